@@ -1,0 +1,22 @@
+/** Scrambles 32 bits, one to one. Hashes and seeded choices are built from it. Twin: `shaders/lib/mix.wgsl`. */
+export function mix(bits: number): number {
+  bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
+  bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
+  return (bits ^ (bits >>> 16)) >>> 0;
+}
+
+/** A hash of 32-bit words in order. It detects accidents, not forgery. */
+export function hashWords(words: ArrayLike<number>, seed = 0): number {
+  let hash = mix(seed + words.length) | 0;
+  for (let i = 0; i < words.length; i++) {
+    hash = Math.imul(hash ^ words[i], 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return mix(hash);
+}
+
+/** Numbers in [0, 1), the same on every machine for the same seed. */
+export function seededRandom(seed: number): () => number {
+  let counter = mix(seed);
+  return () => mix((counter = (counter + 0x9e3779b9) | 0)) / 0x1_0000_0000;
+}

@@ -1,0 +1,29 @@
+import { deflateSync, inflateSync } from 'fflate';
+import { Packr } from 'msgpackr';
+
+// Plain msgpack only: records and structured clones would let a sender build cycles.
+const packr = new Packr({
+  useRecords: false,
+  structuredClone: false,
+  mapsAsObjects: true,
+  int64AsType: 'number',
+  copyBuffers: true,
+});
+
+export function pack(value: unknown): Uint8Array {
+  // msgpackr returns a view into a large shared buffer, which anything that kept the view would keep alive.
+  return new Uint8Array(packr.pack(value));
+}
+
+export function unpack(bytes: Uint8Array): unknown {
+  return packr.unpack(bytes);
+}
+
+export function packSmall(value: unknown): Uint8Array {
+  return deflateSync(packr.pack(value), { level: 3 });
+}
+
+/** Only for bytes that a server wrote: nothing bounds their inflated size. */
+export function unpackSmall(bytes: Uint8Array): unknown {
+  return unpack(inflateSync(bytes));
+}

@@ -1,0 +1,52 @@
+/** One tick of particle motion. Twin: `shaders/particles.wgsl`. */
+import { clamp } from '../vector';
+import type { CpuWater } from '../water/cpu-water';
+import { END, floorOf } from '../water/slots';
+import type { Occupancy } from './occupancy';
+import { GRAVITY, LIFE, PARTICLE_WORDS, SUBSTEPS, TOP_SPEED, TRAITS, VELOCITY } from './particle';
+
+/**
+ * The parts of V that each mode tests, one after another. An octal digit is a part, lowest first, and its bits
+ * are the axes x = 1, y = 2, z = 4. Stop tests V whole, slide horizontal then vertical, follow axis by axis.
+ */
+export const MODE_PARTS = [0o007, 0o025, 0o241] as const;
+
+export function moveParticles(words: Int32Array, occupancy: Occupancy, water: CpuWater): void {
+  for (let p = 0; p < words.length; p += PARTICLE_WORDS) {
+    if (words[p + LIFE] === 0) continue;
+    const buried = occupancy.solid(words[p] >> 16, words[p + 1] >> 16, words[p + 2] >> 16) === 1;
+    words[p + LIFE] = buried || hasSunk(words, p, water) ? 0 : words[p + LIFE] - 1;
+    if (words[p + LIFE] === 0) continue;
+
+    words[p + VELOCITY + 1] -= GRAVITY;
+    for (let v = p + VELOCITY; v < p + TRAITS; v++) words[v] = clamp(words[v], -TOP_SPEED, TOP_SPEED);
+    const parts = MODE_PARTS[(words[p + TRAITS] >> 28) & 3];
+    for (let substep = 0; substep < SUBSTEPS; substep++) {
+      for (let rest: number = parts; rest !== 0; rest >>= 3) movePart(words, p, rest & 7, occupancy);
+    }
+  }
+}
+
+function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupancy): void {
+  const x = words[p] + Math.imul(axes & 1, words[p + VELOCITY] / SUBSTEPS);
+  const y = words[p + 1] + Math.imul((axes >> 1) & 1, words[p + VELOCITY + 1] / SUBSTEPS);
+  const z = words[p + 2] + Math.imul(axes >> 2, words[p + VELOCITY + 2] / SUBSTEPS);
+  const hit = occupancy.solid(x >> 16, y >> 16, z >> 16);
+  const bounce = (words[p + TRAITS] >> 24) & 15;
+  words[p] += (1 - hit) * (x - words[p]);
+  words[p + 1] += (1 - hit) * (y - words[p + 1]);
+  words[p + 2] += (1 - hit) * (z - words[p + 2]);
+  for (let axis = 0; axis < 3; axis++) {
+    const v = p + VELOCITY + axis;
+    words[v] = (words[v] * (16 - hit * ((axes >> axis) & 1) * (16 + bounce))) / 16;
+  }
+}
+
+/** Whether it is falling, and under the surface of the basin that it is in. */
+function hasSunk(words: Int32Array, p: number, { slots, state }: CpuWater): boolean {
+  if (words[p + VELOCITY + 1] >= 0) return false;
+  const { grid, shape, next } = slots;
+  let basin = grid.columnAt(words[p] >> 16, words[p + 2] >> 16);
+  while (floorOf(shape[basin]) > words[p + 1] && next[basin] !== END) basin = next[basin];
+  return words[p + 1] < floorOf(shape[basin]) + state[basin];
+}

@@ -1,0 +1,78 @@
+/** Particles that moving water throws off. Twin: `shaders/spray.wgsl`. */
+import { mix } from '../mix';
+import type { CpuWater } from '../water/cpu-water';
+import { FILM } from '../water/link';
+import { ceilingOf, END, floorOf } from '../water/slots';
+import { ONE } from '../water/units';
+import { DIRECTIONS, NONE, TILE_COLUMNS } from '../world/grid';
+import { jitter, type ParticleRing, traitsOf } from './particle';
+
+export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
+/** Five voxels a second. Faster water throws spray even on the level. */
+export const RAPID = Math.floor(ONE / 6);
+export const MOST_FROM_A_LINK = 32;
+
+/** `density` is the number of particles for each voxel of water that goes over a drop. */
+export function spray(ring: ParticleRing, water: CpuWater, seed: number, density: number): void {
+  const { slots, state } = water;
+  const { grid, shape, next } = slots;
+  const surface = (basin: number): number =>
+    Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
+
+  function fromLink(column: number, direction: number, link: number, own: number, other: number): void {
+    const discharge = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
+    if (discharge <= 0) return;
+    const sill = Math.max(floorOf(shape[own]), floorOf(shape[other]));
+    const height = Math.min(surface(own), ceilingOf(shape[other])) - sill;
+    if (height < FILM) return;
+    const speed = Math.min(((discharge * 256) / (height >> 8)) | 0, ONE / 2);
+    const falls = surface(other) < sill + height - ONE / 2;
+    if (!falls && speed < RAPID) return;
+
+    const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
+    const expected = Math.min(discharge, ONE) * density;
+    const count = Math.min(((falls ? expected : expected >> 5) + (key & 0xffff)) >> 16, MOST_FROM_A_LINK);
+    const [outX, outZ] = [[1, 0, -1, 0][direction], [0, 1, 0, -1][direction]];
+    for (let i = 0; i < count; i++) {
+      const dice = mix(key + i);
+      const along = jitter(dice, 0, ONE / 2);
+      const bottom = Math.max(sill, Math.min(surface(other), sill + height));
+      const half = (sill + height - bottom) >> 1;
+      ring.spawn(
+        [
+          grid.xOf(column) * ONE + ONE / 2 + outX * (ONE / 2 + 256) + outZ * along,
+          bottom + half + jitter(dice, 1, half) + 256,
+          grid.zOf(column) * ONE + ONE / 2 + outZ * (ONE / 2 + 256) + outX * along,
+        ],
+        [
+          outX * speed + jitter(dice, 2, speed >> 2),
+          (falls ? speed >> 3 : speed >> 1) + jitter(dice, 3, speed >> 2),
+          outZ * speed + jitter(dice, 4, speed >> 2),
+        ],
+        60 + (dice & 31),
+        SPRAY_TRAITS,
+      );
+    }
+  }
+
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+      if (state[column] === 0 && next[column] === END) continue;
+      for (let direction = 0; direction < DIRECTIONS; direction++) {
+        const side = grid.side(column, direction);
+        if (side === NONE) continue;
+        const skyLink = slots.firstLink + side;
+        fromLink(column, direction, skyLink, column, grid.beside(column, direction));
+        for (let link = next[skyLink]; link !== END; link = next[link]) {
+          fromLink(
+            column,
+            direction,
+            link,
+            shape[link + (direction >> 1)],
+            shape[link + 1 - (direction >> 1)],
+          );
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,9 @@
+/** Input that Spillway declines, with nothing changed. The message is written for whoever sent it. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+}
+
+/** A count as messages print it: 1,024. */
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}

@@ -1,0 +1,199 @@
+import { pack } from '../packing';
+import { TICKS_PER_SECOND } from '../water/units';
+import { TILE, TILE_COLUMNS } from '../world/grid';
+import { assessDamage, type Report, widen } from './damage';
+import {
+  ACK_EVERY,
+  type ServerMessage,
+  type SnapshotHead,
+  type SnapshotReason,
+  type TileBytes,
+  ToClient,
+} from './protocol';
+import type { Mark, Timeline } from './timeline';
+
+/** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
+export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
+/** A replica further behind than this skips ahead. */
+export const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
+const PART_BYTES = 32 * 1024;
+const PART_WINDOW = 4;
+const REPAIR_GAP_MS = 500;
+/** A replica that skips this often in this time only watches for a while, and then tries again. */
+const SKIPS_TO_WATCH = 3;
+const SKIP_MEMORY_MS = 60_000;
+export const WATCH_MS = 120_000;
+const WATCH_GAP_MS = 250;
+export const WATCH_BYTES_PER_SECOND = 96 * 1024;
+
+export interface FeedOutput {
+  send(bytes: Uint8Array): void;
+  /** The parts of a snapshot's head that are about its receiver. */
+  addressee(): Pick<SnapshotHead, 'seat' | 'counter'>;
+}
+
+/** Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. */
+export class Feed {
+  /** Tiles near here go first. */
+  focus: [x: number, z: number];
+
+  private sentSeq = 0;
+  private ackedSeq = 0;
+  /** What the replica has once it gets to `sentSeq`; null before its first snapshot. */
+  private mark: Mark | null = null;
+  /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
+  private allowedLag = MAX_LAG_FRAMES;
+  private unsentTiles: TileBytes[] = [];
+  private partsInFlight = 0;
+  private report: Report | null = null;
+  private nextSnapshotMs = 0;
+  private skipTimesMs: number[] = [];
+  /** For a replica that only watches: until when, and the version of each tile's water that it has. */
+  private watch: { untilMs: number; shown: Float64Array } | null = null;
+
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly output: FeedOutput,
+  ) {
+    const { size } = timeline.world.grid;
+    this.focus = [size[0] / 2, size[2] / 2];
+  }
+
+  acknowledgeFrames(seq: number): void {
+    if (seq <= this.ackedSeq || seq > this.sentSeq) return;
+    // It must gain a frame in every four.
+    this.allowedLag = Math.max(MAX_LAG_FRAMES, this.allowedLag - (seq - this.ackedSeq) / 4);
+    this.ackedSeq = seq;
+  }
+
+  acknowledgePart(): void {
+    if (this.partsInFlight === 0) return;
+    this.partsInFlight--;
+    if (this.partsInFlight === 0 && this.unsentTiles.length === 0 && !this.watch) {
+      this.allowedLag = MAX_LAG_FRAMES + this.timeline.seq - this.ackedSeq;
+    }
+  }
+
+  requestRepair(report: Report): void {
+    this.report = report;
+  }
+
+  /** Sends whatever is due. Call it after each frame and each acknowledgement. */
+  pump(nowMs: number): void {
+    const { timeline } = this;
+    if (!this.mark) this.startSnapshot('join', nowMs);
+    if (this.sendParts()) return;
+
+    const lost = this.sentSeq < timeline.seq && !timeline.frame(this.sentSeq + 1);
+    if (lost || timeline.seq - this.ackedSeq > this.allowedLag) {
+      // A frozen tab is sent nothing until it has worked through what it has.
+      if (this.sentSeq - this.ackedSeq < ACK_EVERY) this.skipAhead(nowMs);
+      return;
+    }
+    while (this.sentSeq - this.ackedSeq < FRAME_WINDOW) {
+      const frame = timeline.frame(this.sentSeq + 1);
+      if (!frame) break;
+      this.output.send(frame.bytes);
+      this.sentSeq++;
+      this.mark = frame.mark;
+    }
+    if (nowMs < this.nextSnapshotMs) return;
+    if (this.watch) {
+      if (this.sentSeq === timeline.seq)
+        this.startSnapshot(nowMs < this.watch.untilMs ? 'watch' : 'skip', nowMs);
+    } else if (this.report) this.startSnapshot('repair', nowMs);
+  }
+
+  private skipAhead(nowMs: number): void {
+    this.skipTimesMs = [...this.skipTimesMs.filter((time) => nowMs - time < SKIP_MEMORY_MS), nowMs];
+    if (this.skipTimesMs.length >= SKIPS_TO_WATCH) {
+      this.watch ??= {
+        untilMs: nowMs + WATCH_MS,
+        shown: new Float64Array(this.timeline.world.grid.tileCount),
+      };
+    }
+    this.startSnapshot(this.watch ? 'watch' : 'skip', nowMs);
+  }
+
+  /** Pins the tiles that the replica lacks, as they are between the last frame and the next. */
+  private startSnapshot(reason: SnapshotReason, nowMs: number): void {
+    const { world, epoch, seq } = this.timeline;
+    const tiles = this.chooseTiles(reason);
+    if (reason === 'watch' && this.sentSeq === seq && tiles.length === 0) return;
+    const bytes = tiles.reduce((sum, tile) => sum + sizeOf(tile), 0);
+    const gapMs =
+      reason === 'watch' ? Math.max(WATCH_GAP_MS, (1000 * bytes) / WATCH_BYTES_PER_SECOND) : REPAIR_GAP_MS;
+    this.nextSnapshotMs = nowMs + gapMs;
+    if (reason !== 'watch') this.watch = null;
+    this.report = null;
+    this.mark = this.timeline.mark;
+    this.sentSeq = this.ackedSeq = seq;
+    this.unsentTiles = tiles.reverse();
+    const head = {
+      reason,
+      epoch,
+      seq,
+      header: world.header,
+      tileCount: tiles.length,
+      ...this.output.addressee(),
+    };
+    this.send([ToClient.Snapshot, head]);
+    this.sendParts();
+  }
+
+  private chooseTiles(reason: SnapshotReason): TileBytes[] {
+    const { world, encoder } = this.timeline;
+    const { grid, voxels, water } = world;
+    const { mark, report, watch } = this;
+    const damage = report && assessDamage(this.timeline, report);
+    const distance = (tile: number): number =>
+      Math.abs(grid.xOf(tile * TILE_COLUMNS) + TILE / 2 - this.focus[0]) +
+      Math.abs(grid.zOf(tile * TILE_COLUMNS) + TILE / 2 - this.focus[1]);
+    const nearestFirst = Array.from({ length: grid.tileCount }, (_, tile) => tile).sort(
+      (a, b) => distance(a) - distance(b),
+    );
+
+    const land = new Set(
+      nearestFirst.filter(
+        (tile) => !mark || damage?.land.has(tile) || voxels.versions.ofTile[tile] > mark.land,
+      ),
+    );
+    // Loading a tile's land restarts the links of the tiles around it.
+    const disturbed = widen(grid, land, 0);
+    let budget = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
+    const wanted = (tile: number): boolean => {
+      if (!watch)
+        return (
+          disturbed.has(tile) || !!damage?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
+        );
+      if (reason !== 'watch') return true;
+      if (!land.has(tile) && (budget <= 0 || water.versions.ofTile[tile] === watch.shown[tile])) return false;
+      watch.shown[tile] = water.versions.ofTile[tile];
+      budget -= encoder.water.get(tile).length;
+      return true;
+    };
+    return nearestFirst
+      .filter(wanted)
+      .map((tile) => [tile, land.has(tile) ? encoder.land.get(tile) : null, encoder.water.get(tile)]);
+  }
+
+  /** Returns whether a snapshot is still on its way. */
+  private sendParts(): boolean {
+    while (this.partsInFlight < PART_WINDOW && this.unsentTiles.length > 0) {
+      const part: TileBytes[] = [];
+      for (let bytes = 0, tile; bytes < PART_BYTES && (tile = this.unsentTiles.pop()); bytes += sizeOf(tile))
+        part.push(tile);
+      this.partsInFlight++;
+      this.send([ToClient.Tiles, part]);
+    }
+    return this.partsInFlight > 0;
+  }
+
+  private send(message: ServerMessage): void {
+    this.output.send(pack(message));
+  }
+}
+
+function sizeOf([, land, water]: TileBytes): number {
+  return (land?.length ?? 0) + water.length;
+}

@@ -1,0 +1,80 @@
+import type { Command } from '../edits/command';
+import { LIMITS } from '../limits';
+import { Refusal } from '../refusal';
+import { type ClientMessage, packCommand, ToServer } from './protocol';
+
+interface Pending {
+  counter: number;
+  stroke: number;
+  command: Command;
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+/** A player's edits that the server has not yet answered. They outlive a connection, and are sent again. */
+export class Outbox {
+  /** Called when an edit enters or leaves. */
+  onChange?: (command: Command) => void;
+  private readonly pending: Pending[] = [];
+  private counter = 0;
+  private sentCounter = 0;
+  private abandonedBy?: Error;
+  private send: ((message: ClientMessage) => void) | null = null;
+
+  get commands(): Command[] {
+    return this.pending.map(({ command }) => command);
+  }
+
+  /** Resolves once the edit is stored and in the replica. Edits that share a stroke belong to one gesture. */
+  add(command: Command, stroke = this.counter + 1): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.abandonedBy) throw this.abandonedBy;
+      this.pending.push({ counter: ++this.counter, stroke, command, resolve, reject });
+      this.onChange?.(command);
+      this.flush();
+    });
+  }
+
+  connect(send: (message: ClientMessage) => void): void {
+    this.send = send;
+    this.sentCounter = 0;
+    this.flush();
+  }
+
+  disconnect(): void {
+    this.send = null;
+  }
+
+  /** The server applies a sender's edits in order, so this covers those before it too. */
+  confirm(counter: number): void {
+    this.settle((edit) => edit.counter <= counter);
+  }
+
+  refuse(counter: number, reason: string): void {
+    this.settle((edit) => edit.counter === counter, new Refusal(reason));
+  }
+
+  /** Rejects the edits that wait, and any that come later. */
+  abandon(error: Error): void {
+    this.abandonedBy = error;
+    this.settle(() => true, error);
+  }
+
+  private settle(matches: (edit: Pending) => boolean, error?: Error): void {
+    for (const edit of this.pending.filter(matches)) {
+      this.pending.splice(this.pending.indexOf(edit), 1);
+      this.onChange?.(edit.command);
+      if (error) edit.reject(error);
+      else edit.resolve();
+    }
+    this.flush();
+  }
+
+  private flush(): void {
+    for (const { counter, stroke, command } of this.pending.slice(0, LIMITS.waitingEdits / 2)) {
+      if (!this.send || counter <= this.sentCounter) continue;
+      this.sentCounter = counter;
+      this.send([ToServer.Edit, counter, stroke, packCommand(command)]);
+    }
+  }
+}

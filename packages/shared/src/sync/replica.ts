@@ -1,0 +1,196 @@
+import { follow } from '../edits/apply';
+import { pack, unpack } from '../packing';
+import type { WaterBackend } from '../water/backend';
+import { Levels } from '../water/levels';
+import type { Slots } from '../water/slots';
+import { loadLand, loadWater } from '../world/tiles';
+import { World, worldHash } from '../world/world';
+import { Outbox } from './outbox';
+import {
+  ACK_EVERY,
+  type ClientMessage,
+  type Cursor,
+  type Frame,
+  type Player,
+  type ServerMessage,
+  type SnapshotHead,
+  type SnapshotReason,
+  type TileBytes,
+  ToClient,
+  ToServer,
+  unpackCommand,
+} from './protocol';
+import type { Socket } from './seat';
+
+export interface ReplicaEvents<Water extends WaterBackend> {
+  /** There is a new world, still without its tiles. */
+  world?(world: World<Water>): void;
+  /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
+  progress?(reason: SnapshotReason, loaded: number, total: number): void;
+  frame?(): void;
+  players?(players: Player[]): void;
+  cursor?(seat: number, cursor: Cursor): void;
+  /** The server refused a message that was no edit. */
+  refused?(reason: string): void;
+}
+
+/** A copy of the server's world, kept the same by following its frames and checking its hashes. */
+export class Replica<Water extends WaterBackend = WaterBackend> {
+  world: World<Water> | null = null;
+  readonly outbox = new Outbox();
+  readonly stats = {
+    bytes: 0,
+    snapshots: { join: 0, repair: 0, skip: 0, watch: 0 },
+    tiles: 0,
+    pacePercent: 100,
+  };
+  /** The last frame at which this replica was found to have the server's hash. */
+  verified = { seq: -1, tick: -1, hash: 0 };
+  seat = -1;
+  seq = -1;
+  /** The server found this machine too slow to step the water, and sends pictures of it. */
+  watching = false;
+
+  private epoch = -1;
+  private socket: Socket | null = null;
+  private incoming: { head: SnapshotHead; tiles: TileBytes[] } | null = null;
+  private ackedSeq = 0;
+  /** Rises when hashes still being taken lose their meaning. */
+  private generation = 0;
+  private awaitingRepair = false;
+
+  constructor(
+    private readonly createWater: (slots: Slots) => Water,
+    private readonly events: ReplicaEvents<Water> = {},
+  ) {}
+
+  /** Starts on a new connection, whose first message is a snapshot. */
+  attach(socket: Socket): void {
+    this.detach();
+    this.socket = socket;
+  }
+
+  detach(): void {
+    this.socket = this.incoming = null;
+    this.epoch = -1;
+    this.generation++;
+    this.outbox.disconnect();
+  }
+
+  /** For when the back end has lost its water: drops the world and the connection, to start both afresh. */
+  restart(): void {
+    this.world = null;
+    this.hangUp();
+  }
+
+  send(message: ClientMessage): void {
+    this.socket?.send(pack(message));
+  }
+
+  receive(bytes: Uint8Array): void {
+    if (!this.socket) return;
+    this.stats.bytes += bytes.length;
+    const message = unpack(bytes) as ServerMessage;
+    switch (message[0]) {
+      case ToClient.Frame:
+        return this.play(message);
+      case ToClient.Snapshot:
+        return this.beginSnapshot(message[1]);
+      case ToClient.Tiles:
+        this.loadTiles(message[1]);
+        return this.whenIdle([ToServer.More]);
+      case ToClient.Refused:
+        return message[1] === null
+          ? this.events.refused?.(message[2])
+          : this.outbox.refuse(message[1], message[2]);
+      case ToClient.Players:
+        return this.events.players?.(message[1]);
+      case ToClient.Cursors:
+        for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, cursor);
+    }
+  }
+
+  private hangUp(): void {
+    const { socket } = this;
+    this.detach();
+    socket?.close();
+  }
+
+  private play([, epoch, seq, steps, operations = [], hash, pacePercent]: Frame): void {
+    const { world } = this;
+    if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
+    this.seq = seq;
+    for (const [seat, counter, command, levels, gained = 0] of operations) {
+      follow(world, unpackCommand(command), {
+        levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
+        gained,
+      });
+      if (seat === this.seat) this.outbox.confirm(counter);
+    }
+    if (!this.watching) world.step(steps);
+    if (hash !== undefined && !this.watching) void this.verify(world, hash);
+    this.stats.pacePercent = pacePercent ?? this.stats.pacePercent;
+    if (seq - this.ackedSeq >= ACK_EVERY) {
+      this.ackedSeq = seq;
+      this.whenIdle([ToServer.Ack, seq]);
+    }
+    this.events.frame?.();
+  }
+
+  /** An acknowledgement waits for the back end, so that the server paces what is done and not what is queued. */
+  private whenIdle(message: ClientMessage): void {
+    const { socket } = this;
+    void this.world?.water.idle().then(() => {
+      if (this.socket === socket) this.send(message);
+    });
+  }
+
+  private async verify(world: World<Water>, hash: number): Promise<void> {
+    const { seq, generation } = this;
+    const { tick } = world;
+    const land = world.landHashes();
+    const water = await world.water.hashTiles();
+    if (generation !== this.generation || this.awaitingRepair) return;
+    if (worldHash(land, water) === hash) {
+      this.verified = { seq, tick, hash };
+      return;
+    }
+    this.awaitingRepair = true;
+    this.send([ToServer.Mend, seq, [...land], [...water]]);
+  }
+
+  private beginSnapshot(head: SnapshotHead): void {
+    const { charter } = head.header;
+    // After a reconnection the old world stays on screen, and only chunks that differ are meshed again.
+    if (JSON.stringify(this.world?.charter) !== JSON.stringify(charter)) {
+      this.world = new World(charter, this.createWater);
+      this.events.world?.(this.world);
+    }
+    this.world?.restore(head.header);
+    this.generation++;
+    this.awaitingRepair = false;
+    this.incoming = { head, tiles: [] };
+    this.loadTiles([]);
+  }
+
+  private loadTiles(tiles: TileBytes[]): void {
+    const { world, incoming } = this;
+    if (!world || !incoming) return this.hangUp();
+    const { head } = incoming;
+    for (const [tile, land] of tiles) if (land) loadLand(world, tile, land);
+    incoming.tiles.push(...tiles);
+    if (incoming.tiles.length === head.tileCount) {
+      for (const [tile, , water] of incoming.tiles) loadWater(world, tile, water);
+      this.incoming = null;
+      this.epoch = head.epoch;
+      this.seq = this.ackedSeq = head.seq;
+      this.seat = head.seat;
+      this.watching = head.reason === 'watch';
+      this.stats.snapshots[head.reason]++;
+      this.stats.tiles += head.tileCount;
+      this.outbox.confirm(head.counter);
+      if (head.reason === 'join') this.outbox.connect((message) => this.send(message));
+    }
+    this.events.progress?.(head.reason, incoming.tiles.length, head.tileCount);
+  }
+}

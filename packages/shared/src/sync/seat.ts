@@ -1,0 +1,116 @@
+import { LIMITS } from '../limits';
+import { pack } from '../packing';
+import { formatCount, Refusal } from '../refusal';
+import { Feed } from './feed';
+import type { Counters, LoggedEdit } from './journal';
+import { parseMessage, parsePackedCommand } from './message-schema';
+import {
+  type ClientMessage,
+  type Cursor,
+  type Identity,
+  type ServerMessage,
+  ToClient,
+  ToServer,
+} from './protocol';
+import type { Timeline } from './timeline';
+
+/** The server's end of a connection. */
+export interface Socket {
+  send(bytes: Uint8Array): void;
+  close(): void;
+}
+
+/** What a seat needs of its room. */
+export interface Table {
+  timeline: Timeline;
+  counters: Counters;
+  nowMs(): number;
+  rosterChanged(): void;
+}
+
+/** One connected player: checks what they send, and holds it until the next frame. */
+export class Seat {
+  readonly feed: Feed;
+  readonly waiting: LoggedEdit[] = [];
+  name: string;
+  cursor: Cursor = null;
+  cursorMoved = false;
+  private second = { startMs: -Infinity, messages: 0 };
+
+  constructor(
+    readonly number: number,
+    readonly identity: Identity,
+    readonly socket: Socket,
+    private readonly table: Table,
+  ) {
+    this.name = identity.name;
+    this.feed = new Feed(table.timeline, {
+      send: (bytes) => socket.send(bytes),
+      addressee: () => ({ seat: number, counter: table.counters.of(identity.sender) }),
+    });
+  }
+
+  /** Takes any bytes at all. What is wrong with them is answered, and harms nothing. */
+  receive(bytes: Uint8Array): void {
+    if (this.isFlooding()) return;
+    let message: ClientMessage | undefined;
+    try {
+      message = parseMessage(bytes);
+      this.handle(message);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.refuse(message?.[0] === ToServer.Edit ? message[1] : null, error.message);
+    }
+  }
+
+  refuse(counter: number | null, reason: string): void {
+    this.socket.send(pack([ToClient.Refused, counter, reason] satisfies ServerMessage));
+  }
+
+  private handle(message: ClientMessage): void {
+    const { table, feed } = this;
+    switch (message[0]) {
+      case ToServer.Edit: {
+        const [, counter, stroke, packed] = message;
+        const { player, sender } = this.identity;
+        if (this.waiting.length >= LIMITS.waitingEdits) {
+          throw new Refusal(
+            `Too many edits at once; the limit is ${LIMITS.waitingEdits}. Wait for some to be stored.`,
+          );
+        }
+        this.waiting.push({ player, sender, stroke, counter, command: parsePackedCommand(packed) });
+        return;
+      }
+      case ToServer.Ack:
+        feed.acknowledgeFrames(message[1]);
+        return feed.pump(table.nowMs());
+      case ToServer.More:
+        feed.acknowledgePart();
+        return feed.pump(table.nowMs());
+      case ToServer.Mend:
+        feed.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
+        return feed.pump(table.nowMs());
+      case ToServer.Cursor:
+        this.cursor = message[1];
+        this.cursorMoved = true;
+        return;
+      case ToServer.Focus:
+        feed.focus = [message[1], message[2]];
+        return;
+      case ToServer.Rename:
+        this.name = message[1];
+        return table.rosterChanged();
+    }
+  }
+
+  /** Dropping single messages would stall the stream, so a flood ends the connection. */
+  private isFlooding(): boolean {
+    const nowMs = this.table.nowMs();
+    if (nowMs - this.second.startMs >= 1000) this.second = { startMs: nowMs, messages: 0 };
+    if (++this.second.messages === LIMITS.messagesPerSecond + 1) {
+      this.refuse(null, `Too many messages; the limit is ${formatCount(LIMITS.messagesPerSecond)} a second.`);
+      this.socket.close();
+    }
+    return this.second.messages > LIMITS.messagesPerSecond;
+  }
+}

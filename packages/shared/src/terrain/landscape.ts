@@ -1,0 +1,92 @@
+import type { Vec3 } from '../vector';
+import { AIR } from '../voxels/chunk';
+import { Draft } from '../voxels/voxels';
+import { sculpt } from '../edits/sculpt';
+import type { Shape } from '../edits/shapes';
+import { rgbFromHex } from '../voxels/palette';
+import { Levels } from '../water/levels';
+import { ceilingOf, floorOf } from '../water/slots';
+import { ONE } from '../water/units';
+import { FLAT } from '../world/grid';
+import { type Charter, createSimulation, type Simulation } from '../world/world';
+
+/** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
+export type Strata = readonly (readonly [top: number, color: string])[];
+
+/** A flat world in the making. A generator lays ground, carves and builds, and then lets the water in. */
+export class Landscape {
+  readonly size: Vec3;
+  private readonly world: Simulation;
+  private readonly draft: Draft;
+  private readonly voxelByColor = new Map<string, number>();
+
+  constructor(charter: Omit<Charter, 'faces'>) {
+    this.size = charter.size;
+    this.world = createSimulation({ ...charter, faces: FLAT });
+    this.draft = new Draft(this.world.voxels);
+  }
+
+  layGround(strataAt: (x: number, z: number) => Strata): void {
+    const { grid, voxels } = this.world;
+    for (let tile = 0; tile < grid.tileCount; tile++) {
+      for (const column of grid.columnsOf(tile)) {
+        let from = 0;
+        for (const [top, color] of strataAt(grid.xOf(column), grid.zOf(column))) {
+          const to = Math.min(Math.floor(top), this.size[1]);
+          if (to <= from) continue;
+          this.draft.fill(column, from, to, this.voxelFor(color));
+          from = to;
+        }
+      }
+      // Tile by tile, so that solid chunks collapse before the next ones take memory.
+      voxels.commit(this.draft);
+    }
+  }
+
+  /** Fills part of a column, or with no colour empties it. What is outside the world is left out. */
+  fillRun(x: number, z: number, from: number, to: number, color?: string): void {
+    const { grid } = this.world;
+    if (!grid.contains(x, 0, z)) return;
+    const value = color ? this.voxelFor(color) : AIR;
+    this.draft.fill(grid.columnAt(x, z), Math.max(from, 0), Math.min(to, this.size[1]), value);
+  }
+
+  add(shape: Shape, color: string): void {
+    sculpt(this.draft, this.world.palette, { tool: 'add', shape, color });
+  }
+
+  remove(shape: Shape): void {
+    sculpt(this.draft, this.world.palette, { tool: 'remove', shape });
+  }
+
+  /** Fills each column's basins with water up to a height, in voxels, and returns the finished world. */
+  finish(waterLevelAt: (x: number, z: number) => number = () => 0): Simulation {
+    const { world } = this;
+    const { grid, basins } = world;
+    world.voxels.commit(this.draft);
+    const tiles = Array.from({ length: grid.tileCount }, (_, tile) => grid.columnsOf(tile));
+    for (const columns of tiles) {
+      world.reshape(columns);
+      const levels = new Levels();
+      for (const column of columns) {
+        const level = Math.round(waterLevelAt(grid.xOf(column), grid.zOf(column)) * ONE);
+        world.startLevels[column] = Math.max(level, floorOf(basins.shape[column]));
+        for (const basin of basins.chain(column)) {
+          const span = basins.shape[basin];
+          if (level > floorOf(span))
+            levels.set(column, floorOf(span), Math.min(level, ceilingOf(span)) - floorOf(span));
+        }
+      }
+      world.settle({ levels, gained: 0 });
+    }
+    world.ledger.start = world.water.volume();
+    return world;
+  }
+
+  private voxelFor(color: string): number {
+    let voxel = this.voxelByColor.get(color);
+    if (voxel === undefined)
+      this.voxelByColor.set(color, (voxel = this.world.palette.voxelFor(rgbFromHex(color))));
+    return voxel;
+  }
+}

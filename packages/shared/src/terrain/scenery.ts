@@ -1,0 +1,86 @@
+/** What generated worlds share: noise, ground colours, trees and houses. */
+import { createNoise2D } from 'simplex-noise';
+import { seededRandom } from '../mix';
+import { clamp, type Vec3 } from '../vector';
+import type { Landscape, Strata } from './landscape';
+
+export const COLORS = {
+  grass: '#7fae4e',
+  meadow: '#94b957',
+  upland: '#6a9c4a',
+  sand: '#d9c78f',
+  soil: '#8d6b48',
+  rock: '#8c8a86',
+  darkRock: '#77746f',
+  ochre: '#a08d74',
+  snow: '#f1f4f6',
+  concrete: '#c9c6bd',
+  stone: '#b0a698',
+  wood: '#8a5f3a',
+  plaster: '#efe6d2',
+  roof: '#bd5440',
+  window: '#3d4c5c',
+  leaves: '#4c8a43',
+  needles: '#35704a',
+} as const;
+
+/** 0 up to `low`, 1 from `high`, and an S-curve between. */
+export function smoothstep(low: number, high: number, value: number): number {
+  const t = clamp((value - low) / (high - low), 0, 1);
+  return t * t * (3 - 2 * t);
+}
+
+export function lerp(from: number, to: number, t: number): number {
+  return from + (to - from) * t;
+}
+
+/** Three octaves of noise in about [−1, 1], with features about 1 apart. */
+export function createHills(seed: number): (u: number, v: number) => number {
+  const noise = createNoise2D(seededRandom(seed));
+  return (u, v) =>
+    (noise(u, v) + 0.45 * noise(2.1 * u + 7, 2.1 * v) + 0.16 * noise(4.7 * u, 4.7 * v + 3)) / 1.4;
+}
+
+/** Banded rock under a skin of soil, with the given colour on top. `wobble` shifts the bands. */
+export function groundStrata(height: number, cover: string, wobble = 0): Strata {
+  const strata: [number, string][] = [];
+  const bands = [COLORS.darkRock, COLORS.rock, COLORS.ochre, COLORS.rock];
+  const rockTop = cover === COLORS.rock ? height : height - 4;
+  for (let band = 0, top = wobble; top < rockTop; band++) {
+    top += 7;
+    strata.push([Math.min(top, rockTop), bands[band % bands.length]]);
+  }
+  strata.push([height - 2, cover === COLORS.sand ? cover : COLORS.soil], [height, cover]);
+  return strata;
+}
+
+/** `y` is the first cell above the ground. */
+export function plantTree(landscape: Landscape, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
+  if (kind === 'oak') {
+    landscape.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
+    landscape.fillRun(x, z, y - 1, y + height - 3, COLORS.wood);
+    return;
+  }
+  for (let dz = -2; dz <= 2; dz++) {
+    for (let dx = -2; dx <= 2; dx++) {
+      const away = Math.abs(dx) + Math.abs(dz);
+      if (away <= 2)
+        landscape.fillRun(x + dx, z + dz, y + 2, y + height + 2 - 2 * away - (away >> 1), COLORS.needles);
+    }
+  }
+  landscape.fillRun(x, z, y - 1, y + 2, COLORS.wood);
+}
+
+/** A cottage seven by five, with its ridge along x. */
+export function buildHouse(landscape: Landscape, [x, y, z]: Vec3): void {
+  for (let dz = -3; dz <= 3; dz++) {
+    for (let dx = -4; dx <= 4; dx++) {
+      const eaves = y + 6 - Math.abs(dz);
+      if (Math.abs(dx) < 4 && Math.abs(dz) < 3)
+        landscape.fillRun(x + dx, z + dz, y - 3, eaves, COLORS.plaster);
+      landscape.fillRun(x + dx, z + dz, eaves, eaves + 1, COLORS.roof);
+    }
+  }
+  for (const dx of [-2, 2]) landscape.fillRun(x + dx, z + 2, y + 1, y + 2, COLORS.window);
+  landscape.fillRun(x, z + 2, y, y + 2, COLORS.wood);
+}

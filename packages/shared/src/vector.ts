@@ -1,0 +1,25 @@
+/** x, y, z, with y up. */
+export type Vec3 = readonly [number, number, number];
+
+/** The lowest and the highest cell of a box, both included. */
+export type Box = readonly [Vec3, Vec3];
+
+export function dot(a: Vec3, b: Vec3): number {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+export function add(a: Vec3, b: Vec3): Vec3 {
+  return [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
+}
+
+export function scale(v: Vec3, factor: number): Vec3 {
+  return [v[0] * factor, v[1] * factor, v[2] * factor];
+}
+
+export function normalize(v: Vec3): Vec3 {
+  return scale(v, 1 / Math.sqrt(dot(v, v)));
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}

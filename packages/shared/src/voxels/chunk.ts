@@ -1,0 +1,46 @@
+import { hashWords, mix } from '../mix';
+import { TILE, TILE_COLUMNS } from '../world/grid';
+
+export const AIR = 0;
+export const CHUNK_VOXELS = TILE * TILE_COLUMNS;
+
+/** 32³ voxels, column by column so that a vertical run is contiguous; or one number, if all are the same. */
+export type Chunk = Uint8Array | number;
+
+/** Where a column's 32 voxels start in any chunk of its tile. */
+export function columnOffset(column: number): number {
+  return (column & (TILE_COLUMNS - 1)) * TILE;
+}
+
+/** A copy that can be written to. */
+export function expand(chunk: Chunk): Uint8Array {
+  return typeof chunk === 'number' ? new Uint8Array(CHUNK_VOXELS).fill(chunk) : new Uint8Array(chunk);
+}
+
+/** The one form that a chunk is kept and hashed in. */
+export function compact(chunk: Chunk): Chunk {
+  if (typeof chunk === 'number') return chunk;
+  for (let i = 1; i < CHUNK_VOXELS; i++) if (chunk[i] !== chunk[0]) return chunk;
+  return chunk[0];
+}
+
+export function sameChunk(a: Chunk, b: Chunk): boolean {
+  if (typeof a === 'number' || typeof b === 'number') return a === b;
+  for (let i = 0; i < CHUNK_VOXELS; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+export function hashChunk(chunk: Chunk): number {
+  if (typeof chunk === 'number') return mix(chunk);
+  return hashWords(new Int32Array(chunk.buffer, chunk.byteOffset, CHUNK_VOXELS / 4));
+}
+
+/** A column's voxels in this chunk as a word: bit y is set where it is solid. */
+export function solidBits(chunk: Chunk, column: number): number {
+  if (typeof chunk === 'number') return chunk === AIR ? 0 : -1;
+  const offset = columnOffset(column);
+  let bits = 0;
+  // 0 − voxel is negative for any solid one.
+  for (let y = 0; y < TILE; y++) bits |= ((0 - chunk[offset + y]) >>> 31) << y;
+  return bits;
+}

@@ -1,0 +1,99 @@
+import { hashWords } from '../mix';
+import { type Grid, TILE, tileOf } from '../world/grid';
+import { TileCache, TileVersions } from '../world/tile-cache';
+import { AIR, type Chunk, columnOffset, compact, expand, hashChunk, sameChunk } from './chunk';
+
+/** Voxels that can be read: the confirmed ones, or those with a player's own edits laid over them. */
+export interface VoxelSource {
+  readonly grid: Grid;
+  /** Chunks are numbered tile by tile, from the bottom up. */
+  chunk(index: number): Chunk;
+}
+
+export function chunkIndex(grid: Grid, column: number, y: number): number {
+  return tileOf(column) * grid.layers + (y >> 5);
+}
+
+export function voxelIn(source: VoxelSource, column: number, y: number): number {
+  const chunk = source.chunk(chunkIndex(source.grid, column, y));
+  return typeof chunk === 'number' ? chunk : chunk[columnOffset(column) + (y & 31)];
+}
+
+/** The voxel in a cell. Outside the world is air. */
+export function voxelAt(source: VoxelSource, x: number, y: number, z: number): number {
+  return source.grid.contains(x, y, z) ? voxelIn(source, source.grid.columnAt(x, z), y) : AIR;
+}
+
+/** Changes to voxels that are not yet made. It reads as its base would with the changes in it. */
+export class Draft implements VoxelSource {
+  readonly grid: Grid;
+  readonly chunks = new Map<number, Uint8Array>();
+
+  constructor(private readonly base: VoxelSource) {
+    this.grid = base.grid;
+  }
+
+  chunk(index: number): Chunk {
+    return this.chunks.get(index) ?? this.base.chunk(index);
+  }
+
+  /**
+   * Writes a value to the cells `from` up to but not including `to`, or only to the solid ones among them.
+   * Returns whether any cell turned from air to solid or back.
+   */
+  fill(column: number, from: number, to: number, value: number, solidOnly = false): boolean {
+    const offset = columnOffset(column);
+    let reshaped = false;
+    for (let base = from & ~31; base < to; base += TILE) {
+      const index = chunkIndex(this.grid, column, base);
+      let voxels = this.chunks.get(index);
+      if (!voxels) {
+        const chunk = this.base.chunk(index);
+        if (chunk === value || (solidOnly && chunk === AIR)) continue;
+        this.chunks.set(index, (voxels = expand(chunk)));
+      }
+      const end = offset + Math.min(to - base, TILE);
+      for (let i = offset + Math.max(from - base, 0); i < end; i++) {
+        if (solidOnly && voxels[i] === AIR) continue;
+        reshaped ||= (voxels[i] === AIR) !== (value === AIR);
+        voxels[i] = value;
+      }
+    }
+    return reshaped;
+  }
+}
+
+/** The confirmed voxels of a world. A chunk is replaced whole, and never written to once it is here. */
+export class Voxels implements VoxelSource {
+  readonly versions: TileVersions;
+  readonly hashes: TileCache<number>;
+  private readonly chunks: Chunk[];
+
+  constructor(readonly grid: Grid) {
+    this.chunks = new Array<Chunk>(grid.tileCount * grid.layers).fill(AIR);
+    this.versions = new TileVersions(grid.tileCount);
+    this.hashes = new TileCache(this.versions, (tile) => hashWords(this.stack(tile).map(hashChunk)));
+  }
+
+  chunk(index: number): Chunk {
+    return this.chunks[index];
+  }
+
+  stack(tile: number): Chunk[] {
+    return this.chunks.slice(tile * this.grid.layers, (tile + 1) * this.grid.layers);
+  }
+
+  /** Returns whether the chunk differs from the one it replaces. */
+  replace(index: number, voxels: Chunk): boolean {
+    const chunk = compact(voxels);
+    if (sameChunk(chunk, this.chunks[index])) return false;
+    this.chunks[index] = chunk;
+    this.versions.touch(Math.floor(index / this.grid.layers));
+    return true;
+  }
+
+  commit(draft: Draft): void {
+    for (const [index, voxels] of draft.chunks) this.replace(index, voxels);
+    draft.chunks.clear();
+  }
+}

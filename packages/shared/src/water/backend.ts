@@ -1,0 +1,50 @@
+import type { FlowSettings } from './settings';
+import type { Slots } from './slots';
+
+/** New state for some slots. A slot may appear twice only with the same value, as a GPU writes them at once. */
+export class Patch {
+  readonly slots: number[] = [];
+  readonly values: number[] = [];
+
+  set(slot: number, value: number): void {
+    this.slots.push(slot);
+    this.values.push(value);
+  }
+
+  /** Words for a back end with its own copy of the slots: slot, state, shape and next, for each. */
+  toRecords({ shape, next }: Slots): Int32Array<ArrayBuffer> {
+    const records = new Int32Array(this.slots.length * 4);
+    this.slots.forEach((slot, i) => {
+      records[i * 4] = slot;
+      records[i * 4 + 1] = this.values[i];
+      records[i * 4 + 2] = shape[slot];
+      records[i * 4 + 3] = next[slot];
+    });
+    return records;
+  }
+
+  /** Brings a copy of the slots up to date from records, and returns the patch for its state. */
+  static fromRecords(records: Int32Array, copy: Slots, capacity: number): Patch {
+    const patch = new Patch();
+    copy.reserve(capacity);
+    for (let i = 0; i < records.length; i += 4) {
+      patch.set(records[i], records[i + 1]);
+      copy.shape[records[i]] = records[i + 2];
+      copy.next[records[i]] = records[i + 3];
+    }
+    return patch;
+  }
+}
+
+/** Whatever holds a world's water and steps it: this thread, a worker or the GPU. Calls take effect in order. */
+export interface WaterBackend {
+  configure(settings: FlowSettings): void;
+  setRestLevels(rest: Int32Array<ArrayBuffer>): void;
+  /** Every slot whose shape or next changes is in the following patch, so this also keeps a copy of those right. */
+  write(patch: Patch): void;
+  step(count: number): void;
+  /** The hash of each tile as it is at this call, however much later the answer comes. */
+  hashTiles(): Promise<Uint32Array>;
+  /** Resolves when the work asked for so far is done. */
+  idle(): Promise<void>;
+}

@@ -1,0 +1,118 @@
+import { solidBits } from '../voxels/chunk';
+import { chunkIndex, type VoxelSource } from '../voxels/voxels';
+import { DIRECTIONS, NONE, TILE, tileOf } from '../world/grid';
+import { Patch } from './backend';
+import { TIGHT_TICKS } from './link';
+import { ceilingOf, END, floorOf, Slots, spanOf } from './slots';
+import { SKY } from './units';
+
+/** The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. */
+export function findSpans(voxels: VoxelSource, column: number): number[] {
+  const { grid } = voxels;
+  const spans: number[] = [];
+  let ceiling = SKY;
+  let solid = false;
+  for (let base = (grid.layers - 1) * TILE; base >= 0; base -= TILE) {
+    const bits = solidBits(voxels.chunk(chunkIndex(grid, column, base)), column);
+    // A set bit marks a cell that differs from the one above it.
+    let changes = bits ^ ((bits >>> 1) | (solid ? 1 << 31 : 0));
+    while (changes !== 0) {
+      const y = 31 - Math.clz32(changes);
+      changes ^= 1 << y;
+      solid = !solid;
+      if (solid) spans.push(spanOf(base + y + 1, ceiling));
+      else ceiling = base + y + 1;
+    }
+  }
+  if (!solid) spans.push(spanOf(0, ceiling));
+  return spans;
+}
+
+/** Keeps the slots in step with the voxels: finds the basins of a column and links them to its neighbours'. */
+export class Basins extends Slots {
+  roofedCount = 0;
+  private unusedPair = this.firstPair;
+  private readonly freePairs: number[] = [];
+
+  /** Rebuilds columns from their voxels. The patch leaves them dry and their links still, and wakes their tiles. */
+  reshape(columns: readonly number[], voxels: VoxelSource): Patch {
+    const { grid } = this;
+    const patch = new Patch();
+    const sides = new Set<number>();
+    const tiles = new Set<number>();
+    for (const column of columns) {
+      this.restack(column, findSpans(voxels, column), patch);
+      tiles.add(tileOf(column));
+      for (let direction = 0; direction < DIRECTIONS; direction++) {
+        const side = grid.side(column, direction);
+        if (side === NONE) continue;
+        sides.add(side);
+        tiles.add(tileOf(grid.beside(column, direction)));
+      }
+    }
+    for (const side of sides)
+      this.relink(side % grid.columnCount, Math.floor(side / grid.columnCount), patch);
+    for (const tile of tiles) patch.set(this.firstTile + tile, 1);
+    return patch;
+  }
+
+  private restack(column: number, spans: readonly number[], patch: Patch): void {
+    const gained = spans.length - 1 - this.releaseBelow(column);
+    this.roofedCount += gained;
+    this.shape[this.firstTile + tileOf(column)] += gained;
+    this.shape[column] = spans[0];
+    patch.set(column, 0);
+    for (let i = 1, basin = column; i < spans.length; i++) {
+      basin = this.append(basin, spans[i], 0);
+      patch.set(basin, 0);
+      // It may have been cut out of deep water, so it starts slow.
+      patch.set(basin + 1, TIGHT_TICKS);
+    }
+  }
+
+  /** Walks down both columns at once, and links each two basins that overlap. */
+  private relink(column: number, axis: number, patch: Patch): void {
+    const other = this.grid.beside(column, axis);
+    let link = this.skyLink(column, axis);
+    let gained = -this.releaseBelow(link);
+    patch.set(link, 0);
+    for (let a = column, b = other; ;) {
+      const stepA = floorOf(this.shape[a]) >= floorOf(this.shape[b]);
+      const below = this.next[stepA ? a : b];
+      if (below === END) break;
+      if (stepA) a = below;
+      else b = below;
+      const [spanA, spanB] = [this.shape[a], this.shape[b]];
+      if (Math.max(floorOf(spanA), floorOf(spanB)) >= Math.min(ceilingOf(spanA), ceilingOf(spanB))) continue;
+      link = this.append(link, a, b);
+      patch.set(link, 0);
+      patch.set(link + 1, 0);
+      gained++;
+    }
+    this.shape[this.firstTile + tileOf(column)] += gained;
+    this.shape[this.firstTile + tileOf(other)] += gained;
+  }
+
+  /** Frees the rest of a chain, and returns how long that was. */
+  private releaseBelow(first: number): number {
+    let count = 0;
+    for (let slot = this.next[first]; slot !== END; slot = this.next[slot], count++)
+      this.freePairs.push(slot);
+    this.next[first] = END;
+    return count;
+  }
+
+  private append(last: number, firstWord: number, secondWord: number): number {
+    let slot = this.freePairs.pop();
+    if (slot === undefined) {
+      slot = this.unusedPair;
+      this.unusedPair += 2;
+      if (slot === this.capacity) this.reserve(slot + Math.max(2048, slot - this.firstPair));
+    }
+    this.shape[slot] = firstWord;
+    this.shape[slot + 1] = secondWord;
+    this.next[slot] = END;
+    this.next[last] = slot;
+    return slot;
+  }
+}

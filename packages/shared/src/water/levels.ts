@@ -1,0 +1,59 @@
+import { packSmall, unpackSmall } from '../packing';
+import { tileOf } from '../world/grid';
+import { Patch } from './backend';
+import { floorOf, type Slots } from './slots';
+import { ONE } from './units';
+
+/** The water that an edit leaves in some basins, each named by its column and floor, as all machines know it. */
+export class Levels {
+  /** Column, floor and water, for each basin. */
+  private readonly entries: number[] = [];
+
+  get isEmpty(): boolean {
+    return this.entries.length === 0;
+  }
+
+  set(column: number, floor: number, water: number): void {
+    this.entries.push(column, floor, water);
+  }
+
+  /** A replica whose voxels have drifted may lack a basin. The next hash catches that, so it is passed over. */
+  toPatch(slots: Slots): Patch {
+    const { entries } = this;
+    const patch = new Patch();
+    const tiles = new Set<number>();
+    for (let i = 0; i < entries.length; i += 3) {
+      const basin = slots.chain(entries[i]).find((slot) => floorOf(slots.shape[slot]) === entries[i + 1]);
+      if (basin !== undefined) patch.set(basin, entries[i + 2]);
+      tiles.add(tileOf(entries[i]));
+    }
+    for (const tile of tiles) patch.set(slots.firstTile + tile, 1);
+    return patch;
+  }
+
+  /** As column, floor and h_OQ, each a difference from the basin before, which deflates to little. */
+  encode(startLevels: Int32Array): Uint8Array {
+    const { entries } = this;
+    const numbers: number[] = [];
+    let last = [0, 0, 0];
+    for (let i = 0; i < entries.length; i += 3) {
+      const [column, floor, water] = [entries[i], entries[i + 1], entries[i + 2]];
+      const row = [column, floor / ONE, floor + water - startLevels[column]];
+      numbers.push(row[0] - last[0], row[1] - last[1], row[2] - last[2]);
+      last = row;
+    }
+    return packSmall(numbers);
+  }
+
+  static decode(bytes: Uint8Array, startLevels: Int32Array): Levels {
+    const numbers = unpackSmall(bytes) as number[];
+    const levels = new Levels();
+    for (let i = 0, column = 0, floor = 0, hOQ = 0; i < numbers.length; i += 3) {
+      column += numbers[i];
+      floor += numbers[i + 1] * ONE;
+      hOQ += numbers[i + 2];
+      levels.set(column, floor, startLevels[column] + hOQ - floor);
+    }
+    return levels;
+  }
+}

@@ -1,0 +1,73 @@
+/**
+ * The arithmetic of a basin and of a link. Every value fits 32 bits, and division truncates toward zero.
+ * Twin: `shaders/lib/link.wgsl`. `docs/water.md` gives the reason for each term.
+ */
+import { decodeHeight, scaleHeight } from './height-byte';
+import type { FlowSettings } from './settings';
+import { ONE } from './units';
+
+/** A roofed basin takes a little more than it has room for, and its head rises this many times as fast. */
+export const PRESSURE = 16;
+/** Ticks for which a basin counts as tight after it was last near its ceiling. */
+export const TIGHT_TICKS = 255;
+/** Two thirds of ONE. The links of a basin share it, which keeps the scheme stable at any depth. */
+export const STABLE_CONDUCTANCE = 43690;
+/** Water thinner than this clings to the ground. */
+export const FILM = 512;
+/** Depth past this does not speed a link up. */
+export const DEEP = 16 * ONE;
+/** Caps are worked out from no more water than this, so that they cannot overflow. */
+export const CAP_HEIGHT = 256 * ONE;
+
+/** The level that a basin's water would reach in an open pipe. */
+export function headOf(floor: number, ceiling: number, water: number): number {
+  return floor + water + (PRESSURE - 1) * Math.max(0, water - (ceiling - floor));
+}
+
+/** Links of a basin near its ceiling must be slow. The timer keeps that switch from rattling. */
+export function nextTight(tight: number, head: number, ceiling: number): number {
+  if (head > ceiling - (tight > 0 ? ONE : ONE / 4)) return TIGHT_TICKS;
+  return Math.max(0, tight - 1);
+}
+
+/** c: how strongly a difference in height drives a link. */
+export function conductance(depth: number, degree: number, tight: boolean, fluidity: number): number {
+  const limit = (STABLE_CONDUCTANCE / (tight ? degree * PRESSURE : degree)) | 0;
+  return Math.min((Math.min(depth, DEEP) * fluidity) >> 16, limit);
+}
+
+/** The flow that inertia keeps, plus the push of h_to, less the friction that brings water to rest. */
+export function accelerate(
+  flow: number,
+  c: number,
+  hTo: number,
+  { inertia, threshold }: FlowSettings,
+): number {
+  const coarse = (flow / 256) | 0;
+  const pushed = coarse * inertia + ((((flow - coarse * 256) * inertia) / 256) | 0) + scaleHeight(hTo, c);
+  const friction = ((c * threshold) >> 8) + 1;
+  return pushed > 0 ? Math.max(0, pushed - friction) : Math.min(0, pushed + friction);
+}
+
+/** The part of V_to that answers h_to at once. It damps checkerboard noise. */
+export function directFlow(c: number, hTo: number, threshold: number): number {
+  return Math.abs(decodeHeight(hTo)) > threshold ? (scaleHeight(hTo, c) / 4) | 0 : 0;
+}
+
+/**
+ * The most water that may leave a basin through one link in a tick, given its height over the sill: a share
+ * of what it holds, and over a drop no more than critical flow.
+ */
+export function outflowCap(
+  height: number,
+  water: number,
+  degree: number,
+  gap: number,
+  drops: boolean,
+): number {
+  const over = Math.min(height, CAP_HEIGHT);
+  const available = Math.min(over, water);
+  if (available < FILM) return 0;
+  const share = (available / degree) | 0;
+  return drops ? Math.min(share, ((Math.sqrt(over) | 0) * (Math.min(over, gap) >> 8)) >> 4) : share;
+}

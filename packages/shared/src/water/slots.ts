@@ -1,0 +1,85 @@
+import type { Grid } from '../world/grid';
+import { ONE, SKY } from './units';
+
+/** Ends a chain. Slot 0 is a sky basin, which is never anything's `next`. */
+export const END = 0;
+
+/** A basin's floor and ceiling, in voxels, in one word. */
+export function spanOf(floor: number, ceiling: number): number {
+  return floor | (ceiling << 16);
+}
+
+export function floorOf(span: number): number {
+  return (span & 0xffff) * ONE;
+}
+
+export function ceilingOf(span: number): number {
+  return span & 0xffff0000;
+}
+
+/** An array at least `length` long that starts with the same values. */
+export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
+  if (length <= array.length) return array;
+  const larger = new Int32Array(length);
+  larger.set(array);
+  return larger;
+}
+
+/**
+ * Where everything of the water is kept. A slot indexes three parallel arrays: `shape` and `next` here, which
+ * only edits change, and the state, which each back end holds for itself. Twin: `shaders/lib/slots.wgsl`.
+ *
+ *     slots             one for each   state            shape                 next
+ *     from 0            sky basin      water            span                  the basin below
+ *     from firstLink    sky link       flow             -                     the link below
+ *     from firstTile    tile           stirred          roofed basins, links  -
+ *     from firstPair    roofed basin   water, tight     span                  the basin below
+ *       (two each)      or its link    flow             basin a, basin b      the link below
+ *
+ * So a column is a chain of basins from the sky down, and a side between two columns is a chain of links. A
+ * slot never moves, which lets an edit reshape some columns without reading anything back from the GPU.
+ */
+export class Slots {
+  readonly firstLink: number;
+  readonly firstTile: number;
+  readonly firstPair: number;
+  shape: Int32Array<ArrayBuffer>;
+  next: Int32Array<ArrayBuffer>;
+
+  constructor(readonly grid: Grid) {
+    this.firstLink = grid.columnCount;
+    this.firstTile = 3 * grid.columnCount;
+    this.firstPair = this.firstTile + grid.tileCount;
+    this.shape = new Int32Array(this.firstPair).fill(spanOf(SKY, SKY), 0, grid.columnCount);
+    this.next = new Int32Array(this.firstPair);
+  }
+
+  get capacity(): number {
+    return this.shape.length;
+  }
+
+  reserve(capacity: number): void {
+    this.shape = grown(this.shape, capacity);
+    this.next = grown(this.next, capacity);
+  }
+
+  /** The sky link that a column owns toward +x (axis 0) or +z (axis 1). */
+  skyLink(column: number, axis: number): number {
+    return this.firstLink + axis * this.grid.columnCount + column;
+  }
+
+  /** The basins of a column, or the links of a side, from the sky down. */
+  chain(first: number): number[] {
+    const slots = [first];
+    for (let slot = this.next[first]; slot !== END; slot = this.next[slot]) slots.push(slot);
+    return slots;
+  }
+
+  /** The basin of a column that holds the cell at this height, if it is air. */
+  basinAt(column: number, y: number): number | undefined {
+    const { shape } = this;
+    return this.chain(column).find(
+      (basin) => floorOf(shape[basin]) <= y * ONE && y * ONE < ceilingOf(shape[basin]),
+    );
+  }
+}

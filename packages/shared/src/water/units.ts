@@ -1,0 +1,11 @@
+export const TICKS_PER_SECOND = 30;
+export const MAX_STEPS_PER_FRAME = 8;
+
+/** One voxel of height or of volume. The flow of a link is 256 times finer. */
+export const ONE = 65536;
+
+/** The ceiling of a basin that has none, in voxels; also the floor of a padding column. */
+export const SKY = 0x3fff;
+
+/** Names the arithmetic. Machines that step together need the same one; stored worlds open under any. */
+export const RULES_VERSION = 1;
