@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { parseCommand } from '@spillway/shared/edits/command-schema';
+import { parse } from '@spillway/shared/parse';
+import { Connection, type Platform } from '@spillway/shared/sync/connection';
+import { Replica } from '@spillway/shared/sync/replica';
+import { CpuWater } from '@spillway/shared/water/cpu-water';
+import type { Simulation } from '@spillway/shared/world/world';
+import * as z from 'zod';
+import { configureCommand, stepCount } from './commands';
+import { Reader } from './reader';
+import type { Player, PlayerOptions } from './types';
+
+export const NODE_PLATFORM: Platform = {
+  fetch: (url, init) => fetch(url, init),
+  later(callback, ms) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
+const optionsSchema = z.strictObject({ name: z.string().default('Script') });
+
+export async function connect(link: string, options: PlayerOptions = {}): Promise<Player> {
+  const { name } = parse(optionsSchema, options, 'player options');
+  const changes = new EventEmitter().setMaxListeners(0);
+  const changed = (): void => void changes.emit('change');
+  const replica = new Replica((slots) => new CpuWater(slots), { frame: changed, progress: changed });
+  const identity = { player: randomUUID(), sender: randomUUID(), name };
+  const connection = new Connection(parse(z.string(), link, 'link'), identity, replica, NODE_PLATFORM);
+  let closedBy: Error | undefined;
+  connection.onState = (state, error) => {
+    if (state === 'closed') closedBy = error ?? new Error('This player is closed.');
+    changed();
+  };
+
+  async function until(condition: () => boolean): Promise<void> {
+    while (!condition()) {
+      if (closedBy) throw closedBy;
+      await once(changes, 'change');
+    }
+  }
+
+  await connection.open();
+  await until(() => replica.stats.snapshots.join > 0);
+  const world = new Reader(() => replica.world as Simulation);
+  return {
+    world,
+    edit: async (edit) => replica.outbox.add(parseCommand(edit)),
+    configure: async (settings) => replica.outbox.add(configureCommand(settings)),
+    async step(count = 1) {
+      if (stepCount(count) === 0) return;
+      const target = world.tick + count;
+      await replica.outbox.add(parseCommand({ tool: 'step', count }));
+      // A server that restarts forgets the steps that it still owed.
+      const { join } = replica.stats.snapshots;
+      await until(() => world.tick >= target || replica.stats.snapshots.join > join);
+    },
+    close: () => connection.close(),
+  };
+}

@@ -1,0 +1,65 @@
+import { AIR } from '@spillway/shared/voxels/chunk';
+import { hexFromRgb } from '@spillway/shared/voxels/palette';
+import { voxelAt } from '@spillway/shared/voxels/voxels';
+import { Refusal } from '@spillway/shared/refusal';
+import { ONE } from '@spillway/shared/water/units';
+import { hashOf, type Simulation } from '@spillway/shared/world/world';
+import type { Cell, Ledger, Settings, WorldReader } from './types';
+
+/** The reading calls, in voxels and radians. The world behind them stays out of a script's reach. */
+export class Reader implements WorldReader {
+  readonly #current: () => Simulation;
+
+  constructor(current: () => Simulation) {
+    this.#current = current;
+  }
+
+  get size(): Cell {
+    return [...this.#current().grid.size];
+  }
+
+  get tick(): number {
+    return this.#current().tick;
+  }
+
+  get asleep(): boolean {
+    return this.#current().water.asleep;
+  }
+
+  get settings(): Settings {
+    const { slope, ...settings } = this.#current().settings;
+    return { ...settings, tilt: [Math.atan(slope[0] / ONE), Math.atan(slope[1] / ONE)] };
+  }
+
+  get ledger(): Ledger {
+    const { start, added, taken } = this.#current().ledger;
+    return { start: start / ONE, added: added / ONE, taken: taken / ONE };
+  }
+
+  voxel(x: number, y: number, z: number): string | null {
+    const { voxels, palette } = this.#current();
+    const voxel = voxelAt(voxels, ...cellOf(x, y, z));
+    return voxel === AIR ? null : hexFromRgb(palette.rgbOf(voxel));
+  }
+
+  waterDepth(x: number, y: number, z: number): number {
+    const { grid, basins, water } = this.#current();
+    [x, y, z] = cellOf(x, y, z);
+    const basin = grid.contains(x, 0, z) ? basins.basinAt(grid.columnAt(x, z), y) : undefined;
+    return basin === undefined ? 0 : water.state[basin] / ONE;
+  }
+
+  waterVolume(): number {
+    return this.#current().water.volume() / ONE;
+  }
+
+  hash(): string {
+    return hashOf(this.#current()).toString(16).padStart(8, '0');
+  }
+}
+
+function cellOf(x: number, y: number, z: number): Cell {
+  if (![x, y, z].every(Number.isFinite))
+    throw new Refusal(`A cell is three numbers, x, y and z; got ${x}, ${y}, ${z}.`);
+  return [Math.floor(x), Math.floor(y), Math.floor(z)];
+}

@@ -1,0 +1,24 @@
+import { Refusal } from '@spillway/shared/refusal';
+import { Command } from 'commander';
+import { description, version } from '../../../package.json';
+import { importCommand, inspectCommand } from './cli/files';
+import { serveCommand } from './cli/serve';
+import { warn } from './log';
+
+try {
+  await new Command('spillway')
+    .description(description)
+    .version(version)
+    .addCommand(serveCommand, { isDefault: true })
+    .addCommand(importCommand)
+    .addCommand(inspectCommand)
+    .addHelpText(
+      'after',
+      '\nRun "spillway help serve" or "spillway help import" for the options of a command.',
+    )
+    .parseAsync();
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error;
+  warn(error.message);
+  process.exit(1);
+}

@@ -1,0 +1,72 @@
+import { readFile, stat } from 'node:fs/promises';
+import { parse as parsePath } from 'node:path';
+import { type Heightmap, readHeightmapPng } from '@spillway/shared/formats/heightmap-png';
+import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
+import { formatLink } from '@spillway/shared/sync/connection';
+import { MAX_RELIEF, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { Command } from 'commander';
+import { DEFAULTS } from '../server';
+import { Store } from '../storage/store';
+import { describeSystemError } from '../system-error';
+import { dataOption, wholeNumber } from './options';
+
+const MEGABYTE = 1024 * 1024;
+
+async function readHeightmap(file: string): Promise<Heightmap> {
+  try {
+    const stats = await stat(file);
+    if (!stats.isFile()) throw new Refusal('This is not a file.');
+    if (stats.size > LIMITS.fileBytes) {
+      throw new Refusal(
+        `This file is ${Math.ceil(stats.size / MEGABYTE)} MB; the limit is ${LIMITS.fileBytes / MEGABYTE}.`,
+      );
+    }
+    return readHeightmapPng(await readFile(file));
+  } catch (cause) {
+    throw new Refusal(`${file}: ${describeSystemError(cause)}`, { cause });
+  }
+}
+
+export const importCommand = new Command('import')
+  .description('make a new world from a heightmap, and print its link')
+  .argument('<file>', 'a grey PNG of 8 or 16 bits')
+  .option(
+    '--size <columns>',
+    'the longer side of the world (default: a column for each pixel, 64 to 256)',
+    wholeNumber(LIMITS.minSize[0], LIMITS.maxSize[0]),
+  )
+  .option(
+    '--height <layers>',
+    'from the lowest ground to the highest (default: 0.29 of the size)',
+    wholeNumber(1, MAX_RELIEF),
+  )
+  .addOption(dataOption())
+  .action(async (file: string, options: { size?: number; height?: number; data: string }) => {
+    const name = [...parsePath(file).name].slice(0, LIMITS.nameLength).join('');
+    const world = worldFromHeightmap(await readHeightmap(file), {
+      name,
+      size: options.size,
+      relief: options.height,
+    });
+    const store = await Store.open(options.data);
+    try {
+      const origin = (await store.lastOrigin()) ?? `http://localhost:${DEFAULTS.port}`;
+      console.log(formatLink(origin, await store.add(world)));
+      console.error(
+        `Made a world of ${world.grid.size.join(' × ')} voxels. The link opens while Spillway serves this data folder.`,
+      );
+    } finally {
+      await store.close();
+    }
+  });
+
+export const inspectCommand = new Command('inspect')
+  .description('tell what is in a file, as it is decoded')
+  .argument('<file>', 'a grey PNG of 8 or 16 bits')
+  .option('--json', 'print JSON')
+  .action(async (file: string, options: { json?: boolean }) => {
+    const { width, height, min, max } = await readHeightmap(file);
+    const text = `A heightmap of ${width} × ${height} pixels, with values from ${min} to ${max}.`;
+    console.log(options.json ? JSON.stringify({ width, height, min, max }) : text);
+  });

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
+import { parseJoinRequest } from '@spillway/shared/sync/message-schema';
+import { PROTOCOL_VERSION } from '@spillway/shared/sync/protocol';
+import { RULES_VERSION } from '@spillway/shared/water/units';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { warn } from '../log';
+import type { Directory } from '../rooms/directory';
+import type { Store } from '../storage/store';
+
+const JOIN_BYTES = 4096;
+
+/** The page, and the one route that leads into a room. */
+export function createApp(store: Store, directory: Directory, pageFolder: string): Hono {
+  const app = new Hono();
+
+  const smallBody = bodyLimit({
+    maxSize: JOIN_BYTES,
+    onError: (c) => c.json({ error: `A request to join is at most ${JOIN_BYTES} bytes.` }, 413),
+  });
+  app.post('/api/join', smallBody, async (c) => {
+    const body: unknown = await c.req
+      .json()
+      .catch(() => Promise.reject(new Refusal('Bad request to join. It is not JSON.')));
+    // Before the schema, as another version's request may have another form.
+    const { protocol = PROTOCOL_VERSION, rules = RULES_VERSION } = Object(body) as Record<string, unknown>;
+    if (protocol !== PROTOCOL_VERSION || rules !== RULES_VERSION) {
+      return c.json(
+        { error: 'The server runs another version of Spillway. Reload the page, or upgrade your script.' },
+        409,
+      );
+    }
+    const { secret, player, sender, name } = parseJoinRequest(body);
+    const worldId = await store.find(secret);
+    if (!worldId)
+      return c.json({ error: 'This link opens no world here. Check that you copied all of it.' }, 404);
+    return c.json(await directory.reserveSeat(worldId, { player, sender, name }));
+  });
+
+  // There is none when the server runs from its source, where Vite serves the page.
+  if (existsSync(pageFolder)) {
+    app.get('*', async (c, next) => {
+      await next();
+      // An asset's name holds a hash of its content.
+      const lasting = c.res.ok && c.req.path.startsWith('/assets/');
+      c.header('Cache-Control', lasting ? 'public, max-age=31536000, immutable' : 'no-cache');
+    });
+    app.get('*', serveStatic({ root: pageFolder, precompressed: true }));
+  }
+
+  app.onError((error, c) => {
+    if (error instanceof Refusal) return c.json({ error: error.message }, 400);
+    if (error.message.endsWith('is already full.')) {
+      return c.json({ error: `This world is full; the limit is ${LIMITS.players} players.` }, 503);
+    }
+    warn('A request failed', error);
+    return c.json({ error: 'The server could not open this world. Its log says why.' }, 500);
+  });
+  return app;
+}

@@ -1,0 +1,45 @@
+import { type IRoomCache, matchMaker } from '@colyseus/core';
+import { Authority } from '@spillway/shared/sync/authority';
+import type { Identity } from '@spillway/shared/sync/protocol';
+import { warn } from '../log';
+import type { Store } from '../storage/store';
+import type { RoomOptions } from './world-room';
+
+export const ROOM_TYPE = 'world';
+
+interface OpenRoom {
+  listing: IRoomCache;
+  /** Set once the room is closing. Colyseus unlists it before its world is saved. */
+  closed?: Promise<void>;
+}
+
+/** Keeps exactly one room for each world in use. Colyseus's own matchmaking makes more when a load is slow. */
+export class Directory {
+  private readonly rooms = new Map<string, Promise<OpenRoom>>();
+
+  constructor(private readonly store: Store) {}
+
+  async reserveSeat(worldId: string, identity: Identity): Promise<matchMaker.SeatReservation> {
+    for (;;) {
+      const opening = this.rooms.get(worldId) ?? this.open(worldId);
+      const room = await opening;
+      if (!room.closed) return matchMaker.reserveSeatFor(room.listing, {}, identity);
+      await room.closed;
+    }
+  }
+
+  private open(worldId: string): Promise<OpenRoom> {
+    const forget = (): void => void this.rooms.delete(worldId);
+    const opening = this.store.load(worldId).then(async (stored) => {
+      const options: RoomOptions = {
+        authority: new Authority(stored, { nowMs: () => performance.now(), warn }),
+        onClosing: (saved) => (room.closed = saved.then(forget)),
+      };
+      const room: OpenRoom = { listing: await matchMaker.handleCreateRoom(ROOM_TYPE, options) };
+      return room;
+    });
+    this.rooms.set(worldId, opening);
+    opening.catch(forget);
+    return opening;
+  }
+}

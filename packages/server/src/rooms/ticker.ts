@@ -1,0 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+
+const TICK_MS = 1000 / TICKS_PER_SECOND;
+/** A tick that is a little late is made up for. Time lost beyond this stays lost. */
+const MAX_DEBT_MS = 3 * TICK_MS;
+
+/** Calls `tick` 30 times a second, one call at a time, until the signal or a failure. */
+export async function runTicks(tick: () => Promise<void>, signal: AbortSignal): Promise<void> {
+  for (let dueMs = performance.now(); !signal.aborted;) {
+    await tick();
+    dueMs = Math.max(dueMs + TICK_MS, performance.now() - MAX_DEBT_MS);
+    await sleep(Math.max(0, dueMs - performance.now()));
+  }
+}
