@@ -1,0 +1,134 @@
+import type { Slots } from '@spillway/shared/water/slots';
+import {
+  ExternalTexture,
+  FloatType,
+  IntType,
+  NearestFilter,
+  RGBAFormat,
+  RGBAIntegerFormat,
+} from 'three/webgpu';
+import type { Gpu } from '../gpu/gpu';
+import { GpuParticles } from '../gpu/gpu-particles';
+import { GpuWater } from '../gpu/gpu-water';
+import type { Animation, Engine } from './engine';
+import { blendOver, surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
+
+const ROW_BYTES = TEXTURE_WIDTH * 16;
+/** The one thing that drawing reads back is which tiles are wet, a word each, and no more often than this. */
+const WET_TILES_EVERY_TICKS = 5;
+
+/** A texture of ours that three.js samples, filled from a buffer without leaving the GPU. */
+class BufferTexture {
+  texture = new ExternalTexture();
+  private source: GPUTexture | null = null;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly format: 'rgba32float' | 'rgba32sint',
+  ) {
+    this.allocate(1);
+  }
+
+  copyFrom(buffer: GPUBuffer): void {
+    const rows = buffer.size / ROW_BYTES;
+    const texture = this.source?.height === rows ? this.source : this.allocate(rows);
+    this.gpu.submit((encoder) =>
+      encoder.copyBufferToTexture({ buffer, bytesPerRow: ROW_BYTES }, { texture }, [TEXTURE_WIDTH, rows]),
+    );
+  }
+
+  dispose(): void {
+    this.texture.dispose();
+    this.source?.destroy();
+  }
+
+  private allocate(rows: number): GPUTexture {
+    this.dispose();
+    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    this.source = this.gpu.device.createTexture({ size: [TEXTURE_WIDTH, rows], format: this.format, usage });
+    // three.js does not read the format from the GPUTexture.
+    const kind =
+      this.format === 'rgba32float'
+        ? { format: RGBAFormat, type: FloatType }
+        : { format: RGBAIntegerFormat, type: IntType };
+    this.texture = Object.assign(new ExternalTexture(this.source), kind, {
+      minFilter: NearestFilter,
+      magFilter: NearestFilter,
+    });
+    return this.source;
+  }
+}
+
+export class GpuEngine extends GpuWater implements Engine {
+  wetTiles: ReadonlySet<number> = new Set();
+  readonly ready = true;
+  private readonly ring: GpuParticles;
+  private readonly surfaceTexture: BufferTexture;
+  private readonly particleTexture: BufferTexture;
+  private readonly easing: GPUBuffer;
+  private readonly wetFlags: GPUBuffer;
+  private texels: GPUBuffer;
+  /** Until the wet tiles are read again; Infinity while a read is under way. */
+  private ticksToWetTiles = 0;
+
+  constructor(gpu: Gpu, slots: Slots) {
+    super(gpu, slots);
+    this.ring = new GpuParticles(gpu, this, TEXTURE_WIDTH);
+    this.surfaceTexture = new BufferTexture(gpu, 'rgba32float');
+    this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
+    this.easing = gpu.buffer(2);
+    this.wetFlags = gpu.buffer(slots.grid.tileCount);
+    this.texels = gpu.buffer(1);
+  }
+
+  get surface(): ExternalTexture {
+    return this.surfaceTexture.texture;
+  }
+
+  get particles(): ExternalTexture {
+    return this.particleTexture.texture;
+  }
+
+  setChunk(index: number, words: Int32Array<ArrayBuffer>): void {
+    this.ring.setChunk(index, words);
+  }
+
+  animate({ ticks, seed, sprayDensity, bursts, particleCount }: Animation): void {
+    const { ring } = this;
+    this.updateSurface(ticks);
+    if (ring.count !== particleCount) ring.resize(particleCount);
+    if (sprayDensity > 0) ring.spray(seed, sprayDensity);
+    ring.emit(bursts);
+    ring.move(ticks);
+    this.particleTexture.copyFrom(ring.buffer);
+  }
+
+  override dispose(): void {
+    for (const part of [this.ring, this.surfaceTexture, this.particleTexture]) part.dispose();
+    for (const buffer of [this.easing, this.wetFlags, this.texels]) buffer.destroy();
+    super.dispose();
+  }
+
+  private updateSurface(ticks: number): void {
+    const { gpu, slots, easing, wetFlags } = this;
+    const bytes = surfaceRows(slots) * ROW_BYTES;
+    if (this.texels.size !== bytes) this.texels = gpu.resize(this.texels, bytes / 4);
+    gpu.write(easing, Float32Array.of(blendOver(ticks), ticks));
+    gpu.run(
+      gpu.bind(
+        'surface',
+        { ...this.resources, easing, texels: this.texels, wetTiles: wetFlags },
+        slots.grid.columnCount,
+      ),
+    );
+    this.surfaceTexture.copyFrom(this.texels);
+
+    if ((this.ticksToWetTiles -= ticks) > 0) return;
+    this.ticksToWetTiles = Infinity;
+    void gpu.read(wetFlags).then((flags) => {
+      this.wetTiles = tilesToDraw(slots.grid, new Int32Array(flags));
+      this.ticksToWetTiles = WET_TILES_EVERY_TICKS;
+    });
+    gpu.submit((encoder) => encoder.clearBuffer(wetFlags));
+  }
+}

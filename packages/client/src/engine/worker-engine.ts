@@ -1,0 +1,94 @@
+import type { Patch } from '@spillway/shared/water/backend';
+import type { FlowSettings } from '@spillway/shared/water/settings';
+import type { Slots } from '@spillway/shared/water/slots';
+import { type Remote, wrap } from 'comlink';
+import { DataTexture, FloatType, IntType, RGBAFormat, RGBAIntegerFormat } from 'three/webgpu';
+import type { CpuEngine } from './cpu-engine';
+import type { Animation, Engine } from './engine';
+import type { EngineWorker } from './engine.worker';
+import { TEXTURE_WIDTH, tilesToDraw } from './surface';
+
+const ROW_WORDS = TEXTURE_WIDTH * 4;
+
+/** Without WebGPU: passes every call on to a worker that runs the same rules, and uploads what it sends back. */
+export class WorkerEngine implements Engine {
+  surface = textureOf(new Float32Array(ROW_WORDS));
+  particles = textureOf(new Int32Array(ROW_WORDS));
+  wetTiles: ReadonlySet<number> = new Set();
+  ready = true;
+  private readonly worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
+  private readonly remote: Remote<EngineWorker> = wrap(this.worker);
+
+  constructor(private readonly slots: Slots) {
+    void this.remote.start(slots.grid.size, slots.grid.faces);
+  }
+
+  configure(settings: FlowSettings): void {
+    void this.call('configure', settings);
+  }
+
+  setRestLevels(rest: Int32Array<ArrayBuffer>): void {
+    void this.call('setRestLevels', rest);
+  }
+
+  write(patch: Patch): void {
+    void this.call('write', patch.toRecords(this.slots), this.slots.capacity);
+  }
+
+  step(count: number): void {
+    void this.call('step', count);
+  }
+
+  hashTiles(): Promise<Uint32Array> {
+    return this.call('hashTiles');
+  }
+
+  async idle(): Promise<void> {
+    await this.call('idle');
+  }
+
+  setChunk(index: number, words: Int32Array<ArrayBuffer>): void {
+    void this.call('setChunk', index, words);
+  }
+
+  animate(animation: Animation): void {
+    this.ready = false;
+    void this.call('animate', animation).then(({ texels, particles, wetFlags }) => {
+      this.surface = refill(this.surface, texels);
+      this.particles = refill(this.particles, particles);
+      this.wetTiles = tilesToDraw(this.slots.grid, wetFlags);
+      this.ready = true;
+    });
+  }
+
+  dispose(): void {
+    this.worker.terminate();
+    this.surface.dispose();
+    this.particles.dispose();
+  }
+
+  private call<Method extends keyof CpuEngine>(
+    method: Method,
+    ...args: Parameters<CpuEngine[Method]>
+  ): Promise<ReturnType<CpuEngine[Method]>> {
+    return this.remote.call(method, args) as Promise<ReturnType<CpuEngine[Method]>>;
+  }
+}
+
+function textureOf(data: Float32Array | Int32Array): DataTexture {
+  const [format, type] =
+    data instanceof Float32Array ? [RGBAFormat, FloatType] : [RGBAIntegerFormat, IntType];
+  const texture = new DataTexture(data, TEXTURE_WIDTH, data.length / ROW_WORDS, format, type);
+  texture.needsUpdate = true;
+  return texture;
+}
+
+function refill(texture: DataTexture, data: Float32Array | Int32Array): DataTexture {
+  if (texture.image.height * ROW_WORDS !== data.length) {
+    texture.dispose();
+    return textureOf(data);
+  }
+  texture.image.data = data;
+  texture.needsUpdate = true;
+  return texture;
+}

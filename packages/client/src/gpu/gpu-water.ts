@@ -1,0 +1,98 @@
+import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
+import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
+import type { Slots } from '@spillway/shared/water/slots';
+import type { Dispatch, Gpu, Resources } from './gpu';
+
+/** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
+const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'crosses'] as const;
+
+/** The water on the GPU. Nothing but hashes is ever read back. */
+export class GpuWater implements WaterBackend {
+  private readonly buffers: Record<
+    (typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums',
+    GPUBuffer
+  >;
+  /** Both passes for the coming step, and for the one after. */
+  private steps: [Dispatch[], Dispatch[]];
+
+  constructor(
+    protected readonly gpu: Gpu,
+    readonly slots: Slots,
+    private readonly maySleep = true,
+  ) {
+    const { grid, capacity } = slots;
+    this.buffers = {
+      world: gpu.buffer(12),
+      edges: gpu.buffer(grid.edges),
+      rest: gpu.buffer(grid.columnCount),
+      sums: gpu.buffer(grid.tileCount),
+      shape: gpu.buffer(slots.shape),
+      next: gpu.buffer(slots.next),
+      state: gpu.buffer(capacity),
+      after: gpu.buffer(capacity),
+      crosses: gpu.buffer(capacity),
+    };
+    this.steps = this.bindSteps();
+    this.configure(DEFAULT_SETTINGS);
+  }
+
+  /** For passes that read the water. They hold until the next write or step. */
+  get resources(): Resources {
+    return this.buffers;
+  }
+
+  configure({ fluidity, threshold, inertia }: FlowSettings): void {
+    const { grid, firstLink, firstTile, firstPair } = this.slots;
+    const layout = [...grid.size, grid.tilesX, firstLink, firstTile, firstPair, Number(this.maySleep)];
+    this.gpu.write(this.buffers.world, Int32Array.of(...layout, fluidity, threshold, inertia));
+  }
+
+  setRestLevels(rest: Int32Array<ArrayBuffer>): void {
+    this.gpu.write(this.buffers.rest, rest);
+  }
+
+  write(patch: Patch): void {
+    const { gpu, buffers, slots } = this;
+    if (buffers.state.size < slots.capacity * 4) {
+      for (const name of SLOT_BUFFERS) buffers[name] = gpu.resize(buffers[name], slots.capacity);
+      this.steps = this.bindSteps();
+    }
+    const records = gpu.buffer(patch.toRecords(slots));
+    gpu.run(gpu.bind('patch', { ...buffers, records }, patch.slots.length));
+    records.destroy();
+  }
+
+  step(count: number): void {
+    const { buffers, steps } = this;
+    this.gpu.run((pass) => {
+      for (let i = 0; i < count; i++) for (const dispatch of steps[i & 1]) dispatch(pass);
+    });
+    if (count % 2 === 0) return;
+    [buffers.state, buffers.after] = [buffers.after, buffers.state];
+    steps.reverse();
+  }
+
+  async hashTiles(): Promise<Uint32Array> {
+    const { gpu, buffers } = this;
+    gpu.submit((encoder) => encoder.clearBuffer(buffers.sums));
+    gpu.run(gpu.bind('hash', buffers, this.slots.grid.columnCount));
+    return new Uint32Array(await gpu.read(buffers.sums));
+  }
+
+  idle(): Promise<void> {
+    return this.gpu.idle();
+  }
+
+  dispose(): void {
+    for (const buffer of Object.values(this.buffers)) buffer.destroy();
+  }
+
+  private bindSteps(): [Dispatch[], Dispatch[]] {
+    const { gpu, buffers } = this;
+    const bind = (resources: Resources): Dispatch[] =>
+      (['crosses', 'transfer'] as const).map((name) =>
+        gpu.bind(name, resources, this.slots.grid.columnCount),
+      );
+    return [bind(buffers), bind({ ...buffers, state: buffers.after, after: buffers.state })];
+  }
+}

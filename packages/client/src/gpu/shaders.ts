@@ -1,0 +1,66 @@
+/** Puts each pass together from its WGSL files, behind the constants that it shares with the TypeScript rules. */
+import { MODE_PARTS } from '@spillway/shared/particles/motion';
+import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
+import { MOST_FROM_A_LINK, RAPID, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
+import {
+  CAP_HEIGHT,
+  DEEP,
+  FILM,
+  PRESSURE,
+  STABLE_CONDUCTANCE,
+  TIGHT_TICKS,
+} from '@spillway/shared/water/link';
+import { END } from '@spillway/shared/water/slots';
+import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import bursts from '../../../../shaders/bursts.wgsl?raw';
+import crosses from '../../../../shaders/crosses.wgsl?raw';
+import hash from '../../../../shaders/hash.wgsl?raw';
+import grid from '../../../../shaders/lib/grid.wgsl?raw';
+import link from '../../../../shaders/lib/link.wgsl?raw';
+import mix from '../../../../shaders/lib/mix.wgsl?raw';
+import particle from '../../../../shaders/lib/particle.wgsl?raw';
+import spawn from '../../../../shaders/lib/spawn.wgsl?raw';
+import world from '../../../../shaders/lib/world.wgsl?raw';
+import particles from '../../../../shaders/particles.wgsl?raw';
+import patch from '../../../../shaders/patch.wgsl?raw';
+import spray from '../../../../shaders/spray.wgsl?raw';
+import surface from '../../../../shaders/surface.wgsl?raw';
+import transfer from '../../../../shaders/transfer.wgsl?raw';
+import { DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN } from '../engine/surface';
+
+export const WORKGROUP = 128;
+/** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
+export const ROW = TILE_COLUMNS;
+
+const constants = Object.entries({
+  ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
+  ...{ PRESSURE, TIGHT_TICKS, STABLE_CONDUCTANCE, FILM, DEEP, CAP_HEIGHT },
+  ...{
+    SUBSTEPS,
+    TOP_SPEED,
+    GRAVITY,
+    SPRAY_TRAITS,
+    RAPID,
+    MOST_FROM_A_LINK,
+    MODE_PARTS: `array(${MODE_PARTS.join()})`,
+  },
+  ...{ DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN },
+}).map(([name, value]) => `const ${name} = ${value};`);
+
+const PASSES = {
+  crosses: [world, grid, link, crosses],
+  transfer: [world, grid, link, transfer],
+  patch: [patch],
+  hash: [world, mix, hash],
+  surface: [world, grid, surface],
+  particles: [world, particle, particles],
+  spray: [world, grid, mix, particle, spawn, spray],
+  bursts: [mix, particle, spawn, bursts],
+};
+
+export type PassName = keyof typeof PASSES;
+
+export function sourceOf(name: PassName): string {
+  return [...constants, ...PASSES[name]].join('\n');
+}

@@ -1,0 +1,46 @@
+import type { Box } from '@spillway/shared/vector';
+import { AIR } from '@spillway/shared/voxels/chunk';
+import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { ChunkMesh } from './greedy';
+import { chunksAffectedBy, gatherNeighbourhood } from './neighbourhood';
+
+/** A brush's chunks fit in one batch and so appear together. Gathering a batch takes a few milliseconds. */
+const BATCH = 27;
+
+/** Keeps the meshes of a world's chunks up to date, in the order that they changed. */
+export class MeshQueue {
+  private readonly stale = new Set<number>();
+  private working = false;
+
+  constructor(
+    private readonly voxels: VoxelSource,
+    private readonly meshAll: (neighbourhoods: Uint8Array[]) => Promise<ChunkMesh[]>,
+    private readonly show: (chunk: number, mesh: ChunkMesh | null) => void,
+  ) {}
+
+  get settled(): boolean {
+    return !this.working;
+  }
+
+  invalidate(within: Box): void {
+    for (const chunk of chunksAffectedBy(this.voxels.grid, within)) this.stale.add(chunk);
+    if (!this.working) void this.work();
+  }
+
+  private async work(): Promise<void> {
+    this.working = true;
+    // The rest of a frame's edits come first.
+    await Promise.resolve();
+    while (this.stale.size > 0) {
+      const batch: number[] = [];
+      for (const chunk of this.stale) {
+        this.stale.delete(chunk);
+        if (this.voxels.chunk(chunk) === AIR) this.show(chunk, null);
+        else if (batch.push(chunk) === BATCH) break;
+      }
+      const meshes = await this.meshAll(batch.map((chunk) => gatherNeighbourhood(this.voxels, chunk)));
+      meshes.forEach((mesh, i) => this.show(batch[i], mesh.indices.length > 0 ? mesh : null));
+    }
+    this.working = false;
+  }
+}

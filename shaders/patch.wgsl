@@ -1,0 +1,18 @@
+// Writes some slots: for an edit, a pour or a snapshot. Twin: Patch in water/backend.ts.
+
+struct Record { slot: i32, value: i32, shape: i32, next: i32 }
+
+@group(0) @binding(0) var<storage> records: array<Record>;
+@group(0) @binding(1) var<storage, read_write> shape: array<i32>;
+@group(0) @binding(2) var<storage, read_write> next: array<i32>;
+@group(0) @binding(3) var<storage, read_write> state: array<i32>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let index = id.y * ROW + id.x;
+  if index >= arrayLength(&records) { return; }
+  let record = records[index];
+  state[record.slot] = record.value;
+  shape[record.slot] = record.shape;
+  next[record.slot] = record.next;
+}

@@ -1,0 +1,60 @@
+// Turns the water into what is drawn: a texel for each basin. One thread for each column.
+// Twin, and the layout of a texel: engine/surface.ts in the client.
+
+struct Easing { blend: f32, ticks: f32 }
+
+@group(0) @binding(5) var<uniform> easing: Easing;
+@group(0) @binding(6) var<storage, read_write> texels: array<vec4f>;
+@group(0) @binding(7) var<storage, read_write> wetTiles: array<atomic<i32>>;
+
+const OUTWARD = array(vec2f(1, 0), vec2f(0, 1), vec2f(-1, 0), vec2f(0, -1));
+
+// The mean of the flows through a basin's opposite sides, in voxels a second.
+fn velocityOf(column: i32, basin: i32, depth: f32) -> vec2f {
+  var sum = vec2f(0);
+  for (var direction = 0; direction < 4; direction++) {
+    let side = sideOf(column, direction);
+    if side.column == NONE { continue; }
+    let first = skyLink(side.owner, side.axis);
+    var flow = select(0.0, f32(state[first]), basin == column);
+    for (var link = next[first]; link != END; link = next[link]) {
+      flow += select(0.0, f32(state[link]), shape[link + (direction >> 1)] == basin);
+    }
+    sum += abs(OUTWARD[direction]) * flow;
+  }
+  return sum * (TICKS_PER_SECOND / (2.0 * 256 * ONE)) / depth;
+}
+
+// Returns whether there is water to draw.
+fn describe(column: i32, basin: i32, index: i32) -> bool {
+  let before = texels[index];
+  let ground = f32(floorOf(basin)) / ONE;
+  let level = f32(surfaceOf(basin)) / ONE;
+  let depth = level - ground;
+  // A reshaped basin starts afresh. Otherwise the level eases, which hides the jitter of the network.
+  let kept = before.z == ground;
+  let last = select(level, before.x, kept);
+  var speed = vec2f(0);
+  var damp = select(0.0, max(0, floor(before.w / 65536) - easing.ticks), kept);
+  if depth > DAMP_DEPTH {
+    let velocity = velocityOf(column, basin, depth) / TOP_SHOWN_SPEED;
+    speed = round(127 * sign(velocity) * sqrt(min(abs(velocity), vec2(1))));
+    damp = 255;
+  }
+  let eased = select(mix(last, level, easing.blend), level, abs(level - last) < 1.0 / 1024);
+  texels[index] = vec4(eased, last, ground, damp * 65536 + (speed.y + 128) * 256 + speed.x + 128);
+  return max(eased, level) - ground > DAMP_DEPTH;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let column = columnOf(id);
+  var wet = describe(column, column, column);
+  for (var basin = next[column]; basin != END; basin = next[basin]) {
+    wet |= describe(column, basin, world.firstLink + (basin - world.firstPair) / 2);
+  }
+  if !wet { return; }
+  let cell = cellOf(column) & vec2(31);
+  let nearEdges = select(vec4(0), vec4(2, 4, 8, 16), vec4(31 - cell, cell) < vec4(WET_MARGIN));
+  atomicOr(&wetTiles[tileOf(column)], 1 + dot(nearEdges, vec4(1)));
+}
