@@ -1,0 +1,123 @@
+/** Finds a Chrome or Chromium for the tests, gets one where there is none, and launches it. */
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { Browser as Product, getInstalledBrowsers, install } from '@puppeteer/browsers';
+import puppeteer, { type Browser } from 'puppeteer-core';
+
+/** The release that this version of Puppeteer is made for. */
+const DOWNLOADED_VERSION = '148.0.7778.97';
+const CACHE = join(homedir(), '.cache', 'puppeteer');
+const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome'];
+
+const BASE_FLAGS = [
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+/** With any one missing there is still an adapter, but its device is lost as soon as a canvas uses it. */
+const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+/** A machine that has a GPU would offer WebGPU unasked. */
+const WEBGL_FLAGS = ['--enable-unsafe-swiftshader', '--disable-features=WebGPUService'];
+
+const isRoot = process.getuid?.() === 0;
+
+export async function launchBrowser(options: { webgpu: boolean; args?: string[] }): Promise<Browser> {
+  return puppeteer.launch({
+    executablePath: await provideBrowser(),
+    // One call into a page can take minutes on software rendering.
+    protocolTimeout: 600_000,
+    timeout: 120_000,
+    args: [
+      ...(isRoot ? ['--no-sandbox'] : []),
+      ...BASE_FLAGS,
+      ...(options.webgpu ? WEBGPU_FLAGS : WEBGL_FLAGS),
+      ...(options.args ?? []),
+    ],
+  });
+}
+
+/** Vitest's global set-up. The test processes inherit the answer. */
+export async function setup(): Promise<void> {
+  process.env.CHROME_PATH = await provideBrowser();
+}
+
+async function provideBrowser(): Promise<string> {
+  const chosen = process.env.CHROME_PATH || process.env.PUPPETEER_EXECUTABLE_PATH;
+  if (chosen) {
+    if (existsSync(chosen)) return chosen;
+    throw new Error(`There is no browser at ${chosen}. Correct or unset CHROME_PATH.`);
+  }
+  const found = await findBrowser();
+  if (found) return found;
+
+  const failures: string[] = [];
+  for (const obtain of [download, installPackage]) {
+    try {
+      await obtain();
+      const obtained = await findBrowser();
+      if (obtained) return obtained;
+      failures.push('A browser was installed but does not start; system libraries may be missing.');
+    } catch (error) {
+      failures.push(error instanceof Error ? error.message : String(error));
+    }
+  }
+  throw new Error(
+    [
+      'The browser tests need Chrome or Chromium. None was found, and getting one failed:',
+      ...failures.map((failure) => `  - ${failure}`),
+      'Install one (on Debian: sudo apt-get install chromium), or set CHROME_PATH to its executable.',
+    ].join('\n'),
+  );
+}
+
+async function findBrowser(): Promise<string | undefined> {
+  const { PATH = '', PROGRAMFILES, LOCALAPPDATA } = process.env;
+  const downloads = await getInstalledBrowsers({ cacheDir: CACHE });
+  return [
+    ...NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))),
+    '/opt/google/chrome/chrome',
+    '/snap/bin/chromium',
+    ...['Google Chrome', 'Chromium'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...[PROGRAMFILES, process.env['PROGRAMFILES(X86)'], LOCALAPPDATA].flatMap((folder) =>
+      folder ? [join(folder, 'Google/Chrome/Application/chrome.exe')] : [],
+    ),
+    ...downloads.filter(({ browser }) => browser === Product.CHROME).map((each) => each.executablePath),
+  ].find(starts);
+}
+
+/** On Linux the file may be a stub for a snap, or lack its libraries. */
+function starts(path: string): boolean {
+  if (!existsSync(path)) return false;
+  return process.platform !== 'linux' || spawnSync(path, ['--version'], { timeout: 60_000 }).status === 0;
+}
+
+async function download(): Promise<void> {
+  console.error(`No Chrome or Chromium found. Downloading Chrome ${DOWNLOADED_VERSION} to ${CACHE}…`);
+  await install({
+    browser: Product.CHROME,
+    buildId: DOWNLOADED_VERSION,
+    cacheDir: CACHE,
+    baseUrl: process.env.PUPPETEER_DOWNLOAD_BASE_URL,
+  });
+}
+
+function installPackage(): void {
+  console.error("Installing the system's Chromium…");
+  for (const command of ['apt-get update -qq', 'apt-get install -y -qq chromium']) {
+    // With -n, sudo fails where it would ask for a password.
+    const [program, ...args] =
+      `${isRoot ? '' : 'sudo -n '}env DEBIAN_FRONTEND=noninteractive ${command}`.split(' ');
+    if (spawnSync(program, args, { stdio: ['ignore', 2, 2] }).status !== 0) {
+      throw new Error(`"${command}" failed. It needs apt, and root or sudo without a password.`);
+    }
+  }
+}
