@@ -1,0 +1,129 @@
+/** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
+import type { BrushEdit, Command } from '../edits/command';
+import type { Shape } from '../edits/shapes';
+import { seededRandom } from '../mix';
+import { Landscape } from '../terrain/landscape';
+import type { Vec3 } from '../vector';
+import { hexFromRgb } from '../voxels/palette';
+import { SETTING_RANGES } from '../water/settings';
+import type { Simulation, World } from '../world/world';
+
+/** Gives numbers in [0, 1), as `seededRandom` does. */
+export type Random = () => number;
+
+/** Both ends included. */
+export function randomInteger(random: Random, low: number, high: number): number {
+  return low + Math.floor(random() * (high - low + 1));
+}
+
+function randomCell(random: Random, size: Vec3): Vec3 {
+  const [x, y, z] = size.map((length) => randomInteger(random, 0, length - 1));
+  return [x, y, z];
+}
+
+/** It holds a cell of the world, so it is never refused, and it may hang over the edge. */
+function randomShape(random: Random, size: Vec3): Shape {
+  const cell = randomCell(random, size);
+  if (random() < 0.5) return { sphere: cell, radius: random() * 7 };
+  const [x, y, z] = cell.map((value) => value + randomInteger(random, -9, 9));
+  return { box: [cell, [x, y, z]] };
+}
+
+interface CommandKind {
+  /** How often it comes, against the others. */
+  weight: number;
+  make(random: Random, world: World): Command;
+}
+
+function brush(tool: BrushEdit['tool'], weight: number): CommandKind {
+  return {
+    weight,
+    make(random, { grid }) {
+      const shape = randomShape(random, grid.size);
+      if (tool !== 'add' && tool !== 'paint') return { tool, shape };
+      return { tool, shape, color: hexFromRgb(randomInteger(random, 0, 0xffffff)) };
+    },
+  };
+}
+
+function randomConfigure(random: Random): Command {
+  const within = (name: keyof typeof SETTING_RANGES): number => {
+    const [low, high] = SETTING_RANGES[name];
+    // Overflow hides at the ends of a range.
+    if (random() < 0.3) return random() < 0.5 ? low : high;
+    return randomInteger(random, low, high);
+  };
+  const slope = random() < 0.3 ? ([0, 0] as const) : ([within('slope'), within('slope')] as const);
+  return {
+    tool: 'configure',
+    settings: {
+      fluidity: within('fluidity'),
+      threshold: within('threshold'),
+      inertia: within('inertia'),
+      slope,
+    },
+  };
+}
+
+/** A new kind of command does not compile until it has a line here. */
+const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
+  add: brush('add', 4),
+  remove: brush('remove', 5),
+  paint: brush('paint', 1),
+  pour: brush('pour', 4),
+  drain: brush('drain', 2),
+  flood: brush('flood', 2),
+  configure: { weight: 1, make: randomConfigure },
+};
+
+/** Any command but `step`. None changes the speed, and the world refuses none. */
+export function randomCommand(random: Random, world: World): Command {
+  const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
+    new Array<CommandKind>(kind.weight).fill(kind),
+  );
+  return kinds[randomInteger(random, 0, kinds.length - 1)].make(random, world);
+}
+
+/** Rough ground with caves and bridges, and water at two levels, so that it starts to move at once. */
+export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simulation {
+  const random = seededRandom(seed);
+  const between = (low: number, high: number): number =>
+    randomInteger(random, Math.floor(low), Math.floor(high));
+  const [width, height, depth] = size;
+  const origin = { generator: 'random caves', version: 1, seed };
+  const landscape = new Landscape({ name: `Caves ${seed}`, size, origin, scale: null });
+
+  const terraces = Array.from({ length: 61 }, () => between(height * 0.15, height * 0.55));
+  landscape.layGround((x, z) => {
+    const top = terraces[((x >> 3) * 7 + (z >> 3) * 17) % terraces.length] + between(0, 2);
+    return [
+      [top - 1, '#8a8f98'],
+      [top, '#5a9a48'],
+    ];
+  });
+
+  const features = Math.ceil((width * depth) / 400);
+  for (let i = 0; i < features; i++) {
+    const beam = (y: number, thickness: number): Shape => {
+      const [x, , z] = randomCell(random, size);
+      const [long, wide] = [between(6, 24), between(0, 2)];
+      const [alongX, alongZ] = random() < 0.5 ? [long, wide] : [wide, long];
+      return {
+        box: [
+          [x - alongX, y, z - alongZ],
+          [x + alongX, y + thickness - 1, z + alongZ],
+        ],
+      };
+    };
+    landscape.remove({ sphere: randomCell(random, [width, height >> 1, depth]), radius: between(2, 5) });
+    landscape.remove(beam(between(0, height * 0.35), between(1, 3)));
+    landscape.add(beam(between(height * 0.35, height * 0.9), between(1, 2)), '#a9793f');
+  }
+
+  const [shore, high, low] = [
+    between(width * 0.2, width * 0.6),
+    between(height * 0.5, height * 0.85),
+    between(0, height * 0.3),
+  ];
+  return landscape.finish((x) => (x < shore ? high + 0.5 : low));
+}
