@@ -1,3 +1,4 @@
+import type { Patch } from '@spillway/shared/water/backend';
 import type { Slots } from '@spillway/shared/water/slots';
 import {
   ExternalTexture,
@@ -61,6 +62,7 @@ class BufferTexture {
 
 export class GpuEngine extends GpuWater implements Engine {
   wetTiles: ReadonlySet<number> = new Set();
+  writes = 0;
   readonly ready = true;
   private readonly ring: GpuParticles;
   private readonly surfaceTexture: BufferTexture;
@@ -87,6 +89,11 @@ export class GpuEngine extends GpuWater implements Engine {
 
   get particles(): ExternalTexture {
     return this.particleTexture.texture;
+  }
+
+  override write(patch: Patch): void {
+    this.writes++;
+    super.write(patch);
   }
 
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void {

@@ -15,6 +15,7 @@ export class WorkerEngine implements Engine {
   surface = textureOf(new Float32Array(ROW_WORDS));
   particles = textureOf(new Int32Array(ROW_WORDS));
   wetTiles: ReadonlySet<number> = new Set();
+  writes = 0;
   ready = true;
   private readonly worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
   private readonly remote: Remote<EngineWorker> = wrap(this.worker);
@@ -32,6 +33,7 @@ export class WorkerEngine implements Engine {
   }
 
   write(patch: Patch): void {
+    this.writes++;
     void this.call('write', patch.toRecords(this.slots), this.slots.capacity);
   }
 

@@ -1,0 +1,31 @@
+import { signal } from '@preact/signals';
+import type { ConnectionState } from '@spillway/shared/sync/connection';
+import type { Player } from '@spillway/shared/sync/protocol';
+import type { Charter } from '@spillway/shared/world/world';
+import type { Graphics } from '../view/graphics';
+
+const NOTICE_MS = 6000;
+
+/** What the panels show of the game. */
+export class Status {
+  readonly connection = signal<ConnectionState>('connecting');
+  /** Why there is no world to show. */
+  readonly failure = signal<string | null>(null);
+  /** From 0 to 1 while a world arrives, and then null. */
+  readonly loading = signal<number | null>(0);
+  readonly charter = signal<Charter | null>(null);
+  readonly graphics = signal<Graphics | null>(null);
+  readonly players = signal<Player[]>([]);
+  readonly seat = signal(-1);
+  readonly watching = signal(false);
+  readonly pacePercent = signal(100);
+  /** Something that just happened, such as a refused edit. */
+  readonly notice = signal<string | null>(null);
+  private noticeTimer?: number;
+
+  notify(text: string): void {
+    this.notice.value = text;
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = window.setTimeout(() => (this.notice.value = null), NOTICE_MS);
+  }
+}

@@ -1,0 +1,51 @@
+import type { Vec3 } from '@spillway/shared/vector';
+import { AIR } from '@spillway/shared/voxels/chunk';
+import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { Box3, type Ray, Vector3 } from 'three/webgpu';
+
+export interface Hit {
+  /** The voxel that was hit. On the bare floor it is just under the world. */
+  cell: Vec3;
+  /** Of the face that was hit. */
+  normal: Vec3;
+  point: Vector3;
+}
+
+/** The first voxel along a ray, or the floor under the world. It visits the cells on the way one by one. */
+export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
+  const [width, height, depth] = voxels.grid.size;
+  // One cell of air all round, so that the ray always enters a voxel through a face.
+  const around = new Box3(new Vector3(-0.5, 0, -0.5), new Vector3(width + 0.5, height + 0.5, depth + 0.5));
+  const start = around.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(around, new Vector3());
+  if (!start) return null;
+
+  const [origin, direction] = [start.toArray(), ray.direction.toArray()];
+  const cell = origin.map(Math.floor);
+  const toNext = direction.map((along, axis) =>
+    along === 0 ? Infinity : (cell[axis] + (along > 0 ? 1 : 0) - origin[axis]) / along,
+  );
+  // An eye inside the ground sees out of it, as the faces there look away.
+  let inAir = voxelAt(voxels, cell[0], cell[1], cell[2]) === AIR;
+  for (;;) {
+    const axis = toNext.indexOf(Math.min(...toNext));
+    const [distance, step] = [toNext[axis], Math.sign(direction[axis])];
+    cell[axis] += step;
+    toNext[axis] += step / direction[axis];
+    const [x, y, z] = cell;
+    const solid =
+      y === -1 ? axis === 1 && step < 0 && voxels.grid.contains(x, 0, z) : voxelAt(voxels, x, y, z) !== AIR;
+    if (solid && inAir) {
+      const normal: Vec3 = [axis === 0 ? -step : 0, axis === 1 ? -step : 0, axis === 2 ? -step : 0];
+      return { cell: [x, y, z], normal, point: start.clone().addScaledVector(ray.direction, distance) };
+    }
+    inAir ||= !solid;
+    if (x < -1 || y < 0 || z < -1 || x > width || y > height || z > depth) return null;
+  }
+}
+
+/** The voxels as they are now, whatever is edited later. Chunks never change, so this copies none. */
+export function freeze(voxels: VoxelSource): VoxelSource {
+  const { grid } = voxels;
+  const chunks = Array.from({ length: grid.tileCount * grid.layers }, (_, index) => voxels.chunk(index));
+  return { grid, chunk: (index) => chunks[index] };
+}

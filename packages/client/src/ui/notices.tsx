@@ -1,0 +1,27 @@
+import type { JSX } from 'preact';
+import type { Status } from '../app/status';
+
+/** Loading, the state of the line, and what this machine cannot do. */
+export function Notices({ status }: { status: Status }): JSX.Element {
+  const { connection, loading, notice, watching, pacePercent, graphics } = status;
+  const asides = [
+    graphics.value?.backend === 'WebGL2' && 'No WebGPU here, so the same water runs on the CPU',
+    graphics.value?.software && 'Drawing in software, at lower quality',
+    watching.value && 'This computer cannot keep up, so the server sends it the water',
+    pacePercent.value < 100 && `The server runs the water at ${pacePercent.value}% speed`,
+  ];
+  return (
+    <>
+      <div class="notices" role="status">
+        {connection.value === 'reconnecting' && <p class="toast">Reconnecting… Your edits are kept.</p>}
+        {loading.value !== null && (
+          <label class="toast">
+            Loading the world <progress value={loading.value} />
+          </label>
+        )}
+        {notice.value && <p class="toast">{notice.value}</p>}
+      </div>
+      <ul class="asides">{asides.map((text) => text && <li key={text}>{text}</li>)}</ul>
+    </>
+  );
+}

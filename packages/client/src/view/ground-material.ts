@@ -1,0 +1,105 @@
+import type { Vec3 } from '@spillway/shared/vector';
+import {
+  attribute,
+  cameraPosition,
+  exp,
+  float,
+  fwidth,
+  int,
+  ivec2,
+  mix,
+  positionWorld,
+  select,
+  smoothstep,
+  textureLoad,
+  varying,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
+import type { Lighting } from './lighting';
+import type { SurfaceSampler } from './surface-sampler';
+
+/** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
+const ABSORPTION = vec3(0.36, 0.12, 0.075);
+export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
+
+export interface Scenery {
+  lighting: Lighting;
+  surface: SurfaceSampler;
+  size: Vec3;
+}
+
+/** For chunk meshes. The palette is a row of 256 texels, by voxel value. */
+export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBasicNodeMaterial {
+  const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
+  const axis = bytes.y.div(2).floor();
+  const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
+  const normal = varying(along.mul(bytes.y.mod(2).mul(2).sub(1)));
+  const color = varying(textureLoad(palette, ivec2(int(bytes.x), 0)).rgb);
+  const open = varying(bytes.z.div(3)).mul(0.62).add(0.38);
+
+  // A faint shade of its own tells each voxel from the next, and fades before it could shimmer.
+  const cell = positionWorld.sub(normal.mul(0.5)).floor();
+  const dice = cell
+    .dot(vec3(12.9898, 78.233, 37.719))
+    .sin()
+    .mul(437.585)
+    .fract();
+  const near = smoothstep(1.2, 0.4, fwidth(positionWorld).length());
+  const albedo = color.mul(color).mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
+  return createGroundMaterial(scenery, albedo, normal, open);
+}
+
+/** For the wall under the world, where it shows: a drawing board. */
+export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
+  const lines = (spacing: number): Node<'float'> => {
+    const at = positionWorld.xz.div(spacing);
+    const pixels = at.sub(0.5).fract().sub(0.5).abs().div(fwidth(at));
+    return smoothstep(1, 0, pixels.x.min(pixels.y)).mul(smoothstep(0.3, 0.05, fwidth(at).length()));
+  };
+  const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
+  return createGroundMaterial(scenery, albedo, vec3(0, 1, 0), float(1));
+}
+
+/**
+ * Ground looks up the water that stands over it and darkens itself, so the colour of depth is right for every
+ * pixel with no second pass and no copy of the depth buffer.
+ */
+function createGroundMaterial(
+  { lighting, surface, size }: Scenery,
+  albedo: Node<'vec3'>,
+  normal: Node<'vec3'>,
+  open: Node<'float'>,
+): MeshBasicNodeMaterial {
+  const point = positionWorld.add(normal.mul(0.05));
+  const basin = surface.basinAt(point);
+  const within = point.x
+    .min(point.z)
+    .min(point.y)
+    .min(float(size[0]).sub(point.x))
+    .min(float(size[2]).sub(point.z));
+  const inside = float(within.greaterThan(0));
+
+  const roofed = smoothstep(0, 14, basin.skyFloor.sub(point.y)).mul(inside);
+  const damp = basin.damp.mul(smoothstep(0.35, 0.1, positionWorld.y.sub(basin.level))).mul(inside);
+  const lit = albedo
+    .mul(damp.mul(-0.3).add(1))
+    .mul(lighting.lightOn(normal, open.mul(roofed.mul(-0.5).add(1))));
+
+  const under = basin.level.sub(positionWorld.y).max(0).mul(inside);
+  const toEye = cameraPosition.sub(positionWorld);
+  // Refraction bends a slanting ray toward the vertical. An eye under water sees through it all the way.
+  const slant = select(
+    cameraPosition.y.lessThan(basin.level),
+    toEye.length().mul(0.35).mul(under.sign()),
+    under.div(toEye.normalize().y.max(0).mul(0.4).add(0.6)),
+  );
+  const through = exp(ABSORPTION.mul(under.mul(0.5).add(slant)).negate());
+  const glow = DEEP_WATER.mul(roofed.mul(-0.45).add(1));
+
+  const material = new MeshBasicNodeMaterial();
+  material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
+  material.fragmentNode = vec4(lighting.display(mix(glow, lit, through)), 1);
+  return material;
+}

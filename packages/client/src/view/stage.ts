@@ -1,0 +1,88 @@
+import { Scene } from 'three/webgpu';
+import type { CameraRig } from '../input/camera-rig';
+import type { Graphics } from './graphics';
+import { Lighting } from './lighting';
+import type { Markers } from './markers';
+import type { WorldView } from './world-view';
+
+/** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
+export class Stage {
+  readonly lighting: Lighting;
+  framesDrawn = 0;
+  private readonly scene = new Scene();
+  private readonly resizing = new ResizeObserver(() => (this.resized = true));
+  private view: WorldView | null = null;
+  private resized = true;
+  private stale = true;
+  /** Infinity while a frame is being drawn. */
+  private nextDrawMs = 0;
+
+  constructor(
+    private readonly container: HTMLElement,
+    readonly graphics: Graphics,
+    private readonly rig: CameraRig,
+    private readonly markers: Markers,
+  ) {
+    this.lighting = new Lighting(graphics.quality.shadowMapSize);
+    this.scene.backgroundNode = this.lighting.background;
+    this.scene.add(markers.group);
+    container.replaceChildren(graphics.renderer.domElement);
+    this.resizing.observe(container);
+    void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
+  }
+
+  /** Whether the picture shows all that there is to show. */
+  get settled(): boolean {
+    return !this.stale && this.nextDrawMs !== Infinity && this.view?.settled === true;
+  }
+
+  show(view: WorldView): void {
+    this.view = view;
+    this.scene.add(view.group);
+    this.lighting.fit(view.voxels.grid.size);
+  }
+
+  invalidate(): void {
+    this.stale = true;
+  }
+
+  stop(): void {
+    void this.graphics.renderer.setAnimationLoop(null);
+  }
+
+  dispose(): void {
+    this.resizing.disconnect();
+    void this.graphics.renderer.dispose();
+  }
+
+  private frame(nowMs: number): void {
+    const { graphics, rig, view } = this;
+    if (nowMs < this.nextDrawMs) return;
+    if (this.resized) this.resize();
+    const changes = [rig.update(nowMs), view?.update(nowMs), this.markers.update(rig.camera, nowMs)];
+    if (!this.stale && !changes.includes(true) && !graphics.quality.lively) return;
+
+    this.stale = false;
+    graphics.renderer.render(this.scene, rig.camera);
+    this.framesDrawn++;
+    // A real GPU is kept fed. In software, drawing and the water share the same cores, so each gets half.
+    if (!graphics.software) return;
+    this.nextDrawMs = Infinity;
+    void graphics
+      .idle()
+      .then(() => (this.nextDrawMs = performance.now() + Math.min(performance.now() - nowMs, 500)));
+  }
+
+  private resize(): void {
+    const [width, height] = [
+      Math.max(1, this.container.clientWidth),
+      Math.max(1, this.container.clientHeight),
+    ];
+    const { renderer, quality } = this.graphics;
+    renderer.setPixelRatio(Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height))));
+    renderer.setSize(width, height, false);
+    this.rig.setAspect(width / height);
+    this.resized = false;
+    this.stale = true;
+  }
+}
