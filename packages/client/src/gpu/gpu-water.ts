@@ -6,12 +6,11 @@ import type { Dispatch, Gpu, Resources } from './gpu';
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
 const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'crosses'] as const;
 
+type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
+
 /** The water on the GPU. Nothing but hashes is ever read back. */
 export class GpuWater implements WaterBackend {
-  private readonly buffers: Record<
-    (typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums',
-    GPUBuffer
-  >;
+  private readonly buffers: Buffers;
   /** Both passes for the coming step, and for the one after. */
   private steps: [Dispatch[], Dispatch[]];
 
@@ -37,7 +36,7 @@ export class GpuWater implements WaterBackend {
   }
 
   /** For passes that read the water. They hold until the next write or step. */
-  get resources(): Resources {
+  get resources(): Readonly<Buffers> {
     return this.buffers;
   }
 

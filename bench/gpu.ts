@@ -1,0 +1,21 @@
+/** `npm run bench:gpu`: every kernel check and then the GPU's rows, on whatever adapter is there. */
+import { CHECK_NAMES, runCheck } from '../e2e/kernels/checks';
+import { findAdapter } from './adapter';
+import { benchParticles } from './particles';
+import { printMachine } from './report';
+import { benchWater } from './water';
+
+const adapter = await findAdapter();
+const scale = adapter.isSoftware && !process.argv.includes('--large') ? 'small' : 'large';
+printMachine(adapter);
+console.log(`\nKernel checks, on ${scale} worlds\n`);
+for (const name of CHECK_NAMES) {
+  try {
+    console.log(`ok    ${name} (${await runCheck(adapter.api, name, scale)})`);
+  } catch (error) {
+    console.log(`FAIL  ${name}: ${String(error)}`);
+    process.exitCode = 1;
+  }
+}
+await benchWater(adapter);
+await benchParticles(adapter);

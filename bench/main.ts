@@ -1,0 +1,22 @@
+/** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
+import { findAdapter } from './adapter';
+import { benchMeshing } from './meshing';
+import { benchParticles } from './particles';
+import { printMachine } from './report';
+import { benchWater } from './water';
+import { benchWire } from './wire';
+
+const SUBJECTS = new Map(
+  Object.entries({ water: benchWater, particles: benchParticles, meshing: benchMeshing, wire: benchWire }),
+);
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !SUBJECTS.has(name));
+if (unknown !== undefined) {
+  console.error(`There is no benchmark "${unknown}". Choose from ${[...SUBJECTS.keys()].join(', ')}.`);
+  process.exit(1);
+}
+
+const adapter = await findAdapter();
+printMachine(adapter);
+for (const [name, bench] of SUBJECTS) if (asked.length === 0 || asked.includes(name)) await bench(adapter);

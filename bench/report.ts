@@ -1,0 +1,20 @@
+import { availableParallelism, cpus } from 'node:os';
+import type { Adapter } from './adapter';
+
+export function figure(value: number): string {
+  return value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+}
+
+export function printMachine({ name, isSoftware }: Adapter): void {
+  console.log(`CPU:     ${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
+  console.log(`Adapter: ${name}${isSoftware ? ' (software: its times say nothing about a GPU)' : ''}`);
+}
+
+/** As Markdown, ready for the docs. The first row is the heading. */
+export function printTable(title: string, rows: string[][]): void {
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell, i) => cell.padEnd(widths[i])).join(' | ')} |`;
+  const [heading, ...body] = rows.map(line);
+  console.log(['', title, '', heading, line(widths.map((width) => '-'.repeat(width))), ...body].join('\n'));
+}

@@ -1,0 +1,89 @@
+/** The water step on each back end, from the same state and for the same ticks. */
+import { perform } from '@spillway/shared/edits/apply';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import type { Simulation } from '@spillway/shared/world/world';
+import { withGpu } from '../e2e/kernels/check';
+import { Twins } from '../e2e/kernels/twins';
+import type { Gpu } from '../packages/client/src/gpu/gpu';
+import type { Adapter } from './adapter';
+import { figure, printTable } from './report';
+import { medianMs } from './timing';
+
+/** The first world, with a trench dug down its middle and through its dam. */
+export function breachedValley(side: number): Simulation {
+  const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
+  const [x, reach] = [side / 2, side / 32];
+  perform(world, {
+    tool: 'remove',
+    shape: {
+      box: [
+        [x - reach, 8, side / 4],
+        [x + reach, 255, side / 2],
+      ],
+    },
+  });
+  return world;
+}
+
+const SCENES: Record<string, (side: number) => Simulation> = {
+  'Dam break': breachedValley,
+  'Flooded caves': (side) => randomCaveWorld(1, [side, 64, side]),
+};
+
+async function measure(gpu: Gpu, world: Simulation, ticks: number): Promise<string[]> {
+  world.step(30);
+  const { grid, water } = world;
+  const awake = water.awakeTiles().length;
+  const twins = new Twins(gpu, world);
+  const onGpu = twins.page.water;
+  const [start, gpuStart] = [water.state.slice(), gpu.buffer(await twins.readState())];
+
+  const cpuMs = await medianMs({ reset: () => water.state.set(start), run: () => water.step(ticks) });
+  const gpuMs = await medianMs({
+    reset() {
+      // Both buffers, as a sleeping tile counts on their being the same.
+      for (const buffer of [onGpu.resources.state, onGpu.resources.after]) {
+        gpu.submit((encoder) => encoder.copyBufferToBuffer(gpuStart, 0, buffer, 0, gpuStart.size));
+      }
+      return onGpu.idle();
+    },
+    run() {
+      onGpu.step(ticks);
+      return onGpu.idle();
+    },
+  });
+  await twins.demandSameBits();
+
+  const basins = grid.columnCount + world.basins.roofedCount;
+  const rate = (ms: number): string[] => [figure(ms / ticks), figure((basins * ticks) / ms / 1000)];
+  return [
+    figure(basins),
+    `${awake}/${grid.tileCount}`,
+    ...rate(cpuMs),
+    ...rate(gpuMs),
+    `${figure(cpuMs / gpuMs)}×`,
+  ];
+}
+
+export async function benchWater({ api, isSoftware }: Adapter): Promise<void> {
+  const rows = [
+    [
+      'Scene',
+      'Basins',
+      'Tiles awake',
+      'TS ms/tick',
+      'TS M basins/s',
+      'WGSL ms/tick',
+      'WGSL M basins/s',
+      'Speed-up',
+    ],
+  ];
+  for (const side of isSoftware ? [256] : [256, 1024]) {
+    for (const [name, create] of Object.entries(SCENES)) {
+      const ticks = isSoftware ? 10 : side > 256 ? 12 : 100;
+      rows.push([`${name}, ${side}²`, ...(await withGpu(api, (gpu) => measure(gpu, create(side), ticks)))]);
+    }
+  }
+  printTable('Water', rows);
+}

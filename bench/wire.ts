@@ -1,0 +1,130 @@
+/** Bytes between the real authority and a real replica, on a clock that this file moves. */
+import { setImmediate } from 'node:timers/promises';
+import { Authority } from '@spillway/shared/sync/authority';
+import { Replica } from '@spillway/shared/sync/replica';
+import type { Socket } from '@spillway/shared/sync/seat';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import { takeImage } from '@spillway/shared/world/image';
+import type { Simulation } from '@spillway/shared/world/world';
+import { demand } from '../e2e/kernels/check';
+import { figure, printTable } from './report';
+import { breachedValley } from './water';
+
+/** Colyseus puts two bytes before a message. WebSocket adds its header, and from a client a mask. */
+function framedSize(message: Uint8Array, masked: boolean): number {
+  const payload = message.length + 2;
+  return payload + (payload < 126 ? 2 : payload < 65536 ? 4 : 10) + (masked ? 4 : 0);
+}
+
+/** A room with one player in it. */
+class Line {
+  readonly replica = new Replica((slots) => new CpuWater(slots));
+  readonly authority: Authority;
+  readonly bytes = { down: 0, up: 0 };
+  private readonly inFlight: (() => void)[] = [];
+  private ticks = 0;
+
+  constructor(world: Simulation) {
+    const journal = { append: () => Promise.resolve(), save: () => Promise.resolve() };
+    // As after a day of flowing water, when sequence numbers take five bytes.
+    const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
+    this.authority = new Authority(
+      { epoch: 1, snapshot, log: [], journal },
+      { nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND, warn: console.error },
+    );
+    const socket = (way: 'down' | 'up', receive: (bytes: Uint8Array) => void): Socket => ({
+      send: (bytes) => {
+        this.bytes[way] += framedSize(bytes, way === 'up');
+        this.inFlight.push(() => receive(bytes));
+      },
+      close: () => demand(false, 'The connection was closed.'),
+    });
+    const toPlayer = socket('down', (bytes) => this.replica.receive(bytes));
+    const seat = this.authority.join({ player: 'bench', sender: 'bench', name: 'Bench' }, toPlayer);
+    this.replica.attach(socket('up', (bytes) => seat.receive(bytes)));
+  }
+
+  /** Delivers what is in flight, and the answers to that, until nothing is left. */
+  async settle(): Promise<void> {
+    do {
+      for (const deliver of this.inFlight.splice(0)) deliver();
+      await setImmediate();
+    } while (this.inFlight.length > 0);
+  }
+
+  /** Returns the bytes that went each way. */
+  async run(ticks: number): Promise<{ down: number; up: number }> {
+    const { down, up } = this.bytes;
+    for (let i = 0; i < ticks; i++, this.ticks++) {
+      await this.settle();
+      await this.authority.tick();
+    }
+    await this.settle();
+    return { down: this.bytes.down - down, up: this.bytes.up - up };
+  }
+}
+
+async function joinLine(world: Simulation): Promise<Line> {
+  const line = new Line(world);
+  await line.settle();
+  demand(line.replica.stats.snapshots.join === 1, 'The join did not finish.');
+  return line;
+}
+
+async function movingWater(side: number): Promise<number> {
+  const seconds = 2;
+  const line = await joinLine(breachedValley(side));
+  await line.run(10);
+  const { down, up } = await line.run(seconds * TICKS_PER_SECOND);
+  const { verified, stats } = line.replica;
+  demand(!line.authority.world.water.asleep, 'The water stopped moving.');
+  demand(
+    verified.tick > TICKS_PER_SECOND && stats.snapshots.repair === 0,
+    'The replica did not keep in step.',
+  );
+  return (down + up) / seconds;
+}
+
+/** The largest of a stroke of dabs in the air, each in a frame of its own. It counts that whole frame. */
+async function dryDab(line: Line): Promise<{ down: number; up: number }> {
+  const [width, height, depth] = line.authority.world.grid.size;
+  await line.run(TICKS_PER_SECOND);
+  const most = { down: 0, up: 0 };
+  for (let i = 0; i < 8; i++) {
+    const shape = { sphere: [width - 10 - i, height - 6, depth - 10] as const, radius: 4 };
+    const { down, up } = line.bytes;
+    const stored = line.replica.outbox.add({ tool: 'add', shape, color: '#c08040' });
+    most.up = Math.max(most.up, line.bytes.up - up);
+    await line.run(1);
+    await stored;
+    most.down = Math.max(most.down, line.bytes.down - down);
+  }
+  return most;
+}
+
+/** A missed target fails the run. */
+export async function benchWire(): Promise<void> {
+  const first = await joinLine(generateWorld());
+  const joining = first.bytes.down + first.bytes.up;
+  const dab = await dryDab(first);
+  const results: [what: string, bytes: number, target: number][] = [
+    ['Joining the first world', joining, 1_000_000],
+    ['A dry brush dab, from its player', dab.up, 40],
+    ['A dry brush dab, to each player', dab.down, 40],
+  ];
+  for (const side of [64, 256, 1024]) {
+    results.push([`A second of moving water, ${side}²`, await movingWater(side), 1000]);
+  }
+  printTable('Bytes for each player, with Colyseus and WebSocket framing', [
+    ['What', 'Bytes', 'Target', 'Met'],
+    ...results.map(([what, bytes, target]) => [
+      what,
+      figure(bytes),
+      figure(target),
+      bytes <= target ? 'yes' : 'NO',
+    ]),
+  ]);
+  if (results.some(([, bytes, target]) => bytes > target)) process.exitCode = 1;
+}

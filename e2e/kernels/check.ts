@@ -1,0 +1,39 @@
+import { Gpu } from '../../packages/client/src/gpu/gpu';
+
+/** `small` suits a software adapter, and `large` a real GPU. */
+export type Scale = 'small' | 'large';
+
+/** Throws if a kernel is wrong, and otherwise says what it saw. It needs no DOM and no Node API. */
+export type Check = (gpu: Gpu, scale: Scale) => Promise<string>;
+
+export function demand(condition: boolean, failure: string): asserts condition {
+  if (!condition) throw new Error(failure);
+}
+
+export function sameWords(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+/** Does some work on a device of its own, with the default limits. A lost device or any GPU error fails it. */
+export async function withGpu<Result>(api: GPU, work: (gpu: Gpu) => Promise<Result>): Promise<Result> {
+  const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
+  demand(adapter !== null, 'There is no WebGPU adapter.');
+  const device = await adapter.requestDevice();
+  const lost = device.lost.then(({ message }) => {
+    throw new Error(`The device was lost: ${message}`);
+  });
+  const filters = ['validation', 'out-of-memory', 'internal'] as const;
+  for (const filter of filters) device.pushErrorScope(filter);
+  const working = Promise.race([work(new Gpu(device)), lost]);
+  try {
+    // A GPU error is the likely cause of any other failure, so it is the one to report.
+    await Promise.allSettled([working]);
+    const errors = await Promise.all(filters.map(() => device.popErrorScope()));
+    for (const error of errors) demand(error === null, `The GPU reported an error: ${error?.message}`);
+    return await working;
+  } finally {
+    device.destroy();
+  }
+}

@@ -1,0 +1,82 @@
+/** Holds the surface pass to its twin. It works in floats, so they agree only to within their rounding. */
+import { seededRandom } from '@spillway/shared/mix';
+import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
+import { openImage, takeImage } from '@spillway/shared/world/image';
+import {
+  blendOver,
+  describeTile,
+  surfaceRows,
+  texelOf,
+  TEXTURE_WIDTH,
+} from '../../packages/client/src/engine/surface';
+import { type Check, demand, sameWords } from './check';
+import { Twins } from './twins';
+
+/** In voxels. An eased level snaps to the true one from 1/1024 away, which one side may do an update sooner. */
+const LEVEL_TOLERANCE = 1 / 1000;
+const STILL = 128;
+
+function bytesOf(packed: number): number[] {
+  return [packed & 255, (packed >> 8) & 255, packed >> 16];
+}
+
+function agree(actual: Float32Array, expected: Float32Array): boolean {
+  const [bytes, expectedBytes] = [bytesOf(actual[3]), bytesOf(expected[3])];
+  return (
+    [0, 1].every((i) => Math.abs(actual[i] - expected[i]) <= LEVEL_TOLERANCE) &&
+    [0, 1].every((i) => Math.abs(bytes[i] - expectedBytes[i]) <= 1) &&
+    actual[2] === expected[2] &&
+    bytes[2] === expectedBytes[2]
+  );
+}
+
+const surface: Check = async (gpu, scale) => {
+  const made = randomCaveWorld(40, scale === 'small' ? [100, 40, 40] : [250, 64, 200]);
+  // Loaded as the page's is, so that a basin has the same slot in both, and so the same texel and past.
+  const twins = new Twins(gpu, openImage(takeImage(made)).world);
+  const { server, page } = twins;
+  const { grid, basins } = server;
+  const random = seededRandom(40);
+  const length = (surfaceRows(basins) + 8) * TEXTURE_WIDTH * 4;
+  const expected = new Float32Array(length);
+  const texels = gpu.buffer(length);
+  const seen = { flowing: 0, drying: 0, easing: 0 };
+
+  for (let update = 0; update < 24; update++) {
+    const ticks = 1 + (update % 3);
+    twins.apply(randomCommand(random, server));
+    if (update === 12) twins.apply({ tool: 'drain', shape: { box: [[28, 0, 0], grid.size] } });
+    twins.step(ticks);
+    const easing = gpu.buffer(Float32Array.of(blendOver(ticks), ticks));
+    const wetTiles = gpu.buffer(grid.tileCount);
+    gpu.run(gpu.bind('surface', { ...page.water.resources, easing, texels, wetTiles }, grid.columnCount));
+    const flags = Array.from({ length: grid.tileCount }, (_, tile) =>
+      describeTile(expected, server.water, tile, ticks),
+    );
+
+    const actualFlags = new Int32Array(await gpu.read(wetTiles));
+    demand(sameWords(actualFlags, flags), `The wet tiles are ${actualFlags.join()}, not ${flags.join()}.`);
+    const actual = new Float32Array(await gpu.read(texels));
+    for (let column = 0; column < grid.columnCount; column++) {
+      for (const basin of basins.chain(column)) {
+        const at = texelOf(basins, basin) * 4;
+        const [got, wanted] = [actual.subarray(at, at + 4), expected.subarray(at, at + 4)];
+        if (!agree(got, wanted)) {
+          throw new Error(
+            `Update ${update}, column ${column}: a texel is ${got.join()}, not ${wanted.join()}.`,
+          );
+        }
+        const [velocityX, , dampness] = bytesOf(wanted[3]);
+        seen.flowing += Number(velocityX !== STILL);
+        seen.drying += Number(dampness > 0 && dampness < 255);
+        seen.easing += Number(wanted[0] !== wanted[1]);
+      }
+    }
+  }
+  for (const [state, count] of Object.entries(seen)) demand(count > 0, `No basin was ${state}.`);
+  return `${seen.flowing} texels flowing, ${seen.drying} drying and ${seen.easing} easing`;
+};
+
+export const SURFACE_CHECKS: Record<string, Check> = {
+  'the drawn surface agrees with TypeScript': surface,
+};

@@ -1,0 +1,146 @@
+/** Holds the water passes, the patch kernel and the hash kernel to the TypeScript rules, bit for bit. */
+import type { Shape } from '@spillway/shared/edits/shapes';
+import { seededRandom } from '@spillway/shared/mix';
+import { randomCaveWorld, randomCommand, randomInteger } from '@spillway/shared/testing/random-worlds';
+import type { Vec3 } from '@spillway/shared/vector';
+import { Patch } from '@spillway/shared/water/backend';
+import { END } from '@spillway/shared/water/slots';
+import { MAX_STEPS_PER_FRAME } from '@spillway/shared/water/units';
+import { DIRECTIONS, tileOf } from '@spillway/shared/world/grid';
+import type { Simulation } from '@spillway/shared/world/world';
+import { type Check, demand, sameWords, type Scale } from './check';
+import { cubeWorld } from './cube-world';
+import { Twins } from './twins';
+
+const TICKS = 1000;
+const COMPARE_EVERY_TICKS = 50;
+
+/** No size is a multiple of 32, so there is padding. The tall ones reach the depths where arithmetic overflows. */
+const CAVES: Record<Scale, Vec3[]> = {
+  small: [
+    [48, 40, 40],
+    [40, 250, 24],
+  ],
+  large: [
+    [48, 40, 40],
+    [100, 250, 70],
+    [200, 64, 150],
+  ],
+};
+
+/** Plays frames as a server sends them: now and then a command, and then an odd or even number of steps. */
+async function play(twins: Twins, seed: number, ticks: number, editChance: number): Promise<number> {
+  const { server } = twins;
+  const random = seededRandom(seed);
+  const end = server.tick + ticks;
+  let edits = 0;
+  while (server.tick < end) {
+    const pause = Math.min(server.tick + COMPARE_EVERY_TICKS, end);
+    while (server.tick < pause) {
+      for (; random() < editChance; edits++) twins.apply(randomCommand(random, server));
+      twins.step(Math.min(randomInteger(random, 0, MAX_STEPS_PER_FRAME), pause - server.tick));
+    }
+    await twins.demandSameBits();
+  }
+  return edits;
+}
+
+function caveWorlds(maySleep: boolean): Check {
+  return async (gpu, scale) => {
+    let edits = 0;
+    for (const [i, size] of CAVES[scale].entries()) {
+      const seed = 1 + 2 * i + Number(maySleep);
+      const world = randomCaveWorld(seed, size);
+      // The opposite of the GPU, so that sleep is also held to changing nothing.
+      world.water.maySleep = !maySleep;
+      edits += await play(new Twins(gpu, world, maySleep), seed, TICKS, 0.3);
+      demand(world.basins.roofedCount > 0 && !world.water.asleep, `Seed ${seed} has no caves or no motion.`);
+    }
+    return `${CAVES[scale].length} worlds, ${TICKS} ticks each, ${edits} edits`;
+  };
+}
+
+/** A flood keeps every tile awake, so this starts from a still lake, and then disturbs it at one end. */
+const wakingTiles: Check = async (gpu, scale) => {
+  const size: Vec3 = scale === 'small' ? [190, 32, 24] : [380, 32, 120];
+  const world = randomCaveWorld(7, size);
+  world.water.maySleep = false;
+  const twins = new Twins(gpu, world);
+  const { firstTile, firstPair } = twins.page.basins;
+  const countStirred = async (): Promise<number> =>
+    (await twins.readState()).subarray(firstTile, firstPair).filter((flag) => flag !== 0).length;
+
+  // A lake with bridges over it. A drowned cave would still be taking in water, so those are filled.
+  const layers = (from: number, to: number): Shape => ({
+    box: [
+      [0, from, 0],
+      [size[0], to, size[2]],
+    ],
+  });
+  twins.apply({ tool: 'drain', shape: layers(0, 31) });
+  twins.apply({ tool: 'add', shape: layers(0, 9), color: '#888888' });
+  twins.apply({ tool: 'remove', shape: layers(10, 21) });
+  twins.apply({ tool: 'flood', shape: layers(10, 19) });
+  await play(twins, 7, 300, 0);
+  demand((await countStirred()) === 0, 'A still lake does not fall asleep on the GPU.');
+
+  twins.apply({ tool: 'pour', shape: { sphere: [8, 24, 8], radius: 6 } });
+  await play(twins, 8, 20, 0);
+  const early = await countStirred();
+  await play(twins, 9, 380, 0);
+  const late = await countStirred();
+  demand(early > 0 && late > early, `The wave woke no tiles: ${early} were stirred, and then ${late}.`);
+  await play(twins, 10, 300, 0.1);
+  return `0, ${early} and then ${late} of ${world.grid.tileCount} tiles stirred`;
+};
+
+function countTurnedFlows({ grid, basins, water }: Simulation): number {
+  let count = 0;
+  for (let column = 0; column < grid.columnCount; column++) {
+    for (const axis of [0, 1]) {
+      const tile = tileOf(column);
+      const turned = tileOf(grid.beside(column, axis)) !== tile && grid.edges[tile * DIRECTIONS + axis] & 1;
+      if (turned && water.state[basins.skyLink(column, axis)] !== 0) count++;
+    }
+  }
+  return count;
+}
+
+const sixFaces: Check = async (gpu, scale) => {
+  const world = cubeWorld(20, scale === 'small' ? 32 : 64);
+  const edits = await play(new Twins(gpu, world), 20, TICKS, 0.2);
+  const flows = countTurnedFlows(world);
+  demand(flows > 0, 'No water crosses a turned edge.');
+  return `${TICKS} ticks, ${edits} edits, ${flows} links flowing over turned edges`;
+};
+
+/** Proves that the comparison above can fail. */
+const corruption: Check = async (gpu) => {
+  for (const kind of ['sky', 'roofed']) {
+    const twins = new Twins(gpu, randomCaveWorld(3));
+    await play(twins, 3, 20, 0);
+    const { basins, water } = twins.page;
+    const state = await twins.readState();
+    const column = basins.next.findIndex((below) => below !== END && state[below] > 0);
+    const basin = kind === 'sky' ? column : basins.next[column];
+    const patch = new Patch();
+    patch.set(basin, state[basin] + 1);
+    patch.set(basins.firstTile + tileOf(column), 1);
+    water.write(patch);
+
+    const { columns, tiles } = await twins.differences();
+    demand(sameWords(columns, [column]), `A corrupt ${kind} basin shows in columns [${columns.join()}].`);
+    demand(sameWords(tiles, [tileOf(column)]), `A corrupt ${kind} basin shows in tiles [${tiles.join()}].`);
+    twins.step(100);
+    demand((await twins.differences()).tiles.length > 0, `A corrupt ${kind} basin is hidden 100 ticks on.`);
+  }
+  return 'by the state and by the hash of its tile alone';
+};
+
+export const WATER_CHECKS: Record<string, Check> = {
+  'water has the same bits as in TypeScript, with sleep': caveWorlds(true),
+  'water has the same bits as in TypeScript, without sleep': caveWorlds(false),
+  'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
+  'water has the same bits on six faces with turned edges': sixFaces,
+  'one basin that is off by 1/65536 voxel is caught': corruption,
+};

@@ -1,0 +1,12 @@
+// Bundles the benchmarks, so that they time the code as it ships. Each needs only Node and the `webgpu` package.
+import { bundle } from './bundle.js';
+import { root } from './stamps.js';
+
+await bundle({
+  absWorkingDir: root,
+  entryPoints: { bench: 'bench/main.ts', 'gpu-bench': 'bench/gpu.ts' },
+  outdir: 'build',
+  outExtension: { '.js': '.mjs' },
+  platform: 'node',
+  external: ['webgpu'],
+});
