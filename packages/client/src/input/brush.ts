@@ -28,7 +28,7 @@ export class Brush {
   readonly toolName = signal<ToolName>('dig');
   readonly shape = signal<'sphere' | 'box'>('sphere');
   /** 0 is a single voxel. */
-  readonly radius = signal(5);
+  readonly radius = signal(6);
   readonly color = signal('#d9824b');
   readonly strokesMade = signal(0);
   private readonly centre = signal<Vec3 | null>(null);

@@ -6,7 +6,7 @@ export function Notices({ status }: { status: Status }): JSX.Element {
   const { connection, loading, notice, watching, pacePercent, graphics } = status;
   const asides = [
     graphics.value?.backend === 'WebGL2' && 'No WebGPU here, so the same water runs on the CPU',
-    graphics.value?.software && 'Drawing in software, at lower quality',
+    graphics.value?.software && 'No GPU here, so the picture is drawn in software',
     watching.value && 'This computer cannot keep up, so the server sends it the water',
     pacePercent.value < 100 && `The server runs the water at ${pacePercent.value}% speed`,
   ];

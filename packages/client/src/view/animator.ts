@@ -8,6 +8,7 @@ import type { Engine } from '../engine/engine';
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 /** A slow picture shows particles in slow motion, and does not pay for every tick that it missed. */
 const MOST_TICKS = 6;
+const EASING_TICKS = 20;
 
 export interface ParticleBudget {
   count: number;
@@ -36,11 +37,20 @@ export class Animator {
     return this.ticksLeft > 0;
   }
 
+  /** Whether the drawn water has eased all the way to the true one, and its wet tiles are known. */
+  get caughtUp(): boolean {
+    return !this.isBehind && this.ticksLeft < MAX_LIFE - EASING_TICKS && this.world.water.ready;
+  }
+
+  private get isBehind(): boolean {
+    return this.world.tick !== this.seen.tick || this.world.water.writes !== this.seen.writes;
+  }
+
   /** Returns whether the picture has changed. */
   update(nowMs: number): boolean {
     const { world, seen, budget } = this;
     const engine = world.water;
-    if (world.tick !== seen.tick || engine.writes !== seen.writes) this.ticksLeft = MAX_LIFE;
+    if (this.isBehind) this.ticksLeft = MAX_LIFE;
     if (!this.active) return false;
 
     const due = Math.floor((nowMs - this.lastMs) / TICK_MS);

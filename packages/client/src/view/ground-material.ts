@@ -81,7 +81,7 @@ function createGroundMaterial(
     .min(float(size[2]).sub(point.z));
   const inside = float(within.greaterThan(0));
 
-  const roofed = smoothstep(0, 14, basin.skyFloor.sub(point.y)).mul(inside);
+  const roofed = smoothstep(0, 14, basin.buried).mul(inside);
   const damp = basin.damp.mul(smoothstep(0.35, 0.1, positionWorld.y.sub(basin.level))).mul(inside);
   const lit = albedo
     .mul(damp.mul(-0.3).add(1))

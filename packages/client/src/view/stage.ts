@@ -31,11 +31,6 @@ export class Stage {
     void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
   }
 
-  /** Whether the picture shows all that there is to show. */
-  get settled(): boolean {
-    return !this.stale && this.nextDrawMs !== Infinity && this.view?.settled === true;
-  }
-
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);

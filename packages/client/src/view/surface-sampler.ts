@@ -65,8 +65,8 @@ export class SurfaceSampler {
     return this.decode(this.load(texel));
   }
 
-  /** The basin that holds a point, and the floor of the sky basin over it. */
-  basinAt(point: Node<'vec3'>): BasinNodes & { skyFloor: Node<'float'> } {
+  /** The basin that holds a point, and how far the point is under the open sky. */
+  basinAt(point: Node<'vec3'>): BasinNodes & { buried: Node<'float'> } {
     const { size, tilesX } = this.slots.grid;
     const cell = ivec2(point.xz.clamp(vec2(0), vec2(size[0] - 1, size[2] - 1)));
     const tile = cell.y.div(TILE).mul(tilesX).add(cell.x.div(TILE));
@@ -90,7 +90,7 @@ export class SurfaceSampler {
       descend(DEEPEST_ROOF);
       return words;
     })();
-    return { ...this.decode(found), skyFloor: sky.z };
+    return { ...this.decode(found), buried: sky.z.sub(point.y).mul(sky.z.sub(found.z).sign()) };
   }
 
   private load(texel: Node<'int'>): Node<'vec4'> {

@@ -46,8 +46,9 @@ export class WorldView {
     this.group.add(this.terrain.group, this.water.group, this.particles.mesh);
   }
 
+  /** Whether the scene shows the world as it now is. */
   get settled(): boolean {
-    return this.terrain.settled && this.water.settled && !this.animator.active;
+    return this.terrain.settled && this.water.settled && this.animator.caughtUp;
   }
 
   /** Returns whether the picture has changed. */

@@ -1,0 +1,110 @@
+/** A player in a real browser, and the ways that tests look at one. */
+import { decode } from 'fast-png';
+import type { Browser, Page } from 'puppeteer-core';
+
+export interface TabOptions {
+  viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
+}
+
+export class Tab {
+  /** Errors that a test brings about on purpose. */
+  expected?: RegExp;
+  private readonly logged: string[] = [];
+
+  private constructor(readonly page: Page) {
+    page.on('pageerror', (error) => this.logged.push(String(error)));
+    page.on('console', (message) => {
+      const text = message.text();
+      if (message.type() === 'error' || /invalid|THREE\./i.test(text)) this.logged.push(text);
+    });
+  }
+
+  /** Each has a context of its own, as a tab behind another gets no animation frames. */
+  static async visit(browser: Browser, link: string, options: TabOptions = {}) {
+    const tab = new Tab(await (await browser.createBrowserContext()).newPage());
+    tab.page.setDefaultTimeout(120_000);
+    // Software rendering pays for each pixel.
+    await tab.page.setViewport(options.viewport ?? { width: 800, height: 600, deviceScaleFactor: 0.4 });
+    await tab.page.goto(link);
+    return tab;
+  }
+
+  /** What else the page logged or threw. Every test ends by expecting none. */
+  get errors() {
+    return this.logged.filter((text) => !this.expected?.test(text));
+  }
+
+  /** Runs a function in the page, on its Game. */
+  ask(question, ...args) {
+    return this.page.evaluate(callOnGame(question, args));
+  }
+
+  async until(condition, ...args) {
+    await this.page.waitForFunction(callOnGame(condition, args), { polling: 50 });
+  }
+
+  /** Waits until the voxels and the water as they are now have reached the screen. */
+  async drawn() {
+    await this.until((game) => game.replica.outbox.commands.length === 0 && game.view?.settled);
+    const before = await this.ask((game) => (game.stage.invalidate(), game.stage.framesDrawn));
+    await this.until((game, before) => game.stage.framesDrawn > before, before);
+    await this.ask((game) => game.stage.graphics.idle());
+  }
+
+  /** Where a point of the world is on the page. */
+  locate(point: number[]): Promise<[number, number]> {
+    return this.ask((game, point) => {
+      const { x, y } = game.rig.target.clone().fromArray(point).project(game.rig.camera);
+      return [((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2];
+    }, point) as Promise<[number, number]>;
+  }
+
+  async clickAt(point: number[]) {
+    await this.page.mouse.click(...(await this.locate(point)));
+  }
+
+  async press(label: string) {
+    await this.page.click(`button[aria-label="${label}"]`);
+  }
+
+  async lookAt(target: number[], from: number[]) {
+    await this.ask(
+      ({ rig }, target, from) => {
+        rig.target.fromArray(target);
+        rig.camera.position.fromArray(from);
+        rig.update(performance.now());
+      },
+      target,
+      from,
+    );
+  }
+
+  text() {
+    return this.page.evaluate(() => document.body.innerText);
+  }
+
+  /** The mean colour of a few pixels round a point of the world. */
+  async colorAt(point: number[]) {
+    const { data, channels, width } = decode(await this.page.screenshot());
+    const [x, y] = (await this.locate(point)).map((value) =>
+      Math.round((value * width) / this.page.viewport().width),
+    );
+    const sum = [0, 0, 0];
+    for (let i = 0; i < 25; i++) {
+      const at = ((y - 2 + Math.floor(i / 5)) * width + x - 2 + (i % 5)) * channels;
+      for (const channel of [0, 1, 2]) sum[channel] += data[at + channel] / 25;
+    }
+    return { red: sum[0], green: sum[1], blue: sum[2] };
+  }
+
+  close() {
+    return this.page.browserContext().close();
+  }
+}
+
+function callOnGame(call, args) {
+  return `(() => {
+    const game = globalThis[Symbol.for('spillway.game')];
+    return game && (${call})(game, ...${JSON.stringify(args)});
+  })()`;
+}

@@ -1,0 +1,93 @@
+/** The built server, and a browser with WebGPU and one without, for the tests of one file. */
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { connect, startServer } from 'spillway';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { launchBrowser } from './browser';
+import { Tab, type TabOptions } from './tab';
+
+export type Backend = 'WebGPU' | 'WebGL2';
+
+/** Stands in for a class on plain http: not a secure origin, so no WebGPU. */
+const PLAIN_HOST = 'classroom.test';
+
+export function useVenue() {
+  const browsers = new Map();
+  const [tabs, bots] = [[], []];
+  let data, server;
+
+  beforeAll(async () => {
+    data = await mkdtemp(join(tmpdir(), 'spillway-e2e-'));
+    server = await startServer({ port: 0, data });
+  });
+  afterEach(async () => {
+    const errors = tabs.flatMap((tab) => tab.errors);
+    await Promise.all([...tabs.splice(0), ...bots.splice(0)].map((guest) => guest.close()));
+    expect(errors).toEqual([]);
+  });
+  afterAll(async () => {
+    for (const browser of browsers.values()) await browser.close();
+    await server.close();
+    await rm(data, { recursive: true });
+  });
+
+  async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
+    const args = [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
+    if (!browsers.has(backend))
+      browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU', args }));
+    const address = backend === 'WebGPU' ? link : link.replace('localhost', PLAIN_HOST);
+    tabs.push(await Tab.visit(browsers.get(backend), address, options));
+    return tabs.at(-1);
+  }
+
+  return {
+    visit,
+
+    /** A paused world, and a bot in it that steps the server's clock. */
+    async createWorld(options) {
+      const link = await server.createWorld(options);
+      const bot = await connect(link, { name: 'Bot' });
+      bots.push(bot);
+      await bot.configure({ speed: 0 });
+      return { link, bot };
+    },
+
+    async join(backend: Backend, link: string, options?: TabOptions) {
+      const tab = await visit(backend, link, options);
+      await tab.until((game) => game.status.loading.value === null);
+      expect(await tab.ask((game) => game.stage.graphics.backend)).toBe(backend);
+      await tab.drawn();
+      return tab;
+    },
+
+    async restartServer(whileDown: () => Promise<unknown>) {
+      const port = Number(new URL(server.url).port);
+      await server.close();
+      await whileDown();
+      server = await startServer({ port, data });
+    },
+  };
+}
+
+/** Waits until a tab has hashed its own copy of the world as the bot has it now, and found it right. */
+export async function expectInStep(tab: Tab, bot) {
+  await bot.configure({});
+  const hash = parseInt(bot.world.hash(), 16);
+  await tab.until(
+    ({ replica: { verified } }, tick, hash) => verified.tick === tick && verified.hash === hash,
+    bot.world.tick,
+    hash,
+  );
+}
+
+/** Steps no faster than the tabs follow, so that none has a reason to skip ahead. */
+export async function stepTogether(bot, tabs: Tab[], steps: number) {
+  for (let taken = 0; taken < steps; taken += 60) {
+    await bot.step(Math.min(60, steps - taken));
+    for (const tab of tabs) {
+      await tab.until((game, tick) => game.replica.world.tick >= tick, bot.world.tick);
+      await tab.ask((game) => game.replica.world.water.idle());
+    }
+  }
+}
