@@ -1,23 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
+const INSTALL = 'e2e/install.test.ts';
+
+/** Software rendering takes every core, so tests with a browser run one file at a time, after the rest. */
+const withBrowser = {
+  globalSetup: ['e2e/browser.ts'],
+  fileParallelism: false,
+  sequence: { groupOrder: 1 },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+};
+
 export default defineConfig({
   test: {
     projects: [
       {
         test: { name: 'unit', include: ['packages/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 60_000 },
       },
-      {
-        // Software rendering takes every core, so these run one file at a time, after the rest.
-        test: {
-          name: 'e2e',
-          include: ['e2e/**/*.test.ts'],
-          globalSetup: ['e2e/browser.ts'],
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 300_000,
-          hookTimeout: 180_000,
-        },
-      },
+      { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [INSTALL], ...withBrowser } },
+      // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
+      { test: { name: 'install', include: [INSTALL], ...withBrowser } },
     ],
   },
 });

@@ -16,7 +16,7 @@ import { loadChunks, Twins } from '../e2e/kernels/twins';
 import type { Gpu } from '../packages/client/src/gpu/gpu';
 import { GpuParticles } from '../packages/client/src/gpu/gpu-particles';
 import type { Adapter } from './adapter';
-import { figure, printTable } from './report';
+import { addRow, figure, printTable } from './report';
 import { medianMs } from './timing';
 
 /** A third in each mode, thrown about from over the hills. */
@@ -74,8 +74,8 @@ async function measure(gpu: Gpu, count: number, ticks: number): Promise<string[]
 export async function benchParticles({ api, isSoftware }: Adapter): Promise<void> {
   const rows = [['Particles', 'Living', 'TS ms/tick', 'TS M/s', 'WGSL ms/tick', 'WGSL M/s', 'Speed-up']];
   for (const count of isSoftware ? [30_000] : [100_000, 1_000_000]) {
-    const ticks = count > 100_000 ? 10 : 30;
-    rows.push(await withGpu(api, (gpu) => measure(gpu, count, ticks)));
+    const ticks = count > 100_000 ? 8 : 30;
+    addRow(rows, await withGpu(api, (gpu) => measure(gpu, count, ticks)));
   }
   printTable('Particles', rows);
 }

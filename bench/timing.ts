@@ -5,7 +5,9 @@ export interface Trial {
   run(): unknown;
 }
 
-const RUNS = 5;
+const RUNS = { least: 3, most: 15 };
+/** No run past the least starts after this long. */
+const BUDGET_MS = 1000;
 /** Long enough for the JIT to settle, and for a GPU to raise its clock. */
 const WARM_UP_MS = 2000;
 
@@ -20,6 +22,9 @@ export async function medianMs(trial: Trial): Promise<number> {
   const warmAtMs = performance.now() + WARM_UP_MS;
   while (performance.now() < warmAtMs) await timeOnce(trial);
   const times: number[] = [];
-  while (times.length < RUNS) times.push(await timeOnce(trial));
-  return times.sort((a, b) => a - b)[RUNS >> 1];
+  const endMs = performance.now() + BUDGET_MS;
+  while (times.length < RUNS.least || (times.length < RUNS.most && performance.now() < endMs)) {
+    times.push(await timeOnce(trial));
+  }
+  return times.sort((a, b) => a - b)[times.length >> 1];
 }

@@ -7,7 +7,7 @@ import { withGpu } from '../e2e/kernels/check';
 import { Twins } from '../e2e/kernels/twins';
 import type { Gpu } from '../packages/client/src/gpu/gpu';
 import type { Adapter } from './adapter';
-import { figure, printTable } from './report';
+import { addRow, figure, printTable } from './report';
 import { medianMs } from './timing';
 
 /** The first world, with a trench dug down its middle and through its dam. */
@@ -26,10 +26,17 @@ export function breachedValley(side: number): Simulation {
   return world;
 }
 
-const SCENES: Record<string, (side: number) => Simulation> = {
-  'Dam break': breachedValley,
-  'Flooded caves': (side) => randomCaveWorld(1, [side, 64, side]),
-};
+function floodedCaves(side: number): Simulation {
+  return randomCaveWorld(1, [side, 64, side]);
+}
+
+/** A run is about a second of TypeScript. A software adapter takes only the first two, for a fifth of the ticks. */
+const SCENES = [
+  { name: 'Dam break', create: breachedValley, side: 256, ticks: 50 },
+  { name: 'Flooded caves', create: floodedCaves, side: 256, ticks: 30 },
+  { name: 'Dam break', create: breachedValley, side: 1024, ticks: 10 },
+  { name: 'Flooded caves', create: floodedCaves, side: 512, ticks: 10 },
+];
 
 async function measure(gpu: Gpu, world: Simulation, ticks: number): Promise<string[]> {
   world.step(30);
@@ -79,11 +86,9 @@ export async function benchWater({ api, isSoftware }: Adapter): Promise<void> {
       'Speed-up',
     ],
   ];
-  for (const side of isSoftware ? [256] : [256, 1024]) {
-    for (const [name, create] of Object.entries(SCENES)) {
-      const ticks = isSoftware ? 10 : side > 256 ? 12 : 100;
-      rows.push([`${name}, ${side}²`, ...(await withGpu(api, (gpu) => measure(gpu, create(side), ticks)))]);
-    }
+  for (const { name, create, side, ticks } of isSoftware ? SCENES.slice(0, 2) : SCENES) {
+    const figures = await withGpu(api, (gpu) => measure(gpu, create(side), isSoftware ? ticks / 5 : ticks));
+    addRow(rows, [`${name}, ${side}²`, ...figures]);
   }
   printTable('Water', rows);
 }

@@ -60,7 +60,8 @@ async function provideBrowser(): Promise<string> {
   if (found) return found;
 
   const failures: string[] = [];
-  for (const obtain of [download, installPackage]) {
+  const ways: (() => Promise<void> | void)[] = [download, installPackage];
+  for (const obtain of ways) {
     try {
       await obtain();
       const obtained = await findBrowser();
