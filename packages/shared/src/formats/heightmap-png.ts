@@ -49,9 +49,8 @@ function decodePng(bytes: Uint8Array): DecodedPng {
     );
   }
   try {
-    const png = decode(bytes, { checkCrc: true });
-    if (png.width * png.height === 0) throw new Error('it has no pixels');
-    return png;
+    if (width * height === 0) throw new Error('it has no pixels');
+    return decode(bytes, { checkCrc: true });
   } catch (error) {
     throw new Refusal(`This PNG is damaged or cut short (${(error as Error).message}).`, { cause: error });
   }

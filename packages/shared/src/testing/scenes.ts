@@ -1,0 +1,64 @@
+/** Builds small worlds by hand, and reads them in voxels. */
+import { perform } from '../edits/apply';
+import type { Command } from '../edits/command';
+import type { Shape } from '../edits/shapes';
+import { generateWorld } from '../terrain/terrains';
+import type { Vec3 } from '../vector';
+import { Patch } from '../water/backend';
+import { ONE } from '../water/units';
+import { tileOf } from '../world/grid';
+import type { Simulation, World } from '../world/world';
+
+export const STONE = '#8a8f98';
+
+export function box(low: Vec3, high: Vec3 = low): Shape {
+  return { box: [low, high] };
+}
+
+export function add(low: Vec3, high?: Vec3): Command {
+  return { tool: 'add', shape: box(low, high), color: STONE };
+}
+
+export function remove(low: Vec3, high?: Vec3): Command {
+  return { tool: 'remove', shape: box(low, high) };
+}
+
+export function flood(low: Vec3, high?: Vec3): Command {
+  return { tool: 'flood', shape: box(low, high) };
+}
+
+export function pour(low: Vec3, high?: Vec3): Command {
+  return { tool: 'pour', shape: box(low, high) };
+}
+
+/** An empty world after some commands. */
+export function scene(size: Vec3, ...commands: Command[]): Simulation {
+  const world = generateWorld({ terrain: 'empty', size });
+  for (const command of commands) perform(world, command);
+  return world;
+}
+
+/** The water of each basin in a column, from the sky down. */
+export function depthsAt({ grid, basins, water }: Simulation, x: number, z: number): number[] {
+  return basins.chain(grid.columnAt(x, z)).map((basin) => water.state[basin] / ONE);
+}
+
+/** Water that the ledger does not account for, in 1/65536 voxel. */
+export function imbalance({ water, ledger }: Simulation): number {
+  return water.volume() - (ledger.start + ledger.added - ledger.taken);
+}
+
+/** Steps until the water sleeps, and returns whether it did so in time. */
+export function stepToRest(world: Simulation, maxTicks: number): boolean {
+  for (let i = 0; i < maxTicks && !world.water.asleep; i++) world.step(1);
+  return world.water.asleep;
+}
+
+/** Sets the water of a sky basin behind the rules' back, as a faulty GPU might. */
+export function corruptBasin({ grid, basins, water }: World, x: number, z: number, voxels: number): void {
+  const column = grid.columnAt(x, z);
+  const patch = new Patch();
+  patch.set(column, voxels * ONE);
+  patch.set(basins.firstTile + tileOf(column), 1);
+  water.write(patch);
+}
