@@ -1,7 +1,7 @@
 import { perform } from '../edits/apply';
 import { LIMITS } from '../limits';
 import { pack } from '../packing';
-import { Refusal } from '../refusal';
+import { formatCount, Refusal } from '../refusal';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../water/units';
 import { takeImage } from '../world/image';
 import { type Simulation, worldHash } from '../world/world';
@@ -15,6 +15,7 @@ import {
   type ServerMessage,
   ToClient,
 } from './protocol';
+import type { Refusals } from './refusals';
 import { Seat, type Socket, type Table } from './seat';
 import type { Timeline } from './timeline';
 
@@ -34,6 +35,7 @@ export interface Environment {
 export class Authority implements Table {
   readonly timeline: Timeline;
   readonly counters: Counters;
+  readonly refusals: Refusals;
   readonly world: Simulation;
 
   private readonly journal: Journal;
@@ -48,7 +50,7 @@ export class Authority implements Table {
     stored: StoredWorld,
     private readonly environment: Environment,
   ) {
-    ({ timeline: this.timeline, counters: this.counters } = recover(stored));
+    ({ timeline: this.timeline, counters: this.counters, refusals: this.refusals } = recover(stored));
     this.world = this.timeline.world;
     this.journal = stored.journal;
     this.saved = { atMs: this.nowMs(), unchanged: stored.log.length === 0 };
@@ -70,9 +72,10 @@ export class Authority implements Table {
     while (taken.has(number)) number++;
     const seat = new Seat(number, identity, socket, this);
     this.seats.set(identity.sender, seat);
+    // Before the snapshot, whose counter confirms every edit up to it.
+    for (const [, counter, reason] of this.refusals.of(identity.sender)) seat.refuse(counter, reason);
     seat.feed.pump(this.nowMs());
-    for (const other of this.seats.values()) other.cursorMoved ||= other.cursor !== null;
-    this.rosterChanged();
+    this.repeatPresence();
     return seat;
   }
 
@@ -85,6 +88,11 @@ export class Authority implements Table {
 
   rosterChanged(): void {
     this.rosterIsStale = true;
+  }
+
+  repeatPresence(): void {
+    for (const seat of this.seats.values()) seat.cursorMoved = true;
+    this.rosterChanged();
   }
 
   /** One tick of the server's clock. Wait for it before the next tick, and before a save. */
@@ -114,6 +122,7 @@ export class Authority implements Table {
       seq,
       image: takeImage(this.world, encoder),
       counters: this.counters.entries(),
+      refusals: this.refusals.entries(),
     });
     this.saved.unchanged = true;
   }
@@ -124,9 +133,12 @@ export class Authority implements Table {
     for (const [sender, seat] of this.seats) {
       let last = this.counters.of(sender);
       for (const edit of seat.waiting.splice(0, LIMITS.editsPerFrame)) {
-        if (edit.counter <= last) continue;
-        last = edit.counter;
-        edits.push(edit);
+        const reason = this.refusals.reasonFor(sender, edit.counter);
+        if (reason !== undefined) seat.refuse(edit.counter, reason);
+        else if (edit.counter > last) {
+          last = edit.counter;
+          edits.push(edit);
+        }
       }
     }
     if (edits.length === 0) return edits;
@@ -135,10 +147,14 @@ export class Authority implements Table {
       return edits;
     } catch (error) {
       this.environment.warn('Could not store an edit', error);
-      for (const edit of edits)
-        this.seats.get(edit.sender)?.refuse(edit.counter, 'The server could not store that edit.');
+      for (const edit of edits) this.refuse(edit, 'The server could not store that edit.');
       return [];
     }
+  }
+
+  private refuse({ sender, counter }: LoggedEdit, reason: string): void {
+    this.refusals.note(sender, counter, reason);
+    this.seats.get(sender)?.refuse(counter, reason);
   }
 
   private perform(edit: LoggedEdit): Operation[] {
@@ -146,15 +162,24 @@ export class Authority implements Table {
     this.counters.note(edit);
     try {
       const { levels, gained } = perform(this.world, edit.command);
-      if (edit.command.tool === 'step') this.waitingSteps = Math.max(this.waitingSteps, edit.command.count);
+      if (edit.command.tool === 'step') this.oweSteps(edit.command.count);
       const operation: Operation = [seat?.number ?? -1, edit.counter, packCommand(edit.command)];
       if (!levels.isEmpty) operation.push(levels.encode(this.world.startLevels), gained);
       return [operation];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      seat?.refuse(edit.counter, error.message);
+      this.refuse(edit, error.message);
       return [];
     }
+  }
+
+  private oweSteps(count: number): void {
+    if (this.waitingSteps + count > LIMITS.stepsAtOnce) {
+      throw new Refusal(
+        `Too many steps at once; the limit is ${formatCount(LIMITS.stepsAtOnce)}. Wait for the earlier ones.`,
+      );
+    }
+    this.waitingSteps += count;
   }
 
   /** Steps that there is no time for are dropped, so the water slows down and no backlog grows. */
@@ -196,7 +221,7 @@ export class Authority implements Table {
     const seats = [...this.seats.values()];
     const broadcast = (message: ServerMessage): void => {
       const bytes = pack(message);
-      for (const seat of seats) seat.socket.send(bytes);
+      for (const seat of seats) seat.sendPresence(bytes);
     };
     if (this.rosterIsStale)
       broadcast([ToClient.Players, seats.map(({ number, name }) => ({ seat: number, name }))]);

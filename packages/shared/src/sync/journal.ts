@@ -2,6 +2,7 @@ import { perform } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { Refusal } from '../refusal';
 import { openImage, type WorldImage } from '../world/image';
+import { type RefusedEdit, Refusals } from './refusals';
 import { Timeline } from './timeline';
 
 export interface LoggedEdit {
@@ -24,6 +25,8 @@ export interface StoredSnapshot {
   seq: number;
   image: WorldImage;
   counters: [sender: string, counter: number][];
+  /** A new world has none. */
+  refusals?: RefusedEdit[];
 }
 
 /** One world's place in storage. A promise resolves once the data would survive a crash. */
@@ -71,9 +74,14 @@ export class Counters {
 }
 
 /** Opens the snapshot and replays the log, up to the last stored edit. */
-export function recover({ epoch, snapshot, log }: StoredWorld): { timeline: Timeline; counters: Counters } {
+export function recover({ epoch, snapshot, log }: StoredWorld): {
+  timeline: Timeline;
+  counters: Counters;
+  refusals: Refusals;
+} {
   const { world, encoder } = openImage(snapshot.image);
   const counters = new Counters(snapshot.counters);
+  const refusals = new Refusals(snapshot.refusals?.slice());
   for (const { tick, edits } of log) {
     world.step(tick - world.tick);
     for (const edit of edits) {
@@ -83,8 +91,13 @@ export function recover({ epoch, snapshot, log }: StoredWorld): { timeline: Time
       } catch (error) {
         // Edits are stored before they are tried, and this one was refused then too.
         if (!(error instanceof Refusal)) throw error;
+        refusals.note(edit.sender, edit.counter, error.message);
       }
     }
   }
-  return { timeline: new Timeline(world, encoder, epoch, log.at(-1)?.seq ?? snapshot.seq), counters };
+  return {
+    timeline: new Timeline(world, encoder, epoch, log.at(-1)?.seq ?? snapshot.seq),
+    counters,
+    refusals,
+  };
 }

@@ -6,7 +6,7 @@ import { LIMITS } from '../limits';
 import { unpack } from '../packing';
 import { parse } from '../parse';
 import { formatCount, Refusal } from '../refusal';
-import { type ClientMessage, type JoinRequest, ToServer, unpackCommand } from './protocol';
+import { type ClientMessage, type JoinRequest, packCommand, ToServer, unpackCommand } from './protocol';
 
 const count = z.int().min(0);
 const position = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
@@ -20,7 +20,7 @@ const name = z
   .regex(/^\P{Cc}*$/u, 'a name has no control characters');
 
 const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
-  [ToServer.Edit]: z.tuple([z.literal(ToServer.Edit), count, count, z.unknown()]),
+  [ToServer.Edit]: z.tuple([z.literal(ToServer.Edit), count.min(1), count, z.unknown()]),
   [ToServer.Ack]: z.tuple([z.literal(ToServer.Ack), count]),
   [ToServer.More]: z.tuple([z.literal(ToServer.More)]),
   [ToServer.Mend]: z.tuple([z.literal(ToServer.Mend), count, hashes, hashes]),
@@ -59,7 +59,14 @@ export function parseMessage(bytes: Uint8Array): ClientMessage {
 }
 
 export function parsePackedCommand(packed: unknown): Command {
-  return parseCommand(Array.isArray(packed) ? unpackCommand(parse(packedBrush, packed, 'edit')) : packed);
+  if (!Array.isArray(packed)) return parseCommand(packed);
+  const numbers = parse(packedBrush, packed, 'edit');
+  const command = parseCommand(unpackCommand(numbers));
+  // Unpacking passes over spare numbers and the high bits of the first.
+  if (JSON.stringify(packCommand(command)) !== JSON.stringify(numbers)) {
+    throw new Refusal('Bad edit. Its numbers do not fit its tool and shape.');
+  }
+  return command;
 }
 
 export function parseJoinRequest(body: unknown): JoinRequest {

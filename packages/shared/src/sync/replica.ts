@@ -127,7 +127,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       });
       if (seat === this.seat) this.outbox.confirm(counter);
     }
-    if (!this.watching) world.step(steps);
+    if (this.watching) world.tick += steps;
+    else world.step(steps);
     if (hash !== undefined && !this.watching) void this.verify(world, hash);
     this.stats.pacePercent = pacePercent ?? this.stats.pacePercent;
     if (seq - this.ackedSeq >= ACK_EVERY) {

@@ -12,7 +12,11 @@ import {
   ToClient,
   ToServer,
 } from './protocol';
+import type { Refusals } from './refusals';
 import type { Timeline } from './timeline';
+
+/** Rosters and cursors sent with no acknowledgement between: twice what a replica of a still world is sent. */
+export const PRESENCE_WINDOW = 200;
 
 /** The server's end of a connection. */
 export interface Socket {
@@ -24,8 +28,11 @@ export interface Socket {
 export interface Table {
   timeline: Timeline;
   counters: Counters;
+  refusals: Refusals;
   nowMs(): number;
   rosterChanged(): void;
+  /** Sends the roster and every cursor again, for a player who lacks them. */
+  repeatPresence(): void;
 }
 
 /** One connected player: checks what they send, and holds it until the next frame. */
@@ -36,6 +43,7 @@ export class Seat {
   cursor: Cursor = null;
   cursorMoved = false;
   private second = { startMs: -Infinity, messages: 0 };
+  private presenceSinceAck = 0;
 
   constructor(
     readonly number: number,
@@ -59,12 +67,25 @@ export class Seat {
       this.handle(message);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.refuse(message?.[0] === ToServer.Edit ? message[1] : null, error.message);
+      const counter = message?.[0] === ToServer.Edit ? message[1] : null;
+      if (counter !== null) this.table.refusals.note(this.identity.sender, counter, error.message);
+      this.refuse(counter, error.message);
     }
   }
 
   refuse(counter: number | null, reason: string): void {
     this.socket.send(pack([ToClient.Refused, counter, reason] satisfies ServerMessage));
+  }
+
+  /** Presence is outside the feed, so it needs its own bound, or it would pile up for a frozen page. */
+  sendPresence(bytes: Uint8Array): void {
+    if (++this.presenceSinceAck <= PRESENCE_WINDOW) this.socket.send(bytes);
+  }
+
+  private acknowledged(): void {
+    if (this.presenceSinceAck > PRESENCE_WINDOW) this.table.repeatPresence();
+    this.presenceSinceAck = 0;
+    this.feed.pump(this.table.nowMs());
   }
 
   private handle(message: ClientMessage): void {
@@ -83,10 +104,10 @@ export class Seat {
       }
       case ToServer.Ack:
         feed.acknowledgeFrames(message[1]);
-        return feed.pump(table.nowMs());
+        return this.acknowledged();
       case ToServer.More:
         feed.acknowledgePart();
-        return feed.pump(table.nowMs());
+        return this.acknowledged();
       case ToServer.Mend:
         feed.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
         return feed.pump(table.nowMs());

@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { seededRandom } from '../mix';
+import { randomCaveWorld, randomCommand, randomInteger } from '../testing/random-worlds';
+import { add, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
+import { type Receipt, SimulatedRoom } from '../testing/simulated-room';
+import { Draft, voxelAt } from '../voxels/voxels';
+import { hashOf } from '../world/world';
+
+/** Five players edit while their lines lag and drop. Three of them come late. */
+async function fuzz(seed: number, ticks: number) {
+  const random = seededRandom(seed);
+  const room = new SimulatedRoom(randomCaveWorld(seed, [36, 16, 16]));
+  const arrivals = [0, 0, ...[1, 2, 3].map(() => randomInteger(random, 10, ticks - 20))];
+  const receipts: Receipt[] = [];
+  let drops = 0;
+  for (let tick = 0; tick < ticks; tick++) {
+    arrivals.forEach((arrival, i) => arrival === tick && room.admit(`bot-${i}`));
+    for (const player of room.players) {
+      if (random() < 0.2) player.delayMs = randomInteger(random, 0, 250);
+      if (random() < 0.15) receipts.push(player.edit(randomCommand(random, room.world)));
+      if (!player.line) {
+        if (random() < 0.2) player.connect();
+      } else if (random() < 0.03) {
+        player.drop(random() < 0.5);
+        drops++;
+      }
+    }
+    await room.tick();
+  }
+  for (const player of room.players) if (!player.line) player.connect();
+  await room.drain();
+  return { room, receipts, drops };
+}
+
+describe('five replicas that edit under delay, drops and late joins', () => {
+  test.each([1, 2, 3, 4])(
+    'end with the hash of the server, each edit applied once (seed %i)',
+    async (seed) => {
+      const { room, receipts, drops } = await fuzz(seed, 100);
+      expect(room.players).toHaveLength(5);
+      expect(drops).toBeGreaterThan(2);
+      expect(room.strays()).toEqual([]);
+      // They got there by following frames, and not by being mended.
+      expect(room.players.map(({ replica }) => replica.stats.snapshots.repair)).toEqual([0, 0, 0, 0, 0]);
+      expect(room.players.map(({ world }) => imbalance(world))).toEqual([0, 0, 0, 0, 0]);
+
+      expect(new Set(receipts.map(({ status }) => status))).toEqual(new Set(['stored']));
+      const stored = room.journal.history.flatMap(({ edits }) => edits);
+      expect(stored).toHaveLength(receipts.length);
+      for (const { identity } of room.players) {
+        const counters = stored
+          .filter(({ sender }) => sender === identity.sender)
+          .map(({ counter }) => counter);
+        expect(counters).toEqual(counters.map((_, i) => i + 1));
+      }
+    },
+  );
+
+  test('are told apart from the server by one corrupt basin', async () => {
+    const { room } = await fuzz(5, 40);
+    corruptBasin(room.players[1].world, 3, 3, 0.37);
+    expect(room.strays()).toEqual([room.players[1].identity.name]);
+  });
+});
+
+describe('a replica that has gone wrong', () => {
+  test('is healed by one snapshot of under a quarter of 512², in a flood with edits and 200 ms of delay', async () => {
+    const room = new SimulatedRoom(scene([512, 16, 512], flood([244, 0, 244], [268, 9, 268])));
+    const player = await room.join('victim', 200);
+    const { stats } = player.replica;
+    const tilesOfJoin = stats.tiles;
+    expect(tilesOfJoin).toBe(256);
+
+    // On a tile's corner, so that the error spreads into four.
+    corruptBasin(player.world, 255, 255, 14);
+    let edits = 0;
+    await room.until(() => {
+      if (room.authority.timeline.seq % 4 === 0) {
+        const x = 250 + (edits++ % 10);
+        player.edit(edits % 2 ? add([x, 0, 255], [x, 2, 256]) : pour([x, 8, 253], [x + 1, 9, 257]));
+      }
+      return stats.snapshots.repair > 0;
+    });
+    const healedAt = player.replica.seq;
+    await room.until(() => player.replica.verified.seq > healedAt);
+    await room.drain();
+
+    expect(edits).toBeGreaterThan(3);
+    expect(room.world.water.asleep).toBe(false);
+    expect(room.strays()).toEqual([]);
+    expect(stats.snapshots).toEqual({ join: 1, repair: 1, skip: 0, watch: 0 });
+    expect(stats.tiles - tilesOfJoin).toBeLessThan(256 / 4);
+  });
+
+  test('has its voxels mended, with the basins and the water around them', async () => {
+    const room = new SimulatedRoom(scene([64, 16, 16], flood([0, 0, 0], [40, 5, 15])));
+    const player = await room.join('victim', 100);
+    const { world } = player;
+    const column = world.grid.columnAt(32, 8);
+    const draft = new Draft(world.voxels);
+    draft.fill(column, 2, 4, 1);
+    world.voxels.commit(draft);
+    world.reshape([column]);
+    await room.drain();
+    expect(room.strays()).toEqual(['victim']);
+
+    await room.until(() => player.replica.verified.seq > 0);
+    await room.drain();
+    expect(voxelAt(world.voxels, 32, 2, 8)).toBe(0);
+    expect(world.basins.roofedCount).toBe(0);
+    expect(room.strays()).toEqual([]);
+    expect(player.replica.stats.snapshots.repair).toBe(1);
+  });
+
+  test('has its palette mended, with no tile sent', async () => {
+    const room = new SimulatedRoom(scene([16, 16, 16], add([0, 0, 0])));
+    const player = await room.join('victim');
+    player.world.palette.entries[0] = 0xff00ff;
+    await room.until(() => player.replica.verified.seq > 0);
+    expect(player.world.palette.entries).toEqual([0x8a8f98]);
+    expect(player.replica.stats).toMatchObject({ tiles: 1, snapshots: { repair: 1 } });
+  });
+
+  test('hangs up at a gap in the frames, and is right again once it is back', async () => {
+    const room = new SimulatedRoom(scene([16, 16, 16], flood([0, 0, 0], [3, 5, 15])));
+    const player = await room.join('victim', 100);
+    await room.tick(10);
+    player.line!.toClient.length = 0;
+    await room.until(() => player.line === null);
+    const receipt = player.edit(remove([0, 0, 0]));
+    player.connect();
+    await room.drain();
+    expect(receipt.status).toBe('stored');
+    expect(hashOf(player.world)).toBe(hashOf(room.world));
+  });
+});

@@ -1,0 +1,42 @@
+import { pack, unpack } from '../packing';
+import type { Journal, LogEntry, StoredSnapshot, StoredWorld } from '../sync/journal';
+import { takeImage } from '../world/image';
+import type { Simulation } from '../world/world';
+
+/** One world's storage, in memory. It keeps bytes, as a disk would, so nothing is shared with a live world. */
+export class MemoryJournal implements Journal {
+  /** While set, every write fails. */
+  failing = false;
+  /** Every entry that was ever appended, saves or no saves. */
+  readonly history: LogEntry[] = [];
+  private snapshot: Uint8Array;
+  private log: Uint8Array[] = [];
+  private epoch = 0;
+
+  constructor(world: Simulation) {
+    this.snapshot = pack({ seq: 0, image: takeImage(world), counters: [] } satisfies StoredSnapshot);
+  }
+
+  load(): StoredWorld {
+    const log = this.log.map((bytes) => unpack(bytes) as LogEntry);
+    return { epoch: ++this.epoch, snapshot: unpack(this.snapshot) as StoredSnapshot, log, journal: this };
+  }
+
+  append(entry: LogEntry): Promise<void> {
+    return this.write(() => {
+      this.log.push(pack(entry));
+      this.history.push(entry);
+    });
+  }
+
+  save(snapshot: StoredSnapshot): Promise<void> {
+    return this.write(() => {
+      this.snapshot = pack(snapshot);
+      this.log = [];
+    });
+  }
+
+  private write(work: () => void): Promise<void> {
+    return this.failing ? Promise.reject(new Error('the disk is full')) : Promise.resolve(work());
+  }
+}

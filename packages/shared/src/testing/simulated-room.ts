@@ -1,0 +1,183 @@
+/** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
+import type { Command } from '../edits/command';
+import { Authority } from '../sync/authority';
+import type { Cursor, Identity, Player } from '../sync/protocol';
+import { Replica } from '../sync/replica';
+import type { Seat } from '../sync/seat';
+import { CpuWater } from '../water/cpu-water';
+import { TICKS_PER_SECOND } from '../water/units';
+import { hashOf, type Simulation } from '../world/world';
+import { MemoryJournal } from './memory-journal';
+
+/** One direction of a connection. Messages keep their order, whatever their delays. */
+type Wire = { dueMs: number; bytes: Uint8Array }[];
+
+export interface Line {
+  seat: Seat;
+  toServer: Wire;
+  toClient: Wire;
+}
+
+/** What became of an edit: 'waiting', 'stored', or the reason for refusing it. */
+export interface Receipt {
+  status: string;
+}
+
+export class SimulatedPlayer {
+  readonly identity: Identity;
+  readonly replica: Replica<CpuWater>;
+  line: Line | null = null;
+  /** One way. */
+  delayMs = 0;
+  /** A frozen page reads nothing. */
+  frozen = false;
+  /** How long its machine takes over a step of water. */
+  stepCostMs = 0;
+  roster: Player[] = [];
+  readonly cursors = new Map<number, Cursor>();
+  /** Refusals of messages that were no edit. */
+  readonly complaints: string[] = [];
+  private busyUntilMs = 0;
+
+  constructor(
+    private readonly room: SimulatedRoom,
+    name: string,
+  ) {
+    this.identity = { player: `player-${name}`, sender: `sender-${name}`, name };
+    this.replica = new Replica((slots) => new CpuWater(slots), {
+      players: (players) => (this.roster = players),
+      cursor: (seat, cursor) => this.cursors.set(seat, cursor),
+      refused: (reason) => this.complaints.push(reason),
+    });
+  }
+
+  get world(): Simulation {
+    if (!this.replica.world) throw new Error(`${this.identity.name} has no world yet`);
+    return this.replica.world;
+  }
+
+  /** Whether it has played the server's last frame. It may still have got it wrong. */
+  get caughtUp(): boolean {
+    return this.line?.toClient.length === 0 && this.replica.seq === this.room.authority.timeline.seq;
+  }
+
+  connect(): void {
+    const [toServer, toClient]: Wire[] = [[], []];
+    const end = (wire: Wire) => ({
+      send: (bytes: Uint8Array) => void wire.push({ dueMs: this.room.nowMs + this.delayMs, bytes }),
+      close: () => (this.line?.toServer === toServer ? this.drop() : undefined),
+    });
+    this.replica.attach(end(toServer));
+    this.line = { seat: this.room.authority.join(this.identity, end(toClient)), toServer, toClient };
+  }
+
+  /** Cuts the line, and loses what was on it. A server may take a while to notice that. */
+  drop(serverNotices = true): void {
+    if (this.line && serverNotices) this.room.authority.leave(this.line.seat);
+    this.line = null;
+    this.replica.detach();
+  }
+
+  edit(command: Command): Receipt {
+    const receipt = { status: 'waiting' };
+    this.replica.outbox.add(command).then(
+      () => (receipt.status = 'stored'),
+      (error: Error) => (receipt.status = error.message),
+    );
+    return receipt;
+  }
+
+  /** Hands over the messages that are due, both ways. */
+  async deliver(): Promise<void> {
+    const take = (wire?: Wire): Uint8Array | undefined =>
+      wire?.[0] && wire[0].dueMs <= this.room.nowMs ? wire.shift()?.bytes : undefined;
+    for (
+      let bytes;
+      !this.frozen && this.busyUntilMs <= this.room.nowMs && (bytes = take(this.line?.toClient));
+    ) {
+      const { seq, watching } = this.replica;
+      this.replica.receive(bytes);
+      if (this.replica.seq === seq + 1 && !watching) this.busyUntilMs = this.room.nowMs + this.stepCostMs;
+      // The replica's hashes and acknowledgements wait on this too.
+      await this.replica.world?.water.idle();
+    }
+    for (let bytes; (bytes = take(this.line?.toServer));) this.line?.seat.receive(bytes);
+  }
+}
+
+export class SimulatedRoom {
+  nowMs = 0;
+  authority: Authority;
+  readonly journal: MemoryJournal;
+  readonly players: SimulatedPlayer[] = [];
+  readonly warnings: string[] = [];
+
+  /** The room runs a copy of the world, loaded from its journal. */
+  constructor(world: Simulation) {
+    this.journal = new MemoryJournal(world);
+    this.authority = this.load();
+  }
+
+  get world(): Simulation {
+    return this.authority.world;
+  }
+
+  /** Resolves once the player has the world. */
+  async join(name: string, delayMs = 0): Promise<SimulatedPlayer> {
+    const player = this.admit(name, delayMs);
+    await this.until(() => player.replica.stats.snapshots.join > 0);
+    return player;
+  }
+
+  /** Connects a player, and lets no time pass. */
+  admit(name: string, delayMs = 0): SimulatedPlayer {
+    const player = new SimulatedPlayer(this, name);
+    player.delayMs = delayMs;
+    this.players.push(player);
+    player.connect();
+    return player;
+  }
+
+  /** Loses all that was not stored, and every connection. */
+  crash(): void {
+    for (const player of this.players) player.drop();
+    this.authority = this.load();
+  }
+
+  async tick(count = 1): Promise<void> {
+    for (let i = 0; i < count; i++) {
+      this.nowMs += 1000 / TICKS_PER_SECOND;
+      await this.authority.tick();
+      for (const player of this.players) await player.deliver();
+    }
+  }
+
+  async until(condition: () => boolean, maxTicks = 900): Promise<void> {
+    for (let ticks = 0; !condition(); ticks++) {
+      if (ticks === maxTicks) throw new Error(`After ${maxTicks} ticks, still not ${String(condition)}`);
+      await this.tick();
+    }
+  }
+
+  /** Takes the delay off the lines, and runs until every edit is answered and every frame played. */
+  async drain(): Promise<void> {
+    for (const player of this.players) player.delayMs = 0;
+    await this.until(() =>
+      this.players.every(({ caughtUp, replica }) => caughtUp && replica.outbox.commands.length === 0),
+    );
+  }
+
+  /** The names of the players whose world is not the server's. It means something only after `drain`. */
+  strays(): string[] {
+    return this.players
+      .filter(({ world }) => hashOf(world) !== hashOf(this.world))
+      .map(({ identity }) => identity.name);
+  }
+
+  private load(): Authority {
+    return new Authority(this.journal.load(), {
+      nowMs: () => this.nowMs,
+      warn: (message) => this.warnings.push(message),
+    });
+  }
+}
