@@ -36,7 +36,8 @@ export async function serve({ port, host, data }: typeof DEFAULTS): Promise<Runn
   });
   const http = createServer();
   const colyseus = createColyseus(http);
-  const app = createApp(store, new Directory(store), fileURLToPath(new URL('page', import.meta.url)));
+  const directory = new Directory(store);
+  const app = createApp(store, directory, fileURLToPath(new URL('page', import.meta.url)));
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   // This takes away Colyseus's matchmaking routes, by which anyone could make a room.
   http.removeAllListeners('request').on('request', (request, response) => void listener(request, response));
@@ -45,6 +46,7 @@ export async function serve({ port, host, data }: typeof DEFAULTS): Promise<Runn
   const close = (): Promise<void> =>
     (closing ??= (async () => {
       http.close().closeAllConnections();
+      await directory.close();
       await colyseus.gracefullyShutdown(false);
       await store.close();
       running = false;

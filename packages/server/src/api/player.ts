@@ -44,17 +44,20 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   await connection.open();
   await until(() => replica.stats.snapshots.join > 0);
   const world = new Reader(() => replica.world as Simulation);
+  /** The tick that this player's steps lead to. A server that restarts forgets those that it still owed. */
+  let owed = { tick: 0, joins: 0 };
+  const joins = (): number => replica.stats.snapshots.join;
   return {
     world,
     edit: async (edit) => replica.outbox.add(parseCommand(edit)),
     configure: async (settings) => replica.outbox.add(configureCommand(settings)),
     async step(count = 1) {
       if (stepCount(count) === 0) return;
-      const target = world.tick + count;
+      const asked = { tick: world.tick, joins: joins() };
       await replica.outbox.add(parseCommand({ tool: 'step', count }));
-      // A server that restarts forgets the steps that it still owed.
-      const { join } = replica.stats.snapshots;
-      await until(() => world.tick >= target || replica.stats.snapshots.join > join);
+      const target = Math.max(asked.tick, owed.joins === asked.joins ? owed.tick : 0) + count;
+      owed = { tick: target, joins: asked.joins };
+      await until(() => world.tick >= target || joins() > asked.joins);
     },
     close: () => connection.close(),
   };

@@ -15,7 +15,9 @@ class OfflineWorld extends Reader implements World {
   }
 
   edit(edit: Edit): void {
-    perform(this.#world, parseCommand(edit));
+    const command = parseCommand(edit);
+    if (command.tool === 'step') this.step(command.count);
+    else perform(this.#world, command);
   }
 
   configure(settings: Partial<Settings>): void {

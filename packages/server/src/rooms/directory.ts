@@ -16,14 +16,30 @@ interface OpenRoom {
 /** Keeps exactly one room for each world in use. Colyseus's own matchmaking makes more when a load is slow. */
 export class Directory {
   private readonly rooms = new Map<string, Promise<OpenRoom>>();
+  private stopping = false;
 
   constructor(private readonly store: Store) {}
 
   async reserveSeat(worldId: string, identity: Identity): Promise<matchMaker.SeatReservation> {
     for (;;) {
+      if (this.stopping) throw new Error('the server is stopping');
       const opening = this.rooms.get(worldId) ?? this.open(worldId);
       const room = await opening;
       if (!room.closed) return matchMaker.reserveSeatFor(room.listing, {}, identity);
+      await room.closed;
+    }
+  }
+
+  /**
+   * Closes every room, and resolves once their worlds are saved. Colyseus's own shutdown waits neither for a
+   * room that is still loading nor for one that has emptied and is still saving.
+   */
+  async close(): Promise<void> {
+    this.stopping = true;
+    for (const result of await Promise.allSettled(this.rooms.values())) {
+      if (result.status === 'rejected') continue;
+      const room = result.value;
+      if (!room.closed) await matchMaker.getLocalRoomById(room.listing.roomId).disconnect();
       await room.closed;
     }
   }
@@ -33,7 +49,9 @@ export class Directory {
     const opening = this.store.load(worldId).then(async (stored) => {
       const options: RoomOptions = {
         authority: new Authority(stored, { nowMs: () => performance.now(), warn }),
-        onClosing: (saved) => (room.closed = saved.then(forget)),
+        onClosing: (saved) => {
+          room.closed = saved.then(forget);
+        },
       };
       const room: OpenRoom = { listing: await matchMaker.handleCreateRoom(ROOM_TYPE, options) };
       return room;

@@ -46,6 +46,14 @@ export class WorldRoom extends Room {
     if (seat) this.options.authority.leave(seat);
   }
 
+  /** Colyseus would hold the room open, and its world unsaved, until every reserved seat had expired. */
+  override disconnect(closeCode?: number): Promise<unknown> {
+    for (const timeout of Object.values(this.reservedSeatTimeouts)) clearTimeout(timeout);
+    this.reservedSeats = {};
+    this.resetAutoDisposeTimeout(0);
+    return super.disconnect(closeCode);
+  }
+
   override onDispose(): Promise<void> {
     const failed = this.stop.signal.aborted;
     this.stop.abort();

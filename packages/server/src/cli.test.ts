@@ -1,0 +1,128 @@
+import { once } from 'node:events';
+import { existsSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { writePng } from '@spillway/shared/testing/png';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { version } from '../../../package.json';
+import { type Run, serveFolder, spillway } from './testing/command-line';
+import { linkAt, SMALL_WORLD, temporaryFolder, testPlayer, testServer } from './testing/fixtures';
+
+function fileOf(name: string, content: Uint8Array | string): string {
+  const file = join(temporaryFolder(), name);
+  writeFileSync(file, content);
+  return file;
+}
+
+test('--help lists the commands', async () => {
+  const { code, stdout } = await spillway('--help').finished;
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*import[^]*inspect/);
+});
+
+test('--version prints that of the package', async () => {
+  expect(await spillway('--version').finished).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
+});
+
+describe('one clear line and a failing exit answer', () => {
+  async function expectOneLine({ finished }: Run, reason: RegExp) {
+    const { code, stdout, stderr } = await finished;
+    expect({ code, stdout, lines: stderr.trimEnd().split('\n') }).toEqual({
+      code: 1,
+      stdout: '',
+      lines: [expect.stringMatching(reason)],
+    });
+  }
+
+  test('a file that is no PNG, which makes no data folder', async () => {
+    const data = join(temporaryFolder(), 'data');
+    await expectOneLine(
+      spillway('import', fileOf('notes.png', 'hello'), '--data', data),
+      /notes.png: This is not a PNG/,
+    );
+    expect(existsSync(data)).toBe(false);
+  });
+
+  test('a file that is not there', () =>
+    expectOneLine(spillway('inspect', join(temporaryFolder(), 'gone.png')), /gone.png: no such file/));
+
+  test('a busy port', async () => {
+    const squatter = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void squatter.close());
+    await once(squatter, 'listening');
+    const { port } = squatter.address() as AddressInfo;
+    const run = spillway('--port', `${port}`, '--data', temporaryFolder());
+    await expectOneLine(run, new RegExp(`port ${port}: another program is using that port`));
+  });
+
+  test('a data folder that cannot be written', () =>
+    expectOneLine(
+      spillway('--port', '0', '--data', join(fileOf('plain', ''), 'worlds')),
+      /Cannot keep worlds in .*worlds: not a directory/,
+    ));
+
+  test('a port out of range', () => expectOneLine(spillway('--port', '70000'), /from 0 to 65535/));
+});
+
+// A ramp of 64 levels. In 16 bits they all have the same high byte, so 8 bits of precision would flatten it.
+describe.each([
+  { depth: 8, low: 100 },
+  { depth: 16, low: 0xc010 },
+] as const)('a grey PNG of $depth bits', ({ depth, low }) => {
+  const ramp = () => fileOf('ramp.png', writePng({ width: 64, height: 20, depth, pixel: (x) => [low + x] }));
+
+  test('is inspected at full precision', async () => {
+    const { code, stdout } = await spillway('inspect', ramp(), '--json').finished;
+    expect([code, JSON.parse(stdout)]).toEqual([0, { width: 64, height: 20, min: low, max: low + 63 }]);
+  });
+
+  test('is imported at full precision, beside a running server', async () => {
+    const data = temporaryFolder();
+    const server = await testServer({ data });
+    const { code, stdout } = await spillway('import', ramp(), '--height', '63', '--data', data).finished;
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^http:\S+#[0-9a-f]{32}\n$/)]);
+    const { world } = await testPlayer(linkAt(server.url, stdout));
+    const groundAt = (x: number) =>
+      Array.from({ length: world.size[1] }, (_, y) => world.voxel(x, y, 7)).indexOf(null);
+    const columns = Array.from({ length: 64 }, (_, x) => x);
+    expect(columns.map((x) => groundAt(x) - groundAt(0))).toEqual(columns);
+  });
+});
+
+test('an acknowledged edit outlives SIGKILL, and moving water outlives Ctrl+C', async () => {
+  const data = temporaryFolder();
+  const maker = await testServer({ data });
+  await maker.createWorld(SMALL_WORLD);
+  await maker.close();
+
+  const first = await serveFolder(data);
+  expect(first.output.stdout).toMatch(/Only this machine can reach it.*--host 0.0.0.0/);
+  const ada = await testPlayer(first.links[0]);
+  await ada.configure({ speed: 0 });
+  await ada.edit({
+    tool: 'flood',
+    shape: {
+      box: [
+        [0, 0, 0],
+        [3, 7, 15],
+      ],
+    },
+  });
+  await ada.step(10);
+  await ada.edit({ tool: 'add', shape: { sphere: [4, 2, 8], radius: 2 }, color: '#c33' });
+  first.child.kill('SIGKILL');
+  await first.finished;
+  await ada.close();
+
+  const second = await serveFolder(data);
+  const bob = await testPlayer(second.links[0]);
+  expect([bob.world.voxel(4, 2, 8), bob.world.hash()]).toEqual(['#cc3333', ada.world.hash()]);
+  await bob.step(10);
+  second.child.kill('SIGINT');
+  expect(await second.finished).toMatchObject({ code: 0, stderr: '' });
+  await bob.close();
+
+  const cy = await testPlayer(linkAt((await testServer({ data })).url, second.links[0]));
+  expect(cy.world.hash()).toBe(bob.world.hash());
+  expect(cy.world.hash()).not.toBe(ada.world.hash());
+});

@@ -1,0 +1,40 @@
+/** Runs the command line from its source, in a process of its own. */
+import { type ChildProcess, spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { until } from './fixtures';
+
+const ENTRY = fileURLToPath(new URL('../cli.ts', import.meta.url));
+
+export interface Run {
+  child: ChildProcess;
+  /** So far. */
+  output: { stdout: string; stderr: string };
+  finished: Promise<{ code: number | null; stdout: string; stderr: string }>;
+}
+
+export function spillway(...args: string[]): Run {
+  // With --import there is one process, so a signal reaches the server itself.
+  const child = spawn(process.execPath, ['--import', 'tsx', ENTRY, ...args]);
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
+  }
+  const finished: Run['finished'] = new Promise((resolve) =>
+    child.on('close', (code) => resolve({ code, ...output })),
+  );
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await finished;
+  });
+  return { child, output, finished };
+}
+
+/** Serves a folder on a free port, and resolves once the links are printed. */
+export async function serveFolder(data: string): Promise<Run & { links: string[] }> {
+  const run = spillway('--port', '0', '--data', data);
+  await until(() => run.output.stdout.includes('Ctrl+C') || run.child.exitCode !== null);
+  const links = run.output.stdout.match(/http:\S+#\w+/g);
+  if (!links) throw new Error(`The server printed no link: ${run.output.stderr}`);
+  return { ...run, links };
+}
