@@ -3,6 +3,8 @@ import { decode } from 'fast-png';
 import type { Browser, Page } from 'puppeteer-core';
 
 export interface TabOptions {
+  /** With no GPU, a page chooses low. */
+  quality?: 'high';
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 

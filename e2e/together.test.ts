@@ -52,6 +52,37 @@ test('one browser digs through the dam, and both compute the same flood', async 
   expect(await gpu.text()).not.toContain('No WebGPU here');
 });
 
+test.each(['WebGPU', 'WebGL2'])(
+  'at high quality %s draws deep water bluer than shallow, and shadows',
+  async (backend) => {
+    const { link, bot } = await createDammedLake();
+    await bot.edit({
+      tool: 'add',
+      shape: {
+        box: [
+          [40, 2, 0],
+          [63, 9, 27],
+        ],
+      },
+      color: '#d9c78f',
+    });
+    await bot.edit({
+      tool: 'drain',
+      shape: {
+        box: [
+          [0, 11, 0],
+          [63, 31, 27],
+        ],
+      },
+    });
+    const tab = await venue.join(backend, link, { quality: 'high' });
+    const [deep, shallow] = [await tab.colorAt([20, 11, 14]), await tab.colorAt([52, 11, 14])];
+    expect(isBlue(deep)).toBe(true);
+    expect(deep.red).toBeLessThan(shallow.red - 30);
+    expect((await tab.colorAt([18, 2, 50])).red).toBeLessThan((await tab.colorAt(VALLEY)).red - 30);
+  },
+);
+
 test('water that is corrupted on the GPU shows in the picture, and one snapshot heals it', async () => {
   const { link, bot } = await createDammedLake();
   const tab = await venue.join('WebGPU', link);

@@ -36,8 +36,10 @@ export function useVenue() {
     const args = [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
     if (!browsers.has(backend))
       browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU', args }));
-    const address = backend === 'WebGPU' ? link : link.replace('localhost', PLAIN_HOST);
-    tabs.push(await Tab.visit(browsers.get(backend), address, options));
+    const address = new URL(link);
+    if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
+    if (options?.quality) address.searchParams.set('quality', options.quality);
+    tabs.push(await Tab.visit(browsers.get(backend), address.href, options));
     return tabs.at(-1);
   }
 

@@ -8,7 +8,7 @@ const api = {
     engine = new CpuEngine(...args);
   },
   call(method: keyof CpuEngine, args: unknown[]): unknown {
-    return Reflect.apply(engine[method], engine, args);
+    return (engine[method] as (...args: unknown[]) => unknown)(...args);
   },
 };
 

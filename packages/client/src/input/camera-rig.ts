@@ -48,10 +48,10 @@ export class CameraRig {
     controls.cursor.set(width / 2, height / 2, depth / 2);
     controls.maxTargetRadius = span;
     controls.maxDistance = 4 * span;
-    controls.target.set(0.5 * width, 0.16 * height, 0.56 * depth);
+    controls.target.set(0.5 * width, 0.14 * height, 0.58 * depth);
     camera.position
       .set(0.3, 0.58, 0.82)
-      .multiplyScalar(span * Math.max(0.98, 1.15 / camera.aspect))
+      .multiplyScalar(span * Math.max(1.12, 1.6 / camera.aspect))
       .add(controls.target);
     controls.update();
   }

@@ -9,14 +9,13 @@ export interface Quality {
   antialias: boolean;
   /** The picture is scaled down to about this many. */
   pixels: number;
-  shadowMapSize: number;
-  /** Whether to draw all the time, so that still water ripples, or only when something changes. */
-  lively: boolean;
+  /** No shadows and no work for each pixel of ground; and it is drawn only when something changes. */
+  plain: boolean;
 }
 
 const QUALITIES = {
-  high: { antialias: true, pixels: 4_000_000, shadowMapSize: 4096, lively: true },
-  low: { antialias: false, pixels: 450_000, shadowMapSize: 1024, lively: false },
+  high: { antialias: true, pixels: 4_000_000, plain: false },
+  low: { antialias: false, pixels: 350_000, plain: true },
 } satisfies Record<string, Quality>;
 
 /** A renderer, and the engine that goes with it. */
@@ -51,7 +50,7 @@ export async function openGraphics(): Promise<Graphics> {
   // The materials encode their own colours, which saves a pass over the whole picture.
   ColorManagement.enabled = false;
   renderer.outputColorSpace = LinearSRGBColorSpace;
-  renderer.shadowMap.enabled = true;
+  renderer.shadowMap.enabled = !quality.plain;
   await renderer.init();
 
   const common = { software, quality, renderer };

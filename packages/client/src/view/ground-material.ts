@@ -8,6 +8,8 @@ import {
   int,
   ivec2,
   mix,
+  modelPosition,
+  positionGeometry,
   positionWorld,
   select,
   smoothstep,
@@ -15,6 +17,7 @@ import {
   varying,
   vec3,
   vec4,
+  vertexIndex,
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { Lighting } from './lighting';
@@ -35,9 +38,18 @@ export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBas
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
-  const normal = varying(along.mul(bytes.y.mod(2).mul(2).sub(1)));
-  const color = varying(textureLoad(palette, ivec2(int(bytes.x), 0)).rgb);
-  const open = varying(bytes.z.div(3)).mul(0.62).add(0.38);
+  const vertex = {
+    normal: along.mul(bytes.y.mod(2).mul(2).sub(1)),
+    color: textureLoad(palette, ivec2(int(bytes.x), 0)).rgb.pow2(),
+    open: bytes.z.div(3).mul(0.62).add(0.38),
+  };
+  const { lighting } = scenery;
+  const positionNode = sealed(along, lighting.plain ? 2e-4 : 4e-5);
+  if (lighting.plain) {
+    const lit = vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open));
+    return new MeshBasicNodeMaterial({ positionNode, fragmentNode: vec4(varying(lit.sqrt()), 1) });
+  }
+  const [normal, color, open] = [varying(vertex.normal), varying(vertex.color), varying(vertex.open)];
 
   // A faint shade of its own tells each voxel from the next, and fades before it could shimmer.
   const cell = positionWorld.sub(normal.mul(0.5)).floor();
@@ -47,8 +59,17 @@ export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBas
     .mul(437.585)
     .fract();
   const near = smoothstep(1.2, 0.4, fwidth(positionWorld).length());
-  const albedo = color.mul(color).mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
-  return createGroundMaterial(scenery, albedo, normal, open);
+  const albedo = color.mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
+  return Object.assign(createGroundMaterial(scenery, albedo, normal, open), { positionNode });
+}
+
+/** Grows a quad by a small angle, as seen from the eye. Merged quads meet in T-junctions, which would leak pixels. */
+function sealed(along: Node<'vec3'>, radians: number): Node<'vec3'> {
+  const corner = int(vertexIndex);
+  const [u, v] = [corner.add(1), corner].map((bits) => bits.bitAnd(2).toFloat().sub(1));
+  const outward = along.zxy.mul(u).add(along.yzx.mul(v));
+  const distance = modelPosition.add(positionGeometry).distance(cameraPosition);
+  return positionGeometry.add(outward.mul(distance.mul(radians)));
 }
 
 /** For the wall under the world, where it shows: a drawing board. */
@@ -59,6 +80,7 @@ export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
     return smoothstep(1, 0, pixels.x.min(pixels.y)).mul(smoothstep(0.3, 0.05, fwidth(at).length()));
   };
   const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
+  if (scenery.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
   return createGroundMaterial(scenery, albedo, vec3(0, 1, 0), float(1));
 }
 

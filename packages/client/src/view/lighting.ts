@@ -1,6 +1,7 @@
 import type { Vec3 } from '@spillway/shared/vector';
 import {
   cameraPosition,
+  float,
   mix,
   normalize,
   positionLocal,
@@ -13,6 +14,7 @@ import {
 } from 'three/tsl';
 import { DirectionalLight, type Node, Vector3 } from 'three/webgpu';
 
+const SHADOW_TEXELS = 4096;
 const TO_SUN = new Vector3(-0.52, 0.72, 0.46).normalize();
 
 // Light is linear, with a gamma of 2: colours are squared on the way in, and `display` takes the root.
@@ -34,14 +36,16 @@ export class Lighting {
   readonly background = sqrt(skyToward(normalize(positionLocal)));
   /** 1 in the sun, and 0 in shadow. */
   readonly sunlit: Node<'float'>;
+  /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */
+  readonly shadowOffset = uniform(0);
   private readonly sun = new DirectionalLight();
   private readonly hazeDistance = uniform(1);
 
-  constructor(private readonly mapSize: number) {
-    this.sun.shadow.mapSize.set(mapSize, mapSize);
+  constructor(readonly plain: boolean) {
+    this.sun.shadow.mapSize.set(SHADOW_TEXELS, SHADOW_TEXELS);
     // Only voxels cast shadows, so the map lasts until one changes.
     this.sun.shadow.autoUpdate = false;
-    this.sunlit = shadow(this.sun) as unknown as Node<'float'>;
+    this.sunlit = plain ? float(1) : (shadow(this.sun) as unknown as Node<'float'>);
   }
 
   fit(size: Vec3): void {
@@ -60,12 +64,9 @@ export class Lighting {
       far: 2 * radius,
     });
     sun.shadow.camera.updateProjectionMatrix();
-    this.shadowOffset.value = (3 * radius) / this.mapSize;
+    this.shadowOffset.value = (3 * radius) / SHADOW_TEXELS;
     this.hazeDistance.value = Math.max(1800, 9 * radius);
   }
-
-  /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */
-  readonly shadowOffset = uniform(0);
 
   castersChanged(): void {
     this.sun.shadow.needsUpdate = true;

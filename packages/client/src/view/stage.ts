@@ -23,7 +23,7 @@ export class Stage {
     private readonly rig: CameraRig,
     private readonly markers: Markers,
   ) {
-    this.lighting = new Lighting(graphics.quality.shadowMapSize);
+    this.lighting = new Lighting(graphics.quality.plain);
     this.scene.backgroundNode = this.lighting.background;
     this.scene.add(markers.group);
     container.replaceChildren(graphics.renderer.domElement);
@@ -55,7 +55,7 @@ export class Stage {
     if (nowMs < this.nextDrawMs) return;
     if (this.resized) this.resize();
     const changes = [rig.update(nowMs), view?.update(nowMs), this.markers.update(rig.camera, nowMs)];
-    if (!this.stale && !changes.includes(true) && !graphics.quality.lively) return;
+    if (!this.stale && !changes.includes(true) && graphics.quality.plain) return;
 
     this.stale = false;
     graphics.renderer.render(this.scene, rig.camera);

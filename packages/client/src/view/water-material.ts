@@ -3,6 +3,7 @@ import {
   cameraPosition,
   exp,
   float,
+  frontFacing,
   int,
   mix,
   positionGeometry,
@@ -39,6 +40,8 @@ interface Shape {
   drop: Node<'float'>;
   /** 1 on the cut at the world's rim. */
   cut: Node<'float'>;
+  /** How far down that cut. */
+  sunk: Node<'float'>;
 }
 
 /** A film does not drag the surface next door up to itself; a stream does. */
@@ -98,13 +101,16 @@ function shapeOfVertex(surface: SurfaceSampler): Shape {
     velocity: select(isCorner, velocity, own.velocity),
     drop: select(isCorner, top.sub(own.level), select(isRim, float(0), own.level.sub(foot))),
     cut: corner.w.mul(float(isCorner.or(isRim))),
+    sunk: own.depth.mul(float(isRim)),
   };
 }
 
 /** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
 export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Texture): MeshBasicNodeMaterial {
   const shape = shapeOfVertex(surface);
-  const [depth, drop, cut] = [shape.depth, shape.drop, shape.cut].map((value) => varying(value));
+  const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
+    varying(value),
+  );
   const [slope, velocity] = [shape.slope, shape.velocity].map((value) => varying(value));
   const { seconds } = surface;
 
@@ -144,9 +150,16 @@ export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Tex
   const light = lighting.sunlit.mul(0.42).add(0.58);
   const body = mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22))).mul(light);
 
+  // Plain ground does not tint itself, so there the surface has to hide it.
+  const murk = lighting.plain
+    ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
+    : smoothstep(0, 0.5, depth).mul(0.22).add(0.16);
+
   // Layers from the bottom up, each with its colour and its cover.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
-    [body, smoothstep(0, 0.5, depth).mul(0.22).add(0.16).add(cut.mul(0.25)).add(falling.mul(0.3))],
+    [body, mix(murk, 1, cut.mul(0.35).add(falling.mul(0.4)))],
+    // From inside, the cut has no ground behind it to take on the colour of depth.
+    [DEEP_WATER, smoothstep(-1, 3, sunk).mul(cut).mul(float(frontFacing.not()))],
     [skyToward(vec3(mirrored.x, mirrored.y.abs(), mirrored.z)), fresnel],
     [FOAM.mul(light), foam],
     [SUNLIGHT.mul(1.3), glint],

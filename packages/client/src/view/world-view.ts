@@ -12,7 +12,7 @@ import { Terrain } from './terrain';
 import { Water } from './water';
 
 function budgetOf({ backend, quality }: Graphics): ParticleBudget & { radius: number } {
-  if (!quality.lively) return { count: 4096, sprayDensity: 5, radius: 0.3 };
+  if (quality.plain) return { count: 4096, sprayDensity: 5, radius: 0.3 };
   return backend === 'WebGPU'
     ? { count: 131_072, sprayDensity: 120, radius: 0.12 }
     : { count: 16_384, sprayDensity: 20, radius: 0.2 };

@@ -41,16 +41,23 @@ export function createHills(seed: number): (u: number, v: number) => number {
     (noise(u, v) + 0.45 * noise(2.1 * u + 7, 2.1 * v) + 0.16 * noise(4.7 * u, 4.7 * v + 3)) / 1.4;
 }
 
+/** What lies under a cover that has no soil. */
+const UNDER: Partial<Record<string, string>> = {
+  [COLORS.sand]: COLORS.sand,
+  [COLORS.rock]: COLORS.rock,
+  [COLORS.snow]: COLORS.rock,
+};
+
 /** Banded rock under a skin of soil, with the given colour on top. `wobble` shifts the bands. */
 export function groundStrata(height: number, cover: string, wobble = 0): Strata {
   const strata: [number, string][] = [];
   const bands = [COLORS.darkRock, COLORS.rock, COLORS.ochre, COLORS.rock];
-  const rockTop = cover === COLORS.rock ? height : height - 4;
+  const rockTop = height - 4;
   for (let band = 0, top = wobble; top < rockTop; band++) {
     top += 7;
     strata.push([Math.min(top, rockTop), bands[band % bands.length]]);
   }
-  strata.push([height - 2, cover === COLORS.sand ? cover : COLORS.soil], [height, cover]);
+  strata.push([height - 2, UNDER[cover] ?? COLORS.soil], [height, cover]);
   return strata;
 }
 
