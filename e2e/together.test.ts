@@ -86,7 +86,7 @@ test.each(['WebGPU', 'WebGL2'])(
 test('water that is corrupted on the GPU shows in the picture, and one snapshot heals it', async () => {
   const { link, bot } = await createDammedLake();
   const tab = await venue.join('WebGPU', link);
-  await tab.ask(({ replica }) => {
+  await tab.ask(({ replica, view }) => {
     // The request for a repair is held back, so that there is time to look.
     const send = replica.send.bind(replica);
     replica.send = (message) => (message[0] === 3 ? (globalThis.mend = () => send(message)) : send(message));
@@ -95,7 +95,7 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
       const row = new Int32Array(20).fill(3 << 16);
       water.gpu.device.queue.writeBuffer(water.resources.state, 4 * grid.columnAt(40, z), row);
     }
-    water.writes++;
+    view.animator.stirred = true;
   });
   await tab.drawn();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);

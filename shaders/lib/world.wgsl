@@ -1,4 +1,4 @@
-// The slots of a world's water, and how its columns are numbered. Twins: water/slots.ts and world/grid.ts.
+// The shape of a world's basins, and how its columns are numbered. Twins: water/slots.ts and world/grid.ts.
 
 struct World {
   size: vec3i,
@@ -10,12 +10,12 @@ struct World {
   fluidity: i32,
   threshold: i32,
   inertia: i32,
+  rain: i32,
+  evaporation: i32,
 }
 
 @group(0) @binding(0) var<uniform> world: World;
 @group(0) @binding(1) var<storage> shape: array<i32>;
-@group(0) @binding(2) var<storage> next: array<i32>;
-@group(0) @binding(3) var<storage> state: array<i32>;
 
 // A pass over columns runs one row of workgroups for each tile.
 fn columnOf(id: vec3u) -> i32 { return i32(id.y) * TILE_COLUMNS + i32(id.x); }
@@ -32,7 +32,6 @@ fn cellOf(column: i32) -> vec2i {
 
 fn floorOf(basin: i32) -> i32 { return shape[basin] << 16; }
 fn ceilingOf(basin: i32) -> i32 { return shape[basin] & -ONE; }
-fn surfaceOf(basin: i32) -> i32 { return min(floorOf(basin) + state[basin], ceilingOf(basin)); }
 fn skyLink(column: i32, axis: i32) -> i32 { return world.firstLink * (1 + axis) + column; }
 
 // Whether a tile has any basin or link below the sky ones. Most have none, and read no chains.

@@ -20,6 +20,16 @@ export const LIMITS = {
   /** Steps asked of a server in one go: ten minutes of water. */
   stepsAtOnce: 18_000,
   players: 256,
+  /** Enough for each pupil of a class to have a few. Each moving boat costs every player about 100 bytes a second. */
+  fixtures: { spring: 128, sink: 128, gate: 128, boat: 64, gauge: 16, fountain: 64 },
+  /** A wall across the widest world, four voxels thick. */
+  gateColumns: 4096,
+  /** In voxels, for one shower. The brush's are a fiftieth of this. */
+  showerDepth: 1,
+  /** Ten minutes, which is as long as a gauge remembers. */
+  stormTicks: 18_000,
+  /** That players can start from a page. */
+  worlds: 500,
   /** A survey tile of one degree is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
   fileBytes: 256 * 1024 * 1024,

@@ -49,8 +49,10 @@ export class Game {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {
         if (reason === 'join') status.loading.value = loaded < total ? loaded / total : null;
+        this.stir();
         this.refresh();
       },
+      command: () => this.stir(),
       frame: () => this.refresh(),
       players: (players) => {
         status.players.value = players;
@@ -127,6 +129,10 @@ export class Game {
     if (!this.status.charter.value) this.rig.frame(world.charter);
     this.status.charter.value = world.charter;
     document.title = `${world.charter.name} · Spillway`;
+  }
+
+  private stir(): void {
+    if (this.view) this.view.animator.stirred = true;
   }
 
   private refresh(): void {

@@ -51,6 +51,18 @@ export class CpuEngine {
     this.water.write(Patch.fromRecords(records, this.water.slots, capacity));
   }
 
+  setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    this.water.setFeeds(feeds);
+  }
+
+  feed(feeds: Int32Array<ArrayBuffer>): void {
+    this.water.feed(feeds);
+  }
+
+  dry(): void {
+    this.water.dry();
+  }
+
   step(count: number): void {
     this.water.step(count);
   }

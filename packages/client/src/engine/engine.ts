@@ -20,8 +20,6 @@ export interface Engine extends WaterBackend {
   readonly particles: Texture;
   /** The tiles that have water to draw. It trails the water by a fraction of a second. */
   readonly wetTiles: ReadonlySet<number>;
-  /** Counts the patches so far, which tells that the water changed with no step. */
-  readonly writes: number;
   /** False while the last animation is still being worked out. */
   readonly ready: boolean;
   /** Gives the particles a chunk to collide with, from `occupancyOf`. */

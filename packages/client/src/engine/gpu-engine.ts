@@ -1,4 +1,3 @@
-import type { Patch } from '@spillway/shared/water/backend';
 import type { Slots } from '@spillway/shared/water/slots';
 import {
   ExternalTexture,
@@ -62,7 +61,6 @@ class BufferTexture {
 
 export class GpuEngine extends GpuWater implements Engine {
   wetTiles: ReadonlySet<number> = new Set();
-  writes = 0;
   readonly ready = true;
   private readonly ring: GpuParticles;
   private readonly surfaceTexture: BufferTexture;
@@ -89,11 +87,6 @@ export class GpuEngine extends GpuWater implements Engine {
 
   get particles(): ExternalTexture {
     return this.particleTexture.texture;
-  }
-
-  override write(patch: Patch): void {
-    this.writes++;
-    super.write(patch);
   }
 
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void {

@@ -15,7 +15,6 @@ export class WorkerEngine implements Engine {
   surface = textureOf(new Float32Array(ROW_WORDS));
   particles = textureOf(new Int32Array(ROW_WORDS));
   wetTiles: ReadonlySet<number> = new Set();
-  writes = 0;
   ready = true;
   private readonly worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
   private readonly remote: Remote<EngineWorker> = wrap(this.worker);
@@ -33,8 +32,19 @@ export class WorkerEngine implements Engine {
   }
 
   write(patch: Patch): void {
-    this.writes++;
     void this.call('write', patch.toRecords(this.slots), this.slots.capacity);
+  }
+
+  setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    void this.call('setFeeds', feeds);
+  }
+
+  feed(feeds: Int32Array<ArrayBuffer>): void {
+    void this.call('feed', feeds);
+  }
+
+  dry(): void {
+    void this.call('dry');
   }
 
   step(count: number): void {

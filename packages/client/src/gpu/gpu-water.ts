@@ -1,7 +1,9 @@
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
+import { FEED_WORDS } from '@spillway/shared/water/sources';
 import type { Dispatch, Gpu, Resources } from './gpu';
+import type { PassName } from './shaders';
 
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
 const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'crosses'] as const;
@@ -11,8 +13,10 @@ type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest'
 /** The water on the GPU. Nothing but hashes is ever read back. */
 export class GpuWater implements WaterBackend {
   private readonly buffers: Buffers;
-  /** Both passes for the coming step, and for the one after. */
-  private steps: [Dispatch[], Dispatch[]];
+  private feeds: GPUBuffer | null = null;
+  private hasWeather = false;
+  /** The passes of the coming step, and of the one after; null once they have to be bound again. */
+  private steps: [Dispatch[], Dispatch[]] | null = null;
 
   constructor(
     protected readonly gpu: Gpu,
@@ -21,7 +25,7 @@ export class GpuWater implements WaterBackend {
   ) {
     const { grid, capacity } = slots;
     this.buffers = {
-      world: gpu.buffer(12),
+      world: gpu.buffer(16),
       edges: gpu.buffer(grid.edges),
       rest: gpu.buffer(grid.columnCount),
       sums: gpu.buffer(grid.tileCount),
@@ -31,7 +35,6 @@ export class GpuWater implements WaterBackend {
       after: gpu.buffer(capacity),
       crosses: gpu.buffer(capacity),
     };
-    this.steps = this.bindSteps();
     this.configure(DEFAULT_SETTINGS);
   }
 
@@ -40,10 +43,15 @@ export class GpuWater implements WaterBackend {
     return this.buffers;
   }
 
-  configure({ fluidity, threshold, inertia }: FlowSettings): void {
+  configure({ fluidity, threshold, inertia, rain, evaporation }: FlowSettings): void {
     const { grid, firstLink, firstTile, firstPair } = this.slots;
     const layout = [...grid.size, grid.tilesX, firstLink, firstTile, firstPair, Number(this.maySleep)];
-    this.gpu.write(this.buffers.world, Int32Array.of(...layout, fluidity, threshold, inertia));
+    this.gpu.write(
+      this.buffers.world,
+      Int32Array.of(...layout, fluidity, threshold, inertia, rain, evaporation),
+    );
+    this.hasWeather = rain + evaporation > 0;
+    this.steps = null;
   }
 
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
@@ -54,15 +62,39 @@ export class GpuWater implements WaterBackend {
     const { gpu, buffers, slots } = this;
     if (buffers.state.size < slots.capacity * 4) {
       for (const name of SLOT_BUFFERS) buffers[name] = gpu.resize(buffers[name], slots.capacity);
-      this.steps = this.bindSteps();
+      this.steps = null;
     }
     const records = gpu.buffer(patch.toRecords(slots));
     gpu.run(gpu.bind('patch', { ...buffers, records }, patch.slots.length));
     records.destroy();
   }
 
+  setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    this.feeds?.destroy();
+    this.feeds = feeds.length > 0 ? this.gpu.buffer(feeds) : null;
+    this.steps = null;
+  }
+
+  feed(words: Int32Array<ArrayBuffer>): void {
+    if (words.length === 0) return;
+    const feeds = this.gpu.buffer(words);
+    this.gpu.run(this.bindFeeds({ ...this.buffers, after: this.buffers.state }, feeds));
+    feeds.destroy();
+  }
+
+  dry(): void {
+    const { gpu, buffers, slots } = this;
+    gpu.submit((encoder) => encoder.clearBuffer(buffers.state));
+    gpu.device.queue.writeBuffer(
+      buffers.state,
+      slots.firstTile * 4,
+      new Int32Array(slots.grid.tileCount).fill(1),
+    );
+  }
+
   step(count: number): void {
-    const { buffers, steps } = this;
+    const { buffers } = this;
+    const steps = (this.steps ??= this.bindSteps());
     this.gpu.run((pass) => {
       for (let i = 0; i < count; i++) for (const dispatch of steps[i & 1]) dispatch(pass);
     });
@@ -84,14 +116,22 @@ export class GpuWater implements WaterBackend {
 
   dispose(): void {
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
+    this.feeds?.destroy();
   }
 
   private bindSteps(): [Dispatch[], Dispatch[]] {
-    const { gpu, buffers } = this;
-    const bind = (resources: Resources): Dispatch[] =>
-      (['crosses', 'transfer'] as const).map((name) =>
-        gpu.bind(name, resources, this.slots.grid.columnCount),
-      );
+    const { gpu, buffers, feeds } = this;
+    const overColumns: PassName[] = this.hasWeather
+      ? ['crosses', 'transfer', 'weather']
+      : ['crosses', 'transfer'];
+    const bind = (resources: Resources): Dispatch[] => [
+      ...overColumns.map((name) => gpu.bind(name, resources, this.slots.grid.columnCount)),
+      ...(feeds ? [this.bindFeeds(resources, feeds)] : []),
+    ];
     return [bind(buffers), bind({ ...buffers, state: buffers.after, after: buffers.state })];
+  }
+
+  private bindFeeds(resources: Resources, feeds: GPUBuffer): Dispatch {
+    return this.gpu.bind('feeds', { ...resources, feeds }, feeds.size / (4 * FEED_WORDS));
   }
 }

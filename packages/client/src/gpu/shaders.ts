@@ -11,22 +11,27 @@ import {
   TIGHT_TICKS,
 } from '@spillway/shared/water/link';
 import { END } from '@spillway/shared/water/slots';
+import { FREE } from '@spillway/shared/water/sources';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import bursts from '../../../../shaders/bursts.wgsl?raw';
 import crosses from '../../../../shaders/crosses.wgsl?raw';
+import feeds from '../../../../shaders/feeds.wgsl?raw';
 import hash from '../../../../shaders/hash.wgsl?raw';
 import grid from '../../../../shaders/lib/grid.wgsl?raw';
 import link from '../../../../shaders/lib/link.wgsl?raw';
 import mix from '../../../../shaders/lib/mix.wgsl?raw';
 import particle from '../../../../shaders/lib/particle.wgsl?raw';
 import spawn from '../../../../shaders/lib/spawn.wgsl?raw';
+import state from '../../../../shaders/lib/state.wgsl?raw';
+import supply from '../../../../shaders/lib/supply.wgsl?raw';
 import world from '../../../../shaders/lib/world.wgsl?raw';
 import particles from '../../../../shaders/particles.wgsl?raw';
 import patch from '../../../../shaders/patch.wgsl?raw';
 import spray from '../../../../shaders/spray.wgsl?raw';
 import surface from '../../../../shaders/surface.wgsl?raw';
 import transfer from '../../../../shaders/transfer.wgsl?raw';
+import weather from '../../../../shaders/weather.wgsl?raw';
 import { DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN } from '../engine/surface';
 
 export const WORKGROUP = 128;
@@ -35,7 +40,7 @@ export const ROW = TILE_COLUMNS;
 
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
-  ...{ PRESSURE, TIGHT_TICKS, STABLE_CONDUCTANCE, FILM, DEEP, CAP_HEIGHT },
+  ...{ PRESSURE, TIGHT_TICKS, STABLE_CONDUCTANCE, FILM, DEEP, CAP_HEIGHT, FREE },
   ...{
     SUBSTEPS,
     TOP_SPEED,
@@ -49,13 +54,15 @@ const constants = Object.entries({
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 const PASSES = {
-  crosses: [world, grid, link, crosses],
-  transfer: [world, grid, link, transfer],
+  crosses: [world, state, grid, link, crosses],
+  transfer: [world, state, grid, link, transfer],
+  weather: [world, supply, weather],
+  feeds: [world, supply, feeds],
   patch: [patch],
-  hash: [world, mix, hash],
-  surface: [world, grid, surface],
-  particles: [world, particle, particles],
-  spray: [world, grid, mix, particle, spawn, spray],
+  hash: [world, state, mix, hash],
+  surface: [world, state, grid, surface],
+  particles: [world, state, particle, particles],
+  spray: [world, state, grid, mix, particle, spawn, spray],
   bursts: [mix, particle, spawn, bursts],
 };
 

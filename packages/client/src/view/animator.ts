@@ -20,10 +20,12 @@ export interface ParticleBudget {
 export class Animator {
   /** How far the picture is from the last animation to the next, from 0 to 1. */
   between = 1;
+  /** Set it when the water has changed with no step. */
+  stirred = true;
   private lastMs = 0;
   /** Until the last particle has died and the ground has dried. */
   private ticksLeft = 0;
-  private seen = { tick: -1, writes: -1, voxels: -1 };
+  private seen = { tick: -1, voxels: -1 };
   private readonly colliders: Chunk[];
 
   constructor(
@@ -43,7 +45,7 @@ export class Animator {
   }
 
   private get isBehind(): boolean {
-    return this.world.tick !== this.seen.tick || this.world.water.writes !== this.seen.writes;
+    return this.world.tick !== this.seen.tick || this.stirred;
   }
 
   /** Returns whether the picture has changed. */
@@ -67,7 +69,8 @@ export class Animator {
       });
       this.lastMs += due * TICK_MS;
       this.ticksLeft -= ticks;
-      this.seen = { tick: world.tick, writes: engine.writes, voxels: world.voxels.versions.latest };
+      this.stirred = false;
+      this.seen = { tick: world.tick, voxels: world.voxels.versions.latest };
     }
     this.between = Math.min((nowMs - this.lastMs) / TICK_MS, 1);
     return true;

@@ -27,7 +27,7 @@ export class WorldView {
   private readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
-  private readonly animator: Animator;
+  readonly animator: Animator;
   private readonly budget: ParticleBudget;
 
   constructor(

@@ -1,19 +1,55 @@
-/** Turns a script's arguments into commands. */
+/** Turns a script's arguments into commands, and its units into the rules'. */
 import type { Command } from '@spillway/shared/edits/command';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
-import { parse } from '@spillway/shared/parse';
-import { ONE } from '@spillway/shared/water/units';
+import { LIMITS } from '@spillway/shared/limits';
+import { numberIn, parse } from '@spillway/shared/parse';
+import { MAX_TILT, SETTING_RANGES, type Settings as RuleSettings } from '@spillway/shared/water/settings';
+import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
-import type { Settings } from './types';
+import type { NewFixture, Settings, Storm } from './types';
 
-const angle = z.number().min(-0.5).max(0.5);
-const withTilt = z.looseObject({ tilt: z.tuple([angle, angle]).optional() });
+/** A quantity in a script's units, rounded to whole ones of the rules. */
+function inUnits(unit: number, [low, high]: readonly [number, number]): z.ZodType<number> {
+  return numberIn([low * unit, high * unit]).transform((value) => Math.round(value / unit));
+}
 
 /** The tangent differs between engines in its last digit, so it is taken here, once, and travels as an integer. */
+const slope = numberIn([-MAX_TILT, MAX_TILT]).transform((radians) => Math.round(Math.tan(radians) * ONE) + 0);
+const rain = inUnits(RAIN_UNIT, SETTING_RANGES.rain);
+
+const settingsSchema = z.looseObject({
+  tilt: z.tuple([slope, slope]).optional(),
+  rain: rain.exactOptional(),
+  evaporation: inUnits(RAIN_UNIT, SETTING_RANGES.evaporation).exactOptional(),
+  seaLevel: inUnits(1 / ONE, SETTING_RANGES.seaLevel).exactOptional(),
+});
+
+const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
+
 export function configureCommand(changes: Partial<Settings>): Command {
-  const { tilt, ...settings } = parse(withTilt, changes, 'settings');
-  const slope = tilt && { slope: tilt.map((radians) => Math.round(Math.tan(radians) * ONE) + 0) };
-  return parseCommand({ tool: 'configure', settings: { ...settings, ...slope } });
+  const { tilt, ...settings } = parse(settingsSchema, changes, 'settings');
+  return parseCommand({ tool: 'configure', settings: { ...settings, ...(tilt && { slope: tilt }) } });
+}
+
+export function publicSettings({ slope, rain, evaporation, seaLevel, ...same }: RuleSettings): Settings {
+  return {
+    ...same,
+    tilt: [Math.atan(slope[0] / ONE), Math.atan(slope[1] / ONE)],
+    rain: rain * RAIN_UNIT,
+    evaporation: evaporation * RAIN_UNIT,
+    seaLevel: seaLevel / ONE,
+  };
+}
+
+export function stormCommand(storm: Storm): Command {
+  const { rain, seconds: ticks } = parse(stormSchema, storm, 'storm');
+  return { tool: 'storm', rain, ticks };
+}
+
+/** `spareId` is for a fixture that brings no id of its own. */
+export function placeCommand(placed: NewFixture, spareId: string): Command & { id: string } {
+  const { id = spareId, ...fixture } = parse(z.looseObject({}), placed, 'fixture');
+  return parseCommand({ tool: 'place', id, fixture }) as Command & { id: string };
 }
 
 export function stepCount(count: number): number {

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { parse } from '@spillway/shared/parse';
@@ -7,7 +7,7 @@ import { Replica } from '@spillway/shared/sync/replica';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
-import { configureCommand, stepCount } from './commands';
+import { configureCommand, placeCommand, stepCount, stormCommand } from './commands';
 import { Reader } from './reader';
 import type { Player, PlayerOptions } from './types';
 
@@ -51,6 +51,15 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
     world,
     edit: async (edit) => replica.outbox.add(parseCommand(edit)),
     configure: async (settings) => replica.outbox.add(configureCommand(settings)),
+    async place(fixture) {
+      const command = placeCommand(fixture, `#${randomBytes(5).toString('hex')}`);
+      await replica.outbox.add(command);
+      return command.id;
+    },
+    adjust: async (id, changes) => replica.outbox.add(parseCommand({ tool: 'adjust', id, changes })),
+    dismantle: async (id) => replica.outbox.add(parseCommand({ tool: 'dismantle', id })),
+    storm: async (storm) => replica.outbox.add(stormCommand(storm)),
+    dry: () => replica.outbox.add({ tool: 'dry' }),
     async step(count = 1) {
       if (stepCount(count) === 0) return;
       const asked = { tick: world.tick, joins: joins() };

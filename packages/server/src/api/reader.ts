@@ -1,10 +1,13 @@
+import { hullFrom, sight } from '@spillway/shared/fixtures/boats';
+import { readingsOf } from '@spillway/shared/fixtures/gauges';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import { Refusal } from '@spillway/shared/refusal';
 import { ONE } from '@spillway/shared/water/units';
 import { hashOf, type Simulation } from '@spillway/shared/world/world';
-import type { Cell, Ledger, Settings, WorldReader } from './types';
+import { publicSettings } from './commands';
+import type { Cell, Fixture, GaugeLog, Ledger, Settings, WorldReader } from './types';
 
 /** The reading calls, in voxels and radians. The world behind them stays out of a script's reach. */
 export class Reader implements WorldReader {
@@ -27,13 +30,33 @@ export class Reader implements WorldReader {
   }
 
   get settings(): Settings {
-    const { slope, ...settings } = this.#current().settings;
-    return { ...settings, tilt: [Math.atan(slope[0] / ONE), Math.atan(slope[1] / ONE)] };
+    return publicSettings(this.#current().settings);
   }
 
   get ledger(): Ledger {
     const { start, added, taken } = this.#current().ledger;
     return { start: start / ONE, added: added / ONE, taken: taken / ONE };
+  }
+
+  get fixtures(): Fixture[] {
+    return [...this.#current().fixtures].map(([id, fixture]) => ({ id, ...structuredClone(fixture) }));
+  }
+
+  /** As frames carry it, so that an offline world and a replica read the same. */
+  boat(id: string): ReturnType<WorldReader['boat']> {
+    const hull = this.#current().fleet.get(id);
+    if (!hull) return null;
+    const { position, bow } = hullFrom(sight(hull));
+    return { position, bow };
+  }
+
+  gauge(id: string): GaugeLog | null {
+    const log = this.#current().logbooks.get(id);
+    if (!log) return null;
+    const [recent, storm, lastStorm] = [{ start: 0, samples: log.recent }, log.storm, log.lastStorm].map(
+      readingsOf,
+    );
+    return { recent, storm, lastStorm };
   }
 
   voxel(x: number, y: number, z: number): string | null {

@@ -10,12 +10,98 @@ export type Edit =
   /** `paint` recolours the voxels that are there. A colour is `#rgb` or `#rrggbb`. */
   | { tool: 'add' | 'paint'; shape: Shape; color: string }
   /** `pour` adds as much water as the shape holds, `drain` takes the water in it, `flood` fills up to its top. */
-  | { tool: 'remove' | 'pour' | 'drain' | 'flood'; shape: Shape };
+  | { tool: 'remove' | 'pour' | 'drain' | 'flood'; shape: Shape }
+  /** A shower of up to 1 voxel, all at once, on the open ground within `radius` columns of a cell. */
+  | { tool: 'rain'; at: Cell; radius: number; depth: number };
+
+/** `rate` is in voxels a second, up to 2,000. */
+export interface Source {
+  kind: 'spring' | 'sink';
+  at: Cell;
+  rate: number;
+}
+
+/** Its box is wall for the lowest `height` layers, and air above. 0 is open. */
+export interface Gate {
+  kind: 'gate';
+  box: readonly [Cell, Cell];
+  height: number;
+}
+
+/** `at` is where it was launched. On a course it makes 2.5 voxels a second through the water. North is −z. */
+export interface Boat {
+  kind: 'boat';
+  at: Cell;
+  course: 'drift' | 'north' | 'east' | 'south' | 'west';
+}
+
+/** It counts the water that passes within `reach` columns to each side. */
+export interface Gauge {
+  kind: 'gauge';
+  at: Cell;
+  reach: number;
+}
+
+/** A jet of particles, at `speed` voxels a second, `lean` degrees from upright toward `heading` degrees from north. */
+export interface Fountain {
+  kind: 'fountain';
+  at: Cell;
+  mode: 'stop' | 'slide' | 'follow';
+  /** The share of its speed that a particle keeps when it hits: 0 to 15/16. */
+  bounce: number;
+  speed: number;
+  lean: number;
+  heading: number;
+}
+
+/** Something placed in a world. Later versions may add kinds. */
+export type Fixture = (Source | Gate | Boat | Gauge | Fountain) & { id: string };
+
+type WithDefaults<Kind, Needed extends keyof Kind> = Pick<Kind, Needed> & Partial<Kind>;
+
+export type NewFixture = { id?: string } & (
+  | WithDefaults<Source, 'kind' | 'at'>
+  | WithDefaults<Gate, 'kind' | 'box'>
+  | WithDefaults<Boat, 'kind' | 'at'>
+  | WithDefaults<Gauge, 'kind' | 'at'>
+  | WithDefaults<Fountain, 'kind' | 'at'>
+);
+
+/** Any field that the fixture has, but its kind and a gate's box. Giving a boat an `at` launches it again there. */
+export type FixtureChanges = Partial<
+  Omit<Source, 'kind'> &
+    Omit<Boat, 'kind'> &
+    Omit<Gauge, 'kind'> &
+    Omit<Fountain, 'kind'> &
+    Pick<Gate, 'height'>
+>;
+
+/** Rain on top of the weather, in voxels a minute, for up to 600 seconds. 0 seconds ends a storm. */
+export interface Storm {
+  rain: number;
+  seconds: number;
+}
+
+/** The height of the water's surface in voxels, and the voxels that passed in the second before. */
+export interface GaugeReading {
+  seconds: number;
+  level: number;
+  discharge: number;
+}
+
+/** Each list has a reading for every second, and at most 600. */
+export interface GaugeLog {
+  /** The latest, with seconds counted from the world's start. */
+  recent: GaugeReading[];
+  /** Since the latest storm began, and since the one before it did, with seconds counted from there. */
+  storm: GaugeReading[];
+  lastStorm: GaugeReading[];
+}
 
 export interface WorldOptions {
   /** Width, height and depth, from 16 each up to 1024, 256 and 1024. */
   size?: Cell;
-  terrain?: 'valley' | 'empty';
+  terrain?: 'valley' | 'island' | 'canal' | 'caves' | 'fountains' | 'sandbox' | 'empty';
   seed?: number;
   name?: string;
 }
@@ -31,6 +117,13 @@ export interface Settings {
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */
   speed: number;
+  /** On all open ground, in voxels a minute: 0 to 7, in steps of about 0.027. */
+  rain: number;
+  evaporation: number;
+  /** What is round the world: a wall, a drop that takes all water, or a sea. */
+  edges: 'wall' | 'drain' | 'sea';
+  /** In voxels. */
+  seaLevel: number;
 }
 
 /** In voxels. The world's volume of water is exactly start + added − taken. */
@@ -48,13 +141,19 @@ export interface WorldReader {
   readonly asleep: boolean;
   readonly settings: Settings;
   readonly ledger: Ledger;
+  /** In the order that they were placed. */
+  readonly fixtures: Fixture[];
+  /** Where a boat is, to 1/256 voxel, and the way that it points along x and z; null if there is no such boat. */
+  boat(id: string): { position: [number, number, number]; bow: [number, number] } | null;
+  /** Null if there is no such gauge. */
+  gauge(id: string): GaugeLog | null;
   /** A colour as `#rrggbb`; null for air, and outside the world. */
   voxel(x: number, y: number, z: number): string | null;
   /** The water, in voxels, of the basin that holds this cell; 0 in a solid voxel. */
   waterDepth(x: number, y: number, z: number): number;
   /** In voxels, exact. */
   waterVolume(): number;
-  /** Of the voxels, the water and the settings. It is the same on every machine. */
+  /** Of the voxels, the water, the settings and the fixtures. It is the same on every machine. */
   hash(): string;
 }
 
@@ -62,6 +161,13 @@ export interface WorldReader {
 export interface World extends WorldReader {
   edit(edit: Edit): void;
   configure(settings: Partial<Settings>): void;
+  /** Returns its id. */
+  place(fixture: NewFixture): string;
+  adjust(id: string, changes: FixtureChanges): void;
+  dismantle(id: string): void;
+  storm(storm: Storm): void;
+  /** Takes all the water out. */
+  dry(): void;
   step(count?: number): void;
 }
 
@@ -93,6 +199,12 @@ export interface Player {
   /** Resolves once the edit is stored and shows in `world`. Edits apply in the order of the calls. */
   edit(edit: Edit): Promise<void>;
   configure(settings: Partial<Settings>): Promise<void>;
+  /** Resolves to its id. */
+  place(fixture: NewFixture): Promise<string>;
+  adjust(id: string, changes: FixtureChanges): Promise<void>;
+  dismantle(id: string): Promise<void>;
+  storm(storm: Storm): Promise<void>;
+  dry(): Promise<void>;
   /** Has the server take steps now, even while paused, and resolves when `world` has followed. */
   step(count?: number): Promise<void>;
   close(): Promise<void>;

@@ -2,9 +2,9 @@ import { perform } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
-import { configureCommand, stepCount } from './commands';
+import { configureCommand, placeCommand, stepCount, stormCommand } from './commands';
 import { Reader } from './reader';
-import type { Edit, Settings, World, WorldOptions } from './types';
+import type { Edit, FixtureChanges, NewFixture, Settings, Storm, World, WorldOptions } from './types';
 
 class OfflineWorld extends Reader implements World {
   readonly #world: Simulation;
@@ -22,6 +22,30 @@ class OfflineWorld extends Reader implements World {
 
   configure(settings: Partial<Settings>): void {
     perform(this.#world, configureCommand(settings));
+  }
+
+  place(fixture: NewFixture): string {
+    let number = 1;
+    while (this.#world.fixtures.has(`#${number}`)) number++;
+    const command = placeCommand(fixture, `#${number}`);
+    perform(this.#world, command);
+    return command.id;
+  }
+
+  adjust(id: string, changes: FixtureChanges): void {
+    perform(this.#world, parseCommand({ tool: 'adjust', id, changes }));
+  }
+
+  dismantle(id: string): void {
+    perform(this.#world, parseCommand({ tool: 'dismantle', id }));
+  }
+
+  storm(storm: Storm): void {
+    perform(this.#world, stormCommand(storm));
+  }
+
+  dry(): void {
+    perform(this.#world, { tool: 'dry' });
   }
 
   step(count = 1): void {

@@ -2,6 +2,8 @@
  * Carries out commands. Only a machine that holds the water on its CPU can tell where an edit sends it, so the
  * server performs a command and sends the outcome along, and replicas follow it without reading their GPU back.
  */
+import { listShower, showerShape } from '../fixtures/feeds';
+import { checkFixtureCommand, fixtureAfter, voxelEditsFor } from '../fixtures/placing';
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
 import type { Palette } from '../voxels/palette';
@@ -16,7 +18,9 @@ import { sculpt } from './sculpt';
 import { boundsOf } from './shapes';
 import { planWaterEdit } from './water-tools';
 
+/** The voxels of a command, not yet in the world. */
 interface Sculpted {
+  edits: VoxelEdit[];
   draft: Draft;
   palette: Palette;
   reshaped: number[];
@@ -24,39 +28,53 @@ interface Sculpted {
 
 /** Applies a command, or throws a Refusal and changes nothing. */
 export function perform(world: Simulation, command: Command): Outcome {
-  if ('shape' in command && !world.grid.clip(boundsOf(command.shape))) {
+  const shape = 'shape' in command ? command.shape : command.tool === 'rain' ? showerShape(command) : null;
+  if (shape && !world.grid.clip(boundsOf(shape))) {
     throw new Refusal(`That shape is outside the world, which is ${world.grid.size.join(' × ')} voxels.`);
   }
-  if (isVoxelEdit(command)) {
-    const sculpted = prepare(world, command);
-    const outcome = planDisplacement(world, sculpted);
-    commit(world, command, sculpted);
-    world.settle(outcome);
-    return outcome;
-  }
-  const outcome = 'shape' in command ? planWaterEdit(world, command) : { levels: new Levels(), gained: 0 };
-  follow(world, command, outcome);
+  if ('id' in command) checkFixtureCommand(world, command);
+  const sculpted = prepare(world, command);
+  const outcome = plan(world, command, sculpted);
+  carryOut(world, command, sculpted, outcome);
   return outcome;
 }
 
 /** Applies a command that the server has performed. */
 export function follow(world: World, command: Command, outcome: Outcome): void {
-  if (isVoxelEdit(command)) commit(world, command, prepare(world, command));
-  else if (command.tool === 'configure') world.configure(command.settings);
-  world.settle(outcome);
+  carryOut(world, command, prepare(world, command), outcome);
 }
 
-function prepare(world: World, edit: VoxelEdit): Sculpted {
-  const draft = new Draft(world.voxels);
-  const palette = world.palette.clone();
-  return { draft, palette, reshaped: sculpt(draft, palette, edit) };
+function prepare(world: World, command: Command): Sculpted {
+  const edits = isVoxelEdit(command) ? [command] : 'id' in command ? voxelEditsFor(world, command) : [];
+  const [draft, palette] = [new Draft(world.voxels), world.palette.clone()];
+  const reshaped = edits.flatMap((edit) => sculpt(draft, palette, edit));
+  return { edits, draft, palette, reshaped: edits.length > 1 ? [...new Set(reshaped)] : reshaped };
 }
 
-function commit(world: World, edit: VoxelEdit, { draft, palette, reshaped }: Sculpted): void {
-  world.palette = palette;
+function plan(world: Simulation, command: Command, sculpted: Sculpted): Outcome {
+  if (command.tool === 'dry') return { levels: new Levels(), gained: 0 - world.water.volume() };
+  return 'shape' in command && !isVoxelEdit(command)
+    ? planWaterEdit(world, command)
+    : planDisplacement(world, sculpted);
+}
+
+function carryOut(
+  world: World,
+  command: Command,
+  { edits, draft, palette, reshaped }: Sculpted,
+  outcome: Outcome,
+): void {
+  if (edits.length > 0) world.palette = palette;
   world.voxels.commit(draft);
   world.reshape(reshaped);
-  world.onVoxelsChanged?.(boundsOf(edit.shape));
+  for (const { shape } of edits) world.onVoxelsChanged?.(boundsOf(shape));
+
+  if ('id' in command) world.setFixture(command.id, fixtureAfter(world, command));
+  else if (command.tool === 'configure') world.configure(command.settings);
+  else if (command.tool === 'storm') world.beginStorm(command.rain, command.ticks);
+  else if (command.tool === 'rain') world.water.feed(listShower(world, command), world.ledger);
+  else if (command.tool === 'dry') world.water.dry();
+  world.settle(outcome);
 }
 
 function planDisplacement({ basins, water }: Simulation, { draft, reshaped }: Sculpted): Outcome {

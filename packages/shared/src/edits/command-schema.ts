@@ -1,20 +1,15 @@
 import * as z from 'zod';
+import { changesSchema, fixtureSchema, idSchema as id } from '../fixtures/fixture-schema';
 import { LIMITS } from '../limits';
-import { parse } from '../parse';
-import { SETTING_RANGES } from '../water/settings';
+import { cellSchema, integerIn, numberIn, parse } from '../parse';
+import { EDGES, SETTING_RANGES } from '../water/settings';
 import type { Command } from './command';
 
-export function integerIn([low, high]: readonly [number, number]): z.ZodInt {
-  return z.int().min(low).max(high);
-}
-
-const coordinate = integerIn([-LIMITS.coordinate, LIMITS.coordinate]);
-export const cellSchema = z.tuple([coordinate, coordinate, coordinate]);
-
+const radius = numberIn([0, LIMITS.radius]);
 const shape = z.union(
   [
     z.strictObject({ box: z.tuple([cellSchema, cellSchema]) }),
-    z.strictObject({ sphere: cellSchema, radius: z.number().min(0).max(LIMITS.radius) }),
+    z.strictObject({ sphere: cellSchema, radius }),
   ],
   'expected { box: [[x, y, z], [x, y, z]] } or { sphere: [x, y, z], radius }, with whole coordinates',
 );
@@ -28,12 +23,31 @@ const settings = z.strictObject({
   inertia: integerIn(SETTING_RANGES.inertia).exactOptional(),
   slope: z.tuple([slope, slope]).exactOptional(),
   speed: integerIn(SETTING_RANGES.speed).exactOptional(),
+  rain: integerIn(SETTING_RANGES.rain).exactOptional(),
+  evaporation: integerIn(SETTING_RANGES.evaporation).exactOptional(),
+  edges: z.enum(EDGES).exactOptional(),
+  seaLevel: integerIn(SETTING_RANGES.seaLevel).exactOptional(),
 });
 
 const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
   z.strictObject({ tool: z.enum(['add', 'paint']), shape, color }),
   // A script that loops over tools may pass its colour to all of them.
   z.strictObject({ tool: z.enum(['remove', 'pour', 'drain', 'flood']), shape, color: color.optional() }),
+  z.strictObject({
+    tool: z.literal('rain'),
+    at: cellSchema,
+    radius,
+    depth: numberIn([0, LIMITS.showerDepth]),
+  }),
+  z.strictObject({ tool: z.literal('place'), id, fixture: fixtureSchema }),
+  z.strictObject({ tool: z.literal('adjust'), id, changes: changesSchema }),
+  z.strictObject({ tool: z.literal('dismantle'), id }),
+  z.strictObject({ tool: z.literal('dry') }),
+  z.strictObject({
+    tool: z.literal('storm'),
+    rain: integerIn(SETTING_RANGES.rain),
+    ticks: integerIn([0, LIMITS.stormTicks]),
+  }),
   z.strictObject({ tool: z.literal('configure'), settings }),
   z.strictObject({ tool: z.literal('step'), count: integerIn([1, LIMITS.stepsAtOnce]) }),
 ]);

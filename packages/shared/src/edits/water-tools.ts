@@ -1,6 +1,7 @@
 import { waterBetween } from '../water/displace';
 import { Levels } from '../water/levels';
 import { ceilingOf, floorOf } from '../water/slots';
+import { roomIn } from '../water/sources';
 import { ONE } from '../water/units';
 import type { Outcome, Simulation } from '../world/world';
 import type { WaterEdit } from './command';
@@ -37,7 +38,7 @@ export function planWaterEdit({ grid, basins, water: { state } }: Simulation, ed
       const [span, water] = [basins.shape[basin], state[basin]];
       const [low, high] = [Math.max(from * ONE, floorOf(span)), Math.min(to * ONE, ceilingOf(span))];
       if (low >= high) continue;
-      const room = Math.min(ceilingOf(span), grid.size[1] * ONE) - floorOf(span);
+      const room = roomIn(span, grid.size[1] * ONE);
       const wanted = Math.min(TOOLS[edit.tool]({ span, water, low, high, top }), Math.max(water, room));
       if (wanted === water) continue;
       levels.set(column, floorOf(span), wanted);

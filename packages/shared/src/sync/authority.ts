@@ -1,4 +1,5 @@
 import { perform } from '../edits/apply';
+import { Lookout } from '../fixtures/readings';
 import { LIMITS } from '../limits';
 import { pack } from '../packing';
 import { formatCount, Refusal } from '../refusal';
@@ -21,6 +22,7 @@ import type { Timeline } from './timeline';
 
 const HASH_EVERY = TICKS_PER_SECOND;
 const CURSORS_EVERY = 3;
+const BOATS_EVERY = 5;
 const SAVE_EVERY_MS = 30_000;
 /** Of a tick's 33 ms. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
@@ -40,6 +42,7 @@ export class Authority implements Table {
 
   private readonly journal: Journal;
   private readonly seats = new Map<string, Seat>();
+  private readonly lookout: Lookout;
   private readonly pace = new Pace();
   private ticks = 0;
   private waitingSteps = 0;
@@ -52,6 +55,7 @@ export class Authority implements Table {
   ) {
     ({ timeline: this.timeline, counters: this.counters, refusals: this.refusals } = recover(stored));
     this.world = this.timeline.world;
+    this.lookout = new Lookout(this.world);
     this.journal = stored.journal;
     this.saved = { atMs: this.nowMs(), unchanged: stored.log.length === 0 };
   }
@@ -164,7 +168,8 @@ export class Authority implements Table {
       const { levels, gained } = perform(this.world, edit.command);
       if (edit.command.tool === 'step') this.oweSteps(edit.command.count);
       const operation: Operation = [seat?.number ?? -1, edit.counter, packCommand(edit.command)];
-      if (!levels.isEmpty) operation.push(levels.encode(this.world.startLevels), gained);
+      if (!levels.isEmpty || gained !== 0)
+        operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
       return [operation];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -191,14 +196,14 @@ export class Authority implements Table {
     let steps = 0;
     while (
       steps < wanted &&
-      (this.waitingSteps > 0 || !world.water.asleep) &&
+      (this.waitingSteps > 0 || !world.isAtRest()) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
       world.step(1);
       steps++;
       if (this.waitingSteps > 0) this.waitingSteps--;
     }
-    if (this.pace.record(this.nowMs(), steps, world.water.asleep ? 0 : speed) === 'fell behind') {
+    if (this.pace.record(this.nowMs(), steps, world.isAtRest() ? 0 : speed) === 'fell behind') {
       this.environment.warn(
         `The water runs at ${this.pace.percent}% of its speed, as this machine cannot keep up`,
       );
@@ -212,8 +217,13 @@ export class Authority implements Table {
     const hashes = withHash
       ? { land: world.landHashes(), water: Uint32Array.from(world.water.hashes.all()) }
       : undefined;
-    if (operations.length > 0 || hashes) frame.push(operations);
-    if (hashes) frame.push(worldHash(hashes.land, hashes.water), this.pace.percent);
+    // The last frame before the world stands still has to tell where the boats ended up.
+    const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
+    const readings = this.lookout.report(stopping || this.ticks % BOATS_EVERY === 0);
+    if (operations.length > 0 || readings || hashes) frame.push(operations);
+    if (readings || hashes) frame.push(readings ?? null);
+    if (hashes)
+      frame.push([worldHash(hashes.land, hashes.water), this.pace.percent, world.water.awakeTiles().length]);
     timeline.append(pack(frame), hashes);
   }
 

@@ -129,11 +129,14 @@ export class Feed {
     this.mark = this.timeline.mark;
     this.sentSeq = this.ackedSeq = seq;
     this.unsentTiles = tiles.reverse();
+    const { header } = world;
+    // Frames keep a watcher's gauges up to date, and it gets four snapshots a second.
+    if (reason === 'watch') delete header.logbooks;
     const head = {
       reason,
       epoch,
       seq,
-      header: world.header,
+      header,
       tileCount: tiles.length,
       ...this.output.addressee(),
     };

@@ -4,7 +4,7 @@ import type { Command } from '../edits/command';
 import { parseCommand } from '../edits/command-schema';
 import { LIMITS } from '../limits';
 import { unpack } from '../packing';
-import { parse } from '../parse';
+import { lineSchema, parse } from '../parse';
 import { formatCount, Refusal } from '../refusal';
 import { type ClientMessage, type JoinRequest, packCommand, ToServer, unpackCommand } from './protocol';
 
@@ -12,12 +12,7 @@ const count = z.int().min(0);
 const position = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
 const hashes = z.array(z.uint32()).max(2048);
 const token = z.string().regex(/^[\w-]{8,64}$/);
-const name = z
-  .string()
-  .trim()
-  .min(1)
-  .max(LIMITS.nameLength)
-  .regex(/^\P{Cc}*$/u, 'a name has no control characters');
+const name = lineSchema('a name');
 
 const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Edit]: z.tuple([z.literal(ToServer.Edit), count.min(1), count, z.unknown()]),

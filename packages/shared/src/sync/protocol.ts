@@ -1,6 +1,7 @@
 /** Every message, as the msgpack array that travels. `docs/protocol.md` tells how they fit together. */
 import type { Command } from '../edits/command';
 import { reachOf } from '../edits/shapes';
+import type { Readings } from '../fixtures/readings';
 import type { Vec3 } from '../vector';
 import { hexFromRgb, rgbFromHex } from '../voxels/palette';
 import type { WorldHeader } from '../world/world';
@@ -40,19 +41,22 @@ export type Operation = [
   seat: number,
   counter: number,
   command: PackedCommand,
-  levels?: Uint8Array,
+  levels?: Uint8Array | null,
   gained?: number,
 ];
 
-/** Apply the operations, take the steps, and then the world has this hash. `pace` is the share of steps kept up with. */
+/** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */
+export type Pulse = [hash: number, pacePercent: number, awakeTiles: number];
+
+/** Apply the operations and take the steps. The readings and the pulse are of the world after that. */
 export type Frame = [
   type: typeof ToClient.Frame,
   epoch: number,
   seq: number,
   steps: number,
   operations?: Operation[],
-  hash?: number,
-  pacePercent?: number,
+  readings?: Readings | null,
+  pulse?: Pulse,
 ];
 
 export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';

@@ -1,4 +1,6 @@
 import { follow } from '../edits/apply';
+import type { Command } from '../edits/command';
+import { takeReadings } from '../fixtures/readings';
 import { pack, unpack } from '../packing';
 import type { WaterBackend } from '../water/backend';
 import { Levels } from '../water/levels';
@@ -27,6 +29,8 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   world?(world: World<Water>): void;
   /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
   progress?(reason: SnapshotReason, loaded: number, total: number): void;
+  /** A command of any player is about to be applied. */
+  command?(command: Command): void;
   frame?(): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
@@ -43,6 +47,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     snapshots: { join: 0, repair: 0, skip: 0, watch: 0 },
     tiles: 0,
     pacePercent: 100,
+    awakeTiles: 0,
   };
   /** The last frame at which this replica was found to have the server's hash. */
   verified = { seq: -1, tick: -1, hash: 0 };
@@ -116,12 +121,14 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     socket?.close();
   }
 
-  private play([, epoch, seq, steps, operations = [], hash, pacePercent]: Frame): void {
+  private play([, epoch, seq, steps, operations = [], readings, pulse]: Frame): void {
     const { world } = this;
     if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
-    for (const [seat, counter, command, levels, gained = 0] of operations) {
-      follow(world, unpackCommand(command), {
+    for (const [seat, counter, packed, levels, gained = 0] of operations) {
+      const command = unpackCommand(packed);
+      this.events.command?.(command);
+      follow(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
       });
@@ -129,8 +136,11 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     }
     if (this.watching) world.tick += steps;
     else world.step(steps);
-    if (hash !== undefined && !this.watching) void this.verify(world, hash);
-    this.stats.pacePercent = pacePercent ?? this.stats.pacePercent;
+    if (readings) takeReadings(world, readings);
+    if (pulse) {
+      if (!this.watching) void this.verify(world, pulse[0]);
+      [, this.stats.pacePercent, this.stats.awakeTiles] = pulse;
+    }
     if (seq - this.ackedSeq >= ACK_EVERY) {
       this.ackedSeq = seq;
       this.whenIdle([ToServer.Ack, seq]);

@@ -1,9 +1,13 @@
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { Draft } from '../voxels/voxels';
+import { perform } from '../edits/apply';
+import type { Command } from '../edits/command';
 import { sculpt } from '../edits/sculpt';
+import type { Fixture } from '../fixtures/fixture';
 import type { Shape } from '../edits/shapes';
 import { rgbFromHex } from '../voxels/palette';
+import type { Settings } from '../water/settings';
 import { Levels } from '../water/levels';
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
@@ -18,6 +22,7 @@ export class Landscape {
   readonly size: Vec3;
   private readonly world: Simulation;
   private readonly draft: Draft;
+  private readonly commands: Command[] = [];
   private readonly voxelByColor = new Map<string, number>();
 
   constructor(charter: Omit<Charter, 'faces'>) {
@@ -59,14 +64,24 @@ export class Landscape {
     sculpt(this.draft, this.world.palette, { tool: 'remove', shape });
   }
 
+  /** It goes in after the ground and before the water. */
+  place(id: string, fixture: Fixture): void {
+    this.commands.push({ tool: 'place', id, fixture });
+  }
+
+  configure(settings: Partial<Settings>): void {
+    this.commands.push({ tool: 'configure', settings });
+  }
+
   /** Fills each column's basins with water up to a height, in voxels, and returns the finished world. */
   finish(waterLevelAt: (x: number, z: number) => number = () => 0): Simulation {
     const { world } = this;
     const { grid, basins } = world;
     world.voxels.commit(this.draft);
     const tiles = Array.from({ length: grid.tileCount }, (_, tile) => grid.columnsOf(tile));
+    for (const columns of tiles) world.reshape(columns);
+    for (const command of this.commands) perform(world, command);
     for (const columns of tiles) {
-      world.reshape(columns);
       const levels = new Levels();
       for (const column of columns) {
         const level = Math.round(waterLevelAt(grid.xOf(column), grid.zOf(column)) * ONE);

@@ -1,11 +1,14 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
-import type { BrushEdit, Command } from '../edits/command';
+import type { BrushEdit, Command, FixtureCommand } from '../edits/command';
 import type { Shape } from '../edits/shapes';
+import { COURSES, type Fixture, type FixtureChanges, layersOf } from '../fixtures/fixture';
+import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
 import { Landscape } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
 import { hexFromRgb } from '../voxels/palette';
-import { SETTING_RANGES } from '../water/settings';
+import { EDGES, SETTING_RANGES } from '../water/settings';
+import { ONE } from '../water/units';
 import type { Simulation, World } from '../world/world';
 
 /** Gives numbers in [0, 1), as `seededRandom` does. */
@@ -46,7 +49,7 @@ function brush(tool: BrushEdit['tool'], weight: number): CommandKind {
   };
 }
 
-function randomConfigure(random: Random): Command {
+function randomConfigure(random: Random, { grid }: World): Command {
   const within = (name: keyof typeof SETTING_RANGES): number => {
     const [low, high] = SETTING_RANGES[name];
     // Overflow hides at the ends of a range.
@@ -61,6 +64,59 @@ function randomConfigure(random: Random): Command {
       threshold: within('threshold'),
       inertia: within('inertia'),
       slope,
+      rain: random() < 0.6 ? 0 : within('rain'),
+      evaporation: random() < 0.6 ? 0 : within('evaporation'),
+      edges: EDGES[randomInteger(random, 0, EDGES.length - 1)],
+      seaLevel: randomInteger(random, 0, grid.size[1] * ONE),
+    },
+  };
+}
+
+function anyOf<Value>(random: Random, values: readonly Value[]): Value {
+  return values[randomInteger(random, 0, values.length - 1)];
+}
+
+function randomFixture(random: Random, { grid: { size } }: World): Fixture {
+  const at = randomCell(random, size);
+  const [x, y, z] = at.map((value, axis) => Math.min(value + randomInteger(random, 0, 9), size[axis] - 1));
+  const box = [at, [x, y, random() < 0.5 ? z : at[2]]] as const;
+  const rate = random() < 0.1 ? 2000 : 40 * random();
+  return anyOf<Fixture>(random, [
+    { kind: 'spring', at, rate },
+    { kind: 'sink', at, rate },
+    { kind: 'gate', box, height: randomInteger(random, 0, layersOf({ box })) },
+    { kind: 'boat', at, course: 'drift' },
+    { kind: 'gauge', at, reach: randomInteger(random, 0, 40) },
+    { kind: 'fountain', at, mode: 'follow', bounce: 0.5, speed: 20, lean: 10, heading: 90 },
+  ]);
+}
+
+function randomChanges(random: Random, fixture: Fixture, { grid }: World): FixtureChanges {
+  if (fixture.kind === 'gate') return { height: randomInteger(random, 0, layersOf(fixture)) };
+  if (random() < 0.3) return { at: randomCell(random, grid.size) };
+  if (fixture.kind === 'boat')
+    return { course: anyOf(random, Object.keys(COURSES) as (keyof typeof COURSES)[]) };
+  return 'rate' in fixture ? { rate: 40 * random() } : {};
+}
+
+/** It places one where there is none to work on, and dismantles one before any limit is reached. */
+function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
+  return {
+    weight,
+    make(random, world) {
+      const { size } = world.fixtures;
+      const isCrowded = size >= LIMITS.fixtures.gauge;
+      if (size === 0 || (tool === 'place' && !isCrowded)) {
+        return {
+          tool: 'place',
+          id: `f${randomInteger(random, 0, 0xfffffff)}`,
+          fixture: randomFixture(random, world),
+        };
+      }
+      const [id, fixture] = anyOf(random, [...world.fixtures]);
+      return tool === 'adjust'
+        ? { tool, id, changes: randomChanges(random, fixture, world) }
+        : { tool: 'dismantle', id };
     },
   };
 }
@@ -73,10 +129,34 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
   pour: brush('pour', 4),
   drain: brush('drain', 2),
   flood: brush('flood', 2),
-  configure: { weight: 1, make: randomConfigure },
+  rain: {
+    weight: 2,
+    make: (random, { grid }) => ({
+      tool: 'rain',
+      at: randomCell(random, grid.size),
+      radius: 20 * random(),
+      depth: random(),
+    }),
+  },
+  place: onFixture('place', 5),
+  adjust: onFixture('adjust', 4),
+  dismantle: onFixture('dismantle', 1),
+  configure: { weight: 2, make: randomConfigure },
+  dry: {
+    weight: 1,
+    make: (random, world) => (random() < 0.3 ? { tool: 'dry' } : randomCommand(random, world)),
+  },
+  storm: {
+    weight: 1,
+    make: (random) => ({
+      tool: 'storm',
+      rain: randomInteger(random, ...SETTING_RANGES.rain),
+      ticks: Math.max(0, randomInteger(random, -20, 100)),
+    }),
+  },
 };
 
-/** Any command but `step`. None changes the speed, and the world refuses none. */
+/** Any command but `step`. None changes the speed, and the world, as it is now, refuses none. */
 export function randomCommand(random: Random, world: World): Command {
   const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
     new Array<CommandKind>(kind.weight).fill(kind),

@@ -1,5 +1,6 @@
 import type { FlowSettings } from './settings';
 import type { Slots } from './slots';
+import type { Exchange } from './sources';
 
 /** New state for some slots. A slot may appear twice only with the same value, as a GPU writes them at once. */
 export class Patch {
@@ -42,7 +43,14 @@ export interface WaterBackend {
   setRestLevels(rest: Int32Array<ArrayBuffer>): void;
   /** Every slot whose shape or next changes is in the following patch, so this also keeps a copy of those right. */
   write(patch: Patch): void;
-  step(count: number): void;
+  /** The feeds of each step from now on, as `sources.ts` lays them out. Their slots must have been written. */
+  setFeeds(feeds: Int32Array<ArrayBuffer>): void;
+  /** Runs other feeds once, now. */
+  feed(feeds: Int32Array<ArrayBuffer>, exchange?: Exchange): void;
+  /** Empties every basin, stills every link, and wakes every tile. */
+  dry(): void;
+  /** Only `CpuWater` counts what sources add and take. No page needs the ledger. */
+  step(count: number, exchange?: Exchange): void;
   /** The hash of each tile as it is at this call, however much later the answer comes. */
   hashTiles(): Promise<Uint32Array>;
   /** Resolves when the work asked for so far is done. */

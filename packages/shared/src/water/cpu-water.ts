@@ -6,6 +6,8 @@ import { encodeHeight } from './height-byte';
 import { accelerate, conductance, directFlow, headOf, nextTight, outflowCap } from './link';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { ceilingOf, END, floorOf, grown, type Slots } from './slots';
+import { type Exchange, FEED_WORDS, FREE, roomIn, supplied } from './sources';
+import { ONE } from './units';
 
 /**
  * The water step that defines the rules. Twins: `shaders/crosses.wgsl` and `shaders/transfer.wgsl`.
@@ -25,6 +27,7 @@ export class CpuWater implements WaterBackend {
   private readonly grid: Grid;
   private settings: FlowSettings = DEFAULT_SETTINGS;
   private rest: Int32Array;
+  private feeds: Int32Array = new Int32Array(0);
   /** From pass 1. For a link, its h_to byte. For a basin, its degree, and in a second slot whether it was tight. */
   private crosses = new Int32Array(0);
 
@@ -53,14 +56,43 @@ export class CpuWater implements WaterBackend {
     });
   }
 
-  step(count: number): void {
+  setFeeds(feeds: Int32Array): void {
+    this.feeds = feeds;
+  }
+
+  feed(feeds: Int32Array, exchange = { added: 0, taken: 0 }): void {
+    const { state, slots } = this;
+    const top = this.grid.size[1] * ONE;
+    for (let at = 0; at < feeds.length; at += FEED_WORDS) {
+      const [basin, tile, held] = [feeds[at], feeds[at + 1], feeds[at + 3]];
+      const water =
+        held === FREE ? supplied(state[basin], feeds[at + 2], roomIn(slots.shape[basin], top)) : held;
+      if (water === state[basin]) continue;
+      exchange.added += Math.max(0, water - state[basin]);
+      exchange.taken += Math.max(0, state[basin] - water);
+      state[basin] = water;
+      state[slots.firstTile + tile] = 1;
+      this.versions.touch(tile);
+    }
+  }
+
+  dry(): void {
+    this.state.fill(0).fill(1, this.slots.firstTile, this.slots.firstPair);
+    for (let tile = 0; tile < this.grid.tileCount; tile++) this.versions.touch(tile);
+  }
+
+  step(count: number, exchange = { added: 0, taken: 0 }): void {
+    const { rain, evaporation } = this.settings;
     for (let i = 0; i < count; i++) {
       const awake = this.awakeTiles();
+      // A source that acts stirs its tile, so with none awake the sources too have nothing to do.
       if (awake.length === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       for (const tile of awake) this.findCrosses(tile);
       for (const tile of awake) this.findTransfers(tile);
       for (const tile of awake) this.moveWater(tile);
+      if (rain + evaporation > 0) for (const tile of awake) this.applyWeather(tile, exchange);
+      this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isStirred(tile)) this.versions.touch(tile);
     }
   }
@@ -103,6 +135,34 @@ export class CpuWater implements WaterBackend {
       for (let basin = next[column]; basin !== END; basin = next[basin]) volume += this.state[basin];
     }
     return volume;
+  }
+
+  /** The water that crossed one side of a basin in the last step, toward +x or +z. */
+  crossing(column: number, basin: number, direction: number): number {
+    const { firstLink, shape, next } = this.slots;
+    const side = this.grid.side(column, direction);
+    if (side === NONE) return 0;
+    let sum = basin === column ? this.crossed[firstLink + side] : 0;
+    for (let link = next[firstLink + side]; link !== END; link = next[link]) {
+      if (shape[link + (direction >> 1)] === basin) sum += this.crossed[link];
+    }
+    return sum;
+  }
+
+  private applyWeather(tile: number, exchange: Exchange): void {
+    const { state, slots, settings } = this;
+    const top = this.grid.size[1] * ONE;
+    let [added, taken] = [0, 0];
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+      const wetted = supplied(state[column], settings.rain, roomIn(slots.shape[column], top));
+      const left = Math.max(0, wetted - settings.evaporation);
+      added += wetted - state[column];
+      taken += wetted - left;
+      state[column] = left;
+    }
+    exchange.added += added;
+    exchange.taken += taken;
+    if (added + taken > 0) state[slots.firstTile + tile] = 1;
   }
 
   private fit(): void {

@@ -1,4 +1,6 @@
-/** What the transfer pass reads. */
+import { ONE } from './units';
+
+/** What a step reads. */
 export interface FlowSettings {
   /** g·dt² in 1/65536 voxel. */
   fluidity: number;
@@ -6,14 +8,26 @@ export interface FlowSettings {
   threshold: number;
   /** The share of a link's flow that outlasts a tick, in 1/256. */
   inertia: number;
+  /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
+  rain: number;
+  evaporation: number;
 }
+
+/** Round the world there is a wall, or a drop that takes all water, or a sea. */
+export const EDGES = ['wall', 'drain', 'sea'] as const;
 
 export interface Settings extends FlowSettings {
   /** The slope of water at rest along x and z, in 1/65536 voxel for each column. */
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
   speed: number;
+  edges: (typeof EDGES)[number];
+  /** In 1/65536 voxel. */
+  seaLevel: number;
 }
+
+/** In radians. */
+export const MAX_TILT = 0.5;
 
 /** No value in these ranges overflows the arithmetic or keeps water from resting. */
 export const SETTING_RANGES = {
@@ -21,9 +35,12 @@ export const SETTING_RANGES = {
   // Under twice the pressure factor, pipes never rest.
   threshold: [32, 256],
   inertia: [0, 255],
-  // tan 0.5
+  // The tangent of the greatest tilt.
   slope: [-35802, 35802],
   speed: [0, 8],
+  rain: [0, 256],
+  evaporation: [0, 256],
+  seaLevel: [0, 256 * ONE],
 } as const;
 
 /** Fluidity 714 is the Earth's gravity, for voxels of a metre. */
@@ -33,4 +50,8 @@ export const DEFAULT_SETTINGS: Settings = {
   inertia: 255,
   slope: [0, 0],
   speed: 1,
+  rain: 0,
+  evaporation: 0,
+  edges: 'wall',
+  seaLevel: 0,
 };

@@ -27,7 +27,7 @@ export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Arra
 
 /**
  * Where everything of the water is kept. A slot indexes three parallel arrays: `shape` and `next` here, which
- * only edits change, and the state, which each back end holds for itself. Twin: `shaders/lib/slots.wgsl`.
+ * only edits change, and the state, which each back end holds for itself. Twin: `shaders/lib/world.wgsl`.
  *
  *     slots             one for each   state            shape                 next
  *     from 0            sky basin      water            span                  the basin below
@@ -73,6 +73,11 @@ export class Slots {
     const slots = [first];
     for (let slot = this.next[first]; slot !== END; slot = this.next[slot]) slots.push(slot);
     return slots;
+  }
+
+  /** The basin that holds the cell at this height or, if that is solid, the first one over it. */
+  basinOver(column: number, y: number): number {
+    return this.chain(column).findLast((basin) => y * ONE < ceilingOf(this.shape[basin])) ?? column;
   }
 
   /** The basin of a column that holds the cell at this height, if it is air. */

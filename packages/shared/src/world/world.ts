@@ -1,5 +1,9 @@
+import { type Hull, launch, sail } from '../fixtures/boats';
+import { listFeeds } from '../fixtures/feeds';
+import type { Boat, Fixture, Gauge } from '../fixtures/fixture';
+import { beginRun, type Logbook, openLogbook, readGauge } from '../fixtures/gauges';
 import { hashWords } from '../mix';
-import { pack } from '../packing';
+import { pack, unpack } from '../packing';
 import type { Box, Vec3 } from '../vector';
 import { Palette } from '../voxels/palette';
 import { Voxels } from '../voxels/voxels';
@@ -10,6 +14,7 @@ import { restLevels } from '../water/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import type { Slots } from '../water/slots';
+import type { Exchange } from '../water/sources';
 import { type Face, Grid } from './grid';
 
 /** What a world is made as. None of it changes. */
@@ -24,10 +29,18 @@ export interface Charter {
 }
 
 /** In 1/65536 voxel. The volume of the world's water is always start + added − taken. */
-export interface Ledger {
+export interface Ledger extends Exchange {
   start: number;
-  added: number;
-  taken: number;
+}
+
+/** Doubles count exactly up to twice this. A river that runs for years is set back by half of it, both in and out. */
+const LEDGER_TURN = 0x10_0000_0000_0000;
+
+/** Rain on top of the weather, from one tick up to another. */
+export interface Storm {
+  start: number;
+  end: number;
+  rain: number;
 }
 
 /** All of a world that is not in its tiles. */
@@ -37,6 +50,11 @@ export interface WorldHeader {
   settings: Settings;
   ledger: Ledger;
   tick: number;
+  storm: Storm | null;
+  fixtures: [id: string, Fixture][];
+  fleet: [id: string, Hull][];
+  /** Left out where the receiver has them already. */
+  logbooks?: [id: string, Logbook][];
 }
 
 /** What a command does to the water. */
@@ -50,7 +68,7 @@ export interface Outcome {
 export type Simulation = World<CpuWater>;
 
 export function createSimulation(charter: Charter): Simulation {
-  return new World(charter, (slots) => new CpuWater(slots));
+  return new WatchedWorld(charter, (slots) => new CpuWater(slots));
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
@@ -65,7 +83,17 @@ export class World<Water extends WaterBackend = WaterBackend> {
   settings = DEFAULT_SETTINGS;
   ledger: Ledger = { start: 0, added: 0, taken: 0 };
   tick = 0;
+  /** The latest, which may be over. */
+  storm: Storm | null = null;
+  /** A fixture is replaced whole, and so is this map. */
+  fixtures: ReadonlyMap<string, Fixture> = new Map();
+  /** What the boats and gauges have come to. Neither acts on the water, and neither is hashed. */
+  fleet = new Map<string, Hull>();
+  logbooks = new Map<string, Logbook>();
+  /** Whether a boat moved in the last step. */
+  sailing = false;
   onVoxelsChanged?: (within: Box) => void;
+  private feedsAreStale = false;
 
   /** The world is all wall until its tiles are filled and their columns reshaped. */
   constructor(
@@ -80,14 +108,36 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { charter, palette, settings, ledger, tick } = this;
-    return { charter, palette: palette.entries, settings, ledger: { ...ledger }, tick };
+    const { charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks } = this;
+    const changing = copyOf({ ledger, fleet: [...fleet], logbooks: [...logbooks] });
+    return { charter, palette: palette.entries, settings, tick, storm, fixtures: [...fixtures], ...changing };
   }
 
-  restore({ palette, settings, ledger, tick }: WorldHeader): void {
+  /** In 1/65536 voxel a tick, with the storm's. */
+  get rain(): number {
+    const { settings, storm, tick } = this;
+    return settings.rain + (storm && tick < storm.end ? storm.rain : 0);
+  }
+
+  /** Whether a step would change nothing that anyone could see. */
+  isAtRest(this: Simulation): boolean {
+    return this.water.asleep && !this.sailing && this.tick >= (this.storm?.end ?? 0);
+  }
+
+  restore({ palette, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
+    const { ledger, fleet, logbooks } = copyOf({
+      ledger: changing.ledger,
+      fleet: changing.fleet,
+      logbooks: changing.logbooks ?? null,
+    });
     this.palette = new Palette(palette);
-    this.ledger = { ...ledger };
+    this.ledger = ledger;
     this.tick = tick;
+    this.storm = storm;
+    this.fixtures = new Map(fixtures);
+    this.fleet = new Map(fleet);
+    const gauges = fixtures.filter(([, { kind }]) => kind === 'gauge');
+    this.logbooks = new Map(logbooks ?? gauges.map(([id]) => [id, this.logbooks.get(id) ?? openLogbook()]));
     this.configure(settings);
   }
 
@@ -95,18 +145,43 @@ export class World<Water extends WaterBackend = WaterBackend> {
     const before = this.settings;
     this.settings = { ...before, ...changes };
     const { slope } = this.settings;
-    this.water.configure(this.settings);
+    this.water.configure({ ...this.settings, rain: this.rain });
     if (slope.some((value, axis) => value !== before.slope[axis])) {
       this.water.setRestLevels(restLevels(this.grid, slope));
     }
-    const wake = new Patch();
-    for (let slot = this.basins.firstTile; slot < this.basins.firstPair; slot++) wake.set(slot, 1);
-    this.water.write(wake);
+    this.wake(Array.from({ length: this.grid.tileCount }, (_, tile) => tile));
+  }
+
+  /** Null removes it. */
+  setFixture(id: string, fixture: Fixture | null): void {
+    const before = this.fixtures.get(id);
+    const fixtures = new Map(this.fixtures);
+    this.fixtures = fixtures;
+    if (fixture) fixtures.set(id, fixture);
+    else for (const map of [fixtures, this.fleet, this.logbooks]) map.delete(id);
+    // A change of course hands on the very same `at`, and leaves the boat where it is.
+    if (fixture?.kind === 'boat' && fixture.at !== (before as Boat | undefined)?.at)
+      this.fleet.set(id, launch(fixture.at));
+    if (fixture?.kind === 'gauge' && !before) this.logbooks.set(id, openLogbook());
+    // Feeds run in any step, whichever tile is awake for it.
+    this.wake([0]);
+  }
+
+  beginStorm(rain: number, ticks: number): void {
+    const { tick, storm } = this;
+    this.storm =
+      ticks > 0
+        ? { start: tick, end: tick + ticks, rain }
+        : storm && { ...storm, end: Math.min(storm.end, tick) };
+    if (ticks > 0) for (const log of this.logbooks.values()) beginRun(log, tick);
+    this.configure({});
   }
 
   /** Finds the basins of columns whose voxels changed, and leaves them dry. */
   reshape(columns: readonly number[]): void {
-    if (columns.length > 0) this.water.write(this.basins.reshape(columns, this.voxels));
+    if (columns.length === 0) return;
+    this.water.write(this.basins.reshape(columns, this.voxels));
+    this.feedsAreStale = true;
   }
 
   settle({ levels, gained }: Outcome): void {
@@ -116,17 +191,55 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   step(count: number): void {
-    if (count > 0) this.water.step(count);
-    this.tick += count;
+    const { ledger } = this;
+    for (const end = this.tick + count; this.tick < end;) {
+      if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
+      this.feedsAreStale = false;
+      const stormEnd = this.storm && this.storm.end > this.tick ? this.storm.end : Infinity;
+      const steps = Math.min(end, stormEnd) - this.tick;
+      this.water.step(steps, ledger);
+      this.tick += steps;
+      if (this.tick === stormEnd) this.configure({});
+    }
+    if (ledger.taken < LEDGER_TURN) return;
+    ledger.added -= LEDGER_TURN / 2;
+    ledger.taken -= LEDGER_TURN / 2;
   }
 
-  /** For each tile, the hash of its voxels; and last, that of the palette and settings. */
+  /** For each tile, the hash of its voxels; and last, that of all else that the water depends on. */
   landHashes(): Uint32Array {
     return Uint32Array.from([
       ...this.voxels.hashes.all(),
-      hashWords(pack([this.palette.entries, this.settings])),
+      hashWords(pack([this.palette.entries, this.settings, this.storm, [...this.fixtures]])),
     ]);
   }
+
+  private wake(tiles: readonly number[]): void {
+    const patch = new Patch();
+    for (const tile of tiles) patch.set(this.basins.firstTile + tile, 1);
+    this.water.write(patch);
+    this.feedsAreStale = true;
+  }
+}
+
+/** A world that moves its own boats and reads its own gauges. A replica is told of both. */
+class WatchedWorld extends World<CpuWater> {
+  override step(count: number): void {
+    const { fleet, logbooks, fixtures } = this;
+    if (count > 0) this.sailing = false;
+    if (fleet.size + logbooks.size === 0) return super.step(count);
+    for (let i = 0; i < count; i++) {
+      super.step(1);
+      this.sailing = [...fleet]
+        .map(([id, hull]) => sail(this, hull, fixtures.get(id) as Boat))
+        .includes(true);
+      for (const [id, log] of logbooks) readGauge(this, log, fixtures.get(id) as Gauge);
+    }
+  }
+}
+
+function copyOf<Value>(value: Value): Value {
+  return unpack(pack(value)) as Value;
 }
 
 export function worldHash(landHashes: ArrayLike<number>, waterHashes: ArrayLike<number>): number {
