@@ -1,0 +1,73 @@
+/** What the page says of each world to start from. It imports nothing, so that it brings no generator along. */
+
+export const TERRAIN_NAMES = ['valley', 'island', 'canal', 'caves', 'fountains', 'sandbox', 'empty'] as const;
+
+export type TerrainName = (typeof TERRAIN_NAMES)[number];
+
+export interface CatalogEntry {
+  /** Also the name of a new world of this kind. */
+  title: string;
+  /** One line for a card in the gallery. */
+  blurb: string;
+  /** What a newcomer should try first. */
+  hint: { title: string; text: string };
+}
+
+export const CATALOG: Record<TerrainName, CatalogEntry> = {
+  valley: {
+    title: 'The valley',
+    blurb: 'A lake behind a dam, and a village downstream.',
+    hint: {
+      title: 'Break the dam',
+      text: 'Choose Dig and click the face of the dam. Then try to save the village.',
+    },
+  },
+  island: {
+    title: 'The island',
+    blurb: 'A mountain stream, a bay, and sea all round.',
+    hint: {
+      title: 'Make it rain',
+      text: 'Start a storm in the Water panel and watch it find the sea. Or build a dam across the stream.',
+    },
+  },
+  canal: {
+    title: 'The canal',
+    blurb: 'Two gates, a boat, and a lock that works.',
+    hint: {
+      title: 'Work the lock',
+      text: 'Open the Upper gate, and shut it once the boat is in. Then open the Lower gate.',
+    },
+  },
+  caves: {
+    title: 'The caves',
+    blurb: 'A hill cut open, with a U-bend inside.',
+    hint: {
+      title: 'Fill the U-bend',
+      text: 'Open the Sluice, and watch the water go down and rise on the far side. Cut away the hill to see the rest.',
+    },
+  },
+  fountains: {
+    title: 'The fountains',
+    blurb: 'One jet, and three ways to meet a wall.',
+    hint: {
+      title: 'Compare the jets',
+      text: 'The drops stop at the wall, slide along it, or follow it at full speed. Click a pin to add some bounce.',
+    },
+  },
+  sandbox: {
+    title: 'The sandbox',
+    blurb: 'Flat, deep sand to shape as you like.',
+    hint: {
+      title: 'Make a river',
+      text: 'Dig a channel and put a Spring at one end. Then add a Boat.',
+    },
+  },
+  empty: {
+    title: 'Empty world',
+    blurb: 'Nothing but a floor.',
+    hint: {
+      title: 'Start from nothing',
+      text: 'Choose Build and make a basin. Then Pour water into it.',
+    },
+  },
+};
