@@ -51,7 +51,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     blurb: 'One jet, and three ways to meet a wall.',
     hint: {
       title: 'Compare the jets',
-      text: 'The drops stop at the wall, slide along it, or follow it at full speed. Click a pin to add some bounce.',
+      text: 'The drops stop dead, slide up the wall, or follow it sideways. Click a pin to add some bounce.',
     },
   },
   sandbox: {

@@ -17,6 +17,8 @@ import { type Charter, createSimulation, type Simulation } from '../world/world'
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
 export type Strata = readonly (readonly [top: number, color: string])[];
 
+export type Column = readonly [x: number, z: number];
+
 /** A flat world in the making. A generator lays ground, carves and builds, and then lets the water in. */
 export class Landscape {
   readonly size: Vec3;
@@ -56,6 +58,12 @@ export class Landscape {
     this.draft.fill(grid.columnAt(x, z), Math.max(from, 0), Math.min(to, this.size[1]), value);
   }
 
+  /** The same for all the columns from one corner to the other. */
+  fillBlock([west, north]: Column, [east, south]: Column, from: number, to: number, color?: string): void {
+    for (let z = north; z <= south; z++)
+      for (let x = west; x <= east; x++) this.fillRun(x, z, from, to, color);
+  }
+
   add(shape: Shape, color: string): void {
     sculpt(this.draft, this.world.palette, { tool: 'add', shape, color });
   }
@@ -64,17 +72,20 @@ export class Landscape {
     sculpt(this.draft, this.world.palette, { tool: 'remove', shape });
   }
 
-  /** It goes in after the ground and before the water. */
-  place(id: string, fixture: Fixture): void {
-    this.commands.push({ tool: 'place', id, fixture });
+  /** It goes in after the ground and before the water. One that is outside the world is left out, with false. */
+  place(id: string, fixture: Fixture): boolean {
+    const cells = fixture.kind === 'gate' ? fixture.box : [fixture.at];
+    const fits = cells.every((cell) => this.world.grid.contains(...cell));
+    if (fits) this.commands.push({ tool: 'place', id, fixture });
+    return fits;
   }
 
   configure(settings: Partial<Settings>): void {
     this.commands.push({ tool: 'configure', settings });
   }
 
-  /** Fills each column's basins with water up to a height, in voxels, and returns the finished world. */
-  finish(waterLevelAt: (x: number, z: number) => number = () => 0): Simulation {
+  /** Fills each basin, known by its column and its floor, with water up to a height in voxels, and returns the finished world. */
+  finish(waterLevelAt: (x: number, z: number, floor: number) => number = () => 0): Simulation {
     const { world } = this;
     const { grid, basins } = world;
     world.voxels.commit(this.draft);
@@ -84,10 +95,12 @@ export class Landscape {
     for (const columns of tiles) {
       const levels = new Levels();
       for (const column of columns) {
-        const level = Math.round(waterLevelAt(grid.xOf(column), grid.zOf(column)) * ONE);
-        world.startLevels[column] = Math.max(level, floorOf(basins.shape[column]));
         for (const basin of basins.chain(column)) {
           const span = basins.shape[basin];
+          const level = Math.round(
+            waterLevelAt(grid.xOf(column), grid.zOf(column), floorOf(span) / ONE) * ONE,
+          );
+          if (basin === column) world.startLevels[column] = Math.max(level, floorOf(span));
           if (level > floorOf(span))
             levels.set(column, floorOf(span), Math.min(level, ceilingOf(span)) - floorOf(span));
         }

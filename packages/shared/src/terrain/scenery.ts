@@ -14,6 +14,7 @@ export const COLORS = {
   darkRock: '#77746f',
   ochre: '#a08d74',
   snow: '#f1f4f6',
+  gravel: '#c4b48f',
   concrete: '#c9c6bd',
   stone: '#b0a698',
   wood: '#8a5f3a',
@@ -32,6 +33,30 @@ export function smoothstep(low: number, high: number, value: number): number {
 
 export function lerp(from: number, to: number, t: number): number {
   return from + (to - from) * t;
+}
+
+export function lengthOf(x: number, z: number): number {
+  return Math.sqrt(x * x + z * z);
+}
+
+/** In voxels for each column, along the steeper axis. */
+export function steepness(ground: (x: number, z: number) => number, x: number, z: number): number {
+  const alongX = Math.abs(ground(x + 1, z) - ground(x - 1, z));
+  return Math.max(alongX, Math.abs(ground(x, z + 1) - ground(x, z - 1))) / 2;
+}
+
+/** Works out the height of each column once. Beyond the rim it repeats the nearest. */
+export function survey(
+  [width, , depth]: Vec3,
+  heightAt: (x: number, z: number) => number,
+): (x: number, z: number) => number {
+  const heights = new Int16Array(width * depth).map((_, i) => heightAt(i % width, Math.floor(i / width)));
+  return (x, z) => heights[clamp(z, 0, depth - 1) * width + clamp(x, 0, width - 1)];
+}
+
+/** The voxels a second that spill over a sill of some width when the water stands `head` above it. */
+export function weirFlow(width: number, head: number): number {
+  return Math.round(17.05 * width * head * Math.sqrt(head)) / 10;
 }
 
 /** Three octaves of noise in about [−1, 1], with features about 1 apart. */
@@ -76,6 +101,30 @@ export function plantTree(landscape: Landscape, [x, y, z]: Vec3, kind: 'oak' | '
     }
   }
   landscape.fillRun(x, z, y - 1, y + 2, COLORS.wood);
+}
+
+/** Scatters trees in woods and glades. `siteAt` gives the ground of a column where one may stand, and else null. */
+export function plantWoods(
+  landscape: Landscape,
+  seed: number,
+  firsAbove: number,
+  siteAt: (x: number, z: number) => number | null,
+): void {
+  const [width, height, depth] = landscape.size;
+  const [hills, random] = [createHills(seed), seededRandom(seed + 1)];
+  for (let row = 4; row < depth - 8; row += 7) {
+    for (let column = 4; column < width - 8; column += 7) {
+      const [x, z] = [column + Math.floor(random() * 5), row + Math.floor(random() * 5)];
+      if (hills(x / 64 + 60, z / 64) - 0.9 * random() < -0.2) continue;
+      const [ground, tall] = [siteAt(x, z), 6 + Math.floor(random() * 3)];
+      if (ground !== null && ground + tall + 2 <= height)
+        plantTree(landscape, [x, ground, z], ground > firsAbove ? 'fir' : 'oak', tall);
+    }
+  }
+}
+
+export function isFertile(cover: string): boolean {
+  return cover === COLORS.grass || cover === COLORS.meadow || cover === COLORS.upland;
 }
 
 /** A cottage seven by five, with its ridge along x. */

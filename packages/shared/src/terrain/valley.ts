@@ -1,8 +1,19 @@
-/** The first world: a lake behind a dam, and below it a valley with a bridge, a cave and a village. */
-import { seededRandom } from '../mix';
-import type { Vec3 } from '../vector';
+/** The first world: a lake behind a dam, and below it a river past a bridge, a cave and a village. */
+import { clamp, type Vec3 } from '../vector';
 import type { Landscape } from './landscape';
-import { buildHouse, COLORS, createHills, groundStrata, lerp, plantTree, smoothstep } from './scenery';
+import {
+  buildHouse,
+  COLORS,
+  createHills,
+  groundStrata,
+  isFertile,
+  lerp,
+  plantWoods,
+  smoothstep,
+  steepness,
+  survey,
+  weirFlow,
+} from './scenery';
 import type { Terrain } from './terrains';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
@@ -12,11 +23,26 @@ const CAVE = 0.745;
 const LAKE_LEVEL = 0.29;
 const CREST = 0.31;
 
+// In voxels.
+/** The water over the lip of the notch, and over its sill out in the lake, which friction makes a little more. */
+const HEAD = 0.55;
+const LAKE_DEPTH = 0.62;
+/** How far the river's bed lies below its banks, and its mean depth once it has settled. */
+const RIVER_CUT = 2;
+const RIVER_DEPTH = 0.65;
+
 class Valley {
   private readonly hills: (u: number, v: number) => number;
   private readonly width: number;
   private readonly height: number;
   private readonly depth: number;
+  /** Of the river and the notch, in columns. */
+  private readonly halfWidth: number;
+  /** The floor of the notch, and the rows of the dam's crest. */
+  private readonly sill: number;
+  private readonly thickness: number;
+  /** The first cell above the ground. */
+  private readonly ground: (x: number, z: number) => number;
 
   constructor(
     private readonly landscape: Landscape,
@@ -24,6 +50,10 @@ class Valley {
   ) {
     this.hills = createHills(seed);
     [this.width, this.height, this.depth] = landscape.size;
+    this.halfWidth = Math.max(1, Math.round(this.width / 64));
+    this.sill = Math.floor(LAKE_LEVEL * this.height);
+    this.thickness = Math.max(1, Math.round(this.depth / 64));
+    this.ground = survey(landscape.size, (x, z) => this.shape(x, z));
   }
 
   /** Where the river runs. */
@@ -31,16 +61,26 @@ class Valley {
     return 0.5 + 0.06 * this.hills(1.3 * v + 40, 11) * smoothstep(0.02, 0.2, Math.abs(v - DAM));
   }
 
-  /** The first cell above the ground. */
-  private ground(x: number, z: number): number {
+  /** In columns. */
+  private fromRiver(x: number, z: number): number {
+    return Math.abs(x + 0.5 - this.course((z + 0.5) / this.depth) * this.width);
+  }
+
+  /** The height of the valley's floor, which never rises on the way south. */
+  private bed(z: number): number {
+    const v = (z + 0.5) / this.depth;
+    const share = lerp(0.17, 0.085, smoothstep(DAM, 1, v)) + 0.17 * smoothstep(0.13, 0, v);
+    return Math.max(RIVER_CUT + 1, Math.round(share * this.height));
+  }
+
+  private shape(x: number, z: number): number {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const lake = smoothstep(DAM - 0.02, DAM - 0.17, v) * smoothstep(-0.02, 0.13, v);
     const plain = smoothstep(0.66, 0.95, v);
     const away = Math.abs(u - this.course(v));
     const rough = away + 0.022 * this.hills(7 * u + 20, 7 * v) * smoothstep(0.01, 0.1, Math.abs(v - DAM));
 
-    const bed = lerp(0.17, 0.085, smoothstep(DAM, 1, v)) + 0.17 * smoothstep(0.13, 0, v);
-    const channel = 0.018 * smoothstep(0.04, 0.012, away);
+    const cut = clamp(RIVER_CUT - 1 - Math.floor(this.fromRiver(x, z) - this.halfWidth), 0, RIVER_CUT);
     const floorWidth = 0.04 + 0.13 * lake + 0.11 * plain;
     const bank = smoothstep(floorWidth, floorWidth + 0.085 + 0.08 * lake + 0.16 * plain, rough);
     const swell = smoothstep(0.12, 0.45, away);
@@ -48,19 +88,15 @@ class Valley {
       lerp(0.365, 0.2, smoothstep(DAM + 0.03, 1, v)) +
       swell * lerp(0.17, 0.07, v) * (1 + this.hills(2.6 * u, 2.6 * v)) +
       0.012 * this.hills(6 * u, 6 * v + 9);
-    return Math.max(1, Math.round(lerp(bed - channel, upland, bank) * this.height));
-  }
-
-  private steepness(x: number, z: number): number {
-    const alongX = Math.abs(this.ground(x + 1, z) - this.ground(x - 1, z));
-    return Math.max(alongX, Math.abs(this.ground(x, z + 1) - this.ground(x, z - 1))) / 2;
+    return Math.max(1, Math.round(lerp(this.bed(z), upland * this.height, bank)) - cut);
   }
 
   private cover(x: number, z: number, ground: number): string {
     const [u, v] = [x / this.width, z / this.depth];
     const patches = this.hills(9 * u + 3, 9 * v);
     if (ground > (0.6 + 0.02 * patches) * this.height) return COLORS.snow;
-    if (this.steepness(x, z) >= 2 || ground > (0.54 + 0.03 * patches) * this.height) return COLORS.rock;
+    if (steepness(this.ground, x, z) >= 2 || ground > (0.54 + 0.03 * patches) * this.height)
+      return COLORS.rock;
     const shore = v < DAM ? ground <= LAKE_LEVEL * this.height + 1 : Math.abs(u - this.course(v)) < 0.03;
     if (shore) return COLORS.sand;
     if (ground > (0.42 + 0.03 * patches) * this.height) return COLORS.upland;
@@ -86,11 +122,12 @@ class Valley {
 
   buildDam(): void {
     const crest = Math.ceil(CREST * this.height);
-    const thickness = Math.max(1, Math.round(this.depth / 64));
+    const { thickness } = this;
     for (let x = 0; x < this.width; x++) {
       for (let row = 0; row < thickness + 2; row++) {
         const z = this.damFace(x) + row;
-        const top = row < thickness ? crest : Math.round(crest - (row - thickness + 1) * 0.055 * this.height);
+        const lip = this.fromRiver(x, z) < this.halfWidth ? this.sill : crest;
+        const top = row < thickness ? lip : Math.round(crest - (row - thickness + 1) * 0.055 * this.height);
         const ground = this.ground(x, z);
         if (ground < top) this.landscape.fillRun(x, z, ground - 1, top, COLORS.concrete);
       }
@@ -117,16 +154,16 @@ class Valley {
     }
   }
 
-  /** A tunnel that leads down from the river bank into a chamber, with a hole in its roof to look in by. */
+  /** A tunnel that leads down from above the river's bank into a chamber, with a hole in its roof to look in by. */
   digCave(): void {
     const radius = Math.max(1.5, 0.036 * Math.min(this.height, this.width / 2));
-    const [mouthU, row] = [this.course(CAVE) - 0.03, CAVE * this.depth];
-    const bed = this.ground(Math.round(this.course(CAVE) * this.width), Math.round(row));
+    const [mouthU, row] = [this.course(CAVE) - 0.065, CAVE * this.depth];
+    const bed = this.bed(Math.round(row));
     let centre: Vec3 = [0, 0, 0];
     for (let t = 0; t <= 1; t += 1 / 64) {
-      const y = bed + radius - 0.5 - 0.035 * this.height * t;
+      const y = bed + radius - 0.5 - 0.053 * this.height * t;
       centre = [
-        Math.round((mouthU - 0.23 * t) * this.width),
+        Math.round((mouthU - 0.195 * t) * this.width),
         Math.round(y),
         Math.round(row - 0.07 * t * t * this.depth),
       ];
@@ -155,7 +192,6 @@ class Valley {
   /** Trees and houses keep their size, so a small world has no room for them. */
   settle(): void {
     if (Math.min(this.width, this.depth, 2 * this.height) < 128) return;
-    const random = seededRandom(this.seed + 1);
     for (const [du, v] of [
       [0.065, 0.8],
       [0.115, 0.855],
@@ -167,33 +203,44 @@ class Valley {
       const [x, z] = [Math.round((this.course(v) + du) * this.width), Math.round(v * this.depth)];
       buildHouse(this.landscape, [x, this.ground(x, z), z]);
     }
-    for (let row = 4; row < this.depth - 8; row += 7) {
-      for (let column = 4; column < this.width - 8; column += 7) {
-        const [x, z] = [column + Math.floor(random() * 5), row + Math.floor(random() * 5)];
-        const [u, v, ground] = [x / this.width, z / this.depth, this.ground(x, z)];
-        const woods = this.hills(4 * u + 60, 4 * v) - 0.9 * random();
-        const cover = this.cover(x, z, ground);
-        const fertile = cover === COLORS.grass || cover === COLORS.meadow || cover === COLORS.upland;
-        const cleared = v > DAM - 0.03 && Math.abs(u - this.course(v) + 0.08) < 0.28;
-        if (woods < -0.2 || !fertile || cleared) continue;
-        plantTree(
-          this.landscape,
-          [x, ground, z],
-          ground > 0.36 * this.height ? 'fir' : 'oak',
-          6 + Math.floor(random() * 3),
-        );
-      }
-    }
+    plantWoods(this.landscape, this.seed, 0.36 * this.height, (x, z) => {
+      const [u, v, ground] = [x / this.width, z / this.depth, this.ground(x, z)];
+      const cleared = v > DAM - 0.03 && Math.abs(u - this.course(v) + 0.08) < 0.28;
+      return !cleared && isFertile(this.cover(x, z, ground)) ? ground : null;
+    });
+  }
+
+  /** The spring gives what the notch passes with the lake at its starting level, so that level holds. */
+  placeFixtures(): void {
+    const { landscape, depth, halfWidth } = this;
+    const inRiver = (v: number): Vec3 => {
+      const z = Math.floor(v * depth);
+      const x = Math.floor(this.course((z + 0.5) / depth) * this.width);
+      return [x, this.ground(x, z), z];
+    };
+    const rate = weirFlow(2 * halfWidth, HEAD);
+    const middle = this.width >> 1;
+    landscape.place('Spring', { kind: 'spring', at: inRiver(0.02), rate });
+    // With room to spare, so that a flood drains in the end.
+    landscape.place('Sink', { kind: 'sink', at: inRiver(0.985), rate: 8 * rate });
+    landscape.place('Gauge', { kind: 'gauge', at: inRiver(BRIDGE + 0.05), reach: 6 * halfWidth });
+    landscape.place('Boat', {
+      kind: 'boat',
+      at: [middle, this.sill + 1, Math.floor((DAM - 0.09) * depth)],
+      course: 'drift',
+    });
   }
 
   waterLevel(x: number, z: number): number {
-    return z < this.damFace(x) ? Math.floor(LAKE_LEVEL * this.height) + 0.5 : 0;
+    const face = this.damFace(x);
+    if (z < face) return this.sill + LAKE_DEPTH;
+    if (z < face + this.thickness) return this.fromRiver(x, z) < this.halfWidth ? this.sill + HEAD : 0;
+    return this.fromRiver(x, z) < this.halfWidth ? this.bed(z) - RIVER_CUT + RIVER_DEPTH : 0;
   }
 }
 
 export const valley: Terrain = {
-  title: 'The valley',
-  version: 1,
+  version: 2,
   size: [256, 128, 256],
   generate(landscape, seed) {
     const place = new Valley(landscape, seed);
@@ -202,6 +249,7 @@ export const valley: Terrain = {
     place.buildBridge();
     place.digCave();
     place.settle();
+    place.placeFixtures();
     return landscape.finish((x, z) => place.waterLevel(x, z));
   },
 };
