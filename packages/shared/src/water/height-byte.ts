@@ -5,6 +5,12 @@
 
 const SIGN = 0x80;
 
+const HEIGHTS = Int32Array.from({ length: 256 }, (_, byte) => {
+  const [exponent, mantissa] = [(byte >> 3) & 15, byte & 7];
+  const magnitude = exponent === 0 ? 4 * mantissa : (8 + mantissa) << (exponent + 1);
+  return byte & SIGN ? -magnitude : magnitude;
+});
+
 /** The nearest byte, ties away from zero, so that a link reads the same from both ends. */
 export function encodeHeight(height: number): number {
   const magnitude = Math.abs(height);
@@ -15,13 +21,5 @@ export function encodeHeight(height: number): number {
 }
 
 export function decodeHeight(byte: number): number {
-  return scaleHeight(byte, 256);
-}
-
-/** factor × h_to / 256, toward zero. Taken whole the product would overflow, so the shift comes last. */
-export function scaleHeight(byte: number, factor: number): number {
-  const exponent = (byte >> 3) & 15;
-  const mantissa = exponent === 0 ? byte & 7 : 8 + (byte & 7);
-  const magnitude = (factor * mantissa * 256) >> (15 - Math.max(exponent, 1));
-  return byte & SIGN ? 0 - magnitude : magnitude;
+  return HEIGHTS[byte];
 }

@@ -1,9 +1,8 @@
 /**
- * The arithmetic of a basin and of a link. Every value fits 32 bits, and division truncates toward zero.
+ * The arithmetic of a basin and of a link. Every result fits 32 bits, and division truncates toward zero. Two
+ * products are longer, which a double holds exactly and a GPU takes in parts.
  * Twin: `shaders/lib/link.wgsl`. `docs/water.md` gives the reason for each term.
  */
-import { decodeHeight, scaleHeight } from './height-byte';
-import type { FlowSettings } from './settings';
 import { ONE } from './units';
 
 /** A roofed basin takes a little more than it has room for, and its head rises this many times as fast. */
@@ -36,22 +35,27 @@ export function conductance(depth: number, degree: number, tight: boolean, fluid
   return Math.min((Math.min(depth, DEEP) * fluidity) >> 16, limit);
 }
 
-/** The flow that inertia keeps, plus the push of h_to, less the friction that brings water to rest. */
+/** What a difference in height adds to a link's flow in a tick. */
+export function pushOf(c: number, hTo: number): number {
+  return ((c * hTo) / 256) | 0;
+}
+
+/** The flow that inertia keeps, plus the push, less the friction that brings water to rest. */
 export function accelerate(
   flow: number,
   c: number,
-  hTo: number,
-  { inertia, threshold }: FlowSettings,
+  push: number,
+  inertia: number,
+  threshold: number,
 ): number {
-  const coarse = (flow / 256) | 0;
-  const pushed = coarse * inertia + ((((flow - coarse * 256) * inertia) / 256) | 0) + scaleHeight(hTo, c);
+  const pushed = (((flow * inertia) / 256) | 0) + push;
   const friction = ((c * threshold) >> 8) + 1;
-  return pushed > 0 ? Math.max(0, pushed - friction) : Math.min(0, pushed + friction);
+  return pushed - Math.min(Math.max(pushed, 0 - friction), friction);
 }
 
 /** The part of V_to that answers h_to at once. It damps checkerboard noise. */
-export function directFlow(c: number, hTo: number, threshold: number): number {
-  return Math.abs(decodeHeight(hTo)) > threshold ? (scaleHeight(hTo, c) / 4) | 0 : 0;
+export function directFlow(push: number, hTo: number, threshold: number): number {
+  return Math.abs(hTo) > threshold ? (push / 4) | 0 : 0;
 }
 
 /**

@@ -10,7 +10,7 @@ export function spanOf(floor: number, ceiling: number): number {
 }
 
 export function floorOf(span: number): number {
-  return (span & 0xffff) * ONE;
+  return span << 16;
 }
 
 export function ceilingOf(span: number): number {
