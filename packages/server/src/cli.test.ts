@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { writePng } from '@spillway/shared/testing/png';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../../package.json';
+import { Store } from './storage/store';
 import { type Run, serveFolder, spillway } from './testing/command-line';
 import { linkAt, SMALL_WORLD, temporaryFolder, testPlayer, testServer } from './testing/fixtures';
 
@@ -17,7 +18,7 @@ function fileOf(name: string, content: Uint8Array | string): string {
 test('--help lists the commands', async () => {
   const { code, stdout } = await spillway('--help').finished;
   expect(code).toBe(0);
-  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*import[^]*inspect/);
+  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*new[^]*import[^]*inspect/);
 });
 
 test('--version prints that of the package', async () => {
@@ -61,7 +62,51 @@ describe('one clear line and a failing exit answer', () => {
       /Cannot keep worlds in .*worlds: not a directory/,
     ));
 
+  test.each([
+    [['new', 'moon'], /moon.*valley, island/],
+    [['new', 'canal', '--size', '64x32x64'], /such as 128,64,128/],
+    [['new', 'canal', '--size', '64,300,64'], /16 to 256 voxels high/],
+    [['import', 'alp.png', '--lowest', '0'], /Add --across and --highest/],
+    [['import', 'alp.png', '--across', '9km'], /--across.*a number of metres/],
+    [['import', 'alp.png', '--across', '900', '--lowest', '5', '--highest', '5'], /must be above --lowest/],
+  ])('%j, which makes no data folder', async (args, reason) => {
+    const data = join(temporaryFolder(), 'data');
+    await expectOneLine(spillway(...args, '--data', data), reason);
+    expect(existsSync(data)).toBe(false);
+  });
+
   test('a port out of range', () => expectOneLine(spillway('--port', '70000'), /from 0 to 65535/));
+});
+
+async function charterAt(link: string, data: string) {
+  const store = await Store.open(data);
+  onTestFinished(() => store.close());
+  const { snapshot } = await store.load((await store.find(new URL(link).hash.slice(1)))!);
+  return snapshot.image.header.charter;
+}
+
+test('new makes the world that was asked for, and prints only its link', async () => {
+  const data = temporaryFolder();
+  const flags = ['--seed', '7', '--size', '40,24,32', '--name', 'Skye', '--data', data];
+  const { code, stdout } = await spillway('new', 'island', ...flags).finished;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^http:\S+#[0-9a-f]{32}\n$/)]);
+  expect(await charterAt(stdout, data)).toMatchObject({
+    name: 'Skye',
+    size: [40, 24, 32],
+    origin: { generator: 'island', seed: 7 },
+  });
+});
+
+test('import gives a world true metres, below the sea too', async () => {
+  const data = temporaryFolder();
+  const file = fileOf('ramp.png', writePng({ width: 64, height: 20, depth: 8, pixel: (x) => [x] }));
+  const flags = ['--height', '20', '--across', '1600', '--lowest', '-430.5', '--highest', '569.5'];
+  const { stdout } = await spillway('import', file, ...flags, '--data', data).finished;
+  expect((await charterAt(stdout, data)).scale).toEqual({
+    metresPerColumn: 25,
+    metresPerLayer: 50,
+    baseMetres: -430.5 - 8 * 50,
+  });
 });
 
 // A ramp of 64 levels. In 16 bits they all have the same high byte, so 8 bits of precision would flatten it.

@@ -2,6 +2,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
 import { importCommand, inspectCommand } from './cli/files';
+import { newCommand } from './cli/new';
 import { serveCommand } from './cli/serve';
 import { warn } from './log';
 
@@ -10,12 +11,10 @@ try {
     .description(description)
     .version(version)
     .addCommand(serveCommand, { isDefault: true })
+    .addCommand(newCommand)
     .addCommand(importCommand)
     .addCommand(inspectCommand)
-    .addHelpText(
-      'after',
-      '\nRun "spillway help serve" or "spillway help import" for the options of a command.',
-    )
+    .addHelpText('after', '\nRun "spillway help COMMAND" for the options of a command.')
     .parseAsync();
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;

@@ -3,13 +3,11 @@ import { parse as parsePath } from 'node:path';
 import { type Heightmap, readHeightmapPng } from '@spillway/shared/formats/heightmap-png';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
-import { formatLink } from '@spillway/shared/sync/connection';
-import { MAX_RELIEF, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { type HeightmapOptions, MAX_RELIEF, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
 import { Command } from 'commander';
-import { DEFAULTS } from '../server';
-import { Store } from '../storage/store';
 import { describeSystemError } from '../system-error';
-import { dataOption, wholeNumber } from './options';
+import { keepWorld } from './keep-world';
+import { dataOption, metresIn, wholeNumber } from './options';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -28,6 +26,29 @@ async function readHeightmap(file: string): Promise<Heightmap> {
   }
 }
 
+interface ImportOptions {
+  size?: number;
+  height?: number;
+  across?: number;
+  lowest?: number;
+  highest?: number;
+  data: string;
+}
+
+function trueMetres({ across, lowest, highest }: ImportOptions): HeightmapOptions['metres'] {
+  if (across !== undefined && lowest !== undefined && highest !== undefined) {
+    if (highest <= lowest) throw new Refusal(`--highest (${highest}) must be above --lowest (${lowest}).`);
+    return { across, low: lowest, high: highest };
+  }
+  const missing = Object.entries({ across, lowest, highest }).flatMap(([flag, value]) =>
+    value === undefined ? [`--${flag}`] : [],
+  );
+  if (missing.length === 3) return undefined;
+  throw new Refusal(
+    `True metres need --across, --lowest and --highest together. Add ${missing.join(' and ')}.`,
+  );
+}
+
 export const importCommand = new Command('import')
   .description('make a new world from a heightmap, and print its link')
   .argument('<file>', 'a grey PNG of 8 or 16 bits')
@@ -41,24 +62,20 @@ export const importCommand = new Command('import')
     'from the lowest ground to the highest (default: 0.29 of the size)',
     wholeNumber(1, MAX_RELIEF),
   )
+  .option('--across <metres>', 'the true length of the longer side', metresIn(0.01, 100_000_000))
+  .option('--lowest <metres>', 'the true height of the lowest ground', metresIn(-100_000, 100_000))
+  .option('--highest <metres>', 'the true height of the highest ground', metresIn(-100_000, 100_000))
   .addOption(dataOption())
-  .action(async (file: string, options: { size?: number; height?: number; data: string }) => {
+  .action(async (file: string, options: ImportOptions) => {
+    const metres = trueMetres(options);
     const name = [...parsePath(file).name].slice(0, LIMITS.nameLength).join('');
     const world = worldFromHeightmap(await readHeightmap(file), {
       name,
       size: options.size,
       relief: options.height,
+      metres,
     });
-    const store = await Store.open(options.data);
-    try {
-      const origin = (await store.lastOrigin()) ?? `http://localhost:${DEFAULTS.port}`;
-      console.log(formatLink(origin, await store.add(world)));
-      console.error(
-        `Made a world of ${world.grid.size.join(' × ')} voxels. The link opens while Spillway serves this data folder.`,
-      );
-    } finally {
-      await store.close();
-    }
+    await keepWorld(world, options.data);
   });
 
 export const inspectCommand = new Command('inspect')

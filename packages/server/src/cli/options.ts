@@ -8,6 +8,19 @@ export function wholeNumber(low: number, high: number): (text: string) => number
   };
 }
 
+export function metresIn(low: number, high: number): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+(\.\d+)?$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
+    throw new InvalidArgumentError(`It must be a number of metres from ${low} to ${high}.`);
+  };
+}
+
+/** Only the form. The generator knows the limit of each side. */
+export function threeSides(text: string): number[] {
+  if (/^\d+,\d+,\d+$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('It must be a width, a height and a depth, such as 128,64,128.');
+}
+
 export function notEmpty(text: string): string {
   if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   return text;

@@ -6,25 +6,18 @@ import { parseJoinRequest } from '@spillway/shared/sync/message-schema';
 import { PROTOCOL_VERSION } from '@spillway/shared/sync/protocol';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { warn } from '../log';
 import type { Directory } from '../rooms/directory';
 import type { Store } from '../storage/store';
+import { newWorldRoute } from './new-world';
+import { noSuchWorld, readJson, smallBody } from './requests';
 
-const JOIN_BYTES = 4096;
-
-/** The page, and the one route that leads into a room. */
+/** The page, the one route that leads into a room, and the one that makes a world. */
 export function createApp(store: Store, directory: Directory, pageFolder: string): Hono {
   const app = new Hono();
 
-  const smallBody = bodyLimit({
-    maxSize: JOIN_BYTES,
-    onError: (c) => c.json({ error: `A request to join is at most ${JOIN_BYTES} bytes.` }, 413),
-  });
-  app.post('/api/join', smallBody, async (c) => {
-    const body: unknown = await c.req
-      .json()
-      .catch(() => Promise.reject(new Refusal('Bad request to join. It is not JSON.')));
+  app.post('/api/join', smallBody('request to join'), async (c) => {
+    const body = await readJson(c, 'request to join');
     // Before the schema, as another version's request may have another form.
     const { protocol = PROTOCOL_VERSION, rules = RULES_VERSION } = Object(body) as Record<string, unknown>;
     if (protocol !== PROTOCOL_VERSION || rules !== RULES_VERSION) {
@@ -35,10 +28,11 @@ export function createApp(store: Store, directory: Directory, pageFolder: string
     }
     const { secret, player, sender, name } = parseJoinRequest(body);
     const worldId = await store.find(secret);
-    if (!worldId)
-      return c.json({ error: 'This link opens no world here. Check that you copied all of it.' }, 404);
+    if (!worldId) return noSuchWorld(c);
     return c.json(await directory.reserveSeat(worldId, { player, sender, name }));
   });
+
+  app.route('/api/worlds', newWorldRoute(store));
 
   // There is none when the server runs from its source, where Vite serves the page.
   if (existsSync(pageFolder)) {
@@ -57,7 +51,7 @@ export function createApp(store: Store, directory: Directory, pageFolder: string
       return c.json({ error: `This world is full; the limit is ${LIMITS.players} players.` }, 503);
     }
     warn('A request failed', error);
-    return c.json({ error: 'The server could not open this world. Its log says why.' }, 500);
+    return c.json({ error: 'The server could not open or make this world. Its log says why.' }, 500);
   });
   return app;
 }

@@ -48,6 +48,14 @@ export class Store {
       .execute();
   }
 
+  async count(): Promise<number> {
+    const { worlds } = await this.db
+      .selectFrom('worlds')
+      .select((row) => row.fn.countAll().as('worlds'))
+      .executeTakeFirstOrThrow();
+    return Number(worlds);
+  }
+
   /** The id of the world that a secret opens. */
   async find(secret: string): Promise<string | undefined> {
     const link = await this.db
