@@ -50,9 +50,14 @@ fn isqrt(value: i32) -> i32 {
   return guess - i32(guess * guess > value);
 }
 
+fn criticalFlow(height: i32, depth: i32) -> i32 {
+  if height < ONE { return (isqrt(height << 8) * depth) >> 16; }
+  return (isqrt(height) * (depth >> 8)) >> 4;
+}
+
 fn outflowCap(height: i32, water: i32, degree: i32, gap: i32, drops: bool) -> i32 {
   let over = min(height, CAP_HEIGHT);
   let available = min(over, water);
   let share = select(available / degree, 0, available < FILM);
-  return select(share, min(share, (isqrt(over) * (min(over, gap) >> 8)) >> 4), drops);
+  return select(share, min(share, criticalFlow(over, min(over, gap))), drops);
 }

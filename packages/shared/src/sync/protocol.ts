@@ -7,7 +7,7 @@ import { hexFromRgb, rgbFromHex } from '../voxels/palette';
 import type { WorldHeader } from '../world/world';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** The one Colyseus message type in use. Everything travels as raw bytes under it. */
 export const CHANNEL = 0;

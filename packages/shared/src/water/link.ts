@@ -73,5 +73,11 @@ export function outflowCap(
   const available = Math.min(over, water);
   if (available < FILM) return 0;
   const share = (available / degree) | 0;
-  return drops ? Math.min(share, ((Math.sqrt(over) | 0) * (Math.min(over, gap) >> 8)) >> 4) : share;
+  return drops ? Math.min(share, criticalFlow(over, Math.min(over, gap))) : share;
+}
+
+/** √height × depth / 4096. Shallow water has bits to spare, and needs them: a coarse cap makes a stream ripple. */
+function criticalFlow(height: number, depth: number): number {
+  if (height < ONE) return Math.imul(Math.sqrt(height << 8) | 0, depth) >> 16;
+  return Math.imul(Math.sqrt(height) | 0, depth >> 8) >> 4;
 }
