@@ -20,7 +20,7 @@ export const LIMITS = {
   /** Steps asked of a server in one go: ten minutes of water. */
   stepsAtOnce: 18_000,
   players: 256,
-  /** Enough for each pupil of a class to have a few. Each moving boat costs every player about 100 bytes a second. */
+  /** Enough for each pupil of a class to have a few. Each moving boat costs every player about 110 bytes a second. */
   fixtures: { spring: 128, sink: 128, gate: 128, boat: 64, gauge: 16, fountain: 64 },
   /** A wall across the widest world, four voxels thick. */
   gateColumns: 4096,

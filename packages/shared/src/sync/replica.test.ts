@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
 import { randomCaveWorld, randomCommand, randomInteger } from '../testing/random-worlds';
-import { add, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
+import { add, configure, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
 import { type Receipt, SimulatedRoom } from '../testing/simulated-room';
+import { sharedState } from '../testing/shared-state';
 import { Draft, voxelAt } from '../voxels/voxels';
 import { hashOf } from '../world/world';
 
@@ -11,13 +13,14 @@ async function fuzz(seed: number, ticks: number) {
   const random = seededRandom(seed);
   const room = new SimulatedRoom(randomCaveWorld(seed, [36, 16, 16]));
   const arrivals = [0, 0, ...[1, 2, 3].map(() => randomInteger(random, 10, ticks - 20))];
-  const receipts: Receipt[] = [];
+  const receipts = new Map(arrivals.map((_, i) => [`sender-bot-${i}`, [] as Receipt[]]));
   let drops = 0;
   for (let tick = 0; tick < ticks; tick++) {
     arrivals.forEach((arrival, i) => arrival === tick && room.admit(`bot-${i}`));
     for (const player of room.players) {
       if (random() < 0.2) player.delayMs = randomInteger(random, 0, 250);
-      if (random() < 0.15) receipts.push(player.edit(randomCommand(random, room.world)));
+      if (random() < 0.15)
+        receipts.get(player.identity.sender)!.push(player.edit(randomCommand(random, room.world)));
       if (!player.line) {
         if (random() < 0.2) player.connect();
       } else if (random() < 0.03) {
@@ -29,32 +32,61 @@ async function fuzz(seed: number, ticks: number) {
   }
   for (const player of room.players) if (!player.line) player.connect();
   await room.drain();
+  // Boats are reported a few times a second, and once more when the world stands still.
+  receipts.get('sender-bot-0')!.push(room.players[0].edit(configure({ speed: 0 })));
+  await room.drain();
   return { room, receipts, drops };
 }
 
+/** A command is made for the world as it is, so it can only fail by naming what another has dismantled since. */
+function expectedStatuses(commands: Command[]): string[] {
+  const gone = new Set<string>();
+  return commands.map((command) => {
+    if ('id' in command && gone.has(command.id))
+      return `There is nothing called "${command.id}" in this world. It may have been removed.`;
+    if (command.tool === 'dismantle') gone.add(command.id);
+    return 'stored';
+  });
+}
+
 describe('five replicas that edit under delay, drops and late joins', () => {
-  test.each([1, 2, 3, 4])(
-    'end with the hash of the server, each edit applied once (seed %i)',
-    async (seed) => {
+  test('end as the server does, with each edit applied once, whatever they try', async () => {
+    const tried = new Set<string>();
+    for (const seed of [1, 2, 3, 4]) {
       const { room, receipts, drops } = await fuzz(seed, 100);
       expect(room.players).toHaveLength(5);
       expect(drops).toBeGreaterThan(2);
-      expect(room.strays()).toEqual([]);
+      expect(room.strays(), `seed ${seed}`).toEqual([]);
       // They got there by following frames, and not by being mended.
       expect(room.players.map(({ replica }) => replica.stats.snapshots.repair)).toEqual([0, 0, 0, 0, 0]);
       expect(room.players.map(({ world }) => imbalance(world))).toEqual([0, 0, 0, 0, 0]);
 
-      expect(new Set(receipts.map(({ status }) => status))).toEqual(new Set(['stored']));
+      for (const { world } of room.players)
+        expect(sharedState(world), `seed ${seed}`).toEqual(sharedState(room.world));
+
       const stored = room.journal.history.flatMap(({ edits }) => edits);
-      expect(stored).toHaveLength(receipts.length);
+      expect(stored).toHaveLength([...receipts.values()].flat().length);
+      expect(stored.map(({ sender, counter }) => receipts.get(sender)![counter - 1].status)).toEqual(
+        expectedStatuses(stored.map(({ command }) => command)),
+      );
+      for (const { command } of stored)
+        tried.add(command.tool === 'place' ? command.fixture.kind : command.tool);
+      for (const { command } of stored)
+        if (command.tool === 'configure') tried.add(`edges: ${command.settings.edges}`);
+      if ([...room.world.logbooks.values()].some(({ recent }) => recent.length > 0))
+        tried.add('a gauge sample');
+      if (room.world.fleet.size > 0) tried.add('a boat at the end');
       for (const { identity } of room.players) {
         const counters = stored
           .filter(({ sender }) => sender === identity.sender)
           .map(({ counter }) => counter);
         expect(counters).toEqual(counters.map((_, i) => i + 1));
       }
-    },
-  );
+    }
+    const sources = ['spring', 'sink', 'rain', 'storm', 'dry', 'edges: sea', 'edges: drain'];
+    const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
+    expect([...sources, ...others].filter((name) => !tried.has(name))).toEqual([]);
+  });
 
   test('are told apart from the server by one corrupt basin', async () => {
     const { room } = await fuzz(5, 40);

@@ -2,9 +2,12 @@
 import { perform } from '../edits/apply';
 import type { Command } from '../edits/command';
 import type { Shape } from '../edits/shapes';
+import { parseCommand } from '../edits/command-schema';
+import type { Fixture } from '../fixtures/fixture';
 import { generateWorld } from '../terrain/terrains';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
+import type { Settings } from '../water/settings';
 import { ONE } from '../water/units';
 import { tileOf } from '../world/grid';
 import type { Simulation, World } from '../world/world';
@@ -29,6 +32,15 @@ export function flood(low: Vec3, high?: Vec3): Command {
 
 export function pour(low: Vec3, high?: Vec3): Command {
   return { tool: 'pour', shape: box(low, high) };
+}
+
+export function configure(settings: Partial<Settings>): Command {
+  return { tool: 'configure', settings };
+}
+
+/** What is left out gets its default. */
+export function place(id: string, fixture: Partial<Fixture>): Command {
+  return parseCommand({ tool: 'place', id, fixture });
 }
 
 /** An empty world after some commands. */

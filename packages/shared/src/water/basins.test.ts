@@ -73,6 +73,9 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
   const remote = new World(source.charter, (slots) => ({
     configure: (settings) => copy.configure(settings),
     setRestLevels: (rest) => copy.setRestLevels(rest),
+    setFeeds: (feeds) => copy.setFeeds(feeds),
+    feed: (feeds) => copy.feed(feeds),
+    dry: () => copy.dry(),
     step: (count) => copy.step(count),
     hashTiles: () => copy.hashTiles(),
     idle: () => copy.idle(),

@@ -1,7 +1,8 @@
-import { type Hull, launch, sail } from '../fixtures/boats';
+import { type Hull, launch } from '../fixtures/boats';
 import { listFeeds } from '../fixtures/feeds';
-import type { Boat, Fixture, Gauge } from '../fixtures/fixture';
-import { beginRun, type Logbook, openLogbook, readGauge } from '../fixtures/gauges';
+import type { Boat, Fixture } from '../fixtures/fixture';
+import { beginRun, type Logbook, openLogbook } from '../fixtures/gauges';
+import { keepWatch } from '../fixtures/watch';
 import { hashWords } from '../mix';
 import { pack, unpack } from '../packing';
 import type { Box, Vec3 } from '../vector';
@@ -14,8 +15,9 @@ import { restLevels } from '../water/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import type { Slots } from '../water/slots';
-import type { Exchange } from '../water/sources';
+import { isRaging, type Storm, stormAfter } from '../water/storm';
 import { type Face, Grid } from './grid';
+import { enter, keepExact, type Ledger } from './ledger';
 
 /** What a world is made as. None of it changes. */
 export interface Charter {
@@ -26,21 +28,6 @@ export interface Charter {
   origin: { generator: string; version: number; seed: number };
   /** True metres, for display, where the terrain is a real place. */
   scale: { metresPerColumn: number; metresPerLayer: number; baseMetres: number } | null;
-}
-
-/** In 1/65536 voxel. The volume of the world's water is always start + added − taken. */
-export interface Ledger extends Exchange {
-  start: number;
-}
-
-/** Doubles count exactly up to twice this. A river that runs for years is set back by half of it, both in and out. */
-const LEDGER_TURN = 0x10_0000_0000_0000;
-
-/** Rain on top of the weather, from one tick up to another. */
-export interface Storm {
-  start: number;
-  end: number;
-  rain: number;
 }
 
 /** All of a world that is not in its tiles. */
@@ -116,12 +103,12 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** In 1/65536 voxel a tick, with the storm's. */
   get rain(): number {
     const { settings, storm, tick } = this;
-    return settings.rain + (storm && tick < storm.end ? storm.rain : 0);
+    return settings.rain + (isRaging(storm, tick) ? storm.rain : 0);
   }
 
   /** Whether a step would change nothing that anyone could see. */
   isAtRest(this: Simulation): boolean {
-    return this.water.asleep && !this.sailing && this.tick >= (this.storm?.end ?? 0);
+    return this.water.asleep && !this.sailing && !isRaging(this.storm, this.tick);
   }
 
   restore({ palette, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
@@ -168,12 +155,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   beginStorm(rain: number, ticks: number): void {
-    const { tick, storm } = this;
-    this.storm =
-      ticks > 0
-        ? { start: tick, end: tick + ticks, rain }
-        : storm && { ...storm, end: Math.min(storm.end, tick) };
-    if (ticks > 0) for (const log of this.logbooks.values()) beginRun(log, tick);
+    this.storm = stormAfter(this.storm, this.tick, rain, ticks);
+    if (ticks > 0) for (const log of this.logbooks.values()) beginRun(log, this.tick);
     this.configure({});
   }
 
@@ -186,8 +169,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   settle({ levels, gained }: Outcome): void {
     if (!levels.isEmpty) this.water.write(levels.toPatch(this.basins));
-    if (gained > 0) this.ledger.added += gained;
-    else this.ledger.taken -= gained;
+    enter(this.ledger, gained);
   }
 
   step(count: number): void {
@@ -195,15 +177,13 @@ export class World<Water extends WaterBackend = WaterBackend> {
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
-      const stormEnd = this.storm && this.storm.end > this.tick ? this.storm.end : Infinity;
+      const stormEnd = isRaging(this.storm, this.tick) ? this.storm.end : Infinity;
       const steps = Math.min(end, stormEnd) - this.tick;
       this.water.step(steps, ledger);
       this.tick += steps;
       if (this.tick === stormEnd) this.configure({});
     }
-    if (ledger.taken < LEDGER_TURN) return;
-    ledger.added -= LEDGER_TURN / 2;
-    ledger.taken -= LEDGER_TURN / 2;
+    keepExact(ledger);
   }
 
   /** For each tile, the hash of its voxels; and last, that of all else that the water depends on. */
@@ -225,15 +205,11 @@ export class World<Water extends WaterBackend = WaterBackend> {
 /** A world that moves its own boats and reads its own gauges. A replica is told of both. */
 class WatchedWorld extends World<CpuWater> {
   override step(count: number): void {
-    const { fleet, logbooks, fixtures } = this;
     if (count > 0) this.sailing = false;
-    if (fleet.size + logbooks.size === 0) return super.step(count);
+    if (this.fleet.size + this.logbooks.size === 0) return super.step(count);
     for (let i = 0; i < count; i++) {
       super.step(1);
-      this.sailing = [...fleet]
-        .map(([id, hull]) => sail(this, hull, fixtures.get(id) as Boat))
-        .includes(true);
-      for (const [id, log] of logbooks) readGauge(this, log, fixtures.get(id) as Gauge);
+      this.sailing = keepWatch(this);
     }
   }
 }
