@@ -1,12 +1,13 @@
 /** Turns a script's arguments into commands, and its units into the rules'. */
 import type { Command } from '@spillway/shared/edits/command';
-import { parseCommand } from '@spillway/shared/edits/command-schema';
+import { settingsSchema } from '@spillway/shared/edits/command-schema';
+import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
 import { MAX_TILT, SETTING_RANGES, type Settings as RuleSettings } from '@spillway/shared/water/settings';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
-import type { NewFixture, Settings, Storm } from './types';
+import type { FixtureChanges, NewFixture, Settings, Storm } from './types';
 
 /** A quantity in a script's units, rounded to whole ones of the rules. */
 function inUnits(unit: number, [low, high]: readonly [number, number]): z.ZodType<number> {
@@ -17,7 +18,7 @@ function inUnits(unit: number, [low, high]: readonly [number, number]): z.ZodTyp
 const slope = numberIn([-MAX_TILT, MAX_TILT]).transform((radians) => Math.round(Math.tan(radians) * ONE) + 0);
 const rain = inUnits(RAIN_UNIT, SETTING_RANGES.rain);
 
-const settingsSchema = z.looseObject({
+const convertedSchema = z.looseObject({
   tilt: z.tuple([slope, slope]).optional(),
   rain: rain.exactOptional(),
   evaporation: inUnits(RAIN_UNIT, SETTING_RANGES.evaporation).exactOptional(),
@@ -27,8 +28,9 @@ const settingsSchema = z.looseObject({
 const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
 
 export function configureCommand(changes: Partial<Settings>): Command {
-  const { tilt, ...settings } = parse(settingsSchema, changes, 'settings');
-  return parseCommand({ tool: 'configure', settings: { ...settings, ...(tilt && { slope: tilt }) } });
+  const { tilt, ...settings } = parse(convertedSchema, changes, 'settings');
+  const converted = { ...settings, ...(tilt && { slope: tilt }) };
+  return { tool: 'configure', settings: parse(settingsSchema, converted, 'settings') };
 }
 
 export function publicSettings({ slope, rain, evaporation, seaLevel, ...same }: RuleSettings): Settings {
@@ -49,7 +51,15 @@ export function stormCommand(storm: Storm): Command {
 /** `spareId` is for a fixture that brings no id of its own. */
 export function placeCommand(placed: NewFixture, spareId: string): Command & { id: string } {
   const { id = spareId, ...fixture } = parse(z.looseObject({}), placed, 'fixture');
-  return parseCommand({ tool: 'place', id, fixture }) as Command & { id: string };
+  return { tool: 'place', id: parse(idSchema, id, 'id'), fixture: parse(fixtureSchema, fixture, 'fixture') };
+}
+
+export function adjustCommand(id: string, changes: FixtureChanges): Command {
+  return { tool: 'adjust', id: parse(idSchema, id, 'id'), changes: parse(changesSchema, changes, 'change') };
+}
+
+export function dismantleCommand(id: string): Command {
+  return { tool: 'dismantle', id: parse(idSchema, id, 'id') };
 }
 
 export function stepCount(count: number): number {

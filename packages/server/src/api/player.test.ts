@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createWorld } from '../index';
-import { SMALL_WORLD, testPlayer, testServer, until } from '../testing/fixtures';
-import type { Edit } from './types';
+import { linkAt, SMALL_WORLD, temporaryFolder, testPlayer, testServer, until } from '../testing/fixtures';
+import type { Edit, WorldReader } from './types';
 
 const BLOCK: Edit = {
   tool: 'add',
@@ -39,6 +39,53 @@ test('two players and an offline world reach the same hash from the same calls',
   expect([ada.world.hash(), bob.world.hash()]).toEqual([offline.hash(), offline.hash()]);
   offline.step();
   expect(ada.world.hash()).not.toBe(offline.hash());
+});
+
+test('sources, fixtures and storms do the same in a shared world, for a late player and after a restart', async () => {
+  const data = temporaryFolder();
+  const first = await testServer({ data });
+  const link = await first.createWorld(SMALL_WORLD);
+  const [ada, offline] = [await testPlayer(link), createWorld(SMALL_WORLD)];
+  await ada.configure({ speed: 0 });
+  offline.configure({ speed: 0 });
+  offline.step(ada.world.tick);
+  for (const each of [ada, offline]) {
+    await each.edit(FLOOD);
+    await each.dry();
+    await each.configure({ edges: 'sea', seaLevel: 1.5, rain: 1, evaporation: 0.3 });
+    await each.dismantle(await each.place({ kind: 'sink', at: [3, 0, 3] }));
+    await each.place({ id: 'spring', kind: 'spring', at: [4, 0, 8] });
+    await each.place({
+      id: 'gate',
+      kind: 'gate',
+      box: [
+        [8, 0, 2],
+        [8, 3, 13],
+      ],
+    });
+    await each.place({ id: 'boat', kind: 'boat', at: [3, 2, 4], course: 'south' });
+    await each.place({ id: 'gauge', kind: 'gauge', at: [6, 0, 8] });
+    await each.storm({ rain: 3, seconds: 10 });
+    await each.adjust('gate', { height: 1 });
+    await each.step(70);
+  }
+  const read = (world: WorldReader) => [
+    world.hash(),
+    world.ledger,
+    world.fixtures,
+    world.boat('boat'),
+    world.gauge('gauge'),
+  ];
+  expect(offline.gauge('gauge')?.storm).toHaveLength(2);
+  expect(read(ada.world)).toEqual(read(offline));
+  expect(read((await testPlayer(link)).world)).toEqual(read(offline));
+  await expect(ada.adjust('boat', { rate: 1 })).rejects.toThrow('A boat has no rate.');
+
+  await first.close();
+  const bob = await testPlayer(linkAt((await testServer({ data })).url, link));
+  await bob.step(40);
+  offline.step(40);
+  expect(read(bob.world)).toEqual(read(offline));
 });
 
 test('the water of a shared world moves by itself', async () => {

@@ -7,7 +7,14 @@ import { Replica } from '@spillway/shared/sync/replica';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
-import { configureCommand, placeCommand, stepCount, stormCommand } from './commands';
+import {
+  adjustCommand,
+  configureCommand,
+  dismantleCommand,
+  placeCommand,
+  stepCount,
+  stormCommand,
+} from './commands';
 import { Reader } from './reader';
 import type { Player, PlayerOptions } from './types';
 
@@ -56,8 +63,8 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
       await replica.outbox.add(command);
       return command.id;
     },
-    adjust: async (id, changes) => replica.outbox.add(parseCommand({ tool: 'adjust', id, changes })),
-    dismantle: async (id) => replica.outbox.add(parseCommand({ tool: 'dismantle', id })),
+    adjust: async (id, changes) => replica.outbox.add(adjustCommand(id, changes)),
+    dismantle: async (id) => replica.outbox.add(dismantleCommand(id)),
     storm: async (storm) => replica.outbox.add(stormCommand(storm)),
     dry: () => replica.outbox.add({ tool: 'dry' }),
     async step(count = 1) {

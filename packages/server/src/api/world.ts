@@ -2,7 +2,14 @@ import { perform } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
-import { configureCommand, placeCommand, stepCount, stormCommand } from './commands';
+import {
+  adjustCommand,
+  configureCommand,
+  dismantleCommand,
+  placeCommand,
+  stepCount,
+  stormCommand,
+} from './commands';
 import { Reader } from './reader';
 import type { Edit, FixtureChanges, NewFixture, Settings, Storm, World, WorldOptions } from './types';
 
@@ -33,11 +40,11 @@ class OfflineWorld extends Reader implements World {
   }
 
   adjust(id: string, changes: FixtureChanges): void {
-    perform(this.#world, parseCommand({ tool: 'adjust', id, changes }));
+    perform(this.#world, adjustCommand(id, changes));
   }
 
   dismantle(id: string): void {
-    perform(this.#world, parseCommand({ tool: 'dismantle', id }));
+    perform(this.#world, dismantleCommand(id));
   }
 
   storm(storm: Storm): void {

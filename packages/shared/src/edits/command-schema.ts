@@ -17,7 +17,7 @@ const shape = z.union(
 const color = z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98');
 
 const slope = integerIn(SETTING_RANGES.slope);
-const settings = z.strictObject({
+export const settingsSchema = z.strictObject({
   fluidity: integerIn(SETTING_RANGES.fluidity).exactOptional(),
   threshold: integerIn(SETTING_RANGES.threshold).exactOptional(),
   inertia: integerIn(SETTING_RANGES.inertia).exactOptional(),
@@ -48,7 +48,7 @@ const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
     rain: integerIn(SETTING_RANGES.rain),
     ticks: integerIn([0, LIMITS.stormTicks]),
   }),
-  z.strictObject({ tool: z.literal('configure'), settings }),
+  z.strictObject({ tool: z.literal('configure'), settings: settingsSchema }),
   z.strictObject({ tool: z.literal('step'), count: integerIn([1, LIMITS.stepsAtOnce]) }),
 ]);
 
