@@ -1,9 +1,11 @@
 /** Bytes between the real authority and a real replica, on a clock that this file moves. */
 import { setImmediate } from 'node:timers/promises';
+import { LIMITS } from '@spillway/shared/limits';
 import { Authority } from '@spillway/shared/sync/authority';
 import { Replica } from '@spillway/shared/sync/replica';
 import type { Socket } from '@spillway/shared/sync/seat';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { flood, place, scene } from '@spillway/shared/testing/scenes';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
@@ -87,6 +89,19 @@ async function movingWater(side: number): Promise<number> {
   return (down + up) / seconds;
 }
 
+/** Bytes a second to a player, with boats under way where their coordinates are longest. */
+async function underWay(boats: number): Promise<number> {
+  const seconds = 2;
+  const fleet = Array.from({ length: boats }, (_, i) =>
+    place(`boat ${i}`, { kind: 'boat', at: [300, 2, 260 + (i % 32)], course: 'west' }),
+  );
+  const line = await joinLine(scene([320, 16, 320], flood([0, 0, 0], [319, 1, 319]), ...fleet));
+  await line.run(TICKS_PER_SECOND);
+  const { down } = await line.run(seconds * TICKS_PER_SECOND);
+  demand(line.authority.world.sailing, 'The boats stopped.');
+  return down / seconds;
+}
+
 /** The largest of a stroke of dabs in the air, each in a frame of its own. It counts that whole frame. */
 async function dryDab(line: Line): Promise<{ down: number; up: number }> {
   const [width, height, depth] = line.authority.world.grid.size;
@@ -117,6 +132,13 @@ export async function benchWire(): Promise<void> {
   for (const side of [64, 256, 1024]) {
     results.push([`A second of moving water, ${side}²`, await movingWater(side), 1000]);
   }
+  const most = LIMITS.fixtures.boat;
+  const [one, all] = [await underWay(1), await underWay(most)];
+  results.push(
+    ['A second with one boat under way', one, 1000],
+    ['A second of each further boat', (all - one) / (most - 1), 120],
+    [`A second with ${most} boats under way`, all, 8000],
+  );
   printTable('Bytes for each player, with Colyseus and WebSocket framing', [
     ['What', 'Bytes', 'Target', 'Met'],
     ...results.map(([what, bytes, target]) => [

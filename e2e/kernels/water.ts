@@ -1,12 +1,15 @@
 /** Holds the water passes, the patch kernel and the hash kernel to the TypeScript rules, bit for bit. */
+import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes';
 import { seededRandom } from '@spillway/shared/mix';
 import { randomCaveWorld, randomCommand, randomInteger } from '@spillway/shared/testing/random-worlds';
+import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
 import { END } from '@spillway/shared/water/slots';
-import { MAX_STEPS_PER_FRAME } from '@spillway/shared/water/units';
+import { MAX_STEPS_PER_FRAME, ONE } from '@spillway/shared/water/units';
 import { DIRECTIONS, tileOf } from '@spillway/shared/world/grid';
+import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { type Check, demand, sameWords, type Scale } from './check';
 import { cubeWorld } from './cube-world';
@@ -59,6 +62,97 @@ function caveWorlds(maySleep: boolean): Check {
     return `${CAVES[scale].length} worlds, ${TICKS} ticks each, ${edits} edits`;
   };
 }
+
+/** Every source, gate and setting. Each comes on top of those before it. */
+const ACTS: Record<string, Command> = {
+  spring: place('spring', { kind: 'spring', at: [31, 30, 31], rate: 50 }),
+  'a tuned spring': { tool: 'adjust', id: 'spring', changes: { rate: 2000 } },
+  sink: place('sink', { kind: 'sink', at: [3, 30, 20], rate: 300 }),
+  'a moved sink': { tool: 'adjust', id: 'sink', changes: { at: [8, 0, 33] } },
+  'a dismantled spring': { tool: 'dismantle', id: 'spring' },
+  gate: place('gate', {
+    kind: 'gate',
+    box: [
+      [6, 0, 0],
+      [6, 35, 39],
+    ],
+  }),
+  'a lowered gate': { tool: 'adjust', id: 'gate', changes: { height: 12 } },
+  'a dismantled gate': { tool: 'dismantle', id: 'gate' },
+  shower: { tool: 'rain', at: [32, 0, 32], radius: 12, depth: 0.5 },
+  rain: configure({ rain: 40 }),
+  evaporation: configure({ evaporation: 90 }),
+  'a storm that ends inside a frame': { tool: 'storm', rain: 256, ticks: 9 },
+  fluidity: configure({ fluidity: 2047 }),
+  threshold: configure({ threshold: 256 }),
+  inertia: configure({ inertia: 200 }),
+  slope: configure({ slope: [9000, -35802] }),
+  drain: configure({ edges: 'drain' }),
+  'the sea level': configure({ edges: 'sea', seaLevel: 25 * ONE }),
+  dry: { tool: 'dry' },
+};
+
+/** Random commands may miss the water. Here a copy of the world goes without each one, and must end otherwise. */
+function everyAct(maySleep: boolean): Check {
+  return async (gpu) => {
+    const server = randomCaveWorld(11);
+    server.water.maySleep = !maySleep;
+    const twins = new Twins(gpu, server, maySleep);
+    const idle: string[] = [];
+    for (const [name, command] of Object.entries(ACTS)) {
+      const without = openImage(takeImage(server)).world;
+      twins.apply(command);
+      for (const count of [7, 4, 2]) twins.step(count);
+      without.step(server.tick - without.tick);
+      await twins.demandSameBits();
+      if (sameWords(without.water.hashes.all(), server.water.hashes.all())) idle.push(name);
+    }
+    demand(idle.length === 0, `These never acted on the water: ${idle.join(', ')}.`);
+    return `${Object.keys(ACTS).length} of them, each seen to change the water`;
+  };
+}
+
+/** Each starts in a world that sleeps, and ends by itself. The pond is in the second of five tiles. */
+const LULLS: Record<string, Command[]> = {
+  evaporation: [configure({ evaporation: 256 })],
+  'a storm, with evaporation': [configure({ evaporation: 100 }), { tool: 'storm', rain: 256, ticks: 21 }],
+  'a shower': [{ tool: 'rain', at: [120, 0, 8], radius: 3, depth: 0.005 }],
+  'a sink': [place('sink', { kind: 'sink', at: [44, 0, 4], rate: 100 })],
+  'a spring in a sealed cave': [
+    add([99, 0, 3], [101, 1, 5]),
+    remove([100, 0, 4]),
+    place('spring', { kind: 'spring', at: [100, 0, 4], rate: 1 }),
+  ],
+};
+
+const sourcesAndSleep: Check = async (gpu) => {
+  const seen: string[] = [];
+  for (const [name, commands] of Object.entries(LULLS)) {
+    const server = scene([150, 16, 16], add([43, 0, 3], [45, 0, 5]), remove([44, 0, 4]), flood([44, 0, 4]));
+    const twins = new Twins(gpu, server);
+    const { firstTile, firstPair } = server.basins;
+    const stepAlike = async (count: number): Promise<void> => {
+      twins.step(count);
+      await twins.demandSameBits();
+      const stirred = (await twins.readState()).subarray(firstTile, firstPair);
+      demand(
+        sameWords(stirred, server.water.state.subarray(firstTile, firstPair)),
+        `With ${name}, at tick ${server.tick}, the GPU has stirred other tiles: [${stirred.join()}].`,
+      );
+    };
+    await stepAlike(3);
+    demand(server.isAtRest(), `The world is awake before ${name}.`);
+    const before = server.water.volume();
+    for (const command of commands) twins.apply(command);
+    for (const count of [1, 1, 2]) await stepAlike(count);
+    demand(server.water.volume() !== before, `No water came or went by ${name}.`);
+    while (!server.isAtRest() && server.tick < TICKS) await stepAlike(33);
+    demand(server.isAtRest(), `The world does not fall asleep after ${name}.`);
+    await stepAlike(3);
+    seen.push(`${name} by tick ${server.tick}`);
+  }
+  return `asleep again after ${seen.join('; ')}`;
+};
 
 /** A flood keeps every tile awake, so this starts from a still lake, and then disturbs it at one end. */
 const wakingTiles: Check = async (gpu, scale) => {
@@ -140,6 +234,9 @@ const corruption: Check = async (gpu) => {
 export const WATER_CHECKS: Record<string, Check> = {
   'water has the same bits as in TypeScript, with sleep': caveWorlds(true),
   'water has the same bits as in TypeScript, without sleep': caveWorlds(false),
+  'every source, gate and setting gives the same bits, with sleep': everyAct(true),
+  'every source, gate and setting gives the same bits, without sleep': everyAct(false),
+  'a world with only weather or a feed wakes and sleeps as in TypeScript': sourcesAndSleep,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on six faces with turned edges': sixFaces,
   'one basin that is off by 1/65536 voxel is caught': corruption,
