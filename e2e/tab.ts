@@ -66,7 +66,18 @@ export class Tab {
   }
 
   async press(label: string) {
-    await this.page.click(`button[aria-label="${label}"]`);
+    await (await this.page.waitForSelector(`button[aria-label="${label}"]`)).click();
+  }
+
+  /** Clicks the button with this text. */
+  async choose(text: string) {
+    await (await this.page.waitForSelector(`button::-p-text(${text})`)).click();
+  }
+
+  /** Works a slider by its keys. */
+  async slide(label: string, key: string, times = 1) {
+    const slider = await this.page.waitForSelector(`input[aria-label="${label}"]`);
+    for (let i = 0; i < times; i++) await slider.press(key);
   }
 
   async lookAt(target: number[], from: number[]) {
@@ -74,7 +85,7 @@ export class Tab {
       ({ rig }, target, from) => {
         rig.target.fromArray(target);
         rig.camera.position.fromArray(from);
-        rig.update(performance.now());
+        rig.update(0);
       },
       target,
       from,

@@ -150,7 +150,7 @@ test('an edit made while the server is down shows at once, and is stored when it
 test('players see each other by name, as text, where they point', async () => {
   const { link } = await createDammedLake();
   const [first, second] = [await venue.join('WebGL2', link), await venue.join('WebGL2', link)];
-  await first.page.click('button[aria-expanded]::-p-text(here)');
+  await first.press('People');
   await first.page.locator('label::-p-text(Your name) input').fill('<b>Ада</b>');
   await first.page.keyboard.press('Enter');
   await first.page.mouse.move(...(await first.locate([24, 2, 45])));

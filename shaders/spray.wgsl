@@ -18,7 +18,7 @@ fn fromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
 
   let key = mix32(mix32(column * 4 + direction + shape[own]) + spray.seed);
   let expected = min(discharge, ONE) * spray.density;
-  let count = min((select(expected >> 5, expected, falls) + (key & 0xffff)) >> 16, MOST_FROM_A_LINK);
+  let count = min((select(expected >> RAPIDS_SHIFT, expected, falls) + (key & 0xffff)) >> 16, MOST_FROM_A_LINK);
   let out = OUTWARD[direction];
   let bottom = max(sill, min(surfaceOf(other), sill + height));
   let half = (sill + height - bottom) >> 1;

@@ -1,7 +1,6 @@
 import type { Command } from '@spillway/shared/edits/command';
 import { Connection, type Platform } from '@spillway/shared/sync/connection';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol';
-import { Replica } from '@spillway/shared/sync/replica';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
 import { Brush } from '../input/brush';
@@ -12,7 +11,11 @@ import { openGraphics } from '../view/graphics';
 import { Markers } from '../view/markers';
 import { Stage } from '../view/stage';
 import { WorldView } from '../view/world-view';
+import { Dials } from './dials';
 import { createIdentity, playerName } from './identity';
+import { Measures } from './measures';
+import { Outlook } from './outlook';
+import { PacedReplica } from './paced-replica';
 import { Status } from './status';
 
 const PRESENCE_EVERY_MS = 100;
@@ -28,14 +31,18 @@ const BROWSER: Platform = {
 /** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
 export class Game {
   readonly status = new Status();
-  readonly replica: Replica<Engine>;
+  readonly outlook = new Outlook();
+  readonly dials = new Dials((command) => this.send(command));
+  readonly replica: PacedReplica;
   readonly rig: CameraRig;
   readonly brush: Brush;
   readonly markers = new Markers();
+  measures = new Measures({ scale: null });
   /** Both are replaced when the GPU is lost. */
   stage: Stage | null = null;
   view: WorldView | null = null;
   private readonly connection: Connection;
+  private speedBeforePause = 1;
   private told = { cursor: '', focus: '' };
 
   constructor(
@@ -45,14 +52,14 @@ export class Game {
     const { status } = this;
     this.rig = new CameraRig(container, () => this.view?.voxels);
     this.brush = new Brush(this);
-    this.replica = new Replica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
+    this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {
         if (reason === 'join') status.loading.value = loaded < total ? loaded / total : null;
-        this.stir();
+        if (this.view) this.view.animator.stirred = true;
         this.refresh();
       },
-      command: () => this.stir(),
+      command: (command) => this.view?.animator.foresee(command),
       frame: () => this.refresh(),
       players: (players) => {
         status.players.value = players;
@@ -82,15 +89,25 @@ export class Game {
       return;
     }
     listenToPointer(this.container, this.rig, this.brush);
-    listenToKeys(this.brush);
+    listenToKeys(this);
     setInterval(() => this.sharePresence(), PRESENCE_EVERY_MS);
   }
 
   /** Shows at once. If the server refuses it, it is taken back and the player is told why. */
-  send(command: Command, stroke?: number): void {
-    this.replica.outbox
+  send(command: Command, stroke?: number): Promise<void> {
+    return this.replica.outbox
       .add(command, stroke)
       .catch((error: unknown) => this.status.notify((error as Error).message));
+  }
+
+  togglePause(): void {
+    const { speed } = this.dials.settings.value;
+    if (speed > 0) this.speedBeforePause = speed;
+    this.dials.configure({ speed: speed > 0 ? 0 : this.speedBeforePause });
+  }
+
+  stepOnce(): void {
+    void this.send({ tool: 'step', count: 1 });
   }
 
   rename(name: string): void {
@@ -100,7 +117,8 @@ export class Game {
 
   private async openStage(): Promise<void> {
     const graphics = await openGraphics();
-    this.stage = new Stage(this.container, graphics, this.rig, this.markers);
+    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook);
+    this.replica.stepsAtOnce = graphics.backend === 'WebGL2' ? Infinity : graphics.software ? 3 : 32;
     this.status.graphics.value = graphics;
     void graphics.lost.then(() => this.recover());
   }
@@ -124,19 +142,17 @@ export class Game {
   private show(world: World<Engine>): void {
     const stage = this.stage as Stage;
     this.view?.dispose();
-    this.view = new WorldView(world, this.replica.outbox, stage);
+    this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
     stage.show(this.view);
-    if (!this.status.charter.value) this.rig.frame(world.charter);
+    if (!this.status.charter.value) this.rig.frame(world.grid.size);
+    this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
     document.title = `${world.charter.name} · Spillway`;
   }
 
-  private stir(): void {
-    if (this.view) this.view.animator.stirred = true;
-  }
-
   private refresh(): void {
     const { status, replica } = this;
+    if (replica.world) this.dials.follow(replica.world);
     status.seat.value = replica.seat;
     status.watching.value = replica.watching;
     status.pacePercent.value = replica.stats.pacePercent;

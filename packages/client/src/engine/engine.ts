@@ -24,6 +24,8 @@ export interface Engine extends WaterBackend {
   readonly ready: boolean;
   /** Gives the particles a chunk to collide with, from `occupancyOf`. */
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void;
+  /** One texel of the surface, for a probe. */
+  readTexel(texel: number): Promise<Float32Array>;
   animate(animation: Animation): void;
   dispose(): void;
 }

@@ -78,7 +78,7 @@ export class GpuEngine extends GpuWater implements Engine {
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
     this.easing = gpu.buffer(2);
     this.wetFlags = gpu.buffer(slots.grid.tileCount);
-    this.texels = gpu.buffer(1);
+    this.texels = gpu.buffer(4);
   }
 
   get surface(): ExternalTexture {
@@ -101,6 +101,13 @@ export class GpuEngine extends GpuWater implements Engine {
     ring.emit(bursts);
     ring.move(ticks);
     this.particleTexture.copyFrom(ring.buffer);
+  }
+
+  async readTexel(texel: number): Promise<Float32Array> {
+    // A basin that was made since the last animation may lie past the end.
+    return new Float32Array(
+      texel * 16 < this.texels.size ? await this.gpu.read(this.texels, texel * 16, 16) : new ArrayBuffer(16),
+    );
   }
 
   override dispose(): void {

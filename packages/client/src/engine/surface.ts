@@ -121,6 +121,14 @@ function velocityByte(
   return 128 + Math.round(127 * Math.sign(velocity) * Math.sqrt(Math.min(Math.abs(velocity), 1)));
 }
 
+export function decodeTexel([level, , floor, bytes]: Float32Array): {
+  level: number;
+  floor: number;
+  velocity: number[];
+} {
+  return { level, floor, velocity: [bytes & 255, (bytes >> 8) & 255].map(decodeVelocity) };
+}
+
 export function decodeVelocity(byte: number): number {
   const root = (byte - 128) / 127;
   return root * Math.abs(root) * TOP_SHOWN_SPEED;

@@ -73,6 +73,11 @@ export class WorkerEngine implements Engine {
     });
   }
 
+  readTexel(texel: number): Promise<Float32Array> {
+    const texels = this.surface.image.data as Float32Array;
+    return Promise.resolve(Float32Array.from({ length: 4 }, (_, i) => texels.at(texel * 4 + i) ?? 0));
+  }
+
   dispose(): void {
     this.worker.terminate();
     this.surface.dispose();

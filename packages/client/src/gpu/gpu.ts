@@ -67,12 +67,12 @@ export class Gpu {
   }
 
   /** A buffer as it is at this call. If the device is lost first, this never resolves: `device.lost` tells. */
-  async read(buffer: GPUBuffer): Promise<ArrayBuffer> {
+  async read(buffer: GPUBuffer, offset = 0, size = buffer.size): Promise<ArrayBuffer> {
     const staging = this.device.createBuffer({
-      size: buffer.size,
+      size,
       usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
     });
-    this.submit((encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, buffer.size));
+    this.submit((encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
     await staging.mapAsync(GPUMapMode.READ).catch(never);
     const copy = staging.getMappedRange().slice(0);
     staging.destroy();

@@ -1,16 +1,21 @@
 import { effect, signal } from '@preact/signals';
-import type { BrushEdit } from '@spillway/shared/edits/command';
+import type { Command } from '@spillway/shared/edits/command';
 import { boundsOf, type Shape } from '@spillway/shared/edits/shapes';
+import type { Fixture, FixtureKind } from '@spillway/shared/fixtures/fixture';
 import type { Cursor } from '@spillway/shared/sync/protocol';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
+import type { Outline } from '../view/ghost';
 import { freeze, pick } from './pick';
+import { KINDS, nextId } from './placing';
 import { type Tool, type ToolName, TOOLS } from './tools';
 
 export const MAX_RADIUS = 24;
 const RUN_EVERY_MS = 200;
+/** A held shower is five of these a second, in voxels: ten times a hard storm. */
+const SHOWER_DEPTH = 0.04;
 /** A drag is followed in steps of this many pixels, so that a fast one leaves no gaps. */
 const DRAG_STEP = 3;
 
@@ -31,16 +36,16 @@ export class Brush {
   readonly radius = signal(6);
   readonly color = signal('#d9824b');
   readonly strokesMade = signal(0);
-  private readonly centre = signal<Vec3 | null>(null);
+  readonly kind = signal<FixtureKind>('spring');
+  readonly gateHeight = signal(6);
+  /** The cell that the tool is aimed at. */
+  readonly centre = signal<Vec3 | null>(null);
   private stroke: Stroke | null = null;
 
   constructor(private readonly game: Game) {
     effect(() => {
       const centre = this.centre.value;
-      game.markers.preview(
-        centre && this.tool.edit ? this.shapeAt(centre) : null,
-        this.tool.tint ?? this.color.value,
-      );
+      game.markers.preview(centre && this.outlineAt(centre), this.tool.tint ?? this.color.value);
     });
   }
 
@@ -94,6 +99,22 @@ export class Brush {
     stroke.pointer = pointer;
   }
 
+  /** A press that was no stroke and no drag. */
+  click(pointer: Vector2): void {
+    const { outlook, view, replica } = this.game;
+    this.move(pointer);
+    const cell = this.centre.value;
+    const fixture = cell && this.fixtureAt(cell);
+    if (fixture) {
+      const waiting = replica.outbox.commands.flatMap((command) => ('id' in command ? [command.id] : []));
+      const id = nextId(fixture.kind, new Set([...waiting, ...this.game.dials.fixtures.value.keys()]));
+      void this.game.send({ tool: 'place', id, fixture });
+      outlook.selected.value = id;
+    } else if (this.toolName.value === 'measure') {
+      outlook.spot.value = cell && view?.voxels.grid.contains(cell[0], 0, cell[2]) ? cell : null;
+    } else outlook.selected.value = null;
+  }
+
   release(): void {
     clearInterval(this.stroke?.timer);
     this.stroke = null;
@@ -101,7 +122,7 @@ export class Brush {
 
   private aim(voxels: VoxelSource, pointer: Vector2): Vec3 | null {
     const hit = pick(voxels, this.game.rig.rayAt(pointer));
-    return hit && (this.tool.inFront ? add(hit.cell, hit.normal) : hit.cell);
+    return hit && (this.tool.within ? hit.cell : add(hit.cell, hit.normal));
   }
 
   private shapeAt(centre: Vec3): Shape {
@@ -110,14 +131,37 @@ export class Brush {
     return this.shape.value === 'box' ? { box: boundsOf(ball) } : ball;
   }
 
+  private get showerRadius(): number {
+    return 3 * (this.radius.value + 1);
+  }
+
+  private fixtureAt(cell: Vec3): Fixture | null {
+    const voxels = this.game.view?.voxels;
+    if (this.toolName.value !== 'place' || !voxels?.grid.contains(...cell)) return null;
+    return KINDS[this.kind.value].make(cell, voxels, this.gateHeight.value);
+  }
+
+  private outlineAt(centre: Vec3): Outline | null {
+    const { edit } = this.tool;
+    if (edit)
+      return edit === 'rain'
+        ? { sphere: centre, radius: this.showerRadius, flat: true }
+        : this.shapeAt(centre);
+    if (this.toolName.value === 'look') return null;
+    const fixture = this.fixtureAt(centre);
+    return fixture?.kind === 'gate' ? { box: fixture.box } : { sphere: centre, radius: 1 };
+  }
+
+  private commandAt(tool: NonNullable<Tool['edit']>, at: Vec3): Command {
+    if (tool === 'rain') return { tool, at, radius: this.showerRadius, depth: SHOWER_DEPTH };
+    const shape = this.shapeAt(at);
+    return tool === 'add' || tool === 'paint' ? { tool, shape, color: this.color.value } : { tool, shape };
+  }
+
   private dab(stroke: Stroke, centre: Vec3 | null): void {
     const tool = this.tool.edit;
-    if (!centre || !tool) return;
-    const shape = this.shapeAt(centre);
-    if (!stroke.voxels.grid.clip(boundsOf(shape))) return;
-    const edit: BrushEdit =
-      tool === 'add' || tool === 'paint' ? { tool, shape, color: this.color.value } : { tool, shape };
+    if (!centre || !tool || !stroke.voxels.grid.clip(boundsOf(this.shapeAt(centre)))) return;
     stroke.lastDab = centre;
-    this.game.send(edit, stroke.id);
+    void this.game.send(this.commandAt(tool, centre), stroke.id);
   }
 }

@@ -1,13 +1,23 @@
-import type { Brush } from './brush';
+import type { Game } from '../app/game';
 import { TOOL_NAMES, TOOLS } from './tools';
 
-export function listenToKeys(brush: Brush): void {
+const SHORTCUTS: Partial<Record<string, (game: Game) => void>> = {
+  ...Object.fromEntries(
+    TOOL_NAMES.map((name) => [TOOLS[name].key, ({ brush }: Game) => (brush.toolName.value = name)]),
+  ),
+  '[': ({ brush }) => brush.resize(-1),
+  ']': ({ brush }) => brush.resize(1),
+  m: ({ outlook: { map } }) => (map.value = !map.value),
+  k: (game) => game.togglePause(),
+  '.': (game) => game.stepOnce(),
+  escape: ({ outlook }) => (outlook.selected.value = outlook.riding.value = outlook.spot.value = null),
+};
+
+export function listenToKeys(game: Game): void {
   addEventListener('keydown', (event) => {
     const typing = event.target instanceof HTMLInputElement && event.target.type === 'text';
+    // AltGr, which some layouts need for the brackets, arrives as Ctrl with Alt.
     if (typing || event.metaKey || (event.ctrlKey && !event.altKey)) return;
-    const key = event.key.toLowerCase();
-    const tool = TOOL_NAMES.find((name) => TOOLS[name].key === key);
-    if (tool) brush.toolName.value = tool;
-    if (key === '[' || key === ']') brush.resize(key === '[' ? -1 : 1);
+    SHORTCUTS[event.key.toLowerCase()]?.(game);
   });
 }

@@ -1,9 +1,12 @@
-import type { BrushEdit } from '@spillway/shared/edits/command';
+import type { BrushEdit, RainEdit } from '@spillway/shared/edits/command';
 import {
+  CloudRain,
   Droplets,
   Hand,
   type LucideIcon,
+  MapPinPlus,
   Paintbrush,
+  Ruler,
   Shovel,
   SquarePlus,
   WavesArrowDown,
@@ -15,10 +18,10 @@ export interface Tool {
   help: string;
   icon: LucideIcon;
   key: string;
-  /** What a dab does. A tool with none leaves the pointer to the camera. */
-  edit?: BrushEdit['tool'];
-  /** Whether its shape is centred on the cell in front of the face that is pointed at, or on the voxel behind it. */
-  inFront?: boolean;
+  /** What a dab does. A tool with none leaves drags to the camera. */
+  edit?: (BrushEdit | RainEdit)['tool'];
+  /** Whether it aims at the voxel that is pointed at, and not at the air in front of it. */
+  within?: boolean;
   /** Whether it goes on while it is held still. */
   runs?: boolean;
   /** Of its preview. A tool with none uses the chosen colour. */
@@ -29,16 +32,32 @@ const WATER = '#35b3f5';
 
 export const TOOLS = {
   look: { label: 'Look', help: 'Drag to turn the world', icon: Hand, key: 'v', tint: '#fff' },
-  dig: { label: 'Dig', help: 'Take voxels away', icon: Shovel, key: 'x', edit: 'remove', tint: '#ff6a4d' },
-  build: { label: 'Build', help: 'Add voxels', icon: SquarePlus, key: 'b', edit: 'add', inFront: true },
-  paint: { label: 'Paint', help: 'Colour voxels', icon: Paintbrush, key: 'p', edit: 'paint' },
+  dig: {
+    label: 'Dig',
+    help: 'Take voxels away',
+    icon: Shovel,
+    key: 'x',
+    edit: 'remove',
+    within: true,
+    tint: '#ff6a4d',
+  },
+  build: { label: 'Build', help: 'Add voxels', icon: SquarePlus, key: 'b', edit: 'add' },
+  paint: { label: 'Paint', help: 'Colour voxels', icon: Paintbrush, key: 'p', edit: 'paint', within: true },
   pour: {
     label: 'Pour',
     help: 'Hold to pour water',
     icon: Droplets,
     key: 'o',
     edit: 'pour',
-    inFront: true,
+    runs: true,
+    tint: WATER,
+  },
+  rain: {
+    label: 'Rain',
+    help: 'Hold to make it rain here',
+    icon: CloudRain,
+    key: 'r',
+    edit: 'rain',
     runs: true,
     tint: WATER,
   },
@@ -48,7 +67,6 @@ export const TOOLS = {
     icon: WavesArrowUp,
     key: 'l',
     edit: 'flood',
-    inFront: true,
     runs: true,
     tint: WATER,
   },
@@ -58,9 +76,22 @@ export const TOOLS = {
     icon: WavesArrowDown,
     key: 'n',
     edit: 'drain',
-    inFront: true,
     runs: true,
     tint: '#f5c542',
+  },
+  place: {
+    label: 'Place',
+    help: 'Springs, sinks, gates, boats, gauges and fountains',
+    icon: MapPinPlus,
+    key: 'g',
+    tint: '#fff',
+  },
+  measure: {
+    label: 'Measure',
+    help: 'Point to read the water, and click for the land that drains there',
+    icon: Ruler,
+    key: 'i',
+    tint: '#fff',
   },
 } satisfies Record<string, Tool>;
 

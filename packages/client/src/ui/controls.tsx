@@ -1,6 +1,8 @@
 /** The parts that panels are made of. */
-import type { LucideIcon } from 'lucide-preact';
-import type { JSX } from 'preact';
+import { type Signal, useSignal } from '@preact/signals';
+import { type LucideIcon, X } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -8,21 +10,23 @@ interface IconButtonProps {
   onClick: () => void;
   /** For a button that stays down. */
   pressed?: boolean;
-  /** Shows the label under the icon, and this in the tooltip. */
+  /** Shown with the icon. */
+  text?: string;
   help?: string;
 }
 
-export function IconButton({ icon: Icon, label, onClick, pressed, help }: IconButtonProps): JSX.Element {
+export function IconButton({
+  icon: Icon,
+  label,
+  onClick,
+  pressed,
+  text,
+  help,
+}: IconButtonProps): JSX.Element {
   return (
-    <button
-      class={help ? 'icon labelled' : 'icon'}
-      aria-label={label}
-      aria-pressed={pressed}
-      title={help ?? label}
-      onClick={onClick}
-    >
-      <Icon size={help ? 21 : 18} strokeWidth={1.8} aria-hidden />
-      {help && <span>{label}</span>}
+    <button class="icon" aria-label={label} aria-pressed={pressed} title={help ?? label} onClick={onClick}>
+      <Icon size={18} strokeWidth={1.8} aria-hidden />
+      {text && <span>{text}</span>}
     </button>
   );
 }
@@ -34,6 +38,7 @@ interface SliderProps {
   step?: number;
   /** The value as it is read. */
   text?: string;
+  help?: string;
   onInput: (value: number) => void;
 }
 
@@ -43,10 +48,11 @@ export function Slider({
   range: [min, max],
   step = 1,
   text = String(value),
+  help,
   onInput,
 }: SliderProps): JSX.Element {
   return (
-    <label class="slider">
+    <label class="slider" title={help}>
       <span>{label}</span>
       <input
         type="range"
@@ -58,4 +64,93 @@ export function Slider({
       <output>{text}</output>
     </label>
   );
+}
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  value: Value;
+  /** What each is called. */
+  options: Record<Value, string>;
+  onChoose: (value: Value) => void;
+}
+
+export function Choice<Value extends string>({
+  label,
+  value,
+  options,
+  onChoose,
+}: ChoiceProps<Value>): JSX.Element {
+  return (
+    <div class="choice" role="group" aria-label={label}>
+      {(Object.keys(options) as Value[]).map((option) => (
+        <button key={option} aria-pressed={option === value} onClick={() => onChoose(option)}>
+          {options[option]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Switch({ label, on }: { label: string; on: Signal<boolean> }): JSX.Element {
+  return (
+    <label class="switch">
+      <input
+        type="checkbox"
+        checked={on.value}
+        onChange={(event) => (on.value = event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
+
+export function Card({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose?: () => void;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <section class="panel card" aria-label={title}>
+      <div class="row spread">
+        <h2>
+          <bdi>{title}</bdi>
+        </h2>
+        {onClose && <IconButton icon={X} label="Close" onClick={onClose} />}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Facts({ facts }: { facts: Record<string, string | number> }): JSX.Element {
+  return (
+    <dl class="facts">
+      {Object.entries(facts).flatMap(([name, value]) => [
+        <dt key={name}>{name}</dt>,
+        <dd key={`${name} value`}>{value}</dd>,
+      ])}
+    </dl>
+  );
+}
+
+/** Asks again and again while a panel is open, for what changes too often to be a signal. */
+export function usePolled<Value>(ask: () => Value | Promise<Value>, everyMs: number): Value | undefined {
+  const latest = useSignal<Value | undefined>(undefined);
+  useEffect(() => {
+    let timer: number | null = 0;
+    const poll = async (): Promise<void> => {
+      latest.value = await ask();
+      if (timer !== null) timer = window.setTimeout(() => void poll(), everyMs);
+    };
+    void poll();
+    return () => {
+      clearTimeout(timer ?? 0);
+      timer = null;
+    };
+  }, []);
+  return latest.value;
 }

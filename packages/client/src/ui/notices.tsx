@@ -3,12 +3,11 @@ import type { Status } from '../app/status';
 
 /** Loading, the state of the line, and what this machine cannot do. */
 export function Notices({ status }: { status: Status }): JSX.Element {
-  const { connection, loading, notice, watching, pacePercent, graphics } = status;
+  const { connection, loading, notice, watching, graphics } = status;
   const asides = [
-    graphics.value?.backend === 'WebGL2' && 'No WebGPU here, so the same water runs on the CPU',
-    graphics.value?.software && 'No GPU here, so the picture is drawn in software',
+    graphics.value?.backend === 'WebGL2' && 'No WebGPU here: water on the CPU',
+    graphics.value?.software && 'No GPU here: drawn in software',
     watching.value && 'This computer cannot keep up, so the server sends it the water',
-    pacePercent.value < 100 && `The server runs the water at ${pacePercent.value}% speed`,
   ];
   return (
     <>

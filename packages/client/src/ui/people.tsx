@@ -1,13 +1,10 @@
-import { useSignal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
-import { Users } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { colorOfSeat, playerName } from '../app/identity';
 
 /** Who is here, one's own name, and the link that brings others. */
-export function People({ game }: { game: Game }): JSX.Element {
-  const open = useSignal(false);
+export function PeoplePanel({ game }: { game: Game }): JSX.Element {
   const { players, seat } = game.status;
   const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
   const rename = (input: HTMLInputElement): void => {
@@ -16,44 +13,36 @@ export function People({ game }: { game: Game }): JSX.Element {
     input.value = playerName.value;
   };
   return (
-    <div class="stack end">
-      <button class="panel row chip" aria-expanded={open.value} onClick={() => (open.value = !open.value)}>
-        <Users size={17} aria-hidden />
-        {players.value.length > 1 ? `${players.value.length} here` : 'Invite'}
-      </button>
-      {open.value && (
-        <section class="panel card" aria-label="People">
-          <label class="field">
-            Your name
-            <input
-              type="text"
-              defaultValue={playerName.value}
-              maxLength={LIMITS.nameLength}
-              onChange={(event) => rename(event.currentTarget)}
-            />
-          </label>
-          <ul class="people">
-            {players.value.map((player) => (
-              <li key={player.seat}>
-                <i style={{ background: colorOfSeat(player.seat) }} />
-                <bdi>{player.name}</bdi>
-                {player.seat === seat.value && <span class="quiet">you</span>}
-              </li>
-            ))}
-          </ul>
-          <label class="field">
-            Anyone with this link can join and edit
-            <input type="text" readOnly value={game.link} onFocus={(event) => event.currentTarget.select()} />
-          </label>
-          {isLocal && (
-            <p class="quiet">
-              This address works on this computer only. Start Spillway with --host 0.0.0.0, and it prints one
-              for your network.
-            </p>
-          )}
-        </section>
+    <>
+      <label class="field">
+        Your name
+        <input
+          type="text"
+          defaultValue={playerName.value}
+          maxLength={LIMITS.nameLength}
+          onChange={(event) => rename(event.currentTarget)}
+        />
+      </label>
+      <ul class="people">
+        {players.value.map((player) => (
+          <li key={player.seat}>
+            <i style={{ background: colorOfSeat(player.seat) }} />
+            <bdi>{player.name}</bdi>
+            {player.seat === seat.value && <span class="quiet">you</span>}
+          </li>
+        ))}
+      </ul>
+      <label class="field">
+        Anyone with this link can join and edit
+        <input type="text" readOnly value={game.link} onFocus={(event) => event.currentTarget.select()} />
+      </label>
+      {isLocal && (
+        <p class="quiet">
+          This address works on this computer only. Start Spillway with --host 0.0.0.0, and it prints one for
+          your network.
+        </p>
       )}
-    </div>
+    </>
   );
 }
 
@@ -62,7 +51,7 @@ export function NameTags({ game }: { game: Game }): JSX.Element {
   const { players } = game.status;
   return (
     <>
-      {game.markers.labels.value.map(({ seat, x, y }) => (
+      {game.markers.names.value.map(({ id: seat, x, y }) => (
         <bdi
           key={seat}
           class="tag"

@@ -1,6 +1,7 @@
 import { Circle, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { type Brush, MAX_RADIUS } from '../input/brush';
+import { KIND_NAMES, KINDS } from '../input/placing';
 import { TOOL_NAMES, TOOLS } from '../input/tools';
 import { IconButton, Slider } from './controls';
 
@@ -19,6 +20,7 @@ export function Toolbar({ brush }: { brush: Brush }): JSX.Element {
   return (
     <div class="dock">
       {brush.tool.edit && <BrushOptions brush={brush} />}
+      {brush.toolName.value === 'place' && <PlaceOptions brush={brush} />}
       <div class="panel row tools" role="toolbar" aria-label="Tools">
         {TOOL_NAMES.map((name) => {
           const { icon, label, help, key } = TOOLS[name];
@@ -26,6 +28,7 @@ export function Toolbar({ brush }: { brush: Brush }): JSX.Element {
             <IconButton
               key={name}
               {...{ icon, label }}
+              text={label}
               help={`${help} (${key.toUpperCase()})`}
               pressed={brush.toolName.value === name}
               onClick={() => (brush.toolName.value = name)}
@@ -37,11 +40,38 @@ export function Toolbar({ brush }: { brush: Brush }): JSX.Element {
   );
 }
 
+function PlaceOptions({ brush: { kind, gateHeight } }: { brush: Brush }): JSX.Element {
+  return (
+    <div class="panel row options" role="group" aria-label="What to place">
+      {KIND_NAMES.map((name) => {
+        const { icon, label, help } = KINDS[name];
+        return (
+          <IconButton
+            key={name}
+            {...{ icon, label, help }}
+            text={label}
+            pressed={kind.value === name}
+            onClick={() => (kind.value = name)}
+          />
+        );
+      })}
+      {kind.value === 'gate' && (
+        <Slider
+          label="Gate height"
+          value={gateHeight.value}
+          range={[1, 32]}
+          onInput={(value) => (gateHeight.value = value)}
+        />
+      )}
+    </div>
+  );
+}
+
 function BrushOptions({ brush }: { brush: Brush }): JSX.Element {
   const { shape, radius, color } = brush;
   return (
     <div class="panel row options" role="group" aria-label="Brush">
-      <div class="row">
+      <div class="row" hidden={brush.tool.edit === 'rain'}>
         <IconButton
           icon={Circle}
           label="Sphere"

@@ -1,20 +1,23 @@
+import type { Command } from '@spillway/shared/edits/command';
+import { fixturesOf } from '@spillway/shared/fixtures/fixture';
+import { type Burst, packBursts } from '@spillway/shared/particles/bursts';
 import { occupancyOf } from '@spillway/shared/particles/occupancy';
 import { MAX_LIFE } from '@spillway/shared/particles/particle';
 import { AIR, type Chunk } from '@spillway/shared/voxels/chunk';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
+import { burstsFor, type Focus, steadyBursts } from './emitters';
+import type { ParticleBudget } from './particle-budget';
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 /** A slow picture shows particles in slow motion, and does not pay for every tick that it missed. */
 const MOST_TICKS = 6;
 const EASING_TICKS = 20;
-
-export interface ParticleBudget {
-  count: number;
-  /** Particles for each voxel of falling water. */
-  sprayDensity: number;
-}
+/** Bursts that wait for the next picture. A hidden tab draws none, and keeps only the latest. */
+const MOST_WAITING = 512;
+/** Only fountains have a use for more particles than this. */
+const ENOUGH = 1 << 18;
 
 /** The page's own clock for what is only for show: easing the drawn water, and moving the particles. */
 export class Animator {
@@ -23,57 +26,75 @@ export class Animator {
   /** Set it when the water has changed with no step. */
   stirred = true;
   private lastMs = 0;
-  /** Until the last particle has died and the ground has dried. */
-  private ticksLeft = 0;
+  private quietTicks = 0;
   private seen = { tick: -1, voxels: -1 };
+  private waiting: Burst[] = [];
   private readonly colliders: Chunk[];
 
   constructor(
     private readonly world: World<Engine>,
-    private readonly budget: ParticleBudget,
+    readonly budget: ParticleBudget,
   ) {
     this.colliders = new Array<Chunk>(world.grid.tileCount * world.grid.layers).fill(AIR);
   }
 
+  /** Until the last particle has died and the ground has dried. */
   get active(): boolean {
-    return this.ticksLeft > 0;
+    return this.isBehind || this.quietTicks < MAX_LIFE || this.hasFountains;
   }
 
   /** Whether the drawn water has eased all the way to the true one, and its wet tiles are known. */
   get caughtUp(): boolean {
-    return !this.isBehind && this.ticksLeft < MAX_LIFE - EASING_TICKS && this.world.water.ready;
+    return !this.isBehind && this.quietTicks > EASING_TICKS;
   }
 
   private get isBehind(): boolean {
     return this.world.tick !== this.seen.tick || this.stirred;
   }
 
-  /** Returns whether the picture has changed. */
-  update(nowMs: number): boolean {
-    const { world, seen, budget } = this;
-    const engine = world.water;
-    if (this.isBehind) this.ticksLeft = MAX_LIFE;
-    if (!this.active) return false;
+  private get hasFountains(): boolean {
+    return fixturesOf(this.world.fixtures, 'fountain').length > 0;
+  }
 
+  foresee(command: Command): void {
+    this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
+      -MOST_WAITING,
+    );
+    this.stirred = true;
+  }
+
+  /** Returns whether the picture has changed. */
+  update(nowMs: number, elapsedMs: number, focus: Focus): boolean {
+    if (!this.active) return false;
+    this.budget.record(elapsedMs, this.hasFountains ? Infinity : ENOUGH);
     const due = Math.floor((nowMs - this.lastMs) / TICK_MS);
-    if (due > 0 && engine.ready) {
-      const steps = Math.min(Math.max(world.tick - seen.tick, 0), MOST_TICKS);
-      const ticks = Math.min(due, MOST_TICKS);
-      if (world.voxels.versions.latest !== seen.voxels) this.updateColliders();
-      engine.animate({
-        ticks,
-        seed: world.tick,
-        sprayDensity: budget.sprayDensity * Math.min(steps, ticks),
-        bursts: new Int32Array(0),
-        particleCount: budget.count,
-      });
+    if (due > 0 && this.world.water.ready) {
+      this.animate(Math.min(due, MOST_TICKS), Math.floor(nowMs), focus);
       this.lastMs += due * TICK_MS;
-      this.ticksLeft -= ticks;
-      this.stirred = false;
-      this.seen = { tick: world.tick, voxels: world.voxels.versions.latest };
     }
     this.between = Math.min((nowMs - this.lastMs) / TICK_MS, 1);
     return true;
+  }
+
+  private animate(ticks: number, seed: number, focus: Focus): void {
+    const { world, seen } = this;
+    const { count } = this.budget;
+    // Spray, springs and rain go with the water, and stop when it is paused. Fountains play on.
+    const flowing = Math.min(Math.max(world.tick - seen.tick, 0), ticks);
+    if (world.voxels.versions.latest !== seen.voxels) this.updateColliders();
+    world.water.animate({
+      ticks,
+      seed: world.tick,
+      sprayDensity: Math.ceil(Math.min(count, ENOUGH) / 1024) * flowing,
+      bursts: packBursts(
+        [...this.waiting.splice(0), ...steadyBursts(world, { ticks, flowing }, count, focus)],
+        seed,
+      ),
+      particleCount: count,
+    });
+    this.quietTicks = this.isBehind ? 0 : this.quietTicks + ticks;
+    this.stirred = false;
+    this.seen = { tick: world.tick, voxels: world.voxels.versions.latest };
   }
 
   private updateColliders(): void {

@@ -9,6 +9,9 @@ const GLASS = vec4(
   normalView.dot(positionViewDirection).abs().oneMinus().pow(2).mul(0.55).add(0.25),
 );
 
+/** A flat sphere is a disc. */
+export type Outline = Shape & { flat?: boolean };
+
 /** A see-through shape, denser toward its edge. */
 export class Ghost extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   constructor() {
@@ -17,7 +20,7 @@ export class Ghost extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     this.visible = false;
   }
 
-  outline(shape: Shape | null, color: string): void {
+  outline(shape: Outline | null, color: string): void {
     this.visible = shape !== null;
     if (!shape) return;
     const [low, high] = boundsOf(shape);
@@ -25,6 +28,7 @@ export class Ghost extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     this.position.fromArray(low.map((value, axis) => (value + high[axis] + 1) / 2));
     // A little over size, so that it does not fight with the faces of the voxels.
     this.scale.fromArray(low.map((value, axis) => high[axis] - value + 1.06));
+    if (shape.flat) this.scale.y = 2 + this.scale.x / 8;
     this.material.color.set(color);
   }
 }

@@ -11,7 +11,6 @@ import {
   modelPosition,
   positionGeometry,
   positionWorld,
-  select,
   smoothstep,
   textureLoad,
   varying,
@@ -21,15 +20,19 @@ import {
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { Lighting } from './lighting';
+import type { Overlays } from './overlays';
 import type { SurfaceSampler } from './surface-sampler';
 
 /** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
 const ABSORPTION = vec3(0.36, 0.12, 0.075);
+/** Seen from within, water is clearer than it looks from above, or there would be nothing to see. */
+export const UNDERWATER_MURK = 0.4;
 export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
 
 export interface Scenery {
   lighting: Lighting;
   surface: SurfaceSampler;
+  overlays: Overlays;
   size: Vec3;
 }
 
@@ -43,11 +46,20 @@ export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBas
     color: textureLoad(palette, ivec2(int(bytes.x), 0)).rgb.pow2(),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
-  const { lighting } = scenery;
+  const { lighting, overlays, surface } = scenery;
   const positionNode = sealed(along, lighting.plain ? 2e-4 : 4e-5);
   if (lighting.plain) {
     const lit = vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open));
-    return new MeshBasicNodeMaterial({ positionNode, fragmentNode: vec4(varying(lit.sqrt()), 1) });
+    const world = modelPosition.add(positionGeometry);
+    const through = exp(
+      ABSORPTION.mul(world.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
+    );
+    const point = varying(world.sub(vertex.normal.mul(0.5)).xz);
+    const fragmentNode = vec4(
+      overlays.withWatershed(varying(mix(DEEP_WATER, lit, through).sqrt()), point),
+      1,
+    );
+    return new MeshBasicNodeMaterial({ positionNode, fragmentNode });
   }
   const [normal, color, open] = [varying(vertex.normal), varying(vertex.color), varying(vertex.open)];
 
@@ -89,7 +101,7 @@ export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
  * pixel with no second pass and no copy of the depth buffer.
  */
 function createGroundMaterial(
-  { lighting, surface, size }: Scenery,
+  { lighting, surface, overlays, size }: Scenery,
   albedo: Node<'vec3'>,
   normal: Node<'vec3'>,
   open: Node<'float'>,
@@ -101,7 +113,8 @@ function createGroundMaterial(
     .min(point.y)
     .min(float(size[0]).sub(point.x))
     .min(float(size[2]).sub(point.z));
-  const inside = float(within.greaterThan(0));
+  // The world's rim, and the face of a cut-away, are in no basin.
+  const inside = float(within.min(point.y.sub(basin.floor)).greaterThan(0));
 
   const roofed = smoothstep(0, 14, basin.buried).mul(inside);
   const damp = basin.damp.mul(smoothstep(0.35, 0.1, positionWorld.y.sub(basin.level))).mul(inside);
@@ -112,16 +125,16 @@ function createGroundMaterial(
   const under = basin.level.sub(positionWorld.y).max(0).mul(inside);
   const toEye = cameraPosition.sub(positionWorld);
   // Refraction bends a slanting ray toward the vertical. An eye under water sees through it all the way.
-  const slant = select(
-    cameraPosition.y.lessThan(basin.level),
-    toEye.length().mul(0.35).mul(under.sign()),
-    under.div(toEye.normalize().y.max(0).mul(0.4).add(0.6)),
-  );
+  const fromAbove = under.div(toEye.normalize().y.max(0).mul(0.4).add(0.6));
+  const slant = mix(fromAbove, toEye.length().mul(UNDERWATER_MURK), varying(surface.submerged));
   const through = exp(ABSORPTION.mul(under.mul(0.5).add(slant)).negate());
   const glow = DEEP_WATER.mul(roofed.mul(-0.45).add(1));
 
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
-  material.fragmentNode = vec4(lighting.display(mix(glow, lit, through)), 1);
+  material.fragmentNode = vec4(
+    overlays.withWatershed(lighting.display(mix(glow, lit, through)), positionWorld.sub(normal.mul(0.5)).xz),
+    1,
+  );
   return material;
 }

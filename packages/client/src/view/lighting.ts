@@ -3,8 +3,6 @@ import {
   cameraPosition,
   float,
   mix,
-  normalize,
-  positionLocal,
   positionWorld,
   shadow,
   smoothstep,
@@ -33,7 +31,6 @@ export function skyToward(direction: Node<'vec3'>): Node<'vec3'> {
 
 /** The sun, its shadow, the sky and the haze. */
 export class Lighting {
-  readonly background = sqrt(skyToward(normalize(positionLocal)));
   /** 1 in the sun, and 0 in shadow. */
   readonly sunlit: Node<'float'>;
   /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */

@@ -1,34 +1,34 @@
-import { signal } from '@preact/signals';
-import type { Shape } from '@spillway/shared/edits/shapes';
+import { type Signal, signal } from '@preact/signals';
 import type { Cursor, Player } from '@spillway/shared/sync/protocol';
-import { type Camera, Group, Vector3 } from 'three/webgpu';
+import { Group, Vector3 } from 'three/webgpu';
 import { colorOfSeat } from '../app/identity';
-import { Ghost } from './ghost';
+import type { CameraRig } from '../input/camera-rig';
+import { Ghost, type Outline } from './ghost';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
 
-/** Where a name goes, as shares of the picture's width and height. */
-export interface Label {
-  seat: number;
+/** Where something's label goes, as shares of the picture's width and height. */
+export interface Label<Id> {
+  id: Id;
   x: number;
   y: number;
 }
 
-/** This player's brush, and the other players' cursors. */
+/** This player's brush, the other players' cursors, and where labels go. */
 export class Markers {
   readonly group = new Group();
-  readonly labels = signal<Label[]>([]);
+  readonly names = signal<Label<number>[]>([]);
+  readonly pins = signal<Label<string>[]>([]);
   private readonly own = new Ghost();
   private readonly others = new Map<number, { ghost: Ghost; goal: Vector3 }>();
   private changed = false;
-  private lastMs = 0;
 
   constructor() {
     this.group.add(this.own);
   }
 
-  preview(shape: Shape | null, color: string): void {
+  preview(shape: Outline | null, color: string): void {
     this.own.outline(shape, color);
     this.changed = true;
   }
@@ -50,20 +50,16 @@ export class Markers {
       if (!players.some((player) => player.seat === seat)) this.remove(seat);
   }
 
-  /** Returns whether the picture has changed. */
-  update(camera: Camera, nowMs: number): boolean {
-    const share = 1 - Math.exp((this.lastMs - nowMs) / GLIDE_MS);
-    const labels: Label[] = [];
+  /** `tops` are those of the fixtures. Returns whether the picture has changed. */
+  update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
+    const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     let { changed } = this;
-    for (const [seat, { ghost, goal }] of this.others) {
+    const cursors = [...this.others].map(([seat, { ghost, goal }]): [number, Vector3] => {
       changed ||= ghost.position.distanceTo(goal) > 0.02;
-      ghost.position.lerp(goal, share);
-      const top = new Vector3(0, ghost.scale.y / 2, 0).add(ghost.position).project(camera);
-      if (Math.max(Math.abs(top.x), Math.abs(top.y), Math.abs(top.z)) < 1)
-        labels.push({ seat, x: (1 + top.x) / 2, y: (1 - top.y) / 2 });
-    }
-    if (labels.length + this.labels.value.length > 0) this.labels.value = labels;
-    this.lastMs = nowMs;
+      return [seat, new Vector3(0, ghost.scale.y / 2, 0).add(ghost.position.lerp(goal, share))];
+    });
+    relabel(this.names, cursors, rig);
+    relabel(this.pins, [...tops], rig);
     this.changed = false;
     return changed;
   }
@@ -72,4 +68,12 @@ export class Markers {
     this.others.get(seat)?.ghost.removeFromParent().material.dispose();
     if (this.others.delete(seat)) this.changed = true;
   }
+}
+
+function relabel<Id>(labels: Signal<Label<Id>[]>, points: [Id, Vector3][], rig: CameraRig): void {
+  const next = points.flatMap(([id, point]) => {
+    const place = rig.locate(point);
+    return place ? [{ id, ...place }] : [];
+  });
+  if (JSON.stringify(next) !== JSON.stringify(labels.value)) labels.value = next;
 }

@@ -10,6 +10,7 @@ import {
   smoothstep,
   sqrt,
   textureLoad,
+  uniform,
   varying,
   vec2,
   vec3,
@@ -24,17 +25,17 @@ import { placeOf, type SurfaceSampler } from './surface-sampler';
 export class Particles {
   readonly mesh: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
   private readonly words;
+  /** Of a drop of spray, in voxels. The more there are, the finer. */
+  private readonly radius = uniform(0);
 
-  /** `radius` is that of a drop of spray, in voxels. */
   constructor(
     private readonly engine: Engine,
-    { between }: SurfaceSampler,
-    radius: number,
+    { between, cut }: SurfaceSampler,
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);
     const [first, second] = [0, 1].map((half) => ivec4(this.words.load(placeOf(index.mul(2).add(half)))));
-    const [life, traits] = [first.w.toFloat(), second.w];
+    const [life, traits] = [first.w.toFloat().mul(float(first.y.toFloat().div(ONE).lessThan(cut))), second.w];
     const velocity = vec3(second.xyz).div(ONE);
     const position = vec3(first.xyz)
       .div(ONE)
@@ -49,7 +50,7 @@ export class Particles {
       .mul((2 * Math.PI) / 3);
     const corner = vec2(angle.cos(), angle.sin()).mul(2);
     const variety = index.toFloat().mul(0.618034).fract();
-    const size = select(isGrit, float(0.26), select(isRain, float(0.05), float(radius)))
+    const size = select(isGrit, float(0.26), select(isRain, this.radius.mul(0.3), this.radius))
       .mul(variety.mul(0.8).add(0.6))
       .mul(smoothstep(0, 10, life));
     // It is drawn out along its way across the screen, as an eye would see it.
@@ -63,13 +64,8 @@ export class Particles {
       .mul(corner.x.mul(size.add(stretch)))
       .add(vec2(along.y.negate(), along.x).mul(corner.y.mul(size)));
 
-    const rgb = vec3(
-      ...([16, 8, 0].map((shift) => traits.shiftRight(shift).bitAnd(255).toFloat()) as [
-        typeof life,
-        typeof life,
-        typeof life,
-      ]),
-    ).div(255);
+    const [red, green, blue] = [16, 8, 0].map((shift) => traits.shiftRight(shift).bitAnd(255).toFloat());
+    const rgb = vec3(red, green, blue).div(255);
     const color = varying(rgb.mul(sqrt(variety.mul(0.25).add(0.8))));
     const [spot, grit] = [varying(corner), varying(float(isGrit))];
     const cover = select(
@@ -95,6 +91,7 @@ export class Particles {
 
   update(count: number): void {
     this.words.value = this.engine.particles;
+    this.radius.value = 0.13 * (32_768 / Math.max(count, 1)) ** 0.28;
     this.mesh.visible = count > 0;
     this.mesh.geometry.setDrawRange(0, count * 3);
   }

@@ -1,7 +1,10 @@
+import { mix, positionLocal, varying } from 'three/tsl';
 import { Scene } from 'three/webgpu';
+import type { Outlook } from '../app/outlook';
 import type { CameraRig } from '../input/camera-rig';
 import type { Graphics } from './graphics';
-import { Lighting } from './lighting';
+import { DEEP_WATER } from './ground-material';
+import { Lighting, skyToward } from './lighting';
 import type { Markers } from './markers';
 import type { WorldView } from './world-view';
 
@@ -16,24 +19,32 @@ export class Stage {
   private stale = true;
   /** Infinity while a frame is being drawn. */
   private nextDrawMs = 0;
+  private lastMs = 0;
+  private readonly unsubscribe: (() => void)[];
 
   constructor(
     private readonly container: HTMLElement,
     readonly graphics: Graphics,
     private readonly rig: CameraRig,
     private readonly markers: Markers,
+    private readonly outlook: Outlook,
   ) {
     this.lighting = new Lighting(graphics.quality.plain);
-    this.scene.backgroundNode = this.lighting.background;
     this.scene.add(markers.group);
     container.replaceChildren(graphics.renderer.domElement);
     this.resizing.observe(container);
+    this.unsubscribe = [
+      outlook.map.subscribe((shown) => rig.showMap(shown)),
+      outlook.arrows.subscribe(() => this.invalidate()),
+    ];
     void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
   }
 
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);
+    const sky = skyToward(positionLocal.normalize());
+    this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.scenery.surface.submerged)).sqrt();
     this.lighting.fit(view.voxels.grid.size);
   }
 
@@ -47,6 +58,7 @@ export class Stage {
 
   dispose(): void {
     this.resizing.disconnect();
+    for (const unsubscribe of this.unsubscribe) unsubscribe();
     void this.graphics.renderer.dispose();
   }
 
@@ -54,8 +66,15 @@ export class Stage {
     const { graphics, rig, view } = this;
     if (nowMs < this.nextDrawMs) return;
     if (this.resized) this.resize();
-    const changes = [rig.update(nowMs), view?.update(nowMs), this.markers.update(rig.camera, nowMs)];
-    if (!this.stale && !changes.includes(true) && graphics.quality.plain) return;
+    const elapsedMs = nowMs - this.lastMs;
+    this.lastMs = nowMs;
+    const changes = [view?.update(nowMs, elapsedMs, rig)];
+    rig.ride(view?.props.meshOf(this.outlook.riding.value ?? ''));
+    changes.push(rig.update(elapsedMs));
+    view?.lookFrom(rig);
+    changes.push(this.markers.update(rig, elapsedMs, view?.props.tops() ?? []));
+    // Still water ripples only where drawing is cheap.
+    if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
 
     this.stale = false;
     graphics.renderer.render(this.scene, rig.camera);

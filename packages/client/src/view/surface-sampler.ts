@@ -1,7 +1,8 @@
 import { END, type Slots } from '@spillway/shared/water/slots';
+import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { Fn, If, int, ivec2, mix, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
-import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
+import { float, Fn, If, int, ivec2, mix, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
+import { DataTexture, IntType, type Node, RedIntegerFormat, type Vector3 } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
 import { surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../engine/surface';
 
@@ -28,6 +29,10 @@ export class SurfaceSampler {
   /** How far the picture is from the last update of the water to the next. */
   readonly between = uniform(1);
   readonly seconds = uniform(0);
+  /** Water above this height is cut away. */
+  readonly cut = uniform(SKY);
+  /** The texel of the basin that the eye is in, and the eye's height; above all water if it is in none. */
+  private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
   private readonly surface;
   /** For each texel, that of the basin below; or 0. */
   private readonly below;
@@ -43,8 +48,12 @@ export class SurfaceSampler {
   }
 
   /** `versions` tells which tiles have been reshaped. */
-  update(versions: Float64Array): void {
+  update(versions: Float64Array, eye: Vector3): void {
     const { slots, below } = this;
+    const [x, y, z] = eye.toArray().map(Math.floor);
+    const basin = slots.grid.contains(x, y, z) ? slots.basinAt(slots.grid.columnAt(x, z), y) : undefined;
+    this.eye.texel.value = texelOf(slots, basin ?? 0);
+    this.eye.height.value = basin === undefined ? SKY : eye.y;
     this.surface.value = this.engine.surface;
     if ((below.value as DataTexture).image.height !== surfaceRows(slots)) {
       below.value.dispose();
@@ -61,19 +70,22 @@ export class SurfaceSampler {
     this.below.value.dispose();
   }
 
+  /** 1 while the eye is under water, and otherwise 0. */
+  get submerged(): Node<'float'> {
+    return float(this.eye.height.lessThan(this.basin(this.eye.texel).level));
+  }
+
+  skyAt(point: Node<'vec2'>): BasinNodes {
+    return this.basin(this.columnAt(point));
+  }
+
   basin(texel: Node<'int'>): BasinNodes {
     return this.decode(this.load(texel));
   }
 
   /** The basin that holds a point, and how far the point is under the open sky. */
   basinAt(point: Node<'vec3'>): BasinNodes & { buried: Node<'float'> } {
-    const { size, tilesX } = this.slots.grid;
-    const cell = ivec2(point.xz.clamp(vec2(0), vec2(size[0] - 1, size[2] - 1)));
-    const tile = cell.y.div(TILE).mul(tilesX).add(cell.x.div(TILE));
-    const column = tile
-      .mul(TILE_COLUMNS)
-      .add(cell.y.bitAnd(TILE - 1).mul(TILE))
-      .add(cell.x.bitAnd(TILE - 1));
+    const column = this.columnAt(point.xz);
     const sky = this.load(column);
     const found = Fn(() => {
       const [texel, words] = [int(column).toVar(), vec4(sky).toVar()];
@@ -90,7 +102,17 @@ export class SurfaceSampler {
       descend(DEEPEST_ROOF);
       return words;
     })();
-    return { ...this.decode(found), buried: sky.z.sub(point.y).mul(sky.z.sub(found.z).sign()) };
+    return { ...this.decode(found), buried: sky.z.min(this.cut).sub(point.y).mul(sky.z.sub(found.z).sign()) };
+  }
+
+  private columnAt(point: Node<'vec2'>): Node<'int'> {
+    const { size, tilesX } = this.slots.grid;
+    const cell = ivec2(point.clamp(vec2(0), vec2(size[0] - 1, size[2] - 1)));
+    const tile = cell.y.div(TILE).mul(tilesX).add(cell.x.div(TILE));
+    return tile
+      .mul(TILE_COLUMNS)
+      .add(cell.y.bitAnd(TILE - 1).mul(TILE))
+      .add(cell.x.bitAnd(TILE - 1));
   }
 
   private load(texel: Node<'int'>): Node<'vec4'> {
@@ -98,7 +120,7 @@ export class SurfaceSampler {
   }
 
   private decode(words: Node<'vec4'>): BasinNodes {
-    const level = mix(words.y, words.x, this.between);
+    const level = mix(words.y, words.x, this.between).min(this.cut.sub(0.02).max(words.z));
     const bytes = int(words.w);
     const root = vec2(bytes.bitAnd(255).toFloat(), bytes.shiftRight(8).bitAnd(255).toFloat())
       .sub(128)

@@ -1,5 +1,6 @@
-import type { Prediction } from '@spillway/shared/sync/prediction';
 import type { Box as Bounds } from '@spillway/shared/vector';
+import type { Palette } from '@spillway/shared/voxels/palette';
+import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import { wrap } from 'comlink';
 import {
@@ -35,7 +36,8 @@ export class Terrain {
   private changed = false;
 
   constructor(
-    private readonly voxels: Prediction,
+    private readonly voxels: VoxelSource,
+    private readonly currentPalette: () => Palette,
     private readonly scenery: Scenery,
   ) {
     const [width, , depth] = voxels.grid.size;
@@ -64,7 +66,9 @@ export class Terrain {
   update(): boolean {
     if (!this.changed) return false;
     const texels = this.palette.image.data as Uint8Array;
-    this.voxels.palette.entries.forEach((rgb, i) => texels.set([rgb >> 16, rgb >> 8, rgb, 255], (i + 1) * 4));
+    this.currentPalette().entries.forEach((rgb, i) =>
+      texels.set([rgb >> 16, rgb >> 8, rgb, 255], (i + 1) * 4),
+    );
     this.palette.needsUpdate = true;
     this.scenery.lighting.castersChanged();
     this.changed = false;

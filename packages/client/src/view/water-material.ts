@@ -19,12 +19,12 @@ import {
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { DAMP_DEPTH } from '../engine/surface';
-import { DEEP_WATER, type Scenery } from './ground-material';
+import { DEEP_WATER, type Scenery, UNDERWATER_MURK } from './ground-material';
 import { skyToward, SUNLIGHT, toSun } from './lighting';
 import type { BasinNodes, SurfaceSampler } from './surface-sampler';
 import { Vertex } from './water-geometry';
 
-const SHALLOW_WATER = vec3(0.07, 0.36, 0.5);
+const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 const FOAM = vec3(0.86, 0.93, 0.97);
 /** Voxels across the texture of ripples. */
 const RIPPLE_SPAN = 22;
@@ -106,7 +106,10 @@ function shapeOfVertex(surface: SurfaceSampler): Shape {
 }
 
 /** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
-export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Texture): MeshBasicNodeMaterial {
+export function createWaterMaterial(
+  { lighting, surface, overlays }: Scenery,
+  ripples: Texture,
+): MeshBasicNodeMaterial {
   const shape = shapeOfVertex(surface);
   const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
     varying(value),
@@ -153,7 +156,17 @@ export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Tex
   // Plain ground does not tint itself, so there the surface has to hide it.
   const murk = lighting.plain
     ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
-    : smoothstep(0, 0.5, depth).mul(0.22).add(0.16);
+    : smoothstep(0, 0.4, depth).mul(0.3).add(0.24);
+
+  // From below, the sky shows through a round window overhead. Outside that, the surface mirrors the deep.
+  const submerged = varying(surface.submerged);
+  const window = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
+  const glitter = mix(SHALLOW_WATER.mul(ripple.z.mul(1.6).add(0.9)), FOAM, window.max(foam));
+  const underside = mix(
+    DEEP_WATER,
+    glitter,
+    exp(positionWorld.distance(cameraPosition).mul(-0.1 * UNDERWATER_MURK)),
+  );
 
   // Layers from the bottom up, each with its colour and its cover.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
@@ -163,6 +176,7 @@ export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Tex
     [skyToward(vec3(mirrored.x, mirrored.y.abs(), mirrored.z)), fresnel],
     [FOAM.mul(light), foam],
     [SUNLIGHT.mul(1.3), glint],
+    [underside, submerged.mul(cut.oneMinus()).mul(window.mul(-0.45).add(1))],
   ];
   const sum = layers.reduce<Node<'vec4'>>(
     (below, [color, cover]) => mix(below, vec4(color, 1), cover),
@@ -177,9 +191,9 @@ export function createWaterMaterial({ lighting, surface }: Scenery, ripples: Tex
   });
   material.positionNode = vec3(positionGeometry.x, shape.height, positionGeometry.z);
   material.receivedShadowPositionNode = positionWorld.add(vec3(0, lighting.shadowOffset, 0));
-  material.fragmentNode = vec4(
-    lighting.display(sum.rgb.div(sum.a)),
-    sum.a.mul(smoothstep(DAMP_DEPTH, 0.07, depth)),
-  );
+  const shown = overlays.withWatershed(lighting.display(sum.rgb.div(sum.a)), positionWorld.xz);
+  const cover = sum.a.mul(smoothstep(DAMP_DEPTH, 0.07, depth));
+  const marked = overlays.withArrows(vec4(shown, cover), positionWorld.y);
+  material.fragmentNode = mix(marked, vec4(shown, cover), cut.max(falling));
   return material;
 }

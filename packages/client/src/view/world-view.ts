@@ -1,49 +1,73 @@
+import { signal } from '@preact/signals';
 import type { Outbox } from '@spillway/shared/sync/outbox';
 import { Prediction } from '@spillway/shared/sync/prediction';
+import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
+import type { Vec3 } from '@spillway/shared/vector';
+import { SKY } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import { Group } from 'three/webgpu';
+import type { Outlook } from '../app/outlook';
 import type { Engine } from '../engine/engine';
-import { Animator, type ParticleBudget } from './animator';
-import type { Graphics } from './graphics';
+import type { CameraRig } from '../input/camera-rig';
+import { Animator } from './animator';
+import { Cutaway } from './cutaway';
+import type { Scenery } from './ground-material';
+import { MapSheet } from './map';
+import { Overlays } from './overlays';
+import { ParticleBudget } from './particle-budget';
 import { Particles } from './particles';
+import { Props } from './props';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
 import { Terrain } from './terrain';
 import { Water } from './water';
 
-function budgetOf({ backend, quality }: Graphics): ParticleBudget & { radius: number } {
-  if (quality.plain) return { count: 4096, sprayDensity: 5, radius: 0.3 };
-  return backend === 'WebGPU'
-    ? { count: 131_072, sprayDensity: 120, radius: 0.12 }
-    : { count: 16_384, sprayDensity: 20, radius: 0.2 };
-}
+/** Arrows are at least this many pixels apart. */
+const ARROW_PIXELS = 22;
+/** A watershed follows edits, but tracing it takes about a microsecond a column, so it waits for a lull. */
+const RETRACE_AFTER_MS = 600;
 
 /** All that is drawn of one world. It owns the world's engine. */
 export class WorldView {
   readonly group = new Group();
-  /** With this player's unanswered edits in them. */
-  readonly voxels: Prediction;
-  private readonly surface: SurfaceSampler;
+  /** As the player sees them: with their unanswered edits, and without what is cut away. */
+  readonly voxels: Cutaway;
+  readonly scenery: Scenery;
+  readonly animator: Animator;
+  readonly map: MapSheet;
+  readonly props: Props;
+  readonly watershed = signal<Watershed | null>(null);
   private readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
-  readonly animator: Animator;
-  private readonly budget: ParticleBudget;
+  private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
   constructor(
     readonly world: World<Engine>,
     outbox: Outbox,
+    private readonly outlook: Outlook,
     { lighting, graphics }: Stage,
   ) {
-    const budget = (this.budget = budgetOf(graphics));
-    this.voxels = new Prediction(world, outbox, (within) => this.terrain.invalidate(within));
-    this.surface = new SurfaceSampler(world.basins, world.water);
-    const scenery = { lighting, surface: this.surface, size: world.grid.size };
-    this.terrain = new Terrain(this.voxels, scenery);
-    this.water = new Water(world, scenery);
-    this.particles = new Particles(world.water, this.surface, budget.radius);
-    this.animator = new Animator(world, budget);
-    this.group.add(this.terrain.group, this.water.group, this.particles.mesh);
+    const prediction = new Prediction(world, outbox, (within) => {
+      this.terrain.invalidate(within);
+      this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
+    });
+    const surface = new SurfaceSampler(world.basins, world.water);
+    this.scenery = { lighting, surface, overlays: new Overlays(world.grid, surface), size: world.grid.size };
+    this.voxels = new Cutaway(prediction);
+    this.terrain = new Terrain(this.voxels, () => prediction.palette, this.scenery);
+    this.water = new Water(world, this.scenery);
+    this.particles = new Particles(world.water, surface);
+    this.map = new MapSheet(world, this.scenery);
+    this.props = new Props(world, lighting);
+    this.animator = new Animator(world, ParticleBudget.for(graphics));
+    this.group.add(
+      this.terrain.group,
+      this.water.group,
+      this.particles.mesh,
+      this.map.mesh,
+      this.props.group,
+    );
   }
 
   /** Whether the scene shows the world as it now is. */
@@ -52,20 +76,64 @@ export class WorldView {
   }
 
   /** Returns whether the picture has changed. */
-  update(nowMs: number): boolean {
-    const { surface, animator } = this;
-    const changes = [animator.update(nowMs), this.terrain.update(), this.water.update()];
-    surface.update(this.world.voxels.versions.ofTile);
+  update(nowMs: number, elapsedMs: number, rig: CameraRig): boolean {
+    const { animator, voxels, outlook } = this;
+    const { surface } = this.scenery;
+    const onMap = outlook.map.value;
+    const cut = (onMap ? null : outlook.cut.value) ?? voxels.grid.size[1];
+    if (cut !== voxels.height) this.terrain.invalidate(voxels.moveTo(cut));
+    surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
+
+    const focus = { centre: rig.target.toArray(), radius: 0.7 * rig.camera.position.distanceTo(rig.target) };
+    const changes = [
+      animator.update(nowMs, elapsedMs, focus),
+      this.terrain.update(),
+      this.water.update(),
+      this.props.update(elapsedMs, surface.cut.value),
+      this.retrace(nowMs),
+    ];
     surface.between.value = animator.between;
     // It wraps round long before a float would lose the milliseconds.
     surface.seconds.value = (nowMs / 1000) % 4400;
-    this.particles.update(animator.active ? this.budget.count : 0);
+
+    this.terrain.group.visible = this.water.group.visible = !onMap;
+    this.map.mesh.visible = onMap;
+    if (onMap) this.map.update();
+    this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     return changes.includes(true);
   }
 
+  /** Call it last before drawing, once the camera is in place. */
+  lookFrom({ camera, pixelSize }: CameraRig): void {
+    const { surface, overlays } = this.scenery;
+    surface.update(this.world.voxels.versions.ofTile, camera.position);
+    overlays.pixel.value = pixelSize;
+    const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
+    overlays.arrowSpacing.value = this.outlook.arrows.value ? spacing : 0;
+  }
+
   dispose(): void {
+    const { terrain, water, particles, map, props, scenery, world } = this;
     this.group.removeFromParent();
-    for (const part of [this.terrain, this.water, this.particles, this.surface, this.world.water])
+    for (const part of [
+      terrain,
+      water,
+      particles,
+      map,
+      props,
+      scenery.surface,
+      scenery.overlays,
+      world.water,
+    ])
       part.dispose();
+  }
+
+  private retrace(nowMs: number): boolean {
+    const spot = this.outlook.spot.value;
+    if (spot === this.traced.spot && (!spot || nowMs < this.traced.dueMs)) return false;
+    this.traced = { spot, dueMs: Infinity };
+    this.watershed.value = spot && traceWatershed(this.world, spot);
+    this.scenery.overlays.shade(this.watershed.value);
+    return true;
   }
 }

@@ -10,6 +10,8 @@ import { jitter, type ParticleRing, traitsOf } from './particle';
 export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
 /** Five voxels a second. Faster water throws spray even on the level. */
 export const RAPID = Math.floor(ONE / 6);
+/** Rapids throw this many halvings less than a fall, as they do so at every link on their way. */
+export const RAPIDS_SHIFT = 9;
 export const MOST_FROM_A_LINK = 32;
 
 /** `density` is the number of particles for each voxel of water that goes over a drop. */
@@ -31,7 +33,10 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
 
     const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
     const expected = Math.min(discharge, ONE) * density;
-    const count = Math.min(((falls ? expected : expected >> 5) + (key & 0xffff)) >> 16, MOST_FROM_A_LINK);
+    const count = Math.min(
+      ((falls ? expected : expected >> RAPIDS_SHIFT) + (key & 0xffff)) >> 16,
+      MOST_FROM_A_LINK,
+    );
     const [outX, outZ] = [[1, 0, -1, 0][direction], [0, 1, 0, -1][direction]];
     for (let i = 0; i < count; i++) {
       const dice = mix(key + i);

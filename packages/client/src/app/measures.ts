@@ -1,0 +1,63 @@
+import type { Charter } from '@spillway/shared/world/world';
+
+/** Turns voxels into metres: true ones where the world has a scale, and otherwise one for each. Time is the sandbox's own. */
+export class Measures {
+  readonly metresPerColumn: number;
+  readonly metresPerLayer: number;
+  readonly baseMetres: number;
+
+  constructor({ scale }: Pick<Charter, 'scale'>) {
+    this.metresPerColumn = scale?.metresPerColumn ?? 1;
+    this.metresPerLayer = scale?.metresPerLayer ?? 1;
+    this.baseMetres = scale?.baseMetres ?? 0;
+  }
+
+  height(y: number): number {
+    return this.baseMetres + y * this.metresPerLayer;
+  }
+
+  volume(voxels: number): number {
+    return voxels * this.metresPerColumn ** 2 * this.metresPerLayer;
+  }
+
+  formatHeight(y: number): string {
+    return `${formatNumber(this.height(y), 4)} m`;
+  }
+
+  formatDepth(layers: number): string {
+    return `${formatNumber(Number(layers.toFixed(3)) * this.metresPerLayer)} m`;
+  }
+
+  formatLength(columns: number): string {
+    const metres = columns * this.metresPerColumn;
+    return metres < 1000 ? `${formatNumber(metres)} m` : `${formatNumber(metres / 1000)} km`;
+  }
+
+  formatArea(columns: number): string {
+    const squareMetres = columns * this.metresPerColumn ** 2;
+    return squareMetres < 1e5
+      ? `${formatNumber(squareMetres)} m²`
+      : `${formatNumber(squareMetres / 1e6)} km²`;
+  }
+
+  formatSpeed(columnsPerSecond: number): string {
+    return `${formatNumber(columnsPerSecond * this.metresPerColumn, 2)} m/s`;
+  }
+
+  formatDischarge(voxelsPerSecond: number): string {
+    return `${formatNumber(this.volume(Number(voxelsPerSecond.toFixed(2))))} m³/s`;
+  }
+}
+
+export function formatNumber(value: number, digits = 3): string {
+  return (value + 0).toLocaleString('en-US', {
+    maximumSignificantDigits: digits,
+    notation: Math.abs(value) < 1e5 ? 'standard' : 'compact',
+  });
+}
+
+/** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}

@@ -1,0 +1,17 @@
+import { signal } from '@preact/signals';
+import type { Vec3 } from '@spillway/shared/vector';
+
+/** How this player looks at the world. None of it is shared. */
+export class Outlook {
+  readonly map = signal(false);
+  readonly arrows = signal(false);
+  readonly pins = signal(true);
+  readonly statistics = signal(false);
+  /** Voxels from this layer up are not shown. */
+  readonly cut = signal<number | null>(null);
+  /** The spot whose watershed is shaded. */
+  readonly spot = signal<Vec3 | null>(null);
+  /** Ids: of the fixture whose panel is open, and of the boat that the camera rides in. */
+  readonly selected = signal<string | null>(null);
+  readonly riding = signal<string | null>(null);
+}

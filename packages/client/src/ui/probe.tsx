@@ -1,0 +1,48 @@
+import { ONE } from '@spillway/shared/water/units';
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { decodeTexel, texelOf } from '../engine/surface';
+import { Card, Facts, usePolled } from './controls';
+
+async function measure({
+  brush,
+  replica: { world },
+  measures,
+}: Game): Promise<Record<string, string> | null> {
+  const cell = brush.centre.value;
+  if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
+  const column = world.grid.columnAt(cell[0], cell[2]);
+  const basin = world.basins.basinOver(column, cell[1]);
+  const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
+  return {
+    Ground: measures.formatHeight(floor),
+    Depth: measures.formatDepth(level - floor),
+    Speed: measures.formatSpeed(Math.hypot(...velocity)),
+    'Above its start (h_OQ)': measures.formatDepth(level - world.startLevels[column] / ONE),
+  };
+}
+
+/** What is under the pointer, and what drains to the spot that was clicked. */
+export function Probe({ game }: { game: Game }): JSX.Element {
+  const { measures, outlook } = game;
+  const facts = usePolled(() => measure(game), 150);
+  const watershed = game.view?.watershed.value;
+  return (
+    <Card title="Measure">
+      {facts ? <Facts facts={facts} /> : <p class="quiet">Point at the ground or the water.</p>}
+      {watershed ? (
+        <>
+          <p class="key catchment">{measures.formatArea(watershed.catchment.length)} drains to the spot</p>
+          <p class="key course">
+            {measures.formatLength(watershed.course.length - 1)} from there to the edge
+          </p>
+          <button class="plain" onClick={() => (outlook.spot.value = null)}>
+            Clear
+          </button>
+        </>
+      ) : (
+        <p class="quiet">Click a valley to see the land that drains to it.</p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,58 @@
+import { Pause, Play, StepForward } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { IconButton } from './controls';
+
+const SPEEDS = [1, 2, 4, 8];
+
+/** Everybody's clock. */
+export function TimeBar({ game }: { game: Game }): JSX.Element {
+  const { speed } = game.dials.settings.value;
+  const percent = game.status.pacePercent.value;
+  if (speed === 0) {
+    return (
+      <>
+        <IconButton
+          icon={Play}
+          label="Play"
+          help="Let the water run (K)"
+          text="Paused"
+          pressed
+          onClick={() => game.togglePause()}
+        />
+        <IconButton
+          icon={StepForward}
+          label="Step"
+          help="One thirtieth of a second (.)"
+          onClick={() => game.stepOnce()}
+        />
+      </>
+    );
+  }
+  return (
+    <>
+      <IconButton
+        icon={Pause}
+        label="Pause"
+        help="Pause the water for everybody (K)"
+        onClick={() => game.togglePause()}
+      />
+      <select
+        aria-label="Speed"
+        value={speed}
+        onChange={(event) => game.dials.configure({ speed: Number(event.currentTarget.value) })}
+      >
+        {[...new Set([...SPEEDS, speed])].map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </select>
+      {percent < 100 && (
+        <span class="quiet reached" title="The server cannot step this much water any faster">
+          reaching {((speed * percent) / 100).toFixed(1)}×
+        </span>
+      )}
+    </>
+  );
+}

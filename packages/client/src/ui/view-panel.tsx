@@ -1,0 +1,24 @@
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { Slider, Switch } from './controls';
+
+export function ViewPanel({ game: { outlook, status, measures } }: { game: Game }): JSX.Element {
+  const top = status.charter.value?.size[1] ?? 1;
+  const cut = outlook.cut.value;
+  return (
+    <>
+      <Switch label="Flow arrows" on={outlook.arrows} />
+      <Switch label="Pins on springs, gates and boats" on={outlook.pins} />
+      <Switch label="Statistics" on={outlook.statistics} />
+      <Slider
+        label="Cut away"
+        help="Takes the top off the world, to show its caves"
+        value={cut ?? top}
+        range={[1, top]}
+        text={cut === null ? 'nothing' : `at ${measures.formatHeight(cut)}`}
+        onInput={(value) => (outlook.cut.value = value < top ? value : null)}
+      />
+      <p class="quiet">These change only what you see.</p>
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import { useSignal } from '@preact/signals';
+import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '@spillway/shared/water/settings';
+import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { formatNumber } from '../app/measures';
+import { remembered } from '../app/memory';
+import { Choice, Slider, Switch, usePolled } from './controls';
+
+/** Whole degrees within the greatest tilt. */
+const MOST_DEGREES = 28;
+const RADIANS = Math.PI / 180;
+
+const stormRain = remembered('stormRain', 44);
+const stormSeconds = remembered('stormSeconds', 30);
+
+function formatRain({ measures }: Game, units: number): string {
+  return units === 0 ? 'none' : `${formatNumber(units * RAIN_UNIT * measures.metresPerLayer, 2)} m/min`;
+}
+
+/** The settings that everybody shares. */
+export function WaterPanel({ game }: { game: Game }): JSX.Element {
+  const { dials, measures } = game;
+  const settings = dials.settings.value;
+  const height = game.status.charter.value?.size[1] ?? 0;
+  const { fluidity, threshold, inertia, slope } = DEFAULT_SETTINGS;
+  const dial = (
+    name: 'rain' | 'evaporation' | 'fluidity' | 'threshold' | 'inertia',
+    label: string,
+    help: string,
+    text?: string,
+  ): JSX.Element => (
+    <Slider
+      {...{ label, help, text }}
+      value={settings[name]}
+      range={SETTING_RANGES[name]}
+      onInput={(value) => dials.configure({ [name]: value })}
+    />
+  );
+  const tilt = (axis: number, label: string, [toLow, toHigh]: string): JSX.Element => {
+    const degrees = Math.round(Math.atan(settings.slope[axis] / ONE) / RADIANS);
+    const lean = (value: number): void => {
+      const [x, z] = settings.slope.map((old, each) =>
+        each === axis ? Math.round(Math.tan(value * RADIANS) * ONE) + 0 : old,
+      );
+      dials.configure({ slope: [x, z] });
+    };
+    return (
+      <Slider
+        label={label}
+        help="Tilts gravity, so that water runs that way"
+        value={degrees}
+        range={[-MOST_DEGREES, MOST_DEGREES]}
+        text={degrees === 0 ? 'level' : `${Math.abs(degrees)}° ${degrees < 0 ? toLow : toHigh}`}
+        onInput={lean}
+      />
+    );
+  };
+  const chooseEdges = (edges: Settings['edges']): void =>
+    dials.configure(
+      edges === 'sea' && settings.seaLevel === 0
+        ? { edges, seaLevel: Math.round(height / 6) * ONE }
+        : { edges },
+    );
+
+  return (
+    <>
+      <h2>Weather</h2>
+      {dial('rain', 'Rain', 'Steady rain on the whole world', formatRain(game, settings.rain))}
+      {dial(
+        'evaporation',
+        'Evaporation',
+        'From all water under the sky',
+        formatRain(game, settings.evaporation),
+      )}
+      <StormControls game={game} />
+      <h2>Edges of the world</h2>
+      <Choice
+        label="Edges"
+        value={settings.edges}
+        options={{ wall: 'Walls', drain: 'Drain away', sea: 'Sea' }}
+        onChoose={chooseEdges}
+      />
+      {settings.edges === 'sea' && (
+        <Slider
+          label="Sea level"
+          value={settings.seaLevel / ONE}
+          range={[0, height]}
+          step={0.5}
+          text={measures.formatHeight(settings.seaLevel / ONE)}
+          onInput={(level) => dials.configure({ seaLevel: level * ONE })}
+        />
+      )}
+      <details>
+        <summary>Physics</summary>
+        {dial(
+          'fluidity',
+          'Fluidity',
+          'How strongly a difference in height drives water. 714 is the gravity of the Earth.',
+        )}
+        {dial('threshold', 'Threshold', 'Friction: the least difference in height that moves water')}
+        {dial('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
+        {tilt(0, 'Tilt west–east', 'WE')}
+        {tilt(1, 'Tilt north–south', 'NS')}
+        <button class="plain" onClick={() => dials.configure({ fluidity, threshold, inertia, slope })}>
+          Back to real water
+        </button>
+      </details>
+      <DryButton game={game} />
+    </>
+  );
+}
+
+function StormControls({ game }: { game: Game }): JSX.Element {
+  // A lake that a world starts with is part of it, but what the last storm left would spoil a comparison.
+  const dryFirst = useSignal(game.replica.world?.ledger.start === 0);
+  const secondsLeft = usePolled(() => {
+    const { world } = game.replica;
+    return world?.storm ? Math.ceil((world.storm.end - world.tick) / TICKS_PER_SECOND) : 0;
+  }, 200);
+  const start = (): void => {
+    if (dryFirst.value) void game.send({ tool: 'dry' });
+    void game.send({ tool: 'storm', rain: stormRain.value, ticks: stormSeconds.value * TICKS_PER_SECOND });
+  };
+  return (
+    <>
+      <h2>Storm</h2>
+      <Slider
+        label="Strength"
+        value={stormRain.value}
+        range={[1, SETTING_RANGES.rain[1]]}
+        text={formatRain(game, stormRain.value)}
+        onInput={(value) => (stormRain.value = value)}
+      />
+      <Slider
+        label="Length"
+        value={stormSeconds.value}
+        range={[5, 180]}
+        step={5}
+        text={`${stormSeconds.value} s`}
+        onInput={(value) => (stormSeconds.value = value)}
+      />
+      <div class="row spread">
+        <Switch label="Dry the world first" on={dryFirst} />
+        {secondsLeft !== undefined && secondsLeft > 0 ? (
+          <button class="plain" onClick={() => void game.send({ tool: 'storm', rain: 0, ticks: 0 })}>
+            Stop ({secondsLeft} s)
+          </button>
+        ) : (
+          <button class="primary" onClick={start}>
+            Start storm
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** It cannot be taken back, so it takes two clicks. */
+function DryButton({ game }: { game: Game }): JSX.Element {
+  const asked = useSignal(false);
+  const click = (): void => {
+    if (asked.value) void game.send({ tool: 'dry' });
+    asked.value = !asked.value;
+  };
+  return (
+    <button class={asked.value ? 'primary' : 'plain'} onClick={click} onBlur={() => (asked.value = false)}>
+      {asked.value ? 'Take all the water, for everybody?' : 'Dry the world'}
+    </button>
+  );
+}

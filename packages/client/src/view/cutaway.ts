@@ -1,0 +1,46 @@
+import type { Box } from '@spillway/shared/vector';
+import { AIR, type Chunk, expand } from '@spillway/shared/voxels/chunk';
+import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import { type Grid, TILE } from '@spillway/shared/world/grid';
+
+/** Voxels with their top layers taken off. Meshing these, and not clipping the picture, gives a solid cut that tools can work in. */
+export class Cutaway implements VoxelSource {
+  readonly grid: Grid;
+  /** The lowest layer that is hidden. */
+  height: number;
+  private trimmed = new WeakMap<Uint8Array, Chunk>();
+  private readonly trimmedUniform = new Map<number, Chunk>();
+
+  constructor(private readonly whole: VoxelSource) {
+    this.grid = whole.grid;
+    this.height = this.grid.size[1];
+  }
+
+  /** Returns the cells that have come or gone. */
+  moveTo(height: number): Box {
+    const [low, high] = [Math.min(height, this.height), Math.max(height, this.height)];
+    this.height = height;
+    this.trimmed = new WeakMap();
+    this.trimmedUniform.clear();
+    return [
+      [0, low, 0],
+      [this.grid.size[0], high - 1, this.grid.size[2]],
+    ];
+  }
+
+  chunk(index: number): Chunk {
+    const chunk = this.whole.chunk(index);
+    const kept = this.height - (index % this.grid.layers) * TILE;
+    if (kept >= TILE || this.height === this.grid.size[1]) return chunk;
+    if (kept <= 0 || chunk === AIR) return AIR;
+    const known = typeof chunk === 'number' ? this.trimmedUniform.get(chunk) : this.trimmed.get(chunk);
+    if (known) return known;
+
+    const voxels = expand(chunk);
+    for (let bottom = 0; bottom < voxels.length; bottom += TILE)
+      voxels.fill(AIR, bottom + kept, bottom + TILE);
+    if (typeof chunk === 'number') this.trimmedUniform.set(chunk, voxels);
+    else this.trimmed.set(chunk, voxels);
+    return voxels;
+  }
+}

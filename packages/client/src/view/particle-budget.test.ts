@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { ParticleBudget } from './particle-budget';
+
+/** The counts of a minute on a machine that holds 60 frames a second with up to `carried` particles. */
+function play(carried, wanted = Infinity) {
+  const budget = ParticleBudget.for({ backend: 'WebGPU', software: false, quality: {} });
+  const counts = [budget.count];
+  for (let ms = 0, frameMs; ms < 60_000; ms += frameMs) {
+    frameMs = budget.count > carried ? 33.3 : 16.7;
+    budget.record(frameMs, wanted);
+    if (budget.count !== counts.at(-1)) counts.push(budget.count);
+  }
+  return counts;
+}
+
+test('a fast GPU gets a million particles, if the scene has a use for them', () => {
+  expect(play(Infinity).at(-1)).toBeGreaterThanOrEqual(1_000_000);
+  expect(play(Infinity, 2 ** 18).at(-1)).toBe(2 ** 18);
+});
+
+test('a slower one finds the most that it carries, and stays there', () => {
+  expect(play(300_000)).toEqual([17, 18, 19, 18].map((power) => 2 ** power));
+  expect(play(40_000)).toEqual([17, 16, 15].map((power) => 2 ** power));
+  expect(play(0).at(-1)).toBe(8192);
+});
