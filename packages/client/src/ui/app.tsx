@@ -43,6 +43,7 @@ export function App({ game }: { game: Game }): JSX.Element {
   const isMeasuring = brush.toolName.value === 'measure';
   return (
     <>
+      <Notices status={status} />
       <Pins game={game} />
       <NameTags game={game} />
       <header class="top">
@@ -61,7 +62,6 @@ export function App({ game }: { game: Game }): JSX.Element {
         </div>
         <Menu game={game} />
       </header>
-      <Notices status={status} />
       <Toolbar brush={brush} />
     </>
   );

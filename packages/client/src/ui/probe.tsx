@@ -30,6 +30,9 @@ export function Probe({ game }: { game: Game }): JSX.Element {
   return (
     <Card title="Measure">
       {facts ? <Facts facts={facts} /> : <p class="quiet">Point at the ground or the water.</p>}
+      {facts && game.status.charter.value?.scale && (
+        <p class="quiet">Lengths are true. Time is the sandbox’s own, and much faster than life.</p>
+      )}
       {watershed ? (
         <>
           <p class="key catchment">{measures.formatArea(watershed.catchment.length)} drains to the spot</p>

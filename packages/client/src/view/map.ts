@@ -102,7 +102,7 @@ export class MapSheet {
     );
 
     const water = mix(rgb(DEPTH_COLORS[1]), rgb(DEPTH_COLORS[0]), exp(depth.mul(-0.45)));
-    const wet = mix(land, water, smoothstep(0.015, 0.12, depth).mul(0.9));
+    const wet = mix(land, water, surface.presence(depth).mul(0.92));
     return overlays.withArrows(vec4(overlays.withWatershed(wet, positionWorld.xz), 1), float(SKY));
   }
 }

@@ -87,7 +87,7 @@ export class Overlays {
         const shaft = v.sub(0.13).max(u.add(0.3).abs().sub(0.6));
         const head = v.add(u.sub(1).mul(0.6)).mul(0.86).max(u.negate().add(0.1));
         const outside = shaft.min(head).mul(size).div(this.pixel);
-        const shown = smoothstep(0.03, 0.06, speed).mul(smoothstep(0.02, 0.04, depth));
+        const shown = smoothstep(0.03, 0.06, speed).mul(smoothstep(0.2, 0.5, this.surface.presence(depth)));
         const ink = mix(vec4(0.05, 0.16, 0.3, 1), vec4(1), smoothstep(0.5, -0.5, outside));
         result.assign(mix(result, ink, smoothstep(1.6, 0.6, outside).mul(shown)));
       });

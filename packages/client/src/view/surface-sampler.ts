@@ -1,10 +1,10 @@
 import { END, type Slots } from '@spillway/shared/water/slots';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { float, Fn, If, int, ivec2, mix, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
+import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat, type Vector3 } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
-import { surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../engine/surface';
+import { DAMP_DEPTH, surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../engine/surface';
 
 /** Water further down a column than this many roofs is drawn, but does not tint what it covers. */
 const DEEPEST_ROOF = 4;
@@ -29,6 +29,8 @@ export class SurfaceSampler {
   /** How far the picture is from the last update of the water to the next. */
   readonly between = uniform(1);
   readonly seconds = uniform(0);
+  /** The depth of the sheet that rain keeps on every slope. */
+  readonly runoff = uniform(0);
   /** Water above this height is cut away. */
   readonly cut = uniform(SKY);
   /** The texel of the basin that the eye is in, and the eye's height; above all water if it is in none. */
@@ -73,6 +75,12 @@ export class SurfaceSampler {
   /** 1 while the eye is under water, and otherwise 0. */
   get submerged(): Node<'float'> {
     return float(this.eye.height.lessThan(this.basin(this.eye.texel).level));
+  }
+
+  /** How plainly water of some depth is shown, from 0 to 1. Runoff is kept faint, so that rivers stand out from it. */
+  presence(depth: Node<'float'>): Node<'float'> {
+    const overRunoff = smoothstep(this.runoff, this.runoff.mul(2.6).add(0.001), depth);
+    return smoothstep(DAMP_DEPTH, 0.08, depth).mul(overRunoff.mul(0.9).add(0.1));
   }
 
   skyAt(point: Node<'vec2'>): BasinNodes {

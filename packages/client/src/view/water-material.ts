@@ -147,7 +147,7 @@ export function createWaterMaterial(
     .add(smoothstep(0.1, 0.7, slope.length()).mul(0.25));
   const foam = mix(
     smoothstep(0.45, 0.8, churn.add(ripple.z.mul(1.1).mul(smoothstep(0, 0.2, churn)))).mul(0.85),
-    smoothstep(-0.3, 0.25, streaks).mul(0.8),
+    smoothstep(-0.3, 0.25, streaks).mul(smoothstep(1, 5, drop).mul(0.4).add(0.4)),
     falling,
   ).mul(cut.oneMinus());
   const light = lighting.sunlit.mul(0.42).add(0.58);
@@ -156,7 +156,7 @@ export function createWaterMaterial(
   // Plain ground does not tint itself, so there the surface has to hide it.
   const murk = lighting.plain
     ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
-    : smoothstep(0, 0.4, depth).mul(0.3).add(0.24);
+    : smoothstep(0, 0.4, depth).mul(0.14).add(0.42);
 
   // From below, the sky shows through a round window overhead. Outside that, the surface mirrors the deep.
   const submerged = varying(surface.submerged);
@@ -172,7 +172,7 @@ export function createWaterMaterial(
   const layers: [Node<'vec3'>, Node<'float'>][] = [
     [body, mix(murk, 1, cut.mul(0.35).add(falling.mul(0.4)))],
     // From inside, the cut has no ground behind it to take on the colour of depth.
-    [DEEP_WATER, smoothstep(-1, 3, sunk).mul(cut).mul(float(frontFacing.not()))],
+    [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
     [skyToward(vec3(mirrored.x, mirrored.y.abs(), mirrored.z)), fresnel],
     [FOAM.mul(light), foam],
     [SUNLIGHT.mul(1.3), glint],
@@ -192,7 +192,7 @@ export function createWaterMaterial(
   material.positionNode = vec3(positionGeometry.x, shape.height, positionGeometry.z);
   material.receivedShadowPositionNode = positionWorld.add(vec3(0, lighting.shadowOffset, 0));
   const shown = overlays.withWatershed(lighting.display(sum.rgb.div(sum.a)), positionWorld.xz);
-  const cover = sum.a.mul(smoothstep(DAMP_DEPTH, 0.07, depth));
+  const cover = sum.a.mul(surface.presence(depth));
   const marked = overlays.withArrows(vec4(shown, cover), positionWorld.y);
   material.fragmentNode = mix(marked, vec4(shown, cover), cut.max(falling));
   return material;

@@ -17,6 +17,7 @@ import { Overlays } from './overlays';
 import { ParticleBudget } from './particle-budget';
 import { Particles } from './particles';
 import { Props } from './props';
+import { runoffDepth } from './runoff';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
 import { Terrain } from './terrain';
@@ -92,6 +93,7 @@ export class WorldView {
       this.props.update(elapsedMs, surface.cut.value),
       this.retrace(nowMs),
     ];
+    surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
     // It wraps round long before a float would lose the milliseconds.
     surface.seconds.value = (nowMs / 1000) % 4400;
