@@ -26,9 +26,11 @@ const LIFT = 4;
 /** From a pound's floor up to its weir, and to its banks. */
 const SILL = 3;
 const BANK = 5;
+/** The lower banks are this much higher, for the wave that leaves the lock. */
+const SURGE = 1;
 /** The water over a weir's lip, and over its sill out in the pound. */
 const HEAD = 0.55;
-const POUND_DEPTH = 0.65;
+const POUND_DEPTH = 0.6;
 /** Each pound widens into a basin, which takes a lockful with little change of level. */
 const BASIN = { radius: 16, upper: -27, lower: 25 };
 const BYWASH = { middle: 11, halfWidth: 2, start: -13 };
@@ -96,7 +98,7 @@ class Canal {
     if (canal <= 0) return this.poundFloor(s);
     if (brook <= 0) return this.brookBed(e, s);
     if (Math.abs(e) <= HALF_WIDTH + 3 && Math.abs(s) <= GATES + 1) return this.upper + BANK;
-    const level = lerp(this.upper, this.lower, smoothstep(-6, 15, s)) + BANK;
+    const level = lerp(this.upper, this.lower + SURGE, smoothstep(-6, 15, s)) + BANK;
     const downs = (1 + this.hills(e / 60, s / 60)) * lerp(8, 2.5, smoothstep(-50, 40, s));
     return Math.round(level + downs * smoothstep(9, 44, Math.min(canal, brook + 4)));
   }
@@ -143,7 +145,7 @@ class Canal {
   settle(): void {
     const { landscape, middleX, middleZ } = this;
     if (Math.min(middleX, middleZ, landscape.size[1]) < 24) return;
-    const bank = this.lower + BANK;
+    const bank = this.lower + BANK + SURGE;
     for (let e = -10; e <= 10; e++) {
       const deck = bank + Math.min(4, Math.ceil((11 - Math.abs(e)) / 2));
       const underside = Math.abs(e) > HALF_WIDTH ? bank : bank + Math.min(3, 4 - Math.abs(e));

@@ -6,7 +6,7 @@
  */
 import { COLLISION_MODES } from '../particles/particle';
 import type { Landscape } from './landscape';
-import { COLORS, createHills, groundStrata, plantWoods } from './scenery';
+import { COLORS, createHills, groundStrata, plantTree } from './scenery';
 import type { Terrain } from './terrains';
 
 // In voxels, at full size. A small world gets it all scaled down.
@@ -86,7 +86,16 @@ class Court {
       if (pool <= 8) return groundStrata(floor, COLORS.gravel);
       return groundStrata(floor, hills(x / 22, z / 22) > 0.2 ? COLORS.meadow : COLORS.grass);
     });
-    plantWoods(this.landscape, this.seed, Infinity, (_, z) => (z < wall - 6 ? floor : null));
+  }
+
+  /** They keep their size, so a small world has no room for them. */
+  plantTrees(): void {
+    const { landscape, floor, west, wall, bay } = this;
+    if (this.scale < 1) return;
+    for (let x = west + 2; x < west + 3 * bay.width; x += 10) {
+      plantTree(landscape, [x, floor, wall - 10], 'oak', 10);
+      plantTree(landscape, [x, floor, wall + bay.depth + 32], 'fir', 5);
+    }
   }
 
   buildBays(): void {
@@ -140,6 +149,7 @@ export const fountains: Terrain = {
     const place = new Court(landscape, seed);
     place.layGround();
     place.buildBays();
+    place.plantTrees();
     return landscape.finish((x, z) => place.waterLevel(x, z));
   },
 };

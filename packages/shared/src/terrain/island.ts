@@ -19,7 +19,8 @@ import type { Terrain } from './terrains';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
 const SEA = 0.14;
-const PEAK = [0.45, 0.33] as const;
+const PEAK = [0.42, 0.34] as const;
+const SHOULDER = [0.65, 0.39] as const;
 const TARN = 0.43;
 const BAY = [0.56, 0.8] as const;
 
@@ -74,9 +75,15 @@ class Island {
     const inland = Math.min(coast, bay);
     if (inland < 0) return this.beach - 0.5 - (this.beach - 2) * smoothstep(0.01, -0.11, inland);
 
-    const mountain = smoothstep(0.36, -0.05, lengthOf(u - PEAK[0], v - PEAK[1]));
+    const mountain = smoothstep(0.38, -0.06, lengthOf(u - PEAK[0], v - PEAK[1]));
+    const shoulder = smoothstep(0.2, -0.03, lengthOf(u - SHOULDER[0], v - SHOULDER[1]));
     const ridges = 1 - 2 * Math.abs(this.hills(3.5 * u + 9, 3.5 * v));
-    const upland = 0.07 + 0.03 * this.hills(5 * u, 5 * v + 20) + mountain * mountain * (0.6 + 0.09 * ridges);
+    const massif = Math.max(mountain * mountain, 0.62 * shoulder);
+    const upland =
+      0.07 +
+      0.03 * this.hills(5 * u, 5 * v + 20) +
+      0.54 * massif +
+      0.15 * ridges * Math.min(1.6 * massif, 0.8);
     const strand = 1.6 * smoothstep(0, 0.05, inland) - 0.5;
     return this.beach + strand + upland * smoothstep(0.02, 0.15, inland) * this.height;
   }

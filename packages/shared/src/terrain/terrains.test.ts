@@ -1,22 +1,31 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { imbalance } from '../testing/scenes';
 import { hashOf } from '../world/world';
+import { TERRAIN_NAMES } from './catalog';
 import { generateWorld } from './terrains';
 
-test('a seed always gives the same valley, and another seed another', () => {
-  const [a, b, other] = [1, 1, 2].map((seed) => hashOf(generateWorld({ size: [48, 32, 48], seed })));
-  expect(a).toBe(b);
-  expect(other).not.toBe(a);
-});
+test.each(['valley', 'island', 'canal', 'caves'])(
+  'a seed always gives the same %s, and another seed another',
+  (terrain) => {
+    const [a, b, other] = [1, 1, 2].map((seed) =>
+      hashOf(generateWorld({ terrain, size: [48, 32, 48], seed })),
+    );
+    expect(a).toBe(b);
+    expect(other).not.toBe(a);
+  },
+);
 
-test.each([
-  [16, 16, 16],
-  [17, 256, 33],
-  [200, 16, 16],
-])('a valley of %i × %i × %i keeps its water', (...size) => {
-  const world = generateWorld({ size, seed: -3 });
-  world.step(5);
-  expect(imbalance(world)).toBe(0);
+describe.each(TERRAIN_NAMES)('%s', (terrain) => {
+  test.each([
+    [16, 16, 16],
+    [17, 256, 33],
+    [1024, 16, 16],
+    [16, 19, 301],
+  ])('at %i × %i × %i keeps its water', (...size) => {
+    const world = generateWorld({ terrain, size, seed: -3 });
+    world.step(5);
+    expect(imbalance(world)).toBe(0);
+  });
 });
 
 test.each([

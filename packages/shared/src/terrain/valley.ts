@@ -24,12 +24,12 @@ const LAKE_LEVEL = 0.29;
 const CREST = 0.31;
 
 // In voxels.
-/** The water over the lip of the notch, and over its sill out in the lake, which friction makes a little more. */
+/** The water over the lip of the notch, and how much higher friction holds the lake for each row behind the lip. */
 const HEAD = 0.55;
-const LAKE_DEPTH = 0.62;
+const BACKWATER = 0.019;
 /** How far the river's bed lies below its banks, and its mean depth once it has settled. */
 const RIVER_CUT = 2;
-const RIVER_DEPTH = 0.65;
+const RIVER_DEPTH = 0.62;
 
 class Valley {
   private readonly hills: (u: number, v: number) => number;
@@ -126,8 +126,9 @@ class Valley {
     for (let x = 0; x < this.width; x++) {
       for (let row = 0; row < thickness + 2; row++) {
         const z = this.damFace(x) + row;
+        // The notch goes on down the buttress as a chute, or its water would run off along the ledges.
         const lip = this.fromRiver(x, z) < this.halfWidth ? this.sill : crest;
-        const top = row < thickness ? lip : Math.round(crest - (row - thickness + 1) * 0.055 * this.height);
+        const top = row < thickness ? lip : Math.round(lip - (row - thickness + 1) * 0.055 * this.height);
         const ground = this.ground(x, z);
         if (ground < top) this.landscape.fillRun(x, z, ground - 1, top, COLORS.concrete);
       }
@@ -233,7 +234,7 @@ class Valley {
 
   waterLevel(x: number, z: number): number {
     const face = this.damFace(x);
-    if (z < face) return this.sill + LAKE_DEPTH;
+    if (z < face) return this.sill + HEAD + BACKWATER * (this.thickness - 1);
     if (z < face + this.thickness) return this.fromRiver(x, z) < this.halfWidth ? this.sill + HEAD : 0;
     return this.fromRiver(x, z) < this.halfWidth ? this.bed(z) - RIVER_CUT + RIVER_DEPTH : 0;
   }
