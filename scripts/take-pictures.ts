@@ -1,0 +1,137 @@
+/**
+ * Takes the gallery's pictures from the built page: `npx tsx scripts/take-pictures.ts [terrain…]`.
+ * Run `npm run build` first, and again afterwards to put the new pictures in the page.
+ */
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
+import type { Browser, Page } from 'puppeteer-core';
+import { launchBrowser } from '../e2e/browser';
+import { Tab } from '../e2e/tab';
+import type * as Spillway from '../packages/server/src/api/types';
+
+interface Scene {
+  target: number[];
+  from: number[];
+  /** Particles move only while the page watches the world run, so a jet needs some frames to land. */
+  frames?: number;
+  /** Brings the world to a telling moment. */
+  play?(player: Spillway.Player): Promise<void>;
+}
+
+const SECOND = 30;
+const SCENES: Record<TerrainName, Scene> = {
+  valley: { target: [128, 14, 150], from: [176, 84, 306], play: (player) => player.step(5 * SECOND) },
+  island: { target: [82, 15, 84], from: [116, 70, 200], play: (player) => player.step(30 * SECOND) },
+  canal: {
+    target: [63, 12, 64],
+    from: [92, 48, 112],
+    async play(player) {
+      await player.step(4 * SECOND);
+      await player.adjust('Upper gate', { height: 0 });
+      await player.step(SECOND);
+    },
+  },
+  caves: {
+    target: [66, 27, 90],
+    from: [82, 62, 206],
+    async play(player) {
+      await player.adjust('Sluice', { height: 0 });
+      await player.step(28 * SECOND);
+    },
+  },
+  fountains: { target: [65, 14, 50], from: [80, 48, 156], frames: 8 },
+  sandbox: {
+    target: [64, 20, 66],
+    from: [88, 66, 128],
+    // Bare sand would tell nothing, so this shows what a minute of play makes of it.
+    async play(player) {
+      for (let x = 20; x <= 100; x += 2) {
+        const z = Math.round(66 + 10 * Math.sin(x / 9));
+        await player.edit({ tool: 'remove', shape: { sphere: [x, 25, z], radius: 4.45 } });
+      }
+      await player.edit({ tool: 'remove', shape: { sphere: [86, 32, 62], radius: 15 } });
+      for (const [x, z, radius] of [
+        [42, 42, 11],
+        [56, 46, 7],
+        [30, 50, 6],
+      ])
+        await player.edit({ tool: 'add', shape: { sphere: [x, 21, z], radius }, color: '#d0b981' });
+      await player.edit({
+        tool: 'flood',
+        shape: {
+          box: [
+            [0, 0, 0],
+            [127, 22, 127],
+          ],
+        },
+      });
+    },
+  },
+  empty: { target: [128, 0, 140], from: [220, 170, 400] },
+};
+
+const FOLDER = new URL('../packages/client/src/ui/pictures/', import.meta.url);
+const VIEWPORT = { width: 480, height: 300 };
+const MAX_BYTES = 28_000;
+/** In each frame that the page watches. */
+const WATCHED_TICKS = 15;
+
+/** At the best quality that fits. */
+async function jpegOf(page: Page): Promise<Uint8Array> {
+  for (let quality = 92; ; quality -= 6) {
+    const bytes = await page.screenshot({ type: 'jpeg', quality });
+    if (bytes.length <= MAX_BYTES || quality <= 44) return bytes;
+  }
+}
+
+async function takePicture(
+  browser: Browser,
+  link: string,
+  player: Spillway.Player,
+  scene: Scene,
+): Promise<Uint8Array> {
+  await player.configure({ speed: 0 });
+  await scene.play?.(player);
+  const tab = await Tab.visit(browser, link.replace('/#', '/?quality=high#'), { viewport: VIEWPORT });
+  await tab.page.addStyleTag({ content: '#ui { display: none !important; }' });
+  await tab.drawn();
+  await tab.lookAt(scene.target, scene.from);
+  for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
+    await player.step(WATCHED_TICKS);
+    await tab.drawn();
+  }
+  const bytes = await jpegOf(tab.page);
+  if (tab.errors.length > 0) throw new Error(`The page reported: ${tab.errors.join('\n')}`);
+  await tab.close();
+  return bytes;
+}
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !(name in SCENES));
+if (unknown) {
+  console.error(`There is no terrain "${unknown}". Choose from ${TERRAIN_NAMES.join(', ')}.`);
+  process.exit(1);
+}
+
+const { connect, startServer } = (await import(
+  new URL('../dist/index.js', import.meta.url).href
+)) as typeof Spillway;
+await mkdir(FOLDER, { recursive: true });
+const browser = await launchBrowser({ webgpu: false });
+const data = await mkdtemp(join(tmpdir(), 'spillway-pictures-'));
+const server = await startServer({ port: 0, data });
+try {
+  for (const terrain of TERRAIN_NAMES.filter((name) => asked.length === 0 || asked.includes(name))) {
+    const link = await server.createWorld({ terrain });
+    const player = await connect(link, { name: 'Photographer' });
+    const bytes = await takePicture(browser, link, player, SCENES[terrain]).finally(() => player.close());
+    await writeFile(new URL(`${terrain}.jpg`, FOLDER), bytes);
+    console.log(`${terrain}.jpg: ${Math.round(bytes.length / 1000)} kB`);
+  }
+} finally {
+  await browser.close();
+  await server.close();
+  await rm(data, { recursive: true });
+}
