@@ -1,8 +1,8 @@
 /** The greedy mesher against a naive one, on every chunk of the first world that has a face to show. */
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { demand } from '../e2e/kernels/check';
-import { type ChunkMesh, meshChunk } from '../packages/client/src/meshing/greedy';
-import { gatherNeighbourhood } from '../packages/client/src/meshing/neighbourhood';
+import { type ChunkMesh, meshChunk } from '@spillway/shared/meshing/greedy';
+import { gatherNeighbourhood } from '@spillway/shared/meshing/neighbourhood';
 import { meshFaceByFace } from './naive-mesher';
 import { figure, printTable } from './report';
 import { medianMs } from './timing';

@@ -1,7 +1,7 @@
 /** The mesher's peer: a quad for each visible face, with the same ambient occlusion and the same output. */
 import { TILE } from '@spillway/shared/world/grid';
-import type { ChunkMesh } from '../packages/client/src/meshing/greedy';
-import { PADDED } from '../packages/client/src/meshing/neighbourhood';
+import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
+import { PADDED } from '@spillway/shared/meshing/neighbourhood';
 
 const STRIDES = [PADDED, 1, PADDED * PADDED];
 const TRIANGLES = [0, 1, 2, 0, 2, 3];

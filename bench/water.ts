@@ -43,6 +43,8 @@ async function measure(gpu: Gpu, world: Simulation, ticks: number): Promise<stri
   const { grid, water } = world;
   const awake = water.awakeTiles().length;
   const twins = new Twins(gpu, world);
+  // A step of the world, and not of its water alone, hands the GPU its springs and sinks.
+  twins.step(1);
   const onGpu = twins.page.water;
   const [start, gpuStart] = [water.state.slice(), gpu.buffer(await twins.readState())];
 

@@ -20,6 +20,12 @@ import { Status } from './status';
 
 const PRESENCE_EVERY_MS = 100;
 
+const PACES = {
+  worker: { stepsAtOnce: Infinity, patience: Infinity },
+  gpu: { stepsAtOnce: 32, patience: Infinity },
+  softwareGpu: { stepsAtOnce: 3, patience: 50 },
+};
+
 const BROWSER: Platform = {
   fetch: (url, init) => fetch(url, init),
   later(callback, ms) {
@@ -118,7 +124,10 @@ export class Game {
   private async openStage(): Promise<void> {
     const graphics = await openGraphics();
     this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook);
-    this.replica.stepsAtOnce = graphics.backend === 'WebGL2' ? Infinity : graphics.software ? 3 : 32;
+    Object.assign(
+      this.replica,
+      PACES[graphics.backend === 'WebGL2' ? 'worker' : graphics.software ? 'softwareGpu' : 'gpu'],
+    );
     this.status.graphics.value = graphics;
     void graphics.lost.then(() => this.recover());
   }

@@ -6,11 +6,13 @@ import { hashOf } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
 import { PacedReplica } from './paced-replica';
 
-test('a slow engine is given a few steps at a time, and in the end all of them', async () => {
+/** Joined and in step, and then its engine stalls until `finish` is called. */
+async function stalled() {
   const snapshot = { seq: 0, image: takeImage(randomCaveWorld(1, [20, 20, 20])), counters: [] };
+  const clock = { ms: 0 };
   const server = new Authority(
     { epoch: 1, snapshot, log: [], journal: {} },
-    { nowMs: () => 0, warn: expect.fail },
+    { nowMs: () => clock.ms, warn: expect.fail },
   );
   let finish;
   let busy = Promise.resolve();
@@ -25,10 +27,28 @@ test('a slow engine is given a few steps at a time, and in the end all of them',
   await expect.poll(() => replica.world.tick).toBe(1);
 
   busy = new Promise((resolve) => (finish = resolve));
+  return { server, replica, finish, clock };
+}
+
+test('a slow engine is given a few steps at a time, and in the end all of them', async () => {
+  const { server, replica, finish } = await stalled();
   for (let i = 0; i < 20; i++) await server.tick();
   expect(replica.world.tick).toBe(1 + 3);
 
   finish();
   await expect.poll(() => replica.world.tick).toBe(21);
+  expect(hashOf(replica.world)).toBe(hashOf(server.world));
+});
+
+test('one that runs out of patience is sent the water, without skipping ahead first', async () => {
+  const { server, replica, finish, clock } = await stalled();
+  replica.patience = 10;
+  for (let i = 0; i < 20; i++) await server.tick();
+  finish();
+  await expect.poll(() => replica.world.tick).toBe(21);
+  clock.ms += 1000;
+  await server.tick();
+  await expect.poll(() => replica.stats.snapshots.watch).toBe(1);
+  expect(replica.stats.snapshots).toMatchObject({ skip: 0, repair: 0 });
   expect(hashOf(replica.world)).toBe(hashOf(server.world));
 });

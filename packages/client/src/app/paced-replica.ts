@@ -1,3 +1,4 @@
+import { ToServer } from '@spillway/shared/sync/protocol';
 import { Replica } from '@spillway/shared/sync/replica';
 import type { Engine } from '../engine/engine';
 
@@ -7,11 +8,17 @@ import type { Engine } from '../engine/engine';
  */
 export class PacedReplica extends Replica<Engine> {
   stepsAtOnce = Infinity;
+  /** With this many messages waiting it stops stepping and asks to watch, long before the server would find it slow. */
+  patience = Infinity;
   private waiting: Uint8Array[] = [];
   private unfinishedSteps = 0;
 
   override receive(bytes: Uint8Array): void {
     this.waiting.push(bytes.slice());
+    if (this.waiting.length > this.patience && !this.watching) {
+      this.watching = true;
+      this.send([ToServer.Watch]);
+    }
     this.playWaiting();
   }
 

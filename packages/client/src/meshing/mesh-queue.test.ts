@@ -5,7 +5,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { describe, expect, test, vi } from 'vitest';
-import { type ChunkMesh, meshChunk } from './greedy';
+import { type ChunkMesh, meshChunk } from '@spillway/shared/meshing/greedy';
 import { MeshQueue } from './mesh-queue';
 
 const meshNow = (neighbourhoods: Uint8Array[]) => Promise.resolve(neighbourhoods.map(meshChunk));

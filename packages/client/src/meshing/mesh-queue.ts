@@ -1,8 +1,8 @@
 import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
-import type { ChunkMesh } from './greedy';
-import { chunksAffectedBy, gatherNeighbourhood } from './neighbourhood';
+import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
+import { chunksAffectedBy, gatherNeighbourhood } from '@spillway/shared/meshing/neighbourhood';
 
 /** A brush's chunks fit in one batch and so appear together. Gathering a batch takes a few milliseconds. */
 const BATCH = 27;

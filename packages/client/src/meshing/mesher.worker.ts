@@ -1,5 +1,5 @@
 import { expose, transfer } from 'comlink';
-import { type ChunkMesh, meshChunk } from './greedy';
+import { type ChunkMesh, meshChunk } from '@spillway/shared/meshing/greedy';
 
 function meshAll(neighbourhoods: Uint8Array[]): ChunkMesh[] {
   const meshes = neighbourhoods.map(meshChunk);

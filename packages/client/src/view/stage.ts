@@ -17,8 +17,7 @@ export class Stage {
   private view: WorldView | null = null;
   private resized = true;
   private stale = true;
-  /** Infinity while a frame is being drawn. */
-  private nextDrawMs = 0;
+  private isDrawing = false;
   private lastMs = 0;
   private readonly unsubscribe: (() => void)[];
 
@@ -64,7 +63,7 @@ export class Stage {
 
   private frame(nowMs: number): void {
     const { graphics, rig, view } = this;
-    if (nowMs < this.nextDrawMs) return;
+    if (this.isDrawing) return;
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
@@ -79,12 +78,10 @@ export class Stage {
     this.stale = false;
     graphics.renderer.render(this.scene, rig.camera);
     this.framesDrawn++;
-    // A real GPU is kept fed. In software, drawing and the water share the same cores, so each gets half.
+    // A real GPU is kept fed. In software the water shares its queue, and gets a turn between two pictures.
     if (!graphics.software) return;
-    this.nextDrawMs = Infinity;
-    void graphics
-      .idle()
-      .then(() => (this.nextDrawMs = performance.now() + Math.min(performance.now() - nowMs, 500)));
+    this.isDrawing = true;
+    void graphics.idle().then(() => (this.isDrawing = false));
   }
 
   private resize(): void {

@@ -14,10 +14,10 @@ import {
   Vector3,
   type Material,
 } from 'three/webgpu';
-import type { ChunkMesh } from '../meshing/greedy';
+import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
 import { MeshQueue } from '../meshing/mesh-queue';
 import type { MesherWorker } from '../meshing/mesher.worker';
-import { originOf } from '../meshing/neighbourhood';
+import { originOf } from '@spillway/shared/meshing/neighbourhood';
 import { createFloorMaterial, createVoxelMaterial, type Scenery } from './ground-material';
 
 const CHUNK_SPHERE = new Sphere(new Vector3().setScalar(TILE / 2), (TILE / 2) * Math.sqrt(3));

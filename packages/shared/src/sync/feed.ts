@@ -78,6 +78,10 @@ export class Feed {
     this.report = report;
   }
 
+  startWatching(nowMs: number): void {
+    this.watch ??= { untilMs: nowMs + WATCH_MS, shown: new Float64Array(this.timeline.world.grid.tileCount) };
+  }
+
   /** Sends whatever is due. Call it after each frame and each acknowledgement. */
   pump(nowMs: number): void {
     const { timeline } = this;
@@ -106,12 +110,7 @@ export class Feed {
 
   private skipAhead(nowMs: number): void {
     this.skipTimesMs = [...this.skipTimesMs.filter((time) => nowMs - time < SKIP_MEMORY_MS), nowMs];
-    if (this.skipTimesMs.length >= SKIPS_TO_WATCH) {
-      this.watch ??= {
-        untilMs: nowMs + WATCH_MS,
-        shown: new Float64Array(this.timeline.world.grid.tileCount),
-      };
-    }
+    if (this.skipTimesMs.length >= SKIPS_TO_WATCH) this.startWatching(nowMs);
     this.startSnapshot(this.watch ? 'watch' : 'skip', nowMs);
   }
 

@@ -24,6 +24,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
     z.tuple([position, position, position, z.number().min(0).max(LIMITS.radius)]).nullable(),
   ]),
   [ToServer.Focus]: z.tuple([z.literal(ToServer.Focus), position, position]),
+  [ToServer.Watch]: z.tuple([z.literal(ToServer.Watch)]),
   [ToServer.Rename]: z.tuple([z.literal(ToServer.Rename), name]),
 };
 

@@ -7,7 +7,7 @@ import { hexFromRgb, rgbFromHex } from '../voxels/palette';
 import type { WorldHeader } from '../world/world';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 1;
 
 /** The one Colyseus message type in use. Everything travels as raw bytes under it. */
 export const CHANNEL = 0;
@@ -16,7 +16,16 @@ export const CHANNEL = 0;
 export const ACK_EVERY = 10;
 
 export const ToClient = { Frame: 0, Snapshot: 1, Tiles: 2, Refused: 3, Players: 4, Cursors: 5 } as const;
-export const ToServer = { Edit: 0, Ack: 1, More: 2, Mend: 3, Cursor: 4, Focus: 5, Rename: 6 } as const;
+export const ToServer = {
+  Edit: 0,
+  Ack: 1,
+  More: 2,
+  Mend: 3,
+  Cursor: 4,
+  Focus: 5,
+  Rename: 6,
+  Watch: 7,
+} as const;
 
 /** Who a connection is. It comes with the request for a seat. */
 export interface Identity {
@@ -98,7 +107,8 @@ export type ClientMessage =
   | [type: typeof ToServer.Mend, seq: number, landHashes: number[], waterHashes: number[]]
   | [type: typeof ToServer.Cursor, cursor: Cursor]
   | [type: typeof ToServer.Focus, x: number, z: number]
-  | [type: typeof ToServer.Rename, name: string];
+  | [type: typeof ToServer.Rename, name: string]
+  | [type: typeof ToServer.Watch];
 
 const BRUSHES = ['add', 'paint', 'remove', 'pour', 'drain', 'flood'] as const;
 

@@ -111,6 +111,8 @@ export class Seat {
       case ToServer.Mend:
         feed.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
         return feed.pump(table.nowMs());
+      case ToServer.Watch:
+        return feed.startWatching(table.nowMs());
       case ToServer.Cursor:
         this.cursor = message[1];
         this.cursorMoved = true;

@@ -11,4 +11,4 @@ export const RAIN_UNIT = (60 * TICKS_PER_SECOND) / ONE;
 export const SKY = 0x3fff;
 
 /** Names the arithmetic. Machines that step together need the same one; stored worlds open under any. */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 1;

@@ -16,8 +16,7 @@ export function takeImage(world: Simulation, encoder = new TileEncoder(world)): 
 export function openImage({ header, land, water }: WorldImage): { world: Simulation; encoder: TileEncoder } {
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
-  // A world stored by an earlier version lacks the later parts of the header, and gets those of a new one.
-  world.restore({ ...world.header, ...header });
+  world.restore(header);
   land.forEach((bytes, tile) => loadLand(world, tile, bytes));
   water.forEach((bytes, tile) => loadWater(world, tile, bytes));
   land.forEach((bytes, tile) => encoder.land.set(tile, bytes));

@@ -1,6 +1,6 @@
-import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
-import { add, scene } from '@spillway/shared/testing/scenes';
-import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { randomCaveWorld } from '../testing/random-worlds';
+import { add, scene } from '../testing/scenes';
+import { voxelAt, type VoxelSource } from '../voxels/voxels';
 import { describe, expect, test } from 'vitest';
 import { meshChunk } from './greedy';
 import { gatherNeighbourhood, originOf } from './neighbourhood';

@@ -1,4 +1,4 @@
-import { TILE } from '@spillway/shared/world/grid';
+import { TILE } from '../world/grid';
 import { PADDED } from './neighbourhood';
 
 /** Four vertices for each quad, in the chunk's own coordinates. */

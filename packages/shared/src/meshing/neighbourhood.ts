@@ -1,7 +1,7 @@
-import type { Box, Vec3 } from '@spillway/shared/vector';
-import { columnOffset } from '@spillway/shared/voxels/chunk';
-import { chunkIndex, voxelIn, type VoxelSource } from '@spillway/shared/voxels/voxels';
-import { type Grid, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import type { Box, Vec3 } from '../vector';
+import { columnOffset } from '../voxels/chunk';
+import { chunkIndex, voxelIn, type VoxelSource } from '../voxels/voxels';
+import { type Grid, TILE, TILE_COLUMNS } from '../world/grid';
 
 /** A chunk's mesh depends on its voxels and on one more all round, for hidden faces and ambient occlusion. */
 export const PADDED = TILE + 2;
