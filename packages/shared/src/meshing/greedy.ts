@@ -16,24 +16,33 @@ const STRIDES = [PADDED, 1, PADDED * PADDED];
 const rows = new Int32Array(TILE * TILE);
 const keys = new Uint16Array(TILE * TILE * TILE);
 const solids = new Int32Array(PADDED * PADDED);
+const chosen = new Int32Array(PADDED * PADDED);
 
-/** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
-export function meshChunk(voxels: Uint8Array): ChunkMesh {
-  for (let column = 0; column < solids.length; column++) {
-    let bits = 0;
-    for (let y = 0, at = column * PADDED + 1; y < TILE; y++) bits |= ((0 - voxels[at + y]) >>> 31) << y;
-    solids[column] = bits;
-  }
+/**
+ * Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion.
+ * Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners.
+ */
+export function meshChunk(voxels: Uint8Array, drawn = voxels, shading = voxels): ChunkMesh {
+  markColumns(voxels, solids);
+  if (drawn !== voxels) markColumns(drawn, chosen);
   const quads: number[] = [];
   for (let face = 0; face < 6; face++) {
-    findFaces(voxels, face);
+    findFaces(voxels, drawn === voxels ? solids : chosen, shading, face);
     mergeFaces(face, quads);
   }
   return toMesh(quads);
 }
 
+function markColumns(voxels: Uint8Array, columns: Int32Array): void {
+  for (let column = 0; column < columns.length; column++) {
+    let bits = 0;
+    for (let y = 0, at = column * PADDED + 1; y < TILE; y++) bits |= ((0 - voxels[at + y]) >>> 31) << y;
+    columns[column] = bits;
+  }
+}
+
 /** Finds the faces of a whole column at once, from its bits and its neighbour's. */
-function findFaces(voxels: Uint8Array, face: number): void {
+function findFaces(voxels: Uint8Array, drawn: Int32Array, shading: Uint8Array, face: number): void {
   const axis = face >> 1;
   const outward = face & 1 ? STRIDES[axis] : -STRIDES[axis];
   const strideU = STRIDES[(axis + 1) % 3];
@@ -48,13 +57,13 @@ function findFaces(voxels: Uint8Array, face: number): void {
       else if (outward > 0) covered = (own >>> 1) | (voxels[bottom + TILE] === 0 ? 0 : 1 << 31);
       else covered = (own << 1) | (voxels[bottom - 1] === 0 ? 0 : 1);
 
-      for (let visible = own & ~covered; visible !== 0; visible &= visible - 1) {
+      for (let visible = drawn[column] & ~covered; visible !== 0; visible &= visible - 1) {
         const y = lowestBit(visible);
         const row = axis === 0 ? x * TILE + z : axis === 1 ? y * TILE + x : z * TILE + y;
         const u = axis === 0 ? y : axis === 1 ? z : x;
         rows[row] |= 1 << u;
         keys[row * TILE + u] =
-          voxels[bottom + y] | (lightOfCorners(voxels, bottom + y + outward, strideU, strideV) << 8);
+          voxels[bottom + y] | (lightOfCorners(shading, bottom + y + outward, strideU, strideV) << 8);
       }
     }
   }
