@@ -33,4 +33,25 @@ export const LIMITS = {
   /** A survey tile of one degree is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
   fileBytes: 256 * 1024 * 1024,
+  /** What a PNG or TIFF unpacks to: the largest heightmap, at four bytes a pixel. */
+  decodedBytes: 256 * 1024 * 1024,
+  /** Imports, exports and new worlds that a server holds at once. One runs, and the rest wait. */
+  jobs: 4,
+  /** Several times what the largest world takes on a small machine. */
+  jobSeconds: 120,
+  /** What the server may grow by during one: enough for the largest heightmap and the largest world. */
+  jobBytes: 2048 * 1024 * 1024,
+  /** In a .vox file, clones counted. At four bytes each they still fit the largest file. */
+  voxVoxels: 64_000_000,
+  /** Nodes of a .vox scene graph with its clones unfolded, and how deep they nest. A large scene has a few thousand. */
+  voxNodes: 100_000,
+  voxDepth: 256,
+  /** Chunks, keyframes and attributes of a .vox file, each of which takes far more memory than its bytes. */
+  voxRecords: 500_000,
+  /** About 220 MB of glTF. */
+  glbTriangles: 6_000_000,
+  /** The JSON of a .spillway file. With every gauge's logbook full it is about 1 MB. */
+  worldHeaderBytes: 4 * 1024 * 1024,
+  /** In voxels, in a .spillway file. The steepest tilt piles water about 1,400 high in the largest world. */
+  waterHead: 4096,
 } as const;

@@ -1,9 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { parse as parsePath } from 'node:path';
-import { type Heightmap, readHeightmapPng } from '@spillway/shared/formats/heightmap-png';
+import type { Heightmap } from '@spillway/shared/formats/heightmap';
+import { readHeightmapPng } from '@spillway/shared/formats/heightmap-png';
+import { MAX_RELIEF } from '@spillway/shared/terrain/heightmap-plan';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
-import { type HeightmapOptions, MAX_RELIEF, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { type HeightmapOptions, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
 import { Command } from 'commander';
 import { describeSystemError } from '../system-error';
 import { keepWorld } from './keep-world';

@@ -1,57 +1,123 @@
-import { convertIndexedToRgb, decode, type DecodedPng, hasPngSignature } from 'fast-png';
-import { LIMITS } from '../limits';
-import { formatCount, Refusal } from '../refusal';
+import { Refusal } from '../refusal';
+import { type Encoding, type Heightmap, rangeOf } from './heightmap';
+import { decodePng, type Picture } from './png';
 
-/** Heights in the file's own units, row by row from the top left. */
-export interface Heightmap {
-  width: number;
-  height: number;
-  values: Float32Array;
-  min: number;
-  max: number;
+/** Metres from a colour, read as R·65536 + G·256 + B. */
+const TILES = {
+  terrarium: (rgb: number) => rgb / 256 - 32768,
+  'terrain-rgb': (rgb: number) => (rgb - 100_000) / 10,
+};
+type Tile = keyof typeof TILES;
+
+/** Of the Earth, only the deepest trenches are further than this from sea level. */
+const EARTHLY_METRES = 9000;
+
+/** Reads a PNG at its full depth. Without an encoding, it takes the only one that makes sense of the pixels. */
+export function readHeightmapPng(bytes: Uint8Array, chosen?: Encoding): Heightmap {
+  const picture = decodePng(bytes);
+  const { width, height } = picture;
+  const encoding = chosen ?? encodingOf(picture);
+  const values =
+    encoding === 'grey' ? brightnessOf(picture) : colorsOf(picture, encoding).map(TILES[encoding]);
+  return {
+    width,
+    height,
+    values,
+    ...rangeOf({ width, height, values }),
+    encoding,
+    inMetres: encoding !== 'grey',
+    metresPerPixel: null,
+    pixelAspect: 1,
+  };
 }
 
-/** Reads a grey PNG at its full depth. Gamma and colour profiles are about light, so they are ignored. */
-export function readHeightmapPng(bytes: Uint8Array): Heightmap {
-  const png = decodePng(bytes);
-  const { width, height } = png;
-  const data = png.palette ? convertIndexedToRgb(png) : png.data;
-  const channels = png.palette ? png.palette[0].length : png.channels;
-  if (!png.palette && png.depth < 8) {
-    throw new Refusal(
-      `This PNG has only ${1 << png.depth} shades. Save the heightmap with 8 or 16 bits a pixel.`,
-    );
-  }
-  const values = new Float32Array(width * height);
-  let [min, max] = [Infinity, -Infinity];
-  for (let i = 0; i < values.length; i++) {
-    const grey = data[i * channels];
-    if (channels >= 3 && (data[i * channels + 1] !== grey || data[i * channels + 2] !== grey)) {
-      throw new Refusal('This PNG is in colour. A heightmap is grey, with white for high ground.');
-    }
-    values[i] = grey;
-    min = Math.min(min, grey);
-    max = Math.max(max, grey);
-  }
-  return { width, height, values, min, max };
+/** `at` is the index of a pixel's first sample. */
+function isTransparent({ channels, samples, colorKey }: Picture, at: number): boolean {
+  if (channels % 2 === 0) return samples[at + channels - 1] === 0;
+  if (!colorKey) return false;
+  for (let i = 0; i < channels; i++) if (samples[at + i] !== colorKey[i]) return false;
+  return true;
 }
 
-function decodePng(bytes: Uint8Array): DecodedPng {
-  if (!hasPngSignature(bytes))
-    throw new Refusal('This is not a PNG file. A heightmap is a grey PNG of 8 or 16 bits.');
-  // The size is the first thing in the first chunk. The decoder would allocate whatever it claims.
-  const header = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const [width, height] = bytes.length < 24 ? [0, 0] : [header.getUint32(16), header.getUint32(20)];
-  if (width * height > LIMITS.heightmapPixels) {
+function valuesOf(picture: Picture, valueAt: (at: number) => number): Float32Array {
+  const values = new Float32Array(picture.width * picture.height);
+  for (let i = 0, at = 0; i < values.length; i++, at += picture.channels) {
+    values[i] = isTransparent(picture, at) ? NaN : valueAt(at);
+  }
+  return values;
+}
+
+function brightnessOf(picture: Picture): Float32Array {
+  const { channels, samples } = picture;
+  if (channels < 3) return valuesOf(picture, (at) => samples[at]);
+  return valuesOf(
+    picture,
+    (at) => (299 * samples[at] + 587 * samples[at + 1] + 114 * samples[at + 2]) / 1000,
+  );
+}
+
+/** A float holds 24 bits exactly. Black is far below any ground in both encodings, and marks a gap. */
+function colorsOf(picture: Picture, encoding: Tile): Float32Array {
+  const { channels, depth, samples } = picture;
+  if (channels < 3 || depth !== 8) {
     throw new Refusal(
-      `This PNG is ${formatCount(width)} × ${formatCount(height)} pixels; the limit is ` +
-        `${formatCount(LIMITS.heightmapPixels)} in all. Crop it or scale it down.`,
+      `A ${encoding} tile is in 8-bit colour, but this PNG is ${depth}-bit ${channels < 3 ? 'grey' : 'colour'}. ` +
+        'Choose the encoding grey.',
     );
   }
-  try {
-    if (width * height === 0) throw new Error('it has no pixels');
-    return decode(bytes, { checkCrc: true });
-  } catch (error) {
-    throw new Refusal(`This PNG is damaged or cut short (${(error as Error).message}).`, { cause: error });
+  return valuesOf(picture, (at) => (samples[at] << 16) | (samples[at + 1] << 8) | samples[at + 2] || NaN);
+}
+
+function isGrey(picture: Picture): boolean {
+  const { channels, samples } = picture;
+  if (channels < 3) return true;
+  for (let at = 0; at < samples.length; at += channels) {
+    const tinted = samples[at] !== samples[at + 1] || samples[at] !== samples[at + 2];
+    if (tinted && !isTransparent(picture, at)) return false;
   }
+  return true;
+}
+
+function encodingOf(picture: Picture): Encoding {
+  if (isGrey(picture)) return 'grey';
+  if (picture.depth === 8) {
+    const colors = colorsOf(picture, 'terrarium');
+    // Earthly heights have a red near 128 in one and near 1 in the other, so at most one fits.
+    const tile = (Object.keys(TILES) as Tile[]).find((name) => isEarthly(colors, TILES[name]));
+    if (tile && carries(colors, picture.width)) return tile;
+  }
+  throw new Refusal(
+    'This PNG is in colour, and gives no believable ground as a Terrarium or terrain-RGB tile. Choose an ' +
+      'encoding (--encoding on the command line): terrarium, terrain-rgb, or grey to take brightness as height.',
+  );
+}
+
+/** Real tiles have a few wild pixels. */
+function isEarthly(colors: Float32Array, metresOf: (rgb: number) => number): boolean {
+  let [earthly, wild] = [0, 0];
+  for (const rgb of colors) {
+    if (Math.abs(metresOf(rgb)) <= EARTHLY_METRES) earthly++;
+    else if (!Number.isNaN(rgb)) wild++;
+  }
+  return wild <= earthly / 20;
+}
+
+/**
+ * Tells a tile from a picture in muted colours. Where red goes up by one in a tile, green has overflowed, and so
+ * falls at least half the time. In a picture it mostly stays, or rises too.
+ */
+function carries(colors: Float32Array, width: number): boolean {
+  let [steps, overflows] = [0, 0];
+  const compare = (a: number, b: number): void => {
+    const red = (b >> 16) - (a >> 16);
+    if (Math.abs(red) !== 1 || Number.isNaN(a + b)) return;
+    steps++;
+    if (red * (((b >> 8) & 255) - ((a >> 8) & 255)) < -16) overflows++;
+  };
+  for (let i = 0; i < colors.length; i++) {
+    if (i % width > 0) compare(colors[i - 1], colors[i]);
+    if (i >= width) compare(colors[i - width], colors[i]);
+  }
+  // A few steps prove nothing: they may be one cliff.
+  return steps < 64 || overflows >= steps / 4;
 }

@@ -1,27 +1,41 @@
-import type { Heightmap } from '../formats/heightmap-png';
+import * as z from 'zod';
+import { type Crop, type Heightmap, rangeOf } from '../formats/heightmap';
 import { LIMITS } from '../limits';
-import { parse } from '../parse';
-import { clamp } from '../vector';
-import type { Simulation } from '../world/world';
-import { Landscape } from './landscape';
+import { integerIn, numberIn, parse } from '../parse';
+import { Refusal } from '../refusal';
+import type { Vec3 } from '../vector';
+import { cellIndex, type Model } from '../voxels/model';
+import { Palette, rgbFromHex } from '../voxels/palette';
+import { ONE } from '../water/units';
+import type { Charter, Simulation } from '../world/world';
+import { BEDROCK, type HeightmapOptions, MAX_RELIEF, planHeightmap } from './heightmap-plan';
+import { resample } from './heightmap-resample';
+import { Landscape, type Strata } from './landscape';
 import { COLORS, groundStrata } from './scenery';
-import { sizeSchema } from './terrains';
 
-export interface HeightmapOptions {
-  name: string;
-  /** Columns along the longer side. By default one for each pixel, from 64 up to 256. */
-  size?: number;
-  /** Layers from the lowest ground to the highest. */
-  relief?: number;
-  /** The true length of the longer side, and the true heights of the lowest and highest ground. */
-  metres?: { across: number; low: number; high: number };
-}
+export type { HeightmapOptions };
 
-/** Ground to dig into under the lowest point. */
-export const BEDROCK = 8;
-export const MAX_RELIEF = LIMITS.maxSize[1] - 2 * BEDROCK;
+export const METRES_ACROSS = [0.01, 100_000_000] as const;
+export const METRES_HIGH = [-100_000, 100_000] as const;
 
-/** Ground colours by share of the relief. */
+export const heightmapOptionsSchema = z.object({
+  size: integerIn([LIMITS.minSize[0], LIMITS.maxSize[0]]).optional(),
+  relief: integerIn([1, MAX_RELIEF]).optional(),
+  crop: z
+    .tuple([z.int().min(0), z.int().min(0), z.int().min(1), z.int().min(1)])
+    .readonly()
+    .optional(),
+  seaLevel: z.number().optional(),
+  metres: z
+    .strictObject({
+      across: numberIn(METRES_ACROSS),
+      low: numberIn(METRES_HIGH).optional(),
+      high: numberIn(METRES_HIGH).optional(),
+    })
+    .optional(),
+});
+
+/** Ground colours by share of the land's height. */
 const BELTS = [
   [0.1, COLORS.meadow],
   [0.24, COLORS.grass],
@@ -31,58 +45,103 @@ const BELTS = [
   [Infinity, COLORS.snow],
 ] as const;
 
-export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): Simulation {
-  const longer = Math.max(map.width, map.height);
-  const across = options.size ?? clamp(longer, 64, 256);
-  const relief = options.relief ?? Math.min(Math.round(across * 0.29), MAX_RELIEF);
-  const columns = (pixels: number): number =>
-    Math.max(LIMITS.minSize[0], Math.round((pixels * across) / longer));
-  const height = Math.min(Math.ceil((relief + BEDROCK + 24) / 32) * 32, LIMITS.maxSize[1]);
-  const size = parse(sizeSchema, [columns(map.width), height, columns(map.height)], 'size');
+/** How far the sea stands under the lowest dry ground, in voxels. */
+const FREEBOARD = 0.25;
 
-  const { metres } = options;
-  const metresPerLayer = metres ? (metres.high - metres.low) / relief : 0;
-  const landscape = new Landscape({
-    name: options.name,
-    size,
-    origin: { generator: 'heightmap', version: 1, seed: 0 },
-    scale: metres
-      ? {
-          metresPerColumn: metres.across / across,
-          metresPerLayer,
-          baseMetres: metres.low - BEDROCK * metresPerLayer,
-        }
-      : null,
-  });
-  const range = map.max - map.min || 1;
-  landscape.layGround((x, z) => {
-    const share = (resample(map, x, z, map.width / size[0], map.height / size[2]) - map.min) / range;
-    const belt = BELTS.find(([top]) => share < top) ?? BELTS[0];
-    return groundStrata(BEDROCK + Math.round(share * relief), belt[1]);
-  });
-  return landscape.finish();
+interface Ground {
+  size: Vec3;
+  relief: number;
+  scale: Charter['scale'];
+  /** The height of the lowest dry ground, where there is a sea. */
+  shore: number | null;
+  strataAt: (x: number, z: number) => Strata;
 }
 
-/** The mean over a column's footprint, widened to a pixel if it is smaller, which then interpolates linearly. */
-function resample(
-  { width, height, values }: Heightmap,
-  x: number,
-  z: number,
-  stepX: number,
-  stepZ: number,
-): number {
-  const footprint = (index: number, step: number, end: number): [number, number] => {
-    const [centre, half] = [(index + 0.5) * step, Math.max(step, 1) / 2];
-    return [Math.max(centre - half, 0), Math.min(centre + half, end)];
-  };
-  const [left, right] = footprint(x, stepX, width);
-  const [top, bottom] = footprint(z, stepZ, height);
-  let sum = 0;
-  for (let row = Math.floor(top); row < bottom; row++) {
-    const rowShare = Math.min(row + 1, bottom) - Math.max(row, top);
-    for (let pixel = Math.floor(left); pixel < right; pixel++) {
-      sum += values[row * width + pixel] * rowShare * (Math.min(pixel + 1, right) - Math.max(pixel, left));
+export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): Simulation {
+  const { size, scale, shore, strataAt } = shapeGround(map, options, BEDROCK);
+  const origin = { generator: 'heightmap', version: 2, seed: 0 };
+  const landscape = new Landscape({ name: options.name, size, origin, scale });
+  landscape.layGround(strataAt);
+  const sea = shore === null ? 0 : Math.max(shore - FREEBOARD, 0);
+  if (shore !== null) landscape.configure({ edges: 'sea', seaLevel: sea * ONE });
+  return landscape.finish(() => sea);
+}
+
+/** The same ground to place as a stamp: on a thin base, and with a sea's bed but not its water. */
+export function modelFromHeightmap(map: Heightmap, options: Omit<HeightmapOptions, 'name'>): Model {
+  const base = options.seaLevel === undefined ? 1 : 2;
+  const ground = shapeGround(map, options, base);
+  const size: Vec3 = [ground.size[0], base + ground.relief, ground.size[2]];
+  const cells = new Uint8Array(size[0] * size[1] * size[2]);
+  const palette = new Palette();
+  for (let z = 0; z < size[2]; z++) {
+    for (let x = 0; x < size[0]; x++) {
+      let y = 0;
+      for (const [top, color] of ground.strataAt(x, z)) {
+        if (top > y)
+          for (const voxel = palette.voxelFor(rgbFromHex(color)); y < top; y++)
+            cells[cellIndex(size, x, y, z)] = voxel;
+      }
     }
   }
-  return sum / ((right - left) * (bottom - top));
+  return { size, cells, palette: palette.entries };
+}
+
+/** `base` is the thickness of the ground at its lowest. */
+function shapeGround(map: Heightmap, input: Omit<HeightmapOptions, 'name'>, base: number): Ground {
+  const options = parse(heightmapOptionsSchema, input, 'heightmap options');
+  const crop = cropWithin(map, options.crop);
+  const { size, across, relief } = planHeightmap(map, options);
+  const { seaLevel = -Infinity } = options;
+  const { min, max } = rangeOf(map, crop);
+  const unitsPerLayer = (Math.max(max, seaLevel) - min || 1) / relief;
+  const topOf = (value: number): number => base + Math.round((value - min) / unitsPerLayer);
+  const shore = options.seaLevel === undefined ? null : topOf(seaLevel);
+  const lowestLand = Math.max(min, seaLevel);
+
+  const truth = trueMeasure(map, options.metres);
+  const pixelsPerColumn = Math.max(crop[2] * map.pixelAspect, crop[3]) / across;
+  const scale = truth && {
+    metresPerColumn: truth.metresPerPixel * pixelsPerColumn,
+    metresPerLayer: truth.metresPerUnit * unitsPerLayer,
+    baseMetres: truth.lowMetres + truth.metresPerUnit * (min - map.min - base * unitsPerLayer),
+  };
+
+  const heights = resample(map, crop, size[0], size[2]);
+  const strataAt = (x: number, z: number): Strata => {
+    const value = heights[z * size[0] + x];
+    // Shallows that would round up to the shore stay under water, so the coast is where the map has it.
+    if (value <= seaLevel) return groundStrata(Math.min(topOf(value), topOf(seaLevel) - 1), COLORS.sand);
+    const share = (value - lowestLand) / (max - lowestLand);
+    return groundStrata(topOf(value), (BELTS.find(([top]) => share < top) ?? BELTS[0])[1]);
+  };
+  return { size, relief, scale, shore, strataAt };
+}
+
+function cropWithin({ width, height }: Heightmap, crop: Crop = [0, 0, width, height]): Crop {
+  if (crop[0] + crop[2] <= width && crop[1] + crop[3] <= height) return crop;
+  throw new Refusal(
+    `The crop ${crop.join(',')} reaches outside the heightmap, which is ${width} × ${height} pixels.`,
+  );
+}
+
+/** What a pixel and a unit of height measure, by the user's word or else the file's. */
+function trueMeasure(
+  map: Heightmap,
+  metres: HeightmapOptions['metres'],
+): { metresPerPixel: number; metresPerUnit: number; lowMetres: number } | null {
+  const metresPerPixel = metres
+    ? metres.across / Math.max(map.width * map.pixelAspect, map.height)
+    : map.metresPerPixel;
+  if (metresPerPixel === null) return null;
+  const { low, high } = metres ?? {};
+  if (low === undefined && high === undefined && map.inMetres) {
+    return { metresPerPixel, metresPerUnit: 1, lowMetres: map.min };
+  }
+  if (low === undefined || high === undefined || high <= low) {
+    throw new Refusal(
+      'True metres for this heightmap need its lowest ground too, and a highest that is above it.',
+    );
+  }
+  return { metresPerPixel, metresPerUnit: (high - low) / (map.max - map.min || 1), lowMetres: low };
 }

@@ -1,0 +1,96 @@
+/** Reads any file that Spillway takes. Its content says what it is, as names are often wrong. */
+import { strFromU8 } from 'fflate';
+import { LIMITS } from '../limits';
+import { Refusal } from '../refusal';
+import type { Model } from '../voxels/model';
+import type { Simulation } from '../world/world';
+import type { Encoding, Heightmap } from './heightmap';
+import { isAsc, readAsc } from './heightmap-asc';
+import { readHeightmapPng } from './heightmap-png';
+
+export type FileContent =
+  | { kind: 'model'; model: Model }
+  | { kind: 'heightmap'; map: Heightmap }
+  | { kind: 'world'; world: Simulation };
+
+export interface ReadOptions {
+  /** For a PNG. By default, the only one that makes sense of its pixels. */
+  encoding?: Encoding;
+}
+
+interface Format {
+  title: string;
+  matches(bytes: Uint8Array): boolean;
+  read(bytes: Uint8Array, options: ReadOptions): FileContent | Promise<FileContent>;
+}
+
+function startsWith(...signatures: string[]): (bytes: Uint8Array) => boolean {
+  return (bytes) => signatures.some((text) => strFromU8(bytes.subarray(0, text.length), true) === text);
+}
+
+const PNG: Format = {
+  title: 'a PNG',
+  matches: startsWith('\x89PNG'),
+  read: (bytes, { encoding }) => ({ kind: 'heightmap', map: readHeightmapPng(bytes, encoding) }),
+};
+
+const FORMATS: Format[] = [
+  PNG,
+  {
+    title: 'a GeoTIFF',
+    matches: startsWith('II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
+    // Its library is large, so it loads only when it is needed.
+    read: async (bytes) => ({
+      kind: 'heightmap',
+      map: await (await import('./heightmap-tiff')).readTiff(bytes),
+    }),
+  },
+  {
+    title: 'an ESRI .asc grid',
+    matches: isAsc,
+    read: (bytes) => ({ kind: 'heightmap', map: readAsc(bytes) }),
+  },
+];
+
+/** What people bring by mistake, and what to do about it. */
+const STRAYS: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
+  [(bytes) => bytes.length === 0, 'This file is empty.'],
+  [startsWith('\xff\xd8\xff'), 'This is a JPEG, which blurs heights. Save the heightmap as a PNG.'],
+  [startsWith('PK\x03\x04', '\x1f\x8b'), 'This is an archive. Unpack it, and use the file inside.'],
+  [startsWith('\xff\xfe', '\xfe\xff'), 'This is text in UTF-16. Save the grid as UTF-8.'],
+];
+
+/** A refusal begins with the file's name. */
+export async function readFile(
+  name: string,
+  bytes: Uint8Array,
+  options: ReadOptions = {},
+): Promise<FileContent> {
+  try {
+    checkFileSize(bytes.length);
+    const format = formatOf(bytes);
+    if (options.encoding && format !== PNG) {
+      throw new Refusal(`This is ${format.title}, and an encoding applies only to a PNG.`);
+    }
+    return await format.read(bytes, options);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`${name}: ${error.message}`, { cause: error }) : error;
+  }
+}
+
+export function checkFileSize(bytes: number): void {
+  const megabytes = (count: number): number => Math.ceil(count / (1024 * 1024));
+  if (bytes > LIMITS.fileBytes) {
+    throw new Refusal(`This file is ${megabytes(bytes)} MB; the limit is ${megabytes(LIMITS.fileBytes)}.`);
+  }
+}
+
+function formatOf(bytes: Uint8Array): Format {
+  const format = FORMATS.find((each) => each.matches(bytes));
+  if (format) return format;
+  const titles = FORMATS.map(({ title }) => title);
+  throw new Refusal(
+    STRAYS.find(([matches]) => matches(bytes))?.[1] ??
+      `This is not ${titles.slice(0, -1).join(', ')} or ${titles.at(-1)}.`,
+  );
+}
