@@ -8,8 +8,21 @@ export const LIMITS = {
   /** A shape may hang over the world's edge, but not by much more than a world. */
   coordinate: 4096,
   radius: 256,
+  /** Raising, lowering, flattening and smoothing search each column of their disc for its surface. */
+  terrainRadius: 128,
+  terrainAmount: 64,
+  /** Voxels of one colour fill. Every machine in the room walks them between two frames. */
+  fillVoxels: 1_000_000,
+  /** Strokes that can be undone or redone, and the memory that they take, which is also what a save writes. */
+  undo: { strokesPerPlayer: 200, strokes: 2048, bytes: 32 * 1024 * 1024 },
   nameLength: 40,
-  /** The largest honest message is the list of tile hashes, 8 kB for the largest world. */
+  chatLength: 500,
+  /** Replayed to a player who joins. */
+  chatLines: 50,
+  /** Of one player in ten seconds: more than anybody types or points in earnest. */
+  linesPerTenSeconds: 10,
+  pingsPerTenSeconds: 20,
+  /** The largest honest message is a piece of a stamp, 34 kB if it does not compress at all. */
   messageBytes: 64 * 1024,
   /** A sculpting player sends about 60, and a script at full speed about 500. */
   messagesPerSecond: 2000,

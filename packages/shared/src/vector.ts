@@ -1,6 +1,9 @@
 /** x, y, z, with y up. */
 export type Vec3 = readonly [number, number, number];
 
+/** x, y or z, as an index into a `Vec3`. */
+export type Axis = 0 | 1 | 2;
+
 /** The lowest and the highest cell of a box, both included. */
 export type Box = readonly [Vec3, Vec3];
 

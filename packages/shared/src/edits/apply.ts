@@ -13,61 +13,100 @@ import { displace } from '../water/displace';
 import { Levels } from '../water/levels';
 import { floorOf } from '../water/slots';
 import type { Outcome, Simulation, World } from '../world/world';
-import { type Command, isVoxelEdit, type VoxelEdit } from './command';
+import { type Command, entryFor, isTerrainEdit, isVoxelEdit } from './command';
+import { discOf } from './ground';
+import { type Author, SOLE_AUTHOR } from './history';
+import { Pen } from './pen';
+import { entrySheet, sheetsOf, writeSheet } from './places';
 import { sculpt } from './sculpt';
-import { boundsOf } from './shapes';
+import { boundsOf, type Shape } from './shapes';
+import type { Sheet } from './sheets';
+import { boundsOfStamp } from './stamps';
 import { planWaterEdit } from './water-tools';
 
-/** The voxels of a command, not yet in the world. */
+/** The voxels and the palette of a command, not yet in the world. */
 interface Sculpted {
-  edits: VoxelEdit[];
-  draft: Draft;
+  pen: Pen;
   palette: Palette;
-  reshaped: number[];
 }
 
 /** Applies a command, or throws a Refusal and changes nothing. */
-export function perform(world: Simulation, command: Command): Outcome {
-  const shape = 'shape' in command ? command.shape : command.tool === 'rain' ? showerShape(command) : null;
-  if (shape && !world.grid.clip(boundsOf(shape))) {
-    throw new Refusal(`That shape is outside the world, which is ${world.grid.size.join(' × ')} voxels.`);
-  }
-  if ('id' in command) checkFixtureCommand(world, command);
-  const sculpted = prepare(world, command);
+export function perform(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
+  check(world, command);
+  const { history } = world;
+  const direction = command.tool === 'undo' || command.tool === 'redo' ? command.tool : null;
+  const restored = direction ? history.plan(author.player, direction, world) : undefined;
+  const sculpted = prepare(world, command, restored);
   const outcome = plan(world, command, sculpted);
+
+  // Nothing is refused from here on. A gate's voxels are nobody's to undo.
+  if (direction) history.move(author.player, direction);
+  else history.record('id' in command ? null : author, writtenBy(command, sculpted), world);
   carryOut(world, command, sculpted, outcome);
-  return outcome;
+  return restored ? { ...outcome, restored } : outcome;
 }
 
 /** Applies a command that the server has performed. */
 export function follow(world: World, command: Command, outcome: Outcome): void {
-  carryOut(world, command, prepare(world, command), outcome);
+  let sculpted: Sculpted;
+  try {
+    sculpted = prepare(world, command, outcome.restored);
+  } catch (error) {
+    // Voxels that have drifted can refuse a fill that the server's took. The next hash catches that.
+    if (error instanceof Refusal) return;
+    throw error;
+  }
+  carryOut(world, command, sculpted, outcome);
 }
 
-function prepare(world: World, command: Command): Sculpted {
+function check(world: World, command: Command): void {
+  const { grid, palette } = world;
+  const shape = shapeOf(command);
+  if (shape && !grid.clip(boundsOf(shape))) {
+    throw new Refusal(`That shape is outside the world, which is ${grid.size.join(' × ')} voxels.`);
+  }
+  if ('id' in command) checkFixtureCommand(world, command);
+  if (command.tool === 'recolor' && command.voxel > palette.entries.length) {
+    throw new Refusal(`The palette has no entry ${command.voxel}; it ends at ${palette.entries.length}.`);
+  }
+}
+
+function shapeOf(command: Command): Shape | null {
+  if ('shape' in command) return command.shape;
+  if (command.tool === 'stamp') return { box: boundsOfStamp(command) };
+  if (isTerrainEdit(command)) return discOf(command);
+  return command.tool === 'rain' ? showerShape(command) : null;
+}
+
+function prepare(world: World, command: Command, restored: Sheet[] = []): Sculpted {
   const edits = isVoxelEdit(command) ? [command] : 'id' in command ? voxelEditsFor(world, command) : [];
-  const [draft, palette] = [new Draft(world.voxels), world.palette.clone()];
-  const reshaped = edits.flatMap((edit) => sculpt(draft, palette, edit));
-  return { edits, draft, palette, reshaped: edits.length > 1 ? [...new Set(reshaped)] : reshaped };
+  const [pen, palette] = [new Pen(new Draft(world.voxels)), world.palette.clone()];
+  for (const edit of edits) sculpt(pen.draft, palette, edit, pen);
+  for (const sheet of restored) writeSheet(pen, palette, sheet);
+  if (command.tool === 'recolor') palette.entries[command.voxel - 1] = entryFor(command);
+  return { pen, palette };
 }
 
-function plan(world: Simulation, command: Command, sculpted: Sculpted): Outcome {
+function writtenBy(command: Command, { pen, palette }: Sculpted): Sheet[] {
+  return command.tool === 'recolor'
+    ? [entrySheet({ voxels: pen.draft, palette }, command.voxel)]
+    : sheetsOf(pen);
+}
+
+function plan(world: Simulation, command: Command, { pen }: Sculpted): Outcome {
   if (command.tool === 'dry') return { levels: new Levels(), gained: 0 - world.water.volume() };
   return 'shape' in command && !isVoxelEdit(command)
     ? planWaterEdit(world, command)
-    : planDisplacement(world, sculpted);
+    : planDisplacement(world, pen);
 }
 
-function carryOut(
-  world: World,
-  command: Command,
-  { edits, draft, palette, reshaped }: Sculpted,
-  outcome: Outcome,
-): void {
-  if (edits.length > 0) world.palette = palette;
-  world.voxels.commit(draft);
-  world.reshape(reshaped);
-  for (const { shape } of edits) world.onVoxelsChanged?.(boundsOf(shape));
+function carryOut(world: World, command: Command, { pen, palette }: Sculpted, outcome: Outcome): void {
+  // A palette is replaced whole, and only when it changes, so that whoever draws it can tell.
+  if (palette.entries.some((entry, i) => entry !== world.palette.entries[i])) world.palette = palette;
+  world.voxels.commit(pen.draft);
+  world.reshape([...pen.reshaped]);
+  const bounds = world.onVoxelsChanged && pen.bounds;
+  if (bounds) world.onVoxelsChanged?.(bounds);
 
   if ('id' in command) world.setFixture(command.id, fixtureAfter(world, command));
   else if (command.tool === 'configure') world.configure(command.settings);
@@ -77,7 +116,7 @@ function carryOut(
   world.settle(outcome);
 }
 
-function planDisplacement({ basins, water }: Simulation, { draft, reshaped }: Sculpted): Outcome {
+function planDisplacement({ basins, water }: Simulation, { draft, reshaped }: Pen): Outcome {
   const levels = new Levels();
   let roofed = basins.roofedCount;
   for (const column of reshaped) {

@@ -2,19 +2,35 @@ import * as z from 'zod';
 import { changesSchema, fixtureSchema, idSchema as id } from '../fixtures/fixture-schema';
 import { LIMITS } from '../limits';
 import { cellSchema, integerIn, numberIn, parse } from '../parse';
+import { MATERIALS, PALETTE_SIZE } from '../voxels/palette';
 import { EDGES, SETTING_RANGES } from '../water/settings';
-import type { Command } from './command';
+import { type Command, TERRAIN_TOOLS } from './command';
+import { PIECE } from './stamps';
 
 const radius = numberIn([0, LIMITS.radius]);
-const shape = z.union(
+export const shapeSchema = z.union(
   [
     z.strictObject({ box: z.tuple([cellSchema, cellSchema]) }),
     z.strictObject({ sphere: cellSchema, radius }),
+    z.strictObject({ cylinder: cellSchema, radius, height: integerIn([1, LIMITS.coordinate]) }),
+    z.strictObject({ line: z.tuple([cellSchema, cellSchema]), radius }),
   ],
-  'expected { box: [[x, y, z], [x, y, z]] } or { sphere: [x, y, z], radius }, with whole coordinates',
+  'expected { box: [cell, cell] }, { sphere: cell, radius }, { cylinder: cell, radius, height } or ' +
+    '{ line: [cell, cell], radius }, where a cell is [x, y, z] with whole coordinates',
 );
+const shape = shapeSchema;
 
 const color = z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98');
+const material = z.enum(MATERIALS).optional();
+
+const pieceSide = integerIn([1, PIECE]);
+const stamp = z.strictObject({
+  tool: z.literal('stamp'),
+  at: cellSchema,
+  size: z.tuple([pieceSide, pieceSide, pieceSide]),
+  palette: z.array(integerIn([0, (MATERIALS.length << 24) - 1])).max(PALETTE_SIZE),
+  cells: z.instanceof(Uint8Array),
+});
 
 const slope = integerIn(SETTING_RANGES.slope);
 export const settingsSchema = z.strictObject({
@@ -30,9 +46,26 @@ export const settingsSchema = z.strictObject({
 });
 
 const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
-  z.strictObject({ tool: z.enum(['add', 'paint']), shape, color }),
+  z.strictObject({ tool: z.enum(['add', 'paint']), shape, color, material }),
+  z.strictObject({
+    tool: z.enum(TERRAIN_TOOLS),
+    at: cellSchema,
+    radius: numberIn([0, LIMITS.terrainRadius]),
+    amount: integerIn([1, LIMITS.terrainAmount]),
+    color: color.optional(),
+  }),
+  z.strictObject({ tool: z.literal('fill'), at: cellSchema, color, material }),
+  stamp,
+  z.strictObject({ tool: z.literal('recolor'), voxel: integerIn([1, PALETTE_SIZE]), color, material }),
+  z.strictObject({ tool: z.literal('undo') }),
+  z.strictObject({ tool: z.literal('redo') }),
   // A script that loops over tools may pass its colour to all of them.
-  z.strictObject({ tool: z.enum(['remove', 'pour', 'drain', 'flood']), shape, color: color.optional() }),
+  z.strictObject({
+    tool: z.enum(['remove', 'pour', 'drain', 'flood']),
+    shape,
+    color: color.optional(),
+    material,
+  }),
   z.strictObject({
     tool: z.literal('rain'),
     at: cellSchema,

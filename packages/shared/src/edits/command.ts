@@ -1,17 +1,61 @@
 import type { Fixture, FixtureChanges } from '../fixtures/fixture';
 import type { Vec3 } from '../vector';
+import { entryOf, type Material, rgbFromHex } from '../voxels/palette';
 import type { Settings } from '../water/settings';
 import type { Shape } from './shapes';
 
-export type VoxelEdit =
-  { tool: 'add' | 'paint'; shape: Shape; color: string } | { tool: 'remove'; shape: Shape };
+/** Without a material it is matte. */
+export interface Paint {
+  color: string;
+  material?: Material;
+}
+
+export type ShapeEdit = ({ tool: 'add' | 'paint'; shape: Shape } & Paint) | { tool: 'remove'; shape: Shape };
+
+export const TERRAIN_TOOLS = ['raise', 'lower', 'flatten', 'smooth'] as const;
+
+/** Moves the ground's surface in a disc of columns, by less toward the rim. */
+export interface TerrainEdit {
+  tool: (typeof TERRAIN_TOOLS)[number];
+  /** The first air cell over the ground. Each column's surface is the one nearest to its height. */
+  at: Vec3;
+  radius: number;
+  /** The most layers that a column moves. */
+  amount: number;
+  /** For ground that grows from the bare floor. */
+  color?: string;
+}
+
+/** Recolours the voxels of one value that share faces with the one at `at`. */
+export interface FillEdit extends Paint {
+  tool: 'fill';
+  at: Vec3;
+}
+
+/** A piece of a model, with its lowest corner at `at`. Its air leaves the world as it is. */
+export interface StampEdit {
+  tool: 'stamp';
+  at: Vec3;
+  size: Vec3;
+  palette: number[];
+  /** A model's cells, deflated. */
+  cells: Uint8Array;
+}
+
+export type VoxelEdit = ShapeEdit | TerrainEdit | FillEdit | StampEdit;
+
+/** Changes an entry of the palette, and so every voxel of that value. */
+export interface RecolorEdit extends Paint {
+  tool: 'recolor';
+  voxel: number;
+}
 
 export interface WaterEdit {
   tool: 'pour' | 'drain' | 'flood';
   shape: Shape;
 }
 
-export type BrushEdit = VoxelEdit | WaterEdit;
+export type BrushEdit = ShapeEdit | WaterEdit;
 
 /** A shower on the open ground round a cell, whose height does not matter. `depth` is in voxels. */
 export interface RainEdit {
@@ -28,7 +72,12 @@ export type FixtureCommand =
 
 /** Everything that a player can do to a world. `command-schema.ts` checks one that comes from outside. */
 export type Command =
-  | BrushEdit
+  | VoxelEdit
+  | WaterEdit
+  | RecolorEdit
+  /** Takes back the player's latest stroke, or brings back the one last taken. */
+  | { tool: 'undo' }
+  | { tool: 'redo' }
   | RainEdit
   | FixtureCommand
   | { tool: 'configure'; settings: Partial<Settings> }
@@ -39,6 +88,16 @@ export type Command =
   /** Asks the server for steps on top of its speed, which is how a paused world moves. */
   | { tool: 'step'; count: number };
 
+const VOXEL_TOOLS: readonly Command['tool'][] = ['add', 'paint', 'remove', 'fill', 'stamp', ...TERRAIN_TOOLS];
+
 export function isVoxelEdit(command: Command): command is VoxelEdit {
-  return command.tool === 'add' || command.tool === 'paint' || command.tool === 'remove';
+  return VOXEL_TOOLS.includes(command.tool);
+}
+
+export function isTerrainEdit(command: Command): command is TerrainEdit {
+  return 'amount' in command;
+}
+
+export function entryFor({ color, material }: Paint): number {
+  return entryOf(rgbFromHex(color), material);
 }

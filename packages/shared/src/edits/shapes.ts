@@ -1,25 +1,58 @@
 import type { Box, Vec3 } from '../vector';
 import type { Grid } from '../world/grid';
+import { capsuleRuns, threadRuns } from './lines';
 
-export type Shape = { box: Box } | { sphere: Vec3; radius: number };
+export type Shape =
+  | { box: Box }
+  | { sphere: Vec3; radius: number }
+  /** Upright. The cell is the middle of its lowest layer. */
+  | { cylinder: Vec3; radius: number; height: number }
+  /** A capsule. However thin, its cells share faces, so it holds water. */
+  | { line: readonly [Vec3, Vec3]; radius: number };
+
+/** What a shape covers of a column: the cells from the first up to but not including the second. */
+export type RunFinder = (x: number, z: number) => readonly [from: number, to: number] | undefined;
 
 /** The greatest squared distance of a cell in a sphere. The nudge keeps √n² from landing just under n. */
 export function reachOf(radius: number): number {
   return Math.floor(radius * radius + 1e-6);
 }
 
+/** The least box round some cells, and then wider by a margin on every side. */
+export function enclose(cells: readonly Vec3[], margin = 0): Box {
+  const corner = (pick: typeof Math.min, offset: number): Vec3 => {
+    const [x, y, z] = [0, 1, 2].map((axis) => pick(...cells.map((cell) => cell[axis])) + offset);
+    return [x, y, z];
+  };
+  return [corner(Math.min, 0 - margin), corner(Math.max, margin)];
+}
+
 export function boundsOf(shape: Shape): Box {
-  if ('sphere' in shape) {
-    const [x, y, z] = shape.sphere;
-    const r = Math.floor(Math.sqrt(reachOf(shape.radius)));
-    return [
-      [x - r, y - r, z - r],
-      [x + r, y + r, z + r],
-    ];
-  }
-  const [a, b] = shape.box;
-  const corner = (pick: typeof Math.min): Vec3 => [pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2])];
-  return [corner(Math.min), corner(Math.max)];
+  if ('box' in shape) return enclose(shape.box);
+  const r = Math.floor(Math.sqrt(reachOf(shape.radius)));
+  if (!('cylinder' in shape)) return enclose('line' in shape ? shape.line : [shape.sphere], r);
+  const [x, y, z] = shape.cylinder;
+  return [
+    [x - r, y, z - r],
+    [x + r, y + shape.height - 1, z + r],
+  ];
+}
+
+const WHOLE_COLUMN = [-Infinity, Infinity] as const;
+
+/** It is asked only within the shape's bounds, and its answers are cut to them. */
+function runFinderFor(shape: Shape): RunFinder {
+  if ('box' in shape) return () => WHOLE_COLUMN;
+  const reach = reachOf(shape.radius);
+  if ('line' in shape) return reach === 0 ? threadRuns(...shape.line) : capsuleRuns(...shape.line, reach);
+  const isSphere = 'sphere' in shape;
+  const [centreX, centreY, centreZ] = isSphere ? shape.sphere : shape.cylinder;
+  return (x, z) => {
+    const left = reach - (x - centreX) * (x - centreX) - (z - centreZ) * (z - centreZ);
+    if (left < 0) return undefined;
+    const half = Math.floor(Math.sqrt(left));
+    return isSphere ? [centreY - half, centreY + half + 1] : WHOLE_COLUMN;
+  };
 }
 
 /** Visits what a shape covers of each column in the world: the cells `from` up to but not including `to`. */
@@ -31,18 +64,13 @@ export function forEachRun(
   const bounds = grid.clip(boundsOf(shape));
   if (!bounds) return;
   const [low, high] = bounds;
+  const runAt = runFinderFor(shape);
   for (let z = low[2]; z <= high[2]; z++) {
     for (let x = low[0]; x <= high[0]; x++) {
-      let from = low[1];
-      let to = high[1] + 1;
-      if ('sphere' in shape) {
-        const [centreX, centreY, centreZ] = shape.sphere;
-        const left = reachOf(shape.radius) - (x - centreX) * (x - centreX) - (z - centreZ) * (z - centreZ);
-        if (left < 0) continue;
-        const half = Math.floor(Math.sqrt(left));
-        from = Math.max(from, centreY - half);
-        to = Math.min(to, centreY + half + 1);
-      }
+      const run = runAt(x, z);
+      if (!run) continue;
+      const from = Math.max(low[1], run[0]);
+      const to = Math.min(high[1] + 1, run[1]);
       if (from < to) visit(grid.columnAt(x, z), from, to);
     }
   }

@@ -8,7 +8,8 @@ import { SimulatedRoom } from '../testing/simulated-room';
 import { voxelAt } from '../voxels/voxels';
 import { hashOf } from '../world/world';
 import { Authority } from './authority';
-import { packCommand, ToServer } from './protocol';
+import { packCommand } from './packed';
+import { ToServer } from './protocol';
 
 const emptyRoom = () => new SimulatedRoom(scene([16, 16, 16]));
 const OUTSIDE = add([99, 0, 0]);

@@ -1,21 +1,16 @@
 import { perform } from '../edits/apply';
 import { Lookout } from '../fixtures/readings';
 import { LIMITS } from '../limits';
-import { pack } from '../packing';
+import { pack, packSmall } from '../packing';
 import { formatCount, Refusal } from '../refusal';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../water/units';
 import { takeImage } from '../world/image';
 import { type Simulation, worldHash } from '../world/world';
-import { type Counters, type Journal, type LoggedEdit, recover, type StoredWorld } from './journal';
+import { Chat } from './chat';
+import { authorOf, type Counters, type Journal, type LoggedEdit, recover, type StoredWorld } from './journal';
 import { Pace } from './pace';
-import {
-  type Frame,
-  type Identity,
-  type Operation,
-  packCommand,
-  type ServerMessage,
-  ToClient,
-} from './protocol';
+import { packCommand } from './packed';
+import { type Frame, type Identity, type Operation, type ServerMessage, ToClient } from './protocol';
 import type { Refusals } from './refusals';
 import { Seat, type Socket, type Table } from './seat';
 import type { Timeline } from './timeline';
@@ -39,6 +34,7 @@ export class Authority implements Table {
   readonly counters: Counters;
   readonly refusals: Refusals;
   readonly world: Simulation;
+  readonly chat = new Chat();
 
   private readonly journal: Journal;
   private readonly seats = new Map<string, Seat>();
@@ -78,6 +74,7 @@ export class Authority implements Table {
     this.seats.set(identity.sender, seat);
     // Before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.refusals.of(identity.sender)) seat.refuse(counter, reason);
+    seat.sendNews();
     seat.feed.pump(this.nowMs());
     this.repeatPresence();
     return seat;
@@ -87,7 +84,13 @@ export class Authority implements Table {
   leave(seat: Seat): void {
     if (this.seats.get(seat.identity.sender) !== seat) return;
     this.seats.delete(seat.identity.sender);
+    this.chat.vacate(seat.number);
     this.rosterChanged();
+  }
+
+  broadcast(message: ServerMessage): void {
+    const bytes = pack(message);
+    for (const seat of this.seats.values()) seat.sendPresence(bytes);
   }
 
   rosterChanged(): void {
@@ -111,7 +114,10 @@ export class Authority implements Table {
     if (changed || withHash) this.appendFrame(steps, operations, withHash);
 
     const nowMs = this.nowMs();
-    for (const seat of this.seats.values()) seat.feed.pump(nowMs);
+    for (const seat of this.seats.values()) {
+      seat.sendNews();
+      seat.feed.pump(nowMs);
+    }
     if (this.ticks % CURSORS_EVERY === 0) this.sharePresence();
     if (nowMs - this.saved.atMs >= SAVE_EVERY_MS) {
       await this.save().catch((error: unknown) => this.environment.warn('Could not save the world', error));
@@ -127,6 +133,7 @@ export class Authority implements Table {
       image: takeImage(this.world, encoder),
       counters: this.counters.entries(),
       refusals: this.refusals.entries(),
+      history: this.world.history.stored(),
     });
     this.saved.unchanged = true;
   }
@@ -165,11 +172,12 @@ export class Authority implements Table {
     const seat = this.seats.get(edit.sender);
     this.counters.note(edit);
     try {
-      const { levels, gained } = perform(this.world, edit.command);
+      const { levels, gained, restored } = perform(this.world, edit.command, authorOf(edit));
       if (edit.command.tool === 'step') this.oweSteps(edit.command.count);
       const operation: Operation = [seat?.number ?? -1, edit.counter, packCommand(edit.command)];
-      if (!levels.isEmpty || gained !== 0)
+      if (!levels.isEmpty || gained !== 0 || restored)
         operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
+      if (restored) operation.push(packSmall(restored));
       return [operation];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -229,15 +237,10 @@ export class Authority implements Table {
 
   private sharePresence(): void {
     const seats = [...this.seats.values()];
-    const broadcast = (message: ServerMessage): void => {
-      const bytes = pack(message);
-      for (const seat of seats) seat.sendPresence(bytes);
-    };
-    if (this.rosterIsStale)
-      broadcast([ToClient.Players, seats.map(({ number, name }) => ({ seat: number, name }))]);
+    if (this.rosterIsStale) this.broadcast([ToClient.Players, seats.map((seat) => seat.player)]);
     this.rosterIsStale = false;
     const moved = seats.filter((seat) => seat.cursorMoved);
-    if (moved.length > 0) broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
+    if (moved.length > 0) this.broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
     for (const seat of moved) seat.cursorMoved = false;
   }
 }

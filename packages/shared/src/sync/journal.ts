@@ -1,5 +1,6 @@
 import { perform } from '../edits/apply';
 import type { Command } from '../edits/command';
+import type { Author, StoredHistory } from '../edits/history';
 import { Refusal } from '../refusal';
 import { openImage, type WorldImage } from '../world/image';
 import { type RefusedEdit, Refusals } from './refusals';
@@ -11,6 +12,10 @@ export interface LoggedEdit {
   stroke: number;
   counter: number;
   command: Command;
+}
+
+export function authorOf({ player, sender, stroke }: LoggedEdit): Author {
+  return { player, stroke: `${sender} ${stroke}` };
 }
 
 /** The edits of one frame. Their water is worked out again on replay, so the log outlives a change of rules. */
@@ -25,8 +30,9 @@ export interface StoredSnapshot {
   seq: number;
   image: WorldImage;
   counters: [sender: string, counter: number][];
-  /** A new world has none. */
+  /** A new world has neither. */
   refusals?: RefusedEdit[];
+  history?: StoredHistory;
 }
 
 /** One world's place in storage. A promise resolves once the data would survive a crash. */
@@ -80,6 +86,7 @@ export function recover({ epoch, snapshot, log }: StoredWorld): {
   refusals: Refusals;
 } {
   const { world, encoder } = openImage(snapshot.image);
+  if (snapshot.history) world.history.load(snapshot.history);
   const counters = new Counters(snapshot.counters);
   const refusals = new Refusals(snapshot.refusals?.slice());
   for (const { tick, edits } of log) {
@@ -87,7 +94,7 @@ export function recover({ epoch, snapshot, log }: StoredWorld): {
     for (const edit of edits) {
       counters.note(edit);
       try {
-        perform(world, edit.command);
+        perform(world, edit.command, authorOf(edit));
       } catch (error) {
         // Edits are stored before they are tried, and this one was refused then too.
         if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
 import type { Command } from '../edits/command';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import { type ClientMessage, packCommand, ToServer } from './protocol';
+import { packCommand } from './packed';
+import { type ClientMessage, ToServer } from './protocol';
 
 interface Pending {
   counter: number;
@@ -25,8 +26,11 @@ export class Outbox {
     return this.pending.map(({ command }) => command);
   }
 
-  /** Resolves once the edit is stored and in the replica. Edits that share a stroke belong to one gesture. */
-  add(command: Command, stroke = this.counter + 1): Promise<void> {
+  /**
+   * Resolves once the edit is stored and in the replica. Edits that share a stroke are undone together. An edit
+   * with none is a stroke of its own, under a negative number, which no caller's count can meet.
+   */
+  add(command: Command, stroke = -1 - this.counter): Promise<void> {
     return new Promise((resolve, reject) => {
       if (this.abandonedBy) throw this.abandonedBy;
       this.pending.push({ counter: ++this.counter, stroke, command, resolve, reject });

@@ -1,9 +1,10 @@
-import { isVoxelEdit } from '../edits/command';
-import { sculpt } from '../edits/sculpt';
-import { boundsOf } from '../edits/shapes';
+import { isVoxelEdit, type VoxelEdit } from '../edits/command';
+import { entriesOf, sculpt } from '../edits/sculpt';
+import { enclose } from '../edits/shapes';
+import { Refusal } from '../refusal';
 import type { Box } from '../vector';
 import type { Chunk } from '../voxels/chunk';
-import { type Palette, rgbFromHex } from '../voxels/palette';
+import type { Palette } from '../voxels/palette';
 import { Draft, type VoxelSource } from '../voxels/voxels';
 import type { Grid } from '../world/grid';
 import type { World } from '../world/world';
@@ -23,23 +24,34 @@ interface Overlay {
 export class Prediction implements VoxelSource {
   readonly grid: Grid;
   private overlay: Overlay | null = null;
+  private waiting: VoxelEdit[];
+  /** All that an edit has been shown to write. A fill's reach depends on the voxels under it, which change. */
+  private readonly shown = new WeakMap<VoxelEdit, Box>();
   /** The palette that meshes were last asked to be made with. */
   private drawnColors: readonly number[] = [];
 
   constructor(
     private readonly world: World,
-    private readonly outbox: Outbox,
+    outbox: Outbox,
     onChange: (within: Box) => void,
   ) {
     this.grid = world.grid;
-    const changed = (within: Box): void => {
-      this.overlay = null;
-      onChange(within);
+    this.waiting = outbox.commands.filter(isVoxelEdit);
+    const changed = (within?: Box): void => {
+      if (within) onChange(within);
       for (const box of this.renumbered()) onChange(box);
     };
-    world.onVoxelsChanged = changed;
+    world.onVoxelsChanged = (within) => {
+      this.overlay = null;
+      changed(within);
+    };
     outbox.onChange = (command) => {
-      if (isVoxelEdit(command)) changed(boundsOf(command.shape));
+      if (!isVoxelEdit(command)) return;
+      const waiting = outbox.commands.filter(isVoxelEdit);
+      if (waiting.length > this.waiting.length) this.lay(this.current(), command);
+      else this.overlay = null;
+      this.waiting = waiting;
+      changed(this.shown.get(command));
     };
   }
 
@@ -56,18 +68,29 @@ export class Prediction implements VoxelSource {
    * Meshes hold entries, so these are the places that would then show the wrong colour.
    */
   private renumbered(): Box[] {
-    const colored = this.outbox.commands.filter(isVoxelEdit).filter((edit) => edit.tool !== 'remove');
+    const colored = this.waiting.filter((edit) => edit.tool !== 'remove');
     const palette = this.world.palette.clone();
-    for (const { color } of colored) palette.voxelFor(rgbFromHex(color));
-    const moved = this.drawnColors.some((rgb, i) => rgb !== palette.entries[i]);
+    for (const entry of new Set(colored.flatMap(entriesOf))) palette.voxelFor(entry);
+    const moved = this.drawnColors.some((entry, i) => entry !== palette.entries[i]);
     this.drawnColors = palette.entries;
-    return moved ? colored.map(({ shape }) => boundsOf(shape)) : [];
+    return moved ? colored.map((edit) => this.shown.get(edit)).filter((box) => box !== undefined) : [];
   }
 
   private current(): Overlay {
-    if (this.overlay?.base === this.world.palette) return this.overlay;
-    const [draft, palette] = [new Draft(this.world.voxels), this.world.palette.clone()];
-    for (const edit of this.outbox.commands.filter(isVoxelEdit)) sculpt(draft, palette, edit);
-    return (this.overlay = { draft, palette, base: this.world.palette });
+    const { voxels, palette } = this.world;
+    if (this.overlay?.base === palette) return this.overlay;
+    const overlay = { draft: new Draft(voxels), palette: palette.clone(), base: palette };
+    for (const edit of this.waiting) this.lay(overlay, edit);
+    return (this.overlay = overlay);
+  }
+
+  private lay({ draft, palette }: Overlay, edit: VoxelEdit): void {
+    try {
+      const { bounds } = sculpt(draft, palette, edit);
+      if (bounds) this.shown.set(edit, enclose([...bounds, ...(this.shown.get(edit) ?? [])]));
+    } catch (error) {
+      // It shows as nothing, and the server says why.
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
 }

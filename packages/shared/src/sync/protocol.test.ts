@@ -5,7 +5,7 @@ import { pack, unpack } from '../packing';
 import { randomCommand } from '../testing/random-worlds';
 import { scene } from '../testing/scenes';
 import { parsePackedCommand } from './message-schema';
-import { packCommand } from './protocol';
+import { packCommand } from './packed';
 
 test('a command that has travelled has the same tool, colour and cells', () => {
   const [random, world] = [seededRandom(1), scene([16, 16, 16])];

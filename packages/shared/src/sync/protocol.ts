@@ -1,9 +1,8 @@
 /** Every message, as the msgpack array that travels. `docs/protocol.md` tells how they fit together. */
 import type { Command } from '../edits/command';
-import { reachOf } from '../edits/shapes';
+import type { Shape } from '../edits/shapes';
 import type { Readings } from '../fixtures/readings';
 import type { Vec3 } from '../vector';
-import { hexFromRgb, rgbFromHex } from '../voxels/palette';
 import type { WorldHeader } from '../world/world';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
@@ -15,7 +14,17 @@ export const CHANNEL = 0;
 /** A replica acknowledges once it has finished this many frames. */
 export const ACK_EVERY = 10;
 
-export const ToClient = { Frame: 0, Snapshot: 1, Tiles: 2, Refused: 3, Players: 4, Cursors: 5 } as const;
+export const ToClient = {
+  Frame: 0,
+  Snapshot: 1,
+  Tiles: 2,
+  Refused: 3,
+  Players: 4,
+  Cursors: 5,
+  Said: 6,
+  Pinged: 7,
+  History: 8,
+} as const;
 export const ToServer = {
   Edit: 0,
   Ack: 1,
@@ -25,6 +34,8 @@ export const ToServer = {
   Focus: 5,
   Rename: 6,
   Watch: 7,
+  Say: 8,
+  Ping: 9,
 } as const;
 
 /** Who a connection is. It comes with the request for a seat. */
@@ -34,6 +45,8 @@ export interface Identity {
   /** Lasts as long as the page. Its edits are counted, so that each applies once however often it is sent. */
   sender: string;
   name: string;
+  /** As 0xRRGGBB. Without one, the seat's own is used. */
+  color?: number;
 }
 
 export interface JoinRequest extends Identity {
@@ -42,16 +55,17 @@ export interface JoinRequest extends Identity {
   rules: number;
 }
 
-/** A command as it travels: a brush edit as a short array, anything else as it is. */
+/** A command as it travels: a dab of a brush or a terrain tool as a short array, anything else as it is. */
 export type PackedCommand = number[] | Command;
 
-/** A command that the server performed. Where it touched water, the rest is its outcome. */
+/** A command that the server performed. Where it touched water, the rest is its outcome. An undo or a redo brings what it wrote. */
 export type Operation = [
   seat: number,
   counter: number,
   command: PackedCommand,
   levels?: Uint8Array | null,
   gained?: number,
+  restored?: Uint8Array,
 ];
 
 /** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */
@@ -87,10 +101,19 @@ export type TileBytes = [tile: number, land: Uint8Array | null, water: Uint8Arra
 export interface Player {
   seat: number;
   name: string;
+  color: number;
 }
 
-/** Where a player points, and the radius of their brush. */
-export type Cursor = [x: number, y: number, z: number, radius: number] | null;
+/** A line of chat. Its seat is −1 once the speaker has left. */
+export interface ChatLine extends Player {
+  text: string;
+}
+
+/** What a player's tool is about to touch, and the colour to show it in. */
+export type Cursor = { shape: Shape; color: number } | null;
+
+/** The kind of shape, the colour, and the shape's numbers. */
+export type PackedCursor = number[] | null;
 
 export type ServerMessage =
   | Frame
@@ -98,39 +121,20 @@ export type ServerMessage =
   | [type: typeof ToClient.Tiles, tiles: TileBytes[]]
   | [type: typeof ToClient.Refused, counter: number | null, reason: string]
   | [type: typeof ToClient.Players, players: Player[]]
-  | [type: typeof ToClient.Cursors, cursors: [seat: number, cursor: Cursor][]];
+  | [type: typeof ToClient.Cursors, cursors: [seat: number, cursor: PackedCursor][]]
+  /** Lines are numbered from 1 in each epoch, so that a replica can pass over those that it has. */
+  | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
+  | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
+  | [type: typeof ToClient.History, undo: number, redo: number];
 
 export type ClientMessage =
   | [type: typeof ToServer.Edit, counter: number, stroke: number, command: unknown]
   | [type: typeof ToServer.Ack, seq: number]
   | [type: typeof ToServer.More]
   | [type: typeof ToServer.Mend, seq: number, landHashes: number[], waterHashes: number[]]
-  | [type: typeof ToServer.Cursor, cursor: Cursor]
+  | [type: typeof ToServer.Cursor, cursor: PackedCursor]
   | [type: typeof ToServer.Focus, x: number, z: number]
-  | [type: typeof ToServer.Rename, name: string]
+  | [type: typeof ToServer.Rename, name: string, color: number]
+  | [type: typeof ToServer.Say, text: string]
+  | [type: typeof ToServer.Ping, cell: Vec3]
   | [type: typeof ToServer.Watch];
-
-const BRUSHES = ['add', 'paint', 'remove', 'pour', 'drain', 'flood'] as const;
-
-/** Twice the tool, plus 1 for a box; the colour, for tools that use one; and the shape. */
-export function packCommand(command: Command): PackedCommand {
-  if (!('shape' in command)) return command;
-  const { shape } = command;
-  const code = BRUSHES.indexOf(command.tool) * 2;
-  const color = command.tool === 'add' || command.tool === 'paint' ? [rgbFromHex(command.color)] : [];
-  return 'box' in shape
-    ? [code + 1, ...color, ...shape.box.flat()]
-    : [code, ...color, ...shape.sphere, reachOf(shape.radius)];
-}
-
-/** Makes no check. What a client sent goes through the command schema next. */
-export function unpackCommand(packed: PackedCommand): Command {
-  if (!Array.isArray(packed)) return packed;
-  const tool = BRUSHES[packed[0] >> 1];
-  const colored = tool === 'add' || tool === 'paint';
-  const numbers = packed.slice(colored ? 2 : 1);
-  const cell = (at: number): Vec3 => [numbers[at], numbers[at + 1], numbers[at + 2]];
-  const shape =
-    packed[0] & 1 ? { box: [cell(0), cell(3)] as const } : { sphere: cell(0), radius: Math.sqrt(numbers[3]) };
-  return colored ? { tool, shape, color: hexFromRgb(packed[1]) } : { tool, shape };
-}

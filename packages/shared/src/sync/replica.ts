@@ -1,15 +1,20 @@
 import { follow } from '../edits/apply';
 import type { Command } from '../edits/command';
+import type { HistoryDepth } from '../edits/history';
+import type { Sheet } from '../edits/sheets';
 import { takeReadings } from '../fixtures/readings';
-import { pack, unpack } from '../packing';
+import { pack, unpack, unpackSmall } from '../packing';
+import type { Vec3 } from '../vector';
 import type { WaterBackend } from '../water/backend';
 import { Levels } from '../water/levels';
 import type { Slots } from '../water/slots';
 import { loadLand, loadWater } from '../world/tiles';
 import { World, worldHash } from '../world/world';
 import { Outbox } from './outbox';
+import { packCursor, unpackCommand, unpackCursor } from './packed';
 import {
   ACK_EVERY,
+  type ChatLine,
   type ClientMessage,
   type Cursor,
   type Frame,
@@ -20,7 +25,6 @@ import {
   type TileBytes,
   ToClient,
   ToServer,
-  unpackCommand,
 } from './protocol';
 import type { Socket } from './seat';
 
@@ -34,6 +38,9 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   frame?(): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
+  /** Each line once, this player's own too. */
+  said?(line: ChatLine): void;
+  pinged?(seat: number, cell: Vec3): void;
   /** The server refused a message that was no edit. */
   refused?(reason: string): void;
 }
@@ -55,7 +62,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   seq = -1;
   /** The server found this machine too slow to step the water, and sends pictures of it. */
   watching = false;
+  /** It is replaced before the frame or the snapshot that it belongs to. */
+  history: HistoryDepth = { undo: 0, redo: 0 };
 
+  private heard = { epoch: -1, line: 0 };
   private epoch = -1;
   private socket: Socket | null = null;
   private incoming: { head: SnapshotHead; tiles: TileBytes[] } | null = null;
@@ -92,6 +102,21 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.socket?.send(pack(message));
   }
 
+  point(cursor: Cursor): void {
+    this.send([ToServer.Cursor, packCursor(cursor)]);
+  }
+
+  /** A line is not kept for later, as an edit is: with no connection, this player is told so. */
+  say(text: string): void {
+    if (this.socket) this.send([ToServer.Say, text]);
+    else
+      this.events.refused?.('That line was not sent, as there is no connection. Say it again in a moment.');
+  }
+
+  ping(cell: Vec3): void {
+    this.send([ToServer.Ping, cell]);
+  }
+
   receive(bytes: Uint8Array): void {
     if (!this.socket) return;
     this.stats.bytes += bytes.length;
@@ -111,7 +136,22 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       case ToClient.Players:
         return this.events.players?.(message[1]);
       case ToClient.Cursors:
-        for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, cursor);
+        for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, unpackCursor(cursor));
+        return;
+      case ToClient.Said:
+        return this.hear(message[1], message[2]);
+      case ToClient.Pinged:
+        return this.events.pinged?.(message[1], message[2]);
+      case ToClient.History:
+        this.history = { undo: message[1], redo: message[2] };
+    }
+  }
+
+  private hear(epoch: number, lines: [number, ChatLine][]): void {
+    for (const [number, line] of lines) {
+      if (epoch === this.heard.epoch && number <= this.heard.line) continue;
+      this.heard = { epoch, line: number };
+      this.events.said?.(line);
     }
   }
 
@@ -125,12 +165,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     const { world } = this;
     if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
-    for (const [seat, counter, packed, levels, gained = 0] of operations) {
+    for (const [seat, counter, packed, levels, gained = 0, restored] of operations) {
       const command = unpackCommand(packed);
       this.events.command?.(command);
       follow(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
+        restored: restored && (unpackSmall(restored) as Sheet[]),
       });
       if (seat === this.seat) this.outbox.confirm(counter);
     }

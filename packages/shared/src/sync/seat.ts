@@ -1,22 +1,28 @@
 import { LIMITS } from '../limits';
 import { pack } from '../packing';
 import { formatCount, Refusal } from '../refusal';
+import type { Chat } from './chat';
 import { Feed } from './feed';
 import type { Counters, LoggedEdit } from './journal';
-import { parseMessage, parsePackedCommand } from './message-schema';
+import { parseMessage, parsePackedCommand, parsePackedCursor } from './message-schema';
 import {
   type ClientMessage,
-  type Cursor,
   type Identity,
+  type PackedCursor,
+  type Player,
   type ServerMessage,
   ToClient,
   ToServer,
 } from './protocol';
+import { Ration } from './ration';
 import type { Refusals } from './refusals';
 import type { Timeline } from './timeline';
 
-/** Rosters and cursors sent with no acknowledgement between: twice what a replica of a still world is sent. */
+/** Rosters, cursors, pings and the like sent with no acknowledgement between: twice what a replica of a still world is sent. */
 export const PRESENCE_WINDOW = 200;
+
+/** For players who bring no colour, by seat. */
+const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
 
 /** The server's end of a connection. */
 export interface Socket {
@@ -29,7 +35,10 @@ export interface Table {
   timeline: Timeline;
   counters: Counters;
   refusals: Refusals;
+  chat: Chat;
   nowMs(): number;
+  /** To every seat that keeps up. */
+  broadcast(message: ServerMessage): void;
   rosterChanged(): void;
   /** Sends the roster and every cursor again, for a player who lacks them. */
   repeatPresence(): void;
@@ -39,9 +48,13 @@ export interface Table {
 export class Seat {
   readonly feed: Feed;
   readonly waiting: LoggedEdit[] = [];
-  name: string;
-  cursor: Cursor = null;
+  player: Player;
+  cursor: PackedCursor = null;
   cursorMoved = false;
+  private readonly lines = new Ration(LIMITS.linesPerTenSeconds, 'lines of chat');
+  private readonly pings = new Ration(LIMITS.pingsPerTenSeconds, 'pings');
+  /** The last line of chat and the history that it was sent. */
+  private readonly told = { line: 0, undo: -1, redo: -1 };
   private second = { startMs: -Infinity, messages: 0 };
   private presenceSinceAck = 0;
 
@@ -51,7 +64,8 @@ export class Seat {
     readonly socket: Socket,
     private readonly table: Table,
   ) {
-    this.name = identity.name;
+    const { name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = identity;
+    this.player = { seat: number, name, color };
     this.feed = new Feed(table.timeline, {
       send: (bytes) => socket.send(bytes),
       addressee: () => ({ seat: number, counter: table.counters.of(identity.sender) }),
@@ -80,6 +94,21 @@ export class Seat {
   /** Presence is outside the feed, so it needs its own bound, or it would pile up for a frozen page. */
   sendPresence(bytes: Uint8Array): void {
     if (++this.presenceSinceAck <= PRESENCE_WINDOW) this.socket.send(bytes);
+  }
+
+  /** Sends the chat that it lacks, and how much its player can undo. For a frozen page both wait. */
+  sendNews(): void {
+    if (this.presenceSinceAck >= PRESENCE_WINDOW) return;
+    const { told, table } = this;
+    const { epoch, world } = table.timeline;
+    const send = (message: ServerMessage): void => {
+      this.presenceSinceAck++;
+      this.socket.send(pack(message));
+    };
+    const { undo, redo } = world.history.depthOf(this.identity.player);
+    if (undo !== told.undo || redo !== told.redo) send([ToClient.History, undo, redo]);
+    if (told.line < table.chat.count) send([ToClient.Said, epoch, table.chat.after(told.line)]);
+    Object.assign(told, { line: table.chat.count, undo, redo });
   }
 
   private acknowledged(): void {
@@ -114,15 +143,21 @@ export class Seat {
       case ToServer.Watch:
         return feed.startWatching(table.nowMs());
       case ToServer.Cursor:
-        this.cursor = message[1];
+        this.cursor = parsePackedCursor(message[1]);
         this.cursorMoved = true;
         return;
       case ToServer.Focus:
         feed.focus = [message[1], message[2]];
         return;
       case ToServer.Rename:
-        this.name = message[1];
+        this.player = { seat: this.number, name: message[1], color: message[2] };
         return table.rosterChanged();
+      case ToServer.Say:
+        this.lines.take(table.nowMs());
+        return table.chat.add({ ...this.player, text: message[1] });
+      case ToServer.Ping:
+        this.pings.take(table.nowMs());
+        return table.broadcast([ToClient.Pinged, this.number, message[1]]);
     }
   }
 

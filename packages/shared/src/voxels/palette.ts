@@ -1,5 +1,22 @@
 export const PALETTE_SIZE = 255;
 
+export const MATERIALS = ['matte', 'glass', 'metal', 'glow'] as const;
+export type Material = (typeof MATERIALS)[number];
+
+/** The entry that gates are made of. */
+export const GATE_ENTRY = 0x4a5d6e;
+
+/** More than any two colours are apart. */
+const FAR = 1 << 20;
+
+export function entryOf(rgb: number, material: Material = 'matte'): number {
+  return (MATERIALS.indexOf(material) << 24) | rgb;
+}
+
+export function materialOf(entry: number): Material {
+  return MATERIALS[entry >>> 24];
+}
+
 /** The colours of a world. Voxel value v is entry v − 1: a material in the top byte (0 is matte), then RGB. */
 export class Palette {
   constructor(readonly entries: number[] = []) {}
@@ -8,13 +25,20 @@ export class Palette {
     return this.entries[voxel - 1] & 0xffffff;
   }
 
-  /** The voxel value for a colour: its own entry, a new one, or the nearest once the palette is full. */
-  voxelFor(rgb: number): number {
+  /**
+   * The voxel value for an entry: its own, a new one, or once the palette is full the nearest, of the same material
+   * if there is any. A wall that is merely slate blue does not turn into a gate.
+   */
+  voxelFor(entry: number): number {
     const { entries } = this;
-    const known = entries.indexOf(rgb);
+    const known = entries.indexOf(entry);
     if (known >= 0) return known + 1;
-    if (entries.length < PALETTE_SIZE) return entries.push(rgb);
-    const distances = entries.map((entry) => colorDistance(entry, rgb));
+    if (entries.length < PALETTE_SIZE) return entries.push(entry);
+    const distances = entries.map((other) =>
+      other === GATE_ENTRY
+        ? Infinity
+        : colorDistance(other, entry) + (other >>> 24 === entry >>> 24 ? 0 : FAR),
+    );
     return distances.indexOf(Math.min(...distances)) + 1;
   }
 

@@ -1,3 +1,5 @@
+import { History } from '../edits/history';
+import type { Sheet } from '../edits/sheets';
 import { type Hull, launch } from '../fixtures/boats';
 import { listFeeds } from '../fixtures/feeds';
 import type { Boat, Fixture } from '../fixtures/fixture';
@@ -49,6 +51,8 @@ export interface Outcome {
   levels: Levels;
   /** The volume that it brings into the world; negative if it takes some out. */
   gained: number;
+  /** What an undo or a redo wrote, which a replica has no history to work out. */
+  restored?: Sheet[];
 }
 
 /** A world whose water can be read: the server's, or a script's. */
@@ -66,6 +70,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly water: Water;
   /** The level that h_OQ is measured from in each column: its water's at the start, or else its ground's. */
   readonly startLevels: Int32Array;
+  /** Who wrote what, where commands are performed. A replica's stays empty. */
+  readonly history = new History();
   palette = new Palette();
   settings = DEFAULT_SETTINGS;
   ledger: Ledger = { start: 0, added: 0, taken: 0 };

@@ -1,0 +1,53 @@
+import { LIMITS } from '../limits';
+import { formatCount, Refusal } from '../refusal';
+import type { Vec3 } from '../vector';
+import { AIR } from '../voxels/chunk';
+import type { Palette } from '../voxels/palette';
+import { Draft, voxelAt, voxelIn, type VoxelSource } from '../voxels/voxels';
+import { DIRECTIONS, NONE } from '../world/grid';
+import { entryFor, type FillEdit } from './command';
+import type { Pen } from './pen';
+
+export function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
+  const runs = findRegion(pen.draft, edit.at);
+  const value = palette.voxelFor(entryFor(edit));
+  for (let i = 0; i < runs.length; i += 3) pen.write(runs[i], runs[i + 1], runs[i + 2], value);
+}
+
+/** Column, from and to for each run of the voxels that have a cell's value and are joined to it by faces. */
+function findRegion(voxels: VoxelSource, at: Vec3): number[] {
+  const { grid } = voxels;
+  const value = voxelAt(voxels, ...at);
+  if (value === AIR) throw new Refusal(`There is no voxel to fill at ${at.join(', ')}.`);
+  // What has been found is rubbed out here, so that it is found once.
+  const left = new Draft(voxels);
+  const runs: number[] = [];
+  let count = 0;
+
+  const take = (column: number, y: number): number => {
+    let [from, to] = [y, y + 1];
+    while (from > 0 && voxelIn(left, column, from - 1) === value) from--;
+    while (to < grid.size[1] && voxelIn(left, column, to) === value) to++;
+    count += to - from;
+    if (count > LIMITS.fillVoxels) {
+      throw new Refusal(
+        `That fill would reach more than ${formatCount(LIMITS.fillVoxels)} voxels, which is the limit. ` +
+          'Paint a box, or change the colour in the palette.',
+      );
+    }
+    left.fill(column, from, to, AIR);
+    runs.push(column, from, to);
+    return to;
+  };
+
+  take(grid.columnAt(at[0], at[2]), at[1]);
+  for (let i = 0; i < runs.length; i += 3) {
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const column = grid.beside(runs[i], direction);
+      if (column === NONE) continue;
+      for (let y = runs[i + 1]; y < runs[i + 2]; y++)
+        if (voxelIn(left, column, y) === value) y = take(column, y);
+    }
+  }
+  return runs;
+}

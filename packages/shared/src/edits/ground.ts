@@ -1,0 +1,115 @@
+/** The terrain tools, which move the surface of the ground up and down. */
+import { clamp } from '../vector';
+import { AIR } from '../voxels/chunk';
+import { type Palette, rgbFromHex } from '../voxels/palette';
+import { voxelIn, type VoxelSource } from '../voxels/voxels';
+import type { TerrainEdit } from './command';
+import type { Pen } from './pen';
+import { forEachRun, reachOf, type Shape } from './shapes';
+
+/** For ground that has neither a colour of its own nor a neighbour's. */
+const GRASS = 0x5a9a48;
+
+/** A column under the brush. */
+interface Spot {
+  /** 1 in the middle, falling smoothly to 0 just past the rim. */
+  weight: number;
+  /** The first air cell over its ground. */
+  height: number;
+  /** Of the nine columns round it and itself. */
+  meanHeight(): number;
+}
+
+/**
+ * Layers come whole, so a dab rounds them up or down, alike all over its disc. This says which way. It hops by
+ * the golden ratio with each layer that the middle moves, so dab after dab adds up to the falloff and not to a cliff.
+ */
+function roundingAt(middleHeight: number): number {
+  return 0.1 + (0.8 * ((middleHeight * 40503) % 65536)) / 65536;
+}
+
+/** The layers by which each tool moves a column. */
+const TOOLS: Record<TerrainEdit['tool'], (spot: Spot, edit: TerrainEdit, rounding: number) => number> = {
+  raise: ({ weight }, { amount }, rounding) => Math.floor(amount * weight + rounding),
+  lower: ({ weight }, { amount }, rounding) => -Math.floor(amount * weight + rounding),
+  flatten: ({ weight, height }, { at, amount }) =>
+    toward((at[1] - height) * Math.min(1, 2 * weight), Math.ceil(amount * weight)),
+  smooth: (spot, { amount }) => toward(spot.meanHeight() - spot.height, Math.ceil(amount * spot.weight)),
+};
+
+function toward(difference: number, most: number): number {
+  return Math.sign(difference) * Math.min(Math.floor(Math.abs(difference) + 0.5), most);
+}
+
+/** The columns of an edit, as a shape on the floor. */
+export function discOf({ at: [x, , z], radius }: TerrainEdit): Shape {
+  return { cylinder: [x, 0, z], radius, height: 1 };
+}
+
+export function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void {
+  const { draft } = pen;
+  const { grid } = draft;
+  const [middleX, level, middleZ] = edit.at;
+  const heights = new Map<number, number>();
+  const heightAt = (x: number, z: number): number => {
+    const column = grid.columnAt(clamp(x, 0, grid.size[0] - 1), clamp(z, 0, grid.size[2] - 1));
+    let height = heights.get(column);
+    if (height === undefined) heights.set(column, (height = surfaceNear(draft, column, level)));
+    return height;
+  };
+  const rim = Math.sqrt(reachOf(edit.radius)) + 1;
+  const rounding = roundingAt(heightAt(middleX, middleZ));
+
+  // All is measured before anything moves.
+  const moves: [column: number, height: number, layers: number][] = [];
+  let nearest = { weight: 0, voxel: AIR };
+  forEachRun(grid, discOf(edit), (column) => {
+    const [x, z] = [grid.xOf(column), grid.zOf(column)];
+    const inward = 1 - ((x - middleX) * (x - middleX) + (z - middleZ) * (z - middleZ)) / (rim * rim);
+    const [weight, height] = [inward * inward, heightAt(x, z)];
+    const meanHeight = (): number => {
+      let sum = 0;
+      for (let i = 0; i < 9; i++) sum += heightAt(x + (i % 3) - 1, z + Math.floor(i / 3) - 1);
+      return sum / 9;
+    };
+    const layers = TOOLS[edit.tool]({ weight, height, meanHeight }, edit, rounding);
+    if (layers !== 0) moves.push([column, height, layers]);
+    if (height > 0 && weight > nearest.weight)
+      nearest = { weight, voxel: voxelIn(draft, column, height - 1) };
+  });
+
+  let onFloor = edit.color ? palette.voxelFor(rgbFromHex(edit.color)) : nearest.voxel;
+  for (const [column, height, layers] of moves) {
+    const top = height > 0 ? voxelIn(draft, column, height - 1) : AIR;
+    if (layers < 0) sink(pen, column, height, height + layers, top);
+    else grow(pen, column, height, height + layers, top || (onFloor ||= palette.voxelFor(GRASS)));
+  }
+}
+
+/** The first air cell over ground or over the floor that is nearest to a level; the world's top counts as air. */
+function surfaceNear(voxels: VoxelSource, column: number, level: number): number {
+  const top = voxels.grid.size[1];
+  const isSolid = (y: number): boolean => y < 0 || (y < top && voxelIn(voxels, column, y) !== AIR);
+  const start = clamp(level, 0, top);
+  for (let away = 0; ; away++) {
+    if (isSolid(start - away - 1) && !isSolid(start - away)) return start - away;
+    if (isSolid(start + away - 1) && !isSolid(start + away)) return start + away;
+  }
+}
+
+/** It stops at a roof. */
+function grow(pen: Pen, column: number, height: number, wanted: number, voxel: number): void {
+  const limit = Math.min(wanted, pen.draft.grid.size[1]);
+  let to = height;
+  while (to < limit && voxelIn(pen.draft, column, to) === AIR) to++;
+  pen.write(column, height, to, voxel);
+}
+
+/** The top voxel goes down with the surface. It stops where it breaks into a cave. */
+function sink(pen: Pen, column: number, height: number, wanted: number, top: number): void {
+  const standsOnGround = (y: number): boolean => y > 0 && voxelIn(pen.draft, column, y - 1) !== AIR;
+  let from = height;
+  while (from > wanted && standsOnGround(from)) from--;
+  if (standsOnGround(from)) pen.write(column, from - 1, from, top);
+  pen.write(column, from, height, AIR);
+}

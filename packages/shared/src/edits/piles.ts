@@ -1,0 +1,96 @@
+import { type Land, readPlace } from './places';
+import { CLEAR, clearCells, encodeRuns, layRuns, type Sheet } from './sheets';
+
+/** The stroke of what cannot be undone: the land as it was, gates, and strokes that are too old. */
+export const NOBODY = 0;
+
+/** About what the engine takes to hold a layer, beside its runs. */
+const LAYER_BYTES = 256;
+
+type Layer = [stroke: number, runs: Uint8Array];
+export type StoredPiles = [place: number, layers: Layer[]][];
+
+const [scratch, current, covered] = [clearCells(), clearCells(), clearCells()];
+
+/**
+ * For each place that a stroke has touched, the sheets that were written to it, in order, over one that is
+ * nobody's and covers it all. A cell holds the value of the highest sheet that covers it and is not undone.
+ */
+export class Piles {
+  bytes = 0;
+  /** A pile and its layers are replaced whole, so a snapshot can share them. */
+  private readonly piles = new Map<number, Layer[]>();
+
+  constructor(stored: StoredPiles = []) {
+    for (const [place, layers] of stored) this.replace(place, layers);
+  }
+
+  stored(): StoredPiles {
+    return [...this.piles];
+  }
+
+  /** `before` is the land without the sheet. */
+  add(stroke: number, [place, runs]: Sheet, before: Land): void {
+    const pile = this.piles.get(place);
+    if (!pile && stroke === NOBODY) return;
+    const under = pile ?? [[NOBODY, encodeRuns(readPlace(before, place, scratch))] satisfies Layer];
+    this.replace(place, [...under, [stroke, runs]]);
+  }
+
+  /** Takes out a stroke that is undone for good. */
+  drop(stroke: number, place: number): void {
+    this.replace(
+      place,
+      this.at(place).filter(([owner]) => owner !== stroke),
+    );
+  }
+
+  /** Makes a stroke nobody's. It still covers the strokes under it. */
+  seal(stroke: number, place: number): void {
+    this.replace(
+      place,
+      this.at(place).map((layer) => (layer[0] === stroke ? [NOBODY, layer[1]] : layer)),
+    );
+  }
+
+  /** What must be written to the cells of a stroke, for them to show only some strokes. It changes nothing. */
+  reveal(stroke: number, place: number, shows: (stroke: number) => boolean, land: Land): Sheet {
+    covered.fill(CLEAR);
+    for (const [owner, runs] of this.at(place)) {
+      if (owner === NOBODY || shows(owner)) layRuns(runs, scratch);
+      if (owner === stroke) layRuns(runs, covered);
+    }
+    readPlace(land, place, current);
+    for (let i = 0; i < scratch.length; i++)
+      if (covered[i] === CLEAR || scratch[i] === current[i]) scratch[i] = CLEAR;
+    return [place, encodeRuns(scratch)];
+  }
+
+  private at(place: number): Layer[] {
+    return this.piles.get(place) ?? [];
+  }
+
+  /** Neighbours of one stroke become one layer, so a held brush takes no more room than its trace. */
+  private replace(place: number, layers: Layer[]): void {
+    this.bytes -= bytesOf(this.at(place));
+    if (layers.every(([owner]) => owner === NOBODY)) return void this.piles.delete(place);
+    const pile: Layer[] = [];
+    for (let from = 0, to = 0; from < layers.length; from = to) {
+      const [owner] = layers[from];
+      while (to < layers.length && layers[to][0] === owner) to++;
+      pile.push(to - from === 1 ? layers[from] : [owner, merge(layers.slice(from, to))]);
+    }
+    this.piles.set(place, pile);
+    this.bytes += bytesOf(pile);
+  }
+}
+
+function merge(layers: Layer[]): Uint8Array {
+  scratch.fill(CLEAR);
+  for (const [, runs] of layers) layRuns(runs, scratch);
+  return encodeRuns(scratch);
+}
+
+function bytesOf(layers: Layer[]): number {
+  return layers.reduce((sum, [, runs]) => sum + LAYER_BYTES + runs.length, 0);
+}

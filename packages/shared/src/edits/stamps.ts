@@ -1,0 +1,114 @@
+/** A model enters a world as pieces, each a command of its own, so that no message and no frame is huge. */
+import { deflateSync, Inflate } from 'fflate';
+import { formatCount, Refusal } from '../refusal';
+import { add, type Box, scale, type Vec3 } from '../vector';
+import { AIR } from '../voxels/chunk';
+import { cellIndex, cropModel, type Model } from '../voxels/model';
+import type { Palette } from '../voxels/palette';
+import { type Grid, TILE } from '../world/grid';
+import type { StampEdit } from './command';
+import type { Pen } from './pen';
+
+/** The longest side of a piece. */
+export const PIECE = TILE;
+
+/** Deflate expands a thousandfold at most, so no more than a megabyte is made before its size is checked. */
+const INFLATE_STEP = 1024;
+
+/** `at` is the model's lowest corner. Pieces that are empty or outside the world are left out. */
+export function* stampCommands(model: Model, at: Vec3, grid: Grid): Iterable<StampEdit> {
+  for (const box of piecesOf(model, at, grid)) {
+    const { size, cells, palette } = cropModel(model, box);
+    yield { tool: 'stamp', at: add(at, box[0]), size, palette, cells: deflateSync(cells, { level: 3 }) };
+  }
+}
+
+/** How many commands `stampCommands` gives. */
+export function countStampPieces(model: Model, at: Vec3, grid: Grid): number {
+  return [...piecesOf(model, at, grid)].length;
+}
+
+export function boundsOfStamp({ at, size }: { at: Vec3; size: Vec3 }): Box {
+  return [at, add(at, add(size, [-1, -1, -1]))];
+}
+
+/** Boxes of the model, cut along the world's chunks so that each is meshed once, from the bottom up. */
+function* piecesOf(model: Model, at: Vec3, grid: Grid): Iterable<Box> {
+  const inside = grid.clip(boundsOfStamp({ at, size: model.size }));
+  if (!inside) return;
+  const [low, high] = inside;
+  const [xs, ys, zs] = [0, 1, 2].map((axis) => {
+    const spans: [first: number, last: number][] = [];
+    for (let first = low[axis]; first <= high[axis]; first += PIECE - (first % PIECE))
+      spans.push([first, Math.min(high[axis], first - (first % PIECE) + PIECE - 1)]);
+    return spans;
+  });
+  const inModel = (cell: Vec3): Vec3 => add(cell, scale(at, -1));
+  for (const y of ys) {
+    for (const z of zs) {
+      for (const x of xs) {
+        const box: Box = [inModel([x[0], y[0], z[0]]), inModel([x[1], y[1], z[1]])];
+        if (hasVoxels(model, box)) yield box;
+      }
+    }
+  }
+}
+
+function hasVoxels({ size, cells }: Model, [low, high]: Box): boolean {
+  for (let z = low[2]; z <= high[2]; z++) {
+    for (let x = low[0]; x <= high[0]; x++) {
+      const start = cellIndex(size, x, 0, z);
+      for (let y = low[1]; y <= high[1]; y++) if (cells[start + y] !== AIR) return true;
+    }
+  }
+  return false;
+}
+
+export function pressStamp(pen: Pen, palette: Palette, stamp: StampEdit): void {
+  const { grid } = pen.draft;
+  const { at, size } = stamp;
+  const cells = inflateCells(stamp);
+  const inside = grid.clip(boundsOfStamp(stamp));
+  if (!inside) return;
+  const [low, high] = inside;
+  const values = stamp.palette.map((entry) => palette.voxelFor(entry));
+  for (let z = low[2]; z <= high[2]; z++) {
+    for (let x = low[0]; x <= high[0]; x++) {
+      const column = grid.columnAt(x, z);
+      const start = cellIndex(size, x - at[0], -at[1], z - at[2]);
+      for (let from = low[1], to = from; from <= high[1]; from = to) {
+        const cell = cells[start + from];
+        while (to <= high[1] && cells[start + to] === cell) to++;
+        if (cell !== AIR) pen.write(column, from, to, values[cell - 1]);
+      }
+    }
+  }
+}
+
+function inflateCells({ size, palette, cells: deflated }: StampEdit): Uint8Array {
+  const cells = new Uint8Array(size[0] * size[1] * size[2]);
+  let count = 0;
+  const inflate = new Inflate((part) => {
+    if (count + part.length <= cells.length) cells.set(part, count);
+    count += part.length;
+  });
+  try {
+    for (let i = 0; i < deflated.length && count <= cells.length; i += INFLATE_STEP)
+      inflate.push(deflated.subarray(i, i + INFLATE_STEP), i + INFLATE_STEP >= deflated.length);
+  } catch {
+    throw new Refusal('Bad stamp. Its cells are damaged or cut short.');
+  }
+  if (count !== cells.length) {
+    const amount = count < cells.length ? 'fewer' : 'more';
+    throw new Refusal(
+      `Bad stamp. It holds ${amount} than the ${formatCount(cells.length)} cells of its size.`,
+    );
+  }
+  for (let i = 0; i < count; i++) {
+    if (cells[i] > palette.length)
+      throw new Refusal(
+        `Bad stamp. A cell has colour ${cells[i]}, and its palette ends at ${palette.length}.`,
+      );
+  }
+  return cells;
+}
