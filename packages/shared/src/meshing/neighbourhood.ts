@@ -32,7 +32,7 @@ export function chunksAffectedBy(grid: Grid, [low, high]: Box): number[] {
 export function gatherNeighbourhood(voxels: VoxelSource, chunk: number): Uint8Array<ArrayBuffer> {
   const { grid } = voxels;
   const [originX, originY, originZ] = originOf(grid, chunk);
-  const padded = new Uint8Array(PADDED ** 3);
+  const padded = new Uint8Array(PADDED * PADDED * PADDED);
   for (let z = originZ - 1, at = 0; z <= originZ + TILE; z++) {
     for (let x = originX - 1; x <= originX + TILE; x++, at += PADDED) {
       if (!grid.contains(x, 0, z)) continue;
