@@ -2,24 +2,30 @@ import { type ChunkMesh, meshChunk } from './greedy';
 import { PADDED } from './neighbourhood';
 
 // Scratch: a neighbourhood, parted in two.
-const solid = new Uint8Array(PADDED ** 3);
-const glass = new Uint8Array(PADDED ** 3);
+const solid = new Uint8Array(PADDED * PADDED * PADDED);
+const glass = new Uint8Array(PADDED * PADDED * PADDED);
 
 /**
  * A chunk as an opaque mesh and a see-through one. Solid faces show through glass, which casts no ambient
  * occlusion and has faces only toward air. `isGlass` has a flag for each of the 256 voxel values.
+ * `shading`, if given, stands in for the solid voxels as what darkens corners.
  */
 export function meshLayers(
   neighbourhood: Uint8Array,
   isGlass: Uint8Array,
+  shading?: Uint8Array,
 ): { solid: ChunkMesh; glass: ChunkMesh } {
-  if (!hasGlass(neighbourhood, isGlass)) return { solid: meshChunk(neighbourhood), glass: emptyMesh() };
+  if (!hasGlass(neighbourhood, isGlass))
+    return { solid: meshChunk(neighbourhood, neighbourhood, shading), glass: emptyMesh() };
   for (let at = 0; at < neighbourhood.length; at++) {
     const voxel = neighbourhood[at];
     glass[at] = isGlass[voxel] === 0 ? 0 : voxel;
     solid[at] = voxel - glass[at];
   }
-  return { solid: meshChunk(solid), glass: meshChunk(neighbourhood, glass, solid) };
+  return {
+    solid: meshChunk(solid, solid, shading),
+    glass: meshChunk(neighbourhood, glass, shading ?? solid),
+  };
 }
 
 function hasGlass(neighbourhood: Uint8Array, isGlass: Uint8Array): boolean {

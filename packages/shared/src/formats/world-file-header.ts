@@ -1,0 +1,124 @@
+/** The header of a .spillway file: all of a world that is not in its tiles. */
+import * as z from 'zod';
+import { settingsSchema } from '../edits/command-schema';
+import { fixturesOf, type FixtureKind } from '../fixtures/fixture';
+import { fixtureSchema, idSchema } from '../fixtures/fixture-schema';
+import { KEPT_SAMPLES } from '../fixtures/gauges';
+import { checkFixtureCommand } from '../fixtures/placing';
+import { LIMITS } from '../limits';
+import { integerIn, numberIn, parse } from '../parse';
+import { Refusal } from '../refusal';
+import { sizeSchema } from '../terrain/terrains';
+import { MATERIALS, PALETTE_SIZE } from '../voxels/palette';
+import { DEFAULT_SETTINGS, SETTING_RANGES } from '../water/settings';
+import { LEDGER_TURN } from '../world/ledger';
+import type { World, WorldHeader } from '../world/world';
+
+const WHAT = '.spillway file';
+
+/** A thousand years, which leaves a double room to count on. */
+const tick = integerIn([0, 0x100_0000_0000]);
+/** Short of where a double rounds, even once `keepExact` has set it back. */
+const volume = integerIn([0, 1.5 * LEDGER_TURN]);
+const metres = numberIn([0, 1e12]);
+const name = z.string().min(1).max(LIMITS.nameLength);
+
+const flat = 'this version opens only flat worlds, with one face';
+const wall = z.null(flat);
+const charter = z.strictObject({
+  name,
+  size: sizeSchema,
+  faces: z.tuple([z.strictObject({ joins: z.tuple([wall, wall, wall, wall]) })], flat),
+  origin: z.strictObject({ generator: name, version: z.int(), seed: z.int() }),
+  scale: z
+    .strictObject({ metresPerColumn: metres, metresPerLayer: metres, baseMetres: numberIn([-1e12, 1e12]) })
+    .nullable(),
+});
+
+/** A world's hash depends on the order of a fixture's fields, so that of the file is kept. */
+const fixture = z
+  .looseObject({})
+  .transform((given) => ({ ...given, ...parse(fixtureSchema, given, `fixture in this ${WHAT}`) }));
+
+/** Under a boat's beam in a tick, or it could leave the world. */
+const headway = numberIn([-0.6, 0.6]);
+const hull = z.strictObject({
+  position: z.tuple([z.number(), numberIn([0, LIMITS.waterHead]), z.number()]),
+  velocity: z.tuple([headway, numberIn([-16, 0]), headway]),
+  bow: z
+    .tuple([z.number(), z.number()])
+    .refine(([x, y]) => Math.abs(x * x + y * y - 1) < 0.01, 'expected a unit vector'),
+});
+
+const samples = z.array(z.tuple([tick, z.int32().min(0), volume])).max(KEPT_SAMPLES);
+const run = z.strictObject({ start: tick, samples }).nullable();
+const passed = integerIn([-LEDGER_TURN / 64, LEDGER_TURN / 64]);
+const logbook = z.strictObject({
+  tally: z.tuple([passed, passed, tick]),
+  recent: samples,
+  storm: run,
+  lastStorm: run,
+});
+
+const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
+  charter,
+  palette: z.array(integerIn([0, (MATERIALS.length << 24) - 1])).max(PALETTE_SIZE),
+  settings: settingsSchema.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
+  ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
+  tick,
+  storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
+  fixtures: z.array(z.tuple([idSchema, fixture])),
+  fleet: z.array(z.tuple([idSchema, hull])),
+  logbooks: z.array(z.tuple([idSchema, logbook])),
+});
+
+export function damagedWorld(cause: string): Refusal {
+  return new Refusal(`This ${WHAT} is damaged: ${cause}.`);
+}
+
+/** Field by field, so that nothing which a header gains later leaves the server unnoticed. */
+export function headerText({ header }: World): string {
+  const { charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks } = header;
+  return JSON.stringify({ charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks });
+}
+
+export function parseHeader(text: string): Required<WorldHeader> {
+  let input: unknown;
+  try {
+    input = JSON.parse(text);
+  } catch {
+    throw damagedWorld('its header is not JSON');
+  }
+  return parse(headerSchema, input, WHAT);
+}
+
+/** Gives a new world its header, if that holds only what players could have brought about. */
+export function admitHeader(world: World, header: Required<WorldHeader>): void {
+  const { storm, tick, fixtures, fleet, logbooks } = header;
+  if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
+    throw damagedWorld('its storm has not begun, or lasts too long');
+  }
+  for (const [id, fixture] of fixtures) {
+    try {
+      checkFixtureCommand(world, { tool: 'place', id, fixture });
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(`Bad fixture in this ${WHAT}. ${error.message}`) : error;
+    }
+    world.setFixture(id, fixture);
+  }
+  checkOneEach(world, 'boat', fleet);
+  checkOneEach(world, 'gauge', logbooks);
+  for (const [id, { position }] of fleet) {
+    if (!world.grid.contains(position[0], 0, position[2]))
+      throw damagedWorld(`boat "${id}" is outside the world`);
+  }
+  world.restore(header);
+}
+
+function checkOneEach({ fixtures }: World, kind: FixtureKind, states: [id: string, unknown][]): void {
+  const ids = new Set(states.map(([id]) => id));
+  const placed = fixturesOf(fixtures, kind);
+  if (placed.length !== states.length || !placed.every(([id]) => ids.has(id))) {
+    throw damagedWorld(`it does not hold one state for each ${kind}`);
+  }
+}

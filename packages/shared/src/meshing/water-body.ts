@@ -1,0 +1,154 @@
+/**
+ * The water as a closed mesh, in which every edge joins exactly two triangles.
+ *
+ * Each wet basin is a prism, and the mesh is the skin of their union. Where four columns meet stands a post, with a
+ * vertex for each height at which one of their prisms begins or ends, and every face is made of posts' vertices, so
+ * no crack can open. Free surfaces that are nearly level share a vertex, which turns their steps into a slope.
+ */
+import { ceilingOf, floorOf } from '../water/slots';
+import { ONE } from '../water/units';
+import type { Simulation } from '../world/world';
+import type { Triangles } from './triangles';
+
+/** Heights are counted in these parts of a voxel, which a 32-bit float holds exactly. */
+const PARTS = 2048;
+/**
+ * How far water reaches into the ground round it, so that no renderer finds two faces in one plane. It is odd and
+ * free surfaces are even, so one prism never ends exactly where its neighbour begins.
+ */
+const OVERLAP = 9;
+/** Water shallower than this is only wet ground. */
+const LEAST_DEPTH = ONE / 32;
+
+/** The bottom and top of each prism of a column, from the lowest up. */
+type Stack = readonly number[];
+
+/** Heights of a post that share a vertex. */
+interface Notch {
+  low: number;
+  high: number;
+  vertex: number;
+  /** Above it two prisms touch only along the post. Each then has a vertex of its own there, by its place. */
+  waist?: number[];
+}
+
+/** The places round a post, as directions in x and z. */
+const [NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST] = [0, 1, 2, 3];
+const EASTWARD = [-1, 1, -1, 1];
+const SOUTHWARD = [-1, -1, 1, 1];
+
+/** A post as one of its columns sees it. */
+type Corner = readonly [post: Notch[], place: number];
+
+export function meshWater(world: Simulation, mesh: Triangles): void {
+  const [width, , depth] = world.grid.size;
+  // Rows of stacks have a dry column beyond each end, so that of x is at x + 1.
+  const stacksAt = (z: number): Stack[] =>
+    Array.from({ length: width + 2 }, (_, i) => stackAt(world, i - 1, z));
+  const postsBetween = (north: Stack[], south: Stack[], z: number): Notch[][] =>
+    Array.from({ length: width + 1 }, (_, x) =>
+      raisePost(mesh, [north[x], north[x + 1], south[x], south[x + 1]], x, z),
+    );
+
+  let [north, row] = [stacksAt(-1), stacksAt(0)];
+  let northPosts = postsBetween(north, row, 0);
+  for (let z = 0; z < depth; z++) {
+    const south = stacksAt(z + 1);
+    const southPosts = postsBetween(row, south, z + 1);
+    for (let x = 0; x < width; x++) {
+      // Counter-clockwise from above, each with the column across the side that follows it.
+      const corners: Corner[] = [
+        [northPosts[x], SOUTH_EAST],
+        [southPosts[x], NORTH_EAST],
+        [southPosts[x + 1], NORTH_WEST],
+        [northPosts[x + 1], SOUTH_WEST],
+      ];
+      addColumn(mesh, row[x + 1], corners, [row[x], south[x + 1], row[x + 2], north[x + 1]]);
+    }
+    [north, row, northPosts] = [row, south, southPosts];
+  }
+}
+
+function stackAt({ grid, basins, water }: Simulation, x: number, z: number): Stack {
+  if (!grid.contains(x, 0, z)) return [];
+  const stack: number[] = [];
+  for (const basin of basins.chain(grid.columnAt(x, z)).reverse()) {
+    if (water.state[basin] < LEAST_DEPTH) continue;
+    const [floor, ceiling] = [floorOf(basins.shape[basin]), ceilingOf(basins.shape[basin])];
+    const [surface, unit] = [floor + water.state[basin], ONE / PARTS];
+    const isFull = surface > ceiling - LEAST_DEPTH;
+    stack.push(
+      floor / unit - OVERLAP,
+      isFull ? ceiling / unit + OVERLAP : 2 * Math.round(surface / unit / 2),
+    );
+  }
+  return stack;
+}
+
+function isWetAbove(stack: Stack, height: number): boolean {
+  return stack.findLastIndex((end) => end <= height) % 2 === 0;
+}
+
+function raisePost(mesh: Triangles, stacks: Stack[], x: number, z: number): Notch[] {
+  const heights = ([] as number[]).concat(...stacks).sort((a, b) => a - b);
+  const post: Notch[] = [];
+  const reach = OVERLAP / PARTS;
+  let below = [false, false, false, false];
+  for (let from = 0, to = 1; from < heights.length; from = to++) {
+    let sum = heights[from];
+    while (to < heights.length && sharesVertex(heights[to - 1], heights[to])) sum += heights[to++];
+    const [low, high] = [heights[from], heights[to - 1]];
+    const above = stacks.map((stack) => isWetAbove(stack, high));
+    const towardWater = (directions: number[]): number =>
+      Math.sign(directions.reduce((net, way, place) => net + way * (+below[place] + +above[place]), 0));
+    const y = Math.round(sum / (to - from)) / PARTS;
+    const vertex = mesh.addVertex(x - reach * towardWater(EASTWARD), y, z - reach * towardWater(SOUTHWARD));
+    const isPinched = above[0] === above[3] && above[1] === above[2] && above[0] !== above[1];
+    const middle = (high + heights[to]) / 2 / PARTS;
+    const waistOf = (isWet: boolean, place: number): number =>
+      isWet ? mesh.addVertex(x + reach * EASTWARD[place], middle, z + reach * SOUTHWARD[place]) : -1;
+    post.push({ low, high, vertex, waist: isPinched ? above.map(waistOf) : undefined });
+    below = above;
+  }
+  return post;
+}
+
+/** Of two heights with none between them. Those of free surfaces are even. */
+function sharesVertex(lower: number, upper: number): boolean {
+  return lower === upper || (((lower | upper) & 1) === 0 && upper - lower < PARTS);
+}
+
+function addColumn(mesh: Triangles, stack: Stack, corners: Corner[], neighbours: Stack[]): void {
+  if (stack.length === 0) return;
+  stack.forEach((height, i) => {
+    const lid = corners.map((corner) => verticesOn(corner, height, height)[0]);
+    if (i % 2 === 0) lid.reverse();
+    mesh.addTriangle(lid[0], lid[1], lid[2]);
+    mesh.addTriangle(lid[0], lid[2], lid[3]);
+  });
+  neighbours.forEach((other, side) => {
+    const heights = [...stack, ...other].sort((a, b) => a - b);
+    for (let i = 1; i < heights.length; i++) {
+      const [from, to] = [heights[i - 1], heights[i]];
+      if (from === to || !isWetAbove(stack, from) || isWetAbove(other, from)) continue;
+      addWall(mesh, verticesOn(corners[side], from, to), verticesOn(corners[(side + 1) % 4], from, to));
+    }
+  });
+}
+
+/** From one height of a post up to another. */
+function verticesOn([post, place]: Corner, from: number, to: number): number[] {
+  const vertices: number[] = [];
+  for (const { low, high, vertex, waist } of post) {
+    if (high < from || low > to) continue;
+    vertices.push(vertex);
+    if (waist && high < to) vertices.push(waist[place]);
+  }
+  return vertices;
+}
+
+/** Fills the strip between two posts, which are left and right as seen from outside. */
+function addWall(mesh: Triangles, left: number[], right: number[]): void {
+  for (let i = 1; i < right.length; i++) mesh.addTriangle(left[0], right[i - 1], right[i]);
+  for (let i = 1; i < left.length; i++) mesh.addTriangle(left[i - 1], right[right.length - 1], left[i]);
+}
