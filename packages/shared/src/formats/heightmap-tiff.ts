@@ -1,5 +1,5 @@
 /** GeoTIFF: the first band of the first image, with its scale and its gaps. */
-import { fromArrayBuffer, type GeoTIFFImage } from 'geotiff';
+import { fromArrayBuffer, type GeoTIFFImage, globals, registerTag } from 'geotiff';
 import { Refusal } from '../refusal';
 import { checkDecodedBytes, checkPixelCount, type Heightmap, rangeOf } from './heightmap';
 import { lzwLength, packBitsLength, zlibLength } from './inflated-length';
@@ -39,7 +39,16 @@ interface Placement {
   middle: number;
 }
 
+/** The library takes a table that it loads late for little-endian, whatever the file is. So these load at once. */
+function loadTablesEagerly(): void {
+  for (const table of ['StripOffsets', 'StripByteCounts', 'TileOffsets', 'TileByteCounts']) {
+    const { tag, name } = globals.getTag(table);
+    registerTag(tag, name, 'LONG', true, true);
+  }
+}
+
 export async function readTiff(bytes: Uint8Array): Promise<Heightmap> {
+  loadTablesEagerly();
   try {
     const image = await (await fromArrayBuffer(new Uint8Array(bytes).buffer)).getImage();
     checkPixelCount('TIFF', image.getWidth(), image.getHeight());
@@ -57,11 +66,11 @@ async function checkBlocks(image: GeoTIFFImage, bytes: Uint8Array): Promise<void
   const { fileDirectory, isTiled } = image;
   const compression = fileDirectory.getValue('Compression') ?? 1;
   const lengthOf = UNPACKED_LENGTH[compression];
-  if (!lengthOf) {
-    throw new Refusal(
-      `This TIFF is compressed with ${OTHER_COMPRESSIONS[compression] ?? `method ${compression}`}. ` +
-        'Save it with Deflate or LZW: gdal_translate -co COMPRESS=DEFLATE in.tif out.tif',
-    );
+  if (!lengthOf)
+    throw unreadable(`compressed with ${OTHER_COMPRESSIONS[compression] ?? `method ${compression}`}`);
+  // The library would make noise of it.
+  if (!image.littleEndian && ((await fileDirectory.loadValue('Predictor')) ?? 1) > 1) {
+    throw unreadable('big-endian with a predictor, which Spillway cannot read');
   }
   const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
   const blocks = Math.ceil(image.getWidth() / blockWidth) * Math.ceil(image.getHeight() / blockHeight);
@@ -80,6 +89,12 @@ async function checkBlocks(image: GeoTIFFImage, bytes: Uint8Array): Promise<void
       throw new Refusal('This TIFF unpacks to far more than the pixels that it declares.');
     }
   }
+}
+
+function unreadable(trait: string): Refusal {
+  return new Refusal(
+    `This TIFF is ${trait}. Save it with Deflate or LZW: gdal_translate -co COMPRESS=DEFLATE in.tif out.tif`,
+  );
 }
 
 async function readImage(image: GeoTIFFImage): Promise<Heightmap> {

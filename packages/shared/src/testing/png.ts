@@ -10,6 +10,12 @@ export interface PngOptions {
   interlaced?: boolean;
   /** Rows to leave off the end of the data, as a faulty writer might. */
   missingRows?: number;
+  /** With this, a pixel's one sample is an index into these colours. */
+  palette?: number[][];
+  /** Further chunks, by type, to go before the pixels. */
+  chunks?: Record<string, Iterable<number>>;
+  /** Zeros to add after the last row. */
+  extraBytes?: number;
 }
 
 /** First column, first row, and the steps across and down, of each pass. */
@@ -30,6 +36,9 @@ export function writePng({
   pixel,
   interlaced,
   missingRows = 0,
+  palette,
+  chunks = {},
+  extraBytes = 0,
 }: PngOptions): Uint8Array {
   const rows: number[][] = [];
   for (const [left, top, across, down] of interlaced ? ADAM7 : [[0, 0, 1, 1]]) {
@@ -39,12 +48,17 @@ export function writePng({
       rows.push([0, ...packSamples(samples, depth)]);
     }
   }
-  const colorType = [0, 4, 2, 6][pixel(0, 0).length - 1];
+  const colorType = palette ? 3 : [0, 4, 2, 6][pixel(0, 0).length - 1];
+  const bytes = rows.flat();
+  const data = new Uint8Array(bytes.length + extraBytes);
+  data.set(bytes);
   return Uint8Array.from([
     ...[0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a],
     ...chunk('IHDR', [...word(width), ...word(height), depth, colorType, 0, 0, interlaced ? 1 : 0]),
     ...chunk('gAMA', word(45455)),
-    ...chunk('IDAT', [...zlibSync(Uint8Array.from(rows.flat()))]),
+    ...(palette ? chunk('PLTE', palette.flat()) : []),
+    ...Object.entries(chunks).flatMap(([type, content]) => chunk(type, [...content])),
+    ...chunk('IDAT', [...zlibSync(data)]),
     ...chunk('IEND', []),
   ]);
 }
