@@ -1,4 +1,4 @@
-// Builds dist/: the command line and the scripting entry point with esbuild, and the page with Vite.
+// Builds dist/: the command line, the scripting entry point and the worker with esbuild, and the page with Vite.
 import { copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -11,7 +11,7 @@ const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), '
 
 await rm(dist, { recursive: true, force: true });
 await esbuild.build({
-  entryPoints: ['index', 'cli'].map((name) => join(root, `packages/server/src/${name}.ts`)),
+  entryPoints: ['index', 'cli', 'worker'].map((name) => join(root, `packages/server/src/${name}.ts`)),
   outdir: dist,
   bundle: true,
   splitting: true,

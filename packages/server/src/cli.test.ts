@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { writePng } from '@spillway/shared/testing/png';
@@ -7,18 +7,13 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { version } from '../../../package.json';
 import { Store } from './storage/store';
 import { type Run, serveFolder, spillway } from './testing/command-line';
+import { fileOf } from './testing/files';
 import { linkAt, SMALL_WORLD, temporaryFolder, testPlayer, testServer } from './testing/fixtures';
-
-function fileOf(name: string, content: Uint8Array | string): string {
-  const file = join(temporaryFolder(), name);
-  writeFileSync(file, content);
-  return file;
-}
 
 test('--help lists the commands', async () => {
   const { code, stdout } = await spillway('--help').finished;
   expect(code).toBe(0);
-  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*new[^]*import[^]*inspect/);
+  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*new[^]*import[^]*inspect[^]*export/);
 });
 
 test('--version prints that of the package', async () => {
@@ -78,11 +73,11 @@ describe('one clear line and a failing exit answer', () => {
   test('a port out of range', () => expectOneLine(spillway('--port', '70000'), /from 0 to 65535/));
 });
 
-async function charterAt(link: string, data: string) {
+async function headerAt(link: string, data: string) {
   const store = await Store.open(data);
   onTestFinished(() => store.close());
   const { snapshot } = await store.load((await store.find(new URL(link).hash.slice(1)))!);
-  return snapshot.image.header.charter;
+  return snapshot.image.header;
 }
 
 test('new makes the world that was asked for, and prints only its link', async () => {
@@ -90,7 +85,7 @@ test('new makes the world that was asked for, and prints only its link', async (
   const flags = ['--seed', '7', '--size', '40,24,32', '--name', 'Skye', '--data', data];
   const { code, stdout } = await spillway('new', 'island', ...flags).finished;
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^http:\S+#[0-9a-f]{32}\n$/)]);
-  expect(await charterAt(stdout, data)).toMatchObject({
+  expect((await headerAt(stdout, data)).charter).toMatchObject({
     name: 'Skye',
     size: [40, 24, 32],
     origin: { generator: 'island', seed: 7 },
@@ -102,10 +97,26 @@ test('import gives a world true metres, below the sea too', async () => {
   const file = fileOf('ramp.png', writePng({ width: 64, height: 20, depth: 8, pixel: (x) => [x] }));
   const flags = ['--height', '20', '--across', '1600', '--lowest', '-430.5', '--highest', '569.5'];
   const { stdout } = await spillway('import', file, ...flags, '--data', data).finished;
-  expect((await charterAt(stdout, data)).scale).toEqual({
+  expect((await headerAt(stdout, data)).charter.scale).toEqual({
     metresPerColumn: 25,
     metresPerLayer: 50,
     baseMetres: -430.5 - 8 * 50,
+  });
+});
+
+test('import crops, floods and names a world, and says how it read the file', async () => {
+  const data = temporaryFolder();
+  const file = fileOf(
+    'Мой берег.PNG',
+    writePng({ width: 64, height: 40, depth: 8, pixel: (x) => [127, 192 + x, 0] }),
+  );
+  const flags = ['--crop', '4,0,40,20', '--size', '80', '--sea-level', '-40', '--encoding', 'terrarium'];
+  const { stdout, stderr } = await spillway('import', file, ...flags, '--across', '640', '--data', data)
+    .finished;
+  expect(stderr).toMatch(/^A heightmap .* read as a Terrarium tile, with values from -64 to -1 m/);
+  expect(await headerAt(stdout, data)).toMatchObject({
+    charter: { name: 'Мой берег', size: [80, 64, 40], scale: { metresPerColumn: 5 } },
+    settings: { edges: 'sea' },
   });
 });
 

@@ -1,7 +1,9 @@
 import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
-import { importCommand, inspectCommand } from './cli/files';
+import { exportCommand } from './cli/export';
+import { importCommand } from './cli/import';
+import { inspectCommand } from './cli/inspect';
 import { newCommand } from './cli/new';
 import { serveCommand } from './cli/serve';
 import { warn } from './log';
@@ -14,6 +16,7 @@ try {
     .addCommand(newCommand)
     .addCommand(importCommand)
     .addCommand(inspectCommand)
+    .addCommand(exportCommand)
     .addHelpText('after', '\nRun "spillway help COMMAND" for the options of a command.')
     .parseAsync();
 } catch (error) {

@@ -7,6 +7,7 @@ import { getRequestListener } from '@hono/node-server';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { createApp } from './http/app';
+import { Workshop } from './jobs/workshop';
 import { Directory, ROOM_TYPE } from './rooms/directory';
 import { WorldRoom } from './rooms/world-room';
 import { Store } from './storage/store';
@@ -37,7 +38,8 @@ export async function serve({ port, host, data }: typeof DEFAULTS): Promise<Runn
   const http = createServer();
   const colyseus = createColyseus(http);
   const directory = new Directory(store);
-  const app = createApp(store, directory, fileURLToPath(new URL('page', import.meta.url)));
+  const workshop = new Workshop();
+  const app = createApp(store, directory, workshop, fileURLToPath(new URL('page', import.meta.url)));
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   // This takes away Colyseus's matchmaking routes, by which anyone could make a room.
   http.removeAllListeners('request').on('request', (request, response) => void listener(request, response));
@@ -46,6 +48,7 @@ export async function serve({ port, host, data }: typeof DEFAULTS): Promise<Runn
   const close = (): Promise<void> =>
     (closing ??= (async () => {
       http.close().closeAllConnections();
+      await workshop.close();
       await directory.close();
       await colyseus.gracefullyShutdown(false);
       await store.close();

@@ -1,5 +1,6 @@
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { takeImage } from '@spillway/shared/world/image';
 import { Argument, Command } from 'commander';
 import { keepWorld } from './keep-world';
 import { dataOption, notEmpty, threeSides, wholeNumber } from './options';
@@ -16,6 +17,6 @@ export const newCommand = new Command('new')
       terrain: string,
       { data, ...options }: { seed: number; size?: number[]; name?: string; data: string },
     ) => {
-      await keepWorld(generateWorld({ terrain, ...options }), data);
+      await keepWorld(takeImage(generateWorld({ terrain, ...options })), data);
     },
   );

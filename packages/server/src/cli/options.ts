@@ -8,9 +8,16 @@ export function wholeNumber(low: number, high: number): (text: string) => number
   };
 }
 
+const DECIMAL = /^-?\d+(\.\d+)?$/;
+
+export function anyNumber(text: string): number {
+  if (DECIMAL.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number, such as 0 or -12.5.');
+}
+
 export function metresIn(low: number, high: number): (text: string) => number {
   return (text) => {
-    if (/^-?\d+(\.\d+)?$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
+    if (DECIMAL.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
     throw new InvalidArgumentError(`It must be a number of metres from ${low} to ${high}.`);
   };
 }
@@ -19,6 +26,11 @@ export function metresIn(low: number, high: number): (text: string) => number {
 export function threeSides(text: string): number[] {
   if (/^\d+,\d+,\d+$/.test(text)) return text.split(',').map(Number);
   throw new InvalidArgumentError('It must be a width, a height and a depth, such as 128,64,128.');
+}
+
+export function rectangle(text: string): number[] {
+  if (/^\d+(,\d+){3}$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('It must be a left, a top, a width and a height, such as 100,50,400,300.');
 }
 
 export function notEmpty(text: string): string {

@@ -6,14 +6,17 @@ import { parseJoinRequest } from '@spillway/shared/sync/message-schema';
 import { PROTOCOL_VERSION } from '@spillway/shared/sync/protocol';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { Busy, type JobRunner } from '../jobs/workshop';
 import { warn } from '../log';
 import type { Directory } from '../rooms/directory';
 import type { Store } from '../storage/store';
-import { newWorldRoute } from './new-world';
+import { exportRoute } from './export';
+import { newWorldRoutes } from './new-world';
 import { noSuchWorld, readJson, smallBody } from './requests';
 
-/** The page, the one route that leads into a room, and the one that makes a world. */
-export function createApp(store: Store, directory: Directory, pageFolder: string): Hono {
+/** The page, the one route that leads into a room, and those by which worlds come in and go out. */
+export function createApp(store: Store, directory: Directory, jobs: JobRunner, pageFolder: string): Hono {
   const app = new Hono();
 
   app.post('/api/join', smallBody('request to join'), async (c) => {
@@ -32,7 +35,8 @@ export function createApp(store: Store, directory: Directory, pageFolder: string
     return c.json(await directory.reserveSeat(worldId, { player, sender, name }));
   });
 
-  app.route('/api/worlds', newWorldRoute(store));
+  app.route('/api', newWorldRoutes(store, jobs));
+  app.route('/api', exportRoute(store, directory, jobs));
 
   // There is none when the server runs from its source, where Vite serves the page.
   if (existsSync(pageFolder)) {
@@ -47,11 +51,13 @@ export function createApp(store: Store, directory: Directory, pageFolder: string
 
   app.onError((error, c) => {
     if (error instanceof Refusal) return c.json({ error: error.message }, 400);
+    if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
+    if (error instanceof Busy) return c.json({ error: error.message }, 503, { 'Retry-After': '5' });
     if (error.message.endsWith('is already full.')) {
       return c.json({ error: `This world is full; the limit is ${LIMITS.players} players.` }, 503);
     }
     warn('A request failed', error);
-    return c.json({ error: 'The server could not open or make this world. Its log says why.' }, 500);
+    return c.json({ error: 'The server could not open, make or export this world. Its log says why.' }, 500);
   });
   return app;
 }

@@ -2,8 +2,9 @@ import { LIMITS } from '@spillway/shared/limits';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { expect, onTestFinished, test } from 'vitest';
 import { Store } from '../storage/store';
+import { IN_PROCESS } from '../testing/files';
 import { SMALL_WORLD, temporaryFolder, testPlayer, testServer } from '../testing/fixtures';
-import { newWorldRoute } from './new-world';
+import { newWorldRoutes } from './new-world';
 
 async function answerOf(response: Response) {
   return { status: response.status, ...((await response.json()) as { secret?: string; error?: string }) };
@@ -29,9 +30,13 @@ async function routeWith(worlds: number) {
   let secret = '';
   for (let i = 0; i < worlds; i++) secret = await store.add(world);
   const clock = { ms: 0 };
-  const route = newWorldRoute(store, () => clock.ms);
+  const route = newWorldRoutes(store, IN_PROCESS, () => clock.ms);
   const body = JSON.stringify({ secret, terrain: 'sandbox' });
-  return { store, clock, ask: async () => answerOf(await route.request('/', { method: 'POST', body })) };
+  return {
+    store,
+    clock,
+    ask: async () => answerOf(await route.request('/worlds', { method: 'POST', body })),
+  };
 }
 
 test('the holder of a link starts a new world, and can join it', async () => {

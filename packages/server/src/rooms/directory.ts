@@ -1,14 +1,16 @@
 import { type IRoomCache, matchMaker } from '@colyseus/core';
 import { Authority } from '@spillway/shared/sync/authority';
 import type { Identity } from '@spillway/shared/sync/protocol';
+import { takeImage } from '@spillway/shared/world/image';
 import { warn } from '../log';
-import type { Store } from '../storage/store';
+import { copyFromImage, type Store, type WorldCopy } from '../storage/store';
 import type { RoomOptions } from './world-room';
 
 export const ROOM_TYPE = 'world';
 
 interface OpenRoom {
   listing: IRoomCache;
+  authority: Authority;
   /** Set once the room is closing. Colyseus unlists it before its world is saved. */
   closed?: Promise<void>;
 }
@@ -28,6 +30,17 @@ export class Directory {
       if (!room.closed) return matchMaker.reserveSeatFor(room.listing, {}, identity);
       await room.closed;
     }
+  }
+
+  /** The world as it is now: its room's if that is open, and else the stored one. */
+  async copyOf(worldId: string): Promise<WorldCopy> {
+    const room = await this.rooms.get(worldId);
+    if (room && !room.closed) {
+      const { world, encoder } = room.authority.timeline;
+      return copyFromImage(takeImage(world, encoder));
+    }
+    await room?.closed;
+    return this.store.copyOf(worldId);
   }
 
   /**
@@ -53,7 +66,10 @@ export class Directory {
           room.closed = saved.then(forget);
         },
       };
-      const room: OpenRoom = { listing: await matchMaker.handleCreateRoom(ROOM_TYPE, options) };
+      const room: OpenRoom = {
+        listing: await matchMaker.handleCreateRoom(ROOM_TYPE, options),
+        authority: options.authority,
+      };
       return room;
     });
     this.rooms.set(worldId, opening);

@@ -1,13 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import type { Journal, LogEntry, StoredSnapshot, StoredWorld } from '@spillway/shared/sync/journal';
-import { takeImage } from '@spillway/shared/world/image';
+import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import type { Kysely, Transaction } from 'kysely';
 import { openDatabase } from './database';
 import { decodeRecord, encodeRecord } from './records';
 import type { Tables } from './schema';
 
+/** A world at one moment, which gives no right to write to it. */
+export type WorldCopy = Pick<StoredWorld, 'snapshot' | 'log'>;
+
+export function copyFromImage(image: WorldImage): WorldCopy {
+  return { snapshot: { seq: 0, image, counters: [] }, log: [] };
+}
+
 export interface WorldListing {
+  id: string;
   name: string;
   secret: string;
 }
@@ -25,11 +33,15 @@ export class Store {
   }
 
   /** Returns the secret of the owner's link. */
-  async add(world: Simulation): Promise<string> {
+  add(world: Simulation): Promise<string> {
+    return this.addImage(takeImage(world));
+  }
+
+  async addImage(image: WorldImage): Promise<string> {
     // Hex, because a link that ends in "-" or "_" loses it in chat programs.
     const [id, secret] = [randomBytes(8).toString('hex'), randomBytes(16).toString('hex')];
-    const body = encodeRecord({ seq: 0, image: takeImage(world), counters: [] } satisfies StoredSnapshot);
-    const row = { id, name: world.charter.name, created_at: new Date().toISOString(), epoch: 0 };
+    const body = encodeRecord(copyFromImage(image).snapshot);
+    const row = { id, name: image.header.charter.name, created_at: new Date().toISOString(), epoch: 0 };
     await this.db.transaction().execute(async (db) => {
       await db.insertInto('worlds').values(row).execute();
       await db.insertInto('links').values({ secret, world_id: id, role: 'owner' }).execute();
@@ -43,7 +55,7 @@ export class Store {
     return this.db
       .selectFrom('worlds')
       .innerJoin('links', 'links.world_id', 'worlds.id')
-      .select(['name', 'secret'])
+      .select(['id', 'name', 'secret'])
       .orderBy('created_at')
       .execute();
   }
@@ -75,17 +87,13 @@ export class Store {
         .where('id', '=', id)
         .returning('epoch')
         .executeTakeFirstOrThrow();
-      const rows = (table: 'snapshots' | 'log') =>
-        db.selectFrom(table).select('body').where('world_id', '=', id);
-      const snapshot = decodeRecord<StoredSnapshot>((await rows('snapshots').executeTakeFirstOrThrow()).body);
-      const log = await rows('log').orderBy('seq').execute();
-      return {
-        epoch,
-        snapshot,
-        log: log.map(({ body }) => decodeRecord<LogEntry>(body)),
-        journal: this.journal(id, epoch),
-      };
+      return { epoch, ...(await readWorld(db, id)), journal: this.journal(id, epoch) };
     });
+  }
+
+  /** Reads a world up to its last stored edit, and leaves its writer be. */
+  copyOf(id: string): Promise<WorldCopy> {
+    return this.db.transaction().execute((db) => readWorld(db, id));
   }
 
   /** Where the folder was last served, so that a command can print a link that works. */
@@ -134,4 +142,11 @@ export class Store {
         }),
     };
   }
+}
+
+async function readWorld(db: Transaction<Tables>, id: string): Promise<WorldCopy> {
+  const rows = (table: 'snapshots' | 'log') => db.selectFrom(table).select('body').where('world_id', '=', id);
+  const snapshot = decodeRecord<StoredSnapshot>((await rows('snapshots').executeTakeFirstOrThrow()).body);
+  const log = await rows('log').orderBy('seq').execute();
+  return { snapshot, log: log.map(({ body }) => decodeRecord<LogEntry>(body)) };
 }

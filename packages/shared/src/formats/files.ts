@@ -7,6 +7,10 @@ import type { Simulation } from '../world/world';
 import type { Encoding, Heightmap } from './heightmap';
 import { isAsc, readAsc } from './heightmap-asc';
 import { readHeightmapPng } from './heightmap-png';
+import { hasVoxSignature } from './vox-chunks';
+import { readVox } from './vox-read';
+import { readSlab6 } from './vox-slab6';
+import { readWorldFile } from './world-file';
 
 export type FileContent =
   | { kind: 'model'; model: Model }
@@ -49,6 +53,16 @@ const FORMATS: Format[] = [
     title: 'an ESRI .asc grid',
     matches: isAsc,
     read: (bytes) => ({ kind: 'heightmap', map: readAsc(bytes) }),
+  },
+  {
+    title: 'a .vox model',
+    matches: (bytes) => hasVoxSignature(bytes) || readSlab6(bytes) !== null,
+    read: (bytes) => ({ kind: 'model', model: readVox(bytes) }),
+  },
+  {
+    title: 'a .spillway world',
+    matches: startsWith('SPILLWAY'),
+    read: (bytes) => ({ kind: 'world', world: readWorldFile(bytes) }),
   },
 ];
 

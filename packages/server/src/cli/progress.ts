@@ -1,0 +1,15 @@
+/** Names a step on a terminal while it runs, and leaves no trace there or in a pipe. */
+export async function withProgress<Result>(
+  step: string,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  const output = process.stderr;
+  if (!output.isTTY) return work();
+  output.write(`${step}…`);
+  try {
+    return await work();
+  } finally {
+    output.cursorTo(0);
+    output.clearLine(1);
+  }
+}

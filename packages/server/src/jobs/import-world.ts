@@ -1,0 +1,61 @@
+/** A file becomes a world. The command line and the server's worker share this. */
+import { win32 } from 'node:path';
+import { type FileContent, readFile } from '@spillway/shared/formats/files';
+import { ENCODINGS } from '@spillway/shared/formats/heightmap';
+import { LIMITS } from '@spillway/shared/limits';
+import { lineSchema } from '@spillway/shared/parse';
+import { Refusal } from '@spillway/shared/refusal';
+import { worldFromModel } from '@spillway/shared/terrain/from-model';
+import { heightmapOptionsSchema, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { takeImage, type WorldImage } from '@spillway/shared/world/image';
+import type { Simulation } from '@spillway/shared/world/world';
+import * as z from 'zod';
+
+export const importOptionsSchema = z.strictObject({
+  /** The file's name, for messages and as the world's if it is given no other. */
+  file: z.string().min(1).max(1024),
+  name: lineSchema('a name').optional(),
+  encoding: z.enum(ENCODINGS).optional(),
+  ...heightmapOptionsSchema.shape,
+});
+
+export type ImportOptions = z.output<typeof importOptionsSchema>;
+
+const HEIGHTMAP_ONLY = {
+  size: 'a size',
+  relief: 'a height',
+  crop: 'a crop',
+  seaLevel: 'a sea level',
+  metres: 'a scale in metres',
+} satisfies Record<keyof typeof heightmapOptionsSchema.shape, string>;
+
+export async function importWorld(bytes: Uint8Array, options: ImportOptions): Promise<WorldImage> {
+  return buildImage(await readFile(options.file, bytes, { encoding: options.encoding }), options);
+}
+
+export function buildImage(content: FileContent, options: ImportOptions): WorldImage {
+  const image = takeImage(worldOf(content, options));
+  const { charter } = image.header;
+  return {
+    ...image,
+    header: { ...image.header, charter: { ...charter, name: options.name ?? charter.name } },
+  };
+}
+
+function worldOf(content: FileContent, options: ImportOptions): Simulation {
+  const name = nameFrom(options.file);
+  if (content.kind === 'heightmap') return worldFromHeightmap(content.map, { ...options, name });
+  for (const [option, words] of Object.entries(HEIGHTMAP_ONLY)) {
+    if (options[option as keyof typeof HEIGHTMAP_ONLY] === undefined) continue;
+    throw new Refusal(
+      `${options.file}: This is a ${content.kind}, and ${words} applies only to a heightmap.`,
+    );
+  }
+  return content.kind === 'model' ? worldFromModel(content.model, name) : content.world;
+}
+
+/** Windows's rules know both kinds of slash. The cut may split a pair of surrogates, whose half then goes. */
+function nameFrom(file: string): string {
+  const stem = win32.parse(file).name.normalize().trim().slice(0, LIMITS.nameLength);
+  return stem.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || 'Imported world';
+}

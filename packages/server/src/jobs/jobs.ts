@@ -1,0 +1,27 @@
+/** The work that is too slow for the thread of the rooms. What goes in and out must survive a structured clone. */
+import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { takeImage, type WorldImage } from '@spillway/shared/world/image';
+import { exportWorld } from './export-world';
+import { importWorld } from './import-world';
+
+export const JOBS = {
+  generate: (options: unknown): WorldImage => takeImage(generateWorld(options)),
+  import: importWorld,
+  export: exportWorld,
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>;
+export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export interface Order {
+  name: JobName;
+  input: unknown[];
+}
+
+/** A clone of a Refusal is a plain Error, so its message travels alone. */
+export type Answer = { result: unknown } | { refusal: string };
+
+export async function perform({ name, input }: Order): Promise<unknown> {
+  return await (JOBS[name] as (...input: unknown[]) => unknown)(...input);
+}

@@ -1,0 +1,40 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
+import { expect, onTestFinished, test } from 'vitest';
+import { SMALL_WORLD } from '../testing/fixtures';
+import { Busy, Workshop } from './workshop';
+
+const HUGE_WORLD = { terrain: 'valley', size: LIMITS.maxSize };
+
+function workshopWith(limits: object) {
+  const workshop = new Workshop({ ...LIMITS, ...limits });
+  onTestFinished(() => workshop.close());
+  return workshop;
+}
+
+test('jobs wait their turn, past a refusal too, and one too many is turned away', async () => {
+  const workshop = workshopWith({ jobs: 2 });
+  const ended: unknown[] = [];
+  const note = (outcome: unknown) => ended.push(outcome);
+  await Promise.all([
+    workshop.run('generate', { terrain: 'moon' }).catch(note),
+    workshop.run('generate', SMALL_WORLD).then(({ header }) => note(header.charter.size)),
+    workshop.run('generate', SMALL_WORLD).catch(note),
+  ]);
+  expect(ended).toEqual([expect.any(Busy), expect.any(Refusal), SMALL_WORLD.size]);
+});
+
+test.each([
+  [{ jobSeconds: 0.1 }, /more than the 0.1 seconds/],
+  [{ jobBytes: 32 * 1024 * 1024 }, /more than the 32 MB of memory/],
+])('a job is stopped at the limit %j', async (limits, reason) => {
+  await expect(workshopWith(limits).run('generate', HUGE_WORLD)).rejects.toThrow(reason);
+});
+
+test('closing stops the job that runs and those that wait', async () => {
+  const workshop = workshopWith({});
+  const jobs = Promise.allSettled([1, 2].map(() => workshop.run('generate', HUGE_WORLD)));
+  await new Promise(setImmediate);
+  await workshop.close();
+  expect(await jobs).toEqual([1, 2].map(() => ({ status: 'rejected', reason: expect.any(Busy) })));
+});

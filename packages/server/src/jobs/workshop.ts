@@ -1,0 +1,87 @@
+import { Worker } from 'node:worker_threads';
+import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
+import type { Answer, JobInput, JobName, JobResult, Order } from './jobs';
+
+const ENTRY = new URL(
+  import.meta.url.endsWith('.ts') ? 'worker-from-source.js' : 'worker.js',
+  import.meta.url,
+);
+const MEGABYTE = 1024 * 1024;
+const WEIGH_EVERY_MS = 50;
+
+/** The same request may work in a while. */
+export class Busy extends Error {}
+
+export interface JobRunner {
+  /** A job takes over the memory of any bytes that it is given directly. */
+  run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>>;
+}
+
+type Limits = Record<'jobs' | 'jobSeconds' | 'jobBytes', number>;
+
+/** Runs jobs one at a time. Each gets a thread of its own, which gives all its memory back when it ends. */
+export class Workshop implements JobRunner {
+  private held = 0;
+  private last: Promise<unknown> = Promise.resolve();
+  private readonly closing = new AbortController();
+
+  constructor(private readonly limits: Limits = LIMITS) {}
+
+  async run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>> {
+    if (this.held >= this.limits.jobs)
+      throw new Busy('The server is busy with other files. Try again in a moment.');
+    this.held++;
+    const job = this.last.then(() => this.runInThread({ name, input })).finally(() => this.held--);
+    this.last = job.catch(() => undefined);
+    return (await job) as JobResult<Name>;
+  }
+
+  /** Stops the job that runs, and turns away those that wait. */
+  async close(): Promise<void> {
+    this.closing.abort(new Busy('The server is stopping.'));
+    await this.last;
+  }
+
+  private async runInThread(order: Order): Promise<unknown> {
+    const { signal } = this.closing;
+    signal.throwIfAborted();
+    const { jobSeconds, jobBytes } = this.limits;
+    const mostBytes = process.memoryUsage.rss() + jobBytes;
+    const deadlineMs = performance.now() + jobSeconds * 1000;
+    const worker = new Worker(ENTRY, {
+      workerData: order,
+      transferList: order.input.flatMap((item) =>
+        item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [],
+      ),
+      // The host's flags may be such as a worker refuses, like --input-type.
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: jobBytes / MEGABYTE },
+    });
+    let watch: NodeJS.Timeout | undefined;
+    try {
+      const answer = await new Promise<Answer>((resolve, reject) => {
+        const refuse = (cost: string): void =>
+          resolve({
+            refusal: `This needs more than the ${cost} that the server allows. Try something smaller.`,
+          });
+        const tooLarge = (): void => refuse(`${jobBytes / MEGABYTE} MB of memory`);
+        worker.once('message', resolve);
+        worker.on('error', (error: NodeJS.ErrnoException) =>
+          error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : reject(error),
+        );
+        // A worker's own limit leaves out typed arrays, which are most of a world, so the process is weighed too.
+        watch = setInterval(() => {
+          if (signal.aborted) reject(signal.reason as Error);
+          else if (process.memoryUsage.rss() > mostBytes) tooLarge();
+          else if (performance.now() > deadlineMs) refuse(`${jobSeconds} seconds`);
+        }, WEIGH_EVERY_MS);
+      });
+      if ('refusal' in answer) throw new Refusal(answer.refusal);
+      return answer.result;
+    } finally {
+      clearInterval(watch);
+      await worker.terminate();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { generateWorld } from '../terrain/terrains';
+import { writePng } from '../testing/png';
+import { writeTiff } from '../testing/tiff';
+import { readFile } from './files';
+import { writeVox } from './vox-write';
+import { writeWorldFile } from './world-file';
+
+const text = (content: string) => Uint8Array.from(content, (letter) => letter.charCodeAt(0));
+const world = generateWorld({ terrain: 'sandbox', size: [16, 16, 16] });
+const slab6 = Uint8Array.from([...[1, 1, 1].flatMap((side) => [side, 0, 0, 0]), ...new Uint8Array(1 + 768)]);
+
+test.each([
+  ['PNG', writePng({ width: 2, height: 2, depth: 8, pixel: (x) => [x] }), 'heightmap'],
+  ['TIFF', writeTiff({ rows: [[1, 2]] }), 'heightmap'],
+  ['big-endian TIFF', writeTiff({ rows: [[1, 2]], bigEndian: true }), 'heightmap'],
+  ['grid', text('NCOLS 1 NROWS 1 CELLSIZE 1 7'), 'heightmap'],
+  ['MagicaVoxel', writeVox(world), 'model'],
+  ['Slab6', slab6, 'model'],
+  ['Spillway', writeWorldFile(world), 'world'],
+])('a %s file is known whatever it is called', async (_, bytes, kind) => {
+  expect((await readFile('download.txt', bytes)).kind).toBe(kind);
+});
+
+test.each([
+  ['', /^Карта.PNG: This file is empty/],
+  ['1 2 3\n4 5 6\n', /^Карта.PNG: This is not a PNG, .*\.vox/],
+  ['\xff\xd8\xff\xe0', /This is a JPEG/],
+  ['PK\x03\x04', /archive. Unpack it/],
+  ['\xff\xfen\0c\0o\0l\0s\0', /UTF-16/],
+])('the file %j is refused with the reason', async (content, reason) => {
+  await expect(readFile('Карта.PNG', text(content))).rejects.toThrow(reason);
+});
