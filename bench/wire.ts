@@ -1,11 +1,13 @@
 /** Bytes between the real authority and a real replica, on a clock that this file moves. */
 import { setImmediate } from 'node:timers/promises';
+import type { Command } from '@spillway/shared/edits/command';
 import { LIMITS } from '@spillway/shared/limits';
 import { Authority } from '@spillway/shared/sync/authority';
 import { Replica } from '@spillway/shared/sync/replica';
 import type { Socket } from '@spillway/shared/sync/seat';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
+import type { Vec3 } from '@spillway/shared/vector';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
@@ -102,20 +104,37 @@ async function underWay(boats: number): Promise<number> {
   return down / seconds;
 }
 
-/** The largest of a stroke of dabs in the air, each in a frame of its own. It counts that whole frame. */
-async function dryDab(line: Line): Promise<{ down: number; up: number }> {
+/** Each makes a dab near a cell in the air. */
+const DABS: Record<string, (at: Vec3) => Command> = {
+  brush: (sphere) => ({ tool: 'add', shape: { sphere, radius: 4 }, color: '#c08040' }),
+  'glass cylinder': (cylinder) => ({
+    tool: 'add',
+    shape: { cylinder, radius: 4, height: 4 },
+    color: '#c08040',
+    material: 'glass',
+  }),
+  terrain: (at) => ({ tool: 'raise', at, radius: 2, amount: 1 }),
+};
+
+/** The largest of a stroke of dabs, each in a frame of its own. It counts that whole frame. */
+async function dryDab(line: Line, dabAt: (at: Vec3) => Command): Promise<{ down: number; up: number }> {
   const [width, height, depth] = line.authority.world.grid.size;
-  await line.run(TICKS_PER_SECOND);
+  // The first dab also tells its player, and nobody else, that there is a stroke more to undo.
+  const stroke = line.replica.history.undo + 1;
+  const dab = (i: number): Promise<void> =>
+    line.replica.outbox.add(dabAt([width - 10 - i, height - 6, depth - 10]), stroke);
+  await Promise.all([dab(0), line.run(TICKS_PER_SECOND)]);
   const most = { down: 0, up: 0 };
-  for (let i = 0; i < 8; i++) {
-    const shape = { sphere: [width - 10 - i, height - 6, depth - 10] as const, radius: 4 };
+  for (let i = 1; i <= 8; i++) {
     const { down, up } = line.bytes;
-    const stored = line.replica.outbox.add({ tool: 'add', shape, color: '#c08040' });
+    const stored = dab(i);
     most.up = Math.max(most.up, line.bytes.up - up);
     await line.run(1);
     await stored;
     most.down = Math.max(most.down, line.bytes.down - down);
   }
+  // Back to a whole second, so that no dab shares its frame with a hash.
+  await line.run(TICKS_PER_SECOND - 8);
   return most;
 }
 
@@ -123,12 +142,16 @@ async function dryDab(line: Line): Promise<{ down: number; up: number }> {
 export async function benchWire(): Promise<void> {
   const first = await joinLine(generateWorld());
   const joining = first.bytes.down + first.bytes.up;
-  const dab = await dryDab(first);
   const results: [what: string, bytes: number, target: number][] = [
     ['Joining the first world', joining, 1_000_000],
-    ['A dry brush dab, from its player', dab.up, 40],
-    ['A dry brush dab, to each player', dab.down, 40],
   ];
+  for (const [name, dabAt] of Object.entries(DABS)) {
+    const { up, down } = await dryDab(first, dabAt);
+    results.push(
+      [`A dry ${name} dab, from its player`, up, 40],
+      [`A dry ${name} dab, to each player`, down, 40],
+    );
+  }
   for (const side of [64, 256, 1024]) {
     results.push([`A second of moving water, ${side}²`, await movingWater(side), 1000]);
   }

@@ -57,6 +57,8 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   return {
     world,
     edit: async (edit) => replica.outbox.add(parseCommand(edit)),
+    undo: () => replica.outbox.add({ tool: 'undo' }),
+    redo: () => replica.outbox.add({ tool: 'redo' }),
     configure: async (settings) => replica.outbox.add(configureCommand(settings)),
     async place(fixture) {
       const command = placeCommand(fixture, `#${randomBytes(5).toString('hex')}`);

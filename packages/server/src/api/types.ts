@@ -4,11 +4,32 @@
 export type Cell = readonly [number, number, number];
 
 /** A box includes both its corners. A sphere holds the cells whose centres are within its radius. */
-export type Shape = { box: readonly [Cell, Cell] } | { sphere: Cell; radius: number };
+export type Shape =
+  | { box: readonly [Cell, Cell] }
+  | { sphere: Cell; radius: number }
+  /** Upright. The cell is the middle of its lowest layer. */
+  | { cylinder: Cell; radius: number; height: number }
+  /** The cells within `radius` of a segment. However thin it is, they share faces, so it holds water. */
+  | { line: readonly [Cell, Cell]; radius: number };
+
+export type Material = 'matte' | 'glass' | 'metal' | 'glow';
 
 export type Edit =
   /** `paint` recolours the voxels that are there. A colour is `#rgb` or `#rrggbb`. */
-  | { tool: 'add' | 'paint'; shape: Shape; color: string }
+  | { tool: 'add' | 'paint'; shape: Shape; color: string; material?: Material }
+  /** Recolours the voxels of one colour and material that are joined by faces to the one at `at`. */
+  | { tool: 'fill'; at: Cell; color: string; material?: Material }
+  /**
+   * Moves the ground in a disc by up to `amount` layers, and by less toward the rim. `at` is the first air cell
+   * over the ground, and the height that `flatten` works toward. `color` is for ground on the bare floor.
+   */
+  | {
+      tool: 'raise' | 'lower' | 'flatten' | 'smooth';
+      at: Cell;
+      radius: number;
+      amount: number;
+      color?: string;
+    }
   /** `pour` adds as much water as the shape holds, `drain` takes the water in it, `flood` fills up to its top. */
   | { tool: 'remove' | 'pour' | 'drain' | 'flood'; shape: Shape }
   /** A shower of up to 1 voxel, all at once, on the open ground within `radius` columns of a cell. */
@@ -160,6 +181,9 @@ export interface WorldReader {
 /** A world with no server. A call that throws has changed nothing. */
 export interface World extends WorldReader {
   edit(edit: Edit): void;
+  /** Takes back the latest edit that wrote voxels. It throws if there is none. Water is moved aside, never undone. */
+  undo(): void;
+  redo(): void;
   configure(settings: Partial<Settings>): void;
   /** Returns its id. */
   place(fixture: NewFixture): string;
@@ -198,6 +222,9 @@ export interface Player {
   readonly world: WorldReader;
   /** Resolves once the edit is stored and shows in `world`. Edits apply in the order of the calls. */
   edit(edit: Edit): Promise<void>;
+  /** Takes back this player's latest edit that wrote voxels, but for cells that others have written since. */
+  undo(): Promise<void>;
+  redo(): Promise<void>;
   configure(settings: Partial<Settings>): Promise<void>;
   /** Resolves to its id. */
   place(fixture: NewFixture): Promise<string>;

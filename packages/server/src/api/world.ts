@@ -1,5 +1,6 @@
 import { perform } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
+import type { Author } from '@spillway/shared/edits/history';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
 import {
@@ -13,6 +14,9 @@ import {
 import { Reader } from './reader';
 import type { Edit, FixtureChanges, NewFixture, Settings, Storm, World, WorldOptions } from './types';
 
+/** Not the author of what the generator did, so that is out of an undo's reach. */
+const SCRIPT: Author = { player: 'script' };
+
 class OfflineWorld extends Reader implements World {
   readonly #world: Simulation;
 
@@ -24,7 +28,15 @@ class OfflineWorld extends Reader implements World {
   edit(edit: Edit): void {
     const command = parseCommand(edit);
     if (command.tool === 'step') this.step(command.count);
-    else perform(this.#world, command);
+    else perform(this.#world, command, SCRIPT);
+  }
+
+  undo(): void {
+    perform(this.#world, { tool: 'undo' }, SCRIPT);
+  }
+
+  redo(): void {
+    perform(this.#world, { tool: 'redo' }, SCRIPT);
   }
 
   configure(settings: Partial<Settings>): void {

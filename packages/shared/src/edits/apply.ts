@@ -74,6 +74,7 @@ function check(world: World, command: Command): void {
 function shapeOf(command: Command): Shape | null {
   if ('shape' in command) return command.shape;
   if (command.tool === 'stamp') return { box: boundsOfStamp(command) };
+  if (command.tool === 'fill') return { box: [command.at, command.at] };
   if (isTerrainEdit(command)) return discOf(command);
   return command.tool === 'rain' ? showerShape(command) : null;
 }

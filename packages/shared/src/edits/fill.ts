@@ -8,6 +8,7 @@ import { DIRECTIONS, NONE } from '../world/grid';
 import { entryFor, type FillEdit } from './command';
 import type { Pen } from './pen';
 
+/** In air it does nothing, as paint does: that is where a mirrored click often lands. */
 export function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
   const runs = findRegion(pen.draft, edit.at);
   const value = palette.voxelFor(entryFor(edit));
@@ -18,7 +19,7 @@ export function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
 function findRegion(voxels: VoxelSource, at: Vec3): number[] {
   const { grid } = voxels;
   const value = voxelAt(voxels, ...at);
-  if (value === AIR) throw new Refusal(`There is no voxel to fill at ${at.join(', ')}.`);
+  if (value === AIR) return [];
   // What has been found is rubbed out here, so that it is found once.
   const left = new Draft(voxels);
   const runs: number[] = [];

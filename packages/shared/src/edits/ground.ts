@@ -10,6 +10,9 @@ import { forEachRun, reachOf, type Shape } from './shapes';
 /** For ground that has neither a colour of its own nor a neighbour's. */
 const GRASS = 0x5a9a48;
 
+/** Flattens the top of the falloff, so that the least dab moves a patch and not a lone column. */
+const CROWN = 1.1;
+
 /** A column under the brush. */
 interface Spot {
   /** 1 in the middle, falling smoothly to 0 just past the rim. */
@@ -25,7 +28,7 @@ interface Spot {
  * the golden ratio with each layer that the middle moves, so dab after dab adds up to the falloff and not to a cliff.
  */
 function roundingAt(middleHeight: number): number {
-  return 0.1 + (0.8 * ((middleHeight * 40503) % 65536)) / 65536;
+  return ((middleHeight * 40503 + 32768) % 65536) / 65536;
 }
 
 /** The layers by which each tool moves a column. */
@@ -66,7 +69,7 @@ export function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void 
   forEachRun(grid, discOf(edit), (column) => {
     const [x, z] = [grid.xOf(column), grid.zOf(column)];
     const inward = 1 - ((x - middleX) * (x - middleX) + (z - middleZ) * (z - middleZ)) / (rim * rim);
-    const [weight, height] = [inward * inward, heightAt(x, z)];
+    const [weight, height] = [Math.min(1, CROWN * inward * inward), heightAt(x, z)];
     const meanHeight = (): number => {
       let sum = 0;
       for (let i = 0; i < 9; i++) sum += heightAt(x + (i % 3) - 1, z + Math.floor(i / 3) - 1);

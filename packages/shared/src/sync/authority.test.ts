@@ -113,7 +113,7 @@ describe('recovery', () => {
     const player = await room.join('ada');
     for (let tick = 0; tick < 40; tick++) {
       if (tick === 20) await room.authority.save();
-      if (tick % 3 === 0) player.edit(randomCommand(random, room.world));
+      if (tick % 3 === 0) player.edit(randomCommand(random, room.world, player.identity.player));
       await room.tick();
     }
     player.edit(pour([1, 15, 1]));

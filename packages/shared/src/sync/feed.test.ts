@@ -40,7 +40,7 @@ describe('a frozen replica', () => {
     frozen.frozen = true;
     const wave = async (ticks: number) => {
       for (let i = 0; i < ticks; i++) {
-        driver.replica.send([ToServer.Cursor, [i % 16, 1, 2, 3]]);
+        driver.replica.point({ shape: { sphere: [i % 16, 1, 2], radius: 3 }, color: 0 });
         await room.tick();
       }
       return frozen.line!.toClient.length;
@@ -48,8 +48,8 @@ describe('a frozen replica', () => {
     const queued = await wave(900);
     expect(await wave(900)).toBe(queued);
 
-    driver.replica.send([ToServer.Cursor, null]);
-    driver.replica.send([ToServer.Rename, 'renamed']);
+    driver.replica.point(null);
+    driver.replica.send([ToServer.Rename, 'renamed', 0]);
     await room.tick(6);
     frozen.frozen = false;
     await room.tick(6);
@@ -110,7 +110,9 @@ test('a replica that stays too slow watches, can still edit, and later steps the
 
 test('a join sends the nearest tiles first', () => {
   const player = new SimulatedRoom(scene([96, 16, 96])).admit('new');
-  const [, part] = player.line!.toClient.map(({ bytes }) => unpack(bytes) as [number, [number][]]);
+  const part = player
+    .line!.toClient.map(({ bytes }) => unpack(bytes) as [number, [number][]])
+    .find(([type]) => type === ToClient.Tiles)!;
   const tiles = part[1].map(([tile]) => tile);
   expect(tiles[0]).toBe(4);
   expect(tiles.slice(1, 5).sort()).toEqual([1, 3, 5, 7]);

@@ -81,3 +81,37 @@ test('a palette that a snapshot mends is the one on show', async () => {
   await room.until(() => player.replica.stats.snapshots.repair > 0);
   expect(colorAt(0, 0, 0)).toBe(0x8a8f98);
 });
+
+test('a hill and then a fill of it show at once, and only what they reach is drawn again', async () => {
+  const { room, player, redrawn, colorAt } = await lake();
+  player.edit({ tool: 'raise', at: [8, 2, 8], radius: 0, amount: 3 });
+  player.edit({ tool: 'fill', at: [8, 4, 8], color: '#0f0' });
+  const seen = () => [colorAt(8, 5, 8), colorAt(8, 4, 8), colorAt(0, 0, 0)];
+  expect(seen()).toEqual([null, 0x00ff00, 0x00ff00]);
+  expect(redrawn).toEqual([
+    [
+      [8, 2, 8],
+      [8, 4, 8],
+    ],
+    [
+      [0, 0, 0],
+      [15, 4, 15],
+    ],
+  ]);
+  await room.drain();
+  expect(seen()).toEqual([null, 0x00ff00, 0x00ff00]);
+});
+
+test('an edit that the rules refuse shows as nothing', async () => {
+  const { room, player, colorAt } = await lake();
+  const receipt = player.edit({
+    tool: 'stamp',
+    at: [0, 9, 0],
+    size: [1, 1, 1],
+    palette: [1],
+    cells: Uint8Array.of(255),
+  });
+  expect(colorAt(0, 9, 0)).toBeNull();
+  await room.drain();
+  expect(receipt.status).toMatch(/Bad stamp/);
+});

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { isTerrainEdit } from '../edits/command';
+import { discOf } from '../edits/ground';
 import { forEachRun, type Shape } from '../edits/shapes';
 import { seededRandom } from '../mix';
 import { pack, unpack } from '../packing';
@@ -18,7 +20,13 @@ test('a command that has travelled has the same tool, colour and cells', () => {
     const sent = randomCommand(random, world);
     const received = parsePackedCommand(unpack(pack(packCommand(sent))));
     const [a, b] = [sent, received].map((each) =>
-      'shape' in each ? { ...each, shape: runsOf(each.shape) } : each,
+      'shape' in each
+        ? { ...each, shape: runsOf(each.shape) }
+        : isTerrainEdit(each)
+          ? { ...each, radius: runsOf(discOf(each)) }
+          : each.tool === 'stamp'
+            ? { ...each, cells: [...each.cells] }
+            : each,
     );
     expect(b).toEqual(a);
   }
@@ -26,7 +34,7 @@ test('a command that has travelled has the same tool, colour and cells', () => {
 
 test('a brush edit is laid out as tool and kind of shape, colour, and shape', () => {
   expect(packCommand({ tool: 'paint', color: '#c33', shape: { sphere: [1, 2, 3], radius: 2.5 } })).toEqual([
-    2, 0xcc3333, 1, 2, 3, 6,
+    4, 0xcc3333, 1, 2, 3, 6,
   ]);
   expect(
     packCommand({
@@ -38,5 +46,10 @@ test('a brush edit is laid out as tool and kind of shape, colour, and shape', ()
         ],
       },
     }),
-  ).toEqual([11, 1, 2, 3, 4, 5, 6]);
+  ).toEqual([21, 1, 2, 3, 4, 5, 6]);
+  const shape = { cylinder: [1, 2, 3], radius: 2, height: 7 } as const;
+  expect(packCommand({ tool: 'add', color: '#c33', material: 'metal', shape })).toEqual([
+    2, 0x02cc3333, 1, 2, 3, 4, 7,
+  ]);
+  expect(packCommand({ tool: 'lower', at: [1, 2, 3], radius: 3, amount: 2 })).toEqual([25, 1, 2, 3, 9, 2]);
 });

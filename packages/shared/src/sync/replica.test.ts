@@ -20,7 +20,9 @@ async function fuzz(seed: number, ticks: number) {
     for (const player of room.players) {
       if (random() < 0.2) player.delayMs = randomInteger(random, 0, 250);
       if (random() < 0.15)
-        receipts.get(player.identity.sender)!.push(player.edit(randomCommand(random, room.world)));
+        receipts
+          .get(player.identity.sender)!
+          .push(player.edit(randomCommand(random, room.world, player.identity.player)));
       if (!player.line) {
         if (random() < 0.2) player.connect();
       } else if (random() < 0.03) {
@@ -38,10 +40,15 @@ async function fuzz(seed: number, ticks: number) {
   return { room, receipts, drops };
 }
 
-/** A command is made for the world as it is, so it can only fail by naming what another has dismantled since. */
-function expectedStatuses(commands: Command[]): string[] {
+/**
+ * A command is made for the world as it is, so it can only fail by naming what another has dismantled since, or
+ * by asking for a stroke that the player's own waiting edits have used up.
+ */
+function expectedStatuses(commands: Command[]): unknown[] {
   const gone = new Set<string>();
   return commands.map((command) => {
+    if (command.tool === 'undo' || command.tool === 'redo')
+      return expect.toBeOneOf(['stored', `You have nothing to ${command.tool}.`]) as unknown;
     if ('id' in command && gone.has(command.id))
       return `There is nothing called "${command.id}" in this world. It may have been removed.`;
     if (command.tool === 'dismantle') gone.add(command.id);
@@ -64,13 +71,17 @@ describe('five replicas that edit under delay, drops and late joins', () => {
       for (const { world } of room.players)
         expect(sharedState(world), `seed ${seed}`).toEqual(sharedState(room.world));
 
+      for (const { replica, identity } of room.players)
+        expect(replica.history).toEqual(room.world.history.depthOf(identity.player));
+
       const stored = room.journal.history.flatMap(({ edits }) => edits);
       expect(stored).toHaveLength([...receipts.values()].flat().length);
       expect(stored.map(({ sender, counter }) => receipts.get(sender)![counter - 1].status)).toEqual(
         expectedStatuses(stored.map(({ command }) => command)),
       );
-      for (const { command } of stored)
-        tried.add(command.tool === 'place' ? command.fixture.kind : command.tool);
+      for (const { sender, counter, command } of stored)
+        if (receipts.get(sender)![counter - 1].status === 'stored')
+          tried.add(command.tool === 'place' ? command.fixture.kind : command.tool);
       for (const { command } of stored)
         if (command.tool === 'configure') tried.add(`edges: ${command.settings.edges}`);
       if ([...room.world.logbooks.values()].some(({ recent }) => recent.length > 0))
@@ -85,7 +96,8 @@ describe('five replicas that edit under delay, drops and late joins', () => {
     }
     const sources = ['spring', 'sink', 'rain', 'storm', 'dry', 'edges: sea', 'edges: drain'];
     const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
-    expect([...sources, ...others].filter((name) => !tried.has(name))).toEqual([]);
+    const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
+    expect([...sources, ...others, ...studio].filter((name) => !tried.has(name))).toEqual([]);
   });
 
   test('are told apart from the server by one corrupt basin', async () => {

@@ -1,41 +1,32 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
-import type { BrushEdit, Command, FixtureCommand } from '../edits/command';
+import type { BrushEdit, Command, FixtureCommand, TerrainEdit } from '../edits/command';
+import { type Direction, SOLE_AUTHOR } from '../edits/history';
 import type { Shape } from '../edits/shapes';
 import { COURSES, type Fixture, type FixtureChanges, layersOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
 import { Landscape } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
-import { hexFromRgb } from '../voxels/palette';
 import { EDGES, SETTING_RANGES } from '../water/settings';
 import { ONE } from '../water/units';
 import type { Simulation, World } from '../world/world';
+import {
+  anyOf,
+  type Random,
+  randomCell,
+  randomInteger,
+  randomPaint,
+  randomShape,
+  randomStamp,
+  randomTerrainEdit,
+} from './random-edits';
 
-/** Gives numbers in [0, 1), as `seededRandom` does. */
-export type Random = () => number;
-
-/** Both ends included. */
-export function randomInteger(random: Random, low: number, high: number): number {
-  return low + Math.floor(random() * (high - low + 1));
-}
-
-function randomCell(random: Random, size: Vec3): Vec3 {
-  const [x, y, z] = size.map((length) => randomInteger(random, 0, length - 1));
-  return [x, y, z];
-}
-
-/** It holds a cell of the world, so it is never refused, and it may hang over the edge. */
-function randomShape(random: Random, size: Vec3): Shape {
-  const cell = randomCell(random, size);
-  if (random() < 0.5) return { sphere: cell, radius: random() * 7 };
-  const [x, y, z] = cell.map((value) => value + randomInteger(random, -9, 9));
-  return { box: [cell, [x, y, z]] };
-}
+export { type Random, randomInteger };
 
 interface CommandKind {
   /** How often it comes, against the others. */
   weight: number;
-  make(random: Random, world: World): Command;
+  make(random: Random, world: World, player: string): Command;
 }
 
 function brush(tool: BrushEdit['tool'], weight: number): CommandKind {
@@ -43,9 +34,20 @@ function brush(tool: BrushEdit['tool'], weight: number): CommandKind {
     weight,
     make(random, { grid }) {
       const shape = randomShape(random, grid.size);
-      if (tool !== 'add' && tool !== 'paint') return { tool, shape };
-      return { tool, shape, color: hexFromRgb(randomInteger(random, 0, 0xffffff)) };
+      return tool === 'add' || tool === 'paint' ? { tool, shape, ...randomPaint(random) } : { tool, shape };
     },
+  };
+}
+
+function terrain(tool: TerrainEdit['tool']): CommandKind {
+  return { weight: 1, make: (random, { grid }) => randomTerrainEdit(random, grid.size, tool) };
+}
+
+function throughHistory(tool: Direction, weight: number): CommandKind {
+  return {
+    weight,
+    make: (random, world, player) =>
+      world.history.depthOf(player)[tool] > 0 ? { tool } : randomCommand(random, world, player),
   };
 }
 
@@ -70,10 +72,6 @@ function randomConfigure(random: Random, { grid }: World): Command {
       seaLevel: randomInteger(random, 0, grid.size[1] * ONE),
     },
   };
-}
-
-function anyOf<Value>(random: Random, values: readonly Value[]): Value {
-  return values[randomInteger(random, 0, values.length - 1)];
 }
 
 function randomFixture(random: Random, { grid: { size } }: World): Fixture {
@@ -126,6 +124,29 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
   add: brush('add', 4),
   remove: brush('remove', 5),
   paint: brush('paint', 1),
+  raise: terrain('raise'),
+  lower: terrain('lower'),
+  flatten: terrain('flatten'),
+  smooth: terrain('smooth'),
+  fill: {
+    weight: 1,
+    make: (random, { grid }) => ({ tool: 'fill', at: randomCell(random, grid.size), ...randomPaint(random) }),
+  },
+  stamp: { weight: 2, make: (random, { grid }) => randomStamp(random, grid) },
+  recolor: {
+    weight: 1,
+    make: (random, world, player) =>
+      world.palette.entries.length > 0
+        ? {
+            tool: 'recolor',
+            voxel: randomInteger(random, 1, world.palette.entries.length),
+            ...randomPaint(random),
+          }
+        : randomCommand(random, world, player),
+  },
+  undo: throughHistory('undo', 5),
+  // It has a turn only between an undo and the next stroke.
+  redo: throughHistory('redo', 10),
   pour: brush('pour', 4),
   drain: brush('drain', 2),
   flood: brush('flood', 2),
@@ -144,7 +165,8 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
   configure: { weight: 2, make: randomConfigure },
   dry: {
     weight: 1,
-    make: (random, world) => (random() < 0.3 ? { tool: 'dry' } : randomCommand(random, world)),
+    make: (random, world, player) =>
+      random() < 0.3 ? { tool: 'dry' } : randomCommand(random, world, player),
   },
   storm: {
     weight: 1,
@@ -156,12 +178,12 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
   },
 };
 
-/** Any command but `step`. None changes the speed, and the world, as it is now, refuses none. */
-export function randomCommand(random: Random, world: World): Command {
+/** Any command but `step`. None changes the speed, and the world, as it is now, refuses none from this player. */
+export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR.player): Command {
   const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
     new Array<CommandKind>(kind.weight).fill(kind),
   );
-  return kinds[randomInteger(random, 0, kinds.length - 1)].make(random, world);
+  return kinds[randomInteger(random, 0, kinds.length - 1)].make(random, world, player);
 }
 
 /** Rough ground with caves and bridges, and water at two levels, so that it starts to move at once. */

@@ -1,9 +1,10 @@
 /** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
 import type { Command } from '../edits/command';
 import { Authority } from '../sync/authority';
-import type { Cursor, Identity, Player } from '../sync/protocol';
+import type { ChatLine, Cursor, Identity, Player } from '../sync/protocol';
 import { Replica } from '../sync/replica';
 import type { Seat } from '../sync/seat';
+import type { Vec3 } from '../vector';
 import { CpuWater } from '../water/cpu-water';
 import { TICKS_PER_SECOND } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
@@ -35,6 +36,8 @@ export class SimulatedPlayer {
   stepCostMs = 0;
   roster: Player[] = [];
   readonly cursors = new Map<number, Cursor>();
+  readonly heard: ChatLine[] = [];
+  readonly pings: [seat: number, cell: Vec3][] = [];
   /** Refusals of messages that were no edit. */
   readonly complaints: string[] = [];
   private busyUntilMs = 0;
@@ -47,6 +50,8 @@ export class SimulatedPlayer {
     this.replica = new Replica((slots) => new CpuWater(slots), {
       players: (players) => (this.roster = players),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
+      said: (line) => this.heard.push(line),
+      pinged: (seat, cell) => this.pings.push([seat, cell]),
       refused: (reason) => this.complaints.push(reason),
     });
   }
@@ -78,9 +83,9 @@ export class SimulatedPlayer {
     this.replica.detach();
   }
 
-  edit(command: Command): Receipt {
+  edit(command: Command, stroke?: number): Receipt {
     const receipt = { status: 'waiting' };
-    this.replica.outbox.add(command).then(
+    this.replica.outbox.add(command, stroke).then(
       () => (receipt.status = 'stored'),
       (error: Error) => (receipt.status = error.message),
     );

@@ -49,7 +49,9 @@ export class Palette {
 
 /** Weighted by how well the eye tells shades of red, green and blue apart. */
 function colorDistance(a: number, b: number): number {
-  const [red, green, blue] = [16, 8, 0].map((shift) => ((a >> shift) & 255) - ((b >> shift) & 255));
+  const red = ((a >> 16) & 255) - ((b >> 16) & 255);
+  const green = ((a >> 8) & 255) - ((b >> 8) & 255);
+  const blue = (a & 255) - (b & 255);
   return 3 * red * red + 4 * green * green + 2 * blue * blue;
 }
 

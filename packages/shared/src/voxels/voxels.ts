@@ -38,10 +38,10 @@ export class Draft implements VoxelSource {
   }
 
   /**
-   * Writes a value to the cells `from` up to but not including `to`, or only to the solid ones among them.
+   * Writes a value to the cells `from` up to but not including `to`.
    * Returns whether any cell turned from air to solid or back.
    */
-  fill(column: number, from: number, to: number, value: number, solidOnly = false): boolean {
+  fill(column: number, from: number, to: number, value: number): boolean {
     const offset = columnOffset(column);
     let reshaped = false;
     for (let base = from & ~31; base < to; base += TILE) {
@@ -49,12 +49,11 @@ export class Draft implements VoxelSource {
       let voxels = this.chunks.get(index);
       if (!voxels) {
         const chunk = this.base.chunk(index);
-        if (chunk === value || (solidOnly && chunk === AIR)) continue;
+        if (chunk === value) continue;
         this.chunks.set(index, (voxels = expand(chunk)));
       }
       const end = offset + Math.min(to - base, TILE);
       for (let i = offset + Math.max(from - base, 0); i < end; i++) {
-        if (solidOnly && voxels[i] === AIR) continue;
         reshaped ||= (voxels[i] === AIR) !== (value === AIR);
         voxels[i] = value;
       }

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { entryAt } from '../testing/cells';
+import { add, flood, imbalance, remove, scene } from '../testing/scenes';
+import { SimulatedRoom } from '../testing/simulated-room';
+
+const STONE = 0x8a8f98;
+
+test.each<[string, (room: SimulatedRoom) => unknown]>([
+  ['a reconnect', (room) => room.players.forEach((player) => player.drop())],
+  ['a crash', (room) => room.crash()],
+  ['the room’s closing', (room) => room.authority.save().then(() => room.crash())],
+])('strokes, done and undone, outlive %s', async (_, interrupt) => {
+  const room = new SimulatedRoom(scene([16, 16, 16], flood([0, 0, 0], [15, 3, 15])));
+  const [ada, bob] = [await room.join('ada'), await room.join('bob')];
+  ada.edit(add([0, 0, 0], [1, 0, 0]), 1);
+  await room.drain();
+  // Half of the stroke is in a snapshot, and half in the log.
+  await room.authority.save();
+  ada.edit(add([2, 0, 0]), 1);
+  ada.edit(add([3, 0, 0]));
+  ada.edit({ tool: 'undo' });
+  bob.edit(add([1, 0, 0]));
+  await room.drain();
+
+  await interrupt(room);
+  for (const player of room.players) player.connect();
+  await room.drain();
+  expect([ada.replica.history, bob.replica.history]).toEqual([
+    { undo: 1, redo: 1 },
+    { undo: 1, redo: 0 },
+  ]);
+  const after = async (...tools: ('undo' | 'redo')[]) => {
+    const receipts = tools.map((tool) => ada.edit({ tool }));
+    await room.drain();
+    return [receipts.at(-1)!.status, ...[0, 1, 2, 3].map((x) => entryAt(bob.world, [x, 0, 0]))];
+  };
+  expect(await after('undo', 'undo')).toEqual(['You have nothing to undo.', null, STONE, null, null]);
+  expect(await after('redo', 'redo')).toEqual(['stored', STONE, STONE, STONE, STONE]);
+  expect([room.strays(), imbalance(room.world), bob.replica.stats.snapshots.repair]).toEqual([[], 0, 0]);
+});
+
+test('a reloaded page undoes what it did before, and its stroke numbers start afresh', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const before = await room.join('ada');
+  before.edit(add([0, 0, 0]), 1);
+  await room.drain();
+  const reloaded = room.admit('reloaded');
+  reloaded.drop();
+  reloaded.identity.player = before.identity.player;
+  reloaded.connect();
+  reloaded.edit(remove([0, 0, 0]), 1);
+  await room.drain();
+  expect([before.replica.history.undo, reloaded.replica.history.undo]).toEqual([2, 2]);
+  reloaded.edit({ tool: 'undo' });
+  await room.drain();
+  expect(entryAt(before.world, [0, 0, 0])).toBe(STONE);
+});
+
+test('an undo that is sent again after a lost answer applies once', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const ada = await room.join('ada');
+  for (const x of [0, 1]) ada.edit(add([x, 0, 0]));
+  await room.drain();
+  ada.frozen = true;
+  const receipt = ada.edit({ tool: 'undo' });
+  await room.until(() => entryAt(room.world, [1, 0, 0]) === null);
+  ada.drop();
+  ada.frozen = false;
+  ada.connect();
+  await room.drain();
+  expect([receipt.status, ada.replica.history]).toEqual(['stored', { undo: 1, redo: 1 }]);
+});
