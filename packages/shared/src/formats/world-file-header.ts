@@ -16,6 +16,13 @@ import type { World, WorldHeader } from '../world/world';
 
 const WHAT = '.spillway file';
 
+/** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
+function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
+  return z.array(z.unknown()).max(most).pipe(z.array(item));
+}
+
+const MOST_FIXTURES = Object.values<number>(LIMITS.fixtures).reduce((sum, most) => sum + most);
+
 /** A thousand years, which leaves a double room to count on. */
 const tick = integerIn([0, 0x100_0000_0000]);
 /** Short of where a double rounds, even once `keepExact` has set it back. */
@@ -50,7 +57,7 @@ const hull = z.strictObject({
     .refine(([x, y]) => Math.abs(x * x + y * y - 1) < 0.01, 'expected a unit vector'),
 });
 
-const samples = z.array(z.tuple([tick, z.int32().min(0), volume])).max(KEPT_SAMPLES);
+const samples = listOf(z.tuple([tick, z.int32().min(0), volume]), KEPT_SAMPLES);
 const run = z.strictObject({ start: tick, samples }).nullable();
 const passed = integerIn([-LEDGER_TURN / 64, LEDGER_TURN / 64]);
 const logbook = z.strictObject({
@@ -62,14 +69,14 @@ const logbook = z.strictObject({
 
 const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
   charter,
-  palette: z.array(integerIn([0, (MATERIALS.length << 24) - 1])).max(PALETTE_SIZE),
+  palette: listOf(integerIn([0, (MATERIALS.length << 24) - 1]), PALETTE_SIZE),
   settings: settingsSchema.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
-  fixtures: z.array(z.tuple([idSchema, fixture])),
-  fleet: z.array(z.tuple([idSchema, hull])),
-  logbooks: z.array(z.tuple([idSchema, logbook])),
+  fixtures: listOf(z.tuple([idSchema, fixture]), MOST_FIXTURES),
+  fleet: listOf(z.tuple([idSchema, hull]), LIMITS.fixtures.boat),
+  logbooks: listOf(z.tuple([idSchema, logbook]), LIMITS.fixtures.gauge),
 });
 
 export function damagedWorld(cause: string): Refusal {

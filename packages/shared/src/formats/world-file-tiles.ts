@@ -5,12 +5,12 @@
 import { LIMITS } from '../limits';
 import { originOf } from '../meshing/neighbourhood';
 import { formatCount } from '../refusal';
-import { AIR, type Chunk, CHUNK_VOXELS, expand } from '../voxels/chunk';
+import { AIR, type Chunk, CHUNK_VOXELS } from '../voxels/chunk';
 import { Patch } from '../water/backend';
+import { findSpans } from '../water/basins';
 import { CAP_HEIGHT, headOf, TIGHT_TICKS } from '../water/link';
 import { ceilingOf, END, floorOf, type Slots } from '../water/slots';
 import { ONE } from '../water/units';
-import { TILE } from '../world/grid';
 import type { Simulation, World } from '../world/world';
 import { damagedWorld } from './world-file-header';
 
@@ -25,36 +25,40 @@ export function chunkBytes(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
 }
 
-/** Reads a tile's chunks, and finds its basins. */
-export function readLand(world: World, tile: number, nextPart: NextPart): void {
-  const { grid, voxels, basins } = world;
-  for (let index = tile * grid.layers; index < (tile + 1) * grid.layers; index++) {
-    const bytes = nextPart(CHUNK_VOXELS);
-    if (bytes.length !== 1 && bytes.length !== CHUNK_VOXELS)
-      throw damagedWorld('a chunk of voxels is incomplete');
-    const chunk = bytes.length === 1 ? bytes[0] : bytes;
-    if (chunk !== AIR) checkVoxels(world, index, expand(chunk));
-    voxels.replace(index, chunk);
+/** Reads every chunk, and finds the basins once it is known that they are not too many. */
+export function readLand(world: World, nextPart: NextPart): void {
+  const { grid, voxels } = world;
+  let roofed = 0;
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    for (let index = tile * grid.layers; index < (tile + 1) * grid.layers; index++) {
+      voxels.replace(index, readChunk(world, index, nextPart(CHUNK_VOXELS)));
+    }
+    for (const column of grid.columnsOf(tile)) roofed += findSpans(voxels, column).length - 1;
+    if (roofed > LIMITS.roofedBasins) {
+      throw damagedWorld(
+        `it has more pockets of air under a roof than the limit of ${formatCount(LIMITS.roofedBasins)}`,
+      );
+    }
   }
-  world.reshape(grid.columnsOf(tile));
-  if (basins.roofedCount > LIMITS.roofedBasins) {
-    throw damagedWorld(
-      `it has more pockets of air under a roof than the limit of ${formatCount(LIMITS.roofedBasins)}`,
-    );
-  }
+  for (let tile = 0; tile < grid.tileCount; tile++) world.reshape(grid.columnsOf(tile));
 }
 
-function checkVoxels({ grid, palette }: World, index: number, cells: Uint8Array): void {
+function readChunk({ grid, palette }: World, index: number, bytes: Uint8Array): Chunk {
+  if (bytes.length !== 1 && bytes.length !== CHUNK_VOXELS)
+    throw damagedWorld('a chunk of voxels is incomplete');
   const [width, height, depth] = originOf(grid, index).map((start, axis) => grid.size[axis] - start);
   const colors = palette.entries.length;
-  for (let at = 0; at < CHUNK_VOXELS; at++) {
-    if (cells[at] === AIR) continue;
-    if (cells[at] > colors)
-      throw damagedWorld(`a voxel has colour ${cells[at]}, and the palette has ${colors}`);
-    if (at % TILE >= height || (at >> 5) % TILE >= width || at >> 10 >= depth) {
+  for (let i = 0; i < bytes.length; i++) {
+    if (bytes[i] === AIR) continue;
+    if (bytes[i] > colors)
+      throw damagedWorld(`a voxel has colour ${bytes[i]}, and the palette has ${colors}`);
+    // One value for the whole chunk is checked at its furthest cell.
+    const cell = CHUNK_VOXELS - bytes.length + i;
+    if ((cell & 31) >= height || ((cell >> 5) & 31) >= width || cell >> 10 >= depth) {
       throw damagedWorld('it has a voxel outside the world');
     }
   }
+  return bytes.length === 1 ? bytes[0] : bytes;
 }
 
 /** What a tile's water is stored for, in the order of the file. A side that is a wall has no link. */

@@ -53,15 +53,15 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   const { tileCount, layers } = new Grid(header.charter.size);
   const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
   if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
-  let taken = 0;
-  const nextPart = (mostBytes: number): Uint8Array => inflate(parts[taken++], mostBytes);
+  let used = 0;
+  const nextPart = (mostBytes: number): Uint8Array => inflate(parts[used++], mostBytes);
 
   const world = createSimulation(header.charter);
   admitHeader(world, header);
-  for (let tile = 0; tile < tileCount; tile++) readLand(world, tile, nextPart);
+  readLand(world, nextPart);
   for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart);
-  const { start, added, taken: lost } = world.ledger;
-  if (start + (added - lost) !== world.water.volume())
+  const { start, added, taken } = world.ledger;
+  if (start + (added - taken) !== world.water.volume())
     throw damagedWorld('its ledger does not account for its water');
   return world;
 }

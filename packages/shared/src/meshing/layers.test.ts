@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { type ChunkMesh, meshChunk } from './greedy';
+import { meshLayers } from './layers';
+import { PADDED } from './neighbourhood';
+
+const [STONE, CLEAR, GREEN] = [1, 2, 3];
+const IS_GLASS = new Uint8Array(256).fill(1, CLEAR, GREEN + 1);
+
+/** Each is x, y, z and a voxel. −1 and 32 are in the chunks beside. */
+function neighbourhood(...voxels: number[][]): Uint8Array {
+  const cells = new Uint8Array(PADDED ** 3);
+  for (const [x, y, z, voxel] of voxels) cells[((z + 1) * PADDED + x + 1) * PADDED + y + 1] = voxel;
+  return cells;
+}
+
+const facesOf = ({ surfaces }: ChunkMesh, voxel: number) =>
+  [...surfaces.filter((_, i) => i % 16 === 1 && surfaces[i - 1] === voxel)].sort();
+const darkest = ({ surfaces }: ChunkMesh) => Math.min(...surfaces.filter((_, i) => i % 4 === 2));
+
+test('solid voxels are drawn and lit as if the glass were not there', () => {
+  const stones = [
+    [5, 5, 5, STONE],
+    [6, 5, 5, STONE],
+  ];
+  const { solid } = meshLayers(neighbourhood(...stones, [5, 6, 5, CLEAR], [4, 5, 5, GREEN]), IS_GLASS);
+  expect(solid).toEqual(meshChunk(neighbourhood(...stones)));
+});
+
+test('glass has faces only toward air, also at the edge of a chunk', () => {
+  const cells = neighbourhood([0, 31, 5, CLEAR], [1, 31, 5, GREEN], [-1, 31, 5, STONE], [0, 32, 5, CLEAR]);
+  const { solid, glass } = meshLayers(cells, IS_GLASS);
+  expect(facesOf(glass, CLEAR)).toEqual([2, 4, 5]);
+  expect(facesOf(glass, GREEN)).toEqual([1, 2, 3, 4, 5]);
+  expect(solid.indices).toHaveLength(0);
+});
+
+test('glass is shaded by stone, and not by glass', () => {
+  const beside = (voxel: number) =>
+    meshLayers(neighbourhood([5, 5, 5, CLEAR], [6, 6, 5, voxel]), IS_GLASS).glass;
+  expect([darkest(beside(STONE)), darkest(beside(GREEN))]).toEqual([2, 3]);
+});
+
+test('with no glass it is the plain mesh', () => {
+  const cells = neighbourhood([5, 5, 5, STONE], [6, 6, 5, STONE]);
+  const { solid, glass } = meshLayers(cells, IS_GLASS);
+  expect(solid).toEqual(meshChunk(cells));
+  expect(glass.indices).toHaveLength(0);
+});
