@@ -30,7 +30,7 @@ test('malformed, oversized and out-of-range messages each get an error on the sa
     [pack(['edit']), /Bad message/],
     [new Uint8Array(100_000), /100,000 bytes; the limit is 65,536/],
     [pack([ToServer.Edit, 1, 1, [8, 1e9, 0, 0, 1]]), /Bad edit. shape/],
-    [pack([ToServer.Edit, 2, 1, [4, 99, 0, 0, 1]]), /outside the world/],
+    [pack([ToServer.Edit, 2, 1, [8, 99, 0, 0, 1]]), /outside the world/],
   ];
   for (const [bytes] of cases) room.sendBytes(CHANNEL, bytes);
   await until(() => refusals.length === cases.length);
