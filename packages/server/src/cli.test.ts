@@ -61,6 +61,7 @@ describe('one clear line and a failing exit answer', () => {
     [['new', 'moon'], /moon.*valley, island/],
     [['new', 'canal', '--size', '64x32x64'], /such as 128,64,128/],
     [['new', 'canal', '--size', '64,300,64'], /16 to 256 voxels high/],
+    [['import', 'alp.png', '--crop', '0,0,0,4'], /--crop.*a left, a top, a width and a height/],
     [['import', 'alp.png', '--lowest', '0'], /Add --across and --highest/],
     [['import', 'alp.png', '--across', '9km'], /--across.*a number of metres/],
     [['import', 'alp.png', '--across', '900', '--lowest', '5', '--highest', '5'], /must be above --lowest/],

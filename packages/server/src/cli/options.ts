@@ -29,7 +29,7 @@ export function threeSides(text: string): number[] {
 }
 
 export function rectangle(text: string): number[] {
-  if (/^\d+(,\d+){3}$/.test(text)) return text.split(',').map(Number);
+  if (/^\d+,\d+(,[1-9]\d*){2}$/.test(text)) return text.split(',').map(Number);
   throw new InvalidArgumentError('It must be a left, a top, a width and a height, such as 100,50,400,300.');
 }
 
