@@ -5,9 +5,13 @@ import { hexFromRgb, materialOf } from '../voxels/palette';
 
 /** White light takes on this colour in so many voxels of water. */
 const WATER_TINT = 0x58b0d0;
-const WATER_TINT_DEPTH = 4;
+const WATER_TINT_DEPTH = 16;
+/** What a viewer that traces no rays takes the depth to be. */
+const WATER_THICKNESS = 4;
+/** Short of 1, as a path tracer lets no sun through a refracting surface and would leave the water black. */
+const WATER_TRANSMISSION = 0.75;
 /** Of its surface, for viewers that know nothing of volumes. */
-const WATER_COLOR = 0xb4e1f5;
+const WATER_COLOR = 0x8fd0f0;
 
 /** A material for each entry, as glTF lets no vertex colour tint what a surface emits. */
 export function voxelMaterial(document: Document, entry: number): Material {
@@ -17,7 +21,7 @@ export function voxelMaterial(document: Document, entry: number): Material {
     case 'matte':
       return material;
     case 'glass':
-      return makeClear(document, material);
+      return makeClear(document, material, 1);
     case 'metal':
       return material.setMetallicFactor(1).setRoughnessFactor(0.3);
     case 'glow':
@@ -30,10 +34,10 @@ export function waterMaterial(document: Document): Material {
   const volume = document
     .createExtension(KHRMaterialsVolume)
     .createVolume()
-    .setThicknessFactor(WATER_TINT_DEPTH)
+    .setThicknessFactor(WATER_THICKNESS)
     .setAttenuationDistance(WATER_TINT_DEPTH)
     .setAttenuationColor(linear(WATER_TINT));
-  return makeClear(document, matte(document, 'water', WATER_COLOR))
+  return makeClear(document, matte(document, 'water', WATER_COLOR), WATER_TRANSMISSION)
     .setExtension(KHRMaterialsIOR.EXTENSION_NAME, refraction)
     .setExtension(KHRMaterialsVolume.EXTENSION_NAME, volume);
 }
@@ -46,11 +50,11 @@ function matte(document: Document, name: string, rgb: number): Material {
     .setRoughnessFactor(0.9);
 }
 
-function makeClear(document: Document, material: Material): Material {
+function makeClear(document: Document, material: Material, share: number): Material {
   const transmission = document.createExtension(KHRMaterialsTransmission).createTransmission();
   return material
     .setRoughnessFactor(0.05)
-    .setExtension(KHRMaterialsTransmission.EXTENSION_NAME, transmission.setTransmissionFactor(1));
+    .setExtension(KHRMaterialsTransmission.EXTENSION_NAME, transmission.setTransmissionFactor(share));
 }
 
 /** A palette is sRGB, and glTF's factors are linear. */

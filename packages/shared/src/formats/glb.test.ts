@@ -39,7 +39,7 @@ test('a scene with water is valid, and the water is a transmissive mesh of its o
   const { meshes, materials } = jsonOf(bytes);
   expect(meshes.map(({ name }: { name: string }) => name)).toEqual(['Voxels', 'Water']);
   expect(materials[meshes[1].primitives[0].material].extensions).toMatchObject({
-    KHR_materials_transmission: { transmissionFactor: 1 },
+    KHR_materials_transmission: { transmissionFactor: 0.75 },
     KHR_materials_ior: { ior: 1.333 },
     KHR_materials_volume: {},
   });

@@ -18,11 +18,13 @@ const keys = new Uint16Array(TILE * TILE * TILE);
 const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);
 
-/**
- * Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion.
- * Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners.
- */
-export function meshChunk(voxels: Uint8Array, drawn = voxels, shading = voxels): ChunkMesh {
+/** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
+export function meshChunk(voxels: Uint8Array): ChunkMesh {
+  return meshSome(voxels, voxels, voxels);
+}
+
+/** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
+export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array): ChunkMesh {
   markColumns(voxels, solids);
   if (drawn !== voxels) markColumns(drawn, chosen);
   const quads: number[] = [];

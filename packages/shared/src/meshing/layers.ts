@@ -1,4 +1,4 @@
-import { type ChunkMesh, meshChunk } from './greedy';
+import { type ChunkMesh, meshSome } from './greedy';
 import { PADDED } from './neighbourhood';
 
 // Scratch: a neighbourhood, parted in two.
@@ -16,15 +16,15 @@ export function meshLayers(
   shading?: Uint8Array,
 ): { solid: ChunkMesh; glass: ChunkMesh } {
   if (!hasGlass(neighbourhood, isGlass))
-    return { solid: meshChunk(neighbourhood, neighbourhood, shading), glass: emptyMesh() };
+    return { solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood), glass: emptyMesh() };
   for (let at = 0; at < neighbourhood.length; at++) {
     const voxel = neighbourhood[at];
     glass[at] = isGlass[voxel] === 0 ? 0 : voxel;
     solid[at] = voxel - glass[at];
   }
   return {
-    solid: meshChunk(solid, solid, shading),
-    glass: meshChunk(neighbourhood, glass, shading ?? solid),
+    solid: meshSome(solid, solid, shading ?? solid),
+    glass: meshSome(neighbourhood, glass, shading ?? solid),
   };
 }
 
