@@ -1,11 +1,7 @@
 import { expect, test } from 'vitest';
-import { expectInStep, stepTogether, useVenue } from './venue';
+import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useVenue } from './venue';
 
 const venue = useVenue();
-const eventually = (read) => expect.poll(read, { timeout: 60_000 });
-const box = (low, high) => ({ box: [low, high] });
-const isBlue = ({ red, blue }) => blue > red + 15;
-const ROOMY = { viewport: { width: 1400, height: 800, deviceScaleFactor: 0.3 } };
 
 /** A channel 12 wide and 4 deep that runs south, with a cave in its east bank. */
 async function joinChannel(backend) {
@@ -101,6 +97,7 @@ test('the clock, the physics and the rain brush are shared', async () => {
   const { bot, tab } = await joinChannel('WebGL2');
   await tab.press('Step');
   await eventually(() => bot.world.tick).toBeGreaterThan(0);
+  await tab.press('Pour');
   await tab.press('Rain');
   await tab.clickAt([24, 4, 24]);
   await eventually(() => bot.world.waterDepth(24, 4, 24)).toBeGreaterThan(0);

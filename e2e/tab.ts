@@ -65,6 +65,29 @@ export class Tab {
     await this.page.mouse.click(...(await this.locate(point)));
   }
 
+  /** In one jump, as a fast hand does it. */
+  async drag(from: number[], to: number[]) {
+    const [start, end] = [await this.locate(from), await this.locate(to)];
+    await this.page.mouse.move(...start);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...end);
+    await this.page.mouse.up();
+  }
+
+  /** A key as any layout may send it. Returns a function that lets go of it. */
+  async holdKey(key: string, code: string, { ctrl = false, shift = false } = {}) {
+    const session = await this.page.createCDPSession();
+    const event = { key, code, modifiers: 2 * Number(ctrl) + 8 * Number(shift) };
+    await session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event });
+    return () => session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
+  }
+
+  async tapKey(...key: Parameters<Tab['holdKey']>) {
+    await (
+      await this.holdKey(...key)
+    )();
+  }
+
   async press(label: string) {
     await (await this.page.waitForSelector(`button[aria-label="${label}"]`)).click();
   }

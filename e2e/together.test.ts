@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { expectInStep, stepTogether, useVenue } from './venue';
+import { box, expectInStep, isBlue, stepTogether, useVenue } from './venue';
 
 const venue = useVenue();
 
 /** A lake in the north, a dam across the middle, and in the south a valley with a cave in its bank. */
 async function createDammedLake() {
   const { link, bot } = await venue.createWorld({ size: [64, 32, 64], terrain: 'empty' });
-  const box = (low, high) => ({ box: [low, high] });
   await Promise.all([
     bot.edit({ tool: 'add', shape: box([0, 0, 0], [63, 1, 63]), color: '#d9c78f' }),
     bot.edit({ tool: 'add', shape: box([0, 2, 28], [63, 12, 30]), color: '#c9c6bd' }),
@@ -18,7 +17,6 @@ async function createDammedLake() {
 }
 
 const snapshotsOf = (tab) => tab.ask((game) => game.replica.stats.snapshots);
-const isBlue = ({ red, blue }) => blue > red + 15;
 const VALLEY = [48, 2, 42];
 
 test('one browser digs through the dam, and both compute the same flood', async () => {

@@ -12,6 +12,13 @@ export type Backend = 'WebGPU' | 'WebGL2';
 /** Stands in for a class on plain http: not a secure origin, so no WebGPU. */
 const PLAIN_HOST = 'classroom.test';
 
+/** Wide enough that no panel covers the middle, at few pixels. */
+export const ROOMY = { viewport: { width: 1400, height: 900, deviceScaleFactor: 0.3 } };
+
+export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
+export const box = (low, high) => ({ box: [low, high] });
+export const isBlue = ({ red, blue }) => blue > red + 15;
+
 export function useVenue() {
   const browsers = new Map();
   const [tabs, bots] = [[], []];

@@ -1,18 +1,20 @@
 import type { Command } from '@spillway/shared/edits/command';
 import { Connection, type Platform } from '@spillway/shared/sync/connection';
-import { type Cursor, ToServer } from '@spillway/shared/sync/protocol';
+import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
-import { Brush } from '../input/brush';
 import { CameraRig } from '../input/camera-rig';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
+import { Hands } from '../tools/hands';
 import { openGraphics } from '../view/graphics';
 import { Markers } from '../view/markers';
 import { Stage } from '../view/stage';
 import { WorldView } from '../view/world-view';
+import { recallCamera, rememberCamera } from './cameras';
+import { Company } from './company';
 import { Dials } from './dials';
-import { createIdentity, playerName } from './identity';
+import { createIdentity, playerColor, playerName } from './identity';
 import { Measures } from './measures';
 import { Outlook } from './outlook';
 import { PacedReplica } from './paced-replica';
@@ -41,7 +43,7 @@ export class Game {
   readonly dials = new Dials((command) => this.send(command));
   readonly replica: PacedReplica;
   readonly rig: CameraRig;
-  readonly brush: Brush;
+  readonly hands = new Hands(this);
   readonly markers = new Markers();
   measures = new Measures({ scale: null });
   /** Both are replaced when the GPU is lost. */
@@ -49,7 +51,7 @@ export class Game {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private speedBeforePause = 1;
-  private told = { cursor: '', focus: '' };
+  private readonly company = new Company(this);
 
   constructor(
     private readonly container: HTMLElement,
@@ -57,7 +59,6 @@ export class Game {
   ) {
     const { status } = this;
     this.rig = new CameraRig(container, () => this.view?.voxels);
-    this.brush = new Brush(this);
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {
@@ -67,19 +68,13 @@ export class Game {
       },
       command: (command) => this.view?.animator.foresee(command),
       frame: () => this.refresh(),
-      players: (players) => {
-        status.players.value = players;
-        this.markers.keepOnly(players);
-      },
-      cursor: (seat, cursor) => {
-        if (seat !== this.replica.seat) this.markers.place(seat, cursor);
-      },
+      ...this.company.events,
       refused: (reason) => status.notify(reason),
     });
     this.connection = new Connection(link, createIdentity(), this.replica, BROWSER);
     this.connection.onState = (state, error) => {
       status.connection.value = state;
-      this.told = { cursor: '', focus: '' };
+      this.company.startOver();
       if (error) status.failure.value = error.message;
     };
   }
@@ -94,9 +89,14 @@ export class Game {
       this.status.failure.value = (error as Error).message;
       return;
     }
-    listenToPointer(this.container, this.rig, this.brush);
+    listenToPointer(this.container, this.rig, this.hands);
     listenToKeys(this);
-    setInterval(() => this.sharePresence(), PRESENCE_EVERY_MS);
+    setInterval(() => this.everyMoment(), PRESENCE_EVERY_MS);
+    addEventListener('dragover', (event) => event.preventDefault());
+    addEventListener('drop', (event) => {
+      event.preventDefault();
+      this.outlook.importing.value = event.dataTransfer?.files.item(0) ?? null;
+    });
   }
 
   /** Shows at once. If the server refuses it, it is taken back and the player is told why. */
@@ -116,14 +116,33 @@ export class Game {
     void this.send({ tool: 'step', count: 1 });
   }
 
-  rename(name: string): void {
-    playerName.value = this.connection.identity.name = name;
-    this.replica.send([ToServer.Rename, name]);
+  travel(tool: 'undo' | 'redo'): void {
+    this.hands.cancel();
+    // A preview would hide what has just come back.
+    this.hands.move(null);
+    void this.send({ tool }, this.hands.beginStroke());
+  }
+
+  introduce(name: string, color: number): void {
+    Object.assign(this.connection.identity, { name, color });
+    [playerName.value, playerColor.value] = [name, color];
+    this.replica.send([ToServer.Rename, name, color]);
+  }
+
+  goTo(seat: number): void {
+    const spot = this.markers.whereIs(seat);
+    this.outlook.riding.value = null;
+    if (spot) this.rig.visit(spot);
+    else this.status.notify('That player is not looking at the world.');
+  }
+
+  takePicture(): Promise<Blob> {
+    return (this.stage as Stage).takePicture();
   }
 
   private async openStage(): Promise<void> {
     const graphics = await openGraphics();
-    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook);
+    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook, this.hands);
     Object.assign(
       this.replica,
       PACES[graphics.backend === 'WebGL2' ? 'worker' : graphics.software ? 'softwareGpu' : 'gpu'],
@@ -153,10 +172,19 @@ export class Game {
     this.view?.dispose();
     this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
     stage.show(this.view);
-    if (!this.status.charter.value) this.rig.frame(world.grid.size);
+    if (!this.status.charter.value) this.rig.frame(world.grid.size, recallCamera(this.link));
     this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
     document.title = `${world.charter.name} · Spillway`;
+  }
+
+  private everyMoment(): void {
+    const { status, replica } = this;
+    if (!this.view) return;
+    this.company.tell();
+    status.canUndo.value = replica.history.undo > 0;
+    status.canRedo.value = replica.history.redo > 0;
+    rememberCamera(this.link, this.rig.pose);
   }
 
   private refresh(): void {
@@ -165,15 +193,5 @@ export class Game {
     status.seat.value = replica.seat;
     status.watching.value = replica.watching;
     status.pacePercent.value = replica.stats.pacePercent;
-  }
-
-  private sharePresence(): void {
-    const { x, z } = this.rig.target;
-    const cursor: Cursor = this.brush.cursor;
-    const focus = [Math.round(x / 16) * 16, Math.round(z / 16) * 16] as const;
-    const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
-    if (telling.cursor !== this.told.cursor) this.replica.send([ToServer.Cursor, cursor]);
-    if (telling.focus !== this.told.focus) this.replica.send([ToServer.Focus, ...focus]);
-    this.told = telling;
   }
 }

@@ -4,10 +4,20 @@ import { remembered } from './memory';
 const MANNERS = ['Brisk', 'Calm', 'Deep', 'Eager', 'Misty', 'Nimble', 'Quiet', 'Sunny', 'Swift', 'Wild'];
 const ANIMALS = ['Beaver', 'Crane', 'Dipper', 'Frog', 'Heron', 'Newt', 'Otter', 'Salmon', 'Seal', 'Turtle'];
 
-const SEAT_COLORS = ['#f2784b', '#8f6bf2', '#17a98c', '#e5489a', '#e0a010', '#3d86f5', '#7cab1f', '#d9413d'];
+/** Each is dark enough to carry white text. */
+export const PLAYER_COLORS = {
+  Orange: 0xd4571f,
+  Violet: 0x7a55d6,
+  Teal: 0x0f8a72,
+  Pink: 0xcf3585,
+  Ochre: 0xa87400,
+  Blue: 0x2670d9,
+  Green: 0x568410,
+  Red: 0xc93531,
+};
 
-function anyOf(words: readonly string[]): string {
-  return words[Math.floor(Math.random() * words.length)];
+function anyOf<Value>(values: readonly Value[]): Value {
+  return values[Math.floor(Math.random() * values.length)];
 }
 
 /** `randomUUID` is missing on plain http. */
@@ -18,11 +28,13 @@ function randomToken(): string {
 }
 
 export const playerName = remembered('name', `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`);
+export const playerColor = remembered('color', anyOf(Object.values(PLAYER_COLORS)));
 
 export function createIdentity(): Identity {
-  return { player: remembered('player', randomToken()).value, sender: randomToken(), name: playerName.value };
-}
-
-export function colorOfSeat(seat: number): string {
-  return SEAT_COLORS[seat % SEAT_COLORS.length];
+  return {
+    player: remembered('player', randomToken()).value,
+    sender: randomToken(),
+    name: playerName.value,
+    color: playerColor.value,
+  };
 }

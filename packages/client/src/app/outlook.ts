@@ -1,8 +1,14 @@
 import { signal } from '@preact/signals';
 import type { Vec3 } from '@spillway/shared/vector';
 
+export type PanelName = 'Water' | 'View' | 'Worlds' | 'Files' | 'People' | 'Chat' | 'Keys';
+
 /** How this player looks at the world. None of it is shared. */
 export class Outlook {
+  readonly panel = signal<PanelName | null>(null);
+  readonly palette = signal(false);
+  readonly importing = signal<File | null>(null);
+  readonly flying = signal(false);
   readonly map = signal(false);
   readonly arrows = signal(false);
   readonly pins = signal(true);

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { ConnectionState } from '@spillway/shared/sync/connection';
-import type { Player } from '@spillway/shared/sync/protocol';
+import type { ChatLine, Player } from '@spillway/shared/sync/protocol';
 import type { Charter } from '@spillway/shared/world/world';
 import type { Graphics } from '../view/graphics';
 
@@ -16,6 +16,11 @@ export class Status {
   readonly charter = signal<Charter | null>(null);
   readonly graphics = signal<Graphics | null>(null);
   readonly players = signal<Player[]>([]);
+  readonly chat = signal<ChatLine[]>([]);
+  readonly canUndo = signal(false);
+  readonly canRedo = signal(false);
+  /** Work under way, and how far it has come if that is known. */
+  readonly task = signal<{ text: string; share?: number } | null>(null);
   readonly seat = signal(-1);
   readonly watching = signal(false);
   readonly pacePercent = signal(100);

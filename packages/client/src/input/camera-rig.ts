@@ -17,12 +17,22 @@ import { pick } from './pick';
 /** The map's eye is above any world. */
 const MAP_HEIGHT = 400;
 
+/** In flight the target stays this far ahead. It sets the pace of the wheel and of two fingers. */
+const FLIGHT_REACH = 40;
+
+/** The eye, and then the target, each to a hundredth of a voxel. */
+export type Pose = number[];
+
 /** Two cameras. One turns about the ground in the middle of the picture; the other looks straight down, north up. */
 export class CameraRig {
   private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
   private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
   private readonly orbit: OrbitControls;
   private readonly pan: OrbitControls;
+  /** Right, up and forward, from the keys that are held. */
+  thrust: Vec3 = [0, 0, 0];
+  /** In flight: the eye and its line of sight after the last change. */
+  private flight: { eye: Vector3; sight: Vector3 } | null = null;
   private riding = false;
   private moved = true;
 
@@ -44,6 +54,7 @@ export class CameraRig {
     this.orbit.addEventListener('start', () => this.anchor());
     for (const controls of [this.orbit, this.pan])
       controls.addEventListener('change', () => (this.moved = true));
+    this.orbit.addEventListener('change', () => this.holdEye());
     this.lendPrimary(false);
   }
 
@@ -64,6 +75,10 @@ export class CameraRig {
     return (2 * halfHeight) / this.element.clientHeight;
   }
 
+  get pose(): Pose {
+    return [...this.eye.position, ...this.orbit.target].map((value) => Math.round(100 * value) / 100);
+  }
+
   private get controls(): OrbitControls {
     return this.pan.enabled ? this.pan : this.orbit;
   }
@@ -79,8 +94,8 @@ export class CameraRig {
     }
   }
 
-  /** Shows a whole world, to both cameras. */
-  frame([width, height, depth]: Vec3): void {
+  /** Shows a whole world to both cameras, unless there is a pose to go back to. */
+  frame([width, height, depth]: Vec3, pose?: Pose): void {
     const { eye, overhead, orbit, pan } = this;
     const span = Math.max(width, depth, height);
     for (const controls of [orbit, pan]) {
@@ -93,6 +108,8 @@ export class CameraRig {
       .set(0.3, 0.58, 0.82)
       .multiplyScalar(span * Math.max(1.12, 1.6 / eye.aspect))
       .add(orbit.target);
+    if (pose) [eye.position, orbit.target].forEach((point, i) => point.fromArray(pose, 3 * i));
+    this.flight &&= this.bearing();
     // A little to the south, which leaves room for the toolbar.
     pan.target.set(0.5 * width, 0, 0.56 * depth);
     overhead.position.copy(pan.target).setY(MAP_HEIGHT);
@@ -100,6 +117,23 @@ export class CameraRig {
     pan.minZoom = overhead.zoom / 2;
     overhead.updateProjectionMatrix();
     for (const controls of [orbit, pan]) controls.update();
+  }
+
+  /** Brings a spot to the middle of the picture, near enough to see what is done there. */
+  visit(spot: Vector3): void {
+    const offset = this.eye.position.clone().sub(this.orbit.target).clampLength(20, 70);
+    this.orbit.target.copy(spot);
+    this.eye.position.copy(spot).add(offset);
+    this.pan.target.copy(spot).setY(0);
+    this.overhead.position.copy(spot).setY(MAP_HEIGHT);
+    this.flight &&= this.bearing();
+  }
+
+  fly(flying: boolean): void {
+    this.flight = flying ? this.bearing() : null;
+    this.orbit.maxPolarAngle = (flying ? 0.99 : 0.62) * Math.PI;
+    this.orbit.rotateSpeed = flying ? 0.35 : 1;
+    this.holdEye();
   }
 
   showMap(shown: boolean): void {
@@ -117,7 +151,8 @@ export class CameraRig {
       eye.position.copy(orbit.target).add(offset);
     }
     this.riding = boat !== undefined;
-    orbit.enablePan = orbit.zoomToCursor = !this.riding;
+    orbit.enablePan = !this.riding;
+    orbit.zoomToCursor = !this.riding && !this.flight;
   }
 
   setAspect(aspect: number): void {
@@ -143,11 +178,41 @@ export class CameraRig {
     const { controls } = this;
     // The glide takes the same time at any frame rate.
     controls.dampingFactor = 1 - Math.exp(-elapsedMs / 45);
+    this.travel(Math.min(elapsedMs, 250) / 1000);
     controls.update();
     this.camera.updateMatrixWorld();
     const { moved } = this;
     this.moved = false;
     return moved;
+  }
+
+  /** On foot the keys move level with the ground. In flight, forward is where the eye looks. */
+  private travel(seconds: number): void {
+    const { camera, target, thrust } = this;
+    if (thrust.every((part) => part === 0)) return;
+    const right = new Vector3().setFromMatrixColumn(camera.matrixWorld, 0);
+    const forward = this.flight && !this.pan.enabled ? this.flight.sight : new Vector3(right.z, 0, -right.x);
+    const way = right.clone().multiplyScalar(thrust[0]).addScaledVector(forward, thrust[2]);
+    if (!this.pan.enabled) way.y += thrust[1];
+    way.setLength(seconds * Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight));
+    for (const point of [camera.position, target]) point.add(way);
+    this.flight &&= this.bearing();
+  }
+
+  private bearing(): { eye: Vector3; sight: Vector3 } {
+    return {
+      eye: this.eye.position.clone(),
+      sight: this.orbit.target.clone().sub(this.eye.position).normalize(),
+    };
+  }
+
+  /** Makes flight of the orbit's own gestures: a turn pivots about the eye, and a zoom pushes the target ahead of it. */
+  private holdEye(): void {
+    if (!this.flight || this.riding) return;
+    const { sight } = this.bearing();
+    if (sight.distanceTo(this.flight.sight) > 1e-9) this.eye.position.copy(this.flight.eye);
+    this.orbit.target.copy(this.eye.position).addScaledVector(sight, FLIGHT_REACH);
+    this.flight = this.bearing();
   }
 
   private rayThrough(point: Vector2): Ray {
@@ -160,7 +225,7 @@ export class CameraRig {
   /** Slides the pivot along the line of sight to the ground, which changes nothing in the picture. */
   private anchor(): void {
     const voxels = this.voxels();
-    const hit = voxels && !this.riding ? pick(voxels, this.rayThrough(new Vector2())) : null;
+    const hit = voxels && !this.riding && !this.flight ? pick(voxels, this.rayThrough(new Vector2())) : null;
     if (hit && hit.point.distanceTo(this.eye.position) > this.orbit.minDistance) this.target.copy(hit.point);
   }
 }

@@ -1,23 +1,103 @@
+import { add, type Vec3 } from '@spillway/shared/vector';
+import { flipModel, turnModel } from '@spillway/shared/voxels/model';
 import type { Game } from '../app/game';
-import { TOOL_NAMES, TOOLS } from './tools';
+import { GROUPS } from '../tools/tools';
+import { chordOf, MOVES } from './chords';
 
-const SHORTCUTS: Partial<Record<string, (game: Game) => void>> = {
-  ...Object.fromEntries(
-    TOOL_NAMES.map((name) => [TOOLS[name].key, ({ brush }: Game) => (brush.toolName.value = name)]),
-  ),
-  '[': ({ brush }) => brush.resize(-1),
-  ']': ({ brush }) => brush.resize(1),
-  m: ({ outlook: { map } }) => (map.value = !map.value),
-  k: (game) => game.togglePause(),
-  '.': (game) => game.stepOnce(),
-  escape: ({ outlook }) => (outlook.selected.value = outlook.riding.value = outlook.spot.value = null),
-};
+export interface Shortcut {
+  chords: string[];
+  help: string;
+  run(game: Game): unknown;
+}
+
+/** None is Ctrl with W, T or N, which a browser keeps for itself. */
+export const SHORTCUTS: Shortcut[] = [
+  ...GROUPS.map((group): Shortcut => ({
+    chords: [group.key],
+    help: group.label,
+    run: ({ hands }) => hands.chooseGroup(group, true),
+  })),
+  { chords: ['['], help: 'Smaller brush', run: ({ hands }) => hands.kit.resize(-1) },
+  { chords: [']'], help: 'Larger brush', run: ({ hands }) => hands.kit.resize(1) },
+  { chords: ['ctrl+z'], help: 'Undo', run: (game) => game.travel('undo') },
+  { chords: ['ctrl+shift+z', 'ctrl+y'], help: 'Redo', run: (game) => game.travel('redo') },
+  { chords: ['ctrl+c'], help: 'Copy', run: ({ hands }) => hands.selection.copy() },
+  {
+    chords: ['ctrl+x'],
+    help: 'Cut',
+    run: ({ hands: { selection } }) => [selection.copy(), selection.erase()],
+  },
+  {
+    chords: ['ctrl+v'],
+    help: 'Paste',
+    run: ({ hands: { selection } }) => selection.carry(selection.clipboard.value),
+  },
+  {
+    chords: ['delete', 'backspace'],
+    help: 'Delete the selection',
+    run: ({ hands }) => hands.selection.erase(),
+  },
+  {
+    chords: ['r'],
+    help: 'Turn the selection',
+    run: ({ hands }) => hands.selection.transform((model) => turnModel(model, 1)),
+  },
+  {
+    chords: ['y'],
+    help: 'Flip the selection',
+    run: ({ hands }) => hands.selection.transform((model) => flipModel(model, 0)),
+  },
+  { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
+  { chords: ['f'], help: 'Fly', run: ({ outlook: { flying } }) => (flying.value = !flying.value) },
+  { chords: ['home'], help: 'See the whole world', run: ({ rig, hands }) => rig.frame(hands.size) },
+  { chords: ['k'], help: 'Pause the water', run: (game) => game.togglePause() },
+  { chords: ['.'], help: 'One step', run: (game) => game.stepOnce() },
+  { chords: ['t'], help: 'Chat', run: ({ outlook }) => (outlook.panel.value = 'Chat') },
+  {
+    chords: ['?'],
+    help: 'These keys',
+    run: ({ outlook: { panel } }) => (panel.value = panel.value === 'Keys' ? null : 'Keys'),
+  },
+  {
+    chords: ['escape'],
+    help: 'Put down, close, get off',
+    run({ outlook: { selected, riding, spot, panel }, hands }) {
+      hands.cancel();
+      hands.selection.clear();
+      selected.value = riding.value = spot.value = panel.value = null;
+    },
+  },
+];
 
 export function listenToKeys(game: Game): void {
+  const held = new Set<string>();
+  const steer = (): void => {
+    game.rig.thrust = [...held].reduce<Vec3>((sum, code) => add(sum, MOVES[code] ?? [0, 0, 0]), [0, 0, 0]);
+  };
   addEventListener('keydown', (event) => {
-    const typing = event.target instanceof HTMLInputElement && event.target.type === 'text';
-    // AltGr, which some layouts need for the brackets, arrives as Ctrl with Alt.
-    if (typing || event.metaKey || (event.ctrlKey && !event.altKey)) return;
-    SHORTCUTS[event.key.toLowerCase()]?.(game);
+    if (!game.view || belongsToControl(event)) return;
+    const chord = chordOf(event);
+    const shortcut = SHORTCUTS.find(({ chords }) => chord !== null && chords.includes(chord));
+    if (chord === null) held.add(event.code);
+    if (chord === null || shortcut) event.preventDefault();
+    shortcut?.run(game);
+    steer();
   });
+  addEventListener('keyup', (event) => {
+    // A Mac reports no release for a key that was let go under Command.
+    if (event.key === 'Meta') held.clear();
+    held.delete(event.code);
+    steer();
+  });
+  addEventListener('blur', () => {
+    held.clear();
+    steer();
+  });
+}
+
+/** A text field keeps every key but Escape, and a slider or a list keeps those that work it. */
+function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLElement) || key === 'Escape') return false;
+  if (target.matches('input[type=text], input[type=number], dialog *')) return true;
+  return target.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key);
 }

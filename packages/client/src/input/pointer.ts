@@ -1,39 +1,66 @@
 import { Vector2 } from 'three/webgpu';
-import type { Brush } from './brush';
+import type { Hands } from '../tools/hands';
+import { TOOLS } from '../tools/tools';
 import type { CameraRig } from './camera-rig';
 
 /** In pixels. A press that strays further is a drag. */
 const CLICK_SLOP = 6;
+/** The two fingers of a pinch never land at quite the same time, and the first must not dig. */
+const SECOND_FINGER_MS = 250;
+const SECOND_FINGER_SLOP = 14;
 
-/** The left button works the brush. Where it has nothing to work on, and with any other button, it is the camera's. */
-export function listenToPointer(element: HTMLElement, rig: CameraRig, brush: Brush): void {
+/** The left button, or one finger, works the tool. Where that has nothing to work on, and otherwise, it is the camera's. */
+export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Hands): void {
   const at = (event: PointerEvent): Vector2 => new Vector2(event.clientX, event.clientY);
-  let clickAt: Vector2 | null = null;
+  let click: { at: Vector2; picks: boolean } | null = null;
+  let finger: { at: Vector2; timer: number } | null = null;
+  const forgetFinger = (): void => {
+    clearTimeout(finger?.timer);
+    finger = null;
+  };
+  const trustFinger = (): void => {
+    if (finger) hands.press(finger.at);
+    forgetFinger();
+  };
+  const cancel = (): void => {
+    click = null;
+    forgetFinger();
+    hands.cancel();
+  };
 
   // Captured on the way down, so that this decides before the camera's controls hear of it.
   element.addEventListener(
     'pointerdown',
     (event) => {
-      brush.release();
-      const forBrush = event.isPrimary && event.button === 0 && !event.shiftKey;
-      const stroking = forBrush && brush.press(at(event));
-      clickAt = forBrush && !stroking ? at(event) : null;
-      rig.lendPrimary(!stroking);
+      cancel();
+      const forTool = event.isPrimary && event.button === 0 && !event.shiftKey;
+      const drags = forTool && !event.altKey && hands.wouldDrag(at(event));
+      rig.lendPrimary(!drags);
+      if (!drags) click = forTool ? { at: at(event), picks: event.altKey } : null;
+      else if (event.pointerType !== 'touch') hands.press(at(event));
+      else finger = { at: at(event), timer: window.setTimeout(trustFinger, SECOND_FINGER_MS) };
     },
     { capture: true },
   );
   element.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
-    if (clickAt && clickAt.distanceTo(at(event)) > CLICK_SLOP) clickAt = null;
-    brush.move(at(event));
+    if (click && click.at.distanceTo(at(event)) > CLICK_SLOP) click = null;
+    if (finger && finger.at.distanceTo(at(event)) > SECOND_FINGER_SLOP) trustFinger();
+    hands.move(at(event));
   });
-  element.addEventListener('pointerup', () => {
-    if (clickAt) brush.click(clickAt);
-    clickAt = null;
+  addEventListener('pointerup', () => {
+    trustFinger();
+    hands.release();
+    if (click) hands.click(click.at, click.picks ? TOOLS.pick : undefined);
+    click = null;
   });
   element.addEventListener('pointerleave', (event) => {
     // A finger that lifts has not gone away: what it measured stays on show.
-    if (event.pointerType !== 'touch' || brush.tool.edit) brush.move(null);
+    if (event.pointerType !== 'touch' || hands.toolName.value !== 'measure') hands.move(null);
   });
-  for (const type of ['pointerup', 'pointercancel', 'blur']) addEventListener(type, () => brush.release());
+  for (const type of ['pointercancel', 'blur']) addEventListener(type, cancel);
+
+  // A pinch that starts on a panel would zoom the page. A trackpad's arrives as the wheel with Ctrl; Safari's as a gesture.
+  addEventListener('wheel', (event) => event.ctrlKey && event.preventDefault(), { passive: false });
+  addEventListener('gesturestart', (event) => event.preventDefault());
 }

@@ -14,7 +14,7 @@ const meshNow = (neighbourhoods: Uint8Array[]) => Promise.resolve(neighbourhoods
 function view(world: Simulation, meshAll: (neighbourhoods: Uint8Array[]) => Promise<ChunkMesh[]> = meshNow) {
   const shown = new Map<number, number[]>();
   const queue = new MeshQueue(world.voxels, meshAll, (chunk, mesh) => {
-    if (mesh)
+    if (mesh?.indices.length)
       shown.set(
         chunk,
         [mesh.positions, mesh.surfaces, mesh.indices].map((array) => hashWords(array)),

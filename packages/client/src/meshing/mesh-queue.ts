@@ -1,21 +1,20 @@
 import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
-import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
 import { chunksAffectedBy, gatherNeighbourhood } from '@spillway/shared/meshing/neighbourhood';
 
 /** A brush's chunks fit in one batch and so appear together. Gathering a batch takes a few milliseconds. */
 const BATCH = 27;
 
 /** Keeps the meshes of a world's chunks up to date, in the order that they changed. */
-export class MeshQueue {
+export class MeshQueue<Mesh> {
   private readonly stale = new Set<number>();
   private working = false;
 
   constructor(
     private readonly voxels: VoxelSource,
-    private readonly meshAll: (neighbourhoods: Uint8Array[]) => Promise<ChunkMesh[]>,
-    private readonly show: (chunk: number, mesh: ChunkMesh | null) => void,
+    private readonly meshAll: (neighbourhoods: Uint8Array[]) => Promise<Mesh[]>,
+    private readonly show: (chunk: number, mesh: Mesh | null) => void,
   ) {}
 
   get settled(): boolean {
@@ -39,7 +38,7 @@ export class MeshQueue {
         else if (batch.push(chunk) === BATCH) break;
       }
       const meshes = await this.meshAll(batch.map((chunk) => gatherNeighbourhood(this.voxels, chunk)));
-      meshes.forEach((mesh, i) => this.show(batch[i], mesh.indices.length > 0 ? mesh : null));
+      meshes.forEach((mesh, i) => this.show(batch[i], mesh));
     }
     this.working = false;
   }

@@ -1,11 +1,17 @@
+import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
+import { meshLayers } from '@spillway/shared/meshing/layers';
 import { expose, transfer } from 'comlink';
-import { type ChunkMesh, meshChunk } from '@spillway/shared/meshing/greedy';
 
-function meshAll(neighbourhoods: Uint8Array[]): ChunkMesh[] {
-  const meshes = neighbourhoods.map(meshChunk);
+export type ChunkLayers = Record<'solid' | 'glass', ChunkMesh>;
+
+function meshAll(neighbourhoods: Uint8Array[], isGlass: Uint8Array): ChunkLayers[] {
+  const chunks = neighbourhoods.map((voxels) => meshLayers(voxels, isGlass));
+  const arrays = chunks
+    .flatMap(({ solid, glass }) => [solid, glass])
+    .flatMap(({ positions, surfaces, indices }) => [positions, surfaces, indices]);
   return transfer(
-    meshes,
-    meshes.flatMap(({ positions, surfaces, indices }) => [positions.buffer, surfaces.buffer, indices.buffer]),
+    chunks,
+    arrays.filter((array) => array.length > 0).map(({ buffer }) => buffer),
   );
 }
 

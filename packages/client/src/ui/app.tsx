@@ -1,12 +1,29 @@
-import { useSignal } from '@preact/signals';
-import { Droplet, Eye, Globe, Map, Users } from 'lucide-preact';
+import {
+  CircleHelp,
+  Droplet,
+  Eye,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  Map,
+  MessageCircle,
+  Redo2,
+  Undo2,
+  Users,
+} from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
+import type { PanelName } from '../app/outlook';
+import { ChatPanel } from './chat-panel';
 import { IconButton } from './controls';
+import { FilesPanel } from './files-panel';
 import { FixturePanel } from './fixture-panel';
 import { Hint } from './hint';
+import { ImportDialog } from './import-dialog';
+import { KeysPanel } from './keys-panel';
 import { MapLegend } from './map-legend';
 import { Notices } from './notices';
+import { PalettePanel } from './palette-panel';
 import { NameTags, PeoplePanel } from './people';
 import { Pins } from './pins';
 import { Probe } from './probe';
@@ -17,15 +34,18 @@ import { ViewPanel } from './view-panel';
 import { WaterPanel } from './water-panel';
 import { WorldsPanel } from './worlds-panel';
 
-const PANELS = {
+const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game }) => JSX.Element }> = {
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },
   Worlds: { icon: Globe, Panel: WorldsPanel },
+  Files: { icon: FolderOpen, Panel: FilesPanel },
   People: { icon: Users, Panel: PeoplePanel },
+  Chat: { icon: MessageCircle, Panel: ChatPanel },
+  Keys: { icon: CircleHelp, Panel: KeysPanel },
 };
 
 export function App({ game }: { game: Game }): JSX.Element {
-  const { status, outlook, dials, brush } = game;
+  const { status, outlook, dials, hands } = game;
   if (status.failure.value) {
     return (
       <div class="curtain" role="alert">
@@ -40,7 +60,8 @@ export function App({ game }: { game: Game }): JSX.Element {
   if (!status.charter.value) return <p class="curtain">Joining the world…</p>;
   const id = outlook.selected.value ?? '';
   const fixture = dials.fixtures.value.get(id);
-  const isMeasuring = brush.toolName.value === 'measure';
+  const file = outlook.importing.value;
+  const isMeasuring = hands.toolName.value === 'measure';
   return (
     <>
       <Notices status={status} />
@@ -50,28 +71,51 @@ export function App({ game }: { game: Game }): JSX.Element {
         <div class="stack">
           <div class="panel row">
             <h1 class="title">{status.charter.value.name}</h1>
+            <IconButton
+              icon={Undo2}
+              label="Undo"
+              help="Undo your last stroke (Ctrl+Z)"
+              disabled={!status.canUndo.value}
+              onClick={() => game.travel('undo')}
+            />
+            <IconButton
+              icon={Redo2}
+              label="Redo"
+              help="Redo (Ctrl+Shift+Z)"
+              disabled={!status.canRedo.value}
+              onClick={() => game.travel('redo')}
+            />
             <TimeBar game={game} />
           </div>
           {fixture && <FixturePanel key={id} {...{ game, id, fixture }} />}
+          {outlook.palette.value && <PalettePanel game={game} />}
           {isMeasuring && <Probe game={game} />}
           {outlook.map.value && <MapLegend game={game} />}
           {status.loading.value === null && (
-            <Hint game={game} hidden={!!fixture || isMeasuring || outlook.map.value} />
+            <Hint
+              game={game}
+              hidden={!!fixture || isMeasuring || outlook.map.value || outlook.palette.value}
+            />
           )}
           {outlook.statistics.value && <Statistics game={game} />}
         </div>
         <Menu game={game} />
       </header>
-      <Toolbar brush={brush} />
+      <Toolbar hands={hands} />
+      {file && <ImportDialog key={file} game={game} file={file} />}
     </>
   );
 }
 
 function Menu({ game }: { game: Game }): JSX.Element {
-  const open = useSignal<keyof typeof PANELS | null>(null);
-  const { map } = game.outlook;
+  const { map, panel: open } = game.outlook;
   const Panel = open.value && PANELS[open.value].Panel;
   const count = game.status.players.value.length;
+  const captions: Partial<Record<PanelName, string>> = {
+    People: count > 1 ? `${count} here` : 'Invite',
+    Chat: '',
+    Keys: '',
+  };
   return (
     <div class="stack end">
       <nav class="panel row menu">
@@ -82,12 +126,12 @@ function Menu({ game }: { game: Game }): JSX.Element {
           pressed={map.value}
           onClick={() => (map.value = !map.value)}
         />
-        {(Object.keys(PANELS) as (keyof typeof PANELS)[]).map((name) => (
+        {(Object.keys(PANELS) as PanelName[]).map((name) => (
           <IconButton
             key={name}
             icon={PANELS[name].icon}
             label={name}
-            text={name !== 'People' ? name : count > 1 ? `${count} here` : 'Invite'}
+            text={captions[name] ?? name}
             pressed={open.value === name}
             onClick={() => (open.value = open.value === name ? null : name)}
           />

@@ -10,6 +10,7 @@ interface IconButtonProps {
   onClick: () => void;
   /** For a button that stays down. */
   pressed?: boolean;
+  disabled?: boolean;
   /** Shown with the icon. */
   text?: string;
   help?: string;
@@ -20,11 +21,19 @@ export function IconButton({
   label,
   onClick,
   pressed,
+  disabled,
   text,
   help,
 }: IconButtonProps): JSX.Element {
   return (
-    <button class="icon" aria-label={label} aria-pressed={pressed} title={help ?? label} onClick={onClick}>
+    <button
+      class="icon"
+      aria-label={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      title={help ?? label}
+      onClick={onClick}
+    >
       <Icon size={18} strokeWidth={1.8} aria-hidden />
       {text && <span>{text}</span>}
     </button>
@@ -68,7 +77,7 @@ export function Slider({
 
 interface ChoiceProps<Value extends string> {
   label: string;
-  value: Value;
+  value: Value | undefined;
   /** What each is called. */
   options: Record<Value, string>;
   onChoose: (value: Value) => void;

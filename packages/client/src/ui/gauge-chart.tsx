@@ -7,6 +7,7 @@ import 'uplot/dist/uPlot.min.css';
 import type { Game } from '../app/game';
 import { toCsv } from '../app/gauge-csv';
 import { formatNumber } from '../app/measures';
+import { save } from '../files/save';
 import { Choice, usePolled } from './controls';
 
 const NOW_COLOR = '#1273b8';
@@ -32,11 +33,7 @@ export function GaugeChart({ game, id }: { game: Game; id: string }): JSX.Elemen
     const peak = readings.reduce((most, each) => (each.discharge > most.discharge ? each : most));
     return `${measures.formatDischarge(peak.discharge)} at ${Math.round(peak.seconds)} s`;
   };
-  const download = (): void => {
-    const href = URL.createObjectURL(new Blob([toCsv(log, measures)], { type: 'text/csv' }));
-    Object.assign(document.createElement('a'), { href, download: `${id}.csv` }).click();
-    URL.revokeObjectURL(href);
-  };
+  const download = (): void => save(new Blob([toCsv(log, measures)], { type: 'text/csv' }), `${id}.csv`);
   return (
     <>
       {log.storm && (

@@ -15,7 +15,7 @@ const STROKES_TO_LEARN = 4;
 /** What to try first, by the generator that made the world. */
 export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
   const dismissed = useSignal(false);
-  if (hidden || dismissed.value || game.brush.strokesMade.value >= STROKES_TO_LEARN) return null;
+  if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
   const generator = game.status.charter.value?.origin.generator;
   const { title, text } = Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ?? IMPORTED;
   return (

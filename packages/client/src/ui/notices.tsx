@@ -3,7 +3,7 @@ import type { Status } from '../app/status';
 
 /** Loading, the state of the line, and what this machine cannot do. */
 export function Notices({ status }: { status: Status }): JSX.Element {
-  const { connection, loading, notice, watching, graphics } = status;
+  const { connection, loading, notice, task, watching, graphics } = status;
   const asides = [
     graphics.value?.backend === 'WebGL2' && 'No WebGPU here: water on the CPU',
     graphics.value?.software && 'No GPU here: drawn in software',
@@ -16,6 +16,11 @@ export function Notices({ status }: { status: Status }): JSX.Element {
         {loading.value !== null && (
           <label class="toast">
             Loading the world <progress value={loading.value} />
+          </label>
+        )}
+        {task.value && (
+          <label class="toast">
+            {task.value.text} <progress value={task.value.share} />
           </label>
         )}
         {notice.value && <p class="toast">{notice.value}</p>}

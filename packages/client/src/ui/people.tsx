@@ -1,7 +1,8 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
-import { colorOfSeat, playerName } from '../app/identity';
+import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
 
 /** Who is here, one's own name, and the link that brings others. */
 export function PeoplePanel({ game }: { game: Game }): JSX.Element {
@@ -9,7 +10,7 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
   const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
   const rename = (input: HTMLInputElement): void => {
     const name = input.value.replace(/\p{Cc}/gu, ' ').trim();
-    if (name) game.rename(name);
+    if (name) game.introduce(name, playerColor.value);
     input.value = playerName.value;
   };
   return (
@@ -23,12 +24,34 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
           onChange={(event) => rename(event.currentTarget)}
         />
       </label>
+      <div class="row swatches" role="group" aria-label="Your colour">
+        {Object.entries(PLAYER_COLORS).map(([name, rgb]) => (
+          <button
+            key={name}
+            class="swatch"
+            style={{ background: hexFromRgb(rgb) }}
+            aria-label={name}
+            aria-pressed={playerColor.value === rgb}
+            onClick={() => game.introduce(playerName.value, rgb)}
+          />
+        ))}
+      </div>
       <ul class="people">
         {players.value.map((player) => (
           <li key={player.seat}>
-            <i style={{ background: colorOfSeat(player.seat) }} />
+            <i style={{ background: hexFromRgb(player.color) }} />
             <bdi>{player.name}</bdi>
-            {player.seat === seat.value && <span class="quiet">you</span>}
+            {player.seat === seat.value ? (
+              <span class="quiet">you</span>
+            ) : (
+              <button
+                class="plain"
+                aria-label={`Go to ${player.name}`}
+                onClick={() => game.goTo(player.seat)}
+              >
+                Go to
+              </button>
+            )}
           </li>
         ))}
       </ul>
@@ -46,20 +69,25 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
   );
 }
 
-/** The names over the other players' cursors. */
-export function NameTags({ game }: { game: Game }): JSX.Element {
-  const { players } = game.status;
+/** The names over the other players' cursors, and over the spots that anybody points at. */
+export function NameTags({ game: { markers, status } }: { game: Game }): JSX.Element {
   return (
     <>
-      {game.markers.names.value.map(({ id: seat, x, y }) => (
-        <bdi
-          key={seat}
-          class="tag"
-          style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: colorOfSeat(seat) }}
-        >
-          {players.value.find((player) => player.seat === seat)?.name}
-        </bdi>
-      ))}
+      {markers.names.value.map(({ id: [seat, isPing], x, y }) => {
+        const player = status.players.value.find((each) => each.seat === seat);
+        return (
+          player && (
+            <span
+              key={`${seat} ${isPing}`}
+              class="tag"
+              style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: hexFromRgb(player.color) }}
+            >
+              <bdi>{player.name}</bdi>
+              {isPing && ': look here'}
+            </span>
+          )
+        );
+      })}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { type Fixture, layersOf } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
-import { KINDS } from '../input/placing';
+import { KINDS } from '../tools/placing';
 
 /** A button over each fixture. It opens the fixture's panel, and works a gate. */
 export function Pins({ game: { markers, dials, outlook } }: { game: Game }): JSX.Element {

@@ -5,11 +5,11 @@ import { decodeTexel, texelOf } from '../engine/surface';
 import { Card, Facts, usePolled } from './controls';
 
 async function measure({
-  brush,
+  hands,
   replica: { world },
   measures,
 }: Game): Promise<Record<string, string> | null> {
-  const cell = brush.centre.value;
+  const cell = hands.aim.value?.air;
   if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
   const column = world.grid.columnAt(cell[0], cell[2]);
   const basin = world.basins.basinOver(column, cell[1]);

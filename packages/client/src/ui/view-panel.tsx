@@ -2,11 +2,12 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { Slider, Switch } from './controls';
 
-export function ViewPanel({ game: { outlook, status, measures } }: { game: Game }): JSX.Element {
+export function ViewPanel({ game: { outlook, status, measures, rig, hands } }: { game: Game }): JSX.Element {
   const top = status.charter.value?.size[1] ?? 1;
   const cut = outlook.cut.value;
   return (
     <>
+      <Switch label="Fly: dragging turns your head" on={outlook.flying} />
       <Switch label="Flow arrows" on={outlook.arrows} />
       <Switch label="Pins on springs, gates and boats" on={outlook.pins} />
       <Switch label="Statistics" on={outlook.statistics} />
@@ -18,6 +19,9 @@ export function ViewPanel({ game: { outlook, status, measures } }: { game: Game 
         text={cut === null ? 'nothing' : `at ${measures.formatHeight(cut)}`}
         onInput={(value) => (outlook.cut.value = value < top ? value : null)}
       />
+      <button class="plain" onClick={() => rig.frame(hands.size)}>
+        See the whole world
+      </button>
       <p class="quiet">These change only what you see.</p>
     </>
   );

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
-import { requestWorld } from '../app/new-world';
+import { requestWorld } from '../app/requests';
 
 const PICTURES = import.meta.glob<string>('./pictures/*.jpg', {
   eager: true,

@@ -1,4 +1,5 @@
 import type { Vec3 } from '@spillway/shared/vector';
+import { type Material, MATERIALS } from '@spillway/shared/voxels/palette';
 import {
   attribute,
   cameraPosition,
@@ -19,6 +20,7 @@ import {
   vertexIndex,
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
+import { createGlassMaterial, finish } from './finishes';
 import type { Lighting } from './lighting';
 import type { Overlays } from './overlays';
 import type { SurfaceSampler } from './surface-sampler';
@@ -36,21 +38,34 @@ export interface Scenery {
   size: Vec3;
 }
 
-/** For chunk meshes. The palette is a row of 256 texels, by voxel value. */
-export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBasicNodeMaterial {
+/** For chunk meshes. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
+export function createVoxelMaterials(
+  scenery: Scenery,
+  palette: Texture,
+): Record<'solid' | 'glass', MeshBasicNodeMaterial> {
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
+  const entry = textureLoad(palette, ivec2(int(bytes.x), 0));
+  const isOf = (material: Material): Node<'float'> =>
+    float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
   const vertex = {
     normal: along.mul(bytes.y.mod(2).mul(2).sub(1)),
-    color: textureLoad(palette, ivec2(int(bytes.x), 0)).rgb.pow2(),
+    color: entry.rgb.pow2(),
+    metal: isOf('metal'),
+    glow: isOf('glow'),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
   const { lighting, overlays, surface } = scenery;
   const positionNode = sealed(along, lighting.plain ? 2e-4 : 4e-5);
+  const glass = createGlassMaterial(lighting, varying(vertex.color), varying(vertex.normal));
   if (lighting.plain) {
-    const lit = vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open));
     const world = modelPosition.add(positionGeometry);
+    const lit = finish(
+      vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open)),
+      { ...vertex, point: world },
+      lighting,
+    );
     const through = exp(
       ABSORPTION.mul(world.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
     );
@@ -59,7 +74,7 @@ export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBas
       overlays.withWatershed(varying(mix(DEEP_WATER, lit, through).sqrt()), point),
       1,
     );
-    return new MeshBasicNodeMaterial({ positionNode, fragmentNode });
+    return { solid: new MeshBasicNodeMaterial({ positionNode, fragmentNode }), glass };
   }
   const [normal, color, open] = [varying(vertex.normal), varying(vertex.color), varying(vertex.open)];
 
@@ -72,7 +87,15 @@ export function createVoxelMaterial(scenery: Scenery, palette: Texture): MeshBas
     .fract();
   const near = smoothstep(1.2, 0.4, fwidth(positionWorld).length());
   const albedo = color.mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
-  return Object.assign(createGroundMaterial(scenery, albedo, normal, open), { positionNode });
+  const face = {
+    color: albedo,
+    normal,
+    metal: varying(vertex.metal),
+    glow: varying(vertex.glow),
+    point: positionWorld,
+  };
+  const solid = createGroundMaterial(scenery, albedo, normal, open, (matte) => finish(matte, face, lighting));
+  return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
 /** Grows a quad by a small angle, as seen from the eye. Merged quads meet in T-junctions, which would leak pixels. */
@@ -105,6 +128,7 @@ function createGroundMaterial(
   albedo: Node<'vec3'>,
   normal: Node<'vec3'>,
   open: Node<'float'>,
+  finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
 ): MeshBasicNodeMaterial {
   const point = positionWorld.add(normal.mul(0.05));
   const basin = surface.basinAt(point);
@@ -133,7 +157,10 @@ function createGroundMaterial(
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
   material.fragmentNode = vec4(
-    overlays.withWatershed(lighting.display(mix(glow, lit, through)), positionWorld.sub(normal.mul(0.5)).xz),
+    overlays.withWatershed(
+      lighting.display(mix(glow, finished(lit), through)),
+      positionWorld.sub(normal.mul(0.5)).xz,
+    ),
     1,
   );
   return material;

@@ -1,12 +1,13 @@
 import { type Signal, signal } from '@preact/signals';
 import type { Cursor, Player } from '@spillway/shared/sync/protocol';
+import type { Vec3 } from '@spillway/shared/vector';
 import { Group, Vector3 } from 'three/webgpu';
-import { colorOfSeat } from '../app/identity';
 import type { CameraRig } from '../input/camera-rig';
 import { Ghost, type Outline } from './ghost';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
+const PING_MS = 5000;
 
 /** Where something's label goes, as shares of the picture's width and height. */
 export interface Label<Id> {
@@ -18,31 +19,44 @@ export interface Label<Id> {
 /** This player's brush, the other players' cursors, and where labels go. */
 export class Markers {
   readonly group = new Group();
-  readonly names = signal<Label<number>[]>([]);
+  readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
   readonly pins = signal<Label<string>[]>([]);
-  private readonly own = new Ghost();
+  private readonly own: Ghost[] = [];
   private readonly others = new Map<number, { ghost: Ghost; goal: Vector3 }>();
+  private readonly pings = new Map<number, { ghost: Ghost; leftMs: number }>();
   private changed = false;
 
-  constructor() {
-    this.group.add(this.own);
-  }
-
-  preview(shape: Outline | null, color: string): void {
-    this.own.outline(shape, color);
+  preview(outlines: readonly [Outline, color: string][]): void {
+    while (this.own.length < outlines.length) this.own.push(this.addGhost());
+    this.own.forEach((ghost, i) => {
+      ghost.visible = i < outlines.length;
+      if (ghost.visible) ghost.outline(...outlines[i]);
+    });
     this.changed = true;
   }
 
   place(seat: number, cursor: Cursor): void {
     if (!cursor) return this.remove(seat);
     const known = this.others.get(seat);
-    const ghost = known?.ghost ?? new Ghost();
+    const ghost = known?.ghost ?? this.addGhost();
     const from = ghost.position.clone();
-    ghost.outline({ sphere: [cursor[0], cursor[1], cursor[2]], radius: cursor[3] }, colorOfSeat(seat));
-    this.others.set(seat, { ghost, goal: ghost.position.clone() });
+    this.others.set(seat, { ghost, goal: ghost.outline(cursor.shape, cursor.color).position.clone() });
     if (known) ghost.position.copy(from);
-    else this.group.add(ghost);
     this.changed = true;
+  }
+
+  /** A beam that stands on a cell for a few seconds. */
+  ping(seat: number, cell: Vec3, color: number): void {
+    const ghost = this.pings.get(seat)?.ghost ?? this.addGhost();
+    this.pings.set(seat, {
+      ghost: ghost.outline({ cylinder: cell, radius: 1, height: 24 }, color),
+      leftMs: PING_MS,
+    });
+    this.changed = true;
+  }
+
+  whereIs(seat: number): Vector3 | undefined {
+    return this.others.get(seat)?.goal;
   }
 
   keepOnly(players: readonly Player[]): void {
@@ -53,19 +67,36 @@ export class Markers {
   /** `tops` are those of the fixtures. Returns whether the picture has changed. */
   update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
+    const topOf = ({ position, scale }: Ghost): Vector3 => new Vector3(0, scale.y / 2, 0).add(position);
+    const names: [[number, boolean], Vector3][] = [];
     let { changed } = this;
-    const cursors = [...this.others].map(([seat, { ghost, goal }]): [number, Vector3] => {
+    for (const [seat, { ghost, goal }] of this.others) {
       changed ||= ghost.position.distanceTo(goal) > 0.02;
-      return [seat, new Vector3(0, ghost.scale.y / 2, 0).add(ghost.position.lerp(goal, share))];
-    });
-    relabel(this.names, cursors, rig);
+      ghost.position.lerp(goal, share);
+      names.push([[seat, false], topOf(ghost)]);
+    }
+    for (const [seat, ping] of this.pings) {
+      // By frames shown, so that a slow picture does not miss it.
+      ping.leftMs -= Math.min(elapsedMs, 100);
+      names.push([[seat, true], ping.ghost.position]);
+      if (ping.leftMs > 0) continue;
+      ping.ghost.discard();
+      changed = this.pings.delete(seat);
+    }
+    relabel(this.names, names, rig);
     relabel(this.pins, [...tops], rig);
     this.changed = false;
     return changed;
   }
 
+  private addGhost(): Ghost {
+    const ghost = new Ghost();
+    this.group.add(ghost);
+    return ghost;
+  }
+
   private remove(seat: number): void {
-    this.others.get(seat)?.ghost.removeFromParent().material.dispose();
+    this.others.get(seat)?.ghost.discard();
     if (this.others.delete(seat)) this.changed = true;
   }
 }

@@ -1,7 +1,10 @@
+import { effect } from '@preact/signals';
 import { mix, positionLocal, varying } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { Outlook } from '../app/outlook';
 import type { CameraRig } from '../input/camera-rig';
+import type { Hands } from '../tools/hands';
+import type { Outline } from './ghost';
 import type { Graphics } from './graphics';
 import { DEEP_WATER } from './ground-material';
 import { Lighting, skyToward } from './lighting';
@@ -27,6 +30,7 @@ export class Stage {
     private readonly rig: CameraRig,
     private readonly markers: Markers,
     private readonly outlook: Outlook,
+    private readonly hands: Hands,
   ) {
     this.lighting = new Lighting(graphics.quality.plain);
     this.scene.add(markers.group);
@@ -34,6 +38,8 @@ export class Stage {
     this.resizing.observe(container);
     this.unsubscribe = [
       outlook.map.subscribe((shown) => rig.showMap(shown)),
+      outlook.flying.subscribe((flying) => rig.fly(flying)),
+      effect(() => markers.preview(outlinesOf(hands))),
       outlook.arrows.subscribe(() => this.invalidate()),
     ];
     void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
@@ -49,6 +55,19 @@ export class Stage {
 
   invalidate(): void {
     this.stale = true;
+  }
+
+  /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */
+  takePicture(): Promise<Blob> {
+    const { renderer } = this.graphics;
+    this.markers.group.visible = false;
+    renderer.render(this.scene, this.rig.camera);
+    this.markers.group.visible = this.stale = true;
+    return new Promise((resolve, reject) =>
+      renderer.domElement.toBlob((blob) =>
+        blob ? resolve(blob) : reject(new Error('The browser could not take a picture.')),
+      ),
+    );
   }
 
   stop(): void {
@@ -67,7 +86,7 @@ export class Stage {
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
-    const changes = [view?.update(nowMs, elapsedMs, rig)];
+    const changes = [view?.update(nowMs, elapsedMs, rig, this.hands.preview.value.edits)];
     rig.ride(view?.props.meshOf(this.outlook.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
     view?.lookFrom(rig);
@@ -96,4 +115,31 @@ export class Stage {
     this.resized = false;
     this.stale = true;
   }
+}
+
+/** The tool's preview, the selection, and the mirrors' planes. */
+function outlinesOf(hands: Hands): [Outline, string][] {
+  const box = hands.toolName.value === 'select' ? hands.selection.box.value : null;
+  const planes = hands.mirrors.map((axis): Outline => {
+    const [width, height, depth] = hands.size;
+    const [x, z] = [width, depth].map((length) => [(length - 1) >> 1, length >> 1]);
+    return {
+      hollow: true,
+      box:
+        axis === 0
+          ? [
+              [x[0], 0, 0],
+              [x[1], height >> 1, depth - 1],
+            ]
+          : [
+              [0, 0, z[0]],
+              [width - 1, height >> 1, z[1]],
+            ],
+    };
+  });
+  const frames = [...planes, ...(box ? [{ box, hollow: true }] : [])];
+  return [
+    ...hands.preview.value.outlines.map((each): [Outline, string] => [each, hands.tint]),
+    ...frames.map((each): [Outline, string] => [each, '#1273b8']),
+  ];
 }

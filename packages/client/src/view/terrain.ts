@@ -1,5 +1,5 @@
 import type { Box as Bounds } from '@spillway/shared/vector';
-import type { Palette } from '@spillway/shared/voxels/palette';
+import { materialOf, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import { wrap } from 'comlink';
@@ -16,9 +16,9 @@ import {
 } from 'three/webgpu';
 import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
 import { MeshQueue } from '../meshing/mesh-queue';
-import type { MesherWorker } from '../meshing/mesher.worker';
+import type { ChunkLayers, MesherWorker } from '../meshing/mesher.worker';
 import { originOf } from '@spillway/shared/meshing/neighbourhood';
-import { createFloorMaterial, createVoxelMaterial, type Scenery } from './ground-material';
+import { createFloorMaterial, createVoxelMaterials, type Scenery } from './ground-material';
 
 const CHUNK_SPHERE = new Sphere(new Vector3().setScalar(TILE / 2), (TILE / 2) * Math.sqrt(3));
 
@@ -28,22 +28,29 @@ export class Terrain {
   private readonly worker = new Worker(new URL('../meshing/mesher.worker.ts', import.meta.url), {
     type: 'module',
   });
-  private readonly queue: MeshQueue;
-  private readonly meshes = new Map<number, Mesh>();
+  private readonly queue: MeshQueue<ChunkLayers>;
+  private readonly meshes = new Map<number, Mesh[]>();
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
-  private readonly material: Material;
+  private readonly isGlass = new Uint8Array(256);
+  private readonly materials: Record<keyof ChunkLayers, Material>;
   private readonly floor: Mesh<PlaneGeometry, Material>;
+  private entries: readonly number[] = [];
   private changed = false;
 
   constructor(
-    private readonly voxels: VoxelSource,
-    private readonly currentPalette: () => Palette,
+    private readonly voxels: VoxelSource & { palette: Palette },
     private readonly scenery: Scenery,
   ) {
     const [width, , depth] = voxels.grid.size;
-    this.material = createVoxelMaterial(scenery, this.palette);
-    this.queue = new MeshQueue(voxels, wrap<MesherWorker>(this.worker), (chunk, mesh) =>
-      this.replace(chunk, mesh),
+    const mesher = wrap<MesherWorker>(this.worker);
+    this.materials = createVoxelMaterials(scenery, this.palette);
+    this.queue = new MeshQueue(
+      voxels,
+      (neighbourhoods) => {
+        this.followPalette();
+        return mesher(neighbourhoods, this.isGlass);
+      },
+      (chunk, layers) => this.replace(chunk, layers),
     );
     const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, 0, depth / 2);
     this.floor = new Mesh(plane, createFloorMaterial(scenery));
@@ -64,12 +71,8 @@ export class Terrain {
 
   /** Returns whether the picture has changed. */
   update(): boolean {
+    this.followPalette();
     if (!this.changed) return false;
-    const texels = this.palette.image.data as Uint8Array;
-    this.currentPalette().entries.forEach((rgb, i) =>
-      texels.set([rgb >> 16, rgb >> 8, rgb, 255], (i + 1) * 4),
-    );
-    this.palette.needsUpdate = true;
     this.scenery.lighting.castersChanged();
     this.changed = false;
     return true;
@@ -77,26 +80,51 @@ export class Terrain {
 
   dispose(): void {
     this.worker.terminate();
-    for (const mesh of [...this.meshes.values(), this.floor]) mesh.geometry.dispose();
-    for (const part of [this.material, this.floor.material, this.palette]) part.dispose();
+    for (const mesh of [...this.meshes.values(), this.floor].flat()) mesh.geometry.dispose();
+    for (const part of [...Object.values(this.materials), this.floor.material, this.palette]) part.dispose();
   }
 
-  private replace(chunk: number, data: ChunkMesh | null): void {
-    const old = this.meshes.get(chunk);
-    old?.removeFromParent().geometry.dispose();
-    this.meshes.delete(chunk);
-    this.changed ||= old !== undefined || data !== null;
-    if (!data) return;
+  /** A colour is only a texel. A change to or from glass also changes which faces there are, anywhere. */
+  private followPalette(): void {
+    const { entries } = this.voxels.palette;
+    entries.forEach((entry, i) => {
+      if (entry === this.entries[i]) return;
+      const isGlass = Number(materialOf(entry) === 'glass');
+      if (i < this.entries.length && isGlass !== this.isGlass[i + 1])
+        this.invalidate([[0, 0, 0], this.voxels.grid.size]);
+      this.isGlass[i + 1] = isGlass;
+      (this.palette.image.data as Uint8Array).set(
+        [entry >> 16, entry >> 8, entry, entry >>> 24],
+        (i + 1) * 4,
+      );
+      this.palette.needsUpdate = this.changed = true;
+    });
+    this.entries = [...entries];
+  }
 
+  private replace(chunk: number, layers: ChunkLayers | null): void {
+    const old = this.meshes.get(chunk) ?? [];
+    for (const mesh of old) mesh.removeFromParent().geometry.dispose();
+    const meshes = (['solid', 'glass'] as const).flatMap((layer) =>
+      layers?.[layer].indices.length ? [this.build(chunk, layer, layers[layer])] : [],
+    );
+    this.meshes.set(chunk, meshes);
+    this.changed ||= old.length + meshes.length > 0;
+  }
+
+  private build(chunk: number, layer: keyof ChunkLayers, { positions, surfaces, indices }: ChunkMesh): Mesh {
     const geometry = new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(data.positions, 3))
-      .setAttribute('surface', new BufferAttribute(data.surfaces, 4, true))
-      .setIndex(new BufferAttribute(data.indices, 1));
+      .setAttribute('position', new BufferAttribute(positions, 3))
+      .setAttribute('surface', new BufferAttribute(surfaces, 4, true))
+      .setIndex(new BufferAttribute(indices, 1));
     geometry.boundingSphere = CHUNK_SPHERE;
-    const mesh = new Mesh(geometry, this.material);
+    const mesh = new Mesh(geometry, this.materials[layer]);
     mesh.position.set(...originOf(this.voxels.grid, chunk));
-    mesh.castShadow = mesh.receiveShadow = true;
-    this.meshes.set(chunk, mesh);
+    mesh.receiveShadow = true;
+    mesh.castShadow = layer === 'solid';
+    // Glass goes over the water, which is more often behind it than in front.
+    mesh.renderOrder = layer === 'solid' ? 0 : 1;
     this.group.add(mesh);
+    return mesh;
   }
 }

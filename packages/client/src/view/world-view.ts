@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import type { VoxelEdit } from '@spillway/shared/edits/command';
 import type { Outbox } from '@spillway/shared/sync/outbox';
 import { Prediction } from '@spillway/shared/sync/prediction';
 import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
@@ -17,6 +18,7 @@ import { Overlays } from './overlays';
 import { ParticleBudget } from './particle-budget';
 import { Particles } from './particles';
 import { Props } from './props';
+import { Rehearsal } from './rehearsal';
 import { runoffDepth } from './runoff';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
@@ -33,11 +35,13 @@ export class WorldView {
   readonly group = new Group();
   /** As the player sees them: with their unanswered edits, and without what is cut away. */
   readonly voxels: Cutaway;
+  readonly prediction: Prediction;
   readonly scenery: Scenery;
   readonly animator: Animator;
   readonly map: MapSheet;
   readonly props: Props;
   readonly watershed = signal<Watershed | null>(null);
+  private readonly rehearsal: Rehearsal;
   private readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
@@ -49,14 +53,20 @@ export class WorldView {
     private readonly outlook: Outlook,
     { lighting, graphics }: Stage,
   ) {
-    const prediction = new Prediction(world, outbox, (within) => {
+    const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
+      this.rehearsal.forget();
       this.terrain.invalidate(within);
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
-    });
+    }));
     const surface = new SurfaceSampler(world.basins, world.water);
     this.scenery = { lighting, surface, overlays: new Overlays(world.grid, surface), size: world.grid.size };
     this.voxels = new Cutaway(prediction);
-    this.terrain = new Terrain(this.voxels, () => prediction.palette, this.scenery);
+    this.rehearsal = new Rehearsal(
+      this.voxels,
+      () => prediction.palette,
+      (within) => this.terrain.invalidate(within),
+    );
+    this.terrain = new Terrain(this.rehearsal, this.scenery);
     this.water = new Water(world, this.scenery);
     this.particles = new Particles(world.water, surface);
     this.map = new MapSheet(world, this.scenery);
@@ -77,12 +87,13 @@ export class WorldView {
   }
 
   /** Returns whether the picture has changed. */
-  update(nowMs: number, elapsedMs: number, rig: CameraRig): boolean {
+  update(nowMs: number, elapsedMs: number, rig: CameraRig, previewed: readonly VoxelEdit[]): boolean {
     const { animator, voxels, outlook } = this;
     const { surface } = this.scenery;
     const onMap = outlook.map.value;
     const cut = (onMap ? null : outlook.cut.value) ?? voxels.grid.size[1];
     if (cut !== voxels.height) this.terrain.invalidate(voxels.moveTo(cut));
+    this.rehearsal.show(onMap ? [] : previewed, nowMs);
     surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
 
     const focus = { centre: rig.target.toArray(), radius: 0.7 * rig.camera.position.distanceTo(rig.target) };

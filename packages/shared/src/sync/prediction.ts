@@ -86,7 +86,10 @@ export class Prediction implements VoxelSource {
 
   private lay({ draft, palette }: Overlay, edit: VoxelEdit): void {
     try {
-      const { bounds } = sculpt(draft, palette, edit);
+      // Into chunks of its own, as a reader may hold those that the draft has now.
+      const next = new Draft(draft);
+      const { bounds } = sculpt(next, palette, edit);
+      for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
       if (bounds) this.shown.set(edit, enclose([...bounds, ...(this.shown.get(edit) ?? [])]));
     } catch (error) {
       // It shows as nothing, and the server says why.

@@ -11,6 +11,8 @@ import {
   Sparkles,
 } from 'lucide-preact';
 import { fitGate } from './gate-fit';
+import type { Hands } from './hands';
+import { type Aim, dot, type Tool } from './tool';
 
 interface Kind {
   label: string;
@@ -72,8 +74,34 @@ export const KINDS: Record<FixtureKind, Kind> = {
 export const KIND_NAMES = Object.keys(KINDS) as FixtureKind[];
 
 /** Such as "Gauge 2". */
-export function nextId(kind: FixtureKind, taken: ReadonlySet<string>): string {
+function nextId(kind: FixtureKind, taken: ReadonlySet<string>): string {
   let number = 1;
   while (taken.has(`${KINDS[kind].label} ${number}`)) number++;
   return `${KINDS[kind].label} ${number}`;
+}
+
+export function placer(kind: FixtureKind): Tool {
+  const { label, help, icon } = KINDS[kind];
+  const fixtureAt = ({ voxels, kit }: Hands, aim: Aim | null): Fixture | null =>
+    aim && voxels.grid.contains(...aim.air) ? KINDS[kind].make(aim.air, voxels, kit.gateHeight.value) : null;
+  return {
+    ...{ label, help, icon },
+    tint: '#ffffff',
+    options: kind === 'gate' ? ['gateHeight'] : [],
+    hover(hands, aim) {
+      const fixture = fixtureAt(hands, aim);
+      return fixture?.kind === 'gate' ? { outlines: [{ box: fixture.box }] } : dot(hands, aim);
+    },
+    click(hands, aim) {
+      const { game } = hands;
+      const fixture = fixtureAt(hands, aim);
+      if (!fixture) return;
+      const waiting = game.replica.outbox.commands.flatMap((command) =>
+        'id' in command ? [command.id] : [],
+      );
+      const id = nextId(kind, new Set([...waiting, ...game.dials.fixtures.value.keys()]));
+      void game.send({ tool: 'place', id, fixture }, hands.beginStroke());
+      game.outlook.selected.value = id;
+    },
+  };
 }

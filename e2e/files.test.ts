@@ -1,0 +1,101 @@
+import { decode, encode } from 'fast-png';
+import { expect, test } from 'vitest';
+import { connect } from 'spillway';
+import { box, eventually, ROOMY, useVenue } from './venue';
+
+const venue = useVenue();
+
+async function joinWorld(backend = 'WebGL2') {
+  const { link, bot } = await venue.createWorld({ size: [48, 32, 48], terrain: 'empty', name: 'Мой мир' });
+  const tab = await venue.join(backend, link, ROOMY);
+  await tab.lookAt([24, 0, 28], [24, 95, 40]);
+  await tab.page.evaluate(() => {
+    HTMLAnchorElement.prototype.click = function () {
+      globalThis.saved = { name: this.download, href: this.href };
+    };
+  });
+  return { bot, tab };
+}
+
+async function saveAs(tab, label) {
+  await tab.page.evaluate(() => (globalThis.saved = null));
+  await tab.choose(label);
+  await tab.page.waitForFunction(() => globalThis.saved);
+  return tab.page.evaluate(async () => ({
+    name: globalThis.saved.name,
+    bytes: [...new Uint8Array(await (await fetch(globalThis.saved.href)).arrayBuffer())],
+  }));
+}
+
+function drop(tab, { name, bytes }) {
+  return tab.page.evaluate(
+    (name, bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    name,
+    [...bytes],
+  );
+}
+
+async function confirm(tab, label) {
+  await (await tab.page.waitForSelector(`dialog button:enabled::-p-text(${label})`)).click();
+}
+
+test('what is saved as .vox comes back as a stamp, and a file that is cut short says so', async () => {
+  const { bot, tab } = await joinWorld();
+  await tab.press('Files');
+  await tab.choose('MagicaVoxel');
+  await eventually(() => tab.text()).toMatch(/nothing to export/i);
+
+  await bot.edit({ tool: 'add', shape: box([2, 0, 2], [6, 2, 4]), color: '#cc3333' });
+  const file = await saveAs(tab, 'MagicaVoxel');
+  expect(file.name).toBe('Мой мир.vox');
+  await drop(tab, { name: 'HALF.VOX', bytes: file.bytes.slice(0, 70) });
+  await tab.page.waitForSelector('dialog [role=alert]::-p-text(HALF.VOX)');
+  await confirm(tab, 'Cancel');
+
+  await drop(tab, file);
+  await confirm(tab, 'Place here');
+  await tab.page.waitForSelector('::-p-text(Click to put it down)');
+  await tab.clickAt([24.5, 0, 20.5]);
+  await eventually(() => bot.world.voxel(22, 2, 19)).toBe('#cc3333');
+  expect(bot.world.voxel(21, 2, 19)).toBeNull();
+});
+
+test('a heightmap is cropped and flooded in the preview, and becomes a world', async () => {
+  const { tab } = await joinWorld();
+  const data = Uint16Array.from({ length: 128 * 64 }, (_, i) => 30000 + (i % 128));
+  await drop(tab, {
+    name: 'ramp.PNG',
+    bytes: encode({ width: 128, height: 64, channels: 1, depth: 16, data }),
+  });
+  const { x, y, width, height } = await (await tab.page.waitForSelector('dialog canvas')).boundingBox();
+  await tab.page.mouse.move(x + width / 2, y + 0.1);
+  await tab.page.mouse.down();
+  await tab.page.mouse.move(x + width + 20, y + height + 20);
+  await tab.page.mouse.up();
+  await tab.slide('Sea level', 'End');
+  await tab.slide('Sea level', 'ArrowLeft', 30);
+  await confirm(tab, 'New world');
+  await tab.until(({ status }) => status.charter.value?.name === 'ramp');
+
+  const visitor = await connect(tab.page.url().replace('classroom.test', 'localhost'));
+  const { size, settings } = visitor.world;
+  const depths = [2, 60].map((column) => visitor.world.waterDepth(column, size[1] - 1, 30));
+  await visitor.close();
+  expect([size[0], size[2], settings.edges]).toEqual([64, 64, 'sea']);
+  expect(depths.map((depth) => depth > 0)).toEqual([true, false]);
+});
+
+test.each(['WebGPU', 'WebGL2'])('on %s a picture shows the world', async (backend) => {
+  const { bot, tab } = await joinWorld(backend);
+  await bot.edit({ tool: 'add', shape: box([10, 0, 10], [37, 2, 37]), color: '#cc3333' });
+  await tab.until(({ replica }) => replica.world.palette.entries.length > 0);
+  await tab.drawn();
+  await tab.press('Files');
+  const { data, width, height, channels } = decode(Uint8Array.from((await saveAs(tab, 'Picture')).bytes));
+  const [red, green] = data.subarray(((height >> 1) * width + (width >> 1)) * channels);
+  expect(red).toBeGreaterThan(green + 80);
+});

@@ -1,0 +1,61 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { type Cursor, ToServer } from '@spillway/shared/sync/protocol';
+import type { ReplicaEvents } from '@spillway/shared/sync/replica';
+import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import type { Engine } from '../engine/engine';
+import type { Game } from './game';
+import { playerColor } from './identity';
+
+/** Shows the other players, and keeps them told of this one. */
+export class Company {
+  private told = { cursor: '', focus: '' };
+
+  constructor(private readonly game: Game) {}
+
+  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'said' | 'pinged'> {
+    const { game } = this;
+    const { status, markers, outlook } = game;
+    return {
+      players(players) {
+        status.players.value = players;
+        markers.keepOnly(players);
+      },
+      cursor(seat, cursor) {
+        if (seat !== game.replica.seat) markers.place(seat, cursor);
+      },
+      said(line) {
+        status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
+        // The marks keep a name in one script from turning round a line in another.
+        if (outlook.panel.value !== 'Chat' && status.loading.value === null)
+          status.notify(`\u2068${line.name}\u2069: ${line.text}`);
+      },
+      pinged(seat, cell) {
+        markers.ping(
+          seat,
+          cell,
+          status.players.value.find((player) => player.seat === seat)?.color ?? 0xffffff,
+        );
+      },
+    };
+  }
+
+  /** For a new connection, which knows nothing of this player yet. */
+  startOver(): void {
+    this.told = { cursor: '', focus: '' };
+  }
+
+  /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
+  tell(): void {
+    const { rig, hands, replica } = this.game;
+    const [x, y, z] = rig.target.toArray().map(Math.round);
+    const shape = hands.preview.value.outlines.at(0);
+    const cursor: Cursor = shape
+      ? { shape, color: rgbFromHex(hands.tint) }
+      : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
+    const focus = [Math.round(x / 16) * 16, Math.round(z / 16) * 16] as const;
+    const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
+    if (telling.cursor !== this.told.cursor) replica.point(cursor);
+    if (telling.focus !== this.told.focus) replica.send([ToServer.Focus, ...focus]);
+    this.told = telling;
+  }
+}

@@ -1,0 +1,47 @@
+/** Decodes a file away from the page's thread. The decoders load only with this worker. */
+import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
+import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap';
+import { modelFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import type { Vec3 } from '@spillway/shared/vector';
+import { cutModel, type Model } from '@spillway/shared/voxels/model';
+import { expose, transfer } from 'comlink';
+import type { ImportOptions } from '../app/requests';
+import { type Thumbnail, thumbnailOfMap, thumbnailOfModel } from './thumbnail';
+
+export type FileSummary =
+  | { kind: 'heightmap'; map: Omit<Heightmap, 'values'>; thumbnail: Thumbnail }
+  | { kind: 'model' | 'world'; size: Vec3; thumbnail: Thumbnail };
+
+let opened: Exclude<FileContent, { kind: 'world' }>;
+
+const api = {
+  async open(file: File, encoding?: Encoding): Promise<FileSummary> {
+    checkFileSize(file.size);
+    const content = await readFile(file.name, new Uint8Array(await file.arrayBuffer()), { encoding });
+    if (content.kind === 'heightmap') {
+      opened = content;
+      const map = { ...content.map, values: undefined };
+      return { kind: 'heightmap', map, thumbnail: thumbnailOfMap(content.map) };
+    }
+    const model = content.kind === 'model' ? content.model : wholeOf(content.world);
+    opened = { kind: 'model', model };
+    return { kind: content.kind, size: model.size, thumbnail: thumbnailOfModel(model) };
+  },
+
+  /** Of the file that was opened last. */
+  toModel(options: ImportOptions): Model {
+    const model = opened.kind === 'model' ? opened.model : modelFromHeightmap(opened.map, options);
+    return transfer(model, [model.cells.buffer]);
+  },
+};
+
+function wholeOf({ voxels, palette, grid: { size } }: (FileContent & { kind: 'world' })['world']): Model {
+  return cutModel(voxels, palette, [
+    [0, 0, 0],
+    [size[0] - 1, size[1] - 1, size[2] - 1],
+  ]);
+}
+
+export type FileWorker = typeof api;
+
+expose(api);

@@ -1,0 +1,39 @@
+import type { Heightmap } from '@spillway/shared/formats/heightmap';
+import type { Model } from '@spillway/shared/voxels/model';
+
+const LONGEST = 360;
+
+/** A file seen from above: a height for each pixel, NaN where there is nothing, and for a model its colour. */
+export interface Thumbnail {
+  width: number;
+  height: number;
+  heights: Float32Array;
+  colors: Int32Array | null;
+}
+
+/** For each pixel of a picture no larger than the longest, the index of the one that it is taken from. */
+function sample(across: number, down: number): { width: number; height: number; sources: number[] } {
+  const step = Math.max(1, Math.max(across, down) / LONGEST);
+  const [width, height] = [across, down].map((length) => Math.max(1, Math.floor(length / step)));
+  const sources = Array.from(
+    { length: width * height },
+    (_, i) => Math.floor(Math.floor(i / width) * step) * across + Math.floor((i % width) * step),
+  );
+  return { width, height, sources };
+}
+
+export function thumbnailOfMap(map: Heightmap): Thumbnail {
+  const { width, height, sources } = sample(map.width, map.height);
+  return { width, height, heights: Float32Array.from(sources, (i) => map.values[i]), colors: null };
+}
+
+export function thumbnailOfModel({ size, cells, palette }: Model): Thumbnail {
+  const { width, height, sources } = sample(size[0], size[2]);
+  const tops = sources.map((column) =>
+    cells.subarray(column * size[1], (column + 1) * size[1]).findLastIndex((cell) => cell !== 0),
+  );
+  const colors = Int32Array.from(tops, (top, i) =>
+    top < 0 ? 0 : palette[cells[sources[i] * size[1] + top] - 1],
+  );
+  return { width, height, heights: Float32Array.from(tops, (top) => (top < 0 ? NaN : top)), colors };
+}

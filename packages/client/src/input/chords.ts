@@ -1,0 +1,32 @@
+import type { Vec3 } from '@spillway/shared/vector';
+
+type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+
+/** Right, up and forward. These go by where a key is, so that they lie under the same fingers on any layout. */
+export const MOVES: Partial<Record<string, Vec3>> = {
+  KeyW: [0, 0, 1],
+  KeyS: [0, 0, -1],
+  KeyA: [-1, 0, 0],
+  KeyD: [1, 0, 0],
+  KeyE: [0, 1, 0],
+  KeyQ: [0, -1, 0],
+  ArrowUp: [0, 0, 1],
+  ArrowDown: [0, 0, -1],
+  ArrowLeft: [-1, 0, 0],
+  ArrowRight: [1, 0, 0],
+};
+
+const PUNCTUATION: Partial<Record<string, string>> = { BracketLeft: '[', BracketRight: ']', Period: '.' };
+
+/**
+ * A press as a shortcut, such as `ctrl+z`; or null if it moves the camera. Shortcuts go by the letter on the key, and
+ * in a script with other letters by the Latin one that shares it.
+ */
+export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyPress): string | null {
+  // AltGr, which some layouts need for the brackets, arrives as Ctrl with Alt.
+  const isCommand = (ctrlKey && !altKey) || metaKey;
+  if (!isCommand && MOVES[code]) return null;
+  const isForeign = /^[\p{L}\p{M}]+$/u.test(key) && !/^[a-z]+$/i.test(key);
+  const name = (isForeign ? (PUNCTUATION[code] ?? code.replace(/^Key/, '')) : key).toLowerCase();
+  return isCommand ? `ctrl+${shiftKey ? 'shift+' : ''}${name}` : name;
+}

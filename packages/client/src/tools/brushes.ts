@@ -1,0 +1,145 @@
+/** The tools that work by a shape: dabbed along a drag, held, or dragged out as a box or a line. */
+import type { BrushEdit, Command } from '@spillway/shared/edits/command';
+import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes';
+import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
+import { Plane, type Ray, Vector3 } from 'three/webgpu';
+import type { Hands } from './hands';
+import type { Aim, Gesture, Preview, Tool } from './tool';
+
+/** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
+const ROUNDING = 0.45;
+/** Aims a few pixels apart that are further apart than this many pixels' worth are on different hills. */
+const LEAP_PIXELS = 24;
+/** A held shower is five of these a second, in voxels: ten times a hard storm. */
+const SHOWER_DEPTH = 0.04;
+
+type Behaviour = Pick<Tool, 'hover' | 'press'>;
+
+export function distance(a: Vec3, b: Vec3): number {
+  return Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
+
+export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
+  const isWater = tool === 'pour' || tool === 'flood' || tool === 'drain';
+  const inward = tool === 'remove' || tool === 'paint';
+  const cellOf = (aim: Aim): Vec3 => (inward ? aim.voxel : aim.air);
+  const editOf = ({ kit }: Hands, shape: Shape): BrushEdit =>
+    tool === 'add' || tool === 'paint' ? { tool, shape, ...kit.paint } : { tool, shape };
+  const dabAt = ({ kit }: Hands, cell: Vec3): Shape => {
+    const ball = { sphere: cell, radius: kit.radius.value + ROUNDING };
+    const height = kit.height.value;
+    if (kit.shape.value === 'cylinder')
+      return { cylinder: add(cell, [0, inward ? 1 - height : 0, 0]), radius: ball.radius, height };
+    if (kit.shape.value === 'box') return { box: [cell, cell] };
+    return kit.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
+  };
+
+  function drawn(hands: Hands, first: Aim): Gesture {
+    const { kit } = hands;
+    const from = cellOf(first);
+    let to = from;
+    const shape = (): Shape =>
+      kit.shape.value === 'line'
+        ? { line: [from, to], radius: kit.radius.value + ROUNDING }
+        : { box: enclose([from, add(to, scale(first.normal, (inward ? -1 : 1) * (kit.height.value - 1)))]) };
+    return {
+      move(aim, ray) {
+        to = (kit.shape.value === 'line' ? aim && cellOf(aim) : onFace(first, from, ray, hands.size)) ?? to;
+      },
+      preview: () => ({ outlines: [shape()] }),
+      end: () => hands.make(editOf(hands, shape())),
+    };
+  }
+
+  function dabbed(hands: Hands, first: Aim): Gesture {
+    const { kit } = hands;
+    let [last, latest] = [cellOf(first), cellOf(first)];
+    const dab = (cell: Vec3): void => hands.make(editOf(hands, dabAt(hands, (last = cell))));
+    const catchUp = (): void => {
+      const [from, steps] = [last, Math.ceil(distance(last, latest) / Math.max(1, kit.radius.value))];
+      if (kit.shape.value === 'sphere' || (kit.shape.value === 'cube' && kit.radius.value === 0)) {
+        if (steps > 0)
+          hands.make(editOf(hands, { line: [from, (last = latest)], radius: kit.radius.value + ROUNDING }));
+      } else for (let step = 1; step <= steps; step++) dab(between(from, latest, step / steps));
+    };
+    dab(last);
+    return {
+      move(aim) {
+        if (!aim) return;
+        if (distance(latest, cellOf(aim)) > 4 + LEAP_PIXELS * hands.game.rig.pixelSize) {
+          catchUp();
+          dab(cellOf(aim));
+        }
+        latest = cellOf(aim);
+        if (distance(last, latest) >= Math.max(1, kit.radius.value / 2)) catchUp();
+      },
+      preview: () => ({ outlines: [dabAt(hands, latest)] }),
+      end: catchUp,
+    };
+  }
+
+  const hover = (hands: Hands, aim: Aim): Preview => ({ outlines: [dabAt(hands, cellOf(aim))] });
+  return {
+    hover,
+    press(hands, aim) {
+      if (hands.kit.isDrawn) return drawn(hands, aim);
+      return isWater
+        ? held(hands, aim, (at) => editOf(hands, dabAt(hands, at.air)), hover)
+        : dabbed(hands, aim);
+    },
+  };
+}
+
+export function rainBrush(): Behaviour {
+  const radiusOf = ({ kit }: Hands): number => 3 * (kit.radius.value + 1);
+  const hover = (hands: Hands, { air }: Aim): Preview => ({
+    outlines: [{ sphere: air, radius: radiusOf(hands), flat: true }],
+  });
+  return {
+    hover,
+    press: (hands, aim) =>
+      held(
+        hands,
+        aim,
+        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(hands), depth: SHOWER_DEPTH }),
+        hover,
+      ),
+  };
+}
+
+/** Acts at once, and again and again wherever the pointer is. */
+export function held(
+  hands: Hands,
+  first: Aim,
+  commandAt: (aim: Aim) => Command,
+  hover: NonNullable<Tool['hover']>,
+): Gesture {
+  let latest: Aim | null = first;
+  const repeat = (): void => void (latest && hands.make(commandAt(latest)));
+  repeat();
+  return {
+    move: (aim) => (latest = aim),
+    preview: () => (latest ? { outlines: hover(hands, latest).outlines } : {}),
+    repeat,
+  };
+}
+
+export function between(from: Vec3, to: Vec3, share: number): Vec3 {
+  const [x, y, z] = from.map((value, axis) => Math.round(value + (to[axis] - value) * share));
+  return [x, y, z];
+}
+
+/** Where a ray meets the plane of the face that a drag began on, in the layer of `from`. So a box stays flat on it. */
+function onFace({ air, normal }: Aim, from: Vec3, ray: Ray, size: Vec3): Vec3 | null {
+  const outward = new Vector3(...normal);
+  const plane = new Plane().setFromNormalAndCoplanarPoint(
+    outward,
+    new Vector3(...air).addScalar(0.5).addScaledVector(outward, -0.5),
+  );
+  const point = ray.intersectPlane(plane, new Vector3())?.toArray();
+  if (!point) return null;
+  const [x, y, z] = point.map((value, axis) =>
+    normal[axis] === 0 ? clamp(Math.floor(value), 0, size[axis] - 1) : from[axis],
+  );
+  return [x, y, z];
+}

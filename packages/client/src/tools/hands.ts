@@ -1,0 +1,174 @@
+import { computed, signal } from '@preact/signals';
+import { type Command, isVoxelEdit } from '@spillway/shared/edits/command';
+import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
+import { boundsOf } from '@spillway/shared/edits/shapes';
+import { add, type Axis, type Vec3 } from '@spillway/shared/vector';
+import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { Vector2 } from 'three/webgpu';
+import type { Game } from '../app/game';
+import { freeze, pick } from '../input/pick';
+import type { WorldView } from '../view/world-view';
+import { Kit } from './kit';
+import { Selection } from './selection';
+import type { Aim, Gesture, Preview, Tool } from './tool';
+import { GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
+
+const REPEAT_MS = 200;
+/** A drag is followed in steps of this many pixels, however fast it is. */
+const DRAG_STEP = 3;
+
+interface Drag {
+  gesture: Gesture;
+  /** As they were at the press. Aiming in these keeps a held brush from piling up toward the eye. */
+  voxels: VoxelSource;
+  pointer: Vector2;
+  timer: number;
+}
+
+/** The chosen tool, where it points, and the gesture under way. Use it only once there is a world. */
+export class Hands {
+  readonly kit = new Kit();
+  readonly selection = new Selection(this);
+  readonly toolName = signal<ToolName>('dig');
+  readonly aim = signal<Aim | null>(null);
+  /** Also the number of the latest stroke, which is what one undo takes back. */
+  readonly strokesMade = signal(0);
+  /** Rises when a gesture moves on. */
+  private readonly motion = signal(0);
+  private readonly lastInGroup = new Map<ToolGroup, ToolName>();
+  private drag: Drag | null = null;
+
+  /** With its mirror images. */
+  readonly preview = computed((): Required<Preview> => {
+    const aim = this.aim.value;
+    const gesture = this.motion.value >= 0 ? this.drag?.gesture : undefined;
+    const { outlines = [], edits = [] } = gesture?.preview() ?? (aim && this.tool.hover?.(this, aim)) ?? {};
+    return {
+      outlines: outlines.flatMap((outline) =>
+        this.images(outline, (each, axis) => ({ ...each, ...mirroredShape(each, axis, this.size) })),
+      ),
+      edits: edits.flatMap((edit) => this.commandImages(edit)).filter(isVoxelEdit),
+    };
+  });
+
+  constructor(readonly game: Game) {}
+
+  get tool(): Tool {
+    return TOOLS[this.toolName.value];
+  }
+
+  get group(): ToolGroup {
+    return GROUPS.find(({ tools }) => tools.includes(this.toolName.value)) ?? GROUPS[0];
+  }
+
+  get mirrors(): readonly Axis[] {
+    return this.tool.options?.includes('mirror') ? this.kit.mirrors.value : [];
+  }
+
+  get tint(): string {
+    return this.tool.tint ?? this.kit.color.value;
+  }
+
+  get voxels(): VoxelSource {
+    return (this.game.view as WorldView).voxels;
+  }
+
+  get size(): Vec3 {
+    return this.voxels.grid.size;
+  }
+
+  choose(name: ToolName): void {
+    this.cancel();
+    if (name !== 'select') this.selection.clear();
+    this.toolName.value = name;
+    this.lastInGroup.set(this.group, name);
+  }
+
+  /** The tool of that group that was used last, or with `onward` the next, if the group is chosen already. */
+  chooseGroup(group: ToolGroup, onward = false): void {
+    const { tools } = group;
+    const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
+    this.choose(onward && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
+  }
+
+  beginStroke(): number {
+    return ++this.strokesMade.value;
+  }
+
+  /** Sends a command and its mirror images, as part of the latest stroke. */
+  make(command: Command): void {
+    if ('shape' in command && !this.voxels.grid.clip(boundsOf(command.shape))) return;
+    for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
+  }
+
+  /** Whether a press here would start a gesture. */
+  wouldDrag(pointer: Vector2): boolean {
+    return this.tool.press !== undefined && this.aimAt(pointer) !== null;
+  }
+
+  press(pointer: Vector2): void {
+    this.cancel();
+    const aim = this.aimAt(pointer);
+    if (!aim || !this.tool.press) return;
+    const voxels = this.selection.load.value?.source?.without ?? freeze(this.voxels);
+    this.beginStroke();
+    const gesture = this.tool.press(this, aim);
+    this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };
+    this.motion.value++;
+  }
+
+  /** Null when the pointer has left the picture. */
+  move(pointer: Vector2 | null): void {
+    const { drag } = this;
+    if (drag && pointer) {
+      const steps = Math.ceil(drag.pointer.distanceTo(pointer) / DRAG_STEP);
+      for (let step = 1; step <= steps; step++) {
+        const onTheWay = drag.pointer.clone().lerp(pointer, step / steps);
+        drag.gesture.move(this.aimAt(onTheWay), this.game.rig.rayAt(onTheWay));
+      }
+      drag.pointer = pointer;
+      this.motion.value++;
+    }
+    const aim = pointer && this.aimAt(pointer);
+    if (JSON.stringify(aim) !== JSON.stringify(this.aim.value)) this.aim.value = aim;
+  }
+
+  release(): void {
+    const gesture = this.drag?.gesture;
+    if (!gesture) return;
+    // The aim was in voxels that have changed since, and a preview there would hide what was just made.
+    this.aim.value = null;
+    this.cancel();
+    gesture.end?.();
+  }
+
+  cancel(): void {
+    clearInterval(this.drag?.timer);
+    this.drag = null;
+    this.motion.value++;
+  }
+
+  /** A press that was no gesture and no drag. */
+  click(pointer: Vector2, tool = this.tool): void {
+    this.move(pointer);
+    if (tool.click) tool.click(this, this.aim.value);
+    else this.game.outlook.selected.value = null;
+  }
+
+  private aimAt(pointer: Vector2): Aim | null {
+    const voxels = this.drag?.voxels ?? this.selection.load.value?.source?.without ?? this.game.view?.voxels;
+    const hit = voxels && pick(voxels, this.game.rig.rayAt(pointer));
+    return hit ? { voxel: hit.cell, air: add(hit.cell, hit.normal), normal: hit.normal } : null;
+  }
+
+  private commandImages(command: Command): Command[] {
+    return this.images(command, (each, axis) => mirrored(each, axis, this.size));
+  }
+
+  private images<Thing>(thing: Thing, imageOf: (thing: Thing, axis: Axis) => Thing | null): Thing[] {
+    return this.mirrors.reduce(
+      (all, axis) => [...all, ...all.flatMap((each) => imageOf(each, axis) ?? [])],
+      [thing],
+    );
+  }
+}

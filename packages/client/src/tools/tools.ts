@@ -1,0 +1,175 @@
+import type { FillEdit } from '@spillway/shared/edits/command';
+import { AIR } from '@spillway/shared/voxels/chunk';
+import { voxelAt } from '@spillway/shared/voxels/voxels';
+import {
+  ArrowDownToLine,
+  CloudRain,
+  Droplets,
+  Equal,
+  Hand,
+  type LucideIcon,
+  MapPinPlus,
+  Mountain,
+  PaintBucket,
+  Paintbrush,
+  Pipette,
+  Radar,
+  Ruler,
+  Shovel,
+  Spline,
+  SquareDashed,
+  SquarePlus,
+  WavesArrowDown,
+  WavesArrowUp,
+} from 'lucide-preact';
+import { rainBrush, shapeBrush } from './brushes';
+import type { Hands } from './hands';
+import { landBrush } from './land';
+import { KIND_NAMES, placer } from './placing';
+import { type Aim, dot, type Tool } from './tool';
+
+const SHAPED = ['shape', 'size', 'mirror'] as const;
+const COLORED = [...SHAPED, 'color'] as const;
+const LAND = { options: ['size', 'strength', 'mirror'], tint: '#ffffff' } as const;
+const WATER = { options: SHAPED, tint: '#35b3f5' } as const;
+const PLAIN = { tint: '#ffffff', hover: dot };
+
+function fillAt({ kit, voxels }: Hands, { voxel }: Aim): FillEdit[] {
+  return voxelAt(voxels, ...voxel) === AIR ? [] : [{ tool: 'fill', at: voxel, ...kit.paint }];
+}
+
+export const TOOLS = {
+  look: { label: 'Look', help: 'Drag to turn the world', icon: Hand, tint: '#ffffff' },
+  dig: {
+    label: 'Dig',
+    help: 'Take voxels away',
+    icon: Shovel,
+    options: SHAPED,
+    tint: '#ff6a4d',
+    ...shapeBrush('remove'),
+  },
+  build: { label: 'Build', help: 'Add voxels', icon: SquarePlus, options: COLORED, ...shapeBrush('add') },
+  paint: {
+    label: 'Brush',
+    help: 'Colour voxels',
+    icon: Paintbrush,
+    options: COLORED,
+    ...shapeBrush('paint'),
+  },
+  fill: {
+    label: 'Fill',
+    help: 'Colour all the touching voxels of one colour',
+    icon: PaintBucket,
+    options: ['mirror', 'color'],
+    hover: (hands, aim) => ({ outlines: [{ sphere: aim.voxel, radius: 0 }], edits: fillAt(hands, aim) }),
+    click(hands, aim) {
+      hands.beginStroke();
+      for (const edit of aim ? fillAt(hands, aim) : []) hands.make(edit);
+    },
+  },
+  pick: {
+    label: 'Pick',
+    help: 'Take a colour from the world, as Alt-click does with any tool',
+    icon: Pipette,
+    options: ['color'],
+    tint: '#ffffff',
+    hover: (_, { voxel }) => ({ outlines: [{ sphere: voxel, radius: 0 }] }),
+    click({ kit, voxels, game }, aim) {
+      const voxel = aim ? voxelAt(voxels, ...aim.voxel) : AIR;
+      if (voxel !== AIR && game.view) kit.take(game.view.prediction.palette.entries, voxel);
+    },
+  },
+  raise: { label: 'Raise', help: 'Pull up a hill', icon: Mountain, ...LAND, ...landBrush('raise') },
+  lower: {
+    label: 'Lower',
+    help: 'Press down a hollow',
+    icon: ArrowDownToLine,
+    ...LAND,
+    ...landBrush('lower'),
+  },
+  flatten: {
+    label: 'Flatten',
+    help: 'Level the land to where the stroke begins',
+    icon: Equal,
+    ...LAND,
+    ...landBrush('flatten'),
+  },
+  smooth: { label: 'Smooth', help: 'Soften bumps and cliffs', icon: Spline, ...LAND, ...landBrush('smooth') },
+  select: {
+    label: 'Select',
+    help: 'Drag round something, to move, copy, turn or flip it',
+    icon: SquareDashed,
+    options: ['selection'],
+    tint: '#1273b8',
+    hover: ({ selection }, aim) => selection.hover(aim),
+    press: ({ selection }, aim) => selection.press(aim),
+  },
+  pour: { label: 'Bucket', help: 'Hold to pour water', icon: Droplets, ...WATER, ...shapeBrush('pour') },
+  rain: {
+    label: 'Rain',
+    help: 'Hold to make it rain here',
+    icon: CloudRain,
+    ...WATER,
+    options: ['size'],
+    ...rainBrush(),
+  },
+  flood: {
+    label: 'Flood',
+    help: 'Fill with water up to the top of the brush',
+    icon: WavesArrowUp,
+    ...WATER,
+    ...shapeBrush('flood'),
+  },
+  drain: {
+    label: 'Drain',
+    help: 'Hold to take water away',
+    icon: WavesArrowDown,
+    ...WATER,
+    tint: '#f5c542',
+    ...shapeBrush('drain'),
+  },
+  spring: placer('spring'),
+  sink: placer('sink'),
+  gate: placer('gate'),
+  boat: placer('boat'),
+  gauge: placer('gauge'),
+  fountain: placer('fountain'),
+  measure: {
+    label: 'Measure',
+    help: 'Point to read the water, and click for the land that drains there',
+    icon: Ruler,
+    ...PLAIN,
+    click: ({ game, voxels }, aim) =>
+      (game.outlook.spot.value = aim && voxels.grid.contains(aim.air[0], 0, aim.air[2]) ? aim.air : null),
+  },
+  point: {
+    label: 'Point',
+    help: 'Show everybody a spot',
+    icon: Radar,
+    ...PLAIN,
+    click: ({ game }, aim) => aim && game.replica.ping(aim.air),
+  },
+} satisfies Record<string, Tool>;
+
+export type ToolName = keyof typeof TOOLS;
+
+/** A button of the toolbar. Its key chooses it, and pressed again steps through its tools. */
+export interface ToolGroup {
+  label: string;
+  icon: LucideIcon;
+  key: string;
+  tools: readonly ToolName[];
+}
+
+export const GROUPS: readonly ToolGroup[] = [
+  { label: 'Look', icon: Hand, key: 'v', tools: ['look'] },
+  { label: 'Dig', icon: Shovel, key: 'x', tools: ['dig'] },
+  { label: 'Build', icon: SquarePlus, key: 'b', tools: ['build'] },
+  { label: 'Paint', icon: Paintbrush, key: 'p', tools: ['paint', 'fill', 'pick'] },
+  { label: 'Land', icon: Mountain, key: 'l', tools: ['raise', 'lower', 'flatten', 'smooth'] },
+  { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'] },
+  { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
+  { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },
+  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure'] },
+  { label: 'Point', icon: Radar, key: 'h', tools: ['point'] },
+];

@@ -1,0 +1,59 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { Game } from '../app/game';
+import { requestExport } from '../app/requests';
+import { save } from '../files/save';
+
+const EXPORTS = {
+  spillway: ['Whole world', 'With its water and settings. It opens on any Spillway server.'],
+  vox: ['MagicaVoxel', 'The voxels, their colours and materials'],
+  glb: ['glTF', 'Meshes for Blender and others, with the water'],
+  png: ['Heightmap', 'The ground, in 16 bits of grey'],
+};
+
+export function FilesPanel({ game }: { game: Game }): JSX.Element {
+  const { status, outlook } = game;
+  const chooser = useRef<HTMLInputElement>(null);
+  const name = status.charter.value?.name ?? '';
+  const download = (fileName: string, make: () => Promise<Blob>): void => {
+    status.task.value = { text: 'Saving' };
+    make()
+      .then(
+        (blob) => save(blob, fileName),
+        (error: unknown) => status.notify((error as Error).message),
+      )
+      .finally(() => (status.task.value = null));
+  };
+  const choose = (input: HTMLInputElement): void => {
+    outlook.importing.value = input.files?.item(0) ?? null;
+    input.value = '';
+  };
+  return (
+    <>
+      <button class="primary" onClick={() => chooser.current?.click()}>
+        Open a file…
+      </button>
+      <input ref={chooser} type="file" hidden onChange={(event) => choose(event.currentTarget)} />
+      <p class="quiet">
+        Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF or .asc), or a .spillway world.
+      </p>
+      <h2>Save as</h2>
+      {Object.entries(EXPORTS).map(([format, [label, help]]) => (
+        <button
+          key={format}
+          class="plain row spread"
+          title={help}
+          onClick={() => download(`${name}.${format}`, () => requestExport(game.link, format))}
+        >
+          {label} <span class="quiet">.{format}</span>
+        </button>
+      ))}
+      <button
+        class="plain row spread"
+        onClick={() => download(`${name} picture.png`, () => game.takePicture())}
+      >
+        Picture <span class="quiet">.png</span>
+      </button>
+    </>
+  );
+}

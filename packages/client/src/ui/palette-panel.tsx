@@ -1,0 +1,56 @@
+import { hexFromRgb, materialOf } from '@spillway/shared/voxels/palette';
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { Card, Choice, usePolled } from './controls';
+
+/** The world's own colours: to paint with, or to change everywhere at once. */
+export function PalettePanel({ game }: { game: Game }): JSX.Element {
+  const { hands, outlook } = game;
+  const { kit } = hands;
+  const entries = usePolled(() => game.replica.world?.palette.entries, 200) ?? [];
+  const voxel = kit.picked.value;
+  const picked = voxel === null ? undefined : entries.at(voxel - 1);
+  const swatch = (entry: number): { class: string; style: JSX.CSSProperties } => ({
+    class: `swatch ${materialOf(entry)}`,
+    style: { backgroundColor: hexFromRgb(entry & 0xffffff) },
+  });
+  return (
+    <Card title="Palette" onClose={() => (outlook.palette.value = false)}>
+      <div class="row">
+        <input
+          type="color"
+          aria-label="Colour"
+          value={kit.color.value}
+          onInput={(event) => (kit.color.value = event.currentTarget.value)}
+        />
+        <Choice
+          label="Material"
+          value={kit.material.value}
+          options={{ matte: 'Matte', glass: 'Glass', metal: 'Metal', glow: 'Glow' }}
+          onChoose={(material) => (kit.material.value = material)}
+        />
+      </div>
+      <p class="quiet">This world has {entries.length} of its 255 colours.</p>
+      <div class="row swatches wrap">
+        {entries.map((entry, i) => (
+          <button
+            key={i}
+            {...swatch(entry)}
+            aria-label={`${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}`}
+            aria-pressed={voxel === i + 1}
+            onClick={() => kit.take(entries, i + 1)}
+          />
+        ))}
+      </div>
+      {voxel !== null && picked !== undefined && (
+        <button
+          class="plain row swatches"
+          onClick={() => void game.send({ tool: 'recolor', voxel, ...kit.paint }, hands.beginStroke())}
+        >
+          Change every <i {...swatch(picked)} /> to{' '}
+          <i class={`swatch ${kit.material.value}`} style={{ backgroundColor: kit.color.value }} />
+        </button>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,197 @@
+import type { Signal } from '@preact/signals';
+import { flipModel, type Model, turnModel } from '@spillway/shared/voxels/model';
+import {
+  Box,
+  Circle,
+  ClipboardPaste,
+  Copy,
+  Cylinder,
+  FlipHorizontal2,
+  FlipVertical2,
+  type LucideIcon,
+  Move,
+  Palette,
+  RectangleHorizontal,
+  Rotate3d,
+  RotateCcw,
+  Slash,
+  Trash2,
+  X,
+} from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Hands } from '../tools/hands';
+import { type BrushShape, MAX_RADIUS } from '../tools/kit';
+import type { ToolOption } from '../tools/tool';
+import { IconButton, Slider } from './controls';
+
+type Option = (props: { hands: Hands }) => JSX.Element;
+
+const SHAPES: [BrushShape, string, LucideIcon][] = [
+  ['sphere', 'Sphere', Circle],
+  ['cube', 'Cube', Box],
+  ['cylinder', 'Cylinder', Cylinder],
+  ['box', 'Dragged box', RectangleHorizontal],
+  ['line', 'Line', Slash],
+];
+
+const SWATCHES = {
+  Clay: '#d9824b',
+  Brick: '#bd5440',
+  Sand: '#d9c78f',
+  Grass: '#7fae4e',
+  Blue: '#4f7fc4',
+  Wood: '#8a5f3a',
+  Stone: '#8c8a86',
+  Snow: '#f1f4f6',
+};
+
+function slider(label: string, value: Signal<number>, most: number): JSX.Element {
+  return (
+    <Slider
+      label={label}
+      value={value.value}
+      range={[1, most]}
+      onInput={(chosen) => (value.value = chosen)}
+    />
+  );
+}
+
+const Shapes: Option = ({ hands: { kit } }) => (
+  <div class="row">
+    {SHAPES.map(([shape, label, icon]) => (
+      <IconButton
+        key={shape}
+        {...{ icon, label }}
+        pressed={kit.shape.value === shape}
+        onClick={() => (kit.shape.value = shape)}
+      />
+    ))}
+  </div>
+);
+
+const Sizes: Option = ({ hands: { kit, tool } }) => {
+  const shape = tool.options?.includes('shape') ? kit.shape.value : 'sphere';
+  return (
+    <>
+      {shape !== 'box' && (
+        <Slider
+          label="Size"
+          value={kit.radius.value}
+          range={[0, MAX_RADIUS]}
+          text={String(2 * kit.radius.value + 1)}
+          onInput={(value) => (kit.radius.value = value)}
+        />
+      )}
+      {(shape === 'box' || shape === 'cylinder') && slider('Thickness', kit.height, 48)}
+    </>
+  );
+};
+
+const Mirrors: Option = ({ hands: { kit } }) => (
+  <div class="row">
+    <IconButton
+      icon={FlipHorizontal2}
+      label="Mirror east and west"
+      pressed={kit.mirrors.value.includes(0)}
+      onClick={() => kit.toggleMirror(0)}
+    />
+    <IconButton
+      icon={FlipVertical2}
+      label="Mirror north and south"
+      pressed={kit.mirrors.value.includes(2)}
+      onClick={() => kit.toggleMirror(2)}
+    />
+  </div>
+);
+
+const Colors: Option = ({ hands: { kit, game } }) => {
+  const { palette } = game.outlook;
+  const swatches = Object.values(SWATCHES).includes(kit.color.value)
+    ? SWATCHES
+    : { ...SWATCHES, 'Your colour': kit.color.value };
+  return (
+    <div class="row swatches">
+      {Object.entries(swatches).map(([name, hex]) => (
+        <button
+          key={name}
+          class={`swatch ${kit.material.value}`}
+          style={{ backgroundColor: hex }}
+          aria-label={name}
+          title={name}
+          aria-pressed={kit.color.value === hex}
+          onClick={() => (kit.color.value = hex)}
+        />
+      ))}
+      <IconButton
+        icon={Palette}
+        label="Palette"
+        help="More colours, and glass, metal and glow"
+        pressed={palette.value}
+        onClick={() => (palette.value = !palette.value)}
+      />
+    </div>
+  );
+};
+
+const SelectionActions: Option = ({ hands: { selection, size } }) => {
+  const [box, load, clipboard] = [selection.box.value, selection.load.value, selection.clipboard.value];
+  const action = (icon: LucideIcon, label: string, onClick: () => void): JSX.Element => (
+    <IconButton {...{ icon, label, onClick }} text={label} />
+  );
+  const change = (icon: LucideIcon, label: string, how: (model: Model) => Model): JSX.Element =>
+    action(icon, label, () => selection.transform(how));
+  const setLayers = (bottom: number, top: number): void => {
+    if (box)
+      selection.box.value = [
+        [box[0][0], bottom, box[0][2]],
+        [box[1][0], top, box[1][2]],
+      ];
+  };
+  return (
+    <>
+      {!box && (
+        <span class="quiet prompt">
+          {load ? 'Click to put it down' : 'Drag across the ground round something'}
+        </span>
+      )}
+      {box && action(Move, 'Move', () => selection.move())}
+      {box && action(Copy, 'Copy', () => selection.copy())}
+      {clipboard && !load && action(ClipboardPaste, 'Paste', () => selection.carry(clipboard))}
+      {(box ?? load) && (
+        <>
+          {change(RotateCcw, 'Turn', (model) => turnModel(model, 1))}
+          {change(Rotate3d, 'Tip', (model) => turnModel(model, 0))}
+          {change(FlipHorizontal2, 'Flip', (model) => flipModel(model, 0))}
+          {box && action(Trash2, 'Delete', () => selection.erase())}
+          {action(X, load ? 'Cancel' : 'Done', () => selection.clear())}
+        </>
+      )}
+      {box && (
+        <div class="row wrap">
+          <Slider
+            label="Bottom"
+            value={box[0][1]}
+            range={[0, size[1] - 1]}
+            onInput={(y) => setLayers(y, Math.max(y, box[1][1]))}
+          />
+          <Slider
+            label="Top"
+            value={box[1][1]}
+            range={[0, size[1] - 1]}
+            onInput={(y) => setLayers(Math.min(y, box[0][1]), y)}
+          />
+        </div>
+      )}
+    </>
+  );
+};
+
+export const TOOL_OPTIONS: Record<ToolOption, Option> = {
+  shape: Shapes,
+  size: Sizes,
+  mirror: Mirrors,
+  color: Colors,
+  strength: ({ hands }) => slider('Lift', hands.kit.strength, 8),
+  gateHeight: ({ hands }) => slider('Gate height', hands.kit.gateHeight, 32),
+  selection: SelectionActions,
+};
