@@ -1,4 +1,4 @@
-import { hexFromRgb, materialOf } from '@spillway/shared/voxels/palette';
+import { hexFromRgb, materialOf, SPARE } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { Card, Choice, usePolled } from './controls';
@@ -30,7 +30,9 @@ export function PalettePanel({ game }: { game: Game }): JSX.Element {
           onChoose={(material) => (kit.material.value = material)}
         />
       </div>
-      <p class="quiet">This world has {entries.length} of its 255 colours.</p>
+      <p class="quiet">
+        This world uses {entries.filter((entry) => !(entry & SPARE)).length} of its 255 colours.
+      </p>
       <div class="row swatches wrap">
         {entries.map((entry, i) => (
           <button

@@ -1,5 +1,5 @@
 import type { Box as Bounds } from '@spillway/shared/vector';
-import { materialOf, type Palette } from '@spillway/shared/voxels/palette';
+import { materialOf, MATERIALS, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import { wrap } from 'comlink';
@@ -94,7 +94,7 @@ export class Terrain {
         this.invalidate([[0, 0, 0], this.voxels.grid.size]);
       this.isGlass[i + 1] = isGlass;
       (this.palette.image.data as Uint8Array).set(
-        [entry >> 16, entry >> 8, entry, entry >>> 24],
+        [entry >> 16, entry >> 8, entry, MATERIALS.indexOf(materialOf(entry))],
         (i + 1) * 4,
       );
       this.palette.needsUpdate = this.changed = true;

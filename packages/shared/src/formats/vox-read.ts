@@ -83,7 +83,9 @@ export function readVox(bytes: Uint8Array): PlacedModel {
   return {
     size,
     cells,
-    palette: colorCount >= highest ? palette.slice(0, colorCount) : palette,
+    ...(colorCount >= highest
+      ? { palette: palette.slice(0, colorCount), isPaletteExact: true }
+      : { palette }),
     ...homeOf(scene.rootAttributes, low),
   };
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
 import { AIR, columnOffset } from '../voxels/chunk';
-import { materialOf } from '../voxels/palette';
+import { materialOf, SPARE } from '../voxels/palette';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';
 import { TILE } from '../world/grid';
 import type { World } from '../world/world';
@@ -39,7 +39,11 @@ export function writeVox({ voxels, palette, grid }: World): Uint8Array {
         `${formatCount(LIMITS.voxVoxels)}. Export it as a .spillway file instead.`,
     );
   }
-  const root = { [WORLD_KEY]: grid.size.join(' '), [COLORS_KEY]: String(palette.entries.length) };
+  // Without a count, the entries that no voxel has come back as spare.
+  const count = palette.entries.some((entry) => entry & SPARE)
+    ? null
+    : { [COLORS_KEY]: String(palette.entries.length) };
+  const root = { [WORLD_KEY]: grid.size.join(' '), ...count };
   const children = [
     ...blocks.flatMap((block) => modelChunks(voxels, block)),
     ...transformChunk(0, root, -1, {}),

@@ -9,7 +9,7 @@ import { LIMITS } from '../limits';
 import { integerIn, numberIn, parse } from '../parse';
 import { Refusal } from '../refusal';
 import { sizeSchema } from '../terrain/terrains';
-import { MATERIALS, PALETTE_SIZE } from '../voxels/palette';
+import { MATERIALS, PALETTE_SIZE, SPARE } from '../voxels/palette';
 import { DEFAULT_SETTINGS, SETTING_RANGES } from '../water/settings';
 import { LEDGER_TURN } from '../world/ledger';
 import type { World, WorldHeader } from '../world/world';
@@ -69,7 +69,13 @@ const logbook = z.strictObject({
 
 const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
   charter,
-  palette: listOf(integerIn([0, (MATERIALS.length << 24) - 1]), PALETTE_SIZE),
+  palette: listOf(
+    z
+      .int32()
+      .min(0)
+      .refine((entry) => (entry & ~SPARE) < MATERIALS.length << 24, 'there is no such material'),
+    PALETTE_SIZE,
+  ),
   settings: settingsSchema.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
   tick,

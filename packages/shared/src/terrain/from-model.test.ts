@@ -58,3 +58,15 @@ test('a model that is too high, or too hollow, is refused', () => {
     /524,288 pockets of air under a roof; the limit is 500,000/,
   );
 });
+
+test('a full palette gives new colours the places that its voxels do not use, from the end', () => {
+  const entries = Array.from({ length: 255 }, (_, i) => 0x010101 * i);
+  const cells = Uint8Array.of(1, 255);
+  const { palette } = worldFromModel({ size: [2, 1, 1], cells, palette: entries }, 'Greys');
+  expect([0x070707, 0xff0000, 0x00ff00, 0xff0000].map((rgb) => palette.voxelFor(rgb))).toEqual([
+    8, 254, 253, 254,
+  ]);
+  expect([1, 8, 9, 254, 255].map((voxel) => palette.rgbOf(voxel))).toEqual([
+    0, 0x070707, 0x080808, 0xff0000, 0xfefefe,
+  ]);
+});

@@ -4,7 +4,7 @@ import { formatCount, Refusal } from '../refusal';
 import { clamp, type Vec3 } from '../vector';
 import { AIR, CHUNK_VOXELS, columnOffset } from '../voxels/chunk';
 import { cellIndex, type Model } from '../voxels/model';
-import { Palette } from '../voxels/palette';
+import { Palette, PALETTE_SIZE, SPARE } from '../voxels/palette';
 import { floorOf } from '../water/slots';
 import { FLAT, TILE } from '../world/grid';
 import { createSimulation, type Simulation } from '../world/world';
@@ -18,6 +18,8 @@ interface Home {
 /** A model that may know the world that it was exported from. */
 export interface PlacedModel extends Model {
   home?: Home;
+  /** Its palette is a world's own, in which no entry is spare. */
+  isPaletteExact?: boolean;
 }
 
 /** Voxels of air on each side of a model and over it, and the least side of its world: room to build and pour. */
@@ -47,9 +49,17 @@ export function worldFromModel(model: PlacedModel, name: string): Simulation {
   }
   const origin = { generator: 'model', version: 1, seed: 0 };
   const world = createSimulation({ name, size, faces: FLAT, origin, scale: null });
-  world.palette = new Palette([...model.palette]);
+  world.palette = paletteOf(model);
   for (let tile = 0; tile < world.grid.tileCount; tile++) layTile(world, tile, model, at);
   return world;
+}
+
+/** A file's palette is full however little of it is used, which would leave no room for a gate or a new colour. */
+function paletteOf({ palette, cells, isPaletteExact }: PlacedModel): Palette {
+  if (isPaletteExact || palette.length < PALETTE_SIZE) return new Palette([...palette]);
+  const isUsed = new Uint8Array(PALETTE_SIZE + 1);
+  for (let i = 0; i < cells.length; i++) isUsed[cells[i]] = 1;
+  return new Palette(palette.map((entry, i) => (isUsed[i + 1] ? entry : entry | SPARE)));
 }
 
 function holds({ size, at }: Home, modelSize: Vec3): boolean {

@@ -6,6 +6,9 @@ export type Material = (typeof MATERIALS)[number];
 /** The entry that gates are made of. */
 export const GATE_ENTRY = 0x4a5d6e;
 
+/** Marks an entry that came with a file and that no voxel has had. It keeps its place until a new colour needs one. */
+export const SPARE = 1 << 30;
+
 /** More than any two colours are apart. */
 const FAR = 1 << 20;
 
@@ -14,7 +17,7 @@ export function entryOf(rgb: number, material: Material = 'matte'): number {
 }
 
 export function materialOf(entry: number): Material {
-  return MATERIALS[entry >>> 24];
+  return MATERIALS[(entry & ~SPARE) >>> 24];
 }
 
 /** The colours of a world. Voxel value v is entry v − 1: a material in the top byte (0 is matte), then RGB. */
@@ -26,7 +29,7 @@ export class Palette {
   }
 
   /**
-   * The voxel value for an entry: its own, a new one, or once the palette is full the nearest, of the same material
+   * The voxel value for an entry: its own, a new one, a spare one, or failing those the nearest, of the same material
    * if there is any. A wall that is merely slate blue does not turn into a gate.
    */
   voxelFor(entry: number): number {
@@ -34,6 +37,12 @@ export class Palette {
     const known = entries.indexOf(entry);
     if (known >= 0) return known + 1;
     if (entries.length < PALETTE_SIZE) return entries.push(entry);
+    const same = entries.indexOf(entry | SPARE);
+    const spare = same >= 0 ? same : entries.findLastIndex((other) => other & SPARE);
+    if (spare >= 0) {
+      entries[spare] = entry;
+      return spare + 1;
+    }
     const distances = entries.map((other) =>
       other === GATE_ENTRY
         ? Infinity
