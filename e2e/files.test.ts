@@ -45,6 +45,7 @@ async function confirm(tab, label) {
 
 test('what is saved as .vox comes back as a stamp, and a file that is cut short says so', async () => {
   const { bot, tab } = await joinWorld();
+  tab.expected = /status of 400/;
   await tab.press('Files');
   await tab.choose('MagicaVoxel');
   await eventually(() => tab.text()).toMatch(/nothing to export/i);

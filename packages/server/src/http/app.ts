@@ -29,10 +29,10 @@ export function createApp(store: Store, directory: Directory, jobs: JobRunner, p
         409,
       );
     }
-    const { secret, player, sender, name } = parseJoinRequest(body);
+    const { secret, player, sender, name, color } = parseJoinRequest(body);
     const worldId = await store.find(secret);
     if (!worldId) return noSuchWorld(c);
-    return c.json(await directory.reserveSeat(worldId, { player, sender, name }));
+    return c.json(await directory.reserveSeat(worldId, { player, sender, name, color }));
   });
 
   app.route('/api', newWorldRoutes(store, jobs));
