@@ -40,10 +40,10 @@ export function writeVox({ voxels, palette, grid }: World): Uint8Array {
     );
   }
   // Without a count, the entries that no voxel has come back as spare.
-  const count = palette.entries.some((entry) => entry & SPARE)
+  const exact = palette.entries.some((entry) => entry & SPARE)
     ? null
     : { [COLORS_KEY]: String(palette.entries.length) };
-  const root = { [WORLD_KEY]: grid.size.join(' '), ...count };
+  const root = { [WORLD_KEY]: grid.size.join(' '), ...exact };
   const children = [
     ...blocks.flatMap((block) => modelChunks(voxels, block)),
     ...transformChunk(0, root, -1, {}),
