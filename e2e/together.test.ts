@@ -158,6 +158,7 @@ test('players see each other by name, as text, where they point', async () => {
   const { x: left, width } = await tag.boundingBox();
   expect(Math.abs(left + width / 2 - x)).toBeLessThan(25);
 
+  expect(await first.page.$('.tag::-p-text(Ада)')).toBeNull();
   await first.page.reload();
   await first.until((game) => game.status.players.value.some(({ name }) => name === '<b>Ада</b>'));
 });

@@ -47,6 +47,8 @@ export class Company {
   /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
   tell(): void {
     const { rig, hands, replica } = this.game;
+    // Its own cursor can come back before the snapshot that tells a page its seat.
+    this.game.markers.place(replica.seat, null);
     const [x, y, z] = rig.target.toArray().map(Math.round);
     const shape = hands.preview.value.outlines.at(0);
     const cursor: Cursor = shape

@@ -90,13 +90,13 @@ const Sizes: Option = ({ hands: { kit, tool } }) => {
 const Mirrors: Option = ({ hands: { kit } }) => (
   <div class="row">
     <IconButton
-      icon={FlipHorizontal2}
+      icon={FlipVertical2}
       label="Mirror east and west"
       pressed={kit.mirrors.value.includes(0)}
       onClick={() => kit.toggleMirror(0)}
     />
     <IconButton
-      icon={FlipVertical2}
+      icon={FlipHorizontal2}
       label="Mirror north and south"
       pressed={kit.mirrors.value.includes(2)}
       onClick={() => kit.toggleMirror(2)}
@@ -161,7 +161,7 @@ const SelectionActions: Option = ({ hands: { selection, size } }) => {
         <>
           {change(RotateCcw, 'Turn', (model) => turnModel(model, 1))}
           {change(Rotate3d, 'Tip', (model) => turnModel(model, 0))}
-          {change(FlipHorizontal2, 'Flip', (model) => flipModel(model, 0))}
+          {change(FlipVertical2, 'Flip', (model) => flipModel(model, 0))}
           {box && action(Trash2, 'Delete', () => selection.erase())}
           {action(X, load ? 'Cancel' : 'Done', () => selection.clear())}
         </>
