@@ -1,5 +1,5 @@
 /** How glass, metal and glowing voxels differ from matte ones. */
-import { cameraPosition, mix, positionWorld, reflect, vec4 } from 'three/tsl';
+import { cameraPosition, float, mix, positionWorld, reflect, vec3, vec4 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node } from 'three/webgpu';
 import { type Lighting, skyToward, SUNLIGHT, toSun } from './lighting';
 
@@ -12,20 +12,22 @@ interface Face {
   glow: Node<'float'>;
 }
 
-/** The sky and the sun as a face mirrors them. A low `sharpness` spreads the sun wide. */
-function mirrored(
-  { normal, point }: Pick<Face, 'normal' | 'point'>,
-  lighting: Lighting,
-  sharpness: number,
-): Node<'vec3'> {
-  const away = reflect(point.sub(cameraPosition).normalize(), normal);
-  return skyToward(away).add(SUNLIGHT.mul(away.dot(toSun).max(0).pow(sharpness)).mul(lighting.sunlit));
-}
-
 /** A face's colour, given what it would be if it were matte. A glowing one lights only itself. */
-export function finish(matte: Node<'vec3'>, face: Face, lighting: Lighting): Node<'vec3'> {
-  const metallic = matte.mul(0.3).add(face.color.mul(mirrored(face, lighting, 4)).mul(1.15));
-  return mix(mix(matte, metallic, face.metal), face.color.mul(1.5).add(0.06), face.glow);
+export function finish(matte: Node<'vec3'>, face: Face): Node<'vec3'> {
+  // A flat face mirrors an even patch of sky, and would look painted. Bands of light slide over it as the eye moves.
+  const away = reflect(face.point.sub(cameraPosition).normalize(), face.normal);
+  const sheen = away
+    .dot(vec3(17, 9, -13))
+    .sin()
+    .mul(0.5)
+    .add(0.5)
+    .pow(3);
+  const metallic = matte
+    .mul(0.4)
+    .add(face.color.mul(sheen.mul(0.9).add(0.1)))
+    .add(sheen.pow(4).mul(0.2));
+  const glowing = face.color.mul(1.15).add(matte.mul(0.5)).add(0.05);
+  return mix(mix(matte, metallic, face.metal), glowing, face.glow);
 }
 
 export function createGlassMaterial(
@@ -33,15 +35,14 @@ export function createGlassMaterial(
   color: Node<'vec3'>,
   normal: Node<'vec3'>,
 ): MeshBasicNodeMaterial {
-  const grazing = normal.dot(cameraPosition.sub(positionWorld).normalize()).abs().oneMinus().pow(3);
-  const seen = mix(
-    color,
-    mirrored({ normal, point: positionWorld }, lighting, 60),
-    grazing.mul(0.6).add(0.15),
-  );
+  const fromEye = positionWorld.sub(cameraPosition).normalize();
+  const grazing = normal.dot(fromEye).abs().oneMinus().pow(3);
+  const away = reflect(fromEye, normal);
+  const mirrored = skyToward(away).add(SUNLIGHT.mul(away.dot(toSun).max(0).pow(60)).mul(lighting.sunlit));
+  const seen = mix(color.mul(lighting.lightOn(normal, float(1))), mirrored, grazing.mul(0.6).add(0.15));
   return new MeshBasicNodeMaterial({
     transparent: true,
     depthWrite: false,
-    fragmentNode: vec4(lighting.display(seen), grazing.mul(0.4).add(0.42)),
+    fragmentNode: vec4(lighting.display(seen), grazing.mul(0.4).add(0.48)),
   });
 }

@@ -61,11 +61,10 @@ export function createVoxelMaterials(
   const glass = createGlassMaterial(lighting, varying(vertex.color), varying(vertex.normal));
   if (lighting.plain) {
     const world = modelPosition.add(positionGeometry);
-    const lit = finish(
-      vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open)),
-      { ...vertex, point: world },
-      lighting,
-    );
+    const lit = finish(vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open)), {
+      ...vertex,
+      point: world,
+    });
     const through = exp(
       ABSORPTION.mul(world.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
     );
@@ -94,7 +93,7 @@ export function createVoxelMaterials(
     glow: varying(vertex.glow),
     point: positionWorld,
   };
-  const solid = createGroundMaterial(scenery, albedo, normal, open, (matte) => finish(matte, face, lighting));
+  const solid = createGroundMaterial(scenery, albedo, normal, open, (matte) => finish(matte, face));
   return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
