@@ -2,6 +2,18 @@ import { defineConfig } from 'vitest/config';
 
 const INSTALL = 'e2e/install.test.ts';
 
+const withoutBrowser = {
+  globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
+  // Vitest makes a getter of every import, which slows the water fivefold, so Node loads the shared rules itself.
+  execArgv: ['--import', 'tsx'],
+  server: { deps: { external: [/packages\/shared\/src\/(?!.*\.test\.ts)/] } },
+  // A worker keeps its modules from file to file, and so loads and optimises them once.
+  isolate: false,
+  maxWorkers: '100%',
+  testTimeout: 120_000,
+  hookTimeout: 60_000,
+};
+
 /** Software rendering takes every core, so tests with a browser run one file at a time, after the rest. */
 const withBrowser = {
   globalSetup: ['e2e/browser.ts'],
@@ -14,9 +26,7 @@ const withBrowser = {
 export default defineConfig({
   test: {
     projects: [
-      {
-        test: { name: 'unit', include: ['packages/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 60_000 },
-      },
+      { test: { name: 'unit', include: ['packages/**/*.test.ts'], ...withoutBrowser } },
       { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [INSTALL], ...withBrowser } },
       // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
       { test: { name: 'install', include: [INSTALL], ...withBrowser } },

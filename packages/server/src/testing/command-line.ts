@@ -1,10 +1,7 @@
-/** Runs the command line from its source, in a process of its own. */
+/** Runs the command line in a process of its own. */
 import { type ChildProcess, spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
+import { inject, onTestFinished } from 'vitest';
 import { until } from './fixtures';
-
-const ENTRY = fileURLToPath(new URL('../cli.ts', import.meta.url));
 
 export interface Run {
   child: ChildProcess;
@@ -14,8 +11,7 @@ export interface Run {
 }
 
 export function spillway(...args: string[]): Run {
-  // With --import there is one process, so a signal reaches the server itself.
-  const child = spawn(process.execPath, ['--import', 'tsx', ENTRY, ...args]);
+  const child = spawn(process.execPath, [inject('commandLine'), ...args]);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
