@@ -2,6 +2,7 @@
 import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes';
 import { seededRandom } from '@spillway/shared/mix';
+import { anyOf } from '@spillway/shared/testing/random-edits';
 import { randomCaveWorld, randomCommand, randomInteger } from '@spillway/shared/testing/random-worlds';
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
@@ -231,6 +232,31 @@ const corruption: Check = async (gpu) => {
   return 'by the state and by the hash of its tile alone';
 };
 
+/** The flows of a made-up .spillway file can ram water into a cave until its head no longer fits 32 bits. */
+const overflow: Check = async (gpu) => {
+  const twins = new Twins(gpu, randomCaveWorld(7, [32, 40, 32]));
+  const { server, page } = twins;
+  const random = seededRandom(7);
+  const rounds = 4;
+  twins.apply(configure({ slope: [35802, -35802], rain: 256, evaporation: 16 }));
+  for (let round = 0; round < rounds; round++) {
+    const patches = [new Patch(), new Patch()];
+    for (let column = 0; column < server.grid.columnCount; column++) {
+      const chains = [server, page].map(({ basins }) => basins.chain(column));
+      for (let i = 0; i < chains[0].length; i++) {
+        // Nothing, or any word, or one just to either side of where words wrap.
+        const near = 2 ** 31 + randomInteger(random, -1, 1) * 2 ** randomInteger(random, 0, 22);
+        const water = anyOf(random, [0, random() * 2 ** 32, near]) | 0;
+        patches.forEach((patch, side) => patch.set(chains[side][i], water));
+      }
+    }
+    [server, page].forEach(({ water }, side) => water.write(patches[side]));
+    twins.step(3);
+    await twins.demandSameBits();
+  }
+  return `${rounds} states of any words`;
+};
+
 export const WATER_CHECKS: Record<string, Check> = {
   'water has the same bits as in TypeScript, with sleep': caveWorlds(true),
   'water has the same bits as in TypeScript, without sleep': caveWorlds(false),
@@ -239,5 +265,6 @@ export const WATER_CHECKS: Record<string, Check> = {
   'a world with only weather or a feed wakes and sleeps as in TypeScript': sourcesAndSleep,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on six faces with turned edges': sixFaces,
+  'water that overflows 32 bits wraps as in TypeScript': overflow,
   'one basin that is off by 1/65536 voxel is caught': corruption,
 };

@@ -1,6 +1,16 @@
 import { DIRECTIONS, NONE, TILE_COLUMNS } from '../world/grid';
 import { decodeHeight, encodeHeight } from './height-byte';
-import { accelerate, conductance, directFlow, FILM, headOf, nextTight, outflowCap, pushOf } from './link';
+import {
+  accelerate,
+  conductance,
+  directFlow,
+  FILM,
+  headOf,
+  heightOver,
+  nextTight,
+  outflowCap,
+  pushOf,
+} from './link';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { ceilingOf, END, floorOf, grown, type Slots } from './slots';
 
@@ -82,8 +92,9 @@ export class Current {
     const { shape, next } = this.slots;
     const first = tile * TILE_COLUMNS;
     const end = first + TILE_COLUMNS;
-    // Under the sky there is no pressure, and where there are no roofs no basin has over four links.
-    for (let column = first; column < end; column++) heads[column] = floorOf(shape[column]) + state[column];
+    for (let column = first; column < end; column++)
+      heads[column] = headOf(floorOf(shape[column]), ceilingOf(shape[column]), state[column]);
+    // Where there are no roofs no basin has over four links.
     degrees.fill(4, first, end);
     if (!this.hasRoofs(tile)) return;
 
@@ -149,19 +160,19 @@ export class Current {
       const floorA = floorOf(shape[a]);
       const floorB = floorOf(shape[b]);
       const sill = Math.max(floorA, floorB);
-      const depth = Math.max(heads[a], heads[b]) - sill;
+      const ha = heightOver(heads[a], sill);
+      const hb = heightOver(heads[b], sill);
+      const depth = Math.max(ha, hb);
       if (depth < FILM) state[link] = crossed[link] = 0;
       else if (Math.max(degrees[a], degrees[b]) > 4) this.transfer(link, a, b, rest[b] - rest[a]);
       else {
-        const ha = Math.max(0, heads[a] - sill);
-        const hb = Math.max(0, heads[b] - sill);
-        const hTo = decodeHeight(encodeHeight(ha - hb + rest[b] - rest[a]));
+        const hTo = decodeHeight(encodeHeight((ha - hb + rest[b] - rest[a]) | 0));
         const c = conductance(depth, 4, false, fluidity);
         const push = pushOf(c, hTo);
         const flow = accelerate(before, c, push, inertia, threshold);
         const vTo = flow + directFlow(push, hTo, threshold);
-        const most = outflowCap(ha, ha, 4, ha, floorB < sill) << 8;
-        const least = 0 - (outflowCap(hb, hb, 4, hb, floorA < sill) << 8);
+        const most = outflowCap(ha, state[a], 4, ha, floorB < sill) << 8;
+        const least = 0 - (outflowCap(hb, state[b], 4, hb, floorA < sill) << 8);
         state[link] = Math.min(Math.max(flow, least), most);
         crossed[link] = (Math.min(Math.max(vTo, least), most) / 256) | 0;
       }
@@ -198,15 +209,15 @@ export class Current {
     const floorB = floorOf(shape[b]);
     const sill = Math.max(floorA, floorB);
     const gap = Math.min(ceilingOf(shape[a]), ceilingOf(shape[b])) - sill;
-    const ha = Math.max(0, heads[a] - sill);
-    const hb = Math.max(0, heads[b] - sill);
+    const ha = heightOver(heads[a], sill);
+    const hb = heightOver(heads[b], sill);
     const degreeA = Math.max(4, degrees[a]);
     const degreeB = Math.max(4, degrees[b]);
     const tight = (a >= firstPair && state[a + 1] > 0) || (b >= firstPair && state[b + 1] > 0);
     const slammed =
       tight && !(a >= firstPair && degrees[a + 1] > 0) && !(b >= firstPair && degrees[b + 1] > 0);
 
-    const hTo = decodeHeight(encodeHeight(ha - hb + bias));
+    const hTo = decodeHeight(encodeHeight((ha - hb + bias) | 0));
     const depth = Math.min(Math.max(ha, hb), gap);
     const c = conductance(depth, Math.max(degreeA, degreeB), tight, fluidity);
     const push = pushOf(c, hTo);

@@ -1,6 +1,7 @@
 /**
  * The arithmetic of a basin and of a link. Every result fits 32 bits, and division truncates toward zero. Two
  * products are longer, which a double holds exactly and a GPU takes in parts.
+ * Only made-up flows can drive a head past 32 bits, and then `| 0` makes it wrap as on a GPU.
  * Twin: `shaders/lib/link.wgsl`. `docs/water.md` gives the reason for each term.
  */
 import { ONE } from './units';
@@ -20,7 +21,11 @@ export const CAP_HEIGHT = 256 * ONE;
 
 /** The level that a basin's water would reach in an open pipe. */
 export function headOf(floor: number, ceiling: number, water: number): number {
-  return floor + water + (PRESSURE - 1) * Math.max(0, water - (ceiling - floor));
+  return floor + water + (PRESSURE - 1) * Math.max(0, (water - (ceiling - floor)) | 0);
+}
+
+export function heightOver(head: number, sill: number): number {
+  return Math.max(0, (head - sill) | 0);
 }
 
 /** Links of a basin near its ceiling must be slow. The timer keeps that switch from rattling. */

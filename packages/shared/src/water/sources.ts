@@ -21,7 +21,7 @@ export function roomIn(span: number, top: number): number {
 
 /** A basin's water after a source has added to it, or with a negative rate taken from it. */
 export function supplied(water: number, rate: number, room: number): number {
-  return Math.max(0, Math.min(water + rate, Math.max(water, room)));
+  return Math.max(0, Math.min((water + rate) | 0, Math.max(water, room)));
 }
 
 /** Gathers feeds so that no basin has two, as a GPU runs them all at once. */
