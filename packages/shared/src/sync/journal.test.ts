@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest';
+import { seededRandom } from '../mix';
+import { pack } from '../packing';
 import { entryAt } from '../testing/cells';
-import { add, flood, imbalance, remove, scene } from '../testing/scenes';
+import { RANDOM_TOOLS, randomCaveWorld, randomCommand } from '../testing/random-worlds';
+import { add, configure, flood, imbalance, remove, scene } from '../testing/scenes';
+import { sharedState } from '../testing/shared-state';
 import { SimulatedRoom } from '../testing/simulated-room';
+import { ToServer } from './protocol';
 
 const STONE = 0x8a8f98;
 
@@ -69,4 +74,30 @@ test('an undo that is sent again after a lost answer applies once', async () => 
   ada.connect();
   await room.drain();
   expect([receipt.status, ada.replica.history]).toEqual(['stored', { undo: 1, redo: 1 }]);
+});
+
+test('every tool reaches a replica that only watches, and comes out of the log the same', async () => {
+  const random = seededRandom(1);
+  const room = new SimulatedRoom(randomCaveWorld(1, [36, 16, 16]));
+  const [ada, watcher] = [await room.join('ada'), await room.join('watcher')];
+  watcher.replica.send([ToServer.Watch]);
+  await room.until(() => watcher.replica.watching);
+  const untried = new Set<string>(RANDOM_TOOLS);
+  while (untried.size > 0) {
+    const command = randomCommand(random, room.world, ada.identity.player);
+    const receipt = ada.edit(command);
+    await room.until(() => receipt.status === 'stored');
+    untried.delete(command.tool);
+    expect(watcher.world.landHashes(), command.tool).toEqual(room.world.landHashes());
+  }
+  expect([watcher.replica.watching, watcher.replica.stats.snapshots.repair]).toEqual([true, 0]);
+
+  // The log ends at its last edit, so the water must stand still from there on.
+  ada.edit(configure({ speed: 0 }));
+  await room.until(() => room.world.settings.speed === 0);
+  const stateOf = ({ world }: SimulatedRoom) => [sharedState(world), pack(world.history.stored())];
+  const before = stateOf(room);
+  expect(room.journal.load().snapshot.seq).toBe(0);
+  room.crash();
+  expect(stateOf(room)).toEqual(before);
 });

@@ -178,6 +178,8 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
   },
 };
 
+export const RANDOM_TOOLS = Object.keys(COMMAND_KINDS);
+
 /** Any command but `step`. None changes the speed, and the world, as it is now, refuses none from this player. */
 export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR.player): Command {
   const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
