@@ -1,4 +1,4 @@
-import { parse } from '@spillway/shared/parse';
+import { parse, secretSchema } from '@spillway/shared/parse';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { EXPORT_FORMATS, EXTENSIONS } from '../jobs/export-formats';
@@ -9,7 +9,7 @@ import { noSuchWorld, readJson, smallBody } from './requests';
 
 const WHAT = 'request for an export';
 
-const requestSchema = z.strictObject({ secret: z.string().max(200), format: z.enum(EXTENSIONS) });
+const requestSchema = z.strictObject({ secret: secretSchema, format: z.enum(EXTENSIONS) });
 
 export function exportRoute(store: Store, directory: Directory, jobs: JobRunner): Hono {
   return new Hono().post('/export', smallBody(WHAT), async (c) => {

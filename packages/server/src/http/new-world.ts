@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { LIMITS } from '@spillway/shared/limits';
-import { parse } from '@spillway/shared/parse';
+import { parse, secretSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import type { WorldImage } from '@spillway/shared/world/image';
@@ -15,7 +15,7 @@ const WHAT = 'request for a world';
 /** After each new world, so that one visitor cannot fill the folder in a moment. */
 const REST_MS = 2000;
 
-const requestSchema = z.strictObject({ secret: z.string().max(200), terrain: z.enum(TERRAIN_NAMES) });
+const requestSchema = z.strictObject({ secret: secretSchema, terrain: z.enum(TERRAIN_NAMES) });
 
 /** Lets anybody who has the link of one world start another, from a terrain or from a file. */
 export function newWorldRoutes(store: Store, jobs: JobRunner, nowMs = (): number => performance.now()): Hono {

@@ -4,7 +4,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 
 /** Rises with any change to what is stored. `decodeRecord` then has to upgrade each earlier format. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 interface Envelope<Content> {
   format: number;

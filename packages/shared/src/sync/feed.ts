@@ -15,7 +15,7 @@ import type { Mark, Timeline } from './timeline';
 /** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
 export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
 /** A replica further behind than this skips ahead. */
-export const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
+const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
 const PART_BYTES = 32 * 1024;
 const PART_WINDOW = 4;
 const REPAIR_GAP_MS = 500;
@@ -24,7 +24,7 @@ const SKIPS_TO_WATCH = 3;
 const SKIP_MEMORY_MS = 60_000;
 export const WATCH_MS = 120_000;
 const WATCH_GAP_MS = 250;
-export const WATCH_BYTES_PER_SECOND = 96 * 1024;
+const WATCH_BYTES_PER_SECOND = 96 * 1024;
 
 export interface FeedOutput {
   send(bytes: Uint8Array): void;

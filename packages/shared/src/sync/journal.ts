@@ -80,7 +80,7 @@ export class Counters {
 }
 
 /** Opens the snapshot and replays the log, up to the last stored edit. */
-export function recover({ epoch, snapshot, log }: StoredWorld): {
+export function recover({ epoch, snapshot, log }: Omit<StoredWorld, 'journal'>): {
   timeline: Timeline;
   counters: Counters;
   refusals: Refusals;

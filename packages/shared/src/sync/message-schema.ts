@@ -4,7 +4,7 @@ import type { Command } from '../edits/command';
 import { parseCommand, shapeSchema } from '../edits/command-schema';
 import { LIMITS } from '../limits';
 import { unpack } from '../packing';
-import { cellSchema, integerIn, lineSchema, parse } from '../parse';
+import { cellSchema, integerIn, lineSchema, parse, secretSchema } from '../parse';
 import { formatCount, Refusal } from '../refusal';
 import { packCommand, packCursor, unpackCommand, unpackCursor } from './packed';
 import { type ClientMessage, type JoinRequest, type PackedCursor, ToServer } from './protocol';
@@ -40,7 +40,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
 
 const envelope = z.tuple([z.enum(ToServer)], z.unknown());
 const joinRequest = z.strictObject({
-  secret: z.string().max(200),
+  secret: secretSchema,
   protocol: count,
   rules: count,
   player: token,
