@@ -55,7 +55,8 @@ test('what is saved as .vox comes back as a stamp, and a file that is cut short 
   expect(file.name).toBe('Мой мир.vox');
   await drop(tab, { name: 'HALF.VOX', bytes: file.bytes.slice(0, 70) });
   await tab.page.waitForSelector('dialog [role=alert]::-p-text(HALF.VOX)');
-  await confirm(tab, 'Cancel');
+  await tab.page.keyboard.press('Escape');
+  await tab.page.waitForSelector('dialog', { hidden: true });
 
   await drop(tab, file);
   await confirm(tab, 'Place here');

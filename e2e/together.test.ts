@@ -25,6 +25,7 @@ test('one browser digs through the dam, and both compute the same flood', async 
   const volume = bot.world.waterVolume();
   for (const tab of [gpu, plain]) expect(isBlue(await tab.colorAt(VALLEY))).toBe(false);
 
+  await gpu.press('Dig');
   await gpu.clickAt([36, 5, 31]);
   await expect.poll(() => bot.world.voxel(36, 5, 28), { timeout: 60_000 }).toBeNull();
   await stepTogether(bot, [gpu, plain], 60);

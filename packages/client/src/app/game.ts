@@ -92,6 +92,9 @@ export class Game {
     listenToPointer(this.container, this.rig, this.hands);
     listenToKeys(this);
     setInterval(() => this.everyMoment(), PRESENCE_EVERY_MS);
+    addEventListener('beforeunload', (event) => {
+      if (this.replica.outbox.commands.length > 0) event.preventDefault();
+    });
     addEventListener('dragover', (event) => event.preventDefault());
     addEventListener('drop', (event) => {
       event.preventDefault();
@@ -99,11 +102,15 @@ export class Game {
     });
   }
 
-  /** Shows at once. If the server refuses it, it is taken back and the player is told why. */
-  send(command: Command, stroke?: number): Promise<void> {
-    return this.replica.outbox
-      .add(command, stroke)
-      .catch((error: unknown) => this.status.notify((error as Error).message));
+  /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */
+  async send(command: Command, stroke?: number): Promise<boolean> {
+    try {
+      await this.replica.outbox.add(command, stroke);
+      return true;
+    } catch (error) {
+      this.status.notify((error as Error).message);
+      return false;
+    }
   }
 
   togglePause(): void {
@@ -117,7 +124,12 @@ export class Game {
   }
 
   travel(tool: 'undo' | 'redo'): void {
+    // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
+    if (this.status.connection.value !== 'connected')
+      return this.status.notify(`There is no ${tool} until the connection is back.`);
     this.hands.cancel();
+    this.hands.selection.cancel();
+    this.hands.selection.forget();
     // A preview would hide what has just come back.
     this.hands.move(null);
     void this.send({ tool }, this.hands.beginStroke());
@@ -173,6 +185,7 @@ export class Game {
     this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
     stage.show(this.view);
     if (!this.status.charter.value) this.rig.frame(world.grid.size, recallCamera(this.link));
+    if (!this.status.charter.value && world.charter.origin.generator === 'empty') this.hands.choose('build');
     this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
     document.title = `${world.charter.name} · Spillway`;

@@ -61,13 +61,15 @@ export const SHORTCUTS: Shortcut[] = [
   {
     chords: ['escape'],
     help: 'Put down, close, get off',
-    run({ outlook: { selected, riding, spot, panel }, hands }) {
-      hands.cancel();
-      hands.selection.clear();
-      selected.value = riding.value = spot.value = panel.value = null;
-    },
+    run: letGo,
   },
 ];
+
+function letGo({ outlook: { selected, riding, spot, panel }, hands }: Game): void {
+  hands.cancel();
+  hands.selection.cancel();
+  selected.value = riding.value = spot.value = panel.value = null;
+}
 
 export function listenToKeys(game: Game): void {
   const held = new Set<string>();
@@ -77,6 +79,7 @@ export function listenToKeys(game: Game): void {
   addEventListener('keydown', (event) => {
     if (!game.view || belongsToControl(event)) return;
     const chord = chordOf(event);
+    if (chord === 'ctrl+c' && getSelection()?.isCollapsed === false) return;
     const shortcut = SHORTCUTS.find(({ chords }) => chord !== null && chords.includes(chord));
     if (chord === null) held.add(event.code);
     if (chord === null || shortcut) event.preventDefault();
@@ -95,9 +98,10 @@ export function listenToKeys(game: Game): void {
   });
 }
 
-/** A text field keeps every key but Escape, and a slider or a list keeps those that work it. */
+/** A dialog keeps every key, a text field all but Escape, and a slider or a list keeps those that work it. */
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (document.querySelector('dialog[open]')) return true;
   if (!(target instanceof HTMLElement) || key === 'Escape') return false;
-  if (target.matches('input[type=text], input[type=number], dialog *')) return true;
+  if (target.matches('input[type=text]')) return true;
   return target.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key);
 }

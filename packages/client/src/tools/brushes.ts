@@ -13,7 +13,7 @@ const LEAP_PIXELS = 24;
 /** A held shower is five of these a second, in voxels: ten times a hard storm. */
 const SHOWER_DEPTH = 0.04;
 
-type Behaviour = Pick<Tool, 'hover' | 'press'>;
+type Behaviour = Pick<Tool, 'across' | 'hover' | 'press'>;
 
 export function distance(a: Vec3, b: Vec3): number {
   return Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
@@ -44,7 +44,11 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
         : { box: enclose([from, add(to, scale(first.normal, (inward ? -1 : 1) * (kit.height.value - 1)))]) };
     return {
       move(aim, ray) {
-        to = (kit.shape.value === 'line' ? aim && cellOf(aim) : onFace(first, from, ray, hands.size)) ?? to;
+        const aimed = aim && cellOf(aim);
+        if (kit.shape.value === 'line') to = aimed ?? to;
+        // The plane of a wall is often seen edge on, where a pixel is half the world. What is aimed at is nearer.
+        else if (aimed && first.normal[1] === 0) to = inLayerOf(from, first.normal, aimed);
+        else to = onFace(first, from, ray, hands.size) ?? to;
       },
       preview: () => ({ outlines: [shape()] }),
       end: () => hands.make(editOf(hands, shape())),
@@ -96,6 +100,7 @@ export function rainBrush(): Behaviour {
     outlines: [{ sphere: air, radius: radiusOf(hands), flat: true }],
   });
   return {
+    across: (radius) => 6 * radius + 7,
     hover,
     press: (hands, aim) =>
       held(
@@ -130,7 +135,12 @@ export function between(from: Vec3, to: Vec3, share: number): Vec3 {
 }
 
 /** Where a ray meets the plane of the face that a drag began on, in the layer of `from`. So a box stays flat on it. */
-function onFace({ air, normal }: Aim, from: Vec3, ray: Ray, size: Vec3): Vec3 | null {
+export function onFace(
+  { air, normal }: Pick<Aim, 'air' | 'normal'>,
+  from: Vec3,
+  ray: Ray,
+  size: Vec3,
+): Vec3 | null {
   const outward = new Vector3(...normal);
   const plane = new Plane().setFromNormalAndCoplanarPoint(
     outward,
@@ -138,8 +148,14 @@ function onFace({ air, normal }: Aim, from: Vec3, ray: Ray, size: Vec3): Vec3 | 
   );
   const point = ray.intersectPlane(plane, new Vector3())?.toArray();
   if (!point) return null;
-  const [x, y, z] = point.map((value, axis) =>
-    normal[axis] === 0 ? clamp(Math.floor(value), 0, size[axis] - 1) : from[axis],
+  return inLayerOf(
+    from,
+    normal,
+    point.map((value, axis) => clamp(Math.floor(value), 0, size[axis] - 1)),
   );
+}
+
+function inLayerOf(from: Vec3, normal: Vec3, cell: readonly number[]): Vec3 {
+  const [x, y, z] = cell.map((value, axis) => (normal[axis] === 0 ? value : from[axis]));
   return [x, y, z];
 }

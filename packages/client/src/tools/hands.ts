@@ -79,7 +79,7 @@ export class Hands {
 
   choose(name: ToolName): void {
     this.cancel();
-    if (name !== 'select') this.selection.clear();
+    if (name !== 'select') this.selection.forget();
     this.toolName.value = name;
     this.lastInGroup.set(this.group, name);
   }

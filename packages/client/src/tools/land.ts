@@ -5,7 +5,7 @@ import type { Hands } from './hands';
 import type { Tool } from './tool';
 
 /** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
-export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'hover' | 'press'> {
+export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hover' | 'press'> {
   const radiusOf = ({ kit }: Hands): number => 2 * kit.radius.value + 1.5;
   const editAt = (hands: Hands, at: Vec3): TerrainEdit => ({
     tool,
@@ -15,6 +15,7 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'hover' | 'pres
     color: hands.kit.color.value,
   });
   return {
+    across: (radius) => 4 * radius + 3,
     hover: (hands, { air }) => ({
       outlines: [{ sphere: air, radius: radiusOf(hands), flat: true }],
       edits: [editAt(hands, air)],

@@ -9,6 +9,7 @@ import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { freeze } from '../input/pick';
+import { onFace } from './brushes';
 import type { Hands } from './hands';
 import type { Aim, Gesture, Preview } from './tool';
 
@@ -23,11 +24,23 @@ interface Load {
   source?: { box: Box; without: VoxelSource };
 }
 
+interface Placed {
+  model: Model;
+  source?: { box: Box };
+  box: Box | null;
+  stroke: number;
+}
+
 /** A box of the world, the clipboard, and what is being carried. */
 export class Selection {
   readonly box = signal<Box | null>(null);
   readonly load = signal<Load | null>(null);
   readonly clipboard = signal<Model | null>(null);
+
+  /** What was put down last, once it is all stored. */
+  private placed: Promise<Placed | null> = Promise.resolve(null);
+  /** Rises when a stamp that is on its way has to stop. */
+  private interruptions = 0;
 
   constructor(private readonly hands: Hands) {}
 
@@ -49,14 +62,16 @@ export class Selection {
     let latest = first;
     const move = (aim: Aim | null): void => void (latest = aim ?? latest);
     if (load) {
-      const end = (): void => void this.putDown(load, this.restingOn(latest, load.model.size));
+      const end = (): void => this.putDown(load, this.restingOn(latest, load.model.size));
       return { move, preview: () => this.hover(latest), end };
     }
     this.box.value = null;
-    const box = (): Box | null =>
-      withAllOnIt(this.hands.voxels, enclose([cornerOf(first), cornerOf(latest)]));
+    const from = cornerOf(first);
+    let to = from;
+    const box = (): Box | null => withAllOnIt(this.hands.voxels, enclose([from, to]));
     return {
-      move,
+      // The far corner is mostly hidden behind what is being selected, so it is found on the level of the first.
+      move: (_, ray) => (to = onFace({ air: from, normal: [0, 1, 0] }, from, ray, this.hands.size) ?? to),
       preview: () => ({ outlines: [box()].flatMap((each) => (each ? [{ box: each, hollow: true }] : [])) }),
       end: () => (this.box.value = box()),
     };
@@ -89,18 +104,39 @@ export class Selection {
 
   /** Turns or flips what is carried; or else what is selected, where it stands. */
   transform(change: (model: Model) => Model): void {
-    const [load, box, model] = [this.load.value, this.box.value, this.cut()];
+    const load = this.load.value;
     if (load) this.load.value = { ...load, model: change(load.model) };
-    if (load || !box || !model) return;
-    const changed = change(model);
-    // Toward zero, so that four turns end where they began.
-    const [x, , z] = model.size.map((length, axis) => Math.trunc((length - changed.size[axis]) / 2));
-    void this.putDown({ model: changed, source: { box } }, add(box[0], [x, 0, z]));
+    else this.placed = this.placed.then((last) => this.transformInPlace(change, last));
   }
 
-  clear(): void {
+  /** Puts back what is carried, and stops a stamp that is on its way. */
+  cancel(): void {
+    this.interruptions++;
     this.box.value = this.load.value?.source?.box ?? null;
     this.load.value = null;
+  }
+
+  /** A stamp that is on its way goes on. */
+  forget(): void {
+    this.box.value = this.load.value = null;
+  }
+
+  /** What was just put down is taken back and put down anew. Cut out again, it would bring its neighbours along. */
+  private async transformInPlace(
+    change: (model: Model) => Model,
+    last: Placed | null,
+  ): Promise<Placed | null> {
+    const box = this.box.value;
+    const again = last && last.box === box && last.stroke === this.hands.strokesMade.value ? last : null;
+    const model = again?.model ?? this.cut();
+    if (!box || !model) return last;
+    const changed = change(model);
+    // Toward zero, so that four turns end where they began.
+    const [x, , z] = changed.size.map((length, axis) =>
+      Math.trunc((box[1][axis] - box[0][axis] + 1 - length) / 2),
+    );
+    const load = { model: changed, source: again ? again.source : { box } };
+    return (await this.stamp(load, add(box[0], [x, 0, z]), again !== null)) ?? last;
   }
 
   private cut(): Model | null {
@@ -119,27 +155,43 @@ export class Selection {
     return [x, y, z];
   }
 
-  private async putDown({ model, source }: { model: Model; source?: { box: Box } }, at: Vec3): Promise<void> {
+  private putDown(load: Load, at: Vec3): void {
+    this.placed = this.stamp(load, at);
+  }
+
+  /** Resolves to null unless all of it is stored. */
+  private async stamp(
+    { model, source }: Pick<Placed, 'model' | 'source'>,
+    at: Vec3,
+    replacesLast = false,
+  ): Promise<Placed | null> {
     const { game, voxels } = this.hands;
-    const [stroke, bounds] = [this.hands.beginStroke(), boundsOfStamp({ at, size: model.size })];
-    const inside = voxels.grid.clip(bounds);
-    if (String(inside) !== String(bounds)) {
+    const bounds = boundsOfStamp({ at, size: model.size });
+    const box = voxels.grid.clip(bounds);
+    if (String(box) !== String(bounds)) {
       game.status.notify(
         `It reaches outside the world, so it was ${source ? 'left where it was' : 'cut off there'}.`,
       );
-      if (source) return;
+      if (source) return null;
     }
+    if (replacesLast) void game.send({ tool: 'undo' }, this.hands.beginStroke());
+    const [stroke, total, { interruptions }] = [
+      this.hands.beginStroke(),
+      countStampPieces(model, at, voxels.grid),
+      this,
+    ];
     this.load.value = null;
-    this.box.value = inside;
-    const total = countStampPieces(model, at, voxels.grid);
+    this.box.value = box;
     const sent = source ? [game.send({ tool: 'remove', shape: { box: source.box } }, stroke)] : [];
     for (const piece of stampCommands(model, at, voxels.grid)) {
+      if (this.interruptions !== interruptions) break;
       if (sent.push(game.send(piece, stroke)) <= PIECES_AT_ONCE) continue;
       game.status.task.value = { text: 'Placing', share: (sent.length - PIECES_AT_ONCE) / total };
       await sent[sent.length - PIECES_AT_ONCE];
     }
-    await sent.at(-1);
+    const isStored = (await Promise.all(sent)).every(Boolean) && this.interruptions === interruptions;
     if (sent.length > PIECES_AT_ONCE) game.status.task.value = null;
+    return isStored && total > 0 ? { model, source, box, stroke } : null;
   }
 }
 

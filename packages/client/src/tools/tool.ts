@@ -38,6 +38,8 @@ export interface Tool {
   options?: readonly ToolOption[];
   /** Of its preview. A tool with none uses the chosen colour. */
   tint?: string;
+  /** Voxels across at a setting of the size, if it is not a brush's. */
+  across?(radius: number): number;
   hover?(hands: Hands, aim: Aim): Preview;
   /** A tool with no gesture leaves drags to the camera, and gets clicks. */
   press?(hands: Hands, aim: Aim): Gesture;

@@ -115,7 +115,7 @@ export const TOOLS = {
   },
   flood: {
     label: 'Flood',
-    help: 'Fill with water up to the top of the brush',
+    help: 'Fill the brush with water, from the ground up',
     icon: WavesArrowUp,
     ...WATER,
     ...shapeBrush('flood'),

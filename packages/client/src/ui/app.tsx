@@ -12,6 +12,7 @@ import {
   Users,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import type { PanelName } from '../app/outlook';
 import { ChatPanel } from './chat-panel';
@@ -64,7 +65,7 @@ export function App({ game }: { game: Game }): JSX.Element {
   const isMeasuring = hands.toolName.value === 'measure';
   return (
     <>
-      <Notices status={status} />
+      <Notices status={status} flying={outlook.flying.value} />
       <Pins game={game} />
       <NameTags game={game} />
       <header class="top">
@@ -110,6 +111,16 @@ export function App({ game }: { game: Game }): JSX.Element {
 function Menu({ game }: { game: Game }): JSX.Element {
   const { map, panel: open } = game.outlook;
   const Panel = open.value && PANELS[open.value].Panel;
+  const section = useRef<HTMLElement>(null);
+  // The keyboard follows a panel in, and comes back to where it was.
+  useEffect(() => {
+    const [before, opened] = [document.activeElement, section.current];
+    if (!opened || opened.contains(before)) return undefined;
+    opened.focus();
+    return () => {
+      if (before instanceof HTMLElement && document.activeElement === document.body) before.focus();
+    };
+  }, [open.value]);
   const count = game.status.players.value.length;
   const captions: Partial<Record<PanelName, string>> = {
     People: count > 1 ? `${count} here` : 'Invite',
@@ -138,7 +149,7 @@ function Menu({ game }: { game: Game }): JSX.Element {
         ))}
       </nav>
       {Panel && (
-        <section class="panel card" aria-label={open.value ?? ''}>
+        <section ref={section} tabIndex={-1} class="panel card" aria-label={open.value ?? ''}>
           <Panel game={game} />
         </section>
       )}

@@ -9,6 +9,11 @@ const IMPORTED = {
   text: 'Open Water and start a storm, or hold Pour over a summit. The rivers find their own way.',
 };
 
+const MODEL = {
+  title: 'Get it wet',
+  text: 'Choose Pour and hold it over the model, or Place a Spring on it.',
+};
+
 /** A newcomer has got the idea after this many strokes. */
 const STROKES_TO_LEARN = 4;
 
@@ -17,7 +22,9 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
   const dismissed = useSignal(false);
   if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
   const generator = game.status.charter.value?.origin.generator;
-  const { title, text } = Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ?? IMPORTED;
+  const { title, text } =
+    Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
+    (generator === 'model' ? MODEL : IMPORTED);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>

@@ -60,6 +60,9 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
 
   const content = summary.value;
   const map = content?.kind === 'heightmap' ? content.map : null;
+  const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
+  // A heightmap's plan has room for the sky, which a stamp leaves out.
+  const isTooLarge = size?.some((length, axis) => length > game.hands.size[axis] && !(map && axis === 1));
   const encoding = map
     ? map.encoding
     : /encoding/.test(error.value ?? '') || options.value.encoding
@@ -75,12 +78,9 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
         <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
       )}
       {map && <MapOptions map={map} options={options} />}
-      {content && (
+      {size && (
         <p class="quiet">
-          {(content.kind === 'heightmap' ? planHeightmap(content.map, options.value) : content).size.join(
-            ' × ',
-          )}{' '}
-          voxels
+          {size.join(' × ')} voxels{isTooLarge && '. Placed in this world, it would be cut off.'}
         </p>
       )}
       {busy.value && (

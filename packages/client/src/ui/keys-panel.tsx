@@ -17,6 +17,7 @@ export function KeysPanel(): JSX.Element {
           Zoom: 'Wheel, or pinch',
           Travel: 'W A S D, or the arrows',
           'Down and up': 'Q, E',
+          'Turn your head': 'F, and then drag',
         }}
       />
       <h2>Keys</h2>

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Status } from '../app/status';
 
 /** Loading, the state of the line, and what this machine cannot do. */
-export function Notices({ status }: { status: Status }): JSX.Element {
+export function Notices({ status, flying }: { status: Status; flying: boolean }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
   const asides = [
     graphics.value?.backend === 'WebGL2' && 'No WebGPU here: water on the CPU',
@@ -12,7 +12,10 @@ export function Notices({ status }: { status: Status }): JSX.Element {
   return (
     <>
       <div class="notices" role="status">
-        {connection.value === 'reconnecting' && <p class="toast">Reconnecting… Your edits are kept.</p>}
+        {connection.value === 'reconnecting' && (
+          <p class="toast">Reconnecting… Your edits wait, as long as this page stays open.</p>
+        )}
+        {flying && <p class="toast">Flying. F or the View panel lands.</p>}
         {loading.value !== null && (
           <label class="toast">
             Loading the world <progress value={loading.value} />

@@ -78,11 +78,12 @@ const Sizes: Option = ({ hands: { kit, tool } }) => {
           label="Size"
           value={kit.radius.value}
           range={[0, MAX_RADIUS]}
-          text={String(2 * kit.radius.value + 1)}
+          text={String(tool.across?.(kit.radius.value) ?? 2 * kit.radius.value + 1)}
           onInput={(value) => (kit.radius.value = value)}
         />
       )}
-      {(shape === 'box' || shape === 'cylinder') && slider('Thickness', kit.height, 48)}
+      {(shape === 'box' || shape === 'cylinder') &&
+        slider(shape === 'box' ? 'Thickness' : 'Height', kit.height, 48)}
     </>
   );
 };
@@ -163,7 +164,7 @@ const SelectionActions: Option = ({ hands: { selection, size } }) => {
           {change(Rotate3d, 'Tip', (model) => turnModel(model, 0))}
           {change(FlipVertical2, 'Flip', (model) => flipModel(model, 0))}
           {box && action(Trash2, 'Delete', () => selection.erase())}
-          {action(X, load ? 'Cancel' : 'Done', () => selection.clear())}
+          {action(X, load ? 'Cancel' : 'Done', () => selection.cancel())}
         </>
       )}
       {box && (
