@@ -127,7 +127,7 @@ test.each(['WebGPU', 'WebGL2'])(
     await bot.edit({ tool: 'flood', shape: box([18, 4, 0], [29, 5, 47]) });
     await bot.edit({ tool: 'flood', shape: box([34, 1, 14], [44, 2, 30]) });
     await expectInStep(tab, bot);
-  await tab.press('Measure');
+    await tab.press('Measure');
     await tab.page.mouse.move(...(await tab.locate([24, 4, 20])));
     await eventually(() => tab.text()).toMatch(/Ground\s+4 m\s+Depth\s+2 m\s+Speed\s+0 m\/s/);
 
