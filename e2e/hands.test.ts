@@ -5,7 +5,7 @@ import { eventually, ROOMY, useVenue } from './venue';
 const venue = useVenue();
 
 test('on a phone one finger sculpts, two move the camera and not the page, and every panel fits', async () => {
-  const viewport = { width: 380, height: 740, deviceScaleFactor: 0.5, hasTouch: true, isMobile: true };
+  const viewport = { width: 380, height: 740, hasTouch: true, isMobile: true };
   const { bot, tab, stored, heightAt } = await joinLawn(venue, { viewport });
   const { touchscreen } = tab.page;
   await tab.page.tap('button[aria-label=Close]');
@@ -62,6 +62,12 @@ test('a mouse turns, moves and zooms the camera, and in flight turns only the he
   await mouse.move(...(await tab.locate(lawn(6, 24))));
   await mouse.wheel({ deltaY: -300 });
   await tab.until(({ rig }) => rig.camera.position.y < 85 && rig.camera.position.x < 22);
+
+  // A trackpad's pinch is the wheel with Ctrl, and zooms the page unless that is prevented.
+  const zoomsPage = await tab.page.$eval('.tools', (panel) =>
+    panel.dispatchEvent(new WheelEvent('wheel', { ctrlKey: true, bubbles: true, cancelable: true })),
+  );
+  expect(zoomsPage).toBe(false);
 
   await tab.lookAt([24, 4, 24], [24, 50, 80]);
   await keyboard.down('Shift');

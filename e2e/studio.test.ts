@@ -198,3 +198,37 @@ test('undo goes by the letter on any layout, spares the work of others, and outl
   await expectHeights(4);
   await expectInStep(tab, bot);
 });
+
+test('an undo stops a large stamp that is on its way, and leaves none of it', async () => {
+  const { link, bot } = await venue.createWorld({ size: [160, 16, 160], terrain: 'empty' });
+  const tab = await venue.join('WebGL2', link);
+  await tab.ask(async (game) => {
+    const { selection } = game.hands;
+    selection.putDown(
+      { model: { size: [160, 1, 160], cells: new Uint8Array(160 * 160).fill(1), palette: [0xff0000] } },
+      [0, 0, 0],
+    );
+    game.travel('undo');
+    await selection.placed;
+  });
+  await tab.until(({ status, replica }) => status.canRedo.value && replica.outbox.commands.length === 0);
+  await bot.configure({});
+  const left = range(0, 24).filter((chunk) =>
+    bot.world.voxel(32 * (chunk % 5), 0, 32 * Math.floor(chunk / 5)),
+  );
+  expect(left).toEqual([]);
+});
+
+test('a box that is dragged from a wall ends where the pointer is', async () => {
+  const { bot, tab, stored } = await joinLawn(venue);
+  await bot.edit({ tool: 'add', shape: box([20, 4, 20], [21, 12, 30]), color: CLAY });
+  await expectInStep(tab, bot);
+  await tab.lookAt([22, 8, 25], [26, 30, 80]);
+  await tab.press('Dig');
+  await tab.press('Dragged box');
+  await tab.drag([22, 10.5, 28.5], lawn(25, 26));
+  await stored();
+  expect(range(20, 30).map((z) => bot.world.voxel(21, 6, z) !== null)).toEqual(
+    range(20, 30).map((z) => z < 26 || z > 28),
+  );
+});

@@ -5,6 +5,7 @@ import type { Browser, Page } from 'puppeteer-core';
 export interface TabOptions {
   /** With no GPU, a page chooses low. */
   quality?: 'high';
+  pixelRatio?: number;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
@@ -25,8 +26,9 @@ export class Tab {
   static async visit(browser: Browser, link: string, options: TabOptions = {}) {
     const tab = new Tab(await (await browser.createBrowserContext()).newPage());
     tab.page.setDefaultTimeout(120_000);
-    // Software rendering pays for each pixel.
-    await tab.page.setViewport(options.viewport ?? { width: 800, height: 600, deviceScaleFactor: 0.4 });
+    await tab.page.setViewport(options.viewport ?? { width: 800, height: 600 });
+    // Software rendering pays for each pixel. Chromium's own emulation of a ratio would misplace the mouse at times.
+    if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     await tab.page.goto(link);
     return tab;
   }
@@ -121,10 +123,8 @@ export class Tab {
 
   /** The mean colour of a few pixels round a point of the world. */
   async colorAt(point: number[]) {
-    const { data, channels, width } = decode(await this.page.screenshot());
-    const [x, y] = (await this.locate(point)).map((value) =>
-      Math.round((value * width) / this.page.viewport().width),
-    );
+    const { data, channels, width } = decode(await this.page.screenshot({ optimizeForSpeed: true }));
+    const [x, y] = (await this.locate(point)).map(Math.round);
     const sum = [0, 0, 0];
     for (let i = 0; i < 25; i++) {
       const at = ((y - 2 + Math.floor(i / 5)) * width + x - 2 + (i % 5)) * channels;

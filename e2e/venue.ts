@@ -13,7 +13,7 @@ export type Backend = 'WebGPU' | 'WebGL2';
 const PLAIN_HOST = 'classroom.test';
 
 /** Wide enough that no panel covers the middle, at few pixels. */
-export const ROOMY = { viewport: { width: 1400, height: 900, deviceScaleFactor: 0.3 } };
+export const ROOMY = { viewport: { width: 1400, height: 900 }, pixelRatio: 0.3 };
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 export const box = (low, high) => ({ box: [low, high] });
@@ -46,7 +46,7 @@ export function useVenue() {
     const address = new URL(link);
     if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
     if (options?.quality) address.searchParams.set('quality', options.quality);
-    tabs.push(await Tab.visit(browsers.get(backend), address.href, options));
+    tabs.push(await Tab.visit(browsers.get(backend), address.href, { pixelRatio: 0.4, ...options }));
     return tabs.at(-1);
   }
 
