@@ -184,8 +184,10 @@ export class Game {
     this.view?.dispose();
     this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
     stage.show(this.view);
-    if (!this.status.charter.value) this.rig.frame(world.grid.size, recallCamera(this.link));
-    if (!this.status.charter.value && world.charter.origin.generator === 'empty') this.hands.choose('build');
+    if (!this.status.charter.value) {
+      this.rig.frame(world.grid.size, recallCamera(this.link));
+      if (world.charter.origin.generator === 'empty') this.hands.choose('build');
+    }
     this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
     document.title = `${world.charter.name} · Spillway`;

@@ -129,7 +129,7 @@ export function decodeTexel([level, , floor, bytes]: Float32Array): {
   return { level, floor, velocity: [bytes & 255, (bytes >> 8) & 255].map(decodeVelocity) };
 }
 
-export function decodeVelocity(byte: number): number {
+function decodeVelocity(byte: number): number {
   const root = (byte - 128) / 127;
   return root * Math.abs(root) * TOP_SHOWN_SPEED;
 }

@@ -4,6 +4,7 @@ import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
 import { boundsOf } from '@spillway/shared/edits/shapes';
 import { add, type Axis, type Vec3 } from '@spillway/shared/vector';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { Charter } from '@spillway/shared/world/world';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
 import { freeze, pick } from '../input/pick';
@@ -73,8 +74,9 @@ export class Hands {
     return (this.game.view as WorldView).voxels;
   }
 
+  /** From the charter, which outlasts the view when the GPU is lost. */
   get size(): Vec3 {
-    return this.voxels.grid.size;
+    return (this.game.status.charter.value as Charter).size;
   }
 
   choose(name: ToolName): void {

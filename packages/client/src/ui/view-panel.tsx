@@ -2,8 +2,8 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { Slider, Switch } from './controls';
 
-export function ViewPanel({ game: { outlook, status, measures, rig, hands } }: { game: Game }): JSX.Element {
-  const top = status.charter.value?.size[1] ?? 1;
+export function ViewPanel({ game: { outlook, measures, rig, hands } }: { game: Game }): JSX.Element {
+  const top = hands.size[1];
   const cut = outlook.cut.value;
   return (
     <>

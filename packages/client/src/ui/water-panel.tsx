@@ -22,7 +22,7 @@ function formatRain({ measures }: Game, units: number): string {
 export function WaterPanel({ game }: { game: Game }): JSX.Element {
   const { dials, measures } = game;
   const settings = dials.settings.value;
-  const height = game.status.charter.value?.size[1] ?? 0;
+  const height = game.hands.size[1];
   const { fluidity, threshold, inertia, slope } = DEFAULT_SETTINGS;
   const dial = (
     name: 'rain' | 'evaporation' | 'fluidity' | 'threshold' | 'inertia',
