@@ -33,6 +33,18 @@ export const LIMITS = {
   /** Steps asked of a server in one go: ten minutes of water. */
   stepsAtOnce: 18_000,
   players: 256,
+  /** In all the worlds of one process. Sending each a frame takes a third of a core. */
+  serverPlayers: 1024,
+  /** Tabs of one browser in one world. */
+  connectionsPerPlayer: 8,
+  /** Seats of one link that are promised and not yet taken: twice a full room that comes back at once. */
+  reservations: 512,
+  /** Queued for one socket. The feed paces itself far below this. */
+  socketBytes: 16 * 1024 * 1024,
+  /** Rooms of one process, which share one core. */
+  openWorlds: 64,
+  /** What the open worlds of one process may take together. */
+  memoryBytes: 2048 * 1024 * 1024,
   /** Enough for each pupil of a class to have a few. Each moving boat costs every player about 110 bytes a second. */
   fixtures: { spring: 128, sink: 128, gate: 128, boat: 64, gauge: 16, fountain: 64 },
   /** A wall across the widest world, four voxels thick. */
