@@ -60,8 +60,36 @@ export const LIMITS = {
   fileBytes: 256 * 1024 * 1024,
   /** What a PNG or TIFF unpacks to: the largest heightmap, at four bytes a pixel. */
   decodedBytes: 256 * 1024 * 1024,
-  /** Imports, exports and new worlds that a server holds at once. One runs, and the rest wait. */
-  jobs: 4,
+  /** The JSON body of a request. The largest honest one names 40 copies. */
+  requestBytes: 16 * 1024,
+  /** Of all uploads that are arriving or waiting for their job: two of the largest file. */
+  uploadBytes: 512 * 1024 * 1024,
+  /** How long a body may pause, and how long all of it may take. Node itself ends a request at 300 seconds. */
+  bodySeconds: { pause: 20, whole: 290 },
+  /** One for each pupil of a large class. */
+  copiesAtOnce: 40,
+  /** So many at once, and then so many a minute. `docs/routes.md` works out the odds of a guess. */
+  rates: {
+    /** Three slips for each of 32 pupils behind one address. */
+    wrongCodesByAddress: { burst: 100, perMinute: 20 },
+    wrongCodes: { burst: 1000, perMinute: 300 },
+    wrongHostKeysByAddress: { burst: 40, perMinute: 2 },
+    wrongHostKeys: { burst: 400, perMinute: 30 },
+    /** Made, imported or copied with no host key. Three for each of 32 pupils. */
+    worldsByAddress: { burst: 100, perMinute: 4 },
+    /** Seats that were given. A page whose line keeps dropping asks for one every two seconds. */
+    seatsByPlayer: { burst: 30, perMinute: 60 },
+    /** A full world can come back four times over. */
+    seatsByLink: { burst: 1024, perMinute: 1024 },
+    /** Exports, copies, checkpoints and restores, each of which reads a whole world. Two for each of 32 pupils. */
+    readsByLink: { burst: 64, perMinute: 20 },
+    ownerRequests: { burst: 300, perMinute: 300 },
+  },
+  /** Addresses, players or links that one rate remembers, at about 200 bytes each. */
+  rateKeys: 20_000,
+  /** Jobs that a server holds at once, and those of one address or link. One runs, and the rest wait. */
+  jobs: 192,
+  jobsPerAsker: 48,
   /** Several times what the largest world takes on a small machine. */
   jobSeconds: 120,
   /** What the server may grow by during one: enough for the largest heightmap and the largest world. */
@@ -79,4 +107,12 @@ export const LIMITS = {
   worldHeaderBytes: 4 * 1024 * 1024,
   /** In voxels, in a .spillway file. The steepest tilt piles water about 1,400 high in the largest world. */
   waterHead: 4096,
+  /** For a request's headers or a TLS handshake, and for a whole request: the largest file at 3.6 Mbit/s. */
+  headerSeconds: 15,
+  requestSeconds: 600,
+  /** For the database to answer /health. */
+  healthSeconds: 3,
+  /** For a stop, and within it for the answers under way. Service managers mostly kill after 30 or more. */
+  stopSeconds: 20,
+  drainSeconds: 3,
 } as const;
