@@ -1,79 +1,251 @@
-import { type IRoomCache, matchMaker } from '@colyseus/core';
-import { Authority } from '@spillway/shared/sync/authority';
-import type { Identity } from '@spillway/shared/sync/protocol';
-import { takeImage } from '@spillway/shared/world/image';
+import { LIMITS } from '@spillway/shared/limits';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
+import { LostWorld } from '@spillway/shared/sync/journal';
+import type { Guest } from '@spillway/shared/sync/protocol';
+import { Busy } from '../busy';
 import { warn } from '../log';
-import { copyFromImage, type Store, type WorldCopy } from '../storage/store';
-import type { RoomOptions } from './world-room';
+import type { Claim, Store } from '../storage/store';
+import { footprintOf } from './footprint';
+import { Lease } from './lease';
+import { type Host, OpenWorld } from './open-world';
+import { Peers } from './peers';
+import type { SeatReservation } from './world-room';
 
-export const ROOM_TYPE = 'world';
+export type { SeatReservation };
 
-interface OpenRoom {
-  listing: IRoomCache;
-  authority: Authority;
-  /** Set once the room is closing. Colyseus unlists it before its world is saved. */
-  closed?: Promise<void>;
+export interface DirectoryOptions {
+  /** Whether other processes share the database. Alone, a process takes every world by force. */
+  clustered: boolean;
+  maxRooms: number;
+  /** Of one world. */
+  maxPlayers: number;
+  memoryBytes: number;
 }
 
-/** Keeps exactly one room for each world in use. Colyseus's own matchmaking makes more when a load is slow. */
+/** Rooms and players now, and the rest since the process started. */
+export interface Census {
+  rooms: number;
+  players: number;
+  ticks: number;
+  steps: number;
+  edits: number;
+  refusals: number;
+}
+
+interface Entry {
+  /** Null if another process won the lease. */
+  opening: Promise<OpenWorld | null>;
+  world?: OpenWorld;
+  bytes: number;
+}
+
+const COUNTS = ['ticks', 'steps', 'edits', 'refusals'] as const;
+/** Each is lost only to a race: the room closed, or another process opened it first. */
+const ATTEMPTS = 4;
+const MEGABYTE = 1024 * 1024;
+const CHANGING_HANDS = 'This world is being restored or moved. Try again in a moment.';
+
+/**
+ * Keeps exactly one room for each world in use, over all processes. The database's lease decides whose it is:
+ * Colyseus's own matchmaking makes more when a load is slow.
+ */
 export class Directory {
-  private readonly rooms = new Map<string, Promise<OpenRoom>>();
+  onTick?: (seconds: number) => void;
+  private readonly entries = new Map<string, Entry>();
+  /** The worlds that `withClaim` has, each with a promise that it is given back. */
+  private readonly held = new Map<string, Promise<unknown>>();
+  private readonly past = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
   private stopping = false;
+  private readonly peers = new Peers({
+    seat: (worldId, guest) => this.seatHere(worldId, guest),
+    refresh: async (worldId) => (await this.worldHere(worldId))?.refresh(),
+    flush: async (worldId) => (await this.worldHere(worldId))?.save(),
+    vacate: async (worldId) => !this.held.has(worldId) && this.vacateHere(worldId),
+  });
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly options: DirectoryOptions,
+  ) {}
 
-  async reserveSeat(worldId: string, identity: Identity): Promise<matchMaker.SeatReservation> {
-    for (;;) {
-      if (this.stopping) throw new Error('the server is stopping');
-      const opening = this.rooms.get(worldId) ?? this.open(worldId);
-      const room = await opening;
-      if (!room.closed) return matchMaker.reserveSeatFor(room.listing, {}, identity);
-      await room.closed;
+  async reserveSeat(worldId: string, guest: Guest): Promise<SeatReservation> {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const holder = await this.holderElsewhere(worldId).catch(asBusy);
+      if (holder === null) this.open(worldId);
+      const seat = await (holder === null
+        ? this.seatHere(worldId, guest)
+        : this.peers.ask(holder, 'seat', worldId, guest));
+      if (seat) return seat;
     }
+    throw new Busy(CHANGING_HANDS);
   }
 
-  /** The world as it is now: its room's if that is open, and else the stored one. */
-  async copyOf(worldId: string): Promise<WorldCopy> {
-    const room = await this.rooms.get(worldId);
-    if (room && !room.closed) {
-      const { world, encoder } = room.authority.timeline;
-      return copyFromImage(takeImage(world, encoder));
+  /** Resolves once the world's room has applied its house, or closed if it is deleted. It never rejects. */
+  refresh(worldId: string): Promise<void> {
+    return this.tell(worldId, 'refresh', (world) => world.refresh());
+  }
+
+  /** Has the world's room save. It never rejects: at worst the stored water is some seconds old. */
+  flush(worldId: string): Promise<void> {
+    return this.tell(worldId, 'flush', (world) => world.save());
+  }
+
+  /** Saves and closes the world's room, and is the world's only writer while `work` runs. */
+  async withClaim<T>(worldId: string, work: (claim: Claim) => Promise<T>): Promise<T> {
+    this.checkAvailable(worldId);
+    const done = this.takeOver(worldId).then(async (claim) => {
+      const lease = new Lease(claim);
+      try {
+        return await work(claim);
+      } catch (error) {
+        throw error instanceof LostWorld ? new Busy(CHANGING_HANDS, { cause: error }) : error;
+      } finally {
+        await lease.release();
+      }
+    });
+    this.held.set(worldId, done);
+    return done.finally(() => this.held.delete(worldId));
+  }
+
+  census(): Census {
+    const census = { rooms: 0, players: 0, ...this.past };
+    for (const { world } of this.entries.values()) {
+      if (!world) continue;
+      census.rooms++;
+      census.players += world.authority.playerCount;
+      for (const name of COUNTS) census[name] += world.authority.stats[name];
     }
-    await room?.closed;
-    return this.store.copyOf(worldId);
+    return census;
   }
 
   /**
-   * Closes every room, and resolves once their worlds are saved. Colyseus's own shutdown waits neither for a
-   * room that is still loading nor for one that has emptied and is still saving.
+   * Closes every room, and resolves once their worlds are saved and free for another process. Colyseus's own
+   * shutdown waits neither for a room that is still loading nor for one that has emptied and is still saving.
    */
   async close(): Promise<void> {
     this.stopping = true;
-    for (const result of await Promise.allSettled(this.rooms.values())) {
-      if (result.status === 'rejected') continue;
-      const room = result.value;
-      if (!room.closed) await matchMaker.getLocalRoomById(room.listing.roomId).disconnect();
-      await room.closed;
+    const closing = [...this.entries.keys()].map(async (id) => (await this.worldHere(id))?.close());
+    await Promise.allSettled([...closing, ...this.held.values()]);
+    await this.peers.close();
+  }
+
+  private checkAvailable(worldId: string): void {
+    if (this.stopping) throw new Busy('The server is stopping. Try again in a moment.');
+    if (this.held.has(worldId)) throw new Busy(CHANGING_HANDS);
+  }
+
+  private async worldHere(worldId: string): Promise<OpenWorld | null> {
+    return (await this.entries.get(worldId)?.opening.catch(() => null)) ?? null;
+  }
+
+  private async holderElsewhere(worldId: string): Promise<string | null> {
+    return this.options.clustered && !this.entries.has(worldId) ? this.store.holderOf(worldId) : null;
+  }
+
+  private async seatHere(worldId: string, guest: Guest): Promise<SeatReservation | null> {
+    const world = await this.entries.get(worldId)?.opening;
+    this.checkAvailable(worldId);
+    const seat = await world?.reserveSeat(guest);
+    if (!seat) await world?.closed;
+    return seat ?? null;
+  }
+
+  private async tell(
+    worldId: string,
+    service: 'refresh' | 'flush',
+    here: (world: OpenWorld) => Promise<void>,
+  ): Promise<void> {
+    try {
+      const world = await this.worldHere(worldId);
+      if (world) await here(world);
+      // A room here that is gone may have been a stale one.
+      if (!this.options.clustered || (world && !world.closed)) return;
+      const holder = await this.store.holderOf(worldId);
+      if (holder !== null) await this.peers.ask(holder, service, worldId);
+    } catch (error) {
+      warn("Could not reach a world's room", error);
     }
   }
 
-  private open(worldId: string): Promise<OpenRoom> {
-    const forget = (): void => void this.rooms.delete(worldId);
-    const opening = this.store.load(worldId).then(async (stored) => {
-      const options: RoomOptions = {
-        authority: new Authority(stored, { nowMs: () => performance.now(), warn }),
-        onClosing: (saved) => {
-          room.closed = saved.then(forget);
-        },
-      };
-      const room: OpenRoom = {
-        listing: await matchMaker.handleCreateRoom(ROOM_TYPE, options),
-        authority: options.authority,
-      };
-      return room;
-    });
-    this.rooms.set(worldId, opening);
-    opening.catch(forget);
-    return opening;
+  private async vacateHere(worldId: string): Promise<boolean> {
+    const world = await this.worldHere(worldId);
+    const wasOpen = world !== null && !world.closed;
+    await world?.close({ keepLease: true });
+    return wasOpen;
   }
+
+  private async takeOver(worldId: string): Promise<Claim> {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      let force = (await this.vacateHere(worldId)) || !this.options.clustered;
+      const holder = force ? null : await this.store.holderOf(worldId);
+      if (holder !== null) force = await this.peers.ask(holder, 'vacate', worldId);
+      const claim = await this.store.claim(worldId, { holder: await this.peers.newHolder(), force });
+      if (claim) return claim;
+    }
+    throw new Busy(CHANGING_HANDS);
+  }
+
+  private open(worldId: string): void {
+    this.checkAvailable(worldId);
+    if (this.entries.has(worldId)) return;
+    const { maxRooms } = this.options;
+    if (this.staying().length >= maxRooms)
+      throw new Busy(
+        `This server has as many worlds open as it takes: ${formatCount(maxRooms)}. Wait for one to empty.`,
+      );
+    const entry: Entry = {
+      bytes: 0,
+      opening: this.peers
+        .newHolder()
+        .then((holder) => this.claimAndLoad(worldId, holder, entry))
+        .catch(asBusy)
+        .finally(() => entry.world ?? this.entries.delete(worldId)),
+    };
+    this.entries.set(worldId, entry);
+  }
+
+  private async claimAndLoad(worldId: string, holder: string, entry: Entry): Promise<OpenWorld | null> {
+    const claim = await this.store.claim(worldId, { holder, force: !this.options.clustered });
+    if (!claim) return null;
+    const { memoryBytes } = this.options;
+    const needed = footprintOf(claim.snapshot);
+    const taken = this.staying().reduce((sum, { bytes }) => sum + bytes, 0);
+    if (taken > 0 && taken + needed > memoryBytes) {
+      await claim.release();
+      const [world, others, all] = [needed, taken, memoryBytes].map((bytes) =>
+        formatCount(Math.round(bytes / MEGABYTE)),
+      );
+      throw new Busy(
+        `This server lacks the memory to open this world now: it needs ${world} MB, and other worlds take ${others} of ${all} MB. Wait for one to empty.`,
+      );
+    }
+    entry.bytes = needed;
+    return (entry.world = await OpenWorld.open(worldId, claim, this.hostOf(worldId, entry)));
+  }
+
+  private staying(): Entry[] {
+    return [...this.entries.values()].filter(({ world }) => !world?.closed);
+  }
+
+  private hostOf(worldId: string, entry: Entry): Host {
+    const { maxPlayers } = this.options;
+    const guests = (): number => this.staying().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
+    return {
+      capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
+      noteVisitor: (player, name) => this.store.houses.noteVisitor(worldId, player, name),
+      onTick: (seconds) => this.onTick?.(seconds),
+      onClosing: (closed) =>
+        void closed.then(() => {
+          for (const name of COUNTS) this.past[name] += entry.world?.authority.stats[name] ?? 0;
+          this.entries.delete(worldId);
+        }),
+    };
+  }
+}
+
+/** A database that is away is no reason to turn a player away for good. */
+function asBusy(cause: unknown): never {
+  if (cause instanceof Refusal || cause instanceof Busy) throw cause;
+  warn('Could not open a world', cause);
+  throw new Busy('The server cannot reach its database. Try again in a moment.', { cause });
 }

@@ -1,49 +1,95 @@
-import { type Client, type ClientPrivate, ClientState, Protocol, Room } from '@colyseus/core';
+import { type Client, type ClientPrivate, ClientState, matchMaker, Protocol, Room } from '@colyseus/core';
 import { LIMITS } from '@spillway/shared/limits';
 import type { Authority } from '@spillway/shared/sync/authority';
-import { CHANNEL, type Identity } from '@spillway/shared/sync/protocol';
+import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol';
 import type { Seat } from '@spillway/shared/sync/seat';
-import { warn } from '../log';
-import { runTicks } from './ticker';
+import { Busy } from '../busy';
+import { log, warn } from '../log';
+import { type Capacity, isSamePage, obstacleTo, surplusOf } from './admission';
+
+export const ROOM_TYPE = 'world';
 
 const HANDSHAKE_SECONDS = 15;
+/** For a socket to answer that it is closed. */
+const FAREWELL_MS = 1000;
+
+/** What a client needs to take its seat. It is plain data, as it may cross to another process. */
+export interface SeatReservation {
+  room: { name: string; roomId: string; processId: string; publicAddress?: string };
+  sessionId: string;
+}
 
 export interface RoomOptions {
   authority: Authority;
-  /** Called as the room starts to close, with a promise that the world is saved. */
-  onClosing(saved: Promise<void>): void;
+  capacity(): Capacity;
+  onVisit(player: string, name: string): void;
+  /** The room has emptied, or was told to disconnect. */
+  onDispose(): void;
 }
 
-/** The Colyseus shell around a world's authority. */
+/** What Colyseus's types leave out of a client's socket. */
+interface RawSocket {
+  bufferedAmount: number;
+  terminate(): void;
+}
+
+/** The Colyseus shell around a world's authority: its seats and sockets. */
 export class WorldRoom extends Room {
   private options!: RoomOptions;
-  private ticking!: Promise<void>;
-  private readonly stop = new AbortController();
+  /** Those let in and not yet sent away. */
+  private readonly guests = new Map<Client, Guest>();
   private readonly seats = new Map<Client, Seat>();
+
+  static async create(options: RoomOptions): Promise<WorldRoom> {
+    const { roomId } = await matchMaker.handleCreateRoom(ROOM_TYPE, options);
+    return matchMaker.getLocalRoomById(roomId) as WorldRoom;
+  }
+
+  get guestCount(): number {
+    return this.guests.size;
+  }
+
+  async reserve(guest: Guest): Promise<SeatReservation> {
+    this.admit(guest);
+    const { sessionId } = await matchMaker.reserveSeatFor(this.listing, {}, guest);
+    const unused = Object.keys(this.reservedSeatTimeouts).filter(
+      (id) => id !== sessionId && this.hasReservedSeat(id),
+    );
+    const reserved = unused.map((id): [string, Guest] => [id, this.reservedSeats[id][1] as Guest]);
+    for (const id of surplusOf([...reserved, [sessionId, guest]])) {
+      clearTimeout(this.reservedSeatTimeouts[id]);
+      delete this.reservedSeatTimeouts[id];
+      delete this.reservedSeats[id];
+      void this._decrementClientCount();
+    }
+    const { name, roomId, processId, publicAddress } = this.listing;
+    return { room: { name, roomId, processId, publicAddress }, sessionId };
+  }
 
   override onCreate(options: RoomOptions): void {
     this.options = options;
-    this.maxClients = LIMITS.players;
     this.setSeatReservationTime(HANDSHAKE_SECONDS);
-    this.ticking = runTicks(() => options.authority.tick(), this.stop.signal).catch((error: unknown) => {
-      // The world may be half changed, so it is not saved. Its players come back to the last stored state.
-      warn('A world stopped', error);
-      this.stop.abort(error);
-      void this.disconnect();
-    });
   }
 
   override onJoin(client: Client): void {
+    const guest = client.auth as Guest;
+    this.admit(guest);
+    for (const [old, other] of this.guests) if (isSamePage(other, guest)) this.dismiss(old);
+    this.guests.set(client, guest);
     // Colyseus queues messages without bound for a client that never finishes the handshake.
     this.clock.setTimeout(() => {
-      if (client.state === ClientState.JOINING) client.leave(Protocol.WS_CLOSE_WITH_ERROR);
+      if (client.state === ClientState.JOINING) this.dismiss(client);
     }, HANDSHAKE_SECONDS * 1000);
   }
 
   override onLeave(client: Client): void {
     const seat = this.seats.get(client);
+    this.guests.delete(client);
     this.seats.delete(client);
-    if (seat) this.options.authority.leave(seat);
+    cutOffSoon(client);
+    if (!seat) return;
+    this.options.authority.leave(seat);
+    this.options.onVisit(seat.identity.player, seat.player.name);
   }
 
   /** Colyseus would hold the room open, and its world unsaved, until every reserved seat had expired. */
@@ -54,14 +100,8 @@ export class WorldRoom extends Room {
     return super.disconnect(closeCode);
   }
 
-  override onDispose(): Promise<void> {
-    const failed = this.stop.signal.aborted;
-    this.stop.abort();
-    const saved = this.ticking
-      .then(() => (failed ? undefined : this.options.authority.save()))
-      .catch((error: unknown) => warn('Could not save the world', error));
-    this.options.onClosing(saved);
-    return saved;
+  override onDispose(): void {
+    this.options.onDispose();
   }
 
   /**
@@ -69,6 +109,8 @@ export class WorldRoom extends Room {
    * memory. So only its two one-byte control frames reach it. This method is internal: its version is pinned.
    */
   protected override _onMessage(client: Client & ClientPrivate, buffer: Buffer): void {
+    // A client that was sent away may ignore that, and go on sending.
+    if (!this.guests.has(client)) return;
     const code: Protocol = buffer[0];
     const seat = this.seats.get(client);
     try {
@@ -80,19 +122,46 @@ export class WorldRoom extends Room {
         super._onMessage(client, buffer);
         this.seatPlayer(client);
       } else {
-        client.leave(Protocol.WS_CLOSE_WITH_ERROR, 'Spillway takes only byte messages of type 0.');
+        this.dismiss(client, 'Spillway takes only byte messages of type 0.');
       }
     } catch (error) {
       warn('A message could not be handled', error);
-      client.leave(Protocol.WS_CLOSE_WITH_ERROR);
+      this.dismiss(client);
     }
   }
 
-  private seatPlayer(client: Client): void {
-    const seat = this.options.authority.join(client.auth as Identity, {
-      send: (bytes) => client.sendBytes(CHANNEL, bytes),
-      close: () => client.leave(Protocol.WS_CLOSE_WITH_ERROR),
-    });
-    this.seats.set(client, seat);
+  private admit(guest: Guest): void {
+    const obstacle = obstacleTo(guest, [...this.guests.values()], this.options.capacity());
+    if (obstacle !== null) throw new Busy(obstacle);
   }
+
+  private seatPlayer(client: Client): void {
+    const guest = client.auth as Guest;
+    const seat = this.options.authority.join(guest, {
+      send: (bytes) => this.deliver(client, bytes),
+      close: () => this.dismiss(client),
+    });
+    if (!this.guests.has(client)) return this.options.authority.leave(seat);
+    this.seats.set(client, seat);
+    this.options.onVisit(guest.player, guest.name);
+  }
+
+  /** The feed waits for acknowledgements, but a client can acknowledge what it never reads. */
+  private deliver(client: Client, bytes: Uint8Array): void {
+    const socket = client.ref as unknown as RawSocket;
+    if (socket.bufferedAmount <= LIMITS.socketBytes) return client.sendBytes(CHANNEL, bytes);
+    if (this.guests.delete(client)) log.info('Dropped a player who had stopped reading');
+    socket.terminate();
+  }
+
+  private dismiss(client: Client, reason?: string): void {
+    if (!this.guests.delete(client)) return;
+    client.leave(Protocol.WS_CLOSE_WITH_ERROR, reason);
+    cutOffSoon(client);
+  }
+}
+
+/** Otherwise a socket that never answers lingers for half a minute, and holds up a stop. */
+function cutOffSoon(client: Client): void {
+  setTimeout(() => (client.ref as unknown as RawSocket).terminate(), FAREWELL_MS).unref();
 }

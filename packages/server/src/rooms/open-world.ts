@@ -1,0 +1,163 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Refusal } from '@spillway/shared/refusal';
+import { Authority } from '@spillway/shared/sync/authority';
+import type { House } from '@spillway/shared/sync/house';
+import { type Journal, LostWorld } from '@spillway/shared/sync/journal';
+import type { Guest } from '@spillway/shared/sync/protocol';
+import { Busy } from '../busy';
+import { log, warn } from '../log';
+import type { Claim } from '../storage/store';
+import type { Capacity } from './admission';
+import { GuestBook } from './guest-book';
+import { Lease } from './lease';
+import { runTicks } from './ticker';
+import { type SeatReservation, WorldRoom } from './world-room';
+
+/** What an open world needs of its process. */
+export interface Host {
+  capacity(): Capacity;
+  noteVisitor(player: string, name: string): Promise<void>;
+  onTick(seconds: number): void;
+  /** Called as the world starts to close, with a promise that it is saved and given up. */
+  onClosing(closed: Promise<void>): void;
+}
+
+/** A claimed world from its loading to its last save: its lease, its clock and its room. */
+export class OpenWorld {
+  authority!: Authority;
+  /** Set once it is closing. It never rejects. */
+  closed?: Promise<void>;
+  private room!: WorldRoom;
+  private house!: House;
+  private ticking!: Promise<void>;
+  /** The world may be half changed, or another's. Its players come back to the last stored state. */
+  private unsavable = false;
+  private readonly stop = new AbortController();
+  private readonly lease: Lease;
+  private readonly guestBook: GuestBook;
+
+  private constructor(
+    private readonly id: string,
+    claim: Claim,
+    private readonly host: Host,
+  ) {
+    this.lease = new Lease(claim);
+    this.guestBook = new GuestBook((player, name) => host.noteVisitor(player, name));
+  }
+
+  /** Releases the claim if it fails. */
+  static async open(id: string, claim: Claim, host: Host): Promise<OpenWorld> {
+    const world = new OpenWorld(id, claim, host);
+    try {
+      await world.load(claim);
+      await world.start();
+      return world;
+    } catch (error) {
+      await world.lease.release();
+      throw error;
+    }
+  }
+
+  get guestCount(): number {
+    return this.room.guestCount;
+  }
+
+  /** Gives null if the world is closing. */
+  async reserveSeat(guest: Guest): Promise<SeatReservation | null> {
+    // The command line may have changed the house since the last renewal.
+    const { links, removed } = this.house;
+    if (links[guest.role] !== guest.secret || removed.includes(guest.player)) await this.refresh();
+    return this.closed ? null : this.room.reserve(guest);
+  }
+
+  /** Applies the house as it is stored now, or closes. */
+  async refresh(): Promise<void> {
+    if (!this.closed) await this.lease.regain(this.stop.signal).catch(() => undefined);
+    await this.closed;
+  }
+
+  /** A failure loses no edit, as those are in the log. */
+  async save(): Promise<void> {
+    await (this.closed ?? this.saveNow());
+  }
+
+  /** With `keepLease` nobody can open the world before its next writer has claimed it by force. */
+  close({ keepLease = false } = {}): Promise<void> {
+    if (this.closed) return this.closed;
+    this.stop.abort();
+    this.closed = this.windDown(keepLease);
+    this.host.onClosing(this.closed);
+    return this.closed;
+  }
+
+  private async load(claim: Claim): Promise<void> {
+    const { lease } = this;
+    lease.onHouse = (house) => (this.house = house);
+    const house = await lease.renew();
+    const journal = patientJournal(claim.journal, lease, this.stop.signal);
+    const { epoch, snapshot, log: entries } = claim;
+    try {
+      const environment = { nowMs: () => performance.now(), warn, breathe: () => breathe() };
+      this.authority = await Authority.open({ epoch, snapshot, log: entries, journal }, house, environment);
+    } catch (cause) {
+      warn('Could not open a world', cause);
+      if (cause instanceof Refusal) throw cause;
+      throw new Refusal("This world's stored data cannot be opened. Its host can restore a backup.", {
+        cause,
+      });
+    }
+    if (this.house !== house) this.authority.govern(this.house);
+    lease.onHouse = (changed) => this.authority.govern((this.house = changed));
+  }
+
+  private async start(): Promise<void> {
+    const { lost } = this.lease;
+    if (lost.aborted) throw new Busy('This world is being opened elsewhere. Try again in a moment.');
+    this.room = await WorldRoom.create({
+      authority: this.authority,
+      capacity: () => this.host.capacity(),
+      onVisit: (player, name) => this.guestBook.note(player, name),
+      onDispose: () => void this.close(),
+    });
+    lost.addEventListener('abort', () => this.fail(lost.reason));
+    this.ticking = runTicks(() => this.tick(), this.stop.signal).catch((error: unknown) => this.fail(error));
+    log.info({ world: this.id }, 'Opened a world');
+  }
+
+  private async tick(): Promise<void> {
+    const startMs = performance.now();
+    await this.authority.tick();
+    this.host.onTick((performance.now() - startMs) / 1000);
+  }
+
+  private fail(error: unknown): void {
+    if (!(error instanceof LostWorld)) warn('A world stopped', error);
+    else if (!this.unsavable) log.info({ world: this.id, reason: error.message }, 'Lost a world');
+    this.unsavable = true;
+    void this.close();
+  }
+
+  private async saveNow(): Promise<void> {
+    try {
+      await this.authority.save();
+    } catch (error) {
+      if (error instanceof LostWorld) this.fail(error);
+      else warn('Could not save the world', error);
+    }
+  }
+
+  private async windDown(keepLease: boolean): Promise<void> {
+    // The last tick may still acknowledge edits, but one that waits for a lost database must not keep the players.
+    await (this.unsavable ? undefined : this.ticking);
+    await this.room.disconnect();
+    await this.ticking;
+    if (!this.unsavable) await this.saveNow();
+    await this.guestBook.close();
+    await (keepLease ? this.lease.abandon() : this.lease.release());
+    log.info({ world: this.id }, 'Closed a world');
+  }
+}
+
+function patientJournal(journal: Journal, lease: Lease, stop: AbortSignal): Journal {
+  return { append: (entry) => lease.append(entry, stop), save: (snapshot) => journal.save(snapshot) };
+}

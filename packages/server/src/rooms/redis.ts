@@ -1,0 +1,144 @@
+/**
+ * Colyseus's Redis presence and driver, made to outlast Redis. As they come, every join waits for a write to
+ * Redis, and while it is away their many unawaited calls reject. Nothing in Redis is needed later: the database
+ * says who holds a world. So here a call that fails is dropped.
+ */
+import { once } from 'node:events';
+import type { IRoomCache } from '@colyseus/core';
+import { RedisDriver } from '@colyseus/redis-driver';
+import { RedisPresence } from '@colyseus/redis-presence';
+import { Refusal } from '@spillway/shared/refusal';
+import { log, warn } from '../log';
+import { describeSystemError } from '../system-error';
+
+type Options = Exclude<
+  ConstructorParameters<typeof RedisPresence>[0],
+  number | string | unknown[] | undefined
+>;
+type Line = RedisPresence['pub'];
+
+const CONNECT_MS = 5000;
+const drop = (): undefined => undefined;
+
+class Presence extends RedisPresence {
+  constructor(options: Options) {
+    super(options);
+    this.sub.on('ready', () => {
+      for (const topic of this.subscriptions.eventNames()) this.sub.subscribe(String(topic)).catch(drop);
+    });
+  }
+
+  get lines(): Line[] {
+    return [this.pub, this.sub];
+  }
+
+  override subscribe(topic: string, callback: (message: unknown) => void): Promise<this> {
+    return super.subscribe(topic, callback).catch(() => this);
+  }
+
+  override unsubscribe(topic: string, callback?: (message: unknown) => void): Promise<this> {
+    return super.unsubscribe(topic, callback).catch(() => this);
+  }
+
+  override publish(topic: string, data: unknown): Promise<void> {
+    return super.publish(topic, data).catch(drop);
+  }
+
+  override hset(key: string, field: string, value: string): Promise<boolean> {
+    return super.hset(key, field, value).catch(() => false);
+  }
+
+  override hdel(key: string, field: string): Promise<boolean> {
+    return super.hdel(key, field).catch(() => false);
+  }
+
+  override srem(key: string, value: unknown): Promise<number> {
+    return super.srem(key, value).catch(() => 0);
+  }
+
+  override shutdown(): void {
+    for (const line of this.lines) line.disconnect();
+  }
+}
+
+class Driver extends RedisDriver {
+  get line(): Line {
+    return this['_client'] as Line;
+  }
+
+  override createInstance(values?: Partial<IRoomCache>): ReturnType<RedisDriver['createInstance']> {
+    const listing = super.createInstance(values);
+    const [save, remove] = [listing.save.bind(listing), listing.remove.bind(listing)];
+    listing.save = () => Promise.resolve(void save().catch(drop));
+    listing.remove = () => remove()?.catch(() => 0);
+    return listing;
+  }
+
+  override cleanup(processId: string): Promise<void> {
+    return super.cleanup(processId).catch(drop);
+  }
+
+  override shutdown(): Promise<void> {
+    return Promise.resolve(this.line.disconnect());
+  }
+}
+
+export async function connectRedis(url: string): Promise<{ presence: RedisPresence; driver: RedisDriver }> {
+  const options = optionsOf(url);
+  const place = `Redis at ${options.host} port ${options.port}`;
+  const presence = new Presence(options);
+  const driver = new Driver(options);
+  const lines = [...presence.lines, driver.line];
+  for (const line of lines) line.on('error', drop);
+  const signal = AbortSignal.timeout(CONNECT_MS);
+  try {
+    await Promise.all(lines.map((line) => once(line, 'ready', { signal })));
+  } catch (error) {
+    for (const line of lines) line.disconnect();
+    // The error is not kept as the cause, as it holds the command that failed, password and all.
+    const reason = signal.aborted ? 'it does not answer' : describeRedisError(error);
+    throw new Refusal(`Cannot use ${place}: ${reason}.`);
+  }
+  reportOutages(driver.line, place);
+  return { presence, driver };
+}
+
+function describeRedisError(error: unknown): string {
+  const reason = describeSystemError(error instanceof AggregateError ? error.errors[0] : error);
+  return /^(NOAUTH|WRONGPASS)/.test(reason) ? 'the user or password is wrong or missing' : reason;
+}
+
+function reportOutages(line: Line, place: string): void {
+  line.once('reconnecting', () => {
+    warn(`Lost ${place}. Open worlds play on, but other processes cannot send players to them`);
+    line.once('ready', () => {
+      log.warn(`${place} is back`);
+      reportOutages(line, place);
+    });
+  });
+}
+
+function optionsOf(text: string): Options {
+  try {
+    const url = new URL(text);
+    if (!/^rediss?:$/.test(url.protocol) || !url.hostname || !/^\/?\d*$/.test(url.pathname))
+      throw new TypeError();
+    return {
+      host: url.hostname.replace(/^\[|\]$/g, ''),
+      port: Number(url.port || 6379),
+      db: Number(url.pathname.slice(1)),
+      username: decodeURIComponent(url.username),
+      password: decodeURIComponent(url.password),
+      tls: url.protocol === 'rediss:' ? {} : undefined,
+      enableOfflineQueue: false,
+      autoResubscribe: false,
+      autoResendUnfulfilledCommands: false,
+      commandTimeout: 1000,
+      disconnectTimeout: 200,
+      keepAlive: 5000,
+      retryStrategy: (attempt) => Math.min(100 * attempt, 1000),
+    };
+  } catch {
+    throw new Refusal('That is not the address of a Redis. One looks like redis://:password@host:6379.');
+  }
+}
