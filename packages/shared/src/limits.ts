@@ -64,8 +64,8 @@ export const LIMITS = {
   requestBytes: 16 * 1024,
   /** Of all uploads that are arriving or waiting for their job: two of the largest file. */
   uploadBytes: 512 * 1024 * 1024,
-  /** How long a body may pause, and how long all of it may take. Node itself ends a request at 300 seconds. */
-  bodySeconds: { pause: 20, whole: 290 },
+  /** How long a body may pause, and how long all of it may take. The whole is just within `requestSeconds`. */
+  bodySeconds: { pause: 20, whole: 590 },
   /** One for each pupil of a large class. */
   copiesAtOnce: 40,
   /** So many at once, and then so many a minute. `docs/routes.md` works out the odds of a guess. */
