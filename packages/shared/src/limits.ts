@@ -115,4 +115,6 @@ export const LIMITS = {
   /** For a stop, and within it for the answers under way. Service managers mostly kill after 30 or more. */
   stopSeconds: 20,
   drainSeconds: 3,
+  /** Of worlds, that a browser keeps. At about 15 kB each they take a sixth of its storage. */
+  thumbnails: 48,
 } as const;
