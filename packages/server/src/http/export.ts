@@ -1,22 +1,21 @@
-import { parse, secretSchema } from '@spillway/shared/parse';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { EXPORT_FORMATS, EXTENSIONS } from '../jobs/export-formats';
-import type { JobRunner } from '../jobs/workshop';
-import type { Directory } from '../rooms/directory';
-import type { Store } from '../storage/store';
-import { noSuchWorld, readJson, smallBody } from './requests';
+import { inTurn, needs } from './access';
+import { bodyOf } from './body';
+import type { Services } from './services';
 
-const WHAT = 'request for an export';
+const requestSchema = z.strictObject({ format: z.enum(EXTENSIONS) });
 
-const requestSchema = z.strictObject({ secret: secretSchema, format: z.enum(EXTENSIONS) });
-
-export function exportRoute(store: Store, directory: Directory, jobs: JobRunner): Hono {
-  return new Hono().post('/export', smallBody(WHAT), async (c) => {
-    const { secret, format } = parse(requestSchema, await readJson(c, WHAT), WHAT);
-    const worldId = await store.find(secret);
-    if (!worldId) return noSuchWorld(c);
-    const bytes = await jobs.run('export', await directory.copyOf(worldId), format);
+export function exportRoutes(services: Services): Hono {
+  const { store, directory, jobs } = services;
+  return new Hono().post('/world/export', needs('edit', services), async (c) => {
+    const { worldId } = c.var.pass;
+    const { format } = await bodyOf(c, requestSchema, 'request for an export');
+    const bytes = await inTurn(c, services, async () => {
+      await directory.flush(worldId);
+      return jobs.run('export', await store.copyOf(worldId), format);
+    });
     return c.body(bytes as Uint8Array<ArrayBuffer>, 200, {
       'Content-Type': EXPORT_FORMATS[format].mediaType,
       'Content-Length': `${bytes.length}`,

@@ -1,70 +1,110 @@
 import { randomInt } from 'node:crypto';
 import { LIMITS } from '@spillway/shared/limits';
-import { parse, secretSchema } from '@spillway/shared/parse';
-import { Refusal } from '@spillway/shared/refusal';
+import { lineSchema, parse } from '@spillway/shared/parse';
+import { formatCount } from '@spillway/shared/refusal';
+import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import type { WorldImage } from '@spillway/shared/world/image';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
 import { importOptionsSchema } from '../jobs/import-world';
-import type { JobRunner } from '../jobs/workshop';
-import type { Store } from '../storage/store';
-import { noSuchWorld, readJson, readUpload, smallBody } from './requests';
+import { log } from '../log';
+import { inTurn, needs, needsHost } from './access';
+import { bodyOf, parseJson } from './body';
+import { readCheckpoint } from './checkpoints';
+import { networkOf } from './network';
+import type { Meter } from './rates';
+import { Rejection } from './rejection';
+import type { Services } from './services';
 
-const WHAT = 'request for a world';
-/** After each new world, so that one visitor cannot fill the folder in a moment. */
-const REST_MS = 2000;
+const name = lineSchema('a name');
+const terrainSchema = z.strictObject({ terrain: z.enum(TERRAIN_NAMES), name: name.optional() });
+const copiesSchema = z.strictObject({
+  names: z.array(name).min(1).max(LIMITS.copiesAtOnce, `at most ${LIMITS.copiesAtOnce} copies at once`),
+  checkpoint: z.string().max(100).optional(),
+});
 
-const requestSchema = z.strictObject({ secret: secretSchema, terrain: z.enum(TERRAIN_NAMES) });
+/** Worlds from a terrain, from a file, and from another world. */
+export function newWorldRoutes(services: Services): Hono {
+  const { store, directory, jobs, queue, uploads, addressOf } = services;
 
-/** Lets anybody who has the link of one world start another, from a terrain or from a file. */
-export function newWorldRoutes(store: Store, jobs: JobRunner, nowMs = (): number => performance.now()): Hono {
-  let readyAtMs = -Infinity;
-
-  /** One at a time, which also means that the server holds at most one upload. */
-  async function addWorld(c: Context, secret: string, make: () => Promise<WorldImage>): Promise<Response> {
-    if (!(await store.find(secret))) return noSuchWorld(c);
-    if ((await store.count()) >= LIMITS.worlds) {
-      const error = `This server has reached its limit of ${LIMITS.worlds} worlds. Ask its host for a new one.`;
-      return c.json({ error }, 403);
-    }
-    if (nowMs() < readyAtMs) {
-      const error =
-        readyAtMs === Infinity
-          ? 'Another world is being made. Try again in a moment.'
-          : 'A world was made a moment ago. Try again in two seconds.';
-      return c.json({ error }, 429, { 'Retry-After': `${REST_MS / 1000}` });
-    }
-    // Before the next await, so that of requests that come together only one gets through.
-    readyAtMs = Infinity;
-    try {
-      const made = await store.addImage(await make());
-      readyAtMs = nowMs() + REST_MS;
-      return c.json({ secret: made });
-    } catch (error) {
-      readyAtMs = -Infinity;
-      throw error;
-    }
+  function addInTurn(c: Context, make: () => Promise<WorldImage>): Promise<NewWorld> {
+    return queue.inTurn(networkOf(addressOf(c)), c.req.raw.signal, async () => {
+      await checkRoomFor(1, services);
+      const image = await make();
+      return (await addAll([() => store.addImage(image)], services))[0];
+    });
   }
 
   return new Hono()
-    .post('/worlds', smallBody(WHAT), async (c) => {
-      const { secret, terrain } = parse(requestSchema, await readJson(c, WHAT), WHAT);
-      return addWorld(c, secret, () => jobs.run('generate', { terrain, seed: randomInt(0x8000_0000) }));
+    .post('/worlds', needsHost(services), async (c) => {
+      const options = await bodyOf(c, terrainSchema, 'request for a world');
+      const generate = () => jobs.run('generate', { ...options, seed: randomInt(0x8000_0000) });
+      return c.json(await admit(c, 1, services, () => addInTurn(c, generate)));
     })
-    .post('/import', (c) => {
-      const secret = /^Bearer +(\S+)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? '';
-      return addWorld(c, secret, async () => {
-        const options = parse(importOptionsSchema, optionsIn(c), 'import options');
-        return jobs.run('import', await readUpload(c), options);
-      });
+    .post('/import', needsHost(services), async (c) => {
+      const what = 'import options';
+      const options = parse(importOptionsSchema, parseJson(c.req.query('options') ?? '{}', what), what);
+      // The file arrives before its turn is asked for, so a slow upload holds up nobody.
+      const upload = () =>
+        uploads.hold(c.req.raw, (pieces) => addInTurn(c, () => jobs.run('import', pieces, options)));
+      return c.json(await admit(c, 1, services, upload));
+    })
+    .post('/world/copies', needs('owner', services), needsHost(services), async (c) => {
+      const { worldId } = c.var.pass;
+      const { names, checkpoint } = await bodyOf(c, copiesSchema, 'request for copies');
+      const copy = async (): Promise<NewWorld[]> => {
+        await checkRoomFor(names.length, services);
+        const source = await (checkpoint === undefined
+          ? directory.flush(worldId).then(() => store.copyOf(worldId))
+          : readCheckpoint(worldId, checkpoint, services));
+        const snapshot = await jobs.run('copy', source);
+        return addAll(
+          names.map((name) => () => store.addSnapshot(snapshot, name)),
+          services,
+        );
+      };
+      return c.json(await admit(c, names.length, services, () => inTurn(c, services, copy)));
     });
 }
 
-function optionsIn(c: Context): unknown {
+/** Copies count by address too: each brings a new owner link, so a count by link would limit nothing. */
+async function admit<Made>(
+  c: Context,
+  count: number,
+  services: Services,
+  make: () => Promise<Made>,
+): Promise<Made> {
+  const { hostKey, rates, addressOf } = services;
+  await checkRoomFor(count, services);
+  const meters: Meter[] = hostKey ? [] : [['worldsByAddress', networkOf(addressOf(c))]];
+  return rates.spend(meters, count, make);
+}
+
+async function checkRoomFor(count: number, { store, maxWorlds }: Services): Promise<void> {
+  const left = maxWorlds - (await store.count());
+  if (left >= count) return;
+  const state = left > 0 ? `room for only ${left} more, within` : 'reached';
+  throw new Rejection(
+    403,
+    `This server has ${state} its limit of ${formatCount(maxWorlds)} worlds. Delete one, or ask its host.`,
+  );
+}
+
+/** Adds all or none. The queue orders one process's worlds, and the count afterwards catches those of another. */
+async function addAll(adders: (() => Promise<NewWorld>)[], services: Services): Promise<NewWorld[]> {
+  const made: NewWorld[] = [];
   try {
-    return JSON.parse(c.req.query('options') ?? '{}');
-  } catch (cause) {
-    throw new Refusal('Bad import options. They are not JSON.', { cause });
+    for (const add of adders) {
+      made.push(await add());
+      // SQLite answers without yielding, and the rooms must tick between the copies of a large world.
+      await new Promise(setImmediate);
+    }
+    await checkRoomFor(0, services);
+  } catch (error) {
+    for (const { id } of made) await services.store.remove(id);
+    throw error;
   }
+  for (const { id } of made) log.info({ world: id }, 'Made a world');
+  return made;
 }

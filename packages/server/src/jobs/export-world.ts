@@ -1,5 +1,4 @@
-import { recover } from '@spillway/shared/sync/journal';
-import type { WorldCopy } from '../storage/store';
+import { recover, type WorldCopy } from '@spillway/shared/sync/journal';
 import { EXPORT_FORMATS, type Extension } from './export-formats';
 
 export function exportWorld(copy: WorldCopy, format: Extension): Promise<Uint8Array> {

@@ -33,6 +33,22 @@ export async function importWorld(bytes: Uint8Array, options: ImportOptions): Pr
   return buildImage(await readFile(options.file, bytes, { encoding: options.encoding }), options);
 }
 
+/** An upload comes in pieces, as joining a large one would hold up the thread of the rooms. */
+export function importUpload(pieces: Uint8Array[], options: ImportOptions): Promise<WorldImage> {
+  return importWorld(joinPieces(pieces), options);
+}
+
+function joinPieces(pieces: Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  // Emptying the list lets the pieces go before the file is decoded.
+  for (const piece of pieces.splice(0)) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return bytes;
+}
+
 export function buildImage(content: FileContent, options: ImportOptions): WorldImage {
   const image = takeImage(worldOf(content, options));
   const { charter } = image.header;

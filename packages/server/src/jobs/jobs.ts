@@ -1,13 +1,16 @@
 /** The work that is too slow for the thread of the rooms. What goes in and out must survive a structured clone. */
+import { freshSnapshot, restoreSnapshot } from '@spillway/shared/sync/restore';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import { exportWorld } from './export-world';
-import { importWorld } from './import-world';
+import { importUpload } from './import-world';
 
 export const JOBS = {
   generate: (options: unknown): WorldImage => takeImage(generateWorld(options)),
-  import: importWorld,
+  import: importUpload,
   export: exportWorld,
+  copy: freshSnapshot,
+  restore: restoreSnapshot,
 };
 
 export type JobName = keyof typeof JOBS;

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
+import { Busy } from '../busy';
 import type { Answer, JobInput, JobName, JobResult, Order } from './jobs';
 
 const ENTRY = new URL(
@@ -10,29 +11,22 @@ const ENTRY = new URL(
 const MEGABYTE = 1024 * 1024;
 const WEIGH_EVERY_MS = 50;
 
-/** The same request may work in a while. */
-export class Busy extends Error {}
-
 export interface JobRunner {
-  /** A job takes over the memory of any bytes that it is given directly. */
+  /** A job takes over the memory of any bytes that it is given, alone or in a list. */
   run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>>;
 }
 
-type Limits = Record<'jobs' | 'jobSeconds' | 'jobBytes', number>;
+type Limits = Record<'jobSeconds' | 'jobBytes', number>;
 
 /** Runs jobs one at a time. Each gets a thread of its own, which gives all its memory back when it ends. */
 export class Workshop implements JobRunner {
-  private held = 0;
   private last: Promise<unknown> = Promise.resolve();
   private readonly closing = new AbortController();
 
   constructor(private readonly limits: Limits = LIMITS) {}
 
   async run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>> {
-    if (this.held >= this.limits.jobs)
-      throw new Busy('The server is busy with other files. Try again in a moment.');
-    this.held++;
-    const job = this.last.then(() => this.runInThread({ name, input })).finally(() => this.held--);
+    const job = this.last.then(() => this.runInThread({ name, input }));
     this.last = job.catch(() => undefined);
     return (await job) as JobResult<Name>;
   }
@@ -51,7 +45,7 @@ export class Workshop implements JobRunner {
     const deadlineMs = performance.now() + jobSeconds * 1000;
     const worker = new Worker(ENTRY, {
       workerData: order,
-      transferList: order.input.flatMap((item) =>
+      transferList: order.input.flat().flatMap((item) =>
         item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [],
       ),
       // The host's flags may be such as a worker refuses, like --input-type.

@@ -6,31 +6,49 @@ import { CHANNEL, PROTOCOL_VERSION, type ServerMessage, ToClient } from '@spillw
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { Client, type Room } from 'colyseus.js';
 
+export type Reservation = Parameters<Client['consumeSeatReservation']>[0];
+
 export interface RawClient {
   room: Room;
+  /** All that the server has sent so far. */
+  messages: ServerMessage[];
   /** The reasons of the refusals so far. */
   refusals: string[];
   /** Resolves to the code that the socket closed with. */
   closed: Promise<number>;
 }
 
+/** The body of an honest request for a seat, by a new player. */
+export function joinRequest(changes: object = {}): object {
+  const identity = { player: randomUUID(), sender: randomUUID(), name: 'raw' };
+  return { ...identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION, ...changes };
+}
+
 /** Asks for a seat, with some fields of an honest request changed. */
 export function requestSeat(link: string, changes: object = {}): Promise<Response> {
   const { base, secret } = parseLink(link);
-  const identity = { player: randomUUID(), sender: randomUUID(), name: 'raw' };
-  const request = { ...identity, secret, protocol: PROTOCOL_VERSION, rules: RULES_VERSION, ...changes };
-  return fetch(`${base}/api/join`, { method: 'POST', body: JSON.stringify(request) });
+  const headers = { Authorization: `Bearer ${secret}` };
+  return fetch(`${base}/api/join`, { method: 'POST', headers, body: JSON.stringify(joinRequest(changes)) });
 }
 
-export async function joinRaw(link: string): Promise<RawClient> {
-  const reservation = (await (await requestSeat(link)).json()) as Parameters<
-    Client['consumeSeatReservation']
-  >[0];
+export async function reserveSeat(link: string, changes: object = {}): Promise<Reservation> {
+  const response = await requestSeat(link, changes);
+  if (!response.ok) throw new Error(`No seat: ${response.status} ${await response.text()}`);
+  return (await response.json()) as Reservation;
+}
+
+export async function takeSeat(link: string, reservation: Reservation): Promise<RawClient> {
   const room = await new Client(parseLink(link).base).consumeSeatReservation(reservation);
+  const messages: ServerMessage[] = [];
   const refusals: string[] = [];
   room.onMessage(CHANNEL, (bytes: Uint8Array) => {
     const message = unpack(bytes) as ServerMessage;
+    messages.push(message);
     if (message[0] === ToClient.Refused) refusals.push(message[2]);
   });
-  return { room, refusals, closed: new Promise((resolve) => room.onLeave(resolve)) };
+  return { room, messages, refusals, closed: new Promise((resolve) => room.onLeave(resolve)) };
+}
+
+export async function joinRaw(link: string, changes: object = {}): Promise<RawClient> {
+  return takeSeat(link, await reserveSeat(link, changes));
 }

@@ -1,0 +1,107 @@
+/** The guards. Every route names at least one, right after its path: `anyone`, `needs(role)` or `needsHost`. */
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { reaches, type Role } from '@spillway/shared/sync/house';
+import type { Context, MiddlewareHandler } from 'hono';
+import { textOf } from './body';
+import { networkOf } from './network';
+import { refuseBorrowedName } from './origin';
+import { Rejection } from './rejection';
+import type { Services } from './services';
+
+/** The link that a request came with. */
+export interface Pass {
+  worldId: string;
+  role: Role;
+  secret: string;
+  /** What rates and the queue know the link by. It stays the same when the link is replaced. */
+  link: string;
+}
+
+export interface WithPass {
+  Variables: { pass: Pass };
+}
+
+const UNKNOWN_LINK =
+  'This link opens no world here. The world was deleted, the link was replaced, or not all of it was copied.';
+
+export const anyone: MiddlewareHandler = (_, next) => next();
+
+export function needs(least: Role, services: Services): MiddlewareHandler<WithPass> {
+  return async (c, next) => {
+    const secret = /^Bearer +(\S{1,200})$/i.exec(c.req.header('Authorization') ?? '')?.[1];
+    if (!secret) throw new Rejection(401, 'This needs the link of a world.');
+    // First, or a request that held back its body would still act after its link was revoked.
+    await textOf(c);
+    const { worldId, role } = await findLink(secret, services);
+    if (!reaches(role, least)) {
+      throw new Rejection(
+        403,
+        least === 'owner'
+          ? 'Only the owner can do that.'
+          : 'This link is only for looking. Ask the owner for the edit link.',
+      );
+    }
+    if (least === 'owner') services.rates.take([['ownerRequests', worldId]]);
+    c.set('pass', { worldId, role, secret, link: `${worldId} ${role}` });
+    await next();
+  };
+}
+
+export async function findLink(secret: string, services: Services): Promise<Pick<Pass, 'worldId' | 'role'>> {
+  const found = await services.store.houses.find(secret);
+  if (!found) throw deadLink(secret, services);
+  return found;
+}
+
+export function deadLink(secret: string, { endedLinks }: Services): Rejection {
+  return new Rejection(404, endedLinks.get(secret) ?? UNKNOWN_LINK);
+}
+
+/** Waits for a turn at the jobs. A link that was revoked meanwhile gets nothing done. */
+export function inTurn<Result>(
+  c: Context<WithPass>,
+  services: Services,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { link, secret } = c.var.pass;
+  services.rates.take([['readsByLink', link]]);
+  return services.queue.inTurn(link, c.req.raw.signal, async () => {
+    await findLink(secret, services);
+    return work();
+  });
+}
+
+/** For the routes that make worlds: the host key, if the server has one. */
+export function needsHost(services: Services): MiddlewareHandler {
+  return async (c, next) => {
+    if (services.hostKey) checkHostKey(c, services.hostKey, services);
+    else refuseBorrowedName(c, services);
+    await next();
+  };
+}
+
+function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Services): void {
+  const given = c.req.header('X-Host-Key');
+  if (!given) throw new Rejection(401, 'Making a world here takes the host key.', { needsHostKey: true });
+  const giveBack = rates.take([
+    ['wrongHostKeysByAddress', networkOf(addressOf(c))],
+    ['wrongHostKeys', ''],
+  ]);
+  // Digests have one length, so the time tells nothing of the key's length either.
+  if (!timingSafeEqual(digest(decode(given)), digest(hostKey))) {
+    throw new Rejection(401, 'That is not the host key.', { needsHostKey: true });
+  }
+  giveBack();
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}
+
+function decode(header: string): string {
+  try {
+    return decodeURIComponent(header);
+  } catch {
+    return header;
+  }
+}

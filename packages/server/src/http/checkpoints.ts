@@ -1,0 +1,58 @@
+import { lineSchema } from '@spillway/shared/parse';
+import type { WorldCopy } from '@spillway/shared/sync/journal';
+import { Hono } from 'hono';
+import * as z from 'zod';
+import { log } from '../log';
+import { inTurn, needs } from './access';
+import { bodyOf } from './body';
+import { Rejection } from './rejection';
+import type { Services } from './services';
+
+const keepSchema = z.strictObject({ name: lineSchema('a name') });
+const restoreSchema = z.strictObject({ what: z.enum(['all', 'water']) });
+
+export function checkpointRoutes(services: Services): Hono {
+  const { store, directory, rates } = services;
+  return new Hono()
+    .get('/world/checkpoints', needs('owner', services), async (c) =>
+      c.json(await store.checkpoints.list(c.var.pass.worldId)),
+    )
+    .post('/world/checkpoints', needs('owner', services), async (c) => {
+      const { worldId, link } = c.var.pass;
+      const { name } = await bodyOf(c, keepSchema, 'request for a checkpoint');
+      rates.take([['readsByLink', link]]);
+      await directory.flush(worldId);
+      return c.json(await store.checkpoints.keep(worldId, name));
+    })
+    .delete('/world/checkpoints/:id', needs('owner', services), async (c) => {
+      if (!(await store.checkpoints.remove(c.var.pass.worldId, c.req.param('id')))) throw noSuchCheckpoint();
+      return c.json({});
+    })
+    .post('/world/checkpoints/:id/restore', needs('owner', services), async (c) => {
+      const { what } = await bodyOf(c, restoreSchema, 'request to restore');
+      await inTurn(c, services, () => restore(c.var.pass.worldId, c.req.param('id'), what, services));
+      return c.json({});
+    });
+}
+
+export async function readCheckpoint(worldId: string, id: string, { store }: Services): Promise<WorldCopy> {
+  const copy = await store.checkpoints.read(worldId, id);
+  if (!copy) throw noSuchCheckpoint();
+  return copy;
+}
+
+function noSuchCheckpoint(): Rejection {
+  return new Rejection(404, 'This world has no such checkpoint. It may have been deleted.');
+}
+
+async function restore(worldId: string, id: string, what: 'all' | 'water', services: Services): Promise<void> {
+  const { store, directory, jobs } = services;
+  // Before the claim, so that a wrong id sends nobody out of the room.
+  const checkpoint = await readCheckpoint(worldId, id, services);
+  await directory.withClaim(worldId, async (claim) => {
+    const restored = await jobs.run('restore', { snapshot: claim.snapshot, log: claim.log }, checkpoint, what);
+    await store.checkpoints.keep(worldId, null);
+    await claim.replace(restored);
+  });
+  log.info({ world: worldId, what }, 'Restored a checkpoint');
+}

@@ -1,0 +1,54 @@
+import { createHash } from 'node:crypto';
+import { parseJoinRequest } from '@spillway/shared/sync/message-schema';
+import { PROTOCOL_VERSION } from '@spillway/shared/sync/protocol';
+import { RULES_VERSION } from '@spillway/shared/water/units';
+import { Hono } from 'hono';
+import { warn } from '../log';
+import { needs } from './access';
+import { parseJson, textOf } from './body';
+import type { Meter } from './rates';
+import { Rejection } from './rejection';
+import type { Services } from './services';
+
+/** What others may know a player by. The token itself would let them pass for that player. */
+export function publicIdOf(token: string): string {
+  return createHash('sha256').update(token).digest('hex').slice(0, 16);
+}
+
+/** The one way into a room. */
+export function joinRoutes(services: Services): Hono {
+  const { store, directory, rates } = services;
+  return new Hono().post('/join', needs('view', services), async (c) => {
+    const { worldId, role, secret, link } = c.var.pass;
+    const body = parseJson(await textOf(c), 'request to join');
+    checkVersion(body);
+    const { player: token, sender, name, color } = parseJoinRequest(body);
+    const player = publicIdOf(token);
+    if (role !== 'owner' && (await store.houses.read(worldId)).removed.includes(player)) {
+      throw new Rejection(403, 'The owner has removed you from this world.');
+    }
+    const meters: Meter[] = [
+      ['seatsByPlayer', `${link} ${player}`],
+      ['seatsByLink', link],
+    ];
+    const seat = await rates.spend(meters, 1, () =>
+      directory.reserveSeat(worldId, { player, sender, name, color, role, secret }),
+    );
+    // A full disk must not keep people from looking.
+    await store.houses
+      .noteVisitor(worldId, player, name)
+      .catch((error: unknown) => warn('Could not note a visitor', error));
+    return c.json(seat);
+  });
+}
+
+/** Before the schema, as another version's request may have another form. */
+function checkVersion(body: unknown): void {
+  const { protocol = PROTOCOL_VERSION, rules = RULES_VERSION } = Object(body) as Record<string, unknown>;
+  if (protocol !== PROTOCOL_VERSION || rules !== RULES_VERSION) {
+    throw new Rejection(
+      409,
+      'The server runs another version of Spillway. Reload the page, or upgrade your script.',
+    );
+  }
+}

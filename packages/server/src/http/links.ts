@@ -1,0 +1,51 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { integerIn, parse } from '@spillway/shared/parse';
+import { ROLES } from '@spillway/shared/sync/house';
+import { Hono } from 'hono';
+import * as z from 'zod';
+import { anyone, needs } from './access';
+import { bodyOf } from './body';
+import { networkOf } from './network';
+import { Rejection } from './rejection';
+import type { Services } from './services';
+
+const issueSchema = z.strictObject({
+  role: z.enum(['edit', 'view']),
+  minutes: integerIn([1, LIMITS.codeMinutes]),
+});
+const guessSchema = z.strictObject({ code: z.string().max(100) });
+
+/** Replacing links, and the join code that stands for one. */
+export function linkRoutes(services: Services): Hono {
+  const { store, rates, endedLinks, addressOf } = services;
+  return new Hono()
+    .post('/world/links/:role', needs('owner', services), async (c) => {
+      const { worldId } = c.var.pass;
+      const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
+      const { links } = await store.houses.read(worldId);
+      const secret = await store.houses.replaceLink(worldId, role);
+      endedLinks.set(links[role], 'The owner has replaced this link. Ask for the new one.');
+      await services.announce(worldId);
+      return c.json({ secret });
+    })
+    .post('/world/code', needs('owner', services), async (c) => {
+      const { role, minutes } = await bodyOf(c, issueSchema, 'request for a code');
+      return c.json(await store.codes.issue(c.var.pass.worldId, role, minutes));
+    })
+    .delete('/world/code', needs('owner', services), async (c) => {
+      await store.codes.end(c.var.pass.worldId);
+      return c.json({});
+    })
+    .post('/code', anyone, async (c) => {
+      const { code } = await bodyOf(c, guessSchema, 'join code');
+      // Past the limit a right code is refused too, or the answer would still tell a guesser which one is right.
+      const giveBack = rates.take([
+        ['wrongCodesByAddress', networkOf(addressOf(c))],
+        ['wrongCodes', ''],
+      ]);
+      const secret = await store.codes.redeem(code);
+      if (!secret) throw new Rejection(404, 'That code opens no world. It may be mistyped, or have expired.');
+      giveBack();
+      return c.json({ secret });
+    });
+}

@@ -1,0 +1,50 @@
+import { lineSchema } from '@spillway/shared/parse';
+import type { WorldInfo } from '@spillway/shared/routes';
+import { reaches, ROLES } from '@spillway/shared/sync/house';
+import { Hono } from 'hono';
+import * as z from 'zod';
+import { log } from '../log';
+import { deadLink, needs, type Pass } from './access';
+import { bodyOf } from './body';
+import type { Services } from './services';
+
+const changesSchema = z
+  .strictObject({
+    name: lineSchema('a name'),
+    frozen: z.boolean(),
+    settingsLocked: z.boolean(),
+    chatOff: z.boolean(),
+  })
+  .partial();
+
+/** A world's name and rules, and its end. */
+export function worldRoutes(services: Services): Hono {
+  const { store, endedLinks } = services;
+  return new Hono()
+    .get('/world', needs('view', services), async (c) => c.json(await describe(c.var.pass, services)))
+    .patch('/world', needs('owner', services), async (c) => {
+      const { pass } = c.var;
+      await store.houses.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
+      await services.announce(pass.worldId);
+      return c.json(await describe(pass, services));
+    })
+    .delete('/world', needs('owner', services), async (c) => {
+      const { worldId } = c.var.pass;
+      const { links } = await store.houses.read(worldId);
+      await store.remove(worldId);
+      for (const role of ROLES) endedLinks.set(links[role], 'The owner has deleted this world.');
+      log.info({ world: worldId }, 'Deleted a world');
+      await services.announce(worldId);
+      return c.json({});
+    });
+}
+
+async function describe({ worldId, role, secret }: Pass, services: Services): Promise<WorldInfo> {
+  const { houses, codes } = services.store;
+  const code = role === 'owner' ? await codes.current(worldId) : null;
+  const { name, rules, links } = await houses.read(worldId);
+  // A link that was replaced since the guard saw it must not learn its successor.
+  if (links[role] !== secret) throw deadLink(secret, services);
+  const shown = ROLES.filter((other) => reaches(role, other)).map((other) => [other, links[other]] as const);
+  return { id: worldId, name, role, rules, links: Object.fromEntries(shown), code };
+}
