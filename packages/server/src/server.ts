@@ -1,24 +1,38 @@
-import { createServer, type Server as HttpServer } from 'node:http';
+import { X509Certificate } from 'node:crypto';
+import type { Server as SecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Server as Colyseus } from '@colyseus/core';
-import { WebSocketTransport } from '@colyseus/ws-transport';
-import { getRequestListener } from '@hono/node-server';
-import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
-import { createApp } from './http/app';
+import { type Certificate, ownCertificate, readCertificate } from './certificate';
+import { createApi } from './http/api';
+import { Listener } from './http/listener';
+import { clientAddress } from './http/proxy';
+import { createSite, incomingOf } from './http/site';
 import { Workshop } from './jobs/workshop';
-import { Directory, ROOM_TYPE } from './rooms/directory';
-import { WorldRoom } from './rooms/world-room';
+import { warn } from './log';
+import { Metrics } from './metrics';
+import { formatOrigin, isLoopback, isWildcard, lanAddresses } from './network';
+import { createColyseus } from './rooms/colyseus';
+import { Directory } from './rooms/directory';
+import { MEGABYTE, type Options } from './server-options';
 import { Store } from './storage/store';
 import { describeSystemError } from './system-error';
 
-export const DEFAULTS = { port: 2567, host: '127.0.0.1', data: 'spillway-data' };
+export { DEFAULTS } from './server-options';
+
+const CERTIFICATE_CHECK_MS = 60 * 60 * 1000;
 
 export interface RunningServer {
   /** As this machine reaches it, such as `http://localhost:2567`. */
   origin: string;
-  address: AddressInfo;
+  /** As other machines reach it directly, with the likeliest first. */
+  networkOrigins(): string[];
+  /** The address to give to others, where the server knows one. */
+  publicUrl(): string | null;
+  /** SHA-256 of the certificate. */
+  fingerprint?: string;
   store: Store;
   /** Saves every open world. */
   close(): Promise<void>;
@@ -27,65 +41,134 @@ export interface RunningServer {
 /** Colyseus's matchmaker is one for each process. */
 let running = false;
 
-export async function serve({ port, host, data }: typeof DEFAULTS): Promise<RunningServer> {
+export async function serve(options: Options): Promise<RunningServer> {
   if (running)
     throw new Refusal('A process can run one Spillway server at a time. Close the other one first.');
   running = true;
-  const store = await Store.open(data).catch((error: unknown) => {
-    running = false;
-    throw error;
-  });
-  const http = createServer();
-  const colyseus = createColyseus(http);
-  const directory = new Directory(store);
-  const workshop = new Workshop();
-  const app = createApp(store, directory, workshop, fileURLToPath(new URL('page', import.meta.url)));
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  // This takes away Colyseus's matchmaking routes, by which anyone could make a room.
-  http.removeAllListeners('request').on('request', (request, response) => void listener(request, response));
-
+  // Each part says how it stops, and they stop in the reverse of the order that they started in.
+  const stops: (() => unknown)[] = [() => (running = false)];
   let closing: Promise<void> | undefined;
-  const close = (): Promise<void> =>
-    (closing ??= (async () => {
-      http.close().closeAllConnections();
-      await workshop.close();
-      await directory.close();
-      await colyseus.gracefullyShutdown(false);
-      await store.close();
-      running = false;
-    })());
-
+  const close = (): Promise<void> => (closing ??= stopAll(stops));
   try {
-    await colyseus.listen(port, host);
-  } catch (cause) {
-    await close();
-    const busy = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
-    const reason = busy
-      ? 'another program is using that port. Stop it, or choose another port'
-      : describeSystemError(cause);
-    throw new Refusal(`Cannot listen on ${host} port ${port}: ${reason}.`, { cause });
+    return { ...(await start(options, stops, () => closing !== undefined)), close };
+  } catch (error) {
+    await close().catch((cause: unknown) => warn('Could not stop cleanly', cause));
+    throw error;
   }
-  const address = http.address() as AddressInfo;
-  return { origin: originOf(address), address, store, close };
 }
 
-function createColyseus(server: HttpServer): Colyseus {
-  const transport = new WebSocketTransport({
-    server,
-    // A message somewhat over the limit gets an answer that says so. One far over closes the socket unread.
-    maxPayload: 4 * LIMITS.messageBytes,
-    pingMaxRetries: 4,
+async function start(
+  options: Options,
+  stops: (() => unknown)[],
+  isStopping: () => boolean,
+): Promise<Omit<RunningServer, 'close'>> {
+  const { port, host, data, database, redis, publicAddress, hostKey, maxWorlds } = options;
+  const loadCertificate = certificateSource(options);
+  const certificate = await loadCertificate?.();
+  const store = await Store.open({ data, database });
+  stops.push(() => store.close());
+
+  const listener = new Listener(certificate);
+  const colyseus = await createColyseus(listener.server, { redis, publicAddress });
+  const directory = new Directory(store, {
+    clustered: redis !== undefined,
+    maxRooms: options.maxOpenWorlds,
+    maxPlayers: options.maxPlayers,
+    memoryBytes: options.maxMemory * MEGABYTE,
   });
-  // Otherwise the transport prints the stack of a failure to listen, which `serve` reports itself.
-  (transport as unknown as { wss: NodeJS.EventEmitter }).wss
-    .removeAllListeners('error')
-    .on('error', () => undefined);
-  const colyseus = new Colyseus({ transport, greet: false, gracefullyShutdown: false });
-  colyseus.define(ROOM_TYPE, WorldRoom);
-  return colyseus;
+  const jobs = new Workshop();
+  // The port closes late, so that until then /health and the routes can say that the server is stopping.
+  stops.push(
+    () => colyseus.gracefullyShutdown(false),
+    () => listener.close(),
+    () => listener.drain(),
+    () => directory.close(),
+    () => jobs.close(),
+  );
+
+  let bound = { address: host, port };
+  const originAt = (name: string): string => formatOrigin(options.https, name, bound.port);
+  const networkOrigins = (): string[] => networkAddresses(bound.address).map(originAt);
+  // Asked anew each time, as a laptop changes networks.
+  const publicUrl = (): string | null =>
+    options.publicUrl ?? (options.lan ? networkOrigins().at(0) : null) ?? null;
+
+  const api = createApi({
+    store,
+    directory,
+    jobs,
+    hostKey,
+    maxWorlds,
+    publicUrl,
+    addressOf: (c) => clientAddress(incomingOf(c), options.trustProxy),
+  });
+  const pageFolder = fileURLToPath(new URL('page', import.meta.url));
+  const metrics = new Metrics(directory);
+  const site = createSite(
+    { api, metrics, pageFolder, isStopping, pingDatabase: () => store.ping() },
+    options,
+  );
+  listener.route(site, options);
+
+  await colyseus.listen(port, host).catch((cause: NodeJS.ErrnoException) => {
+    const reason =
+      cause.code === 'EADDRINUSE'
+        ? 'another program is using that port. Stop it, or choose another port'
+        : describeSystemError(cause);
+    throw new Refusal(`Cannot listen on ${host} port ${port}: ${reason}.`, { cause });
+  });
+  bound = listener.server.address() as AddressInfo;
+  if (loadCertificate) stops.push(keepRenewing(listener.server as SecureServer, loadCertificate));
+
+  const local = isWildcard(bound.address) || ['127.0.0.1', '::1'].includes(bound.address);
+  return {
+    origin: originAt(local ? 'localhost' : bound.address),
+    networkOrigins,
+    publicUrl,
+    fingerprint: certificate && new X509Certificate(certificate.cert).fingerprint256,
+    store,
+  };
 }
 
-function originOf({ address, family, port }: AddressInfo): string {
-  const local = ['127.0.0.1', '::1', '0.0.0.0', '::'].includes(address);
-  return `http://${local ? 'localhost' : family === 'IPv6' ? `[${address}]` : address}:${port}`;
+/** One that fails does not keep the rest from stopping. */
+async function stopAll(stops: (() => unknown)[]): Promise<void> {
+  const failures: unknown[] = [];
+  for (const stop of [...stops].reverse()) {
+    try {
+      await stop();
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+function networkAddresses(host: string): string[] {
+  if (isWildcard(host)) return lanAddresses();
+  return isLoopback(host) ? [] : [host];
+}
+
+function certificateSource(options: Options): (() => Promise<Certificate>) | undefined {
+  const { https, cert, key, data, host, publicUrl } = options;
+  if (!https) return undefined;
+  if (cert && key) return () => readCertificate(cert, key);
+  const machine = hostname().replace(/\.local$/, '');
+  const names = [
+    ...['localhost', '127.0.0.1', '::1'],
+    ...(/^[a-z\d][a-z\d.-]*$/i.test(machine) ? [machine, `${machine}.local`] : []),
+    ...networkAddresses(host),
+    ...(publicUrl ? [new URL(publicUrl).hostname.replace(/^\[|\]$/g, '')] : []),
+  ];
+  return () => ownCertificate(join(data, 'tls'), names);
+}
+
+/** Returns a function that ends it. */
+function keepRenewing(server: SecureServer, load: () => Promise<Certificate>): () => void {
+  const renew = (): Promise<void> =>
+    load().then(
+      (certificate) => server.setSecureContext(certificate),
+      (error: unknown) => warn('Could not renew the certificate, so the old one stays', error),
+    );
+  const timer = setInterval(() => void renew(), CERTIFICATE_CHECK_MS);
+  return () => clearInterval(timer);
 }

@@ -9,12 +9,18 @@ export const LIMITS = {
   coordinate: 4096,
   radius: 256,
   /** Raising, lowering, flattening and smoothing search each column of their disc for its surface. */
-  terrainRadius: 128,
+  terrainRadius: 64,
   terrainAmount: 64,
   /** Voxels of one colour fill. Every machine in the room walks them between two frames. */
   fillVoxels: 1_000_000,
   /** Strokes that can be undone or redone, and the memory that they take, which is also what a save writes. */
-  undo: { strokesPerPlayer: 200, strokes: 2048, bytes: 32 * 1024 * 1024 },
+  undo: {
+    strokesPerPlayer: 200,
+    strokes: 2048,
+    bytes: 32 * 1024 * 1024,
+    /** While the history is smaller than this, it also knows whose the older strokes are, for an owner to take back. */
+    pastBytes: 8 * 1024 * 1024,
+  },
   nameLength: 40,
   chatLength: 500,
   /** Replayed to a player who joins. */
@@ -22,14 +28,20 @@ export const LIMITS = {
   /** Of one player in ten seconds: more than anybody types or points in earnest. */
   linesPerTenSeconds: 10,
   pingsPerTenSeconds: 20,
+  renamesPerTenSeconds: 30,
   /** The largest honest message is a piece of a stamp, 34 kB if it does not compress at all. */
   messageBytes: 64 * 1024,
   /** A sculpting player sends about 60, and a script at full speed about 500. */
   messagesPerSecond: 2000,
   /** Edits of one player that wait for the server. A replica holds back those past half of this. */
   waitingEdits: 128,
-  /** Edits of one player in one frame, so that a script cannot crowd out the others. */
-  editsPerFrame: 16,
+  /** Of one player. Edits past either rate wait their turn. A column counts as at least 64 voxels. */
+  editsPerSecond: 480,
+  voxelsPerSecond: 16 * 1024 * 1024,
+  /** Of large edits in one frame of a room. A larger edit is done in slices. */
+  voxelsAtOnce: 1024 * 1024,
+  /** Of the snapshots that one player asks for. An honest repair is a few tiles. */
+  repairBytesPerSecond: 256 * 1024,
   /** Steps asked of a server in one go: ten minutes of water. */
   stepsAtOnce: 18_000,
   players: 256,

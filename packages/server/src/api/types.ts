@@ -202,11 +202,43 @@ export interface ServerOptions {
   host?: string;
   /** The folder that worlds are kept in; `spillway-data` by default. */
   data?: string;
+  /** A `postgres://` URL, to keep the worlds there instead. */
+  database?: string;
+  /** A `redis://` URL, to be one process of a cluster. It needs `database` and `publicAddress`. */
+  redis?: string;
+  /** Where players reach this very process of a cluster: a host, with any port and path but no scheme. */
+  publicAddress?: string;
+  /** The address that players open, with any sub-path, such as `https://example.org/sandbox`. */
+  publicUrl?: string;
+  /** Listens on every network, and has the page share links at this machine's address there. */
+  lan?: boolean;
+  /** Serves https, with `cert` and `key` or else a certificate that it makes and keeps in `data`. */
+  https?: boolean;
+  /** Paths of PEM files. */
+  cert?: string;
+  key?: string;
+  /** Making a world over HTTP then takes this key. */
+  hostKey?: string;
+  /** Opens `/metrics` to whoever bears it. Without one, only this machine may read them. */
+  metricsToken?: string;
+  /** How many reverse proxies stand in front, whose X-Forwarded-For is believed; 0 by default. */
+  trustProxy?: number;
+  /** Past this many worlds, no more can be made over HTTP. */
+  maxWorlds?: number;
+  /** Worlds in play at once. */
+  maxOpenWorlds?: number;
+  /** In one world. */
+  maxPlayers?: number;
+  /** In megabytes. Past it, no further world opens. */
+  maxMemory?: number;
+  /** Of the JSON lines on standard error; `warn` by default. */
+  logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
 }
 
 export interface Server {
+  /** As this machine reaches it, such as `http://localhost:2567`. */
   readonly url: string;
-  /** Resolves to the owner's link. */
+  /** Resolves to the owner's link, at `publicUrl` if that is given. */
   createWorld(options?: WorldOptions): Promise<string>;
   /** Saves every open world. */
   close(): Promise<void>;

@@ -1,46 +1,51 @@
-import { networkInterfaces } from 'node:os';
-import { resolve } from 'node:path';
-import { formatLink } from '@spillway/shared/sync/connection';
+import { LIMITS } from '@spillway/shared/limits';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { Command } from 'commander';
-import { printable, warn } from '../log';
-import { DEFAULTS, type RunningServer, serve } from '../server';
-import { dataOption, notEmpty, wholeNumber } from './options';
+import { version } from '../../../../package.json';
+import { within } from '../deadline';
+import { log, startLog, warn } from '../log';
+import { type RunningServer, serve } from '../server';
+import { banner, mayPrintLinks } from './serve-banner';
+import { type GivenFlags, readFlags, serveFlags } from './serve-flags';
 
 export const serveCommand = new Command('serve')
-  .description('serve the worlds in a data folder, and print their links (the default command)')
-  .option('--port <n>', 'the port to listen on; 0 takes any free one', wholeNumber(0, 65535), DEFAULTS.port)
-  .option('--host <h>', 'the address to listen on; 0.0.0.0 lets other machines in', notEmpty, DEFAULTS.host)
-  .addOption(dataOption())
-  .action(async (options: typeof DEFAULTS) => {
+  .description('serve the worlds, and print their links (the default command)')
+  .addHelpText('after', '\nEach flag is also a variable: --host-key is SPILLWAY_HOST_KEY. The flag wins.')
+  .action(async (flags: GivenFlags) => {
+    const { options, printLinks = mayPrintLinks(options) } = readFlags(flags, process.env);
     const server = await serve(options);
+    const { store } = server;
+    // Whoever read the output may go away, and the players should not notice.
+    for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
     // Colyseus loads a monitoring library that would log these and carry on.
     process.on('unhandledRejection', (error) => warn('Unexpected error', error));
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-      process.on(signal, () => void server.close().then(() => process.exit(0)));
-    }
-    if ((await server.store.list()).length === 0) await server.store.add(generateWorld());
-    await server.store.noteOrigin(server.origin);
-    console.log(await describe(server, options.data));
-  });
+    stopOnSignals(server);
 
-async function describe({ origin, address, store }: RunningServer, data: string): Promise<string> {
-  const origins = [origin];
-  if (['0.0.0.0', '::'].includes(address.address)) {
-    for (const entry of Object.values(networkInterfaces()).flat()) {
-      if (entry?.family === 'IPv4' && !entry.internal)
-        origins.push(`http://${entry.address}:${address.port}`);
+    if ((await store.count()) === 0) await store.add(generateWorld());
+    await store.noteOrigin(server.publicUrl() ?? server.origin);
+    console.log(banner(server, options, printLinks ? await store.list() : undefined));
+    startLog(options.logLevel ?? (process.stderr.isTTY ? 'warn' : 'info'));
+    log.info({ version, url: server.origin, publicUrl: server.publicUrl() }, 'Started');
+  });
+for (const flag of serveFlags) serveCommand.addOption(flag);
+
+function stopOnSignals(server: RunningServer): void {
+  let stopping = false;
+  const stop = async (signal: string): Promise<void> => {
+    // A second signal means no hurry: under npm, one Ctrl+C arrives twice.
+    if (stopping) return;
+    stopping = true;
+    log.info({ signal }, 'Stopping');
+    const outcome = await within(LIMITS.stopSeconds, server.close()).catch((error: Error) => error);
+    if (outcome === true) log.info('Stopped');
+    else {
+      const err = outcome || `it took over ${LIMITS.stopSeconds} seconds`;
+      log.error(
+        { err },
+        'Could not stop cleanly. Acknowledged edits are stored, but moving water may not be',
+      );
     }
-  }
-  const worlds = (await store.list()).map(({ name, secret }) =>
-    [`  ${printable(name)}`, ...origins.map((each) => `    ${formatLink(each, secret)}`)].join('\n'),
-  );
-  const reach = /^(127\.|::1$)/.test(address.address)
-    ? 'Only this machine can reach it. To let others in, add --host 0.0.0.0 (npm start -- --host 0.0.0.0).'
-    : 'Others on your network can reach it. Anyone who has a link can edit that world.';
-  return [
-    'Spillway is running. Open a link:',
-    ...worlds,
-    `${reach}\nWorlds are kept in ${printable(resolve(data))}. Ctrl+C saves and stops.`,
-  ].join('\n\n');
+    process.exit(outcome === true ? 0 : 1);
+  };
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stop(signal));
 }

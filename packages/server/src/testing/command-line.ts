@@ -11,7 +11,12 @@ export interface Run {
 }
 
 export function spillway(...args: string[]): Run {
-  const child = spawn(process.execPath, [inject('commandLine'), ...args]);
+  return spillwayWith({}, ...args);
+}
+
+export function spillwayWith(variables: Record<string, string>, ...args: string[]): Run {
+  const env = { ...process.env, ...variables };
+  const child = spawn(process.execPath, [inject('commandLine'), ...args], { env });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
@@ -27,10 +32,10 @@ export function spillway(...args: string[]): Run {
 }
 
 /** Serves a folder on a free port, and resolves once the links are printed. */
-export async function serveFolder(data: string): Promise<Run & { links: string[] }> {
-  const run = spillway('--port', '0', '--data', data);
+export async function serveFolder(data: string, ...flags: string[]): Promise<Run & { links: string[] }> {
+  const run = spillway('--port', '0', '--data', data, '--log-level', 'warn', ...flags);
   await until(() => run.output.stdout.includes('Ctrl+C') || run.child.exitCode !== null);
-  const links = run.output.stdout.match(/http:\S+#\w+/g);
+  const links = run.output.stdout.match(/https?:\S+#\w+/g);
   if (!links) throw new Error(`The server printed no link: ${run.output.stderr}`);
   return { ...run, links };
 }

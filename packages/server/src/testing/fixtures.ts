@@ -18,8 +18,9 @@ export function temporaryFolder(): string {
 export async function testServer({
   port = 0,
   data = temporaryFolder(),
+  ...others
 }: ServerOptions = {}): Promise<Server> {
-  const server = await startServer({ port, data });
+  const server = await startServer({ port, data, ...others });
   onTestFinished(() => server.close());
   return server;
 }

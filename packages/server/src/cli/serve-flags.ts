@@ -1,0 +1,74 @@
+import { Refusal } from '@spillway/shared/refusal';
+import { Option } from 'commander';
+import { LOG_LEVELS } from '../log';
+import { DEFAULTS, type OptionName, type Options, parseOptions } from '../server-options';
+
+type Name = OptionName | 'printLinks';
+
+/** Each flag's argument and help. `<n>` and `[n]` are numbers, and one with no argument is a switch. */
+const FLAGS: Record<Name, [argument: string, help: string]> = {
+  port: ['<n>', `the port to listen on; 0 takes any free one (default: ${DEFAULTS.port})`],
+  host: ['<address>', `the address to listen on (default: ${DEFAULTS.host})`],
+  data: ['<dir>', `the folder that worlds are kept in (default: ${DEFAULTS.data})`],
+  lan: ['', 'let your network in, and print the address and its QR code'],
+  https: ['', 'serve https, with --cert and --key or a certificate of its own'],
+  cert: ['<file>', 'a certificate, with its chain, in PEM'],
+  key: ['<file>', "the certificate's private key, in PEM"],
+  publicUrl: ['<url>', 'the address that players open, with any sub-path'],
+  trustProxy: ['[n]', 'believe X-Forwarded-For from one reverse proxy, or from n in a row'],
+  hostKey: ['<key>', 'making a world from the page takes this key'],
+  database: ['<url>', 'keep the worlds in PostgreSQL'],
+  redis: ['<url>', 'be one process of a cluster; needs --database and --public-address'],
+  publicAddress: ['<host:port>', 'where players reach this very process of a cluster'],
+  maxWorlds: ['<n>', 'worlds past which the page can make no more'],
+  maxOpenWorlds: ['<n>', 'worlds in play at once'],
+  maxPlayers: ['<n>', 'players in one world'],
+  maxMemory: ['<n>', 'megabytes past which no further world opens'],
+  metricsToken: ['<token>', 'open /metrics to whoever bears this, and not to this machine alone'],
+  logLevel: ['<level>', `${LOG_LEVELS.join(', ')} (default: warn on a terminal, else info)`],
+  printLinks: ['', "print owners' links even where the output may be a log"],
+};
+const NAMES = Object.keys(FLAGS) as Name[];
+const SWITCH_VALUES = new Map([
+  ...['1', 'true', 'yes', 'on'].map((word) => [word, true] as const),
+  ...['0', 'false', 'no', 'off'].map((word) => [word, false] as const),
+]);
+
+const flagOf = (name: Name): string => `--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+const variableOf = (name: Name): string => `SPILLWAY_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+
+export type GivenFlags = Partial<Record<Name, string | boolean>>;
+
+export const serveFlags = [
+  ...NAMES.map((name) => new Option(`${flagOf(name)} ${FLAGS[name][0]}`.trim(), FLAGS[name][1])),
+  new Option('--no-print-links', "never print owners' links"),
+];
+
+/** Commander can read variables too, but it takes `false` for true, and quotes a bad value, which may be a secret. */
+export function readFlags(
+  flags: GivenFlags,
+  env: NodeJS.ProcessEnv,
+): { options: Options; printLinks?: boolean } {
+  // An empty variable counts as unset, as a compose file passes on those that are.
+  const isFromVariable = (name: Name): boolean => flags[name] === undefined && Boolean(env[variableOf(name)]);
+  const spell = (name: Name): string => (isFromVariable(name) ? variableOf(name) : flagOf(name));
+  const { printLinks, ...given } = Object.fromEntries(
+    NAMES.map((name) => [
+      name,
+      typed(isFromVariable(name) ? env[variableOf(name)] : flags[name], FLAGS[name][0]),
+    ]),
+  );
+  if (printLinks !== undefined && typeof printLinks !== 'boolean') {
+    throw new Refusal(`Bad server options. ${spell('printLinks')} must be true or false.`);
+  }
+  return { options: parseOptions(given, spell), printLinks };
+}
+
+/** What cannot be converted stays text, for the schema to refuse. */
+function typed(value: string | boolean | undefined, argument: string): unknown {
+  if (value === undefined) return undefined;
+  const asSwitch = SWITCH_VALUES.get(String(value).toLowerCase());
+  if (argument === '') return asSwitch ?? value;
+  if (/^.n.$/.test(argument) && /^\d+$/.test(String(value))) return Number(value);
+  return argument === '[n]' && asSwitch !== undefined ? Number(asSwitch) : value;
+}

@@ -1,0 +1,105 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import { LIMITS } from '@spillway/shared/limits';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import { matchedRoutes } from 'hono/route';
+import { within } from '../deadline';
+import { log, warn } from '../log';
+import type { Metrics } from '../metrics';
+import type { Options } from '../server-options';
+import { createPage, inlineScriptHashes } from './page';
+import { isLocalRequest } from './proxy';
+import { securityHeaders } from './security-headers';
+
+export interface SiteParts {
+  api: Hono;
+  metrics: Metrics;
+  pageFolder: string;
+  pingDatabase: () => Promise<void>;
+  isStopping: () => boolean;
+}
+
+const NOT_FOUND =
+  'Spillway has nothing at this address. If a proxy serves it under a sub-path, start it with --public-url.';
+
+export function incomingOf(c: Context): IncomingMessage {
+  return (c.env as HttpBindings).incoming;
+}
+
+/** Everything that is served over HTTP: the page, the routes under /api, and those for whoever runs it. */
+export function createSite(parts: SiteParts, { metricsToken, redis }: Options): Hono {
+  const { api, metrics, pageFolder, isStopping } = parts;
+  const site = new Hono();
+  site.use(observe(metrics), securityHeaders(inlineScriptHashes(pageFolder), redis !== undefined));
+  site.use(async (c, next) => {
+    await next();
+    if (!c.res.headers.has('Cache-Control')) c.header('Cache-Control', 'no-store');
+  });
+
+  const databaseAnswers = databaseCheck(parts.pingDatabase);
+  site.get('/health', async (c) => {
+    if (isStopping()) return c.json({ status: 'stopping' }, 503);
+    return (await databaseAnswers()) ? c.json({ status: 'ok' }) : c.json({ status: 'no database' }, 503);
+  });
+
+  site.get('/metrics', async (c) => {
+    if (metricsToken && !isSame(c.req.header('Authorization') ?? '', `Bearer ${metricsToken}`)) {
+      return c.json({ error: 'Metrics take the metrics token.' }, 401, { 'WWW-Authenticate': 'Bearer' });
+    }
+    if (!metricsToken && !isLocalRequest(incomingOf(c))) {
+      return c.json({ error: "Only the server's machine may read metrics, or set --metrics-token." }, 403);
+    }
+    return c.body(await metrics.text(), 200, { 'Content-Type': metrics.contentType });
+  });
+
+  site.use('/api/*', async (c, next) => {
+    if (!isStopping()) return next();
+    return c.json({ error: 'The server is stopping.' }, 503, { 'Retry-After': '2', Connection: 'close' });
+  });
+  site.route('/api', api);
+  site.route('/', createPage(pageFolder));
+
+  site.notFound((c) => c.json({ error: NOT_FOUND }, 404));
+  site.onError((error, c) => {
+    warn('A request failed', error);
+    return c.json({ error: 'The server failed. Its log says why.' }, 500);
+  });
+  return site;
+}
+
+/** It records the route's pattern and never the URL, so nothing that a client sends reaches a log or a label. */
+function observe(metrics: Metrics): MiddlewareHandler {
+  return async (c, next) => {
+    const startMs = performance.now();
+    await next();
+    const ms = performance.now() - startMs;
+    const matched = matchedRoutes(c).findLast(({ method }) => method !== 'ALL');
+    const request = {
+      method: matched?.method ?? 'other',
+      route: matched?.path ?? 'other',
+      status: c.res.status,
+    };
+    metrics.noteRequest(request, ms / 1000);
+    log.debug({ ...request, ms: Math.round(ms) }, 'Answered a request');
+  };
+}
+
+/** Anyone may ask, so those who ask at once share one query. */
+function databaseCheck(ping: () => Promise<void>): () => Promise<boolean> {
+  let checking: Promise<boolean> | undefined;
+  let answered = true;
+  const check = async (): Promise<boolean> => {
+    const outcome = await within(LIMITS.healthSeconds, ping()).catch((error: Error) => error);
+    if (outcome !== true && answered) warn('The database does not answer', outcome || undefined);
+    if (outcome === true && !answered) log.info('The database answers again');
+    checking = undefined;
+    return (answered = outcome === true);
+  };
+  return () => (checking ??= check());
+}
+
+function isSame(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
+}

@@ -1,0 +1,70 @@
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Directory } from './rooms/directory';
+
+const GAUGES = { rooms: 'Worlds open in this process.', players: 'Players connected to this process.' };
+const COUNTERS = {
+  ticks: 'Ticks of all rooms.',
+  steps: 'Steps of the water.',
+  edits: 'Edits applied.',
+  refusals: 'Edits refused.',
+};
+
+/** Its observers cannot be stopped, so the servers of one process share them. */
+let processFigures: Registry | undefined;
+
+/** What Prometheus reads. No label holds a world, a player or an address. */
+export class Metrics {
+  readonly contentType = Registry.PROMETHEUS_CONTENT_TYPE;
+  private readonly registry: Registry;
+  private readonly requests: Histogram<'method' | 'route' | 'status'>;
+
+  constructor(directory: Pick<Directory, 'census' | 'onTick'>) {
+    if (!processFigures) collectDefaultMetrics({ register: (processFigures = new Registry()) });
+    this.registry = Registry.merge([processFigures]);
+    const registers = [this.registry];
+
+    for (const name of Object.keys(GAUGES) as (keyof typeof GAUGES)[]) {
+      new Gauge({
+        name: `spillway_${name}`,
+        help: GAUGES[name],
+        registers,
+        collect() {
+          this.set(directory.census()[name]);
+        },
+      });
+    }
+    for (const name of Object.keys(COUNTERS) as (keyof typeof COUNTERS)[]) {
+      new Counter({
+        name: `spillway_${name}_total`,
+        help: COUNTERS[name],
+        registers,
+        collect() {
+          this.reset();
+          this.inc(directory.census()[name]);
+        },
+      });
+    }
+    const ticks = new Histogram({
+      name: 'spillway_tick_seconds',
+      help: 'Time that a tick of one room takes. A room is due one every 0.033 seconds.',
+      buckets: [0.001, 0.002, 0.004, 0.008, 0.016, 0.033, 0.066, 0.25, 1],
+      registers,
+    });
+    directory.onTick = (seconds) => ticks.observe(seconds);
+    this.requests = new Histogram({
+      name: 'spillway_request_seconds',
+      help: 'Time to answer an HTTP request.',
+      labelNames: ['method', 'route', 'status'],
+      buckets: [0.005, 0.025, 0.1, 0.5, 2.5, 10, 60],
+      registers,
+    });
+  }
+
+  noteRequest(labels: { method: string; route: string; status: number }, seconds: number): void {
+    this.requests.observe(labels, seconds);
+  }
+
+  text(): Promise<string> {
+    return this.registry.metrics();
+  }
+}
