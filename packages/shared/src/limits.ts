@@ -67,6 +67,11 @@ export const LIMITS = {
   stormTicks: 18_000,
   /** That players can start from a page. */
   worlds: 500,
+  /** Of one world. The automatic ones are thinned with age, and give way when the bytes run out. */
+  checkpoints: { named: 20, automatic: 16, everyMinutes: 5, bytes: 256 * 1024 * 1024 },
+  /** The latest players that a world lists for its owner, and those that it can keep out. */
+  visitors: 500,
+  removedPlayers: 500,
   /** A survey tile of one degree is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
   fileBytes: 256 * 1024 * 1024,

@@ -4,15 +4,16 @@ import { parse } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
 import { METRES_ACROSS, METRES_HIGH } from '@spillway/shared/terrain/heightmap';
 import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/heightmap-plan';
-import { Command } from 'commander';
 import { buildImage, importOptionsSchema } from '../jobs/import-world';
+import type { Place } from '../storage/database';
 import { describeHeightmap } from './inspect';
 import { keepWorld } from './keep-world';
-import { anyNumber, dataOption, metresIn, notEmpty, rectangle, wholeNumber } from './options';
+import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from './options';
 import { withProgress } from './progress';
 import { encodingOption, fileArgument, readInput } from './read-input';
+import { storeCommand } from './with-store';
 
-interface Flags {
+interface Flags extends Place {
   name?: string;
   encoding?: Encoding;
   crop?: Crop;
@@ -22,7 +23,6 @@ interface Flags {
   across?: number;
   lowest?: number;
   highest?: number;
-  data: string;
 }
 
 function trueMetres({ across, lowest, highest }: Flags): HeightmapOptions['metres'] {
@@ -46,14 +46,13 @@ async function importFile(file: string, flags: Flags): Promise<void> {
   const content = await withProgress('Reading the file', () => readInput(file, encoding));
   const image = await withProgress('Building the world', () => buildImage(content, options));
   if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
-  await keepWorld(image, flags.data);
+  await keepWorld(image, flags);
 }
 
-export const importCommand = new Command('import')
+export const importCommand = storeCommand('import')
   .description('make a new world from a file, and print its link')
   .addArgument(fileArgument())
   .option('--name <text>', "what players see it called (default: the file's name)", notEmpty)
-  .addOption(dataOption())
   .optionsGroup('For a heightmap:')
   .addOption(encodingOption())
   .option('--crop <x,y,w,h>', 'the part to use, in pixels from the top left', rectangle)

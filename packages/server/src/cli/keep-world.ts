@@ -1,18 +1,14 @@
-import { formatLink } from '@spillway/shared/sync/connection';
 import type { WorldImage } from '@spillway/shared/world/image';
-import { DEFAULTS } from '../server';
-import { Store } from '../storage/store';
+import type { Place } from '../storage/database';
+import { linkMaker, withStore } from './with-store';
 
-/** Adds a world to a data folder. Only its link goes to standard output, so that a script can take it. */
-export async function keepWorld(image: WorldImage, data: string): Promise<void> {
-  const store = await Store.open(data);
-  try {
-    const origin = (await store.lastOrigin()) ?? `http://localhost:${DEFAULTS.port}`;
-    console.log(formatLink(origin, await store.addImage(image)));
+/** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */
+export function keepWorld(image: WorldImage, place: Place): Promise<void> {
+  return withStore(place, async (store) => {
+    const link = await linkMaker(store);
+    console.log(link((await store.addImage(image)).links.owner));
     console.error(
-      `Made a world of ${image.header.charter.size.join(' × ')} voxels. The link opens while Spillway serves this data folder.`,
+      `Made a world of ${image.header.charter.size.join(' × ')} voxels. This is its owner's link, which opens while Spillway serves these worlds.`,
     );
-  } finally {
-    await store.close();
-  }
+  });
 }

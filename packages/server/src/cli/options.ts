@@ -40,6 +40,14 @@ export function notEmpty(text: string): string {
 
 export function dataOption(): Option {
   return new Option('--data <dir>', 'the folder that worlds are kept in')
+    .env('SPILLWAY_DATA')
     .default(DEFAULTS.data)
     .argParser(notEmpty);
+}
+
+/** The store checks it, because an error from here would print the URL with its password. */
+export function databaseOption(): Option {
+  return new Option('--database <url>', 'keep worlds in PostgreSQL, and not in the data folder').env(
+    'SPILLWAY_DATABASE',
+  );
 }

@@ -1,39 +1,97 @@
-import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Refusal } from '@spillway/shared/refusal';
-import { Kysely, Migrator, SqliteDialect } from 'kysely';
-import Database from 'libsql';
+import { type AccessMode, Kysely, type RawBuilder, type Transaction } from 'kysely';
 import { describeSystemError } from '../system-error';
-import { MIGRATIONS, type Tables } from './schema';
+import type { Engine } from './engine';
+import { explain } from './failures';
+import { describePostgres, isPostgresUrl, openPostgres } from './postgres';
+import { migrate, type Tables } from './schema';
+import { openSqlite } from './sqlite';
 
-export const DATABASE_FILE = 'spillway.db';
-
-/** Opens the database in a data folder, making both if need be, and brings it up to date. */
-export async function openDatabase(folder: string): Promise<Kysely<Tables>> {
-  let db: Kysely<Tables> | undefined;
-  try {
-    // It holds the links' secrets.
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const database = new Database(join(folder, DATABASE_FILE));
-    db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
-    // The timeout lets a command work beside a running server. The empty transaction proves that we can write.
-    database.exec(`
-      pragma busy_timeout = 10000; pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on;
-      begin immediate; commit;
-    `);
-    await migrate(db);
-    return db;
-  } catch (cause) {
-    await db?.destroy();
-    throw new Refusal(`Cannot keep worlds in ${resolve(folder)}: ${describeSystemError(cause)}.`, { cause });
-  }
+/** A data folder, unless the URL of a PostgreSQL database is given. */
+export interface Place {
+  data: string;
+  database?: string;
 }
 
-async function migrate(db: Kysely<Tables>): Promise<void> {
-  const migrator = new Migrator({ db, provider: { getMigrations: () => Promise.resolve(MIGRATIONS) } });
-  const { error } = await migrator.migrateToLatest();
-  if (!(error instanceof Error)) return;
-  throw /previously executed migration .* is missing/.test(error.message)
-    ? new Error('a newer version of Spillway has used this folder, so upgrade to open it')
-    : error;
+export type Queries = Transaction<Tables>;
+
+/** Safe to print. */
+export function describePlace({ data, database }: Place): string {
+  return database ? describePostgres(database) : resolve(data);
+}
+
+export class Database {
+  readonly nowMs: RawBuilder<number>;
+  private readonly kysely: Kysely<Tables>;
+  private lastStampMs = 0;
+
+  private constructor(private readonly engine: Engine) {
+    this.kysely = new Kysely({ dialect: engine.dialect });
+    this.nowMs = engine.nowMs;
+  }
+
+  /** Makes the tables if need be, and brings them up to date. */
+  static async open(place: Place): Promise<Database> {
+    if (place.database && !isPostgresUrl(place.database)) {
+      throw new Refusal('The database must be a URL such as postgres://user:password@host/name.');
+    }
+    let database: Database | undefined;
+    try {
+      const engine = place.database ? openPostgres(place.database) : await openSqlite(place.data);
+      database = new Database(engine);
+      await database.write((db) => migrate(db, engine));
+      return database;
+    } catch (cause) {
+      await database?.close();
+      // A host with two addresses fails with one error for each.
+      const reason = describeSystemError(cause instanceof AggregateError ? cause.errors[0] : cause);
+      throw new Refusal(`Cannot keep worlds in ${describePlace(place)}: ${reason.replace(/\.$/, '')}.`, {
+        cause,
+      });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.kysely.destroy();
+  }
+
+  /** All that `work` reads is of one moment. */
+  read<T>(work: (db: Queries) => Promise<T>): Promise<T> {
+    return this.transact('read only', work);
+  }
+
+  /** Nothing is stored if it rejects, unless with `UnknownOutcome`. */
+  write<T>(work: (db: Queries) => Promise<T>): Promise<T> {
+    return this.transact('read write', work);
+  }
+
+  async shrink(): Promise<void> {
+    await this.kysely.connection().execute(() => Promise.resolve(this.engine.shrink?.()));
+  }
+
+  /** The time, but never the same twice, so that rows sort in the order that they were made. */
+  stampMs(): number {
+    return (this.lastStampMs = Math.max(Date.now(), this.lastStampMs + 1));
+  }
+
+  private async transact<T>(mode: AccessMode, work: (db: Queries) => Promise<T>): Promise<T> {
+    // Kept here, as a rollback on a lost connection fails with an error of its own.
+    const outcome: { failure?: unknown; isCommitting: boolean } = { isCommitting: false };
+    try {
+      return await this.kysely
+        .transaction()
+        .setAccessMode(mode)
+        .execute(async (db) => {
+          const result = await work(db).catch((error: unknown) => {
+            outcome.failure = error;
+            throw error;
+          });
+          outcome.isCommitting = mode === 'read write';
+          return result;
+        });
+    } catch (error) {
+      throw explain(outcome.failure ?? error, outcome.isCommitting);
+    }
+  }
 }

@@ -1,10 +1,13 @@
-/** The bytes of stored snapshots and log entries. `docs/storage.md` lays them out. */
+/** The bytes of stored snapshots, log entries and checkpoints. `docs/storage.md` lays them out. */
+import { crc32 } from 'node:zlib';
 import { pack, unpack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
+import type { StoredBytes } from './schema';
 
 /** Rises with any change to what is stored. `decodeRecord` then has to upgrade each earlier format. */
 const FORMAT_VERSION = 1;
+const CHECKSUM_BYTES = 4;
 
 interface Envelope<Content> {
   format: number;
@@ -13,17 +16,32 @@ interface Envelope<Content> {
   content: Content;
 }
 
-export function encodeRecord(content: unknown): Uint8Array {
-  // The driver binds only a Buffer as a blob.
-  return Buffer.from(
-    pack({ format: FORMAT_VERSION, rules: RULES_VERSION, content } satisfies Envelope<unknown>).buffer,
-  );
+export function encodeRecord(content: unknown, format = FORMAT_VERSION): Buffer {
+  const packed = pack({ format, rules: RULES_VERSION, content } satisfies Envelope<unknown>);
+  const record = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), packed]);
+  record.writeUInt32BE(crc32(packed));
+  return record;
 }
 
-export function decodeRecord<Content>(bytes: ArrayBuffer): Content {
-  const { format, content } = unpack(new Uint8Array(bytes)) as Envelope<Content>;
+export function asBuffer(bytes: StoredBytes): Buffer {
+  if (bytes instanceof Uint8Array) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  // Damage can turn a value in SQLite into one of another type.
+  return bytes instanceof ArrayBuffer ? Buffer.from(bytes) : Buffer.from(String(bytes));
+}
+
+export function isIntact(bytes: StoredBytes): boolean {
+  const record = asBuffer(bytes);
+  return record.length > CHECKSUM_BYTES && record.readUInt32BE() === crc32(record.subarray(CHECKSUM_BYTES));
+}
+
+/** Undefined if it is damaged. */
+export function decodeRecord<Content>(bytes: StoredBytes): Content | undefined {
+  if (!isIntact(bytes)) return undefined;
+  const { buffer, byteOffset, length } = asBuffer(bytes).subarray(CHECKSUM_BYTES);
+  // Out of a Buffer would come Buffers, whose `slice` makes no copy.
+  const { format, content } = unpack(new Uint8Array(buffer, byteOffset, length)) as Envelope<Content>;
   if (format !== FORMAT_VERSION) {
-    throw new Refusal(`This world is stored in format ${format}, which needs a newer version of Spillway.`);
+    throw new Refusal(`This is stored in format ${format}, which needs a newer version of Spillway.`);
   }
   return content;
 }

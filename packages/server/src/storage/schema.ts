@@ -1,53 +1,83 @@
-import type { ColumnType, Kysely, Migration } from 'kysely';
+import type { Role } from '@spillway/shared/sync/house';
+import { type ColumnType, type Generated, sql, type Transaction } from 'kysely';
+import type { Engine } from './engine';
 
-/** The driver reads a blob as an ArrayBuffer. */
-type Bytes = ColumnType<ArrayBuffer, Uint8Array, Uint8Array>;
+/** SQLite's driver reads an ArrayBuffer, PostgreSQL's a Buffer. Both bind only a Buffer. */
+export type StoredBytes = ArrayBuffer | Uint8Array;
+type Bytes = ColumnType<StoredBytes, Buffer, Buffer>;
 
+/** Times are in milliseconds since 1970. SQLite has no booleans, so those are 0 or 1. */
 export interface Tables {
-  /** `epoch` rises at each load. A writer that holds an older one is refused. */
-  worlds: { id: string; name: string; created_at: string; epoch: number };
-  links: { secret: string; world_id: string; role: 'owner' };
-  snapshots: { world_id: string; seq: number; body: Bytes };
+  worlds: {
+    id: string;
+    name: string;
+    created_at: number;
+    /** Rises at each claim. A writer that holds an older one is refused. */
+    epoch: number;
+    holder: Generated<string>;
+    lease_until: Generated<number>;
+    frozen: Generated<number>;
+    settings_locked: Generated<number>;
+    chat_off: Generated<number>;
+  };
+  links: { secret: string; world_id: string; role: Role };
+  codes: { code: string; world_id: string; role: Exclude<Role, 'owner'>; expires_at: number };
+  visitors: { world_id: string; player: string; name: string; seen_at: number; removed: number };
+  snapshots: { id: string; world_id: string; seq: number; created_at: number; body: Bytes };
   log: { world_id: string; seq: number; body: Bytes };
-  /** Facts about the data folder as a whole. */
+  checkpoints: {
+    id: string;
+    world_id: string;
+    name: string | null;
+    created_at: number;
+    bytes: number;
+    body: Bytes;
+  };
+  /** Records that failed their checksum, and those that were of no use without them. Nothing reads them. */
+  damaged: { world_id: string; source: string; seq: number; created_at: number; body: Bytes };
+  /** Facts about the database as a whole. */
   facts: { name: string; value: string };
+  migrations: { name: string };
 }
 
-/** Run in the order of their names. One that has been released never changes. */
-export const MIGRATIONS: Record<string, Migration> = {
-  '001-worlds': {
-    async up({ schema }: Kysely<unknown>): Promise<void> {
-      await schema
-        .createTable('worlds')
-        .addColumn('id', 'text', (column) => column.primaryKey())
-        .addColumn('name', 'text', (column) => column.notNull())
-        .addColumn('created_at', 'text', (column) => column.notNull())
-        .addColumn('epoch', 'integer', (column) => column.notNull())
-        .execute();
-      await schema
-        .createTable('links')
-        .addColumn('secret', 'text', (column) => column.primaryKey())
-        .addColumn('world_id', 'text', (column) =>
-          column.notNull().references('worlds.id').onDelete('cascade'),
-        )
-        .addColumn('role', 'text', (column) => column.notNull())
-        .execute();
-      for (const table of ['snapshots', 'log']) {
-        await schema
-          .createTable(table)
-          .addColumn('world_id', 'text', (column) =>
-            column.notNull().references('worlds.id').onDelete('cascade'),
-          )
-          .addColumn('seq', 'bigint', (column) => column.notNull())
-          .addColumn('body', 'blob', (column) => column.notNull())
-          .addPrimaryKeyConstraint(`${table}_key`, ['world_id', 'seq'])
-          .execute();
-      }
-      await schema
-        .createTable('facts')
-        .addColumn('name', 'text', (column) => column.primaryKey())
-        .addColumn('value', 'text', (column) => column.notNull())
-        .execute();
-    },
-  },
+const OF_A_WORLD = 'world_id text not null references worlds (id) on delete cascade';
+
+/** Run in this order. One that has been released never changes. */
+const MIGRATIONS: Record<string, (engine: Engine) => string[]> = {
+  '001-worlds': ({ bytesType }) => [
+    `create table worlds (
+      id text primary key, name text not null, created_at bigint not null, epoch bigint not null,
+      holder text not null default '', lease_until bigint not null default 0, frozen integer not null default 0,
+      settings_locked integer not null default 0, chat_off integer not null default 0)`,
+    `create table links (secret text primary key, ${OF_A_WORLD}, role text not null, unique (world_id, role))`,
+    `create table codes (code text primary key, ${OF_A_WORLD} unique, role text not null, expires_at bigint not null)`,
+    `create table visitors (
+      ${OF_A_WORLD}, player text not null, name text not null, seen_at bigint not null, removed integer not null,
+      primary key (world_id, player))`,
+    `create table snapshots (
+      ${OF_A_WORLD}, id text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null,
+      primary key (world_id, id))`,
+    `create table log (${OF_A_WORLD}, seq bigint not null, body ${bytesType} not null, primary key (world_id, seq))`,
+    `create table checkpoints (
+      ${OF_A_WORLD}, id text not null, name text, created_at bigint not null, bytes bigint not null,
+      body ${bytesType} not null, primary key (world_id, id))`,
+    `create table damaged (
+      ${OF_A_WORLD}, source text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null)`,
+    'create table facts (name text primary key, value text not null)',
+  ],
 };
+
+/** In one transaction. Kysely's migrator has neither a lock nor a transaction on SQLite. */
+export async function migrate(db: Transaction<Tables>, engine: Engine): Promise<void> {
+  await engine.migrationLock?.execute(db);
+  await sql`create table if not exists migrations (name text primary key)`.execute(db);
+  const done = (await db.selectFrom('migrations').select('name').execute()).map(({ name }) => name);
+  if (done.some((name) => !Object.hasOwn(MIGRATIONS, name))) {
+    throw new Error('a newer version of Spillway has used it, so upgrade to open it');
+  }
+  for (const [name, statements] of Object.entries(MIGRATIONS)) {
+    if (done.includes(name)) continue;
+    for (const statement of statements(engine)) await sql.raw(statement).execute(db);
+    await db.insertInto('migrations').values({ name }).execute();
+  }
+}

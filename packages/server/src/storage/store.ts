@@ -1,152 +1,177 @@
-import { randomBytes } from 'node:crypto';
-import type { Journal, LogEntry, StoredSnapshot, StoredWorld } from '@spillway/shared/sync/journal';
+import type { NewWorld } from '@spillway/shared/routes';
+import { ROLES } from '@spillway/shared/sync/house';
+import type { StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
-import type { Kysely, Transaction } from 'kysely';
-import { openDatabase } from './database';
-import { decodeRecord, encodeRecord } from './records';
-import type { Tables } from './schema';
+import { warn } from '../log';
+import { Checkpoints } from './checkpoints';
+import { type Claim, type ClaimOptions, claimWorld } from './claim';
+import { Codes } from './codes';
+import { decodeContents, insertSnapshot, readContents, wholeCopy } from './contents';
+import { Database, type Place } from './database';
+import { Houses, linksFrom } from './houses';
+import { newId, newSecret } from './ids';
+import { overwriteWorld } from './overwrite';
+import { isPostgresUrl } from './postgres';
+import { encodeRecord } from './records';
 
-/** A world at one moment, which gives no right to write to it. */
-export type WorldCopy = Pick<StoredWorld, 'snapshot' | 'log'>;
+export { type Claim, LEASE_MS } from './claim';
+export { DamagedWorld, MissingWorld } from './failures';
 
-export function copyFromImage(image: WorldImage): WorldCopy {
-  return { snapshot: { seq: 0, image, counters: [] }, log: [] };
+export interface WorldListing extends NewWorld {
+  /** ISO 8601. */
+  createdAt: string;
+  /** Of its newest snapshot. */
+  savedAt: string;
+  /** Whether a server holds its lease. */
+  isOpen: boolean;
 }
 
-export interface WorldListing {
-  id: string;
-  name: string;
-  secret: string;
-}
-
-/** The worlds of one data folder. */
+/** The worlds of one database. */
 export class Store {
-  private constructor(private readonly db: Kysely<Tables>) {}
+  readonly houses: Houses;
+  readonly codes: Codes;
+  readonly checkpoints: Checkpoints;
 
-  static async open(folder: string): Promise<Store> {
-    return new Store(await openDatabase(folder));
+  private constructor(readonly database: Database) {
+    this.houses = new Houses(database);
+    this.codes = new Codes(database);
+    this.checkpoints = new Checkpoints(database);
+  }
+
+  /** A string is a data folder, or the URL of a PostgreSQL database. */
+  static async open(place: string | Place): Promise<Store> {
+    if (typeof place === 'string')
+      place = { data: place, database: isPostgresUrl(place) ? place : undefined };
+    return new Store(await Database.open(place));
   }
 
   close(): Promise<void> {
-    return this.db.destroy();
+    return this.database.close();
   }
 
-  /** Returns the secret of the owner's link. */
-  add(world: Simulation): Promise<string> {
+  /** Rejects unless the database answers. */
+  async ping(): Promise<void> {
+    await this.lastOrigin();
+  }
+
+  add(world: Simulation): Promise<NewWorld> {
     return this.addImage(takeImage(world));
   }
 
-  async addImage(image: WorldImage): Promise<string> {
-    // Hex, because a link that ends in "-" or "_" loses it in chat programs.
-    const [id, secret] = [randomBytes(8).toString('hex'), randomBytes(16).toString('hex')];
-    const body = encodeRecord(copyFromImage(image).snapshot);
-    const row = { id, name: image.header.charter.name, created_at: new Date().toISOString(), epoch: 0 };
-    await this.db.transaction().execute(async (db) => {
-      await db.insertInto('worlds').values(row).execute();
-      await db.insertInto('links').values({ secret, world_id: id, role: 'owner' }).execute();
-      await db.insertInto('snapshots').values({ world_id: id, seq: 0, body }).execute();
+  addImage(image: WorldImage): Promise<NewWorld> {
+    return this.addSnapshot({ seq: 0, image, counters: [] });
+  }
+
+  async addSnapshot(snapshot: StoredSnapshot, name = snapshot.image.header.charter.name): Promise<NewWorld> {
+    const [id, body, atMs] = [newId(), encodeRecord(snapshot), this.database.stampMs()];
+    const links = ROLES.map((role) => ({ world_id: id, role, secret: newSecret() }));
+    await this.database.write(async (db) => {
+      await db.insertInto('worlds').values({ id, name, created_at: atMs, epoch: 0 }).execute();
+      await db.insertInto('links').values(links).execute();
+      await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs });
     });
-    return secret;
+    return { id, name, links: linksFrom(links) };
   }
 
   /** Oldest first. */
   list(): Promise<WorldListing[]> {
-    return this.db
-      .selectFrom('worlds')
-      .innerJoin('links', 'links.world_id', 'worlds.id')
-      .select(['id', 'name', 'secret'])
-      .orderBy('created_at')
-      .execute();
-  }
-
-  async count(): Promise<number> {
-    const { worlds } = await this.db
-      .selectFrom('worlds')
-      .select((row) => row.fn.countAll().as('worlds'))
-      .executeTakeFirstOrThrow();
-    return Number(worlds);
-  }
-
-  /** The id of the world that a secret opens. */
-  async find(secret: string): Promise<string | undefined> {
-    const link = await this.db
-      .selectFrom('links')
-      .select('world_id')
-      .where('secret', '=', secret)
-      .executeTakeFirst();
-    return link?.world_id;
-  }
-
-  /** Reads a world and becomes its only writer. */
-  load(id: string): Promise<StoredWorld> {
-    return this.db.transaction().execute(async (db) => {
-      const { epoch } = await db
-        .updateTable('worlds')
-        .set((row) => ({ epoch: row('epoch', '+', 1) }))
-        .where('id', '=', id)
-        .returning('epoch')
-        .executeTakeFirstOrThrow();
-      return { epoch, ...(await readWorld(db, id)), journal: this.journal(id, epoch) };
+    return this.database.read(async (db) => {
+      const worlds = await db
+        .selectFrom('worlds')
+        .select((world) => [
+          'id',
+          'name',
+          'created_at',
+          world('lease_until', '>', this.database.nowMs).as('isOpen'),
+          world
+            .selectFrom('snapshots')
+            .select((row) => row.fn.max('snapshots.created_at').as('latest'))
+            .whereRef('world_id', '=', 'worlds.id')
+            .as('savedAt'),
+        ])
+        .orderBy('created_at')
+        .execute();
+      const links = await db.selectFrom('links').selectAll().execute();
+      return worlds.map(({ id, name, created_at, savedAt, isOpen }) => ({
+        id,
+        name,
+        links: linksFrom(links.filter((link) => link.world_id === id)),
+        createdAt: new Date(created_at).toISOString(),
+        savedAt: new Date(savedAt ?? created_at).toISOString(),
+        isOpen: Boolean(isOpen),
+      }));
     });
   }
 
+  async count(): Promise<number> {
+    const { worlds } = await this.database.read((db) =>
+      db
+        .selectFrom('worlds')
+        .select((row) => row.fn.countAll<number>().as('worlds'))
+        .executeTakeFirstOrThrow(),
+    );
+    return worlds;
+  }
+
+  /** With its checkpoints, links and visitors. Its writer's next write fails. */
+  async remove(id: string): Promise<void> {
+    await this.database.write((db) => db.deleteFrom('worlds').where('id', '=', id).execute());
+    await this.database.shrink().catch((error: unknown) => warn('Could not shrink the database', error));
+  }
+
   /** Reads a world up to its last stored edit, and leaves its writer be. */
-  copyOf(id: string): Promise<WorldCopy> {
-    return this.db.transaction().execute((db) => readWorld(db, id));
+  async copyOf(id: string): Promise<WorldCopy> {
+    return wholeCopy(id, decodeContents(await this.database.read((db) => readContents(db, id))));
   }
 
-  /** Where the folder was last served, so that a command can print a link that works. */
+  /**
+   * Reads a world and becomes its only writer. Unless forced, it gives null while another's lease lasts.
+   * It rejects with `DamagedWorld` or `MissingWorld`, and then holds nothing.
+   */
+  claim(id: string, options: ClaimOptions): Promise<Claim | null> {
+    return claimWorld(this.database, id, options);
+  }
+
+  /**
+   * Puts a copy in a world's place with no claim, and fences its writer. It is how a checkpoint is restored after
+   * `DamagedWorld`. What was there is kept: as a checkpoint if it opens, and else among the damaged records.
+   */
+  overwrite(id: string, copy: WorldCopy): Promise<void> {
+    return overwriteWorld(this.database, id, copy);
+  }
+
+  /** While its lease lasts. */
+  async holderOf(id: string): Promise<string | null> {
+    const world = await this.database.read((db) =>
+      db
+        .selectFrom('worlds')
+        .select('holder')
+        .where('id', '=', id)
+        .where('lease_until', '>', this.database.nowMs)
+        .executeTakeFirst(),
+    );
+    return world?.holder ?? null;
+  }
+
+  /** Where the worlds were last served, so that a command can print a link that works. */
   async lastOrigin(): Promise<string | undefined> {
-    return (await this.db.selectFrom('facts').select('value').where('name', '=', 'origin').executeTakeFirst())
-      ?.value;
+    const fact = await this.database.read((db) =>
+      db.selectFrom('facts').select('value').where('name', '=', 'origin').executeTakeFirst(),
+    );
+    return fact?.value;
   }
 
+  /** A server starts on a full disk too, so a failure is only logged. */
   async noteOrigin(value: string): Promise<void> {
-    await this.db
-      .insertInto('facts')
-      .values({ name: 'origin', value })
-      .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
-      .execute();
+    await this.database
+      .write((db) =>
+        db
+          .insertInto('facts')
+          .values({ name: 'origin', value })
+          .onConflict((conflict) => conflict.column('name').doUpdateSet({ value }))
+          .execute(),
+      )
+      .catch((error: unknown) => warn("Could not store the server's address", error));
   }
-
-  private journal(id: string, epoch: number): Journal {
-    const write = (work: (db: Transaction<Tables>) => Promise<unknown>): Promise<void> =>
-      this.db.transaction().execute(async (db) => {
-        // An update and not a read, so that the row stays locked until the commit.
-        const claim = await db
-          .updateTable('worlds')
-          .set({ epoch })
-          .where('id', '=', id)
-          .where('epoch', '=', epoch)
-          .executeTakeFirst();
-        if (claim.numUpdatedRows === 0n) throw new Error('another server has opened this world');
-        await work(db);
-      });
-    return {
-      append: (entry) =>
-        write((db) =>
-          db
-            .insertInto('log')
-            .values({ world_id: id, seq: entry.seq, body: encodeRecord(entry) })
-            .execute(),
-        ),
-      save: (snapshot) =>
-        write(async (db) => {
-          for (const table of ['snapshots', 'log'] as const)
-            await db.deleteFrom(table).where('world_id', '=', id).execute();
-          await db
-            .insertInto('snapshots')
-            .values({ world_id: id, seq: snapshot.seq, body: encodeRecord(snapshot) })
-            .execute();
-        }),
-    };
-  }
-}
-
-async function readWorld(db: Transaction<Tables>, id: string): Promise<WorldCopy> {
-  const rows = (table: 'snapshots' | 'log') => db.selectFrom(table).select('body').where('world_id', '=', id);
-  const snapshot = decodeRecord<StoredSnapshot>((await rows('snapshots').executeTakeFirstOrThrow()).body);
-  const log = await rows('log').orderBy('seq').execute();
-  return { snapshot, log: log.map(({ body }) => decodeRecord<LogEntry>(body)) };
 }

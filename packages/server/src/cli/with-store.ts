@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '@spillway/shared/refusal';
+import { formatLink } from '@spillway/shared/sync/connection';
+import { Command } from 'commander';
+import { DEFAULTS } from '../server';
+import { describePlace, type Place } from '../storage/database';
+import { DATABASE_FILE } from '../storage/sqlite';
+import { Store } from '../storage/store';
+import { databaseOption, dataOption } from './options';
+
+/** A command that takes `--data` and `--database`. */
+export function storeCommand(name: string): Command {
+  return new Command(name).addOption(dataOption()).addOption(databaseOption());
+}
+
+export async function withStore<T>(place: Place, work: (store: Store) => Promise<T>): Promise<T> {
+  const store = await Store.open(place);
+  try {
+    return await work(store);
+  } finally {
+    await store.close();
+  }
+}
+
+/** For a command that adds no world, so that a mistyped folder is not made. */
+export async function withExistingStore<T>(place: Place, work: (store: Store) => Promise<T>): Promise<T> {
+  if (!place.database && !existsSync(join(place.data, DATABASE_FILE))) {
+    throw new Refusal(
+      `There are no worlds in ${describePlace(place)}. Name the server's folder with --data, or its database with --database.`,
+    );
+  }
+  return withStore(place, work);
+}
+
+/** Makes links to where the worlds were last served. */
+export async function linkMaker(store: Store): Promise<(secret: string) => string> {
+  const origin = (await store.lastOrigin()) ?? `http://localhost:${DEFAULTS.port}`;
+  return (secret) => formatLink(origin, secret);
+}

@@ -1,0 +1,120 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
+import type { Checkpoint } from '@spillway/shared/routes';
+import type { WorldCopy } from '@spillway/shared/sync/journal';
+import type { Insertable } from 'kysely';
+import { warn } from '../log';
+import { decodeContents, lockWorld, readContents, wholeCopy } from './contents';
+import type { Database, Queries } from './database';
+import { isHex, newId } from './ids';
+import { decodeRecord, encodeRecord } from './records';
+import type { Tables } from './schema';
+import { leastMissed } from './thinning';
+
+type Row = Insertable<Tables['checkpoints']>;
+
+/** Earlier states of a world, each a snapshot with its log. */
+export class Checkpoints {
+  constructor(private readonly database: Database) {}
+
+  /** Newest first. */
+  async list(id: string): Promise<Checkpoint[]> {
+    return (await this.database.read((db) => rowsOf(db, id))).map(describe);
+  }
+
+  /** Of what is stored now. One without a name makes room for itself, so it is never refused. */
+  async keep(id: string, name: string | null): Promise<Checkpoint> {
+    const copy = wholeCopy(id, decodeContents(await this.database.read((db) => readContents(db, id))));
+    const row = packCheckpoint(this.database, id, name, copy);
+    await this.database.write(async (db) => {
+      await insertCheckpoint(db, row);
+      await lockWorld(db, id);
+      if (name !== null) await checkRoomForNamed(db, id);
+      await thinCheckpoints(db, id);
+    });
+    return describe({ ...row, name });
+  }
+
+  async read(id: string, checkpointId: string): Promise<WorldCopy | undefined> {
+    if (!isHex(checkpointId)) return undefined;
+    const row = await this.database.read((db) =>
+      db
+        .selectFrom('checkpoints')
+        .select('body')
+        .where((row) => row.and({ world_id: id, id: checkpointId }))
+        .executeTakeFirst(),
+    );
+    if (!row) return undefined;
+    const copy = decodeRecord<WorldCopy>(row.body);
+    if (copy) return copy;
+    warn(`Checkpoint ${checkpointId} of world ${id} is damaged`);
+    throw new Refusal('That checkpoint is damaged. Choose another.');
+  }
+
+  async remove(id: string, checkpointId: string): Promise<boolean> {
+    return isHex(checkpointId) && this.database.write((db) => deleteRow(db, id, checkpointId));
+  }
+}
+
+export function packCheckpoint(database: Database, id: string, name: string | null, copy: WorldCopy): Row {
+  const body = encodeRecord({ snapshot: copy.snapshot, log: copy.log } satisfies WorldCopy);
+  return { id: newId(), world_id: id, name, created_at: database.stampMs(), bytes: body.length, body };
+}
+
+export async function insertCheckpoint(db: Queries, row: Row): Promise<void> {
+  await db.insertInto('checkpoints').values(row).execute();
+}
+
+export async function isCheckpointDue(db: Queries, id: string): Promise<boolean> {
+  const sinceMs = Date.now() - LIMITS.checkpoints.everyMinutes * 60_000;
+  return !(await rowsOf(db, id)).some((row) => row.name === null && row.created_at > sinceMs);
+}
+
+/** Drops automatic ones until the limits hold, but never the newest. */
+export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
+  const rows = await rowsOf(db, id);
+  const automatic = rows.filter(({ name }) => name === null);
+  let bytes = bytesOf(rows);
+  while (
+    automatic.length > LIMITS.checkpoints.automatic ||
+    (automatic.length > 1 && bytes > LIMITS.checkpoints.bytes)
+  ) {
+    const [dropped] = automatic.splice(leastMissed(automatic.map((row) => row.created_at)), 1);
+    bytes -= dropped.bytes;
+    await deleteRow(db, id, dropped.id);
+  }
+}
+
+async function checkRoomForNamed(db: Queries, id: string): Promise<void> {
+  const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
+  const { named: most, bytes } = LIMITS.checkpoints;
+  if (named.length > most) throw new Refusal(`A world can have ${most} named checkpoints. Delete one first.`);
+  if (bytesOf(named) > bytes) {
+    throw new Refusal(`The checkpoints of a world can take ${bytes / 2 ** 20} MB. Delete one first.`);
+  }
+}
+
+function rowsOf(db: Queries, id: string) {
+  return db
+    .selectFrom('checkpoints')
+    .select(['id', 'name', 'created_at', 'bytes'])
+    .where('world_id', '=', id)
+    .orderBy('created_at', 'desc')
+    .execute();
+}
+
+async function deleteRow(db: Queries, id: string, checkpointId: string): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom('checkpoints')
+    .where((row) => row.and({ world_id: id, id: checkpointId }))
+    .executeTakeFirst();
+  return numDeletedRows > 0n;
+}
+
+function bytesOf(rows: { bytes: number }[]): number {
+  return rows.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+function describe(row: { id: string; name: string | null; created_at: number }): Checkpoint {
+  return { id: row.id, name: row.name, createdAt: new Date(row.created_at).toISOString() };
+}

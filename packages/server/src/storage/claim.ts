@@ -1,0 +1,216 @@
+import type { House } from '@spillway/shared/sync/house';
+import {
+  type Journal,
+  LostWorld,
+  type StoredSnapshot,
+  type StoredWorld,
+} from '@spillway/shared/sync/journal';
+import { sql } from 'kysely';
+import { warn } from '../log';
+import { insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
+import {
+  compact,
+  decodeContents,
+  dropAllBut,
+  insertEntry,
+  insertSnapshot,
+  lockWorld,
+  readContents,
+  type Reading,
+  setAside,
+  wholeCopy,
+} from './contents';
+import type { Database, Queries } from './database';
+import { DiskFull, UnknownOutcome } from './failures';
+import { readHouse } from './houses';
+import { encodeRecord } from './records';
+
+export const LEASE_MS = 6000;
+
+/** The checkpoint of what could still be read of a world with a damaged log. */
+export const BEFORE_THE_DAMAGE = 'Up to the damaged edit';
+
+/** The sole right to write a world. The epoch enforces it; the lease only tells others when to take over. */
+export interface Claim extends StoredWorld {
+  /** Extends the lease. It rejects with `LostWorld`. */
+  renew(): Promise<House>;
+  /** Starts the world anew from a snapshot. No fall-back crosses it. */
+  replace(snapshot: StoredSnapshot): Promise<void>;
+  /** Ends the lease, and never rejects. */
+  release(): Promise<void>;
+}
+
+export interface ClaimOptions {
+  holder: string;
+  /** Whether to take the world while another's lease lasts. */
+  force: boolean;
+}
+
+export async function claimWorld(
+  database: Database,
+  id: string,
+  { holder, force }: ClaimOptions,
+): Promise<Claim | null> {
+  const taken = await database.write(async (db) => {
+    await lockWorld(db, id);
+    return db
+      .updateTable('worlds')
+      .set((row) => ({ epoch: row('epoch', '+', 1), holder, lease_until: leaseEnd(database) }))
+      .where('id', '=', id)
+      .$if(!force, (query) =>
+        query.where((row) => row.or([row('holder', '=', holder), row('lease_until', '<=', database.nowMs)])),
+      )
+      .returning('epoch')
+      .executeTakeFirst();
+  });
+  if (!taken) return null;
+  const writer = new Writer(database, id, taken.epoch);
+  try {
+    const reading = decodeContents(await database.read((db) => readContents(db, id)));
+    await writer.tend(reading);
+    return {
+      ...wholeCopy(id, reading),
+      epoch: taken.epoch,
+      journal: writer.journal,
+      renew: () => writer.renew(),
+      replace: (snapshot) => writer.replace(snapshot),
+      release: () => writer.release(),
+    };
+  } catch (error) {
+    await writer.release();
+    throw error;
+  }
+}
+
+function leaseEnd({ nowMs }: Database) {
+  return sql<number>`${nowMs} + ${sql.lit(LEASE_MS)}`;
+}
+
+/**
+ * Each write sends its bulk first and passes the fence after. PostgreSQL times out a client that is idle, but
+ * not one that was paused halfway through a long message, so that one must not hold the world's row yet.
+ */
+class Writer {
+  private isReleased = false;
+
+  constructor(
+    private readonly database: Database,
+    private readonly id: string,
+    private readonly epoch: number,
+  ) {}
+
+  readonly journal: Journal = {
+    append: (entry) =>
+      this.write(async (db) => {
+        await insertEntry(db, this.id, entry);
+        await this.fence(db);
+      }),
+    save: async (snapshot) => {
+      const isDue = await this.write(async (db) => {
+        await this.insert(db, snapshot);
+        await this.fence(db);
+        await compact(db, this.id);
+        return isCheckpointDue(db, this.id);
+      });
+      if (isDue) await this.keepCheckpoint(snapshot);
+    },
+  };
+
+  async renew(): Promise<House> {
+    try {
+      return await this.write(async (db) => {
+        await this.fence(db);
+        // One that was under way at the release must not take the lease again.
+        if (!this.isReleased) await this.row(db).set('lease_until', leaseEnd(this.database)).execute();
+        return readHouse(db, this.id);
+      });
+    } catch (error) {
+      // The room stays open, to tell its players why their edits are refused.
+      if (error instanceof DiskFull) return this.database.read((db) => readHouse(db, this.id));
+      throw error;
+    }
+  }
+
+  replace(snapshot: StoredSnapshot): Promise<void> {
+    return this.write(async (db) => {
+      const snapshotId = await this.insert(db, snapshot);
+      await this.fence(db);
+      await dropAllBut(db, this.id, snapshotId);
+    });
+  }
+
+  async release(): Promise<void> {
+    this.isReleased = true;
+    await this.database
+      .write((db) => this.row(db).set({ holder: '', lease_until: 0 }).execute())
+      .catch((error: unknown) =>
+        warn(`Could not release world ${this.id}, so its lease will run out`, error),
+      );
+  }
+
+  /** Puts damaged snapshots out of a save's reach, and offers the owner what a damaged log leaves. */
+  async tend({ copy, damage, passedOver }: Reading): Promise<void> {
+    if (!copy || (!damage && passedOver.length === 0)) return;
+    const rest = damage && packCheckpoint(this.database, this.id, BEFORE_THE_DAMAGE, copy);
+    await this.write(async (db) => {
+      if (rest) await insertCheckpoint(db, rest);
+      await this.fence(db);
+      await setAside(db, this.id, 'snapshots', passedOver);
+      if (!rest) return;
+      await db
+        .deleteFrom('checkpoints')
+        .where((row) => row.and({ world_id: this.id, name: BEFORE_THE_DAMAGE, bytes: rest.bytes }))
+        .where('id', '!=', rest.id)
+        .execute();
+    });
+  }
+
+  /** Apart from the save, which must not fail for want of room for this. */
+  private async keepCheckpoint(snapshot: StoredSnapshot): Promise<void> {
+    const row = packCheckpoint(this.database, this.id, null, { snapshot, log: [] });
+    await this.write(async (db) => {
+      await insertCheckpoint(db, row);
+      await this.fence(db);
+      await thinCheckpoints(db, this.id);
+    }).catch((error: unknown) => warn(`Could not keep a checkpoint of world ${this.id}`, error));
+  }
+
+  private insert(db: Queries, snapshot: StoredSnapshot): Promise<string> {
+    const atMs = this.database.stampMs();
+    return insertSnapshot(db, this.id, { seq: snapshot.seq, body: encodeRecord(snapshot), atMs });
+  }
+
+  private row(db: Queries) {
+    return db.updateTable('worlds').where('id', '=', this.id).where('epoch', '=', this.epoch);
+  }
+
+  /** An update and not a read, so that no claim can come between this and the commit. */
+  private async fence(db: Queries): Promise<void> {
+    const { numUpdatedRows } = await this.row(db).set({ epoch: this.epoch }).executeTakeFirst();
+    if (numUpdatedRows === 0n) throw lost();
+  }
+
+  private async write<T>(work: (db: Queries) => Promise<T>): Promise<T> {
+    try {
+      return await this.database.write(work);
+    } catch (cause) {
+      if (cause instanceof LostWorld) throw cause;
+      if (cause instanceof UnknownOutcome) throw new LostWorld(cause.message, { cause });
+      // Before the fence, a lost world shows as a key that is taken or a connection that was ended.
+      throw (await this.isSuperseded()) ? lost() : cause;
+    }
+  }
+
+  private isSuperseded(): Promise<boolean> {
+    return this.database
+      .read((db) => db.selectFrom('worlds').select('epoch').where('id', '=', this.id).executeTakeFirst())
+      .then(
+        (world) => world?.epoch !== this.epoch,
+        () => false,
+      );
+  }
+}
+
+function lost(): LostWorld {
+  return new LostWorld('Another server has opened this world, or it was restored or deleted.');
+}

@@ -1,0 +1,153 @@
+/** A world's snapshots and log: reading them, falling back, and replacing them. */
+import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
+import { sql } from 'kysely';
+import { warn } from '../log';
+import type { Queries } from './database';
+import { DamagedWorld, MissingWorld } from './failures';
+import { newId } from './ids';
+import { decodeRecord, encodeRecord, isIntact } from './records';
+import type { StoredBytes } from './schema';
+
+export interface Contents {
+  name: string;
+  /** Newest first. */
+  snapshots: { id: string; seq: number; body: StoredBytes }[];
+  /** Oldest first. */
+  log: { seq: number; body: StoredBytes }[];
+}
+
+export interface Reading {
+  /** As far as it can be read. */
+  copy?: WorldCopy;
+  /** Why that is not the whole world. */
+  damage?: DamagedWorld;
+  /** The ids of the damaged snapshots that were passed over. */
+  passedOver: string[];
+}
+
+export function snapshotsOf(db: Queries, id: string) {
+  return db
+    .selectFrom('snapshots')
+    .select(['id', 'seq'])
+    .where('world_id', '=', id)
+    .orderBy('seq', 'desc')
+    .orderBy('created_at', 'desc');
+}
+
+/** Goes back only as far as the first snapshot that is intact. */
+export async function readContents(db: Queries, id: string): Promise<Contents> {
+  const world = await db.selectFrom('worlds').select('name').where('id', '=', id).executeTakeFirst();
+  if (!world) throw new MissingWorld();
+  const snapshots: Contents['snapshots'] = [];
+  for (const { id: snapshotId } of await snapshotsOf(db, id).execute()) {
+    const row = await snapshotsOf(db, id)
+      .select('body')
+      .where('id', '=', snapshotId)
+      .executeTakeFirstOrThrow();
+    snapshots.push(row);
+    if (isIntact(row.body)) break;
+  }
+  const log = await db
+    .selectFrom('log')
+    .select(['seq', 'body'])
+    .where('world_id', '=', id)
+    .where('seq', '>', snapshots.at(-1)?.seq ?? 0)
+    .orderBy('seq')
+    .execute();
+  return { name: world.name, snapshots, log };
+}
+
+export function decodeContents({ name, snapshots, log }: Contents): Reading {
+  const passedOver: string[] = [];
+  for (const { id, body } of snapshots) {
+    const snapshot = decodeRecord<StoredSnapshot>(body);
+    if (!snapshot) {
+      passedOver.push(id);
+      continue;
+    }
+    const copy: WorldCopy = { snapshot, log: [] };
+    snapshot.image.header.charter = { ...snapshot.image.header.charter, name };
+    for (const row of log.filter(({ seq }) => seq > snapshot.seq)) {
+      const entry = decodeRecord<LogEntry>(row.body);
+      // Later edits build on this one, so the log ends here.
+      if (entry?.seq !== row.seq) {
+        return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is damaged') };
+      }
+      copy.log.push(entry);
+    }
+    return { copy, passedOver };
+  }
+  return { passedOver };
+}
+
+/** The world up to its last stored edit, or `DamagedWorld`. Either way, damage is logged. */
+export function wholeCopy(id: string, { copy, damage, passedOver }: Reading): WorldCopy {
+  if (!copy || damage) {
+    const error = damage ?? new DamagedWorld('all its snapshots are damaged');
+    warn(`World ${id} is damaged`, error);
+    throw error;
+  }
+  if (passedOver.length > 0) {
+    warn(`The newest snapshot of world ${id} is damaged, so the one before it and the log are used`);
+  }
+  return copy;
+}
+
+export async function insertSnapshot(
+  db: Queries,
+  id: string,
+  { seq, body, atMs }: { seq: number; body: Buffer; atMs: number },
+): Promise<string> {
+  const row = { id: newId(), world_id: id, seq, created_at: atMs, body };
+  await db.insertInto('snapshots').values(row).execute();
+  return row.id;
+}
+
+export async function insertEntry(db: Queries, id: string, entry: LogEntry): Promise<void> {
+  await db
+    .insertInto('log')
+    .values({ world_id: id, seq: entry.seq, body: encodeRecord(entry) })
+    .execute();
+}
+
+/** Keeps the two newest snapshots, and the log since the older of them. */
+export async function compact(db: Queries, id: string): Promise<void> {
+  const kept = await snapshotsOf(db, id).limit(2).execute();
+  const ids = kept.map((row) => row.id);
+  await db.deleteFrom('snapshots').where('world_id', '=', id).where('id', 'not in', ids).execute();
+  await db
+    .deleteFrom('log')
+    .where('world_id', '=', id)
+    .where('seq', '<=', kept[kept.length - 1].seq)
+    .execute();
+}
+
+/** Leaves nothing that a fall-back could reach. */
+export async function dropAllBut(db: Queries, id: string, snapshotId: string): Promise<void> {
+  await db.deleteFrom('snapshots').where('world_id', '=', id).where('id', '!=', snapshotId).execute();
+  await db.deleteFrom('log').where('world_id', '=', id).execute();
+}
+
+/** Moves rows to where no compaction reaches them: the snapshots with these ids, or else all of a table. */
+export async function setAside(
+  db: Queries,
+  id: string,
+  table: 'snapshots' | 'log',
+  ids?: string[],
+): Promise<void> {
+  if (ids?.length === 0) return;
+  const rows = sql`${sql.table(table)} where world_id = ${id} ${ids ? sql`and id in (${sql.join(ids)})` : sql``}`;
+  await sql`insert into damaged (world_id, source, seq, created_at, body)
+    select world_id, ${sql.lit(table)}, seq, ${sql.lit(Date.now())}, body from ${rows}`.execute(db);
+  await sql`delete from ${rows}`.execute(db);
+}
+
+/** Holds the world's row until the commit, so that changes to one world take turns. */
+export async function lockWorld(db: Queries, id: string): Promise<void> {
+  const { numUpdatedRows } = await db
+    .updateTable('worlds')
+    .set((row) => ({ epoch: row.ref('epoch') }))
+    .where('id', '=', id)
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) throw new MissingWorld();
+}

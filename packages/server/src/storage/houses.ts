@@ -1,0 +1,148 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
+import type { Visitor } from '@spillway/shared/routes';
+import type { House, HouseRules, Links, Role } from '@spillway/shared/sync/house';
+import { lockWorld } from './contents';
+import type { Database, Queries } from './database';
+import { DiskFull, MissingWorld } from './failures';
+import { isHex, newSecret } from './ids';
+
+/** The names, rules, links and visitors of worlds. Any process may change them, with no claim. */
+export class Houses {
+  constructor(private readonly database: Database) {}
+
+  async find(secret: string): Promise<{ worldId: string; role: Role } | undefined> {
+    if (!isHex(secret)) return undefined;
+    return this.database.read((db) =>
+      db
+        .selectFrom('links')
+        .select(['world_id as worldId', 'role'])
+        .where('secret', '=', secret)
+        .executeTakeFirst(),
+    );
+  }
+
+  read(id: string): Promise<House> {
+    return this.database.read((db) => readHouse(db, id));
+  }
+
+  update(id: string, changes: Partial<HouseRules & { name: string }>): Promise<void> {
+    const bit = (flag?: boolean) => (flag === undefined ? undefined : Number(flag));
+    const columns = {
+      name: changes.name,
+      frozen: bit(changes.frozen),
+      settings_locked: bit(changes.settingsLocked),
+      chat_off: bit(changes.chatOff),
+    };
+    return this.change(id, async (db) => {
+      if (Object.values(columns).every((value) => value === undefined)) return;
+      await db.updateTable('worlds').set(columns).where('id', '=', id).execute();
+    });
+  }
+
+  /** A join code for that role ends too, or it would hand out the new link. */
+  replaceLink(id: string, role: Role): Promise<string> {
+    return this.change(id, async (db) => {
+      const secret = newSecret();
+      await db
+        .updateTable('links')
+        .set({ secret })
+        .where('world_id', '=', id)
+        .where('role', '=', role)
+        .execute();
+      if (role !== 'owner') {
+        await db.deleteFrom('codes').where('world_id', '=', id).where('role', '=', role).execute();
+      }
+      return secret;
+    });
+  }
+
+  /** A full disk keeps nobody out: the visit just goes unrecorded. */
+  async noteVisitor(id: string, player: string, name: string): Promise<void> {
+    const seen = { name, seen_at: this.database.stampMs() };
+    await this.change(id, async (db) => {
+      await db
+        .insertInto('visitors')
+        .values({ world_id: id, player, removed: 0, ...seen })
+        .onConflict((conflict) => conflict.columns(['world_id', 'player']).doUpdateSet(seen))
+        .execute();
+      await forgetOldVisitors(db, id);
+    }).catch((error: unknown) => {
+      if (!(error instanceof DiskFull)) throw error;
+    });
+  }
+
+  /** Newest first. */
+  async visitors(id: string): Promise<Visitor[]> {
+    const rows = await this.database.read((db) =>
+      db.selectFrom('visitors').selectAll().where('world_id', '=', id).orderBy('seen_at', 'desc').execute(),
+    );
+    return rows.map(({ player, name, seen_at, removed }) => ({
+      id: player,
+      name,
+      seenAt: new Date(seen_at).toISOString(),
+      removed: removed === 1,
+    }));
+  }
+
+  setRemoved(id: string, player: string, removed: boolean): Promise<void> {
+    const flag = { removed: Number(removed) };
+    return this.change(id, async (db) => {
+      await db
+        .insertInto('visitors')
+        .values({ world_id: id, player, name: 'Unknown', seen_at: this.database.stampMs(), ...flag })
+        .onConflict((conflict) => conflict.columns(['world_id', 'player']).doUpdateSet(flag))
+        .execute();
+      if ((await playersOf(db, id, true).execute()).length > LIMITS.removedPlayers) {
+        throw new Refusal(
+          `A world can keep out ${formatCount(LIMITS.removedPlayers)} players. Replace its links instead.`,
+        );
+      }
+      await forgetOldVisitors(db, id);
+    });
+  }
+
+  private change<T>(id: string, work: (db: Queries) => Promise<T>): Promise<T> {
+    return this.database.write(async (db) => {
+      await lockWorld(db, id);
+      return work(db);
+    });
+  }
+}
+
+export async function readHouse(db: Queries, id: string): Promise<House> {
+  const world = await db.selectFrom('worlds').selectAll().where('id', '=', id).executeTakeFirst();
+  if (!world) throw new MissingWorld();
+  return {
+    name: world.name,
+    rules: {
+      frozen: world.frozen === 1,
+      settingsLocked: world.settings_locked === 1,
+      chatOff: world.chat_off === 1,
+    },
+    links: linksFrom(await db.selectFrom('links').selectAll().where('world_id', '=', id).execute()),
+    removed: (await playersOf(db, id, true).orderBy('player').execute()).map(({ player }) => player),
+  };
+}
+
+export function linksFrom(rows: { role: Role; secret: string }[]): Links {
+  const of = (role: Role) => rows.find((row) => row.role === role)!.secret;
+  return { owner: of('owner'), edit: of('edit'), view: of('view') };
+}
+
+function playersOf(db: Queries, id: string, removed: boolean) {
+  return db
+    .selectFrom('visitors')
+    .select('player')
+    .where('world_id', '=', id)
+    .where('removed', '=', Number(removed));
+}
+
+/** Never one who was removed, who could then come back. */
+async function forgetOldVisitors(db: Queries, id: string): Promise<void> {
+  await db
+    .deleteFrom('visitors')
+    .where((row) => row.and({ world_id: id, removed: 0 }))
+    .where('player', 'not in', playersOf(db, id, false).orderBy('seen_at', 'desc').limit(LIMITS.visitors))
+    .execute();
+}
