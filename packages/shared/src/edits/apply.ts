@@ -13,7 +13,7 @@ import { displace } from '../water/displace';
 import { Levels } from '../water/levels';
 import { floorOf } from '../water/slots';
 import type { Outcome, Simulation, World } from '../world/world';
-import { type Command, entryFor, isTerrainEdit, isVoxelEdit } from './command';
+import { type Command, entryFor, isHistoryCommand, isTerrainEdit, isVoxelEdit, isWaterEdit } from './command';
 import { discOf } from './ground';
 import { type Author, SOLE_AUTHOR } from './history';
 import { Pen } from './pen';
@@ -34,14 +34,15 @@ interface Sculpted {
 export function perform(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
   check(world, command);
   const { history } = world;
-  const direction = command.tool === 'undo' || command.tool === 'redo' ? command.tool : null;
-  const restored = direction ? history.plan(author.player, direction, world) : undefined;
+  const restored = isHistoryCommand(command) ? history.plan(author.player, command, world) : undefined;
   const sculpted = prepare(world, command, restored);
   const outcome = plan(world, command, sculpted);
 
   // Nothing is refused from here on. A gate's voxels are nobody's to undo.
-  if (direction) history.move(author.player, direction);
+  if (isHistoryCommand(command)) history.move(author.player, command);
   else history.record('id' in command ? null : author, writtenBy(command, sculpted), world);
+  if (command.tool === 'place') history.placers.set(command.id, author.player);
+  if (command.tool === 'dismantle') history.placers.delete(command.id);
   carryOut(world, command, sculpted, outcome);
   return restored ? { ...outcome, restored } : outcome;
 }
@@ -96,9 +97,7 @@ function writtenBy(command: Command, { pen, palette }: Sculpted): Sheet[] {
 
 function plan(world: Simulation, command: Command, { pen }: Sculpted): Outcome {
   if (command.tool === 'dry') return { levels: new Levels(), gained: 0 - world.water.volume() };
-  return 'shape' in command && !isVoxelEdit(command)
-    ? planWaterEdit(world, command)
-    : planDisplacement(world, pen);
+  return isWaterEdit(command) ? planWaterEdit(world, command) : planDisplacement(world, pen);
 }
 
 function carryOut(world: World, command: Command, { pen, palette }: Sculpted, outcome: Outcome): void {
@@ -117,7 +116,11 @@ function carryOut(world: World, command: Command, { pen, palette }: Sculpted, ou
   world.settle(outcome);
 }
 
-function planDisplacement({ basins, water }: Simulation, { draft, reshaped }: Pen): Outcome {
+/** Where the water of some columns goes when they get the voxels of a draft. */
+export function planDisplacement(
+  { basins, water }: Simulation,
+  { draft, reshaped }: Pick<Pen, 'draft' | 'reshaped'>,
+): Outcome {
   const levels = new Levels();
   let roofed = basins.roofedCount;
   for (const column of reshaped) {

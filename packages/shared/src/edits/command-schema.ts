@@ -59,6 +59,7 @@ const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
   z.strictObject({ tool: z.literal('recolor'), voxel: integerIn([1, PALETTE_SIZE]), color, material }),
   z.strictObject({ tool: z.literal('undo') }),
   z.strictObject({ tool: z.literal('redo') }),
+  z.strictObject({ tool: z.literal('takeBack'), player: z.string().max(64) }),
   // A script that loops over tools may pass its colour to all of them.
   z.strictObject({
     tool: z.enum(['remove', 'pour', 'drain', 'flood']),

@@ -10,7 +10,15 @@ export interface Paint {
   material?: Material;
 }
 
-export type ShapeEdit = ({ tool: 'add' | 'paint'; shape: Shape } & Paint) | { tool: 'remove'; shape: Shape };
+/** A server cuts a large command into several that have this. No player can send one. */
+export interface Sliceable {
+  /** The spots are tiles for a shape, and places for the history. */
+  slice?: { spots: number[]; isFirst: boolean };
+}
+
+export type ShapeEdit = (({ tool: 'add' | 'paint' } & Paint) | { tool: 'remove' }) & {
+  shape: Shape;
+} & Sliceable;
 
 export const TERRAIN_TOOLS = ['raise', 'lower', 'flatten', 'smooth'] as const;
 
@@ -50,7 +58,7 @@ export interface RecolorEdit extends Paint {
   voxel: number;
 }
 
-export interface WaterEdit {
+export interface WaterEdit extends Sliceable {
   tool: 'pour' | 'drain' | 'flood';
   shape: Shape;
 }
@@ -70,14 +78,16 @@ export type FixtureCommand =
   | { tool: 'adjust'; id: string; changes: FixtureChanges }
   | { tool: 'dismantle'; id: string };
 
+/** Undoes the player's latest stroke, redoes the one last undone, or takes back all of another player's for good. */
+export type HistoryCommand = ({ tool: 'undo' } | { tool: 'redo' } | { tool: 'takeBack'; player: string }) &
+  Sliceable;
+
 /** Everything that a player can do to a world. `command-schema.ts` checks one that comes from outside. */
 export type Command =
   | VoxelEdit
   | WaterEdit
   | RecolorEdit
-  /** Takes back the player's latest stroke, or brings back the one last taken. */
-  | { tool: 'undo' }
-  | { tool: 'redo' }
+  | HistoryCommand
   | RainEdit
   | FixtureCommand
   | { tool: 'configure'; settings: Partial<Settings> }
@@ -92,6 +102,14 @@ const VOXEL_TOOLS: readonly Command['tool'][] = ['add', 'paint', 'remove', 'fill
 
 export function isVoxelEdit(command: Command): command is VoxelEdit {
   return VOXEL_TOOLS.includes(command.tool);
+}
+
+export function isWaterEdit(command: Command): command is WaterEdit {
+  return 'shape' in command && !isVoxelEdit(command);
+}
+
+export function isHistoryCommand(command: Command): command is HistoryCommand {
+  return ['undo', 'redo', 'takeBack'].includes(command.tool);
 }
 
 export function isTerrainEdit(command: Command): command is TerrainEdit {

@@ -10,7 +10,7 @@ const LAYER_BYTES = 256;
 type Layer = [stroke: number, runs: Uint8Array];
 export type StoredPiles = [place: number, layers: Layer[]][];
 
-const [scratch, current, covered] = [clearCells(), clearCells(), clearCells()];
+const [scratch, current] = [clearCells(), clearCells()];
 
 /**
  * For each place that a stroke has touched, the sheets that were written to it, in order, over one that is
@@ -45,24 +45,20 @@ export class Piles {
     );
   }
 
-  /** Makes a stroke nobody's. It still covers the strokes under it. */
-  seal(stroke: number, place: number): void {
+  /** Makes a stroke part of another, or nobody's. It still covers the strokes under it. */
+  bequeath(stroke: number, heir: number, place: number): void {
     this.replace(
       place,
-      this.at(place).map((layer) => (layer[0] === stroke ? [NOBODY, layer[1]] : layer)),
+      this.at(place).map((layer) => (layer[0] === stroke ? [heir, layer[1]] : layer)),
     );
   }
 
-  /** What must be written to the cells of a stroke, for them to show only some strokes. It changes nothing. */
-  reveal(stroke: number, place: number, shows: (stroke: number) => boolean, land: Land): Sheet {
-    covered.fill(CLEAR);
-    for (const [owner, runs] of this.at(place)) {
-      if (owner === NOBODY || shows(owner)) layRuns(runs, scratch);
-      if (owner === stroke) layRuns(runs, covered);
-    }
+  /** What must be written to a place, for it to show only some strokes. It changes nothing. */
+  reveal(place: number, shows: (stroke: number) => boolean, land: Land): Sheet {
+    scratch.fill(CLEAR);
+    for (const [owner, runs] of this.at(place)) if (owner === NOBODY || shows(owner)) layRuns(runs, scratch);
     readPlace(land, place, current);
-    for (let i = 0; i < scratch.length; i++)
-      if (covered[i] === CLEAR || scratch[i] === current[i]) scratch[i] = CLEAR;
+    for (let i = 0; i < scratch.length; i++) if (scratch[i] === current[i]) scratch[i] = CLEAR;
     return [place, encodeRuns(scratch)];
   }
 

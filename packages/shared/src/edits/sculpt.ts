@@ -29,7 +29,7 @@ export function entriesOf(edit: VoxelEdit): number[] {
 function brush(pen: Pen, palette: Palette, edit: ShapeEdit): void {
   const { draft } = pen;
   const value = edit.tool === 'remove' ? AIR : palette.voxelFor(entryFor(edit));
-  forEachRun(draft.grid, edit.shape, (column, from, to) => {
+  const visit = (column: number, from: number, to: number): void => {
     let start = from;
     if (edit.tool === 'paint') {
       for (let y = from; y < to; y++) {
@@ -39,5 +39,6 @@ function brush(pen: Pen, palette: Palette, edit: ShapeEdit): void {
       }
     }
     pen.write(column, start, to, value);
-  });
+  };
+  forEachRun(draft.grid, edit.shape, visit, edit.slice?.spots);
 }

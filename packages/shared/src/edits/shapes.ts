@@ -1,5 +1,5 @@
 import type { Box, Vec3 } from '../vector';
-import type { Grid } from '../world/grid';
+import { type Grid, TILE, TILE_COLUMNS } from '../world/grid';
 import { capsuleRuns, threadRuns } from './lines';
 
 export type Shape =
@@ -55,23 +55,28 @@ function runFinderFor(shape: Shape): RunFinder {
   };
 }
 
-/** Visits what a shape covers of each column in the world: the cells `from` up to but not including `to`. */
+/** Visits what a shape covers of each column, in the world or in some tiles: the cells `from` up to but not including `to`. */
 export function forEachRun(
   grid: Grid,
   shape: Shape,
   visit: (column: number, from: number, to: number) => void,
+  tiles?: readonly number[],
 ): void {
   const bounds = grid.clip(boundsOf(shape));
   if (!bounds) return;
   const [low, high] = bounds;
   const runAt = runFinderFor(shape);
-  for (let z = low[2]; z <= high[2]; z++) {
-    for (let x = low[0]; x <= high[0]; x++) {
-      const run = runAt(x, z);
-      if (!run) continue;
-      const from = Math.max(low[1], run[0]);
-      const to = Math.min(high[1] + 1, run[1]);
-      if (from < to) visit(grid.columnAt(x, z), from, to);
+  const corners = tiles?.map((tile) => [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)]);
+  const side = tiles ? TILE : Infinity;
+  for (const [left, near] of corners ?? [[0, 0]]) {
+    for (let z = Math.max(low[2], near); z <= high[2] && z < near + side; z++) {
+      for (let x = Math.max(low[0], left); x <= high[0] && x < left + side; x++) {
+        const run = runAt(x, z);
+        if (!run) continue;
+        const from = Math.max(low[1], run[0]);
+        const to = Math.min(high[1] + 1, run[1]);
+        if (from < to) visit(grid.columnAt(x, z), from, to);
+      }
     }
   }
 }

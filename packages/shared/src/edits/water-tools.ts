@@ -33,7 +33,7 @@ export function planWaterEdit({ grid, basins, water: { state } }: Simulation, ed
   const levels = new Levels();
   const top = (boundsOf(edit.shape)[1][1] + 1) * ONE;
   let gained = 0;
-  forEachRun(grid, edit.shape, (column, from, to) => {
+  const visit = (column: number, from: number, to: number): void => {
     for (const basin of basins.chain(column)) {
       const [span, water] = [basins.shape[basin], state[basin]];
       const [low, high] = [Math.max(from * ONE, floorOf(span)), Math.min(to * ONE, ceilingOf(span))];
@@ -44,6 +44,7 @@ export function planWaterEdit({ grid, basins, water: { state } }: Simulation, ed
       levels.set(column, floorOf(span), wanted);
       gained += wanted - water;
     }
-  });
+  };
+  forEachRun(grid, edit.shape, visit, edit.slice?.spots);
   return { levels, gained };
 }

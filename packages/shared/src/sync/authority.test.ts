@@ -38,7 +38,7 @@ describe('edits', () => {
     const own = ada.edit(add([9, 9, 9]));
     await room.tick(2);
     expect(own.status).toBe('stored');
-    expect(receipts.filter(({ status }) => status === 'stored')).toHaveLength(LIMITS.editsPerFrame);
+    expect(receipts.filter(({ status }) => status === 'stored')).toHaveLength(LIMITS.editsPerSecond / 30);
     await room.drain();
     expect(receipts.every(({ status }) => status === 'stored')).toBe(true);
     expect(room.world.palette.rgbOf(voxelAt(room.world.voxels, 1, 1, 1))).toBe(0x000299);

@@ -1,59 +1,74 @@
-import { perform } from '../edits/apply';
 import { Lookout } from '../fixtures/readings';
 import { LIMITS } from '../limits';
 import { pack, packSmall } from '../packing';
 import { formatCount, Refusal } from '../refusal';
+import { atOnce, type Lungs, politely } from '../toil';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../water/units';
-import { takeImage } from '../world/image';
 import { type Simulation, worldHash } from '../world/world';
 import { Chat } from './chat';
-import { authorOf, type Counters, type Journal, type LoggedEdit, recover, type StoredWorld } from './journal';
+import type { Clerk, Deed } from './clerk';
+import type { House } from './house';
+import { Intake } from './intake';
+import { type Journal, type LogEntry, LostWorld, type StoredWorld } from './journal';
 import { Pace } from './pace';
 import { packCommand } from './packed';
-import { type Frame, type Identity, type Operation, type ServerMessage, ToClient } from './protocol';
-import type { Refusals } from './refusals';
+import { type Frame, type Guest, type Operation, type ServerMessage, ToClient } from './protocol';
+import { Rations } from './ration';
+import { type Recovered, recovering } from './recovery';
+import { Saver } from './saver';
 import { Seat, type Socket, type Table } from './seat';
 import type { Timeline } from './timeline';
 
 const HASH_EVERY = TICKS_PER_SECOND;
 const CURSORS_EVERY = 3;
 const BOATS_EVERY = 5;
-const SAVE_EVERY_MS = 30_000;
 /** Of a tick's 33 ms. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
 
 /** What the authority needs of the outside, so that tests can run it with no clock and no network. */
-export interface Environment {
-  nowMs(): number;
+export interface Environment extends Lungs {
   warn(message: string, cause?: unknown): void;
 }
 
 /** Owns one world: orders, stores and applies its edits, steps its water, and feeds the replicas. */
 export class Authority implements Table {
   readonly timeline: Timeline;
-  readonly counters: Counters;
-  readonly refusals: Refusals;
+  readonly clerk: Clerk;
   readonly world: Simulation;
   readonly chat = new Chat();
+  readonly rations = new Rations();
+  readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
 
   private readonly journal: Journal;
   private readonly seats = new Map<string, Seat>();
+  private readonly intake: Intake;
+  private readonly saver: Saver;
   private readonly lookout: Lookout;
   private readonly pace = new Pace();
-  private ticks = 0;
   private waitingSteps = 0;
   private rosterIsStale = false;
-  private saved: { atMs: number; unchanged: boolean };
 
   constructor(
     stored: StoredWorld,
+    public house: House,
     private readonly environment: Environment,
+    recovered: Recovered = atOnce(recovering(stored)),
   ) {
-    ({ timeline: this.timeline, counters: this.counters, refusals: this.refusals } = recover(stored));
+    ({ timeline: this.timeline, clerk: this.clerk } = recovered);
     this.world = this.timeline.world;
-    this.lookout = new Lookout(this.world);
     this.journal = stored.journal;
-    this.saved = { atMs: this.nowMs(), unchanged: stored.log.length === 0 };
+    this.intake = new Intake(this.world, this.clerk, this.rations);
+    this.saver = new Saver(recovered, stored, environment);
+    this.lookout = new Lookout(this.world);
+  }
+
+  /** Loads the world a little at a time, so that other rooms play on. */
+  static async open(stored: StoredWorld, house: House, environment: Environment): Promise<Authority> {
+    return new Authority(stored, house, environment, await politely(recovering(stored), environment));
+  }
+
+  get playerCount(): number {
+    return this.seats.size;
   }
 
   nowMs(): number {
@@ -61,19 +76,21 @@ export class Authority implements Table {
   }
 
   /** A page that comes back before its old connection has timed out takes that one's place. */
-  join(identity: Identity, socket: Socket): Seat {
-    const old = this.seats.get(identity.sender);
-    if (old) {
-      this.leave(old);
-      old.socket.close();
-    }
-    const taken = new Set([...this.seats.values()].map((seat) => seat.number));
+  join(guest: Guest, socket: Socket): Seat {
+    const old = this.seats.get(guest.sender);
+    const taken = new Set([...this.seats.values()].map((seat) => (seat === old ? -1 : seat.number)));
     let number = 0;
     while (taken.has(number)) number++;
-    const seat = new Seat(number, identity, socket, this);
-    this.seats.set(identity.sender, seat);
+    const seat = new Seat(number, guest, socket, this);
+    // The seat may have been reserved before its link was revoked.
+    if (!this.admits(guest)) {
+      this.dismiss(seat);
+      return seat;
+    }
+    if (old) this.dismiss(old);
+    this.seats.set(guest.sender, seat);
     // Before the snapshot, whose counter confirms every edit up to it.
-    for (const [, counter, reason] of this.refusals.of(identity.sender)) seat.refuse(counter, reason);
+    for (const [, counter, reason] of this.clerk.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.sendNews();
     seat.feed.pump(this.nowMs());
     this.repeatPresence();
@@ -82,10 +99,18 @@ export class Authority implements Table {
 
   /** Its waiting edits go with it. They were never acknowledged, so the page sends them again. */
   leave(seat: Seat): void {
-    if (this.seats.get(seat.identity.sender) !== seat) return;
-    this.seats.delete(seat.identity.sender);
+    seat.isVacant = true;
+    if (this.seats.get(seat.guest.sender) !== seat) return;
+    this.seats.delete(seat.guest.sender);
     this.chat.vacate(seat.number);
     this.rosterChanged();
+  }
+
+  /** Whoever is shut out learns why at the door, when their page tries to come back. */
+  govern(house: House): void {
+    if (JSON.stringify(house) === JSON.stringify(this.house)) return;
+    this.house = house;
+    for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.dismiss(seat);
   }
 
   broadcast(message: ServerMessage): void {
@@ -102,15 +127,18 @@ export class Authority implements Table {
     this.rosterChanged();
   }
 
-  /** One tick of the server's clock. Wait for it before the next tick, and before a save. */
+  /** One tick of the server's clock. Wait for it before the next. It rejects if the world cannot go on here. */
   async tick(): Promise<void> {
-    const edits = await this.storeWaitingEdits();
+    const { stats, saver } = this;
+    const entry = await this.storeWaitingEdits();
     // From here to the frame nothing is awaited, so a snapshot can never catch the world between two frames.
-    const operations = edits.flatMap((edit) => this.perform(edit));
-    const steps = this.step();
-    const changed = edits.length > 0 || steps > 0;
-    const withHash = ++this.ticks % HASH_EVERY === 0;
-    if (changed) this.saved.unchanged = false;
+    const operations: Operation[] = [];
+    if (entry) this.clerk.carryOut(entry, (deed) => operations.push(...this.report(deed)));
+    const steps = this.intake.holdsWater ? 0 : this.step();
+    const changed = entry !== null || steps > 0;
+    const withHash = ++stats.ticks % HASH_EVERY === 0;
+    stats.steps += steps;
+    if (changed) saver.noteChange();
     if (changed || withHash) this.appendFrame(steps, operations, withHash);
 
     const nowMs = this.nowMs();
@@ -118,81 +146,76 @@ export class Authority implements Table {
       seat.sendNews();
       seat.feed.pump(nowMs);
     }
-    if (this.ticks % CURSORS_EVERY === 0) this.sharePresence();
-    if (nowMs - this.saved.atMs >= SAVE_EVERY_MS) {
-      await this.save().catch((error: unknown) => this.environment.warn('Could not save the world', error));
-    }
+    if (stats.ticks % CURSORS_EVERY === 0) this.sharePresence();
+    saver.saveIfDue();
   }
 
-  async save(): Promise<void> {
-    this.saved.atMs = this.nowMs();
-    if (this.saved.unchanged) return;
-    const { seq, encoder } = this.timeline;
-    await this.journal.save({
-      seq,
-      image: takeImage(this.world, encoder),
-      counters: this.counters.entries(),
-      refusals: this.refusals.entries(),
-      history: this.world.history.stored(),
-    });
-    this.saved.unchanged = true;
+  /** Resolves once the world as it is now, or later, is in a snapshot. */
+  save(): Promise<void> {
+    return this.saver.save();
+  }
+
+  private admits({ role, secret, player }: Guest): boolean {
+    const { links, removed } = this.house;
+    return links[role] === secret && (role === 'owner' || !removed.includes(player));
+  }
+
+  private dismiss(seat: Seat): void {
+    this.leave(seat);
+    seat.socket.close();
   }
 
   /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
-  private async storeWaitingEdits(): Promise<LoggedEdit[]> {
-    const edits: LoggedEdit[] = [];
-    for (const [sender, seat] of this.seats) {
-      let last = this.counters.of(sender);
-      for (const edit of seat.waiting.splice(0, LIMITS.editsPerFrame)) {
-        const reason = this.refusals.reasonFor(sender, edit.counter);
-        if (reason !== undefined) seat.refuse(edit.counter, reason);
-        else if (edit.counter > last) {
-          last = edit.counter;
-          edits.push(edit);
-        }
+  private async storeWaitingEdits(): Promise<LogEntry | null> {
+    const { refusals } = this.clerk;
+    const { edits, resumed } = this.intake.take(this.seats, this.nowMs());
+    if (edits.length + resumed.length === 0) return null;
+    const entry: LogEntry = { seq: this.timeline.seq + 1, tick: this.world.tick, edits };
+    if (resumed.length > 0) entry.resumed = resumed;
+    if (refusals.unlogged.length > 0) entry.refused = refusals.unlogged.splice(0);
+    try {
+      await this.journal.append(entry);
+      return entry;
+    } catch (error) {
+      if (error instanceof LostWorld) throw error;
+      for (const refusal of entry.refused ?? []) refusals.turnAway(...refusal);
+      if (edits.length > 0) this.environment.warn('Could not store an edit', error);
+      const reason = error instanceof Refusal ? error.message : 'The server could not store that edit.';
+      for (const { sender, counter } of edits) {
+        refusals.turnAway(sender, counter, reason);
+        this.seats.get(sender)?.refuse(counter, reason);
+        this.stats.refusals++;
       }
+      return null;
     }
-    if (edits.length === 0) return edits;
-    try {
-      await this.journal.append({ seq: this.timeline.seq + 1, tick: this.world.tick, edits });
-      return edits;
-    } catch (error) {
-      this.environment.warn('Could not store an edit', error);
-      for (const edit of edits) this.refuse(edit, 'The server could not store that edit.');
+  }
+
+  /** Tells a sender of a refusal, or gives the operation by which every replica follows. */
+  private report(deed: Deed): Operation[] {
+    const { sender, counter } = deed.edit;
+    const seat = this.seats.get(sender);
+    const refuse = (reason: string): [] => {
+      this.stats.refusals++;
+      seat?.refuse(counter, reason);
       return [];
+    };
+    if ('refusal' in deed) return refuse(deed.refusal);
+    const { command, outcome, isLast } = deed;
+    if (command.tool === 'step') {
+      if (this.waitingSteps + command.count > LIMITS.stepsAtOnce) {
+        const reason = `Too many steps at once; the limit is ${formatCount(LIMITS.stepsAtOnce)}. Wait for the earlier ones.`;
+        this.clerk.refusals.turnAway(sender, counter, reason);
+        return refuse(reason);
+      }
+      this.waitingSteps += command.count;
     }
-  }
-
-  private refuse({ sender, counter }: LoggedEdit, reason: string): void {
-    this.refusals.note(sender, counter, reason);
-    this.seats.get(sender)?.refuse(counter, reason);
-  }
-
-  private perform(edit: LoggedEdit): Operation[] {
-    const seat = this.seats.get(edit.sender);
-    this.counters.note(edit);
-    try {
-      const { levels, gained, restored } = perform(this.world, edit.command, authorOf(edit));
-      if (edit.command.tool === 'step') this.oweSteps(edit.command.count);
-      const operation: Operation = [seat?.number ?? -1, edit.counter, packCommand(edit.command)];
-      if (!levels.isEmpty || gained !== 0 || restored)
-        operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
-      if (restored) operation.push(packSmall(restored));
-      return [operation];
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.refuse(edit, error.message);
-      return [];
-    }
-  }
-
-  private oweSteps(count: number): void {
-    if (this.waitingSteps + count > LIMITS.stepsAtOnce) {
-      throw new Refusal(
-        `Too many steps at once; the limit is ${formatCount(LIMITS.stepsAtOnce)}. Wait for the earlier ones.`,
-      );
-    }
-    this.waitingSteps += count;
+    if (isLast) this.stats.edits++;
+    const { levels, gained, restored } = outcome;
+    const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
+    if (!levels.isEmpty || gained !== 0 || restored)
+      operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
+    if (restored) operation.push(packSmall(restored));
+    return [operation];
   }
 
   /** Steps that there is no time for are dropped, so the water slows down and no backlog grows. */
@@ -227,7 +250,7 @@ export class Authority implements Table {
       : undefined;
     // The last frame before the world stands still has to tell where the boats ended up.
     const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
-    const readings = this.lookout.report(stopping || this.ticks % BOATS_EVERY === 0);
+    const readings = this.lookout.report(stopping || this.stats.ticks % BOATS_EVERY === 0);
     if (operations.length > 0 || readings || hashes) frame.push(operations);
     if (readings || hashes) frame.push(readings ?? null);
     if (hashes)

@@ -1,14 +1,14 @@
 import { Client, type Room } from 'colyseus.js';
 import { Refusal } from '../refusal';
 import { RULES_VERSION } from '../water/units';
-import { CHANNEL, type Identity, type JoinRequest, PROTOCOL_VERSION } from './protocol';
+import { CHANNEL, type Identity, type JoinRequest, PROTOCOL_VERSION, ToServer } from './protocol';
 import type { Replica } from './replica';
 
 /** What a page and Node each bring. */
 export interface Platform {
   fetch(
     url: string,
-    init: { method: string; body: string },
+    init: { method: string; headers: Record<string, string>; body: string },
   ): Promise<{ status: number; json(): Promise<unknown> }>;
   /** Returns a function that cancels it. */
   later(callback: () => void, ms: number): () => void;
@@ -18,7 +18,24 @@ export type ConnectionState = 'connecting' | 'connected' | 'reconnecting' | 'clo
 
 type Reservation = Parameters<Client['consumeSeatReservation']>[0];
 
-const RETRY_MS = [200, 500, 1000, 2000];
+const RETRY_MS = [200, 500, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 2000];
+/** A first attempt may have to wait for a large world to open. A later one had better try another server. */
+const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
+/** Seconds with no message before a knock, and before the line counts as lost. */
+const SILENCE = { knock: 2, lost: 6 };
+
+/** The server answered, and asks for a moment. */
+class NotYet extends Error {}
+
+/** The server will not have this player. The status is its HTTP one. */
+export class TurnedAway extends Refusal {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
 
 /** The secret is the fragment, which a browser sends to no server and no proxy. */
 export function formatLink(origin: string, secret: string): string {
@@ -35,10 +52,10 @@ export function parseLink(link: string): { base: string; secret: string } {
 /** Ties a replica to a world's room, and ties it again whenever the line drops. */
 export class Connection {
   state: ConnectionState = 'connecting';
-  /** The error says why a connection closed that was not asked to. */
+  /** The error says why an attempt failed, or why a connection closed that was not asked to. */
   onState?: (state: ConnectionState, error?: Error) => void;
   private room: Room | null = null;
-  private cancelRetry?: () => void;
+  private cancelTimer?: () => void;
 
   constructor(
     private readonly link: string,
@@ -47,65 +64,114 @@ export class Connection {
     private readonly platform: Platform,
   ) {}
 
-  /** Rejects if the first attempt fails. */
+  /** Rejects if no server answers, if it refuses, or if it stays busy for ten seconds. */
   async open(): Promise<void> {
-    const { base, secret } = parseLink(this.link);
-    const request: JoinRequest = {
-      ...this.identity,
-      secret,
-      protocol: PROTOCOL_VERSION,
-      rules: RULES_VERSION,
-    };
-    const response = await this.platform
-      .fetch(`${base}/api/join`, { method: 'POST', body: JSON.stringify(request) })
-      .catch((cause: unknown) =>
-        Promise.reject(new Error(`No Spillway server answers at ${base}.`, { cause })),
-      );
-    const body = (await response.json().catch(() => ({}))) as Reservation & { error?: string };
-    if (response.status !== 200) {
-      const message = body.error ?? `The server at ${base} answered with status ${response.status}.`;
-      throw response.status < 500 && body.error ? new Refusal(message) : new Error(message);
+    for (const waitMs of RETRY_MS) {
+      try {
+        return await this.enter();
+      } catch (error) {
+        if (!(error instanceof NotYet) || this.state === 'closed') throw error;
+        this.onState?.(this.state, error);
+        await new Promise<void>((resolve) => this.platform.later(resolve, waitMs));
+      }
     }
-    const room = await new Client(base).consumeSeatReservation(body);
-    if (this.state === 'closed') return room.connection.close();
-
-    this.room = room;
-    this.replica.attach({
-      send: (bytes) => room.sendBytes(CHANNEL, bytes),
-      close: () => room.connection.close(),
-    });
-    room.onMessage(CHANNEL, (bytes: Uint8Array) => this.replica.receive(bytes));
-    room.onLeave(() => {
-      this.room = null;
-      this.replica.detach();
-      this.retry(0);
-    });
-    this.setState('connected');
+    await this.enter();
   }
 
   async close(error?: Error): Promise<void> {
     if (this.state === 'closed') return;
     const { room } = this;
-    this.cancelRetry?.();
     this.setState('closed', error);
-    this.replica.detach();
+    this.letGo();
     this.replica.outbox.abandon(error ?? new Error('The connection was closed before the edit was stored.'));
-    await room?.leave();
+    // A server that is gone would never answer.
+    if (room) await this.within(PATIENCE_MS.reconnecting, room.leave()).catch(() => room.connection.close());
   }
 
-  private retry(attempt: number): void {
+  private async enter(): Promise<void> {
+    const { base } = parseLink(this.link);
+    const patienceMs = PATIENCE_MS[this.state === 'connecting' ? 'connecting' : 'reconnecting'];
+    const reservation = await this.within(patienceMs, this.reserve());
+    const entering = new Client(base).consumeSeatReservation(reservation);
+    const room = await this.within(patienceMs, entering).catch((cause: unknown) => {
+      entering.then(
+        (late) => late.connection.close(),
+        () => undefined,
+      );
+      throw new NotYet(
+        `The server at ${base} answers, but its WebSocket does not. A proxy may be in the way.`,
+        { cause },
+      );
+    });
+    if (this.state === 'closed') return room.connection.close();
+
+    this.room = room;
+    const drop = (): void => {
+      if (this.room !== room) return;
+      this.letGo();
+      room.connection.close();
+      this.retry(0);
+    };
+    // Timers are counted and no clock is read, so a page that was itself busy or asleep does not blame the server.
+    let silence = 0;
+    const listen = (): void => {
+      if (++silence > SILENCE.lost) return drop();
+      if (silence > SILENCE.knock) this.replica.send([ToServer.Knock]);
+      this.cancelTimer = this.platform.later(listen, 1000);
+    };
+    this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: drop });
+    room.onMessage(CHANNEL, (bytes: Uint8Array) => {
+      silence = 0;
+      if (this.room === room) this.replica.receive(bytes);
+    });
+    room.onLeave(drop);
+    listen();
+    this.setState('connected');
+  }
+
+  private async reserve(): Promise<Reservation> {
+    const { base, secret } = parseLink(this.link);
+    const request: JoinRequest = { ...this.identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION };
+    const headers = { Authorization: `Bearer ${encodeURIComponent(secret)}` };
+    const response = await this.platform
+      .fetch(`${base}/api/join`, { method: 'POST', headers, body: JSON.stringify(request) })
+      .catch((cause: unknown) =>
+        Promise.reject(new Error(`No Spillway server answers at ${base}.`, { cause })),
+      );
+    const body = (await response.json().catch(() => ({}))) as Reservation & { error?: string };
+    const { status } = response;
+    if (status === 200) return body;
+    if (!body.error) throw new Error(`The server at ${base} answered with status ${status}.`);
+    if (status === 429 || status === 503) throw new NotYet(body.error);
+    throw status < 500 ? new TurnedAway(body.error, status) : new Error(body.error);
+  }
+
+  private within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      const cancel = this.platform.later(() => reject(new Error('The server takes too long to answer.')), ms);
+      work.then(resolve, reject).finally(cancel);
+    });
+  }
+
+  private letGo(): void {
+    this.room = null;
+    this.cancelTimer?.();
+    this.replica.detach();
+  }
+
+  private retry(attempt: number, error?: Error): void {
     if (this.state === 'closed') return;
-    this.setState('reconnecting');
-    const again = (error: unknown): unknown =>
-      error instanceof Refusal ? this.close(error) : this.retry(attempt + 1);
-    this.cancelRetry = this.platform.later(
-      () => void this.open().catch(again),
+    this.setState('reconnecting', error);
+    const again = (error: Error): unknown =>
+      error instanceof Refusal ? this.close(error) : this.retry(attempt + 1, error);
+    this.cancelTimer = this.platform.later(
+      () => void this.enter().catch(again),
       RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)],
     );
   }
 
   private setState(state: ConnectionState, error?: Error): void {
-    if (state === this.state) return;
+    if (state === this.state && !error) return;
     this.state = state;
     this.onState?.(state, error);
   }

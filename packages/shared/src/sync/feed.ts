@@ -1,6 +1,7 @@
 import { pack } from '../packing';
 import { TICKS_PER_SECOND } from '../water/units';
 import { TILE, TILE_COLUMNS } from '../world/grid';
+import type { Pinned } from '../world/tiles';
 import { assessDamage, type Report, widen } from './damage';
 import {
   ACK_EVERY,
@@ -10,6 +11,7 @@ import {
   type TileBytes,
   ToClient,
 } from './protocol';
+import type { Bucket } from './ration';
 import type { Mark, Timeline } from './timeline';
 
 /** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
@@ -17,6 +19,8 @@ export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
 /** A replica further behind than this skips ahead. */
 const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
 const PART_BYTES = 32 * 1024;
+/** Tiles that pack to little still take time to encode. */
+const PART_TILES = 16;
 const PART_WINDOW = 4;
 const REPAIR_GAP_MS = 500;
 /** A replica that skips this often in this time only watches for a while, and then tries again. */
@@ -26,7 +30,11 @@ export const WATCH_MS = 120_000;
 const WATCH_GAP_MS = 250;
 const WATCH_BYTES_PER_SECOND = 96 * 1024;
 
+type PinnedTile = [tile: number, land: Pinned | null, water: Pinned];
+
 export interface FeedOutput {
+  /** What its player may still have of repairs, in bytes. */
+  repairs(): Bucket;
   send(bytes: Uint8Array): void;
   /** The parts of a snapshot's head that are about its receiver. */
   addressee(): Pick<SnapshotHead, 'seat' | 'counter'>;
@@ -43,7 +51,8 @@ export class Feed {
   private mark: Mark | null = null;
   /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
   private allowedLag = MAX_LAG_FRAMES;
-  private unsentTiles: TileBytes[] = [];
+  private unsentTiles: PinnedTile[] = [];
+  private isRepair = false;
   private partsInFlight = 0;
   private report: Report | null = null;
   private nextSnapshotMs = 0;
@@ -105,7 +114,7 @@ export class Feed {
     if (this.watch) {
       if (this.sentSeq === timeline.seq)
         this.startSnapshot(nowMs < this.watch.untilMs ? 'watch' : 'skip', nowMs);
-    } else if (this.report) this.startSnapshot('repair', nowMs);
+    } else if (this.report && this.output.repairs().hasAny(nowMs)) this.startSnapshot('repair', nowMs);
   }
 
   private skipAhead(nowMs: number): void {
@@ -116,14 +125,15 @@ export class Feed {
 
   /** Pins the tiles that the replica lacks, as they are between the last frame and the next. */
   private startSnapshot(reason: SnapshotReason, nowMs: number): void {
-    const { world, epoch, seq } = this.timeline;
+    const { world, epoch, era, seq } = this.timeline;
     const tiles = this.chooseTiles(reason);
     if (reason === 'watch' && this.sentSeq === seq && tiles.length === 0) return;
-    const bytes = tiles.reduce((sum, tile) => sum + sizeOf(tile), 0);
+    const bytes = reason === 'watch' ? tiles.reduce((sum, tile) => sum + sizeOf(encode(tile)), 0) : 0;
     const gapMs =
       reason === 'watch' ? Math.max(WATCH_GAP_MS, (1000 * bytes) / WATCH_BYTES_PER_SECOND) : REPAIR_GAP_MS;
     this.nextSnapshotMs = nowMs + gapMs;
     if (reason !== 'watch') this.watch = null;
+    this.isRepair = reason === 'repair';
     this.report = null;
     this.mark = this.timeline.mark;
     this.sentSeq = this.ackedSeq = seq;
@@ -134,6 +144,7 @@ export class Feed {
     const head = {
       reason,
       epoch,
+      era,
       seq,
       header,
       tileCount: tiles.length,
@@ -143,7 +154,7 @@ export class Feed {
     this.sendParts();
   }
 
-  private chooseTiles(reason: SnapshotReason): TileBytes[] {
+  private chooseTiles(reason: SnapshotReason): PinnedTile[] {
     const { world, encoder } = this.timeline;
     const { grid, voxels, water } = world;
     const { mark, report, watch } = this;
@@ -171,7 +182,7 @@ export class Feed {
       if (reason !== 'watch') return true;
       if (!land.has(tile) && (budget <= 0 || water.versions.ofTile[tile] === watch.shown[tile])) return false;
       watch.shown[tile] = water.versions.ofTile[tile];
-      budget -= encoder.water.get(tile).length;
+      budget -= encoder.water.get(tile).bytes.length;
       return true;
     };
     return nearestFirst
@@ -183,8 +194,12 @@ export class Feed {
   private sendParts(): boolean {
     while (this.partsInFlight < PART_WINDOW && this.unsentTiles.length > 0) {
       const part: TileBytes[] = [];
-      for (let bytes = 0, tile; bytes < PART_BYTES && (tile = this.unsentTiles.pop()); bytes += sizeOf(tile))
-        part.push(tile);
+      let bytes = 0;
+      for (let tile; bytes < PART_BYTES && part.length < PART_TILES && (tile = this.unsentTiles.pop());) {
+        part.push(encode(tile));
+        bytes += sizeOf(part[part.length - 1]);
+      }
+      if (this.isRepair) this.output.repairs().spend(bytes);
       this.partsInFlight++;
       this.send([ToClient.Tiles, part]);
     }
@@ -194,6 +209,10 @@ export class Feed {
   private send(message: ServerMessage): void {
     this.output.send(pack(message));
   }
+}
+
+function encode([tile, land, water]: PinnedTile): TileBytes {
+  return [tile, land?.bytes ?? null, water.bytes];
 }
 
 function sizeOf([, land, water]: TileBytes): number {

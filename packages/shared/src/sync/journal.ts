@@ -1,10 +1,8 @@
-import { perform } from '../edits/apply';
+/** What is stored of a world, and what the authority asks of the storage. */
 import type { Command } from '../edits/command';
-import type { Author, StoredHistory } from '../edits/history';
-import { Refusal } from '../refusal';
-import { openImage, type WorldImage } from '../world/image';
-import { type RefusedEdit, Refusals } from './refusals';
-import { Timeline } from './timeline';
+import type { StoredHistory } from '../edits/history';
+import type { WorldImage } from '../world/image';
+import type { RefusedEdit } from './refusals';
 
 export interface LoggedEdit {
   player: string;
@@ -14,9 +12,8 @@ export interface LoggedEdit {
   command: Command;
 }
 
-export function authorOf({ player, sender, stroke }: LoggedEdit): Author {
-  return { player, stroke: `${sender} ${stroke}` };
-}
+/** An edit that is too large for one frame, and the slices of it that are still to do. */
+export type Chore = [edit: LoggedEdit, slices: Command[]];
 
 /** The edits of one frame. Their water is worked out again on replay, so the log outlives a change of rules. */
 export interface LogEntry {
@@ -24,87 +21,45 @@ export interface LogEntry {
   /** Steps taken before them. */
   tick: number;
   edits: LoggedEdit[];
+  /** The senders whose chores went a slice further, before the edits. */
+  resumed?: string[];
+  /** Edits that were turned away since the entry before, and never stored. */
+  refused?: RefusedEdit[];
 }
 
+/** A new world has none of the optional fields. */
 export interface StoredSnapshot {
   seq: number;
   image: WorldImage;
   counters: [sender: string, counter: number][];
-  /** A new world has neither. */
   refusals?: RefusedEdit[];
+  chores?: Chore[];
   history?: StoredHistory;
+  /** Rises when a checkpoint is restored. An edit that was made in an earlier era is never sent. */
+  era?: number;
+}
+
+/** A world at one moment, which gives no right to write to it. */
+export interface WorldCopy {
+  snapshot: StoredSnapshot;
+  log: LogEntry[];
+}
+
+/** This writer cannot go on: another has the world, or it is deleted, or a write may or may not have happened. */
+export class LostWorld extends Error {
+  override readonly name = 'LostWorld';
 }
 
 /** One world's place in storage. A promise resolves once the data would survive a crash. */
 export interface Journal {
+  /** Unless it rejects with a LostWorld, a rejection means that the entry is not stored. */
   append(entry: LogEntry): Promise<void>;
-  /** The log up to the snapshot's frame is no longer needed. */
+  /** The log up to the snapshot's frame is no longer needed. It may already hold later frames. */
   save(snapshot: StoredSnapshot): Promise<void>;
 }
 
-export interface StoredWorld {
+export interface StoredWorld extends WorldCopy {
   /** Higher at each load. */
   epoch: number;
-  snapshot: StoredSnapshot;
-  log: LogEntry[];
   journal: Journal;
-}
-
-/** Far more pages than can be waiting to send an edit again. */
-const REMEMBERED_SENDERS = 4096;
-
-/** The last stored edit of each recent sender. */
-export class Counters {
-  private readonly last: Map<string, number>;
-
-  constructor(entries: [string, number][]) {
-    this.last = new Map(entries);
-  }
-
-  of(sender: string): number {
-    return this.last.get(sender) ?? 0;
-  }
-
-  note({ sender, counter }: LoggedEdit): void {
-    this.last.delete(sender);
-    this.last.set(sender, counter);
-    for (const oldest of this.last.keys()) {
-      if (this.last.size <= REMEMBERED_SENDERS) break;
-      this.last.delete(oldest);
-    }
-  }
-
-  entries(): [string, number][] {
-    return [...this.last];
-  }
-}
-
-/** Opens the snapshot and replays the log, up to the last stored edit. */
-export function recover({ epoch, snapshot, log }: Omit<StoredWorld, 'journal'>): {
-  timeline: Timeline;
-  counters: Counters;
-  refusals: Refusals;
-} {
-  const { world, encoder } = openImage(snapshot.image);
-  if (snapshot.history) world.history.load(snapshot.history);
-  const counters = new Counters(snapshot.counters);
-  const refusals = new Refusals(snapshot.refusals?.slice());
-  for (const { tick, edits } of log) {
-    world.step(tick - world.tick);
-    for (const edit of edits) {
-      counters.note(edit);
-      try {
-        perform(world, edit.command, authorOf(edit));
-      } catch (error) {
-        // Edits are stored before they are tried, and this one was refused then too.
-        if (!(error instanceof Refusal)) throw error;
-        refusals.note(edit.sender, edit.counter, error.message);
-      }
-    }
-  }
-  return {
-    timeline: new Timeline(world, encoder, epoch, log.at(-1)?.seq ?? snapshot.seq),
-    counters,
-    refusals,
-  };
 }

@@ -4,7 +4,7 @@ import type { Command } from '../edits/command';
 import { parseCommand, shapeSchema } from '../edits/command-schema';
 import { LIMITS } from '../limits';
 import { unpack } from '../packing';
-import { cellSchema, integerIn, lineSchema, parse, secretSchema } from '../parse';
+import { cellSchema, integerIn, lineSchema, parse } from '../parse';
 import { formatCount, Refusal } from '../refusal';
 import { packCommand, packCursor, unpackCommand, unpackCursor } from './packed';
 import { type ClientMessage, type JoinRequest, type PackedCursor, ToServer } from './protocol';
@@ -33,6 +33,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Cursor]: z.tuple([z.literal(ToServer.Cursor), packedNumbers.nullable()]),
   [ToServer.Focus]: z.tuple([z.literal(ToServer.Focus), position, position]),
   [ToServer.Watch]: z.tuple([z.literal(ToServer.Watch)]),
+  [ToServer.Knock]: z.tuple([z.literal(ToServer.Knock)]),
   [ToServer.Rename]: z.tuple([z.literal(ToServer.Rename), name, color]),
   [ToServer.Say]: z.tuple([z.literal(ToServer.Say), text]),
   [ToServer.Ping]: z.tuple([z.literal(ToServer.Ping), cellSchema]),
@@ -40,7 +41,6 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
 
 const envelope = z.tuple([z.enum(ToServer)], z.unknown());
 const joinRequest = z.strictObject({
-  secret: secretSchema,
   protocol: count,
   rules: count,
   player: token,

@@ -19,6 +19,8 @@ export class Outbox {
   private readonly pending: Pending[] = [];
   private counter = 0;
   private sentCounter = 0;
+  /** What the server has been seen to hold: the era of its world, and the last of these edits. */
+  private known = { era: -1, counter: 0 };
   private abandonedBy?: Error;
   private send: ((message: ClientMessage) => void) | null = null;
 
@@ -39,7 +41,16 @@ export class Outbox {
     });
   }
 
-  connect(send: (message: ClientMessage) => void): void {
+  /** Sends all that waits, unless the world has gone back to before it was made. */
+  connect(send: (message: ClientMessage) => void, era: number, counter: number): void {
+    const { known } = this;
+    if (known.era >= 0 && (era !== known.era || counter < known.counter)) {
+      this.settle(
+        () => true,
+        new Refusal('The world was restored meanwhile, so your last edits were left out.'),
+      );
+    }
+    this.known = { era, counter };
     this.send = send;
     this.sentCounter = 0;
     this.flush();
@@ -51,6 +62,7 @@ export class Outbox {
 
   /** The server applies a sender's edits in order, so this covers those before it too. */
   confirm(counter: number): void {
+    this.known.counter = Math.max(this.known.counter, counter);
     this.settle((edit) => edit.counter <= counter);
   }
 

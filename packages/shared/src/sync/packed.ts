@@ -36,7 +36,7 @@ export function packCommand(command: Command): PackedCommand {
     const code = FIRST_TERRAIN + TERRAIN_TOOLS.indexOf(tool);
     return [code, ...at, reachOf(radius), amount, ...(color ? [rgbFromHex(color)] : [])];
   }
-  if (!('shape' in command)) return command;
+  if (!('shape' in command) || command.slice) return command;
   const [kind, ...numbers] = packShape(command.shape);
   const entry = command.tool === 'add' || command.tool === 'paint' ? [entryFor(command)] : [];
   return [BRUSHES.indexOf(command.tool) * KINDS + kind, ...entry, ...numbers];

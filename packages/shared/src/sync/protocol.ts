@@ -4,6 +4,7 @@ import type { Shape } from '../edits/shapes';
 import type { Readings } from '../fixtures/readings';
 import type { Vec3 } from '../vector';
 import type { WorldHeader } from '../world/world';
+import type { Role, Standing } from './house';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
 export const PROTOCOL_VERSION = 1;
@@ -24,6 +25,8 @@ export const ToClient = {
   Said: 6,
   Pinged: 7,
   History: 8,
+  Standing: 9,
+  Here: 10,
 } as const;
 export const ToServer = {
   Edit: 0,
@@ -36,11 +39,12 @@ export const ToServer = {
   Watch: 7,
   Say: 8,
   Ping: 9,
+  Knock: 10,
 } as const;
 
 /** Who a connection is. It comes with the request for a seat. */
 export interface Identity {
-  /** Lasts as long as the browser remembers it. It is never shown to other players. */
+  /** A token that lasts as long as the browser remembers it. Past the door it is a public id, hashed from that. */
   player: string;
   /** Lasts as long as the page. Its edits are counted, so that each applies once however often it is sent. */
   sender: string;
@@ -49,8 +53,13 @@ export interface Identity {
   color?: number;
 }
 
-export interface JoinRequest extends Identity {
+/** Who a seat is reserved for, and the link that they came by. */
+export interface Guest extends Identity {
+  role: Role;
   secret: string;
+}
+
+export interface JoinRequest extends Identity {
   protocol: number;
   rules: number;
 }
@@ -58,7 +67,8 @@ export interface JoinRequest extends Identity {
 /** A command as it travels: a dab of a brush or a terrain tool as a short array, anything else as it is. */
 export type PackedCommand = number[] | Command;
 
-/** A command that the server performed. Where it touched water, the rest is its outcome. An undo or a redo brings what it wrote. */
+/** A command that the server performed. Where it touched water, the rest is its outcome. An undo or a redo brings what it wrote.
+ * The seat is −1 where its sender has left, and for all but the last slice of a large edit. */
 export type Operation = [
   seat: number,
   counter: number,
@@ -88,6 +98,7 @@ export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';
 export interface SnapshotHead {
   reason: SnapshotReason;
   epoch: number;
+  era: number;
   seq: number;
   header: WorldHeader;
   tileCount: number;
@@ -100,12 +111,14 @@ export type TileBytes = [tile: number, land: Uint8Array | null, water: Uint8Arra
 
 export interface Player {
   seat: number;
+  id: string;
+  role: Role;
   name: string;
   color: number;
 }
 
 /** A line of chat. Its seat is −1 once the speaker has left. */
-export interface ChatLine extends Player {
+export interface ChatLine extends Pick<Player, 'seat' | 'name' | 'color'> {
   text: string;
 }
 
@@ -125,7 +138,9 @@ export type ServerMessage =
   /** Lines are numbered from 1 in each epoch, so that a replica can pass over those that it has. */
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
-  | [type: typeof ToClient.History, undo: number, redo: number];
+  | [type: typeof ToClient.History, undo: number, redo: number]
+  | [type: typeof ToClient.Standing, standing: Standing]
+  | [type: typeof ToClient.Here];
 
 export type ClientMessage =
   | [type: typeof ToServer.Edit, counter: number, stroke: number, command: unknown]
@@ -137,4 +152,6 @@ export type ClientMessage =
   | [type: typeof ToServer.Rename, name: string, color: number]
   | [type: typeof ToServer.Say, text: string]
   | [type: typeof ToServer.Ping, cell: Vec3]
-  | [type: typeof ToServer.Watch];
+  | [type: typeof ToServer.Watch]
+  /** Asks for any answer, to tell a quiet server from a lost one. */
+  | [type: typeof ToServer.Knock];

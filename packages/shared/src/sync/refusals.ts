@@ -8,11 +8,20 @@ export type RefusedEdit = [sender: string, counter: number, reason: string];
  * would then pass the edit off as stored.
  */
 export class Refusals {
+  /** Those that a replay would not come by, until a log entry has them. */
+  unlogged: RefusedEdit[] = [];
+
   constructor(private readonly latest: RefusedEdit[] = []) {}
 
   note(sender: string, counter: number, reason: string): void {
     if (this.reasonFor(sender, counter) !== undefined) return;
     if (this.latest.push([sender, counter, reason]) > REMEMBERED_REFUSALS) this.latest.shift();
+  }
+
+  /** For an edit that never reaches the log. */
+  turnAway(...edit: RefusedEdit): void {
+    this.note(...edit);
+    if (this.unlogged.push(edit) > REMEMBERED_REFUSALS) this.unlogged.shift();
   }
 
   reasonFor(sender: string, counter: number): string | undefined {

@@ -10,6 +10,7 @@ import { Levels } from '../water/levels';
 import type { Slots } from '../water/slots';
 import { loadLand, loadWater } from '../world/tiles';
 import { World, worldHash } from '../world/world';
+import type { Standing } from './house';
 import { Outbox } from './outbox';
 import { packCursor, unpackCommand, unpackCursor } from './packed';
 import {
@@ -36,6 +37,7 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   /** A command of any player is about to be applied. */
   command?(command: Command): void;
   frame?(): void;
+  standing?(standing: Standing): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
   /** Each line once, this player's own too. */
@@ -58,6 +60,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   };
   /** The last frame at which this replica was found to have the server's hash. */
   verified = { seq: -1, tick: -1, hash: 0 };
+  /** It comes before the first snapshot. */
+  standing: Standing | null = null;
   seat = -1;
   seq = -1;
   /** The server found this machine too slow to step the water, and sends pictures of it. */
@@ -142,6 +146,11 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.hear(message[1], message[2]);
       case ToClient.Pinged:
         return this.events.pinged?.(message[1], message[2]);
+      case ToClient.Standing:
+        this.standing = message[1];
+        return this.events.standing?.(message[1]);
+      case ToClient.Here:
+        return;
       case ToClient.History:
         this.history = { undo: message[1], redo: message[2] };
     }
@@ -241,7 +250,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.stats.snapshots[head.reason]++;
       this.stats.tiles += head.tileCount;
       this.outbox.confirm(head.counter);
-      if (head.reason === 'join') this.outbox.connect((message) => this.send(message));
+      if (head.reason === 'join')
+        this.outbox.connect((message) => this.send(message), head.era, head.counter);
     }
     this.events.progress?.(head.reason, incoming.tiles.length, head.tileCount);
   }

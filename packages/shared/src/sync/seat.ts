@@ -2,20 +2,21 @@ import { LIMITS } from '../limits';
 import { pack } from '../packing';
 import { formatCount, Refusal } from '../refusal';
 import type { Chat } from './chat';
+import type { Clerk } from './clerk';
 import { Feed } from './feed';
-import type { Counters, LoggedEdit } from './journal';
+import { type House, objectionTo, type Right, type Standing } from './house';
+import type { LoggedEdit } from './journal';
 import { parseMessage, parsePackedCommand, parsePackedCursor } from './message-schema';
 import {
   type ClientMessage,
-  type Identity,
+  type Guest,
   type PackedCursor,
   type Player,
   type ServerMessage,
   ToClient,
   ToServer,
 } from './protocol';
-import { Ration } from './ration';
-import type { Refusals } from './refusals';
+import type { Rations } from './ration';
 import type { Timeline } from './timeline';
 
 /** Rosters, cursors, pings and the like sent with no acknowledgement between: twice what a replica of a still world is sent. */
@@ -33,8 +34,9 @@ export interface Socket {
 /** What a seat needs of its room. */
 export interface Table {
   timeline: Timeline;
-  counters: Counters;
-  refusals: Refusals;
+  clerk: Clerk;
+  house: House;
+  rations: Rations;
   chat: Chat;
   nowMs(): number;
   /** To every seat that keeps up. */
@@ -51,40 +53,51 @@ export class Seat {
   player: Player;
   cursor: PackedCursor = null;
   cursorMoved = false;
-  private readonly lines = new Ration(LIMITS.linesPerTenSeconds, 'lines of chat');
-  private readonly pings = new Ration(LIMITS.pingsPerTenSeconds, 'pings');
-  /** The last line of chat and the history that it was sent. */
-  private readonly told = { line: 0, undo: -1, redo: -1 };
+  /** Nothing is taken from a seat that has been left, whatever was still on the line. */
+  isVacant = false;
+  /** The last line of chat, the history and the house that it was sent. */
+  private readonly told = { line: 0, undo: -1, redo: -1, house: null as House | null };
   private second = { startMs: -Infinity, messages: 0 };
   private presenceSinceAck = 0;
 
   constructor(
     readonly number: number,
-    readonly identity: Identity,
+    readonly guest: Guest,
     readonly socket: Socket,
     private readonly table: Table,
   ) {
-    const { name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = identity;
-    this.player = { seat: number, name, color };
+    const { player: id, role, name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = guest;
+    this.player = { seat: number, id, role, name, color };
     this.feed = new Feed(table.timeline, {
       send: (bytes) => socket.send(bytes),
-      addressee: () => ({ seat: number, counter: table.counters.of(identity.sender) }),
+      addressee: () => ({ seat: number, counter: table.clerk.counters.of(guest.sender) }),
+      repairs: () => table.rations.of(id, table.nowMs()).repairs,
     });
+  }
+
+  get standing(): Standing {
+    const { name, rules } = this.table.house;
+    return { name, role: this.guest.role, rules };
   }
 
   /** Takes any bytes at all. What is wrong with them is answered, and harms nothing. */
   receive(bytes: Uint8Array): void {
-    if (this.isFlooding()) return;
+    if (this.isVacant || this.isFlooding()) return;
     let message: ClientMessage | undefined;
     try {
       message = parseMessage(bytes);
       this.handle(message);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      const counter = message?.[0] === ToServer.Edit ? message[1] : null;
-      if (counter !== null) this.table.refusals.note(this.identity.sender, counter, error.message);
-      this.refuse(counter, error.message);
+      if (message?.[0] === ToServer.Edit) this.turnAway(message[1], error.message);
+      else this.refuse(null, error.message);
     }
+  }
+
+  /** Refuses an edit that is not in the log, for good: sent again, it gets the same answer. */
+  turnAway(counter: number, reason: string): void {
+    this.table.clerk.refusals.turnAway(this.guest.sender, counter, reason);
+    this.refuse(counter, reason);
   }
 
   refuse(counter: number | null, reason: string): void {
@@ -96,7 +109,7 @@ export class Seat {
     if (++this.presenceSinceAck <= PRESENCE_WINDOW) this.socket.send(bytes);
   }
 
-  /** Sends the chat that it lacks, and how much its player can undo. For a frozen page both wait. */
+  /** Sends the chat that it lacks, its standing, and how much its player can undo. For a frozen page all wait. */
   sendNews(): void {
     if (this.presenceSinceAck >= PRESENCE_WINDOW) return;
     const { told, table } = this;
@@ -105,10 +118,11 @@ export class Seat {
       this.presenceSinceAck++;
       this.socket.send(pack(message));
     };
-    const { undo, redo } = world.history.depthOf(this.identity.player);
+    const { undo, redo } = world.history.depthOf(this.guest.player);
+    if (told.house !== table.house) send([ToClient.Standing, this.standing]);
     if (undo !== told.undo || redo !== told.redo) send([ToClient.History, undo, redo]);
     if (told.line < table.chat.count) send([ToClient.Said, epoch, table.chat.after(told.line)]);
-    Object.assign(told, { line: table.chat.count, undo, redo });
+    Object.assign(told, { line: table.chat.count, undo, redo, house: table.house });
   }
 
   private acknowledged(): void {
@@ -119,10 +133,15 @@ export class Seat {
 
   private handle(message: ClientMessage): void {
     const { table, feed } = this;
+    const { player, sender } = this.guest;
+    const spend = (ration: 'lines' | 'pings' | 'renames', right?: Right): void => {
+      const objection = right && objectionTo(right, this.standing);
+      if (objection) throw new Refusal(objection);
+      table.rations.of(player, table.nowMs())[ration].take(table.nowMs());
+    };
     switch (message[0]) {
       case ToServer.Edit: {
         const [, counter, stroke, packed] = message;
-        const { player, sender } = this.identity;
         if (this.waiting.length >= LIMITS.waitingEdits) {
           throw new Refusal(
             `Too many edits at once; the limit is ${LIMITS.waitingEdits}. Wait for some to be stored.`,
@@ -150,13 +169,18 @@ export class Seat {
         feed.focus = [message[1], message[2]];
         return;
       case ToServer.Rename:
-        this.player = { seat: this.number, name: message[1], color: message[2] };
+        spend('renames');
+        this.player = { ...this.player, name: message[1], color: message[2] };
         return table.rosterChanged();
-      case ToServer.Say:
-        this.lines.take(table.nowMs());
-        return table.chat.add({ ...this.player, text: message[1] });
+      case ToServer.Say: {
+        spend('lines', 'chat');
+        const { seat, name, color } = this.player;
+        return table.chat.add({ seat, name, color, text: message[1] });
+      }
+      case ToServer.Knock:
+        return this.socket.send(pack([ToClient.Here] satisfies ServerMessage));
       case ToServer.Ping:
-        this.pings.take(table.nowMs());
+        spend('pings', 'ping');
         return table.broadcast([ToClient.Pinged, this.number, message[1]]);
     }
   }

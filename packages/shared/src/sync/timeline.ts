@@ -30,6 +30,7 @@ export class Timeline {
     readonly world: Simulation,
     readonly encoder: TileEncoder,
     readonly epoch: number,
+    readonly era: number,
     public seq: number,
   ) {}
 

@@ -32,7 +32,7 @@ export class MemoryJournal implements Journal {
   save(snapshot: StoredSnapshot): Promise<void> {
     return this.write(() => {
       this.snapshot = pack(snapshot);
-      this.log = [];
+      this.log = this.log.filter((bytes) => (unpack(bytes) as LogEntry).seq > snapshot.seq);
     });
   }
 

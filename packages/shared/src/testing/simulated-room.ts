@@ -1,7 +1,8 @@
 /** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
 import type { Command } from '../edits/command';
 import { Authority } from '../sync/authority';
-import type { ChatLine, Cursor, Identity, Player } from '../sync/protocol';
+import { type House, OPEN_HOUSE, type Role } from '../sync/house';
+import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol';
 import { Replica } from '../sync/replica';
 import type { Seat } from '../sync/seat';
 import type { Vec3 } from '../vector';
@@ -9,6 +10,13 @@ import { CpuWater } from '../water/cpu-water';
 import { TICKS_PER_SECOND } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
 import { MemoryJournal } from './memory-journal';
+
+export const HOUSE: House = {
+  name: 'Test',
+  rules: OPEN_HOUSE,
+  links: { owner: 'owner', edit: 'edit', view: 'view' },
+  removed: [],
+};
 
 /** One direction of a connection. Messages keep their order, whatever their delays. */
 type Wire = { dueMs: number; bytes: Uint8Array }[];
@@ -25,7 +33,7 @@ export interface Receipt {
 }
 
 export class SimulatedPlayer {
-  readonly identity: Identity;
+  readonly identity: Guest;
   readonly replica: Replica<CpuWater>;
   line: Line | null = null;
   /** One way. */
@@ -45,8 +53,15 @@ export class SimulatedPlayer {
   constructor(
     private readonly room: SimulatedRoom,
     name: string,
+    role: Role,
   ) {
-    this.identity = { player: `player-${name}`, sender: `sender-${name}`, name };
+    this.identity = {
+      player: `player-${name}`,
+      sender: `sender-${name}`,
+      name,
+      role,
+      secret: room.house.links[role],
+    };
     this.replica = new Replica((slots) => new CpuWater(slots), {
       players: (players) => (this.roster = players),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
@@ -73,7 +88,8 @@ export class SimulatedPlayer {
       close: () => (this.line?.toServer === toServer ? this.drop() : undefined),
     });
     this.replica.attach(end(toServer));
-    this.line = { seat: this.room.authority.join(this.identity, end(toClient)), toServer, toClient };
+    const seat = this.room.authority.join(this.identity, end(toClient));
+    this.line = seat.isVacant ? null : { seat, toServer, toClient };
   }
 
   /** Cuts the line, and loses what was on it. A server may take a while to notice that. */
@@ -112,6 +128,7 @@ export class SimulatedPlayer {
 
 export class SimulatedRoom {
   nowMs = 0;
+  house = HOUSE;
   authority: Authority;
   readonly journal: MemoryJournal;
   readonly players: SimulatedPlayer[] = [];
@@ -128,19 +145,23 @@ export class SimulatedRoom {
   }
 
   /** Resolves once the player has the world. */
-  async join(name: string, delayMs = 0): Promise<SimulatedPlayer> {
-    const player = this.admit(name, delayMs);
+  async join(name: string, delayMs = 0, role: Role = 'edit'): Promise<SimulatedPlayer> {
+    const player = this.admit(name, delayMs, role);
     await this.until(() => player.replica.stats.snapshots.join > 0);
     return player;
   }
 
   /** Connects a player, and lets no time pass. */
-  admit(name: string, delayMs = 0): SimulatedPlayer {
-    const player = new SimulatedPlayer(this, name);
+  admit(name: string, delayMs = 0, role: Role = 'edit'): SimulatedPlayer {
+    const player = new SimulatedPlayer(this, name, role);
     player.delayMs = delayMs;
     this.players.push(player);
     player.connect();
     return player;
+  }
+
+  govern(changes: Partial<House>): void {
+    this.authority.govern((this.house = { ...this.house, ...changes }));
   }
 
   /** Loses all that was not stored, and every connection. */
@@ -180,7 +201,8 @@ export class SimulatedRoom {
   }
 
   private load(): Authority {
-    return new Authority(this.journal.load(), {
+    return new Authority(this.journal.load(), this.house, {
+      breathe: () => Promise.resolve(),
       nowMs: () => this.nowMs,
       warn: (message) => this.warnings.push(message),
     });

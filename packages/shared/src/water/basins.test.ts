@@ -87,8 +87,8 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
   }));
   const encoder = new TileEncoder(source);
   remote.restore(source.header);
-  encoder.land.all().forEach((bytes, tile) => loadLand(remote, tile, bytes));
-  encoder.water.all().forEach((bytes, tile) => loadWater(remote, tile, bytes));
+  encoder.land.all().forEach(({ bytes }, tile) => loadLand(remote, tile, bytes));
+  encoder.water.all().forEach(({ bytes }, tile) => loadWater(remote, tile, bytes));
   for (let i = 0; i < 60; i++) {
     const command = randomCommand(random, source);
     follow(remote, command, perform(source, command));

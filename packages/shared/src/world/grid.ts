@@ -91,9 +91,10 @@ export class Grid {
   /** The columns of a tile, less its padding. */
   columnsOf(tile: number): number[] {
     const columns: number[] = [];
-    for (let column = tile * TILE_COLUMNS; tileOf(column) === tile; column++) {
-      if (!this.isPadding(column)) columns.push(column);
-    }
+    const first = tile * TILE_COLUMNS;
+    const across = Math.min(TILE, this.size[0] - this.xOf(first));
+    const rows = Math.min(TILE, this.size[2] - this.zOf(first));
+    for (let z = 0; z < rows; z++) for (let x = 0; x < across; x++) columns.push(first + z * TILE + x);
     return columns;
   }
 

@@ -1,4 +1,5 @@
-import { loadLand, loadWater, TileEncoder } from './tiles';
+import { atOnce, type Toil } from '../toil';
+import { loadLand, loadWater, Pinned, TileEncoder } from './tiles';
 import { createSimulation, type Simulation, type WorldHeader } from './world';
 
 /** A whole world at one moment. */
@@ -9,17 +10,43 @@ export interface WorldImage {
 }
 
 export function takeImage(world: Simulation, encoder = new TileEncoder(world)): WorldImage {
-  return { header: world.header, land: encoder.land.all(), water: encoder.water.all() };
+  return atOnce(takingImage(world, encoder));
 }
 
-/** The encoder comes primed with the image's bytes, so the first player to join costs no encoding. */
-export function openImage({ header, land, water }: WorldImage): { world: Simulation; encoder: TileEncoder } {
+/** The image is of the world at this call, however it changes while the work goes on. */
+export function takingImage(world: Simulation, encoder: TileEncoder): Toil<WorldImage> {
+  return encodeAll(world.header, encoder.land.all(), encoder.water.all());
+}
+
+function* encodeAll(header: WorldHeader, land: Pinned[], water: Pinned[]): Toil<WorldImage> {
+  const image: WorldImage = { header, land: [], water: [] };
+  for (const tile of land) yield void image.land.push(tile.bytes);
+  for (const tile of water) yield void image.water.push(tile.bytes);
+  return image;
+}
+
+interface OpenImage {
+  world: Simulation;
+  /** It comes primed with the image's bytes, so the first player to join costs no encoding. */
+  encoder: TileEncoder;
+}
+
+export function openImage(image: WorldImage): OpenImage {
+  return atOnce(openingImage(image));
+}
+
+export function* openingImage({ header, land, water }: WorldImage): Toil<OpenImage> {
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
-  world.restore(header);
-  land.forEach((bytes, tile) => loadLand(world, tile, bytes));
-  water.forEach((bytes, tile) => loadWater(world, tile, bytes));
-  land.forEach((bytes, tile) => encoder.land.set(tile, bytes));
-  water.forEach((bytes, tile) => encoder.water.set(tile, bytes));
+  yield world.restore(header);
+  for (const [tile, bytes] of land.entries()) yield loadLand(world, tile, bytes);
+  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes);
+  for (let tile = 0; tile < land.length; tile++) {
+    encoder.land.set(tile, new Pinned(land[tile]));
+    encoder.water.set(tile, new Pinned(water[tile]));
+    // Or the first frame with a hash would pay for them all.
+    world.voxels.hashes.get(tile);
+    yield;
+  }
   return { world, encoder };
 }

@@ -2,7 +2,7 @@
 import { packSmall, unpackSmall } from '../packing';
 import type { Chunk } from '../voxels/chunk';
 import { Patch } from '../water/backend';
-import { floorOf, type Slots } from '../water/slots';
+import { END, floorOf, type Slots } from '../water/slots';
 import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
@@ -10,21 +10,31 @@ import type { Simulation, World } from './world';
 type Land = [chunks: Chunk[], startLevelSteps: number[]];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
-/** Encodes a world's tiles, each only once for as long as it stays the same. */
-export class TileEncoder {
-  readonly land: TileCache<Uint8Array>;
-  readonly water: TileCache<Uint8Array>;
+/** A tile as it was when it was pinned, which is quick. The slow part, encoding it, waits until the bytes are wanted. */
+export class Pinned {
+  constructor(private content: Uint8Array | (() => Land | Water)) {}
 
-  constructor(world: Simulation) {
-    this.land = new TileCache(world.voxels.versions, (tile) => encodeLand(world, tile));
-    this.water = new TileCache(world.water.versions, (tile) => encodeWater(world, tile));
+  get bytes(): Uint8Array {
+    if (typeof this.content === 'function') this.content = packSmall(this.content());
+    return this.content;
   }
 }
 
-function encodeLand({ voxels, startLevels }: World, tile: number): Uint8Array {
+/** Encodes a world's tiles, each only once for as long as it stays the same. */
+export class TileEncoder {
+  readonly land: TileCache<Pinned>;
+  readonly water: TileCache<Pinned>;
+
+  constructor(world: Simulation) {
+    this.land = new TileCache(world.voxels.versions, (tile) => pinLand(world, tile));
+    this.water = new TileCache(world.water.versions, (tile) => pinWater(world, tile));
+  }
+}
+
+function pinLand({ voxels, startLevels }: World, tile: number): Pinned {
+  const chunks = voxels.stack(tile);
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  const steps = Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0));
-  return packSmall([voxels.stack(tile), steps] satisfies Land);
+  return new Pinned(() => [chunks, Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0))]);
 }
 
 /** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load water last. */
@@ -43,33 +53,38 @@ export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   ]);
 }
 
-/** A tile's basins and the links it owns, in an order that is the same on every machine. */
-function listSlots(
+/** Visits a tile's basins and then the links it owns, in an order that is the same on every machine. */
+function visitSlots(
   slots: Slots,
   tile: number,
-): { basins: [column: number, slot: number][]; links: number[] } {
+  visitBasin: (basin: number, column: number) => void,
+  visitLink: (link: number) => void,
+): void {
+  const { next } = slots;
   const columns = slots.grid.columnsOf(tile);
-  const basins: [number, number][] = [];
-  const links: number[] = [];
-  for (const column of columns) for (const basin of slots.chain(column)) basins.push([column, basin]);
-  for (const axis of [0, 1])
-    for (const column of columns) links.push(...slots.chain(slots.skyLink(column, axis)));
-  return { basins, links };
+  for (const column of columns) {
+    let basin = column;
+    do visitBasin(basin, column);
+    while ((basin = next[basin]) !== END);
+  }
+  for (let axis = 0; axis < 2; axis++) {
+    for (const column of columns)
+      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) visitLink(link);
+  }
 }
 
-function encodeWater({ basins: slots, water: { state }, startLevels }: Simulation, tile: number): Uint8Array {
-  const { basins, links } = listSlots(slots, tile);
-  const tight: number[] = [];
+function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, tile: number): Pinned {
+  const [steps, tight, flows]: Water = [[], [], []];
   let last = 0;
-  const steps = basins.map(([column, basin]) => {
+  const visitBasin = (basin: number, column: number): void => {
     if (basin !== column) tight.push(state[basin + 1]);
-    if (state[basin] === 0) return null;
+    if (state[basin] === 0) return void steps.push(null);
     const hOQ = floorOf(slots.shape[basin]) + state[basin] - startLevels[column];
-    const step = hOQ - last;
+    steps.push(hOQ - last);
     last = hOQ;
-    return step;
-  });
-  return packSmall([steps, tight, links.map((link) => state[link])] satisfies Water);
+  };
+  visitSlots(slots, tile, visitBasin, (link) => flows.push(state[link]));
+  return new Pinned(() => [steps, tight, flows]);
 }
 
 /** Replaces a tile's water. If its voxels have drifted the values may land amiss, which the next hash catches. */
@@ -79,20 +94,18 @@ export function loadWater(
   bytes: Uint8Array,
 ): void {
   const [steps, tight, flows] = unpackSmall(bytes) as Water;
-  const { basins, links } = listSlots(slots, tile);
   const patch = new Patch();
-  let hOQ = 0;
-  let roofed = 0;
-  basins.forEach(([column, basin], i) => {
-    const step = steps.at(i) ?? null;
+  let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
+  const visitBasin = (basin: number, column: number): void => {
+    const step = steps.at(basins++) ?? null;
     hOQ += step ?? 0;
     patch.set(
       basin,
       step === null ? 0 : Math.max(0, startLevels[column] + hOQ - floorOf(slots.shape[basin])),
     );
     if (basin !== column) patch.set(basin + 1, tight.at(roofed++) ?? 0);
-  });
-  links.forEach((link, i) => patch.set(link, flows.at(i) ?? 0));
+  };
+  visitSlots(slots, tile, visitBasin, (link) => patch.set(link, flows.at(links++) ?? 0));
   patch.set(slots.firstTile + tile, 1);
   water.write(patch);
 }

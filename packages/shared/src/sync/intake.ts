@@ -1,0 +1,82 @@
+import { type Command, isWaterEdit } from '../edits/command';
+import { mayBeSliced, weigh } from '../edits/slices';
+import { LIMITS } from '../limits';
+import type { Simulation } from '../world/world';
+import type { Clerk } from './clerk';
+import { objectionTo, rightFor } from './house';
+import type { LoggedEdit } from './journal';
+import type { Rations } from './ration';
+import type { Seat } from './seat';
+
+/** A dab this light never waits for the room's heavy work. */
+const LIGHT = 32 * 1024;
+
+export interface Batch {
+  resumed: string[];
+  edits: LoggedEdit[];
+}
+
+/** Chooses the work of each frame, so that every player gets a turn and none holds up the others. */
+export class Intake {
+  private turn = 0;
+
+  constructor(
+    private readonly world: Simulation,
+    private readonly clerk: Clerk,
+    private readonly rations: Rations,
+  ) {}
+
+  /** Water that is poured in slices would run off between them, and end up as another amount. */
+  get holdsWater(): boolean {
+    return [...this.clerk.chores.values()].some(([{ command }]) => isWaterEdit(command));
+  }
+
+  take(seats: ReadonlyMap<string, Seat>, nowMs: number): Batch {
+    const { world, clerk } = this;
+    const batch: Batch = { resumed: [], edits: [] };
+    let heavy = 0;
+    const admits = (player: string, command: Command): boolean => {
+      const weight = Math.min(
+        weigh(world, command),
+        mayBeSliced(world, command) ? LIMITS.voxelsAtOnce : Infinity,
+      );
+      const { edits, voxels } = this.rations.of(player, nowMs);
+      if (weight > LIGHT && heavy > 0 && heavy + weight > LIMITS.voxelsAtOnce) return false;
+      if (!edits.hasAny(nowMs) || !voxels.hasAny(nowMs)) return false;
+      edits.spend(1);
+      voxels.spend(weight);
+      if (weight > LIGHT) heavy += weight;
+      return true;
+    };
+
+    const senders = [...new Set([...seats.keys(), ...clerk.chores.keys()])];
+    const first = this.turn++ % Math.max(1, senders.length);
+    for (const sender of [...senders.slice(first), ...senders.slice(0, first)]) {
+      const [chore, seat] = [clerk.chores.get(sender), seats.get(sender)];
+      if (chore) {
+        if (admits(chore[0].player, chore[1][0])) batch.resumed.push(sender);
+      } else if (seat) batch.edits.push(...this.takeFrom(seat, admits));
+    }
+    return batch;
+  }
+
+  private takeFrom(seat: Seat, admits: (player: string, command: Command) => boolean): LoggedEdit[] {
+    const { counters, refusals } = this.clerk;
+    const { sender, player } = seat.guest;
+    const taken: LoggedEdit[] = [];
+    for (let edit; (edit = seat.waiting.at(0)); seat.waiting.shift()) {
+      const { counter, command } = edit;
+      const earlier = refusals.reasonFor(sender, counter);
+      if (earlier === undefined && counter <= (taken.at(-1)?.counter ?? counters.of(sender))) continue;
+      const reason = earlier ?? objectionTo(rightFor(command), seat.standing);
+      if (reason !== null) {
+        seat.turnAway(counter, reason);
+        continue;
+      }
+      const last = taken.at(-1);
+      if ((last && mayBeSliced(this.world, last.command)) || !admits(player, command)) break;
+      taken.push(edit);
+    }
+    return taken;
+  }
+}

@@ -1,0 +1,52 @@
+/** Makes the snapshots that restoring a checkpoint and copying a world start from. */
+import { planDisplacement } from '../edits/apply';
+import { Draft } from '../voxels/voxels';
+import { findSpans } from '../water/basins';
+import { takeImage } from '../world/image';
+import { enter } from '../world/ledger';
+import type { Simulation } from '../world/world';
+import type { StoredSnapshot, WorldCopy } from './journal';
+import { recover } from './recovery';
+
+export function freshSnapshot(copy: WorldCopy): StoredSnapshot {
+  const { world, encoder } = recover(copy).timeline;
+  return { seq: 0, image: takeImage(world, encoder), counters: [] };
+}
+
+/** The books stay today's, or an edit that is sent again would apply a second time. */
+export function restoreSnapshot(
+  current: WorldCopy,
+  checkpoint: WorldCopy,
+  what: 'all' | 'water',
+): StoredSnapshot {
+  const [now, then] = [recover(current), recover(checkpoint)];
+  const { world, encoder } = then.timeline;
+  if (what === 'water') buildAround(world, now.timeline.world);
+  return {
+    seq: now.timeline.seq + 1,
+    era: Math.max(now.timeline.era, then.timeline.era) + 1,
+    image: takeImage(world, encoder),
+    history: (what === 'water' ? now : then).timeline.world.history.stored(),
+    ...now.clerk.books,
+  };
+}
+
+/** Gives a world all of another but its water and the boats on that. The new voxels move water aside, as an edit's do. */
+function buildAround(world: Simulation, other: Simulation): void {
+  const { grid, voxels, basins } = world;
+  const reshaped = new Set<number>();
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    for (const column of grid.columnsOf(tile)) {
+      const spans = basins.chain(column).map((basin) => basins.shape[basin]);
+      if (spans.join() !== findSpans(other.voxels, column).join()) reshaped.add(column);
+    }
+  }
+  const outcome = planDisplacement(world, { draft: new Draft(other.voxels), reshaped });
+  for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, other.voxels.chunk(i));
+  world.reshape([...reshaped]);
+  world.settle(outcome);
+
+  const { header } = other;
+  enter(header.ledger, world.water.volume() - other.water.volume());
+  world.restore({ ...header, fleet: header.fleet.map(([id, hull]) => [id, world.fleet.get(id) ?? hull]) });
+}
