@@ -83,6 +83,8 @@ export const LIMITS = {
   uploadBytes: 512 * 1024 * 1024,
   /** How long a body may pause, and how long all of it may take. The whole is just within `requestSeconds`. */
   bodySeconds: { pause: 20, whole: 590 },
+  /** The longest life of a join code: a school day, or an evening that was planned the day before. */
+  codeMinutes: 24 * 60,
   /** One for each pupil of a large class. */
   copiesAtOnce: 40,
   /** So many at once, and then so many a minute. `docs/routes.md` works out the odds of a guess. */
