@@ -57,7 +57,7 @@ const schema = z.strictObject({
   maxWorlds: wholeNumber(0, 1_000_000).default(LIMITS.worlds),
   maxOpenWorlds: wholeNumber(1, 10_000).default(LIMITS.openWorlds),
   maxPlayers: wholeNumber(1, LIMITS.players).default(LIMITS.players),
-  maxMemory: wholeNumber(128, 1_000_000).default(LIMITS.memoryBytes / MEGABYTE),
+  maxMemory: wholeNumber(1, 1_000_000).default(LIMITS.memoryBytes / MEGABYTE),
   logLevel: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
 });
 

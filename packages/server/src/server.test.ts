@@ -73,16 +73,20 @@ describe('stopping', () => {
     const link = await server.createWorld(SMALL_WORLD);
     let closing: Promise<void> | undefined;
     const created = vi.fn();
-    const spy = vi.spyOn(Store.prototype, 'load').mockImplementation(async function (this: Store, id) {
+    const spy = vi.spyOn(Store.prototype, 'claim').mockImplementation(async function (
+      this: Store,
+      id,
+      options,
+    ) {
       spy.mockRestore();
-      const stored = await this.load(id);
+      const stored = await this.claim(id, options);
       matchMaker.getHandler('world').on('create', created);
       closing = server.close();
       await new Promise(setImmediate);
       return stored;
     });
     onTestFinished(() => spy.mockRestore());
-    await expect(requestSeat(link)).rejects.toThrow();
+    expect((await requestSeat(link)).status).toBe(503);
     await closing;
     await until(() => created.mock.calls.length > 0);
     expect(

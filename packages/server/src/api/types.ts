@@ -229,7 +229,7 @@ export interface ServerOptions {
   maxOpenWorlds?: number;
   /** In one world. */
   maxPlayers?: number;
-  /** In megabytes. Past it, no further world opens. */
+  /** Megabytes that the open worlds may take together. */
   maxMemory?: number;
   /** Of the JSON lines on standard error; `warn` by default. */
   logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';

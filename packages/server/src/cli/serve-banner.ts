@@ -11,19 +11,24 @@ import type { Options } from '../server-options';
 
 const WORLDS_SHOWN = 10;
 
+type Addresses = Pick<RunningServer, 'origin' | 'networkOrigins' | 'fingerprint'>;
+
 /**
  * A service's output is its log, which no link may reach. A pipe is a script's as well as a service's, so there
  * the links are printed only if nobody but this machine could use them.
  */
-export function mayPrintLinks({ host, publicUrl, trustProxy }: Options): boolean {
-  if (process.stdout.isTTY) return true;
-  const { dev, ino } = fstatSync(process.stdout.fd);
+export function mayPrintLinks(
+  { host, publicUrl, trustProxy }: Options,
+  output: { fd: number; isTTY: boolean } = process.stdout,
+): boolean {
+  if (output.isTTY) return true;
+  const { dev, ino } = fstatSync(output.fd);
   const toJournal = process.env.JOURNAL_STREAM === `${dev}:${ino}`;
   return !toJournal && isLoopback(host) && !publicUrl && trustProxy === 0;
 }
 
 /** Without `worlds` it holds no secret. */
-export function banner(server: RunningServer, options: Options, worlds?: NewWorld[]): string {
+export function banner(server: Addresses, options: Options, worlds?: NewWorld[]): string {
   const base = options.publicUrl ?? server.origin;
   const place = options.database ? 'PostgreSQL' : printable(resolve(options.data));
   return [
@@ -55,7 +60,7 @@ function listOf(worlds: NewWorld[], base: string): string[] {
   return more > 0 ? [...shown, `  And ${more} more: "spillway list" names them.`] : shown;
 }
 
-function reach(server: RunningServer, { lan, host, https, publicUrl }: Options): string[] {
+function reach(server: Addresses, { lan, host, https, publicUrl }: Options): string[] {
   if (isLoopback(host)) {
     return publicUrl
       ? [`It listens at ${server.origin}.`]

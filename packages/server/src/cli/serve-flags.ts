@@ -23,7 +23,7 @@ const FLAGS: Record<Name, [argument: string, help: string]> = {
   maxWorlds: ['<n>', 'worlds past which the page can make no more'],
   maxOpenWorlds: ['<n>', 'worlds in play at once'],
   maxPlayers: ['<n>', 'players in one world'],
-  maxMemory: ['<n>', 'megabytes past which no further world opens'],
+  maxMemory: ['<n>', 'megabytes that the open worlds may take together'],
   metricsToken: ['<token>', 'open /metrics to whoever bears this, and not to this machine alone'],
   logLevel: ['<level>', `${LOG_LEVELS.join(', ')} (default: warn on a terminal, else info)`],
   printLinks: ['', "print owners' links even where the output may be a log"],
