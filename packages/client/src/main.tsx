@@ -1,15 +1,24 @@
-import { render } from 'preact';
-import { Game } from './app/game';
-import { App } from './ui/app';
+import { secretInAddress } from './app/address';
 
+const secret = secretInAddress();
 const [stage, ui] = ['stage', 'ui'].map((id) => document.getElementById(id) as HTMLElement);
-const game = new Game(stage, location.href);
-ui.replaceChildren();
-render(<App game={game} />, ui);
-void game.start();
 
 // The secret is the fragment, so following the link of another world loads no new page by itself.
-addEventListener('hashchange', () => location.reload());
+addEventListener('popstate', () => secretInAddress() !== secret && location.reload());
+// A page that Back brings out of the browser's cache has lost its line, and shows an old list.
+addEventListener('pageshow', (event) => event.persisted && location.reload());
 
-// The browser tests look inside through this. It is no public interface.
-Object.assign(globalThis, { [Symbol.for('spillway.game')]: game });
+// Apart, so that the home page comes without the renderer.
+(secret
+  ? import('./world-page').then(({ showWorld }) => showWorld(stage, ui, secret))
+  : import('./home/home-page').then(({ showHome }) => showHome(stage, ui))
+).catch((error: unknown) => {
+  ui.replaceChildren(
+    Object.assign(document.createElement('p'), {
+      className: 'curtain',
+      role: 'alert',
+      textContent: 'Spillway did not load. Reload the page to try again.',
+    }),
+  );
+  reportError(error);
+});

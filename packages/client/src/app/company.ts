@@ -5,6 +5,7 @@ import { rgbFromHex } from '@spillway/shared/voxels/palette';
 import type { Engine } from '../engine/engine';
 import type { Game } from './game';
 import { playerColor } from './identity';
+import { isolated } from './wording';
 
 /** Shows the other players, and keeps them told of this one. */
 export class Company {
@@ -25,9 +26,8 @@ export class Company {
       },
       said(line) {
         status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
-        // The marks keep a name in one script from turning round a line in another.
         if (outlook.panel.value !== 'Chat' && status.loading.value === null)
-          status.notify(`\u2068${line.name}\u2069: ${line.text}`);
+          status.notify(`${isolated(line.name)}: ${line.text}`);
       },
       pinged(seat, cell) {
         markers.ping(

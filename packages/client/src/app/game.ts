@@ -1,5 +1,6 @@
 import type { Command } from '@spillway/shared/edits/command';
-import { Connection, type Platform } from '@spillway/shared/sync/connection';
+import { Connection, type ConnectionState, type Platform } from '@spillway/shared/sync/connection';
+import { rightFor, type Standing } from '@spillway/shared/sync/house';
 import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
@@ -11,14 +12,18 @@ import { openGraphics } from '../view/graphics';
 import { Markers } from '../view/markers';
 import { Stage } from '../view/stage';
 import { WorldView } from '../view/world-view';
+import { BASE } from './address';
 import { recallCamera, rememberCamera } from './cameras';
 import { Company } from './company';
 import { Dials } from './dials';
 import { createIdentity, playerColor, playerName } from './identity';
+import { Invitations } from './invitations';
+import { Keepsake } from './keepsake';
 import { Measures } from './measures';
 import { Outlook } from './outlook';
 import { PacedReplica } from './paced-replica';
 import { Status } from './status';
+import { count } from './wording';
 
 const PRESENCE_EVERY_MS = 100;
 
@@ -28,12 +33,9 @@ const PACES = {
   softwareGpu: { stepsAtOnce: 3, patience: 50 },
 };
 
-const BROWSER: Platform = {
-  fetch: (url, init) => fetch(url, init),
-  later(callback, ms) {
-    const timer = setTimeout(callback, ms);
-    return () => clearTimeout(timer);
-  },
+const later: Platform['later'] = (callback, ms) => {
+  const timer = setTimeout(callback, ms);
+  return () => clearTimeout(timer);
 };
 
 /** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
@@ -45,19 +47,25 @@ export class Game {
   readonly rig: CameraRig;
   readonly hands = new Hands(this);
   readonly markers = new Markers();
+  readonly keepsake = new Keepsake(this);
+  readonly invitations: Invitations;
   measures = new Measures({ scale: null });
   /** Both are replaced when the GPU is lost. */
   stage: Stage | null = null;
   view: WorldView | null = null;
   private readonly connection: Connection;
+  private readonly link: string;
+  private joinStatus: number | null = null;
   private speedBeforePause = 1;
   private readonly company = new Company(this);
 
   constructor(
     private readonly container: HTMLElement,
-    readonly link: string,
+    readonly secret: string,
   ) {
     const { status } = this;
+    this.link = `${BASE}/#${secret}`;
+    this.invitations = new Invitations(secret, (info, latest) => this.keepsake.keep(info, latest));
     this.rig = new CameraRig(container, () => this.view?.voxels);
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
@@ -69,25 +77,30 @@ export class Game {
       command: (command) => this.view?.animator.foresee(command),
       frame: () => this.refresh(),
       ...this.company.events,
+      standing: (standing) => this.obey(standing),
       refused: (reason) => status.notify(reason),
     });
-    this.connection = new Connection(link, createIdentity(), this.replica, BROWSER);
-    this.connection.onState = (state, error) => {
-      status.connection.value = state;
-      this.company.startOver();
-      if (error) status.failure.value = error.message;
+    const platform: Platform = {
+      later,
+      fetch: async (url, init) => {
+        this.joinStatus = null;
+        const response = await fetch(url, init);
+        this.joinStatus = response.status;
+        return response;
+      },
     };
+    this.connection = new Connection(this.link, createIdentity(), this.replica, platform);
+    this.connection.onState = (state, error) => this.follow(state, error);
   }
 
   async start(): Promise<void> {
+    // At once, so that an owner's secret leaves the address bar before the world has loaded.
+    this.learnLinks();
     try {
-      if (!new URL(this.link).hash)
-        throw new Error('This address has no world in it. Ask the host for the whole link.');
       await this.openStage();
       await this.connection.open();
     } catch (error) {
-      this.status.failure.value = (error as Error).message;
-      return;
+      return this.fail(error as Error);
     }
     listenToPointer(this.container, this.rig, this.hands);
     listenToKeys(this);
@@ -105,6 +118,8 @@ export class Game {
   /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */
   async send(command: Command, stroke?: number): Promise<boolean> {
     try {
+      const objection = this.status.objectionTo(rightFor(command));
+      if (objection) throw new Error(objection);
       await this.replica.outbox.add(command, stroke);
       return true;
     } catch (error) {
@@ -127,9 +142,7 @@ export class Game {
     // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);
-    this.hands.cancel();
-    this.hands.selection.cancel();
-    this.hands.selection.forget();
+    this.hands.letGo();
     // A preview would hide what has just come back.
     this.hands.move(null);
     void this.send({ tool }, this.hands.beginStroke());
@@ -150,6 +163,40 @@ export class Game {
 
   takePicture(): Promise<Blob> {
     return (this.stage as Stage).takePicture();
+  }
+
+  private follow(state: ConnectionState, error?: Error): void {
+    const { status, replica } = this;
+    if (state === 'closed' && error) this.fail(error);
+    if (state === 'connected' && status.charter.value) {
+      const waiting = replica.outbox.commands.length;
+      status.notify(`Connected again.${waiting > 0 ? ` Sending ${count(waiting, 'edit')}.` : ''}`);
+    }
+    if (state === 'connected') this.learnLinks();
+    status.connection.value = state;
+    status.hindrance.value = error?.message ?? null;
+    this.company.startOver();
+  }
+
+  /** A failure needs no word: the line says why, and this is tried again when it is back. */
+  private learnLinks(): void {
+    this.invitations.refresh().catch(() => undefined);
+  }
+
+  private fail({ message }: Error): void {
+    const lostEdits = this.replica.outbox.commands.length;
+    this.status.failure.value ??= { message, httpStatus: this.joinStatus, lostEdits };
+    this.stage?.stop();
+  }
+
+  private obey(standing: Standing): void {
+    const { status } = this;
+    const wasStopped = status.standing.value !== null && status.objectionTo('edit') !== null;
+    status.standing.value = standing;
+    document.title = `${standing.name} · Spillway`;
+    this.keepsake.rename(standing.name);
+    if (status.objectionTo('edit')) this.hands.letGo();
+    else if (wasStopped) status.notify('You can edit again.');
   }
 
   private async openStage(): Promise<void> {
@@ -186,19 +233,22 @@ export class Game {
     stage.show(this.view);
     if (!this.status.charter.value) {
       this.rig.frame(world.grid.size, recallCamera(this.link));
-      if (world.charter.origin.generator === 'empty') this.hands.choose('build');
+      if (world.charter.origin.generator === 'empty') this.hands.prefer('build');
+      this.keepsake.noteTerrain(world.charter.origin.generator);
     }
     this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
-    document.title = `${world.charter.name} · Spillway`;
   }
 
   private everyMoment(): void {
     const { status, replica } = this;
-    if (!this.view) return;
+    if (!this.view || status.failure.value) return;
     this.company.tell();
-    status.canUndo.value = replica.history.undo > 0;
-    status.canRedo.value = replica.history.redo > 0;
+    const mayEdit = !status.objectionTo('edit');
+    status.canUndo.value = mayEdit && replica.history.undo > 0;
+    status.canRedo.value = mayEdit && replica.history.redo > 0;
+    status.waitingEdits.value = replica.outbox.commands.length;
+    this.keepsake.pictureWhenDue();
     rememberCamera(this.link, this.rig.pose);
   }
 

@@ -3,9 +3,13 @@ import { effect, type Signal, signal } from '@preact/signals';
 /** Part of every key. A value that changes its form moves to the next version, and is carried over. */
 const VERSION = 1;
 
+export function storageKey(name: string): string {
+  return `spillway.${VERSION}.${name}`;
+}
+
 /** A signal that this browser remembers. Where storage is off or full it lasts as long as the page. */
 export function remembered<Value>(name: string, initial: Value): Signal<Value> {
-  const key = `spillway.${VERSION}.${name}`;
+  const key = storageKey(name);
   const value = signal(
     attempt(() => JSON.parse(localStorage.getItem(key) ?? 'null') as Value | null) ?? initial,
   );

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Vec3 } from '@spillway/shared/vector';
 
-export type PanelName = 'Water' | 'View' | 'Worlds' | 'Files' | 'People' | 'Chat' | 'Keys';
+export type PanelName = 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
 
 /** How this player looks at the world. None of it is shared. */
 export class Outlook {

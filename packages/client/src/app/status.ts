@@ -1,19 +1,31 @@
 import { signal } from '@preact/signals';
 import type { ConnectionState } from '@spillway/shared/sync/connection';
+import { objectionTo, type Right, type Standing } from '@spillway/shared/sync/house';
 import type { ChatLine, Player } from '@spillway/shared/sync/protocol';
 import type { Charter } from '@spillway/shared/world/world';
 import type { Graphics } from '../view/graphics';
 
 const NOTICE_MS = 6000;
 
+export interface Failure {
+  message: string;
+  /** Of the server's answer to the last join. */
+  httpStatus: number | null;
+  lostEdits: number;
+}
+
 /** What the panels show of the game. */
 export class Status {
   readonly connection = signal<ConnectionState>('connecting');
+  /** Why the last attempt to connect failed, while there will be another. */
+  readonly hindrance = signal<string | null>(null);
+  readonly waitingEdits = signal(0);
   /** Why there is no world to show. */
-  readonly failure = signal<string | null>(null);
+  readonly failure = signal<Failure | null>(null);
   /** From 0 to 1 while a world arrives, and then null. */
   readonly loading = signal<number | null>(0);
   readonly charter = signal<Charter | null>(null);
+  readonly standing = signal<Standing | null>(null);
   readonly graphics = signal<Graphics | null>(null);
   readonly players = signal<Player[]>([]);
   readonly chat = signal<ChatLine[]>([]);
@@ -28,9 +40,23 @@ export class Status {
   readonly notice = signal<string | null>(null);
   private noticeTimer?: number;
 
+  get name(): string {
+    return this.standing.value?.name ?? this.charter.value?.name ?? '';
+  }
+
+  /** Why this player lacks a right, or null if they have it. */
+  objectionTo(right: Right): string | null {
+    return this.standing.value ? objectionTo(right, this.standing.value) : 'The world is still loading.';
+  }
+
   notify(text: string): void {
     this.notice.value = text;
     clearTimeout(this.noticeTimer);
     this.noticeTimer = window.setTimeout(() => (this.notice.value = null), NOTICE_MS);
+  }
+
+  during<Result>(text: string, work: Promise<Result>): Promise<Result> {
+    this.task.value = { text };
+    return work.finally(() => (this.task.value = null));
   }
 }

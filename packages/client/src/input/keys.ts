@@ -77,7 +77,7 @@ export function listenToKeys(game: Game): void {
     game.rig.thrust = [...held].reduce<Vec3>((sum, code) => add(sum, MOVES[code] ?? [0, 0, 0]), [0, 0, 0]);
   };
   addEventListener('keydown', (event) => {
-    if (!game.view || belongsToControl(event)) return;
+    if (!game.view || game.status.failure.value || belongsToControl(event)) return;
     const chord = chordOf(event);
     if (chord === 'ctrl+c' && getSelection()?.isCollapsed === false) return;
     const shortcut = SHORTCUTS.find(({ chords }) => chord !== null && chords.includes(chord));
@@ -102,6 +102,6 @@ export function listenToKeys(game: Game): void {
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (document.querySelector('dialog[open]')) return true;
   if (!(target instanceof HTMLElement) || key === 'Escape') return false;
-  if (target.matches('input[type=text]')) return true;
+  if (target.matches('input[type=text], input[type=number]')) return true;
   return target.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key);
 }

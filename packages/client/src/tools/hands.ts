@@ -12,7 +12,7 @@ import type { WorldView } from '../view/world-view';
 import { Kit } from './kit';
 import { Selection } from './selection';
 import type { Aim, Gesture, Preview, Tool } from './tool';
-import { GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
+import { groupOf, type ToolGroup, type ToolName, TOOLS } from './tools';
 
 const REPEAT_MS = 200;
 /** A drag is followed in steps of this many pixels, however fast it is. */
@@ -30,7 +30,11 @@ interface Drag {
 export class Hands {
   readonly kit = new Kit();
   readonly selection = new Selection(this);
-  readonly toolName = signal<ToolName>('dig');
+  private readonly chosen = signal<ToolName>('dig');
+  /** Look stands in for a tool that is not allowed, until it is again. */
+  readonly toolName = computed(() =>
+    this.objectionTo(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
+  );
   readonly aim = signal<Aim | null>(null);
   /** Also the number of the latest stroke, which is what one undo takes back. */
   readonly strokesMade = signal(0);
@@ -59,7 +63,7 @@ export class Hands {
   }
 
   get group(): ToolGroup {
-    return GROUPS.find(({ tools }) => tools.includes(this.toolName.value)) ?? GROUPS[0];
+    return groupOf(this.toolName.value);
   }
 
   get mirrors(): readonly Axis[] {
@@ -79,11 +83,21 @@ export class Hands {
     return (this.game.status.charter.value as Charter).size;
   }
 
+  objectionTo({ right = 'edit' }: ToolGroup): string | null {
+    return right && this.game.status.objectionTo(right);
+  }
+
   choose(name: ToolName): void {
+    const objection = this.objectionTo(groupOf(name));
+    if (objection) return this.game.status.notify(objection);
     this.cancel();
     if (name !== 'select') this.selection.forget();
-    this.toolName.value = name;
-    this.lastInGroup.set(this.group, name);
+    this.prefer(name);
+  }
+
+  prefer(name: ToolName): void {
+    this.chosen.value = name;
+    this.lastInGroup.set(groupOf(name), name);
   }
 
   /** The tool of that group that was used last, or with `onward` the next, if the group is chosen already. */
@@ -148,6 +162,13 @@ export class Hands {
     clearInterval(this.drag?.timer);
     this.drag = null;
     this.motion.value++;
+  }
+
+  /** Of the gesture, the selection and what is carried. */
+  letGo(): void {
+    this.cancel();
+    this.selection.cancel();
+    this.selection.forget();
   }
 
   /** A press that was no gesture and no drag. */

@@ -90,6 +90,7 @@ export class Selection {
   carry(model: Model | null, source?: Load['source']): void {
     if (!model) return;
     this.hands.choose('select');
+    if (this.hands.toolName.value !== 'select') return;
     this.box.value = null;
     this.load.value = { model, source };
   }

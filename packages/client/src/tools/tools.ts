@@ -1,4 +1,5 @@
 import type { FillEdit } from '@spillway/shared/edits/command';
+import type { Right } from '@spillway/shared/sync/house';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import {
@@ -159,10 +160,12 @@ export interface ToolGroup {
   icon: LucideIcon;
   key: string;
   tools: readonly ToolName[];
+  /** What it takes, if not the right to edit. Null for what everybody may do. */
+  right?: Right | null;
 }
 
 export const GROUPS: readonly ToolGroup[] = [
-  { label: 'Look', icon: Hand, key: 'v', tools: ['look'] },
+  { label: 'Look', icon: Hand, key: 'v', tools: ['look'], right: null },
   { label: 'Dig', icon: Shovel, key: 'x', tools: ['dig'] },
   { label: 'Build', icon: SquarePlus, key: 'b', tools: ['build'] },
   { label: 'Paint', icon: Paintbrush, key: 'p', tools: ['paint', 'fill', 'pick'] },
@@ -170,6 +173,10 @@ export const GROUPS: readonly ToolGroup[] = [
   { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'] },
   { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
   { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },
-  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure'] },
-  { label: 'Point', icon: Radar, key: 'h', tools: ['point'] },
+  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure'], right: null },
+  { label: 'Point', icon: Radar, key: 'h', tools: ['point'], right: 'ping' },
 ];
+
+export function groupOf(name: ToolName): ToolGroup {
+  return GROUPS.find(({ tools }) => tools.includes(name)) ?? GROUPS[0];
+}

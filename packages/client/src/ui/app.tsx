@@ -1,22 +1,27 @@
 import {
   CircleHelp,
+  Crown,
   Droplet,
   Eye,
   FolderOpen,
-  Globe,
+  House,
   type LucideIcon,
   Map,
   MessageCircle,
   Redo2,
+  Share2,
   Undo2,
   Users,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { HOME } from '../app/address';
 import type { Game } from '../app/game';
 import type { PanelName } from '../app/outlook';
 import { ChatPanel } from './chat-panel';
 import { IconButton } from './controls';
+import { QuestionDialog } from './dialog';
+import { FailureScreen } from './failure-screen';
 import { FilesPanel } from './files-panel';
 import { FixturePanel } from './fixture-panel';
 import { Hint } from './hint';
@@ -24,41 +29,48 @@ import { ImportDialog } from './import-dialog';
 import { KeysPanel } from './keys-panel';
 import { MapLegend } from './map-legend';
 import { Notices } from './notices';
+import { OwnerPanel } from './owner/owner-panel';
 import { PalettePanel } from './palette-panel';
 import { NameTags, PeoplePanel } from './people';
 import { Pins } from './pins';
 import { Probe } from './probe';
+import { SharePanel, StrongerLink } from './share-panel';
 import { Statistics } from './statistics';
 import { TimeBar } from './time-bar';
 import { Toolbar } from './toolbar';
 import { ViewPanel } from './view-panel';
 import { WaterPanel } from './water-panel';
-import { WorldsPanel } from './worlds-panel';
 
 const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game }) => JSX.Element }> = {
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },
-  Worlds: { icon: Globe, Panel: WorldsPanel },
   Files: { icon: FolderOpen, Panel: FilesPanel },
   People: { icon: Users, Panel: PeoplePanel },
+  Share: { icon: Share2, Panel: SharePanel },
+  Owner: { icon: Crown, Panel: OwnerPanel },
   Chat: { icon: MessageCircle, Panel: ChatPanel },
   Keys: { icon: CircleHelp, Panel: KeysPanel },
 };
 
 export function App({ game }: { game: Game }): JSX.Element {
   const { status, outlook, dials, hands } = game;
-  if (status.failure.value) {
+  if (status.failure.value) return <FailureScreen {...status.failure.value} />;
+  if (!status.charter.value) {
     return (
-      <div class="curtain" role="alert">
-        <h1>Spillway cannot open this world</h1>
-        <p>{status.failure.value}</p>
-        <button class="primary" onClick={() => location.reload()}>
-          Try again
-        </button>
+      <div class="curtain" role="status">
+        <p>Joining the world…</p>
+        {status.hindrance.value && (
+          <>
+            <p>{status.hindrance.value} This page keeps trying.</p>
+            <a class="plain" href={HOME}>
+              Home page
+            </a>
+          </>
+        )}
       </div>
     );
   }
-  if (!status.charter.value) return <p class="curtain">Joining the world…</p>;
+  const mayEdit = !status.objectionTo('edit');
   const id = outlook.selected.value ?? '';
   const fixture = dials.fixtures.value.get(id);
   const file = outlook.importing.value;
@@ -71,7 +83,18 @@ export function App({ game }: { game: Game }): JSX.Element {
       <header class="top">
         <div class="stack">
           <div class="panel row">
-            <h1 class="title">{status.charter.value.name}</h1>
+            <a
+              class="icon"
+              href={HOME}
+              aria-label="Home page"
+              title="Home page"
+              onClick={() => game.keepsake.picture()}
+            >
+              <House size={18} strokeWidth={1.8} aria-hidden />
+            </a>
+            <h1 class="title">
+              <bdi>{status.name}</bdi>
+            </h1>
             <IconButton
               icon={Undo2}
               label="Undo"
@@ -88,8 +111,9 @@ export function App({ game }: { game: Game }): JSX.Element {
             />
             <TimeBar game={game} />
           </div>
+          <StrongerLink game={game} />
           {fixture && <FixturePanel key={id} {...{ game, id, fixture }} />}
-          {outlook.palette.value && <PalettePanel game={game} />}
+          {outlook.palette.value && mayEdit && <PalettePanel game={game} />}
           {isMeasuring && <Probe game={game} />}
           {outlook.map.value && <MapLegend game={game} />}
           {status.loading.value === null && (
@@ -103,7 +127,15 @@ export function App({ game }: { game: Game }): JSX.Element {
         <Menu game={game} />
       </header>
       <Toolbar hands={hands} />
-      {file && <ImportDialog key={file} game={game} file={file} />}
+      {file && (
+        <ImportDialog
+          key={file}
+          file={file}
+          hands={mayEdit ? hands : undefined}
+          onClose={() => (outlook.importing.value = null)}
+        />
+      )}
+      <QuestionDialog />
     </>
   );
 }
@@ -121,9 +153,12 @@ function Menu({ game }: { game: Game }): JSX.Element {
       if (before instanceof HTMLElement && document.activeElement === document.body) before.focus();
     };
   }, [open.value]);
+  const isOwner = game.status.standing.value?.role === 'owner';
+  const names = (Object.keys(PANELS) as PanelName[]).filter((name) => name !== 'Owner' || isOwner);
   const count = game.status.players.value.length;
   const captions: Partial<Record<PanelName, string>> = {
-    People: count > 1 ? `${count} here` : 'Invite',
+    People: count > 1 ? `${count} here` : 'People',
+    Owner: game.status.standing.value?.rules.frozen ? 'Frozen' : 'Owner',
     Chat: '',
     Keys: '',
   };
@@ -137,7 +172,7 @@ function Menu({ game }: { game: Game }): JSX.Element {
           pressed={map.value}
           onClick={() => (map.value = !map.value)}
         />
-        {(Object.keys(PANELS) as PanelName[]).map((name) => (
+        {names.map((name) => (
           <IconButton
             key={name}
             icon={PANELS[name].icon}

@@ -3,9 +3,11 @@ import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
+import { Objection } from './controls';
 
 export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.Element {
   const [log, field] = [useRef<HTMLUListElement>(null), useRef<HTMLInputElement>(null)];
+  const objection = status.objectionTo('chat');
   const lines = status.chat.value;
   useEffect(() => field.current?.focus(), []);
   useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [lines]);
@@ -25,10 +27,12 @@ export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.El
           </li>
         ))}
       </ul>
+      <Objection text={objection} />
       <form class="field" onSubmit={say}>
         <input
           ref={field}
           type="text"
+          disabled={objection !== null}
           aria-label="Say something"
           placeholder="Say something"
           enterKeyHint="send"

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
-import { requestExport } from '../app/requests';
+import { api } from '../app/requests';
 import { save } from '../files/save';
 
 const EXPORTS = {
@@ -14,15 +14,13 @@ const EXPORTS = {
 export function FilesPanel({ game }: { game: Game }): JSX.Element {
   const { status, outlook } = game;
   const chooser = useRef<HTMLInputElement>(null);
-  const name = status.charter.value?.name ?? '';
+  const { name } = status;
+  const exports = status.standing.value?.role === 'view' ? [] : Object.entries(EXPORTS);
   const download = (fileName: string, make: () => Promise<Blob>): void => {
-    status.task.value = { text: 'Saving' };
-    make()
-      .then(
-        (blob) => save(blob, fileName),
-        (error: unknown) => status.notify((error as Error).message),
-      )
-      .finally(() => (status.task.value = null));
+    status.during('Saving', make()).then(
+      (blob) => save(blob, fileName),
+      (error: unknown) => status.notify((error as Error).message),
+    );
   };
   const choose = (input: HTMLInputElement): void => {
     outlook.importing.value = input.files?.item(0) ?? null;
@@ -38,12 +36,12 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
         Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF or .asc), or a .spillway world.
       </p>
       <h2>Save as</h2>
-      {Object.entries(EXPORTS).map(([format, [label, help]]) => (
+      {exports.map(([format, [label, help]]) => (
         <button
           key={format}
           class="plain row spread"
           title={help}
-          onClick={() => download(`${name}.${format}`, () => requestExport(game.link, format))}
+          onClick={() => download(`${name}.${format}`, () => api.exportWorld(game.secret, format))}
         >
           {label} <span class="quiet">.{format}</span>
         </button>

@@ -6,7 +6,7 @@ import {
 } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
-import { Card, Choice, Slider } from './controls';
+import { Card, Choice, Guarded, Slider } from './controls';
 import { GaugeChart } from './gauge-chart';
 
 /** A slider for a rate goes by these, in voxels a second. */
@@ -27,16 +27,33 @@ interface Props {
 export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
   return (
     <Card title={id} onClose={() => (game.outlook.selected.value = null)}>
-      <Dials {...{ game, id, fixture }} />
-      <button class="plain" onClick={() => void game.send({ tool: 'dismantle', id })}>
-        Remove
-      </button>
+      {fixture.kind === 'gauge' && <GaugeChart game={game} id={id} />}
+      {fixture.kind === 'boat' && <RideButton game={game} id={id} />}
+      <Guarded objection={game.status.objectionTo('edit')}>
+        <Dials {...{ game, id, fixture }} />
+        <button class="plain" onClick={() => void game.send({ tool: 'dismantle', id })}>
+          Remove
+        </button>
+      </Guarded>
     </Card>
   );
 }
 
+function RideButton({ game: { outlook }, id }: Omit<Props, 'fixture'>): JSX.Element {
+  const isRiding = outlook.riding.value === id;
+  const ride = (): void => {
+    outlook.riding.value = isRiding ? null : id;
+    outlook.map.value = false;
+  };
+  return (
+    <button class="primary" onClick={ride}>
+      {isRiding ? 'Get off' : 'Ride along'}
+    </button>
+  );
+}
+
 function Dials({ game, id, fixture }: Props): JSX.Element {
-  const { measures, outlook } = game;
+  const { measures } = game;
   const adjust = (changes: FixtureChanges): void => game.dials.adjust(id, changes);
   switch (fixture.kind) {
     case 'spring':
@@ -64,12 +81,7 @@ function Dials({ game, id, fixture }: Props): JSX.Element {
         />
       );
     }
-    case 'boat': {
-      const isRiding = outlook.riding.value === id;
-      const ride = (): void => {
-        outlook.riding.value = isRiding ? null : id;
-        outlook.map.value = false;
-      };
+    case 'boat':
       return (
         <>
           <Choice
@@ -78,30 +90,21 @@ function Dials({ game, id, fixture }: Props): JSX.Element {
             options={{ drift: 'Drift', north: 'North', east: 'East', south: 'South', west: 'West' }}
             onChoose={(course) => adjust({ course })}
           />
-          <div class="row even">
-            <button class="primary" onClick={ride}>
-              {isRiding ? 'Get off' : 'Ride along'}
-            </button>
-            <button class="plain" onClick={() => adjust({ at: [...fixture.at] })}>
-              Back to the start
-            </button>
-          </div>
+          <button class="plain" onClick={() => adjust({ at: [...fixture.at] })}>
+            Back to the start
+          </button>
         </>
       );
-    }
     case 'gauge':
       return (
-        <>
-          <GaugeChart game={game} id={id} />
-          <Slider
-            label="Width"
-            help="It counts the water that passes within this width"
-            value={fixture.reach}
-            range={[1, 64]}
-            text={measures.formatLength(2 * fixture.reach + 1)}
-            onInput={(reach) => adjust({ reach })}
-          />
-        </>
+        <Slider
+          label="Width"
+          help="It counts the water that passes within this width"
+          value={fixture.reach}
+          range={[1, 64]}
+          text={measures.formatLength(2 * fixture.reach + 1)}
+          onInput={(reach) => adjust({ reach })}
+        />
       );
     case 'fountain':
       return (

@@ -20,6 +20,7 @@ const STROKES_TO_LEARN = 4;
 /** What to try first, by the generator that made the world. */
 export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
   const dismissed = useSignal(false);
+  if (game.status.objectionTo('edit')) return null;
   if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
   const generator = game.status.charter.value?.origin.generator;
   const { title, text } =

@@ -4,12 +4,14 @@ import { LIMITS } from '@spillway/shared/limits';
 import { MAX_RELIEF, planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
 import { wrap } from 'comlink';
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
-import type { Game } from '../app/game';
+import { useEffect, useMemo } from 'preact/hooks';
 import { formatNumber } from '../app/measures';
-import { type ImportOptions, requestImport } from '../app/requests';
+import type { ImportOptions } from '../app/requests';
+import { startFromFile } from '../app/worlds';
 import type { FileSummary, FileWorker } from '../files/file.worker';
+import type { Hands } from '../tools/hands';
 import { Choice, Slider } from './controls';
+import { Dialog } from './dialog';
 import { ImportPreview } from './import-preview';
 
 const ENCODING_NAMES: Record<Encoding, string> = {
@@ -18,9 +20,15 @@ const ENCODING_NAMES: Record<Encoding, string> = {
   'terrain-rgb': 'Terrain-RGB',
 };
 
+interface Props {
+  file: File;
+  /** Where there is a world that this player may stamp it into. */
+  hands?: Hands;
+  onClose: () => void;
+}
+
 /** Shows what is in a file, and makes a world or a stamp of it. */
-export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
+export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   const worker = useMemo(
     () => new Worker(new URL('../files/file.worker.ts', import.meta.url), { type: 'module' }),
     [],
@@ -29,7 +37,6 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
   const options = useSignal<ImportOptions>({});
   const summary = useSignal<FileSummary | null>(null);
   const [busy, error] = [useSignal<string | null>(null), useSignal<string | null>(null)];
-  const close = (): void => void (game.outlook.importing.value = null);
 
   const attempt = (doing: string, work: () => Promise<unknown>): void => {
     [busy.value, error.value] = [doing, null];
@@ -42,18 +49,13 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
       [summary.value, options.value] = [null, { encoding }];
       summary.value = await remote.open(file, encoding);
     });
-  const makeWorld = (): void =>
-    attempt(
-      'Making the world',
-      async () => (location.hash = await requestImport(game.link, file, options.value)),
-    );
+  const makeWorld = (): void => attempt('Making the world', () => startFromFile(file, options.value));
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
-      game.hands.selection.carry(await remote.toModel(options.value));
-      close();
+      hands?.selection.carry(await remote.toModel(options.value));
+      onClose();
     });
   useEffect(() => {
-    dialog.current?.showModal();
     open();
     return () => worker.terminate();
   }, []);
@@ -62,14 +64,14 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
   const map = content?.kind === 'heightmap' ? content.map : null;
   const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.
-  const isTooLarge = size?.some((length, axis) => length > game.hands.size[axis] && !(map && axis === 1));
+  const isTooLarge = hands && size?.some((length, axis) => length > hands.size[axis] && !(map && axis === 1));
   const encoding = map
     ? map.encoding
     : /encoding/.test(error.value ?? '') || options.value.encoding
       ? options.value.encoding
       : null;
   return (
-    <dialog ref={dialog} class="panel card" aria-label="Import" onClose={close}>
+    <Dialog label="Import" onClose={onClose}>
       <h2>
         <bdi>{file.name}</bdi>
       </h2>
@@ -94,17 +96,19 @@ export function ImportDialog({ game, file }: { game: Game; file: File }): JSX.El
         </p>
       )}
       <div class="row even">
-        <button class="plain" onClick={close}>
+        <button class="plain" onClick={onClose}>
           Cancel
         </button>
-        <button class="plain" disabled={!content || !!busy.value} onClick={makeStamp}>
-          Place here
-        </button>
+        {hands && (
+          <button class="plain" disabled={!content || !!busy.value} onClick={makeStamp}>
+            Place here
+          </button>
+        )}
         <button class="primary" disabled={!content || !!busy.value} onClick={makeWorld}>
           New world
         </button>
       </div>
-    </dialog>
+    </Dialog>
   );
 }
 

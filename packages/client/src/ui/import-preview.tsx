@@ -6,7 +6,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { ImportOptions } from '../app/requests';
 import type { Thumbnail } from '../files/thumbnail';
-import { DEPTH_COLORS, HEIGHT_COLORS } from '../view/map';
+import { DEPTH_COLORS, HEIGHT_COLORS } from '../view/map-colors';
 
 interface Props {
   thumbnail: Thumbnail;

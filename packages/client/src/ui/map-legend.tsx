@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber, roundStep } from '../app/measures';
-import { DEPTH_COLORS, HEIGHT_COLORS } from '../view/map';
+import { DEPTH_COLORS, HEIGHT_COLORS } from '../view/map-colors';
 import { Card, usePolled } from './controls';
 
 /** The scale bar is at least this many pixels long. */

@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
 import type { Status } from '../app/status';
+import { count } from '../app/wording';
 
 /** Loading, the state of the line, and what this machine cannot do. */
 export function Notices({ status, flying }: { status: Status; flying: boolean }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
+  const waiting = status.waitingEdits.value;
   const asides = [
     graphics.value?.backend === 'WebGL2' && 'No WebGPU here: water on the CPU',
     graphics.value?.software && 'No GPU here: drawn in software',
@@ -13,7 +15,10 @@ export function Notices({ status, flying }: { status: Status; flying: boolean })
     <>
       <div class="notices" role="status">
         {connection.value === 'reconnecting' && (
-          <p class="toast">Reconnecting… Your edits wait, as long as this page stays open.</p>
+          <p class="toast">
+            Reconnecting… {status.hindrance.value ?? 'The line to the server has dropped.'}
+            {waiting > 0 && ` ${count(waiting, 'edit')} to send, so keep this page open.`}
+          </p>
         )}
         {flying && <p class="toast">Flying. F or the View panel lands.</p>}
         {loading.value !== null && (

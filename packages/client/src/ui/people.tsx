@@ -3,13 +3,13 @@ import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
+import { cleanName } from '../app/wording';
 
-/** Who is here, one's own name, and the link that brings others. */
+/** Who is here, and one's own name. */
 export function PeoplePanel({ game }: { game: Game }): JSX.Element {
   const { players, seat } = game.status;
-  const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
   const rename = (input: HTMLInputElement): void => {
-    const name = input.value.replace(/\p{Cc}/gu, ' ').trim();
+    const name = cleanName(input.value);
     if (name) game.introduce(name, playerColor.value);
     input.value = playerName.value;
   };
@@ -41,6 +41,9 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
           <li key={player.seat}>
             <i style={{ background: hexFromRgb(player.color) }} />
             <bdi>{player.name}</bdi>
+            {player.role !== 'edit' && (
+              <span class="quiet">{player.role === 'owner' ? 'owner' : 'looking'}</span>
+            )}
             {player.seat === seat.value ? (
               <span class="quiet">you</span>
             ) : (
@@ -55,16 +58,6 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
           </li>
         ))}
       </ul>
-      <label class="field">
-        Anyone with this link can join and edit
-        <input type="text" readOnly value={game.link} onFocus={(event) => event.currentTarget.select()} />
-      </label>
-      {isLocal && (
-        <p class="quiet">
-          This address works on this computer only. Start Spillway with --host 0.0.0.0, and it prints one for
-          your network.
-        </p>
-      )}
     </>
   );
 }

@@ -4,9 +4,11 @@ import type { Game } from '../app/game';
 import { KINDS } from '../tools/placing';
 
 /** A button over each fixture. It opens the fixture's panel, and works a gate. */
-export function Pins({ game: { markers, dials, outlook } }: { game: Game }): JSX.Element {
+export function Pins({ game: { markers, dials, outlook, status } }: { game: Game }): JSX.Element {
+  const mayEdit = !status.objectionTo('edit');
   const click = (id: string, fixture: Fixture): void => {
-    if (fixture.kind === 'gate') dials.adjust(id, { height: fixture.height > 0 ? 0 : layersOf(fixture) });
+    if (fixture.kind === 'gate' && mayEdit)
+      dials.adjust(id, { height: fixture.height > 0 ? 0 : layersOf(fixture) });
     outlook.selected.value = id;
   };
   return (
@@ -15,7 +17,7 @@ export function Pins({ game: { markers, dials, outlook } }: { game: Game }): JSX
         const fixture = dials.fixtures.value.get(id);
         if (!fixture || !outlook.pins.value || outlook.riding.value === id) return null;
         const { icon: Icon, color } = KINDS[fixture.kind];
-        const action = fixture.kind !== 'gate' ? '' : fixture.height > 0 ? 'Open ' : 'Shut ';
+        const action = fixture.kind !== 'gate' || !mayEdit ? '' : fixture.height > 0 ? 'Open ' : 'Shut ';
         return (
           <button
             key={id}

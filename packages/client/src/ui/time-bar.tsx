@@ -9,13 +9,16 @@ const SPEEDS = [1, 2, 4, 8];
 export function TimeBar({ game }: { game: Game }): JSX.Element {
   const { speed } = game.dials.settings.value;
   const percent = game.status.pacePercent.value;
+  const objection = game.status.objectionTo('configure');
+  const disabled = objection !== null;
   if (speed === 0) {
     return (
       <>
         <IconButton
           icon={Play}
           label="Play"
-          help="Let the water run (K)"
+          help={objection ?? 'Let the water run (K)'}
+          disabled={disabled}
           text="Paused"
           pressed
           onClick={() => game.togglePause()}
@@ -23,7 +26,8 @@ export function TimeBar({ game }: { game: Game }): JSX.Element {
         <IconButton
           icon={StepForward}
           label="Step"
-          help="One thirtieth of a second (.)"
+          help={objection ?? 'One thirtieth of a second (.)'}
+          disabled={disabled}
           onClick={() => game.stepOnce()}
         />
       </>
@@ -34,11 +38,14 @@ export function TimeBar({ game }: { game: Game }): JSX.Element {
       <IconButton
         icon={Pause}
         label="Pause"
-        help="Pause the water for everybody (K)"
+        help={objection ?? 'Pause the water for everybody (K)'}
+        disabled={disabled}
         onClick={() => game.togglePause()}
       />
       <select
         aria-label="Speed"
+        title={objection ?? undefined}
+        disabled={disabled}
         value={speed}
         onChange={(event) => game.dials.configure({ speed: Number(event.currentTarget.value) })}
       >

@@ -6,8 +6,13 @@ import { TOOL_OPTIONS } from './tool-options';
 
 export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
   const { tool, group } = hands;
+  const { status } = hands.game;
+  const objection = status.standing.value && status.objectionTo('edit');
   return (
     <div class="dock">
+      <p class="panel restraint" role="status" hidden={!objection}>
+        {objection}
+      </p>
       {(tool.options || group.tools.length > 1) && (
         <div class="panel row options" role="group" aria-label="Options">
           {group.tools.length > 1 && (
@@ -33,7 +38,7 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
         </div>
       )}
       <div class="panel row tools" role="toolbar" aria-label="Tools">
-        {GROUPS.map((each) => {
+        {GROUPS.filter((each) => !hands.objectionTo(each)).map((each) => {
           const { icon, label, key, tools } = each;
           const help =
             tools.length > 1 ? tools.map((name) => TOOLS[name].label).join(', ') : TOOLS[tools[0]].help;

@@ -5,7 +5,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber } from '../app/measures';
 import { remembered } from '../app/memory';
-import { Choice, Slider, Switch, usePolled } from './controls';
+import { Choice, Guarded, Objection, Slider, Switch, usePolled } from './controls';
 
 /** Whole degrees within the greatest tilt. */
 const MOST_DEGREES = 28;
@@ -63,8 +63,10 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
         : { edges },
     );
 
+  const objection = game.status.objectionTo('configure');
   return (
-    <>
+    <Guarded objection={objection}>
+      <Objection text={objection} />
       <h2>Weather</h2>
       {dial('rain', 'Rain', 'Steady rain on the whole world', formatRain(game, settings.rain))}
       {dial(
@@ -107,7 +109,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
         </button>
       </details>
       <DryButton game={game} />
-    </>
+    </Guarded>
   );
 }
 

@@ -6,10 +6,7 @@ import { exp, float, fwidth, mix, positionWorld, smoothstep, uniform, vec2, vec3
 import { Color, Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
 import { Measures, roundStep } from '../app/measures';
 import type { Scenery } from './ground-material';
-
-/** From the lowest ground to the highest. */
-export const HEIGHT_COLORS = ['#5f9f62', '#a9cb7d', '#ece4a2', '#dcb275', '#b2805f', '#c7b5ad', '#fbfafa'];
-export const DEPTH_COLORS = ['#6ec3f0', '#1558a8'];
+import { DEPTH_COLORS, HEIGHT_COLORS } from './map-colors';
 const CONTOURS = 14;
 
 /** In metres. */

@@ -57,17 +57,24 @@ export class Stage {
     this.stale = true;
   }
 
-  /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */
   takePicture(): Promise<Blob> {
-    const { renderer } = this.graphics;
-    this.markers.group.visible = false;
-    renderer.render(this.scene, this.rig.camera);
-    this.markers.group.visible = this.stale = true;
     return new Promise((resolve, reject) =>
-      renderer.domElement.toBlob((blob) =>
+      this.drawBare().toBlob((blob) =>
         blob ? resolve(blob) : reject(new Error('The browser could not take a picture.')),
       ),
     );
+  }
+
+  /** The middle of the picture, as the data URL of a JPEG. */
+  takeThumbnail(width: number, height: number): string {
+    const picture = this.drawBare();
+    const scale = Math.max(width / picture.width, height / picture.height);
+    const [across, down] = [scale * picture.width, scale * picture.height];
+    const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
+    const context = thumbnail.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(picture, (width - across) / 2, (height - down) / 2, across, down);
+    return thumbnail.toDataURL('image/jpeg', 0.75);
   }
 
   stop(): void {
@@ -78,6 +85,15 @@ export class Stage {
     this.resizing.disconnect();
     for (const unsubscribe of this.unsubscribe) unsubscribe();
     void this.graphics.renderer.dispose();
+  }
+
+  /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */
+  private drawBare(): HTMLCanvasElement {
+    const { renderer } = this.graphics;
+    this.markers.group.visible = false;
+    renderer.render(this.scene, this.rig.camera);
+    this.markers.group.visible = this.stale = true;
+    return renderer.domElement;
   }
 
   private frame(nowMs: number): void {

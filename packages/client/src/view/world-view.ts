@@ -42,7 +42,7 @@ export class WorldView {
   readonly props: Props;
   readonly watershed = signal<Watershed | null>(null);
   private readonly rehearsal: Rehearsal;
-  private readonly terrain: Terrain;
+  readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };

@@ -1,0 +1,45 @@
+import type { WorldInfo } from '@spillway/shared/routes';
+import { disguise } from './address';
+import type { Game } from './game';
+import { library } from './worlds';
+
+const THUMBNAIL_SIZE = [320, 200] as const;
+const THUMBNAIL_EVERY_MS = 30_000;
+
+/** Keeps the open world for the home page: its link, its name and a picture of it. */
+export class Keepsake {
+  private id: string | null = null;
+  private pictured = { atMs: -Infinity, frame: -1 };
+
+  constructor(private readonly game: Game) {}
+
+  keep(info: WorldInfo, secret: string): void {
+    this.id = info.id;
+    library.keep(info, info.role, secret);
+    if (info.role !== 'owner') return;
+    disguise(secret, info.links.view ?? '');
+    // The owner link has just been replaced, and the line was opened with the old one.
+    if (secret !== this.game.secret) location.reload();
+  }
+
+  rename(name: string): void {
+    if (this.id && library.find(this.id)?.name !== name) library.amend(this.id, { name });
+  }
+
+  noteTerrain(terrain: string): void {
+    if (this.id) library.amend(this.id, { terrain });
+  }
+
+  pictureWhenDue(): void {
+    const isDue = performance.now() > this.pictured.atMs + THUMBNAIL_EVERY_MS;
+    if (isDue && this.game.view?.terrain.settled) this.picture();
+  }
+
+  picture(): void {
+    const { stage, status } = this.game;
+    if (!this.id || !stage?.framesDrawn || status.loading.value !== null) return;
+    if (stage.framesDrawn === this.pictured.frame || document.hidden) return;
+    this.pictured = { atMs: performance.now(), frame: stage.framesDrawn };
+    library.keepThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
+  }
+}

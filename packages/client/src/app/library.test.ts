@@ -1,0 +1,78 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { expect, test } from 'vitest';
+import { bestLink, Library } from './library';
+
+const KEYS = { worlds: 'worlds', thumbnails: 'thumbnails' };
+const LAKE = { id: 'lake', name: 'Lake' };
+
+/** A browser's storage that holds so many characters. Returns a function that opens a tab on it. */
+function browserWith(capacity = Infinity, items = new Map<string, string>()) {
+  const shelf = {
+    getItem: (key) => items.get(key) ?? null,
+    removeItem: (key) => void items.delete(key),
+    setItem(key, value) {
+      if ([...new Map(items).set(key, value).values()].join('').length > capacity) throw new Error('Full');
+      items.set(key, value);
+    },
+  };
+  return () => new Library(() => shelf, KEYS);
+}
+
+test('a world opens by its strongest link that works, and a dead link is not thrown away', () => {
+  const library = browserWith()();
+  library.keep(LAKE, 'edit', 'e');
+  library.keep(LAKE, 'owner', 'o');
+  library.keep(LAKE, 'view', 'v');
+  const best = () => bestLink(library.find('lake')).secret;
+  expect([library.worlds.value.length, best()]).toEqual([1, 'o']);
+  library.mark('o', false);
+  expect(best()).toBe('e');
+  library.mark('o', true);
+  expect(best()).toBe('o');
+  library.keep(LAKE, 'owner', 'replaced');
+  expect(best()).toBe('replaced');
+});
+
+test('two tabs do not overwrite each other’s worlds', () => {
+  const openTab = browserWith();
+  const [first, second] = [openTab(), openTab()];
+  first.keep(LAKE, 'owner', 'a');
+  second.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
+  first.amend('lake', { name: 'Pond' });
+  expect(openTab().worlds.value.map(({ name }) => name)).toEqual(['Hill', 'Pond']);
+});
+
+test('in a full store the thumbnails make room for a link', () => {
+  const openTab = browserWith(1000);
+  const library = openTab();
+  library.keep(LAKE, 'owner', 'a');
+  library.keepThumbnail('lake', 'x'.repeat(880));
+  expect(openTab().thumbnails.value).toHaveLength(1);
+  library.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
+  expect([openTab().worlds.value.length, openTab().thumbnails.value.length]).toEqual([2, 0]);
+});
+
+test('only the latest thumbnails are kept, and a copy borrows that of its source', () => {
+  const library = browserWith()();
+  for (let i = 0; i <= LIMITS.thumbnails; i++) library.keepThumbnail(`${i}`, `picture ${i}`);
+  const thumbnailOf = (id, source?) => library.thumbnailOf({ id, source, name: '', links: [] });
+  expect([thumbnailOf('0'), thumbnailOf('1'), thumbnailOf('copy', '2')]).toEqual([
+    undefined,
+    'picture 1',
+    'picture 2',
+  ]);
+});
+
+test('with storage off the list lasts as long as the page, and says so', () => {
+  const library = new Library(() => {
+    throw new Error('Denied');
+  }, KEYS);
+  library.keep(LAKE, 'owner', 'a');
+  library.keep({ id: 'hill', name: 'Hill' }, 'view', 'b');
+  expect([library.worlds.value.length, library.isStored.value]).toEqual([2, false]);
+});
+
+test.each(['{', '7', '[null, {"id": "bare"}]'])('a store that holds %s opens as an empty list', (text) => {
+  const library = browserWith(Infinity, new Map([['worlds', text]]))();
+  expect(library.worlds.value).toEqual([]);
+});

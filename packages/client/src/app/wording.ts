@@ -1,0 +1,32 @@
+import { LIMITS } from '@spillway/shared/limits';
+
+export function count(number: number, thing: string): string {
+  return `${number} ${thing}${number === 1 ? '' : 's'}`;
+}
+
+/** The marks keep a name in one script from turning round a sentence in another. */
+export function isolated(name: string): string {
+  return `\u2068${name}\u2069`;
+}
+
+export function cleanName(typed: string): string {
+  return typed.replace(/\p{Cc}/gu, ' ').trim();
+}
+
+/** Shortens the name and never the ending, which is what tells two copies apart. */
+export function nameWith(name: string, ending: string): string {
+  const start = name.slice(0, LIMITS.nameLength - ending.length);
+  return start.replace(/\p{Surrogate}$/u, '').trimEnd() + ending;
+}
+
+export function formatMoment(iso: string): string {
+  const date = new Date(iso);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, { dateStyle: isToday ? undefined : 'medium', timeStyle: 'short' });
+}
+
+export function formatTimeLeft(ms: number): string {
+  const minutes = Math.ceil(ms / 60_000);
+  if (ms < 60_000) return `${count(Math.ceil(ms / 1000), 'second')} left`;
+  return `${minutes < 120 ? count(minutes, 'minute') : count(Math.round(minutes / 60), 'hour')} left`;
+}

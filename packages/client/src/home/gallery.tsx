@@ -1,0 +1,50 @@
+import { useSignal } from '@preact/signals';
+import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
+import { FileUp } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { startWorld } from '../app/worlds';
+import { useErrand } from '../ui/errand';
+
+const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
+  eager: true,
+  import: 'default',
+  query: '?no-inline',
+});
+
+export function pictureOf(terrain = ''): string | undefined {
+  return PICTURES[`../ui/pictures/${terrain}.jpg`];
+}
+
+export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JSX.Element {
+  const errand = useErrand();
+  const chosen = useSignal<TerrainName | null>(null);
+  const chooser = useRef<HTMLInputElement>(null);
+  const choose = (input: HTMLInputElement): void => {
+    onFile(input.files?.item(0) ?? null);
+    input.value = '';
+  };
+  return (
+    <section aria-label="Start a new world">
+      <h2>Start a new world</h2>
+      {errand.problem}
+      <div class="shelf" aria-busy={errand.isBusy}>
+        {TERRAIN_NAMES.map((name) => (
+          <button key={name} class="tile" onClick={() => errand.run(() => startWorld((chosen.value = name)))}>
+            <img src={pictureOf(name)} alt="" />
+            <b>{errand.isBusy && chosen.value === name ? 'Making it…' : CATALOG[name].title}</b>
+            <span class="quiet">{CATALOG[name].blurb}</span>
+          </button>
+        ))}
+        <button class="tile" onClick={() => chooser.current?.click()}>
+          <i>
+            <FileUp size={36} strokeWidth={1.4} aria-hidden />
+          </i>
+          <b>From a file…</b>
+          <span class="quiet">A heightmap, a .vox model or a .spillway world.</span>
+        </button>
+      </div>
+      <input ref={chooser} type="file" hidden onChange={(event) => choose(event.currentTarget)} />
+    </section>
+  );
+}

@@ -1,0 +1,42 @@
+import { signal } from '@preact/signals';
+import { type JSX, render } from 'preact';
+import { QuestionDialog } from '../ui/dialog';
+import icon from '../ui/icon.svg?no-inline';
+import { ImportDialog } from '../ui/import-dialog';
+import { Gallery } from './gallery';
+import { JoinForm } from './join-form';
+import { KeptWorlds } from './kept-worlds';
+
+const importing = signal<File | null>(null);
+
+export function showHome(stage: HTMLElement, ui: HTMLElement): void {
+  stage.remove();
+  ui.replaceChildren();
+  render(<Home />, ui);
+  addEventListener('dragover', (event) => event.preventDefault());
+  addEventListener('drop', (event) => {
+    event.preventDefault();
+    importing.value = event.dataTransfer?.files.item(0) ?? null;
+  });
+}
+
+function Home(): JSX.Element {
+  const file = importing.value;
+  return (
+    <main class="home">
+      <header>
+        <div>
+          <h1>
+            <img src={icon} alt="" /> Spillway
+          </h1>
+          <p>A sandbox with real water. Dig, build and flood it together.</p>
+        </div>
+        <JoinForm />
+      </header>
+      <KeptWorlds />
+      <Gallery onFile={(chosen) => (importing.value = chosen)} />
+      {file && <ImportDialog key={file} file={file} onClose={() => (importing.value = null)} />}
+      <QuestionDialog />
+    </main>
+  );
+}

@@ -1,0 +1,63 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { question } from '../app/questions';
+
+interface Props {
+  label: string;
+  class?: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** Modal for as long as it is rendered. The keyboard goes back to where it was. */
+export function Dialog({ label, class: kind = 'card', onClose, children }: Props): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const before = document.activeElement;
+    dialog.current?.showModal();
+    return () => queueMicrotask(() => before instanceof HTMLElement && before.focus());
+  }, []);
+  return (
+    <dialog ref={dialog} class={`panel ${kind}`} aria-label={label} onClose={onClose}>
+      {children}
+    </dialog>
+  );
+}
+
+export function QuestionDialog(): JSX.Element | null {
+  const input = useRef<HTMLInputElement>(null);
+  const asked = question.value;
+  if (!asked) return null;
+  const { title, text, action, isGrave, field } = asked;
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    asked.answer(input.current?.value ?? '');
+  };
+  return (
+    <Dialog key={asked} label={title} onClose={() => asked.answer(null)}>
+      <form class="lines" onSubmit={submit}>
+        <h2>{title}</h2>
+        {text && <p>{text}</p>}
+        {field && (
+          <label class="field">
+            {field.label}
+            <input
+              ref={input}
+              type={field.isSecret ? 'password' : 'text'}
+              required
+              defaultValue={field.initial}
+              maxLength={field.maxLength}
+              onFocus={(event) => event.currentTarget.select()}
+            />
+          </label>
+        )}
+        <div class="row even">
+          <button type="button" class="plain" onClick={() => asked.answer(null)}>
+            Cancel
+          </button>
+          <button class={isGrave ? 'primary grave' : 'primary'}>{action}</button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

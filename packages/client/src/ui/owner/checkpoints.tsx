@@ -1,0 +1,92 @@
+import { useSignal } from '@preact/signals';
+import { LIMITS } from '@spillway/shared/limits';
+import type { Checkpoint } from '@spillway/shared/routes';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { enter } from '../../app/address';
+import type { Game } from '../../app/game';
+import { confirmed } from '../../app/questions';
+import { api } from '../../app/requests';
+import { cleanName, formatMoment, isolated, nameWith } from '../../app/wording';
+import { copyWorld } from '../../app/worlds';
+import { useErrand } from '../errand';
+
+const RESTORES = {
+  all: 'The land, the water and the fixtures go back to how they were, for everybody.',
+  water: 'The water goes back to how it was, for everybody. What has been built since stays.',
+};
+
+function titleOf({ name, createdAt }: Checkpoint): string {
+  return isolated(name ?? `the checkpoint of ${formatMoment(createdAt)}`);
+}
+
+export function Checkpoints({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
+  const errand = useErrand();
+  const field = useRef<HTMLInputElement>(null);
+  const checkpoints = useSignal<Checkpoint[]>([]);
+  const load = async (): Promise<unknown> => (checkpoints.value = await api.checkpoints(secret));
+  useEffect(() => errand.queue(load), []);
+
+  const keep = (event: Event): void => {
+    event.preventDefault();
+    const name = cleanName(field.current?.value ?? '');
+    if (!field.current || !name) return;
+    field.current.value = '';
+    errand.queue(() => api.keepCheckpoint(secret, name).then(load));
+  };
+  const restore = async (checkpoint: Checkpoint, what: 'all' | 'water'): Promise<void> => {
+    const title = `Restore ${what === 'water' ? 'the water of ' : ''}${titleOf(checkpoint)}?`;
+    const text = `${RESTORES[what]} The world as it is now is kept as a checkpoint.`;
+    if (!(await confirmed(title, text, 'Restore'))) return;
+    await status.during('Restoring', api.restore(secret, checkpoint.id, what));
+    await load();
+  };
+  const openCopy = async ({ id: checkpoint, name }: Checkpoint): Promise<void> => {
+    const world = await invitations.refresh();
+    const names = [nameWith(name ?? world.name, ' (copy)')];
+    const [copy] = await status.during('Copying', copyWorld({ id: world.id, secret }, names, { checkpoint }));
+    enter(copy);
+  };
+  const remove = async (checkpoint: Checkpoint): Promise<void> => {
+    if (await confirmed(`Delete ${titleOf(checkpoint)}?`, 'The world itself stays as it is.', 'Delete'))
+      await api.deleteCheckpoint(secret, checkpoint.id).then(load);
+  };
+  const actions: Record<string, (checkpoint: Checkpoint) => Promise<void>> = {
+    'Restore all': (checkpoint) => restore(checkpoint, 'all'),
+    'Restore the water': (checkpoint) => restore(checkpoint, 'water'),
+    'Open as a copy': openCopy,
+    Delete: remove,
+  };
+  return (
+    <>
+      <form class="field" onSubmit={keep}>
+        <label for="checkpoint">Keep the world as it is now, under a name</label>
+        <div class="row link">
+          <input ref={field} id="checkpoint" type="text" required maxLength={LIMITS.nameLength} />
+          <button class="primary">Keep</button>
+        </div>
+      </form>
+      {errand.problem}
+      <ul class="entries" aria-busy={errand.isBusy}>
+        {checkpoints.value.map((checkpoint) => (
+          <li key={checkpoint.id}>
+            <details name="checkpoint">
+              <summary>
+                <span class="quiet">{formatMoment(checkpoint.createdAt)}</span>
+                {checkpoint.name === null ? 'Automatic' : <bdi>{checkpoint.name}</bdi>}
+              </summary>
+              <div class="pairs">
+                {Object.entries(actions).map(([label, act]) => (
+                  <button key={label} class="plain" onClick={() => errand.run(() => act(checkpoint))}>
+                    {label}
+                  </button>
+                ))}
+              </div>
+            </details>
+          </li>
+        ))}
+      </ul>
+      <p class="quiet">The server keeps one by itself every few minutes while the world is in use.</p>
+    </>
+  );
+}

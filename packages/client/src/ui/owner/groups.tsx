@@ -1,0 +1,107 @@
+import { useSignal } from '@preact/signals';
+import { LIMITS } from '@spillway/shared/limits';
+import { Share2 } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Game } from '../../app/game';
+import { Invitations } from '../../app/invitations';
+import { bestLink, type KeptWorld } from '../../app/library';
+import { nameWith } from '../../app/wording';
+import { checkOn, copyWorld, library } from '../../app/worlds';
+import { Board, CodeAndTime, Directions, QrCode } from '../board';
+import { IconButton } from '../controls';
+import { useErrand } from '../errand';
+import { CODE_MINUTES, SharingDialog } from '../sharing';
+
+/** A code with less left would run out while a class is still typing it. */
+const SHORTEST_CODE_SECONDS = 300;
+
+/** A group keeps the code that it has been told, while that lasts. */
+async function invite(group: KeptWorld): Promise<Invitations> {
+  const invitations = new Invitations(bestLink(group).secret);
+  const { code } = await invitations.refresh();
+  if (code?.role !== 'edit' || code.expiresInSeconds < SHORTEST_CODE_SECONDS)
+    await invitations.issueCode('edit', CODE_MINUTES);
+  return invitations;
+}
+
+export function Groups({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
+  const [errand, checking] = [useErrand(), useErrand()];
+  const field = useRef<HTMLInputElement>(null);
+  const [sharing, board] = [useSignal<KeptWorld | null>(null), useSignal<Invitations[] | null>(null)];
+  const groups = library.worlds.value
+    .filter(({ isGroup, source }) => isGroup && source === invitations.info.value?.id)
+    .filter((group) => bestLink(group).works)
+    .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  useEffect(() => checking.run(() => Promise.all(groups.map(checkOn))), []);
+
+  const make = (event: Event): void => {
+    event.preventDefault();
+    const length = field.current?.valueAsNumber ?? 0;
+    errand.run(async () => {
+      const { id, name } = await invitations.refresh();
+      const names = Array.from({ length }, (_, i) => nameWith(name, `, group ${groups.length + i + 1}`));
+      await status.during('Copying', copyWorld({ id, secret }, names, { isGroup: true }));
+    });
+  };
+  const showAll = async (): Promise<unknown> => (board.value = await Promise.all(groups.map(invite)));
+  return (
+    <>
+      <p class="quiet">
+        Each group gets a copy of the world as it is now, with links of its own. You own them all.
+      </p>
+      <form class="field" onSubmit={make}>
+        <label for="groups">Number of groups{groups.length > 0 && ' to add'}</label>
+        <div class="row link">
+          <input
+            ref={field}
+            id="groups"
+            type="number"
+            required
+            min={1}
+            max={LIMITS.copiesAtOnce}
+            defaultValue="4"
+          />
+          <button class={groups.length > 0 ? 'plain' : 'primary'}>Make copies</button>
+        </div>
+      </form>
+      {errand.problem}
+      {groups.length > 0 && (
+        <button class="primary" onClick={() => errand.run(showAll)}>
+          Show all their join codes
+        </button>
+      )}
+      <ul class="entries">
+        {groups.map((group) => (
+          <li key={group.id} class="row spread">
+            <a href={`#${bestLink(group).secret}`}>
+              <bdi>{group.name}</bdi>
+            </a>
+            <IconButton icon={Share2} label={`Share ${group.name}`} onClick={() => (sharing.value = group)} />
+          </li>
+        ))}
+      </ul>
+      {sharing.value && (
+        <SharingDialog
+          name={sharing.value.name}
+          secret={bestLink(sharing.value).secret}
+          onClose={() => (sharing.value = null)}
+        />
+      )}
+      {board.value && (
+        <Board title="Groups" base={invitations.base.value} onClose={() => (board.value = null)}>
+          <Directions base={invitations.base.value} />
+          <ul class="groups">
+            {board.value.map((group) => (
+              <li key={group.secret}>
+                <bdi>{group.info.value?.name}</bdi>
+                {group.code.value && <CodeAndTime code={group.code.value} />}
+                <QrCode link={group.linkFor('edit') ?? ''} />
+              </li>
+            ))}
+          </ul>
+        </Board>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { useSignal } from '@preact/signals';
+import type { Visitor } from '@spillway/shared/routes';
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import type { Game } from '../../app/game';
+import { confirmed } from '../../app/questions';
+import { api } from '../../app/requests';
+import { formatMoment, isolated } from '../../app/wording';
+import { useErrand } from '../errand';
+
+/** Everybody who is or was in the world. */
+export function Visitors({ game }: { game: Game }): JSX.Element {
+  const { status, secret } = game;
+  const [errand, listing] = [useErrand(), useErrand()];
+  const visitors = useSignal<Visitor[] | null>(null);
+  const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
+  const here = new Map(status.players.value.map((player) => [player.id, player]));
+  useEffect(() => listing.queue(load), [[...here.keys()].join()]);
+  const self = status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
+
+  const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
+    const text =
+      'They have to leave, and their edits stay. If they still have the link they can return from another browser, unless you replace it under Share.';
+    if (removed && !(await confirmed(`Remove ${isolated(name)}?`, text, 'Remove'))) return;
+    await api.setRemoved(secret, id, removed);
+    await load();
+  };
+  const takeBack = async ({ id, name }: Visitor): Promise<void> => {
+    const text =
+      'What they built, dug and painted is undone. What others did stays, and so do the water and the settings.';
+    if (!(await confirmed(`Take back the edits of ${isolated(name)}?`, text, 'Take back'))) return;
+    if (await game.send({ tool: 'takeBack', player: id }, game.hands.beginStroke()))
+      status.notify(`The edits of ${isolated(name)} are taken back.`);
+  };
+
+  const others = (visitors.value ?? [])
+    .filter(({ id }) => id !== self)
+    .map((visitor) => ({ ...visitor, name: here.get(visitor.id)?.name ?? visitor.name }))
+    .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)));
+  return (
+    <>
+      {errand.problem ?? listing.problem}
+      {visitors.value && others.length === 0 && <p class="quiet">Nobody else has been here yet.</p>}
+      <ul class="entries">
+        {others.map((visitor) => {
+          const { id, name, removed, seenAt } = visitor;
+          const verb = removed ? 'Let back in' : 'Remove';
+          return (
+            <li key={id}>
+              <div class="row spread">
+                <bdi>{name}</bdi>
+                <span class="quiet">
+                  {removed ? 'removed' : here.has(id) ? 'here' : formatMoment(seenAt)}
+                </span>
+              </div>
+              <div class="row even">
+                <button
+                  class="plain"
+                  aria-label={`Take back edits: ${name}`}
+                  onClick={() => errand.run(() => takeBack(visitor))}
+                >
+                  Take back edits
+                </button>
+                {here.get(id)?.role !== 'owner' && (
+                  <button
+                    class="plain"
+                    aria-label={`${verb}: ${name}`}
+                    onClick={() => errand.run(() => setRemoved(visitor, !removed))}
+                  >
+                    {verb}
+                  </button>
+                )}
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </>
+  );
+}

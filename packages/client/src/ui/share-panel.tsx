@@ -1,0 +1,29 @@
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { bestLink } from '../app/library';
+import { library } from '../app/worlds';
+import { Sharing } from './sharing';
+
+export function SharePanel({ game }: { game: Game }): JSX.Element {
+  return (
+    <>
+      <Sharing invitations={game.invitations} />
+      {game.status.standing.value?.role === 'owner' && (
+        <p class="quiet">Your address bar shows the view link, so it is safe on a projector.</p>
+      )}
+    </>
+  );
+}
+
+/** For an owner who comes back by a bookmark, which holds the view link. */
+export function StrongerLink({ game: { invitations } }: { game: Game }): JSX.Element | null {
+  const info = invitations.info.value;
+  const world = info && library.find(info.id);
+  const best = world && bestLink(world);
+  if (!best || best.role === info.role) return null;
+  return (
+    <a class="panel stronger" href={`#${best.secret}`}>
+      {best.role === 'owner' ? 'This world is yours. Open it as its owner' : 'Open it with your edit link'}
+    </a>
+  );
+}

@@ -1,0 +1,179 @@
+import { useSignal } from '@preact/signals';
+import type { JoinCode } from '@spillway/shared/routes';
+import type { Role } from '@spillway/shared/sync/house';
+import { Check, Copy, QrCode as QrIcon, RefreshCw, X } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { Invitations } from '../app/invitations';
+import { confirmed } from '../app/questions';
+import { Board, CodeAndTime, Directions, LocalWarning, QrCode } from './board';
+import { Choice, IconButton } from './controls';
+import { Dialog } from './dialog';
+import { type Errand, useErrand } from './errand';
+
+export const CODE_MINUTES = 60;
+const CODE_LIVES = { 15: '15 minutes', [CODE_MINUTES]: '1 hour', 480: '8 hours' };
+
+const LINKS: Record<Role, { label: string; help: string; invitation: string }> = {
+  edit: { label: 'Edit link', help: 'to build, dig and chat', invitation: 'Scan to join and edit' },
+  view: { label: 'View link', help: 'to look and measure', invitation: 'Scan to look' },
+  owner: { label: 'Owner link', help: '', invitation: 'Whoever scans this owns the world' },
+};
+
+interface Props {
+  invitations: Invitations;
+}
+
+export function Sharing({ invitations }: Props): JSX.Element {
+  const errand = useErrand();
+  useEffect(() => errand.run(() => invitations.refresh()), []);
+  const isOwner = invitations.info.value?.role === 'owner';
+  const props = { invitations, errand };
+  return (
+    <>
+      {errand.problem}
+      {invitations.info.value && <LocalWarning base={invitations.base.value} />}
+      <LinkRow role="edit" {...props} />
+      <LinkRow role="view" {...props} />
+      {isOwner && (
+        <>
+          <h2>Join code</h2>
+          <CodeControls {...props} />
+          <details class="apart">
+            <summary>Owner link</summary>
+            <p class="warning">
+              Whoever has it can delete this world and lock you out. Keep a copy somewhere safe, and keep it
+              off the projector.
+            </p>
+            <LinkRow role="owner" {...props} />
+          </details>
+        </>
+      )}
+    </>
+  );
+}
+
+/** For a world that is not the open one. */
+export function SharingDialog(props: { name: string; secret: string; onClose: () => void }): JSX.Element {
+  const invitations = useMemo(() => new Invitations(props.secret), []);
+  return (
+    <Dialog label="Share" onClose={props.onClose}>
+      <div class="row spread">
+        <h2>
+          Share <bdi>{props.name}</bdi>
+        </h2>
+        <IconButton icon={X} label="Close" onClick={props.onClose} />
+      </div>
+      <Sharing invitations={invitations} />
+    </Dialog>
+  );
+}
+
+function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Errand }): JSX.Element | null {
+  const field = useRef<HTMLInputElement>(null);
+  const [copied, isShown] = [useSignal<string | null>(null), useSignal(false)];
+  const [link, info] = [invitations.linkFor(role), invitations.info.value];
+  if (!link || !info) return null;
+  const { label, help, invitation } = LINKS[role];
+  const name = label.toLowerCase();
+  const copy = (): void => {
+    field.current?.select();
+    // The clipboard's own interface is missing on plain http.
+    if (document.execCommand('copy')) copied.value = link;
+    else errand.run(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
+  };
+  const replace = async (): Promise<void> => {
+    const text =
+      role === 'owner'
+        ? 'The old one stops working everywhere, in your other browsers too. This browser keeps the new one.'
+        : 'The old one stops working, with its QR code and join code, and everybody who came by it has to leave.';
+    if (await confirmed(`Replace the ${name}?`, text, 'Replace')) await invitations.replaceLink(role);
+  };
+  return (
+    <div class="field">
+      <span role="status">
+        <b>{label}</b> {copied.value === link ? 'copied' : help}
+      </span>
+      <div class="row link">
+        <input
+          ref={field}
+          type="text"
+          readOnly
+          aria-label={label}
+          value={link}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+        <IconButton icon={copied.value === link ? Check : Copy} label={`Copy the ${name}`} onClick={copy} />
+        <IconButton icon={QrIcon} label={`QR code of the ${name}`} onClick={() => (isShown.value = true)} />
+        {info.role === 'owner' && (
+          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.run(replace)} />
+        )}
+      </div>
+      {isShown.value && (
+        <Board title={info.name} base={invitations.base.value} onClose={() => (isShown.value = false)}>
+          <QrCode link={link} />
+          <p class="directions">{invitation}</p>
+        </Board>
+      )}
+    </div>
+  );
+}
+
+function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.Element {
+  const [role, minutes] = [useSignal<JoinCode['role']>('edit'), useSignal(CODE_MINUTES)];
+  const isShown = useSignal(false);
+  const [code, base] = [invitations.code.value, invitations.base.value];
+  if (!code) {
+    const issue = async (): Promise<void> => {
+      await invitations.issueCode(role.value, minutes.value);
+      isShown.value = true;
+    };
+    return (
+      <>
+        <p class="quiet">Short enough to write on a board. It is typed on the home page.</p>
+        <div class="row even">
+          <Choice
+            label="What the code allows"
+            value={role.value}
+            options={{ edit: 'To edit', view: 'To look' }}
+            onChoose={(chosen) => (role.value = chosen)}
+          />
+          <select
+            aria-label="How long the code lasts"
+            value={minutes.value}
+            onChange={(event) => (minutes.value = Number(event.currentTarget.value))}
+          >
+            {Object.entries(CODE_LIVES).map(([value, text]) => (
+              <option key={value} value={value}>
+                for {text}
+              </option>
+            ))}
+          </select>
+        </div>
+        <button class="primary" onClick={() => errand.run(issue)}>
+          Make a join code
+        </button>
+      </>
+    );
+  }
+  return (
+    <>
+      <CodeAndTime code={code} />
+      <div class="row even">
+        <button class="plain" onClick={() => errand.run(() => invitations.endCode())}>
+          End it
+        </button>
+        <button class="primary" onClick={() => (isShown.value = true)}>
+          Show it large
+        </button>
+      </div>
+      {isShown.value && (
+        <Board title={invitations.info.value?.name ?? ''} base={base} onClose={() => (isShown.value = false)}>
+          <Directions base={base} />
+          <CodeAndTime code={code} />
+          <QrCode link={invitations.linkFor(code.role) ?? base} />
+        </Board>
+      )}
+    </>
+  );
+}
