@@ -1,6 +1,5 @@
 import { Refusal } from '@spillway/shared/refusal';
 import type { ServerInfo } from '@spillway/shared/routes';
-import { LostWorld } from '@spillway/shared/sync/journal';
 import { type Context, Hono } from 'hono';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { version } from '../../../../package.json';
@@ -18,7 +17,15 @@ import { Rejection } from './rejection';
 import { type ApiOptions, createServices, type Services } from './services';
 import { worldRoutes } from './world';
 
-const ROUTES = [joinRoutes, newWorldRoutes, worldRoutes, linkRoutes, peopleRoutes, checkpointRoutes, exportRoutes];
+const ROUTES = [
+  joinRoutes,
+  newWorldRoutes,
+  worldRoutes,
+  linkRoutes,
+  peopleRoutes,
+  checkpointRoutes,
+  exportRoutes,
+];
 
 /** Everything under /api. `docs/routes.md` lists it. */
 export function createApi(options: ApiOptions): Hono {
@@ -53,9 +60,6 @@ function answerTo(error: Error, c: Context): Response {
     return c.json({ error: error.message, needsHostKey }, error.status as ContentfulStatusCode);
   }
   if (error instanceof Busy) return c.json({ error: error.message }, 503, { 'Retry-After': '5' });
-  if (error instanceof LostWorld) {
-    return c.json({ error: 'Another server has taken this world over. Try again.' }, 503, { 'Retry-After': '1' });
-  }
   if (error instanceof Refusal) return c.json({ error: error.message }, 400);
   warn('A request failed', error);
   return c.json({ error: 'The server could not do that. Its log says why.' }, 500);

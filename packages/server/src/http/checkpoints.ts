@@ -1,8 +1,10 @@
 import { lineSchema } from '@spillway/shared/parse';
+import { Refusal } from '@spillway/shared/refusal';
 import type { WorldCopy } from '@spillway/shared/sync/journal';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { log } from '../log';
+import { DamagedWorld } from '../storage/store';
 import { inTurn, needs } from './access';
 import { bodyOf } from './body';
 import { Rejection } from './rejection';
@@ -45,14 +47,36 @@ function noSuchCheckpoint(): Rejection {
   return new Rejection(404, 'This world has no such checkpoint. It may have been deleted.');
 }
 
-async function restore(worldId: string, id: string, what: 'all' | 'water', services: Services): Promise<void> {
+async function restore(
+  worldId: string,
+  id: string,
+  what: 'all' | 'water',
+  services: Services,
+): Promise<void> {
   const { store, directory, jobs } = services;
   // Before the claim, so that a wrong id sends nobody out of the room.
   const checkpoint = await readCheckpoint(worldId, id, services);
-  await directory.withClaim(worldId, async (claim) => {
-    const restored = await jobs.run('restore', { snapshot: claim.snapshot, log: claim.log }, checkpoint, what);
-    await store.checkpoints.keep(worldId, null);
-    await claim.replace(restored);
-  });
+  try {
+    await directory.withClaim(worldId, async (claim) => {
+      const restored = await jobs.run(
+        'restore',
+        { snapshot: claim.snapshot, log: claim.log },
+        checkpoint,
+        what,
+      );
+      await store.checkpoints.keep(worldId, null);
+      await claim.replace(restored);
+    });
+  } catch (cause) {
+    if (!(cause instanceof DamagedWorld)) throw cause;
+    if (what === 'water') {
+      throw new Refusal('This world is damaged, so it has no land to put the water on. Restore all of it.', {
+        cause,
+      });
+    }
+    const restored = await jobs.run('restore', checkpoint, checkpoint, what);
+    // The era that its players last saw cannot be read, and a count of restores never gets as high as the time.
+    await store.overwrite(worldId, { snapshot: { ...restored, era: Date.now() }, log: [] });
+  }
   log.info({ world: worldId, what }, 'Restored a checkpoint');
 }

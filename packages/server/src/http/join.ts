@@ -3,7 +3,6 @@ import { parseJoinRequest } from '@spillway/shared/sync/message-schema';
 import { PROTOCOL_VERSION } from '@spillway/shared/sync/protocol';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { Hono } from 'hono';
-import { warn } from '../log';
 import { needs } from './access';
 import { parseJson, textOf } from './body';
 import type { Meter } from './rates';
@@ -34,10 +33,6 @@ export function joinRoutes(services: Services): Hono {
     const seat = await rates.spend(meters, 1, () =>
       directory.reserveSeat(worldId, { player, sender, name, color, role, secret }),
     );
-    // A full disk must not keep people from looking.
-    await store.houses
-      .noteVisitor(worldId, player, name)
-      .catch((error: unknown) => warn('Could not note a visitor', error));
     return c.json(seat);
   });
 }

@@ -25,7 +25,7 @@ export function linkRoutes(services: Services): Hono {
       const { links } = await store.houses.read(worldId);
       const secret = await store.houses.replaceLink(worldId, role);
       endedLinks.set(links[role], 'The owner has replaced this link. Ask for the new one.');
-      await services.announce(worldId);
+      await services.directory.refresh(worldId);
       return c.json({ secret });
     })
     .post('/world/code', needs('owner', services), async (c) => {

@@ -12,7 +12,3 @@ export function networkOf(address: string): string {
   const [high, low] = groups.slice(6).map((group) => parseInt(group, 16));
   return [high >> 8, high & 255, low >> 8, low & 255].join('.');
 }
-
-export function isLoopback(address: string): boolean {
-  return address === '::1' || networkOf(address).startsWith('127.');
-}

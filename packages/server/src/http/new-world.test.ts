@@ -1,90 +1,123 @@
 import { LIMITS } from '@spillway/shared/limits';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
-import { expect, onTestFinished, test } from 'vitest';
-import { Store } from '../storage/store';
-import { IN_PROCESS } from '../testing/files';
-import { SMALL_WORLD, temporaryFolder, testPlayer, testServer } from '../testing/fixtures';
-import { newWorldRoutes } from './new-world';
+import type { NewWorld } from '@spillway/shared/routes';
+import { expect, test } from 'vitest';
+import type { JobRunner } from '../jobs/workshop';
+import { testPlayer, testServer } from '../testing/fixtures';
+import { askerAt, outcomeOf, SMALL_JOBS, testApi } from '../testing/test-api';
 
-async function answerOf(response: Response) {
-  return { status: response.status, ...((await response.json()) as { secret?: string; error?: string }) };
+const EMPTY = { terrain: 'empty' };
+
+function times<Result>(count: number, make: () => Promise<Result>): Promise<Result[]> {
+  return Promise.all(Array.from({ length: count }, make));
 }
 
-async function serverWithOneWorld() {
-  const server = await testServer();
-  const secret = new URL(await server.createWorld(SMALL_WORLD)).hash.slice(1);
-  const post = async (body: string) =>
-    answerOf(await fetch(`${server.url}/api/worlds`, { method: 'POST', body }));
-  return {
-    url: server.url,
-    post,
-    ask: (changes: object) => post(JSON.stringify({ secret, terrain: 'sandbox', ...changes })),
-  };
-}
-
-/** The route alone, with a clock that the test sets. */
-async function routeWith(worlds: number) {
-  const store = await Store.open(temporaryFolder());
-  onTestFinished(() => store.close());
-  const world = generateWorld(SMALL_WORLD);
-  let secret = '';
-  for (let i = 0; i < worlds; i++) secret = await store.add(world);
-  const clock = { ms: 0 };
-  const route = newWorldRoutes(store, IN_PROCESS, () => clock.ms);
-  const body = JSON.stringify({ secret, terrain: 'sandbox' });
-  return {
-    store,
-    clock,
-    ask: async () => answerOf(await route.request('/worlds', { method: 'POST', body })),
-  };
-}
-
-test('the holder of a link starts a new world, and can join it', async () => {
-  const { url, ask } = await serverWithOneWorld();
-  const { status, secret } = await ask({ terrain: 'fountains' });
-  expect(status).toBe(200);
-  const { world } = await testPlayer(`${url}/#${secret}`);
-  expect([world.size, world.fixtures.map(({ id }) => id)]).toEqual([
+test('anybody starts a world on a server with no host key, and can join it', async () => {
+  const { url } = await testServer();
+  const { body } = await askerAt(url)<NewWorld>('POST /worlds', {
+    body: { terrain: 'fountains', name: ' Spa ' },
+  });
+  const { world } = await testPlayer(`${url}/#${body.links.edit}`);
+  expect([body.name, world.size, world.fixtures.map(({ id }) => id)]).toEqual([
+    'Spa',
     [128, 64, 96],
     ['Stop', 'Slide', 'Follow'],
   ]);
 });
 
-test('a bad request is told why, and does not use up the turn', async () => {
-  const { ask, post } = await serverWithOneWorld();
-  for (const [answer, status, reason] of [
-    [await ask({ secret: '0'.repeat(32) }), 404, /opens no world/],
-    [await ask({ secret: undefined }), 400, /secret/],
-    [await ask({ terrain: 'moon' }), 400, /terrain.*valley/],
-    [await ask({ size: [1024, 256, 1024] }), 400, /size/],
-    [await ask({ secret: 'x'.repeat(5000) }), 413, /at most 4096 bytes/],
-    [await post('{'), 400, /not JSON/],
+test('a bad request is told why', async () => {
+  const { ask } = await testApi();
+  for (const [body, reason] of [
+    [{ terrain: 'moon' }, /terrain.*valley/],
+    [{ ...EMPTY, size: [1024, 256, 1024] }, /size/],
+    [{ ...EMPTY, name: 'two\nlines' }, /control characters/],
+    ['{', /not JSON/],
   ] as const) {
-    expect(answer).toEqual({ status, error: expect.stringMatching(reason) });
+    expect(outcomeOf(await ask('POST /worlds', { body }))).toEqual([400, expect.stringMatching(reason)]);
   }
-  expect((await ask({})).status).toBe(200);
 });
 
-test('one world is made in two seconds, each from a seed of its own', async () => {
-  const { store, clock, ask } = await routeWith(1);
-  const together = await Promise.all([ask(), ask(), ask()]);
-  expect(together.map(({ status }) => status).sort()).toEqual([200, 429, 429]);
-  clock.ms = 1999;
-  expect(await ask()).toEqual({ status: 429, error: expect.stringMatching(/Try again in two seconds/) });
-  clock.ms = 2000;
-  const seeds = [];
-  for (const { secret } of [together.find(({ status }) => status === 200)!, await ask()]) {
-    const { snapshot } = await store.load((await store.find(secret!))!);
-    seeds.push(snapshot.image.header.charter.origin.seed);
-  }
-  expect(seeds[0]).not.toBe(seeds[1]);
-  expect(await store.count()).toBe(3);
+test('32 pupils behind one address start a world at once, each from a seed of its own', async () => {
+  const { ask, store } = await testApi();
+  const answers = await times(32, () => ask<NewWorld>('POST /worlds', { body: EMPTY }));
+  expect(answers.map(({ status }) => status)).toEqual(Array(32).fill(200));
+  const copies = await Promise.all(answers.map(({ body }) => store.copyOf(body.id)));
+  // Two of 32 random seeds are the same once in four million runs.
+  expect(
+    new Set(copies.map(({ snapshot }) => snapshot.image.header.charter.origin.seed)).size,
+  ).toBeGreaterThan(30);
 });
 
-test('the last world within the limit is made, and the next is refused', async () => {
-  const { store, clock, ask } = await routeWith(LIMITS.worlds - 1);
-  expect((await ask()).status).toBe(200);
-  clock.ms = 5000;
-  expect(await ask()).toEqual({ status: 403, error: expect.stringMatching(/limit of 500 worlds/) });
-  expect(await store.count()).toBe(LIMITS.worlds);
+test('worlds and copies count against their address, but not those that fail', async () => {
+  const { ask, addWorld, clock } = await testApi();
+  const { burst, perMinute } = LIMITS.rates.worldsByAddress;
+  const secret = (await addWorld()).links.owner;
+  const names = Array(burst / 4).fill('Group');
+  expect((await ask('POST /world/copies', { secret, body: { names, checkpoint: 'ab' } })).status).toBe(404);
+  for (let i = 0; i < 4; i++)
+    expect((await ask('POST /world/copies', { secret, body: { names } })).status).toBe(200);
+  const refused = await ask('POST /worlds', { body: EMPTY });
+  expect([refused.status, refused.headers.get('Retry-After')]).toEqual([429, `${60 / perMinute}`]);
+  expect((await ask('POST /worlds', { body: EMPTY, from: '192.0.2.1' })).status).toBe(200);
+  clock.ms += 60_000 / perMinute;
+  expect((await ask('POST /worlds', { body: EMPTY })).status).toBe(200);
+});
+
+test('the limit of worlds holds when worlds and copies are asked for at once', async () => {
+  const { ask, addWorld, store } = await testApi({ maxWorlds: 6 });
+  const secret = (await addWorld()).links.owner;
+  const answers = await times(8, () =>
+    Promise.all([
+      ask<NewWorld>('POST /worlds', { body: EMPTY }),
+      ask<NewWorld>('POST /world/copies', { secret, body: { names: ['A', 'B'] } }),
+    ]),
+  );
+  const made = answers.flat().flatMap((answer) => (answer.status === 200 ? answer.body : []));
+  expect([made.length, await store.count()]).toEqual([5, 6]);
+  for (const answer of answers.flat().filter(({ status }) => status !== 200)) {
+    expect(outcomeOf(answer)).toEqual([403, expect.stringMatching(/limit of 6 worlds/)]);
+  }
+});
+
+test('copies are all taken back if another process fills the server meanwhile', async () => {
+  const jobs: JobRunner = { run: async (...order) => (await server.addWorld(), SMALL_JOBS.run(...order)) };
+  const server = await testApi({ maxWorlds: 3, jobs });
+  const secret = (await server.addWorld()).links.owner;
+  expect((await server.ask('POST /world/copies', { secret, body: { names: ['A', 'B'] } })).status).toBe(403);
+  expect(await server.store.count()).toBe(2);
+});
+
+test("only this server's own page, or a script, makes a world", async () => {
+  const { api } = await testApi({ publicUrl: () => 'http://school.example.org/sandbox' });
+  const cases: [host: string, headers: Record<string, string>, status: number][] = [
+    ['localhost:2567', {}, 200],
+    ['localhost:2567', { Origin: 'http://localhost:2567', 'Sec-Fetch-Site': 'same-origin' }, 200],
+    ['localhost:2567', { Origin: 'https://example.com', 'Sec-Fetch-Site': 'cross-site' }, 403],
+    ['localhost:2567', { Origin: 'http://localhost:3000', 'Sec-Fetch-Site': 'same-site' }, 403],
+    // To an insecure origin a browser sends no Sec-Fetch-Site.
+    ['192.0.2.1:2567', { Origin: 'http://192.0.2.1:2567' }, 200],
+    ['laptop.local:2567', { Origin: 'http://laptop.local:2567' }, 200],
+    ['192.0.2.1:2567', { Origin: 'http://192.0.2.1:3000' }, 403],
+    ['192.0.2.1:2567', { Origin: 'null' }, 403],
+    [
+      '192.0.2.1:2567',
+      { Origin: 'https://example.com', 'Content-Type': 'text/plain; application/json' },
+      403,
+    ],
+    // Behind proxies that change Host.
+    ['localhost:2567', { Origin: 'http://school.example.org' }, 200],
+    ['localhost:2567', { Origin: 'http://proxy.lan', 'X-Forwarded-Host': 'proxy.lan' }, 200],
+    ['localhost:2567', { Origin: 'http://proxy.lan', 'Content-Type': 'application/json' }, 200],
+    // A name that was pointed at 127.0.0.1, and the same name as another machine reaches it.
+    ['example.com:2567', { Origin: 'http://example.com:2567' }, 403],
+    ['example.com:2567', { Origin: 'http://example.com:2567', 'X-Test-Address': '192.0.2.9' }, 200],
+  ];
+  for (const [host, headers, status] of cases) {
+    const init = { method: 'POST', headers, body: JSON.stringify(EMPTY) };
+    expect((await api.request(`http://${host}/worlds`, init)).status, JSON.stringify(headers)).toBe(status);
+  }
+  const preflight = await api.request('/worlds', {
+    method: 'OPTIONS',
+    headers: { Origin: 'https://example.com' },
+  });
+  expect([preflight.status, preflight.headers.get('Access-Control-Allow-Origin')]).toEqual([403, null]);
 });

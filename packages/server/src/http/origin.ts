@@ -1,7 +1,7 @@
 /** Keeps other sites' pages out. The server sends no CORS headers, but a browser sends a plain POST without asking. */
 import { isIP } from 'node:net';
 import type { Context, MiddlewareHandler } from 'hono';
-import { isLoopback } from './network';
+import { isLoopback } from '../network';
 import { Rejection } from './rejection';
 import type { ApiOptions } from './services';
 

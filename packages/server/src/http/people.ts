@@ -19,7 +19,7 @@ export function peopleRoutes(services: Services): Hono {
       const player = parse(idSchema, c.req.param('id'), 'player');
       const { removed } = await bodyOf(c, changeSchema, 'change to a player');
       await houses.setRemoved(worldId, player, removed);
-      await services.announce(worldId);
+      await services.directory.refresh(worldId);
       return c.json({});
     });
 }

@@ -2,7 +2,6 @@ import { LIMITS } from '@spillway/shared/limits';
 import type { Context } from 'hono';
 import { Queue } from '../jobs/queue';
 import type { JobRunner } from '../jobs/workshop';
-import { warn } from '../log';
 import type { Directory } from '../rooms/directory';
 import type { Store } from '../storage/store';
 import { Rates } from './rates';
@@ -28,8 +27,6 @@ export interface Services extends ApiOptions {
   uploads: Uploads;
   /** Why a link stopped working, by its secret, for those that this process ended. */
   endedLinks: Recent<string>;
-  /** Has a world's room apply a change that is already stored. */
-  announce(worldId: string): Promise<void>;
 }
 
 export function createServices(options: ApiOptions): Services {
@@ -39,8 +36,5 @@ export function createServices(options: ApiOptions): Services {
     queue: new Queue(),
     uploads: new Uploads(),
     endedLinks: new Recent(LIMITS.rateKeys),
-    // The room finds the change at its next renewal anyway, and an error here would lose a new owner link.
-    announce: (worldId) =>
-      options.directory.refresh(worldId).catch((error: unknown) => warn('Could not reach a room', error)),
   };
 }

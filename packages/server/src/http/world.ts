@@ -25,7 +25,7 @@ export function worldRoutes(services: Services): Hono {
     .patch('/world', needs('owner', services), async (c) => {
       const { pass } = c.var;
       await store.houses.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
-      await services.announce(pass.worldId);
+      await services.directory.refresh(pass.worldId);
       return c.json(await describe(pass, services));
     })
     .delete('/world', needs('owner', services), async (c) => {
@@ -34,7 +34,7 @@ export function worldRoutes(services: Services): Hono {
       await store.remove(worldId);
       for (const role of ROLES) endedLinks.set(links[role], 'The owner has deleted this world.');
       log.info({ world: worldId }, 'Deleted a world');
-      await services.announce(worldId);
+      await services.directory.refresh(worldId);
       return c.json({});
     });
 }

@@ -1,7 +1,8 @@
-import { recover, type WorldCopy } from '@spillway/shared/sync/journal';
+import type { WorldCopy } from '@spillway/shared/sync/journal';
+import { recover } from '@spillway/shared/sync/recovery';
 import { EXPORT_FORMATS, type Extension } from './export-formats';
 
 export function exportWorld(copy: WorldCopy, format: Extension): Promise<Uint8Array> {
-  const { world } = recover({ ...copy, epoch: 0 }).timeline;
+  const { world } = recover(copy).timeline;
   return EXPORT_FORMATS[format].write(world);
 }

@@ -1,8 +1,9 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { expect, onTestFinished, test } from 'vitest';
+import { Busy } from '../busy';
 import { SMALL_WORLD } from '../testing/fixtures';
-import { Busy, Workshop } from './workshop';
+import { Workshop } from './workshop';
 
 const HUGE_WORLD = { terrain: 'valley', size: LIMITS.maxSize };
 
@@ -12,16 +13,15 @@ function workshopWith(limits: object) {
   return workshop;
 }
 
-test('jobs wait their turn, past a refusal too, and one too many is turned away', async () => {
-  const workshop = workshopWith({ jobs: 2 });
+test('jobs wait their turn, past a refusal too', async () => {
+  const workshop = workshopWith({});
   const ended: unknown[] = [];
   const note = (outcome: unknown) => ended.push(outcome);
   await Promise.all([
     workshop.run('generate', { terrain: 'moon' }).catch(note),
     workshop.run('generate', SMALL_WORLD).then(({ header }) => note(header.charter.size)),
-    workshop.run('generate', SMALL_WORLD).catch(note),
   ]);
-  expect(ended).toEqual([expect.any(Busy), expect.any(Refusal), SMALL_WORLD.size]);
+  expect(ended).toEqual([expect.any(Refusal), SMALL_WORLD.size]);
 });
 
 test.each([

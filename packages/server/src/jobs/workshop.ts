@@ -45,9 +45,9 @@ export class Workshop implements JobRunner {
     const deadlineMs = performance.now() + jobSeconds * 1000;
     const worker = new Worker(ENTRY, {
       workerData: order,
-      transferList: order.input.flat().flatMap((item) =>
-        item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [],
-      ),
+      transferList: order.input
+        .flat()
+        .flatMap((item) => (item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [])),
       // The host's flags may be such as a worker refuses, like --input-type.
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: jobBytes / MEGABYTE },
