@@ -81,6 +81,8 @@ export const LIMITS = {
   requestBytes: 16 * 1024,
   /** Of all uploads that are arriving or waiting for their job: two of the largest file. */
   uploadBytes: 512 * 1024 * 1024,
+  /** Of all exports that their askers have not yet read: two of the largest. */
+  downloadBytes: 512 * 1024 * 1024,
   /** How long a body may pause, and how long all of it may take. The whole is just within `requestSeconds`. */
   bodySeconds: { pause: 20, whole: 590 },
   /** The longest life of a join code: a school day, or an evening that was planned the day before. */
