@@ -8,7 +8,7 @@ import type { Services } from './services';
 const requestSchema = z.strictObject({ format: z.enum(EXTENSIONS) });
 
 export function exportRoutes(services: Services): Hono {
-  const { store, directory, jobs } = services;
+  const { store, directory, jobs, downloads } = services;
   return new Hono().post('/world/export', needs('edit', services), async (c) => {
     const { worldId } = c.var.pass;
     const { format } = await bodyOf(c, requestSchema, 'request for an export');
@@ -16,7 +16,7 @@ export function exportRoutes(services: Services): Hono {
       await directory.flush(worldId);
       return jobs.run('export', await store.copyOf(worldId), format);
     });
-    return c.body(bytes as Uint8Array<ArrayBuffer>, 200, {
+    return c.body(downloads.send(bytes), 200, {
       'Content-Type': EXPORT_FORMATS[format].mediaType,
       'Content-Length': `${bytes.length}`,
     });

@@ -23,8 +23,8 @@ export function linkRoutes(services: Services): Hono {
       const { worldId } = c.var.pass;
       const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
       const { links } = await store.houses.read(worldId);
-      const secret = await store.houses.replaceLink(worldId, role);
       endedLinks.set(links[role], 'The owner has replaced this link. Ask for the new one.');
+      const secret = await store.houses.replaceLink(worldId, role);
       await services.directory.refresh(worldId);
       return c.json({ secret });
     })

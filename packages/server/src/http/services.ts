@@ -4,6 +4,7 @@ import { Queue } from '../jobs/queue';
 import type { JobRunner } from '../jobs/workshop';
 import type { Directory } from '../rooms/directory';
 import type { Store } from '../storage/store';
+import { Downloads } from './downloads';
 import { Rates } from './rates';
 import { Recent } from './recent';
 import { Uploads } from './uploads';
@@ -25,7 +26,8 @@ export interface Services extends ApiOptions {
   rates: Rates;
   queue: Queue;
   uploads: Uploads;
-  /** Why a link stopped working, by its secret, for those that this process ended. */
+  downloads: Downloads;
+  /** Why a link stopped working, by its secret, for those that this process ended. Set before the end, to be in time. */
   endedLinks: Recent<string>;
 }
 
@@ -35,6 +37,7 @@ export function createServices(options: ApiOptions): Services {
     rates: new Rates(options.nowMs ?? (() => performance.now())),
     queue: new Queue(),
     uploads: new Uploads(),
+    downloads: new Downloads(),
     endedLinks: new Recent(LIMITS.rateKeys),
   };
 }

@@ -60,6 +60,7 @@ test('files that wait for their job keep their memory until it ends', async () =
   const waiting = start(uploads, new Promise((resolve) => (finish = resolve)));
   await waiting.send(4);
   void waiting.end();
+  await settle();
   const [turnedAway, later] = [start(uploads), start(uploads)];
   await turnedAway.send(3);
   expect(await turnedAway.outcome).toBeInstanceOf(Busy);

@@ -31,8 +31,8 @@ export function worldRoutes(services: Services): Hono {
     .delete('/world', needs('owner', services), async (c) => {
       const { worldId } = c.var.pass;
       const { links } = await store.houses.read(worldId);
-      await store.remove(worldId);
       for (const role of ROLES) endedLinks.set(links[role], 'The owner has deleted this world.');
+      await store.remove(worldId);
       log.info({ world: worldId }, 'Deleted a world');
       await services.directory.refresh(worldId);
       return c.json({});
