@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 const INSTALL = 'e2e/install.test.ts';
+const PROXY = 'e2e/proxy.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
@@ -27,9 +28,25 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', include: ['packages/**/*.test.ts'], ...withoutBrowser } },
-      { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [INSTALL], ...withBrowser } },
+      { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [INSTALL, PROXY], ...withBrowser } },
+      {
+        test: {
+          name: 'cluster',
+          // Here the tests of storage run on PostgreSQL.
+          include: ['cluster/**/*.test.ts', 'packages/server/src/storage/**/*.test.ts'],
+          ...withoutBrowser,
+          globalSetup: [...withoutBrowser.globalSetup, 'cluster/setup.ts'],
+          // Takeovers are timed, so nothing runs beside them.
+          maxWorkers: 1,
+          sequence: { groupOrder: 2 },
+        },
+      },
+      { test: { name: 'kills', include: ['kills/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
+      { test: { name: 'fuzz', include: ['fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
       // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
       { test: { name: 'install', include: [INSTALL], ...withBrowser } },
+      // It needs nginx.
+      { test: { name: 'proxy', include: [PROXY], ...withBrowser } },
     ],
   },
 });

@@ -94,7 +94,11 @@ export class OpenWorld {
     const { lease } = this;
     lease.onHouse = (house) => (this.house = house);
     const house = await lease.renew();
-    const journal = patientJournal(claim.journal, lease, this.stop.signal);
+    const journal: Journal = {
+      append: (entry) => lease.append(entry, this.stop.signal),
+      // A save may have been waiting its turn when a tick failed.
+      save: async (snapshot) => (this.unsavable ? undefined : claim.journal.save(snapshot)),
+    };
     const { epoch, snapshot, log: entries } = claim;
     try {
       const environment = { nowMs: () => performance.now(), warn, breathe: () => breathe() };
@@ -156,8 +160,4 @@ export class OpenWorld {
     await (keepLease ? this.lease.abandon() : this.lease.release());
     log.info({ world: this.id }, 'Closed a world');
   }
-}
-
-function patientJournal(journal: Journal, lease: Lease, stop: AbortSignal): Journal {
-  return { append: (entry) => lease.append(entry, stop), save: (snapshot) => journal.save(snapshot) };
 }

@@ -44,6 +44,14 @@ class Presence extends RedisPresence {
     return super.publish(topic, data).catch(drop);
   }
 
+  override channels(pattern?: string): Promise<string[]> {
+    return super.channels(pattern).catch(() => []);
+  }
+
+  override hgetall(key: string): Promise<Record<string, string>> {
+    return super.hgetall(key).catch(() => ({}));
+  }
+
   override hset(key: string, field: string, value: string): Promise<boolean> {
     return super.hset(key, field, value).catch(() => false);
   }

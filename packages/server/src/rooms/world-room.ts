@@ -89,7 +89,7 @@ export class WorldRoom extends Room {
     cutOffSoon(client);
     if (!seat) return;
     this.options.authority.leave(seat);
-    this.options.onVisit(seat.identity.player, seat.player.name);
+    this.options.onVisit(seat.guest.player, seat.player.name);
   }
 
   /** Colyseus would hold the room open, and its world unsaved, until every reserved seat had expired. */
