@@ -1,5 +1,10 @@
 import type { Command } from '@spillway/shared/edits/command';
-import { Connection, type ConnectionState, type Platform } from '@spillway/shared/sync/connection';
+import {
+  Connection,
+  type ConnectionState,
+  type Platform,
+  TurnedAway,
+} from '@spillway/shared/sync/connection';
 import { rightFor, type Standing } from '@spillway/shared/sync/house';
 import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
@@ -33,9 +38,12 @@ const PACES = {
   softwareGpu: { stepsAtOnce: 3, patience: 50 },
 };
 
-const later: Platform['later'] = (callback, ms) => {
-  const timer = setTimeout(callback, ms);
-  return () => clearTimeout(timer);
+const BROWSER: Platform = {
+  fetch: (url, init) => fetch(url, init),
+  later(callback, ms) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  },
 };
 
 /** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
@@ -55,7 +63,6 @@ export class Game {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
-  private joinStatus: number | null = null;
   private speedBeforePause = 1;
   private readonly company = new Company(this);
 
@@ -80,16 +87,7 @@ export class Game {
       standing: (standing) => this.obey(standing),
       refused: (reason) => status.notify(reason),
     });
-    const platform: Platform = {
-      later,
-      fetch: async (url, init) => {
-        this.joinStatus = null;
-        const response = await fetch(url, init);
-        this.joinStatus = response.status;
-        return response;
-      },
-    };
-    this.connection = new Connection(this.link, createIdentity(), this.replica, platform);
+    this.connection = new Connection(this.link, createIdentity(), this.replica, BROWSER);
     this.connection.onState = (state, error) => this.follow(state, error);
   }
 
@@ -183,9 +181,10 @@ export class Game {
     this.invitations.refresh().catch(() => undefined);
   }
 
-  private fail({ message }: Error): void {
+  private fail(error: Error): void {
     const lostEdits = this.replica.outbox.commands.length;
-    this.status.failure.value ??= { message, httpStatus: this.joinStatus, lostEdits };
+    const httpStatus = error instanceof TurnedAway ? error.status : null;
+    this.status.failure.value ??= { message: error.message, httpStatus, lostEdits };
     this.stage?.stop();
   }
 

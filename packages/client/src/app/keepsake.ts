@@ -1,5 +1,5 @@
 import type { WorldInfo } from '@spillway/shared/routes';
-import { disguise } from './address';
+import { disguise, secretInAddress } from './address';
 import type { Game } from './game';
 import { library } from './worlds';
 
@@ -16,7 +16,7 @@ export class Keepsake {
   keep(info: WorldInfo, secret: string): void {
     this.id = info.id;
     library.keep(info, info.role, secret);
-    if (info.role !== 'owner') return;
+    if (info.role !== 'owner' || secretInAddress() !== this.game.secret) return;
     disguise(secret, info.links.view ?? '');
     // The owner link has just been replaced, and the line was opened with the old one.
     if (secret !== this.game.secret) location.reload();

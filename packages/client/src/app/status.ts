@@ -9,7 +9,7 @@ const NOTICE_MS = 6000;
 
 export interface Failure {
   message: string;
-  /** Of the server's answer to the last join. */
+  /** If the server turned this player away. */
   httpStatus: number | null;
   lostEdits: number;
 }

@@ -25,7 +25,7 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
     input.value = '';
   };
   return (
-    <section aria-label="Start a new world">
+    <section id="gallery" tabIndex={-1} aria-label="Start a new world">
       <h2>Start a new world</h2>
       {errand.problem}
       <div class="shelf" aria-busy={errand.isBusy}>

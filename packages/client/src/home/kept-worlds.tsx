@@ -27,7 +27,12 @@ export function KeptWorlds(): JSX.Element | null {
   if (worlds.length === 0) return null;
   return (
     <section aria-label="Your worlds" aria-busy={errand.isBusy}>
-      <h2>Your worlds</h2>
+      <div class="row spread">
+        <h2>Your worlds</h2>
+        <button class="plain" onClick={() => document.getElementById('gallery')?.focus()}>
+          New world
+        </button>
+      </div>
       <p class="quiet">
         {library.isStored.value
           ? 'Only this browser has this list. To be safe, keep the owner link of a world that matters.'

@@ -12,6 +12,10 @@ export interface Errand {
   problem: JSX.Element | null;
 }
 
+function reveal(element: Element | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 /** Something that a panel asks of the server. */
 export function useErrand(): Errand {
   const [unfinished, error] = [useSignal(0), useSignal<string | null>(null)];
@@ -29,7 +33,7 @@ export function useErrand(): Errand {
     run: (work) => (unfinished.peek() === 0 ? queue(work) : undefined),
     queue,
     problem: error.value ? (
-      <p role="alert" class="error">
+      <p ref={reveal} role="alert" class="error">
         {error.value}
       </p>
     ) : null,

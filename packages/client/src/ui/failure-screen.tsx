@@ -7,7 +7,7 @@ const OTHER_VERSION = 409;
 
 const TITLES: Partial<Record<number, string>> = {
   403: 'You cannot join this world',
-  404: 'This link does not open a world',
+  404: 'This link does not work',
   [OTHER_VERSION]: 'This page is out of date',
 };
 

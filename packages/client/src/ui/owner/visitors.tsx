@@ -27,7 +27,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
   };
   const takeBack = async ({ id, name }: Visitor): Promise<void> => {
     const text =
-      'What they built, dug and painted is undone. What others did stays, and so do the water and the settings.';
+      'What they built, dug and painted is undone, and their fixtures go. What others did stays, and so do the water and the settings.';
     if (!(await confirmed(`Take back the edits of ${isolated(name)}?`, text, 'Take back'))) return;
     if (await game.send({ tool: 'takeBack', player: id }, game.hands.beginStroke()))
       status.notify(`The edits of ${isolated(name)} are taken back.`);
