@@ -13,7 +13,9 @@ import { linkAt, SMALL_WORLD, temporaryFolder, testPlayer, testServer } from './
 test('--help lists the commands', async () => {
   const { code, stdout } = await spillway('--help').finished;
   expect(code).toBe(0);
-  expect(stdout).toMatch(/Usage: spillway[^]*serve[^]*new[^]*import[^]*inspect[^]*export/);
+  expect(stdout).toMatch(
+    /Usage: spillway[^]*serve[^]*new[^]*import[^]*inspect[^]*export[^]*backup[^]*restore/,
+  );
 });
 
 test('--version prints that of the package', async () => {
@@ -77,7 +79,7 @@ describe('one clear line and a failing exit answer', () => {
 async function headerAt(link: string, data: string) {
   const store = await Store.open(data);
   onTestFinished(() => store.close());
-  const { snapshot } = await store.load((await store.find(new URL(link).hash.slice(1)))!);
+  const { snapshot } = await store.copyOf((await store.houses.find(new URL(link).hash.slice(1)))!.worldId);
   return snapshot.image.header;
 }
 

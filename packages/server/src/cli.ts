@@ -1,9 +1,14 @@
 import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
+import { backupCommand, restoreCommand } from './cli/backup';
+import { checkpointsCommand } from './cli/checkpoints';
+import { deleteCommand } from './cli/delete';
 import { exportCommand } from './cli/export';
 import { importCommand } from './cli/import';
 import { inspectCommand } from './cli/inspect';
+import { linksCommand } from './cli/links';
+import { listCommand } from './cli/list';
 import { newCommand } from './cli/new';
 import { serveCommand } from './cli/serve';
 import { warn } from './log';
@@ -17,6 +22,12 @@ try {
     .addCommand(importCommand)
     .addCommand(inspectCommand)
     .addCommand(exportCommand)
+    .addCommand(listCommand)
+    .addCommand(linksCommand)
+    .addCommand(checkpointsCommand)
+    .addCommand(deleteCommand)
+    .addCommand(backupCommand)
+    .addCommand(restoreCommand)
     .addHelpText('after', '\nRun "spillway help COMMAND" for the options of a command.')
     .parseAsync();
 } catch (error) {

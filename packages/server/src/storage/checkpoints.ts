@@ -29,7 +29,8 @@ export class Checkpoints {
     await this.database.write(async (db) => {
       await insertCheckpoint(db, row);
       await lockWorld(db, id);
-      if (name !== null) await checkRoomForNamed(db, id);
+      const objection = name === null ? null : await objectionToNamed(db, id);
+      if (objection) throw new Refusal(objection);
       await thinCheckpoints(db, id);
     });
     return describe({ ...row, name });
@@ -65,6 +66,11 @@ export async function insertCheckpoint(db: Queries, row: Row): Promise<void> {
   await db.insertInto('checkpoints').values(row).execute();
 }
 
+/** Whether this very checkpoint was kept before. */
+export async function hasTwin(db: Queries, { world_id, name, bytes }: Row): Promise<boolean> {
+  return (await rowsOf(db, world_id)).some((row) => row.name === name && row.bytes === bytes);
+}
+
 export async function isCheckpointDue(db: Queries, id: string): Promise<boolean> {
   const sinceMs = Date.now() - LIMITS.checkpoints.everyMinutes * 60_000;
   return !(await rowsOf(db, id)).some((row) => row.name === null && row.created_at > sinceMs);
@@ -85,13 +91,14 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
   }
 }
 
-async function checkRoomForNamed(db: Queries, id: string): Promise<void> {
+/** Which limit the named checkpoints that are there break, if any. */
+export async function objectionToNamed(db: Queries, id: string): Promise<string | null> {
   const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
   const { named: most, bytes } = LIMITS.checkpoints;
-  if (named.length > most) throw new Refusal(`A world can have ${most} named checkpoints. Delete one first.`);
-  if (bytesOf(named) > bytes) {
-    throw new Refusal(`The checkpoints of a world can take ${bytes / 2 ** 20} MB. Delete one first.`);
-  }
+  if (named.length > most) return `A world can have ${most} named checkpoints. Delete one first.`;
+  return bytesOf(named) > bytes
+    ? `The checkpoints of a world can take ${bytes / 2 ** 20} MB. Delete one first.`
+    : null;
 }
 
 function rowsOf(db: Queries, id: string) {

@@ -7,7 +7,7 @@ import {
 } from '@spillway/shared/sync/journal';
 import { sql } from 'kysely';
 import { warn } from '../log';
-import { insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
+import { hasTwin, insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
 import {
   compact,
   decodeContents,
@@ -150,18 +150,19 @@ class Writer {
 
   /** Puts damaged snapshots out of a save's reach, and offers the owner what a damaged log leaves. */
   async tend({ copy, damage, passedOver }: Reading): Promise<void> {
-    if (!copy || (!damage && passedOver.length === 0)) return;
-    const rest = damage && packCheckpoint(this.database, this.id, BEFORE_THE_DAMAGE, copy);
+    if (!copy) return;
+    if (damage) {
+      const row = packCheckpoint(this.database, this.id, BEFORE_THE_DAMAGE, copy);
+      await this.write(async (db) => {
+        if (await hasTwin(db, row)) return;
+        await insertCheckpoint(db, row);
+        await this.fence(db);
+      });
+    }
+    if (passedOver.length === 0) return;
     await this.write(async (db) => {
-      if (rest) await insertCheckpoint(db, rest);
       await this.fence(db);
       await setAside(db, this.id, 'snapshots', passedOver);
-      if (!rest) return;
-      await db
-        .deleteFrom('checkpoints')
-        .where((row) => row.and({ world_id: this.id, name: BEFORE_THE_DAMAGE, bytes: rest.bytes }))
-        .where('id', '!=', rest.id)
-        .execute();
     });
   }
 

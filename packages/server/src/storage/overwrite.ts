@@ -1,31 +1,47 @@
 import type { WorldCopy } from '@spillway/shared/sync/journal';
-import { insertCheckpoint, packCheckpoint, thinCheckpoints } from './checkpoints';
+import { insertCheckpoint, objectionToNamed, packCheckpoint, thinCheckpoints } from './checkpoints';
 import { decodeContents, dropAllBut, insertEntry, insertSnapshot, readContents, setAside } from './contents';
-import type { Database } from './database';
+import type { Database, Queries } from './database';
+import { MissingWorld } from './failures';
 import { encodeRecord } from './records';
 
 export const BEFORE_OVERWRITING = 'Before the host restored it';
 
 /** One transaction, so a room that reopens at once finds the old world or the new one, and no edit falls between. */
 export function overwriteWorld(database: Database, id: string, { snapshot, log }: WorldCopy): Promise<void> {
-  const body = encodeRecord(snapshot);
   return database.write(async (db) => {
-    await db
+    const world = await db
       .updateTable('worlds')
       .set((row) => ({ epoch: row('epoch', '+', 1), holder: '', lease_until: 0 }))
       .where('id', '=', id)
-      .execute();
-    const before = decodeContents(await readContents(db, id));
-    if (before.copy && !before.damage) {
-      await insertCheckpoint(db, packCheckpoint(database, id, BEFORE_OVERWRITING, before.copy));
-      await thinCheckpoints(db, id);
-      await setAside(db, id, 'snapshots', before.passedOver);
-    } else {
-      await setAside(db, id, 'snapshots');
-      await setAside(db, id, 'log');
-    }
+      .returning('epoch')
+      .executeTakeFirst();
+    if (!world) throw new MissingWorld();
+    await keepPresent(database, db, id);
+    // Every restore raises the epoch, so this is past any era that a player knows, even if no snapshot tells it.
+    const body = encodeRecord({ ...snapshot, era: world.epoch });
     const snapshotId = await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs: database.stampMs() });
     await dropAllBut(db, id, snapshotId);
     for (const entry of log) await insertEntry(db, id, entry);
   });
+}
+
+async function keepPresent(database: Database, db: Queries, id: string): Promise<void> {
+  const { copy, damage, passedOver } = decodeContents(await readContents(db, id));
+  if (!copy || damage) {
+    await setAside(db, id, 'snapshots');
+    await setAside(db, id, 'log');
+    return;
+  }
+  await setAside(db, id, 'snapshots', passedOver);
+  const row = packCheckpoint(database, id, BEFORE_OVERWRITING, copy);
+  await insertCheckpoint(db, row);
+  if (await objectionToNamed(db, id)) {
+    await db
+      .updateTable('checkpoints')
+      .set({ name: null })
+      .where((each) => each.and({ world_id: id, id: row.id }))
+      .execute();
+  }
+  await thinCheckpoints(db, id);
 }

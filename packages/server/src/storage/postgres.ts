@@ -51,7 +51,9 @@ export function openPostgres(connectionString: string): Engine {
     keepAlive: true,
   });
   // An error that nobody listens for ends the process. A connection in use reports it through its next query.
-  pool.on('error', (error) => warn('Lost a connection to the database', error));
+  pool.on('error', (error) => {
+    if (!pool.ending) warn('Lost a connection to the database', error);
+  });
   pool.on('connect', (client) => client.on('error', () => undefined));
   return {
     dialect: Object.assign(new PostgresDialect({ pool }), { createDriver: () => new Driver({ pool }) }),

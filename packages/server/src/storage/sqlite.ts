@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql, SqliteDialect, SqliteDriver, type TransactionSettings } from 'kysely';
@@ -29,11 +29,14 @@ async function whenFree(database: Sqlite.Database, statements: string): Promise<
 export async function openSqlite(folder: string): Promise<Engine> {
   // It holds the links' secrets.
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const database = new Sqlite(join(folder, DATABASE_FILE));
+  const file = join(folder, DATABASE_FILE);
+  const database = new Sqlite(file);
   try {
+    // Setting it again would be a write, and a server should start on a full disk too.
+    if (statSync(file).size === 0) await whenFree(database, 'pragma auto_vacuum = incremental');
     await whenFree(
       database,
-      `pragma auto_vacuum = incremental; pragma journal_mode = wal; pragma journal_size_limit = 4194304;
+      `pragma journal_mode = wal; pragma journal_size_limit = 4194304;
        pragma synchronous = full; pragma foreign_keys = on`,
     );
   } catch (error) {

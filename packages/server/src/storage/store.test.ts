@@ -1,73 +1,126 @@
-import { writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pack } from '@spillway/shared/packing';
-import { add, scene } from '@spillway/shared/testing/scenes';
-import Database from 'libsql';
-import { expect, onTestFinished, test } from 'vitest';
-import { temporaryFolder } from '../testing/fixtures';
-import { DATABASE_FILE } from './database';
-import { Store } from './store';
+import { expect, test } from 'vitest';
+import {
+  entryAt,
+  play,
+  query,
+  seize,
+  snapshotAt,
+  sqlitePlace,
+  storeWithWorld,
+  testPlace,
+  testStore,
+} from '../testing/stores';
+import { describePlace } from './database';
+import { encodeRecord } from './records';
+import { DATABASE_FILE } from './sqlite';
+import { MissingWorld, Store } from './store';
 
-async function storeWithWorld() {
-  const folder = temporaryFolder();
-  const store = await Store.open(folder);
-  onTestFinished(() => store.close());
-  const secret = await store.add(scene([16, 16, 16]));
-  return { folder, store, secret, id: (await store.find(secret))! };
-}
-
-function tamper(folder: string, sql: string) {
-  const database = new Database(join(folder, DATABASE_FILE));
-  database.exec(sql);
-  database.close();
-}
-
-const entry = (seq: number) => ({
-  seq,
-  tick: 2 * seq,
-  edits: [{ player: 'p', sender: 's', stroke: 1, counter: seq, command: add([1, 2, 3]) }],
+test('each world has three secrets of 128 bits, and they are listed oldest first', async () => {
+  const store = await testStore();
+  const added = [];
+  for (const name of ['b', "a'); drop table worlds; --", 'Мир 🌊']) {
+    added.push(await store.addSnapshot(snapshotAt(0), name));
+  }
+  const secrets = added.flatMap(({ links }) => Object.values(links));
+  expect(new Set(secrets.filter((secret) => /^[0-9a-f]{32}$/.test(secret))).size).toBe(9);
+  await seize(store, added[1].id);
+  expect(await store.list()).toMatchObject(added.map((world, index) => ({ ...world, isOpen: index === 1 })));
+  expect(await store.count()).toBe(3);
 });
 
-test('a secret is 128 bits, and each world has its own', async () => {
-  const { store, secret } = await storeWithWorld();
-  expect(secret).toMatch(/^[0-9a-f]{32}$/);
-  expect(await store.add(scene([16, 16, 16]))).not.toBe(secret);
-});
-
-test('the log comes back in order, until a snapshot takes its place', async () => {
+test('a world comes back as it was stored, under the name of its row', async () => {
   const { store, id } = await storeWithWorld();
-  const { journal } = await store.load(id);
-  for (const seq of [9, 10, 100]) await journal.append(entry(seq));
-  const loaded = await store.load(id);
-  expect(loaded.log).toEqual([9, 10, 100].map(entry));
-  await loaded.journal.save({ ...loaded.snapshot, seq: 100 });
-  expect(await store.load(id)).toMatchObject({ epoch: 3, log: [], snapshot: { seq: 100 } });
+  const frames = [9, 10, 100, 2 ** 40];
+  await play(await seize(store, id), ...frames);
+  await store.houses.update(id, { name: 'Lake' });
+  const { image, ...rest } = snapshotAt(0);
+  const header = { ...image.header, charter: { ...image.header.charter, name: 'Lake' } };
+  const expected = { snapshot: { ...rest, image: { ...image, header } }, log: frames.map(entryAt) };
+  expect(await store.copyOf(id)).toEqual(expected);
+  expect(await seize(store, id)).toMatchObject({ ...expected, epoch: 2 });
 });
 
-test('once a world is loaded again, its earlier writer is refused', async () => {
+test('a deleted world leaves no row, and the others stay', async () => {
   const { store, id } = await storeWithWorld();
-  const [old, current] = [await store.load(id), await store.load(id)];
-  await current.journal.append(entry(1));
-  await expect(old.journal.append(entry(2))).rejects.toThrow(/another server/);
-  await expect(old.journal.save(old.snapshot)).rejects.toThrow(/another server/);
-  expect((await store.load(id)).log).toEqual([entry(1)]);
+  const other = await store.addSnapshot(snapshotAt(0));
+  await play(await seize(store, id), 1, [1], 2);
+  await store.codes.issue(id, 'edit', 5);
+  await store.houses.noteVisitor(id, 'p', 'Ada');
+  const owners = async () => {
+    const tables = ['links', 'codes', 'visitors', 'snapshots', 'log', 'checkpoints'];
+    return query(
+      store,
+      tables.map((table) => `select '${table}' from ${table} where world_id = '${id}'`).join(' union '),
+    );
+  };
+  expect(await owners()).toHaveLength(6);
+  await store.remove(id);
+  expect(await owners()).toEqual([]);
+  expect(await store.list()).toMatchObject([other]);
+  await expect(store.copyOf(id)).rejects.toThrow(MissingWorld);
+  await expect(seize(store, id)).rejects.toThrow(MissingWorld);
 });
 
-test('a world in a later format asks for an upgrade', async () => {
-  const { folder, store, id } = await storeWithWorld();
-  const body = Buffer.from(pack({ format: 99, rules: 1, content: null })).toString('hex');
-  tamper(folder, `update snapshots set body = x'${body}'`);
-  await expect(store.load(id)).rejects.toThrow(/format 99, which needs a newer version/);
+test("deleting a world shrinks SQLite's file", async () => {
+  const place = sqlitePlace();
+  const store = await testStore(place);
+  const { id } = await store.addSnapshot(snapshotAt(0, 2_000_000));
+  await store.addSnapshot(snapshotAt(0));
+  await store.database.shrink();
+  const size = () => statSync(join(place.data, DATABASE_FILE)).size;
+  expect(size()).toBeGreaterThan(2_000_000);
+  await store.remove(id);
+  expect(size()).toBeLessThan(200_000);
 });
 
-test('a folder with a later migration asks for an upgrade', async () => {
-  const { folder } = await storeWithWorld();
-  tamper(folder, `insert into kysely_migration values ('999-future', '2999-01-01T00:00:00.000Z')`);
-  await expect(Store.open(folder)).rejects.toThrow(/a newer version of Spillway has used this folder/);
+test('many who open an empty database at once all get it', async () => {
+  const place = await testPlace();
+  const stores = await Promise.all(Array.from({ length: 6 }, () => testStore(place)));
+  await Promise.all(stores.map((store) => store.addSnapshot(snapshotAt(0))));
+  expect(await stores[0].count()).toBe(6);
+});
+
+test('the last origin is remembered', async () => {
+  const store = await testStore();
+  expect(await store.lastOrigin()).toBeUndefined();
+  for (const origin of ['http://a', 'http://b']) await store.noteOrigin(origin);
+  expect(await store.lastOrigin()).toBe('http://b');
+});
+
+test('a world in a later format asks for an upgrade, and is not taken for damaged', async () => {
+  const { store, id } = await storeWithWorld();
+  await store.database.write((db) =>
+    db.updateTable('snapshots').set('body', encodeRecord(null, 99)).execute(),
+  );
+  await expect(seize(store, id)).rejects.toThrow(/format 99, which needs a newer version/);
+  expect(await query(store, 'select seq from damaged')).toEqual([]);
+});
+
+test('a database with a later migration asks for an upgrade', async () => {
+  const { store, place } = await storeWithWorld();
+  await query(store, `insert into migrations values ('999-future')`);
+  await expect(Store.open(place)).rejects.toThrow(/a newer version of Spillway has used it/);
 });
 
 test('a file that is no database is refused with the reason', async () => {
-  const folder = temporaryFolder();
-  writeFileSync(join(folder, DATABASE_FILE), 'x'.repeat(1000));
-  await expect(Store.open(folder)).rejects.toThrow(/Cannot keep worlds in .*not a database/);
+  const { data } = sqlitePlace();
+  writeFileSync(join(data, DATABASE_FILE), 'x'.repeat(1000));
+  await expect(Store.open(data)).rejects.toThrow(/Cannot keep worlds in .*not a database/);
+});
+
+test("a database's password is in no message", async () => {
+  const { data } = sqlitePlace();
+  // A socket in a folder of our own, where no server listens.
+  const database = `postgres://ada:hunter2@/worlds?host=${data}`;
+  await expect(Store.open(database)).rejects.toThrow(
+    /^Cannot keep worlds in the PostgreSQL database \/worlds: no such file or directory\.$/,
+  );
+  await expect(Store.open({ data, database: 'mysql://ada:hunter2@db/worlds' })).rejects.toThrow(
+    /^The database must be a URL such as postgres:\/\/user:password@host\/name\.$/,
+  );
+  expect(describePlace({ data, database: 'postgres://ada:p@ss/w@db:5432/worlds?password=x' })).toBe(
+    'the PostgreSQL database db:5432/worlds',
+  );
 });

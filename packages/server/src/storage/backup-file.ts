@@ -1,0 +1,93 @@
+/** A line that names the format, then records, each after its length. `docs/storage.md` lays it out. */
+import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { Refusal } from '@spillway/shared/refusal';
+import { describeSystemError } from '../system-error';
+import { newId } from './ids';
+import { decodeRecord, encodeRecord } from './records';
+
+const KIND = 'Spillway backup ';
+const VERSION = 1;
+const FIRST_LINE = `${KIND}${VERSION}\n`;
+const LENGTH_BYTES = 4;
+
+function naming(file: string): (cause: unknown) => never {
+  return (cause) => {
+    throw new Refusal(`${file}: ${describeSystemError(cause)}`, { cause });
+  };
+}
+
+async function bytesAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, position);
+  return buffer.subarray(0, bytesRead);
+}
+
+/** A slip of the hand must not put a backup in the place of the database. */
+async function checkReplaceable(file: string): Promise<void> {
+  const handle = await open(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw error;
+  });
+  if (!handle) return;
+  try {
+    const start = (await bytesAt(handle, 0, KIND.length)).toString();
+    if (!(await handle.stat()).isFile() || !KIND.startsWith(start)) {
+      throw new Refusal('This exists and is no backup, so it stays. Choose another name.');
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The file appears only when it is whole and on disk. An earlier backup of that name lasts until then. */
+export async function writeRecords<T>(
+  file: string,
+  produce: (write: (content: object) => Promise<void>) => Promise<T>,
+): Promise<T> {
+  const failed = naming(file);
+  await checkReplaceable(file).catch(failed);
+  const partial = `${file}.${newId()}.partial`;
+  // It holds the links' secrets.
+  const handle = await open(partial, 'wx', 0o600).catch(failed);
+  const write = async (content: object | null): Promise<void> => {
+    const [length, record] = [Buffer.alloc(LENGTH_BYTES), encodeRecord(content)];
+    length.writeUInt32BE(record.length);
+    await handle.writeFile(Buffer.concat([length, record])).catch(failed);
+  };
+  try {
+    await handle.writeFile(FIRST_LINE).catch(failed);
+    const result = await produce(write);
+    await write(null);
+    await handle.sync().catch(failed);
+    await handle.close();
+    await rename(partial, file).catch(failed);
+    return result;
+  } finally {
+    await handle.close();
+    await rm(partial, { force: true });
+  }
+}
+
+export async function* readRecords<Content>(file: string): AsyncGenerator<Content> {
+  const failed = naming(file);
+  const handle = await open(file).catch(failed);
+  try {
+    const { size } = await handle.stat();
+    const start = (await bytesAt(handle, 0, FIRST_LINE.length).catch(failed)).toString();
+    if (!start.startsWith(KIND)) throw new Refusal(`${file}: This is not a file of "spillway backup".`);
+    if (start !== FIRST_LINE) throw new Refusal(`${file}: This backup needs a newer version of Spillway.`);
+
+    let position = FIRST_LINE.length;
+    const take = (length: number): Promise<Buffer> => {
+      if (position + length > size) throw new Refusal(`${file}: This backup is cut short or damaged.`);
+      position += length;
+      return bytesAt(handle, position - length, length).catch(failed);
+    };
+    for (;;) {
+      const content = decodeRecord<Content | null>(await take((await take(LENGTH_BYTES)).readUInt32BE()));
+      if (content === undefined) throw new Refusal(`${file}: This backup is damaged.`);
+      if (content === null) return;
+      yield content;
+    }
+  } finally {
+    await handle.close();
+  }
+}

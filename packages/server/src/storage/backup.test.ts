@@ -1,0 +1,173 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LostWorld } from '@spillway/shared/sync/journal';
+import { expect, test } from 'vitest';
+import { restore, type RestoreFlags } from '../cli/backup';
+import {
+  catchWarnings,
+  entryAt,
+  framesOf,
+  play,
+  query,
+  seize,
+  snapshotAt,
+  spoil,
+  sqlitePlace,
+  storeWithWorld,
+  testPlace,
+  testStore,
+} from '../testing/stores';
+import { backUp, copyFrom, readBackup } from './backup';
+import type { Store } from './store';
+
+const quietly = (file: string, flags: RestoreFlags) => restore(file, flags, () => undefined);
+
+async function backedUp(store: Store): Promise<string> {
+  const file = join(sqlitePlace().data, 'worlds.backup');
+  await backUp(store.database, file);
+  return file;
+}
+
+async function everythingIn(store: Store) {
+  const worlds = (await store.list()).map(async ({ id, createdAt }) => {
+    const checkpoints = await store.checkpoints.list(id);
+    return {
+      id,
+      createdAt,
+      house: await store.houses.read(id),
+      visitors: await store.houses.visitors(id),
+      copy: await store.copyOf(id),
+      checkpoints,
+      kept: await Promise.all(checkpoints.map((checkpoint) => store.checkpoints.read(id, checkpoint.id))),
+    };
+  });
+  return Promise.all(worlds);
+}
+
+test('a backup moves everything to SQLite and back', async () => {
+  const { store, id } = await storeWithWorld();
+  await store.addSnapshot(snapshotAt(0), 'Мир');
+  const claim = await seize(store, id);
+  await play(claim, 1, [1], ...Array.from({ length: 210 }, (_, n) => n + 2));
+  await store.checkpoints.keep(id, 'Start');
+  await store.houses.update(id, { frozen: true });
+  await store.houses.noteVisitor(id, 'p', 'Ada');
+  await store.houses.setRemoved(id, 'p', true);
+
+  let last = store;
+  for (const place of [sqlitePlace(), await testPlace()]) {
+    await quietly(await backedUp(last), place);
+    last = await testStore(place);
+    expect(await everythingIn(last)).toEqual(await everythingIn(store));
+  }
+  expect(await last.claim(id, { holder: 'next', force: false })).not.toBeNull();
+});
+
+test('a backup during edits and saves has both of two worlds at one moment', async () => {
+  const { place, store, id } = await storeWithWorld();
+  const claims = [await seize(store, id), await seize(store, (await store.addSnapshot(snapshotAt(0))).id)];
+  const reader = await testStore(place);
+  let done = false;
+  const writing = (async () => {
+    for (let seq = 1; !done; seq += 2) {
+      for (const claim of claims) await play(claim, seq, [seq], seq + 1);
+      await sleep(5);
+    }
+  })();
+  for (let round = 0; round < 2; round++) {
+    const latest = [];
+    for await (const world of readBackup(await backedUp(reader))) {
+      const { snapshot, log } = copyFrom(world)!;
+      expect(log).toEqual(log.map((_, index) => entryAt(snapshot.seq + 1 + index)));
+      latest.push(snapshot.seq + log.length);
+    }
+    expect([0, 1, 2]).toContain(latest[0] - latest[1]);
+  }
+  done = true;
+  await writing;
+});
+
+test('a world that exists stops a restore, unless it is skipped or replaced', async () => {
+  const { place, store, id } = await storeWithWorld();
+  const gone = await store.addSnapshot(snapshotAt(0), 'Gone');
+  const claim = await seize(store, id);
+  await play(claim, 1);
+  const file = await backedUp(store);
+  await store.remove(gone.id);
+  await play(claim, 2);
+  const edit = await store.houses.replaceLink(id, 'edit');
+
+  await expect(quietly(file, place)).rejects.toThrow(/Nothing was restored.*"Pond".*--replace/);
+  expect(await store.count()).toBe(1);
+  await quietly(file, { ...place, skipExisting: true });
+  expect([await store.count(), await framesOf(store, id)]).toEqual([2, [[0], 1, 2]]);
+
+  await quietly(file, { ...place, world: 'Pond', replace: true });
+  await expect(play(claim, 3)).rejects.toThrow(LostWorld);
+  expect(await framesOf(store, id)).toEqual([[0], 1]);
+  expect((await store.houses.read(id)).links.edit).toBe(edit);
+  expect([await store.checkpoints.list(id), await store.checkpoints.list(gone.id)]).toMatchObject([[{}], []]);
+});
+
+test('the writer of a world that was deleted and then restored stays fenced', async () => {
+  const { place, store, id } = await storeWithWorld();
+  const file = await backedUp(store);
+  const old = await seize(store, id);
+  await store.remove(id);
+  await quietly(file, place);
+  await seize(store, id);
+  await expect(play(old, 1)).rejects.toThrow(LostWorld);
+});
+
+test('a damaged world is backed up as it is, with a warning, and replaces nothing', async () => {
+  const { place, store, id } = await storeWithWorld();
+  const warnings = catchWarnings();
+  const spoilt = await spoil(store, 'snapshots', 'seq = 0');
+  const file = await backedUp(store);
+  expect(warnings()).toContain(`World ${id} has a damaged record in its snapshots`);
+  await store.overwrite(id, { snapshot: snapshotAt(5), log: [] });
+  await expect(quietly(file, { ...place, replace: true })).rejects.toThrow(
+    /was damaged when it was backed up/,
+  );
+
+  const moved = sqlitePlace();
+  await quietly(await backedUp(store), moved);
+  const [{ body }] = await query<{ body: ArrayBuffer }>(await testStore(moved), 'select body from damaged');
+  expect([Buffer.from(body)]).toEqual(spoilt);
+});
+
+test('a file that is cut, damaged, newer or something else restores nothing', async () => {
+  const { store } = await storeWithWorld();
+  await store.addSnapshot(snapshotAt(0));
+  const file = await backedUp(store);
+  const good = readFileSync(file);
+  const withByte = (at: number, byte: number) => Buffer.from(good).fill(byte, at, at + 1);
+  const data = join(sqlitePlace().data, 'data');
+  for (const [bytes, reason] of [
+    [good.subarray(0, -1), /cut short/],
+    [good.subarray(0, good.lastIndexOf('format') - 12), /cut short/],
+    [withByte(good.length - 200, good[good.length - 200] ^ 1), /damaged/],
+    [withByte('Spillway backup '.length, 50), /newer version/],
+    [Buffer.from(''), /not a file of "spillway backup"/],
+  ] as const) {
+    writeFileSync(file, bytes);
+    await expect(quietly(file, { data })).rejects.toThrow(reason);
+  }
+  expect(existsSync(data)).toBe(false);
+});
+
+test('a backup is private, replaces only a backup, and leaves the old one if it fails', async () => {
+  const { store } = await storeWithWorld();
+  const folder = sqlitePlace().data;
+  const [file, notes] = [join(folder, 'worlds.backup'), join(folder, 'notes')];
+  writeFileSync(notes, 'mine');
+  await expect(backUp(store.database, notes)).rejects.toThrow(/exists and is no backup/);
+  await expect(backUp(store.database, join(folder, 'no', 'file'))).rejects.toThrow(/no such file/);
+  for (let round = 0; round < 2; round++) await backUp(store.database, file);
+  const bytes = readFileSync(file);
+  await query(store, 'drop table damaged');
+  await expect(backUp(store.database, file)).rejects.toThrow(/damaged/);
+  expect([readFileSync(file), statSync(file).mode & 0o777]).toEqual([bytes, 0o600]);
+  expect([readdirSync(folder), readFileSync(notes, 'utf8')]).toEqual([['notes', 'worlds.backup'], 'mine']);
+});

@@ -1,0 +1,155 @@
+import { LostWorld } from '@spillway/shared/sync/journal';
+import { expect, test } from 'vitest';
+import {
+  catchWarnings,
+  entryAt,
+  framesOf,
+  play,
+  POSTGRES,
+  query,
+  seize,
+  snapshotAt,
+  spoil,
+  storeWithWorld,
+} from '../testing/stores';
+import { BEFORE_THE_DAMAGE } from './claim';
+import { asBuffer, decodeRecord, encodeRecord } from './records';
+import type { StoredBytes } from './schema';
+import { DamagedWorld, type Store } from './store';
+
+async function keptAside(store: Store): Promise<Buffer[]> {
+  return (await query<{ body: StoredBytes }>(store, 'select body from damaged')).map(({ body }) =>
+    asBuffer(body),
+  );
+}
+
+test('any flipped bit and any cut fails the checksum', () => {
+  const record = encodeRecord(entryAt(1));
+  expect(decodeRecord(record)).toEqual(entryAt(1));
+  for (let bit = 0; bit < record.length * 8; bit++) {
+    const flipped = Buffer.from(record);
+    flipped[bit >> 3] ^= 1 << (bit & 7);
+    expect([decodeRecord(flipped), decodeRecord(record.subarray(0, bit >> 3))]).toEqual([
+      undefined,
+      undefined,
+    ]);
+  }
+});
+
+test('a damaged snapshot falls back to the one before and the log, is logged, and outlasts later saves', async () => {
+  const { store, id } = await storeWithWorld();
+  const warnings = catchWarnings();
+  await play(await seize(store, id), 1, [1], 2, 3, [3], 4);
+  const spoilt = await spoil(store, 'snapshots', 'seq = 3');
+  expect(await framesOf(store, id)).toEqual([[1], 2, 3, 4]);
+
+  const claim = await seize(store, id);
+  expect(claim).toMatchObject({ snapshot: { seq: 1 }, log: [2, 3, 4].map(entryAt) });
+  expect(warnings()).toContain(`snapshot of world ${id} is damaged`);
+  // The first save after a fall-back must leave a good snapshot behind it.
+  await play(claim, [4]);
+  spoilt.push(...(await spoil(store, 'snapshots', 'seq = 4')));
+  await play(await seize(store, id), 5, [5], 6, [6], 7, [7]);
+  expect(await keptAside(store)).toEqual(spoilt);
+});
+
+test('a world with no snapshot that opens is refused and left alone, until a checkpoint is restored', async () => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  await play(await seize(store, id), 1, [1], 2, [2]);
+  const spoilt = await spoil(store, 'snapshots', 'seq > 0');
+  await expect(seize(store, id)).rejects.toThrow(/all its snapshots are damaged.*restore a checkpoint/);
+  await expect(store.copyOf(id)).rejects.toThrow(DamagedWorld);
+  await expect(store.checkpoints.keep(id, 'Blank')).rejects.toThrow(DamagedWorld);
+  expect([await store.holderOf(id), await query(store, 'select id from snapshots')]).toMatchObject([
+    null,
+    [{}, {}],
+  ]);
+
+  const [checkpoint] = await store.checkpoints.list(id);
+  await store.overwrite(id, (await store.checkpoints.read(id, checkpoint.id))!);
+  await play(await seize(store, id), 2);
+  expect(await framesOf(store, id)).toEqual([[1], 2]);
+  expect(await keptAside(store)).toEqual(expect.arrayContaining([...spoilt, encodeRecord(entryAt(2))]));
+});
+
+test('a damaged log entry is not passed over, and what comes before it is offered as a checkpoint', async () => {
+  const { store, id } = await storeWithWorld();
+  const warnings = catchWarnings();
+  await play(await seize(store, id), 1, 2, 3);
+  await spoil(store, 'log', 'seq = 2');
+  await expect(seize(store, id)).rejects.toThrow(/one of its stored edits is damaged/);
+  const offered = await store.checkpoints.list(id);
+  await expect(seize(store, id)).rejects.toThrow(DamagedWorld);
+  expect(await store.checkpoints.list(id)).toEqual(offered);
+  expect(offered).toMatchObject([{ name: BEFORE_THE_DAMAGE }]);
+  expect((await store.checkpoints.read(id, offered[0].id))?.log).toEqual([entryAt(1)]);
+  expect(warnings()).toContain(`World ${id} is damaged`);
+});
+
+test('a damaged log entry that a good snapshot covers does no harm', async () => {
+  const { store, id } = await storeWithWorld();
+  await play(await seize(store, id), 1, [1], 2);
+  await spoil(store, 'log', 'seq = 1');
+  expect(await framesOf(store, id)).toEqual([[1], 2]);
+});
+
+test.each(['replace', 'overwrite'])('no fall-back crosses a restore by %s', async (way) => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  const claim = await seize(store, id);
+  await play(claim, 1, [1], 2, [2], 3);
+  await (way === 'replace'
+    ? claim.replace(snapshotAt(0))
+    : store.overwrite(id, { snapshot: snapshotAt(0), log: [] }));
+  expect(await framesOf(store, id)).toEqual([[0]]);
+  await spoil(store, 'snapshots', 'seq = 0');
+  await expect(store.copyOf(id)).rejects.toThrow(DamagedWorld);
+});
+
+test('overwriting fences the writer, starts a new era, and keeps every edit in a checkpoint', async () => {
+  const { store, id } = await storeWithWorld();
+  const claim = await seize(store, id);
+  await claim.replace({ ...snapshotAt(0), era: 1 });
+  await play(claim, 1, 2);
+  await store.overwrite(id, { snapshot: snapshotAt(7), log: [entryAt(8)] });
+  await expect(play(claim, 3)).rejects.toThrow(LostWorld);
+  expect([await framesOf(store, id), await store.holderOf(id)]).toEqual([[[7], 8], null]);
+  expect((await store.copyOf(id)).snapshot.era).toBeGreaterThan(1);
+  const [before] = await store.checkpoints.list(id);
+  expect((await store.checkpoints.read(id, before.id))?.log).toEqual([1, 2].map(entryAt));
+});
+
+/** SQLite runs out of pages for real. PostgreSQL has no such setting, so a trigger raises its error for a full disk. */
+async function fillDisk(store: Store): Promise<() => Promise<unknown>> {
+  if (!POSTGRES) {
+    await query(store, 'pragma max_page_count = 1');
+    return () => query(store, 'pragma max_page_count = 1000000');
+  }
+  await query(
+    store,
+    `create function no_room() returns trigger language plpgsql as 'begin raise disk_full; end';
+     create trigger a before insert on log execute function no_room();
+     create trigger b before insert on snapshots execute function no_room()`,
+  );
+  return () => query(store, 'drop function no_room cascade');
+}
+
+test('a full disk refuses edits and saves by name, loses nothing, and works again when there is room', async () => {
+  const { store, id } = await storeWithWorld();
+  const claim = await seize(store, id);
+  const makeRoom = await fillDisk(store);
+  const full = { name: 'Refusal', message: expect.stringMatching(/disk is full/) };
+  const stored: number[] = [];
+  const fillLastPage = async () => {
+    for (let seq = 1; seq < 1000; seq++) await play(claim, seq).then(() => stored.push(seq));
+  };
+  await expect(fillLastPage()).rejects.toMatchObject(full);
+  await expect(claim.journal.save(snapshotAt(stored.length, 100_000))).rejects.toMatchObject(full);
+  expect(await claim.renew()).toMatchObject({ name: 'Pond' });
+  expect(await framesOf(store, id)).toEqual([[0], ...stored]);
+
+  await makeRoom();
+  await play(claim, 1000);
+  expect(await framesOf(store, id)).toEqual([[0], ...stored, 1000]);
+});

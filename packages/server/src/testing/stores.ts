@@ -1,0 +1,110 @@
+/** Stores that last as long as a test: in SQLite, or in PostgreSQL if SPILLWAY_TEST_DATABASE names a server. */
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { LogEntry, StoredSnapshot } from '@spillway/shared/sync/journal';
+import { add, scene } from '@spillway/shared/testing/scenes';
+import { takeImage } from '@spillway/shared/world/image';
+import { sql } from 'kysely';
+import pg from 'pg';
+import { onTestFinished, vi } from 'vitest';
+import type { Place } from '../storage/database';
+import { asBuffer } from '../storage/records';
+import type { StoredBytes } from '../storage/schema';
+import { type Claim, Store } from '../storage/store';
+
+export const POSTGRES = process.env.SPILLWAY_TEST_DATABASE;
+
+export function sqlitePlace(): Place {
+  const data = mkdtempSync(join(tmpdir(), 'spillway-test-'));
+  onTestFinished(() => rmSync(data, { recursive: true, force: true }));
+  return { data };
+}
+
+export async function askPostgres(statement: string): Promise<void> {
+  const client = new pg.Client(POSTGRES);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** An empty one. Its folder is there for files either way. */
+export async function testPlace(): Promise<Place> {
+  if (!POSTGRES) return sqlitePlace();
+  const name = `spillway_${randomBytes(6).toString('hex')}`;
+  await askPostgres(`create database ${name}`);
+  onTestFinished(() => askPostgres(`drop database ${name} with (force)`));
+  return { ...sqlitePlace(), database: Object.assign(new URL(POSTGRES), { pathname: name }).href };
+}
+
+export async function testStore(place?: Place): Promise<Store> {
+  const store = await Store.open(place ?? (await testPlace()));
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export async function storeWithWorld() {
+  const place = await testPlace();
+  const store = await testStore(place);
+  const { id, links } = await store.addSnapshot(snapshotAt(0), 'Pond');
+  return { place, store, id, links };
+}
+
+export async function seize(store: Store, id: string, holder = 'test'): Promise<Claim> {
+  return (await store.claim(id, { holder, force: true }))!;
+}
+
+const IMAGE = takeImage(scene([16, 16, 16]));
+
+/** `ballast` is a number of bytes that make it larger, and that no database can compress. */
+export function snapshotAt(seq: number, ballast = 0): StoredSnapshot {
+  const land = ballast > 0 ? [...IMAGE.land, new Uint8Array(randomBytes(ballast))] : IMAGE.land;
+  return { seq, image: { ...IMAGE, land }, counters: [['s', seq]] };
+}
+
+export function entryAt(seq: number): LogEntry {
+  const edit = { player: 'p', sender: 's', stroke: 1, counter: seq, command: add([seq % 16, 2, 3]) };
+  return { seq, tick: 0, edits: [edit] };
+}
+
+/** A number is a log entry, and one in brackets a snapshot. */
+export async function play({ journal }: Claim, ...writes: (number | [number])[]): Promise<void> {
+  for (const write of writes) {
+    await (Array.isArray(write) ? journal.save(snapshotAt(write[0])) : journal.append(entryAt(write)));
+  }
+}
+
+/** The frames of the snapshot and the log entries that a world opens from, as `play` takes them. */
+export async function framesOf(store: Store, id: string): Promise<(number | [number])[]> {
+  const { snapshot, log } = await store.copyOf(id);
+  return [[snapshot.seq], ...log.map(({ seq }) => seq)];
+}
+
+/** Goes behind the store's back. */
+export async function query<Row>({ database }: Store, statement: string): Promise<Row[]> {
+  return (await database.write((db) => sql.raw<Row>(statement).execute(db))).rows;
+}
+
+/** Flips one bit in the rows that a condition picks, and returns their new bytes. */
+export async function spoil(store: Store, table: string, condition: string): Promise<Buffer[]> {
+  const rows = await query<{ body: StoredBytes }>(store, `select body from ${table} where ${condition}`);
+  const spoilt: Buffer[] = [];
+  for (const row of rows) {
+    const [before, after] = [asBuffer(row.body), Buffer.from(asBuffer(row.body))];
+    after[after.length - 1] ^= 1;
+    await store.database.write((db) =>
+      sql`update ${sql.table(table)} set body = ${after} where body = ${before} and ${sql.raw(condition)}`.execute(
+        db,
+      ),
+    );
+    spoilt.push(after);
+  }
+  return spoilt;
+}
+
+/** Keeps warnings out of the test's output, and returns them so far. */
+export function catchWarnings(): () => string {
+  const spy = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mock.calls.join('\n');
+}
