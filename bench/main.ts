@@ -1,5 +1,6 @@
 /** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
 import { findAdapter } from './adapter';
+import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
 import { benchParticles } from './particles';
 import { printMachine } from './report';
@@ -7,7 +8,14 @@ import { benchWater } from './water';
 import { benchWire } from './wire';
 
 const SUBJECTS = new Map(
-  Object.entries({ water: benchWater, particles: benchParticles, meshing: benchMeshing, wire: benchWire }),
+  Object.entries({
+    water: benchWater,
+    particles: benchParticles,
+    meshing: benchMeshing,
+    wire: benchWire,
+    load: benchLoad,
+    soak: benchSoak,
+  }),
 );
 
 const asked = process.argv.slice(2);
@@ -19,4 +27,7 @@ if (unknown !== undefined) {
 
 const adapter = await findAdapter();
 printMachine(adapter);
-for (const [name, bench] of SUBJECTS) if (asked.length === 0 || asked.includes(name)) await bench(adapter);
+for (const [name, bench] of SUBJECTS) {
+  // The soak takes ten minutes, so it runs only by name.
+  if (asked.length === 0 ? name !== 'soak' : asked.includes(name)) await bench(adapter);
+}

@@ -9,6 +9,7 @@ import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -34,10 +35,11 @@ class Line {
     const journal = { append: () => Promise.resolve(), save: () => Promise.resolve() };
     // As after a day of flowing water, when sequence numbers take five bytes.
     const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
-    this.authority = new Authority(
-      { epoch: 1, snapshot, log: [], journal },
-      { nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND, warn: console.error },
-    );
+    this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, HOUSE, {
+      breathe: () => Promise.resolve(),
+      nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND,
+      warn: console.error,
+    });
     const socket = (way: 'down' | 'up', receive: (bytes: Uint8Array) => void): Socket => ({
       send: (bytes) => {
         this.bytes[way] += framedSize(bytes, way === 'up');
@@ -46,7 +48,10 @@ class Line {
       close: () => demand(false, 'The connection was closed.'),
     });
     const toPlayer = socket('down', (bytes) => this.replica.receive(bytes));
-    const seat = this.authority.join({ player: 'bench', sender: 'bench', name: 'Bench' }, toPlayer);
+    const seat = this.authority.join(
+      { player: 'bench', sender: 'bench', name: 'Bench', role: 'edit', secret: HOUSE.links.edit },
+      toPlayer,
+    );
     this.replica.attach(socket('up', (bytes) => seat.receive(bytes)));
   }
 

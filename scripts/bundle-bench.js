@@ -1,12 +1,12 @@
-// Bundles the benchmarks, so that they time the code as it ships. Each needs only Node and the `webgpu` package.
+// Bundles the benchmarks, so that they time the code as it ships. The GPU's needs only Node and the `webgpu` package.
 import { bundle } from './bundle.js';
 import { root } from './stamps.js';
 
 await bundle({
   absWorkingDir: root,
-  entryPoints: { bench: 'bench/main.ts', 'gpu-bench': 'bench/gpu.ts' },
+  entryPoints: { bench: 'bench/main.ts', 'gpu-bench': 'bench/gpu.ts', 'load-relay': 'bench/load/relay.ts', 'load-replicas': 'bench/load/replicas.ts' },
   outdir: 'build',
   outExtension: { '.js': '.mjs' },
   platform: 'node',
-  external: ['webgpu'],
+  external: ['webgpu', '@colyseus/*', 'colyseus.js'],
 });

@@ -133,7 +133,7 @@ describe('history is bounded', () => {
 
   test('the oldest strokes go first, and a stroke that outgrows the limit is not undone by halves', () => {
     const world = scene([256, 16, 16]);
-    useHistory(world, new History({ ...LIMITS.undo, bytes: 2000 }));
+    useHistory(world, new History({ ...LIMITS.undo, bytes: 2000, pastBytes: 0 }));
     const dab = (chunk: number, player: string) =>
       perform(world, add([32 * chunk, 0, 0]), { player, stroke: player });
     const depths = () => ['ada', 'bob'].map((player) => world.history.depthOf(player).undo).join();

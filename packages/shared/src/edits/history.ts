@@ -73,12 +73,13 @@ export class History {
   /** Notes what an edit is about to write to the land. With no author, nobody can undo it. */
   record(author: Author | null, sheets: Sheet[], before: Land): void {
     if (sheets.length === 0) return;
-    const stroke = author && author.stroke !== this.outgrown ? this.strokeFor(author) : null;
+    const stroke = author && this.strokeFor(author);
     for (const sheet of sheets) {
       this.piles.add(stroke?.id ?? NOBODY, sheet, before);
       stroke?.places.add(sheet[0]);
     }
     const { limits } = this;
+    if (stroke && author.stroke === this.outgrown) this.retire(stroke);
     const own = author ? this.strokesOf(author.player) : [];
     if (own.length > limits.strokesPerPlayer) this.retire(own[0]);
     for (const oldest of this.strokes.values()) {

@@ -7,7 +7,7 @@ import { add, flood, imbalance, pour, scene } from '../testing/scenes';
 import { SimulatedRoom } from '../testing/simulated-room';
 import { voxelAt } from '../voxels/voxels';
 import { hashOf } from '../world/world';
-import { Authority } from './authority';
+import { recover } from './recovery';
 import { packCommand } from './packed';
 import { ToServer } from './protocol';
 
@@ -138,10 +138,7 @@ describe('recovery', () => {
   test('with an entry missing from the log gives other bits', async () => {
     const { room, hash, tick } = await playedRoom();
     const stored = room.journal.load();
-    const { world } = new Authority(
-      { ...stored, log: stored.log.slice(0, -1) },
-      { nowMs: () => 0, warn() {} },
-    );
+    const { world } = recover({ ...stored, log: stored.log.slice(0, -1) }).timeline;
     world.step(tick - world.tick);
     expect(hashOf(world)).not.toBe(hash);
   });

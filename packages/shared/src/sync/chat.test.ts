@@ -26,7 +26,7 @@ test('everybody hears a line, and a joiner the last fifty, from no seat once the
   const { room, ada, bob } = await pair();
   const texts = await count(room, ada, 53);
   expect([textsOf(ada), textsOf(bob)]).toEqual([texts, texts]);
-  expect(bob.heard[0]).toEqual({ ...bob.roster[0], text: '0' });
+  expect(bob.heard[0]).toEqual({ seat: 0, name: 'ada', color: bob.roster[0].color, text: '0' });
   ada.drop();
   const cy = await room.join('cy');
   expect(textsOf(cy)).toEqual(texts.slice(3));

@@ -101,3 +101,27 @@ test('every tool reaches a replica that only watches, and comes out of the log t
   room.crash();
   expect(stateOf(room)).toEqual(before);
 });
+
+test('play goes on during a save, which holds the world as it was when it began', async () => {
+  const room = new SimulatedRoom(randomCaveWorld(3, [70, 20, 70]));
+  const ada = await room.join('ada');
+  await room.tick(5);
+  const random = seededRandom(3);
+  const tick = room.world.tick;
+  // Each tile takes a frame, and each frame brings an edit.
+  room.breathe = async () => {
+    ada.edit(randomCommand(random, room.world, ada.identity.player));
+    await room.tick();
+  };
+  room.clockCostMs = 5;
+  await room.authority.save();
+  room.clockCostMs = 0;
+  await room.drain();
+
+  const before = room.world;
+  const { snapshot, log } = room.journal.load();
+  expect([snapshot.image.header.tick, log.length > 10]).toEqual([tick, true]);
+  room.crash();
+  room.world.step(before.tick - room.world.tick);
+  expect(sharedState(room.world)).toEqual(sharedState(before));
+});

@@ -49,7 +49,7 @@ test.each<[string, Uint8Array, number | null, RegExp]>([
   ['a cylinder of no height', edit([10, 1, 1, 1, 4, 0]), 1, /Bad edit. shape/],
   ['a line with no radius', edit([11, 1, 1, 1, 2, 2, 2]), 1, /Bad edit. shape/],
   ['a hill of no layers', edit([24, 1, 1, 1, 4, 0]), 1, /Bad edit. amount/],
-  ['a hill too wide', edit([24, 1, 1, 1, 129 * 129, 1]), 1, /Bad edit. radius/],
+  ['a hill too wide', edit([24, 1, 1, 1, 65 * 65, 1]), 1, /Bad edit. radius/],
   ['a stamp too large', edit({ ...STAMP, size: [33, 1, 1] }), 1, /Bad edit. size/],
   ['a stamp whose cells are text', edit({ ...STAMP, cells: 'abc' }), 1, /Bad edit. cells/],
   ['a stamp of an unknown material', edit({ ...STAMP, palette: [4 << 24] }), 1, /Bad edit. palette/],
@@ -81,7 +81,11 @@ test('no bytes and no values from one player harm the room', async () => {
     .tuple(fc.integer({ min: 1, max: 9 }), fc.array(value, { maxLength: 3 }))
     .map(([type, rest]) => pack([type, ...rest]));
   fc.assert(
-    fc.property(fc.oneof(fc.uint8Array(), plausible), (bytes) => seat.receive(bytes)),
+    fc.property(fc.oneof(fc.uint8Array(), plausible), (bytes) => {
+      room.nowMs += 1000;
+      seat.receive(bytes);
+      return !seat.isVacant;
+    }),
     { seed: 1, numRuns: 1500 },
   );
   expect(hashOf(room.world)).toBe(before);
@@ -116,7 +120,17 @@ test('a flood of messages ends the connection', async () => {
   expect(player.line).toBeNull();
 });
 
-test('players see who is there and where they point, but no ids', async () => {
+test('so do a few that are slow to check', async () => {
+  const { seat } = await seated();
+  const nulls = new Array(2048).fill(null);
+  const isCutOff = Array.from(
+    { length: 4 },
+    () => (seat.receive(pack([ToServer.Mend, 1, nulls, nulls])), seat.isVacant),
+  );
+  expect(isCutOff).toEqual([false, false, false, true]);
+});
+
+test('players see who is there and where they point, but no secret and no sender', async () => {
   const { room, player } = await seated();
   const cursor = { shape: { cylinder: [1, 2, 3], radius: 4, height: 5 }, color: 0xc0ffee } as const;
   player.replica.point(cursor);
@@ -125,11 +139,11 @@ test('players see who is there and where they point, but no ids', async () => {
   const late = await room.join('bob');
   await room.tick(3);
   expect(late.roster).toEqual([
-    { seat: 0, name: 'Ada', color: 0x123456 },
-    { seat: 1, name: 'bob', color: 0x3e8ef7 },
+    { seat: 0, id: 'player-ada', role: 'edit', name: 'Ada', color: 0x123456 },
+    { seat: 1, id: 'player-bob', role: 'edit', name: 'bob', color: 0x3e8ef7 },
   ]);
   expect(late.cursors.get(0)).toEqual(cursor);
   player.drop();
   await room.tick(3);
-  expect(late.roster).toEqual([{ seat: 1, name: 'bob', color: 0x3e8ef7 }]);
+  expect(late.roster).toEqual([{ seat: 1, id: 'player-bob', role: 'edit', name: 'bob', color: 0x3e8ef7 }]);
 });

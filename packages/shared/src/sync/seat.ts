@@ -25,6 +25,11 @@ export const PRESENCE_WINDOW = 200;
 /** For players who bring no colour, by seat. */
 const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
 
+/** How many more messages one counts as when it is slow to check: a malformed one, or a report of hashes. */
+export function burdenOf({ length }: Uint8Array): number {
+  return Math.min(8 + (length >> 3), LIMITS.messagesPerSecond / 4);
+}
+
 /** The server's end of a connection. */
 export interface Socket {
   send(bytes: Uint8Array): void;
@@ -82,15 +87,16 @@ export class Seat {
 
   /** Takes any bytes at all. What is wrong with them is answered, and harms nothing. */
   receive(bytes: Uint8Array): void {
-    if (this.isVacant || this.isFlooding()) return;
+    if (this.isVacant || this.isFlooding(1)) return;
     let message: ClientMessage | undefined;
     try {
       message = parseMessage(bytes);
-      this.handle(message);
+      if (message[0] !== ToServer.Mend || !this.isFlooding(burdenOf(bytes))) this.handle(message);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (message?.[0] === ToServer.Edit) this.turnAway(message[1], error.message);
       else this.refuse(null, error.message);
+      this.isFlooding(burdenOf(bytes));
     }
   }
 
@@ -186,13 +192,15 @@ export class Seat {
   }
 
   /** Dropping single messages would stall the stream, so a flood ends the connection. */
-  private isFlooding(): boolean {
+  private isFlooding(messages: number): boolean {
     const nowMs = this.table.nowMs();
     if (nowMs - this.second.startMs >= 1000) this.second = { startMs: nowMs, messages: 0 };
-    if (++this.second.messages === LIMITS.messagesPerSecond + 1) {
+    this.second.messages += messages;
+    if (this.second.messages > LIMITS.messagesPerSecond) {
+      this.isVacant = true;
       this.refuse(null, `Too many messages; the limit is ${formatCount(LIMITS.messagesPerSecond)} a second.`);
       this.socket.close();
     }
-    return this.second.messages > LIMITS.messagesPerSecond;
+    return this.isVacant;
   }
 }

@@ -1,6 +1,6 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
 import type { BrushEdit, Command, FixtureCommand, TerrainEdit } from '../edits/command';
-import { type Direction, SOLE_AUTHOR } from '../edits/history';
+import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
 import type { Shape } from '../edits/shapes';
 import { COURSES, type Fixture, type FixtureChanges, layersOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
@@ -43,7 +43,7 @@ function terrain(tool: TerrainEdit['tool']): CommandKind {
   return { weight: 1, make: (random, { grid }) => randomTerrainEdit(random, grid.size, tool) };
 }
 
-function throughHistory(tool: Direction, weight: number): CommandKind {
+function throughHistory(tool: keyof HistoryDepth, weight: number): CommandKind {
   return {
     weight,
     make: (random, world, player) =>
@@ -120,7 +120,7 @@ function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
 }
 
 /** A new kind of command does not compile until it has a line here. */
-const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
+const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, CommandKind> = {
   add: brush('add', 4),
   remove: brush('remove', 5),
   paint: brush('paint', 1),
@@ -180,7 +180,7 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step'>, CommandKind> = {
 
 export const RANDOM_TOOLS = Object.keys(COMMAND_KINDS);
 
-/** Any command but `step`. None changes the speed, and the world, as it is now, refuses none from this player. */
+/** Any command but `step` and `takeBack`. None changes the speed, and the world, as it is now, refuses none from this player. */
 export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR.player): Command {
   const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
     new Array<CommandKind>(kind.weight).fill(kind),

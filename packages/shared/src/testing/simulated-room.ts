@@ -128,6 +128,9 @@ export class SimulatedPlayer {
 
 export class SimulatedRoom {
   nowMs = 0;
+  /** Passes each time that the authority reads the clock, which makes its work seem slow. */
+  clockCostMs = 0;
+  breathe = (): Promise<void> => Promise.resolve();
   house = HOUSE;
   authority: Authority;
   readonly journal: MemoryJournal;
@@ -202,8 +205,8 @@ export class SimulatedRoom {
 
   private load(): Authority {
     return new Authority(this.journal.load(), this.house, {
-      breathe: () => Promise.resolve(),
-      nowMs: () => this.nowMs,
+      breathe: () => this.breathe(),
+      nowMs: () => (this.nowMs += this.clockCostMs),
       warn: (message) => this.warnings.push(message),
     });
   }

@@ -1,0 +1,181 @@
+/** A crowd in one room of the built server, beside the same crowd on a bare Colyseus relay. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { setPriority, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseLink } from '@spillway/shared/sync/connection';
+import type { Vec3 } from '@spillway/shared/vector';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import { connect } from '../packages/server/src/api/player';
+import { DABS_PER_SECOND, Follower, type Member, Relayed } from './load/crowd';
+import { CAN_PIN, keepOffTheServersCore, Program } from './load/processes';
+import type { ReplicaReport } from './load/replicas';
+import { figure, printTable } from './report';
+
+const [SOCKETS, SCULPTORS, REPLICAS] = [200, 50, 4];
+const SIZE: Vec3 = [128, 64, 128];
+const WARM_UP_SECONDS = 5;
+const SERVER = '../bin/spillway.js';
+const MEGABYTE = 1024 * 1024;
+
+interface Sample {
+  atMs: number;
+  ticks: number;
+  steps: number;
+  cpuSeconds: number;
+  bytes: number;
+}
+
+async function sample(link: string): Promise<Sample> {
+  const text = await (await fetch(`${parseLink(link).base}/metrics`)).text();
+  const read = (name: string): number => Number(new RegExp(`^${name} (.*)$`, 'm').exec(text)?.[1]);
+  return {
+    atMs: performance.now(),
+    ticks: read('spillway_ticks_total'),
+    steps: read('spillway_steps_total'),
+    cpuSeconds: read('process_cpu_seconds_total'),
+    bytes: read('process_resident_memory_bytes'),
+  };
+}
+
+async function gather<Kind extends Member>(count: number, joinOne: () => Promise<Kind>): Promise<Kind[]> {
+  const members: Kind[] = [];
+  while (members.length < count) members.push(await joinOne());
+  return members;
+}
+
+/** Returns the latencies in order. */
+async function sculpt(members: Member[], seconds: number, seed: number): Promise<number[]> {
+  await Promise.all(
+    members.slice(0, SCULPTORS).map((member, i) => member.sculpt(seed * SCULPTORS + i, SIZE, seconds)),
+  );
+  while (members.some(({ unanswered, faults }) => unanswered > 0 && faults.length === 0)) await sleep(5);
+  const faults = new Set(members.flatMap((member) => member.faults));
+  if (faults.size > 0) throw new Error(`Some sockets failed: ${[...faults].join('; ')}`);
+  return members.flatMap(({ latencies }) => latencies.splice(0)).sort((a, b) => a - b);
+}
+
+function quantile(sorted: number[], share: number): number {
+  return sorted[Math.floor(share * (sorted.length - 1))];
+}
+
+async function onRelay(seconds: number): Promise<number[]> {
+  const relay = new Program('load-relay.mjs', [], { isServer: true });
+  try {
+    const origin = await relay.read(/^http\S+/);
+    const members = await gather(SOCKETS, () => Relayed.join(origin));
+    await sculpt(members, WARM_UP_SECONDS, 0);
+    return await sculpt(members, seconds, 1);
+  } finally {
+    await relay.stop();
+  }
+}
+
+interface Round {
+  latencies: number[];
+  before: Sample;
+  after: Sample;
+}
+
+/** Runs the crowd for some rounds, and then waits until each replica has found the server's hash in its own world. */
+async function onSpillway(
+  rounds: number,
+  seconds: number,
+): Promise<{ rounds: Round[]; replicas: ReplicaReport }> {
+  const data = mkdtempSync(join(tmpdir(), 'spillway-load-'));
+  const programs: Program[] = [];
+  const start = (...args: ConstructorParameters<typeof Program>): Program =>
+    programs[programs.push(new Program(...args)) - 1];
+  try {
+    const made = await start(SERVER, ['new', 'valley', '--size', SIZE.join(), '--data', data]).read(/#\w+/);
+    const server = start(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn'], { isServer: true });
+    const link = `${await server.read(/http:\/\/[\w.]+:\d+/)}/${made}`;
+    const owner = await connect(link);
+    // Rain keeps every tile awake, and the sea keeps it from filling the world.
+    await owner.configure({ rain: 40, edges: 'sea', seaLevel: SIZE[1] / 4 });
+    await owner.close();
+
+    const replicas = start('load-replicas.mjs', [link, `${REPLICAS}`]);
+    await replicas.read(/joined/);
+    // They stand for other machines, and must not delay the sockets that are timed.
+    setPriority(replicas.child.pid ?? NaN, 10);
+    const members = await gather(SOCKETS - REPLICAS, () => Follower.join(link));
+    await sculpt(members, WARM_UP_SECONDS, 0);
+    const results: Round[] = [];
+    for (let round = 1; round <= rounds; round++) {
+      const before = await sample(link);
+      results.push({ before, latencies: await sculpt(members, seconds, round), after: await sample(link) });
+      if (rounds > 1)
+        console.error(
+          `… round ${round} of ${rounds}: ${figure(results[round - 1].after.bytes / MEGABYTE)} MB`,
+        );
+    }
+
+    const { steps } = await sample(link);
+    for (const deadlineMs = performance.now() + 30_000; performance.now() < deadlineMs; await sleep(200)) {
+      replicas.child.stdin.write('\n');
+      const report = JSON.parse(await replicas.read(/^\[.*/)) as ReplicaReport;
+      if (report.every(({ verified }) => verified.tick > steps)) return { rounds: results, replicas: report };
+    }
+    throw new Error('The replicas did not reach the hash of the server.');
+  } finally {
+    await Promise.all(programs.map((program) => program.stop()));
+    rmSync(data, { recursive: true, force: true });
+  }
+}
+
+function perSecond({ before, after }: Round, name: keyof Sample): number {
+  return (1000 * (after[name] - before[name])) / (after.atMs - before.atMs);
+}
+
+function describeReplicas(replicas: ReplicaReport): string {
+  const count = (reason: 'repair' | 'skip'): number =>
+    replicas.reduce((sum, { stats }) => sum + stats.snapshots[reason], 0);
+  return `No gaps. ${REPLICAS} replicas reached the server's hash, with ${count('repair')} repairs and ${count('skip')} skips.`;
+}
+
+const TITLE = `${SOCKETS} sockets in one room, ${SCULPTORS} sculpting ${DABS_PER_SECOND} dabs a second, ${SIZE.join(' × ')} in a flood${CAN_PIN ? ', server held to one core' : ''}`;
+
+export async function benchLoad(): Promise<void> {
+  keepOffTheServersCore();
+  const relayed = await onRelay(15);
+  const {
+    rounds: [round],
+    replicas,
+  } = await onSpillway(1, 35);
+  const times = (latencies: number[]): string[] =>
+    [0.5, 0.99, 1].map((share) => figure(quantile(latencies, share)));
+  printTable(TITLE, [
+    ['Room', 'Edit p50, ms', 'p99, ms', 'Worst, ms', 'Ticks a second', 'Steps a second', 'Share of a core'],
+    ['Bare relay', ...times(relayed), '', '', ''],
+    [
+      'Spillway',
+      ...times(round.latencies),
+      ...(['ticks', 'steps', 'cpuSeconds'] as const).map((name) => figure(perSecond(round, name))),
+    ],
+  ]);
+  const ticksMore = ((quantile(round.latencies, 0.99) - quantile(relayed, 0.99)) * TICKS_PER_SECOND) / 1000;
+  console.log(
+    `\nAt p99 that is ${figure(ticksMore)} ticks more than the relay; the aim is at most 2. ${describeReplicas(replicas)}`,
+  );
+}
+
+/** The history and the kept frames fill up to their limits in the first minutes. */
+export async function benchSoak(): Promise<void> {
+  keepOffTheServersCore();
+  const { rounds, replicas } = await onSpillway(10, 60);
+  printTable(TITLE, [
+    ['Minute', 'Resident MB', 'Ticks a second', 'Edit p99, ms'],
+    ...rounds.map((round, i) =>
+      [i + 1, round.after.bytes / MEGABYTE, perSecond(round, 'ticks'), quantile(round.latencies, 0.99)].map(
+        figure,
+      ),
+    ),
+  ]);
+  const peak = (some: Round[]): number => Math.max(...some.map(({ after }) => after.bytes));
+  const growth = peak(rounds.slice(7)) / peak(rounds.slice(2, 5)) - 1;
+  console.log(
+    `\nMemory in minutes 8 to 10 is ${figure(100 * growth)}% over that in 3 to 5. ${describeReplicas(replicas)}`,
+  );
+  if (growth > 0.1) throw new Error('Memory is not flat.');
+}

@@ -1,0 +1,123 @@
+/** Sockets that follow a room's stream and check it for gaps, with no world of their own. Some of them sculpt. */
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { seededRandom } from '@spillway/shared/mix';
+import { pack, unpack } from '@spillway/shared/packing';
+import { parseLink } from '@spillway/shared/sync/connection';
+import { packCommand, packCursor } from '@spillway/shared/sync/packed';
+import {
+  ACK_EVERY,
+  CHANNEL,
+  type ClientMessage,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  ToClient,
+  ToServer,
+} from '@spillway/shared/sync/protocol';
+import type { Vec3 } from '@spillway/shared/vector';
+import { RULES_VERSION } from '@spillway/shared/water/units';
+import { Client, type Room } from 'colyseus.js';
+
+export const DABS_PER_SECOND = 10;
+
+/** What both kinds of room are asked to carry. */
+export abstract class Member {
+  /** From sending each dab until it came back, in milliseconds. */
+  readonly latencies: number[] = [];
+  readonly faults: string[] = [];
+  protected readonly sentAtMs = new Map<number, number>();
+  private counter = 0;
+
+  constructor(protected readonly room: Room) {
+    room.onMessage(CHANNEL, (bytes: Uint8Array) => this.receive(bytes));
+    room.onLeave((code, reason) => this.faults.push(`closed with ${code} ${reason ?? ''}`));
+  }
+
+  get unanswered(): number {
+    return this.sentAtMs.size;
+  }
+
+  /** Strokes of a second each, with a cursor beside each dab, as a page sends them. */
+  async sculpt(seed: number, [width, height, depth]: Vec3, seconds: number): Promise<void> {
+    const random = seededRandom(seed);
+    const startMs = performance.now() + (random() * 1000) / DABS_PER_SECOND;
+    let [x, y, z, stroke] = [0, 0, 0, 0];
+    for (let dab = 0; dab < seconds * DABS_PER_SECOND; dab++, x++) {
+      await sleep(startMs + (dab * 1000) / DABS_PER_SECOND - performance.now());
+      if (dab % DABS_PER_SECOND === 0) {
+        [x, y, z] = [width - DABS_PER_SECOND, height / 3, depth].map((length) =>
+          Math.floor(random() * length),
+        );
+        stroke = this.counter + 1;
+      }
+      const shape = { sphere: [x, y, z], radius: 3 } as const;
+      const adds = (seed + Math.floor(dab / DABS_PER_SECOND)) % 2 === 0;
+      const command = packCommand(
+        adds ? { tool: 'add', shape, color: '#b08850' } : { tool: 'remove', shape },
+      );
+      this.sentAtMs.set(++this.counter, performance.now());
+      this.send([ToServer.Edit, this.counter, stroke, command]);
+      this.send([ToServer.Cursor, packCursor({ shape, color: 0xb08850 })]);
+    }
+  }
+
+  protected send(message: ClientMessage): void {
+    this.room.sendBytes(CHANNEL, pack(message));
+  }
+
+  protected noteAnswer(counter: number): void {
+    const sentAtMs = this.sentAtMs.get(counter);
+    if (sentAtMs !== undefined) this.latencies.push(performance.now() - sentAtMs);
+    this.sentAtMs.delete(counter);
+  }
+
+  protected abstract receive(bytes: Uint8Array): void;
+}
+
+export class Follower extends Member {
+  private seat = -1;
+  private seq = -1;
+
+  static async join(link: string): Promise<Follower> {
+    const { base, secret } = parseLink(link);
+    const identity = { player: randomUUID(), sender: randomUUID(), name: 'Follower' };
+    const body = JSON.stringify({ ...identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION });
+    const response = await fetch(`${base}/api/join`, {
+      method: 'POST',
+      headers: { Authorization: `Bearer ${secret}` },
+      body,
+    });
+    if (!response.ok) throw new Error(`No seat: ${await response.text()}`);
+    const reservation = (await response.json()) as Parameters<Client['consumeSeatReservation']>[0];
+    return new Follower(await new Client(base).consumeSeatReservation(reservation));
+  }
+
+  protected receive(bytes: Uint8Array): void {
+    // Decoding every cursor 200 times would measure this process, and not the server.
+    if (bytes[1] === ToClient.Cursors) return;
+    const message = unpack(bytes) as ServerMessage;
+    if (message[0] === ToClient.Snapshot) {
+      if (message[1].reason !== 'join') this.faults.push(`needed a ${message[1].reason} snapshot`);
+      ({ seat: this.seat, seq: this.seq } = message[1]);
+    } else if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
+    else if (message[0] === ToClient.Refused) this.faults.push(message[2]);
+    else if (message[0] === ToClient.Frame) {
+      const [, , seq, , operations = []] = message;
+      if (seq !== this.seq + 1) this.faults.push('found a gap');
+      this.seq = seq;
+      for (const [seat, counter] of operations) if (seat === this.seat) this.noteAnswer(counter);
+      if (seq % ACK_EVERY === this.seat % ACK_EVERY) this.send([ToServer.Ack, seq]);
+    }
+  }
+}
+
+export class Relayed extends Member {
+  static async join(origin: string): Promise<Relayed> {
+    return new Relayed(await new Client(origin).join('relay'));
+  }
+
+  protected receive(bytes: Uint8Array): void {
+    const [type, counter] = unpack(bytes) as ClientMessage;
+    if (type === ToServer.Edit) this.noteAnswer(counter);
+  }
+}

@@ -1,0 +1,22 @@
+/** Full replicas, in a process of their own. At each line of input it prints how they stand. */
+import { randomUUID } from 'node:crypto';
+import { createInterface } from 'node:readline';
+import { NODE_PLATFORM } from '../../packages/server/src/api/player';
+import { Connection } from '@spillway/shared/sync/connection';
+import { Replica } from '@spillway/shared/sync/replica';
+import { CpuWater } from '@spillway/shared/water/cpu-water';
+
+export type ReplicaReport = Pick<Replica, 'verified' | 'stats'>[];
+
+const [link, count] = process.argv.slice(2);
+const replicas = Array.from({ length: Number(count) }, () => new Replica((slots) => new CpuWater(slots)));
+for (const replica of replicas) {
+  const identity = { player: randomUUID(), sender: randomUUID(), name: 'Replica' };
+  await new Connection(link, identity, replica, NODE_PLATFORM).open();
+}
+console.log('joined');
+createInterface(process.stdin).on('line', () => {
+  console.log(
+    JSON.stringify(replicas.map(({ verified, stats }) => ({ verified, stats })) satisfies ReplicaReport),
+  );
+});

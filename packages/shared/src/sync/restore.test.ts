@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { entryAt } from '../testing/cells';
+import { add, configure, depthsAt, flood, imbalance, remove, scene } from '../testing/scenes';
+import { SimulatedRoom } from '../testing/simulated-room';
+import { openImage } from '../world/image';
+import { hashOf } from '../world/world';
+import { freshSnapshot, restoreSnapshot } from './restore';
+
+/** A lake behind a dam at x = 8, and a checkpoint of that. Then the dam is cut, and a pillar built in the lake. */
+async function breached() {
+  const room = new SimulatedRoom(
+    scene([16, 16, 16], add([8, 0, 0], [8, 7, 15]), flood([0, 0, 0], [7, 3, 15])),
+  );
+  const ada = await room.join('ada');
+  const [checkpoint, hash] = [room.journal.load(), hashOf(room.world)];
+  for (const command of [
+    remove([8, 0, 4], [8, 7, 6]),
+    add([2, 0, 2], [2, 1, 2]),
+    configure({ evaporation: 200 }),
+  ])
+    ada.edit(command);
+  await room.tick(60);
+  const restore = async (what: 'all' | 'water') => {
+    await room.journal.save(restoreSnapshot(room.journal.load(), checkpoint, what));
+    room.crash();
+  };
+  return { room, ada, hash, restore };
+}
+
+test('a checkpoint comes back bit for bit', async () => {
+  const { room, hash, restore } = await breached();
+  await restore('all');
+  expect([hashOf(room.world), imbalance(room.world)]).toEqual([hash, 0]);
+});
+
+test('its water alone comes back round what was built since, which can still be undone', async () => {
+  const { room, ada, restore } = await breached();
+  await room.authority.save();
+  await restore('water');
+  const { world } = room;
+  expect([entryAt(world, [8, 0, 5]), entryAt(world, [2, 1, 2]), world.settings.evaporation]).toEqual([
+    null,
+    0x8a8f98,
+    200,
+  ]);
+  expect([depthsAt(world, 0, 0), depthsAt(world, 12, 5), depthsAt(world, 2, 2)]).toEqual([[4], [0], [4]]);
+  expect([world.water.volume(), imbalance(world)]).toEqual([8 * 16 * 4 * 65536, 0]);
+  expect(world.history.depthOf(ada.identity.player).undo).toBe(2);
+});
+
+test('a page that slept through a restore brings nothing back, and is told', async () => {
+  const { room, ada, restore } = await breached();
+  ada.frozen = true;
+  const stored = ada.edit(add([12, 9, 12]));
+  await room.tick(3);
+  ada.drop();
+  const unsent = ada.edit(add([13, 9, 13]));
+  await restore('all');
+  ada.frozen = false;
+  ada.connect();
+  await room.drain();
+  const later = ada.edit(add([14, 9, 14]));
+  await room.drain();
+  expect([stored.status, unsent.status, later.status]).toEqual([
+    'stored',
+    expect.stringContaining('was restored'),
+    'stored',
+  ]);
+  expect([12, 13, 14].map((i) => entryAt(ada.world, [i, 9, i]))).toEqual([null, null, 0x8a8f98]);
+});
+
+test('nor does one whose edits the server has forgotten, as after a backup is put back', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const ada = await room.join('ada');
+  const backup = room.journal.load().snapshot;
+  ada.edit(add([0, 0, 0]));
+  await room.drain();
+  ada.drop();
+  const receipt = ada.edit(add([1, 0, 0]));
+  await room.journal.save({ ...backup, seq: room.authority.timeline.seq });
+  room.crash();
+  ada.connect();
+  await room.drain();
+  expect(receipt.status).toContain('was restored');
+});
+
+test('a copy has the world, and nothing of who made it', async () => {
+  const { room } = await breached();
+  await room.authority.save();
+  const { image, ...rest } = freshSnapshot(room.journal.load());
+  expect([hashOf(openImage(image).world), rest]).toEqual([hashOf(room.world), { seq: 0, counters: [] }]);
+});
