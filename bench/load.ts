@@ -1,6 +1,6 @@
 /** A crowd in one room of the built server, beside the same crowd on a bare Colyseus relay. */
 import { mkdtempSync, rmSync } from 'node:fs';
-import { setPriority, tmpdir } from 'node:os';
+import { getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseLink } from '@spillway/shared/sync/connection';
@@ -98,7 +98,7 @@ async function onSpillway(
     const replicas = start('load-replicas.mjs', [link, `${REPLICAS}`]);
     await replicas.read(/joined/);
     // They stand for other machines, and must not delay the sockets that are timed.
-    setPriority(replicas.child.pid ?? NaN, 10);
+    setPriority(replicas.child.pid ?? NaN, Math.min(19, getPriority() + 10));
     const members = await gather(SOCKETS - REPLICAS, () => Follower.join(link));
     await sculpt(members, WARM_UP_SECONDS, 0);
     const results: Round[] = [];

@@ -1,6 +1,7 @@
 import { Authority } from '@spillway/shared/sync/authority';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import { takeImage } from '@spillway/shared/world/image';
 import { hashOf } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
@@ -10,17 +11,17 @@ import { PacedReplica } from './paced-replica';
 async function stalled() {
   const snapshot = { seq: 0, image: takeImage(randomCaveWorld(1, [20, 20, 20])), counters: [] };
   const clock = { ms: 0 };
-  const server = new Authority(
-    { epoch: 1, snapshot, log: [], journal: {} },
-    { nowMs: () => clock.ms, warn: expect.fail },
-  );
+  const server = new Authority({ epoch: 1, snapshot, log: [], journal: {} }, HOUSE, {
+    nowMs: () => clock.ms,
+    warn: expect.fail,
+  });
   let finish;
   let busy = Promise.resolve();
   const replica = new PacedReplica((slots) => Object.assign(new CpuWater(slots), { idle: () => busy }));
   replica.stepsAtOnce = 3;
   replica.attach({ send: (bytes) => seat.receive(bytes) });
   const seat = server.join(
-    { player: 'p', sender: 's', name: 'n' },
+    { player: 'p', sender: 's', name: 'n', role: 'edit', secret: HOUSE.links.edit },
     { send: (bytes) => replica.receive(bytes) },
   );
   await server.tick();
