@@ -1,7 +1,8 @@
 // Builds dist/: the command line, the scripting entry point and the worker with esbuild, and the page with Vite.
 import { copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { brotliCompress, constants, gzip } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { markDone, root, sourceStamp, installStamp } from './stamps.js';
@@ -24,9 +25,21 @@ await copyFile(join(root, 'packages/server/src/api/types.ts'), join(dist, 'index
 
 await vite.build({ root: join(root, 'packages/client'), logLevel: 'warn' });
 const assets = join(dist, 'page/assets');
-for (const name of await readdir(assets)) {
-  await writeFile(join(assets, `${name}.gz`), gzipSync(await readFile(join(assets, name)), { level: 9 }));
-}
+const PACKERS = {
+  gz: (bytes) => promisify(gzip)(bytes, { level: 9 }),
+  // The highest quality takes twice as long, to save 2%.
+  br: (bytes) => promisify(brotliCompress)(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 10 } }),
+};
+const compressible = (await readdir(assets)).filter((name) => /\.(js|css|svg|wasm)$/.test(name));
+await Promise.all(
+  compressible.flatMap((name) =>
+    Object.entries(PACKERS).map(async ([extension, pack]) => {
+      const bytes = await readFile(join(assets, name));
+      const packed = await pack(bytes);
+      if (packed.length < bytes.length) await writeFile(join(assets, `${name}.${extension}`), packed);
+    }),
+  ),
+);
 
 markDone(installStamp);
 markDone(sourceStamp);

@@ -1,0 +1,131 @@
+/** `npm run test:proxy`: the page as it is hosted, behind the nginx recipe of the docs and over https. */
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { connect, startServer } from 'spillway';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchBrowser } from './browser';
+import { freePort, startNginx } from './nginx';
+import { Tab } from './tab';
+import { box, eventually } from './venue';
+
+const manual = await readFile(new URL('../docs/hosting.md', import.meta.url), 'utf8');
+const RECIPE = /```nginx\n(.*?)```/s.exec(manual)[1];
+const UPSTREAM = 'http://127.0.0.1:2567';
+/** Unlike localhost, it is a secure origin only over https. */
+const HOST = 'classroom.test';
+const FLOOR = [8, 1, 8];
+
+let browser;
+beforeAll(async () => {
+  browser = await launchBrowser({ webgpu: true, args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`] });
+});
+afterAll(() => browser.close());
+
+/** A stopped server's folder, with a world that has a floor to dig in. */
+async function prepareWorld() {
+  const data = await mkdtemp(join(tmpdir(), 'spillway-proxy-'));
+  onTestFinished(() => rm(data, { recursive: true }));
+  const server = await start({ data });
+  const link = await server.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const bot = await connect(link);
+  await bot.edit({ tool: 'add', shape: box([0, 0, 0], [15, 1, 15]), color: '#d9c78f' });
+  await bot.close();
+  await server.close();
+  return { data, fragment: new URL(link).hash };
+}
+
+async function start(options) {
+  const server = await startServer({ port: 0, ...options });
+  onTestFinished(() => server.close());
+  return server;
+}
+
+async function openTab() {
+  const tab = await Tab.visit(browser, 'about:blank', { pixelRatio: 0.3 });
+  onTestFinished(() => tab.close());
+  await tab.page.evaluateOnNewDocument(() =>
+    addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI, sourceFile }) =>
+      console.error(`Against ${effectiveDirective}: ${blockedURI} in ${sourceFile}`),
+    ),
+  );
+  return tab;
+}
+
+/** Digs in the page, and looks for the hole in a server that has only the folder to go by. */
+async function expectStoredEdit(tab, server, { data, fragment }) {
+  await tab.until((game) => game.status.loading.value === null);
+  await tab.drawn();
+  const before = await tab.ask((game) => game.replica.world.voxels.chunk(0).join());
+  await tab.press('Dig');
+  await tab.clickAt([8.5, 2, 8.5]);
+  await tab.until((game, before) => game.replica.world.voxels.chunk(0).join() !== before, before);
+  await tab.drawn();
+  expect(tab.errors).toEqual([]);
+
+  await tab.page.goto('about:blank');
+  await server.close();
+  const bot = await connect(`${(await start({ data })).url}/${fragment}`);
+  onTestFinished(() => bot.close());
+  expect([bot.world.voxel(...FLOOR), bot.world.voxel(0, 0, 0)]).toEqual([null, '#d9c78f']);
+}
+
+describe.each([
+  { proxy: 'passes the prefix on', strips: false },
+  { proxy: 'strips the prefix', strips: true },
+])('behind an nginx that $proxy', ({ strips }) => {
+  async function host(data) {
+    const port = await freePort();
+    const base = `http://${HOST}:${port}/sandbox`;
+    const server = await start({ data, trustProxy: 1, publicUrl: strips ? undefined : base });
+    const upstream = `http://127.0.0.1:${new URL(server.url).port}${strips ? '/' : ''}`;
+    expect(RECIPE).toContain(UPSTREAM);
+    const nginx = await startNginx(port, RECIPE.replace(UPSTREAM, upstream));
+    return { server, nginx, base, direct: base.replace(HOST, '127.0.0.1') };
+  }
+
+  test.each(['/', ''])('a link at /sandbox%s opens its world, and an edit is stored', async (slash) => {
+    const world = await prepareWorld();
+    const { server, nginx, base } = await host(world.data);
+    const tab = await openTab();
+    await tab.page.goto(base + slash + world.fragment);
+    expect(await tab.page.evaluate(() => location.pathname)).toBe('/sandbox/');
+    await expectStoredEdit(tab, server, world);
+
+    await eventually(nginx.accessLog).toMatch(/"GET \/sandbox\/\S+ HTTP\/1.1" 101/);
+    const log = await nginx.accessLog();
+    expect(log).not.toContain(world.fragment.slice(1));
+    expect(log).not.toMatch(/"[A-Z]+ \/(?!sandbox)/);
+  });
+
+  test('the home page shows its pictures, health is open, and metrics are not', async () => {
+    const { base, direct } = await host((await prepareWorld()).data);
+    const tab = await openTab();
+    await tab.page.goto(base);
+    await tab.page.waitForFunction(() => [...document.images].some((image) => image.naturalWidth > 0));
+    expect(tab.errors).toEqual([]);
+    expect((await fetch(`${direct}/health`)).status).toBe(200);
+    expect((await fetch(`${direct}/metrics`)).status).toBe(403);
+  });
+});
+
+test('past the warning of its own certificate, the page has WebGPU and an encrypted socket', async () => {
+  const world = await prepareWorld();
+  const server = await start({ data: world.data, https: true });
+  const address = `${HOST}:${new URL(server.url).port}`;
+  const tab = await openTab();
+  const network = await tab.page.createCDPSession();
+  await network.send('Network.enable');
+  const sockets = [];
+  network.on('Network.webSocketCreated', ({ url }) => sockets.push(new URL(url).origin));
+
+  await expect(tab.page.goto(`http://${address}/${world.fragment}`)).rejects.toThrow(
+    /CERT_AUTHORITY_INVALID/,
+  );
+  await tab.page.locator('#details-button').click();
+  await Promise.all([tab.page.waitForNavigation(), tab.page.locator('#proceed-link').click()]);
+  await tab.until((game) => game.status.loading.value === null);
+  expect(await tab.ask((game) => game.stage.graphics.backend)).toBe('WebGPU');
+  await expectStoredEdit(tab, server, world);
+  expect(sockets).toEqual([`wss://${address}`]);
+});
