@@ -27,22 +27,6 @@ async function saveAs(tab, label) {
   }));
 }
 
-function drop(tab, { name, bytes }) {
-  return tab.page.evaluate(
-    (name, bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    name,
-    [...bytes],
-  );
-}
-
-async function confirm(tab, label) {
-  await (await tab.page.waitForSelector(`dialog button:enabled::-p-text(${label})`)).click();
-}
-
 test('what is saved as .vox comes back as a stamp, and a file that is cut short says so', async () => {
   const { bot, tab } = await joinWorld();
   tab.expected = /status of 400/;
@@ -53,13 +37,13 @@ test('what is saved as .vox comes back as a stamp, and a file that is cut short 
   await bot.edit({ tool: 'add', shape: box([2, 0, 2], [6, 2, 4]), color: '#cc3333' });
   const file = await saveAs(tab, 'MagicaVoxel');
   expect(file.name).toBe('Мой мир.vox');
-  await drop(tab, { name: 'HALF.VOX', bytes: file.bytes.slice(0, 70) });
+  await tab.drop({ name: 'HALF.VOX', bytes: file.bytes.slice(0, 70) });
   await tab.page.waitForSelector('dialog [role=alert]::-p-text(HALF.VOX)');
   await tab.page.keyboard.press('Escape');
   await tab.page.waitForSelector('dialog', { hidden: true });
 
-  await drop(tab, file);
-  await confirm(tab, 'Place here');
+  await tab.drop(file);
+  await tab.confirm('Place here');
   await tab.page.waitForSelector('::-p-text(Click to put it down)');
   await tab.clickAt([24.5, 0, 20.5]);
   await eventually(() => bot.world.voxel(22, 2, 19)).toBe('#cc3333');
@@ -69,7 +53,7 @@ test('what is saved as .vox comes back as a stamp, and a file that is cut short 
 test('a heightmap is cropped and flooded in the preview, and becomes a world', async () => {
   const { tab } = await joinWorld();
   const data = Uint16Array.from({ length: 128 * 64 }, (_, i) => 30000 + (i % 128));
-  await drop(tab, {
+  await tab.drop({
     name: 'ramp.PNG',
     bytes: encode({ width: 128, height: 64, channels: 1, depth: 16, data }),
   });
@@ -80,8 +64,8 @@ test('a heightmap is cropped and flooded in the preview, and becomes a world', a
   await tab.page.mouse.up();
   await tab.slide('Sea level', 'End');
   await tab.slide('Sea level', 'ArrowLeft', 30);
-  await confirm(tab, 'New world');
-  await tab.until(({ status }) => status.charter.value?.name === 'ramp');
+  await tab.confirm('New world');
+  await tab.until(({ status }) => status.name === 'ramp');
 
   const visitor = await connect(tab.page.url().replace('classroom.test', 'localhost'));
   const { size, settings } = visitor.world;

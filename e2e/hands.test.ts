@@ -34,7 +34,7 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
   await stored();
   expect([bot.world.hash(), await tab.page.evaluate(() => visualViewport.scale)]).toEqual([hash, 1]);
 
-  for (const panel of ['Water', 'View', 'Worlds', 'Files', 'People', 'Chat', 'Keys']) {
+  for (const panel of ['Water', 'View', 'Files', 'People', 'Share', 'Owner', 'Chat', 'Keys']) {
     await tab.page.tap(`nav button[aria-label=${panel}]`);
     await tab.page.waitForSelector(`section[aria-label=${panel}]`);
     const strays = await tab.page.$$eval('#ui :is(.panel, button, input, select)', (all) =>

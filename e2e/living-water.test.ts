@@ -156,9 +156,10 @@ test.each(['WebGPU', 'WebGL2'])(
 test('the gallery starts a world with a link of its own', async () => {
   const { tab } = await joinChannel('WebGL2');
   const before = tab.page.url();
-  await tab.press('Worlds');
+  await tab.page.click('a[aria-label="Home page"]');
+  await tab.page.waitForSelector('.home');
   await tab.page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
-  await tab.choose('Empty');
+  await tab.choose('Empty world');
   await tab.until((game) => game.status.charter.value?.size[0] > 48);
   expect(tab.page.url()).not.toBe(before);
 });

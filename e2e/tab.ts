@@ -99,6 +99,23 @@ export class Tab {
     await (await this.page.waitForSelector(`button::-p-text(${text})`)).click();
   }
 
+  /** Clicks the button with this text in the open dialog. */
+  async confirm(text: string) {
+    await (await this.page.waitForSelector(`dialog button:enabled::-p-text(${text})`)).click();
+  }
+
+  drop({ name, bytes }: { name: string; bytes: Iterable<number> }) {
+    return this.page.evaluate(
+      (name, bytes) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+        document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
+      },
+      name,
+      [...bytes],
+    );
+  }
+
   /** Works a slider by its keys. */
   async slide(label: string, key: string, times = 1) {
     const slider = await this.page.waitForSelector(`input[aria-label="${label}"]`);

@@ -164,14 +164,10 @@ test('players see each other by name, as text, where they point', async () => {
   await first.until((game) => game.status.players.value.some(({ name }) => name === '<b>Ада</b>'));
 });
 
-test('a link with no secret, or a wrong one, says what is wrong', async () => {
+test('a link that is cut short says what is wrong', async () => {
   const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty' });
-  const bare = await venue.visit('WebGL2', link.split('#')[0]);
-  await bare.page.waitForSelector('[role=alert]');
-  expect(await bare.text()).toContain('no world in it');
-
   const cut = await venue.visit('WebGL2', link.slice(0, -2));
   cut.expected = /status of 404/;
   await cut.page.waitForSelector('[role=alert]');
-  expect(await cut.text()).toContain('Check that you copied all of it');
+  expect(await cut.text()).toContain('not all of it was copied');
 });

@@ -52,6 +52,18 @@ export function useVenue() {
 
   return {
     visit,
+    home: () => `${server.url}/`,
+    /** Has a bot closed after the test. */
+    admit: (bot) => bots.push(bot),
+
+    async exportWorld(link: string) {
+      const response = await fetch(`${server.url}/api/world/export`, {
+        method: 'POST',
+        headers: { Authorization: `Bearer ${new URL(link).hash.slice(1)}` },
+        body: JSON.stringify({ format: 'spillway' }),
+      });
+      return new Uint8Array(await response.arrayBuffer());
+    },
 
     /** A paused world, and a bot in it that steps the server's clock. */
     async createWorld(options) {

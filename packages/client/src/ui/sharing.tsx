@@ -26,7 +26,7 @@ interface Props {
 
 export function Sharing({ invitations }: Props): JSX.Element {
   const errand = useErrand();
-  useEffect(() => errand.run(() => invitations.refresh()), []);
+  useEffect(() => errand.queue(() => invitations.refresh()), []);
   const isOwner = invitations.info.value?.role === 'owner';
   const props = { invitations, errand };
   return (
@@ -80,7 +80,7 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
     field.current?.select();
     // The clipboard's own interface is missing on plain http.
     if (document.execCommand('copy')) copied.value = link;
-    else errand.run(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
+    else errand.queue(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
   };
   const replace = async (): Promise<void> => {
     const text =
@@ -106,7 +106,7 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
         <IconButton icon={copied.value === link ? Check : Copy} label={`Copy the ${name}`} onClick={copy} />
         <IconButton icon={QrIcon} label={`QR code of the ${name}`} onClick={() => (isShown.value = true)} />
         {info.role === 'owner' && (
-          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.run(replace)} />
+          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.queue(replace)} />
         )}
       </div>
       {isShown.value && (
@@ -150,7 +150,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
             ))}
           </select>
         </div>
-        <button class="primary" onClick={() => errand.run(issue)}>
+        <button class="primary" onClick={() => errand.queue(issue)}>
           Make a join code
         </button>
       </>
@@ -160,7 +160,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
     <>
       <CodeAndTime code={code} />
       <div class="row even">
-        <button class="plain" onClick={() => errand.run(() => invitations.endCode())}>
+        <button class="plain" onClick={() => errand.queue(() => invitations.endCode())}>
           End it
         </button>
         <button class="primary" onClick={() => (isShown.value = true)}>

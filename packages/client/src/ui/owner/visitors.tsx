@@ -11,11 +11,11 @@ import { useErrand } from '../errand';
 /** Everybody who is or was in the world. */
 export function Visitors({ game }: { game: Game }): JSX.Element {
   const { status, secret } = game;
-  const [errand, listing] = [useErrand(), useErrand()];
+  const errand = useErrand();
   const visitors = useSignal<Visitor[] | null>(null);
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
-  useEffect(() => listing.queue(load), [[...here.keys()].join()]);
+  useEffect(() => errand.queue(load), [[...here.keys()].join()]);
   const self = status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
 
   const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
@@ -39,7 +39,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)));
   return (
     <>
-      {errand.problem ?? listing.problem}
+      {errand.problem}
       {visitors.value && others.length === 0 && <p class="quiet">Nobody else has been here yet.</p>}
       <ul class="entries">
         {others.map((visitor) => {
@@ -57,7 +57,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
                 <button
                   class="plain"
                   aria-label={`Take back edits: ${name}`}
-                  onClick={() => errand.run(() => takeBack(visitor))}
+                  onClick={() => errand.queue(() => takeBack(visitor))}
                 >
                   Take back edits
                 </button>
@@ -65,7 +65,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
                   <button
                     class="plain"
                     aria-label={`${verb}: ${name}`}
-                    onClick={() => errand.run(() => setRemoved(visitor, !removed))}
+                    onClick={() => errand.queue(() => setRemoved(visitor, !removed))}
                   >
                     {verb}
                   </button>
