@@ -39,7 +39,8 @@ test('twenty players who join at once through two processes land in one room', a
   const [holder] = await cluster.holderAndOther();
   const [first, second] = await Promise.all(both.map((link) => reserveSeat(link)));
   expect(second.room).toEqual(first.room);
-  expect(first.room.publicAddress).toBe(
+  expect(first.room).toHaveProperty(
+    'publicAddress',
     `${new URL(cluster.front).host}/node/${cluster.nodes.indexOf(holder) + 1}`,
   );
   await crowd.expectNothingLost(() => cluster.stored(id));

@@ -51,7 +51,10 @@ async function house(changes: Partial<DirectoryOptions> = {}) {
     secret: links[role],
   });
   const sit = (seat: SeatReservation): Promise<RawClient> =>
-    takeSeat(`http://127.0.0.1:${(http.address() as AddressInfo).port}/#secret`, seat as Reservation);
+    takeSeat(
+      `http://127.0.0.1:${(http.address() as AddressInfo).port}/#secret`,
+      seat as unknown as Reservation,
+    );
   const join = async (who = guest(), { id } = world): Promise<RawClient> => {
     const client = await sit(await directory.reserveSeat(id, who));
     await until(() => client.messages.length > 0);
