@@ -34,4 +34,6 @@ export default defineConfig({
   resolve: { alias: [{ find: /^@colyseus\/msgpackr$/, replacement: '@colyseus/msgpackr/index-no-eval' }] },
   build: { outDir: '../../dist/page', emptyOutDir: true, target: 'es2023', chunkSizeWarningLimit: 1500 },
   worker: { format: 'es' },
+  // The scan for dependencies in `npm run dev` does not take this from tsconfig.json.
+  optimizeDeps: { rolldownOptions: { transform: { jsx: { importSource: 'preact' } } } },
 });
