@@ -33,7 +33,8 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   const teacher = await venue.visit('WebGL2', venue.home(), SMALL);
   const pupil = await venue.visit('WebGL2', venue.home(), SMALL);
   // The browser logs each attempt that finds no server, and each answer that is a no.
-  teacher.expected = pupil.expected = /ERR_CONNECTION|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
+  teacher.expected = pupil.expected =
+    /ERR_CONNECTION|WebSocket connection|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
 
   const source = await venue.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   await source.bot.edit({ tool: 'add', shape: box([30, 0, 30], [31, 1, 31]), color: RED });

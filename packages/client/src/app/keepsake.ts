@@ -9,7 +9,7 @@ const THUMBNAIL_EVERY_MS = 30_000;
 /** Keeps the open world for the home page: its link, its name and a picture of it. */
 export class Keepsake {
   private id: string | null = null;
-  private pictured = { atMs: -Infinity, frame: -1 };
+  private pictured = { atMs: 0, frame: -1 };
 
   constructor(private readonly game: Game) {}
 
@@ -32,7 +32,9 @@ export class Keepsake {
 
   pictureWhenDue(): void {
     const isDue = performance.now() > this.pictured.atMs + THUMBNAIL_EVERY_MS;
-    if (isDue && this.game.view?.terrain.settled) this.picture();
+    const { view } = this.game;
+    // Running water may never settle, so only an early first picture waits for it.
+    if (isDue ? view?.terrain.settled : this.pictured.frame < 0 && view?.settled) this.picture();
   }
 
   picture(): void {

@@ -16,6 +16,13 @@ export function pictureOf(terrain = ''): string | undefined {
   return PICTURES[`../ui/pictures/${terrain}.jpg`];
 }
 
+/** A link to #gallery would be taken for the secret of a world. */
+export function goToGallery(): void {
+  const gallery = document.getElementById('gallery');
+  gallery?.focus();
+  gallery?.scrollIntoView();
+}
+
 export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JSX.Element {
   const errand = useErrand();
   const chosen = useSignal<TerrainName | null>(null);

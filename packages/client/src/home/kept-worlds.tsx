@@ -12,7 +12,7 @@ import { checkOn, copyWorld, library } from '../app/worlds';
 import { IconButton } from '../ui/controls';
 import { useErrand } from '../ui/errand';
 import { SharingDialog } from '../ui/sharing';
-import { pictureOf } from './gallery';
+import { goToGallery, pictureOf } from './gallery';
 
 const ROLE_NAMES: Record<Role, string> = { owner: 'Yours', edit: 'You can edit', view: 'You can look' };
 
@@ -29,7 +29,7 @@ export function KeptWorlds(): JSX.Element | null {
     <section aria-label="Your worlds" aria-busy={errand.isBusy}>
       <div class="row spread">
         <h2>Your worlds</h2>
-        <button class="plain" onClick={() => document.getElementById('gallery')?.focus()}>
+        <button class="plain" onClick={goToGallery}>
           New world
         </button>
       </div>

@@ -54,7 +54,7 @@ const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game 
 
 export function App({ game }: { game: Game }): JSX.Element {
   const { status, outlook, dials, hands } = game;
-  if (status.failure.value) return <FailureScreen {...status.failure.value} />;
+  if (status.failure.value) return <FailureScreen game={game} failure={status.failure.value} />;
   if (!status.charter.value) {
     return (
       <div class="curtain" role="status">

@@ -1,7 +1,10 @@
 import type { JSX } from 'preact';
 import { HOME } from '../app/address';
+import type { Game } from '../app/game';
 import type { Failure } from '../app/status';
 import { count } from '../app/wording';
+import { QuestionDialog } from './dialog';
+import { Checkpoints } from './owner/checkpoints';
 
 const OTHER_VERSION = 409;
 
@@ -11,11 +14,15 @@ const TITLES: Partial<Record<number, string>> = {
   [OTHER_VERSION]: 'This page is out of date',
 };
 
-export function FailureScreen({ message, httpStatus, lostEdits }: Failure): JSX.Element {
+export function FailureScreen({ game, failure }: { game: Game; failure: Failure }): JSX.Element {
+  const { message, httpStatus, lostEdits } = failure;
+  const title = TITLES[httpStatus ?? 0];
+  // A damaged world does not open, and so its panel is out of reach.
+  const mayRestore = !title && game.invitations.info.value?.role === 'owner';
   const isFinal = httpStatus === 403 || httpStatus === 404;
   return (
     <div class="curtain" role="alert">
-      <h1>{TITLES[httpStatus ?? 0] ?? 'Spillway cannot open this world'}</h1>
+      <h1>{title ?? 'Spillway cannot open this world'}</h1>
       <p>{message}</p>
       {lostEdits > 0 && <p>{count(lostEdits, 'edit')} of yours could not be stored.</p>}
       <div class="row even">
@@ -26,6 +33,15 @@ export function FailureScreen({ message, httpStatus, lostEdits }: Failure): JSX.
           {httpStatus === OTHER_VERSION ? 'Reload' : 'Try again'}
         </button>
       </div>
+      {mayRestore && (
+        <details class="panel rescue">
+          <summary>If it is damaged, restore a checkpoint</summary>
+          <div class="lines">
+            <Checkpoints game={game} />
+          </div>
+          <QuestionDialog />
+        </details>
+      )}
     </div>
   );
 }

@@ -39,6 +39,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
     const text = `${RESTORES[what]} The world as it is now is kept as a checkpoint.`;
     if (!(await confirmed(title, text, 'Restore'))) return;
     await status.during('Restoring', api.restore(secret, checkpoint.id, what));
+    if (status.failure.value) return location.reload();
     await load();
   };
   const openCopy = async ({ id: checkpoint, name }: Checkpoint): Promise<void> => {
@@ -59,7 +60,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
   };
   return (
     <>
-      <form class="field" onSubmit={keep}>
+      <form class="field" hidden={status.failure.value !== null} onSubmit={keep}>
         <label for="checkpoint">Keep the world as it is now, under a name</label>
         <div class="row link">
           <input ref={field} id="checkpoint" type="text" required maxLength={LIMITS.nameLength} />
