@@ -4,8 +4,10 @@ import { getPriority, setPriority, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseLink } from '@spillway/shared/sync/connection';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
 import type { Vec3 } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { World } from '@spillway/shared/world/world';
 import { connect } from '../packages/server/src/api/player';
 import { DABS_PER_SECOND, Follower, type Member, Relayed } from './load/crowd';
 import { CAN_PIN, keepOffTheServersCore, Program } from './load/processes';
@@ -24,6 +26,13 @@ interface Sample {
   steps: number;
   cpuSeconds: number;
   bytes: number;
+}
+
+let valley: World | undefined;
+
+/** The room's world as it starts, for the sculptors to aim at. */
+function land(): World {
+  return (valley ??= generateWorld({ size: SIZE }));
 }
 
 async function sample(link: string): Promise<Sample> {
@@ -47,7 +56,7 @@ async function gather<Kind extends Member>(count: number, joinOne: () => Promise
 /** Returns the latencies in order. */
 async function sculpt(members: Member[], seconds: number, seed: number): Promise<number[]> {
   await Promise.all(
-    members.slice(0, SCULPTORS).map((member, i) => member.sculpt(seed * SCULPTORS + i, SIZE, seconds)),
+    members.slice(0, SCULPTORS).map((member, i) => member.sculpt(seed * SCULPTORS + i, land(), seconds)),
   );
   while (members.some(({ unanswered, faults }) => unanswered > 0 && faults.length === 0)) await sleep(5);
   const faults = new Set(members.flatMap((member) => member.faults));
@@ -92,7 +101,7 @@ async function onSpillway(
     const link = `${await server.read(/http:\/\/[\w.]+:\d+/)}/${made}`;
     const owner = await connect(link);
     // Rain keeps every tile awake, and the sea keeps it from filling the world.
-    await owner.configure({ rain: 40, edges: 'sea', seaLevel: SIZE[1] / 4 });
+    await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
     await owner.close();
 
     const replicas = start('load-replicas.mjs', [link, `${REPLICAS}`]);

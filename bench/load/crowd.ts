@@ -14,8 +14,9 @@ import {
   ToClient,
   ToServer,
 } from '@spillway/shared/sync/protocol';
-import type { Vec3 } from '@spillway/shared/vector';
+import { groundAt } from '@spillway/shared/testing/cells';
 import { RULES_VERSION } from '@spillway/shared/water/units';
+import type { World } from '@spillway/shared/world/world';
 import { Client, type Room } from 'colyseus.js';
 
 export const DABS_PER_SECOND = 10;
@@ -37,17 +38,17 @@ export abstract class Member {
     return this.sentAtMs.size;
   }
 
-  /** Strokes of a second each, with a cursor beside each dab, as a page sends them. */
-  async sculpt(seed: number, [width, height, depth]: Vec3, seconds: number): Promise<void> {
+  /** Strokes of a second each, with a cursor beside each dab, as a page sends them. Each begins on the ground. */
+  async sculpt(seed: number, land: World, seconds: number): Promise<void> {
     const random = seededRandom(seed);
+    const [width, , depth] = land.grid.size;
     const startMs = performance.now() + (random() * 1000) / DABS_PER_SECOND;
     let [x, y, z, stroke] = [0, 0, 0, 0];
     for (let dab = 0; dab < seconds * DABS_PER_SECOND; dab++, x++) {
       await sleep(startMs + (dab * 1000) / DABS_PER_SECOND - performance.now());
       if (dab % DABS_PER_SECOND === 0) {
-        [x, y, z] = [width - DABS_PER_SECOND, height / 3, depth].map((length) =>
-          Math.floor(random() * length),
-        );
+        [x, z] = [width - DABS_PER_SECOND, depth].map((length) => Math.floor(random() * length));
+        y = groundAt(land, x, z);
         stroke = this.counter + 1;
       }
       const shape = { sphere: [x, y, z], radius: 3 } as const;

@@ -1,5 +1,5 @@
 import { type Land, readPlace } from './places';
-import { CLEAR, clearCells, encodeRuns, layRuns, type Sheet } from './sheets';
+import { CLEAR, clearCells, encodeRuns, type Sheet, Slate } from './sheets';
 
 /** The stroke of what cannot be undone: the land as it was, gates, and strokes that are too old. */
 export const NOBODY = 0;
@@ -10,7 +10,7 @@ const LAYER_BYTES = 256;
 type Layer = [stroke: number, runs: Uint8Array];
 export type StoredPiles = [place: number, layers: Layer[]][];
 
-const [scratch, current] = [clearCells(), clearCells()];
+const [current, slate] = [clearCells(), new Slate()];
 
 /**
  * For each place that a stroke has touched, the sheets that were written to it, in order, over one that is
@@ -32,9 +32,17 @@ export class Piles {
   /** `before` is the land without the sheet. */
   add(stroke: number, [place, runs]: Sheet, before: Land): void {
     const pile = this.piles.get(place);
-    if (!pile && stroke === NOBODY) return;
-    const under = pile ?? [[NOBODY, encodeRuns(readPlace(before, place, scratch))] satisfies Layer];
-    this.replace(place, [...under, [stroke, runs]]);
+    const layer: Layer = [stroke, runs];
+    if (!pile) {
+      if (stroke !== NOBODY)
+        this.replace(place, [[NOBODY, encodeRuns(readPlace(before, place, current))], layer]);
+      return;
+    }
+    // Only the top changes, and a pile may have hundreds of layers.
+    const joined = pile[pile.length - 1][0] === stroke ? pile.slice(-1) : [];
+    const top: Layer = joined.length > 0 ? [stroke, merge([...joined, layer])] : layer;
+    this.piles.set(place, pile.toSpliced(pile.length - joined.length, 1, top));
+    this.bytes += bytesOf([top]) - bytesOf(joined);
   }
 
   /** Takes out a stroke that is undone for good. */
@@ -55,11 +63,11 @@ export class Piles {
 
   /** What must be written to a place, for it to show only some strokes. It changes nothing. */
   reveal(place: number, shows: (stroke: number) => boolean, land: Land): Sheet {
-    scratch.fill(CLEAR);
-    for (const [owner, runs] of this.at(place)) if (owner === NOBODY || shows(owner)) layRuns(runs, scratch);
+    const { cells } = slate;
+    for (const [owner, runs] of this.at(place)) if (owner === NOBODY || shows(owner)) slate.lay(runs);
     readPlace(land, place, current);
-    for (let i = 0; i < scratch.length; i++) if (scratch[i] === current[i]) scratch[i] = CLEAR;
-    return [place, encodeRuns(scratch)];
+    for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
+    return [place, slate.lift()];
   }
 
   private at(place: number): Layer[] {
@@ -82,9 +90,8 @@ export class Piles {
 }
 
 function merge(layers: Layer[]): Uint8Array {
-  scratch.fill(CLEAR);
-  for (const [, runs] of layers) layRuns(runs, scratch);
-  return encodeRuns(scratch);
+  for (const [, runs] of layers) slate.lay(runs);
+  return slate.lift();
 }
 
 function bytesOf(layers: Layer[]): number {

@@ -4,7 +4,7 @@ import type { Palette } from '../voxels/palette';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';
 import { TILE, TILE_COLUMNS } from '../world/grid';
 import type { Pen } from './pen';
-import { type Cells, CLEAR, clearCells, encodeRuns, layRuns, type Sheet } from './sheets';
+import { type Cells, CLEAR, clearCells, encodeRuns, type Sheet, Slate } from './sheets';
 
 const ENTRY_SHIFTS = [0, 8, 16, 24];
 
@@ -26,7 +26,7 @@ export function readPlace({ voxels, palette }: Land, place: number, cells: Cells
   return cells;
 }
 
-const scratch = clearCells();
+const [scratch, slate] = [clearCells(), new Slate()];
 
 export function entrySheet(land: Land, voxel: number): Sheet {
   return [-voxel, encodeRuns(readPlace(land, -voxel, scratch))];
@@ -46,17 +46,19 @@ export function sheetsOf({ draft, runs }: Pen): Sheet[] {
   }
   return [...spans].map(([place, list]) => {
     const chunk = draft.chunk(place);
-    scratch.fill(CLEAR);
     for (let i = 0; i < list.length; i += 2) {
+      slate.touch(list[i], list[i + 1]);
       for (let cell = list[i]; cell < list[i + 1]; cell++)
-        scratch[cell] = typeof chunk === 'number' ? chunk : chunk[cell];
+        slate.cells[cell] = typeof chunk === 'number' ? chunk : chunk[cell];
     }
-    return [place, encodeRuns(scratch)];
+    return [place, slate.lift()];
   });
 }
 
 export function writeSheet(pen: Pen, palette: Palette, [place, runs]: Sheet): void {
-  const cells = layRuns(runs, scratch.fill(CLEAR));
+  const cells = scratch;
+  cells.set(slate.lay(runs).cells);
+  slate.wipe();
   if (place < 0) {
     ENTRY_SHIFTS.forEach((shift, i) => {
       const others = palette.entries[-place - 1] & ~(255 << shift);

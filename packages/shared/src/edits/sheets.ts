@@ -24,7 +24,7 @@ export function clearCells(): Cells {
  * Each run is two varints and its values: the clear cells before it; twice its length, plus 1 if all its cells
  * are alike; then that one value, or one for each cell. So noise takes a byte a cell, and a dab three a column.
  */
-export function encodeRuns(cells: Cells): Uint8Array {
+export function encodeRuns(cells: Cells, start = 0, end = cells.length): Uint8Array {
   let size = 0;
   let done = 0;
   const put = (number: number): void => {
@@ -38,36 +38,63 @@ export function encodeRuns(cells: Cells): Uint8Array {
     for (let i = alike ? to - 1 : from; i < to; i++) output[size++] = cells[i];
     done = to;
   };
-  let mixedFrom = 0;
-  for (let from = 0, to = 0; from < cells.length; from = to) {
+  let mixedFrom = start;
+  for (let from = start, to = start; from < end; from = to) {
     const value = cells[from];
-    while (to < cells.length && cells[to] === value) to++;
+    while (to < end && cells[to] === value) to++;
     if (value !== CLEAR && to - from < SHORTEST_REPEAT) continue;
     putRun(mixedFrom, from, false);
     if (value !== CLEAR) putRun(from, to, true);
     mixedFrom = to;
   }
-  putRun(mixedFrom, cells.length, false);
+  putRun(mixedFrom, end, false);
   return output.slice(0, size);
 }
 
-/** Writes a sheet over what the cells hold, and returns them. */
-export function layRuns(runs: Uint8Array, cells: Cells): Cells {
-  let at = 0;
-  const take = (): number => {
-    let number = 0;
-    for (let shift = 0; ; shift += 7) {
-      number |= (runs[at] & 127) << shift;
-      if (runs[at++] < 128) return number;
-    }
-  };
-  for (let cell = 0; at < runs.length;) {
-    cell += take();
-    const head = take();
-    const end = cell + (head >> 1);
-    const stride = 1 - (head & 1);
-    for (; cell < end; at += stride) cells[cell++] = runs[at];
-    at += 1 - stride;
+/** Cells to draw on, which remember how far the drawing reaches. A dab touches a fifth of a chunk's rows. */
+export class Slate {
+  readonly cells = clearCells();
+  private start = CHUNK_VOXELS;
+  private end = 0;
+
+  /** Call it for any cells that are written directly. */
+  touch(from: number, to: number): void {
+    this.start = Math.min(this.start, from);
+    this.end = Math.max(this.end, to);
   }
-  return cells;
+
+  /** Writes a sheet over what the cells hold. */
+  lay(runs: Uint8Array): this {
+    const { cells } = this;
+    let at = 0;
+    const take = (): number => {
+      let number = 0;
+      for (let shift = 0; ; shift += 7) {
+        number |= (runs[at] & 127) << shift;
+        if (runs[at++] < 128) return number;
+      }
+    };
+    for (let cell = 0; at < runs.length;) {
+      cell += take();
+      const head = take();
+      const end = cell + (head >> 1);
+      const stride = 1 - (head & 1);
+      this.touch(cell, end);
+      for (; cell < end; at += stride) cells[cell++] = runs[at];
+      at += 1 - stride;
+    }
+    return this;
+  }
+
+  /** Gives what is drawn as runs, and is clear again. */
+  lift(): Uint8Array {
+    const runs = encodeRuns(this.cells, Math.min(this.start, this.end), this.end);
+    this.wipe();
+    return runs;
+  }
+
+  wipe(): void {
+    this.cells.fill(CLEAR, this.start, this.end);
+    [this.start, this.end] = [CHUNK_VOXELS, 0];
+  }
 }

@@ -17,22 +17,28 @@ export function expand(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? new Uint8Array(CHUNK_VOXELS).fill(chunk) : new Uint8Array(chunk);
 }
 
+function wordsOf(chunk: Uint8Array): Int32Array {
+  return new Int32Array(chunk.buffer, chunk.byteOffset, CHUNK_VOXELS / 4);
+}
+
 /** The one form that a chunk is kept and hashed in. */
 export function compact(chunk: Chunk): Chunk {
   if (typeof chunk === 'number') return chunk;
-  for (let i = 1; i < CHUNK_VOXELS; i++) if (chunk[i] !== chunk[0]) return chunk;
+  const [words, alike] = [wordsOf(chunk), Math.imul(chunk[0], 0x01010101)];
+  for (let i = 0; i < words.length; i++) if (words[i] !== alike) return chunk;
   return chunk[0];
 }
 
 export function sameChunk(a: Chunk, b: Chunk): boolean {
   if (typeof a === 'number' || typeof b === 'number') return a === b;
-  for (let i = 0; i < CHUNK_VOXELS; i++) if (a[i] !== b[i]) return false;
+  const [first, second] = [wordsOf(a), wordsOf(b)];
+  for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;
   return true;
 }
 
 export function hashChunk(chunk: Chunk): number {
   if (typeof chunk === 'number') return mix(chunk);
-  return hashWords(new Int32Array(chunk.buffer, chunk.byteOffset, CHUNK_VOXELS / 4));
+  return hashWords(wordsOf(chunk));
 }
 
 /** A column's voxels in this chunk as a word: bit y is set where it is solid. */
