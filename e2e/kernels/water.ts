@@ -3,7 +3,12 @@ import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes';
 import { seededRandom } from '@spillway/shared/mix';
 import { anyOf } from '@spillway/shared/testing/random-edits';
-import { randomCaveWorld, randomCommand, randomInteger } from '@spillway/shared/testing/random-worlds';
+import {
+  randomCaveWorld,
+  randomPlanet,
+  randomCommand,
+  randomInteger,
+} from '@spillway/shared/testing/random-worlds';
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
@@ -13,7 +18,6 @@ import { DIRECTIONS, tileOf } from '@spillway/shared/world/grid';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { type Check, demand, sameWords, type Scale } from './check';
-import { cubeWorld } from './cube-world';
 import { Twins } from './twins';
 
 const TICKS = 1000;
@@ -202,7 +206,7 @@ function countTurnedFlows({ grid, basins, water }: Simulation): number {
 }
 
 const sixFaces: Check = async (gpu, scale) => {
-  const world = cubeWorld(20, scale === 'small' ? 32 : 64);
+  const world = randomPlanet(20, scale === 'small' ? 32 : 64);
   const edits = await play(new Twins(gpu, world), 20, TICKS, 0.2);
   const flows = countTurnedFlows(world);
   demand(flows > 0, 'No water crosses a turned edge.');

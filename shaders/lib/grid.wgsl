@@ -8,6 +8,8 @@ struct Side {
   axis: i32,    // as the owner sees it
 }
 
+fn isRound() -> bool { return edges[0].z != NONE; }
+
 fn sideOf(column: i32, direction: i32) -> Side {
   let axis = direction & 1;
   let outward = direction < 2;

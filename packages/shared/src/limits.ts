@@ -3,6 +3,8 @@ export const LIMITS = {
   /** Smallest and largest world. At the largest, the water still fits WebGPU's default buffer limits. */
   minSize: [16, 16, 16],
   maxSize: [1024, 256, 1024],
+  /** Columns along a face of a planet, in steps of 32. */
+  planetSide: [32, 512],
   /** Basins under a roof. Each brings at most four links, so this bounds the memory of caves. */
   roofedBasins: 500_000,
   /** A shape may hang over the world's edge, but not by much more than a world. */

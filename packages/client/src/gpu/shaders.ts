@@ -62,7 +62,7 @@ const PASSES = {
   patch: [patch],
   hash: [world, state, mix, hash],
   surface: [world, state, grid, surface],
-  particles: [world, state, particle, particles],
+  particles: [world, state, grid, particle, particles],
   spray: [world, state, grid, mix, particle, spawn, spray],
   bursts: [mix, particle, spawn, bursts],
 };

@@ -46,8 +46,7 @@ export class Rehearsal implements VoxelSource {
     const [draft, palette] = [new Draft(this.base), this.basePalette().clone()];
     const boxes = edits.flatMap((edit): Box[] => {
       try {
-        const { bounds } = sculpt(draft, palette, edit);
-        return bounds ? [bounds] : [];
+        return sculpt(draft, palette, edit).boxes;
       } catch (error) {
         // A click will be told why.
         if (error instanceof Refusal) return [];

@@ -14,12 +14,13 @@ import { Levels } from '../water/levels';
 import { floorOf } from '../water/slots';
 import type { Outcome, Simulation, World } from '../world/world';
 import { type Command, entryFor, isHistoryCommand, isTerrainEdit, isVoxelEdit, isWaterEdit } from './command';
+import { touches } from './footprint';
 import { discOf } from './ground';
 import { type Author, SOLE_AUTHOR } from './history';
 import { Pen } from './pen';
 import { entrySheet, sheetsOf, writeSheet } from './places';
 import { sculpt } from './sculpt';
-import { boundsOf, type Shape } from './shapes';
+import type { Shape } from './shapes';
 import type { Sheet } from './sheets';
 import { boundsOfStamp } from './stamps';
 import { planWaterEdit } from './water-tools';
@@ -63,10 +64,11 @@ export function follow(world: World, command: Command, outcome: Outcome): void {
 function check(world: World, command: Command): void {
   const { grid, palette } = world;
   const shape = shapeOf(command);
-  if (shape && !grid.clip(boundsOf(shape))) {
+  if (shape && !touches(grid, shape)) {
     throw new Refusal(`That shape is outside the world, which is ${grid.size.join(' × ')} voxels.`);
   }
   if ('id' in command) checkFixtureCommand(world, command);
+  if (command.tool === 'configure') world.gravity.amend(world.settings, command.settings, world.tick);
   if (command.tool === 'recolor' && command.voxel > palette.entries.length) {
     throw new Refusal(`The palette has no entry ${command.voxel}; it ends at ${palette.entries.length}.`);
   }
@@ -105,11 +107,11 @@ function carryOut(world: World, command: Command, { pen, palette }: Sculpted, ou
   if (palette.entries.some((entry, i) => entry !== world.palette.entries[i])) world.palette = palette;
   world.voxels.commit(pen.draft);
   world.reshape([...pen.reshaped]);
-  const bounds = world.onVoxelsChanged && pen.bounds;
-  if (bounds) world.onVoxelsChanged?.(bounds);
+  if (world.onVoxelsChanged) for (const box of pen.boxes) world.onVoxelsChanged(box);
 
   if ('id' in command) world.setFixture(command.id, fixtureAfter(world, command));
-  else if (command.tool === 'configure') world.configure(command.settings);
+  else if (command.tool === 'configure')
+    world.configure(world.gravity.amend(world.settings, command.settings, world.tick));
   else if (command.tool === 'storm') world.beginStorm(command.rain, command.ticks);
   else if (command.tool === 'rain') world.water.feed(listShower(world, command), world.ledger);
   else if (command.tool === 'dry') world.water.dry();

@@ -3,7 +3,7 @@ import { changesSchema, fixtureSchema, idSchema as id } from '../fixtures/fixtur
 import { LIMITS } from '../limits';
 import { cellSchema, integerIn, numberIn, parse } from '../parse';
 import { MATERIALS, PALETTE_SIZE } from '../voxels/palette';
-import { EDGES, SETTING_RANGES } from '../water/settings';
+import { EDGES, METRICS, SETTING_RANGES } from '../water/settings';
 import { type Command, TERRAIN_TOOLS } from './command';
 import { PIECE } from './stamps';
 
@@ -43,6 +43,16 @@ export const settingsSchema = z.strictObject({
   evaporation: integerIn(SETTING_RANGES.evaporation).exactOptional(),
   edges: z.enum(EDGES).exactOptional(),
   seaLevel: integerIn(SETTING_RANGES.seaLevel).exactOptional(),
+  day: integerIn(SETTING_RANGES.day).exactOptional(),
+  axisLatitude: numberIn(SETTING_RANGES.axisLatitude).exactOptional(),
+  axisLongitude: numberIn(SETTING_RANGES.axisLongitude).exactOptional(),
+  bulge: numberIn(SETTING_RANGES.bulge).exactOptional(),
+  moonMass: numberIn(SETTING_RANGES.moonMass).exactOptional(),
+  moonDistance: numberIn(SETTING_RANGES.moonDistance).exactOptional(),
+  moonOrbit: integerIn(SETTING_RANGES.moonOrbit).exactOptional(),
+  moonLatitude: numberIn(SETTING_RANGES.moonLatitude).exactOptional(),
+  moonLongitude: numberIn(SETTING_RANGES.moonLongitude).exactOptional(),
+  metric: z.enum(METRICS).exactOptional(),
 });
 
 const command: z.ZodType<Command> = z.discriminatedUnion('tool', [

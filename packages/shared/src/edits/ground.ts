@@ -5,7 +5,8 @@ import { type Palette, rgbFromHex } from '../voxels/palette';
 import { voxelIn, type VoxelSource } from '../voxels/voxels';
 import type { TerrainEdit } from './command';
 import type { Pen } from './pen';
-import { forEachRun, reachOf, type Shape } from './shapes';
+import { forEachRun } from './footprint';
+import { reachOf, type Shape } from './shapes';
 
 /** For ground that has neither a colour of its own nor a neighbour's. */
 const GRASS = 0x5a9a48;
@@ -54,25 +55,28 @@ export function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void 
   const { grid } = draft;
   const [middleX, level, middleZ] = edit.at;
   const heights = new Map<number, number>();
-  const heightAt = (x: number, z: number): number => {
-    const column = grid.columnAt(clamp(x, 0, grid.size[0] - 1), clamp(z, 0, grid.size[2] - 1));
+  const heightAt = (column: number): number => {
     let height = heights.get(column);
     if (height === undefined) heights.set(column, (height = surfaceNear(draft, column, level)));
     return height;
   };
+  /** Past a flat world's rim the ground goes on level. */
+  const nearestTo = (x: number, z: number): number =>
+    grid.columnAt(clamp(x, 0, grid.size[0] - 1), clamp(z, 0, grid.size[2] - 1));
+  const beside = (column: number, dx: number, dz: number): number =>
+    grid.globe ? grid.columnFrom(column, dx, dz) : nearestTo(grid.xOf(column) + dx, grid.zOf(column) + dz);
   const rim = Math.sqrt(reachOf(edit.radius)) + 1;
-  const rounding = roundingAt(heightAt(middleX, middleZ));
+  const rounding = roundingAt(heightAt(nearestTo(middleX, middleZ)));
 
   // All is measured before anything moves.
   const moves: [column: number, height: number, layers: number][] = [];
   let nearest = { weight: 0, voxel: AIR };
-  forEachRun(grid, discOf(edit), (column) => {
-    const [x, z] = [grid.xOf(column), grid.zOf(column)];
+  forEachRun(grid, discOf(edit), (column, _from, _to, x, z) => {
     const inward = 1 - ((x - middleX) * (x - middleX) + (z - middleZ) * (z - middleZ)) / (rim * rim);
-    const [weight, height] = [Math.min(1, CROWN * inward * inward), heightAt(x, z)];
+    const [weight, height] = [Math.min(1, CROWN * inward * inward), heightAt(column)];
     const meanHeight = (): number => {
       let sum = 0;
-      for (let i = 0; i < 9; i++) sum += heightAt(x + (i % 3) - 1, z + Math.floor(i / 3) - 1);
+      for (let i = 0; i < 9; i++) sum += heightAt(beside(column, (i % 3) - 1, Math.floor(i / 3) - 1));
       return sum / 9;
     };
     const layers = TOOLS[edit.tool]({ weight, height, meanHeight }, edit, rounding);

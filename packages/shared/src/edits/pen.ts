@@ -10,15 +10,25 @@ export class Pen {
 
   constructor(readonly draft: Draft) {}
 
-  /** Null if it wrote nothing. */
-  get bounds(): Box | null {
-    const { runs, draft } = this;
-    if (runs.length === 0) return null;
-    const low: [number, number, number] = [Infinity, Infinity, Infinity];
-    const high: [number, number, number] = [0, 0, 0];
+  /** Round what it wrote: one for each face that it wrote on. */
+  get boxes(): Box[] {
+    const { runs } = this;
+    const { grid } = this.draft;
+    const boxes = new Map<number, [low: [number, number, number], high: [number, number, number]]>();
     for (let i = 0; i < runs.length; i += 3) {
-      const x = draft.grid.xOf(runs[i]);
-      const z = draft.grid.zOf(runs[i]);
+      const x = grid.xOf(runs[i]);
+      const z = grid.zOf(runs[i]);
+      const face = grid.faceAt(x, z);
+      let box = boxes.get(face);
+      if (!box)
+        boxes.set(
+          face,
+          (box = [
+            [x, Infinity, z],
+            [x, 0, z],
+          ]),
+        );
+      const [low, high] = box;
       low[0] = Math.min(low[0], x);
       low[1] = Math.min(low[1], runs[i + 1]);
       low[2] = Math.min(low[2], z);
@@ -26,7 +36,7 @@ export class Pen {
       high[1] = Math.max(high[1], runs[i + 2] - 1);
       high[2] = Math.max(high[2], z);
     }
-    return [low, high];
+    return [...boxes.values()];
   }
 
   /** The cells `from` up to but not including `to`. */

@@ -5,7 +5,7 @@ import { entryFor, isTerrainEdit, type ShapeEdit, type VoxelEdit } from './comma
 import { fillRegion } from './fill';
 import { moveGround } from './ground';
 import { Pen } from './pen';
-import { forEachRun } from './shapes';
+import { forEachRun } from './footprint';
 import { pressStamp } from './stamps';
 
 /**

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Grid } from '../world/grid';
-import { forEachRun, type Shape } from './shapes';
+import { forEachRun } from './footprint';
+import type { Shape } from './shapes';
 
 const grid = new Grid([35, 18, 17]);
 const near = (length: number) => fc.integer({ min: -6, max: length + 5 });

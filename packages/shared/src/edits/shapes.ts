@@ -1,5 +1,4 @@
 import type { Box, Vec3 } from '../vector';
-import { type Grid, TILE, TILE_COLUMNS } from '../world/grid';
 import { capsuleRuns, threadRuns } from './lines';
 
 export type Shape =
@@ -41,7 +40,7 @@ export function boundsOf(shape: Shape): Box {
 const WHOLE_COLUMN = [-Infinity, Infinity] as const;
 
 /** It is asked only within the shape's bounds, and its answers are cut to them. */
-function runFinderFor(shape: Shape): RunFinder {
+export function runFinderFor(shape: Shape): RunFinder {
   if ('box' in shape) return () => WHOLE_COLUMN;
   const reach = reachOf(shape.radius);
   if ('line' in shape) return reach === 0 ? threadRuns(...shape.line) : capsuleRuns(...shape.line, reach);
@@ -53,30 +52,4 @@ function runFinderFor(shape: Shape): RunFinder {
     const half = Math.floor(Math.sqrt(left));
     return isSphere ? [centreY - half, centreY + half + 1] : WHOLE_COLUMN;
   };
-}
-
-/** Visits what a shape covers of each column, in the world or in some tiles: the cells `from` up to but not including `to`. */
-export function forEachRun(
-  grid: Grid,
-  shape: Shape,
-  visit: (column: number, from: number, to: number) => void,
-  tiles?: readonly number[],
-): void {
-  const bounds = grid.clip(boundsOf(shape));
-  if (!bounds) return;
-  const [low, high] = bounds;
-  const runAt = runFinderFor(shape);
-  const corners = tiles?.map((tile) => [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)]);
-  const side = tiles ? TILE : Infinity;
-  for (const [left, near] of corners ?? [[0, 0]]) {
-    for (let z = Math.max(low[2], near); z <= high[2] && z < near + side; z++) {
-      for (let x = Math.max(low[0], left); x <= high[0] && x < left + side; x++) {
-        const run = runAt(x, z);
-        if (!run) continue;
-        const from = Math.max(low[1], run[0]);
-        const to = Math.min(high[1] + 1, run[1]);
-        if (from < to) visit(grid.columnAt(x, z), from, to);
-      }
-    }
-  }
 }

@@ -1,10 +1,11 @@
 /** How much work a command is, and how a large one is cut up, so that a server can do it between others' edits. */
 import { LIMITS } from '../limits';
-import { TILE, TILE_COLUMNS } from '../world/grid';
+import { TILE_COLUMNS } from '../world/grid';
 import type { World } from '../world/world';
 import { type Command, isHistoryCommand, isTerrainEdit } from './command';
+import { extentOf, tilesUnder } from './footprint';
 import { discOf } from './ground';
-import { boundsOf, type Shape } from './shapes';
+import type { Shape } from './shapes';
 
 /** Finding the basins and links of a column takes about as long as writing this many voxels. */
 const COLUMN_WEIGHT = 64;
@@ -13,10 +14,8 @@ const SLICE_WEIGHT = LIMITS.voxelsAtOnce / 2;
 const PLACE_WEIGHT = TILE_COLUMNS * COLUMN_WEIGHT;
 
 function measure({ grid }: World, shape: Shape): { columns: number; perColumn: number } {
-  const bounds = grid.clip(boundsOf(shape));
-  if (!bounds) return { columns: 0, perColumn: COLUMN_WEIGHT };
-  const [x, y, z] = bounds[1].map((high, axis) => high - bounds[0][axis] + 1);
-  return { columns: x * z, perColumn: Math.max(y, COLUMN_WEIGHT) };
+  const { columns, layers } = extentOf(grid, shape);
+  return { columns, perColumn: Math.max(layers, COLUMN_WEIGHT) };
 }
 
 /** In voxels, as `LIMITS.voxelsPerSecond` counts them. It is known before the command is tried. */
@@ -78,10 +77,6 @@ export function slice(world: World, command: Command, player: string): Command[]
       ...placed.map((id) => ({ tool: 'dismantle' as const, id })),
     ];
   }
-  const bounds = 'shape' in command && mayBeSliced(world, command) && grid.clip(boundsOf(command.shape));
-  if (!bounds) return [command];
-  const tiles: number[] = [];
-  for (let z = bounds[0][2] >> 5; z * TILE <= bounds[1][2]; z++)
-    for (let x = bounds[0][0] >> 5; x * TILE <= bounds[1][0]; x++) tiles.push(grid.tileAt(x, z));
-  return cut(tiles, TILE_COLUMNS * measure(world, command.shape).perColumn);
+  if (!('shape' in command) || !mayBeSliced(world, command)) return [command];
+  return cut(tilesUnder(grid, command.shape), TILE_COLUMNS * measure(world, command.shape).perColumn);
 }

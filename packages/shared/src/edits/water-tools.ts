@@ -5,7 +5,8 @@ import { roomIn } from '../water/sources';
 import { ONE } from '../water/units';
 import type { Outcome, Simulation } from '../world/world';
 import type { WaterEdit } from './command';
-import { boundsOf, forEachRun } from './shapes';
+import { forEachRun } from './footprint';
+import { boundsOf } from './shapes';
 
 /** A basin that a shape reaches into. Heights are in 1/65536 voxel. */
 interface Reach {

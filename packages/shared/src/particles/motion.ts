@@ -2,6 +2,8 @@
 import { clamp } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
 import { END, floorOf } from '../water/slots';
+import { ONE } from '../water/units';
+import { turned } from '../world/grid';
 import type { Occupancy } from './occupancy';
 import { GRAVITY, LIFE, PARTICLE_WORDS, SUBSTEPS, TOP_SPEED, TRAITS, VELOCITY } from './particle';
 
@@ -28,9 +30,16 @@ export function moveParticles(words: Int32Array, occupancy: Occupancy, water: Cp
 }
 
 function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupancy): void {
-  const x = words[p] + Math.imul(axes & 1, words[p + VELOCITY] / SUBSTEPS);
+  let x = words[p] + Math.imul(axes & 1, words[p + VELOCITY] / SUBSTEPS);
   const y = words[p + 1] + Math.imul((axes >> 1) & 1, words[p + VELOCITY + 1] / SUBSTEPS);
-  const z = words[p + 2] + Math.imul(axes >> 2, words[p + VELOCITY + 2] / SUBSTEPS);
+  let z = words[p + 2] + Math.imul(axes >> 2, words[p + VELOCITY + 2] / SUBSTEPS);
+  let turns = 0;
+  const { grid } = occupancy;
+  // The edges of a planet's faces are edges of tiles.
+  if (((x ^ words[p]) | (z ^ words[p + 2])) >> 21 !== 0 && grid.globe) {
+    const place = grid.fold(grid.faceAt(words[p] >> 16, words[p + 2] >> 16), x / ONE, z / ONE);
+    if (place) [x, z, turns] = [place.x * ONE, place.z * ONE, place.turns];
+  }
   const hit = occupancy.solid(x >> 16, y >> 16, z >> 16);
   const bounce = (words[p + TRAITS] >> 24) & 15;
   words[p] += (1 - hit) * (x - words[p]);
@@ -40,6 +49,12 @@ function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupan
     const v = p + VELOCITY + axis;
     words[v] = (words[v] * (16 - hit * ((axes >> axis) & 1) * (16 + bounce))) / 16;
   }
+  if (turns !== 0 && hit === 0)
+    [words[p + VELOCITY], words[p + VELOCITY + 2]] = turned(
+      words[p + VELOCITY],
+      words[p + VELOCITY + 2],
+      turns,
+    );
 }
 
 /** Whether it is falling, and under the surface of the basin that it is in. */

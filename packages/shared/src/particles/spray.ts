@@ -21,6 +21,9 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
   const surface = (basin: number): number =>
     Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
 
+  // On a planet a drop starts just short of the lip, and is carried over an edge as it moves.
+  const lip = ONE / 2 + (grid.globe ? -256 : 256);
+
   function fromLink(column: number, direction: number, link: number, own: number, other: number): void {
     const discharge = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
     if (discharge <= 0) return;
@@ -45,9 +48,9 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
       const half = (sill + height - bottom) >> 1;
       ring.spawn(
         [
-          grid.xOf(column) * ONE + ONE / 2 + outX * (ONE / 2 + 256) + outZ * along,
+          grid.xOf(column) * ONE + ONE / 2 + outX * lip + outZ * along,
           bottom + half + jitter(dice, 1, half) + 256,
-          grid.zOf(column) * ONE + ONE / 2 + outZ * (ONE / 2 + 256) + outX * along,
+          grid.zOf(column) * ONE + ONE / 2 + outZ * lip + outX * along,
         ],
         [
           outX * speed + jitter(dice, 2, speed >> 2),

@@ -25,8 +25,8 @@ export class Prediction implements VoxelSource {
   readonly grid: Grid;
   private overlay: Overlay | null = null;
   private waiting: VoxelEdit[];
-  /** All that an edit has been shown to write. A fill's reach depends on the voxels under it, which change. */
-  private readonly shown = new WeakMap<VoxelEdit, Box>();
+  /** All that an edit has been shown to write, by face. A fill's reach depends on the voxels under it, which change. */
+  private readonly shown = new WeakMap<VoxelEdit, Map<number, Box>>();
   /** The palette that meshes were last asked to be made with. */
   private drawnColors: readonly number[] = [];
 
@@ -37,13 +37,12 @@ export class Prediction implements VoxelSource {
   ) {
     this.grid = world.grid;
     this.waiting = outbox.commands.filter(isVoxelEdit);
-    const changed = (within?: Box): void => {
-      if (within) onChange(within);
-      for (const box of this.renumbered()) onChange(box);
+    const changed = (within: Box[]): void => {
+      for (const box of [...within, ...this.renumbered()]) onChange(box);
     };
     world.onVoxelsChanged = (within) => {
       this.overlay = null;
-      changed(within);
+      changed([within]);
     };
     outbox.onChange = (command) => {
       if (!isVoxelEdit(command)) return;
@@ -51,7 +50,7 @@ export class Prediction implements VoxelSource {
       if (waiting.length > this.waiting.length) this.lay(this.current(), command);
       else this.overlay = null;
       this.waiting = waiting;
-      changed(this.shown.get(command));
+      changed(this.boxesOf(command));
     };
   }
 
@@ -73,7 +72,11 @@ export class Prediction implements VoxelSource {
     for (const entry of new Set(colored.flatMap(entriesOf))) palette.voxelFor(entry);
     const moved = this.drawnColors.some((entry, i) => entry !== palette.entries[i]);
     this.drawnColors = palette.entries;
-    return moved ? colored.map((edit) => this.shown.get(edit)).filter((box) => box !== undefined) : [];
+    return moved ? colored.flatMap((edit) => this.boxesOf(edit)) : [];
+  }
+
+  private boxesOf(edit: VoxelEdit): Box[] {
+    return [...(this.shown.get(edit)?.values() ?? [])];
   }
 
   private current(): Overlay {
@@ -88,9 +91,14 @@ export class Prediction implements VoxelSource {
     try {
       // Into chunks of its own, as a reader may hold those that the draft has now.
       const next = new Draft(draft);
-      const { bounds } = sculpt(next, palette, edit);
+      const { boxes } = sculpt(next, palette, edit);
       for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
-      if (bounds) this.shown.set(edit, enclose([...bounds, ...(this.shown.get(edit) ?? [])]));
+      const shown = this.shown.get(edit) ?? new Map<number, Box>();
+      for (const box of boxes) {
+        const face = this.grid.faceAt(box[0][0], box[0][2]);
+        shown.set(face, enclose([...box, ...(shown.get(face) ?? [])]));
+      }
+      this.shown.set(edit, shown);
     } catch (error) {
       // It shows as nothing, and the server says why.
       if (!(error instanceof Refusal)) throw error;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { isTerrainEdit } from '../edits/command';
 import { discOf } from '../edits/ground';
-import { forEachRun, type Shape } from '../edits/shapes';
+import { forEachRun } from '../edits/footprint';
+import type { Shape } from '../edits/shapes';
 import { seededRandom } from '../mix';
 import { pack, unpack } from '../packing';
 import { randomCommand } from '../testing/random-worlds';

@@ -11,7 +11,8 @@ import type { Settings } from '../water/settings';
 import { Levels } from '../water/levels';
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
-import { FLAT } from '../world/grid';
+import { CUBE } from '../world/cube-map';
+import { FLAT, type Grid } from '../world/grid';
 import { type Charter, createSimulation, type Simulation } from '../world/world';
 
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
@@ -19,9 +20,10 @@ export type Strata = readonly (readonly [top: number, color: string])[];
 
 export type Column = readonly [x: number, z: number];
 
-/** A flat world in the making. A generator lays ground, carves and builds, and then lets the water in. */
+/** A world in the making. A generator lays ground, carves and builds, and then lets the water in. */
 export class Landscape {
   readonly size: Vec3;
+  readonly grid: Grid;
   private readonly world: Simulation;
   private readonly draft: Draft;
   private readonly commands: Command[] = [];
@@ -29,7 +31,8 @@ export class Landscape {
 
   constructor(charter: Omit<Charter, 'faces'>) {
     this.size = charter.size;
-    this.world = createSimulation({ ...charter, faces: FLAT });
+    this.world = createSimulation({ ...charter, faces: charter.planet ? CUBE : FLAT });
+    this.grid = this.world.grid;
     this.draft = new Draft(this.world.voxels);
   }
 

@@ -20,20 +20,23 @@ export interface Watershed {
 export function traceWatershed(world: World, [x, y, z]: Vec3): Watershed {
   const { grid, basins } = world;
   const { order, downhill, columnOf } = findDrainage(world);
-  const start = basins.basinOver(grid.columnAt(x, z), y);
+  const spot = grid.columnAt(x, z);
+  const start = basins.basinOver(spot, y);
   const course: number[] = [];
   for (let basin = start; basin !== NONE; basin = downhill[basin]) course.push(columnOf[basin]);
 
   const passes = new Uint8Array(basins.capacity);
-  const basinAt = (dx: number, dz: number): number =>
-    grid.contains(x + dx, 0, z + dz) ? basins.basinOver(grid.columnAt(x + dx, z + dz), y) : start;
+  const basinAt = (dx: number, dz: number): number => {
+    const column = grid.columnFrom(spot, dx, dz);
+    return column === NONE ? start : basins.basinOver(column, y);
+  };
   for (let dz = -SPOT_RADIUS; dz <= SPOT_RADIUS; dz++) {
     for (let dx = -SPOT_RADIUS; dx <= SPOT_RADIUS; dx++) {
       if (dx * dx + dz * dz <= SPOT_RADIUS * SPOT_RADIUS) passes[basinAt(dx, dz)] = 1;
     }
   }
   const ahead = course[Math.min(2 * SPOT_RADIUS, course.length - 1)];
-  const [alongX, alongZ] = [grid.xOf(ahead) - x, grid.zOf(ahead) - z];
+  const [alongX, alongZ] = grid.chartAround(spot)(ahead);
   const longer = Math.max(Math.abs(alongX), Math.abs(alongZ), 1);
   const bed = floorOf(basins.shape[start]);
   for (const side of [-1, 1]) {
@@ -89,8 +92,13 @@ function findDrainage(world: World): { order: number[]; downhill: Int32Array; co
   return { order: waiting.flat(), downhill, columnOf };
 }
 
-/** The rim, as the land is taken to go on beyond it. */
-function outletsOf({ grid }: World, columns: number[]): number[] {
+/** The rim, as the land is taken to go on beyond it. On a planet it is the sea that it started with, or its lowest ground. */
+function outletsOf({ grid, basins, charter: { planet } }: World, columns: number[]): number[] {
+  if (planet) {
+    const ground = (column: number): number => floorOf(basins.shape[column]) / ONE;
+    const lowest = columns.reduce((least, column) => Math.min(least, ground(column)), SKY);
+    return columns.filter((column) => ground(column) < Math.max(planet.seaLevel, lowest + 1));
+  }
   const [width, , depth] = grid.size;
   return columns.filter(
     (column) => grid.xOf(column) % (width - 1) === 0 || grid.zOf(column) % (depth - 1) === 0,

@@ -1,5 +1,6 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
 import type { BrushEdit, Command, FixtureCommand, TerrainEdit } from '../edits/command';
+import { touches } from '../edits/footprint';
 import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
 import type { Shape } from '../edits/shapes';
 import { COURSES, type Fixture, type FixtureChanges, layersOf } from '../fixtures/fixture';
@@ -7,9 +8,12 @@ import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
 import { Landscape } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
-import { EDGES, SETTING_RANGES } from '../water/settings';
+import { bodyOf } from '../water/gravity';
+import { type Body, overflowUnder } from '../water/planet-gravity';
+import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
 import { ONE } from '../water/units';
-import type { Simulation, World } from '../world/world';
+import type { Grid } from '../world/grid';
+import type { Charter, Simulation, World } from '../world/world';
 import {
   anyOf,
   type Random,
@@ -20,6 +24,7 @@ import {
   randomStamp,
   randomTerrainEdit,
 } from './random-edits';
+import { testPlanet } from './scenes';
 
 export { type Random, randomInteger };
 
@@ -29,11 +34,16 @@ interface CommandKind {
   make(random: Random, world: World, player: string): Command;
 }
 
+function randomShapeIn(random: Random, grid: Grid): Shape {
+  const shape = randomShape(random, grid.size);
+  return touches(grid, shape) ? shape : randomShapeIn(random, grid);
+}
+
 function brush(tool: BrushEdit['tool'], weight: number): CommandKind {
   return {
     weight,
     make(random, { grid }) {
-      const shape = randomShape(random, grid.size);
+      const shape = randomShapeIn(random, grid);
       return tool === 'add' || tool === 'paint' ? { tool, shape, ...randomPaint(random) } : { tool, shape };
     },
   };
@@ -51,7 +61,26 @@ function throughHistory(tool: keyof HistoryDepth, weight: number): CommandKind {
   };
 }
 
-function randomConfigure(random: Random, { grid }: World): Command {
+function randomGravity(random: Random, body: Body): GravitySettings {
+  const within = (name: keyof typeof SETTING_RANGES): number =>
+    SETTING_RANGES[name][0] + random() * (SETTING_RANGES[name][1] - SETTING_RANGES[name][0]);
+  const settings: GravitySettings = {
+    day: anyOf(random, [0, randomInteger(random, 40_000, 200_000)]),
+    axisLatitude: within('axisLatitude'),
+    axisLongitude: within('axisLongitude'),
+    bulge: within('bulge'),
+    moonMass: anyOf(random, [0, 50 * random()]),
+    moonDistance: 3 + 20 * random(),
+    moonOrbit: anyOf(random, [0, randomInteger(random, 1, 60)]),
+    moonLatitude: within('moonLatitude'),
+    moonLongitude: within('moonLongitude'),
+    metric: anyOf(random, METRICS),
+  };
+  return overflowUnder(body, settings) ? randomGravity(random, body) : settings;
+}
+
+function randomConfigure(random: Random, { grid, charter }: World): Command {
+  const body = bodyOf(charter);
   const within = (name: keyof typeof SETTING_RANGES): number => {
     const [low, high] = SETTING_RANGES[name];
     // Overflow hides at the ends of a range.
@@ -65,18 +94,20 @@ function randomConfigure(random: Random, { grid }: World): Command {
       fluidity: within('fluidity'),
       threshold: within('threshold'),
       inertia: within('inertia'),
-      slope,
       rain: random() < 0.6 ? 0 : within('rain'),
       evaporation: random() < 0.6 ? 0 : within('evaporation'),
-      edges: EDGES[randomInteger(random, 0, EDGES.length - 1)],
-      seaLevel: randomInteger(random, 0, grid.size[1] * ONE),
+      ...(body
+        ? randomGravity(random, body)
+        : { slope, edges: anyOf(random, EDGES), seaLevel: randomInteger(random, 0, grid.size[1] * ONE) }),
     },
   };
 }
 
-function randomFixture(random: Random, { grid: { size } }: World): Fixture {
-  const at = randomCell(random, size);
-  const [x, y, z] = at.map((value, axis) => Math.min(value + randomInteger(random, 0, 9), size[axis] - 1));
+function randomFixture(random: Random, { grid }: World): Fixture {
+  const at = randomCell(random, grid.size);
+  const [left, near] = grid.cornerOf(grid.faceAt(at[0], at[2]));
+  const end = [left + grid.faceSize[0], grid.size[1], near + grid.faceSize[1]];
+  const [x, y, z] = at.map((value, axis) => Math.min(value + randomInteger(random, 0, 9), end[axis] - 1));
   const box = [at, [x, y, random() < 0.5 ? z : at[2]]] as const;
   const rate = random() < 0.1 ? 2000 : 40 * random();
   return anyOf<Fixture>(random, [
@@ -190,12 +221,30 @@ export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR
 
 /** Rough ground with caves and bridges, and water at two levels, so that it starts to move at once. */
 export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simulation {
+  return randomCaves(
+    seed,
+    new Landscape({ name: `Caves ${seed}`, size, origin: originOf(seed), scale: null }),
+  );
+}
+
+/** The same on a planet, where water crosses every seam at once. */
+export function randomPlanet(seed: number, side = 32): Simulation {
+  return randomCaves(
+    seed,
+    new Landscape({ ...testPlanet(side, 32, 16), name: `Planet ${seed}`, origin: originOf(seed) }),
+  );
+}
+
+function originOf(seed: number): Charter['origin'] {
+  return { generator: 'random caves', version: 1, seed };
+}
+
+function randomCaves(seed: number, landscape: Landscape): Simulation {
+  const { size } = landscape;
   const random = seededRandom(seed);
   const between = (low: number, high: number): number =>
     randomInteger(random, Math.floor(low), Math.floor(high));
   const [width, height, depth] = size;
-  const origin = { generator: 'random caves', version: 1, seed };
-  const landscape = new Landscape({ name: `Caves ${seed}`, size, origin, scale: null });
 
   const terraces = Array.from({ length: 61 }, () => between(height * 0.15, height * 0.55));
   landscape.layGround((x, z) => {

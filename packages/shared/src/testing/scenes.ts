@@ -5,14 +5,34 @@ import type { Shape } from '../edits/shapes';
 import { parseCommand } from '../edits/command-schema';
 import type { Fixture } from '../fixtures/fixture';
 import { generateWorld } from '../terrain/terrains';
+import { Landscape } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
 import type { Settings } from '../water/settings';
 import { ONE } from '../water/units';
 import { tileOf } from '../world/grid';
-import type { Simulation, World } from '../world/world';
+import { EARTH, sizeOfPlanet } from '../world/planet';
+import type { Charter, Simulation, World } from '../world/world';
 
 export const STONE = '#8a8f98';
+
+/** As large as the Earth, with layers of a kilometre and no spin. */
+export function testPlanet(side: number, layers: number, seaLevel: number): Omit<Charter, 'faces'> {
+  return {
+    name: 'Planet',
+    size: sizeOfPlanet(side, layers),
+    origin: { generator: 'test', version: 1, seed: 0 },
+    scale: { metresPerColumn: 9_220_000 / side, metresPerLayer: 1000, baseMetres: -1000 * seaLevel },
+    planet: { ...EARTH, day: 0, seaLevel, thickness: 0.25 },
+  };
+}
+
+/** A bare planet of 32 columns a side under a sea, which may have no depth. */
+export function oceanScene(depth: number, ...commands: Command[]): Simulation {
+  const world = new Landscape(testPlanet(32, 32, depth)).finish(() => depth);
+  for (const command of commands) perform(world, command);
+  return world;
+}
 
 export function box(low: Vec3, high: Vec3 = low): Shape {
   return { box: [low, high] };

@@ -1,3 +1,4 @@
+import type { Metric } from './planes';
 import { ONE } from './units';
 
 /** What a step reads. */
@@ -16,7 +17,43 @@ export interface FlowSettings {
 /** Round the world there is a wall, or a drop that takes all water, or a sea. */
 export const EDGES = ['wall', 'drain', 'sea'] as const;
 
-export interface Settings extends FlowSettings {
+export const METRICS = ['Middle', 'RadiusIntersection'] as const satisfies Metric[];
+
+/** What pulls on a planet's sea. Angles are in degrees. A flat world keeps the defaults. */
+export interface GravitySettings {
+  /** The planet's seconds for one turn; 0 for no spin. */
+  day: number;
+  /** Where the spin's axis comes out of the ground. */
+  axisLatitude: number;
+  axisLongitude: number;
+  /** Multiplies the spin's bulge, to stand for the attraction of the bulge itself. */
+  bulge: number;
+  /** In masses of the Earth's moon; 0 for none. */
+  moonMass: number;
+  /** In radii of the planet. */
+  moonDistance: number;
+  /** The sandbox's seconds for one circuit; 0 holds it still. */
+  moonOrbit: number;
+  /** Where it stands overhead, at tick 0. */
+  moonLatitude: number;
+  moonLongitude: number;
+  metric: Metric;
+}
+
+export const DEFAULT_GRAVITY: GravitySettings = {
+  day: 0,
+  axisLatitude: 90,
+  axisLongitude: 0,
+  bulge: 1,
+  moonMass: 0,
+  moonDistance: 60,
+  moonOrbit: 0,
+  moonLatitude: 0,
+  moonLongitude: 0,
+  metric: 'Middle',
+};
+
+export interface Settings extends FlowSettings, GravitySettings {
   /** The slope of water at rest along x and z, in 1/65536 voxel for each column. */
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
@@ -41,6 +78,16 @@ export const SETTING_RANGES = {
   rain: [0, 256],
   evaporation: [0, 256],
   seaLevel: [0, 256 * ONE],
+  // A planet's own size narrows these: see `overflowUnder`.
+  day: [0, 365 * 86_400],
+  axisLatitude: [-90, 90],
+  axisLongitude: [-180, 180],
+  bulge: [1, 2.5],
+  moonMass: [0, 100_000],
+  moonDistance: [3, 200],
+  moonOrbit: [0, 3600],
+  moonLatitude: [-90, 90],
+  moonLongitude: [-180, 180],
 } as const;
 
 /** Fluidity 714 is the Earth's gravity, for voxels of a metre. */
@@ -54,4 +101,5 @@ export const DEFAULT_SETTINGS: Settings = {
   evaporation: 0,
   edges: 'wall',
   seaLevel: 0,
+  ...DEFAULT_GRAVITY,
 };

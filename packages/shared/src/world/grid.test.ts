@@ -1,16 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Levels } from '../water/levels';
 import { ONE } from '../water/units';
+import { CUBE } from './cube-map';
 import { type Face, Grid, NONE } from './grid';
 import { createSimulation } from './world';
-
-/** Six faces in a staircase, in which every + edge meets a − edge. */
-const CUBE = Array.from({ length: 6 }, (_, face): Face => {
-  const join = (offset: number) => ({ face: (face + offset + 6) % 6, turned: Math.abs(offset) === 2 });
-  return {
-    joins: face % 2 === 0 ? [join(1), join(2), join(-2), join(-1)] : [join(2), join(1), join(-1), join(-2)],
-  };
-});
 
 /** The centre of a column on a real cube of side 2n, found by folding the staircase and not from the grid. */
 function onCube(face: number, x: number, z: number, n: number): number[] {
@@ -45,9 +38,14 @@ describe('a flat grid whose size is no multiple of 32', () => {
 
 describe('a cube of six faces', () => {
   test('has the neighbours of a real cube, and each side has one number from both ends', () => {
-    const grid = new Grid([64, 16, 64], CUBE);
+    const grid = new Grid([192, 16, 128], CUBE);
     const place = (column: number) =>
-      onCube(Math.floor(column / 4096), grid.xOf(column), grid.zOf(column), 64);
+      onCube(
+        grid.faceAt(grid.xOf(column), grid.zOf(column)),
+        grid.xOf(column) % 64,
+        grid.zOf(column) % 64,
+        64,
+      );
     const ends = new Map<number, number[]>();
     let strangers = 0;
     for (let column = 0; column < grid.columnCount; column++) {
@@ -72,7 +70,7 @@ describe('a cube of six faces', () => {
   /** Pours on all four corners of two opposite faces, so that water crosses every edge. */
   function floodCube(faces: Face[]) {
     const origin = { generator: 'test', version: 1, seed: 0 };
-    const world = createSimulation({ name: 'Cube', size: [32, 16, 32], faces, origin, scale: null });
+    const world = createSimulation({ name: 'Cube', size: [96, 16, 64], faces, origin, scale: null });
     const { grid, water } = world;
     world.reshape(Array.from({ length: grid.columnCount }, (_, column) => column));
     const levels = new Levels();
@@ -83,7 +81,7 @@ describe('a cube of six faces', () => {
         [30, 0],
         [31, 29],
       ])
-        levels.set(grid.columnAt(x, z, face), 0, 16 * ONE);
+        levels.set(grid.columnAt(x, z + (face / 3) * 32), 0, 16 * ONE);
     }
     world.settle({ levels, gained: 0 });
     world.step(60);

@@ -1,4 +1,5 @@
 import type { Box, Vec3 } from '../vector';
+import { type Chart, Globe } from './globe';
 
 /** Columns along a tile's side, and voxels along a chunk's. */
 export const TILE = 32;
@@ -19,9 +20,29 @@ export interface Face {
   joins: readonly [Join, Join, Join, Join];
 }
 
+/** A point, and the quarter turns that the edges on the way to it gave. */
+export interface Place {
+  x: number;
+  z: number;
+  turns: number;
+}
+
 export const FLAT: readonly Face[] = [{ joins: [null, null, null, null] }];
 
+/** The least step of a particle. */
+const HAIR = 1 / 65536;
+
+/** From the other end of an edge. It is a hair short, as the image of 0 would be just outside. */
+function mirror(along: number, length: number): number {
+  return length - HAIR - (along < length ? Math.min(along, length - HAIR) : along);
+}
+
 const COLUMN_STEP = [1, TILE, -1, -TILE];
+
+/** A vector in x and z, after the turns of a fold. */
+export function turned(x: number, z: number, turns: number): [x: number, z: number] {
+  return turns === 0 ? [x, z] : turned(0 - z, x, turns - 1);
+}
 
 export function tileOf(column: number): number {
   return column >> 10;
@@ -29,7 +50,8 @@ export function tileOf(column: number): number {
 
 /**
  * Numbers the tiles and columns of a world, and knows which touch. Columns are numbered tile by tile, so
- * a world whose size is no multiple of 32 has padding columns, which are wall.
+ * a world whose size is no multiple of 32 has padding columns, which are wall. The faces of a planet lie side by
+ * side in x and z, three by two, so that a cell is [x, y, z] in any world. Only what is across an edge differs.
  */
 export class Grid {
   readonly tilesX: number;
@@ -40,8 +62,12 @@ export class Grid {
   readonly layers: number;
   /** For each tile and direction: twice the tile beyond, plus 1 if the edge is turned; or NONE. */
   readonly edges: Int32Array<ArrayBuffer>;
+  /** Along x and z. Joined faces are square, and a whole number of tiles. */
+  readonly faceSize: readonly [number, number];
+  /** Null in a flat world. */
+  readonly globe: Globe | null;
+  private readonly facesAlongX: number;
 
-  /** Every face has the same size. Joined faces must be square, and a whole number of tiles. */
   constructor(
     readonly size: Vec3,
     readonly faces: readonly Face[] = FLAT,
@@ -49,19 +75,22 @@ export class Grid {
     this.tilesX = Math.ceil(size[0] / TILE);
     this.layers = Math.ceil(size[1] / TILE);
     this.tilesZ = Math.ceil(size[2] / TILE);
-    this.tileCount = faces.length * this.tilesX * this.tilesZ;
+    this.facesAlongX = Math.min(faces.length, 3);
+    this.faceSize = [size[0] / this.facesAlongX, (size[2] * this.facesAlongX) / faces.length];
+    this.tileCount = this.tilesX * this.tilesZ;
     this.columnCount = this.tileCount * TILE_COLUMNS;
     this.edges = Int32Array.from({ length: this.tileCount * DIRECTIONS }, (_, i) =>
       this.findEdge(i >> 2, i & 3),
     );
+    this.globe = faces.length > 1 ? new Globe(this) : null;
   }
 
-  tileAt(tileX: number, tileZ: number, face = 0): number {
-    return (face * this.tilesZ + tileZ) * this.tilesX + tileX;
+  tileAt(tileX: number, tileZ: number): number {
+    return tileZ * this.tilesX + tileX;
   }
 
-  columnAt(x: number, z: number, face = 0): number {
-    return this.tileAt(x >> 5, z >> 5, face) * TILE_COLUMNS + (z & 31) * TILE + (x & 31);
+  columnAt(x: number, z: number): number {
+    return this.tileAt(x >> 5, z >> 5) * TILE_COLUMNS + (z & 31) * TILE + (x & 31);
   }
 
   xOf(column: number): number {
@@ -69,7 +98,54 @@ export class Grid {
   }
 
   zOf(column: number): number {
-    return (Math.floor(tileOf(column) / this.tilesX) % this.tilesZ) * TILE + ((column >> 5) & 31);
+    return Math.floor(tileOf(column) / this.tilesX) * TILE + ((column >> 5) & 31);
+  }
+
+  faceAt(x: number, z: number): number {
+    return Math.floor(z / this.faceSize[1]) * this.facesAlongX + Math.floor(x / this.faceSize[0]);
+  }
+
+  /** The lowest x and z of a face. */
+  cornerOf(face: number): [x: number, z: number] {
+    return [
+      (face % this.facesAlongX) * this.faceSize[0],
+      Math.floor(face / this.facesAlongX) * this.faceSize[1],
+    ];
+  }
+
+  /**
+   * Where a point really is, that was reached from a face as if that had no edges; null past a wall. A direction d
+   * there is d + turns here, and so is a velocity. Twin: `shaders/particles.wgsl`.
+   */
+  fold(face: number, x: number, z: number): Place | null {
+    const [width, depth] = this.faceSize;
+    const [left, near] = this.cornerOf(face);
+    let [u, v, turns] = [x - left, z - near, 0];
+    for (;;) {
+      const direction = u >= width ? 0 : u < 0 ? 2 : v >= depth ? 1 : v < 0 ? 3 : NONE;
+      if (direction === NONE) break;
+      const join = this.faces[face].joins[direction];
+      if (!join) return null;
+      if (direction & 1) v += direction === 1 ? -depth : depth;
+      else u += direction === 0 ? -width : width;
+      if (join.turned) [u, v] = direction & 1 ? [v, mirror(u, width)] : [mirror(v, depth), u];
+      if (join.turned) turns += direction & 1 ? 3 : 1;
+      ({ face } = join);
+    }
+    const [toX, toZ] = this.cornerOf(face);
+    return { x: toX + u, z: toZ + v, turns: turns & 3 };
+  }
+
+  /** The column that is so many along x and z from another, over any edges; or NONE. */
+  columnFrom(column: number, dx: number, dz: number): number {
+    const [x, z] = [this.xOf(column), this.zOf(column)];
+    const place = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
+    return place ? this.columnAt(Math.floor(place.x), Math.floor(place.z)) : NONE;
+  }
+
+  chartAround(middle: number): Chart {
+    const [x, z] = [this.xOf(middle), this.zOf(middle)];
+    return this.globe?.chartAround(middle) ?? ((column) => [this.xOf(column) - x, this.zOf(column) - z]);
   }
 
   contains(x: number, y: number, z: number): boolean {
@@ -108,11 +184,11 @@ export class Grid {
     if (across !== (direction < 2 ? 31 : 0)) return column + COLUMN_STEP[direction];
     const edge = this.edges[tileOf(column) * DIRECTIONS + direction];
     if (edge === NONE) return NONE;
-    const turned = edge & 1;
-    const along = ((column >> (direction & 1 ? 0 : 5)) & 31) ^ (turned * 31);
+    const isTurned = edge & 1;
+    const along = ((column >> (direction & 1 ? 0 : 5)) & 31) ^ (isTurned * 31);
     const entry = 31 - across;
     return (
-      (edge >> 1) * TILE_COLUMNS + ((direction & 1) ^ turned ? entry * TILE + along : along * TILE + entry)
+      (edge >> 1) * TILE_COLUMNS + ((direction & 1) ^ isTurned ? entry * TILE + along : along * TILE + entry)
     );
   }
 
@@ -121,23 +197,15 @@ export class Grid {
     const other = this.beside(column, direction);
     if (other === NONE) return NONE;
     if (direction < 2) return direction * this.columnCount + column;
-    const turned =
+    const isTurned =
       tileOf(other) === tileOf(column) ? 0 : this.edges[tileOf(column) * DIRECTIONS + direction] & 1;
-    return ((direction & 1) ^ turned) * this.columnCount + other;
+    return ((direction & 1) ^ isTurned) * this.columnCount + other;
   }
 
   private findEdge(tile: number, direction: number): number {
-    const { tilesX, tilesZ } = this;
-    const face = Math.floor(tile / (tilesX * tilesZ));
-    const x = (tile % tilesX) + [1, 0, -1, 0][direction];
-    const z = (Math.floor(tile / tilesX) % tilesZ) + [0, 1, 0, -1][direction];
-    if (x >= 0 && x < tilesX && z >= 0 && z < tilesZ) return this.tileAt(x, z, face) * 2;
-    const join = this.faces[face].joins[direction];
-    if (!join) return NONE;
-    const [wrappedX, wrappedZ] = [(x + tilesX) % tilesX, (z + tilesZ) % tilesZ];
-    if (!join.turned) return this.tileAt(wrappedX, wrappedZ, join.face) * 2;
-    const last = tilesX - 1;
-    const [turnedX, turnedZ] = direction & 1 ? [wrappedZ, last - wrappedX] : [last - wrappedZ, wrappedX];
-    return this.tileAt(turnedX, turnedZ, join.face) * 2 + 1;
+    const [x, z] = [this.xOf(tile * TILE_COLUMNS), this.zOf(tile * TILE_COLUMNS)];
+    const [dx, dz] = turned(TILE, 0, direction);
+    const place = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
+    return place ? this.tileAt(place.x >> 5, place.z >> 5) * 2 + (place.turns & 1) : NONE;
   }
 }

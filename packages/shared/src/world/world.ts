@@ -13,13 +13,14 @@ import { Voxels } from '../voxels/voxels';
 import { Patch, type WaterBackend } from '../water/backend';
 import { Basins } from '../water/basins';
 import { CpuWater } from '../water/cpu-water';
-import { restLevels } from '../water/gravity';
+import { type Gravity, gravityOf } from '../water/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import type { Slots } from '../water/slots';
 import { isRaging, type Storm, stormAfter } from '../water/storm';
 import { type Face, Grid } from './grid';
 import { enter, keepExact, type Ledger } from './ledger';
+import type { Planet } from './planet';
 
 /** What a world is made as. None of it changes. */
 export interface Charter {
@@ -30,6 +31,8 @@ export interface Charter {
   origin: { generator: string; version: number; seed: number };
   /** True metres, for display, where the terrain is a real place. */
   scale: { metresPerColumn: number; metresPerLayer: number; baseMetres: number } | null;
+  /** A flat world has none. A planet has six faces, and a scale. */
+  planet?: Planet;
 }
 
 /** All of a world that is not in its tiles. */
@@ -68,6 +71,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly voxels: Voxels;
   readonly basins: Basins;
   readonly water: Water;
+  readonly gravity: Gravity;
   /** The level that h_OQ is measured from in each column: its water's at the start, or else its ground's. */
   readonly startLevels: Int32Array;
   /** Who wrote what, where commands are performed. A replica's stays empty. */
@@ -94,6 +98,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     createWater: (slots: Slots) => Water,
   ) {
     this.grid = new Grid(charter.size, charter.faces);
+    this.gravity = gravityOf(charter, this.grid);
     this.voxels = new Voxels(this.grid);
     this.basins = new Basins(this.grid);
     this.startLevels = new Int32Array(this.grid.columnCount);
@@ -114,7 +119,13 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   /** Whether a step would change nothing that anyone could see. */
   isAtRest(this: Simulation): boolean {
-    return this.water.asleep && !this.sailing && !isRaging(this.storm, this.tick);
+    const { water, sailing, storm, tick } = this;
+    return (
+      water.asleep &&
+      !sailing &&
+      !isRaging(storm, tick) &&
+      this.gravity.nextChange(this.settings, tick) === Infinity
+    );
   }
 
   restore({ palette, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
@@ -135,13 +146,10 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   configure(changes: Partial<Settings>): void {
-    const before = this.settings;
-    this.settings = { ...before, ...changes };
-    const { slope } = this.settings;
+    this.settings = { ...this.settings, ...changes };
     this.water.configure({ ...this.settings, rain: this.rain });
-    if (slope.some((value, axis) => value !== before.slope[axis])) {
-      this.water.setRestLevels(restLevels(this.grid, slope));
-    }
+    const rest = this.gravity.changedLevels(this.settings, this.tick);
+    if (rest) this.water.setRestLevels(rest);
     this.wake(Array.from({ length: this.grid.tileCount }, (_, tile) => tile));
   }
 
@@ -184,10 +192,11 @@ export class World<Water extends WaterBackend = WaterBackend> {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
       const stormEnd = isRaging(this.storm, this.tick) ? this.storm.end : Infinity;
-      const steps = Math.min(end, stormEnd) - this.tick;
+      const change = Math.min(stormEnd, this.gravity.nextChange(this.settings, this.tick));
+      const steps = Math.min(end, change) - this.tick;
       this.water.step(steps, ledger);
       this.tick += steps;
-      if (this.tick === stormEnd) this.configure({});
+      if (this.tick === change) this.configure({});
     }
     keepExact(ledger);
   }
