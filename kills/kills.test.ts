@@ -122,10 +122,11 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
     const { acknowledged, failures } = (crew ??= new Crew(players));
 
     if (moment !== 'before the answer') {
-      // So that most kills find a log that has been compacted, and edits after it.
-      if (savesFirst && moment !== 'in a save') await causeSave();
-      const goal = acknowledged.size + edits;
-      await until(() => acknowledged.size >= goal || failures.length > 0 || child.signalCode);
+      const moreEdits = (count: number, goal = acknowledged.size + count) =>
+        until(() => acknowledged.size >= goal || failures.length > 0 || child.signalCode);
+      // So that kills also find a log that has been compacted, with edits after it. Only an open room saves.
+      if (savesFirst && moment !== 'in a save') await moreEdits(1).then(causeSave);
+      await moreEdits(edits);
       if (moment === 'at a commit') {
         child.stdout!.on('data', (text: string) => text.includes('<committing>') && child.kill('SIGKILL'));
       }
@@ -152,6 +153,6 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
   expect(crew!.acknowledged.size).toBe(crew!.sent);
   expect(world.ledger.taken).toBeGreaterThan(0);
   expect(tally.inSaves).toBeGreaterThanOrEqual(10);
-  expect(tally.saves).toBeGreaterThanOrEqual(3);
+  expect(tally.saves).toBeGreaterThanOrEqual(10);
   expect(pours).toBeGreaterThan(0);
 });

@@ -54,7 +54,7 @@ export function backUp(database: Database, file: string): Promise<number> {
 /** Snapshots and checkpoints come one at a time, as they can be large. */
 async function* rowsOf(db: Queries, table: Table, id: string): AsyncGenerator<{ body?: StoredBytes }[]> {
   if (table !== 'snapshots' && table !== 'checkpoints') {
-    yield (await db.selectFrom(table).selectAll().where('world_id', '=', id).execute()) as object[];
+    yield db.selectFrom(table).selectAll().where('world_id', '=', id).execute();
     return;
   }
   const rows = db.selectFrom(table).where('world_id', '=', id);

@@ -25,7 +25,7 @@ export interface Reading {
   passedOver: string[];
 }
 
-export function snapshotsOf(db: Queries, id: string) {
+function snapshotsOf(db: Queries, id: string) {
   return db
     .selectFrom('snapshots')
     .select(['id', 'seq'])

@@ -5,7 +5,7 @@ import type { Database, Queries } from './database';
 import { MissingWorld } from './failures';
 import { encodeRecord } from './records';
 
-export const BEFORE_OVERWRITING = 'Before the host restored it';
+const BEFORE_OVERWRITING = 'Before the host restored it';
 
 /** One transaction, so a room that reopens at once finds the old world or the new one, and no edit falls between. */
 export function overwriteWorld(database: Database, id: string, { snapshot, log }: WorldCopy): Promise<void> {
