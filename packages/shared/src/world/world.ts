@@ -21,6 +21,7 @@ import { isRaging, type Storm, stormAfter } from '../water/storm';
 import { type Face, Grid } from './grid';
 import { enter, keepExact, type Ledger } from './ledger';
 import type { Planet } from './planet';
+import { type Space, spaceOf } from './space';
 
 /** What a world is made as. None of it changes. */
 export interface Charter {
@@ -72,6 +73,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly basins: Basins;
   readonly water: Water;
   readonly gravity: Gravity;
+  readonly space: Space;
   /** The level that h_OQ is measured from in each column: its water's at the start, or else its ground's. */
   readonly startLevels: Int32Array;
   /** Who wrote what, where commands are performed. A replica's stays empty. */
@@ -99,6 +101,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   ) {
     this.grid = new Grid(charter.size, charter.faces);
     this.gravity = gravityOf(charter, this.grid);
+    this.space = spaceOf(charter, this.grid);
     this.voxels = new Voxels(this.grid);
     this.basins = new Basins(this.grid);
     this.startLevels = new Int32Array(this.grid.columnCount);
