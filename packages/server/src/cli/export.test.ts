@@ -24,7 +24,7 @@ test('an export beside a running server has the last edit, and the server can st
   });
   expect(solid()).toEqual([true, false]);
   await player.edit(ball(12));
-  await exportFile(link, file, data);
+  await exportFile(link, file, { data });
   expect(solid()).toEqual([true, true]);
 });
 
@@ -43,7 +43,7 @@ test('an export that cannot be made says why, and leaves nothing behind', async 
     [[link, file, data], /nothing to export/],
     [[link, join(nowhere, 'out.spillway'), data], /out.spillway: no such file or directory/],
   ] as const) {
-    await expect(exportFile(...args)).rejects.toThrow(reason);
+    await expect(exportFile(args[0], args[1], { data: args[2] })).rejects.toThrow(reason);
   }
   expect([file, nowhere].filter(existsSync)).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { DEFAULTS } from '../server';
+import { DEFAULTS } from '../server-options';
 
 export function wholeNumber(low: number, high: number): (text: string) => number {
   return (text) => {
@@ -39,9 +39,9 @@ export function notEmpty(text: string): string {
 }
 
 export function dataOption(): Option {
-  return new Option('--data <dir>', 'the folder that worlds are kept in')
-    .env('SPILLWAY_DATA')
-    .default(DEFAULTS.data)
+  // As for `serve`, an empty variable counts as unset.
+  return new Option('--data <dir>', 'the folder that worlds are kept in (env: SPILLWAY_DATA)')
+    .default(process.env.SPILLWAY_DATA || DEFAULTS.data)
     .argParser(notEmpty);
 }
 

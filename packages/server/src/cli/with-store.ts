@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { Refusal } from '@spillway/shared/refusal';
 import { formatLink } from '@spillway/shared/sync/connection';
 import { Command } from 'commander';
-import { DEFAULTS } from '../server';
+import { DEFAULTS } from '../server-options';
 import { describePlace, type Place } from '../storage/database';
+import { codeOf, UnknownOutcome } from '../storage/failures';
 import { DATABASE_FILE } from '../storage/sqlite';
 import { Store } from '../storage/store';
+import { describeSystemError } from '../system-error';
 import { databaseOption, dataOption } from './options';
 
 /** A command that takes `--data` and `--database`. */
@@ -18,6 +20,12 @@ export async function withStore<T>(place: Place, work: (store: Store) => Promise
   const store = await Store.open(place);
   try {
     return await work(store);
+  } catch (cause) {
+    // Only the database's errors have a code. Any other is a bug, whose stack is wanted.
+    if (!codeOf(cause) && !(cause instanceof UnknownOutcome)) throw cause;
+    throw new Refusal(`Could not finish in ${describePlace(place)}: ${describeSystemError(cause)}`, {
+      cause,
+    });
   } finally {
     await store.close();
   }

@@ -76,7 +76,7 @@ async function restore(
     }
     const restored = await jobs.run('restore', checkpoint, checkpoint, what);
     // The era that its players last saw cannot be read, and a count of restores never gets as high as the time.
-    await store.overwrite(worldId, { snapshot: { ...restored, era: Date.now() }, log: [] });
+    await store.overwrite(worldId, { snapshot: restored, log: [] });
   }
   log.info({ world: worldId, what }, 'Restored a checkpoint');
 }
