@@ -9,6 +9,9 @@ export interface ChunkMesh {
   indices: Uint32Array<ArrayBuffer>;
 }
 
+/** On a planet only upright edges are straight, so a quad wider than a column would sag. */
+export type Merging = 'all' | 'upright';
+
 /** Of x, y and z in a neighbourhood. */
 const STRIDES = [PADDED, 1, PADDED * PADDED];
 
@@ -19,18 +22,23 @@ const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);
 
 /** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
-export function meshChunk(voxels: Uint8Array): ChunkMesh {
-  return meshSome(voxels, voxels, voxels);
+export function meshChunk(voxels: Uint8Array, merging: Merging = 'all'): ChunkMesh {
+  return meshSome(voxels, voxels, voxels, merging);
 }
 
 /** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
-export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array): ChunkMesh {
+export function meshSome(
+  voxels: Uint8Array,
+  drawn: Uint8Array,
+  shading: Uint8Array,
+  merging: Merging = 'all',
+): ChunkMesh {
   markColumns(voxels, solids);
   if (drawn !== voxels) markColumns(drawn, chosen);
   const quads: number[] = [];
   for (let face = 0; face < 6; face++) {
     findFaces(voxels, drawn === voxels ? solids : chosen, shading, face);
-    mergeFaces(face, quads);
+    mergeFaces(face, merging, quads);
   }
   return toMesh(quads);
 }
@@ -87,15 +95,17 @@ function lightOfCorner(voxels: Uint8Array, at: number, u: number, v: number): nu
 }
 
 /** Empties `rows` into quads of six numbers: face, row, u, width, height and key. */
-function mergeFaces(face: number, quads: number[]): void {
+function mergeFaces(face: number, merging: Merging, quads: number[]): void {
+  // Height is along u on the faces across x, and along v on those across z.
+  const [widens, lengthens] = [0, 2].map((axis) => merging === 'all' || face >> 1 === axis);
   for (let row = 0; row < rows.length; row++) {
     while (rows[row] !== 0) {
       const u = lowestBit(rows[row]);
       const key = keys[row * TILE + u];
       let width = 1;
-      while (u + width < TILE && matches(row, u + width, 1, key)) width++;
+      while (widens && u + width < TILE && matches(row, u + width, 1, key)) width++;
       let height = 1;
-      while ((row + height) % TILE !== 0 && matches(row + height, u, width, key)) height++;
+      while (lengthens && (row + height) % TILE !== 0 && matches(row + height, u, width, key)) height++;
       const run = (-1 >>> (TILE - width)) << u;
       for (let covered = row; covered < row + height; covered++) rows[covered] &= ~run;
       quads.push(face, row, u, width, height, key);

@@ -1,4 +1,4 @@
-import { type ChunkMesh, meshSome } from './greedy';
+import { type ChunkMesh, type Merging, meshSome } from './greedy';
 import { PADDED } from './neighbourhood';
 
 // Scratch: a neighbourhood, parted in two.
@@ -14,17 +14,21 @@ export function meshLayers(
   neighbourhood: Uint8Array,
   isGlass: Uint8Array,
   shading?: Uint8Array,
+  merging: Merging = 'all',
 ): { solid: ChunkMesh; glass: ChunkMesh } {
   if (!hasGlass(neighbourhood, isGlass))
-    return { solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood), glass: emptyMesh() };
+    return {
+      solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood, merging),
+      glass: emptyMesh(),
+    };
   for (let at = 0; at < neighbourhood.length; at++) {
     const voxel = neighbourhood[at];
     glass[at] = isGlass[voxel] === 0 ? 0 : voxel;
     solid[at] = voxel - glass[at];
   }
   return {
-    solid: meshSome(solid, solid, shading ?? solid),
-    glass: meshSome(neighbourhood, glass, shading ?? solid),
+    solid: meshSome(solid, solid, shading ?? solid, merging),
+    glass: meshSome(neighbourhood, glass, shading ?? solid, merging),
   };
 }
 
