@@ -13,6 +13,8 @@ const EXACT_MATH =
   'abs ceil clz32 floor fround imul max min round sign sqrt trunc E LN2 LN10 PI SQRT2 SQRT1_2'.split(' ');
 
 const HOST_GLOBALS = new Set([...Object.keys({ ...globals.browser, ...globals.node }), 'Date', 'globalThis']);
+// It is as exact as the language.
+HOST_GLOBALS.delete('WebAssembly');
 
 /** By name or by a relative path. */
 function otherPackages(...names) {
@@ -33,7 +35,7 @@ function forbidImports(...patterns) {
 }
 
 export default defineConfig(
-  globalIgnores(['dist', 'build', 'spillway-data', '.gpu']),
+  globalIgnores(['dist', 'build', 'spillway-data', '.gpu', '**/*.generated.ts']),
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-warning-comments': ['error', { terms: ['todo', 'fixme'] }] } },
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },

@@ -1,5 +1,6 @@
 /** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
 import { findAdapter } from './adapter';
+import { benchCpuWater } from './cpu-water';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
 import { benchParticles } from './particles';
@@ -10,6 +11,7 @@ import { benchWire } from './wire';
 const SUBJECTS = new Map(
   Object.entries({
     water: benchWater,
+    cpu: benchCpuWater,
     particles: benchParticles,
     meshing: benchMeshing,
     wire: benchWire,

@@ -28,7 +28,7 @@ export async function benchMeshing(): Promise<void> {
   );
 
   const measure = async (mesh: typeof meshChunk): Promise<{ ms: number; triangles: number }> => ({
-    ms: await medianMs({ run: () => chunks.map(mesh) }),
+    ms: await medianMs({ run: () => chunks.map((chunk) => mesh(chunk)) }),
     triangles: chunks.reduce((sum, chunk) => sum + mesh(chunk).indices.length / 3, 0),
   });
   const results = { 'Face by face': await measure(meshFaceByFace), Greedy: await measure(meshChunk) };

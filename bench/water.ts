@@ -30,7 +30,7 @@ function floodedCaves(side: number): Simulation {
   return randomCaveWorld(1, [side, 64, side]);
 }
 
-/** A run is about a second of TypeScript. A software adapter takes only the first two, for a fifth of the ticks. */
+/** A run is short. A software adapter takes only the first two, for a fifth of the ticks. */
 const SCENES = [
   { name: 'Dam break', create: breachedValley, side: 256, ticks: 50 },
   { name: 'Flooded caves', create: floodedCaves, side: 256, ticks: 30 },
@@ -81,8 +81,8 @@ export async function benchWater({ api, isSoftware }: Adapter): Promise<void> {
       'Scene',
       'Basins',
       'Tiles awake',
-      'TS ms/tick',
-      'TS M basins/s',
+      'Wasm ms/tick',
+      'Wasm M basins/s',
       'WGSL ms/tick',
       'WGSL M basins/s',
       'Speed-up',

@@ -8,7 +8,7 @@ import type { Socket } from '@spillway/shared/sync/seat';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
@@ -25,7 +25,7 @@ function framedSize(message: Uint8Array, masked: boolean): number {
 
 /** A room with one player in it. */
 class Line {
-  readonly replica = new Replica((slots) => new CpuWater(slots));
+  readonly replica = new Replica((slots) => new SimdWater(slots));
   readonly authority: Authority;
   readonly bytes = { down: 0, up: 0 };
   private readonly inFlight: (() => void)[] = [];

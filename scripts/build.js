@@ -5,12 +5,14 @@ import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import { buildWasm } from './build-wasm.js';
 import { markDone, root, sourceStamp, installStamp } from './stamps.js';
 
 const dist = join(root, 'dist');
 const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
 
 await rm(dist, { recursive: true, force: true });
+await buildWasm();
 await esbuild.build({
   entryPoints: ['index', 'cli', 'worker'].map((name) => join(root, `packages/server/src/${name}.ts`)),
   outdir: dist,

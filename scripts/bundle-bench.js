@@ -4,7 +4,12 @@ import { root } from './stamps.js';
 
 await bundle({
   absWorkingDir: root,
-  entryPoints: { bench: 'bench/main.ts', 'gpu-bench': 'bench/gpu.ts', 'load-relay': 'bench/load/relay.ts', 'load-replicas': 'bench/load/replicas.ts' },
+  entryPoints: {
+    bench: 'bench/main.ts',
+    'gpu-bench': 'bench/gpu.ts',
+    'load-relay': 'bench/load/relay.ts',
+    'load-replicas': 'bench/load/replicas.ts',
+  },
   outdir: 'build',
   outExtension: { '.js': '.mjs' },
   platform: 'node',

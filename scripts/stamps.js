@@ -9,7 +9,16 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 export const installStamp = { file: 'node_modules/.spillway-stamp', inputs: ['package-lock.json'] };
 export const sourceStamp = {
   file: 'node_modules/.spillway-build-stamp',
-  inputs: ['package.json', 'package-lock.json', 'packages', 'shaders', 'scripts/build.js', 'dist/cli.js'],
+  inputs: [
+    'package.json',
+    'package-lock.json',
+    'packages',
+    'shaders',
+    'wasm',
+    'scripts/build.js',
+    'scripts/build-wasm.js',
+    'dist/cli.js',
+  ],
 };
 
 function* filesUnder(path) {

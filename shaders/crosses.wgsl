@@ -1,4 +1,4 @@
-// Water, pass 1: gradients and height crosses. One thread for each column. Twin: water/current.ts.
+// Water, pass 1: gradients and height crosses. One thread for each column. Twin: water/plain-water.ts.
 //
 // A basin's cross is the h_to byte of each of its links. A byte reads the same from both ends, so the column
 // that owns a link writes it, and the neighbour's inflow is this column's outflow.

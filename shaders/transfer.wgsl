@@ -1,4 +1,4 @@
-// Water, pass 2: transfer. One thread for each column. Twin: water/current.ts.
+// Water, pass 2: transfer. One thread for each column. Twin: water/plain-water.ts.
 //
 // Both ends of a link work out its V_to from the same inputs, so what one loses the other gains.
 

@@ -4,12 +4,12 @@ import { createInterface } from 'node:readline';
 import { NODE_PLATFORM } from '../../packages/server/src/api/player';
 import { Connection } from '@spillway/shared/sync/connection';
 import { Replica } from '@spillway/shared/sync/replica';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 
 export type ReplicaReport = Pick<Replica, 'verified' | 'stats'>[];
 
 const [link, count] = process.argv.slice(2);
-const replicas = Array.from({ length: Number(count) }, () => new Replica((slots) => new CpuWater(slots)));
+const replicas = Array.from({ length: Number(count) }, () => new Replica((slots) => new SimdWater(slots)));
 for (const replica of replicas) {
   const identity = { player: randomUUID(), sender: randomUUID(), name: 'Replica' };
   await new Connection(link, identity, replica, NODE_PLATFORM).open();

@@ -1,6 +1,6 @@
 import { Authority } from '@spillway/shared/sync/authority';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import { takeImage } from '@spillway/shared/world/image';
 import { hashOf } from '@spillway/shared/world/world';
@@ -17,7 +17,7 @@ async function stalled() {
   });
   let finish;
   let busy = Promise.resolve();
-  const replica = new PacedReplica((slots) => Object.assign(new CpuWater(slots), { idle: () => busy }));
+  const replica = new PacedReplica((slots) => Object.assign(new SimdWater(slots), { idle: () => busy }));
   replica.stepsAtOnce = 3;
   replica.attach({ send: (bytes) => seat.receive(bytes) });
   const seat = server.join(

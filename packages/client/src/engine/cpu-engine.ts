@@ -5,7 +5,8 @@ import { ParticleRing } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import type { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import { Slots } from '@spillway/shared/water/slots';
 import { type Face, Grid } from '@spillway/shared/world/grid';
@@ -33,7 +34,7 @@ export class CpuEngine {
 
   constructor(size: Vec3, faces: readonly Face[]) {
     const grid = new Grid(size, faces);
-    this.water = new CpuWater(new Slots(grid));
+    this.water = new SimdWater(new Slots(grid));
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);

@@ -4,7 +4,7 @@ import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { parse } from '@spillway/shared/parse';
 import { Connection, type Platform } from '@spillway/shared/sync/connection';
 import { Replica } from '@spillway/shared/sync/replica';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
 import {
@@ -32,7 +32,7 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   const { name } = parse(optionsSchema, options, 'player options');
   const changes = new EventEmitter().setMaxListeners(0);
   const changed = (): void => void changes.emit('change');
-  const replica = new Replica((slots) => new CpuWater(slots), { frame: changed, progress: changed });
+  const replica = new Replica((slots) => new SimdWater(slots), { frame: changed, progress: changed });
   const identity = { player: randomUUID(), sender: randomUUID(), name };
   const connection = new Connection(parse(z.string(), link, 'link'), identity, replica, NODE_PLATFORM);
   let closedBy: Error | undefined;

@@ -3,7 +3,7 @@ import { Connection } from '@spillway/shared/sync/connection';
 import { Replica } from '@spillway/shared/sync/replica';
 import { entryAt } from '@spillway/shared/testing/cells';
 import { add } from '@spillway/shared/testing/scenes';
-import { CpuWater } from '@spillway/shared/water/cpu-water';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import { expect, onTestFinished, test } from 'vitest';
 import { createWorld } from '../index';
 import { serveFolder } from '../testing/command-line';
@@ -52,7 +52,7 @@ test('a player’s undo leaves the other’s work, in both their worlds', async 
 
 /** As a browser comes back: the same player, on a new page. */
 async function visit(link: string) {
-  const replica = new Replica((slots) => new CpuWater(slots));
+  const replica = new Replica((slots) => new SimdWater(slots));
   const identity = { player: 'ada-for-good', sender: randomUUID(), name: 'Ada' };
   const connection = new Connection(link, identity, replica, NODE_PLATFORM);
   onTestFinished(() => connection.close());

@@ -1,3 +1,4 @@
+import { DEFAULT_GRAVITY } from '@spillway/shared/water/settings';
 import { expect, test } from 'vitest';
 import { createWorld } from '../index';
 import type { Edit, World } from './types';
@@ -59,6 +60,7 @@ test('settings are changed one by one, with the tilt in radians', () => {
   world.configure({ tilt: [0.5, -0.1] });
   world.configure({ inertia: 0 });
   expect(world.settings).toEqual({
+    ...DEFAULT_GRAVITY,
     fluidity: 714,
     threshold: 32,
     inertia: 0,

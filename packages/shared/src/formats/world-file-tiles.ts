@@ -11,6 +11,7 @@ import { findSpans } from '../water/basins';
 import { CAP_HEIGHT, headOf, TIGHT_TICKS } from '../water/link';
 import { ceilingOf, END, floorOf, type Slots } from '../water/slots';
 import { ONE } from '../water/units';
+import { NONE } from '../world/grid';
 import type { Simulation, World } from '../world/world';
 import { damagedWorld } from './world-file-header';
 
@@ -72,7 +73,8 @@ function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'l
   }
   for (const axis of [0, 1]) {
     for (const column of columns) {
-      if (!grid.contains(grid.xOf(column) + 1 - axis, 0, grid.zOf(column) + axis)) continue;
+      const other = grid.beside(column, axis);
+      if (other === NONE || grid.isPadding(other)) continue;
       for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) links.push(link);
     }
   }

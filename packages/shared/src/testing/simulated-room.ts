@@ -6,7 +6,8 @@ import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol';
 import { Replica } from '../sync/replica';
 import type { Seat } from '../sync/seat';
 import type { Vec3 } from '../vector';
-import { CpuWater } from '../water/cpu-water';
+import type { CpuWater } from '../water/cpu-water';
+import { SimdWater } from '../water/simd-water';
 import { TICKS_PER_SECOND } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
 import { MemoryJournal } from './memory-journal';
@@ -62,7 +63,7 @@ export class SimulatedPlayer {
       role,
       secret: room.house.links[role],
     };
-    this.replica = new Replica((slots) => new CpuWater(slots), {
+    this.replica = new Replica((slots) => new SimdWater(slots), {
       players: (players) => (this.roster = players),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
       said: (line) => this.heard.push(line),

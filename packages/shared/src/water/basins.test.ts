@@ -7,7 +7,7 @@ import { voxelAt } from '../voxels/voxels';
 import { type Simulation, World } from '../world/world';
 import { loadLand, loadWater, TileEncoder } from '../world/tiles';
 import { Patch } from './backend';
-import { CpuWater } from './cpu-water';
+import { SimdWater } from './simd-water';
 import { Slots } from './slots';
 import { SKY } from './units';
 
@@ -69,7 +69,7 @@ test('the slots of caves that are gone are used again', () => {
 
 test('patches alone keep a copy of the slots right, and never give a slot two values', () => {
   const [source, random] = [randomCaveWorld(3, [36, 20, 16]), seededRandom(3)];
-  const copy = new CpuWater(new Slots(source.grid));
+  const copy = new SimdWater(new Slots(source.grid));
   const remote = new World(source.charter, (slots) => ({
     configure: (settings) => copy.configure(settings),
     setRestLevels: (rest) => copy.setRestLevels(rest),

@@ -1,15 +1,19 @@
-import { DIRECTIONS, type Grid, NONE, TILE_COLUMNS } from '../world/grid';
+import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import type { Patch, WaterBackend } from './backend';
-import { Current } from './current';
 import { hashTile } from './hash';
-import type { FlowSettings } from './settings';
+import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, type Slots } from './slots';
 import { type Exchange, FEED_WORDS, FREE, roomIn, supplied } from './sources';
 import { ONE } from './units';
 
-/** The back end that every other is held to: the current, then the sources, in the tiles that are awake. */
-export class CpuWater extends Current implements WaterBackend {
+/** Water that can be read. A step is the flow and then the sources, in the tiles that are awake. */
+export abstract class CpuWater implements WaterBackend {
+  state = new Int32Array(0);
+  /** V_to of each link in the last step that its tile was awake for, from its owner's end. */
+  crossed = new Int32Array(0);
+  rest = new Int32Array(0);
+  settings: FlowSettings = DEFAULT_SETTINGS;
   /** Sleep changes no result. Turning it off is how tests hold it to that. */
   maySleep = true;
   readonly versions: TileVersions;
@@ -18,8 +22,7 @@ export class CpuWater extends Current implements WaterBackend {
   private readonly grid: Grid;
   private feeds: Int32Array = new Int32Array(0);
 
-  constructor(slots: Slots) {
-    super(slots);
+  constructor(readonly slots: Slots) {
     this.grid = slots.grid;
     this.versions = new TileVersions(this.grid.tileCount);
     this.hashes = new TileCache(this.versions, (tile) => hashTile(slots, this.state, tile));
@@ -30,7 +33,7 @@ export class CpuWater extends Current implements WaterBackend {
   }
 
   setRestLevels(rest: Int32Array): void {
-    this.rest = rest;
+    this.rest.set(rest);
   }
 
   write({ slots, values }: Patch): void {
@@ -75,7 +78,7 @@ export class CpuWater extends Current implements WaterBackend {
       if (awake.length === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       this.flow(awake);
-      if (rain + evaporation > 0) for (const tile of awake) this.applyWeather(tile, exchange);
+      if (rain + evaporation > 0) for (const tile of awake) this.weather(tile, exchange);
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isStirred(tile)) this.versions.touch(tile);
     }
@@ -121,24 +124,29 @@ export class CpuWater extends Current implements WaterBackend {
     return volume;
   }
 
-  private applyWeather(tile: number, exchange: Exchange): void {
-    const { state } = this;
-    const { shape, firstTile } = this.slots;
-    const { rain, evaporation } = this.settings;
-    const top = this.grid.size[1] * ONE;
-    const end = (tile + 1) * TILE_COLUMNS;
-    let added = 0;
-    let taken = 0;
-    for (let column = tile * TILE_COLUMNS; column < end; column++) {
-      const wetted = supplied(state[column], rain, roomIn(shape[column], top));
-      const left = Math.max(0, wetted - evaporation);
-      added += wetted - state[column];
-      taken += wetted - left;
-      state[column] = left;
+  /** The water that crossed one side of a basin in the last step, toward +x or +z. */
+  crossing(column: number, basin: number, direction: number): number {
+    const { shape, next, firstLink } = this.slots;
+    const side = this.grid.side(column, direction);
+    if (side === NONE) return 0;
+    let sum = basin === column ? this.crossed[firstLink + side] : 0;
+    for (let link = next[firstLink + side]; link !== END; link = next[link]) {
+      if (shape[link + (direction >> 1)] === basin) sum += this.crossed[link];
     }
+    return sum;
+  }
+
+  /** Makes room for slots that were added. */
+  protected abstract fit(): void;
+  /** One tick for some tiles. Those that change are marked as stirred. */
+  protected abstract flow(tiles: readonly number[]): void;
+  protected abstract applyWeather(tile: number): Exchange;
+
+  private weather(tile: number, exchange: Exchange): void {
+    const { added, taken } = this.applyWeather(tile);
     exchange.added += added;
     exchange.taken += taken;
     // Even where the two cancel, the ledger has something to count, so the tile stays awake.
-    if (added + taken > 0) state[firstTile + tile] = 1;
+    if (added + taken > 0) this.state[this.slots.firstTile + tile] = 1;
   }
 }

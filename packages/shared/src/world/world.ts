@@ -12,7 +12,8 @@ import { Palette } from '../voxels/palette';
 import { Voxels } from '../voxels/voxels';
 import { Patch, type WaterBackend } from '../water/backend';
 import { Basins } from '../water/basins';
-import { CpuWater } from '../water/cpu-water';
+import type { CpuWater } from '../water/cpu-water';
+import { SimdWater } from '../water/simd-water';
 import { type Gravity, gravityOf } from '../water/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
@@ -63,7 +64,7 @@ export interface Outcome {
 export type Simulation = World<CpuWater>;
 
 export function createSimulation(charter: Charter): Simulation {
-  return new WatchedWorld(charter, (slots) => new CpuWater(slots));
+  return new WatchedWorld(charter, (slots) => new SimdWater(slots));
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */

@@ -1,4 +1,5 @@
 import { DIRECTIONS, NONE, TILE_COLUMNS } from '../world/grid';
+import { CpuWater } from './cpu-water';
 import { decodeHeight, encodeHeight } from './height-byte';
 import {
   accelerate,
@@ -11,22 +12,18 @@ import {
   outflowCap,
   pushOf,
 } from './link';
-import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { ceilingOf, END, floorOf, grown, type Slots } from './slots';
+import { type Exchange, roomIn, supplied } from './sources';
+import { ONE } from './units';
 
 /**
- * The step that defines how water moves. Twins: `shaders/crosses.wgsl` and `shaders/transfer.wgsl`.
+ * The step that defines how water moves, which the other back ends are held to. Twins: `shaders/crosses.wgsl`,
+ * `shaders/transfer.wgsl` and `wasm/`.
  *
  * A GPU thread works out all the links of its column, so each link is worked out at both ends, from a stored h_to.
  * Here the owner does it once and both ends read the result, which gives the same bits and needs no second buffer.
  */
-export class Current {
-  state = new Int32Array(0);
-  /** V_to of each link in the last step that its tile was awake for, from its owner's end. */
-  crossed = new Int32Array(0);
-  settings: FlowSettings = DEFAULT_SETTINGS;
-  rest: Int32Array;
-
+export class PlainWater extends CpuWater {
   /** From pass 1, for each basin. The second slot of a roofed basin's degree is its timer before this step. */
   private heads = new Int32Array(0);
   private degrees = new Int32Array(0);
@@ -35,7 +32,8 @@ export class Current {
   /** For each column and direction: the sky link of that side. At a wall, one that never carries anything. */
   private readonly sides: Int32Array;
 
-  constructor(readonly slots: Slots) {
+  constructor(slots: Slots) {
+    super(slots);
     const { grid, firstLink, firstTile } = slots;
     this.rest = new Int32Array(grid.columnCount);
     this.ahead = new Int32Array(grid.columnCount * 2);
@@ -51,18 +49,6 @@ export class Current {
     this.fit();
   }
 
-  /** The water that crossed one side of a basin in the last step, toward +x or +z. */
-  crossing(column: number, basin: number, direction: number): number {
-    const { shape, next } = this.slots;
-    const skyLink = this.sides[column * DIRECTIONS + direction];
-    let sum = basin === column ? this.crossed[skyLink] : 0;
-    for (let link = next[skyLink]; link !== END; link = next[link]) {
-      if (shape[link + (direction >> 1)] === basin) sum += this.crossed[link];
-    }
-    return sum;
-  }
-
-  /** Makes room for slots that were added. */
   protected fit(): void {
     const { capacity } = this.slots;
     this.state = grown(this.state, capacity);
@@ -71,19 +57,36 @@ export class Current {
     this.degrees = grown(this.degrees, capacity);
   }
 
-  /** One tick for some tiles. Those that change are marked as stirred. */
   protected flow(tiles: readonly number[]): void {
     for (const tile of tiles) this.survey(tile);
     for (const tile of tiles) this.findTransfers(tile);
     for (const tile of tiles) this.moveWater(tile);
   }
 
-  private hasRoofs(tile: number): boolean {
-    return this.slots.shape[this.slots.firstTile + tile] !== 0;
+  protected applyWeather(tile: number): Exchange {
+    const { state } = this;
+    const { shape, grid } = this.slots;
+    const { rain, evaporation } = this.settings;
+    const top = grid.size[1] * ONE;
+    const end = (tile + 1) * TILE_COLUMNS;
+    let added = 0;
+    let taken = 0;
+    for (let column = tile * TILE_COLUMNS; column < end; column++) {
+      const wetted = supplied(state[column], rain, roomIn(shape[column], top));
+      const left = Math.max(0, wetted - evaporation);
+      added += wetted - state[column];
+      taken += wetted - left;
+      state[column] = left;
+    }
+    return { added, taken };
   }
 
   private stir(tile: number, changed: number): void {
     if (changed !== 0) this.state[this.slots.firstTile + tile] = 1;
+  }
+
+  private hasRoofs(tile: number): boolean {
+    return this.slots.shape[this.slots.firstTile + tile] !== 0;
   }
 
   /** Pass 1: the head, the degree and the timer of each basin. */

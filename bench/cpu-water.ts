@@ -1,0 +1,54 @@
+/** The water step in WebAssembly beside the TypeScript rules, from the same state and for the same ticks. */
+import { perform } from '@spillway/shared/edits/apply';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { plainTwinOf } from '@spillway/shared/testing/plain-twin';
+import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { Simulation } from '@spillway/shared/world/world';
+import { demand, sameWords } from '../e2e/kernels/check';
+import { addRow, figure, printTable } from './report';
+import { medianMs } from './timing';
+
+/** The first world under rain, which keeps every tile awake. A first shower has wetted all of it. */
+export function rainyValley(side: number): Simulation {
+  const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
+  perform(world, { tool: 'configure', settings: { rain: 256 } });
+  world.step(30);
+  perform(world, { tool: 'configure', settings: { rain: 16 } });
+  return world;
+}
+
+const SCENES = [
+  { name: 'The first world in rain, 256²', create: () => rainyValley(256), ticks: 20 },
+  { name: 'The first world in rain, 1024²', create: () => rainyValley(1024), ticks: 4 },
+  { name: 'Flooded caves, 256²', create: () => randomCaveWorld(1, [256, 64, 256]), ticks: 10 },
+];
+
+async function msPerTick({ water }: Simulation, ticks: number): Promise<number> {
+  const start = water.state.slice();
+  return (await medianMs({ reset: () => water.state.set(start), run: () => water.step(ticks) })) / ticks;
+}
+
+export async function benchCpuWater(): Promise<void> {
+  const rows = [
+    ['Scene', 'Basins', 'Tiles awake', 'TS ms/tick', 'Wasm ms/tick', 'Speed-up', 'Share of a tick'],
+  ];
+  for (const { name, create, ticks } of SCENES) {
+    const simd = create();
+    const plain = plainTwinOf(simd);
+    for (const world of [simd, plain]) world.step(10);
+    const awake = `${simd.water.awakeTiles().length}/${simd.grid.tileCount}`;
+    const [plainMs, simdMs] = [await msPerTick(plain, ticks), await msPerTick(simd, ticks)];
+    demand(sameWords(simd.water.hashes.all(), plain.water.hashes.all()), `${name}: the two differ.`);
+    addRow(rows, [
+      name,
+      figure(simd.grid.columnCount + simd.basins.roofedCount),
+      awake,
+      figure(plainMs),
+      figure(simdMs),
+      `${figure(plainMs / simdMs)}×`,
+      `${figure((simdMs * TICKS_PER_SECOND) / 10)}%`,
+    ]);
+  }
+  printTable('Water on one core', rows);
+}

@@ -1,0 +1,128 @@
+import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '../world/grid';
+import type { Patch } from './backend';
+import { CpuWater } from './cpu-water';
+import type { Slots } from './slots';
+import type { Exchange } from './sources';
+import { ONE } from './units';
+import { WASM } from './wasm.generated';
+
+/** What `wasm/index.ts` exports. */
+interface Kernels {
+  memory: { buffer: ArrayBuffer; grow(pages: number): number };
+  firstFree(): number;
+  arrange(tiles: number, edges: number, rest: number, list: number, slots: number, room: number): void;
+  configure(fluidity: number, threshold: number, inertia: number): void;
+  survey(tile: number): void;
+  findTransfers(tile: number): void;
+  moveWater(tile: number): void;
+  applyWeather(tile: number, rain: number, evaporation: number, top: number): number;
+  evaporated(): number;
+}
+
+/** Every host has it, but TypeScript declares it only with the DOM. */
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Instance: new (module: object) => { exports: Kernels };
+};
+
+const PAGE_BYTES = 65536;
+/** In the order of `wasm/world.ts`. */
+const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'traits'] as const;
+
+type Arrays = Record<(typeof SLOT_ARRAYS)[number] | 'rest', Int32Array<ArrayBuffer>>;
+
+let compiled: object | undefined;
+
+/** For each tile and direction: the first column beyond that edge, the link to it, and the stride of the rest. */
+function describeEdges(grid: Grid, firstLink: number): number[] {
+  return Array.from({ length: grid.tileCount * DIRECTIONS }, (_, edge) => {
+    const direction = edge % DIRECTIONS;
+    const own =
+      Math.floor(edge / DIRECTIONS) * TILE_COLUMNS + [TILE - 1, TILE_COLUMNS - TILE, 0, 0][direction];
+    const first = grid.beside(own, direction);
+    if (first === NONE) return [NONE, NONE, 0];
+    const second = grid.beside(own + (direction & 1 ? 1 : TILE), direction);
+    return [first, firstLink + grid.side(own, direction), second - first];
+  }).flat();
+}
+
+/** Kernels with a memory of their own. */
+function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; arrays: Arrays } {
+  // Memory costs nothing until it is written, and moving is slow, so there is room to grow.
+  const room = 16 * Math.ceil(capacity / 8);
+  const kernels = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(WASM))).exports;
+  const edges = describeEdges(grid, firstLink);
+  let end = kernels.firstFree();
+  const allot = (words: number): number => {
+    const start = Math.ceil(end / 64) * 64;
+    end = start + words * 4;
+    return start;
+  };
+  // A side has fewer links than the world has layers of voxels, and a list takes two words for each.
+  const [edgesAt, restAt, listAt, slotsAt] = [
+    edges.length,
+    grid.columnCount,
+    2 * TILE_COLUMNS * (grid.size[1] + 1),
+    SLOT_ARRAYS.length * room,
+  ].map(allot);
+  kernels.memory.grow(Math.ceil((end - kernels.memory.buffer.byteLength) / PAGE_BYTES));
+  kernels.arrange(grid.tileCount, edgesAt, restAt, listAt, slotsAt, room);
+  const view = (at: number, words: number) => new Int32Array(kernels.memory.buffer, at, words);
+  view(edgesAt, edges.length).set(edges);
+  const slotArrays = SLOT_ARRAYS.map((name, i) => [name, view(slotsAt + i * room * 4, room)] as const);
+  return {
+    kernels,
+    arrays: { ...Object.fromEntries(slotArrays), rest: view(restAt, grid.columnCount) } as Arrays,
+  };
+}
+
+/** The water in WebAssembly, as the server and a page without WebGPU run it. Like a GPU, it has a copy of the slots. */
+export class SimdWater extends CpuWater {
+  private kernels: Kernels;
+  private arrays: Arrays;
+
+  constructor(slots: Slots) {
+    super(slots);
+    ({ kernels: this.kernels, arrays: this.arrays } = instantiate(slots));
+    this.arrays.shape.set(slots.shape);
+    this.arrays.next.set(slots.next);
+    this.fit();
+  }
+
+  override write(patch: Patch): void {
+    super.write(patch);
+    const { shape, next } = this.arrays;
+    for (const slot of patch.slots) {
+      shape[slot] = this.slots.shape[slot];
+      next[slot] = this.slots.next[slot];
+    }
+  }
+
+  protected fit(): void {
+    const { capacity } = this.slots;
+    if (capacity === this.state.length) return;
+    if (capacity > this.arrays.state.length) {
+      const { kernels, arrays } = instantiate(this.slots);
+      for (const name of [...SLOT_ARRAYS, 'rest'] as const)
+        arrays[name].set(this.arrays[name].subarray(0, this.state.length));
+      [this.kernels, this.arrays] = [kernels, arrays];
+    }
+    this.state = this.arrays.state.subarray(0, capacity);
+    this.crossed = this.arrays.crossed.subarray(0, capacity);
+    this.rest = this.arrays.rest;
+  }
+
+  protected flow(tiles: readonly number[]): void {
+    const { kernels, settings } = this;
+    kernels.configure(settings.fluidity, settings.threshold, settings.inertia);
+    for (const tile of tiles) kernels.survey(tile);
+    for (const tile of tiles) kernels.findTransfers(tile);
+    for (const tile of tiles) kernels.moveWater(tile);
+  }
+
+  protected applyWeather(tile: number): Exchange {
+    const { kernels, settings, slots } = this;
+    const added = kernels.applyWeather(tile, settings.rain, settings.evaporation, slots.grid.size[1] * ONE);
+    return { added, taken: kernels.evaporated() };
+  }
+}

@@ -1,0 +1,31 @@
+// Chains, flattened into a list. To follow each to its end would mispredict a branch at every column.
+import { LANES } from './lanes';
+import { END, get, getFour, list, next, set } from './world';
+
+export function slotAt(entry: i32): i32 {
+  return get(list, 2 * entry);
+}
+
+/** Which of the listed chains it is in. */
+export function chainAt(entry: i32): i32 {
+  return get(list, 2 * entry + 1);
+}
+
+/** Writes an entry in any case, and keeps it only if there is such a slot. */
+function append(length: i32, slot: i32, chain: i32): i32 {
+  set(list, 2 * length, slot);
+  set(list, 2 * length + 1, chain);
+  return length + i32(slot !== END);
+}
+
+/** Lists all that is below some evenly spaced sky basins or sky links, and returns how much that is. */
+export function listBelow(first: i32, count: i32, stride: i32): i32 {
+  let length = 0;
+  for (let chain = 0; chain < count; chain += LANES) {
+    if (stride === 1 && !v128.any_true(getFour(next, first + chain))) continue;
+    for (let i = chain; i < chain + LANES; i++) length = append(length, get(next, first + i * stride), i);
+  }
+  for (let entry = 0; entry < length; entry++)
+    length = append(length, get(next, slotAt(entry)), chainAt(entry));
+  return length;
+}
