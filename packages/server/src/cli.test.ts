@@ -60,6 +60,9 @@ describe('one clear line and a failing exit answer', () => {
     ));
 
   test.each([
+    [['lsit'], /no such command.*list/],
+    [['--host-key', 'open', 'sesame'], /^(?!.*sesame).*needs quotes/],
+    [['--lan', 'list'], /goes before its flags: spillway list/],
     [['new', 'moon'], /moon.*valley, island/],
     [['new', 'canal', '--size', '64x32x64'], /such as 128,64,128/],
     [['new', 'canal', '--size', '64,300,64'], /16 to 256 voxels high/],

@@ -28,7 +28,10 @@ try {
     .addCommand(deleteCommand)
     .addCommand(backupCommand)
     .addCommand(restoreCommand)
-    .addHelpText('after', '\nRun "spillway help COMMAND" for the options of a command.')
+    .addHelpText(
+      'after',
+      '\nRun "spillway help COMMAND" for the options of a command. Those of the server, such\nas --lan and --https, are under "spillway help serve".',
+    )
     .parseAsync();
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;

@@ -75,7 +75,7 @@ export async function restore(
         report(`Added "${name}".`);
       } else if (flags.replace) {
         await store.overwrite(id, copyFrom(backedUp)!);
-        report(`Replaced "${name}". Its links and rules are as they were a moment ago.`);
+        report(`Replaced "${name}". It keeps today's links and rules, and a checkpoint of how it was.`);
       } else report(`Skipped "${name}".`);
     }
     if (wanted.length === 0) report('The backup holds no worlds.');

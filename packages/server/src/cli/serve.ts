@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { within } from '../deadline';
@@ -11,7 +12,9 @@ import { type GivenFlags, readFlags, serveFlags } from './serve-flags';
 export const serveCommand = new Command('serve')
   .description('serve the worlds, and print their links (the default command)')
   .addHelpText('after', '\nEach flag is also a variable: --host-key is SPILLWAY_HOST_KEY. The flag wins.')
-  .action(async (flags: GivenFlags) => {
+  .allowExcessArguments()
+  .action(async (flags: GivenFlags, command: Command) => {
+    refuseStrayWords(command);
     const { options, printLinks = mayPrintLinks(options) } = readFlags(flags, process.env);
     const server = await serve(options);
     const { store } = server;
@@ -28,6 +31,17 @@ export const serveCommand = new Command('serve')
     log.info({ version, url: server.origin, publicUrl: server.publicUrl() }, 'Started');
   });
 for (const flag of serveFlags) serveCommand.addOption(flag);
+
+/** A mistyped command ends up here, in the default one. A word is not quoted, as it may be part of a key. */
+function refuseStrayWords({ args, parent }: Command): void {
+  if (args.length === 0) return;
+  const commands = parent?.commands.map((command) => command.name()) ?? [];
+  throw new Refusal(
+    commands.includes(args[0])
+      ? `The command goes before its flags: spillway ${args[0]} …`
+      : `There is no such command. Choose from ${commands.join(', ')}. A flag's value with spaces needs quotes.`,
+  );
+}
 
 function stopOnSignals(server: RunningServer): void {
   let stopping = false;
