@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import { CATALOG } from '@spillway/shared/terrain/catalog';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
+import { playerName } from '../app/identity';
 import { Card } from './controls';
 
 const IMPORTED = {
@@ -31,6 +32,14 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
       <p>{text}</p>
       <p class="quiet mouse-only">Right-drag turns, Shift-drag moves, and the wheel zooms.</p>
       <p class="quiet touch-only">Drag the sky to turn. Two fingers move and zoom.</p>
+      {game.status.standing.value?.role === 'edit' && (
+        <p class="quiet">
+          You are <bdi>{playerName.value}</bdi>.{' '}
+          <button class="inline" onClick={() => (game.outlook.panel.value = 'People')}>
+            Change your name
+          </button>
+        </p>
+      )}
     </Card>
   );
 }

@@ -1,8 +1,10 @@
+import { useComputed } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
+import { tellApart } from '../app/namesakes';
 import { cleanName } from '../app/wording';
 
 /** Who is here, and one's own name. */
@@ -37,10 +39,10 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
         ))}
       </div>
       <ul class="people">
-        {players.value.map((player) => (
+        {tellApart(players.value).map((player) => (
           <li key={player.seat}>
             <i style={{ background: hexFromRgb(player.color) }} />
-            <bdi>{player.name}</bdi>
+            <bdi>{player.label}</bdi>
             {player.role !== 'edit' && (
               <span class="quiet">{player.role === 'owner' ? 'owner' : 'looking'}</span>
             )}
@@ -64,10 +66,11 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
 
 /** The names over the other players' cursors, and over the spots that anybody points at. */
 export function NameTags({ game: { markers, status } }: { game: Game }): JSX.Element {
+  const players = useComputed(() => tellApart(status.players.value));
   return (
     <>
       {markers.names.value.map(({ id: [seat, isPing], x, y }) => {
-        const player = status.players.value.find((each) => each.seat === seat);
+        const player = players.value.find((each) => each.seat === seat);
         return (
           player && (
             <span
@@ -75,7 +78,7 @@ export function NameTags({ game: { markers, status } }: { game: Game }): JSX.Ele
               class="tag"
               style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: hexFromRgb(player.color) }}
             >
-              <bdi>{player.name}</bdi>
+              <bdi>{player.label}</bdi>
               {isPing && ': look here'}
             </span>
           )

@@ -3,6 +3,7 @@ import type { Visitor } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Game } from '../../app/game';
+import { tellApart } from '../../app/namesakes';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
 import { formatMoment, isolated } from '../../app/wording';
@@ -15,7 +16,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
   const visitors = useSignal<Visitor[] | null>(null);
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
-  useEffect(() => errand.queue(load), [[...here.keys()].join()]);
+  useEffect(() => errand.queue(load), [[...here.keys()].join(), status.connection.value === 'connected']);
   const self = status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
 
   const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
@@ -33,10 +34,14 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
       status.notify(`The edits of ${isolated(name)} are taken back.`);
   };
 
-  const others = (visitors.value ?? [])
+  const named = (visitors.value ?? []).map((each) => ({
+    ...each,
+    name: here.get(each.id)?.name ?? each.name,
+  }));
+  const others = tellApart(named)
     .filter(({ id }) => id !== self)
-    .map((visitor) => ({ ...visitor, name: here.get(visitor.id)?.name ?? visitor.name }))
-    .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)));
+    .map((visitor) => ({ ...visitor, name: visitor.label }))
+    .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));
   return (
     <>
       {errand.problem}

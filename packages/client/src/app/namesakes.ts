@@ -1,0 +1,15 @@
+const ID_SIGNS_SHOWN = 3;
+
+/**
+ * Labels each with their name, and with the start of their id if another has that name, so that an owner removes
+ * the right one. Two tabs of one player are no namesakes.
+ */
+export function tellApart<Person extends { id: string; name: string }>(
+  people: readonly Person[],
+): (Person & { label: string })[] {
+  return people.map((person) => {
+    const hasNamesake = people.some(({ id, name }) => name === person.name && id !== person.id);
+    const mark = hasNamesake ? ` #${person.id.slice(0, ID_SIGNS_SHOWN)}` : '';
+    return { ...person, label: person.name + mark };
+  });
+}
