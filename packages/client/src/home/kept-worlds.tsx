@@ -4,10 +4,11 @@ import type { Role } from '@spillway/shared/sync/house';
 import { CopyPlus, Mountain, Pencil, Share2, Trash2, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { nameForCopy } from '../app/copy-names';
 import { bestLink, type KeptWorld } from '../app/library';
 import { ask, confirmed } from '../app/questions';
 import { api } from '../app/requests';
-import { cleanName, isolated, nameWith } from '../app/wording';
+import { cleanName, isolated } from '../app/wording';
 import { checkOn, copyWorld, library } from '../app/worlds';
 import { IconButton } from '../ui/controls';
 import { useErrand } from '../ui/errand';
@@ -25,6 +26,7 @@ export function KeptWorlds(): JSX.Element | null {
     });
   }, []);
   if (worlds.length === 0) return null;
+  const link = worlds.some((world) => bestLink(world).role === 'owner') ? 'owner link' : 'link';
   return (
     <section aria-label="Your worlds" aria-busy={errand.isBusy}>
       <div class="row spread">
@@ -35,8 +37,8 @@ export function KeptWorlds(): JSX.Element | null {
       </div>
       <p class="quiet">
         {library.isStored.value
-          ? 'Only this browser has this list. To be safe, keep the owner link of a world that matters.'
-          : 'This browser cannot store the list. Copy the owner links before you close the page.'}
+          ? `Only this browser has this list. To be safe, keep the ${link} of a world that matters.`
+          : `This browser cannot store the list. Copy the ${link}s before you close the page.`}
       </p>
       {errand.problem}
       <ul class="shelf">
@@ -58,11 +60,13 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
   const rename = async (): Promise<void> => {
     const field = { label: 'Name', initial: name, maxLength: LIMITS.nameLength };
     const typed = await ask({ title: 'Rename the world', action: 'Rename', field });
-    if (typed === null) return;
-    const renamed = await api.update(secret, { name: cleanName(typed) });
+    const cleaned = cleanName(typed ?? '');
+    if (!cleaned) return;
+    const renamed = await api.update(secret, { name: cleaned });
     library.amend(id, { name: renamed.name });
   };
-  const duplicate = (): Promise<unknown> => copyWorld({ id, secret }, [nameWith(name, ' (copy)')]);
+  const duplicate = (): Promise<unknown> =>
+    copyWorld({ id, secret }, [nameForCopy(name, library.worlds.value)]);
   const remove = async (): Promise<void> => {
     const text = 'It is gone for everybody, with its checkpoints. This cannot be undone.';
     if (!(await confirmed(`Delete ${isolated(name)}?`, text, 'Delete'))) return;

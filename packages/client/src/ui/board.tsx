@@ -46,18 +46,22 @@ export function Directions({ base }: { base: string }): JSX.Element {
   );
 }
 
-export function CodeAndTime({ code }: { code: TimedCode }): JSX.Element {
+/** With a link, its QR code too. That would go on working, so it leaves the screen when the code runs out. */
+export function CodeAndTime({ code, link }: { code: TimedCode; link?: string }): JSX.Element {
   usePolled(Date.now, 1000);
   const leftMs = code.endsAtMs - Date.now();
   return (
-    <p class="join-code">
-      {leftMs > 0 ? <b>{code.code}</b> : <s>{code.code}</s>}
-      <span>
-        {leftMs > 0
-          ? `To ${code.role === 'edit' ? 'edit' : 'look'} · ${formatTimeLeft(leftMs)}`
-          : 'This code has run out'}
-      </span>
-    </p>
+    <>
+      <p class="join-code">
+        {leftMs > 0 ? <b>{code.code}</b> : <s>{code.code}</s>}
+        <span>
+          {leftMs > 0
+            ? `To ${code.role === 'edit' ? 'edit' : 'look'} · ${formatTimeLeft(leftMs)}`
+            : 'This code has run out'}
+        </span>
+      </p>
+      {link && leftMs > 0 && <QrCode link={link} />}
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { Invitations } from '../app/invitations';
 import { confirmed } from '../app/questions';
 import { Board, CodeAndTime, Directions, LocalWarning, QrCode } from './board';
-import { Choice, IconButton } from './controls';
+import { Choice, IconButton, usePolled } from './controls';
 import { Dialog } from './dialog';
 import { type Errand, useErrand } from './errand';
 
@@ -123,7 +123,9 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
   const [role, minutes] = [useSignal<JoinCode['role']>('edit'), useSignal(CODE_MINUTES)];
   const isShown = useSignal(false);
   const [code, base] = [invitations.code.value, invitations.base.value];
-  if (!code) {
+  usePolled(Date.now, 1000);
+  // One that has run out makes way for a new one, but says so for as long as it is on the board.
+  if (!code || (code.endsAtMs <= Date.now() && !isShown.value)) {
     const issue = async (): Promise<void> => {
       await invitations.issueCode(role.value, minutes.value);
       isShown.value = true;
@@ -170,8 +172,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
       {isShown.value && (
         <Board title={invitations.info.value?.name ?? ''} base={base} onClose={() => (isShown.value = false)}>
           <Directions base={base} />
-          <CodeAndTime code={code} />
-          <QrCode link={invitations.linkFor(code.role) ?? base} />
+          <CodeAndTime code={code} link={invitations.linkFor(code.role)} />
         </Board>
       )}
     </>

@@ -4,11 +4,12 @@ import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { enter } from '../../app/address';
+import { nameForCopy } from '../../app/copy-names';
 import type { Game } from '../../app/game';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
-import { cleanName, formatMoment, isolated, nameWith } from '../../app/wording';
-import { copyWorld } from '../../app/worlds';
+import { cleanName, formatMoment, isolated } from '../../app/wording';
+import { copyWorld, library } from '../../app/worlds';
 import { useErrand } from '../errand';
 
 const RESTORES = {
@@ -23,9 +24,12 @@ function titleOf({ name, createdAt }: Checkpoint): string {
 export function Checkpoints({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
   const errand = useErrand();
   const field = useRef<HTMLInputElement>(null);
-  const checkpoints = useSignal<Checkpoint[]>([]);
+  const checkpoints = useSignal<Checkpoint[] | null>(null);
   const load = async (): Promise<unknown> => (checkpoints.value = await api.checkpoints(secret));
-  useEffect(() => errand.queue(load), []);
+  // A list that was asked for while the line was down comes when it is back.
+  useEffect(() => {
+    if (!checkpoints.value) errand.queue(load);
+  }, [status.connection.value]);
 
   const keep = (event: Event): void => {
     event.preventDefault();
@@ -44,7 +48,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
   };
   const openCopy = async ({ id: checkpoint, name }: Checkpoint): Promise<void> => {
     const world = await invitations.refresh();
-    const names = [nameWith(name ?? world.name, ' (copy)')];
+    const names = [nameForCopy(name ?? world.name, library.worlds.value)];
     const [copy] = await status.during('Copying', copyWorld({ id: world.id, secret }, names, { checkpoint }));
     enter(copy);
   };
@@ -69,7 +73,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
       </form>
       {errand.problem}
       <ul class="entries" aria-busy={errand.isBusy}>
-        {checkpoints.value.map((checkpoint) => (
+        {checkpoints.value?.map((checkpoint) => (
           <li key={checkpoint.id}>
             <details name="checkpoint">
               <summary>

@@ -3,15 +3,16 @@ import { LIMITS } from '@spillway/shared/limits';
 import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { namesForGroups } from '../../app/copy-names';
 import type { Game } from '../../app/game';
 import { Invitations } from '../../app/invitations';
 import { bestLink, type KeptWorld } from '../../app/library';
-import { nameWith } from '../../app/wording';
 import { checkOn, copyWorld, library } from '../../app/worlds';
-import { Board, CodeAndTime, Directions, QrCode } from '../board';
+import { Board, CodeAndTime, Directions } from '../board';
 import { IconButton } from '../controls';
 import { useErrand } from '../errand';
 import { CODE_MINUTES, SharingDialog } from '../sharing';
+import { groupLayout } from './group-layout';
 
 /** A code with less left would run out while a class is still typing it. */
 const SHORTEST_CODE_SECONDS = 300;
@@ -40,7 +41,7 @@ export function Groups({ game: { secret, status, invitations } }: { game: Game }
     const length = field.current?.valueAsNumber ?? 0;
     errand.run(async () => {
       const { id, name } = await invitations.refresh();
-      const names = Array.from({ length }, (_, i) => nameWith(name, `, group ${groups.length + i + 1}`));
+      const names = namesForGroups(name, length, groups);
       await status.during('Copying', copyWorld({ id, secret }, names, { isGroup: true }));
     });
   };
@@ -91,17 +92,25 @@ export function Groups({ game: { secret, status, invitations } }: { game: Game }
       {board.value && (
         <Board title="Groups" base={invitations.base.value} onClose={() => (board.value = null)}>
           <Directions base={invitations.base.value} />
-          <ul class="groups">
-            {board.value.map((group) => (
-              <li key={group.secret}>
-                <bdi>{group.info.value?.name}</bdi>
-                {group.code.value && <CodeAndTime code={group.code.value} />}
-                <QrCode link={group.linkFor('edit') ?? ''} />
-              </li>
-            ))}
-          </ul>
+          <GroupCodes groups={board.value} />
         </Board>
       )}
     </>
+  );
+}
+
+function GroupCodes({ groups }: { groups: Invitations[] }): JSX.Element {
+  const { columns, hasQrCodes } = groupLayout(groups.length);
+  return (
+    <ul class="groups" style={{ '--columns': columns }}>
+      {groups.map((group) => (
+        <li key={group.secret}>
+          <bdi>{group.info.value?.name}</bdi>
+          {group.code.value && (
+            <CodeAndTime code={group.code.value} link={hasQrCodes ? group.linkFor('edit') : undefined} />
+          )}
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -1,0 +1,26 @@
+/** Names for copies of a world, which differ from those of the worlds that a browser has. */
+import { nameWith } from './wording';
+
+type Worlds = readonly { name: string }[];
+
+export function nameForCopy(name: string, taken: Worlds): string {
+  return freeNames(1, 1, taken, (number) =>
+    nameWith(name, number === 1 ? ' (copy)' : ` (copy ${number})`),
+  )[0];
+}
+
+/** The numbers go on from those of the groups that there are. */
+export function namesForGroups(name: string, count: number, groups: Worlds): string[] {
+  return freeNames(count, groups.length + 1, groups, (number) => nameWith(name, `, group ${number}`));
+}
+
+function freeNames(
+  count: number,
+  first: number,
+  taken: Worlds,
+  nameOf: (number: number) => string,
+): string[] {
+  return Array.from({ length: count + taken.length }, (_, i) => nameOf(first + i))
+    .filter((name) => !taken.some((world) => world.name === name))
+    .slice(0, count);
+}
