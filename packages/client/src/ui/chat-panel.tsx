@@ -14,7 +14,9 @@ export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.El
   const say = (event: Event): void => {
     event.preventDefault();
     const text = field.current?.value.replace(/\p{Cc}/gu, ' ').trim();
-    if (!text || !field.current || status.connection.value !== 'connected') return;
+    if (!text || !field.current) return;
+    if (status.connection.value !== 'connected')
+      return status.notify('There is no chat until the connection is back.');
     replica.say(text);
     field.current.value = '';
   };
