@@ -14,6 +14,7 @@ import {
   dropAllBut,
   insertEntry,
   insertSnapshot,
+  lastLogged,
   lockWorld,
   readContents,
   type Reading,
@@ -53,7 +54,7 @@ export async function claimWorld(
 ): Promise<Claim | null> {
   const taken = await database.write(async (db) => {
     await lockWorld(db, id);
-    return db
+    const world = await db
       .updateTable('worlds')
       .set((row) => ({ epoch: row('epoch', '+', 1), holder, lease_until: leaseEnd(database) }))
       .where('id', '=', id)
@@ -62,9 +63,10 @@ export async function claimWorld(
       )
       .returning('epoch')
       .executeTakeFirst();
+    return world && { ...world, loggedSeq: await lastLogged(db, id) };
   });
   if (!taken) return null;
-  const writer = new Writer(database, id, taken.epoch);
+  const writer = new Writer(database, id, taken.epoch, taken.loggedSeq);
   try {
     const reading = decodeContents(await database.read((db) => readContents(db, id)));
     await writer.tend(reading);
@@ -97,14 +99,17 @@ class Writer {
     private readonly database: Database,
     private readonly id: string,
     private readonly epoch: number,
+    private loggedSeq: number,
   ) {}
 
   readonly journal: Journal = {
-    append: (entry) =>
-      this.write(async (db) => {
-        await insertEntry(db, this.id, entry);
+    append: async (entry) => {
+      await this.write(async (db) => {
+        await insertEntry(db, this.id, entry, this.loggedSeq);
         await this.fence(db);
-      }),
+      });
+      this.loggedSeq = entry.seq;
+    },
     save: async (snapshot) => {
       const isDue = await this.write(async (db) => {
         await this.insert(db, snapshot);
@@ -131,12 +136,13 @@ class Writer {
     }
   }
 
-  replace(snapshot: StoredSnapshot): Promise<void> {
-    return this.write(async (db) => {
+  async replace(snapshot: StoredSnapshot): Promise<void> {
+    await this.write(async (db) => {
       const snapshotId = await this.insert(db, snapshot);
       await this.fence(db);
       await dropAllBut(db, this.id, snapshotId);
     });
+    this.loggedSeq = 0;
   }
 
   async release(): Promise<void> {

@@ -16,6 +16,9 @@ export interface Contents {
   log: { seq: number; body: StoredBytes }[];
 }
 
+/** Most frames have no entry, so each names the one before it, or 0, by which a missing row shows. */
+type ChainedEntry = LogEntry & { after: number };
+
 export interface Reading {
   /** As far as it can be read. */
   copy?: WorldCopy;
@@ -68,10 +71,14 @@ export function decodeContents({ name, snapshots, log }: Contents): Reading {
     const copy: WorldCopy = { snapshot, log: [] };
     snapshot.image.header.charter = { ...snapshot.image.header.charter, name };
     for (const row of log.filter(({ seq }) => seq > snapshot.seq)) {
-      const entry = decodeRecord<LogEntry>(row.body);
+      const record = decodeRecord<ChainedEntry>(row.body);
       // Later edits build on this one, so the log ends here.
-      if (entry?.seq !== row.seq) {
+      if (record?.seq !== row.seq) {
         return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is damaged') };
+      }
+      const { after, ...entry } = record;
+      if (after > (copy.log.at(-1) ?? snapshot).seq) {
+        return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is missing') };
       }
       copy.log.push(entry);
     }
@@ -103,11 +110,19 @@ export async function insertSnapshot(
   return row.id;
 }
 
-export async function insertEntry(db: Queries, id: string, entry: LogEntry): Promise<void> {
-  await db
-    .insertInto('log')
-    .values({ world_id: id, seq: entry.seq, body: encodeRecord(entry) })
-    .execute();
+export async function insertEntry(db: Queries, id: string, entry: LogEntry, after: number): Promise<void> {
+  const body = encodeRecord({ ...entry, after } satisfies ChainedEntry);
+  await db.insertInto('log').values({ world_id: id, seq: entry.seq, body }).execute();
+}
+
+/** The frame of the log's last entry, even if a snapshot covers it, or 0. */
+export async function lastLogged(db: Queries, id: string): Promise<number> {
+  const { seq } = await db
+    .selectFrom('log')
+    .select((row) => row.fn.max<number | null>('seq').as('seq'))
+    .where('world_id', '=', id)
+    .executeTakeFirstOrThrow();
+  return seq ?? 0;
 }
 
 /** Keeps the two newest snapshots, and the log since the older of them. */

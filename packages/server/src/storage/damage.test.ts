@@ -67,10 +67,11 @@ test('a world with no snapshot that opens is refused and left alone, until a che
   ]);
 
   const [checkpoint] = await store.checkpoints.list(id);
+  const [entry] = await query<{ body: StoredBytes }>(store, 'select body from log where seq = 2');
   await store.overwrite(id, (await store.checkpoints.read(id, checkpoint.id))!);
   await play(await seize(store, id), 2);
   expect(await framesOf(store, id)).toEqual([[1], 2]);
-  expect(await keptAside(store)).toEqual(expect.arrayContaining([...spoilt, encodeRecord(entryAt(2))]));
+  expect(await keptAside(store)).toEqual(expect.arrayContaining([...spoilt, asBuffer(entry.body)]));
 });
 
 test('a damaged log entry is not passed over, and what comes before it is offered as a checkpoint', async () => {
@@ -85,6 +86,45 @@ test('a damaged log entry is not passed over, and what comes before it is offere
   expect(offered).toMatchObject([{ name: BEFORE_THE_DAMAGE }]);
   expect((await store.checkpoints.read(id, offered[0].id))?.log).toEqual([entryAt(1)]);
   expect(warnings()).toContain(`World ${id} is damaged`);
+});
+
+test.each([
+  ['the first', 3, []],
+  ['one in the middle', 7, [3]],
+  ['the last of an earlier writer', 8, [3, 7]],
+])('a log that lacks an entry, %s, is damaged from there on', async (_, missing, before) => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  await play(await seize(store, id), 1, [2], 3, 7, 8);
+  await play(await seize(store, id), 20);
+  await query(store, `delete from log where seq = ${missing}`);
+  await expect(seize(store, id)).rejects.toThrow(/one of its stored edits is missing/);
+  const offered = (await store.checkpoints.list(id)).find(({ name }) => name === BEFORE_THE_DAMAGE)!;
+  expect((await store.checkpoints.read(id, offered.id))?.log).toEqual(before.map(entryAt));
+});
+
+test('a fall-back tells a frame that had no edits from an entry that is missing', async () => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  await play(await seize(store, id), 1, [5], 6, [10]);
+  await play(await seize(store, id), 15);
+  await spoil(store, 'snapshots', 'seq = 10');
+  expect(await framesOf(store, id)).toEqual([[5], 6, 15]);
+  await query(store, 'delete from log where seq = 6');
+  await expect(store.copyOf(id)).rejects.toThrow(/is missing/);
+});
+
+test('the log after a restore owes nothing to the log before, and is checked as well', async () => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  const claim = await seize(store, id);
+  await play(claim, 9);
+  await claim.replace(snapshotAt(0));
+  await play(claim, 1);
+  expect(await framesOf(store, id)).toEqual([[0], 1]);
+  await store.overwrite(id, { snapshot: snapshotAt(0), log: [2, 4].map(entryAt) });
+  await query(store, 'delete from log where seq = 2');
+  await expect(store.copyOf(id)).rejects.toThrow(/is missing/);
 });
 
 test('a damaged log entry that a good snapshot covers does no harm', async () => {

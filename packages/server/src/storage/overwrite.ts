@@ -22,7 +22,7 @@ export function overwriteWorld(database: Database, id: string, { snapshot, log }
     const body = encodeRecord({ ...snapshot, era: world.epoch });
     const snapshotId = await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs: database.stampMs() });
     await dropAllBut(db, id, snapshotId);
-    for (const entry of log) await insertEntry(db, id, entry);
+    for (const [index, entry] of log.entries()) await insertEntry(db, id, entry, log[index - 1]?.seq ?? 0);
   });
 }
 
