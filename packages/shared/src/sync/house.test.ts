@@ -58,6 +58,42 @@ test('a refusal that is lost in a crash does not pass for stored with the next e
   ]);
 });
 
+test('nor does it when another player has been refused a thousand times meanwhile', async () => {
+  const { room, ada, bob } = await classroom();
+  room.govern({ rules: { ...OPEN_HOUSE, settingsLocked: true } });
+  ada.frozen = true;
+  const receipts = [ada.edit(configure({ rain: 1 })), ada.edit(add([0, 0, 0]))];
+  await room.tick(3);
+  ada.drop();
+  for (let i = 0; i < 1100; i++) bob.edit({ tool: 'dry' });
+  await room.until(() => bob.replica.outbox.commands.length === 0);
+  ada.frozen = false;
+  ada.connect();
+  await room.drain();
+  expect(receipts.map(({ status }) => status)).toEqual([
+    "Only the owner can change this world's water.",
+    'stored',
+  ]);
+});
+
+test('nothing that a viewer sends is stored, and an edit of theirs is refused each time', async () => {
+  const { room, ada } = await classroom();
+  const viewer = await room.join('viewer', 0, 'view');
+  viewer.frozen = true;
+  const receipt = viewer.edit(add([0, 0, 0]));
+  viewer.replica.send([ToServer.Edit, 2, 1, 'nonsense']);
+  await room.tick(3);
+  viewer.drop();
+  viewer.frozen = false;
+  viewer.connect();
+  await room.drain();
+  ada.edit(add([1, 0, 0]));
+  await room.drain();
+  await room.authority.save();
+  expect(receipt.status).toMatch(/only for looking/);
+  expect(JSON.stringify([room.journal.history, room.journal.load().snapshot.refusals])).not.toMatch(/viewer/);
+});
+
 test.each([
   ['a replaced link', { links: { ...HOUSE.links, edit: 'new' } }, ['teacher']],
   ['a removal', { removed: ['player-ada', 'player-teacher'] }, ['teacher', 'bob']],

@@ -1,3 +1,5 @@
+import { LIMITS } from '../limits';
+
 /** Far more than can be lost with one connection, which carries at most 64 unanswered edits. */
 const REMEMBERED_REFUSALS = 1024;
 
@@ -15,13 +17,13 @@ export class Refusals {
 
   note(sender: string, counter: number, reason: string): void {
     if (this.reasonFor(sender, counter) !== undefined) return;
-    if (this.latest.push([sender, counter, reason]) > REMEMBERED_REFUSALS) this.latest.shift();
+    remember(this.latest, [sender, counter, reason]);
   }
 
   /** For an edit that never reaches the log. */
   turnAway(...edit: RefusedEdit): void {
     this.note(...edit);
-    if (this.unlogged.push(edit) > REMEMBERED_REFUSALS) this.unlogged.shift();
+    remember(this.unlogged, edit);
   }
 
   reasonFor(sender: string, counter: number): string | undefined {
@@ -35,4 +37,11 @@ export class Refusals {
   entries(): RefusedEdit[] {
     return [...this.latest];
   }
+}
+
+/** A sender who is refused without end pushes out only their own, which they have long been told. */
+function remember(list: RefusedEdit[], edit: RefusedEdit): void {
+  const own = list.filter(([sender]) => sender === edit[0]);
+  if (own.length >= LIMITS.waitingEdits) list.splice(list.indexOf(own[0]), 1);
+  if (list.push(edit) > REMEMBERED_REFUSALS) list.shift();
 }

@@ -102,7 +102,9 @@ export class Seat {
 
   /** Refuses an edit that is not in the log, for good: sent again, it gets the same answer. */
   turnAway(counter: number, reason: string): void {
-    this.table.clerk.refusals.turnAway(this.guest.sender, counter, reason);
+    const { role, sender } = this.guest;
+    // A viewer always gets the same answer, and must not have the server store anything.
+    if (role !== 'view') this.table.clerk.refusals.turnAway(sender, counter, reason);
     this.refuse(counter, reason);
   }
 
