@@ -4,6 +4,7 @@ import { add, configure, depthsAt, flood, imbalance, remove, scene } from '../te
 import { SimulatedRoom } from '../testing/simulated-room';
 import { openImage } from '../world/image';
 import { hashOf } from '../world/world';
+import { recover } from './recovery';
 import { freshSnapshot, restoreSnapshot } from './restore';
 
 /** A lake behind a dam at x = 8, and a checkpoint of that. Then the dam is cut, and a pillar built in the lake. */
@@ -24,7 +25,7 @@ async function breached() {
     await room.journal.save(restoreSnapshot(room.journal.load(), checkpoint, what));
     room.crash();
   };
-  return { room, ada, hash, restore };
+  return { room, ada, checkpoint, hash, restore };
 }
 
 test('a checkpoint comes back bit for bit', async () => {
@@ -46,6 +47,15 @@ test('its water alone comes back round what was built since, which can still be 
   expect([depthsAt(world, 0, 0), depthsAt(world, 12, 5), depthsAt(world, 2, 2)]).toEqual([[4], [0], [4]]);
   expect([world.water.volume(), imbalance(world)]).toEqual([8 * 16 * 4 * 65536, 0]);
   expect(world.history.depthOf(ada.identity.player).undo).toBe(2);
+});
+
+test('a world whose log cannot be replayed can still be restored whole', async () => {
+  const { room, checkpoint, hash } = await breached();
+  const current = room.journal.load();
+  current.log[0].edits[0].command = { tool: 'add' } as never;
+  expect(() => recover(current)).toThrow(TypeError);
+  const { seq, era, image } = restoreSnapshot(current, checkpoint, 'all');
+  expect([hashOf(openImage(image).world), era, seq]).toEqual([hash, 1, current.log.at(-1)!.seq + 1]);
 });
 
 test('a page that slept through a restore brings nothing back, and is told', async () => {

@@ -6,7 +6,7 @@ import { takeImage } from '../world/image';
 import { enter } from '../world/ledger';
 import type { Simulation } from '../world/world';
 import type { StoredSnapshot, WorldCopy } from './journal';
-import { recover } from './recovery';
+import { recover, type Recovered } from './recovery';
 
 export function freshSnapshot(copy: WorldCopy): StoredSnapshot {
   const { world, encoder } = recover(copy).timeline;
@@ -19,16 +19,27 @@ export function restoreSnapshot(
   checkpoint: WorldCopy,
   what: 'all' | 'water',
 ): StoredSnapshot {
-  const [now, then] = [recover(current), recover(checkpoint)];
-  const { world, encoder } = then.timeline;
-  if (what === 'water') buildAround(world, now.timeline.world);
+  const now = what === 'water' ? recover(current) : recoverIfAble(current);
+  const { world, encoder, era } = recover(checkpoint).timeline;
+  const builder = what === 'water' ? now?.timeline.world : undefined;
+  if (builder) buildAround(world, builder);
+  const { snapshot, log } = current;
   return {
-    seq: now.timeline.seq + 1,
-    era: Math.max(now.timeline.era, then.timeline.era) + 1,
+    seq: (log.at(-1) ?? snapshot).seq + 1,
+    era: Math.max(snapshot.era ?? 0, era) + 1,
     image: takeImage(world, encoder),
-    history: (what === 'water' ? now : then).timeline.world.history.stored(),
-    ...now.clerk.books,
+    history: (builder ?? world).history.stored(),
+    ...(now?.clerk.books ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
   };
+}
+
+/** A restore is the way out for a world that fails to open. Its older books will do, as a new era ends all resending. */
+function recoverIfAble(copy: WorldCopy): Recovered | undefined {
+  try {
+    return recover(copy);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Gives a world all of another but its water and the boats on that. The new voxels move water aside, as an edit's do. */
