@@ -9,6 +9,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { Authority } from '@spillway/shared/sync/authority';
 import type { Role } from '@spillway/shared/sync/house';
+import { LostWorld } from '@spillway/shared/sync/journal';
 import { packCommand } from '@spillway/shared/sync/packed';
 import { CHANNEL, type Guest, ToServer } from '@spillway/shared/sync/protocol';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
@@ -19,6 +20,8 @@ import { SMALL_WORLD, temporaryFolder, until } from '../testing/fixtures';
 import { type RawClient, type Reservation, takeSeat } from '../testing/raw-client';
 import { createColyseus } from './colyseus';
 import { Directory, type DirectoryOptions, type SeatReservation } from './directory';
+import { Lease } from './lease';
+import { WorldRoom } from './world-room';
 
 /** Two directories over one database and one presence stand for two processes. */
 async function house(changes: Partial<DirectoryOptions> = {}) {
@@ -198,6 +201,19 @@ test('a socket that stops reading is cut off, and the others stay', async () => 
   expect(most).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
   await stalled.closed;
   await until(() => directory.census().players === 1);
+});
+
+test('a world that is lost while its room is being made does not stay open', async () => {
+  const { store, directory, world, guest } = await house();
+  const renew = vi.spyOn(Lease.prototype, 'renew');
+  const create = WorldRoom.create.bind(WorldRoom);
+  vi.spyOn(WorldRoom, 'create').mockImplementationOnce(async (options) => {
+    await store.remove(world.id);
+    await expect((renew.mock.contexts[0] as Lease).renew()).rejects.toThrow(LostWorld);
+    return create(options);
+  });
+  await expect(directory.reserveSeat(world.id, guest())).rejects.toThrow('This world has been deleted.');
+  expect(directory.census().rooms).toBe(0);
 });
 
 test('a world that cannot be opened tells its joiners why, and a database that is away asks them to wait', async () => {

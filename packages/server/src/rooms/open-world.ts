@@ -106,9 +106,12 @@ export class OpenWorld {
     } catch (cause) {
       warn('Could not open a world', cause);
       if (cause instanceof Refusal) throw cause;
-      throw new Refusal("This world's stored data cannot be opened. Its host can restore a backup.", {
-        cause,
-      });
+      throw new Refusal(
+        "This world's stored data cannot be opened. Its owner can restore a checkpoint, or its host a backup.",
+        {
+          cause,
+        },
+      );
     }
     if (this.house !== house) this.authority.govern(this.house);
     lease.onHouse = (changed) => this.authority.govern((this.house = changed));
@@ -126,6 +129,8 @@ export class OpenWorld {
     lost.addEventListener('abort', () => this.fail(lost.reason));
     this.ticking = runTicks(() => this.tick(), this.stop.signal).catch((error: unknown) => this.fail(error));
     log.info({ world: this.id }, 'Opened a world');
+    // It may have been lost while its room was being made.
+    if (lost.aborted) this.fail(lost.reason);
   }
 
   private async tick(): Promise<void> {
