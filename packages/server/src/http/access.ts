@@ -83,19 +83,17 @@ export function needsHost(services: Services): MiddlewareHandler {
 function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Services): void {
   const given = c.req.header('X-Host-Key');
   if (!given) throw new Rejection(401, 'Making a world here takes the host key.', { needsHostKey: true });
-  const giveBack = rates.take([
-    ['wrongHostKeysByAddress', networkOf(addressOf(c))],
-    ['wrongHostKeys', ''],
-  ]);
-  // Digests have one length, so the time tells nothing of the key's length either.
-  if (!timingSafeEqual(digest(decode(given)), digest(hostKey))) {
+  const giveBack = rates.takeGuess('wrongHostKeys', networkOf(addressOf(c)));
+  if (!isSameSecret(decode(given), hostKey)) {
     throw new Rejection(401, 'That is not the host key.', { needsHostKey: true });
   }
   giveBack();
 }
 
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+/** In constant time. Digests have one length, so the time tells nothing of the secret's length either. */
+export function isSameSecret(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
 }
 
 function decode(header: string): string {

@@ -3,13 +3,14 @@ import type { JoinCode, ServerInfo, WorldInfo } from '@spillway/shared/routes';
 import { expect, test } from 'vitest';
 import { testPlayer } from '../testing/fixtures';
 import { outcomeOf, type TestApi, testApi } from '../testing/test-api';
+import type { ApiOptions } from './services';
 
 const { wrongCodes, wrongCodesByAddress, wrongHostKeys, wrongHostKeysByAddress } = LIMITS.rates;
 /** No code has an O or an I. */
 const WRONG = 'OOOO-IIII';
 
-async function withCode() {
-  const server = await testApi();
+async function withCode(options: Partial<ApiOptions> = {}) {
+  const server = await testApi(options);
   const { links } = await server.addWorld();
   const issued = await server.ask<JoinCode>('POST /world/code', {
     secret: links.owner,
@@ -99,6 +100,21 @@ test('wrong codes from many addresses stop at the limit of the server, and links
   const tally = await flood(server, wrongCodes.burst + 5, '/code', (i) => guess(WRONG, `2001:db8:${i}::1`));
   expect(tally).toEqual({ 404: wrongCodes.burst, 429: 5 });
   expect((await server.ask('GET /world', { secret: server.links.view })).status).toBe(200);
+});
+
+test('twenty addresses that guess all they can do not keep others from a code, or from the host key', async () => {
+  const server = await withCode({ hostKey: 'sesame' });
+  const from = (i: number): string => `198.51.100.${i % 20}`;
+  await flood(server, wrongCodes.burst + 20, '/code', (i) => guess(WRONG, from(i)));
+  await flood(server, wrongHostKeys.burst + 20, '/worlds', (i) => ({
+    headers: { 'X-Host-Key': 'wrong', 'X-Test-Address': from(i) },
+  }));
+  const statuses = [
+    await server.redeem(WRONG),
+    await server.redeem(server.code),
+    await server.ask('POST /worlds', { body: { terrain: 'empty' }, headers: { 'X-Host-Key': 'sesame' } }),
+  ].map(({ status }) => status);
+  expect(statuses).toEqual([404, 200, 200]);
 });
 
 test('a host key of any characters makes worlds, and the lack of it is named', async () => {

@@ -39,10 +39,7 @@ export function linkRoutes(services: Services): Hono {
     .post('/code', anyone, async (c) => {
       const { code } = await bodyOf(c, guessSchema, 'join code');
       // Past the limit a right code is refused too, or the answer would still tell a guesser which one is right.
-      const giveBack = rates.take([
-        ['wrongCodesByAddress', networkOf(addressOf(c))],
-        ['wrongCodes', ''],
-      ]);
+      const giveBack = rates.takeGuess('wrongCodes', networkOf(addressOf(c)));
       const secret = await store.codes.redeem(code);
       if (!secret) throw new Rejection(404, 'That code opens no world. It may be mistyped, or have expired.');
       giveBack();

@@ -30,6 +30,19 @@ test('a request that one meter refuses costs nothing on another', () => {
   expect(() => rates.take([['seatsByPlayer', 'ada']], LIMITS.rates.seatsByPlayer.burst)).not.toThrow();
 });
 
+test.each(['wrongCodes', 'wrongHostKeys'] as const)('%s from 80 addresses never shut out another', (rate) => {
+  let nowMs = 0;
+  const rates = new Rates(() => nowMs);
+  for (; nowMs < 20 * 60_000; nowMs += 30_000) {
+    for (let address = 0; address < 80; address++) {
+      expect(() => {
+        for (;;) rates.takeGuess(rate, `${address}`);
+      }).toThrow(/from this network/);
+    }
+    rates.takeGuess(rate, 'honest')();
+  }
+});
+
 test('a rate remembers only so many keys, and forgets the oldest first', () => {
   const rates = new Rates(() => 0);
   const exhaust = (key: number) => () =>

@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { LIMITS } from '@spillway/shared/limits';
@@ -8,6 +7,7 @@ import { within } from '../deadline';
 import { log, warn } from '../log';
 import type { Metrics } from '../metrics';
 import type { Options } from '../server-options';
+import { isSameSecret } from './access';
 import { createPage, inlineScriptHashes } from './page';
 import { isLocalRequest } from './proxy';
 import { securityHeaders } from './security-headers';
@@ -44,7 +44,7 @@ export function createSite(parts: SiteParts, { metricsToken, redis }: Options): 
   });
 
   site.get('/metrics', async (c) => {
-    if (metricsToken && !isSame(c.req.header('Authorization') ?? '', `Bearer ${metricsToken}`)) {
+    if (metricsToken && !isSameSecret(c.req.header('Authorization') ?? '', `Bearer ${metricsToken}`)) {
       return c.json({ error: 'Metrics take the metrics token.' }, 401, { 'WWW-Authenticate': 'Bearer' });
     }
     if (!metricsToken && !isLocalRequest(incomingOf(c))) {
@@ -97,9 +97,4 @@ function databaseCheck(ping: () => Promise<void>): () => Promise<boolean> {
     return (answered = outcome === true);
   };
   return () => (checking ??= check());
-}
-
-function isSame(given: string, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(expected));
 }
