@@ -1,8 +1,10 @@
 import { lineSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
+import type { Checkpoint } from '@spillway/shared/routes';
 import type { WorldCopy } from '@spillway/shared/sync/journal';
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { Queue } from '../jobs/queue';
 import { log } from '../log';
 import { DamagedWorld } from '../storage/store';
 import { inTurn, needs } from './access';
@@ -15,6 +17,8 @@ const restoreSchema = z.strictObject({ what: z.enum(['all', 'water']) });
 
 export function checkpointRoutes(services: Services): Hono {
   const { store, directory, rates } = services;
+  // Each holds a whole world in memory. They have a queue of their own, so that none waits for an import.
+  const keeping = new Queue();
   return new Hono()
     .get('/world/checkpoints', needs('owner', services), async (c) =>
       c.json(await store.checkpoints.list(c.var.pass.worldId)),
@@ -23,8 +27,11 @@ export function checkpointRoutes(services: Services): Hono {
       const { worldId, link } = c.var.pass;
       const { name } = await bodyOf(c, keepSchema, 'request for a checkpoint');
       rates.take([['readsByLink', link]]);
-      await directory.flush(worldId);
-      return c.json(await store.checkpoints.keep(worldId, name));
+      const keep = async (): Promise<Checkpoint> => {
+        await directory.flush(worldId);
+        return store.checkpoints.keep(worldId, name);
+      };
+      return c.json(await keeping.inTurn(link, c.req.raw.signal, keep));
     })
     .delete('/world/checkpoints/:id', needs('owner', services), async (c) => {
       if (!(await store.checkpoints.remove(c.var.pass.worldId, c.req.param('id')))) throw noSuchCheckpoint();
@@ -74,9 +81,7 @@ async function restore(
         cause,
       });
     }
-    const restored = await jobs.run('restore', checkpoint, checkpoint, what);
-    // The era that its players last saw cannot be read, and a count of restores never gets as high as the time.
-    await store.overwrite(worldId, { snapshot: restored, log: [] });
+    await store.overwrite(worldId, checkpoint);
   }
   log.info({ world: worldId, what }, 'Restored a checkpoint');
 }

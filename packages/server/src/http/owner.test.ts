@@ -132,6 +132,20 @@ test('a restore that fails leaves the world as it was, and open', async () => {
   expect(built(ada)).toEqual([0, 1, 2]);
 });
 
+test('checkpoints that are asked for at once are made in turn, as each holds a whole world', async () => {
+  const { order, store } = await ownedWorld();
+  const keep = store.checkpoints.keep.bind(store.checkpoints);
+  const find = vi.spyOn(store.houses, 'find');
+  const events: string[] = [];
+  vi.spyOn(store.checkpoints, 'keep').mockImplementation(async (id, name) => {
+    events.push('begin');
+    await until(() => find.mock.settledResults.filter(({ type }) => type === 'fulfilled').length >= 2);
+    return keep(id, name).finally(() => events.push('end'));
+  });
+  await Promise.all(['A', 'B'].map((name) => order('POST /world/checkpoints', { name })));
+  expect(events).toEqual(['begin', 'end', 'begin', 'end']);
+});
+
 test('a deleted checkpoint is gone', async () => {
   const { order, checkpoint, restore } = await withCheckpoint();
   const names = async () =>

@@ -27,7 +27,9 @@ export class Workshop implements JobRunner {
 
   async run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>> {
     const job = this.last.then(() => this.runInThread({ name, input }));
-    this.last = job.catch(() => undefined);
+    // It must not hold on to the result, which may be a file of hundreds of megabytes.
+    const forget = (): void => undefined;
+    this.last = job.then(forget, forget);
     return (await job) as JobResult<Name>;
   }
 
