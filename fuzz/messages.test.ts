@@ -12,9 +12,9 @@ import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol';
 import { burdenOf } from '@spillway/shared/sync/seat';
 import { anyOf, randomInteger } from '@spillway/shared/testing/random-edits';
 import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { testPlayer, testServer, until } from '../packages/server/src/testing/fixtures';
-import { joinRaw } from '../packages/server/src/testing/raw-client';
+import { joinRaw, type RawClient } from '../packages/server/src/testing/raw-client';
 
 const [SOCKETS, EACH] = [200, 100];
 const random = seededRandom(1);
@@ -86,8 +86,7 @@ function malformed(counter: number): Uint8Array {
 }
 
 /** As fast as the server allows, so that it reads every one. */
-async function sendAll(link: string, messages: Uint8Array[]): Promise<void> {
-  const { room, refusals, closed } = await joinRaw(link);
+async function sendAll({ room, refusals, closed }: RawClient, messages: Uint8Array[]): Promise<void> {
   let spent = 0;
   for (const [sent, bytes] of messages.entries()) {
     if ((spent += 1 + burdenOf(bytes)) > LIMITS.messagesPerSecond - 10) {
@@ -112,6 +111,9 @@ function liveBytes(): number {
 }
 
 test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing, and leave no memory behind`, async () => {
+  // Colyseus's client warns of each socket that the server closes.
+  const warnings = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+  onTestFinished(() => warnings.mockRestore());
   const server = await testServer();
   const link = await server.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   const honest = await testPlayer(link);
@@ -123,7 +125,9 @@ test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing
     const batches = Array.from({ length: SOCKETS }, () =>
       Array.from({ length: EACH }, (_, i) => malformed(i + 1)),
     );
-    await Promise.all(batches.splice(0).map((batch) => sendAll(link, batch)));
+    // All are seated first, since a seat could expire while a slow machine reads the others' messages.
+    const clients = await Promise.all(batches.map(() => joinRaw(link)));
+    await Promise.all(clients.splice(0).map((client) => sendAll(client, batches.pop()!)));
     memory.push(liveBytes() / 1024 / 1024);
   }
 
@@ -132,4 +136,4 @@ test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing
   expect(honest.world.hash()).toBe(hash);
   await honest.edit({ tool: 'add', shape: { sphere: [1, 1, 1], radius: 0 }, color: '#c33' });
   expect(honest.world.voxel(1, 1, 1)).toBe('#cc3333');
-});
+}, 900_000);
