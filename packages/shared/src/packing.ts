@@ -19,8 +19,12 @@ export function unpack(bytes: Uint8Array): unknown {
   return packr.unpack(bytes);
 }
 
+/** Each deflation leaves 200 kB of tables behind. Under a crowd's dabs, collecting those stalls a server. */
+const WORTH_DEFLATING_BYTES = 768;
+
 export function packSmall(value: unknown): Uint8Array {
-  return deflateSync(packr.pack(value), { level: 3 });
+  const bytes = packr.pack(value);
+  return deflateSync(bytes, { level: bytes.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
 }
 
 /** Only for bytes that a server wrote: nothing bounds their inflated size. */

@@ -30,8 +30,8 @@ export function lineSchema(what: string): z.ZodString {
   return z
     .string()
     .trim()
-    .min(1)
-    .max(LIMITS.nameLength)
+    .min(1, `${what} cannot be empty`)
+    .max(LIMITS.nameLength, `${what} has at most ${LIMITS.nameLength} characters`)
     .regex(/^\P{Cc}*$/u, `${what} has no control characters`);
 }
 

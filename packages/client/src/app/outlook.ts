@@ -11,6 +11,8 @@ export class Outlook {
   readonly flying = signal(false);
   readonly map = signal(false);
   readonly arrows = signal(false);
+  /** Colours a planet's sea by h_OQ: its rise and fall since the start. */
+  readonly rise = signal(false);
   readonly pins = signal(true);
   readonly statistics = signal(false);
   /** Voxels from this layer up are not shown. */

@@ -66,6 +66,11 @@ export class CameraRig {
     return this.controls.target;
   }
 
+  /** The target, in cells. */
+  get focus(): Vec3 {
+    return this.target.toArray();
+  }
+
   /** The voxels that a pixel of the page spans, at the target. */
   get pixelSize(): number {
     const { eye, overhead, target } = this;

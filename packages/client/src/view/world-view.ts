@@ -96,7 +96,7 @@ export class WorldView {
     this.rehearsal.show(onMap ? [] : previewed, nowMs);
     surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
 
-    const focus = { centre: rig.target.toArray(), radius: 0.7 * rig.camera.position.distanceTo(rig.target) };
+    const focus = { centre: rig.focus, radius: 0.7 * rig.camera.position.distanceTo(rig.target) };
     const changes = [
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),

@@ -6,7 +6,6 @@ import { Store } from '../storage/store';
 import { serveFolder, spillwayWith } from '../testing/command-line';
 import { SMALL_WORLD, temporaryFolder, testPlayer, until } from '../testing/fixtures';
 import { banner, mayPrintLinks } from './serve-banner';
-import { addFirstWorld } from './serve-first-world';
 
 const smallWorld = () => generateWorld(SMALL_WORLD);
 
@@ -78,7 +77,7 @@ test('servers that start at once on an empty database make one world', async () 
   const data = temporaryFolder();
   const stores = [await openStore(data), await openStore(data), await openStore(data)];
   let generated = 0;
-  await Promise.all(stores.map((store) => addFirstWorld(store, () => (generated++, smallWorld()))));
+  await Promise.all(stores.map((store) => store.addFirst(() => (generated++, smallWorld()))));
   expect([generated, await stores[0].count()]).toEqual([3, 1]);
   const [{ id }] = await stores[0].list();
   expect((await stores[0].copyOf(id)).snapshot.image.header.charter.size).toEqual(SMALL_WORLD.size);

@@ -1,12 +1,12 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { Command } from 'commander';
 import { version } from '../../../../package.json';
 import { within } from '../deadline';
 import { log, startLog, warn } from '../log';
 import { type RunningServer, serve } from '../server';
 import { banner, mayPrintLinks } from './serve-banner';
-import { addFirstWorld } from './serve-first-world';
 import { type GivenFlags, readFlags, serveFlags } from './serve-flags';
 
 export const serveCommand = new Command('serve')
@@ -24,7 +24,7 @@ export const serveCommand = new Command('serve')
     process.on('unhandledRejection', (error) => warn('Unexpected error', error));
     stopOnSignals(server);
 
-    await addFirstWorld(store);
+    await store.addFirst(generateWorld);
     await store.noteOrigin(server.publicUrl() ?? server.origin);
     console.log(banner(server, options, printLinks ? await store.list() : undefined));
     startLog(options.logLevel ?? (process.stderr.isTTY ? 'warn' : 'info'));

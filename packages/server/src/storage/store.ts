@@ -8,7 +8,7 @@ import { Checkpoints } from './checkpoints';
 import { type Claim, type ClaimOptions, claimWorld } from './claim';
 import { Codes } from './codes';
 import { decodeContents, insertSnapshot, readContents, wholeCopy } from './contents';
-import { Database, type Place } from './database';
+import { Database, type Place, type Queries } from './database';
 import { Houses, linksFrom } from './houses';
 import { newId, newSecret } from './ids';
 import { overwriteWorld } from './overwrite';
@@ -63,15 +63,23 @@ export class Store {
     return this.addSnapshot({ seq: 0, image, counters: [] });
   }
 
-  async addSnapshot(snapshot: StoredSnapshot, name = snapshot.image.header.charter.name): Promise<NewWorld> {
-    const [id, body, atMs] = [newId(), encodeRecord(snapshot), this.database.stampMs()];
-    const links = ROLES.map((role) => ({ world_id: id, role, secret: newSecret() }));
+  async addSnapshot(snapshot: StoredSnapshot, name?: string): Promise<NewWorld> {
+    return this.database.write(this.insertion(snapshot, name));
+  }
+
+  /** Gives an empty database a world. Of several processes that start at once, one does. */
+  async addFirst(generate: () => Simulation): Promise<void> {
+    if ((await this.count()) > 0) return;
+    const insert = this.insertion({ seq: 0, image: takeImage(generate()), counters: [] });
     await this.database.write(async (db) => {
-      await db.insertInto('worlds').values({ id, name, created_at: atMs, epoch: 0 }).execute();
-      await db.insertInto('links').values(links).execute();
-      await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs });
+      // The row is locked until the commit, so the others wait here and then find this world.
+      await db
+        .insertInto('facts')
+        .values({ name: 'first world', value: '' })
+        .onConflict((conflict) => conflict.column('name').doUpdateSet({ value: '' }))
+        .execute();
+      if (!(await db.selectFrom('worlds').select('id').limit(1).executeTakeFirst())) await insert(db);
     });
-    return { id, name, links: linksFrom(links) };
   }
 
   /** Oldest first. */
@@ -173,5 +181,20 @@ export class Store {
           .execute(),
       )
       .catch((error: unknown) => warn("Could not store the server's address", error));
+  }
+
+  /** Encodes a new world now, so that the transaction which inserts it is short. */
+  private insertion(
+    snapshot: StoredSnapshot,
+    name = snapshot.image.header.charter.name,
+  ): (db: Queries) => Promise<NewWorld> {
+    const [id, body, atMs] = [newId(), encodeRecord(snapshot), this.database.stampMs()];
+    const links = ROLES.map((role) => ({ world_id: id, role, secret: newSecret() }));
+    return async (db) => {
+      await db.insertInto('worlds').values({ id, name, created_at: atMs, epoch: 0 }).execute();
+      await db.insertInto('links').values(links).execute();
+      await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs });
+      return { id, name, links: linksFrom(links) };
+    };
   }
 }
