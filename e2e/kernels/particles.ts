@@ -11,13 +11,19 @@ import {
   traitsOf,
 } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
-import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { scale, type Vec3 } from '@spillway/shared/vector';
+import type { Simulation } from '@spillway/shared/world/world';
 import { GpuParticles } from '../../packages/client/src/gpu/gpu-particles';
 import { type Check, demand, sameWords, type Scale } from './check';
 import { loadChunks, Twins } from './twins';
 
 const SIZES: Record<Scale, Vec3> = { small: [70, 40, 40], large: [250, 100, 200] };
+
+type Scene = (seed: number, size: Scale) => Simulation;
+
+const caves: Scene = (seed, size) => randomCaveWorld(seed, SIZES[size]);
+const planet: Scene = (seed, size) => randomPlanet(seed, size === 'small' ? 32 : 64);
 
 /** One burst for each mode, all through a world and a little past it, from gentle to over the top speed. */
 function scatterThrough(size: Vec3, countOfEach: number): Int32Array<ArrayBuffer> {
@@ -67,44 +73,50 @@ const bursts: Check = async (gpu) => {
   return `${demandSameParticles(await gpu.read(particles.buffer), ring)} particles`;
 };
 
-const sprays: Check = async (gpu, size) => {
-  const twins = new Twins(gpu, randomCaveWorld(31, SIZES[size]));
-  const ring = new ParticleRing(size === 'small' ? 1 << 17 : 1 << 20);
-  const particles = new GpuParticles(gpu, twins.page.water, ring.count);
-  for (const density of [40, 3, 12]) {
-    twins.step(15);
-    spray(ring, twins.server.water, twins.server.tick, density);
-    particles.spray(twins.server.tick, density);
-  }
-  return `${demandSameParticles(await gpu.read(particles.buffer), ring)} particles`;
-};
+const sprays =
+  (scene: Scene): Check =>
+  async (gpu, size) => {
+    const twins = new Twins(gpu, scene(31, size));
+    const ring = new ParticleRing(size === 'small' ? 1 << 17 : 1 << 20);
+    const particles = new GpuParticles(gpu, twins.page.water, ring.count);
+    for (const density of [40, 3, 12]) {
+      twins.step(15);
+      spray(ring, twins.server.water, twins.server.tick, density);
+      particles.spray(twins.server.tick, density);
+    }
+    return `${demandSameParticles(await gpu.read(particles.buffer), ring)} particles`;
+  };
 
-const motion: Check = async (gpu, size) => {
-  const twins = new Twins(gpu, randomCaveWorld(32, SIZES[size]));
-  const { server, page } = twins;
-  const countOfEach = size === 'small' ? 1500 : 30_000;
-  const ring = new ParticleRing(6 * countOfEach);
-  const particles = new GpuParticles(gpu, page.water, ring.count);
-  const occupancy = new Occupancy(server.grid);
-  loadChunks(occupancy, server.voxels);
-  loadChunks(particles, page.voxels);
-  emitBursts(ring, scatterThrough(server.grid.size, countOfEach));
-  gpu.write(particles.buffer, ring.words);
+const motion =
+  (scene: Scene): Check =>
+  async (gpu, size) => {
+    const twins = new Twins(gpu, scene(32, size));
+    const { server, page } = twins;
+    const countOfEach = size === 'small' ? 1500 : 30_000;
+    const ring = new ParticleRing(6 * countOfEach);
+    const particles = new GpuParticles(gpu, page.water, ring.count);
+    const occupancy = new Occupancy(server.grid);
+    loadChunks(occupancy, server.voxels);
+    loadChunks(particles, page.voxels);
+    emitBursts(ring, scatterThrough(server.grid.size, countOfEach));
+    gpu.write(particles.buffer, ring.words);
 
-  while (server.tick < 60) {
-    twins.step(5);
-    for (let tick = 0; tick < 5; tick++) moveParticles(ring.words, occupancy, server.water);
-    particles.move(5);
-    const words = new Int32Array(await gpu.read(particles.buffer));
-    demand(sameWords(words, ring.words), `The particles differ at tick ${server.tick}.`);
-  }
-  const survivors = living(ring.words).length;
-  demand(survivors > 100, `Only ${survivors} particles lived to the end.`);
-  return `${ring.count} particles for ${server.tick} ticks, of which ${survivors} live`;
-};
+    while (server.tick < 60) {
+      twins.step(5);
+      for (let tick = 0; tick < 5; tick++) moveParticles(ring.words, occupancy, server.water);
+      particles.move(5);
+      const words = new Int32Array(await gpu.read(particles.buffer));
+      demand(sameWords(words, ring.words), `The particles differ at tick ${server.tick}.`);
+    }
+    const survivors = living(ring.words).length;
+    demand(survivors > 100, `Only ${survivors} particles lived to the end.`);
+    return `${ring.count} particles for ${server.tick} ticks, of which ${survivors} live`;
+  };
 
 export const PARTICLE_CHECKS: Record<string, Check> = {
   'bursts make the same particles as in TypeScript': bursts,
-  'spray makes the same particles as in TypeScript': sprays,
-  'particles move as in TypeScript, bit for bit': motion,
+  'spray makes the same particles as in TypeScript': sprays(caves),
+  'spray on a planet makes the same particles as in TypeScript': sprays(planet),
+  'particles move as in TypeScript, bit for bit': motion(caves),
+  'particles cross the seams of a planet as in TypeScript': motion(planet),
 };

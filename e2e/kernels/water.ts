@@ -1,4 +1,4 @@
-/** Holds the water passes, the patch kernel and the hash kernel to the TypeScript rules, bit for bit. */
+/** Holds the water passes, the patch kernel and the hash kernel to the server's water, bit for bit. */
 import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes';
 import { seededRandom } from '@spillway/shared/mix';
@@ -210,6 +210,10 @@ const sixFaces: Check = async (gpu, scale) => {
   const edits = await play(new Twins(gpu, world), 20, TICKS, 0.2);
   const flows = countTurnedFlows(world);
   demand(flows > 0, 'No water crosses a turned edge.');
+  demand(
+    world.water.rest.some((level) => level !== 0),
+    'Gravity never changed.',
+  );
   return `${TICKS} ticks, ${edits} edits, ${flows} links flowing over turned edges`;
 };
 
@@ -262,13 +266,13 @@ const overflow: Check = async (gpu) => {
 };
 
 export const WATER_CHECKS: Record<string, Check> = {
-  'water has the same bits as in TypeScript, with sleep': caveWorlds(true),
-  'water has the same bits as in TypeScript, without sleep': caveWorlds(false),
+  'water has the same bits as on the server, with sleep': caveWorlds(true),
+  'water has the same bits as on the server, without sleep': caveWorlds(false),
   'every source, gate and setting gives the same bits, with sleep': everyAct(true),
   'every source, gate and setting gives the same bits, without sleep': everyAct(false),
-  'a world with only weather or a feed wakes and sleeps as in TypeScript': sourcesAndSleep,
+  'a world with only weather or a feed wakes and sleeps as on the server': sourcesAndSleep,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
-  'water has the same bits on six faces with turned edges': sixFaces,
-  'water that overflows 32 bits wraps as in TypeScript': overflow,
+  'water has the same bits on a planet, as its spin and its moon change': sixFaces,
+  'water that overflows 32 bits wraps as on the server': overflow,
   'one basin that is off by 1/65536 voxel is caught': corruption,
 };

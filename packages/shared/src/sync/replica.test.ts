@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
-import { randomCaveWorld, randomCommand, randomInteger } from '../testing/random-worlds';
+import { randomCaveWorld, randomCommand, randomInteger, randomPlanet } from '../testing/random-worlds';
 import { add, configure, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
 import { type Receipt, SimulatedRoom } from '../testing/simulated-room';
 import { sharedState } from '../testing/shared-state';
@@ -9,9 +9,9 @@ import { Draft, voxelAt } from '../voxels/voxels';
 import { hashOf } from '../world/world';
 
 /** Five players edit while their lines lag and drop. Three of them come late. */
-async function fuzz(seed: number, ticks: number) {
+async function fuzz(seed: number, ticks: number, world = randomCaveWorld(seed, [36, 16, 16])) {
   const random = seededRandom(seed);
-  const room = new SimulatedRoom(randomCaveWorld(seed, [36, 16, 16]));
+  const room = new SimulatedRoom(world);
   const arrivals = [0, 0, ...[1, 2, 3].map(() => randomInteger(random, 10, ticks - 20))];
   const receipts = new Map(arrivals.map((_, i) => [`sender-bot-${i}`, [] as Receipt[]]));
   let drops = 0;
@@ -99,6 +99,25 @@ describe('five replicas that edit under delay, drops and late joins', () => {
     const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
     expect([...sources, ...others, ...studio].filter((name) => !tried.has(name))).toEqual([]);
   });
+
+  test.each([6, 7])(
+    'end as the server does on a planet, as its spin and its moon change (seed %i)',
+    async (seed) => {
+      const planet = randomPlanet(seed);
+      // Whoever joins late has to find this moon from the tick alone.
+      planet.configure({ moonMass: 20, moonDistance: 10, moonOrbit: 5 });
+      const { room, drops } = await fuzz(seed, 100, planet);
+      expect([room.players.length, drops > 2, room.strays()]).toEqual([5, true, []]);
+      for (const { world, replica } of room.players) {
+        expect([replica.stats.snapshots.repair, imbalance(world)]).toEqual([0, 0]);
+        expect(sharedState(world)).toEqual(sharedState(room.world));
+      }
+      const commands = room.journal.history.flatMap(({ edits }) => edits.map(({ command }) => command));
+      expect(commands.some((command) => command.tool === 'configure' && 'day' in command.settings)).toBe(
+        true,
+      );
+    },
+  );
 
   test('are told apart from the server by one corrupt basin', async () => {
     const { room } = await fuzz(5, 40);
