@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const INSTALL = 'e2e/install.test.ts';
 const PROXY = 'e2e/proxy.test.ts';
+const STUDIO = 'e2e/{studio,hands,files,living-water}.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
@@ -28,7 +29,14 @@ export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', include: ['packages/**/*.test.ts'], ...withoutBrowser } },
-      { test: { name: 'e2e', include: ['e2e/**/*.test.ts'], exclude: [INSTALL, PROXY], ...withBrowser } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['e2e/**/*.test.ts'],
+          exclude: [INSTALL, PROXY, STUDIO],
+          ...withBrowser,
+        },
+      },
       {
         test: {
           name: 'cluster',
@@ -43,6 +51,8 @@ export default defineConfig({
       },
       { test: { name: 'kills', include: ['kills/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
       { test: { name: 'fuzz', include: ['fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
+      // A tour of every tool and panel, which takes minutes in software.
+      { test: { name: 'studio', include: [STUDIO], ...withBrowser } },
       // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
       { test: { name: 'install', include: [INSTALL], ...withBrowser } },
       // It needs nginx.
