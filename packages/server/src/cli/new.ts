@@ -1,11 +1,27 @@
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
+import { PLANET_RANGES, type PlanetOptions } from '@spillway/shared/terrain/planet-plan';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { takeImage } from '@spillway/shared/world/image';
 import { Argument } from 'commander';
 import type { Place } from '../storage/database';
 import { keepWorld } from './keep-world';
-import { notEmpty, threeSides, wholeNumber } from './options';
+import { metresIn, notEmpty, threeSides, wholeNumber } from './options';
+import { planetFlagsOf, withPlanetFlags } from './planet-flags';
 import { storeCommand } from './with-store';
+
+interface Flags extends Place, PlanetOptions {
+  seed: number;
+  size?: number[];
+  name?: string;
+  depth?: number;
+}
+
+async function makeWorld(terrain: string, flags: Flags): Promise<void> {
+  const { seed, size, name, depth } = flags;
+  const given = { ...planetFlagsOf(flags), ...(depth === undefined ? {} : { depth }) };
+  const planet = Object.keys(given).length > 0 ? given : undefined;
+  await keepWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
+}
 
 export const newCommand = storeCommand('new')
   .description('make a new world from one of those to start from, and print its link')
@@ -13,11 +29,10 @@ export const newCommand = storeCommand('new')
   .option('--seed <n>', 'the same seed gives the same world', wholeNumber(0, 0xffff_ffff), 1)
   .option('--size <w,h,d>', "width, height and depth in voxels (default: the terrain's own)", threeSides)
   .option('--name <text>', "what players see it called (default: the terrain's title)", notEmpty)
-  .action(
-    async (
-      terrain: string,
-      { data, database, ...options }: Place & { seed: number; size?: number[]; name?: string },
-    ) => {
-      await keepWorld(takeImage(generateWorld({ terrain, ...options })), { data, database });
-    },
-  );
+  .action(makeWorld);
+
+withPlanetFlags(newCommand.optionsGroup('For a planet or an ocean:'), '1.94, and 1 for an ocean').option(
+  '--depth <metres>',
+  'of the deepest sea (default: 6000, and 12000 for an ocean)',
+  metresIn(...PLANET_RANGES.depth),
+);

@@ -1,6 +1,16 @@
 /** What the page says of each world to start from. It imports nothing, so that it brings no generator along. */
 
-export const TERRAIN_NAMES = ['valley', 'island', 'canal', 'caves', 'fountains', 'sandbox', 'empty'] as const;
+export const TERRAIN_NAMES = [
+  'valley',
+  'island',
+  'canal',
+  'caves',
+  'fountains',
+  'planet',
+  'ocean',
+  'sandbox',
+  'empty',
+] as const;
 
 export type TerrainName = (typeof TERRAIN_NAMES)[number];
 
@@ -52,6 +62,22 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     hint: {
       title: 'Compare the jets',
       text: 'The drops stop dead, slide up the wall, or follow it sideways. Click a pin to add some bounce.',
+    },
+  },
+  planet: {
+    title: 'The planet',
+    blurb: 'A round world, whose oceans feel its spin.',
+    hint: {
+      title: 'Stop the spin',
+      text: 'Open the Planet panel and stop the spin. The oceans run to the poles.',
+    },
+  },
+  ocean: {
+    title: 'The ocean planet',
+    blurb: 'Nothing but sea, for tides and bulges.',
+    hint: {
+      title: 'Raise a tide',
+      text: 'Open the Planet panel and bring the moon close. Then raise a continent in the way of the tide.',
     },
   },
   sandbox: {

@@ -36,6 +36,11 @@ export class Landscape {
     this.draft = new Draft(this.world.voxels);
   }
 
+  /** The unit ray through a column of a planet. */
+  rayAt(x: number, z: number): Vec3 {
+    return this.grid.globe?.rayOf(this.grid.columnAt(x, z)) ?? [0, 1, 0];
+  }
+
   layGround(strataAt: (x: number, z: number) => Strata): void {
     const { grid, voxels } = this.world;
     for (let tile = 0; tile < grid.tileCount; tile++) {

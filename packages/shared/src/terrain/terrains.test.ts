@@ -15,7 +15,7 @@ test.each(['valley', 'island', 'canal', 'caves'])(
   },
 );
 
-describe.each(TERRAIN_NAMES)('%s', (terrain) => {
+describe.each(TERRAIN_NAMES.filter((name) => name !== 'planet' && name !== 'ocean'))('%s', (terrain) => {
   test.each([
     [16, 16, 16],
     [17, 256, 33],

@@ -1,14 +1,19 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits';
-import { parse } from '../parse';
+import { numberIn, parse } from '../parse';
+import { Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
-import type { Simulation } from '../world/world';
+import type { Charter, Simulation } from '../world/world';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
 import { fountains } from './fountains';
 import { island } from './island';
 import { Landscape } from './landscape';
+import { ocean } from './ocean';
+import { planet } from './planet';
+import { planetOptionsSchema } from './planet-ground';
+import { PLANET_RANGES, type PlanetOptions } from './planet-plan';
 import { sandbox } from './sandbox';
 import { valley } from './valley';
 
@@ -19,12 +24,22 @@ export interface Terrain {
   generate(landscape: Landscape, seed: number): Simulation;
 }
 
-const TERRAINS: Record<TerrainName, Terrain> = {
+export interface PlanetTerrain extends Pick<Terrain, 'version'> {
+  /** `depth` is that of the deepest sea, in metres. */
+  generatePlanet(
+    label: Pick<Charter, 'name' | 'origin'>,
+    options: PlanetOptions & { depth?: number },
+  ): Simulation;
+}
+
+const TERRAINS: Record<TerrainName, Terrain | PlanetTerrain> = {
   valley,
   island,
   canal,
   caves,
   fountains,
+  planet,
+  ocean,
   sandbox,
   empty: { version: 1, size: [256, 128, 256], generate: (landscape) => landscape.finish() },
 };
@@ -40,22 +55,24 @@ export const sizeSchema = z.tuple([side(0), side(1), side(2)]);
 const optionsSchema = z.strictObject({
   terrain: z.enum(TERRAIN_NAMES).default('valley'),
   size: sizeSchema.optional(),
+  planet: planetOptionsSchema.extend({ depth: numberIn(PLANET_RANGES.depth).optional() }).optional(),
   seed: z.int().default(1),
   name: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
 });
 
 /** A new world from options that come from outside. The same options always give the same world. */
 export function generateWorld(options: unknown = {}): Simulation {
-  const { terrain: generator, size, seed, name } = parse(optionsSchema, options, 'world options');
+  const { terrain: generator, size, planet, seed, name } = parse(optionsSchema, options, 'world options');
   const terrain = TERRAINS[generator];
-  const origin = { generator, version: terrain.version, seed };
-  return terrain.generate(
-    new Landscape({
-      name: name ?? CATALOG[generator].title,
-      size: size ?? terrain.size,
-      origin,
-      scale: null,
-    }),
-    seed,
-  );
+  const label = {
+    name: name ?? CATALOG[generator].title,
+    origin: { generator, version: terrain.version, seed },
+  };
+  if ('generatePlanet' in terrain) {
+    if (size) throw new Refusal('A planet takes no size. Give it a side, and layers if you like.');
+    return terrain.generatePlanet(label, planet ?? {});
+  }
+  if (planet)
+    throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
+  return terrain.generate(new Landscape({ ...label, size: size ?? terrain.size, scale: null }), seed);
 }

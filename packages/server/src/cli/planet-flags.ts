@@ -1,0 +1,37 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { DEFAULT_SIDE, PLANET_RANGES, type PlanetOptions } from '@spillway/shared/terrain/planet-plan';
+import { SETTING_RANGES } from '@spillway/shared/water/settings';
+import type { Command } from 'commander';
+import { anyNumber, metresIn, wholeNumber } from './options';
+
+const NAMES = ['side', 'layers', 'metresPerLayer', 'radius', 'gravity', 'day', 'bulge'] as const;
+
+export function withPlanetFlags(command: Command, bulge: string): Command {
+  return command
+    .option(
+      '--side <columns>',
+      `along each of the six faces, in steps of 32 (default: ${DEFAULT_SIDE})`,
+      wholeNumber(...LIMITS.planetSide),
+    )
+    .option('--layers <n>', 'its height in voxels (default: 64 or 128)', wholeNumber(...PLANET_RANGES.layers))
+    .option(
+      '--metres-per-layer <metres>',
+      'the true height of a voxel (default: enough for the sea to move)',
+      metresIn(...PLANET_RANGES.metresPerLayer),
+    )
+    .option('--radius <metres>', "(default: the Earth's)", metresIn(...PLANET_RANGES.radius))
+    .option('--gravity <m/s²>', "(default: the Earth's)", anyNumber)
+    .option(
+      '--day <seconds>',
+      "the turn under which it starts at rest, or 0 for no spin (default: the Earth's)",
+      wholeNumber(...SETTING_RANGES.day),
+    )
+    .option('--bulge <factor>', `for the attraction of the spin's own bulge (default: ${bulge})`, anyNumber);
+}
+
+/** Those that were given. */
+export function planetFlagsOf(flags: PlanetOptions): PlanetOptions {
+  return Object.fromEntries(
+    NAMES.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]])),
+  );
+}

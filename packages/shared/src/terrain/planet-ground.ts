@@ -1,0 +1,72 @@
+/** What every planet to start from shares: its options, its first settings, and the colours of its ground. */
+import * as z from 'zod';
+import { LIMITS } from '../limits';
+import { integerIn, numberIn } from '../parse';
+import { SETTING_RANGES } from '../water/settings';
+import type { Charter } from '../world/world';
+import { Landscape, type Strata } from './landscape';
+import { PLANET_RANGES, type PlanetPlan } from './planet-plan';
+import { COLORS } from './scenery';
+
+const SIDES = `a planet's side is a multiple of 32 from ${LIMITS.planetSide.join(' to ')}`;
+
+export const sideSchema = z
+  .int(SIDES)
+  .min(LIMITS.planetSide[0], SIDES)
+  .max(LIMITS.planetSide[1], SIDES)
+  .multipleOf(32, SIDES);
+
+export const planetOptionsSchema = z.strictObject({
+  side: sideSchema.optional(),
+  layers: integerIn(PLANET_RANGES.layers).optional(),
+  metresPerLayer: numberIn(PLANET_RANGES.metresPerLayer).optional(),
+  radius: numberIn(PLANET_RANGES.radius).optional(),
+  gravity: numberIn(PLANET_RANGES.gravity).optional(),
+  day: integerIn(SETTING_RANGES.day).optional(),
+  bulge: numberIn(SETTING_RANGES.bulge).optional(),
+});
+
+/** It has the spin that its relief is made under, so that its sea starts at rest. */
+export function barePlanet(
+  { size, scale, planet, bulge }: PlanetPlan,
+  label: Pick<Charter, 'name' | 'origin'>,
+): Landscape {
+  const landscape = new Landscape({ ...label, size, scale, planet });
+  landscape.configure({ day: planet.day, bulge });
+  return landscape;
+}
+
+/** A sea's bed comes to light when the spin changes. From the shelf down to the abyss. */
+const BEDS = [COLORS.sand, '#c4b088', '#ad9c80', '#968873', '#7f7467'];
+
+/** `depth` is a share of the deepest. */
+export function bedCover(depth: number): string {
+  return BEDS[Math.min(Math.floor(depth * BEDS.length), BEDS.length - 1)];
+}
+
+/**
+ * `height` is a share of the highest land, and `north` the sine of the latitude. `dryness`, from about −1 to 1,
+ * moves the deserts and the edge of the ice.
+ */
+export function landCover(height: number, north: number, dryness: number): string {
+  const polar = Math.abs(north);
+  const cold = polar * polar * polar * polar + 0.8 * height - 0.08 * dryness;
+  if (cold > 0.76) return COLORS.snow;
+  if (height > 0.52) return COLORS.rock;
+  if (height > 0.34 || cold > 0.62) return COLORS.ochre;
+  if (cold > 0.4) return COLORS.needles;
+  // Deserts lie under the sinking air of the tropics' edge, and forests at the equator.
+  const drought = dryness + 0.45 - 3 * Math.abs(polar - 0.41);
+  if (drought > 0.25) return COLORS.sand;
+  if (drought > -0.1) return COLORS.meadow;
+  return drought > -0.6 ? COLORS.grass : COLORS.leaves;
+}
+
+/** A thin skin, as a layer is hundreds of metres. */
+export function crustStrata(top: number, cover: string): Strata {
+  return [
+    [Math.min(top - 2, 3), COLORS.darkRock],
+    [top - 2, COLORS.rock],
+    [top, cover],
+  ];
+}
