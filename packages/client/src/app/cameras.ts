@@ -1,5 +1,5 @@
 import { hashWords } from '@spillway/shared/mix';
-import type { Pose } from '../input/camera-rig';
+import type { Pose } from '../input/steering';
 import { remembered } from './memory';
 
 const KEPT_WORLDS = 30;

@@ -49,7 +49,7 @@ export class Company {
     const { rig, hands, replica } = this.game;
     // Its own cursor can come back before the snapshot that tells a page its seat.
     this.game.markers.place(replica.seat, null);
-    const [x, y, z] = rig.target.toArray().map(Math.round);
+    const [x, y, z] = rig.focus.map(Math.floor);
     const shape = hands.preview.value.outlines.at(0);
     const cursor: Cursor = shape
       ? { shape, color: rgbFromHex(hands.tint) }

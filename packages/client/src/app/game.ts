@@ -155,7 +155,7 @@ export class Game {
   goTo(seat: number): void {
     const spot = this.markers.whereIs(seat);
     this.outlook.riding.value = null;
-    if (spot) this.rig.visit(spot);
+    if (spot) this.rig.visit(spot.toArray());
     else this.status.notify('That player is not looking at the world.');
   }
 
@@ -231,7 +231,7 @@ export class Game {
     this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
     stage.show(this.view);
     if (!this.status.charter.value) {
-      this.rig.frame(world.grid.size, recallCamera(this.link));
+      this.rig.enter(world, recallCamera(this.link));
       if (world.charter.origin.generator === 'empty') this.hands.prefer('build');
       this.keepsake.noteTerrain(world.charter.origin.generator);
     }

@@ -49,7 +49,7 @@ export const SHORTCUTS: Shortcut[] = [
   },
   { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
   { chords: ['f'], help: 'Fly', run: ({ outlook: { flying } }) => (flying.value = !flying.value) },
-  { chords: ['home'], help: 'See the whole world', run: ({ rig, hands }) => rig.frame(hands.size) },
+  { chords: ['home'], help: 'See the whole world', run: ({ rig }) => rig.frame() },
   { chords: ['k'], help: 'Pause the water', run: (game) => game.togglePause() },
   { chords: ['.'], help: 'One step', run: (game) => game.stepOnce() },
   { chords: ['t'], help: 'Chat', run: ({ outlook }) => (outlook.panel.value = 'Chat') },

@@ -1,4 +1,4 @@
-import type { Vec3 } from '@spillway/shared/vector';
+import { add, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { Box3, type Ray, Vector3 } from 'three/webgpu';
@@ -6,6 +6,8 @@ import { Box3, type Ray, Vector3 } from 'three/webgpu';
 export interface Hit {
   /** The voxel that was hit. On the bare floor it is just under the world. */
   cell: Vec3;
+  /** The cell in front of it. */
+  air: Vec3;
   /** Of the face that was hit. */
   normal: Vec3;
   point: Vector3;
@@ -36,7 +38,8 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
       y === -1 ? axis === 1 && step < 0 && voxels.grid.contains(x, 0, z) : voxelAt(voxels, x, y, z) !== AIR;
     if (solid && inAir) {
       const normal: Vec3 = [axis === 0 ? -step : 0, axis === 1 ? -step : 0, axis === 2 ? -step : 0];
-      return { cell: [x, y, z], normal, point: start.clone().addScaledVector(ray.direction, distance) };
+      const point = start.clone().addScaledVector(ray.direction, distance);
+      return { cell: [x, y, z], air: add([x, y, z], normal), normal, point };
     }
     inAir ||= !solid;
     if (x < -1 || y < 0 || z < -1 || x > width || y > height || z > depth) return null;

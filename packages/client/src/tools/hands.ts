@@ -2,12 +2,12 @@ import { computed, signal } from '@preact/signals';
 import { type Command, isVoxelEdit } from '@spillway/shared/edits/command';
 import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
 import { boundsOf } from '@spillway/shared/edits/shapes';
-import { add, type Axis, type Vec3 } from '@spillway/shared/vector';
+import type { Axis, Vec3 } from '@spillway/shared/vector';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Charter } from '@spillway/shared/world/world';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
-import { freeze, pick } from '../input/pick';
+import { freeze } from '../input/pick';
 import type { WorldView } from '../view/world-view';
 import { Kit } from './kit';
 import { Selection } from './selection';
@@ -180,8 +180,8 @@ export class Hands {
 
   private aimAt(pointer: Vector2): Aim | null {
     const voxels = this.drag?.voxels ?? this.selection.load.value?.source?.without ?? this.game.view?.voxels;
-    const hit = voxels && pick(voxels, this.game.rig.rayAt(pointer));
-    return hit ? { voxel: hit.cell, air: add(hit.cell, hit.normal), normal: hit.normal } : null;
+    const hit = voxels && this.game.rig.pick(voxels, pointer);
+    return hit ? { voxel: hit.cell, air: hit.air, normal: hit.normal } : null;
   }
 
   private commandImages(command: Command): Command[] {

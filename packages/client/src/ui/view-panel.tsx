@@ -19,7 +19,7 @@ export function ViewPanel({ game: { outlook, measures, rig, hands } }: { game: G
         text={cut === null ? 'nothing' : `at ${measures.formatHeight(cut)}`}
         onInput={(value) => (outlook.cut.value = value < top ? value : null)}
       />
-      <button class="plain" onClick={() => rig.frame(hands.size)}>
+      <button class="plain" onClick={() => rig.frame()}>
         See the whole world
       </button>
       <p class="quiet">These change only what you see.</p>

@@ -1,0 +1,212 @@
+import { clamp } from '@spillway/shared/vector';
+import { MathUtils, type PerspectiveCamera, Quaternion, type Ray, Sphere, Vector3 } from 'three/webgpu';
+
+const NORTH = new Vector3(0, 1, 0);
+const NEAREST = 2.5;
+/** The next three are in radii of the planet. */
+const FURTHEST = 14;
+/** From further off than this, a drag turns the globe on its axis. From nearer, it pulls the ground along. */
+const ORBIT_FROM = 1.1;
+/** On the way down between these distances, the eye lifts from the ground below it toward the horizon. */
+const LIFTING = [0.15, 1.7] as const;
+/** From straight down, in radians. */
+const GROUND_TILT = 1;
+const MOST_TILT = 1.5;
+/** How far the eye stays over the ground. */
+const CLEARANCE = 0.6;
+
+export interface Ball {
+  /** Of the first sea level, as it is drawn. */
+  radius: number;
+  /** Of the top of the world. */
+  ceiling: number;
+  /** The radius of the ground under a point. */
+  groundUnder(point: Vector3): number;
+}
+
+/** The moves of a camera round a planet. Its whole state is the camera's position and `up`, and the target. */
+export class GlobeEye {
+  readonly target = new Vector3();
+  /** In flight it turns about itself and not the target, and passes through the ground. */
+  flying = false;
+
+  constructor(
+    private readonly camera: PerspectiveCamera,
+    private readonly ball: Ball,
+  ) {}
+
+  get distance(): number {
+    return this.camera.position.distanceTo(this.target);
+  }
+
+  private get sight(): Vector3 {
+    return this.target.clone().sub(this.camera.position).normalize();
+  }
+
+  private get right(): Vector3 {
+    return this.sight.cross(this.camera.up).normalize();
+  }
+
+  private get pivot(): Vector3 {
+    return this.flying ? this.camera.position : this.target;
+  }
+
+  private get vertical(): Vector3 {
+    return this.pivot.clone().normalize();
+  }
+
+  /** 0 looks straight down. */
+  private get tilt(): number {
+    const { vertical } = this;
+    return Math.atan2(this.right.cross(this.sight).dot(vertical), -this.sight.dot(vertical));
+  }
+
+  /** From far enough to see it all, with north up. */
+  overlook(ray: Vector3): void {
+    const { camera, ball } = this;
+    const halfView = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.min(0.8, 0.95 * camera.aspect));
+    this.target.copy(ray).setLength(ball.radius);
+    camera.position.copy(ray).setLength((1.08 * ball.radius) / Math.sin(halfView));
+    camera.up.copy(Math.abs(ray.y) < 0.9999 ? NORTH : new Vector3(0, 0, -1));
+  }
+
+  /** Carries the picture over the ground, by lengths there. */
+  slide(across: number, ahead: number): void {
+    const { vertical, right } = this;
+    const way = vertical.clone().cross(right).multiplyScalar(ahead).addScaledVector(right, across);
+    this.roll(way.divideScalar(this.pivot.length()));
+    this.land((3 * Math.hypot(across, ahead)) / this.distance);
+  }
+
+  /** In radians: clockwise from above, and toward the horizon. */
+  turn(heading: number, tilt: number): void {
+    const { pivot } = this;
+    const most = this.flying ? Math.PI - 0.1 : MOST_TILT;
+    this.rotate(this.right, clamp(this.tilt + tilt, 0, Math.max(most, this.tilt)) - this.tilt, pivot);
+    this.rotate(this.vertical, -heading, pivot);
+  }
+
+  /** Multiplies the distance. Going in, it closes on the ground along a ray; going out, north comes back to the top. */
+  zoom(factor: number, toward?: Ray): void {
+    const { ball, target, distance } = this;
+    if (this.flying) return this.advance(this.sight.multiplyScalar(distance * (1 - factor)));
+    const next = clamp(distance * factor, Math.min(NEAREST, distance), FURTHEST * ball.radius);
+    const spot = toward?.intersectSphere(new Sphere(new Vector3(), target.length()), new Vector3());
+    const [before, after] = [distance, next].map((each) => this.tiltAt(each));
+    this.camera.position.copy(this.sight.multiplyScalar(-next).add(target));
+    if (next < distance) {
+      this.turn(0, after - before);
+      const way = spot?.clone().projectOnPlane(this.vertical);
+      if (spot && way) this.roll(way.setLength(spot.angleTo(target) * (1 - next / distance)));
+    } else {
+      const kept = before > 0 ? after / before : (distance / next) ** 4;
+      const righted = next > ORBIT_FROM * ball.radius ? 1 - (distance / next) ** 4 : 0;
+      this.turn(-this.heading() * righted, this.tilt * (kept - 1));
+    }
+    this.land(3 * Math.abs(Math.log(next / distance)));
+  }
+
+  /** In flight: right, up and along the line of sight. */
+  thrust(across: number, up: number, ahead: number): void {
+    this.advance(
+      this.sight.multiplyScalar(ahead).addScaledVector(this.right, across).addScaledVector(this.vertical, up),
+    );
+  }
+
+  /** Takes the target to a spot, and the eye with it. */
+  carryTo(spot: Vector3): void {
+    const turn = new Quaternion().setFromUnitVectors(
+      this.target.clone().normalize(),
+      spot.clone().normalize(),
+    );
+    for (const point of [this.camera.position, this.camera.up, this.target]) point.applyQuaternion(turn);
+    this.shift(spot.clone().sub(this.target));
+  }
+
+  /** Looks at a spot from a distance, facing a way there. */
+  stand(spot: Vector3, distance: number, facing = NORTH, tilt = this.tiltAt(distance)): void {
+    const { camera, target } = this;
+    target.copy(spot);
+    camera.position.copy(spot).setLength(spot.length() + distance);
+    camera.up.copy(facing).projectOnPlane(spot);
+    if (camera.up.lengthSq() < 1e-9) camera.up.set(0, 0, -1);
+    this.rotate(this.right, tilt, target);
+  }
+
+  /** Call it after any move. It levels the horizon, keeps the eye out of the ground, and aims the camera. */
+  settle(): void {
+    const { camera, ball, target } = this;
+    const { position } = camera;
+    if (this.flying) {
+      // The target sets the pace, which is faster higher up.
+      const reach = Math.max(8, position.length() - ball.radius);
+      target.copy(this.sight.multiplyScalar(reach).add(position));
+    } else position.clampLength(ball.groundUnder(position) + CLEARANCE, Infinity);
+    const { sight } = this;
+    const level = sight.clone().cross(this.vertical);
+    camera.up
+      .copy(level.lengthSq() > 1e-3 ? level : this.right)
+      .cross(sight)
+      .normalize();
+    camera.lookAt(target);
+    camera.near = Math.max(0.15, 0.1 * (position.length() - ball.ceiling));
+    camera.far = position.length() + 40 * ball.radius;
+    camera.updateProjectionMatrix();
+  }
+
+  private tiltAt(distance: number): number {
+    return GROUND_TILT * (1 - MathUtils.smoothstep(distance / this.ball.radius, ...LIFTING));
+  }
+
+  /** Clockwise from north. */
+  private heading(): number {
+    const { vertical, right } = this;
+    const east = NORTH.clone().cross(vertical);
+    return Math.atan2(-east.clone().cross(right).dot(vertical), east.dot(right));
+  }
+
+  /** By a level vector whose length is an angle. */
+  private roll(way: Vector3): void {
+    const { vertical } = this;
+    if (this.flying || this.distance < ORBIT_FROM * this.ball.radius)
+      return this.rotate(vertical.cross(way), way.length());
+    const east = NORTH.clone().cross(vertical);
+    const girth = east.length();
+    if (girth < 1e-6) east.copy(this.right);
+    east.normalize();
+    const latitude = Math.asin(clamp(vertical.y, -1, 1));
+    const northward = way.dot(vertical.cross(east));
+    this.rotate(east, latitude - clamp(latitude + northward, -1.57, 1.57));
+    this.rotate(NORTH, way.dot(east) / Math.max(girth, 0.4));
+  }
+
+  /** The level part of the way follows the curve of the planet. */
+  private advance(way: Vector3): void {
+    const { position } = this.camera;
+    const radius = position.length();
+    const rise = way.dot(this.vertical);
+    this.roll(way.projectOnPlane(position).divideScalar(radius));
+    const [lowest, highest] = [this.ball.radius / 2, FURTHEST * this.ball.radius];
+    this.shift(this.vertical.multiplyScalar(clamp(radius + rise, lowest, highest) - radius));
+  }
+
+  /** A share of the way to the height of the ground. As only moves do this, sculpting never shifts the picture. */
+  private land(share: number): void {
+    if (this.flying) return;
+    const gap = this.ball.groundUnder(this.target) - this.target.length();
+    this.shift(this.vertical.multiplyScalar(gap * Math.min(1, share)));
+  }
+
+  private shift(way: Vector3): void {
+    for (const point of [this.camera.position, this.target]) point.add(way);
+  }
+
+  private rotate(axis: Vector3, angle: number, about = new Vector3()): void {
+    if (angle === 0 || axis.lengthSq() === 0) return;
+    const turn = new Quaternion().setFromAxisAngle(axis.clone().normalize(), angle);
+    const centre = about.clone();
+    for (const point of [this.camera.position, this.target])
+      point.sub(centre).applyQuaternion(turn).add(centre);
+    this.camera.up.applyQuaternion(turn);
+  }
+}

@@ -1,0 +1,37 @@
+import { coordinatesOf, rayToward } from '@spillway/shared/angles';
+import { clamp, dot, normalize, type Vec3 } from '@spillway/shared/vector';
+import type { Grid } from '@spillway/shared/world/grid';
+import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
+
+/** Along x, y and z. A planet's runs from longitude −180° to 180° along x, and from the north pole along z. */
+export function mapSizeOf({ globe, size }: Grid): Vec3 {
+  return globe ? [4 * globe.side, size[1], 2 * globe.side] : size;
+}
+
+/** Where the cells of a world are on its map. Heights are left as they are. */
+export function mapSpaceOf({ globe }: Grid): Space {
+  if (!globe) return FLAT_SPACE;
+  const perDegree = globe.side / 90;
+  return {
+    toDrawn([x, y, z], face) {
+      const [latitude, longitude] = coordinatesOf(globe.rayAt(x, z, face));
+      return [(180 + longitude) * perDegree, y, (90 - latitude) * perDegree];
+    },
+    fromDrawn([across, y, down]) {
+      const [x, z] = globe.locate(rayToward(clamp(90 - down / perDegree, -90, 90), across / perDegree - 180));
+      return [x, y, z];
+    },
+    frameAt([x, , z]) {
+      const [alongX, up, alongZ] = globe.frameAt(x, z);
+      const east = normalize([up[2] || 1e-12, 0, -up[0]]);
+      const [a, b] = [dot(alongX, east), dot(alongZ, east)];
+      return [
+        [a, 0, -b],
+        [0, 1, 0],
+        [b, 0, a],
+      ];
+    },
+    thickness: 1,
+    radiusAt: null,
+  };
+}
