@@ -1,7 +1,7 @@
 import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
-import { chunksAffectedBy, gatherNeighbourhood } from '@spillway/shared/meshing/neighbourhood';
+import { chunksAffectedBy, gatherNeighbourhood, PADDED } from '@spillway/shared/meshing/neighbourhood';
 
 /** A brush's chunks fit in one batch and so appear together. Gathering a batch takes a few milliseconds. */
 const BATCH = 27;
@@ -37,9 +37,18 @@ export class MeshQueue<Mesh> {
         if (this.voxels.chunk(chunk) === AIR) this.show(chunk, null);
         else if (batch.push(chunk) === BATCH) break;
       }
-      const meshes = await this.meshAll(batch.map((chunk) => gatherNeighbourhood(this.voxels, chunk)));
+      const meshes = await this.meshAll(batch.map((chunk) => this.gather(chunk)));
       meshes.forEach((mesh, i) => this.show(batch[i], mesh));
     }
     this.working = false;
+  }
+
+  /** A planet's lowest layer lies on its core, and needs no faces there. */
+  private gather(chunk: number): Uint8Array {
+    const { grid } = this.voxels;
+    const padded = gatherNeighbourhood(this.voxels, chunk);
+    if (grid.globe && chunk % grid.layers === 0)
+      for (let at = 0; at < padded.length; at += PADDED) padded[at] = padded[at + 1];
+    return padded;
   }
 }

@@ -1,11 +1,11 @@
-import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
+import type { ChunkMesh, Merging } from '@spillway/shared/meshing/greedy';
 import { meshLayers } from '@spillway/shared/meshing/layers';
 import { expose, transfer } from 'comlink';
 
 export type ChunkLayers = Record<'solid' | 'glass', ChunkMesh>;
 
-function meshAll(neighbourhoods: Uint8Array[], isGlass: Uint8Array): ChunkLayers[] {
-  const chunks = neighbourhoods.map((voxels) => meshLayers(voxels, isGlass));
+function meshAll(neighbourhoods: Uint8Array[], isGlass: Uint8Array, merging: Merging): ChunkLayers[] {
+  const chunks = neighbourhoods.map((voxels) => meshLayers(voxels, isGlass, undefined, merging));
   const arrays = chunks
     .flatMap(({ solid, glass }) => [solid, glass])
     .flatMap(({ positions, surfaces, indices }) => [positions, surfaces, indices]);

@@ -1,7 +1,8 @@
 /** How glass, metal and glowing voxels differ from matte ones. */
 import { cameraPosition, float, mix, positionWorld, reflect, vec3, vec4 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node } from 'three/webgpu';
-import { type Lighting, skyToward, SUNLIGHT, toSun } from './lighting';
+import { type Lighting, SUNLIGHT } from './lighting';
+import { daylight } from './sky';
 
 interface Face {
   color: Node<'vec3'>;
@@ -38,7 +39,10 @@ export function createGlassMaterial(
   const fromEye = positionWorld.sub(cameraPosition).normalize();
   const grazing = normal.dot(fromEye).abs().oneMinus().pow(3);
   const away = reflect(fromEye, normal);
-  const mirrored = skyToward(away).add(SUNLIGHT.mul(away.dot(toSun).max(0).pow(60)).mul(lighting.sunlit));
+  const { sky } = lighting;
+  const mirrored = daylight(away.dot(sky.upAt(positionWorld))).add(
+    SUNLIGHT.mul(away.dot(sky.toSun).max(0).pow(60)).mul(lighting.sunlit),
+  );
   const seen = mix(color.mul(lighting.lightOn(normal, float(1))), mirrored, grazing.mul(0.6).add(0.15));
   return new MeshBasicNodeMaterial({
     transparent: true,

@@ -9,21 +9,20 @@ import {
   int,
   ivec2,
   mix,
-  modelPosition,
-  positionGeometry,
   positionWorld,
   smoothstep,
   textureLoad,
   varying,
   vec3,
   vec4,
-  vertexIndex,
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { createGlassMaterial, finish } from './finishes';
+import type { GlobeNodes } from './globe-nodes';
 import type { Lighting } from './lighting';
 import type { Overlays } from './overlays';
 import type { SurfaceSampler } from './surface-sampler';
+import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
 
 /** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
 const ABSORPTION = vec3(0.36, 0.12, 0.075);
@@ -36,6 +35,7 @@ export interface Scenery {
   surface: SurfaceSampler;
   overlays: Overlays;
   size: Vec3;
+  globe: GlobeNodes | null;
 }
 
 /** For chunk meshes. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
@@ -49,37 +49,41 @@ export function createVoxelMaterials(
   const entry = textureLoad(palette, ivec2(int(bytes.x), 0));
   const isOf = (material: Material): Node<'float'> =>
     float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
+  const { lighting, overlays, surface, globe } = scenery;
+  const sign = bytes.y.mod(2).mul(2).sub(1);
+  const { positionNode, position, spot, ...placed } = voxelVertex(
+    globe,
+    along,
+    sign,
+    lighting.plain ? 2e-4 : 4e-5,
+  );
   const vertex = {
-    normal: along.mul(bytes.y.mod(2).mul(2).sub(1)),
+    normal: placed.normal,
     color: entry.rgb.pow2(),
     metal: isOf('metal'),
     glow: isOf('glow'),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
-  const { lighting, overlays, surface } = scenery;
-  const positionNode = sealed(along, lighting.plain ? 2e-4 : 4e-5);
-  const glass = createGlassMaterial(lighting, varying(vertex.color), varying(vertex.normal));
+  const glass = createGlassMaterial(lighting, varying(vertex.color), spot.normal);
+  if (globe) glass.positionNode = positionNode;
   if (lighting.plain) {
-    const world = modelPosition.add(positionGeometry);
-    const lit = finish(vertex.color.mul(lighting.lightOn(vertex.normal, vertex.open)), {
-      ...vertex,
-      point: world,
-    });
+    const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
+    const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
     const through = exp(
-      ABSORPTION.mul(world.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
+      ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
     );
-    const point = varying(world.sub(vertex.normal.mul(0.5)).xz);
+    const point = varying(placed.inside.xz);
     const fragmentNode = vec4(
       overlays.withWatershed(varying(mix(DEEP_WATER, lit, through).sqrt()), point),
       1,
     );
     return { solid: new MeshBasicNodeMaterial({ positionNode, fragmentNode }), glass };
   }
-  const [normal, color, open] = [varying(vertex.normal), varying(vertex.color), varying(vertex.open)];
+  const [color, open] = [varying(vertex.color), varying(vertex.open)];
 
   // A faint shade of its own tells each voxel from the next, and fades before it could shimmer.
-  const cell = positionWorld.sub(normal.mul(0.5)).floor();
-  const dice = cell
+  const dice = spot.inside
+    .floor()
     .dot(vec3(12.9898, 78.233, 37.719))
     .sin()
     .mul(437.585)
@@ -88,22 +92,13 @@ export function createVoxelMaterials(
   const albedo = color.mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
   const face = {
     color: albedo,
-    normal,
+    normal: spot.normal,
     metal: varying(vertex.metal),
     glow: varying(vertex.glow),
     point: positionWorld,
   };
-  const solid = createGroundMaterial(scenery, albedo, normal, open, (matte) => finish(matte, face));
+  const solid = createGroundMaterial(scenery, albedo, spot, open, (matte) => finish(matte, face));
   return { solid: Object.assign(solid, { positionNode }), glass };
-}
-
-/** Grows a quad by a small angle, as seen from the eye. Merged quads meet in T-junctions, which would leak pixels. */
-function sealed(along: Node<'vec3'>, radians: number): Node<'vec3'> {
-  const corner = int(vertexIndex);
-  const [u, v] = [corner.add(1), corner].map((bits) => bits.bitAnd(2).toFloat().sub(1));
-  const outward = along.zxy.mul(u).add(along.yzx.mul(v));
-  const distance = modelPosition.add(positionGeometry).distance(cameraPosition);
-  return positionGeometry.add(outward.mul(distance.mul(radians)));
 }
 
 /** For the wall under the world, where it shows: a drawing board. */
@@ -115,7 +110,20 @@ export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
   };
   const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
   if (scenery.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
-  return createGroundMaterial(scenery, albedo, vec3(0, 1, 0), float(1));
+  return createGroundMaterial(scenery, albedo, flatSpot(vec3(0, 1, 0)), float(1));
+}
+
+/** For the ball under a planet's lowest layer, where it shows. */
+export function createCoreMaterial(scenery: Scenery, globe: GlobeNodes): MeshBasicNodeMaterial {
+  const normal = positionWorld.normalize();
+  const albedo = vec3(0.5, 0.13, 0.04);
+  if (scenery.lighting.plain)
+    return new MeshBasicNodeMaterial({
+      fragmentNode: vec4(albedo.mul(scenery.lighting.lightOn(normal, float(1))).sqrt(), 1),
+    });
+  const { x, y } = globe.locate(normal);
+  const air = vec3(x, 0.05, y);
+  return createGroundMaterial(scenery, albedo, { normal, height: float(0), air, inside: air }, float(1));
 }
 
 /**
@@ -125,11 +133,10 @@ export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
 function createGroundMaterial(
   { lighting, surface, overlays, size }: Scenery,
   albedo: Node<'vec3'>,
-  normal: Node<'vec3'>,
+  { normal, height, air: point, inside: voxel }: Spot,
   open: Node<'float'>,
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
 ): MeshBasicNodeMaterial {
-  const point = positionWorld.add(normal.mul(0.05));
   const basin = surface.basinAt(point);
   const within = point.x
     .min(point.z)
@@ -140,15 +147,17 @@ function createGroundMaterial(
   const inside = float(within.min(point.y.sub(basin.floor)).greaterThan(0));
 
   const roofed = smoothstep(0, 14, basin.buried).mul(inside);
-  const damp = basin.damp.mul(smoothstep(0.35, 0.1, positionWorld.y.sub(basin.level))).mul(inside);
+  const damp = basin.damp.mul(smoothstep(0.35, 0.1, height.sub(basin.level))).mul(inside);
   const lit = albedo
     .mul(damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open.mul(roofed.mul(-0.5).add(1))));
 
-  const under = basin.level.sub(positionWorld.y).max(0).mul(inside);
+  const under = basin.level.sub(height).max(0).mul(inside);
   const toEye = cameraPosition.sub(positionWorld);
   // Refraction bends a slanting ray toward the vertical. An eye under water sees through it all the way.
-  const fromAbove = under.div(toEye.normalize().y.max(0).mul(0.4).add(0.6));
+  const fromAbove = under.div(
+    toEye.normalize().dot(lighting.sky.upAt(positionWorld)).max(0).mul(0.4).add(0.6),
+  );
   const slant = mix(fromAbove, toEye.length().mul(UNDERWATER_MURK), varying(surface.submerged));
   const through = exp(ABSORPTION.mul(under.mul(0.5).add(slant)).negate());
   const glow = DEEP_WATER.mul(roofed.mul(-0.45).add(1));
@@ -156,10 +165,7 @@ function createGroundMaterial(
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
   material.fragmentNode = vec4(
-    overlays.withWatershed(
-      lighting.display(mix(glow, finished(lit), through)),
-      positionWorld.sub(normal.mul(0.5)).xz,
-    ),
+    overlays.withWatershed(lighting.display(mix(glow, finished(lit), through)), voxel.xz),
     1,
   );
   return material;

@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE, SKY } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
-import { exp, float, fwidth, mix, positionWorld, smoothstep, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { exp, fwidth, mix, positionWorld, smoothstep, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { Color, Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
 import { Measures, roundStep } from '../app/measures';
 import type { Scenery } from './ground-material';
@@ -100,7 +100,10 @@ export class MapSheet {
 
     const water = mix(rgb(DEPTH_COLORS[1]), rgb(DEPTH_COLORS[0]), exp(depth.mul(-0.45)));
     const wet = mix(land, water, surface.presence(depth).mul(0.92));
-    return overlays.withArrows(vec4(overlays.withWatershed(wet, positionWorld.xz), 1), float(SKY));
+    return overlays.withArrows(
+      vec4(overlays.withWatershed(wet, positionWorld.xz), 1),
+      vec3(positionWorld.x, SKY, positionWorld.z),
+    );
   }
 }
 

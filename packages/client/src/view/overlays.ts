@@ -1,19 +1,6 @@
 import type { Watershed } from '@spillway/shared/terrain/watershed';
 import type { Grid } from '@spillway/shared/world/grid';
-import {
-  float,
-  Fn,
-  If,
-  ivec2,
-  mix,
-  positionWorld,
-  smoothstep,
-  textureLoad,
-  uniform,
-  vec2,
-  vec3,
-  vec4,
-} from 'three/tsl';
+import { float, Fn, If, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { DataTexture, type Node, RGFormat } from 'three/webgpu';
 import type { SurfaceSampler } from './surface-sampler';
 
@@ -70,11 +57,11 @@ export class Overlays {
     })();
   }
 
-  /** A colour and its cover, with an arrow over it that shows the current in the basin at a height. */
-  withArrows(color: Node<'vec4'>, height: Node<'float'>): Node<'vec4'> {
+  /** A colour and its cover, with an arrow over it that shows the current in the basin at a point. */
+  withArrows(color: Node<'vec4'>, point: Node<'vec3'>): Node<'vec4'> {
     const spacing = this.arrowSpacing;
     return Fn(() => {
-      const [result, here, y] = [vec4(color).toVar(), vec2(positionWorld.xz).toVar(), float(height).toVar()];
+      const [result, here, y] = [vec4(color).toVar(), vec2(point.xz).toVar(), float(point.y).toVar()];
       If(spacing.greaterThan(0), () => {
         const middle = here.div(spacing).floor().add(0.5).mul(spacing);
         const { velocity, depth } = this.surface.basinAt(vec3(middle.x, y, middle.y));

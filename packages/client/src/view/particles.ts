@@ -19,7 +19,9 @@ import {
 } from 'three/tsl';
 import { BufferGeometry, DoubleSide, Mesh, MeshBasicNodeMaterial } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
-import { placeOf, type SurfaceSampler } from './surface-sampler';
+import { alongCells } from './globe-nodes';
+import type { Scenery } from './ground-material';
+import { placeOf } from './surface-sampler';
 
 /** Draws the engine's particles from its texture: one triangle round each, with no vertex data at all. */
 export class Particles {
@@ -30,16 +32,16 @@ export class Particles {
 
   constructor(
     private readonly engine: Engine,
-    { between, cut }: SurfaceSampler,
+    { surface: { between, cut }, globe }: Scenery,
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);
     const [first, second] = [0, 1].map((half) => ivec4(this.words.load(placeOf(index.mul(2).add(half)))));
     const [life, traits] = [first.w.toFloat().mul(float(first.y.toFloat().div(ONE).lessThan(cut))), second.w];
-    const velocity = vec3(second.xyz).div(ONE);
-    const position = vec3(first.xyz)
-      .div(ONE)
-      .add(velocity.mul(between.sub(1)));
+    const [cell, step] = [first, second].map(({ xyz }) => vec3(xyz).div(ONE));
+    const placed = globe?.place(cell, globe.faceAt(cell.xz));
+    const velocity = globe && placed ? alongCells(placed, step.mul(vec3(1, globe.thickness, 1))) : step;
+    const position = (placed?.position ?? cell).add(velocity.mul(between.sub(1)));
     const look = traits.shiftRight(30).bitAnd(3);
     const isGrit = look.equal(LOOKS.indexOf('grit'));
     const isRain = look.equal(LOOKS.indexOf('rain'));

@@ -7,13 +7,11 @@ import type { Hands } from '../tools/hands';
 import type { Outline } from './ghost';
 import type { Graphics } from './graphics';
 import { DEEP_WATER } from './ground-material';
-import { Lighting, skyToward } from './lighting';
 import type { Markers } from './markers';
 import type { WorldView } from './world-view';
 
 /** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
 export class Stage {
-  readonly lighting: Lighting;
   framesDrawn = 0;
   private readonly scene = new Scene();
   private readonly resizing = new ResizeObserver(() => (this.resized = true));
@@ -32,7 +30,6 @@ export class Stage {
     private readonly outlook: Outlook,
     private readonly hands: Hands,
   ) {
-    this.lighting = new Lighting(graphics.quality.plain);
     this.scene.add(markers.group);
     container.replaceChildren(graphics.renderer.domElement);
     this.resizing.observe(container);
@@ -41,6 +38,7 @@ export class Stage {
       outlook.flying.subscribe((flying) => rig.fly(flying)),
       effect(() => markers.preview(outlinesOf(hands))),
       outlook.arrows.subscribe(() => this.invalidate()),
+      outlook.rise.subscribe(() => this.invalidate()),
     ];
     void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
   }
@@ -48,9 +46,8 @@ export class Stage {
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);
-    const sky = skyToward(positionLocal.normalize());
+    const sky = view.scenery.lighting.sky.backdrop(positionLocal.normalize());
     this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.scenery.surface.submerged)).sqrt();
-    this.lighting.fit(view.voxels.grid.size);
   }
 
   invalidate(): void {

@@ -1,8 +1,9 @@
+import type { Vec3 } from '@spillway/shared/vector';
 import { END, type Slots } from '@spillway/shared/water/slots';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
-import { DataTexture, IntType, type Node, RedIntegerFormat, type Vector3 } from 'three/webgpu';
+import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
 import { DAMP_DEPTH, surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../engine/surface';
 
@@ -49,13 +50,13 @@ export class SurfaceSampler {
     this.chainedVersions = new Float64Array(slots.grid.tileCount);
   }
 
-  /** `versions` tells which tiles have been reshaped. */
-  update(versions: Float64Array, eye: Vector3): void {
+  /** `versions` tells which tiles have been reshaped. The eye is in cells. */
+  update(versions: Float64Array, eye: Vec3): void {
     const { slots, below } = this;
-    const [x, y, z] = eye.toArray().map(Math.floor);
+    const [x, y, z] = eye.map(Math.floor);
     const basin = slots.grid.contains(x, y, z) ? slots.basinAt(slots.grid.columnAt(x, z), y) : undefined;
     this.eye.texel.value = texelOf(slots, basin ?? 0);
-    this.eye.height.value = basin === undefined ? SKY : eye.y;
+    this.eye.height.value = basin === undefined ? SKY : eye[1];
     this.surface.value = this.engine.surface;
     if ((below.value as DataTexture).image.height !== surfaceRows(slots)) {
       below.value.dispose();

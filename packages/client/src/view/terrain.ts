@@ -2,6 +2,7 @@ import type { Box as Bounds } from '@spillway/shared/vector';
 import { materialOf, MATERIALS, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
+import type { Space } from '@spillway/shared/world/space';
 import { wrap } from 'comlink';
 import {
   BufferAttribute,
@@ -10,17 +11,20 @@ import {
   Group,
   Mesh,
   PlaneGeometry,
-  Sphere,
-  Vector3,
+  SphereGeometry,
   type Material,
 } from 'three/webgpu';
 import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
 import { MeshQueue } from '../meshing/mesh-queue';
 import type { ChunkLayers, MesherWorker } from '../meshing/mesher.worker';
 import { originOf } from '@spillway/shared/meshing/neighbourhood';
-import { createFloorMaterial, createVoxelMaterials, type Scenery } from './ground-material';
-
-const CHUNK_SPHERE = new Sphere(new Vector3().setScalar(TILE / 2), (TILE / 2) * Math.sqrt(3));
+import { sphereAround } from './bounds';
+import {
+  createCoreMaterial,
+  createFloorMaterial,
+  createVoxelMaterials,
+  type Scenery,
+} from './ground-material';
 
 /** The voxels on screen: a mesh for each chunk that has a face to show. */
 export class Terrain {
@@ -33,27 +37,26 @@ export class Terrain {
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
   private readonly isGlass = new Uint8Array(256);
   private readonly materials: Record<keyof ChunkLayers, Material>;
-  private readonly floor: Mesh<PlaneGeometry, Material>;
+  private readonly floor: Mesh<BufferGeometry, Material>;
   private entries: readonly number[] = [];
   private changed = false;
 
   constructor(
     private readonly voxels: VoxelSource & { palette: Palette },
+    private readonly space: Space,
     private readonly scenery: Scenery,
   ) {
-    const [width, , depth] = voxels.grid.size;
     const mesher = wrap<MesherWorker>(this.worker);
     this.materials = createVoxelMaterials(scenery, this.palette);
     this.queue = new MeshQueue(
       voxels,
       (neighbourhoods) => {
         this.followPalette();
-        return mesher(neighbourhoods, this.isGlass);
+        return mesher(neighbourhoods, this.isGlass, scenery.globe ? 'upright' : 'all');
       },
       (chunk, layers) => this.replace(chunk, layers),
     );
-    const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, 0, depth / 2);
-    this.floor = new Mesh(plane, createFloorMaterial(scenery));
+    this.floor = createFloor(scenery);
     this.floor.receiveShadow = true;
     // Last, when the ground has hidden most of it.
     this.floor.renderOrder = 1;
@@ -117,9 +120,12 @@ export class Terrain {
       .setAttribute('position', new BufferAttribute(positions, 3))
       .setAttribute('surface', new BufferAttribute(surfaces, 4, true))
       .setIndex(new BufferAttribute(indices, 1));
-    geometry.boundingSphere = CHUNK_SPHERE;
+    const { grid } = this.voxels;
+    const origin = originOf(grid, chunk);
     const mesh = new Mesh(geometry, this.materials[layer]);
-    mesh.position.set(...originOf(this.voxels.grid, chunk));
+    mesh.position.set(...origin);
+    geometry.boundingSphere = sphereAround({ grid, space: this.space }, origin, TILE);
+    geometry.boundingSphere.center.sub(mesh.position);
     mesh.receiveShadow = true;
     mesh.castShadow = layer === 'solid';
     // Glass goes over the water, which is more often behind it than in front.
@@ -127,4 +133,14 @@ export class Terrain {
     this.group.add(mesh);
     return mesh;
   }
+}
+
+/** What is under the lowest layer. */
+function createFloor(scenery: Scenery): Mesh<BufferGeometry, Material> {
+  const { globe, size } = scenery;
+  if (globe)
+    return new Mesh(new SphereGeometry(globe.radiusAt(0), 96, 48), createCoreMaterial(scenery, globe));
+  const [width, , depth] = size;
+  const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, 0, depth / 2);
+  return new Mesh(plane, createFloorMaterial(scenery));
 }

@@ -4,7 +4,7 @@
  */
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
-import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
+import { DIRECTIONS, type Grid, NONE, tileOf } from '@spillway/shared/world/grid';
 import { texelOf } from '../engine/surface';
 
 /** What a vertex is: a corner of a basin's surface, the foot of a fall into the next basin, or of the cut at the rim. */
@@ -15,7 +15,8 @@ export interface WaterQuads {
   positions: number[];
   /** The texels of the four basins at its corner: its own, across x, across z, and diagonal. */
   basins: number[];
-  /** The way out to its corner along x and z as 0 or 1, its kind, and 1 on an upright quad. */
+  /** The way out to its corner along x and z as 0 or 1, its kind, and bits: 1 on an upright quad, and
+   * from the third up, two for each of the other basins with the quarter turns of the edges on the way to it. */
   corners: number[];
 }
 
@@ -52,7 +53,11 @@ export function buildWaterQuads(slots: Slots, tile: number): WaterQuads {
   ): void {
     const [outX, outZ] = CORNERS[corner & 3];
     const [acrossX, acrossZ] = [grid.beside(column, outX ? 0 : 2), grid.beside(column, outZ ? 1 : 3)];
-    const diagonal = acrossX === NONE ? NONE : grid.beside(acrossX, outZ ? 1 : 3);
+    const [turnsX, turnsZ] = [turnsOver(grid, column, outX ? 0 : 2), turnsOver(grid, column, outZ ? 1 : 3)];
+    // Where three faces meet, this leads to the column across z again.
+    const onward = ((outZ ? 1 : 3) + turnsX) & 3;
+    const diagonal = acrossX === NONE ? NONE : grid.beside(acrossX, onward);
+    const turns = (turnsX << 2) | (turnsZ << 4) | (((turnsX + turnsOver(grid, acrossX, onward)) & 3) << 6);
     const others =
       kind === Vertex.Corner
         ? [acrossX, acrossZ, diagonal].map((other) => joined(basin, other))
@@ -62,7 +67,7 @@ export function buildWaterQuads(slots: Slots, tile: number): WaterQuads {
       texelOf(slots, basin),
       ...others.map((other) => texelOf(slots, other === NONE ? basin : other)),
     );
-    quads.corners.push(outX, outZ, kind, upright);
+    quads.corners.push(outX, outZ, kind, upright | turns);
   }
 
   function addSide(column: number, basin: number, direction: number, foot: number, below: number): void {
@@ -89,6 +94,12 @@ export function buildWaterQuads(slots: Slots, tile: number): WaterQuads {
     }
   }
   return quads;
+}
+
+/** The quarter turns of a step from a column, as `Grid.fold` counts them. */
+function turnsOver(grid: Grid, column: number, direction: number): number {
+  if (!grid.globe || tileOf(grid.beside(column, direction)) === tileOf(column)) return 0;
+  return (grid.edges[tileOf(column) * DIRECTIONS + direction] & 1) * (direction & 1 ? 3 : 1);
 }
 
 function overlap(a: number, b: number): boolean {

@@ -1,7 +1,8 @@
-import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { BufferAttribute, BufferGeometry, Group, type Material, Mesh, Sphere, Vector3 } from 'three/webgpu';
+import { BufferAttribute, BufferGeometry, Group, type Material, Mesh } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
+import { sphereAround } from './bounds';
 import type { Scenery } from './ground-material';
 import { createRipples } from './ripples';
 import { buildWaterQuads } from './water-geometry';
@@ -18,12 +19,22 @@ export class Water {
   private readonly tiles = new Map<number, { mesh: Mesh; version: number }>();
   private readonly ripples = createRipples();
   private readonly material: Material;
+  /** For each tile: itself, and those that touch it. */
+  private readonly around: number[][];
 
   constructor(
     private readonly world: World<Engine>,
     scenery: Scenery,
   ) {
     this.material = createWaterMaterial(scenery, this.ripples);
+    const { grid } = world;
+    this.around = Array.from({ length: grid.tileCount }, (_, tile) =>
+      Array.from({ length: 9 }, (_, i) =>
+        grid.columnFrom(tile * TILE_COLUMNS, TILE * ((i % 3) - 1), TILE * (Math.floor(i / 3) - 1)),
+      )
+        .filter((column) => column !== NONE)
+        .map(tileOf),
+    );
   }
 
   /** Returns whether the picture has changed. */
@@ -59,11 +70,8 @@ export class Water {
 
   /** Quads depend on voxels only through roofs. A tile with none has the same ones whatever is dug. */
   private versionAround(tile: number): number {
-    const { grid, voxels, basins } = this.world;
-    const row = [tile, grid.tileBeside(tile, 0), grid.tileBeside(tile, 2)].filter((each) => each !== NONE);
-    const around = row
-      .flatMap((each) => [each, grid.tileBeside(each, 1), grid.tileBeside(each, 3)])
-      .filter((each) => each !== NONE);
+    const { voxels, basins } = this.world;
+    const around = this.around[tile];
     if (around.every((each) => basins.shape[basins.firstTile + each] === 0)) return -1;
     return Math.max(...around.map((each) => voxels.versions.ofTile[each]));
   }
@@ -84,9 +92,8 @@ export class Water {
       .setAttribute('basins', new BufferAttribute(new Float32Array(basins), 4))
       .setAttribute('corner', new BufferAttribute(new Uint8Array(corners), 4, true))
       .setIndex(new BufferAttribute(indices, 1));
-    const half = new Vector3(TILE, grid.size[1], TILE).multiplyScalar(0.5);
-    const origin = new Vector3(grid.xOf(tile * TILE_COLUMNS), 0, grid.zOf(tile * TILE_COLUMNS));
-    geometry.boundingSphere = new Sphere(origin.add(half), half.length());
+    const first = tile * TILE_COLUMNS;
+    geometry.boundingSphere = sphereAround(this.world, [grid.xOf(first), 0, grid.zOf(first)], grid.size[1]);
     const mesh = new Mesh(geometry, this.material);
     mesh.receiveShadow = true;
     return mesh;

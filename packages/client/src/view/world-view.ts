@@ -12,7 +12,9 @@ import type { Engine } from '../engine/engine';
 import type { CameraRig } from '../input/camera-rig';
 import { Animator } from './animator';
 import { Cutaway } from './cutaway';
+import { GlobeNodes } from './globe-nodes';
 import type { Scenery } from './ground-material';
+import { Lighting } from './lighting';
 import { MapSheet } from './map';
 import { Overlays } from './overlays';
 import { ParticleBudget } from './particle-budget';
@@ -51,7 +53,7 @@ export class WorldView {
     readonly world: World<Engine>,
     outbox: Outbox,
     private readonly outlook: Outlook,
-    { lighting, graphics }: Stage,
+    { graphics }: Stage,
   ) {
     const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
       this.rehearsal.forget();
@@ -59,16 +61,18 @@ export class WorldView {
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
     const surface = new SurfaceSampler(world.basins, world.water);
-    this.scenery = { lighting, surface, overlays: new Overlays(world.grid, surface), size: world.grid.size };
+    const lighting = new Lighting(graphics.quality.plain, world);
+    const overlays = new Overlays(world.grid, surface);
+    this.scenery = { lighting, surface, overlays, size: world.grid.size, globe: GlobeNodes.of(world) };
     this.voxels = new Cutaway(prediction);
     this.rehearsal = new Rehearsal(
       this.voxels,
       () => prediction.palette,
       (within) => this.terrain.invalidate(within),
     );
-    this.terrain = new Terrain(this.rehearsal, this.scenery);
+    this.terrain = new Terrain(this.rehearsal, world.space, this.scenery);
     this.water = new Water(world, this.scenery);
-    this.particles = new Particles(world.water, surface);
+    this.particles = new Particles(world.water, this.scenery);
     this.map = new MapSheet(world, this.scenery);
     this.props = new Props(world, lighting);
     this.animator = new Animator(world, ParticleBudget.for(graphics));
@@ -118,8 +122,11 @@ export class WorldView {
 
   /** Call it last before drawing, once the camera is in place. */
   lookFrom({ camera, pixelSize }: CameraRig): void {
-    const { surface, overlays } = this.scenery;
-    surface.update(this.world.voxels.versions.ofTile, camera.position);
+    const { surface, overlays, lighting } = this.scenery;
+    const { voxels, space } = this.world;
+    const eye = this.outlook.map.value ? null : camera.position;
+    surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
+    lighting.follow(eye);
     overlays.pixel.value = pixelSize;
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
     overlays.arrowSpacing.value = this.outlook.arrows.value ? spacing : 0;
@@ -136,6 +143,7 @@ export class WorldView {
       props,
       scenery.surface,
       scenery.overlays,
+      scenery.lighting,
       world.water,
     ])
       part.dispose();

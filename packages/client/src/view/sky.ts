@@ -1,0 +1,51 @@
+import { cameraPosition, mix, positionWorld, smoothstep, sqrt, vec3 } from 'three/tsl';
+import { type Node, Vector3 } from 'three/webgpu';
+
+// Light is linear, with a gamma of 2: colours are squared on the way in, and `Lighting.display` takes the root.
+const ZENITH = vec3(0.2, 0.42, 0.8);
+export const HORIZON = vec3(0.72, 0.82, 0.9);
+const NADIR = vec3(0.42, 0.55, 0.68);
+
+/** What is round a world: where its light comes from, and the air. */
+export interface Sky {
+  /** A unit vector, and the same for materials. */
+  readonly sun: Vector3;
+  readonly toSun: Node<'vec3'>;
+  /** The sphere in which things cast shadows. */
+  readonly centre: Vector3;
+  readonly radius: number;
+  upAt(position: Node<'vec3'>): Node<'vec3'>;
+  /** What the eye sees past the world. */
+  backdrop(direction: Node<'vec3'>): Node<'vec3'>;
+  /** A fragment's colour, through the air between it and the eye. */
+  hazed(color: Node<'vec3'>): Node<'vec3'>;
+  /** Takes null while the map is shown. Returns whether the sun has moved. */
+  follow(eye: Vector3 | null): boolean;
+}
+
+/** By the sine of the angle over the horizon. */
+export function daylight(elevation: Node<'float'>): Node<'vec3'> {
+  const above = mix(HORIZON, ZENITH, sqrt(elevation.max(0)));
+  return mix(above, NADIR, smoothstep(0, 0.9, elevation.negate()));
+}
+
+export function flatSky([width, height, depth]: readonly number[]): Sky {
+  const sun = new Vector3(-0.52, 0.72, 0.46).normalize();
+  const radius = Math.hypot(width, height, depth) / 2;
+  return {
+    sun,
+    toSun: vec3(sun),
+    centre: new Vector3(width, height, depth).multiplyScalar(0.5),
+    radius,
+    upAt: () => vec3(0, 1, 0),
+    backdrop: (direction) => daylight(direction.y),
+    hazed(color) {
+      const haze = positionWorld
+        .distance(cameraPosition)
+        .div(Math.max(1800, 9 * radius))
+        .min(1);
+      return mix(color, HORIZON, haze.mul(haze).mul(0.9));
+    },
+    follow: () => false,
+  };
+}
