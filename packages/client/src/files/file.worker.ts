@@ -2,15 +2,17 @@
 import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
 import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap';
 import { modelFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { earthlikeSea } from '@spillway/shared/terrain/planet-map';
 import type { Vec3 } from '@spillway/shared/vector';
 import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { expose, transfer } from 'comlink';
 import type { ImportOptions } from '../app/requests';
-import { type Thumbnail, thumbnailOfMap, thumbnailOfModel } from './thumbnail';
+import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
 export type FileSummary =
-  | { kind: 'heightmap'; map: Omit<Heightmap, 'values'>; thumbnail: Thumbnail }
-  | { kind: 'model' | 'world'; size: Vec3; thumbnail: Thumbnail };
+  /** `planetSea` is the sea level to start from, should it be a whole planet. */
+  | { kind: 'heightmap'; map: Omit<Heightmap, 'values'>; planetSea: number; thumbnail: Thumbnail }
+  | { kind: 'model' | 'world' | 'planet'; size: Vec3; thumbnail: Thumbnail };
 
 let opened: Exclude<FileContent, { kind: 'world' }>;
 
@@ -21,7 +23,12 @@ const api = {
     if (content.kind === 'heightmap') {
       opened = content;
       const map = { ...content.map, values: undefined };
-      return { kind: 'heightmap', map, thumbnail: thumbnailOfMap(content.map) };
+      const planetSea = map.inMetres ? 0 : earthlikeSea(content.map);
+      return { kind: 'heightmap', map, planetSea, thumbnail: thumbnailOfMap(content.map) };
+    }
+    if (content.kind === 'world' && content.world.grid.globe) {
+      const { globe, size } = content.world.grid;
+      return { kind: 'planet', size, thumbnail: thumbnailOfPlanet(content.world, globe) };
     }
     const model = content.kind === 'model' ? content.model : wholeOf(content.world);
     opened = { kind: 'model', model };

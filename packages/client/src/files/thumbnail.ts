@@ -1,5 +1,13 @@
+import { columnsOfMap } from '@spillway/shared/formats/equirectangular';
 import type { Heightmap } from '@spillway/shared/formats/heightmap';
 import type { Model } from '@spillway/shared/voxels/model';
+import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import { voxelIn } from '@spillway/shared/voxels/voxels';
+import { floorOf } from '@spillway/shared/water/slots';
+import { ONE } from '@spillway/shared/water/units';
+import type { Globe } from '@spillway/shared/world/globe';
+import type { Simulation } from '@spillway/shared/world/world';
+import { DEPTH_COLORS } from '../view/map-colors';
 
 const LONGEST = 360;
 
@@ -36,4 +44,16 @@ export function thumbnailOfModel({ size, cells, palette }: Model): Thumbnail {
     top < 0 ? 0 : palette[cells[sources[i] * size[1] + top] - 1],
   );
   return { width, height, heights: Float32Array.from(tops, (top) => (top < 0 ? NaN : top)), colors };
+}
+
+/** Equirectangular, with its water. */
+export function thumbnailOfPlanet({ basins, voxels, palette, water }: Simulation, globe: Globe): Thumbnail {
+  const columns = columnsOfMap(globe, LONGEST / 2);
+  const heights = Float32Array.from(columns, (column) => floorOf(basins.shape[column]) / ONE);
+  const sea = rgbFromHex(DEPTH_COLORS[0]);
+  const colors = columns.map((column, i) => {
+    if (water.state[column] > ONE / 16) return sea;
+    return heights[i] > 0 ? palette.rgbOf(voxelIn(voxels, column, heights[i] - 1)) : 0;
+  });
+  return { width: LONGEST, height: LONGEST / 2, heights, colors };
 }

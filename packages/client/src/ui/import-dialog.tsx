@@ -12,6 +12,7 @@ import type { FileSummary, FileWorker } from '../files/file.worker';
 import type { Hands } from '../tools/hands';
 import { Choice, Slider } from './controls';
 import { Dialog } from './dialog';
+import { PlanetOptions } from './import-planet';
 import { ImportPreview } from './import-preview';
 
 const ENCODING_NAMES: Record<Encoding, string> = {
@@ -19,6 +20,8 @@ const ENCODING_NAMES: Record<Encoding, string> = {
   terrarium: 'Terrarium',
   'terrain-rgb': 'Terrain-RGB',
 };
+
+const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
 
 interface Props {
   file: File;
@@ -62,6 +65,12 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
 
   const content = summary.value;
   const map = content?.kind === 'heightmap' ? content.map : null;
+  const isPlanet = content?.kind === 'planet' || options.value.planet !== undefined;
+  const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
+    if (content?.kind !== 'heightmap' || isPlanet === (shape === 'planet')) return;
+    const planet = isPlanet ? {} : { planet: {}, seaLevel: content.planetSea };
+    options.value = { encoding: options.value.encoding, ...planet };
+  };
   const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.
   const isTooLarge = hands && size?.some((length, axis) => length > hands.size[axis] && !(map && axis === 1));
@@ -79,8 +88,22 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
       {encoding !== null && (
         <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
       )}
-      {map && <MapOptions map={map} options={options} />}
-      {size && (
+      {map && (
+        <Choice
+          label="Shape"
+          value={isPlanet ? 'planet' : 'flat'}
+          options={SHAPE_NAMES}
+          onChoose={setShape}
+        />
+      )}
+      {map &&
+        (isPlanet ? (
+          <PlanetOptions map={map} options={options} />
+        ) : (
+          <MapOptions map={map} options={options} />
+        ))}
+      {content?.kind === 'planet' && <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>}
+      {size && !isPlanet && (
         <p class="quiet">
           {size.join(' × ')} voxels{isTooLarge && '. Placed in this world, it would be cut off.'}
         </p>
@@ -99,7 +122,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
         <button class="plain" onClick={onClose}>
           Cancel
         </button>
-        {hands && (
+        {hands && !isPlanet && (
           <button class="plain" disabled={!content || !!busy.value} onClick={makeStamp}>
             Place here
           </button>

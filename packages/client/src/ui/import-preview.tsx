@@ -18,14 +18,14 @@ interface Props {
 export function ImportPreview({ thumbnail, map, options }: Props): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const corner = useRef<number[] | null>(null);
-  const { seaLevel = -Infinity, crop } = options.value;
+  const { seaLevel = -Infinity, crop, planet } = options.value;
   useEffect(
     () => canvas.current?.getContext('2d')?.putImageData(paint(thumbnail, map, seaLevel), 0, 0),
     [thumbnail, seaLevel],
   );
 
   const drag = (event: PointerEvent): void => {
-    if (!map || !canvas.current) return;
+    if (!map || planet || !canvas.current) return;
     const { left, top, width, height } = canvas.current.getBoundingClientRect();
     const here = [
       ((event.clientX - left) / width) * map.width,
@@ -45,7 +45,7 @@ export function ImportPreview({ thumbnail, map, options }: Props): JSX.Element {
           : [Math.min(here[0], from[0]), Math.min(here[1], from[1]), across, down],
     };
   };
-  const ratio = (thumbnail.width * (map?.pixelAspect ?? 1)) / thumbnail.height;
+  const ratio = planet ? 2 : (thumbnail.width * (map?.pixelAspect ?? 1)) / thumbnail.height;
   const [left, top, width, height] =
     map && crop ? crop.map((value, i) => `${(100 * value) / (i % 2 ? map.height : map.width)}%`) : [];
   return (
@@ -54,7 +54,7 @@ export function ImportPreview({ thumbnail, map, options }: Props): JSX.Element {
         ref={canvas}
         width={thumbnail.width}
         height={thumbnail.height}
-        title={map ? 'Drag to crop' : undefined}
+        title={map && !planet ? 'Drag to crop' : undefined}
         onPointerDown={drag}
         onPointerMove={drag}
       />

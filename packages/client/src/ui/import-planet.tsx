@@ -1,0 +1,92 @@
+import type { Signal } from '@preact/signals';
+import type { Heightmap } from '@spillway/shared/formats/heightmap';
+import { LIMITS } from '@spillway/shared/limits';
+import { formatCount } from '@spillway/shared/refusal';
+import { metresPerValueOf } from '@spillway/shared/terrain/planet-map-plan';
+import { DEFAULT_SIDE } from '@spillway/shared/terrain/planet-plan';
+import type { JSX } from 'preact';
+import type { ImportOptions } from '../app/requests';
+import { Slider } from './controls';
+
+interface Props {
+  map: Omit<Heightmap, 'values'>;
+  options: Signal<ImportOptions>;
+}
+
+/** What a map of a whole planet means: where its sea is, and how many metres a step in its values is. */
+export function PlanetOptions({ map, options }: Props): JSX.Element {
+  const { planet = {}, seaLevel = map.min } = options.value;
+  const { side = DEFAULT_SIDE } = planet;
+  const metresPerValue = metresPerValueOf(map, planet);
+  const change = (changes: ImportOptions): void => void (options.value = { ...options.value, ...changes });
+  const metresTo = (value: number): string =>
+    formatCount(Math.round(Math.abs(value - seaLevel) * metresPerValue));
+  const step = map.max - map.min > 100 ? 1 : (map.max - map.min) / 100 || 1;
+  return (
+    <>
+      <Slider
+        label="Columns"
+        value={side}
+        range={LIMITS.planetSide}
+        step={32}
+        text={`${side} a side`}
+        onInput={(value) => change({ planet: { ...planet, side: value } })}
+      />
+      <Slider
+        label="Sea level"
+        value={seaLevel}
+        range={[Math.floor(map.min), map.max]}
+        step={step}
+        text={`${metresTo(map.min)} m deep`}
+        onInput={(value) => change({ seaLevel: value })}
+      />
+      <div class="row even">
+        <NumberField
+          label="Value at sea level"
+          value={seaLevel}
+          onChange={(value) => change({ seaLevel: value })}
+        />
+        <NumberField
+          label="Metres per value"
+          value={metresPerValue}
+          onChange={(value) =>
+            change({ planet: { ...planet, metresPerValue: value > 0 ? value : undefined } })
+          }
+        />
+      </div>
+      <p class="quiet">
+        The values run from {formatCount(map.min)} to {formatCount(map.max)}.{' '}
+        {seaLevel < map.max
+          ? `The highest land is ${metresTo(map.max)} m over the sea.`
+          : 'There is no land.'}
+        {!isWholePlanet(map) &&
+          ' The map of a whole planet is twice as wide as high, so this one is stretched.'}
+      </p>
+    </>
+  );
+}
+
+function isWholePlanet({ width, height }: Props['map']): boolean {
+  return Math.abs(width / height - 2) <= 0.1;
+}
+
+function NumberField(props: {
+  label: string;
+  value: number;
+  onChange: (value: number) => void;
+}): JSX.Element {
+  const take = ({ valueAsNumber }: HTMLInputElement): void => {
+    if (Number.isFinite(valueAsNumber)) props.onChange(valueAsNumber);
+  };
+  return (
+    <label class="field">
+      {props.label}
+      <input
+        type="number"
+        step="any"
+        value={Number(props.value.toPrecision(7))}
+        onChange={(event) => take(event.currentTarget)}
+      />
+    </label>
+  );
+}
