@@ -1,6 +1,7 @@
 /** Checks the water against physics, through the package's public calls. It prints Markdown, and fails on a miss. */
 import { rain, rim } from './balance';
 import { lock } from './lock';
+import { cornerFlood, spin, stillOcean, tide } from './planets';
 import { bridge, springAndSink, stairs, weir } from './rivers';
 import { noInertia, seiche, tilt } from './tanks';
 
@@ -20,6 +21,12 @@ const findings = [
   rain(),
   rim(),
   noInertia(),
+  stillOcean(),
+  spin('Middle'),
+  spin('RadiusIntersection'),
+  spin('Middle', 17),
+  tide(),
+  cornerFlood(),
 ].flat();
 
 const rows = [
