@@ -5,11 +5,10 @@ import { readFile } from '@spillway/shared/formats/files';
 import type { Heightmap } from '@spillway/shared/formats/heightmap';
 import { worldFromModel } from '@spillway/shared/terrain/from-model';
 import type { Model } from '@spillway/shared/voxels/model';
+import { type Check, checkEarth } from './check-earth';
 
 /** A file's cells in all the tables that have it, by heading. */
 type Row = Record<string, string>;
-/** What is compared, as the index has it and as it was found, and how far apart they may be. */
-type Check = [what: string, expected: number[], found: number[], tolerance?: number];
 
 const folder = process.argv[2] ?? '../shared/samples';
 const index = readFileSync(join(folder, 'INDEX.md'), 'utf8');
@@ -108,6 +107,7 @@ async function faultsOf(name: string, path: string | undefined, row: Row | undef
   if (content.kind === 'world') return ['the index has no values for a world'];
   const checks =
     content.kind === 'model' ? checkModel(content.model, row, name) : checkHeightmap(content.map, row);
+  if (content.kind === 'heightmap' && name.startsWith('earth-')) checks.push(...checkEarth(content.map));
   return checks
     .filter(
       ([, expected, found, tolerance = 0]) =>

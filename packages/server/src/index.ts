@@ -1,3 +1,3 @@
 export { connect } from './api/player';
 export { startServer } from './api/server';
-export { createWorld } from './api/world';
+export { createWorld, importWorld } from './api/world';

@@ -7,7 +7,8 @@ import { Refusal } from '@spillway/shared/refusal';
 import { ONE } from '@spillway/shared/water/units';
 import { hashOf, type Simulation } from '@spillway/shared/world/world';
 import { publicSettings } from './commands';
-import type { Cell, Fixture, GaugeLog, Ledger, Settings, WorldReader } from './types';
+import { cellAt, planetOf, survey } from './geography';
+import type { Cell, Fixture, GaugeLog, Ledger, Planet, Settings, Survey, WorldReader } from './types';
 
 /** The reading calls, in voxels and radians. The world behind them stays out of a script's reach. */
 export class Reader implements WorldReader {
@@ -19,6 +20,10 @@ export class Reader implements WorldReader {
 
   get size(): Cell {
     return [...this.#current().grid.size];
+  }
+
+  get planet(): Planet | null {
+    return planetOf(this.#current());
   }
 
   get tick(): number {
@@ -70,6 +75,14 @@ export class Reader implements WorldReader {
     [x, y, z] = cellOf(x, y, z);
     const basin = grid.contains(x, 0, z) ? basins.basinAt(grid.columnAt(x, z), y) : undefined;
     return basin === undefined ? 0 : water.state[basin] / ONE;
+  }
+
+  cellAt(latitude: number, longitude: number): Cell {
+    return cellAt(this.#current(), latitude, longitude);
+  }
+
+  survey(cell: Cell): Survey {
+    return survey(this.#current(), cell);
   }
 
   waterVolume(): number {

@@ -1,20 +1,22 @@
 import { formatLink } from '@spillway/shared/sync/connection';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import type { Simulation } from '@spillway/shared/world/world';
 import { startLog } from '../log';
 import { serve } from '../server';
 import { parseOptions } from '../server-options';
+import { worldFromFile } from './import';
 import type { Server, ServerOptions } from './types';
 
 export async function startServer(given: ServerOptions = {}): Promise<Server> {
   const options = parseOptions(given);
   const server = await serve(options);
   if (options.logLevel) startLog(options.logLevel);
+  const keep = async (world: Simulation): Promise<string> =>
+    formatLink(options.publicUrl ?? server.origin, (await server.store.add(world)).links.owner);
   return {
     url: server.origin,
-    async createWorld(world) {
-      const { links } = await server.store.add(generateWorld(world));
-      return formatLink(options.publicUrl ?? server.origin, links.owner);
-    },
+    createWorld: async (world) => keep(generateWorld(world)),
+    importWorld: async (file, how) => keep(await worldFromFile(file, how)),
     close: () => server.close(),
   };
 }

@@ -119,15 +119,95 @@ export interface GaugeLog {
   lastStorm: GaugeReading[];
 }
 
+/** Lengths are in metres. What is left out is as on the Earth, or is chosen to leave the sea room to move. */
+export interface PlanetOptions {
+  /** Columns along each of the six faces: a multiple of 32 up to 512, and 128 by default. */
+  side?: number;
+  /** 32 to 256. */
+  layers?: number;
+  metresPerLayer?: number;
+  radius?: number;
+  /** In metres a second, each second. */
+  gravity?: number;
+  /** The seconds of the turn under which it starts at rest; 0 for no spin. */
+  day?: number;
+  /** The first value of that setting: 1.94 by default, and 1 for an `ocean`. */
+  bulge?: number;
+}
+
 export interface WorldOptions {
-  /** Width, height and depth, from 16 each up to 1024, 256 and 1024. */
+  /** Width, height and depth of a flat world, from 16 each up to 1024, 256 and 1024. */
   size?: Cell;
-  terrain?: 'valley' | 'island' | 'canal' | 'caves' | 'fountains' | 'sandbox' | 'empty';
+  terrain?: 'valley' | 'island' | 'canal' | 'caves' | 'fountains' | 'planet' | 'ocean' | 'sandbox' | 'empty';
+  /** For a `planet` or an `ocean`. `depth` is that of the deepest sea. */
+  planet?: PlanetOptions & { depth?: number };
   seed?: number;
   name?: string;
 }
 
-export interface Settings {
+/** All but `name` are for a heightmap. */
+export interface ImportOptions {
+  name?: string;
+  encoding?: 'grey' | 'terrarium' | 'terrain-rgb';
+  /** In the file's own values. Ground at or under it is flooded. */
+  seaLevel?: number;
+  /**
+   * Makes a planet of an equirectangular map. Give the metres of a step in the file's values, or else the true
+   * heights of its lowest and highest ground. The options below are then refused.
+   */
+  planet?: PlanetOptions & { metresPerValue?: number; lowest?: number; highest?: number };
+  /** Columns along the longer side. */
+  size?: number;
+  /** Layers from the lowest ground to the highest. */
+  relief?: number;
+  /** In pixels from the top left. */
+  crop?: readonly [x: number, y: number, width: number, height: number];
+  /** The true length of the longer side, and the true heights of the lowest and highest ground. */
+  metres?: { across: number; low?: number; high?: number };
+}
+
+/** What a planet was made as. Its six faces lie side by side, three along x and two along z. */
+export interface Planet extends Required<Omit<PlanetOptions, 'bulge'>> {
+  /** The height in layers of 0 m, where the sea stood at the start. */
+  seaLevel: number;
+}
+
+/** One column of a planet, in degrees north and east, and in metres over the sea at the start. */
+export interface Survey {
+  latitude: number;
+  longitude: number;
+  /** The top of its highest voxel. */
+  ground: number;
+  /** Of the water under the open sky; null if there is none. */
+  surface: number | null;
+  /** h_OQ: how far the water, or else the ground, stands over where it did at the start. */
+  rise: number;
+}
+
+/** What pulls on a planet's sea. Angles are in degrees. Values that would lift the sea out of the world are refused. */
+export interface GravitySettings {
+  /** The planet's seconds for one turn; 0 for no spin. */
+  day: number;
+  /** Where the spin's axis comes out of the ground. */
+  axisLatitude: number;
+  axisLongitude: number;
+  /** Multiplies the spin's bulge, to stand for the bulge's own attraction: 1 to 2.5. The Earth's is 1.94. */
+  bulge: number;
+  /** In masses of the Earth's moon; 0 for none. */
+  moonMass: number;
+  /** In radii of the planet: 3 to 200. */
+  moonDistance: number;
+  /** The sandbox's seconds for one circuit, up to 3,600; 0 holds it still. */
+  moonOrbit: number;
+  /** Where it stands overhead. The longitude is set as that of now, and read as that of tick 0. */
+  moonLatitude: number;
+  moonLongitude: number;
+  /** How the difference in height between two columns is measured. */
+  metric: 'Middle' | 'RadiusIntersection';
+}
+
+/** A flat world refuses changes to gravity, and a planet those to `tilt`, `edges` and `seaLevel`. */
+export interface Settings extends GravitySettings {
   /** How strongly a difference in height drives water: 64 to 2047. 714 is the Earth's gravity. */
   fluidity: number;
   /** The difference in height, in 1/65536 voxel, below which water comes to rest: 32 to 256. */
@@ -156,6 +236,8 @@ export interface Ledger {
 
 export interface WorldReader {
   readonly size: Cell;
+  /** Null in a flat world. */
+  readonly planet: Planet | null;
   /** Steps taken, 30 to a second. */
   readonly tick: number;
   /** Whether the last step changed nothing. */
@@ -172,6 +254,10 @@ export interface WorldReader {
   voxel(x: number, y: number, z: number): string | null;
   /** The water, in voxels, of the basin that holds this cell; 0 in a solid voxel. */
   waterDepth(x: number, y: number, z: number): number;
+  /** On a planet, the first air cell over the ground at so many degrees north and east. */
+  cellAt(latitude: number, longitude: number): Cell;
+  /** On a planet, the column of any cell. */
+  survey(cell: Cell): Survey;
   /** In voxels, exact. */
   waterVolume(): number;
   /** Of the voxels, the water, the settings and the fixtures. It is the same on every machine. */
@@ -240,6 +326,8 @@ export interface Server {
   readonly url: string;
   /** Resolves to the owner's link, at `publicUrl` if that is given. */
   createWorld(options?: WorldOptions): Promise<string>;
+  /** The same for the bytes of a heightmap, a .vox model or a .spillway world. */
+  importWorld(file: Uint8Array, options?: ImportOptions): Promise<string>;
   /** Saves every open world. */
   close(): Promise<void>;
 }
@@ -270,5 +358,6 @@ export interface Player {
 }
 
 export declare function createWorld(options?: WorldOptions): World;
+export declare function importWorld(file: Uint8Array, options?: ImportOptions): Promise<World>;
 export declare function startServer(options?: ServerOptions): Promise<Server>;
 export declare function connect(link: string, options?: PlayerOptions): Promise<Player>;

@@ -11,8 +11,18 @@ import {
   stepCount,
   stormCommand,
 } from './commands';
+import { worldFromFile } from './import';
 import { Reader } from './reader';
-import type { Edit, FixtureChanges, NewFixture, Settings, Storm, World, WorldOptions } from './types';
+import type {
+  Edit,
+  FixtureChanges,
+  ImportOptions,
+  NewFixture,
+  Settings,
+  Storm,
+  World,
+  WorldOptions,
+} from './types';
 
 /** Not the author of what the generator did, so that is out of an undo's reach. */
 const SCRIPT: Author = { player: 'script' };
@@ -74,4 +84,8 @@ class OfflineWorld extends Reader implements World {
 
 export function createWorld(options?: WorldOptions): World {
   return new OfflineWorld(generateWorld(options));
+}
+
+export async function importWorld(file: Uint8Array, options?: ImportOptions): Promise<World> {
+  return new OfflineWorld(await worldFromFile(file, options));
 }

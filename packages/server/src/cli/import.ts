@@ -1,19 +1,25 @@
-import type { Crop, Encoding } from '@spillway/shared/formats/heightmap';
+import type { Crop, Encoding, Heightmap } from '@spillway/shared/formats/heightmap';
 import { LIMITS } from '@spillway/shared/limits';
 import { parse } from '@spillway/shared/parse';
-import { Refusal } from '@spillway/shared/refusal';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
 import { METRES_ACROSS, METRES_HIGH } from '@spillway/shared/terrain/heightmap';
 import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/heightmap-plan';
+import { earthlikeSea } from '@spillway/shared/terrain/planet-map';
+import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/planet-map-plan';
+import type { PlanetOptions } from '@spillway/shared/terrain/planet-plan';
 import { buildImage, importOptionsSchema } from '../jobs/import-world';
 import type { Place } from '../storage/database';
 import { describeHeightmap } from './inspect';
 import { keepWorld } from './keep-world';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from './options';
+import { planetFlagsOf, withPlanetFlags } from './planet-flags';
 import { withProgress } from './progress';
 import { encodingOption, fileArgument, readInput } from './read-input';
 import { storeCommand } from './with-store';
 
-interface Flags extends Place {
+interface Flags extends Place, PlanetOptions {
+  planet?: boolean;
+  metresPerValue?: number;
   name?: string;
   encoding?: Encoding;
   crop?: Crop;
@@ -39,13 +45,42 @@ function trueMetres({ across, lowest, highest }: Flags): HeightmapOptions['metre
   );
 }
 
+function shapeOf(flags: Flags): Pick<HeightmapOptions, 'metres' | 'planet'> {
+  const { across, lowest, highest, metresPerValue } = flags;
+  const planet = { ...planetFlagsOf(flags), ...(metresPerValue === undefined ? {} : { metresPerValue }) };
+  if (flags.planet)
+    return { planet: { ...planet, lowest, highest }, metres: across ? { across } : undefined };
+  const stray = Object.keys(planet)
+    .at(0)
+    ?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (stray) throw new Refusal(`--${stray} applies only to a planet. Add --planet.`);
+  return { metres: trueMetres(flags) };
+}
+
+/** What was taken for granted, so that a wrong guess is seen. */
+function describePlanet(map: Heightmap, options: PlanetMapOptions, givenSea?: number): string {
+  const { seaLevel, metresPerValue } = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
+  const [low, high] = [map.min, map.max].map((value) =>
+    formatCount(Math.round((value - seaLevel) * metresPerValue)),
+  );
+  const isStretched = Math.abs(map.width / map.height - 2) > 0.1;
+  return (
+    `As a planet, its sea is at the value ${Number(seaLevel.toPrecision(7))} and a value is ` +
+    `${Number(metresPerValue.toPrecision(4))} m, so its ground runs from ${low} to ${high} m. ` +
+    '--sea-level and --metres-per-value say otherwise.' +
+    (isStretched ? ' The map of a whole planet is twice as wide as high, so this one is stretched.' : '')
+  );
+}
+
 async function importFile(file: string, flags: Flags): Promise<void> {
   const { name, encoding, crop, size, height: relief, seaLevel } = flags;
-  const given = { file, name, crop, size, relief, seaLevel, metres: trueMetres(flags) };
+  const given = { file, name, crop, size, relief, seaLevel, ...shapeOf(flags) };
   const options = parse(importOptionsSchema, given, 'import options');
   const content = await withProgress('Reading the file', () => readInput(file, encoding));
   const image = await withProgress('Building the world', () => buildImage(content, options));
   if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
+  if (content.kind === 'heightmap' && options.planet)
+    console.error(describePlanet(content.map, options.planet, seaLevel));
   await keepWorld(image, flags);
 }
 
@@ -70,4 +105,16 @@ export const importCommand = storeCommand('import')
   .option('--across <metres>', 'the true length of the longer side', metresIn(...METRES_ACROSS))
   .option('--lowest <metres>', 'the true height of the lowest ground', metresIn(...METRES_HIGH))
   .option('--highest <metres>', 'the true height of the highest ground', metresIn(...METRES_HIGH))
+  .optionsGroup('For the heightmap of a whole planet:')
+  .option(
+    '--planet',
+    'make a round world of an equirectangular map; its sea level is then 0 m, or else floods 71%',
+  )
+  .option(
+    '--metres-per-value <metres>',
+    "of a step in the file's values, in place of --lowest and --highest (default: 1 if they look like metres)",
+    anyNumber,
+  )
   .action(importFile);
+
+withPlanetFlags(importCommand, '1.94');

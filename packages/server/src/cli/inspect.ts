@@ -4,6 +4,7 @@ import { formatCount } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
+import type { Charter } from '@spillway/shared/world/world';
 import { Command } from 'commander';
 import { printable } from '../log';
 import { withProgress } from './progress';
@@ -34,6 +35,11 @@ export function describeHeightmap(map: Heightmap): string {
   );
 }
 
+export function describeSize({ size, planet, scale }: Charter): string {
+  if (!planet || !scale) return `${size.join(' × ')} voxels`;
+  return `six faces of ${size[2] / 2} × ${size[2] / 2} columns, in ${size[1]} layers of ${formatCount(scale.metresPerLayer)} m`;
+}
+
 function censusOf({ cells, palette }: Model): { voxels: number; colors: number } {
   const counts = new Uint32Array(256);
   for (let i = 0; i < cells.length; i++) counts[cells[i]]++;
@@ -61,8 +67,9 @@ export function inspect(content: FileContent): { json: object; text: string } {
       return { json: { voxels, size, colors }, text };
     }
     case 'world': {
-      const { name, size } = content.world.charter;
-      return { json: { name, size }, text: `The world "${printable(name)}", of ${size.join(' × ')} voxels.` };
+      const { name, size, planet } = content.world.charter;
+      const text = `The ${planet ? 'planet' : 'world'} "${printable(name)}", of ${describeSize(content.world.charter)}.`;
+      return { json: { name, size, planet }, text };
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { WorldImage } from '@spillway/shared/world/image';
 import type { Place } from '../storage/database';
+import { describeSize } from './inspect';
 import { linkMaker, withStore } from './with-store';
 
 /** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */
@@ -8,7 +9,7 @@ export function keepWorld(image: WorldImage, place: Place): Promise<void> {
     const link = await linkMaker(store);
     console.log(link((await store.addImage(image)).links.owner));
     console.error(
-      `Made a world of ${image.header.charter.size.join(' × ')} voxels. This is its owner's link, which opens while Spillway serves these worlds.`,
+      `Made a world of ${describeSize(image.header.charter)}. This is its owner's link, which opens while Spillway serves these worlds.`,
     );
   });
 }

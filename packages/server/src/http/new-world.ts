@@ -4,6 +4,7 @@ import { lineSchema, parse } from '@spillway/shared/parse';
 import { formatCount } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
+import { newPlanetSchema } from '@spillway/shared/terrain/planet-ground';
 import type { WorldImage } from '@spillway/shared/world/image';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
@@ -18,7 +19,11 @@ import { Rejection } from './rejection';
 import type { Services } from './services';
 
 const name = lineSchema('a name');
-const terrainSchema = z.strictObject({ terrain: z.enum(TERRAIN_NAMES), name: name.optional() });
+const terrainSchema = z.strictObject({
+  terrain: z.enum(TERRAIN_NAMES),
+  name: name.optional(),
+  planet: newPlanetSchema.optional(),
+});
 const copiesSchema = z.strictObject({
   names: z.array(name).min(1).max(LIMITS.copiesAtOnce, `at most ${LIMITS.copiesAtOnce} copies at once`),
   checkpoint: z.string().max(100).optional(),

@@ -27,10 +27,18 @@ const HEIGHTMAP_ONLY = {
   crop: 'a crop',
   seaLevel: 'a sea level',
   metres: 'a scale in metres',
+  planet: 'making a planet',
 } satisfies Record<keyof typeof heightmapOptionsSchema.shape, string>;
 
 export async function importWorld(bytes: Uint8Array, options: ImportOptions): Promise<WorldImage> {
   return buildImage(await readFile(options.file, bytes, { encoding: options.encoding }), options);
+}
+
+/** For a script, which plays the world where it is. */
+export async function importSimulation(bytes: Uint8Array, options: ImportOptions): Promise<Simulation> {
+  const world = worldOf(await readFile(options.file, bytes, { encoding: options.encoding }), options);
+  world.charter.name = options.name ?? world.charter.name;
+  return world;
 }
 
 /** An upload comes in pieces, as joining a large one would hold up the thread of the rooms. */

@@ -1,7 +1,8 @@
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
+import { generateWorld } from '../terrain/terrains';
 import { randomCaveWorld } from '../testing/random-worlds';
-import { add, box, pour, scene } from '../testing/scenes';
+import { add, box, oceanScene, pour, remove, scene } from '../testing/scenes';
 import { perform } from '../edits/apply';
 import { MATERIALS } from '../voxels/palette';
 import { writeGlb } from './glb';
@@ -68,4 +69,27 @@ test('colours are linear, and each material is what its name says', async () => 
 test('water alone exports, and an empty world has nothing to export', async () => {
   expect(await faultsOf(await writeGlb(scene([16, 16, 16], pour([0, 0, 0], [3, 3, 3]))))).toEqual([]);
   await expect(writeGlb(scene([16, 16, 16]))).rejects.toThrow(/nothing to export/);
+});
+
+test('a planet is a ball round the origin, whose sea has the radius that gives a column an area of 1', async () => {
+  const world = generateWorld({ terrain: 'ocean', planet: { side: 32 } });
+  const bytes = await writeGlb(world);
+  expect(await faultsOf(bytes)).toEqual([]);
+  const { accessors, meshes, nodes } = jsonOf(bytes);
+  expect(nodes).toEqual([
+    { name: 'Voxels', mesh: 0 },
+    { name: 'Water', mesh: 1 },
+  ]);
+  const { min, max } = accessors[meshes[1].primitives[0].attributes.POSITION];
+  for (const extent of [...min, ...max])
+    expect(Math.abs(extent)).toBeCloseTo(32 * Math.sqrt(6 / (4 * Math.PI)), 2);
+  const corners = meshes[0].primitives.map(({ indices }: { indices: number }) => accessors[indices].count);
+  expect(corners.reduce((sum: number, count: number) => sum + count)).toBe(6 * 6 * 32 * 32);
+});
+
+test("a planet's core shows where its floor is bare", async () => {
+  const bytes = await writeGlb(oceanScene(0, add([0, 0, 0], [31, 0, 31]), remove([5, 0, 5])));
+  const { accessors, meshes } = jsonOf(bytes);
+  expect(meshes[1].name).toBe('Core');
+  expect(accessors[meshes[1].primitives[0].indices].count).toBe(6 * (5 * 32 * 32 + 1));
 });

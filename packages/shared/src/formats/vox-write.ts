@@ -30,6 +30,10 @@ interface Block {
 type Pieces = Uint8Array[];
 
 export function writeVox({ voxels, palette, grid }: World): Uint8Array {
+  if (grid.globe)
+    throw new Refusal(
+      'A planet is round, and a .vox file holds only cubes. Export it as a .glb or a .spillway file instead.',
+    );
   const blocks = surveyBlocks(voxels);
   const count = blocks.reduce((sum, block) => sum + block.count, 0);
   if (count === 0) throw new Refusal('This world has no voxels, so there is nothing to export.');

@@ -8,11 +8,13 @@ import { checkFixtureCommand } from '../fixtures/placing';
 import { LIMITS } from '../limits';
 import { integerIn, numberIn, parse } from '../parse';
 import { Refusal } from '../refusal';
-import { sizeSchema } from '../terrain/terrains';
 import { MATERIALS, PALETTE_SIZE, SPARE } from '../voxels/palette';
-import { DEFAULT_SETTINGS, SETTING_RANGES } from '../water/settings';
+import { bodyOf } from '../water/gravity';
+import { overflowUnder } from '../water/planet-gravity';
+import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../water/settings';
 import { LEDGER_TURN } from '../world/ledger';
 import type { World, WorldHeader } from '../world/world';
+import { charterSchema } from './world-file-charter';
 
 const WHAT = '.spillway file';
 
@@ -27,20 +29,6 @@ const MOST_FIXTURES = Object.values<number>(LIMITS.fixtures).reduce((sum, most) 
 const tick = integerIn([0, 0x100_0000_0000]);
 /** Short of where a double rounds, even once `keepExact` has set it back. */
 const volume = integerIn([0, 1.5 * LEDGER_TURN]);
-const metres = numberIn([0, 1e12]);
-const name = z.string().min(1).max(LIMITS.nameLength);
-
-const flat = 'this version opens only flat worlds, with one face';
-const wall = z.null(flat);
-const charter = z.strictObject({
-  name,
-  size: sizeSchema,
-  faces: z.tuple([z.strictObject({ joins: z.tuple([wall, wall, wall, wall]) })], flat),
-  origin: z.strictObject({ generator: name, version: z.int(), seed: z.int() }),
-  scale: z
-    .strictObject({ metresPerColumn: metres, metresPerLayer: metres, baseMetres: numberIn([-1e12, 1e12]) })
-    .nullable(),
-});
 
 /** A world's hash depends on the order of a fixture's fields, so that of the file is kept. */
 const fixture = z
@@ -68,7 +56,7 @@ const logbook = z.strictObject({
 });
 
 const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
-  charter,
+  charter: charterSchema,
   palette: listOf(
     z
       .int32()
@@ -111,6 +99,7 @@ export function admitHeader(world: World, header: Required<WorldHeader>): void {
   if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
     throw damagedWorld('its storm has not begun, or lasts too long');
   }
+  checkGravity(world, header.settings);
   for (const [id, fixture] of fixtures) {
     try {
       checkFixtureCommand(world, { tool: 'place', id, fixture });
@@ -126,6 +115,18 @@ export function admitHeader(world: World, header: Required<WorldHeader>): void {
       throw damagedWorld(`boat "${id}" is outside the world`);
   }
   world.restore(header);
+}
+
+function checkGravity({ charter, gravity }: World, settings: Settings): void {
+  try {
+    gravity.amend(DEFAULT_SETTINGS, settings, 0);
+    // The spin that a planet started under counts too, even where no setting has changed.
+    const body = bodyOf(charter);
+    const overflow = body && overflowUnder(body, settings);
+    if (overflow) throw new Refusal(overflow);
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(`Bad settings in this ${WHAT}. ${error.message}`) : error;
+  }
 }
 
 function checkOneEach({ fixtures }: World, kind: FixtureKind, states: [id: string, unknown][]): void {

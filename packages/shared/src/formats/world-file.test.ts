@@ -4,8 +4,8 @@ import { perform } from '../edits/apply';
 import { hashWords, seededRandom } from '../mix';
 import { Refusal } from '../refusal';
 import { generateWorld } from '../terrain/terrains';
-import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
-import { add, imbalance, place, pour, scene } from '../testing/scenes';
+import { randomCaveWorld, randomCommand, randomPlanet } from '../testing/random-worlds';
+import { add, configure, imbalance, oceanScene, place, pour, scene } from '../testing/scenes';
 import { ONE } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
 import { readWorldFile, writeWorldFile } from './world-file';
@@ -59,6 +59,38 @@ test('so does a generated world, whose fixtures never went through a schema', ()
   const world = generateWorld({ terrain: 'canal', size: [64, 48, 64] });
   expect(world.fixtures.size).toBeGreaterThan(0);
   expectSameNowAndLater(world);
+});
+
+test('so does a planet whose water is crossing its seams, under a moon in orbit', () => {
+  const world = randomPlanet(2);
+  perform(world, configure({ day: 90_000, axisLatitude: 61.5, moonMass: 3000, moonOrbit: 7 }));
+  world.step(20);
+  expectSameNowAndLater(world);
+});
+
+test('and a generated planet', () => {
+  expectSameNowAndLater(generateWorld({ terrain: 'planet', planet: { side: 32 } }));
+});
+
+describe('the file of a planet is refused', () => {
+  const [header, ...tiles] = partsOf(writeWorldFile(oceanScene(4)));
+
+  test.each<[string, unknown, RegExp]>([
+    ['charter.size', [96, 32, 96], /three sides wide/],
+    ['charter.size', [1632, 32, 1088], /up to 512/],
+    ['charter.faces.0.joins.0.face', 3, /those of a cube/],
+    ['charter.scale', null, /scale/],
+    ['charter.scale.metresPerLayer', 0, /metresPerLayer/],
+    ['charter.planet.radius', 0, /radius/],
+    ['charter.planet.seaLevel', 200, /under its top/],
+    ['charter.planet.day', 60, /cannot spin so fast/],
+    ['settings.moonMass', 100_000, /sea would rise/],
+    ['settings.slope', [100, 0], /no tilt/],
+  ])('with %s set to %j', (path, value, cause) => {
+    const [changed, keys] = [JSON.parse(String(header)), path.split('.')];
+    keys.slice(0, -1).reduce((part, key) => part[key], changed)[keys.at(-1)!] = value;
+    expect(() => readWorldFile(fileOf([Buffer.from(JSON.stringify(changed)), ...tiles]))).toThrow(cause);
+  });
 });
 
 test('nothing that is added to a header reaches the file', () => {
@@ -124,6 +156,7 @@ describe('a damaged file', () => {
     ['a solid chunk in a smaller world', withPart(CHUNK, Uint8Array.of(1)), /voxel outside/],
     ['too many caves', withHeader('charter.size', [128, 256, 32], new Array(36).fill(shelves)), /500,000/],
     ['a wild setting', withHeader('settings.fluidity', 1e6), /settings\.fluidity/],
+    ['a spin with no planet', withHeader('settings.day', 9000), /flat world has no spin/],
     ['a false ledger', withHeader('ledger.taken', 1), /ledger does not account/],
     ['half a tick', withHeader('tick', 0.5), /tick/],
     ['an endless storm', withHeader('storm', { start: 0, end: 1e9, rain: 1 }), /storm/],

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../mix';
 import { worldFromModel } from '../terrain/from-model';
-import { randomCaveWorld } from '../testing/random-worlds';
-import { add, pour, scene } from '../testing/scenes';
+import { randomCaveWorld, randomPlanet } from '../testing/random-worlds';
+import { add, oceanScene, pour, scene } from '../testing/scenes';
 import { perform } from '../edits/apply';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
@@ -87,4 +87,34 @@ test('so is water in a sponge', () => {
     expect(triangles.length).toBeGreaterThan(2000);
     expect(leaks(triangles)).toEqual([]);
   }
+});
+
+test('an ocean is one closed shell, with the volume between its two spheres', () => {
+  const world = oceanScene(8);
+  const triangles = trianglesOf(world);
+  expect(triangles).toHaveLength(2 * 2 * 6 * 32 * 32);
+  expect(leaks(triangles)).toEqual([]);
+  const outer = 32 * Math.sqrt(6 / (4 * Math.PI));
+  expect(volumeOf(triangles) / ((4 / 3) * Math.PI * (outer ** 3 - (outer - 8 * 0.25) ** 3))).toBeCloseTo(
+    1,
+    2,
+  );
+});
+
+test("water on the move through a planet's caves is closed, at seams and corners too", () => {
+  const world = randomPlanet(1);
+  world.step(25);
+  expect(leaks(trianglesOf(world))).toEqual([]);
+});
+
+test('so are bodies that touch only along a seam', () => {
+  const random = seededRandom(5);
+  const world = oceanScene(0);
+  for (let x = 0; x < 96; x++) {
+    for (let z = 0; z < 64; z++) {
+      const isOnEdge = (x + 1) % 32 < 2 || (z + 1) % 32 < 2;
+      if (isOnEdge && random() < 0.5) perform(world, pour([x, 0, z], [x, Math.floor(3 * random()), z]));
+    }
+  }
+  expect(leaks(trianglesOf(world))).toEqual([]);
 });

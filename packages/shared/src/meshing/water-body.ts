@@ -4,9 +4,12 @@
  * Each wet basin is a prism, and the mesh is the skin of their union. Where four columns meet stands a post, with a
  * vertex for each height at which one of their prisms begins or ends, and every face is made of posts' vertices, so
  * no crack can open. Free surfaces that are nearly level share a vertex, which turns their steps into a slope.
+ * The faces of a planet share the posts on their edges.
  */
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
+import type { Vec3 } from '../vector';
+import { NONE } from '../world/grid';
 import type { Simulation } from '../world/world';
 import type { Triangles } from './triangles';
 
@@ -40,15 +43,47 @@ const SOUTHWARD = [-1, -1, 1, 1];
 /** A post as one of its columns sees it. */
 type Corner = readonly [post: Notch[], place: number];
 
+/** A post on the edge of a planet's face, with its columns by the places that they had for the face that raised it. */
+type EdgePosts = Map<string, { post: Notch[]; columns: number[] }>;
+
+/** A post, and the place that it knows each of this face's four places by. */
+type SeenPost = readonly [post: Notch[], places: readonly number[]];
+
+const SAME_PLACES = [NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST];
+
 export function meshWater(world: Simulation, mesh: Triangles): void {
-  const [width, , depth] = world.grid.size;
-  // Rows of stacks have a dry column beyond each end, so that of x is at x + 1.
+  const edgePosts: EdgePosts = new Map();
+  world.grid.faces.forEach((_, face) => meshFace(world, mesh, face, edgePosts));
+}
+
+function meshFace(world: Simulation, mesh: Triangles, face: number, edgePosts: EdgePosts): void {
+  const { grid, space } = world;
+  const [[left, near], [width, depth]] = [grid.cornerOf(face), grid.faceSize];
+  const columnAt = (x: number, z: number): number => {
+    if (x >= 0 && z >= 0 && x < width && z < depth) return grid.columnAt(left + x, near + z);
+    const place = grid.fold(face, left + x + 0.5, near + z + 0.5);
+    return place ? grid.columnAt(Math.floor(place.x), Math.floor(place.z)) : NONE;
+  };
+  const addVertex = ([x, y, z]: Vec3): number =>
+    mesh.addVertex(...space.toDrawn([left + x, y, near + z], face));
+  const postAt = (stacks: Stack[], x: number, z: number): SeenPost => {
+    if (!grid.globe || (x % width > 0 && z % depth > 0))
+      return [raisePost(addVertex, stacks, x, z), SAME_PLACES];
+    // At a corner of three faces one column has two places, and which one depends on the face.
+    const columns = SAME_PLACES.map((place) => columnAt(x - 1 + (place & 1), z - 1 + (place >> 1)));
+    const key = [...new Set(columns)].sort((a, b) => a - b).join();
+    const shared = edgePosts.get(key) ?? { post: raisePost(addVertex, stacks, x, z), columns };
+    edgePosts.set(key, shared);
+    return [shared.post, columns.map((column) => shared.columns.indexOf(column))];
+  };
+  // Rows of stacks have a column beyond each end, so that of x is at x + 1.
   const stacksAt = (z: number): Stack[] =>
-    Array.from({ length: width + 2 }, (_, i) => stackAt(world, i - 1, z));
-  const postsBetween = (north: Stack[], south: Stack[], z: number): Notch[][] =>
+    Array.from({ length: width + 2 }, (_, i) => stackOf(world, columnAt(i - 1, z)));
+  const postsBetween = (north: Stack[], south: Stack[], z: number): SeenPost[] =>
     Array.from({ length: width + 1 }, (_, x) =>
-      raisePost(mesh, [north[x], north[x + 1], south[x], south[x + 1]], x, z),
+      postAt([north[x], north[x + 1], south[x], south[x + 1]], x, z),
     );
+  const cornerOf = ([post, places]: SeenPost, place: number): Corner => [post, places[place]];
 
   let [north, row] = [stacksAt(-1), stacksAt(0)];
   let northPosts = postsBetween(north, row, 0);
@@ -57,11 +92,11 @@ export function meshWater(world: Simulation, mesh: Triangles): void {
     const southPosts = postsBetween(row, south, z + 1);
     for (let x = 0; x < width; x++) {
       // Counter-clockwise from above, each with the column across the side that follows it.
-      const corners: Corner[] = [
-        [northPosts[x], SOUTH_EAST],
-        [southPosts[x], NORTH_EAST],
-        [southPosts[x + 1], NORTH_WEST],
-        [northPosts[x + 1], SOUTH_WEST],
+      const corners = [
+        cornerOf(northPosts[x], SOUTH_EAST),
+        cornerOf(southPosts[x], NORTH_EAST),
+        cornerOf(southPosts[x + 1], NORTH_WEST),
+        cornerOf(northPosts[x + 1], SOUTH_WEST),
       ];
       addColumn(mesh, row[x + 1], corners, [row[x], south[x + 1], row[x + 2], north[x + 1]]);
     }
@@ -69,10 +104,10 @@ export function meshWater(world: Simulation, mesh: Triangles): void {
   }
 }
 
-function stackAt({ grid, basins, water }: Simulation, x: number, z: number): Stack {
-  if (!grid.contains(x, 0, z)) return [];
+function stackOf({ basins, water }: Simulation, column: number): Stack {
+  if (column === NONE) return [];
   const stack: number[] = [];
-  for (const basin of basins.chain(grid.columnAt(x, z)).reverse()) {
+  for (const basin of basins.chain(column).reverse()) {
     if (water.state[basin] < LEAST_DEPTH) continue;
     const [floor, ceiling] = [floorOf(basins.shape[basin]), ceilingOf(basins.shape[basin])];
     const [surface, unit] = [floor + water.state[basin], ONE / PARTS];
@@ -89,7 +124,7 @@ function isWetAbove(stack: Stack, height: number): boolean {
   return stack.findLastIndex((end) => end <= height) % 2 === 0;
 }
 
-function raisePost(mesh: Triangles, stacks: Stack[], x: number, z: number): Notch[] {
+function raisePost(addVertex: (point: Vec3) => number, stacks: Stack[], x: number, z: number): Notch[] {
   const heights = ([] as number[]).concat(...stacks).sort((a, b) => a - b);
   const post: Notch[] = [];
   const reach = OVERLAP / PARTS;
@@ -102,11 +137,11 @@ function raisePost(mesh: Triangles, stacks: Stack[], x: number, z: number): Notc
     const towardWater = (directions: number[]): number =>
       Math.sign(directions.reduce((net, way, place) => net + way * (+below[place] + +above[place]), 0));
     const y = Math.round(sum / (to - from)) / PARTS;
-    const vertex = mesh.addVertex(x - reach * towardWater(EASTWARD), y, z - reach * towardWater(SOUTHWARD));
+    const vertex = addVertex([x - reach * towardWater(EASTWARD), y, z - reach * towardWater(SOUTHWARD)]);
     const isPinched = above[0] === above[3] && above[1] === above[2] && above[0] !== above[1];
     const middle = (high + heights[to]) / 2 / PARTS;
     const waistOf = (isWet: boolean, place: number): number =>
-      isWet ? mesh.addVertex(x + reach * EASTWARD[place], middle, z + reach * SOUTHWARD[place]) : -1;
+      isWet ? addVertex([x + reach * EASTWARD[place], middle, z + reach * SOUTHWARD[place]]) : -1;
     post.push({ low, high, vertex, waist: isPinched ? above.map(waistOf) : undefined });
     below = above;
   }
@@ -122,7 +157,8 @@ function addColumn(mesh: Triangles, stack: Stack, corners: Corner[], neighbours:
   if (stack.length === 0) return;
   stack.forEach((height, i) => {
     const lid = corners.map((corner) => verticesOn(corner, height, height)[0]);
-    if (i % 2 === 0) lid.reverse();
+    // A planet's lids are bent. One underneath folds along the same diagonal as the ground, and so stays in it.
+    if (i % 2 === 0) [lid[1], lid[3]] = [lid[3], lid[1]];
     mesh.addTriangle(lid[0], lid[1], lid[2]);
     mesh.addTriangle(lid[0], lid[2], lid[3]);
   });

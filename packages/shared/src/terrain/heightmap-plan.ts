@@ -2,6 +2,7 @@
 import type { Crop, Heightmap } from '../formats/heightmap';
 import { LIMITS } from '../limits';
 import { clamp, type Vec3 } from '../vector';
+import type { PlanetMapOptions } from './planet-map-plan';
 
 export interface HeightmapOptions {
   name: string;
@@ -17,6 +18,8 @@ export interface HeightmapOptions {
    * map and not of the crop. A map that is in metres needs only the first.
    */
   metres?: { across: number; low?: number; high?: number };
+  /** Takes the map for that of a whole planet. Of the other options, only the sea level applies then. */
+  planet?: PlanetMapOptions;
 }
 
 export interface HeightmapPlan {

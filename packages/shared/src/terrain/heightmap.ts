@@ -11,6 +11,7 @@ import type { Charter, Simulation } from '../world/world';
 import { BEDROCK, type HeightmapOptions, MAX_RELIEF, planHeightmap } from './heightmap-plan';
 import { resample } from './heightmap-resample';
 import { Landscape, type Strata } from './landscape';
+import { planetFromHeightmap, planetMapSchema } from './planet-map';
 import { COLORS, groundStrata } from './scenery';
 
 export type { HeightmapOptions };
@@ -33,7 +34,15 @@ export const heightmapOptionsSchema = z.object({
       high: numberIn(METRES_HIGH).optional(),
     })
     .optional(),
+  planet: planetMapSchema.optional(),
 });
+
+const FLAT_ONLY = {
+  size: 'A planet takes no size. Give it a side.',
+  relief: 'A planet takes no height. Give it layers, or metres to a layer.',
+  crop: 'A planet takes the whole map, and no crop.',
+  metres: 'A planet takes no length across. Give it a radius.',
+} as const;
 
 /** Ground colours by share of the land's height. */
 const BELTS = [
@@ -58,6 +67,14 @@ interface Ground {
 }
 
 export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): Simulation {
+  const { planet, seaLevel } = parse(heightmapOptionsSchema, options, 'heightmap options');
+  if (planet) {
+    const stray = Object.entries(FLAT_ONLY).find(
+      ([option]) => options[option as keyof typeof FLAT_ONLY] !== undefined,
+    );
+    if (stray) throw new Refusal(stray[1]);
+    return planetFromHeightmap(map, options.name, planet, seaLevel);
+  }
   const { size, scale, shore, strataAt } = shapeGround(map, options, BEDROCK);
   const origin = { generator: 'heightmap', version: 2, seed: 0 };
   const landscape = new Landscape({ name: options.name, size, origin, scale });

@@ -12,6 +12,7 @@ import { Levels } from '../water/levels';
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
 import { CUBE } from '../world/cube-map';
+import type { Globe } from '../world/globe';
 import { FLAT, type Grid } from '../world/grid';
 import { type Charter, createSimulation, type Simulation } from '../world/world';
 
@@ -36,9 +37,14 @@ export class Landscape {
     this.draft = new Draft(this.world.voxels);
   }
 
+  get globe(): Globe {
+    if (!this.grid.globe) throw new Error('A flat world has no globe.');
+    return this.grid.globe;
+  }
+
   /** The unit ray through a column of a planet. */
   rayAt(x: number, z: number): Vec3 {
-    return this.grid.globe?.rayOf(this.grid.columnAt(x, z)) ?? [0, 1, 0];
+    return this.globe.rayOf(this.grid.columnAt(x, z));
   }
 
   layGround(strataAt: (x: number, z: number) => Strata): void {

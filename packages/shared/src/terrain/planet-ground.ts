@@ -26,6 +26,10 @@ export const planetOptionsSchema = z.strictObject({
   bulge: numberIn(SETTING_RANGES.bulge).optional(),
 });
 
+export const newPlanetSchema = planetOptionsSchema.extend({
+  depth: numberIn(PLANET_RANGES.depth).optional(),
+});
+
 /** It has the spin that its relief is made under, so that its sea starts at rest. */
 export function barePlanet(
   { size, scale, planet, bulge }: PlanetPlan,

@@ -27,6 +27,7 @@ export const PLANET_RANGES = {
   radius: [1000, 100_000_000],
   gravity: [0.01, 1000],
   depth: [1, 1_000_000],
+  metresPerValue: [0.000_001, 1_000_000],
 } as const;
 
 export interface PlanetPlan extends Pick<Charter, 'size'> {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits';
-import { numberIn, parse } from '../parse';
+import { parse } from '../parse';
 import { Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
 import type { Charter, Simulation } from '../world/world';
@@ -12,8 +12,8 @@ import { island } from './island';
 import { Landscape } from './landscape';
 import { ocean } from './ocean';
 import { planet } from './planet';
-import { planetOptionsSchema } from './planet-ground';
-import { PLANET_RANGES, type PlanetOptions } from './planet-plan';
+import { newPlanetSchema } from './planet-ground';
+import type { PlanetOptions } from './planet-plan';
 import { sandbox } from './sandbox';
 import { valley } from './valley';
 
@@ -55,7 +55,7 @@ export const sizeSchema = z.tuple([side(0), side(1), side(2)]);
 const optionsSchema = z.strictObject({
   terrain: z.enum(TERRAIN_NAMES).default('valley'),
   size: sizeSchema.optional(),
-  planet: planetOptionsSchema.extend({ depth: numberIn(PLANET_RANGES.depth).optional() }).optional(),
+  planet: newPlanetSchema.optional(),
   seed: z.int().default(1),
   name: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
 });
