@@ -1,7 +1,10 @@
-/** What every planet to start from shares: its options, its first settings, and the colours of its ground. */
+/** What every planet to start from shares: its options, its first settings, noise, and the colours of its ground. */
+import { createNoise3D } from 'simplex-noise';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
+import { seededRandom } from '../mix';
 import { integerIn, numberIn } from '../parse';
+import type { Vec3 } from '../vector';
 import { SETTING_RANGES } from '../water/settings';
 import type { Charter } from '../world/world';
 import { Landscape, type Strata } from './landscape';
@@ -38,6 +41,19 @@ export function barePlanet(
   const landscape = new Landscape({ ...label, size, scale, planet });
   landscape.configure({ day: planet.day, bulge });
   return landscape;
+}
+
+/** In about [−1, 1], with features about 1 / `frequency` radii apart. Each `field` is another pattern. */
+export type Noise = (ray: Vec3, field: number, frequency: number, octaves: number) => number;
+
+export function createNoise(seed: number): Noise {
+  const noise = createNoise3D(seededRandom(seed));
+  return ([x, y, z], field, frequency, octaves) => {
+    let sum = 0;
+    for (let i = 0, f = frequency, weight = 0.7; i < octaves; i++, f *= 2.1, weight *= 0.5)
+      sum += weight * noise(f * x + 17 * field, f * y + 5 * i, f * z);
+    return sum;
+  };
 }
 
 /** A sea's bed comes to light when the spin changes. From the shelf down to the abyss. */

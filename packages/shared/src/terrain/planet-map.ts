@@ -6,7 +6,14 @@ import { clamp } from '../vector';
 import type { Globe } from '../world/globe';
 import type { Simulation } from '../world/world';
 import { resample } from './heightmap-resample';
-import { barePlanet, bedCover, crustStrata, landCover, planetOptionsSchema } from './planet-ground';
+import {
+  barePlanet,
+  bedCover,
+  createNoise,
+  crustStrata,
+  landCover,
+  planetOptionsSchema,
+} from './planet-ground';
 import { type PlanetMapOptions, planPlanetMap, SEA_SHARE } from './planet-map-plan';
 import { PLANET_RANGES } from './planet-plan';
 import { lerp } from './scenery';
@@ -19,8 +26,6 @@ export const planetMapSchema = planetOptionsSchema.extend({
   highest: metres.optional(),
 });
 
-/** A map says nothing of rain, so its land gets no deserts. */
-const DRYNESS = -0.25;
 const MOST_SAMPLES = 512 * 256;
 
 export function planetFromHeightmap(
@@ -36,13 +41,18 @@ export function planetFromHeightmap(
     origin: { generator: 'planet heightmap', version: 1, seed: 0 },
   });
   const valueAt = samplerOf(map, landscape.globe);
+  const noise = createNoise(0);
   const layersPerValue = plan.metresPerValue / plan.scale.metresPerLayer;
   landscape.layGround((x, z) => {
     const over = valueAt(x, z) - seaLevel;
     // Rounded down, the shallowest sea is still a sea.
     const top = shore + Math.floor(over * layersPerValue);
     if (over <= 0) return crustStrata(Math.min(top, shore - 1), bedCover(over / (map.min - seaLevel || -1)));
-    return crustStrata(top, landCover(over / (map.max - seaLevel), landscape.rayAt(x, z)[1], DRYNESS));
+    // A map says nothing of rain, so its land gets no deserts. The noise only frays the belts of green.
+    const ray = landscape.rayAt(x, z);
+    const dryness = Math.min(-0.2, -0.3 + 0.2 * noise(ray, 0, 7, 2));
+    const north = ray[1] + 0.06 * noise(ray, 1, 5, 3);
+    return crustStrata(top, landCover(over / (map.max - seaLevel), north, dryness));
   });
   return landscape.finish(() => plan.planet.seaLevel);
 }

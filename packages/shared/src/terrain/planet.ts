@@ -1,10 +1,9 @@
 /** Continents with shelves and mountain chains, ice at the poles, sea caves, and rivers that a sink keeps in balance. */
-import { createNoise3D } from 'simplex-noise';
 import { seededRandom } from '../mix';
 import { clamp, type Vec3 } from '../vector';
 import { DIRECTIONS, type Grid } from '../world/grid';
 import type { Landscape } from './landscape';
-import { barePlanet, bedCover, crustStrata, landCover } from './planet-ground';
+import { barePlanet, bedCover, createNoise, crustStrata, landCover, type Noise } from './planet-ground';
 import { type PlanetPlan, planPlanet } from './planet-plan';
 import { COLORS, smoothstep, weirFlow } from './scenery';
 import type { PlanetTerrain } from './terrains';
@@ -16,19 +15,6 @@ const RIVERS = 2;
 const CAVES = 6;
 /** The water in a river's bed at the start, in layers. */
 const HEAD = 0.3;
-
-/** In about [−1, 1], with features about 1 / `frequency` radii apart. Each `field` is another pattern. */
-type Noise = (ray: Vec3, field: number, frequency: number, octaves: number) => number;
-
-function createNoise(seed: number): Noise {
-  const noise = createNoise3D(seededRandom(seed));
-  return ([x, y, z], field, frequency, octaves) => {
-    let sum = 0;
-    for (let i = 0, f = frequency, weight = 0.7; i < octaves; i++, f *= 2.1, weight *= 0.5)
-      sum += weight * noise(f * x + 17 * field, f * y + 5 * i, f * z);
-    return sum;
-  };
-}
 
 class Continents {
   private readonly grid: Grid;
@@ -86,14 +72,19 @@ class Continents {
     return shore + Math.floor(clamp(plains + chains, 0, 1) * this.highest);
   }
 
-  /** For each column of land, the next on a way to the sea that keeps to low ground. Lowest first. */
-  private drainage(): Map<number, number> {
+  /** For each column of land, the next on a way to the sea that keeps to low ground. The next comes earlier in the map. */
+  private drainage(random: () => number): Map<number, number> {
     const { grid, tops } = this;
     const next = new Map<number, number>();
     const waiting = Array.from({ length: this.plan.size[1] }, (): number[] => []);
     tops.forEach((top, column) => top < this.plan.shore && waiting[0].push(column));
     waiting.forEach((columns, level) => {
-      for (const column of columns) {
+      while (columns.length > 0) {
+        // Taken in a random order, a plain gives winding ways, and not straight ones.
+        const pick = Math.floor(random() * columns.length);
+        const column = columns[pick];
+        columns[pick] = columns[columns.length - 1];
+        columns.pop();
         for (let direction = 0; direction < DIRECTIONS; direction++) {
           const other = grid.beside(column, direction);
           if (tops[other] < this.plan.shore || next.has(other)) continue;
@@ -105,14 +96,17 @@ class Continents {
     return next;
   }
 
-  /** The springs stand in the hills of the warm lands, far apart. */
-  cutRivers(): void {
+  /** The springs stand in the warm lands, far apart, where the way to the sea is longest. */
+  cutRivers(random: () => number): void {
     const { grid, tops, landscape } = this;
-    const next = this.drainage();
+    const next = this.drainage(random);
     const hills = this.plan.shore + 0.4 * this.highest;
     const sources = [...next.keys()].filter(
       (column) => tops[column] <= hills && Math.abs(this.rayOf(column)[1]) < 0.7,
     );
+    const lengths = new Int32Array(grid.columnCount);
+    for (const [column, below] of next) lengths[column] = lengths[below] + 1;
+    sources.sort((a, b) => lengths[a] - lengths[b] || a - b);
     const rate = weirFlow(1, HEAD);
     const springs: number[] = [];
     while (springs.length < RIVERS) {
@@ -178,8 +172,9 @@ class Continents {
       ][tries % DIRECTIONS];
       const way = Array.from({ length: reach }, (_, i) => grid.columnFrom(mouth, dx * (i + 1), dz * (i + 1)));
       const roofed = way.findIndex((column) => tops[column] > shore + headroom);
-      if (tops[mouth] >= shore || roofed < 0 || roofed > reach / 2) continue;
-      const columns = way.flatMap((column) => [column, grid.columnFrom(column, dz, dx)]);
+      if (tops[mouth] >= shore || roofed < 0 || roofed > 2 + reach / 8) continue;
+      const end = way.findLastIndex((column) => tops[column] > shore + headroom);
+      const columns = way.slice(0, end + 1).flatMap((column) => [column, grid.columnFrom(column, dz, dx)]);
       if (columns.some((column) => this.riverBeds.has(column))) continue;
       for (const column of columns)
         this.landscape.fillRun(grid.xOf(column), grid.zOf(column), Math.max(1, shore - 2), shore + headroom);
@@ -200,7 +195,7 @@ export const planet: PlanetTerrain = {
     const plan = planPlanet(options, { depth, height: PEAKS * depth });
     const landscape = barePlanet(plan, label);
     const place = new Continents(landscape, plan, seed, depth);
-    place.cutRivers();
+    place.cutRivers(seededRandom(seed + 2));
     place.layGround();
     place.digCaves(seededRandom(seed + 1));
     return landscape.finish((x, z, floor) => place.waterLevel(x, z, floor));
