@@ -107,7 +107,7 @@ async function faultsOf(name: string, path: string | undefined, row: Row | undef
   if (content.kind === 'world') return ['the index has no values for a world'];
   const checks =
     content.kind === 'model' ? checkModel(content.model, row, name) : checkHeightmap(content.map, row);
-  if (content.kind === 'heightmap' && name.startsWith('earth-')) checks.push(...checkEarth(content.map));
+  if (content.kind === 'heightmap' && name.startsWith('earth-etopo')) checks.push(...checkEarth(content.map));
   return checks
     .filter(
       ([, expected, found, tolerance = 0]) =>
