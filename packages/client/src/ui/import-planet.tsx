@@ -5,6 +5,7 @@ import { formatCount } from '@spillway/shared/refusal';
 import { metresPerValueOf } from '@spillway/shared/terrain/planet-map-plan';
 import { DEFAULT_SIDE } from '@spillway/shared/terrain/planet-plan';
 import type { JSX } from 'preact';
+import { formatNumber } from '../app/measures';
 import type { ImportOptions } from '../app/requests';
 import { Slider } from './controls';
 
@@ -37,7 +38,7 @@ export function PlanetOptions({ map, options }: Props): JSX.Element {
         value={seaLevel}
         range={[Math.floor(map.min), map.max]}
         step={step}
-        text={`${metresTo(map.min)} m deep`}
+        text={formatNumber(seaLevel, 5)}
         onInput={(value) => change({ seaLevel: value })}
       />
       <div class="row even">
@@ -55,10 +56,8 @@ export function PlanetOptions({ map, options }: Props): JSX.Element {
         />
       </div>
       <p class="quiet">
-        The values run from {formatCount(map.min)} to {formatCount(map.max)}.{' '}
-        {seaLevel < map.max
-          ? `The highest land is ${metresTo(map.max)} m over the sea.`
-          : 'There is no land.'}
+        {seaLevel >= map.min ? `The deepest sea is ${metresTo(map.min)} m. ` : 'There is no sea. '}
+        {seaLevel < map.max ? `The highest land is ${metresTo(map.max)} m.` : 'There is no land.'}
         {!isWholePlanet(map) &&
           ' The map of a whole planet is twice as wide as high, so this one is stretched.'}
       </p>

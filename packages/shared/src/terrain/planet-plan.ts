@@ -93,10 +93,10 @@ function roomForTides(radius: number, gravity: number, day: number, bulge: numbe
   return (0.82 * Math.max(bulge, EARTH_BULGE) * rate * rate * radius * radius) / (2 * gravity);
 }
 
-/** To a figure that reads well in a legend. */
+/** To a figure that reads well in a legend, and that a layer may have. */
 function roundUp(metres: number): number {
   for (let decade = 1; ; decade *= 10) {
     const step = [1, 2, 2.5, 4, 5, 6, 7.5].find((each) => (each * decade) / 100 >= metres);
-    if (step) return (step * decade) / 100;
+    if (step) return Math.min((step * decade) / 100, PLANET_RANGES.metresPerLayer[1]);
   }
 }
