@@ -2,7 +2,7 @@ import type { Signal } from '@preact/signals';
 import type { Heightmap } from '@spillway/shared/formats/heightmap';
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount } from '@spillway/shared/refusal';
-import { metresPerValueOf } from '@spillway/shared/terrain/planet-map-plan';
+import { metresPerValueOf, PLAIN_DEPTH } from '@spillway/shared/terrain/planet-map-plan';
 import { DEFAULT_SIDE } from '@spillway/shared/terrain/planet-plan';
 import type { JSX } from 'preact';
 import { formatNumber } from '../app/measures';
@@ -56,7 +56,9 @@ export function PlanetOptions({ map, options }: Props): JSX.Element {
         />
       </div>
       <p class="quiet">
-        {seaLevel >= map.min ? `The deepest sea is ${metresTo(map.min)} m. ` : 'There is no sea. '}
+        {seaLevel >= map.min
+          ? `The deepest sea is ${seaLevel > map.min ? metresTo(map.min) : formatCount(PLAIN_DEPTH)} m. `
+          : 'There is no sea. '}
         {seaLevel < map.max ? `The highest land is ${metresTo(map.max)} m.` : 'There is no land.'}
         {!isWholePlanet(map) &&
           ' The map of a whole planet is twice as wide as high, so this one is stretched.'}

@@ -153,9 +153,10 @@ export interface ImportOptions {
   seaLevel?: number;
   /**
    * Makes a planet of an equirectangular map. Give the metres of a step in the file's values, or else the true
-   * heights of its lowest and highest ground. The options below are then refused.
+   * heights of its lowest and highest ground. `depth` is for a map that shows no sea bed.
+   * The options below are then refused.
    */
-  planet?: PlanetOptions & { metresPerValue?: number; lowest?: number; highest?: number };
+  planet?: PlanetOptions & { metresPerValue?: number; lowest?: number; highest?: number; depth?: number };
   /** Columns along the longer side. */
   size?: number;
   /** Layers from the lowest ground to the highest. */

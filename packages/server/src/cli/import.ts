@@ -6,18 +6,17 @@ import { METRES_ACROSS, METRES_HIGH } from '@spillway/shared/terrain/heightmap';
 import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/heightmap-plan';
 import { earthlikeSea } from '@spillway/shared/terrain/planet-map';
 import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/planet-map-plan';
-import type { PlanetOptions } from '@spillway/shared/terrain/planet-plan';
 import { buildImage, importOptionsSchema } from '../jobs/import-world';
 import type { Place } from '../storage/database';
 import { describeHeightmap } from './inspect';
 import { keepWorld } from './keep-world';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from './options';
-import { planetFlagsOf, withPlanetFlags } from './planet-flags';
+import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from './planet-flags';
 import { withProgress } from './progress';
 import { encodingOption, fileArgument, readInput } from './read-input';
 import { storeCommand } from './with-store';
 
-interface Flags extends Place, PlanetOptions {
+interface Flags extends Place, PlanetFlags {
   planet?: boolean;
   metresPerValue?: number;
   name?: string;
@@ -59,10 +58,11 @@ function shapeOf(flags: Flags): Pick<HeightmapOptions, 'metres' | 'planet'> {
 
 /** What was taken for granted, so that a wrong guess is seen. */
 function describePlanet(map: Heightmap, options: PlanetMapOptions, givenSea?: number): string {
-  const { seaLevel, metresPerValue } = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
-  const [low, high] = [map.min, map.max].map((value) =>
-    formatCount(Math.round((value - seaLevel) * metresPerValue)),
-  );
+  const { seaLevel, metresPerValue, depth } = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
+  const [low, high] = [
+    depth ? -depth : (map.min - seaLevel) * metresPerValue,
+    (map.max - seaLevel) * metresPerValue,
+  ].map((metres) => formatCount(Math.round(metres)));
   const isStretched = Math.abs(map.width / map.height - 2) > 0.1;
   return (
     `As a planet, its sea is at the value ${Number(seaLevel.toPrecision(7))} and a value is ` +
@@ -117,4 +117,4 @@ export const importCommand = storeCommand('import')
   )
   .action(importFile);
 
-withPlanetFlags(importCommand, '1.94');
+withPlanetFlags(importCommand, '1.94', 'of the sea, if the map shows no sea bed (default: 3700)');

@@ -1,24 +1,22 @@
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
-import { PLANET_RANGES, type PlanetOptions } from '@spillway/shared/terrain/planet-plan';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { takeImage } from '@spillway/shared/world/image';
 import { Argument } from 'commander';
 import type { Place } from '../storage/database';
 import { keepWorld } from './keep-world';
-import { metresIn, notEmpty, threeSides, wholeNumber } from './options';
-import { planetFlagsOf, withPlanetFlags } from './planet-flags';
+import { notEmpty, threeSides, wholeNumber } from './options';
+import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from './planet-flags';
 import { storeCommand } from './with-store';
 
-interface Flags extends Place, PlanetOptions {
+interface Flags extends Place, PlanetFlags {
   seed: number;
   size?: number[];
   name?: string;
-  depth?: number;
 }
 
 async function makeWorld(terrain: string, flags: Flags): Promise<void> {
-  const { seed, size, name, depth } = flags;
-  const given = { ...planetFlagsOf(flags), ...(depth === undefined ? {} : { depth }) };
+  const { seed, size, name } = flags;
+  const given = planetFlagsOf(flags);
   const planet = Object.keys(given).length > 0 ? given : undefined;
   await keepWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
 }
@@ -31,8 +29,8 @@ export const newCommand = storeCommand('new')
   .option('--name <text>', "what players see it called (default: the terrain's title)", notEmpty)
   .action(makeWorld);
 
-withPlanetFlags(newCommand.optionsGroup('For a planet or an ocean:'), '1.94, and 1 for an ocean').option(
-  '--depth <metres>',
+withPlanetFlags(
+  newCommand.optionsGroup('For a planet or an ocean:'),
+  '1.94, and 1 for an ocean',
   'of the deepest sea (default: 6000, and 12000 for an ocean)',
-  metresIn(...PLANET_RANGES.depth),
 );

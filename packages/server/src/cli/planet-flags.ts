@@ -4,9 +4,12 @@ import { SETTING_RANGES } from '@spillway/shared/water/settings';
 import type { Command } from 'commander';
 import { anyNumber, metresIn, wholeNumber } from './options';
 
-const NAMES = ['side', 'layers', 'metresPerLayer', 'radius', 'gravity', 'day', 'bulge'] as const;
+const NAMES = ['side', 'layers', 'metresPerLayer', 'radius', 'gravity', 'day', 'bulge', 'depth'] as const;
 
-export function withPlanetFlags(command: Command, bulge: string): Command {
+export type PlanetFlags = PlanetOptions & { depth?: number };
+
+/** The two texts differ between a planet that is generated and one that is imported. */
+export function withPlanetFlags(command: Command, bulge: string, depthHelp: string): Command {
   return command
     .option(
       '--side <columns>',
@@ -26,11 +29,12 @@ export function withPlanetFlags(command: Command, bulge: string): Command {
       "the turn under which it starts at rest, or 0 for no spin (default: the Earth's)",
       wholeNumber(...SETTING_RANGES.day),
     )
-    .option('--bulge <factor>', `for the attraction of the spin's own bulge (default: ${bulge})`, anyNumber);
+    .option('--bulge <factor>', `for the attraction of the spin's own bulge (default: ${bulge})`, anyNumber)
+    .option('--depth <metres>', depthHelp, metresIn(...PLANET_RANGES.depth));
 }
 
 /** Those that were given. */
-export function planetFlagsOf(flags: PlanetOptions): PlanetOptions {
+export function planetFlagsOf(flags: PlanetFlags): PlanetFlags {
   return Object.fromEntries(
     NAMES.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]])),
   );

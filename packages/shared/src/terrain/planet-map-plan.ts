@@ -8,12 +8,16 @@ export interface PlanetMapOptions extends PlanetOptions {
   metresPerValue?: number;
   lowest?: number;
   highest?: number;
+  /** In metres, for a map that shows no sea bed: one whose sea level is its lowest value. */
+  depth?: number;
 }
 
 export interface PlanetMapPlan extends PlanetPlan {
   metresPerValue: number;
   /** The file's value at 0 m. */
   seaLevel: number;
+  /** Of the deepest sea, in metres. */
+  depth: number;
 }
 
 type Measures = Pick<Heightmap, 'min' | 'max' | 'inMetres'>;
@@ -23,6 +27,8 @@ const LIKE_METRES = [2000, 32_000];
 const EARTH_RELIEF = 20_000;
 /** Of the Earth's area. */
 export const SEA_SHARE = 0.71;
+/** The mean of the Earth's oceans. A sea with no depth would have no water to move. */
+export const PLAIN_DEPTH = 3700;
 
 /** `guessedSea` is for a map that has no true heights, and is given no sea level. */
 export function planPlanetMap(
@@ -34,16 +40,20 @@ export function planPlanetMap(
   const metresPerValue = metresPerValueOf(map, options);
   const zero = options.lowest === undefined ? undefined : map.min - options.lowest / metresPerValue;
   const seaLevel = givenSea ?? zero ?? (map.inMetres ? 0 : guessedSea());
-  const [depth, height] = [seaLevel - map.min, map.max - seaLevel].map((span) =>
-    Math.max(0, span * metresPerValue),
-  );
+  if (options.depth !== undefined && seaLevel !== map.min)
+    throw new Refusal(
+      "A depth is for a map that shows no sea bed, and this one's sea level is not its lowest value.",
+    );
+  const metresOf = (span: number): number => Math.max(0, span * metresPerValue);
+  const depth = seaLevel === map.min ? (options.depth ?? PLAIN_DEPTH) : metresOf(seaLevel - map.min);
+  const height = metresOf(map.max - seaLevel);
   if (depth + height > PLANET_RANGES.depth[1]) {
     throw new Refusal(
       `This planet's ground and sea would span ${formatCount(Math.round(depth + height))} m; the limit is ` +
         `${formatCount(PLANET_RANGES.depth[1])}. Check the sea level, and the metres of a value.`,
     );
   }
-  return { ...planPlanet(options, { depth, height }), metresPerValue, seaLevel };
+  return { ...planPlanet(options, { depth, height }), metresPerValue, seaLevel, depth };
 }
 
 export function metresPerValueOf(

@@ -76,6 +76,15 @@ test.each([
   expect(placeOn(planetOf(map, { planet: { metresPerLayer: 500 } }), 45, 0)).toEqual(expected);
 });
 
+test.each([
+  [undefined, [-8, 7.75]],
+  [1000, [-2, 1.75]],
+])('the sea of a map that shows only land is given a depth: %s', (depth, expected) => {
+  const map = mapOf((...place) => Math.max(0, continent(...place)));
+  const world = planetOf(map, { planet: { metresPerLayer: 500, depth } });
+  expect([placeOn(world, 30, 75), placeOn(world, 0, 0)]).toEqual([[2, 0], expected]);
+});
+
 test('a gap in the map is bridged', () => {
   const map = mapOf((latitude, longitude) =>
     Math.hypot(latitude - 30, longitude - 75) < 9 ? NaN : continent(latitude, longitude),
@@ -123,6 +132,7 @@ test('the exported heightmap is equirectangular too', () => {
 
 test.each<[Partial<HeightmapOptions>, RegExp]>([
   [{ crop: [0, 0, 9, 9] }, /no crop/],
+  [{ planet: { depth: 500 } }, /shows no sea bed/],
   [{ size: 64 }, /Give it a side/],
   [{ planet: { side: 48 } }, /multiple of 32/],
   [{ planet: { lowest: 0 } }, /a highest that is above it/],

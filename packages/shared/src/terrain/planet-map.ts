@@ -6,21 +6,14 @@ import { clamp } from '../vector';
 import type { Globe } from '../world/globe';
 import type { Simulation } from '../world/world';
 import { resample } from './heightmap-resample';
-import {
-  barePlanet,
-  bedCover,
-  createNoise,
-  crustStrata,
-  landCover,
-  planetOptionsSchema,
-} from './planet-ground';
+import { barePlanet, bedCover, createNoise, crustStrata, landCover, newPlanetSchema } from './planet-ground';
 import { type PlanetMapOptions, planPlanetMap, SEA_SHARE } from './planet-map-plan';
 import { PLANET_RANGES } from './planet-plan';
 import { lerp } from './scenery';
 
 const metres = numberIn([-PLANET_RANGES.depth[1], PLANET_RANGES.depth[1]]);
 
-export const planetMapSchema = planetOptionsSchema.extend({
+export const planetMapSchema = newPlanetSchema.extend({
   metresPerValue: numberIn(PLANET_RANGES.metresPerValue).optional(),
   lowest: metres.optional(),
   highest: metres.optional(),
@@ -43,11 +36,13 @@ export function planetFromHeightmap(
   const valueAt = samplerOf(map, landscape.globe);
   const noise = createNoise(0);
   const layersPerValue = plan.metresPerValue / plan.scale.metresPerLayer;
+  const plainBed = shore - Math.ceil(plan.depth / plan.scale.metresPerLayer);
   landscape.layGround((x, z) => {
     const over = valueAt(x, z) - seaLevel;
     // Rounded down, the shallowest sea is still a sea.
     const top = shore + Math.floor(over * layersPerValue);
-    if (over <= 0) return crustStrata(Math.min(top, shore - 1), bedCover(over / (map.min - seaLevel || -1)));
+    if (over <= 0 && seaLevel === map.min) return crustStrata(plainBed, bedCover(0.5));
+    if (over <= 0) return crustStrata(Math.min(top, shore - 1), bedCover(over / (map.min - seaLevel)));
     // A map says nothing of rain, so its land gets no deserts. The noise only frays the belts of green.
     const ray = landscape.rayAt(x, z);
     const dryness = Math.min(-0.2, -0.3 + 0.2 * noise(ray, 0, 7, 2));
