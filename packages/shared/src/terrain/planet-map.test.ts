@@ -72,7 +72,7 @@ test.each([
   [499, [0, 0]],
   [-501, [-2, 1.75]],
 ])('ground at %i m is rounded down, in layers of 500', (metres, expected) => {
-  const map = mapOf((latitude) => (latitude > 0 ? metres : 3000));
+  const map = mapOf((latitude) => (latitude > 0 ? metres : latitude > -40 ? 3000 : -3000));
   expect(placeOn(planetOf(map, { planet: { metresPerLayer: 500 } }), 45, 0)).toEqual(expected);
 });
 
