@@ -13,7 +13,7 @@ type RoundShape = Exclude<Shape, { box: unknown }>;
 type Visit = (column: number, from: number, to: number, x: number, z: number) => void;
 
 /** The cells that a round shape hangs on. */
-function anchorsOf(shape: RoundShape): readonly Vec3[] {
+export function anchorsOf(shape: RoundShape): readonly Vec3[] {
   return 'line' in shape ? shape.line : ['sphere' in shape ? shape.sphere : shape.cylinder];
 }
 
