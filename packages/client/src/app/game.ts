@@ -155,7 +155,7 @@ export class Game {
   goTo(seat: number): void {
     const spot = this.markers.whereIs(seat);
     this.outlook.riding.value = null;
-    if (spot) this.rig.visit(spot.toArray());
+    if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
   }
 
@@ -232,6 +232,7 @@ export class Game {
     stage.show(this.view);
     if (!this.status.charter.value) {
       this.rig.enter(world, recallCamera(this.link));
+      if (world.grid.globe) this.hands.suitPlanet(world.grid.globe.side);
       if (world.charter.origin.generator === 'empty') this.hands.prefer('build');
       this.keepsake.noteTerrain(world.charter.origin.generator);
     }

@@ -41,11 +41,15 @@ export class Measures {
   }
 
   formatSpeed(columnsPerSecond: number): string {
-    return `${formatNumber(columnsPerSecond * this.metresPerColumn, 2)} m/s`;
+    const metres = columnsPerSecond * this.metresPerColumn;
+    return metres < 1e4 ? `${formatNumber(metres, 2)} m/s` : `${formatNumber(metres / 1000, 2)} km/s`;
   }
 
   formatDischarge(voxelsPerSecond: number): string {
-    return `${formatNumber(this.volume(Number(voxelsPerSecond.toFixed(2))))} m³/s`;
+    const cubicMetres = this.volume(Number(voxelsPerSecond.toFixed(2)));
+    return Math.abs(cubicMetres) < 1e9
+      ? `${formatNumber(cubicMetres)} m³/s`
+      : `${formatNumber(cubicMetres / 1e9)} km³/s`;
   }
 }
 
@@ -60,4 +64,17 @@ export function formatNumber(value: number, digits = 3): string {
 export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+}
+
+export function formatLatitude(degrees: number): string {
+  return formatAngle(degrees, 'N', 'S');
+}
+
+export function formatLongitude(degrees: number): string {
+  return formatAngle(degrees, 'E', 'W');
+}
+
+function formatAngle(degrees: number, over: string, under: string): string {
+  const size = Number(Math.abs(degrees).toFixed(1));
+  return size === 0 ? '0°' : `${size}° ${degrees > 0 ? over : under}`;
 }

@@ -1,7 +1,8 @@
 import { signal } from '@preact/signals';
 import type { Vec3 } from '@spillway/shared/vector';
 
-export type PanelName = 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
+export type PanelName =
+  'Planet' | 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
 
 /** How this player looks at the world. None of it is shared. */
 export class Outlook {

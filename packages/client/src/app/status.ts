@@ -44,6 +44,10 @@ export class Status {
     return this.standing.value?.name ?? this.charter.value?.name ?? '';
   }
 
+  get isPlanet(): boolean {
+    return this.charter.value?.planet !== undefined;
+  }
+
   /** Why this player lacks a right, or null if they have it. */
   objectionTo(right: Right): string | null {
     return this.standing.value ? objectionTo(right, this.standing.value) : 'The world is still loading.';

@@ -1,5 +1,6 @@
 import { normalize, scale, type Vec3 } from '@spillway/shared/vector';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
 import {
@@ -22,7 +23,8 @@ import type { EyeSteering, Pose, Steering } from './steering';
 export class CameraRig {
   private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
   private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
-  /** Null until there is a world. */
+  /** Both are null until there is a world. */
+  grid: Grid | null = null;
   private steerings: { eye: EyeSteering; map: MapSteering } | null = null;
   private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
   /** Right, up and forward, from the keys that are held. */
@@ -81,6 +83,7 @@ export class CameraRig {
   enter(world: Pick<World, 'grid' | 'space'>, pose?: Pose): void {
     const { grid, space } = world;
     for (const steering of this.both) steering.dispose();
+    this.grid = grid;
     this.spaces = { eye: space, map: mapSpaceOf(grid) };
     this.steerings = {
       eye: this.steeringFor(world),

@@ -7,44 +7,51 @@ import { chordOf, MOVES } from './chords';
 export interface Shortcut {
   chords: string[];
   help: string;
+  flatOnly?: boolean;
   run(game: Game): unknown;
 }
 
 /** None is Ctrl with W, T or N, which a browser keeps for itself. */
-export const SHORTCUTS: Shortcut[] = [
+const SHORTCUTS: Shortcut[] = [
   ...GROUPS.map((group): Shortcut => ({
     chords: [group.key],
     help: group.label,
+    flatOnly: group.flatOnly,
     run: ({ hands }) => hands.chooseGroup(group, true),
   })),
   { chords: ['['], help: 'Smaller brush', run: ({ hands }) => hands.kit.resize(-1) },
   { chords: [']'], help: 'Larger brush', run: ({ hands }) => hands.kit.resize(1) },
   { chords: ['ctrl+z'], help: 'Undo', run: (game) => game.travel('undo') },
   { chords: ['ctrl+shift+z', 'ctrl+y'], help: 'Redo', run: (game) => game.travel('redo') },
-  { chords: ['ctrl+c'], help: 'Copy', run: ({ hands }) => hands.selection.copy() },
+  { chords: ['ctrl+c'], help: 'Copy', flatOnly: true, run: ({ hands }) => hands.selection.copy() },
   {
     chords: ['ctrl+x'],
     help: 'Cut',
+    flatOnly: true,
     run: ({ hands: { selection } }) => [selection.copy(), selection.erase()],
   },
   {
     chords: ['ctrl+v'],
     help: 'Paste',
+    flatOnly: true,
     run: ({ hands: { selection } }) => selection.carry(selection.clipboard.value),
   },
   {
     chords: ['delete', 'backspace'],
     help: 'Delete the selection',
+    flatOnly: true,
     run: ({ hands }) => hands.selection.erase(),
   },
   {
     chords: ['r'],
     help: 'Turn the selection',
+    flatOnly: true,
     run: ({ hands }) => hands.selection.transform((model) => turnModel(model, 1)),
   },
   {
     chords: ['y'],
     help: 'Flip the selection',
+    flatOnly: true,
     run: ({ hands }) => hands.selection.transform((model) => flipModel(model, 0)),
   },
   { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
@@ -65,6 +72,10 @@ export const SHORTCUTS: Shortcut[] = [
   },
 ];
 
+export function shortcutsOf({ status }: Game): Shortcut[] {
+  return SHORTCUTS.filter(({ flatOnly }) => !(flatOnly && status.isPlanet));
+}
+
 function letGo({ outlook: { selected, riding, spot, panel }, hands }: Game): void {
   hands.cancel();
   hands.selection.cancel();
@@ -80,7 +91,7 @@ export function listenToKeys(game: Game): void {
     if (!game.view || game.status.failure.value || belongsToControl(event)) return;
     const chord = chordOf(event);
     if (chord === 'ctrl+c' && getSelection()?.isCollapsed === false) return;
-    const shortcut = SHORTCUTS.find(({ chords }) => chord !== null && chords.includes(chord));
+    const shortcut = shortcutsOf(game).find(({ chords }) => chord !== null && chords.includes(chord));
     if (chord === null) held.add(event.code);
     if (chord === null || shortcut) event.preventDefault();
     shortcut?.run(game);

@@ -1,5 +1,6 @@
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
 import { clamp, dot, normalize, type Vec3 } from '@spillway/shared/vector';
+import type { Globe } from '@spillway/shared/world/globe';
 import type { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
 
@@ -8,15 +9,17 @@ export function mapSizeOf({ globe, size }: Grid): Vec3 {
   return globe ? [4 * globe.side, size[1], 2 * globe.side] : size;
 }
 
+export function onMap({ side }: Globe, ray: Vec3, y: number): Vec3 {
+  const [latitude, longitude] = coordinatesOf(ray);
+  return [((180 + longitude) * side) / 90, y, ((90 - latitude) * side) / 90];
+}
+
 /** Where the cells of a world are on its map. Heights are left as they are. */
 export function mapSpaceOf({ globe }: Grid): Space {
   if (!globe) return FLAT_SPACE;
   const perDegree = globe.side / 90;
   return {
-    toDrawn([x, y, z], face) {
-      const [latitude, longitude] = coordinatesOf(globe.rayAt(x, z, face));
-      return [(180 + longitude) * perDegree, y, (90 - latitude) * perDegree];
-    },
+    toDrawn: ([x, y, z], face) => onMap(globe, globe.rayAt(x, z, face), y),
     fromDrawn([across, y, down]) {
       const [x, z] = globe.locate(rayToward(clamp(90 - down / perDegree, -90, 90), across / perDegree - 180));
       return [x, y, z];

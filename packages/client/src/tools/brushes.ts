@@ -4,6 +4,7 @@ import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes';
 import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
 import type { Hands } from './hands';
+import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool } from './tool';
 
 /** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
@@ -15,8 +16,10 @@ const SHOWER_DEPTH = 0.04;
 
 type Behaviour = Pick<Tool, 'across' | 'hover' | 'press'>;
 
-export function distance(a: Vec3, b: Vec3): number {
-  return Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+function isLeap({ game: { rig }, voxels: { grid } }: Hands, from: Vec3, [x, y, z]: Vec3): boolean {
+  // A planet's map shows no heights, and its globe shows them flattened.
+  const share = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
+  return distance(grid, from, [x, from[1] + share * (y - from[1]), z]) > 4 + LEAP_PIXELS * rig.pixelSize;
 }
 
 export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
@@ -57,25 +60,26 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
 
   function dabbed(hands: Hands, first: Aim): Gesture {
     const { kit } = hands;
+    const { grid } = hands.voxels;
     let [last, latest] = [cellOf(first), cellOf(first)];
     const dab = (cell: Vec3): void => hands.make(editOf(hands, dabAt(hands, (last = cell))));
     const catchUp = (): void => {
-      const [from, steps] = [last, Math.ceil(distance(last, latest) / Math.max(1, kit.radius.value))];
+      const [from, steps] = [last, Math.ceil(distance(grid, last, latest) / Math.max(1, kit.radius.value))];
       if (kit.shape.value === 'sphere' || (kit.shape.value === 'cube' && kit.radius.value === 0)) {
         if (steps > 0)
           hands.make(editOf(hands, { line: [from, (last = latest)], radius: kit.radius.value + ROUNDING }));
-      } else for (let step = 1; step <= steps; step++) dab(between(from, latest, step / steps));
+      } else for (let step = 1; step <= steps; step++) dab(between(grid, from, latest, step / steps));
     };
     dab(last);
     return {
       move(aim) {
         if (!aim) return;
-        if (distance(latest, cellOf(aim)) > 4 + LEAP_PIXELS * hands.game.rig.pixelSize) {
+        if (isLeap(hands, latest, cellOf(aim))) {
           catchUp();
           dab(cellOf(aim));
         }
         latest = cellOf(aim);
-        if (distance(last, latest) >= Math.max(1, kit.radius.value / 2)) catchUp();
+        if (distance(grid, last, latest) >= Math.max(1, kit.radius.value / 2)) catchUp();
       },
       preview: () => ({ outlines: [dabAt(hands, latest)] }),
       end: catchUp,
@@ -127,11 +131,6 @@ export function held(
     preview: () => (latest ? { outlines: hover(hands, latest).outlines } : {}),
     repeat,
   };
-}
-
-export function between(from: Vec3, to: Vec3, share: number): Vec3 {
-  const [x, y, z] = from.map((value, axis) => Math.round(value + (to[axis] - value) * share));
-  return [x, y, z];
 }
 
 /** Where a ray meets the plane of the face that a drag began on, in the layer of `from`. So a box stays flat on it. */

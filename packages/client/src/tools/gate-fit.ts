@@ -10,7 +10,10 @@ const FREE_REACH = 5;
 /** A gate through a cell of air, from bank to bank the shorter way, and as high as asked if the banks are. */
 export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): Box {
   const { grid } = voxels;
-  const isAir = (cell: Vec3): boolean => grid.contains(...cell) && voxelAt(voxels, ...cell) === AIR;
+  // A gate lies on one face of a planet, so a seam is a rim to it.
+  const face = grid.faceAt(x, z);
+  const isAir = (cell: Vec3): boolean =>
+    grid.contains(...cell) && grid.faceAt(cell[0], cell[2]) === face && voxelAt(voxels, ...cell) === AIR;
   const cellAt = (axis: number, offset: number, layer: number): Vec3 =>
     axis === 0 ? [x + offset, layer, z] : [x, layer, z + offset];
   const airToward = (axis: number, step: number, layer: number): number => {
@@ -34,9 +37,10 @@ export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): B
     const spans = [0, 2]
       .map((axis) => ({ axis, back: airToward(axis, -1, top), on: airToward(axis, 1, top) }))
       // The world's rim is a bank only for a channel that has one real bank.
-      .filter(({ axis, back, on }) => Math.max(back, on) < REACH && back + on + 1 < grid.size[axis])
+      .filter(({ axis, back, on }) => Math.max(back, on) < REACH && back + on + 1 < grid.faceSize[axis / 2])
       .sort((a, b) => a.back + a.on - b.back - b.on);
     if (spans.length > 0) return across(spans[0].axis, -spans[0].back, spans[0].on, top);
   }
-  return across(0, -Math.min(FREE_REACH, x), Math.min(FREE_REACH, grid.size[0] - 1 - x), highest);
+  const along = x - grid.cornerOf(face)[0];
+  return across(0, -Math.min(FREE_REACH, along), Math.min(FREE_REACH, grid.faceSize[0] - 1 - along), highest);
 }

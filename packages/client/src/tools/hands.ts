@@ -11,8 +11,8 @@ import { freeze } from '../input/pick';
 import type { WorldView } from '../view/world-view';
 import { Kit } from './kit';
 import { Selection } from './selection';
-import type { Aim, Gesture, Preview, Tool } from './tool';
-import { groupOf, type ToolGroup, type ToolName, TOOLS } from './tools';
+import type { Aim, Gesture, Preview, Tool, ToolOption } from './tool';
+import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
 
 const REPEAT_MS = 200;
 /** A drag is followed in steps of this many pixels, however fast it is. */
@@ -66,8 +66,18 @@ export class Hands {
     return groupOf(this.toolName.value);
   }
 
+  /** Those of the toolbar that this world has a use for. */
+  get groups(): readonly ToolGroup[] {
+    return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
+  }
+
+  /** Those of the tool. A planet has no middle to mirror in. */
+  get options(): readonly ToolOption[] {
+    return this.tool.options?.filter((name) => name !== 'mirror' || !this.game.status.isPlanet) ?? [];
+  }
+
   get mirrors(): readonly Axis[] {
-    return this.tool.options?.includes('mirror') ? this.kit.mirrors.value : [];
+    return this.options.includes('mirror') ? this.kit.mirrors.value : [];
   }
 
   get tint(): string {
@@ -87,7 +97,14 @@ export class Hands {
     return right && this.game.status.objectionTo(right);
   }
 
+  /** A planet fills the picture, so the first drag should turn it. Its brush starts the size of a country. */
+  suitPlanet(side: number): void {
+    this.prefer('look');
+    this.kit.radius.value = Math.min(this.kit.radius.value, 1 + side / 32);
+  }
+
   choose(name: ToolName): void {
+    if (!this.groups.includes(groupOf(name))) return;
     const objection = this.objectionTo(groupOf(name));
     if (objection) return this.game.status.notify(objection);
     this.cancel();

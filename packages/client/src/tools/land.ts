@@ -1,7 +1,7 @@
 import type { TerrainEdit } from '@spillway/shared/edits/command';
 import type { Vec3 } from '@spillway/shared/vector';
-import { between, distance } from './brushes';
 import type { Hands } from './hands';
+import { between, distance } from './paths';
 import type { Tool } from './tool';
 
 /** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
@@ -21,6 +21,7 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hov
       edits: [editAt(hands, air)],
     }),
     press(hands, first) {
+      const { grid } = hands.voxels;
       let [last, latest] = [first.air, first.air];
       const dab = ([x, y, z]: Vec3): void => {
         last = [x, y, z];
@@ -31,8 +32,11 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hov
       return {
         move(aim) {
           latest = aim?.air ?? latest;
-          const [from, steps] = [last, Math.floor(distance(last, latest) / Math.max(1, radiusOf(hands) / 2))];
-          for (let step = 1; step <= steps; step++) dab(between(from, latest, step / steps));
+          const [from, steps] = [
+            last,
+            Math.floor(distance(grid, last, latest) / Math.max(1, radiusOf(hands) / 2)),
+          ];
+          for (let step = 1; step <= steps; step++) dab(between(grid, from, latest, step / steps));
         },
         preview: () => ({ outlines: [{ sphere: latest, radius: radiusOf(hands), flat: true }] }),
         repeat: () => dab(latest),

@@ -162,6 +162,8 @@ export interface ToolGroup {
   tools: readonly ToolName[];
   /** What it takes, if not the right to edit. Null for what everybody may do. */
   right?: Right | null;
+  /** A planet hides it. */
+  flatOnly?: boolean;
 }
 
 export const GROUPS: readonly ToolGroup[] = [
@@ -170,7 +172,7 @@ export const GROUPS: readonly ToolGroup[] = [
   { label: 'Build', icon: SquarePlus, key: 'b', tools: ['build'] },
   { label: 'Paint', icon: Paintbrush, key: 'p', tools: ['paint', 'fill', 'pick'] },
   { label: 'Land', icon: Mountain, key: 'l', tools: ['raise', 'lower', 'flatten', 'smooth'] },
-  { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'] },
+  { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'], flatOnly: true },
   { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
   { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },
   { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure'], right: null },

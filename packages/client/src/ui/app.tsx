@@ -4,6 +4,7 @@ import {
   Droplet,
   Eye,
   FolderOpen,
+  Globe,
   House,
   type LucideIcon,
   Map,
@@ -33,6 +34,7 @@ import { OwnerPanel } from './owner/owner-panel';
 import { PalettePanel } from './palette-panel';
 import { NameTags, PeoplePanel } from './people';
 import { Pins } from './pins';
+import { PlanetPanel } from './planet-panel';
 import { Probe } from './probe';
 import { SharePanel, StrongerLink } from './share-panel';
 import { Statistics } from './statistics';
@@ -42,6 +44,7 @@ import { ViewPanel } from './view-panel';
 import { WaterPanel } from './water-panel';
 
 const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game }) => JSX.Element }> = {
+  Planet: { icon: Globe, Panel: PlanetPanel },
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },
   Files: { icon: FolderOpen, Panel: FilesPanel },
@@ -131,7 +134,7 @@ export function App({ game }: { game: Game }): JSX.Element {
         <ImportDialog
           key={file}
           file={file}
-          hands={mayEdit ? hands : undefined}
+          hands={mayEdit && !status.isPlanet ? hands : undefined}
           onClose={() => (outlook.importing.value = null)}
         />
       )}
@@ -154,7 +157,8 @@ function Menu({ game }: { game: Game }): JSX.Element {
     };
   }, [open.value]);
   const isOwner = game.status.standing.value?.role === 'owner';
-  const names = (Object.keys(PANELS) as PanelName[]).filter((name) => name !== 'Owner' || isOwner);
+  const offered: Partial<Record<PanelName, boolean>> = { Owner: isOwner, Planet: game.status.isPlanet };
+  const names = (Object.keys(PANELS) as PanelName[]).filter((name) => offered[name] ?? true);
   const count = game.status.players.value.length;
   const captions: Partial<Record<PanelName, string>> = {
     People: count > 1 ? `${count} here` : 'People',

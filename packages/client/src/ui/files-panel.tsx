@@ -15,7 +15,8 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
   const { status, outlook } = game;
   const chooser = useRef<HTMLInputElement>(null);
   const { name } = status;
-  const exports = status.standing.value?.role === 'view' ? [] : Object.entries(EXPORTS);
+  const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
+  const exports = status.standing.value?.role === 'view' ? [] : formats;
   const download = (fileName: string, make: () => Promise<Blob>): void => {
     status.during('Saving', make()).then(
       (blob) => save(blob, fileName),

@@ -15,6 +15,17 @@ const MODEL = {
   text: 'Choose Pour and hold it over the model, or Place a Spring on it.',
 };
 
+const DRAGS = {
+  flat: {
+    mouse: 'Right-drag turns, Shift-drag moves, and the wheel zooms.',
+    touch: 'Drag the sky to turn. Two fingers move and zoom.',
+  },
+  round: {
+    mouse: 'Right-drag rolls the globe, the wheel takes you down to the ground, and Shift-drag looks round.',
+    touch: 'Two fingers roll the globe, and pinch down to the ground.',
+  },
+};
+
 /** A newcomer has got the idea after this many strokes. */
 const STROKES_TO_LEARN = 4;
 
@@ -23,15 +34,17 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
   const dismissed = useSignal(false);
   if (game.status.objectionTo('edit')) return null;
   if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
+  const { isPlanet } = game.status;
+  const drags = isPlanet ? DRAGS.round : DRAGS.flat;
   const generator = game.status.charter.value?.origin.generator;
   const { title, text } =
     Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
-    (generator === 'model' ? MODEL : IMPORTED);
+    (isPlanet ? CATALOG.planet.hint : generator === 'model' ? MODEL : IMPORTED);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>
-      <p class="quiet mouse-only">Right-drag turns, Shift-drag moves, and the wheel zooms.</p>
-      <p class="quiet touch-only">Drag the sky to turn. Two fingers move and zoom.</p>
+      <p class="quiet mouse-only">{drags.mouse}</p>
+      <p class="quiet touch-only">{drags.touch}</p>
       {game.status.standing.value?.role === 'edit' && (
         <p class="quiet">
           You are <bdi>{playerName.value}</bdi>.{' '}

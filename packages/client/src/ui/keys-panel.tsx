@@ -1,19 +1,25 @@
 import type { JSX } from 'preact';
-import { SHORTCUTS } from '../input/keys';
+import type { Game } from '../app/game';
+import { shortcutsOf } from '../input/keys';
 import { Facts } from './controls';
+
+const FLAT_DRAGS = { Turn: 'Right-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
+const ROUND_DRAGS = {
+  'Roll the globe': 'Right-drag, or two fingers',
+  'Turn and tilt': 'Shift-drag, or three fingers',
+};
 
 function spell(chord: string): string {
   return chord.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
-export function KeysPanel(): JSX.Element {
+export function KeysPanel({ game }: { game: Game }): JSX.Element {
   return (
     <>
       <h2>Camera</h2>
       <Facts
         facts={{
-          Turn: 'Right-drag, or drag the sky',
-          Move: 'Shift-drag, or two fingers',
+          ...(game.status.isPlanet ? ROUND_DRAGS : FLAT_DRAGS),
           Zoom: 'Wheel, or pinch',
           Travel: 'W A S D, or the arrows',
           'Down and up': 'Q, E',
@@ -24,7 +30,9 @@ export function KeysPanel(): JSX.Element {
       <Facts
         facts={{
           'Pick a colour': 'Alt-click',
-          ...Object.fromEntries(SHORTCUTS.map(({ help, chords }) => [help, chords.map(spell).join(', ')])),
+          ...Object.fromEntries(
+            shortcutsOf(game).map(({ help, chords }) => [help, chords.map(spell).join(', ')]),
+          ),
         }}
       />
       <p class="quiet">A tool’s key, pressed again, steps through its kinds. On a Mac, Command is Ctrl.</p>

@@ -1,6 +1,8 @@
+import { coordinatesOf } from '@spillway/shared/angles';
 import { ONE } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
+import { formatLatitude, formatLongitude } from '../app/measures';
 import { decodeTexel, texelOf } from '../engine/surface';
 import { Card, Facts, usePolled } from './controls';
 
@@ -14,7 +16,9 @@ async function measure({
   const column = world.grid.columnAt(cell[0], cell[2]);
   const basin = world.basins.basinOver(column, cell[1]);
   const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
+  const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
   return {
+    ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
     Ground: measures.formatHeight(floor),
     Depth: measures.formatDepth(level - floor),
     Speed: measures.formatSpeed(Math.hypot(...velocity)),
@@ -37,7 +41,8 @@ export function Probe({ game }: { game: Game }): JSX.Element {
         <>
           <p class="key catchment">{measures.formatArea(watershed.catchment.length)} drains to the spot</p>
           <p class="key course">
-            {measures.formatLength(watershed.course.length - 1)} from there to the edge
+            {measures.formatLength(watershed.course.length - 1)} from there to the{' '}
+            {game.status.isPlanet ? 'sea' : 'edge'}
           </p>
           <button class="plain" onClick={() => (outlook.spot.value = null)}>
             Clear

@@ -56,9 +56,12 @@ function slider(label: string, value: Signal<number>, most: number): JSX.Element
   );
 }
 
-const Shapes: Option = ({ hands: { kit } }) => (
+/** A box is a box of cells, which cannot cross a planet's seams. */
+const ROUND_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
+
+const Shapes: Option = ({ hands: { kit, game } }) => (
   <div class="row">
-    {SHAPES.map(([shape, label, icon]) => (
+    {(game.status.isPlanet ? ROUND_SHAPES : SHAPES).map(([shape, label, icon]) => (
       <IconButton
         key={shape}
         {...{ icon, label }}

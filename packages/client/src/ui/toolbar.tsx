@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { Hands } from '../tools/hands';
-import { GROUPS, TOOLS } from '../tools/tools';
+import { TOOLS } from '../tools/tools';
 import { IconButton } from './controls';
 import { TOOL_OPTIONS } from './tool-options';
 
 export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
-  const { tool, group } = hands;
+  const { options, group, groups } = hands;
   const { status } = hands.game;
   const objection = status.standing.value && status.objectionTo('edit');
   return (
@@ -13,7 +13,7 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
       <p class="panel restraint" role="status" hidden={!objection}>
         {objection}
       </p>
-      {(tool.options || group.tools.length > 1) && (
+      {(hands.tool.options || group.tools.length > 1) && (
         <div class="panel row options" role="group" aria-label="Options">
           {group.tools.length > 1 && (
             <div class="row wrap">
@@ -31,28 +31,30 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
               })}
             </div>
           )}
-          {tool.options?.map((name) => {
+          {options.map((name) => {
             const Option = TOOL_OPTIONS[name];
             return <Option key={name} hands={hands} />;
           })}
         </div>
       )}
       <div class="panel row tools" role="toolbar" aria-label="Tools">
-        {GROUPS.filter((each) => !hands.objectionTo(each)).map((each) => {
-          const { icon, label, key, tools } = each;
-          const help =
-            tools.length > 1 ? tools.map((name) => TOOLS[name].label).join(', ') : TOOLS[tools[0]].help;
-          return (
-            <IconButton
-              key={key}
-              {...{ icon, label }}
-              text={label}
-              help={`${help} (${key.toUpperCase()})`}
-              pressed={each === group}
-              onClick={() => hands.chooseGroup(each)}
-            />
-          );
-        })}
+        {groups
+          .filter((each) => !hands.objectionTo(each))
+          .map((each) => {
+            const { icon, label, key, tools } = each;
+            const help =
+              tools.length > 1 ? tools.map((name) => TOOLS[name].label).join(', ') : TOOLS[tools[0]].help;
+            return (
+              <IconButton
+                key={key}
+                {...{ icon, label }}
+                text={label}
+                help={`${help} (${key.toUpperCase()})`}
+                pressed={each === group}
+                onClick={() => hands.chooseGroup(each)}
+              />
+            );
+          })}
       </div>
     </div>
   );

@@ -20,9 +20,9 @@ function formatRain({ measures }: Game, units: number): string {
 
 /** The settings that everybody shares. */
 export function WaterPanel({ game }: { game: Game }): JSX.Element {
-  const { dials, measures } = game;
+  const { dials } = game;
   const settings = dials.settings.value;
-  const height = game.hands.size[1];
+  const isFlat = !game.status.isPlanet;
   const { fluidity, threshold, inertia, slope } = DEFAULT_SETTINGS;
   const dial = (
     name: 'rain' | 'evaporation' | 'fluidity' | 'threshold' | 'inertia',
@@ -56,12 +56,6 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
       />
     );
   };
-  const chooseEdges = (edges: Settings['edges']): void =>
-    dials.configure(
-      edges === 'sea' && settings.seaLevel === 0
-        ? { edges, seaLevel: Math.round(height / 6) * ONE }
-        : { edges },
-    );
 
   const objection = game.status.objectionTo('configure');
   return (
@@ -76,6 +70,38 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
         formatRain(game, settings.evaporation),
       )}
       <StormControls game={game} />
+      {isFlat && <EdgeControls game={game} />}
+      <details>
+        <summary>Physics</summary>
+        {dial(
+          'fluidity',
+          'Fluidity',
+          'How strongly a difference in height drives water. 714 is the gravity of the Earth.',
+        )}
+        {dial('threshold', 'Threshold', 'Friction: the least difference in height that moves water')}
+        {dial('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
+        {isFlat && tilt(0, 'Tilt west–east', 'WE')}
+        {isFlat && tilt(1, 'Tilt north–south', 'NS')}
+        <button class="plain" onClick={() => dials.configure({ fluidity, threshold, inertia, slope })}>
+          Back to real water
+        </button>
+      </details>
+      <DryButton game={game} />
+    </Guarded>
+  );
+}
+
+function EdgeControls({ game: { dials, measures, hands } }: { game: Game }): JSX.Element {
+  const settings = dials.settings.value;
+  const height = hands.size[1];
+  const chooseEdges = (edges: Settings['edges']): void =>
+    dials.configure(
+      edges === 'sea' && settings.seaLevel === 0
+        ? { edges, seaLevel: Math.round(height / 6) * ONE }
+        : { edges },
+    );
+  return (
+    <>
       <h2>Edges of the world</h2>
       <Choice
         label="Edges"
@@ -93,23 +119,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
           onInput={(level) => dials.configure({ seaLevel: level * ONE })}
         />
       )}
-      <details>
-        <summary>Physics</summary>
-        {dial(
-          'fluidity',
-          'Fluidity',
-          'How strongly a difference in height drives water. 714 is the gravity of the Earth.',
-        )}
-        {dial('threshold', 'Threshold', 'Friction: the least difference in height that moves water')}
-        {dial('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
-        {tilt(0, 'Tilt west–east', 'WE')}
-        {tilt(1, 'Tilt north–south', 'NS')}
-        <button class="plain" onClick={() => dials.configure({ fluidity, threshold, inertia, slope })}>
-          Back to real water
-        </button>
-      </details>
-      <DryButton game={game} />
-    </Guarded>
+    </>
   );
 }
 

@@ -1,9 +1,10 @@
 import { type Signal, signal } from '@preact/signals';
 import type { Cursor, Player } from '@spillway/shared/sync/protocol';
 import type { Vec3 } from '@spillway/shared/vector';
+import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../input/camera-rig';
-import { Ghost, type Outline } from './ghost';
+import { Ghost, type Outline, type Setting } from './ghost';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
@@ -24,13 +25,14 @@ export class Markers {
   private readonly own: Ghost[] = [];
   private readonly others = new Map<number, { ghost: Ghost; goal: Vector3 }>();
   private readonly pings = new Map<number, { ghost: Ghost; leftMs: number }>();
+  private setting: Setting = { grid: null, space: FLAT_SPACE };
   private changed = false;
 
   preview(outlines: readonly [Outline, color: string][]): void {
     while (this.own.length < outlines.length) this.own.push(this.addGhost());
     this.own.forEach((ghost, i) => {
       ghost.visible = i < outlines.length;
-      if (ghost.visible) ghost.outline(...outlines[i]);
+      if (ghost.visible) ghost.outline(...outlines[i], this.setting);
     });
     this.changed = true;
   }
@@ -40,7 +42,8 @@ export class Markers {
     const known = this.others.get(seat);
     const ghost = known?.ghost ?? this.addGhost();
     const from = ghost.position.clone();
-    this.others.set(seat, { ghost, goal: ghost.outline(cursor.shape, cursor.color).position.clone() });
+    ghost.outline(cursor.shape, cursor.color, this.setting);
+    this.others.set(seat, { ghost, goal: ghost.position.clone() });
     if (known) ghost.position.copy(from);
     this.changed = true;
   }
@@ -49,14 +52,16 @@ export class Markers {
   ping(seat: number, cell: Vec3, color: number): void {
     const ghost = this.pings.get(seat)?.ghost ?? this.addGhost();
     this.pings.set(seat, {
-      ghost: ghost.outline({ cylinder: cell, radius: 1, height: 24 }, color),
+      ghost: ghost.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.setting),
       leftMs: PING_MS,
     });
     this.changed = true;
   }
 
-  whereIs(seat: number): Vector3 | undefined {
-    return this.others.get(seat)?.goal;
+  /** In cells. */
+  whereIs(seat: number): Vec3 | undefined {
+    const ghost = this.others.get(seat)?.ghost;
+    return ghost?.visible ? ghost.middle : undefined;
   }
 
   keepOnly(players: readonly Player[]): void {
@@ -67,18 +72,18 @@ export class Markers {
   /** `tops` are those of the fixtures. Returns whether the picture has changed. */
   update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
-    const topOf = ({ position, scale }: Ghost): Vector3 => new Vector3(0, scale.y / 2, 0).add(position);
+    if (rig.space !== this.setting.space) this.moveTo(rig);
     const names: [[number, boolean], Vector3][] = [];
     let { changed } = this;
     for (const [seat, { ghost, goal }] of this.others) {
       changed ||= ghost.position.distanceTo(goal) > 0.02;
       ghost.position.lerp(goal, share);
-      names.push([[seat, false], topOf(ghost)]);
+      if (ghost.visible) names.push([[seat, false], ghost.position.clone().add(ghost.crown)]);
     }
     for (const [seat, ping] of this.pings) {
       // By frames shown, so that a slow picture does not miss it.
       ping.leftMs -= Math.min(elapsedMs, 100);
-      names.push([[seat, true], ping.ghost.position]);
+      if (ping.ghost.visible) names.push([[seat, true], ping.ghost.position]);
       if (ping.leftMs > 0) continue;
       ping.ghost.discard();
       changed = this.pings.delete(seat);
@@ -87,6 +92,14 @@ export class Markers {
     relabel(this.pins, [...tops], rig);
     this.changed = false;
     return changed;
+  }
+
+  private moveTo({ grid, space }: Setting): void {
+    this.setting = { grid, space };
+    for (const ghost of this.own) if (ghost.visible) ghost.lay(this.setting);
+    for (const { ghost } of this.pings.values()) ghost.lay(this.setting);
+    for (const { ghost, goal } of this.others.values()) goal.copy(ghost.lay(this.setting).position);
+    this.changed = true;
   }
 
   private addGhost(): Ghost {

@@ -7,6 +7,8 @@ import { FOUNTAIN_COLORS } from './emitters';
 
 type Block = [size: Vec3, middleOfBase: Vec3, color: number];
 
+/** A longer block is made of pieces, so that it can follow the curve of a planet. */
+const PIECE = 4;
 const STONE = 0xb9b4a8;
 const IRON = 0x39434d;
 const HULLS = [0xd9483b, 0xf2b632, 0x2f7fd0, 0x35a06b, 0x8f5fd0, 0xf07d3c];
@@ -81,7 +83,12 @@ function blocksOf(fixture: Fixture, variety: number): Block[] {
 export function modelOf(fixture: Fixture, variety: number): BufferGeometry {
   return mergeGeometries(
     blocksOf(fixture, variety).map(([size, [x, y, z], rgb]) => {
-      const box = new BoxGeometry(...size).translate(x, y + size[1] / 2, z);
+      const box = new BoxGeometry(
+        ...size,
+        Math.ceil(size[0] / PIECE),
+        1,
+        Math.ceil(size[2] / PIECE),
+      ).translate(x, y + size[1] / 2, z);
       const channels = new Color(rgb).toArray();
       const colors = new Float32Array(box.attributes.position.count * 3).map((_, i) => channels[i % 3]);
       return box.setAttribute('color', new BufferAttribute(colors, 3));

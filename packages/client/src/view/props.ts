@@ -1,19 +1,25 @@
 import type { Hull } from '@spillway/shared/fixtures/boats';
-import { type Fixture, type Fixtures, layersOf } from '@spillway/shared/fixtures/fixture';
+import { type Fixture, type FixtureKind, type Fixtures, layersOf } from '@spillway/shared/fixtures/fixture';
 import { hashWords } from '@spillway/shared/mix';
+import { add, clamp, type Vec3 } from '@spillway/shared/vector';
+import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
 import { attribute, float, normalWorld, vec4 } from 'three/tsl';
-import { Group, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
+import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
+import { alongFace, bendInto } from './bending';
 import type { Lighting } from './lighting';
 import { modelOf } from './models';
 
 /** Boats are reported six times a second. Easing twice over turns those steps into a steady glide. */
 const GLIDE_MS = 110;
 const UP = new Vector3(0, 1, 0);
+const PIN_HEIGHTS: Partial<Record<FixtureKind, number>> = { boat: 3, gauge: 7 };
 
 interface Prop {
   fixture: Fixture;
   mesh: Mesh;
+  /** From the mesh's position to its pin. */
+  pin: Vector3;
   /** For a boat: between where it is drawn and where it was last seen. */
   lead: Vector3;
 }
@@ -24,11 +30,13 @@ export class Props {
   private readonly props = new Map<string, Prop>();
   private readonly material: MeshBasicNodeMaterial;
   private shown: Fixtures | null = null;
+  private space: Space;
 
   constructor(
     private readonly world: World,
     lighting: Lighting,
   ) {
+    this.space = world.space;
     const lit = attribute<'vec3'>('color', 'vec3')
       .pow2()
       .mul(lighting.lightOn(normalWorld, float(1)));
@@ -41,32 +49,22 @@ export class Props {
 
   /** Where each one's pin goes. */
   *tops(): Iterable<[id: string, top: Vector3]> {
-    for (const [id, { fixture, mesh }] of this.props) {
-      if (!mesh.visible) continue;
-      if (fixture.kind !== 'gate')
-        yield [id, new Vector3(0, { boat: 3, gauge: 7 }[fixture.kind as string] ?? 1, 0).add(mesh.position)];
-      else
-        yield [
-          id,
-          new Vector3(...fixture.box[1])
-            .addScalar(1)
-            .add(mesh.position)
-            .multiplyScalar(0.5)
-            .setY(mesh.position.y + layersOf(fixture) + 4),
-        ];
-    }
+    for (const [id, { mesh, pin }] of this.props)
+      if (mesh.visible) yield [id, pin.clone().add(mesh.position)];
   }
 
-  /** Hides what stands above `cut`. Returns whether the picture has changed. */
-  update(elapsedMs: number, cut: number): boolean {
+  /** Hides what stands above `cut`. `space` is that of the picture. Returns whether the picture has changed. */
+  update(elapsedMs: number, cut: number, space = this.world.space): boolean {
     const { fixtures, fleet } = this.world;
+    if (space !== this.space) this.rebuild(new Map());
+    this.space = space;
     let changed = fixtures !== this.shown;
     if (changed) this.rebuild(fixtures);
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     for (const [id, prop] of this.props) {
       const hull = fleet.get(id);
-      if (hull) changed = glide(prop, hull, share) || changed;
-      prop.mesh.visible = prop.mesh.position.y <= cut;
+      if (hull) changed = this.glide(prop, hull, share) || changed;
+      prop.mesh.visible = (hull?.position ?? footOf(prop.fixture))[1] <= cut;
     }
     return changed;
   }
@@ -90,27 +88,69 @@ export class Props {
     }
     for (const [id, fixture] of fixtures) {
       if (this.props.has(id)) continue;
-      const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
-      if (fixture.kind === 'gate') mesh.position.set(...fixture.box[0]);
-      else
-        mesh.position.fromArray(
-          this.world.fleet.get(id)?.position ?? [fixture.at[0] + 0.5, fixture.at[1], fixture.at[2] + 0.5],
-        );
-      mesh.receiveShadow = true;
-      this.props.set(id, { fixture, mesh, lead: mesh.position.clone() });
-      this.group.add(mesh);
+      const prop = this.create(id, fixture);
+      this.props.set(id, prop);
+      this.group.add(prop.mesh);
     }
+  }
+
+  private create(id: string, fixture: Fixture): Prop {
+    const { space } = this;
+    const { grid, fleet } = this.world;
+    const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
+    const foot = fleet.get(id)?.position ?? footOf(fixture);
+    const pin = new Vector3();
+    mesh.position.fromArray(space.toDrawn(foot));
+    mesh.receiveShadow = true;
+    if (fixture.kind === 'gate') {
+      const [low, high] = fixture.box;
+      const bend = alongFace(grid, space, foot);
+      if (grid.globe)
+        bendInto(mesh.geometry, mesh.geometry, (point) => bend(add(point, foot)), mesh.position);
+      const top: Vec3 = [
+        (low[0] + high[0] + 1) / 2,
+        low[1] + layersOf(fixture) + 4,
+        (low[2] + high[2] + 1) / 2,
+      ];
+      pin.fromArray(grid.globe ? bend(top) : top).sub(mesh.position);
+    } else {
+      // Where layers are thin, a model of full size would tower over the mountains.
+      mesh.scale.setScalar(Math.sqrt(this.world.space.thickness));
+      mesh.quaternion.copy(uprightAt(space, foot));
+      placePin(pin, mesh, fixture);
+    }
+    return { fixture, mesh, pin, lead: mesh.position.clone() };
+  }
+
+  private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: Hull, share: number): boolean {
+    const { space, world } = this;
+    const goal = new Vector3(...space.toDrawn(position));
+    // It has left a planet's map by one side, and comes in by the other.
+    if (space !== world.space && lead.distanceTo(goal) > world.grid.faceSize[0])
+      mesh.position.copy(lead.copy(goal));
+    const heading = uprightAt(space, position);
+    // Its bow dips as it falls, and lifts as it rises.
+    const fall = mesh.position.clone().sub(goal).dot(UP.clone().applyQuaternion(heading));
+    heading.multiply(new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1])));
+    heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), clamp(0.5 * fall, -0.3, 0.8)));
+    const moving = mesh.position.distanceTo(goal) + mesh.quaternion.angleTo(heading) > 0.01;
+    mesh.position.lerp(lead.lerp(goal, share), share);
+    mesh.quaternion.slerp(heading, share);
+    if (world.grid.globe) placePin(pin, mesh, fixture);
+    return moving;
   }
 }
 
-function glide({ mesh, lead }: Prop, { position, bow }: Hull, share: number): boolean {
-  const goal = new Vector3(...position);
-  const heading = new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1]));
-  // Its bow dips as it falls, and lifts as it rises.
-  const pitch = Math.max(-0.3, Math.min(0.5 * (mesh.position.y - goal.y), 0.8));
-  heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), pitch));
-  const moving = mesh.position.distanceTo(goal) + mesh.quaternion.angleTo(heading) > 0.01;
-  mesh.position.lerp(lead.lerp(goal, share), share);
-  mesh.quaternion.slerp(heading, share);
-  return moving;
+/** In cells: the origin of its model. */
+function footOf(fixture: Fixture): Vec3 {
+  return fixture.kind === 'gate' ? fixture.box[0] : add(fixture.at, [0.5, 0, 0.5]);
+}
+
+function uprightAt(space: Space, point: Vec3): Quaternion {
+  const [alongX, up, alongZ] = space.frameAt(point).map((axis) => new Vector3(...axis));
+  return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(alongX, up, alongZ));
+}
+
+function placePin(pin: Vector3, { scale, quaternion }: Mesh, { kind }: Fixture): void {
+  pin.set(0, scale.y * (PIN_HEIGHTS[kind] ?? 1), 0).applyQuaternion(quaternion);
 }

@@ -1,0 +1,115 @@
+import { bodyOf } from '@spillway/shared/water/gravity';
+import type { JSX } from 'preact';
+import type { Game } from '../app/game';
+import { formatLatitude, formatLongitude, formatNumber } from '../app/measures';
+import { changesFor, type DialName, dialOf, HOUR, PRESETS, startOf } from '../app/planet-dials';
+import { Choice, Guarded, Objection, Slider, Switch } from './controls';
+
+const DIALS: Record<DialName, [label: string, help: string, text: (value: number) => string]> = {
+  day: ['Day', 'The time of one turn. The far end is no spin at all.', formatDay],
+  axisLatitude: ['Pole latitude', 'Where the axis of the spin comes out of the ground', formatLatitude],
+  axisLongitude: ['Pole longitude', 'Which way the axis leans', formatLongitude],
+  bulge: [
+    'Bulge factor',
+    'A bulge attracts the sea, and so grows. 1 leaves that out, and 1.94 is the Earth’s.',
+    (factor) => `× ${factor.toFixed(2)}`,
+  ],
+  moonMass: [
+    'Mass',
+    'In masses of the Earth’s moon',
+    (mass) => (mass === 0 ? 'no moon' : `× ${formatNumber(mass)}`),
+  ],
+  moonDistance: [
+    'Distance',
+    'In radii of the planet. Our moon is at 60.',
+    (radii) => `${formatNumber(radii)} radii`,
+  ],
+  moonOrbit: [
+    'Orbit',
+    'The time that it takes to go round, in the sandbox’s seconds',
+    (seconds) => (seconds === 0 ? 'held still' : `${formatNumber(seconds, 4)} s`),
+  ],
+  moonLatitude: ['Moon latitude', 'How far from the spin’s equator it stands', formatLatitude],
+  moonLongitude: ['Moon longitude', 'Where it stands overhead', formatLongitude],
+};
+
+function formatDay(seconds: number): string {
+  if (seconds === 0) return 'no spin';
+  const hours = seconds / HOUR;
+  return hours > 72 ? `${formatNumber(hours / 24)} days` : `${formatNumber(hours)} h`;
+}
+
+/** What pulls on the sea. Everybody shares it. */
+export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game: Game }): JSX.Element {
+  const settings = dials.settings.value;
+  const body = status.charter.value && bodyOf(status.charter.value);
+  if (!body) return <p class="quiet">This world is flat.</p>;
+  const dial = (name: DialName): JSX.Element => {
+    const [label, help, text] = DIALS[name];
+    const { stops, index } = dialOf(body, settings, name);
+    return (
+      <Slider
+        {...{ label, help }}
+        value={index}
+        range={[0, stops.length - 1]}
+        text={text(settings[name])}
+        onInput={(chosen) => dials.configure({ [name]: stops[chosen] })}
+      />
+    );
+  };
+
+  const objection = status.objectionTo('configure');
+  return (
+    <>
+      <Switch label="Show the sea’s rise and fall (h_OQ)" on={outlook.rise} />
+      <Guarded objection={objection}>
+        <Objection text={objection} />
+        <div class="presets">
+          {PRESETS.map((preset) => {
+            const changes = changesFor(preset, body, settings, hands.size[2] / 2);
+            const isRefused = typeof changes === 'string';
+            return (
+              <button
+                key={preset.label}
+                class="plain"
+                title={isRefused ? changes : preset.help}
+                onClick={() => (isRefused ? status.notify(changes) : dials.configure(changes))}
+              >
+                {preset.label}
+              </button>
+            );
+          })}
+          <button
+            class="plain"
+            title="The spin that the planet was made under, and no moon"
+            onClick={() => dials.configure(startOf(body, settings))}
+          >
+            Back to the first spin
+          </button>
+        </div>
+        <h2>Spin</h2>
+        {dial('day')}
+        {dial('axisLatitude')}
+        {settings.axisLatitude < 90 && dial('axisLongitude')}
+        <h2>Moon</h2>
+        {dial('moonMass')}
+        {dial('moonDistance')}
+        {dial('moonOrbit')}
+        <details>
+          <summary>More</summary>
+          {dial('moonLatitude')}
+          {settings.moonOrbit === 0 && dial('moonLongitude')}
+          {dial('bulge')}
+          <Choice
+            label="Metric"
+            value={settings.metric}
+            options={{ Middle: 'Middle', RadiusIntersection: 'Radius intersection' }}
+            onChoose={(metric) => dials.configure({ metric })}
+          />
+          <p class="quiet">The metric is where the level planes of two neighbouring columns are compared.</p>
+        </details>
+        <p class="quiet">Each slider stops where the sea would leave the world.</p>
+      </Guarded>
+    </>
+  );
+}
