@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber, roundStep } from '../app/measures';
-import { DEPTH_COLORS, HEIGHT_COLORS } from '../view/map-colors';
+import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from '../view/map-colors';
 import { Card, usePolled } from './controls';
 
 /** The scale bar is at least this many pixels long. */
@@ -11,9 +11,34 @@ export function MapLegend({ game }: { game: Game }): JSX.Element | null {
   const { measures, rig } = game;
   const pixelSize = usePolled(() => rig.pixelSize, 150) ?? 1;
   if (!game.view) return null;
-  const { low, high, contourStep } = game.view.map.legend.value;
-  const barColumns = roundStep(BAR_PIXELS * pixelSize * measures.metresPerColumn) / measures.metresPerColumn;
-  const ramp = (colors: string[], labels: string[]): JSX.Element => (
+  const { bed, low, high, contourStep } = game.view.map.legend.value;
+  const { grid, charter } = game.view.world;
+  const { planet } = charter;
+  // A planet's map is four faces wide, and true to scale along the equator.
+  const metresAcross = planet ? (Math.PI * planet.radius) / (2 * grid.faceSize[0]) : measures.metresPerColumn;
+  const barMetres = roundStep(BAR_PIXELS * pixelSize * metresAcross);
+  const inMetres = (...heights: number[]): string[] =>
+    heights.map((metres) => `${formatNumber(Math.round(metres), 5)} m`);
+  return (
+    <Card title="Map">
+      <Ramp colors={HEIGHT_COLORS} labels={inMetres(low, (low + high) / 2, high)} />
+      {bed < low && <Ramp colors={BED_COLORS} labels={[...inMetres(bed), 'dry sea bed', ...inMetres(low)]} />}
+      {!(planet && game.outlook.rise.value) && (
+        <Ramp colors={DEPTH_COLORS} labels={['shallow water', 'deep']} />
+      )}
+      <p class="quiet">
+        North is up. A contour every {formatNumber(contourStep)} m, and every fifth is bold.
+        {planet && ' The grid is of 30°, and the scale holds at the equator.'}
+      </p>
+      <p class="scale-bar quiet" style={{ width: barMetres / metresAcross / pixelSize }}>
+        {measures.formatLength(barMetres / measures.metresPerColumn)}
+      </p>
+    </Card>
+  );
+}
+
+export function Ramp({ colors, labels }: { colors: string[]; labels: string[] }): JSX.Element {
+  return (
     <div>
       <div class="ramp" style={{ background: `linear-gradient(to right, ${colors.join()})` }} />
       <div class="row spread quiet">
@@ -22,20 +47,5 @@ export function MapLegend({ game }: { game: Game }): JSX.Element | null {
         ))}
       </div>
     </div>
-  );
-  return (
-    <Card title="Map">
-      {ramp(
-        HEIGHT_COLORS,
-        [low, (low + high) / 2, high].map((metres) => `${formatNumber(Math.round(metres), 5)} m`),
-      )}
-      {ramp(DEPTH_COLORS, ['shallow water', 'deep'])}
-      <p class="quiet">
-        North is up. A contour every {formatNumber(contourStep)} m, and every fifth is bold.
-      </p>
-      <p class="scale-bar quiet" style={{ width: barColumns / pixelSize }}>
-        {measures.formatLength(barColumns)}
-      </p>
-    </Card>
   );
 }

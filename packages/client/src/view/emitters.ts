@@ -8,6 +8,7 @@ import { add, scale, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { Grid } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 
 export const FOUNTAIN_COLORS = { stop: 0xff9a76, slide: 0xffe27a, follow: 0x8fdcff };
@@ -42,12 +43,18 @@ export function steadyBursts(
   ];
   if (world.rain === 0) return bursts;
   // Only where it can be seen, so that it is as dense in a large world as in a small one.
-  const [width, , depth] = world.grid.size;
+  const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(world.rain));
+  const { grid, space } = world;
+  if (grid.globe) {
+    const reach = Math.min(focus.radius, grid.globe.side);
+    const shower = rainOn(focus.centre, reach, Math.min((2 * reach) / space.thickness, 110), drops);
+    return [...bursts, ...overEdges(grid, shower)];
+  }
+  const [width, , depth] = grid.size;
   const radius = Math.min(focus.radius, Math.max(width, depth) / 2);
   const [x, z] = [width, depth].map((size, i) =>
     Math.max(Math.min(focus.centre[2 * i], size - radius), Math.min(radius, size / 2)),
   );
-  const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(world.rain));
   return [...bursts, rainOn([x, focus.centre[1], z], radius, Math.min(2 * radius, 110), drops)];
 }
 
@@ -55,7 +62,43 @@ export function steadyBursts(
 export function burstsFor(world: World, command: Command, budget: number): Burst[] {
   if (command.tool === 'remove') return debrisOf(world, command.shape, budget);
   if (command.tool !== 'rain') return [];
-  return [rainOn(command.at, 0.85 * command.radius, 24, Math.min(budget / 64, 20 * command.radius))];
+  const drops = Math.min(budget / 64, 20 * command.radius);
+  return overEdges(world.grid, rainOn(command.at, 0.85 * command.radius, 24, drops));
+}
+
+/**
+ * Cuts a burst at the edges of a planet's face, and moves each part to the face that it is really on. What lies
+ * past a corner is nowhere, and is left out. Velocities are not turned: these bursts go straight up or down.
+ */
+function overEdges(grid: Grid, burst: Burst, face?: number): Burst[] {
+  if (!grid.globe) return [burst];
+  const { side } = grid.globe;
+  const { position, positionSpread } = burst;
+  const from = face ?? grid.faceAt(position[0], position[2]);
+  const [alongX, alongZ] = grid.cornerOf(from).map((start, i) =>
+    [-1, 0, 1].flatMap((step) => {
+      const [middle, spread] = [position[2 * i], positionSpread[2 * i]];
+      const low = Math.max(middle - spread, start + step * side);
+      const high = Math.min(middle + spread, start + (step + 1) * side);
+      return low < high ? [{ step, middle: (low + high) / 2, spread: (high - low) / 2 }] : [];
+    }),
+  );
+  return alongX.flatMap((x) =>
+    alongZ.flatMap((z): Burst[] => {
+      const place = x.step * z.step === 0 && grid.fold(from, x.middle, z.middle);
+      if (!place) return [];
+      const [first, second] = place.turns & 1 ? [z, x] : [x, z];
+      const share = (x.spread * z.spread) / (positionSpread[0] * positionSpread[2]);
+      return [
+        {
+          ...burst,
+          count: Math.ceil(burst.count * share),
+          position: [place.x, position[1], place.z],
+          positionSpread: [first.spread, positionSpread[1], second.spread],
+        },
+      ];
+    }),
+  );
 }
 
 function jetOf({ at, mode, bounce, speed, lean, heading }: Fountain, count: number, seconds: number): Burst {
@@ -103,9 +146,15 @@ function rainOn([x, y, z]: Vec3, radius: number, height: number, count: number):
 
 /** A burst from each sampled voxel, in its colour. One outside the shape stays solid, and buries its own. */
 function debrisOf({ grid, voxels, palette }: World, shape: Shape, budget: number): Burst[] {
-  const bounds = grid.clip(boundsOf(shape));
+  const whole = boundsOf(
+    'line' in shape && grid.globe ? { sphere: shape.line[1], radius: shape.radius } : shape,
+  );
+  const bounds = grid.clip(whole);
   if (!bounds) return [];
-  const [low, high] = bounds;
+  // A round shape reaches over the edges of a planet's face.
+  const wraps = grid.globe && !('box' in shape);
+  const [low, high] = wraps ? whole.map(([x, , z], end): Vec3 => [x, bounds[end][1], z]) : bounds;
+  const face = grid.faceAt((low[0] + high[0]) / 2, (low[2] + high[2]) / 2);
   const size = low.map((value, axis) => high[axis] - value + 1);
   const samples = size.map((length) => Math.min(length, DEBRIS_SAMPLES));
   const spread = size.map((length, axis) => length / samples[axis] / 2);
@@ -118,17 +167,21 @@ function debrisOf({ grid, voxels, palette }: World, shape: Shape, budget: number
       Math.floor(i / samples[0] / samples[1]),
     ];
     const [x, y, z] = low.map((value, axis) => value + (2 * nth[axis] + 1) * spread[axis]);
-    const voxel = voxelAt(voxels, Math.floor(x), Math.floor(y), Math.floor(z));
-    if (voxel === AIR) continue;
-    bursts.push({
+    const burst: Burst = {
       count,
       position: [x, y, z],
       positionSpread: [spread[0], spread[1], spread[2]],
       velocity: [0, 7, 0],
       velocitySpread: [6, 5, 6],
       seconds: 2.2,
-      traits: traitsOf(palette.rgbOf(voxel), 'follow', 0.3, 'grit'),
-    });
+      traits: 0,
+    };
+    for (const part of wraps ? overEdges(grid, burst, face) : [burst]) {
+      const [cellX, cellY, cellZ] = part.position.map(Math.floor);
+      const voxel = voxelAt(voxels, cellX, cellY, cellZ);
+      if (voxel !== AIR)
+        bursts.push({ ...part, traits: traitsOf(palette.rgbOf(voxel), 'follow', 0.3, 'grit') });
+    }
   }
   return bursts;
 }

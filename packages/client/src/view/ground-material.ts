@@ -21,6 +21,7 @@ import { createGlassMaterial, finish } from './finishes';
 import type { GlobeNodes } from './globe-nodes';
 import type { Lighting } from './lighting';
 import type { Overlays } from './overlays';
+import type { Rise } from './rise';
 import type { SurfaceSampler } from './surface-sampler';
 import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
 
@@ -35,7 +36,9 @@ export interface Scenery {
   surface: SurfaceSampler;
   overlays: Overlays;
   size: Vec3;
+  /** Both are null in a flat world. */
   globe: GlobeNodes | null;
+  rise: Rise | null;
 }
 
 /** For chunk meshes. The palette is a row of 256 texels, by voxel value, with the material in alpha. */

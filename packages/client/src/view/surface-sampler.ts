@@ -114,7 +114,7 @@ export class SurfaceSampler {
     return { ...this.decode(found), buried: sky.z.min(this.cut).sub(point.y).mul(sky.z.sub(found.z).sign()) };
   }
 
-  private columnAt(point: Node<'vec2'>): Node<'int'> {
+  columnAt(point: Node<'vec2'>): Node<'int'> {
     const { size, tilesX } = this.slots.grid;
     const cell = ivec2(point.clamp(vec2(0), vec2(size[0] - 1, size[2] - 1)));
     const tile = cell.y.div(TILE).mul(tilesX).add(cell.x.div(TILE));

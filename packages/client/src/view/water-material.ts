@@ -25,7 +25,7 @@ const FOAM = vec3(0.86, 0.93, 0.97);
 
 /** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
 export function createWaterMaterial(scenery: Scenery, ripples: Texture): MeshBasicNodeMaterial {
-  const { lighting, surface, overlays, globe } = scenery;
+  const { lighting, surface, overlays, globe, rise } = scenery;
   const shape = shapeOfVertex(scenery);
   const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
     varying(value),
@@ -91,8 +91,15 @@ export function createWaterMaterial(scenery: Scenery, ripples: Texture): MeshBas
   });
   material.positionNode = sheet.positionNode;
   material.receivedShadowPositionNode = positionWorld.add(up.mul(lighting.shadowOffset));
-  const shown = overlays.withWatershed(lighting.display(sum.rgb.div(sum.a)), cell.xz);
-  const cover = sum.a.mul(surface.presence(depth));
+  let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a)), sum.a);
+  if (rise && shape.rise) {
+    const { x: risen, y: isOpen } = varying(shape.rise);
+    // Shaded only enough to stay a ball, so that its colours are those of the legend.
+    const colored = rise.colorOf(risen).mul(up.dot(toEye).abs().sqrt().mul(0.25).add(0.75));
+    seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
+  }
+  const shown = overlays.withWatershed(seen.rgb, cell.xz);
+  const cover = seen.a.mul(surface.presence(depth));
   const marked = overlays.withArrows(vec4(shown, cover), cell);
   material.fragmentNode = mix(marked, vec4(shown, cover), cut.max(falling));
   return material;

@@ -20,6 +20,8 @@ export interface Shape {
   cut: Node<'float'>;
   /** How far down that cut. */
   sunk: Node<'float'>;
+  /** On a planet: h_OQ, and 1 where the basin has one. */
+  rise: Node<'vec2'> | null;
 }
 
 /** A film does not drag the surface next door up to itself; a stream does. */
@@ -37,10 +39,11 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
  * A corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
  * are no cracks, and water that goes over a step drapes down it as a sheet.
  */
-export function shapeOfVertex({ surface, globe }: Scenery): Shape {
+export function shapeOfVertex({ surface, globe, rise }: Scenery): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
   const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
-  const four = [texels.x, texels.y, texels.z, texels.w].map((texel) => surface.basin(int(texel)));
+  const places = [texels.x, texels.y, texels.z, texels.w].map((texel) => int(texel));
+  const four = places.map((texel) => surface.basin(texel));
   const [own, acrossX, acrossZ, diagonal] = four;
   const ceiling = positionGeometry.y;
 
@@ -88,7 +91,15 @@ export function shapeOfVertex({ surface, globe }: Scenery): Shape {
         .reduce((a, b) => a.max(b))
         .clamp(0, top.sub(own.level).max(0))
     : top.sub(own.level);
+  const risen =
+    rise &&
+    places
+      .map((texel, i): Node<'vec2'> =>
+        vec2(rise.of(texel, four[i].level), 1).mul(rise.covers(texel).mul(weights[i].add(1e-6))),
+      )
+      .reduce((a, b) => a.add(b));
   return {
+    rise: risen && vec2(risen.x.div(risen.y.max(1e-6)), rise.covers(places[0])),
     middle: positionGeometry.xz.sub(corner.xy).add(0.5),
     height: select(isCorner, top.add(hidden), foot),
     depth: select(isCorner, depth, own.depth),

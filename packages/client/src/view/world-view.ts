@@ -4,16 +4,20 @@ import type { Outbox } from '@spillway/shared/sync/outbox';
 import { Prediction } from '@spillway/shared/sync/prediction';
 import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
 import type { Vec3 } from '@spillway/shared/vector';
+import { bodyOf } from '@spillway/shared/water/gravity';
 import { SKY } from '@spillway/shared/water/units';
+import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { Group } from 'three/webgpu';
 import type { Outlook } from '../app/outlook';
 import type { Engine } from '../engine/engine';
 import type { CameraRig } from '../input/camera-rig';
 import { Animator } from './animator';
+import { hideBehindBall } from './bounds';
 import { Cutaway } from './cutaway';
 import { GlobeNodes } from './globe-nodes';
 import type { Scenery } from './ground-material';
+import { Heavens } from './heavens';
 import { Lighting } from './lighting';
 import { MapSheet } from './map';
 import { Overlays } from './overlays';
@@ -21,6 +25,7 @@ import { ParticleBudget } from './particle-budget';
 import { Particles } from './particles';
 import { Props } from './props';
 import { Rehearsal } from './rehearsal';
+import { Rise } from './rise';
 import { runoffDepth } from './runoff';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
@@ -47,6 +52,7 @@ export class WorldView {
   readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
+  private readonly heavens: Heavens | null;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
   constructor(
@@ -63,7 +69,9 @@ export class WorldView {
     const surface = new SurfaceSampler(world.basins, world.water);
     const lighting = new Lighting(graphics.quality.plain, world);
     const overlays = new Overlays(world.grid, surface);
-    this.scenery = { lighting, surface, overlays, size: world.grid.size, globe: GlobeNodes.of(world) };
+    const body = bodyOf(world.charter);
+    const rise = body && new Rise(world, body);
+    this.scenery = { rise, lighting, surface, overlays, size: world.grid.size, globe: GlobeNodes.of(world) };
     this.voxels = new Cutaway(prediction);
     this.rehearsal = new Rehearsal(
       this.voxels,
@@ -76,6 +84,8 @@ export class WorldView {
     this.map = new MapSheet(world, this.scenery);
     this.props = new Props(world, lighting);
     this.animator = new Animator(world, ParticleBudget.for(graphics));
+    this.heavens = world.grid.globe && new Heavens(world.grid.globe.radius, lighting.sky);
+    if (this.heavens) this.group.add(this.heavens.group);
     this.group.add(
       this.terrain.group,
       this.water.group,
@@ -105,8 +115,10 @@ export class WorldView {
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),
       this.water.update(),
-      this.props.update(elapsedMs, surface.cut.value),
+      this.props.update(elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
+      this.scenery.rise?.update(outlook.rise.value),
+      this.heavens?.update(this.world.settings, this.world.tick),
     ];
     surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
@@ -115,6 +127,7 @@ export class WorldView {
 
     this.terrain.group.visible = this.water.group.visible = !onMap;
     this.map.mesh.visible = onMap;
+    if (this.heavens) this.heavens.group.visible = !onMap;
     if (onMap) this.map.update();
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     return changes.includes(true);
@@ -127,9 +140,15 @@ export class WorldView {
     const eye = this.outlook.map.value ? null : camera.position;
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
     lighting.follow(eye);
+    if (eye && space.radiusAt) {
+      this.heavens?.lookFrom(eye);
+      for (const { group } of [this.terrain, this.water]) hideBehindBall(group, space.radiusAt(0), eye);
+    }
     overlays.pixel.value = pixelSize;
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
-    overlays.arrowSpacing.value = this.outlook.arrows.value ? spacing : 0;
+    // On a planet the arrows must fit a face evenly, or its edge would cut them.
+    const widest = space.radiusAt ? TILE : Infinity;
+    overlays.arrowSpacing.value = this.outlook.arrows.value ? Math.min(spacing, widest) : 0;
   }
 
   dispose(): void {
@@ -144,9 +163,11 @@ export class WorldView {
       scenery.surface,
       scenery.overlays,
       scenery.lighting,
+      scenery.rise,
+      this.heavens,
       world.water,
     ])
-      part.dispose();
+      part?.dispose();
   }
 
   private retrace(nowMs: number): boolean {

@@ -1,0 +1,16 @@
+import { fwidth, mix, smoothstep, vec3 } from 'three/tsl';
+import { Color, type Node } from 'three/webgpu';
+
+/** The colour at a share of the way along some evenly spaced ones. */
+export function ramp(colors: readonly string[], share: Node<'float'>): Node<'vec3'> {
+  const stop = share.mul(colors.length - 1);
+  return colors
+    .map((hex): Node<'vec3'> => vec3(...(new Color(hex).toArray() as [number, number, number])))
+    .reduce((below, color, i) => mix(below, color, stop.sub(i - 1).clamp()));
+}
+
+/** 1 within some pixels of where a value is a whole number, and otherwise 0. */
+export function isoline(value: Node<'float'>, pixels: number): Node<'float'> {
+  const away = value.sub(0.5).fract().sub(0.5).abs();
+  return smoothstep(pixels + 0.5, pixels - 0.5, away.div(fwidth(value).max(1e-5)));
+}
