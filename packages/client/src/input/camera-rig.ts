@@ -16,7 +16,7 @@ import { MAP_HEIGHT, MapSteering, OrbitSteering } from './flat-steering';
 import { GlobeSteering } from './globe-steering';
 import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './pick';
-import { groundLevel, pickOnGlobe, pickOnMap } from './pick-planet';
+import { floorLevel, pickOnGlobe, pickOnMap } from './pick-planet';
 import type { EyeSteering, Pose, Steering } from './steering';
 
 /** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
@@ -172,15 +172,15 @@ export class CameraRig {
     };
     const { radiusAt } = space;
     if (!grid.globe || !radiusAt) return new OrbitSteering(this.eye, this.element, grid.size, groundAhead);
-    const groundUnder = (point: Vector3): number => {
-      const [x, , z] = space.fromDrawn(point.toArray()).map(Math.floor);
+    const floorUnder = (point: Vector3): number => {
+      const [x, y, z] = space.fromDrawn(point.toArray()).map(Math.floor);
       const voxels = this.voxels();
-      return radiusAt(voxels ? groundLevel(voxels, x, z) : 0);
+      return radiusAt(voxels ? floorLevel(voxels, [x, y, z]) : 0);
     };
     return new GlobeSteering(
       this.eye,
       this.element,
-      { radius: grid.globe.radius, ceiling: radiusAt(grid.size[1]), groundUnder },
+      { radius: grid.globe.radius, ceiling: radiusAt(grid.size[1]), floorUnder },
       { groundAhead, rayAt: (pointer) => this.rayAt(pointer) },
     );
   }

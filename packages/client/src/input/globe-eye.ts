@@ -12,22 +12,22 @@ const LIFTING = [0.15, 1.7] as const;
 /** From straight down, in radians. */
 const GROUND_TILT = 1;
 const MOST_TILT = 1.5;
-/** How far the eye stays over the ground. */
-const CLEARANCE = 0.6;
+/** How far the eye stays over the ground. It fits into a cave of four thin layers. */
+const CLEARANCE = 0.3;
 
 export interface Ball {
   /** Of the first sea level, as it is drawn. */
   radius: number;
   /** Of the top of the world. */
   ceiling: number;
-  /** The radius of the ground under a point. */
-  groundUnder(point: Vector3): number;
+  /** The radius of the floor of the air that a point is in, or that it would rise into. */
+  floorUnder(point: Vector3): number;
 }
 
 /** The moves of a camera round a planet. Its whole state is the camera's position and `up`, and the target. */
 export class GlobeEye {
   readonly target = new Vector3();
-  /** In flight it turns about itself and not the target, and passes through the ground. */
+  /** In flight it turns about itself and not the target. */
   flying = false;
 
   constructor(
@@ -64,7 +64,7 @@ export class GlobeEye {
   /** From far enough to see it all, with north up. */
   overlook(ray: Vector3): void {
     const { camera, ball } = this;
-    const halfView = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.min(0.8, 0.95 * camera.aspect));
+    const halfView = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.min(0.76, 0.95 * camera.aspect));
     this.target.copy(ray).setLength(ball.radius);
     camera.position.copy(ray).setLength((1.08 * ball.radius) / Math.sin(halfView));
     camera.up.copy(Math.abs(ray.y) < 0.9999 ? NORTH : new Vector3(0, 0, -1));
@@ -137,11 +137,16 @@ export class GlobeEye {
   settle(): void {
     const { camera, ball, target } = this;
     const { position } = camera;
+    const lift = position
+      .clone()
+      .setLength(Math.max(0, ball.floorUnder(position) + CLEARANCE - position.length()));
+    position.add(lift);
     if (this.flying) {
+      target.add(lift);
       // The target sets the pace, which is faster higher up.
       const reach = Math.max(8, position.length() - ball.radius);
       target.copy(this.sight.multiplyScalar(reach).add(position));
-    } else position.clampLength(ball.groundUnder(position) + CLEARANCE, Infinity);
+    }
     const { sight } = this;
     const level = sight.clone().cross(this.vertical);
     camera.up
@@ -149,7 +154,7 @@ export class GlobeEye {
       .cross(sight)
       .normalize();
     camera.lookAt(target);
-    camera.near = Math.max(0.15, 0.1 * (position.length() - ball.ceiling));
+    camera.near = Math.max(0.1, 0.1 * (position.length() - ball.ceiling));
     camera.far = position.length() + 40 * ball.radius;
     camera.updateProjectionMatrix();
   }
@@ -193,7 +198,7 @@ export class GlobeEye {
   /** A share of the way to the height of the ground. As only moves do this, sculpting never shifts the picture. */
   private land(share: number): void {
     if (this.flying) return;
-    const gap = this.ball.groundUnder(this.target) - this.target.length();
+    const gap = this.ball.floorUnder(this.vertical.multiplyScalar(this.ball.ceiling)) - this.target.length();
     this.shift(this.vertical.multiplyScalar(gap * Math.min(1, share)));
   }
 

@@ -85,7 +85,7 @@ export class GlobeSteering implements EyeSteering {
     const ground = this.sighting.groundAhead();
     if (ground) this.target.copy(ground);
     else {
-      const below = camera.position.clone().setLength(ball.groundUnder(camera.position));
+      const below = camera.position.clone().setLength(ball.floorUnder(camera.position));
       eye.stand(
         below,
         Math.max(8, below.distanceTo(camera.position)),
@@ -100,7 +100,7 @@ export class GlobeSteering implements EyeSteering {
     if (boat) {
       const seat = boat.position.clone().setLength(boat.position.length() + boat.scale.y);
       if (this.riding) eye.carryTo(seat);
-      else eye.stand(seat, 14 * boat.scale.y, boat.getWorldDirection(new Vector3()), 1);
+      else eye.stand(seat, 5 + 10 * boat.scale.y, boat.getWorldDirection(new Vector3()), 1);
     }
     this.riding = boat !== undefined;
   }

@@ -1,4 +1,4 @@
-import type { Vec3 } from '@spillway/shared/vector';
+import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { turned } from '@spillway/shared/world/grid';
@@ -11,9 +11,10 @@ import type { Hit } from './pick';
 const STRIDE = 0.3;
 const HALVINGS = 14;
 
-/** The layer of air on top of a column's ground. */
-export function groundLevel(voxels: VoxelSource, x: number, z: number): number {
-  let y = voxels.grid.size[1];
+/** The lowest layer of the air that a cell is in, or that it would rise into. */
+export function floorLevel(voxels: VoxelSource, [x, from, z]: Vec3): number {
+  let y = clamp(from, 0, voxels.grid.size[1]);
+  while (voxelAt(voxels, x, y, z) !== AIR) y++;
   while (y > 0 && voxelAt(voxels, x, y - 1, z) === AIR) y--;
   return y;
 }
@@ -61,6 +62,6 @@ export function pickOnMap(voxels: VoxelSource, space: Space, { origin }: Ray): H
   const [width, , depth] = mapSizeOf(voxels.grid);
   if (origin.x < 0 || origin.z < 0 || origin.x > width || origin.z > depth) return null;
   const [x, , z] = space.fromDrawn(origin.toArray()).map(Math.floor);
-  const y = groundLevel(voxels, x, z);
+  const y = floorLevel(voxels, [x, Infinity, z]);
   return { cell: [x, y - 1, z], air: [x, y, z], normal: [0, 1, 0], point: origin.clone().setY(y) };
 }

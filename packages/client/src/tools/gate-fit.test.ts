@@ -1,4 +1,5 @@
 import { Landscape } from '@spillway/shared/terrain/landscape';
+import { oceanScene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
 import { fitGate } from './gate-fit';
 
@@ -35,5 +36,12 @@ test('on open ground it stands free, inside the world', () => {
   ).toEqual([
     [0, 2, 11],
     [7, 4, 11],
+  ]);
+});
+
+test('on a planet it stops at a seam', () => {
+  expect(fitGate(oceanScene(0).voxels, [33, 0, 16], 2)).toEqual([
+    [32, 0, 16],
+    [38, 1, 16],
   ]);
 });

@@ -11,6 +11,7 @@ const FREE_REACH = 5;
 export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): Box {
   const { grid } = voxels;
   // A gate lies on one face of a planet, so a seam is a rim to it.
+  const reach = grid.globe ? Math.min(REACH, grid.globe.side / 4) : REACH;
   const face = grid.faceAt(x, z);
   const isAir = (cell: Vec3): boolean =>
     grid.contains(...cell) && grid.faceAt(cell[0], cell[2]) === face && voxelAt(voxels, ...cell) === AIR;
@@ -18,7 +19,7 @@ export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): B
     axis === 0 ? [x + offset, layer, z] : [x, layer, z + offset];
   const airToward = (axis: number, step: number, layer: number): number => {
     let count = 0;
-    while (count < REACH && isAir(cellAt(axis, step * (count + 1), layer))) count++;
+    while (count < reach && isAir(cellAt(axis, step * (count + 1), layer))) count++;
     return count;
   };
   const across = (axis: number, from: number, to: number, top: number): Box => {
@@ -37,7 +38,7 @@ export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): B
     const spans = [0, 2]
       .map((axis) => ({ axis, back: airToward(axis, -1, top), on: airToward(axis, 1, top) }))
       // The world's rim is a bank only for a channel that has one real bank.
-      .filter(({ axis, back, on }) => Math.max(back, on) < REACH && back + on + 1 < grid.faceSize[axis / 2])
+      .filter(({ axis, back, on }) => Math.max(back, on) < reach && back + on + 1 < grid.faceSize[axis / 2])
       .sort((a, b) => a.back + a.on - b.back - b.on);
     if (spans.length > 0) return across(spans[0].axis, -spans[0].back, spans[0].on, top);
   }

@@ -36,6 +36,7 @@ import { NameTags, PeoplePanel } from './people';
 import { Pins } from './pins';
 import { PlanetPanel } from './planet-panel';
 import { Probe } from './probe';
+import { RiseLegend } from './rise-legend';
 import { SharePanel, StrongerLink } from './share-panel';
 import { Statistics } from './statistics';
 import { TimeBar } from './time-bar';
@@ -119,6 +120,7 @@ export function App({ game }: { game: Game }): JSX.Element {
           {outlook.palette.value && mayEdit && <PalettePanel game={game} />}
           {isMeasuring && <Probe game={game} />}
           {outlook.map.value && <MapLegend game={game} />}
+          {outlook.rise.value && <RiseLegend game={game} />}
           {status.loading.value === null && (
             <Hint
               game={game}
