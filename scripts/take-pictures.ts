@@ -14,6 +14,10 @@ import type * as Spillway from '../packages/server/src/api/types';
 interface Scene {
   target: number[];
   from: number[];
+  /** Shows the sea's rise and fall. */
+  rise?: boolean;
+  /** A smooth sea looks the same on a small planet, where it settles far sooner. */
+  planet?: { side: number };
   /** Particles move only while the page watches the world run, so a jet needs some frames to land. */
   frames?: number;
   /** Brings the world to a telling moment. */
@@ -42,6 +46,17 @@ const SCENES: Record<TerrainName, Scene> = {
     },
   },
   fountains: { target: [65, 14, 50], from: [80, 48, 156], frames: 8 },
+  planet: { target: [14, 32, 82], from: [46, 102, 262] },
+  ocean: {
+    planet: { side: 32 },
+    target: [0, 7.5, 21],
+    from: [0, 28, 78],
+    rise: true,
+    async play(player) {
+      await player.configure({ moonMass: 2000, moonLatitude: 20, moonLongitude: 64 });
+      await player.step(40 * SECOND);
+    },
+  },
   sandbox: {
     target: [64, 20, 66],
     from: [88, 66, 128],
@@ -95,7 +110,8 @@ async function takePicture(
   await player.configure({ speed: 0 });
   await scene.play?.(player);
   const tab = await Tab.visit(browser, link.replace('/#', '/?quality=high#'), { viewport: VIEWPORT });
-  await tab.page.addStyleTag({ content: '#ui { display: none !important; }' });
+  await tab.page.evaluate(`document.getElementById('ui').style.display = 'none'`);
+  if (scene.rise) await tab.ask((game) => void (game.outlook.rise.value = true));
   await tab.drawn();
   await tab.lookAt(scene.target, scene.from);
   for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
@@ -124,7 +140,7 @@ const data = await mkdtemp(join(tmpdir(), 'spillway-pictures-'));
 const server = await startServer({ port: 0, data });
 try {
   for (const terrain of TERRAIN_NAMES.filter((name) => asked.length === 0 || asked.includes(name))) {
-    const link = await server.createWorld({ terrain });
+    const link = await server.createWorld({ terrain, planet: SCENES[terrain].planet });
     const player = await connect(link, { name: 'Photographer' });
     const bytes = await takePicture(browser, link, player, SCENES[terrain]).finally(() => player.close());
     await writeFile(new URL(`${terrain}.jpg`, FOLDER), bytes);

@@ -1,5 +1,6 @@
 import { perform } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { oceanScene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
 import { burstsFor, steadyBursts } from './emitters';
 
@@ -68,4 +69,17 @@ test('rain falls as drops only while the water runs', () => {
   perform(world, { tool: 'storm', rain: 40, ticks: 30 });
   expect(drops(1)).toBeGreaterThan(0);
   expect(drops(0)).toBe(0);
+});
+
+test("rain at the corner of a planet's face falls on the three faces that meet there, and near it", () => {
+  const world = oceanScene(4);
+  const { grid } = world;
+  const bursts = burstsFor(world, { tool: 'rain', at: [30, 4, 30], radius: 8 }, 65_536);
+  expect(bursts.map(({ position: [x, , z] }) => grid.faceAt(x, z)).sort()).toEqual([0, 1, 2]);
+  for (const { position, positionSpread } of bursts) {
+    for (const sign of [-0.99, 0.99]) {
+      const [x, z] = [0, 2].map((axis) => Math.floor(position[axis] + sign * positionSpread[axis]));
+      expect(grid.globe?.distance(grid.columnAt(x, z), grid.columnAt(30, 30))).toBeLessThan(13);
+    }
+  }
 });

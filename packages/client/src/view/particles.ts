@@ -54,7 +54,8 @@ export class Particles {
     const variety = index.toFloat().mul(0.618034).fract();
     const size = select(isGrit, float(0.26), select(isRain, this.radius.mul(0.3), this.radius))
       .mul(variety.mul(0.8).add(0.6))
-      .mul(smoothstep(0, 10, life));
+      .mul(smoothstep(0, 10, life))
+      .mul(Math.sqrt(Math.min(1, globe?.thickness ?? 1)));
     // It is drawn out along its way across the screen, as an eye would see it.
     const motion = cameraViewMatrix.mul(vec4(velocity, 0)).xy.add(vec2(1e-5, 0));
     const along = motion.normalize();

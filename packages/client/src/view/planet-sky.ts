@@ -39,9 +39,9 @@ export class PlanetSky implements Sky {
   backdrop(direction: Node<'vec3'>): Node<'vec3'> {
     const { up, radii, day, onMap } = this.eye;
     const rising = direction.dot(up);
-    // The lowest point on the line of sight, in radii over the sea.
-    const lowest = rising.min(0).pow2().oneMinus().max(0).sqrt().mul(radii).sub(1).max(0);
-    const air = exp(lowest.div(-RIM));
+    // The lowest point on the line of sight, in radii over the sea. The air thins inward too, where that has gone.
+    const lowest = rising.min(0).pow2().oneMinus().max(0).sqrt().mul(radii).sub(1);
+    const air = exp(lowest.div(-RIM).min(lowest.div(1.5 * RIM)));
     const night = mix(
       SPACE.add(starsToward(direction)),
       mix(AIR, HORIZON, air.pow(3).mul(0.6)),

@@ -73,8 +73,11 @@ export class Rise {
   colorOf(rise: Node<'float'>): Node<'vec3'> {
     const { range, lineStep } = this.scale;
     const steps = rise.div(lineStep);
-    // A sea that has not moved is all on one line.
-    const line = isoline(steps, 0.45).mul(smoothstep(2e-4, 2e-3, fwidth(steps)));
+    // A sea that has not moved is all on one line, and on a steep wave the lines would run together.
+    const crowding = fwidth(steps);
+    const line = isoline(steps, 0.45)
+      .mul(smoothstep(1e-3, 4e-3, crowding))
+      .mul(smoothstep(0.4, 0.15, crowding));
     return mix(ramp(RISE_COLORS, rise.div(range).mul(0.5).add(0.5)), vec3(0.1), line.mul(0.3));
   }
 
