@@ -14,8 +14,6 @@ import type * as Spillway from '../packages/server/src/api/types';
 interface Scene {
   target: number[];
   from: number[];
-  /** Shows the sea's rise and fall. */
-  rise?: boolean;
   /** A smooth sea looks the same on a small planet, where it settles far sooner. */
   planet?: { side: number };
   /** Particles move only while the page watches the world run, so a jet needs some frames to land. */
@@ -51,7 +49,6 @@ const SCENES: Record<TerrainName, Scene> = {
     planet: { side: 32 },
     target: [0, 7.5, 21],
     from: [0, 28, 78],
-    rise: true,
     async play(player) {
       await player.configure({ moonMass: 2000, moonLatitude: 20, moonLongitude: 64 });
       await player.step(40 * SECOND);
@@ -111,7 +108,6 @@ async function takePicture(
   await scene.play?.(player);
   const tab = await Tab.visit(browser, link.replace('/#', '/?quality=high#'), { viewport: VIEWPORT });
   await tab.page.evaluate(`document.getElementById('ui').style.display = 'none'`);
-  if (scene.rise) await tab.ask((game) => void (game.outlook.rise.value = true));
   await tab.drawn();
   await tab.lookAt(scene.target, scene.from);
   for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
