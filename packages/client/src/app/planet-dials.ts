@@ -82,7 +82,7 @@ export const PRESETS: readonly Preset[] = [
   {
     label: 'Bring the moon close',
     help: 'Two tides follow it round the planet',
-    wishes(_body, _settings, side) {
+    wishes(_body: Body, _settings: GravitySettings, side: number): Changes[] {
       // A wave takes about half as many seconds to go round as a face has columns. The sea must keep up.
       const moonOrbit = STOPS.moonOrbit.find((seconds) => seconds >= 1.8 * side) ?? 0;
       return STOPS.moonDistance.map((moonDistance) => ({ moonMass: 1, moonDistance, moonOrbit }));
