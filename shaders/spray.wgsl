@@ -15,6 +15,7 @@ fn fromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
   let speed = min(discharge * 256 / (height >> 8), ONE / 2);
   let falls = surfaceOf(other) < sill + height - ONE / 2;
   if !falls && speed < RAPID { return; }
+  if isRound() && surfaceOf(other) >= sill { return; }
 
   let key = mix32(mix32(column * 4 + direction + shape[own]) + spray.seed);
   let expected = min(discharge, ONE) * spray.density;

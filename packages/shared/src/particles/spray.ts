@@ -33,6 +33,8 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
     const speed = Math.min(((discharge * 256) / (height >> 8)) | 0, ONE / 2);
     const falls = surface(other) < sill + height - ONE / 2;
     if (!falls && speed < RAPID) return;
+    // A planet's layers are so thin that its tides would count as rapids.
+    if (grid.globe && surface(other) >= sill) return;
 
     const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
     const expected = Math.min(discharge, ONE) * density;
