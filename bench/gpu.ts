@@ -1,15 +1,15 @@
 /** `npm run bench:gpu`: every kernel check and then the GPU's rows, on whatever adapter is there. */
 import { CHECK_NAMES, runCheck } from '../e2e/kernels/checks';
 import { findAdapter } from './adapter';
-import { benchParticles } from './particles';
+import { benchParticles } from './gpu/particles';
 import { printMachine } from './report';
-import { benchWater } from './water';
+import { benchWater } from './gpu/water';
 
 const adapter = await findAdapter();
 const scale = adapter.isSoftware && !process.argv.includes('--large') ? 'small' : 'large';
 printMachine(adapter);
 console.log(`\nKernel checks, on ${scale} worlds\n`);
-for (const name of CHECK_NAMES) {
+for (const name of process.argv.includes('--no-checks') ? [] : CHECK_NAMES) {
   try {
     console.log(`ok    ${name} (${await runCheck(adapter.api, name, scale)})`);
   } catch (error) {

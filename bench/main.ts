@@ -1,11 +1,12 @@
 /** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
 import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
+import { benchFrames } from './frames';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
-import { benchParticles } from './particles';
+import { benchParticles } from './gpu/particles';
 import { printMachine } from './report';
-import { benchWater } from './water';
+import { benchWater } from './gpu/water';
 import { benchWire } from './wire';
 
 const SUBJECTS = new Map(
@@ -14,6 +15,7 @@ const SUBJECTS = new Map(
     cpu: benchCpuWater,
     particles: benchParticles,
     meshing: benchMeshing,
+    frames: benchFrames,
     wire: benchWire,
     load: benchLoad,
     soak: benchSoak,

@@ -1,4 +1,5 @@
 /** Bytes between the real authority and a real replica, on a clock that this file moves. */
+import { perform } from '@spillway/shared/edits/apply';
 import { setImmediate } from 'node:timers/promises';
 import type { Command } from '@spillway/shared/edits/command';
 import { LIMITS } from '@spillway/shared/limits';
@@ -15,7 +16,6 @@ import { takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { demand } from '../e2e/kernels/check';
 import { figure, printTable } from './report';
-import { breachedValley } from './water';
 
 /** Colyseus puts two bytes before a message. WebSocket adds its header, and from a client a mask. */
 function framedSize(message: Uint8Array, masked: boolean): number {
@@ -73,6 +73,22 @@ class Line {
     await this.settle();
     return { down: this.bytes.down - down, up: this.bytes.up - up };
   }
+}
+
+/** The first world, with a trench dug down its middle and through its dam. */
+function breachedValley(side: number): Simulation {
+  const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
+  const [x, reach] = [side / 2, side / 32];
+  perform(world, {
+    tool: 'remove',
+    shape: {
+      box: [
+        [x - reach, 8, side / 4],
+        [x + reach, 255, side / 2],
+      ],
+    },
+  });
+  return world;
 }
 
 async function joinLine(world: Simulation): Promise<Line> {

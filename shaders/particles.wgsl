@@ -3,13 +3,21 @@
 // A bit a voxel: texel (x, z, y / 32) holds 32 voxels of a column.
 @group(0) @binding(6) var occupancy: texture_3d<u32>;
 
+// The texel that was read last. Most moves stay in it, and scattered reads are what this pass waits for.
+var<private> texel = vec3(NONE);
+var<private> word: u32;
+
 // 1 in a voxel, under the world and beyond its sides; else 0.
 fn solid(position: vec3i) -> i32 {
   let cell = position >> vec3(16);
-  let inside = clamp(cell, vec3(0), world.size - 1);
-  let word = textureLoad(occupancy, vec3(inside.xz, inside.y >> 5), 0).x;
-  let voxel = i32(word >> u32(inside.y & 31)) & i32(cell.y == inside.y);
-  return voxel | i32(any(cell.xz != inside.xz)) | i32(cell.y < 0);
+  let wanted = vec3(cell.xz, cell.y >> 5);
+  if any(wanted != texel) {
+    texel = wanted;
+    let outside = any(vec2u(cell.xz) >= vec2u(world.size.xz)) | (cell.y < 0);
+    word = select(0u, ~0u, outside);
+    if !outside & (wanted.z * TILE < world.size.y) { word = textureLoad(occupancy, wanted, 0).x; }
+  }
+  return i32(word >> u32(cell.y & 31)) & 1;
 }
 
 // Carries a particle that has left a tile of a planet into the next, and turns it with the edge. Twin: `Grid.fold`.
@@ -32,17 +40,30 @@ fn fold(start: vec3i, p: ptr<function, Particle>) {
   (*p).velocity = vec3(velocity.x, (*p).velocity.y, velocity.y);
 }
 
-// Moves by V/N along some axes, or stays and bounces. The choice is a product, so no thread waits for another.
-fn movePart(p: ptr<function, Particle>, axes: i32) {
-  let part = (vec3(axes) >> vec3(0, 1, 2)) & vec3(1);
+fn shrinkAll(values: vec3i, bits: u32) -> vec3i {
+  return vec3(shrink(values.x, bits), shrink(values.y, bits), shrink(values.z, bits));
+}
+
+// Moves by V/N along some axes, or stays and bounces. The choice is a select, so no thread waits for another.
+fn movePart(p: ptr<function, Particle>, axes: i32, round: bool) {
+  if axes == 0 { return; }
+  let part = (vec3(axes) & vec3(1, 2, 4)) != vec3(0);
   var moved = *p;
-  moved.position += part * (moved.velocity / SUBSTEPS);
+  moved.position += select(vec3(0), shrinkAll(moved.velocity, countTrailingZeros(u32(SUBSTEPS))), part);
   let crossed = moved.position ^ (*p).position;
-  if ((crossed.x | crossed.z) >> 21) != 0 && isRound() { fold((*p).position, &moved); }
-  let hit = solid(moved.position);
-  let bounce = ((*p).traits >> 24) & 15;
-  (*p).position += (1 - hit) * (moved.position - (*p).position);
-  (*p).velocity = (1 - hit) * moved.velocity + hit * ((*p).velocity * (16 - part * (16 + bounce)) / 16);
+  if round && ((crossed.x | crossed.z) >> 21) != 0 { fold((*p).position, &moved); }
+  let hit = solid(moved.position) == 1;
+  let bounced = select((*p).velocity, shrinkAll((*p).velocity * -(((*p).traits >> 24) & 15), 4), part);
+  (*p).position = select(moved.position, (*p).position, hit);
+  (*p).velocity = select(moved.velocity, bounced, hit);
+}
+
+fn moveBy(p: ptr<function, Particle>, parts: i32, round: bool) {
+  for (var substep = 0; substep < SUBSTEPS; substep++) {
+    movePart(p, parts & 7, round);
+    movePart(p, (parts >> 3) & 7, round);
+    movePart(p, parts >> 6, round);
+  }
 }
 
 // Whether it is falling, and under the surface of the basin that it is in.
@@ -61,12 +82,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   p.life = select(p.life - 1, 0, solid(p.position) == 1 || hasSunk(p));
   if p.life > 0 {
     p.velocity = clamp(p.velocity - vec3(0, GRAVITY, 0), vec3(-TOP_SPEED), vec3(TOP_SPEED));
-    let parts = MODE_PARTS[(p.traits >> 28) & 3];
-    for (var substep = 0; substep < SUBSTEPS; substep++) {
-      movePart(&p, parts & 7);
-      movePart(&p, (parts >> 3) & 7);
-      movePart(&p, parts >> 6);
-    }
+    // With its parts as constants, each mode compiles to work on just the axes that move.
+    let mode = (p.traits >> 28) & 3;
+    if isRound() { moveBy(&p, MODE_PARTS[mode], true); }
+    else if mode == 0 { moveBy(&p, MODE_PARTS[0], false); }
+    else if mode == 1 { moveBy(&p, MODE_PARTS[1], false); }
+    else { moveBy(&p, MODE_PARTS[2], false); }
   }
   particles[index] = p;
 }

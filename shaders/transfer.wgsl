@@ -1,74 +1,98 @@
-// Water, pass 2: transfer. One thread for each column. Twin: water/plain-water.ts.
+// Water, pass 2, under the open sky: h_to, V_to and the new water. A workgroup for each tile, and a thread for
+// each strip of it along z. Twin: water/plain-water.ts.
 //
-// Both ends of a link work out its V_to from the same inputs, so what one loses the other gains.
+// A link inside the tile is worked out once, and workgroup memory carries its V_to to the far end. One that
+// crosses an edge is worked out by both tiles from the same inputs, so what one loses the other gains.
 
-@group(0) @binding(5) var<storage> crosses: array<i32>;
-@group(0) @binding(6) var<storage, read_write> after: array<i32>;
+@group(0) @binding(5) var<storage> rest: array<i32>;
+@group(0) @binding(6) var<storage> traits: array<i32>;
+@group(0) @binding(7) var<storage, read_write> after: array<i32>;
 
+const STRIP = TILE_COLUMNS / WORKGROUP;
+
+var<workgroup> gains: array<atomic<i32>, TILE_COLUMNS>;
+var<workgroup> stirred: atomic<i32>;
 var<private> changed: i32;
 
-fn degreeOf(basin: i32) -> i32 { return max(4, crosses[basin] >> 16); }
-fn isTight(basin: i32) -> bool { return basin >= world.firstPair && after[basin + 1] > 0; }
-fn wasTight(basin: i32) -> bool { return basin >= world.firstPair && state[basin + 1] > 0; }
-
-// The link's new flow, and the water that crosses from a to b.
-fn transfer(flowBefore: i32, a: i32, b: i32, hTo: i32) -> vec2i {
-  if (state[a] | state[b]) == 0 { return vec2(0); }
-  let sill = sillOf(a, b);
-  let gap = min(ceilingOf(a), ceilingOf(b)) - sill;
-  let ha = max(0, headOf(a) - sill);
-  let hb = max(0, headOf(b) - sill);
-  let tight = isTight(a) || isTight(b);
-  let slammed = tight && !(wasTight(a) || wasTight(b));
-
-  let c = conductance(min(max(ha, hb), gap), max(degreeOf(a), degreeOf(b)), tight);
-  let flow = accelerate(select(flowBefore, flowBefore / 4, slammed), c, hTo);
-  let vTo = flow + directFlow(c, hTo);
-  let most = 256 * outflowCap(ha, state[a], degreeOf(a), gap, floorOf(b) < sill);
-  let least = -256 * outflowCap(hb, state[b], degreeOf(b), gap, floorOf(a) < sill);
-  return vec2(clamp(flow, least, most), clamp(vTo, least, most) / 256);
+fn skyOf(column: i32, surveyed: bool) -> End {
+  var found = 0;
+  if surveyed { found = traits[column]; }
+  return endOf(column, rest[column], found);
 }
 
-// The water that this column gains through a link. Its owner also stores the flow.
-fn inflow(link: i32, a: i32, b: i32, hTo: i32, owned: bool) -> i32 {
-  let result = transfer(state[link], a, b, hTo);
-  if !owned { return result.y; }
-  after[link] = result.x;
-  changed |= result.x ^ state[link];
-  return -result.y;
+fn isSurveyed(column: i32) -> bool { return column != NONE && hasRoofs(tileOf(column)); }
+
+fn gain(column: i32, volume: i32) { atomicAdd(&gains[column & (TILE_COLUMNS - 1)], volume); }
+
+// The water that leaves by a link of this tile's own.
+fn outflow(link: i32, a: End, b: End) -> i32 {
+  let before = state[link];
+  let result = transfer(before, a, b);
+  after[link] = result.flow;
+  changed |= result.flow ^ before;
+  return result.volume;
 }
 
-fn moveUnderRoofs(column: i32) {
-  for (var basin = next[column]; basin != END; basin = next[basin]) {
-    after[basin] = state[basin];
-    changed |= after[basin + 1] ^ state[basin + 1];
+fn transferAlongStrip(first: i32) {
+  let surveyed = isSurveyed(first);
+  let alongX = sideOf(first, 0).column;
+  let strideX = sideOf(first + TILE, 0).column - alongX;
+  let surveyedX = isSurveyed(alongX);
+  let last = first + (STRIP - 1) * TILE;
+  let beyond = sideOf(last, 1).column;
+  let surveyedBeyond = isSurveyed(beyond);
+
+  var here = skyOf(first, surveyed);
+  var inflow = 0;
+  for (var i = 0; i < STRIP; i++) {
+    let column = first + i * TILE;
+    let isLast = i == STRIP - 1;
+    let besideX = skyOf(alongX + i * strideX, surveyedX);
+    let besideZ = skyOf(select(column + TILE, beyond, isLast), select(surveyed, surveyedBeyond, isLast));
+    var toX = 0;
+    var toZ = 0;
+    if alongX != NONE { toX = outflow(skyLink(column, 0), here, besideX); }
+    if !isLast || beyond != NONE { toZ = outflow(skyLink(column, 1), here, besideZ); }
+    gain(column, inflow - toX - toZ);
+    if (first & (TILE - 1)) != TILE - 1 { gain(column + 1, toX); }
+    changed |= here.traits & TIMERS_RAN;
+    inflow = toZ;
+    here = besideZ;
   }
-  for (var direction = 0; direction < 4; direction++) {
-    let side = sideOf(column, direction);
-    if side.column == NONE { continue; }
-    for (var link = next[skyLink(side.owner, side.axis)]; link != END; link = next[link]) {
-      let gain = inflow(link, shape[link], shape[link + 1], crosses[link], direction < 2);
-      after[shape[link + (direction >> 1)]] += gain;
-      changed |= gain;
-    }
-  }
+  if tileOf(last + TILE) == tileOf(last) { gain(last + TILE, inflow); }
+}
+
+fn transferInward(column: i32, direction: i32) {
+  let side = sideOf(column, direction);
+  if side.column == NONE { return; }
+  let outside = skyOf(side.column, isSurveyed(side.column));
+  gain(column, transfer(state[skyLink(side.owner, side.axis)], outside, skyOf(column, isSurveyed(column))).volume);
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let column = columnOf(id);
-  let tile = tileOf(column);
-  if !isAwake(tile) { return; }
-
-  var gain = 0;
-  for (var direction = 0; direction < 4; direction++) {
-    let side = sideOf(column, direction);
-    if side.column == NONE { continue; }
-    let owned = direction < 2;
-    let hTo = (crosses[side.owner] >> u32(8 * side.axis)) & 255;
-    gain += inflow(skyLink(side.owner, side.axis), side.owner, select(column, side.column, owned), hTo, owned);
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+  let tile = tileFor(group);
+  let thread = i32(index);
+  _ = &next;
+  if tile == NONE { return; }
+  if !isAwake(tile) {
+    if thread == 0 { after[world.firstTile + tile] = 0; }
+    return;
   }
-  after[column] = state[column] + gain;
-  if hasRoofs(tile) { moveUnderRoofs(column); }
-  if (changed | gain) != 0 { after[world.firstTile + tile] = 1; }
+
+  let first = tile * TILE_COLUMNS;
+  let along = thread & (TILE - 1);
+  let row = thread >> 5;
+  transferAlongStrip(first + row * STRIP * TILE + along);
+  if row < 2 { transferInward(first + along * select(TILE, 1, row == 1), 2 + row); }
+  workgroupBarrier();
+
+  for (var i = thread; i < TILE_COLUMNS; i += WORKGROUP) {
+    let gained = atomicLoad(&gains[i]);
+    after[first + i] = state[first + i] + gained;
+    changed |= gained;
+  }
+  if changed != 0 { atomicStore(&stirred, 1); }
+  workgroupBarrier();
+  if thread == 0 { after[world.firstTile + tile] = atomicLoad(&stirred); }
 }

@@ -16,11 +16,18 @@ export function sameWords(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return true;
 }
 
-/** Does some work on a device of its own, with the default limits. A lost device or any GPU error fails it. */
-export async function withGpu<Result>(api: GPU, work: (gpu: Gpu) => Promise<Result>): Promise<Result> {
+/** Does some work on a device of its own, by default with WebGPU's least limits. A lost device or any GPU error fails it. */
+export async function withGpu<Result>(
+  api: GPU,
+  work: (gpu: Gpu) => Promise<Result>,
+  limits: 'default' | 'highest' = 'default',
+): Promise<Result> {
   const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
   demand(adapter !== null, 'There is no WebGPU adapter.');
-  const device = await adapter.requestDevice();
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const device = await adapter.requestDevice(
+    limits === 'highest' ? { requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } } : {},
+  );
   const lost = device.lost.then(({ message }) => {
     throw new Error(`The device was lost: ${message}`);
   });

@@ -21,6 +21,12 @@ struct World {
 fn columnOf(id: vec3u) -> i32 { return i32(id.y) * TILE_COLUMNS + i32(id.x); }
 fn tileOf(column: i32) -> i32 { return column >> 10; }
 
+// A pass over tiles runs one workgroup for each. Its last row may be short.
+fn tileFor(group: vec3u) -> i32 {
+  let tile = i32(group.y * (ROW / WORKGROUP) + group.x);
+  return select(NONE, tile, tile * TILE_COLUMNS < world.firstLink);
+}
+
 fn columnAt(cell: vec2i) -> i32 {
   return ((cell.y >> 5) * world.tilesX + (cell.x >> 5)) * TILE_COLUMNS + (cell.y & 31) * TILE + (cell.x & 31);
 }
@@ -36,3 +42,6 @@ fn skyLink(column: i32, axis: i32) -> i32 { return world.firstLink * (1 + axis) 
 
 // Whether a tile has any basin or link below the sky ones. Most have none, and read no chains.
 fn hasRoofs(tile: i32) -> bool { return shape[world.firstTile + tile] != 0; }
+
+// value / 2^bits, toward zero. WGSL's own division guards against a zero, and is slow.
+fn shrink(value: i32, bits: u32) -> i32 { return (value + i32(u32(value >> 31) >> (32 - bits))) >> bits; }

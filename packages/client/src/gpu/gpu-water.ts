@@ -3,10 +3,10 @@ import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/sett
 import type { Slots } from '@spillway/shared/water/slots';
 import { FEED_WORDS } from '@spillway/shared/water/sources';
 import type { Dispatch, Gpu, Resources } from './gpu';
-import type { PassName } from './shaders';
+import { type PassName, WORKGROUP } from './shaders';
 
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
-const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'crosses'] as const;
+const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'traits'] as const;
 
 type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
 
@@ -33,7 +33,7 @@ export class GpuWater implements WaterBackend {
       next: gpu.buffer(slots.next),
       state: gpu.buffer(capacity),
       after: gpu.buffer(capacity),
-      crosses: gpu.buffer(capacity),
+      traits: gpu.buffer(capacity),
     };
     this.configure(DEFAULT_SETTINGS);
   }
@@ -121,11 +121,11 @@ export class GpuWater implements WaterBackend {
 
   private bindSteps(): [Dispatch[], Dispatch[]] {
     const { gpu, buffers, feeds } = this;
-    const overColumns: PassName[] = this.hasWeather
-      ? ['crosses', 'transfer', 'weather']
-      : ['crosses', 'transfer'];
+    const { grid, capacity, firstPair } = this.slots;
+    const overTiles: PassName[] = capacity > firstPair ? ['survey', 'transfer', 'roofs'] : ['transfer'];
     const bind = (resources: Resources): Dispatch[] => [
-      ...overColumns.map((name) => gpu.bind(name, resources, this.slots.grid.columnCount)),
+      ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
+      ...(this.hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),
       ...(feeds ? [this.bindFeeds(resources, feeds)] : []),
     ];
     return [bind(buffers), bind({ ...buffers, state: buffers.after, after: buffers.state })];

@@ -13,7 +13,10 @@ export class Gpu {
     { pipeline: GPUComputePipeline; bindings: [number, string][] }
   >();
 
-  constructor(readonly device: GPUDevice) {}
+  constructor(
+    readonly device: GPUDevice,
+    private readonly codeOf = sourceOf,
+  ) {}
 
   /** A buffer of 32-bit words, for any use that a pass has: zeroed, or a copy of some data. */
   buffer(words: number | ArrayBufferView<ArrayBuffer>): GPUBuffer {
@@ -86,7 +89,7 @@ export class Gpu {
   private compile(name: PassName): { pipeline: GPUComputePipeline; bindings: [number, string][] } {
     let pass = this.passes.get(name);
     if (!pass) {
-      const code = sourceOf(name);
+      const code = this.codeOf(name);
       const module = this.device.createShaderModule({ label: name, code });
       const declared = code.matchAll(/@binding\((\d+)\) var(?:<.*?>)? (\w+)/g);
       pass = {

@@ -15,7 +15,6 @@ import { FREE } from '@spillway/shared/water/sources';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import bursts from '../../../../shaders/bursts.wgsl?raw';
-import crosses from '../../../../shaders/crosses.wgsl?raw';
 import feeds from '../../../../shaders/feeds.wgsl?raw';
 import hash from '../../../../shaders/hash.wgsl?raw';
 import grid from '../../../../shaders/lib/grid.wgsl?raw';
@@ -28,8 +27,10 @@ import supply from '../../../../shaders/lib/supply.wgsl?raw';
 import world from '../../../../shaders/lib/world.wgsl?raw';
 import particles from '../../../../shaders/particles.wgsl?raw';
 import patch from '../../../../shaders/patch.wgsl?raw';
+import roofs from '../../../../shaders/roofs.wgsl?raw';
 import spray from '../../../../shaders/spray.wgsl?raw';
 import surface from '../../../../shaders/surface.wgsl?raw';
+import survey from '../../../../shaders/survey.wgsl?raw';
 import transfer from '../../../../shaders/transfer.wgsl?raw';
 import weather from '../../../../shaders/weather.wgsl?raw';
 import { DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN } from '../engine/surface';
@@ -55,8 +56,9 @@ const constants = Object.entries({
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 const PASSES = {
-  crosses: [world, state, grid, link, crosses],
+  survey: [world, state, grid, link, survey],
   transfer: [world, state, grid, link, transfer],
+  roofs: [world, state, grid, link, roofs],
   weather: [world, supply, weather],
   feeds: [world, supply, feeds],
   patch: [patch],

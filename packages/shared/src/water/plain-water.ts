@@ -17,11 +17,10 @@ import { type Exchange, roomIn, supplied } from './sources';
 import { ONE } from './units';
 
 /**
- * The step that defines how water moves, which the other back ends are held to. Twins: `shaders/crosses.wgsl`,
- * `shaders/transfer.wgsl` and `wasm/`.
+ * The step that defines how water moves, which the other back ends are held to. Twins: `wasm/`, and
+ * `survey.wgsl`, `transfer.wgsl` and `roofs.wgsl` in `shaders/`.
  *
- * A GPU thread works out all the links of its column, so each link is worked out at both ends, from a stored h_to.
- * Here the owner does it once and both ends read the result, which gives the same bits and needs no second buffer.
+ * A link reads the same from both ends, so its owner works it out once and both ends take the result.
  */
 export class PlainWater extends CpuWater {
   /** From pass 1, for each basin. The second slot of a roofed basin's degree is its timer before this step. */

@@ -1,0 +1,93 @@
+/** Particle motion over the first world, beside the same kernel with no collision. */
+import { perform } from '@spillway/shared/edits/apply';
+import { type Burst, emitBursts, packBursts } from '@spillway/shared/particles/bursts';
+import { moveParticles } from '@spillway/shared/particles/motion';
+import { Occupancy } from '@spillway/shared/particles/occupancy';
+import { LIFE, PARTICLE_WORDS, ParticleRing, traitsOf } from '@spillway/shared/particles/particle';
+import { generateWorld } from '@spillway/shared/terrain/terrains';
+import type { Vec3 } from '@spillway/shared/vector';
+import type { Simulation } from '@spillway/shared/world/world';
+import { demand, sameWords, withGpu } from '../../e2e/kernels/check';
+import { loadChunks, Twins } from '../../e2e/kernels/twins';
+import { Gpu } from '../../packages/client/src/gpu/gpu';
+import { GpuParticles } from '../../packages/client/src/gpu/gpu-particles';
+import { type PassName, sourceOf } from '../../packages/client/src/gpu/shaders';
+import type { Adapter } from '../adapter';
+import { addRow, figure, printTable } from '../report';
+import { medianMs } from '../timing';
+
+const TICKS = 16;
+
+/** In follow mode, in no order, thrown at the hills from just over them. */
+function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuffer> {
+  const ring = new ParticleRing(count);
+  const burst: Burst = {
+    count,
+    position: [width / 2, height * 0.7, depth / 2],
+    positionSpread: [width / 2, height * 0.1, depth / 2],
+    velocity: [0, -30, 0],
+    velocitySpread: [40, 50, 40],
+    seconds: 10,
+    traits: traitsOf(0, 'follow', 0.5, 'grit'),
+  };
+  emitBursts(ring, packBursts([burst], 1));
+  return ring.words;
+}
+
+function withoutCollision(name: PassName): string {
+  const [code, opening] = [sourceOf(name), 'fn solid(position: vec3i) -> i32 {'];
+  demand(name !== 'particles' || code.includes(opening), 'The kernel has no collision to take out.');
+  return code.replace(opening, `${opening} if true { return 0; }`);
+}
+
+async function measure(
+  gpu: Gpu,
+  world: Simulation,
+  start: Int32Array<ArrayBuffer>,
+): Promise<{ ms: number; end: Int32Array }> {
+  const { page } = new Twins(gpu, world);
+  const particles = new GpuParticles(gpu, page.water, start.length / PARTICLE_WORDS);
+  const first = gpu.buffer(start);
+  loadChunks(particles, page.voxels);
+  const ms = await medianMs({
+    reset() {
+      gpu.submit((encoder) => encoder.copyBufferToBuffer(first, 0, particles.buffer, 0, first.size));
+      return gpu.idle();
+    },
+    run: () => (particles.move(TICKS), gpu.idle()),
+  });
+  return { ms: ms / TICKS, end: new Int32Array(await gpu.read(particles.buffer)) };
+}
+
+function livingShare(words: Int32Array): string {
+  let living = 0;
+  for (let at = LIFE; at < words.length; at += PARTICLE_WORDS) living += Math.sign(words[at]);
+  return `${figure((100 * living * PARTICLE_WORDS) / words.length)}%`;
+}
+
+export async function benchParticles({ api, isSoftware }: Adapter): Promise<void> {
+  const rows = [['Particles', 'ms/tick', 'Living', 'With no collision, ms', 'Living', 'Ratio', 'Aim']];
+  // The dead cost next to nothing, so there is no water to sink in.
+  const world = generateWorld();
+  perform(world, { tool: 'dry' });
+  const occupancy = new Occupancy(world.grid);
+  loadChunks(occupancy, world.voxels);
+  for (const count of isSoftware ? [20_000] : [400_000, 4_000_000]) {
+    const start = hail(world.grid.size, count);
+    const ours = await withGpu(api, (gpu) => measure(gpu, world, start));
+    const free = await withGpu(api, ({ device }) => measure(new Gpu(device, withoutCollision), world, start));
+    const sample = start.slice(0, 20_000 * PARTICLE_WORDS);
+    for (let tick = 0; tick < TICKS; tick++) moveParticles(sample, occupancy, world.water);
+    demand(
+      sameWords(ours.end.subarray(0, sample.length), sample),
+      'The particles left the TypeScript rules.',
+    );
+    addRow(rows, [
+      figure(count),
+      ...[ours, free].flatMap(({ ms, end }) => [figure(ms), livingShare(end)]),
+      `${figure(ours.ms / free.ms)}×`,
+      '2×',
+    ]);
+  }
+  printTable('Particles on the GPU, in follow mode', rows);
+}

@@ -1,0 +1,105 @@
+/** The GPU's water kernels alone, beside their peers. */
+import { TILE } from '@spillway/shared/world/grid';
+import { demand, withGpu } from '../../e2e/kernels/check';
+import type { Gpu } from '../../packages/client/src/gpu/gpu';
+import { GpuWater } from '../../packages/client/src/gpu/gpu-water';
+import type { Adapter } from '../adapter';
+import { addRow, figure, printTable } from '../report';
+import { medianMs } from '../timing';
+import { layField, type Plan, volumeOf } from './field';
+import { copyRate, pipesMs } from './peers';
+
+/** A sky basin's water, and the flows of its two links. */
+const STATE_BYTES = 12;
+
+interface Timing {
+  ms: number;
+  /** The share of tiles that changed in the last tick. */
+  stirred: number;
+}
+
+async function timeWater(gpu: Gpu, plan: Plan, ticks: number): Promise<Timing> {
+  const { basins, state } = layField(plan);
+  const water = new GpuWater(gpu, basins);
+  const start = gpu.buffer(state);
+  const ms = await medianMs({
+    reset() {
+      // Both buffers, as a sleeping tile counts on their being the same.
+      for (const buffer of [water.resources.state, water.resources.after])
+        gpu.submit((encoder) => encoder.copyBufferToBuffer(start, 0, buffer, 0, start.size));
+      return gpu.idle();
+    },
+    run: () => (water.step(ticks), gpu.idle()),
+  });
+  const end = new Int32Array(await gpu.read(water.resources.state));
+  demand(volumeOf(basins, end) === volumeOf(basins, state), 'The volume of the water changed.');
+  const flags = end.subarray(basins.firstTile, basins.firstPair);
+  water.dispose();
+  start.destroy();
+  return { ms: ms / ticks, stirred: flags.reduce((sum, flag) => sum + flag) / flags.length };
+}
+
+async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> {
+  const rows = [['Water', 'Tiles moving', 'ms/tick', 'Beside', 'Its ms', 'Result', 'Aim']];
+  const report = (
+    name: string,
+    { ms, stirred }: Timing,
+    peer: string,
+    peerMs: number,
+    result: string,
+    aim: string,
+  ): void => addRow(rows, [name, `${figure(100 * stirred)}%`, figure(ms), peer, figure(peerMs), result, aim]);
+
+  const open: Timing[] = [];
+  for (const side of sides) {
+    const [ours, peerMs] = [await timeWater(gpu, { side }, ticks), await pipesMs(gpu, side, ticks)];
+    open.push(ours);
+    report(`${side}²`, ours, 'float pipes', peerMs, `${figure(peerMs / ours.ms)}× as fast`, '1.25×, or 2×');
+  }
+
+  const [[middle, side], [ofMiddle, awake]] = [sides.slice(-2), open.slice(-2)];
+  const copyMs = (2 * STATE_BYTES * side * side) / (await copyRate(gpu, side, ticks));
+  report(
+    `${side}²`,
+    awake,
+    'a copy of its state',
+    copyMs,
+    `${figure((100 * copyMs) / awake.ms)}% of that speed`,
+    '60%',
+  );
+
+  // The waves reach the next tiles, so this ends with over 1% moving.
+  const reach = Math.max(1, Math.round(side / 10 / TILE)) * TILE;
+  const few = await timeWater(gpu, { side, moves: (x, z) => x < reach && z < reach }, ticks);
+  report(
+    `${side}², mostly asleep`,
+    few,
+    'all awake',
+    awake.ms,
+    `${figure(few.ms / awake.ms)}× the time`,
+    '0.1×',
+  );
+
+  const caves: Record<string, Plan['hasCave']> = {
+    'under one quarter': (x, z) => x < middle / 2 && z < middle / 2,
+    'under a quarter of each tile': (x, z) => x % TILE < 4 || z % TILE < 4 || (x % TILE < 8 && z % TILE < 8),
+  };
+  for (const [where, hasCave] of Object.entries(caves)) {
+    const ours = await timeWater(gpu, { side: middle, hasCave }, ticks);
+    report(
+      `${middle}², caves ${where}`,
+      ours,
+      'no caves',
+      ofMiddle.ms,
+      `${figure(ours.ms / ofMiddle.ms)}× the time`,
+      '2×',
+    );
+  }
+  printTable('Water on the GPU', rows);
+}
+
+export function benchWater({ api, isSoftware }: Adapter): Promise<void> {
+  const work = (gpu: Gpu): Promise<void> =>
+    isSoftware ? measure(gpu, [128, 256], 4) : measure(gpu, [1024, 2048, 4096], 100);
+  return withGpu(api, work, 'highest');
+}
