@@ -21,6 +21,7 @@ import { BASE } from './address';
 import { recallCamera, rememberCamera } from './cameras';
 import { Company } from './company';
 import { Dials } from './dials';
+import { FEW_TILES, firstPicture } from './first-picture';
 import { createIdentity, playerColor, playerName } from './identity';
 import { Invitations } from './invitations';
 import { Keepsake } from './keepsake';
@@ -77,7 +78,7 @@ export class Game {
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {
-        if (reason === 'join') status.loading.value = loaded < total ? loaded / total : null;
+        if (reason === 'join') this.followJoin(loaded, total);
         if (this.view) this.view.animator.stirred = true;
         this.refresh();
       },
@@ -238,6 +239,15 @@ export class Game {
     }
     this.measures = new Measures(world.charter);
     this.status.charter.value = world.charter;
+    // At once, as the server sends the tiles near the view first.
+    this.company.tell();
+  }
+
+  private followJoin(loaded: number, total: number): void {
+    const { status, replica, view, stage } = this;
+    status.loading.value = loaded < total ? loaded / total : null;
+    // On a fast line, loading the rest would take the cores that the first picture needs.
+    if (view && stage && loaded > 0 && total > FEW_TILES) replica.tileHold ??= firstPicture(view, stage);
   }
 
   private everyMoment(): void {

@@ -1,6 +1,6 @@
 import { pack } from '../packing';
 import { TICKS_PER_SECOND } from '../water/units';
-import { TILE, TILE_COLUMNS } from '../world/grid';
+import { remotenessFrom } from '../world/nearest';
 import type { Pinned } from '../world/tiles';
 import { assessDamage, type Report, widen } from './damage';
 import {
@@ -42,7 +42,7 @@ export interface FeedOutput {
 
 /** Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. */
 export class Feed {
-  /** Tiles near here go first. */
+  /** Tiles near here go first, even of a snapshot that is under way. It is replaced whole. */
   focus: [x: number, z: number];
 
   private sentSeq = 0;
@@ -51,7 +51,11 @@ export class Feed {
   private mark: Mark | null = null;
   /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
   private allowedLag = MAX_LAG_FRAMES;
+  /** The nearest to `sortedFor` is last. */
   private unsentTiles: PinnedTile[] = [];
+  private sortedFor: Feed['focus'] | null = null;
+  /** A replica can say where it looks only once it knows the world, so a large join begins with an empty part. */
+  private awaitsFocus = false;
   private isRepair = false;
   private partsInFlight = 0;
   private report: Report | null = null;
@@ -78,6 +82,7 @@ export class Feed {
   acknowledgePart(): void {
     if (this.partsInFlight === 0) return;
     this.partsInFlight--;
+    this.awaitsFocus = false;
     if (this.partsInFlight === 0 && this.unsentTiles.length === 0 && !this.watch) {
       this.allowedLag = MAX_LAG_FRAMES + this.timeline.seq - this.ackedSeq;
     }
@@ -138,6 +143,7 @@ export class Feed {
     this.mark = this.timeline.mark;
     this.sentSeq = this.ackedSeq = seq;
     this.unsentTiles = tiles.reverse();
+    this.sortedFor = this.focus;
     const { header } = world;
     // Frames keep a watcher's gauges up to date, and it gets four snapshots a second.
     if (reason === 'watch') delete header.logbooks;
@@ -151,6 +157,8 @@ export class Feed {
       ...this.output.addressee(),
     };
     this.send([ToClient.Snapshot, head]);
+    this.awaitsFocus = reason === 'join' && tiles.length > PART_WINDOW * PART_TILES;
+    if (this.awaitsFocus) this.sendPart([]);
     this.sendParts();
   }
 
@@ -159,11 +167,9 @@ export class Feed {
     const { grid, voxels, water } = world;
     const { mark, report, watch } = this;
     const damage = report && assessDamage(this.timeline, report);
-    const distance = (tile: number): number =>
-      Math.abs(grid.xOf(tile * TILE_COLUMNS) + TILE / 2 - this.focus[0]) +
-      Math.abs(grid.zOf(tile * TILE_COLUMNS) + TILE / 2 - this.focus[1]);
+    const remoteness = remotenessFrom(grid, this.focus);
     const nearestFirst = Array.from({ length: grid.tileCount }, (_, tile) => tile).sort(
-      (a, b) => distance(a) - distance(b),
+      (a, b) => remoteness[a] - remoteness[b],
     );
 
     const land = new Set(
@@ -192,7 +198,8 @@ export class Feed {
 
   /** Returns whether a snapshot is still on its way. */
   private sendParts(): boolean {
-    while (this.partsInFlight < PART_WINDOW && this.unsentTiles.length > 0) {
+    while (!this.awaitsFocus && this.partsInFlight < PART_WINDOW && this.unsentTiles.length > 0) {
+      this.followFocus();
       const part: TileBytes[] = [];
       let bytes = 0;
       for (let tile; bytes < PART_BYTES && part.length < PART_TILES && (tile = this.unsentTiles.pop());) {
@@ -200,10 +207,21 @@ export class Feed {
         bytes += sizeOf(part[part.length - 1]);
       }
       if (this.isRepair) this.output.repairs().spend(bytes);
-      this.partsInFlight++;
-      this.send([ToClient.Tiles, part]);
+      this.sendPart(part);
     }
     return this.partsInFlight > 0;
+  }
+
+  private followFocus(): void {
+    if (this.sortedFor === this.focus) return;
+    this.sortedFor = this.focus;
+    const remoteness = remotenessFrom(this.timeline.world.grid, this.focus);
+    this.unsentTiles.sort(([a], [b]) => remoteness[b] - remoteness[a]);
+  }
+
+  private sendPart(part: TileBytes[]): void {
+    this.partsInFlight++;
+    this.send([ToClient.Tiles, part]);
   }
 
   private send(message: ServerMessage): void {

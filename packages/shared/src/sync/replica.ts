@@ -8,8 +8,8 @@ import type { Vec3 } from '../vector';
 import type { WaterBackend } from '../water/backend';
 import { Levels } from '../water/levels';
 import type { Slots } from '../water/slots';
-import { loadLand, loadWater } from '../world/tiles';
 import { World, worldHash } from '../world/world';
+import { Arrival } from './arrival';
 import type { Standing } from './house';
 import { Outbox } from './outbox';
 import { packCursor, unpackCommand, unpackCursor } from './packed';
@@ -68,11 +68,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   watching = false;
   /** It is replaced before the frame or the snapshot that it belongs to. */
   history: HistoryDepth = { undo: 0, redo: 0 };
+  /** No more tiles are asked for until this resolves. */
+  tileHold: Promise<void> | null = null;
 
   private heard = { epoch: -1, line: 0 };
   private epoch = -1;
   private socket: Socket | null = null;
-  private incoming: { head: SnapshotHead; tiles: TileBytes[] } | null = null;
+  private incoming: Arrival | null = null;
   private ackedSeq = 0;
   /** Rises when hashes still being taken lose their meaning. */
   private generation = 0;
@@ -132,7 +134,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.beginSnapshot(message[1]);
       case ToClient.Tiles:
         this.loadTiles(message[1]);
-        return this.whenIdle([ToServer.More]);
+        return this.whenIdle([ToServer.More], this.tileHold);
       case ToClient.Refused:
         return message[1] === null
           ? this.events.refused?.(message[2])
@@ -199,9 +201,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   }
 
   /** An acknowledgement waits for the back end, so that the server paces what is done and not what is queued. */
-  private whenIdle(message: ClientMessage): void {
+  private whenIdle(message: ClientMessage, hold: Promise<void> | null = null): void {
     const { socket } = this;
-    void this.world?.water.idle().then(() => {
+    const idle = this.world?.water.idle();
+    void (hold ? hold.then(() => idle) : idle)?.then(() => {
       if (this.socket === socket) this.send(message);
     });
   }
@@ -223,25 +226,23 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   private beginSnapshot(head: SnapshotHead): void {
     const { charter } = head.header;
     // After a reconnection the old world stays on screen, and only chunks that differ are meshed again.
-    if (JSON.stringify(this.world?.charter) !== JSON.stringify(charter)) {
+    if (!this.world || JSON.stringify(this.world.charter) !== JSON.stringify(charter)) {
       this.world = new World(charter, this.createWater);
       this.events.world?.(this.world);
     }
-    this.world?.restore(head.header);
+    this.world.restore(head.header);
     this.generation++;
     this.awaitingRepair = false;
-    this.incoming = { head, tiles: [] };
+    this.incoming = new Arrival(this.world, head);
     this.loadTiles([]);
   }
 
   private loadTiles(tiles: TileBytes[]): void {
-    const { world, incoming } = this;
-    if (!world || !incoming) return this.hangUp();
+    const { incoming } = this;
+    if (!incoming) return this.hangUp();
     const { head } = incoming;
-    for (const [tile, land] of tiles) if (land) loadLand(world, tile, land);
-    incoming.tiles.push(...tiles);
-    if (incoming.tiles.length === head.tileCount) {
-      for (const [tile, , water] of incoming.tiles) loadWater(world, tile, water);
+    incoming.load(tiles);
+    if (incoming.isComplete) {
       this.incoming = null;
       this.epoch = head.epoch;
       this.seq = this.ackedSeq = head.seq;
@@ -253,6 +254,6 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       if (head.reason === 'join')
         this.outbox.connect((message) => this.send(message), head.era, head.counter);
     }
-    this.events.progress?.(head.reason, incoming.tiles.length, head.tileCount);
+    this.events.progress?.(head.reason, incoming.tileCount, head.tileCount);
   }
 }

@@ -2,6 +2,8 @@ import { hashWords } from '../mix';
 import { type Grid, TILE, tileOf } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { AIR, type Chunk, columnOffset, compact, expand, hashChunk, sameChunk } from './chunk';
+import type { Folded } from './runs';
+import { Shelf } from './shelf';
 
 /** Voxels that can be read: the confirmed ones, or those with a player's own edits laid over them. */
 export interface VoxelSource {
@@ -66,27 +68,28 @@ export class Draft implements VoxelSource {
 export class Voxels implements VoxelSource {
   readonly versions: TileVersions;
   readonly hashes: TileCache<number>;
-  private readonly chunks: Chunk[];
+  readonly shelf: Shelf;
 
   constructor(readonly grid: Grid) {
-    this.chunks = new Array<Chunk>(grid.tileCount * grid.layers).fill(AIR);
+    this.shelf = new Shelf(grid.tileCount * grid.layers);
     this.versions = new TileVersions(grid.tileCount);
     this.hashes = new TileCache(this.versions, (tile) => hashWords(this.stack(tile).map(hashChunk)));
   }
 
   chunk(index: number): Chunk {
-    return this.chunks[index];
+    return this.shelf.get(index);
   }
 
   stack(tile: number): Chunk[] {
-    return this.chunks.slice(tile * this.grid.layers, (tile + 1) * this.grid.layers);
+    const { layers } = this.grid;
+    return Array.from({ length: layers }, (_, layer) => this.chunk(tile * layers + layer));
   }
 
   /** Returns whether the chunk differs from the one it replaces. */
-  replace(index: number, voxels: Chunk): boolean {
+  replace(index: number, voxels: Chunk, folded?: Folded): boolean {
     const chunk = compact(voxels);
-    if (sameChunk(chunk, this.chunks[index])) return false;
-    this.chunks[index] = chunk;
+    if (sameChunk(chunk, this.chunk(index))) return false;
+    this.shelf.set(index, chunk, folded);
     this.versions.touch(Math.floor(index / this.grid.layers));
     return true;
   }

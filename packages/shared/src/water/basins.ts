@@ -33,25 +33,33 @@ export class Basins extends Slots {
   roofedCount = 0;
   private unusedPair = this.firstPair;
   private readonly freePairs: number[] = [];
+  /** 1 for the sides that `reshape` has listed and not yet linked. */
+  private readonly listed = new Uint8Array(2 * this.grid.columnCount);
 
   /** Rebuilds columns from their voxels. The patch leaves them dry and their links still, and wakes their tiles. */
   reshape(columns: readonly number[], voxels: VoxelSource): Patch {
-    const { grid } = this;
+    const { grid, listed } = this;
     const patch = new Patch();
-    const sides = new Set<number>();
+    const sides: number[] = [];
     const tiles = new Set<number>();
     for (const column of columns) {
       this.restack(column, findSpans(voxels, column), patch);
-      tiles.add(tileOf(column));
+      const tile = tileOf(column);
+      tiles.add(tile);
       for (let direction = 0; direction < DIRECTIONS; direction++) {
         const side = grid.side(column, direction);
-        if (side === NONE) continue;
-        sides.add(side);
-        tiles.add(tileOf(grid.beside(column, direction)));
+        if (side === NONE || listed[side]) continue;
+        listed[side] = 1;
+        sides.push(side);
+        const other = tileOf(grid.beside(column, direction));
+        if (other !== tile) tiles.add(other);
       }
     }
-    for (const side of sides)
-      this.relink(side % grid.columnCount, Math.floor(side / grid.columnCount), patch);
+    for (const side of sides) {
+      const axis = side < grid.columnCount ? 0 : 1;
+      this.relink(side - axis * grid.columnCount, axis, patch);
+      listed[side] = 0;
+    }
     for (const tile of tiles) patch.set(this.firstTile + tile, 1);
     return patch;
   }
@@ -107,7 +115,9 @@ export class Basins extends Slots {
     if (slot === undefined) {
       slot = this.unusedPair;
       this.unusedPair += 2;
-      if (slot === this.capacity) this.reserve(slot + Math.max(2048, slot - this.firstPair));
+      // Growing copies every slot, in each back end too, so a large world takes large steps.
+      if (slot === this.capacity)
+        this.reserve(slot + Math.max(2048, this.grid.columnCount / 8, slot - this.firstPair));
     }
     this.shape[slot] = firstWord;
     this.shape[slot + 1] = secondWord;

@@ -39,14 +39,19 @@ export function* openingImage({ header, land, water }: WorldImage): Toil<OpenIma
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
   yield world.restore(header);
-  for (const [tile, bytes] of land.entries()) yield loadLand(world, tile, bytes);
+  const { voxels, grid } = world;
+  for (const [tile, bytes] of land.entries()) {
+    loadLand(world, tile, bytes);
+    // Or the first frame with a hash would pay for them all.
+    voxels.hashes.get(tile);
+    // Most are never read again, and what is let go at once is collected soonest.
+    for (let layer = 0; layer < grid.layers; layer++) voxels.shelf.close(tile * grid.layers + layer);
+    yield;
+  }
   for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes);
   for (let tile = 0; tile < land.length; tile++) {
     encoder.land.set(tile, new Pinned(land[tile]));
     encoder.water.set(tile, new Pinned(water[tile]));
-    // Or the first frame with a hash would pay for them all.
-    world.voxels.hashes.get(tile);
-    yield;
   }
   return { world, encoder };
 }

@@ -1,13 +1,13 @@
 /** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/protocol.md` lays them out. */
 import { packSmall, unpackSmall } from '../packing';
-import type { Chunk } from '../voxels/chunk';
+import { type Folded, unfold } from '../voxels/runs';
 import { Patch } from '../water/backend';
 import { END, floorOf, type Slots } from '../water/slots';
 import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
 
-type Land = [chunks: Chunk[], startLevelSteps: number[]];
+type Land = [chunks: Folded[], startLevelSteps: number[]];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
 /** A tile as it was when it was pinned, which is quick. The slow part, encoding it, waits until the bytes are wanted. */
@@ -31,19 +31,24 @@ export class TileEncoder {
   }
 }
 
-function pinLand({ voxels, startLevels }: World, tile: number): Pinned {
-  const chunks = voxels.stack(tile);
+function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number): Pinned {
+  const chunks = Array.from({ length: layers }, (_, layer) => voxels.shelf.pin(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  return new Pinned(() => [chunks, Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0))]);
+  return new Pinned(() => [
+    chunks.map((pinned) => pinned()),
+    Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
+  ]);
 }
 
-/** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load water last. */
+/** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water after it. */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
   const [chunks, steps] = unpackSmall(bytes) as Land;
   let level = 0;
   steps.forEach((step, i) => (world.startLevels[tile * TILE_COLUMNS + i] = level += step));
-  const changed = chunks.map((chunk, layer) => world.voxels.replace(tile * grid.layers + layer, chunk));
+  const changed = chunks.map((folded, layer) =>
+    world.voxels.replace(tile * grid.layers + layer, unfold(folded), folded),
+  );
   world.reshape(grid.columnsOf(tile));
   if (!changed.includes(true)) return;
   const [x, z] = [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)];

@@ -63,8 +63,13 @@ export interface Outcome {
 /** A world whose water can be read: the server's, or a script's. */
 export type Simulation = World<CpuWater>;
 
+/** 32 MB: all of the first world, or four rows of tiles across the largest. */
+const OPEN_CHUNKS = 1024;
+
 export function createSimulation(charter: Charter): Simulation {
-  return new WatchedWorld(charter, (slots) => new SimdWater(slots));
+  const world = new WatchedWorld(charter, (slots) => new SimdWater(slots));
+  world.voxels.shelf.mostOpen = OPEN_CHUNKS;
+  return world;
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
