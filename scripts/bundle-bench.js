@@ -13,5 +13,13 @@ await bundle({
   outdir: 'build',
   outExtension: { '.js': '.mjs' },
   platform: 'node',
-  external: ['webgpu', '@colyseus/*', 'colyseus.js'],
+  external: [
+    'webgpu',
+    'ao-mesher',
+    'ndarray',
+    '@colyseus/*',
+    'colyseus.js',
+    'puppeteer-core',
+    '@puppeteer/browsers',
+  ],
 });

@@ -5,28 +5,33 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { describe, expect, test, vi } from 'vitest';
-import { type ChunkMesh, meshChunk } from '@spillway/shared/meshing/greedy';
+import { type BlockMesh, BlockMesher, type Order } from './block-mesher';
+import { blocksOf } from './blocks';
 import { MeshQueue } from './mesh-queue';
 
-const meshNow = (neighbourhoods: Uint8Array[]) => Promise.resolve(neighbourhoods.map(meshChunk));
+const NO_GLASS = new Uint8Array(256);
 
-/** What is on screen: for each chunk that has a mesh, a digest of it. */
-function view(world: Simulation, meshAll: (neighbourhoods: Uint8Array[]) => Promise<ChunkMesh[]> = meshNow) {
-  const shown = new Map<number, number[]>();
-  const queue = new MeshQueue(world.voxels, meshAll, (chunk, mesh) => {
-    if (mesh?.indices.length)
-      shown.set(
-        chunk,
-        [mesh.positions, mesh.surfaces, mesh.indices].map((array) => hashWords(array)),
-      );
-    else shown.delete(chunk);
+/** Gives what is on screen: for each block that has a mesh, a digest of it. `hear` is told of each batch. */
+function view(world: Simulation, hear: (orders: Order[]) => void = () => {}) {
+  const [shown, errors, mesher] = [new Map<number, number[]>(), [] as unknown[], new BlockMesher()];
+  const meshAll = async (orders: Order[]): Promise<BlockMesh[]> => {
+    await Promise.resolve(hear(orders));
+    return orders.map((order) => mesher.mesh(order, NO_GLASS, 'all'));
+  };
+  const queue = new MeshQueue(world.voxels, blocksOf(world.grid), meshAll, {
+    show(block, { solid: { points, surfaces } }) {
+      if (points.length > 0) shown.set(block, [hashWords(points), hashWords(surfaces)]);
+      else shown.delete(block);
+    },
+    fail: (error) => errors.push(error),
   });
   world.onVoxelsChanged = (within) => queue.invalidate(within);
   queue.invalidate([[0, 0, 0], world.grid.size]);
-  return async () => {
+  const onScreen = async () => {
     await vi.waitUntil(() => queue.settled, { interval: 1, timeout: 60_000 });
     return shown;
   };
+  return Object.assign(onScreen, { queue, errors });
 }
 
 const freshLoad = (world: Simulation) => view(openImage(takeImage(world)).world)();
@@ -80,10 +85,61 @@ test('a chunk that is not told of an edit next to it is caught', async () => {
 test('an edit that comes while its chunk is with the mesher is not lost, even if it empties the chunk', async () => {
   const world = scene([16, 16, 16], add([1, 1, 1]));
   const edits = [add([5, 5, 5]), remove([0, 0, 0], [15, 15, 15])];
-  const onScreen = view(world, (neighbourhoods) => {
+  const onScreen = view(world, () => {
     for (const edit of edits.splice(0, 1)) perform(world, edit);
-    return meshNow(neighbourhoods);
   });
   expect((await onScreen()).size).toBe(0);
   expect(edits).toEqual([]);
+});
+
+/** Three blocks in a row, each with more chunks to mesh than a batch takes. */
+const strip = () => scene([384, 40, 128], add([0, 20, 0], [383, 33, 127]));
+
+test('blocks are meshed by rank, but an edit goes first', async () => {
+  const [world, blocks] = [strip(), [] as number[][]];
+  const onScreen = view(world, (orders) => {
+    if (blocks.push(orders.map(({ block }) => block)) === 2) perform(world, add([200, 36, 9]));
+  });
+  onScreen.queue.review(({ box }) => ({ scale: 1, rank: -box[0][0] }));
+  await onScreen();
+  expect(blocks).toEqual([[2], [1], [1, 0]]);
+});
+
+test('a block follows the scale that is wished for, there and back, with the edits between', async () => {
+  const world = strip();
+  const onScreen = view(world);
+  await onScreen();
+  onScreen.queue.review(({ box }) => ({ scale: box[0][0] === 128 ? 4 : 1, rank: 0 }));
+  perform(world, add([128, 34, 9]));
+  const [mixed, fine] = [await onScreen(), await freshLoad(world)];
+  expect([0, 1, 2].map((block) => mixed.get(block)?.join() === fine.get(block)?.join())).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  onScreen.queue.review(() => ({ scale: 1, rank: 0 }));
+  expect(await onScreen()).toEqual(fine);
+});
+
+test('a mesher that fails is reported, the rest goes on, and the next edit makes up for what was lost', async () => {
+  const [world, failures] = [strip(), [new Error('Out of memory')]];
+  const onScreen = view(world, () => {
+    for (const failure of failures.splice(0)) throw failure;
+  });
+  expect([...(await onScreen()).keys()]).toEqual([1, 2]);
+  expect(onScreen.errors).toHaveLength(1);
+  perform(world, add([9, 36, 9]));
+  expect(await onScreen()).toEqual(await freshLoad(world));
+});
+
+test('a buried chunk is not sent to the mesher until something is dug beside it', async () => {
+  const [world, sent] = [scene([96, 96, 96], add([0, 0, 0], [95, 95, 95])), new Set<number>()];
+  const onScreen = view(world, ([{ chunks }]) =>
+    chunks.forEach(([origin, voxels]) => voxels && sent.add(origin)),
+  );
+  await onScreen();
+  expect(sent.size).toBe(26);
+  perform(world, remove([31, 40, 40]));
+  await onScreen();
+  expect(sent.size).toBe(27);
 });

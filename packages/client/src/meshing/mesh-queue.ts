@@ -1,28 +1,84 @@
+import {
+  chunksAffectedBy,
+  gatherNeighbourhood,
+  originOf,
+  PADDED,
+} from '@spillway/shared/meshing/neighbourhood';
+import { packPoint } from '@spillway/shared/meshing/quads';
 import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
-import { chunksAffectedBy, gatherNeighbourhood, PADDED } from '@spillway/shared/meshing/neighbourhood';
+import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
+import type { BlockMesh, Order } from './block-mesher';
+import type { Block } from './blocks';
 
-/** A brush's chunks fit in one batch and so appear together. Gathering a batch takes a few milliseconds. */
+/**
+ * A batch takes no further block once it has this many chunks to mesh. A brush's chunks fit in one and so appear
+ * together. Gathering a batch takes a few milliseconds.
+ */
 const BATCH = 27;
 
-/** Keeps the meshes of a world's chunks up to date, in the order that they changed. */
-export class MeshQueue<Mesh> {
-  private readonly stale = new Set<number>();
+/** What the viewer wants of a block. */
+export interface Wish {
+  /** The columns along the side of a cell. */
+  scale: number;
+  /** The least is meshed first. */
+  rank: number;
+}
+
+export interface MeshEvents {
+  show(block: number, mesh: BlockMesh): void;
+  /** The blocks of that batch stay as they were until they next change, and are then meshed whole. */
+  fail(error: unknown): void;
+}
+
+interface Entry extends Wish {
+  readonly block: number;
+  readonly stale: Set<number>;
+  /** Of the quads that the mesher holds; 0 if those are not known. */
+  meshedScale: number;
+}
+
+/** Keeps the meshes of a world's blocks up to date, and in the detail that is wished for. */
+export class MeshQueue {
+  private readonly entries: Entry[];
+  private readonly byTile: Entry[] = [];
+  private readonly due = new Set<Entry>();
   private working = false;
 
   constructor(
     private readonly voxels: VoxelSource,
-    private readonly meshAll: (neighbourhoods: Uint8Array[]) => Promise<Mesh[]>,
-    private readonly show: (chunk: number, mesh: Mesh | null) => void,
-  ) {}
+    private readonly blocks: readonly Block[],
+    private readonly meshAll: (orders: Order[]) => Promise<BlockMesh[]>,
+    private readonly events: MeshEvents,
+  ) {
+    this.entries = blocks.map((_, block) => ({ block, stale: new Set(), scale: 1, rank: 0, meshedScale: 0 }));
+    for (const entry of this.entries) for (const tile of blocks[entry.block].tiles) this.byTile[tile] = entry;
+  }
 
   get settled(): boolean {
     return !this.working;
   }
 
   invalidate(within: Box): void {
-    for (const chunk of chunksAffectedBy(this.voxels.grid, within)) this.stale.add(chunk);
+    const { grid } = this.voxels;
+    for (const chunk of chunksAffectedBy(grid, within)) {
+      const entry = this.byTile[Math.floor(chunk / grid.layers)];
+      entry.stale.add(chunk);
+      this.schedule(entry);
+    }
+  }
+
+  /** `wishFor` is told the scale that it last asked for. */
+  review(wishFor: (block: Block, scale: number) => Wish): void {
+    for (const entry of this.entries) {
+      Object.assign(entry, wishFor(this.blocks[entry.block], entry.scale));
+      if (entry.meshedScale !== 0 && entry.meshedScale !== entry.scale) this.schedule(entry);
+    }
+  }
+
+  private schedule(entry: Entry): void {
+    this.due.add(entry);
     if (!this.working) void this.work();
   }
 
@@ -30,21 +86,79 @@ export class MeshQueue<Mesh> {
     this.working = true;
     // The rest of a frame's edits come first.
     await Promise.resolve();
-    while (this.stale.size > 0) {
-      const batch: number[] = [];
-      for (const chunk of this.stale) {
-        this.stale.delete(chunk);
-        if (this.voxels.chunk(chunk) === AIR) this.show(chunk, null);
-        else if (batch.push(chunk) === BATCH) break;
+    while (this.due.size > 0) {
+      const batch: Entry[] = [];
+      try {
+        const meshes = await this.meshAll(this.takeOrders(batch));
+        meshes.forEach((mesh, i) => this.events.show(batch[i].block, mesh));
+      } catch (error) {
+        for (const entry of batch) entry.meshedScale = 0;
+        this.events.fail(error);
       }
-      const meshes = await this.meshAll(batch.map((chunk) => this.gather(chunk)));
-      meshes.forEach((mesh, i) => this.show(batch[i], mesh));
     }
     this.working = false;
   }
 
+  /** Adds their entries to the batch. A brush's worth of changes goes before any larger work, however near that is. */
+  private takeOrders(batch: Entry[]): Order[] {
+    const isLarge = ({ meshedScale, scale, stale }: Entry): number =>
+      Number(meshedScale !== scale || stale.size > BATCH);
+    const orders: Order[] = [];
+    let count = 0;
+    for (const entry of [...this.due].sort((a, b) => isLarge(a) - isLarge(b) || a.rank - b.rank)) {
+      if (count >= BATCH) break;
+      this.due.delete(entry);
+      batch.push(entry);
+      const order = this.orderFor(entry);
+      orders.push(order);
+      count += order.chunks.filter(([, voxels]) => voxels).length;
+    }
+    return orders;
+  }
+
+  private orderFor(entry: Entry): Order {
+    const { block, scale, stale } = entry;
+    const { grid } = this.voxels;
+    const { tiles, box } = this.blocks[block];
+    const chunks =
+      entry.meshedScale === scale
+        ? [...stale]
+        : tiles.flatMap((tile) =>
+            Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer),
+          );
+    stale.clear();
+    entry.meshedScale = scale;
+    return {
+      block,
+      scale,
+      chunks: chunks.map((chunk) => {
+        const [x, y, z] = originOf(grid, chunk);
+        return [
+          packPoint([x - box[0][0], y, z - box[0][2]]),
+          this.isBlank(chunk) ? null : this.gather(chunk),
+        ];
+      }),
+    };
+  }
+
+  /** Whether it is all air, or all one voxel with only the same beside it. */
+  private isBlank(chunk: number): boolean {
+    const { voxels } = this;
+    const { grid } = voxels;
+    const voxel = voxels.chunk(chunk);
+    if (typeof voxel !== 'number' || voxel === AIR) return voxel === AIR;
+    const [tile, layer] = [Math.floor(chunk / grid.layers), chunk % grid.layers];
+    if (layer === grid.layers - 1 || voxels.chunk(chunk + 1) !== voxel) return false;
+    if (layer === 0 ? !grid.globe : voxels.chunk(chunk - 1) !== voxel) return false;
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const beside = grid.tileBeside(tile, direction);
+      if (beside === NONE || voxels.chunk(beside * grid.layers + layer) !== voxel) return false;
+    }
+    return true;
+  }
+
   /** A planet's lowest layer lies on its core, and needs no faces there. */
-  private gather(chunk: number): Uint8Array {
+  private gather(chunk: number): Uint8Array<ArrayBuffer> {
     const { grid } = this.voxels;
     const padded = gatherNeighbourhood(this.voxels, chunk);
     if (grid.globe && chunk % grid.layers === 0)

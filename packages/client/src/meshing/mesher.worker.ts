@@ -1,17 +1,14 @@
-import type { ChunkMesh, Merging } from '@spillway/shared/meshing/greedy';
-import { meshLayers } from '@spillway/shared/meshing/layers';
+import type { Style } from '@spillway/shared/meshing/greedy';
 import { expose, transfer } from 'comlink';
+import { type BlockMesh, BlockMesher, type Order } from './block-mesher';
 
-export type ChunkLayers = Record<'solid' | 'glass', ChunkMesh>;
+const mesher = new BlockMesher();
 
-function meshAll(neighbourhoods: Uint8Array[], isGlass: Uint8Array, merging: Merging): ChunkLayers[] {
-  const chunks = neighbourhoods.map((voxels) => meshLayers(voxels, isGlass, undefined, merging));
-  const arrays = chunks
-    .flatMap(({ solid, glass }) => [solid, glass])
-    .flatMap(({ positions, surfaces, indices }) => [positions, surfaces, indices]);
+function meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): BlockMesh[] {
+  const meshes = orders.map((order) => mesher.mesh(order, isGlass, merging));
   return transfer(
-    chunks,
-    arrays.filter((array) => array.length > 0).map(({ buffer }) => buffer),
+    meshes,
+    meshes.flatMap(({ solid, glass }) => [solid.points.buffer, glass.points.buffer]),
   );
 }
 

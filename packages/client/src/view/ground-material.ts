@@ -41,7 +41,7 @@ export interface Scenery {
   rise: Rise | null;
 }
 
-/** For chunk meshes. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
+/** For the meshes of blocks. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
 export function createVoxelMaterials(
   scenery: Scenery,
   palette: Texture,
@@ -58,6 +58,7 @@ export function createVoxelMaterials(
     globe,
     along,
     sign,
+    bytes.w,
     lighting.plain ? 2e-4 : 4e-5,
   );
   const vertex = {

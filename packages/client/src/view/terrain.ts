@@ -1,60 +1,67 @@
+import { styleOf } from '@spillway/shared/meshing/greedy';
+import { LAYERS, type Layers } from '@spillway/shared/meshing/layers';
 import type { Box as Bounds } from '@spillway/shared/vector';
 import { materialOf, MATERIALS, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
-import { TILE } from '@spillway/shared/world/grid';
 import type { Space } from '@spillway/shared/world/space';
-import { wrap } from 'comlink';
+import type { World } from '@spillway/shared/world/world';
 import {
-  BufferAttribute,
-  BufferGeometry,
+  type BufferGeometry,
   DataTexture,
   Group,
+  type Material,
   Mesh,
+  type PerspectiveCamera,
   PlaneGeometry,
   SphereGeometry,
-  type Material,
 } from 'three/webgpu';
-import type { ChunkMesh } from '@spillway/shared/meshing/greedy';
+import type { BlockMesh } from '../meshing/block-mesher';
+import { type Block, blocksOf } from '../meshing/blocks';
 import { MeshQueue } from '../meshing/mesh-queue';
-import type { ChunkLayers, MesherWorker } from '../meshing/mesher.worker';
-import { originOf } from '@spillway/shared/meshing/neighbourhood';
-import { sphereAround } from './bounds';
+import { RemoteMesher } from '../meshing/remote-mesher';
 import {
   createCoreMaterial,
   createFloorMaterial,
   createVoxelMaterials,
   type Scenery,
 } from './ground-material';
+import { sphereOf, TerrainDetail } from './terrain-detail';
+import { createBlockMesh, disposeBlockMesh } from './terrain-mesh';
 
-/** The voxels on screen: a mesh for each chunk that has a face to show. */
+/** The voxels on screen: a mesh for each block that has a face to show, and another for its glass. */
 export class Terrain {
   readonly group = new Group();
-  private readonly worker = new Worker(new URL('../meshing/mesher.worker.ts', import.meta.url), {
-    type: 'module',
-  });
-  private readonly queue: MeshQueue<ChunkLayers>;
+  private readonly place: Pick<World, 'grid' | 'space'>;
+  private readonly blocks: Block[];
+  private readonly detail: TerrainDetail;
+  private readonly mesher = new RemoteMesher();
+  private readonly queue: MeshQueue;
   private readonly meshes = new Map<number, Mesh[]>();
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
   private readonly isGlass = new Uint8Array(256);
-  private readonly materials: Record<keyof ChunkLayers, Material>;
+  private readonly materials: Layers<Material>;
   private readonly floor: Mesh<BufferGeometry, Material>;
   private entries: readonly number[] = [];
   private changed = false;
 
   constructor(
     private readonly voxels: VoxelSource & { palette: Palette },
-    private readonly space: Space,
+    space: Space,
     private readonly scenery: Scenery,
   ) {
-    const mesher = wrap<MesherWorker>(this.worker);
+    const { grid } = voxels;
+    this.place = { grid, space };
+    this.blocks = blocksOf(grid);
+    this.detail = new TerrainDetail(this.place, this.blocks);
     this.materials = createVoxelMaterials(scenery, this.palette);
     this.queue = new MeshQueue(
       voxels,
-      (neighbourhoods) => {
+      this.blocks,
+      (orders) => {
         this.followPalette();
-        return mesher(neighbourhoods, this.isGlass, scenery.globe ? 'upright' : 'all');
+        return this.mesher.meshAll(orders, this.isGlass, styleOf(grid).merging);
       },
-      (chunk, layers) => this.replace(chunk, layers),
+      { show: (block, mesh) => this.replace(block, mesh), fail: (error) => reportError(error) },
     );
     this.floor = createFloor(scenery);
     this.floor.receiveShadow = true;
@@ -72,6 +79,12 @@ export class Terrain {
     this.queue.invalidate(within);
   }
 
+  /** For a picture so many pixels high. */
+  lookFrom(camera: PerspectiveCamera, pixels: number): void {
+    if (this.detail.lookFrom(camera, pixels))
+      this.queue.review((block, scale) => this.detail.wishFor(block, scale));
+  }
+
   /** Returns whether the picture has changed. */
   update(): boolean {
     this.followPalette();
@@ -82,8 +95,9 @@ export class Terrain {
   }
 
   dispose(): void {
-    this.worker.terminate();
-    for (const mesh of [...this.meshes.values(), this.floor].flat()) mesh.geometry.dispose();
+    this.mesher.dispose();
+    [...this.meshes.values()].flat().forEach(disposeBlockMesh);
+    this.floor.geometry.dispose();
     for (const part of [...Object.values(this.materials), this.floor.material, this.palette]) part.dispose();
   }
 
@@ -105,33 +119,24 @@ export class Terrain {
     this.entries = [...entries];
   }
 
-  private replace(chunk: number, layers: ChunkLayers | null): void {
-    const old = this.meshes.get(chunk) ?? [];
-    for (const mesh of old) mesh.removeFromParent().geometry.dispose();
-    const meshes = (['solid', 'glass'] as const).flatMap((layer) =>
-      layers?.[layer].indices.length ? [this.build(chunk, layer, layers[layer])] : [],
-    );
-    this.meshes.set(chunk, meshes);
+  private replace(index: number, drawn: BlockMesh): void {
+    const block = this.blocks[index];
+    const old = this.meshes.get(index) ?? [];
+    old.forEach(disposeBlockMesh);
+    const meshes = LAYERS.filter((layer) => drawn[layer].points.length > 0).map((layer) => {
+      const mesh = createBlockMesh(drawn[layer], this.materials[layer]);
+      mesh.position.set(...block.box[0]);
+      mesh.geometry.boundingSphere = sphereOf(this.place, block, drawn.heights);
+      mesh.geometry.boundingSphere.center.sub(mesh.position);
+      mesh.receiveShadow = true;
+      mesh.castShadow = layer === 'solid';
+      // Glass goes over the water, which is more often behind it than in front.
+      mesh.renderOrder = layer === 'solid' ? 0 : 1;
+      this.group.add(mesh);
+      return mesh;
+    });
+    this.meshes.set(index, meshes);
     this.changed ||= old.length + meshes.length > 0;
-  }
-
-  private build(chunk: number, layer: keyof ChunkLayers, { positions, surfaces, indices }: ChunkMesh): Mesh {
-    const geometry = new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(positions, 3))
-      .setAttribute('surface', new BufferAttribute(surfaces, 4, true))
-      .setIndex(new BufferAttribute(indices, 1));
-    const { grid } = this.voxels;
-    const origin = originOf(grid, chunk);
-    const mesh = new Mesh(geometry, this.materials[layer]);
-    mesh.position.set(...origin);
-    geometry.boundingSphere = sphereAround({ grid, space: this.space }, origin, TILE);
-    geometry.boundingSphere.center.sub(mesh.position);
-    mesh.receiveShadow = true;
-    mesh.castShadow = layer === 'solid';
-    // Glass goes over the water, which is more often behind it than in front.
-    mesh.renderOrder = layer === 'solid' ? 0 : 1;
-    this.group.add(mesh);
-    return mesh;
   }
 }
 

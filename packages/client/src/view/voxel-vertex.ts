@@ -1,14 +1,5 @@
-/** Where the vertices of a chunk's mesh are drawn, in a flat world and on a planet. */
-import {
-  cameraPosition,
-  int,
-  modelPosition,
-  positionGeometry,
-  positionWorld,
-  varying,
-  vec3,
-  vertexIndex,
-} from 'three/tsl';
+/** Where the vertices of a block's mesh are drawn, in a flat world and on a planet. */
+import { attribute, cameraPosition, int, modelPosition, positionWorld, varying, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { alongCells, type GlobeNodes } from './globe-nodes';
 
@@ -34,23 +25,26 @@ export interface VoxelVertex {
 }
 
 /**
- * `along` is the axis that the quad lies across, and `sign` the way that it looks. The quad grows by `radians`, as
- * seen from the eye: merged quads meet in T-junctions, which would leak pixels.
+ * `along` is the axis that the quad lies across, and `sign` the way that it looks; `corner` says which of its four
+ * this is. The quad grows by `radians`, as seen from the eye: merged quads meet in T-junctions, which would leak pixels.
  */
 export function voxelVertex(
   globe: GlobeNodes | null,
   along: Node<'vec3'>,
   sign: Node<'float'>,
+  corner: Node<'float'>,
   radians: number,
 ): VoxelVertex {
-  const corner = int(vertexIndex);
-  const [u, v] = [corner.add(1), corner].map((bits) => bits.bitAnd(2).toFloat().sub(1));
+  const [u, v] = [corner.add(1), corner].map((bits) => int(bits).bitAnd(2).toFloat().sub(1));
   const outward = along.zxy.mul(u).add(along.yzx.mul(v));
   const facing = along.mul(sign);
-  const cell = modelPosition.add(positionGeometry);
+  // A packed point, byte by byte.
+  const bytes = attribute<'vec4'>('position', 'vec4').mul(255).round();
+  const local = vec3(bytes.x, bytes.w.mul(256).add(bytes.z), bytes.y);
+  const cell = modelPosition.add(local);
   if (!globe) {
     return {
-      positionNode: positionGeometry.add(outward.mul(cell.distance(cameraPosition).mul(radians))),
+      positionNode: local.add(outward.mul(cell.distance(cameraPosition).mul(radians))),
       position: cell,
       normal: facing,
       inside: cell.sub(facing.mul(0.5)),
@@ -63,7 +57,7 @@ export function voxelVertex(
   const { position, alongX, up, alongZ } = placed;
   const across = { ...placed, alongX: up.cross(alongZ), alongZ: alongX.cross(up) };
   const normal = alongCells(across, facing);
-  // A planet's quad is one column wide, so the columns behind it and before it are known here.
+  // A planet's quad is one cell wide, so the columns behind this corner and before it are known here.
   const middle = cell.sub(outward.add(facing).mul(0.5)).xz;
   const before = varying(globe.fold(middle.add(facing.xz), face));
   const inside = vec3(middle.x, cell.y.sub(facing.y.mul(0.5)), middle.y);

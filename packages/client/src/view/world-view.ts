@@ -8,7 +8,7 @@ import { bodyOf } from '@spillway/shared/water/gravity';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { Group } from 'three/webgpu';
+import { Group, PerspectiveCamera } from 'three/webgpu';
 import type { Outlook } from '../app/outlook';
 import type { Engine } from '../engine/engine';
 import type { CameraRig } from '../input/camera-rig';
@@ -53,6 +53,7 @@ export class WorldView {
   private readonly water: Water;
   private readonly particles: Particles;
   private readonly heavens: Heavens | null;
+  private readonly canvas: HTMLCanvasElement;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
   constructor(
@@ -66,6 +67,7 @@ export class WorldView {
       this.terrain.invalidate(within);
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
+    this.canvas = graphics.renderer.domElement;
     const surface = new SurfaceSampler(world.basins, world.water);
     const lighting = new Lighting(graphics.quality.plain, world);
     const overlays = new Overlays(world.grid, surface);
@@ -140,6 +142,7 @@ export class WorldView {
     const eye = this.outlook.map.value ? null : camera.position;
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
     lighting.follow(eye);
+    if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
     if (eye && space.radiusAt) {
       this.heavens?.lookFrom(eye);
       for (const { group } of [this.terrain, this.water]) hideBehindBall(group, space.radiusAt(0), eye);

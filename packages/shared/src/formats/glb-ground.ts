@@ -1,7 +1,10 @@
 /** The voxels of a world as triangles, where they are drawn. */
+import { styleOf } from '../meshing/greedy';
 import { meshLayers } from '../meshing/layers';
 import { gatherNeighbourhood, originOf, PADDED } from '../meshing/neighbourhood';
+import { listQuads, verticesOf } from '../meshing/quads';
 import { Triangles } from '../meshing/triangles';
+import { add } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { materialOf } from '../voxels/palette';
 import { voxelIn } from '../voxels/voxels';
@@ -22,31 +25,20 @@ export function meshVoxels(
   const byVoxel = new Map<number, Triangles>();
   for (let chunk = 0; chunk < grid.tileCount * grid.layers; chunk++) {
     if (voxels.chunk(chunk) === AIR) continue;
-    const [x, y, z] = originOf(grid, chunk);
-    const face = grid.faceAt(x, z);
+    const origin = originOf(grid, chunk);
+    const face = grid.faceAt(origin[0], origin[2]);
     const neighbourhood = gatherNeighbourhood(voxels, chunk);
-    const { solid, glass } = meshLayers(neighbourhood, isGlass, NO_SHADING, grid.globe ? 'upright' : 'all');
-    for (const { positions, surfaces, indices } of [solid, glass]) {
-      for (let quad = 0; quad < indices.length / 6; quad++) {
-        const liesOnCore =
-          grid.globe && surfaces[quad * 16 + 1] === UNDERSIDE && y + positions[quad * 12 + 1] === 0;
-        if (liesOnCore) continue;
-        const part = byVoxel.get(surfaces[quad * 16]) ?? new Triangles(count);
-        byVoxel.set(surfaces[quad * 16], part);
-        const vertices = [0, 3, 6, 9].map((offset) => {
-          const at = quad * 12 + offset;
-          return part.addVertex(
-            ...space.toDrawn([x + positions[at], y + positions[at + 1], z + positions[at + 2]], face),
-          );
-        });
-        for (const at of [quad * 6, quad * 6 + 3]) {
-          part.addTriangle(
-            vertices[indices[at] & 3],
-            vertices[indices[at + 1] & 3],
-            vertices[indices[at + 2] & 3],
-          );
-        }
-      }
+    const { solid, glass } = meshLayers(neighbourhood, isGlass, styleOf(grid), NO_SHADING);
+    for (const quad of [solid, glass].flatMap((quads) => listQuads(verticesOf([[0, quads]])))) {
+      const liesOnCore = grid.globe && quad.face === UNDERSIDE && origin[1] + quad.vertices[0].at[1] === 0;
+      if (liesOnCore) continue;
+      const part = byVoxel.get(quad.voxel) ?? new Triangles(count);
+      byVoxel.set(quad.voxel, part);
+      const [a, b, c, d] = quad.vertices.map(({ at }) =>
+        part.addVertex(...space.toDrawn(add(origin, at), face)),
+      );
+      part.addTriangle(a, b, c);
+      part.addTriangle(a, c, d);
     }
   }
   return byVoxel;

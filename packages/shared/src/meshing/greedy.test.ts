@@ -4,8 +4,9 @@ import { voxelAt, type VoxelSource } from '../voxels/voxels';
 import { describe, expect, test } from 'vitest';
 import { meshChunk } from './greedy';
 import { gatherNeighbourhood, originOf } from './neighbourhood';
+import { listQuads, packPoint, QUAD_TRIANGLES, verticesOf } from './quads';
 
-type Point = number[];
+type Point = readonly number[];
 
 const minus = (a: Point, b: Point) => a.map((value, axis) => value - b[axis]);
 const moved = (point: Point, axis: number, by: number) => point.with(axis, point[axis] + by);
@@ -19,20 +20,14 @@ const CORNERS = [
 
 function quadsOf(voxels: VoxelSource) {
   const { grid } = voxels;
-  return Array.from({ length: grid.tileCount * grid.layers }, (_, chunk) => {
-    const { positions, surfaces, indices } = meshChunk(gatherNeighbourhood(voxels, chunk));
-    const origin = originOf(grid, chunk);
-    const vertex = (i: number) => ({
-      at: origin.map((value, axis) => value + positions[i * 3 + axis]),
-      light: surfaces[i * 4 + 2],
-    });
-    return Array.from({ length: indices.length / 6 }, (_, quad) => ({
-      voxel: surfaces[quad * 16],
-      face: surfaces[quad * 16 + 1],
-      vertices: [0, 1, 2, 3].map((i) => vertex(quad * 4 + i)),
-      triangles: [0, 3].map((first) => [0, 1, 2].map((i) => vertex(indices[quad * 6 + first + i]))),
-    }));
-  }).flat();
+  const parts = Array.from(
+    { length: grid.tileCount * grid.layers },
+    (_, chunk) => [packPoint(originOf(grid, chunk)), meshChunk(gatherNeighbourhood(voxels, chunk))] as const,
+  );
+  return listQuads(verticesOf(parts)).map((quad) => ({
+    ...quad,
+    triangles: [0, 3].map((first) => QUAD_TRIANGLES.slice(first, first + 3).map((i) => quad.vertices[i])),
+  }));
 }
 
 /** Each face of a voxel that a mesh draws, with its colour and the light that is interpolated to its corners. */
@@ -108,7 +103,7 @@ describe('the mesh of a cave world of several chunks', () => {
 test('a solid chunk is six quads, and one buried among others has none', () => {
   expect(quadsOf(scene([32, 32, 32], add([0, 0, 0], [31, 31, 31])).voxels)).toHaveLength(6);
   const { voxels } = scene([65, 65, 65], add([31, 31, 31], [64, 64, 64]));
-  expect(meshChunk(gatherNeighbourhood(voxels, 13)).indices).toHaveLength(0);
+  expect(meshChunk(gatherNeighbourhood(voxels, 13))).toHaveLength(0);
 });
 
 test('a quad with one dark corner is split so that only one triangle has it', () => {

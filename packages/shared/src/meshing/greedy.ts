@@ -1,157 +1,187 @@
-import { TILE } from '../world/grid';
-import { PADDED } from './neighbourhood';
+import { type Grid, TILE } from '../world/grid';
+import { PADDED, solidBytes, viewOf } from './neighbourhood';
+import { type Quads, STEPS } from './quads';
 
-/** Four vertices for each quad, in the chunk's own coordinates. */
-export interface ChunkMesh {
-  positions: Float32Array<ArrayBuffer>;
-  /** For each vertex: voxel value, face (twice the axis, plus 1 if it looks along it), light from 0 to 3, and 0. */
-  surfaces: Uint8Array<ArrayBuffer>;
-  indices: Uint32Array<ArrayBuffer>;
+export interface Style {
+  /** On a planet only upright edges are straight, so a quad wider than a cell would sag. */
+  merging: 'all' | 'upright';
+  /** The cells along x and z that are the chunk's own: fewer than 32 once it is coarsened. */
+  side: number;
 }
 
-/** On a planet only upright edges are straight, so a quad wider than a column would sag. */
-export type Merging = 'all' | 'upright';
+export const FLAT_STYLE: Style = { merging: 'all', side: TILE };
+
+export function styleOf({ globe }: Grid): Style {
+  return globe ? { merging: 'upright', side: TILE } : FLAT_STYLE;
+}
 
 /** Of x, y and z in a neighbourhood. */
 const STRIDES = [PADDED, 1, PADDED * PADDED];
+/** Of x, y and z in `keys`, by the axis of the faces. Each counts slices, then rows along v, then cells along u. */
+const KEY_STRIDES = [
+  [TILE * TILE, 1, TILE],
+  [TILE, TILE * TILE, 1],
+  [1, TILE, TILE * TILE],
+];
 
 // Scratch for one direction of faces. A bit in `rows` marks a face, and `keys` tells which faces may merge.
 const rows = new Int32Array(TILE * TILE);
 const keys = new Uint16Array(TILE * TILE * TILE);
+/** For each slice, a bit for each row that has a face. */
+const slices = new Int32Array(TILE);
 const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);
+/** A checkerboard has the most: half of its voxels show six faces each. Glass among stone shows no more. */
+const output = new Int32Array(2 * 3 * TILE * TILE * TILE + 2 * 6 * TILE * TILE);
 
 /** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
-export function meshChunk(voxels: Uint8Array, merging: Merging = 'all'): ChunkMesh {
-  return meshSome(voxels, voxels, voxels, merging);
+export function meshChunk(voxels: Uint8Array, style = FLAT_STYLE): Quads {
+  return meshSome(voxels, voxels, voxels, style);
 }
 
 /** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
-export function meshSome(
-  voxels: Uint8Array,
-  drawn: Uint8Array,
-  shading: Uint8Array,
-  merging: Merging = 'all',
-): ChunkMesh {
-  markColumns(voxels, solids);
-  if (drawn !== voxels) markColumns(drawn, chosen);
-  const quads: number[] = [];
+export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array, style: Style): Quads {
+  markColumns(voxels, solids, style.side);
+  if (drawn !== voxels) markColumns(drawn, chosen, style.side);
+  let length = 0;
   for (let face = 0; face < 6; face++) {
-    findFaces(voxels, drawn === voxels ? solids : chosen, shading, face);
-    mergeFaces(face, merging, quads);
+    findFaces(voxels, drawn === voxels ? solids : chosen, shading, face, style.side);
+    length = mergeFaces(face, style.merging === 'all', length);
   }
-  return toMesh(quads);
+  return output.slice(0, length);
 }
 
-function markColumns(voxels: Uint8Array, columns: Int32Array): void {
-  for (let column = 0; column < columns.length; column++) {
-    let bits = 0;
-    for (let y = 0, at = column * PADDED + 1; y < TILE; y++) bits |= ((0 - voxels[at + y]) >>> 31) << y;
-    columns[column] = bits;
+/** Gives each column a word, with bit y set where it is solid. */
+function markColumns(voxels: Uint8Array, columns: Int32Array, side: number): void {
+  const view = viewOf(voxels);
+  for (let z = 0; z < side + 2; z++) {
+    for (let column = z * PADDED, end = column + side + 2; column < end; column++) {
+      const at = column * PADDED + 1;
+      columns[column] =
+        eightBits(view, at) |
+        (eightBits(view, at + 8) << 8) |
+        (eightBits(view, at + 16) << 16) |
+        (eightBits(view, at + 24) << 24);
+    }
   }
+}
+
+/** The product moves bits 0, 8, 16 and 24, and those four above each, into the top byte. */
+function eightBits(view: DataView, at: number): number {
+  const flags = solidBytes(view.getInt32(at, true)) | (solidBytes(view.getInt32(at + 4, true)) << 4);
+  return Math.imul(flags, 0x01020408) >>> 24;
 }
 
 /** Finds the faces of a whole column at once, from its bits and its neighbour's. */
-function findFaces(voxels: Uint8Array, drawn: Int32Array, shading: Uint8Array, face: number): void {
+function findFaces(
+  voxels: Uint8Array,
+  drawn: Int32Array,
+  shading: Uint8Array,
+  face: number,
+  side: number,
+): void {
   const axis = face >> 1;
-  const outward = face & 1 ? STRIDES[axis] : -STRIDES[axis];
-  const strideU = STRIDES[(axis + 1) % 3];
-  const strideV = STRIDES[(axis + 2) % 3];
-  for (let z = 0; z < TILE; z++) {
-    for (let x = 0; x < TILE; x++) {
-      const column = (z + 1) * PADDED + x + 1;
+  const sign = face & 1 ? 1 : -1;
+  const outward = sign * STRIDES[axis];
+  const beside = axis === 0 ? sign : sign * PADDED;
+  const u = STRIDES[(axis + 1) % 3];
+  const v = STRIDES[(axis + 2) % 3];
+  const [keyX, keyY, keyZ] = KEY_STRIDES[axis];
+  for (let z = 0; z < side; z++) {
+    for (let x = 0, column = (z + 1) * PADDED + 1; x < side; x++, column++) {
       const bottom = column * PADDED + 1;
-      const own = solids[column];
       let covered: number;
-      if (axis !== 1) covered = solids[column + outward / PADDED];
-      else if (outward > 0) covered = (own >>> 1) | (voxels[bottom + TILE] === 0 ? 0 : 1 << 31);
-      else covered = (own << 1) | (voxels[bottom - 1] === 0 ? 0 : 1);
+      if (axis !== 1) covered = solids[column + beside];
+      else if (sign > 0) covered = (solids[column] >>> 1) | (isSolid(voxels[bottom + TILE]) << 31);
+      else covered = (solids[column] << 1) | isSolid(voxels[bottom - 1]);
 
       for (let visible = drawn[column] & ~covered; visible !== 0; visible &= visible - 1) {
         const y = lowestBit(visible);
-        const row = axis === 0 ? x * TILE + z : axis === 1 ? y * TILE + x : z * TILE + y;
-        const u = axis === 0 ? y : axis === 1 ? z : x;
-        rows[row] |= 1 << u;
-        keys[row * TILE + u] =
-          voxels[bottom + y] | (lightOfCorners(shading, bottom + y + outward, strideU, strideV) << 8);
+        const cell = x * keyX + y * keyY + z * keyZ;
+        slices[cell >> 10] |= 1 << ((cell >> 5) & 31);
+        rows[cell >> 5] |= 1 << (cell & 31);
+        keys[cell] = voxels[bottom + y] | (LIGHTS[ringAround(shading, bottom + y + outward, u, v)] << 8);
       }
     }
   }
 }
 
-/** Two bits for each corner of the face that the air cell `at` lies on, counter-clockwise from (−u, −v). */
-function lightOfCorners(voxels: Uint8Array, at: number, u: number, v: number): number {
+/** A bit for each of the eight cells round one, counter-clockwise from (−u, −v). */
+function ringAround(voxels: Uint8Array, at: number, u: number, v: number): number {
   return (
-    lightOfCorner(voxels, at, -u, -v) |
-    (lightOfCorner(voxels, at, u, -v) << 2) |
-    (lightOfCorner(voxels, at, u, v) << 4) |
-    (lightOfCorner(voxels, at, -u, v) << 6)
+    isSolid(voxels[at - u - v]) |
+    (isSolid(voxels[at - v]) << 1) |
+    (isSolid(voxels[at + u - v]) << 2) |
+    (isSolid(voxels[at + u]) << 3) |
+    (isSolid(voxels[at + u + v]) << 4) |
+    (isSolid(voxels[at + v]) << 5) |
+    (isSolid(voxels[at - u + v]) << 6) |
+    (isSolid(voxels[at - u]) << 7)
   );
 }
 
-function lightOfCorner(voxels: Uint8Array, at: number, u: number, v: number): number {
-  const sides = (voxels[at + u] === 0 ? 0 : 1) + (voxels[at + v] === 0 ? 0 : 1);
-  return sides === 2 ? 0 : 3 - sides - (voxels[at + u + v] === 0 ? 0 : 1);
-}
+/** For each ring round the air on a face, two bits of light for each corner. */
+const LIGHTS = Uint8Array.from({ length: 256 }, (_, ring) => {
+  const cell = (i: number): number => (ring >> (i & 7)) & 1;
+  let lights = 0;
+  for (let corner = 0; corner < 8; corner += 2) {
+    const sides = cell(corner - 1) + cell(corner + 1);
+    lights |= (sides === 2 ? 0 : 3 - sides - cell(corner)) << corner;
+  }
+  return lights;
+});
 
-/** Empties `rows` into quads of six numbers: face, row, u, width, height and key. */
-function mergeFaces(face: number, merging: Merging, quads: number[]): void {
+/** Empties the scratch into `output`, from `start` on. Returns where that ends. */
+function mergeFaces(face: number, mergesLevel: boolean, start: number): number {
+  const axis = face >> 1;
   // Height is along u on the faces across x, and along v on those across z.
-  const [widens, lengthens] = [0, 2].map((axis) => merging === 'all' || face >> 1 === axis);
-  for (let row = 0; row < rows.length; row++) {
-    while (rows[row] !== 0) {
-      const u = lowestBit(rows[row]);
-      const key = keys[row * TILE + u];
-      let width = 1;
-      while (widens && u + width < TILE && matches(row, u + width, 1, key)) width++;
-      let height = 1;
-      while (lengthens && (row + height) % TILE !== 0 && matches(row + height, u, width, key)) height++;
-      const run = (-1 >>> (TILE - width)) << u;
-      for (let covered = row; covered < row + height; covered++) rows[covered] &= ~run;
-      quads.push(face, row, u, width, height, key);
+  const widens = mergesLevel || axis === 0;
+  const lengthens = mergesLevel || axis === 2;
+  const stepU = STEPS[(axis + 1) % 3];
+  const stepV = STEPS[(axis + 2) % 3];
+  let length = start;
+  for (let slice = 0; slice < TILE; slice++) {
+    const plane = (face << 24) | ((slice + (face & 1)) * STEPS[axis]);
+    for (let used = slices[slice]; used !== 0; used &= used - 1) {
+      const v = lowestBit(used);
+      const row = slice * TILE + v;
+      while (rows[row] !== 0) {
+        const u = lowestBit(rows[row]);
+        const key = keys[row * TILE + u];
+        let width = 1;
+        while (widens && has(row, u + width, key)) width++;
+        const run = (-1 >>> (TILE - width)) << u;
+        let height = 0;
+        do rows[row + height++] &= ~run;
+        while (
+          lengthens &&
+          v + height < TILE &&
+          (rows[row + height] & run) === run &&
+          isWorthTaking(row + height, u, width, key)
+        );
+        output[length++] = plane + u * stepU + v * stepV;
+        output[length++] = key | (width << 16) | (height << 24);
+      }
     }
+    slices[slice] = 0;
   }
+  return length;
 }
 
-function matches(row: number, from: number, width: number, key: number): boolean {
-  for (let u = from; u < from + width; u++) {
-    if (((rows[row] >> u) & 1) === 0 || keys[row * TILE + u] !== key) return false;
-  }
-  return true;
+/** Whether some faces of a row are all of one key. To take the middle of a longer run would leave two quads for one. */
+function isWorthTaking(row: number, from: number, width: number, key: number): boolean {
+  for (let u = from; u < from + width; u++) if (keys[row * TILE + u] !== key) return false;
+  return !has(row, from - 1, key) || !has(row, from + width, key);
 }
 
-function toMesh(quads: number[]): ChunkMesh {
-  const count = quads.length / 6;
-  const mesh = {
-    positions: new Float32Array(count * 12),
-    surfaces: new Uint8Array(count * 16),
-    indices: new Uint32Array(count * 6),
-  };
-  for (let quad = 0; quad < count; quad++) {
-    const face = quads[quad * 6];
-    const row = quads[quad * 6 + 1];
-    const key = quads[quad * 6 + 5];
-    const axis = face >> 1;
-    const light = (corner: number): number => (key >> (8 + 2 * corner)) & 3;
-    for (let corner = 0; corner < 4; corner++) {
-      const vertex = quad * 4 + corner;
-      mesh.positions[vertex * 3 + axis] = (row >> 5) + (face & 1);
-      mesh.positions[vertex * 3 + ((axis + 1) % 3)] =
-        quads[quad * 6 + 2] + (((corner + 1) >> 1) & 1) * quads[quad * 6 + 3];
-      mesh.positions[vertex * 3 + ((axis + 2) % 3)] = (row & 31) + (corner >> 1) * quads[quad * 6 + 4];
-      mesh.surfaces[vertex * 4] = key;
-      mesh.surfaces[vertex * 4 + 1] = face;
-      mesh.surfaces[vertex * 4 + 2] = light(corner);
-    }
-    // Split along the brighter diagonal, so that a dark corner does not streak across the quad.
-    const first = light(0) + light(2) >= light(1) + light(3) ? 0 : 1;
-    const turn = face & 1 ? 1 : 3;
-    for (let i = 0; i < 6; i++) mesh.indices[quad * 6 + i] = quad * 4 + ((first + turn * TRIANGLES[i]) & 3);
-  }
-  return mesh;
+function has(row: number, u: number, key: number): boolean {
+  return u >= 0 && u < TILE && ((rows[row] >>> u) & 1) === 1 && keys[row * TILE + u] === key;
 }
 
-const TRIANGLES = [0, 1, 2, 0, 2, 3];
+/** 1 or 0, with no branch. */
+function isSolid(voxel: number): number {
+  return (voxel + 255) >> 8;
+}
 
 function lowestBit(bits: number): number {
   return 31 - Math.clz32(bits & -bits);

@@ -1,5 +1,9 @@
-import { type ChunkMesh, type Merging, meshSome } from './greedy';
+import { meshSome, type Style } from './greedy';
 import { PADDED } from './neighbourhood';
+import type { Quads } from './quads';
+
+export const LAYERS = ['solid', 'glass'] as const;
+export type Layers<Each> = Record<(typeof LAYERS)[number], Each>;
 
 // Scratch: a neighbourhood, parted in two.
 const solid = new Uint8Array(PADDED * PADDED * PADDED);
@@ -13,13 +17,13 @@ const glass = new Uint8Array(PADDED * PADDED * PADDED);
 export function meshLayers(
   neighbourhood: Uint8Array,
   isGlass: Uint8Array,
+  style: Style,
   shading?: Uint8Array,
-  merging: Merging = 'all',
-): { solid: ChunkMesh; glass: ChunkMesh } {
+): Layers<Quads> {
   if (!hasGlass(neighbourhood, isGlass))
     return {
-      solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood, merging),
-      glass: emptyMesh(),
+      solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood, style),
+      glass: new Int32Array(),
     };
   for (let at = 0; at < neighbourhood.length; at++) {
     const voxel = neighbourhood[at];
@@ -27,16 +31,13 @@ export function meshLayers(
     solid[at] = voxel - glass[at];
   }
   return {
-    solid: meshSome(solid, solid, shading ?? solid, merging),
-    glass: meshSome(neighbourhood, glass, shading ?? solid, merging),
+    solid: meshSome(solid, solid, shading ?? solid, style),
+    glass: meshSome(neighbourhood, glass, shading ?? solid, style),
   };
 }
 
 function hasGlass(neighbourhood: Uint8Array, isGlass: Uint8Array): boolean {
+  if (!isGlass.includes(1)) return false;
   for (let at = 0; at < neighbourhood.length; at++) if (isGlass[neighbourhood[at]] !== 0) return true;
   return false;
-}
-
-function emptyMesh(): ChunkMesh {
-  return { positions: new Float32Array(), surfaces: new Uint8Array(), indices: new Uint32Array() };
 }

@@ -1,6 +1,6 @@
 import type { Box, Vec3 } from '../vector';
-import { columnOffset } from '../voxels/chunk';
-import { chunkIndex, voxelIn, type VoxelSource } from '../voxels/voxels';
+import { AIR, type Chunk, columnOffset } from '../voxels/chunk';
+import type { VoxelSource } from '../voxels/voxels';
 import { type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 
 /** A chunk's mesh depends on its voxels and on one more all round, for hidden faces and ambient occlusion. */
@@ -47,23 +47,73 @@ function* tilesOverEdges(grid: Grid, box: Box): Generator<number> {
   }
 }
 
+/** Columns of 34 start at any byte, and only a view reads words from there. */
+export function viewOf(voxels: Uint8Array): DataView {
+  return new DataView(voxels.buffer, voxels.byteOffset, voxels.length);
+}
+
+/** Of four voxels in a word: 1 in each byte that is solid. */
+export function solidBytes(word: number): number {
+  return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
+}
+
+/** A chunk, and those under and over it. */
+interface Stack {
+  below: Chunk;
+  level: DataView | number;
+  above: Chunk;
+}
+
 /** 34³ voxels, y fastest, then x. Outside a flat world is air, so its rim shows as a cut face. */
 export function gatherNeighbourhood(voxels: VoxelSource, chunk: number): Uint8Array<ArrayBuffer> {
   const { grid } = voxels;
-  const [originX, originY, originZ] = originOf(grid, chunk);
-  const first = grid.columnAt(originX, originZ);
+  const layer = chunk % grid.layers;
+  const first = Math.floor(chunk / grid.layers) * TILE_COLUMNS;
   const padded = new Uint8Array(PADDED * PADDED * PADDED);
-  for (let z = originZ - 1, at = 0; z <= originZ + TILE; z++) {
-    for (let x = originX - 1; x <= originX + TILE; x++, at += PADDED) {
-      const isOwn = (x ^ originX) >> 5 === 0 && (z ^ originZ) >> 5 === 0;
-      const column = isOwn ? grid.columnAt(x, z) : grid.columnFrom(first, x - originX, z - originZ);
-      if (column === NONE) continue;
-      const source = voxels.chunk(chunkIndex(grid, column, originY));
-      if (typeof source === 'number') padded.fill(source, at + 1, at + 1 + TILE);
-      else for (let y = 0, from = columnOffset(column); y < TILE; y++) padded[at + 1 + y] = source[from + y];
-      if (originY > 0) padded[at] = voxelIn(voxels, column, originY - 1);
-      if (originY + TILE < grid.size[1]) padded[at + 1 + TILE] = voxelIn(voxels, column, originY + TILE);
+  const view = viewOf(padded);
+
+  /** Copies a rectangle of columns that all lie in one tile, from x and z of the neighbourhood on. */
+  const copy = (x: number, z: number, across: number, along: number): void => {
+    const start = grid.columnFrom(first, x - 1, z - 1);
+    if (start === NONE) return;
+    const stack = stackAt(voxels, tileOf(start), layer);
+    // Over a turned edge a row runs another way.
+    const stepX = across > 1 ? grid.columnFrom(first, x, z - 1) - start : 0;
+    const stepZ = along > 1 ? grid.columnFrom(first, x - 1, z) - start : 0;
+    for (let j = 0; j < along; j++) {
+      for (let i = 0, at = ((z + j) * PADDED + x) * PADDED; i < across; i++, at += PADDED)
+        copyColumn(stack, columnOffset(start + i * stepX + j * stepZ), view, at);
     }
-  }
+  };
+  const [width, depth] = [grid.size[0] - grid.xOf(first), grid.size[2] - grid.zOf(first)];
+  for (const [z, along] of stripsOf(depth))
+    for (const [x, across] of stripsOf(width)) copy(x, z, across, along);
   return padded;
+}
+
+/** Where the rim before a tile, its own columns and the rim after it start, and how wide each is. */
+function stripsOf(toWorldsEnd: number): [start: number, width: number][] {
+  return [
+    [0, 1],
+    [1, Math.min(TILE, toWorldsEnd)],
+    [TILE + 1, 1],
+  ];
+}
+
+function stackAt(voxels: VoxelSource, tile: number, layer: number): Stack {
+  const { layers } = voxels.grid;
+  const index = tile * layers + layer;
+  const level = voxels.chunk(index);
+  return {
+    below: layer > 0 ? voxels.chunk(index - 1) : AIR,
+    level: typeof level === 'number' ? Math.imul(level, 0x01010101) : viewOf(level),
+    above: layer + 1 < layers ? voxels.chunk(index + 1) : AIR,
+  };
+}
+
+function copyColumn({ below, level, above }: Stack, from: number, into: DataView, at: number): void {
+  into.setUint8(at, typeof below === 'number' ? below : below[from + TILE - 1]);
+  if (typeof level === 'number') for (let y = 0; y < TILE; y += 4) into.setInt32(at + 1 + y, level, true);
+  else for (let y = 0; y < TILE; y += 4) into.setInt32(at + 1 + y, level.getInt32(from + y, true), true);
+  into.setUint8(at + 1 + TILE, typeof above === 'number' ? above : above[from]);
 }

@@ -1,0 +1,97 @@
+/** The mesher's output, and the vertices that it is drawn with. */
+import type { Vec3 } from '../vector';
+
+/**
+ * Two words for each rectangle. The first is its lowest corner as a packed point, with its face in the top byte: twice
+ * the axis, plus 1 if it looks along it. The second has a byte each for its voxel value, the light of its corners, and
+ * its extents along u and v, which are the next two axes after its own.
+ */
+export type Quads = Int32Array<ArrayBuffer>;
+
+/** One step along x, y and z in a packed point. x and z have a byte each, and y has the rest. */
+export const STEPS = [1, 1 << 16, 1 << 8];
+
+/** Four vertices for each quad, counter-clockwise from outside, which `QUAD_TRIANGLES` joins. Each is two words. */
+export interface Vertices {
+  /** Packed points. */
+  points: Int32Array<ArrayBuffer>;
+  /** A byte each: voxel value, face, light from 0 to 3, and which corner it is, counter-clockwise from (−u, −v). */
+  surfaces: Int32Array<ArrayBuffer>;
+}
+
+export const QUAD_TRIANGLES = [0, 1, 2, 0, 2, 3];
+
+export function packPoint([x, y, z]: Vec3): number {
+  return x * STEPS[0] + y * STEPS[1] + z * STEPS[2];
+}
+
+export function unpackPoint(point: number): Vec3 {
+  return [point & 255, point >> 16, (point >> 8) & 255];
+}
+
+/** Joins the quads of some chunks, each at a packed point, whose cells are `scale` columns wide. */
+export function verticesOf(parts: readonly (readonly [origin: number, Quads])[], scale = 1): Vertices {
+  const count = 2 * parts.reduce((sum, [, quads]) => sum + quads.length, 0);
+  const words = new Int32Array(2 * count);
+  const vertices = { points: words.subarray(0, count), surfaces: words.subarray(count) };
+  let first = 0;
+  for (const [origin, quads] of parts) {
+    writeVertices(quads, origin, scale, vertices, first);
+    first += 2 * quads.length;
+  }
+  return vertices;
+}
+
+// Scratch: the steps along u and v of each face, at the scale in hand.
+const [stepsU, stepsV] = [new Int32Array(6), new Int32Array(6)];
+
+function writeVertices(quads: Quads, origin: number, scale: number, into: Vertices, first: number): void {
+  const { points, surfaces } = into;
+  const stepAlong = (axis: number): number => STEPS[axis] * (axis === 1 ? 1 : scale);
+  for (let face = 0; face < 6; face++) {
+    stepsU[face] = stepAlong(((face >> 1) + 1) % 3);
+    stepsV[face] = stepAlong(((face >> 1) + 2) % 3);
+  }
+  for (let at = 0, vertex = first; at < quads.length; at += 2) {
+    const place = quads[at];
+    const look = quads[at + 1];
+    const face = place >> 24;
+    const low = origin + (place & 0xff0000) + Math.imul(place & 0xffff, scale);
+    const alongU = Math.imul((look >> 16) & 255, stepsU[face]);
+    const alongV = Math.imul(look >> 24, stepsV[face]);
+    const surface = (look & 255) | (face << 8);
+    const order = (((look >> 7) & 510) | (face & 1)) << 2;
+    for (let i = 0; i < 4; i++, vertex++) {
+      const corner = CORNERS[order + i];
+      points[vertex] = low + (alongU & -(((corner + 256) >> 9) & 1)) + (alongV & -(corner >> 9));
+      surfaces[vertex] = surface | (corner << 16);
+    }
+  }
+}
+
+/** For each byte of light and each way to look, four vertices: a byte for its light, and one for its corner. */
+const CORNERS = Uint16Array.from({ length: 256 * 2 * 4 }, (_, i) => {
+  const light = (corner: number): number => (i >> (3 + 2 * corner)) & 3;
+  // Split along the brighter diagonal, so that a dark corner does not streak across the quad.
+  const first = light(0) + light(2) >= light(1) + light(3) ? 0 : 1;
+  const corner = (first + (i & 4 ? 1 : 3) * (i & 3)) & 3;
+  return light(corner) | (corner << 8);
+});
+
+export interface Quad {
+  voxel: number;
+  face: number;
+  vertices: { at: Vec3; light: number }[];
+}
+
+/** For readers that are in no hurry. */
+export function listQuads({ points, surfaces }: Vertices): Quad[] {
+  return Array.from({ length: points.length / 4 }, (_, quad) => ({
+    voxel: surfaces[4 * quad] & 255,
+    face: (surfaces[4 * quad] >> 8) & 255,
+    vertices: [0, 1, 2, 3].map((i) => ({
+      at: unpackPoint(points[4 * quad + i]),
+      light: (surfaces[4 * quad + i] >> 16) & 255,
+    })),
+  }));
+}
