@@ -5,7 +5,7 @@
 
 // The texel that was read last. Most moves stay in it, and scattered reads are what this pass waits for.
 var<private> texel = vec3(NONE);
-var<private> word: u32;
+var<private> word = ~0u;
 
 // 1 in a voxel, under the world and beyond its sides; else 0.
 fn solid(position: vec3i) -> i32 {

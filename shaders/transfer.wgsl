@@ -14,10 +14,9 @@ var<workgroup> gains: array<atomic<i32>, TILE_COLUMNS>;
 var<workgroup> stirred: atomic<i32>;
 var<private> changed: i32;
 
+// Where an array has only zeros to give, all read one word of it. That takes no bandwidth, and no branch.
 fn skyOf(column: i32, surveyed: bool) -> End {
-  var found = 0;
-  if surveyed { found = traits[column]; }
-  return endOf(column, rest[column], found);
+  return endOf(column, rest[column & world.restMask], traits[select(world.firstLink, column, surveyed)]);
 }
 
 fn isSurveyed(column: i32) -> bool { return column != NONE && hasRoofs(tileOf(column)); }
@@ -25,8 +24,7 @@ fn isSurveyed(column: i32) -> bool { return column != NONE && hasRoofs(tileOf(co
 fn gain(column: i32, volume: i32) { atomicAdd(&gains[column & (TILE_COLUMNS - 1)], volume); }
 
 // The water that leaves by a link of this tile's own.
-fn outflow(link: i32, a: End, b: End) -> i32 {
-  let before = state[link];
+fn outflow(link: i32, before: i32, a: End, b: End) -> i32 {
   let result = transfer(before, a, b);
   after[link] = result.flow;
   changed |= result.flow ^ before;
@@ -47,12 +45,14 @@ fn transferAlongStrip(first: i32) {
   for (var i = 0; i < STRIP; i++) {
     let column = first + i * TILE;
     let isLast = i == STRIP - 1;
+    // All that a row reads is asked for at once, before any branch, so that it waits for memory only once.
+    let flows = vec2(state[skyLink(column, 0)], state[skyLink(column, 1)]);
     let besideX = skyOf(alongX + i * strideX, surveyedX);
     let besideZ = skyOf(select(column + TILE, beyond, isLast), select(surveyed, surveyedBeyond, isLast));
     var toX = 0;
     var toZ = 0;
-    if alongX != NONE { toX = outflow(skyLink(column, 0), here, besideX); }
-    if !isLast || beyond != NONE { toZ = outflow(skyLink(column, 1), here, besideZ); }
+    if alongX != NONE { toX = outflow(skyLink(column, 0), flows.x, here, besideX); }
+    if !isLast || beyond != NONE { toZ = outflow(skyLink(column, 1), flows.y, here, besideZ); }
     gain(column, inflow - toX - toZ);
     if (first & (TILE - 1)) != TILE - 1 { gain(column + 1, toX); }
     changed |= here.traits & TIMERS_RAN;

@@ -20,6 +20,8 @@ export function swellAt(x: number, z: number): number {
 
 export interface Plan {
   side: number;
+  /** Of gravity. Then, as on a planet, each column has a rest level to read. */
+  slope?: [number, number];
   /** Where there is a swell. The rest is still, and asleep. */
   moves?: (x: number, z: number) => boolean;
   /** Where a cave runs under the bed, half full. */

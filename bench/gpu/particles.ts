@@ -16,7 +16,7 @@ import type { Adapter } from '../adapter';
 import { addRow, figure, printTable } from '../report';
 import { medianMs } from '../timing';
 
-const TICKS = 16;
+const TICKS = 30;
 
 /** In follow mode, in no order, thrown at the hills from just over them. */
 function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuffer> {
@@ -34,10 +34,14 @@ function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuff
   return ring.words;
 }
 
+/** Nothing is solid, and nothing sinks. */
 function withoutCollision(name: PassName): string {
-  const [code, opening] = [sourceOf(name), 'fn solid(position: vec3i) -> i32 {'];
-  demand(name !== 'particles' || code.includes(opening), 'The kernel has no collision to take out.');
-  return code.replace(opening, `${opening} if true { return 0; }`);
+  if (name !== 'particles') return sourceOf(name);
+  const answers = { 'fn solid(position: vec3i) -> i32 {': '0', 'fn hasSunk(p: Particle) -> bool {': 'false' };
+  return Object.entries(answers).reduce((code, [opening, answer]) => {
+    demand(code.includes(opening), 'The kernel has no collision to take out.');
+    return code.replace(opening, `${opening} if true { return ${answer}; }`);
+  }, sourceOf(name));
 }
 
 async function measure(

@@ -1,4 +1,5 @@
 /** The GPU's water kernels alone, beside their peers. */
+import { restLevels } from '@spillway/shared/water/gravity';
 import { TILE } from '@spillway/shared/world/grid';
 import { demand, withGpu } from '../../e2e/kernels/check';
 import type { Gpu } from '../../packages/client/src/gpu/gpu';
@@ -21,6 +22,7 @@ interface Timing {
 async function timeWater(gpu: Gpu, plan: Plan, ticks: number): Promise<Timing> {
   const { basins, state } = layField(plan);
   const water = new GpuWater(gpu, basins);
+  if (plan.slope) water.setRestLevels(restLevels(basins.grid, plan.slope));
   const start = gpu.buffer(state);
   const ms = await medianMs({
     reset() {
@@ -67,6 +69,9 @@ async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> 
     `${figure((100 * copyMs) / awake.ms)}% of that speed`,
     '60%',
   );
+
+  const tilted = await timeWater(gpu, { side, slope: [64, 64] }, ticks);
+  report(`${side}², tilted`, tilted, 'level', awake.ms, `${figure(tilted.ms / awake.ms)}× the time`, '');
 
   // The waves reach the next tiles, so this ends with over 1% moving.
   const reach = Math.max(1, Math.round(side / 10 / TILE)) * TILE;

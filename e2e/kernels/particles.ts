@@ -15,7 +15,7 @@ import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-w
 import { scale, type Vec3 } from '@spillway/shared/vector';
 import type { Simulation } from '@spillway/shared/world/world';
 import { GpuParticles } from '../../packages/client/src/gpu/gpu-particles';
-import { type Check, demand, sameWords, type Scale } from './check';
+import { type Check, demand, type Scale } from './check';
 import { loadChunks, Twins } from './twins';
 
 const SIZES: Record<Scale, Vec3> = { small: [70, 40, 40], large: [250, 100, 200] };
@@ -99,6 +99,8 @@ const motion =
     loadChunks(occupancy, server.voxels);
     loadChunks(particles, page.voxels);
     emitBursts(ring, scatterThrough(server.grid.size, countOfEach));
+    // The first starts just outside the lowest corner.
+    ring.words.fill(-1, 0, LIFE);
     gpu.write(particles.buffer, ring.words);
 
     while (server.tick < 60) {
@@ -106,7 +108,9 @@ const motion =
       for (let tick = 0; tick < 5; tick++) moveParticles(ring.words, occupancy, server.water);
       particles.move(5);
       const words = new Int32Array(await gpu.read(particles.buffer));
-      demand(sameWords(words, ring.words), `The particles differ at tick ${server.tick}.`);
+      const at = words.findIndex((word, i) => word !== ring.words[i]) & -PARTICLE_WORDS;
+      const [actual, expected] = [words, ring.words].map((all) => all.slice(at, at + PARTICLE_WORDS).join());
+      demand(at < 0, `At tick ${server.tick} a particle is ${actual}, not ${expected}.`);
     }
     const survivors = living(ring.words).length;
     demand(survivors > 100, `Only ${survivors} particles lived to the end.`);

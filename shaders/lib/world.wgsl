@@ -12,6 +12,7 @@ struct World {
   inertia: i32,
   rain: i32,
   evaporation: i32,
+  restMask: i32,  // 0 while every rest level is, and otherwise −1
 }
 
 @group(0) @binding(0) var<uniform> world: World;

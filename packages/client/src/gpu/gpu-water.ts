@@ -8,6 +8,9 @@ import { type PassName, WORKGROUP } from './shaders';
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
 const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'traits'] as const;
 
+/** In the `World` of `shaders/lib/world.wgsl`, after what `configure` writes. */
+const REST_MASK_OFFSET = 13 * 4;
+
 type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
 
 /** The water on the GPU. Nothing but hashes is ever read back. */
@@ -55,7 +58,10 @@ export class GpuWater implements WaterBackend {
   }
 
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
-    this.gpu.write(this.buffers.rest, rest);
+    const { gpu, buffers } = this;
+    gpu.write(buffers.rest, rest);
+    const mask = Int32Array.of(rest.some((level) => level !== 0) ? -1 : 0);
+    gpu.device.queue.writeBuffer(buffers.world, REST_MASK_OFFSET, mask);
   }
 
   write(patch: Patch): void {
