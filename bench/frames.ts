@@ -1,0 +1,115 @@
+/** Whole frames of the largest worlds in the real page, beside those of the first world. */
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Browser, Page } from 'puppeteer-core';
+import { launchBrowser } from '../e2e/browser';
+import { demand } from '../e2e/kernels/check';
+import type { Game } from '../packages/client/src/app/game';
+import type * as Spillway from '../packages/server/src/api/types';
+import { addRow, figure, printTable } from './report';
+
+const WORLDS: Record<string, Spillway.WorldOptions> = {
+  'The first, 256²': { terrain: 'valley' },
+  'The largest, 1024²': { terrain: 'valley', size: [1024, 256, 1024] },
+};
+/** How far the eye is from what it looks at, in voxels. Null is the view that a world opens with, of all of it. */
+const VIEWS = { Whole: null, Close: 60 };
+const VIEWPORT = { width: 640, height: 400 };
+const FRAMES = 8;
+
+interface Sample {
+  draws: number;
+  triangles: number;
+  frameMs: number;
+}
+
+/** Runs in the page. The eye circles, and the water is animated for every frame. */
+async function drawFrames(distance: number | null, count: number): Promise<Sample> {
+  const { stage, view, rig } = (globalThis as unknown as Record<symbol, Game>)[Symbol.for('spillway.game')];
+  if (!stage || !view) throw new Error('The page shows no world.');
+  const { renderer } = stage.graphics;
+  const gl = renderer.domElement.getContext('webgl2');
+  const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
+  const finish = async (): Promise<number> => {
+    gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+    await stage.graphics.idle();
+    return performance.now();
+  };
+  const offset = rig.camera.position.clone().sub(rig.target);
+  if (distance) rig.camera.position.copy(rig.target).add(offset.setLength(distance));
+  do await nextFrame().then(nextFrame);
+  while (!view.settled);
+
+  const sample = { draws: 0, triangles: 0, frameMs: 0 };
+  const startMs = await finish();
+  for (let frame = 0; frame < count; frame++) {
+    rig.camera.position.copy(rig.target).add(offset.applyAxisAngle(rig.camera.up, 0.002));
+    view.animator.stirred = true;
+    const before = stage.framesDrawn;
+    while (stage.framesDrawn === before) await nextFrame();
+    sample.draws += renderer.info.render.drawCalls / count;
+    sample.triangles += renderer.info.render.triangles / count;
+  }
+  return { ...sample, frameMs: ((await finish()) - startMs) / Math.max(count, 1) };
+}
+
+async function sampleView(page: Page, distance: number | null): Promise<Sample & { threadMs: number }> {
+  const session = await page.createCDPSession();
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busyMs = async (): Promise<number> => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN);
+  };
+  await page.evaluate(drawFrames, distance, 0);
+  const before = await busyMs();
+  const sample = await page.evaluate(drawFrames, distance, FRAMES);
+  demand(sample.triangles > 0, 'Nothing was drawn.');
+  return { ...sample, threadMs: ((await busyMs()) - before) / FRAMES };
+}
+
+async function open(browser: Browser, link: string): Promise<Page> {
+  const page = await (await browser.createBrowserContext()).newPage();
+  await page.setViewport(VIEWPORT);
+  await page.goto(link);
+  const game = `globalThis[Symbol.for('spillway.game')]`;
+  await page.waitForFunction(`${game}?.view && ${game}.status.loading.value === null`, { timeout: 0 });
+  return page;
+}
+
+export async function benchFrames(): Promise<void> {
+  const { connect, startServer } = (await import(
+    new URL('../dist/index.js', import.meta.url).href
+  )) as typeof Spillway;
+  const data = await mkdtemp(join(tmpdir(), 'spillway-bench-'));
+  const server = await startServer({ port: 0, data });
+  const browser = await launchBrowser({ webgpu: false });
+  const rows = [['World', 'View', 'Draws', 'Triangles', 'Main thread, ms', 'Frame, ms', 'Against the first']];
+  const firstMs = new Map<string, number>();
+  try {
+    for (const [name, options] of Object.entries(WORLDS)) {
+      const link = await server.createWorld(options);
+      const player = await connect(link, { name: 'Bench' });
+      await player.configure({ speed: 0 });
+      await player.close();
+      const page = await open(browser, link);
+      for (const [view, distance] of Object.entries(VIEWS)) {
+        const { draws, triangles, threadMs, frameMs } = await sampleView(page, distance);
+        const peerMs = firstMs.get(view) ?? frameMs;
+        firstMs.set(view, peerMs);
+        addRow(rows, [
+          name,
+          view,
+          ...[draws, triangles, threadMs, frameMs].map(figure),
+          `${figure(frameMs / peerMs)}×`,
+        ]);
+      }
+      await page.browserContext().close();
+    }
+  } finally {
+    await browser.close();
+    await server.close();
+    await rm(data, { recursive: true });
+  }
+  printTable('Whole frames on WebGL2. Aim: sixteen times the world takes far less than 16× the time', rows);
+}
