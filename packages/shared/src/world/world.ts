@@ -1,7 +1,7 @@
 import { History } from '../edits/history';
 import type { Sheet } from '../edits/sheets';
 import { type Hull, launch } from '../fixtures/boats';
-import { listFeeds } from '../fixtures/feeds';
+import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
 import type { Boat, Fixture } from '../fixtures/fixture';
 import { beginRun, type Logbook, openLogbook } from '../fixtures/gauges';
 import { keepWatch } from '../fixtures/watch';
@@ -63,13 +63,8 @@ export interface Outcome {
 /** A world whose water can be read: the server's, or a script's. */
 export type Simulation = World<CpuWater>;
 
-/** 32 MB: all of the first world, or four rows of tiles across the largest. */
-const OPEN_CHUNKS = 1024;
-
 export function createSimulation(charter: Charter): Simulation {
-  const world = new WatchedWorld(charter, (slots) => new SimdWater(slots));
-  world.voxels.shelf.mostOpen = OPEN_CHUNKS;
-  return world;
+  return new WatchedWorld(charter, (slots) => new SimdWater(slots));
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
@@ -187,7 +182,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   reshape(columns: readonly number[]): void {
     if (columns.length === 0) return;
     this.water.write(this.basins.reshape(columns, this.voxels));
-    this.feedsAreStale = true;
+    this.feedsAreStale ||= mayChangeFeeds(this, columns);
   }
 
   settle({ levels, gained }: Outcome): void {
