@@ -1,12 +1,11 @@
 import type { Command } from '@spillway/shared/edits/command';
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
 import { type Burst, packBursts } from '@spillway/shared/particles/bursts';
-import { occupancyOf } from '@spillway/shared/particles/occupancy';
 import { MAX_LIFE } from '@spillway/shared/particles/particle';
-import { AIR, type Chunk } from '@spillway/shared/voxels/chunk';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
+import { Colliders } from './colliders';
 import { burstsFor, type Focus, steadyBursts } from './emitters';
 import type { ParticleBudget } from './particle-budget';
 
@@ -27,15 +26,15 @@ export class Animator {
   stirred = true;
   private lastMs = 0;
   private quietTicks = 0;
-  private seen = { tick: -1, voxels: -1 };
+  private seenTick = -1;
   private waiting: Burst[] = [];
-  private readonly colliders: Chunk[];
+  private readonly colliders: Colliders;
 
   constructor(
     private readonly world: World<Engine>,
     readonly budget: ParticleBudget,
   ) {
-    this.colliders = new Array<Chunk>(world.grid.tileCount * world.grid.layers).fill(AIR);
+    this.colliders = new Colliders(world.voxels, world.water);
   }
 
   /** Until the last particle has died and the ground has dried. */
@@ -49,7 +48,7 @@ export class Animator {
   }
 
   private get isBehind(): boolean {
-    return this.world.tick !== this.seen.tick || this.stirred;
+    return this.world.tick !== this.seenTick || this.stirred;
   }
 
   private get hasFountains(): boolean {
@@ -77,11 +76,11 @@ export class Animator {
   }
 
   private animate(ticks: number, seed: number, focus: Focus): void {
-    const { world, seen } = this;
+    const { world } = this;
     const { count } = this.budget;
     // Spray, springs and rain go with the water, and stop when it is paused. Fountains play on.
-    const flowing = Math.min(Math.max(world.tick - seen.tick, 0), ticks);
-    if (world.voxels.versions.latest !== seen.voxels) this.updateColliders();
+    const flowing = Math.min(Math.max(world.tick - this.seenTick, 0), ticks);
+    this.colliders.update();
     world.water.animate({
       ticks,
       seed: world.tick,
@@ -94,15 +93,6 @@ export class Animator {
     });
     this.quietTicks = this.isBehind ? 0 : this.quietTicks + ticks;
     this.stirred = false;
-    this.seen = { tick: world.tick, voxels: world.voxels.versions.latest };
-  }
-
-  private updateColliders(): void {
-    const { voxels, water } = this.world;
-    this.colliders.forEach((known, index) => {
-      const chunk = voxels.chunk(index);
-      if (chunk !== known) water.setChunk(index, occupancyOf(chunk));
-      this.colliders[index] = chunk;
-    });
+    this.seenTick = world.tick;
   }
 }
