@@ -28,6 +28,18 @@ test('a ray meets a face of a voxel, with only air before it', () => {
   }
 });
 
+test('a ray from any side crosses empty chunks, and hits a lone voxel on the corner of one', () => {
+  const world = generateWorld({ terrain: 'empty', size: [150, 140, 130] });
+  perform(world, { tool: 'add', shape: { sphere: [64, 63, 95], radius: 0 }, color: '#fff' });
+  const random = seededRandom(2);
+  for (let i = 0; i < 200; i++) {
+    const to = [64, 63, 95].map((at) => at + random());
+    // Some run along an axis.
+    const from = to.map((at, axis) => (i % 6 === axis ? at : at + 300 * random() - (axis === 1 ? 60 : 150)));
+    expect(pick(world.voxels, rayFrom(from, to))?.cell).toEqual([64, 63, 95]);
+  }
+});
+
 test('an empty world has a floor to build on, and nothing beside or above it', () => {
   const { voxels } = generateWorld({ terrain: 'empty', size: [16, 16, 16] });
   expect(pick(voxels, rayFrom([3.5, 40, 4.5], [3.5, 0, 4.5]))).toMatchObject({

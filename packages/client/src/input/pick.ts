@@ -1,6 +1,7 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
-import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { chunkIndex, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { TILE } from '@spillway/shared/world/grid';
 import { Box3, type Ray, Vector3 } from 'three/webgpu';
 
 export interface Hit {
@@ -13,7 +14,7 @@ export interface Hit {
   point: Vector3;
 }
 
-/** The first voxel along a ray, or the floor under the world. It visits the cells on the way one by one. */
+/** The first voxel along a ray, or the floor under the world. It visits the cells on the way one by one, but for empty chunks. */
 export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   const [width, height, depth] = voxels.grid.size;
   // One cell of air all round, so that the ray always enters a voxel through a face.
@@ -29,6 +30,7 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   // An eye inside the ground sees out of it, as the faces there look away.
   let inAir = voxelAt(voxels, cell[0], cell[1], cell[2]) === AIR;
   for (;;) {
+    if (inAir) crossEmptyChunk(voxels, cell, toNext, direction);
     const axis = toNext.indexOf(Math.min(...toNext));
     const [distance, step] = [toNext[axis], Math.sign(direction[axis])];
     cell[axis] += step;
@@ -44,6 +46,25 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
     inAir ||= !solid;
     if (x < -1 || y < 0 || z < -1 || x > width || y > height || z > depth) return null;
   }
+}
+
+/** If a ray's cell is in a chunk that is all air, moves it on to the last cell that it visits there. */
+function crossEmptyChunk(voxels: VoxelSource, cell: number[], toNext: number[], direction: number[]): void {
+  const { grid } = voxels;
+  const [x, y, z] = cell;
+  if (!grid.contains(x, y, z) || voxels.chunk(chunkIndex(grid, grid.columnAt(x, z), y)) !== AIR) return;
+  const ahead = cell.map((at, axis) =>
+    direction[axis] > 0 ? Math.min(at | (TILE - 1), grid.size[axis] - 1) - at : at % TILE,
+  );
+  const exit = Math.min(
+    ...ahead.map((cells, axis) => toNext[axis] + (cells && cells / Math.abs(direction[axis]))),
+  );
+  direction.forEach((along, axis) => {
+    if (toNext[axis] >= exit) return;
+    const steps = Math.min(ahead[axis], Math.ceil((exit - toNext[axis]) * Math.abs(along)));
+    cell[axis] += steps * Math.sign(along);
+    toNext[axis] += steps / Math.abs(along);
+  });
 }
 
 /** The voxels as they are now, whatever is edited later. Chunks never change, so this copies none. */
