@@ -1,6 +1,7 @@
 /** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
 import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
+import { benchDab } from './dab';
 import { benchFrames } from './frames';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
@@ -15,6 +16,7 @@ const SUBJECTS = new Map(
     cpu: benchCpuWater,
     particles: benchParticles,
     meshing: benchMeshing,
+    dab: benchDab,
     frames: benchFrames,
     wire: benchWire,
     load: benchLoad,

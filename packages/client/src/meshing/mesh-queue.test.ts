@@ -1,37 +1,50 @@
 import { perform } from '@spillway/shared/edits/apply';
-import { hashWords } from '@spillway/shared/mix';
+import { hashWords, mix } from '@spillway/shared/mix';
 import { add, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
+import { Group, Material, type Mesh } from 'three/webgpu';
 import { describe, expect, test, vi } from 'vitest';
-import { type BlockMesh, BlockMesher, type Order } from './block-mesher';
+import { TerrainBlocks } from '../view/terrain-blocks';
+import { type BlockRevision, BlockMesher, type Order } from './block-mesher';
 import { blocksOf } from './blocks';
 import { MeshQueue } from './mesh-queue';
 
 const NO_GLASS = new Uint8Array(256);
 
-/** Gives what is on screen: for each block that has a mesh, a digest of it. `hear` is told of each batch. */
+/** Of the quads that are drawn, in whatever order. */
+function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
+  const [points, surfaces] = [attributes.position, attributes.surface].map(
+    ({ array }) => new Int32Array(array.buffer, array.byteOffset, (4 * drawRange.count) / 6),
+  );
+  let digest = 0;
+  for (let at = 0; at < points.length; at += 4) {
+    const words = [...points.subarray(at, at + 4), ...surfaces.subarray(at, at + 4)];
+    if (words.some(Boolean)) digest += hashWords(words);
+  }
+  return digest;
+}
+
+/** Gives what is on screen: a digest for each block that has a mesh, by its x. `hear` is told of each batch. */
 function view(world: Simulation, hear: (orders: Order[]) => void = () => {}) {
-  const [shown, errors, mesher] = [new Map<number, number[]>(), [] as unknown[], new BlockMesher()];
-  const meshAll = async (orders: Order[]): Promise<BlockMesh[]> => {
+  const [group, errors, mesher] = [new Group(), [] as unknown[], new BlockMesher()];
+  const blocks = new TerrainBlocks(group, world, { solid: new Material(), glass: new Material() });
+  const meshAll = async (orders: Order[]): Promise<BlockRevision[]> => {
     await Promise.resolve(hear(orders));
     return orders.map((order) => mesher.mesh(order, NO_GLASS, 'all'));
   };
   const queue = new MeshQueue(world.voxels, blocksOf(world.grid), meshAll, {
-    show(block, { solid: { points, surfaces } }) {
-      if (points.length > 0) shown.set(block, [hashWords(points), hashWords(surfaces)]);
-      else shown.delete(block);
-    },
+    show: (block, revision) => blocks.revise(block, revision),
     fail: (error) => errors.push(error),
   });
   world.onVoxelsChanged = (within) => queue.invalidate(within);
   queue.invalidate([[0, 0, 0], world.grid.size]);
   const onScreen = async () => {
     await vi.waitUntil(() => queue.settled, { interval: 1, timeout: 60_000 });
-    return shown;
+    return new Map(group.children.map((mesh) => [mesh.position.x, digestOf(mesh as Mesh)]));
   };
-  return Object.assign(onScreen, { queue, errors });
+  return Object.assign(onScreen, { queue, errors, group });
 }
 
 const freshLoad = (world: Simulation) => view(openImage(takeImage(world)).world)();
@@ -112,11 +125,7 @@ test('a block follows the scale that is wished for, there and back, with the edi
   onScreen.queue.review(({ box }) => ({ scale: box[0][0] === 128 ? 4 : 1, rank: 0 }));
   perform(world, add([128, 34, 9]));
   const [mixed, fine] = [await onScreen(), await freshLoad(world)];
-  expect([0, 1, 2].map((block) => mixed.get(block)?.join() === fine.get(block)?.join())).toEqual([
-    true,
-    false,
-    true,
-  ]);
+  expect([0, 128, 256].map((x) => mixed.get(x) === fine.get(x))).toEqual([true, false, true]);
   onScreen.queue.review(() => ({ scale: 1, rank: 0 }));
   expect(await onScreen()).toEqual(fine);
 });
@@ -126,7 +135,7 @@ test('a mesher that fails is reported, the rest goes on, and the next edit makes
   const onScreen = view(world, () => {
     for (const failure of failures.splice(0)) throw failure;
   });
-  expect([...(await onScreen()).keys()]).toEqual([1, 2]);
+  expect([...(await onScreen()).keys()]).toEqual([128, 256]);
   expect(onScreen.errors).toHaveLength(1);
   perform(world, add([9, 36, 9]));
   expect(await onScreen()).toEqual(await freshLoad(world));
@@ -142,4 +151,23 @@ test('a buried chunk is not sent to the mesher until something is dug beside it'
   perform(world, remove([31, 40, 40]));
   await onScreen();
   expect(sent.size).toBe(27);
+});
+
+test('edits that grow, shrink and empty chunks leave the meshes of a fresh load, and seldom a new buffer', async () => {
+  const world = scene([96, 40, 64], add([0, 0, 0], [95, 9, 63]));
+  const onScreen = view(world);
+  await onScreen();
+  const buffers = new Set<unknown>();
+  for (let i = 0; i < 60; i++) {
+    const shape = { sphere: [mix(i) % 96, 8 + (mix(i + 99) % 30), mix(i + 199) % 64] as Vec3, radius: 7 };
+    perform(
+      world,
+      i % 20 === 19 ? remove([0, 10, 0], [95, 39, 63]) : { tool: 'add', shape, color: '#808080' },
+    );
+    const shown = await onScreen();
+    if (i % 10 === 9) expect(shown).toEqual(await freshLoad(world));
+    buffers.add(onScreen.group.children[0]);
+  }
+  expect(buffers.size).toBeGreaterThan(2);
+  expect(buffers.size).toBeLessThan(60 / 3);
 });

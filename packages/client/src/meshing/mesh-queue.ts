@@ -9,7 +9,7 @@ import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
-import type { BlockMesh, Order } from './block-mesher';
+import type { BlockRevision, Order } from './block-mesher';
 import type { Block } from './blocks';
 
 /**
@@ -27,7 +27,7 @@ export interface Wish {
 }
 
 export interface MeshEvents {
-  show(block: number, mesh: BlockMesh): void;
+  show(block: Block, revision: BlockRevision): void;
   /** The blocks of that batch stay as they were until they next change, and are then meshed whole. */
   fail(error: unknown): void;
 }
@@ -49,7 +49,7 @@ export class MeshQueue {
   constructor(
     private readonly voxels: VoxelSource,
     private readonly blocks: readonly Block[],
-    private readonly meshAll: (orders: Order[]) => Promise<BlockMesh[]>,
+    private readonly meshAll: (orders: Order[]) => Promise<BlockRevision[]>,
     private readonly events: MeshEvents,
   ) {
     this.entries = blocks.map((_, block) => ({ block, stale: new Set(), scale: 1, rank: 0, meshedScale: 0 }));
@@ -89,8 +89,8 @@ export class MeshQueue {
     while (this.due.size > 0) {
       const batch: Entry[] = [];
       try {
-        const meshes = await this.meshAll(this.takeOrders(batch));
-        meshes.forEach((mesh, i) => this.events.show(batch[i].block, mesh));
+        const revisions = await this.meshAll(this.takeOrders(batch));
+        revisions.forEach((revision, i) => this.events.show(this.blocks[batch[i].block], revision));
       } catch (error) {
         for (const entry of batch) entry.meshedScale = 0;
         this.events.fail(error);
@@ -120,17 +120,16 @@ export class MeshQueue {
     const { block, scale, stale } = entry;
     const { grid } = this.voxels;
     const { tiles, box } = this.blocks[block];
-    const chunks =
-      entry.meshedScale === scale
-        ? [...stale]
-        : tiles.flatMap((tile) =>
-            Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer),
-          );
+    const isWhole = entry.meshedScale !== scale;
+    const chunks = isWhole
+      ? tiles.flatMap((tile) => Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer))
+      : [...stale];
     stale.clear();
     entry.meshedScale = scale;
     return {
       block,
       scale,
+      isWhole,
       chunks: chunks.map((chunk) => {
         const [x, y, z] = originOf(grid, chunk);
         return [

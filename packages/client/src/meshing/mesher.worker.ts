@@ -1,14 +1,15 @@
 import type { Style } from '@spillway/shared/meshing/greedy';
 import { expose, transfer } from 'comlink';
-import { type BlockMesh, BlockMesher, type Order } from './block-mesher';
+import { type BlockRevision, BlockMesher, type Order } from './block-mesher';
 
 const mesher = new BlockMesher();
 
-function meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): BlockMesh[] {
-  const meshes = orders.map((order) => mesher.mesh(order, isGlass, merging));
+function meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): BlockRevision[] {
+  const revisions = orders.map((order) => mesher.mesh(order, isGlass, merging));
+  const writes = revisions.flatMap(({ solid, glass }) => [...solid.writes, ...glass.writes]);
   return transfer(
-    meshes,
-    meshes.flatMap(({ solid, glass }) => [solid.points.buffer, glass.points.buffer]),
+    revisions,
+    writes.map(([, { points }]) => points.buffer),
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Style } from '@spillway/shared/meshing/greedy';
 import { transfer, wrap } from 'comlink';
-import type { BlockMesh, Order } from './block-mesher';
+import type { BlockRevision, Order } from './block-mesher';
 import type { MesherWorker } from './mesher.worker';
 
 /** A `BlockMesher` in a worker, for one call at a time. */
@@ -19,7 +19,7 @@ export class RemoteMesher {
   }
 
   /** The orders' voxels go to the worker, and cannot be read here again. */
-  meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): Promise<BlockMesh[]> {
+  meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): Promise<BlockRevision[]> {
     if (this.failure) return Promise.reject(this.failure);
     const buffers = orders.flatMap(({ chunks }) => chunks.flatMap(([, voxels]) => voxels?.buffer ?? []));
     return new Promise((resolve, reject) => {

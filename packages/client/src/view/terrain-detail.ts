@@ -16,7 +16,7 @@ const SMALL_WORLD = 6 * 128 * 128;
 /** Added to the rank of a block that is out of sight. It is more than any distance. */
 const UNSEEN = 1e6;
 
-type Place = Pick<World, 'grid' | 'space'>;
+export type Place = Pick<World, 'grid' | 'space'>;
 
 /** For a block whose nearest columns are so many pixels wide, and that has a scale already. */
 export function scaleFor(columnPixels: number, current: number): number {

@@ -1,8 +1,10 @@
-/** A block's vertices as a mesh that lives on the GPU alone. */
-import { QUAD_TRIANGLES, type Vertices } from '@spillway/shared/meshing/quads';
+import { QUAD_TRIANGLES } from '@spillway/shared/meshing/quads';
 import { BufferAttribute, BufferGeometry, type Material, Mesh } from 'three/webgpu';
+import type { Revision } from '../meshing/vertex-layout';
 
 const FEWEST_QUADS = 1 << 15;
+/** In each of the two attributes. */
+const QUAD_BYTES = 16;
 
 /** All meshes join their vertices alike, so they share their indices: one list for each power of two of quads. */
 const indices = new Map<number, BufferAttribute>();
@@ -18,28 +20,53 @@ function indicesFor(quads: number): BufferAttribute {
   return list;
 }
 
-export function createBlockMesh({ points, surfaces }: Vertices, material: Material): Mesh {
-  const [position, surface] = [points, surfaces].map(
-    ({ buffer, byteOffset, byteLength }) =>
-      new BufferAttribute(new Uint8Array(buffer, byteOffset, byteLength), 4, true),
-  );
-  const quads = points.length / 4;
-  const geometry = new BufferGeometry()
-    .setAttribute('position', position)
-    .setAttribute('surface', surface)
-    .setIndex(indicesFor(quads));
-  geometry.setDrawRange(0, 6 * quads);
-  const mesh = new Mesh(geometry, material);
-  // Once it is drawn, three needs only the type of the arrays. A pass for shadows may have left one of them behind.
-  mesh.onAfterRender = (_renderer, _scene, _camera, _geometry, drawnWith) => {
-    if (drawnWith === material) position.array = surface.array = new Uint8Array();
-  };
-  return mesh;
+function bytesOf({ buffer, byteOffset, byteLength }: Int32Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-export function disposeBlockMesh(mesh: Mesh): void {
-  // The shared indices would go with it.
-  mesh.geometry.setIndex(null).dispose();
-  // Or else its material would hold on to it.
-  mesh.removeFromParent().dispose();
+/** One layer of a block. Once it has been drawn, its vertices are on the GPU alone. */
+export class TerrainMesh extends Mesh<BufferGeometry, Material> {
+  private readonly buffers: BufferAttribute[];
+
+  /** From a revision that is whole. */
+  constructor({ writes: [[, { points, surfaces }]], used }: Revision, material: Material) {
+    super(new BufferGeometry(), material);
+    this.buffers = [points, surfaces].map((words) => new BufferAttribute(bytesOf(words), 4, true));
+    this.geometry
+      .setAttribute('position', this.buffers[0])
+      .setAttribute('surface', this.buffers[1])
+      .setIndex(indicesFor(points.length / 4))
+      .setDrawRange(0, 6 * used);
+  }
+
+  revise({ writes, used }: Revision): void {
+    for (const [first, { points, surfaces }] of writes) {
+      [points, surfaces].forEach((words, i) => {
+        const buffer = this.buffers[i];
+        // Only the ranges are read from it, so the rest need not be right.
+        if (buffer.array.length === 0) buffer.array = new Uint8Array(4 * buffer.count);
+        buffer.array.set(bytesOf(words), QUAD_BYTES * first);
+        buffer.addUpdateRange(QUAD_BYTES * first, words.byteLength);
+        buffer.needsUpdate = true;
+      });
+    }
+    this.geometry.setDrawRange(0, 6 * used);
+  }
+
+  override onAfterRender(...[, , , , material]: Parameters<Mesh['onAfterRender']>): void {
+    // A pass for shadows need not have uploaded both buffers.
+    if (material !== this.material || this.buffers[0].array.length === 0) return;
+    for (const buffer of this.buffers) {
+      buffer.array = new Uint8Array();
+      buffer.clearUpdateRanges();
+    }
+  }
+
+  override dispose(): void {
+    // The shared indices would go with it.
+    this.geometry.setIndex(null).dispose();
+    this.removeFromParent();
+    // Until this, its material holds on to it.
+    super.dispose();
+  }
 }

@@ -1,10 +1,9 @@
 import { styleOf } from '@spillway/shared/meshing/greedy';
-import { LAYERS, type Layers } from '@spillway/shared/meshing/layers';
+import type { Layers } from '@spillway/shared/meshing/layers';
 import type { Box as Bounds } from '@spillway/shared/vector';
 import { materialOf, MATERIALS, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Space } from '@spillway/shared/world/space';
-import type { World } from '@spillway/shared/world/world';
 import {
   type BufferGeometry,
   DataTexture,
@@ -15,8 +14,7 @@ import {
   PlaneGeometry,
   SphereGeometry,
 } from 'three/webgpu';
-import type { BlockMesh } from '../meshing/block-mesher';
-import { type Block, blocksOf } from '../meshing/blocks';
+import { blocksOf } from '../meshing/blocks';
 import { MeshQueue } from '../meshing/mesh-queue';
 import { RemoteMesher } from '../meshing/remote-mesher';
 import {
@@ -25,18 +23,16 @@ import {
   createVoxelMaterials,
   type Scenery,
 } from './ground-material';
-import { sphereOf, TerrainDetail } from './terrain-detail';
-import { createBlockMesh, disposeBlockMesh } from './terrain-mesh';
+import { TerrainBlocks } from './terrain-blocks';
+import { TerrainDetail } from './terrain-detail';
 
-/** The voxels on screen: a mesh for each block that has a face to show, and another for its glass. */
+/** The voxels on screen, and the floor under them. */
 export class Terrain {
   readonly group = new Group();
-  private readonly place: Pick<World, 'grid' | 'space'>;
-  private readonly blocks: Block[];
+  private readonly blocks: TerrainBlocks;
   private readonly detail: TerrainDetail;
   private readonly mesher = new RemoteMesher();
   private readonly queue: MeshQueue;
-  private readonly meshes = new Map<number, Mesh[]>();
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
   private readonly isGlass = new Uint8Array(256);
   private readonly materials: Layers<Material>;
@@ -50,18 +46,23 @@ export class Terrain {
     private readonly scenery: Scenery,
   ) {
     const { grid } = voxels;
-    this.place = { grid, space };
-    this.blocks = blocksOf(grid);
-    this.detail = new TerrainDetail(this.place, this.blocks);
+    const blocks = blocksOf(grid);
+    this.detail = new TerrainDetail({ grid, space }, blocks);
     this.materials = createVoxelMaterials(scenery, this.palette);
+    this.blocks = new TerrainBlocks(this.group, { grid, space }, this.materials);
     this.queue = new MeshQueue(
       voxels,
-      this.blocks,
+      blocks,
       (orders) => {
         this.followPalette();
         return this.mesher.meshAll(orders, this.isGlass, styleOf(grid).merging);
       },
-      { show: (block, mesh) => this.replace(block, mesh), fail: (error) => reportError(error) },
+      {
+        show: (block, revision) => {
+          if (this.blocks.revise(block, revision)) this.changed = true;
+        },
+        fail: (error) => reportError(error),
+      },
     );
     this.floor = createFloor(scenery);
     this.floor.receiveShadow = true;
@@ -96,7 +97,7 @@ export class Terrain {
 
   dispose(): void {
     this.mesher.dispose();
-    [...this.meshes.values()].flat().forEach(disposeBlockMesh);
+    this.blocks.dispose();
     this.floor.geometry.dispose();
     for (const part of [...Object.values(this.materials), this.floor.material, this.palette]) part.dispose();
   }
@@ -117,26 +118,6 @@ export class Terrain {
       this.palette.needsUpdate = this.changed = true;
     });
     this.entries = [...entries];
-  }
-
-  private replace(index: number, drawn: BlockMesh): void {
-    const block = this.blocks[index];
-    const old = this.meshes.get(index) ?? [];
-    old.forEach(disposeBlockMesh);
-    const meshes = LAYERS.filter((layer) => drawn[layer].points.length > 0).map((layer) => {
-      const mesh = createBlockMesh(drawn[layer], this.materials[layer]);
-      mesh.position.set(...block.box[0]);
-      mesh.geometry.boundingSphere = sphereOf(this.place, block, drawn.heights);
-      mesh.geometry.boundingSphere.center.sub(mesh.position);
-      mesh.receiveShadow = true;
-      mesh.castShadow = layer === 'solid';
-      // Glass goes over the water, which is more often behind it than in front.
-      mesh.renderOrder = layer === 'solid' ? 0 : 1;
-      this.group.add(mesh);
-      return mesh;
-    });
-    this.meshes.set(index, meshes);
-    this.changed ||= old.length + meshes.length > 0;
   }
 }
 

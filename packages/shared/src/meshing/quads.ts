@@ -29,9 +29,16 @@ export function unpackPoint(point: number): Vec3 {
   return [point & 255, point >> 16, (point >> 8) & 255];
 }
 
-/** Joins the quads of some chunks, each at a packed point, whose cells are `scale` columns wide. */
-export function verticesOf(parts: readonly (readonly [origin: number, Quads])[], scale = 1): Vertices {
-  const count = 2 * parts.reduce((sum, [, quads]) => sum + quads.length, 0);
+/**
+ * Joins the quads of some chunks, each at a packed point, whose cells are `scale` columns wide. Any further
+ * `room`, in quads, is left at 0.
+ */
+export function verticesOf(
+  parts: readonly (readonly [origin: number, Quads])[],
+  scale = 1,
+  room = parts.reduce((sum, [, quads]) => sum + quads.length / 2, 0),
+): Vertices {
+  const count = 4 * room;
   const words = new Int32Array(2 * count);
   const vertices = { points: words.subarray(0, count), surfaces: words.subarray(count) };
   let first = 0;

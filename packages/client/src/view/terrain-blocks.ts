@@ -1,0 +1,52 @@
+import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
+import type { Group, Material } from 'three/webgpu';
+import type { BlockRevision } from '../meshing/block-mesher';
+import type { Block } from '../meshing/blocks';
+import { type Place, sphereOf } from './terrain-detail';
+import { TerrainMesh } from './terrain-mesh';
+
+/** Keeps a mesh in a group for each block that has a face to show, and another for its glass. */
+export class TerrainBlocks {
+  private readonly meshes = new Map<Block, Partial<Layers<TerrainMesh>>>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly place: Place,
+    private readonly materials: Layers<Material>,
+  ) {}
+
+  /** Returns whether the picture may have changed. */
+  revise(block: Block, revision: BlockRevision): boolean {
+    const meshes = this.meshes.get(block) ?? {};
+    this.meshes.set(block, meshes);
+    let changed = false;
+    for (const layer of LAYERS) {
+      const { isWhole, writes, used } = revision[layer];
+      let mesh = meshes[layer];
+      changed ||= mesh ? writes.length > 0 : used > 0;
+      if (isWhole) {
+        mesh?.dispose();
+        mesh = meshes[layer] = used > 0 ? this.create(block, layer, revision) : undefined;
+      } else mesh?.revise(revision[layer]);
+      if (!mesh) continue;
+      mesh.geometry.boundingSphere = sphereOf(this.place, block, revision.heights);
+      mesh.geometry.boundingSphere.center.sub(mesh.position);
+    }
+    return changed;
+  }
+
+  dispose(): void {
+    for (const meshes of this.meshes.values()) for (const layer of LAYERS) meshes[layer]?.dispose();
+  }
+
+  private create(block: Block, layer: keyof Layers<unknown>, revision: BlockRevision): TerrainMesh {
+    const mesh = new TerrainMesh(revision[layer], this.materials[layer]);
+    mesh.position.set(...block.box[0]);
+    mesh.receiveShadow = true;
+    mesh.castShadow = layer === 'solid';
+    // Glass goes over the water, which is more often behind it than in front.
+    mesh.renderOrder = layer === 'solid' ? 0 : 1;
+    this.group.add(mesh);
+    return mesh;
+  }
+}
