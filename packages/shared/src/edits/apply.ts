@@ -129,8 +129,8 @@ export function planDisplacement(
     const chain = basins.chain(column);
     const newSpans = findSpans(draft, column);
     roofed += newSpans.length - chain.length;
+    if (chain.every((basin) => water.state[basin] === 0)) continue;
     const waters = chain.map((basin) => water.state[basin]);
-    if (waters.every((amount) => amount === 0)) continue;
     const spans = chain.map((basin) => basins.shape[basin]);
     displace(spans, waters, newSpans).forEach((amount, i) => {
       if (amount > 0) levels.set(column, floorOf(newSpans[i]), amount);

@@ -3,12 +3,15 @@
  * palette entry, as four bytes under the negative of its voxel value. History keeps sheets, and an undo travels as some.
  */
 import { CHUNK_VOXELS } from '../voxels/chunk';
+import { TILE, TILE_COLUMNS } from '../world/grid';
 
 export type Sheet = [place: number, runs: Uint8Array];
 
 /** A sheet laid out for work: each cell's value, or CLEAR. */
 export type Cells = Int16Array;
 export const CLEAR = -1;
+
+type Stretch = [from: number, to: number];
 
 /** Equal values are worth a run of their own from this many on. */
 const SHORTEST_REPEAT = 4;
@@ -23,8 +26,9 @@ export function clearCells(): Cells {
 /**
  * Each run is two varints and its values: the clear cells before it; twice its length, plus 1 if all its cells
  * are alike; then that one value, or one for each cell. So noise takes a byte a cell, and a dab three a column.
+ * Only the `stretches` are looked at, which have clear cells between them.
  */
-export function encodeRuns(cells: Cells, start = 0, end = cells.length): Uint8Array {
+export function encodeRuns(cells: Cells, stretches: readonly Stretch[] = [[0, cells.length]]): Uint8Array {
   let size = 0;
   let done = 0;
   const put = (number: number): void => {
@@ -38,29 +42,30 @@ export function encodeRuns(cells: Cells, start = 0, end = cells.length): Uint8Ar
     for (let i = alike ? to - 1 : from; i < to; i++) output[size++] = cells[i];
     done = to;
   };
-  let mixedFrom = start;
-  for (let from = start, to = start; from < end; from = to) {
-    const value = cells[from];
-    while (to < end && cells[to] === value) to++;
-    if (value !== CLEAR && to - from < SHORTEST_REPEAT) continue;
-    putRun(mixedFrom, from, false);
-    if (value !== CLEAR) putRun(from, to, true);
-    mixedFrom = to;
+  for (const [start, end] of stretches) {
+    let mixedFrom = start;
+    for (let from = start, to = start; from < end; from = to) {
+      const value = cells[from];
+      while (to < end && cells[to] === value) to++;
+      if (value !== CLEAR && to - from < SHORTEST_REPEAT) continue;
+      putRun(mixedFrom, from, false);
+      if (value !== CLEAR) putRun(from, to, true);
+      mixedFrom = to;
+    }
+    putRun(mixedFrom, end, false);
   }
-  putRun(mixedFrom, end, false);
   return output.slice(0, size);
 }
 
-/** Cells to draw on, which remember how far the drawing reaches. A dab touches a fifth of a chunk's rows. */
+/** Cells to draw on, which remember the columns that are drawn in. A dab touches a tenth of a chunk's. */
 export class Slate {
   readonly cells = clearCells();
-  private start = CHUNK_VOXELS;
-  private end = 0;
+  /** 1 for each column that is drawn in. The last is past the end, and stays 0. */
+  private readonly touched = new Uint8Array(TILE_COLUMNS + 1);
 
   /** Call it for any cells that are written directly. */
   touch(from: number, to: number): void {
-    this.start = Math.min(this.start, from);
-    this.end = Math.max(this.end, to);
+    for (let column = from >> 5; column * TILE < to; column++) this.touched[column] = 1;
   }
 
   /** Writes a sheet over what the cells hold. */
@@ -88,13 +93,23 @@ export class Slate {
 
   /** Gives what is drawn as runs, and is clear again. */
   lift(): Uint8Array {
-    const runs = encodeRuns(this.cells, Math.min(this.start, this.end), this.end);
+    const runs = encodeRuns(this.cells, this.stretches());
     this.wipe();
     return runs;
   }
 
   wipe(): void {
-    this.cells.fill(CLEAR, this.start, this.end);
-    [this.start, this.end] = [CHUNK_VOXELS, 0];
+    for (const [from, to] of this.stretches()) this.cells.fill(CLEAR, from, to);
+    this.touched.fill(0);
+  }
+
+  private stretches(): Stretch[] {
+    const { touched } = this;
+    const stretches: Stretch[] = [];
+    for (let from = touched.indexOf(1), to; from >= 0; from = touched.indexOf(1, to)) {
+      to = touched.indexOf(0, from);
+      stretches.push([from * TILE, to * TILE]);
+    }
+    return stretches;
   }
 }
