@@ -12,7 +12,7 @@ import { FLAT, TILE } from '@spillway/shared/world/grid';
 import { createSimulation, type Simulation } from '@spillway/shared/world/world';
 import { Group, Material, Ray, Vector3 } from 'three/webgpu';
 import { demand } from '../e2e/kernels/check';
-import { freeze, pick } from '../packages/client/src/input/pick';
+import { pick } from '../packages/client/src/input/pick';
 import { BlockMesher } from '../packages/client/src/meshing/block-mesher';
 import { blocksOf } from '../packages/client/src/meshing/blocks';
 import { MeshQueue } from '../packages/client/src/meshing/mesh-queue';
@@ -111,7 +111,7 @@ class Sculptor {
     const meshesBefore = this.meshes;
 
     const startMs = performance.now();
-    const hit = pick(number % DABS_A_STROKE === 0 ? freeze(this.voxels) : this.voxels, ray);
+    const hit = pick(number % DABS_A_STROKE === 0 ? this.voxels.freeze() : this.voxels, ray);
     if (!hit) throw new Error('The ray missed the world.');
     // Never down to the floor, where only the larger worlds have rock.
     const at: Vec3 = [hit.cell[0], Math.max(hit.cell[1], corner.y + RADIUS + 1), hit.cell[2]];

@@ -3,10 +3,13 @@ import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
 import { benchDab } from './dab';
 import { benchFrames } from './frames';
+import { benchJoin } from './join';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
 import { benchParticles } from './gpu/particles';
+import { benchPage } from './page';
 import { printMachine } from './report';
+import { benchSchool } from './school';
 import { benchWater } from './gpu/water';
 import { benchWire } from './wire';
 
@@ -19,6 +22,9 @@ const SUBJECTS = new Map(
     dab: benchDab,
     frames: benchFrames,
     wire: benchWire,
+    page: benchPage,
+    join: benchJoin,
+    school: benchSchool,
     load: benchLoad,
     soak: benchSoak,
   }),

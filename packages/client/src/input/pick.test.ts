@@ -5,7 +5,7 @@ import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import { Ray, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { freeze, pick } from './pick';
+import { pick } from './pick';
 
 const rayFrom = (from, to) =>
   new Ray(new Vector3(...from), new Vector3(...to).sub(new Vector3(...from)).normalize());
@@ -54,7 +54,7 @@ test('frozen voxels do not show later edits', () => {
   const world = generateWorld({ terrain: 'empty', size: [16, 16, 16] });
   const add = (y) => perform(world, { tool: 'add', shape: { sphere: [3, y, 4], radius: 0 }, color: '#fff' });
   add(2);
-  const frozen = freeze(world.voxels);
+  const frozen = world.voxels.freeze();
   add(9);
   const down = rayFrom([3.5, 40, 4.5], [3.5, 0, 4.5]);
   expect([frozen, world.voxels].map((voxels) => pick(voxels, down).cell[1])).toEqual([2, 9]);

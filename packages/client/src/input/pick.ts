@@ -66,10 +66,3 @@ function crossEmptyChunk(voxels: VoxelSource, cell: number[], toNext: number[], 
     toNext[axis] += steps / Math.abs(along);
   });
 }
-
-/** The voxels as they are now, whatever is edited later. Chunks never change, so this copies none. */
-export function freeze(voxels: VoxelSource): VoxelSource {
-  const { grid } = voxels;
-  const chunks = Array.from({ length: grid.tileCount * grid.layers }, (_, index) => voxels.chunk(index));
-  return { grid, chunk: (index) => chunks[index] };
-}

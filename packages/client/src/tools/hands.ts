@@ -3,11 +3,10 @@ import { type Command, isVoxelEdit } from '@spillway/shared/edits/command';
 import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
 import { boundsOf } from '@spillway/shared/edits/shapes';
 import type { Axis, Vec3 } from '@spillway/shared/vector';
-import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Charter } from '@spillway/shared/world/world';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
-import { freeze } from '../input/pick';
 import type { WorldView } from '../view/world-view';
 import { Kit } from './kit';
 import { Selection } from './selection';
@@ -84,7 +83,7 @@ export class Hands {
     return this.tool.tint ?? this.kit.color.value;
   }
 
-  get voxels(): VoxelSource {
+  get voxels(): LiveVoxels {
     return (this.game.view as WorldView).voxels;
   }
 
@@ -143,7 +142,7 @@ export class Hands {
     this.cancel();
     const aim = this.aimAt(pointer);
     if (!aim || !this.tool.press) return;
-    const voxels = this.selection.load.value?.source?.without ?? freeze(this.voxels);
+    const voxels = this.selection.load.value?.source?.without ?? this.voxels.freeze();
     this.beginStroke();
     const gesture = this.tool.press(this, aim);
     this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };

@@ -8,7 +8,6 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
-import { freeze } from '../input/pick';
 import { onFace } from './brushes';
 import type { Hands } from './hands';
 import type { Aim, Gesture, Preview } from './tool';
@@ -98,7 +97,7 @@ export class Selection {
   move(): void {
     const box = this.box.value;
     if (!box) return;
-    const without = new Draft(freeze(this.hands.voxels));
+    const without = new Draft(this.hands.voxels.freeze());
     sculpt(without, new Palette(), { tool: 'remove', shape: { box } });
     this.carry(this.cut(), { box, without });
   }

@@ -1,17 +1,17 @@
 import type { Box } from '@spillway/shared/vector';
 import { AIR, type Chunk, expand } from '@spillway/shared/voxels/chunk';
-import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import { type Grid, TILE } from '@spillway/shared/world/grid';
 
 /** Voxels with their top layers taken off. Meshing these, and not clipping the picture, gives a solid cut that tools can work in. */
-export class Cutaway implements VoxelSource {
+export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSource {
   readonly grid: Grid;
   /** The lowest layer that is hidden. */
   height: number;
   private trimmed = new WeakMap<Uint8Array, Chunk>();
   private readonly trimmedUniform = new Map<number, Chunk>();
 
-  constructor(private readonly whole: VoxelSource) {
+  constructor(private readonly whole: Whole) {
     this.grid = whole.grid;
     this.height = this.grid.size[1];
   }
@@ -26,6 +26,10 @@ export class Cutaway implements VoxelSource {
       [0, low, 0],
       [this.grid.size[0], high - 1, this.grid.size[2]],
     ];
+  }
+
+  freeze(this: Cutaway): VoxelSource {
+    return Object.assign(new Cutaway(this.whole.freeze()), { height: this.height });
   }
 
   chunk(index: number): Chunk {

@@ -5,7 +5,7 @@ import { Refusal } from '../refusal';
 import type { Box } from '../vector';
 import type { Chunk } from '../voxels/chunk';
 import type { Palette } from '../voxels/palette';
-import { Draft, type VoxelSource } from '../voxels/voxels';
+import { Draft, type LiveVoxels, type VoxelSource } from '../voxels/voxels';
 import type { Grid } from '../world/grid';
 import type { World } from '../world/world';
 import type { Outbox } from './outbox';
@@ -21,7 +21,7 @@ interface Overlay {
  * The world as its player should see it: the confirmed voxels, with their own unanswered edits laid over them.
  * Only meshing and picking read it, so an edit that is refused never reaches basins, water or hashes.
  */
-export class Prediction implements VoxelSource {
+export class Prediction implements LiveVoxels {
   readonly grid: Grid;
   private overlay: Overlay | null = null;
   private waiting: VoxelEdit[];
@@ -60,6 +60,12 @@ export class Prediction implements VoxelSource {
 
   chunk(index: number): Chunk {
     return this.current().draft.chunk(index);
+  }
+
+  freeze(): VoxelSource {
+    const frozen = new Draft(this.world.voxels.freeze());
+    for (const [index, chunk] of this.current().draft.chunks) frozen.chunks.set(index, chunk);
+    return frozen;
   }
 
   /**

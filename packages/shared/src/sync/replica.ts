@@ -233,6 +233,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.world.restore(head.header);
     this.generation++;
     this.awaitingRepair = false;
+    this.seat = head.seat;
     this.incoming = new Arrival(this.world, head);
     this.loadTiles([]);
   }
@@ -246,7 +247,6 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.incoming = null;
       this.epoch = head.epoch;
       this.seq = this.ackedSeq = head.seq;
-      this.seat = head.seat;
       this.watching = head.reason === 'watch';
       this.stats.snapshots[head.reason]++;
       this.stats.tiles += head.tileCount;

@@ -6,7 +6,7 @@ import { Shelf } from './shelf';
 const marked = (at: number): Chunk => new Uint8Array(CHUNK_VOXELS).fill(3, at, at + 1);
 
 function shelfOf(chunks: Chunk[], mostOpen: number): Shelf {
-  const shelf = Object.assign(new Shelf(chunks.length), { mostOpen });
+  const shelf = new Shelf(chunks.length, mostOpen);
   chunks.forEach((chunk, index) => shelf.set(index, chunk));
   return shelf;
 }
@@ -26,4 +26,11 @@ test('a chunk that is replaced does not come back from its old fold, but a pin k
     expect(sameChunk(shelf.get(index), marked(10 + index))).toBe(true);
     expect(sameChunk(unfold(pins[index]()), marked(index))).toBe(true);
   }
+});
+
+test('frozen chunks stay as they were, open or folded', () => {
+  const shelf = shelfOf([marked(0), marked(1)], 1);
+  const frozen = shelf.freeze();
+  for (const index of [0, 1]) shelf.set(index, 9);
+  expect([0, 1].map((index) => sameChunk(frozen(index), marked(index)))).toEqual([true, true]);
 });

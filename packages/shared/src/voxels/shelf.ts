@@ -1,17 +1,21 @@
 import { AIR, type Chunk } from './chunk';
 import { fold, type Folded, unfold } from './runs';
 
+/** Of mixed chunks. 32 MB: all of the first world, or four rows of tiles across the largest. */
+const MOST_OPEN = 1024;
+
 /** Holds a world's chunks. Past a number of them, those that were opened longest ago are kept only folded. */
 export class Shelf {
-  /** Of mixed chunks. Under no limit, a chunk is the very same array for as long as it is not replaced. */
-  mostOpen = Infinity;
   /** Each chunk has one form at least. */
-  private readonly open: (Chunk | undefined)[];
-  private readonly folded: (Folded | undefined)[];
+  private open: (Chunk | undefined)[];
+  private folded: (Folded | undefined)[];
   /** The mixed chunks that are open, oldest first. */
   private readonly opened = new Set<number>();
 
-  constructor(count: number) {
+  constructor(
+    count: number,
+    private readonly mostOpen = MOST_OPEN,
+  ) {
     this.open = new Array<Chunk | undefined>(count).fill(AIR);
     this.folded = new Array<Folded | undefined>(count).fill(undefined);
   }
@@ -23,7 +27,7 @@ export class Shelf {
   /** Pass the folded form too where it is at hand, and it is not worked out again. */
   set(index: number, chunk: Chunk, folded?: Folded): void {
     this.open[index] = chunk;
-    this.folded[index] = this.mostOpen === Infinity ? undefined : folded;
+    this.folded[index] = folded;
     this.opened.delete(index);
     if (typeof chunk === 'number') return;
     this.opened.add(index);
@@ -46,6 +50,13 @@ export class Shelf {
     if (folded !== undefined) return () => folded;
     const chunk = this.get(index);
     return () => fold(chunk);
+  }
+
+  /** Gives the chunks as they are now, whatever is set later. Chunks never change, so this copies and opens none. */
+  freeze(): (index: number) => Chunk {
+    const copy = new Shelf(0, this.mostOpen);
+    [copy.open, copy.folded] = [this.open.slice(), this.folded.slice()];
+    return (index) => copy.get(index);
   }
 
   private reopen(index: number): Chunk {

@@ -12,6 +12,11 @@ export interface VoxelSource {
   chunk(index: number): Chunk;
 }
 
+export interface LiveVoxels extends VoxelSource {
+  /** The voxels as they are now, whatever is edited later. */
+  freeze(): VoxelSource;
+}
+
 export function chunkIndex(grid: Grid, column: number, y: number): number {
   return tileOf(column) * grid.layers + (y >> 5);
 }
@@ -64,20 +69,30 @@ export class Draft implements VoxelSource {
   }
 }
 
-/** The confirmed voxels of a world. A chunk is replaced whole, and never written to once it is here. */
-export class Voxels implements VoxelSource {
+/**
+ * The confirmed voxels of a world. A chunk is replaced whole, and never written to once it is here. In a large world
+ * it may come back as another array, so tell a change by its version, and do not hold on to many.
+ */
+export class Voxels implements LiveVoxels {
   readonly versions: TileVersions;
+  /** For each chunk, `versions.latest` as its last change left it. */
+  readonly chunkVersions: Float64Array;
   readonly hashes: TileCache<number>;
   readonly shelf: Shelf;
 
   constructor(readonly grid: Grid) {
     this.shelf = new Shelf(grid.tileCount * grid.layers);
     this.versions = new TileVersions(grid.tileCount);
+    this.chunkVersions = new Float64Array(grid.tileCount * grid.layers);
     this.hashes = new TileCache(this.versions, (tile) => hashWords(this.stack(tile).map(hashChunk)));
   }
 
   chunk(index: number): Chunk {
     return this.shelf.get(index);
+  }
+
+  freeze(): VoxelSource {
+    return { grid: this.grid, chunk: this.shelf.freeze() };
   }
 
   stack(tile: number): Chunk[] {
@@ -91,6 +106,7 @@ export class Voxels implements VoxelSource {
     if (sameChunk(chunk, this.chunk(index))) return false;
     this.shelf.set(index, chunk, folded);
     this.versions.touch(Math.floor(index / this.grid.layers));
+    this.chunkVersions[index] = this.versions.latest;
     return true;
   }
 

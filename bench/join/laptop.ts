@@ -1,0 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
+import type { FlowSettings } from '@spillway/shared/water/settings';
+import type { Slots } from '@spillway/shared/water/slots';
+import { CpuEngine } from '../../packages/client/src/engine/cpu-engine';
+import type { Animation } from '../../packages/client/src/engine/engine';
+
+type Work = 'step' | 'animate' | 'other';
+
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/**
+ * Stands in for `WorkerEngine`, with a worker that has only a share of a core. Each call is carried out at once, and
+ * answered when such a worker would have got through it and all before it. Copying the answer is part of the work.
+ */
+export class SlowEngine implements WaterBackend {
+  ready = true;
+  readonly spentMs: Record<Work, number> = { step: 0, animate: 0, other: 0 };
+  animations = 0;
+  private readonly engine: CpuEngine;
+  private freeAtMs = 0;
+
+  constructor(
+    private readonly slots: Slots,
+    private readonly share: number,
+  ) {
+    this.engine = new CpuEngine(slots.grid.size, slots.grid.faces);
+  }
+
+  configure(settings: FlowSettings): void {
+    void this.run('other', () => this.engine.configure(settings));
+  }
+
+  setRestLevels(rest: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.setRestLevels(rest));
+  }
+
+  write(patch: Patch): void {
+    const records = patch.toRecords(this.slots);
+    void this.run('other', () => this.engine.write(records, this.slots.capacity));
+  }
+
+  setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.setFeeds(feeds));
+  }
+
+  feed(feeds: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.feed(feeds));
+  }
+
+  dry(): void {
+    void this.run('other', () => this.engine.dry());
+  }
+
+  step(count: number): void {
+    void this.run('step', () => this.engine.step(count));
+  }
+
+  hashTiles(): Promise<Uint32Array> {
+    return this.run('other', () => this.engine.hashTiles());
+  }
+
+  idle(): Promise<void> {
+    return this.run('other', () => undefined);
+  }
+
+  setChunk(index: number, words: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.setChunk(index, words));
+  }
+
+  animate(animation: Animation): void {
+    this.ready = false;
+    this.animations++;
+    void this.run('animate', () => this.engine.animate(animation)).then(() => (this.ready = true));
+  }
+
+  /** How long the worker has yet to work on what it was given. */
+  get backlogMs(): number {
+    return Math.max(0, this.freeAtMs - performance.now());
+  }
+
+  private async run<Result>(work: Work, call: () => Result): Promise<Result> {
+    const [startMs, startCpuMs] = [performance.now(), cpuMs()];
+    const result = structuredClone(call());
+    const spentMs = cpuMs() - startCpuMs;
+    this.spentMs[work] += spentMs;
+    this.freeAtMs = Math.max(this.freeAtMs, startMs) + spentMs / this.share;
+    await sleep(this.backlogMs);
+    return result;
+  }
+}

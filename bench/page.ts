@@ -1,0 +1,35 @@
+/** What a real browser fetches of the page before its first picture of the first world. */
+import { withHost } from './join/host';
+import { Line } from './join/line';
+import { type Backend, Visit } from './join/visit';
+import { addRow, figure, printTable } from './report';
+
+const AIM_BYTES = 600_000;
+const VISITS: [Backend, string][] = [
+  ['WebGPU', 'Secure origin: Brotli'],
+  ['WebGL2', 'Plain http: gzip'],
+];
+
+/** The paths, and the bytes of all answers with their headers, workers' too. */
+export async function fetchPage(backend: Backend, link: URL): Promise<{ files: string[]; bytes: number }> {
+  const line = await Line.open(link);
+  try {
+    return await Visit.make(backend, line.link, () =>
+      Promise.resolve({ files: [...line.files], bytes: line.bytes.http }),
+    );
+  } finally {
+    line.close();
+  }
+}
+
+export async function benchPage(): Promise<void> {
+  const rows = [['Visit', 'Drawn with', 'Requests', 'Bytes', 'Aim']];
+  await withHost(['valley'], async ({ link }) => {
+    for (const [backend, name] of VISITS) {
+      const { files, bytes } = await fetchPage(backend, link);
+      addRow(rows, [name, backend, `${files.length}`, figure(bytes), figure(AIM_BYTES)]);
+      if (bytes > AIM_BYTES) process.exitCode = 1;
+    }
+  });
+  printTable('The page, up to its first picture', rows);
+}

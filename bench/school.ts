@@ -1,0 +1,142 @@
+/** The first world under rain, for a laptop with little to spare and for a class that shares one line. */
+import { randomUUID } from 'node:crypto';
+import { Agent, get } from 'node:http';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Connection } from '@spillway/shared/sync/connection';
+import { Replica } from '@spillway/shared/sync/replica';
+import type { WaterBackend } from '@spillway/shared/water/backend';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { World } from '@spillway/shared/world/world';
+import { demand, sameWords } from '../e2e/kernels/check';
+import type { Engine } from '../packages/client/src/engine/engine';
+import { Animator } from '../packages/client/src/view/animator';
+import type { Graphics } from '../packages/client/src/view/graphics';
+import { ParticleBudget } from '../packages/client/src/view/particle-budget';
+import { NODE_PLATFORM } from '../packages/server/src/api/player';
+import { withHost } from './join/host';
+import { SlowEngine } from './join/laptop';
+import { Line } from './join/line';
+import { fetchPage } from './page';
+import { figure, printTable } from './report';
+
+const CORE_SHARE = 1 / 4;
+const [WARM_UP_SECONDS, SECONDS] = [5, 20];
+const FRAME_MS = 1000 / 60;
+const PUPILS = 32;
+const BITS_PER_SECOND = 20_000_000;
+
+/** One machine cannot step a class's water, so a pupil's replica loads all that it is sent, and then lets it be. */
+const STILL_WATER: WaterBackend = {
+  configure: () => undefined,
+  setRestLevels: () => undefined,
+  write: () => undefined,
+  setFeeds: () => undefined,
+  feed: () => undefined,
+  dry: () => undefined,
+  step: () => undefined,
+  hashTiles: () => new Promise(() => undefined),
+  idle: () => Promise.resolve(),
+};
+
+async function enter(link: URL, replica: Replica): Promise<Connection> {
+  const identity = { player: randomUUID(), sender: randomUUID(), name: 'Pupil' };
+  const connection = new Connection(link.href, identity, replica, NODE_PLATFORM);
+  await connection.open();
+  while (replica.stats.snapshots.join === 0) await sleep(10);
+  return connection;
+}
+
+/** The page's own animator asks for pictures and particles, as it would on a 60 Hz screen that shows all the world. */
+async function playOnLaptop(link: URL): Promise<string[][]> {
+  const replica = new Replica((slots) => new SlowEngine(slots, CORE_SHARE));
+  const connection = await enter(link, replica);
+  const world = replica.world as World<SlowEngine>;
+  const { water, grid } = world;
+  const budget = ParticleBudget.for({ backend: 'WebGL2', software: false } as Graphics);
+  const animator = new Animator(world as World as World<Engine>, budget);
+  const [width, height, depth] = grid.size;
+  const play = async (seconds: number): Promise<void> => {
+    for (const endMs = performance.now() + 1000 * seconds; performance.now() < endMs; await sleep(FRAME_MS))
+      animator.update(performance.now(), FRAME_MS, {
+        centre: [width / 2, height / 4, depth / 2],
+        radius: width,
+      });
+  };
+  await play(WARM_UP_SECONDS);
+  const before = { ...water.spentMs, tick: world.tick, animations: water.animations };
+  await play(SECONDS);
+  const { backlogMs, animations, spentMs } = water;
+  await connection.close();
+  const { repair, skip, watch } = replica.stats.snapshots;
+  demand(repair === 0 && replica.verified.seq > 0, "The laptop's water is not the server's.");
+  const shares = (['step', 'animate', 'other'] as const).map(
+    (work) => `${figure((spentMs[work] - before[work]) / SECONDS / 10)}%`,
+  );
+  return [
+    ['Steps a second', figure((world.tick - before.tick) / SECONDS), `${TICKS_PER_SECOND}`],
+    ['Snapshots after the join', `${skip + watch}`, '0'],
+    ['Work left in the worker at the end, ms', figure(backlogMs), ''],
+    ['Pictures of the water a second', figure((animations - before.animations) / SECONDS), ''],
+    ['Of a core: steps, pictures, the rest', shares.join(', '), `${100 * CORE_SHARE}% in all`],
+    ['Tiles awake', `${replica.stats.awakeTiles} of ${grid.tileCount}`, ''],
+  ];
+}
+
+/** With nothing cached, and with gzip, as on plain http. */
+async function download(link: URL, files: string[]): Promise<void> {
+  const agent = new Agent({ keepAlive: true, maxSockets: 6 });
+  const fetchOne = (file: string): Promise<void> =>
+    new Promise((resolve, reject) => {
+      get(new URL(file, link), { agent, headers: { 'Accept-Encoding': 'gzip' } }, (response) =>
+        resolve(finished(response.resume())),
+      ).on('error', reject);
+    });
+  await Promise.all(files.map(fetchOne));
+  agent.destroy();
+}
+
+async function joinAsClass(link: URL): Promise<string[][]> {
+  const page = await fetchPage('WebGL2', link);
+  const files = page.files.filter((file) => !file.startsWith('/api/'));
+  const line = await Line.open(link, BITS_PER_SECOND);
+  const replicas = Array.from({ length: PUPILS }, () => new Replica(() => STILL_WATER));
+  const startMs = performance.now();
+  const connections = await Promise.all(
+    replicas.map((replica) => download(line.link, files).then(() => enter(line.link, replica))),
+  );
+  const seconds = (performance.now() - startMs) / 1000;
+  const { http, socket } = line.bytes;
+  await Promise.all(connections.map((connection) => connection.close()));
+  line.close();
+  const lands = replicas.map(({ world }) => (world as World).landHashes());
+  demand(
+    lands.every((land) => sameWords(land, lands[0])),
+    'The pupils have different worlds.',
+  );
+  demand(http > 0.99 * PUPILS * page.bytes, 'The pupils fetched less than a browser does.');
+  return [
+    [`${PUPILS} join over ${BITS_PER_SECOND / 1e6} Mbit/s, s`, figure(seconds), '30'],
+    ['Bytes for each: page, world', `${figure(http / PUPILS)}, ${figure(socket / PUPILS)}`, ''],
+  ];
+}
+
+export async function benchSchool(): Promise<void> {
+  const rows = await withHost(['valley'], async ({ link }) => {
+    // It stays, as a room that is empty stands still. A first shower wets all the land.
+    const teacher = new Replica(() => STILL_WATER);
+    const connection = await enter(link, teacher);
+    const configure = (rain: number): Promise<void> =>
+      teacher.outbox.add({ tool: 'configure', settings: { rain } });
+    await configure(256);
+    await sleep(1000);
+    await configure(16);
+    const rows = [...(await playOnLaptop(link)), ...(await joinAsClass(link))];
+    await connection.close();
+    return rows;
+  });
+  printTable('A school: the first world under rain, with a quarter of a core for the water', [
+    ['', 'Result', 'Aim'],
+    ...rows,
+  ]);
+}
