@@ -13,6 +13,8 @@ const COARSEST = 8;
 const SLACK = 1.2;
 /** A world of no more columns is cheap enough in full detail. */
 const SMALL_WORLD = 6 * 128 * 128;
+/** What is behind a planet counts as this many times farther. It comes into sight slowly, and edge on. */
+const FAR_SIDE = 4;
 /** Added to the rank of a block that is out of sight. It is more than any distance. */
 const UNSEEN = 1e6;
 
@@ -82,8 +84,9 @@ export class TerrainDetail {
     const distance = Math.max(1, this.eye.distanceTo(new Vector3(...space.toDrawn(middle))) - reach);
     const sphere = this.spheres.get(block) as Sphere;
     const isHidden = space.radiusAt !== null && isBehindBall(sphere, space.radiusAt(0), this.eye);
+    const columnPixels = this.focalPixels / distance / (isHidden ? FAR_SIDE : 1);
     return {
-      scale: grid.columnCount > SMALL_WORLD ? scaleFor(this.focalPixels / distance, scale) : 1,
+      scale: grid.columnCount > SMALL_WORLD ? scaleFor(columnPixels, scale) : 1,
       rank: distance + (this.frustum.intersectsSphere(sphere) && !isHidden ? 0 : UNSEEN),
     };
   }
