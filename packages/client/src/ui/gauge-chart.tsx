@@ -9,6 +9,7 @@ import { toCsv } from '../app/gauge-csv';
 import { formatNumber } from '../app/measures';
 import { save } from '../files/save';
 import { Choice, usePolled } from './controls';
+import { dischargeAxis } from './discharge-axis';
 
 const NOW_COLOR = '#1273b8';
 const BEFORE_COLOR = '#d9824b';
@@ -29,9 +30,13 @@ export function GaugeChart({ game, id }: { game: Game; id: string }): JSX.Elemen
     : [{ start: log.recent.at(0)?.[0] ?? 0, samples: log.recent }, null];
   const [now, before] = runs.map(readingsOf);
   const latest = readingsOf({ start: 0, samples: log.recent.slice(-1) }).at(0);
+  const flow = dischargeAxis(
+    measures,
+    [...now, ...before].map(({ discharge }) => discharge),
+  );
   const peakOf = (readings: typeof now): string => {
     const peak = readings.reduce((most, each) => (each.discharge > most.discharge ? each : most));
-    return `${measures.formatDischarge(peak.discharge)} at ${Math.round(peak.seconds)} s`;
+    return `${flow.format(peak.discharge)} at ${Math.round(peak.seconds)} s`;
   };
   const download = (): void => save(new Blob([toCsv(log, measures)], { type: 'text/csv' }), `${id}.csv`);
   return (
@@ -45,11 +50,12 @@ export function GaugeChart({ game, id }: { game: Game; id: string }): JSX.Elemen
         />
       )}
       <Curve
+        key={flow.unit}
         title="Discharge"
-        reading={latest && measures.formatDischarge(latest.discharge)}
+        reading={latest && flow.format(latest.discharge)}
         floor={0}
-        least={measures.volume(1)}
-        series={[now, before].map((run) => run.map(({ discharge }) => measures.volume(discharge)))}
+        least={flow.least}
+        series={[now, before].map((run) => run.map(({ discharge }) => flow.place(discharge)))}
       />
       <Curve
         title="Level"
@@ -84,6 +90,7 @@ interface CurveProps {
   least: number;
 }
 
+/** Its axis is set up once, so another `floor` or `least` needs another `key`. */
 function Curve({ title, reading, series: [now, before], floor, least }: CurveProps): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | null>(null);
