@@ -2,9 +2,9 @@ import { useSignal } from '@preact/signals';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
 import { FileUp } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import { startWorld } from '../app/worlds';
 import { useErrand } from '../ui/errand';
+import { useFileChooser } from '../ui/file-chooser';
 
 const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
   eager: true,
@@ -26,11 +26,7 @@ export function goToGallery(): void {
 export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JSX.Element {
   const errand = useErrand();
   const chosen = useSignal<TerrainName | null>(null);
-  const chooser = useRef<HTMLInputElement>(null);
-  const choose = (input: HTMLInputElement): void => {
-    onFile(input.files?.item(0) ?? null);
-    input.value = '';
-  };
+  const chooser = useFileChooser(onFile);
   return (
     <section id="gallery" tabIndex={-1} aria-label="Start a new world">
       <h2>Start a new world</h2>
@@ -43,7 +39,7 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
             <span class="quiet">{CATALOG[name].blurb}</span>
           </button>
         ))}
-        <button class="tile" onClick={() => chooser.current?.click()}>
+        <button class="tile" onClick={chooser.open}>
           <i>
             <FileUp size={36} strokeWidth={1.4} aria-hidden />
           </i>
@@ -51,7 +47,7 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
           <span class="quiet">A heightmap, a .vox model or a .spillway world.</span>
         </button>
       </div>
-      <input ref={chooser} type="file" hidden onChange={(event) => choose(event.currentTarget)} />
+      {chooser.input}
     </section>
   );
 }

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import { api } from '../app/requests';
 import { save } from '../files/save';
+import { useFileChooser } from './file-chooser';
 
 const EXPORTS = {
   spillway: ['Whole world', 'With its water and settings. It opens on any Spillway server.'],
@@ -13,7 +13,7 @@ const EXPORTS = {
 
 export function FilesPanel({ game }: { game: Game }): JSX.Element {
   const { status, outlook } = game;
-  const chooser = useRef<HTMLInputElement>(null);
+  const chooser = useFileChooser((file) => (outlook.importing.value = file));
   const { name } = status;
   const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
   const exports = status.standing.value?.role === 'view' ? [] : formats;
@@ -23,16 +23,12 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
       (error: unknown) => status.notify((error as Error).message),
     );
   };
-  const choose = (input: HTMLInputElement): void => {
-    outlook.importing.value = input.files?.item(0) ?? null;
-    input.value = '';
-  };
   return (
     <>
-      <button class="primary" onClick={() => chooser.current?.click()}>
+      <button class="primary" onClick={chooser.open}>
         Open a file…
       </button>
-      <input ref={chooser} type="file" hidden onChange={(event) => choose(event.currentTarget)} />
+      {chooser.input}
       <p class="quiet">
         Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF or .asc), or a .spillway world.
       </p>

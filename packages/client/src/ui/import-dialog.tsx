@@ -1,17 +1,16 @@
-import { type Signal, useSignal } from '@preact/signals';
-import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap';
-import { LIMITS } from '@spillway/shared/limits';
-import { MAX_RELIEF, planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
+import { useSignal } from '@preact/signals';
+import type { Encoding } from '@spillway/shared/formats/heightmap';
+import { planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
 import { wrap } from 'comlink';
 import type { JSX } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
-import { formatNumber } from '../app/measures';
 import type { ImportOptions } from '../app/requests';
 import { startFromFile } from '../app/worlds';
 import type { FileSummary, FileWorker } from '../files/file.worker';
 import type { Hands } from '../tools/hands';
-import { Choice, Slider } from './controls';
+import { Choice } from './controls';
 import { Dialog } from './dialog';
+import { FlatOptions } from './import-flat';
 import { PlanetOptions } from './import-planet';
 import { ImportPreview } from './import-preview';
 
@@ -100,7 +99,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
         (isPlanet ? (
           <PlanetOptions map={map} options={options} />
         ) : (
-          <MapOptions map={map} options={options} />
+          <FlatOptions map={map} options={options} />
         ))}
       {content?.kind === 'planet' && <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>}
       {size && !isPlanet && (
@@ -132,70 +131,5 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
         </button>
       </div>
     </Dialog>
-  );
-}
-
-function MapOptions({
-  map,
-  options,
-}: {
-  map: Omit<Heightmap, 'values'>;
-  options: Signal<ImportOptions>;
-}): JSX.Element {
-  const { across, relief } = planHeightmap(map, options.value);
-  const { seaLevel, crop = [0, 0, map.width, map.height] } = options.value;
-  const change = (changes: ImportOptions): void => void (options.value = { ...options.value, ...changes });
-  // Whole units where there are enough of them, so that a sea at exactly 0 can be chosen.
-  const step = map.max - map.min > 100 ? 1 : (map.max - map.min) / 100 || 1;
-  const dry = Math.floor(map.min) - step;
-  const setCrop = (index: number, value: number): void => {
-    const [left, top, width, height] = crop.map((old, i) => (i === index ? Math.round(value) || 0 : old));
-    const [x, y] = [Math.max(0, Math.min(left, map.width - 1)), Math.max(0, Math.min(top, map.height - 1))];
-    change({
-      crop: [
-        x,
-        y,
-        Math.max(1, Math.min(width, map.width - x)),
-        Math.max(1, Math.min(height, map.height - y)),
-      ],
-    });
-  };
-  return (
-    <>
-      <div class="row even" role="group" aria-label="Crop, in pixels">
-        {['Left', 'Top', 'Across', 'Down'].map((label, i) => (
-          <label key={label} class="field">
-            {label}
-            <input
-              type="number"
-              value={crop[i]}
-              onChange={(event) => setCrop(i, event.currentTarget.valueAsNumber)}
-            />
-          </label>
-        ))}
-      </div>
-      <Slider
-        label="Columns"
-        value={across}
-        range={[LIMITS.minSize[0], LIMITS.maxSize[0]]}
-        step={8}
-        onInput={(size) => change({ size })}
-      />
-      <Slider
-        label="Relief"
-        value={relief}
-        range={[1, MAX_RELIEF]}
-        text={`${relief} layers`}
-        onInput={(value) => change({ relief: value })}
-      />
-      <Slider
-        label="Sea level"
-        value={seaLevel ?? dry}
-        range={[dry, map.max]}
-        step={step}
-        text={seaLevel === undefined ? 'no sea' : `${formatNumber(seaLevel, 5)}${map.inMetres ? ' m' : ''}`}
-        onInput={(value) => change({ seaLevel: value < map.min ? undefined : value })}
-      />
-    </>
   );
 }

@@ -1,5 +1,3 @@
-import type { Signal } from '@preact/signals';
-import type { Heightmap } from '@spillway/shared/formats/heightmap';
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount } from '@spillway/shared/refusal';
 import { metresPerValueOf, PLAIN_DEPTH } from '@spillway/shared/terrain/planet-map-plan';
@@ -8,21 +6,16 @@ import type { JSX } from 'preact';
 import { formatNumber } from '../app/measures';
 import type { ImportOptions } from '../app/requests';
 import { Slider } from './controls';
-
-interface Props {
-  map: Omit<Heightmap, 'values'>;
-  options: Signal<ImportOptions>;
-}
+import { type MapProps, seaStepOf } from './import-flat';
 
 /** What a map of a whole planet means: where its sea is, and how many metres a step in its values is. */
-export function PlanetOptions({ map, options }: Props): JSX.Element {
+export function PlanetOptions({ map, options }: MapProps): JSX.Element {
   const { planet = {}, seaLevel = map.min } = options.value;
   const { side = DEFAULT_SIDE } = planet;
   const metresPerValue = metresPerValueOf(map, planet);
   const change = (changes: ImportOptions): void => void (options.value = { ...options.value, ...changes });
   const metresTo = (value: number): string =>
     formatCount(Math.round(Math.abs(value - seaLevel) * metresPerValue));
-  const step = map.max - map.min > 100 ? 1 : (map.max - map.min) / 100 || 1;
   return (
     <>
       <Slider
@@ -37,7 +30,7 @@ export function PlanetOptions({ map, options }: Props): JSX.Element {
         label="Sea level"
         value={seaLevel}
         range={[Math.floor(map.min), map.max]}
-        step={step}
+        step={seaStepOf(map)}
         text={formatNumber(seaLevel, 5)}
         onInput={(value) => change({ seaLevel: value })}
       />
@@ -67,7 +60,7 @@ export function PlanetOptions({ map, options }: Props): JSX.Element {
   );
 }
 
-function isWholePlanet({ width, height }: Props['map']): boolean {
+function isWholePlanet({ width, height }: MapProps['map']): boolean {
   return Math.abs(width / height - 2) <= 0.1;
 }
 
