@@ -12,7 +12,7 @@ import {
 } from 'lucide-preact';
 import { fitGate } from './gate-fit';
 import type { Hands } from './hands';
-import { type Aim, dot, type Tool } from './tool';
+import { type Aim, spotPreview, type Tool } from './tool';
 
 interface Kind {
   label: string;
@@ -85,12 +85,14 @@ export function placer(kind: FixtureKind): Tool {
   const fixtureAt = ({ voxels, kit }: Hands, aim: Aim | null): Fixture | null =>
     aim && voxels.grid.contains(...aim.air) ? KINDS[kind].make(aim.air, voxels, kit.gateHeight.value) : null;
   return {
-    ...{ label, help, icon },
+    label,
+    help,
+    icon,
     tint: '#ffffff',
     options: kind === 'gate' ? ['gateHeight'] : [],
     hover(hands, aim) {
       const fixture = fixtureAt(hands, aim);
-      return fixture?.kind === 'gate' ? { outlines: [{ box: fixture.box }] } : dot(hands, aim);
+      return fixture?.kind === 'gate' ? { outlines: [{ box: fixture.box }] } : spotPreview(hands, aim);
     },
     click(hands, aim) {
       const { game } = hands;

@@ -47,6 +47,6 @@ export interface Tool {
 }
 
 /** The preview of a tool that acts on a spot. */
-export function dot(_: Hands, { air }: Aim): Preview {
+export function spotPreview(_: Hands, { air }: Aim): Preview {
   return { outlines: [{ sphere: air, radius: 1 }] };
 }

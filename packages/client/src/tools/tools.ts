@@ -27,13 +27,13 @@ import { rainBrush, shapeBrush } from './brushes';
 import type { Hands } from './hands';
 import { landBrush } from './land';
 import { KIND_NAMES, placer } from './placing';
-import { type Aim, dot, type Tool } from './tool';
+import { type Aim, spotPreview, type Tool } from './tool';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
 const COLORED = [...SHAPED, 'color'] as const;
 const LAND = { options: ['size', 'strength', 'mirror'], tint: '#ffffff' } as const;
 const WATER = { options: SHAPED, tint: '#35b3f5' } as const;
-const PLAIN = { tint: '#ffffff', hover: dot };
+const PLAIN = { tint: '#ffffff', hover: spotPreview };
 
 function fillAt({ kit, voxels }: Hands, { voxel }: Aim): FillEdit[] {
   return voxelAt(voxels, ...voxel) === AIR ? [] : [{ tool: 'fill', at: voxel, ...kit.paint }];
