@@ -53,7 +53,7 @@ async function measure(visit: Visit): Promise<string[]> {
 }
 
 /** The server's worst: every tile is wet and awake, and all are saved as the last player leaves. */
-async function peakAfterRain({ link, pid }: Host, visit: Visit): Promise<number> {
+async function peakAfterRain({ pid }: Host, visit: Visit): Promise<number> {
   await visit.ask(({ game }) => game.send({ tool: 'configure', settings: { rain: 16 } }));
   await sleep(2000);
   await visit.page.close();

@@ -18,10 +18,10 @@ import type { Mark, Timeline } from './timeline';
 export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
 /** A replica further behind than this skips ahead. */
 const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
-const PART_BYTES = 32 * 1024;
-/** Tiles that pack to little still take time to encode. */
-const PART_TILES = 16;
-const PART_WINDOW = 4;
+const PART_BYTES = 16 * 1024;
+/** Tiles that pack to little still take time to encode, and a page loads a part between two frames. */
+const PART_TILES = 8;
+const PART_WINDOW = 8;
 const REPAIR_GAP_MS = 500;
 /** A replica that skips this often in this time only watches for a while, and then tries again. */
 const SKIPS_TO_WATCH = 3;
