@@ -6,6 +6,7 @@ import { gatherNeighbourhood, PADDED } from '@spillway/shared/meshing/neighbourh
 import { listQuads, type Vertices, verticesOf } from '@spillway/shared/meshing/quads';
 import { worldFromModel } from '@spillway/shared/terrain/from-model';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import aoMesher from 'ao-mesher';
@@ -21,6 +22,7 @@ const SCENES = {
   'Terrain: the first world': () => generateWorld().voxels,
   'Terrain, ten times the area': () => generateWorld({ terrain: 'valley', size: [810, 128, 810] }).voxels,
   Caves: () => generateWorld({ terrain: 'caves' }).voxels,
+  'Random caves': () => randomCaveWorld(1, [256, 64, 256]).voxels,
   'study-large.vox': () =>
     existsSync(STUDY) ? worldFromModel(readVox(readFileSync(STUDY)), 'Study').voxels : null,
 } satisfies Record<string, () => VoxelSource | null>;

@@ -31,7 +31,7 @@ const keys = new Uint16Array(TILE * TILE * TILE);
 const slices = new Int32Array(TILE);
 const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);
-/** A checkerboard has the most: half of its voxels show six faces each. Glass among stone shows no more. */
+/** A checkerboard has the most: half of its voxels show six faces each. The rest is for its rim. */
 const output = new Int32Array(2 * 3 * TILE * TILE * TILE + 2 * 6 * TILE * TILE);
 
 /** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
@@ -145,23 +145,24 @@ function mergeFaces(face: number, mergesLevel: boolean, start: number): number {
     for (let used = slices[slice]; used !== 0; used &= used - 1) {
       const v = lowestBit(used);
       const row = slice * TILE + v;
-      while (rows[row] !== 0) {
-        const u = lowestBit(rows[row]);
-        const key = keys[row * TILE + u];
+      for (let left = rows[row]; left !== 0;) {
+        const u = lowestBit(left);
+        const cell = (row << 5) + u;
+        const key = keys[cell];
         let width = 1;
-        while (widens && has(row, u + width, key)) width++;
-        const run = (-1 >>> (TILE - width)) << u;
-        let height = 0;
-        do rows[row + height++] &= ~run;
-        while (
-          lengthens &&
-          v + height < TILE &&
-          (rows[row + height] & run) === run &&
-          isWorthTaking(row + height, u, width, key)
-        );
-        output[length++] = plane + u * stepU + v * stepV;
+        for (let rest = widens ? (left >>> u) >>> 1 : 0; rest & 1 && keys[cell + width] === key; rest >>>= 1)
+          width++;
+        const run = (-1 >>> (32 - width)) << u;
+        left &= ~run;
+        let height = 1;
+        for (; lengthens && v + height < TILE && (rows[row + height] & run) === run; height++) {
+          if (!isWorthTaking(row + height, u, width, key)) break;
+          rows[row + height] &= ~run;
+        }
+        output[length++] = plane + Math.imul(u, stepU) + Math.imul(v, stepV);
         output[length++] = key | (width << 16) | (height << 24);
       }
+      rows[row] = 0;
     }
     slices[slice] = 0;
   }
