@@ -155,6 +155,19 @@ export function Facts({ facts }: { facts: Record<string, string | number> }): JS
   );
 }
 
+export function Ramp({ colors, labels }: { colors: string[]; labels: string[] }): JSX.Element {
+  return (
+    <div>
+      <div class="ramp" style={{ background: `linear-gradient(to right, ${colors.join()})` }} />
+      <div class="row spread quiet">
+        {labels.map((label) => (
+          <span key={label}>{label}</span>
+        ))}
+      </div>
+    </div>
+  );
+}
+
 /** Asks again and again while a panel is open, for what changes too often to be a signal. */
 export function usePolled<Value>(ask: () => Value | Promise<Value>, everyMs: number): Value | undefined {
   const latest = useSignal<Value | undefined>(undefined);

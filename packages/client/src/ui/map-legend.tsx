@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber, roundStep } from '../app/measures';
 import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from '../view/map-colors';
-import { Card, usePolled } from './controls';
+import { Card, Ramp, usePolled } from './controls';
 
 /** The scale bar is at least this many pixels long. */
 const BAR_PIXELS = 60;
@@ -34,18 +34,5 @@ export function MapLegend({ game }: { game: Game }): JSX.Element | null {
         {measures.formatLength(barMetres / measures.metresPerColumn)}
       </p>
     </Card>
-  );
-}
-
-export function Ramp({ colors, labels }: { colors: string[]; labels: string[] }): JSX.Element {
-  return (
-    <div>
-      <div class="ramp" style={{ background: `linear-gradient(to right, ${colors.join()})` }} />
-      <div class="row spread quiet">
-        {labels.map((label) => (
-          <span key={label}>{label}</span>
-        ))}
-      </div>
-    </div>
   );
 }

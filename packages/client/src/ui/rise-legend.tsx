@@ -2,8 +2,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber } from '../app/measures';
 import { RISE_COLORS } from '../view/map-colors';
-import { Card } from './controls';
-import { Ramp } from './map-legend';
+import { Card, Ramp } from './controls';
 
 export function RiseLegend({ game }: { game: Game }): JSX.Element | null {
   const legend = game.status.charter.value && game.view?.scenery.rise?.legend.value;
@@ -13,7 +12,7 @@ export function RiseLegend({ game }: { game: Game }): JSX.Element | null {
     <Card title="Rise and fall">
       <Ramp colors={RISE_COLORS} labels={[`−${range} m`, '0', `+${range} m`]} />
       <p class="quiet">
-        The sea's level since the start (h_OQ). A line every {formatNumber(legend.lineStep)} m.
+        The sea’s level since the start (h_OQ). A line every {formatNumber(legend.lineStep)} m.
       </p>
     </Card>
   );

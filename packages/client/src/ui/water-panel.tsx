@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals';
+import { DEGREE } from '@spillway/shared/angles';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '@spillway/shared/water/settings';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
@@ -9,7 +10,6 @@ import { Choice, Guarded, Objection, Slider, Switch, usePolled } from './control
 
 /** Whole degrees within the greatest tilt. */
 const MOST_DEGREES = 28;
-const RADIANS = Math.PI / 180;
 
 const stormRain = remembered('stormRain', 44);
 const stormSeconds = remembered('stormSeconds', 30);
@@ -38,10 +38,10 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
     />
   );
   const tilt = (axis: number, label: string, [toLow, toHigh]: string): JSX.Element => {
-    const degrees = Math.round(Math.atan(settings.slope[axis] / ONE) / RADIANS);
+    const degrees = Math.round(Math.atan(settings.slope[axis] / ONE) / DEGREE);
     const lean = (value: number): void => {
       const [x, z] = settings.slope.map((old, each) =>
-        each === axis ? Math.round(Math.tan(value * RADIANS) * ONE) + 0 : old,
+        each === axis ? Math.round(Math.tan(value * DEGREE) * ONE) + 0 : old,
       );
       dials.configure({ slope: [x, z] });
     };

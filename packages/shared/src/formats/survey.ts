@@ -1,4 +1,5 @@
 /** What survey formats share: gaps in the data, and the size of a pixel on the ground. */
+import { DEGREE } from '../angles';
 import type { Heightmap } from './heightmap';
 
 export type PixelSize = Pick<Heightmap, 'metresPerPixel' | 'pixelAspect'>;
@@ -8,7 +9,6 @@ export const UNKNOWN_SIZE: PixelSize = { metresPerPixel: null, pixelAspect: 1 };
 /** The WGS 84 ellipsoid. */
 const EQUATOR_RADIUS_METRES = 6_378_137;
 const ECCENTRICITY_SQUARED = 0.00669437999014;
-const RADIANS_PER_DEGREE = Math.PI / 180;
 
 /** What files that declare no mark for a gap use by custom. */
 const CUSTOMARY_GAPS = [-9999, -32767, -32768];
@@ -28,10 +28,10 @@ export function sizeInMetres(east: number, south: number): PixelSize {
 
 /** For a pixel that is measured in degrees, at the latitude of the map's middle. */
 export function sizeAtLatitude(east: number, south: number, latitude: number): PixelSize {
-  const radians = latitude * RADIANS_PER_DEGREE;
+  const radians = latitude * DEGREE;
   const cosine = evenSeries(-radians * radians);
   const flattening = 1 - ECCENTRICITY_SQUARED * (1 - cosine * cosine);
-  const degree = (EQUATOR_RADIUS_METRES * RADIANS_PER_DEGREE) / Math.sqrt(flattening);
+  const degree = (EQUATOR_RADIUS_METRES * DEGREE) / Math.sqrt(flattening);
   return sizeInMetres(east * degree * cosine, (south * degree * (1 - ECCENTRICITY_SQUARED)) / flattening);
 }
 

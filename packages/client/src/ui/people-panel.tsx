@@ -1,4 +1,3 @@
-import { useComputed } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
@@ -60,30 +59,6 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
           </li>
         ))}
       </ul>
-    </>
-  );
-}
-
-/** The names over the other players' cursors, and over the spots that anybody points at. */
-export function NameTags({ game: { markers, status } }: { game: Game }): JSX.Element {
-  const players = useComputed(() => tellApart(status.players.value));
-  return (
-    <>
-      {markers.names.value.map(({ id: [seat, isPing], x, y }) => {
-        const player = players.value.find((each) => each.seat === seat);
-        return (
-          player && (
-            <span
-              key={`${seat} ${isPing}`}
-              class="tag"
-              style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: hexFromRgb(player.color) }}
-            >
-              <bdi>{player.label}</bdi>
-              {isPing && ': look here'}
-            </span>
-          )
-        );
-      })}
     </>
   );
 }
