@@ -1,7 +1,8 @@
 import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
-import type { Group, Material } from 'three/webgpu';
+import { type Group, type Material, Sphere, type Vector3 } from 'three/webgpu';
 import type { BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
+import { isBehindBall } from './bounds';
 import { type Place, sphereOf } from './terrain-detail';
 import { TerrainMesh } from './terrain-mesh';
 
@@ -35,8 +36,23 @@ export class TerrainBlocks {
     return changed;
   }
 
+  /** Leaves out those on the far side of a planet's core. */
+  lookFrom(eye: Vector3): void {
+    const coreRadius = this.place.space.radiusAt?.(0);
+    if (coreRadius === undefined) return;
+    const drawn = new Sphere();
+    for (const mesh of this.all()) {
+      drawn.copy(mesh.geometry.boundingSphere as Sphere).translate(mesh.position);
+      mesh.visible = !isBehindBall(drawn, coreRadius, eye);
+    }
+  }
+
   dispose(): void {
-    for (const meshes of this.meshes.values()) for (const layer of LAYERS) meshes[layer]?.dispose();
+    for (const mesh of this.all()) mesh.dispose();
+  }
+
+  private all(): TerrainMesh[] {
+    return this.group.children.filter((child) => child instanceof TerrainMesh);
   }
 
   private create(block: Block, layer: keyof Layers<unknown>, revision: BlockRevision): TerrainMesh {

@@ -82,6 +82,7 @@ export class Terrain {
 
   /** For a picture so many pixels high. */
   lookFrom(camera: PerspectiveCamera, pixels: number): void {
+    this.blocks.lookFrom(camera.position);
     if (this.detail.lookFrom(camera, pixels))
       this.queue.review((block, scale) => this.detail.wishFor(block, scale));
   }
