@@ -10,7 +10,7 @@ import { addRow, figure, printTable } from './report';
 import { medianMs } from './timing';
 
 /** The first world under rain, which keeps every tile awake. A first shower has wetted all of it. */
-export function rainyValley(side: number): Simulation {
+function rainyValley(side: number): Simulation {
   const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
   perform(world, { tool: 'configure', settings: { rain: 256 } });
   world.step(30);

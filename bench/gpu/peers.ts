@@ -43,7 +43,7 @@ function overSquare(
   };
 }
 
-export async function msPerDispatch(gpu: Gpu, dispatch: Dispatch, count: number): Promise<number> {
+async function msPerDispatch(gpu: Gpu, dispatch: Dispatch, count: number): Promise<number> {
   const run = (): Promise<void> => (gpu.run(...new Array<Dispatch>(count).fill(dispatch)), gpu.idle());
   return (await medianMs({ run })) / count;
 }

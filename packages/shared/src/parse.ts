@@ -35,8 +35,5 @@ export function lineSchema(what: string): z.ZodString {
     .regex(/^\P{Cc}*$/u, `${what} has no control characters`);
 }
 
-/** Of a link. One that opens no world is answered later, as not found. */
-export const secretSchema = z.string().max(200);
-
 const coordinate = integerIn([-LIMITS.coordinate, LIMITS.coordinate]);
 export const cellSchema = z.tuple([coordinate, coordinate, coordinate]);
