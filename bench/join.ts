@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import { demand } from '../e2e/kernels/check';
 import { type Host, withHost } from './join/host';
-import { type Backend, Visit } from './join/visit';
+import { type Backend, type Notes, Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';
 
 const WORLDS: { size: number[]; backends: Backend[] }[] = [
@@ -30,11 +30,20 @@ async function peakOf(browser: Browser, kind: 'renderer' | 'GPU'): Promise<numbe
   return Math.max(...peaks);
 }
 
+/** Runs in the page. In software a frame takes a second and holds up all else, so few are drawn until all is meshed. */
+async function drawSeldomWhileLoading(notes: Notes): Promise<void> {
+  const request = requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (callback) => window.setTimeout(() => request(callback), 3000);
+  while (!notes.joined || !notes.game.view?.terrain.settled)
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  window.requestAnimationFrame = request;
+}
+
 async function measure(visit: Visit): Promise<string[]> {
-  await visit.until(({ joined, game }) => joined && game.view?.terrain.settled);
-  // Some frames of the whole world, with its water.
+  await visit.ask(drawSeldomWhileLoading);
   await visit.until(({ game }) => game.replica.verified.seq > 0 || game.replica.watching);
-  await sleep(3000);
+  // Some frames of the whole world, with its water.
+  await sleep(5000);
   const { picture, joined, messagesMs, repairs } = await visit.ask(({ game, ...notes }) => ({
     ...notes,
     repairs: game.replica.stats.snapshots.repair,

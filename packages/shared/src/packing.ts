@@ -23,8 +23,12 @@ export function unpack(bytes: Uint8Array): unknown {
 const WORTH_DEFLATING_BYTES = 768;
 
 export function packSmall(value: unknown): Uint8Array {
-  const bytes = packr.pack(value);
-  return deflateSync(bytes, { level: bytes.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
+  return shrink(packr.pack(value));
+}
+
+/** The slow half of `packSmall`, for what `pack` gave. */
+export function shrink(packed: Uint8Array): Uint8Array {
+  return deflateSync(packed, { level: packed.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
 }
 
 /** Only for bytes that a server wrote: nothing bounds their inflated size. */

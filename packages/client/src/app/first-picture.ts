@@ -4,7 +4,7 @@ import type { WorldView } from '../view/world-view';
 /** A world of no more tiles than this has all arrived before a picture could be drawn. */
 export const FEW_TILES = 256;
 /** A tab that is hidden meanwhile draws nothing, and the server keeps frames for only so long. */
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 10_000;
 
 /** Resolves once the tiles that have arrived are on screen, or when that is not worth waiting for. */
 export function firstPicture(view: WorldView, { graphics }: Stage): Promise<void> {

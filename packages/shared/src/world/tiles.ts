@@ -1,5 +1,5 @@
 /** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/protocol.md` lays them out. */
-import { packSmall, unpackSmall } from '../packing';
+import { pack, packSmall, shrink, unpackSmall } from '../packing';
 import { type Folded, unfold } from '../voxels/runs';
 import { Patch } from '../water/backend';
 import { END, floorOf, type Slots } from '../water/slots';
@@ -12,10 +12,10 @@ type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
 /** A tile as it was when it was pinned, which is quick. The slow part, encoding it, waits until the bytes are wanted. */
 export class Pinned {
-  constructor(private content: Uint8Array | (() => Land | Water)) {}
+  constructor(private content: Uint8Array | (() => Uint8Array)) {}
 
   get bytes(): Uint8Array {
-    if (typeof this.content === 'function') this.content = packSmall(this.content());
+    if (typeof this.content === 'function') this.content = this.content();
     return this.content;
   }
 }
@@ -34,10 +34,12 @@ export class TileEncoder {
 function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number): Pinned {
   const chunks = Array.from({ length: layers }, (_, layer) => voxels.shelf.pin(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  return new Pinned(() => [
-    chunks.map((pinned) => pinned()),
-    Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
-  ]);
+  return new Pinned(() =>
+    packSmall([
+      chunks.map((pinned) => pinned()),
+      Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
+    ] satisfies Land),
+  );
 }
 
 /** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water after it. */
@@ -89,7 +91,13 @@ function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, 
     last = hOQ;
   };
   visitSlots(slots, tile, visitBasin, (link) => flows.push(state[link]));
-  return new Pinned(() => [steps, tight, flows]);
+  // A save pins every tile at once, and as lists of numbers they would take several times the memory.
+  return shrinkLater(pack([steps, tight, flows]));
+}
+
+/** On its own, so that the closure holds nothing else. */
+function shrinkLater(packed: Uint8Array): Pinned {
+  return new Pinned(() => shrink(packed));
 }
 
 /** Replaces a tile's water. If its voxels have drifted the values may land amiss, which the next hash catches. */
