@@ -1,8 +1,10 @@
-// Particles from water that goes over a drop, or runs fast. One thread for each column. Twin: particles/spray.ts.
+// Particles from water that goes over a drop, or runs fast. One thread for each column of some tiles.
+// Twin: particles/spray.ts.
 
 struct Spray { seed: i32, density: i32 }
 
 @group(0) @binding(7) var<uniform> spray: Spray;
+@group(0) @binding(8) var<storage> tiles: array<i32>;
 
 const OUTWARD = array(vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
 
@@ -35,7 +37,7 @@ fn fromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let column = columnOf(id);
+  let column = columnOf(vec3(id.x, u32(tiles[id.y]), 0));
   if state[column] == 0 && next[column] == END { return; }
   for (var direction = 0; direction < 4; direction++) {
     let side = sideOf(column, direction);

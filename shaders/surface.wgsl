@@ -1,11 +1,15 @@
-// Turns the water into what is drawn: a texel for each basin. One thread for each column.
+// Turns the water into what is drawn: a texel for each basin. One thread for each column of a round's tiles.
 // Twin, and the layout of a texel: engine/surface.ts in the client.
 
-struct Easing { blend: f32, ticks: f32 }
+struct Easing { eases: bool, ticks: f32 }
 
-@group(0) @binding(5) var<uniform> easing: Easing;
+@group(0) @binding(5) var<uniform> closeCount: u32;
 @group(0) @binding(6) var<storage, read_write> texels: array<vec4f>;
 @group(0) @binding(7) var<storage, read_write> wetTiles: array<atomic<i32>>;
+@group(0) @binding(8) var<storage> tiles: array<i32>;
+@group(0) @binding(9) var<storage> waited: array<i32>;
+// What materials read. A pass cannot read it back, so `texels` holds the same.
+@group(0) @binding(10) var picture: texture_storage_2d<rgba32float, write>;
 
 const OUTWARD = array(vec2f(1, 0), vec2f(0, 1), vec2f(-1, 0), vec2f(0, -1));
 
@@ -26,14 +30,14 @@ fn velocityOf(column: i32, basin: i32, depth: f32) -> vec2f {
 }
 
 // Returns whether there is water to draw.
-fn describe(column: i32, basin: i32, index: i32) -> bool {
+fn describe(column: i32, basin: i32, index: i32, easing: Easing) -> bool {
   let before = texels[index];
   let ground = f32(floorOf(basin)) / ONE;
   let level = f32(surfaceOf(basin)) / ONE;
   let depth = level - ground;
   // A reshaped basin starts afresh. Otherwise the level eases, which hides the jitter of the network.
   let kept = before.z == ground;
-  let last = select(level, before.x, kept);
+  let last = select(level, before.x, kept && easing.eases);
   var speed = vec2f(0);
   var damp = select(0.0, max(0, floor(before.w / 65536) - easing.ticks), kept);
   if depth > DAMP_DEPTH {
@@ -41,17 +45,22 @@ fn describe(column: i32, basin: i32, index: i32) -> bool {
     speed = round(127 * sign(velocity) * sqrt(min(abs(velocity), vec2(1))));
     damp = 255;
   }
-  let eased = select(mix(last, level, easing.blend), level, abs(level - last) < 1.0 / 1024);
-  texels[index] = vec4(eased, last, ground, damp * 65536 + (speed.y + 128) * 256 + speed.x + 128);
+  let eased = select(mix(level, last, pow(LAG, easing.ticks)), level, abs(level - last) < 1.0 / 1024);
+  let texel = vec4(eased, last, ground, damp * 65536 + (speed.y + 128) * 256 + speed.x + 128);
+  if any(texel != before) {
+    texels[index] = texel;
+    textureStore(picture, vec2(index % ROW, index / ROW), texel);
+  }
   return max(eased, level) - ground > DAMP_DEPTH;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let column = columnOf(id);
-  var wet = describe(column, column, column);
+  let column = columnOf(vec3(id.x, u32(tiles[id.y]), 0));
+  let easing = Easing(id.y < closeCount, f32(waited[id.y]));
+  var wet = describe(column, column, column, easing);
   for (var basin = next[column]; basin != END; basin = next[basin]) {
-    wet |= describe(column, basin, world.firstLink + (basin - world.firstPair) / 2);
+    wet |= describe(column, basin, world.firstLink + (basin - world.firstPair) / 2, easing);
   }
   if !wet { return; }
   let cell = cellOf(column) & vec2(31);

@@ -79,10 +79,11 @@ const sprays =
     const twins = new Twins(gpu, scene(31, size));
     const ring = new ParticleRing(size === 'small' ? 1 << 17 : 1 << 20);
     const particles = new GpuParticles(gpu, twins.page.water, ring.count);
+    const tiles = Int32Array.from({ length: twins.server.grid.tileCount }, (_, tile) => tile).reverse();
     for (const density of [40, 3, 12]) {
       twins.step(15);
-      spray(ring, twins.server.water, twins.server.tick, density);
-      particles.spray(twins.server.tick, density);
+      spray(ring, twins.server.water, twins.server.tick, density, tiles);
+      particles.spray(twins.server.tick, density, gpu.buffer(tiles), tiles.length);
     }
     return `${demandSameParticles(await gpu.read(particles.buffer), ring)} particles`;
   };

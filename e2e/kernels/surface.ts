@@ -2,13 +2,7 @@
 import { seededRandom } from '@spillway/shared/mix';
 import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
 import { openImage, takeImage } from '@spillway/shared/world/image';
-import {
-  blendOver,
-  describeTile,
-  surfaceRows,
-  texelOf,
-  TEXTURE_WIDTH,
-} from '../../packages/client/src/engine/surface';
+import { describeTile, surfaceRows, texelOf, TEXTURE_WIDTH } from '../../packages/client/src/engine/surface';
 import { type Check, demand, sameWords } from './check';
 import { Twins } from './twins';
 
@@ -40,6 +34,14 @@ const surface: Check = async (gpu, scale) => {
   const length = (surfaceRows(basins) + 8) * TEXTURE_WIDTH * 4;
   const expected = new Float32Array(length);
   const texels = gpu.buffer(length);
+  const picture = gpu.device
+    .createTexture({
+      size: [TEXTURE_WIDTH, length / TEXTURE_WIDTH / 4],
+      format: 'rgba32float',
+      usage: GPUTextureUsage.STORAGE_BINDING,
+    })
+    .createView();
+  const tiles = Int32Array.from({ length: grid.tileCount }, (_, tile) => tile).reverse();
   const seen = { flowing: 0, drying: 0, easing: 0 };
 
   for (let update = 0; update < 24; update++) {
@@ -47,11 +49,20 @@ const surface: Check = async (gpu, scale) => {
     twins.apply(randomCommand(random, server));
     if (update === 12) twins.apply({ tool: 'drain', shape: { box: [[28, 0, 0], grid.size] } });
     twins.step(ticks);
-    const easing = gpu.buffer(Float32Array.of(blendOver(ticks), ticks));
+    const closeCount = grid.tileCount - (update % 4);
+    const waited = tiles.map((_, i) => (i < closeCount ? ticks : 9));
+    const round = {
+      tiles: gpu.buffer(tiles),
+      waited: gpu.buffer(waited),
+      closeCount: gpu.buffer(Int32Array.of(closeCount)),
+    };
     const wetTiles = gpu.buffer(grid.tileCount);
-    gpu.run(gpu.bind('surface', { ...page.water.resources, easing, texels, wetTiles }, grid.columnCount));
-    const flags = Array.from({ length: grid.tileCount }, (_, tile) =>
-      describeTile(expected, server.water, tile, ticks),
+    gpu.run(
+      gpu.bind('surface', { ...page.water.resources, ...round, texels, picture, wetTiles }, grid.columnCount),
+    );
+    const flags = new Int32Array(grid.tileCount);
+    tiles.forEach(
+      (tile, i) => (flags[tile] = describeTile(expected, server.water, tile, waited[i], i < closeCount)),
     );
 
     const actualFlags = new Int32Array(await gpu.read(wetTiles));

@@ -1,24 +1,32 @@
 import { emitBursts } from '@spillway/shared/particles/bursts';
 import { moveParticles } from '@spillway/shared/particles/motion';
 import { Occupancy } from '@spillway/shared/particles/occupancy';
-import { ParticleRing } from '@spillway/shared/particles/particle';
+import { LIFE, PARTICLE_WORDS, ParticleRing } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
-import { Slots } from '@spillway/shared/water/slots';
-import { type Face, Grid } from '@spillway/shared/world/grid';
+import { END, Slots } from '@spillway/shared/water/slots';
+import { type Face, Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { Animation } from './engine';
-import { describeTile, surfaceRows, TEXTURE_WIDTH } from './surface';
+import { Rota, type Round } from './rota';
+import { describeTile, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
 
 /** For this long after a tile last changed, its ground is still drying. */
 const DRYING_TICKS = 256;
 
+/** What one animation has changed. The arrays are its own, so a worker can hand them over. */
 export interface Picture {
+  /** Of the whole surface texture. */
+  height: number;
+  /** In rising order. */
+  rows: Int32Array<ArrayBuffer>;
+  /** Those rows, one after another. */
   texels: Float32Array<ArrayBuffer>;
-  particles: Int32Array<ArrayBuffer>;
+  /** Null while all are dead, as they were the last time. */
+  particles: Int32Array<ArrayBuffer> | null;
   wetFlags: Int32Array<ArrayBuffer>;
 }
 
@@ -28,7 +36,8 @@ export class CpuEngine {
   private readonly occupancy: Occupancy;
   private readonly wetFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
-  private describedVersion = 0;
+  private readonly describedVersions: Float64Array;
+  private readonly rota: Rota;
   private ring = new ParticleRing(0);
   private texels = new Float32Array(0);
 
@@ -38,6 +47,8 @@ export class CpuEngine {
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
+    this.describedVersions = new Float64Array(grid.tileCount);
+    this.rota = new Rota(grid.tileCount);
   }
 
   configure(settings: FlowSettings): void {
@@ -81,25 +92,73 @@ export class CpuEngine {
     this.occupancy.setChunk(index, words);
   }
 
-  animate({ ticks, seed, sprayDensity, bursts, particleCount }: Animation): Picture {
-    const { water, wetFlags, ticksSinceChange } = this;
-    const length = surfaceRows(water.slots) * TEXTURE_WIDTH * 4;
-    if (this.texels.length !== length) {
-      const texels = new Float32Array(length);
+  readTexel(texel: number): Float32Array {
+    // A basin that was made since the last animation may lie past the end.
+    return Float32Array.from({ length: 4 }, (_, i) => this.texels.at(texel * 4 + i) ?? 0);
+  }
+
+  animate(animation: Animation): Picture {
+    const height = surfaceRows(this.water.slots);
+    const isChanged = new Uint8Array(height);
+    if (this.texels.length !== height * ROW_WORDS) {
+      const texels = new Float32Array(height * ROW_WORDS);
       texels.set(this.texels);
       this.texels = texels;
+      isChanged.fill(1);
     }
-    water.versions.ofTile.forEach((version, tile) => {
-      ticksSinceChange[tile] = version > this.describedVersion ? 0 : ticksSinceChange[tile] + ticks;
-      if (ticksSinceChange[tile] < DRYING_TICKS + ticks)
-        wetFlags[tile] = describeTile(this.texels, water, tile, ticks);
-    });
-    this.describedVersion = water.versions.latest;
-
-    if (this.ring.count !== particleCount) this.ring = new ParticleRing(particleCount);
-    if (sprayDensity > 0) spray(this.ring, water, seed, sprayDensity);
-    emitBursts(this.ring, bursts);
-    for (let tick = 0; tick < ticks; tick++) moveParticles(this.ring.words, this.occupancy, water);
-    return { texels: this.texels, particles: this.ring.words, wetFlags };
+    const round = this.rota.next(animation.seen, animation.ticks);
+    const flowing = this.describe(round, isChanged);
+    const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
+    const texels = new Float32Array(rows.length * ROW_WORDS);
+    rows.forEach((row, i) =>
+      texels.set(this.texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS),
+    );
+    const particles = this.playParticles(animation, flowing);
+    return { height, rows, texels, particles, wetFlags: this.wetFlags.slice() };
   }
+
+  /** Marks the rows that it writes, and returns the close tiles that are wet and have changed of late. */
+  private describe({ tiles, ticks, closeCount }: Round, isChanged: Uint8Array): number[] {
+    const { water, wetFlags, ticksSinceChange, describedVersions } = this;
+    const flowing: number[] = [];
+    tiles.forEach((tile, i) => {
+      const hasChanged = describedVersions[tile] !== water.versions.ofTile[tile];
+      if (!hasChanged && ticksSinceChange[tile] >= DRYING_TICKS) return;
+      describedVersions[tile] = water.versions.ofTile[tile];
+      ticksSinceChange[tile] = hasChanged ? 0 : ticksSinceChange[tile] + ticks[i];
+      wetFlags[tile] = describeTile(this.texels, water, tile, ticks[i], i < closeCount);
+      markRows(water.slots, tile, isChanged);
+      if (i < closeCount && wetFlags[tile] !== 0) flowing.push(tile);
+    });
+    return flowing;
+  }
+
+  private playParticles(
+    { ticks, seed, sprayDensity, bursts, particleCount }: Animation,
+    tiles: number[],
+  ): Picture['particles'] {
+    const isNew = this.ring.count !== particleCount;
+    if (isNew) this.ring = new ParticleRing(particleCount);
+    const { ring, water } = this;
+    if (sprayDensity > 0) spray(ring, water, seed, sprayDensity, tiles);
+    emitBursts(ring, bursts);
+    if (!isNew && !hasLife(ring)) return null;
+    for (let tick = 0; tick < ticks; tick++) moveParticles(ring.words, this.occupancy, water);
+    return ring.words.slice();
+  }
+}
+
+function markRows(slots: Slots, tile: number, isChanged: Uint8Array): void {
+  const { shape, next } = slots;
+  isChanged[tile] = 1;
+  if (shape[slots.firstTile + tile] === 0) return;
+  for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+    for (let basin = next[column]; basin !== END; basin = next[basin])
+      isChanged[Math.floor(texelOf(slots, basin) / TEXTURE_WIDTH)] = 1;
+  }
+}
+
+function hasLife({ words }: ParticleRing): boolean {
+  for (let at = LIFE; at < words.length; at += PARTICLE_WORDS) if (words[at] !== 0) return true;
+  return false;
 }

@@ -10,6 +10,8 @@ export interface Animation {
   /** From `packBursts`. */
   bursts: Int32Array<ArrayBuffer>;
   particleCount: number;
+  /** The tiles in plain view. The rest of a large world is described only now and then. */
+  seen: readonly number[];
 }
 
 /** Runs a world's water and particles, on the GPU or in a worker, and offers them as textures. */

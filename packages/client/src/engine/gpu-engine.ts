@@ -1,4 +1,5 @@
 import type { Slots } from '@spillway/shared/water/slots';
+import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import {
   ExternalTexture,
   FloatType,
@@ -11,13 +12,14 @@ import type { Gpu } from '../gpu/gpu';
 import { GpuParticles } from '../gpu/gpu-particles';
 import { GpuWater } from '../gpu/gpu-water';
 import type { Animation, Engine } from './engine';
-import { blendOver, surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
+import { Rota, type Round } from './rota';
+import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
 /** The one thing that drawing reads back is which tiles are wet, a word each, and no more often than this. */
 const WET_TILES_EVERY_TICKS = 5;
 
-/** A texture of ours that three.js samples, filled from a buffer without leaving the GPU. */
+/** A texture of ours that three.js samples, filled without leaving the GPU. */
 class BufferTexture {
   texture = new ExternalTexture();
   private source: GPUTexture | null = null;
@@ -37,6 +39,11 @@ class BufferTexture {
     );
   }
 
+  /** For a pass to write to. */
+  get view(): GPUTextureView {
+    return (this.source as GPUTexture).createView();
+  }
+
   dispose(): void {
     this.texture.dispose();
     this.source?.destroy();
@@ -44,7 +51,8 @@ class BufferTexture {
 
   private allocate(rows: number): GPUTexture {
     this.dispose();
-    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+    const usage =
+      GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.COPY_DST;
     this.source = this.gpu.device.createTexture({ size: [TEXTURE_WIDTH, rows], format: this.format, usage });
     // three.js does not read the format from the GPUTexture.
     const kind =
@@ -65,8 +73,12 @@ export class GpuEngine extends GpuWater implements Engine {
   private readonly ring: GpuParticles;
   private readonly surfaceTexture: BufferTexture;
   private readonly particleTexture: BufferTexture;
-  private readonly easing: GPUBuffer;
+  private readonly rota: Rota;
+  private readonly round: Record<'tiles' | 'waited' | 'closeCount', GPUBuffer>;
   private readonly wetFlags: GPUBuffer;
+  private readonly knownFlags: Int32Array;
+  /** The tiles whose flags have been set since they were last read. */
+  private described = new Set<number>();
   private texels: GPUBuffer;
   /** Until the wet tiles are read again; Infinity while a read is under way. */
   private ticksToWetTiles = 0;
@@ -76,8 +88,11 @@ export class GpuEngine extends GpuWater implements Engine {
     this.ring = new GpuParticles(gpu, this, TEXTURE_WIDTH);
     this.surfaceTexture = new BufferTexture(gpu, 'rgba32float');
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
-    this.easing = gpu.buffer(2);
-    this.wetFlags = gpu.buffer(slots.grid.tileCount);
+    const { tileCount } = slots.grid;
+    this.rota = new Rota(tileCount);
+    this.round = { tiles: gpu.buffer(tileCount), waited: gpu.buffer(tileCount), closeCount: gpu.buffer(1) };
+    this.wetFlags = gpu.buffer(tileCount);
+    this.knownFlags = new Int32Array(tileCount);
     this.texels = gpu.buffer(4);
   }
 
@@ -93,11 +108,14 @@ export class GpuEngine extends GpuWater implements Engine {
     this.ring.setChunk(index, words);
   }
 
-  animate({ ticks, seed, sprayDensity, bursts, particleCount }: Animation): void {
+  animate({ ticks, seed, sprayDensity, bursts, particleCount, seen }: Animation): void {
     const { ring } = this;
-    this.updateSurface(ticks);
+    const round = this.rota.next(seen, ticks);
+    this.updateSurface(round);
+    if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
     if (ring.count !== particleCount) ring.resize(particleCount);
-    if (sprayDensity > 0) ring.spray(seed, sprayDensity);
+    if (sprayDensity > 0 && round.closeCount > 0)
+      ring.spray(seed, sprayDensity, this.round.tiles, round.closeCount);
     ring.emit(bursts);
     ring.move(ticks);
     this.particleTexture.copyFrom(ring.buffer);
@@ -112,30 +130,34 @@ export class GpuEngine extends GpuWater implements Engine {
 
   override dispose(): void {
     for (const part of [this.ring, this.surfaceTexture, this.particleTexture]) part.dispose();
-    for (const buffer of [this.easing, this.wetFlags, this.texels]) buffer.destroy();
+    for (const buffer of [...Object.values(this.round), this.wetFlags, this.texels]) buffer.destroy();
     super.dispose();
   }
 
-  private updateSurface(ticks: number): void {
-    const { gpu, slots, easing, wetFlags } = this;
+  private updateSurface({ tiles, ticks, closeCount }: Round): void {
+    const { gpu, slots, round, surfaceTexture } = this;
     const bytes = surfaceRows(slots) * ROW_BYTES;
-    if (this.texels.size !== bytes) this.texels = gpu.resize(this.texels, bytes / 4);
-    gpu.write(easing, Float32Array.of(blendOver(ticks), ticks));
-    gpu.run(
-      gpu.bind(
-        'surface',
-        { ...this.resources, easing, texels: this.texels, wetTiles: wetFlags },
-        slots.grid.columnCount,
-      ),
-    );
-    this.surfaceTexture.copyFrom(this.texels);
+    if (this.texels.size !== bytes) {
+      this.texels = gpu.resize(this.texels, bytes / 4);
+      surfaceTexture.copyFrom(this.texels);
+    }
+    gpu.write(round.tiles, tiles);
+    gpu.write(round.waited, ticks);
+    gpu.write(round.closeCount, Int32Array.of(closeCount));
+    const outputs = { texels: this.texels, picture: surfaceTexture.view, wetTiles: this.wetFlags };
+    gpu.run(gpu.bind('surface', { ...this.resources, ...round, ...outputs }, tiles.length * TILE_COLUMNS));
+    for (const tile of tiles) this.described.add(tile);
+  }
 
-    if ((this.ticksToWetTiles -= ticks) > 0) return;
+  private async readWetTiles(): Promise<void> {
+    const { gpu, wetFlags, knownFlags, described } = this;
+    this.described = new Set();
     this.ticksToWetTiles = Infinity;
-    void gpu.read(wetFlags).then((flags) => {
-      this.wetTiles = tilesToDraw(slots.grid, new Int32Array(flags));
-      this.ticksToWetTiles = WET_TILES_EVERY_TICKS;
-    });
+    const reading = gpu.read(wetFlags);
     gpu.submit((encoder) => encoder.clearBuffer(wetFlags));
+    const flags = new Int32Array(await reading);
+    for (const tile of described) knownFlags[tile] = flags[tile];
+    this.wetTiles = tilesToDraw(this.slots.grid, knownFlags);
+    this.ticksToWetTiles = WET_TILES_EVERY_TICKS;
   }
 }

@@ -9,10 +9,11 @@
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
-import { DIRECTIONS, type Grid, NONE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 
 /** Texels in a row of the surface and particle textures. The sky basins of a tile fill one row. */
 export const TEXTURE_WIDTH = TILE_COLUMNS;
+export const ROW_WORDS = TEXTURE_WIDTH * 4;
 /** In voxels. Just over the film that never drains. */
 export const DAMP_DEPTH = 0.0085;
 /** In voxels a second. */
@@ -28,10 +29,8 @@ export function surfaceRows(slots: Slots): number {
   return Math.ceil(texelOf(slots, slots.capacity) / TEXTURE_WIDTH);
 }
 
-/** The share of the way to the true level that the drawn one covers in some ticks. */
-export function blendOver(ticks: number): number {
-  return 1 - 0.4 ** ticks;
-}
+/** The share of the way to the true level that the drawn one has still to go after a tick. */
+export const LAG = 0.4;
 
 /** From each tile's flags: 1 if it is wet, and 2 << direction if the water is near that edge. */
 export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
@@ -46,67 +45,70 @@ export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
   return tiles;
 }
 
-/** Updates the texels of a tile's basins, and returns its flags. */
-export function describeTile(texels: Float32Array, water: CpuWater, tile: number, ticks: number): number {
-  const { slots } = water;
-  const blend = blendOver(ticks);
+/** Updates the texels of a tile's basins after some ticks, and returns its flags. Unless it `eases`, levels jump. */
+export function describeTile(
+  texels: Float32Array,
+  water: CpuWater,
+  tile: number,
+  ticks: number,
+  eases: boolean,
+): number {
+  const { slots, state } = water;
+  const { shape, next, firstLink } = slots;
+  const hasRoofs = shape[slots.firstTile + tile] !== 0;
+  const blend = 1 - LAG ** ticks;
   let flags = 0;
   for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+    const x = column & 31;
+    const z = (column >> 5) & 31;
+    const linkX = firstLink + column;
+    const linkZ = linkX + firstLink;
+    // Most columns have one link on each side, and all four in their own tile.
+    const isPlain =
+      x > 0 &&
+      z > 0 &&
+      (!hasRoofs ||
+        (next[column] | next[linkX] | next[linkX - 1] | next[linkZ] | next[linkZ - TILE]) === END);
     let wet = false;
     let basin = column;
     do {
-      wet = describe(texels, water, column, basin, blend, ticks) || wet;
-      basin = slots.next[basin];
+      const at = texelOf(slots, basin) * 4;
+      const floor = floorOf(shape[basin]);
+      const ground = floor / ONE;
+      const level = Math.min(floor + state[basin], ceilingOf(shape[basin])) / ONE;
+      const depth = level - ground;
+      const kept = texels[at + 2] === ground;
+      const last = kept && eases ? texels[at] : level;
+      const eased = Math.abs(level - last) < 1 / 1024 ? level : last + (level - last) * blend;
+      let bytes = ((kept ? Math.max(0, (texels[at + 3] >> 16) - ticks) : 0) << 16) | 0x8080;
+      if (depth > DAMP_DEPTH) {
+        const flowX = isPlain ? state[linkX] + state[linkX - 1] : flowThrough(water, column, basin, 0);
+        const flowZ = isPlain ? state[linkZ] + state[linkZ - TILE] : flowThrough(water, column, basin, 1);
+        const scale = SHOWN_PER_FLOW / depth;
+        bytes = (255 << 16) | (velocityByte(flowZ * scale) << 8) | velocityByte(flowX * scale);
+      }
+      texels[at] = eased;
+      texels[at + 1] = last;
+      texels[at + 2] = ground;
+      texels[at + 3] = bytes;
+      wet ||= depth > DAMP_DEPTH || eased - ground > DAMP_DEPTH;
+      basin = hasRoofs ? next[basin] : END;
     } while (basin !== END);
-    if (!wet) continue;
-    const x = column & 31;
-    const z = (column >> 5) & 31;
-    flags |=
-      1 |
-      (31 - x < WET_MARGIN ? 2 : 0) |
-      (31 - z < WET_MARGIN ? 4 : 0) |
-      (x < WET_MARGIN ? 8 : 0) |
-      (z < WET_MARGIN ? 16 : 0);
+    if (wet) flags |= NEAR_EDGES[x] | (NEAR_EDGES[z] << 1) | 1;
   }
   return flags;
 }
 
-function describe(
-  texels: Float32Array,
-  water: CpuWater,
-  column: number,
-  basin: number,
-  blend: number,
-  ticks: number,
-): boolean {
-  const at = texelOf(water.slots, basin) * 4;
-  const span = water.slots.shape[basin];
-  const ground = floorOf(span) / ONE;
-  const level = Math.min(floorOf(span) + water.state[basin], ceilingOf(span)) / ONE;
-  const depth = level - ground;
-  const kept = texels[at + 2] === ground;
-  const last = kept ? texels[at] : level;
-  const eased = Math.abs(level - last) < 1 / 1024 ? level : last + (level - last) * blend;
-  const damp = kept ? Math.max(0, (texels[at + 3] >> 16) - ticks) : 0;
-  texels[at] = eased;
-  texels[at + 1] = last;
-  texels[at + 2] = ground;
-  texels[at + 3] =
-    depth > DAMP_DEPTH
-      ? (255 << 16) |
-        (velocityByte(water, column, basin, 1, depth) << 8) |
-        velocityByte(water, column, basin, 0, depth)
-      : (damp << 16) | 0x8080;
-  return Math.max(eased, level) - ground > DAMP_DEPTH;
-}
+/** The flags of a wet column at each x. Those for z are the next bits up. */
+const NEAR_EDGES = Uint8Array.from(
+  { length: TILE },
+  (_, x) => (31 - x < WET_MARGIN ? 2 : 0) | (x < WET_MARGIN ? 8 : 0),
+);
+/** The share of the top speed that the flows through two sides give to water one voxel deep. */
+const SHOWN_PER_FLOW = TICKS_PER_SECOND / (2 * 256 * ONE) / TOP_SHOWN_SPEED;
 
-function velocityByte(
-  { slots, state }: CpuWater,
-  column: number,
-  basin: number,
-  axis: number,
-  depth: number,
-): number {
+/** The sum over a basin's two opposite sides. */
+function flowThrough({ slots, state }: CpuWater, column: number, basin: number, axis: number): number {
   const { grid, shape, next } = slots;
   let flow = 0;
   for (let direction = axis; direction < DIRECTIONS; direction += 2) {
@@ -117,8 +119,13 @@ function velocityByte(
       if (shape[link + (direction >> 1)] === basin) flow += state[link];
     }
   }
-  const velocity = (flow * TICKS_PER_SECOND) / (2 * 256 * ONE) / depth / TOP_SHOWN_SPEED;
-  return 128 + Math.round(127 * Math.sign(velocity) * Math.sqrt(Math.min(Math.abs(velocity), 1)));
+  return flow;
+}
+
+/** The sign is worked in with no branch, as no processor could foresee it. */
+function velocityByte(share: number): number {
+  const size = (127 * Math.sqrt(Math.min(Math.abs(share), 1)) + 0.5) | 0;
+  return 128 + size - 2 * size * Number(share < 0);
 }
 
 export function decodeTexel([level, , floor, bytes]: Float32Array): {

@@ -2,25 +2,32 @@ import type { Patch } from '@spillway/shared/water/backend';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
 import { type Remote, wrap } from 'comlink';
-import { DataTexture, FloatType, IntType, RGBAFormat, RGBAIntegerFormat } from 'three/webgpu';
+import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
 import type { CpuEngine } from './cpu-engine';
 import type { Animation, Engine } from './engine';
 import type { EngineWorker } from './engine.worker';
-import { TEXTURE_WIDTH, tilesToDraw } from './surface';
-
-const ROW_WORDS = TEXTURE_WIDTH * 4;
+import { RowTexture } from './row-texture';
+import { ROW_WORDS, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 /** Without WebGPU: passes every call on to a worker that runs the same rules, and uploads what it sends back. */
 export class WorkerEngine implements Engine {
-  surface = textureOf(new Float32Array(ROW_WORDS));
   particles = textureOf(new Int32Array(ROW_WORDS));
   wetTiles: ReadonlySet<number> = new Set();
   ready = true;
+  private readonly surfaceTexture: RowTexture;
   private readonly worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
   private readonly remote: Remote<EngineWorker> = wrap(this.worker);
 
-  constructor(private readonly slots: Slots) {
+  constructor(
+    gl: WebGL2RenderingContext,
+    private readonly slots: Slots,
+  ) {
+    this.surfaceTexture = new RowTexture(gl);
     void this.remote.start(slots.grid.size, slots.grid.faces);
+  }
+
+  get surface(): Texture {
+    return this.surfaceTexture.texture;
   }
 
   configure(settings: FlowSettings): void {
@@ -65,22 +72,22 @@ export class WorkerEngine implements Engine {
 
   animate(animation: Animation): void {
     this.ready = false;
-    void this.call('animate', animation).then(({ texels, particles, wetFlags }) => {
-      this.surface = refill(this.surface, texels);
-      this.particles = refill(this.particles, particles);
+    void this.remote.animate(animation).then(({ height, rows, texels, particles, wetFlags }) => {
+      this.surfaceTexture.resize(height);
+      this.surfaceTexture.write(rows, texels);
+      if (particles) this.particles = refill(this.particles, particles);
       this.wetTiles = tilesToDraw(this.slots.grid, wetFlags);
       this.ready = true;
     });
   }
 
   readTexel(texel: number): Promise<Float32Array> {
-    const texels = this.surface.image.data as Float32Array;
-    return Promise.resolve(Float32Array.from({ length: 4 }, (_, i) => texels.at(texel * 4 + i) ?? 0));
+    return this.call('readTexel', texel);
   }
 
   dispose(): void {
     this.worker.terminate();
-    this.surface.dispose();
+    this.surfaceTexture.dispose();
     this.particles.dispose();
   }
 
@@ -92,15 +99,13 @@ export class WorkerEngine implements Engine {
   }
 }
 
-function textureOf(data: Float32Array | Int32Array): DataTexture {
-  const [format, type] =
-    data instanceof Float32Array ? [RGBAFormat, FloatType] : [RGBAIntegerFormat, IntType];
-  const texture = new DataTexture(data, TEXTURE_WIDTH, data.length / ROW_WORDS, format, type);
+function textureOf(data: Int32Array): DataTexture {
+  const texture = new DataTexture(data, TEXTURE_WIDTH, data.length / ROW_WORDS, RGBAIntegerFormat, IntType);
   texture.needsUpdate = true;
   return texture;
 }
 
-function refill(texture: DataTexture, data: Float32Array | Int32Array): DataTexture {
+function refill(texture: DataTexture, data: Int32Array): DataTexture {
   if (texture.image.height * ROW_WORDS !== data.length) {
     texture.dispose();
     return textureOf(data);

@@ -48,11 +48,12 @@ export class GpuParticles {
     );
   }
 
-  spray(seed: number, density: number): void {
+  /** From the first so many of a list of tiles. */
+  spray(seed: number, density: number, tiles: GPUBuffer, tileCount: number): void {
     const { gpu, sprayParameters } = this;
     gpu.write(sprayParameters, Int32Array.of(seed, density));
     gpu.run(
-      gpu.bind('spray', { ...this.resources, spray: sprayParameters }, this.water.slots.grid.columnCount),
+      gpu.bind('spray', { ...this.resources, spray: sprayParameters, tiles }, tileCount * TILE_COLUMNS),
     );
   }
 

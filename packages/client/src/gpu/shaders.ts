@@ -33,7 +33,7 @@ import surface from '../../../../shaders/surface.wgsl?raw';
 import survey from '../../../../shaders/survey.wgsl?raw';
 import transfer from '../../../../shaders/transfer.wgsl?raw';
 import weather from '../../../../shaders/weather.wgsl?raw';
-import { DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN } from '../engine/surface';
+import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../engine/surface';
 
 export const WORKGROUP = 128;
 /** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
@@ -52,7 +52,7 @@ const constants = Object.entries({
     MOST_FROM_A_LINK,
     MODE_PARTS: `array(${MODE_PARTS.join()})`,
   },
-  ...{ DAMP_DEPTH, TOP_SHOWN_SPEED, WET_MARGIN },
+  ...{ DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN },
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 const PASSES = {

@@ -13,8 +13,11 @@ export function Statistics({ game }: { game: Game }): JSX.Element {
     const before = last.current ?? now;
     last.current = now;
     const [ms, frames] = [now.ms - before.ms, now.frames - before.frames];
+    const drawn = stage?.lastDrawn;
     return {
       'Frame time': frames > 0 ? `${formatNumber(ms / frames)} ms` : 'idle',
+      Drawn: `${formatNumber(drawn?.triangles ?? 0)} triangles in ${formatNumber(drawn?.drawCalls ?? 0)} calls`,
+      Pixels: `${Math.round(100 * (stage?.governor.share ?? 1))}%`,
       'Back end': replica.watching
         ? 'the server'
         : stage?.graphics.backend === 'WebGPU'

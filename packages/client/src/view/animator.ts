@@ -5,6 +5,7 @@ import { MAX_LIFE } from '@spillway/shared/particles/particle';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
+import { roundsForAll } from '../engine/rota';
 import { Colliders } from './colliders';
 import { burstsFor, type Focus, steadyBursts } from './emitters';
 import type { ParticleBudget } from './particle-budget';
@@ -24,7 +25,11 @@ export class Animator {
   between = 1;
   /** Set it when the water has changed with no step. */
   stirred = true;
+  /** The tiles in plain view. */
+  seen: readonly number[] = [];
   private lastMs = 0;
+  /** Animations until every tile has had a turn since the water last changed. Ticks count as quiet from then on. */
+  private roundsLeft = 0;
   private quietTicks = 0;
   private seenTick = -1;
   private waiting: Burst[] = [];
@@ -90,8 +95,10 @@ export class Animator {
         seed,
       ),
       particleCount: count,
+      seen: this.seen,
     });
-    this.quietTicks = this.isBehind ? 0 : this.quietTicks + ticks;
+    this.roundsLeft = this.isBehind ? roundsForAll(world.grid.tileCount) : Math.max(0, this.roundsLeft - 1);
+    this.quietTicks = this.roundsLeft > 0 ? 0 : this.quietTicks + ticks;
     this.stirred = false;
     this.seenTick = world.tick;
   }

@@ -1,7 +1,7 @@
 import type { Vec3 } from '@spillway/shared/vector';
 import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { type Group, type Mesh, Sphere, Vector3 } from 'three/webgpu';
+import { Sphere, Vector3 } from 'three/webgpu';
 
 /** A sphere round all that is drawn of a tile, from a cell at its lowest corner up by some layers. */
 export function sphereAround(
@@ -23,14 +23,4 @@ export function isBehindBall({ center, radius }: Sphere, ballRadius: number, eye
   if (height <= ballRadius || distance - radius < Math.sqrt(height ** 2 - ballRadius ** 2)) return false;
   const offCentre = Math.acos(Math.min(1, (height ** 2 - eye.dot(center)) / (height * distance)));
   return offCentre + Math.asin(radius / distance) < Math.asin(ballRadius / height);
-}
-
-const drawn = new Sphere();
-
-/** Leaves out those of a group's meshes that are on the far side of a planet's core. */
-export function hideBehindBall(group: Group, ballRadius: number, eye: Vector3): void {
-  for (const mesh of group.children as Mesh[]) {
-    const sphere = mesh.geometry.boundingSphere;
-    if (sphere) mesh.visible = !isBehindBall(drawn.copy(sphere).translate(mesh.position), ballRadius, eye);
-  }
 }

@@ -24,6 +24,8 @@ export interface Graphics {
   /** There is no GPU, and the browser draws on the CPU. */
   software: boolean;
   quality: Quality;
+  /** Whether the picture may be coarsened to hold the frame rate. Not if the player has named a quality. */
+  adapts: boolean;
   renderer: WebGPURenderer;
   createEngine(slots: Slots): Engine;
   /** Resolves when what was drawn so far is done. */
@@ -53,7 +55,7 @@ export async function openGraphics(): Promise<Graphics> {
   renderer.shadowMap.enabled = !quality.plain;
   await renderer.init();
 
-  const common = { software, quality, renderer };
+  const common = { software, quality, adapts: !software && asked === null, renderer };
   if (device) {
     const gpu = new Gpu(device);
     renderer.onDeviceLost = () => undefined;
@@ -68,7 +70,8 @@ export async function openGraphics(): Promise<Graphics> {
   return {
     ...common,
     backend: 'WebGL2',
-    createEngine: (slots) => new WorkerEngine(slots),
+    createEngine: (slots) =>
+      new WorkerEngine(renderer.domElement.getContext('webgl2') as WebGL2RenderingContext, slots),
     // The browser holds back the next animation frame by itself.
     idle: () => Promise.resolve(),
     lost: new Promise((resolve) => (renderer.onDeviceLost = resolve)),

@@ -1,10 +1,14 @@
 import type { World } from '@spillway/shared/world/world';
 import { float, mix, positionWorld, shadow, sqrt, vec3 } from 'three/tsl';
-import { DirectionalLight, type Node, type Vector3 } from 'three/webgpu';
+import { DirectionalLight, type Node, Vector3 } from 'three/webgpu';
 import { PlanetSky } from './planet-sky';
 import { flatSky, type Sky } from './sky';
 
 const SHADOW_TEXELS = 4096;
+/** The shadows wait this long between two drawings, for each tile, so that a large world spends no more of a second on them. */
+const SHADOW_MS_A_TILE = 1 / 8;
+/** In radians. The sun turns this far before its shadows do: a tower of 20 moves its own by a tenth of a voxel. */
+const SUN_SLACK = 0.005;
 
 export const SUNLIGHT = vec3(0.86, 0.79, 0.64);
 const SKYLIGHT = vec3(0.45, 0.52, 0.63);
@@ -18,10 +22,13 @@ export class Lighting {
   /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */
   readonly shadowOffset: number;
   private readonly sun = new DirectionalLight();
+  private readonly shadowGapMs: number;
+  /** As the shadows were last drawn. */
+  private readonly shaded = { sun: new Vector3(), ms: -Infinity, isStale: false };
 
   constructor(
     readonly plain: boolean,
-    { grid: { globe, size }, space: { radiusAt } }: Pick<World, 'grid' | 'space'>,
+    { grid: { globe, size, tileCount }, space: { radiusAt } }: Pick<World, 'grid' | 'space'>,
   ) {
     const { sun } = this;
     this.sky = globe && radiusAt ? new PlanetSky(globe.radius, radiusAt(size[1])) : flatSky(size);
@@ -40,19 +47,29 @@ export class Lighting {
       far: 2 * radius,
     });
     sun.shadow.camera.updateProjectionMatrix();
-    this.placeSun();
+    this.shadowGapMs = tileCount * SHADOW_MS_A_TILE;
+    this.redrawShadows();
     // A planet's ground turns away from the sun, and a slanting face needs more room.
     this.shadowOffset = ((globe ? 6 : 3) * radius) / SHADOW_TEXELS;
     this.sunlit = plain ? float(1) : (shadow(sun) as unknown as Node<'float'>);
   }
 
-  /** Takes null while the map is shown. */
-  follow(eye: Vector3 | null): void {
-    if (this.sky.follow(eye)) this.placeSun();
+  get settled(): boolean {
+    return !this.shaded.isStale;
+  }
+
+  /** The eye is null while the map is shown. Returns whether the picture has changed. */
+  follow(eye: Vector3 | null, nowMs: number): boolean {
+    const { sky, shaded } = this;
+    if (sky.follow(eye) && sky.sun.distanceTo(shaded.sun) > SUN_SLACK) this.castersChanged();
+    if (!shaded.isStale || nowMs < shaded.ms + this.shadowGapMs) return false;
+    shaded.ms = nowMs;
+    this.redrawShadows();
+    return true;
   }
 
   castersChanged(): void {
-    this.sun.shadow.needsUpdate = true;
+    this.shaded.isStale = !this.plain;
   }
 
   /** The light on a face. `open` is the share of the sky that reaches it. */
@@ -73,10 +90,12 @@ export class Lighting {
     this.sun.dispose();
   }
 
-  private placeSun(): void {
+  private redrawShadows(): void {
     const { sun, centre, radius } = this.sky;
     this.sun.position.copy(centre).addScaledVector(sun, radius);
     this.sun.updateMatrixWorld();
-    this.castersChanged();
+    this.sun.shadow.needsUpdate = true;
+    this.shaded.sun.copy(sun);
+    this.shaded.isStale = false;
   }
 }

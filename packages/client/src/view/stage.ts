@@ -5,6 +5,7 @@ import type { Outlook } from '../app/outlook';
 import type { CameraRig } from '../input/camera-rig';
 import type { Hands } from '../tools/hands';
 import type { Outline } from './ghost';
+import { Governor } from './governor';
 import type { Graphics } from './graphics';
 import { DEEP_WATER } from './ground-material';
 import type { Markers } from './markers';
@@ -13,6 +14,8 @@ import type { WorldView } from './world-view';
 /** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
 export class Stage {
   framesDrawn = 0;
+  lastDrawn = { drawCalls: 0, triangles: 0 };
+  readonly governor = new Governor();
   private readonly scene = new Scene();
   private readonly resizing = new ResizeObserver(() => (this.resized = true));
   private view: WorldView | null = null;
@@ -102,7 +105,7 @@ export class Stage {
     const changes = [view?.update(nowMs, elapsedMs, rig, this.hands.preview.value.edits)];
     rig.ride(view?.props.meshOf(this.outlook.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
-    view?.lookFrom(rig);
+    changes.push(view?.lookFrom(rig, nowMs));
     changes.push(this.markers.update(rig, elapsedMs, view?.props.tops() ?? []));
     // Still water ripples only where drawing is cheap.
     if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
@@ -110,6 +113,10 @@ export class Stage {
     this.stale = false;
     graphics.renderer.render(this.scene, rig.camera);
     this.framesDrawn++;
+    const { drawCalls, triangles } = graphics.renderer.info.render;
+    this.lastDrawn = { drawCalls, triangles };
+    // Frames are slow for other reasons while a world is being meshed.
+    if (graphics.adapts && view?.terrain.settled && this.governor.record(elapsedMs)) this.resized = true;
     // A real GPU is kept fed. In software the water shares its queue, and gets a turn between two pictures.
     if (!graphics.software) return;
     this.isDrawing = true;
@@ -122,7 +129,8 @@ export class Stage {
       Math.max(1, this.container.clientHeight),
     ];
     const { renderer, quality } = this.graphics;
-    renderer.setPixelRatio(Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height))));
+    const sharpest = Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height)));
+    renderer.setPixelRatio(sharpest * Math.sqrt(this.governor.share));
     renderer.setSize(width, height, false);
     this.rig.setAspect(width / height);
     this.resized = false;

@@ -4,10 +4,10 @@ import type { Node } from 'three/webgpu';
 import { DAMP_DEPTH } from '../engine/surface';
 import type { Scenery } from './ground-material';
 import type { BasinNodes } from './surface-sampler';
-import { Vertex } from './water-geometry';
+import { Vertex, VERTEX_KINDS } from './water-geometry';
 
 export interface Shape {
-  /** Of its own column. */
+  /** Of the column at its own side of the corner. */
   middle: Node<'vec2'>;
   height: Node<'float'>;
   depth: Node<'float'>;
@@ -42,6 +42,7 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
 export function shapeOfVertex({ surface, globe, rise }: Scenery): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
   const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
+  const [kind, stride] = [corner.z.mod(VERTEX_KINDS), corner.z.div(VERTEX_KINDS).floor()];
   const places = [texels.x, texels.y, texels.z, texels.w].map((texel) => int(texel));
   const four = places.map((texel) => surface.basin(texel));
   const [own, acrossX, acrossZ, diagonal] = four;
@@ -74,11 +75,16 @@ export function shapeOfVertex({ surface, globe, rise }: Scenery): Shape {
     levels[1].add(levels[3]).sub(levels[0]).sub(levels[2]),
     levels[2].add(levels[3]).sub(levels[0]).sub(levels[1]),
   )
-    .mul(corner.xy.sub(0.5).mul(globe?.thickness ?? 1))
+    .mul(
+      corner.xy
+        .sub(0.5)
+        .mul(globe?.thickness ?? 1)
+        .div(stride),
+    )
     .clamp(-1, 1);
 
-  const isCorner = corner.z.equal(Vertex.Corner);
-  const isRim = corner.z.equal(Vertex.RimFoot);
+  const isCorner = kind.equal(Vertex.Corner);
+  const isRim = kind.equal(Vertex.RimFoot);
   const foot = select(isRim, own.floor, mix(own.level, acrossX.level.min(own.level), pull(own)));
   // Dry corners sink out of sight, and so does a surface that has met its ceiling.
   const hidden = float(depth.lessThan(DAMP_DEPTH))
@@ -105,7 +111,7 @@ export function shapeOfVertex({ surface, globe, rise }: Scenery): Shape {
     depth: select(isCorner, depth, own.depth),
     slope,
     velocity: select(isCorner, velocity, own.velocity),
-    drop: select(isCorner, brink, select(isRim, float(0), own.level.sub(foot))),
+    drop: select(isCorner, brink.div(stride), select(isRim, float(0), own.level.sub(foot))),
     cut: corner.w.mod(2).mul(float(isCorner.or(isRim))),
     sunk: own.depth.mul(float(isRim)),
   };

@@ -8,12 +8,11 @@ import { bodyOf } from '@spillway/shared/water/gravity';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { Group, PerspectiveCamera } from 'three/webgpu';
+import { type Camera, Group, PerspectiveCamera } from 'three/webgpu';
 import type { Outlook } from '../app/outlook';
 import type { Engine } from '../engine/engine';
 import type { CameraRig } from '../input/camera-rig';
 import { Animator } from './animator';
-import { hideBehindBall } from './bounds';
 import { Cutaway } from './cutaway';
 import { GlobeNodes } from './globe-nodes';
 import type { Scenery } from './ground-material';
@@ -27,13 +26,17 @@ import { Props } from './props';
 import { Rehearsal } from './rehearsal';
 import { Rise } from './rise';
 import { runoffDepth } from './runoff';
+import { Sight } from './sight';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
 import { Terrain } from './terrain';
 import { Water } from './water';
+import { tilesSeen } from './water-patches';
 
 /** Arrows are at least this many pixels apart. */
 const ARROW_PIXELS = 22;
+/** Water whose voxels are fewer pixels across than this is not in plain view. */
+const PLAIN_VIEW_PIXELS = 1;
 /** A watershed follows edits, but tracing it takes about a microsecond a column, so it waits for a lull. */
 const RETRACE_AFTER_MS = 600;
 
@@ -53,6 +56,7 @@ export class WorldView {
   private readonly water: Water;
   private readonly particles: Particles;
   private readonly heavens: Heavens | null;
+  private readonly sight: Sight;
   private readonly canvas: HTMLCanvasElement;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
@@ -68,6 +72,7 @@ export class WorldView {
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
     this.canvas = graphics.renderer.domElement;
+    this.sight = new Sight(world.space.radiusAt?.(0) ?? null);
     const surface = new SurfaceSampler(world.basins, world.water);
     const lighting = new Lighting(graphics.quality.plain, world);
     const overlays = new Overlays(world.grid, surface);
@@ -99,7 +104,9 @@ export class WorldView {
 
   /** Whether the scene shows the world as it now is. */
   get settled(): boolean {
-    return this.terrain.settled && this.water.settled && this.animator.caughtUp;
+    return (
+      this.terrain.settled && this.water.settled && this.scenery.lighting.settled && this.animator.caughtUp
+    );
   }
 
   /** Returns whether the picture has changed. */
@@ -116,7 +123,6 @@ export class WorldView {
     const changes = [
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),
-      this.water.update(),
       this.props.update(elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
       this.scenery.rise?.update(outlook.rise.value),
@@ -135,23 +141,23 @@ export class WorldView {
     return changes.includes(true);
   }
 
-  /** Call it last before drawing, once the camera is in place. */
-  lookFrom({ camera, pixelSize }: CameraRig): void {
+  /** Call it last before drawing, once the camera is in place. Returns whether the picture has changed. */
+  lookFrom({ camera, pixelSize }: CameraRig, nowMs: number): boolean {
     const { surface, overlays, lighting } = this.scenery;
     const { voxels, space } = this.world;
     const eye = this.outlook.map.value ? null : camera.position;
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
-    lighting.follow(eye);
+    const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtWater(camera)];
+    if (!eye)
+      this.animator.seen = pixelSize * PLAIN_VIEW_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
     if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
-    if (eye && space.radiusAt) {
-      this.heavens?.lookFrom(eye);
-      for (const { group } of [this.terrain, this.water]) hideBehindBall(group, space.radiusAt(0), eye);
-    }
+    if (eye) this.heavens?.lookFrom(eye);
     overlays.pixel.value = pixelSize;
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
     // On a planet the arrows must fit a face evenly, or its edge would cut them.
     const widest = space.radiusAt ? TILE : Infinity;
     overlays.arrowSpacing.value = this.outlook.arrows.value ? Math.min(spacing, widest) : 0;
+    return changes.includes(true);
   }
 
   dispose(): void {
@@ -171,6 +177,14 @@ export class WorldView {
       world.water,
     ])
       part?.dispose();
+  }
+
+  private lookAtWater(camera: Camera): boolean {
+    const { sight, water, canvas } = this;
+    // A dense screen shows the same water more sharply, and not more of it.
+    sight.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
+    this.animator.seen = tilesSeen(water.patches, sight, PLAIN_VIEW_PIXELS);
+    return water.update(sight);
   }
 
   private retrace(nowMs: number): boolean {

@@ -7,7 +7,7 @@ import { spray } from './spray';
 
 function sprayOf(world: Simulation) {
   const ring = new ParticleRing(4096);
-  spray(ring, world.water, 1, 1024);
+  spray(ring, world.water, 1, 1024, world.water.versions.ofTile.keys());
   const particles = Array.from({ length: ring.count }, (_, i) => ring.words.subarray(i * 8, i * 8 + 8));
   return particles
     .filter((words) => words[3] > 0)

@@ -4,7 +4,7 @@ import type { CpuWater } from '../water/cpu-water';
 import { FILM } from '../water/link';
 import { ceilingOf, END, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
-import { DIRECTIONS, NONE, TILE_COLUMNS } from '../world/grid';
+import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { jitter, type ParticleRing, traitsOf } from './particle';
 
 export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
@@ -14,8 +14,17 @@ export const RAPID = Math.floor(ONE / 6);
 export const RAPIDS_SHIFT = 9;
 export const MOST_FROM_A_LINK = 32;
 
+/** The x of a step in each direction. */
+const OUTWARD = [1, 0, -1, 0];
+
 /** `density` is the number of particles for each voxel of water that goes over a drop. */
-export function spray(ring: ParticleRing, water: CpuWater, seed: number, density: number): void {
+export function spray(
+  ring: ParticleRing,
+  water: CpuWater,
+  seed: number,
+  density: number,
+  tiles: Iterable<number>,
+): void {
   const { slots, state } = water;
   const { grid, shape, next } = slots;
   const surface = (basin: number): number =>
@@ -27,6 +36,10 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
   function fromLink(column: number, direction: number, link: number, own: number, other: number): void {
     const discharge = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
     if (discharge <= 0) return;
+    const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
+    const expected = Math.min(discharge, ONE) * density;
+    // Most links are trickles, and the dice alone rule them out.
+    if (expected + (key & 0xffff) < ONE) return;
     const sill = Math.max(floorOf(shape[own]), floorOf(shape[other]));
     const height = Math.min(surface(own), ceilingOf(shape[other])) - sill;
     if (height < FILM) return;
@@ -36,13 +49,12 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
     // A planet's layers are so thin that its tides would count as rapids.
     if (grid.globe && surface(other) >= sill) return;
 
-    const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
-    const expected = Math.min(discharge, ONE) * density;
     const count = Math.min(
       ((falls ? expected : expected >> RAPIDS_SHIFT) + (key & 0xffff)) >> 16,
       MOST_FROM_A_LINK,
     );
-    const [outX, outZ] = [[1, 0, -1, 0][direction], [0, 1, 0, -1][direction]];
+    const outX = OUTWARD[direction];
+    const outZ = OUTWARD[(direction + 3) & 3];
     for (let i = 0; i < count; i++) {
       const dice = mix(key + i);
       const along = jitter(dice, 0, ONE / 2);
@@ -65,9 +77,20 @@ export function spray(ring: ParticleRing, water: CpuWater, seed: number, density
     }
   }
 
-  for (let tile = 0; tile < grid.tileCount; tile++) {
+  for (const tile of tiles) {
+    const hasRoofs = shape[slots.firstTile + tile] !== 0;
     for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
       if (state[column] === 0 && next[column] === END) continue;
+      // Inside a tile with no roof, the four links are where the column's number says.
+      if (!hasRoofs && ((column + 1) & 31) > 1 && (((column >> 5) + 1) & 31) > 1) {
+        const linkX = slots.firstLink + column;
+        const linkZ = linkX + grid.columnCount;
+        if (state[linkX] > 0) fromLink(column, 0, linkX, column, column + 1);
+        if (state[linkZ] > 0) fromLink(column, 1, linkZ, column, column + TILE);
+        if (state[linkX - 1] < 0) fromLink(column, 2, linkX - 1, column, column - 1);
+        if (state[linkZ - TILE] < 0) fromLink(column, 3, linkZ - TILE, column, column - TILE);
+        continue;
+      }
       for (let direction = 0; direction < DIRECTIONS; direction++) {
         const side = grid.side(column, direction);
         if (side === NONE) continue;
