@@ -28,8 +28,7 @@ interface Sample {
 async function drawFrames(distance: number | null, count: number): Promise<Sample> {
   const { stage, view, rig } = (globalThis as unknown as Record<symbol, Game>)[Symbol.for('spillway.game')];
   if (!stage || !view) throw new Error('The page shows no world.');
-  const { renderer } = stage.graphics;
-  const gl = renderer.domElement.getContext('webgl2');
+  const gl = stage.graphics.renderer.domElement.getContext('webgl2');
   const nextFrame = (): Promise<number> => new Promise(requestAnimationFrame);
   const finish = async (): Promise<number> => {
     gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
@@ -48,8 +47,8 @@ async function drawFrames(distance: number | null, count: number): Promise<Sampl
     view.animator.stirred = true;
     const before = stage.framesDrawn;
     while (stage.framesDrawn === before) await nextFrame();
-    sample.draws += renderer.info.render.drawCalls / count;
-    sample.triangles += renderer.info.render.triangles / count;
+    sample.draws += stage.lastDrawn.drawCalls / count;
+    sample.triangles += stage.lastDrawn.triangles / count;
   }
   return { ...sample, frameMs: ((await finish()) - startMs) / Math.max(count, 1) };
 }
@@ -111,5 +110,5 @@ export async function benchFrames(): Promise<void> {
     await server.close();
     await rm(data, { recursive: true });
   }
-  printTable('Whole frames on WebGL2. Aim: sixteen times the world takes far less than 16× the time', rows);
+  printTable('Whole frames on WebGL2. Aim: 16 times the world in at most twice the time', rows);
 }

@@ -55,6 +55,7 @@ async function playOnLaptop(link: URL): Promise<string[][]> {
   const { water, grid } = world;
   const budget = ParticleBudget.for({ backend: 'WebGL2', software: false } as Graphics);
   const animator = new Animator(world as World as World<Engine>, budget);
+  animator.seen = Array.from({ length: grid.tileCount }, (_, tile) => tile);
   const [width, height, depth] = grid.size;
   const play = async (seconds: number): Promise<void> => {
     for (const endMs = performance.now() + 1000 * seconds; performance.now() < endMs; await sleep(FRAME_MS))

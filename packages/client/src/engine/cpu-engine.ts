@@ -16,6 +16,8 @@ import { describeTile, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './
 
 /** For this long after a tile last changed, its ground is still drying. */
 const DRYING_TICKS = 256;
+/** Looking for spray costs more than a step of the water, so that of so many ticks is thrown at once. */
+const SPRAY_EVERY_TICKS = 4;
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
 export interface Picture {
@@ -38,6 +40,7 @@ export class CpuEngine {
   private readonly ticksSinceChange: Float64Array;
   private readonly describedVersions: Float64Array;
   private readonly rota: Rota;
+  private owed = { ticks: 0, density: 0 };
   private ring = new ParticleRing(0);
   private texels = new Float32Array(0);
 
@@ -139,8 +142,12 @@ export class CpuEngine {
   ): Picture['particles'] {
     const isNew = this.ring.count !== particleCount;
     if (isNew) this.ring = new ParticleRing(particleCount);
-    const { ring, water } = this;
-    if (sprayDensity > 0) spray(ring, water, seed, sprayDensity, tiles);
+    const { ring, water, owed } = this;
+    owed.density += sprayDensity;
+    if ((owed.ticks += ticks) >= SPRAY_EVERY_TICKS) {
+      if (owed.density > 0) spray(ring, water, seed, owed.density, tiles);
+      this.owed = { ticks: 0, density: 0 };
+    }
     emitBursts(ring, bursts);
     if (!isNew && !hasLife(ring)) return null;
     for (let tick = 0; tick < ticks; tick++) moveParticles(ring.words, this.occupancy, water);

@@ -13,6 +13,8 @@ import type { ParticleBudget } from './particle-budget';
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 /** A slow picture shows particles in slow motion, and does not pay for every tick that it missed. */
 const MOST_TICKS = 6;
+/** An engine that was slow over an animation is left to its water for so many times as long. */
+const RESPITE = 2;
 const EASING_TICKS = 20;
 /** Bursts that wait for the next picture. A hidden tab draws none, and keeps only the latest. */
 const MOST_WAITING = 512;
@@ -28,6 +30,8 @@ export class Animator {
   /** The tiles in plain view. */
   seen: readonly number[] = [];
   private lastMs = 0;
+  /** When the engine was last asked to animate, and last found still at it. */
+  private readonly busy = { fromMs: 0, toMs: 0 };
   /** Animations until every tile has had a turn since the water last changed. Ticks count as quiet from then on. */
   private roundsLeft = 0;
   private quietTicks = 0;
@@ -72,7 +76,10 @@ export class Animator {
     if (!this.active) return false;
     this.budget.record(elapsedMs, this.hasFountains ? Infinity : ENOUGH);
     const due = Math.floor((nowMs - this.lastMs) / TICK_MS);
-    if (due > 0 && this.world.water.ready) {
+    const { busy } = this;
+    if (!this.world.water.ready) busy.toMs = nowMs;
+    else if (due >= MOST_TICKS || (due > 0 && nowMs >= busy.toMs + RESPITE * (busy.toMs - busy.fromMs))) {
+      busy.fromMs = busy.toMs = nowMs;
       this.animate(Math.min(due, MOST_TICKS), Math.floor(nowMs), focus);
       this.lastMs += due * TICK_MS;
     }
