@@ -1,18 +1,13 @@
 /** Whole frames of the largest worlds in the real page, beside those of the first world. */
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../e2e/browser';
 import { demand } from '../e2e/kernels/check';
 import type { Game } from '../packages/client/src/app/game';
-import type * as Spillway from '../packages/server/src/api/types';
+import { connect } from '../packages/server/src/api/player';
+import { withHost } from './host';
 import { addRow, figure, printTable } from './report';
 
-const WORLDS: Record<string, Spillway.WorldOptions> = {
-  'The first, 256²': { terrain: 'valley' },
-  'The largest, 1024²': { terrain: 'valley', size: [1024, 256, 1024] },
-};
+const WORLDS = { 'The first, 256²': ['valley'], 'The largest, 1024²': ['valley', '--size', '1024,256,1024'] };
 /** How far the eye is from what it looks at, in voxels. Null is the view that a world opens with, of all of it. */
 const VIEWS = { Whole: null, Close: 60 };
 const VIEWPORT = { width: 640, height: 400 };
@@ -67,7 +62,10 @@ async function sampleView(page: Page, distance: number | null): Promise<Sample &
   return { ...sample, threadMs: ((await busyMs()) - before) / FRAMES };
 }
 
-async function open(browser: Browser, link: string): Promise<Page> {
+async function openPaused(browser: Browser, link: string): Promise<Page> {
+  const player = await connect(link);
+  await player.configure({ speed: 0 });
+  await player.close();
   const page = await (await browser.createBrowserContext()).newPage();
   await page.setViewport(VIEWPORT);
   await page.goto(link);
@@ -77,38 +75,29 @@ async function open(browser: Browser, link: string): Promise<Page> {
 }
 
 export async function benchFrames(): Promise<void> {
-  const { connect, startServer } = (await import(
-    new URL('../dist/index.js', import.meta.url).href
-  )) as typeof Spillway;
-  const data = await mkdtemp(join(tmpdir(), 'spillway-bench-'));
-  const server = await startServer({ port: 0, data });
   const browser = await launchBrowser({ webgpu: false });
   const rows = [['World', 'View', 'Draws', 'Triangles', 'Main thread, ms', 'Frame, ms', 'Against the first']];
   const firstMs = new Map<string, number>();
   try {
-    for (const [name, options] of Object.entries(WORLDS)) {
-      const link = await server.createWorld(options);
-      const player = await connect(link, { name: 'Bench' });
-      await player.configure({ speed: 0 });
-      await player.close();
-      const page = await open(browser, link);
-      for (const [view, distance] of Object.entries(VIEWS)) {
-        const { draws, triangles, threadMs, frameMs } = await sampleView(page, distance);
-        const peerMs = firstMs.get(view) ?? frameMs;
-        firstMs.set(view, peerMs);
-        addRow(rows, [
-          name,
-          view,
-          ...[draws, triangles, threadMs, frameMs].map(figure),
-          `${figure(frameMs / peerMs)}×`,
-        ]);
-      }
-      await page.browserContext().close();
+    for (const [name, world] of Object.entries(WORLDS)) {
+      await withHost(world, async ({ link }) => {
+        const page = await openPaused(browser, link.href);
+        for (const [view, distance] of Object.entries(VIEWS)) {
+          const { draws, triangles, threadMs, frameMs } = await sampleView(page, distance);
+          const peerMs = firstMs.get(view) ?? frameMs;
+          firstMs.set(view, peerMs);
+          addRow(rows, [
+            name,
+            view,
+            ...[draws, triangles, threadMs, frameMs].map(figure),
+            `${figure(frameMs / peerMs)}×`,
+          ]);
+        }
+        await page.browserContext().close();
+      });
     }
   } finally {
     await browser.close();
-    await server.close();
-    await rm(data, { recursive: true });
   }
   printTable('Whole frames on WebGL2. Aim: 16 times the world in at most twice the time', rows);
 }

@@ -1,7 +1,5 @@
 /** A crowd in one room of the built server, beside the same crowd on a bare Colyseus relay. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { getPriority, setPriority, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseLink } from '@spillway/shared/sync/connection';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
@@ -9,15 +7,15 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import { connect } from '../packages/server/src/api/player';
+import { withHost } from './host';
 import { DABS_PER_SECOND, Follower, type Member, Relayed } from './load/crowd';
-import { CAN_PIN, keepOffTheServersCore, Program } from './load/processes';
 import type { ReplicaReport } from './load/replicas';
+import { CAN_PIN, keepOffTheServersCore, Program } from './processes';
 import { figure, printTable } from './report';
 
 const [SOCKETS, SCULPTORS, REPLICAS] = [200, 50, 4];
 const SIZE: Vec3 = [128, 64, 128];
 const WARM_UP_SECONDS = 5;
-const SERVER = '../bin/spillway.js';
 const MEGABYTE = 1024 * 1024;
 
 interface Sample {
@@ -69,7 +67,7 @@ function quantile(sorted: number[], share: number): number {
 }
 
 async function onRelay(seconds: number): Promise<number[]> {
-  const relay = new Program('load-relay.mjs', [], { isServer: true });
+  const relay = new Program('load-relay.mjs', [], { onOneCore: true });
   try {
     const origin = await relay.read(/^http\S+/);
     const members = await gather(SOCKETS, () => Relayed.join(origin));
@@ -86,25 +84,20 @@ interface Round {
   after: Sample;
 }
 
-/** Runs the crowd for some rounds, and then waits until each replica has found the server's hash in its own world. */
-async function onSpillway(
-  rounds: number,
-  seconds: number,
-): Promise<{ rounds: Round[]; replicas: ReplicaReport }> {
-  const data = mkdtempSync(join(tmpdir(), 'spillway-load-'));
-  const programs: Program[] = [];
-  const start = (...args: ConstructorParameters<typeof Program>): Program =>
-    programs[programs.push(new Program(...args)) - 1];
-  try {
-    const made = await start(SERVER, ['new', 'valley', '--size', SIZE.join(), '--data', data]).read(/#\w+/);
-    const server = start(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn'], { isServer: true });
-    const link = `${await server.read(/http:\/\/[\w.]+:\d+/)}/${made}`;
-    const owner = await connect(link);
-    // Rain keeps every tile awake, and the sea keeps it from filling the world.
-    await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
-    await owner.close();
+interface Outcome {
+  rounds: Round[];
+  replicas: ReplicaReport;
+}
 
-    const replicas = start('load-replicas.mjs', [link, `${REPLICAS}`]);
+/** Runs the crowd for some rounds, and then waits until each replica has found the server's hash in its own world. */
+async function playIn(link: string, rounds: number, seconds: number): Promise<Outcome> {
+  const owner = await connect(link);
+  // Rain keeps every tile awake, and the sea keeps it from filling the world.
+  await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
+  await owner.close();
+
+  const replicas = new Program('load-replicas.mjs', [link, `${REPLICAS}`]);
+  try {
     await replicas.read(/joined/);
     // They stand for other machines, and must not delay the sockets that are timed.
     setPriority(replicas.child.pid ?? NaN, Math.min(19, getPriority() + 10));
@@ -128,9 +121,13 @@ async function onSpillway(
     }
     throw new Error('The replicas did not reach the hash of the server.');
   } finally {
-    await Promise.all(programs.map((program) => program.stop()));
-    rmSync(data, { recursive: true, force: true });
+    await replicas.stop();
   }
+}
+
+function onSpillway(rounds: number, seconds: number): Promise<Outcome> {
+  const world = ['valley', '--size', SIZE.join()];
+  return withHost(world, ({ link }) => playIn(link.href, rounds, seconds), { onOneCore: true });
 }
 
 function perSecond({ before, after }: Round, name: keyof Sample): number {

@@ -13,7 +13,7 @@ import aoMesher from 'ao-mesher';
 import ndarray, { type NdArray } from 'ndarray';
 import { demand } from '../e2e/kernels/check';
 import { addRow, figure, printTable } from './report';
-import { cpuMsInTurns } from './turns';
+import { cpuMsInTurns } from './timing';
 
 const STUDY = '../shared/samples/vox/study-large.vox';
 const AIM = 10;

@@ -1,5 +1,5 @@
 /** What a real browser fetches of the page before its first picture of the first world. */
-import { withHost } from './join/host';
+import { withHost } from './host';
 import { Line } from './join/line';
 import { type Backend, Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';

@@ -14,7 +14,7 @@ import { Animator } from '../packages/client/src/view/animator';
 import type { Graphics } from '../packages/client/src/view/graphics';
 import { ParticleBudget } from '../packages/client/src/view/particle-budget';
 import { NODE_PLATFORM } from '../packages/server/src/api/player';
-import { withHost } from './join/host';
+import { withHost } from './host';
 import { SlowEngine } from './join/laptop';
 import { Line } from './join/line';
 import { fetchPage } from './page';

@@ -4,13 +4,9 @@ import type { FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
 import { CpuEngine } from '../../packages/client/src/engine/cpu-engine';
 import type { Animation } from '../../packages/client/src/engine/engine';
+import { cpuMs } from '../timing';
 
 type Work = 'step' | 'animate' | 'other';
-
-function cpuMs(): number {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
 
 /**
  * Stands in for `WorkerEngine`, with a worker that has only a share of a core. Each call is carried out at once, and

@@ -9,6 +9,7 @@ import { rightFor, type Standing } from '@spillway/shared/sync/house';
 import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
+import { catchDrops } from '../input/drop';
 import { CameraRig } from '../input/camera-rig';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
@@ -107,11 +108,7 @@ export class Game {
     addEventListener('beforeunload', (event) => {
       if (this.replica.outbox.commands.length > 0) event.preventDefault();
     });
-    addEventListener('dragover', (event) => event.preventDefault());
-    addEventListener('drop', (event) => {
-      event.preventDefault();
-      this.outlook.importing.value = event.dataTransfer?.files.item(0) ?? null;
-    });
+    catchDrops(this.outlook.importing);
   }
 
   /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */

@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import { type JSX, render } from 'preact';
+import { catchDrops } from '../input/drop';
 import { QuestionDialog } from '../ui/dialog';
 import icon from '../ui/icon.svg?no-inline';
 import { ImportDialog } from '../ui/import-dialog';
@@ -13,11 +14,7 @@ export function showHome(stage: HTMLElement, ui: HTMLElement): void {
   stage.remove();
   ui.replaceChildren();
   render(<Home />, ui);
-  addEventListener('dragover', (event) => event.preventDefault());
-  addEventListener('drop', (event) => {
-    event.preventDefault();
-    importing.value = event.dataTransfer?.files.item(0) ?? null;
-  });
+  catchDrops(importing);
 }
 
 function Home(): JSX.Element {

@@ -9,7 +9,6 @@ const ALONG_A_FACE = 4;
 /** A square of tiles on one face, from the floor to the sky, that is drawn at once and in one detail. */
 export interface Block {
   box: Box;
-  face: number;
   tiles: number[];
 }
 
@@ -31,7 +30,6 @@ export function blocksOf(grid: Grid): Block[] {
             [x, 0, z],
             [right, grid.size[1] - 1, far],
           ],
-          face,
           tiles,
         });
       }

@@ -2,14 +2,14 @@ import { seededRandom } from '@spillway/shared/mix';
 import { oceanScene } from '@spillway/shared/testing/scenes';
 import { Sphere, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { isBehindBall, sphereAround } from './bounds';
+import { isBehindBall, pointsAround } from './bounds';
 
 test("a chunk's sphere holds every corner of its cells, on each face", () => {
   const world = oceanScene(0);
   const random = seededRandom(3);
   for (let face = 0; face < 6; face++) {
     const [x, z] = world.grid.cornerOf(face);
-    const sphere = sphereAround(world, [x, 0, z], 32);
+    const sphere = new Sphere().setFromPoints(pointsAround(world, [x, 0, z], [x + 32, 32, z + 32]));
     for (let i = 0; i < 500; i++) {
       const [dx, y, dz] = [0, 1, 2].map(() => Math.floor(33 * random()));
       const point = new Vector3(...world.space.toDrawn([x + dx, y, z + dz], face));

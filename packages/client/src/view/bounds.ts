@@ -1,20 +1,17 @@
 import type { Vec3 } from '@spillway/shared/vector';
-import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { Sphere, Vector3 } from 'three/webgpu';
+import { type Sphere, Vector3 } from 'three/webgpu';
 
-/** A sphere round all that is drawn of a tile, from a cell at its lowest corner up by some layers. */
-export function sphereAround(
-  { grid, space }: Pick<World, 'grid' | 'space'>,
-  [x, y, z]: Vec3,
-  layers: number,
-): Sphere {
-  const face = grid.faceAt(x, z);
-  const points = Array.from({ length: 18 }, (_, i) => {
-    const [across, along, up] = [(i % 3) / 2, (Math.floor(i / 3) % 3) / 2, Math.floor(i / 9)];
-    return new Vector3(...space.toDrawn([x + across * TILE, y + up * layers, z + along * TILE], face));
+export type Place = Pick<World, 'grid' | 'space'>;
+
+/** Where a box of cells on one face is drawn: three by three points of its bottom, and as many of its top. */
+export function pointsAround({ grid, space }: Place, from: Vec3, to: Vec3): Vector3[] {
+  const face = grid.faceAt(from[0], from[2]);
+  return Array.from({ length: 18 }, (_, i) => {
+    const shares = [(i % 3) / 2, Math.floor(i / 9), (Math.floor(i / 3) % 3) / 2];
+    const [x, y, z] = shares.map((share, axis) => from[axis] + share * (to[axis] - from[axis]));
+    return new Vector3(...space.toDrawn([x, y, z], face));
   });
-  return new Sphere().setFromPoints(points);
 }
 
 /** Whether a ball at the origin hides the whole of a sphere from the eye. */

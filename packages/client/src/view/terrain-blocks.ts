@@ -2,8 +2,8 @@ import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
 import { type Group, type Material, Sphere, type Vector3 } from 'three/webgpu';
 import type { BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
-import { isBehindBall } from './bounds';
-import { type Place, sphereOf } from './terrain-detail';
+import { isBehindBall, type Place } from './bounds';
+import { sphereOf } from './terrain-detail';
 import { TerrainMesh } from './terrain-mesh';
 
 /** Keeps a mesh in a group for each block that has a face to show, and another for its glass. */

@@ -15,7 +15,7 @@ test.each([
   expect(blocks.flatMap(({ tiles }) => tiles).sort((a, b) => a - b)).toEqual([
     ...Array(grid.tileCount).keys(),
   ]);
-  for (const { box, face } of blocks) expect(box.map(([x, , z]) => grid.faceAt(x, z))).toEqual([face, face]);
+  for (const { box } of blocks) expect(new Set(box.map(([x, , z]) => grid.faceAt(x, z))).size).toBe(1);
   expect(blocks.length).toBeLessThanOrEqual(96);
 });
 

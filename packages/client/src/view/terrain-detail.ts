@@ -1,10 +1,9 @@
 /** How finely each block of the ground is meshed, and how soon. */
 import { clamp, type Vec3 } from '@spillway/shared/vector';
-import type { World } from '@spillway/shared/world/world';
 import { Frustum, Matrix4, type PerspectiveCamera, Sphere, Vector3 } from 'three/webgpu';
 import type { Block } from '../meshing/blocks';
 import type { Wish } from '../meshing/mesh-queue';
-import { isBehindBall } from './bounds';
+import { isBehindBall, type Place, pointsAround } from './bounds';
 
 /** A cell that stands for several columns is at most this many pixels wide. */
 const CELL_PIXELS = 3;
@@ -18,8 +17,6 @@ const FAR_SIDE = 4;
 /** Added to the rank of a block that is out of sight. It is more than any distance. */
 const UNSEEN = 1e6;
 
-export type Place = Pick<World, 'grid' | 'space'>;
-
 /** For a block whose nearest columns are so many pixels wide, and that has a scale already. */
 export function scaleFor(columnPixels: number, current: number): number {
   const widest = (pixels: number): number =>
@@ -28,17 +25,10 @@ export function scaleFor(columnPixels: number, current: number): number {
 }
 
 /** Round all that is drawn of a block between two heights. */
-export function sphereOf(
-  { space }: Place,
-  { box: [from, to], face }: Block,
-  [low, high]: readonly number[],
-): Sphere {
-  const between = (axis: number, share: number): number => from[axis] + share * (to[axis] + 1 - from[axis]);
-  const points = Array.from({ length: 18 }, (_, i) => {
-    const cell: Vec3 = [between(0, (i % 3) / 2), i < 9 ? low : high, between(2, (Math.floor(i / 3) % 3) / 2)];
-    return new Vector3(...space.toDrawn(cell, face));
-  });
-  return new Sphere().setFromPoints(points);
+export function sphereOf(place: Place, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
+  return new Sphere().setFromPoints(
+    pointsAround(place, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
+  );
 }
 
 /** Follows a camera, and says what it wants of each block. */

@@ -1,7 +1,7 @@
 /** A quadtree over each face of a world. A patch of water has 32 by 32 quads however many tiles it spans. */
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import type { World } from '@spillway/shared/world/world';
-import { Box3, Vector3 } from 'three/webgpu';
+import { Box3 } from 'three/webgpu';
+import { type Place, pointsAround } from './bounds';
 import type { Sight } from './sight';
 
 /** Columns from `x` and `z` up to but not including the ends, all on one face, with a quad for each `stride` of them. */
@@ -26,7 +26,6 @@ const WIDEST_STRIDE = 8;
 /** A patch gives way to its parts where a quad would be more pixels across than this. */
 const QUAD_PIXELS = 6;
 
-type Place = Pick<World, 'grid' | 'space'>;
 type Eye = Pick<Sight, 'voxelPixels'>;
 
 /** The widest patches of a world. */
@@ -103,14 +102,10 @@ function parentOf(world: Place, extent: Extent): WaterPatch {
   return { ...extent, parts, box, tiles: parts.flatMap(({ tiles }) => tiles) };
 }
 
-function leafOf({ grid, space }: Place, extent: Extent): WaterPatch {
+function leafOf(world: Place, extent: Extent): WaterPatch {
+  const { grid } = world;
   const { x, z } = extent;
-  const points = Array.from({ length: 18 }, (_, i) => {
-    const [across, along, up] = [(i % 3) / 2, (Math.floor(i / 3) % 3) / 2, Math.floor(i / 9)];
-    return new Vector3(
-      ...space.toDrawn([x + across * TILE, up * grid.size[1], z + along * TILE], grid.faceAt(x, z)),
-    );
-  });
+  const points = pointsAround(world, [x, 0, z], [x + TILE, grid.size[1], z + TILE]);
   // A planet bulges a little between the points.
   const box = new Box3().setFromPoints(points).expandByScalar(1);
   return { ...extent, parts: [], box, tiles: [grid.columnAt(x, z) / TILE_COLUMNS] };

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Program } from '../load/processes';
+import { Program } from './processes';
 
 const SERVER = '../bin/spillway.js';
 
@@ -14,12 +14,13 @@ export interface Host {
 export async function withHost<Result>(
   world: string[],
   use: (host: Host) => Promise<Result>,
+  { onOneCore = false } = {},
 ): Promise<Result> {
   const data = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
   const programs = [new Program(SERVER, ['new', ...world, '--data', data])];
   try {
     const secret = await programs[0].read(/#\w+/);
-    const server = new Program(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn']);
+    const server = new Program(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn'], { onOneCore });
     programs.push(server);
     const link = new URL(`${await server.read(/http:\/\/[\w.]+:\d+/)}/${secret}`);
     return await use({ link, pid: server.child.pid ?? NaN });

@@ -17,9 +17,9 @@ export class Program {
   readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly lines: AsyncIterator<string, undefined>;
 
-  constructor(file: string, args: string[], { isServer = false } = {}) {
+  constructor(file: string, args: string[], { onOneCore = false } = {}) {
     const node = [process.execPath, fileURLToPath(new URL(file, import.meta.url)), ...args];
-    const [command, ...rest] = isServer && CAN_PIN ? ['taskset', '-c', '0', ...node] : node;
+    const [command, ...rest] = onOneCore && CAN_PIN ? ['taskset', '-c', '0', ...node] : node;
     this.child = spawn(command, rest, { stdio: ['pipe', 'pipe', 'inherit'] });
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
