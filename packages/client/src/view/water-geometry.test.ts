@@ -2,7 +2,7 @@ import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { oceanScene } from '@spillway/shared/testing/scenes';
 import { turned } from '@spillway/shared/world/grid';
 import { expect, test } from 'vitest';
-import { buildWaterQuads } from './water-geometry';
+import { buildWaterQuads, Vertex, VERTEX_KINDS } from './water-geometry';
 
 const { grid, basins, space } = oceanScene(4);
 const vertices = Array.from({ length: grid.tileCount }, (_, tile) => {
@@ -76,3 +76,11 @@ test.each([2, 4, 8])(
     expect(border.filter((vertex) => !known.has(JSON.stringify(vertex)))).toEqual([]);
   },
 );
+
+test.each([1, 4])('the rim is drawn before the surface that it is seen through, at stride %i', (stride) => {
+  const { indices, corners } = buildWaterQuads(caves.basins, { x: 0, z: 0, endX: 32, endZ: 32, stride });
+  const bytesOf = (offset: number): number[] => [...indices].map((vertex) => corners[4 * vertex + offset]);
+  const lastOfRim = bytesOf(2).lastIndexOf(Vertex.RimFoot + VERTEX_KINDS);
+  expect(lastOfRim).toBeGreaterThan(0);
+  expect(bytesOf(3).findIndex((bits) => !(bits & 1))).toBeGreaterThan(lastOfRim);
+});
