@@ -1,0 +1,56 @@
+/** The folder of a pinned release: `COMMIT/data` holds what its build stored, and what it read back. */
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import type { CheckpointRecord, FileRecord, StoredWorldRecord } from './visit';
+
+export interface ExpectedWorld extends StoredWorldRecord {
+  /** Whether opening it replays a log, which works the water out again by the rules of the day. */
+  hasLog: boolean;
+  /** By the checkpoint's id. */
+  restored: Record<string, CheckpointRecord>;
+}
+
+export type Source = 'stopped' | 'killed' | 'backup' | 'postgres';
+
+export interface Expected extends Record<Source, ExpectedWorld[]> {
+  /** The release's version of the water's rules. */
+  rules: number;
+  /** By the name of the .spillway file. */
+  files: Record<string, FileRecord>;
+}
+
+export class Release {
+  private readonly folder: string;
+
+  constructor(readonly commit: string) {
+    this.folder = join(import.meta.dirname, commit, 'data');
+  }
+
+  static all(): Release[] {
+    const releases = readdirSync(import.meta.dirname).map((name) => new Release(name));
+    return releases.filter(({ folder }) => existsSync(folder));
+  }
+
+  /** Every file is kept compressed with Brotli, under its name and `.br`. */
+  read(name: string): Buffer {
+    return brotliDecompressSync(readFileSync(join(this.folder, `${name}.br`)));
+  }
+
+  write(name: string, contents: Uint8Array | string): void {
+    const path = join(this.folder, `${name}.br`);
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, brotliCompressSync(contents, { params }));
+  }
+
+  readExpected(): Expected {
+    return JSON.parse(this.read('expected.json').toString()) as Expected;
+  }
+
+  /** Writes one of the data folders into an empty folder. */
+  unpack(name: 'stopped' | 'killed', target: string): void {
+    for (const file of readdirSync(join(this.folder, name)).map((packed) => packed.replace(/\.br$/, '')))
+      writeFileSync(join(target, file), this.read(join(name, file)));
+  }
+}
