@@ -124,3 +124,16 @@ test('a closed player rejects its waiting edits and any later ones', async () =>
   await waiting;
   await expect(player.edit(BLOCK)).rejects.toThrow(/closed/);
 });
+
+test('a script connects at once to a server that was stopped and started on the same port', async () => {
+  const data = temporaryFolder();
+  let server = await testServer({ data });
+  const link = await server.createWorld(SMALL_WORLD);
+  for (let restart = 0; restart < 2; restart++) {
+    const player = await testPlayer(link);
+    await player.close();
+    await server.close();
+    server = await testServer({ data, port: Number(new URL(link).port) });
+  }
+  expect((await testPlayer(link)).world.size).toEqual(SMALL_WORLD.size);
+});

@@ -18,8 +18,17 @@ import {
 import { Reader } from './reader';
 import type { Player, PlayerOptions } from './types';
 
+/** What `fetch` gives as the cause when it has reused a kept-alive socket that the server had just closed. */
+const CLOSED_SOCKET = ['UND_ERR_SOCKET', 'ECONNRESET', 'ECONNABORTED', 'EPIPE'];
+
 export const NODE_PLATFORM: Platform = {
-  fetch: (url, init) => fetch(url, init),
+  // A browser repeats such a request by itself, and Node does not. Asking for a seat twice is harmless.
+  fetch: (url, init) =>
+    fetch(url, init).catch((error: Error) => {
+      if (!CLOSED_SOCKET.includes((error.cause as NodeJS.ErrnoException | undefined)?.code ?? ''))
+        throw error;
+      return fetch(url, init);
+    }),
   later(callback, ms) {
     const timer = setTimeout(callback, ms);
     return () => clearTimeout(timer);
