@@ -4,6 +4,7 @@
  * says who holds a world. So here a call that fails is dropped.
  */
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import type { IRoomCache } from '@colyseus/core';
 import { RedisDriver } from '@colyseus/redis-driver';
 import { RedisPresence } from '@colyseus/redis-presence';
@@ -131,13 +132,16 @@ function optionsOf(text: string): Options {
     const url = new URL(text);
     if (!/^rediss?:$/.test(url.protocol) || !url.hostname || !/^\/?\d*$/.test(url.pathname))
       throw new TypeError();
+    const host = url.hostname.replace(/^\[|\]$/g, '');
+    // A proxy may route by the server name (SNI), which Node sends only when told to. An address is not allowed as one.
+    const servername = isIP(host) ? undefined : host;
     return {
-      host: url.hostname.replace(/^\[|\]$/g, ''),
+      host,
       port: Number(url.port || 6379),
       db: Number(url.pathname.slice(1)),
       username: decodeURIComponent(url.username),
       password: decodeURIComponent(url.password),
-      tls: url.protocol === 'rediss:' ? {} : undefined,
+      tls: url.protocol === 'rediss:' ? { servername } : undefined,
       enableOfflineQueue: false,
       autoResubscribe: false,
       autoResendUnfulfilledCommands: false,
