@@ -1,3 +1,4 @@
+import { CONTROL_CHARACTERS } from '@spillway/shared/names';
 import { pino } from 'pino';
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
@@ -43,9 +44,10 @@ function withoutSecrets(text: string): string {
   return text.replace(/#[0-9a-f]{32}/g, '#…').replace(/(:\/\/[^\s"\\/:@]*):[^\s"\\/]*@/g, '$1:…@');
 }
 
+/** Escapes the characters that would break a terminal's line, or reverse the rest of it. */
 export function printable(text: string): string {
-  return text.replace(
-    /\p{Cc}/gu,
-    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
+  return text.replace(CONTROL_CHARACTERS, (character) => {
+    const code = character.charCodeAt(0).toString(16).padStart(2, '0');
+    return code.length > 2 ? `\\u${code}` : `\\x${code}`;
+  });
 }

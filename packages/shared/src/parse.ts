@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
+import { problemWithName } from './names';
 import { Refusal } from './refusal';
 
 /** Checks outside input against a schema, or refuses it by naming the first field that is wrong. */
@@ -25,7 +26,16 @@ export function numberIn([low, high]: Range): z.ZodNumber {
   return z.number().min(low).max(high);
 }
 
-/** A short line of text, such as a name. */
+/** The name of a world, a player or a checkpoint. */
+export const nameSchema = z
+  .string()
+  .trim()
+  .superRefine((name, context) => {
+    const problem = problemWithName(name);
+    if (problem) context.addIssue(problem);
+  });
+
+/** A short line of text, such as an id. Stored logs and files hold these, so this rule cannot get stricter. */
 export function lineSchema(what: string): z.ZodString {
   return z
     .string()

@@ -1,4 +1,4 @@
-import { lineSchema } from '@spillway/shared/parse';
+import { nameSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
 import type { Checkpoint } from '@spillway/shared/routes';
 import type { WorldCopy } from '@spillway/shared/sync/journal';
@@ -12,7 +12,7 @@ import { bodyOf } from './body';
 import { Rejection } from './rejection';
 import type { Services } from './services';
 
-const keepSchema = z.strictObject({ name: lineSchema('a name') });
+const keepSchema = z.strictObject({ name: nameSchema });
 const restoreSchema = z.strictObject({ what: z.enum(['all', 'water']) });
 
 export function checkpointRoutes(services: Services): Hono {

@@ -2,8 +2,8 @@
 import { win32 } from 'node:path';
 import { type FileContent, readFile } from '@spillway/shared/formats/files';
 import { ENCODINGS } from '@spillway/shared/formats/heightmap';
-import { LIMITS } from '@spillway/shared/limits';
-import { lineSchema } from '@spillway/shared/parse';
+import { cleanName } from '@spillway/shared/names';
+import { nameSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
 import { worldFromModel } from '@spillway/shared/terrain/from-model';
 import { heightmapOptionsSchema, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
@@ -14,7 +14,7 @@ import * as z from 'zod';
 export const importOptionsSchema = z.strictObject({
   /** The file's name, for messages and as the world's if it is given no other. */
   file: z.string().min(1).max(1024),
-  name: lineSchema('a name').optional(),
+  name: nameSchema.optional(),
   encoding: z.enum(ENCODINGS).optional(),
   ...heightmapOptionsSchema.shape,
 });
@@ -75,11 +75,13 @@ function worldOf(content: FileContent, options: ImportOptions): Simulation {
       `${options.file}: This is a ${content.kind}, and ${words} applies only to a heightmap.`,
     );
   }
-  return content.kind === 'model' ? worldFromModel(content.model, name) : content.world;
+  if (content.kind === 'model') return worldFromModel(content.model, name);
+  // A file may hold a name that is no longer valid, and must still open.
+  content.world.charter.name = cleanName(content.world.charter.name) || name;
+  return content.world;
 }
 
-/** Windows's rules know both kinds of slash. The cut may split a pair of surrogates, whose half then goes. */
+/** Windows's rules know both kinds of slash. */
 function nameFrom(file: string): string {
-  const stem = win32.parse(file).name.normalize().trim().slice(0, LIMITS.nameLength);
-  return stem.replace(/[\p{Cc}\p{Cs}]/gu, ' ').trim() || 'Imported world';
+  return cleanName(win32.parse(file).name.normalize()) || 'Imported world';
 }

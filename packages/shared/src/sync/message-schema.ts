@@ -4,7 +4,7 @@ import type { Command } from '../edits/command';
 import { parseCommand, shapeSchema } from '../edits/command-schema';
 import { LIMITS } from '../limits';
 import { unpack } from '../packing';
-import { cellSchema, integerIn, lineSchema, parse } from '../parse';
+import { cellSchema, integerIn, nameSchema, parse } from '../parse';
 import { formatCount, Refusal } from '../refusal';
 import { packCommand, packCursor, unpackCommand, unpackCursor } from './packed';
 import { type ClientMessage, type JoinRequest, type PackedCursor, ToServer } from './protocol';
@@ -13,7 +13,6 @@ const count = z.int().min(0);
 const position = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
 const hashes = z.array(z.uint32()).max(2048);
 const token = z.string().regex(/^[\w-]{8,64}$/);
-const name = lineSchema('a name');
 const color = integerIn([0, 0xffffff]);
 const text = z
   .string()
@@ -34,7 +33,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Focus]: z.tuple([z.literal(ToServer.Focus), position, position]),
   [ToServer.Watch]: z.tuple([z.literal(ToServer.Watch)]),
   [ToServer.Knock]: z.tuple([z.literal(ToServer.Knock)]),
-  [ToServer.Rename]: z.tuple([z.literal(ToServer.Rename), name, color]),
+  [ToServer.Rename]: z.tuple([z.literal(ToServer.Rename), nameSchema, color]),
   [ToServer.Say]: z.tuple([z.literal(ToServer.Say), text]),
   [ToServer.Ping]: z.tuple([z.literal(ToServer.Ping), cellSchema]),
 };
@@ -45,7 +44,7 @@ const joinRequest = z.strictObject({
   rules: count,
   player: token,
   sender: token,
-  name,
+  name: nameSchema,
   color: color.optional(),
 });
 

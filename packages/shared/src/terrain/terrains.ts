@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits';
-import { parse } from '../parse';
+import { nameSchema, parse } from '../parse';
 import { Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
 import type { Charter, Simulation } from '../world/world';
@@ -57,7 +57,7 @@ const optionsSchema = z.strictObject({
   size: sizeSchema.optional(),
   planet: newPlanetSchema.optional(),
   seed: z.int().default(1),
-  name: z.string().trim().min(1).max(LIMITS.nameLength).optional(),
+  name: nameSchema.optional(),
 });
 
 /** A new world from options that come from outside. The same options always give the same world. */
