@@ -65,3 +65,33 @@ test('a spot on a flat valley floor gathers both sides of the valley', () => {
   for (const x of [3, 11, 29, 37]) expect(catchment).toContainEqual([x, 10]);
   expect(catchment).not.toContainEqual([11, 35]);
 });
+
+/** A valley along x = 60 that falls toward +z. Its sides are planes, so water crosses them in straight, oblique lines. */
+function obliqueValley(fall, sideSlope) {
+  const origin = { generator: 'test', version: 1, seed: 0 };
+  const landscape = new Landscape({ name: 'V', size: [121, 200, 120], origin, scale: null });
+  landscape.layGround((x, z) => [[Math.round(4 + fall * (120 - z) + sideSlope * Math.abs(x - 60)), '#888']]);
+  return landscape.finish();
+}
+
+test.each([
+  [0.6, 1.3],
+  [0.45, 0.7],
+  [0.2, 0.3],
+])(
+  'with a fall of %d and sides of %d, the boundary and the way down cross the contours squarely',
+  (fall, side) => {
+    const world = obliqueValley(fall, side);
+    const rowsPerColumn = fall / side;
+    const { catchment } = trace(world, [60, Math.round(4 + fall * 20), 100]);
+    const lastRowAt = (column) => Math.max(...catchment.filter(([x]) => x === column).map(([, z]) => z));
+    for (const sign of [-1, 1]) {
+      const rows = lastRowAt(60 + 15 * sign) - lastRowAt(60 + 55 * sign);
+      expect(Math.abs(rows - 40 * rowsPerColumn)).toBeLessThan(4);
+    }
+
+    const { course } = trace(world, [10, Math.round(4 + fall * 100 + side * 50), 20]);
+    const [, row] = course.find(([x]) => x === 50);
+    expect(Math.abs(row - 20 - 40 * rowsPerColumn)).toBeLessThan(4);
+  },
+);
