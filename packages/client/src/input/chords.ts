@@ -19,14 +19,26 @@ export const MOVES: Partial<Record<string, Vec3>> = {
 const PUNCTUATION: Partial<Record<string, string>> = { BracketLeft: '[', BracketRight: ']', Period: '.' };
 
 /**
- * A press as a shortcut, such as `ctrl+z`; or null if it moves the camera. Shortcuts go by the letter on the key, and
- * in a script with other letters by the Latin one that shares it.
+ * A press as a shortcut, such as `ctrl+z`. Shortcuts go by the letter on the key, and in a script with other letters by
+ * the Latin one that shares it.
  */
-export function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyPress): string | null {
-  // AltGr, which some layouts need for the brackets, arrives as Ctrl with Alt.
-  const isCommand = (ctrlKey && !altKey) || metaKey;
-  if (!isCommand && MOVES[code]) return null;
+export function chordOf(press: KeyPress): string {
+  const { key, code, shiftKey } = press;
   const isForeign = /^[\p{L}\p{M}]+$/u.test(key) && !/^[a-z]+$/i.test(key);
   const name = (isForeign ? (PUNCTUATION[code] ?? code.replace(/^Key/, '')) : key).toLowerCase();
-  return isCommand ? `ctrl+${shiftKey ? 'shift+' : ''}${name}` : name;
+  return isCommand(press) ? `ctrl+${shiftKey ? 'shift+' : ''}${name}` : name;
+}
+
+/**
+ * Whether a press moves the camera. Some layouts have a shortcut's letter on a key that moves, as Colemak has R and F.
+ * That shortcut runs with Shift, or by itself while it has priority.
+ */
+export function isMove(press: KeyPress, shortcut?: { hasPriority: boolean }): boolean {
+  if (isCommand(press) || !MOVES[press.code]) return false;
+  return !(shortcut && (press.shiftKey || shortcut.hasPriority));
+}
+
+function isCommand({ ctrlKey, metaKey, altKey }: KeyPress): boolean {
+  // AltGr, which some layouts need for the brackets, arrives as Ctrl with Alt.
+  return (ctrlKey && !altKey) || metaKey;
 }

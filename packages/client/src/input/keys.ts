@@ -2,14 +2,19 @@ import { add, type Vec3 } from '@spillway/shared/vector';
 import { flipModel, turnModel } from '@spillway/shared/voxels/model';
 import type { Game } from '../app/game';
 import { GROUPS } from '../tools/tools';
-import { chordOf, MOVES } from './chords';
+import { chordOf, isMove, MOVES } from './chords';
 
 export interface Shortcut {
   chords: string[];
   help: string;
   flatOnly?: boolean;
+  /** While this holds, the shortcut runs even where its letter is on a key that moves the camera. */
+  hasPriority?(game: Game): boolean;
   run(game: Game): unknown;
 }
+
+const TEXT_FIELDS =
+  'textarea, input:not([type=range], [type=checkbox], [type=radio], [type=color], [type=file])';
 
 /** None is Ctrl with W, T or N, which a browser keeps for itself. */
 const SHORTCUTS: Shortcut[] = [
@@ -46,12 +51,14 @@ const SHORTCUTS: Shortcut[] = [
     chords: ['r'],
     help: 'Turn the selection',
     flatOnly: true,
+    hasPriority: hasSelection,
     run: ({ hands }) => hands.selection.transform((model) => turnModel(model, 1)),
   },
   {
     chords: ['y'],
     help: 'Flip the selection',
     flatOnly: true,
+    hasPriority: hasSelection,
     run: ({ hands }) => hands.selection.transform((model) => flipModel(model, 0)),
   },
   { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
@@ -76,10 +83,15 @@ export function shortcutsOf({ status }: Game): Shortcut[] {
   return SHORTCUTS.filter(({ flatOnly }) => !(flatOnly && status.isPlanet));
 }
 
-function letGo({ outlook: { selected, riding, spot, panel }, hands }: Game): void {
+function hasSelection({ hands: { selection } }: Game): boolean {
+  return Boolean(selection.box.value ?? selection.load.value);
+}
+
+function letGo({ outlook: { selected, riding, spot, panel, palette }, hands }: Game): void {
   hands.cancel();
   hands.selection.cancel();
   selected.value = riding.value = spot.value = panel.value = null;
+  palette.value = false;
 }
 
 export function listenToKeys(game: Game): void {
@@ -91,10 +103,12 @@ export function listenToKeys(game: Game): void {
     if (!game.view || game.status.failure.value || belongsToControl(event)) return;
     const chord = chordOf(event);
     if (chord === 'ctrl+c' && getSelection()?.isCollapsed === false) return;
-    const shortcut = shortcutsOf(game).find(({ chords }) => chord !== null && chords.includes(chord));
-    if (chord === null) held.add(event.code);
-    if (chord === null || shortcut) event.preventDefault();
-    shortcut?.run(game);
+    const shortcut = shortcutsOf(game).find(({ chords }) => chords.includes(chord));
+    const hasPriority = shortcut?.hasPriority?.(game) ?? false;
+    const moves = (event.repeat && held.has(event.code)) || isMove(event, shortcut && { hasPriority });
+    if (moves || shortcut) event.preventDefault();
+    if (moves) held.add(event.code);
+    else shortcut?.run(game);
     steer();
   });
   addEventListener('keyup', (event) => {
@@ -110,9 +124,9 @@ export function listenToKeys(game: Game): void {
 }
 
 /** A dialog keeps every key, a text field all but Escape, and a slider or a list keeps those that work it. */
-function belongsToControl({ target, key }: KeyboardEvent): boolean {
-  if (document.querySelector('dialog[open]')) return true;
+function belongsToControl({ target, key, isComposing }: KeyboardEvent): boolean {
+  if (isComposing || document.querySelector('dialog[open]')) return true;
   if (!(target instanceof HTMLElement) || key === 'Escape') return false;
-  if (target.matches('input[type=text], input[type=number]')) return true;
+  if (target.matches(TEXT_FIELDS)) return true;
   return target.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key);
 }

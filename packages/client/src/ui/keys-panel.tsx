@@ -35,7 +35,10 @@ export function KeysPanel({ game }: { game: Game }): JSX.Element {
           ),
         }}
       />
-      <p class="quiet">A tool’s key, pressed again, steps through its kinds. On a Mac, Command is Ctrl.</p>
+      <p class="quiet">
+        A tool’s key, pressed again, steps through its kinds. On a Mac, Command is Ctrl. If your keyboard has
+        one of these letters on a key that moves the camera, press it with Shift.
+      </p>
     </>
   );
 }
