@@ -3,7 +3,7 @@ import type { Encoding } from '@spillway/shared/formats/heightmap';
 import { planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
 import { wrap } from 'comlink';
 import type { JSX } from 'preact';
-import { useEffect, useMemo } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import type { ImportOptions } from '../app/requests';
 import { startFromFile } from '../app/worlds';
 import type { FileSummary, FileWorker } from '../files/file.worker';
@@ -37,6 +37,8 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   );
   const remote = useMemo(() => wrap<FileWorker>(worker), []);
   const options = useSignal<ImportOptions>({});
+  // Each shape has options of its own. Those of the shape that is not chosen wait here.
+  const otherShape = useRef<ImportOptions | null>(null);
   const summary = useSignal<FileSummary | null>(null);
   const [busy, error] = [useSignal<string | null>(null), useSignal<string | null>(null)];
 
@@ -48,7 +50,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   };
   const open = (encoding?: Encoding): void =>
     attempt('Reading', async () => {
-      [summary.value, options.value] = [null, { encoding }];
+      [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
       summary.value = await remote.open(file, encoding);
     });
   const makeWorld = (): void => attempt('Making the world', () => startFromFile(file, options.value));
@@ -68,7 +70,8 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
     if (content?.kind !== 'heightmap' || isPlanet === (shape === 'planet')) return;
     const planet = isPlanet ? {} : { planet: {}, seaLevel: content.planetSea };
-    options.value = { encoding: options.value.encoding, ...planet };
+    const next = otherShape.current ?? { encoding: options.value.encoding, ...planet };
+    [options.value, otherShape.current] = [next, options.value];
   };
   const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.

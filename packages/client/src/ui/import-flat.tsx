@@ -7,6 +7,7 @@ import type { JSX } from 'preact';
 import { formatNumber } from '../app/measures';
 import type { ImportOptions } from '../app/requests';
 import { Slider } from './controls';
+import { NumberField } from './number-field';
 
 export interface MapProps {
   map: Omit<Heightmap, 'values'>;
@@ -65,6 +66,12 @@ export function FlatOptions({ map, options }: MapProps): JSX.Element {
         step={step}
         text={seaLevel === undefined ? 'no sea' : `${formatNumber(seaLevel, 5)}${map.inMetres ? ' m' : ''}`}
         onInput={(value) => change({ seaLevel: value < map.min ? undefined : value })}
+      />
+      <NumberField
+        label={map.inMetres ? 'Sea level in metres' : 'Value at sea level'}
+        value={seaLevel}
+        placeholder="No sea"
+        onChange={(value) => change({ seaLevel: value })}
       />
     </>
   );

@@ -7,6 +7,7 @@ import { formatNumber } from '../app/measures';
 import type { ImportOptions } from '../app/requests';
 import { Slider } from './controls';
 import { type MapProps, seaStepOf } from './import-flat';
+import { NumberField } from './number-field';
 
 /** What a map of a whole planet means: where its sea is, and how many metres a step in its values is. */
 export function PlanetOptions({ map, options }: MapProps): JSX.Element {
@@ -38,12 +39,12 @@ export function PlanetOptions({ map, options }: MapProps): JSX.Element {
         <NumberField
           label="Value at sea level"
           value={seaLevel}
-          onChange={(value) => change({ seaLevel: value })}
+          onChange={(value = seaLevel) => change({ seaLevel: value })}
         />
         <NumberField
           label="Metres per value"
           value={metresPerValue}
-          onChange={(value) =>
+          onChange={(value = 0) =>
             change({ planet: { ...planet, metresPerValue: value > 0 ? value : undefined } })
           }
         />
@@ -62,25 +63,4 @@ export function PlanetOptions({ map, options }: MapProps): JSX.Element {
 
 function isWholePlanet({ width, height }: MapProps['map']): boolean {
   return Math.abs(width / height - 2) <= 0.1;
-}
-
-function NumberField(props: {
-  label: string;
-  value: number;
-  onChange: (value: number) => void;
-}): JSX.Element {
-  const take = ({ valueAsNumber }: HTMLInputElement): void => {
-    if (Number.isFinite(valueAsNumber)) props.onChange(valueAsNumber);
-  };
-  return (
-    <label class="field">
-      {props.label}
-      <input
-        type="number"
-        step="any"
-        value={Number(props.value.toPrecision(7))}
-        onChange={(event) => take(event.currentTarget)}
-      />
-    </label>
-  );
 }
