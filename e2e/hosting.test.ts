@@ -73,7 +73,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
 
   await teacher.press('Owner');
   await tick(teacher, 'Switch chat off');
-  await pupil.page.waitForSelector('input[aria-label="Say something"]:disabled');
+  await pupil.page.waitForSelector('input[aria-label="Say something"]:read-only');
   await tick(teacher, 'Lock the settings');
   await pupil.press('Water');
   await pupil.page.waitForSelector('input[aria-label=Rain]:disabled');

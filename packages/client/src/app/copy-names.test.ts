@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { expect, test } from 'vitest';
-import { nameForCopy, namesForGroups } from './copy-names';
+import { compareGroups, nameForCopy, namesForGroups } from './copy-names';
 
 const worlds = (...names: string[]) => names.map((name) => ({ name }));
 
@@ -19,4 +19,10 @@ test('a second copy has a name of its own, however long the first is', () => {
   const long = 'x'.repeat(LIMITS.nameLength);
   const second = nameForCopy(long, worlds(nameForCopy(long, [])));
   expect(second).toBe(`${long.slice(9)} (copy 2)`);
+});
+
+test('twelve groups with a long name are ordered by their numbers, and renamed ones come last', () => {
+  const names = [...namesForGroups('The river valley of the second lesson', 12, []), 'Beavers', 'Otters'];
+  const groups = names.map((name) => ({ name })).reverse();
+  expect(groups.sort(compareGroups).map(({ name }) => name)).toEqual(names);
 });

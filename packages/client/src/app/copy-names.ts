@@ -14,6 +14,12 @@ export function namesForGroups(name: string, count: number, groups: Worlds): str
   return freeNames(count, groups.length + 1, groups, (number) => nameWith(name, `, group ${number}`));
 }
 
+/** Orders groups by their numbers. Whole names will not do, as a long one is cut shorter before 10 than before 9. */
+export function compareGroups(a: { name: string }, b: { name: string }): number {
+  const numberOf = (name: string): number => Number(/, group (\d+)$/.exec(name)?.[1] ?? Infinity);
+  return numberOf(a.name) - numberOf(b.name) || a.name.localeCompare(b.name, undefined, { numeric: true });
+}
+
 function freeNames(
   count: number,
   first: number,

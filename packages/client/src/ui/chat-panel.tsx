@@ -1,24 +1,27 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import { Objection } from './controls';
+import { boundTo, panelState } from './panel-state';
 
 export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.Element {
   const [log, field] = [useRef<HTMLUListElement>(null), useRef<HTMLInputElement>(null)];
   const objection = status.objectionTo('chat');
   const lines = status.chat.value;
-  useEffect(() => field.current?.focus(), []);
+  const draft = panelState('chat draft', '');
+  // Keys that are typed before the next frame would otherwise run shortcuts.
+  useLayoutEffect(() => field.current?.focus(), []);
   useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [lines]);
   const say = (event: Event): void => {
     event.preventDefault();
-    const text = field.current?.value.replace(/\p{Cc}/gu, ' ').trim();
-    if (!text || !field.current) return;
+    const text = draft.value.replace(/\p{Cc}/gu, ' ').trim();
+    if (!text || objection) return;
     if (status.connection.value !== 'connected')
       return status.notify('There is no chat until the connection is back.');
     replica.say(text);
-    field.current.value = '';
+    draft.value = '';
   };
   return (
     <>
@@ -34,7 +37,9 @@ export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.El
         <input
           ref={field}
           type="text"
-          disabled={objection !== null}
+          {...boundTo(draft)}
+          // A disabled field loses the focus, and the rest of a sentence would run shortcuts.
+          readOnly={objection !== null}
           aria-label="Say something"
           placeholder="Say something"
           enterKeyHint="send"

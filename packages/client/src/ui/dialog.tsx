@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { question } from '../app/questions';
 
+const DOUBLE_TAP_MS = 300;
+
 interface Props {
   label: string;
   class?: string;
@@ -17,11 +19,30 @@ export function Dialog({ label, class: kind = 'card', onClose, children }: Props
     dialog.current?.showModal();
     return () => queueMicrotask(() => before instanceof HTMLElement && before.focus());
   }, []);
+  const guard = useDoubleClickGuard();
   return (
-    <dialog ref={dialog} class={`panel ${kind}`} aria-label={label} onClose={onClose}>
+    <dialog ref={dialog} class={`panel ${kind}`} aria-label={label} onClose={onClose} {...guard}>
       {children}
     </dialog>
   );
+}
+
+/** The second half of the double click or double tap that opened a dialog must not press what has appeared under it. */
+function useDoubleClickGuard(): JSX.DOMAttributes<HTMLDialogElement> {
+  const state = useRef({ openedAtMs: performance.now(), isEarlyTap: false, wasClicked: false }).current;
+  return {
+    // Not every browser counts taps in `detail`.
+    onPointerDownCapture({ pointerType, timeStamp }) {
+      state.isEarlyTap = pointerType === 'touch' && timeStamp - state.openedAtMs < DOUBLE_TAP_MS;
+    },
+    onClickCapture(event) {
+      state.wasClicked ||= event.detail <= 1 && !state.isEarlyTap;
+      state.isEarlyTap = false;
+      if (state.wasClicked) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+  };
 }
 
 export function QuestionDialog(): JSX.Element | null {

@@ -1,4 +1,3 @@
-import { useSignal } from '@preact/signals';
 import { readingsOf, type Run } from '@spillway/shared/fixtures/gauges';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
@@ -10,6 +9,7 @@ import { formatNumber } from '../app/measures';
 import { save } from '../files/save';
 import { Choice, usePolled } from './controls';
 import { dischargeAxis } from './discharge-axis';
+import { panelState } from './panel-state';
 
 const NOW_COLOR = '#1273b8';
 const BEFORE_COLOR = '#d9824b';
@@ -17,7 +17,7 @@ const BEFORE_COLOR = '#d9824b';
 /** A gauge's curves: of the last ten minutes, or of a storm over the one before. */
 export function GaugeChart({ game, id }: { game: Game; id: string }): JSX.Element | null {
   const { measures } = game;
-  const chosen = useSignal<'storm' | 'recent'>('storm');
+  const chosen = panelState<'storm' | 'recent'>(`curves of ${id}`, 'storm');
   const log = usePolled(() => {
     const latest = game.replica.world?.logbooks.get(id);
     return latest && { ...latest };

@@ -1,9 +1,10 @@
-import { useSignal } from '@preact/signals';
 import { CATALOG } from '@spillway/shared/terrain/catalog';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { playerName } from '../app/identity';
 import { Card } from './controls';
+import { panelState } from './panel-state';
+import { editOwnName } from './people-panel';
 
 const IMPORTED = {
   title: 'Make it rain',
@@ -31,7 +32,7 @@ const STROKES_TO_LEARN = 4;
 
 /** What to try first, by the generator that made the world. */
 export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
-  const dismissed = useSignal(false);
+  const dismissed = panelState('hint dismissed', false);
   if (game.status.objectionTo('edit')) return null;
   if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
   const { isPlanet } = game.status;
@@ -48,7 +49,7 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
       {game.status.standing.value?.role === 'edit' && (
         <p class="quiet">
           You are <bdi>{playerName.value}</bdi>.{' '}
-          <button class="inline" onClick={() => (game.outlook.panel.value = 'People')}>
+          <button class="inline" onClick={() => editOwnName(game)}>
             Change your name
           </button>
         </p>

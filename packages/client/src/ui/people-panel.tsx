@@ -1,14 +1,31 @@
+import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
 import { tellApart } from '../app/namesakes';
 import { cleanName } from '../app/wording';
 
+const nameNeedsFocus = signal(false);
+
+/** Opens the panel with the player's name selected, so that typing replaces it. */
+export function editOwnName({ outlook }: Game): void {
+  outlook.panel.value = 'People';
+  nameNeedsFocus.value = true;
+}
+
 /** Who is here, and one's own name. */
 export function PeoplePanel({ game }: { game: Game }): JSX.Element {
   const { players, seat } = game.status;
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (!nameNeedsFocus.value) return;
+    nameNeedsFocus.value = false;
+    field.current?.focus();
+    field.current?.select();
+  }, [nameNeedsFocus.value]);
   const rename = (input: HTMLInputElement): void => {
     const name = cleanName(input.value);
     if (name) game.introduce(name, playerColor.value);
@@ -19,6 +36,7 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
       <label class="field">
         Your name
         <input
+          ref={field}
           type="text"
           defaultValue={playerName.value}
           maxLength={LIMITS.nameLength}

@@ -4,6 +4,7 @@ import type { Game } from '../app/game';
 import { formatLatitude, formatLongitude, formatNumber } from '../app/measures';
 import { changesFor, type DialName, dialOf, HOUR, PRESETS, startOf } from '../app/planet-dials';
 import { Choice, Guarded, Objection, Slider, Switch } from './controls';
+import { Disclosure } from './panel-state';
 
 const DIALS: Record<DialName, [label: string, help: string, text: (value: number) => string]> = {
   day: ['Day', 'The time of one turn. The far end is no spin at all.', formatDay],
@@ -95,8 +96,7 @@ export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game:
         {dial('moonMass')}
         {dial('moonDistance')}
         {dial('moonOrbit')}
-        <details>
-          <summary>More</summary>
+        <Disclosure title="More">
           {dial('moonLatitude')}
           {settings.moonOrbit === 0 && dial('moonLongitude')}
           {dial('bulge')}
@@ -107,7 +107,7 @@ export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game:
             onChoose={(metric) => dials.configure({ metric })}
           />
           <p class="quiet">The metric is where the level planes of two neighbouring columns are compared.</p>
-        </details>
+        </Disclosure>
         <p class="quiet">Each slider stops where the sea would leave the world.</p>
       </Guarded>
     </>

@@ -1,4 +1,3 @@
-import { useSignal } from '@preact/signals';
 import { DEGREE } from '@spillway/shared/angles';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '@spillway/shared/water/settings';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
@@ -6,7 +5,9 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber } from '../app/measures';
 import { remembered } from '../app/memory';
+import { confirmed } from '../app/questions';
 import { Choice, Guarded, Objection, Slider, Switch, usePolled } from './controls';
+import { Disclosure, panelState } from './panel-state';
 
 /** Whole degrees within the greatest tilt. */
 const MOST_DEGREES = 28;
@@ -71,8 +72,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
       )}
       <StormControls game={game} />
       {isFlat && <EdgeControls game={game} />}
-      <details>
-        <summary>Physics</summary>
+      <Disclosure title="Physics">
         {dial(
           'fluidity',
           'Fluidity',
@@ -85,7 +85,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
         <button class="plain" onClick={() => dials.configure({ fluidity, threshold, inertia, slope })}>
           Back to real water
         </button>
-      </details>
+      </Disclosure>
       <DryButton game={game} />
     </Guarded>
   );
@@ -125,7 +125,7 @@ function EdgeControls({ game: { dials, measures, hands } }: { game: Game }): JSX
 
 function StormControls({ game }: { game: Game }): JSX.Element {
   // A lake that a world starts with is part of it, but what the last storm left would spoil a comparison.
-  const dryFirst = useSignal(game.replica.world?.ledger.start === 0);
+  const dryFirst = panelState('dry first', game.replica.world?.ledger.start === 0);
   const secondsLeft = usePolled(() => {
     const { world } = game.replica;
     return world?.storm ? Math.ceil((world.storm.end - world.tick) / TICKS_PER_SECOND) : 0;
@@ -168,16 +168,14 @@ function StormControls({ game }: { game: Game }): JSX.Element {
   );
 }
 
-/** It cannot be taken back, so it takes two clicks. */
 function DryButton({ game }: { game: Game }): JSX.Element {
-  const asked = useSignal(false);
-  const click = (): void => {
-    if (asked.value) void game.send({ tool: 'dry' });
-    asked.value = !asked.value;
+  const dry = async (): Promise<void> => {
+    const text = 'The water goes for everybody, and Undo does not bring it back.';
+    if (await confirmed('Dry the world?', text, 'Take all the water')) await game.send({ tool: 'dry' });
   };
   return (
-    <button class={asked.value ? 'primary' : 'plain'} onClick={click} onBlur={() => (asked.value = false)}>
-      {asked.value ? 'Take all the water, for everybody?' : 'Dry the world'}
+    <button class="plain" onClick={() => void dry()}>
+      Dry the world
     </button>
   );
 }

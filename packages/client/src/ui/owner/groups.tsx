@@ -2,8 +2,8 @@ import { useSignal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
-import { namesForGroups } from '../../app/copy-names';
+import { useEffect } from 'preact/hooks';
+import { compareGroups, namesForGroups } from '../../app/copy-names';
 import type { Game } from '../../app/game';
 import { Invitations } from '../../app/invitations';
 import { bestLink, type KeptWorld } from '../../app/library';
@@ -11,6 +11,7 @@ import { checkOn, copyWorld, library } from '../../app/worlds';
 import { Board, CodeAndTime, Directions } from '../board';
 import { IconButton } from '../controls';
 import { useErrand } from '../errand';
+import { boundTo, panelState } from '../panel-state';
 import { CODE_MINUTES, SharingDialog } from '../sharing';
 import { groupLayout } from './group-layout';
 
@@ -28,17 +29,17 @@ async function invite(group: KeptWorld): Promise<Invitations> {
 
 export function Groups({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
   const [errand, checking] = [useErrand(), useErrand()];
-  const field = useRef<HTMLInputElement>(null);
+  const number = panelState('number of groups', '4');
   const [sharing, board] = [useSignal<KeptWorld | null>(null), useSignal<Invitations[] | null>(null)];
   const groups = library.worlds.value
     .filter(({ isGroup, source }) => isGroup && source === invitations.info.value?.id)
     .filter((group) => bestLink(group).works)
-    .sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+    .sort(compareGroups);
   useEffect(() => checking.run(() => Promise.all(groups.map(checkOn))), []);
 
   const make = (event: Event): void => {
     event.preventDefault();
-    const length = field.current?.valueAsNumber ?? 0;
+    const length = Number(number.value);
     errand.run(async () => {
       const { id, name } = await invitations.refresh();
       const names = namesForGroups(name, length, groups);
@@ -54,15 +55,7 @@ export function Groups({ game: { secret, status, invitations } }: { game: Game }
       <form class="field" onSubmit={make}>
         <label for="groups">Number of groups{groups.length > 0 && ' to add'}</label>
         <div class="row link">
-          <input
-            ref={field}
-            id="groups"
-            type="number"
-            required
-            min={1}
-            max={LIMITS.copiesAtOnce}
-            defaultValue="4"
-          />
+          <input id="groups" type="number" required min={1} max={LIMITS.copiesAtOnce} {...boundTo(number)} />
           <button class={groups.length > 0 ? 'plain' : 'primary'}>Make copies</button>
         </div>
       </form>
