@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { LIMITS } from '@spillway/shared/limits';
 import type { NewWorld } from '@spillway/shared/routes';
 import { expect, test } from 'vitest';
 import type { JobRunner } from '../jobs/workshop';
+import { rampPng } from '../testing/files';
 import { testPlayer, testServer } from '../testing/fixtures';
 import { askerAt, outcomeOf, SMALL_JOBS, testApi } from '../testing/test-api';
 
@@ -120,4 +122,30 @@ test("only this server's own page, or a script, makes a world", async () => {
     headers: { Origin: 'https://example.com' },
   });
   expect([preflight.status, preflight.headers.get('Access-Control-Allow-Origin')]).toEqual([403, null]);
+});
+
+test.each([
+  ['worlds', JSON.stringify(EMPTY)],
+  ['import?options={"file":"a.png","size":16}', rampPng()],
+  ['world/copies', JSON.stringify({ names: ['A', 'B'] })],
+])('a request to %s that is cancelled during its job leaves no world', async (route, body) => {
+  const cancel = new AbortController();
+  let hungUp;
+  const jobs = {
+    async run(...order) {
+      cancel.abort();
+      await hungUp;
+      return SMALL_JOBS.run(...order);
+    },
+  } as JobRunner;
+  const { url, http, ask, store, addWorld } = await testApi({ jobs });
+  const { links } = await addWorld();
+  http.once('request', (_, response) => (hungUp = once(response, 'close')));
+  const headers = { Authorization: `Bearer ${links.owner}` };
+  await expect(
+    fetch(`${url}/api/${route}`, { method: 'POST', headers, body, signal: cancel.signal }),
+  ).rejects.toThrow(/abort/);
+  // Jobs take turns, so this one ends after the cancelled one.
+  expect((await ask('POST /worlds', { body: EMPTY })).status).toBe(200);
+  expect(await store.count()).toBe(2);
 });

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { LIMITS } from '@spillway/shared/limits';
 import { lineSchema, parse } from '@spillway/shared/parse';
-import { formatCount } from '@spillway/shared/refusal';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import { newPlanetSchema } from '@spillway/shared/terrain/planet-ground';
@@ -37,7 +37,7 @@ export function newWorldRoutes(services: Services): Hono {
     return queue.inTurn(networkOf(addressOf(c)), c.req.raw.signal, async () => {
       await checkRoomFor(1, services);
       const image = await make();
-      return (await addAll([() => store.addImage(image)], services))[0];
+      return (await addAll(c, [() => store.addImage(image)], services))[0];
     });
   }
 
@@ -65,6 +65,7 @@ export function newWorldRoutes(services: Services): Hono {
           : readCheckpoint(worldId, checkpoint, services));
         const snapshot = await jobs.run('copy', source);
         return addAll(
+          c,
           names.map((name) => () => store.addSnapshot(snapshot, name)),
           services,
         );
@@ -96,8 +97,15 @@ async function checkRoomFor(count: number, { store, maxWorlds }: Services): Prom
   );
 }
 
-/** Adds all or none. The queue orders one process's worlds, and the count afterwards catches those of another. */
-async function addAll(adders: (() => Promise<NewWorld>)[], services: Services): Promise<NewWorld[]> {
+/**
+ * Adds all or none, and none for an asker who has hung up, since nobody would have their links. The queue orders one
+ * process's worlds, and the count afterwards catches those of another.
+ */
+async function addAll(
+  c: Context,
+  adders: (() => Promise<NewWorld>)[],
+  services: Services,
+): Promise<NewWorld[]> {
   const made: NewWorld[] = [];
   try {
     for (const add of adders) {
@@ -106,6 +114,7 @@ async function addAll(adders: (() => Promise<NewWorld>)[], services: Services): 
       await new Promise(setImmediate);
     }
     await checkRoomFor(0, services);
+    if (c.req.raw.signal.aborted) throw new Refusal('The request was cancelled.');
   } catch (error) {
     for (const { id } of made) await services.store.remove(id);
     throw error;
