@@ -27,6 +27,9 @@ const SILENCE = { knock: 2, lost: 6 };
 /** The server answered, and asks for a moment. */
 class NotYet extends Error {}
 
+/** No Spillway server answered in time. */
+class NoAnswer extends Error {}
+
 /** The server will not have this player. The status is its HTTP one. */
 export class TurnedAway extends Refusal {
   constructor(
@@ -35,6 +38,10 @@ export class TurnedAway extends Refusal {
   ) {
     super(message);
   }
+}
+
+function retryDelayMs(attempt: number): number {
+  return RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)];
 }
 
 /** The secret is the fragment, which a browser sends to no server and no proxy. */
@@ -64,18 +71,18 @@ export class Connection {
     private readonly platform: Platform,
   ) {}
 
-  /** Rejects if no server answers, if it refuses, or if it stays busy for ten seconds. */
-  async open(): Promise<void> {
-    for (const waitMs of RETRY_MS) {
+  /** Rejects if the server refuses. Without `keepTrying`, also if none answers or it stays busy for ten seconds. */
+  async open({ keepTrying = false } = {}): Promise<void> {
+    for (let attempt = 0; ; attempt++) {
       try {
         return await this.enter();
       } catch (error) {
-        if (!(error instanceof NotYet) || this.state === 'closed') throw error;
+        const mayPass = error instanceof NotYet || (keepTrying && error instanceof NoAnswer);
+        if (!mayPass || this.state === 'closed' || (!keepTrying && attempt === RETRY_MS.length)) throw error;
         this.onState?.(this.state, error);
-        await new Promise<void>((resolve) => this.platform.later(resolve, waitMs));
+        await new Promise<void>((resolve) => this.platform.later(resolve, retryDelayMs(attempt)));
       }
     }
-    await this.enter();
   }
 
   async close(error?: Error): Promise<void> {
@@ -136,19 +143,22 @@ export class Connection {
     const response = await this.platform
       .fetch(`${base}/api/join`, { method: 'POST', headers, body: JSON.stringify(request) })
       .catch((cause: unknown) =>
-        Promise.reject(new Error(`No Spillway server answers at ${base}.`, { cause })),
+        Promise.reject(new NoAnswer(`No Spillway server answers at ${base}.`, { cause })),
       );
     const body = (await response.json().catch(() => ({}))) as Reservation & { error?: string };
     const { status } = response;
     if (status === 200) return body;
-    if (!body.error) throw new Error(`The server at ${base} answered with status ${status}.`);
+    if (!body.error) throw new NoAnswer(`The server at ${base} answered with status ${status}.`);
     if (status === 429 || status === 503) throw new NotYet(body.error);
     throw status < 500 ? new TurnedAway(body.error, status) : new Error(body.error);
   }
 
   private within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
     return new Promise((resolve, reject) => {
-      const cancel = this.platform.later(() => reject(new Error('The server takes too long to answer.')), ms);
+      const cancel = this.platform.later(
+        () => reject(new NoAnswer('The server takes too long to answer.')),
+        ms,
+      );
       work.then(resolve, reject).finally(cancel);
     });
   }
@@ -164,10 +174,7 @@ export class Connection {
     this.setState('reconnecting', error);
     const again = (error: Error): unknown =>
       error instanceof Refusal ? this.close(error) : this.retry(attempt + 1, error);
-    this.cancelTimer = this.platform.later(
-      () => void this.enter().catch(again),
-      RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)],
-    );
+    this.cancelTimer = this.platform.later(() => void this.enter().catch(again), retryDelayMs(attempt));
   }
 
   private setState(state: ConnectionState, error?: Error): void {
