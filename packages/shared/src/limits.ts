@@ -140,4 +140,8 @@ export const LIMITS = {
   drainSeconds: 3,
   /** Of worlds, that a browser keeps. At about 15 kB each they take a sixth of its storage. */
   thumbnails: 48,
+  /** How many owner links a browser's cookie holds. They take 3,840 of the 4,096 bytes that a cookie may have. */
+  ownedLinks: 180,
+  /** How many former links of a world a browser still recognises in a bookmark. */
+  knownLinks: 32,
 } as const;

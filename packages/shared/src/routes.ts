@@ -26,6 +26,15 @@ export interface WorldInfo {
   links: Partial<Links>;
   /** Only the owner is told of it. */
   code: JoinCode | null;
+  /** Whether the owner keeps out the player whose token came with the request, if one did. */
+  removed?: boolean;
+}
+
+export interface OwnedWorld {
+  id: string;
+  name: string;
+  /** The secret of the owner link. */
+  secret: string;
 }
 
 export interface NewWorld {

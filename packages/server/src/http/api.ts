@@ -12,6 +12,7 @@ import { joinRoutes } from './join';
 import { linkRoutes } from './links';
 import { newWorldRoutes } from './new-world';
 import { sameOriginOnly } from './origin';
+import { ownedRoutes } from './owned';
 import { peopleRoutes } from './people';
 import { Rejection } from './rejection';
 import { type ApiOptions, createServices, type Services } from './services';
@@ -22,6 +23,7 @@ const ROUTES = [
   newWorldRoutes,
   worldRoutes,
   linkRoutes,
+  ownedRoutes,
   peopleRoutes,
   checkpointRoutes,
   exportRoutes,

@@ -21,6 +21,7 @@ const OWNER: Role[] = ['owner'];
 const ROWS: Record<string, Row> = {
   'GET /server': { links: null },
   'POST /code': { links: null, body: ({ code }) => ({ code }) },
+  'POST /owned/links': { links: null, body: () => ({ keep: [] }) },
   'POST /worlds': { links: null, hostKey: true, body: () => ({ terrain: 'empty' }) },
   'POST /import': { links: null, hostKey: true, query: '?options={"file":"a.png","size":16}', body: rampPng },
   'POST /join': { links: ['owner', 'edit', 'view'], body: () => joinRequest() },

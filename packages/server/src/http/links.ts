@@ -1,8 +1,10 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { integerIn, parse } from '@spillway/shared/parse';
+import { Refusal } from '@spillway/shared/refusal';
 import { ROLES } from '@spillway/shared/sync/house';
 import { Hono } from 'hono';
 import * as z from 'zod';
+import { isSecret } from '../storage/ids';
 import { anyone, needs } from './access';
 import { bodyOf } from './body';
 import { networkOf } from './network';
@@ -13,6 +15,10 @@ const issueSchema = z.strictObject({
   role: z.enum(['edit', 'view']),
   minutes: integerIn([1, LIMITS.codeMinutes]),
 });
+const chosenSchema = z
+  .string()
+  .refine(isSecret, 'A secret is 32 hexadecimal digits, in lower case.')
+  .optional();
 const guessSchema = z.strictObject({ code: z.string().max(100) });
 
 /** Replacing links, and the join code that stands for one. */
@@ -22,9 +28,12 @@ export function linkRoutes(services: Services): Hono {
     .post('/world/links/:role', needs('owner', services), async (c) => {
       const { worldId } = c.var.pass;
       const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
+      // An asker who chooses the secret still has it if this answer is lost.
+      const chosen = parse(chosenSchema, c.req.header('X-New-Secret'), 'new secret');
+      if (chosen && (await store.houses.find(chosen))) throw new Refusal('That secret is in use.');
       const { links } = await store.houses.read(worldId);
       endedLinks.set(links[role], 'The owner has replaced this link. Ask for the new one.');
-      const secret = await store.houses.replaceLink(worldId, role);
+      const secret = await store.houses.replaceLink(worldId, role, chosen);
       await services.directory.refresh(worldId);
       return c.json({ secret });
     })

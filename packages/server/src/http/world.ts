@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { log } from '../log';
 import { deadLink, needs, type Pass } from './access';
 import { bodyOf } from './body';
+import { publicIdOf } from './join';
 import type { Services } from './services';
 
 const changesSchema = z
@@ -21,7 +22,9 @@ const changesSchema = z
 export function worldRoutes(services: Services): Hono {
   const { store, endedLinks } = services;
   return new Hono()
-    .get('/world', needs('view', services), async (c) => c.json(await describe(c.var.pass, services)))
+    .get('/world', needs('view', services), async (c) =>
+      c.json(await describe(c.var.pass, services, c.req.header('X-Player'))),
+    )
     .patch('/world', needs('owner', services), async (c) => {
       const { pass } = c.var;
       await store.houses.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
@@ -39,12 +42,18 @@ export function worldRoutes(services: Services): Hono {
     });
 }
 
-async function describe({ worldId, role, secret }: Pass, services: Services): Promise<WorldInfo> {
+/** With a player's token, it also says whether that player is kept out. */
+async function describe(
+  { worldId, role, secret }: Pass,
+  services: Services,
+  token?: string,
+): Promise<WorldInfo> {
   const { houses, codes } = services.store;
   const code = role === 'owner' ? await codes.current(worldId) : null;
-  const { name, rules, links } = await houses.read(worldId);
+  const { name, rules, links, removed } = await houses.read(worldId);
   // A link that was replaced since the guard saw it must not learn its successor.
   if (links[role] !== secret) throw deadLink(secret, services);
   const shown = ROLES.filter((other) => reaches(role, other)).map((other) => [other, links[other]] as const);
-  return { id: worldId, name, role, rules, links: Object.fromEntries(shown), code };
+  const info = { id: worldId, name, role, rules, links: Object.fromEntries(shown), code };
+  return token ? { ...info, removed: role !== 'owner' && removed.includes(publicIdOf(token)) } : info;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
-import type { Visitor } from '@spillway/shared/routes';
+import type { OwnedWorld, Visitor } from '@spillway/shared/routes';
 import type { House, HouseRules, Links, Role } from '@spillway/shared/sync/house';
 import { lockWorld } from './contents';
 import type { Database, Queries } from './database';
@@ -22,6 +22,21 @@ export class Houses {
     );
   }
 
+  /** The worlds whose owner links are among these secrets, in the order of the secrets. */
+  async ownedBy(secrets: string[]): Promise<OwnedWorld[]> {
+    if (secrets.length === 0) return [];
+    const worlds = await this.database.read((db) =>
+      db
+        .selectFrom('links')
+        .innerJoin('worlds', 'worlds.id', 'links.world_id')
+        .select(['id', 'name', 'secret'])
+        .where('secret', 'in', secrets)
+        .where('role', '=', 'owner')
+        .execute(),
+    );
+    return worlds.sort((a, b) => secrets.indexOf(a.secret) - secrets.indexOf(b.secret));
+  }
+
   read(id: string): Promise<House> {
     return this.database.read((db) => readHouse(db, id));
   }
@@ -41,9 +56,8 @@ export class Houses {
   }
 
   /** A join code for that role ends too, or it would hand out the new link. */
-  replaceLink(id: string, role: Role): Promise<string> {
+  replaceLink(id: string, role: Role, secret = newSecret()): Promise<string> {
     return this.change(id, async (db) => {
-      const secret = newSecret();
       await db
         .updateTable('links')
         .set({ secret })
