@@ -1,4 +1,4 @@
-/** `npm run bench`, or `npm run bench -- wire meshing` for some of it. */
+/** `npm run bench`, or `npm run bench "--" wire meshing` for some of it. */
 import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
 import { benchDab } from './dab';

@@ -22,14 +22,17 @@ export function metresIn(low: number, high: number): (text: string) => number {
   };
 }
 
+/** PowerShell reads an unquoted `1,2,3` as a list, and passes it on as `1 2 3`. */
+const SEPARATOR = /[, ]/;
+
 /** Only the form. The generator knows the limit of each side. */
 export function threeSides(text: string): number[] {
-  if (/^\d+,\d+,\d+$/.test(text)) return text.split(',').map(Number);
+  if (/^\d+([, ]\d+){2}$/.test(text)) return text.split(SEPARATOR).map(Number);
   throw new InvalidArgumentError('It must be a width, a height and a depth, such as 128,64,128.');
 }
 
 export function rectangle(text: string): number[] {
-  if (/^\d+,\d+(,[1-9]\d*){2}$/.test(text)) return text.split(',').map(Number);
+  if (/^\d+[, ]\d+([, ][1-9]\d*){2}$/.test(text)) return text.split(SEPARATOR).map(Number);
   throw new InvalidArgumentError('It must be a left, a top, a width and a height, such as 100,50,400,300.');
 }
 

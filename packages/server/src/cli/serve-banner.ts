@@ -65,7 +65,7 @@ function reach(server: Addresses, { lan, host, https, publicUrl }: Options): str
     return publicUrl
       ? [`It listens at ${server.origin}.`]
       : [
-          'Only this machine can reach it. To let others in, add --lan or --host 0.0.0.0 (npm start -- --lan).',
+          'Only this machine can reach it. To let others in, add --lan or --host 0.0.0.0 (npm start "--" --lan).',
         ];
   }
   const addresses = [...(lan && publicUrl ? [publicUrl] : []), ...server.networkOrigins()].map(
