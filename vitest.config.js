@@ -28,7 +28,7 @@ const withBrowser = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['packages/**/*.test.ts'], ...withoutBrowser } },
+      { test: { name: 'unit', include: ['packages/**/*.test.ts', 'tests/**/*.test.ts'], ...withoutBrowser } },
       {
         test: {
           name: 'e2e',

@@ -12,7 +12,7 @@ export interface RunningServer {
 }
 
 export class Build {
-  private constructor(
+  constructor(
     private readonly command: string,
     readonly api: typeof Spillway,
   ) {}

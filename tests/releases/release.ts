@@ -11,7 +11,7 @@ export interface ExpectedWorld extends StoredWorldRecord {
   restored: Record<string, CheckpointRecord>;
 }
 
-export type Source = 'stopped' | 'killed' | 'backup' | 'postgres';
+type Source = 'stopped' | 'killed' | 'backup' | 'postgres';
 
 export interface Expected extends Record<Source, ExpectedWorld[]> {
   /** The release's version of the water's rules. */
