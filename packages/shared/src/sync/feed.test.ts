@@ -135,3 +135,37 @@ test('moving water costs a player under 1 kB a second, and a dry dab at most 40 
   await dry.drain();
   expect(player.replica.stats.bytes - beforeDab).toBeLessThanOrEqual(40);
 });
+
+/** A dam break in each of 36 tiles changes several times more water than a watcher may be sent. */
+async function watchedFlood() {
+  const waves = Array.from({ length: 36 }, (_, i) => {
+    const [x, z] = [32 * (i % 6) + 3, 32 * Math.floor(i / 6) + 5];
+    return flood([x, 0, z], [x + 17, 9, z + 12]);
+  });
+  const room = new SimulatedRoom(scene([192, 16, 192], ...waves));
+  const watcher = await room.join('watcher');
+  watcher.replica.send([ToServer.Focus, 0, 0]);
+  watcher.replica.send([ToServer.Watch]);
+  await room.tick(60);
+  const { grid } = room.world;
+  const waterOf = ({ water }, tile) =>
+    grid
+      .columnsOf(tile)
+      .map((column) => water.state[column])
+      .join();
+  return { room, watcher, waterOf, tiles: Array.from({ length: grid.tileCount }, (_, tile) => tile) };
+}
+
+test('a watcher is sent every tile in turn, and the one that it looks at each time', async () => {
+  const { room, watcher, waterOf, tiles } = await watchedFlood();
+  const { snapshots } = watcher.replica.stats;
+  const updates = tiles.map(() => 0);
+  for (let picture = 0; picture < 20; picture++) {
+    const [before, count] = [tiles.map((tile) => waterOf(watcher.world, tile)), snapshots.watch];
+    await room.until(() => snapshots.watch > count);
+    for (const tile of tiles) if (waterOf(watcher.world, tile) !== before[tile]) updates[tile]++;
+  }
+  expect(updates[0]).toBe(20);
+  expect(Math.min(...updates)).toBeGreaterThan(0);
+  expect(Math.min(...updates)).toBeLessThan(10);
+});

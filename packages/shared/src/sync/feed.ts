@@ -13,6 +13,7 @@ import {
 } from './protocol';
 import type { Bucket } from './ration';
 import type { Mark, Timeline } from './timeline';
+import { WatchedTiles } from './watched-tiles';
 
 /** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
 export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
@@ -29,6 +30,7 @@ const SKIP_MEMORY_MS = 60_000;
 export const WATCH_MS = 120_000;
 const WATCH_GAP_MS = 250;
 const WATCH_BYTES_PER_SECOND = 96 * 1024;
+const PICTURE_BYTES = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
 
 type PinnedTile = [tile: number, land: Pinned | null, water: Pinned];
 
@@ -61,8 +63,8 @@ export class Feed {
   private report: Report | null = null;
   private nextSnapshotMs = 0;
   private skipTimesMs: number[] = [];
-  /** For a replica that only watches: until when, and the version of each tile's water that it has. */
-  private watch: { untilMs: number; shown: Float64Array } | null = null;
+  /** For a replica that only watches: until when, and which water it has. */
+  private watch: { untilMs: number; tiles: WatchedTiles } | null = null;
 
   constructor(
     private readonly timeline: Timeline,
@@ -93,7 +95,7 @@ export class Feed {
   }
 
   startWatching(nowMs: number): void {
-    this.watch ??= { untilMs: nowMs + WATCH_MS, shown: new Float64Array(this.timeline.world.grid.tileCount) };
+    this.watch ??= { untilMs: nowMs + WATCH_MS, tiles: new WatchedTiles(this.timeline) };
   }
 
   /** Sends whatever is due. Call it after each frame and each acknowledgement. */
@@ -179,17 +181,13 @@ export class Feed {
     );
     // Loading a tile's land restarts the links of the tiles around it.
     const disturbed = widen(grid, land, 0);
-    let budget = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
+    const pictured = reason === 'watch' ? watch?.tiles.take(nearestFirst, land, PICTURE_BYTES) : undefined;
     const wanted = (tile: number): boolean => {
-      if (!watch)
-        return (
-          disturbed.has(tile) || !!damage?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
-        );
-      if (reason !== 'watch') return true;
-      if (!land.has(tile) && (budget <= 0 || water.versions.ofTile[tile] === watch.shown[tile])) return false;
-      watch.shown[tile] = water.versions.ofTile[tile];
-      budget -= encoder.water.get(tile).bytes.length;
-      return true;
+      // A replica that stops watching needs every tile again.
+      if (watch) return pictured?.has(tile) ?? true;
+      return (
+        disturbed.has(tile) || !!damage?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
+      );
     };
     return nearestFirst
       .filter(wanted)
