@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { LIMITS } from '@spillway/shared/limits';
-import { lineSchema, parse } from '@spillway/shared/parse';
+import { nameSchema, parse } from '@spillway/shared/parse';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
@@ -18,14 +18,13 @@ import type { Meter } from './rates';
 import { Rejection } from './rejection';
 import type { Services } from './services';
 
-const name = lineSchema('a name');
 const terrainSchema = z.strictObject({
   terrain: z.enum(TERRAIN_NAMES),
-  name: name.optional(),
+  name: nameSchema.optional(),
   planet: newPlanetSchema.optional(),
 });
 const copiesSchema = z.strictObject({
-  names: z.array(name).min(1).max(LIMITS.copiesAtOnce, `at most ${LIMITS.copiesAtOnce} copies at once`),
+  names: z.array(nameSchema).min(1).max(LIMITS.copiesAtOnce, `at most ${LIMITS.copiesAtOnce} copies at once`),
   checkpoint: z.string().max(100).optional(),
 });
 

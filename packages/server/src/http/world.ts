@@ -1,4 +1,4 @@
-import { lineSchema } from '@spillway/shared/parse';
+import { nameSchema } from '@spillway/shared/parse';
 import type { WorldInfo } from '@spillway/shared/routes';
 import { reaches, ROLES } from '@spillway/shared/sync/house';
 import { Hono } from 'hono';
@@ -11,7 +11,7 @@ import type { Services } from './services';
 
 const changesSchema = z
   .strictObject({
-    name: lineSchema('a name'),
+    name: nameSchema,
     frozen: z.boolean(),
     settingsLocked: z.boolean(),
     chatOff: z.boolean(),
