@@ -6,6 +6,8 @@ export interface Question {
   text?: string;
   /** On the button that says yes. */
   action: string;
+  /** On the button that says no, if not "Cancel". */
+  cancel?: string;
   isGrave?: boolean;
   field?: { label: string; initial?: string; maxLength?: number; isSecret?: boolean };
 }

@@ -49,7 +49,7 @@ export function QuestionDialog(): JSX.Element | null {
   const input = useRef<HTMLInputElement>(null);
   const asked = question.value;
   if (!asked) return null;
-  const { title, text, action, isGrave, field } = asked;
+  const { title, text, action, cancel = 'Cancel', isGrave, field } = asked;
   const submit = (event: Event): void => {
     event.preventDefault();
     asked.answer(input.current?.value ?? '');
@@ -74,7 +74,7 @@ export function QuestionDialog(): JSX.Element | null {
         )}
         <div class="row even">
           <button type="button" class="plain" onClick={() => asked.answer(null)}>
-            Cancel
+            {cancel}
           </button>
           <button class={isGrave ? 'primary grave' : 'primary'}>{action}</button>
         </div>

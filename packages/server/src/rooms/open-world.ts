@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '@spillway/shared/refusal';
 import { Authority } from '@spillway/shared/sync/authority';
+import { CLOSED_FOR_RESTORE } from '@spillway/shared/sync/connection';
 import type { House } from '@spillway/shared/sync/house';
 import { type Journal, LostWorld } from '@spillway/shared/sync/journal';
 import type { Guest } from '@spillway/shared/sync/protocol';
@@ -81,7 +82,7 @@ export class OpenWorld {
     await (this.closed ?? this.saveNow());
   }
 
-  /** With `keepLease` nobody can open the world before its next writer has claimed it by force. */
+  /** `keepLease` is for a restore: nobody can open the world before the restoring writer has claimed it by force. */
   close({ keepLease = false } = {}): Promise<void> {
     if (this.closed) return this.closed;
     this.stop.abort();
@@ -158,7 +159,7 @@ export class OpenWorld {
   private async windDown(keepLease: boolean): Promise<void> {
     // The last tick may still acknowledge edits, but one that waits for a lost database must not keep the players.
     await (this.unsavable ? undefined : this.ticking);
-    await this.room.disconnect();
+    await this.room.disconnect(keepLease ? CLOSED_FOR_RESTORE : undefined);
     await this.ticking;
     if (!this.unsavable) await this.saveNow();
     await this.guestBook.close();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseLink } from './connection';
+import { explainMissingSocket, parseLink } from './connection';
 
 test.each([
   ['http://localhost:2567/#abc', 'http://localhost:2567'],
@@ -13,3 +13,8 @@ test.each(['', 'abc', 'http://localhost:2567/', 'http://localhost:2567/#', 'ws:/
   '%j is refused as no link',
   (link) => expect(() => parseLink(link)).toThrow(/not the link to a world/),
 );
+
+test('a WebSocket that fails is blamed on the certificate too, but only where there is one', () => {
+  expect(explainMissingSocket('https://192.168.1.5:2567')).toMatch(/certificate.*Safari.*proxy/);
+  expect(explainMissingSocket('http://192.168.1.5:2567')).toMatch(/does not\. A proxy may be in the way/);
+});

@@ -24,6 +24,10 @@ const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
 /** Seconds with no message before a knock, and before the line counts as lost. */
 const SILENCE = { knock: 2, lost: 6 };
 
+/** The WebSocket close code of a room that makes way for a restore, and what that tells a player. */
+export const CLOSED_FOR_RESTORE = 4100;
+export const RESTORING = 'The owner is restoring a checkpoint.';
+
 /** The server answered, and asks for a moment. */
 class NotYet extends Error {}
 
@@ -38,6 +42,14 @@ export class TurnedAway extends Refusal {
   ) {
     super(message);
   }
+}
+
+/** A browser does not tell a page why a WebSocket failed. */
+export function explainMissingSocket(base: string): string {
+  const causes = base.startsWith('https:')
+    ? 'This browser may not trust its certificate, as Safari does not if it is self-signed, or a proxy'
+    : 'A proxy';
+  return `The server at ${base} answers, but its WebSocket does not. ${causes} may be in the way.`;
 }
 
 function retryDelayMs(attempt: number): number {
@@ -105,19 +117,16 @@ export class Connection {
         (late) => late.connection.close(),
         () => undefined,
       );
-      throw new NotYet(
-        `The server at ${base} answers, but its WebSocket does not. A proxy may be in the way.`,
-        { cause },
-      );
+      throw new NotYet(explainMissingSocket(base), { cause });
     });
     if (this.state === 'closed') return room.connection.close();
 
     this.room = room;
-    const drop = (): void => {
+    const drop = (closeCode?: number): void => {
       if (this.room !== room) return;
       this.letGo();
       room.connection.close();
-      this.retry(0);
+      this.retry(0, closeCode === CLOSED_FOR_RESTORE ? new NotYet(RESTORING) : undefined);
     };
     // Timers are counted and no clock is read, so a page that was itself busy or asleep does not blame the server.
     let silence = 0;
@@ -126,7 +135,7 @@ export class Connection {
       if (silence > SILENCE.knock) this.replica.send([ToServer.Knock]);
       this.cancelTimer = this.platform.later(listen, 1000);
     };
-    this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: drop });
+    this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
     room.onMessage(CHANNEL, (bytes: Uint8Array) => {
       silence = 0;
       if (this.room === room) this.replica.receive(bytes);

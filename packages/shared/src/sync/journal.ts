@@ -35,7 +35,7 @@ export interface StoredSnapshot {
   refusals?: RefusedEdit[];
   chores?: Chore[];
   history?: StoredHistory;
-  /** Rises when a checkpoint is restored. An edit that was made in an earlier era is never sent. */
+  /** Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player says so. */
   era?: number;
 }
 

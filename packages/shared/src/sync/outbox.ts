@@ -1,4 +1,4 @@
-import type { Command } from '../edits/command';
+import { type Command, isHistoryCommand } from '../edits/command';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import { packCommand } from './packed';
@@ -12,10 +12,15 @@ interface Pending {
   reject(error: Error): void;
 }
 
+const LEFT_OUT = 'The world was restored meanwhile, so your last edits were left out.';
+
 /** A player's edits that the server has not yet answered. They outlive a connection, and are sent again. */
 export class Outbox {
   /** Called when an edit enters or leaves. */
   onChange?: (command: Command) => void;
+  /** Asks whether to send the edits that waited while the world went back in time. Without it they are refused. */
+  askToResend?: (count: number) => Promise<boolean>;
+  private isAsking = false;
   private readonly pending: Pending[] = [];
   private counter = 0;
   private sentCounter = 0;
@@ -41,15 +46,10 @@ export class Outbox {
     });
   }
 
-  /** Sends all that waits, unless the world has gone back to before it was made. */
+  /** Sends all that waits, unless the world has gone back to before those edits were made. */
   connect(send: (message: ClientMessage) => void, era: number, counter: number): void {
     const { known } = this;
-    if (known.era >= 0 && (era !== known.era || counter < known.counter)) {
-      this.settle(
-        () => true,
-        new Refusal('The world was restored meanwhile, so your last edits were left out.'),
-      );
-    }
+    if (known.era >= 0 && (era !== known.era || counter < known.counter)) void this.reviewOutdated();
     this.known = { era, counter };
     this.send = send;
     this.sentCounter = 0;
@@ -76,6 +76,18 @@ export class Outbox {
     this.settle(() => true, error);
   }
 
+  /** Nothing is sent meanwhile, as edits must arrive in order. Those that wait stay in the player's picture. */
+  private async reviewOutdated(): Promise<void> {
+    if (this.isAsking) return;
+    this.isAsking = true;
+    const lastCounter = this.counter;
+    // The history went back too, so an undo would take away some other stroke.
+    this.settle(({ command }) => isHistoryCommand(command), new Refusal(LEFT_OUT));
+    const resend = this.pending.length > 0 && (await this.askToResend?.(this.pending.length));
+    this.isAsking = false;
+    this.settle(({ counter }) => !resend && counter <= lastCounter, new Refusal(LEFT_OUT));
+  }
+
   private settle(matches: (edit: Pending) => boolean, error?: Error): void {
     for (const edit of this.pending.filter(matches)) {
       this.pending.splice(this.pending.indexOf(edit), 1);
@@ -87,6 +99,7 @@ export class Outbox {
   }
 
   private flush(): void {
+    if (this.isAsking) return;
     for (const { counter, stroke, command } of this.pending.slice(0, LIMITS.waitingEdits / 2)) {
       if (!this.send || counter <= this.sentCounter) continue;
       this.sentCounter = counter;

@@ -79,7 +79,58 @@ test('a page that slept through a restore brings nothing back, and is told', asy
   expect([12, 13, 14].map((i) => entryAt(ada.world, [i, 9, i]))).toEqual([null, null, 0x8a8f98]);
 });
 
-test('nor does one whose edits the server has forgotten, as after a backup is put back', async () => {
+test('edits that waited through a restore of the water are stored, each once', async () => {
+  const { room, ada, restore } = await breached();
+  ada.frozen = true;
+  const unanswered = ada.edit(add([12, 9, 12]));
+  await room.tick(3);
+  ada.drop();
+  const unsent = ada.edit(add([13, 9, 13]));
+  await restore('water');
+  ada.frozen = false;
+  ada.connect();
+  await room.drain();
+  expect([unanswered.status, unsent.status]).toEqual(['stored', 'stored']);
+  expect([12, 13].map((i) => entryAt(room.world, [i, 9, i]))).toEqual([0x8a8f98, 0x8a8f98]);
+  expect([room.world.history.depthOf(ada.identity.player).undo, room.strays()]).toEqual([4, []]);
+});
+
+test.each([true, false])(
+  'edits that waited through a whole restore are held until their player answers %s',
+  async (resend) => {
+    const { room, ada, restore } = await breached();
+    const questions = [];
+    ada.replica.outbox.askToResend = (count) => new Promise((answer) => questions.push({ count, answer }));
+    ada.drop();
+    const [undo, waiting] = [ada.edit({ tool: 'undo' }), ada.edit(add([13, 9, 13]))];
+    // A later restore of the water must not hide that the land went back.
+    await restore('all');
+    await restore('water');
+    ada.connect();
+    await room.until(() => questions.length > 0);
+    const later = ada.edit(add([14, 9, 14]));
+    ada.drop();
+    ada.connect();
+    await room.tick(10);
+    expect([questions.map(({ count }) => count), waiting.status, later.status]).toEqual([
+      [1],
+      'waiting',
+      'waiting',
+    ]);
+
+    questions[0].answer(resend);
+    await room.drain();
+    const leftOut = expect.stringContaining('left out');
+    expect([undo.status, waiting.status, later.status]).toEqual([
+      leftOut,
+      resend ? 'stored' : leftOut,
+      'stored',
+    ]);
+    expect([13, 14].map((i) => entryAt(room.world, [i, 9, i]))).toEqual([resend ? 0x8a8f98 : null, 0x8a8f98]);
+  },
+);
+
+test('a page whose stored edits the server has forgotten, as after a backup is put back, sends no more of them', async () => {
   const room = new SimulatedRoom(scene([16, 16, 16]));
   const ada = await room.join('ada');
   const backup = room.journal.load().snapshot;

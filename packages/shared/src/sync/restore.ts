@@ -26,14 +26,15 @@ export function restoreSnapshot(
   const { snapshot, log } = current;
   return {
     seq: (log.at(-1) ?? snapshot).seq + 1,
-    era: Math.max(snapshot.era ?? 0, era) + 1,
+    // With only the water restored, edits that are still on their way fit the land as well as before.
+    era: builder ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
     image: takeImage(world, encoder),
     history: (builder ?? world).history.stored(),
     ...(now?.clerk.books ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
   };
 }
 
-/** A restore is the way out for a world that fails to open. Its older books will do, as a new era ends all resending. */
+/** A restore is the way out for a world that fails to open. Its older books will do, as no edit of an earlier era is sent again unasked. */
 function recoverIfAble(copy: WorldCopy): Recovered | undefined {
   try {
     return recover(copy);
