@@ -7,10 +7,14 @@ const venue = useVenue();
 const SMALL = { viewport: { width: 1200, height: 800 }, pixelRatio: 0.25 };
 const createOcean = () => venue.createWorld({ terrain: 'ocean', planet: { side: 32 } });
 
-/** Where the ground at a latitude and a longitude is drawn, on the globe or on the map. */
-function groundAt(tab: Tab, bot, latitude: number, longitude: number): Promise<number[]> {
-  const [x, y, z] = bot.world.cellAt(latitude, longitude);
-  return tab.ask(({ rig }, point) => rig.space.toDrawn(point), [x + 0.5, y, z + 0.5]);
+/** Where the sea's first surface at a latitude and a longitude is drawn. */
+function seaAt(tab: Tab, bot, latitude: number, longitude: number): Promise<number[]> {
+  const [x, , z] = bot.world.cellAt(latitude, longitude);
+  return tab.ask(
+    ({ rig, status }, x, z) => rig.space.toDrawn([x, status.charter.value.planet.seaLevel, z]),
+    x + 0.5,
+    z + 0.5,
+  );
 }
 
 async function stored(tab: Tab, bot) {
@@ -50,7 +54,7 @@ test('a stroke crosses seams with no gap and is undone whole, and a click on the
   for (const label of ['Select', 'Cube', 'Mirror east and west'])
     expect(await tab.page.$(`button[aria-label="${label}"]`)).toBeNull();
   await tab.page.keyboard.press('c');
-  await tab.drag(await groundAt(tab, bot, 32, 20), await groundAt(tab, bot, 32, 60));
+  await tab.drag(await seaAt(tab, bot, 32, 20), await seaAt(tab, bot, 32, 60));
   await stored(tab, bot);
   expect(Math.min(...way.map((height) => height()))).toBeGreaterThan(bed);
   expect([heightAt(10, 40), heightAt(-32, -140)]).toEqual([bed, bed]);

@@ -75,7 +75,7 @@ export class Game {
     const { status } = this;
     this.link = `${BASE}/#${secret}`;
     this.invitations = new Invitations(secret, (info, latest) => this.keepsake.keep(info, latest));
-    this.rig = new CameraRig(container, () => this.view?.voxels);
+    this.rig = new CameraRig(container, () => this.view);
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {

@@ -7,17 +7,26 @@ import {
   type Object3D,
   OrthographicCamera,
   PerspectiveCamera,
-  type Ray,
+  Ray,
   Raycaster,
   Vector2,
   Vector3,
 } from 'three/webgpu';
+import type { WorldView } from '../view/world-view';
 import { MAP_HEIGHT, MapSteering, OrbitSteering } from './flat-steering';
+import { type Area, type Framing, framingFor } from './framing';
 import { GlobeSteering } from './globe-steering';
 import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './pick';
-import { floorLevel, pickOnGlobe, pickOnMap } from './pick-planet';
+import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './pick-planet';
+import { SeaLevel } from './sea-level';
+import { isInSight } from './sightline';
 import type { EyeSteering, Pose, Steering } from './steering';
+
+/** A flat world's width over its height in the picture, as it is first shown. */
+const FLAT_ASPECT = 1.5;
+/** A pin is shown if the point this many pixels over its spot is in sight, so that a bush or a kerb does not hide it. */
+const PIN_PIXELS = 12;
 
 /** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
 export class CameraRig {
@@ -29,13 +38,19 @@ export class CameraRig {
   private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
   /** Right, up and forward, from the keys that are held. */
   thrust: Vec3 = [0, 0, 0];
+  /** The part of the page that panels leave for the world. The view glides into it. */
+  clearArea: Area | null = null;
+  /** While a finger or a button is down, the view does not glide from under it. */
+  isPressed = false;
+  private framing: Framing = [0, 0, 1];
+  private sea: SeaLevel | null = null;
   private onMap = false;
   private flying = false;
   private moved = true;
 
   constructor(
     private readonly element: HTMLElement,
-    private readonly voxels: () => VoxelSource | undefined,
+    private readonly view: () => Pick<WorldView, 'voxels' | 'prediction' | 'world'> | null,
   ) {
     this.overhead.up.set(0, 0, -1);
   }
@@ -64,7 +79,7 @@ export class CameraRig {
     const halfHeight = this.onMap
       ? 1 / overhead.zoom
       : eye.position.distanceTo(target) * Math.tan((eye.fov * Math.PI) / 360);
-    return (2 * halfHeight) / this.element.clientHeight;
+    return (2 * halfHeight) / (this.element.clientHeight * this.framing[2]);
   }
 
   get pose(): Pose {
@@ -80,10 +95,11 @@ export class CameraRig {
   }
 
   /** Takes the shape of a world, and shows all of it unless there is a pose to go back to. */
-  enter(world: Pick<World, 'grid' | 'space'>, pose?: Pose): void {
-    const { grid, space } = world;
+  enter(world: Pick<World, 'grid' | 'space' | 'charter'>, pose?: Pose): void {
+    const { grid, space, charter } = world;
     for (const steering of this.both) steering.dispose();
     this.grid = grid;
+    this.sea = charter.planet ? new SeaLevel(charter.planet.seaLevel) : null;
     this.spaces = { eye: space, map: mapSpaceOf(grid) };
     this.steerings = {
       eye: this.steeringFor(world),
@@ -130,18 +146,49 @@ export class CameraRig {
   setAspect(aspect: number): void {
     this.eye.aspect = aspect;
     [this.overhead.left, this.overhead.right] = [-aspect, aspect];
-    for (const camera of [this.eye, this.overhead]) camera.updateProjectionMatrix();
+    this.project();
   }
 
   /** Through a point of the page. */
   rayAt({ x, y }: Vector2): Ray {
     const { left, top, width, height } = this.element.getBoundingClientRect();
-    return rayThrough(this.camera, new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height));
+    const caster = new Raycaster();
+    this.camera.updateMatrixWorld();
+    caster.setFromCamera(
+      new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height),
+      this.camera,
+    );
+    return caster.ray;
   }
 
   /** What a point of the page shows of some voxels. */
   pick(voxels: VoxelSource, pointer: Vector2): Hit | null {
-    return pickIn(voxels, this.space, this.rayAt(pointer));
+    const { sea, space } = this;
+    const ray = this.rayAt(pointer);
+    if (!sea || this.onMap) return pickIn(voxels, space, ray);
+    // The cut-away takes the top off the water too.
+    return pickThroughSea(voxels, space, ray, Math.min(sea.layers, this.view()?.voxels.height ?? Infinity));
+  }
+
+  /** Learns how high a planet's sea is at a point of the page. Resolves to whether `pick` may now answer otherwise. */
+  async readSeaAt(pointer: Vector2): Promise<boolean> {
+    const view = this.view();
+    if (!view || !this.sea || this.onMap) return false;
+    const hit = this.pick(view.voxels, pointer);
+    return hit !== null && this.sea.read(view.world, hit.air);
+  }
+
+  /** Whether the ground hides a drawn point. On the map it hides none, so that all that is buried can be found there. */
+  isHidden(point: Vector3): boolean {
+    const { eye, space } = this;
+    const view = this.view();
+    if (!view || this.onMap) return false;
+    const up = space.radiusAt ? point.clone().normalize() : new Vector3(0, 1, 0);
+    const lift =
+      PIN_PIXELS * this.pixelSize * (eye.position.distanceTo(point) / eye.position.distanceTo(this.target));
+    return [point, point.clone().addScaledVector(up, lift)].every(
+      (goal) => !isInSight(view.voxels, view.prediction.palette, space, eye.position, goal),
+    );
   }
 
   /** Where a drawn point is in the picture, as shares of its width and height; null if it is out of sight. */
@@ -159,22 +206,52 @@ export class CameraRig {
       steering?.travel(scale(normalize(thrust), (pace * Math.min(elapsedMs, 250)) / 1000));
     }
     // The glide takes the same time at any frame rate.
+    if (!this.isPressed) this.reframe(1 - Math.exp(-elapsedMs / 90));
     const moved = (steering?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
     this.camera.updateMatrixWorld();
     this.moved = false;
     return moved;
   }
 
+  /** Does this share of what is left of the view's glide into the clear area. */
+  private reframe(share: number): void {
+    const { element, clearArea, grid, framing } = this;
+    if (!clearArea || !grid) return;
+    const [width, , depth] = mapSizeOf(grid);
+    const aspect = this.onMap ? width / depth : grid.globe ? 1 : FLAT_ASPECT;
+    const page = { width: element.clientWidth, height: element.clientHeight };
+    const goal = framingFor(page, clearArea, aspect);
+    const pixelsLeft = Math.hypot(
+      goal[0] - framing[0],
+      goal[1] - framing[1],
+      (goal[2] - framing[2]) * page.height,
+    );
+    if (!(pixelsLeft > 0)) return;
+    const [right, down, scale] = framing.map((now, i) => now + share * (goal[i] - now));
+    this.framing = pixelsLeft < 1 ? goal : [right, down, scale];
+    this.project();
+  }
+
+  private project(): void {
+    const [right, down, scale] = this.framing;
+    const [width, height] = [Math.max(1, this.element.clientWidth), Math.max(1, this.element.clientHeight)];
+    const [left, top] = [width / 2 - (width / 2 + right) / scale, height / 2 - (height / 2 + down) / scale];
+    for (const camera of [this.eye, this.overhead])
+      camera.setViewOffset(width, height, left, top, width / scale, height / scale);
+    this.moved = true;
+  }
+
   private steeringFor({ grid, space }: Pick<World, 'grid' | 'space'>): EyeSteering {
     const groundAhead = (): Vector3 | undefined => {
-      const voxels = this.voxels();
-      return voxels && pickIn(voxels, space, rayThrough(this.eye, new Vector2()))?.point;
+      const voxels = this.view()?.voxels;
+      const ahead = new Ray(this.eye.position.clone(), this.eye.getWorldDirection(new Vector3()));
+      return voxels && pickIn(voxels, space, ahead)?.point;
     };
     const { radiusAt } = space;
     if (!grid.globe || !radiusAt) return new OrbitSteering(this.eye, this.element, grid.size, groundAhead);
     const floorUnder = (point: Vector3): number => {
       const [x, y, z] = space.fromDrawn(point.toArray()).map(Math.floor);
-      const voxels = this.voxels();
+      const voxels = this.view()?.voxels;
       return radiusAt(voxels ? floorLevel(voxels, [x, y, z]) : 0);
     };
     return new GlobeSteering(
@@ -191,13 +268,6 @@ export class CameraRig {
     const toEye = this.eye.position.clone().sub(point).normalize();
     return toEye.dot(point) < -0.25 * point.length();
   }
-}
-
-function rayThrough(camera: PerspectiveCamera | OrthographicCamera, point: Vector2): Ray {
-  const caster = new Raycaster();
-  camera.updateMatrixWorld();
-  caster.setFromCamera(point, camera);
-  return caster.ray;
 }
 
 function pickIn(voxels: VoxelSource, space: Space, ray: Ray): Hit | null {

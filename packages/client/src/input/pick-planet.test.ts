@@ -4,7 +4,7 @@ import { add, oceanScene, remove } from '@spillway/shared/testing/scenes';
 import { Ray, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
 import { mapSpaceOf } from './map-space';
-import { floorLevel, pickOnGlobe, pickOnMap } from './pick-planet';
+import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './pick-planet';
 
 const CRUST = add([0, 0, 0], [95, 3, 63]);
 
@@ -23,6 +23,33 @@ test('a slanting ray from orbit hits the voxel that it is aimed at, on any face'
     const hit = pickOnGlobe(voxels, space, new Ray(origin, goal.clone().sub(origin).normalize()));
     expect(hit).toMatchObject({ cell: [x, 3, z], air: [x, 4, z], normal: [0, 1, 0] });
     expect(hit.point.distanceTo(goal)).toBeLessThan(0.001);
+  }
+});
+
+test('through a deep sea it picks the bed under the spot of the surface that is aimed at', () => {
+  const { voxels, space } = oceanScene(0, CRUST);
+  const random = seededRandom(2);
+  let astray = 0;
+  for (let i = 0; i < 100; i++) {
+    const [x, z] = [96, 64].map((length) => Math.floor(random() * length));
+    const goal = new Vector3(...space.toDrawn([x + 0.5, 20, z + 0.5]));
+    const origin = new Vector3(random(), random(), random()).setLength(35).addScaledVector(goal, 3);
+    const ray = new Ray(origin, goal.clone().sub(origin).normalize());
+    expect(pickThroughSea(voxels, space, ray, 20)).toMatchObject({ cell: [x, 3, z], air: [x, 4, z] });
+    if (pickOnGlobe(voxels, space, ray)?.cell.join() !== [x, 3, z].join()) astray++;
+  }
+  expect(astray).toBeGreaterThan(50);
+});
+
+test('it picks the ground that can be seen: a cliff over the sea, shallows, and all from under water', () => {
+  const { voxels, space } = oceanScene(0, CRUST, add([16, 4, 8], [16, 28, 24]));
+  for (const [from, to, seaLevel] of [
+    [[10, 30, 16.5], [16, 22.5, 16.5], 20],
+    [[5, 15, 16.5], [10.5, 4, 16.5], 6],
+    [[5, 15, 16.5], [10.5, 4, 16.5], 20],
+  ]) {
+    const { cell } = pickThroughSea(voxels, space, rayBetween(space, from, to), seaLevel);
+    expect(cell).toEqual([Math.floor(to[0]), Math.ceil(to[1]) - 1, 16]);
   }
 });
 

@@ -3,13 +3,15 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { turned } from '@spillway/shared/world/grid';
 import type { Space } from '@spillway/shared/world/space';
-import { type Ray, Vector3 } from 'three/webgpu';
+import { type Ray, Sphere, Vector3 } from 'three/webgpu';
 import { mapSizeOf } from './map-space';
 import type { Hit } from './pick';
 
 /** The most of a cell that one step of a ray crosses. It may miss a corner that it cuts by less. */
 const STRIDE = 0.3;
 const HALVINGS = 14;
+/** Water of this many layers hides its bed. */
+export const DEEP_LAYERS = 3;
 
 /** The lowest layer of the air that a cell is in, or that it would rise into. */
 export function floorLevel(voxels: VoxelSource, [x, from, z]: Vec3): number {
@@ -55,6 +57,21 @@ export function pickOnGlobe(voxels: VoxelSource, space: Space, ray: Ray): Hit | 
     distance += STRIDE * Math.min(1, space.thickness / steepness);
   }
   return null;
+}
+
+/**
+ * The same, where a sea stands up to `seaLevel` layers. A player cannot see through deep water, so a ray that meets its
+ * surface picks the bed straight under that point.
+ */
+export function pickThroughSea(voxels: VoxelSource, space: Space, ray: Ray, seaLevel: number): Hit | null {
+  const ground = pickOnGlobe(voxels, space, ray);
+  const sea = new Sphere(new Vector3(), space.radiusAt?.(seaLevel));
+  const point = sea.containsPoint(ray.origin) ? null : ray.intersectSphere(sea, new Vector3());
+  if (!point || (ground && ground.point.distanceTo(ray.origin) < point.distanceTo(ray.origin))) return ground;
+  const [x, surface, z] = space.fromDrawn(point.toArray()).map(Math.floor);
+  const y = floorLevel(voxels, [x, surface, z]);
+  if (seaLevel - y < DEEP_LAYERS) return ground;
+  return { cell: [x, y - 1, z], air: [x, y, z], normal: [0, 1, 0], point };
 }
 
 /** The top of the ground where a ray comes straight down on a planet's map. */

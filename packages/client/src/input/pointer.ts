@@ -24,8 +24,14 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
   };
   const cancel = (): void => {
     click = null;
+    rig.isPressed = false;
     forgetFinger();
     hands.cancel();
+  };
+  let latest: Vector2 | null = null;
+  const hover = (pointer: Vector2 | null): void => {
+    hands.move((latest = pointer));
+    if (pointer) void rig.readSeaAt(pointer).then((changed) => changed && hands.move(latest));
   };
 
   // Captured on the way down, so that this decides before the camera's controls hear of it.
@@ -33,6 +39,9 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
     'pointerdown',
     (event) => {
       cancel();
+      rig.isPressed = true;
+      // A finger has not hovered, so this is the first chance to learn where the sea is under it.
+      if (event.isPrimary) hover(at(event));
       const forTool = event.isPrimary && event.button === 0 && !event.shiftKey;
       const drags = forTool && !event.altKey && hands.wouldDrag(at(event));
       rig.lendPrimary(!drags);
@@ -46,9 +55,10 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
     if (!event.isPrimary) return;
     if (click && click.at.distanceTo(at(event)) > CLICK_SLOP) click = null;
     if (finger && finger.at.distanceTo(at(event)) > SECOND_FINGER_SLOP) trustFinger();
-    hands.move(at(event));
+    hover(at(event));
   });
   addEventListener('pointerup', () => {
+    rig.isPressed = false;
     trustFinger();
     hands.release();
     if (click) hands.click(click.at, click.picks ? TOOLS.pick : undefined);
@@ -56,7 +66,7 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
   });
   element.addEventListener('pointerleave', (event) => {
     // A finger that lifts has not gone away: what it measured stays on show.
-    if (event.pointerType !== 'touch' || hands.toolName.value !== 'measure') hands.move(null);
+    if (event.pointerType !== 'touch' || hands.toolName.value !== 'measure') hover(null);
   });
   for (const type of ['pointercancel', 'blur']) addEventListener(type, cancel);
 

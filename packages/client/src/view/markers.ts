@@ -5,6 +5,7 @@ import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../input/camera-rig';
 import { Ghost, type Outline, type Setting } from './ghost';
+import { Occlusion } from './occlusion';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
@@ -25,6 +26,7 @@ export class Markers {
   private readonly own: Ghost[] = [];
   private readonly others = new Map<number, { ghost: Ghost; goal: Vector3 }>();
   private readonly pings = new Map<number, { ghost: Ghost; leftMs: number }>();
+  private readonly occlusion = new Occlusion();
   private setting: Setting = { grid: null, space: FLAT_SPACE };
   private changed = false;
 
@@ -89,7 +91,12 @@ export class Markers {
       changed = this.pings.delete(seat);
     }
     relabel(this.names, names, rig);
-    relabel(this.pins, [...tops], rig);
+    const onScreen = [...tops].filter(([, top]) => rig.locate(top));
+    relabel(
+      this.pins,
+      this.occlusion.visible(onScreen, (top) => rig.isHidden(top)),
+      rig,
+    );
     this.changed = false;
     return changed;
   }

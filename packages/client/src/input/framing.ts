@@ -1,0 +1,35 @@
+import { clamp } from '@spillway/shared/vector';
+
+/** A part of the page, in pixels. */
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** Where the middle of the view is drawn, from the middle of the page in pixels, and at what scale. */
+export type Framing = [right: number, down: number, scale: number];
+
+/** The share of the page's height that a whole world takes at most, as a camera first shows it. */
+const WORLD_HEIGHT = 0.72;
+const SMALLEST_SCALE = 0.5;
+
+/**
+ * Moves and shrinks the view as little as it takes to have a whole world in the part of the page that panels leave
+ * clear. `aspect` is the world's width over its height in the picture.
+ */
+export function framingFor(page: Pick<Area, 'width' | 'height'>, clear: Area, aspect: number): Framing {
+  const height = Math.min(WORLD_HEIGHT * page.height, page.width / aspect);
+  const width = height * aspect;
+  const scale = clamp(Math.min(clear.width / width, clear.height / height), SMALLEST_SCALE, 1);
+  const shift = (middle: number, start: number, room: number, length: number): number => {
+    const half = Math.min(scale * length, room) / 2;
+    return clamp(middle, start + half, start + room - half) - middle;
+  };
+  return [
+    shift(page.width / 2, clear.x, clear.width, width),
+    shift(page.height / 2, clear.y, clear.height, height),
+    scale,
+  ];
+}

@@ -1,0 +1,21 @@
+import type { Vector3 } from 'three/webgpu';
+
+/** Each test walks a ray through the voxels, so a frame makes only this many. */
+const TESTS_PER_FRAME = 8;
+
+/** Remembers which of some points the ground hides, and tests a few of them again in each frame. */
+export class Occlusion {
+  private readonly hidden = new Set<string>();
+  private next = 0;
+
+  /** Call it once a frame. Returns the points that were in sight when they were last tested. */
+  visible(points: readonly [string, Vector3][], isHidden: (point: Vector3) => boolean): [string, Vector3][] {
+    for (let i = 0; i < Math.min(TESTS_PER_FRAME, points.length); i++) {
+      this.next = (this.next + 1) % points.length;
+      const [id, point] = points[this.next];
+      if (isHidden(point)) this.hidden.add(id);
+      else this.hidden.delete(id);
+    }
+    return points.filter(([id]) => !this.hidden.has(id));
+  }
+}
