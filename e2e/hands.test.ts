@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { joinLawn, lawn } from './lawn';
+import { framed } from './screen';
 import { eventually, ROOMY, useVenue } from './venue';
 
 const venue = useVenue();
@@ -10,10 +11,12 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
   const { touchscreen } = tab.page;
   await tab.page.tap('button[aria-label=Close]');
   await tab.page.tap('button[aria-label=Dig]');
+  await framed(tab);
   await touchscreen.tap(...(await tab.locate(lawn(24, 24))));
   await eventually(() => heightAt(24, 24)).toBe(0);
 
   await tab.page.tap('button[aria-label=Build]');
+  await framed(tab);
   const finger = await touchscreen.touchStart(...(await tab.locate(lawn(14, 12))));
   await finger.move(...(await tab.locate(lawn(34, 12))));
   await finger.end();
@@ -35,6 +38,7 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
   expect([bot.world.hash(), await tab.page.evaluate(() => visualViewport.scale)]).toEqual([hash, 1]);
 
   for (const panel of ['Water', 'View', 'Files', 'People', 'Share', 'Owner', 'Chat', 'Keys']) {
+    await tab.page.tap('button[aria-label=Menu]');
     await tab.page.tap(`nav button[aria-label=${panel}]`);
     await tab.page.waitForSelector(`section[aria-label=${panel}]`);
     const strays = await tab.page.$$eval('#ui :is(.panel, button, input, select)', (all) =>

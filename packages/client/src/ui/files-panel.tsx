@@ -13,7 +13,11 @@ const EXPORTS = {
 
 export function FilesPanel({ game }: { game: Game }): JSX.Element {
   const { status, outlook } = game;
-  const chooser = useFileChooser((file) => (outlook.importing.value = file));
+  const chooser = useFileChooser((file) => {
+    outlook.importing.value = file;
+    // The ground is needed next, if the file is to be placed on it.
+    outlook.panel.value = null;
+  });
   const { name } = status;
   const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
   const exports = status.standing.value?.role === 'view' ? [] : formats;

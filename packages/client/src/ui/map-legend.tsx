@@ -20,7 +20,7 @@ export function MapLegend({ game }: { game: Game }): JSX.Element | null {
   const inMetres = (...heights: number[]): string[] =>
     heights.map((metres) => `${formatNumber(Math.round(metres), 5)} m`);
   return (
-    <Card title="Map">
+    <Card title="Map" onClose={() => (game.outlook.map.value = false)}>
       <Ramp colors={HEIGHT_COLORS} labels={inMetres(low, (low + high) / 2, high)} />
       {bed < low && <Ramp colors={BED_COLORS} labels={[...inMetres(bed), 'dry sea bed', ...inMetres(low)]} />}
       {!(planet && game.outlook.rise.value) && (

@@ -1,29 +1,34 @@
-import { useComputed } from '@preact/signals';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
-import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { tellApart } from '../app/namesakes';
+import type { Callout } from './callouts';
 
-/** The names over the other players' cursors, and over the spots that anybody points at. */
-export function NameTags({ game: { markers, status } }: { game: Game }): JSX.Element {
-  const players = useComputed(() => tellApart(status.players.value));
-  return (
-    <>
-      {markers.names.value.map(({ id: [seat, isPing], x, y }) => {
-        const player = players.value.find((each) => each.seat === seat);
-        return (
-          player && (
-            <span
-              key={`${seat} ${isPing}`}
-              class="tag"
-              style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: hexFromRgb(player.color) }}
-            >
-              <bdi>{player.label}</bdi>
-              {isPing && ': look here'}
-            </span>
-          )
-        );
-      })}
-    </>
-  );
+/** In pixels. A cursor's tag stays close or is left out, so a class that looks at one spot does not bury it in names. */
+const REACH = { cursor: 10, ping: 90 };
+
+/** The names over the spots that anybody points at, and then those over the other players' cursors. */
+export function nameTagsOf({ markers, status }: Game): Callout[] {
+  const players = tellApart(status.players.value);
+  return markers.names.value
+    .toSorted((a, b) => Number(b.id[1]) - Number(a.id[1]))
+    .flatMap(({ id: [seat, isPing], x, y }) => {
+      const player = players.find((each) => each.seat === seat);
+      if (!player) return [];
+      const kind = isPing ? 'ping' : 'cursor';
+      const label = (
+        <span class="tag">
+          <bdi>{player.label}</bdi>
+          {isPing && ': look here'}
+        </span>
+      );
+      return {
+        key: `${kind} ${seat}`,
+        x,
+        y,
+        color: hexFromRgb(player.color),
+        reach: REACH[kind],
+        moves: true,
+        label,
+      };
+    });
 }

@@ -1,9 +1,9 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import type { Status } from '../app/status';
 import { count } from '../app/wording';
 
 /** Loading, the state of the line, and what this machine cannot do. */
-export function Notices({ status, flying }: { status: Status; flying: boolean }): JSX.Element {
+export function Notices({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
   const waiting = status.waitingEdits.value;
   const asides = [
@@ -20,7 +20,7 @@ export function Notices({ status, flying }: { status: Status; flying: boolean })
             {waiting > 0 && ` ${count(waiting, 'edit')} to send, so keep this page open.`}
           </p>
         )}
-        {flying && <p class="toast">Flying. F or the View panel lands.</p>}
+        {children}
         {loading.value !== null && (
           <label class="toast">
             Loading the world <progress value={loading.value} />

@@ -1,40 +1,67 @@
-import { type Fixture, layersOf } from '@spillway/shared/fixtures/fixture';
+import { type Fixture, type FixtureKind, layersOf } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { KINDS } from '../tools/placing';
+import type { ToolName } from '../tools/tools';
+import type { Callout } from './callouts';
 
-/** A button over each fixture. It opens the fixture's panel, and works a gate. */
-export function Pins({ game: { markers, dials, outlook, status } }: { game: Game }): JSX.Element {
+/** How far, in pixels, a pin may stand from its fixture. */
+const REACH = 120;
+
+/** The order in which pins choose their places. A boat's is last, so that it pushes no other about as it sails. */
+const ORDER: readonly FixtureKind[] = ['gate', 'gauge', 'fountain', 'spring', 'sink', 'boat'];
+
+/** These tools need every spot of the ground, so they leave only the pins that they have a use for. */
+const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
+  measure: ['gauge'],
+  point: [],
+  select: [],
+};
+
+/** A pin for each fixture that is in sight. */
+export function pinsOf(game: Game): Callout[] {
+  const { markers, dials, outlook, hands } = game;
+  const kinds = outlook.pins.value ? (KINDS_WITH_TOOL[hands.toolName.value] ?? ORDER) : [];
+  return kinds.flatMap((kind) =>
+    markers.pins.value.flatMap(({ id, x, y }) => {
+      const fixture = dials.fixtures.value.get(id);
+      if (fixture?.kind !== kind || outlook.riding.value === id) return [];
+      const label = pinOf(game, id, fixture);
+      return {
+        key: `pin ${id}`,
+        x,
+        y,
+        color: KINDS[kind].color,
+        reach: REACH,
+        moves: kind === 'boat',
+        label,
+      };
+    }),
+  );
+}
+
+/** A button that opens the fixture's panel, and works a gate. */
+function pinOf({ dials, outlook, status }: Game, id: string, fixture: Fixture): JSX.Element {
   const mayEdit = !status.objectionTo('edit');
-  const click = (id: string, fixture: Fixture): void => {
+  const click = (): void => {
     if (fixture.kind === 'gate' && mayEdit)
       dials.adjust(id, { height: fixture.height > 0 ? 0 : layersOf(fixture) });
     outlook.selected.value = id;
   };
+  const { icon: Icon } = KINDS[fixture.kind];
+  const action = fixture.kind !== 'gate' || !mayEdit ? '' : fixture.height > 0 ? 'Open ' : 'Shut ';
   return (
-    <>
-      {markers.pins.value.map(({ id, x, y }) => {
-        const fixture = dials.fixtures.value.get(id);
-        if (!fixture || !outlook.pins.value || outlook.riding.value === id) return null;
-        const { icon: Icon, color } = KINDS[fixture.kind];
-        const action = fixture.kind !== 'gate' || !mayEdit ? '' : fixture.height > 0 ? 'Open ' : 'Shut ';
-        return (
-          <button
-            key={id}
-            class="pin"
-            style={{ left: `${100 * x}%`, top: `${100 * y}%`, background: color }}
-            aria-label={`${action}${id}`}
-            aria-current={outlook.selected.value === id}
-            onClick={() => click(id, fixture)}
-          >
-            <Icon size={15} aria-hidden />
-            <span class={fixture.kind === 'fountain' || action ? 'always' : ''}>
-              {action}
-              <bdi>{id}</bdi>
-            </span>
-          </button>
-        );
-      })}
-    </>
+    <button
+      class="pin"
+      aria-label={`${action}${id}`}
+      aria-current={outlook.selected.value === id}
+      onClick={click}
+    >
+      <Icon size={15} aria-hidden />
+      <span class={fixture.kind === 'fountain' || action ? 'always' : ''}>
+        {action}
+        <bdi>{id}</bdi>
+      </span>
+    </button>
   );
 }

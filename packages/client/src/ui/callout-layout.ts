@@ -1,0 +1,126 @@
+/** Decides where pins and name tags go, so that none covers another, a panel, or a spot that is marked. */
+import { clamp } from '@spillway/shared/vector';
+
+/** In pixels of the page. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export interface CalloutRequest {
+  spot: Point;
+  /** The size of the label. */
+  width: number;
+  height: number;
+  /** How far, in pixels, the label may stand from its spot. */
+  reach: number;
+  /** Labels do not make way for a spot that moves, or they would slide from under the pointer. */
+  moves: boolean;
+  /** The slot that it had in the last layout. */
+  slot?: number;
+}
+
+export interface Placement extends Rect {
+  slot: number;
+  /** From the spot to under the label. */
+  line: [Point, Point];
+}
+
+/** The room that is kept between two labels, and round a spot. */
+const GAP = 3;
+const SPOT_GAP = 6;
+
+/** Where a label may go: in rings round its spot. */
+const SLOTS = [10, 30, 54, 82, 116].flatMap((distance) =>
+  [0, 45, -45, 90, -90, 135, -135, 180].map((degrees) => {
+    const angle = (degrees * Math.PI) / 180;
+    return { distance, right: Math.sin(angle), down: -Math.cos(angle) };
+  }),
+);
+
+/** What counts against a slot, each as much as this many pixels of distance. */
+const COSTS = {
+  /** Half of it for standing beside the spot. */
+  below: 16,
+  /** For each other spot that is nearer to the label than its own, and that it might be taken to mark. */
+  nearerSpot: 12,
+  crossedLine: 50,
+  /** For leaving the slot that it had, so that labels do not flicker as the camera turns. */
+  change: 10,
+};
+
+/** Earlier requests choose first. A label gets null if it has no room, or if a panel hides its spot. */
+export function placeCallouts(
+  requests: readonly CalloutRequest[],
+  screen: Rect,
+  panels: readonly Rect[],
+): (Placement | null)[] {
+  const placed: Placement[] = [];
+  const stillSpots = requests.filter(({ moves }) => !moves).map(({ spot }) => spot);
+  return requests.map((request) => {
+    const { spot, reach, width, height } = request;
+    if (panels.some((panel) => distanceTo(panel, spot) === 0)) return null;
+    const range = reach + Math.hypot(width, height) + SPOT_GAP;
+    const labels = placed.filter((label) => distanceTo(label, spot) < range);
+    const obstacles = [...panels, ...labels];
+    const spots = stillSpots.filter((other) => Math.hypot(other.x - spot.x, other.y - spot.y) < range);
+
+    let best: { place: Placement; cost: number } | null = null;
+    for (const [slot, { distance, down }] of SLOTS.entries()) {
+      if (distance > reach || (best && distance >= best.cost)) break;
+      const place = placeInSlot(request, slot);
+      if (!contains(screen, place) || obstacles.some((each) => overlap(each, place))) continue;
+      if (spots.some((other) => distanceTo(place, other) < SPOT_GAP)) continue;
+      const cost =
+        distance +
+        (COSTS.below * (1 + down)) / 2 +
+        COSTS.nearerSpot *
+          spots.filter((other) => distanceTo(place, other) < distanceTo(place, spot)).length +
+        COSTS.crossedLine * labels.filter(({ line }) => cross(line, place.line)).length +
+        COSTS.change * Number(slot !== request.slot);
+      if (!best || cost < best.cost) best = { place, cost };
+    }
+    if (best) placed.push(best.place);
+    return best?.place ?? null;
+  });
+}
+
+function placeInSlot({ spot, width, height }: CalloutRequest, slot: number): Placement {
+  const { distance, right, down } = SLOTS[slot];
+  const x = spot.x + right * distance + ((Math.round(right) - 1) * width) / 2;
+  const y = spot.y + down * distance + ((Math.round(down) - 1) * height) / 2;
+  // A label has round ends, so its line goes to the nearest point between their centres.
+  const end = { x: clamp(spot.x, x + height / 2, x + width - height / 2), y: y + height / 2 };
+  return { x, y, width, height, slot, line: [spot, end] };
+}
+
+function distanceTo(rect: Rect, { x, y }: Point): number {
+  return Math.hypot(x - clamp(x, rect.x, rect.x + rect.width), y - clamp(y, rect.y, rect.y + rect.height));
+}
+
+function overlap(a: Rect, b: Rect): boolean {
+  return (
+    a.x < b.x + b.width + GAP &&
+    b.x < a.x + a.width + GAP &&
+    a.y < b.y + b.height + GAP &&
+    b.y < a.y + a.height + GAP
+  );
+}
+
+function contains(outer: Rect, { x, y, width, height }: Rect): boolean {
+  return (
+    x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height
+  );
+}
+
+/** Two lines cross if each has the other's ends on its two sides. */
+function cross([a, b]: [Point, Point], [c, d]: [Point, Point]): boolean {
+  const side = (from: Point, to: Point, { x, y }: Point): number =>
+    (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
+  return side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
+}
