@@ -7,6 +7,11 @@ export type Axis = 0 | 1 | 2;
 /** The lowest and the highest cell of a box, both included. */
 export type Box = readonly [Vec3, Vec3];
 
+/** How many cells a box has along each axis. */
+export function sizeOfBox([low, high]: Box): Vec3 {
+  return [high[0] - low[0] + 1, high[1] - low[1] + 1, high[2] - low[2] + 1];
+}
+
 export function dot(a: Vec3, b: Vec3): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

@@ -44,7 +44,11 @@ export class Reader implements WorldReader {
   }
 
   get fixtures(): Fixture[] {
-    return [...this.#current().fixtures].map(([id, fixture]) => ({ id, ...structuredClone(fixture) }));
+    return structuredClone([...this.#current().fixtures]).map(([id, fixture]) => {
+      // A voxel value means nothing outside its own world, and `place` takes none.
+      if (fixture.kind === 'gate') delete fixture.voxel;
+      return { id, ...fixture };
+    });
   }
 
   /** As frames carry it, so that an offline world and a replica read the same. */

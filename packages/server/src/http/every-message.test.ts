@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Protocol } from '@colyseus/core';
 import type { Command } from '@spillway/shared/edits/command';
+import { setDown } from '@spillway/shared/edits/picking-up';
 import { stampCommands } from '@spillway/shared/edits/stamps';
 import { pack } from '@spillway/shared/packing';
 import { type HouseRules, type Role } from '@spillway/shared/sync/house';
@@ -14,6 +15,8 @@ import {
 } from '@spillway/shared/sync/protocol';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { RANDOM_TOOLS } from '@spillway/shared/testing/random-worlds';
+import { UPRIGHT } from '@spillway/shared/voxels/model';
+import { deflateSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { SMALL_WORLD, until } from '../testing/fixtures';
@@ -34,6 +37,12 @@ const [STAMP] = stampCommands(
   generateWorld(SMALL_WORLD).grid,
 );
 
+/** It takes no voxel, so it finds what it expects in any world. */
+const MOVE = setDown(generateWorld(SMALL_WORLD), {
+  ...{ tool: 'move', at: STAMP.at, to: STAMP.at, size: STAMP.size },
+  ...{ mask: deflateSync(Uint8Array.of(0)), orientation: UPRIGHT },
+}).command;
+
 /** In an order in which the world takes every one. */
 const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
   add: ['build', { tool: 'add', shape, color: '#c33' }],
@@ -48,6 +57,9 @@ const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
   flatten: ['build', { tool: 'flatten', ...ground }],
   lower: ['build', { tool: 'lower', ...ground }],
   stamp: ['build', STAMP],
+  move: ['build', MOVE],
+  replaceColor: ['build', { tool: 'replaceColor', from: 0x33cc33, color: '#333' }],
+  cancel: ['build', { tool: 'cancel' }],
   pour: ['build', { tool: 'pour', shape }],
   flood: ['build', { tool: 'flood', shape }],
   drain: ['build', { tool: 'drain', shape }],
@@ -55,6 +67,22 @@ const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
   place: ['build', { tool: 'place', id: 'a', fixture: { kind: 'spring', at: [1, 5, 1], rate: 1 } }],
   adjust: ['build', { tool: 'adjust', id: 'a', changes: { rate: 2 } }],
   dismantle: ['build', { tool: 'dismantle', id: 'a' }],
+  addFixture: [
+    'build',
+    {
+      tool: 'addFixture',
+      fixture: {
+        kind: 'gate',
+        box: [
+          [1, 5, 1],
+          [1, 5, 1],
+        ],
+        height: 1,
+      },
+    },
+  ],
+  setGate: ['build', { tool: 'setGate', id: 'Gate 1', height: 0 }],
+  removeFixture: ['build', { tool: 'removeFixture', id: 'Gate 1' }],
   configure: ['water', { tool: 'configure', settings: { speed: 0 } }],
   storm: ['water', { tool: 'storm', rain: 1, ticks: 1 }],
   step: ['water', { tool: 'step', count: 1 }],

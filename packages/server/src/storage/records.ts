@@ -5,8 +5,8 @@ import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import type { StoredBytes } from './schema';
 
-/** Rises with any change to what is stored. `decodeRecord` then has to upgrade each earlier format. */
-const FORMAT_VERSION = 1;
+/** Rises with any change to what is stored. Format 2 only adds commands and optional fields, so format 1 reads as it is. */
+const FORMAT_VERSION = 2;
 const CHECKSUM_BYTES = 4;
 
 interface Envelope<Content> {
@@ -40,7 +40,7 @@ export function decodeRecord<Content>(bytes: StoredBytes): Content | undefined {
   const { buffer, byteOffset, length } = asBuffer(bytes).subarray(CHECKSUM_BYTES);
   // Out of a Buffer would come Buffers, whose `slice` makes no copy.
   const { format, content } = unpack(new Uint8Array(buffer, byteOffset, length)) as Envelope<Content>;
-  if (format !== FORMAT_VERSION) {
+  if (format > FORMAT_VERSION) {
     throw new Refusal(`This is stored in format ${format}, which needs a newer version of Spillway.`);
   }
   return content;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { changesSchema, fixtureSchema, idSchema as id } from '../fixtures/fixture-schema';
+import { changesSchema, fixtureSchema, gateHeightSchema, idSchema as id } from '../fixtures/fixture-schema';
 import { LIMITS } from '../limits';
 import { cellSchema, integerIn, numberIn, parse } from '../parse';
 import { MATERIALS, PALETTE_SIZE } from '../voxels/palette';
@@ -23,13 +23,30 @@ const shape = shapeSchema;
 const color = z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98');
 const material = z.enum(MATERIALS).optional();
 
+const entry = integerIn([0, (MATERIALS.length << 24) - 1]);
+
 const pieceSide = integerIn([1, PIECE]);
 const stamp = z.strictObject({
   tool: z.literal('stamp'),
   at: cellSchema,
   size: z.tuple([pieceSide, pieceSide, pieceSide]),
-  palette: z.array(integerIn([0, (MATERIALS.length << 24) - 1])).max(PALETTE_SIZE),
+  palette: z.array(entry).max(PALETTE_SIZE),
   cells: z.instanceof(Uint8Array),
+});
+
+const side = integerIn([1, LIMITS.coordinate]);
+const signedAxis = integerIn([-3, 3]);
+const move = z.strictObject({
+  tool: z.literal('move'),
+  at: cellSchema,
+  size: z.tuple([side, side, side]),
+  mask: z.instanceof(Uint8Array),
+  under: z.instanceof(Uint8Array).exactOptional(),
+  orientation: z
+    .tuple([signedAxis, signedAxis, signedAxis])
+    .refine((axes) => axes.map(Math.abs).sort().join() === '1,2,3', 'expected each of ±1, ±2 and ±3 once'),
+  to: cellSchema,
+  checksum: z.uint32(),
 });
 
 const slope = integerIn(SETTING_RANGES.slope);
@@ -66,9 +83,12 @@ const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
   }),
   z.strictObject({ tool: z.literal('fill'), at: cellSchema, color, material }),
   stamp,
+  move,
+  z.strictObject({ tool: z.literal('replaceColor'), from: entry, color, material }),
   z.strictObject({ tool: z.literal('recolor'), voxel: integerIn([1, PALETTE_SIZE]), color, material }),
   z.strictObject({ tool: z.literal('undo') }),
   z.strictObject({ tool: z.literal('redo') }),
+  z.strictObject({ tool: z.literal('cancel') }),
   z.strictObject({ tool: z.literal('takeBack'), player: z.string().max(64) }),
   // A script that loops over tools may pass its colour to all of them.
   z.strictObject({
@@ -86,6 +106,9 @@ const command: z.ZodType<Command> = z.discriminatedUnion('tool', [
   z.strictObject({ tool: z.literal('place'), id, fixture: fixtureSchema }),
   z.strictObject({ tool: z.literal('adjust'), id, changes: changesSchema }),
   z.strictObject({ tool: z.literal('dismantle'), id }),
+  z.strictObject({ tool: z.literal('addFixture'), fixture: fixtureSchema }),
+  z.strictObject({ tool: z.literal('removeFixture'), id }),
+  z.strictObject({ tool: z.literal('setGate'), id, height: gateHeightSchema }),
   z.strictObject({ tool: z.literal('dry') }),
   z.strictObject({
     tool: z.literal('storm'),

@@ -10,25 +10,27 @@ import type { Pen } from './pen';
 
 /** In air it does nothing, as paint does: that is where a mirrored click often lands. */
 export function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
-  const runs = findRegion(pen.draft, edit.at);
+  const runs = findRegion(pen.draft, palette, edit.at);
   const value = palette.voxelFor(entryFor(edit));
   for (let i = 0; i < runs.length; i += 3) pen.write(runs[i], runs[i + 1], runs[i + 2], value);
 }
 
-/** Column, from and to for each run of the voxels that have a cell's value and are joined to it by faces. */
-function findRegion(voxels: VoxelSource, at: Vec3): number[] {
+/** Column, from and to for each run of the voxels that look like a cell's and are joined to it by faces. */
+function findRegion(voxels: VoxelSource, palette: Palette, at: Vec3): number[] {
   const { grid } = voxels;
   const value = voxelAt(voxels, ...at);
   if (value === AIR) return [];
   // What has been found is rubbed out here, so that it is found once.
   const left = new Draft(voxels);
+  const alike = new Set(palette.valuesAlike(value));
+  const isAlike = (column: number, y: number): boolean => alike.has(voxelIn(left, column, y));
   const runs: number[] = [];
   let count = 0;
 
   const take = (column: number, y: number): number => {
     let [from, to] = [y, y + 1];
-    while (from > 0 && voxelIn(left, column, from - 1) === value) from--;
-    while (to < grid.size[1] && voxelIn(left, column, to) === value) to++;
+    while (from > 0 && isAlike(column, from - 1)) from--;
+    while (to < grid.size[1] && isAlike(column, to)) to++;
     count += to - from;
     if (count > LIMITS.fillVoxels) {
       throw new Refusal(
@@ -46,8 +48,7 @@ function findRegion(voxels: VoxelSource, at: Vec3): number[] {
     for (let direction = 0; direction < DIRECTIONS; direction++) {
       const column = grid.beside(runs[i], direction);
       if (column === NONE) continue;
-      for (let y = runs[i + 1]; y < runs[i + 2]; y++)
-        if (voxelIn(left, column, y) === value) y = take(column, y);
+      for (let y = runs[i + 1]; y < runs[i + 2]; y++) if (isAlike(column, y)) y = take(column, y);
     }
   }
   return runs;

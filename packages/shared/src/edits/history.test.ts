@@ -79,6 +79,38 @@ describe('when one player works over another', () => {
     expect([...seen, row()[0]]).toEqual([BLUE, STONE, entryOf(RED, 'glow')]);
     expect(() => ada({ tool: 'recolor', voxel: 2, color: '#fff' })).toThrow('no entry 2; it ends at 1');
   });
+
+  test('what is built after a colour was replaced keeps its own colour through the undo and the redo', () => {
+    const { ada, bob, row } = studio(brush('add', RED, 0, 0));
+    ada({ tool: 'replaceColor', from: RED, color: '#00f' });
+    bob(brush('add', BLUE, 1, 1));
+    ada(UNDO);
+    expect(row()).toEqual([RED, BLUE, null, null]);
+    bob(brush('add', RED, 2, 2));
+    ada(REDO);
+    expect(row()).toEqual([BLUE, BLUE, RED, null]);
+  });
+
+  test.each<Command>([
+    { tool: 'fill', at: [0, 0, 0], color: hexFromRgb(STONE) },
+    { tool: 'replaceColor', from: BLUE, color: hexFromRgb(STONE) },
+  ])('$tool takes a replaced colour and the same one built since as one', (command) => {
+    const { ada, row } = studio(brush('add', RED, 0, 0));
+    ada({ tool: 'replaceColor', from: RED, color: '#00f' });
+    ada(brush('add', BLUE, 1, 1));
+    ada(command);
+    expect(row()).toEqual([STONE, STONE, null, null]);
+  });
+});
+
+test('a cancel undoes its own stroke for good, and not a later one from another tab', () => {
+  const { world, ada, row } = studio();
+  ada(brush('add', RED, 0, 1), 'first tab');
+  ada(brush('add', BLUE, 1, 2), 'second tab');
+  for (const stroke of ['first tab', 'first tab', 'wrote nothing']) ada({ tool: 'cancel' }, stroke);
+  expect([row(), world.history.depthOf('ada')]).toEqual([[null, BLUE, BLUE, null], { undo: 1, redo: 0 }]);
+  ada(UNDO);
+  expect(row()).toEqual([null, null, null, null]);
 });
 
 test('a gate’s voxels are nobody’s to undo, shut or open', () => {
@@ -215,7 +247,7 @@ test.each([1, 2, 3, 4])('three players’ strokes, undone and redone, match a na
         continue;
       }
       stroke.isUndone = tool === 'undo';
-      moved += move().restored!.length;
+      moved += move().changes!.sheets.length;
     } else {
       // Most shapes crowd the corner where four chunks meet.
       const near: Vec3 = [size[0] - 1 - randomCell(random, [8, 8, 8])[0], 32 - (turn % 3), 8];

@@ -2,12 +2,14 @@
  * Undo and redo. A world always looks as if the strokes that are undone had written nothing, and all others had
  * written just what they did. So nobody's undo or redo touches a cell that somebody has written since.
  */
+import type { FixtureChange, SavedFixture } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import type { HistoryCommand } from './command';
-import { NOBODY, Piles, type StoredPiles } from './piles';
-import type { Land } from './places';
-import type { Sheet } from './sheets';
+import { FixtureRecords, isFixturePlace, type StoredFixtureRecords } from './fixture-records';
+import { NOBODY, Piles, type PlaceReader, type StoredPiles } from './piles';
+import { type Changes, type Land, readPlace } from './places';
+import { CLEAR, encodeRuns, type Sheet } from './sheets';
 
 export interface Author {
   player: string;
@@ -40,11 +42,13 @@ export interface StoredHistory {
   past: [player: string, id: number][];
   placers: [fixture: string, player: string][];
   piles: StoredPiles;
+  /** Format 1 has none. */
+  fixtures?: StoredFixtureRecords;
   outgrown: string | null;
 }
 
 export class History {
-  /** Who placed each fixture. */
+  /** Who placed each fixture that is in no stroke, so that a take-back finds it. */
   placers = new Map<string, string>();
   /** Oldest first. */
   private readonly strokes = new Map<number, Stroke>();
@@ -53,6 +57,7 @@ export class History {
   /** Each player's strokes that are too old to undo, as one. The player who added to theirs last comes last. */
   private readonly past = new Map<string, Stroke>();
   private piles = new Piles();
+  private fixtures = new FixtureRecords();
   private lastId = NOBODY;
   /** The last stroke that passed the limit while it was being made. To undo only the rest of it would mislead. */
   private outgrown: string | null = null;
@@ -60,7 +65,7 @@ export class History {
   constructor(private readonly limits: Record<keyof typeof LIMITS.undo, number> = LIMITS.undo) {}
 
   get bytes(): number {
-    return this.piles.bytes;
+    return this.piles.bytes + this.fixtures.bytes;
   }
 
   depthOf(player: string): HistoryDepth {
@@ -71,11 +76,13 @@ export class History {
   }
 
   /** Notes what an edit is about to write to the land. With no author, nobody can undo it. */
-  record(author: Author | null, sheets: Sheet[], before: Land): void {
-    if (sheets.length === 0) return;
+  record(author: Author | null, { sheets, fixtures }: Changes, before: Land): void {
+    const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
+    if (sheets.length + tracked.length === 0) return;
     const stroke = author && this.strokeFor(author);
-    for (const sheet of sheets) {
-      this.piles.add(stroke?.id ?? NOBODY, sheet, before);
+    const read = this.readerOf(before);
+    for (const sheet of [...sheets, ...tracked.map((change) => this.presenceSheet(change))]) {
+      this.piles.add(stroke?.id ?? NOBODY, sheet, read);
       stroke?.places.add(sheet[0]);
     }
     const { limits } = this;
@@ -91,10 +98,20 @@ export class History {
     this.forgetPast();
   }
 
-  /** All that a command of this player's could write to. */
-  placesOf(player: string, command: HistoryCommand): number[] {
-    const places = new Set(this.turnedBy(player, command).flatMap((stroke) => [...stroke.places]));
-    return [...places].sort((a, b) => a - b);
+  /** Whether an undo or a redo could still bring or take a fixture with this id. */
+  remembers(id: string): boolean {
+    return this.fixtures.placeOf(id) !== undefined;
+  }
+
+  /** Call it as a fixture leaves the world, so that it can come back as it was. */
+  keep(id: string, saved: SavedFixture): void {
+    const place = this.fixtures.placeOf(id);
+    if (place !== undefined) this.fixtures.save(place, saved);
+  }
+
+  /** The chunks and palette entries that a command could write to. */
+  placesOf(author: Author, command: HistoryCommand): number[] {
+    return placesIn(this.turnedBy(author, command)).filter((place) => !isFixturePlace(place));
   }
 
   fixturesOf(player: string): string[] {
@@ -102,22 +119,32 @@ export class History {
   }
 
   /** What a command would write. Nothing changes until `move`. */
-  plan(player: string, command: HistoryCommand, land: Land): Sheet[] {
-    const turned = new Set(this.turnedBy(player, command).map(({ id }) => id));
+  plan(author: Author, command: HistoryCommand, land: Land): Changes {
+    const strokes = this.turnedBy(author, command);
+    const turned = new Set(strokes.map(({ id }) => id));
     const shows = (id: number): boolean =>
       turned.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
-    return (command.slice?.spots ?? this.placesOf(player, command))
-      .map((place) => this.piles.reveal(place, shows, land))
-      .filter(([, runs]) => runs.length > 0);
+    const read = this.readerOf(land);
+    const reveal = (places: number[]): Sheet[] =>
+      places.map((place) => this.piles.reveal(place, shows, read)).filter(([, runs]) => runs.length > 0);
+    return {
+      sheets: reveal(command.slice?.spots ?? this.placesOf(author, command)),
+      // All in the first slice, so that the limits on fixtures count those that leave as well as those that return.
+      fixtures: reveal(placesIn(strokes).filter(isFixturePlace)).map(([place]) => {
+        const id = this.fixtures.idAt(place);
+        return [id, land.fixtures.has(id) ? null : this.fixtures.savedAt(place)];
+      }),
+    };
   }
 
-  move(player: string, command: HistoryCommand): void {
-    for (const stroke of this.turnedBy(player, command)) {
+  move(author: Author, command: HistoryCommand): void {
+    for (const stroke of this.turnedBy(author, command)) {
       stroke.isUndone = command.tool !== 'redo';
-      if (command.tool !== 'takeBack') continue;
+      if (command.tool === 'undo' || command.tool === 'redo' || stroke.player === null) continue;
+      this.disown(stroke.player, stroke);
+      if (command.tool === 'takeBack') this.past.delete(command.player);
       stroke.player = null;
       this.strokes.set(stroke.id, stroke);
-      for (const map of [this.byPlayer, this.past]) map.delete(command.player);
     }
   }
 
@@ -132,12 +159,13 @@ export class History {
       past: [...this.past].map(([player, { id }]) => [player, id]),
       placers: [...this.placers],
       piles: this.piles.stored(),
+      fixtures: this.fixtures.stored(),
       outgrown: this.outgrown,
     };
   }
 
   /** Into a history that is still empty. */
-  load({ strokes, past, placers, piles, outgrown }: StoredHistory): void {
+  load({ strokes, past, placers, piles, fixtures, outgrown }: StoredHistory): void {
     for (const stroke of strokes) this.open({ ...stroke, places: new Set() });
     for (const [player, id] of past) {
       this.past.set(player, { id, player, name: null, places: new Set(), isUndone: false });
@@ -149,7 +177,25 @@ export class History {
     for (const [place, layers] of piles) for (const [id] of layers) byId.get(id)?.places.add(place);
     this.placers = new Map(placers);
     this.piles = new Piles(piles);
+    this.fixtures = new FixtureRecords(fixtures);
     this.outgrown = outgrown;
+  }
+
+  private readerOf(land: Land): PlaceReader {
+    return (place, cells) =>
+      isFixturePlace(place)
+        ? cells.fill(CLEAR).fill(Number(land.fixtures.has(this.fixtures.idAt(place))), 0, 1)
+        : readPlace(land, place, cells);
+  }
+
+  /** A fixture's one cell holds 1 while it is in the world. */
+  private presenceSheet([id, saved]: FixtureChange): Sheet {
+    return [this.fixtures.placeOf(id) ?? this.fixtures.add(id), encodeRuns(Int16Array.of(saved ? 1 : 0))];
+  }
+
+  /** A fixture that no stroke can bring or take any more needs no record. */
+  private forgetIfSettled(place: number): void {
+    if (isFixturePlace(place) && !this.piles.has(place)) this.fixtures.delete(place);
   }
 
   private strokesOf(player: string): Stroke[] {
@@ -157,8 +203,13 @@ export class History {
   }
 
   /** The strokes that a command turns from done to undone, or back. Of its slices, the first does that. */
-  private turnedBy(player: string, command: HistoryCommand): Stroke[] {
+  private turnedBy({ player, stroke: name }: Author, command: HistoryCommand): Stroke[] {
     if (command.slice?.isFirst === false) return [];
+    if (command.tool === 'cancel') {
+      if (name === this.outgrown)
+        throw new Refusal('That was too large to take back. A checkpoint may help.');
+      return this.strokesOf(player).filter((stroke) => stroke.name === name);
+    }
     if (command.tool === 'takeBack') {
       const past = this.past.get(command.player);
       const strokes = [...(past ? [past] : []), ...this.strokesOf(command.player)];
@@ -185,15 +236,22 @@ export class History {
     return stroke;
   }
 
+  private disown(player: string, stroke: Stroke): void {
+    const left = this.strokesOf(player).filter((other) => other !== stroke);
+    if (left.length > 0) this.byPlayer.set(player, left);
+    else this.byPlayer.delete(player);
+  }
+
   /** An undone stroke goes for good, and one that is done joins its player's past. */
   private retire(stroke: Stroke): void {
     const { id, player, places, isUndone } = stroke;
     this.strokes.delete(id);
-    if (isUndone) for (const place of places) this.piles.drop(id, place);
+    for (const place of isUndone ? places : []) {
+      this.piles.drop(id, place);
+      this.forgetIfSettled(place);
+    }
     if (player === null) return;
-    const left = this.strokesOf(player).filter((other) => other !== stroke);
-    if (left.length > 0) this.byPlayer.set(player, left);
-    else this.byPlayer.delete(player);
+    this.disown(player, stroke);
     if (isUndone) return;
 
     const past = this.past.get(player) ?? stroke;
@@ -212,6 +270,7 @@ export class History {
       // In order, so that a history forgets the same whether or not it was saved and loaded.
       for (const place of this.bytes > most ? [...places].sort((a, b) => a - b) : []) {
         this.piles.bequeath(id, NOBODY, place);
+        this.forgetIfSettled(place);
         places.delete(place);
         if (this.bytes <= most) break;
       }
@@ -219,4 +278,8 @@ export class History {
       this.past.delete(player);
     }
   }
+}
+
+function placesIn(strokes: Stroke[]): number[] {
+  return [...new Set(strokes.flatMap(({ places }) => [...places]))].sort((a, b) => a - b);
 }

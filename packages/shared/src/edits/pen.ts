@@ -8,9 +8,12 @@ export class Pen {
   /** Column, from and to for each run, whether or not it changed anything: the cells are the writer's either way. */
   readonly runs: number[] = [];
 
+  /** Boxes that changed with no run, as fitted gates do. The history never sees them. */
+  readonly overlaid: Box[] = [];
+
   constructor(readonly draft: Draft) {}
 
-  /** Round what it wrote: one for each face that it wrote on. */
+  /** Boxes round all that changed. What it wrote takes one for each face of the world. */
   get boxes(): Box[] {
     const { runs } = this;
     const { grid } = this.draft;
@@ -36,7 +39,7 @@ export class Pen {
       high[1] = Math.max(high[1], runs[i + 2] - 1);
       high[2] = Math.max(high[2], z);
     }
-    return [...boxes.values()];
+    return [...boxes.values(), ...this.overlaid];
   }
 
   /** The cells `from` up to but not including `to`. */

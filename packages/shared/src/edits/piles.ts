@@ -1,5 +1,4 @@
-import { type Land, readPlace } from './places';
-import { CLEAR, clearCells, encodeRuns, type Sheet, Slate } from './sheets';
+import { type Cells, CLEAR, clearCells, encodeRuns, type Sheet, Slate } from './sheets';
 
 /** The stroke of what cannot be undone: the land as it was, gates, and strokes that are too old. */
 export const NOBODY = 0;
@@ -9,6 +8,9 @@ const LAYER_BYTES = 256;
 
 type Layer = [stroke: number, runs: Uint8Array];
 export type StoredPiles = [place: number, layers: Layer[]][];
+
+/** Fills the cells with what a place holds now, and returns them. */
+export type PlaceReader = (place: number, cells: Cells) => Cells;
 
 const [current, slate] = [clearCells(), new Slate()];
 
@@ -29,13 +31,16 @@ export class Piles {
     return [...this.piles];
   }
 
-  /** `before` is the land without the sheet. */
-  add(stroke: number, [place, runs]: Sheet, before: Land): void {
+  has(place: number): boolean {
+    return this.piles.has(place);
+  }
+
+  /** Call it before the sheet is written. */
+  add(stroke: number, [place, runs]: Sheet, read: PlaceReader): void {
     const pile = this.piles.get(place);
     const layer: Layer = [stroke, runs];
     if (!pile) {
-      if (stroke !== NOBODY)
-        this.replace(place, [[NOBODY, encodeRuns(readPlace(before, place, current))], layer]);
+      if (stroke !== NOBODY) this.replace(place, [[NOBODY, encodeRuns(read(place, current))], layer]);
       return;
     }
     // Only the top changes, and a pile may have hundreds of layers.
@@ -62,10 +67,10 @@ export class Piles {
   }
 
   /** What must be written to a place, for it to show only some strokes. It changes nothing. */
-  reveal(place: number, shows: (stroke: number) => boolean, land: Land): Sheet {
+  reveal(place: number, shows: (stroke: number) => boolean, read: PlaceReader): Sheet {
     const { cells } = slate;
     for (const [owner, runs] of this.at(place)) if (owner === NOBODY || shows(owner)) slate.lay(runs);
-    readPlace(land, place, current);
+    read(place, current);
     for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
     return [place, slate.lift()];
   }

@@ -1,4 +1,6 @@
 /** Reads a world's chunks and palette entries as the places of `sheets.ts`, and writes sheets to them. */
+import type { FixtureChange, Fixtures } from '../fixtures/fixture';
+import { withoutGates } from '../fixtures/gates';
 import { CHUNK_VOXELS, columnOffset } from '../voxels/chunk';
 import type { Palette } from '../voxels/palette';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';
@@ -12,14 +14,28 @@ const ENTRY_SHIFTS = [0, 8, 16, 24];
 export interface Land {
   voxels: VoxelSource;
   palette: Palette;
+  fixtures: Fixtures;
+}
+
+/** A world as edits and the history see it, with air where fitted gates stand. */
+export function landOf({ voxels, palette, fixtures }: Land): Land {
+  return { voxels: withoutGates(voxels, fixtures), palette, fixtures };
+}
+
+/** What a command writes, where only the server can work that out. Replicas are sent it. */
+export interface Changes {
+  sheets: Sheet[];
+  fixtures: FixtureChange[];
+}
+
+function readEntry({ entries }: Palette, voxel: number, cells: Cells): Cells {
+  cells.fill(CLEAR).set(ENTRY_SHIFTS.map((shift) => (entries[voxel - 1] >> shift) & 255));
+  return cells;
 }
 
 /** Overwrites all the cells, and returns them. */
 export function readPlace({ voxels, palette }: Land, place: number, cells: Cells): Cells {
-  if (place < 0) {
-    cells.fill(CLEAR).set(ENTRY_SHIFTS.map((shift) => (palette.entries[-place - 1] >> shift) & 255));
-    return cells;
-  }
+  if (place < 0) return readEntry(palette, -place, cells);
   const chunk = voxels.chunk(place);
   if (typeof chunk === 'number') cells.fill(chunk);
   else cells.set(chunk);
@@ -28,8 +44,8 @@ export function readPlace({ voxels, palette }: Land, place: number, cells: Cells
 
 const [scratch, slate] = [clearCells(), new Slate()];
 
-export function entrySheet(land: Land, voxel: number): Sheet {
-  return [-voxel, encodeRuns(readPlace(land, -voxel, scratch))];
+export function entrySheet(palette: Palette, voxel: number): Sheet {
+  return [-voxel, encodeRuns(readEntry(palette, voxel, scratch))];
 }
 
 /** All that a pen wrote. */

@@ -4,6 +4,7 @@ import { type Draft, voxelIn } from '../voxels/voxels';
 import { entryFor, isTerrainEdit, type ShapeEdit, type VoxelEdit } from './command';
 import { fillRegion } from './fill';
 import { moveGround } from './ground';
+import { moveVoxels } from './move';
 import { Pen } from './pen';
 import { forEachRun } from './footprint';
 import { pressStamp } from './stamps';
@@ -16,6 +17,7 @@ export function sculpt(draft: Draft, palette: Palette, edit: VoxelEdit, pen = ne
   if (isTerrainEdit(edit)) moveGround(pen, palette, edit);
   else if (edit.tool === 'fill') fillRegion(pen, palette, edit);
   else if (edit.tool === 'stamp') pressStamp(pen, palette, edit);
+  else if (edit.tool === 'move') moveVoxels(pen, palette, edit);
   else brush(pen, palette, edit);
   return pen;
 }
@@ -23,7 +25,9 @@ export function sculpt(draft: Draft, palette: Palette, edit: VoxelEdit, pen = ne
 /** The palette entries that an edit brings, in the order that it asks for them. */
 export function entriesOf(edit: VoxelEdit): number[] {
   if (edit.tool === 'stamp') return edit.palette;
-  return edit.tool === 'remove' || !edit.color ? [] : [entryFor({ ...edit, color: edit.color })];
+  return edit.tool === 'remove' || edit.tool === 'move' || !edit.color
+    ? []
+    : [entryFor({ ...edit, color: edit.color })];
 }
 
 function brush(pen: Pen, palette: Palette, edit: ShapeEdit): void {

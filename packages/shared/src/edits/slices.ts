@@ -5,6 +5,8 @@ import type { World } from '../world/world';
 import { type Command, isHistoryCommand, isTerrainEdit } from './command';
 import { extentOf, tilesUnder } from './footprint';
 import { discOf } from './ground';
+import type { Author } from './history';
+import { MOVE_VOXELS, weightOfMove } from './move';
 import type { Shape } from './shapes';
 
 /** Finding the basins and links of a column takes about as long as writing this many voxels. */
@@ -30,18 +32,25 @@ export function weigh(world: World, command: Command): number {
       return 4 * LIMITS.fillVoxels;
     case 'stamp':
       return command.size[0] * command.size[2] * COLUMN_WEIGHT;
+    // It reshapes the columns that it leaves, and those that it goes to.
+    case 'move':
+      return 2 * Math.min(weightOfMove(command.size), MOVE_VOXELS);
     case 'rain':
       return (
         measure(world, { sphere: [command.at[0], 0, command.at[2]], radius: command.radius }).columns * 16
       );
     case 'undo':
     case 'redo':
+    case 'cancel':
     case 'takeBack':
       return SLICE_WEIGHT / 2;
     case 'place':
     case 'adjust':
-    case 'dismantle': {
-      const fixture = command.tool === 'place' ? command.fixture : world.fixtures.get(command.id);
+    case 'dismantle':
+    case 'addFixture':
+    case 'setGate':
+    case 'removeFixture': {
+      const fixture = 'fixture' in command ? command.fixture : world.fixtures.get(command.id);
       return fixture?.kind === 'gate' ? measure(world, fixture).columns * COLUMN_WEIGHT : COLUMN_WEIGHT;
     }
     // These wake every tile.
@@ -60,7 +69,7 @@ export function mayBeSliced(world: World, command: Command): boolean {
 }
 
 /** Commands that do in turn what this one does. */
-export function slice(world: World, command: Command, player: string): Command[] {
+export function slice(world: World, command: Command, author: Author): Command[] {
   const cut = (spots: number[], weight: number): Command[] => {
     const each = Math.max(1, Math.floor(SLICE_WEIGHT / weight));
     if (spots.length <= each) return [command];
@@ -73,8 +82,8 @@ export function slice(world: World, command: Command, player: string): Command[]
   if (isHistoryCommand(command)) {
     const placed = command.tool === 'takeBack' ? history.fixturesOf(command.player) : [];
     return [
-      ...cut(history.placesOf(player, command), PLACE_WEIGHT),
-      ...placed.map((id) => ({ tool: 'dismantle' as const, id })),
+      ...cut(history.placesOf(author, command), PLACE_WEIGHT),
+      ...placed.filter((id) => world.fixtures.has(id)).map((id) => ({ tool: 'dismantle' as const, id })),
     ];
   }
   if (!('shape' in command) || !mayBeSliced(world, command)) return [command];

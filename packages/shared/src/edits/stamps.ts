@@ -65,27 +65,41 @@ function hasVoxels({ size, cells }: Model, [low, high]: Box): boolean {
 }
 
 export function pressStamp(pen: Pen, palette: Palette, stamp: StampEdit): void {
-  const { grid } = pen.draft;
   const { at, size } = stamp;
-  const cells = inflateCells(stamp);
-  const inside = grid.clip(boundsOfStamp(stamp));
+  const cells = inflateCells('stamp', size, stamp.cells, stamp.palette.length);
+  if (!pen.draft.grid.clip(boundsOfStamp(stamp))) return;
+  const values = stamp.palette.map((entry) => palette.voxelFor(entry));
+  writeCells(pen, at, { size, cells }, (i) => values[cells[i] - 1]);
+}
+
+/** Writes to each cell of the world where a model has a voxel. `valueAt` is given that voxel's index in the model. */
+export function writeCells(
+  pen: Pen,
+  at: Vec3,
+  { size, cells }: Pick<Model, 'size' | 'cells'>,
+  valueAt: (index: number) => number,
+): void {
+  const { grid } = pen.draft;
+  const inside = grid.clip(boundsOfStamp({ at, size }));
   if (!inside) return;
   const [low, high] = inside;
-  const values = stamp.palette.map((entry) => palette.voxelFor(entry));
   for (let z = low[2]; z <= high[2]; z++) {
     for (let x = low[0]; x <= high[0]; x++) {
       const column = grid.columnAt(x, z);
       const start = cellIndex(size, x - at[0], -at[1], z - at[2]);
-      for (let from = low[1], to = from; from <= high[1]; from = to) {
-        const cell = cells[start + from];
-        while (to <= high[1] && cells[start + to] === cell) to++;
-        if (cell !== AIR) pen.write(column, from, to, values[cell - 1]);
+      for (let from = low[1], to; from <= high[1]; from = to) {
+        to = from + 1;
+        if (cells[start + from] === AIR) continue;
+        const value = valueAt(start + from);
+        while (to <= high[1] && cells[start + to] !== AIR && valueAt(start + to) === value) to++;
+        pen.write(column, from, to, value);
       }
     }
   }
 }
 
-function inflateCells({ size, palette, cells: deflated }: StampEdit): Uint8Array {
+/** Inflates the cells of a box, or refuses them as a bad `what`. No cell may hold more than `highest`. */
+export function inflateCells(what: string, size: Vec3, deflated: Uint8Array, highest: number): Uint8Array {
   const cells = new Uint8Array(size[0] * size[1] * size[2]);
   let count = 0;
   const inflate = new Inflate((part) => {
@@ -96,19 +110,17 @@ function inflateCells({ size, palette, cells: deflated }: StampEdit): Uint8Array
     for (let i = 0; i < deflated.length && count <= cells.length; i += INFLATE_STEP)
       inflate.push(deflated.subarray(i, i + INFLATE_STEP), i + INFLATE_STEP >= deflated.length);
   } catch {
-    throw new Refusal('Bad stamp. Its cells are damaged or cut short.');
+    throw new Refusal(`Bad ${what}. Its cells are damaged or cut short.`);
   }
   if (count !== cells.length) {
     const amount = count < cells.length ? 'fewer' : 'more';
     throw new Refusal(
-      `Bad stamp. It holds ${amount} than the ${formatCount(cells.length)} cells of its size.`,
+      `Bad ${what}. It holds ${amount} than the ${formatCount(cells.length)} cells of its size.`,
     );
   }
   for (let i = 0; i < count; i++) {
-    if (cells[i] > palette.length)
-      throw new Refusal(
-        `Bad stamp. A cell has colour ${cells[i]}, and its palette ends at ${palette.length}.`,
-      );
+    if (cells[i] > highest)
+      throw new Refusal(`Bad ${what}. A cell has colour ${cells[i]}, and its palette ends at ${highest}.`);
   }
   return cells;
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { settingsSchema } from '../edits/command-schema';
 import { fixturesOf, type FixtureKind } from '../fixtures/fixture';
 import { fixtureSchema, idSchema } from '../fixtures/fixture-schema';
+import { isFittedGate } from '../fixtures/gates';
 import { KEPT_SAMPLES } from '../fixtures/gauges';
 import { checkFixtureCommand } from '../fixtures/placing';
 import { LIMITS } from '../limits';
@@ -30,10 +31,15 @@ const tick = integerIn([0, 0x100_0000_0000]);
 /** Short of where a double rounds, even once `keepExact` has set it back. */
 const volume = integerIn([0, 1.5 * LEDGER_TURN]);
 
+type FileHeader = WorldHeader & Required<Pick<WorldHeader, 'logbooks'>>;
+
 /** A world's hash depends on the order of a fixture's fields, so that of the file is kept. */
 const fixture = z
-  .looseObject({})
-  .transform((given) => ({ ...given, ...parse(fixtureSchema, given, `fixture in this ${WHAT}`) }));
+  .looseObject({ voxel: integerIn([1, PALETTE_SIZE]).exactOptional() })
+  .transform(({ voxel, ...given }) => {
+    const parsed = parse(fixtureSchema, given, `fixture in this ${WHAT}`);
+    return { ...given, ...parsed, ...(parsed.kind === 'gate' && voxel && { voxel }) };
+  });
 
 /** Under a boat's beam in a tick, or it could leave the world. */
 const headway = numberIn([-0.6, 0.6]);
@@ -55,7 +61,7 @@ const logbook = z.strictObject({
   lastStorm: run,
 });
 
-const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
+const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   charter: charterSchema,
   palette: listOf(
     z
@@ -64,6 +70,7 @@ const headerSchema: z.ZodType<Required<WorldHeader>> = z.strictObject({
       .refine((entry) => (entry & ~SPARE) < MATERIALS.length << 24, 'there is no such material'),
     PALETTE_SIZE,
   ),
+  sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
   settings: settingsSchema.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
   ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
   tick,
@@ -79,11 +86,22 @@ export function damagedWorld(cause: string): Refusal {
 
 /** Field by field, so that nothing which a header gains later leaves the server unnoticed. */
 export function headerText({ header }: World): string {
-  const { charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks } = header;
-  return JSON.stringify({ charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks });
+  const { charter, palette, sealed, settings, ledger, tick, storm, fixtures, fleet, logbooks } = header;
+  return JSON.stringify({
+    charter,
+    palette,
+    sealed,
+    settings,
+    ledger,
+    tick,
+    storm,
+    fixtures,
+    fleet,
+    logbooks,
+  });
 }
 
-export function parseHeader(text: string): Required<WorldHeader> {
+export function parseHeader(text: string): FileHeader {
   let input: unknown;
   try {
     input = JSON.parse(text);
@@ -94,19 +112,21 @@ export function parseHeader(text: string): Required<WorldHeader> {
 }
 
 /** Gives a new world its header, if that holds only what players could have brought about. */
-export function admitHeader(world: World, header: Required<WorldHeader>): void {
+export function admitHeader(world: World, header: FileHeader): void {
   const { storm, tick, fixtures, fleet, logbooks } = header;
   if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
     throw damagedWorld('its storm has not begun, or lasts too long');
   }
   checkGravity(world, header.settings);
   for (const [id, fixture] of fixtures) {
+    if (isFittedGate(fixture) && (header.palette[fixture.voxel - 1] ?? SPARE) & SPARE)
+      throw damagedWorld(`gate "${id}" has a colour that is not in its palette`);
     try {
       checkFixtureCommand(world, { tool: 'place', id, fixture });
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(`Bad fixture in this ${WHAT}. ${error.message}`) : error;
     }
-    world.setFixture(id, fixture);
+    world.changeFixture([id, { fixture }]);
   }
   checkOneEach(world, 'boat', fleet);
   checkOneEach(world, 'gauge', logbooks);

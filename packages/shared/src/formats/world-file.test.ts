@@ -135,7 +135,7 @@ describe('a damaged file', () => {
 
   test.each([
     ['another format', Buffer.from('VOX '), /not a \.spillway file/],
-    ['a later version', sealed([], 2), /version 2.*Upgrade/],
+    ['a later version', sealed([], 3), /version 3.*Upgrade/],
     ['cut short', good.subarray(0, -1), /cut short/],
     ['cut in its first bytes', good.subarray(0, 10), /cut short/],
     ['a flipped bit', good.with(100, good[100] ^ 1), /checksum/],

@@ -10,7 +10,8 @@ import { admitHeader, damagedWorld, headerText, parseHeader } from './world-file
 import { chunkBytes, readLand, readWater, waterBytes } from './world-file-tiles';
 
 const MAGIC = 'SPILLWAY';
-const VERSION = 1;
+/** Version 2 only adds fitted gates and sealed colours, so a file of version 1 reads as it is. */
+const VERSION = 2;
 /** Where the 32-bit fields after the magic are, and where the parts begin. */
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, PARTS_AT] = [8, 12, 16, 20];
 

@@ -210,11 +210,11 @@ export class Authority implements Table {
       this.waitingSteps += command.count;
     }
     if (isLast) this.stats.edits++;
-    const { levels, gained, restored } = outcome;
+    const { levels, gained, changes } = outcome;
     const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
-    if (!levels.isEmpty || gained !== 0 || restored)
+    if (!levels.isEmpty || gained !== 0 || changes)
       operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
-    if (restored) operation.push(packSmall(restored));
+    if (changes) operation.push(packSmall(changes));
     return [operation];
   }
 

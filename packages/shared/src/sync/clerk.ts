@@ -57,7 +57,7 @@ export class Clerk {
     const { sender, counter } = edit;
     chores.delete(sender);
     try {
-      const [command, ...left] = slices ?? slice(world, edit.command, edit.player);
+      const [command, ...left] = slices ?? slice(world, edit.command, authorOf(edit));
       const outcome = perform(world, command, authorOf(edit));
       if (left.length > 0) chores.set(sender, [edit, left]);
       else counters.note(sender, counter);

@@ -69,6 +69,44 @@ describe('a huge edit', () => {
   });
 });
 
+describe('a huge edit that would pass the limit of roofed basins', () => {
+  const roof = add([0, 5, 0], [199, 5, 169]);
+
+  /** Counts caves that are not there, which leaves room for a little less than the roof. */
+  const crowd = ({ world }) => void (world.basins.roofedCount += LIMITS.roofedBasins - 200 * 170 + 1);
+
+  test.each([
+    ['a shape', [], roof],
+    ['a redo', [roof, { tool: 'undo' }], { tool: 'redo' }],
+  ] as [string, Command[], Command][])(
+    'is refused whole, and later edits go on: %s',
+    async (_, before, command) => {
+      const room = new SimulatedRoom(wide());
+      const ada = await room.join('ada');
+      for (const earlier of before) ada.edit(earlier);
+      await room.drain();
+      crowd(room);
+      const [hash, depth] = [hashOf(room.world), room.world.history.depthOf('player-ada')];
+      const receipts = [ada.edit(command), ada.edit(configure({}))];
+      await room.drain();
+      expect(receipts.map(({ status }) => status)).toEqual([
+        expect.stringMatching(/^That would put 500,001 pockets of air under a roof/),
+        'stored',
+      ]);
+      expect([hashOf(room.world), ada.replica.history]).toEqual([hash, depth]);
+    },
+  );
+
+  test('is done if it just fits', async () => {
+    const room = new SimulatedRoom(wide());
+    const ada = await room.join('ada');
+    crowd(room);
+    const receipt = ada.edit(add([0, 5, 1], [199, 5, 169]));
+    await room.drain();
+    expect([receipt.status, entryAt(room.world, [199, 5, 169])]).toEqual(['stored', 0x8a8f98]);
+  });
+});
+
 test('voxels are rationed by player, over all their tabs, and nobody else waits', async () => {
   const room = new SimulatedRoom(scene([128, 64, 128], configure({ speed: 0 })));
   const [tabs, bob] = [[await room.join('ada'), room.admit('tab')], await room.join('bob')];

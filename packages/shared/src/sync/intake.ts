@@ -1,8 +1,9 @@
 import { type Command, isWaterEdit } from '../edits/command';
+import { type DryRun, dryRun } from '../edits/dry-run';
 import { mayBeSliced, weigh } from '../edits/slices';
 import { LIMITS } from '../limits';
 import type { Simulation } from '../world/world';
-import type { Clerk } from './clerk';
+import { authorOf, type Clerk } from './clerk';
 import { objectionTo, rightFor } from './house';
 import type { LoggedEdit } from './journal';
 import type { Rations } from './ration';
@@ -10,6 +11,9 @@ import type { Seat } from './seat';
 
 /** A dab this light never waits for the room's heavy work. */
 const LIGHT = 32 * 1024;
+
+/** Whether this frame has room for a command of a player's. If it has, the command is charged for. */
+type Admits = (player: string, command: Command) => boolean;
 
 export interface Batch {
   resumed: string[];
@@ -19,6 +23,8 @@ export interface Batch {
 /** Chooses the work of each frame, so that every player gets a turn and none holds up the others. */
 export class Intake {
   private turn = 0;
+  /** For each waiting edit that may be sliced: its dry run, and the step that this has come to. */
+  private readonly dryRuns = new WeakMap<LoggedEdit, [DryRun, ReturnType<DryRun['next']>]>();
 
   constructor(
     private readonly world: Simulation,
@@ -60,7 +66,7 @@ export class Intake {
     return batch;
   }
 
-  private takeFrom(seat: Seat, admits: (player: string, command: Command) => boolean): LoggedEdit[] {
+  private takeFrom(seat: Seat, admits: Admits): LoggedEdit[] {
     const { counters, refusals } = this.clerk;
     const { sender, player } = seat.guest;
     const taken: LoggedEdit[] = [];
@@ -73,10 +79,28 @@ export class Intake {
         seat.turnAway(counter, reason);
         continue;
       }
-      const last = taken.at(-1);
-      if ((last && mayBeSliced(this.world, last.command)) || !admits(player, command)) break;
+      if (mayBeSliced(this.world, command)) {
+        // It goes alone: its dry run must see the edits before it, and those after it must wait for its slices.
+        const step = taken.length === 0 ? this.advanceDryRun(edit, admits) : null;
+        if (!step?.done || (step.value === null && !admits(player, command))) break;
+        if (step.value === null) taken.push(edit);
+        else seat.turnAway(counter, step.value);
+        seat.waiting.shift();
+        break;
+      }
+      if (!admits(player, command)) break;
       taken.push(edit);
     }
     return taken;
+  }
+
+  /** Tries one more slice, if this frame has room for it. */
+  private advanceDryRun(edit: LoggedEdit, admits: Admits): ReturnType<DryRun['next']> {
+    const known = this.dryRuns.get(edit);
+    const run = known?.[0] ?? dryRun(this.world, edit.command, authorOf(edit));
+    let step = known?.[1] ?? run.next();
+    if (!step.done && admits(edit.player, step.value)) step = run.next();
+    this.dryRuns.set(edit, [run, step]);
+    return step;
   }
 }

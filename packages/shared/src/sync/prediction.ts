@@ -1,6 +1,8 @@
 import { isVoxelEdit, type VoxelEdit } from '../edits/command';
+import { type Land, landOf } from '../edits/places';
 import { entriesOf, sculpt } from '../edits/sculpt';
 import { enclose } from '../edits/shapes';
+import { restoreGates, withoutGates } from '../fixtures/gates';
 import { Refusal } from '../refusal';
 import type { Box } from '../vector';
 import type { Chunk } from '../voxels/chunk';
@@ -58,6 +60,11 @@ export class Prediction implements LiveVoxels {
     return this.current().palette;
   }
 
+  /** What the player's next edit will find. */
+  get land(): Land {
+    return landOf({ voxels: this, palette: this.palette, fixtures: this.world.fixtures });
+  }
+
   chunk(index: number): Chunk {
     return this.current().draft.chunk(index);
   }
@@ -96,11 +103,13 @@ export class Prediction implements LiveVoxels {
   private lay({ draft, palette }: Overlay, edit: VoxelEdit): void {
     try {
       // Into chunks of its own, as a reader may hold those that the draft has now.
-      const next = new Draft(draft);
-      const { boxes } = sculpt(next, palette, edit);
+      const { fixtures } = this.world;
+      const next = new Draft(withoutGates(draft, fixtures));
+      const pen = sculpt(next, palette, edit);
+      restoreGates(pen, draft, fixtures);
       for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
       const shown = this.shown.get(edit) ?? new Map<number, Box>();
-      for (const box of boxes) {
+      for (const box of pen.boxes) {
         const face = this.grid.faceAt(box[0][0], box[0][2]);
         shown.set(face, enclose([...box, ...(shown.get(face) ?? [])]));
       }

@@ -7,7 +7,7 @@ import type { WorldHeader } from '../world/world';
 import type { Role, Standing } from './house';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** The one Colyseus message type in use. Everything travels as raw bytes under it. */
 export const CHANNEL = 0;
@@ -67,7 +67,7 @@ export interface JoinRequest extends Identity {
 /** A command as it travels: a dab of a brush or a terrain tool as a short array, anything else as it is. */
 export type PackedCommand = number[] | Command;
 
-/** A command that the server performed. Where it touched water, the rest is its outcome. An undo or a redo brings what it wrote.
+/** A command that the server performed. Where it touched water, the rest is its outcome. One that needs the history brings what it wrote.
  * The seat is −1 where its sender has left, and for all but the last slice of a large edit. */
 export type Operation = [
   seat: number,
@@ -75,7 +75,7 @@ export type Operation = [
   command: PackedCommand,
   levels?: Uint8Array | null,
   gained?: number,
-  restored?: Uint8Array,
+  changes?: Uint8Array,
 ];
 
 /** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */

@@ -1,56 +1,31 @@
 import { describe, expect, test } from 'vitest';
 import type { Command } from '../edits/command';
-import { seededRandom } from '../mix';
-import { randomCaveWorld, randomCommand, randomInteger, randomPlanet } from '../testing/random-worlds';
-import { add, configure, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
-import { type Receipt, SimulatedRoom } from '../testing/simulated-room';
+import { fuzzRoom } from '../testing/fuzz-room';
+import { randomPlanet } from '../testing/random-worlds';
+import { add, corruptBasin, flood, imbalance, pour, remove, scene } from '../testing/scenes';
+import { SimulatedRoom } from '../testing/simulated-room';
 import { sharedState } from '../testing/shared-state';
 import { Draft, voxelAt } from '../voxels/voxels';
 import { hashOf } from '../world/world';
 
-/** Five players edit while their lines lag and drop. Three of them come late. */
-async function fuzz(seed: number, ticks: number, world = randomCaveWorld(seed, [36, 16, 16])) {
-  const random = seededRandom(seed);
-  const room = new SimulatedRoom(world);
-  const arrivals = [0, 0, ...[1, 2, 3].map(() => randomInteger(random, 10, ticks - 20))];
-  const receipts = new Map(arrivals.map((_, i) => [`sender-bot-${i}`, [] as Receipt[]]));
-  let drops = 0;
-  for (let tick = 0; tick < ticks; tick++) {
-    arrivals.forEach((arrival, i) => arrival === tick && room.admit(`bot-${i}`));
-    for (const player of room.players) {
-      if (random() < 0.2) player.delayMs = randomInteger(random, 0, 250);
-      if (random() < 0.15)
-        receipts
-          .get(player.identity.sender)!
-          .push(player.edit(randomCommand(random, room.world, player.identity.player)));
-      if (!player.line) {
-        if (random() < 0.2) player.connect();
-      } else if (random() < 0.03) {
-        player.drop(random() < 0.5);
-        drops++;
-      }
-    }
-    await room.tick();
-  }
-  for (const player of room.players) if (!player.line) player.connect();
-  await room.drain();
-  // Boats are reported a few times a second, and once more when the world stands still.
-  receipts.get('sender-bot-0')!.push(room.players[0].edit(configure({ speed: 0 })));
-  await room.drain();
-  return { room, receipts, drops };
-}
-
 /**
- * A command is made for the world as it is, so it can only fail by naming what another has dismantled since, or
- * by asking for a stroke that the player's own waiting edits have used up.
+ * A command is made for the world as it is, so it can only fail by naming what another has removed or changed
+ * since, or by asking for a stroke that the player's own waiting edits have used up.
  */
 function expectedStatuses(commands: Command[]): unknown[] {
-  const gone = new Set<string>();
+  const [gone, undoable] = [new Set<string>(), new Set<string>()];
+  const orStored = (refusal): unknown => expect.toBeOneOf(['stored', refusal]);
   return commands.map((command) => {
     if (command.tool === 'undo' || command.tool === 'redo')
-      return expect.toBeOneOf(['stored', `You have nothing to ${command.tool}.`]) as unknown;
-    if ('id' in command && gone.has(command.id))
-      return `There is nothing called "${command.id}" in this world. It may have been removed.`;
+      return orStored(`You have nothing to ${command.tool}.`);
+    if (command.tool === 'move') return orStored(expect.stringContaining('changed those voxels'));
+    if (command.tool === 'replaceColor') return orStored(expect.stringContaining('No voxel has that colour'));
+    if (!('id' in command)) return 'stored';
+    const missing = `There is nothing called "${command.id}" in this world. It may have been removed.`;
+    // An undo may have taken a fixture that a page added, or brought back one that a page removed.
+    if (/^[A-Z]/.test(command.id) || undoable.has(command.id)) return orStored(missing);
+    if (gone.has(command.id)) return missing;
+    if (command.tool === 'removeFixture') undoable.add(command.id);
     if (command.tool === 'dismantle') gone.add(command.id);
     return 'stored';
   });
@@ -59,8 +34,8 @@ function expectedStatuses(commands: Command[]): unknown[] {
 describe('five replicas that edit under delay, drops and late joins', () => {
   test('end as the server does, with each edit applied once, whatever they try', async () => {
     const tried = new Set<string>();
-    for (const seed of [1, 2, 3, 4]) {
-      const { room, receipts, drops } = await fuzz(seed, 100);
+    for (const seed of [1, 2, 3, 4, 5]) {
+      const { room, receipts, drops } = await fuzzRoom(seed, 100);
       expect(room.players).toHaveLength(5);
       expect(drops).toBeGreaterThan(2);
       expect(room.strays(), `seed ${seed}`).toEqual([]);
@@ -97,7 +72,8 @@ describe('five replicas that edit under delay, drops and late joins', () => {
     const sources = ['spring', 'sink', 'rain', 'storm', 'dry', 'edges: sea', 'edges: drain'];
     const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
     const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
-    expect([...sources, ...others, ...studio].filter((name) => !tried.has(name))).toEqual([]);
+    const page = ['move', 'replaceColor', 'addFixture', 'removeFixture', 'setGate'];
+    expect([...sources, ...others, ...studio, ...page].filter((name) => !tried.has(name))).toEqual([]);
   });
 
   test.each([6, 7])(
@@ -106,7 +82,7 @@ describe('five replicas that edit under delay, drops and late joins', () => {
       const planet = randomPlanet(seed);
       // Whoever joins late has to find this moon from the tick alone.
       planet.configure({ moonMass: 20, moonDistance: 10, moonOrbit: 5 });
-      const { room, drops } = await fuzz(seed, 100, planet);
+      const { room, drops } = await fuzzRoom(seed, 100, planet);
       expect([room.players.length, drops > 2, room.strays()]).toEqual([5, true, []]);
       for (const { world, replica } of room.players) {
         expect([replica.stats.snapshots.repair, imbalance(world)]).toEqual([0, 0]);
@@ -120,7 +96,7 @@ describe('five replicas that edit under delay, drops and late joins', () => {
   );
 
   test('are told apart from the server by one corrupt basin', async () => {
-    const { room } = await fuzz(5, 40);
+    const { room } = await fuzzRoom(5, 40);
     corruptBasin(room.players[1].world, 3, 3, 0.37);
     expect(room.strays()).toEqual([room.players[1].identity.name]);
   });

@@ -1,7 +1,7 @@
 import { follow } from '../edits/apply';
 import type { Command } from '../edits/command';
 import type { HistoryDepth } from '../edits/history';
-import type { Sheet } from '../edits/sheets';
+import type { Changes } from '../edits/places';
 import { takeReadings } from '../fixtures/readings';
 import { pack, unpack, unpackSmall } from '../packing';
 import type { Vec3 } from '../vector';
@@ -176,13 +176,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     const { world } = this;
     if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
-    for (const [seat, counter, packed, levels, gained = 0, restored] of operations) {
+    for (const [seat, counter, packed, levels, gained = 0, changes] of operations) {
       const command = unpackCommand(packed);
       this.events.command?.(command);
       follow(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
-        restored: restored && (unpackSmall(restored) as Sheet[]),
+        changes: changes && (unpackSmall(changes) as Changes),
       });
       if (seat === this.seat) this.outbox.confirm(counter);
     }

@@ -2,12 +2,17 @@
 import type { BrushEdit, Command, FixtureCommand, TerrainEdit } from '../edits/command';
 import { touches } from '../edits/footprint';
 import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
+import { pickUp, setDown } from '../edits/picking-up';
+import { landOf } from '../edits/places';
 import type { Shape } from '../edits/shapes';
-import { COURSES, type Fixture, type FixtureChanges, layersOf } from '../fixtures/fixture';
+import { COURSES, type Fixture, type FixtureChanges, fixturesOf, layersOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
+import { Refusal } from '../refusal';
 import { Landscape } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
+import { combine, flipAlong, turnAbout, UPRIGHT } from '../voxels/model';
+import { SPARE } from '../voxels/palette';
 import { bodyOf } from '../water/gravity';
 import { type Body, overflowUnder } from '../water/planet-gravity';
 import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
@@ -103,7 +108,7 @@ function randomConfigure(random: Random, { grid, charter }: World): Command {
   };
 }
 
-function randomFixture(random: Random, { grid }: World): Fixture {
+export function randomFixture(random: Random, { grid }: World): Fixture {
   const at = randomCell(random, grid.size);
   const [left, near] = grid.cornerOf(grid.faceAt(at[0], at[2]));
   const end = [left + grid.faceSize[0], grid.size[1], near + grid.faceSize[1]];
@@ -150,6 +155,29 @@ function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
   };
 }
 
+/** A move of the voxels in a small box, as the world is now. Null if the box is empty, or they would leave the world. */
+export function randomMove(random: Random, world: World): Command | null {
+  const land = landOf(world);
+  const [x, y, z] = randomCell(random, [6, 6, 6]);
+  const turns = [0, 1, 2].map(() => anyOf(random, [UPRIGHT, turnAbout(0), turnAbout(1), flipAlong(0)]));
+  try {
+    const move = pickUp(land, randomCell(random, world.grid.size), [x + 1, y + 1, z + 1]);
+    const to = random() < 0.5 ? move.at : randomCell(random, world.grid.size);
+    return setDown(land, { ...move, orientation: turns.reduce(combine), to }).command;
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}
+
+/** A kind that the world may have no use for just now. Another command is made then. */
+function whenPossible(weight: number, make: (random: Random, world: World) => Command | null): CommandKind {
+  return {
+    weight,
+    make: (random, world, player) => make(random, world) ?? randomCommand(random, world, player),
+  };
+}
+
 /** A new kind of command does not compile until it has a line here. */
 const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, CommandKind> = {
   add: brush('add', 4),
@@ -175,6 +203,14 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
           }
         : randomCommand(random, world, player),
   },
+  move: whenPossible(4, randomMove),
+  replaceColor: whenPossible(1, (random, { palette }) => {
+    const used = palette.entries.filter((entry) => !(entry & SPARE));
+    return used.length > 0
+      ? { tool: 'replaceColor', from: anyOf(random, used), ...randomPaint(random) }
+      : null;
+  }),
+  cancel: { weight: 1, make: () => ({ tool: 'cancel' }) },
   undo: throughHistory('undo', 5),
   // It has a turn only between an undo and the next stroke.
   redo: throughHistory('redo', 10),
@@ -193,6 +229,20 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
   place: onFixture('place', 5),
   adjust: onFixture('adjust', 4),
   dismantle: onFixture('dismantle', 1),
+  addFixture: whenPossible(2, (random, world) =>
+    world.fixtures.size < LIMITS.fixtures.gauge
+      ? { tool: 'addFixture', fixture: randomFixture(random, world) }
+      : null,
+  ),
+  removeFixture: whenPossible(1, (random, { fixtures }) =>
+    fixtures.size > 0 ? { tool: 'removeFixture', id: anyOf(random, [...fixtures.keys()]) } : null,
+  ),
+  setGate: whenPossible(2, (random, { fixtures }) => {
+    const gates = fixturesOf(fixtures, 'gate');
+    if (gates.length === 0) return null;
+    const [id, gate] = anyOf(random, gates);
+    return { tool: 'setGate', id, height: randomInteger(random, 0, layersOf(gate)) };
+  }),
   configure: { weight: 2, make: randomConfigure },
   dry: {
     weight: 1,

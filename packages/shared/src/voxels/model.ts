@@ -1,5 +1,5 @@
 /** Voxels apart from any world: a file's, a selection's, or the clipboard's. */
-import type { Axis, Box, Vec3 } from '../vector';
+import { type Axis, type Box, sizeOfBox, type Vec3 } from '../vector';
 import { AIR } from './chunk';
 import { type Palette, PALETTE_SIZE } from './palette';
 import { voxelIn, type VoxelSource } from './voxels';
@@ -19,8 +19,7 @@ export function cellIndex(size: Vec3, x: number, y: number, z: number): number {
 
 /** A copy of what is in a box, with the whole palette. What is outside the world is air. */
 export function cutModel(voxels: VoxelSource, palette: Palette, box: Box): Model {
-  const [corner, far] = box;
-  const size: Vec3 = [far[0] - corner[0] + 1, far[1] - corner[1] + 1, far[2] - corner[2] + 1];
+  const [corner, size] = [box[0], sizeOfBox(box)];
   const model = { size, cells: new Uint8Array(size[0] * size[1] * size[2]), palette: [...palette.entries] };
   const inside = voxels.grid.clip(box);
   if (!inside) return model;
@@ -35,24 +34,40 @@ export function cutModel(voxels: VoxelSource, palette: Palette, box: Box): Model
   return model;
 }
 
+/** For each axis of the result, the axis of the model that it runs along: 1, 2 or 3 for x, y or z, negative for backwards. */
+export type Orientation = Vec3;
+
+export const UPRIGHT: Orientation = [1, 2, 3];
+
 /** A quarter turn, anticlockwise as seen from the axis's + end: about y, +z goes to +x. */
-export function turnModel(model: Model, axis: Axis): Model {
+export function turnAbout(axis: Axis): Orientation {
   const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
-  const from = [0, 1, 2];
-  [from[a], from[b]] = [b, a];
-  return rearrange(model, from, a);
+  const [x, y, z] = UPRIGHT.with(a, -UPRIGHT[b]).with(b, UPRIGHT[a]);
+  return [x, y, z];
 }
 
-export function flipModel(model: Model, axis: Axis): Model {
-  return rearrange(model, [0, 1, 2], axis);
+export function flipAlong(axis: Axis): Orientation {
+  const [x, y, z] = UPRIGHT.with(axis, -UPRIGHT[axis]);
+  return [x, y, z];
 }
 
-/** Axis i of the result is axis `from[i]` of the model, and one of the result's runs backwards. */
-function rearrange({ size: old, cells: source, palette }: Model, from: number[], reversed: number): Model {
-  const size: Vec3 = [old[from[0]], old[from[1]], old[from[2]]];
-  const strides = from.map((axis) => [old[1], 1, old[0] * old[1]][axis]);
-  const start = strides[reversed] * (size[reversed] - 1);
-  strides[reversed] *= -1;
+/** The one orientation that does `first` and then `second`. */
+export function combine(first: Orientation, second: Orientation): Orientation {
+  const [x, y, z] = second.map((axis) => Math.sign(axis) * first[Math.abs(axis) - 1]);
+  return [x, y, z];
+}
+
+export function orientedSize(size: Vec3, orientation: Orientation): Vec3 {
+  const [x, y, z] = orientation.map((axis) => size[Math.abs(axis) - 1]);
+  return [x, y, z];
+}
+
+export function orientModel({ size: old, cells: source, palette }: Model, orientation: Orientation): Model {
+  const size = orientedSize(old, orientation);
+  const strides = orientation.map(
+    (axis) => Math.sign(axis) * [old[1], 1, old[0] * old[1]][Math.abs(axis) - 1],
+  );
+  const start = strides.reduce((sum, stride, axis) => sum + Math.max(0, -stride) * (size[axis] - 1), 0);
   const cells = new Uint8Array(source.length);
   for (let z = 0, i = 0; z < size[2]; z++) {
     for (let x = 0; x < size[0]; x++) {
@@ -65,7 +80,7 @@ function rearrange({ size: old, cells: source, palette }: Model, from: number[],
 
 /** A copy of a box within a model, with only the entries that it uses. */
 export function cropModel(model: Model, [low, high]: Box): Model {
-  const size: Vec3 = [high[0] - low[0] + 1, high[1] - low[1] + 1, high[2] - low[2] + 1];
+  const size = sizeOfBox([low, high]);
   const cells = new Uint8Array(size[0] * size[1] * size[2]);
   const renumbered = new Uint8Array(PALETTE_SIZE + 1);
   for (let z = 0, i = 0; z < size[2]; z++) {

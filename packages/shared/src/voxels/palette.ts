@@ -22,7 +22,14 @@ export function materialOf(entry: number): Material {
 
 /** The colours of a world. Voxel value v is entry v − 1: a material in the top byte (0 is matte), then RGB. */
 export class Palette {
-  constructor(readonly entries: number[] = []) {}
+  constructor(
+    readonly entries: number[] = [],
+    /**
+     * The voxel values whose colour a player has replaced. That can be undone and redone, which would change any voxel
+     * made since, so new voxels get another value while the palette has room.
+     */
+    readonly sealed = new Set<number>(),
+  ) {}
 
   rgbOf(voxel: number): number {
     return this.entries[voxel - 1] & 0xffffff;
@@ -34,7 +41,8 @@ export class Palette {
    */
   voxelFor(entry: number): number {
     const { entries } = this;
-    const known = entries.indexOf(entry);
+    let known = entries.indexOf(entry);
+    while (this.sealed.has(known + 1)) known = entries.indexOf(entry, known + 1);
     if (known >= 0) return known + 1;
     if (entries.length < PALETTE_SIZE) return entries.push(entry);
     const same = entries.indexOf(entry | SPARE);
@@ -51,8 +59,38 @@ export class Palette {
     return distances.indexOf(Math.min(...distances)) + 1;
   }
 
+  /** The voxel values that have an entry. There are several once a colour has been replaced by another in use. */
+  valuesOf(entry: number): number[] {
+    return this.entries.flatMap((other, i) => (other === entry ? [i + 1] : []));
+  }
+
+  /** A value, and those that only sealing keeps apart from it. */
+  valuesAlike(voxel: number): number[] {
+    const same = this.valuesOf(this.entries[voxel - 1]);
+    return same.some((value) => this.sealed.has(value)) ? same : [voxel];
+  }
+
+  /** Whether each of some entries has a voxel value of its own, or can get one. */
+  hasRoomFor(entries: readonly number[]): boolean {
+    const trial = this.clone();
+    return entries.every((entry) => trial.entries[trial.voxelFor(entry) - 1] === entry);
+  }
+
+  hasSpareAmong(voxels: Uint8Array): boolean {
+    const { entries } = this;
+    return entries.some((entry) => entry & SPARE) && voxels.some((voxel) => entries[voxel - 1] & SPARE);
+  }
+
+  equals({ entries, sealed }: Palette): boolean {
+    return (
+      entries.length === this.entries.length &&
+      sealed.size === this.sealed.size &&
+      entries.every((entry, i) => entry === this.entries[i])
+    );
+  }
+
   clone(): Palette {
-    return new Palette([...this.entries]);
+    return new Palette([...this.entries], new Set(this.sealed));
   }
 }
 

@@ -1,8 +1,8 @@
 import { History } from '../edits/history';
-import type { Sheet } from '../edits/sheets';
+import type { Changes } from '../edits/places';
 import { type Hull, launch } from '../fixtures/boats';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
-import type { Boat, Fixture } from '../fixtures/fixture';
+import type { Boat, Fixture, FixtureChange } from '../fixtures/fixture';
 import { beginRun, type Logbook, openLogbook } from '../fixtures/gauges';
 import { keepWatch } from '../fixtures/watch';
 import { hashWords } from '../mix';
@@ -41,6 +41,8 @@ export interface Charter {
 export interface WorldHeader {
   charter: Charter;
   palette: number[];
+  /** The palette's sealed voxel values, if it has any. */
+  sealed?: number[];
   settings: Settings;
   ledger: Ledger;
   tick: number;
@@ -56,8 +58,8 @@ export interface Outcome {
   levels: Levels;
   /** The volume that it brings into the world; negative if it takes some out. */
   gained: number;
-  /** What an undo or a redo wrote, which a replica has no history to work out. */
-  restored?: Sheet[];
+  /** What it wrote, where a replica would need the history to work that out. */
+  changes?: Changes;
 }
 
 /** A world whose water can be read: the server's, or a script's. */
@@ -112,7 +114,17 @@ export class World<Water extends WaterBackend = WaterBackend> {
   get header(): WorldHeader {
     const { charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks } = this;
     const changing = copyOf({ ledger, fleet: [...fleet], logbooks: [...logbooks] });
-    return { charter, palette: palette.entries, settings, tick, storm, fixtures: [...fixtures], ...changing };
+    const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
+    return {
+      charter,
+      palette: palette.entries,
+      ...sealed,
+      settings,
+      tick,
+      storm,
+      fixtures: [...fixtures],
+      ...changing,
+    };
   }
 
   /** In 1/65536 voxel a tick, with the storm's. */
@@ -132,13 +144,13 @@ export class World<Water extends WaterBackend = WaterBackend> {
     );
   }
 
-  restore({ palette, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
+  restore({ palette, sealed, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
     const { ledger, fleet, logbooks } = copyOf({
       ledger: changing.ledger,
       fleet: changing.fleet,
       logbooks: changing.logbooks ?? null,
     });
-    this.palette = new Palette(palette);
+    this.palette = new Palette(palette, new Set(sealed));
     this.ledger = ledger;
     this.tick = tick;
     this.storm = storm;
@@ -157,17 +169,18 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.wake(Array.from({ length: this.grid.tileCount }, (_, tile) => tile));
   }
 
-  /** Null removes it. */
-  setFixture(id: string, fixture: Fixture | null): void {
-    const before = this.fixtures.get(id);
+  changeFixture([id, saved]: FixtureChange): void {
+    const [before, fixture] = [this.fixtures.get(id), saved?.fixture];
+    if (before && !fixture)
+      this.history.keep(id, { fixture: before, hull: this.fleet.get(id), logbook: this.logbooks.get(id) });
     const fixtures = new Map(this.fixtures);
     this.fixtures = fixtures;
     if (fixture) fixtures.set(id, fixture);
     else for (const map of [fixtures, this.fleet, this.logbooks]) map.delete(id);
     // A change of course hands on the very same `at`, and leaves the boat where it is.
     if (fixture?.kind === 'boat' && fixture.at !== (before as Boat | undefined)?.at)
-      this.fleet.set(id, launch(fixture.at));
-    if (fixture?.kind === 'gauge' && !before) this.logbooks.set(id, openLogbook());
+      this.fleet.set(id, saved?.hull ?? launch(fixture.at));
+    if (fixture?.kind === 'gauge' && !before) this.logbooks.set(id, saved?.logbook ?? openLogbook());
     // Feeds run in any step, whichever tile is awake for it.
     this.wake([0]);
   }

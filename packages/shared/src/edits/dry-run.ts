@@ -1,0 +1,45 @@
+/**
+ * Tries the slices of a large edit without applying them, so that one which would pass the limit of roofed basins is
+ * refused whole, and not half way. It comes before the edit is logged, so a replay never repeats it.
+ */
+import { LIMITS } from '../limits';
+import { Refusal } from '../refusal';
+import { CHUNK_VOXELS } from '../voxels/chunk';
+import { TILE_COLUMNS } from '../world/grid';
+import type { Simulation } from '../world/world';
+import { objectionToRoofs, roofsGainedBy } from './apply';
+import { type Command, isHistoryCommand } from './command';
+import type { Author } from './history';
+import { slice } from './slices';
+
+/** Yields each slice before trying it, and returns why the edit must be refused, or null. */
+export type DryRun = Generator<Command, string | null, void>;
+
+export function* dryRun(world: Simulation, command: Command, author: Author): DryRun {
+  try {
+    const slices = slice(world, command, author);
+    const most = slices.reduce((sum, each) => sum + mostRoofsOf(each), 0);
+    if (most === 0 || world.basins.roofedCount + most <= LIMITS.roofedBasins) return null;
+    let [gained, peak] = [0, 0];
+    for (const each of slices) {
+      yield each;
+      // No stroke has been turned yet, so every slice has to turn them as the first does.
+      const alone =
+        'slice' in each && each.slice ? { ...each, slice: { ...each.slice, isFirst: true } } : each;
+      gained += roofsGainedBy(world, alone, author);
+      peak = Math.max(peak, gained);
+    }
+    return objectionToRoofs(world, peak);
+  } catch (error) {
+    // The edit itself will be refused for the same reason, with nothing done.
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}
+
+/** A shape covers one run of a column, so it makes at most one roof there. An undo may fill every other cell. */
+function mostRoofsOf(command: Command): number {
+  const spots = 'slice' in command ? (command.slice?.spots.length ?? 0) : 0;
+  if (isHistoryCommand(command)) return (spots * CHUNK_VOXELS) / 2;
+  return command.tool === 'add' || command.tool === 'remove' ? spots * TILE_COLUMNS : 0;
+}

@@ -1,0 +1,79 @@
+/** Moves, turns or flips some voxels in one step, so that nobody ever sees them half moved. */
+
+import { hashWords } from '../mix';
+import { formatCount, Refusal } from '../refusal';
+import type { Vec3 } from '../vector';
+import { AIR } from '../voxels/chunk';
+import { cutModel, type Model, orientModel } from '../voxels/model';
+import type { Palette } from '../voxels/palette';
+import { Draft, type VoxelSource } from '../voxels/voxels';
+import type { MoveEdit } from './command';
+import { Pen } from './pen';
+import { boundsOfStamp, inflateCells, writeCells } from './stamps';
+
+export const MOVE_VOXELS = 8 * 1024 * 1024;
+
+/** What a move does to the voxels that it finds. All cells hold the world's own voxel values. */
+export interface MovePlan {
+  /** The voxels that leave, in the box that they come from. */
+  taken: Model;
+  /** What each of those cells holds once its voxel has left. */
+  uncovered: Uint8Array;
+  /** The same voxels, in the box that they go to. */
+  moved: Model;
+  /** The voxels that they replace in that box. */
+  covered: Uint8Array;
+  checksum: number;
+}
+
+/** The work of moving a box of this size, in voxels. Finding the basins of a column counts as 64. */
+export function weightOfMove([x, y, z]: Vec3): number {
+  return Math.max(x * y * z, 64 * x * z);
+}
+
+export function checkMoveSize(size: Vec3): void {
+  if (weightOfMove(size) <= MOVE_VOXELS) return;
+  throw new Refusal(
+    `A selection of ${size.join(' × ')} is too large to move; the limit is ${formatCount(MOVE_VOXELS)} ` +
+      'voxels, and a column counts as at least 64. Cut and paste it instead.',
+  );
+}
+
+/** Changes nothing. A page calls it to learn the checksum, and what the move will cover. */
+export function planMove(voxels: VoxelSource, palette: Palette, move: MoveEdit): MovePlan {
+  checkMoveSize(move.size);
+  const cutInside = (source: VoxelSource, at: Vec3, size: Vec3): Model => {
+    const box = boundsOfStamp({ at, size });
+    if (!box.every((cell) => source.grid.contains(...cell)))
+      throw new Refusal('It reaches outside the world, so it was left where it was.');
+    return cutModel(source, palette, box);
+  };
+  const taken = cutInside(voxels, move.at, move.size);
+  keepWhere(taken.cells, inflateCells('move', move.size, move.mask, 1));
+  const uncovered = move.under
+    ? inflateCells('move', move.size, move.under, palette.entries.length)
+    : new Uint8Array(taken.cells.length);
+  keepWhere(uncovered, taken.cells);
+  if (palette.hasSpareAmong(uncovered))
+    throw new Refusal('Bad move. It uncovers a colour that no voxel has had.');
+
+  const moved = orientModel(taken, move.orientation);
+  const lifted = new Pen(new Draft(voxels));
+  writeCells(lifted, move.at, taken, (i) => uncovered[i]);
+  const covered = cutInside(lifted.draft, move.to, moved.size).cells;
+  keepWhere(covered, moved.cells);
+  return { taken, uncovered, moved, covered, checksum: hashWords(covered, hashWords(taken.cells)) };
+}
+
+export function moveVoxels(pen: Pen, palette: Palette, move: MoveEdit): void {
+  const { taken, uncovered, moved, checksum } = planMove(pen.draft, palette, move);
+  if (move.checksum !== undefined && move.checksum !== checksum)
+    throw new Refusal('Somebody changed those voxels meanwhile, so they were left where they were.');
+  writeCells(pen, move.at, taken, (i) => uncovered[i]);
+  writeCells(pen, move.to, moved, (i) => moved.cells[i]);
+}
+
+/** Turns to air each cell whose counterpart in the mask is 0. */
+export function keepWhere(cells: Uint8Array, mask: Uint8Array): void {
+  for (let i = 0; i < cells.length; i++) if (mask[i] === 0) cells[i] = AIR;
+}
