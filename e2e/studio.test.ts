@@ -157,7 +157,6 @@ test('four turns leave a selection and its neighbours as they were', async () =>
   await tab.page.keyboard.press('r');
   await eventually(() => bot.world.voxel(22, 4, 24)).toBe(CLAY);
   for (let i = 0; i < 3; i++) await tab.page.keyboard.press('r');
-  await tab.ask(({ hands }) => hands.selection.placed.then(() => null));
   await stored();
   expect(bot.world.hash()).toBe(hash);
 
@@ -197,26 +196,6 @@ test('undo goes by the letter on any layout, spares the work of others, and outl
   await tab.tapKey('z', 'KeyW', { ctrl: true });
   await expectHeights(4);
   await expectInStep(tab, bot);
-});
-
-test('an undo stops a large stamp that is on its way, and leaves none of it', async () => {
-  const { link, bot } = await venue.createWorld({ size: [160, 16, 160], terrain: 'empty' });
-  const tab = await venue.join('WebGL2', link);
-  await tab.ask(async (game) => {
-    const { selection } = game.hands;
-    selection.putDown(
-      { model: { size: [160, 1, 160], cells: new Uint8Array(160 * 160).fill(1), palette: [0xff0000] } },
-      [0, 0, 0],
-    );
-    game.travel('undo');
-    await selection.placed;
-  });
-  await tab.until(({ status, replica }) => status.canRedo.value && replica.outbox.commands.length === 0);
-  await bot.configure({});
-  const left = range(0, 24).filter((chunk) =>
-    bot.world.voxel(32 * (chunk % 5), 0, 32 * Math.floor(chunk / 5)),
-  );
-  expect(left).toEqual([]);
 });
 
 test('a box that is dragged from a wall ends where the pointer is', async () => {

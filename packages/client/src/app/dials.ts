@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Command } from '@spillway/shared/edits/command';
-import type { FixtureChanges, Fixtures } from '@spillway/shared/fixtures/fixture';
+import type { Fixture, FixtureChanges, Fixtures } from '@spillway/shared/fixtures/fixture';
 import { DEFAULT_SETTINGS, type Settings } from '@spillway/shared/water/settings';
 import type { World } from '@spillway/shared/world/world';
 
@@ -12,10 +12,12 @@ export class Dials {
   readonly settings = signal(DEFAULT_SETTINGS);
   readonly fixtures = signal<Fixtures>(new Map());
   private readonly wishes = new Map<string, Command>();
+  /** The fixtures that this player has placed and the server has not yet answered, under ids that are only for now. */
+  private readonly placing = new Map<string, Fixture>();
   private shown: Pick<World, 'settings' | 'fixtures'> = { settings: DEFAULT_SETTINGS, fixtures: new Map() };
 
-  /** `send` resolves once a command is answered, either way. */
-  constructor(private readonly send: (command: Command) => Promise<unknown>) {}
+  /** `send` resolves to whether a command was stored. */
+  constructor(private readonly send: (command: Command, stroke?: number) => Promise<boolean>) {}
 
   configure(settings: Partial<Settings>): void {
     void this.wish(Object.keys(settings).join(), { tool: 'configure', settings });
@@ -23,6 +25,31 @@ export class Dials {
 
   adjust(id: string, changes: FixtureChanges): void {
     void this.wish(JSON.stringify([id, Object.keys(changes)]), { tool: 'adjust', id, changes });
+  }
+
+  setGate(id: string, height: number): void {
+    void this.wish(JSON.stringify([id]), { tool: 'setGate', id, height });
+  }
+
+  /** Shows a fixture at once, under `waitingId`. `id` resolves to the one that the server gave it, or null if it refused. */
+  place(fixture: Fixture, stroke: number): { waitingId: string; id: Promise<string | null> } {
+    let waitingId = `New ${fixture.kind}`;
+    for (let number = 2; this.fixtures.value.has(waitingId); number++)
+      waitingId = `New ${fixture.kind} ${number}`;
+    this.placing.set(waitingId, fixture);
+    this.publish();
+    const id = this.send({ tool: 'addFixture', fixture }, stroke).then((isStored) => {
+      this.placing.delete(waitingId);
+      this.publish();
+      const placed = [...this.shown.fixtures].findLast(([, other]) => spotOf(other) === spotOf(fixture));
+      return isStored && placed ? placed[0] : null;
+    });
+    return { waitingId, id };
+  }
+
+  /** Whether the server has yet to give this fixture its id, without which it cannot be changed. */
+  isWaiting(id: string): boolean {
+    return this.placing.has(id);
   }
 
   follow({ settings, fixtures }: Pick<World, 'settings' | 'fixtures'>): void {
@@ -43,14 +70,22 @@ export class Dials {
   }
 
   private publish(): void {
-    const [settings, fixtures] = [{ ...this.shown.settings }, new Map(this.shown.fixtures)];
+    const [settings, fixtures] = [
+      { ...this.shown.settings },
+      new Map([...this.shown.fixtures, ...this.placing]),
+    ];
     for (const wish of this.wishes.values()) {
       if (wish.tool === 'configure') Object.assign(settings, wish.settings);
-      if (wish.tool !== 'adjust') continue;
+      if (wish.tool !== 'adjust' && wish.tool !== 'setGate') continue;
       const fixture = fixtures.get(wish.id);
-      if (fixture) fixtures.set(wish.id, { ...fixture, ...wish.changes });
+      const changes = wish.tool === 'adjust' ? wish.changes : { height: wish.height };
+      if (fixture) fixtures.set(wish.id, { ...fixture, ...changes });
     }
     this.settings.value = settings;
     this.fixtures.value = fixtures;
   }
+}
+
+function spotOf(fixture: Fixture): string {
+  return `${fixture.kind} ${String(fixture.kind === 'gate' ? fixture.box : fixture.at)}`;
 }

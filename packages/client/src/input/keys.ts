@@ -1,5 +1,5 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
-import { flipModel, turnModel } from '@spillway/shared/voxels/model';
+import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
 import type { Game } from '../app/game';
 import { GROUPS } from '../tools/tools';
 import { chordOf, isMove, MOVES } from './chords';
@@ -52,14 +52,14 @@ const SHORTCUTS: Shortcut[] = [
     help: 'Turn the selection',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ hands }) => hands.selection.transform((model) => turnModel(model, 1)),
+    run: ({ hands }) => hands.selection.transform(turnAbout(1)),
   },
   {
     chords: ['y'],
     help: 'Flip the selection',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ hands }) => hands.selection.transform((model) => flipModel(model, 0)),
+    run: ({ hands }) => hands.selection.transform(flipAlong(0)),
   },
   { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
   { chords: ['f'], help: 'Fly', run: ({ outlook: { flying } }) => (flying.value = !flying.value) },

@@ -1,35 +1,45 @@
+import { enclose } from '@spillway/shared/edits/shapes';
 import type { Box, Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { NONE } from '@spillway/shared/world/grid';
 
 /** The furthest that a bank may be, to each side. */
 const REACH = 40;
 /** To each side, for a gate in the open. */
 const FREE_REACH = 5;
+const OUTSIDE: Vec3 = [-1, 0, 0];
 
-/** A gate through a cell of air, from bank to bank the shorter way, and as high as asked if the banks are. */
-export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): Box {
+/**
+ * A gate through a cell of air, from bank to bank the shorter way, and as high as asked if the banks are. A box lies
+ * on one face of a planet, so a gate that crosses a seam is one box on each side of it.
+ */
+export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): Box[] {
   const { grid } = voxels;
-  // A gate lies on one face of a planet, so a seam is a rim to it.
   const reach = grid.globe ? Math.min(REACH, grid.globe.side / 4) : REACH;
-  const face = grid.faceAt(x, z);
-  const isAir = (cell: Vec3): boolean =>
-    grid.contains(...cell) && grid.faceAt(cell[0], cell[2]) === face && voxelAt(voxels, ...cell) === AIR;
-  const cellAt = (axis: number, offset: number, layer: number): Vec3 =>
-    axis === 0 ? [x + offset, layer, z] : [x, layer, z + offset];
+  const isAir = (cell: Vec3): boolean => grid.contains(...cell) && voxelAt(voxels, ...cell) === AIR;
+  const cellAt = (axis: number, offset: number, layer: number): Vec3 => {
+    const column = grid.columnFrom(grid.columnAt(x, z), axis === 0 ? offset : 0, axis === 0 ? 0 : offset);
+    return column === NONE ? OUTSIDE : [grid.xOf(column), layer, grid.zOf(column)];
+  };
   const airToward = (axis: number, step: number, layer: number): number => {
     let count = 0;
     while (count < reach && isAir(cellAt(axis, step * (count + 1), layer))) count++;
     return count;
   };
-  const across = (axis: number, from: number, to: number, top: number): Box => {
+  const across = (axis: number, from: number, to: number, top: number): Box[] => {
     let bottom = y;
+    const topsByFace = new Map<number, Vec3[]>();
     for (let offset = from; offset <= to; offset++) {
+      const cell = cellAt(axis, offset, top);
+      if (!grid.contains(...cell)) continue;
+      const face = grid.faceAt(cell[0], cell[2]);
+      topsByFace.set(face, [...(topsByFace.get(face) ?? []), cell]);
       let bed = top;
       while (isAir(cellAt(axis, offset, bed - 1))) bed--;
       bottom = Math.min(bottom, bed);
     }
-    return [cellAt(axis, from, bottom), cellAt(axis, to, top)];
+    return [...topsByFace.values()].map((tops) => enclose([...tops, [tops[0][0], bottom, tops[0][2]]]));
   };
 
   let highest = y;
@@ -42,6 +52,5 @@ export function fitGate(voxels: VoxelSource, [x, y, z]: Vec3, height: number): B
       .sort((a, b) => a.back + a.on - b.back - b.on);
     if (spans.length > 0) return across(spans[0].axis, -spans[0].back, spans[0].on, top);
   }
-  const along = x - grid.cornerOf(face)[0];
-  return across(0, -Math.min(FREE_REACH, along), Math.min(FREE_REACH, grid.faceSize[0] - 1 - along), highest);
+  return across(0, -FREE_REACH, FREE_REACH, highest);
 }

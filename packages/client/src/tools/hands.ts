@@ -1,8 +1,11 @@
 import { computed, signal } from '@preact/signals';
-import { type Command, isVoxelEdit } from '@spillway/shared/edits/command';
+import { type Command, isVoxelEdit, type VoxelEdit } from '@spillway/shared/edits/command';
 import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
+import { entriesOf } from '@spillway/shared/edits/sculpt';
 import { boundsOf } from '@spillway/shared/edits/shapes';
+import type { Prediction } from '@spillway/shared/sync/prediction';
 import type { Axis, Vec3 } from '@spillway/shared/vector';
+import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Charter } from '@spillway/shared/world/world';
 import type { Vector2 } from 'three/webgpu';
@@ -87,6 +90,10 @@ export class Hands {
     return (this.game.view as WorldView).voxels;
   }
 
+  get prediction(): Prediction {
+    return (this.game.view as WorldView).prediction;
+  }
+
   /** From the charter, which outlasts the view when the GPU is lost. */
   get size(): Vec3 {
     return (this.game.status.charter.value as Charter).size;
@@ -130,7 +137,14 @@ export class Hands {
   /** Sends a command and its mirror images, as part of the latest stroke. */
   make(command: Command): void {
     if ('shape' in command && !this.voxels.grid.clip(boundsOf(command.shape))) return;
+    if (isVoxelEdit(command)) this.checkColors(command);
     for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
+  }
+
+  /** Tells the player if an edit will not get the colours that it asks for. */
+  checkColors(edit: VoxelEdit): void {
+    if (!this.prediction.palette.hasRoomFor(entriesOf(edit)))
+      this.game.status.notify(`This world has all its ${PALETTE_SIZE} colours, so the nearest one is used.`);
   }
 
   /** Whether a press here would start a gesture. */
@@ -142,7 +156,7 @@ export class Hands {
     this.cancel();
     const aim = this.aimAt(pointer);
     if (!aim || !this.tool.press) return;
-    const voxels = this.selection.load.value?.source?.without ?? this.voxels.freeze();
+    const voxels = this.selection.aimedAt ?? this.voxels.freeze();
     this.beginStroke();
     const gesture = this.tool.press(this, aim);
     this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };
@@ -183,7 +197,7 @@ export class Hands {
   /** Of the gesture, the selection and what is carried. */
   letGo(): void {
     this.cancel();
-    this.selection.cancel();
+    this.selection.pasting.value?.cancel();
     this.selection.forget();
   }
 
@@ -195,7 +209,7 @@ export class Hands {
   }
 
   private aimAt(pointer: Vector2): Aim | null {
-    const voxels = this.drag?.voxels ?? this.selection.load.value?.source?.without ?? this.game.view?.voxels;
+    const voxels = this.drag?.voxels ?? this.selection.aimedAt ?? this.game.view?.voxels;
     const hit = voxels && this.game.rig.pick(voxels, pointer);
     return hit ? { voxel: hit.cell, air: hit.air, normal: hit.normal } : null;
   }

@@ -19,8 +19,8 @@ interface Kind {
   help: string;
   icon: LucideIcon;
   color: string;
-  /** What a click on a cell of air places. */
-  make(at: Vec3, voxels: VoxelSource, gateHeight: number): Fixture;
+  /** What a click on a cell of air places: one fixture, or a gate on each side of a planet's seam. */
+  make(at: Vec3, voxels: VoxelSource, gateHeight: number): Fixture[];
 }
 
 export const KINDS: Record<FixtureKind, Kind> = {
@@ -29,61 +29,52 @@ export const KINDS: Record<FixtureKind, Kind> = {
     help: 'Water wells up here',
     icon: CircleArrowUp,
     color: '#1586d1',
-    make: (at) => ({ kind: 'spring', at, rate: 5 }),
+    make: (at) => [{ kind: 'spring', at, rate: 5 }],
   },
   sink: {
     label: 'Sink',
     help: 'Water leaves the world here',
     icon: CircleArrowDown,
     color: '#46586a',
-    make: (at) => ({ kind: 'sink', at, rate: 10 }),
+    make: (at) => [{ kind: 'sink', at, rate: 10 }],
   },
   gate: {
     label: 'Gate',
     help: 'Click the bed of a channel, and it spans from bank to bank',
     icon: Fence,
     color: '#b57a08',
-    make(at, voxels, height) {
-      const box = fitGate(voxels, at, height);
-      return { kind: 'gate', box, height: layersOf({ box }) };
-    },
+    make: (at, voxels, height) =>
+      fitGate(voxels, at, height).map((box) => ({ kind: 'gate', box, height: layersOf({ box }) })),
   },
   boat: {
     label: 'Boat',
     help: 'It rides the current',
     icon: Anchor,
     color: '#cf4436',
-    make: (at) => ({ kind: 'boat', at, course: 'drift' }),
+    make: (at) => [{ kind: 'boat', at, course: 'drift' }],
   },
   gauge: {
     label: 'Gauge',
     help: 'It plots the level and the discharge of a river',
     icon: Gauge,
     color: '#7a55d6',
-    make: (at) => ({ kind: 'gauge', at, reach: 12 }),
+    make: (at) => [{ kind: 'gauge', at, reach: 12 }],
   },
   fountain: {
     label: 'Fountain',
     help: 'A jet of particles',
     icon: Sparkles,
     color: '#10917a',
-    make: (at) => ({ kind: 'fountain', at, mode: 'follow', bounce: 0.25, speed: 16, lean: 0, heading: 0 }),
+    make: (at) => [{ kind: 'fountain', at, mode: 'follow', bounce: 0.25, speed: 16, lean: 0, heading: 0 }],
   },
 };
 
 export const KIND_NAMES = Object.keys(KINDS) as FixtureKind[];
 
-/** Such as "Gauge 2". */
-function nextId(kind: FixtureKind, taken: ReadonlySet<string>): string {
-  let number = 1;
-  while (taken.has(`${KINDS[kind].label} ${number}`)) number++;
-  return `${KINDS[kind].label} ${number}`;
-}
-
 export function placer(kind: FixtureKind): Tool {
   const { label, help, icon } = KINDS[kind];
-  const fixtureAt = ({ voxels, kit }: Hands, aim: Aim | null): Fixture | null =>
-    aim && voxels.grid.contains(...aim.air) ? KINDS[kind].make(aim.air, voxels, kit.gateHeight.value) : null;
+  const fixturesAt = ({ voxels, kit }: Hands, aim: Aim | null): Fixture[] =>
+    aim && voxels.grid.contains(...aim.air) ? KINDS[kind].make(aim.air, voxels, kit.gateHeight.value) : [];
   return {
     label,
     help,
@@ -91,19 +82,21 @@ export function placer(kind: FixtureKind): Tool {
     tint: '#ffffff',
     options: kind === 'gate' ? ['gateHeight'] : [],
     hover(hands, aim) {
-      const fixture = fixtureAt(hands, aim);
-      return fixture?.kind === 'gate' ? { outlines: [{ box: fixture.box }] } : spotPreview(hands, aim);
+      const outlines = fixturesAt(hands, aim).flatMap((each) =>
+        each.kind === 'gate' ? [{ box: each.box }] : [],
+      );
+      return outlines.length > 0 ? { outlines } : spotPreview(hands, aim);
     },
     click(hands, aim) {
-      const { game } = hands;
-      const fixture = fixtureAt(hands, aim);
-      if (!fixture) return;
-      const waiting = game.replica.outbox.commands.flatMap((command) =>
-        'id' in command ? [command.id] : [],
-      );
-      const id = nextId(kind, new Set([...waiting, ...game.dials.fixtures.value.keys()]));
-      void game.send({ tool: 'place', id, fixture }, hands.beginStroke());
-      game.outlook.selected.value = id;
+      const { dials, outlook } = hands.game;
+      const stroke = hands.beginStroke();
+      for (const fixture of fixturesAt(hands, aim)) {
+        const { waitingId, id } = dials.place(fixture, stroke);
+        outlook.selected.value = waitingId;
+        void id.then((given) => {
+          if (outlook.selected.value === waitingId) outlook.selected.value = given;
+        });
+      }
     },
   };
 }

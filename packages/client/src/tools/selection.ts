@@ -1,59 +1,77 @@
 import { signal } from '@preact/signals';
-import type { VoxelEdit } from '@spillway/shared/edits/command';
-import { sculpt } from '@spillway/shared/edits/sculpt';
+import type { MoveEdit } from '@spillway/shared/edits/command';
+import { MOVE_VOXELS, planMove, weightOfMove } from '@spillway/shared/edits/move';
+import { Pen } from '@spillway/shared/edits/pen';
+import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/picking-up';
+import type { Land } from '@spillway/shared/edits/places';
 import { enclose } from '@spillway/shared/edits/shapes';
-import { boundsOfStamp, countStampPieces, stampCommands } from '@spillway/shared/edits/stamps';
-import { add, type Box, type Vec3 } from '@spillway/shared/vector';
+import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/stamps';
+import { Refusal } from '@spillway/shared/refusal';
+import { add, type Box, sizeOfBox, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
-import { cutModel, type Model } from '@spillway/shared/voxels/model';
-import { Palette } from '@spillway/shared/voxels/palette';
+import {
+  combine,
+  cutModel,
+  type Model,
+  type Orientation,
+  orientedSize,
+  orientModel,
+} from '@spillway/shared/voxels/model';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { count } from '../app/wording';
 import { onFace } from './brushes';
 import type { Hands } from './hands';
+import { Paste } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
 
-/** A larger model is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
+/** A larger load is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
 const PREVIEWED_CELLS = 400_000;
-/** Pieces of a stamp on their way at once. */
-const PIECES_AT_ONCE = 12;
 
-/** A model that follows the pointer. One that is being moved stays where it was until it is put down. */
-interface Load {
-  model: Model;
-  source?: { box: Box; without: VoxelSource };
-}
-
-interface Placed {
-  model: Model;
-  source?: { box: Box };
-  box: Box | null;
-  stroke: number;
-}
+/** What follows the pointer. */
+type Load =
+  | { kind: 'paste'; model: Model }
+  /** The voxels stay in their box until they are set down. The pointer aims at the world `without` them. */
+  | { kind: 'move'; move: MoveEdit; box: Box; without: VoxelSource };
 
 /** A box of the world, the clipboard, and what is being carried. */
 export class Selection {
   readonly box = signal<Box | null>(null);
   readonly load = signal<Load | null>(null);
   readonly clipboard = signal<Model | null>(null);
+  /** A long paste that is on its way. */
+  readonly pasting = signal<Paste | null>(null);
 
-  /** What was put down last, once it is all stored. */
-  private placed: Promise<Placed | null> = Promise.resolve(null);
-  /** Rises when a stamp that is on its way has to stop. */
-  private interruptions = 0;
+  /** What was set down in a box, for as long as that very box is selected or carried. */
+  private readonly placedIn = new WeakMap<Box, Placed>();
 
   constructor(private readonly hands: Hands) {}
+
+  /** Whether there is something that `cancel` would stop. */
+  get isBusy(): boolean {
+    return this.load.value !== null || this.pasting.value !== null;
+  }
+
+  /** Whether what is carried is larger than the world. */
+  get willBeCut(): boolean {
+    const load = this.load.value;
+    return load?.kind === 'paste' && load.model.size.some((length, axis) => length > this.hands.size[axis]);
+  }
+
+  /** While voxels are carried, the world as it would be without them. */
+  get aimedAt(): VoxelSource | undefined {
+    const load = this.load.value;
+    return load?.kind === 'move' ? load.without : undefined;
+  }
 
   hover(aim: Aim): Preview {
     const load = this.load.value;
     if (!load) return { outlines: [{ sphere: cornerOf(aim), radius: 0 }] };
-    const { model, source } = load;
-    const at = this.restingOn(aim, model.size);
-    const { grid } = this.hands.voxels;
-    const edits: VoxelEdit[] = source ? [{ tool: 'remove', shape: { box: source.box } }] : [];
-    return {
-      outlines: [{ box: boundsOfStamp({ at, size: model.size }), hollow: true }],
-      edits: model.cells.length <= PREVIEWED_CELLS ? [...edits, ...stampCommands(model, at, grid)] : [],
-    };
+    const size = sizeOf(load);
+    const at = this.restingOn(aim, size);
+    const outlines = [{ box: boundsOfStamp({ at, size }), hollow: true }];
+    if (size[0] * size[1] * size[2] > PREVIEWED_CELLS) return { outlines };
+    if (load.kind === 'move') return { outlines, edits: [{ ...load.move, to: at }] };
+    return { outlines, edits: [...stampCommands(load.model, at, this.hands.voxels.grid)] };
   }
 
   press(first: Aim): Gesture {
@@ -61,7 +79,7 @@ export class Selection {
     let latest = first;
     const move = (aim: Aim | null): void => void (latest = aim ?? latest);
     if (load) {
-      const end = (): void => this.putDown(load, this.restingOn(latest, load.model.size));
+      const end = (): void => this.putDown(load, this.restingOn(latest, sizeOf(load)));
       return { move, preview: () => this.hover(latest), end };
     }
     this.box.value = null;
@@ -77,71 +95,93 @@ export class Selection {
   }
 
   copy(): void {
-    this.clipboard.value = this.cut() ?? this.clipboard.value;
+    const box = this.box.value;
+    if (!box) return;
+    const { voxels, palette } = this.land;
+    const model = cutModel(voxels, palette, box);
+    const solid = model.cells.reduce((sum, cell) => sum + Number(cell !== AIR), 0);
+    if (solid === 0) return this.notify('There are no voxels in that selection.');
+    this.clipboard.value = model;
+    this.notify(`Copied ${count(solid, 'voxel')}. Paste puts them under the pointer.`);
   }
 
   erase(): void {
     const box = this.box.value;
-    if (box && !this.load.value)
-      void this.hands.game.send({ tool: 'remove', shape: { box } }, this.hands.beginStroke());
+    if (box) void this.hands.game.send({ tool: 'remove', shape: { box } }, this.hands.beginStroke());
   }
 
-  carry(model: Model | null, source?: Load['source']): void {
+  /** Puts a model under the pointer, to be pasted. */
+  carry(model: Model | null): void {
     if (!model) return;
+    if (model.cells.every((cell) => cell === AIR)) return this.notify('That model has no voxels to place.');
     this.hands.choose('select');
     if (this.hands.toolName.value !== 'select') return;
     this.box.value = null;
-    this.load.value = { model, source };
+    this.load.value = { kind: 'paste', model };
   }
 
+  /** Puts the selected voxels under the pointer, to be moved. */
   move(): void {
-    const box = this.box.value;
-    if (!box) return;
-    const without = new Draft(this.hands.voxels.freeze());
-    sculpt(without, new Palette(), { tool: 'remove', shape: { box } });
-    this.carry(this.cut(), { box, without });
+    this.withSelected((move, box) => {
+      const { voxels, palette } = this.land;
+      const { taken, uncovered } = planMove(voxels, palette, move);
+      const without = new Draft(this.hands.voxels.freeze());
+      writeCells(new Pen(without), move.at, taken, (i) => uncovered[i]);
+      this.box.value = null;
+      this.load.value = { kind: 'move', move, box, without };
+    });
   }
 
   /** Turns or flips what is carried; or else what is selected, where it stands. */
-  transform(change: (model: Model) => Model): void {
+  transform(change: Orientation): void {
     const load = this.load.value;
-    if (load) this.load.value = { ...load, model: change(load.model) };
-    else this.placed = this.placed.then((last) => this.transformInPlace(change, last));
+    if (load?.kind === 'paste') this.load.value = { ...load, model: orientModel(load.model, change) };
+    else if (load)
+      this.load.value = {
+        ...load,
+        move: { ...load.move, orientation: combine(load.move.orientation, change) },
+      };
+    else
+      this.withSelected((move, box) =>
+        this.send({ ...move, orientation: change, to: centred(move, change) }, box),
+      );
   }
 
-  /** Puts back what is carried, and stops a stamp that is on its way. */
+  /** Puts back what is carried; or else takes back a paste that is on its way; or else ends the selection. */
   cancel(): void {
-    this.interruptions++;
-    this.box.value = this.load.value?.source?.box ?? null;
+    const load = this.load.value;
+    if (!load) this.pasting.value?.cancel();
+    this.box.value = load?.kind === 'move' ? load.box : null;
     this.load.value = null;
   }
 
-  /** A stamp that is on its way goes on. */
+  /** A paste that is on its way goes on. */
   forget(): void {
     this.box.value = this.load.value = null;
   }
 
-  /** What was just put down is taken back and put down anew. Cut out again, it would bring its neighbours along. */
-  private async transformInPlace(
-    change: (model: Model) => Model,
-    last: Placed | null,
-  ): Promise<Placed | null> {
-    const box = this.box.value;
-    const again = last && last.box === box && last.stroke === this.hands.strokesMade.value ? last : null;
-    const model = again?.model ?? this.cut();
-    if (!box || !model) return last;
-    const changed = change(model);
-    // Toward zero, so that four turns end where they began.
-    const [x, , z] = changed.size.map((length, axis) =>
-      Math.trunc((box[1][axis] - box[0][axis] + 1 - length) / 2),
-    );
-    const load = { model: changed, source: again ? again.source : { box } };
-    return (await this.stamp(load, add(box[0], [x, 0, z]), again !== null)) ?? last;
+  private get land(): Land {
+    return this.hands.prediction.land;
   }
 
-  private cut(): Model | null {
-    const [box, prediction] = [this.box.value, this.hands.game.view?.prediction];
-    return box && prediction ? cutModel(prediction, prediction.palette, box) : null;
+  private notify(text: string): void {
+    this.hands.game.status.notify(text);
+  }
+
+  /** Runs an action that may be refused, and tells the player if it is. */
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.notify(error.message);
+    }
+  }
+
+  private withSelected(action: (move: MoveEdit, box: Box) => void): void {
+    const box = this.box.value;
+    if (box)
+      this.attempt(() => action(pickUp(this.land, box[0], sizeOfBox(box), this.placedIn.get(box)), box));
   }
 
   /** Against the face that is aimed at, upright on the ground, and inside the world if it fits. */
@@ -156,43 +196,51 @@ export class Selection {
   }
 
   private putDown(load: Load, at: Vec3): void {
-    this.placed = this.stamp(load, at);
+    if (load.kind === 'paste') return void this.paste(load.model, at);
+    this.attempt(() => this.send({ ...load.move, to: at }, load.box));
   }
 
-  /** Resolves to null unless all of it is stored. */
-  private async stamp(
-    { model, source }: Pick<Placed, 'model' | 'source'>,
-    at: Vec3,
-    replacesLast = false,
-  ): Promise<Placed | null> {
-    const { game, voxels } = this.hands;
-    const bounds = boundsOfStamp({ at, size: model.size });
-    const box = voxels.grid.clip(bounds);
-    if (String(box) !== String(bounds)) {
-      game.status.notify(
-        `It reaches outside the world, so it was ${source ? 'left where it was' : 'cut off there'}.`,
-      );
-      if (source) return null;
-    }
-    if (replacesLast) void game.send({ tool: 'undo' }, this.hands.beginStroke());
-    const [stroke, total, { interruptions }] = [
-      this.hands.beginStroke(),
-      countStampPieces(model, at, voxels.grid),
-      this,
-    ];
+  /** The selection goes with the voxels at once, and comes back to the box that they came `from` if they do not move. */
+  private send(move: MoveEdit, from: Box): void {
+    const { command, placed } = setDown(this.land, move);
+    const box = boundsOfStamp({ at: move.to, size: orientedSize(move.size, move.orientation) });
+    this.placedIn.set(box, placed);
     this.load.value = null;
     this.box.value = box;
-    const sent = source ? [game.send({ tool: 'remove', shape: { box: source.box } }, stroke)] : [];
-    for (const piece of stampCommands(model, at, voxels.grid)) {
-      if (this.interruptions !== interruptions) break;
-      if (sent.push(game.send(piece, stroke)) <= PIECES_AT_ONCE) continue;
-      game.status.task.value = { text: 'Placing', share: (sent.length - PIECES_AT_ONCE) / total };
-      await sent[sent.length - PIECES_AT_ONCE];
-    }
-    const isStored = (await Promise.all(sent)).every(Boolean) && this.interruptions === interruptions;
-    if (sent.length > PIECES_AT_ONCE) game.status.task.value = null;
-    return isStored && total > 0 ? { model, source, box, stroke } : null;
+    void this.hands.game.send(command, this.hands.beginStroke()).then((isStored) => {
+      if (!isStored && this.box.value === box) this.box.value = this.placedIn.has(from) ? null : from;
+    });
   }
+
+  private async paste(model: Model, at: Vec3): Promise<void> {
+    const { hands } = this;
+    const box = hands.voxels.grid.clip(boundsOfStamp({ at, size: model.size }));
+    if (box && !this.willBeCut && weightOfMove(model.size) <= MOVE_VOXELS)
+      this.placedIn.set(box, placedByStamp(this.land, model, at));
+    const paste = new Paste(hands, model, at);
+    this.load.value = null;
+    // Half a paste cannot be turned or moved, so a long one is selected only once it is all there.
+    if (paste.isLong) this.pasting.value = paste;
+    else this.box.value = box;
+
+    const isStored = await paste.stored;
+    if (!isStored && this.box.value === box) this.box.value = null;
+    if (this.pasting.value !== paste) return;
+    this.pasting.value = null;
+    if (isStored && hands.toolName.value === 'select' && !this.load.value) this.box.value ??= box;
+  }
+}
+
+function sizeOf(load: Load): Vec3 {
+  return load.kind === 'paste' ? load.model.size : orientedSize(load.move.size, load.move.orientation);
+}
+
+/** Where voxels go that turn on the spot. It rounds toward zero, so that four turns end where they began. */
+function centred({ at, size }: MoveEdit, orientation: Orientation): Vec3 {
+  const [x, , z] = orientedSize(size, orientation).map((length, axis) =>
+    Math.trunc((size[axis] - length) / 2),
+  );
+  return add(at, [x, 0, z]);
 }
 
 /** On the ground a selection starts above it, so that a house comes without its lawn. */

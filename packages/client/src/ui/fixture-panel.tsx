@@ -25,13 +25,24 @@ interface Props {
 }
 
 export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
+  const close = (): void => void (game.outlook.selected.value = null);
+  if (game.dials.isWaiting(id)) {
+    return (
+      <Card title={id} onClose={close}>
+        <p class="quiet">It starts once the server has it.</p>
+      </Card>
+    );
+  }
   return (
-    <Card title={id} onClose={() => (game.outlook.selected.value = null)}>
+    <Card title={id} onClose={close}>
       {fixture.kind === 'gauge' && <GaugeChart game={game} id={id} />}
       {fixture.kind === 'boat' && <RideButton game={game} id={id} />}
       <Guarded objection={game.status.objectionTo('edit')}>
         <Dials {...{ game, id, fixture }} />
-        <button class="plain" onClick={() => void game.send({ tool: 'dismantle', id })}>
+        <button
+          class="plain"
+          onClick={() => void game.send({ tool: 'removeFixture', id }, game.hands.beginStroke())}
+        >
           Remove
         </button>
       </Guarded>
@@ -72,13 +83,18 @@ function Dials({ game, id, fixture }: Props): JSX.Element {
       const text =
         height === 0 ? 'open' : height === layersOf(fixture) ? 'shut' : measures.formatDepth(height);
       return (
-        <Slider
-          label="Height"
-          value={height}
-          range={[0, layersOf(fixture)]}
-          text={text}
-          onInput={(value) => adjust({ height: value })}
-        />
+        <>
+          <button class="primary" onClick={() => game.dials.setGate(id, height > 0 ? 0 : layersOf(fixture))}>
+            {height > 0 ? 'Open the gate' : 'Shut the gate'}
+          </button>
+          <Slider
+            label="Height"
+            value={height}
+            range={[0, layersOf(fixture)]}
+            text={text}
+            onInput={(value) => game.dials.setGate(id, value)}
+          />
+        </>
       );
     }
     case 'boat':

@@ -34,20 +34,22 @@ export function PalettePanel({ game }: { game: Game }): JSX.Element {
         This world uses {entries.filter((entry) => !(entry & SPARE)).length} of its 255 colours.
       </p>
       <div class="row swatches wrap">
-        {entries.map((entry, i) => (
+        {[...new Set(entries)].map((entry) => (
           <button
-            key={i}
+            key={entry}
             {...swatch(entry)}
             aria-label={`${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}`}
-            aria-pressed={voxel === i + 1}
-            onClick={() => kit.take(entries, i + 1)}
+            aria-pressed={picked === entry}
+            onClick={() => kit.take(entries, entries.indexOf(entry) + 1)}
           />
         ))}
       </div>
-      {voxel !== null && picked !== undefined && (
+      {picked !== undefined && !(picked & SPARE) && (
         <button
           class="plain row swatches"
-          onClick={() => void game.send({ tool: 'recolor', voxel, ...kit.paint }, hands.beginStroke())}
+          onClick={() =>
+            void game.send({ tool: 'replaceColor', from: picked, ...kit.paint }, hands.beginStroke())
+          }
         >
           Change every <i {...swatch(picked)} /> to{' '}
           <i class={`swatch ${kit.material.value}`} style={{ backgroundColor: kit.color.value }} />

@@ -1,5 +1,5 @@
 import type { Signal } from '@preact/signals';
-import { flipModel, type Model, turnModel } from '@spillway/shared/voxels/model';
+import { flipAlong, type Orientation, turnAbout } from '@spillway/shared/voxels/model';
 import {
   Box,
   Circle,
@@ -21,6 +21,7 @@ import {
 import type { JSX } from 'preact';
 import type { Hands } from '../tools/hands';
 import { type BrushShape, MAX_RADIUS } from '../tools/kit';
+import type { Selection } from '../tools/selection';
 import type { ToolOption } from '../tools/tool';
 import { IconButton, Slider } from './controls';
 
@@ -137,12 +138,18 @@ const Colors: Option = ({ hands: { kit, game } }) => {
   );
 };
 
+function promptFor({ load, pasting, willBeCut }: Selection): string {
+  if (willBeCut) return 'It is larger than this world, and will be cut off. Click to put it down';
+  if (load.value) return 'Click to put it down';
+  return pasting.value ? 'Placing…' : 'Drag across the ground round something';
+}
+
 const SelectionActions: Option = ({ hands: { selection, size } }) => {
   const [box, load, clipboard] = [selection.box.value, selection.load.value, selection.clipboard.value];
   const action = (icon: LucideIcon, label: string, onClick: () => void): JSX.Element => (
     <IconButton {...{ icon, label, onClick }} text={label} />
   );
-  const change = (icon: LucideIcon, label: string, how: (model: Model) => Model): JSX.Element =>
+  const change = (icon: LucideIcon, label: string, how: Orientation): JSX.Element =>
     action(icon, label, () => selection.transform(how));
   const setLayers = (bottom: number, top: number): void => {
     if (box)
@@ -153,21 +160,18 @@ const SelectionActions: Option = ({ hands: { selection, size } }) => {
   };
   return (
     <>
-      {!box && (
-        <span class="quiet prompt">
-          {load ? 'Click to put it down' : 'Drag across the ground round something'}
-        </span>
-      )}
+      {!box && <span class="quiet prompt">{promptFor(selection)}</span>}
+      {!box && !load && selection.isBusy && action(X, 'Cancel', () => selection.cancel())}
       {box && action(Move, 'Move', () => selection.move())}
       {box && action(Copy, 'Copy', () => selection.copy())}
       {clipboard && !load && action(ClipboardPaste, 'Paste', () => selection.carry(clipboard))}
       {(box ?? load) && (
         <>
-          {change(RotateCcw, 'Turn', (model) => turnModel(model, 1))}
-          {change(Rotate3d, 'Tip', (model) => turnModel(model, 0))}
-          {change(FlipVertical2, 'Flip', (model) => flipModel(model, 0))}
+          {change(RotateCcw, 'Turn', turnAbout(1))}
+          {change(Rotate3d, 'Tip', turnAbout(0))}
+          {change(FlipVertical2, 'Flip', flipAlong(0))}
           {box && action(Trash2, 'Delete', () => selection.erase())}
-          {action(X, load ? 'Cancel' : 'Done', () => selection.cancel())}
+          {load ? action(X, 'Cancel', () => selection.cancel()) : action(X, 'Done', () => selection.forget())}
         </>
       )}
       {box && (

@@ -54,8 +54,8 @@ export class Props {
   }
 
   /** Hides what stands above `cut`. `space` is that of the picture. Returns whether the picture has changed. */
-  update(elapsedMs: number, cut: number, space = this.world.space): boolean {
-    const { fixtures, fleet } = this.world;
+  update(fixtures: Fixtures, elapsedMs: number, cut: number, space = this.world.space): boolean {
+    const { fleet } = this.world;
     if (space !== this.space) this.rebuild(new Map());
     this.space = space;
     let changed = fixtures !== this.shown;

@@ -102,7 +102,8 @@ export class Stage {
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
-    const changes = [view?.update(nowMs, elapsedMs, rig, this.hands.preview.value.edits)];
+    const { preview, game } = this.hands;
+    const changes = [view?.update(nowMs, elapsedMs, rig, preview.value.edits, game.dials.fixtures.value)];
     rig.ride(view?.props.meshOf(this.outlook.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));

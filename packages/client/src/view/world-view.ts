@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { VoxelEdit } from '@spillway/shared/edits/command';
+import type { Fixtures } from '@spillway/shared/fixtures/fixture';
 import type { Outbox } from '@spillway/shared/sync/outbox';
 import { Prediction } from '@spillway/shared/sync/prediction';
 import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
@@ -109,8 +110,14 @@ export class WorldView {
     );
   }
 
-  /** Returns whether the picture has changed. */
-  update(nowMs: number, elapsedMs: number, rig: CameraRig, previewed: readonly VoxelEdit[]): boolean {
+  /** `fixtures` include those that the player has placed and the server has not yet answered. Returns whether the picture has changed. */
+  update(
+    nowMs: number,
+    elapsedMs: number,
+    rig: CameraRig,
+    previewed: readonly VoxelEdit[],
+    fixtures: Fixtures,
+  ): boolean {
     const { animator, voxels, outlook } = this;
     const { surface } = this.scenery;
     const onMap = outlook.map.value;
@@ -123,7 +130,7 @@ export class WorldView {
     const changes = [
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),
-      this.props.update(elapsedMs, surface.cut.value, rig.space),
+      this.props.update(fixtures, elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
       this.scenery.rise?.update(outlook.rise.value),
       this.heavens?.update(this.world.settings, this.world.tick),

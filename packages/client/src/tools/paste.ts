@@ -1,0 +1,50 @@
+import { countStampPieces, stampCommands } from '@spillway/shared/edits/stamps';
+import type { Vec3 } from '@spillway/shared/vector';
+import type { Model } from '@spillway/shared/voxels/model';
+import type { Hands } from './hands';
+
+/** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
+const PIECES_AT_ONCE = 12;
+
+/** Sends a model as the pieces of one stroke. If one is refused, or it is cancelled, none of them stays. */
+export class Paste {
+  /** Whether it takes several round trips. If not, all of it is sent at once. */
+  readonly isLong: boolean;
+  /** Resolves to whether all of it was stored. */
+  readonly stored: Promise<boolean>;
+  private readonly stroke: number;
+  private isCancelled = false;
+
+  constructor(
+    private readonly hands: Hands,
+    model: Model,
+    at: Vec3,
+  ) {
+    const total = countStampPieces(model, at, hands.voxels.grid);
+    this.isLong = total > PIECES_AT_ONCE;
+    this.stroke = hands.beginStroke();
+    this.stored = this.send(model, at, total);
+  }
+
+  cancel(): void {
+    if (!this.isCancelled) void this.hands.game.send({ tool: 'cancel' }, this.stroke);
+    this.isCancelled = true;
+  }
+
+  private async send(model: Model, at: Vec3, total: number): Promise<boolean> {
+    const { game, voxels } = this.hands;
+    const sent: Promise<void>[] = [];
+    for (const piece of stampCommands(model, at, voxels.grid)) {
+      if (sent.length >= PIECES_AT_ONCE) {
+        game.status.task.value = { text: 'Placing', share: (sent.length - PIECES_AT_ONCE) / total };
+        await sent[sent.length - PIECES_AT_ONCE];
+      }
+      if (this.isCancelled) break;
+      this.hands.checkColors(piece);
+      sent.push(game.send(piece, this.stroke).then((isStored) => (isStored ? undefined : this.cancel())));
+    }
+    await Promise.all(sent);
+    if (this.isLong) game.status.task.value = null;
+    return !this.isCancelled;
+  }
+}
