@@ -46,7 +46,8 @@ test('a player places a spring, a gate, a boat and a sink, and works them', asyn
   await tab.press('Boat 1');
   await tab.choose('Ride along');
   await tab.until(({ rig }) => rig.camera.position.distanceTo(rig.target) < 20);
-  await tab.press('Open Gate 1');
+  await tab.press('Gate 1');
+  await tab.choose('Open the gate');
   await eventually(() => fixture('Gate 1').height).toBe(0);
   await stepTogether(bot, [tab], 240);
 

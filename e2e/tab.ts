@@ -12,9 +12,11 @@ export interface TabOptions {
 export class Tab {
   /** Errors that a test brings about on purpose. */
   expected?: RegExp;
-  private readonly logged: string[] = [];
 
-  private constructor(readonly page: Page) {
+  private constructor(
+    readonly page: Page,
+    private readonly logged: string[] = [],
+  ) {
     page.on('pageerror', (error) => this.logged.push(String(error)));
     page.on('console', (message) => {
       const text = message.text();
@@ -31,6 +33,14 @@ export class Tab {
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     await tab.page.goto(link);
     return tab;
+  }
+
+  /** A second window of the same browser, and so of the same player. It shares this tab's log. */
+  async openWindow(link: string) {
+    const other = new Tab(await this.page.browserContext().newPage({ type: 'window' }), this.logged);
+    await other.page.setViewport({ width: 200, height: 150 });
+    await other.page.goto(new URL(new URL(link).hash, this.page.url()).href);
+    return other;
   }
 
   /** What else the page logged or threw. Every test ends by expecting none. */

@@ -15,6 +15,8 @@ export const LIMITS = {
   terrainAmount: 64,
   /** Voxels of one colour fill. Every machine in the room walks them between two frames. */
   fillVoxels: 1_000_000,
+  /** The box of one move, such as 256 × 128 × 256, which is done between two frames. A column counts as at least 64. */
+  moveVoxels: 8 * 1024 * 1024,
   /** Strokes that can be undone or redone, and the memory that they take, which is also what a save writes. */
   undo: {
     strokesPerPlayer: 200,

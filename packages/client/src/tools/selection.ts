@@ -1,11 +1,12 @@
 import { signal } from '@preact/signals';
 import type { MoveEdit } from '@spillway/shared/edits/command';
-import { MOVE_VOXELS, planMove, weightOfMove } from '@spillway/shared/edits/move';
+import { planMove, weightOfMove } from '@spillway/shared/edits/move';
 import { Pen } from '@spillway/shared/edits/pen';
 import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/picking-up';
 import type { Land } from '@spillway/shared/edits/places';
 import { enclose } from '@spillway/shared/edits/shapes';
 import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/stamps';
+import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { add, type Box, sizeOfBox, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
@@ -215,7 +216,7 @@ export class Selection {
   private async paste(model: Model, at: Vec3): Promise<void> {
     const { hands } = this;
     const box = hands.voxels.grid.clip(boundsOfStamp({ at, size: model.size }));
-    if (box && !this.willBeCut && weightOfMove(model.size) <= MOVE_VOXELS)
+    if (box && !this.willBeCut && weightOfMove(model.size) <= LIMITS.moveVoxels)
       this.placedIn.set(box, placedByStamp(this.land, model, at));
     const paste = new Paste(hands, model, at);
     this.load.value = null;

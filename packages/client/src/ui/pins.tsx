@@ -1,4 +1,4 @@
-import { type Fixture, type FixtureKind, layersOf } from '@spillway/shared/fixtures/fixture';
+import type { Fixture, FixtureKind } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { KINDS } from '../tools/placing';
@@ -40,27 +40,20 @@ export function pinsOf(game: Game): Callout[] {
   );
 }
 
-/** A button that opens the fixture's panel, and works a gate. */
-function pinOf({ dials, outlook, status }: Game, id: string, fixture: Fixture): JSX.Element {
-  const mayEdit = !status.objectionTo('edit');
-  const click = (): void => {
-    if (fixture.kind === 'gate' && mayEdit)
-      dials.adjust(id, { height: fixture.height > 0 ? 0 : layersOf(fixture) });
-    outlook.selected.value = id;
-  };
+/** A button that opens the fixture's panel. A gate's also says when it is open. */
+function pinOf({ outlook }: Game, id: string, fixture: Fixture): JSX.Element {
   const { icon: Icon } = KINDS[fixture.kind];
-  const action = fixture.kind !== 'gate' || !mayEdit ? '' : fixture.height > 0 ? 'Open ' : 'Shut ';
   return (
     <button
       class="pin"
-      aria-label={`${action}${id}`}
+      aria-label={id}
       aria-current={outlook.selected.value === id}
-      onClick={click}
+      onClick={() => (outlook.selected.value = id)}
     >
       <Icon size={15} aria-hidden />
-      <span class={fixture.kind === 'fountain' || action ? 'always' : ''}>
-        {action}
+      <span class={fixture.kind === 'fountain' || fixture.kind === 'gate' ? 'always' : ''}>
         <bdi>{id}</bdi>
+        {fixture.kind === 'gate' && fixture.height === 0 && ', open'}
       </span>
     </button>
   );

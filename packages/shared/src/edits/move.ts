@@ -1,5 +1,5 @@
 /** Moves, turns or flips some voxels in one step, so that nobody ever sees them half moved. */
-
+import { LIMITS } from '../limits';
 import { hashWords } from '../mix';
 import { formatCount, Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
@@ -10,8 +10,6 @@ import { Draft, type VoxelSource } from '../voxels/voxels';
 import type { MoveEdit } from './command';
 import { Pen } from './pen';
 import { boundsOfStamp, inflateCells, writeCells } from './stamps';
-
-export const MOVE_VOXELS = 8 * 1024 * 1024;
 
 /** What a move does to the voxels that it finds. All cells hold the world's own voxel values. */
 export interface MovePlan {
@@ -32,9 +30,9 @@ export function weightOfMove([x, y, z]: Vec3): number {
 }
 
 export function checkMoveSize(size: Vec3): void {
-  if (weightOfMove(size) <= MOVE_VOXELS) return;
+  if (weightOfMove(size) <= LIMITS.moveVoxels) return;
   throw new Refusal(
-    `A selection of ${size.join(' × ')} is too large to move; the limit is ${formatCount(MOVE_VOXELS)} ` +
+    `A selection of ${size.join(' × ')} is too large to move; the limit is ${formatCount(LIMITS.moveVoxels)} ` +
       'voxels, and a column counts as at least 64. Cut and paste it instead.',
   );
 }

@@ -6,7 +6,7 @@ import { type Command, isHistoryCommand, isTerrainEdit } from './command';
 import { extentOf, tilesUnder } from './footprint';
 import { discOf } from './ground';
 import type { Author } from './history';
-import { MOVE_VOXELS, weightOfMove } from './move';
+import { weightOfMove } from './move';
 import type { Shape } from './shapes';
 
 /** Finding the basins and links of a column takes about as long as writing this many voxels. */
@@ -34,7 +34,7 @@ export function weigh(world: World, command: Command): number {
       return command.size[0] * command.size[2] * COLUMN_WEIGHT;
     // It reshapes the columns that it leaves, and those that it goes to.
     case 'move':
-      return 2 * Math.min(weightOfMove(command.size), MOVE_VOXELS);
+      return 2 * Math.min(weightOfMove(command.size), LIMITS.moveVoxels);
     case 'rain':
       return (
         measure(world, { sphere: [command.at[0], 0, command.at[2]], radius: command.radius }).columns * 16
