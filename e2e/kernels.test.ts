@@ -1,40 +1,28 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bundle } from '../scripts/bundle.js';
 import { launchBrowser } from './browser';
+import { openKernelPage } from './kernel-page';
 import { CHECK_NAMES } from './kernels/checks';
 
-let server, browser, page;
+let browser, page;
 
 beforeAll(async () => {
-  const { outputFiles } = await bundle({
-    stdin: {
-      contents: "export * from './checks'; export * from './check';",
-      resolveDir: fileURLToPath(new URL('kernels', import.meta.url)),
-    },
-    format: 'iife',
-    globalName: 'kernels',
-    write: false,
-  });
-  // WebGPU needs a secure origin, which loopback is and about:blank is not.
-  server = createServer((_, response) => response.setHeader('Content-Type', 'text/html').end());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   browser = await launchBrowser({ webgpu: true });
-  page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
-  await page.addScriptTag({ content: outputFiles[0].text });
+  page = await openKernelPage(browser);
 });
 
-afterAll(async () => {
-  await browser?.close();
-  server?.close();
-});
+afterAll(() => browser?.close());
 
 test.each(CHECK_NAMES)('%s', async (name) => {
   const seen = await page.evaluate((name) => window.kernels.runCheck(navigator.gpu, name, 'small'), name);
   expect(seen).toBeTypeOf('string');
+});
+
+test('the start-up test passes, and fails with any one of its passes doing nothing', async () => {
+  await page.evaluate(() => window.kernels.runSelfTest(navigator.gpu));
+  for (const pass of ['survey', 'transfer', 'roofs', 'weather', 'feeds', 'patch', 'hash', 'surface']) {
+    const failing = page.evaluate((pass) => window.kernels.runSelfTest(navigator.gpu, pass), pass);
+    await expect(failing, pass).rejects.toThrow('The GPU got the wrong');
+  }
 });
 
 test('a validation error fails a check', async () => {

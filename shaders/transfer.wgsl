@@ -73,7 +73,6 @@ fn transferInward(column: i32, direction: i32) {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
   let tile = tileFor(group);
   let thread = i32(index);
-  _ = &next;
   if tile == NONE { return; }
   if !isAwake(tile) {
     if thread == 0 { after[world.firstTile + tile] = 0; }

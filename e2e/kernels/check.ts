@@ -31,15 +31,9 @@ export async function withGpu<Result>(
   const lost = device.lost.then(({ message }) => {
     throw new Error(`The device was lost: ${message}`);
   });
-  const filters = ['validation', 'out-of-memory', 'internal'] as const;
-  for (const filter of filters) device.pushErrorScope(filter);
-  const working = Promise.race([work(new Gpu(device)), lost]);
+  const gpu = new Gpu(device);
   try {
-    // A GPU error is the likely cause of any other failure, so it is the one to report.
-    await Promise.allSettled([working]);
-    const errors = await Promise.all(filters.map(() => device.popErrorScope()));
-    for (const error of errors) demand(error === null, `The GPU reported an error: ${error?.message}`);
-    return await working;
+    return await gpu.catchErrors(() => Promise.race([work(gpu), lost]));
   } finally {
     device.destroy();
   }

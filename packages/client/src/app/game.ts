@@ -14,7 +14,6 @@ import { CameraRig } from '../input/camera-rig';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
 import { Hands } from '../tools/hands';
-import { openGraphics } from '../view/graphics';
 import { Markers } from '../view/markers';
 import { Stage } from '../view/stage';
 import { WorldView } from '../view/world-view';
@@ -23,6 +22,7 @@ import { recallCamera, rememberCamera } from './cameras';
 import { Company } from './company';
 import { Dials } from './dials';
 import { FEW_TILES, firstPicture } from './first-picture';
+import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
 import { Invitations } from './invitations';
 import { Keepsake } from './keepsake';
@@ -38,6 +38,8 @@ const PACES = {
   worker: { stepsAtOnce: Infinity, patience: Infinity },
   gpu: { stepsAtOnce: 32, patience: Infinity },
   softwareGpu: { stepsAtOnce: 3, patience: 50 },
+  // It asks to watch before it takes a single step.
+  server: { stepsAtOnce: Infinity, patience: 0 },
 };
 
 const BROWSER: Platform = {
@@ -51,6 +53,7 @@ const BROWSER: Platform = {
 /** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
 export class Game {
   readonly status = new Status();
+  readonly supervisor = new GraphicsSupervisor(this.status.fallback);
   readonly outlook = new Outlook();
   readonly dials = new Dials((command) => this.send(command));
   readonly replica: PacedReplica;
@@ -60,7 +63,7 @@ export class Game {
   readonly keepsake = new Keepsake(this);
   readonly invitations: Invitations;
   measures = new Measures({ scale: null });
-  /** Both are replaced when the GPU is lost. */
+  /** Both are replaced when the GPU or a worker fails. */
   stage: Stage | null = null;
   view: WorldView | null = null;
   private readonly connection: Connection;
@@ -80,6 +83,8 @@ export class Game {
       world: (world) => this.show(world),
       progress: (reason, loaded, total) => {
         if (reason === 'join') this.followJoin(loaded, total);
+        if (reason === 'repair' && loaded === total)
+          this.supervisor.noteRepair((this.stage as Stage).graphics);
         if (this.view) this.view.animator.stirred = true;
         this.refresh();
       },
@@ -197,26 +202,23 @@ export class Game {
   }
 
   private async openStage(): Promise<void> {
-    const graphics = await openGraphics();
+    const graphics = await this.supervisor.open();
     this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook, this.hands);
-    Object.assign(
-      this.replica,
-      PACES[graphics.backend === 'WebGL2' ? 'worker' : graphics.software ? 'softwareGpu' : 'gpu'],
-    );
+    const { water } = graphics.mode;
+    Object.assign(this.replica, PACES[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
     this.status.graphics.value = graphics;
-    void graphics.lost.then(() => this.recover());
+    this.supervisor
+      .untilObsolete(graphics)
+      .then(() => this.recover())
+      .catch((error: unknown) => this.connection.close(error as Error));
   }
 
-  /** The water went with the device, so the replica joins afresh. Edits that wait are kept. */
+  /** The water went with the old graphics, so the replica joins afresh. Edits that wait are kept. */
   private async recover(): Promise<void> {
     this.status.notify('The graphics were reset. Reloading the water…');
     const lost = this.stage;
     lost?.stop();
-    try {
-      await this.openStage();
-    } catch (error) {
-      return this.connection.close(error as Error);
-    }
+    await this.openStage();
     this.view?.dispose();
     this.view = null;
     lost?.dispose();

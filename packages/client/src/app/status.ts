@@ -27,6 +27,8 @@ export class Status {
   readonly charter = signal<Charter | null>(null);
   readonly standing = signal<Standing | null>(null);
   readonly graphics = signal<Graphics | null>(null);
+  /** Why the page has fallen back to slower graphics. It stays until the player closes it. */
+  readonly fallback = signal<string | null>(null);
   readonly players = signal<Player[]>([]);
   readonly chat = signal<ChatLine[]>([]);
   readonly canUndo = signal(false);

@@ -1,5 +1,6 @@
 import { packBursts } from '@spillway/shared/particles/bursts';
 import { Patch } from '@spillway/shared/water/backend';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import { Slots, spanOf } from '@spillway/shared/water/slots';
 import { ONE, SKY } from '@spillway/shared/water/units';
 import { Grid } from '@spillway/shared/world/grid';
@@ -8,7 +9,7 @@ import { CpuEngine, type Picture } from './cpu-engine';
 
 test('a picture holds only the rows that changed, and no particles while all are dead', () => {
   const slots = new Slots(new Grid([96, 32, 32]));
-  const engine = new CpuEngine(slots.grid.size, slots.grid.faces);
+  const engine = new CpuEngine(slots.grid.size, slots.grid.faces, (copy) => new SimdWater(copy));
   const animate = (ticks: number): Picture =>
     engine.animate({
       ticks,

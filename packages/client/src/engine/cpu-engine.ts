@@ -6,7 +6,6 @@ import { spray } from '@spillway/shared/particles/spray';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
-import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import { END, Slots } from '@spillway/shared/water/slots';
 import { type Face, Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
@@ -44,9 +43,9 @@ export class CpuEngine {
   private ring = new ParticleRing(0);
   private texels = new Float32Array(0);
 
-  constructor(size: Vec3, faces: readonly Face[]) {
+  constructor(size: Vec3, faces: readonly Face[], createWater: (slots: Slots) => CpuWater) {
     const grid = new Grid(size, faces);
-    this.water = new SimdWater(new Slots(grid));
+    this.water = createWater(new Slots(grid));
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);

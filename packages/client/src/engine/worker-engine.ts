@@ -1,13 +1,23 @@
 import type { Patch } from '@spillway/shared/water/backend';
+import { PlainWater } from '@spillway/shared/water/plain-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
-import { type Remote, wrap } from 'comlink';
+import type { Remote } from 'comlink';
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
+import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
 import type { CpuEngine } from './cpu-engine';
 import type { Animation, Engine } from './engine';
-import type { EngineWorker } from './engine.worker';
+import { EngineApi } from './engine-api';
 import { RowTexture } from './row-texture';
 import { ROW_WORDS, TEXTURE_WIDTH, tilesToDraw } from './surface';
+
+const TIMEOUT_SECONDS = 30;
+
+const HOSTS = {
+  worker: () => new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' }),
+  // For a page that only holds the water that the server sends. It needs neither a worker nor WebAssembly.
+  page: () => serveOnPage(new EngineApi((slots) => new PlainWater(slots))),
+} satisfies Record<string, () => Endpoint>;
 
 /** Without WebGPU: passes every call on to a worker that runs the same rules, and uploads what it sends back. */
 export class WorkerEngine implements Engine {
@@ -15,15 +25,17 @@ export class WorkerEngine implements Engine {
   wetTiles: ReadonlySet<number> = new Set();
   ready = true;
   private readonly surfaceTexture: RowTexture;
-  private readonly worker = new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' });
-  private readonly remote: Remote<EngineWorker> = wrap(this.worker);
+  private readonly client: WorkerClient<EngineApi>;
 
   constructor(
     gl: WebGL2RenderingContext,
     private readonly slots: Slots,
+    host: keyof typeof HOSTS,
+    private readonly onFailure: (cause: unknown) => void,
   ) {
     this.surfaceTexture = new RowTexture(gl);
-    void this.remote.start(slots.grid.size, slots.grid.faces);
+    this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
+    void this.request((remote) => remote.start(slots.grid.size, slots.grid.faces));
   }
 
   get surface(): Texture {
@@ -72,7 +84,8 @@ export class WorkerEngine implements Engine {
 
   animate(animation: Animation): void {
     this.ready = false;
-    void this.remote.animate(animation).then(({ height, rows, texels, particles, wetFlags }) => {
+    void this.request(async (remote) => {
+      const { height, rows, texels, particles, wetFlags } = await remote.animate(animation);
       this.surfaceTexture.resize(height);
       this.surfaceTexture.write(rows, texels);
       if (particles) this.particles = refill(this.particles, particles);
@@ -86,7 +99,7 @@ export class WorkerEngine implements Engine {
   }
 
   dispose(): void {
-    this.worker.terminate();
+    this.client.dispose();
     this.surfaceTexture.dispose();
     this.particles.dispose();
   }
@@ -95,7 +108,12 @@ export class WorkerEngine implements Engine {
     method: Method,
     ...args: Parameters<CpuEngine[Method]>
   ): Promise<ReturnType<CpuEngine[Method]>> {
-    return this.remote.call(method, args) as Promise<ReturnType<CpuEngine[Method]>>;
+    return this.request((remote) => remote.call(method, args) as Promise<ReturnType<CpuEngine[Method]>>);
+  }
+
+  /** After any error the water is no longer the server's. The failure is reported, and the request never settles. */
+  private request<Result>(work: (remote: Remote<EngineApi>) => Promise<Result>): Promise<Result> {
+    return new Promise((resolve) => void this.client.call(work).then(resolve, this.onFailure));
   }
 }
 

@@ -1,3 +1,4 @@
+import { type Binding, bindingsOf } from './bindings';
 import { type PassName, ROW, sourceOf, WORKGROUP } from './shaders';
 
 /** By the names that a pass declares them under. Those that it does not declare are passed over. */
@@ -6,12 +7,19 @@ export type Resources = Record<string, GPUBuffer | GPUBindingResource>;
 /** A pass with its resources bound, ready to be recorded. */
 export type Dispatch = (pass: GPUComputePassEncoder) => void;
 
+interface Pass {
+  pipeline: GPUComputePipeline;
+  layout: GPUBindGroupLayout;
+  bindings: Binding[];
+}
+
+const ERROR_FILTERS = ['validation', 'out-of-memory', 'internal'] as const;
+
 /** A device, and the little plumbing that Spillway's passes need. It knows nothing of three.js or the page. */
 export class Gpu {
-  private readonly passes = new Map<
-    PassName,
-    { pipeline: GPUComputePipeline; bindings: [number, string][] }
-  >();
+  /** Called when a buffer cannot be read back though the device is not lost. */
+  onReadFailure?: (cause: unknown) => void;
+  private readonly passes = new Map<PassName, Pass>();
 
   constructor(
     readonly device: GPUDevice,
@@ -42,12 +50,12 @@ export class Gpu {
   }
 
   bind(name: PassName, resources: Resources, threads: number): Dispatch {
-    const { pipeline, bindings } = this.compile(name);
-    const entries = bindings.map(([binding, key]): GPUBindGroupEntry => {
-      const resource = resources[key];
+    const { pipeline, layout, bindings } = this.compile(name);
+    const entries = bindings.map(({ name, layout: { binding } }): GPUBindGroupEntry => {
+      const resource = resources[name];
       return { binding, resource: 'mapAsync' in resource ? { buffer: resource } : resource };
     });
-    const group = this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+    const group = this.device.createBindGroup({ layout, entries });
     return (pass) => {
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, group);
@@ -69,14 +77,17 @@ export class Gpu {
     this.device.queue.submit([encoder.finish()]);
   }
 
-  /** A buffer as it is at this call. If the device is lost first, this never resolves: `device.lost` tells. */
+  /** A buffer as it is at this call. If that fails, this never resolves: `device.lost` or `onReadFailure` tells. */
   async read(buffer: GPUBuffer, offset = 0, size = buffer.size): Promise<ArrayBuffer> {
     const staging = this.device.createBuffer({
       size,
       usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
     });
     this.submit((encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
-    await staging.mapAsync(GPUMapMode.READ).catch(never);
+    await staging.mapAsync(GPUMapMode.READ).catch((cause: unknown) => {
+      if ((cause as Error).name !== 'AbortError') this.onReadFailure?.(cause);
+      return never();
+    });
     const copy = staging.getMappedRange().slice(0);
     staging.destroy();
     return copy;
@@ -86,17 +97,31 @@ export class Gpu {
     await this.device.queue.onSubmittedWorkDone().catch(never);
   }
 
-  private compile(name: PassName): { pipeline: GPUComputePipeline; bindings: [number, string][] } {
-    let pass = this.passes.get(name);
+  /** Rejects with any error that the device reports during some work. That comes before the work's own, as its likely cause. */
+  async catchErrors<Result>(work: () => Promise<Result>): Promise<Result> {
+    const { device } = this;
+    for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);
+    const working = work();
+    await Promise.allSettled([working]);
+    const errors = await Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+    for (const error of errors) if (error) throw new Error(`The GPU reported an error: ${error.message}`);
+    return working;
+  }
+
+  private compile(label: PassName): Pass {
+    const { device, passes } = this;
+    let pass = passes.get(label);
     if (!pass) {
-      const code = this.codeOf(name);
-      const module = this.device.createShaderModule({ label: name, code });
-      const declared = code.matchAll(/@binding\((\d+)\) var(?:<.*?>)? (\w+)/g);
-      pass = {
-        pipeline: this.device.createComputePipeline({ label: name, layout: 'auto', compute: { module } }),
-        bindings: Array.from(declared, ([, binding, key]) => [Number(binding), key]),
-      };
-      this.passes.set(name, pass);
+      const code = this.codeOf(label);
+      const bindings = bindingsOf(code);
+      const entries = bindings.map(({ layout }) => ({ ...layout, visibility: GPUShaderStage.COMPUTE }));
+      const layout = device.createBindGroupLayout({ label, entries });
+      const pipeline = device.createComputePipeline({
+        label,
+        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+        compute: { module: device.createShaderModule({ label, code }), entryPoint: 'main' },
+      });
+      passes.set(label, (pass = { pipeline, layout, bindings }));
     }
     return pass;
   }

@@ -1,34 +1,31 @@
 import type { Style } from '@spillway/shared/meshing/greedy';
-import { transfer, wrap } from 'comlink';
+import { transfer } from 'comlink';
+import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
 import type { BlockRevision, Order } from './block-mesher';
-import type { MesherWorker } from './mesher.worker';
+import { MesherApi } from './mesher-api';
 
-/** A `BlockMesher` in a worker, for one call at a time. */
+const TIMEOUT_SECONDS = 30;
+
+const HOSTS = {
+  worker: () => new Worker(new URL('./mesher.worker.ts', import.meta.url), { type: 'module' }),
+  page: () => serveOnPage(new MesherApi()),
+} satisfies Record<string, () => Endpoint>;
+
+/** A `BlockMesher` in a worker, or on the page's thread where a worker has failed. */
 export class RemoteMesher {
-  private readonly worker = new Worker(new URL('./mesher.worker.ts', import.meta.url), { type: 'module' });
-  private readonly remote = wrap<MesherWorker>(this.worker);
-  private failure: Error | null = null;
-  private abandon?: (failure: Error) => void;
+  private readonly client: WorkerClient<MesherApi>;
 
-  constructor() {
-    // A worker that did not load would never answer.
-    this.worker.onerror = () => {
-      this.failure = new Error('The worker that meshes the ground has failed. Reload the page.');
-      this.abandon?.(this.failure);
-    };
+  constructor(host: keyof typeof HOSTS) {
+    this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
   }
 
   /** The orders' voxels go to the worker, and cannot be read here again. */
   meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): Promise<BlockRevision[]> {
-    if (this.failure) return Promise.reject(this.failure);
     const buffers = orders.flatMap(({ chunks }) => chunks.flatMap(([, voxels]) => voxels?.buffer ?? []));
-    return new Promise((resolve, reject) => {
-      this.abandon = reject;
-      this.remote(transfer(orders, buffers), isGlass, merging).then(resolve, reject);
-    });
+    return this.client.call((remote) => remote.meshAll(transfer(orders, buffers), isGlass, merging));
   }
 
   dispose(): void {
-    this.worker.terminate();
+    this.client.dispose();
   }
 }

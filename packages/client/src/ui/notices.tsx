@@ -6,10 +6,12 @@ import { count } from '../app/wording';
 export function Notices({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
   const waiting = status.waitingEdits.value;
+  const water = graphics.value?.mode.water;
   const asides = [
-    graphics.value?.backend === 'WebGL2' && 'No WebGPU here: water on the CPU',
+    water === 'worker' && 'No WebGPU here: water on the CPU',
+    water === 'server' && 'The server sends this page the water',
     graphics.value?.software && 'No GPU here: drawn in software',
-    watching.value && 'This computer cannot keep up, so the server sends it the water',
+    watching.value && water !== 'server' && 'This computer cannot keep up, so the server sends it the water',
   ];
   return (
     <>
@@ -30,6 +32,14 @@ export function Notices({ status, children }: { status: Status; children: Compon
           <label class="toast">
             {task.value.text} <progress value={task.value.share} />
           </label>
+        )}
+        {status.fallback.value && (
+          <p class="toast mode">
+            {status.fallback.value}
+            <button class="plain" onClick={() => (status.fallback.value = null)}>
+              OK
+            </button>
+          </p>
         )}
         {notice.value && <p class="toast">{notice.value}</p>}
       </div>

@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { Slider, Switch } from './controls';
 
-export function ViewPanel({ game: { outlook, measures, rig, hands } }: { game: Game }): JSX.Element {
+export function ViewPanel({ game }: { game: Game }): JSX.Element {
+  const { outlook, measures, rig, hands, supervisor } = game;
   const top = hands.size[1];
   const cut = outlook.cut.value;
   return (
@@ -11,6 +12,7 @@ export function ViewPanel({ game: { outlook, measures, rig, hands } }: { game: G
       <Switch label="Flow arrows" on={outlook.arrows} />
       <Switch label="Pins on springs, gates and boats" on={outlook.pins} />
       <Switch label="Statistics" on={outlook.statistics} />
+      <Switch label="Use WebGL2, if the picture looks wrong" on={supervisor.forceWebGl} />
       <Slider
         label="Cut away"
         help="Takes the top off the world, to show its caves"
@@ -23,6 +25,7 @@ export function ViewPanel({ game: { outlook, measures, rig, hands } }: { game: G
         See the whole world
       </button>
       <p class="quiet">These change only what you see.</p>
+      {supervisor.lastError.value && <p class="quiet">Last graphics error: {supervisor.lastError.value}</p>}
     </>
   );
 }

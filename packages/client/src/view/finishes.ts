@@ -1,8 +1,6 @@
-/** How glass, metal and glowing voxels differ from matte ones. */
-import { cameraPosition, float, mix, positionWorld, reflect, vec3, vec4 } from 'three/tsl';
-import { MeshBasicNodeMaterial, type Node } from 'three/webgpu';
-import { type Lighting, SUNLIGHT } from './lighting';
-import { daylight } from './sky';
+/** How metal and glowing voxels differ from matte ones. */
+import { cameraPosition, mix, reflect, vec3 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
 
 interface Face {
   color: Node<'vec3'>;
@@ -29,24 +27,4 @@ export function finish(matte: Node<'vec3'>, face: Face): Node<'vec3'> {
     .add(sheen.pow(4).mul(0.2));
   const glowing = face.color.mul(1.15).add(matte.mul(0.5)).add(0.05);
   return mix(mix(matte, metallic, face.metal), glowing, face.glow);
-}
-
-export function createGlassMaterial(
-  lighting: Lighting,
-  color: Node<'vec3'>,
-  normal: Node<'vec3'>,
-): MeshBasicNodeMaterial {
-  const fromEye = positionWorld.sub(cameraPosition).normalize();
-  const grazing = normal.dot(fromEye).abs().oneMinus().pow(3);
-  const away = reflect(fromEye, normal);
-  const { sky } = lighting;
-  const mirrored = daylight(away.dot(sky.upAt(positionWorld))).add(
-    SUNLIGHT.mul(away.dot(sky.toSun).max(0).pow(60)).mul(lighting.sunlit),
-  );
-  const seen = mix(color.mul(lighting.lightOn(normal, float(1))), mirrored, grazing.mul(0.6).add(0.15));
-  return new MeshBasicNodeMaterial({
-    transparent: true,
-    depthWrite: false,
-    fragmentNode: vec4(lighting.display(seen), grazing.mul(0.4).add(0.48)),
-  });
 }

@@ -17,19 +17,15 @@ import {
   vec4,
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
-import { createGlassMaterial, finish } from './finishes';
+import { finish } from './finishes';
+import { createGlassMaterials, type GlassMaterials } from './glass-materials';
 import type { GlobeNodes } from './globe-nodes';
 import type { Lighting } from './lighting';
 import type { Overlays } from './overlays';
 import type { Rise } from './rise';
 import type { SurfaceSampler } from './surface-sampler';
+import { ABSORPTION, DEEP_WATER, seenThroughWater, UNDERWATER_MURK, waterOver } from './underwater';
 import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
-
-/** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
-const ABSORPTION = vec3(0.36, 0.12, 0.075);
-/** Seen from within, water is clearer than it looks from above, or there would be nothing to see. */
-export const UNDERWATER_MURK = 0.4;
-export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
 
 export interface Scenery {
   lighting: Lighting;
@@ -41,11 +37,13 @@ export interface Scenery {
   rise: Rise | null;
 }
 
+export interface VoxelMaterials {
+  solid: MeshBasicNodeMaterial;
+  glass: GlassMaterials;
+}
+
 /** For the meshes of blocks. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
-export function createVoxelMaterials(
-  scenery: Scenery,
-  palette: Texture,
-): Record<'solid' | 'glass', MeshBasicNodeMaterial> {
+export function createVoxelMaterials(scenery: Scenery, palette: Texture): VoxelMaterials {
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
@@ -68,8 +66,7 @@ export function createVoxelMaterials(
     glow: isOf('glow'),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
-  const glass = createGlassMaterial(lighting, varying(vertex.color), spot.normal);
-  if (globe) glass.positionNode = positionNode;
+  const glass = createGlassMaterials(scenery, positionNode, varying(vertex.color), spot);
   if (lighting.plain) {
     const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
     const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
@@ -135,42 +132,22 @@ export function createCoreMaterial(scenery: Scenery, globe: GlobeNodes): MeshBas
  * pixel with no second pass and no copy of the depth buffer.
  */
 function createGroundMaterial(
-  { lighting, surface, overlays, size }: Scenery,
+  scenery: Scenery,
   albedo: Node<'vec3'>,
-  { normal, height, air: point, inside: voxel }: Spot,
+  spot: Spot,
   open: Node<'float'>,
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
 ): MeshBasicNodeMaterial {
-  const basin = surface.basinAt(point);
-  const within = point.x
-    .min(point.z)
-    .min(point.y)
-    .min(float(size[0]).sub(point.x))
-    .min(float(size[2]).sub(point.z));
-  // The world's rim, and the face of a cut-away, are in no basin.
-  const inside = float(within.min(point.y.sub(basin.floor)).greaterThan(0));
-
-  const roofed = smoothstep(0, 14, basin.buried).mul(inside);
-  const damp = basin.damp.mul(smoothstep(0.35, 0.1, height.sub(basin.level))).mul(inside);
+  const { lighting, overlays } = scenery;
+  const { normal } = spot;
+  const water = waterOver(scenery, spot);
   const lit = albedo
-    .mul(damp.mul(-0.3).add(1))
-    .mul(lighting.lightOn(normal, open.mul(roofed.mul(-0.5).add(1))));
-
-  const under = basin.level.sub(height).max(0).mul(inside);
-  const toEye = cameraPosition.sub(positionWorld);
-  // Refraction bends a slanting ray toward the vertical. An eye under water sees through it all the way.
-  const fromAbove = under.div(
-    toEye.normalize().dot(lighting.sky.upAt(positionWorld)).max(0).mul(0.4).add(0.6),
-  );
-  const slant = mix(fromAbove, toEye.length().mul(UNDERWATER_MURK), varying(surface.submerged));
-  const through = exp(ABSORPTION.mul(under.mul(0.5).add(slant)).negate());
-  const glow = DEEP_WATER.mul(roofed.mul(-0.45).add(1));
+    .mul(water.damp.mul(-0.3).add(1))
+    .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1))));
+  const seen = seenThroughWater(scenery, finished(lit), water);
 
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
-  material.fragmentNode = vec4(
-    overlays.withWatershed(lighting.display(mix(glow, finished(lit), through)), voxel.xz),
-    1,
-  );
+  material.fragmentNode = vec4(overlays.withWatershed(lighting.display(seen), spot.inside.xz), 1);
   return material;
 }

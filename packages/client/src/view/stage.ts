@@ -7,8 +7,8 @@ import type { Hands } from '../tools/hands';
 import type { Outline } from './ghost';
 import { Governor } from './governor';
 import type { Graphics } from './graphics';
-import { DEEP_WATER } from './ground-material';
 import type { Markers } from './markers';
+import { DEEP_WATER } from './underwater';
 import type { WorldView } from './world-view';
 
 /** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
@@ -43,7 +43,14 @@ export class Stage {
       outlook.arrows.subscribe(() => this.invalidate()),
       outlook.rise.subscribe(() => this.invalidate()),
     ];
-    void graphics.renderer.setAnimationLoop(() => this.frame(performance.now()));
+    void graphics.renderer.setAnimationLoop(() => {
+      try {
+        this.frame(performance.now());
+      } catch (cause) {
+        graphics.fail({ part: 'drawing', cause });
+        throw cause;
+      }
+    });
   }
 
   show(view: WorldView): void {
@@ -84,7 +91,7 @@ export class Stage {
   dispose(): void {
     this.resizing.disconnect();
     for (const unsubscribe of this.unsubscribe) unsubscribe();
-    void this.graphics.renderer.dispose();
+    this.graphics.dispose();
   }
 
   /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */

@@ -12,7 +12,7 @@ test('of a planet, what faces the eye is drawn and what lies opposite is not', (
   const grid = new Grid([3 * 128, 32, 2 * 128], CUBE);
   const space = spaceOf({ planet: { seaLevel: 8, thickness: 1 } as Planet }, grid);
   const [group, mesher] = [new Group(), new BlockMesher()];
-  const blocks = new TerrainBlocks(group, { grid, space }, { solid: new Material(), glass: new Material() });
+  const blocks = new TerrainBlocks(group, { grid, space }, { solid: new Material(), glass: {} });
   const voxels = new Uint8Array(34 ** 3).fill(1, 2000, 2001);
   blocksOf(grid).forEach((block, i) => {
     const order = { block: i, scale: 1, isWhole: true };

@@ -1,8 +1,11 @@
 import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
-import { type Group, type Material, Sphere, type Vector3 } from 'three/webgpu';
+import { type Group, Mesh, Sphere, type Vector3 } from 'three/webgpu';
 import type { BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
+import type { Revision } from '../meshing/vertex-layout';
 import { isBehindBall, type Place } from './bounds';
+import { GLASS_ORDER } from './glass-materials';
+import type { VoxelMaterials } from './ground-material';
 import { sphereOf } from './terrain-detail';
 import { TerrainMesh } from './terrain-mesh';
 
@@ -13,7 +16,7 @@ export class TerrainBlocks {
   constructor(
     private readonly group: Group,
     private readonly place: Place,
-    private readonly materials: Layers<Material>,
+    private readonly materials: VoxelMaterials,
   ) {}
 
   /** Returns whether the picture may have changed. */
@@ -56,13 +59,24 @@ export class TerrainBlocks {
   }
 
   private create(block: Block, layer: keyof Layers<unknown>, revision: BlockRevision): TerrainMesh {
-    const mesh = new TerrainMesh(revision[layer], this.materials[layer]);
+    const mesh = layer === 'solid' ? this.createSolid(revision.solid) : this.createGlass(revision.glass);
     mesh.position.set(...block.box[0]);
-    mesh.receiveShadow = true;
-    mesh.castShadow = layer === 'solid';
-    // Glass goes over the water, which is more often behind it than in front.
-    mesh.renderOrder = layer === 'solid' ? 0 : 1;
+    mesh.traverse((part) => (part.receiveShadow = true));
     this.group.add(mesh);
+    return mesh;
+  }
+
+  private createSolid(revision: Revision): TerrainMesh {
+    return Object.assign(new TerrainMesh(revision, this.materials.solid), { castShadow: true });
+  }
+
+  /** The earlier passes are children of the last, and draw the same vertices. */
+  private createGlass(revision: Revision): TerrainMesh {
+    const { glass } = this.materials;
+    const mesh = new TerrainMesh(revision, glass.beforeSurface);
+    mesh.renderOrder = GLASS_ORDER.beforeSurface;
+    for (const pass of ['waterBehind', 'beyondSurface'] as const)
+      mesh.add(Object.assign(new Mesh(mesh.geometry, glass[pass]), { renderOrder: GLASS_ORDER[pass] }));
     return mesh;
   }
 }

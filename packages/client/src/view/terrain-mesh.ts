@@ -67,6 +67,7 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
     this.geometry.setIndex(null).dispose();
     this.removeFromParent();
     // Until this, its material holds on to it.
+    for (const child of this.children) child.dispose();
     super.dispose();
   }
 }

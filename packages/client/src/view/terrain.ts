@@ -1,5 +1,4 @@
 import { styleOf } from '@spillway/shared/meshing/greedy';
-import type { Layers } from '@spillway/shared/meshing/layers';
 import type { Box as Bounds } from '@spillway/shared/vector';
 import { materialOf, MATERIALS, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
@@ -17,11 +16,13 @@ import {
 import { blocksOf } from '../meshing/blocks';
 import { MeshQueue } from '../meshing/mesh-queue';
 import { RemoteMesher } from '../meshing/remote-mesher';
+import type { Graphics } from './graphics';
 import {
   createCoreMaterial,
   createFloorMaterial,
   createVoxelMaterials,
   type Scenery,
+  type VoxelMaterials,
 } from './ground-material';
 import { TerrainBlocks } from './terrain-blocks';
 import { TerrainDetail } from './terrain-detail';
@@ -31,11 +32,11 @@ export class Terrain {
   readonly group = new Group();
   private readonly blocks: TerrainBlocks;
   private readonly detail: TerrainDetail;
-  private readonly mesher = new RemoteMesher();
+  private readonly mesher: RemoteMesher;
   private readonly queue: MeshQueue;
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
   private readonly isGlass = new Uint8Array(256);
-  private readonly materials: Layers<Material>;
+  private readonly materials: VoxelMaterials;
   private readonly floor: Mesh<BufferGeometry, Material>;
   private entries: readonly number[] = [];
   private changed = false;
@@ -44,8 +45,10 @@ export class Terrain {
     private readonly voxels: VoxelSource & { palette: Palette },
     space: Space,
     private readonly scenery: Scenery,
+    graphics: Graphics,
   ) {
     const { grid } = voxels;
+    this.mesher = new RemoteMesher(graphics.mode.mesher);
     const blocks = blocksOf(grid);
     this.detail = new TerrainDetail({ grid, space }, blocks);
     this.materials = createVoxelMaterials(scenery, this.palette);
@@ -61,7 +64,7 @@ export class Terrain {
         show: (block, revision) => {
           if (this.blocks.revise(block, revision)) this.changed = true;
         },
-        fail: (error) => reportError(error),
+        fail: (cause) => graphics.fail({ part: 'mesher', cause }),
       },
     );
     this.floor = createFloor(scenery);
@@ -100,7 +103,8 @@ export class Terrain {
     this.mesher.dispose();
     this.blocks.dispose();
     this.floor.geometry.dispose();
-    for (const part of [...Object.values(this.materials), this.floor.material, this.palette]) part.dispose();
+    const { solid, glass } = this.materials;
+    for (const part of [solid, ...Object.values(glass), this.floor.material, this.palette]) part.dispose();
   }
 
   /** A colour is only a texel. A change to or from glass also changes which faces there are, anywhere. */

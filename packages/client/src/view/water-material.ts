@@ -14,13 +14,13 @@ import {
   vec4,
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
-import { DEEP_WATER, type Scenery, UNDERWATER_MURK } from './ground-material';
+import type { Scenery } from './ground-material';
 import { SUNLIGHT } from './lighting';
 import { daylight } from './sky';
+import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from './underwater';
 import { shapeOfVertex } from './water-shape';
 import { flatSheet, roundSheet } from './water-sheet';
 
-const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 const FOAM = vec3(0.86, 0.93, 0.97);
 
 /** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
@@ -51,7 +51,7 @@ export function createWaterMaterial(scenery: Scenery, ripples: Texture): MeshBas
     falling,
   ).mul(cut.oneMinus());
   const light = lighting.sunlit.mul(0.42).add(0.58);
-  const body = mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22))).mul(light);
+  const body = bodyColor(depth).mul(light);
 
   // Plain ground does not tint itself, so there the surface has to hide it.
   const murk = lighting.plain

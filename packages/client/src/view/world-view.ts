@@ -86,7 +86,7 @@ export class WorldView {
       () => prediction.palette,
       (within) => this.terrain.invalidate(within),
     );
-    this.terrain = new Terrain(this.rehearsal, world.space, this.scenery);
+    this.terrain = new Terrain(this.rehearsal, world.space, this.scenery, graphics);
     this.water = new Water(world, this.scenery);
     this.particles = new Particles(world.water, this.scenery);
     this.map = new MapSheet(world, this.scenery);
