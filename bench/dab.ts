@@ -10,7 +10,7 @@ import { type SimulatedPlayer, SimulatedRoom } from '@spillway/shared/testing/si
 import type { Vec3 } from '@spillway/shared/vector';
 import { FLAT, TILE } from '@spillway/shared/world/grid';
 import { createSimulation, type Simulation } from '@spillway/shared/world/world';
-import { Group, Material, Ray, Vector3 } from 'three/webgpu';
+import { Group, MeshBasicNodeMaterial, Ray, Vector3 } from 'three/webgpu';
 import { demand } from '../e2e/kernels/check';
 import { pick } from '../packages/client/src/input/pick';
 import { BlockMesher } from '../packages/client/src/meshing/block-mesher';
@@ -76,7 +76,11 @@ class Sculptor {
   ) {
     const { world, replica } = player;
     const mesher = new BlockMesher();
-    const blocks = new TerrainBlocks(new Group(), world, { solid: new Material(), glass: new Material() });
+    const material = new MeshBasicNodeMaterial();
+    const blocks = new TerrainBlocks(new Group(), world, {
+      solid: material,
+      glass: { waterBehind: material, beyondSurface: material, beforeSurface: material },
+    });
     this.voxels = new Cutaway(
       new Prediction(world, replica.outbox, (within) => this.queue.invalidate(within)),
     );

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
@@ -23,7 +24,7 @@ export class SlowEngine implements WaterBackend {
     private readonly slots: Slots,
     private readonly share: number,
   ) {
-    this.engine = new CpuEngine(slots.grid.size, slots.grid.faces);
+    this.engine = new CpuEngine(slots.grid.size, slots.grid.faces, (copy) => new SimdWater(copy));
   }
 
   configure(settings: FlowSettings): void {
