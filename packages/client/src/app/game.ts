@@ -55,7 +55,7 @@ export class Game {
   readonly status = new Status();
   readonly supervisor = new GraphicsSupervisor(this.status.fallback);
   readonly outlook = new Outlook();
-  readonly dials = new Dials((command) => this.send(command));
+  readonly dials = new Dials((command, stroke) => this.send(command, stroke));
   readonly replica: PacedReplica;
   readonly rig: CameraRig;
   readonly hands = new Hands(this);
@@ -140,6 +140,8 @@ export class Game {
   }
 
   travel(tool: 'undo' | 'redo'): void {
+    // Carrying is the latest thing that the player did, and no stroke yet, so it is all that an undo takes back.
+    if (tool === 'undo' && this.hands.selection.isBusy) return this.hands.selection.cancel();
     // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);
