@@ -31,3 +31,16 @@ test('a wish that the server does not grant falls back to the world', async () =
   sent[0].answer();
   await expect.poll(() => dials.fixtures.value.get('Well').rate).toBe(5);
 });
+
+test('Play goes back to the speed before the pause: the world’s, or this player’s if it is still unanswered', () => {
+  const { dials, sent } = wired();
+  dials.follow({ settings: { ...DEFAULT_SETTINGS, speed: 0 }, fixtures: new Map(), playSpeed: 8 });
+  dials.togglePause();
+  expect(sent[0].command).toEqual({ tool: 'configure', settings: { speed: 8 } });
+
+  dials.configure({ speed: 2 });
+  dials.togglePause();
+  expect(dials.settings.value.speed).toBe(0);
+  dials.togglePause();
+  expect(dials.settings.value.speed).toBe(2);
+});

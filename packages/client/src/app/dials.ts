@@ -11,6 +11,8 @@ import type { World } from '@spillway/shared/world/world';
 export class Dials {
   readonly settings = signal(DEFAULT_SETTINGS);
   readonly fixtures = signal<Fixtures>(new Map());
+  /** The world's, or a later speed that this player has asked for. */
+  private playSpeed = DEFAULT_SETTINGS.speed;
   private readonly wishes = new Map<string, Command>();
   /** The fixtures that this player has placed and the server has not yet answered, under ids that are only for now. */
   private readonly placing = new Map<string, Fixture>();
@@ -21,6 +23,10 @@ export class Dials {
 
   configure(settings: Partial<Settings>): void {
     void this.wish(Object.keys(settings).join(), { tool: 'configure', settings });
+  }
+
+  togglePause(): void {
+    this.configure({ speed: this.settings.value.speed > 0 ? 0 : this.playSpeed });
   }
 
   adjust(id: string, changes: FixtureChanges): void {
@@ -52,9 +58,10 @@ export class Dials {
     return this.placing.has(id);
   }
 
-  follow({ settings, fixtures }: Pick<World, 'settings' | 'fixtures'>): void {
+  follow({ settings, fixtures, playSpeed }: Pick<World, 'settings' | 'fixtures' | 'playSpeed'>): void {
     if (settings === this.shown.settings && fixtures === this.shown.fixtures) return;
     this.shown = { settings, fixtures };
+    this.playSpeed = playSpeed;
     this.publish();
   }
 
@@ -81,6 +88,7 @@ export class Dials {
       const changes = wish.tool === 'adjust' ? wish.changes : { height: wish.height };
       if (fixture) fixtures.set(wish.id, { ...fixture, ...changes });
     }
+    this.playSpeed = settings.speed || this.playSpeed;
     this.settings.value = settings;
     this.fixtures.value = fixtures;
   }

@@ -72,7 +72,7 @@ async function restore(
         what,
       );
       await store.checkpoints.keep(worldId, null);
-      await claim.replace(restored);
+      await claim.replace({ ...restored, lastRestore: { epoch: claim.epoch, what, by: 'owner' } });
     });
   } catch (cause) {
     if (!(cause instanceof DamagedWorld)) throw cause;

@@ -1,10 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Refusal } from '@spillway/shared/refusal';
 import { Authority } from '@spillway/shared/sync/authority';
-import { CLOSED_FOR_RESTORE } from '@spillway/shared/sync/connection';
 import type { House } from '@spillway/shared/sync/house';
 import { type Journal, LostWorld } from '@spillway/shared/sync/journal';
-import type { Guest } from '@spillway/shared/sync/protocol';
+import { CLOSED_FOR_RESTORE, type Guest } from '@spillway/shared/sync/protocol';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
 import type { Claim } from '../storage/store';

@@ -1,7 +1,14 @@
 import { Client, type Room } from 'colyseus.js';
 import { Refusal } from '../refusal';
 import { RULES_VERSION } from '../water/units';
-import { CHANNEL, type Identity, type JoinRequest, PROTOCOL_VERSION, ToServer } from './protocol';
+import {
+  CHANNEL,
+  CLOSED_FOR_RESTORE,
+  type Identity,
+  type JoinRequest,
+  PROTOCOL_VERSION,
+  ToServer,
+} from './protocol';
 import type { Replica } from './replica';
 
 /** What a page and Node each bring. */
@@ -24,8 +31,6 @@ const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
 /** Seconds with no message before a knock, and before the line counts as lost. */
 const SILENCE = { knock: 2, lost: 6 };
 
-/** The WebSocket close code of a room that makes way for a restore, and what that tells a player. */
-export const CLOSED_FOR_RESTORE = 4100;
 export const RESTORING = 'The owner is restoring a checkpoint.';
 
 /** The server answered, and asks for a moment. */

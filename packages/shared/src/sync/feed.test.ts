@@ -169,3 +169,18 @@ test('a watcher is sent every tile in turn, and the one that it looks at each ti
   expect(Math.min(...updates)).toBeGreaterThan(0);
   expect(Math.min(...updates)).toBeLessThan(10);
 });
+
+test('a watcher knows just which tiles have old water, until it has them all', async () => {
+  const { room, watcher, waterOf, tiles } = await watchedFlood();
+  const { replica } = watcher;
+  watcher.edit({ tool: 'configure', settings: { speed: 0 } });
+  await room.until(() => room.world.settings.speed === 0);
+  const pictures = replica.stats.snapshots.watch;
+  await room.until(() => replica.stats.snapshots.watch > pictures);
+  const differing = () => tiles.filter((tile) => waterOf(watcher.world, tile) !== waterOf(room.world, tile));
+  expect(differing().length).toBeGreaterThan(0);
+  expect(tiles.filter((tile) => replica.isStale(tile))).toEqual(differing());
+
+  await room.until(() => !tiles.some((tile) => replica.isStale(tile)));
+  expect(differing()).toEqual([]);
+});

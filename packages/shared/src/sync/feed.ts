@@ -132,7 +132,7 @@ export class Feed {
 
   /** Pins the tiles that the replica lacks, as they are between the last frame and the next. */
   private startSnapshot(reason: SnapshotReason, nowMs: number): void {
-    const { world, epoch, era, seq } = this.timeline;
+    const { world, epoch, era, seq, lastRestore } = this.timeline;
     const tiles = this.chooseTiles(reason);
     if (reason === 'watch' && this.sentSeq === seq && tiles.length === 0) return;
     const bytes = reason === 'watch' ? tiles.reduce((sum, tile) => sum + sizeOf(encode(tile)), 0) : 0;
@@ -149,7 +149,7 @@ export class Feed {
     const { header } = world;
     // Frames keep a watcher's gauges up to date, and it gets four snapshots a second.
     if (reason === 'watch') delete header.logbooks;
-    const head = {
+    const head: SnapshotHead = {
       reason,
       epoch,
       era,
@@ -157,6 +157,8 @@ export class Feed {
       header,
       tileCount: tiles.length,
       ...this.output.addressee(),
+      ...(reason === 'join' && lastRestore && { lastRestore }),
+      ...(this.watch && { staleTiles: this.watch.tiles.stale }),
     };
     this.send([ToClient.Snapshot, head]);
     this.awaitsFocus = reason === 'join' && tiles.length > PART_WINDOW * PART_TILES;

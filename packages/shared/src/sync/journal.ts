@@ -27,6 +27,14 @@ export interface LogEntry {
   refused?: RefusedEdit[];
 }
 
+/** That a checkpoint or a backup was put back. */
+export interface Restore {
+  /** The epoch in which it was written. A player who knows an earlier one has not been told of it. */
+  epoch: number;
+  what: 'all' | 'water';
+  by: 'owner' | 'host';
+}
+
 /** A new world has none of the optional fields. */
 export interface StoredSnapshot {
   seq: number;
@@ -37,6 +45,7 @@ export interface StoredSnapshot {
   history?: StoredHistory;
   /** Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player says so. */
   era?: number;
+  lastRestore?: Restore;
 }
 
 /** A world at one moment, which gives no right to write to it. */

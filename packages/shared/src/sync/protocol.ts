@@ -5,12 +5,16 @@ import type { Readings } from '../fixtures/readings';
 import type { Vec3 } from '../vector';
 import type { WorldHeader } from '../world/world';
 import type { Role, Standing } from './house';
+import type { Restore } from './journal';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
 export const PROTOCOL_VERSION = 2;
 
 /** The one Colyseus message type in use. Everything travels as raw bytes under it. */
 export const CHANNEL = 0;
+
+/** The WebSocket close code of a room that makes way for a restore. */
+export const CLOSED_FOR_RESTORE = 4100;
 
 /** A replica acknowledges once it has finished this many frames. */
 export const ACK_EVERY = 10;
@@ -105,6 +109,10 @@ export interface SnapshotHead {
   seat: number;
   /** The last of this sender's edits that is in it. */
   counter: number;
+  /** Only in a join. */
+  lastRestore?: Restore;
+  /** Only for a watcher: 1 for each tile whose water has changed and must wait for a later snapshot. */
+  staleTiles?: Uint8Array;
 }
 
 export type TileBytes = [tile: number, land: Uint8Array | null, water: Uint8Array];

@@ -21,7 +21,10 @@ export function* recovering({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?: 
     yield void clerk.carryOut(entry);
   }
   const seq = log.at(-1)?.seq ?? snapshot.seq;
-  return { timeline: new Timeline(world, encoder, epoch, snapshot.era ?? 0, seq), clerk };
+  return {
+    timeline: new Timeline(world, encoder, epoch, snapshot.era ?? 0, seq, snapshot.lastRestore),
+    clerk,
+  };
 }
 
 /** A world as its players last had it, with any large edit that was under way finished. */

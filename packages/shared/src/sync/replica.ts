@@ -11,6 +11,7 @@ import type { Slots } from '../water/slots';
 import { World, worldHash } from '../world/world';
 import { Arrival } from './arrival';
 import type { Standing } from './house';
+import type { Restore } from './journal';
 import { Outbox } from './outbox';
 import { packCursor, unpackCommand, unpackCursor } from './packed';
 import {
@@ -37,6 +38,8 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   /** A command of any player is about to be applied. */
   command?(command: Command): void;
   frame?(): void;
+  /** The world was restored since this replica was last connected. */
+  restored?(restore: Restore): void;
   standing?(standing: Standing): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
@@ -73,6 +76,9 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
 
   private heard = { epoch: -1, line: 0 };
   private epoch = -1;
+  /** The epoch of the latest snapshot. Unlike `epoch`, it outlasts a connection. */
+  private lastEpoch = Infinity;
+  private staleTiles?: Uint8Array;
   private socket: Socket | null = null;
   private incoming: Arrival | null = null;
   private ackedSeq = 0;
@@ -106,6 +112,11 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
 
   send(message: ClientMessage): void {
     this.socket?.send(pack(message));
+  }
+
+  /** Whether a watcher's water in this tile is older than its latest snapshot. */
+  isStale(tile: number): boolean {
+    return this.staleTiles?.[tile] === 1;
   }
 
   point(cursor: Cursor): void {
@@ -234,6 +245,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.generation++;
     this.awaitingRepair = false;
     this.seat = head.seat;
+    if (head.lastRestore && head.lastRestore.epoch > this.lastEpoch) this.events.restored?.(head.lastRestore);
+    this.lastEpoch = head.epoch;
     this.incoming = new Arrival(this.world, head);
     this.loadTiles([]);
   }
@@ -248,6 +261,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.epoch = head.epoch;
       this.seq = this.ackedSeq = head.seq;
       this.watching = head.reason === 'watch';
+      this.staleTiles = head.staleTiles;
       this.stats.snapshots[head.reason]++;
       this.stats.tiles += head.tileCount;
       this.outbox.confirm(head.counter);

@@ -145,6 +145,24 @@ test('a page whose stored edits the server has forgotten, as after a backup is p
   expect(receipt.status).toContain('was restored');
 });
 
+test('a restore is told once to each player who knew the world before it, and to no newcomer', async () => {
+  const { room, ada, checkpoint } = await breached();
+  const current = room.journal.load();
+  const lastRestore = { epoch: current.epoch, what: 'water', by: 'owner' } as const;
+  await room.journal.save({ ...restoreSnapshot(current, checkpoint, 'water'), lastRestore });
+  room.crash();
+  // The world is saved and loaded again before Ada is back.
+  const bob = await room.join('bob');
+  await room.tick(5);
+  await room.authority.save();
+  for (let restart = 0; restart < 2; restart++) {
+    room.crash();
+    for (const player of [ada, bob]) player.connect();
+    await room.drain();
+  }
+  expect([ada.restores, bob.restores]).toEqual([[lastRestore], []]);
+});
+
 test('a copy has the world, and nothing of who made it', async () => {
   const { room } = await breached();
   await room.authority.save();

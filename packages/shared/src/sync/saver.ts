@@ -45,8 +45,8 @@ export class Saver {
     const { changes } = this;
     if (changes === this.savedChanges) return;
     const { timeline, clerk } = this.live;
-    const { world, encoder, seq, era } = timeline;
-    const rest = { seq, era, ...clerk.books, history: world.history.stored() };
+    const { world, encoder, seq, era, lastRestore } = timeline;
+    const rest = { seq, era, lastRestore, ...clerk.books, history: world.history.stored() };
     const image = await politely(takingImage(world, encoder), this.environment);
     await this.journal.save({ ...rest, image });
     this.savedChanges = changes;

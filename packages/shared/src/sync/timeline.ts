@@ -1,6 +1,7 @@
 import { TICKS_PER_SECOND } from '../water/units';
 import type { TileEncoder } from '../world/tiles';
 import type { Simulation } from '../world/world';
+import type { Restore } from './journal';
 
 /** How far a world had changed at some frame. Tiles with a later version changed after it. */
 export interface Mark {
@@ -32,6 +33,7 @@ export class Timeline {
     readonly epoch: number,
     readonly era: number,
     public seq: number,
+    readonly lastRestore?: Restore,
   ) {}
 
   get mark(): Mark {

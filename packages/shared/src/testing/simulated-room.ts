@@ -2,6 +2,7 @@
 import type { Command } from '../edits/command';
 import { Authority } from '../sync/authority';
 import { type House, OPEN_HOUSE, type Role } from '../sync/house';
+import type { Restore } from '../sync/journal';
 import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol';
 import { Replica } from '../sync/replica';
 import type { Seat } from '../sync/seat';
@@ -47,6 +48,7 @@ export class SimulatedPlayer {
   readonly cursors = new Map<number, Cursor>();
   readonly heard: ChatLine[] = [];
   readonly pings: [seat: number, cell: Vec3][] = [];
+  readonly restores: Restore[] = [];
   /** Refusals of messages that were no edit. */
   readonly complaints: string[] = [];
   private busyUntilMs = 0;
@@ -68,6 +70,7 @@ export class SimulatedPlayer {
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
       said: (line) => this.heard.push(line),
       pinged: (seat, cell) => this.pings.push([seat, cell]),
+      restored: (restore) => this.restores.push(restore),
       refused: (reason) => this.complaints.push(reason),
     });
   }

@@ -44,6 +44,8 @@ export interface WorldHeader {
   /** The palette's sealed voxel values, if it has any. */
   sealed?: number[];
   settings: Settings;
+  /** What Play goes back to. It is outside the settings, as the water does not depend on it. A file has none. */
+  playSpeed?: number;
   ledger: Ledger;
   tick: number;
   storm: Storm | null;
@@ -83,6 +85,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly history = new History();
   palette = new Palette();
   settings = DEFAULT_SETTINGS;
+  /** The latest speed that was not a pause. */
+  playSpeed = DEFAULT_SETTINGS.speed;
   ledger: Ledger = { start: 0, added: 0, taken: 0 };
   tick = 0;
   /** The latest, which may be over. */
@@ -112,7 +116,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { charter, palette, settings, ledger, tick, storm, fixtures, fleet, logbooks } = this;
+    const { charter, palette, settings, playSpeed, ledger, tick, storm, fixtures, fleet, logbooks } = this;
     const changing = copyOf({ ledger, fleet: [...fleet], logbooks: [...logbooks] });
     const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
     return {
@@ -120,6 +124,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       palette: palette.entries,
       ...sealed,
       settings,
+      playSpeed,
       tick,
       storm,
       fixtures: [...fixtures],
@@ -144,7 +149,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     );
   }
 
-  restore({ palette, sealed, settings, tick, storm, fixtures, ...changing }: WorldHeader): void {
+  restore({ palette, sealed, settings, playSpeed, tick, storm, fixtures, ...changing }: WorldHeader): void {
     const { ledger, fleet, logbooks } = copyOf({
       ledger: changing.ledger,
       fleet: changing.fleet,
@@ -158,11 +163,13 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.fleet = new Map(fleet);
     const gauges = fixtures.filter(([, { kind }]) => kind === 'gauge');
     this.logbooks = new Map(logbooks ?? gauges.map(([id]) => [id, this.logbooks.get(id) ?? openLogbook()]));
+    this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
     this.configure(settings);
   }
 
   configure(changes: Partial<Settings>): void {
     this.settings = { ...this.settings, ...changes };
+    this.playSpeed = this.settings.speed || this.playSpeed;
     this.water.configure({ ...this.settings, rain: this.rain });
     const rest = this.gravity.changedLevels(this.settings, this.tick);
     if (rest) this.water.setRestLevels(rest);
