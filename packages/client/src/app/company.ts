@@ -54,7 +54,9 @@ export class Company {
     const cursor: Cursor = shape
       ? { shape, color: rgbFromHex(hands.tint) }
       : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
-    const focus = [Math.round(x / 16) * 16, Math.round(z / 16) * 16] as const;
+    // A page that only watches is sent the water at its focus first, and Measure needs that under the pointer.
+    const [focusX, , focusZ] = (hands.toolName.value === 'measure' && hands.aim.value?.air) || [x, y, z];
+    const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
     const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
     if (telling.cursor !== this.told.cursor) replica.point(cursor);
     if (telling.focus !== this.told.focus) replica.send([ToServer.Focus, ...focus]);

@@ -29,6 +29,7 @@ import { Keepsake } from './keepsake';
 import { Measures } from './measures';
 import { Outlook } from './outlook';
 import { PacedReplica } from './paced-replica';
+import { askToResend, describeRestore } from './restores';
 import { Status } from './status';
 import { count } from './wording';
 
@@ -68,7 +69,6 @@ export class Game {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
-  private speedBeforePause = 1;
   private readonly company = new Company(this);
 
   constructor(
@@ -92,8 +92,10 @@ export class Game {
       frame: () => this.refresh(),
       ...this.company.events,
       standing: (standing) => this.obey(standing),
+      restored: (restore) => status.notify(describeRestore(restore)),
       refused: (reason) => status.notify(reason),
     });
+    this.replica.outbox.askToResend = askToResend;
     this.connection = new Connection(this.link, createIdentity(), this.replica, BROWSER);
     this.connection.onState = (state, error) => this.follow(state, error);
   }
@@ -127,12 +129,6 @@ export class Game {
       this.status.notify((error as Error).message);
       return false;
     }
-  }
-
-  togglePause(): void {
-    const { speed } = this.dials.settings.value;
-    if (speed > 0) this.speedBeforePause = speed;
-    this.dials.configure({ speed: speed > 0 ? 0 : this.speedBeforePause });
   }
 
   stepOnce(): void {

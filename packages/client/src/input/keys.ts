@@ -64,7 +64,7 @@ const SHORTCUTS: Shortcut[] = [
   { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
   { chords: ['f'], help: 'Fly', run: ({ outlook: { flying } }) => (flying.value = !flying.value) },
   { chords: ['home'], help: 'See the whole world', run: ({ rig }) => rig.frame() },
-  { chords: ['k'], help: 'Pause the water', run: (game) => game.togglePause() },
+  { chords: ['k'], help: 'Pause the water', run: (game) => game.dials.togglePause() },
   { chords: ['.'], help: 'One step', run: (game) => game.stepOnce() },
   { chords: ['t'], help: 'Chat', run: ({ outlook }) => (outlook.panel.value = 'Chat') },
   {

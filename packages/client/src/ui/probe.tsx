@@ -1,28 +1,28 @@
 import { coordinatesOf } from '@spillway/shared/angles';
 import { ONE } from '@spillway/shared/water/units';
+import { tileOf } from '@spillway/shared/world/grid';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatLatitude, formatLongitude } from '../app/measures';
 import { decodeTexel, texelOf } from '../engine/surface';
 import { Card, Facts, usePolled } from './controls';
 
-async function measure({
-  hands,
-  replica: { world },
-  measures,
-}: Game): Promise<Record<string, string> | null> {
+async function measure({ hands, replica, measures }: Game): Promise<Record<string, string> | null> {
+  const { world } = replica;
   const cell = hands.aim.value?.air;
   if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
   const column = world.grid.columnAt(cell[0], cell[2]);
   const basin = world.basins.basinOver(column, cell[1]);
+  const isStale = replica.isStale(tileOf(column));
+  const ofWater = (text: string): string => (isStale ? 'updating…' : text);
   const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
   const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
   return {
     ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
     Ground: measures.formatHeight(floor),
-    Depth: measures.formatDepth(level - floor),
-    Speed: measures.formatSpeed(Math.hypot(...velocity)),
-    'Above its start (h_OQ)': measures.formatDepth(level - world.startLevels[column] / ONE),
+    Depth: ofWater(measures.formatDepth(level - floor)),
+    Speed: ofWater(measures.formatSpeed(Math.hypot(...velocity))),
+    'Above its start (h_OQ)': ofWater(measures.formatDepth(level - world.startLevels[column] / ONE)),
   };
 }
 

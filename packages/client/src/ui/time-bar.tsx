@@ -21,7 +21,7 @@ export function TimeBar({ game }: { game: Game }): JSX.Element {
           disabled={disabled}
           text="Paused"
           pressed
-          onClick={() => game.togglePause()}
+          onClick={() => game.dials.togglePause()}
         />
         <IconButton
           icon={StepForward}
@@ -40,7 +40,7 @@ export function TimeBar({ game }: { game: Game }): JSX.Element {
         label="Pause"
         help={objection ?? 'Pause the water for everybody (K)'}
         disabled={disabled}
-        onClick={() => game.togglePause()}
+        onClick={() => game.dials.togglePause()}
       />
       <select
         aria-label="Speed"

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { box, eventually, useVenue } from './venue';
+
+const venue = useVenue();
+
+const RED = '#cc3333';
+const shows = (tab, text) => eventually(() => tab.text()).toContain(text);
+
+test('a restore is announced, and loses no work of a player who was cut off', async () => {
+  const { link, bot } = await venue.createWorld({ size: [32, 16, 32], terrain: 'empty' });
+  const post = async (route, body) => {
+    const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
+    const response = await fetch(`${venue.home()}api/world/${route}`, {
+      method: 'POST',
+      headers,
+      body: JSON.stringify(body),
+    });
+    expect(response.status).toBe(200);
+    return response.json();
+  };
+  for (const speed of [8, 0]) await bot.configure({ speed });
+  const { id } = await post('checkpoints', { name: 'Bare' });
+  const restore = (what) => post(`checkpoints/${id}/restore`, { what });
+  const tab = await venue.join('WebGL2', link, { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 });
+  tab.expected = /ERR_INTERNET_DISCONNECTED|status of 503/;
+
+  await tab.ask(() => {
+    const notices = document.querySelector('.notices');
+    globalThis.notices = [];
+    new MutationObserver(() => globalThis.notices.push(notices.textContent)).observe(notices, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+    });
+  });
+  await restore('all');
+  await shows(tab, 'The owner restored a checkpoint.');
+  const notices = await tab.ask(() => globalThis.notices.join());
+  expect(notices).toContain('The owner is restoring a checkpoint.');
+  expect(notices).not.toContain('dropped');
+
+  async function buildWhileCutOff(x, what) {
+    await tab.until(({ status }) => status.connection.value === 'connected' && status.loading.value === null);
+    await tab.page.setOfflineMode(true);
+    await tab.ask(
+      (game, command) => {
+        game.replica.hangUp();
+        void game.send(command);
+      },
+      { tool: 'add', shape: box([x, 0, 8], [x + 2, 4, 10]), color: RED },
+    );
+    await restore(what);
+    await tab.page.setOfflineMode(false);
+  }
+  await buildWhileCutOff(4, 'water');
+  await shows(tab, 'The owner restored the water of a checkpoint.');
+  await eventually(() => bot.world.voxel(4, 0, 8)).toBe(RED);
+
+  await buildWhileCutOff(12, 'all');
+  await tab.confirm('Discard it');
+  await shows(tab, 'your last edits were left out');
+  await buildWhileCutOff(20, 'all');
+  await shows(tab, 'had not yet received 1 edit of yours');
+  await tab.page.keyboard.press('Escape');
+  await eventually(() => [4, 12, 20].map((x) => bot.world.voxel(x, 0, 8))).toEqual([null, null, RED]);
+
+  // This page joined during the pause.
+  await tab.press('Play');
+  await eventually(() => bot.world.settings.speed).toBe(8);
+});
+
+test('Measure asks for the tile under the pointer, and gives no value while that is stale', async () => {
+  const { link, bot } = await venue.createWorld({ size: [64, 16, 32], terrain: 'empty' });
+  await bot.edit({ tool: 'flood', shape: box([0, 0, 0], [63, 2, 31]) });
+  const tab = await venue.join('WebGL2', link, { pixelRatio: 0.2 });
+  await tab.lookAt([20, 0, 16], [20, 70, 40]);
+  await tab.press('Measure');
+  await tab.page.mouse.move(...(await tab.locate([40, 0, 16])));
+  await eventually(() => tab.text()).toMatch(/Depth\s+3/);
+  await tab.until((game) => game.company.told.focus.startsWith('40,'));
+
+  await tab.ask(({ replica }) => (replica.staleTiles = Uint8Array.of(0, 1)));
+  await eventually(() => tab.text()).toMatch(/Depth\s+updating…/);
+  await tab.page.mouse.move(...(await tab.locate([20, 0, 16])));
+  await eventually(() => tab.text()).toMatch(/Depth\s+3/);
+});
