@@ -1,4 +1,7 @@
-/** The folder of a pinned release: `COMMIT/data` holds what its build stored, and what it read back. */
+/**
+ * The folder of a pinned release. `COMMIT/data` holds what its build stored, and what it read back.
+ * `COMMIT/program` holds a program that was written against it.
+ */
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
@@ -21,10 +24,12 @@ export interface Expected extends Record<Source, ExpectedWorld[]> {
 }
 
 export class Release {
+  readonly programFolder: string;
   private readonly folder: string;
 
   constructor(readonly commit: string) {
     this.folder = join(import.meta.dirname, commit, 'data');
+    this.programFolder = join(import.meta.dirname, commit, 'program');
   }
 
   static all(): Release[] {
