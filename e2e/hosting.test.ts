@@ -45,7 +45,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await loaded(teacher);
 
   await teacher.press('Owner');
-  await teacher.page.locator('label::-p-text(Name of the world) input').fill(WORLD);
+  await teacher.page.locator('#world-name').fill(WORLD);
   await teacher.page.keyboard.press('Enter');
   await teacher.press('Share');
   await eventually(() => teacher.page.url()).toBe(await linkOf(teacher, 'View link'));

@@ -1,5 +1,7 @@
-import { secretInAddress } from './app/address';
+import { dropForgottenSecret, secretInAddress } from './app/address';
+import { library } from './app/worlds';
 
+dropForgottenSecret((secret) => library.findByLink(secret) !== undefined);
 const secret = secretInAddress();
 const [stage, ui] = ['stage', 'ui'].map((id) => document.getElementById(id) as HTMLElement);
 

@@ -21,18 +21,19 @@ function anyOf<Value>(values: readonly Value[]): Value {
 }
 
 /** `randomUUID` is missing on plain http. */
-function randomToken(): string {
+export function randomToken(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) =>
     word.toString(16).padStart(8, '0'),
   ).join('');
 }
 
+export const playerToken = remembered('player', randomToken());
 export const playerName = remembered('name', `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`);
 export const playerColor = remembered('color', anyOf(Object.values(PLAYER_COLORS)));
 
 export function createIdentity(): Identity {
   return {
-    player: remembered('player', randomToken()).value,
+    player: playerToken.value,
     sender: randomToken(),
     name: playerName.value,
     color: playerColor.value,

@@ -2,10 +2,13 @@ import { signal } from '@preact/signals';
 import type { JoinCode, WorldInfo } from '@spillway/shared/routes';
 import type { Role } from '@spillway/shared/sync/house';
 import { BASE } from './address';
-import { api } from './requests';
-import { library } from './worlds';
+import { randomToken } from './identity';
+import { api, isDeadLink } from './requests';
+import { backUpOwnedLinks, library } from './worlds';
 
 export type TimedCode = JoinCode & { endsAtMs: number };
+
+export const LOADING_LINKS = 'Loading the links';
 
 /** The ways into one world that a link may pass on. */
 export class Invitations {
@@ -24,8 +27,9 @@ export class Invitations {
     return secret && `${this.base.value}/#${secret}`;
   }
 
-  async refresh(): Promise<WorldInfo> {
-    const [info, { publicUrl }] = await Promise.all([api.world(this.secret), api.server()]);
+  /** Without a label to show, it runs in the background and is tried once. */
+  async refresh(label?: string): Promise<WorldInfo> {
+    const [info, { publicUrl }] = await Promise.all([api.world(this.secret, label), api.server(label)]);
     this.base.value = publicUrl ?? BASE;
     this.show(info);
     this.time(info.code);
@@ -33,10 +37,11 @@ export class Invitations {
   }
 
   async replaceLink(role: Role): Promise<void> {
-    const info = this.info.value ?? (await this.refresh());
-    const { secret } = await api.replaceLink(this.secret, role);
-    // Before anything else can fail: this answer is the only copy of a new owner link.
-    if (role === 'owner') library.keep(info, role, (this.secret = secret));
+    const info = this.info.value ?? (await this.refresh(LOADING_LINKS));
+    const secret =
+      role === 'owner'
+        ? await this.replaceOwnerLink(info)
+        : (await api.replaceLink(this.secret, role)).secret;
     if (this.code.value?.role === role) this.code.value = null;
     this.show({ ...info, links: { ...info.links, [role]: secret } });
   }
@@ -50,9 +55,25 @@ export class Invitations {
     this.code.value = null;
   }
 
+  /** The page chooses the secret and stores it first, so that a lost answer cannot lock the owner out. */
+  private async replaceOwnerLink(info: WorldInfo): Promise<string> {
+    library.reload();
+    const secret = library.find(info.id)?.nextOwnerSecret ?? randomToken();
+    library.amend(info.id, { nextOwnerSecret: secret });
+    await api.replaceLink(this.secret, 'owner', secret).catch((error: unknown) => {
+      if (!isDeadLink(error)) throw error;
+      // An earlier attempt may be what ended the old link.
+      return api.world(secret, LOADING_LINKS);
+    });
+    library.keep(info, 'owner', (this.secret = secret));
+    backUpOwnedLinks();
+    return secret;
+  }
+
   private show(info: WorldInfo): void {
     this.info.value = info;
     this.onChange?.(info, this.secret);
+    if (info.links.view) library.recognise(info.id, info.links.view);
   }
 
   private time(code: JoinCode | null): void {

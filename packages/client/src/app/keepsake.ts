@@ -1,7 +1,7 @@
 import type { WorldInfo } from '@spillway/shared/routes';
 import { disguise, secretInAddress } from './address';
 import type { Game } from './game';
-import { library } from './worlds';
+import { backUpOwnedLinks, library } from './worlds';
 
 const THUMBNAIL_SIZE = [320, 200] as const;
 const THUMBNAIL_EVERY_MS = 30_000;
@@ -16,8 +16,9 @@ export class Keepsake {
   keep(info: WorldInfo, secret: string): void {
     this.id = info.id;
     library.keep(info, info.role, secret);
+    backUpOwnedLinks();
     if (info.role !== 'owner' || secretInAddress() !== this.game.secret) return;
-    disguise(secret, info.links.view ?? '');
+    disguise(secret, info.links.view ?? '', library.isStored.value);
     // The owner link has just been replaced, and the line was opened with the old one.
     if (secret !== this.game.secret) location.reload();
   }

@@ -76,3 +76,14 @@ test.each(['{', '7', '[null, {"id": "bare"}]'])('a store that holds %s opens as 
   const library = browserWith(Infinity, new Map([['worlds', text]]))();
   expect(library.worlds.value).toEqual([]);
 });
+
+test('a world is found by a link that it has, had or was seen under, until it is forgotten', () => {
+  const library = browserWith()();
+  library.keep(LAKE, 'owner', 'first');
+  library.recognise('lake', 'view');
+  library.keep(LAKE, 'owner', 'second');
+  const found = () => ['first', 'second', 'view', 'other'].map((secret) => library.findByLink(secret)?.id);
+  expect(found()).toEqual(['lake', 'lake', 'lake', undefined]);
+  library.forget('lake');
+  expect(found()).toEqual([undefined, undefined, undefined, undefined]);
+});

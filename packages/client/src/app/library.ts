@@ -22,6 +22,12 @@ export interface KeptWorld extends Origin {
   name: string;
   /** At most one for each role, from the strongest down. */
   links: KeptLink[];
+  /** Other secrets that a bookmark of this world may hold, the latest first. They may have been replaced. */
+  knownSecrets?: string[];
+  /** The secret that the server was asked to give the owner link, while it is not known whether it did. */
+  nextOwnerSecret?: string;
+  /** Whether the owner keeps this browser's player out. */
+  isRemoved?: boolean;
 }
 
 type Shelf = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
@@ -29,6 +35,17 @@ type Thumbnails = [id: string, dataUrl: string][];
 
 export function bestLink({ links }: KeptWorld): KeptLink {
   return links.find(({ works }) => works) ?? links[0];
+}
+
+export function ownerSecretsOf({ links, nextOwnerSecret }: KeptWorld): string[] {
+  return [links.find(({ role }) => role === 'owner')?.secret, nextOwnerSecret].flatMap(
+    (secret) => secret ?? [],
+  );
+}
+
+function withKnownSecret(world: KeptWorld, secret: string): KeptWorld {
+  const knownSecrets = [...new Set([secret, ...(world.knownSecrets ?? [])])].slice(0, LIMITS.knownLinks);
+  return { ...world, knownSecrets };
 }
 
 /** The worlds that a browser made or joined, the latest first. A change starts from the store, which tabs share. */
@@ -55,17 +72,38 @@ export class Library {
     return this.worlds.value.find((world) => world.id === id);
   }
 
+  /** The world that a link opens, or once opened. */
+  findByLink(secret: string): KeptWorld | undefined {
+    return this.worlds.value.find(
+      ({ links, knownSecrets }) =>
+        links.some((link) => link.secret === secret) || knownSecrets?.includes(secret),
+    );
+  }
+
+  /** Notes that a link leads to a world, so that a bookmark of it is recognised after it is replaced. */
+  recognise(id: string, secret: string): void {
+    this.change((worlds) =>
+      worlds.map((world) => (world.id === id ? withKnownSecret(world, secret) : world)),
+    );
+  }
+
   /** Puts a world first, with a link that has just worked. */
   keep({ id, name }: { id: string; name: string }, role: Role, secret: string, origin: Origin = {}): void {
     this.change((worlds) => {
       const old = worlds.find((world) => world.id === id);
       const all = [{ role, secret, works: true }, ...(old?.links ?? [])];
       const links = ROLES.flatMap((each) => all.find((link) => link.role === each) ?? []);
-      return [{ ...old, ...origin, id, name, links }, ...worlds.filter((world) => world !== old)];
+      const kept = { ...old, ...origin, id, name, links };
+      if (kept.nextOwnerSecret === secret) delete kept.nextOwnerSecret;
+      const replaced = old?.links.find((link) => link.role === role && link.secret !== secret);
+      return [
+        replaced ? withKnownSecret(kept, replaced.secret) : kept,
+        ...worlds.filter((world) => world !== old),
+      ];
     });
   }
 
-  amend(id: string, changes: Origin & { name?: string }): void {
+  amend(id: string, changes: Partial<Omit<KeptWorld, 'id' | 'links'>>): void {
     this.change((worlds) => worlds.map((world) => (world.id === id ? { ...world, ...changes } : world)));
   }
 

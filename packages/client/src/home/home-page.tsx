@@ -4,6 +4,7 @@ import { catchDrops } from '../input/drop';
 import { QuestionDialog } from '../ui/dialog';
 import icon from '../ui/icon.svg?no-inline';
 import { ImportDialog } from '../ui/import-dialog';
+import { RequestNotices } from '../ui/request-notices';
 import { Gallery } from './gallery';
 import { JoinForm } from './join-form';
 import { KeptWorlds } from './kept-worlds';
@@ -33,6 +34,7 @@ function Home(): JSX.Element {
       <KeptWorlds />
       <Gallery onFile={(chosen) => (importing.value = chosen)} />
       {file && <ImportDialog key={file} file={file} onClose={() => (importing.value = null)} />}
+      <RequestNotices />
       <QuestionDialog />
     </main>
   );

@@ -3,13 +3,16 @@ import { LIMITS } from '@spillway/shared/limits';
 import type { Role } from '@spillway/shared/sync/house';
 import { CopyPlus, Mountain, Pencil, Share2, Trash2, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
+import { BASE } from '../app/address';
 import { nameForCopy } from '../app/copy-names';
 import { bestLink, type KeptWorld } from '../app/library';
+import { linksFile } from '../app/links-file';
 import { ask, confirmed } from '../app/questions';
 import { api } from '../app/requests';
 import { cleanName, isolated } from '../app/wording';
-import { checkOn, copyWorld, library } from '../app/worlds';
+import { CHECKING, checkOn, copyWorld, library, ownedLinks } from '../app/worlds';
+import { save } from '../files/save';
 import { IconButton } from '../ui/controls';
 import { useErrand } from '../ui/errand';
 import { SharingDialog } from '../ui/sharing';
@@ -17,28 +20,39 @@ import { goToGallery, pictureOf } from './gallery';
 
 const ROLE_NAMES: Record<Role, string> = { owner: 'Yours', edit: 'You can edit', view: 'You can look' };
 
+const FORGETTING = {
+  guest: 'It leaves this list, and stays on the server. To come back you need its link or a code.',
+  owner:
+    'This browser gives up the owner link, so save the links first. The world stays on the server. On a shared computer, also close its other tabs and clear the browser’s history.',
+};
+
 export function KeptWorlds(): JSX.Element | null {
   const errand = useErrand();
   const worlds = library.worlds.value;
   useEffect(() => {
     errand.run(async () => {
-      for (const world of worlds) await checkOn(world);
+      await ownedLinks.sync(CHECKING);
+      for (const world of library.worlds.peek()) await checkOn(world);
     });
   }, []);
   if (worlds.length === 0) return null;
-  const link = worlds.some((world) => bestLink(world).role === 'owner') ? 'owner link' : 'link';
   return (
     <section aria-label="Your worlds" aria-busy={errand.isBusy}>
       <div class="row spread">
         <h2>Your worlds</h2>
-        <button class="plain" onClick={goToGallery}>
-          New world
-        </button>
+        <div class="row even">
+          <button class="plain" onClick={() => save(linksFile(BASE, worlds), 'Spillway links.txt')}>
+            Save the links
+          </button>
+          <button class="plain" onClick={goToGallery}>
+            New world
+          </button>
+        </div>
       </div>
       <p class="quiet">
         {library.isStored.value
-          ? `Only this browser has this list. To be safe, keep the ${link} of a world that matters.`
-          : `This browser cannot store the list. Copy the ${link}s before you close the page.`}
+          ? 'Only this browser has this list. Save the links, so that losing the browser does not lose the worlds.'
+          : 'This browser cannot store the list. Save the links before you close the page.'}
       </p>
       {errand.problem}
       <ul class="shelf">
@@ -50,19 +64,29 @@ export function KeptWorlds(): JSX.Element | null {
   );
 }
 
+function accessTo(world: KeptWorld): string {
+  const { role, works } = bestLink(world);
+  if (!works) return 'Its link no longer works';
+  return world.isRemoved && role !== 'owner' ? 'The owner has removed you' : ROLE_NAMES[role];
+}
+
 function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
   const errand = useErrand();
   const isSharing = useSignal(false);
+  // A new name that did not reach the server is offered again.
+  const unsentName = useRef<string | null>(null);
   const { id, name } = world;
   const { role, secret, works } = bestLink(world);
   const picture = library.thumbnailOf(world) ?? pictureOf(world.terrain);
 
   const rename = async (): Promise<void> => {
-    const field = { label: 'Name', initial: name, maxLength: LIMITS.nameLength };
+    const field = { label: 'Name', initial: unsentName.current ?? name, maxLength: LIMITS.nameLength };
     const typed = await ask({ title: 'Rename the world', action: 'Rename', field });
     const cleaned = cleanName(typed ?? '');
     if (!cleaned) return;
+    unsentName.current = cleaned;
     const renamed = await api.update(secret, { name: cleaned });
+    unsentName.current = null;
     library.amend(id, { name: renamed.name });
   };
   const duplicate = (): Promise<unknown> =>
@@ -74,8 +98,9 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
     library.forget(id);
   };
   const forget = async (): Promise<void> => {
-    const text = 'It leaves this list, and stays on the server. To come back you need its link or a code.';
-    if (!works || (await confirmed(`Forget ${isolated(name)}?`, text, 'Forget'))) library.forget(id);
+    const text = FORGETTING[role === 'owner' ? 'owner' : 'guest'];
+    if (!works || (await confirmed(`Forget ${isolated(name)}?`, text, 'Forget')))
+      await ownedLinks.forget(world);
   };
   const action = (icon: typeof X, verb: string, onClick: () => void): JSX.Element => (
     <IconButton {...{ icon, onClick }} label={`${verb} ${name}`} help={verb} />
@@ -95,18 +120,17 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
         </b>
       </a>
       <div class="row wrap">
-        <span class="quiet">{works ? ROLE_NAMES[role] : 'Its link no longer works'}</span>
+        <span class="quiet">{accessTo(world)}</span>
         <div class="row">
           {works && action(Share2, 'Share', () => (isSharing.value = true))}
-          {works && role === 'owner' ? (
+          {works && role === 'owner' && (
             <>
               {action(Pencil, 'Rename', () => errand.run(rename))}
               {action(CopyPlus, 'Duplicate', () => errand.run(duplicate))}
               {action(Trash2, 'Delete', () => errand.run(remove))}
             </>
-          ) : (
-            action(X, 'Forget', () => errand.run(forget))
           )}
+          {action(X, 'Forget', () => errand.run(forget))}
         </div>
       </div>
       {errand.problem}

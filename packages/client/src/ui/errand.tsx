@@ -1,41 +1,62 @@
-import { useSignal } from '@preact/signals';
+import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
-
-export interface Errand {
-  isBusy: boolean;
-  /** Does nothing while another runs, so that a double click makes one copy. */
-  run(work: () => Promise<unknown>): void;
-  /** Waits its turn instead. */
-  queue(work: () => Promise<unknown>): void;
-  /** Why the last one failed. */
-  problem: JSX.Element | null;
-}
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { Cancelled } from '../app/pending-requests';
+import { panelState } from './panel-state';
+import { unseenFailure } from './request-notices';
 
 function reveal(element: Element | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }
 
-/** Something that a panel asks of the server. */
-export function useErrand(): Errand {
-  const [unfinished, error] = [useSignal(0), useSignal<string | null>(null)];
-  const last = useRef<Promise<unknown>>(Promise.resolve());
-  const queue: Errand['queue'] = (work) => {
-    unfinished.value++;
-    error.value = null;
-    last.current = last.current
-      .then(work)
-      .catch((cause: unknown) => (error.value = (cause as Error).message))
-      .finally(() => unfinished.value--);
-  };
-  return {
-    isBusy: unfinished.value > 0,
-    run: (work) => (unfinished.peek() === 0 ? queue(work) : undefined),
-    queue,
-    problem: error.value ? (
+/** Something that a panel asks of the server. `RequestNotices` shows it while it waits. */
+export class Errand {
+  /** Whether its panel is open. */
+  isShown = false;
+  private readonly unfinished = signal(0);
+  private readonly error = signal<string | null>(null);
+  private last: Promise<unknown> = Promise.resolve();
+
+  get isBusy(): boolean {
+    return this.unfinished.value > 0;
+  }
+
+  /** Why the last one failed. */
+  get problem(): JSX.Element | null {
+    return this.error.value ? (
       <p ref={reveal} role="alert" class="error">
-        {error.value}
+        {this.error.value}
       </p>
-    ) : null,
-  };
+    ) : null;
+  }
+
+  /** Does nothing while another runs, so that a double click makes one copy. */
+  run(work: () => Promise<unknown>): void {
+    if (this.unfinished.peek() === 0) this.queue(work);
+  }
+
+  /** Waits its turn instead. */
+  queue(work: () => Promise<unknown>): void {
+    this.unfinished.value++;
+    this.error.value = null;
+    this.last = this.last
+      .then(work)
+      .catch((cause: Error) => {
+        if (!(cause instanceof Cancelled)) (this.isShown ? this.error : unseenFailure).value = cause.message;
+      })
+      .finally(() => this.unfinished.value--);
+  }
+}
+
+/** With a key, a panel that is opened again gets the errand that it had, and so its requests stay in order. */
+export function useErrand(key?: string): Errand {
+  const errand = useMemo(
+    () => (key ? panelState(`errand ${key}`, new Errand()).peek() : new Errand()),
+    [key],
+  );
+  useLayoutEffect(() => {
+    errand.isShown = true;
+    return () => (errand.isShown = false);
+  }, [errand]);
+  return errand;
 }

@@ -1,30 +1,57 @@
+import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { HOME } from '../app/address';
 import type { Game } from '../app/game';
+import { bestLink, type KeptWorld } from '../app/library';
 import type { Failure } from '../app/status';
 import { count } from '../app/wording';
+import { CHECKING, checkOn, library, ownedLinks } from '../app/worlds';
 import { QuestionDialog } from './dialog';
+import { useErrand } from './errand';
 import { Checkpoints } from './owner/checkpoints';
+import { RequestNotices } from './request-notices';
 
+const DEAD_LINK = 404;
 const OTHER_VERSION = 409;
 
 const TITLES: Partial<Record<number, string>> = {
   403: 'You cannot join this world',
-  404: 'This link does not work',
+  [DEAD_LINK]: 'This link does not work',
   [OTHER_VERSION]: 'This page is out of date',
 };
+
+/** The world that a dead link led to, if this browser has another link to it that works. */
+async function findWorldBehind(secret: string): Promise<KeptWorld | undefined> {
+  await ownedLinks.sync(CHECKING);
+  const known = library.findByLink(secret);
+  if (!known) return undefined;
+  await checkOn(known);
+  const world = library.find(known.id);
+  return world && bestLink(world).works ? world : undefined;
+}
 
 export function FailureScreen({ game, failure }: { game: Game; failure: Failure }): JSX.Element {
   const { message, httpStatus, lostEdits } = failure;
   const title = TITLES[httpStatus ?? 0];
   // A damaged world does not open, and so its panel is out of reach.
   const mayRestore = !title && game.invitations.info.value?.role === 'owner';
-  const isFinal = httpStatus === 403 || httpStatus === 404;
+  const isFinal = httpStatus === 403 || httpStatus === DEAD_LINK;
+  const [errand, replaced] = [useErrand(), useSignal<KeptWorld | undefined>(undefined)];
+  useEffect(() => {
+    if (httpStatus === DEAD_LINK)
+      errand.run(async () => (replaced.value = await findWorldBehind(game.secret)));
+  }, []);
+  if (replaced.value) return <ReplacedLink world={replaced.value} lostEdits={lostEdits} />;
+  const ownsWorlds = library.worlds.value.some(
+    (world) => bestLink(world).role === 'owner' && bestLink(world).works,
+  );
   return (
     <div class="curtain" role="alert">
       <h1>{title ?? 'Spillway cannot open this world'}</h1>
       <p>{message}</p>
-      {lostEdits > 0 && <p>{count(lostEdits, 'edit')} of yours could not be stored.</p>}
+      {httpStatus === DEAD_LINK && ownsWorlds && <p>If the world is yours, open it from the home page.</p>}
+      <LostEdits edits={lostEdits} />
       <div class="row even">
         <a class={isFinal ? 'primary' : 'plain'} href={HOME}>
           Home page
@@ -42,6 +69,32 @@ export function FailureScreen({ game, failure }: { game: Game; failure: Failure 
           <QuestionDialog />
         </details>
       )}
+      <RequestNotices />
     </div>
   );
+}
+
+function ReplacedLink({ world, lostEdits }: { world: KeptWorld; lostEdits: number }): JSX.Element {
+  const { role, secret } = bestLink(world);
+  return (
+    <div class="curtain" role="alert">
+      <h1>This link has been replaced</h1>
+      <p>
+        This browser still has the {role} link to <bdi>{world.name}</bdi>.
+      </p>
+      <LostEdits edits={lostEdits} />
+      <div class="row even">
+        <a class="plain" href={HOME}>
+          Home page
+        </a>
+        <a class="primary" href={`#${secret}`}>
+          {role === 'owner' ? 'Open it as its owner' : `Open it with the ${role} link`}
+        </a>
+      </div>
+    </div>
+  );
+}
+
+function LostEdits({ edits }: { edits: number }): JSX.Element | null {
+  return edits > 0 ? <p>{count(edits, 'edit')} of yours could not be stored.</p> : null;
 }

@@ -3,16 +3,18 @@ import type { Encoding } from '@spillway/shared/formats/heightmap';
 import { planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
 import { wrap } from 'comlink';
 import type { JSX } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { ImportOptions } from '../app/requests';
 import { startFromFile } from '../app/worlds';
 import type { FileSummary, FileWorker } from '../files/file.worker';
 import type { Hands } from '../tools/hands';
 import { Choice } from './controls';
 import { Dialog } from './dialog';
+import { useErrand } from './errand';
 import { FlatOptions } from './import-flat';
 import { PlanetOptions } from './import-planet';
 import { ImportPreview } from './import-preview';
+import { RequestNotices } from './request-notices';
 
 const ENCODING_NAMES: Record<Encoding, string> = {
   grey: 'Grey',
@@ -36,6 +38,8 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
     [],
   );
   const remote = useMemo(() => wrap<FileWorker>(worker), []);
+  const sending = useErrand();
+  const closing = useMemo(() => new AbortController(), []);
   const options = useSignal<ImportOptions>({});
   // Each shape has options of its own. Those of the shape that is not chosen wait here.
   const otherShape = useRef<ImportOptions | null>(null);
@@ -53,18 +57,28 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
       [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
       summary.value = await remote.open(file, encoding);
     });
-  const makeWorld = (): void => attempt('Making the world', () => startFromFile(file, options.value));
+  const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
       hands?.selection.carry(await remote.toModel(options.value));
       onClose();
     });
-  useEffect(() => {
+  useLayoutEffect(() => {
+    worker.onerror = () => {
+      [busy.value, error.value] = [
+        null,
+        'The file reader did not load. If the server was away, open the file again.',
+      ];
+    };
     open();
-    return () => worker.terminate();
+    return () => {
+      worker.terminate();
+      closing.abort();
+    };
   }, []);
 
   const content = summary.value;
+  const isReady = content && !busy.value && !sending.isBusy;
   const map = content?.kind === 'heightmap' ? content.map : null;
   const isPlanet = content?.kind === 'planet' || options.value.planet !== undefined;
   const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
@@ -110,6 +124,8 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
           {size.join(' × ')} voxels{isTooLarge && '. Placed in this world, it would be cut off.'}
         </p>
       )}
+      <RequestNotices hasCancel={false} />
+      {sending.problem}
       {busy.value && (
         <label class="row even">
           {busy.value} <progress />
@@ -125,11 +141,11 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
           Cancel
         </button>
         {hands && !isPlanet && (
-          <button class="plain" disabled={!content || !!busy.value} onClick={makeStamp}>
+          <button class="plain" disabled={!isReady} onClick={makeStamp}>
             Place here
           </button>
         )}
-        <button class="primary" disabled={!content || !!busy.value} onClick={makeWorld}>
+        <button class="primary" disabled={!isReady} onClick={makeWorld}>
           New world
         </button>
       </div>

@@ -4,12 +4,16 @@ import type { Role } from '@spillway/shared/sync/house';
 import { Check, Copy, QrCode as QrIcon, RefreshCw, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { Invitations } from '../app/invitations';
+import { Invitations, LOADING_LINKS } from '../app/invitations';
+import { linksFile } from '../app/links-file';
 import { confirmed } from '../app/questions';
+import { save } from '../files/save';
 import { Board, CodeAndTime, Directions, LocalWarning, QrCode } from './board';
 import { Choice, IconButton, usePolled } from './controls';
 import { Dialog } from './dialog';
 import { type Errand, useErrand } from './errand';
+import { panelState } from './panel-state';
+import { RequestNotices } from './request-notices';
 
 export const CODE_MINUTES = 60;
 const CODE_LIVES = { 15: '15 minutes', [CODE_MINUTES]: '1 hour', 480: '8 hours' };
@@ -25,13 +29,13 @@ interface Props {
 }
 
 export function Sharing({ invitations }: Props): JSX.Element {
-  const errand = useErrand();
-  useEffect(() => errand.queue(() => invitations.refresh()), []);
+  const [errand, loading] = [useErrand(), useErrand()];
+  useEffect(() => loading.run(() => invitations.refresh(LOADING_LINKS)), []);
   const isOwner = invitations.info.value?.role === 'owner';
   const props = { invitations, errand };
   return (
     <>
-      {errand.problem}
+      {errand.problem ?? loading.problem}
       {invitations.info.value && <LocalWarning base={invitations.base.value} />}
       <LinkRow role="edit" {...props} />
       <LinkRow role="view" {...props} />
@@ -46,11 +50,20 @@ export function Sharing({ invitations }: Props): JSX.Element {
               off the projector.
             </p>
             <LinkRow role="owner" {...props} />
+            <button class="plain" onClick={() => saveOwnerLink(invitations)}>
+              Save it as a file
+            </button>
           </details>
         </>
       )}
     </>
   );
+}
+
+function saveOwnerLink({ info, base, secret }: Invitations): void {
+  const { id = '', name = '' } = info.value ?? {};
+  const file = linksFile(base.value, [{ id, name, links: [{ role: 'owner', secret, works: true }] }]);
+  save(file, `${name} owner link.txt`);
 }
 
 /** For a world that is not the open one. */
@@ -65,6 +78,7 @@ export function SharingDialog(props: { name: string; secret: string; onClose: ()
         <IconButton icon={X} label="Close" onClick={props.onClose} />
       </div>
       <Sharing invitations={invitations} />
+      <RequestNotices />
     </Dialog>
   );
 }
@@ -106,7 +120,7 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
         <IconButton icon={copied.value === link ? Check : Copy} label={`Copy the ${name}`} onClick={copy} />
         <IconButton icon={QrIcon} label={`QR code of the ${name}`} onClick={() => (isShown.value = true)} />
         {info.role === 'owner' && (
-          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.queue(replace)} />
+          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.run(replace)} />
         )}
       </div>
       {isShown.value && (
@@ -120,7 +134,10 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
 }
 
 function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.Element {
-  const [role, minutes] = [useSignal<JoinCode['role']>('edit'), useSignal(CODE_MINUTES)];
+  const [role, minutes] = [
+    panelState<JoinCode['role']>('code role', 'edit'),
+    panelState('code minutes', CODE_MINUTES),
+  ];
   const isShown = useSignal(false);
   const [code, base] = [invitations.code.value, invitations.base.value];
   usePolled(Date.now, 1000);
@@ -152,7 +169,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
             ))}
           </select>
         </div>
-        <button class="primary" onClick={() => errand.queue(issue)}>
+        <button class="primary" onClick={() => errand.run(issue)}>
           Make a join code
         </button>
       </>
@@ -162,7 +179,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
     <>
       <CodeAndTime code={code} />
       <div class="row even">
-        <button class="plain" onClick={() => errand.queue(() => invitations.endCode())}>
+        <button class="plain" onClick={() => errand.run(() => invitations.endCode())}>
           End it
         </button>
         <button class="primary" onClick={() => (isShown.value = true)}>

@@ -1,16 +1,17 @@
-import { useSignal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { enter } from '../../app/address';
 import { nameForCopy } from '../../app/copy-names';
 import type { Game } from '../../app/game';
+import { LOADING_LINKS } from '../../app/invitations';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
 import { cleanName, formatMoment, isolated } from '../../app/wording';
 import { copyWorld, library } from '../../app/worlds';
 import { useErrand } from '../errand';
+import { boundTo, panelState } from '../panel-state';
 
 const RESTORES = {
   all: 'The land, the water and the fixtures go back to how they were, for everybody.',
@@ -22,34 +23,34 @@ function titleOf({ name, createdAt }: Checkpoint): string {
 }
 
 export function Checkpoints({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
-  const errand = useErrand();
-  const field = useRef<HTMLInputElement>(null);
-  const checkpoints = useSignal<Checkpoint[] | null>(null);
+  const [errand, loading] = [useErrand('checkpoints'), useErrand()];
+  const draft = panelState('checkpoint name', '');
+  const checkpoints = panelState<Checkpoint[] | null>('checkpoints', null);
   const load = async (): Promise<unknown> => (checkpoints.value = await api.checkpoints(secret));
-  // A list that was asked for while the line was down comes when it is back.
-  useEffect(() => {
-    if (!checkpoints.value) errand.queue(load);
-  }, [status.connection.value]);
+  useEffect(() => loading.run(load), []);
 
   const keep = (event: Event): void => {
     event.preventDefault();
-    const name = cleanName(field.current?.value ?? '');
-    if (!field.current || !name) return;
-    field.current.value = '';
-    errand.queue(() => api.keepCheckpoint(secret, name).then(load));
+    const name = cleanName(draft.value);
+    if (!name) return;
+    errand.run(async () => {
+      await api.keepCheckpoint(secret, name);
+      if (cleanName(draft.value) === name) draft.value = '';
+      await load();
+    });
   };
   const restore = async (checkpoint: Checkpoint, what: 'all' | 'water'): Promise<void> => {
     const title = `Restore ${what === 'water' ? 'the water of ' : ''}${titleOf(checkpoint)}?`;
     const text = `${RESTORES[what]} The world as it is now is kept as a checkpoint.`;
     if (!(await confirmed(title, text, 'Restore'))) return;
-    await status.during('Restoring', api.restore(secret, checkpoint.id, what));
+    await api.restore(secret, checkpoint.id, what);
     if (status.failure.value) return location.reload();
     await load();
   };
   const openCopy = async ({ id: checkpoint, name }: Checkpoint): Promise<void> => {
-    const world = await invitations.refresh();
+    const world = await invitations.refresh(LOADING_LINKS);
     const names = [nameForCopy(name ?? world.name, library.worlds.value)];
-    const [copy] = await status.during('Copying', copyWorld({ id: world.id, secret }, names, { checkpoint }));
+    const [copy] = await copyWorld({ id: world.id, secret }, names, { checkpoint });
     enter(copy);
   };
   const remove = async (checkpoint: Checkpoint): Promise<void> => {
@@ -67,11 +68,11 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
       <form class="field" hidden={status.failure.value !== null} onSubmit={keep}>
         <label for="checkpoint">Keep the world as it is now, under a name</label>
         <div class="row link">
-          <input ref={field} id="checkpoint" type="text" required maxLength={LIMITS.nameLength} />
+          <input {...boundTo(draft)} id="checkpoint" type="text" required maxLength={LIMITS.nameLength} />
           <button class="primary">Keep</button>
         </div>
       </form>
-      {errand.problem}
+      {errand.problem ?? loading.problem}
       <ul class="entries" aria-busy={errand.isBusy}>
         {checkpoints.value?.map((checkpoint) => (
           <li key={checkpoint.id}>

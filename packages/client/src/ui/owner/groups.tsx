@@ -5,7 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { compareGroups, namesForGroups } from '../../app/copy-names';
 import type { Game } from '../../app/game';
-import { Invitations } from '../../app/invitations';
+import { Invitations, LOADING_LINKS } from '../../app/invitations';
 import { bestLink, type KeptWorld } from '../../app/library';
 import { checkOn, copyWorld, library } from '../../app/worlds';
 import { Board, CodeAndTime, Directions } from '../board';
@@ -21,14 +21,14 @@ const SHORTEST_CODE_SECONDS = 300;
 /** A group keeps the code that it has been told, while that lasts. */
 async function invite(group: KeptWorld): Promise<Invitations> {
   const invitations = new Invitations(bestLink(group).secret);
-  const { code } = await invitations.refresh();
+  const { code } = await invitations.refresh(LOADING_LINKS);
   if (code?.role !== 'edit' || code.expiresInSeconds < SHORTEST_CODE_SECONDS)
     await invitations.issueCode('edit', CODE_MINUTES);
   return invitations;
 }
 
-export function Groups({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
-  const [errand, checking] = [useErrand(), useErrand()];
+export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.Element {
+  const [errand, checking] = [useErrand('groups'), useErrand()];
   const number = panelState('number of groups', '4');
   const [sharing, board] = [useSignal<KeptWorld | null>(null), useSignal<Invitations[] | null>(null)];
   const groups = library.worlds.value
@@ -41,9 +41,9 @@ export function Groups({ game: { secret, status, invitations } }: { game: Game }
     event.preventDefault();
     const length = Number(number.value);
     errand.run(async () => {
-      const { id, name } = await invitations.refresh();
+      const { id, name } = await invitations.refresh(LOADING_LINKS);
       const names = namesForGroups(name, length, groups);
-      await status.during('Copying', copyWorld({ id, secret }, names, { isGroup: true }));
+      await copyWorld({ id, secret }, names, { isGroup: true });
     });
   };
   const showAll = async (): Promise<unknown> => (board.value = await Promise.all(groups.map(invite)));

@@ -3,10 +3,11 @@ import { LIMITS } from '@spillway/shared/limits';
 import { type HouseRules, OPEN_HOUSE } from '@spillway/shared/sync/house';
 import type { JSX } from 'preact';
 import type { Game } from '../../app/game';
-import { api } from '../../app/requests';
+import { api, type WorldChanges } from '../../app/requests';
 import { cleanName } from '../../app/wording';
 import { Choice } from '../controls';
 import { useErrand } from '../errand';
+import { panelState } from '../panel-state';
 import { Checkpoints } from './checkpoints';
 import { Groups } from './groups';
 import { Visitors } from './visitors';
@@ -36,37 +37,28 @@ export function OwnerPanel({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function Rules({ game: { status, secret } }: { game: Game }): JSX.Element {
-  const { name = '', rules = OPEN_HOUSE } = status.standing.value ?? {};
-  const errand = useErrand();
-  const update = (changes: Parameters<typeof api.update>[1]): void =>
-    errand.queue(async () => {
-      const { name, role, rules } = await api.update(secret, changes);
-      status.standing.value = { name, role, rules };
-    });
-  const rename = (input: HTMLInputElement): void => {
-    const typed = cleanName(input.value);
-    if (typed) update({ name: typed });
-    else input.value = name;
+function Rules({ game }: { game: Game }): JSX.Element {
+  const errand = useErrand('rules');
+  // A box shows what was asked for until the server has answered.
+  const asked = panelState<Partial<HouseRules>[]>('rules asked for', []);
+  const rules = Object.assign(
+    {},
+    game.status.standing.value?.rules ?? OPEN_HOUSE,
+    ...asked.value,
+  ) as HouseRules;
+  const change = (changes: Partial<HouseRules>): void => {
+    asked.value = [...asked.value, changes];
+    errand.queue(() => update(game, changes).finally(() => (asked.value = asked.value.slice(1))));
   };
   return (
     <>
-      <label class="field">
-        Name of the world
-        <input
-          key={name}
-          type="text"
-          defaultValue={name}
-          maxLength={LIMITS.nameLength}
-          onChange={(event) => rename(event.currentTarget)}
-        />
-      </label>
+      <WorldName game={game} />
       {(Object.keys(RULES) as (keyof HouseRules)[]).map((rule) => (
-        <label key={rule} class="switch explained">
+        <label key={rule} class="switch explained" aria-busy={asked.value.some((changes) => rule in changes)}>
           <input
             type="checkbox"
             checked={rules[rule]}
-            onChange={(event) => update({ [rule]: event.currentTarget.checked })}
+            onChange={(event) => change({ [rule]: event.currentTarget.checked })}
           />
           <span>
             {RULES[rule][0]} <span class="quiet">{RULES[rule][1]}</span>
@@ -76,4 +68,42 @@ function Rules({ game: { status, secret } }: { game: Game }): JSX.Element {
       {errand.problem}
     </>
   );
+}
+
+/** What was typed stays in the field, with a button to send it, until it is the world's name. */
+function WorldName({ game }: { game: Game }): JSX.Element {
+  const { name } = game.status;
+  const errand = useErrand('name');
+  const draft = panelState<string | null>('world name', null);
+  const rename = (event: Event): void => {
+    event.preventDefault();
+    errand.run(async () => {
+      const typed = draft.value;
+      const cleaned = cleanName(typed ?? '');
+      if (cleaned && cleaned !== name) await update(game, { name: cleaned });
+      if (draft.value === typed) draft.value = null;
+    });
+  };
+  return (
+    <form class="field" onSubmit={rename}>
+      <label for="world-name">Name of the world</label>
+      <div class="row link">
+        <input
+          id="world-name"
+          type="text"
+          value={draft.value ?? name}
+          maxLength={LIMITS.nameLength}
+          onInput={(event) => (draft.value = event.currentTarget.value)}
+          onChange={rename}
+        />
+        {draft.value !== null && <button class="primary">Rename</button>}
+      </div>
+      {errand.problem}
+    </form>
+  );
+}
+
+async function update({ status, secret }: Game, changes: WorldChanges): Promise<void> {
+  const { name, role, rules } = await api.update(secret, changes);
+  status.standing.value = { name, role, rules };
 }

@@ -12,11 +12,11 @@ import { useErrand } from '../errand';
 /** Everybody who is or was in the world. */
 export function Visitors({ game }: { game: Game }): JSX.Element {
   const { status, secret } = game;
-  const errand = useErrand();
+  const [errand, loading] = [useErrand('players'), useErrand()];
   const visitors = useSignal<Visitor[] | null>(null);
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
-  useEffect(() => errand.queue(load), [[...here.keys()].join(), status.connection.value === 'connected']);
+  useEffect(() => loading.queue(load), [[...here.keys()].join(), status.connection.value === 'connected']);
   const self = status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
 
   const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
@@ -44,7 +44,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));
   return (
     <>
-      {errand.problem}
+      {errand.problem ?? loading.problem}
       {visitors.value && others.length === 0 && <p class="quiet">Nobody else has been here yet.</p>}
       <ul class="entries">
         {others.map((visitor) => {
