@@ -12,6 +12,7 @@ import { ImportDialog } from './import-dialog';
 import { Menu } from './menu';
 import { Modes } from './modes';
 import { Notices } from './notices';
+import { RequestNotices } from './request-notices';
 import { StrongerLink } from './share-panel';
 import { TimeBar } from './time-bar';
 import { Toolbar } from './toolbar';
@@ -23,14 +24,10 @@ export function App({ game }: { game: Game }): JSX.Element {
     return (
       <div class="curtain" role="status">
         <p>Joining the world…</p>
-        {status.hindrance.value && (
-          <>
-            <p>{status.hindrance.value} This page keeps trying.</p>
-            <a class="plain" href={HOME}>
-              Home page
-            </a>
-          </>
-        )}
+        {status.hindrance.value && <p>{status.hindrance.value} This page keeps trying.</p>}
+        <a class="plain" href={HOME}>
+          Home page
+        </a>
       </div>
     );
   }
@@ -50,6 +47,7 @@ export function App({ game }: { game: Game }): JSX.Element {
           <Notices status={status}>
             <StrongerLink game={game} />
             <Modes game={game} />
+            <RequestNotices />
           </Notices>
         </div>
       </div>

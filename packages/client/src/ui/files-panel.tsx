@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { api } from '../app/requests';
 import { save } from '../files/save';
+import { useErrand } from './errand';
 import { useFileChooser } from './file-chooser';
 
 const EXPORTS = {
@@ -21,12 +22,9 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
   const { name } = status;
   const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
   const exports = status.standing.value?.role === 'view' ? [] : formats;
-  const download = (fileName: string, make: () => Promise<Blob>): void => {
-    status.during('Saving', make()).then(
-      (blob) => save(blob, fileName),
-      (error: unknown) => status.notify((error as Error).message),
-    );
-  };
+  const errand = useErrand('files');
+  const download = (fileName: string, make: () => Promise<Blob>): void =>
+    errand.queue(async () => save(await make(), fileName));
   return (
     <>
       <button class="primary" onClick={chooser.open}>
@@ -49,10 +47,11 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
       ))}
       <button
         class="plain row spread"
-        onClick={() => download(`${name} picture.png`, () => game.takePicture())}
+        onClick={() => download(`${name} picture.png`, () => status.during('Saving', game.takePicture()))}
       >
         Picture <span class="quiet">.png</span>
       </button>
+      {errand.problem}
     </>
   );
 }
