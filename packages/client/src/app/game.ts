@@ -105,7 +105,7 @@ export class Game {
     this.learnLinks();
     try {
       await this.openStage();
-      await this.connection.open();
+      await this.connection.open({ keepTrying: true });
     } catch (error) {
       return this.fail(error as Error);
     }
