@@ -9,7 +9,7 @@ import { log } from '../log';
 import { DamagedWorld } from '../storage/store';
 import { inTurn, needs } from './access';
 import { bodyOf } from './body';
-import { Rejection } from './rejection';
+import { Rejection, rejectIfCancelled } from './rejection';
 import type { Services } from './services';
 
 const keepSchema = z.strictObject({ name: nameSchema });
@@ -39,7 +39,9 @@ export function checkpointRoutes(services: Services): Hono {
     })
     .post('/world/checkpoints/:id/restore', needs('owner', services), async (c) => {
       const { what } = await bodyOf(c, restoreSchema, 'request to restore');
-      await inTurn(c, services, () => restore(c.var.pass.worldId, c.req.param('id'), what, services));
+      await inTurn(c, services, () =>
+        restore(c.var.pass.worldId, c.req.param('id'), what, c.req.raw.signal, services),
+      );
       return c.json({});
     });
 }
@@ -58,6 +60,7 @@ async function restore(
   worldId: string,
   id: string,
   what: 'all' | 'water',
+  request: AbortSignal,
   services: Services,
 ): Promise<void> {
   const { store, directory, jobs } = services;
@@ -71,6 +74,7 @@ async function restore(
         checkpoint,
         what,
       );
+      rejectIfCancelled(request);
       await store.checkpoints.keep(worldId, null);
       await claim.replace({ ...restored, lastRestore: { epoch: claim.epoch, what, by: 'owner' } });
     });

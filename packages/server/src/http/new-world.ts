@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { LIMITS } from '@spillway/shared/limits';
 import { nameSchema, parse } from '@spillway/shared/parse';
-import { formatCount, Refusal } from '@spillway/shared/refusal';
+import { formatCount } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import { newPlanetSchema } from '@spillway/shared/terrain/planet-ground';
@@ -15,7 +15,7 @@ import { bodyOf, parseJson } from './body';
 import { readCheckpoint } from './checkpoints';
 import { networkOf } from './network';
 import type { Meter } from './rates';
-import { Rejection } from './rejection';
+import { Rejection, rejectIfCancelled } from './rejection';
 import type { Services } from './services';
 
 const terrainSchema = z.strictObject({
@@ -113,7 +113,7 @@ async function addAll(
       await new Promise(setImmediate);
     }
     await checkRoomFor(0, services);
-    if (c.req.raw.signal.aborted) throw new Refusal('The request was cancelled.');
+    rejectIfCancelled(c.req.raw.signal);
   } catch (error) {
     for (const { id } of made) await services.store.remove(id);
     throw error;

@@ -270,3 +270,27 @@ test("a removed player stays out until let back, but never by the owner's link",
   expect(await statuses()).toEqual([200, 200, 200]);
   expect((await order(`PUT /world/people/${ada.player}`, { removed: true })).status).toBe(400);
 });
+
+test('a restore that is cancelled during its job changes nothing', async () => {
+  const cancel = new AbortController();
+  let hungUp;
+  const jobs = {
+    async run(...order) {
+      cancel.abort();
+      await hungUp;
+      return SMALL_JOBS.run(...order);
+    },
+  } as JobRunner;
+  const { url, http, links, order, enter, checkpoint } = await withCheckpoint({ jobs });
+  http.once('request', (_, response) => (hungUp = once(response, 'close')));
+  const restoring = fetch(`${url}/api/world/checkpoints/${checkpoint}/restore`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${links.owner}` },
+    body: JSON.stringify({ what: 'all' }),
+    signal: cancel.signal,
+  });
+  await expect(restoring).rejects.toThrow(/abort/);
+  // Jobs take turns, so this one ends after the cancelled one.
+  expect((await order('POST /world/export', { format: 'spillway' })).status).toBe(200);
+  expect(built(await enter(links.edit))).toEqual([0, 1]);
+});

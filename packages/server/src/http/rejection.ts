@@ -10,3 +10,8 @@ export class Rejection extends Error {
     super(message);
   }
 }
+
+/** Call it just before slow work is made permanent, since a page's Cancel is only a request that hangs up. */
+export function rejectIfCancelled(request: AbortSignal): void {
+  if (request.aborted) throw new Rejection(400, 'The request was cancelled.');
+}
