@@ -50,6 +50,8 @@ export default defineConfig({
         },
       },
       { test: { name: 'kills', include: ['kills/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
+      // It mounts small disks, which needs Linux, and root or sudo.
+      { test: { name: 'disk', include: ['disk/*.test.ts'], ...withoutBrowser } },
       { test: { name: 'fuzz', include: ['fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
       // A tour of every tool and panel, which takes minutes in software.
       { test: { name: 'studio', include: [STUDIO], ...withBrowser } },

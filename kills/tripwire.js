@@ -4,7 +4,7 @@
  * or `append N`, when the Nth log entry is committed and not yet acknowledged.
  */
 import { writeSync } from 'node:fs';
-import Sqlite from 'libsql';
+import { DatabaseSync } from '@photostructure/sqlite';
 
 const [target, count] = (process.env.TRIPWIRE ?? '').split(' ');
 let left = Number(count);
@@ -30,8 +30,8 @@ function watched(sql, execute) {
   return result;
 }
 
-const { prepare } = Sqlite.prototype;
-Sqlite.prototype.prepare = function (sql) {
+const { prepare } = DatabaseSync.prototype;
+DatabaseSync.prototype.prepare = function (sql) {
   const statement = prepare.call(this, sql);
   for (const method of ['run', 'all']) {
     const execute = statement[method].bind(statement);

@@ -2,7 +2,7 @@
  * The folder of a pinned release. `COMMIT/data` holds what its build stored, and what it read back.
  * `COMMIT/program` holds a program that was written against it.
  */
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { CheckpointRecord, FileRecord, StoredWorldRecord } from './visit';
@@ -55,7 +55,16 @@ export class Release {
 
   /** Writes one of the data folders into an empty folder. */
   unpack(name: 'stopped' | 'killed', target: string): void {
-    for (const file of readdirSync(join(this.folder, name)).map((packed) => packed.replace(/\.br$/, '')))
+    for (const packed of filesIn(join(this.folder, name))) {
+      const file = packed.replace(/\.br$/, '');
+      mkdirSync(dirname(join(target, file)), { recursive: true });
       writeFileSync(join(target, file), this.read(join(name, file)));
+    }
   }
+}
+
+/** The paths of all files under a folder, relative to it. */
+export function filesIn(folder: string): string[] {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return paths.filter((path) => statSync(join(folder, path)).isFile());
 }

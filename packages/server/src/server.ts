@@ -65,7 +65,7 @@ async function start(
   const { port, host, data, database, redis, publicAddress, hostKey, maxWorlds } = options;
   const loadCertificate = certificateSource(options);
   const certificate = await loadCertificate?.();
-  const store = await Store.open({ data, database });
+  const store = await Store.openToServe({ data, database });
   stops.push(() => store.close());
 
   const listener = new Listener(certificate);

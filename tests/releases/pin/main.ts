@@ -1,12 +1,12 @@
 /** `npm run pin-release -- COMMIT` stores test data with that commit's build. A clone that is built will do too. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { startPostgres } from '../../../cluster/services';
 import { Build, request } from '../build';
-import { type Expected, type ExpectedWorld, Release } from '../release';
+import { type Expected, type ExpectedWorld, filesIn, Release } from '../release';
 import { stateOf, type WorldState } from '../state';
 import { visitCheckpoint, visitFile, visitStoredWorld } from '../visit';
 import { gather } from './party';
@@ -52,7 +52,9 @@ function cloneAndBuild(commit: string): string {
 async function pinFolders(): Promise<Omit<Expected, 'postgres'>> {
   const [data, stoppedCopy, restored] = ['data', 'stopped', 'restored'].map((name) => join(scratch, name));
   const keepFolder = (name: string): void => {
-    for (const file of readdirSync(data)) release.write(join(name, file), readFileSync(join(data, file)));
+    // The reserve is megabytes of random filler, which a server makes again.
+    for (const file of filesIn(data).filter((file) => file !== 'spillway.reserve'))
+      release.write(join(name, file), readFileSync(join(data, file)));
   };
 
   const { worlds, rules } = await playAndStop(['--data', data]);

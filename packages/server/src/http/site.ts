@@ -7,6 +7,7 @@ import { within } from '../deadline';
 import { log, warn } from '../log';
 import type { Metrics } from '../metrics';
 import type { Options } from '../server-options';
+import { CannotWrite, DiskFull } from '../storage/failures';
 import { isSameSecret } from './access';
 import { createPage, inlineScriptHashes } from './page';
 import { isLocalRequest } from './proxy';
@@ -37,10 +38,10 @@ export function createSite(parts: SiteParts, { metricsToken, redis }: Options): 
     if (!c.res.headers.has('Cache-Control')) c.header('Cache-Control', 'no-store');
   });
 
-  const databaseAnswers = databaseCheck(parts.pingDatabase);
+  const databaseStatus = databaseCheck(parts.pingDatabase);
   site.get('/health', async (c) => {
-    if (isStopping()) return c.json({ status: 'stopping' }, 503);
-    return (await databaseAnswers()) ? c.json({ status: 'ok' }) : c.json({ status: 'no database' }, 503);
+    const status = isStopping() ? 'stopping' : await databaseStatus();
+    return c.json({ status }, status === 'ok' ? 200 : 503);
   });
 
   site.get('/metrics', async (c) => {
@@ -85,16 +86,34 @@ function observe(metrics: Metrics): MiddlewareHandler {
   };
 }
 
+/** Each status of /health that is about the database, and what the log says when it begins. */
+const DATABASE_STATUSES = {
+  ok: 'The database answers again',
+  'no database': 'The database does not answer',
+  'disk full': "The database's disk is full",
+  'cannot write': 'The database cannot be written',
+};
+type DatabaseStatus = keyof typeof DATABASE_STATUSES;
+
+function statusOf(outcome: boolean | Error): DatabaseStatus {
+  if (outcome instanceof DiskFull) return 'disk full';
+  if (outcome instanceof CannotWrite) return 'cannot write';
+  return outcome === true ? 'ok' : 'no database';
+}
+
 /** Anyone may ask, so those who ask at once share one query. */
-function databaseCheck(ping: () => Promise<void>): () => Promise<boolean> {
-  let checking: Promise<boolean> | undefined;
-  let answered = true;
-  const check = async (): Promise<boolean> => {
+function databaseCheck(ping: () => Promise<void>): () => Promise<DatabaseStatus> {
+  let checking: Promise<DatabaseStatus> | undefined;
+  let previous: DatabaseStatus = 'ok';
+  const check = async (): Promise<DatabaseStatus> => {
     const outcome = await within(LIMITS.healthSeconds, ping()).catch((error: Error) => error);
-    if (outcome !== true && answered) warn('The database does not answer', outcome || undefined);
-    if (outcome === true && !answered) log.info('The database answers again');
+    const status = statusOf(outcome);
+    if (status !== previous) {
+      if (status === 'ok') log.info(DATABASE_STATUSES.ok);
+      else warn(DATABASE_STATUSES[status], outcome || undefined);
+    }
     checking = undefined;
-    return (answered = outcome === true);
+    return (previous = status);
   };
   return () => (checking ??= check());
 }

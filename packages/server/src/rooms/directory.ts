@@ -4,6 +4,7 @@ import { LostWorld } from '@spillway/shared/sync/journal';
 import type { Guest } from '@spillway/shared/sync/protocol';
 import { Busy } from '../busy';
 import { warn } from '../log';
+import { DiskFull } from '../storage/failures';
 import type { Claim, Store } from '../storage/store';
 import { footprintOf } from './footprint';
 import { Lease } from './lease';
@@ -243,8 +244,9 @@ export class Directory {
   }
 }
 
-/** A database that is away is no reason to turn a player away for good. */
+/** A database that is away or full is no reason to turn a player away for good. */
 function asBusy(cause: unknown): never {
+  if (cause instanceof DiskFull) throw new Busy(cause.message, { cause });
   if (cause instanceof Refusal || cause instanceof Busy) throw cause;
   warn('Could not open a world', cause);
   throw new Busy('The server cannot reach its database. Try again in a moment.', { cause });

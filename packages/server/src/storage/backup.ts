@@ -19,7 +19,9 @@ type Table = (typeof TABLES)[number];
 const ROWS_AT_ONCE = 200;
 
 interface Head {
-  world: Omit<Selectable<Tables['worlds']>, 'holder' | 'lease_until'>;
+  world: Omit<Selectable<Tables['worlds']>, 'holder' | 'lease_until' | 'changes' | 'logged_seq'>;
+  /** Where the world's log should end. The first release's backups lack it. */
+  loggedSeq?: number;
   backedUpAtMs: number;
 }
 type Part = Head | { table: Table; rows: object[] };
@@ -33,10 +35,11 @@ export function backUp(database: Database, file: string): Promise<number> {
       const worlds = await db
         .selectFrom('worlds')
         .select(['id', 'name', 'created_at', 'epoch', 'frozen', 'settings_locked', 'chat_off'])
+        .select('logged_seq')
         .orderBy('created_at')
         .execute();
-      for (const world of worlds) {
-        await write({ world, backedUpAtMs: Date.now() } satisfies Part);
+      for (const { logged_seq, ...world } of worlds) {
+        await write({ world, loggedSeq: logged_seq, backedUpAtMs: Date.now() } satisfies Part);
         for (const table of TABLES) {
           for await (const rows of rowsOf(db, table, world.id)) {
             if (table !== 'damaged' && rows.some((row) => row.body !== undefined && !isIntact(row.body))) {
@@ -87,22 +90,33 @@ export function summaryOf({ world: { id, name }, links }: BackedUpWorld): NewWor
 }
 
 /** Undefined if it was damaged when it was backed up. */
-export function copyFrom({ world, snapshots, log }: BackedUpWorld): WorldCopy | undefined {
+export function copyFrom(backedUp: BackedUpWorld): WorldCopy | undefined {
+  const { world, snapshots, log } = backedUp;
   const { copy, damage } = decodeContents({
     name: world.name,
     snapshots: [...snapshots].sort((a, b) => b.seq - a.seq || b.created_at - a.created_at),
     log: [...log].sort((a, b) => a.seq - b.seq),
+    loggedSeq: logEndOf(backedUp),
   });
   return damage ? undefined : copy;
+}
+
+function logEndOf({ loggedSeq, log }: BackedUpWorld): number {
+  return loggedSeq ?? log.reduce((last, { seq }) => Math.max(last, seq), 0);
 }
 
 /** Adds a world that is not there, with its id, links, rules and checkpoints. */
 export function addBackedUp(database: Database, backedUp: BackedUpWorld): Promise<void> {
   // It lived on after the backup, and no room or page of that life may take a new epoch for its own.
   const claimsSince = 1000 + Math.ceil(Math.abs(Date.now() - backedUp.backedUpAtMs) / 1000);
-  const world = { ...backedUp.world, epoch: backedUp.world.epoch + claimsSince };
-  return database.write(async (db) => {
+  const world = {
+    ...backedUp.world,
+    epoch: backedUp.world.epoch + claimsSince,
+    logged_seq: logEndOf(backedUp),
+  };
+  return database.change(world.id, 1, async (db) => {
     await db.insertInto('worlds').values(world).execute();
+    await database.receipts?.acceptLoss(db, world.id);
     for (const table of TABLES) {
       const rows = (backedUp[table] as { world_id: string; body?: Buffer }[]).map(withBuffer);
       const step = ['links', 'visitors', 'log'].includes(table) ? ROWS_AT_ONCE : 1;

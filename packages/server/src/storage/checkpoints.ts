@@ -4,7 +4,7 @@ import type { Checkpoint } from '@spillway/shared/routes';
 import type { WorldCopy } from '@spillway/shared/sync/journal';
 import type { Insertable } from 'kysely';
 import { warn } from '../log';
-import { decodeContents, lockWorld, readContents, wholeCopy } from './contents';
+import { lockWorld, readWorld, wholeCopy } from './contents';
 import type { Database, Queries } from './database';
 import { isHex, newId } from './ids';
 import { decodeRecord, encodeRecord } from './records';
@@ -24,9 +24,9 @@ export class Checkpoints {
 
   /** Of what is stored now. One without a name makes room for itself, so it is never refused. */
   async keep(id: string, name: string | null): Promise<Checkpoint> {
-    const copy = wholeCopy(id, decodeContents(await this.database.read((db) => readContents(db, id))));
+    const copy = wholeCopy(id, await readWorld(this.database, id));
     const row = packCheckpoint(this.database, id, name, copy);
-    await this.database.write(async (db) => {
+    await this.database.change(id, 1, async (db) => {
       await insertCheckpoint(db, row);
       await lockWorld(db, id);
       const objection = name === null ? null : await objectionToNamed(db, id);
@@ -53,7 +53,7 @@ export class Checkpoints {
   }
 
   async remove(id: string, checkpointId: string): Promise<boolean> {
-    return isHex(checkpointId) && this.database.write((db) => deleteRow(db, id, checkpointId));
+    return isHex(checkpointId) && this.database.reclaim((db) => deleteRow(db, id, checkpointId));
   }
 }
 

@@ -4,6 +4,7 @@ import {
   entryAt,
   framesOf,
   play,
+  POSTGRES,
   query,
   seize,
   snapshotAt,
@@ -123,7 +124,8 @@ test('a commit that is not confirmed loses the world, since the edit may be stor
   const { store, id } = await storeWithWorld();
   const claim = await seize(store, id);
   // A deferred constraint is the one way to have the commit itself fail.
-  await query(store, 'create table trap (id text references worlds (id) deferrable initially deferred)');
+  const trap = POSTGRES ? 'trap' : 'store.trap';
+  await query(store, `create table ${trap} (id text references worlds (id) deferrable initially deferred)`);
   const write = store.database.write.bind(store.database);
   vi.spyOn(store.database, 'write').mockImplementationOnce((work) =>
     write(async (db) => {

@@ -10,14 +10,12 @@ import { warn } from '../log';
 import { hasTwin, insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
 import {
   compact,
-  decodeContents,
   dropAllBut,
   insertEntry,
   insertSnapshot,
-  lastLogged,
   lockWorld,
-  readContents,
   type Reading,
+  readWorld,
   setAside,
   wholeCopy,
 } from './contents';
@@ -54,21 +52,20 @@ export async function claimWorld(
 ): Promise<Claim | null> {
   const taken = await database.write(async (db) => {
     await lockWorld(db, id);
-    const world = await db
+    return db
       .updateTable('worlds')
       .set((row) => ({ epoch: row('epoch', '+', 1), holder, lease_until: leaseEnd(database) }))
       .where('id', '=', id)
       .$if(!force, (query) =>
         query.where((row) => row.or([row('holder', '=', holder), row('lease_until', '<=', database.nowMs)])),
       )
-      .returning('epoch')
+      .returning(['epoch', 'logged_seq'])
       .executeTakeFirst();
-    return world && { ...world, loggedSeq: await lastLogged(db, id) };
   });
   if (!taken) return null;
-  const writer = new Writer(database, id, taken.epoch, taken.loggedSeq);
+  const writer = new Writer(database, id, taken.epoch, taken.logged_seq);
   try {
-    const reading = decodeContents(await database.read((db) => readContents(db, id)));
+    const reading = await readWorld(database, id);
     await writer.tend(reading);
     return {
       ...wholeCopy(id, reading),
@@ -104,9 +101,9 @@ class Writer {
 
   readonly journal: Journal = {
     append: async (entry) => {
-      await this.write(async (db) => {
+      await this.change(entry.edits.length, async (db) => {
         await insertEntry(db, this.id, entry, this.loggedSeq);
-        await this.fence(db);
+        await this.fence(db, { logged_seq: entry.seq });
       });
       this.loggedSeq = entry.seq;
     },
@@ -137,7 +134,7 @@ class Writer {
   }
 
   async replace(snapshot: StoredSnapshot): Promise<void> {
-    await this.write(async (db) => {
+    await this.change(1, async (db) => {
       const snapshotId = await this.insert(db, snapshot);
       await this.fence(db);
       await dropAllBut(db, this.id, snapshotId);
@@ -192,14 +189,25 @@ class Writer {
   }
 
   /** An update and not a read, so that no claim can come between this and the commit. */
-  private async fence(db: Queries): Promise<void> {
-    const { numUpdatedRows } = await this.row(db).set({ epoch: this.epoch }).executeTakeFirst();
+  private async fence(db: Queries, columns: { logged_seq?: number } = {}): Promise<void> {
+    const { numUpdatedRows } = await this.row(db)
+      .set({ epoch: this.epoch, ...columns })
+      .executeTakeFirst();
     if (numUpdatedRows === 0n) throw lost();
   }
 
-  private async write<T>(work: (db: Queries) => Promise<T>): Promise<T> {
+  private write<T>(work: (db: Queries) => Promise<T>): Promise<T> {
+    return this.orLostWorld(this.database.write(work));
+  }
+
+  private change<T>(count: number, work: (db: Queries) => Promise<T>): Promise<T> {
+    return this.orLostWorld(this.database.change(this.id, count, work));
+  }
+
+  /** Rejects with `LostWorld` if the write failed because this writer cannot go on. */
+  private async orLostWorld<T>(write: Promise<T>): Promise<T> {
     try {
-      return await this.database.write(work);
+      return await write;
     } catch (cause) {
       if (cause instanceof LostWorld) throw cause;
       if (cause instanceof UnknownOutcome) throw new LostWorld(cause.message, { cause });

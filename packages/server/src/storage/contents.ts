@@ -2,9 +2,10 @@
 import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
 import { sql } from 'kysely';
 import { warn } from '../log';
-import type { Queries } from './database';
+import type { Database, Queries } from './database';
 import { DamagedWorld, MissingWorld } from './failures';
 import { newId } from './ids';
+import { describeLoss } from './receipts';
 import { decodeRecord, encodeRecord, isIntact } from './records';
 import type { StoredBytes } from './schema';
 
@@ -14,6 +15,8 @@ export interface Contents {
   snapshots: { id: string; seq: number; body: StoredBytes }[];
   /** Oldest first. */
   log: { seq: number; body: StoredBytes }[];
+  /** The frame that the log must reach, unless a snapshot covers it. */
+  loggedSeq: number;
 }
 
 /** Most frames have no entry, so each names the one before it, or 0, by which a missing row shows. */
@@ -37,9 +40,23 @@ function snapshotsOf(db: Queries, id: string) {
     .orderBy('created_at', 'desc');
 }
 
+/** Reads a world as it is stored now, and checks it against its receipt. */
+export async function readWorld(database: Database, id: string): Promise<Reading> {
+  const [lostChanges, contents] = await database.read(
+    async (db) => [await database.receipts?.lostChanges(db, id), await readContents(db, id)] as const,
+  );
+  const reading = decodeContents(contents);
+  if (lostChanges) reading.damage ??= new DamagedWorld(describeLoss(lostChanges));
+  return reading;
+}
+
 /** Goes back only as far as the first snapshot that is intact. */
 export async function readContents(db: Queries, id: string): Promise<Contents> {
-  const world = await db.selectFrom('worlds').select('name').where('id', '=', id).executeTakeFirst();
+  const world = await db
+    .selectFrom('worlds')
+    .select(['name', 'logged_seq'])
+    .where('id', '=', id)
+    .executeTakeFirst();
   if (!world) throw new MissingWorld();
   const snapshots: Contents['snapshots'] = [];
   for (const { id: snapshotId } of await snapshotsOf(db, id).execute()) {
@@ -57,10 +74,10 @@ export async function readContents(db: Queries, id: string): Promise<Contents> {
     .where('seq', '>', snapshots.at(-1)?.seq ?? 0)
     .orderBy('seq')
     .execute();
-  return { name: world.name, snapshots, log };
+  return { name: world.name, snapshots, log, loggedSeq: world.logged_seq };
 }
 
-export function decodeContents({ name, snapshots, log }: Contents): Reading {
+export function decodeContents({ name, snapshots, log, loggedSeq }: Contents): Reading {
   const passedOver: string[] = [];
   for (const { id, body } of snapshots) {
     const snapshot = decodeRecord<StoredSnapshot>(body);
@@ -81,6 +98,9 @@ export function decodeContents({ name, snapshots, log }: Contents): Reading {
         return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is missing') };
       }
       copy.log.push(entry);
+    }
+    if (loggedSeq > (copy.log.at(-1) ?? snapshot).seq) {
+      return { copy, passedOver, damage: new DamagedWorld('its last stored edit is missing') };
     }
     return { copy, passedOver };
   }
@@ -115,14 +135,9 @@ export async function insertEntry(db: Queries, id: string, entry: LogEntry, afte
   await db.insertInto('log').values({ world_id: id, seq: entry.seq, body }).execute();
 }
 
-/** The frame of the log's last entry, even if a snapshot covers it, or 0. */
-export async function lastLogged(db: Queries, id: string): Promise<number> {
-  const { seq } = await db
-    .selectFrom('log')
-    .select((row) => row.fn.max<number | null>('seq').as('seq'))
-    .where('world_id', '=', id)
-    .executeTakeFirstOrThrow();
-  return seq ?? 0;
+/** Records where the log ends. It takes the world's row until the commit. */
+export async function markLogEnd(db: Queries, id: string, seq: number): Promise<void> {
+  await db.updateTable('worlds').set({ logged_seq: seq }).where('id', '=', id).execute();
 }
 
 /** Keeps the two newest snapshots, and the log since the older of them. */
@@ -141,6 +156,7 @@ export async function compact(db: Queries, id: string): Promise<void> {
 export async function dropAllBut(db: Queries, id: string, snapshotId: string): Promise<void> {
   await db.deleteFrom('snapshots').where('world_id', '=', id).where('id', '!=', snapshotId).execute();
   await db.deleteFrom('log').where('world_id', '=', id).execute();
+  await markLogEnd(db, id, 0);
 }
 
 /** Moves rows to where no compaction reaches them: the snapshots with these ids, or else all of a table. */

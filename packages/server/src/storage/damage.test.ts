@@ -11,6 +11,7 @@ import {
   snapshotAt,
   spoil,
   storeWithWorld,
+  testStore,
 } from '../testing/stores';
 import { BEFORE_THE_DAMAGE } from './claim';
 import { asBuffer, decodeRecord, encodeRecord } from './records';
@@ -92,15 +93,34 @@ test.each([
   ['the first', 3, []],
   ['one in the middle', 7, [3]],
   ['the last of an earlier writer', 8, [3, 7]],
+  ['the very last', 20, [3, 7, 8]],
 ])('a log that lacks an entry, %s, is damaged from there on', async (_, missing, before) => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
   await play(await seize(store, id), 1, [2], 3, 7, 8);
   await play(await seize(store, id), 20);
   await query(store, `delete from log where seq = ${missing}`);
-  await expect(seize(store, id)).rejects.toThrow(/one of its stored edits is missing/);
+  const which = missing === 20 ? 'its last stored edit' : 'one of its stored edits';
+  await expect(seize(store, id)).rejects.toThrow(`${which} is missing`);
   const offered = (await store.checkpoints.list(id)).find(({ name }) => name === BEFORE_THE_DAMAGE)!;
   expect((await store.checkpoints.read(id, offered.id))?.log).toEqual(before.map(entryAt));
+});
+
+test('the end of the log is known after a restore, and after the migration that first records it', async () => {
+  const { place, store, id } = await storeWithWorld();
+  catchWarnings();
+  await store.overwrite(id, { snapshot: snapshotAt(0), log: [2, 4].map(entryAt) });
+  await query(store, 'delete from log where seq = 4');
+  await expect(store.copyOf(id)).rejects.toThrow(/its last stored edit is missing/);
+
+  for (const column of ['changes', 'logged_seq'])
+    await query(store, `alter table worlds drop column ${column}`);
+  await query(store, `delete from migrations where name = '002-loss-detection'`);
+  store.database.receipts?.remove(id);
+  const migrated = await testStore(place);
+  expect(await framesOf(migrated, id)).toEqual([[0], 2]);
+  await query(migrated, 'delete from log');
+  await expect(migrated.copyOf(id)).rejects.toThrow(/its last stored edit is missing/);
 });
 
 test('a fall-back tells a frame that had no edits from an entry that is missing', async () => {
@@ -163,8 +183,8 @@ test('overwriting fences the writer, starts a new era, and keeps every edit in a
 /** SQLite runs out of pages for real. PostgreSQL has no such setting, so a trigger raises its error for a full disk. */
 async function fillDisk(store: Store): Promise<() => Promise<unknown>> {
   if (!POSTGRES) {
-    await query(store, 'pragma max_page_count = 1');
-    return () => query(store, 'pragma max_page_count = 1000000');
+    await query(store, 'pragma store.max_page_count = 1');
+    return () => query(store, 'pragma store.max_page_count = 1000000');
   }
   await query(
     store,

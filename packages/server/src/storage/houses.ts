@@ -74,16 +74,20 @@ export class Houses {
   /** A full disk keeps nobody out: the visit just goes unrecorded. */
   async noteVisitor(id: string, player: string, name: string): Promise<void> {
     const seen = { name, seen_at: this.database.stampMs() };
-    await this.change(id, async (db) => {
-      await db
-        .insertInto('visitors')
-        .values({ world_id: id, player, removed: 0, ...seen })
-        .onConflict((conflict) => conflict.columns(['world_id', 'player']).doUpdateSet(seen))
-        .execute();
-      await forgetOldVisitors(db, id);
-    }).catch((error: unknown) => {
-      if (!(error instanceof DiskFull)) throw error;
-    });
+    // Nobody is told that a visit is stored, so it does not count as a change.
+    await this.database
+      .write(async (db) => {
+        await lockWorld(db, id);
+        await db
+          .insertInto('visitors')
+          .values({ world_id: id, player, removed: 0, ...seen })
+          .onConflict((conflict) => conflict.columns(['world_id', 'player']).doUpdateSet(seen))
+          .execute();
+        await forgetOldVisitors(db, id);
+      })
+      .catch((error: unknown) => {
+        if (!(error instanceof DiskFull)) throw error;
+      });
   }
 
   /** Newest first. */
@@ -117,7 +121,7 @@ export class Houses {
   }
 
   private change<T>(id: string, work: (db: Queries) => Promise<T>): Promise<T> {
-    return this.database.write(async (db) => {
+    return this.database.change(id, 1, async (db) => {
       await lockWorld(db, id);
       return work(db);
     });

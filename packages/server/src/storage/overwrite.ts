@@ -1,6 +1,14 @@
 import type { WorldCopy } from '@spillway/shared/sync/journal';
 import { insertCheckpoint, objectionToNamed, packCheckpoint, thinCheckpoints } from './checkpoints';
-import { decodeContents, dropAllBut, insertEntry, insertSnapshot, readContents, setAside } from './contents';
+import {
+  decodeContents,
+  dropAllBut,
+  insertEntry,
+  insertSnapshot,
+  markLogEnd,
+  readContents,
+  setAside,
+} from './contents';
 import type { Database, Queries } from './database';
 import { MissingWorld } from './failures';
 import { encodeRecord } from './records';
@@ -9,7 +17,7 @@ const BEFORE_OVERWRITING = 'Before the host restored it';
 
 /** One transaction, so a room that reopens at once finds the old world or the new one, and no edit falls between. */
 export function overwriteWorld(database: Database, id: string, { snapshot, log }: WorldCopy): Promise<void> {
-  return database.write(async (db) => {
+  return database.change(id, 1, async (db) => {
     const world = await db
       .updateTable('worlds')
       .set((row) => ({ epoch: row('epoch', '+', 1), holder: '', lease_until: 0 }))
@@ -23,6 +31,8 @@ export function overwriteWorld(database: Database, id: string, { snapshot, log }
     const snapshotId = await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs: database.stampMs() });
     await dropAllBut(db, id, snapshotId);
     for (const [index, entry] of log.entries()) await insertEntry(db, id, entry, log[index - 1]?.seq ?? 0);
+    await markLogEnd(db, id, log.at(-1)?.seq ?? 0);
+    await database.receipts?.acceptLoss(db, id);
   });
 }
 

@@ -26,7 +26,7 @@ export function encodeRecord(content: unknown, format = FORMAT_VERSION): Buffer 
 export function asBuffer(bytes: StoredBytes): Buffer {
   if (bytes instanceof Uint8Array) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // Damage can turn a value in SQLite into one of another type.
-  return bytes instanceof ArrayBuffer ? Buffer.from(bytes) : Buffer.from(String(bytes));
+  return Buffer.from(String(bytes));
 }
 
 export function isIntact(bytes: StoredBytes): boolean {

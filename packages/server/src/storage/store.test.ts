@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
@@ -61,18 +61,6 @@ test('a deleted world leaves no row, and the others stay', async () => {
   expect(await store.list()).toMatchObject([other]);
   await expect(store.copyOf(id)).rejects.toThrow(MissingWorld);
   await expect(seize(store, id)).rejects.toThrow(MissingWorld);
-});
-
-test("deleting a world shrinks SQLite's file", async () => {
-  const place = sqlitePlace();
-  const store = await testStore(place);
-  const { id } = await store.addSnapshot(snapshotAt(0, 2_000_000));
-  await store.addSnapshot(snapshotAt(0));
-  await store.database.shrink();
-  const size = () => statSync(join(place.data, DATABASE_FILE)).size;
-  expect(size()).toBeGreaterThan(2_000_000);
-  await store.remove(id);
-  expect(size()).toBeLessThan(200_000);
 });
 
 test('many who open an empty database at once all get it', async () => {

@@ -7,8 +7,10 @@ import { warn } from '../log';
 import { Checkpoints } from './checkpoints';
 import { type Claim, type ClaimOptions, claimWorld } from './claim';
 import { Codes } from './codes';
-import { decodeContents, insertSnapshot, readContents, wholeCopy } from './contents';
-import { Database, type Place, type Queries } from './database';
+import { insertSnapshot, readWorld, wholeCopy } from './contents';
+import { lockDataFolder } from './data-folder';
+import { Database, describePlace, type Place, type Queries } from './database';
+import { cannotKeepWorlds, DiskFull } from './failures';
 import { Houses, linksFrom } from './houses';
 import { newId, newSecret } from './ids';
 import { overwriteWorld } from './overwrite';
@@ -33,7 +35,10 @@ export class Store {
   readonly codes: Codes;
   readonly checkpoints: Checkpoints;
 
-  private constructor(readonly database: Database) {
+  private constructor(
+    readonly database: Database,
+    private readonly unlock?: () => void,
+  ) {
     this.houses = new Houses(database);
     this.codes = new Codes(database);
     this.checkpoints = new Checkpoints(database);
@@ -46,13 +51,35 @@ export class Store {
     return new Store(await Database.open(place));
   }
 
-  close(): Promise<void> {
-    return this.database.close();
+  /** A data folder has only one server, and a server must be able to write. A full disk is only logged. */
+  static async openToServe(place: Place): Promise<Store> {
+    const unlock = place.database ? undefined : await lockDataFolder(place.data);
+    const database = await Database.open(place).catch((error: unknown) => {
+      unlock?.();
+      throw error;
+    });
+    const store = new Store(database, unlock);
+    try {
+      await database.shrink();
+      await database.probe();
+    } catch (error) {
+      if (!(error instanceof DiskFull)) {
+        await store.close();
+        throw cannotKeepWorlds(describePlace(place), error);
+      }
+      warn('The disk is full, so players cannot join until there is room', error.cause);
+    }
+    return store;
   }
 
-  /** Rejects unless the database answers. */
+  close(): Promise<void> {
+    return this.database.close().finally(this.unlock);
+  }
+
+  /** Rejects unless the database can be read and written. */
   async ping(): Promise<void> {
     await this.lastOrigin();
+    await this.database.probe();
   }
 
   add(world: Simulation): Promise<NewWorld> {
@@ -64,14 +91,16 @@ export class Store {
   }
 
   async addSnapshot(snapshot: StoredSnapshot, name?: string): Promise<NewWorld> {
-    return this.database.write(this.insertion(snapshot, name));
+    const id = newId();
+    return this.database.change(id, 1, this.insertion(id, snapshot, name));
   }
 
   /** Gives an empty database a world. Of several processes that start at once, one does. */
   async addFirst(generate: () => Simulation): Promise<void> {
     if ((await this.count()) > 0) return;
-    const insert = this.insertion({ seq: 0, image: takeImage(generate()), counters: [] });
-    await this.database.write(async (db) => {
+    const id = newId();
+    const insert = this.insertion(id, { seq: 0, image: takeImage(generate()), counters: [] });
+    await this.database.change(id, 1, async (db) => {
       // The row is locked until the commit, so the others wait here and then find this world.
       await db
         .insertInto('facts')
@@ -124,13 +153,15 @@ export class Store {
 
   /** With its checkpoints, links and visitors. Its writer's next write fails. */
   async remove(id: string): Promise<void> {
-    await this.database.write((db) => db.deleteFrom('worlds').where('id', '=', id).execute());
-    await this.database.shrink().catch((error: unknown) => warn('Could not shrink the database', error));
+    await this.database.reclaim(async (db) => {
+      await db.deleteFrom('worlds').where('id', '=', id).execute();
+      this.database.receipts?.remove(id);
+    });
   }
 
   /** Reads a world up to its last stored edit, and leaves its writer be. */
   async copyOf(id: string): Promise<WorldCopy> {
-    return wholeCopy(id, decodeContents(await this.database.read((db) => readContents(db, id))));
+    return wholeCopy(id, await readWorld(this.database, id));
   }
 
   /**
@@ -185,10 +216,11 @@ export class Store {
 
   /** Encodes a new world now, so that the transaction which inserts it is short. */
   private insertion(
+    id: string,
     snapshot: StoredSnapshot,
     name = snapshot.image.header.charter.name,
   ): (db: Queries) => Promise<NewWorld> {
-    const [id, body, atMs] = [newId(), encodeRecord(snapshot), this.database.stampMs()];
+    const [body, atMs] = [encodeRecord(snapshot), this.database.stampMs()];
     const links = ROLES.map((role) => ({ world_id: id, role, secret: newSecret() }));
     return async (db) => {
       await db.insertInto('worlds').values({ id, name, created_at: atMs, epoch: 0 }).execute();

@@ -22,7 +22,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
     platform: 'node',
     format: 'esm',
     // Libraries go in too, as finding their files is most of a start. The database is native code.
-    external: ['libsql'],
+    external: ['@photostructure/sqlite'],
     banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   });
   project.provide('commandLine', join(outdir, 'cli.js'));

@@ -1,5 +1,5 @@
 /** Runs the command line in a process of its own. */
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { inject, onTestFinished } from 'vitest';
 import { until } from './fixtures';
 
@@ -16,7 +16,16 @@ export function spillway(...args: string[]): Run {
 
 export function spillwayWith(variables: Record<string, string>, ...args: string[]): Run {
   const env = { ...process.env, ...variables };
-  const child = spawn(process.execPath, [inject('commandLine'), ...args], { env });
+  return follow(spawn(process.execPath, [inject('commandLine'), ...args], { env }));
+}
+
+/** The system lets no file grow past `bytes`. POSIX counts that limit in blocks of 512. */
+export function spillwayUnderFileLimit(bytes: number, ...args: string[]): Run {
+  const script = `ulimit -f ${bytes / 512} && exec "$@"`;
+  return follow(spawn('sh', ['-c', script, 'sh', process.execPath, inject('commandLine'), ...args]));
+}
+
+function follow(child: ChildProcessWithoutNullStreams): Run {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
@@ -32,8 +41,11 @@ export function spillwayWith(variables: Record<string, string>, ...args: string[
 }
 
 /** Serves a folder on a free port, and resolves once the links are printed. */
-export async function serveFolder(data: string, ...flags: string[]): Promise<Run & { links: string[] }> {
-  const run = spillway('--port', '0', '--data', data, '--log-level', 'warn', ...flags);
+export function serveFolder(data: string, ...flags: string[]): Promise<Run & { links: string[] }> {
+  return untilServing(spillway('--port', '0', '--data', data, '--log-level', 'warn', ...flags));
+}
+
+export async function untilServing(run: Run): Promise<Run & { links: string[] }> {
   await until(() => run.output.stdout.includes('Ctrl+C') || run.child.exitCode !== null);
   const links = run.output.stdout.match(/https?:\S+#\w+/g);
   if (!links) throw new Error(`The server printed no link: ${run.output.stderr}`);
