@@ -1,8 +1,9 @@
 /** A line that names the format, then records, each after its length. `docs/storage.md` lays it out. */
+import { existsSync } from 'node:fs';
 import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { Refusal } from '@spillway/shared/refusal';
 import { describeSystemError } from '../system-error';
-import { newId } from './ids';
+import { newPartialName, removeAbandonedPartials } from './partial-files';
 import { decodeRecord, encodeRecord } from './records';
 
 const KIND = 'Spillway backup ';
@@ -21,19 +22,21 @@ async function bytesAt(handle: FileHandle, position: number, length: number): Pr
   return buffer.subarray(0, bytesRead);
 }
 
-/** A slip of the hand must not put a backup in the place of the database. */
-async function checkReplaceable(file: string): Promise<void> {
-  const handle = await open(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw error;
-  });
-  if (!handle) return;
+/** Whether a file begins as a backup does, however little of it was written. */
+async function isBackup(file: string): Promise<boolean> {
+  const handle = await open(file);
   try {
     const start = (await bytesAt(handle, 0, KIND.length)).toString();
-    if (!(await handle.stat()).isFile() || !KIND.startsWith(start)) {
-      throw new Refusal('This exists and is no backup, so it stays. Choose another name.');
-    }
+    return (await handle.stat()).isFile() && KIND.startsWith(start);
   } finally {
     await handle.close();
+  }
+}
+
+/** A slip of the hand must not put a backup in the place of the database. */
+async function checkReplaceable(file: string): Promise<void> {
+  if (existsSync(file) && !(await isBackup(file))) {
+    throw new Refusal('This exists and is no backup, so it stays. Choose another name.');
   }
 }
 
@@ -44,7 +47,8 @@ export async function writeRecords<T>(
 ): Promise<T> {
   const failed = naming(file);
   await checkReplaceable(file).catch(failed);
-  const partial = `${file}.${newId()}.partial`;
+  await removeAbandonedPartials(file, isBackup);
+  const partial = newPartialName(file);
   // It holds the links' secrets.
   const handle = await open(partial, 'wx', 0o600).catch(failed);
   const write = async (content: object | null): Promise<void> => {

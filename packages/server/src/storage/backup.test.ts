@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LostWorld } from '@spillway/shared/sync/journal';
@@ -135,6 +136,39 @@ test('a damaged world is backed up as it is, with a warning, and replaces nothin
   await quietly(await backedUp(store), moved);
   const [{ body }] = await query<{ body: ArrayBuffer }>(await testStore(moved), 'select body from damaged');
   expect([Buffer.from(body)]).toEqual(spoilt);
+});
+
+test('a world that lacks its last edit is as damaged after a backup and a restore', async () => {
+  const { store, id } = await storeWithWorld();
+  catchWarnings();
+  await play(await seize(store, id), 1, 2);
+  await query(store, 'delete from log where seq = 2');
+  const moved = sqlitePlace();
+  await quietly(await backedUp(store), moved);
+  await expect((await testStore(moved)).copyOf(id)).rejects.toThrow(/its last stored edit is missing/);
+});
+
+test('a backup clears what killed backups left, and nothing else', async () => {
+  const { store } = await storeWithWorld();
+  const folder = sqlitePlace().data;
+  const [dead, alive, id] = [spawnSync(process.execPath, ['--version']).pid, process.pid, 'ab'.repeat(8)];
+  const leave = (name: string, hoursAgo = 0, start = 'Spillway backup 1\n') => {
+    const time = new Date(Date.now() - hoursAgo * 3_600_000);
+    writeFileSync(join(folder, name), start);
+    utimesSync(join(folder, name), time, time);
+    return name;
+  };
+  leave(`today.${dead}-${id}.partial`);
+  leave(`today.${id}.partial`, 0, '');
+  leave(`yesterday.${alive}-${id}.partial`, 24);
+  const kept = [
+    leave(`today.${alive}-${id}.partial`),
+    leave(`from-a-container.${dead}-${id}.partial`),
+    leave(`film.${id}.partial`, 24, 'Not ours'),
+    leave('yesterday', 24),
+  ];
+  await backUp(store.database, join(folder, 'today'));
+  expect(readdirSync(folder).sort()).toEqual([...kept, 'today'].sort());
 });
 
 test('a file that is cut, damaged, newer or something else restores nothing', async () => {
