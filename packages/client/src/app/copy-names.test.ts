@@ -26,3 +26,7 @@ test('twelve groups with a long name are ordered by their numbers, and renamed o
   const groups = names.map((name) => ({ name })).reverse();
   expect(groups.sort(compareGroups).map(({ name }) => name)).toEqual(names);
 });
+
+test('the copy of a world with an old, invalid name gets a valid one', () => {
+  expect(nameForCopy('\u202Etwo\nlines', [])).toBe('two lines (copy)');
+});

@@ -1,3 +1,4 @@
+import { cleanName } from '@spillway/shared/names';
 import type { Identity } from '@spillway/shared/sync/protocol';
 import { remembered } from './memory';
 
@@ -28,7 +29,10 @@ export function randomToken(): string {
 }
 
 export const playerToken = remembered('player', randomToken());
-export const playerName = remembered('name', `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`);
+const randomName = `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
+export const playerName = remembered('name', randomName);
+// A browser may remember a name that the server no longer accepts, which would keep its player out of every world.
+playerName.value = cleanName(playerName.value) || randomName;
 export const playerColor = remembered('color', anyOf(Object.values(PLAYER_COLORS)));
 
 export function createIdentity(): Identity {

@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
 
 export function count(number: number, thing: string): string {
   return `${number} ${thing}${number === 1 ? '' : 's'}`;
@@ -9,14 +10,9 @@ export function isolated(name: string): string {
   return `\u2068${name}\u2069`;
 }
 
-export function cleanName(typed: string): string {
-  return typed.replace(/\p{Cc}/gu, ' ').trim();
-}
-
 /** Shortens the name and never the ending, which is what tells two copies apart. */
 export function nameWith(name: string, ending: string): string {
-  const start = name.slice(0, LIMITS.nameLength - ending.length);
-  return start.replace(/\p{Surrogate}$/u, '').trimEnd() + ending;
+  return cleanName(name.slice(0, LIMITS.nameLength - ending.length)) + ending;
 }
 
 export function formatMoment(iso: string): string {

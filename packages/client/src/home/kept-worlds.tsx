@@ -1,5 +1,6 @@
 import { useSignal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
 import type { Role } from '@spillway/shared/sync/house';
 import { CopyPlus, Mountain, Pencil, Share2, Trash2, X } from 'lucide-preact';
 import type { JSX } from 'preact';
@@ -10,7 +11,7 @@ import { bestLink, type KeptWorld } from '../app/library';
 import { linksFile } from '../app/links-file';
 import { ask, confirmed } from '../app/questions';
 import { api } from '../app/requests';
-import { cleanName, isolated } from '../app/wording';
+import { isolated } from '../app/wording';
 import { CHECKING, checkOn, copyWorld, library, ownedLinks } from '../app/worlds';
 import { save } from '../files/save';
 import { IconButton } from '../ui/controls';

@@ -1,12 +1,12 @@
 import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
 import { tellApart } from '../app/namesakes';
-import { cleanName } from '../app/wording';
 
 const nameNeedsFocus = signal(false);
 

@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
 import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
@@ -8,7 +9,7 @@ import type { Game } from '../../app/game';
 import { LOADING_LINKS } from '../../app/invitations';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
-import { cleanName, formatMoment, isolated } from '../../app/wording';
+import { formatMoment, isolated } from '../../app/wording';
 import { copyWorld, library } from '../../app/worlds';
 import { useErrand } from '../errand';
 import { boundTo, panelState } from '../panel-state';

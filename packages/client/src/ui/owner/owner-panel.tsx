@@ -1,10 +1,10 @@
 import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
 import { type HouseRules, OPEN_HOUSE } from '@spillway/shared/sync/house';
 import type { JSX } from 'preact';
 import type { Game } from '../../app/game';
 import { api, type WorldChanges } from '../../app/requests';
-import { cleanName } from '../../app/wording';
 import { Choice } from '../controls';
 import { useErrand } from '../errand';
 import { panelState } from '../panel-state';
