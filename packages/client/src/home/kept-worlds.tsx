@@ -122,7 +122,7 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
       </a>
       <div class="row wrap">
         <span class="quiet">{accessTo(world)}</span>
-        <div class="row">
+        <div class="row wrap">
           {works && action(Share2, 'Share', () => (isSharing.value = true))}
           {works && role === 'owner' && (
             <>

@@ -3,11 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { Cancelled } from '../app/pending-requests';
 import { panelState } from './panel-state';
-import { unseenFailure } from './request-notices';
-
-function reveal(element: Element | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
-}
+import { reveal, unseenFailure } from './request-notices';
 
 /** Something that a panel asks of the server. `RequestNotices` shows it while it waits. */
 export class Errand {

@@ -5,6 +5,11 @@ import { type PendingRequest, pendingRequests } from '../app/pending-requests';
 /** Why a request failed after the panel that made it was closed. */
 export const unseenFailure = signal<string | null>(null);
 
+/** A `ref` that scrolls a message into view when it appears. */
+export function reveal(element: Element | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 interface Options {
   /** False in a dialog whose own Cancel ends its request. */
   hasCancel?: boolean;
@@ -43,7 +48,7 @@ function RequestNotice({
   const failed = requests.find(({ retry }) => retry);
   const problem = (failed ?? requests.find((each) => each.problem))?.problem;
   return (
-    <div class="toast request">
+    <div ref={reveal} class="toast request">
       <p>
         <b>{label}</b> {problem ?? <progress aria-label={label} />}
       </p>
