@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const INSTALL = 'e2e/install.test.ts';
 const PROXY = 'e2e/proxy.test.ts';
-const STUDIO = 'e2e/{studio,hands,files,living-water,shared-work}.test.ts';
+const STUDIO = 'e2e/{studio,hands,files,living-water,requests,ownership,slips,shared-work}.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],

@@ -14,6 +14,15 @@ test('a link finds its world and role until it is replaced', async () => {
   expect((await store.houses.read(id)).links).toEqual({ ...links, edit });
 });
 
+test('among a list of secrets, only owner links find their worlds', async () => {
+  const { store, links } = await storeWithWorld();
+  const { id, links: others } = await store.addSnapshot(snapshotAt(0), 'Other');
+  expect(await store.houses.ownedBy([links.edit, others.owner, links.view])).toEqual([
+    { id, name: 'Other', secret: others.owner },
+  ]);
+  expect(await store.houses.ownedBy([])).toEqual([]);
+});
+
 test('an update changes only what it names, in only its world', async () => {
   const { store, id, links } = await storeWithWorld();
   const other = await store.addSnapshot(snapshotAt(0), 'Other');

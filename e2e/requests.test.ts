@@ -1,0 +1,114 @@
+/** What the page does while its server is away, stalled or failing. */
+import { encode } from 'fast-png';
+import { expect, test } from 'vitest';
+import { eventually, useVenue } from './venue';
+
+const venue = useVenue();
+
+const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
+const NO_SERVER = /ERR_CONNECTION|ERR_FAILED|WebSocket connection|ERR_EMPTY_RESPONSE|status of (400|50[03])/;
+
+const shows = (tab, text) => eventually(() => tab.text().catch(() => '')).toContain(text);
+const valueOf = (tab, selector) => tab.page.$eval(selector, (input) => input.value);
+
+async function answerNotice(tab, label, text) {
+  await tab.page.locator(`::-p-xpath(//*[b="${label}"]/../button[.="${text}"])`).click();
+}
+
+async function ask(link, route) {
+  const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
+  return (await fetch(`${venue.home()}api/${route}`, { headers })).json();
+}
+
+/** Returns a function that holds back the next request that matches, and resolves to it. */
+async function interceptor(tab) {
+  let trap;
+  await tab.page.setRequestInterception(true);
+  tab.page.on('request', (request) => {
+    if (!trap?.pattern.test(`${request.method()} ${request.url()}`)) return request.continue();
+    trap.resolve(request);
+    trap = undefined;
+  });
+  return (pattern) => new Promise((resolve) => (trap = { pattern, resolve }));
+}
+
+test('a world that is opened, renamed, frozen and checkpointed while the server is away waits for it', async () => {
+  const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
+  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  tab.expected = NO_SERVER;
+  const next = await interceptor(tab);
+  const joining = next(/POST .*join/);
+  await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
+  await tab.choose('Join');
+  const join = await joining;
+  await venue.restartServer(async () => {
+    await join.continue();
+    await shows(tab, 'This page keeps trying');
+  });
+  await tab.press('Owner');
+
+  const isFrozen = () => tab.page.$eval('.explained input', (box) => box.checked);
+  await venue.restartServer(async () => {
+    await tab.page.locator('#world-name').fill('Lake');
+    await tab.page.keyboard.press('Enter');
+    await answerNotice(tab, 'Renaming the world', 'Cancel');
+    expect(await valueOf(tab, '#world-name')).toBe('Lake');
+    await tab.choose('Rename');
+    await tab.page.click('.explained input');
+    await shows(tab, 'Changing the rules\nThe server does not answer. Trying again…');
+    await tab.choose('Checkpoints');
+    await tab.page.type('#checkpoint', 'Before\n');
+    await shows(tab, 'Keeping a checkpoint\nThe server does not answer.');
+    await tab.choose('Rules');
+    expect([await valueOf(tab, '#world-name'), await isFrozen()]).toEqual(['Lake', true]);
+    await tab.choose('Checkpoints');
+    expect(await valueOf(tab, '#checkpoint')).toBe('Before');
+  });
+  await tab.page.waitForSelector('summary::-p-text(Before)');
+  await tab.page.waitForSelector('.request', { hidden: true });
+  expect(await ask(link, 'world')).toMatchObject({ name: 'Lake', rules: { frozen: true } });
+  expect(await valueOf(tab, '#checkpoint')).toBe('');
+
+  // What may have been done already is repeated only on request.
+  const keeping = next(/POST .*checkpoints/);
+  await tab.page.type('#checkpoint', 'After\n');
+  await (await keeping).abort();
+  await shows(tab, 'It may have been done all the same.');
+  await answerNotice(tab, 'Keeping a checkpoint', 'Try again');
+  await tab.page.waitForSelector('summary::-p-text(After)');
+  const names = (await ask(link, 'world/checkpoints')).flatMap(({ name }) => name ?? []);
+  expect(names).toEqual(['After', 'Before']);
+
+  // A refusal that comes after its panel has closed is still told.
+  const refusing = next(/POST .*checkpoints/);
+  await tab.page.type('#checkpoint', 'Too many\n');
+  await tab.press('Owner');
+  await (await refusing).respond({ status: 400, body: '{"error":"The disk is full."}' });
+  await shows(tab, 'The disk is full.');
+});
+
+test('an import keeps its options from shape to shape, and Cancel calls off its request', async () => {
+  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  const next = await interceptor(tab);
+  const data = Uint16Array.from({ length: 64 * 32 }, (_, i) => 30000 + 10 * (i % 64));
+  await tab.page.waitForSelector('.home');
+  await tab.drop({
+    name: 'ramp.png',
+    bytes: encode({ width: 64, height: 32, channels: 1, depth: 16, data }),
+  });
+  await tab.page.locator('label::-p-text(Across) input').fill('40');
+  await tab.page.locator('label::-p-text(Value at sea level) input').fill('30123.5');
+  await tab.confirm('Whole planet');
+  await tab.confirm('Flat world');
+
+  const sending = next(/POST .*import/);
+  await tab.confirm('New world');
+  const request = await sending;
+  const options = JSON.parse(new URL(request.url()).searchParams.get('options'));
+  expect(options).toEqual({ file: 'ramp.png', crop: [0, 0, 40, 32], seaLevel: 30123.5 });
+  await tab.page.waitForSelector('dialog .request');
+  await tab.confirm('Cancel');
+  await eventually(() => request.failure()?.errorText).toBe('net::ERR_ABORTED');
+  await tab.page.waitForSelector('.request', { hidden: true });
+  expect([await tab.page.$('dialog'), new URL(tab.page.url()).hash]).toEqual([null, '']);
+});

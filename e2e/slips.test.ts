@@ -1,0 +1,78 @@
+/** Typing, closing a panel and double-clicking do no more than the player meant. */
+import { expect, test } from 'vitest';
+import { eventually, useVenue } from './venue';
+
+const venue = useVenue();
+
+const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
+
+test('keys, panels and questions forgive a hurried player', async () => {
+  const { link, bot } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  await bot.edit({ tool: 'pour', shape: { sphere: [8, 2, 8], radius: 2 } });
+  const ownersCall = async (method, body?) => {
+    const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
+    return (await fetch(`${venue.home()}api/world`, { method, headers, body: JSON.stringify(body) })).json();
+  };
+  const tab = await venue.join('WebGL2', `${venue.home()}#${(await ownersCall('GET')).links.edit}`, SMALL);
+  const { page } = tab;
+  const state = () =>
+    tab.ask(({ dials, outlook, hands }) => [
+      dials.settings.value.speed,
+      outlook.map.value,
+      hands.toolName.value,
+    ]);
+  const before = await state();
+
+  await tab.choose('Change your name');
+  await page.keyboard.type('Mike\n');
+  await tab.until(({ status }) => status.players.value.some(({ name }) => name === 'Mike'));
+  await page.keyboard.press('Escape');
+  await page.keyboard.type('tI ');
+  await ownersCall('PATCH', { chatOff: true });
+  await page.waitForSelector('.objection');
+  await page.keyboard.type('like my lake');
+  expect(await state()).toEqual(before);
+
+  await tab.press('Water');
+  const dryFirst = () => page.waitForSelector('label::-p-text(Dry the world first) input');
+  const isTicked = async () => (await dryFirst()).evaluate((box) => box.checked);
+  const wasTicked = await isTicked();
+  await (await dryFirst()).click();
+  await page.click('summary::-p-text(Physics)');
+  await tab.press('Chat');
+  expect(await page.$eval('input[aria-label="Say something"]', (field) => field.value)).toBe('I ');
+  await tab.press('Water');
+  expect([await isTicked(), await page.$eval('.card details', ({ open }) => open)]).toEqual([
+    !wasTicked,
+    true,
+  ]);
+
+  // The worst case: the question opens with its yes under the pointer.
+  await tab.choose('Dry the world');
+  const yes = await (await page.waitForSelector('dialog .grave')).clickablePoint();
+  await page.mouse.move(yes.x, yes.y);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  expect(await page.$('dialog')).not.toBeNull();
+  expect(bot.world.waterVolume()).toBeGreaterThan(0);
+  await tab.confirm('Take all the water');
+  await eventually(() => bot.world.waterVolume()).toBe(0);
+
+  await tab.press('Build');
+  await tab.press('Palette');
+  await page.waitForSelector('section[aria-label=Palette]');
+  await page.keyboard.press('Escape');
+  expect(await page.$('section[aria-label=Palette]')).toBeNull();
+
+  // On Colemak, R is where S is on QWERTY, and F where E is.
+  const release = await tab.holdKey('r', 'KeyS');
+  expect(await tab.ask(({ rig }) => rig.thrust)).toEqual([0, 0, -1]);
+  await release();
+  await tab.ask(({ hands }) =>
+    hands.selection.carry({ size: [3, 1, 1], cells: Uint8Array.of(1, 1, 1), palette: [0xcc3333] }),
+  );
+  await tab.tapKey('r', 'KeyS');
+  expect(await tab.ask(({ hands }) => hands.selection.load.value.model.size)).toEqual([1, 1, 3]);
+  await tab.tapKey('F', 'KeyE', { shift: true });
+  expect(await tab.ask(({ outlook }) => outlook.flying.value)).toBe(true);
+});
