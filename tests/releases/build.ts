@@ -64,3 +64,7 @@ export async function request(link: string, method: string, path: string, body?:
 export async function requestJson<Answer>(...args: Parameters<typeof request>): Promise<Answer> {
   return (await (await request(...args)).json()) as Answer;
 }
+
+export async function download(link: string, format: string): Promise<Buffer> {
+  return Buffer.from(await (await request(link, 'POST', '/world/export', { format })).arrayBuffer());
+}

@@ -2,10 +2,16 @@
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import * as api from '../../packages/server/src/index';
-import { Build, type RunningServer } from './build';
+import { Build, download, type RunningServer } from './build';
 import type { Expected, ExpectedWorld } from './release';
 import type { WorldState } from './state';
-import { type FileRecord, type StoredWorldRecord, visitCheckpoint, visitStoredWorld } from './visit';
+import {
+  type FileRecord,
+  type StoredWorldRecord,
+  visitCheckpoint,
+  visitFile,
+  visitStoredWorld,
+} from './visit';
 
 /** The source as it is now, so that these tests need no build. */
 export const today = (): Build => new Build(inject('commandLine'), api);
@@ -27,7 +33,11 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
   describe.each(worlds.map((world) => [world.info.name, world] as const))('the %s world', (_, then) => {
     const link = (): string => `${server?.url}/#${then.info.links.owner}`;
     let now: StoredWorldRecord;
-    beforeAll(async () => void (now = await visitStoredWorld(today(), link())));
+    let exported: FileRecord;
+    beforeAll(async () => {
+      if (!then.hasLog) exported = await visitFile(today(), await download(link(), 'spillway'));
+      now = await visitStoredWorld(today(), link());
+    });
 
     test('keeps its name, links, rules, people and list of checkpoints', () => {
       const { info, roles, people, checkpoints } = then;
@@ -45,6 +55,12 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
       });
     } else {
       test('keeps its water, boats and gauge curves', () => expectSameWater(now, then, expected.rules));
+
+      // A server hands its players the stored tiles as they are, so only an export shows how it read them itself.
+      test('is exported whole', () => {
+        expectSameBuildings(exported.state, then.state);
+        expectSameWater(exported, then, expected.rules);
+      });
     }
 
     test('undoes, redoes and takes back as it did', () => {

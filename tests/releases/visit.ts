@@ -3,7 +3,7 @@
  * release is pinned, today's build makes it in the tests, and the two are compared.
  */
 import type { Player } from '../../packages/server/src/api/types';
-import { type Build, request, requestJson } from './build';
+import { type Build, download, request, requestJson } from './build';
 import { connectAs, idOf, send } from './players';
 import { changes, stateOf, voxelsOf, waterOf } from './state';
 
@@ -103,9 +103,7 @@ export async function visitFile({ api }: Build, bytes: Uint8Array) {
 
 /** No call reads a voxel's material, but a glTF export names each one in use, as in "metal #e0c060". */
 async function materialsOf(link: string): Promise<string[]> {
-  const glb = Buffer.from(
-    await (await request(link, 'POST', '/world/export', { format: 'glb' })).arrayBuffer(),
-  );
+  const glb = await download(link, 'glb');
   const json = glb.toString('utf8', 20, 20 + glb.readUInt32LE(12));
   const { materials } = JSON.parse(json) as { materials: { name: string }[] };
   return materials
