@@ -28,6 +28,8 @@ const FLAT_ASPECT = 1.5;
 /** A pin is shown if the point this many pixels over its spot is in sight, so that a bush or a kerb does not hide it. */
 const PIN_PIXELS = 12;
 
+const WHOLE_PAGE: Framing = [0, 0, 1];
+
 /** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
 export class CameraRig {
   private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
@@ -42,7 +44,7 @@ export class CameraRig {
   clearArea: Area | null = null;
   /** While a finger or a button is down, the view does not glide from under it. */
   isPressed = false;
-  private framing: Framing = [0, 0, 1];
+  private framing = WHOLE_PAGE;
   private sea: SeaLevel | null = null;
   private onMap = false;
   private flying = false;
@@ -146,7 +148,15 @@ export class CameraRig {
   setAspect(aspect: number): void {
     this.eye.aspect = aspect;
     [this.overhead.left, this.overhead.right] = [-aspect, aspect];
-    this.project();
+    this.project(this.framing);
+  }
+
+  /** Centres the view on the whole page while a picture is drawn, as a picture has no panels to keep clear of. */
+  withoutPanels(draw: () => void): void {
+    const { framing } = this;
+    this.project(WHOLE_PAGE);
+    draw();
+    this.project(framing);
   }
 
   /** Through a point of the page. */
@@ -228,12 +238,11 @@ export class CameraRig {
     );
     if (!(pixelsLeft > 0)) return;
     const [right, down, scale] = framing.map((now, i) => now + share * (goal[i] - now));
-    this.framing = pixelsLeft < 1 ? goal : [right, down, scale];
-    this.project();
+    this.project(pixelsLeft < 1 ? goal : [right, down, scale]);
   }
 
-  private project(): void {
-    const [right, down, scale] = this.framing;
+  private project(framing: Framing): void {
+    const [right, down, scale] = (this.framing = framing);
     const [width, height] = [Math.max(1, this.element.clientWidth), Math.max(1, this.element.clientHeight)];
     const [left, top] = [width / 2 - (width / 2 + right) / scale, height / 2 - (height / 2 + down) / scale];
     for (const camera of [this.eye, this.overhead])

@@ -3,12 +3,12 @@ import { framingFor } from './framing';
 
 const PHONE = { width: 400, height: 800 };
 
-test('a view that fits is left alone', () => {
-  expect(framingFor(PHONE, { x: 0, y: 60, width: 400, height: 600 }, 1)).toEqual([0, 0, 1]);
+test('a view that has the whole page is left alone', () => {
+  expect(framingFor(PHONE, { x: 0, y: 0, ...PHONE }, 1)).toEqual([0, 0, 1]);
 });
 
-test('a globe as wide as the page rises until it stands on the sheet', () => {
-  expect(framingFor(PHONE, { x: 0, y: 60, width: 400, height: 440 }, 1)).toEqual([0, -100, 1]);
+test('a globe as wide as the page rises to the middle of the room over a sheet', () => {
+  expect(framingFor(PHONE, { x: 0, y: 60, width: 400, height: 440 }, 1)).toEqual([0, -120, 1]);
 });
 
 test('it shrinks to the room that is left, but to no less than half', () => {

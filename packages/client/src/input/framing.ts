@@ -16,20 +16,12 @@ const WORLD_HEIGHT = 0.72;
 const SMALLEST_SCALE = 0.5;
 
 /**
- * Moves and shrinks the view as little as it takes to have a whole world in the part of the page that panels leave
- * clear. `aspect` is the world's width over its height in the picture.
+ * Centres the view in the part of the page that panels leave clear, and shrinks it if a whole world would not fit
+ * there. `aspect` is the world's width over its height in the picture.
  */
 export function framingFor(page: Pick<Area, 'width' | 'height'>, clear: Area, aspect: number): Framing {
   const height = Math.min(WORLD_HEIGHT * page.height, page.width / aspect);
   const width = height * aspect;
   const scale = clamp(Math.min(clear.width / width, clear.height / height), SMALLEST_SCALE, 1);
-  const shift = (middle: number, start: number, room: number, length: number): number => {
-    const half = Math.min(scale * length, room) / 2;
-    return clamp(middle, start + half, start + room - half) - middle;
-  };
-  return [
-    shift(page.width / 2, clear.x, clear.width, width),
-    shift(page.height / 2, clear.y, clear.height, height),
-    scale,
-  ];
+  return [clear.x + (clear.width - page.width) / 2, clear.y + (clear.height - page.height) / 2, scale];
 }

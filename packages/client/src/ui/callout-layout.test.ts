@@ -48,6 +48,12 @@ test('six fixtures on one spot all get a pin, and one under a panel gets none', 
   expect(placed.map(Boolean)).toEqual([...Array(6).fill(true), false]);
 });
 
+test('a label leaves a fingertip of room round the ground that a hint asks for', () => {
+  const finger = { x: 185, y: 255, width: 30, height: 30 };
+  const coversFinger = (targets) => meet(placeCallouts([pin(200, 300)], SCREEN, [], targets)[0], finger);
+  expect([coversFinger([]), coversFinger([{ x: 200, y: 270 }])]).toEqual([true, false]);
+});
+
 test('of two gates, one behind the other, the further has the higher label', () => {
   const [far, near] = placeCallouts(
     [pin(195, 300, { width: 150 }), pin(190, 312, { width: 150 })],

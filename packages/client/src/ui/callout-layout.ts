@@ -34,6 +34,8 @@ export interface Placement extends Rect {
 /** The room that is kept between two labels, and round a spot. */
 const GAP = 3;
 const SPOT_GAP = 6;
+/** Half of a fingertip. */
+const TARGET_GAP = 22;
 
 /** Where a label may go: in rings round its spot. */
 const SLOTS = [10, 30, 54, 82, 116].flatMap((distance) =>
@@ -54,11 +56,15 @@ const COSTS = {
   change: 10,
 };
 
-/** Earlier requests choose first. A label gets null if it has no room, or if a panel hides its spot. */
+/**
+ * Earlier requests choose first. A label gets null if it has no room, or if a panel hides its spot. `targets` are
+ * points of the ground that a finger must be able to press.
+ */
 export function placeCallouts(
   requests: readonly CalloutRequest[],
   screen: Rect,
   panels: readonly Rect[],
+  targets: readonly Point[] = [],
 ): (Placement | null)[] {
   const placed: Placement[] = [];
   const stillSpots = requests.filter(({ moves }) => !moves).map(({ spot }) => spot);
@@ -76,6 +82,7 @@ export function placeCallouts(
       const place = placeInSlot(request, slot);
       if (!contains(screen, place) || obstacles.some((each) => overlap(each, place))) continue;
       if (spots.some((other) => distanceTo(place, other) < SPOT_GAP)) continue;
+      if (targets.some((target) => distanceTo(place, target) < TARGET_GAP)) continue;
       const cost =
         distance +
         (COSTS.below * (1 + down)) / 2 +

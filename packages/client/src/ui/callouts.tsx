@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
-import { type CalloutRequest, placeCallouts } from './callout-layout';
+import { type CalloutRequest, placeCallouts, type Point } from './callout-layout';
+import { locateHintTarget } from './hint';
 import { nameTagsOf } from './name-tags';
 import { pinsOf } from './pins';
 
@@ -26,7 +27,8 @@ export function Callouts({ game }: { game: Game }): JSX.Element {
   const latest = useRef({ callouts, slots: new Map<string, number | undefined>() });
   const update = (): void => {
     const { callouts, slots } = latest.current;
-    if (layer.current && callouts.length > 0) latest.current.slots = arrange(layer.current, callouts, slots);
+    if (layer.current && callouts.length > 0)
+      latest.current.slots = arrange(layer.current, callouts, slots, locateHintTarget(game));
   };
   useLayoutEffect(() => {
     latest.current.callouts = callouts;
@@ -54,20 +56,22 @@ function arrange(
   layer: HTMLElement,
   callouts: readonly Callout[],
   slots: ReadonlyMap<string, number | undefined>,
+  target: Point | null,
 ): Map<string, number | undefined> {
   const screen = layer.getBoundingClientRect();
+  const inPixels = ({ x, y }: Point): Point => ({ x: x * screen.width, y: y * screen.height });
   const elements = [...layer.children] as HTMLElement[];
   const partsOf = (i: number): HTMLElement[] => [...elements[i].children] as HTMLElement[];
   const requests = callouts.map(({ key, x, y, reach, moves }, i): CalloutRequest => {
     const { width, height } = partsOf(i)[1].getBoundingClientRect();
-    const spot = { x: x * screen.width, y: y * screen.height };
-    return { spot, width, height, reach, moves, slot: slots.get(key) };
+    return { spot: inPixels({ x, y }), width, height, reach, moves, slot: slots.get(key) };
   });
   const panels = [...document.querySelectorAll(PANELS)].map((panel) => panel.getBoundingClientRect());
   const placements = placeCallouts(
     requests,
     screen,
     panels.filter(({ width }) => width > 0),
+    target ? [inPixels(target)] : [],
   );
 
   placements.forEach((place, i) => {

@@ -80,6 +80,10 @@ export function GaugeChart({ game, id }: { game: Game; id: string }): JSX.Elemen
   );
 }
 
+function sizeOf({ clientWidth, clientHeight }: HTMLElement): { width: number; height: number } {
+  return { width: clientWidth, height: clientHeight };
+}
+
 interface CurveProps {
   title: string;
   reading?: string;
@@ -95,6 +99,7 @@ function Curve({ title, reading, series: [now, before], floor, least }: CurvePro
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot | null>(null);
   useEffect(() => {
+    const element = holder.current as HTMLElement;
     const axis = {
       font: '11px system-ui',
       stroke: '#586876',
@@ -103,9 +108,9 @@ function Curve({ title, reading, series: [now, before], floor, least }: CurvePro
       gap: 2,
     };
     const options: uPlot.Options = {
-      width: holder.current?.clientWidth ?? 0,
-      height: 104,
-      padding: [6, 12, 0, 0],
+      ...sizeOf(element),
+      // The last label is centred on the end of the axis, so half of it needs room on the right.
+      padding: [6, 20, 0, 0],
       legend: { show: false },
       cursor: { show: false },
       scales: {
@@ -115,10 +120,11 @@ function Curve({ title, reading, series: [now, before], floor, least }: CurvePro
         },
       },
       axes: [
-        { ...axis, size: 16, values: (_, values) => values.map((seconds) => `${seconds} s`) },
+        { ...axis, size: 18, gap: 5, values: (_, values) => values.map((seconds) => `${seconds} s`) },
         {
           ...axis,
-          size: 42,
+          size: (_, labels: string[] | null) =>
+            Math.max(42, ...(labels ?? []).map(({ length }) => 7 * length + 2)),
           space: 22,
           values: (_, values) => values.map((value) => formatNumber(value, 4)),
         },
@@ -129,8 +135,13 @@ function Curve({ title, reading, series: [now, before], floor, least }: CurvePro
         { stroke: NOW_COLOR, width: 2, points: { show: false } },
       ],
     };
-    plot.current = new uPlot(options, [[], [], []], holder.current as HTMLElement);
-    return () => plot.current?.destroy();
+    plot.current = new uPlot(options, [[], [], []], element);
+    const observer = new ResizeObserver(() => plot.current?.setSize(sizeOf(element)));
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      plot.current?.destroy();
+    };
   }, []);
   useEffect(() => {
     const seconds = Array.from({ length: Math.max(now.length, before.length, 30) }, (_, i) => i + 1);
@@ -144,7 +155,7 @@ function Curve({ title, reading, series: [now, before], floor, least }: CurvePro
       <figcaption class="row spread">
         {title} <b>{reading ?? 'waiting for the water to move'}</b>
       </figcaption>
-      <div ref={holder} />
+      <div ref={holder} class="chart" />
     </figure>
   );
 }

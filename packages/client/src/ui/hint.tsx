@@ -1,5 +1,6 @@
-import { CATALOG } from '@spillway/shared/terrain/catalog';
+import { CATALOG, type CatalogEntry } from '@spillway/shared/terrain/catalog';
 import type { JSX } from 'preact';
+import { Vector3 } from 'three/webgpu';
 import type { Game } from '../app/game';
 import { playerName } from '../app/identity';
 import { Card } from './controls';
@@ -31,16 +32,26 @@ const DRAGS = {
 const STROKES_TO_LEARN = 4;
 
 /** What to try first, by the generator that made the world. */
+function hintOf({ status }: Game): CatalogEntry['hint'] {
+  const generator = status.charter.value?.origin.generator;
+  return (
+    Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
+    (status.isPlanet ? CATALOG.planet.hint : generator === 'model' ? MODEL : IMPORTED)
+  );
+}
+
+/** Where the ground that the hint asks for a click on is, as shares of the picture; null if there is none in it. */
+export function locateHintTarget(game: Game): { x: number; y: number } | null {
+  const { target } = hintOf(game);
+  return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.hands.size))) : null;
+}
+
 export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
   const dismissed = panelState('hint dismissed', false);
   if (game.status.objectionTo('edit')) return null;
   if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
-  const { isPlanet } = game.status;
-  const drags = isPlanet ? DRAGS.round : DRAGS.flat;
-  const generator = game.status.charter.value?.origin.generator;
-  const { title, text } =
-    Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
-    (isPlanet ? CATALOG.planet.hint : generator === 'model' ? MODEL : IMPORTED);
+  const drags = game.status.isPlanet ? DRAGS.round : DRAGS.flat;
+  const { title, text } = hintOf(game);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>

@@ -45,6 +45,13 @@ const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game 
 export function Menu({ game }: { game: Game }): JSX.Element {
   const { map, panel: open } = game.outlook;
   const isUnfolded = useSignal(false);
+  useEffect(() => {
+    const foldUnlessInside = ({ target }: Event): void => {
+      if (!(target instanceof Element && target.closest('.menu, .menu-button'))) isUnfolded.value = false;
+    };
+    addEventListener('pointerdown', foldUnlessInside);
+    return () => removeEventListener('pointerdown', foldUnlessInside);
+  }, []);
   const isOwner = game.status.standing.value?.role === 'owner';
   const offered: Partial<Record<PanelName, boolean>> = { Owner: isOwner, Planet: game.status.isPlanet };
   const names = (Object.keys(PANELS) as PanelName[]).filter((name) => offered[name] ?? true);

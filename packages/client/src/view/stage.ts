@@ -98,7 +98,10 @@ export class Stage {
   private drawBare(): HTMLCanvasElement {
     const { renderer } = this.graphics;
     this.markers.group.visible = false;
-    renderer.render(this.scene, this.rig.camera);
+    this.rig.withoutPanels(() => {
+      this.view?.lookFrom(this.rig, performance.now());
+      renderer.render(this.scene, this.rig.camera);
+    });
     this.markers.group.visible = this.stale = true;
     return renderer.domElement;
   }

@@ -20,7 +20,12 @@ export interface CatalogEntry {
   /** One line for a card in the gallery. */
   blurb: string;
   /** What a newcomer should try first. */
-  hint: { title: string; text: string };
+  hint: {
+    title: string;
+    text: string;
+    /** The ground that it asks for a click on, as shares of the world's size. Pins keep clear of it. */
+    target?: readonly [x: number, y: number, z: number];
+  };
 }
 
 export const CATALOG: Record<TerrainName, CatalogEntry> = {
@@ -30,6 +35,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     hint: {
       title: 'Break the dam',
       text: 'Choose Dig and click the face of the dam. Then try to save the village.',
+      target: [0.5, 0.25, 0.425],
     },
   },
   island: {
