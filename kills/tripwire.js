@@ -30,12 +30,16 @@ function watched(sql, execute) {
   return result;
 }
 
-const { prepare } = DatabaseSync.prototype;
-DatabaseSync.prototype.prepare = function (sql) {
-  const statement = prepare.call(this, sql);
-  for (const method of ['run', 'all']) {
-    const execute = statement[method].bind(statement);
-    statement[method] = (...values) => watched(sql, () => execute(...values));
-  }
-  return statement;
+// The driver's methods are read-only, so new connections get a prototype that overrides one.
+DatabaseSync.prototype = {
+  __proto__: DatabaseSync.prototype,
+  prepare(sql) {
+    const statement = super.prepare(sql);
+    for (const method of ['run', 'all']) {
+      const execute = statement[method].bind(statement);
+      const value = (...values) => watched(sql, () => execute(...values));
+      Object.defineProperty(statement, method, { value });
+    }
+    return statement;
+  },
 };
