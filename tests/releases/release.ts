@@ -25,7 +25,7 @@ export interface Expected extends Record<Source, ExpectedWorld[]> {
 
 export class Release {
   readonly programFolder: string;
-  private readonly folder: string;
+  readonly folder: string;
 
   constructor(readonly commit: string) {
     this.folder = join(import.meta.dirname, commit, 'data');

@@ -30,6 +30,9 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const clone = existsSync(join(target, 'dist')) ? resolve(target) : cloneAndBuild(target);
 assert.equal(git(clone, 'status', '--porcelain'), '', 'The clone differs from its commit.');
 const release = new Release(git(clone, 'rev-parse', '--short=7', 'HEAD'));
+assert.ok(!existsSync(release.folder), `${release.commit} is pinned already.`);
+// The tests would take a half-written folder for a release.
+process.on('exit', (code) => code !== 0 && rmSync(release.folder, { recursive: true, force: true }));
 const build = await Build.load(clone);
 
 for (const [name, bytes] of Object.entries(IMPORTED_FILES)) writeFileSync(join(scratch, name), bytes);
