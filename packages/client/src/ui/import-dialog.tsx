@@ -1,13 +1,14 @@
 import { useSignal } from '@preact/signals';
 import type { Encoding } from '@spillway/shared/formats/heightmap';
 import { planHeightmap } from '@spillway/shared/terrain/heightmap-plan';
-import { wrap } from 'comlink';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { ImportOptions } from '../app/requests';
 import { startFromFile } from '../app/worlds';
-import type { FileSummary, FileWorker } from '../files/file.worker';
+import { startFileReader } from '../files/file-reader';
+import type { FileSummary } from '../files/file.worker';
 import type { Hands } from '../tools/hands';
+import { WorkerFailure } from '../workers/worker-client';
 import { Choice } from './controls';
 import { Dialog } from './dialog';
 import { useErrand } from './errand';
@@ -33,11 +34,8 @@ interface Props {
 
 /** Shows what is in a file, and makes a world or a stamp of it. */
 export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
-  const worker = useMemo(
-    () => new Worker(new URL('../files/file.worker.ts', import.meta.url), { type: 'module' }),
-    [],
-  );
-  const remote = useMemo(() => wrap<FileWorker>(worker), []);
+  const reader = useMemo(startFileReader, []);
+  const hasReaderFailed = useSignal(false);
   const sending = useErrand();
   const closing = useMemo(() => new AbortController(), []);
   const options = useSignal<ImportOptions>({});
@@ -49,36 +47,33 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   const attempt = (doing: string, work: () => Promise<unknown>): void => {
     [busy.value, error.value] = [doing, null];
     work()
-      .catch((cause: unknown) => (error.value = (cause as Error).message))
+      .catch((cause: unknown) => {
+        hasReaderFailed.value = cause instanceof WorkerFailure;
+        error.value = (cause as Error).message;
+      })
       .finally(() => (busy.value = null));
   };
   const open = (encoding?: Encoding): void =>
     attempt('Reading', async () => {
       [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
-      summary.value = await remote.open(file, encoding);
+      summary.value = await reader.call((remote) => remote.open(file, encoding));
     });
   const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
-      hands?.selection.carry(await remote.toModel(options.value));
+      hands?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
       onClose();
     });
   useLayoutEffect(() => {
-    worker.onerror = () => {
-      [busy.value, error.value] = [
-        null,
-        'The file reader did not load. If the server was away, open the file again.',
-      ];
-    };
     open();
     return () => {
-      worker.terminate();
+      reader.dispose();
       closing.abort();
     };
   }, []);
 
   const content = summary.value;
-  const isReady = content && !busy.value && !sending.isBusy;
+  const isIdle = !busy.value && !sending.isBusy;
   const map = content?.kind === 'heightmap' ? content.map : null;
   const isPlanet = content?.kind === 'planet' || options.value.planet !== undefined;
   const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
@@ -133,6 +128,8 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
       )}
       {error.value && (
         <p role="alert" class="error">
+          {hasReaderFailed.value &&
+            'The file reader failed. Open the file again, or have the server make a new world of it. '}
           {error.value}
         </p>
       )}
@@ -141,11 +138,11 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
           Cancel
         </button>
         {hands && !isPlanet && (
-          <button class="plain" disabled={!isReady} onClick={makeStamp}>
+          <button class="plain" disabled={!isIdle || !content} onClick={makeStamp}>
             Place here
           </button>
         )}
-        <button class="primary" disabled={!isReady} onClick={makeWorld}>
+        <button class="primary" disabled={!isIdle || !(content || hasReaderFailed.value)} onClick={makeWorld}>
           New world
         </button>
       </div>
