@@ -60,8 +60,10 @@ export function createGlassMaterials(
 
   const pane = shadePane(scenery, color, spot, isWet);
   const seen = seenThroughWater(scenery, pane.rgb, water);
+  // Plain ground does not tint itself, so there the side of the water has to hide more of it.
+  const murk = lighting.plain ? 0.7 : 0.5;
   return {
-    waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(0.7)),
+    waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(murk)),
     beyondSurface: pass(FrontSide, seen, pane.a.mul(isBeyond)),
     beforeSurface: pass(FrontSide, seen, pane.a.mul(isBeyond.oneMinus())),
   };
