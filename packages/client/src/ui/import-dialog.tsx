@@ -56,7 +56,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   const open = (encoding?: Encoding): void =>
     attempt('Reading', async () => {
       [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
-      summary.value = await reader.call((remote) => remote.open(file, encoding));
+      summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding));
     });
   const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
   const makeStamp = (): void =>
