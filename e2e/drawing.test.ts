@@ -1,0 +1,105 @@
+import { describe, test } from 'vitest';
+import { brightness } from './picture';
+import {
+  drawGlass,
+  drawMap,
+  drawSolids,
+  drawWater,
+  expectCutaway,
+  expectMap,
+  expectMaterials,
+  expectParticles,
+  expectSeen,
+  furnish,
+  holdStill,
+  isGreen,
+  SHOWROOM,
+  SMALL_VIEW,
+} from './showroom';
+import { useVenue } from './venue';
+
+const venue = useVenue();
+
+describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
+  test('draws every material, water, the cut-away, the map and particles', async () => {
+    const { link, bot } = await venue.createWorld(SHOWROOM);
+    await furnish(bot);
+    const tab = await venue.join(backend, link, SMALL_VIEW);
+    await expectMaterials(tab);
+    await expectCutaway(tab);
+    await expectMap(tab);
+    await expectParticles(tab, bot);
+  });
+
+  // These have other shaders on a real GPU than in software.
+  test('draws every material and water at high quality', async () => {
+    const { link, bot } = await venue.createWorld(SHOWROOM);
+    await furnish(bot);
+    await expectMaterials(await venue.join(backend, link, { ...SMALL_VIEW, quality: 'high' }));
+  });
+
+  test("draws a planet's land, glass and sea, and its map", async () => {
+    const { link, bot } = await venue.createWorld({ terrain: 'ocean', planet: { side: 32 } });
+    const [island, tower, sea] = [
+      [0, -20],
+      [0, 20],
+      [30, 0],
+    ].map((place) => bot.world.cellAt(...place));
+    const top = sea[1] + Math.ceil(bot.world.waterDepth(...sea)) + 1;
+    for (const [[x, , z], color, material] of [
+      [island, '#20b020', 'matte'],
+      [tower, '#e020e0', 'glass'],
+    ])
+      await bot.edit({
+        tool: 'add',
+        shape: {
+          box: [
+            [x - 3, 0, z - 3],
+            [x + 3, top, z + 3],
+          ],
+        },
+        color,
+        material,
+      });
+    // Each has lifted the sea that stood in its place.
+    await bot.edit({
+      tool: 'drain',
+      shape: { box: [[0, top, 0], bot.world.size.map((length) => length - 1)] },
+    });
+    const tab = await venue.join(backend, link, {
+      viewport: { width: 160, height: 160 },
+      pixelRatio: 1,
+      quality: 'high',
+    });
+    await holdStill(tab);
+    const drawnAt = ([x, , z], y) =>
+      tab.ask(({ rig }, cell) => rig.space.toDrawn(cell), [x + 0.5, y, z + 0.5]);
+    const points = async () => ({
+      island: await drawnAt(island, top + 1),
+      tower: await drawnAt(tower, top + 1),
+      sea: await drawnAt(sea, sea[1] + bot.world.waterDepth(...sea)),
+    });
+    const middle = await drawnAt(bot.world.cellAt(0, 0), top);
+    await tab.lookAt(
+      [0, 0, 0],
+      middle.map((each) => 2.6 * each),
+    );
+    await expectSeen(tab, await points(), {
+      land: { isSeen: ({ island }) => isGreen(island), setDrawn: drawSolids },
+      glass: {
+        isSeen: ({ tower }) => Math.min(tower.red, tower.blue) > tower.green + 40,
+        setDrawn: drawGlass,
+      },
+      sea: { isSeen: ({ sea }) => sea.blue > sea.red + 60, setDrawn: drawWater },
+    });
+
+    await tab.ask(({ outlook }) => void (outlook.map.value = true));
+    await expectSeen(tab, await points(), {
+      'the sea on the map': { isSeen: ({ sea }) => sea.blue > sea.red + 60, setDrawn: drawMap },
+      'land on the map': {
+        isSeen: ({ island, sea }) => brightness(island) > brightness(sea) + 40,
+        setDrawn: drawMap,
+      },
+    });
+  });
+});
