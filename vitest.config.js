@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
 
+const FIREFOX = 'e2e/firefox.test.ts';
 const INSTALL = 'e2e/install.test.ts';
 const PROXY = 'e2e/proxy.test.ts';
-const STUDIO = 'e2e/{studio,hands,files,living-water,requests,ownership,slips,shared-work}.test.ts';
+const STUDIO = 'e2e/{studio,fallback,hands,files,living-water,requests,ownership,slips,shared-work}.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
@@ -33,7 +34,7 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
-          exclude: [INSTALL, PROXY, STUDIO],
+          exclude: [FIREFOX, INSTALL, PROXY, STUDIO],
           ...withBrowser,
         },
       },
@@ -57,6 +58,8 @@ export default defineConfig({
       { test: { name: 'studio', include: [STUDIO], ...withBrowser } },
       // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
       { test: { name: 'install', include: [INSTALL], ...withBrowser } },
+      // It needs Firefox and a display.
+      { test: { name: 'firefox', include: [FIREFOX], ...withBrowser } },
       // It needs nginx.
       { test: { name: 'proxy', include: [PROXY], ...withBrowser } },
     ],

@@ -1,0 +1,57 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { launchFirefox } from './firefox';
+import { openKernelPage } from './kernel-page';
+import { readColors } from './picture';
+import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from './showroom';
+import { Tab } from './tab';
+import { eventually, expectInStep, isBlue, stepTogether, useVenue } from './venue';
+
+const PLAIN_HOST = 'classroom.test';
+const venue = useVenue();
+let firefox;
+
+beforeAll(async () => void (firefox = await launchFirefox(PLAIN_HOST)));
+afterAll(() => firefox?.close());
+
+test.each(['WebGPU', 'WebGL2'])(
+  "on %s, Firefox joins, draws, digs through a glass wall, and ends with the server's hash",
+  async (backend) => {
+    const { link, bot } = await venue.createWorld(SHOWROOM);
+    await furnish(bot);
+    const address = new URL(link);
+    if (backend === 'WebGL2') Object.assign(address, { hostname: PLAIN_HOST, search: 'quality=high' });
+    const tab = await Tab.visit(firefox, address.href, SMALL_VIEW);
+    venue.admit(tab);
+    await tab.until(({ status }) => status.loading.value === null);
+    await expectMaterials(tab);
+
+    const floorIsBlue = async () => isBlue((await readColors(tab, { floor: [36, 1, 17] })).floor);
+    expect(await floorIsBlue()).toBe(false);
+    await tab.ask(({ hands }) => hands.prefer('dig'));
+    await tab.clickAt([12, 3, 16]);
+    await eventually(() => bot.world.voxel(12, 2, 15)).toBeNull();
+    await stepTogether(bot, [tab], 180);
+    await expectInStep(tab, bot);
+    expect(await floorIsBlue()).toBe(true);
+
+    expect(await tab.ask(({ stage }) => stage.graphics.backend)).toBe(backend);
+    expect(await tab.ask(({ replica }) => replica.stats.snapshots)).toMatchObject({
+      join: 1,
+      repair: 0,
+      watch: 0,
+    });
+    expect(tab.errors).toEqual([]);
+  },
+);
+
+test("the WGSL kernels give the server's bits in Firefox", async () => {
+  const page = await openKernelPage(firefox);
+  for (const name of [
+    'every source, gate and setting gives the same bits, with sleep',
+    'water has the same bits on a planet, as its spin and its moon change',
+    'water that overflows 32 bits wraps as on the server',
+  ]) {
+    const seen = await page.evaluate((name) => window.kernels.runCheck(navigator.gpu, name, 'small'), name);
+    expect(seen, name).toBeTypeOf('string');
+  }
+});
