@@ -123,7 +123,7 @@ export async function holdStill(tab: Tab) {
     // The view no longer makes room for panels.
     Object.defineProperty(rig, 'clearArea', { get: () => null, set: () => undefined });
     rig.framing = [0, 0, 1];
-    rig.project();
+    rig.setAspect(innerWidth / innerHeight);
   });
   await tab.page.evaluate(() => (document.getElementById('ui').style.display = 'none'));
 }
