@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 const FIREFOX = 'e2e/firefox.test.ts';
 const INSTALL = 'e2e/install.test.ts';
 const PROXY = 'e2e/proxy.test.ts';
-const STUDIO = 'e2e/{studio,fallback,hands,files,living-water,requests,ownership,slips,shared-work}.test.ts';
+const STUDIO =
+  'e2e/{studio,fallback,hands,files,layout,living-water,requests,ownership,slips,shared-work}.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
