@@ -64,6 +64,10 @@ test('a restore is announced, and loses no work of a player who was cut off', as
   await tab.page.keyboard.press('Escape');
   await eventually(() => [4, 12, 20].map((x) => bot.world.voxel(x, 0, 8))).toEqual([null, null, RED]);
 
+  await tab.press('Owner');
+  await tab.choose('Checkpoints');
+  await shows(tab, 'Before a restore');
+
   // This page joined during the pause.
   await tab.press('Play');
   await eventually(() => bot.world.settings.speed).toBe(8);

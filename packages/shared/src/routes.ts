@@ -58,4 +58,6 @@ export interface Checkpoint {
   name: string | null;
   /** ISO 8601. */
   createdAt: string;
+  /** It holds the world as it was just before a restore. */
+  beforeRestore?: true;
 }

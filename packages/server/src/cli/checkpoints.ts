@@ -19,8 +19,9 @@ export const checkpointsCommand = storeCommand('checkpoints')
       }
       const checkpoints = await store.checkpoints.list(world.id);
       if (checkpoints.length === 0) console.error(`"${printable(world.name)}" has no checkpoints yet.`);
-      for (const { id, name, createdAt } of checkpoints) {
-        console.log(`${id}  ${formatTime(createdAt)}  ${printable(name ?? '(automatic)')}`);
+      for (const { id, name, createdAt, beforeRestore } of checkpoints) {
+        const label = name ?? (beforeRestore ? '(before a restore)' : '(automatic)');
+        console.log(`${id}  ${formatTime(createdAt)}  ${printable(label)}`);
       }
     }),
   );

@@ -75,7 +75,7 @@ async function restore(
         what,
       );
       rejectIfCancelled(request);
-      await store.checkpoints.keep(worldId, null);
+      await store.checkpoints.keep(worldId, null, { beforeRestore: true });
       await claim.replace({ ...restored, lastRestore: { epoch: claim.epoch, what, by: 'owner' } });
     });
   } catch (cause) {
@@ -85,7 +85,7 @@ async function restore(
         cause,
       });
     }
-    await store.overwrite(worldId, checkpoint);
+    await store.overwrite(worldId, checkpoint, 'owner');
   }
   log.info({ world: worldId, what }, 'Restored a checkpoint');
 }

@@ -104,7 +104,9 @@ test('a restore brings the players back to the checkpoint, keeps the house, and 
   await order('PATCH /world', { name: 'Renamed', chatOff: true });
   expect((await restore('all')).status).toBe(200);
   await until(() => ada.world.hash() === then.hash);
-  const [newest] = (await order<Checkpoint[]>('GET /world/checkpoints')).body;
+  const [newest, ...older] = (await order<Checkpoint[]>('GET /world/checkpoints')).body;
+  expect(newest).toMatchObject({ name: null, beforeRestore: true });
+  expect(older.filter(({ beforeRestore }) => beforeRestore)).toEqual([]);
   await build(ada, 2);
   expect(built(ada)).toEqual([0, 2]);
   expect((await order('GET /world')).body).toMatchObject({ name: 'Renamed', rules: { chatOff: true } });

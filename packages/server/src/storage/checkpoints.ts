@@ -23,9 +23,9 @@ export class Checkpoints {
   }
 
   /** Of what is stored now. One without a name makes room for itself, so it is never refused. */
-  async keep(id: string, name: string | null): Promise<Checkpoint> {
+  async keep(id: string, name: string | null, { beforeRestore = false } = {}): Promise<Checkpoint> {
     const copy = wholeCopy(id, await readWorld(this.database, id));
-    const row = packCheckpoint(this.database, id, name, copy);
+    const row = { ...packCheckpoint(this.database, id, name, copy), before_restore: Number(beforeRestore) };
     await this.database.change(id, 1, async (db) => {
       await insertCheckpoint(db, row);
       await lockWorld(db, id);
@@ -104,7 +104,7 @@ export async function objectionToNamed(db: Queries, id: string): Promise<string 
 function rowsOf(db: Queries, id: string) {
   return db
     .selectFrom('checkpoints')
-    .select(['id', 'name', 'created_at', 'bytes'])
+    .select(['id', 'name', 'created_at', 'bytes', 'before_restore'])
     .where('world_id', '=', id)
     .orderBy('created_at', 'desc')
     .execute();
@@ -122,6 +122,12 @@ function bytesOf(rows: { bytes: number }[]): number {
   return rows.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
-function describe(row: { id: string; name: string | null; created_at: number }): Checkpoint {
-  return { id: row.id, name: row.name, createdAt: new Date(row.created_at).toISOString() };
+function describe(row: {
+  id: string;
+  name: string | null;
+  created_at: number;
+  before_restore: number;
+}): Checkpoint {
+  const checkpoint = { id: row.id, name: row.name, createdAt: new Date(row.created_at).toISOString() };
+  return row.before_restore ? { ...checkpoint, beforeRestore: true } : checkpoint;
 }

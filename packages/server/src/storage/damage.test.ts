@@ -175,8 +175,11 @@ test('overwriting fences the writer, starts a new era, and keeps every edit in a
   await store.overwrite(id, { snapshot: snapshotAt(7), log: [entryAt(8)] });
   await expect(play(claim, 3)).rejects.toThrow(LostWorld);
   expect([await framesOf(store, id), await store.holderOf(id)]).toEqual([[[7], 8], null]);
-  expect((await store.copyOf(id)).snapshot.era).toBeGreaterThan(1);
+  const { era, lastRestore } = (await store.copyOf(id)).snapshot;
+  expect(era).toBeGreaterThan(1);
+  expect(lastRestore).toEqual({ epoch: claim.epoch + 1, what: 'all', by: 'host' });
   const [before] = await store.checkpoints.list(id);
+  expect(before.beforeRestore).toBe(true);
   expect((await store.checkpoints.read(id, before.id))?.log).toEqual([1, 2].map(entryAt));
 });
 

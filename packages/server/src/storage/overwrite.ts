@@ -1,4 +1,4 @@
-import type { WorldCopy } from '@spillway/shared/sync/journal';
+import type { Restore, WorldCopy } from '@spillway/shared/sync/journal';
 import { insertCheckpoint, objectionToNamed, packCheckpoint, thinCheckpoints } from './checkpoints';
 import {
   decodeContents,
@@ -16,7 +16,12 @@ import { encodeRecord } from './records';
 const BEFORE_OVERWRITING = 'Before the host restored it';
 
 /** One transaction, so a room that reopens at once finds the old world or the new one, and no edit falls between. */
-export function overwriteWorld(database: Database, id: string, { snapshot, log }: WorldCopy): Promise<void> {
+export function overwriteWorld(
+  database: Database,
+  id: string,
+  { snapshot, log }: WorldCopy,
+  by: Restore['by'],
+): Promise<void> {
   return database.change(id, 1, async (db) => {
     const world = await db
       .updateTable('worlds')
@@ -26,8 +31,9 @@ export function overwriteWorld(database: Database, id: string, { snapshot, log }
       .executeTakeFirst();
     if (!world) throw new MissingWorld();
     await keepPresent(database, db, id);
+    const lastRestore: Restore = { epoch: world.epoch, what: 'all', by };
     // Every restore raises the epoch, so this is past any era that a player knows, even if no snapshot tells it.
-    const body = encodeRecord({ ...snapshot, era: world.epoch });
+    const body = encodeRecord({ ...snapshot, era: world.epoch, lastRestore });
     const snapshotId = await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs: database.stampMs() });
     await dropAllBut(db, id, snapshotId);
     for (const [index, entry] of log.entries()) await insertEntry(db, id, entry, log[index - 1]?.seq ?? 0);
@@ -44,7 +50,7 @@ async function keepPresent(database: Database, db: Queries, id: string): Promise
     return;
   }
   await setAside(db, id, 'snapshots', passedOver);
-  const row = packCheckpoint(database, id, BEFORE_OVERWRITING, copy);
+  const row = { ...packCheckpoint(database, id, BEFORE_OVERWRITING, copy), before_restore: 1 };
   await insertCheckpoint(db, row);
   if (await objectionToNamed(db, id)) {
     await db

@@ -36,6 +36,7 @@ export interface Tables {
     created_at: number;
     bytes: number;
     body: Bytes;
+    before_restore: Generated<number>;
   };
   /** Records that failed their checksum, and those that were of no use without them. Nothing reads them. */
   damaged: { world_id: string; source: string; seq: number; created_at: number; body: Bytes };
@@ -73,6 +74,9 @@ const MIGRATIONS: Record<string, (engine: Engine) => string[]> = {
     'alter table worlds add column changes bigint not null default 0',
     'alter table worlds add column logged_seq bigint not null default 0',
     'update worlds set logged_seq = coalesce((select max(seq) from log where world_id = worlds.id), 0)',
+  ],
+  '003-before-restore': () => [
+    'alter table checkpoints add column before_restore integer not null default 0',
   ],
 };
 

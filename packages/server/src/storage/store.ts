@@ -1,6 +1,6 @@
 import type { NewWorld } from '@spillway/shared/routes';
 import { ROLES } from '@spillway/shared/sync/house';
-import type { StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
+import type { Restore, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { warn } from '../log';
@@ -176,8 +176,8 @@ export class Store {
    * Puts a copy in a world's place with no claim, and fences its writer. It is how a checkpoint is restored after
    * `DamagedWorld`. What was there is kept: as a checkpoint if it opens, and else among the damaged records.
    */
-  overwrite(id: string, copy: WorldCopy): Promise<void> {
-    return overwriteWorld(this.database, id, copy);
+  overwrite(id: string, copy: WorldCopy, by: Restore['by'] = 'host'): Promise<void> {
+    return overwriteWorld(this.database, id, copy, by);
   }
 
   /** While its lease lasts. */

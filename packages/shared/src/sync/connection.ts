@@ -31,7 +31,7 @@ const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
 /** Seconds with no message before a knock, and before the line counts as lost. */
 const SILENCE = { knock: 2, lost: 6 };
 
-export const RESTORING = 'The owner is restoring a checkpoint.';
+const RESTORING = 'The owner is restoring a checkpoint.';
 
 /** The server answered, and asks for a moment. */
 class NotYet extends Error {}

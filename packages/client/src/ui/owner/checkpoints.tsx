@@ -80,7 +80,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
             <details name="checkpoint">
               <summary>
                 <span class="quiet">{formatMoment(checkpoint.createdAt)}</span>
-                {checkpoint.name === null ? 'Automatic' : <bdi>{checkpoint.name}</bdi>}
+                <bdi>{checkpoint.name ?? (checkpoint.beforeRestore ? 'Before a restore' : 'Automatic')}</bdi>
               </summary>
               <div class="pairs">
                 {Object.entries(actions).map(([label, act]) => (
