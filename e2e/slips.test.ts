@@ -59,6 +59,14 @@ test('keys, panels and questions forgive a hurried player', async () => {
   await eventually(() => bot.world.waterVolume()).toBe(0);
 
   await tab.press('Build');
+  // Ctrl-drag is a Mac's right-drag: it turns the camera, which a pan would not, and builds nothing.
+  const heading = await tab.ask(({ rig }) => rig.camera.quaternion.y);
+  await page.keyboard.down('Control');
+  await tab.drag([8, 0, 8], [12, 0, 8]);
+  await page.keyboard.up('Control');
+  expect(await tab.ask(({ hands }) => hands.strokesMade.value)).toBe(0);
+  await tab.until(({ rig }, heading) => Math.abs(rig.camera.quaternion.y - heading) > 0.05, heading);
+
   await tab.press('Palette');
   await page.waitForSelector('section[aria-label=Palette]');
   await page.keyboard.press('Escape');

@@ -20,7 +20,10 @@ const FLIGHT_REACH = 40;
 /** Three's own controls, over level ground. */
 abstract class LevelSteering<Eye extends Camera> implements Steering {
   protected readonly controls: OrbitControls;
+  private readonly listening = new AbortController();
   private moved = true;
+  private hasPrimary = false;
+  private isCtrlDrag = false;
 
   constructor(
     protected readonly eye: Eye,
@@ -36,7 +39,11 @@ abstract class LevelSteering<Eye extends Camera> implements Steering {
     });
     this.controls.cursor.set(size[0] / 2, 0, size[2] / 2);
     this.controls.addEventListener('change', () => (this.moved = true));
-    this.lendPrimary(false);
+    const notePress = ({ ctrlKey, shiftKey }: PointerEvent): void => {
+      this.isCtrlDrag = ctrlKey && !shiftKey;
+      this.assignButtons();
+    };
+    element.addEventListener('pointerdown', notePress, { capture: true, signal: this.listening.signal });
   }
 
   get target(): Vector3 {
@@ -52,9 +59,8 @@ abstract class LevelSteering<Eye extends Camera> implements Steering {
   }
 
   lendPrimary(toCamera: boolean): void {
-    const [mouse, touch] = this.drag;
-    this.controls.mouseButtons = { LEFT: toCamera ? mouse : null, MIDDLE: MOUSE.PAN, RIGHT: mouse };
-    this.controls.touches = { ONE: toCamera ? touch : null, TWO: TOUCH.DOLLY_PAN };
+    this.hasPrimary = toCamera;
+    this.assignButtons();
   }
 
   abstract frame(pose?: Pose): void;
@@ -70,7 +76,17 @@ abstract class LevelSteering<Eye extends Camera> implements Steering {
   }
 
   dispose(): void {
+    this.listening.abort();
     this.controls.dispose();
+  }
+
+  private assignButtons(): void {
+    const [plain, touch] = this.drag;
+    // A drag with Ctrl is a right-drag. The controls swap turning and panning under Ctrl, so they get the other one.
+    const swapped = plain === MOUSE.PAN ? MOUSE.ROTATE : MOUSE.PAN;
+    const mouse = this.isCtrlDrag ? swapped : plain;
+    this.controls.mouseButtons = { LEFT: this.hasPrimary ? mouse : null, MIDDLE: MOUSE.PAN, RIGHT: mouse };
+    this.controls.touches = { ONE: this.hasPrimary ? touch : null, TWO: TOUCH.DOLLY_PAN };
   }
 
   /** Forward is level with the ground, unless it is given. */

@@ -148,7 +148,7 @@ export class GlobeSteering implements EyeSteering {
     if (!this.enabled) return;
     if (event.isPrimary) this.pointers.clear();
     this.pointers.set(event.pointerId, new Vector2(event.clientX, event.clientY));
-    const turns = event.button === 1 || event.shiftKey || event.ctrlKey || event.metaKey;
+    const turns = event.button === 1 || event.shiftKey || event.metaKey;
     if (event.button === 0 && !this.hasPrimary) this.drag = null;
     else this.drag = turns || this.flying || this.riding ? 'turn' : 'roll';
   }

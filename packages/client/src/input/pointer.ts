@@ -42,7 +42,8 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
       rig.isPressed = true;
       // A finger has not hovered, so this is the first chance to learn where the sea is under it.
       if (event.isPrimary) hover(at(event));
-      const forTool = event.isPrimary && event.button === 0 && !event.shiftKey;
+      // Ctrl with the left button is a Mac's right button.
+      const forTool = event.isPrimary && event.button === 0 && !event.shiftKey && !event.ctrlKey;
       const drags = forTool && !event.altKey && hands.wouldDrag(at(event));
       rig.lendPrimary(!drags);
       if (!drags) click = forTool ? { at: at(event), picks: event.altKey } : null;

@@ -3,9 +3,9 @@ import type { Game } from '../app/game';
 import { shortcutsOf } from '../input/keys';
 import { Facts } from './controls';
 
-const FLAT_DRAGS = { Turn: 'Right-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
+const FLAT_DRAGS = { Turn: 'Right-drag, Ctrl-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
 const ROUND_DRAGS = {
-  'Roll the globe': 'Right-drag, or two fingers',
+  'Roll the globe': 'Right-drag, Ctrl-drag, or two fingers',
   'Turn and tilt': 'Shift-drag, or three fingers',
 };
 
