@@ -1,16 +1,16 @@
 /** Bytes between the real authority and a real replica, on a clock that this file moves. */
-import { perform } from '@spillway/shared/edits/apply';
 import { setImmediate } from 'node:timers/promises';
+import { perform } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
-import { LIMITS } from '@spillway/shared/limits';
+import { FIXTURE_KINDS } from '@spillway/shared/fixtures/fixture';
 import { Authority } from '@spillway/shared/sync/authority';
 import { Replica } from '@spillway/shared/sync/replica';
 import type { Socket } from '@spillway/shared/sync/seat';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
+import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import type { Vec3 } from '@spillway/shared/vector';
 import { SimdWater } from '@spillway/shared/water/simd-water';
-import { HOUSE } from '@spillway/shared/testing/simulated-room';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -121,7 +121,7 @@ async function underWay(boats: number): Promise<number> {
   const line = await joinLine(scene([320, 16, 320], flood([0, 0, 0], [319, 1, 319]), ...fleet));
   await line.run(TICKS_PER_SECOND);
   const { down } = await line.run(seconds * TICKS_PER_SECOND);
-  demand(line.authority.world.sailing, 'The boats stopped.');
+  demand(line.authority.world.states.areMoving, 'The boats stopped.');
   return down / seconds;
 }
 
@@ -176,7 +176,7 @@ export async function benchWire(): Promise<void> {
   for (const side of [64, 256, 1024]) {
     results.push([`A second of moving water, ${side}²`, await movingWater(side), 1000]);
   }
-  const most = LIMITS.fixtures.boat;
+  const most = FIXTURE_KINDS.boat.limit;
   const [one, all] = [await underWay(1), await underWay(most)];
   results.push(
     ['A second with one boat under way', one, 1000],

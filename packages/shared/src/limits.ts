@@ -61,8 +61,6 @@ export const LIMITS = {
   openWorlds: 64,
   /** What the open worlds of one process may take together. */
   memoryBytes: 2048 * 1024 * 1024,
-  /** Enough for each pupil of a class to have a few. Each moving boat costs every player about 110 bytes a second. */
-  fixtures: { spring: 128, sink: 128, gate: 128, boat: 64, gauge: 16, fountain: 64 },
   /** A wall across the widest world, four voxels thick. */
   gateColumns: 4096,
   /** In voxels, for one shower. The brush's are a fiftieth of this. */

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Command } from '@spillway/shared/edits/command';
-import type { Fixture, FixtureChanges, Fixtures } from '@spillway/shared/fixtures/fixture';
+import { type Fixture, type FixtureChanges, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
 import { DEFAULT_SETTINGS, type Settings } from '@spillway/shared/water/settings';
 import type { World } from '@spillway/shared/world/world';
 
@@ -95,5 +95,5 @@ export class Dials {
 }
 
 function spotOf(fixture: Fixture): string {
-  return `${fixture.kind} ${String(fixture.kind === 'gate' ? fixture.box : fixture.at)}`;
+  return `${fixture.kind} ${String(specOf(fixture).cells(fixture))}`;
 }

@@ -1,16 +1,16 @@
-import type { Command } from '@spillway/shared/edits/command';
+import { type Command, rightFor } from '@spillway/shared/edits/command';
 import {
   Connection,
   type ConnectionState,
   type Platform,
   TurnedAway,
 } from '@spillway/shared/sync/connection';
-import { rightFor, type Standing } from '@spillway/shared/sync/house';
+import type { Standing } from '@spillway/shared/sync/house';
 import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
-import { catchDrops } from '../input/drop';
 import { CameraRig } from '../input/camera-rig';
+import { catchDrops } from '../input/drop';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
 import { Hands } from '../tools/hands';

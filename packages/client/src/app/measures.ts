@@ -1,4 +1,4 @@
-import type { Charter } from '@spillway/shared/world/world';
+import type { Charter } from '@spillway/shared/world/spec';
 
 /** Turns voxels into metres: true ones where the world has a scale, and otherwise one for each. Time is the sandbox's own. */
 export class Measures {

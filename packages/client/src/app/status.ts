@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import type { ConnectionState } from '@spillway/shared/sync/connection';
 import { objectionTo, type Right, type Standing } from '@spillway/shared/sync/house';
 import type { ChatLine, Player } from '@spillway/shared/sync/protocol';
-import type { Charter } from '@spillway/shared/world/world';
+import type { Charter } from '@spillway/shared/world/spec';
 import type { Graphics } from '../view/graphics';
 
 const NOTICE_MS = 6000;

@@ -1,7 +1,7 @@
 import type { Vec3 } from '@spillway/shared/vector';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { Slots } from '@spillway/shared/water/slots';
-import type { Face } from '@spillway/shared/world/grid';
+import type { Face } from '@spillway/shared/world/faces';
 import { transfer } from 'comlink';
 import { CpuEngine, type Picture } from './cpu-engine';
 import type { Animation } from './engine';

@@ -1,13 +1,19 @@
 import { computed, signal } from '@preact/signals';
-import { type Command, isVoxelEdit, type VoxelEdit } from '@spillway/shared/edits/command';
-import { mirrored, mirroredShape } from '@spillway/shared/edits/mirror';
-import { entriesOf } from '@spillway/shared/edits/sculpt';
+import {
+  type Command,
+  entriesOf,
+  isVoxelEdit,
+  mirrored,
+  specOfCommand,
+  type VoxelEdit,
+} from '@spillway/shared/edits/command';
+import { mirroredShape } from '@spillway/shared/edits/mirror';
 import { boundsOf } from '@spillway/shared/edits/shapes';
 import type { Prediction } from '@spillway/shared/sync/prediction';
 import type { Axis, Vec3 } from '@spillway/shared/vector';
 import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
-import type { Charter } from '@spillway/shared/world/world';
+import type { Charter } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
 import type { WorldView } from '../view/world-view';
@@ -136,7 +142,8 @@ export class Hands {
 
   /** Sends a command and its mirror images, as part of the latest stroke. */
   make(command: Command): void {
-    if ('shape' in command && !this.voxels.grid.clip(boundsOf(command.shape))) return;
+    const bounds = specOfCommand(command).bounds(command);
+    if (bounds && !this.voxels.grid.clip(boundsOf(bounds))) return;
     if (isVoxelEdit(command)) this.checkColors(command);
     for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
   }

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import type { Paint } from '@spillway/shared/edits/command';
+import type { Paint } from '@spillway/shared/edits/paint';
 import { type Axis, clamp } from '@spillway/shared/vector';
 import { hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
 

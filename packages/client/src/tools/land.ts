@@ -1,4 +1,4 @@
-import type { TerrainEdit } from '@spillway/shared/edits/command';
+import type { TerrainEdit } from '@spillway/shared/edits/ground';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Hands } from './hands';
 import { between, distance } from './paths';

@@ -1,6 +1,5 @@
 import { signal } from '@preact/signals';
-import type { MoveEdit } from '@spillway/shared/edits/command';
-import { planMove, weightOfMove } from '@spillway/shared/edits/move';
+import { type MoveEdit, planMove, weightOfMove } from '@spillway/shared/edits/move';
 import { Pen } from '@spillway/shared/edits/pen';
 import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/picking-up';
 import type { Land } from '@spillway/shared/edits/places';

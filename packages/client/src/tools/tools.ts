@@ -1,4 +1,5 @@
-import type { FillEdit } from '@spillway/shared/edits/command';
+import type { FillEdit } from '@spillway/shared/edits/fill';
+import { type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
 import type { Right } from '@spillway/shared/sync/house';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
@@ -11,8 +12,8 @@ import {
   type LucideIcon,
   MapPinPlus,
   Mountain,
-  PaintBucket,
   Paintbrush,
+  PaintBucket,
   Pipette,
   Radar,
   Ruler,
@@ -26,7 +27,7 @@ import {
 import { rainBrush, shapeBrush } from './brushes';
 import type { Hands } from './hands';
 import { landBrush } from './land';
-import { KIND_NAMES, placer } from './placing';
+import { placer } from './placing';
 import { type Aim, spotPreview, type Tool } from './tool';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
@@ -129,12 +130,7 @@ export const TOOLS = {
     tint: '#f5c542',
     ...shapeBrush('drain'),
   },
-  spring: placer('spring'),
-  sink: placer('sink'),
-  gate: placer('gate'),
-  boat: placer('boat'),
-  gauge: placer('gauge'),
-  fountain: placer('fountain'),
+  ...(Object.fromEntries(KIND_NAMES.map((kind) => [kind, placer(kind)])) as Record<FixtureKind, Tool>),
   measure: {
     label: 'Measure',
     help: 'Point to read the water, and click for the land that drains there',

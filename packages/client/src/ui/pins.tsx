@@ -1,15 +1,17 @@
-import type { Fixture, FixtureKind } from '@spillway/shared/fixtures/fixture';
+import { type Fixture, type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
-import { KINDS } from '../tools/placing';
+import { viewOfKind } from '../fixtures/kinds';
 import type { ToolName } from '../tools/tools';
 import type { Callout } from './callouts';
 
 /** How far, in pixels, a pin may stand from its fixture. */
 const REACH = 120;
 
-/** The order in which pins choose their places. A boat's is last, so that it pushes no other about as it sails. */
-const ORDER: readonly FixtureKind[] = ['gate', 'gauge', 'fountain', 'spring', 'sink', 'boat'];
+/** The order in which pins choose their places. */
+const ORDER = KIND_NAMES.toSorted(
+  (a, b) => viewOfKind({ kind: a }).pin.rank - viewOfKind({ kind: b }).pin.rank,
+);
 
 /** These tools need every spot of the ground, so they leave only the pins that they have a use for. */
 const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
@@ -31,7 +33,7 @@ export function pinsOf(game: Game): Callout[] {
         key: `pin ${id}`,
         x,
         y,
-        color: KINDS[kind].color,
+        color: viewOfKind(fixture).color,
         reach: REACH,
         moves: kind === 'boat',
         label,
@@ -40,9 +42,9 @@ export function pinsOf(game: Game): Callout[] {
   );
 }
 
-/** A button that opens the fixture's panel. A gate's also says when it is open. */
+/** A button that opens the fixture's panel. */
 function pinOf({ outlook }: Game, id: string, fixture: Fixture): JSX.Element {
-  const { icon: Icon } = KINDS[fixture.kind];
+  const { icon: Icon, pin } = viewOfKind(fixture);
   return (
     <button
       class="pin"
@@ -51,9 +53,9 @@ function pinOf({ outlook }: Game, id: string, fixture: Fixture): JSX.Element {
       onClick={() => (outlook.selected.value = id)}
     >
       <Icon size={15} aria-hidden />
-      <span class={fixture.kind === 'fountain' || fixture.kind === 'gate' ? 'always' : ''}>
+      <span class={pin.caption ? 'always' : ''}>
         <bdi>{id}</bdi>
-        {fixture.kind === 'gate' && fixture.height === 0 && ', open'}
+        {pin.caption?.(fixture)}
       </span>
     </button>
   );

@@ -1,7 +1,9 @@
 /** What throws particles, apart from the water itself. Each gives boxes, which the engine fills. */
 import type { Command } from '@spillway/shared/edits/command';
 import { boundsOf, type Shape } from '@spillway/shared/edits/shapes';
-import { fixturesOf, type Fountain, type Source } from '@spillway/shared/fixtures/fixture';
+import { fixturesOf } from '@spillway/shared/fixtures/fixture';
+import type { Fountain } from '@spillway/shared/fixtures/fountain';
+import type { Source } from '@spillway/shared/fixtures/source';
 import type { Burst } from '@spillway/shared/particles/bursts';
 import { traitsOf } from '@spillway/shared/particles/particle';
 import { add, scale, type Vec3 } from '@spillway/shared/vector';

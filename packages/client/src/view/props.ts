@@ -1,11 +1,12 @@
-import type { Hull } from '@spillway/shared/fixtures/boats';
-import { type Fixture, type FixtureKind, type Fixtures, layersOf } from '@spillway/shared/fixtures/fixture';
+import type { Hull } from '@spillway/shared/fixtures/boat';
+import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
 import { hashWords } from '@spillway/shared/mix';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
 import { attribute, float, normalWorld, vec4 } from 'three/tsl';
 import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
+import { viewOfKind } from '../fixtures/kinds';
 import { alongFace, bendInto } from './bending';
 import type { Lighting } from './lighting';
 import { modelOf } from './models';
@@ -13,7 +14,6 @@ import { modelOf } from './models';
 /** Boats are reported six times a second. Easing twice over turns those steps into a steady glide. */
 const GLIDE_MS = 110;
 const UP = new Vector3(0, 1, 0);
-const PIN_HEIGHTS: Partial<Record<FixtureKind, number>> = { boat: 3, gauge: 7 };
 
 interface Prop {
   fixture: Fixture;
@@ -55,7 +55,7 @@ export class Props {
 
   /** Hides what stands above `cut`. `space` is that of the picture. Returns whether the picture has changed. */
   update(fixtures: Fixtures, elapsedMs: number, cut: number, space = this.world.space): boolean {
-    const { fleet } = this.world;
+    const fleet = this.world.states.of('boat');
     if (space !== this.space) this.rebuild(new Map());
     this.space = space;
     let changed = fixtures !== this.shown;
@@ -96,20 +96,21 @@ export class Props {
 
   private create(id: string, fixture: Fixture): Prop {
     const { space } = this;
-    const { grid, fleet } = this.world;
+    const { grid, states } = this.world;
+    const view = viewOfKind(fixture);
     const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
-    const foot = fleet.get(id)?.position ?? footOf(fixture);
+    const foot = states.of('boat').get(id)?.position ?? footOf(fixture);
     const pin = new Vector3();
     mesh.position.fromArray(space.toDrawn(foot));
     mesh.receiveShadow = true;
-    if (fixture.kind === 'gate') {
-      const [low, high] = fixture.box;
+    if (view.box) {
+      const [low, high] = view.box(fixture);
       const bend = alongFace(grid, space, foot);
       if (grid.globe)
         bendInto(mesh.geometry, mesh.geometry, (point) => bend(add(point, foot)), mesh.position);
       const top: Vec3 = [
         (low[0] + high[0] + 1) / 2,
-        low[1] + layersOf(fixture) + 4,
+        high[1] + 1 + view.pin.height,
         (low[2] + high[2] + 1) / 2,
       ];
       pin.fromArray(grid.globe ? bend(top) : top).sub(mesh.position);
@@ -143,7 +144,7 @@ export class Props {
 
 /** In cells: the origin of its model. */
 function footOf(fixture: Fixture): Vec3 {
-  return fixture.kind === 'gate' ? fixture.box[0] : add(fixture.at, [0.5, 0, 0.5]);
+  return viewOfKind(fixture).box?.(fixture)[0] ?? add(specOf(fixture).cells(fixture)[0], [0.5, 0, 0.5]);
 }
 
 function uprightAt(space: Space, point: Vec3): Quaternion {
@@ -151,6 +152,6 @@ function uprightAt(space: Space, point: Vec3): Quaternion {
   return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(alongX, up, alongZ));
 }
 
-function placePin(pin: Vector3, { scale, quaternion }: Mesh, { kind }: Fixture): void {
-  pin.set(0, scale.y * (PIN_HEIGHTS[kind] ?? 1), 0).applyQuaternion(quaternion);
+function placePin(pin: Vector3, { scale, quaternion }: Mesh, fixture: Fixture): void {
+  pin.set(0, scale.y * viewOfKind(fixture).pin.height, 0).applyQuaternion(quaternion);
 }

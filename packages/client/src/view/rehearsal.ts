@@ -1,5 +1,4 @@
-import type { VoxelEdit } from '@spillway/shared/edits/command';
-import { sculpt } from '@spillway/shared/edits/sculpt';
+import { sculpt, type VoxelEdit } from '@spillway/shared/edits/command';
 import { Refusal } from '@spillway/shared/refusal';
 import type { Box } from '@spillway/shared/vector';
 import type { Chunk } from '@spillway/shared/voxels/chunk';

@@ -1,10 +1,10 @@
 /** Turns a script's arguments into commands, and its units into the rules'. */
 import type { Command } from '@spillway/shared/edits/command';
-import { settingsSchema } from '@spillway/shared/edits/command-schema';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
 import { MAX_TILT, SETTING_RANGES, type Settings as RuleSettings } from '@spillway/shared/water/settings';
+import { settingsSchema } from '@spillway/shared/water/settings-schema';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
 import type { FixtureChanges, NewFixture, Settings, Storm } from './types';

@@ -1,9 +1,9 @@
-import { hullFrom, sight } from '@spillway/shared/fixtures/boats';
-import { readingsOf } from '@spillway/shared/fixtures/gauges';
+import { hullFrom, sight } from '@spillway/shared/fixtures/boat';
+import { readingsOf } from '@spillway/shared/fixtures/gauge';
+import { Refusal } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
-import { Refusal } from '@spillway/shared/refusal';
 import { ONE } from '@spillway/shared/water/units';
 import { hashOf, type Simulation } from '@spillway/shared/world/world';
 import { publicSettings } from './commands';
@@ -53,14 +53,14 @@ export class Reader implements WorldReader {
 
   /** As frames carry it, so that an offline world and a replica read the same. */
   boat(id: string): ReturnType<WorldReader['boat']> {
-    const hull = this.#current().fleet.get(id);
+    const hull = this.#current().states.of('boat').get(id);
     if (!hull) return null;
     const { position, bow } = hullFrom(sight(hull));
     return { position, bow };
   }
 
   gauge(id: string): GaugeLog | null {
-    const log = this.#current().logbooks.get(id);
+    const log = this.#current().states.of('gauge').get(id);
     if (!log) return null;
     const [recent, storm, lastStorm] = [{ start: 0, samples: log.recent }, log.storm, log.lastStorm].map(
       readingsOf,

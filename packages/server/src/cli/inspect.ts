@@ -4,7 +4,7 @@ import { formatCount } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
-import type { Charter } from '@spillway/shared/world/world';
+import type { Charter } from '@spillway/shared/world/spec';
 import { Command } from 'commander';
 import { printable } from '../log';
 import { withProgress } from './progress';

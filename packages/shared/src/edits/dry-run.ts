@@ -4,13 +4,11 @@
  */
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import { CHUNK_VOXELS } from '../voxels/chunk';
-import { TILE_COLUMNS } from '../world/grid';
 import type { Simulation } from '../world/world';
 import { objectionToRoofs, roofsGainedBy } from './apply';
-import { type Command, isHistoryCommand } from './command';
+import { type Command, slice, specOfCommand } from './command';
 import type { Author } from './history';
-import { slice } from './slices';
+import type { Sliceable } from './slices';
 
 /** Yields each slice before trying it, and returns why the edit must be refused, or null. */
 export type DryRun = Generator<Command, string | null, void>;
@@ -24,8 +22,8 @@ export function* dryRun(world: Simulation, command: Command, author: Author): Dr
     for (const each of slices) {
       yield each;
       // No stroke has been turned yet, so every slice has to turn them as the first does.
-      const alone =
-        'slice' in each && each.slice ? { ...each, slice: { ...each.slice, isFirst: true } } : each;
+      const { slice } = each as Sliceable;
+      const alone = slice ? { ...each, slice: { ...slice, isFirst: true } } : each;
       gained += roofsGainedBy(world, alone, author);
       peak = Math.max(peak, gained);
     }
@@ -37,9 +35,7 @@ export function* dryRun(world: Simulation, command: Command, author: Author): Dr
   }
 }
 
-/** A shape covers one run of a column, so it makes at most one roof there. An undo may fill every other cell. */
 function mostRoofsOf(command: Command): number {
-  const spots = 'slice' in command ? (command.slice?.spots.length ?? 0) : 0;
-  if (isHistoryCommand(command)) return (spots * CHUNK_VOXELS) / 2;
-  return command.tool === 'add' || command.tool === 'remove' ? spots * TILE_COLUMNS : 0;
+  const { slice } = command as Sliceable;
+  return (slice?.spots.length ?? 0) * (specOfCommand(command).slicing?.roofsPerSpot ?? 0);
 }

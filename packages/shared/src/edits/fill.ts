@@ -5,11 +5,29 @@ import { AIR } from '../voxels/chunk';
 import type { Palette } from '../voxels/palette';
 import { Draft, voxelAt, voxelIn, type VoxelSource } from '../voxels/voxels';
 import { DIRECTIONS, NONE } from '../world/grid';
-import { entryFor, type FillEdit } from './command';
+import type { CommandSpec } from './command-spec';
+import { mirroredAt } from './mirror';
+import { entryFor, type Paint } from './paint';
 import type { Pen } from './pen';
 
+/** Recolours the voxels of one value that share faces with the one at `at`. */
+export interface FillEdit extends Paint {
+  tool: 'fill';
+  at: Vec3;
+}
+
+export const fill: CommandSpec<FillEdit> = {
+  schema: ({ cell, color, material }) => ({ at: cell, color, material }),
+  right: 'edit',
+  bounds: ({ at }) => ({ box: [at, at] }),
+  cost: () => 4 * LIMITS.fillVoxels,
+  apply: { sculpt: fillRegion, entries: (edit) => [entryFor(edit)] },
+  wire: 'map',
+  mirror: mirroredAt,
+};
+
 /** In air it does nothing, as paint does: that is where a mirrored click often lands. */
-export function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
+function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
   const runs = findRegion(pen.draft, palette, edit.at);
   const value = palette.voxelFor(entryFor(edit));
   for (let i = 0; i < runs.length; i += 3) pen.write(runs[i], runs[i + 1], runs[i + 2], value);

@@ -3,7 +3,8 @@ import { allCells, entryAt, groundAt } from '../testing/cells';
 import { add, box, remove, scene } from '../testing/scenes';
 import type { Simulation } from '../world/world';
 import { perform } from './apply';
-import type { Command, TerrainEdit } from './command';
+import type { Command } from './command';
+import type { TerrainEdit } from './ground';
 
 const [GREEN, SAND, STONE] = [0x00ff00, 0xffff00, 0x8a8f98];
 const COLUMNS = allCells([32, 1, 32]);

@@ -1,12 +1,59 @@
 /** The terrain tools, which move the surface of the ground up and down. */
-import { clamp } from '../vector';
+import { LIMITS } from '../limits';
+import { clamp, type Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
-import { type Palette, rgbFromHex } from '../voxels/palette';
+import { hexFromRgb, type Palette, rgbFromHex } from '../voxels/palette';
 import { voxelIn, type VoxelSource } from '../voxels/voxels';
-import type { TerrainEdit } from './command';
-import type { Pen } from './pen';
+import type { CommandSpec } from './command-spec';
 import { forEachRun } from './footprint';
+import { mirroredUpright } from './mirror';
+import type { Pen } from './pen';
+import { costOfShape } from './shape-command';
 import { reachOf, type Shape } from './shapes';
+
+export const TERRAIN_TOOLS = ['raise', 'lower', 'flatten', 'smooth'] as const;
+
+/** Moves the ground's surface in a disc of columns, by less toward the rim. */
+export interface TerrainEdit {
+  tool: (typeof TERRAIN_TOOLS)[number];
+  /** The first air cell over the ground. Each column's surface is the one nearest to its height. */
+  at: Vec3;
+  radius: number;
+  /** The most layers that a column moves. */
+  amount: number;
+  /** For ground that grows from the bare floor. */
+  color?: string;
+}
+
+export function terrainTool(tool: TerrainEdit['tool'], code: number): CommandSpec<TerrainEdit> {
+  return {
+    schema: (s) => ({
+      at: s.cell,
+      radius: s.numberIn([0, LIMITS.terrainRadius]),
+      amount: s.integerIn([1, LIMITS.terrainAmount]),
+      color: s.color.optional(),
+    }),
+    right: 'edit',
+    bounds: discOf,
+    cost: ({ grid }, edit) => costOfShape(grid, discOf(edit)),
+    apply: { sculpt: moveGround, entries: ({ color }) => (color ? [rgbFromHex(color)] : []) },
+    wire: {
+      codes: [code],
+      pack: ({ at, radius, amount, color }) => [
+        code,
+        ...at,
+        reachOf(radius),
+        amount,
+        ...(color ? [rgbFromHex(color)] : []),
+      ],
+      unpack(_, [x, y, z, reach, amount, ...rgb]) {
+        const color = rgb.length > 0 && { color: hexFromRgb(rgb[0]) };
+        return { tool, at: [x, y, z], radius: Math.sqrt(reach), amount, ...color };
+      },
+    },
+    mirror: mirroredUpright,
+  };
+}
 
 /** For ground that has neither a colour of its own nor a neighbour's. */
 const GRASS = 0x5a9a48;
@@ -50,7 +97,7 @@ export function discOf({ at: [x, , z], radius }: TerrainEdit): Shape {
   return { cylinder: [x, 0, z], radius, height: 1 };
 }
 
-export function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void {
+function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void {
   const { draft } = pen;
   const { grid } = draft;
   const [middleX, level, middleZ] = edit.at;

@@ -5,11 +5,21 @@
 import type { FixtureChange, SavedFixture } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import type { HistoryCommand } from './command';
 import { FixtureRecords, isFixturePlace, type StoredFixtureRecords } from './fixture-records';
 import { NOBODY, Piles, type PlaceReader, type StoredPiles } from './piles';
 import { type Changes, type Land, readPlace } from './places';
 import { CLEAR, encodeRuns, type Sheet } from './sheets';
+import type { Sliceable } from './slices';
+
+export type HistoryCommand = Sliceable &
+  (
+    | { tool: 'undo' }
+    | { tool: 'redo' }
+    /** Undoes, for good, the stroke that it is sent in. */
+    | { tool: 'cancel' }
+    /** Undoes, for good, all the strokes of another player. */
+    | { tool: 'takeBack'; player: string }
+  );
 
 export interface Author {
   player: string;

@@ -1,6 +1,8 @@
 /** The cells of a line, column by column. */
 import { clamp, type Vec3 } from '../vector';
-import type { RunFinder } from './shapes';
+
+/** What a shape covers of a column: the cells from the first up to but not including the second. */
+export type RunFinder = (x: number, z: number) => readonly [from: number, to: number] | undefined;
 
 /** More columns than lie between any two coordinates. */
 const ROW = 1 << 16;

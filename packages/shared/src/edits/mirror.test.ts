@@ -5,8 +5,8 @@ import { anyOf, randomShape, randomTerrainEdit } from '../testing/random-edits';
 import { add, scene } from '../testing/scenes';
 import type { Vec3 } from '../vector';
 import { perform } from './apply';
-import { type Command, TERRAIN_TOOLS } from './command';
-import { mirrored } from './mirror';
+import { type Command, mirrored } from './command';
+import { TERRAIN_TOOLS } from './ground';
 
 const SIZE: Vec3 = [17, 16, 18];
 

@@ -1,21 +1,6 @@
+/** Reflections in the plane through the world's middle. */
 import type { Axis, Vec3 } from '../vector';
-import { type Command, isTerrainEdit } from './command';
-import { boundsOf, enclose, type Shape } from './shapes';
-
-/** A command's image in the plane through the world's middle. Null if it has none, or is its own. */
-export function mirrored(command: Command, axis: Axis, size: Vec3): Command | null {
-  if ('shape' in command) {
-    const shape = mirroredShape(command.shape, axis, size);
-    const before = 'box' in command.shape ? { box: boundsOf(command.shape) } : command.shape;
-    return JSON.stringify(shape) === JSON.stringify(before) ? null : { ...command, shape };
-  }
-  // The ground and the rain have an up.
-  const applies =
-    command.tool === 'fill' || (axis !== 1 && (command.tool === 'rain' || isTerrainEdit(command)));
-  if (!applies || !('at' in command)) return null;
-  const at = reflect(command.at, axis, size);
-  return at[axis] === command.at[axis] ? null : { ...command, at };
-}
+import { enclose, type Shape } from './shapes';
 
 export function mirroredShape(shape: Shape, axis: Axis, size: Vec3): Shape {
   const image = (cell: Vec3): Vec3 => reflect(cell, axis, size);
@@ -24,6 +9,25 @@ export function mirroredShape(shape: Shape, axis: Axis, size: Vec3): Shape {
   if ('line' in shape) return { ...shape, line: [image(shape.line[0]), image(shape.line[1])] };
   const [x, y, z] = shape.cylinder;
   return { ...shape, cylinder: image([x, axis === 1 ? y + shape.height - 1 : y, z]) };
+}
+
+/** The image of a command that acts at one cell. Null if it is its own. */
+export function mirroredAt<Command extends { at: Vec3 }>(
+  command: Command,
+  axis: Axis,
+  size: Vec3,
+): Command | null {
+  const at = reflect(command.at, axis, size);
+  return at[axis] === command.at[axis] ? null : { ...command, at };
+}
+
+/** The same for a command that has an up, such as rain, and so has no image across the middle layer. */
+export function mirroredUpright<Command extends { at: Vec3 }>(
+  command: Command,
+  axis: Axis,
+  size: Vec3,
+): Command | null {
+  return axis === 1 ? null : mirroredAt(command, axis, size);
 }
 
 function reflect(cell: Vec3, axis: Axis, size: Vec3): Vec3 {

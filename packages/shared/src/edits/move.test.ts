@@ -9,10 +9,10 @@ import { flipAlong, orientedSize, turnAbout } from '../voxels/model';
 import { Draft } from '../voxels/voxels';
 import { ONE } from '../water/units';
 import { perform } from './apply';
-import type { Command, MoveEdit } from './command';
+import { type Command, sculpt } from './command';
 import { parseCommand } from './command-schema';
+import type { MoveEdit } from './move';
 import { pickUp, type Placed, setDown } from './picking-up';
-import { sculpt } from './sculpt';
 import { stampCommands } from './stamps';
 
 const [STONE, BLUE] = [0x8a8f98, 0x0000ff];

@@ -4,12 +4,56 @@ import { hashWords } from '../mix';
 import { formatCount, Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
-import { cutModel, type Model, orientModel } from '../voxels/model';
+import { cutModel, type Model, type Orientation, orientModel } from '../voxels/model';
 import type { Palette } from '../voxels/palette';
 import { Draft, type VoxelSource } from '../voxels/voxels';
-import type { MoveEdit } from './command';
+import { COLUMN_COST, type CommandSpec, unbounded } from './command-spec';
 import { Pen } from './pen';
 import { boundsOfStamp, inflateCells, writeCells } from './stamps';
+
+/** Takes some voxels out of a box, and sets them down elsewhere. It is done whole or not at all. */
+export interface MoveEdit {
+  tool: 'move';
+  /** The lowest corner and the size of the box that they come from. */
+  at: Vec3;
+  size: Vec3;
+  /** Deflated cells of that box: 1 where the voxel is taken, and 0 where it stays. */
+  mask: Uint8Array;
+  /** Deflated cells of that box: the voxel value that each taken voxel leaves behind. Without it, they leave air. */
+  under?: Uint8Array;
+  orientation: Orientation;
+  /** The lowest corner of the box that they go to. */
+  to: Vec3;
+  /** A hash of the voxels that its player saw it take and cover. It is refused if it finds others. */
+  checksum?: number;
+}
+
+export const move: CommandSpec<MoveEdit> = {
+  schema(s) {
+    const [side, axis] = [s.integerIn([1, LIMITS.coordinate]), s.integerIn([-3, 3])];
+    return {
+      at: s.cell,
+      size: s.tuple([side, side, side]),
+      mask: s.bytes,
+      under: s.bytes.exactOptional(),
+      orientation: s
+        .tuple([axis, axis, axis])
+        .refine(
+          (axes) => axes.map(Math.abs).sort().join() === '1,2,3',
+          'expected each of ±1, ±2 and ±3 once',
+        ),
+      to: s.cell,
+      checksum: s.uint32,
+    };
+  },
+  right: 'edit',
+  // Both of its boxes must lie wholly inside the world, which `planMove` checks.
+  bounds: unbounded,
+  // It reshapes the columns that it leaves, and those that it goes to.
+  cost: (_, { size }) => 2 * Math.min(weightOfMove(size), LIMITS.moveVoxels),
+  apply: { sculpt: moveVoxels },
+  wire: 'map',
+};
 
 /** What a move does to the voxels that it finds. All cells hold the world's own voxel values. */
 export interface MovePlan {
@@ -24,9 +68,9 @@ export interface MovePlan {
   checksum: number;
 }
 
-/** The work of moving a box of this size, in voxels. Finding the basins of a column counts as 64. */
+/** The work of moving a box of this size, in voxels. */
 export function weightOfMove([x, y, z]: Vec3): number {
-  return Math.max(x * y * z, 64 * x * z);
+  return Math.max(x * y * z, COLUMN_COST * x * z);
 }
 
 export function checkMoveSize(size: Vec3): void {
@@ -63,7 +107,7 @@ export function planMove(voxels: VoxelSource, palette: Palette, move: MoveEdit):
   return { taken, uncovered, moved, covered, checksum: hashWords(covered, hashWords(taken.cells)) };
 }
 
-export function moveVoxels(pen: Pen, palette: Palette, move: MoveEdit): void {
+function moveVoxels(pen: Pen, palette: Palette, move: MoveEdit): void {
   const { taken, uncovered, moved, checksum } = planMove(pen.draft, palette, move);
   if (move.checksum !== undefined && move.checksum !== checksum)
     throw new Refusal('Somebody changed those voxels meanwhile, so they were left where they were.');

@@ -5,8 +5,7 @@ import { Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { cutModel, type Model, UPRIGHT } from '../voxels/model';
-import type { MoveEdit } from './command';
-import { checkMoveSize, keepWhere, planMove } from './move';
+import { checkMoveSize, keepWhere, type MoveEdit, planMove } from './move';
 import type { Land } from './places';
 import { boundsOfStamp } from './stamps';
 

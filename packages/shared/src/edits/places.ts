@@ -1,6 +1,6 @@
 /** Reads a world's chunks and palette entries as the places of `sheets.ts`, and writes sheets to them. */
+import { withoutGates } from '../fixtures/fitted-gates';
 import type { FixtureChange, Fixtures } from '../fixtures/fixture';
-import { withoutGates } from '../fixtures/gates';
 import { CHUNK_VOXELS, columnOffset } from '../voxels/chunk';
 import type { Palette } from '../voxels/palette';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';

@@ -1,5 +1,5 @@
 import type { Box, Vec3 } from '../vector';
-import { capsuleRuns, threadRuns } from './lines';
+import { capsuleRuns, type RunFinder, threadRuns } from './lines';
 
 export type Shape =
   | { box: Box }
@@ -8,9 +8,6 @@ export type Shape =
   | { cylinder: Vec3; radius: number; height: number }
   /** A capsule. However thin, its cells share faces, so it holds water. */
   | { line: readonly [Vec3, Vec3]; radius: number };
-
-/** What a shape covers of a column: the cells from the first up to but not including the second. */
-export type RunFinder = (x: number, z: number) => readonly [from: number, to: number] | undefined;
 
 /** The greatest squared distance of a cell in a sphere. The nudge keeps √n² from landing just under n. */
 export function reachOf(radius: number): number {

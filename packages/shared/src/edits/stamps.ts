@@ -4,13 +4,40 @@ import { formatCount, Refusal } from '../refusal';
 import { add, type Box, scale, type Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { cellIndex, cropModel, type Model } from '../voxels/model';
-import type { Palette } from '../voxels/palette';
+import { type Palette, PALETTE_SIZE } from '../voxels/palette';
 import { type Grid, TILE } from '../world/grid';
-import type { StampEdit } from './command';
+import { COLUMN_COST, type CommandSpec } from './command-spec';
 import type { Pen } from './pen';
 
+/** A piece of a model, with its lowest corner at `at`. Its air leaves the world as it is. */
+export interface StampEdit {
+  tool: 'stamp';
+  at: Vec3;
+  size: Vec3;
+  palette: number[];
+  /** A model's cells, deflated. */
+  cells: Uint8Array;
+}
+
 /** The longest side of a piece. */
-export const PIECE = TILE;
+const PIECE = TILE;
+
+export const stamp: CommandSpec<StampEdit> = {
+  schema(s) {
+    const side = s.integerIn([1, PIECE]);
+    return {
+      at: s.cell,
+      size: s.tuple([side, side, side]),
+      palette: s.listOf(s.paletteEntry, PALETTE_SIZE),
+      cells: s.bytes,
+    };
+  },
+  right: 'edit',
+  bounds: (stamp) => ({ box: boundsOfStamp(stamp) }),
+  cost: (_, { size }) => size[0] * size[2] * COLUMN_COST,
+  apply: { sculpt: pressStamp, entries: ({ palette }) => palette },
+  wire: 'map',
+};
 
 /** Deflate expands a thousandfold at most, so no more than a megabyte is made before its size is checked. */
 const INFLATE_STEP = 1024;
@@ -64,7 +91,7 @@ function hasVoxels({ size, cells }: Model, [low, high]: Box): boolean {
   return false;
 }
 
-export function pressStamp(pen: Pen, palette: Palette, stamp: StampEdit): void {
+function pressStamp(pen: Pen, palette: Palette, stamp: StampEdit): void {
   const { at, size } = stamp;
   const cells = inflateCells('stamp', size, stamp.cells, stamp.palette.length);
   if (!pen.draft.grid.clip(boundsOfStamp(stamp))) return;

@@ -4,9 +4,22 @@ import { ceilingOf, floorOf } from '../water/slots';
 import { roomIn } from '../water/sources';
 import { ONE } from '../water/units';
 import type { Outcome, Simulation } from '../world/world';
-import type { WaterEdit } from './command';
+import type { CommandSpec } from './command-spec';
 import { forEachRun } from './footprint';
+import { type ShapeCommand, shapeCommand } from './shape-command';
 import { boundsOf } from './shapes';
+
+export interface WaterEdit extends ShapeCommand {
+  tool: 'pour' | 'drain' | 'flood';
+}
+
+export function waterBrush(tool: WaterEdit['tool'], firstCode: number): CommandSpec<WaterEdit> {
+  return {
+    // Water that is poured in slices would run off between them, and end up as another amount.
+    ...shapeCommand<WaterEdit>(tool, { firstCode, isColored: false, roofsPerSpot: 0, holdsWater: true }),
+    apply: { planWater },
+  };
+}
 
 /** A basin that a shape reaches into. Heights are in 1/65536 voxel. */
 interface Reach {
@@ -30,7 +43,7 @@ const TOOLS: Record<WaterEdit['tool'], (reach: Reach) => number> = {
 };
 
 /** Works out what pouring, flooding or draining would do. Nothing fills a basin past its ceiling or the world's top. */
-export function planWaterEdit({ grid, basins, water: { state } }: Simulation, edit: WaterEdit): Outcome {
+function planWater({ grid, basins, water: { state } }: Simulation, edit: WaterEdit): Outcome {
   const levels = new Levels();
   const top = (boundsOf(edit.shape)[1][1] + 1) * ONE;
   let gained = 0;

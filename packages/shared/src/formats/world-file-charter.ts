@@ -8,7 +8,7 @@ import { sizeSchema } from '../terrain/terrains';
 import { SETTING_RANGES } from '../water/settings';
 import { CUBE } from '../world/cube-map';
 import { sizeOfPlanet } from '../world/planet';
-import type { Charter } from '../world/world';
+import type { Charter } from '../world/spec';
 
 const name = z.string().min(1).max(LIMITS.nameLength);
 const origin = z.strictObject({ generator: name, version: z.int(), seed: z.int() });

@@ -1,37 +1,28 @@
 /** The header of a .spillway file: all of a world that is not in its tiles. */
 import * as z from 'zod';
-import { settingsSchema } from '../edits/command-schema';
-import { fixturesOf, type FixtureKind } from '../fixtures/fixture';
+import { checkPlacing } from '../edits/fixture-commands';
+import { FIELD_SCHEMAS } from '../field-schemas';
+import { isFittedGate } from '../fixtures/fitted-gates';
+import { FIXTURE_KINDS, fixturesOf, KIND_NAMES } from '../fixtures/fixture';
 import { fixtureSchema, idSchema } from '../fixtures/fixture-schema';
-import { isFittedGate } from '../fixtures/gates';
-import { KEPT_SAMPLES } from '../fixtures/gauges';
-import { checkFixtureCommand } from '../fixtures/placing';
+import { STATEFUL_KINDS, type StoredStates } from '../fixtures/states';
 import { LIMITS } from '../limits';
-import { integerIn, numberIn, parse } from '../parse';
+import { integerIn, parse } from '../parse';
 import { Refusal } from '../refusal';
 import { MATERIALS, PALETTE_SIZE, SPARE } from '../voxels/palette';
 import { bodyOf } from '../water/gravity';
 import { overflowUnder } from '../water/planet-gravity';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../water/settings';
+import { settingsSchema } from '../water/settings-schema';
 import { LEDGER_TURN } from '../world/ledger';
 import type { World, WorldHeader } from '../world/world';
 import { charterSchema } from './world-file-charter';
 
 const WHAT = '.spillway file';
 
-/** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
-function listOf<Item>(item: z.ZodType<Item>, most: number): z.ZodType<Item[]> {
-  return z.array(z.unknown()).max(most).pipe(z.array(item));
-}
+const { listOf, tick, volume } = FIELD_SCHEMAS;
 
-const MOST_FIXTURES = Object.values<number>(LIMITS.fixtures).reduce((sum, most) => sum + most);
-
-/** A thousand years, which leaves a double room to count on. */
-const tick = integerIn([0, 0x100_0000_0000]);
-/** Short of where a double rounds, even once `keepExact` has set it back. */
-const volume = integerIn([0, 1.5 * LEDGER_TURN]);
-
-type FileHeader = WorldHeader & Required<Pick<WorldHeader, 'logbooks'>>;
+const MAX_FIXTURES = KIND_NAMES.reduce((sum, kind) => sum + FIXTURE_KINDS[kind].limit, 0);
 
 /** A world's hash depends on the order of a fixture's fields, so that of the file is kept. */
 const fixture = z
@@ -41,27 +32,13 @@ const fixture = z
     return { ...given, ...parsed, ...(parsed.kind === 'gate' && voxel && { voxel }) };
   });
 
-/** Under a boat's beam in a tick, or it could leave the world. */
-const headway = numberIn([-0.6, 0.6]);
-const hull = z.strictObject({
-  position: z.tuple([z.number(), numberIn([0, LIMITS.waterHead]), z.number()]),
-  velocity: z.tuple([headway, numberIn([-16, 0]), headway]),
-  bow: z
-    .tuple([z.number(), z.number()])
-    .refine(([x, y]) => Math.abs(x * x + y * y - 1) < 0.01, 'expected a unit vector'),
+const states = STATEFUL_KINDS.map(({ kind, spec }) => {
+  const list = listOf(z.tuple([idSchema, spec.schema(FIELD_SCHEMAS)]), FIXTURE_KINDS[kind].limit);
+  // A file from before a kind was added lacks its list.
+  return [spec.storedAs, list.optional()] as const;
 });
 
-const samples = listOf(z.tuple([tick, z.int32().min(0), volume]), KEPT_SAMPLES);
-const run = z.strictObject({ start: tick, samples }).nullable();
-const passed = integerIn([-LEDGER_TURN / 64, LEDGER_TURN / 64]);
-const logbook = z.strictObject({
-  tally: z.tuple([passed, passed, tick]),
-  recent: samples,
-  storm: run,
-  lastStorm: run,
-});
-
-const headerSchema: z.ZodType<FileHeader> = z.strictObject({
+const headerSchema: z.ZodType<WorldHeader> = z.strictObject({
   charter: charterSchema,
   palette: listOf(
     z
@@ -75,9 +52,8 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
-  fixtures: listOf(z.tuple([idSchema, fixture]), MOST_FIXTURES),
-  fleet: listOf(z.tuple([idSchema, hull]), LIMITS.fixtures.boat),
-  logbooks: listOf(z.tuple([idSchema, logbook]), LIMITS.fixtures.gauge),
+  fixtures: listOf(z.tuple([idSchema, fixture]), MAX_FIXTURES),
+  ...Object.fromEntries(states),
 });
 
 export function damagedWorld(cause: string): Refusal {
@@ -85,8 +61,8 @@ export function damagedWorld(cause: string): Refusal {
 }
 
 /** Field by field, so that nothing which a header gains later leaves the server unnoticed. */
-export function headerText({ header }: World): string {
-  const { charter, palette, sealed, settings, ledger, tick, storm, fixtures, fleet, logbooks } = header;
+export function headerText({ header, states }: World): string {
+  const { charter, palette, sealed, settings, ledger, tick, storm, fixtures } = header;
   return JSON.stringify({
     charter,
     palette,
@@ -96,12 +72,11 @@ export function headerText({ header }: World): string {
     tick,
     storm,
     fixtures,
-    fleet,
-    logbooks,
+    ...states.stored(),
   });
 }
 
-export function parseHeader(text: string): FileHeader {
+export function parseHeader(text: string): WorldHeader {
   let input: unknown;
   try {
     input = JSON.parse(text);
@@ -112,8 +87,8 @@ export function parseHeader(text: string): FileHeader {
 }
 
 /** Gives a new world its header, if that holds only what players could have brought about. */
-export function admitHeader(world: World, header: FileHeader): void {
-  const { storm, tick, fixtures, fleet, logbooks } = header;
+export function admitHeader(world: World, header: WorldHeader): void {
+  const { storm, tick, fixtures } = header;
   if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
     throw damagedWorld('its storm has not begun, or lasts too long');
   }
@@ -122,18 +97,13 @@ export function admitHeader(world: World, header: FileHeader): void {
     if (isFittedGate(fixture) && (header.palette[fixture.voxel - 1] ?? SPARE) & SPARE)
       throw damagedWorld(`gate "${id}" has a colour that is not in its palette`);
     try {
-      checkFixtureCommand(world, { tool: 'place', id, fixture });
+      checkPlacing(world, id, fixture);
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(`Bad fixture in this ${WHAT}. ${error.message}`) : error;
     }
     world.changeFixture([id, { fixture }]);
   }
-  checkOneEach(world, 'boat', fleet);
-  checkOneEach(world, 'gauge', logbooks);
-  for (const [id, { position }] of fleet) {
-    if (!world.grid.contains(position[0], 0, position[2]))
-      throw damagedWorld(`boat "${id}" is outside the world`);
-  }
+  checkStates(world, header);
   world.restore(header);
 }
 
@@ -149,10 +119,13 @@ function checkGravity({ charter, gravity }: World, settings: Settings): void {
   }
 }
 
-function checkOneEach({ fixtures }: World, kind: FixtureKind, states: [id: string, unknown][]): void {
-  const ids = new Set(states.map(([id]) => id));
-  const placed = fixturesOf(fixtures, kind);
-  if (placed.length !== states.length || !placed.every(([id]) => ids.has(id))) {
-    throw damagedWorld(`it does not hold one state for each ${kind}`);
+function checkStates({ fixtures, grid }: World, stored: StoredStates): void {
+  for (const { kind, spec } of STATEFUL_KINDS) {
+    const states: [id: string, unknown][] = stored[spec.storedAs] ?? [];
+    const [ids, placed] = [new Set(states.map(([id]) => id)), fixturesOf(fixtures, kind)];
+    if (placed.length !== states.length || !placed.every(([id]) => ids.has(id)))
+      throw damagedWorld(`it does not hold one state for each ${kind}`);
+    for (const [id, state] of states)
+      if (spec.isInside?.(grid, state) === false) throw damagedWorld(`${kind} "${id}" is outside the world`);
   }
 }

@@ -210,6 +210,6 @@ describe('a damaged file', () => {
     world.step(300);
     expect(imbalance(world)).toBe(0);
     expect(Math.min(...world.water.state.subarray(0, 1024))).toBe(0);
-    expect(world.fleet.get('b')!.position.every(Number.isFinite)).toBe(true);
+    expect(world.states.of('boat').get('b')!.position.every(Number.isFinite)).toBe(true);
   });
 });

@@ -1,4 +1,4 @@
-import { Lookout } from '../fixtures/readings';
+import type { Readings } from '../fixtures/states';
 import { LIMITS } from '../limits';
 import { pack, packSmall } from '../packing';
 import { formatCount, Refusal } from '../refusal';
@@ -21,7 +21,7 @@ import type { Timeline } from './timeline';
 
 const HASH_EVERY = TICKS_PER_SECOND;
 const CURSORS_EVERY = 3;
-const BOATS_EVERY = 5;
+const READINGS_EVERY = 5;
 /** Of a tick's 33 ms. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
 
@@ -43,7 +43,7 @@ export class Authority implements Table {
   private readonly seats = new Map<string, Seat>();
   private readonly intake: Intake;
   private readonly saver: Saver;
-  private readonly lookout: Lookout;
+  private readonly reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
   private readonly pace = new Pace();
   private waitingSteps = 0;
   private rosterIsStale = false;
@@ -59,7 +59,7 @@ export class Authority implements Table {
     this.journal = stored.journal;
     this.intake = new Intake(this.world, this.clerk, this.rations);
     this.saver = new Saver(recovered, stored, environment);
-    this.lookout = new Lookout(this.world);
+    this.reportFixtures = this.world.states.createReporter(this.world.tick);
   }
 
   /** Loads the world a little at a time, so that other rooms play on. */
@@ -250,7 +250,7 @@ export class Authority implements Table {
       : undefined;
     // The last frame before the world stands still has to tell where the boats ended up.
     const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
-    const readings = this.lookout.report(stopping || this.stats.ticks % BOATS_EVERY === 0);
+    const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
     if (operations.length > 0 || readings || hashes) frame.push(operations);
     if (readings || hashes) frame.push(readings ?? null);
     if (hashes)

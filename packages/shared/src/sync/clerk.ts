@@ -1,7 +1,6 @@
 import { perform } from '../edits/apply';
-import type { Command } from '../edits/command';
+import { type Command, slice } from '../edits/command';
 import type { Author } from '../edits/history';
-import { slice } from '../edits/slices';
 import { Refusal } from '../refusal';
 import type { Outcome, Simulation } from '../world/world';
 import { Counters } from './counters';

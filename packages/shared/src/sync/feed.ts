@@ -1,3 +1,4 @@
+import { omitRecords } from '../fixtures/states';
 import { pack } from '../packing';
 import { TICKS_PER_SECOND } from '../water/units';
 import { remotenessFrom } from '../world/nearest';
@@ -148,7 +149,7 @@ export class Feed {
     this.sortedFor = this.focus;
     const { header } = world;
     // Frames keep a watcher's gauges up to date, and it gets four snapshots a second.
-    if (reason === 'watch') delete header.logbooks;
+    if (reason === 'watch') omitRecords(header);
     const head: SnapshotHead = {
       reason,
       epoch,

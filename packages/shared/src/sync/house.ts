@@ -1,5 +1,4 @@
 /** Who may do what in a world. The server enforces it, and a page reads it to offer only what will work. */
-import type { Command } from '../edits/command';
 
 /** From the most rights to the fewest. A world has one link for each. */
 export const ROLES = ['owner', 'edit', 'view'] as const;
@@ -38,11 +37,6 @@ export type Right = 'edit' | 'configure' | 'moderate' | 'chat' | 'ping';
 
 export function reaches(role: Role, least: Role): boolean {
   return ROLES.indexOf(role) <= ROLES.indexOf(least);
-}
-
-export function rightFor({ tool }: Command): Right {
-  if (tool === 'takeBack') return 'moderate';
-  return ['configure', 'step', 'storm', 'dry'].includes(tool) ? 'configure' : 'edit';
 }
 
 /** Why a player lacks a right, or null if they have it. */

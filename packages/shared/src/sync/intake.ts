@@ -1,10 +1,9 @@
-import { type Command, isWaterEdit } from '../edits/command';
+import { type Command, mayBeSliced, rightFor, specOfCommand } from '../edits/command';
 import { type DryRun, dryRun } from '../edits/dry-run';
-import { mayBeSliced, weigh } from '../edits/slices';
 import { LIMITS } from '../limits';
 import type { Simulation } from '../world/world';
 import { authorOf, type Clerk } from './clerk';
-import { objectionTo, rightFor } from './house';
+import { objectionTo } from './house';
 import type { LoggedEdit } from './journal';
 import type { Rations } from './ration';
 import type { Seat } from './seat';
@@ -32,9 +31,11 @@ export class Intake {
     private readonly rations: Rations,
   ) {}
 
-  /** Water that is poured in slices would run off between them, and end up as another amount. */
+  /** Whether a sliced edit is under way for which the water must stand still. */
   get holdsWater(): boolean {
-    return [...this.clerk.chores.values()].some(([{ command }]) => isWaterEdit(command));
+    return [...this.clerk.chores.values()].some(
+      ([{ command }]) => specOfCommand(command).slicing?.holdsWater,
+    );
   }
 
   take(seats: ReadonlyMap<string, Seat>, nowMs: number): Batch {
@@ -43,7 +44,7 @@ export class Intake {
     let heavy = 0;
     const admits = (player: string, command: Command): boolean => {
       const weight = Math.min(
-        weigh(world, command),
+        specOfCommand(command).cost(world, command),
         mayBeSliced(world, command) ? LIMITS.voxelsAtOnce : Infinity,
       );
       const { edits, voxels } = this.rations.of(player, nowMs);

@@ -1,7 +1,8 @@
 /** Checks what clients send. Only the server imports this, which keeps the schema library out of the page. */
 import * as z from 'zod';
 import type { Command } from '../edits/command';
-import { parseCommand, shapeSchema } from '../edits/command-schema';
+import { parseCommand } from '../edits/command-schema';
+import { FIELD_SCHEMAS } from '../field-schemas';
 import { LIMITS } from '../limits';
 import { unpack } from '../packing';
 import { cellSchema, integerIn, nameSchema, parse } from '../parse';
@@ -20,7 +21,7 @@ const text = z
   .min(1, 'a line of chat cannot be empty')
   .max(LIMITS.chatLength, `a line of chat has at most ${LIMITS.chatLength} characters`)
   .regex(/^\P{Cc}*$/u, 'a line of chat has no control characters');
-const cursorSchema = z.object({ shape: shapeSchema, color });
+const cursorSchema = z.object({ shape: FIELD_SCHEMAS.shape, color });
 /** A tool, a colour, and a line's two ends and radius are the most. */
 const packedNumbers = z.array(z.int()).min(5).max(9);
 

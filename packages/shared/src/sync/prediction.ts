@@ -1,8 +1,7 @@
-import { isVoxelEdit, type VoxelEdit } from '../edits/command';
+import { entriesOf, isVoxelEdit, sculpt, type VoxelEdit } from '../edits/command';
 import { type Land, landOf } from '../edits/places';
-import { entriesOf, sculpt } from '../edits/sculpt';
 import { enclose } from '../edits/shapes';
-import { restoreGates, withoutGates } from '../fixtures/gates';
+import { restoreGates, withoutGates } from '../fixtures/fitted-gates';
 import { Refusal } from '../refusal';
 import type { Box } from '../vector';
 import type { Chunk } from '../voxels/chunk';
@@ -104,9 +103,8 @@ export class Prediction implements LiveVoxels {
     try {
       // Into chunks of its own, as a reader may hold those that the draft has now.
       const { fixtures } = this.world;
-      const next = new Draft(withoutGates(draft, fixtures));
-      const pen = sculpt(next, palette, edit);
-      restoreGates(pen, draft, fixtures);
+      const pen = sculpt(new Draft(withoutGates(draft, fixtures)), palette, edit);
+      const next = restoreGates(pen, draft, fixtures);
       for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
       const shown = this.shown.get(edit) ?? new Map<number, Box>();
       for (const box of pen.boxes) {

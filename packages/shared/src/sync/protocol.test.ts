@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { isTerrainEdit } from '../edits/command';
-import { discOf } from '../edits/ground';
 import { forEachRun } from '../edits/footprint';
+import { discOf } from '../edits/ground';
 import type { Shape } from '../edits/shapes';
 import { seededRandom } from '../mix';
 import { pack, unpack } from '../packing';
@@ -23,7 +22,7 @@ test('a command that has travelled has the same tool, colour and cells', () => {
     const [a, b] = [sent, received].map((each) =>
       'shape' in each
         ? { ...each, shape: runsOf(each.shape) }
-        : isTerrainEdit(each)
+        : 'amount' in each
           ? { ...each, radius: runsOf(discOf(each)) }
           : each.tool === 'stamp'
             ? { ...each, cells: [...each.cells] }

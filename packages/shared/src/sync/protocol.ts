@@ -1,7 +1,7 @@
 /** Every message, as the msgpack array that travels. `docs/protocol.md` tells how they fit together. */
 import type { Command } from '../edits/command';
 import type { Shape } from '../edits/shapes';
-import type { Readings } from '../fixtures/readings';
+import type { Readings } from '../fixtures/states';
 import type { Vec3 } from '../vector';
 import type { WorldHeader } from '../world/world';
 import type { Role, Standing } from './house';

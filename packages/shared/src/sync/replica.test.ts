@@ -59,9 +59,9 @@ describe('five replicas that edit under delay, drops and late joins', () => {
           tried.add(command.tool === 'place' ? command.fixture.kind : command.tool);
       for (const { command } of stored)
         if (command.tool === 'configure') tried.add(`edges: ${command.settings.edges}`);
-      if ([...room.world.logbooks.values()].some(({ recent }) => recent.length > 0))
+      if ([...room.world.states.of('gauge').values()].some(({ recent }) => recent.length > 0))
         tried.add('a gauge sample');
-      if (room.world.fleet.size > 0) tried.add('a boat at the end');
+      if (room.world.states.of('boat').size > 0) tried.add('a boat at the end');
       for (const { identity } of room.players) {
         const counters = stored
           .filter(({ sender }) => sender === identity.sender)

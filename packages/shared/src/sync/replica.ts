@@ -2,7 +2,6 @@ import { follow } from '../edits/apply';
 import type { Command } from '../edits/command';
 import type { HistoryDepth } from '../edits/history';
 import type { Changes } from '../edits/places';
-import { takeReadings } from '../fixtures/readings';
 import { pack, unpack, unpackSmall } from '../packing';
 import type { Vec3 } from '../vector';
 import type { WaterBackend } from '../water/backend';
@@ -199,7 +198,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     }
     if (this.watching) world.tick += steps;
     else world.step(steps);
-    if (readings) takeReadings(world, readings);
+    if (readings) world.states.applyReadings(readings);
     if (pulse) {
       if (!this.watching) void this.verify(world, pulse[0]);
       [, this.stats.pacePercent, this.stats.awakeTiles] = pulse;

@@ -1,5 +1,6 @@
 /** Makes the snapshots that restoring a checkpoint and copying a world start from. */
 import { planDisplacement } from '../edits/apply';
+import { STATEFUL_KINDS } from '../fixtures/states';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
 import { takeImage } from '../world/image';
@@ -60,5 +61,10 @@ function buildAround(world: Simulation, other: Simulation): void {
 
   const { header } = other;
   enter(header.ledger, world.water.volume() - other.water.volume());
-  world.restore({ ...header, fleet: header.fleet.map(([id, hull]) => [id, world.fleet.get(id) ?? hull]) });
+  for (const { spec } of STATEFUL_KINDS.filter(({ spec }) => spec.floats)) {
+    const earlier = new Map<string, unknown>(world.header[spec.storedAs]);
+    for (const entry of (header[spec.storedAs] ?? []) as [string, unknown][])
+      entry[1] = earlier.get(entry[0]) ?? entry[1];
+  }
+  world.restore(header);
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { type Command, isHistoryCommand } from '../edits/command';
 import { landOf } from '../edits/places';
-import { fixturesOf, layersOf } from '../fixtures/fixture';
-import { wallOf } from '../fixtures/gates';
+import { fixturesOf } from '../fixtures/fixture';
+import { layersOf, wallOf } from '../fixtures/gate';
 import { allCells, cellsIn, entryAt } from '../testing/cells';
 import { type Action, fuzzRoom } from '../testing/fuzz-room';
 import { anyOf, randomInteger, randomShape } from '../testing/random-edits';

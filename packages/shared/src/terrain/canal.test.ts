@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { perform } from '../edits/apply';
-import { type FixtureChanges, type Gate, layersOf } from '../fixtures/fixture';
+import type { FixtureChanges } from '../fixtures/fixture';
+import { type Gate, layersOf } from '../fixtures/gate';
 import { imbalance } from '../testing/scenes';
 import { TICKS_PER_SECOND } from '../water/units';
 import { generateWorld } from './terrains';
@@ -14,7 +15,7 @@ test('the lock carries the boat down and up, by its gates and the course alone',
   const click = (id: string) => adjust(id, { height: gate(id).height > 0 ? 0 : layersOf(gate(id)) });
   const after = (seconds: number) => {
     world.step(seconds * TICKS_PER_SECOND);
-    const [, y, z] = world.fleet.get('Boat')!.position;
+    const [, y, z] = world.states.of('boat').get('Boat')!.position;
     return { y, place: z < upperRow ? 'above' : z < lowerRow ? 'lock' : 'below' };
   };
 

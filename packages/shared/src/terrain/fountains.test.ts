@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Fountain } from '../fixtures/fixture';
+import type { Fountain } from '../fixtures/fountain';
 import { moveParticles } from '../particles/motion';
 import { Occupancy } from '../particles/occupancy';
 import { ParticleRing, traitsOf } from '../particles/particle';

@@ -6,7 +6,8 @@ import { AIR, CHUNK_VOXELS, columnOffset } from '../voxels/chunk';
 import { cellIndex, type Model } from '../voxels/model';
 import { Palette, PALETTE_SIZE, SPARE } from '../voxels/palette';
 import { floorOf } from '../water/slots';
-import { FLAT, TILE } from '../world/grid';
+import { FLAT } from '../world/faces';
+import { TILE } from '../world/grid';
 import { createSimulation, type Simulation } from '../world/world';
 
 /** The size of a world, and the cell in it of a model's lowest corner. */

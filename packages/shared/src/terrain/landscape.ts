@@ -1,20 +1,21 @@
+import { perform } from '../edits/apply';
+import { type Command, sculpt } from '../edits/command';
+import type { Shape } from '../edits/shapes';
+import { type Fixture, specOf } from '../fixtures/fixture';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
-import { Draft } from '../voxels/voxels';
-import { perform } from '../edits/apply';
-import type { Command } from '../edits/command';
-import { sculpt } from '../edits/sculpt';
-import type { Fixture } from '../fixtures/fixture';
-import type { Shape } from '../edits/shapes';
 import { rgbFromHex } from '../voxels/palette';
-import type { Settings } from '../water/settings';
+import { Draft } from '../voxels/voxels';
 import { Levels } from '../water/levels';
+import type { Settings } from '../water/settings';
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
 import { CUBE } from '../world/cube-map';
+import { FLAT } from '../world/faces';
 import type { Globe } from '../world/globe';
-import { FLAT, type Grid } from '../world/grid';
-import { type Charter, createSimulation, type Simulation } from '../world/world';
+import type { Grid } from '../world/grid';
+import type { Charter } from '../world/spec';
+import { createSimulation, type Simulation } from '../world/world';
 
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
 export type Strata = readonly (readonly [top: number, color: string])[];
@@ -88,8 +89,9 @@ export class Landscape {
 
   /** It goes in after the ground and before the water. One that is outside the world is left out, with false. */
   place(id: string, fixture: Fixture): boolean {
-    const cells = fixture.kind === 'gate' ? fixture.box : [fixture.at];
-    const fits = cells.every((cell) => this.world.grid.contains(...cell));
+    const fits = specOf(fixture)
+      .cells(fixture)
+      .every((cell) => this.world.grid.contains(...cell));
     if (fits) this.commands.push({ tool: 'place', id, fixture });
     return fits;
   }

@@ -6,7 +6,7 @@ import { seededRandom } from '../mix';
 import { integerIn, numberIn } from '../parse';
 import type { Vec3 } from '../vector';
 import { SETTING_RANGES } from '../water/settings';
-import type { Charter } from '../world/world';
+import type { Charter } from '../world/spec';
 import { Landscape, type Strata } from './landscape';
 import { PLANET_RANGES, type PlanetPlan } from './planet-plan';
 import { COLORS } from './scenery';

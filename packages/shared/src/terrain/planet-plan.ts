@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
 import { clamp } from '../vector';
 import { EARTH, EARTH_BULGE, type Planet, sizeOfPlanet } from '../world/planet';
-import type { Charter } from '../world/world';
+import type { Charter } from '../world/spec';
 
 /** Lengths are in metres. What is left out is as on the Earth, or is chosen to leave the sea room to move. */
 export interface PlanetOptions {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { perform } from '../edits/apply';
-import type { Source } from '../fixtures/fixture';
+import type { Source } from '../fixtures/source';
 import { depthsAt, imbalance } from '../testing/scenes';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
 import type { Simulation } from '../world/world';
@@ -30,7 +30,7 @@ test('the river takes what the spring gives to the sink, and keeps to its bed', 
   world.step(10 * TICKS_PER_SECOND);
 
   expect((world.ledger.taken - before) / ONE / 10 / rate).toBeCloseTo(1, 1);
-  expect(world.logbooks.get('Gauge')!.recent.at(-1)![2] / ONE / rate).toBeCloseTo(1, 1);
+  expect(world.states.of('gauge').get('Gauge')!.recent.at(-1)![2] / ONE / rate).toBeCloseTo(1, 1);
   expect(depthsAt(world, 64, 30)[0]).toBeCloseTo(lake, 1);
   // The bed is four columns wide, with a ledge to each side.
   expect(downstream(world).wet).toBeLessThanOrEqual(44 * 6);

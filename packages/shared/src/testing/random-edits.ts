@@ -1,7 +1,8 @@
 /** Seeded shapes, colours and voxel edits. */
-import type { Paint, StampEdit, TerrainEdit } from '../edits/command';
+import type { TerrainEdit } from '../edits/ground';
+import type { Paint } from '../edits/paint';
 import type { Shape } from '../edits/shapes';
-import { stampCommands } from '../edits/stamps';
+import { stampCommands, type StampEdit } from '../edits/stamps';
 import type { Vec3 } from '../vector';
 import type { Model } from '../voxels/model';
 import { entryOf, hexFromRgb, MATERIALS } from '../voxels/palette';

@@ -1,12 +1,15 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
-import type { BrushEdit, Command, FixtureCommand, TerrainEdit } from '../edits/command';
+import type { BrushEdit, Command } from '../edits/command';
+import type { FixtureCommand } from '../edits/fixture-commands';
 import { touches } from '../edits/footprint';
+import type { TerrainEdit } from '../edits/ground';
 import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
 import { pickUp, setDown } from '../edits/picking-up';
 import { landOf } from '../edits/places';
 import type { Shape } from '../edits/shapes';
-import { COURSES, type Fixture, type FixtureChanges, fixturesOf, layersOf } from '../fixtures/fixture';
-import { LIMITS } from '../limits';
+import { COURSES } from '../fixtures/boat';
+import { type Fixture, FIXTURE_KINDS, type FixtureChanges, fixturesOf } from '../fixtures/fixture';
+import { layersOf } from '../fixtures/gate';
 import { seededRandom } from '../mix';
 import { Refusal } from '../refusal';
 import { Landscape } from '../terrain/landscape';
@@ -18,10 +21,11 @@ import { type Body, overflowUnder } from '../water/planet-gravity';
 import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
 import { ONE } from '../water/units';
 import type { Grid } from '../world/grid';
-import type { Charter, Simulation, World } from '../world/world';
+import type { Charter } from '../world/spec';
+import type { Simulation, World } from '../world/world';
 import {
   anyOf,
-  type Random,
+  Random,
   randomCell,
   randomInteger,
   randomPaint,
@@ -139,7 +143,7 @@ function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
     weight,
     make(random, world) {
       const { size } = world.fixtures;
-      const isCrowded = size >= LIMITS.fixtures.gauge;
+      const isCrowded = size >= FIXTURE_KINDS.gauge.limit;
       if (size === 0 || (tool === 'place' && !isCrowded)) {
         return {
           tool: 'place',
@@ -230,7 +234,7 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
   adjust: onFixture('adjust', 4),
   dismantle: onFixture('dismantle', 1),
   addFixture: whenPossible(2, (random, world) =>
-    world.fixtures.size < LIMITS.fixtures.gauge
+    world.fixtures.size < FIXTURE_KINDS.gauge.limit
       ? { tool: 'addFixture', fixture: randomFixture(random, world) }
       : null,
   ),

@@ -1,18 +1,19 @@
 /** Builds small worlds by hand, and reads them in voxels. */
 import { perform } from '../edits/apply';
 import type { Command } from '../edits/command';
-import type { Shape } from '../edits/shapes';
 import { parseCommand } from '../edits/command-schema';
+import type { Shape } from '../edits/shapes';
 import type { Fixture } from '../fixtures/fixture';
-import { generateWorld } from '../terrain/terrains';
 import { Landscape } from '../terrain/landscape';
+import { generateWorld } from '../terrain/terrains';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
 import type { Settings } from '../water/settings';
 import { ONE } from '../water/units';
 import { tileOf } from '../world/grid';
 import { EARTH, sizeOfPlanet } from '../world/planet';
-import type { Charter, Simulation, World } from '../world/world';
+import type { Charter } from '../world/spec';
+import type { Simulation, World } from '../world/world';
 
 export const STONE = '#8a8f98';
 

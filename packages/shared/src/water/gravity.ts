@@ -2,7 +2,8 @@ import { Refusal } from '../refusal';
 import { normalize, type Vec3 } from '../vector';
 import type { Globe } from '../world/globe';
 import type { Grid } from '../world/grid';
-import type { Charter } from '../world/world';
+import type { Charter } from '../world/spec';
+import { surfaceAt, walkRestLevels } from './planes';
 import {
   addTide,
   type Body,
@@ -12,7 +13,6 @@ import {
   overflowUnder,
   spinLevels,
 } from './planet-gravity';
-import { surfaceAt, walkRestLevels } from './planes';
 import { DEFAULT_GRAVITY, type Settings } from './settings';
 import { ONE } from './units';
 

@@ -1,7 +1,7 @@
 /** An equal-area map between six squares and a sphere. A point of a face is (u, v), each from −1 to 1. */
 import { angleOf, cosine, sine } from '../angles';
 import { dot, scale, type Vec3 } from '../vector';
-import type { Face, Join } from './grid';
+import type { Face, Join } from './faces';
 
 /** A cube unfolded as a staircase: a face joins the ones before and after it straight, and those two away turned. */
 export const CUBE: readonly Face[] = Array.from({ length: 6 }, (_, face): Face => {

@@ -1,6 +1,18 @@
 import { add, clamp, cross, dot, normalize, scale, type Vec3 } from '../vector';
 import { placeOnFace, rayOnFace } from './cube-map';
-import type { Grid } from './grid';
+
+/** What a globe reads of the grid that owns it. */
+interface Columns {
+  faceSize: readonly [number, number];
+  columnCount: number;
+  tileCount: number;
+  xOf(column: number): number;
+  zOf(column: number): number;
+  columnAt(x: number, z: number): number;
+  columnsOf(tile: number): number[];
+  faceAt(x: number, z: number): number;
+  cornerOf(face: number): [x: number, z: number];
+}
 
 /** The length of a ray as it is kept. */
 export const RAY_UNIT = 32767;
@@ -17,7 +29,7 @@ export class Globe {
   private knownRays?: Int16Array;
   private knownTiles?: { middle: Vec3; reach: number }[];
 
-  constructor(private readonly grid: Grid) {
+  constructor(private readonly grid: Columns) {
     this.side = grid.faceSize[0];
     this.radius = this.side * Math.sqrt(6 / (4 * Math.PI));
   }

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { Levels } from '../water/levels';
 import { ONE } from '../water/units';
 import { CUBE } from './cube-map';
-import { type Face, Grid, NONE } from './grid';
+import type { Face } from './faces';
+import { Grid, NONE } from './grid';
 import { createSimulation } from './world';
 
 /** The centre of a column on a real cube of side 2n, found by folding the staircase and not from the grid. */

@@ -1,4 +1,5 @@
 import type { Box, Vec3 } from '../vector';
+import { type Face, FLAT } from './faces';
 import { type Chart, Globe } from './globe';
 
 /** Columns along a tile's side, and voxels along a chunk's. */
@@ -9,25 +10,12 @@ export const TILE_COLUMNS = TILE * TILE;
 export const DIRECTIONS = 4;
 export const NONE = -1;
 
-/**
- * What lies across a face's edge. An edge in a + direction always meets one in a − direction, so every side
- * has one owner. A turned join swaps the axes (+x meets −z), and runs backwards along the edge.
- */
-export type Join = { face: number; turned: boolean } | null;
-
-export interface Face {
-  /** By direction. Null is a wall. */
-  joins: readonly [Join, Join, Join, Join];
-}
-
 /** A point, and the quarter turns that the edges on the way to it gave. */
 export interface Place {
   x: number;
   z: number;
   turns: number;
 }
-
-export const FLAT: readonly Face[] = [{ joins: [null, null, null, null] }];
 
 /** The least step of a particle. */
 const HAIR = 1 / 65536;

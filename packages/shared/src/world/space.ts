@@ -1,6 +1,6 @@
 import { dot, scale, type Vec3 } from '../vector';
 import type { Grid } from './grid';
-import type { Charter } from './world';
+import type { Charter } from './spec';
 
 /** Where the points of a world's cells are drawn. In a flat world each is where it says. */
 export interface Space {

@@ -1,13 +1,11 @@
 import { History } from '../edits/history';
 import type { Changes } from '../edits/places';
-import { type Hull, launch } from '../fixtures/boats';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
-import type { Boat, Fixture, FixtureChange } from '../fixtures/fixture';
-import { beginRun, type Logbook, openLogbook } from '../fixtures/gauges';
-import { keepWatch } from '../fixtures/watch';
+import { type Fixture, type FixtureChange, type Fixtures, fixturesAfter } from '../fixtures/fixture';
+import { FixtureStates, type StoredStates } from '../fixtures/states';
 import { hashWords } from '../mix';
-import { pack, unpack } from '../packing';
-import type { Box, Vec3 } from '../vector';
+import { pack } from '../packing';
+import type { Box } from '../vector';
 import { Palette } from '../voxels/palette';
 import { Voxels } from '../voxels/voxels';
 import { Patch, type WaterBackend } from '../water/backend';
@@ -19,26 +17,13 @@ import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import type { Slots } from '../water/slots';
 import { isRaging, type Storm, stormAfter } from '../water/storm';
-import { type Face, Grid } from './grid';
+import { Grid } from './grid';
 import { enter, keepExact, type Ledger } from './ledger';
-import type { Planet } from './planet';
 import { type Space, spaceOf } from './space';
-
-/** What a world is made as. None of it changes. */
-export interface Charter {
-  name: string;
-  size: Vec3;
-  faces: readonly Face[];
-  /** For the record: a stored world holds its voxels, and never runs its generator again. */
-  origin: { generator: string; version: number; seed: number };
-  /** True metres, for display, where the terrain is a real place. */
-  scale: { metresPerColumn: number; metresPerLayer: number; baseMetres: number } | null;
-  /** A flat world has none. A planet has six faces, and a scale. */
-  planet?: Planet;
-}
+import type { Charter } from './spec';
 
 /** All of a world that is not in its tiles. */
-export interface WorldHeader {
+export interface WorldHeader extends StoredStates {
   charter: Charter;
   palette: number[];
   /** The palette's sealed voxel values, if it has any. */
@@ -50,9 +35,6 @@ export interface WorldHeader {
   tick: number;
   storm: Storm | null;
   fixtures: [id: string, Fixture][];
-  fleet: [id: string, Hull][];
-  /** Left out where the receiver has them already. */
-  logbooks?: [id: string, Logbook][];
 }
 
 /** What a command does to the water. */
@@ -68,7 +50,7 @@ export interface Outcome {
 export type Simulation = World<CpuWater>;
 
 export function createSimulation(charter: Charter): Simulation {
-  return new WatchedWorld(charter, (slots) => new SimdWater(slots));
+  return new SimulatedWorld(charter, (slots) => new SimdWater(slots));
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
@@ -92,12 +74,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The latest, which may be over. */
   storm: Storm | null = null;
   /** A fixture is replaced whole, and so is this map. */
-  fixtures: ReadonlyMap<string, Fixture> = new Map();
-  /** What the boats and gauges have come to. Neither acts on the water, and neither is hashed. */
-  fleet = new Map<string, Hull>();
-  logbooks = new Map<string, Logbook>();
-  /** Whether a boat moved in the last step. */
-  sailing = false;
+  fixtures: Fixtures = new Map();
+  readonly states = new FixtureStates();
   onVoxelsChanged?: (within: Box) => void;
   private feedsAreStale = false;
 
@@ -116,8 +94,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { charter, palette, settings, playSpeed, ledger, tick, storm, fixtures, fleet, logbooks } = this;
-    const changing = copyOf({ ledger, fleet: [...fleet], logbooks: [...logbooks] });
+    const { charter, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
     const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
     return {
       charter,
@@ -128,7 +105,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
       tick,
       storm,
       fixtures: [...fixtures],
-      ...changing,
+      ledger: { ...ledger },
+      ...this.states.stored(),
     };
   }
 
@@ -140,30 +118,24 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   /** Whether a step would change nothing that anyone could see. */
   isAtRest(this: Simulation): boolean {
-    const { water, sailing, storm, tick } = this;
+    const { water, states, storm, tick } = this;
     return (
       water.asleep &&
-      !sailing &&
+      !states.areMoving &&
       !isRaging(storm, tick) &&
       this.gravity.nextChange(this.settings, tick) === Infinity
     );
   }
 
-  restore({ palette, sealed, settings, playSpeed, tick, storm, fixtures, ...changing }: WorldHeader): void {
-    const { ledger, fleet, logbooks } = copyOf({
-      ledger: changing.ledger,
-      fleet: changing.fleet,
-      logbooks: changing.logbooks ?? null,
-    });
+  restore(header: WorldHeader): void {
+    const { palette, sealed, settings, playSpeed, ledger, tick, storm, fixtures } = header;
     this.palette = new Palette(palette, new Set(sealed));
-    this.ledger = ledger;
+    this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
+    this.ledger = { ...ledger };
     this.tick = tick;
     this.storm = storm;
     this.fixtures = new Map(fixtures);
-    this.fleet = new Map(fleet);
-    const gauges = fixtures.filter(([, { kind }]) => kind === 'gauge');
-    this.logbooks = new Map(logbooks ?? gauges.map(([id]) => [id, this.logbooks.get(id) ?? openLogbook()]));
-    this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
+    this.states.restore(header, this.fixtures);
     this.configure(settings);
   }
 
@@ -176,25 +148,19 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.wake(Array.from({ length: this.grid.tileCount }, (_, tile) => tile));
   }
 
-  changeFixture([id, saved]: FixtureChange): void {
-    const [before, fixture] = [this.fixtures.get(id), saved?.fixture];
-    if (before && !fixture)
-      this.history.keep(id, { fixture: before, hull: this.fleet.get(id), logbook: this.logbooks.get(id) });
-    const fixtures = new Map(this.fixtures);
-    this.fixtures = fixtures;
-    if (fixture) fixtures.set(id, fixture);
-    else for (const map of [fixtures, this.fleet, this.logbooks]) map.delete(id);
-    // A change of course hands on the very same `at`, and leaves the boat where it is.
-    if (fixture?.kind === 'boat' && fixture.at !== (before as Boat | undefined)?.at)
-      this.fleet.set(id, saved?.hull ?? launch(fixture.at));
-    if (fixture?.kind === 'gauge' && !before) this.logbooks.set(id, saved?.logbook ?? openLogbook());
+  changeFixture(change: FixtureChange): void {
+    const [id, after] = change;
+    const before = this.fixtures.get(id);
+    if (before && !after) this.history.keep(id, { fixture: before, state: this.states.get(id, before) });
+    this.fixtures = fixturesAfter(this.fixtures, [change]);
+    this.states.change(id, before, after);
     // Feeds run in any step, whichever tile is awake for it.
     this.wake([0]);
   }
 
   beginStorm(rain: number, ticks: number): void {
     this.storm = stormAfter(this.storm, this.tick, rain, ticks);
-    if (ticks > 0) for (const log of this.logbooks.values()) beginRun(log, this.tick);
+    if (ticks > 0) this.states.beginStorm(this.tick);
     this.configure({});
   }
 
@@ -241,20 +207,16 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 }
 
-/** A world that moves its own boats and reads its own gauges. A replica is told of both. */
-class WatchedWorld extends World<CpuWater> {
+/** A world that steps its own fixtures. A replica is sent their readings instead. */
+class SimulatedWorld extends World<CpuWater> {
   override step(count: number): void {
-    if (count > 0) this.sailing = false;
-    if (this.fleet.size + this.logbooks.size === 0) return super.step(count);
+    if (count > 0) this.states.areMoving = false;
+    if (this.states.isEmpty) return super.step(count);
     for (let i = 0; i < count; i++) {
       super.step(1);
-      this.sailing = keepWatch(this);
+      this.states.step(this, this.fixtures);
     }
   }
-}
-
-function copyOf<Value>(value: Value): Value {
-  return unpack(pack(value)) as Value;
 }
 
 export function worldHash(landHashes: ArrayLike<number>, waterHashes: ArrayLike<number>): number {

@@ -1,0 +1,50 @@
+/**
+ * The parts that commands and fixtures build their schemas from. They are handed these and import only the type, which
+ * keeps the schema library out of the page.
+ */
+import * as z from 'zod';
+import { LIMITS } from './limits';
+import { cellSchema, integerIn, numberIn } from './parse';
+import { MATERIALS } from './voxels/palette';
+import { LEDGER_TURN } from './world/ledger';
+
+const radius = numberIn([0, LIMITS.radius]);
+
+export const FIELD_SCHEMAS = {
+  object: z.strictObject,
+  tuple: z.tuple,
+  oneOf: z.enum,
+  integerIn,
+  numberIn,
+  /** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
+  listOf: <Item>(item: z.ZodType<Item>, max: number): z.ZodType<Item[]> =>
+    z.array(z.unknown()).max(max).pipe(z.array(item)),
+  number: z.number(),
+  uint32: z.uint32(),
+  string: z.string(),
+  bytes: z.instanceof(Uint8Array),
+  cell: cellSchema,
+  radius,
+  shape: z.union(
+    [
+      z.strictObject({ box: z.tuple([cellSchema, cellSchema]) }),
+      z.strictObject({ sphere: cellSchema, radius }),
+      z.strictObject({ cylinder: cellSchema, radius, height: integerIn([1, LIMITS.coordinate]) }),
+      z.strictObject({ line: z.tuple([cellSchema, cellSchema]), radius }),
+    ],
+    'expected { box: [cell, cell] }, { sphere: cell, radius }, { cylinder: cell, radius, height } or ' +
+      '{ line: [cell, cell], radius }, where a cell is [x, y, z] with whole coordinates',
+  ),
+  color: z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98'),
+  material: z.enum(MATERIALS).optional(),
+  paletteEntry: integerIn([0, (MATERIALS.length << 24) - 1]),
+  /** The last tick is a thousand years in, which leaves a double room to count on. */
+  tick: integerIn([0, 0x100_0000_0000]),
+  /** The largest volume is short of where a double rounds, even once `keepExact` has set the ledger back. */
+  volume: integerIn([0, 1.5 * LEDGER_TURN]),
+};
+
+export type FieldSchemas = typeof FIELD_SCHEMAS;
+
+/** A schema for each field of a type. */
+export type SchemasFor<Fields> = { [Name in keyof Required<Fields>]: z.ZodType<Fields[Name]> };
