@@ -1,5 +1,5 @@
 /** The water step in WebAssembly beside the TypeScript rules, from the same state and for the same ticks. */
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { plainTwinOf } from '@spillway/shared/testing/plain-twin';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
@@ -12,9 +12,9 @@ import { medianMs } from './timing';
 /** The first world under rain, which keeps every tile awake. A first shower has wetted all of it. */
 function rainyValley(side: number): Simulation {
   const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
-  perform(world, { tool: 'configure', settings: { rain: 256 } });
+  applyCommand(world, { tool: 'configure', settings: { rain: 256 } });
   world.step(30);
-  perform(world, { tool: 'configure', settings: { rain: 16 } });
+  applyCommand(world, { tool: 'configure', settings: { rain: 16 } });
   return world;
 }
 

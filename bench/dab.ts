@@ -2,7 +2,7 @@
  * One dab, from the pointer's ray to the mesh of the confirmed voxels, through the page's and the server's own classes
  * in one thread. Both worlds have the same land under the brush, so only their size differs.
  */
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { hashWords } from '@spillway/shared/mix';
 import { Prediction } from '@spillway/shared/sync/prediction';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
@@ -43,7 +43,7 @@ function cornerIn([width, height]: Vec3): Vec3 {
 
 /** The land of a world, repeated to fill a size and raised on solid rock. It is dry, and runs with edges that drain. */
 function repeat(land: Simulation, size: Vec3): Simulation {
-  const world = createSimulation({ ...land.charter, size, faces: FLAT });
+  const world = createSimulation({ ...land.spec, size, faces: FLAT });
   const { grid } = world;
   const [shift, rock] = cornerIn(size).map((cells) => cells / TILE);
   const wrap = (tiles: number): number => (tiles - shift) & (SIDE / TILE - 1);
@@ -56,7 +56,7 @@ function repeat(land: Simulation, size: Vec3): Simulation {
       world.voxels.replace(tile * grid.layers + layer, layer < rock ? 1 : stack[layer - rock]);
     world.reshape(grid.columnsOf(tile));
   }
-  perform(world, { tool: 'configure', settings: { edges: 'drain' } });
+  applyCommand(world, { tool: 'configure', settings: { edges: 'drain' } });
   return world;
 }
 

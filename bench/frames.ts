@@ -39,7 +39,7 @@ async function drawFrames(distance: number | null, count: number): Promise<Sampl
   const startMs = await finish();
   for (let frame = 0; frame < count; frame++) {
     rig.camera.position.copy(rig.target).add(offset.applyAxisAngle(rig.camera.up, 0.002));
-    view.animator.stirred = true;
+    view.animator.dirty = true;
     const before = stage.framesDrawn;
     while (stage.framesDrawn === before) await nextFrame();
     sample.draws += stage.lastDrawn.drawCalls / count;

@@ -1,6 +1,6 @@
 /** Bytes between the real authority and a real replica, on a clock that this file moves. */
 import { setImmediate } from 'node:timers/promises';
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import { FIXTURE_KINDS } from '@spillway/shared/fixtures/fixture';
 import { Authority } from '@spillway/shared/sync/authority';
@@ -8,7 +8,7 @@ import { Replica } from '@spillway/shared/sync/replica';
 import type { Socket } from '@spillway/shared/sync/seat';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
-import { HOUSE } from '@spillway/shared/testing/simulated-room';
+import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import type { Vec3 } from '@spillway/shared/vector';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
@@ -35,8 +35,8 @@ class Line {
     const journal = { append: () => Promise.resolve(), save: () => Promise.resolve() };
     // As after a day of flowing water, when sequence numbers take five bytes.
     const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
-    this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, HOUSE, {
-      breathe: () => Promise.resolve(),
+    this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, TEST_ACCESS, {
+      yieldControl: () => Promise.resolve(),
       nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND,
       warn: console.error,
     });
@@ -49,7 +49,7 @@ class Line {
     });
     const toPlayer = socket('down', (bytes) => this.replica.receive(bytes));
     const seat = this.authority.join(
-      { player: 'bench', sender: 'bench', name: 'Bench', role: 'edit', secret: HOUSE.links.edit },
+      { player: 'bench', sender: 'bench', name: 'Bench', role: 'edit', secret: TEST_ACCESS.links.edit },
       toPlayer,
     );
     this.replica.attach(socket('up', (bytes) => seat.receive(bytes)));
@@ -79,7 +79,7 @@ class Line {
 function breachedValley(side: number): Simulation {
   const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
   const [x, reach] = [side / 2, side / 32];
-  perform(world, {
+  applyCommand(world, {
     tool: 'remove',
     shape: {
       box: [

@@ -13,7 +13,7 @@ import {
   play,
   seize,
   storeWithWorld,
-  testPlace,
+  testLocation,
   testStore,
 } from '../packages/server/src/testing/stores';
 
@@ -61,7 +61,7 @@ test('a store outlives the end of all its connections', async () => {
 });
 
 test('four processes that find an empty database at once all add their world', async () => {
-  const place = await testPlace();
+  const place = await testLocation();
   const args = ['new', 'empty', '--size', '16,16,16', '--database', place.database!];
   const runs = await Promise.all([0, 1, 2, 3].map(() => spillway(...args).finished));
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);

@@ -16,15 +16,15 @@ import {
   SHOWROOM,
   SMALL_VIEW,
 } from './showroom';
-import { useVenue } from './venue';
+import { useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
   test('draws every material, water, the cut-away, the map and particles', async () => {
-    const { link, bot } = await venue.createWorld(SHOWROOM);
+    const { link, bot } = await harness.createWorld(SHOWROOM);
     await furnish(bot);
-    const tab = await venue.join(backend, link, SMALL_VIEW);
+    const tab = await harness.join(backend, link, SMALL_VIEW);
     await expectMaterials(tab);
     await expectCutaway(tab);
     await expectMap(tab);
@@ -33,13 +33,13 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
 
   // These have other shaders on a real GPU than in software.
   test('draws every material and water at high quality', async () => {
-    const { link, bot } = await venue.createWorld(SHOWROOM);
+    const { link, bot } = await harness.createWorld(SHOWROOM);
     await furnish(bot);
-    await expectMaterials(await venue.join(backend, link, { ...SMALL_VIEW, quality: 'high' }));
+    await expectMaterials(await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' }));
   });
 
   test("draws a planet's land, glass and sea, and its map", async () => {
-    const { link, bot } = await venue.createWorld({ terrain: 'ocean', planet: { side: 32 } });
+    const { link, bot } = await harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
     const [island, tower, sea] = [
       [0, -20],
       [0, 20],
@@ -66,7 +66,7 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
       tool: 'drain',
       shape: { box: [[0, top, 0], bot.world.size.map((length) => length - 1)] },
     });
-    const tab = await venue.join(backend, link, {
+    const tab = await harness.join(backend, link, {
       viewport: { width: 160, height: 160 },
       pixelRatio: 1,
       quality: 'high',
@@ -93,7 +93,7 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
       sea: { isSeen: ({ sea }) => sea.blue > sea.red + 60, setDrawn: drawWater },
     });
 
-    await tab.ask(({ outlook }) => void (outlook.map.value = true));
+    await tab.ask(({ viewState }) => void (viewState.map.value = true));
     await expectSeen(tab, await points(), {
       'the sea on the map': { isSeen: ({ sea }) => sea.blue > sea.red + 60, setDrawn: drawMap },
       'land on the map': {

@@ -5,22 +5,22 @@ import { expect, test } from 'vitest';
 import { OLDEST_BROWSERS } from '../packages/client/oldest-browsers.js';
 import { readColors } from './picture';
 import type { Tab } from './tab';
-import { box, eventually, expectInStep, isBlue, stepTogether, useVenue } from './venue';
+import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const FEW_PIXELS = { viewport: { width: 900, height: 700 }, pixelRatio: 0.15 };
 const BEFORE_THE_DAM = [16, 1, 20];
 
 /** A pond behind a dam, in a page that has run `sabotage` before its own scripts. */
 async function visitPond(sabotage: () => void, quality?: string) {
-  const { link, bot } = await venue.createWorld({ size: [32, 16, 32], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   await Promise.all([
     bot.edit({ tool: 'add', shape: box([0, 0, 0], [31, 0, 31]), color: '#d9c78f' }),
     bot.edit({ tool: 'add', shape: box([0, 1, 12], [31, 6, 12]), color: '#d9c78f' }),
     bot.edit({ tool: 'flood', shape: box([0, 1, 0], [31, 6, 11]) }),
   ]);
-  const tab = await venue.visit('WebGPU', 'about:blank', FEW_PIXELS);
+  const tab = await harness.visit('WebGPU', 'about:blank', FEW_PIXELS);
   await tab.page.evaluateOnNewDocument(sabotage);
   await tab.page.goto(quality ? link.replace('#', `?quality=${quality}#`) : link);
   return { tab, bot };

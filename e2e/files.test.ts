@@ -1,13 +1,13 @@
 import { decode, encode } from 'fast-png';
-import { expect, test } from 'vitest';
 import { connect } from 'spillway';
-import { box, eventually, ROOMY, useVenue } from './venue';
+import { expect, test } from 'vitest';
+import { box, eventually, ROOMY, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 async function joinWorld(backend = 'WebGL2') {
-  const { link, bot } = await venue.createWorld({ size: [48, 32, 48], terrain: 'empty', name: 'Мой мир' });
-  const tab = await venue.join(backend, link, ROOMY);
+  const { link, bot } = await harness.createWorld({ size: [48, 32, 48], terrain: 'empty', name: 'Мой мир' });
+  const tab = await harness.join(backend, link, ROOMY);
   await tab.lookAt([24, 0, 28], [24, 95, 40]);
   await tab.page.evaluate(() => {
     HTMLAnchorElement.prototype.click = function () {

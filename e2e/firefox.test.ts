@@ -4,10 +4,10 @@ import { openKernelPage } from './kernel-page';
 import { readColors } from './picture';
 import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from './showroom';
 import { Tab } from './tab';
-import { eventually, expectInStep, isBlue, stepTogether, useVenue } from './venue';
+import { eventually, expectInStep, isBlue, stepTogether, useHarness } from './venue';
 
 const PLAIN_HOST = 'classroom.test';
-const venue = useVenue();
+const harness = useHarness();
 let firefox;
 
 beforeAll(async () => void (firefox = await launchFirefox(PLAIN_HOST)));
@@ -16,18 +16,18 @@ afterAll(() => firefox?.close());
 test.each(['WebGPU', 'WebGL2'])(
   "on %s, Firefox joins, draws, digs through a glass wall, and ends with the server's hash",
   async (backend) => {
-    const { link, bot } = await venue.createWorld(SHOWROOM);
+    const { link, bot } = await harness.createWorld(SHOWROOM);
     await furnish(bot);
     const address = new URL(link);
     if (backend === 'WebGL2') Object.assign(address, { hostname: PLAIN_HOST, search: 'quality=high' });
     const tab = await Tab.visit(firefox, address.href, SMALL_VIEW);
-    venue.admit(tab);
+    harness.admit(tab);
     await tab.until(({ status }) => status.loading.value === null);
     await expectMaterials(tab);
 
     const floorIsBlue = async () => isBlue((await readColors(tab, { floor: [36, 1, 17] })).floor);
     expect(await floorIsBlue()).toBe(false);
-    await tab.ask(({ hands }) => hands.prefer('dig'));
+    await tab.ask(({ tools }) => tools.prefer('dig'));
     await tab.clickAt([12, 3, 16]);
     await eventually(() => bot.world.voxel(12, 2, 15)).toBeNull();
     await stepTogether(bot, [tab], 180);

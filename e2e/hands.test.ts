@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { joinLawn, lawn } from './lawn';
 import { framed } from './screen';
-import { eventually, ROOMY, useVenue } from './venue';
+import { eventually, ROOMY, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 test('on a phone one finger sculpts, two move the camera and not the page, and every panel fits', async () => {
   const viewport = { width: 380, height: 740, hasTouch: true, isMobile: true };
-  const { bot, tab, stored, heightAt } = await joinLawn(venue, { viewport });
+  const { bot, tab, stored, heightAt } = await joinLawn(harness, { viewport });
   const { touchscreen } = tab.page;
   await tab.page.tap('button[aria-label=Close]');
   await tab.page.tap('button[aria-label=Dig]');
@@ -55,7 +55,7 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
 });
 
 test('a mouse turns, moves and zooms the camera, and in flight turns only the head', async () => {
-  const { tab } = await joinLawn(venue);
+  const { tab } = await joinLawn(harness);
   const { mouse, keyboard } = tab.page;
   const dragBy = async (button) => {
     await mouse.move(700, 300);
@@ -97,8 +97,8 @@ test('a mouse turns, moves and zooms the camera, and in flight turns only the he
 });
 
 test('players chat, point, see each other’s brush and go to each other', async () => {
-  const { link, tab } = await joinLawn(venue);
-  const other = await venue.join('WebGL2', link, ROOMY);
+  const { link, tab } = await joinLawn(harness);
+  const other = await harness.join('WebGL2', link, ROOMY);
   await other.press('Chat');
   await tab.page.keyboard.press('t');
   await tab.page.waitForSelector('input:focus');
@@ -115,7 +115,7 @@ test('players chat, point, see each other’s brush and go to each other', async
   await tab.page.mouse.move(...(await tab.locate(lawn(8, 12))));
   await other.until(({ markers }) =>
     [...markers.others.values()].some(
-      ({ ghost, goal }) => goal.x === 8.5 && ghost.geometry.type === 'BoxGeometry' && ghost.scale.x > 13,
+      ({ outlineMesh, goal }) => goal.x === 8.5 && outlineMesh.geometry.type === 'BoxGeometry' && outlineMesh.scale.x > 13,
     ),
   );
   await other.press('People');

@@ -1,8 +1,8 @@
-import { expect, test } from 'vitest';
 import { connect } from 'spillway';
-import { box, eventually, useVenue } from './venue';
+import { expect, test } from 'vitest';
+import { box, eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const [CLAY, RED] = ['#d9824b', '#cc3333'];
@@ -30,17 +30,17 @@ async function build(tab) {
 }
 
 test('a teacher runs a class on plain http, from the home page to a removal', async () => {
-  const teacher = await venue.visit('WebGL2', venue.home(), SMALL);
-  const pupil = await venue.visit('WebGL2', venue.home(), SMALL);
+  const teacher = await harness.visit('WebGL2', harness.home(), SMALL);
+  const pupil = await harness.visit('WebGL2', harness.home(), SMALL);
   // The browser logs each attempt that finds no server, and each answer that is a no.
   teacher.expected = pupil.expected =
     /ERR_CONNECTION|WebSocket connection|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
 
-  const source = await venue.createWorld({ size: [32, 16, 32], terrain: 'empty' });
+  const source = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   await source.bot.edit({ tool: 'add', shape: box([30, 0, 30], [31, 1, 31]), color: RED });
   await teacher.page.waitForSelector('.home');
   expect(await teacher.page.evaluate(() => isSecureContext)).toBe(false);
-  await teacher.drop({ name: 'plain.spillway', bytes: await venue.exportWorld(source.link) });
+  await teacher.drop({ name: 'plain.spillway', bytes: await harness.exportWorld(source.link) });
   await teacher.confirm('New world');
   await loaded(teacher);
 
@@ -50,7 +50,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await teacher.press('Share');
   await eventually(() => teacher.page.url()).toBe(await linkOf(teacher, 'View link'));
   const bot = await connect((await linkOf(teacher, 'Edit link')).replace('classroom.test', 'localhost'));
-  venue.admit(bot);
+  harness.admit(bot);
   await teacher.choose('Make a join code');
   const code = await (
     await teacher.page.waitForSelector('.board b:has(+ span)')
@@ -83,11 +83,11 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await shows(pupil, 'The owner has frozen this world.');
   expect(await toolsOf(pupil)).toEqual(['Look', 'Measure', 'Point']);
   await pupil.page.keyboard.press('b');
-  expect(await pupil.ask(({ hands }) => hands.toolName.value)).toBe('look');
+  expect(await pupil.ask(({ tools }) => tools.toolName.value)).toBe('look');
   await tick(teacher, 'Freeze editing', false);
   await eventually(() => toolsOf(pupil)).toContain('Build');
 
-  await venue.restartServer(async () => {
+  await harness.restartServer(async () => {
     await shows(pupil, 'Reconnecting… No Spillway server answers');
     await build(pupil);
     await shows(pupil, '1 edit to send');
@@ -134,8 +134,8 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
 });
 
 test('the home page keeps an owner’s worlds, and loads no renderer', async () => {
-  const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
-  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
+  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
   await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
   // Every build of three.js announces itself so.
   const hasRenderer = () => tab.page.evaluate(() => '__THREE__' in globalThis);
@@ -180,8 +180,8 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
 });
 
 test('a page of another version is told to reload', async () => {
-  const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty' });
-  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
   tab.expected = /status of 409/;
   await tab.page.evaluateOnNewDocument(() => {
     const send = fetch;

@@ -1,11 +1,11 @@
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { joinLawn, lawn } from './lawn';
-import { framed, hardToPress, isUncovered, reachWorld, SCREENS, type ScreenName, useScreen } from './screen';
+import { framed, hardToPress, isUncovered, reachWorld, type ScreenName, SCREENS, useScreen } from './screen';
 import type { Tab } from './tab';
-import { box, eventually, useVenue } from './venue';
+import { box, eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const FEW_PIXELS = { viewport: { width: 900, height: 560 }, pixelRatio: 0.1 };
 const ALL_SCREENS = Object.keys(SCREENS) as ScreenName[];
@@ -43,11 +43,11 @@ test.each([
   ['caves', ['Sluice'], []],
   ['fountains', ['Stop', 'Slide', 'Follow'], []],
 ])('what the hint of the %s asks for can be pressed on every screen', async (terrain, pins, ground) => {
-  const { link } = await venue.createWorld({
+  const { link } = await harness.createWorld({
     terrain,
     ...(terrain === 'valley' && { size: [128, 64, 128] }),
   });
-  const tab = await venue.join('WebGL2', link, FEW_PIXELS);
+  const tab = await harness.join('WebGL2', link, FEW_PIXELS);
   for (const screen of ALL_SCREENS) {
     await showOn(tab, screen);
     expect(await isUncovered(tab, '.card'), screen).toBe(true);
@@ -58,8 +58,8 @@ test.each([
 });
 
 test('on a planet the panel leaves the globe in sight, and a tool acts where the sea is pointed at', async () => {
-  const { link, bot } = await venue.createWorld({ terrain: 'ocean', planet: { side: 32 } });
-  const tab = await venue.join('WebGL2', link, FEW_PIXELS);
+  const { link, bot } = await harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
+  const tab = await harness.join('WebGL2', link, FEW_PIXELS);
   await openPanel(tab, 'Planet');
   for (const screen of ALL_SCREENS) {
     await showOn(tab, screen);
@@ -87,7 +87,7 @@ test('on a planet the panel leaves the globe in sight, and a tool acts where the
 
   // The sea is raised, so that its level at the start would give the wrong column.
   const [x, bed, z] = bot.world.cellAt(22, 65);
-  const level = (await tab.ask(({ status }) => status.charter.value.planet.seaLevel)) + 12;
+  const level = (await tab.ask(({ status }) => status.spec.value.planet.seaLevel)) + 12;
   await bot.edit({ tool: 'flood', shape: box([0, 0, 0], [95, level - 1, 63]) });
   await showOn(tab, 'laptop');
   await tab.press('Measure');
@@ -97,19 +97,19 @@ test('on a planet the panel leaves the globe in sight, and a tool acts where the
   const pointer = await tab.locate(surface);
   await eventually(async () => {
     await tab.page.mouse.move(...pointer);
-    return tab.ask(({ hands }) => hands.aim.value?.air);
+    return tab.ask(({ tools }) => tools.aim.value?.air);
   }).toEqual([x, bed, z]);
 });
 
 test('a pin hides behind a hill, and leaves the ground to Measure', async () => {
-  const { bot, tab } = await joinLawn(venue, FEW_PIXELS);
+  const { bot, tab } = await joinLawn(harness, FEW_PIXELS);
   await bot.edit({ tool: 'place', id: 'Spring', fixture: { kind: 'spring', at: [24, 4, 20], rate: 0 } });
   await tab.lookAt([24, 4, 24], [24, 30, 80]);
   const { x, y, width, height } = await (await tab.page.waitForSelector(pin('Spring'))).boundingBox();
   await tab.press('Measure');
   await tab.page.waitForSelector(pin('Spring'), { hidden: true });
   await tab.page.mouse.click(x + width / 2, y + height / 2);
-  await tab.until(({ outlook }) => outlook.spot.value !== null);
+  await tab.until(({ viewState }) => viewState.spot.value !== null);
 
   await tab.press('Look');
   await tab.page.waitForSelector(pin('Spring'));
@@ -120,7 +120,7 @@ test('a pin hides behind a hill, and leaves the ground to Measure', async () => 
 });
 
 test('a short screen shows the map’s legend, the measures and a gauge’s results together', async () => {
-  const { bot, tab } = await joinLawn(venue, { ...FEW_PIXELS, pixelRatio: 1 });
+  const { bot, tab } = await joinLawn(harness, { ...FEW_PIXELS, pixelRatio: 1 });
   await bot.edit({ tool: 'place', id: 'Gauge', fixture: { kind: 'gauge', at: [24, 4, 24], reach: 4 } });
   // Two storms, and an axis that ends at a long label: 100 s.
   for (const ticks of [60, 3000]) {
@@ -157,7 +157,7 @@ test('a short screen shows the map’s legend, the measures and a gauge’s resu
 });
 
 test('on a phone every control is large enough, and a sheet leaves room for the world', async () => {
-  const { bot, tab } = await joinLawn(venue, FEW_PIXELS);
+  const { bot, tab } = await joinLawn(harness, FEW_PIXELS);
   await bot.edit({ tool: 'place', id: 'Boat', fixture: { kind: 'boat', at: [24, 4, 24], course: 'drift' } });
   // Buttons are pressed from inside the page, as a real press waits for several frames.
   const press = (selector: string) => tab.page.$eval(selector, (button) => button.click());
@@ -193,7 +193,7 @@ test('on a phone every control is large enough, and a sheet leaves room for the 
     }
   }
 
-  await tab.page.goto(venue.home());
+  await tab.page.goto(harness.home());
   for (const screen of SMALLEST) {
     await useScreen(tab, screen);
     expect(await hardToPress(tab, '.home'), screen).toEqual([]);
@@ -201,7 +201,7 @@ test('on a phone every control is large enough, and a sheet leaves room for the 
 });
 
 test('with no keyboard a player gets off a boat, stops flying, and places a file on clear ground', async () => {
-  const { bot, tab } = await joinLawn(venue, FEW_PIXELS);
+  const { bot, tab } = await joinLawn(harness, FEW_PIXELS);
   await bot.edit({ tool: 'place', id: 'Boat', fixture: { kind: 'boat', at: [24, 4, 24], course: 'drift' } });
   await showOn(tab, 'small phone');
   await tab.press('Boat');
@@ -213,7 +213,7 @@ test('with no keyboard a player gets off a boat, stops flying, and places a file
   expect(await hardToPress(tab, '.notices')).toEqual([]);
   await tab.choose('Get off');
   await tab.choose('Stop flying');
-  expect(await tab.ask(({ outlook }) => [outlook.riding.value, outlook.flying.value])).toEqual([null, false]);
+  expect(await tab.ask(({ viewState }) => [viewState.riding.value, viewState.flying.value])).toEqual([null, false]);
 
   await openPanel(tab, 'Files');
   // The sheet has moved the world up, but a saved picture has it in the middle.

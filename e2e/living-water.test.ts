@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useVenue } from './venue';
+import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 /** A channel 12 wide and 4 deep that runs south, with a cave in its east bank. */
 async function joinChannel(backend) {
-  const { link, bot } = await venue.createWorld({ size: [48, 32, 48], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [48, 32, 48], terrain: 'empty' });
   await Promise.all([
     bot.edit({ tool: 'add', shape: box([0, 0, 0], [47, 7, 47]), color: '#d9c78f' }),
     bot.edit({ tool: 'remove', shape: box([18, 4, 0], [29, 7, 47]) }),
     bot.edit({ tool: 'remove', shape: box([34, 1, 14], [44, 3, 30]) }),
   ]);
-  const tab = await venue.join(backend, link, ROOMY);
+  const tab = await harness.join(backend, link, ROOMY);
   await tab.lookAt([24, 4, 26], [24, 80, 56]);
   const fixture = (id) => bot.world.fixtures.find((each) => each.id === id);
   return { bot, tab, fixture };
@@ -161,6 +161,6 @@ test('the gallery starts a world with a link of its own', async () => {
   await tab.page.waitForSelector('.home');
   await tab.page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
   await tab.choose('Empty world');
-  await tab.until((game) => game.status.charter.value?.size[0] > 48);
+  await tab.until((game) => game.status.spec.value?.size[0] > 48);
   expect(tab.page.url()).not.toBe(before);
 });

@@ -2,9 +2,9 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, useVenue } from './venue';
+import { eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const POND = { size: [16, 16, 16], terrain: 'empty', name: 'Pond' };
@@ -15,7 +15,7 @@ const cardsOf = (tab) =>
   tab.page.$$eval('.home li', (all) => all.map((card) => card.innerText.split(/\n+/).join(': ').trim()));
 
 async function call(method, route, secret, body?) {
-  const response = await fetch(`${venue.home()}api/${route}`, {
+  const response = await fetch(`${harness.home()}api/${route}`, {
     method,
     headers: { Authorization: `Bearer ${secret}` },
     body: JSON.stringify(body),
@@ -41,7 +41,7 @@ async function evict(tab) {
 /** Serves the venue under /school/ and takes that off, so that the server never learns of it. */
 async function subPathProxy() {
   const proxy = createServer((request, response) => {
-    const target = new URL(request.url.replace('/school/', ''), venue.home());
+    const target = new URL(request.url.replace('/school/', ''), harness.home());
     const { method, headers } = request;
     const passed = forward(target, { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
@@ -54,14 +54,14 @@ async function subPathProxy() {
 }
 
 test('41 worlds that the first release stored outlast the page’s storage, on plain http under a sub-path', async () => {
-  const owner = secretOf((await venue.createWorld(POND)).link);
+  const owner = secretOf((await harness.createWorld(POND)).link);
   const names = Array.from({ length: 40 }, (_, i) => `Class ${i + 1}`);
   const worlds = [
     await call('GET', 'world', owner),
     ...(await call('POST', 'world/copies', owner, { names })),
   ];
   const home = await subPathProxy();
-  const tab = await venue.visit('WebGL2', home, SMALL);
+  const tab = await harness.visit('WebGL2', home, SMALL);
   await tab.page.evaluate(
     (key, list) => localStorage.setItem(key, JSON.stringify(list)),
     `spillway.1.worlds ${home.slice(0, -1)}`,
@@ -78,7 +78,7 @@ test('41 worlds that the first release stored outlast the page’s storage, on p
 
   await evict(tab);
   // A process that has never seen this browser can answer, as in a cluster.
-  await venue.restartServer(async () => undefined);
+  await harness.restartServer(async () => undefined);
   await goHome(tab, home);
   const cards = worlds.map(({ name }) => `${name}: Yours`);
   expect(await cardsOf(tab)).toEqual(cards);
@@ -101,8 +101,8 @@ test('41 worlds that the first release stored outlast the page’s storage, on p
 });
 
 test('an owner gets back in by an old bookmark and after a lost answer, but not by Back after Forget', async () => {
-  const { link } = await venue.createWorld(POND);
-  const tab = await venue.visit('WebGL2', link, SMALL);
+  const { link } = await harness.createWorld(POND);
+  const tab = await harness.visit('WebGL2', link, SMALL);
   tab.expected = /status of 404|ERR_FAILED/;
   await tab.press('Share');
   await tab.press('Replace the view link');
@@ -138,10 +138,10 @@ test('an owner gets back in by an old bookmark and after a lost answer, but not 
 });
 
 test('a removed player’s home page says so, until they are let back in', async () => {
-  const owner = secretOf((await venue.createWorld(POND)).link);
+  const owner = secretOf((await harness.createWorld(POND)).link);
   const { links } = await call('GET', 'world', owner);
-  const home = venue.home().replace('localhost', 'classroom.test');
-  const tab = await venue.visit('WebGL2', `${home}#${links.edit}`, SMALL);
+  const home = harness.home().replace('localhost', 'classroom.test');
+  const tab = await harness.visit('WebGL2', `${home}#${links.edit}`, SMALL);
   await tab.until(({ status }) => status.players.value.some(({ role }) => role === 'edit'));
   const id = await tab.ask(({ status }) => status.players.value.find(({ role }) => role === 'edit').id);
   await goHome(tab, home);

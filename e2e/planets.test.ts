@@ -1,17 +1,17 @@
 import { expect, test } from 'vitest';
 import type { Tab } from './tab';
-import { expectInStep, stepTogether, useVenue } from './venue';
+import { expectInStep, stepTogether, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const SMALL = { viewport: { width: 1200, height: 800 }, pixelRatio: 0.25 };
-const createOcean = () => venue.createWorld({ terrain: 'ocean', planet: { side: 32 } });
+const createOcean = () => harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
 
 /** Where the sea's first surface at a latitude and a longitude is drawn. */
 function seaAt(tab: Tab, bot, latitude: number, longitude: number): Promise<number[]> {
   const [x, , z] = bot.world.cellAt(latitude, longitude);
   return tab.ask(
-    ({ rig, status }, x, z) => rig.space.toDrawn([x, status.charter.value.planet.seaLevel, z]),
+    ({ rig, status }, x, z) => rig.space.toDrawn([x, status.spec.value.planet.seaLevel, z]),
     x + 0.5,
     z + 0.5,
   );
@@ -24,7 +24,7 @@ async function stored(tab: Tab, bot) {
 
 test('one browser stops the spin, and another computes the same run of the sea to the poles', async () => {
   const { link, bot } = await createOcean();
-  const [plain, gpu] = [await venue.join('WebGL2', link, SMALL), await venue.join('WebGPU', link, SMALL)];
+  const [plain, gpu] = [await harness.join('WebGL2', link, SMALL), await harness.join('WebGPU', link, SMALL)];
   const volume = bot.world.waterVolume();
 
   for (const tab of [plain, gpu]) await tab.press('Planet');
@@ -44,7 +44,7 @@ test('one browser stops the spin, and another computes the same run of the sea t
 
 test('a stroke crosses seams with no gap and is undone whole, and a click on the map lands where it says', async () => {
   const { link, bot } = await createOcean();
-  const tab = await venue.join('WebGL2', link, SMALL);
+  const tab = await harness.join('WebGL2', link, SMALL);
   const heightAt = (latitude: number, longitude: number) => bot.world.cellAt(latitude, longitude)[1];
   const bed = heightAt(0, 0);
   // The meridian of 45° east has a corner of three faces at 35° north, and this way passes just under it.

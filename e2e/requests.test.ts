@@ -1,9 +1,9 @@
 /** What the page does while its server is away, stalled or failing. */
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { eventually, useVenue } from './venue';
+import { eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const NO_SERVER = /ERR_CONNECTION|ERR_FAILED|WebSocket connection|ERR_EMPTY_RESPONSE|status of (400|50[03])/;
@@ -17,7 +17,7 @@ async function answerNotice(tab, label, text) {
 
 async function ask(link, route) {
   const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-  return (await fetch(`${venue.home()}api/${route}`, { headers })).json();
+  return (await fetch(`${harness.home()}api/${route}`, { headers })).json();
 }
 
 /** Returns a function that holds back the next request that matches, and resolves to it. */
@@ -33,22 +33,22 @@ async function interceptor(tab) {
 }
 
 test('a world that is opened, renamed, frozen and checkpointed while the server is away waits for it', async () => {
-  const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
-  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
+  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
   tab.expected = NO_SERVER;
   const next = await interceptor(tab);
   const joining = next(/POST .*join/);
   await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
   await tab.choose('Join');
   const join = await joining;
-  await venue.restartServer(async () => {
+  await harness.restartServer(async () => {
     await join.continue();
     await shows(tab, 'This page keeps trying');
   });
   await tab.press('Owner');
 
   const isFrozen = () => tab.page.$eval('.explained input', (box) => box.checked);
-  await venue.restartServer(async () => {
+  await harness.restartServer(async () => {
     await tab.page.locator('#world-name').fill('Lake');
     await tab.page.keyboard.press('Enter');
     await answerNotice(tab, 'Renaming the world', 'Cancel');
@@ -88,7 +88,7 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
 });
 
 test('an import keeps its options from shape to shape, and Cancel calls off its request', async () => {
-  const tab = await venue.visit('WebGL2', venue.home(), SMALL);
+  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
   const next = await interceptor(tab);
   const data = Uint16Array.from({ length: 64 * 32 }, (_, i) => 30000 + 10 * (i % 64));
   await tab.page.waitForSelector('.home');

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { box, eventually, useVenue } from './venue';
+import { box, eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const RED = '#cc3333';
 const shows = (tab, text) => eventually(() => tab.text()).toContain(text);
 
 test('a restore is announced, and loses no work of a player who was cut off', async () => {
-  const { link, bot } = await venue.createWorld({ size: [32, 16, 32], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   const post = async (route, body) => {
     const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-    const response = await fetch(`${venue.home()}api/world/${route}`, {
+    const response = await fetch(`${harness.home()}api/world/${route}`, {
       method: 'POST',
       headers,
       body: JSON.stringify(body),
@@ -21,7 +21,7 @@ test('a restore is announced, and loses no work of a player who was cut off', as
   for (const speed of [8, 0]) await bot.configure({ speed });
   const { id } = await post('checkpoints', { name: 'Bare' });
   const restore = (what) => post(`checkpoints/${id}/restore`, { what });
-  const tab = await venue.join('WebGL2', link, { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 });
+  const tab = await harness.join('WebGL2', link, { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 });
   tab.expected = /ERR_INTERNET_DISCONNECTED|status of 503/;
 
   await tab.ask(() => {
@@ -74,14 +74,14 @@ test('a restore is announced, and loses no work of a player who was cut off', as
 });
 
 test('Measure asks for the tile under the pointer, and gives no value while that is stale', async () => {
-  const { link, bot } = await venue.createWorld({ size: [64, 16, 32], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [64, 16, 32], terrain: 'empty' });
   await bot.edit({ tool: 'flood', shape: box([0, 0, 0], [63, 2, 31]) });
-  const tab = await venue.join('WebGL2', link, { pixelRatio: 0.2 });
+  const tab = await harness.join('WebGL2', link, { pixelRatio: 0.2 });
   await tab.lookAt([20, 0, 16], [20, 70, 40]);
   await tab.press('Measure');
   await tab.page.mouse.move(...(await tab.locate([40, 0, 16])));
   await eventually(() => tab.text()).toMatch(/Depth\s+3/);
-  await tab.until((game) => game.company.told.focus.startsWith('40,'));
+  await tab.until((game) => game.presence.told.focus.startsWith('40,'));
 
   await tab.ask(({ replica }) => (replica.staleTiles = Uint8Array.of(0, 1)));
   await eventually(() => tab.text()).toMatch(/Depth\s+updating…/);

@@ -1,14 +1,14 @@
 /** A player's actions in the page, with a second player who gets in the way, and with the server down. */
 import { expect, test } from 'vitest';
 import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from './lawn';
-import { box, eventually, expectInStep, ROOMY, useVenue } from './venue';
+import { box, eventually, expectInStep, ROOMY, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 const undo = (tab) => tab.tapKey('z', 'KeyZ', { ctrl: true });
 
 /** A lawn with a clay wall from x = 10 to 16, which has a blue end, and the Select tool round it. */
 async function selectWall() {
-  const joined = await joinLawn(venue);
+  const joined = await joinLawn(harness);
   const { bot, tab } = joined;
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [16, 4, 10]), color: CLAY });
   await bot.edit({ tool: 'paint', shape: box([10, 4, 10], [10, 4, 10]), color: BLUE });
@@ -41,7 +41,7 @@ test('a move leaves what another built meanwhile, and a flip takes their paint a
   // While something is carried, undo only puts it back.
   await tab.press('Move');
   await undo(tab);
-  expect(await tab.ask(({ hands }) => hands.selection.load.value)).toBeNull();
+  expect(await tab.ask(({ tools }) => tools.selection.load.value)).toBeNull();
   expect((await columnsOf(BLUE)).map(([x]) => x)).toEqual([35, 36]);
 });
 
@@ -56,7 +56,7 @@ test('a pasted copy turns with no harm to a stroke from another tab, and undo ta
   const second = await tab.openWindow(link);
   await second.until((game) => game.status.loading.value === null);
   await second.ask(
-    (game, shape, color) => game.send({ tool: 'add', shape, color }, game.hands.beginStroke()),
+    (game, shape, color) => game.send({ tool: 'add', shape, color }, game.tools.beginStroke()),
     box([40, 4, 40], [40, 4, 40]),
     GROUND,
   );
@@ -83,12 +83,12 @@ test('a pasted copy turns with no harm to a stroke from another tab, and undo ta
 test('with the server down, turns go to what was selected then, and two players’ springs both show and stay', async () => {
   const { link, bot, tab, columnsOf } = await selectWall();
   await bot.edit({ tool: 'add', shape: box([30, 4, 30], [34, 4, 30]), color: GROUND });
-  const other = await venue.join('WebGL2', link, ROOMY);
+  const other = await harness.join('WebGL2', link, ROOMY);
   await other.lookAt([24, 4, 28], [24, 95, 40]);
   await expectInStep(tab, bot);
   for (const each of [tab, other]) each.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
 
-  await venue.restartServer(async () => {
+  await harness.restartServer(async () => {
     await tab.until(({ status }) => status.connection.value !== 'connected');
     for (const button of ['Turn', 'Turn', 'Done']) await tab.press(button);
     await tab.drag(lawn(28, 27), lawn(36, 33));
@@ -105,11 +105,11 @@ test('with the server down, turns go to what was selected then, and two players�
   expect(await columnsOf(GROUND)).toEqual(range(30, 34).map((x) => [x, 30]));
   await eventually(() => bot.world.fixtures.map(({ id }) => id)).toEqual(['Spring 1', 'Spring 2']);
   const own = bot.world.fixtures.find(({ at }) => at[0] === 24).id;
-  await tab.until(({ outlook }, own) => outlook.selected.value === own, own);
+  await tab.until(({ viewState }, own) => viewState.selected.value === own, own);
 });
 
 test('a gate’s pin only opens its panel, the gate spares its banks, and undo takes it and brings it', async () => {
-  const { bot, tab, stored } = await joinLawn(venue);
+  const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({
     tool: 'remove',
     shape: {
@@ -148,16 +148,16 @@ test('a gate’s pin only opens its panel, the gate spares its banks, and undo t
 });
 
 test('a large move is whole even if Escape follows at once, and a paste that is stopped leaves nothing', async () => {
-  const { link, bot } = await venue.createWorld({ size: [224, 32, 160], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [224, 32, 160], terrain: 'empty' });
   await bot.edit({ tool: 'add', shape: box([0, 0, 0], [102, 23, 92]), color: CLAY });
-  const tab = await venue.join('WebGL2', link);
+  const tab = await harness.join('WebGL2', link);
   const settle = async () => {
-    await tab.until(({ hands, replica }) => !hands.selection.isBusy && replica.outbox.commands.length === 0);
+    await tab.until(({ tools, replica }) => !tools.selection.isBusy && replica.outbox.commands.length === 0);
     await bot.configure({});
   };
   // Each key comes in the same task as the release, so nothing has been answered yet.
-  await tab.ask(({ hands, hands: { selection } }) => {
-    hands.choose('select');
+  await tab.ask(({ tools, tools: { selection } }) => {
+    tools.choose('select');
     selection.box.value = [
       [0, 0, 0],
       [102, 23, 92],
@@ -177,7 +177,7 @@ test('a large move is whole even if Escape follows at once, and a paste that is 
 
   const hash = bot.world.hash();
   for (const stop of [{ key: 'Escape' }, { key: 'z', code: 'KeyZ', ctrlKey: true }]) {
-    await tab.ask(({ hands: { selection } }, stop) => {
+    await tab.ask(({ tools: { selection } }, stop) => {
       selection.carry({ size: [160, 1, 160], cells: new Uint8Array(160 * 160).fill(1), palette: [0xd9824b] });
       selection.putDown(selection.load.value, [0, 30, 0]);
       dispatchEvent(new KeyboardEvent('keydown', stop));
@@ -188,11 +188,11 @@ test('a large move is whole even if Escape follows at once, and a paste that is 
 });
 
 test('the page says when a model is empty or too tall, and when the palette is full', async () => {
-  const { bot, tab } = await joinLawn(venue);
+  const { bot, tab } = await joinLawn(harness);
   const carry = (height, cell) =>
     tab.ask(
-      ({ hands }, height, cell) =>
-        hands.selection.carry({
+      ({ tools }, height, cell) =>
+        tools.selection.carry({
           size: [1, height, 1],
           cells: new Uint8Array(height).fill(cell),
           palette: [1],

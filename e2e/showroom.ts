@@ -67,7 +67,7 @@ const distance = (a: Color, b: Color) => Math.hypot(a.red - b.red, a.green - b.g
 export const drawSolids = ({ view }, drawn) => void (view.terrain.materials.solid.visible = drawn);
 /** The ground and the glass look the water up too, so it is cut away at the floor in all their shaders. */
 export const drawWater = ({ view }, drawn) => {
-  const { cut } = view.scenery.surface;
+  const { cut } = view.sceneNodes.surface;
   if (drawn) delete cut.value;
   else Object.defineProperty(cut, 'value', { get: () => 0, set: () => undefined, configurable: true });
   if (drawn) cut.value = 0;
@@ -150,7 +150,7 @@ export async function expectMaterials(tab: Tab) {
 }
 
 export async function expectCutaway(tab: Tab) {
-  const setDrawn = ({ outlook }, drawn) => void (outlook.cut.value = drawn ? 3 : null);
+  const setDrawn = ({ viewState }, drawn) => void (viewState.cut.value = drawn ? 3 : null);
   await tab.ask(setDrawn, true);
   await expectSeen(
     tab,
@@ -169,7 +169,7 @@ export async function expectCutaway(tab: Tab) {
 export const drawMap = ({ view }, drawn) => void (view.map.mesh.material.visible = drawn);
 
 export async function expectMap(tab: Tab) {
-  await tab.ask(({ outlook }) => void (outlook.map.value = true));
+  await tab.ask(({ viewState }) => void (viewState.map.value = true));
   await expectSeen(
     tab,
     { tank: [10, 0, 8], land: [38, 0, 12] },
@@ -178,7 +178,7 @@ export async function expectMap(tab: Tab) {
       'land on the map': { isSeen: ({ land }) => land.green > land.blue + 15, setDrawn: drawMap },
     },
   );
-  await tab.ask(({ outlook }) => void (outlook.map.value = false));
+  await tab.ask(({ viewState }) => void (viewState.map.value = false));
 }
 
 /** It comes last, as a page with a fountain never stops drawing. */

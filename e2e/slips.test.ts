@@ -1,25 +1,25 @@
 /** Typing, closing a panel and double-clicking do no more than the player meant. */
 import { expect, test } from 'vitest';
-import { eventually, useVenue } from './venue';
+import { eventually, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 
 test('keys, panels and questions forgive a hurried player', async () => {
-  const { link, bot } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   await bot.edit({ tool: 'pour', shape: { sphere: [8, 2, 8], radius: 2 } });
   const ownersCall = async (method, body?) => {
     const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-    return (await fetch(`${venue.home()}api/world`, { method, headers, body: JSON.stringify(body) })).json();
+    return (await fetch(`${harness.home()}api/world`, { method, headers, body: JSON.stringify(body) })).json();
   };
-  const tab = await venue.join('WebGL2', `${venue.home()}#${(await ownersCall('GET')).links.edit}`, SMALL);
+  const tab = await harness.join('WebGL2', `${harness.home()}#${(await ownersCall('GET')).links.edit}`, SMALL);
   const { page } = tab;
   const state = () =>
-    tab.ask(({ dials, outlook, hands }) => [
-      dials.settings.value.speed,
-      outlook.map.value,
-      hands.toolName.value,
+    tab.ask(({ optimistic, viewState, tools }) => [
+      optimistic.settings.value.speed,
+      viewState.map.value,
+      tools.toolName.value,
     ]);
   const before = await state();
 
@@ -64,7 +64,7 @@ test('keys, panels and questions forgive a hurried player', async () => {
   await page.keyboard.down('Control');
   await tab.drag([8, 0, 8], [12, 0, 8]);
   await page.keyboard.up('Control');
-  expect(await tab.ask(({ hands }) => hands.strokesMade.value)).toBe(0);
+  expect(await tab.ask(({ tools }) => tools.strokesMade.value)).toBe(0);
   await tab.until(({ rig }, heading) => Math.abs(rig.camera.quaternion.y - heading) > 0.05, heading);
 
   await tab.press('Palette');
@@ -76,11 +76,11 @@ test('keys, panels and questions forgive a hurried player', async () => {
   const release = await tab.holdKey('r', 'KeyS');
   expect(await tab.ask(({ rig }) => rig.thrust)).toEqual([0, 0, -1]);
   await release();
-  await tab.ask(({ hands }) =>
-    hands.selection.carry({ size: [3, 1, 1], cells: Uint8Array.of(1, 1, 1), palette: [0xcc3333] }),
+  await tab.ask(({ tools }) =>
+    tools.selection.carry({ size: [3, 1, 1], cells: Uint8Array.of(1, 1, 1), palette: [0xcc3333] }),
   );
   await tab.tapKey('r', 'KeyS');
-  expect(await tab.ask(({ hands }) => hands.selection.load.value.model.size)).toEqual([1, 1, 3]);
+  expect(await tab.ask(({ tools }) => tools.selection.load.value.model.size)).toEqual([1, 1, 3]);
   await tab.tapKey('F', 'KeyE', { shift: true });
-  expect(await tab.ask(({ outlook }) => outlook.flying.value)).toBe(true);
+  expect(await tab.ask(({ viewState }) => viewState.flying.value)).toBe(true);
 });

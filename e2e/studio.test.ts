@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from './lawn';
-import { box, eventually, expectInStep, isBlue, useVenue } from './venue';
+import { box, eventually, expectInStep, isBlue, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 test('each shape builds what it previews, a fast drag leaves no gap, and a mirror doubles it', async () => {
-  const { bot, tab, stored, heightAt } = await joinLawn(venue);
+  const { bot, tab, stored, heightAt } = await joinLawn(harness);
   await tab.page.keyboard.press('b');
   await tab.slide('Size', 'Home');
   await tab.drag(lawn(3, 3), lawn(44, 3));
@@ -16,7 +16,7 @@ test('each shape builds what it previews, a fast drag leaves no gap, and a mirro
   await tab.press('Cylinder');
   await tab.slide('Size', 'ArrowRight', 3);
   await tab.page.mouse.move(...(await tab.locate(lawn(20, 14))));
-  expect(await tab.ask(({ hands }) => hands.preview.value.outlines)).toMatchObject([
+  expect(await tab.ask(({ tools }) => tools.preview.value.outlines)).toMatchObject([
     { cylinder: [20, 4, 14], height: 6 },
   ]);
   await tab.clickAt(lawn(20, 14));
@@ -61,7 +61,7 @@ test('each shape builds what it previews, a fast drag leaves no gap, and a mirro
 });
 
 test('paint, fill, the eyedropper and the palette', async () => {
-  const { bot, tab, stored } = await joinLawn(venue);
+  const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({ tool: 'paint', shape: box([24, 0, 0], [24, 3, 47]), color: '#bd5440' });
   await tab.press('Paint');
   await tab.clickAt(lawn(36, 10));
@@ -83,7 +83,7 @@ test('paint, fill, the eyedropper and the palette', async () => {
   await tab.page.keyboard.down('Alt');
   await tab.clickAt(lawn(30, 25));
   await tab.page.keyboard.up('Alt');
-  expect(await tab.ask(({ hands }) => hands.kit.color.value)).toBe(GROUND);
+  expect(await tab.ask(({ tools }) => tools.toolSettings.color.value)).toBe(GROUND);
   await tab.press('Palette');
   await tab.press('Blue');
   await tab.choose('Glass');
@@ -95,7 +95,7 @@ test('paint, fill, the eyedropper and the palette', async () => {
 });
 
 test('the land tools raise, flatten, smooth and lower', async () => {
-  const { bot, tab, stored, heightAt } = await joinLawn(venue);
+  const { bot, tab, stored, heightAt } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([38, 4, 12], [38, 5, 12]), color: CLAY });
   await tab.press('Land');
   await tab.slide('Size', 'ArrowLeft', 3);
@@ -116,7 +116,7 @@ test('the land tools raise, flatten, smooth and lower', async () => {
 });
 
 test('a selection is turned, flipped, moved, copied and deleted, each in one undo', async () => {
-  const { bot, tab, stored, heightAt } = await joinLawn(venue);
+  const { bot, tab, stored, heightAt } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [16, 5, 10]), color: CLAY });
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [10, 6, 10]), color: BLUE });
   await expectInStep(tab, bot);
@@ -147,7 +147,7 @@ test('a selection is turned, flipped, moved, copied and deleted, each in one und
 });
 
 test('four turns leave a selection and its neighbours as they were', async () => {
-  const { bot, tab, stored } = await joinLawn(venue);
+  const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([16, 4, 20], [28, 6, 20]), color: CLAY });
   await bot.edit({ tool: 'add', shape: box([20, 4, 24], [24, 5, 25]), color: BLUE });
   await expectInStep(tab, bot);
@@ -168,7 +168,7 @@ test('four turns leave a selection and its neighbours as they were', async () =>
 });
 
 test('undo goes by the letter on any layout, spares the work of others, and outlasts a reload', async () => {
-  const { bot, tab, stored, heightAt } = await joinLawn(venue);
+  const { bot, tab, stored, heightAt } = await joinLawn(harness);
   await tab.press('Build');
   await tab.drag(lawn(10, 20), lawn(38, 20));
   await stored();
@@ -199,7 +199,7 @@ test('undo goes by the letter on any layout, spares the work of others, and outl
 });
 
 test('a box that is dragged from a wall ends where the pointer is', async () => {
-  const { bot, tab, stored } = await joinLawn(venue);
+  const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([20, 4, 20], [21, 12, 30]), color: CLAY });
   await expectInStep(tab, bot);
   await tab.lookAt([22, 8, 25], [26, 30, 80]);

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { box, expectInStep, isBlue, stepTogether, useVenue } from './venue';
+import { box, expectInStep, isBlue, stepTogether, useHarness } from './venue';
 
-const venue = useVenue();
+const harness = useHarness();
 
 /** A lake in the north, a dam across the middle, and in the south a valley with a cave in its bank. */
 async function createDammedLake() {
-  const { link, bot } = await venue.createWorld({ size: [64, 32, 64], terrain: 'empty' });
+  const { link, bot } = await harness.createWorld({ size: [64, 32, 64], terrain: 'empty' });
   await Promise.all([
     bot.edit({ tool: 'add', shape: box([0, 0, 0], [63, 1, 63]), color: '#d9c78f' }),
     bot.edit({ tool: 'add', shape: box([0, 2, 28], [63, 12, 30]), color: '#c9c6bd' }),
@@ -21,7 +21,7 @@ const VALLEY = [48, 2, 42];
 
 test('one browser digs through the dam, and both compute the same flood', async () => {
   const { link, bot } = await createDammedLake();
-  const [gpu, plain] = [await venue.join('WebGPU', link), await venue.join('WebGL2', link)];
+  const [gpu, plain] = [await harness.join('WebGPU', link), await harness.join('WebGL2', link)];
   const volume = bot.world.waterVolume();
   for (const tab of [gpu, plain]) expect(isBlue(await tab.colorAt(VALLEY))).toBe(false);
 
@@ -74,7 +74,7 @@ test.each(['WebGPU', 'WebGL2'])(
         ],
       },
     });
-    const tab = await venue.join(backend, link, { quality: 'high' });
+    const tab = await harness.join(backend, link, { quality: 'high' });
     const [deep, shallow] = [await tab.colorAt([20, 11, 14]), await tab.colorAt([52, 11, 14])];
     expect(isBlue(deep)).toBe(true);
     expect(deep.red).toBeLessThan(shallow.red - 30);
@@ -84,7 +84,7 @@ test.each(['WebGPU', 'WebGL2'])(
 
 test('water that is corrupted on the GPU shows in the picture, and one snapshot heals it', async () => {
   const { link, bot } = await createDammedLake();
-  const tab = await venue.join('WebGPU', link);
+  const tab = await harness.join('WebGPU', link);
   await tab.ask(({ replica, view }) => {
     // The request for a repair is held back, so that there is time to look.
     const send = replica.send.bind(replica);
@@ -94,7 +94,7 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
       const row = new Int32Array(20).fill(3 << 16);
       water.gpu.device.queue.writeBuffer(water.resources.state, 4 * grid.columnAt(40, z), row);
     }
-    view.animator.stirred = true;
+    view.animator.dirty = true;
   });
   await tab.drawn();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
@@ -111,7 +111,7 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
 
 test.each(['WebGPU', 'WebGL2'])('a page on %s that loses its GPU comes back by itself', async (backend) => {
   const { link, bot } = await createDammedLake();
-  const tab = await venue.join(backend, link);
+  const tab = await harness.join(backend, link);
   await tab.ask((game) => {
     const { device, gl } = game.stage.graphics.renderer.backend;
     if (device) device.destroy();
@@ -128,11 +128,11 @@ test.each(['WebGPU', 'WebGL2'])('a page on %s that loses its GPU comes back by i
 
 test('an edit made while the server is down shows at once, and is stored when it is back', async () => {
   const { link, bot } = await createDammedLake();
-  const tab = await venue.join('WebGL2', link);
+  const tab = await harness.join('WebGL2', link);
   await tab.press('Build');
   await tab.press('Blue');
 
-  await venue.restartServer(async () => {
+  await harness.restartServer(async () => {
     await tab.page.waitForSelector('::-p-text(Reconnecting)');
     await tab.clickAt(VALLEY);
     await tab.page.mouse.move(0, 0);
@@ -148,7 +148,7 @@ test('an edit made while the server is down shows at once, and is stored when it
 
 test('players see each other by name, as text, where they point', async () => {
   const { link } = await createDammedLake();
-  const [first, second] = [await venue.join('WebGL2', link), await venue.join('WebGL2', link)];
+  const [first, second] = [await harness.join('WebGL2', link), await harness.join('WebGL2', link)];
   await first.press('People');
   await first.page.locator('label::-p-text(Your name) input').fill('<b>Ада</b>');
   await first.page.keyboard.press('Enter');
@@ -165,8 +165,8 @@ test('players see each other by name, as text, where they point', async () => {
 });
 
 test('a link that is cut short says what is wrong', async () => {
-  const { link } = await venue.createWorld({ size: [16, 16, 16], terrain: 'empty' });
-  const cut = await venue.visit('WebGL2', link.slice(0, -2));
+  const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const cut = await harness.visit('WebGL2', link.slice(0, -2));
   cut.expected = /status of 404/;
   await cut.page.waitForSelector('[role=alert]');
   expect(await cut.text()).toContain('not all of it was copied');

@@ -19,7 +19,7 @@ export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
 export const box = (low, high) => ({ box: [low, high] });
 export const isBlue = ({ red, blue }) => blue > red + 15;
 
-export function useVenue() {
+export function useHarness() {
   const browsers = new Map();
   const [tabs, bots] = [[], []];
   let data, server;

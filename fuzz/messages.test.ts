@@ -9,7 +9,7 @@ import { pack } from '@spillway/shared/packing';
 import { parseMessage, parsePackedCommand, parsePackedCursor } from '@spillway/shared/sync/message-schema';
 import { packCommand } from '@spillway/shared/sync/packed';
 import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol';
-import { burdenOf } from '@spillway/shared/sync/seat';
+import { messageCostOf } from '@spillway/shared/sync/seat';
 import { anyOf, randomInteger } from '@spillway/shared/testing/random-edits';
 import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -38,7 +38,7 @@ function honestMessage(counter: number): unknown[] {
     [ToServer.Edit, counter, 1, command],
     [ToServer.Edit, counter, 1, packCommand(command)],
     [ToServer.Edit, counter, 1, { ...command, slice: { spots: [0], isFirst: false } }],
-    [ToServer.Mend, 3, [1, 2], [3]],
+    [ToServer.RepairRequest, 3, [1, 2], [3]],
     [ToServer.Cursor, [0, 0, 1, 1, 1, 4]],
     [ToServer.Rename, 'Ada', 0],
     [ToServer.Ping, [1, 1, 1]],
@@ -89,10 +89,10 @@ function malformed(counter: number): Uint8Array {
 async function sendAll({ room, refusals, closed }: RawClient, messages: Uint8Array[]): Promise<void> {
   let spent = 0;
   for (const [sent, bytes] of messages.entries()) {
-    if ((spent += 1 + burdenOf(bytes)) > LIMITS.messagesPerSecond - 10) {
+    if ((spent += 1 + messageCostOf(bytes)) > LIMITS.messagesPerSecond - 10) {
       await until(() => refusals.length >= sent);
       await sleep(1010);
-      spent = 1 + burdenOf(bytes);
+      spent = 1 + messageCostOf(bytes);
     }
     room.sendBytes(CHANNEL, bytes);
   }

@@ -1,5 +1,5 @@
 /** A world in which each edit leaves a mark of its own: a pit for each pour, so that a second one would show. */
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -14,11 +14,11 @@ const WALL_TOP = 3;
 export function pitWorld(): Simulation {
   const world = generateWorld({ terrain: 'empty', size: [128, 16, 128] });
   const wall = (from: Cell, to: Cell) =>
-    perform(world, parseCommand({ tool: 'add', shape: { box: [from, to] }, color: '#888' }));
+    applyCommand(world, parseCommand({ tool: 'add', shape: { box: [from, to] }, color: '#888' }));
   for (let n = 0; n <= ACROSS; n++) wall([2 * n, 0, 0], [2 * n, WALL_TOP, 2 * ROWS]);
   for (let n = 0; n <= ROWS; n++) wall([0, 0, 2 * n], [127, WALL_TOP, 2 * n]);
-  perform(world, placeCommand({ kind: 'spring', at: [4, 0, 120], rate: 5 }, 'spring'));
-  perform(world, placeCommand({ kind: 'sink', at: [8, 0, 120], rate: 5 }, 'sink'));
+  applyCommand(world, placeCommand({ kind: 'spring', at: [4, 0, 120], rate: 5 }, 'spring'));
+  applyCommand(world, placeCommand({ kind: 'sink', at: [8, 0, 120], rate: 5 }, 'sink'));
   return world;
 }
 

@@ -1,6 +1,6 @@
 /** The whole Earth as a planet: its seas, some known places, and where its water goes when the spin stops. */
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Heightmap } from '@spillway/shared/formats/heightmap';
 import { worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
 import { ONE } from '@spillway/shared/water/units';
@@ -54,7 +54,7 @@ export function checkEarth(map: Heightmap): Check[] {
     ]),
   ];
   const volume = water.volume();
-  perform(world, { tool: 'configure', settings: { day: 0 } });
+  applyCommand(world, { tool: 'configure', settings: { day: 0 } });
   world.step(9000);
   return [
     ...checks,

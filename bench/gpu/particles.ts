@@ -1,5 +1,5 @@
 /** Particle motion over the first world, beside the same kernel with no collision. */
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { type Burst, emitBursts, packBursts } from '@spillway/shared/particles/bursts';
 import { moveParticles } from '@spillway/shared/particles/motion';
 import { Occupancy } from '@spillway/shared/particles/occupancy';
@@ -73,7 +73,7 @@ export async function benchParticles({ api, isSoftware }: Adapter): Promise<void
   const rows = [['Particles', 'ms/tick', 'Living', 'With no collision, ms', 'Living', 'Ratio', 'Aim']];
   // The dead cost next to nothing, so there is no water to sink in.
   const world = generateWorld();
-  perform(world, { tool: 'dry' });
+  applyCommand(world, { tool: 'dry' });
   const occupancy = new Occupancy(world.grid);
   loadChunks(occupancy, world.voxels);
   for (const count of isSoftware ? [20_000] : [400_000, 4_000_000]) {

@@ -16,7 +16,7 @@ const STATE_BYTES = 12;
 interface Timing {
   ms: number;
   /** The share of tiles that changed in the last tick. */
-  stirred: number;
+  dirty: number;
 }
 
 async function timeWater(gpu: Gpu, plan: Plan, ticks: number): Promise<Timing> {
@@ -38,19 +38,19 @@ async function timeWater(gpu: Gpu, plan: Plan, ticks: number): Promise<Timing> {
   const flags = end.subarray(basins.firstTile, basins.firstPair);
   water.dispose();
   start.destroy();
-  return { ms: ms / ticks, stirred: flags.reduce((sum, flag) => sum + flag) / flags.length };
+  return { ms: ms / ticks, dirty: flags.reduce((sum, flag) => sum + flag) / flags.length };
 }
 
 async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> {
   const rows = [['Water', 'Tiles moving', 'ms/tick', 'Beside', 'Its ms', 'Result', 'Aim']];
   const report = (
     name: string,
-    { ms, stirred }: Timing,
+    { ms, dirty }: Timing,
     peer: string,
     peerMs: number,
     result: string,
     aim: string,
-  ): void => addRow(rows, [name, `${figure(100 * stirred)}%`, figure(ms), peer, figure(peerMs), result, aim]);
+  ): void => addRow(rows, [name, `${figure(100 * dirty)}%`, figure(ms), peer, figure(peerMs), result, aim]);
 
   const open: Timing[] = [];
   for (const side of sides) {

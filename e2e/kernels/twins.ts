@@ -1,4 +1,4 @@
-import { follow, perform } from '@spillway/shared/edits/apply';
+import { applyCommand, applyOutcome } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import { occupancyOf } from '@spillway/shared/particles/occupancy';
 import type { Voxels } from '@spillway/shared/voxels/voxels';
@@ -20,14 +20,14 @@ export class Twins {
     maySleep = true,
   ) {
     const { header, land, water } = takeImage(server);
-    this.page = new World(header.charter, (slots) => new GpuWater(gpu, slots, maySleep));
+    this.page = new World(header.spec, (slots) => new GpuWater(gpu, slots, maySleep));
     this.page.restore(header);
     land.forEach((bytes, tile) => loadLand(this.page, tile, bytes));
     water.forEach((bytes, tile) => loadWater(this.page, tile, bytes));
   }
 
   apply(command: Command): void {
-    follow(this.page, command, perform(this.server, command));
+    applyOutcome(this.page, command, applyCommand(this.server, command));
   }
 
   step(count: number): void {
@@ -56,7 +56,7 @@ export class Twins {
     const { columns, tiles } = await this.differences();
     demand(
       columns.length + tiles.length === 0,
-      `${this.server.charter.name}, tick ${this.server.tick}: the state differs in ${columns.length} columns ` +
+      `${this.server.spec.name}, tick ${this.server.tick}: the state differs in ${columns.length} columns ` +
         `(${columns.slice(0, 5).join()}), and the hash in ${tiles.length} tiles.`,
     );
   }

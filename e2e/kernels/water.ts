@@ -3,12 +3,7 @@ import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes';
 import { seededRandom } from '@spillway/shared/mix';
 import { anyOf } from '@spillway/shared/testing/random-edits';
-import {
-  randomCaveWorld,
-  randomPlanet,
-  randomCommand,
-  randomInteger,
-} from '@spillway/shared/testing/random-worlds';
+import { randomCaveWorld, randomCommand, randomInteger, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
@@ -139,10 +134,10 @@ const sourcesAndSleep: Check = async (gpu) => {
     const stepAlike = async (count: number): Promise<void> => {
       twins.step(count);
       await twins.demandSameBits();
-      const stirred = (await twins.readState()).subarray(firstTile, firstPair);
+      const dirty = (await twins.readState()).subarray(firstTile, firstPair);
       demand(
-        sameWords(stirred, server.water.state.subarray(firstTile, firstPair)),
-        `With ${name}, at tick ${server.tick}, the GPU has stirred other tiles: [${stirred.join()}].`,
+        sameWords(dirty, server.water.state.subarray(firstTile, firstPair)),
+        `With ${name}, at tick ${server.tick}, the GPU has stirred other tiles: [${dirty.join()}].`,
       );
     };
     await stepAlike(3);

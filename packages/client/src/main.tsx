@@ -1,7 +1,7 @@
 import { dropForgottenSecret, secretInAddress } from './app/address';
-import { library } from './app/worlds';
+import { recentWorlds } from './app/worlds';
 
-dropForgottenSecret((secret) => library.findByLink(secret) !== undefined);
+dropForgottenSecret((secret) => recentWorlds.findByLink(secret) !== undefined);
 const secret = secretInAddress();
 const [stage, ui] = ['stage', 'ui'].map((id) => document.getElementById(id) as HTMLElement);
 

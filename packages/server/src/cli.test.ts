@@ -82,7 +82,7 @@ describe('one clear line and a failing exit answer', () => {
 async function headerAt(link: string, data: string) {
   const store = await Store.open(data);
   onTestFinished(() => store.close());
-  const { snapshot } = await store.copyOf((await store.houses.find(new URL(link).hash.slice(1)))!.worldId);
+  const { snapshot } = await store.copyOf((await store.access.find(new URL(link).hash.slice(1)))!.worldId);
   return snapshot.image.header;
 }
 

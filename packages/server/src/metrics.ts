@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Directory } from './rooms/directory';
+import type { RoomDirectory } from './rooms/directory';
 
 const GAUGES = { rooms: 'Worlds open in this process.', players: 'Players connected to this process.' };
 const COUNTERS = {
@@ -18,7 +18,7 @@ export class Metrics {
   private readonly registry: Registry;
   private readonly requests: Histogram<'method' | 'route' | 'status'>;
 
-  constructor(directory: Pick<Directory, 'census' | 'onTick'>) {
+  constructor(directory: Pick<RoomDirectory, 'roomStats' | 'onTick'>) {
     if (!processFigures) collectDefaultMetrics({ register: (processFigures = new Registry()) });
     this.registry = Registry.merge([processFigures]);
     const registers = [this.registry];
@@ -29,7 +29,7 @@ export class Metrics {
         help: GAUGES[name],
         registers,
         collect() {
-          this.set(directory.census()[name]);
+          this.set(directory.roomStats()[name]);
         },
       });
     }
@@ -40,7 +40,7 @@ export class Metrics {
         registers,
         collect() {
           this.reset();
-          this.inc(directory.census()[name]);
+          this.inc(directory.roomStats()[name]);
         },
       });
     }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { writeWorldFile } from '@spillway/shared/formats/world-file';
-import { BAD_NAMES, REAL_NAMES } from '@spillway/shared/testing/names';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { BAD_NAMES, REAL_NAMES } from '@spillway/shared/testing/names';
 import { expect, test } from 'vitest';
 import { createWorld, importWorld } from './index';
 import { Store } from './storage/store';
@@ -14,7 +14,7 @@ const ODD_NAME = '\u202Etwo\nlines';
 /** An earlier version stored such names. */
 function oddlyNamedWorld() {
   const world = generateWorld(SMALL_WORLD);
-  world.charter.name = ODD_NAME;
+  world.spec.name = ODD_NAME;
   return world;
 }
 

@@ -10,12 +10,12 @@ import { createApi } from './http/api';
 import { Listener } from './http/listener';
 import { clientAddress } from './http/proxy';
 import { createSite, incomingOf } from './http/site';
-import { Workshop } from './jobs/workshop';
+import { WorkerJobRunner } from './jobs/workshop';
 import { warn } from './log';
 import { Metrics } from './metrics';
 import { formatOrigin, isLoopback, isWildcard, lanAddresses } from './network';
 import { createColyseus } from './rooms/colyseus';
-import { Directory } from './rooms/directory';
+import { RoomDirectory } from './rooms/directory';
 import { MEGABYTE, type Options } from './server-options';
 import { Store } from './storage/store';
 import { describeSystemError } from './system-error';
@@ -70,13 +70,13 @@ async function start(
 
   const listener = new Listener(certificate);
   const colyseus = await createColyseus(listener.server, { redis, publicAddress });
-  const directory = new Directory(store, {
+  const directory = new RoomDirectory(store, {
     clustered: redis !== undefined,
     maxRooms: options.maxOpenWorlds,
     maxPlayers: options.maxPlayers,
     memoryBytes: options.maxMemory * MEGABYTE,
   });
-  const jobs = new Workshop();
+  const jobs = new WorkerJobRunner();
   // The port closes late, so that until then /health and the routes can say that the server is stopping.
   stops.push(
     () => colyseus.gracefullyShutdown(false),

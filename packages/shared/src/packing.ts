@@ -22,16 +22,16 @@ export function unpack(bytes: Uint8Array): unknown {
 /** Each deflation leaves 200 kB of tables behind. Under a crowd's dabs, collecting those stalls a server. */
 const WORTH_DEFLATING_BYTES = 768;
 
-export function packSmall(value: unknown): Uint8Array {
-  return shrink(packr.pack(value));
+export function packDeflated(value: unknown): Uint8Array {
+  return deflatePacked(packr.pack(value));
 }
 
 /** The slow half of `packSmall`, for what `pack` gave. */
-export function shrink(packed: Uint8Array): Uint8Array {
+export function deflatePacked(packed: Uint8Array): Uint8Array {
   return deflateSync(packed, { level: packed.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
 }
 
 /** Only for bytes that a server wrote: nothing bounds their inflated size. */
-export function unpackSmall(bytes: Uint8Array): unknown {
+export function unpackDeflated(bytes: Uint8Array): unknown {
   return unpack(inflateSync(bytes));
 }

@@ -1,5 +1,5 @@
 /** The bodies of the HTTP routes, which the server and the page share. `docs/routes.md` lists the routes. */
-import type { HouseRules, Links, Role } from './sync/house';
+import type { Links, OwnerRules, Role } from './sync/house';
 
 export interface ServerInfo {
   version: string;
@@ -21,7 +21,7 @@ export interface WorldInfo {
   id: string;
   name: string;
   role: Role;
-  rules: HouseRules;
+  rules: OwnerRules;
   /** The asker's own link, and those with fewer rights. */
   links: Partial<Links>;
   /** Only the owner is told of it. */

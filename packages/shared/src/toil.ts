@@ -1,27 +1,27 @@
 /** Long work, which yields wherever others may have a turn. */
-export type Toil<Result> = Generator<void, Result, void>;
+export type Task<Result> = Generator<void, Result, void>;
 
-export function atOnce<Result>(toil: Toil<Result>): Result {
+export function runToEnd<Result>(task: Task<Result>): Result {
   for (;;) {
-    const step = toil.next();
+    const step = task.next();
     if (step.done) return step.value;
   }
 }
 
-export interface Lungs {
+export interface Scheduler {
   nowMs(): number;
   /** Resolves once timers and sockets have had their turn. */
-  breathe(): Promise<void>;
+  yieldControl(): Promise<void>;
 }
 
-const BREATH_MS = 4;
+const TIME_SLICE_MS = 4;
 
-export async function politely<Result>(toil: Toil<Result>, lungs: Lungs): Promise<Result> {
-  for (let sinceMs = lungs.nowMs(); ;) {
-    const step = toil.next();
+export async function runTimeSliced<Result>(task: Task<Result>, scheduler: Scheduler): Promise<Result> {
+  for (let sinceMs = scheduler.nowMs(); ;) {
+    const step = task.next();
     if (step.done) return step.value;
-    if (lungs.nowMs() - sinceMs < BREATH_MS) continue;
-    await lungs.breathe();
-    sinceMs = lungs.nowMs();
+    if (scheduler.nowMs() - sinceMs < TIME_SLICE_MS) continue;
+    await scheduler.yieldControl();
+    sinceMs = scheduler.nowMs();
   }
 }

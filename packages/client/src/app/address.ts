@@ -15,7 +15,7 @@ export function secretInAddress(): string {
   return (history.state as HistoryState | null)?.secret ?? location.hash.slice(1);
 }
 
-export function enter(secret: string): void {
+export function openWorld(secret: string): void {
   location.hash = secret;
 }
 
@@ -23,7 +23,7 @@ export function enter(secret: string): void {
  * An address bar ends up on projectors and in messages, so an owner's shows a harmless link. The real one stays in
  * the tab's history entry, which outlasts a reload and Back.
  */
-export function disguise(secret: string, shown: string, isKept: boolean): void {
+export function hideSecret(secret: string, shown: string, isKept: boolean): void {
   history.replaceState({ secret, isKept } satisfies HistoryState, '', `#${shown}`);
 }
 

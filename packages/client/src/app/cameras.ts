@@ -1,10 +1,10 @@
 import { hashWords } from '@spillway/shared/mix';
 import type { Pose } from '../input/steering';
-import { remembered } from './memory';
+import { storedSignal } from './memory';
 
 const KEPT_WORLDS = 30;
 
-const poses = remembered<[world: number, pose: Pose][]>('cameras', []);
+const poses = storedSignal<[world: number, pose: Pose][]>('cameras', []);
 
 /** A hash, so that what is remembered opens no world. */
 function keyOf(link: string): number {

@@ -8,14 +8,14 @@ import { playerColor } from './identity';
 import { isolated } from './wording';
 
 /** Shows the other players, and keeps them told of this one. */
-export class Company {
+export class Presence {
   private told = { cursor: '', focus: '' };
 
   constructor(private readonly game: Game) {}
 
   get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'said' | 'pinged'> {
     const { game } = this;
-    const { status, markers, outlook } = game;
+    const { status, markers, viewState } = game;
     return {
       players(players) {
         status.players.value = players;
@@ -26,7 +26,7 @@ export class Company {
       },
       said(line) {
         status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
-        if (outlook.panel.value !== 'Chat' && status.loading.value === null)
+        if (viewState.panel.value !== 'Chat' && status.loading.value === null)
           status.notify(`${isolated(line.name)}: ${line.text}`);
       },
       pinged(seat, cell) {
@@ -46,16 +46,16 @@ export class Company {
 
   /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
   tell(): void {
-    const { rig, hands, replica } = this.game;
+    const { rig, tools, replica } = this.game;
     // Its own cursor can come back before the snapshot that tells a page its seat.
     this.game.markers.place(replica.seat, null);
     const [x, y, z] = rig.focus.map(Math.floor);
-    const shape = hands.preview.value.outlines.at(0);
+    const shape = tools.preview.value.outlines.at(0);
     const cursor: Cursor = shape
-      ? { shape, color: rgbFromHex(hands.tint) }
+      ? { shape, color: rgbFromHex(tools.tint) }
       : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
     // A page that only watches is sent the water at its focus first, and Measure needs that under the pointer.
-    const [focusX, , focusZ] = (hands.toolName.value === 'measure' && hands.aim.value?.air) || [x, y, z];
+    const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || [x, y, z];
     const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
     const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
     if (telling.cursor !== this.told.cursor) replica.point(cursor);

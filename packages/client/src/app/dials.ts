@@ -8,7 +8,7 @@ import type { World } from '@spillway/shared/world/world';
  * The shared settings and fixtures as panels show them: the world's, with this player's wishes laid over them. A
  * dragged slider has one command on its way at a time, and the latest value follows it.
  */
-export class Dials {
+export class OptimisticSettings {
   readonly settings = signal(DEFAULT_SETTINGS);
   readonly fixtures = signal<Fixtures>(new Map());
   /** The world's, or a later speed that this player has asked for. */

@@ -1,11 +1,6 @@
 import { type Command, rightFor } from '@spillway/shared/edits/command';
-import {
-  Connection,
-  type ConnectionState,
-  type Platform,
-  TurnedAway,
-} from '@spillway/shared/sync/connection';
-import type { Standing } from '@spillway/shared/sync/house';
+import { Connection, type ConnectionState, JoinRefused, type Platform } from '@spillway/shared/sync/connection';
+import type { Permissions } from '@spillway/shared/sync/house';
 import { ToServer } from '@spillway/shared/sync/protocol';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
@@ -13,21 +8,21 @@ import { CameraRig } from '../input/camera-rig';
 import { catchDrops } from '../input/drop';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
-import { Hands } from '../tools/hands';
+import { ToolController } from '../tools/hands';
 import { Markers } from '../view/markers';
 import { Stage } from '../view/stage';
 import { WorldView } from '../view/world-view';
 import { BASE } from './address';
 import { recallCamera, rememberCamera } from './cameras';
-import { Company } from './company';
-import { Dials } from './dials';
+import { Presence } from './company';
+import { OptimisticSettings } from './dials';
 import { FEW_TILES, firstPicture } from './first-picture';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
-import { Invitations } from './invitations';
-import { Keepsake } from './keepsake';
-import { Measures } from './measures';
-import { Outlook } from './outlook';
+import { ShareLinks } from './invitations';
+import { RecentWorldEntry } from './keepsake';
+import { Units } from './measures';
+import { ViewState } from './outlook';
 import { PacedReplica } from './paced-replica';
 import { askToResend, describeRestore } from './restores';
 import { Status } from './status';
@@ -55,21 +50,21 @@ const BROWSER: Platform = {
 export class Game {
   readonly status = new Status();
   readonly supervisor = new GraphicsSupervisor(this.status.fallback);
-  readonly outlook = new Outlook();
-  readonly dials = new Dials((command, stroke) => this.send(command, stroke));
+  readonly viewState = new ViewState();
+  readonly optimistic = new OptimisticSettings((command, stroke) => this.send(command, stroke));
   readonly replica: PacedReplica;
   readonly rig: CameraRig;
-  readonly hands = new Hands(this);
+  readonly tools = new ToolController(this);
   readonly markers = new Markers();
-  readonly keepsake = new Keepsake(this);
-  readonly invitations: Invitations;
-  measures = new Measures({ scale: null });
+  readonly recentEntry = new RecentWorldEntry(this);
+  readonly shareLinks: ShareLinks;
+  units = new Units({ scale: null });
   /** Both are replaced when the GPU or a worker fails. */
   stage: Stage | null = null;
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
-  private readonly company = new Company(this);
+  private readonly presence = new Presence(this);
 
   constructor(
     private readonly container: HTMLElement,
@@ -77,7 +72,7 @@ export class Game {
   ) {
     const { status } = this;
     this.link = `${BASE}/#${secret}`;
-    this.invitations = new Invitations(secret, (info, latest) => this.keepsake.keep(info, latest));
+    this.shareLinks = new ShareLinks(secret, (info, latest) => this.recentEntry.keep(info, latest));
     this.rig = new CameraRig(container, () => this.view);
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.show(world),
@@ -85,13 +80,13 @@ export class Game {
         if (reason === 'join') this.followJoin(loaded, total);
         if (reason === 'repair' && loaded === total)
           this.supervisor.noteRepair((this.stage as Stage).graphics);
-        if (this.view) this.view.animator.stirred = true;
+        if (this.view) this.view.animator.dirty = true;
         this.refresh();
       },
-      command: (command) => this.view?.animator.foresee(command),
+      command: (command) => this.view?.animator.emitFor(command),
       frame: () => this.refresh(),
-      ...this.company.events,
-      standing: (standing) => this.obey(standing),
+      ...this.presence.events,
+      permissions: (permissions) => this.obey(permissions),
       restored: (restore) => status.notify(describeRestore(restore)),
       refused: (reason) => status.notify(reason),
     });
@@ -109,20 +104,20 @@ export class Game {
     } catch (error) {
       return this.fail(error as Error);
     }
-    listenToPointer(this.container, this.rig, this.hands);
+    listenToPointer(this.container, this.rig, this.tools);
     listenToKeys(this);
     setInterval(() => this.everyMoment(), PRESENCE_EVERY_MS);
     addEventListener('beforeunload', (event) => {
       if (this.replica.outbox.commands.length > 0) event.preventDefault();
     });
-    catchDrops(this.outlook.importing);
+    catchDrops(this.viewState.importing);
   }
 
   /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */
   async send(command: Command, stroke?: number): Promise<boolean> {
     try {
-      const objection = this.status.objectionTo(rightFor(command));
-      if (objection) throw new Error(objection);
+      const denial = this.status.whyDenied(rightFor(command));
+      if (denial) throw new Error(denial);
       await this.replica.outbox.add(command, stroke);
       return true;
     } catch (error) {
@@ -137,14 +132,14 @@ export class Game {
 
   travel(tool: 'undo' | 'redo'): void {
     // Carrying is the latest thing that the player did, and no stroke yet, so it is all that an undo takes back.
-    if (tool === 'undo' && this.hands.selection.isBusy) return this.hands.selection.cancel();
+    if (tool === 'undo' && this.tools.selection.isBusy) return this.tools.selection.cancel();
     // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);
-    this.hands.letGo();
+    this.tools.letGo();
     // A preview would hide what has just come back.
-    this.hands.move(null);
-    void this.send({ tool }, this.hands.beginStroke());
+    this.tools.move(null);
+    void this.send({ tool }, this.tools.beginStroke());
   }
 
   introduce(name: string, color: number): void {
@@ -155,7 +150,7 @@ export class Game {
 
   goTo(seat: number): void {
     const spot = this.markers.whereIs(seat);
-    this.outlook.riding.value = null;
+    this.viewState.riding.value = null;
     if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
   }
@@ -167,41 +162,41 @@ export class Game {
   private follow(state: ConnectionState, error?: Error): void {
     const { status, replica } = this;
     if (state === 'closed' && error) this.fail(error);
-    if (state === 'connected' && status.charter.value) {
+    if (state === 'connected' && status.spec.value) {
       const waiting = replica.outbox.commands.length;
       status.notify(`Connected again.${waiting > 0 ? ` Sending ${count(waiting, 'edit')}.` : ''}`);
     }
     if (state === 'connected') this.learnLinks();
     status.connection.value = state;
     status.hindrance.value = error?.message ?? null;
-    this.company.startOver();
+    this.presence.startOver();
   }
 
   /** A failure needs no word: the line says why, and this is tried again when it is back. */
   private learnLinks(): void {
-    this.invitations.refresh().catch(() => undefined);
+    this.shareLinks.refresh().catch(() => undefined);
   }
 
   private fail(error: Error): void {
     const lostEdits = this.replica.outbox.commands.length;
-    const httpStatus = error instanceof TurnedAway ? error.status : null;
+    const httpStatus = error instanceof JoinRefused ? error.status : null;
     this.status.failure.value ??= { message: error.message, httpStatus, lostEdits };
     this.stage?.stop();
   }
 
-  private obey(standing: Standing): void {
+  private obey(permissions: Permissions): void {
     const { status } = this;
-    const wasStopped = status.standing.value !== null && status.objectionTo('edit') !== null;
-    status.standing.value = standing;
-    document.title = `${standing.name} · Spillway`;
-    this.keepsake.rename(standing.name);
-    if (status.objectionTo('edit')) this.hands.letGo();
+    const wasStopped = status.permissions.value !== null && status.whyDenied('edit') !== null;
+    status.permissions.value = permissions;
+    document.title = `${permissions.name} · Spillway`;
+    this.recentEntry.rename(permissions.name);
+    if (status.whyDenied('edit')) this.tools.letGo();
     else if (wasStopped) status.notify('You can edit again.');
   }
 
   private async openStage(): Promise<void> {
     const graphics = await this.supervisor.open();
-    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.outlook, this.hands);
+    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.viewState, this.tools);
     const { water } = graphics.mode;
     Object.assign(this.replica, PACES[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
     this.status.graphics.value = graphics;
@@ -226,18 +221,18 @@ export class Game {
   private show(world: World<Engine>): void {
     const stage = this.stage as Stage;
     this.view?.dispose();
-    this.view = new WorldView(world, this.replica.outbox, this.outlook, stage);
+    this.view = new WorldView(world, this.replica.outbox, this.viewState, stage);
     stage.show(this.view);
-    if (!this.status.charter.value) {
+    if (!this.status.spec.value) {
       this.rig.enter(world, recallCamera(this.link));
-      if (world.grid.globe) this.hands.suitPlanet(world.grid.globe.side);
-      if (world.charter.origin.generator === 'empty') this.hands.prefer('build');
-      this.keepsake.noteTerrain(world.charter.origin.generator);
+      if (world.grid.globe) this.tools.suitPlanet(world.grid.globe.side);
+      if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
+      this.recentEntry.noteTerrain(world.spec.origin.generator);
     }
-    this.measures = new Measures(world.charter);
-    this.status.charter.value = world.charter;
+    this.units = new Units(world.spec);
+    this.status.spec.value = world.spec;
     // At once, as the server sends the tiles near the view first.
-    this.company.tell();
+    this.presence.tell();
   }
 
   private followJoin(loaded: number, total: number): void {
@@ -250,18 +245,18 @@ export class Game {
   private everyMoment(): void {
     const { status, replica } = this;
     if (!this.view || status.failure.value) return;
-    this.company.tell();
-    const mayEdit = !status.objectionTo('edit');
+    this.presence.tell();
+    const mayEdit = !status.whyDenied('edit');
     status.canUndo.value = mayEdit && replica.history.undo > 0;
     status.canRedo.value = mayEdit && replica.history.redo > 0;
     status.waitingEdits.value = replica.outbox.commands.length;
-    this.keepsake.pictureWhenDue();
+    this.recentEntry.pictureWhenDue();
     rememberCamera(this.link, this.rig.pose);
   }
 
   private refresh(): void {
     const { status, replica } = this;
-    if (replica.world) this.dials.follow(replica.world);
+    if (replica.world) this.optimistic.follow(replica.world);
     status.seat.value = replica.seat;
     status.watching.value = replica.watching;
     status.pacePercent.value = replica.stats.pacePercent;

@@ -1,11 +1,11 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { describe, Fallback, type Fault, type Mode } from '../engine/fallback';
 import { type Graphics, openGraphics, StartFailure } from '../view/graphics';
-import { remembered } from './memory';
+import { storedSignal } from './memory';
 
 /** Opens the best graphics that work in this browser, and tells when they have to be replaced. */
 export class GraphicsSupervisor {
-  readonly forceWebGl = remembered('forceWebGl', false);
+  readonly forceWebGl = storedSignal('forceWebGl', false);
   /** The browser's own words for the last failure, for a bug report. */
   readonly lastError = signal<string | null>(null);
   private readonly fallback = new Fallback();

@@ -1,6 +1,6 @@
 import { cleanName } from '@spillway/shared/names';
 import type { Identity } from '@spillway/shared/sync/protocol';
-import { remembered } from './memory';
+import { storedSignal } from './memory';
 
 const MANNERS = ['Brisk', 'Calm', 'Deep', 'Eager', 'Misty', 'Nimble', 'Quiet', 'Sunny', 'Swift', 'Wild'];
 const ANIMALS = ['Beaver', 'Crane', 'Dipper', 'Frog', 'Heron', 'Newt', 'Otter', 'Salmon', 'Seal', 'Turtle'];
@@ -28,12 +28,12 @@ export function randomToken(): string {
   ).join('');
 }
 
-export const playerToken = remembered('player', randomToken());
+export const playerToken = storedSignal('player', randomToken());
 const randomName = `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
-export const playerName = remembered('name', randomName);
+export const playerName = storedSignal('name', randomName);
 // A browser may remember a name that the server no longer accepts, which would keep its player out of every world.
 playerName.value = cleanName(playerName.value) || randomName;
-export const playerColor = remembered('color', anyOf(Object.values(PLAYER_COLORS)));
+export const playerColor = storedSignal('color', anyOf(Object.values(PLAYER_COLORS)));
 
 export function createIdentity(): Identity {
   return {

@@ -4,14 +4,14 @@ import type { Role } from '@spillway/shared/sync/house';
 import { BASE } from './address';
 import { randomToken } from './identity';
 import { api, isDeadLink } from './requests';
-import { backUpOwnedLinks, library } from './worlds';
+import { backUpOwnedLinks, recentWorlds } from './worlds';
 
 export type TimedCode = JoinCode & { endsAtMs: number };
 
 export const LOADING_LINKS = 'Loading the links';
 
 /** The ways into one world that a link may pass on. */
-export class Invitations {
+export class ShareLinks {
   readonly info = signal<WorldInfo | null>(null);
   readonly code = signal<TimedCode | null>(null);
   /** The address that others reach the server by. */
@@ -57,15 +57,15 @@ export class Invitations {
 
   /** The page chooses the secret and stores it first, so that a lost answer cannot lock the owner out. */
   private async replaceOwnerLink(info: WorldInfo): Promise<string> {
-    library.reload();
-    const secret = library.find(info.id)?.nextOwnerSecret ?? randomToken();
-    library.amend(info.id, { nextOwnerSecret: secret });
+    recentWorlds.reload();
+    const secret = recentWorlds.find(info.id)?.nextOwnerSecret ?? randomToken();
+    recentWorlds.amend(info.id, { nextOwnerSecret: secret });
     await api.replaceLink(this.secret, 'owner', secret).catch((error: unknown) => {
       if (!isDeadLink(error)) throw error;
       // An earlier attempt may be what ended the old link.
       return api.world(secret, LOADING_LINKS);
     });
-    library.keep(info, 'owner', (this.secret = secret));
+    recentWorlds.keep(info, 'owner', (this.secret = secret));
     backUpOwnedLinks();
     return secret;
   }
@@ -73,7 +73,7 @@ export class Invitations {
   private show(info: WorldInfo): void {
     this.info.value = info;
     this.onChange?.(info, this.secret);
-    if (info.links.view) library.recognise(info.id, info.links.view);
+    if (info.links.view) recentWorlds.recognise(info.id, info.links.view);
   }
 
   private time(code: JoinCode | null): void {

@@ -1,13 +1,13 @@
 import type { WorldInfo } from '@spillway/shared/routes';
-import { disguise, secretInAddress } from './address';
+import { hideSecret, secretInAddress } from './address';
 import type { Game } from './game';
-import { backUpOwnedLinks, library } from './worlds';
+import { backUpOwnedLinks, recentWorlds } from './worlds';
 
 const THUMBNAIL_SIZE = [320, 200] as const;
 const THUMBNAIL_EVERY_MS = 30_000;
 
 /** Keeps the open world for the home page: its link, its name and a picture of it. */
-export class Keepsake {
+export class RecentWorldEntry {
   private id: string | null = null;
   private pictured = { atMs: 0, frame: -1 };
 
@@ -15,20 +15,20 @@ export class Keepsake {
 
   keep(info: WorldInfo, secret: string): void {
     this.id = info.id;
-    library.keep(info, info.role, secret);
+    recentWorlds.keep(info, info.role, secret);
     backUpOwnedLinks();
     if (info.role !== 'owner' || secretInAddress() !== this.game.secret) return;
-    disguise(secret, info.links.view ?? '', library.isStored.value);
+    hideSecret(secret, info.links.view ?? '', recentWorlds.isStored.value);
     // The owner link has just been replaced, and the line was opened with the old one.
     if (secret !== this.game.secret) location.reload();
   }
 
   rename(name: string): void {
-    if (this.id && library.find(this.id)?.name !== name) library.amend(this.id, { name });
+    if (this.id && recentWorlds.find(this.id)?.name !== name) recentWorlds.amend(this.id, { name });
   }
 
   noteTerrain(terrain: string): void {
-    if (this.id) library.amend(this.id, { terrain });
+    if (this.id) recentWorlds.amend(this.id, { terrain });
   }
 
   pictureWhenDue(): void {
@@ -43,6 +43,6 @@ export class Keepsake {
     if (!this.id || !stage?.framesDrawn || status.loading.value !== null) return;
     if (stage.framesDrawn === this.pictured.frame || document.hidden) return;
     this.pictured = { atMs: performance.now(), frame: stage.framesDrawn };
-    library.keepThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
+    recentWorlds.keepThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
   }
 }

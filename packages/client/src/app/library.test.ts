@@ -1,13 +1,13 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { expect, test } from 'vitest';
-import { bestLink, Library } from './library';
+import { bestLink, RecentWorlds } from './library';
 
 const KEYS = { worlds: 'worlds', thumbnails: 'thumbnails' };
 const LAKE = { id: 'lake', name: 'Lake' };
 
 /** A browser's storage that holds so many characters. Returns a function that opens a tab on it. */
 function browserWith(capacity = Infinity, items = new Map<string, string>()) {
-  const shelf = {
+  const cache = {
     getItem: (key) => items.get(key) ?? null,
     removeItem: (key) => void items.delete(key),
     setItem(key, value) {
@@ -15,21 +15,21 @@ function browserWith(capacity = Infinity, items = new Map<string, string>()) {
       items.set(key, value);
     },
   };
-  return () => new Library(() => shelf, KEYS);
+  return () => new RecentWorlds(() => cache, KEYS);
 }
 
 test('a world opens by its strongest link that works, and a dead link is not thrown away', () => {
-  const library = browserWith()();
-  library.keep(LAKE, 'edit', 'e');
-  library.keep(LAKE, 'owner', 'o');
-  library.keep(LAKE, 'view', 'v');
-  const best = () => bestLink(library.find('lake')).secret;
-  expect([library.worlds.value.length, best()]).toEqual([1, 'o']);
-  library.mark('o', false);
+  const recentWorlds = browserWith()();
+  recentWorlds.keep(LAKE, 'edit', 'e');
+  recentWorlds.keep(LAKE, 'owner', 'o');
+  recentWorlds.keep(LAKE, 'view', 'v');
+  const best = () => bestLink(recentWorlds.find('lake')).secret;
+  expect([recentWorlds.worlds.value.length, best()]).toEqual([1, 'o']);
+  recentWorlds.mark('o', false);
   expect(best()).toBe('e');
-  library.mark('o', true);
+  recentWorlds.mark('o', true);
   expect(best()).toBe('o');
-  library.keep(LAKE, 'owner', 'replaced');
+  recentWorlds.keep(LAKE, 'owner', 'replaced');
   expect(best()).toBe('replaced');
 });
 
@@ -44,18 +44,18 @@ test('two tabs do not overwrite each other’s worlds', () => {
 
 test('in a full store the thumbnails make room for a link', () => {
   const openTab = browserWith(1000);
-  const library = openTab();
-  library.keep(LAKE, 'owner', 'a');
-  library.keepThumbnail('lake', 'x'.repeat(880));
+  const recentWorlds = openTab();
+  recentWorlds.keep(LAKE, 'owner', 'a');
+  recentWorlds.keepThumbnail('lake', 'x'.repeat(880));
   expect(openTab().thumbnails.value).toHaveLength(1);
-  library.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
+  recentWorlds.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
   expect([openTab().worlds.value.length, openTab().thumbnails.value.length]).toEqual([2, 0]);
 });
 
 test('only the latest thumbnails are kept, and a copy borrows that of its source', () => {
-  const library = browserWith()();
-  for (let i = 0; i <= LIMITS.thumbnails; i++) library.keepThumbnail(`${i}`, `picture ${i}`);
-  const thumbnailOf = (id, source?) => library.thumbnailOf({ id, source, name: '', links: [] });
+  const recentWorlds = browserWith()();
+  for (let i = 0; i <= LIMITS.thumbnails; i++) recentWorlds.keepThumbnail(`${i}`, `picture ${i}`);
+  const thumbnailOf = (id, source?) => recentWorlds.thumbnailOf({ id, source, name: '', links: [] });
   expect([thumbnailOf('0'), thumbnailOf('1'), thumbnailOf('copy', '2')]).toEqual([
     undefined,
     'picture 1',
@@ -64,26 +64,26 @@ test('only the latest thumbnails are kept, and a copy borrows that of its source
 });
 
 test('with storage off the list lasts as long as the page, and says so', () => {
-  const library = new Library(() => {
+  const recentWorlds = new RecentWorlds(() => {
     throw new Error('Denied');
   }, KEYS);
-  library.keep(LAKE, 'owner', 'a');
-  library.keep({ id: 'hill', name: 'Hill' }, 'view', 'b');
-  expect([library.worlds.value.length, library.isStored.value]).toEqual([2, false]);
+  recentWorlds.keep(LAKE, 'owner', 'a');
+  recentWorlds.keep({ id: 'hill', name: 'Hill' }, 'view', 'b');
+  expect([recentWorlds.worlds.value.length, recentWorlds.isStored.value]).toEqual([2, false]);
 });
 
 test.each(['{', '7', '[null, {"id": "bare"}]'])('a store that holds %s opens as an empty list', (text) => {
-  const library = browserWith(Infinity, new Map([['worlds', text]]))();
-  expect(library.worlds.value).toEqual([]);
+  const recentWorlds = browserWith(Infinity, new Map([['worlds', text]]))();
+  expect(recentWorlds.worlds.value).toEqual([]);
 });
 
 test('a world is found by a link that it has, had or was seen under, until it is forgotten', () => {
-  const library = browserWith()();
-  library.keep(LAKE, 'owner', 'first');
-  library.recognise('lake', 'view');
-  library.keep(LAKE, 'owner', 'second');
-  const found = () => ['first', 'second', 'view', 'other'].map((secret) => library.findByLink(secret)?.id);
+  const recentWorlds = browserWith()();
+  recentWorlds.keep(LAKE, 'owner', 'first');
+  recentWorlds.recognise('lake', 'view');
+  recentWorlds.keep(LAKE, 'owner', 'second');
+  const found = () => ['first', 'second', 'view', 'other'].map((secret) => recentWorlds.findByLink(secret)?.id);
   expect(found()).toEqual(['lake', 'lake', 'lake', undefined]);
-  library.forget('lake');
+  recentWorlds.forget('lake');
   expect(found()).toEqual([undefined, undefined, undefined, undefined]);
 });

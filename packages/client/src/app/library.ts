@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { type Role, ROLES } from '@spillway/shared/sync/house';
 
-export interface KeptLink {
+export interface SavedLink {
   role: Role;
   secret: string;
   /** False once the server has said so. It is kept all the same, as the server may have had the wrong folder. */
@@ -17,11 +17,11 @@ export interface Origin {
   isGroup?: boolean;
 }
 
-export interface KeptWorld extends Origin {
+export interface RecentWorld extends Origin {
   id: string;
   name: string;
   /** At most one for each role, from the strongest down. */
-  links: KeptLink[];
+  links: SavedLink[];
   /** Other secrets that a bookmark of this world may hold, the latest first. They may have been replaced. */
   knownSecrets?: string[];
   /** The secret that the server was asked to give the owner link, while it is not known whether it did. */
@@ -30,50 +30,50 @@ export interface KeptWorld extends Origin {
   isRemoved?: boolean;
 }
 
-type Shelf = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
+type ChunkCache = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
 type Thumbnails = [id: string, dataUrl: string][];
 
-export function bestLink({ links }: KeptWorld): KeptLink {
+export function bestLink({ links }: RecentWorld): SavedLink {
   return links.find(({ works }) => works) ?? links[0];
 }
 
-export function ownerSecretsOf({ links, nextOwnerSecret }: KeptWorld): string[] {
+export function ownerSecretsOf({ links, nextOwnerSecret }: RecentWorld): string[] {
   return [links.find(({ role }) => role === 'owner')?.secret, nextOwnerSecret].flatMap(
     (secret) => secret ?? [],
   );
 }
 
-function withKnownSecret(world: KeptWorld, secret: string): KeptWorld {
+function withKnownSecret(world: RecentWorld, secret: string): RecentWorld {
   const knownSecrets = [...new Set([secret, ...(world.knownSecrets ?? [])])].slice(0, LIMITS.knownLinks);
   return { ...world, knownSecrets };
 }
 
 /** The worlds that a browser made or joined, the latest first. A change starts from the store, which tabs share. */
-export class Library {
-  readonly worlds = signal<KeptWorld[]>([]);
+export class RecentWorlds {
+  readonly worlds = signal<RecentWorld[]>([]);
   readonly thumbnails = signal<Thumbnails>([]);
   /** False while the list lasts only as long as the page. */
   readonly isStored = signal(true);
 
   /** `shelf` throws where storage is off. */
   constructor(
-    private readonly shelf: () => Shelf,
+    private readonly cache: () => ChunkCache,
     private readonly keys: { worlds: string; thumbnails: string },
   ) {
     this.reload();
   }
 
   reload(): void {
-    if (this.isStored.peek()) this.worlds.value = this.read<KeptWorld>(this.keys.worlds).filter(isKeptWorld);
+    if (this.isStored.peek()) this.worlds.value = this.read<RecentWorld>(this.keys.worlds).filter(isKeptWorld);
     this.thumbnails.value = this.read<Thumbnails[0]>(this.keys.thumbnails).filter(Array.isArray);
   }
 
-  find(id: string): KeptWorld | undefined {
+  find(id: string): RecentWorld | undefined {
     return this.worlds.value.find((world) => world.id === id);
   }
 
   /** The world that a link opens, or once opened. */
-  findByLink(secret: string): KeptWorld | undefined {
+  findByLink(secret: string): RecentWorld | undefined {
     return this.worlds.value.find(
       ({ links, knownSecrets }) =>
         links.some((link) => link.secret === secret) || knownSecrets?.includes(secret),
@@ -103,7 +103,7 @@ export class Library {
     });
   }
 
-  amend(id: string, changes: Partial<Omit<KeptWorld, 'id' | 'links'>>): void {
+  amend(id: string, changes: Partial<Omit<RecentWorld, 'id' | 'links'>>): void {
     this.change((worlds) => worlds.map((world) => (world.id === id ? { ...world, ...changes } : world)));
   }
 
@@ -121,7 +121,7 @@ export class Library {
     this.storeThumbnails(this.thumbnails.peek().filter(([each]) => each !== id));
   }
 
-  thumbnailOf({ id, source }: KeptWorld): string | undefined {
+  thumbnailOf({ id, source }: RecentWorld): string | undefined {
     const thumbnails = new Map(this.thumbnails.value);
     return thumbnails.get(id) ?? thumbnails.get(source ?? '');
   }
@@ -136,7 +136,7 @@ export class Library {
     if (this.write(this.keys.thumbnails, thumbnails)) this.thumbnails.value = thumbnails;
   }
 
-  private change(changed: (worlds: KeptWorld[]) => KeptWorld[]): void {
+  private change(changed: (worlds: RecentWorld[]) => RecentWorld[]): void {
     this.reload();
     const worlds = (this.worlds.value = changed(this.worlds.peek()));
     const store = (): boolean => (this.isStored.value = this.write(this.keys.worlds, worlds));
@@ -148,7 +148,7 @@ export class Library {
 
   private read<Item>(key: string): Item[] {
     try {
-      const items: unknown = JSON.parse(this.shelf().getItem(key) ?? '[]');
+      const items: unknown = JSON.parse(this.cache().getItem(key) ?? '[]');
       return Array.isArray(items) ? (items as Item[]) : [];
     } catch {
       return [];
@@ -157,8 +157,8 @@ export class Library {
 
   private write(key: string, items: unknown[]): boolean {
     try {
-      if (items.length === 0) this.shelf().removeItem(key);
-      else this.shelf().setItem(key, JSON.stringify(items));
+      if (items.length === 0) this.cache().removeItem(key);
+      else this.cache().setItem(key, JSON.stringify(items));
       return true;
     } catch {
       return false;
@@ -166,6 +166,6 @@ export class Library {
   }
 }
 
-function isKeptWorld(world: Partial<KeptWorld> | null): boolean {
+function isKeptWorld(world: Partial<RecentWorld> | null): boolean {
   return typeof world?.id === 'string' && Array.isArray(world.links) && world.links.length > 0;
 }

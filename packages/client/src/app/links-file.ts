@@ -1,9 +1,9 @@
-import { bestLink, type KeptWorld } from './library';
+import { bestLink, type RecentWorld } from './library';
 
 const ROLE_WORDS = { owner: 'Owner link', edit: 'Edit link', view: 'View link' };
 
 /** A text file with the strongest link to each world. */
-export function linksFile(base: string, worlds: KeptWorld[]): Blob {
+export function linksFile(base: string, worlds: RecentWorld[]): Blob {
   const entries = worlds.map((world) => {
     const { role, secret } = bestLink(world);
     return `${world.name}\n${ROLE_WORDS[role]}: ${base}/#${secret}\n`;

@@ -1,12 +1,12 @@
-import type { Charter } from '@spillway/shared/world/spec';
+import type { WorldSpec } from '@spillway/shared/world/spec';
 
 /** Turns voxels into metres: true ones where the world has a scale, and otherwise one for each. Time is the sandbox's own. */
-export class Measures {
+export class Units {
   readonly metresPerColumn: number;
   readonly metresPerLayer: number;
   readonly baseMetres: number;
 
-  constructor({ scale }: Pick<Charter, 'scale'>) {
+  constructor({ scale }: Pick<WorldSpec, 'scale'>) {
     this.metresPerColumn = scale?.metresPerColumn ?? 1;
     this.metresPerLayer = scale?.metresPerLayer ?? 1;
     this.baseMetres = scale?.baseMetres ?? 0;

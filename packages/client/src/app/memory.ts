@@ -8,7 +8,7 @@ export function storageKey(name: string): string {
 }
 
 /** A signal that this browser remembers. Where storage is off or full it lasts as long as the page. */
-export function remembered<Value>(name: string, initial: Value): Signal<Value> {
+export function storedSignal<Value>(name: string, initial: Value): Signal<Value> {
   const key = storageKey(name);
   const value = signal(
     attempt(() => JSON.parse(localStorage.getItem(key) ?? 'null') as Value | null) ?? initial,

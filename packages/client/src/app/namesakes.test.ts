@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { tellApart } from './namesakes';
+import { disambiguateNames } from './namesakes';
 
 const namesOf = (...people: [id: string, name: string][]) =>
-  tellApart(people.map(([id, name]) => ({ id, name }))).map(({ label }) => label);
+  disambiguateNames(people.map(([id, name]) => ({ id, name }))).map(({ label }) => label);
 
 test('players of one name are told apart, and the others keep theirs', () => {
   expect(namesOf(['3fa9', 'Ada'], ['77c0', 'Bo'], ['b012', 'Ada'])).toEqual(['Ada #3fa', 'Bo', 'Ada #b01']);

@@ -4,7 +4,7 @@ const ID_SIGNS_SHOWN = 3;
  * Labels each with their name, and with the start of their id if another has that name, so that an owner removes
  * the right one. Two tabs of one player are no namesakes.
  */
-export function tellApart<Person extends { id: string; name: string }>(
+export function disambiguateNames<Person extends { id: string; name: string }>(
   people: readonly Person[],
 ): (Person & { label: string })[] {
   return people.map((person) => {

@@ -5,7 +5,7 @@ export type PanelName =
   'Planet' | 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
 
 /** How this player looks at the world. None of it is shared. */
-export class Outlook {
+export class ViewState {
   readonly panel = signal<PanelName | null>(null);
   readonly palette = signal(false);
   readonly importing = signal<File | null>(null);

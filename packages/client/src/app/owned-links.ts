@@ -1,7 +1,7 @@
 /** The copy of this browser's owner links that the server keeps in a cookie, which outlasts the page's own storage. */
 import { LIMITS } from '@spillway/shared/limits';
 import type { OwnedWorld } from '@spillway/shared/routes';
-import { type KeptWorld, type Library, ownerSecretsOf } from './library';
+import { ownerSecretsOf, type RecentWorld, type RecentWorlds } from './library';
 
 type Sync = (changes: { keep: string[]; forget: string[] }, label?: string) => Promise<OwnedWorld[]>;
 
@@ -9,7 +9,7 @@ export class OwnedLinks {
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly library: Library,
+    private readonly recentWorlds: RecentWorlds,
     private readonly send: Sync,
   ) {}
 
@@ -19,19 +19,19 @@ export class OwnedLinks {
   }
 
   /** Takes a world out of the cookie first, or it would come back from there. */
-  async forget(world: KeptWorld): Promise<void> {
+  async forget(world: RecentWorld): Promise<void> {
     const forget = ownerSecretsOf(world);
-    if (forget.length === 0) return this.library.forget(world.id);
+    if (forget.length === 0) return this.recentWorlds.forget(world.id);
     await this.inTurn(async () => {
       await this.exchange(forget, 'Forgetting the world');
-      this.library.forget(world.id);
+      this.recentWorlds.forget(world.id);
     });
   }
 
   private async exchange(forget: string[], label?: string): Promise<void> {
-    const { library } = this;
-    library.reload();
-    const worlds = library.worlds.peek();
+    const { recentWorlds } = this;
+    recentWorlds.reload();
+    const worlds = recentWorlds.worlds.peek();
     // If there are too many for the cookie, a teacher's originals matter more than the groups' copies.
     const keep = [...worlds]
       .sort((a, b) => Number(a.isGroup ?? false) - Number(b.isGroup ?? false))
@@ -41,7 +41,7 @@ export class OwnedLinks {
     const known = new Set(worlds.flatMap(({ links }) => links.map(({ secret }) => secret)));
     const owned = await this.send({ keep, forget }, label);
     for (const world of owned.reverse())
-      if (!known.has(world.secret)) library.keep(world, 'owner', world.secret);
+      if (!known.has(world.secret)) recentWorlds.keep(world, 'owner', world.secret);
   }
 
   /** Each answer replaces the whole cookie, so two requests at once could undo each other. */

@@ -9,17 +9,17 @@ import type {
   Visitor,
   WorldInfo,
 } from '@spillway/shared/routes';
-import type { HouseRules, Role } from '@spillway/shared/sync/house';
+import type { OwnerRules, Role } from '@spillway/shared/sync/house';
 import type { TerrainName } from '@spillway/shared/terrain/catalog';
 import type { HeightmapOptions } from '@spillway/shared/terrain/heightmap-plan';
 import { BASE } from './address';
 import { playerToken } from './identity';
-import { remembered } from './memory';
+import { storedSignal } from './memory';
 import { NoAnswer, NotNow, perform, type RequestPlan } from './pending-requests';
 import { ask } from './questions';
 
 export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
-export type WorldChanges = Partial<HouseRules & { name: string }>;
+export type WorldChanges = Partial<OwnerRules & { name: string }>;
 
 /** Unless a call says otherwise, a POST is slow and not repeatable, and any other method is the opposite. */
 interface Call extends Partial<Omit<RequestPlan<unknown>, 'send' | 'probe'>> {
@@ -47,7 +47,7 @@ export function isDeadLink(error: unknown): boolean {
   return error instanceof Denial && error.status === 404;
 }
 
-const hostKey = remembered(`hostKey ${BASE}`, '');
+const hostKey = storedSignal(`hostKey ${BASE}`, '');
 
 /** `route` is such as "POST worlds". */
 function call<Answer = unknown>(route: string, options: Call): Promise<Answer> {

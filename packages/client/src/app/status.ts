@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import type { ConnectionState } from '@spillway/shared/sync/connection';
-import { objectionTo, type Right, type Standing } from '@spillway/shared/sync/house';
+import { type Permissions, type Right, whyDenied } from '@spillway/shared/sync/house';
 import type { ChatLine, Player } from '@spillway/shared/sync/protocol';
-import type { Charter } from '@spillway/shared/world/spec';
+import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Graphics } from '../view/graphics';
 
 const NOTICE_MS = 6000;
@@ -24,8 +24,8 @@ export class Status {
   readonly failure = signal<Failure | null>(null);
   /** From 0 to 1 while a world arrives, and then null. */
   readonly loading = signal<number | null>(0);
-  readonly charter = signal<Charter | null>(null);
-  readonly standing = signal<Standing | null>(null);
+  readonly spec = signal<WorldSpec | null>(null);
+  readonly permissions = signal<Permissions | null>(null);
   readonly graphics = signal<Graphics | null>(null);
   /** Why the page has fallen back to slower graphics. It stays until the player closes it. */
   readonly fallback = signal<string | null>(null);
@@ -43,16 +43,16 @@ export class Status {
   private noticeTimer?: number;
 
   get name(): string {
-    return this.standing.value?.name ?? this.charter.value?.name ?? '';
+    return this.permissions.value?.name ?? this.spec.value?.name ?? '';
   }
 
   get isPlanet(): boolean {
-    return this.charter.value?.planet !== undefined;
+    return this.spec.value?.planet !== undefined;
   }
 
   /** Why this player lacks a right, or null if they have it. */
-  objectionTo(right: Right): string | null {
-    return this.standing.value ? objectionTo(right, this.standing.value) : 'The world is still loading.';
+  whyDenied(right: Right): string | null {
+    return this.permissions.value ? whyDenied(right, this.permissions.value) : 'The world is still loading.';
   }
 
   notify(text: string): void {

@@ -1,20 +1,20 @@
 /** This browser's worlds on this server, and the ways to get another. */
 import type { NewWorld } from '@spillway/shared/routes';
 import type { TerrainName } from '@spillway/shared/terrain/catalog';
-import { BASE, enter } from './address';
-import { type KeptWorld, Library, type Origin } from './library';
+import { BASE, openWorld } from './address';
+import { type Origin, type RecentWorld, RecentWorlds } from './library';
 import { storageKey } from './memory';
 import { OwnedLinks } from './owned-links';
 import { api, type ImportOptions, isDeadLink } from './requests';
 
 // Two servers under sub-paths of one site share its storage.
-export const library = new Library(() => localStorage, {
+export const recentWorlds = new RecentWorlds(() => localStorage, {
   worlds: storageKey(`worlds ${BASE}`),
   thumbnails: storageKey(`thumbnails ${BASE}`),
 });
-addEventListener('storage', () => library.reload());
+addEventListener('storage', () => recentWorlds.reload());
 
-export const ownedLinks = new OwnedLinks(library, api.syncOwned);
+export const ownedLinks = new OwnedLinks(recentWorlds, api.syncOwned);
 
 /** What the user is told while the list of worlds is compared with the server. */
 export const CHECKING = 'Checking your worlds';
@@ -25,16 +25,16 @@ export function backUpOwnedLinks(): void {
 }
 
 function own(world: NewWorld, origin?: Origin): string {
-  library.keep(world, 'owner', world.links.owner, origin);
+  recentWorlds.keep(world, 'owner', world.links.owner, origin);
   return world.links.owner;
 }
 
 export async function startWorld(terrain: TerrainName): Promise<void> {
-  enter(own(await api.createWorld(terrain), { terrain }));
+  openWorld(own(await api.createWorld(terrain), { terrain }));
 }
 
 export async function startFromFile(file: File, options: ImportOptions, signal: AbortSignal): Promise<void> {
-  enter(own(await api.importWorld(file, options, signal)));
+  openWorld(own(await api.importWorld(file, options, signal)));
 }
 
 /** Resolves to the owner's secret of each copy. */
@@ -43,7 +43,7 @@ export async function copyWorld(
   names: string[],
   { checkpoint, isGroup }: { checkpoint?: string; isGroup?: boolean } = {},
 ): Promise<string[]> {
-  const origin = { source: id, terrain: library.find(id)?.terrain, isGroup };
+  const origin = { source: id, terrain: recentWorlds.find(id)?.terrain, isGroup };
   const copies = await api.copy(secret, names, checkpoint);
   const secrets = copies.reduceRight<string[]>((later, copy) => [own(copy, origin), ...later], []);
   backUpOwnedLinks();
@@ -51,16 +51,16 @@ export async function copyWorld(
 }
 
 /** Finds the strongest link that works, the name, and whether this player is let in. */
-export async function checkOn({ id, links }: KeptWorld): Promise<void> {
+export async function checkOn({ id, links }: RecentWorld): Promise<void> {
   for (const { secret, works } of links) {
     try {
       const { name, removed } = await api.world(secret, CHECKING);
-      if (!works) library.mark(secret, true);
-      library.amend(id, { name, isRemoved: removed });
+      if (!works) recentWorlds.mark(secret, true);
+      recentWorlds.amend(id, { name, isRemoved: removed });
       return;
     } catch (error) {
       if (!isDeadLink(error)) throw error;
-      if (works) library.mark(secret, false);
+      if (works) recentWorlds.mark(secret, false);
     }
   }
 }

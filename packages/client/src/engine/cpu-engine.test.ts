@@ -5,12 +5,12 @@ import { Slots, spanOf } from '@spillway/shared/water/slots';
 import { ONE, SKY } from '@spillway/shared/water/units';
 import { Grid } from '@spillway/shared/world/grid';
 import { expect, test } from 'vitest';
-import { CpuEngine, type Picture } from './cpu-engine';
+import { type AnimationResult, CpuEngine } from './cpu-engine';
 
 test('a picture holds only the rows that changed, and no particles while all are dead', () => {
   const slots = new Slots(new Grid([96, 32, 32]));
   const engine = new CpuEngine(slots.grid.size, slots.grid.faces, (copy) => new SimdWater(copy));
-  const animate = (ticks: number): Picture =>
+  const animate = (ticks: number): AnimationResult =>
     engine.animate({
       ticks,
       seed: 1,

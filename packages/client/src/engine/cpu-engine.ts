@@ -11,7 +11,7 @@ import { END, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { Animation } from './engine';
-import { Rota, type Round } from './rota';
+import { type Round, RoundRobin } from './rota';
 import { describeTile, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
 
 /** For this long after a tile last changed, its ground is still drying. */
@@ -20,7 +20,7 @@ const DRYING_TICKS = 256;
 const SPRAY_EVERY_TICKS = 4;
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
-export interface Picture {
+export interface AnimationResult {
   /** Of the whole surface texture. */
   height: number;
   /** In rising order. */
@@ -39,7 +39,7 @@ export class CpuEngine {
   private readonly wetFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
   private readonly describedVersions: Float64Array;
-  private readonly rota: Rota;
+  private readonly roundRobin: RoundRobin;
   private owed = { ticks: 0, density: 0 };
   private ring = new ParticleRing(0);
   private texels = new Float32Array(0);
@@ -51,7 +51,7 @@ export class CpuEngine {
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
     this.describedVersions = new Float64Array(grid.tileCount);
-    this.rota = new Rota(grid.tileCount);
+    this.roundRobin = new RoundRobin(grid.tileCount);
   }
 
   configure(settings: FlowSettings): void {
@@ -100,7 +100,7 @@ export class CpuEngine {
     return Float32Array.from({ length: 4 }, (_, i) => this.texels.at(texel * 4 + i) ?? 0);
   }
 
-  animate(animation: Animation): Picture {
+  animate(animation: Animation): AnimationResult {
     const height = surfaceRows(this.water.slots);
     const isChanged = new Uint8Array(height);
     if (this.texels.length !== height * ROW_WORDS) {
@@ -109,7 +109,7 @@ export class CpuEngine {
       this.texels = texels;
       isChanged.fill(1);
     }
-    const round = this.rota.next(animation.seen, animation.ticks);
+    const round = this.roundRobin.next(animation.seen, animation.ticks);
     const flowing = this.describe(round, isChanged);
     const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
     const texels = new Float32Array(rows.length * ROW_WORDS);
@@ -139,7 +139,7 @@ export class CpuEngine {
   private playParticles(
     { ticks, seed, sprayDensity, bursts, particleCount }: Animation,
     tiles: number[],
-  ): Picture['particles'] {
+  ): AnimationResult['particles'] {
     const isNew = this.ring.count !== particleCount;
     if (isNew) this.ring = new ParticleRing(particleCount);
     const { ring, water, owed } = this;

@@ -3,7 +3,7 @@ import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { transfer } from 'comlink';
-import { CpuEngine, type Picture } from './cpu-engine';
+import { type AnimationResult, CpuEngine } from './cpu-engine';
 import type { Animation } from './engine';
 
 /** The calls that `WorkerEngine` makes, as the other end serves them. */
@@ -16,7 +16,7 @@ export class EngineApi {
     this.engine = new CpuEngine(size, faces, this.createWater);
   }
 
-  animate(animation: Animation): Picture {
+  animate(animation: Animation): AnimationResult {
     const picture = this.engine.animate(animation);
     const { texels, particles } = picture;
     return transfer(picture, particles ? [texels.buffer, particles.buffer] : [texels.buffer]);

@@ -12,7 +12,7 @@ import type { Gpu } from '../gpu/gpu';
 import { GpuParticles } from '../gpu/gpu-particles';
 import { GpuWater } from '../gpu/gpu-water';
 import type { Animation, Engine } from './engine';
-import { Rota, type Round } from './rota';
+import { type Round, RoundRobin } from './rota';
 import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
@@ -73,7 +73,7 @@ export class GpuEngine extends GpuWater implements Engine {
   private readonly ring: GpuParticles;
   private readonly surfaceTexture: BufferTexture;
   private readonly particleTexture: BufferTexture;
-  private readonly rota: Rota;
+  private readonly roundRobin: RoundRobin;
   private readonly round: Record<'tiles' | 'waited' | 'closeCount', GPUBuffer>;
   private readonly wetFlags: GPUBuffer;
   private readonly knownFlags: Int32Array;
@@ -89,7 +89,7 @@ export class GpuEngine extends GpuWater implements Engine {
     this.surfaceTexture = new BufferTexture(gpu, 'rgba32float');
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
     const { tileCount } = slots.grid;
-    this.rota = new Rota(tileCount);
+    this.roundRobin = new RoundRobin(tileCount);
     this.round = { tiles: gpu.buffer(tileCount), waited: gpu.buffer(tileCount), closeCount: gpu.buffer(1) };
     this.wetFlags = gpu.buffer(tileCount);
     this.knownFlags = new Int32Array(tileCount);
@@ -110,7 +110,7 @@ export class GpuEngine extends GpuWater implements Engine {
 
   animate({ ticks, seed, sprayDensity, bursts, particleCount, seen }: Animation): void {
     const { ring } = this;
-    const round = this.rota.next(seen, ticks);
+    const round = this.roundRobin.next(seen, ticks);
     this.updateSurface(round);
     if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
     if (ring.count !== particleCount) ring.resize(particleCount);

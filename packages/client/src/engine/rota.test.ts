@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
-import { Rota, roundsForAll } from './rota';
+import { RoundRobin, roundsForAll } from './rota';
 
 test('every tile of a small world is close, seen or not', () => {
-  const { tiles, ticks, closeCount } = new Rota(64).next([9], 2);
+  const { tiles, ticks, closeCount } = new RoundRobin(64).next([9], 2);
   expect([new Set(tiles).size, closeCount, new Set(ticks)]).toEqual([64, 64, new Set([2])]);
 });
 
 test('in a large one the seen tiles go every time, and the rest by turns that lose no tick', () => {
-  const rota = new Rota(1536);
+  const roundRobin = new RoundRobin(1536);
   const told = new Map<number, number>();
   for (let round = 1; round <= 3 * roundsForAll(1536); round++) {
-    const { tiles, ticks, closeCount } = rota.next([700, 5], 3);
+    const { tiles, ticks, closeCount } = roundRobin.next([700, 5], 3);
     expect([...tiles.subarray(0, closeCount)]).toEqual([700, 5]);
     expect(tiles.length).toBeLessThan(1536 / 10);
     tiles.forEach((tile, i) => told.set(tile, (told.get(tile) ?? 0) + ticks[i]));

@@ -16,7 +16,7 @@ export function roundsForAll(tileCount: number): number {
 }
 
 /** Keeps the work of drawing water to what is seen: tiles in plain view every time, and the others by turns. */
-export class Rota {
+export class RoundRobin {
   private readonly lastTick: Float64Array;
   private tick = 0;
   private cursor = 0;

@@ -1,5 +1,5 @@
 /** Plays a small scene on the GPU and by the TypeScript rules, and compares them before a world is trusted to the GPU. */
-import { follow } from '@spillway/shared/edits/apply';
+import { applyOutcome } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Levels } from '@spillway/shared/water/levels';
@@ -7,13 +7,13 @@ import { PlainWater } from '@spillway/shared/water/plain-water';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { FLAT } from '@spillway/shared/world/faces';
-import type { Charter } from '@spillway/shared/world/spec';
+import type { WorldSpec } from '@spillway/shared/world/spec';
 import { World } from '@spillway/shared/world/world';
 import type { Gpu } from '../gpu/gpu';
 import { GpuEngine } from './gpu-engine';
 import { decodeTexel, TEXTURE_WIDTH } from './surface';
 
-const CHARTER: Charter = {
+const CHARTER: WorldSpec = {
   name: 'Self-test',
   size: [40, 16, 40],
   faces: FLAT,
@@ -42,7 +42,7 @@ const SCENE: Command[] = [
 function play(world: World): void {
   const { grid } = world;
   for (let tile = 0; tile < grid.tileCount; tile++) world.reshape(grid.columnsOf(tile));
-  for (const command of SCENE) follow(world, command, { levels: new Levels(), gained: 0 });
+  for (const command of SCENE) applyOutcome(world, command, { levels: new Levels(), gained: 0 });
   const levels = new Levels();
   for (let z = MIDDLE - 3; z <= MIDDLE + 3; z++)
     for (let x = MIDDLE - 3; x <= MIDDLE + 3; x++) levels.set(grid.columnAt(x, z), ONE, 12 * ONE);

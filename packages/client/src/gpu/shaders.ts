@@ -1,7 +1,7 @@
 /** Puts each pass together from its WGSL files, behind the constants that it shares with the TypeScript rules. */
 import { MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
-import { MOST_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
+import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
 import {
   CAP_HEIGHT,
   DEEP,
@@ -49,7 +49,7 @@ const constants = Object.entries({
     SPRAY_TRAITS,
     RAPID,
     RAPIDS_SHIFT,
-    MOST_FROM_A_LINK,
+    MAX_FROM_A_LINK,
     MODE_PARTS: `array(${MODE_PARTS.join()})`,
   },
   ...{ DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN },

@@ -3,7 +3,7 @@ import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terra
 import { FileUp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { startWorld } from '../app/worlds';
-import { useErrand } from '../ui/errand';
+import { useAsyncAction } from '../ui/errand';
 import { useFileChooser } from '../ui/file-chooser';
 
 const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
@@ -24,18 +24,18 @@ export function goToGallery(): void {
 }
 
 export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JSX.Element {
-  const errand = useErrand();
+  const asyncAction = useAsyncAction();
   const chosen = useSignal<TerrainName | null>(null);
   const chooser = useFileChooser(onFile);
   return (
     <section id="gallery" tabIndex={-1} aria-label="Start a new world">
       <h2>Start a new world</h2>
-      {errand.problem}
-      <div class="shelf" aria-busy={errand.isBusy}>
+      {asyncAction.problem}
+      <div class="shelf" aria-busy={asyncAction.isBusy}>
         {TERRAIN_NAMES.map((name) => (
-          <button key={name} class="tile" onClick={() => errand.run(() => startWorld((chosen.value = name)))}>
+          <button key={name} class="tile" onClick={() => asyncAction.run(() => startWorld((chosen.value = name)))}>
             <img src={pictureOf(name)} alt="" />
-            <b>{errand.isBusy && chosen.value === name ? 'Making it…' : CATALOG[name].title}</b>
+            <b>{asyncAction.isBusy && chosen.value === name ? 'Making it…' : CATALOG[name].title}</b>
             <span class="quiet">{CATALOG[name].blurb}</span>
           </button>
         ))}

@@ -7,7 +7,7 @@ import { ImportDialog } from '../ui/import-dialog';
 import { RequestNotices } from '../ui/request-notices';
 import { Gallery } from './gallery';
 import { JoinForm } from './join-form';
-import { KeptWorlds } from './kept-worlds';
+import { RecentWorldList } from './kept-worlds';
 
 const importing = signal<File | null>(null);
 
@@ -31,7 +31,7 @@ function Home(): JSX.Element {
         </div>
         <JoinForm />
       </header>
-      <KeptWorlds />
+      <RecentWorldList />
       <Gallery onFile={(chosen) => (importing.value = chosen)} />
       {file && <ImportDialog key={file} file={file} onClose={() => (importing.value = null)} />}
       <RequestNotices />

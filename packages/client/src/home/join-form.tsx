@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { enter } from '../app/address';
+import { openWorld } from '../app/address';
 import { api } from '../app/requests';
-import { useErrand } from '../ui/errand';
+import { useAsyncAction } from '../ui/errand';
 
 async function join(typed: string): Promise<void> {
   if (/^https?:\/\/[^#\s]+#\S+$/i.test(typed)) return location.assign(typed);
@@ -10,15 +10,15 @@ async function join(typed: string): Promise<void> {
   const secret = /#(\S+)$/.exec(typed)?.[1];
   if (!secret && typed.includes('/'))
     throw new Error('That link has no world in it. A whole one has a # and some letters at its end.');
-  enter(secret ?? (await api.redeem(typed)).secret);
+  openWorld(secret ?? (await api.redeem(typed)).secret);
 }
 
 export function JoinForm(): JSX.Element {
-  const errand = useErrand();
+  const asyncAction = useAsyncAction();
   const field = useRef<HTMLInputElement>(null);
   const submit = (event: Event): void => {
     event.preventDefault();
-    errand.run(() => join(field.current?.value.trim() ?? ''));
+    asyncAction.run(() => join(field.current?.value.trim() ?? ''));
   };
   return (
     <form class="panel join" onSubmit={submit}>
@@ -38,7 +38,7 @@ export function JoinForm(): JSX.Element {
         />
         <button class="primary">Join</button>
       </div>
-      {errand.problem}
+      {asyncAction.problem}
     </form>
   );
 }

@@ -7,15 +7,15 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { BASE } from '../app/address';
 import { nameForCopy } from '../app/copy-names';
-import { bestLink, type KeptWorld } from '../app/library';
+import { bestLink, type RecentWorld } from '../app/library';
 import { linksFile } from '../app/links-file';
 import { ask, confirmed } from '../app/questions';
 import { api } from '../app/requests';
 import { isolated } from '../app/wording';
-import { CHECKING, checkOn, copyWorld, library, ownedLinks } from '../app/worlds';
+import { CHECKING, checkOn, copyWorld, ownedLinks, recentWorlds } from '../app/worlds';
 import { save } from '../files/save';
 import { IconButton } from '../ui/controls';
-import { useErrand } from '../ui/errand';
+import { useAsyncAction } from '../ui/errand';
 import { SharingDialog } from '../ui/sharing';
 import { goToGallery, pictureOf } from './gallery';
 
@@ -27,18 +27,18 @@ const FORGETTING = {
     'This browser gives up the owner link, so save the links first. The world stays on the server. On a shared computer, also close its other tabs and clear the browser’s history.',
 };
 
-export function KeptWorlds(): JSX.Element | null {
-  const errand = useErrand();
-  const worlds = library.worlds.value;
+export function RecentWorldList(): JSX.Element | null {
+  const asyncAction = useAsyncAction();
+  const worlds = recentWorlds.worlds.value;
   useEffect(() => {
-    errand.run(async () => {
+    asyncAction.run(async () => {
       await ownedLinks.sync(CHECKING);
-      for (const world of library.worlds.peek()) await checkOn(world);
+      for (const world of recentWorlds.worlds.peek()) await checkOn(world);
     });
   }, []);
   if (worlds.length === 0) return null;
   return (
-    <section aria-label="Your worlds" aria-busy={errand.isBusy}>
+    <section aria-label="Your worlds" aria-busy={asyncAction.isBusy}>
       <div class="row spread">
         <h2>Your worlds</h2>
         <div class="row even">
@@ -51,11 +51,11 @@ export function KeptWorlds(): JSX.Element | null {
         </div>
       </div>
       <p class="quiet">
-        {library.isStored.value
+        {recentWorlds.isStored.value
           ? 'Only this browser has this list. Save the links, so that losing the browser does not lose the worlds.'
           : 'This browser cannot store the list. Save the links before you close the page.'}
       </p>
-      {errand.problem}
+      {asyncAction.problem}
       <ul class="shelf">
         {worlds.map((world) => (
           <WorldCard key={world.id} world={world} />
@@ -65,20 +65,20 @@ export function KeptWorlds(): JSX.Element | null {
   );
 }
 
-function accessTo(world: KeptWorld): string {
+function accessTo(world: RecentWorld): string {
   const { role, works } = bestLink(world);
   if (!works) return 'Its link no longer works';
   return world.isRemoved && role !== 'owner' ? 'The owner has removed you' : ROLE_NAMES[role];
 }
 
-function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
-  const errand = useErrand();
+function WorldCard({ world }: { world: RecentWorld }): JSX.Element {
+  const asyncAction = useAsyncAction();
   const isSharing = useSignal(false);
   // A new name that did not reach the server is offered again.
   const unsentName = useRef<string | null>(null);
   const { id, name } = world;
   const { role, secret, works } = bestLink(world);
-  const picture = library.thumbnailOf(world) ?? pictureOf(world.terrain);
+  const picture = recentWorlds.thumbnailOf(world) ?? pictureOf(world.terrain);
 
   const rename = async (): Promise<void> => {
     const field = { label: 'Name', initial: unsentName.current ?? name, maxLength: LIMITS.nameLength };
@@ -88,15 +88,15 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
     unsentName.current = cleaned;
     const renamed = await api.update(secret, { name: cleaned });
     unsentName.current = null;
-    library.amend(id, { name: renamed.name });
+    recentWorlds.amend(id, { name: renamed.name });
   };
   const duplicate = (): Promise<unknown> =>
-    copyWorld({ id, secret }, [nameForCopy(name, library.worlds.value)]);
+    copyWorld({ id, secret }, [nameForCopy(name, recentWorlds.worlds.value)]);
   const remove = async (): Promise<void> => {
     const text = 'It is gone for everybody, with its checkpoints. This cannot be undone.';
     if (!(await confirmed(`Delete ${isolated(name)}?`, text, 'Delete'))) return;
     await api.deleteWorld(secret);
-    library.forget(id);
+    recentWorlds.forget(id);
   };
   const forget = async (): Promise<void> => {
     const text = FORGETTING[role === 'owner' ? 'owner' : 'guest'];
@@ -107,7 +107,7 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
     <IconButton {...{ icon, onClick }} label={`${verb} ${name}`} help={verb} />
   );
   return (
-    <li class={works ? 'tile' : 'tile dead'} aria-busy={errand.isBusy}>
+    <li class={works ? 'tile' : 'tile dead'} aria-busy={asyncAction.isBusy}>
       <a href={`#${secret}`}>
         {picture ? (
           <img src={picture} alt="" />
@@ -126,15 +126,15 @@ function WorldCard({ world }: { world: KeptWorld }): JSX.Element {
           {works && action(Share2, 'Share', () => (isSharing.value = true))}
           {works && role === 'owner' && (
             <>
-              {action(Pencil, 'Rename', () => errand.run(rename))}
-              {action(CopyPlus, 'Duplicate', () => errand.run(duplicate))}
-              {action(Trash2, 'Delete', () => errand.run(remove))}
+              {action(Pencil, 'Rename', () => asyncAction.run(rename))}
+              {action(CopyPlus, 'Duplicate', () => asyncAction.run(duplicate))}
+              {action(Trash2, 'Delete', () => asyncAction.run(remove))}
             </>
           )}
-          {action(X, 'Forget', () => errand.run(forget))}
+          {action(X, 'Forget', () => asyncAction.run(forget))}
         </div>
       </div>
-      {errand.problem}
+      {asyncAction.problem}
       {isSharing.value && <SharingDialog {...{ name, secret }} onClose={() => (isSharing.value = false)} />}
     </li>
   );

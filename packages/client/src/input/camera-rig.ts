@@ -13,15 +13,15 @@ import {
   Vector3,
 } from 'three/webgpu';
 import type { WorldView } from '../view/world-view';
-import { MAP_HEIGHT, MapSteering, OrbitSteering } from './flat-steering';
+import { FlatWorldControls, MAP_HEIGHT, MapViewControls } from './flat-steering';
 import { type Area, type Framing, framingFor } from './framing';
-import { GlobeSteering } from './globe-steering';
+import { GlobeControls } from './globe-steering';
 import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './pick';
 import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './pick-planet';
 import { SeaLevel } from './sea-level';
 import { isInSight } from './sightline';
-import type { EyeSteering, Pose, Steering } from './steering';
+import type { CameraControls, PerspectiveControls, Pose } from './steering';
 
 /** A flat world's width over its height in the picture, as it is first shown. */
 const FLAT_ASPECT = 1.5;
@@ -36,7 +36,7 @@ export class CameraRig {
   private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
   /** Both are null until there is a world. */
   grid: Grid | null = null;
-  private steerings: { eye: EyeSteering; map: MapSteering } | null = null;
+  private steerings: { eye: PerspectiveControls; map: MapViewControls } | null = null;
   private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
   /** Right, up and forward, from the keys that are held. */
   thrust: Vec3 = [0, 0, 0];
@@ -67,7 +67,7 @@ export class CameraRig {
   }
 
   get target(): Vector3 {
-    return this.steering?.target ?? new Vector3();
+    return this.controls?.target ?? new Vector3();
   }
 
   /** The target, in cells. */
@@ -88,24 +88,24 @@ export class CameraRig {
     return this.steerings?.eye.pose ?? [];
   }
 
-  private get steering(): Steering | undefined {
+  private get controls(): CameraControls | undefined {
     return this.onMap ? this.steerings?.map : this.steerings?.eye;
   }
 
-  private get both(): Steering[] {
+  private get both(): CameraControls[] {
     return this.steerings ? [this.steerings.eye, this.steerings.map] : [];
   }
 
   /** Takes the shape of a world, and shows all of it unless there is a pose to go back to. */
-  enter(world: Pick<World, 'grid' | 'space' | 'charter'>, pose?: Pose): void {
-    const { grid, space, charter } = world;
-    for (const steering of this.both) steering.dispose();
+  enter(world: Pick<World, 'grid' | 'space' | 'spec'>, pose?: Pose): void {
+    const { grid, space, spec } = world;
+    for (const controls of this.both) controls.dispose();
     this.grid = grid;
-    this.sea = charter.planet ? new SeaLevel(charter.planet.seaLevel) : null;
+    this.sea = spec.planet ? new SeaLevel(spec.planet.seaLevel) : null;
     this.spaces = { eye: space, map: mapSpaceOf(grid) };
     this.steerings = {
       eye: this.steeringFor(world),
-      map: new MapSteering(this.overhead, this.element, mapSizeOf(grid)),
+      map: new MapViewControls(this.overhead, this.element, mapSizeOf(grid)),
     };
     this.showMap(this.onMap);
     this.fly(this.flying);
@@ -114,12 +114,12 @@ export class CameraRig {
 
   /** Whether the left button and a single finger move the camera, or are left to a tool. */
   lendPrimary(toCamera: boolean): void {
-    for (const steering of this.both) steering.lendPrimary(toCamera);
+    for (const controls of this.both) controls.lendPrimary(toCamera);
   }
 
   /** Shows the whole world to both cameras. */
   frame(pose?: Pose): void {
-    for (const steering of this.both) steering.frame(pose);
+    for (const controls of this.both) controls.frame(pose);
   }
 
   /** Brings a point of the cells to the middle of the picture, near enough to see what is done there. */
@@ -135,7 +135,7 @@ export class CameraRig {
 
   showMap(shown: boolean): void {
     this.onMap = shown;
-    for (const steering of this.both) steering.enabled = steering === this.steering;
+    for (const controls of this.both) controls.enabled = controls === this.controls;
     this.moved = true;
   }
 
@@ -210,14 +210,14 @@ export class CameraRig {
 
   /** Returns whether the camera has moved. */
   update(elapsedMs: number): boolean {
-    const { steering, thrust } = this;
+    const { controls, thrust } = this;
     if (thrust.some((part) => part !== 0)) {
       const pace = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
-      steering?.travel(scale(normalize(thrust), (pace * Math.min(elapsedMs, 250)) / 1000));
+      controls?.travel(scale(normalize(thrust), (pace * Math.min(elapsedMs, 250)) / 1000));
     }
     // The glide takes the same time at any frame rate.
     if (!this.isPressed) this.reframe(1 - Math.exp(-elapsedMs / 90));
-    const moved = (steering?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
+    const moved = (controls?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
     this.camera.updateMatrixWorld();
     this.moved = false;
     return moved;
@@ -250,20 +250,20 @@ export class CameraRig {
     this.moved = true;
   }
 
-  private steeringFor({ grid, space }: Pick<World, 'grid' | 'space'>): EyeSteering {
+  private steeringFor({ grid, space }: Pick<World, 'grid' | 'space'>): PerspectiveControls {
     const groundAhead = (): Vector3 | undefined => {
       const voxels = this.view()?.voxels;
       const ahead = new Ray(this.eye.position.clone(), this.eye.getWorldDirection(new Vector3()));
       return voxels && pickIn(voxels, space, ahead)?.point;
     };
     const { radiusAt } = space;
-    if (!grid.globe || !radiusAt) return new OrbitSteering(this.eye, this.element, grid.size, groundAhead);
+    if (!grid.globe || !radiusAt) return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead);
     const floorUnder = (point: Vector3): number => {
       const [x, y, z] = space.fromDrawn(point.toArray()).map(Math.floor);
       const voxels = this.view()?.voxels;
       return radiusAt(voxels ? floorLevel(voxels, [x, y, z]) : 0);
     };
-    return new GlobeSteering(
+    return new GlobeControls(
       this.eye,
       this.element,
       { radius: grid.globe.radius, ceiling: radiusAt(grid.size[1]), floorUnder },

@@ -9,7 +9,7 @@ import {
   TOUCH,
   Vector3,
 } from 'three/webgpu';
-import { type EyeSteering, type Pose, poseOf, type Steering } from './steering';
+import { type CameraControls, type PerspectiveControls, type Pose, poseOf } from './steering';
 
 /** The map's eye is above any world. */
 export const MAP_HEIGHT = 400;
@@ -18,7 +18,7 @@ export const MAP_HEIGHT = 400;
 const FLIGHT_REACH = 40;
 
 /** Three's own controls, over level ground. */
-abstract class LevelSteering<Eye extends Camera> implements Steering {
+abstract class LevelSteering<Eye extends Camera> implements CameraControls {
   protected readonly controls: OrbitControls;
   private readonly listening = new AbortController();
   private moved = true;
@@ -100,7 +100,7 @@ abstract class LevelSteering<Eye extends Camera> implements Steering {
 }
 
 /** Looks straight down, north up. */
-export class MapSteering extends LevelSteering<OrthographicCamera> {
+export class MapViewControls extends LevelSteering<OrthographicCamera> {
   constructor(eye: OrthographicCamera, element: HTMLElement, size: Vec3) {
     super(eye, element, size, [MOUSE.PAN, TOUCH.PAN]);
     Object.assign(this.controls, { enableRotate: false, maxZoom: 1 / 8 });
@@ -128,7 +128,7 @@ export class MapSteering extends LevelSteering<OrthographicCamera> {
 }
 
 /** Turns about the ground in the middle of the picture. */
-export class OrbitSteering extends LevelSteering<PerspectiveCamera> implements EyeSteering {
+export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implements PerspectiveControls {
   /** In flight: the eye and its line of sight after the last change. */
   private flight: { eye: Vector3; sight: Vector3 } | null = null;
   private riding = false;

@@ -1,13 +1,13 @@
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
 import { PerspectiveCamera, Ray, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { GlobeEye } from './globe-eye';
+import { GlobeCamera } from './globe-eye';
 
 const [RADIUS, GROUND] = [100, 103];
 
 function orbitOver(latitude, longitude) {
   const camera = new PerspectiveCamera(42, 1.5);
-  const eye = new GlobeEye(camera, { radius: RADIUS, ceiling: 120, floorUnder: () => GROUND });
+  const eye = new GlobeCamera(camera, { radius: RADIUS, ceiling: 120, floorUnder: () => GROUND });
   const repeat = (times, move) => {
     for (let i = 0; i < times; i++) {
       move();

@@ -25,7 +25,7 @@ export interface Ball {
 }
 
 /** The moves of a camera round a planet. Its whole state is the camera's position and `up`, and the target. */
-export class GlobeEye {
+export class GlobeCamera {
   readonly target = new Vector3();
   /** In flight it turns about itself and not the target. */
   flying = false;

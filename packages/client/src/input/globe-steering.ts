@@ -1,8 +1,8 @@
 import { rayToward } from '@spillway/shared/angles';
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { type Object3D, type PerspectiveCamera, type Ray, Vector2, Vector3 } from 'three/webgpu';
-import { type Ball, GlobeEye } from './globe-eye';
-import { type EyeSteering, type Pose, poseOf } from './steering';
+import { type Ball, GlobeCamera } from './globe-eye';
+import { type PerspectiveControls, type Pose, poseOf } from './steering';
 
 const FIRST_SIGHT = new Vector3(...rayToward(22, 15));
 /** The logarithm of the zoom, for each pixel of the wheel. A trackpad's pinch comes in far smaller steps. */
@@ -11,7 +11,7 @@ const ZOOM_RATES = { wheel: 0.0016, pinch: 0.012 };
 const WHEEL_UNITS = [1, 16, 100];
 
 /** What the sight of the planet has to say. */
-export interface Sighting {
+export interface GlobePicker {
   rayAt(pointer: Vector2): Ray;
   /** What the middle of the picture shows. */
   groundAhead(): Vector3 | undefined;
@@ -21,9 +21,9 @@ export interface Sighting {
  * A drag rolls the globe, and with Shift or the middle button it turns and tilts the view. Two fingers pinch, twist
  * and roll, and three tilt.
  */
-export class GlobeSteering implements EyeSteering {
+export class GlobeControls implements PerspectiveControls {
   enabled = true;
-  private readonly eye: GlobeEye;
+  private readonly eye: GlobeCamera;
   private readonly listening = new AbortController();
   private readonly pointers = new Map<number, Vector2>();
   private hasPrimary = false;
@@ -39,9 +39,9 @@ export class GlobeSteering implements EyeSteering {
     private readonly camera: PerspectiveCamera,
     private readonly element: HTMLElement,
     private readonly ball: Ball,
-    private readonly sighting: Sighting,
+    private readonly sighting: GlobePicker,
   ) {
-    this.eye = new GlobeEye(camera, ball);
+    this.eye = new GlobeCamera(camera, ball);
     this.eye.overlook(FIRST_SIGHT);
     const { signal } = this.listening;
     element.addEventListener('pointerdown', (event) => this.press(event), { signal });

@@ -22,55 +22,55 @@ const SHORTCUTS: Shortcut[] = [
     chords: [group.key],
     help: group.label,
     flatOnly: group.flatOnly,
-    run: ({ hands }) => hands.chooseGroup(group, true),
+    run: ({ tools }) => tools.chooseGroup(group, true),
   })),
-  { chords: ['['], help: 'Smaller brush', run: ({ hands }) => hands.kit.resize(-1) },
-  { chords: [']'], help: 'Larger brush', run: ({ hands }) => hands.kit.resize(1) },
+  { chords: ['['], help: 'Smaller brush', run: ({ tools }) => tools.toolSettings.resize(-1) },
+  { chords: [']'], help: 'Larger brush', run: ({ tools }) => tools.toolSettings.resize(1) },
   { chords: ['ctrl+z'], help: 'Undo', run: (game) => game.travel('undo') },
   { chords: ['ctrl+shift+z', 'ctrl+y'], help: 'Redo', run: (game) => game.travel('redo') },
-  { chords: ['ctrl+c'], help: 'Copy', flatOnly: true, run: ({ hands }) => hands.selection.copy() },
+  { chords: ['ctrl+c'], help: 'Copy', flatOnly: true, run: ({ tools }) => tools.selection.copy() },
   {
     chords: ['ctrl+x'],
     help: 'Cut',
     flatOnly: true,
-    run: ({ hands: { selection } }) => [selection.copy(), selection.erase()],
+    run: ({ tools: { selection } }) => [selection.copy(), selection.erase()],
   },
   {
     chords: ['ctrl+v'],
     help: 'Paste',
     flatOnly: true,
-    run: ({ hands: { selection } }) => selection.carry(selection.clipboard.value),
+    run: ({ tools: { selection } }) => selection.carry(selection.clipboard.value),
   },
   {
     chords: ['delete', 'backspace'],
     help: 'Delete the selection',
     flatOnly: true,
-    run: ({ hands }) => hands.selection.erase(),
+    run: ({ tools }) => tools.selection.erase(),
   },
   {
     chords: ['r'],
     help: 'Turn the selection',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ hands }) => hands.selection.transform(turnAbout(1)),
+    run: ({ tools }) => tools.selection.transform(turnAbout(1)),
   },
   {
     chords: ['y'],
     help: 'Flip the selection',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ hands }) => hands.selection.transform(flipAlong(0)),
+    run: ({ tools }) => tools.selection.transform(flipAlong(0)),
   },
-  { chords: ['m'], help: 'Map', run: ({ outlook: { map } }) => (map.value = !map.value) },
-  { chords: ['f'], help: 'Fly', run: ({ outlook: { flying } }) => (flying.value = !flying.value) },
+  { chords: ['m'], help: 'Map', run: ({ viewState: { map } }) => (map.value = !map.value) },
+  { chords: ['f'], help: 'Fly', run: ({ viewState: { flying } }) => (flying.value = !flying.value) },
   { chords: ['home'], help: 'See the whole world', run: ({ rig }) => rig.frame() },
-  { chords: ['k'], help: 'Pause the water', run: (game) => game.dials.togglePause() },
+  { chords: ['k'], help: 'Pause the water', run: (game) => game.optimistic.togglePause() },
   { chords: ['.'], help: 'One step', run: (game) => game.stepOnce() },
-  { chords: ['t'], help: 'Chat', run: ({ outlook }) => (outlook.panel.value = 'Chat') },
+  { chords: ['t'], help: 'Chat', run: ({ viewState }) => (viewState.panel.value = 'Chat') },
   {
     chords: ['?'],
     help: 'These keys',
-    run: ({ outlook: { panel } }) => (panel.value = panel.value === 'Keys' ? null : 'Keys'),
+    run: ({ viewState: { panel } }) => (panel.value = panel.value === 'Keys' ? null : 'Keys'),
   },
   {
     chords: ['escape'],
@@ -83,13 +83,13 @@ export function shortcutsOf({ status }: Game): Shortcut[] {
   return SHORTCUTS.filter(({ flatOnly }) => !(flatOnly && status.isPlanet));
 }
 
-function hasSelection({ hands: { selection } }: Game): boolean {
+function hasSelection({ tools: { selection } }: Game): boolean {
   return Boolean(selection.box.value ?? selection.load.value);
 }
 
-function letGo({ outlook: { selected, riding, spot, panel, palette }, hands }: Game): void {
-  hands.cancel();
-  hands.selection.cancel();
+function letGo({ viewState: { selected, riding, spot, panel, palette }, tools }: Game): void {
+  tools.cancel();
+  tools.selection.cancel();
   selected.value = riding.value = spot.value = panel.value = null;
   palette.value = false;
 }

@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { seededRandom } from '@spillway/shared/mix';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
@@ -30,7 +30,7 @@ test('a ray meets a face of a voxel, with only air before it', () => {
 
 test('a ray from any side crosses empty chunks, and hits a lone voxel on the corner of one', () => {
   const world = generateWorld({ terrain: 'empty', size: [150, 140, 130] });
-  perform(world, { tool: 'add', shape: { sphere: [64, 63, 95], radius: 0 }, color: '#fff' });
+  applyCommand(world, { tool: 'add', shape: { sphere: [64, 63, 95], radius: 0 }, color: '#fff' });
   const random = seededRandom(2);
   for (let i = 0; i < 200; i++) {
     const to = [64, 63, 95].map((at) => at + random());
@@ -52,7 +52,7 @@ test('an empty world has a floor to build on, and nothing beside or above it', (
 
 test('frozen voxels do not show later edits', () => {
   const world = generateWorld({ terrain: 'empty', size: [16, 16, 16] });
-  const add = (y) => perform(world, { tool: 'add', shape: { sphere: [3, y, 4], radius: 0 }, color: '#fff' });
+  const add = (y) => applyCommand(world, { tool: 'add', shape: { sphere: [3, y, 4], radius: 0 }, color: '#fff' });
   add(2);
   const frozen = world.voxels.freeze();
   add(9);

@@ -1,5 +1,5 @@
 import { Vector2 } from 'three/webgpu';
-import type { Hands } from '../tools/hands';
+import type { ToolController } from '../tools/hands';
 import { TOOLS } from '../tools/tools';
 import type { CameraRig } from './camera-rig';
 
@@ -10,7 +10,7 @@ const SECOND_FINGER_MS = 250;
 const SECOND_FINGER_SLOP = 14;
 
 /** The left button, or one finger, works the tool. Where that has nothing to work on, and otherwise, it is the camera's. */
-export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Hands): void {
+export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: ToolController): void {
   const at = (event: PointerEvent): Vector2 => new Vector2(event.clientX, event.clientY);
   let click: { at: Vector2; picks: boolean } | null = null;
   let finger: { at: Vector2; timer: number } | null = null;
@@ -19,19 +19,19 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
     finger = null;
   };
   const trustFinger = (): void => {
-    if (finger) hands.press(finger.at);
+    if (finger) tools.press(finger.at);
     forgetFinger();
   };
   const cancel = (): void => {
     click = null;
     rig.isPressed = false;
     forgetFinger();
-    hands.cancel();
+    tools.cancel();
   };
   let latest: Vector2 | null = null;
   const hover = (pointer: Vector2 | null): void => {
-    hands.move((latest = pointer));
-    if (pointer) void rig.readSeaAt(pointer).then((changed) => changed && hands.move(latest));
+    tools.move((latest = pointer));
+    if (pointer) void rig.readSeaAt(pointer).then((changed) => changed && tools.move(latest));
   };
 
   // Captured on the way down, so that this decides before the camera's controls hear of it.
@@ -44,10 +44,10 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
       if (event.isPrimary) hover(at(event));
       // Ctrl with the left button is a Mac's right button.
       const forTool = event.isPrimary && event.button === 0 && !event.shiftKey && !event.ctrlKey;
-      const drags = forTool && !event.altKey && hands.wouldDrag(at(event));
+      const drags = forTool && !event.altKey && tools.wouldDrag(at(event));
       rig.lendPrimary(!drags);
       if (!drags) click = forTool ? { at: at(event), picks: event.altKey } : null;
-      else if (event.pointerType !== 'touch') hands.press(at(event));
+      else if (event.pointerType !== 'touch') tools.press(at(event));
       else finger = { at: at(event), timer: window.setTimeout(trustFinger, SECOND_FINGER_MS) };
     },
     { capture: true },
@@ -61,13 +61,13 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, hands: Han
   addEventListener('pointerup', () => {
     rig.isPressed = false;
     trustFinger();
-    hands.release();
-    if (click) hands.click(click.at, click.picks ? TOOLS.pick : undefined);
+    tools.release();
+    if (click) tools.click(click.at, click.picks ? TOOLS.pick : undefined);
     click = null;
   });
   element.addEventListener('pointerleave', (event) => {
     // A finger that lifts has not gone away: what it measured stays on show.
-    if (event.pointerType !== 'touch' || hands.toolName.value !== 'measure') hover(null);
+    if (event.pointerType !== 'touch' || tools.toolName.value !== 'measure') hover(null);
   });
   for (const type of ['pointercancel', 'blur']) addEventListener(type, cancel);
 

@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { add, oceanScene } from '@spillway/shared/testing/scenes';
 import { Vector3 } from 'three/webgpu';
@@ -10,8 +10,8 @@ const sees = ({ voxels, palette, space }, ...ends) =>
 
 test('a wall hides what is behind it, and glass does not', () => {
   const world = generateWorld({ terrain: 'empty', size: [32, 16, 32] });
-  perform(world, { ...add([8, 0, 0], [9, 9, 31]), material: 'glass' });
-  perform(world, add([20, 0, 0], [20, 9, 31]));
+  applyCommand(world, { ...add([8, 0, 0], [9, 9, 31]), material: 'glass' });
+  applyCommand(world, add([20, 0, 0], [20, 9, 31]));
   const eye = [-20, 8, 16.5];
   expect([5, 15, 25].map((x) => sees(world, eye, [x, 2, 12]))).toEqual([true, true, false]);
   expect(sees(world, eye, [25, 14, 12])).toBe(true);

@@ -5,7 +5,7 @@ import type { Object3D, Vector3 } from 'three/webgpu';
 export type Pose = number[];
 
 /** One way of moving a camera, by the pointer and the keys. All its points are drawn ones. */
-export interface Steering {
+export interface CameraControls {
   readonly target: Vector3;
   enabled: boolean;
   /** Whether the left button and a single finger move the camera, or are left to a tool. */
@@ -22,7 +22,7 @@ export interface Steering {
 }
 
 /** Of the camera that stands in the world, and not over its map. */
-export interface EyeSteering extends Steering {
+export interface PerspectiveControls extends CameraControls {
   readonly pose: Pose;
   fly(flying: boolean): void;
   /** Call it for each frame: with a boat to keep it in the middle of the picture, and with nothing to stop. */

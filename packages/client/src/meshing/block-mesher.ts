@@ -1,12 +1,12 @@
 import { coarsen } from '@spillway/shared/meshing/coarsen';
-import type { Style } from '@spillway/shared/meshing/greedy';
+import type { MeshStyle } from '@spillway/shared/meshing/greedy';
 import { type Layers, meshLayers } from '@spillway/shared/meshing/layers';
 import { unpackPoint } from '@spillway/shared/meshing/quads';
 import { TILE } from '@spillway/shared/world/grid';
 import { type Revision, VertexLayout } from './vertex-layout';
 
 /** New voxels for some chunks of a block. */
-export interface Order {
+export interface MeshRequest {
   block: number;
   /** The columns along the side of a cell. */
   scale: number;
@@ -29,9 +29,9 @@ export class BlockMesher {
 
   /** `isGlass` has a flag for each voxel value. */
   mesh(
-    { block, scale, isWhole, chunks }: Order,
+    { block, scale, isWhole, chunks }: MeshRequest,
     isGlass: Uint8Array,
-    merging: Style['merging'],
+    merging: MeshStyle['merging'],
   ): BlockRevision {
     if (isWhole) this.blocks[block] = { solid: new VertexLayout(scale), glass: new VertexLayout(scale) };
     const style = { merging, side: TILE / scale };

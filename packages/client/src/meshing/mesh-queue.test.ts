@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { hashWords, mix } from '@spillway/shared/mix';
 import { add, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
@@ -7,7 +7,7 @@ import type { Simulation } from '@spillway/shared/world/world';
 import { Group, Material, type Mesh } from 'three/webgpu';
 import { describe, expect, test, vi } from 'vitest';
 import { TerrainBlocks } from '../view/terrain-blocks';
-import { type BlockRevision, BlockMesher, type Order } from './block-mesher';
+import { BlockMesher, type BlockRevision, type MeshRequest } from './block-mesher';
 import { blocksOf } from './blocks';
 import { MeshQueue } from './mesh-queue';
 
@@ -27,10 +27,10 @@ function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
 }
 
 /** Gives what is on screen: a digest for each block that has a mesh, by its x. `hear` is told of each batch. */
-function view(world: Simulation, hear: (orders: Order[]) => void = () => {}) {
+function view(world: Simulation, hear: (orders: MeshRequest[]) => void = () => {}) {
   const [group, errors, mesher] = [new Group(), [] as unknown[], new BlockMesher()];
   const blocks = new TerrainBlocks(group, world, { solid: new Material(), glass: new Material() });
-  const meshAll = async (orders: Order[]): Promise<BlockRevision[]> => {
+  const meshAll = async (orders: MeshRequest[]): Promise<BlockRevision[]> => {
     await Promise.resolve(hear(orders));
     return orders.map((order) => mesher.mesh(order, NO_GLASS, 'all'));
   };
@@ -54,7 +54,7 @@ function checkered([x, y, z]: Vec3) {
   const world = scene([35, 34, 33]);
   for (let i = 0; i < 27; i++) {
     const cell: Vec3 = [x + (i % 3) - 1, y + (Math.floor(i / 3) % 3) - 1, z + Math.floor(i / 9) - 1];
-    if (i % 2 === 0 && world.grid.contains(...cell)) perform(world, add(cell));
+    if (i % 2 === 0 && world.grid.contains(...cell)) applyCommand(world, add(cell));
   }
   return world;
 }
@@ -73,10 +73,10 @@ describe.each<[string, Vec3]>([
     const world = checkered(cell);
     const onScreen = view(world);
     const before = new Map(await onScreen());
-    perform(world, add(cell));
+    applyCommand(world, add(cell));
     expect(await onScreen()).toEqual(await freshLoad(world));
     expect(await onScreen()).not.toEqual(before);
-    perform(world, remove(cell));
+    applyCommand(world, remove(cell));
     expect(await onScreen()).toEqual(before);
   });
 });
@@ -91,7 +91,7 @@ test('a chunk that is not told of an edit next to it is caught', async () => {
       [9, 9, 9],
       [9, 9, 9],
     ]);
-  perform(world, add([31, 31, 31]));
+  applyCommand(world, add([31, 31, 31]));
   expect(await onScreen()).not.toEqual(await freshLoad(world));
 });
 
@@ -99,7 +99,7 @@ test('an edit that comes while its chunk is with the mesher is not lost, even if
   const world = scene([16, 16, 16], add([1, 1, 1]));
   const edits = [add([5, 5, 5]), remove([0, 0, 0], [15, 15, 15])];
   const onScreen = view(world, () => {
-    for (const edit of edits.splice(0, 1)) perform(world, edit);
+    for (const edit of edits.splice(0, 1)) applyCommand(world, edit);
   });
   expect((await onScreen()).size).toBe(0);
   expect(edits).toEqual([]);
@@ -111,7 +111,7 @@ const strip = () => scene([384, 40, 128], add([0, 20, 0], [383, 33, 127]));
 test('blocks are meshed by rank, but an edit goes first', async () => {
   const [world, blocks] = [strip(), [] as number[][]];
   const onScreen = view(world, (orders) => {
-    if (blocks.push(orders.map(({ block }) => block)) === 2) perform(world, add([200, 36, 9]));
+    if (blocks.push(orders.map(({ block }) => block)) === 2) applyCommand(world, add([200, 36, 9]));
   });
   onScreen.queue.review(({ box }) => ({ scale: 1, rank: -box[0][0] }));
   await onScreen();
@@ -123,7 +123,7 @@ test('a block follows the scale that is wished for, there and back, with the edi
   const onScreen = view(world);
   await onScreen();
   onScreen.queue.review(({ box }) => ({ scale: box[0][0] === 128 ? 4 : 1, rank: 0 }));
-  perform(world, add([128, 34, 9]));
+  applyCommand(world, add([128, 34, 9]));
   const [mixed, fine] = [await onScreen(), await freshLoad(world)];
   expect([0, 128, 256].map((x) => mixed.get(x) === fine.get(x))).toEqual([true, false, true]);
   onScreen.queue.review(() => ({ scale: 1, rank: 0 }));
@@ -137,7 +137,7 @@ test('a mesher that fails is reported, the rest goes on, and the next edit makes
   });
   expect([...(await onScreen()).keys()]).toEqual([128, 256]);
   expect(onScreen.errors).toHaveLength(1);
-  perform(world, add([9, 36, 9]));
+  applyCommand(world, add([9, 36, 9]));
   expect(await onScreen()).toEqual(await freshLoad(world));
 });
 
@@ -148,7 +148,7 @@ test('a buried chunk is not sent to the mesher until something is dug beside it'
   );
   await onScreen();
   expect(sent.size).toBe(26);
-  perform(world, remove([31, 40, 40]));
+  applyCommand(world, remove([31, 40, 40]));
   await onScreen();
   expect(sent.size).toBe(27);
 });
@@ -160,7 +160,7 @@ test('edits that grow, shrink and empty chunks leave the meshes of a fresh load,
   const buffers = new Set<unknown>();
   for (let i = 0; i < 60; i++) {
     const shape = { sphere: [mix(i) % 96, 8 + (mix(i + 99) % 30), mix(i + 199) % 64] as Vec3, radius: 7 };
-    perform(
+    applyCommand(
       world,
       i % 20 === 19 ? remove([0, 10, 0], [95, 39, 63]) : { tool: 'add', shape, color: '#808080' },
     );

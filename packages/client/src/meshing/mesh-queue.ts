@@ -9,7 +9,7 @@ import type { Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
-import type { BlockRevision, Order } from './block-mesher';
+import type { BlockRevision, MeshRequest } from './block-mesher';
 import type { Block } from './blocks';
 
 /**
@@ -19,7 +19,7 @@ import type { Block } from './blocks';
 const BATCH = 27;
 
 /** What the viewer wants of a block. */
-export interface Wish {
+export interface DetailRequest {
   /** The columns along the side of a cell. */
   scale: number;
   /** The least is meshed first. */
@@ -32,7 +32,7 @@ export interface MeshEvents {
   fail(error: unknown): void;
 }
 
-interface Entry extends Wish {
+interface Entry extends DetailRequest {
   readonly block: number;
   readonly stale: Set<number>;
   /** Of the quads that the mesher holds; 0 if those are not known. */
@@ -49,7 +49,7 @@ export class MeshQueue {
   constructor(
     private readonly voxels: VoxelSource,
     private readonly blocks: readonly Block[],
-    private readonly meshAll: (orders: Order[]) => Promise<BlockRevision[]>,
+    private readonly meshAll: (orders: MeshRequest[]) => Promise<BlockRevision[]>,
     private readonly events: MeshEvents,
   ) {
     this.entries = blocks.map((_, block) => ({ block, stale: new Set(), scale: 1, rank: 0, meshedScale: 0 }));
@@ -70,9 +70,9 @@ export class MeshQueue {
   }
 
   /** `wishFor` is told the scale that it last asked for. */
-  review(wishFor: (block: Block, scale: number) => Wish): void {
+  review(detailFor: (block: Block, scale: number) => DetailRequest): void {
     for (const entry of this.entries) {
-      Object.assign(entry, wishFor(this.blocks[entry.block], entry.scale));
+      Object.assign(entry, detailFor(this.blocks[entry.block], entry.scale));
       if (entry.meshedScale !== 0 && entry.meshedScale !== entry.scale) this.schedule(entry);
     }
   }
@@ -100,10 +100,10 @@ export class MeshQueue {
   }
 
   /** Adds their entries to the batch. A brush's worth of changes goes before any larger work, however near that is. */
-  private takeOrders(batch: Entry[]): Order[] {
+  private takeOrders(batch: Entry[]): MeshRequest[] {
     const isLarge = ({ meshedScale, scale, stale }: Entry): number =>
       Number(meshedScale !== scale || stale.size > BATCH);
-    const orders: Order[] = [];
+    const orders: MeshRequest[] = [];
     let count = 0;
     for (const entry of [...this.due].sort((a, b) => isLarge(a) - isLarge(b) || a.rank - b.rank)) {
       if (count >= BATCH) break;
@@ -116,7 +116,7 @@ export class MeshQueue {
     return orders;
   }
 
-  private orderFor(entry: Entry): Order {
+  private orderFor(entry: Entry): MeshRequest {
     const { block, scale, stale } = entry;
     const { grid } = this.voxels;
     const { tiles, box } = this.blocks[block];

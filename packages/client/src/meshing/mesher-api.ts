@@ -1,12 +1,12 @@
-import type { Style } from '@spillway/shared/meshing/greedy';
+import type { MeshStyle } from '@spillway/shared/meshing/greedy';
 import { transfer } from 'comlink';
-import { type BlockRevision, BlockMesher, type Order } from './block-mesher';
+import { BlockMesher, type BlockRevision, type MeshRequest } from './block-mesher';
 
 /** The call that `RemoteMesher` makes, as the other end serves it. */
 export class MesherApi {
   private readonly mesher = new BlockMesher();
 
-  meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): BlockRevision[] {
+  meshAll(orders: MeshRequest[], isGlass: Uint8Array, merging: MeshStyle['merging']): BlockRevision[] {
     const revisions = orders.map((order) => this.mesher.mesh(order, isGlass, merging));
     const writes = revisions.flatMap(({ solid, glass }) => [...solid.writes, ...glass.writes]);
     return transfer(

@@ -1,7 +1,7 @@
-import type { Style } from '@spillway/shared/meshing/greedy';
+import type { MeshStyle } from '@spillway/shared/meshing/greedy';
 import { transfer } from 'comlink';
 import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
-import type { BlockRevision, Order } from './block-mesher';
+import type { BlockRevision, MeshRequest } from './block-mesher';
 import { MesherApi } from './mesher-api';
 
 const TIMEOUT_SECONDS = 30;
@@ -20,7 +20,7 @@ export class RemoteMesher {
   }
 
   /** The orders' voxels go to the worker, and cannot be read here again. */
-  meshAll(orders: Order[], isGlass: Uint8Array, merging: Style['merging']): Promise<BlockRevision[]> {
+  meshAll(orders: MeshRequest[], isGlass: Uint8Array, merging: MeshStyle['merging']): Promise<BlockRevision[]> {
     const buffers = orders.flatMap(({ chunks }) => chunks.flatMap(([, voxels]) => voxels?.buffer ?? []));
     return this.client.call((remote) => remote.meshAll(transfer(orders, buffers), isGlass, merging));
   }

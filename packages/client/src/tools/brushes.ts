@@ -3,7 +3,7 @@ import type { BrushEdit, Command } from '@spillway/shared/edits/command';
 import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes';
 import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
-import type { Hands } from './hands';
+import type { ToolController } from './hands';
 import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool } from './tool';
 
@@ -16,7 +16,7 @@ const SHOWER_DEPTH = 0.04;
 
 type Behaviour = Pick<Tool, 'across' | 'hover' | 'press'>;
 
-function isLeap({ game: { rig }, voxels: { grid } }: Hands, from: Vec3, [x, y, z]: Vec3): boolean {
+function isLeap({ game: { rig }, voxels: { grid } }: ToolController, from: Vec3, [x, y, z]: Vec3): boolean {
   // A planet's map shows no heights, and its globe shows them flattened.
   const share = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
   return distance(grid, from, [x, from[1] + share * (y - from[1]), z]) > 4 + LEAP_PIXELS * rig.pixelSize;
@@ -26,91 +26,91 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
   const isWater = tool === 'pour' || tool === 'flood' || tool === 'drain';
   const inward = tool === 'remove' || tool === 'paint';
   const cellOf = (aim: Aim): Vec3 => (inward ? aim.voxel : aim.air);
-  const editOf = ({ kit }: Hands, shape: Shape): BrushEdit =>
-    tool === 'add' || tool === 'paint' ? { tool, shape, ...kit.paint } : { tool, shape };
-  const dabAt = ({ kit }: Hands, cell: Vec3): Shape => {
-    const ball = { sphere: cell, radius: kit.radius.value + ROUNDING };
-    const height = kit.height.value;
-    if (kit.shape.value === 'cylinder')
+  const editOf = ({ toolSettings }: ToolController, shape: Shape): BrushEdit =>
+    tool === 'add' || tool === 'paint' ? { tool, shape, ...toolSettings.paint } : { tool, shape };
+  const dabAt = ({ toolSettings }: ToolController, cell: Vec3): Shape => {
+    const ball = { sphere: cell, radius: toolSettings.radius.value + ROUNDING };
+    const height = toolSettings.height.value;
+    if (toolSettings.shape.value === 'cylinder')
       return { cylinder: add(cell, [0, inward ? 1 - height : 0, 0]), radius: ball.radius, height };
-    if (kit.shape.value === 'box') return { box: [cell, cell] };
-    return kit.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
+    if (toolSettings.shape.value === 'box') return { box: [cell, cell] };
+    return toolSettings.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
   };
 
-  function drawn(hands: Hands, first: Aim): Gesture {
-    const { kit } = hands;
+  function drawn(tools: ToolController, first: Aim): Gesture {
+    const { toolSettings } = tools;
     const from = cellOf(first);
     let to = from;
     const shape = (): Shape =>
-      kit.shape.value === 'line'
-        ? { line: [from, to], radius: kit.radius.value + ROUNDING }
-        : { box: enclose([from, add(to, scale(first.normal, (inward ? -1 : 1) * (kit.height.value - 1)))]) };
+      toolSettings.shape.value === 'line'
+        ? { line: [from, to], radius: toolSettings.radius.value + ROUNDING }
+        : { box: enclose([from, add(to, scale(first.normal, (inward ? -1 : 1) * (toolSettings.height.value - 1)))]) };
     return {
       move(aim, ray) {
         const aimed = aim && cellOf(aim);
-        if (kit.shape.value === 'line') to = aimed ?? to;
+        if (toolSettings.shape.value === 'line') to = aimed ?? to;
         // The plane of a wall is often seen edge on, where a pixel is half the world. What is aimed at is nearer.
         else if (aimed && first.normal[1] === 0) to = inLayerOf(from, first.normal, aimed);
-        else to = onFace(first, from, ray, hands.size) ?? to;
+        else to = onFace(first, from, ray, tools.size) ?? to;
       },
       preview: () => ({ outlines: [shape()] }),
-      end: () => hands.make(editOf(hands, shape())),
+      end: () => tools.make(editOf(tools, shape())),
     };
   }
 
-  function dabbed(hands: Hands, first: Aim): Gesture {
-    const { kit } = hands;
-    const { grid } = hands.voxels;
+  function dabbed(tools: ToolController, first: Aim): Gesture {
+    const { toolSettings } = tools;
+    const { grid } = tools.voxels;
     let [last, latest] = [cellOf(first), cellOf(first)];
-    const dab = (cell: Vec3): void => hands.make(editOf(hands, dabAt(hands, (last = cell))));
+    const dab = (cell: Vec3): void => tools.make(editOf(tools, dabAt(tools, (last = cell))));
     const catchUp = (): void => {
-      const [from, steps] = [last, Math.ceil(distance(grid, last, latest) / Math.max(1, kit.radius.value))];
-      if (kit.shape.value === 'sphere' || (kit.shape.value === 'cube' && kit.radius.value === 0)) {
+      const [from, steps] = [last, Math.ceil(distance(grid, last, latest) / Math.max(1, toolSettings.radius.value))];
+      if (toolSettings.shape.value === 'sphere' || (toolSettings.shape.value === 'cube' && toolSettings.radius.value === 0)) {
         if (steps > 0)
-          hands.make(editOf(hands, { line: [from, (last = latest)], radius: kit.radius.value + ROUNDING }));
+          tools.make(editOf(tools, { line: [from, (last = latest)], radius: toolSettings.radius.value + ROUNDING }));
       } else for (let step = 1; step <= steps; step++) dab(between(grid, from, latest, step / steps));
     };
     dab(last);
     return {
       move(aim) {
         if (!aim) return;
-        if (isLeap(hands, latest, cellOf(aim))) {
+        if (isLeap(tools, latest, cellOf(aim))) {
           catchUp();
           dab(cellOf(aim));
         }
         latest = cellOf(aim);
-        if (distance(grid, last, latest) >= Math.max(1, kit.radius.value / 2)) catchUp();
+        if (distance(grid, last, latest) >= Math.max(1, toolSettings.radius.value / 2)) catchUp();
       },
-      preview: () => ({ outlines: [dabAt(hands, latest)] }),
+      preview: () => ({ outlines: [dabAt(tools, latest)] }),
       end: catchUp,
     };
   }
 
-  const hover = (hands: Hands, aim: Aim): Preview => ({ outlines: [dabAt(hands, cellOf(aim))] });
+  const hover = (tools: ToolController, aim: Aim): Preview => ({ outlines: [dabAt(tools, cellOf(aim))] });
   return {
     hover,
-    press(hands, aim) {
-      if (hands.kit.isDrawn) return drawn(hands, aim);
+    press(tools, aim) {
+      if (tools.toolSettings.isDrawn) return drawn(tools, aim);
       return isWater
-        ? held(hands, aim, (at) => editOf(hands, dabAt(hands, at.air)), hover)
-        : dabbed(hands, aim);
+        ? held(tools, aim, (at) => editOf(tools, dabAt(tools, at.air)), hover)
+        : dabbed(tools, aim);
     },
   };
 }
 
 export function rainBrush(): Behaviour {
-  const radiusOf = ({ kit }: Hands): number => 3 * (kit.radius.value + 1);
-  const hover = (hands: Hands, { air }: Aim): Preview => ({
-    outlines: [{ sphere: air, radius: radiusOf(hands), flat: true }],
+  const radiusOf = ({ toolSettings }: ToolController): number => 3 * (toolSettings.radius.value + 1);
+  const hover = (tools: ToolController, { air }: Aim): Preview => ({
+    outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }],
   });
   return {
     across: (radius) => 6 * radius + 7,
     hover,
-    press: (hands, aim) =>
+    press: (tools, aim) =>
       held(
-        hands,
+        tools,
         aim,
-        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(hands), depth: SHOWER_DEPTH }),
+        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(tools), depth: SHOWER_DEPTH }),
         hover,
       ),
   };
@@ -118,17 +118,17 @@ export function rainBrush(): Behaviour {
 
 /** Acts at once, and again and again wherever the pointer is. */
 export function held(
-  hands: Hands,
+  tools: ToolController,
   first: Aim,
   commandAt: (aim: Aim) => Command,
   hover: NonNullable<Tool['hover']>,
 ): Gesture {
   let latest: Aim | null = first;
-  const repeat = (): void => void (latest && hands.make(commandAt(latest)));
+  const repeat = (): void => void (latest && tools.make(commandAt(latest)));
   repeat();
   return {
     move: (aim) => (latest = aim),
-    preview: () => (latest ? { outlines: hover(hands, latest).outlines } : {}),
+    preview: () => (latest ? { outlines: hover(tools, latest).outlines } : {}),
     repeat,
   };
 }

@@ -13,11 +13,11 @@ import type { Prediction } from '@spillway/shared/sync/prediction';
 import type { Axis, Vec3 } from '@spillway/shared/vector';
 import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
-import type { Charter } from '@spillway/shared/world/spec';
+import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
 import type { Game } from '../app/game';
 import type { WorldView } from '../view/world-view';
-import { Kit } from './kit';
+import { ToolSettings } from './kit';
 import { Selection } from './selection';
 import type { Aim, Gesture, Preview, Tool, ToolOption } from './tool';
 import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
@@ -35,13 +35,13 @@ interface Drag {
 }
 
 /** The chosen tool, where it points, and the gesture under way. Use it only once there is a world. */
-export class Hands {
-  readonly kit = new Kit();
+export class ToolController {
+  readonly toolSettings = new ToolSettings();
   readonly selection = new Selection(this);
   private readonly chosen = signal<ToolName>('dig');
   /** Look stands in for a tool that is not allowed, until it is again. */
   readonly toolName = computed(() =>
-    this.objectionTo(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
+    this.whyDenied(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
   );
   readonly aim = signal<Aim | null>(null);
   /** Also the number of the latest stroke, which is what one undo takes back. */
@@ -85,11 +85,11 @@ export class Hands {
   }
 
   get mirrors(): readonly Axis[] {
-    return this.options.includes('mirror') ? this.kit.mirrors.value : [];
+    return this.options.includes('mirror') ? this.toolSettings.mirrors.value : [];
   }
 
   get tint(): string {
-    return this.tool.tint ?? this.kit.color.value;
+    return this.tool.tint ?? this.toolSettings.color.value;
   }
 
   get voxels(): LiveVoxels {
@@ -102,23 +102,23 @@ export class Hands {
 
   /** From the charter, which outlasts the view when the GPU is lost. */
   get size(): Vec3 {
-    return (this.game.status.charter.value as Charter).size;
+    return (this.game.status.spec.value as WorldSpec).size;
   }
 
-  objectionTo({ right = 'edit' }: ToolGroup): string | null {
-    return right && this.game.status.objectionTo(right);
+  whyDenied({ right = 'edit' }: ToolGroup): string | null {
+    return right && this.game.status.whyDenied(right);
   }
 
   /** A planet fills the picture, so the first drag should turn it. Its brush starts the size of a country. */
   suitPlanet(side: number): void {
     this.prefer('look');
-    this.kit.radius.value = Math.min(this.kit.radius.value, 1 + side / 32);
+    this.toolSettings.radius.value = Math.min(this.toolSettings.radius.value, 1 + side / 32);
   }
 
   choose(name: ToolName): void {
     if (!this.groups.includes(groupOf(name))) return;
-    const objection = this.objectionTo(groupOf(name));
-    if (objection) return this.game.status.notify(objection);
+    const denial = this.whyDenied(groupOf(name));
+    if (denial) return this.game.status.notify(denial);
     this.cancel();
     if (name !== 'select') this.selection.forget();
     this.prefer(name);
@@ -212,7 +212,7 @@ export class Hands {
   click(pointer: Vector2, tool = this.tool): void {
     this.move(pointer);
     if (tool.click) tool.click(this, this.aim.value);
-    else this.game.outlook.selected.value = null;
+    else this.game.viewState.selected.value = null;
   }
 
   private aimAt(pointer: Vector2): Aim | null {

@@ -8,7 +8,7 @@ export const MAX_RADIUS = 24;
 export type BrushShape = 'sphere' | 'cube' | 'cylinder' | 'box' | 'line';
 
 /** The options that the tools share. */
-export class Kit {
+export class ToolSettings {
   readonly shape = signal<BrushShape>('sphere');
   /** 0 is a single voxel. */
   readonly radius = signal(6);

@@ -1,7 +1,7 @@
 import { countStampPieces, stampCommands } from '@spillway/shared/edits/stamps';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Model } from '@spillway/shared/voxels/model';
-import type { Hands } from './hands';
+import type { ToolController } from './hands';
 
 /** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
 const PIECES_AT_ONCE = 12;
@@ -16,23 +16,23 @@ export class Paste {
   private isCancelled = false;
 
   constructor(
-    private readonly hands: Hands,
+    private readonly tools: ToolController,
     model: Model,
     at: Vec3,
   ) {
-    const total = countStampPieces(model, at, hands.voxels.grid);
+    const total = countStampPieces(model, at, tools.voxels.grid);
     this.isLong = total > PIECES_AT_ONCE;
-    this.stroke = hands.beginStroke();
+    this.stroke = tools.beginStroke();
     this.stored = this.send(model, at, total);
   }
 
   cancel(): void {
-    if (!this.isCancelled) void this.hands.game.send({ tool: 'cancel' }, this.stroke);
+    if (!this.isCancelled) void this.tools.game.send({ tool: 'cancel' }, this.stroke);
     this.isCancelled = true;
   }
 
   private async send(model: Model, at: Vec3, total: number): Promise<boolean> {
-    const { game, voxels } = this.hands;
+    const { game, voxels } = this.tools;
     const sent: Promise<void>[] = [];
     for (const piece of stampCommands(model, at, voxels.grid)) {
       if (sent.length >= PIECES_AT_ONCE) {
@@ -40,7 +40,7 @@ export class Paste {
         await sent[sent.length - PIECES_AT_ONCE];
       }
       if (this.isCancelled) break;
-      this.hands.checkColors(piece);
+      this.tools.checkColors(piece);
       sent.push(game.send(piece, this.stroke).then((isStored) => (isStored ? undefined : this.cancel())));
     }
     await Promise.all(sent);

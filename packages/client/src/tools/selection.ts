@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
-import { type MoveEdit, planMove, weightOfMove } from '@spillway/shared/edits/move';
-import { Pen } from '@spillway/shared/edits/pen';
+import { costOfMove, type MoveEdit, planMove } from '@spillway/shared/edits/move';
+import { VoxelWriter } from '@spillway/shared/edits/pen';
 import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/picking-up';
-import type { Land } from '@spillway/shared/edits/places';
+import type { EditContext } from '@spillway/shared/edits/places';
 import { enclose } from '@spillway/shared/edits/shapes';
 import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/stamps';
 import { LIMITS } from '@spillway/shared/limits';
@@ -20,7 +20,7 @@ import {
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { count } from '../app/wording';
 import { onFace } from './brushes';
-import type { Hands } from './hands';
+import type { ToolController } from './hands';
 import { Paste } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
 
@@ -44,7 +44,7 @@ export class Selection {
   /** What was set down in a box, for as long as that very box is selected or carried. */
   private readonly placedIn = new WeakMap<Box, Placed>();
 
-  constructor(private readonly hands: Hands) {}
+  constructor(private readonly tools: ToolController) {}
 
   /** Whether there is something that `cancel` would stop. */
   get isBusy(): boolean {
@@ -54,7 +54,7 @@ export class Selection {
   /** Whether what is carried is larger than the world. */
   get willBeCut(): boolean {
     const load = this.load.value;
-    return load?.kind === 'paste' && load.model.size.some((length, axis) => length > this.hands.size[axis]);
+    return load?.kind === 'paste' && load.model.size.some((length, axis) => length > this.tools.size[axis]);
   }
 
   /** While voxels are carried, the world as it would be without them. */
@@ -71,7 +71,7 @@ export class Selection {
     const outlines = [{ box: boundsOfStamp({ at, size }), hollow: true }];
     if (size[0] * size[1] * size[2] > PREVIEWED_CELLS) return { outlines };
     if (load.kind === 'move') return { outlines, edits: [{ ...load.move, to: at }] };
-    return { outlines, edits: [...stampCommands(load.model, at, this.hands.voxels.grid)] };
+    return { outlines, edits: [...stampCommands(load.model, at, this.tools.voxels.grid)] };
   }
 
   press(first: Aim): Gesture {
@@ -85,10 +85,10 @@ export class Selection {
     this.box.value = null;
     const from = cornerOf(first);
     let to = from;
-    const box = (): Box | null => withAllOnIt(this.hands.voxels, enclose([from, to]));
+    const box = (): Box | null => withAllOnIt(this.tools.voxels, enclose([from, to]));
     return {
       // The far corner is mostly hidden behind what is being selected, so it is found on the level of the first.
-      move: (_, ray) => (to = onFace({ air: from, normal: [0, 1, 0] }, from, ray, this.hands.size) ?? to),
+      move: (_, ray) => (to = onFace({ air: from, normal: [0, 1, 0] }, from, ray, this.tools.size) ?? to),
       preview: () => ({ outlines: [box()].flatMap((each) => (each ? [{ box: each, hollow: true }] : [])) }),
       end: () => (this.box.value = box()),
     };
@@ -97,7 +97,7 @@ export class Selection {
   copy(): void {
     const box = this.box.value;
     if (!box) return;
-    const { voxels, palette } = this.land;
+    const { voxels, palette } = this.context;
     const model = cutModel(voxels, palette, box);
     const solid = model.cells.reduce((sum, cell) => sum + Number(cell !== AIR), 0);
     if (solid === 0) return this.notify('There are no voxels in that selection.');
@@ -107,15 +107,15 @@ export class Selection {
 
   erase(): void {
     const box = this.box.value;
-    if (box) void this.hands.game.send({ tool: 'remove', shape: { box } }, this.hands.beginStroke());
+    if (box) void this.tools.game.send({ tool: 'remove', shape: { box } }, this.tools.beginStroke());
   }
 
   /** Puts a model under the pointer, to be pasted. */
   carry(model: Model | null): void {
     if (!model) return;
     if (model.cells.every((cell) => cell === AIR)) return this.notify('That model has no voxels to place.');
-    this.hands.choose('select');
-    if (this.hands.toolName.value !== 'select') return;
+    this.tools.choose('select');
+    if (this.tools.toolName.value !== 'select') return;
     this.box.value = null;
     this.load.value = { kind: 'paste', model };
   }
@@ -123,10 +123,10 @@ export class Selection {
   /** Puts the selected voxels under the pointer, to be moved. */
   move(): void {
     this.withSelected((move, box) => {
-      const { voxels, palette } = this.land;
+      const { voxels, palette } = this.context;
       const { taken, uncovered } = planMove(voxels, palette, move);
-      const without = new Draft(this.hands.voxels.freeze());
-      writeCells(new Pen(without), move.at, taken, (i) => uncovered[i]);
+      const without = new Draft(this.tools.voxels.freeze());
+      writeCells(new VoxelWriter(without), move.at, taken, (i) => uncovered[i]);
       this.box.value = null;
       this.load.value = { kind: 'move', move, box, without };
     });
@@ -160,12 +160,12 @@ export class Selection {
     this.box.value = this.load.value = null;
   }
 
-  private get land(): Land {
-    return this.hands.prediction.land;
+  private get context(): EditContext {
+    return this.tools.prediction.context;
   }
 
   private notify(text: string): void {
-    this.hands.game.status.notify(text);
+    this.tools.game.status.notify(text);
   }
 
   /** Runs an action that may be refused, and tells the player if it is. */
@@ -181,7 +181,7 @@ export class Selection {
   private withSelected(action: (move: MoveEdit, box: Box) => void): void {
     const box = this.box.value;
     if (box)
-      this.attempt(() => action(pickUp(this.land, box[0], sizeOfBox(box), this.placedIn.get(box)), box));
+      this.attempt(() => action(pickUp(this.context, box[0], sizeOfBox(box), this.placedIn.get(box)), box));
   }
 
   /** Against the face that is aimed at, upright on the ground, and inside the world if it fits. */
@@ -189,7 +189,7 @@ export class Selection {
     const [x, y, z] = air.map((value, axis) => {
       const behind =
         normal[axis] > 0 ? 0 : normal[axis] < 0 ? size[axis] - 1 : axis === 1 ? 0 : size[axis] >> 1;
-      const room = this.hands.size[axis] - size[axis];
+      const room = this.tools.size[axis] - size[axis];
       return room < 0 ? (axis === 1 ? 0 : value - behind) : Math.max(0, Math.min(value - behind, room));
     });
     return [x, y, z];
@@ -202,22 +202,22 @@ export class Selection {
 
   /** The selection goes with the voxels at once, and comes back to the box that they came `from` if they do not move. */
   private send(move: MoveEdit, from: Box): void {
-    const { command, placed } = setDown(this.land, move);
+    const { command, placed } = setDown(this.context, move);
     const box = boundsOfStamp({ at: move.to, size: orientedSize(move.size, move.orientation) });
     this.placedIn.set(box, placed);
     this.load.value = null;
     this.box.value = box;
-    void this.hands.game.send(command, this.hands.beginStroke()).then((isStored) => {
+    void this.tools.game.send(command, this.tools.beginStroke()).then((isStored) => {
       if (!isStored && this.box.value === box) this.box.value = this.placedIn.has(from) ? null : from;
     });
   }
 
   private async paste(model: Model, at: Vec3): Promise<void> {
-    const { hands } = this;
-    const box = hands.voxels.grid.clip(boundsOfStamp({ at, size: model.size }));
-    if (box && !this.willBeCut && weightOfMove(model.size) <= LIMITS.moveVoxels)
-      this.placedIn.set(box, placedByStamp(this.land, model, at));
-    const paste = new Paste(hands, model, at);
+    const { tools } = this;
+    const box = tools.voxels.grid.clip(boundsOfStamp({ at, size: model.size }));
+    if (box && !this.willBeCut && costOfMove(model.size) <= LIMITS.moveVoxels)
+      this.placedIn.set(box, placedByStamp(this.context, model, at));
+    const paste = new Paste(tools, model, at);
     this.load.value = null;
     // Half a paste cannot be turned or moved, so a long one is selected only once it is all there.
     if (paste.isLong) this.pasting.value = paste;
@@ -227,7 +227,7 @@ export class Selection {
     if (!isStored && this.box.value === box) this.box.value = null;
     if (this.pasting.value !== paste) return;
     this.pasting.value = null;
-    if (isStored && hands.toolName.value === 'select' && !this.load.value) this.box.value ??= box;
+    if (isStored && tools.toolName.value === 'select' && !this.load.value) this.box.value ??= box;
   }
 }
 

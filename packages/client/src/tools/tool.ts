@@ -3,7 +3,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import type { LucideIcon } from 'lucide-preact';
 import type { Ray } from 'three/webgpu';
 import type { Outline } from '../view/ghost';
-import type { Hands } from './hands';
+import type { ToolController } from './hands';
 
 /** Where the pointer meets the world: the voxel, the air in front of it, and the way from the one to the other. */
 export interface Aim {
@@ -40,13 +40,13 @@ export interface Tool {
   tint?: string;
   /** Voxels across at a setting of the size, if it is not a brush's. */
   across?(radius: number): number;
-  hover?(hands: Hands, aim: Aim): Preview;
+  hover?(tools: ToolController, aim: Aim): Preview;
   /** A tool with no gesture leaves drags to the camera, and gets clicks. */
-  press?(hands: Hands, aim: Aim): Gesture;
-  click?(hands: Hands, aim: Aim | null): void;
+  press?(tools: ToolController, aim: Aim): Gesture;
+  click?(tools: ToolController, aim: Aim | null): void;
 }
 
 /** The preview of a tool that acts on a spot. */
-export function spotPreview(_: Hands, { air }: Aim): Preview {
+export function spotPreview(_: ToolController, { air }: Aim): Preview {
   return { outlines: [{ sphere: air, radius: 1 }] };
 }

@@ -25,7 +25,7 @@ import {
   WavesArrowUp,
 } from 'lucide-preact';
 import { rainBrush, shapeBrush } from './brushes';
-import type { Hands } from './hands';
+import type { ToolController } from './hands';
 import { landBrush } from './land';
 import { placer } from './placing';
 import { type Aim, spotPreview, type Tool } from './tool';
@@ -36,8 +36,8 @@ const LAND = { options: ['size', 'strength', 'mirror'], tint: '#ffffff' } as con
 const WATER = { options: SHAPED, tint: '#35b3f5' } as const;
 const PLAIN = { tint: '#ffffff', hover: spotPreview };
 
-function fillAt({ kit, voxels }: Hands, { voxel }: Aim): FillEdit[] {
-  return voxelAt(voxels, ...voxel) === AIR ? [] : [{ tool: 'fill', at: voxel, ...kit.paint }];
+function fillAt({ toolSettings, voxels }: ToolController, { voxel }: Aim): FillEdit[] {
+  return voxelAt(voxels, ...voxel) === AIR ? [] : [{ tool: 'fill', at: voxel, ...toolSettings.paint }];
 }
 
 export const TOOLS = {
@@ -63,10 +63,10 @@ export const TOOLS = {
     help: 'Colour all the touching voxels of one colour',
     icon: PaintBucket,
     options: ['mirror', 'color'],
-    hover: (hands, aim) => ({ outlines: [{ sphere: aim.voxel, radius: 0 }], edits: fillAt(hands, aim) }),
-    click(hands, aim) {
-      hands.beginStroke();
-      for (const edit of aim ? fillAt(hands, aim) : []) hands.make(edit);
+    hover: (tools, aim) => ({ outlines: [{ sphere: aim.voxel, radius: 0 }], edits: fillAt(tools, aim) }),
+    click(tools, aim) {
+      tools.beginStroke();
+      for (const edit of aim ? fillAt(tools, aim) : []) tools.make(edit);
     },
   },
   pick: {
@@ -76,9 +76,9 @@ export const TOOLS = {
     options: ['color'],
     tint: '#ffffff',
     hover: (_, { voxel }) => ({ outlines: [{ sphere: voxel, radius: 0 }] }),
-    click({ kit, voxels, game }, aim) {
+    click({ toolSettings, voxels, game }, aim) {
       const voxel = aim ? voxelAt(voxels, ...aim.voxel) : AIR;
-      if (voxel !== AIR && game.view) kit.take(game.view.prediction.palette.entries, voxel);
+      if (voxel !== AIR && game.view) toolSettings.take(game.view.prediction.palette.entries, voxel);
     },
   },
   raise: { label: 'Raise', help: 'Pull up a hill', icon: Mountain, ...LAND, ...landBrush('raise') },
@@ -137,7 +137,7 @@ export const TOOLS = {
     icon: Ruler,
     ...PLAIN,
     click: ({ game, voxels }, aim) =>
-      (game.outlook.spot.value = aim && voxels.grid.contains(aim.air[0], 0, aim.air[2]) ? aim.air : null),
+      (game.viewState.spot.value = aim && voxels.grid.contains(aim.air[0], 0, aim.air[2]) ? aim.air : null),
   },
   point: {
     label: 'Point',

@@ -18,9 +18,9 @@ import { TimeBar } from './time-bar';
 import { Toolbar } from './toolbar';
 
 export function App({ game }: { game: Game }): JSX.Element {
-  const { status, outlook, hands } = game;
+  const { status, viewState, tools } = game;
   if (status.failure.value) return <FailureScreen game={game} failure={status.failure.value} />;
-  if (!status.charter.value) {
+  if (!status.spec.value) {
     return (
       <div class="curtain" role="status">
         <p>Joining the world…</p>
@@ -31,8 +31,8 @@ export function App({ game }: { game: Game }): JSX.Element {
       </div>
     );
   }
-  const mayEdit = !status.objectionTo('edit');
-  const file = outlook.importing.value;
+  const mayEdit = !status.whyDenied('edit');
+  const file = viewState.importing.value;
   return (
     <>
       <Callouts game={game} />
@@ -51,13 +51,13 @@ export function App({ game }: { game: Game }): JSX.Element {
           </Notices>
         </div>
       </div>
-      <Toolbar hands={hands} />
+      <Toolbar tools={tools} />
       {file && (
         <ImportDialog
           key={file}
           file={file}
-          hands={mayEdit && !status.isPlanet ? hands : undefined}
-          onClose={() => (outlook.importing.value = null)}
+          tools={mayEdit && !status.isPlanet ? tools : undefined}
+          onClose={() => (viewState.importing.value = null)}
         />
       )}
       <QuestionDialog />
@@ -75,7 +75,7 @@ function WorldBar({ game }: { game: Game }): JSX.Element {
         href={HOME}
         aria-label="Home page"
         title="Home page"
-        onClick={() => game.keepsake.picture()}
+        onClick={() => game.recentEntry.picture()}
       >
         <House size={18} strokeWidth={1.8} aria-hidden />
       </a>

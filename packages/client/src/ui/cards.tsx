@@ -12,12 +12,12 @@ import { Statistics } from './statistics';
 
 /** All the open cards: in a column at each side, or on a phone in one sheet. */
 export function Cards({ game }: { game: Game }): JSX.Element {
-  const { status, outlook, dials, hands } = game;
-  const id = outlook.selected.value ?? '';
-  const fixture = dials.fixtures.value.get(id);
-  const hasPalette = outlook.palette.value && !status.objectionTo('edit');
-  const panel = outlook.panel.value;
-  const isMeasuring = hands.toolName.value === 'measure';
+  const { status, viewState, optimistic, tools } = game;
+  const id = viewState.selected.value ?? '';
+  const fixture = optimistic.fixtures.value.get(id);
+  const hasPalette = viewState.palette.value && !status.whyDenied('edit');
+  const panel = viewState.panel.value;
+  const isMeasuring = tools.toolName.value === 'measure';
   const isLeftTaken = fixture !== undefined || hasPalette;
   const hasControls = isLeftTaken || panel !== null;
 
@@ -31,9 +31,9 @@ export function Cards({ game }: { game: Game }): JSX.Element {
   const readings = (
     <>
       {isMeasuring && <Probe game={game} />}
-      {outlook.map.value && <MapLegend game={game} />}
-      {outlook.rise.value && <RiseLegend game={game} />}
-      {outlook.statistics.value && <Statistics game={game} />}
+      {viewState.map.value && <MapLegend game={game} />}
+      {viewState.rise.value && <RiseLegend game={game} />}
+      {viewState.statistics.value && <Statistics game={game} />}
     </>
   );
   return (
@@ -47,7 +47,7 @@ export function Cards({ game }: { game: Game }): JSX.Element {
         {panel && <MenuPanel game={game} name={panel} />}
         {readingsGoRight && readings}
         {status.loading.value === null && (
-          <Hint game={game} hidden={hasControls || isMeasuring || outlook.map.value} />
+          <Hint game={game} hidden={hasControls || isMeasuring || viewState.map.value} />
         )}
       </div>
     </div>

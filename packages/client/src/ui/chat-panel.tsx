@@ -3,12 +3,12 @@ import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
-import { Objection } from './controls';
+import { Denial } from './controls';
 import { boundTo, panelState } from './panel-state';
 
 export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.Element {
   const [log, field] = [useRef<HTMLUListElement>(null), useRef<HTMLInputElement>(null)];
-  const objection = status.objectionTo('chat');
+  const denial = status.whyDenied('chat');
   const lines = status.chat.value;
   const draft = panelState('chat draft', '');
   // Keys that are typed before the next frame would otherwise run shortcuts.
@@ -17,7 +17,7 @@ export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.El
   const say = (event: Event): void => {
     event.preventDefault();
     const text = draft.value.replace(/\p{Cc}/gu, ' ').trim();
-    if (!text || objection) return;
+    if (!text || denial) return;
     if (status.connection.value !== 'connected')
       return status.notify('There is no chat until the connection is back.');
     replica.say(text);
@@ -32,14 +32,14 @@ export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.El
           </li>
         ))}
       </ul>
-      <Objection text={objection} />
+      <Denial text={denial} />
       <form class="field" onSubmit={say}>
         <input
           ref={field}
           type="text"
           {...boundTo(draft)}
           // A disabled field loses the focus, and the rest of a sentence would run shortcuts.
-          readOnly={objection !== null}
+          readOnly={denial !== null}
           aria-label="Say something"
           placeholder="Say something"
           enterKeyHint="send"

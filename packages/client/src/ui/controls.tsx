@@ -114,11 +114,11 @@ export function Switch({ label, on }: { label: string; on: Signal<boolean> }): J
 }
 
 /** Disables the controls in it for as long as there is an objection to their use. */
-export function Guarded(props: { objection: string | null; children: ComponentChildren }): JSX.Element {
-  return <fieldset disabled={props.objection !== null}>{props.children}</fieldset>;
+export function Guarded(props: { denial: string | null; children: ComponentChildren }): JSX.Element {
+  return <fieldset disabled={props.denial !== null}>{props.children}</fieldset>;
 }
 
-export function Objection({ text }: { text: string | null }): JSX.Element | null {
+export function Denial({ text }: { text: string | null }): JSX.Element | null {
   return text ? <p class="objection">{text}</p> : null;
 }
 

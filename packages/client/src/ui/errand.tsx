@@ -6,7 +6,7 @@ import { panelState } from './panel-state';
 import { reveal, unseenFailure } from './request-notices';
 
 /** Something that a panel asks of the server. `RequestNotices` shows it while it waits. */
-export class Errand {
+export class AsyncAction {
   /** Whether its panel is open. */
   isShown = false;
   private readonly unfinished = signal(0);
@@ -45,14 +45,14 @@ export class Errand {
 }
 
 /** With a key, a panel that is opened again gets the errand that it had, and so its requests stay in order. */
-export function useErrand(key?: string): Errand {
-  const errand = useMemo(
-    () => (key ? panelState(`errand ${key}`, new Errand()).peek() : new Errand()),
+export function useAsyncAction(key?: string): AsyncAction {
+  const asyncAction = useMemo(
+    () => (key ? panelState(`errand ${key}`, new AsyncAction()).peek() : new AsyncAction()),
     [key],
   );
   useLayoutEffect(() => {
-    errand.isShown = true;
-    return () => (errand.isShown = false);
-  }, [errand]);
-  return errand;
+    asyncAction.isShown = true;
+    return () => (asyncAction.isShown = false);
+  }, [asyncAction]);
+  return asyncAction;
 }

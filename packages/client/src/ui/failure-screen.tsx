@@ -3,12 +3,12 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { HOME } from '../app/address';
 import type { Game } from '../app/game';
-import { bestLink, type KeptWorld } from '../app/library';
+import { bestLink, type RecentWorld } from '../app/library';
 import type { Failure } from '../app/status';
 import { count } from '../app/wording';
-import { CHECKING, checkOn, library, ownedLinks } from '../app/worlds';
+import { CHECKING, checkOn, ownedLinks, recentWorlds } from '../app/worlds';
 import { QuestionDialog } from './dialog';
-import { useErrand } from './errand';
+import { useAsyncAction } from './errand';
 import { Checkpoints } from './owner/checkpoints';
 import { RequestNotices } from './request-notices';
 
@@ -22,12 +22,12 @@ const TITLES: Partial<Record<number, string>> = {
 };
 
 /** The world that a dead link led to, if this browser has another link to it that works. */
-async function findWorldBehind(secret: string): Promise<KeptWorld | undefined> {
+async function findWorldBehind(secret: string): Promise<RecentWorld | undefined> {
   await ownedLinks.sync(CHECKING);
-  const known = library.findByLink(secret);
+  const known = recentWorlds.findByLink(secret);
   if (!known) return undefined;
   await checkOn(known);
-  const world = library.find(known.id);
+  const world = recentWorlds.find(known.id);
   return world && bestLink(world).works ? world : undefined;
 }
 
@@ -35,15 +35,15 @@ export function FailureScreen({ game, failure }: { game: Game; failure: Failure 
   const { message, httpStatus, lostEdits } = failure;
   const title = TITLES[httpStatus ?? 0];
   // A damaged world does not open, and so its panel is out of reach.
-  const mayRestore = !title && game.invitations.info.value?.role === 'owner';
+  const mayRestore = !title && game.shareLinks.info.value?.role === 'owner';
   const isFinal = httpStatus === 403 || httpStatus === DEAD_LINK;
-  const [errand, replaced] = [useErrand(), useSignal<KeptWorld | undefined>(undefined)];
+  const [asyncAction, replaced] = [useAsyncAction(), useSignal<RecentWorld | undefined>(undefined)];
   useEffect(() => {
     if (httpStatus === DEAD_LINK)
-      errand.run(async () => (replaced.value = await findWorldBehind(game.secret)));
+      asyncAction.run(async () => (replaced.value = await findWorldBehind(game.secret)));
   }, []);
   if (replaced.value) return <ReplacedLink world={replaced.value} lostEdits={lostEdits} />;
-  const ownsWorlds = library.worlds.value.some(
+  const ownsWorlds = recentWorlds.worlds.value.some(
     (world) => bestLink(world).role === 'owner' && bestLink(world).works,
   );
   return (
@@ -74,7 +74,7 @@ export function FailureScreen({ game, failure }: { game: Game; failure: Failure 
   );
 }
 
-function ReplacedLink({ world, lostEdits }: { world: KeptWorld; lostEdits: number }): JSX.Element {
+function ReplacedLink({ world, lostEdits }: { world: RecentWorld; lostEdits: number }): JSX.Element {
   const { role, secret } = bestLink(world);
   return (
     <div class="curtain" role="alert">

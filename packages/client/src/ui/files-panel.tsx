@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { api } from '../app/requests';
 import { save } from '../files/save';
-import { useErrand } from './errand';
+import { useAsyncAction } from './errand';
 import { useFileChooser } from './file-chooser';
 
 const EXPORTS = {
@@ -13,18 +13,18 @@ const EXPORTS = {
 };
 
 export function FilesPanel({ game }: { game: Game }): JSX.Element {
-  const { status, outlook } = game;
+  const { status, viewState } = game;
   const chooser = useFileChooser((file) => {
-    outlook.importing.value = file;
+    viewState.importing.value = file;
     // The ground is needed next, if the file is to be placed on it.
-    outlook.panel.value = null;
+    viewState.panel.value = null;
   });
   const { name } = status;
   const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
-  const exports = status.standing.value?.role === 'view' ? [] : formats;
-  const errand = useErrand('files');
+  const exports = status.permissions.value?.role === 'view' ? [] : formats;
+  const asyncAction = useAsyncAction('files');
   const download = (fileName: string, make: () => Promise<Blob>): void =>
-    errand.queue(async () => save(await make(), fileName));
+    asyncAction.queue(async () => save(await make(), fileName));
   return (
     <>
       <button class="primary" onClick={chooser.open}>
@@ -51,7 +51,7 @@ export function FilesPanel({ game }: { game: Game }): JSX.Element {
       >
         Picture <span class="quiet">.png</span>
       </button>
-      {errand.problem}
+      {asyncAction.problem}
     </>
   );
 }

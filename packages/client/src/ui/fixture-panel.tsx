@@ -12,8 +12,8 @@ interface Props {
 }
 
 export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
-  const close = (): void => void (game.outlook.selected.value = null);
-  if (game.dials.isWaiting(id)) {
+  const close = (): void => void (game.viewState.selected.value = null);
+  if (game.optimistic.isWaiting(id)) {
     return (
       <Card title={id} onClose={close}>
         <p class="quiet">It starts once the server has it.</p>
@@ -21,25 +21,25 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
     );
   }
   const { Readout, Controls } = viewOfKind(fixture);
-  const { dials, outlook, measures, replica } = game;
+  const { optimistic, viewState, units, replica } = game;
   const props: PanelProps<Fixture> = {
-    ...{ id, fixture, measures, riding: outlook.riding },
+    ...{ id, fixture, units, riding: viewState.riding },
     states: () => replica.world?.states,
-    adjust: (changes) => dials.adjust(id, changes),
-    setGate: (height) => dials.setGate(id, height),
+    adjust: (changes) => optimistic.adjust(id, changes),
+    setGate: (height) => optimistic.setGate(id, height),
     ride() {
-      outlook.riding.value = id;
-      outlook.map.value = false;
+      viewState.riding.value = id;
+      viewState.map.value = false;
     },
   };
   return (
     <Card title={id} onClose={close}>
       {Readout && <Readout {...props} />}
-      <Guarded objection={game.status.objectionTo('edit')}>
+      <Guarded denial={game.status.whyDenied('edit')}>
         <Controls {...props} />
         <button
           class="plain"
-          onClick={() => void game.send({ tool: 'removeFixture', id }, game.hands.beginStroke())}
+          onClick={() => void game.send({ tool: 'removeFixture', id }, game.tools.beginStroke())}
         >
           Remove
         </button>

@@ -33,7 +33,7 @@ const STROKES_TO_LEARN = 4;
 
 /** What to try first, by the generator that made the world. */
 function hintOf({ status }: Game): CatalogEntry['hint'] {
-  const generator = status.charter.value?.origin.generator;
+  const generator = status.spec.value?.origin.generator;
   return (
     Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
     (status.isPlanet ? CATALOG.planet.hint : generator === 'model' ? MODEL : IMPORTED)
@@ -43,13 +43,13 @@ function hintOf({ status }: Game): CatalogEntry['hint'] {
 /** Where the ground that the hint asks for a click on is, as shares of the picture; null if there is none in it. */
 export function locateHintTarget(game: Game): { x: number; y: number } | null {
   const { target } = hintOf(game);
-  return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.hands.size))) : null;
+  return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.tools.size))) : null;
 }
 
 export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
   const dismissed = panelState('hint dismissed', false);
-  if (game.status.objectionTo('edit')) return null;
-  if (hidden || dismissed.value || game.hands.strokesMade.value >= STROKES_TO_LEARN) return null;
+  if (game.status.whyDenied('edit')) return null;
+  if (hidden || dismissed.value || game.tools.strokesMade.value >= STROKES_TO_LEARN) return null;
   const drags = game.status.isPlanet ? DRAGS.round : DRAGS.flat;
   const { title, text } = hintOf(game);
   return (
@@ -57,7 +57,7 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
       <p>{text}</p>
       <p class="quiet mouse-only">{drags.mouse}</p>
       <p class="quiet touch-only">{drags.touch}</p>
-      {game.status.standing.value?.role === 'edit' && (
+      {game.status.permissions.value?.role === 'edit' && (
         <p class="quiet">
           You are <bdi>{playerName.value}</bdi>.{' '}
           <button class="inline" onClick={() => editOwnName(game)}>

@@ -7,11 +7,11 @@ import type { ImportOptions } from '../app/requests';
 import { startFromFile } from '../app/worlds';
 import { startFileReader } from '../files/file-reader';
 import type { FileSummary } from '../files/file.worker';
-import type { Hands } from '../tools/hands';
+import type { ToolController } from '../tools/hands';
 import { WorkerFailure } from '../workers/worker-client';
 import { Choice } from './controls';
 import { Dialog } from './dialog';
-import { useErrand } from './errand';
+import { useAsyncAction } from './errand';
 import { FlatOptions } from './import-flat';
 import { PlanetOptions } from './import-planet';
 import { ImportPreview } from './import-preview';
@@ -28,15 +28,15 @@ const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
 interface Props {
   file: File;
   /** Where there is a world that this player may stamp it into. */
-  hands?: Hands;
+  tools?: ToolController;
   onClose: () => void;
 }
 
 /** Shows what is in a file, and makes a world or a stamp of it. */
-export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
+export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
   const reader = useMemo(startFileReader, []);
   const hasReaderFailed = useSignal(false);
-  const sending = useErrand();
+  const sending = useAsyncAction();
   const closing = useMemo(() => new AbortController(), []);
   const options = useSignal<ImportOptions>({});
   // Each shape has options of its own. Those of the shape that is not chosen wait here.
@@ -61,7 +61,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
-      hands?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
+      tools?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
       onClose();
     });
   useLayoutEffect(() => {
@@ -84,7 +84,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
   };
   const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.
-  const isTooLarge = hands && size?.some((length, axis) => length > hands.size[axis] && !(map && axis === 1));
+  const isTooLarge = tools && size?.some((length, axis) => length > tools.size[axis] && !(map && axis === 1));
   const encoding = map
     ? map.encoding
     : /encoding/.test(error.value ?? '') || options.value.encoding
@@ -137,7 +137,7 @@ export function ImportDialog({ file, hands, onClose }: Props): JSX.Element {
         <button class="plain" onClick={onClose}>
           Cancel
         </button>
-        {hands && !isPlanet && (
+        {tools && !isPlanet && (
           <button class="plain" disabled={!isIdle || !content} onClick={makeStamp}>
             Place here
           </button>

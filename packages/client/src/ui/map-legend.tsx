@@ -8,22 +8,22 @@ import { Card, Ramp, usePolled } from './controls';
 const BAR_PIXELS = 60;
 
 export function MapLegend({ game }: { game: Game }): JSX.Element | null {
-  const { measures, rig } = game;
+  const { units, rig } = game;
   const pixelSize = usePolled(() => rig.pixelSize, 150) ?? 1;
   if (!game.view) return null;
   const { bed, low, high, contourStep } = game.view.map.legend.value;
-  const { grid, charter } = game.view.world;
-  const { planet } = charter;
+  const { grid, spec } = game.view.world;
+  const { planet } = spec;
   // A planet's map is four faces wide, and true to scale along the equator.
-  const metresAcross = planet ? (Math.PI * planet.radius) / (2 * grid.faceSize[0]) : measures.metresPerColumn;
+  const metresAcross = planet ? (Math.PI * planet.radius) / (2 * grid.faceSize[0]) : units.metresPerColumn;
   const barMetres = roundStep(BAR_PIXELS * pixelSize * metresAcross);
   const inMetres = (...heights: number[]): string[] =>
     heights.map((metres) => `${formatNumber(Math.round(metres), 5)} m`);
   return (
-    <Card title="Map" onClose={() => (game.outlook.map.value = false)}>
+    <Card title="Map" onClose={() => (game.viewState.map.value = false)}>
       <Ramp colors={HEIGHT_COLORS} labels={inMetres(low, (low + high) / 2, high)} />
       {bed < low && <Ramp colors={BED_COLORS} labels={[...inMetres(bed), 'dry sea bed', ...inMetres(low)]} />}
-      {!(planet && game.outlook.rise.value) && (
+      {!(planet && game.viewState.rise.value) && (
         <Ramp colors={DEPTH_COLORS} labels={['shallow water', 'deep']} />
       )}
       <p class="quiet">
@@ -31,7 +31,7 @@ export function MapLegend({ game }: { game: Game }): JSX.Element | null {
         {planet && ' The grid is of 30°, and the scale holds at the equator.'}
       </p>
       <p class="scale-bar quiet" style={{ width: barMetres / metresAcross / pixelSize }}>
-        {measures.formatLength(barMetres / measures.metresPerColumn)}
+        {units.formatLength(barMetres / units.metresPerColumn)}
       </p>
     </Card>
   );

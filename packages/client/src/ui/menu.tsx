@@ -43,7 +43,7 @@ const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game 
 
 /** A button for the map and one for each panel. A small touch screen folds them away behind one button. */
 export function Menu({ game }: { game: Game }): JSX.Element {
-  const { map, panel: open } = game.outlook;
+  const { map, panel: open } = game.viewState;
   const isUnfolded = useSignal(false);
   useEffect(() => {
     const foldUnlessInside = ({ target }: Event): void => {
@@ -52,13 +52,13 @@ export function Menu({ game }: { game: Game }): JSX.Element {
     addEventListener('pointerdown', foldUnlessInside);
     return () => removeEventListener('pointerdown', foldUnlessInside);
   }, []);
-  const isOwner = game.status.standing.value?.role === 'owner';
+  const isOwner = game.status.permissions.value?.role === 'owner';
   const offered: Partial<Record<PanelName, boolean>> = { Owner: isOwner, Planet: game.status.isPlanet };
   const names = (Object.keys(PANELS) as PanelName[]).filter((name) => offered[name] ?? true);
   const count = game.status.players.value.length;
   const captions: Partial<Record<PanelName, string>> = {
     People: count > 1 ? `${count} here` : 'People',
-    Owner: game.status.standing.value?.rules.frozen ? 'Frozen' : 'Owner',
+    Owner: game.status.permissions.value?.rules.frozen ? 'Frozen' : 'Owner',
   };
   return (
     <>
@@ -114,7 +114,7 @@ export function MenuPanel({ game, name }: { game: Game; name: PanelName }): JSX.
     <section ref={section} tabIndex={-1} class="panel card menu-panel" aria-label={name}>
       <div class="row spread">
         <h2>{name}</h2>
-        <IconButton icon={X} label={`Close ${name}`} onClick={() => (game.outlook.panel.value = null)} />
+        <IconButton icon={X} label={`Close ${name}`} onClick={() => (game.viewState.panel.value = null)} />
       </div>
       <Panel game={game} />
     </section>

@@ -2,11 +2,11 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 
 /** Says when the camera rides or flies, and offers a way out that needs no keyboard. */
-export function Modes({ game: { outlook, dials } }: { game: Game }): JSX.Element {
-  const { riding, flying } = outlook;
+export function Modes({ game: { viewState, optimistic } }: { game: Game }): JSX.Element {
+  const { riding, flying } = viewState;
   return (
     <>
-      {riding.value !== null && dials.fixtures.value.has(riding.value) && (
+      {riding.value !== null && optimistic.fixtures.value.has(riding.value) && (
         <p class="toast mode">
           <span>
             Riding <bdi>{riding.value}</bdi>

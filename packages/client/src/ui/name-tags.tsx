@@ -1,6 +1,6 @@
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { Game } from '../app/game';
-import { tellApart } from '../app/namesakes';
+import { disambiguateNames } from '../app/namesakes';
 import type { Callout } from './callouts';
 
 /** In pixels. A cursor's tag stays close or is left out, so a class that looks at one spot does not bury it in names. */
@@ -8,7 +8,7 @@ const REACH = { cursor: 10, ping: 90 };
 
 /** The names over the spots that anybody points at, and then those over the other players' cursors. */
 export function nameTagsOf({ markers, status }: Game): Callout[] {
-  const players = tellApart(status.players.value);
+  const players = disambiguateNames(status.players.value);
   return markers.names.value
     .toSorted((a, b) => Number(b.id[1]) - Number(a.id[1]))
     .flatMap(({ id: [seat, isPing], x, y }) => {

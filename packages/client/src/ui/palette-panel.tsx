@@ -5,29 +5,29 @@ import { Card, Choice, usePolled } from './controls';
 
 /** The world's own colours: to paint with, or to change everywhere at once. */
 export function PalettePanel({ game }: { game: Game }): JSX.Element {
-  const { hands, outlook } = game;
-  const { kit } = hands;
+  const { tools, viewState } = game;
+  const { toolSettings } = tools;
   const entries = usePolled(() => game.replica.world?.palette.entries, 200) ?? [];
-  const voxel = kit.picked.value;
+  const voxel = toolSettings.picked.value;
   const picked = voxel === null ? undefined : entries.at(voxel - 1);
   const swatch = (entry: number): { class: string; style: JSX.CSSProperties } => ({
     class: `swatch ${materialOf(entry)}`,
     style: { backgroundColor: hexFromRgb(entry & 0xffffff) },
   });
   return (
-    <Card title="Palette" onClose={() => (outlook.palette.value = false)}>
+    <Card title="Palette" onClose={() => (viewState.palette.value = false)}>
       <div class="row">
         <input
           type="color"
           aria-label="Colour"
-          value={kit.color.value}
-          onInput={(event) => (kit.color.value = event.currentTarget.value)}
+          value={toolSettings.color.value}
+          onInput={(event) => (toolSettings.color.value = event.currentTarget.value)}
         />
         <Choice
           label="Material"
-          value={kit.material.value}
+          value={toolSettings.material.value}
           options={{ matte: 'Matte', glass: 'Glass', metal: 'Metal', glow: 'Glow' }}
-          onChoose={(material) => (kit.material.value = material)}
+          onChoose={(material) => (toolSettings.material.value = material)}
         />
       </div>
       <p class="quiet">
@@ -40,7 +40,7 @@ export function PalettePanel({ game }: { game: Game }): JSX.Element {
             {...swatch(entry)}
             aria-label={`${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}`}
             aria-pressed={picked === entry}
-            onClick={() => kit.take(entries, entries.indexOf(entry) + 1)}
+            onClick={() => toolSettings.take(entries, entries.indexOf(entry) + 1)}
           />
         ))}
       </div>
@@ -48,11 +48,11 @@ export function PalettePanel({ game }: { game: Game }): JSX.Element {
         <button
           class="plain row swatches"
           onClick={() =>
-            void game.send({ tool: 'replaceColor', from: picked, ...kit.paint }, hands.beginStroke())
+            void game.send({ tool: 'replaceColor', from: picked, ...toolSettings.paint }, tools.beginStroke())
           }
         >
           Change every <i {...swatch(picked)} /> to{' '}
-          <i class={`swatch ${kit.material.value}`} style={{ backgroundColor: kit.color.value }} />
+          <i class={`swatch ${toolSettings.material.value}`} style={{ backgroundColor: toolSettings.color.value }} />
         </button>
       )}
     </Card>

@@ -6,13 +6,13 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Game } from '../app/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../app/identity';
-import { tellApart } from '../app/namesakes';
+import { disambiguateNames } from '../app/namesakes';
 
 const nameNeedsFocus = signal(false);
 
 /** Opens the panel with the player's name selected, so that typing replaces it. */
-export function editOwnName({ outlook }: Game): void {
-  outlook.panel.value = 'People';
+export function editOwnName({ viewState }: Game): void {
+  viewState.panel.value = 'People';
   nameNeedsFocus.value = true;
 }
 
@@ -56,7 +56,7 @@ export function PeoplePanel({ game }: { game: Game }): JSX.Element {
         ))}
       </div>
       <ul class="people">
-        {tellApart(players.value).map((player) => (
+        {disambiguateNames(players.value).map((player) => (
           <li key={player.seat}>
             <i style={{ background: hexFromRgb(player.color) }} />
             <bdi>{player.label}</bdi>

@@ -22,12 +22,12 @@ const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
 
 /** A pin for each fixture that is in sight. */
 export function pinsOf(game: Game): Callout[] {
-  const { markers, dials, outlook, hands } = game;
-  const kinds = outlook.pins.value ? (KINDS_WITH_TOOL[hands.toolName.value] ?? ORDER) : [];
+  const { markers, optimistic, viewState, tools } = game;
+  const kinds = viewState.pins.value ? (KINDS_WITH_TOOL[tools.toolName.value] ?? ORDER) : [];
   return kinds.flatMap((kind) =>
     markers.pins.value.flatMap(({ id, x, y }) => {
-      const fixture = dials.fixtures.value.get(id);
-      if (fixture?.kind !== kind || outlook.riding.value === id) return [];
+      const fixture = optimistic.fixtures.value.get(id);
+      if (fixture?.kind !== kind || viewState.riding.value === id) return [];
       const label = pinOf(game, id, fixture);
       return {
         key: `pin ${id}`,
@@ -43,14 +43,14 @@ export function pinsOf(game: Game): Callout[] {
 }
 
 /** A button that opens the fixture's panel. */
-function pinOf({ outlook }: Game, id: string, fixture: Fixture): JSX.Element {
+function pinOf({ viewState }: Game, id: string, fixture: Fixture): JSX.Element {
   const { icon: Icon, pin } = viewOfKind(fixture);
   return (
     <button
       class="pin"
       aria-label={id}
-      aria-current={outlook.selected.value === id}
-      onClick={() => (outlook.selected.value = id)}
+      aria-current={viewState.selected.value === id}
+      onClick={() => (viewState.selected.value = id)}
     >
       <Icon size={15} aria-hidden />
       <span class={pin.caption ? 'always' : ''}>

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatLatitude, formatLongitude, formatNumber } from '../app/measures';
 import { changesFor, type DialName, dialOf, HOUR, PRESETS, startOf } from '../app/planet-dials';
-import { Choice, Guarded, Objection, Slider, Switch } from './controls';
+import { Choice, Denial, Guarded, Slider, Switch } from './controls';
 import { Disclosure } from './panel-state';
 
 const DIALS: Record<DialName, [label: string, help: string, text: (value: number) => string]> = {
@@ -41,9 +41,9 @@ function formatDay(seconds: number): string {
 }
 
 /** What pulls on the sea. Everybody shares it. */
-export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game: Game }): JSX.Element {
-  const settings = dials.settings.value;
-  const body = status.charter.value && bodyOf(status.charter.value);
+export function PlanetPanel({ game: { optimistic, status, viewState, tools } }: { game: Game }): JSX.Element {
+  const settings = optimistic.settings.value;
+  const body = status.spec.value && bodyOf(status.spec.value);
   if (!body) return <p class="quiet">This world is flat.</p>;
   const dial = (name: DialName): JSX.Element => {
     const [label, help, text] = DIALS[name];
@@ -54,27 +54,27 @@ export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game:
         value={index}
         range={[0, stops.length - 1]}
         text={text(settings[name])}
-        onInput={(chosen) => dials.configure({ [name]: stops[chosen] })}
+        onInput={(chosen) => optimistic.configure({ [name]: stops[chosen] })}
       />
     );
   };
 
-  const objection = status.objectionTo('configure');
+  const denial = status.whyDenied('configure');
   return (
     <>
-      <Switch label="Show the sea’s rise and fall (h_OQ)" on={outlook.rise} />
-      <Guarded objection={objection}>
-        <Objection text={objection} />
+      <Switch label="Show the sea’s rise and fall (h_OQ)" on={viewState.rise} />
+      <Guarded denial={denial}>
+        <Denial text={denial} />
         <div class="presets">
           {PRESETS.map((preset) => {
-            const changes = changesFor(preset, body, settings, hands.size[2] / 2);
+            const changes = changesFor(preset, body, settings, tools.size[2] / 2);
             const isRefused = typeof changes === 'string';
             return (
               <button
                 key={preset.label}
                 class="plain"
                 title={isRefused ? changes : preset.help}
-                onClick={() => (isRefused ? status.notify(changes) : dials.configure(changes))}
+                onClick={() => (isRefused ? status.notify(changes) : optimistic.configure(changes))}
               >
                 {preset.label}
               </button>
@@ -83,7 +83,7 @@ export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game:
           <button
             class="plain"
             title="The spin that the planet was made under, and no moon"
-            onClick={() => dials.configure(startOf(body, settings))}
+            onClick={() => optimistic.configure(startOf(body, settings))}
           >
             Back to the first spin
           </button>
@@ -104,7 +104,7 @@ export function PlanetPanel({ game: { dials, status, outlook, hands } }: { game:
             label="Metric"
             value={settings.metric}
             options={{ Middle: 'Middle', RadiusIntersection: 'Radius intersection' }}
-            onChoose={(metric) => dials.configure({ metric })}
+            onChoose={(metric) => optimistic.configure({ metric })}
           />
           <p class="quiet">The metric is where the level planes of two neighbouring columns are compared.</p>
         </Disclosure>

@@ -7,9 +7,9 @@ import { formatLatitude, formatLongitude } from '../app/measures';
 import { decodeTexel, texelOf } from '../engine/surface';
 import { Card, Facts, usePolled } from './controls';
 
-async function measure({ hands, replica, measures }: Game): Promise<Record<string, string> | null> {
+async function measure({ tools, replica, units }: Game): Promise<Record<string, string> | null> {
   const { world } = replica;
-  const cell = hands.aim.value?.air;
+  const cell = tools.aim.value?.air;
   if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
   const column = world.grid.columnAt(cell[0], cell[2]);
   const basin = world.basins.basinOver(column, cell[1]);
@@ -19,32 +19,32 @@ async function measure({ hands, replica, measures }: Game): Promise<Record<strin
   const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
   return {
     ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
-    Ground: measures.formatHeight(floor),
-    Depth: ofWater(measures.formatDepth(level - floor)),
-    Speed: ofWater(measures.formatSpeed(Math.hypot(...velocity))),
-    'Above its start (h_OQ)': ofWater(measures.formatDepth(level - world.startLevels[column] / ONE)),
+    Ground: units.formatHeight(floor),
+    Depth: ofWater(units.formatDepth(level - floor)),
+    Speed: ofWater(units.formatSpeed(Math.hypot(...velocity))),
+    'Above its start (h_OQ)': ofWater(units.formatDepth(level - world.startLevels[column] / ONE)),
   };
 }
 
 /** What is under the pointer, and what drains to the spot that was clicked. */
 export function Probe({ game }: { game: Game }): JSX.Element {
-  const { measures, outlook } = game;
+  const { units, viewState } = game;
   const facts = usePolled(() => measure(game), 150);
   const watershed = game.view?.watershed.value;
   return (
     <Card title="Measure">
       {facts ? <Facts facts={facts} /> : <p class="quiet">Point at the ground or the water.</p>}
-      {facts && game.status.charter.value?.scale && (
+      {facts && game.status.spec.value?.scale && (
         <p class="quiet">Lengths are true. Time is the sandbox’s own, and much faster than life.</p>
       )}
       {watershed ? (
         <>
-          <p class="key catchment">{measures.formatArea(watershed.catchment.length)} drains to the spot</p>
+          <p class="key catchment">{units.formatArea(watershed.catchment.length)} drains to the spot</p>
           <p class="key course">
-            {measures.formatLength(watershed.course.length - 1)} from there to the{' '}
+            {units.formatLength(watershed.course.length - 1)} from there to the{' '}
             {game.status.isPlanet ? 'sea' : 'edge'}
           </p>
-          <button class="plain" onClick={() => (outlook.spot.value = null)}>
+          <button class="plain" onClick={() => (viewState.spot.value = null)}>
             Clear
           </button>
         </>

@@ -5,7 +5,7 @@ import { RISE_COLORS } from '../view/map-colors';
 import { Card, Ramp } from './controls';
 
 export function RiseLegend({ game }: { game: Game }): JSX.Element | null {
-  const legend = game.status.charter.value && game.view?.scenery.rise?.legend.value;
+  const legend = game.status.spec.value && game.view?.sceneNodes.rise?.legend.value;
   if (!legend) return null;
   const range = formatNumber(legend.range);
   return (

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { bestLink } from '../app/library';
-import { library } from '../app/worlds';
+import { recentWorlds } from '../app/worlds';
 import { Sharing } from './sharing';
 
 export function SharePanel({ game }: { game: Game }): JSX.Element {
   return (
     <>
-      <Sharing invitations={game.invitations} />
-      {game.status.standing.value?.role === 'owner' && (
+      <Sharing shareLinks={game.shareLinks} />
+      {game.status.permissions.value?.role === 'owner' && (
         <p class="quiet">Your address bar shows the view link, so it is safe on a projector.</p>
       )}
     </>
@@ -16,9 +16,9 @@ export function SharePanel({ game }: { game: Game }): JSX.Element {
 }
 
 /** For an owner who comes back by a bookmark, which holds the view link. */
-export function StrongerLink({ game: { invitations } }: { game: Game }): JSX.Element | null {
-  const info = invitations.info.value;
-  const world = info && library.find(info.id);
+export function StrongerLink({ game: { shareLinks } }: { game: Game }): JSX.Element | null {
+  const info = shareLinks.info.value;
+  const world = info && recentWorlds.find(info.id);
   const best = world && bestLink(world);
   if (!best || best.role === info.role) return null;
   return (

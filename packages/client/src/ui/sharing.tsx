@@ -4,14 +4,14 @@ import type { Role } from '@spillway/shared/sync/house';
 import { Check, Copy, QrCode as QrIcon, RefreshCw, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { Invitations, LOADING_LINKS } from '../app/invitations';
+import { LOADING_LINKS, ShareLinks } from '../app/invitations';
 import { linksFile } from '../app/links-file';
 import { confirmed } from '../app/questions';
 import { save } from '../files/save';
 import { Board, CodeAndTime, Directions, LocalWarning, QrCode } from './board';
 import { Choice, IconButton, usePolled } from './controls';
 import { Dialog } from './dialog';
-import { type Errand, useErrand } from './errand';
+import { type AsyncAction, useAsyncAction } from './errand';
 import { panelState } from './panel-state';
 import { RequestNotices } from './request-notices';
 
@@ -25,18 +25,18 @@ const LINKS: Record<Role, { label: string; help: string; invitation: string }> =
 };
 
 interface Props {
-  invitations: Invitations;
+  shareLinks: ShareLinks;
 }
 
-export function Sharing({ invitations }: Props): JSX.Element {
-  const [errand, loading] = [useErrand(), useErrand()];
-  useEffect(() => loading.run(() => invitations.refresh(LOADING_LINKS)), []);
-  const isOwner = invitations.info.value?.role === 'owner';
-  const props = { invitations, errand };
+export function Sharing({ shareLinks }: Props): JSX.Element {
+  const [asyncAction, loading] = [useAsyncAction(), useAsyncAction()];
+  useEffect(() => loading.run(() => shareLinks.refresh(LOADING_LINKS)), []);
+  const isOwner = shareLinks.info.value?.role === 'owner';
+  const props = { shareLinks, asyncAction };
   return (
     <>
-      {errand.problem ?? loading.problem}
-      {invitations.info.value && <LocalWarning base={invitations.base.value} />}
+      {asyncAction.problem ?? loading.problem}
+      {shareLinks.info.value && <LocalWarning base={shareLinks.base.value} />}
       <LinkRow role="edit" {...props} />
       <LinkRow role="view" {...props} />
       {isOwner && (
@@ -50,7 +50,7 @@ export function Sharing({ invitations }: Props): JSX.Element {
               off the projector.
             </p>
             <LinkRow role="owner" {...props} />
-            <button class="plain" onClick={() => saveOwnerLink(invitations)}>
+            <button class="plain" onClick={() => saveOwnerLink(shareLinks)}>
               Save it as a file
             </button>
           </details>
@@ -60,7 +60,7 @@ export function Sharing({ invitations }: Props): JSX.Element {
   );
 }
 
-function saveOwnerLink({ info, base, secret }: Invitations): void {
+function saveOwnerLink({ info, base, secret }: ShareLinks): void {
   const { id = '', name = '' } = info.value ?? {};
   const file = linksFile(base.value, [{ id, name, links: [{ role: 'owner', secret, works: true }] }]);
   save(file, `${name} owner link.txt`);
@@ -68,7 +68,7 @@ function saveOwnerLink({ info, base, secret }: Invitations): void {
 
 /** For a world that is not the open one. */
 export function SharingDialog(props: { name: string; secret: string; onClose: () => void }): JSX.Element {
-  const invitations = useMemo(() => new Invitations(props.secret), []);
+  const shareLinks = useMemo(() => new ShareLinks(props.secret), []);
   return (
     <Dialog label="Share" onClose={props.onClose}>
       <div class="row spread">
@@ -77,16 +77,16 @@ export function SharingDialog(props: { name: string; secret: string; onClose: ()
         </h2>
         <IconButton icon={X} label="Close" onClick={props.onClose} />
       </div>
-      <Sharing invitations={invitations} />
+      <Sharing shareLinks={shareLinks} />
       <RequestNotices />
     </Dialog>
   );
 }
 
-function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Errand }): JSX.Element | null {
+function LinkRow({ role, shareLinks, asyncAction }: Props & { role: Role; asyncAction: AsyncAction }): JSX.Element | null {
   const field = useRef<HTMLInputElement>(null);
   const [copied, isShown] = [useSignal<string | null>(null), useSignal(false)];
-  const [link, info] = [invitations.linkFor(role), invitations.info.value];
+  const [link, info] = [shareLinks.linkFor(role), shareLinks.info.value];
   if (!link || !info) return null;
   const { label, help, invitation } = LINKS[role];
   const name = label.toLowerCase();
@@ -94,14 +94,14 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
     field.current?.select();
     // The clipboard's own interface is missing on plain http.
     if (document.execCommand('copy')) copied.value = link;
-    else errand.queue(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
+    else asyncAction.queue(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
   };
   const replace = async (): Promise<void> => {
     const text =
       role === 'owner'
         ? 'The old one stops working everywhere, in your other browsers too. This browser keeps the new one.'
         : 'The old one stops working, with its QR code and join code, and everybody who came by it has to leave.';
-    if (await confirmed(`Replace the ${name}?`, text, 'Replace')) await invitations.replaceLink(role);
+    if (await confirmed(`Replace the ${name}?`, text, 'Replace')) await shareLinks.replaceLink(role);
   };
   return (
     <div class="field">
@@ -120,11 +120,11 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
         <IconButton icon={copied.value === link ? Check : Copy} label={`Copy the ${name}`} onClick={copy} />
         <IconButton icon={QrIcon} label={`QR code of the ${name}`} onClick={() => (isShown.value = true)} />
         {info.role === 'owner' && (
-          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => errand.run(replace)} />
+          <IconButton icon={RefreshCw} label={`Replace the ${name}`} onClick={() => asyncAction.run(replace)} />
         )}
       </div>
       {isShown.value && (
-        <Board title={info.name} base={invitations.base.value} onClose={() => (isShown.value = false)}>
+        <Board title={info.name} base={shareLinks.base.value} onClose={() => (isShown.value = false)}>
           <QrCode link={link} />
           <p class="directions">{invitation}</p>
         </Board>
@@ -133,18 +133,18 @@ function LinkRow({ role, invitations, errand }: Props & { role: Role; errand: Er
   );
 }
 
-function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.Element {
+function CodeControls({ shareLinks, asyncAction }: Props & { asyncAction: AsyncAction }): JSX.Element {
   const [role, minutes] = [
     panelState<JoinCode['role']>('code role', 'edit'),
     panelState('code minutes', CODE_MINUTES),
   ];
   const isShown = useSignal(false);
-  const [code, base] = [invitations.code.value, invitations.base.value];
+  const [code, base] = [shareLinks.code.value, shareLinks.base.value];
   usePolled(Date.now, 1000);
   // One that has run out makes way for a new one, but says so for as long as it is on the board.
   if (!code || (code.endsAtMs <= Date.now() && !isShown.value)) {
     const issue = async (): Promise<void> => {
-      await invitations.issueCode(role.value, minutes.value);
+      await shareLinks.issueCode(role.value, minutes.value);
       isShown.value = true;
     };
     return (
@@ -169,7 +169,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
             ))}
           </select>
         </div>
-        <button class="primary" onClick={() => errand.run(issue)}>
+        <button class="primary" onClick={() => asyncAction.run(issue)}>
           Make a join code
         </button>
       </>
@@ -179,7 +179,7 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
     <>
       <CodeAndTime code={code} />
       <div class="row even">
-        <button class="plain" onClick={() => errand.run(() => invitations.endCode())}>
+        <button class="plain" onClick={() => asyncAction.run(() => shareLinks.endCode())}>
           End it
         </button>
         <button class="primary" onClick={() => (isShown.value = true)}>
@@ -187,9 +187,9 @@ function CodeControls({ invitations, errand }: Props & { errand: Errand }): JSX.
         </button>
       </div>
       {isShown.value && (
-        <Board title={invitations.info.value?.name ?? ''} base={base} onClose={() => (isShown.value = false)}>
+        <Board title={shareLinks.info.value?.name ?? ''} base={base} onClose={() => (isShown.value = false)}>
           <Directions base={base} />
-          <CodeAndTime code={code} link={invitations.linkFor(code.role)} />
+          <CodeAndTime code={code} link={shareLinks.linkFor(code.role)} />
         </Board>
       )}
     </>

@@ -17,7 +17,7 @@ export function Statistics({ game }: { game: Game }): JSX.Element {
     return {
       'Frame time': frames > 0 ? `${formatNumber(ms / frames)} ms` : 'idle',
       Drawn: `${formatNumber(drawn?.triangles ?? 0)} triangles in ${formatNumber(drawn?.drawCalls ?? 0)} calls`,
-      Pixels: `${Math.round(100 * (stage?.governor.share ?? 1))}%`,
+      Pixels: `${Math.round(100 * (stage?.resolution.share ?? 1))}%`,
       'Back end': replica.watching
         ? 'the server'
         : stage?.graphics.backend === 'WebGPU'
@@ -31,7 +31,7 @@ export function Statistics({ game }: { game: Game }): JSX.Element {
     };
   }, 1000);
   return (
-    <Card title="Statistics" onClose={() => (game.outlook.statistics.value = false)}>
+    <Card title="Statistics" onClose={() => (game.viewState.statistics.value = false)}>
       <Facts facts={facts ?? {}} />
     </Card>
   );

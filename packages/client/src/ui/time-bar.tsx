@@ -7,26 +7,26 @@ const SPEEDS = [1, 2, 4, 8];
 
 /** Everybody's clock. */
 export function TimeBar({ game }: { game: Game }): JSX.Element {
-  const { speed } = game.dials.settings.value;
+  const { speed } = game.optimistic.settings.value;
   const percent = game.status.pacePercent.value;
-  const objection = game.status.objectionTo('configure');
-  const disabled = objection !== null;
+  const denial = game.status.whyDenied('configure');
+  const disabled = denial !== null;
   if (speed === 0) {
     return (
       <>
         <IconButton
           icon={Play}
           label="Play"
-          help={objection ?? 'Let the water run (K)'}
+          help={denial ?? 'Let the water run (K)'}
           disabled={disabled}
           text="Paused"
           pressed
-          onClick={() => game.dials.togglePause()}
+          onClick={() => game.optimistic.togglePause()}
         />
         <IconButton
           icon={StepForward}
           label="Step"
-          help={objection ?? 'One thirtieth of a second (.)'}
+          help={denial ?? 'One thirtieth of a second (.)'}
           disabled={disabled}
           onClick={() => game.stepOnce()}
         />
@@ -38,16 +38,16 @@ export function TimeBar({ game }: { game: Game }): JSX.Element {
       <IconButton
         icon={Pause}
         label="Pause"
-        help={objection ?? 'Pause the water for everybody (K)'}
+        help={denial ?? 'Pause the water for everybody (K)'}
         disabled={disabled}
-        onClick={() => game.dials.togglePause()}
+        onClick={() => game.optimistic.togglePause()}
       />
       <select
         aria-label="Speed"
-        title={objection ?? undefined}
+        title={denial ?? undefined}
         disabled={disabled}
         value={speed}
-        onChange={(event) => game.dials.configure({ speed: Number(event.currentTarget.value) })}
+        onChange={(event) => game.optimistic.configure({ speed: Number(event.currentTarget.value) })}
       >
         {[...new Set([...SPEEDS, speed])].map((each) => (
           <option key={each} value={each}>

@@ -19,13 +19,13 @@ import {
   X,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { Hands } from '../tools/hands';
+import type { ToolController } from '../tools/hands';
 import { type BrushShape, MAX_RADIUS } from '../tools/kit';
 import type { Selection } from '../tools/selection';
 import type { ToolOption } from '../tools/tool';
 import { IconButton, Slider } from './controls';
 
-type Option = (props: { hands: Hands }) => JSX.Element;
+type Option = (props: { tools: ToolController }) => JSX.Element;
 
 const SHAPES: [BrushShape, string, LucideIcon][] = [
   ['sphere', 'Sphere', Circle],
@@ -60,71 +60,71 @@ function slider(label: string, value: Signal<number>, most: number): JSX.Element
 /** A box is a box of cells, which cannot cross a planet's seams. */
 const ROUND_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
 
-const Shapes: Option = ({ hands: { kit, game } }) => (
+const Shapes: Option = ({ tools: { toolSettings, game } }) => (
   <div class="row">
     {(game.status.isPlanet ? ROUND_SHAPES : SHAPES).map(([shape, label, icon]) => (
       <IconButton
         key={shape}
         {...{ icon, label }}
-        pressed={kit.shape.value === shape}
-        onClick={() => (kit.shape.value = shape)}
+        pressed={toolSettings.shape.value === shape}
+        onClick={() => (toolSettings.shape.value = shape)}
       />
     ))}
   </div>
 );
 
-const Sizes: Option = ({ hands: { kit, tool } }) => {
-  const shape = tool.options?.includes('shape') ? kit.shape.value : 'sphere';
+const Sizes: Option = ({ tools: { toolSettings, tool } }) => {
+  const shape = tool.options?.includes('shape') ? toolSettings.shape.value : 'sphere';
   return (
     <>
       {shape !== 'box' && (
         <Slider
           label="Size"
-          value={kit.radius.value}
+          value={toolSettings.radius.value}
           range={[0, MAX_RADIUS]}
-          text={String(tool.across?.(kit.radius.value) ?? 2 * kit.radius.value + 1)}
-          onInput={(value) => (kit.radius.value = value)}
+          text={String(tool.across?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1)}
+          onInput={(value) => (toolSettings.radius.value = value)}
         />
       )}
       {(shape === 'box' || shape === 'cylinder') &&
-        slider(shape === 'box' ? 'Thickness' : 'Height', kit.height, 48)}
+        slider(shape === 'box' ? 'Thickness' : 'Height', toolSettings.height, 48)}
     </>
   );
 };
 
-const Mirrors: Option = ({ hands: { kit } }) => (
+const Mirrors: Option = ({ tools: { toolSettings } }) => (
   <div class="row">
     <IconButton
       icon={FlipVertical2}
       label="Mirror east and west"
-      pressed={kit.mirrors.value.includes(0)}
-      onClick={() => kit.toggleMirror(0)}
+      pressed={toolSettings.mirrors.value.includes(0)}
+      onClick={() => toolSettings.toggleMirror(0)}
     />
     <IconButton
       icon={FlipHorizontal2}
       label="Mirror north and south"
-      pressed={kit.mirrors.value.includes(2)}
-      onClick={() => kit.toggleMirror(2)}
+      pressed={toolSettings.mirrors.value.includes(2)}
+      onClick={() => toolSettings.toggleMirror(2)}
     />
   </div>
 );
 
-const Colors: Option = ({ hands: { kit, game } }) => {
-  const { palette } = game.outlook;
-  const swatches = Object.values(SWATCHES).includes(kit.color.value)
+const Colors: Option = ({ tools: { toolSettings, game } }) => {
+  const { palette } = game.viewState;
+  const swatches = Object.values(SWATCHES).includes(toolSettings.color.value)
     ? SWATCHES
-    : { ...SWATCHES, 'Your colour': kit.color.value };
+    : { ...SWATCHES, 'Your colour': toolSettings.color.value };
   return (
     <div class="row swatches">
       {Object.entries(swatches).map(([name, hex]) => (
         <button
           key={name}
-          class={`swatch ${kit.material.value}`}
+          class={`swatch ${toolSettings.material.value}`}
           style={{ backgroundColor: hex }}
           aria-label={name}
           title={name}
-          aria-pressed={kit.color.value === hex}
-          onClick={() => (kit.color.value = hex)}
+          aria-pressed={toolSettings.color.value === hex}
+          onClick={() => (toolSettings.color.value = hex)}
         />
       ))}
       <IconButton
@@ -144,7 +144,7 @@ function promptFor({ load, pasting, willBeCut }: Selection): string {
   return pasting.value ? 'Placing…' : 'Drag across the ground round something';
 }
 
-const SelectionActions: Option = ({ hands: { selection, size } }) => {
+const SelectionActions: Option = ({ tools: { selection, size } }) => {
   const [box, load, clipboard] = [selection.box.value, selection.load.value, selection.clipboard.value];
   const action = (icon: LucideIcon, label: string, onClick: () => void): JSX.Element => (
     <IconButton {...{ icon, label, onClick }} text={label} />
@@ -199,7 +199,7 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   size: Sizes,
   mirror: Mirrors,
   color: Colors,
-  strength: ({ hands }) => slider('Lift', hands.kit.strength, 8),
-  gateHeight: ({ hands }) => slider('Gate height', hands.kit.gateHeight, 32),
+  strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8),
+  gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32),
   selection: SelectionActions,
 };

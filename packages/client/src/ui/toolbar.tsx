@@ -1,19 +1,19 @@
 import type { JSX } from 'preact';
-import type { Hands } from '../tools/hands';
+import type { ToolController } from '../tools/hands';
 import { TOOLS } from '../tools/tools';
 import { IconButton } from './controls';
 import { TOOL_OPTIONS } from './tool-options';
 
-export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
-  const { options, group, groups } = hands;
-  const { status } = hands.game;
-  const objection = status.standing.value && status.objectionTo('edit');
+export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
+  const { options, group, groups } = tools;
+  const { status } = tools.game;
+  const denial = status.permissions.value && status.whyDenied('edit');
   return (
     <div class="dock">
-      <p class="panel restraint" role="status" hidden={!objection}>
-        {objection}
+      <p class="panel restraint" role="status" hidden={!denial}>
+        {denial}
       </p>
-      {(hands.tool.options || group.tools.length > 1) && (
+      {(tools.tool.options || group.tools.length > 1) && (
         <div class="panel row options" role="group" aria-label="Options">
           {group.tools.length > 1 && (
             <div class="row wrap">
@@ -24,8 +24,8 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
                     key={name}
                     {...{ icon, label, help }}
                     text={label}
-                    pressed={hands.toolName.value === name}
-                    onClick={() => hands.choose(name)}
+                    pressed={tools.toolName.value === name}
+                    onClick={() => tools.choose(name)}
                   />
                 );
               })}
@@ -33,17 +33,17 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
           )}
           {options.map((name) => {
             const Option = TOOL_OPTIONS[name];
-            return <Option key={name} hands={hands} />;
+            return <Option key={name} tools={tools} />;
           })}
         </div>
       )}
       <div class="panel row tools" role="toolbar" aria-label="Tools">
         {groups
-          .filter((each) => !hands.objectionTo(each))
+          .filter((each) => !tools.whyDenied(each))
           .map((each) => {
-            const { icon, label, key, tools } = each;
+            const { icon, label, key, tools: names } = each;
             const help =
-              tools.length > 1 ? tools.map((name) => TOOLS[name].label).join(', ') : TOOLS[tools[0]].help;
+              names.length > 1 ? names.map((name) => TOOLS[name].label).join(', ') : TOOLS[names[0]].help;
             return (
               <IconButton
                 key={key}
@@ -51,7 +51,7 @@ export function Toolbar({ hands }: { hands: Hands }): JSX.Element {
                 text={label}
                 help={`${help} (${key.toUpperCase()})`}
                 pressed={each === group}
-                onClick={() => hands.chooseGroup(each)}
+                onClick={() => tools.chooseGroup(each)}
               />
             );
           })}

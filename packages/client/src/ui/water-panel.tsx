@@ -4,25 +4,25 @@ import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
 import type { Game } from '../app/game';
 import { formatNumber } from '../app/measures';
-import { remembered } from '../app/memory';
+import { storedSignal } from '../app/memory';
 import { confirmed } from '../app/questions';
-import { Choice, Guarded, Objection, Slider, Switch, usePolled } from './controls';
+import { Choice, Denial, Guarded, Slider, Switch, usePolled } from './controls';
 import { Disclosure, panelState } from './panel-state';
 
 /** Whole degrees within the greatest tilt. */
 const MOST_DEGREES = 28;
 
-const stormRain = remembered('stormRain', 44);
-const stormSeconds = remembered('stormSeconds', 30);
+const stormRain = storedSignal('stormRain', 44);
+const stormSeconds = storedSignal('stormSeconds', 30);
 
-function formatRain({ measures }: Game, units: number): string {
-  return units === 0 ? 'none' : `${formatNumber(units * RAIN_UNIT * measures.metresPerLayer, 2)} m/min`;
+function formatRain({ units }: Game, rain: number): string {
+  return rain === 0 ? 'none' : `${formatNumber(rain * RAIN_UNIT * units.metresPerLayer, 2)} m/min`;
 }
 
 /** The settings that everybody shares. */
 export function WaterPanel({ game }: { game: Game }): JSX.Element {
-  const { dials } = game;
-  const settings = dials.settings.value;
+  const { optimistic } = game;
+  const settings = optimistic.settings.value;
   const isFlat = !game.status.isPlanet;
   const { fluidity, threshold, inertia, slope } = DEFAULT_SETTINGS;
   const dial = (
@@ -35,7 +35,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
       {...{ label, help, text }}
       value={settings[name]}
       range={SETTING_RANGES[name]}
-      onInput={(value) => dials.configure({ [name]: value })}
+      onInput={(value) => optimistic.configure({ [name]: value })}
     />
   );
   const tilt = (axis: number, label: string, [toLow, toHigh]: string): JSX.Element => {
@@ -44,7 +44,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
       const [x, z] = settings.slope.map((old, each) =>
         each === axis ? Math.round(Math.tan(value * DEGREE) * ONE) + 0 : old,
       );
-      dials.configure({ slope: [x, z] });
+      optimistic.configure({ slope: [x, z] });
     };
     return (
       <Slider
@@ -58,10 +58,10 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
     );
   };
 
-  const objection = game.status.objectionTo('configure');
+  const denial = game.status.whyDenied('configure');
   return (
-    <Guarded objection={objection}>
-      <Objection text={objection} />
+    <Guarded denial={denial}>
+      <Denial text={denial} />
       <h2>Weather</h2>
       {dial('rain', 'Rain', 'Steady rain on the whole world', formatRain(game, settings.rain))}
       {dial(
@@ -82,7 +82,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
         {dial('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
         {isFlat && tilt(0, 'Tilt west–east', 'WE')}
         {isFlat && tilt(1, 'Tilt north–south', 'NS')}
-        <button class="plain" onClick={() => dials.configure({ fluidity, threshold, inertia, slope })}>
+        <button class="plain" onClick={() => optimistic.configure({ fluidity, threshold, inertia, slope })}>
           Back to real water
         </button>
       </Disclosure>
@@ -91,11 +91,11 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function EdgeControls({ game: { dials, measures, hands } }: { game: Game }): JSX.Element {
-  const settings = dials.settings.value;
-  const height = hands.size[1];
+function EdgeControls({ game: { optimistic, units, tools } }: { game: Game }): JSX.Element {
+  const settings = optimistic.settings.value;
+  const height = tools.size[1];
   const chooseEdges = (edges: Settings['edges']): void =>
-    dials.configure(
+    optimistic.configure(
       edges === 'sea' && settings.seaLevel === 0
         ? { edges, seaLevel: Math.round(height / 6) * ONE }
         : { edges },
@@ -115,8 +115,8 @@ function EdgeControls({ game: { dials, measures, hands } }: { game: Game }): JSX
           value={settings.seaLevel / ONE}
           range={[0, height]}
           step={0.5}
-          text={measures.formatHeight(settings.seaLevel / ONE)}
-          onInput={(level) => dials.configure({ seaLevel: level * ONE })}
+          text={units.formatHeight(settings.seaLevel / ONE)}
+          onInput={(level) => optimistic.configure({ seaLevel: level * ONE })}
         />
       )}
     </>

@@ -26,7 +26,7 @@ export class Animator {
   /** How far the picture is from the last animation to the next, from 0 to 1. */
   between = 1;
   /** Set it when the water has changed with no step. */
-  stirred = true;
+  dirty = true;
   /** The tiles in plain view. */
   seen: readonly number[] = [];
   private lastMs = 0;
@@ -57,18 +57,18 @@ export class Animator {
   }
 
   private get isBehind(): boolean {
-    return this.world.tick !== this.seenTick || this.stirred;
+    return this.world.tick !== this.seenTick || this.dirty;
   }
 
   private get hasFountains(): boolean {
     return fixturesOf(this.world.fixtures, 'fountain').length > 0;
   }
 
-  foresee(command: Command): void {
+  emitFor(command: Command): void {
     this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
       -MOST_WAITING,
     );
-    this.stirred = true;
+    this.dirty = true;
   }
 
   /** Returns whether the picture has changed. */
@@ -106,7 +106,7 @@ export class Animator {
     });
     this.roundsLeft = this.isBehind ? roundsForAll(world.grid.tileCount) : Math.max(0, this.roundsLeft - 1);
     this.quietTicks = this.roundsLeft > 0 ? 0 : this.quietTicks + ticks;
-    this.stirred = false;
+    this.dirty = false;
     this.seenTick = world.tick;
   }
 }

@@ -2,10 +2,10 @@ import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
 import { type Sphere, Vector3 } from 'three/webgpu';
 
-export type Place = Pick<World, 'grid' | 'space'>;
+export type ToDrawn = Pick<World, 'grid' | 'space'>;
 
 /** Where a box of cells on one face is drawn: three by three points of its bottom, and as many of its top. */
-export function pointsAround({ grid, space }: Place, from: Vec3, to: Vec3): Vector3[] {
+export function pointsAround({ grid, space }: ToDrawn, from: Vec3, to: Vec3): Vector3[] {
   const face = grid.faceAt(from[0], from[2]);
   return Array.from({ length: 18 }, (_, i) => {
     const shares = [(i % 3) / 2, Math.floor(i / 9), (Math.floor(i / 3) % 3) / 2];

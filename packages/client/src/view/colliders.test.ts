@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { add, remove, scene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
 import { Colliders } from './colliders';
@@ -15,6 +15,6 @@ test('an engine is given each chunk that has changed, once', () => {
     [3, 0b10],
   ]);
   expect(update()).toEqual([]);
-  perform(world, remove([32, 33, 0]));
+  applyCommand(world, remove([32, 33, 0]));
   expect(update()).toEqual([[3, 0]]);
 });

@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { oceanScene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
@@ -9,7 +9,7 @@ const emptyWorld = () => generateWorld({ terrain: 'empty', size: [32, 32, 32] })
 
 test('debris has the colours of what is dug, and air throws none', () => {
   const world = emptyWorld();
-  perform(world, {
+  applyCommand(world, {
     tool: 'add',
     shape: {
       box: [
@@ -19,7 +19,7 @@ test('debris has the colours of what is dug, and air throws none', () => {
     },
     color: '#c33',
   });
-  perform(world, {
+  applyCommand(world, {
     tool: 'add',
     shape: {
       box: [
@@ -42,7 +42,7 @@ test('debris has the colours of what is dug, and air throws none', () => {
 test('three fountains fill a million particles within their life, each with its own mode and bounce', () => {
   const world = emptyWorld();
   for (const mode of ['stop', 'slide', 'follow']) {
-    perform(world, {
+    applyCommand(world, {
       tool: 'place',
       id: mode,
       fixture: { kind: 'fountain', at: [1, 1, 1], mode, bounce: 0.5, speed: 10, lean: 90, heading: 90 },
@@ -66,7 +66,7 @@ test('rain falls as drops only while the water runs', () => {
   const drops = (flowing) =>
     steadyBursts(world, { ticks: 1, flowing }, 4096, FOCUS).reduce((sum, { count }) => sum + count, 0);
   expect(drops(1)).toBe(0);
-  perform(world, { tool: 'storm', rain: 40, ticks: 30 });
+  applyCommand(world, { tool: 'storm', rain: 40, ticks: 30 });
   expect(drops(1)).toBeGreaterThan(0);
   expect(drops(0)).toBe(0);
 });

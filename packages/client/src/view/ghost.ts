@@ -56,7 +56,7 @@ export interface Setting {
 }
 
 /** A see-through shape. */
-export class Ghost extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
+export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   private readonly glass = new MeshBasicNodeMaterial({
     transparent: true,
     depthWrite: false,

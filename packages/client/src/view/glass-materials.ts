@@ -11,7 +11,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { BackSide, FrontSide, MeshBasicNodeMaterial, type Node, type Side } from 'three/webgpu';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import { SUNLIGHT } from './lighting';
 import { daylight } from './sky';
 import { bodyColor, seenThroughWater, waterOver } from './underwater';
@@ -38,13 +38,13 @@ export const GLASS_ORDER: Record<keyof GlassMaterials, number> = {
 };
 
 export function createGlassMaterials(
-  scenery: Scenery,
+  sceneNodes: SceneNodes,
   positionNode: Node<'vec3'>,
   color: Node<'vec3'>,
   spot: Spot,
 ): GlassMaterials {
-  const { lighting, surface } = scenery;
-  const water = waterOver(scenery, spot);
+  const { lighting, surface } = sceneNodes;
+  const water = waterOver(sceneNodes, spot);
   const isWet = smoothstep(0.02, 0.06, water.depth);
   const isEyeWet = varying(surface.submerged);
   const isBeyond = isWet.sub(isEyeWet).abs();
@@ -58,8 +58,8 @@ export function createGlassMaterials(
       fragmentNode: vec4(lighting.display(color), cover),
     });
 
-  const pane = shadePane(scenery, color, spot, isWet);
-  const seen = seenThroughWater(scenery, pane.rgb, water);
+  const pane = shadePane(sceneNodes, color, spot, isWet);
+  const seen = seenThroughWater(sceneNodes, pane.rgb, water);
   // Plain ground does not tint itself, so there the side of the water has to hide more of it.
   const murk = lighting.plain ? 0.7 : 0.5;
   return {
@@ -71,7 +71,7 @@ export function createGlassMaterials(
 
 /** The colour and the cover of a face: its own tint, under what it mirrors. */
 function shadePane(
-  { lighting, globe }: Scenery,
+  { lighting, globe }: SceneNodes,
   color: Node<'vec3'>,
   { normal, inside }: Spot,
   isWet: Node<'float'>,

@@ -50,7 +50,7 @@ function rayOnFace(uv: Vec2): Vec3 {
 }
 
 /** The inverse, for a unit ray: u, v and the face. */
-const placeOnFace = Fn(
+const pointOnFace = Fn(
   ([ray]: [Vec3]) => {
     const face = FRAMES.map(([, up], i): Vec2 => vec2(ray.dot(vec3(...up)), i)).reduce((best, next) =>
       either(best, next, float(next.x.greaterThan(best.x))),
@@ -133,7 +133,7 @@ export class GlobeNodes {
 
   /** The x and z that a unit ray passes through. */
   locate(ray: Vec3): Vec2 {
-    const place = placeOnFace(ray);
+    const place = pointOnFace(ray);
     const within = place.xy.add(1).mul(this.side / 2);
     return within.clamp(0.001, this.side - 0.001).add(this.cornerOf(place.z));
   }

@@ -11,7 +11,7 @@ const [FIRST_PATIENCE, PATIENCE_GROWTH, MOST_PATIENCE] = [4, 4, 256];
 const LEAST_GAIN = 1.15;
 
 /** Trades sharpness for frame rate, both ways. */
-export class Governor {
+export class DynamicResolution {
   private step = 0;
   private spell: number[] = [];
   private spellMs = 0;

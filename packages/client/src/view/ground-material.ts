@@ -27,7 +27,7 @@ import type { SurfaceSampler } from './surface-sampler';
 import { ABSORPTION, DEEP_WATER, seenThroughWater, UNDERWATER_MURK, waterOver } from './underwater';
 import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
 
-export interface Scenery {
+export interface SceneNodes {
   lighting: Lighting;
   surface: SurfaceSampler;
   overlays: Overlays;
@@ -43,14 +43,14 @@ export interface VoxelMaterials {
 }
 
 /** For the meshes of blocks. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
-export function createVoxelMaterials(scenery: Scenery, palette: Texture): VoxelMaterials {
+export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): VoxelMaterials {
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
   const entry = textureLoad(palette, ivec2(int(bytes.x), 0));
   const isOf = (material: Material): Node<'float'> =>
     float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
-  const { lighting, overlays, surface, globe } = scenery;
+  const { lighting, overlays, surface, globe } = sceneNodes;
   const sign = bytes.y.mod(2).mul(2).sub(1);
   const { positionNode, position, spot, ...placed } = voxelVertex(
     globe,
@@ -66,7 +66,7 @@ export function createVoxelMaterials(scenery: Scenery, palette: Texture): VoxelM
     glow: isOf('glow'),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
-  const glass = createGlassMaterials(scenery, positionNode, varying(vertex.color), spot);
+  const glass = createGlassMaterials(sceneNodes, positionNode, varying(vertex.color), spot);
   if (lighting.plain) {
     const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
     const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
@@ -98,33 +98,33 @@ export function createVoxelMaterials(scenery: Scenery, palette: Texture): VoxelM
     glow: varying(vertex.glow),
     point: positionWorld,
   };
-  const solid = createGroundMaterial(scenery, albedo, spot, open, (matte) => finish(matte, face));
+  const solid = createGroundMaterial(sceneNodes, albedo, spot, open, (matte) => finish(matte, face));
   return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
 /** For the wall under the world, where it shows: a drawing board. */
-export function createFloorMaterial(scenery: Scenery): MeshBasicNodeMaterial {
+export function createFloorMaterial(sceneNodes: SceneNodes): MeshBasicNodeMaterial {
   const lines = (spacing: number): Node<'float'> => {
     const at = positionWorld.xz.div(spacing);
     const pixels = at.sub(0.5).fract().sub(0.5).abs().div(fwidth(at));
     return smoothstep(1, 0, pixels.x.min(pixels.y)).mul(smoothstep(0.3, 0.05, fwidth(at).length()));
   };
   const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
-  if (scenery.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
-  return createGroundMaterial(scenery, albedo, flatSpot(vec3(0, 1, 0)), float(1));
+  if (sceneNodes.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
+  return createGroundMaterial(sceneNodes, albedo, flatSpot(vec3(0, 1, 0)), float(1));
 }
 
 /** For the ball under a planet's lowest layer, where it shows. */
-export function createCoreMaterial(scenery: Scenery, globe: GlobeNodes): MeshBasicNodeMaterial {
+export function createCoreMaterial(sceneNodes: SceneNodes, globe: GlobeNodes): MeshBasicNodeMaterial {
   const normal = positionWorld.normalize();
   const albedo = vec3(0.5, 0.13, 0.04);
-  if (scenery.lighting.plain)
+  if (sceneNodes.lighting.plain)
     return new MeshBasicNodeMaterial({
-      fragmentNode: vec4(albedo.mul(scenery.lighting.lightOn(normal, float(1))).sqrt(), 1),
+      fragmentNode: vec4(albedo.mul(sceneNodes.lighting.lightOn(normal, float(1))).sqrt(), 1),
     });
   const { x, y } = globe.locate(normal);
   const air = vec3(x, 0.05, y);
-  return createGroundMaterial(scenery, albedo, { normal, height: float(0), air, inside: air }, float(1));
+  return createGroundMaterial(sceneNodes, albedo, { normal, height: float(0), air, inside: air }, float(1));
 }
 
 /**
@@ -132,19 +132,19 @@ export function createCoreMaterial(scenery: Scenery, globe: GlobeNodes): MeshBas
  * pixel with no second pass and no copy of the depth buffer.
  */
 function createGroundMaterial(
-  scenery: Scenery,
+  sceneNodes: SceneNodes,
   albedo: Node<'vec3'>,
   spot: Spot,
   open: Node<'float'>,
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
 ): MeshBasicNodeMaterial {
-  const { lighting, overlays } = scenery;
+  const { lighting, overlays } = sceneNodes;
   const { normal } = spot;
-  const water = waterOver(scenery, spot);
+  const water = waterOver(sceneNodes, spot);
   const lit = albedo
     .mul(water.damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1))));
-  const seen = seenThroughWater(scenery, finished(lit), water);
+  const seen = seenThroughWater(sceneNodes, finished(lit), water);
 
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));

@@ -30,7 +30,7 @@ const NORTH = new Vector3(0, 1, 0);
 const AXIS_REACH = 1.3;
 
 /** A planet's moon and the axis of its spin. The moon is in the true direction, but near enough to be seen. */
-export class Heavens {
+export class MoonAndAxis {
   readonly group = new Group();
   private readonly moon: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
   private readonly axis: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
@@ -71,9 +71,9 @@ export class Heavens {
   lookFrom(eye: Vector3): void {
     const { moon, axis, seaRadius } = this;
     const toMoon = moon.position.clone().sub(eye);
-    const sight = toMoon.clone().normalize();
-    const isInFront = sight.dot(moon.position) < 0;
-    const miss = isInFront ? eye.clone().cross(sight).length() / seaRadius : Infinity;
+    const frustum = toMoon.clone().normalize();
+    const isInFront = frustum.dot(moon.position) < 0;
+    const miss = isInFront ? eye.clone().cross(frustum).length() / seaRadius : Infinity;
     const clear = MathUtils.smoothstep(toMoon.length() / moon.scale.x, 1.5, 4);
     this.moonCover.value = clear * (0.45 + 0.55 * MathUtils.smoothstep(miss, 0.7, 1.1));
     const pole = NORTH.clone().applyQuaternion(axis.quaternion).multiplyScalar(seaRadius);

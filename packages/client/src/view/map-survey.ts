@@ -2,9 +2,9 @@
 import { dFdx, dFdy, exp, float, positionWorld, smoothstep, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { GlobeNodes } from './globe-nodes';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 
-export interface Survey {
+export interface MapSample {
   /** In cells. */
   point: Node<'vec2'>;
   floor: Node<'float'>;
@@ -32,7 +32,7 @@ function splineAt(point: Node<'vec2'>): { step: Node<'vec2'>; weight: Node<'floa
   });
 }
 
-export function surveyFlat({ surface }: Scenery): Survey {
+export function sampleFlatMap({ surface }: SceneNodes): MapSample {
   const point = positionWorld.xz;
   let sum: Node<'vec4'> = vec4(0);
   for (const { step, weight, slope } of splineAt(point)) {
@@ -44,7 +44,7 @@ export function surveyFlat({ surface }: Scenery): Survey {
 }
 
 /** Longitude runs along x, and latitude down z, at a face's side for each right angle. */
-export function surveyPlanet({ surface, rise }: Scenery, globe: GlobeNodes, seaLevel: number): Survey {
+export function samplePlanetMap({ surface, rise }: SceneNodes, globe: GlobeNodes, seaLevel: number): MapSample {
   const angles = positionWorld.xz.mul(Math.PI / 2 / globe.side);
   const [sine, cosine] = [angles.sin(), angles.cos()];
   const point = globe.locate(

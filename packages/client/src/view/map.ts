@@ -4,11 +4,11 @@ import { ONE, SKY } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import { mix, positionWorld, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
-import { Measures, roundStep } from '../app/measures';
+import { roundStep, Units } from '../app/measures';
 import { mapSizeOf } from '../input/map-space';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from './map-colors';
-import { surveyFlat, surveyPlanet } from './map-survey';
+import { sampleFlatMap, samplePlanetMap } from './map-survey';
 import { isoline, ramp } from './ramp';
 
 const CONTOURS = 14;
@@ -23,25 +23,25 @@ export interface Legend {
 }
 
 /** The world from above as one quad, coloured from the same texture that the water is drawn from. */
-export class MapSheet {
+export class MapQuad {
   readonly mesh: Mesh<PlaneGeometry, MeshBasicNodeMaterial>;
   readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1 });
   private readonly range = { bed: uniform(0), low: uniform(0), high: uniform(1), contourStep: uniform(1) };
-  private readonly measures: Measures;
+  private readonly units: Units;
   private surveyedVersion = -1;
 
   constructor(
     private readonly world: World,
-    scenery: Scenery,
+    sceneNodes: SceneNodes,
   ) {
     const [width, , depth] = mapSizeOf(world.grid);
-    this.measures = new Measures(world.charter);
+    this.units = new Units(world.spec);
     const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, -1, depth / 2);
-    this.mesh = new Mesh(plane, new MeshBasicNodeMaterial({ fragmentNode: this.paint(scenery) }));
+    this.mesh = new Mesh(plane, new MeshBasicNodeMaterial({ fragmentNode: this.paint(sceneNodes) }));
   }
 
   update(): void {
-    const { grid, basins, voxels, charter } = this.world;
+    const { grid, basins, voxels, spec } = this.world;
     if (voxels.versions.latest === this.surveyedVersion) return;
     this.surveyedVersion = voxels.versions.latest;
     let [lowest, highest] = [SKY, 0];
@@ -50,15 +50,15 @@ export class MapSheet {
       lowest = Math.min(lowest, floor);
       if (floor !== SKY) highest = Math.max(highest, floor);
     }
-    const shore = Math.max(lowest, charter.planet?.seaLevel ?? 0);
+    const shore = Math.max(lowest, spec.planet?.seaLevel ?? 0);
     const [bed, low, high] = [lowest, shore, Math.max(highest, shore + 8)].map((y) =>
-      this.measures.height(y),
+      this.units.height(y),
     );
     const legend = {
       bed,
       low,
       high,
-      contourStep: roundStep(Math.max((high - bed) / CONTOURS, this.measures.metresPerLayer)),
+      contourStep: roundStep(Math.max((high - bed) / CONTOURS, this.units.metresPerLayer)),
     };
     for (const name of ['bed', 'low', 'high', 'contourStep'] as const) this.range[name].value = legend[name];
     this.legend.value = legend;
@@ -69,12 +69,12 @@ export class MapSheet {
     this.mesh.material.dispose();
   }
 
-  private paint(scenery: Scenery): Node<'vec4'> {
-    const { overlays, globe, rise } = scenery;
-    const { planet, scale } = this.world.charter;
+  private paint(sceneNodes: SceneNodes): Node<'vec4'> {
+    const { overlays, globe, rise } = sceneNodes;
+    const { planet, scale } = this.world.spec;
     const { bed, low, high, contourStep } = this.range;
-    const { metresPerLayer, baseMetres } = this.measures;
-    const survey = globe && planet ? surveyPlanet(scenery, globe, planet.seaLevel) : surveyFlat(scenery);
+    const { metresPerLayer, baseMetres } = this.units;
+    const survey = globe && planet ? samplePlanetMap(sceneNodes, globe, planet.seaLevel) : sampleFlatMap(sceneNodes);
     const { point, gradient } = survey;
     const metres = survey.floor.mul(metresPerLayer).add(baseMetres);
 

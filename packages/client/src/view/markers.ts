@@ -4,7 +4,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../input/camera-rig';
-import { Ghost, type Outline, type Setting } from './ghost';
+import { type Outline, OutlineMesh, type Setting } from './ghost';
 import { Occlusion } from './occlusion';
 
 /** Cursors arrive ten times a second, and glide in between. */
@@ -23,18 +23,18 @@ export class Markers {
   readonly group = new Group();
   readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
   readonly pins = signal<Label<string>[]>([]);
-  private readonly own: Ghost[] = [];
-  private readonly others = new Map<number, { ghost: Ghost; goal: Vector3 }>();
-  private readonly pings = new Map<number, { ghost: Ghost; leftMs: number }>();
+  private readonly own: OutlineMesh[] = [];
+  private readonly others = new Map<number, { outlineMesh: OutlineMesh; goal: Vector3 }>();
+  private readonly pings = new Map<number, { outlineMesh: OutlineMesh; leftMs: number }>();
   private readonly occlusion = new Occlusion();
   private setting: Setting = { grid: null, space: FLAT_SPACE };
   private changed = false;
 
   preview(outlines: readonly [Outline, color: string][]): void {
     while (this.own.length < outlines.length) this.own.push(this.addGhost());
-    this.own.forEach((ghost, i) => {
-      ghost.visible = i < outlines.length;
-      if (ghost.visible) ghost.outline(...outlines[i], this.setting);
+    this.own.forEach((outlineMesh, i) => {
+      outlineMesh.visible = i < outlines.length;
+      if (outlineMesh.visible) outlineMesh.outline(...outlines[i], this.setting);
     });
     this.changed = true;
   }
@@ -42,19 +42,19 @@ export class Markers {
   place(seat: number, cursor: Cursor): void {
     if (!cursor) return this.remove(seat);
     const known = this.others.get(seat);
-    const ghost = known?.ghost ?? this.addGhost();
-    const from = ghost.position.clone();
-    ghost.outline(cursor.shape, cursor.color, this.setting);
-    this.others.set(seat, { ghost, goal: ghost.position.clone() });
-    if (known) ghost.position.copy(from);
+    const outlineMesh = known?.outlineMesh ?? this.addGhost();
+    const from = outlineMesh.position.clone();
+    outlineMesh.outline(cursor.shape, cursor.color, this.setting);
+    this.others.set(seat, { outlineMesh, goal: outlineMesh.position.clone() });
+    if (known) outlineMesh.position.copy(from);
     this.changed = true;
   }
 
   /** A beam that stands on a cell for a few seconds. */
   ping(seat: number, cell: Vec3, color: number): void {
-    const ghost = this.pings.get(seat)?.ghost ?? this.addGhost();
+    const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addGhost();
     this.pings.set(seat, {
-      ghost: ghost.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.setting),
+      outlineMesh: outlineMesh.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.setting),
       leftMs: PING_MS,
     });
     this.changed = true;
@@ -62,8 +62,8 @@ export class Markers {
 
   /** In cells. */
   whereIs(seat: number): Vec3 | undefined {
-    const ghost = this.others.get(seat)?.ghost;
-    return ghost?.visible ? ghost.middle : undefined;
+    const outlineMesh = this.others.get(seat)?.outlineMesh;
+    return outlineMesh?.visible ? outlineMesh.middle : undefined;
   }
 
   keepOnly(players: readonly Player[]): void {
@@ -77,17 +77,17 @@ export class Markers {
     if (rig.space !== this.setting.space) this.moveTo(rig);
     const names: [[number, boolean], Vector3][] = [];
     let { changed } = this;
-    for (const [seat, { ghost, goal }] of this.others) {
-      changed ||= ghost.position.distanceTo(goal) > 0.02;
-      ghost.position.lerp(goal, share);
-      if (ghost.visible) names.push([[seat, false], ghost.position.clone().add(ghost.crown)]);
+    for (const [seat, { outlineMesh, goal }] of this.others) {
+      changed ||= outlineMesh.position.distanceTo(goal) > 0.02;
+      outlineMesh.position.lerp(goal, share);
+      if (outlineMesh.visible) names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.crown)]);
     }
     for (const [seat, ping] of this.pings) {
       // By frames shown, so that a slow picture does not miss it.
       ping.leftMs -= Math.min(elapsedMs, 100);
-      if (ping.ghost.visible) names.push([[seat, true], ping.ghost.position]);
+      if (ping.outlineMesh.visible) names.push([[seat, true], ping.outlineMesh.position]);
       if (ping.leftMs > 0) continue;
-      ping.ghost.discard();
+      ping.outlineMesh.discard();
       changed = this.pings.delete(seat);
     }
     relabel(this.names, names, rig);
@@ -103,20 +103,20 @@ export class Markers {
 
   private moveTo({ grid, space }: Setting): void {
     this.setting = { grid, space };
-    for (const ghost of this.own) if (ghost.visible) ghost.lay(this.setting);
-    for (const { ghost } of this.pings.values()) ghost.lay(this.setting);
-    for (const { ghost, goal } of this.others.values()) goal.copy(ghost.lay(this.setting).position);
+    for (const outlineMesh of this.own) if (outlineMesh.visible) outlineMesh.lay(this.setting);
+    for (const { outlineMesh } of this.pings.values()) outlineMesh.lay(this.setting);
+    for (const { outlineMesh, goal } of this.others.values()) goal.copy(outlineMesh.lay(this.setting).position);
     this.changed = true;
   }
 
-  private addGhost(): Ghost {
-    const ghost = new Ghost();
-    this.group.add(ghost);
-    return ghost;
+  private addGhost(): OutlineMesh {
+    const outlineMesh = new OutlineMesh();
+    this.group.add(outlineMesh);
+    return outlineMesh;
   }
 
   private remove(seat: number): void {
-    this.others.get(seat)?.ghost.discard();
+    this.others.get(seat)?.outlineMesh.discard();
     if (this.others.delete(seat)) this.changed = true;
   }
 }

@@ -20,7 +20,7 @@ import {
 import { BufferGeometry, DoubleSide, Mesh, MeshBasicNodeMaterial } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
 import { alongCells } from './globe-nodes';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import { placeOf } from './surface-sampler';
 
 /** Draws the engine's particles from its texture: one triangle round each, with no vertex data at all. */
@@ -32,7 +32,7 @@ export class Particles {
 
   constructor(
     private readonly engine: Engine,
-    { surface: { between, cut }, globe }: Scenery,
+    { surface: { between, cut }, globe }: SceneNodes,
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);

@@ -79,8 +79,8 @@ function starsToward(direction: Node<'vec3'>): Node<'float'> {
     .floor()
     .mul(vec3(0.1031, 0.103, 0.0973))
     .fract();
-  const stirred = mixed.add(mixed.dot(mixed.yxz.add(33.33)));
-  const dice = stirred.xxy.add(stirred.yxx).mul(stirred.zyx).fract();
+  const dirty = mixed.add(mixed.dot(mixed.yxz.add(33.33)));
+  const dice = dirty.xxy.add(dirty.yxx).mul(dirty.zyx).fract();
   const star = at.floor().add(dice.mul(0.6).add(0.2)).normalize().mul(STAR_CELLS);
   const pixels = star.distance(at).div(fwidth(at).length().max(1e-4));
   const brightness = dice.dot(vec3(17, 31, 53)).fract();

@@ -1,4 +1,4 @@
-import type { Hull } from '@spillway/shared/fixtures/boat';
+import type { BoatState } from '@spillway/shared/fixtures/boat';
 import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
 import { hashWords } from '@spillway/shared/mix';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
@@ -25,7 +25,7 @@ interface Prop {
 }
 
 /** The fixtures on screen. */
-export class Props {
+export class FixtureMeshes {
   readonly group = new Group();
   private readonly props = new Map<string, Prop>();
   private readonly material: MeshBasicNodeMaterial;
@@ -123,7 +123,7 @@ export class Props {
     return { fixture, mesh, pin, lead: mesh.position.clone() };
   }
 
-  private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: Hull, share: number): boolean {
+  private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: BoatState, share: number): boolean {
     const { space, world } = this;
     const goal = new Vector3(...space.toDrawn(position));
     // It has left a planet's map by one side, and comes in by the other.

@@ -10,7 +10,7 @@ import type { Grid } from '@spillway/shared/world/grid';
 const REST_FACTOR = 4;
 
 /** Voxels with a tool's edits tried out on them. Only the mesher reads it, so the tool still aims at what is there. */
-export class Rehearsal implements VoxelSource {
+export class EditPreview implements VoxelSource {
   readonly grid: Grid;
   private tried: { edits: readonly VoxelEdit[]; draft: Draft; palette: Palette; boxes: Box[] } | null = null;
   private restUntilMs = 0;

@@ -2,7 +2,7 @@ import { type Box3, type Camera, Frustum, Matrix4, Sphere, Vector3 } from 'three
 import { isBehindBall } from './bounds';
 
 /** What a camera sees, and how large. */
-export class Sight {
+export class ViewFrustum {
   private readonly frustum = new Frustum();
   private readonly eye = new Vector3();
   private readonly scratch = { matrix: new Matrix4(), sphere: new Sphere() };

@@ -1,11 +1,11 @@
 import { effect } from '@preact/signals';
 import { mix, positionLocal, varying } from 'three/tsl';
 import { Scene } from 'three/webgpu';
-import type { Outlook } from '../app/outlook';
+import type { ViewState } from '../app/outlook';
 import type { CameraRig } from '../input/camera-rig';
-import type { Hands } from '../tools/hands';
+import type { ToolController } from '../tools/hands';
 import type { Outline } from './ghost';
-import { Governor } from './governor';
+import { DynamicResolution } from './governor';
 import type { Graphics } from './graphics';
 import type { Markers } from './markers';
 import { DEEP_WATER } from './underwater';
@@ -15,7 +15,7 @@ import type { WorldView } from './world-view';
 export class Stage {
   framesDrawn = 0;
   lastDrawn = { drawCalls: 0, triangles: 0 };
-  readonly governor = new Governor();
+  readonly resolution = new DynamicResolution();
   private readonly scene = new Scene();
   private readonly resizing = new ResizeObserver(() => (this.resized = true));
   private view: WorldView | null = null;
@@ -30,18 +30,18 @@ export class Stage {
     readonly graphics: Graphics,
     private readonly rig: CameraRig,
     private readonly markers: Markers,
-    private readonly outlook: Outlook,
-    private readonly hands: Hands,
+    private readonly viewState: ViewState,
+    private readonly tools: ToolController,
   ) {
     this.scene.add(markers.group);
     container.replaceChildren(graphics.renderer.domElement);
     this.resizing.observe(container);
     this.unsubscribe = [
-      outlook.map.subscribe((shown) => rig.showMap(shown)),
-      outlook.flying.subscribe((flying) => rig.fly(flying)),
-      effect(() => markers.preview(outlinesOf(hands))),
-      outlook.arrows.subscribe(() => this.invalidate()),
-      outlook.rise.subscribe(() => this.invalidate()),
+      viewState.map.subscribe((shown) => rig.showMap(shown)),
+      viewState.flying.subscribe((flying) => rig.fly(flying)),
+      effect(() => markers.preview(outlinesOf(tools))),
+      viewState.arrows.subscribe(() => this.invalidate()),
+      viewState.rise.subscribe(() => this.invalidate()),
     ];
     void graphics.renderer.setAnimationLoop(() => {
       try {
@@ -56,8 +56,8 @@ export class Stage {
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);
-    const sky = view.scenery.lighting.sky.backdrop(positionLocal.normalize());
-    this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.scenery.surface.submerged)).sqrt();
+    const sky = view.sceneNodes.lighting.sky.backdrop(positionLocal.normalize());
+    this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.sceneNodes.surface.submerged)).sqrt();
   }
 
   invalidate(): void {
@@ -112,12 +112,12 @@ export class Stage {
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
-    const { preview, game } = this.hands;
-    const changes = [view?.update(nowMs, elapsedMs, rig, preview.value.edits, game.dials.fixtures.value)];
-    rig.ride(view?.props.meshOf(this.outlook.riding.value ?? ''));
+    const { preview, game } = this.tools;
+    const changes = [view?.update(nowMs, elapsedMs, rig, preview.value.edits, game.optimistic.fixtures.value)];
+    rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));
-    changes.push(this.markers.update(rig, elapsedMs, view?.props.tops() ?? []));
+    changes.push(this.markers.update(rig, elapsedMs, view?.fixtureMeshes.tops() ?? []));
     // Still water ripples only where drawing is cheap.
     if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
 
@@ -127,7 +127,7 @@ export class Stage {
     const { drawCalls, triangles } = graphics.renderer.info.render;
     this.lastDrawn = { drawCalls, triangles };
     // Frames are slow for other reasons while a world is being meshed.
-    if (graphics.adapts && view?.terrain.settled && this.governor.record(elapsedMs)) this.resized = true;
+    if (graphics.adapts && view?.terrain.settled && this.resolution.record(elapsedMs)) this.resized = true;
     // A real GPU is kept fed. In software the water shares its queue, and gets a turn between two pictures.
     if (!graphics.software) return;
     this.isDrawing = true;
@@ -141,7 +141,7 @@ export class Stage {
     ];
     const { renderer, quality } = this.graphics;
     const sharpest = Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height)));
-    renderer.setPixelRatio(sharpest * Math.sqrt(this.governor.share));
+    renderer.setPixelRatio(sharpest * Math.sqrt(this.resolution.share));
     renderer.setSize(width, height, false);
     this.rig.setAspect(width / height);
     this.resized = false;
@@ -150,10 +150,10 @@ export class Stage {
 }
 
 /** The tool's preview, the selection, and the mirrors' planes. */
-function outlinesOf(hands: Hands): [Outline, string][] {
-  const box = hands.toolName.value === 'select' ? hands.selection.box.value : null;
-  const planes = hands.mirrors.map((axis): Outline => {
-    const [width, height, depth] = hands.size;
+function outlinesOf(tools: ToolController): [Outline, string][] {
+  const box = tools.toolName.value === 'select' ? tools.selection.box.value : null;
+  const planes = tools.mirrors.map((axis): Outline => {
+    const [width, height, depth] = tools.size;
     const [x, z] = [width, depth].map((length) => [(length - 1) >> 1, length >> 1]);
     return {
       hollow: true,
@@ -171,7 +171,7 @@ function outlinesOf(hands: Hands): [Outline, string][] {
   });
   const frames = [...planes, ...(box ? [{ box, hollow: true }] : [])];
   return [
-    ...hands.preview.value.outlines.map((each): [Outline, string] => [each, hands.tint]),
+    ...tools.preview.value.outlines.map((each): [Outline, string] => [each, tools.tint]),
     ...frames.map((each): [Outline, string] => [each, '#1273b8']),
   ];
 }

@@ -3,7 +3,7 @@ import { type Group, Mesh, Sphere, type Vector3 } from 'three/webgpu';
 import type { BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
 import type { Revision } from '../meshing/vertex-layout';
-import { isBehindBall, type Place } from './bounds';
+import { isBehindBall, type ToDrawn } from './bounds';
 import { GLASS_ORDER } from './glass-materials';
 import type { VoxelMaterials } from './ground-material';
 import { sphereOf } from './terrain-detail';
@@ -15,7 +15,7 @@ export class TerrainBlocks {
 
   constructor(
     private readonly group: Group,
-    private readonly place: Place,
+    private readonly place: ToDrawn,
     private readonly materials: VoxelMaterials,
   ) {}
 

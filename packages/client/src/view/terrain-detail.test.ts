@@ -38,7 +38,7 @@ function wishes(width: number) {
   camera.lookAt(1024, 40, 64);
   camera.updateMatrixWorld();
   expect([detail.lookFrom(camera, 400), detail.lookFrom(camera, 400)]).toEqual([true, false]);
-  return blocks.map((block, index) => ({ index, ...detail.wishFor(block, 1) }));
+  return blocks.map((block, index) => ({ index, ...detail.detailFor(block, 1) }));
 }
 
 test('what is in view comes first, nearest first, and what is far is coarser', () => {

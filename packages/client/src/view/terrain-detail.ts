@@ -2,8 +2,8 @@
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { Frustum, Matrix4, type PerspectiveCamera, Sphere, Vector3 } from 'three/webgpu';
 import type { Block } from '../meshing/blocks';
-import type { Wish } from '../meshing/mesh-queue';
-import { isBehindBall, type Place, pointsAround } from './bounds';
+import type { DetailRequest } from '../meshing/mesh-queue';
+import { isBehindBall, pointsAround, type ToDrawn } from './bounds';
 
 /** A cell that stands for several columns is at most this many pixels wide. */
 const CELL_PIXELS = 3;
@@ -25,7 +25,7 @@ export function scaleFor(columnPixels: number, current: number): number {
 }
 
 /** Round all that is drawn of a block between two heights. */
-export function sphereOf(place: Place, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
+export function sphereOf(place: ToDrawn, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
   return new Sphere().setFromPoints(
     pointsAround(place, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
   );
@@ -43,7 +43,7 @@ export class TerrainDetail {
   private focalPixels = 0;
 
   constructor(
-    private readonly place: Place,
+    private readonly place: ToDrawn,
     blocks: readonly Block[],
   ) {
     this.spheres = new Map(blocks.map((block) => [block, sphereOf(place, block, [0, place.grid.size[1]])]));
@@ -61,7 +61,7 @@ export class TerrainDetail {
     return true;
   }
 
-  wishFor(block: Block, scale: number): Wish {
+  detailFor(block: Block, scale: number): DetailRequest {
     const { grid, space } = this.place;
     const [from, to] = block.box;
     // Its nearest part is about level with the eye.

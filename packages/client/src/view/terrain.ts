@@ -21,7 +21,7 @@ import {
   createCoreMaterial,
   createFloorMaterial,
   createVoxelMaterials,
-  type Scenery,
+  type SceneNodes,
   type VoxelMaterials,
 } from './ground-material';
 import { TerrainBlocks } from './terrain-blocks';
@@ -44,14 +44,14 @@ export class Terrain {
   constructor(
     private readonly voxels: VoxelSource & { palette: Palette },
     space: Space,
-    private readonly scenery: Scenery,
+    private readonly sceneNodes: SceneNodes,
     graphics: Graphics,
   ) {
     const { grid } = voxels;
     this.mesher = new RemoteMesher(graphics.mode.mesher);
     const blocks = blocksOf(grid);
     this.detail = new TerrainDetail({ grid, space }, blocks);
-    this.materials = createVoxelMaterials(scenery, this.palette);
+    this.materials = createVoxelMaterials(sceneNodes, this.palette);
     this.blocks = new TerrainBlocks(this.group, { grid, space }, this.materials);
     this.queue = new MeshQueue(
       voxels,
@@ -67,7 +67,7 @@ export class Terrain {
         fail: (cause) => graphics.fail({ part: 'mesher', cause }),
       },
     );
-    this.floor = createFloor(scenery);
+    this.floor = createFloor(sceneNodes);
     this.floor.receiveShadow = true;
     // Last, when the ground has hidden most of it.
     this.floor.renderOrder = 1;
@@ -87,14 +87,14 @@ export class Terrain {
   lookFrom(camera: PerspectiveCamera, pixels: number): void {
     this.blocks.lookFrom(camera.position);
     if (this.detail.lookFrom(camera, pixels))
-      this.queue.review((block, scale) => this.detail.wishFor(block, scale));
+      this.queue.review((block, scale) => this.detail.detailFor(block, scale));
   }
 
   /** Returns whether the picture has changed. */
   update(): boolean {
     this.followPalette();
     if (!this.changed) return false;
-    this.scenery.lighting.castersChanged();
+    this.sceneNodes.lighting.castersChanged();
     this.changed = false;
     return true;
   }
@@ -127,11 +127,11 @@ export class Terrain {
 }
 
 /** What is under the lowest layer. */
-function createFloor(scenery: Scenery): Mesh<BufferGeometry, Material> {
-  const { globe, size } = scenery;
+function createFloor(sceneNodes: SceneNodes): Mesh<BufferGeometry, Material> {
+  const { globe, size } = sceneNodes;
   if (globe)
-    return new Mesh(new SphereGeometry(globe.radiusAt(0), 96, 48), createCoreMaterial(scenery, globe));
+    return new Mesh(new SphereGeometry(globe.radiusAt(0), 96, 48), createCoreMaterial(sceneNodes, globe));
   const [width, , depth] = size;
   const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, 0, depth / 2);
-  return new Mesh(plane, createFloorMaterial(scenery));
+  return new Mesh(plane, createFloorMaterial(sceneNodes));
 }

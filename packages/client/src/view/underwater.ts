@@ -1,7 +1,7 @@
 /** The colours of water, and how it tints what is in it. */
 import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import type { Spot } from './voxel-vertex';
 
 /** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
@@ -24,7 +24,7 @@ export function bodyColor(depth: Node<'float'>): Node<'vec3'> {
   return mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22)));
 }
 
-export function waterOver({ surface, size }: Scenery, { height, air: point }: Spot): WaterOver {
+export function waterOver({ surface, size }: SceneNodes, { height, air: point }: Spot): WaterOver {
   const basin = surface.basinAt(point);
   const within = point.x
     .min(point.z)
@@ -42,7 +42,7 @@ export function waterOver({ surface, size }: Scenery, { height, air: point }: Sp
 
 /** A fragment's colour after the water on the light's way down to it, and on the way from it to the eye. */
 export function seenThroughWater(
-  { lighting, surface }: Scenery,
+  { lighting, surface }: SceneNodes,
   color: Node<'vec3'>,
   { depth, roofed }: WaterOver,
 ): Node<'vec3'> {

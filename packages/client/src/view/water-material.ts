@@ -14,24 +14,24 @@ import {
   vec4,
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import { SUNLIGHT } from './lighting';
 import { daylight } from './sky';
 import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from './underwater';
 import { shapeOfVertex } from './water-shape';
-import { flatSheet, roundSheet } from './water-sheet';
+import { flatWaterFrame, roundWaterFrame } from './water-sheet';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
 
 /** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
-export function createWaterMaterial(scenery: Scenery, ripples: Texture): MeshBasicNodeMaterial {
-  const { lighting, surface, overlays, globe, rise } = scenery;
-  const shape = shapeOfVertex(scenery);
+export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
+  const { lighting, surface, overlays, globe, rise } = sceneNodes;
+  const shape = shapeOfVertex(sceneNodes);
   const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
     varying(value),
   );
   const { seconds } = surface;
-  const sheet = globe ? roundSheet(globe, shape, ripples, seconds) : flatSheet(shape, ripples, seconds);
+  const sheet = globe ? roundWaterFrame(globe, shape, ripples, seconds) : flatWaterFrame(shape, ripples, seconds);
   const { cell, up, normal, speed, ripple } = sheet;
 
   const streaks = texture(ripples, vec2(sheet.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);

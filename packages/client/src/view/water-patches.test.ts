@@ -3,7 +3,7 @@ import { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { PerspectiveCamera } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { Sight } from './sight';
+import { ViewFrustum } from './sight';
 import { choosePatches, patchesOf, tilesSeen, type WaterPatch, withStandIns } from './water-patches';
 
 const grid = new Grid([1000, 64, 1000]);
@@ -12,13 +12,13 @@ const all = new Set(Array(grid.tileCount).keys());
 const tilesOf = (chosen: WaterPatch[]): number[] =>
   chosen.flatMap(({ tiles }) => tiles).sort((a, b) => a - b);
 
-function lookDown(height: number): Sight {
-  const [camera, sight] = [new PerspectiveCamera(60, 1, 1, 1e5), new Sight(null)];
+function lookDown(height: number): ViewFrustum {
+  const [camera, frustum] = [new PerspectiveCamera(60, 1, 1, 1e5), new ViewFrustum(null)];
   camera.position.set(500, height, 500);
   camera.lookAt(500, 0, 500);
   camera.updateMatrixWorld();
-  sight.follow(camera, 600);
-  return sight;
+  frustum.follow(camera, 600);
+  return frustum;
 }
 
 test('from any height the patches cover what is in view once, and are few', () => {

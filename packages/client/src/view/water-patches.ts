@@ -1,8 +1,8 @@
 /** A quadtree over each face of a world. A patch of water has 32 by 32 quads however many tiles it spans. */
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { Box3 } from 'three/webgpu';
-import { type Place, pointsAround } from './bounds';
-import type { Sight } from './sight';
+import { pointsAround, type ToDrawn } from './bounds';
+import type { ViewFrustum } from './sight';
 
 /** Columns from `x` and `z` up to but not including the ends, all on one face, with a quad for each `stride` of them. */
 export interface Extent {
@@ -26,10 +26,10 @@ const WIDEST_STRIDE = 8;
 /** A patch gives way to its parts where a quad would be more pixels across than this. */
 const QUAD_PIXELS = 6;
 
-type Eye = Pick<Sight, 'voxelPixels'>;
+type Eye = Pick<ViewFrustum, 'voxelPixels'>;
 
 /** The widest patches of a world. */
-export function patchesOf(world: Place): WaterPatch[] {
+export function patchesOf(world: ToDrawn): WaterPatch[] {
   const { grid } = world;
   return grid.faces.flatMap((_, face) => {
     const [x, z] = grid.cornerOf(face);
@@ -46,23 +46,23 @@ export function patchesOf(world: Place): WaterPatch[] {
 /** Patches that cover each wet tile in view once, and are as coarse as their distance allows. */
 export function choosePatches(
   patches: WaterPatch[],
-  sight: Eye,
+  frustum: Eye,
   wetTiles: ReadonlySet<number>,
 ): WaterPatch[] {
   return patches.flatMap((patch) => {
-    const quadPixels = sight.voxelPixels(patch.box) * patch.stride;
+    const quadPixels = frustum.voxelPixels(patch.box) * patch.stride;
     if (quadPixels === 0 || !patch.tiles.some((tile) => wetTiles.has(tile))) return [];
     return patch.stride > 1 && quadPixels > QUAD_PIXELS
-      ? choosePatches(patch.parts, sight, wetTiles)
+      ? choosePatches(patch.parts, frustum, wetTiles)
       : [patch];
   });
 }
 
 /** The tiles in view where a voxel covers at least so many pixels. */
-export function tilesSeen(patches: WaterPatch[], sight: Eye, leastPixels: number): number[] {
+export function tilesSeen(patches: WaterPatch[], frustum: Eye, leastPixels: number): number[] {
   return patches.flatMap(({ box, stride, parts, tiles }) => {
-    if (sight.voxelPixels(box) < leastPixels) return [];
-    return stride > 1 ? tilesSeen(parts, sight, leastPixels) : tiles;
+    if (frustum.voxelPixels(box) < leastPixels) return [];
+    return stride > 1 ? tilesSeen(parts, frustum, leastPixels) : tiles;
   });
 }
 
@@ -82,7 +82,7 @@ function overlap(a: Extent, b: Extent): boolean {
   return a.x < b.endX && b.x < a.endX && a.z < b.endZ && b.z < a.endZ;
 }
 
-function divide(world: Place, whole: Extent): WaterPatch[] {
+function divide(world: ToDrawn, whole: Extent): WaterPatch[] {
   const { stride } = whole;
   const span = stride * TILE;
   const patches: WaterPatch[] = [];
@@ -96,13 +96,13 @@ function divide(world: Place, whole: Extent): WaterPatch[] {
   return patches;
 }
 
-function parentOf(world: Place, extent: Extent): WaterPatch {
+function parentOf(world: ToDrawn, extent: Extent): WaterPatch {
   const parts = divide(world, { ...extent, stride: extent.stride / 2 });
   const box = parts.reduce((all, part) => all.union(part.box), new Box3());
   return { ...extent, parts, box, tiles: parts.flatMap(({ tiles }) => tiles) };
 }
 
-function leafOf(world: Place, extent: Extent): WaterPatch {
+function leafOf(world: ToDrawn, extent: Extent): WaterPatch {
   const { grid } = world;
   const { x, z } = extent;
   const points = pointsAround(world, [x, 0, z], [x + TILE, grid.size[1], z + TILE]);

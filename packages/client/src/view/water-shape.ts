@@ -2,7 +2,7 @@
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { DAMP_DEPTH } from '../engine/surface';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
 
@@ -39,7 +39,7 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
  * A corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
  * are no cracks, and water that goes over a step drapes down it as a sheet.
  */
-export function shapeOfVertex({ surface, globe, rise }: Scenery): Shape {
+export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
   const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
   const [kind, stride] = [corner.z.mod(VERTEX_KINDS), corner.z.div(VERTEX_KINDS).floor()];

@@ -9,7 +9,7 @@ const RIPPLE_SPAN = 22;
 /** Ripples ride the flow for this long, while a second set fades in to take over. */
 const RIDE_SECONDS = 1.1;
 
-export interface Sheet {
+export interface WaterFrame {
   /** Of the vertex. All the rest is of the fragment. */
   positionNode: Node<'vec3'>;
   cell: Node<'vec3'>;
@@ -41,7 +41,7 @@ function roughness(speed: Node<'float'>): Node<'float'> {
   return speed.mul(0.12).add(0.3).min(0.9);
 }
 
-export function flatSheet(shape: Shape, ripples: Texture, seconds: Node<'float'>): Sheet {
+export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'float'>): WaterFrame {
   const [slope, velocity] = [varying(shape.slope), varying(shape.velocity)];
   const speed = velocity.length();
   const ripple = rides(seconds)
@@ -64,7 +64,7 @@ export function flatSheet(shape: Shape, ripples: Texture, seconds: Node<'float'>
 }
 
 /** Slopes, currents and ripples are all in drawn space, which has no seams. */
-export function roundSheet(globe: GlobeNodes, shape: Shape, ripples: Texture, seconds: Node<'float'>): Sheet {
+export function roundWaterFrame(globe: GlobeNodes, shape: Shape, ripples: Texture, seconds: Node<'float'>): WaterFrame {
   const cell = vec3(positionGeometry.x, shape.height, positionGeometry.z);
   const placed = globe.place(cell, globe.faceAt(shape.middle));
   const [slope, velocity] = [shape.slope, shape.velocity].map(({ x, y }) =>

@@ -2,9 +2,9 @@ import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { BufferAttribute, BufferGeometry, Group, type Material, Mesh, Sphere } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
-import type { Scenery } from './ground-material';
+import type { SceneNodes } from './ground-material';
 import { createRipples } from './ripples';
-import type { Sight } from './sight';
+import type { ViewFrustum } from './sight';
 import { buildWaterQuads } from './water-geometry';
 import { createWaterMaterial } from './water-material';
 import { choosePatches, patchesOf, type WaterPatch, withStandIns } from './water-patches';
@@ -31,9 +31,9 @@ export class Water {
 
   constructor(
     private readonly world: World<Engine>,
-    scenery: Scenery,
+    sceneNodes: SceneNodes,
   ) {
-    this.material = createWaterMaterial(scenery, this.ripples);
+    this.material = createWaterMaterial(sceneNodes, this.ripples);
     this.patches = patchesOf(world);
     const { grid } = world;
     this.around = Array.from({ length: grid.tileCount }, (_, tile) =>
@@ -46,10 +46,10 @@ export class Water {
   }
 
   /** Returns whether the picture has changed. */
-  update(sight: Sight): boolean {
+  update(frustum: ViewFrustum): boolean {
     const { meshes, shown: before } = this;
     const renewed = this.renewStale();
-    const wanted = choosePatches(this.patches, sight, this.world.water.wetTiles);
+    const wanted = choosePatches(this.patches, frustum, this.world.water.wetTiles);
     const missing = wanted.filter((patch) => !meshes.has(patch)).sort((a, b) => a.stride - b.stride);
     const deadlineMs = performance.now() + BUILD_BUDGET_MS;
     for (const patch of missing) if (performance.now() < deadlineMs) this.build(patch);

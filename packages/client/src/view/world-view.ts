@@ -10,24 +10,24 @@ import { SKY } from '@spillway/shared/water/units';
 import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { type Camera, Group, PerspectiveCamera } from 'three/webgpu';
-import type { Outlook } from '../app/outlook';
+import type { ViewState } from '../app/outlook';
 import type { Engine } from '../engine/engine';
 import type { CameraRig } from '../input/camera-rig';
 import { Animator } from './animator';
 import { Cutaway } from './cutaway';
 import { GlobeNodes } from './globe-nodes';
-import type { Scenery } from './ground-material';
-import { Heavens } from './heavens';
+import type { SceneNodes } from './ground-material';
+import { MoonAndAxis } from './heavens';
 import { Lighting } from './lighting';
-import { MapSheet } from './map';
+import { MapQuad } from './map';
 import { Overlays } from './overlays';
 import { ParticleBudget } from './particle-budget';
 import { Particles } from './particles';
-import { Props } from './props';
-import { Rehearsal } from './rehearsal';
+import { FixtureMeshes } from './props';
+import { EditPreview } from './rehearsal';
 import { Rise } from './rise';
 import { runoffDepth } from './runoff';
-import { Sight } from './sight';
+import { ViewFrustum } from './sight';
 import type { Stage } from './stage';
 import { SurfaceSampler } from './surface-sampler';
 import { Terrain } from './terrain';
@@ -47,66 +47,66 @@ export class WorldView {
   /** As the player sees them: with their unanswered edits, and without what is cut away. */
   readonly voxels: Cutaway;
   readonly prediction: Prediction;
-  readonly scenery: Scenery;
+  readonly sceneNodes: SceneNodes;
   readonly animator: Animator;
-  readonly map: MapSheet;
-  readonly props: Props;
+  readonly map: MapQuad;
+  readonly fixtureMeshes: FixtureMeshes;
   readonly watershed = signal<Watershed | null>(null);
-  private readonly rehearsal: Rehearsal;
+  private readonly editPreview: EditPreview;
   readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
-  private readonly heavens: Heavens | null;
-  private readonly sight: Sight;
+  private readonly moonAndAxis: MoonAndAxis | null;
+  private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
   constructor(
     readonly world: World<Engine>,
     outbox: Outbox,
-    private readonly outlook: Outlook,
+    private readonly viewState: ViewState,
     { graphics }: Stage,
   ) {
     const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
-      this.rehearsal.forget();
+      this.editPreview.forget();
       this.terrain.invalidate(within);
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
     this.canvas = graphics.renderer.domElement;
-    this.sight = new Sight(world.space.radiusAt?.(0) ?? null);
+    this.frustum = new ViewFrustum(world.space.radiusAt?.(0) ?? null);
     const surface = new SurfaceSampler(world.basins, world.water);
     const lighting = new Lighting(graphics.quality.plain, world);
     const overlays = new Overlays(world.grid, surface);
-    const body = bodyOf(world.charter);
+    const body = bodyOf(world.spec);
     const rise = body && new Rise(world, body);
-    this.scenery = { rise, lighting, surface, overlays, size: world.grid.size, globe: GlobeNodes.of(world) };
+    this.sceneNodes = { rise, lighting, surface, overlays, size: world.grid.size, globe: GlobeNodes.of(world) };
     this.voxels = new Cutaway(prediction);
-    this.rehearsal = new Rehearsal(
+    this.editPreview = new EditPreview(
       this.voxels,
       () => prediction.palette,
       (within) => this.terrain.invalidate(within),
     );
-    this.terrain = new Terrain(this.rehearsal, world.space, this.scenery, graphics);
-    this.water = new Water(world, this.scenery);
-    this.particles = new Particles(world.water, this.scenery);
-    this.map = new MapSheet(world, this.scenery);
-    this.props = new Props(world, lighting);
+    this.terrain = new Terrain(this.editPreview, world.space, this.sceneNodes, graphics);
+    this.water = new Water(world, this.sceneNodes);
+    this.particles = new Particles(world.water, this.sceneNodes);
+    this.map = new MapQuad(world, this.sceneNodes);
+    this.fixtureMeshes = new FixtureMeshes(world, lighting);
     this.animator = new Animator(world, ParticleBudget.for(graphics));
-    this.heavens = world.grid.globe && new Heavens(world.grid.globe.radius, lighting.sky);
-    if (this.heavens) this.group.add(this.heavens.group);
+    this.moonAndAxis = world.grid.globe && new MoonAndAxis(world.grid.globe.radius, lighting.sky);
+    if (this.moonAndAxis) this.group.add(this.moonAndAxis.group);
     this.group.add(
       this.terrain.group,
       this.water.group,
       this.particles.mesh,
       this.map.mesh,
-      this.props.group,
+      this.fixtureMeshes.group,
     );
   }
 
   /** Whether the scene shows the world as it now is. */
   get settled(): boolean {
     return (
-      this.terrain.settled && this.water.settled && this.scenery.lighting.settled && this.animator.caughtUp
+      this.terrain.settled && this.water.settled && this.sceneNodes.lighting.settled && this.animator.caughtUp
     );
   }
 
@@ -118,22 +118,22 @@ export class WorldView {
     previewed: readonly VoxelEdit[],
     fixtures: Fixtures,
   ): boolean {
-    const { animator, voxels, outlook } = this;
-    const { surface } = this.scenery;
-    const onMap = outlook.map.value;
-    const cut = (onMap ? null : outlook.cut.value) ?? voxels.grid.size[1];
+    const { animator, voxels, viewState } = this;
+    const { surface } = this.sceneNodes;
+    const onMap = viewState.map.value;
+    const cut = (onMap ? null : viewState.cut.value) ?? voxels.grid.size[1];
     if (cut !== voxels.height) this.terrain.invalidate(voxels.moveTo(cut));
-    this.rehearsal.show(onMap ? [] : previewed, nowMs);
+    this.editPreview.show(onMap ? [] : previewed, nowMs);
     surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
 
     const focus = { centre: rig.focus, radius: 0.7 * rig.camera.position.distanceTo(rig.target) };
     const changes = [
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),
-      this.props.update(fixtures, elapsedMs, surface.cut.value, rig.space),
+      this.fixtureMeshes.update(fixtures, elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
-      this.scenery.rise?.update(outlook.rise.value),
-      this.heavens?.update(this.world.settings, this.world.tick),
+      this.sceneNodes.rise?.update(viewState.rise.value),
+      this.moonAndAxis?.update(this.world.settings, this.world.tick),
     ];
     surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
@@ -142,7 +142,7 @@ export class WorldView {
 
     this.terrain.group.visible = this.water.group.visible = !onMap;
     this.map.mesh.visible = onMap;
-    if (this.heavens) this.heavens.group.visible = !onMap;
+    if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
     if (onMap) this.map.update();
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     return changes.includes(true);
@@ -150,25 +150,25 @@ export class WorldView {
 
   /** Call it last before drawing, once the camera is in place. Returns whether the picture has changed. */
   lookFrom({ camera, pixelSize }: CameraRig, nowMs: number): boolean {
-    const { surface, overlays, lighting } = this.scenery;
+    const { surface, overlays, lighting } = this.sceneNodes;
     const { voxels, space } = this.world;
-    const eye = this.outlook.map.value ? null : camera.position;
+    const eye = this.viewState.map.value ? null : camera.position;
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
     const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtWater(camera)];
     if (!eye)
       this.animator.seen = pixelSize * PLAIN_VIEW_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
     if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
-    if (eye) this.heavens?.lookFrom(eye);
+    if (eye) this.moonAndAxis?.lookFrom(eye);
     overlays.pixel.value = pixelSize;
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
     // On a planet the arrows must fit a face evenly, or its edge would cut them.
     const widest = space.radiusAt ? TILE : Infinity;
-    overlays.arrowSpacing.value = this.outlook.arrows.value ? Math.min(spacing, widest) : 0;
+    overlays.arrowSpacing.value = this.viewState.arrows.value ? Math.min(spacing, widest) : 0;
     return changes.includes(true);
   }
 
   dispose(): void {
-    const { terrain, water, particles, map, props, scenery, world } = this;
+    const { terrain, water, particles, map, fixtureMeshes: props, sceneNodes, world } = this;
     this.group.removeFromParent();
     for (const part of [
       terrain,
@@ -176,30 +176,30 @@ export class WorldView {
       particles,
       map,
       props,
-      scenery.surface,
-      scenery.overlays,
-      scenery.lighting,
-      scenery.rise,
-      this.heavens,
+      sceneNodes.surface,
+      sceneNodes.overlays,
+      sceneNodes.lighting,
+      sceneNodes.rise,
+      this.moonAndAxis,
       world.water,
     ])
       part?.dispose();
   }
 
   private lookAtWater(camera: Camera): boolean {
-    const { sight, water, canvas } = this;
+    const { frustum, water, canvas } = this;
     // A dense screen shows the same water more sharply, and not more of it.
-    sight.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
-    this.animator.seen = tilesSeen(water.patches, sight, PLAIN_VIEW_PIXELS);
-    return water.update(sight);
+    frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
+    this.animator.seen = tilesSeen(water.patches, frustum, PLAIN_VIEW_PIXELS);
+    return water.update(frustum);
   }
 
   private retrace(nowMs: number): boolean {
-    const spot = this.outlook.spot.value;
+    const spot = this.viewState.spot.value;
     if (spot === this.traced.spot && (!spot || nowMs < this.traced.dueMs)) return false;
     this.traced = { spot, dueMs: Infinity };
     this.watershed.value = spot && traceWatershed(this.world, spot);
-    this.scenery.overlays.shade(this.watershed.value);
+    this.sceneNodes.overlays.shade(this.watershed.value);
     return true;
   }
 }

@@ -12,7 +12,7 @@ import type { Cell, Planet, Survey } from './types';
 const placeSchema = z.object({ latitude: numberIn([-90, 90]), longitude: numberIn([-360, 360]) });
 const pointSchema = z.tuple([z.number(), z.number(), z.number()]);
 
-export function planetOf({ charter: { planet, scale, size }, grid: { globe } }: Simulation): Planet | null {
+export function planetOf({ spec: { planet, scale, size }, grid: { globe } }: Simulation): Planet | null {
   if (!planet || !scale || !globe) return null;
   const { radius, gravity, day, seaLevel } = planet;
   return {

@@ -1,4 +1,4 @@
-import { hullFrom, sight } from '@spillway/shared/fixtures/boat';
+import { boatFromReading, readingOfBoat } from '@spillway/shared/fixtures/boat';
 import { readingsOf } from '@spillway/shared/fixtures/gauge';
 import { Refusal } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
@@ -55,7 +55,7 @@ export class Reader implements WorldReader {
   boat(id: string): ReturnType<WorldReader['boat']> {
     const hull = this.#current().states.of('boat').get(id);
     if (!hull) return null;
-    const { position, bow } = hullFrom(sight(hull));
+    const { position, bow } = boatFromReading(readingOfBoat(hull));
     return { position, bow };
   }
 

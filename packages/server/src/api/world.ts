@@ -1,4 +1,4 @@
-import { perform } from '@spillway/shared/edits/apply';
+import { applyCommand } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import type { Author } from '@spillway/shared/edits/history';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
@@ -38,43 +38,43 @@ class OfflineWorld extends Reader implements World {
   edit(edit: Edit): void {
     const command = parseCommand(edit);
     if (command.tool === 'step') this.step(command.count);
-    else perform(this.#world, command, SCRIPT);
+    else applyCommand(this.#world, command, SCRIPT);
   }
 
   undo(): void {
-    perform(this.#world, { tool: 'undo' }, SCRIPT);
+    applyCommand(this.#world, { tool: 'undo' }, SCRIPT);
   }
 
   redo(): void {
-    perform(this.#world, { tool: 'redo' }, SCRIPT);
+    applyCommand(this.#world, { tool: 'redo' }, SCRIPT);
   }
 
   configure(settings: Partial<Settings>): void {
-    perform(this.#world, configureCommand(settings));
+    applyCommand(this.#world, configureCommand(settings));
   }
 
   place(fixture: NewFixture): string {
     let number = 1;
     while (this.#world.fixtures.has(`#${number}`)) number++;
     const command = placeCommand(fixture, `#${number}`);
-    perform(this.#world, command);
+    applyCommand(this.#world, command);
     return command.id;
   }
 
   adjust(id: string, changes: FixtureChanges): void {
-    perform(this.#world, adjustCommand(id, changes));
+    applyCommand(this.#world, adjustCommand(id, changes));
   }
 
   dismantle(id: string): void {
-    perform(this.#world, dismantleCommand(id));
+    applyCommand(this.#world, dismantleCommand(id));
   }
 
   storm(storm: Storm): void {
-    perform(this.#world, stormCommand(storm));
+    applyCommand(this.#world, stormCommand(storm));
   }
 
   dry(): void {
-    perform(this.#world, { tool: 'dry' });
+    applyCommand(this.#world, { tool: 'dry' });
   }
 
   step(count = 1): void {

@@ -3,11 +3,11 @@ import type { NewWorld } from '@spillway/shared/routes';
 import { Option } from 'commander';
 import { printable } from '../log';
 import { addBackedUp, backUp, copyFrom, readBackup, summaryOf } from '../storage/backup';
-import { describePlace, type Place } from '../storage/database';
+import { type DatabaseLocation, describeLocation } from '../storage/database';
 import { findWorld } from './find-world';
 import { storeCommand, withExistingStore, withStore } from './with-store';
 
-export interface RestoreFlags extends Place {
+export interface RestoreFlags extends DatabaseLocation {
   world?: string;
   replace?: boolean;
   skipExisting?: boolean;
@@ -20,7 +20,7 @@ function countOf(worlds: number): string {
 export const backupCommand = storeCommand('backup')
   .description('write all worlds, with their links and checkpoints, to one file')
   .argument('<file>', 'it may replace an earlier backup, but no other file')
-  .action(async (file: string, place: Place) => {
+  .action(async (file: string, place: DatabaseLocation) => {
     const worlds = await withExistingStore(place, (store) => backUp(store.database, file));
     console.error(
       `Wrote ${countOf(worlds)} to ${printable(file)}. It holds their links, so keep it private.`,
@@ -56,7 +56,7 @@ export async function restore(
     const inTheWay = wanted.filter(({ id }) => existing.has(id));
     if (inTheWay.length > 0 && !flags.replace && !flags.skipExisting) {
       throw new Refusal(
-        `Nothing was restored, because ${describePlace(flags)} already has ${countOf(inTheWay.length)} of the backup, ` +
+        `Nothing was restored, because ${describeLocation(flags)} already has ${countOf(inTheWay.length)} of the backup, ` +
           `such as "${inTheWay[0].name}". Add --replace, which keeps a checkpoint of each, or --skip-existing.`,
       );
     }

@@ -1,6 +1,6 @@
 import { Refusal } from '@spillway/shared/refusal';
 import { printable } from '../log';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { withWorld, worldArgument } from './find-world';
 import { formatTime } from './list';
 import { storeCommand } from './with-store';
@@ -9,7 +9,7 @@ export const checkpointsCommand = storeCommand('checkpoints')
   .description("list a world's checkpoints, newest first, or restore one")
   .addArgument(worldArgument())
   .option('--restore <id>', 'take the world back to this one, even if it no longer opens')
-  .action((wanted: string, flags: Place & { restore?: string }) =>
+  .action((wanted: string, flags: DatabaseLocation & { restore?: string }) =>
     withWorld(flags, wanted, async (store, world) => {
       if (flags.restore !== undefined) {
         const copy = await store.checkpoints.read(world.id, flags.restore);

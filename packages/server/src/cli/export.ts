@@ -4,7 +4,7 @@ import { formatCount, Refusal } from '@spillway/shared/refusal';
 import { EXTENSIONS } from '../jobs/export-formats';
 import { exportWorld } from '../jobs/export-world';
 import { printable } from '../log';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { describeSystemError } from '../system-error';
 import { withWorld, worldArgument } from './find-world';
 import { withProgress } from './progress';
@@ -13,7 +13,7 @@ import { storeCommand } from './with-store';
 const CHOICES = EXTENSIONS.map((extension) => `.${extension}`).join(', ');
 
 /** Returns the number of bytes written. */
-export async function exportFile(wanted: string, file: string, place: Place): Promise<number> {
+export async function exportFile(wanted: string, file: string, place: DatabaseLocation): Promise<number> {
   const format = EXTENSIONS.find((extension) => extname(file).toLowerCase() === `.${extension}`);
   if (!format) throw new Refusal(`${file}: The extension chooses the format, and must be one of ${CHOICES}.`);
   const bytes = await exportWorld(
@@ -30,7 +30,7 @@ export const exportCommand = storeCommand('export')
   .description('write a world to a file')
   .addArgument(worldArgument())
   .argument('<file>', `its extension chooses the format: ${CHOICES}`)
-  .action(async (world: string, file: string, place: Place) => {
+  .action(async (world: string, file: string, place: DatabaseLocation) => {
     const length = await withProgress('Writing the file', () => exportFile(world, file, place));
     console.error(`Wrote ${formatCount(length)} bytes to ${printable(file)}.`);
   });

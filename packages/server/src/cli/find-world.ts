@@ -2,7 +2,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { parseLink } from '@spillway/shared/sync/connection';
 import { Argument } from 'commander';
-import { describePlace, type Place } from '../storage/database';
+import { type DatabaseLocation, describeLocation } from '../storage/database';
 import type { Store } from '../storage/store';
 import { withExistingStore } from './with-store';
 
@@ -32,11 +32,11 @@ export function findWorld(worlds: NewWorld[], wanted: string, where: string): Ne
 }
 
 export function withWorld<T>(
-  place: Place,
+  place: DatabaseLocation,
   wanted: string,
   work: (store: Store, world: NewWorld) => Promise<T>,
 ): Promise<T> {
   return withExistingStore(place, async (store) =>
-    work(store, findWorld(await store.list(), wanted, describePlace(place))),
+    work(store, findWorld(await store.list(), wanted, describeLocation(place))),
   );
 }

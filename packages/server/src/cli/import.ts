@@ -7,7 +7,7 @@ import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/heig
 import { earthlikeSea } from '@spillway/shared/terrain/planet-map';
 import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/planet-map-plan';
 import { buildImage, importOptionsSchema } from '../jobs/import-world';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { describeHeightmap } from './inspect';
 import { keepWorld } from './keep-world';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from './options';
@@ -16,7 +16,7 @@ import { withProgress } from './progress';
 import { encodingOption, fileArgument, readInput } from './read-input';
 import { storeCommand } from './with-store';
 
-interface Flags extends Place, PlanetFlags {
+interface Flags extends DatabaseLocation, PlanetFlags {
   planet?: boolean;
   metresPerValue?: number;
   name?: string;

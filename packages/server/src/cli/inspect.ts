@@ -4,7 +4,7 @@ import { formatCount } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
-import type { Charter } from '@spillway/shared/world/spec';
+import type { WorldSpec } from '@spillway/shared/world/spec';
 import { Command } from 'commander';
 import { printable } from '../log';
 import { withProgress } from './progress';
@@ -35,7 +35,7 @@ export function describeHeightmap(map: Heightmap): string {
   );
 }
 
-export function describeSize({ size, planet, scale }: Charter): string {
+export function describeSize({ size, planet, scale }: WorldSpec): string {
   if (!planet || !scale) return `${size.join(' × ')} voxels`;
   return `six faces of ${size[2] / 2} × ${size[2] / 2} columns, in ${size[1]} layers of ${formatCount(scale.metresPerLayer)} m`;
 }
@@ -67,8 +67,8 @@ export function inspect(content: FileContent): { json: object; text: string } {
       return { json: { voxels, size, colors }, text };
     }
     case 'world': {
-      const { name, size, planet } = content.world.charter;
-      const text = `The ${planet ? 'planet' : 'world'} "${printable(name)}", of ${describeSize(content.world.charter)}.`;
+      const { name, size, planet } = content.world.spec;
+      const text = `The ${planet ? 'planet' : 'world'} "${printable(name)}", of ${describeSize(content.world.spec)}.`;
       return { json: { name, size, planet }, text };
     }
   }

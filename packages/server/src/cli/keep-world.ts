@@ -1,10 +1,10 @@
 import type { WorldImage } from '@spillway/shared/world/image';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { describeSize } from './inspect';
 import { linkMaker, withStore } from './with-store';
 
 /** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */
-export function keepWorld(image: WorldImage, place: Place): Promise<void> {
+export function keepWorld(image: WorldImage, place: DatabaseLocation): Promise<void> {
   return withStore(place, async (store) => {
     const link = await linkMaker(store);
     console.log(link((await store.addImage(image)).links.owner));

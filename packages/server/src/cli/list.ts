@@ -1,5 +1,5 @@
 import { printable } from '../log';
-import { describePlace, type Place } from '../storage/database';
+import { type DatabaseLocation, describeLocation } from '../storage/database';
 import { linkLines, linksOf } from './links';
 import { linkMaker, storeCommand, withExistingStore } from './with-store';
 
@@ -12,7 +12,7 @@ export const listCommand = storeCommand('list')
   .description('list the worlds, oldest first')
   .option('--links', 'with their links, which are secrets')
   .option('--json', 'as JSON')
-  .action((flags: Place & { links?: boolean; json?: boolean }) =>
+  .action((flags: DatabaseLocation & { links?: boolean; json?: boolean }) =>
     withExistingStore(flags, async (store) => {
       const link = await linkMaker(store);
       const worlds = (await store.list()).map(({ links, ...world }) => ({
@@ -20,7 +20,7 @@ export const listCommand = storeCommand('list')
         links: flags.links ? linksOf(links, link) : undefined,
       }));
       if (flags.json) return console.log(JSON.stringify(worlds));
-      if (worlds.length === 0) console.error(printable(`There are no worlds in ${describePlace(flags)}.`));
+      if (worlds.length === 0) console.error(printable(`There are no worlds in ${describeLocation(flags)}.`));
       for (const { id, name, savedAt, isOpen, links } of worlds) {
         console.log(`${id}  saved ${formatTime(savedAt)}  ${isOpen ? 'open' : 'idle'}  ${printable(name)}`);
         if (links) console.log(linkLines(links, '  '));

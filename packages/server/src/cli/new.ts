@@ -2,13 +2,13 @@ import { TERRAIN_NAMES } from '@spillway/shared/terrain/catalog';
 import { generateWorld } from '@spillway/shared/terrain/terrains';
 import { takeImage } from '@spillway/shared/world/image';
 import { Argument } from 'commander';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { keepWorld } from './keep-world';
 import { notEmpty, threeSides, wholeNumber } from './options';
 import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from './planet-flags';
 import { storeCommand } from './with-store';
 
-interface Flags extends Place, PlanetFlags {
+interface Flags extends DatabaseLocation, PlanetFlags {
   seed: number;
   size?: number[];
   name?: string;

@@ -4,7 +4,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import { formatLink } from '@spillway/shared/sync/connection';
 import { Command } from 'commander';
 import { DEFAULTS } from '../server-options';
-import { describePlace, type Place } from '../storage/database';
+import { type DatabaseLocation, describeLocation } from '../storage/database';
 import { codeOf, UnknownOutcome } from '../storage/failures';
 import { DATABASE_FILE } from '../storage/sqlite';
 import { Store } from '../storage/store';
@@ -16,14 +16,14 @@ export function storeCommand(name: string): Command {
   return new Command(name).addOption(dataOption()).addOption(databaseOption());
 }
 
-export async function withStore<T>(place: Place, work: (store: Store) => Promise<T>): Promise<T> {
+export async function withStore<T>(place: DatabaseLocation, work: (store: Store) => Promise<T>): Promise<T> {
   const store = await Store.open(place);
   try {
     return await work(store);
   } catch (cause) {
     // Only the database's errors have a code. Any other is a bug, whose stack is wanted.
     if (!codeOf(cause) && !(cause instanceof UnknownOutcome)) throw cause;
-    throw new Refusal(`Could not finish in ${describePlace(place)}: ${describeSystemError(cause)}`, {
+    throw new Refusal(`Could not finish in ${describeLocation(place)}: ${describeSystemError(cause)}`, {
       cause,
     });
   } finally {
@@ -32,10 +32,10 @@ export async function withStore<T>(place: Place, work: (store: Store) => Promise
 }
 
 /** For a command that adds no world, so that a mistyped folder is not made. */
-export async function withExistingStore<T>(place: Place, work: (store: Store) => Promise<T>): Promise<T> {
+export async function withExistingStore<T>(place: DatabaseLocation, work: (store: Store) => Promise<T>): Promise<T> {
   if (!place.database && !existsSync(join(place.data, DATABASE_FILE))) {
     throw new Refusal(
-      `There are no worlds in ${describePlace(place)}. Name the server's folder with --data, or its database with --database.`,
+      `There are no worlds in ${describeLocation(place)}. Name the server's folder with --data, or its database with --database.`,
     );
   }
   return withStore(place, work);

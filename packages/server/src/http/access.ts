@@ -1,15 +1,15 @@
 /** The guards. Every route names at least one, right after its path: `anyone`, `needs(role)` or `needsHost`. */
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { reaches, type Role } from '@spillway/shared/sync/house';
+import { hasRole, type Role } from '@spillway/shared/sync/house';
 import type { Context, MiddlewareHandler } from 'hono';
 import { textOf } from './body';
 import { networkOf } from './network';
 import { refuseBorrowedName } from './origin';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 import type { Services } from './services';
 
 /** The link that a request came with. */
-export interface Pass {
+export interface LinkAuth {
   worldId: string;
   role: Role;
   secret: string;
@@ -17,8 +17,8 @@ export interface Pass {
   link: string;
 }
 
-export interface WithPass {
-  Variables: { pass: Pass };
+export interface WithLinkAuth {
+  Variables: { pass: LinkAuth };
 }
 
 const UNKNOWN_LINK =
@@ -26,15 +26,15 @@ const UNKNOWN_LINK =
 
 export const anyone: MiddlewareHandler = (_, next) => next();
 
-export function needs(least: Role, services: Services): MiddlewareHandler<WithPass> {
+export function needs(least: Role, services: Services): MiddlewareHandler<WithLinkAuth> {
   return async (c, next) => {
     const secret = /^Bearer +(\S{1,200})$/i.exec(c.req.header('Authorization') ?? '')?.[1];
-    if (!secret) throw new Rejection(401, 'This needs the link of a world.');
+    if (!secret) throw new HttpError(401, 'This needs the link of a world.');
     // First, or a request that held back its body would still act after its link was revoked.
     await textOf(c);
     const { worldId, role } = await findLink(secret, services);
-    if (!reaches(role, least)) {
-      throw new Rejection(
+    if (!hasRole(role, least)) {
+      throw new HttpError(
         403,
         least === 'owner'
           ? 'Only the owner can do that.'
@@ -47,19 +47,19 @@ export function needs(least: Role, services: Services): MiddlewareHandler<WithPa
   };
 }
 
-export async function findLink(secret: string, services: Services): Promise<Pick<Pass, 'worldId' | 'role'>> {
-  const found = await services.store.houses.find(secret);
+export async function findLink(secret: string, services: Services): Promise<Pick<LinkAuth, 'worldId' | 'role'>> {
+  const found = await services.store.access.find(secret);
   if (!found) throw deadLink(secret, services);
   return found;
 }
 
-export function deadLink(secret: string, { endedLinks }: Services): Rejection {
-  return new Rejection(404, endedLinks.get(secret) ?? UNKNOWN_LINK);
+export function deadLink(secret: string, { endedLinks }: Services): HttpError {
+  return new HttpError(404, endedLinks.get(secret) ?? UNKNOWN_LINK);
 }
 
 /** Waits for a turn at the jobs. A link that was revoked meanwhile gets nothing done. */
 export function inTurn<Result>(
-  c: Context<WithPass>,
+  c: Context<WithLinkAuth>,
   services: Services,
   work: () => Promise<Result>,
 ): Promise<Result> {
@@ -82,10 +82,10 @@ export function needsHost(services: Services): MiddlewareHandler {
 
 function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Services): void {
   const given = c.req.header('X-Host-Key');
-  if (!given) throw new Rejection(401, 'Making a world here takes the host key.', { needsHostKey: true });
+  if (!given) throw new HttpError(401, 'Making a world here takes the host key.', { needsHostKey: true });
   const giveBack = rates.takeGuess('wrongHostKeys', networkOf(addressOf(c)));
   if (!isSameSecret(decode(given), hostKey)) {
-    throw new Rejection(401, 'That is not the host key.', { needsHostKey: true });
+    throw new HttpError(401, 'That is not the host key.', { needsHostKey: true });
   }
   giveBack();
 }

@@ -5,7 +5,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { version } from '../../../../package.json';
 import { Busy } from '../busy';
 import { warn } from '../log';
-import { anyone, deadLink, type Pass } from './access';
+import { anyone, deadLink, type LinkAuth } from './access';
 import { checkpointRoutes } from './checkpoints';
 import { exportRoutes } from './export';
 import { joinRoutes } from './join';
@@ -14,7 +14,7 @@ import { newWorldRoutes } from './new-world';
 import { sameOriginOnly } from './origin';
 import { ownedRoutes } from './owned';
 import { peopleRoutes } from './people';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 import { type ApiOptions, createServices, type Services } from './services';
 import { worldRoutes } from './world';
 
@@ -49,14 +49,14 @@ export function createApi(options: ApiOptions): Hono {
 
 /** A world that is deleted under a request makes it fail in many ways, which all have one meaning. */
 async function causeOf(error: Error, c: Context, services: Services): Promise<Error> {
-  const pass = c.get('pass') as Pass | undefined;
-  if (!pass || error instanceof Rejection) return error;
-  const link = await services.store.houses.find(pass.secret).catch(() => pass);
+  const pass = c.get('pass') as LinkAuth | undefined;
+  if (!pass || error instanceof HttpError) return error;
+  const link = await services.store.access.find(pass.secret).catch(() => pass);
   return link ? error : deadLink(pass.secret, services);
 }
 
 function answerTo(error: Error, c: Context): Response {
-  if (error instanceof Rejection) {
+  if (error instanceof HttpError) {
     const { retrySeconds, needsHostKey } = error.details;
     if (retrySeconds) c.header('Retry-After', `${retrySeconds}`);
     return c.json({ error: error.message, needsHostKey }, error.status as ContentfulStatusCode);

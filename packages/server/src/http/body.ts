@@ -3,7 +3,7 @@ import { parse } from '@spillway/shared/parse';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { Context } from 'hono';
 import type * as z from 'zod';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 
 export interface BodyLimits {
   bytes: number;
@@ -18,14 +18,14 @@ export async function receive(
   take: (chunk: Uint8Array) => void,
   stop = new AbortController(),
 ): Promise<void> {
-  if (Number(request.headers.get('Content-Length')) > bytes) throw new Rejection(413, tooLarge);
+  if (Number(request.headers.get('Content-Length')) > bytes) throw new HttpError(413, tooLarge);
   if (!request.body) return;
   const reader = (request.body as ReadableStream<Uint8Array>).getReader();
   // This ends a read that waits. Cancelling would close the socket before the answer is sent.
   stop.signal.addEventListener('abort', () => reader.releaseLock());
   const giveUp = (afterSeconds: number, what: string): NodeJS.Timeout =>
     setTimeout(
-      () => stop.abort(new Rejection(408, `The upload ${what} ${afterSeconds} seconds. Send it again.`)),
+      () => stop.abort(new HttpError(408, `The upload ${what} ${afterSeconds} seconds. Send it again.`)),
       afterSeconds * 1000,
     );
   const [pause, whole] = [giveUp(seconds.pause, 'stood still for'), giveUp(seconds.whole, 'took more than')];
@@ -38,7 +38,7 @@ export async function receive(
       stop.signal.throwIfAborted();
       if (next.done) return;
       received += next.value.length;
-      if (received > bytes) throw new Rejection(413, tooLarge);
+      if (received > bytes) throw new HttpError(413, tooLarge);
       take(next.value);
     }
   } finally {

@@ -9,7 +9,7 @@ import { log } from '../log';
 import { DamagedWorld } from '../storage/store';
 import { inTurn, needs } from './access';
 import { bodyOf } from './body';
-import { Rejection, rejectIfCancelled } from './rejection';
+import { HttpError, rejectIfCancelled } from './rejection';
 import type { Services } from './services';
 
 const keepSchema = z.strictObject({ name: nameSchema });
@@ -52,8 +52,8 @@ export async function readCheckpoint(worldId: string, id: string, { store }: Ser
   return copy;
 }
 
-function noSuchCheckpoint(): Rejection {
-  return new Rejection(404, 'This world has no such checkpoint. It may have been deleted.');
+function noSuchCheckpoint(): HttpError {
+  return new HttpError(404, 'This world has no such checkpoint. It may have been deleted.');
 }
 
 async function restore(

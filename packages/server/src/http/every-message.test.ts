@@ -4,7 +4,7 @@ import type { Command } from '@spillway/shared/edits/command';
 import { setDown } from '@spillway/shared/edits/picking-up';
 import { stampCommands } from '@spillway/shared/edits/stamps';
 import { pack } from '@spillway/shared/packing';
-import { type HouseRules, type Role } from '@spillway/shared/sync/house';
+import { type OwnerRules, type Role } from '@spillway/shared/sync/house';
 import { packCommand, packCursor } from '@spillway/shared/sync/packed';
 import {
   CHANNEL,
@@ -105,9 +105,9 @@ const MESSAGES: Record<Exclude<keyof typeof ToServer, 'Edit'>, Probe> = {
   Ack: { kind: 'seat', message: [ToServer.Ack, 0] },
   More: { kind: 'seat', message: [ToServer.More] },
   Focus: { kind: 'seat', message: [ToServer.Focus, 1, 1] },
-  Mend: { kind: 'seat', message: [ToServer.Mend, 0, [], []], answered: isSnapshot('repair') },
+  RepairRequest: { kind: 'seat', message: [ToServer.RepairRequest, 0, [], []], answered: isSnapshot('repair') },
   Watch: { kind: 'seat', message: [ToServer.Watch] },
-  Knock: { kind: 'seat', message: [ToServer.Knock], answered: ([type]) => type === ToClient.Here },
+  Heartbeat: { kind: 'seat', message: [ToServer.Heartbeat], answered: ([type]) => type === ToClient.HeartbeatReply },
   Cursor: {
     kind: 'seat',
     message: [ToServer.Cursor, packCursor({ shape, color: 1 })],
@@ -173,8 +173,8 @@ async function sceneOn(server: TestApi) {
         witness.messages.some((message) => message[0] === ToClient.Players && message[1][0].name === 'Last'),
       );
       const knocked = witness.messages.length;
-      send(witness, [ToServer.Knock]);
-      await until(() => witness.messages.slice(knocked).some(([type]) => type === ToClient.Here));
+      send(witness, [ToServer.Heartbeat]);
+      await until(() => witness.messages.slice(knocked).some(([type]) => type === ToClient.HeartbeatReply));
       return Object.entries(MESSAGES)
         .filter(([, { shown }]) => shown && witness.messages.some(shown))
         .map(([name]) => name);
@@ -195,7 +195,7 @@ const VIEWER = { ping: LOOKING, chat: LOOKING, build: LOOKING, water: LOOKING, m
 const EDITOR = { moderate: /Only the owner can do that/ };
 const STRICT = { frozen: true, settingsLocked: true, chatOff: true };
 
-test.each<[Role, Partial<HouseRules>, Partial<Record<Kind, RegExp>>]>([
+test.each<[Role, Partial<OwnerRules>, Partial<Record<Kind, RegExp>>]>([
   ['owner', {}, {}],
   ['owner', STRICT, {}],
   ['edit', {}, EDITOR],

@@ -46,8 +46,8 @@ type Scene = Awaited<ReturnType<typeof sceneOn>>;
 /** A world whose three links have each been replaced once, with a code and a checkpoint. */
 async function sceneOn({ store, addWorld }: TestApi) {
   const { id, links: revoked } = await addWorld();
-  for (const role of ['owner', 'edit', 'view'] as const) await store.houses.replaceLink(id, role);
-  const { links } = await store.houses.read(id);
+  for (const role of ['owner', 'edit', 'view'] as const) await store.access.replaceLink(id, role);
+  const { links } = await store.access.read(id);
   const { code } = await store.codes.issue(id, 'view', 10);
   return { id, links, revoked, code, checkpoint: (await store.checkpoints.keep(id, 'Start')).id };
 }
@@ -63,9 +63,9 @@ function pathOf(route: string, { checkpoint }: Scene): string {
 async function stateOf({ store, directory }: TestApi, { id }: Pick<NewWorld, 'id'>) {
   return {
     worlds: await store.count(),
-    rooms: directory.census().rooms,
-    house: await store.houses.read(id),
-    people: await store.houses.visitors(id),
+    rooms: directory.roomStats().rooms,
+    access: await store.access.read(id),
+    people: await store.access.visitors(id),
     code: (await store.codes.current(id))?.code,
     checkpoints: await store.checkpoints.list(id),
     content: await store.copyOf(id),

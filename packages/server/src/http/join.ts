@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import { needs } from './access';
 import { parseJson, textOf } from './body';
 import type { Meter } from './rates';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 import type { Services } from './services';
 
 /** What others may know a player by. The token itself would let them pass for that player. */
@@ -23,8 +23,8 @@ export function joinRoutes(services: Services): Hono {
     checkVersion(body);
     const { player: token, sender, name, color } = parseJoinRequest(body);
     const player = publicIdOf(token);
-    if (role !== 'owner' && (await store.houses.read(worldId)).removed.includes(player)) {
-      throw new Rejection(403, 'The owner has removed you from this world.');
+    if (role !== 'owner' && (await store.access.read(worldId)).removed.includes(player)) {
+      throw new HttpError(403, 'The owner has removed you from this world.');
     }
     const meters: Meter[] = [
       ['seatsByPlayer', `${link} ${player}`],
@@ -41,7 +41,7 @@ export function joinRoutes(services: Services): Hono {
 function checkVersion(body: unknown): void {
   const { protocol = PROTOCOL_VERSION, rules = RULES_VERSION } = Object(body) as Record<string, unknown>;
   if (protocol !== PROTOCOL_VERSION || rules !== RULES_VERSION) {
-    throw new Rejection(
+    throw new HttpError(
       409,
       'The server runs another version of Spillway. Reload the page, or upgrade your script.',
     );

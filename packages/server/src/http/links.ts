@@ -8,7 +8,7 @@ import { isSecret } from '../storage/ids';
 import { anyone, needs } from './access';
 import { bodyOf } from './body';
 import { networkOf } from './network';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 import type { Services } from './services';
 
 const issueSchema = z.strictObject({
@@ -30,10 +30,10 @@ export function linkRoutes(services: Services): Hono {
       const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
       // An asker who chooses the secret still has it if this answer is lost.
       const chosen = parse(chosenSchema, c.req.header('X-New-Secret'), 'new secret');
-      if (chosen && (await store.houses.find(chosen))) throw new Refusal('That secret is in use.');
-      const { links } = await store.houses.read(worldId);
+      if (chosen && (await store.access.find(chosen))) throw new Refusal('That secret is in use.');
+      const { links } = await store.access.read(worldId);
       endedLinks.set(links[role], 'The owner has replaced this link. Ask for the new one.');
-      const secret = await store.houses.replaceLink(worldId, role, chosen);
+      const secret = await store.access.replaceLink(worldId, role, chosen);
       await services.directory.refresh(worldId);
       return c.json({ secret });
     })
@@ -50,7 +50,7 @@ export function linkRoutes(services: Services): Hono {
       // Past the limit a right code is refused too, or the answer would still tell a guesser which one is right.
       const giveBack = rates.takeGuess('wrongCodes', networkOf(addressOf(c)));
       const secret = await store.codes.redeem(code);
-      if (!secret) throw new Rejection(404, 'That code opens no world. It may be mistyped, or have expired.');
+      if (!secret) throw new HttpError(404, 'That code opens no world. It may be mistyped, or have expired.');
       giveBack();
       return c.json({ secret });
     });

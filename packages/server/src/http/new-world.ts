@@ -15,7 +15,7 @@ import { bodyOf, parseJson } from './body';
 import { readCheckpoint } from './checkpoints';
 import { networkOf } from './network';
 import type { Meter } from './rates';
-import { Rejection, rejectIfCancelled } from './rejection';
+import { HttpError, rejectIfCancelled } from './rejection';
 import type { Services } from './services';
 
 const terrainSchema = z.strictObject({
@@ -90,7 +90,7 @@ async function checkRoomFor(count: number, { store, maxWorlds }: Services): Prom
   const left = maxWorlds - (await store.count());
   if (left >= count) return;
   const state = left > 0 ? `room for only ${left} more, within` : 'reached';
-  throw new Rejection(
+  throw new HttpError(
     403,
     `This server has ${state} its limit of ${formatCount(maxWorlds)} worlds. Delete one, or ask its host.`,
   );

@@ -2,7 +2,7 @@
 import { isIP } from 'node:net';
 import type { Context, MiddlewareHandler } from 'hono';
 import { isLoopback } from '../network';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 import type { ApiOptions } from './services';
 
 /** Names that nobody can register on the internet. */
@@ -10,7 +10,7 @@ const PRIVATE_NAME = /^[^.]+$|\.(localhost|local|lan|home|internal|home\.arpa|te
 
 export function sameOriginOnly(options: ApiOptions): MiddlewareHandler {
   return async (c, next) => {
-    if (isForeign(c, options)) throw new Rejection(403, 'A page of another site cannot use this server.');
+    if (isForeign(c, options)) throw new HttpError(403, 'A page of another site cannot use this server.');
     await next();
   };
 }
@@ -39,7 +39,7 @@ export function refuseBorrowedName(c: Context, { addressOf, publicUrl }: ApiOpti
   if (origin?.protocol !== 'http:' || !isLoopback(addressOf(c))) return;
   const { hostname } = origin;
   if (isIP(hostname) || PRIVATE_NAME.test(hostname) || hostname === urlOf(publicUrl())?.hostname) return;
-  throw new Rejection(403, 'This server does not know itself by that name. Start it with --public-url.');
+  throw new HttpError(403, 'This server does not know itself by that name. Start it with --public-url.');
 }
 
 function urlOf(text: string | null | undefined): URL | undefined {

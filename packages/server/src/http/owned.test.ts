@@ -29,7 +29,7 @@ test('the cookie alone gives back the owner links that still work, in their orde
   const browser = browserAt(ask);
   await browser.sync({ keep: [second.links.owner, replaced.links.owner, joined.links.edit, 'junk\0'] });
   await browser.sync({ keep: [first.links.owner] });
-  await store.houses.replaceLink(replaced.id, 'owner');
+  await store.access.replaceLink(replaced.id, 'owner');
   expect(await browser.sync()).toEqual([owned(first), owned(second)]);
   expect(await browserAt(ask).sync()).toEqual([]);
 });

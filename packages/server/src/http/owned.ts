@@ -27,7 +27,7 @@ export function ownedRoutes({ store }: Services): Hono {
     const kept = [...new Set([...keep, ...readCookie(c)])]
       .filter((secret) => isSecret(secret) && !forget.includes(secret))
       .slice(0, LIMITS.ownedLinks);
-    const worlds = await store.houses.ownedBy(kept);
+    const worlds = await store.access.ownedBy(kept);
     writeCookie(c, kept);
     return c.json<OwnedWorld[]>(worlds);
   });

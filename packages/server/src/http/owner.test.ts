@@ -5,8 +5,8 @@ import type { Checkpoint, NewWorld, Visitor, WorldInfo } from '@spillway/shared/
 import { ToClient } from '@spillway/shared/sync/protocol';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Player } from '../api/types';
-import type { JobRunner } from '../jobs/workshop';
 import { connect } from '../index';
+import type { JobRunner } from '../jobs/workshop';
 import { testPlayer, until } from '../testing/fixtures';
 import { joinRaw, requestSeat } from '../testing/raw-client';
 import { outcomeOf, SMALL_JOBS, testApi } from '../testing/test-api';
@@ -137,7 +137,7 @@ test('a restore that fails leaves the world as it was, and open', async () => {
 test('checkpoints that are asked for at once are made in turn, as each holds a whole world', async () => {
   const { order, store } = await ownedWorld();
   const keep = store.checkpoints.keep.bind(store.checkpoints);
-  const find = vi.spyOn(store.houses, 'find');
+  const find = vi.spyOn(store.access, 'find');
   const events: string[] = [];
   vi.spyOn(store.checkpoints, 'keep').mockImplementation(async (id, name) => {
     events.push('begin');
@@ -187,7 +187,7 @@ test('a new name reaches the players who are in the world', async () => {
   const { order, links, linkOf } = await ownedWorld();
   const { messages } = await joinRaw(linkOf(links.view));
   const names = () =>
-    messages.flatMap((message) => (message[0] === ToClient.Standing ? message[1].name : []));
+    messages.flatMap((message) => (message[0] === ToClient.Permissions ? message[1].name : []));
   await until(() => names().length === 1);
   expect((await order('PATCH /world', { name: '<b>Nile</b>' })).body).toMatchObject({ name: '<b>Nile</b>' });
   await until(() => names().length === 2);
@@ -240,7 +240,7 @@ test('a request that holds back its body until its link is replaced does nothing
   await once(http, 'request');
   await order('POST /world/links/owner');
   const [answer] = (await once(late.end('"Stolen"}'), 'response')) as [IncomingMessage];
-  expect([answer.resume().statusCode, (await store.houses.read(id)).name]).toEqual([404, 'Delta']);
+  expect([answer.resume().statusCode, (await store.access.read(id)).name]).toEqual([404, 'Delta']);
 });
 
 test("a removed player stays out until let back, but never by the owner's link", async () => {

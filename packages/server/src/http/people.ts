@@ -9,16 +9,16 @@ const idSchema = z.string().regex(/^[0-9a-f]{16}$/, 'A player is known by 16 hex
 const changeSchema = z.strictObject({ removed: z.boolean() });
 
 export function peopleRoutes(services: Services): Hono {
-  const { houses } = services.store;
+  const { access } = services.store;
   return new Hono()
     .get('/world/people', needs('owner', services), async (c) =>
-      c.json(await houses.visitors(c.var.pass.worldId)),
+      c.json(await access.visitors(c.var.pass.worldId)),
     )
     .put('/world/people/:id', needs('owner', services), async (c) => {
       const { worldId } = c.var.pass;
       const player = parse(idSchema, c.req.param('id'), 'player');
       const { removed } = await bodyOf(c, changeSchema, 'change to a player');
-      await houses.setRemoved(worldId, player, removed);
+      await access.setRemoved(worldId, player, removed);
       await services.directory.refresh(worldId);
       return c.json({});
     });

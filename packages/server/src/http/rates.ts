@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { Recent } from './recent';
-import { Rejection } from './rejection';
+import { HttpError } from './rejection';
 
 export type RateName = keyof typeof LIMITS.rates;
 
@@ -76,7 +76,7 @@ export class Rates {
   }
 }
 
-function tooMany(rate: RateName, seconds: number): Rejection {
+function tooMany(rate: RateName, seconds: number): HttpError {
   const wait = seconds === 1 ? 'a second' : `${seconds} seconds`;
-  return new Rejection(429, `${EXCESS[rate]} Try again in ${wait}.`, { retrySeconds: seconds });
+  return new HttpError(429, `${EXCESS[rate]} Try again in ${wait}.`, { retrySeconds: seconds });
 }

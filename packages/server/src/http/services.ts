@@ -2,7 +2,7 @@ import { LIMITS } from '@spillway/shared/limits';
 import type { Context } from 'hono';
 import { Queue } from '../jobs/queue';
 import type { JobRunner } from '../jobs/workshop';
-import type { Directory } from '../rooms/directory';
+import type { RoomDirectory } from '../rooms/directory';
 import type { Store } from '../storage/store';
 import { Downloads } from './downloads';
 import { Rates } from './rates';
@@ -11,7 +11,7 @@ import { Uploads } from './uploads';
 
 export interface ApiOptions {
   store: Store;
-  directory: Directory;
+  directory: RoomDirectory;
   jobs: JobRunner;
   hostKey?: string;
   maxWorlds: number;

@@ -1,7 +1,7 @@
 import { get } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { log } from '../log';
-import { Directory } from '../rooms/directory';
+import { RoomDirectory } from '../rooms/directory';
 import { Store } from '../storage/store';
 import { linkAt, SMALL_WORLD, testPlayer, testServer } from '../testing/fixtures';
 import { requestSeat } from '../testing/raw-client';
@@ -27,7 +27,7 @@ test('while the worlds are being saved, health and the routes say that the serve
   const link = await server.createWorld(SMALL_WORLD);
   let finishSaving!: () => void;
   const saving = new Promise<void>((resolve) => (finishSaving = resolve));
-  const spy = vi.spyOn(Directory.prototype, 'close').mockImplementation(function (this: Directory) {
+  const spy = vi.spyOn(RoomDirectory.prototype, 'close').mockImplementation(function (this: RoomDirectory) {
     spy.mockRestore();
     return saving.then(() => this.close());
   });

@@ -1,10 +1,10 @@
 import { nameSchema } from '@spillway/shared/parse';
 import type { WorldInfo } from '@spillway/shared/routes';
-import { reaches, ROLES } from '@spillway/shared/sync/house';
+import { hasRole, ROLES } from '@spillway/shared/sync/house';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { log } from '../log';
-import { deadLink, needs, type Pass } from './access';
+import { deadLink, type LinkAuth, needs } from './access';
 import { bodyOf } from './body';
 import { publicIdOf } from './join';
 import type { Services } from './services';
@@ -27,13 +27,13 @@ export function worldRoutes(services: Services): Hono {
     )
     .patch('/world', needs('owner', services), async (c) => {
       const { pass } = c.var;
-      await store.houses.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
+      await store.access.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
       await services.directory.refresh(pass.worldId);
       return c.json(await describe(pass, services));
     })
     .delete('/world', needs('owner', services), async (c) => {
       const { worldId } = c.var.pass;
-      const { links } = await store.houses.read(worldId);
+      const { links } = await store.access.read(worldId);
       for (const role of ROLES) endedLinks.set(links[role], 'The owner has deleted this world.');
       await store.remove(worldId);
       log.info({ world: worldId }, 'Deleted a world');
@@ -44,16 +44,16 @@ export function worldRoutes(services: Services): Hono {
 
 /** With a player's token, it also says whether that player is kept out. */
 async function describe(
-  { worldId, role, secret }: Pass,
+  { worldId, role, secret }: LinkAuth,
   services: Services,
   token?: string,
 ): Promise<WorldInfo> {
-  const { houses, codes } = services.store;
+  const { access, codes } = services.store;
   const code = role === 'owner' ? await codes.current(worldId) : null;
-  const { name, rules, links, removed } = await houses.read(worldId);
+  const { name, rules, links, removed } = await access.read(worldId);
   // A link that was replaced since the guard saw it must not learn its successor.
   if (links[role] !== secret) throw deadLink(secret, services);
-  const shown = ROLES.filter((other) => reaches(role, other)).map((other) => [other, links[other]] as const);
+  const shown = ROLES.filter((other) => hasRole(role, other)).map((other) => [other, links[other]] as const);
   const info = { id: worldId, name, role, rules, links: Object.fromEntries(shown), code };
   return token ? { ...info, removed: role !== 'owner' && removed.includes(publicIdOf(token)) } : info;
 }

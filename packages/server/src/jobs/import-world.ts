@@ -37,7 +37,7 @@ export async function importWorld(bytes: Uint8Array, options: ImportOptions): Pr
 /** For a script, which plays the world where it is. */
 export async function importSimulation(bytes: Uint8Array, options: ImportOptions): Promise<Simulation> {
   const world = worldOf(await readFile(options.file, bytes, { encoding: options.encoding }), options);
-  world.charter.name = options.name ?? world.charter.name;
+  world.spec.name = options.name ?? world.spec.name;
   return world;
 }
 
@@ -77,7 +77,7 @@ function worldOf(content: FileContent, options: ImportOptions): Simulation {
   }
   if (content.kind === 'model') return worldFromModel(content.model, name);
   // A file may hold a name that is no longer valid, and must still open.
-  content.world.charter.name = cleanName(content.world.charter.name) || name;
+  content.world.spec.name = cleanName(content.world.spec.name) || name;
   return content.world;
 }
 

@@ -17,14 +17,14 @@ export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>;
 export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
 
-export interface Order {
+export interface JobRequest {
   name: JobName;
   input: unknown[];
 }
 
 /** A clone of a Refusal is a plain Error, so its message travels alone. */
-export type Answer = { result: unknown } | { refusal: string };
+export type JobReply = { result: unknown } | { refusal: string };
 
-export async function perform({ name, input }: Order): Promise<unknown> {
+export async function runJob({ name, input }: JobRequest): Promise<unknown> {
   return await (JOBS[name] as (...input: unknown[]) => unknown)(...input);
 }

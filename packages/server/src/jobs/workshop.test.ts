@@ -3,23 +3,23 @@ import { Refusal } from '@spillway/shared/refusal';
 import { expect, onTestFinished, test } from 'vitest';
 import { Busy } from '../busy';
 import { SMALL_WORLD } from '../testing/fixtures';
-import { Workshop } from './workshop';
+import { WorkerJobRunner } from './workshop';
 
 const HUGE_WORLD = { terrain: 'valley', size: LIMITS.maxSize };
 
 function workshopWith(limits: object) {
-  const workshop = new Workshop({ ...LIMITS, ...limits });
-  onTestFinished(() => workshop.close());
-  return workshop;
+  const jobRunner = new WorkerJobRunner({ ...LIMITS, ...limits });
+  onTestFinished(() => jobRunner.close());
+  return jobRunner;
 }
 
 test('jobs wait their turn, past a refusal too', async () => {
-  const workshop = workshopWith({});
+  const jobRunner = workshopWith({});
   const ended: unknown[] = [];
   const note = (outcome: unknown) => ended.push(outcome);
   await Promise.all([
-    workshop.run('generate', { terrain: 'moon' }).catch(note),
-    workshop.run('generate', SMALL_WORLD).then(({ header }) => note(header.charter.size)),
+    jobRunner.run('generate', { terrain: 'moon' }).catch(note),
+    jobRunner.run('generate', SMALL_WORLD).then(({ header }) => note(header.charter.size)),
   ]);
   expect(ended).toEqual([expect.any(Refusal), SMALL_WORLD.size]);
 });
@@ -32,9 +32,9 @@ test.each([
 });
 
 test('closing stops the job that runs and those that wait', async () => {
-  const workshop = workshopWith({});
-  const jobs = Promise.allSettled([1, 2].map(() => workshop.run('generate', HUGE_WORLD)));
+  const jobRunner = workshopWith({});
+  const jobs = Promise.allSettled([1, 2].map(() => jobRunner.run('generate', HUGE_WORLD)));
   await new Promise(setImmediate);
-  await workshop.close();
+  await jobRunner.close();
   expect(await jobs).toEqual([1, 2].map(() => ({ status: 'rejected', reason: expect.any(Busy) })));
 });

@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { Busy } from '../busy';
-import type { Answer, JobInput, JobName, JobResult, Order } from './jobs';
+import type { JobInput, JobName, JobReply, JobRequest, JobResult } from './jobs';
 
 const ENTRY = new URL(
   import.meta.url.endsWith('.ts') ? 'worker-from-source.js' : 'worker.js',
@@ -19,7 +19,7 @@ export interface JobRunner {
 type Limits = Record<'jobSeconds' | 'jobBytes', number>;
 
 /** Runs jobs one at a time. Each gets a thread of its own, which gives all its memory back when it ends. */
-export class Workshop implements JobRunner {
+export class WorkerJobRunner implements JobRunner {
   private last: Promise<unknown> = Promise.resolve();
   private readonly closing = new AbortController();
 
@@ -39,7 +39,7 @@ export class Workshop implements JobRunner {
     await this.last;
   }
 
-  private async runInThread(order: Order): Promise<unknown> {
+  private async runInThread(order: JobRequest): Promise<unknown> {
     const { signal } = this.closing;
     signal.throwIfAborted();
     const { jobSeconds, jobBytes } = this.limits;
@@ -56,7 +56,7 @@ export class Workshop implements JobRunner {
     });
     let watch: NodeJS.Timeout | undefined;
     try {
-      const answer = await new Promise<Answer>((resolve, reject) => {
+      const answer = await new Promise<JobReply>((resolve, reject) => {
         const refuse = (cost: string): void =>
           resolve({
             refusal: `This needs more than the ${cost} that the server allows. Try something smaller.`,

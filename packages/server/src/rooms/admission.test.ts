@@ -2,7 +2,7 @@ import { LIMITS } from '@spillway/shared/limits';
 import type { Role } from '@spillway/shared/sync/house';
 import type { Guest } from '@spillway/shared/sync/protocol';
 import { expect, test } from 'vitest';
-import { obstacleTo, surplusOf } from './admission';
+import { surplusOf, whyNoSeat } from './admission';
 
 function guest(player: string, role: Role = 'edit', sender = player): Guest {
   return { player, sender, role, name: player, secret: role };
@@ -15,21 +15,21 @@ test.each([
   [{ ...ROOMY, serverIsFull: true }, /server is full/],
 ])('with %o only a page that comes back and the first owner get in', (capacity, reason) => {
   const present = [guest('a'), guest('b')];
-  expect(obstacleTo(guest('c'), present, ROOMY)).toBeNull();
-  expect(obstacleTo(guest('c'), present, capacity)).toMatch(reason);
-  expect(obstacleTo(guest('c', 'edit', 'a'), present, capacity)).toMatch(reason);
-  expect(obstacleTo(guest('a'), present, capacity)).toBeNull();
-  expect(obstacleTo(guest('c', 'owner'), present, capacity)).toBeNull();
-  expect(obstacleTo(guest('d', 'owner'), [...present, guest('c', 'owner')], capacity)).toMatch(reason);
+  expect(whyNoSeat(guest('c'), present, ROOMY)).toBeNull();
+  expect(whyNoSeat(guest('c'), present, capacity)).toMatch(reason);
+  expect(whyNoSeat(guest('c', 'edit', 'a'), present, capacity)).toMatch(reason);
+  expect(whyNoSeat(guest('a'), present, capacity)).toBeNull();
+  expect(whyNoSeat(guest('c', 'owner'), present, capacity)).toBeNull();
+  expect(whyNoSeat(guest('d', 'owner'), [...present, guest('c', 'owner')], capacity)).toMatch(reason);
 });
 
 test('a player has a few connections and no more', () => {
   const tabs = Array.from({ length: LIMITS.connectionsPerPlayer }, (_, tab) =>
     guest('a', 'edit', `tab ${tab}`),
   );
-  expect(obstacleTo(guest('a'), tabs.slice(1), ROOMY)).toBeNull();
-  expect(obstacleTo(guest('a'), tabs, ROOMY)).toMatch(/Close one of its tabs/);
-  expect(obstacleTo(guest('b'), tabs, ROOMY)).toBeNull();
+  expect(whyNoSeat(guest('a'), tabs.slice(1), ROOMY)).toBeNull();
+  expect(whyNoSeat(guest('a'), tabs, ROOMY)).toMatch(/Close one of its tabs/);
+  expect(whyNoSeat(guest('b'), tabs, ROOMY)).toBeNull();
 });
 
 test("surplus reservations push out a player's own first, and never those of another link", () => {

@@ -16,7 +16,7 @@ export function isSamePage(a: Guest, b: Guest): boolean {
  * Why a guest cannot come in now, or null. Only those who are connected count: anybody can ask for any number
  * of seats under as many names.
  */
-export function obstacleTo(guest: Guest, present: Guest[], capacity: Capacity): string | null {
+export function whyNoSeat(guest: Guest, present: Guest[], capacity: Capacity): string | null {
   if (present.some((other) => isSamePage(other, guest))) return null;
   if (present.filter(({ player }) => player === guest.player).length >= LIMITS.connectionsPerPlayer)
     return `You have this world open ${LIMITS.connectionsPerPlayer} times, which is the limit. Close one of its tabs.`;

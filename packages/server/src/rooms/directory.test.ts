@@ -19,12 +19,12 @@ import { Store } from '../storage/store';
 import { SMALL_WORLD, temporaryFolder, until } from '../testing/fixtures';
 import { type RawClient, type Reservation, takeSeat } from '../testing/raw-client';
 import { createColyseus } from './colyseus';
-import { Directory, type DirectoryOptions, type SeatReservation } from './directory';
+import { type DirectoryOptions, RoomDirectory, type SeatReservation } from './directory';
 import { Lease } from './lease';
 import { WorldRoom } from './world-room';
 
 /** Two directories over one database and one presence stand for two processes. */
-async function house(changes: Partial<DirectoryOptions> = {}) {
+async function access(changes: Partial<DirectoryOptions> = {}) {
   vi.spyOn(console, 'error').mockImplementation(() => undefined);
   const store = await Store.open(temporaryFolder());
   const http = createServer();
@@ -37,7 +37,7 @@ async function house(changes: Partial<DirectoryOptions> = {}) {
     memoryBytes: LIMITS.memoryBytes,
     ...changes,
   };
-  const [directory, other] = [new Directory(store, options), new Directory(store, options)];
+  const [directory, other] = [new RoomDirectory(store, options), new RoomDirectory(store, options)];
   onTestFinished(async () => {
     await Promise.all([directory.close(), other.close()]);
     await colyseus.gracefullyShutdown(false);
@@ -66,10 +66,10 @@ async function house(changes: Partial<DirectoryOptions> = {}) {
   return { store, directory, other, world, addWorld, guest, sit, join };
 }
 
-async function pour(directory: Directory, { room }: RawClient): Promise<void> {
-  const { edits } = directory.census();
+async function pour(directory: RoomDirectory, { room }: RawClient): Promise<void> {
+  const { edits } = directory.roomStats();
   room.sendBytes(CHANNEL, pack([ToServer.Edit, 1, 1, packCommand(parseCommand(POUR))]));
-  await until(() => directory.census().edits > edits);
+  await until(() => directory.roomStats().edits > edits);
 }
 
 const POUR = { tool: 'pour', shape: { sphere: [1, 1, 1], radius: 0 } };
@@ -80,16 +80,16 @@ async function expectBusy(attempt: Promise<unknown>, reason: RegExp): Promise<vo
 }
 
 test('many who ask two processes at once get seats in one room', async () => {
-  const { directory, other, world, guest } = await house({ clustered: true });
+  const { directory, other, world, guest } = await access({ clustered: true });
   const seats = await Promise.all(
     Array.from({ length: 20 }, (_, index) => [directory, other][index % 2].reserveSeat(world.id, guest())),
   );
   expect(new Set(seats.map(({ room }) => room.roomId)).size).toBe(1);
-  expect(directory.census().rooms + other.census().rooms).toBe(1);
+  expect(directory.roomStats().rooms + other.roomStats().rooms).toBe(1);
 });
 
 test('alone, a process takes a world whose lease lasts, and the old room closes unsaved', async () => {
-  const { store, directory, other, world, guest, join } = await house();
+  const { store, directory, other, world, guest, join } = await access();
   const client = await join();
   await pour(directory, client);
   const save = vi.spyOn(Authority.prototype, 'save');
@@ -97,46 +97,46 @@ test('alone, a process takes a world whose lease lasts, and the old room closes 
   await directory.refresh(world.id);
   await client.closed;
   expect(save).not.toHaveBeenCalled();
-  expect([directory, other].map((each) => each.census().rooms)).toEqual([0, 1]);
+  expect([directory, other].map((each) => each.roomStats().rooms)).toEqual([0, 1]);
   expect(await store.holderOf(world.id)).not.toBeNull();
 });
 
 test('a room that empties saves, gives up its lease, notes its visitor and stays in the counts', async () => {
-  const { store, directory, world, guest, join } = await house();
+  const { store, directory, world, guest, join } = await access();
   const ann = guest();
   const onTick = (directory.onTick = vi.fn());
   const client = await join(ann);
-  const visitors = async () => (await store.houses.visitors(world.id)).map(({ id, name }) => [id, name]);
+  const visitors = async () => (await store.access.visitors(world.id)).map(({ id, name }) => [id, name]);
   await expect.poll(visitors, { timeout: 60_000 }).toEqual([[ann.player, 'Ann']]);
   client.room.sendBytes(CHANNEL, pack([ToServer.Rename, 'Annabel', 0]));
   await pour(directory, client);
-  expect(directory.census()).toMatchObject({ rooms: 1, players: 1, edits: 1 });
+  expect(directory.roomStats()).toMatchObject({ rooms: 1, players: 1, edits: 1 });
   await client.room.leave();
-  await until(() => directory.census().rooms === 0);
-  expect(directory.census()).toMatchObject({ players: 0, edits: 1, ticks: onTick.mock.calls.length });
+  await until(() => directory.roomStats().rooms === 0);
+  expect(directory.roomStats()).toMatchObject({ players: 0, edits: 1, ticks: onTick.mock.calls.length });
   expect(await visitors()).toEqual([[ann.player, 'Annabel']]);
   expect(await store.holderOf(world.id)).toBeNull();
   expect((await store.copyOf(world.id)).log).toEqual([]);
 });
 
 test('a visitor who could not be noted is noted later', async () => {
-  const { store, world, join } = await house();
-  vi.spyOn(store.houses, 'noteVisitor').mockRejectedValueOnce(new Error('connection refused'));
+  const { store, world, join } = await access();
+  vi.spyOn(store.access, 'noteVisitor').mockRejectedValueOnce(new Error('connection refused'));
   await join();
-  await expect.poll(() => store.houses.visitors(world.id), { timeout: 60_000 }).toHaveLength(1);
+  await expect.poll(() => store.access.visitors(world.id), { timeout: 60_000 }).toHaveLength(1);
 });
 
 test('a link that the command line has just replaced works at once, and shuts out the old one', async () => {
-  const { store, world, guest, join } = await house();
+  const { store, world, guest, join } = await access();
   const old = await join();
-  await join({ ...guest(), secret: await store.houses.replaceLink(world.id, 'edit') });
+  await join({ ...guest(), secret: await store.access.replaceLink(world.id, 'edit') });
   await old.closed;
 });
 
 test.each([false, true])(
   'withClaim has a saved world to itself (from another process: %s)',
   async (clustered) => {
-    const { store, directory, other, world, guest, join } = await house({ clustered });
+    const { store, directory, other, world, guest, join } = await access({ clustered });
     const asked = clustered ? other : directory;
     const client = await join();
     await pour(directory, client);
@@ -159,7 +159,7 @@ test.each<[Partial<DirectoryOptions>, RegExp]>([
   [{ maxRooms: 1 }, /as many worlds open as it takes: 1\./],
   [{ memoryBytes: 20 * 2 ** 20 }, /needs 16 MB, and other worlds take 16 of 20 MB/],
 ])('with %o a second world opens only once the first has emptied', async (limit, reason) => {
-  const { store, directory, addWorld, guest, join } = await house(limit);
+  const { store, directory, addWorld, guest, join } = await access(limit);
   const second = await addWorld();
   const clients = [await join(), await join()];
   await expectBusy(directory.reserveSeat(second.id, guest('edit', second)), reason);
@@ -169,7 +169,7 @@ test.each<[Partial<DirectoryOptions>, RegExp]>([
 });
 
 test('unused reservations fill no room, and a full room still lets its owner in', async () => {
-  const { directory, world, guest, sit, join } = await house({ maxPlayers: 2 });
+  const { directory, world, guest, sit, join } = await access({ maxPlayers: 2 });
   const owner = await directory.reserveSeat(world.id, guest('owner'));
   const hoard: SeatReservation[] = [];
   for (let i = 0; i <= LIMITS.reservations; i++)
@@ -180,16 +180,16 @@ test('unused reservations fill no room, and a full room still lets its owner in'
   await expect(sit(hoard[2])).rejects.toThrow(/This world is full/);
   await expectBusy(directory.reserveSeat(world.id, guest()), /This world is full/);
   await sit(owner);
-  await until(() => directory.census().players === 3);
+  await until(() => directory.roomStats().players === 3);
 });
 
 test('a socket that stops reading is cut off, and the others stay', async () => {
-  const { directory, world, guest, sit, join } = await house();
+  const { directory, world, guest, sit, join } = await access();
   await join();
   const seats = vi.spyOn(Authority.prototype, 'join');
   const seat = await directory.reserveSeat(world.id, guest());
   const stalled = await sit(seat);
-  await until(() => directory.census().players === 2);
+  await until(() => directory.roomStats().players === 2);
   const { ref } = matchMaker.getLocalRoomById(seat.room.roomId).clients[1];
   // The client shares this thread, so it reads nothing until the loop ends.
   const megabyte = pack([99, new Uint8Array(2 ** 20)]);
@@ -200,11 +200,11 @@ test('a socket that stops reading is cut off, and the others stay', async () => 
   }
   expect(most).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
   await stalled.closed;
-  await until(() => directory.census().players === 1);
+  await until(() => directory.roomStats().players === 1);
 });
 
 test('a world that is lost while its room is being made does not stay open', async () => {
-  const { store, directory, world, guest } = await house();
+  const { store, directory, world, guest } = await access();
   const renew = vi.spyOn(Lease.prototype, 'renew');
   const create = WorldRoom.create.bind(WorldRoom);
   vi.spyOn(WorldRoom, 'create').mockImplementationOnce(async (options) => {
@@ -213,11 +213,11 @@ test('a world that is lost while its room is being made does not stay open', asy
     return create(options);
   });
   await expect(directory.reserveSeat(world.id, guest())).rejects.toThrow('This world has been deleted.');
-  expect(directory.census().rooms).toBe(0);
+  expect(directory.roomStats().rooms).toBe(0);
 });
 
 test('a world that cannot be opened tells its joiners why, and a database that is away asks them to wait', async () => {
-  const { store, directory, world, guest, join } = await house();
+  const { store, directory, world, guest, join } = await access();
   const attempt = () => directory.reserveSeat(world.id, guest()).catch((error: unknown) => error);
   const damaged = new Refusal('Its only snapshot is damaged.');
   vi.spyOn(store, 'claim')
@@ -238,7 +238,7 @@ test('a world that cannot be opened tells its joiners why, and a database that i
 });
 
 test('a stop waits for a world that is still loading, and leaves it free', async () => {
-  const { store, directory, world, guest } = await house();
+  const { store, directory, world, guest } = await access();
   const open = Authority.open.bind(Authority);
   let closing: Promise<void> | undefined;
   vi.spyOn(Authority, 'open').mockImplementationOnce((...input) => {
@@ -247,6 +247,6 @@ test('a stop waits for a world that is still loading, and leaves it free', async
   });
   await expectBusy(directory.reserveSeat(world.id, guest()), /stopping/);
   await closing;
-  expect(directory.census().rooms).toBe(0);
+  expect(directory.roomStats().rooms).toBe(0);
   expect(await store.holderOf(world.id)).toBeNull();
 });

@@ -24,7 +24,7 @@ export interface DirectoryOptions {
 }
 
 /** Rooms and players now, and the rest since the process started. */
-export interface Census {
+export interface RoomStats {
   rooms: number;
   players: number;
   ticks: number;
@@ -50,7 +50,7 @@ const CHANGING_HANDS = 'This world is being restored or moved. Try again in a mo
  * Keeps exactly one room for each world in use, over all processes. The database's lease decides whose it is:
  * Colyseus's own matchmaking makes more when a load is slow.
  */
-export class Directory {
+export class RoomDirectory {
   onTick?: (seconds: number) => void;
   private readonly entries = new Map<string, Entry>();
   /** The worlds that `withClaim` has, each with a promise that it is given back. */
@@ -108,15 +108,15 @@ export class Directory {
     return done.finally(() => this.held.delete(worldId));
   }
 
-  census(): Census {
-    const census = { rooms: 0, players: 0, ...this.past };
+  roomStats(): RoomStats {
+    const roomStats = { rooms: 0, players: 0, ...this.past };
     for (const { world } of this.entries.values()) {
       if (!world) continue;
-      census.rooms++;
-      census.players += world.authority.playerCount;
-      for (const name of COUNTS) census[name] += world.authority.stats[name];
+      roomStats.rooms++;
+      roomStats.players += world.authority.playerCount;
+      for (const name of COUNTS) roomStats[name] += world.authority.stats[name];
     }
-    return census;
+    return roomStats;
   }
 
   /**
@@ -233,7 +233,7 @@ export class Directory {
     const guests = (): number => this.staying().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
     return {
       capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
-      noteVisitor: (player, name) => this.store.houses.noteVisitor(worldId, player, name),
+      noteVisitor: (player, name) => this.store.access.noteVisitor(worldId, player, name),
       onTick: (seconds) => this.onTick?.(seconds),
       onClosing: (closed) =>
         void closed.then(() => {

@@ -4,7 +4,7 @@ import { log } from '../log';
 const RETRY_MS = 1000;
 
 /** Notes who came, one write at a time and off the players' path. What fails is tried again. */
-export class GuestBook {
+export class VisitorLog {
   private readonly unwritten = new Map<string, string>();
   private writing?: Promise<void>;
   private retry?: NodeJS.Timeout;

@@ -1,5 +1,5 @@
 import { Refusal } from '@spillway/shared/refusal';
-import type { House } from '@spillway/shared/sync/house';
+import type { WorldAccess } from '@spillway/shared/sync/house';
 import { LostWorld } from '@spillway/shared/sync/journal';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { Claim } from '../storage/store';
@@ -12,7 +12,7 @@ const away = new Error('connection refused');
 function leaseOverMocks() {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
   const errors = vi.spyOn(console, 'error').mockImplementation(() => undefined);
-  const renew = vi.fn(async () => ({ name: 'first' }) as House);
+  const renew = vi.fn(async () => ({ name: 'first' }) as WorldAccess);
   const append = vi.fn(async () => undefined);
   const lease = new Lease({ renew, journal: { append } } as unknown as Claim);
   onTestFinished(() => {
@@ -25,9 +25,9 @@ function leaseOverMocks() {
 test('it renews every two seconds until it is abandoned, and tells of each new house once', async () => {
   const { lease, renew } = leaseOverMocks();
   const names: string[] = [];
-  lease.onHouse = ({ name }) => names.push(name);
+  lease.onAccess = ({ name }) => names.push(name);
   await vi.advanceTimersByTimeAsync(4000);
-  renew.mockResolvedValue({ name: 'second' } as House);
+  renew.mockResolvedValue({ name: 'second' } as WorldAccess);
   await vi.advanceTimersByTimeAsync(4000);
   await lease.abandon();
   await vi.advanceTimersByTimeAsync(4000);
@@ -37,12 +37,12 @@ test('it renews every two seconds until it is abandoned, and tells of each new h
 
 test('a renewal that is under way does not stand in for one asked for later', async () => {
   const { lease, renew } = leaseOverMocks();
-  let answer!: (house: House) => void;
+  let answer!: (access: WorldAccess) => void;
   renew.mockReturnValueOnce(new Promise((resolve) => (answer = resolve)));
   const early = lease.renew();
   await vi.advanceTimersByTimeAsync(0);
   const late = [lease.renew(), lease.renew()];
-  answer({ name: 'stale' } as House);
+  answer({ name: 'stale' } as WorldAccess);
   expect((await Promise.all([early, ...late])).map(({ name }) => name)).toEqual(['stale', 'first', 'first']);
   expect(renew).toHaveBeenCalledTimes(2);
 });

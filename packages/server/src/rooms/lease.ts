@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '@spillway/shared/refusal';
-import type { House } from '@spillway/shared/sync/house';
+import type { WorldAccess } from '@spillway/shared/sync/house';
 import { type LogEntry, LostWorld } from '@spillway/shared/sync/journal';
 import { warn } from '../log';
 import type { Claim } from '../storage/store';
@@ -15,14 +15,14 @@ const APPEND_ATTEMPTS = 3;
 /** Keeps a claim alive, and rides out a database that is away for a moment. */
 export class Lease {
   /** Called when a renewal finds the house changed. */
-  onHouse?: (house: House) => void;
-  private house?: House;
+  onAccess?: (access: WorldAccess) => void;
+  private access?: WorldAccess;
   private readonly loss = new AbortController();
   private readonly timer = setInterval(() => this.beat(), RENEW_MS);
   /** Counted, not timed, so that a laptop that slept keeps its rooms. */
   private missedBeats = 0;
   private running: Promise<unknown> = Promise.resolve();
-  private queued?: Promise<House>;
+  private queued?: Promise<WorldAccess>;
 
   constructor(private readonly claim: Claim) {}
 
@@ -32,7 +32,7 @@ export class Lease {
   }
 
   /** Gives the house as it is after this call. Renewals run in turn, so an old house never follows a new one. */
-  renew(): Promise<House> {
+  renew(): Promise<WorldAccess> {
     return (this.queued ??= this.running.then(() => {
       this.queued = undefined;
       const renewal = this.renewNow();
@@ -87,12 +87,12 @@ export class Lease {
     });
   }
 
-  private async renewNow(): Promise<House> {
+  private async renewNow(): Promise<WorldAccess> {
     try {
-      const house = await this.claim.renew();
+      const access = await this.claim.renew();
       this.missedBeats = 0;
-      if (!isDeepStrictEqual(house, this.house)) this.onHouse?.(house);
-      return (this.house = house);
+      if (!isDeepStrictEqual(access, this.access)) this.onAccess?.(access);
+      return (this.access = access);
     } catch (error) {
       if (error instanceof LostWorld) this.loss.abort(error);
       // A full disk is an answer. The room stays open to say so.

@@ -1,14 +1,14 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldControl } from 'node:timers/promises';
 import { Refusal } from '@spillway/shared/refusal';
 import { Authority } from '@spillway/shared/sync/authority';
-import type { House } from '@spillway/shared/sync/house';
+import type { WorldAccess } from '@spillway/shared/sync/house';
 import { type Journal, LostWorld } from '@spillway/shared/sync/journal';
 import { CLOSED_FOR_RESTORE, type Guest } from '@spillway/shared/sync/protocol';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
 import type { Claim } from '../storage/store';
 import type { Capacity } from './admission';
-import { GuestBook } from './guest-book';
+import { VisitorLog } from './guest-book';
 import { Lease } from './lease';
 import { runTicks } from './ticker';
 import { type SeatReservation, WorldRoom } from './world-room';
@@ -28,13 +28,13 @@ export class OpenWorld {
   /** Set once it is closing. It never rejects. */
   closed?: Promise<void>;
   private room!: WorldRoom;
-  private house!: House;
+  private access!: WorldAccess;
   private ticking!: Promise<void>;
   /** The world may be half changed, or another's. Its players come back to the last stored state. */
   private unsavable = false;
   private readonly stop = new AbortController();
   private readonly lease: Lease;
-  private readonly guestBook: GuestBook;
+  private readonly visitorLog: VisitorLog;
 
   private constructor(
     private readonly id: string,
@@ -42,7 +42,7 @@ export class OpenWorld {
     private readonly host: Host,
   ) {
     this.lease = new Lease(claim);
-    this.guestBook = new GuestBook((player, name) => host.noteVisitor(player, name));
+    this.visitorLog = new VisitorLog((player, name) => host.noteVisitor(player, name));
   }
 
   /** Releases the claim if it fails. */
@@ -65,7 +65,7 @@ export class OpenWorld {
   /** Gives null if the world is closing. */
   async reserveSeat(guest: Guest): Promise<SeatReservation | null> {
     // The command line may have changed the house since the last renewal.
-    const { links, removed } = this.house;
+    const { links, removed } = this.access;
     if (links[guest.role] !== guest.secret || removed.includes(guest.player)) await this.refresh();
     return this.closed ? null : this.room.reserve(guest);
   }
@@ -92,8 +92,8 @@ export class OpenWorld {
 
   private async load(claim: Claim): Promise<void> {
     const { lease } = this;
-    lease.onHouse = (house) => (this.house = house);
-    const house = await lease.renew();
+    lease.onAccess = (access) => (this.access = access);
+    const access = await lease.renew();
     const journal: Journal = {
       append: (entry) => lease.append(entry, this.stop.signal),
       // A save may have been waiting its turn when a tick failed.
@@ -101,8 +101,8 @@ export class OpenWorld {
     };
     const { epoch, snapshot, log: entries } = claim;
     try {
-      const environment = { nowMs: () => performance.now(), warn, breathe: () => breathe() };
-      this.authority = await Authority.open({ epoch, snapshot, log: entries, journal }, house, environment);
+      const environment = { nowMs: () => performance.now(), warn, yieldControl: () => yieldControl() };
+      this.authority = await Authority.open({ epoch, snapshot, log: entries, journal }, access, environment);
     } catch (cause) {
       warn('Could not open a world', cause);
       if (cause instanceof Refusal) throw cause;
@@ -113,8 +113,8 @@ export class OpenWorld {
         },
       );
     }
-    if (this.house !== house) this.authority.govern(this.house);
-    lease.onHouse = (changed) => this.authority.govern((this.house = changed));
+    if (this.access !== access) this.authority.setAccess(this.access);
+    lease.onAccess = (changed) => this.authority.setAccess((this.access = changed));
   }
 
   private async start(): Promise<void> {
@@ -123,7 +123,7 @@ export class OpenWorld {
     this.room = await WorldRoom.create({
       authority: this.authority,
       capacity: () => this.host.capacity(),
-      onVisit: (player, name) => this.guestBook.note(player, name),
+      onVisit: (player, name) => this.visitorLog.note(player, name),
       onDispose: () => void this.close(),
     });
     lost.addEventListener('abort', () => this.fail(lost.reason));
@@ -161,7 +161,7 @@ export class OpenWorld {
     await this.room.disconnect(keepLease ? CLOSED_FOR_RESTORE : undefined);
     await this.ticking;
     if (!this.unsavable) await this.saveNow();
-    await this.guestBook.close();
+    await this.visitorLog.close();
     await (keepLease ? this.lease.abandon() : this.lease.release());
     log.info({ world: this.id }, 'Closed a world');
   }

@@ -5,7 +5,7 @@ import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol';
 import type { Seat } from '@spillway/shared/sync/seat';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
-import { type Capacity, isSamePage, obstacleTo, surplusOf } from './admission';
+import { type Capacity, isSamePage, surplusOf, whyNoSeat } from './admission';
 
 export const ROOM_TYPE = 'world';
 
@@ -131,7 +131,7 @@ export class WorldRoom extends Room {
   }
 
   private admit(guest: Guest): void {
-    const obstacle = obstacleTo(guest, [...this.guests.values()], this.options.capacity());
+    const obstacle = whyNoSeat(guest, [...this.guests.values()], this.options.capacity());
     if (obstacle !== null) throw new Busy(obstacle);
   }
 

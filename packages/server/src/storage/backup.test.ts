@@ -14,9 +14,9 @@ import {
   seize,
   snapshotAt,
   spoil,
-  sqlitePlace,
+  sqliteLocation,
   storeWithWorld,
-  testPlace,
+  testLocation,
   testStore,
 } from '../testing/stores';
 import { backUp, copyFrom, readBackup } from './backup';
@@ -25,7 +25,7 @@ import type { Store } from './store';
 const quietly = (file: string, flags: RestoreFlags) => restore(file, flags, () => undefined);
 
 async function backedUp(store: Store): Promise<string> {
-  const file = join(sqlitePlace().data, 'worlds.backup');
+  const file = join(sqliteLocation().data, 'worlds.backup');
   await backUp(store.database, file);
   return file;
 }
@@ -36,8 +36,8 @@ async function everythingIn(store: Store) {
     return {
       id,
       createdAt,
-      house: await store.houses.read(id),
-      visitors: await store.houses.visitors(id),
+      access: await store.access.read(id),
+      visitors: await store.access.visitors(id),
       copy: await store.copyOf(id),
       checkpoints,
       kept: await Promise.all(checkpoints.map((checkpoint) => store.checkpoints.read(id, checkpoint.id))),
@@ -52,12 +52,12 @@ test('a backup moves everything to SQLite and back', async () => {
   const claim = await seize(store, id);
   await play(claim, 1, [1], ...Array.from({ length: 210 }, (_, n) => n + 2));
   await store.checkpoints.keep(id, 'Start');
-  await store.houses.update(id, { frozen: true });
-  await store.houses.noteVisitor(id, 'p', 'Ada');
-  await store.houses.setRemoved(id, 'p', true);
+  await store.access.update(id, { frozen: true });
+  await store.access.noteVisitor(id, 'p', 'Ada');
+  await store.access.setRemoved(id, 'p', true);
 
   let last = store;
-  for (const place of [sqlitePlace(), await testPlace()]) {
+  for (const place of [sqliteLocation(), await testLocation()]) {
     await quietly(await backedUp(last), place);
     last = await testStore(place);
     expect(await everythingIn(last)).toEqual(await everythingIn(store));
@@ -97,7 +97,7 @@ test('a world that exists stops a restore, unless it is skipped or replaced', as
   const file = await backedUp(store);
   await store.remove(gone.id);
   await play(claim, 2);
-  const edit = await store.houses.replaceLink(id, 'edit');
+  const edit = await store.access.replaceLink(id, 'edit');
 
   await expect(quietly(file, place)).rejects.toThrow(/Nothing was restored.*"Pond".*--replace/);
   expect(await store.count()).toBe(1);
@@ -107,7 +107,7 @@ test('a world that exists stops a restore, unless it is skipped or replaced', as
   await quietly(file, { ...place, world: 'Pond', replace: true });
   await expect(play(claim, 3)).rejects.toThrow(LostWorld);
   expect(await framesOf(store, id)).toEqual([[0], 1]);
-  expect((await store.houses.read(id)).links.edit).toBe(edit);
+  expect((await store.access.read(id)).links.edit).toBe(edit);
   expect([await store.checkpoints.list(id), await store.checkpoints.list(gone.id)]).toMatchObject([[{}], []]);
 });
 
@@ -132,7 +132,7 @@ test('a damaged world is backed up as it is, with a warning, and replaces nothin
     /was damaged when it was backed up/,
   );
 
-  const moved = sqlitePlace();
+  const moved = sqliteLocation();
   await quietly(await backedUp(store), moved);
   const [{ body }] = await query<{ body: ArrayBuffer }>(await testStore(moved), 'select body from damaged');
   expect([Buffer.from(body)]).toEqual(spoilt);
@@ -143,14 +143,14 @@ test('a world that lacks its last edit is as damaged after a backup and a restor
   catchWarnings();
   await play(await seize(store, id), 1, 2);
   await query(store, 'delete from log where seq = 2');
-  const moved = sqlitePlace();
+  const moved = sqliteLocation();
   await quietly(await backedUp(store), moved);
   await expect((await testStore(moved)).copyOf(id)).rejects.toThrow(/its last stored edit is missing/);
 });
 
 test('a backup clears what killed backups left, and nothing else', async () => {
   const { store } = await storeWithWorld();
-  const folder = sqlitePlace().data;
+  const folder = sqliteLocation().data;
   const [dead, alive, id] = [spawnSync(process.execPath, ['--version']).pid, process.pid, 'ab'.repeat(8)];
   const leave = (name: string, hoursAgo = 0, start = 'Spillway backup 1\n') => {
     const time = new Date(Date.now() - hoursAgo * 3_600_000);
@@ -177,7 +177,7 @@ test('a file that is cut, damaged, newer or something else restores nothing', as
   const file = await backedUp(store);
   const good = readFileSync(file);
   const withByte = (at: number, byte: number) => Buffer.from(good).fill(byte, at, at + 1);
-  const data = join(sqlitePlace().data, 'data');
+  const data = join(sqliteLocation().data, 'data');
   for (const [bytes, reason] of [
     [good.subarray(0, -1), /cut short/],
     [good.subarray(0, good.lastIndexOf('format') - 12), /cut short/],
@@ -193,7 +193,7 @@ test('a file that is cut, damaged, newer or something else restores nothing', as
 
 test('a backup is private, replaces only a backup, and leaves the old one if it fails', async () => {
   const { store } = await storeWithWorld();
-  const folder = sqlitePlace().data;
+  const folder = sqliteLocation().data;
   const [file, notes] = [join(folder, 'worlds.backup'), join(folder, 'notes')];
   writeFileSync(notes, 'mine');
   await expect(backUp(store.database, notes)).rejects.toThrow(/exists and is no backup/);

@@ -29,7 +29,7 @@ export class Checkpoints {
     await this.database.change(id, 1, async (db) => {
       await insertCheckpoint(db, row);
       await lockWorld(db, id);
-      const objection = name === null ? null : await objectionToNamed(db, id);
+      const objection = name === null ? null : await whyNoNamedCheckpoint(db, id);
       if (objection) throw new Refusal(objection);
       await thinCheckpoints(db, id);
     });
@@ -92,7 +92,7 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
 }
 
 /** Which limit the named checkpoints that are there break, if any. */
-export async function objectionToNamed(db: Queries, id: string): Promise<string | null> {
+export async function whyNoNamedCheckpoint(db: Queries, id: string): Promise<string | null> {
   const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
   const { named: most, bytes } = LIMITS.checkpoints;
   if (named.length > most) return `A world can have ${most} named checkpoints. Delete one first.`;

@@ -47,7 +47,7 @@ test('a lease keeps others out until it is released or runs out, and renewing ex
   expect([await ask('b'), await store.holderOf(id)]).toEqual([null, 'a']);
   await runOut();
   expect(await store.holderOf(id)).toBeNull();
-  expect(await first.renew()).toEqual(await store.houses.read(id));
+  expect(await first.renew()).toEqual(await store.access.read(id));
   expect(await ask('b')).toBeNull();
   await runOut();
   const second = (await ask('b'))!;

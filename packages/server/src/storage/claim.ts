@@ -1,4 +1,4 @@
-import type { House } from '@spillway/shared/sync/house';
+import type { WorldAccess } from '@spillway/shared/sync/house';
 import {
   type Journal,
   LostWorld,
@@ -21,7 +21,7 @@ import {
 } from './contents';
 import type { Database, Queries } from './database';
 import { DiskFull, UnknownOutcome } from './failures';
-import { readHouse } from './houses';
+import { readAccess } from './houses';
 import { encodeRecord } from './records';
 
 export const LEASE_MS = 6000;
@@ -32,7 +32,7 @@ export const BEFORE_THE_DAMAGE = 'Up to the damaged edit';
 /** The sole right to write a world. The epoch enforces it; the lease only tells others when to take over. */
 export interface Claim extends StoredWorld {
   /** Extends the lease. It rejects with `LostWorld`. */
-  renew(): Promise<House>;
+  renew(): Promise<WorldAccess>;
   /** Starts the world anew from a snapshot. No fall-back crosses it. */
   replace(snapshot: StoredSnapshot): Promise<void>;
   /** Ends the lease, and never rejects. */
@@ -118,17 +118,17 @@ class Writer {
     },
   };
 
-  async renew(): Promise<House> {
+  async renew(): Promise<WorldAccess> {
     try {
       return await this.write(async (db) => {
         await this.fence(db);
         // One that was under way at the release must not take the lease again.
         if (!this.isReleased) await this.row(db).set('lease_until', leaseEnd(this.database)).execute();
-        return readHouse(db, this.id);
+        return readAccess(db, this.id);
       });
     } catch (error) {
       // The room stays open, to tell its players why their edits are refused.
-      if (error instanceof DiskFull) return this.database.read((db) => readHouse(db, this.id));
+      if (error instanceof DiskFull) return this.database.read((db) => readAccess(db, this.id));
       throw error;
     }
   }

@@ -4,10 +4,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../index';
 import { spillwayWith } from '../testing/command-line';
 import { linkAt, SMALL_WORLD, testPlayer, until } from '../testing/fixtures';
-import { catchWarnings, play, seize, spoil, storeWithWorld, testPlace } from '../testing/stores';
-import type { Place } from './database';
+import { catchWarnings, play, seize, spoil, storeWithWorld, testLocation } from '../testing/stores';
+import type { DatabaseLocation } from './database';
 
-function commandsFor({ data, database = '' }: Place) {
+function commandsFor({ data, database = '' }: DatabaseLocation) {
   return (...args: string[]) =>
     spillwayWith({ SPILLWAY_DATA: data, SPILLWAY_DATABASE: database }, ...args).finished;
 }
@@ -16,7 +16,7 @@ const block = (x: number) =>
   ({ tool: 'add', shape: { sphere: [x, 4, 4], radius: 1 }, color: '#c33' }) as const;
 
 test('a restore beside a running server takes its players back to the backup, and they play on', async () => {
-  const place = await testPlace();
+  const place = await testLocation();
   const [run, file] = [commandsFor(place), join(place.data, 'worlds.backup')];
   catchWarnings();
   const server = await startServer({ port: 0, ...place });
@@ -38,10 +38,10 @@ test('links recovers a lost link and replaces one, and list shows them only when
   const { place, store, id, links } = await storeWithWorld();
   const run = commandsFor(place);
   await store.noteOrigin('https://example.org/sandbox');
-  await store.houses.update(id, { name: 'Po\x1b[2Jnd' });
+  await store.access.update(id, { name: 'Po\x1b[2Jnd' });
   const at = (secret: string) => linkAt('https://example.org/sandbox', `http://any/#${secret}`);
   const { stdout } = await run('links', id, '--replace', 'edit');
-  const { edit } = (await store.houses.read(id)).links;
+  const { edit } = (await store.access.read(id)).links;
   expect(edit).not.toBe(links.edit);
   expect(stdout).toBe(`owner  ${at(links.owner)}\nedit   ${at(edit)}\nview   ${at(links.view)}\n`);
 

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Refusal } from '@spillway/shared/refusal';
 import { type AccessMode, Kysely, type RawBuilder, type Transaction } from 'kysely';
 import { warn } from '../log';
-import type { Engine } from './engine';
+import type { DatabaseDriver } from './engine';
 import { cannotKeepWorlds, CannotWrite, DiskFull, explain } from './failures';
 import { newId } from './ids';
 import { describePostgres, isPostgresUrl, openPostgres } from './postgres';
@@ -12,7 +12,7 @@ import { migrate, type Tables } from './schema';
 import { openSqlite } from './sqlite';
 
 /** A data folder, unless the URL of a PostgreSQL database is given. */
-export interface Place {
+export interface DatabaseLocation {
   data: string;
   database?: string;
 }
@@ -23,7 +23,7 @@ export type Queries = Transaction<Tables>;
 const PROBE = { bytes: 64 * 1024, cacheMs: 1000 };
 
 /** Safe to print. */
-export function describePlace({ data, database }: Place): string {
+export function describeLocation({ data, database }: DatabaseLocation): string {
   return database ? describePostgres(database) : resolve(data);
 }
 
@@ -35,14 +35,14 @@ export class Database {
   private lastStampMs = 0;
   private probeExpiresMs = 0;
 
-  private constructor(private readonly engine: Engine) {
+  private constructor(private readonly engine: DatabaseDriver) {
     this.kysely = new Kysely({ dialect: engine.dialect });
     this.nowMs = engine.nowMs;
     this.receipts = engine.receipts;
   }
 
   /** Makes the tables if need be, and brings them up to date. */
-  static async open(place: Place): Promise<Database> {
+  static async open(place: DatabaseLocation): Promise<Database> {
     if (place.database && !isPostgresUrl(place.database)) {
       throw new Refusal('The database must be a URL such as postgres://user:password@host/name.');
     }
@@ -54,7 +54,7 @@ export class Database {
       return database;
     } catch (cause) {
       await database?.close();
-      throw cannotKeepWorlds(describePlace(place), cause);
+      throw cannotKeepWorlds(describeLocation(place), cause);
     }
   }
 

@@ -3,7 +3,7 @@ import type { Receipts } from './receipts';
 import type { Reserve } from './reserve';
 
 /** All that differs between SQLite and PostgreSQL. */
-export interface Engine {
+export interface DatabaseDriver {
   /** Its read-only transactions see one moment, and its others hold their locks for a bounded time. */
   dialect: Dialect;
   bytesType: string;

@@ -1,40 +1,40 @@
 import { LIMITS } from '@spillway/shared/limits';
-import { OPEN_HOUSE, ROLES } from '@spillway/shared/sync/house';
+import { DEFAULT_RULES, ROLES } from '@spillway/shared/sync/house';
 import { expect, test } from 'vitest';
 import { query, snapshotAt, storeWithWorld } from '../testing/stores';
 
 test('a link finds its world and role until it is replaced', async () => {
   const { store, id, links } = await storeWithWorld();
-  for (const role of ROLES) expect(await store.houses.find(links[role])).toEqual({ worldId: id, role });
-  const edit = await store.houses.replaceLink(id, 'edit');
+  for (const role of ROLES) expect(await store.access.find(links[role])).toEqual({ worldId: id, role });
+  const edit = await store.access.replaceLink(id, 'edit');
   for (const secret of [links.edit, '', '\0', "' or 1 = 1 --"]) {
-    expect(await store.houses.find(secret)).toBeUndefined();
+    expect(await store.access.find(secret)).toBeUndefined();
   }
-  expect(await store.houses.find(edit)).toEqual({ worldId: id, role: 'edit' });
-  expect((await store.houses.read(id)).links).toEqual({ ...links, edit });
+  expect(await store.access.find(edit)).toEqual({ worldId: id, role: 'edit' });
+  expect((await store.access.read(id)).links).toEqual({ ...links, edit });
 });
 
 test('among a list of secrets, only owner links find their worlds', async () => {
   const { store, links } = await storeWithWorld();
   const { id, links: others } = await store.addSnapshot(snapshotAt(0), 'Other');
-  expect(await store.houses.ownedBy([links.edit, others.owner, links.view])).toEqual([
+  expect(await store.access.ownedBy([links.edit, others.owner, links.view])).toEqual([
     { id, name: 'Other', secret: others.owner },
   ]);
-  expect(await store.houses.ownedBy([])).toEqual([]);
+  expect(await store.access.ownedBy([])).toEqual([]);
 });
 
 test('an update changes only what it names, in only its world', async () => {
   const { store, id, links } = await storeWithWorld();
   const other = await store.addSnapshot(snapshotAt(0), 'Other');
   for (const changes of [{ frozen: true, chatOff: true }, { name: 'Lake' }, {}, { chatOff: false }]) {
-    await store.houses.update(id, changes);
+    await store.access.update(id, changes);
   }
-  await store.houses.update(other.id, { settingsLocked: true });
-  const rules = { ...OPEN_HOUSE, frozen: true };
-  expect(await store.houses.read(id)).toEqual({ name: 'Lake', rules, links, removed: [] });
-  expect(await store.houses.read(other.id)).toMatchObject({
+  await store.access.update(other.id, { settingsLocked: true });
+  const rules = { ...DEFAULT_RULES, frozen: true };
+  expect(await store.access.read(id)).toEqual({ name: 'Lake', rules, links, removed: [] });
+  expect(await store.access.read(other.id)).toMatchObject({
     name: 'Other',
-    rules: { ...OPEN_HOUSE, settingsLocked: true },
+    rules: { ...DEFAULT_RULES, settingsLocked: true },
   });
 });
 
@@ -46,9 +46,9 @@ function crowd(id: string, count: number, removed: number): string {
 test('visitors are listed newest first and bounded, but a removed one is never forgotten', async () => {
   const { store, id } = await storeWithWorld();
   await query(store, crowd(id, LIMITS.visitors, 0));
-  await store.houses.setRemoved(id, 'p0', true);
-  for (const [player, name] of ['aA', 'bB', 'aZ']) await store.houses.noteVisitor(id, player, name);
-  const visitors = await store.houses.visitors(id);
+  await store.access.setRemoved(id, 'p0', true);
+  for (const [player, name] of ['aA', 'bB', 'aZ']) await store.access.noteVisitor(id, player, name);
+  const visitors = await store.access.visitors(id);
   expect(visitors).toHaveLength(LIMITS.visitors + 1);
   expect([...visitors.slice(0, 2), ...visitors.slice(-2)]).toMatchObject([
     { id: 'a', name: 'Z', removed: false },
@@ -56,17 +56,17 @@ test('visitors are listed newest first and bounded, but a removed one is never f
     { id: 'p2' },
     { id: 'p0', name: 'P', removed: true },
   ]);
-  await store.houses.noteVisitor(id, 'p0', 'Another name');
-  expect((await store.houses.read(id)).removed).toEqual(['p0']);
-  await store.houses.setRemoved(id, 'p0', false);
-  expect((await store.houses.read(id)).removed).toEqual([]);
+  await store.access.noteVisitor(id, 'p0', 'Another name');
+  expect((await store.access.read(id)).removed).toEqual(['p0']);
+  await store.access.setRemoved(id, 'p0', false);
+  expect((await store.access.read(id)).removed).toEqual([]);
 });
 
 test('removed players are bounded', async () => {
   const { store, id } = await storeWithWorld();
   await query(store, crowd(id, LIMITS.removedPlayers, 1));
-  await expect(store.houses.setRemoved(id, 'one more', true)).rejects.toThrow(/Replace its links instead/);
-  expect((await store.houses.read(id)).removed).toHaveLength(LIMITS.removedPlayers);
+  await expect(store.access.setRemoved(id, 'one more', true)).rejects.toThrow(/Replace its links instead/);
+  expect((await store.access.read(id)).removed).toHaveLength(LIMITS.removedPlayers);
 });
 
 test('a join code gives its link however it is typed', async () => {
@@ -91,12 +91,12 @@ test('a join code ends with its time, by the next code, with its link, and when 
   for (const end of [
     () => query(store, 'update codes set expires_at = expires_at - 600000'),
     () => store.codes.issue(id, 'view', 10),
-    () => store.houses.replaceLink(id, 'edit'),
+    () => store.access.replaceLink(id, 'edit'),
     () => store.codes.end(id),
   ]) {
     const { code } = await store.codes.issue(id, 'edit', 10);
-    await store.houses.replaceLink(id, 'view');
-    expect(await store.codes.redeem(code)).toBe((await store.houses.read(id)).links.edit);
+    await store.access.replaceLink(id, 'view');
+    expect(await store.codes.redeem(code)).toBe((await store.access.read(id)).links.edit);
     await end();
     expect(await store.codes.redeem(code)).toBeUndefined();
     expect((await store.codes.current(id))?.code).not.toBe(code);

@@ -1,14 +1,14 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { OwnedWorld, Visitor } from '@spillway/shared/routes';
-import type { House, HouseRules, Links, Role } from '@spillway/shared/sync/house';
+import type { Links, OwnerRules, Role, WorldAccess } from '@spillway/shared/sync/house';
 import { lockWorld } from './contents';
 import type { Database, Queries } from './database';
 import { DiskFull, MissingWorld } from './failures';
 import { isHex, newSecret } from './ids';
 
 /** The names, rules, links and visitors of worlds. Any process may change them, with no claim. */
-export class Houses {
+export class AccessStore {
   constructor(private readonly database: Database) {}
 
   async find(secret: string): Promise<{ worldId: string; role: Role } | undefined> {
@@ -37,11 +37,11 @@ export class Houses {
     return worlds.sort((a, b) => secrets.indexOf(a.secret) - secrets.indexOf(b.secret));
   }
 
-  read(id: string): Promise<House> {
-    return this.database.read((db) => readHouse(db, id));
+  read(id: string): Promise<WorldAccess> {
+    return this.database.read((db) => readAccess(db, id));
   }
 
-  update(id: string, changes: Partial<HouseRules & { name: string }>): Promise<void> {
+  update(id: string, changes: Partial<OwnerRules & { name: string }>): Promise<void> {
     const bit = (flag?: boolean) => (flag === undefined ? undefined : Number(flag));
     const columns = {
       name: changes.name,
@@ -128,7 +128,7 @@ export class Houses {
   }
 }
 
-export async function readHouse(db: Queries, id: string): Promise<House> {
+export async function readAccess(db: Queries, id: string): Promise<WorldAccess> {
   const world = await db.selectFrom('worlds').selectAll().where('id', '=', id).executeTakeFirst();
   if (!world) throw new MissingWorld();
   return {

@@ -1,5 +1,5 @@
 import type { Restore, WorldCopy } from '@spillway/shared/sync/journal';
-import { insertCheckpoint, objectionToNamed, packCheckpoint, thinCheckpoints } from './checkpoints';
+import { insertCheckpoint, packCheckpoint, thinCheckpoints, whyNoNamedCheckpoint } from './checkpoints';
 import {
   decodeContents,
   dropAllBut,
@@ -52,7 +52,7 @@ async function keepPresent(database: Database, db: Queries, id: string): Promise
   await setAside(db, id, 'snapshots', passedOver);
   const row = { ...packCheckpoint(database, id, BEFORE_OVERWRITING, copy), before_restore: 1 };
   await insertCheckpoint(db, row);
-  if (await objectionToNamed(db, id)) {
+  if (await whyNoNamedCheckpoint(db, id)) {
     await db
       .updateTable('checkpoints')
       .set({ name: null })

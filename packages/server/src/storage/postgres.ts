@@ -8,7 +8,7 @@ import {
 } from 'kysely';
 import pg from 'pg';
 import { warn } from '../log';
-import type { Engine } from './engine';
+import type { DatabaseDriver } from './engine';
 
 /** A process that is paused while it holds a world's row loses its connection before its lease runs out. */
 const BEGIN_WRITING = `begin isolation level read committed;
@@ -38,7 +38,7 @@ export function describePostgres(url: string): string {
   return `the PostgreSQL database ${host}/${name}`;
 }
 
-export function openPostgres(connectionString: string): Engine {
+export function openPostgres(connectionString: string): DatabaseDriver {
   // Counts, frame numbers and milliseconds all fit a double.
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);

@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } f
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { restore } from '../cli/backup';
-import { catchWarnings, framesOf, play, seize, snapshotAt, sqlitePlace, testStore } from '../testing/stores';
+import { catchWarnings, framesOf, play, seize, snapshotAt, sqliteLocation, testStore } from '../testing/stores';
 import { backUp } from './backup';
 import { BEFORE_THE_DAMAGE } from './claim';
 import { RECEIPTS_FOLDER } from './receipts';
@@ -11,7 +11,7 @@ import type { Store } from './store';
 
 /** A folder as a kill leaves it: two worlds are in the database's file, and what `work` did is only in its -wal. */
 async function killedAfter(work: (store: Store, id: string) => Promise<unknown>) {
-  const [live, place] = [sqlitePlace(), sqlitePlace()];
+  const [live, place] = [sqliteLocation(), sqliteLocation()];
   const store = await testStore(live);
   const [{ id }, other] = [
     await store.addSnapshot(snapshotAt(0), 'Pond'),
@@ -63,13 +63,13 @@ test.each([
 test.each<[string, (store: Store, id: string) => Promise<unknown>]>([
   ['restore', async (store, id) => (await seize(store, id)).replace(snapshotAt(5))],
   ['named checkpoint', (store, id) => store.checkpoints.keep(id, 'Dam')],
-  ['replacement of a link', (store, id) => store.houses.replaceLink(id, 'edit')],
-  ['removal of a player', (store, id) => store.houses.setRemoved(id, 'p', true)],
+  ['replacement of a link', (store, id) => store.access.replaceLink(id, 'edit')],
+  ['removal of a player', (store, id) => store.access.setRemoved(id, 'p', true)],
 ])('a lost %s is noticed, and later changes do not hide it', async (_, work) => {
   const { place, id, wal } = await killedAfter(work);
   rmSync(wal);
   const store = await testStore(place);
-  for (const name of ['Lake', 'Sea']) await store.houses.update(id, { name });
+  for (const name of ['Lake', 'Sea']) await store.access.update(id, { name });
   await expect(store.copyOf(id)).rejects.toThrow(/has lost its last change\./);
 });
 

@@ -1,6 +1,6 @@
 import type { Role } from '@spillway/shared/sync/house';
 import { type ColumnType, type Generated, sql, type Transaction } from 'kysely';
-import type { Engine } from './engine';
+import type { DatabaseDriver } from './engine';
 
 /** SQLite's driver reads a plain Uint8Array, PostgreSQL's a Buffer. */
 export type StoredBytes = Uint8Array;
@@ -48,7 +48,7 @@ export interface Tables {
 const OF_A_WORLD = 'world_id text not null references worlds (id) on delete cascade';
 
 /** Run in this order. One that has been released never changes. */
-const MIGRATIONS: Record<string, (engine: Engine) => string[]> = {
+const MIGRATIONS: Record<string, (engine: DatabaseDriver) => string[]> = {
   '001-worlds': ({ bytesType, tablePrefix = '' }) => [
     `create table ${tablePrefix}worlds (
       id text primary key, name text not null, created_at bigint not null, epoch bigint not null,
@@ -81,7 +81,7 @@ const MIGRATIONS: Record<string, (engine: Engine) => string[]> = {
 };
 
 /** In one transaction. Kysely's migrator has neither a lock nor a transaction on SQLite. */
-export async function migrate(db: Transaction<Tables>, engine: Engine): Promise<void> {
+export async function migrate(db: Transaction<Tables>, engine: DatabaseDriver): Promise<void> {
   await engine.migrationLock?.execute(db);
   const prefix = sql.raw(engine.tablePrefix ?? '');
   await sql`create table if not exists ${prefix}migrations (name text primary key)`.execute(db);

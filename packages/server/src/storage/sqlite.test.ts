@@ -2,12 +2,12 @@ import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { framesOf, play, query, seize, snapshotAt, sqlitePlace, testStore } from '../testing/stores';
+import { framesOf, play, query, seize, snapshotAt, sqliteLocation, testStore } from '../testing/stores';
 import { DATABASE_FILE } from './sqlite';
 import { Store } from './store';
 
 test('SQLite is past the bug in resetting the write-ahead log, and flushes the drive at each commit', async () => {
-  const store = await testStore(sqlitePlace());
+  const store = await testStore(sqliteLocation());
   const [{ version }] = await query<{ version: string }>(store, 'select sqlite_version() as version');
   expect(version.localeCompare('3.51.3', 'en', { numeric: true })).toBeGreaterThanOrEqual(0);
   expect(await query(store, 'pragma store.synchronous')).toEqual([{ synchronous: 2 }]);
@@ -30,7 +30,7 @@ test("the driver's package holds a build for each system, and Windows needs no C
 });
 
 test('closing leaves one whole file, which opens without the rest of the folder', async () => {
-  const data = join(sqlitePlace().data, "Ada's wörlds");
+  const data = join(sqliteLocation().data, "Ada's wörlds");
   const store = await Store.open(data);
   const { id } = await store.addSnapshot(snapshotAt(0));
   await play(await seize(store, id), 1, 2);
@@ -38,13 +38,13 @@ test('closing leaves one whole file, which opens without the rest of the folder'
   // SQLite removes its -wal and -shm files only as it closes the database's own.
   expect(readdirSync(data).filter((name) => name.startsWith(DATABASE_FILE))).toEqual([DATABASE_FILE]);
 
-  const copy = sqlitePlace();
+  const copy = sqliteLocation();
   writeFileSync(join(copy.data, DATABASE_FILE), readFileSync(join(data, DATABASE_FILE)));
   expect(await framesOf(await testStore(copy), id)).toEqual([[0], 1, 2]);
 });
 
 test('a database that was cut to nothing is refused, and its write-ahead log is left alone', async () => {
-  const { data } = sqlitePlace();
+  const { data } = sqliteLocation();
   const file = join(data, DATABASE_FILE);
   await (await Store.open(data)).close();
   truncateSync(file);
@@ -54,13 +54,13 @@ test('a database that was cut to nothing is refused, and its write-ahead log is 
 });
 
 test('a first start that was killed before it wrote anything does not block the next', async () => {
-  const place = sqlitePlace();
+  const place = sqliteLocation();
   for (const name of [DATABASE_FILE, `${DATABASE_FILE}-new`]) writeFileSync(join(place.data, name), '');
   expect(await (await testStore(place)).count()).toBe(0);
 });
 
 test('deleting a checkpoint or a world shrinks the files', async () => {
-  const place = sqlitePlace();
+  const place = sqliteLocation();
   const store = await testStore(place);
   const { id } = await store.addSnapshot(snapshotAt(0, 3_000_000));
   const checkpoint = await store.checkpoints.keep(id, 'Large');
@@ -77,7 +77,7 @@ test('deleting a checkpoint or a world shrinks the files', async () => {
 });
 
 test('a server hands back at its start the space that an earlier deletion left taken', async () => {
-  const place = sqlitePlace();
+  const place = sqliteLocation();
   const store = await Store.open(place);
   const { id } = await store.addSnapshot(snapshotAt(0, 2_000_000));
   await query(store, 'delete from worlds');

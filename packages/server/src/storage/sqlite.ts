@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { sql, SqliteDialect, SqliteDriver, type TransactionSettings } from 'kysely';
 import { freeBytes, makeDataFolder } from './data-folder';
-import type { Engine } from './engine';
+import type { DatabaseDriver } from './engine';
 import { codeOf } from './failures';
 import { Receipts } from './receipts';
 import { Reserve } from './reserve';
@@ -15,7 +15,7 @@ const PAGE_BYTES = 4096;
 /** How many pages one step of shrinking hands back. The most takes a few milliseconds. */
 const SHRINK_PAGES = { min: 8, max: 512 };
 
-export async function openSqlite(data: string): Promise<Engine> {
+export async function openSqlite(data: string): Promise<DatabaseDriver> {
   const folder = makeDataFolder(data);
   const reserve = new Reserve(folder);
   const database = await SqliteConnection.open(':memory:');

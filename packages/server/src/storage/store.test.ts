@@ -7,12 +7,12 @@ import {
   query,
   seize,
   snapshotAt,
-  sqlitePlace,
+  sqliteLocation,
   storeWithWorld,
-  testPlace,
+  testLocation,
   testStore,
 } from '../testing/stores';
-import { describePlace } from './database';
+import { describeLocation } from './database';
 import { encodeRecord } from './records';
 import { DATABASE_FILE } from './sqlite';
 import { MissingWorld, Store } from './store';
@@ -34,7 +34,7 @@ test('a world comes back as it was stored, under the name of its row', async () 
   const { store, id } = await storeWithWorld();
   const frames = [9, 10, 100, 2 ** 40];
   await play(await seize(store, id), ...frames);
-  await store.houses.update(id, { name: 'Lake' });
+  await store.access.update(id, { name: 'Lake' });
   const { image, ...rest } = snapshotAt(0);
   const header = { ...image.header, charter: { ...image.header.charter, name: 'Lake' } };
   const expected = { snapshot: { ...rest, image: { ...image, header } }, log: frames.map(entryAt) };
@@ -47,7 +47,7 @@ test('a deleted world leaves no row, and the others stay', async () => {
   const other = await store.addSnapshot(snapshotAt(0));
   await play(await seize(store, id), 1, [1], 2);
   await store.codes.issue(id, 'edit', 5);
-  await store.houses.noteVisitor(id, 'p', 'Ada');
+  await store.access.noteVisitor(id, 'p', 'Ada');
   const owners = async () => {
     const tables = ['links', 'codes', 'visitors', 'snapshots', 'log', 'checkpoints'];
     return query(
@@ -64,7 +64,7 @@ test('a deleted world leaves no row, and the others stay', async () => {
 });
 
 test('many who open an empty database at once all get it', async () => {
-  const place = await testPlace();
+  const place = await testLocation();
   const stores = await Promise.all(Array.from({ length: 6 }, () => testStore(place)));
   await Promise.all(stores.map((store) => store.addSnapshot(snapshotAt(0))));
   expect(await stores[0].count()).toBe(6);
@@ -93,13 +93,13 @@ test('a database with a later migration asks for an upgrade', async () => {
 });
 
 test('a file that is no database is refused with the reason', async () => {
-  const { data } = sqlitePlace();
+  const { data } = sqliteLocation();
   writeFileSync(join(data, DATABASE_FILE), 'x'.repeat(1000));
   await expect(Store.open(data)).rejects.toThrow(/Cannot keep worlds in .*not a database/);
 });
 
 test("a database's password is in no message", async () => {
-  const { data } = sqlitePlace();
+  const { data } = sqliteLocation();
   // A socket in a folder of our own, where no server listens.
   const database = `postgres://ada:hunter2@/worlds?host=${data}`;
   await expect(Store.open(database)).rejects.toThrow(
@@ -108,7 +108,7 @@ test("a database's password is in no message", async () => {
   await expect(Store.open({ data, database: 'mysql://ada:hunter2@db/worlds' })).rejects.toThrow(
     /^The database must be a URL such as postgres:\/\/user:password@host\/name\.$/,
   );
-  expect(describePlace({ data, database: 'postgres://ada:p@ss/w@db:5432/worlds?password=x' })).toBe(
+  expect(describeLocation({ data, database: 'postgres://ada:p@ss/w@db:5432/worlds?password=x' })).toBe(
     'the PostgreSQL database db:5432/worlds',
   );
 });

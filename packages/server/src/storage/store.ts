@@ -9,9 +9,9 @@ import { type Claim, type ClaimOptions, claimWorld } from './claim';
 import { Codes } from './codes';
 import { insertSnapshot, readWorld, wholeCopy } from './contents';
 import { lockDataFolder } from './data-folder';
-import { Database, describePlace, type Place, type Queries } from './database';
+import { Database, type DatabaseLocation, describeLocation, type Queries } from './database';
 import { cannotKeepWorlds, DiskFull } from './failures';
-import { Houses, linksFrom } from './houses';
+import { AccessStore, linksFrom } from './houses';
 import { newId, newSecret } from './ids';
 import { overwriteWorld } from './overwrite';
 import { isPostgresUrl } from './postgres';
@@ -31,7 +31,7 @@ export interface WorldListing extends NewWorld {
 
 /** The worlds of one database. */
 export class Store {
-  readonly houses: Houses;
+  readonly access: AccessStore;
   readonly codes: Codes;
   readonly checkpoints: Checkpoints;
 
@@ -39,20 +39,20 @@ export class Store {
     readonly database: Database,
     private readonly unlock?: () => void,
   ) {
-    this.houses = new Houses(database);
+    this.access = new AccessStore(database);
     this.codes = new Codes(database);
     this.checkpoints = new Checkpoints(database);
   }
 
   /** A string is a data folder, or the URL of a PostgreSQL database. */
-  static async open(place: string | Place): Promise<Store> {
+  static async open(place: string | DatabaseLocation): Promise<Store> {
     if (typeof place === 'string')
       place = { data: place, database: isPostgresUrl(place) ? place : undefined };
     return new Store(await Database.open(place));
   }
 
   /** A data folder has only one server, and a server must be able to write. A full disk is only logged. */
-  static async openToServe(place: Place): Promise<Store> {
+  static async openToServe(place: DatabaseLocation): Promise<Store> {
     const unlock = place.database ? undefined : await lockDataFolder(place.data);
     const database = await Database.open(place).catch((error: unknown) => {
       unlock?.();
@@ -65,7 +65,7 @@ export class Store {
     } catch (error) {
       if (!(error instanceof DiskFull)) {
         await store.close();
-        throw cannotKeepWorlds(describePlace(place), error);
+        throw cannotKeepWorlds(describeLocation(place), error);
       }
       warn('The disk is full, so players cannot join until there is room', error.cause);
     }

@@ -2,12 +2,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writePng } from '@spillway/shared/testing/png';
-import { perform } from '../jobs/jobs';
+import { runJob } from '../jobs/jobs';
 import type { JobRunner } from '../jobs/workshop';
 import { temporaryFolder } from './fixtures';
 
 /** Saves the second that a worker takes to start from source. */
-export const IN_PROCESS = { run: (name, ...input) => perform({ name, input }) } as JobRunner;
+export const IN_PROCESS = { run: (name, ...input) => runJob({ name, input }) } as JobRunner;
 
 export function fileOf(name: string, content: Uint8Array | string): string {
   const file = join(temporaryFolder(), name);

@@ -9,14 +9,14 @@ import { takeImage } from '@spillway/shared/world/image';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { onTestFinished, vi } from 'vitest';
-import type { Place } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database';
 import { asBuffer } from '../storage/records';
 import type { StoredBytes } from '../storage/schema';
 import { type Claim, Store } from '../storage/store';
 
 export const POSTGRES = process.env.SPILLWAY_TEST_DATABASE;
 
-export function sqlitePlace(): Place {
+export function sqliteLocation(): DatabaseLocation {
   const data = mkdtempSync(join(tmpdir(), 'spillway-test-'));
   onTestFinished(() => rmSync(data, { recursive: true, force: true }));
   return { data };
@@ -29,22 +29,22 @@ export async function askPostgres(statement: string): Promise<void> {
 }
 
 /** An empty one. Its folder is there for files either way. */
-export async function testPlace(): Promise<Place> {
-  if (!POSTGRES) return sqlitePlace();
+export async function testLocation(): Promise<DatabaseLocation> {
+  if (!POSTGRES) return sqliteLocation();
   const name = `spillway_${randomBytes(6).toString('hex')}`;
   await askPostgres(`create database ${name}`);
   onTestFinished(() => askPostgres(`drop database ${name} with (force)`));
-  return { ...sqlitePlace(), database: Object.assign(new URL(POSTGRES), { pathname: name }).href };
+  return { ...sqliteLocation(), database: Object.assign(new URL(POSTGRES), { pathname: name }).href };
 }
 
-export async function testStore(place?: Place): Promise<Store> {
-  const store = await Store.open(place ?? (await testPlace()));
+export async function testStore(place?: DatabaseLocation): Promise<Store> {
+  const store = await Store.open(place ?? (await testLocation()));
   onTestFinished(() => store.close());
   return store;
 }
 
 export async function storeWithWorld() {
-  const place = await testPlace();
+  const place = await testLocation();
   const store = await testStore(place);
   const { id, links } = await store.addSnapshot(snapshotAt(0), 'Pond');
   return { place, store, id, links };

@@ -10,10 +10,10 @@ import { Hono } from 'hono';
 import { onTestFinished } from 'vitest';
 import { createApi } from '../http/api';
 import type { ApiOptions } from '../http/services';
-import { perform } from '../jobs/jobs';
+import { runJob } from '../jobs/jobs';
 import type { JobRunner } from '../jobs/workshop';
 import { createColyseus } from '../rooms/colyseus';
-import { Directory } from '../rooms/directory';
+import { RoomDirectory } from '../rooms/directory';
 import { Store } from '../storage/store';
 import { SMALL_WORLD, temporaryFolder } from './fixtures';
 
@@ -62,7 +62,7 @@ export function outcomeOf({ status, body }: Answer<object>): [number, string | u
 /** Its terrains are small, so that a test can make a hundred. */
 export const SMALL_JOBS = {
   run: (name, ...input) =>
-    perform({
+    runJob({
       name,
       input: name === 'generate' ? [{ ...(input[0] as object), size: SMALL_WORLD.size }] : input,
     }),
@@ -75,7 +75,7 @@ export async function testApi(options: Partial<ApiOptions> = {}) {
   const store = await Store.open(data);
   const http = createServer();
   const colyseus = await createColyseus(http, {});
-  const directory = new Directory(store, {
+  const directory = new RoomDirectory(store, {
     clustered: false,
     maxRooms: LIMITS.openWorlds,
     maxPlayers: LIMITS.players,

@@ -4,14 +4,14 @@ import { add, box, depthsAt, flood, imbalance, pour, remove, scene } from '../te
 import { voxelAt } from '../voxels/voxels';
 import { ONE } from '../water/units';
 import { hashOf } from '../world/world';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import type { Command } from './command';
 
 test('paint recolours what is solid, and leaves air and moving water alone', () => {
   const world = scene([16, 16, 16], add([0, 0, 0], [15, 1, 15]), flood([0, 2, 0], [5, 8, 15]));
   world.step(5);
   const water = world.water.hashes.all();
-  perform(world, { tool: 'paint', shape: box([0, 1, 0], [9, 9, 9]), color: '#c33' });
+  applyCommand(world, { tool: 'paint', shape: box([0, 1, 0], [9, 9, 9]), color: '#c33' });
   expect([0, 1, 2].map((y) => voxelAt(world.voxels, 5, y, 5))).toEqual([1, 2, 0]);
   expect(world.water.hashes.all()).toEqual(water);
 });
@@ -41,7 +41,7 @@ describe('in a column with a cave 4 high under a roof 2 thick', () => {
 test('a world whose size is no multiple of 32 ends at its size, for voxels and for water', () => {
   const world = scene([33, 17, 19], add([30, 10, 15], [40, 40, 40]), flood([-5, 0, -5], [50, 2, 50]));
   expect(world.water.volume()).toBe(33 * 19 * 3 * ONE);
-  perform(world, pour([32, 3, 18], [32, 9, 18]));
+  applyCommand(world, pour([32, 3, 18], [32, 9, 18]));
   world.step(30);
   const inside = world.grid.columnsOf(0).concat(world.grid.columnsOf(1));
   const water = inside
@@ -49,7 +49,7 @@ test('a world whose size is no multiple of 32 ends at its size, for voxels and f
     .map((basin) => world.water.state[basin]);
   expect(water.reduce((a, b) => a + b)).toBe((33 * 19 * 3 + 7) * ONE);
 
-  perform(world, remove([0, 0, 0], [32, 16, 18]));
+  applyCommand(world, remove([0, 0, 0], [32, 16, 18]));
   expect([world.voxels.chunk(0), world.voxels.chunk(1), imbalance(world)]).toEqual([0, 0, 0]);
 });
 
@@ -58,7 +58,7 @@ describe('a refused edit changes nothing', () => {
 
   test('when it is outside the world', () => {
     const world = lake();
-    expect(() => perform(world, add([16, 0, 0], [20, 5, 5]))).toThrow(
+    expect(() => applyCommand(world, add([16, 0, 0], [20, 5, 5]))).toThrow(
       /outside the world, which is 16 × 16 × 16/,
     );
     expect(hashOf(world)).toBe(hashOf(lake()));
@@ -67,9 +67,9 @@ describe('a refused edit changes nothing', () => {
   test('when it would make too many caves', () => {
     const world = lake();
     world.basins.roofedCount = LIMITS.roofedBasins - 3;
-    expect(() => perform(world, add([0, 4, 0], [1, 4, 1]))).toThrow(/500,001 pockets.*limit is 500,000/);
+    expect(() => applyCommand(world, add([0, 4, 0], [1, 4, 1]))).toThrow(/500,001 pockets.*limit is 500,000/);
     expect(hashOf(world)).toBe(hashOf(lake()));
-    perform(world, add([0, 4, 0], [2, 4, 0]));
+    applyCommand(world, add([0, 4, 0], [2, 4, 0]));
     expect(hashOf(world)).not.toBe(hashOf(lake()));
   });
 });

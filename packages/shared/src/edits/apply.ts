@@ -16,32 +16,32 @@ import { type Command, specOfCommand } from './command';
 import type { Staged } from './command-spec';
 import { touches } from './footprint';
 import { type Author, SOLE_AUTHOR } from './history';
-import { Pen } from './pen';
-import { type Changes, type Land, landOf, sheetsOf, writeSheet } from './places';
+import { VoxelWriter } from './pen';
+import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './places';
 
 /** What is staged, with the voxels as they will be once fitted gates have filled the air that it leaves. */
 type Ready = Staged & { draft: Draft };
 
 /** Applies a command, or throws a Refusal and changes nothing. */
-export function perform(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
+export function applyCommand(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
   const { apply } = specOfCommand(command);
   const { ready, changes } = prepare(world, command, author);
   const outcome =
     apply.planWater?.(world, command) ??
-    planDisplacement(world, { draft: ready.draft, reshaped: ready.pen.reshaped });
+    planDisplacement(world, { draft: ready.draft, reshaped: ready.writer.reshaped });
 
   // Nothing is refused from here on.
   if (apply.record) apply.record(world, ready, command, author);
-  else world.history.record(author, { sheets: sheetsOf(ready.pen), fixtures: [] }, ready.before);
+  else world.history.record(author, { deltas: deltasOf(ready.writer), fixtures: [] }, ready.before);
   commit(world, command, ready, outcome);
   return changes ? { ...outcome, changes } : outcome;
 }
 
 /** Applies a command that the server has performed. */
-export function follow(world: World, command: Command, outcome: Outcome): void {
+export function applyOutcome(world: World, command: Command, outcome: Outcome): void {
   let ready: Ready;
   try {
-    ready = stage(world, landOf(world), command, outcome.changes);
+    ready = stage(world, editContextOf(world), command, outcome.changes);
   } catch (error) {
     // A world that has drifted can refuse what the server's took. The next hash catches that.
     if (error instanceof Refusal) return;
@@ -52,15 +52,15 @@ export function follow(world: World, command: Command, outcome: Outcome): void {
 
 /** How many more basins would be under a roof after a command. It changes nothing. */
 export function roofsGainedBy(world: World, command: Command, author: Author): number {
-  const { draft, pen } = prepare(world, command, author).ready;
+  const { draft, writer } = prepare(world, command, author).ready;
   let gained = 0;
-  for (const column of pen.reshaped)
+  for (const column of writer.reshaped)
     gained += findSpans(draft, column).length - world.basins.chain(column).length;
   return gained;
 }
 
 /** Why a world cannot take so many more basins under a roof, or null if it can. */
-export function objectionToRoofs({ basins }: World, gained: number): string | null {
+export function whyTooManyRoofs({ basins }: World, gained: number): string | null {
   const roofed = basins.roofedCount + gained;
   if (roofed <= LIMITS.roofedBasins || gained <= 0) return null;
   return (
@@ -72,7 +72,7 @@ export function objectionToRoofs({ basins }: World, gained: number): string | nu
 /** The server's steps up to the water. They change nothing. */
 function prepare(world: World, command: Command, author: Author): { ready: Ready; changes?: Changes } {
   const spec = specOfCommand(command);
-  const [bounds, before] = [spec.bounds(command), landOf(world)];
+  const [bounds, before] = [spec.bounds(command), editContextOf(world)];
   if (bounds && !touches(world.grid, bounds))
     throw new Refusal(`That shape is outside the world, which is ${world.grid.size.join(' × ')} voxels.`);
   spec.apply.check?.(world, command);
@@ -80,15 +80,15 @@ function prepare(world: World, command: Command, author: Author): { ready: Ready
   return { ready: stage(world, before, command, changes), changes };
 }
 
-function stage(world: World, before: Land, command: Command, changes?: Changes): Ready {
+function stage(world: World, before: EditContext, command: Command, changes?: Changes): Ready {
   const { apply } = specOfCommand(command);
-  const [pen, palette] = [new Pen(new Draft(before.voxels)), world.palette.clone()];
-  const staged: Staged = { before, pen, palette, fixtures: [...(changes?.fixtures ?? [])] };
-  for (const sheet of changes?.sheets ?? []) writeSheet(pen, palette, sheet);
-  apply.sculpt?.(pen, palette, command);
+  const [writer, palette] = [new VoxelWriter(new Draft(before.voxels)), world.palette.clone()];
+  const staged: Staged = { before, writer, palette, fixtures: [...(changes?.fixtures ?? [])] };
+  for (const delta of changes?.deltas ?? []) writeDelta(writer, palette, delta);
+  apply.sculpt?.(writer, palette, command);
   apply.stage?.(staged, world, command);
   const draft = restoreGates(
-    pen,
+    writer,
     world.voxels,
     world.fixtures,
     fixturesAfter(world.fixtures, staged.fixtures),
@@ -99,14 +99,14 @@ function stage(world: World, before: Land, command: Command, changes?: Changes):
 function commit(
   world: World,
   command: Command,
-  { draft, pen, palette, fixtures }: Ready,
+  { draft, writer, palette, fixtures }: Ready,
   outcome: Outcome,
 ): void {
   // A palette is replaced whole, and only when it changes, so that whoever draws it can tell.
   if (!palette.equals(world.palette)) world.palette = palette;
   world.voxels.commit(draft);
-  world.reshape([...pen.reshaped]);
-  if (world.onVoxelsChanged) for (const box of pen.boxes) world.onVoxelsChanged(box);
+  world.reshape([...writer.reshaped]);
+  if (world.onVoxelsChanged) for (const box of writer.boxes) world.onVoxelsChanged(box);
   for (const change of fixtures) world.changeFixture(change);
   specOfCommand(command).apply.commit?.(world, command);
   world.settle(outcome);
@@ -115,7 +115,7 @@ function commit(
 /** Where the water of some columns goes when they get the voxels of a draft. */
 export function planDisplacement(
   world: Simulation,
-  { draft, reshaped }: Pick<Pen, 'draft' | 'reshaped'>,
+  { draft, reshaped }: Pick<VoxelWriter, 'draft' | 'reshaped'>,
 ): Outcome {
   const { basins, water } = world;
   const levels = new Levels();
@@ -131,7 +131,7 @@ export function planDisplacement(
       if (amount > 0) levels.set(column, floorOf(newSpans[i]), amount);
     });
   }
-  const objection = objectionToRoofs(world, gained);
+  const objection = whyTooManyRoofs(world, gained);
   if (objection) throw new Refusal(objection);
   return { levels, gained: 0 };
 }

@@ -6,7 +6,7 @@ import { TILE_COLUMNS } from '../world/grid';
 import type { CommandSpec } from './command-spec';
 import { forEachRun } from './footprint';
 import { entryFor, type Paint } from './paint';
-import type { Pen } from './pen';
+import type { VoxelWriter } from './pen';
 import { type ShapeCommand, shapeCommand } from './shape-command';
 
 export type ShapeEdit = ShapeCommand & (({ tool: 'add' | 'paint' } & Paint) | { tool: 'remove' });
@@ -25,19 +25,19 @@ export function brush(tool: ShapeEdit['tool'], firstCode: number): CommandSpec<S
   };
 }
 
-function sculpt(pen: Pen, palette: Palette, edit: ShapeEdit): void {
-  const { draft } = pen;
+function sculpt(writer: VoxelWriter, palette: Palette, edit: ShapeEdit): void {
+  const { draft } = writer;
   const value = edit.tool === 'remove' ? AIR : palette.voxelFor(entryFor(edit));
   const visit = (column: number, from: number, to: number): void => {
     let start = from;
     if (edit.tool === 'paint') {
       for (let y = from; y < to; y++) {
         if (voxelIn(draft, column, y) !== AIR) continue;
-        pen.write(column, start, y, value);
+        writer.write(column, start, y, value);
         start = y + 1;
       }
     }
-    pen.write(column, start, to, value);
+    writer.write(column, start, to, value);
   };
   forEachRun(draft.grid, edit.shape, visit, edit.slice?.spots);
 }

@@ -8,8 +8,8 @@ import type { Palette } from '../voxels/palette';
 import type { settingsSchema } from '../water/settings-schema';
 import type { Outcome, Simulation, World } from '../world/world';
 import type { Author } from './history';
-import type { Pen } from './pen';
-import type { Changes, Land } from './places';
+import type { VoxelWriter } from './pen';
+import type { Changes, EditContext } from './places';
 import type { Shape } from './shapes';
 
 export interface CommandSchemas extends FieldSchemas {
@@ -41,9 +41,9 @@ export interface Steps<Command> {
   /** Server only. */
   check?(world: World, command: Command): void;
   /** Server only. Works out what the command writes, if that takes the history. Replicas are sent the result. */
-  resolve?(world: World, land: Land, command: Command, author: Author): Changes;
+  resolve?(world: World, context: EditContext, command: Command, author: Author): Changes;
   /** Writes voxels, from nothing but the voxels and the palette. A page can predict and preview such a command. */
-  sculpt?(pen: Pen, palette: Palette, command: Command): void;
+  sculpt?(writer: VoxelWriter, palette: Palette, command: Command): void;
   /** The palette entries that `sculpt` asks for, in that order. */
   entries?(command: Command): number[];
   /** Prepares any other change to the palette, the fixtures or the voxels. */
@@ -59,8 +59,8 @@ export interface Steps<Command> {
 /** What a command is about to put into the world. */
 export interface Staged {
   /** The world as it was before the command. */
-  readonly before: Land;
-  readonly pen: Pen;
+  readonly before: EditContext;
+  readonly writer: VoxelWriter;
   readonly palette: Palette;
   readonly fixtures: FixtureChange[];
 }

@@ -20,7 +20,7 @@ import {
   setGate,
   type SetGateCommand,
 } from './page-fixture-commands';
-import { Pen } from './pen';
+import { VoxelWriter } from './pen';
 import { rain, type RainEdit } from './rain';
 import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './recolor';
 import { stamp, type StampEdit } from './stamps';
@@ -113,10 +113,10 @@ export function isHistoryCommand(command: Command): command is HistoryCommand {
 }
 
 /** Writes an edit into a draft, and its new colours into the palette; or throws a Refusal and touches neither. */
-export function sculpt(draft: Draft, palette: Palette, edit: VoxelEdit): Pen {
-  const pen = new Pen(draft);
-  specOfCommand(edit).apply.sculpt?.(pen, palette, edit);
-  return pen;
+export function sculpt(draft: Draft, palette: Palette, edit: VoxelEdit): VoxelWriter {
+  const writer = new VoxelWriter(draft);
+  specOfCommand(edit).apply.sculpt?.(writer, palette, edit);
+  return writer;
 }
 
 /** The palette entries that an edit brings, in the order that it asks for them. */

@@ -5,7 +5,7 @@
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import type { Simulation } from '../world/world';
-import { objectionToRoofs, roofsGainedBy } from './apply';
+import { roofsGainedBy, whyTooManyRoofs } from './apply';
 import { type Command, slice, specOfCommand } from './command';
 import type { Author } from './history';
 import type { Sliceable } from './slices';
@@ -27,7 +27,7 @@ export function* dryRun(world: Simulation, command: Command, author: Author): Dr
       gained += roofsGainedBy(world, alone, author);
       peak = Math.max(peak, gained);
     }
-    return objectionToRoofs(world, peak);
+    return whyTooManyRoofs(world, peak);
   } catch (error) {
     // The edit itself will be refused for the same reason, with nothing done.
     if (error instanceof Refusal) return null;

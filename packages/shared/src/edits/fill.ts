@@ -8,7 +8,7 @@ import { DIRECTIONS, NONE } from '../world/grid';
 import type { CommandSpec } from './command-spec';
 import { mirroredAt } from './mirror';
 import { entryFor, type Paint } from './paint';
-import type { Pen } from './pen';
+import type { VoxelWriter } from './pen';
 
 /** Recolours the voxels of one value that share faces with the one at `at`. */
 export interface FillEdit extends Paint {
@@ -27,10 +27,10 @@ export const fill: CommandSpec<FillEdit> = {
 };
 
 /** In air it does nothing, as paint does: that is where a mirrored click often lands. */
-function fillRegion(pen: Pen, palette: Palette, edit: FillEdit): void {
-  const runs = findRegion(pen.draft, palette, edit.at);
+function fillRegion(writer: VoxelWriter, palette: Palette, edit: FillEdit): void {
+  const runs = findRegion(writer.draft, palette, edit.at);
   const value = palette.voxelFor(entryFor(edit));
-  for (let i = 0; i < runs.length; i += 3) pen.write(runs[i], runs[i + 1], runs[i + 2], value);
+  for (let i = 0; i < runs.length; i += 3) writer.write(runs[i], runs[i + 1], runs[i + 2], value);
 }
 
 /** Column, from and to for each run of the voxels that look like a cell's and are joined to it by faces. */

@@ -10,7 +10,7 @@ import { Refusal } from '../refusal';
 import type { World } from '../world/world';
 import { COLUMN_COST, type CommandSpec, type Staged, unbounded } from './command-spec';
 import { extentOf } from './footprint';
-import { sheetsOf } from './places';
+import { deltasOf } from './places';
 import { enclose } from './shapes';
 
 export interface PlaceCommand {
@@ -104,16 +104,16 @@ export function costOfFixture({ grid }: World, fixture?: Fixture): number {
 }
 
 /** Tells the history of what was staged as nobody's, so that no undo reaches through it. */
-export function recordForGood({ history }: World, { pen, fixtures, before }: Staged): void {
-  history.record(null, { sheets: sheetsOf(pen), fixtures }, before);
+export function recordForGood({ history }: World, { writer, fixtures, before }: Staged): void {
+  history.record(null, { deltas: deltasOf(writer), fixtures }, before);
 }
 
 function stageFixture(
-  { pen, palette, fixtures }: Staged,
+  { writer, palette, fixtures }: Staged,
   id: string,
   fixture: Fixture,
   isLeaving = false,
 ): void {
-  specOf(fixture).sculpt?.(pen, palette, fixture, isLeaving);
+  specOf(fixture).sculpt?.(writer, palette, fixture, isLeaving);
   fixtures.push([id, isLeaving ? null : { fixture }]);
 }

@@ -12,67 +12,67 @@ interface FixtureRecord {
   saved: Uint8Array | null;
 }
 
-export type StoredFixtureRecords = [place: number, record: FixtureRecord][];
+export type StoredFixtureRecords = [target: number, record: FixtureRecord][];
 
 /** The places of fixtures come below those of the palette. */
-const FIRST_PLACE = -PALETTE_SIZE - 1;
+const FIRST_TARGET = -PALETTE_SIZE - 1;
 
-export function isFixturePlace(place: number): boolean {
-  return place <= FIRST_PLACE;
+export function isFixtureTarget(target: number): boolean {
+  return target <= FIRST_TARGET;
 }
 
 export class FixtureRecords {
   bytes = 0;
   /** A record is replaced whole, so a snapshot can share it. */
   private readonly records = new Map<number, FixtureRecord>();
-  private readonly places = new Map<string, number>();
+  private readonly targets = new Map<string, number>();
 
   constructor(stored: StoredFixtureRecords = []) {
-    for (const [place, record] of stored) this.set(place, record);
+    for (const [target, record] of stored) this.set(target, record);
   }
 
   stored(): StoredFixtureRecords {
     return [...this.records];
   }
 
-  placeOf(id: string): number | undefined {
-    return this.places.get(id);
+  targetOf(id: string): number | undefined {
+    return this.targets.get(id);
   }
 
-  idAt(place: number): string {
-    return this.at(place).id;
+  idAt(target: number): string {
+    return this.at(target).id;
   }
 
-  savedAt(place: number): SavedFixture {
-    return unpack(this.at(place).saved as Uint8Array) as SavedFixture;
+  savedAt(target: number): SavedFixture {
+    return unpack(this.at(target).saved as Uint8Array) as SavedFixture;
   }
 
   /** Gives a fixture a place. */
   add(id: string): number {
-    let place = FIRST_PLACE;
-    while (this.records.has(place)) place--;
-    this.set(place, { id, saved: null });
-    return place;
+    let target = FIRST_TARGET;
+    while (this.records.has(target)) target--;
+    this.set(target, { id, saved: null });
+    return target;
   }
 
-  save(place: number, saved: SavedFixture): void {
-    this.set(place, { id: this.idAt(place), saved: pack(saved) });
+  save(target: number, saved: SavedFixture): void {
+    this.set(target, { id: this.idAt(target), saved: pack(saved) });
   }
 
-  delete(place: number): void {
-    const { id, saved } = this.at(place);
+  delete(target: number): void {
+    const { id, saved } = this.at(target);
     this.bytes -= saved?.length ?? 0;
-    this.records.delete(place);
-    this.places.delete(id);
+    this.records.delete(target);
+    this.targets.delete(id);
   }
 
-  private at(place: number): FixtureRecord {
-    return this.records.get(place) as FixtureRecord;
+  private at(target: number): FixtureRecord {
+    return this.records.get(target) as FixtureRecord;
   }
 
-  private set(place: number, record: FixtureRecord): void {
-    this.bytes += (record.saved?.length ?? 0) - (this.records.get(place)?.saved?.length ?? 0);
-    this.records.set(place, record);
-    this.places.set(record.id, place);
+  private set(target: number, record: FixtureRecord): void {
+    this.bytes += (record.saved?.length ?? 0) - (this.records.get(target)?.saved?.length ?? 0);
+    this.records.set(target, record);
+    this.targets.set(record.id, target);
   }
 }

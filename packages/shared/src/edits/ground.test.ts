@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { allCells, entryAt, groundAt } from '../testing/cells';
 import { add, box, remove, scene } from '../testing/scenes';
 import type { Simulation } from '../world/world';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import type { Command } from './command';
 import type { TerrainEdit } from './ground';
 
@@ -20,7 +20,7 @@ const meadow = (...more: Command[]) =>
   );
 
 function dab(world: Simulation, tool: TerrainEdit['tool'], times: number, rest: Partial<TerrainEdit> = {}) {
-  for (let i = 0; i < times; i++) perform(world, { tool, at: [16, 24, 16], radius: 11, amount: 1, ...rest });
+  for (let i = 0; i < times; i++) applyCommand(world, { tool, at: [16, 24, 16], radius: 11, amount: 1, ...rest });
 }
 
 test.each([

@@ -7,7 +7,7 @@ import { voxelIn, type VoxelSource } from '../voxels/voxels';
 import type { CommandSpec } from './command-spec';
 import { forEachRun } from './footprint';
 import { mirroredUpright } from './mirror';
-import type { Pen } from './pen';
+import type { VoxelWriter } from './pen';
 import { costOfShape } from './shape-command';
 import { reachOf, type Shape } from './shapes';
 
@@ -97,8 +97,8 @@ export function discOf({ at: [x, , z], radius }: TerrainEdit): Shape {
   return { cylinder: [x, 0, z], radius, height: 1 };
 }
 
-function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void {
-  const { draft } = pen;
+function moveGround(writer: VoxelWriter, palette: Palette, edit: TerrainEdit): void {
+  const { draft } = writer;
   const { grid } = draft;
   const [middleX, level, middleZ] = edit.at;
   const heights = new Map<number, number>();
@@ -135,8 +135,8 @@ function moveGround(pen: Pen, palette: Palette, edit: TerrainEdit): void {
   let onFloor = edit.color ? palette.voxelFor(rgbFromHex(edit.color)) : nearest.voxel;
   for (const [column, height, layers] of moves) {
     const top = height > 0 ? voxelIn(draft, column, height - 1) : AIR;
-    if (layers < 0) sink(pen, column, height, height + layers, top);
-    else grow(pen, column, height, height + layers, top || (onFloor ||= palette.voxelFor(GRASS)));
+    if (layers < 0) sink(writer, column, height, height + layers, top);
+    else grow(writer, column, height, height + layers, top || (onFloor ||= palette.voxelFor(GRASS)));
   }
 }
 
@@ -152,18 +152,18 @@ function surfaceNear(voxels: VoxelSource, column: number, level: number): number
 }
 
 /** It stops at a roof. */
-function grow(pen: Pen, column: number, height: number, wanted: number, voxel: number): void {
-  const limit = Math.min(wanted, pen.draft.grid.size[1]);
+function grow(writer: VoxelWriter, column: number, height: number, wanted: number, voxel: number): void {
+  const limit = Math.min(wanted, writer.draft.grid.size[1]);
   let to = height;
-  while (to < limit && voxelIn(pen.draft, column, to) === AIR) to++;
-  pen.write(column, height, to, voxel);
+  while (to < limit && voxelIn(writer.draft, column, to) === AIR) to++;
+  writer.write(column, height, to, voxel);
 }
 
 /** The top voxel goes down with the surface. It stops where it breaks into a cave. */
-function sink(pen: Pen, column: number, height: number, wanted: number, top: number): void {
-  const standsOnGround = (y: number): boolean => y > 0 && voxelIn(pen.draft, column, y - 1) !== AIR;
+function sink(writer: VoxelWriter, column: number, height: number, wanted: number, top: number): void {
+  const standsOnGround = (y: number): boolean => y > 0 && voxelIn(writer.draft, column, y - 1) !== AIR;
   let from = height;
   while (from > wanted && standsOnGround(from)) from--;
-  if (standsOnGround(from)) pen.write(column, from - 1, from, top);
-  pen.write(column, from, height, AIR);
+  if (standsOnGround(from)) writer.write(column, from - 1, from, top);
+  writer.write(column, from, height, AIR);
 }

@@ -10,7 +10,7 @@ import { cutIntoSlices, SLICE_COST } from './slices';
 type Spec = CommandSpec<HistoryCommand, HistoryCommand | DismantleCommand>;
 
 /** Every column of a chunk that is written may be reshaped. */
-const COST_PER_PLACE = TILE_COLUMNS * COLUMN_COST;
+const COST_PER_TARGET = TILE_COLUMNS * COLUMN_COST;
 
 /** The entry of undo, redo and cancel, which act on the sender's own strokes. */
 export const ownHistory: Spec = {
@@ -19,8 +19,8 @@ export const ownHistory: Spec = {
   bounds: unbounded,
   cost: (_, { slice }) => (slice ? SLICE_COST : SLICE_COST / 2),
   apply: {
-    resolve({ history, fixtures }, land, command, author) {
-      const changes = history.plan(author, command, land);
+    resolve({ history, fixtures }, context, command, author) {
+      const changes = history.plan(author, command, context);
       checkFixtureCounts(fixturesAfter(fixtures, changes.fixtures));
       return changes;
     },
@@ -33,7 +33,7 @@ export const ownHistory: Spec = {
     slice({ history, fixtures }, command, author) {
       const placed = command.tool === 'takeBack' ? history.fixturesOf(command.player) : [];
       return [
-        ...cutIntoSlices(command, history.placesOf(author, command), COST_PER_PLACE),
+        ...cutIntoSlices(command, history.targetsOf(author, command), COST_PER_TARGET),
         ...placed.filter((id) => fixtures.has(id)).map((id) => ({ tool: 'dismantle' as const, id })),
       ];
     },

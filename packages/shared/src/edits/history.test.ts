@@ -11,7 +11,7 @@ import { entryOf, GATE_ENTRY, hexFromRgb } from '../voxels/palette';
 import { voxelAt } from '../voxels/voxels';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import type { Command } from './command';
 import { History, type StoredHistory } from './history';
 import { stampCommands } from './stamps';
@@ -28,7 +28,7 @@ const brush = (tool: 'add' | 'paint', rgb: number, from: number, to: number): Co
 function studio(...start: Command[]) {
   const world = scene([16, 16, 16], ...start);
   const as = (player: string) => (command: Command, stroke?: string) =>
-    perform(world, command, { player, stroke });
+    applyCommand(world, command, { player, stroke });
   const row = () => [0, 1, 2, 3].map((x) => entryAt(world, [x, 0, 0]));
   return { world, ada: as('ada'), bob: as('bob'), row };
 }
@@ -167,7 +167,7 @@ describe('history is bounded', () => {
     const world = scene([256, 16, 16]);
     useHistory(world, new History({ ...LIMITS.undo, bytes: 2000, pastBytes: 0 }));
     const dab = (chunk: number, player: string) =>
-      perform(world, add([32 * chunk, 0, 0]), { player, stroke: player });
+      applyCommand(world, add([32 * chunk, 0, 0]), { player, stroke: player });
     const depths = () => ['ada', 'bob'].map((player) => world.history.depthOf(player).undo).join();
     dab(0, 'ada');
     const seen = [1, 2, 3, 4, 5, 6].map((chunk) => {
@@ -184,9 +184,9 @@ describe('history is bounded', () => {
     const world = scene(size);
     const cells = new Uint8Array(64 ** 3).map(() => randomInteger(random, 1, 4));
     for (const piece of stampCommands({ size, cells, palette: [1, 2, 3, 4] }, [0, 0, 0], world.grid))
-      perform(world, piece, { player: 'ada', stroke: 'paste' });
+      applyCommand(world, piece, { player: 'ada', stroke: 'paste' });
     expect(world.history.bytes * 4 ** 3).toBeLessThan(LIMITS.undo.bytes);
-    perform(world, UNDO, { player: 'ada' });
+    applyCommand(world, UNDO, { player: 'ada' });
     expect(world.landHashes().subarray(0, 4)).toEqual(scene(size).landHashes().subarray(0, 4));
   });
 });
@@ -241,13 +241,13 @@ test.each([1, 2, 3, 4])('three players’ strokes, undone and redone, match a na
     const tool = anyOf(random, ['add', 'add', 'paint', 'remove', 'undo', 'undo', 'redo', 'redo'] as const);
     if (tool === 'undo' || tool === 'redo') {
       const stroke = tool === 'undo' ? naive.of(player, false).at(-1) : naive.of(player, true).at(0);
-      const move = () => perform(world, { tool }, { player });
+      const move = () => applyCommand(world, { tool }, { player });
       if (!stroke) {
         expect(move).toThrow(`You have nothing to ${tool}.`);
         continue;
       }
       stroke.isUndone = tool === 'undo';
-      moved += move().changes!.sheets.length;
+      moved += move().changes!.deltas.length;
     } else {
       // Most shapes crowd the corner where four chunks meet.
       const near: Vec3 = [size[0] - 1 - randomCell(random, [8, 8, 8])[0], 32 - (turn % 3), 8];
@@ -263,7 +263,7 @@ test.each([1, 2, 3, 4])('three players’ strokes, undone and redone, match a na
         cells.filter((cell) => tool !== 'paint' || before[cell] > 0),
         tool === 'remove' ? 0 : value,
       );
-      perform(world, { tool, shape, color: hexFromRgb(value) }, { player, stroke: name });
+      applyCommand(world, { tool, shape, color: hexFromRgb(value) }, { player, stroke: name });
     }
     const expected = naive.cells;
     const wrong = everyCell.find(([x, y, z], i) => voxelAt(world.voxels, x, y, z) !== expected[i]);

@@ -5,10 +5,10 @@
 import type { FixtureChange, SavedFixture } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
-import { FixtureRecords, isFixturePlace, type StoredFixtureRecords } from './fixture-records';
-import { NOBODY, Piles, type PlaceReader, type StoredPiles } from './piles';
-import { type Changes, type Land, readPlace } from './places';
-import { CLEAR, encodeRuns, type Sheet } from './sheets';
+import { FixtureRecords, isFixtureTarget, type StoredFixtureRecords } from './fixture-records';
+import { BASE_STROKE, DeltaStacks, type StoredStacks, type TargetReader } from './piles';
+import { type Changes, type EditContext, readTarget } from './places';
+import { type ChunkDelta, CLEAR, encodeRuns } from './sheets';
 import type { Sliceable } from './slices';
 
 export type HistoryCommand = Sliceable &
@@ -42,16 +42,16 @@ interface Stroke {
   /** Null once it is taken back, so that nobody can redo it. */
   player: string | null;
   name: string | null;
-  places: Set<number>;
+  targets: Set<number>;
   isUndone: boolean;
 }
 
 export interface StoredHistory {
   /** Oldest first. */
-  strokes: Omit<Stroke, 'places'>[];
+  strokes: Omit<Stroke, 'targets'>[];
   past: [player: string, id: number][];
   placers: [fixture: string, player: string][];
-  piles: StoredPiles;
+  piles: StoredStacks;
   /** Format 1 has none. */
   fixtures?: StoredFixtureRecords;
   outgrown: string | null;
@@ -66,16 +66,16 @@ export class History {
   private readonly byPlayer = new Map<string, Stroke[]>();
   /** Each player's strokes that are too old to undo, as one. The player who added to theirs last comes last. */
   private readonly past = new Map<string, Stroke>();
-  private piles = new Piles();
+  private stacks = new DeltaStacks();
   private fixtures = new FixtureRecords();
-  private lastId = NOBODY;
+  private lastId = BASE_STROKE;
   /** The last stroke that passed the limit while it was being made. To undo only the rest of it would mislead. */
   private outgrown: string | null = null;
 
   constructor(private readonly limits: Record<keyof typeof LIMITS.undo, number> = LIMITS.undo) {}
 
   get bytes(): number {
-    return this.piles.bytes + this.fixtures.bytes;
+    return this.stacks.bytes + this.fixtures.bytes;
   }
 
   depthOf(player: string): HistoryDepth {
@@ -86,14 +86,14 @@ export class History {
   }
 
   /** Notes what an edit is about to write to the land. With no author, nobody can undo it. */
-  record(author: Author | null, { sheets, fixtures }: Changes, before: Land): void {
+  record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext): void {
     const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
-    if (sheets.length + tracked.length === 0) return;
+    if (deltas.length + tracked.length === 0) return;
     const stroke = author && this.strokeFor(author);
     const read = this.readerOf(before);
-    for (const sheet of [...sheets, ...tracked.map((change) => this.presenceSheet(change))]) {
-      this.piles.add(stroke?.id ?? NOBODY, sheet, read);
-      stroke?.places.add(sheet[0]);
+    for (const delta of [...deltas, ...tracked.map((change) => this.presenceDelta(change))]) {
+      this.stacks.add(stroke?.id ?? BASE_STROKE, delta, read);
+      stroke?.targets.add(delta[0]);
     }
     const { limits } = this;
     if (stroke && author.stroke === this.outgrown) this.retire(stroke);
@@ -110,18 +110,18 @@ export class History {
 
   /** Whether an undo or a redo could still bring or take a fixture with this id. */
   remembers(id: string): boolean {
-    return this.fixtures.placeOf(id) !== undefined;
+    return this.fixtures.targetOf(id) !== undefined;
   }
 
   /** Call it as a fixture leaves the world, so that it can come back as it was. */
   keep(id: string, saved: SavedFixture): void {
-    const place = this.fixtures.placeOf(id);
-    if (place !== undefined) this.fixtures.save(place, saved);
+    const target = this.fixtures.targetOf(id);
+    if (target !== undefined) this.fixtures.save(target, saved);
   }
 
   /** The chunks and palette entries that a command could write to. */
-  placesOf(author: Author, command: HistoryCommand): number[] {
-    return placesIn(this.turnedBy(author, command)).filter((place) => !isFixturePlace(place));
+  targetsOf(author: Author, command: HistoryCommand): number[] {
+    return targetsIn(this.turnedBy(author, command)).filter((target) => !isFixtureTarget(target));
   }
 
   fixturesOf(player: string): string[] {
@@ -129,20 +129,20 @@ export class History {
   }
 
   /** What a command would write. Nothing changes until `move`. */
-  plan(author: Author, command: HistoryCommand, land: Land): Changes {
+  plan(author: Author, command: HistoryCommand, context: EditContext): Changes {
     const strokes = this.turnedBy(author, command);
     const turned = new Set(strokes.map(({ id }) => id));
     const shows = (id: number): boolean =>
       turned.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
-    const read = this.readerOf(land);
-    const reveal = (places: number[]): Sheet[] =>
-      places.map((place) => this.piles.reveal(place, shows, read)).filter(([, runs]) => runs.length > 0);
+    const read = this.readerOf(context);
+    const reveal = (targets: number[]): ChunkDelta[] =>
+      targets.map((target) => this.stacks.reveal(target, shows, read)).filter(([, runs]) => runs.length > 0);
     return {
-      sheets: reveal(command.slice?.spots ?? this.placesOf(author, command)),
+      deltas: reveal(command.slice?.spots ?? this.targetsOf(author, command)),
       // All in the first slice, so that the limits on fixtures count those that leave as well as those that return.
-      fixtures: reveal(placesIn(strokes).filter(isFixturePlace)).map(([place]) => {
-        const id = this.fixtures.idAt(place);
-        return [id, land.fixtures.has(id) ? null : this.fixtures.savedAt(place)];
+      fixtures: reveal(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
+        const id = this.fixtures.idAt(target);
+        return [id, context.fixtures.has(id) ? null : this.fixtures.savedAt(target)];
       }),
     };
   }
@@ -168,7 +168,7 @@ export class History {
       })),
       past: [...this.past].map(([player, { id }]) => [player, id]),
       placers: [...this.placers],
-      piles: this.piles.stored(),
+      piles: this.stacks.stored(),
       fixtures: this.fixtures.stored(),
       outgrown: this.outgrown,
     };
@@ -176,36 +176,36 @@ export class History {
 
   /** Into a history that is still empty. */
   load({ strokes, past, placers, piles, fixtures, outgrown }: StoredHistory): void {
-    for (const stroke of strokes) this.open({ ...stroke, places: new Set() });
+    for (const stroke of strokes) this.open({ ...stroke, targets: new Set() });
     for (const [player, id] of past) {
-      this.past.set(player, { id, player, name: null, places: new Set(), isUndone: false });
+      this.past.set(player, { id, player, name: null, targets: new Set(), isUndone: false });
       this.lastId = Math.max(this.lastId, id);
     }
     const byId = new Map(
       [...this.strokes.values(), ...this.past.values()].map((stroke) => [stroke.id, stroke]),
     );
-    for (const [place, layers] of piles) for (const [id] of layers) byId.get(id)?.places.add(place);
+    for (const [target, layers] of piles) for (const [id] of layers) byId.get(id)?.targets.add(target);
     this.placers = new Map(placers);
-    this.piles = new Piles(piles);
+    this.stacks = new DeltaStacks(piles);
     this.fixtures = new FixtureRecords(fixtures);
     this.outgrown = outgrown;
   }
 
-  private readerOf(land: Land): PlaceReader {
-    return (place, cells) =>
-      isFixturePlace(place)
-        ? cells.fill(CLEAR).fill(Number(land.fixtures.has(this.fixtures.idAt(place))), 0, 1)
-        : readPlace(land, place, cells);
+  private readerOf(context: EditContext): TargetReader {
+    return (target, cells) =>
+      isFixtureTarget(target)
+        ? cells.fill(CLEAR).fill(Number(context.fixtures.has(this.fixtures.idAt(target))), 0, 1)
+        : readTarget(context, target, cells);
   }
 
   /** A fixture's one cell holds 1 while it is in the world. */
-  private presenceSheet([id, saved]: FixtureChange): Sheet {
-    return [this.fixtures.placeOf(id) ?? this.fixtures.add(id), encodeRuns(Int16Array.of(saved ? 1 : 0))];
+  private presenceDelta([id, saved]: FixtureChange): ChunkDelta {
+    return [this.fixtures.targetOf(id) ?? this.fixtures.add(id), encodeRuns(Int16Array.of(saved ? 1 : 0))];
   }
 
   /** A fixture that no stroke can bring or take any more needs no record. */
-  private forgetIfSettled(place: number): void {
-    if (isFixturePlace(place) && !this.piles.has(place)) this.fixtures.delete(place);
+  private forgetIfSettled(target: number): void {
+    if (isFixtureTarget(target) && !this.stacks.has(target)) this.fixtures.delete(target);
   }
 
   private strokesOf(player: string): Stroke[] {
@@ -235,7 +235,7 @@ export class History {
     for (const undone of this.strokesOf(player).slice(this.depthOf(player).undo)) this.retire(undone);
     return (
       this.strokesOf(player).find((stroke) => stroke.name === name) ??
-      this.open({ id: this.lastId + 1, player, name: name ?? null, places: new Set(), isUndone: false })
+      this.open({ id: this.lastId + 1, player, name: name ?? null, targets: new Set(), isUndone: false })
     );
   }
 
@@ -254,11 +254,11 @@ export class History {
 
   /** An undone stroke goes for good, and one that is done joins its player's past. */
   private retire(stroke: Stroke): void {
-    const { id, player, places, isUndone } = stroke;
+    const { id, player, targets, isUndone } = stroke;
     this.strokes.delete(id);
-    for (const place of isUndone ? places : []) {
-      this.piles.drop(id, place);
-      this.forgetIfSettled(place);
+    for (const target of isUndone ? targets : []) {
+      this.stacks.drop(id, target);
+      this.forgetIfSettled(target);
     }
     if (player === null) return;
     this.disown(player, stroke);
@@ -267,29 +267,29 @@ export class History {
     const past = this.past.get(player) ?? stroke;
     this.past.delete(player);
     this.past.set(player, past);
-    for (const place of places) {
-      this.piles.bequeath(id, past.id, place);
-      past.places.add(place);
+    for (const target of targets) {
+      this.stacks.reassign(id, past.id, target);
+      past.targets.add(target);
     }
   }
 
   /** A place at a time, so that no edit pays for a whole past. */
   private forgetPast(): void {
     const most = Math.min(this.limits.pastBytes, this.limits.bytes);
-    for (const [player, { id, places }] of this.past) {
+    for (const [player, { id, targets }] of this.past) {
       // In order, so that a history forgets the same whether or not it was saved and loaded.
-      for (const place of this.bytes > most ? [...places].sort((a, b) => a - b) : []) {
-        this.piles.bequeath(id, NOBODY, place);
-        this.forgetIfSettled(place);
-        places.delete(place);
+      for (const target of this.bytes > most ? [...targets].sort((a, b) => a - b) : []) {
+        this.stacks.reassign(id, BASE_STROKE, target);
+        this.forgetIfSettled(target);
+        targets.delete(target);
         if (this.bytes <= most) break;
       }
-      if (places.size > 0) return;
+      if (targets.size > 0) return;
       this.past.delete(player);
     }
   }
 }
 
-function placesIn(strokes: Stroke[]): number[] {
-  return [...new Set(strokes.flatMap(({ places }) => [...places]))].sort((a, b) => a - b);
+function targetsIn(strokes: Stroke[]): number[] {
+  return [...new Set(strokes.flatMap(({ targets }) => [...targets]))].sort((a, b) => a - b);
 }

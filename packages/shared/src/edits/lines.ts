@@ -8,7 +8,7 @@ export type RunFinder = (x: number, z: number) => readonly [from: number, to: nu
 const ROW = 1 << 16;
 
 /** The cells that a segment passes through, taken an axis at a time, so that each shares a face with the last. */
-export function threadRuns(start: Vec3, end: Vec3): RunFinder {
+export function thinLineRuns(start: Vec3, end: Vec3): RunFinder {
   const lengths = start.map((value, axis) => Math.abs(end[axis] - value));
   const taken = [0, 0, 0];
   const cell = [...start];

@@ -4,7 +4,7 @@ import { allCells, entryAt } from '../testing/cells';
 import { anyOf, randomShape, randomTerrainEdit } from '../testing/random-edits';
 import { add, scene } from '../testing/scenes';
 import type { Vec3 } from '../vector';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import { type Command, mirrored } from './command';
 import { TERRAIN_TOOLS } from './ground';
 
@@ -18,8 +18,8 @@ test.each([0, 1, 2] as const)('commands mirrored on axis %i build the mirror ima
       axis !== 1 && i % 2
         ? { ...randomTerrainEdit(random, SIZE, anyOf(random, TERRAIN_TOOLS)), color: '#0f0' }
         : { tool: i % 3 ? 'add' : 'remove', shape: randomShape(random, SIZE), color: `#${i % 10}00` };
-    perform(world, command);
-    perform(image, mirrored(command, axis, SIZE) ?? command);
+    applyCommand(world, command);
+    applyCommand(image, mirrored(command, axis, SIZE) ?? command);
   }
   const wrong = allCells(SIZE).filter((cell) => {
     const across: [number, number, number] = [...cell];

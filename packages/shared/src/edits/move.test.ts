@@ -8,7 +8,7 @@ import type { Vec3 } from '../vector';
 import { flipAlong, orientedSize, turnAbout } from '../voxels/model';
 import { Draft } from '../voxels/voxels';
 import { ONE } from '../water/units';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import { type Command, sculpt } from './command';
 import { parseCommand } from './command-schema';
 import type { MoveEdit } from './move';
@@ -21,7 +21,7 @@ const blue = (tool: 'add' | 'paint', cell: Vec3): Command => ({ tool, shape: box
 /** A wall of three voxels along x, and two players. */
 function site() {
   const world = scene([16, 16, 16], add([1, 0, 1], [3, 0, 1]));
-  const as = (player: string) => (command: Command) => perform(world, parseCommand(command), { player });
+  const as = (player: string) => (command: Command) => applyCommand(world, parseCommand(command), { player });
   const row = (z: number) => [1, 2, 3, 4].map((x) => entryAt(world, [x, 0, z]));
   const to = (move: MoveEdit, changes: Partial<MoveEdit>) => setDown(world, { ...move, ...changes }).command;
   return { world, ada: as('ada'), bob: as('bob'), row, to, wall: pickUp(world, [1, 0, 1], [4, 2, 1]) };
@@ -79,7 +79,7 @@ test('four turns give back the neighbours that each covered, and keep every drop
   const seen = [0, 1, 2, 3].map((turn) => {
     const to: Vec3 = turn % 2 ? [4, 0, 8] : [7, 0, 5];
     const step = setDown(world, { ...pickUp(world, at, size, placed), orientation: turnAbout(1), to });
-    perform(world, step.command);
+    applyCommand(world, step.command);
     [at, size, placed] = [to, orientedSize(size, turnAbout(1)), step.placed];
     return entryAt(world, [7, 1, 10]);
   });

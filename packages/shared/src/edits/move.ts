@@ -8,7 +8,7 @@ import { cutModel, type Model, type Orientation, orientModel } from '../voxels/m
 import type { Palette } from '../voxels/palette';
 import { Draft, type VoxelSource } from '../voxels/voxels';
 import { COLUMN_COST, type CommandSpec, unbounded } from './command-spec';
-import { Pen } from './pen';
+import { VoxelWriter } from './pen';
 import { boundsOfStamp, inflateCells, writeCells } from './stamps';
 
 /** Takes some voxels out of a box, and sets them down elsewhere. It is done whole or not at all. */
@@ -50,7 +50,7 @@ export const move: CommandSpec<MoveEdit> = {
   // Both of its boxes must lie wholly inside the world, which `planMove` checks.
   bounds: unbounded,
   // It reshapes the columns that it leaves, and those that it goes to.
-  cost: (_, { size }) => 2 * Math.min(weightOfMove(size), LIMITS.moveVoxels),
+  cost: (_, { size }) => 2 * Math.min(costOfMove(size), LIMITS.moveVoxels),
   apply: { sculpt: moveVoxels },
   wire: 'map',
 };
@@ -69,12 +69,12 @@ export interface MovePlan {
 }
 
 /** The work of moving a box of this size, in voxels. */
-export function weightOfMove([x, y, z]: Vec3): number {
+export function costOfMove([x, y, z]: Vec3): number {
   return Math.max(x * y * z, COLUMN_COST * x * z);
 }
 
 export function checkMoveSize(size: Vec3): void {
-  if (weightOfMove(size) <= LIMITS.moveVoxels) return;
+  if (costOfMove(size) <= LIMITS.moveVoxels) return;
   throw new Refusal(
     `A selection of ${size.join(' × ')} is too large to move; the limit is ${formatCount(LIMITS.moveVoxels)} ` +
       'voxels, and a column counts as at least 64. Cut and paste it instead.',
@@ -100,19 +100,19 @@ export function planMove(voxels: VoxelSource, palette: Palette, move: MoveEdit):
     throw new Refusal('Bad move. It uncovers a colour that no voxel has had.');
 
   const moved = orientModel(taken, move.orientation);
-  const lifted = new Pen(new Draft(voxels));
+  const lifted = new VoxelWriter(new Draft(voxels));
   writeCells(lifted, move.at, taken, (i) => uncovered[i]);
   const covered = cutInside(lifted.draft, move.to, moved.size).cells;
   keepWhere(covered, moved.cells);
   return { taken, uncovered, moved, covered, checksum: hashWords(covered, hashWords(taken.cells)) };
 }
 
-function moveVoxels(pen: Pen, palette: Palette, move: MoveEdit): void {
-  const { taken, uncovered, moved, checksum } = planMove(pen.draft, palette, move);
+function moveVoxels(writer: VoxelWriter, palette: Palette, move: MoveEdit): void {
+  const { taken, uncovered, moved, checksum } = planMove(writer.draft, palette, move);
   if (move.checksum !== undefined && move.checksum !== checksum)
     throw new Refusal('Somebody changed those voxels meanwhile, so they were left where they were.');
-  writeCells(pen, move.at, taken, (i) => uncovered[i]);
-  writeCells(pen, move.to, moved, (i) => moved.cells[i]);
+  writeCells(writer, move.at, taken, (i) => uncovered[i]);
+  writeCells(writer, move.to, moved, (i) => moved.cells[i]);
 }
 
 /** Turns to air each cell whose counterpart in the mask is 0. */

@@ -16,8 +16,8 @@ import {
 } from './fixture-commands';
 import { forEachRun } from './footprint';
 import type { Author } from './history';
-import { Pen } from './pen';
-import { type Changes, entrySheet, type Land, sheetsOf } from './places';
+import { VoxelWriter } from './pen';
+import { type Changes, deltasOf, type EditContext, entryDelta } from './places';
 
 export interface AddFixtureCommand {
   tool: 'addFixture';
@@ -40,11 +40,11 @@ export const addFixture: CommandSpec<AddFixtureCommand> = {
   schema: ({ fixture }) => ({ fixture }),
   cost: (world, { fixture }) => costOfFixture(world, fixture),
   apply: {
-    resolve(world, land, { fixture }) {
+    resolve(world, context, { fixture }) {
       // The server chooses the id, so two players who place at once never choose the same.
       const id = freeId(fixture.kind, (id) => world.fixtures.has(id) || world.history.remembers(id));
       checkPlacing(world, id, fixture);
-      return fitted(land, id, fixture);
+      return fitted(context, id, fixture);
     },
     record(world, staged, _, author) {
       recordStroke(world, staged, author);
@@ -58,10 +58,10 @@ export const removeFixture: CommandSpec<RemoveFixtureCommand> = {
   schema: ({ id }) => ({ id }),
   cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
   apply: {
-    resolve(world, land, { id }) {
+    resolve(world, context, { id }) {
       // A gate is fitted first, so that it comes back as one.
-      const { sheets, fixtures } = fitted(land, id, existing(world, id));
-      return { sheets, fixtures: [...fixtures, [id, null]] };
+      const { deltas, fixtures } = fitted(context, id, existing(world, id));
+      return { deltas, fixtures: [...fixtures, [id, null]] };
     },
     record: (world, staged, _, author) => recordStroke(world, staged, author),
   },
@@ -73,7 +73,7 @@ export const setGate: CommandSpec<SetGateCommand> = {
   cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
   apply: {
     check: (world, { id, height }) => checkAdjusting(world, id, { height }),
-    resolve: (world, land, { id, height }) => fitted(land, id, existing(world, id), { height }),
+    resolve: (world, context, { id, height }) => fitted(context, id, existing(world, id), { height }),
     record: (world, staged) => recordForGood(world, { ...staged, fixtures: [] }),
   },
 };
@@ -81,20 +81,20 @@ export const setGate: CommandSpec<SetGateCommand> = {
 /** Only whether the fixture ends in the world is the author's to undo. */
 function recordStroke(world: World, staged: Staged, author: Author): void {
   recordForGood(world, { ...staged, fixtures: [] });
-  world.history.record(author, { sheets: [], fixtures: staged.fixtures.slice(-1) }, staged.before);
+  world.history.record(author, { deltas: [], fixtures: staged.fixtures.slice(-1) }, staged.before);
 }
 
 /** Puts a fixture into the world, with some changes. A plain gate goes in fitted, and the wall that it had is cleared. */
-function fitted(land: Land, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
+function fitted(context: EditContext, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
   if (fixture.kind !== 'gate' || isFittedGate(fixture))
-    return { sheets: [], fixtures: [[id, { fixture: { ...fixture, ...changes } as Fixture }]] };
-  const [pen, palette] = [new Pen(new Draft(land.voxels)), land.palette.clone()];
-  const wall = land.fixtures.has(id) && wallOf(fixture);
-  if (wall) forEachRun(pen.draft.grid, { box: wall }, (column, from, to) => pen.write(column, from, to, AIR));
-  const voxel = chooseGateVoxel(pen.draft, palette, fixture.box);
-  const isNewColor = palette.entries[voxel - 1] !== land.palette.entries[voxel - 1];
+    return { deltas: [], fixtures: [[id, { fixture: { ...fixture, ...changes } as Fixture }]] };
+  const [writer, palette] = [new VoxelWriter(new Draft(context.voxels)), context.palette.clone()];
+  const wall = context.fixtures.has(id) && wallOf(fixture);
+  if (wall) forEachRun(writer.draft.grid, { box: wall }, (column, from, to) => writer.write(column, from, to, AIR));
+  const voxel = chooseGateVoxel(writer.draft, palette, fixture.box);
+  const isNewColor = palette.entries[voxel - 1] !== context.palette.entries[voxel - 1];
   return {
-    sheets: [...sheetsOf(pen), ...(isNewColor ? [entrySheet(palette, voxel)] : [])],
+    deltas: [...deltasOf(writer), ...(isNewColor ? [entryDelta(palette, voxel)] : [])],
     fixtures: [[id, { fixture: { ...fixture, ...changes, voxel } }]],
   };
 }

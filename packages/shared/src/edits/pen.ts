@@ -2,7 +2,7 @@ import type { Box } from '../vector';
 import type { Draft } from '../voxels/voxels';
 
 /** Writes runs of voxels into a draft, and keeps track of where. */
-export class Pen {
+export class VoxelWriter {
   /** The columns whose basins change. */
   readonly reshaped = new Set<number>();
   /** Column, from and to for each run, whether or not it changed anything: the cells are the writer's either way. */

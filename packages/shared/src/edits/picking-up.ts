@@ -6,7 +6,7 @@ import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { cutModel, type Model, UPRIGHT } from '../voxels/model';
 import { checkMoveSize, keepWhere, type MoveEdit, planMove } from './move';
-import type { Land } from './places';
+import type { EditContext } from './places';
 import { boundsOfStamp } from './stamps';
 
 /** Room in a message for all of a move but its cells. */
@@ -21,14 +21,14 @@ export interface Placed {
 }
 
 /** What a model will be once it is stamped into the land, which must hold all of it. */
-export function placedByStamp({ voxels, palette }: Land, { size, cells }: Model, at: Vec3): Placed {
+export function placedByStamp({ voxels, palette }: EditContext, { size, cells }: Model, at: Vec3): Placed {
   const covered = cutModel(voxels, palette, boundsOfStamp({ at, size })).cells;
   keepWhere(covered, cells);
   return { cells, covered };
 }
 
 /** A move of the voxels that are in a box now, which goes nowhere yet. Throws a Refusal if there can be none. */
-export function pickUp({ voxels, palette }: Land, at: Vec3, size: Vec3, placed?: Placed): MoveEdit {
+export function pickUp({ voxels, palette }: EditContext, at: Vec3, size: Vec3, placed?: Placed): MoveEdit {
   checkMoveSize(size);
   const { cells } = cutModel(voxels, palette, boundsOfStamp({ at, size }));
   if (placed) keepWhere(cells, placed.cells);
@@ -41,7 +41,7 @@ export function pickUp({ voxels, palette }: Land, at: Vec3, size: Vec3, placed?:
 }
 
 /** Ties a move to the land as its player sees it now. Throws a Refusal if it cannot go there. */
-export function setDown({ voxels, palette }: Land, move: MoveEdit): { command: MoveEdit; placed: Placed } {
+export function setDown({ voxels, palette }: EditContext, move: MoveEdit): { command: MoveEdit; placed: Placed } {
   const { moved, covered, checksum } = planMove(voxels, palette, move);
   return { command: { ...move, checksum }, placed: { cells: moved.cells, covered } };
 }

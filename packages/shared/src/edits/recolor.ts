@@ -5,7 +5,7 @@ import type { World } from '../world/world';
 import { COLUMN_COST, type CommandSpec, type Staged, unbounded } from './command-spec';
 import type { Author } from './history';
 import { entryFor, type Paint } from './paint';
-import { entrySheet } from './places';
+import { entryDelta } from './places';
 
 /** Changes the entry of one voxel value. Released logs hold it, and a page sends `replaceColor`. */
 export interface RecolorEdit extends Paint {
@@ -60,5 +60,5 @@ function recordEntries(
   voxels: number[],
   author: Author,
 ): void {
-  history.record(author, { sheets: voxels.map((voxel) => entrySheet(palette, voxel)), fixtures: [] }, before);
+  history.record(author, { deltas: voxels.map((voxel) => entryDelta(palette, voxel)), fixtures: [] }, before);
 }

@@ -1,5 +1,5 @@
 import type { Box, Vec3 } from '../vector';
-import { capsuleRuns, type RunFinder, threadRuns } from './lines';
+import { capsuleRuns, type RunFinder, thinLineRuns } from './lines';
 
 export type Shape =
   | { box: Box }
@@ -40,7 +40,7 @@ const WHOLE_COLUMN = [-Infinity, Infinity] as const;
 export function runFinderFor(shape: Shape): RunFinder {
   if ('box' in shape) return () => WHOLE_COLUMN;
   const reach = reachOf(shape.radius);
-  if ('line' in shape) return reach === 0 ? threadRuns(...shape.line) : capsuleRuns(...shape.line, reach);
+  if ('line' in shape) return reach === 0 ? thinLineRuns(...shape.line) : capsuleRuns(...shape.line, reach);
   const isSphere = 'sphere' in shape;
   const [centreX, centreY, centreZ] = isSphere ? shape.sphere : shape.cylinder;
   return (x, z) => {

@@ -5,7 +5,7 @@
 import { CHUNK_VOXELS } from '../voxels/chunk';
 import { TILE, TILE_COLUMNS } from '../world/grid';
 
-export type Sheet = [place: number, runs: Uint8Array];
+export type ChunkDelta = [target: number, runs: Uint8Array];
 
 /** A sheet laid out for work: each cell's value, or CLEAR. */
 export type Cells = Int16Array;
@@ -58,7 +58,7 @@ export function encodeRuns(cells: Cells, stretches: readonly Stretch[] = [[0, ce
 }
 
 /** Cells to draw on, which remember the columns that are drawn in. A dab touches a tenth of a chunk's. */
-export class Slate {
+export class DeltaBuffer {
   readonly cells = clearCells();
   /** 1 for each column that is drawn in. The last is past the end, and stays 0. */
   private readonly touched = new Uint8Array(TILE_COLUMNS + 1);

@@ -9,7 +9,7 @@ import { add, scene } from '../testing/scenes';
 import { cellIndex } from '../voxels/model';
 import { Grid } from '../world/grid';
 import { hashOf } from '../world/world';
-import { perform } from './apply';
+import { applyCommand } from './apply';
 import { parseCommand } from './command-schema';
 import { countStampPieces, stampCommands } from './stamps';
 
@@ -18,7 +18,7 @@ test('a model that hangs over the edges lands cell for cell, and its air leaves 
   const model = randomModel(seededRandom(1), [90, 36, 12]);
   const pieces = [...stampCommands(model, [-45, 2, 8], world.grid)];
   expect([pieces.length, countStampPieces(model, [-45, 2, 8], world.grid)]).toEqual([4, 4]);
-  for (const piece of pieces) perform(world, parseCommand(piece));
+  for (const piece of pieces) applyCommand(world, parseCommand(piece));
   const wrong = allCells(world.grid.size).filter(([x, y, z]) => {
     const cell = y >= 2 && y < 38 && z >= 8 ? model.cells[cellIndex(model.size, x + 45, y - 2, z - 8)] : 0;
     return entryAt(world, [x, y, z]) !== (cell ? model.palette[cell - 1] : y <= 9 ? 0x8a8f98 : null);
@@ -66,7 +66,7 @@ test.each([
   const world = scene([16, 16, 16]);
   const before = hashOf(world);
   expect(() =>
-    perform(world, { tool: 'stamp', at: [0, 0, 0], size: [2, 2, 2], palette: [5], cells }),
+    applyCommand(world, { tool: 'stamp', at: [0, 0, 0], size: [2, 2, 2], palette: [5], cells }),
   ).toThrow(reason);
   expect(hashOf(world)).toBe(before);
 });

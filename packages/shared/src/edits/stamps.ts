@@ -7,7 +7,7 @@ import { cellIndex, cropModel, type Model } from '../voxels/model';
 import { type Palette, PALETTE_SIZE } from '../voxels/palette';
 import { type Grid, TILE } from '../world/grid';
 import { COLUMN_COST, type CommandSpec } from './command-spec';
-import type { Pen } from './pen';
+import type { VoxelWriter } from './pen';
 
 /** A piece of a model, with its lowest corner at `at`. Its air leaves the world as it is. */
 export interface StampEdit {
@@ -35,7 +35,7 @@ export const stamp: CommandSpec<StampEdit> = {
   right: 'edit',
   bounds: (stamp) => ({ box: boundsOfStamp(stamp) }),
   cost: (_, { size }) => size[0] * size[2] * COLUMN_COST,
-  apply: { sculpt: pressStamp, entries: ({ palette }) => palette },
+  apply: { sculpt: writeStamp, entries: ({ palette }) => palette },
   wire: 'map',
 };
 
@@ -91,22 +91,22 @@ function hasVoxels({ size, cells }: Model, [low, high]: Box): boolean {
   return false;
 }
 
-function pressStamp(pen: Pen, palette: Palette, stamp: StampEdit): void {
+function writeStamp(writer: VoxelWriter, palette: Palette, stamp: StampEdit): void {
   const { at, size } = stamp;
   const cells = inflateCells('stamp', size, stamp.cells, stamp.palette.length);
-  if (!pen.draft.grid.clip(boundsOfStamp(stamp))) return;
+  if (!writer.draft.grid.clip(boundsOfStamp(stamp))) return;
   const values = stamp.palette.map((entry) => palette.voxelFor(entry));
-  writeCells(pen, at, { size, cells }, (i) => values[cells[i] - 1]);
+  writeCells(writer, at, { size, cells }, (i) => values[cells[i] - 1]);
 }
 
 /** Writes to each cell of the world where a model has a voxel. `valueAt` is given that voxel's index in the model. */
 export function writeCells(
-  pen: Pen,
+  writer: VoxelWriter,
   at: Vec3,
   { size, cells }: Pick<Model, 'size' | 'cells'>,
   valueAt: (index: number) => number,
 ): void {
-  const { grid } = pen.draft;
+  const { grid } = writer.draft;
   const inside = grid.clip(boundsOfStamp({ at, size }));
   if (!inside) return;
   const [low, high] = inside;
@@ -119,7 +119,7 @@ export function writeCells(
         if (cells[start + from] === AIR) continue;
         const value = valueAt(start + from);
         while (to <= high[1] && cells[start + to] !== AIR && valueAt(start + to) === value) to++;
-        pen.write(column, from, to, value);
+        writer.write(column, from, to, value);
       }
     }
   }

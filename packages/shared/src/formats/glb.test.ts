@@ -1,9 +1,9 @@
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
+import { applyCommand } from '../edits/apply';
 import { generateWorld } from '../terrain/terrains';
 import { randomCaveWorld } from '../testing/random-worlds';
 import { add, box, oceanScene, pour, remove, scene } from '../testing/scenes';
-import { perform } from '../edits/apply';
 import { MATERIALS } from '../voxels/palette';
 import { writeGlb } from './glb';
 
@@ -32,7 +32,7 @@ test('one voxel is a valid cube of twelve triangles, where it was', async () => 
 test('a scene with water is valid, and the water is a transmissive mesh of its own', async () => {
   const world = randomCaveWorld(1);
   MATERIALS.forEach((material, x) =>
-    perform(world, { tool: 'add', shape: box([x, 39, 0]), color: '#c33', material }),
+    applyCommand(world, { tool: 'add', shape: box([x, 39, 0]), color: '#c33', material }),
   );
   world.step(10);
   const bytes = await writeGlb(world);

@@ -30,7 +30,7 @@ export async function writeGlb(world: Simulation): Promise<Uint8Array> {
 
   const document = new Document();
   const buffer = document.createBuffer();
-  const scene = document.createScene(world.charter.name);
+  const scene = document.createScene(world.spec.name);
   document.getRoot().setDefaultScene(scene);
   // With no normals, glTF has each triangle lit flat.
   const addObject = (name: string, parts: [Triangles, Material][]): void => {

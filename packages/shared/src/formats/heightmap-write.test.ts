@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { Landscape } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/landscape';
 import { readHeightmapPng } from './heightmap-png';
 import { writeHeightmap } from './heightmap-write';
 
 const landscapeOf = (height: number) =>
-  new Landscape({
+  new WorldBuilder({
     name: 'Test',
     size: [40, height, 16],
     origin: { generator: 'test', version: 1, seed: 0 },
@@ -12,11 +12,11 @@ const landscapeOf = (height: number) =>
   });
 
 test.each([51, 256])('a pixel is the top of its column, under water too, in a world %i high', (height) => {
-  const landscape = landscapeOf(height);
-  landscape.fillRun(35, 2, 0, 7, '#888');
-  landscape.fillRun(1, 9, 20, 21, '#888');
-  landscape.fillRun(39, 15, 0, height, '#888');
-  const map = readHeightmapPng(writeHeightmap(landscape.finish(() => 10)));
+  const builder = landscapeOf(height);
+  builder.fillRun(35, 2, 0, 7, '#888');
+  builder.fillRun(1, 9, 20, 21, '#888');
+  builder.fillRun(39, 15, 0, height, '#888');
+  const map = readHeightmapPng(writeHeightmap(builder.finish(() => 10)));
   const expected = new Float32Array(40 * 16);
   expected[2 * 40 + 35] = Math.round((7 * 65535) / height);
   expected[9 * 40 + 1] = Math.round((21 * 65535) / height);

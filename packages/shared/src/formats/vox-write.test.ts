@@ -1,7 +1,7 @@
 import { Box3 } from 'three';
 import { VOXLoader } from 'three/addons/loaders/VOXLoader.js';
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { worldFromModel } from '../terrain/from-model';
 import { randomInteger } from '../testing/random-worlds';
@@ -23,7 +23,7 @@ test.each([
     for (let i = 0; i < edits; i++) {
       const [x, y, z] = size.map((side) => randomInteger(random, 1, side - 1));
       const [color, material] = [hexFromRgb(randomInteger(random, 0, 0xffffff)), MATERIALS[i % 4]];
-      perform(world, { tool: 'add', shape: { sphere: [x, y, z], radius: random() * 3 }, color, material });
+      applyCommand(world, { tool: 'add', shape: { sphere: [x, y, z], radius: random() * 3 }, color, material });
     }
     const copy = worldFromModel(readVox(writeVox(world)), 'Copy');
     expect(copy.grid.size).toEqual(size);

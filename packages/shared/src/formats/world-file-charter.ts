@@ -8,7 +8,7 @@ import { sizeSchema } from '../terrain/terrains';
 import { SETTING_RANGES } from '../water/settings';
 import { CUBE } from '../world/cube-map';
 import { sizeOfPlanet } from '../world/planet';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 
 const name = z.string().min(1).max(LIMITS.nameLength);
 const origin = z.strictObject({ generator: name, version: z.int(), seed: z.int() });
@@ -59,8 +59,8 @@ const round = z
     "a planet's sea lies under its top, and its floor over its centre",
   );
 
-export const charterSchema = z
+export const worldSpecSchema = z
   .looseObject({})
-  .transform((given): Charter =>
+  .transform((given): WorldSpec =>
     parse('planet' in given ? round : flat, given, 'charter in this .spillway file'),
   );

@@ -16,7 +16,7 @@ import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../water/settin
 import { settingsSchema } from '../water/settings-schema';
 import { LEDGER_TURN } from '../world/ledger';
 import type { World, WorldHeader } from '../world/world';
-import { charterSchema } from './world-file-charter';
+import { worldSpecSchema } from './world-file-charter';
 
 const WHAT = '.spillway file';
 
@@ -39,7 +39,7 @@ const states = STATEFUL_KINDS.map(({ kind, spec }) => {
 });
 
 const headerSchema: z.ZodType<WorldHeader> = z.strictObject({
-  charter: charterSchema,
+  charter: worldSpecSchema,
   palette: listOf(
     z
       .int32()
@@ -87,7 +87,7 @@ export function parseHeader(text: string): WorldHeader {
 }
 
 /** Gives a new world its header, if that holds only what players could have brought about. */
-export function admitHeader(world: World, header: WorldHeader): void {
+export function applyHeader(world: World, header: WorldHeader): void {
   const { storm, tick, fixtures } = header;
   if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
     throw damagedWorld('its storm has not begun, or lasts too long');
@@ -107,7 +107,7 @@ export function admitHeader(world: World, header: WorldHeader): void {
   world.restore(header);
 }
 
-function checkGravity({ charter, gravity }: World, settings: Settings): void {
+function checkGravity({ spec: charter, gravity }: World, settings: Settings): void {
   try {
     gravity.amend(DEFAULT_SETTINGS, settings, 0);
     // The spin that a planet started under counts too, even where no setting has changed.

@@ -1,6 +1,6 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { hashWords, seededRandom } from '../mix';
 import { Refusal } from '../refusal';
 import { generateWorld } from '../terrain/terrains';
@@ -46,10 +46,10 @@ function expectSameNowAndLater(world: Simulation): void {
 
 test.each([1, 2, 3])('random world %i comes back the same, and goes on the same', (seed) => {
   const [world, random] = [randomCaveWorld(seed, [37, 40, 33]), seededRandom(seed)];
-  perform(world, place('launch', { kind: 'boat', at: [9, 39, 9], course: 'east' }));
-  perform(world, place('staff', { kind: 'gauge', at: [20, 5, 20] }));
+  applyCommand(world, place('launch', { kind: 'boat', at: [9, 39, 9], course: 'east' }));
+  applyCommand(world, place('staff', { kind: 'gauge', at: [20, 5, 20] }));
   for (let i = 0; i < 25; i++) {
-    perform(world, randomCommand(random, world));
+    applyCommand(world, randomCommand(random, world));
     world.step(2);
   }
   expectSameNowAndLater(world);
@@ -63,7 +63,7 @@ test('so does a generated world, whose fixtures never went through a schema', ()
 
 test('so does a planet whose water is crossing its seams, under a moon in orbit', () => {
   const world = randomPlanet(2);
-  perform(world, configure({ day: 90_000, axisLatitude: 61.5, moonMass: 3000, moonOrbit: 7 }));
+  applyCommand(world, configure({ day: 90_000, axisLatitude: 61.5, moonMass: 3000, moonOrbit: 7 }));
   world.step(20);
   expectSameNowAndLater(world);
 });

@@ -6,7 +6,7 @@ import { formatCount, Refusal } from '../refusal';
 import { Grid } from '../world/grid';
 import { createSimulation, type Simulation } from '../world/world';
 import { zlibLength } from './inflated-length';
-import { admitHeader, damagedWorld, headerText, parseHeader } from './world-file-header';
+import { applyHeader, damagedWorld, headerText, parseHeader } from './world-file-header';
 import { chunkBytes, readLand, readWater, waterBytes } from './world-file-tiles';
 
 const MAGIC = 'SPILLWAY';
@@ -58,7 +58,7 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   const nextPart = (mostBytes: number): Uint8Array => inflate(parts[used++], mostBytes);
 
   const world = createSimulation(header.charter);
-  admitHeader(world, header);
+  applyHeader(world, header);
   readLand(world, nextPart);
   for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart);
   const { start, added, taken } = world.ledger;

@@ -2,16 +2,16 @@ import { type Grid, TILE } from '../world/grid';
 import { PADDED, solidBytes, viewOf } from './neighbourhood';
 import { type Quads, STEPS } from './quads';
 
-export interface Style {
+export interface MeshStyle {
   /** On a planet only upright edges are straight, so a quad wider than a cell would sag. */
   merging: 'all' | 'upright';
   /** The cells along x and z that are the chunk's own: fewer than 32 once it is coarsened. */
   side: number;
 }
 
-export const FLAT_STYLE: Style = { merging: 'all', side: TILE };
+export const FLAT_STYLE: MeshStyle = { merging: 'all', side: TILE };
 
-export function styleOf({ globe }: Grid): Style {
+export function styleOf({ globe }: Grid): MeshStyle {
   return globe ? { merging: 'upright', side: TILE } : FLAT_STYLE;
 }
 
@@ -40,7 +40,7 @@ export function meshChunk(voxels: Uint8Array, style = FLAT_STYLE): Quads {
 }
 
 /** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
-export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array, style: Style): Quads {
+export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array, style: MeshStyle): Quads {
   markColumns(voxels, solids, style.side);
   if (drawn !== voxels) markColumns(drawn, chosen, style.side);
   let length = 0;

@@ -1,4 +1,4 @@
-import { meshSome, type Style } from './greedy';
+import { meshSome, type MeshStyle } from './greedy';
 import { PADDED } from './neighbourhood';
 import type { Quads } from './quads';
 
@@ -17,7 +17,7 @@ const glass = new Uint8Array(PADDED * PADDED * PADDED);
 export function meshLayers(
   neighbourhood: Uint8Array,
   isGlass: Uint8Array,
-  style: Style,
+  style: MeshStyle,
   shading?: Uint8Array,
 ): Layers<Quads> {
   if (!hasGlass(neighbourhood, isGlass))

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { worldFromModel } from '../terrain/from-model';
 import { randomCaveWorld, randomPlanet } from '../testing/random-worlds';
 import { add, oceanScene, pour, scene } from '../testing/scenes';
-import { perform } from '../edits/apply';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
 import { Triangles } from './triangles';
@@ -80,7 +80,7 @@ test('so is water in a sponge', () => {
     { size: [16, 8, 16], cells, palette: [0], home: { size: [16, 16, 16], at: [0, 0, 0] } },
     'Sponge',
   );
-  perform(world, pour([0, 0, 0], [9, 9, 15]));
+  applyCommand(world, pour([0, 0, 0], [9, 9, 15]));
   for (const steps of [0, 60]) {
     world.step(steps);
     const triangles = trianglesOf(world);
@@ -113,7 +113,7 @@ test('so are bodies that touch only along a seam', () => {
   for (let x = 0; x < 96; x++) {
     for (let z = 0; z < 64; z++) {
       const isOnEdge = (x + 1) % 32 < 2 || (z + 1) % 32 < 2;
-      if (isOnEdge && random() < 0.5) perform(world, pour([x, 0, z], [x, Math.floor(3 * random()), z]));
+      if (isOnEdge && random() < 0.5) applyCommand(world, pour([x, 0, z], [x, Math.floor(3 * random()), z]));
     }
   }
   expect(leaks(trianglesOf(world))).toEqual([]);

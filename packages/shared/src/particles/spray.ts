@@ -12,7 +12,7 @@ export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
 export const RAPID = Math.floor(ONE / 6);
 /** Rapids throw this many halvings less than a fall, as they do so at every link on their way. */
 export const RAPIDS_SHIFT = 9;
-export const MOST_FROM_A_LINK = 32;
+export const MAX_FROM_A_LINK = 32;
 
 /** The x of a step in each direction. */
 const OUTWARD = [1, 0, -1, 0];
@@ -51,7 +51,7 @@ export function spray(
 
     const count = Math.min(
       ((falls ? expected : expected >> RAPIDS_SHIFT) + (key & 0xffff)) >> 16,
-      MOST_FROM_A_LINK,
+      MAX_FROM_A_LINK,
     );
     const outX = OUTWARD[direction];
     const outZ = OUTWARD[(direction + 3) & 3];

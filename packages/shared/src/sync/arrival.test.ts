@@ -4,7 +4,7 @@ import { flood, scene } from '../testing/scenes';
 import { type SimulatedPlayer, SimulatedRoom } from '../testing/simulated-room';
 import { takeImage } from '../world/image';
 import { createSimulation, hashOf } from '../world/world';
-import { Arrival } from './arrival';
+import { SnapshotLoader } from './arrival';
 import { type ServerMessage, type SnapshotHead, type TileBytes, ToClient, ToServer } from './protocol';
 
 test('water shows once the tiles beside it have come, and ends up as it was sent', () => {
@@ -13,7 +13,7 @@ test('water shows once the tiles beside it have come, and ends up as it was sent
   const { header, land, water } = takeImage(world);
   const copy = createSimulation(header.charter);
   copy.restore(header);
-  const arrival = new Arrival(copy, { tileCount: 4 } as SnapshotHead);
+  const arrival = new SnapshotLoader(copy, { tileCount: 4 } as SnapshotHead);
   const wetAfter = (tile: number): boolean => {
     arrival.load([[tile, land[tile], water[tile]]]);
     return copy.water.volume() > 0;

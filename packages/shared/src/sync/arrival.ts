@@ -7,7 +7,7 @@ import type { SnapshotHead, TileBytes } from './protocol';
  * A snapshot on its way into a world. Loading land restarts the links to the tiles beside it, so a tile's water waits
  * for those four and no longer: it shows early, and no large part of the work is left for the end.
  */
-export class Arrival {
+export class SnapshotLoader {
   private readonly arrived = new Set<number>();
   private readonly waiting = new Map<number, Uint8Array>();
 

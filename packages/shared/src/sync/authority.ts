@@ -1,22 +1,22 @@
 import type { Readings } from '../fixtures/states';
 import { LIMITS } from '../limits';
-import { pack, packSmall } from '../packing';
+import { pack, packDeflated } from '../packing';
 import { formatCount, Refusal } from '../refusal';
-import { atOnce, type Lungs, politely } from '../toil';
+import { runTimeSliced, runToEnd, type Scheduler } from '../toil';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../water/units';
 import { type Simulation, worldHash } from '../world/world';
 import { Chat } from './chat';
-import type { Clerk, Deed } from './clerk';
-import type { House } from './house';
-import { Intake } from './intake';
+import type { ApplyResult, LogApplier } from './clerk';
+import type { WorldAccess } from './house';
+import { EditScheduler } from './intake';
 import { type Journal, type LogEntry, LostWorld, type StoredWorld } from './journal';
 import { Pace } from './pace';
 import { packCommand } from './packed';
 import { type Frame, type Guest, type Operation, type ServerMessage, ToClient } from './protocol';
-import { Rations } from './ration';
-import { type Recovered, recovering } from './recovery';
+import { PlayerRateLimits } from './ration';
+import { type Recovered, recoverTask } from './recovery';
 import { Saver } from './saver';
-import { Seat, type Socket, type Table } from './seat';
+import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 
 const HASH_EVERY = TICKS_PER_SECOND;
@@ -26,22 +26,22 @@ const READINGS_EVERY = 5;
 const STEP_BUDGET_MS = 24;
 
 /** What the authority needs of the outside, so that tests can run it with no clock and no network. */
-export interface Environment extends Lungs {
+export interface Environment extends Scheduler {
   warn(message: string, cause?: unknown): void;
 }
 
 /** Owns one world: orders, stores and applies its edits, steps its water, and feeds the replicas. */
-export class Authority implements Table {
+export class Authority implements SeatHost {
   readonly timeline: Timeline;
-  readonly clerk: Clerk;
+  readonly applier: LogApplier;
   readonly world: Simulation;
   readonly chat = new Chat();
-  readonly rations = new Rations();
+  readonly rateLimits = new PlayerRateLimits();
   readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
 
   private readonly journal: Journal;
   private readonly seats = new Map<string, Seat>();
-  private readonly intake: Intake;
+  private readonly editScheduler: EditScheduler;
   private readonly saver: Saver;
   private readonly reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
   private readonly pace = new Pace();
@@ -50,21 +50,21 @@ export class Authority implements Table {
 
   constructor(
     stored: StoredWorld,
-    public house: House,
+    public access: WorldAccess,
     private readonly environment: Environment,
-    recovered: Recovered = atOnce(recovering(stored)),
+    recovered: Recovered = runToEnd(recoverTask(stored)),
   ) {
-    ({ timeline: this.timeline, clerk: this.clerk } = recovered);
+    ({ timeline: this.timeline, applier: this.applier } = recovered);
     this.world = this.timeline.world;
     this.journal = stored.journal;
-    this.intake = new Intake(this.world, this.clerk, this.rations);
+    this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
     this.saver = new Saver(recovered, stored, environment);
     this.reportFixtures = this.world.states.createReporter(this.world.tick);
   }
 
   /** Loads the world a little at a time, so that other rooms play on. */
-  static async open(stored: StoredWorld, house: House, environment: Environment): Promise<Authority> {
-    return new Authority(stored, house, environment, await politely(recovering(stored), environment));
+  static async open(stored: StoredWorld, access: WorldAccess, environment: Environment): Promise<Authority> {
+    return new Authority(stored, access, environment, await runTimeSliced(recoverTask(stored), environment));
   }
 
   get playerCount(): number {
@@ -90,16 +90,16 @@ export class Authority implements Table {
     if (old) this.dismiss(old);
     this.seats.set(guest.sender, seat);
     // Before the snapshot, whose counter confirms every edit up to it.
-    for (const [, counter, reason] of this.clerk.refusals.of(guest.sender)) seat.refuse(counter, reason);
-    seat.sendNews();
-    seat.feed.pump(this.nowMs());
+    for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
+    seat.sendUpdates();
+    seat.stream.pump(this.nowMs());
     this.repeatPresence();
     return seat;
   }
 
   /** Its waiting edits go with it. They were never acknowledged, so the page sends them again. */
   leave(seat: Seat): void {
-    seat.isVacant = true;
+    seat.hasLeft = true;
     if (this.seats.get(seat.guest.sender) !== seat) return;
     this.seats.delete(seat.guest.sender);
     this.chat.vacate(seat.number);
@@ -107,9 +107,9 @@ export class Authority implements Table {
   }
 
   /** Whoever is shut out learns why at the door, when their page tries to come back. */
-  govern(house: House): void {
-    if (JSON.stringify(house) === JSON.stringify(this.house)) return;
-    this.house = house;
+  setAccess(access: WorldAccess): void {
+    if (JSON.stringify(access) === JSON.stringify(this.access)) return;
+    this.access = access;
     for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.dismiss(seat);
   }
 
@@ -133,8 +133,8 @@ export class Authority implements Table {
     const entry = await this.storeWaitingEdits();
     // From here to the frame nothing is awaited, so a snapshot can never catch the world between two frames.
     const operations: Operation[] = [];
-    if (entry) this.clerk.carryOut(entry, (deed) => operations.push(...this.report(deed)));
-    const steps = this.intake.holdsWater ? 0 : this.step();
+    if (entry) this.applier.apply(entry, (result) => operations.push(...this.report(result)));
+    const steps = this.editScheduler.holdsWater ? 0 : this.step();
     const changed = entry !== null || steps > 0;
     const withHash = ++stats.ticks % HASH_EVERY === 0;
     stats.steps += steps;
@@ -143,8 +143,8 @@ export class Authority implements Table {
 
     const nowMs = this.nowMs();
     for (const seat of this.seats.values()) {
-      seat.sendNews();
-      seat.feed.pump(nowMs);
+      seat.sendUpdates();
+      seat.stream.pump(nowMs);
     }
     if (stats.ticks % CURSORS_EVERY === 0) this.sharePresence();
     saver.saveIfDue();
@@ -156,7 +156,7 @@ export class Authority implements Table {
   }
 
   private admits({ role, secret, player }: Guest): boolean {
-    const { links, removed } = this.house;
+    const { links, removed } = this.access;
     return links[role] === secret && (role === 'owner' || !removed.includes(player));
   }
 
@@ -167,8 +167,8 @@ export class Authority implements Table {
 
   /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
   private async storeWaitingEdits(): Promise<LogEntry | null> {
-    const { refusals } = this.clerk;
-    const { edits, resumed } = this.intake.take(this.seats, this.nowMs());
+    const { refusals } = this.applier;
+    const { edits, resumed } = this.editScheduler.take(this.seats, this.nowMs());
     if (edits.length + resumed.length === 0) return null;
     const entry: LogEntry = { seq: this.timeline.seq + 1, tick: this.world.tick, edits };
     if (resumed.length > 0) entry.resumed = resumed;
@@ -178,11 +178,11 @@ export class Authority implements Table {
       return entry;
     } catch (error) {
       if (error instanceof LostWorld) throw error;
-      for (const refusal of entry.refused ?? []) refusals.turnAway(...refusal);
+      for (const refusal of entry.refused ?? []) refusals.refuseUnlogged(...refusal);
       if (edits.length > 0) this.environment.warn('Could not store an edit', error);
       const reason = error instanceof Refusal ? error.message : 'The server could not store that edit.';
       for (const { sender, counter } of edits) {
-        refusals.turnAway(sender, counter, reason);
+        refusals.refuseUnlogged(sender, counter, reason);
         this.seats.get(sender)?.refuse(counter, reason);
         this.stats.refusals++;
       }
@@ -191,20 +191,20 @@ export class Authority implements Table {
   }
 
   /** Tells a sender of a refusal, or gives the operation by which every replica follows. */
-  private report(deed: Deed): Operation[] {
-    const { sender, counter } = deed.edit;
+  private report(result: ApplyResult): Operation[] {
+    const { sender, counter } = result.edit;
     const seat = this.seats.get(sender);
     const refuse = (reason: string): [] => {
       this.stats.refusals++;
       seat?.refuse(counter, reason);
       return [];
     };
-    if ('refusal' in deed) return refuse(deed.refusal);
-    const { command, outcome, isLast } = deed;
+    if ('refusal' in result) return refuse(result.refusal);
+    const { command, outcome, isLast } = result;
     if (command.tool === 'step') {
       if (this.waitingSteps + command.count > LIMITS.stepsAtOnce) {
         const reason = `Too many steps at once; the limit is ${formatCount(LIMITS.stepsAtOnce)}. Wait for the earlier ones.`;
-        this.clerk.refusals.turnAway(sender, counter, reason);
+        this.applier.refusals.refuseUnlogged(sender, counter, reason);
         return refuse(reason);
       }
       this.waitingSteps += command.count;
@@ -214,7 +214,7 @@ export class Authority implements Table {
     const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
     if (!levels.isEmpty || gained !== 0 || changes)
       operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
-    if (changes) operation.push(packSmall(changes));
+    if (changes) operation.push(packDeflated(changes));
     return [operation];
   }
 

@@ -1,16 +1,16 @@
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { type Command, slice } from '../edits/command';
 import type { Author } from '../edits/history';
 import { Refusal } from '../refusal';
 import type { Outcome, Simulation } from '../world/world';
 import { Counters } from './counters';
-import type { Chore, LogEntry, LoggedEdit, StoredSnapshot } from './journal';
+import type { LogEntry, LoggedEdit, SlicedEdit, StoredSnapshot } from './journal';
 import { Refusals } from './refusals';
 
-type Books = Pick<StoredSnapshot, 'counters' | 'refusals' | 'chores'>;
+type StoredProgress = Pick<StoredSnapshot, 'counters' | 'refusals' | 'chores'>;
 
 /** What became of an edit, or of one slice of it. */
-export type Deed =
+export type ApplyResult =
   | { edit: LoggedEdit; command: Command; outcome: Outcome; isLast: boolean }
   | { edit: LoggedEdit; refusal: string };
 
@@ -19,46 +19,46 @@ export function authorOf({ player, sender, stroke }: LoggedEdit): Author {
 }
 
 /** Carries out log entries, and keeps the books by which each edit applies once. A replay runs this same code. */
-export class Clerk {
+export class LogApplier {
   readonly counters: Counters;
   readonly refusals: Refusals;
   /** By sender, whose later edits wait for it. It goes on if the sender leaves. */
-  readonly chores: Map<string, Chore>;
+  readonly slicedEdits: Map<string, SlicedEdit>;
 
   constructor(
     private readonly world: Simulation,
-    { counters, refusals = [], chores = [] }: Books,
+    { counters, refusals = [], chores = [] }: StoredProgress,
   ) {
     this.counters = new Counters(counters);
     this.refusals = new Refusals([...refusals]);
-    this.chores = new Map(chores.map((chore) => [chore[0].sender, chore]));
+    this.slicedEdits = new Map(chores.map((slicedEdit) => [slicedEdit[0].sender, slicedEdit]));
   }
 
-  get books(): Books {
-    const { counters, refusals, chores } = this;
-    return { counters: counters.entries(), refusals: refusals.entries(), chores: [...chores.values()] };
+  get stored(): StoredProgress {
+    const { counters, refusals, slicedEdits } = this;
+    return { counters: counters.entries(), refusals: refusals.entries(), chores: [...slicedEdits.values()] };
   }
 
   /** `report` is called after each deed, while the world is as that left it. */
-  carryOut(
+  apply(
     { resumed = [], edits }: Pick<LogEntry, 'resumed' | 'edits'>,
-    report: (deed: Deed) => void = () => undefined,
+    report: (result: ApplyResult) => void = () => undefined,
   ): void {
     for (const sender of resumed) {
-      const chore = this.chores.get(sender);
-      if (chore) report(this.advance(...chore));
+      const slicedEdit = this.slicedEdits.get(sender);
+      if (slicedEdit) report(this.advance(...slicedEdit));
     }
     for (const edit of edits) report(this.advance(edit));
   }
 
-  private advance(edit: LoggedEdit, slices?: Command[]): Deed {
-    const { world, chores, counters } = this;
+  private advance(edit: LoggedEdit, slices?: Command[]): ApplyResult {
+    const { world, slicedEdits, counters } = this;
     const { sender, counter } = edit;
-    chores.delete(sender);
+    slicedEdits.delete(sender);
     try {
       const [command, ...left] = slices ?? slice(world, edit.command, authorOf(edit));
-      const outcome = perform(world, command, authorOf(edit));
-      if (left.length > 0) chores.set(sender, [edit, left]);
+      const outcome = applyCommand(world, command, authorOf(edit));
+      if (left.length > 0) slicedEdits.set(sender, [edit, left]);
       else counters.note(sender, counter);
       return { edit, command, outcome, isLast: left.length === 0 };
     } catch (error) {

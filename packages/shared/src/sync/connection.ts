@@ -40,7 +40,7 @@ class NotYet extends Error {}
 class NoAnswer extends Error {}
 
 /** The server will not have this player. The status is its HTTP one. */
-export class TurnedAway extends Refusal {
+export class JoinRefused extends Refusal {
   constructor(
     message: string,
     readonly status: number,
@@ -137,7 +137,7 @@ export class Connection {
     let silence = 0;
     const listen = (): void => {
       if (++silence > SILENCE.lost) return drop();
-      if (silence > SILENCE.knock) this.replica.send([ToServer.Knock]);
+      if (silence > SILENCE.knock) this.replica.send([ToServer.Heartbeat]);
       this.cancelTimer = this.platform.later(listen, 1000);
     };
     this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
@@ -164,7 +164,7 @@ export class Connection {
     if (status === 200) return body;
     if (!body.error) throw new NoAnswer(`The server at ${base} answered with status ${status}.`);
     if (status === 429 || status === 503) throw new NotYet(body.error);
-    throw status < 500 ? new TurnedAway(body.error, status) : new Error(body.error);
+    throw status < 500 ? new JoinRefused(body.error, status) : new Error(body.error);
   }
 
   private within<Value>(ms: number, work: Promise<Value>): Promise<Value> {

@@ -2,20 +2,20 @@ import { DIRECTIONS, type Grid, NONE, TILE } from '../world/grid';
 import type { Timeline } from './timeline';
 
 /** A replica's tile hashes at a frame whose hash it did not reach. */
-export interface Report {
+export interface HashReport {
   seq: number;
   landHashes: number[];
   waterHashes: number[];
 }
 
 /** Tiles that a replica may have wrong. */
-export interface Damage {
+export interface DriftedTiles {
   land: Set<number>;
   water: Set<number>;
 }
 
 /** Compares a report with the server's hashes, if it still has them, and allows for how the error has spread since. */
-export function assessDamage(timeline: Timeline, { seq, landHashes, waterHashes }: Report): Damage {
+export function findDriftedTiles(timeline: Timeline, { seq, landHashes, waterHashes }: HashReport): DriftedTiles {
   const { grid, tick } = timeline.world;
   const frame = timeline.frame(seq);
   const tiles = Array.from({ length: grid.tileCount }, (_, tile) => tile);

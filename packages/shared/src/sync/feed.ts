@@ -1,9 +1,9 @@
 import { omitRecords } from '../fixtures/states';
 import { pack } from '../packing';
 import { TICKS_PER_SECOND } from '../water/units';
-import { remotenessFrom } from '../world/nearest';
-import type { Pinned } from '../world/tiles';
-import { assessDamage, type Report, widen } from './damage';
+import { tileDistanceFrom } from '../world/nearest';
+import type { TileSnapshot } from '../world/tiles';
+import { findDriftedTiles, type HashReport, widen } from './damage';
 import {
   ACK_EVERY,
   type ServerMessage,
@@ -13,7 +13,7 @@ import {
   ToClient,
 } from './protocol';
 import type { Bucket } from './ration';
-import type { Mark, Timeline } from './timeline';
+import type { Timeline, VersionMark } from './timeline';
 import { WatchedTiles } from './watched-tiles';
 
 /** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
@@ -33,9 +33,9 @@ const WATCH_GAP_MS = 250;
 const WATCH_BYTES_PER_SECOND = 96 * 1024;
 const PICTURE_BYTES = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
 
-type PinnedTile = [tile: number, land: Pinned | null, water: Pinned];
+type PinnedTile = [tile: number, land: TileSnapshot | null, water: TileSnapshot];
 
-export interface FeedOutput {
+export interface StreamOutput {
   /** What its player may still have of repairs, in bytes. */
   repairs(): Bucket;
   send(bytes: Uint8Array): void;
@@ -44,24 +44,24 @@ export interface FeedOutput {
 }
 
 /** Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. */
-export class Feed {
+export class ReplicaStream {
   /** Tiles near here go first, even of a snapshot that is under way. It is replaced whole. */
   focus: [x: number, z: number];
 
   private sentSeq = 0;
   private ackedSeq = 0;
   /** What the replica has once it gets to `sentSeq`; null before its first snapshot. */
-  private mark: Mark | null = null;
+  private mark: VersionMark | null = null;
   /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
   private allowedLag = MAX_LAG_FRAMES;
   /** The nearest to `sortedFor` is last. */
   private unsentTiles: PinnedTile[] = [];
-  private sortedFor: Feed['focus'] | null = null;
+  private sortedFor: ReplicaStream['focus'] | null = null;
   /** A replica can say where it looks only once it knows the world, so a large join begins with an empty part. */
   private awaitsFocus = false;
   private isRepair = false;
   private partsInFlight = 0;
-  private report: Report | null = null;
+  private report: HashReport | null = null;
   private nextSnapshotMs = 0;
   private skipTimesMs: number[] = [];
   /** For a replica that only watches: until when, and which water it has. */
@@ -69,7 +69,7 @@ export class Feed {
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly output: FeedOutput,
+    private readonly output: StreamOutput,
   ) {
     const { size } = timeline.world.grid;
     this.focus = [size[0] / 2, size[2] / 2];
@@ -91,7 +91,7 @@ export class Feed {
     }
   }
 
-  requestRepair(report: Report): void {
+  requestRepair(report: HashReport): void {
     this.report = report;
   }
 
@@ -171,15 +171,15 @@ export class Feed {
     const { world, encoder } = this.timeline;
     const { grid, voxels, water } = world;
     const { mark, report, watch } = this;
-    const damage = report && assessDamage(this.timeline, report);
-    const remoteness = remotenessFrom(grid, this.focus);
+    const drifted = report && findDriftedTiles(this.timeline, report);
+    const remoteness = tileDistanceFrom(grid, this.focus);
     const nearestFirst = Array.from({ length: grid.tileCount }, (_, tile) => tile).sort(
       (a, b) => remoteness[a] - remoteness[b],
     );
 
     const land = new Set(
       nearestFirst.filter(
-        (tile) => !mark || damage?.land.has(tile) || voxels.versions.ofTile[tile] > mark.land,
+        (tile) => !mark || drifted?.land.has(tile) || voxels.versions.ofTile[tile] > mark.land,
       ),
     );
     // Loading a tile's land restarts the links of the tiles around it.
@@ -189,7 +189,7 @@ export class Feed {
       // A replica that stops watching needs every tile again.
       if (watch) return pictured?.has(tile) ?? true;
       return (
-        disturbed.has(tile) || !!damage?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
+        disturbed.has(tile) || !!drifted?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
       );
     };
     return nearestFirst
@@ -216,7 +216,7 @@ export class Feed {
   private followFocus(): void {
     if (this.sortedFor === this.focus) return;
     this.sortedFor = this.focus;
-    const remoteness = remotenessFrom(this.timeline.world.grid, this.focus);
+    const remoteness = tileDistanceFrom(this.timeline.world.grid, this.focus);
     this.unsentTiles.sort(([a], [b]) => remoteness[b] - remoteness[a]);
   }
 

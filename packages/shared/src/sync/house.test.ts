@@ -3,9 +3,9 @@ import { LIMITS } from '../limits';
 import { pack } from '../packing';
 import { entryAt } from '../testing/cells';
 import { add, configure, flood, imbalance, place, remove, scene } from '../testing/scenes';
-import { HOUSE, SimulatedRoom } from '../testing/simulated-room';
+import { SimulatedRoom, TEST_ACCESS } from '../testing/simulated-room';
 import { ONE } from '../water/units';
-import { OPEN_HOUSE } from './house';
+import { DEFAULT_RULES } from './house';
 import { LostWorld } from './journal';
 import { ToServer } from './protocol';
 
@@ -21,11 +21,11 @@ test('a freeze stops the edits that already wait, spares the owner, and is told 
   const { room, teacher, ada } = await classroom();
   const early = ada.edit(add([0, 0, 0]));
   await ada.deliver();
-  room.govern({ name: 'Renamed', rules: { ...OPEN_HOUSE, frozen: true } });
+  room.setAccess({ name: 'Renamed', rules: { ...DEFAULT_RULES, frozen: true } });
   const own = teacher.edit(configure({ rain: 1 }));
   await room.drain();
   expect([early.status, own.status]).toEqual(['The owner has frozen this world.', 'stored']);
-  expect(ada.replica.standing).toEqual({ name: 'Renamed', role: 'edit', rules: room.house.rules });
+  expect(ada.replica.permissions).toEqual({ name: 'Renamed', role: 'edit', rules: room.access.rules });
   expect(entryAt(room.world, [0, 0, 0])).toBeNull();
 });
 
@@ -35,7 +35,7 @@ test('an edit that was stored before a freeze is confirmed when it is sent again
   const receipt = ada.edit(add([0, 0, 0]));
   await room.tick(3);
   ada.drop();
-  room.govern({ rules: { ...OPEN_HOUSE, frozen: true } });
+  room.setAccess({ rules: { ...DEFAULT_RULES, frozen: true } });
   ada.frozen = false;
   ada.connect();
   await room.drain();
@@ -44,7 +44,7 @@ test('an edit that was stored before a freeze is confirmed when it is sent again
 
 test('a refusal that is lost in a crash does not pass for stored with the next edit', async () => {
   const { room, ada } = await classroom();
-  room.govern({ rules: { ...OPEN_HOUSE, settingsLocked: true } });
+  room.setAccess({ rules: { ...DEFAULT_RULES, settingsLocked: true } });
   ada.frozen = true;
   const receipts = [ada.edit(configure({ rain: 1 })), ada.edit(add([0, 0, 0]))];
   await room.tick(3);
@@ -60,7 +60,7 @@ test('a refusal that is lost in a crash does not pass for stored with the next e
 
 test('nor does it when another player has been refused a thousand times meanwhile', async () => {
   const { room, ada, bob } = await classroom();
-  room.govern({ rules: { ...OPEN_HOUSE, settingsLocked: true } });
+  room.setAccess({ rules: { ...DEFAULT_RULES, settingsLocked: true } });
   ada.frozen = true;
   const receipts = [ada.edit(configure({ rain: 1 })), ada.edit(add([0, 0, 0]))];
   await room.tick(3);
@@ -95,14 +95,14 @@ test('nothing that a viewer sends is stored, and an edit of theirs is refused ea
 });
 
 test.each([
-  ['a replaced link', { links: { ...HOUSE.links, edit: 'new' } }, ['teacher']],
+  ['a replaced link', { links: { ...TEST_ACCESS.links, edit: 'new' } }, ['teacher']],
   ['a removal', { removed: ['player-ada', 'player-teacher'] }, ['teacher', 'bob']],
 ])('%s shuts players out, with what they had on the line', async (_, changes, left) => {
   const { room, teacher, ada } = await classroom();
   const { seat } = ada.line!;
   ada.edit(add([0, 0, 0]));
   await ada.deliver();
-  room.govern(changes);
+  room.setAccess(changes);
   seat.receive(pack([ToServer.Say, 'Still here']));
   ada.connect();
   await room.tick(6);

@@ -8,39 +8,39 @@ export type Role = (typeof ROLES)[number];
 export type Links = Record<Role, string>;
 
 /** What an owner has decided for everybody else. */
-export interface HouseRules {
+export interface OwnerRules {
   frozen: boolean;
   /** The water's settings, time, storms and drying are the owner's alone. */
   settingsLocked: boolean;
   chatOff: boolean;
 }
 
-export const OPEN_HOUSE: HouseRules = { frozen: false, settingsLocked: false, chatOff: false };
+export const DEFAULT_RULES: OwnerRules = { frozen: false, settingsLocked: false, chatOff: false };
 
 /** All about a world that restoring a checkpoint leaves as it is. */
-export interface House {
+export interface WorldAccess {
   name: string;
-  rules: HouseRules;
+  rules: OwnerRules;
   links: Links;
   /** The public ids of players who may not come in. */
   removed: string[];
 }
 
 /** What a player is told of the house. */
-export interface Standing {
+export interface Permissions {
   name: string;
   role: Role;
-  rules: HouseRules;
+  rules: OwnerRules;
 }
 
 export type Right = 'edit' | 'configure' | 'moderate' | 'chat' | 'ping';
 
-export function reaches(role: Role, least: Role): boolean {
-  return ROLES.indexOf(role) <= ROLES.indexOf(least);
+export function hasRole(role: Role, min: Role): boolean {
+  return ROLES.indexOf(role) <= ROLES.indexOf(min);
 }
 
 /** Why a player lacks a right, or null if they have it. */
-export function objectionTo(right: Right, { role, rules }: Omit<Standing, 'name'>): string | null {
+export function whyDenied(right: Right, { role, rules }: Omit<Permissions, 'name'>): string | null {
   if (role === 'owner') return null;
   if (role === 'view') return 'This link is only for looking. Ask the owner for the edit link.';
   if (right === 'moderate') return 'Only the owner can do that.';

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { LIMITS } from '../limits';
 import { entryAt } from '../testing/cells';
@@ -24,7 +24,7 @@ describe('a huge edit', () => {
 
     const whole = wide();
     for (const command of [HUGE, { ...HUGE, shape: { sphere: [5, 9, 5], radius: 1 } }, add([1, 9, 1])])
-      perform(whole, command);
+      applyCommand(whole, command);
     expect([hashOf(room.world), room.strays()]).toEqual([hashOf(whole), []]);
   });
 
@@ -36,7 +36,7 @@ describe('a huge edit', () => {
       const before = room.world.water.volume();
       const receipt = ada.edit(pour([0, 5, 0], [199, 5, 169]));
       await room.tick(3);
-      expect(room.authority.clerk.chores.size).toBe(1);
+      expect(room.authority.applier.slicedEdits.size).toBe(1);
       if (place === 'snapshot') await room.authority.save();
       room.crash();
       ada.connect();
@@ -147,7 +147,7 @@ test('joining again does not refill a ration', async () => {
 test('repairs are charged by their bytes, and wait while a player is overdrawn', async () => {
   const room = new SimulatedRoom(scene([64, 16, 64], flood([0, 0, 0], [20, 9, 63])));
   const ada = await room.join('ada');
-  const { repairs } = room.authority.rations.of(ada.identity.player, room.nowMs);
+  const { repairs } = room.authority.rateLimits.of(ada.identity.player, room.nowMs);
   repairs.hasAny(room.nowMs);
   repairs.spend(3 * LIMITS.repairBytesPerSecond);
   const spend = vi.spyOn(repairs, 'spend');

@@ -2,10 +2,10 @@ import { type Command, mayBeSliced, rightFor, specOfCommand } from '../edits/com
 import { type DryRun, dryRun } from '../edits/dry-run';
 import { LIMITS } from '../limits';
 import type { Simulation } from '../world/world';
-import { authorOf, type Clerk } from './clerk';
-import { objectionTo } from './house';
+import { authorOf, type LogApplier } from './clerk';
+import { whyDenied } from './house';
 import type { LoggedEdit } from './journal';
-import type { Rations } from './ration';
+import type { PlayerRateLimits } from './ration';
 import type { Seat } from './seat';
 
 /** A dab this light never waits for the room's heavy work. */
@@ -20,26 +20,26 @@ export interface Batch {
 }
 
 /** Chooses the work of each frame, so that every player gets a turn and none holds up the others. */
-export class Intake {
+export class EditScheduler {
   private turn = 0;
   /** For each waiting edit that may be sliced: its dry run, and the step that this has come to. */
   private readonly dryRuns = new WeakMap<LoggedEdit, [DryRun, ReturnType<DryRun['next']>]>();
 
   constructor(
     private readonly world: Simulation,
-    private readonly clerk: Clerk,
-    private readonly rations: Rations,
+    private readonly applier: LogApplier,
+    private readonly rateLimits: PlayerRateLimits,
   ) {}
 
   /** Whether a sliced edit is under way for which the water must stand still. */
   get holdsWater(): boolean {
-    return [...this.clerk.chores.values()].some(
+    return [...this.applier.slicedEdits.values()].some(
       ([{ command }]) => specOfCommand(command).slicing?.holdsWater,
     );
   }
 
   take(seats: ReadonlyMap<string, Seat>, nowMs: number): Batch {
-    const { world, clerk } = this;
+    const { world, applier } = this;
     const batch: Batch = { resumed: [], edits: [] };
     let heavy = 0;
     const admits = (player: string, command: Command): boolean => {
@@ -47,7 +47,7 @@ export class Intake {
         specOfCommand(command).cost(world, command),
         mayBeSliced(world, command) ? LIMITS.voxelsAtOnce : Infinity,
       );
-      const { edits, voxels } = this.rations.of(player, nowMs);
+      const { edits, voxels } = this.rateLimits.of(player, nowMs);
       if (weight > LIGHT && heavy > 0 && heavy + weight > LIMITS.voxelsAtOnce) return false;
       if (!edits.hasAny(nowMs) || !voxels.hasAny(nowMs)) return false;
       edits.spend(1);
@@ -56,28 +56,28 @@ export class Intake {
       return true;
     };
 
-    const senders = [...new Set([...seats.keys(), ...clerk.chores.keys()])];
+    const senders = [...new Set([...seats.keys(), ...applier.slicedEdits.keys()])];
     const first = this.turn++ % Math.max(1, senders.length);
     for (const sender of [...senders.slice(first), ...senders.slice(0, first)]) {
-      const [chore, seat] = [clerk.chores.get(sender), seats.get(sender)];
-      if (chore) {
-        if (admits(chore[0].player, chore[1][0])) batch.resumed.push(sender);
+      const [slicedEdit, seat] = [applier.slicedEdits.get(sender), seats.get(sender)];
+      if (slicedEdit) {
+        if (admits(slicedEdit[0].player, slicedEdit[1][0])) batch.resumed.push(sender);
       } else if (seat) batch.edits.push(...this.takeFrom(seat, admits));
     }
     return batch;
   }
 
   private takeFrom(seat: Seat, admits: Admits): LoggedEdit[] {
-    const { counters, refusals } = this.clerk;
+    const { counters, refusals } = this.applier;
     const { sender, player } = seat.guest;
     const taken: LoggedEdit[] = [];
     for (let edit; (edit = seat.waiting.at(0)); seat.waiting.shift()) {
       const { counter, command } = edit;
       const earlier = refusals.reasonFor(sender, counter);
       if (earlier === undefined && counter <= (taken.at(-1)?.counter ?? counters.of(sender))) continue;
-      const reason = earlier ?? objectionTo(rightFor(command), seat.standing);
+      const reason = earlier ?? whyDenied(rightFor(command), seat.permissions);
       if (reason !== null) {
-        seat.turnAway(counter, reason);
+        seat.refuseUnlogged(counter, reason);
         continue;
       }
       if (mayBeSliced(this.world, command)) {
@@ -85,7 +85,7 @@ export class Intake {
         const step = taken.length === 0 ? this.advanceDryRun(edit, admits) : null;
         if (!step?.done || (step.value === null && !admits(player, command))) break;
         if (step.value === null) taken.push(edit);
-        else seat.turnAway(counter, step.value);
+        else seat.refuseUnlogged(counter, step.value);
         seat.waiting.shift();
         break;
       }

@@ -109,7 +109,7 @@ test('play goes on during a save, which holds the world as it was when it began'
   const random = seededRandom(3);
   const tick = room.world.tick;
   // Each tile takes a frame, and each frame brings an edit.
-  room.breathe = async () => {
+  room.yieldControl = async () => {
     ada.edit(randomCommand(random, room.world, ada.identity.player));
     await room.tick();
   };

@@ -13,7 +13,7 @@ export interface LoggedEdit {
 }
 
 /** An edit that is too large for one frame, and the slices of it that are still to do. */
-export type Chore = [edit: LoggedEdit, slices: Command[]];
+export type SlicedEdit = [edit: LoggedEdit, slices: Command[]];
 
 /** The edits of one frame. Their water is worked out again on replay, so the log outlives a change of rules. */
 export interface LogEntry {
@@ -41,7 +41,7 @@ export interface StoredSnapshot {
   image: WorldImage;
   counters: [sender: string, counter: number][];
   refusals?: RefusedEdit[];
-  chores?: Chore[];
+  chores?: SlicedEdit[];
   history?: StoredHistory;
   /** Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player says so. */
   era?: number;

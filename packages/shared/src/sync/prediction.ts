@@ -1,5 +1,5 @@
 import { entriesOf, isVoxelEdit, sculpt, type VoxelEdit } from '../edits/command';
-import { type Land, landOf } from '../edits/places';
+import { type EditContext, editContextOf } from '../edits/places';
 import { enclose } from '../edits/shapes';
 import { restoreGates, withoutGates } from '../fixtures/fitted-gates';
 import { Refusal } from '../refusal';
@@ -60,8 +60,8 @@ export class Prediction implements LiveVoxels {
   }
 
   /** What the player's next edit will find. */
-  get land(): Land {
-    return landOf({ voxels: this, palette: this.palette, fixtures: this.world.fixtures });
+  get context(): EditContext {
+    return editContextOf({ voxels: this, palette: this.palette, fixtures: this.world.fixtures });
   }
 
   chunk(index: number): Chunk {
@@ -103,11 +103,11 @@ export class Prediction implements LiveVoxels {
     try {
       // Into chunks of its own, as a reader may hold those that the draft has now.
       const { fixtures } = this.world;
-      const pen = sculpt(new Draft(withoutGates(draft, fixtures)), palette, edit);
-      const next = restoreGates(pen, draft, fixtures);
+      const writer = sculpt(new Draft(withoutGates(draft, fixtures)), palette, edit);
+      const next = restoreGates(writer, draft, fixtures);
       for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
       const shown = this.shown.get(edit) ?? new Map<number, Box>();
-      for (const box of pen.boxes) {
+      for (const box of writer.boxes) {
         const face = this.grid.faceAt(box[0][0], box[0][2]);
         shown.set(face, enclose([...box, ...(shown.get(face) ?? [])]));
       }

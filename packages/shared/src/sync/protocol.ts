@@ -4,7 +4,7 @@ import type { Shape } from '../edits/shapes';
 import type { Readings } from '../fixtures/states';
 import type { Vec3 } from '../vector';
 import type { WorldHeader } from '../world/world';
-import type { Role, Standing } from './house';
+import type { Permissions, Role } from './house';
 import type { Restore } from './journal';
 
 /** Rises with any change to the messages. A page from another version is told to reload. */
@@ -29,21 +29,21 @@ export const ToClient = {
   Said: 6,
   Pinged: 7,
   History: 8,
-  Standing: 9,
-  Here: 10,
+  Permissions: 9,
+  HeartbeatReply: 10,
 } as const;
 export const ToServer = {
   Edit: 0,
   Ack: 1,
   More: 2,
-  Mend: 3,
+  RepairRequest: 3,
   Cursor: 4,
   Focus: 5,
   Rename: 6,
   Watch: 7,
   Say: 8,
   Ping: 9,
-  Knock: 10,
+  Heartbeat: 10,
 } as const;
 
 /** Who a connection is. It comes with the request for a seat. */
@@ -83,7 +83,7 @@ export type Operation = [
 ];
 
 /** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */
-export type Pulse = [hash: number, pacePercent: number, awakeTiles: number];
+export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number];
 
 /** Apply the operations and take the steps. The readings and the pulse are of the world after that. */
 export type Frame = [
@@ -93,7 +93,7 @@ export type Frame = [
   steps: number,
   operations?: Operation[],
   readings?: Readings | null,
-  pulse?: Pulse,
+  frameStatus?: FrameStatus,
 ];
 
 export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';
@@ -147,14 +147,14 @@ export type ServerMessage =
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
   | [type: typeof ToClient.History, undo: number, redo: number]
-  | [type: typeof ToClient.Standing, standing: Standing]
-  | [type: typeof ToClient.Here];
+  | [type: typeof ToClient.Permissions, permissions: Permissions]
+  | [type: typeof ToClient.HeartbeatReply];
 
 export type ClientMessage =
   | [type: typeof ToServer.Edit, counter: number, stroke: number, command: unknown]
   | [type: typeof ToServer.Ack, seq: number]
   | [type: typeof ToServer.More]
-  | [type: typeof ToServer.Mend, seq: number, landHashes: number[], waterHashes: number[]]
+  | [type: typeof ToServer.RepairRequest, seq: number, landHashes: number[], waterHashes: number[]]
   | [type: typeof ToServer.Cursor, cursor: PackedCursor]
   | [type: typeof ToServer.Focus, x: number, z: number]
   | [type: typeof ToServer.Rename, name: string, color: number]
@@ -162,4 +162,4 @@ export type ClientMessage =
   | [type: typeof ToServer.Ping, cell: Vec3]
   | [type: typeof ToServer.Watch]
   /** Asks for any answer, to tell a quiet server from a lost one. */
-  | [type: typeof ToServer.Knock];
+  | [type: typeof ToServer.Heartbeat];

@@ -59,7 +59,7 @@ class Allowance {
 /** An allowance outlasts its connection by this, so that joining again gains nothing. */
 const KEPT_MS = 60_000;
 
-export class Rations {
+export class PlayerRateLimits {
   /** Least recently used first. */
   private readonly byPlayer = new Map<string, Allowance>();
 

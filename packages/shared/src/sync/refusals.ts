@@ -21,7 +21,7 @@ export class Refusals {
   }
 
   /** For an edit that never reaches the log. */
-  turnAway(...edit: RefusedEdit): void {
+  refuseUnlogged(...edit: RefusedEdit): void {
     this.note(...edit);
     remember(this.unlogged, edit);
   }

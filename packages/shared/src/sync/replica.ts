@@ -1,15 +1,15 @@
-import { follow } from '../edits/apply';
+import { applyOutcome } from '../edits/apply';
 import type { Command } from '../edits/command';
 import type { HistoryDepth } from '../edits/history';
 import type { Changes } from '../edits/places';
-import { pack, unpack, unpackSmall } from '../packing';
+import { pack, unpack, unpackDeflated } from '../packing';
 import type { Vec3 } from '../vector';
 import type { WaterBackend } from '../water/backend';
 import { Levels } from '../water/levels';
 import type { Slots } from '../water/slots';
 import { World, worldHash } from '../world/world';
-import { Arrival } from './arrival';
-import type { Standing } from './house';
+import { SnapshotLoader } from './arrival';
+import type { Permissions } from './house';
 import type { Restore } from './journal';
 import { Outbox } from './outbox';
 import { packCursor, unpackCommand, unpackCursor } from './packed';
@@ -39,7 +39,7 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   frame?(): void;
   /** The world was restored since this replica was last connected. */
   restored?(restore: Restore): void;
-  standing?(standing: Standing): void;
+  permissions?(permissions: Permissions): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
   /** Each line once, this player's own too. */
@@ -63,7 +63,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   /** The last frame at which this replica was found to have the server's hash. */
   verified = { seq: -1, tick: -1, hash: 0 };
   /** It comes before the first snapshot. */
-  standing: Standing | null = null;
+  permissions: Permissions | null = null;
   seat = -1;
   seq = -1;
   /** The server found this machine too slow to step the water, and sends pictures of it. */
@@ -79,7 +79,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   private lastEpoch = Infinity;
   private staleTiles?: Uint8Array;
   private socket: Socket | null = null;
-  private incoming: Arrival | null = null;
+  private incoming: SnapshotLoader | null = null;
   private ackedSeq = 0;
   /** Rises when hashes still being taken lose their meaning. */
   private generation = 0;
@@ -158,10 +158,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.hear(message[1], message[2]);
       case ToClient.Pinged:
         return this.events.pinged?.(message[1], message[2]);
-      case ToClient.Standing:
-        this.standing = message[1];
-        return this.events.standing?.(message[1]);
-      case ToClient.Here:
+      case ToClient.Permissions:
+        this.permissions = message[1];
+        return this.events.permissions?.(message[1]);
+      case ToClient.HeartbeatReply:
         return;
       case ToClient.History:
         this.history = { undo: message[1], redo: message[2] };
@@ -182,26 +182,26 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     socket?.close();
   }
 
-  private play([, epoch, seq, steps, operations = [], readings, pulse]: Frame): void {
+  private play([, epoch, seq, steps, operations = [], readings, frameStatus]: Frame): void {
     const { world } = this;
     if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
     for (const [seat, counter, packed, levels, gained = 0, changes] of operations) {
       const command = unpackCommand(packed);
       this.events.command?.(command);
-      follow(world, command, {
+      applyOutcome(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
-        changes: changes && (unpackSmall(changes) as Changes),
+        changes: changes && (unpackDeflated(changes) as Changes),
       });
       if (seat === this.seat) this.outbox.confirm(counter);
     }
     if (this.watching) world.tick += steps;
     else world.step(steps);
     if (readings) world.states.applyReadings(readings);
-    if (pulse) {
-      if (!this.watching) void this.verify(world, pulse[0]);
-      [, this.stats.pacePercent, this.stats.awakeTiles] = pulse;
+    if (frameStatus) {
+      if (!this.watching) void this.verify(world, frameStatus[0]);
+      [, this.stats.pacePercent, this.stats.awakeTiles] = frameStatus;
     }
     if (seq - this.ackedSeq >= ACK_EVERY) {
       this.ackedSeq = seq;
@@ -230,13 +230,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       return;
     }
     this.awaitingRepair = true;
-    this.send([ToServer.Mend, seq, [...land], [...water]]);
+    this.send([ToServer.RepairRequest, seq, [...land], [...water]]);
   }
 
   private beginSnapshot(head: SnapshotHead): void {
     const { charter } = head.header;
     // After a reconnection the old world stays on screen, and only chunks that differ are meshed again.
-    if (!this.world || JSON.stringify(this.world.charter) !== JSON.stringify(charter)) {
+    if (!this.world || JSON.stringify(this.world.spec) !== JSON.stringify(charter)) {
       this.world = new World(charter, this.createWater);
       this.events.world?.(this.world);
     }
@@ -246,7 +246,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.seat = head.seat;
     if (head.lastRestore && head.lastRestore.epoch > this.lastEpoch) this.events.restored?.(head.lastRestore);
     this.lastEpoch = head.epoch;
-    this.incoming = new Arrival(this.world, head);
+    this.incoming = new SnapshotLoader(this.world, head);
     this.loadTiles([]);
   }
 

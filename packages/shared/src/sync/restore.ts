@@ -4,7 +4,7 @@ import { STATEFUL_KINDS } from '../fixtures/states';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
 import { takeImage } from '../world/image';
-import { enter } from '../world/ledger';
+import { addToLedger } from '../world/ledger';
 import type { Simulation } from '../world/world';
 import type { StoredSnapshot, WorldCopy } from './journal';
 import { recover, type Recovered } from './recovery';
@@ -31,7 +31,7 @@ export function restoreSnapshot(
     era: builder ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
     image: takeImage(world, encoder),
     history: (builder ?? world).history.stored(),
-    ...(now?.clerk.books ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
+    ...(now?.applier.stored ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
   };
 }
 
@@ -60,7 +60,7 @@ function buildAround(world: Simulation, other: Simulation): void {
   world.settle(outcome);
 
   const { header } = other;
-  enter(header.ledger, world.water.volume() - other.water.volume());
+  addToLedger(header.ledger, world.water.volume() - other.water.volume());
   for (const { spec } of STATEFUL_KINDS.filter(({ spec }) => spec.floats)) {
     const earlier = new Map<string, unknown>(world.header[spec.storedAs]);
     for (const entry of (header[spec.storedAs] ?? []) as [string, unknown][])

@@ -1,5 +1,5 @@
-import { type Lungs, politely } from '../toil';
-import { takingImage } from '../world/image';
+import { runTimeSliced, type Scheduler } from '../toil';
+import { takeImageTask } from '../world/image';
 import type { Journal, StoredWorld } from './journal';
 import type { Recovered } from './recovery';
 
@@ -16,7 +16,7 @@ export class Saver {
   constructor(
     private readonly live: Recovered,
     { journal, log }: StoredWorld,
-    private readonly environment: Lungs & { warn(message: string, cause: unknown): void },
+    private readonly environment: Scheduler & { warn(message: string, cause: unknown): void },
   ) {
     this.journal = journal;
     this.changes = log.length;
@@ -44,10 +44,10 @@ export class Saver {
   private async write(): Promise<void> {
     const { changes } = this;
     if (changes === this.savedChanges) return;
-    const { timeline, clerk } = this.live;
+    const { timeline, applier } = this.live;
     const { world, encoder, seq, era, lastRestore } = timeline;
-    const rest = { seq, era, lastRestore, ...clerk.books, history: world.history.stored() };
-    const image = await politely(takingImage(world, encoder), this.environment);
+    const rest = { seq, era, lastRestore, ...applier.stored, history: world.history.stored() };
+    const image = await runTimeSliced(takeImageTask(world, encoder), this.environment);
     await this.journal.save({ ...rest, image });
     this.savedChanges = changes;
   }

@@ -84,7 +84,7 @@ test('no bytes and no values from one player harm the room', async () => {
     fc.property(fc.oneof(fc.uint8Array(), plausible), (bytes) => {
       room.nowMs += 1000;
       seat.receive(bytes);
-      return !seat.isVacant;
+      return !seat.hasLeft;
     }),
     { seed: 1, numRuns: 1500 },
   );
@@ -98,7 +98,7 @@ test('a msgpack record from one message does not change how the next is read', a
   // Defines record 0x40 with the one key "a". In plain msgpack that byte is the number 64.
   answersTo(Uint8Array.of(0xd4, 0x72, 0x40, 0x91, 0xa1, 0x61, 1));
   expect(answersTo(pack([ToServer.Focus, 64, 64]))).toEqual([]);
-  expect(seat.feed.focus).toEqual([64, 64]);
+  expect(seat.stream.focus).toEqual([64, 64]);
 });
 
 test('edits past the limit are refused and do not queue', async () => {
@@ -125,7 +125,7 @@ test('so do a few that are slow to check', async () => {
   const nulls = new Array(2048).fill(null);
   const isCutOff = Array.from(
     { length: 4 },
-    () => (seat.receive(pack([ToServer.Mend, 1, nulls, nulls])), seat.isVacant),
+    () => (seat.receive(pack([ToServer.RepairRequest, 1, nulls, nulls])), seat.hasLeft),
   );
   expect(isCutOff).toEqual([false, false, false, true]);
 });

@@ -2,9 +2,9 @@ import { LIMITS } from '../limits';
 import { pack } from '../packing';
 import { formatCount, Refusal } from '../refusal';
 import type { Chat } from './chat';
-import type { Clerk } from './clerk';
-import { Feed } from './feed';
-import { type House, objectionTo, type Right, type Standing } from './house';
+import type { LogApplier } from './clerk';
+import { ReplicaStream } from './feed';
+import { type Permissions, type Right, whyDenied, type WorldAccess } from './house';
 import type { LoggedEdit } from './journal';
 import { parseMessage, parsePackedCommand, parsePackedCursor } from './message-schema';
 import {
@@ -16,7 +16,7 @@ import {
   ToClient,
   ToServer,
 } from './protocol';
-import type { Rations } from './ration';
+import type { PlayerRateLimits } from './ration';
 import type { Timeline } from './timeline';
 
 /** Rosters, cursors, pings and the like sent with no acknowledgement between: twice what a replica of a still world is sent. */
@@ -26,7 +26,7 @@ export const PRESENCE_WINDOW = 200;
 const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
 
 /** How many more messages one counts as when it is slow to check: a malformed one, or a report of hashes. */
-export function burdenOf({ length }: Uint8Array): number {
+export function messageCostOf({ length }: Uint8Array): number {
   return Math.min(8 + (length >> 3), LIMITS.messagesPerSecond / 4);
 }
 
@@ -37,11 +37,11 @@ export interface Socket {
 }
 
 /** What a seat needs of its room. */
-export interface Table {
+export interface SeatHost {
   timeline: Timeline;
-  clerk: Clerk;
-  house: House;
-  rations: Rations;
+  applier: LogApplier;
+  access: WorldAccess;
+  rateLimits: PlayerRateLimits;
   chat: Chat;
   nowMs(): number;
   /** To every seat that keeps up. */
@@ -53,15 +53,15 @@ export interface Table {
 
 /** One connected player: checks what they send, and holds it until the next frame. */
 export class Seat {
-  readonly feed: Feed;
+  readonly stream: ReplicaStream;
   readonly waiting: LoggedEdit[] = [];
   player: Player;
   cursor: PackedCursor = null;
   cursorMoved = false;
   /** Nothing is taken from a seat that has been left, whatever was still on the line. */
-  isVacant = false;
+  hasLeft = false;
   /** The last line of chat, the history and the house that it was sent. */
-  private readonly told = { line: 0, undo: -1, redo: -1, house: null as House | null };
+  private readonly told = { line: 0, undo: -1, redo: -1, access: null as WorldAccess | null };
   private second = { startMs: -Infinity, messages: 0 };
   private presenceSinceAck = 0;
 
@@ -69,42 +69,42 @@ export class Seat {
     readonly number: number,
     readonly guest: Guest,
     readonly socket: Socket,
-    private readonly table: Table,
+    private readonly table: SeatHost,
   ) {
     const { player: id, role, name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = guest;
     this.player = { seat: number, id, role, name, color };
-    this.feed = new Feed(table.timeline, {
+    this.stream = new ReplicaStream(table.timeline, {
       send: (bytes) => socket.send(bytes),
-      addressee: () => ({ seat: number, counter: table.clerk.counters.of(guest.sender) }),
-      repairs: () => table.rations.of(id, table.nowMs()).repairs,
+      addressee: () => ({ seat: number, counter: table.applier.counters.of(guest.sender) }),
+      repairs: () => table.rateLimits.of(id, table.nowMs()).repairs,
     });
   }
 
-  get standing(): Standing {
-    const { name, rules } = this.table.house;
+  get permissions(): Permissions {
+    const { name, rules } = this.table.access;
     return { name, role: this.guest.role, rules };
   }
 
   /** Takes any bytes at all. What is wrong with them is answered, and harms nothing. */
   receive(bytes: Uint8Array): void {
-    if (this.isVacant || this.isFlooding(1)) return;
+    if (this.hasLeft || this.isFlooding(1)) return;
     let message: ClientMessage | undefined;
     try {
       message = parseMessage(bytes);
-      if (message[0] !== ToServer.Mend || !this.isFlooding(burdenOf(bytes))) this.handle(message);
+      if (message[0] !== ToServer.RepairRequest || !this.isFlooding(messageCostOf(bytes))) this.handle(message);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (message?.[0] === ToServer.Edit) this.turnAway(message[1], error.message);
+      if (message?.[0] === ToServer.Edit) this.refuseUnlogged(message[1], error.message);
       else this.refuse(null, error.message);
-      this.isFlooding(burdenOf(bytes));
+      this.isFlooding(messageCostOf(bytes));
     }
   }
 
   /** Refuses an edit that is not in the log, for good: sent again, it gets the same answer. */
-  turnAway(counter: number, reason: string): void {
+  refuseUnlogged(counter: number, reason: string): void {
     const { role, sender } = this.guest;
     // A viewer always gets the same answer, and must not have the server store anything.
-    if (role !== 'view') this.table.clerk.refusals.turnAway(sender, counter, reason);
+    if (role !== 'view') this.table.applier.refusals.refuseUnlogged(sender, counter, reason);
     this.refuse(counter, reason);
   }
 
@@ -118,7 +118,7 @@ export class Seat {
   }
 
   /** Sends the chat that it lacks, its standing, and how much its player can undo. For a frozen page all wait. */
-  sendNews(): void {
+  sendUpdates(): void {
     if (this.presenceSinceAck >= PRESENCE_WINDOW) return;
     const { told, table } = this;
     const { epoch, world } = table.timeline;
@@ -127,25 +127,25 @@ export class Seat {
       this.socket.send(pack(message));
     };
     const { undo, redo } = world.history.depthOf(this.guest.player);
-    if (told.house !== table.house) send([ToClient.Standing, this.standing]);
+    if (told.access !== table.access) send([ToClient.Permissions, this.permissions]);
     if (undo !== told.undo || redo !== told.redo) send([ToClient.History, undo, redo]);
     if (told.line < table.chat.count) send([ToClient.Said, epoch, table.chat.after(told.line)]);
-    Object.assign(told, { line: table.chat.count, undo, redo, house: table.house });
+    Object.assign(told, { line: table.chat.count, undo, redo, access: table.access });
   }
 
   private acknowledged(): void {
     if (this.presenceSinceAck > PRESENCE_WINDOW) this.table.repeatPresence();
     this.presenceSinceAck = 0;
-    this.feed.pump(this.table.nowMs());
+    this.stream.pump(this.table.nowMs());
   }
 
   private handle(message: ClientMessage): void {
-    const { table, feed } = this;
+    const { table, stream } = this;
     const { player, sender } = this.guest;
     const spend = (ration: 'lines' | 'pings' | 'renames', right?: Right): void => {
-      const objection = right && objectionTo(right, this.standing);
-      if (objection) throw new Refusal(objection);
-      table.rations.of(player, table.nowMs())[ration].take(table.nowMs());
+      const denial = right && whyDenied(right, this.permissions);
+      if (denial) throw new Refusal(denial);
+      table.rateLimits.of(player, table.nowMs())[ration].take(table.nowMs());
     };
     switch (message[0]) {
       case ToServer.Edit: {
@@ -159,22 +159,22 @@ export class Seat {
         return;
       }
       case ToServer.Ack:
-        feed.acknowledgeFrames(message[1]);
+        stream.acknowledgeFrames(message[1]);
         return this.acknowledged();
       case ToServer.More:
-        feed.acknowledgePart();
+        stream.acknowledgePart();
         return this.acknowledged();
-      case ToServer.Mend:
-        feed.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
-        return feed.pump(table.nowMs());
+      case ToServer.RepairRequest:
+        stream.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
+        return stream.pump(table.nowMs());
       case ToServer.Watch:
-        return feed.startWatching(table.nowMs());
+        return stream.startWatching(table.nowMs());
       case ToServer.Cursor:
         this.cursor = parsePackedCursor(message[1]);
         this.cursorMoved = true;
         return;
       case ToServer.Focus:
-        feed.focus = [message[1], message[2]];
+        stream.focus = [message[1], message[2]];
         return;
       case ToServer.Rename:
         spend('renames');
@@ -185,8 +185,8 @@ export class Seat {
         const { seat, name, color } = this.player;
         return table.chat.add({ seat, name, color, text: message[1] });
       }
-      case ToServer.Knock:
-        return this.socket.send(pack([ToClient.Here] satisfies ServerMessage));
+      case ToServer.Heartbeat:
+        return this.socket.send(pack([ToClient.HeartbeatReply] satisfies ServerMessage));
       case ToServer.Ping:
         spend('pings', 'ping');
         return table.broadcast([ToClient.Pinged, this.number, message[1]]);
@@ -199,10 +199,10 @@ export class Seat {
     if (nowMs - this.second.startMs >= 1000) this.second = { startMs: nowMs, messages: 0 };
     this.second.messages += messages;
     if (this.second.messages > LIMITS.messagesPerSecond) {
-      this.isVacant = true;
+      this.hasLeft = true;
       this.refuse(null, `Too many messages; the limit is ${formatCount(LIMITS.messagesPerSecond)} a second.`);
       this.socket.close();
     }
-    return this.isVacant;
+    return this.hasLeft;
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { type Command, isHistoryCommand } from '../edits/command';
-import { landOf } from '../edits/places';
+import { editContextOf } from '../edits/places';
 import { fixturesOf } from '../fixtures/fixture';
 import { layersOf, wallOf } from '../fixtures/gate';
 import { allCells, cellsIn, entryAt } from '../testing/cells';
@@ -12,7 +12,7 @@ import { sharedState } from '../testing/shared-state';
 import { rgbFromHex } from '../voxels/palette';
 import { voxelAt } from '../voxels/voxels';
 import type { World } from '../world/world';
-import { Clerk } from './clerk';
+import { LogApplier } from './clerk';
 
 const SIZE = [16, 16, 16] as const;
 const CELLS = allCells(SIZE);
@@ -23,7 +23,7 @@ const start = () => scene(SIZE, add([0, 0, 0], [15, 4, 15]), flood([0, 5, 0], [7
 
 /** The colour of each cell of the land, or null for air. */
 function colorsOf(world: World) {
-  const { voxels, palette } = landOf(world);
+  const { voxels, palette } = editContextOf(world);
   return CELLS.map((cell) => palette.entries[voxelAt(voxels, ...cell) - 1] ?? null);
 }
 
@@ -72,23 +72,23 @@ const sortedKeys = (_, value) =>
 /** Plays a room's log again, and lists each time that a command changed what somebody else had made since. */
 function harmIn(room, seenBy: Map<string, unknown[]>, counts: Record<string, number>): string[] {
   const world = start();
-  const clerk = new Clerk(world, { counters: [] });
+  const applier = new LogApplier(world, { counters: [] });
   const harm: string[] = [];
   /** Who last changed each cell, and whether they chose its colour. A move carries colours that others chose. */
   const makers: ({ player: string; choseColor: boolean } | null)[] = CELLS.map(() => null);
   const placers = new Map<string, string>();
   let [before, fixturesBefore] = [colorsOf(world), world.fixtures];
   for (const entry of room.journal.history) {
-    clerk.carryOut(entry, (deed) => {
-      const { command, player } = deed.edit;
+    applier.apply(entry, (result) => {
+      const { command, player } = result.edit;
       const after = colorsOf(world);
       const changed = CELLS.flatMap((_, i) => (after[i] === before[i] ? [] : [i]));
       const blame = (what: string) =>
         harm.push(`${command.tool} of ${player} in frame ${entry.seq}: ${what}`);
-      const name = 'refusal' in deed ? `refused ${command.tool}` : command.tool;
+      const name = 'refusal' in result ? `refused ${command.tool}` : command.tool;
       counts[name] = (counts[name] ?? 0) + 1;
 
-      if ('refusal' in deed || /Fixture|Gate/.test(command.tool)) {
+      if ('refusal' in result || /Fixture|Gate/.test(command.tool)) {
         if (changed.length > 0) blame('changed the land');
       } else if (isHistoryCommand(command)) {
         const target = command.tool === 'takeBack' ? command.player : player;

@@ -4,7 +4,7 @@ import type { Simulation } from '../world/world';
 import type { Restore } from './journal';
 
 /** How far a world had changed at some frame. Tiles with a later version changed after it. */
-export interface Mark {
+export interface VersionMark {
   land: number;
   water: number;
 }
@@ -12,7 +12,7 @@ export interface Mark {
 export interface FrameRecord {
   /** Encoded once for all players. */
   bytes: Uint8Array;
-  mark: Mark;
+  mark: VersionMark;
   /** Steps in this epoch, up to the end of this frame. */
   tick: number;
   hashes?: { land: Uint32Array; water: Uint32Array };
@@ -36,7 +36,7 @@ export class Timeline {
     readonly lastRestore?: Restore,
   ) {}
 
-  get mark(): Mark {
+  get mark(): VersionMark {
     return { land: this.world.voxels.versions.latest, water: this.world.water.versions.latest };
   }
 

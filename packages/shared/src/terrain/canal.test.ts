@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import type { FixtureChanges } from '../fixtures/fixture';
 import { type Gate, layersOf } from '../fixtures/gate';
 import { imbalance } from '../testing/scenes';
@@ -11,7 +11,7 @@ test('the lock carries the boat down and up, by its gates and the course alone',
   const world = generateWorld({ terrain: 'canal', size: [72, 32, 128] });
   const gate = (id: string) => world.fixtures.get(id) as Gate;
   const [upperRow, lowerRow] = ['Upper gate', 'Lower gate'].map((id) => gate(id).box[0][2]);
-  const adjust = (id: string, changes: FixtureChanges) => perform(world, { tool: 'adjust', id, changes });
+  const adjust = (id: string, changes: FixtureChanges) => applyCommand(world, { tool: 'adjust', id, changes });
   const click = (id: string) => adjust(id, { height: gate(id).height > 0 ? 0 : layersOf(gate(id)) });
   const after = (seconds: number) => {
     world.step(seconds * TICKS_PER_SECOND);

@@ -5,7 +5,7 @@
  * It keeps its size in any world. Places are in columns east (e) and south (s) of the middle of the lock.
  */
 import { clamp, type Vec3 } from '../vector';
-import type { Landscape } from './landscape';
+import type { WorldBuilder } from './landscape';
 import {
   buildHouse,
   COLORS,
@@ -46,10 +46,10 @@ class Canal {
   private readonly upper: number;
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly seed: number,
   ) {
-    const [width, height, depth] = landscape.size;
+    const [width, height, depth] = builder.size;
     this.hills = createHills(seed);
     [this.middleX, this.middleZ] = [width >> 1, depth >> 1];
     this.lower = clamp(height - 24, 2, 8);
@@ -68,7 +68,7 @@ class Canal {
     color: string,
   ): void {
     const { middleX: x, middleZ: z } = this;
-    this.landscape.fillBlock([x + west, z + north], [x + east, z + south], from, to, color);
+    this.builder.fillBlock([x + west, z + north], [x + east, z + south], from, to, color);
   }
 
   /** In columns from the edge of the pounds and the lock: 0 or less in their water. */
@@ -113,7 +113,7 @@ class Canal {
   }
 
   layGround(): void {
-    this.landscape.layGround((x, z) => {
+    this.builder.layGround((x, z) => {
       const [e, s] = [x - this.middleX, z - this.middleZ];
       const [ground, cover] = [this.ground(e, s), this.cover(e, s)];
       if (cover !== COLORS.stone) return groundStrata(ground, cover);
@@ -133,7 +133,7 @@ class Canal {
     ] as const) {
       const floor = this.poundFloor(s);
       const box = [this.cell(-HALF_WIDTH, floor, s), this.cell(HALF_WIDTH, top - 1, s)] as const;
-      this.landscape.place(id, { kind: 'gate', box, height: top - floor });
+      this.builder.place(id, { kind: 'gate', box, height: top - floor });
       // Balance beams, black with white tips.
       this.block([-6, s], [-4, s], top, top + 1, COLORS.window);
       this.block([4, s], [6, s], top, top + 1, COLORS.window);
@@ -143,8 +143,8 @@ class Canal {
 
   /** A humpbacked bridge, the lock-keeper's house, and trees. */
   settle(): void {
-    const { landscape, middleX, middleZ } = this;
-    if (Math.min(middleX, middleZ, landscape.size[1]) < 24) return;
+    const { builder, middleX, middleZ } = this;
+    if (Math.min(middleX, middleZ, builder.size[1]) < 24) return;
     const bank = this.lower + BANK + SURGE;
     for (let e = -10; e <= 10; e++) {
       const deck = bank + Math.min(4, Math.ceil((11 - Math.abs(e)) / 2));
@@ -153,9 +153,9 @@ class Canal {
       for (const s of [BRIDGE - 2, BRIDGE + 2]) this.block([e, s], [e, s], underside, deck + 1, '#b06a50');
     }
     const porch = this.ground(-15, -4);
-    buildHouse(landscape, this.cell(-15, porch, -4));
+    buildHouse(builder, this.cell(-15, porch, -4));
     this.block([-17, -5], [-17, -5], porch + 5, porch + 8, COLORS.stone);
-    plantWoods(landscape, this.seed, this.upper + BANK + 4, (x, z) => {
+    plantWoods(builder, this.seed, this.upper + BANK + 4, (x, z) => {
       const [e, s] = [x - middleX, z - middleZ];
       const clear = this.fromCanal(e, s) > 9 && this.fromBrook(e, s) > 6 && lengthOf(e + 15, s + 2) > 12;
       return clear ? this.ground(e, s) : null;
@@ -163,15 +163,15 @@ class Canal {
   }
 
   placeFixtures(): void {
-    const { landscape, upper, lower } = this;
+    const { builder, upper, lower } = this;
     const rate = weirFlow(2 * BYWASH.halfWidth + 1, HEAD);
     const spring = this.cell(3 - BASIN.radius, upper, BASIN.upper);
     // With no way out for its water, a spring would drown the world.
     if (
-      landscape.place('Sink', { kind: 'sink', at: this.cell(OUTFALL, lower, BASIN.lower), rate: 10 * rate })
+      builder.place('Sink', { kind: 'sink', at: this.cell(OUTFALL, lower, BASIN.lower), rate: 10 * rate })
     )
-      landscape.place('Spring', { kind: 'spring', at: spring, rate });
-    landscape.place('Boat', {
+      builder.place('Spring', { kind: 'spring', at: spring, rate });
+    builder.place('Boat', {
       kind: 'boat',
       at: this.cell(0, upper + SILL + 1, -GATES - 9),
       course: 'south',
@@ -188,12 +188,12 @@ class Canal {
 export const canal: Terrain = {
   version: 1,
   size: [128, 64, 128],
-  generate(landscape, seed) {
-    const place = new Canal(landscape, seed);
+  generate(builder, seed) {
+    const place = new Canal(builder, seed);
     place.layGround();
     place.buildLock();
     place.settle();
     place.placeFixtures();
-    return landscape.finish((x, z) => place.waterLevel(x, z));
+    return builder.finish((x, z) => place.waterLevel(x, z));
   },
 };

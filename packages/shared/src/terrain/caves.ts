@@ -4,21 +4,8 @@
  */
 import { seededRandom } from '../mix';
 import { clamp, type Vec3 } from '../vector';
-import type { Landscape } from './landscape';
-import {
-  buildHouse,
-  COLORS,
-  createHills,
-  groundStrata,
-  isFertile,
-  lengthOf,
-  lerp,
-  plantWoods,
-  smoothstep,
-  steepness,
-  survey,
-  weirFlow,
-} from './scenery';
+import type { WorldBuilder } from './landscape';
+import { buildHouse, cacheHeights, COLORS, createHills, groundStrata, isFertile, lengthOf, lerp, plantWoods, smoothstep, steepness, weirFlow } from './scenery';
 import type { Terrain } from './terrains';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
@@ -93,12 +80,12 @@ class Caves {
   private readonly ground: (x: number, z: number) => number;
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly seed: number,
   ) {
     this.hills = createHills(seed);
-    [this.width, this.height, this.depth] = landscape.size;
-    this.ground = survey(landscape.size, (x, z) => clamp(this.shape(x, z), 1, this.height - 1));
+    [this.width, this.height, this.depth] = builder.size;
+    this.ground = cacheHeights(builder.size, (x, z) => clamp(this.shape(x, z), 1, this.height - 1));
   }
 
   private column(u: number): number {
@@ -148,7 +135,7 @@ class Caves {
   }
 
   layGround(): void {
-    this.landscape.layGround((x, z) =>
+    this.builder.layGround((x, z) =>
       groundStrata(this.ground(x, z), this.cover(x, z), 3 * this.hills(x / 90, z / 90 + 30)),
     );
   }
@@ -169,7 +156,7 @@ class Caves {
       for (let step = 0; step <= steps; step++) {
         const [x, y, z] = start.map((value, axis) => Math.round(lerp(value, end[axis], step / steps)));
         const radius = lerp(this.radiusOf(from), this.radiusOf(to), smoothstep(0, steps, step));
-        this.landscape.remove({ sphere: [x, y, z], radius: radius + 0.3 * this.hills(x / 9, y / 9 + 50) });
+        this.builder.remove({ sphere: [x, y, z], radius: radius + 0.3 * this.hills(x / 9, y / 9 + 50) });
       }
     });
   }
@@ -184,7 +171,7 @@ class Caves {
         const half = Math.floor(Math.sqrt(radius * radius - dx * dx - dz * dz));
         const length = 2 + Math.floor(random() * 3);
         if (dx % 4 === 0)
-          this.landscape.fillRun(
+          this.builder.fillRun(
             x + dx,
             z + dz,
             y + half - length,
@@ -192,7 +179,7 @@ class Caves {
             COLORS.plaster,
           );
         else
-          this.landscape.fillRun(
+          this.builder.fillRun(
             x + dx,
             z + dz,
             y - half - 2,
@@ -205,11 +192,11 @@ class Caves {
 
   /** Trees and the house keep their size, so a small world has no room for them. */
   settle(): void {
-    const { landscape, width, depth } = this;
+    const { builder, width, depth } = this;
     if (Math.min(width, 2 * depth, 2 * this.height) < 128) return;
     const [houseX, houseZ] = [this.column(0.9), depth - 22];
-    buildHouse(landscape, [houseX, this.ground(houseX, houseZ), houseZ]);
-    plantWoods(landscape, this.seed, 0.55 * this.height, (x, z) => {
+    buildHouse(builder, [houseX, this.ground(houseX, houseZ), houseZ]);
+    plantWoods(builder, this.seed, 0.55 * this.height, (x, z) => {
       const [u, v] = [x / width, z / depth];
       const clear =
         this.fromTarn(u, v) > 1.4 &&
@@ -221,20 +208,20 @@ class Caves {
 
   /** Shut, the sluice is a weir that passes just what the spring gives. */
   placeFixtures(): void {
-    const { landscape, depth } = this;
+    const { builder, depth } = this;
     const [floor, brim, sluice] = [this.layer(TARN.floor), this.layer(TARN.brim), this.column(SLUICE)];
     const [rate, outfall] = [weirFlow(CHANNEL, HEAD), this.column(OUTFALL)];
     const box = [
       [sluice, floor, depth - CHANNEL],
       [sluice, brim - 1, depth - 1],
     ] as const;
-    landscape.place('Sluice', { kind: 'gate', box, height: brim - floor });
-    landscape.place('Spring', {
+    builder.place('Sluice', { kind: 'gate', box, height: brim - floor });
+    builder.place('Spring', {
       kind: 'spring',
       at: [this.column(TARN.u), floor, Math.floor(0.8 * depth)],
       rate,
     });
-    landscape.place('Sink', {
+    builder.place('Sink', {
       kind: 'sink',
       at: [outfall, this.ground(outfall, depth - 3), depth - 3],
       rate: 60,
@@ -250,13 +237,13 @@ class Caves {
 export const caves: Terrain = {
   version: 1,
   size: [128, 64, 96],
-  generate(landscape, seed) {
-    const place = new Caves(landscape, seed);
+  generate(builder, seed) {
+    const place = new Caves(builder, seed);
     place.layGround();
     for (const passage of [U_BEND, ...GALLERIES]) place.dig(passage);
     place.decorate();
     place.settle();
     place.placeFixtures();
-    return landscape.finish((x, z, floor) => place.waterLevel(x, z, floor));
+    return builder.finish((x, z, floor) => place.waterLevel(x, z, floor));
   },
 };

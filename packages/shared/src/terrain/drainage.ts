@@ -132,7 +132,7 @@ export class Drainage {
 }
 
 /** The rim, as the land is taken to go on beyond it. On a planet it is the sea that it started with, or its lowest ground. */
-function outletsOf({ grid, basins, charter: { planet } }: World, columns: number[]): number[] {
+function outletsOf({ grid, basins, spec: { planet } }: World, columns: number[]): number[] {
   if (planet) {
     const ground = (column: number): number => floorOf(basins.shape[column]) / ONE;
     const lowest = columns.reduce((least, column) => Math.min(least, ground(column)), SKY);

@@ -5,7 +5,7 @@
  * corners stop a following particle much as they stop a sliding one.
  */
 import { COLLISION_MODES } from '../particles/particle';
-import type { Landscape } from './landscape';
+import type { WorldBuilder } from './landscape';
 import { COLORS, createHills, groundStrata, plantTree } from './scenery';
 import type { Terrain } from './terrains';
 
@@ -44,10 +44,10 @@ class Court {
   private readonly wall: number;
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly seed: number,
   ) {
-    const [width, height, depth] = landscape.size;
+    const [width, height, depth] = builder.size;
     this.floor = Math.min(6, height >> 3);
     this.scale = Math.min(
       1,
@@ -77,7 +77,7 @@ class Court {
   layGround(): void {
     const { floor, west, wall, bay } = this;
     const hills = createHills(this.seed);
-    this.landscape.layGround((x, z) => {
+    this.builder.layGround((x, z) => {
       const pool = this.fromPool(x, z);
       if (pool <= 0) return groundStrata(Math.max(1, floor - 3), COLORS.concrete);
       if (pool === 1) return groundStrata(floor, COLORS.plaster);
@@ -90,26 +90,26 @@ class Court {
 
   /** They keep their size, so a small world has no room for them. */
   plantTrees(): void {
-    const { landscape, floor, west, wall, bay } = this;
+    const { builder, floor, west, wall, bay } = this;
     if (this.scale < 1) return;
     for (let x = west + 2; x < west + 3 * bay.width; x += 10) {
-      plantTree(landscape, [x, floor, wall - 10], 'oak', 10);
-      plantTree(landscape, [x, floor, wall + bay.depth + 32], 'fir', 5);
+      plantTree(builder, [x, floor, wall - 10], 'oak', 10);
+      plantTree(builder, [x, floor, wall + bay.depth + 32], 'fir', 5);
     }
   }
 
   buildBays(): void {
-    const { landscape, floor, wall, bay } = this;
+    const { builder, floor, wall, bay } = this;
     const top = floor + bay.height;
     COLLISION_MODES.forEach((mode, i) => {
       const [west, east] = [this.west + i * bay.width, this.west + (i + 1) * bay.width];
-      landscape.fillBlock([west, wall - 1], [east, wall], floor, top, SLATE[0]);
-      landscape.fillBlock([west, wall - 1], [east, wall], top, top + 1, COLORS.plaster);
+      builder.fillBlock([west, wall - 1], [east, wall], floor, top, SLATE[0]);
+      builder.fillBlock([west, wall - 1], [east, wall], top, top + 1, COLORS.plaster);
       for (const x of [west, east]) {
-        landscape.fillBlock([x, wall - 1], [x, wall + 1], floor, top + 1, COLORS.plaster);
-        landscape.fillBlock([x, wall], [x, wall + bay.depth], floor, floor + 2, COLORS.plaster);
+        builder.fillBlock([x, wall - 1], [x, wall + 1], floor, top + 1, COLORS.plaster);
+        builder.fillBlock([x, wall], [x, wall + bay.depth], floor, floor + 2, COLORS.plaster);
       }
-      landscape.fillBlock(
+      builder.fillBlock(
         [west + 1, wall + bay.depth],
         [east - 1, wall + bay.depth],
         floor,
@@ -119,10 +119,10 @@ class Court {
       if (this.scale === 1) this.inscribe(IDS[mode], west + bay.width / 2, top - 2, ACCENTS[mode]);
 
       const [x, z] = [west + this.scaled(NOZZLE[0]), wall + 1 + this.scaled(NOZZLE[1])];
-      landscape.fillRun(x, z, floor, floor + 1, ACCENTS[mode]);
+      builder.fillRun(x, z, floor, floor + 1, ACCENTS[mode]);
       // A jet's reach goes with the square of its speed.
       const speed = Math.round(JET.speed * Math.sqrt(this.scale));
-      landscape.place(IDS[mode], { kind: 'fountain', at: [x, floor + 1, z], mode, ...JET, speed });
+      builder.place(IDS[mode], { kind: 'fountain', at: [x, floor + 1, z], mode, ...JET, speed });
     });
   }
 
@@ -132,7 +132,7 @@ class Court {
       const line = [...word.toUpperCase()].map((letter) => LETTERS[letter][row]).join('.');
       [...line].forEach((mark, i) => {
         const x = middle - (line.length >> 1) + i;
-        if (mark === '#') this.landscape.fillRun(x, this.wall, top - row - 1, top - row, color);
+        if (mark === '#') this.builder.fillRun(x, this.wall, top - row - 1, top - row, color);
       });
     }
   }
@@ -145,11 +145,11 @@ class Court {
 export const fountains: Terrain = {
   version: 1,
   size: [128, 64, 96],
-  generate(landscape, seed) {
-    const place = new Court(landscape, seed);
+  generate(builder, seed) {
+    const place = new Court(builder, seed);
     place.layGround();
     place.buildBays();
     place.plantTrees();
-    return landscape.finish((x, z) => place.waterLevel(x, z));
+    return builder.finish((x, z) => place.waterLevel(x, z));
   },
 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { depthsAt, imbalance, pour } from '../testing/scenes';
 import type { Vec3 } from '../vector';
 import { voxelAt } from '../voxels/voxels';
@@ -30,7 +30,7 @@ test('a model stands in the middle of the floor, with room round it and its pale
 
 test('it holds water, on top and underneath', () => {
   const world = worldFromModel({ ...block([1, 1, 1]), home: { size: [16, 16, 16], at: [3, 4, 5] } }, 'Roof');
-  perform(world, pour([3, 0, 5], [3, 6, 5]));
+  applyCommand(world, pour([3, 0, 5], [3, 6, 5]));
   expect(depthsAt(world, 3, 5)).toEqual([2, 4]);
   world.step(10);
   expect(imbalance(world)).toBe(0);

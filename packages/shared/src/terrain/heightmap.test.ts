@@ -70,11 +70,11 @@ test('one flat pixel gives flat ground', () => {
 
 test('true metres are kept for each column and layer', () => {
   const metres = { across: 6400, low: 500, high: 1500 };
-  const { charter } = worldFromHeightmap(
+  const { spec } = worldFromHeightmap(
     mapOf(64, 16, (x) => x),
     { name: 'Alp', relief: 20, metres },
   );
-  expect(charter.scale).toEqual({ metresPerColumn: 100, metresPerLayer: 50, baseMetres: 500 - 50 * BEDROCK });
+  expect(spec.scale).toEqual({ metresPerColumn: 100, metresPerLayer: 50, baseMetres: 500 - 50 * BEDROCK });
 });
 
 const profileOf = (world: Simulation, z = 8) =>
@@ -113,10 +113,10 @@ const survey = (changes: Partial<Heightmap> = {}): Heightmap => ({
 
 test('survey data keeps its proportions, with narrow pixels too', () => {
   const map = survey({ metresPerPixel: 20, pixelAspect: 0.5 });
-  const { charter } = worldFromHeightmap(map, { name: 'North' });
+  const { spec } = worldFromHeightmap(map, { name: 'North' });
   expect(planHeightmap(map)).toEqual({ size: [64, 64, 64], across: 64, relief: 25 });
-  expect(charter.size).toEqual([64, 64, 64]);
-  expect(charter.scale).toEqual({
+  expect(spec.size).toEqual([64, 64, 64]);
+  expect(spec.scale).toEqual({
     metresPerColumn: 20,
     metresPerLayer: 508 / 25,
     baseMetres: 200 - (BEDROCK * 508) / 25,
@@ -126,7 +126,7 @@ test('survey data keeps its proportions, with narrow pixels too', () => {
 test('a crop takes the whole relief, and keeps its true heights', () => {
   const world = worldFromHeightmap(survey(), { name: 'Part', crop: [50, 8, 33, 20], size: 33, relief: 32 });
   expect([world.grid.size[2], profileOf(world)]).toEqual([20, Array.from({ length: 33 }, (_, x) => x)]);
-  expect(world.charter.scale).toEqual({
+  expect(world.spec.scale).toEqual({
     metresPerColumn: 10,
     metresPerLayer: 4,
     baseMetres: 400 - 4 * BEDROCK,
@@ -135,9 +135,9 @@ test('a crop takes the whole relief, and keeps its true heights', () => {
 
 test('a tile in metres needs only its width for a scale', () => {
   const tile = survey({ metresPerPixel: null });
-  expect(worldFromHeightmap(tile, { name: 'Tile' }).charter.scale).toBeNull();
-  const { charter } = worldFromHeightmap(tile, { name: 'Tile', relief: 127, metres: { across: 640 } });
-  expect(charter.scale).toEqual({ metresPerColumn: 5, metresPerLayer: 4, baseMetres: 200 - 4 * BEDROCK });
+  expect(worldFromHeightmap(tile, { name: 'Tile' }).spec.scale).toBeNull();
+  const { spec } = worldFromHeightmap(tile, { name: 'Tile', relief: 127, metres: { across: 640 } });
+  expect(spec.scale).toEqual({ metresPerColumn: 5, metresPerLayer: 4, baseMetres: 200 - 4 * BEDROCK });
 });
 
 test.each([

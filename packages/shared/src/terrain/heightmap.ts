@@ -7,11 +7,11 @@ import type { Vec3 } from '../vector';
 import { cellIndex, type Model } from '../voxels/model';
 import { Palette, rgbFromHex } from '../voxels/palette';
 import { ONE } from '../water/units';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import type { Simulation } from '../world/world';
 import { BEDROCK, type HeightmapOptions, MAX_RELIEF, planHeightmap } from './heightmap-plan';
 import { resample } from './heightmap-resample';
-import { Landscape, type Strata } from './landscape';
+import { type Strata, WorldBuilder } from './landscape';
 import { planetFromHeightmap, planetMapSchema } from './planet-map';
 import { COLORS, groundStrata } from './scenery';
 
@@ -61,7 +61,7 @@ const FREEBOARD = 0.25;
 interface Ground {
   size: Vec3;
   relief: number;
-  scale: Charter['scale'];
+  scale: WorldSpec['scale'];
   /** The height of the lowest dry ground, where there is a sea. */
   shore: number | null;
   strataAt: (x: number, z: number) => Strata;
@@ -78,11 +78,11 @@ export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): S
   }
   const { size, scale, shore, strataAt } = shapeGround(map, options, BEDROCK);
   const origin = { generator: 'heightmap', version: 2, seed: 0 };
-  const landscape = new Landscape({ name: options.name, size, origin, scale });
-  landscape.layGround(strataAt);
+  const builder = new WorldBuilder({ name: options.name, size, origin, scale });
+  builder.layGround(strataAt);
   const sea = shore === null ? 0 : Math.max(shore - FREEBOARD, 0);
-  if (shore !== null) landscape.configure({ edges: 'sea', seaLevel: sea * ONE });
-  return landscape.finish(() => sea);
+  if (shore !== null) builder.configure({ edges: 'sea', seaLevel: sea * ONE });
+  return builder.finish(() => sea);
 }
 
 /** The same ground to place as a stamp: on a thin base, and with a sea's bed but not its water. */

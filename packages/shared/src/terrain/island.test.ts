@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { imbalance, stepToRest } from '../testing/scenes';
 import { TIGHT_TICKS } from '../water/link';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
@@ -7,7 +7,7 @@ import { generateWorld } from './terrains';
 
 test.each([1, 2, 3])('with its spring gone, the island of seed %i is at rest from the start', (seed) => {
   const world = generateWorld({ terrain: 'island', size: [96, 48, 96], seed });
-  perform(world, { tool: 'dismantle', id: 'Spring' });
+  applyCommand(world, { tool: 'dismantle', id: 'Spring' });
   expect(world.settings.edges).toBe('sea');
   const depths = () => world.water.state.slice(0, world.grid.columnCount).join();
   const before = depths();

@@ -1,20 +1,8 @@
 /** A mountain in the sea. A stream falls from a tarn on its shoulder into a bay in the south. */
 import { clamp } from '../vector';
 import { ONE } from '../water/units';
-import type { Landscape } from './landscape';
-import {
-  buildHouse,
-  COLORS,
-  createHills,
-  groundStrata,
-  isFertile,
-  lengthOf,
-  lerp,
-  plantWoods,
-  smoothstep,
-  steepness,
-  survey,
-} from './scenery';
+import type { WorldBuilder } from './landscape';
+import { buildHouse, cacheHeights, COLORS, createHills, groundStrata, isFertile, lengthOf, lerp, plantWoods, smoothstep, steepness } from './scenery';
 import type { Terrain } from './terrains';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
@@ -41,11 +29,11 @@ class Island {
   private readonly ground: (x: number, z: number) => number;
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly seed: number,
   ) {
     this.hills = createHills(seed);
-    [this.width, this.height, this.depth] = landscape.size;
+    [this.width, this.height, this.depth] = builder.size;
     this.beach = Math.max(3, Math.round(SEA * this.height));
     const z = Math.floor(TARN * this.depth);
     const radius = Math.min(this.width, this.depth) / 28;
@@ -57,7 +45,7 @@ class Island {
       this.beds.push(this.beach + (over > FALL ? over - (over % FALL) : Math.max(over, -2)));
     }
     this.tarn = { x: Math.floor(this.course(z)), z, radius, brim: this.beds[z] };
-    this.ground = survey(landscape.size, (x, z) => clamp(Math.round(this.carved(x, z)), 1, this.height - 1));
+    this.ground = cacheHeights(builder.size, (x, z) => clamp(Math.round(this.carved(x, z)), 1, this.height - 1));
   }
 
   /** The column that the stream runs in. */
@@ -119,22 +107,22 @@ class Island {
   }
 
   layGround(): void {
-    this.landscape.layGround((x, z) => groundStrata(this.ground(x, z), this.cover(x, z)));
+    this.builder.layGround((x, z) => groundStrata(this.ground(x, z), this.cover(x, z)));
   }
 
   /** Trees and buildings keep their size, so a small world has no room for them. */
   settle(): void {
-    const { landscape, width, depth } = this;
+    const { builder, width, depth } = this;
     if (Math.min(width, depth, 2 * this.height) < 96) return;
     const row = Math.round((BAY[1] - 0.05) * depth);
     const shore = Math.round((BAY[0] - 0.11) * width);
-    landscape.fillBlock([shore - 3, row], [shore + 10, row + 1], this.beach, this.beach + 1, COLORS.wood);
+    builder.fillBlock([shore - 3, row], [shore + 10, row + 1], this.beach, this.beach + 1, COLORS.wood);
     for (const x of [shore + 2, shore + 6, shore + 10])
-      landscape.fillRun(x, row, 1, this.beach + 2, COLORS.wood);
+      builder.fillRun(x, row, 1, this.beach + 2, COLORS.wood);
     const [houseX, houseZ] = [shore - 9, row - 5];
-    buildHouse(landscape, [houseX, Math.max(this.ground(houseX, houseZ), this.beach), houseZ]);
+    buildHouse(builder, [houseX, Math.max(this.ground(houseX, houseZ), this.beach), houseZ]);
     this.buildLighthouse(Math.round(0.73 * width), Math.round(0.73 * depth));
-    plantWoods(landscape, this.seed, 0.3 * this.height, (x, z) => {
+    plantWoods(builder, this.seed, 0.3 * this.height, (x, z) => {
       const clear = this.fromWater(x, z) > 6 && lengthOf(x / width - BAY[0], z / depth - BAY[1]) > 0.23;
       return clear && isFertile(this.cover(x, z)) ? this.ground(x, z) : null;
     });
@@ -142,7 +130,7 @@ class Island {
 
   private buildLighthouse(x: number, z: number): void {
     let y = Math.max(this.ground(x, z), this.beach) + 1;
-    this.landscape.fillBlock([x - 2, z - 2], [x + 2, z + 2], 1, y, COLORS.stone);
+    this.builder.fillBlock([x - 2, z - 2], [x + 2, z + 2], 1, y, COLORS.stone);
     const { plaster, roof, window } = COLORS;
     for (const [half, layers, color] of [
       [1, 3, plaster],
@@ -154,17 +142,17 @@ class Island {
       [1, 1, roof],
       [0, 1, roof],
     ] as const) {
-      this.landscape.fillBlock([x - half, z - half], [x + half, z + half], y, y + layers, color);
+      this.builder.fillBlock([x - half, z - half], [x + half, z + half], y, y + layers, color);
       y += layers;
     }
   }
 
   placeFixtures(): void {
-    const { landscape, tarn } = this;
+    const { builder, tarn } = this;
     const [x, z] = [Math.floor(BAY[0] * this.width), Math.floor((BAY[1] - 0.02) * this.depth)];
-    landscape.configure({ edges: 'sea', seaLevel: (this.beach - 0.5) * ONE });
-    landscape.place('Spring', { kind: 'spring', at: [tarn.x, this.ground(tarn.x, tarn.z), tarn.z], rate: 4 });
-    landscape.place('Boat', { kind: 'boat', at: [x, this.beach, z], course: 'drift' });
+    builder.configure({ edges: 'sea', seaLevel: (this.beach - 0.5) * ONE });
+    builder.place('Spring', { kind: 'spring', at: [tarn.x, this.ground(tarn.x, tarn.z), tarn.z], rate: 4 });
+    builder.place('Boat', { kind: 'boat', at: [x, this.beach, z], course: 'drift' });
   }
 
   /** The tarn is full to the brim, so the stream sets off at once. */
@@ -176,11 +164,11 @@ class Island {
 export const island: Terrain = {
   version: 1,
   size: [160, 64, 160],
-  generate(landscape, seed) {
-    const place = new Island(landscape, seed);
+  generate(builder, seed) {
+    const place = new Island(builder, seed);
     place.layGround();
     place.settle();
     place.placeFixtures();
-    return landscape.finish((x, z) => place.waterLevel(x, z));
+    return builder.finish((x, z) => place.waterLevel(x, z));
   },
 };

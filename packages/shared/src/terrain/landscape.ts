@@ -1,4 +1,4 @@
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { type Command, sculpt } from '../edits/command';
 import type { Shape } from '../edits/shapes';
 import { type Fixture, specOf } from '../fixtures/fixture';
@@ -14,7 +14,7 @@ import { CUBE } from '../world/cube-map';
 import { FLAT } from '../world/faces';
 import type { Globe } from '../world/globe';
 import type { Grid } from '../world/grid';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import { createSimulation, type Simulation } from '../world/world';
 
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
@@ -23,7 +23,7 @@ export type Strata = readonly (readonly [top: number, color: string])[];
 export type Column = readonly [x: number, z: number];
 
 /** A world in the making. A generator lays ground, carves and builds, and then lets the water in. */
-export class Landscape {
+export class WorldBuilder {
   readonly size: Vec3;
   readonly grid: Grid;
   private readonly world: Simulation;
@@ -31,9 +31,9 @@ export class Landscape {
   private readonly commands: Command[] = [];
   private readonly voxelByColor = new Map<string, number>();
 
-  constructor(charter: Omit<Charter, 'faces'>) {
-    this.size = charter.size;
-    this.world = createSimulation({ ...charter, faces: charter.planet ? CUBE : FLAT });
+  constructor(spec: Omit<WorldSpec, 'faces'>) {
+    this.size = spec.size;
+    this.world = createSimulation({ ...spec, faces: spec.planet ? CUBE : FLAT });
     this.grid = this.world.grid;
     this.draft = new Draft(this.world.voxels);
   }
@@ -107,7 +107,7 @@ export class Landscape {
     world.voxels.commit(this.draft);
     const tiles = Array.from({ length: grid.tileCount }, (_, tile) => grid.columnsOf(tile));
     for (const columns of tiles) world.reshape(columns);
-    for (const command of this.commands) perform(world, command);
+    for (const command of this.commands) applyCommand(world, command);
     for (const columns of tiles) {
       const levels = new Levels();
       for (const column of columns) {

@@ -12,13 +12,13 @@ export const ocean: PlanetTerrain = {
   generatePlanet(label, { depth = 12_000, bulge = 1, ...options }) {
     const plan = planPlanet({ ...options, bulge }, { depth });
     const { seaLevel } = plan.planet;
-    const landscape = barePlanet(plan, label);
+    const builder = barePlanet(plan, label);
     const bed = Math.round(seaLevel - depth / plan.scale.metresPerLayer);
-    landscape.layGround((x, z) => {
-      const [latitude, longitude] = coordinatesOf(landscape.rayAt(x, z));
+    builder.layGround((x, z) => {
+      const [latitude, longitude] = coordinatesOf(builder.rayAt(x, z));
       const isDark = (Math.floor(latitude / SQUARE) + Math.floor(longitude / SQUARE)) & 1;
       return crustStrata(bed, bedCover(isDark * 0.7));
     });
-    return landscape.finish(() => seaLevel);
+    return builder.finish(() => seaLevel);
   },
 };

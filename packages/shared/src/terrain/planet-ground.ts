@@ -6,8 +6,8 @@ import { seededRandom } from '../mix';
 import { integerIn, numberIn } from '../parse';
 import type { Vec3 } from '../vector';
 import { SETTING_RANGES } from '../water/settings';
-import type { Charter } from '../world/spec';
-import { Landscape, type Strata } from './landscape';
+import type { WorldSpec } from '../world/spec';
+import { type Strata, WorldBuilder } from './landscape';
 import { PLANET_RANGES, type PlanetPlan } from './planet-plan';
 import { COLORS } from './scenery';
 
@@ -36,11 +36,11 @@ export const newPlanetSchema = planetOptionsSchema.extend({
 /** It has the spin that its relief is made under, so that its sea starts at rest. */
 export function barePlanet(
   { size, scale, planet, bulge }: PlanetPlan,
-  label: Pick<Charter, 'name' | 'origin'>,
-): Landscape {
-  const landscape = new Landscape({ ...label, size, scale, planet });
-  landscape.configure({ day: planet.day, bulge });
-  return landscape;
+  label: Pick<WorldSpec, 'name' | 'origin'>,
+): WorldBuilder {
+  const builder = new WorldBuilder({ ...label, size, scale, planet });
+  builder.configure({ day: planet.day, bulge });
+  return builder;
 }
 
 /** In about [−1, 1], with features about 1 / `frequency` radii apart. Each `field` is another pattern. */

@@ -20,7 +20,7 @@ export interface PlanetMapPlan extends PlanetPlan {
   depth: number;
 }
 
-type Measures = Pick<Heightmap, 'min' | 'max' | 'inMetres'>;
+type Units = Pick<Heightmap, 'min' | 'max' | 'inMetres'>;
 
 /** Values that span this much are taken for metres. Any others are stretched over the Earth's relief. */
 const LIKE_METRES = [2000, 32_000];
@@ -32,7 +32,7 @@ export const PLAIN_DEPTH = 3700;
 
 /** `guessedSea` is for a map that has no true heights, and is given no sea level. */
 export function planPlanetMap(
-  map: Measures,
+  map: Units,
   options: PlanetMapOptions,
   givenSea: number | undefined,
   guessedSea: () => number,
@@ -57,7 +57,7 @@ export function planPlanetMap(
 }
 
 export function metresPerValueOf(
-  map: Measures,
+  map: Units,
   { metresPerValue, lowest, highest }: PlanetMapOptions,
 ): number {
   const span = map.max - map.min || 1;

@@ -34,13 +34,13 @@ function planetOf(map: Heightmap, { planet, ...options }: Partial<HeightmapOptio
 
 /** In layers: the ground over the lowest dry land, and the water on it. */
 function placeOn(
-  { grid, basins, water, charter }: Simulation,
+  { grid, basins, water, spec }: Simulation,
   latitude: number,
   longitude: number,
 ): number[] {
   const column = grid.globe!.columnUnder(rayToward(latitude, longitude));
   return [
-    floorOf(basins.shape[column]) / ONE - Math.ceil(charter.planet!.seaLevel),
+    floorOf(basins.shape[column]) / ONE - Math.ceil(spec.planet!.seaLevel),
     water.state[column] / ONE,
   ];
 }

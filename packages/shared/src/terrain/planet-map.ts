@@ -29,27 +29,27 @@ export function planetFromHeightmap(
 ): Simulation {
   const plan = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
   const { seaLevel, shore } = plan;
-  const landscape = barePlanet(plan, {
+  const builder = barePlanet(plan, {
     name,
     origin: { generator: 'planet heightmap', version: 1, seed: 0 },
   });
-  const valueAt = samplerOf(map, landscape.globe);
+  const valueAt = samplerOf(map, builder.globe);
   const noise = createNoise(0);
   const layersPerValue = plan.metresPerValue / plan.scale.metresPerLayer;
   const plainBed = shore - Math.ceil(plan.depth / plan.scale.metresPerLayer);
-  landscape.layGround((x, z) => {
+  builder.layGround((x, z) => {
     const over = valueAt(x, z) - seaLevel;
     // Rounded down, the shallowest sea is still a sea.
     const top = shore + Math.floor(over * layersPerValue);
     if (over <= 0 && seaLevel === map.min) return crustStrata(plainBed, bedCover(0.5));
     if (over <= 0) return crustStrata(Math.min(top, shore - 1), bedCover(over / (map.min - seaLevel)));
     // A map says nothing of rain, so its land gets no deserts. The noise only frays the belts of green.
-    const ray = landscape.rayAt(x, z);
+    const ray = builder.rayAt(x, z);
     const dryness = Math.min(-0.2, -0.3 + 0.2 * noise(ray, 0, 7, 2));
     const north = ray[1] + 0.06 * noise(ray, 1, 5, 3);
     return crustStrata(top, landCover(over / (map.max - seaLevel), north, dryness));
   });
-  return landscape.finish(() => plan.planet.seaLevel);
+  return builder.finish(() => plan.planet.seaLevel);
 }
 
 /** The value at or under which as much of the map lies, by area, as of the Earth is sea. */

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
 import { clamp } from '../vector';
 import { EARTH, EARTH_BULGE, type Planet, sizeOfPlanet } from '../world/planet';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 
 /** Lengths are in metres. What is left out is as on the Earth, or is chosen to leave the sea room to move. */
 export interface PlanetOptions {
@@ -30,8 +30,8 @@ export const PLANET_RANGES = {
   metresPerValue: [0.000_001, 1_000_000],
 } as const;
 
-export interface PlanetPlan extends Pick<Charter, 'size'> {
-  scale: NonNullable<Charter['scale']>;
+export interface PlanetPlan extends Pick<WorldSpec, 'size'> {
+  scale: NonNullable<WorldSpec['scale']>;
   planet: Planet;
   bulge: number;
   /** The top of the lowest dry ground, in layers. */

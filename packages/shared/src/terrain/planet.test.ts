@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { writeVox } from '../formats/vox-write';
 import { configure, imbalance } from '../testing/scenes';
 import { overflowUnder } from '../water/planet-gravity';
 import { DEFAULT_GRAVITY } from '../water/settings';
 import { ONE } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
-import { planPlanet, type PlanetOptions } from './planet-plan';
+import { type PlanetOptions, planPlanet } from './planet-plan';
 import { generateWorld } from './terrains';
 
 const small = (terrain: string, seed = 1, planet = {}): Simulation =>
@@ -36,7 +36,7 @@ test('an ocean has the depth that it is given, and starts at rest under its own 
   expect(world.water.volume()).toBe(6 * 32 * 32 * 25.5 * ONE);
   world.step(1);
   expect(world.water.asleep).toBe(true);
-  perform(world, configure({ day: 0 }));
+  applyCommand(world, configure({ day: 0 }));
   world.step(1);
   expect(world.water.asleep).toBe(false);
 });

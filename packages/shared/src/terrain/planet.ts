@@ -2,7 +2,7 @@
 import { seededRandom } from '../mix';
 import { clamp, type Vec3 } from '../vector';
 import { DIRECTIONS, type Grid } from '../world/grid';
-import type { Landscape } from './landscape';
+import type { WorldBuilder } from './landscape';
 import { barePlanet, bedCover, createNoise, crustStrata, landCover, type Noise } from './planet-ground';
 import { type PlanetPlan, planPlanet } from './planet-plan';
 import { COLORS, smoothstep, weirFlow } from './scenery';
@@ -29,12 +29,12 @@ class Continents {
   private readonly riverBeds = new Set<number>();
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly plan: PlanetPlan,
     seed: number,
     depth: number,
   ) {
-    this.grid = landscape.grid;
+    this.grid = builder.grid;
     this.noise = createNoise(seed);
     this.deepest = Math.ceil(depth / plan.scale.metresPerLayer);
     this.highest = (PEAKS * depth) / plan.scale.metresPerLayer;
@@ -48,7 +48,7 @@ class Continents {
   }
 
   private rayOf(column: number): Vec3 {
-    return this.landscape.rayAt(this.grid.xOf(column), this.grid.zOf(column));
+    return this.builder.rayAt(this.grid.xOf(column), this.grid.zOf(column));
   }
 
   private landAt(ray: Vec3): number {
@@ -98,7 +98,7 @@ class Continents {
 
   /** The springs stand in the warm lands, far apart, where the way to the sea is longest. */
   cutRivers(random: () => number): void {
-    const { grid, tops, landscape } = this;
+    const { grid, tops, builder } = this;
     const next = this.drainage(random);
     const hills = this.plan.shore + 0.4 * this.highest;
     const sources = [...next.keys()].filter(
@@ -122,7 +122,7 @@ class Continents {
         this.riverBeds.add(column);
       }
       springs.push(source);
-      landscape.place(`Spring ${springs.length}`, { kind: 'spring', at: this.cellOver(source), rate });
+      builder.place(`Spring ${springs.length}`, { kind: 'spring', at: this.cellOver(source), rate });
     }
     // With no way out for its water, a spring would drown the world. Far from the equator, no spin lays this dry.
     let abyss = 0;
@@ -130,7 +130,7 @@ class Continents {
     for (let column = 0; column < grid.columnCount; column += 7)
       if (lowness(column) > lowness(abyss)) abyss = column;
     if (springs.length > 0)
-      landscape.place('Sink', { kind: 'sink', at: this.cellOver(abyss), rate: rate * springs.length });
+      builder.place('Sink', { kind: 'sink', at: this.cellOver(abyss), rate: rate * springs.length });
   }
 
   private areFarApart(a: number, b: number): boolean {
@@ -144,7 +144,7 @@ class Continents {
 
   layGround(): void {
     const { shore } = this.plan;
-    this.landscape.layGround((x, z) => {
+    this.builder.layGround((x, z) => {
       const column = this.grid.columnAt(x, z);
       const [top, ray] = [this.tops[column], this.rayOf(column)];
       if (this.riverBeds.has(column)) return crustStrata(top, COLORS.gravel);
@@ -177,7 +177,7 @@ class Continents {
       const columns = way.slice(0, end + 1).flatMap((column) => [column, grid.columnFrom(column, dz, dx)]);
       if (columns.some((column) => this.riverBeds.has(column))) continue;
       for (const column of columns)
-        this.landscape.fillRun(grid.xOf(column), grid.zOf(column), Math.max(1, shore - 2), shore + headroom);
+        this.builder.fillRun(grid.xOf(column), grid.zOf(column), Math.max(1, shore - 2), shore + headroom);
       dug++;
     }
   }
@@ -193,11 +193,11 @@ export const planet: PlanetTerrain = {
   generatePlanet(label, { depth = 6000, ...options }) {
     const { seed } = label.origin;
     const plan = planPlanet(options, { depth, height: PEAKS * depth });
-    const landscape = barePlanet(plan, label);
-    const place = new Continents(landscape, plan, seed, depth);
+    const builder = barePlanet(plan, label);
+    const place = new Continents(builder, plan, seed, depth);
     place.cutRivers(seededRandom(seed + 2));
     place.layGround();
     place.digCaves(seededRandom(seed + 1));
-    return landscape.finish((x, z, floor) => place.waterLevel(x, z, floor));
+    return builder.finish((x, z, floor) => place.waterLevel(x, z, floor));
   },
 };

@@ -15,9 +15,9 @@ const LAYERS = [
 export const sandbox: Terrain = {
   version: 1,
   size: [128, 64, 128],
-  generate(landscape) {
-    const strata = LAYERS.map(([share, color]) => [Math.round(share * landscape.size[1]), color] as const);
-    landscape.layGround(() => strata);
-    return landscape.finish();
+  generate(builder) {
+    const strata = LAYERS.map(([share, color]) => [Math.round(share * builder.size[1]), color] as const);
+    builder.layGround(() => strata);
+    return builder.finish();
   },
 };

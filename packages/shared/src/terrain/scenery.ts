@@ -2,7 +2,7 @@
 import { createNoise2D } from 'simplex-noise';
 import { seededRandom } from '../mix';
 import { clamp, type Vec3 } from '../vector';
-import type { Landscape, Strata } from './landscape';
+import type { Strata, WorldBuilder } from './landscape';
 
 export const COLORS = {
   grass: '#7fae4e',
@@ -46,7 +46,7 @@ export function steepness(ground: (x: number, z: number) => number, x: number, z
 }
 
 /** Works out the height of each column once. Beyond the rim it repeats the nearest. */
-export function survey(
+export function cacheHeights(
   [width, , depth]: Vec3,
   heightAt: (x: number, z: number) => number,
 ): (x: number, z: number) => number {
@@ -87,30 +87,30 @@ export function groundStrata(height: number, cover: string, wobble = 0): Strata 
 }
 
 /** `y` is the first cell above the ground. */
-export function plantTree(landscape: Landscape, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
+export function plantTree(builder: WorldBuilder, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
   if (kind === 'oak') {
-    landscape.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
-    landscape.fillRun(x, z, y - 1, y + height - 3, COLORS.wood);
+    builder.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
+    builder.fillRun(x, z, y - 1, y + height - 3, COLORS.wood);
     return;
   }
   for (let dz = -2; dz <= 2; dz++) {
     for (let dx = -2; dx <= 2; dx++) {
       const away = Math.abs(dx) + Math.abs(dz);
       if (away <= 2)
-        landscape.fillRun(x + dx, z + dz, y + 2, y + height + 2 - 2 * away - (away >> 1), COLORS.needles);
+        builder.fillRun(x + dx, z + dz, y + 2, y + height + 2 - 2 * away - (away >> 1), COLORS.needles);
     }
   }
-  landscape.fillRun(x, z, y - 1, y + 2, COLORS.wood);
+  builder.fillRun(x, z, y - 1, y + 2, COLORS.wood);
 }
 
 /** Scatters trees in woods and glades. `siteAt` gives the ground of a column where one may stand, and else null. */
 export function plantWoods(
-  landscape: Landscape,
+  builder: WorldBuilder,
   seed: number,
   firsAbove: number,
   siteAt: (x: number, z: number) => number | null,
 ): void {
-  const [width, height, depth] = landscape.size;
+  const [width, height, depth] = builder.size;
   const [hills, random] = [createHills(seed), seededRandom(seed + 1)];
   for (let row = 4; row < depth - 8; row += 7) {
     for (let column = 4; column < width - 8; column += 7) {
@@ -118,7 +118,7 @@ export function plantWoods(
       if (hills(x / 64 + 60, z / 64) - 0.9 * random() < -0.2) continue;
       const [ground, tall] = [siteAt(x, z), 6 + Math.floor(random() * 3)];
       if (ground !== null && ground + tall + 2 <= height)
-        plantTree(landscape, [x, ground, z], ground > firsAbove ? 'fir' : 'oak', tall);
+        plantTree(builder, [x, ground, z], ground > firsAbove ? 'fir' : 'oak', tall);
     }
   }
 }
@@ -128,15 +128,15 @@ export function isFertile(cover: string): boolean {
 }
 
 /** A cottage seven by five, with its ridge along x. */
-export function buildHouse(landscape: Landscape, [x, y, z]: Vec3): void {
+export function buildHouse(builder: WorldBuilder, [x, y, z]: Vec3): void {
   for (let dz = -3; dz <= 3; dz++) {
     for (let dx = -4; dx <= 4; dx++) {
       const eaves = y + 6 - Math.abs(dz);
       if (Math.abs(dx) < 4 && Math.abs(dz) < 3)
-        landscape.fillRun(x + dx, z + dz, y - 3, eaves, COLORS.plaster);
-      landscape.fillRun(x + dx, z + dz, eaves, eaves + 1, COLORS.roof);
+        builder.fillRun(x + dx, z + dz, y - 3, eaves, COLORS.plaster);
+      builder.fillRun(x + dx, z + dz, eaves, eaves + 1, COLORS.roof);
     }
   }
-  for (const dx of [-2, 2]) landscape.fillRun(x + dx, z + 2, y + 1, y + 2, COLORS.window);
-  landscape.fillRun(x, z + 2, y, y + 2, COLORS.wood);
+  for (const dx of [-2, 2]) builder.fillRun(x + dx, z + 2, y + 1, y + 2, COLORS.window);
+  builder.fillRun(x, z + 2, y, y + 2, COLORS.wood);
 }

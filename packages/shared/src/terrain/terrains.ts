@@ -3,14 +3,14 @@ import { LIMITS } from '../limits';
 import { nameSchema, parse } from '../parse';
 import { Refusal } from '../refusal';
 import type { Vec3 } from '../vector';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import type { Simulation } from '../world/world';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
 import { fountains } from './fountains';
 import { island } from './island';
-import { Landscape } from './landscape';
+import { WorldBuilder } from './landscape';
 import { ocean } from './ocean';
 import { planet } from './planet';
 import { newPlanetSchema } from './planet-ground';
@@ -22,13 +22,13 @@ export interface Terrain {
   /** Rises whenever a seed comes to give a different world. */
   version: number;
   size: Vec3;
-  generate(landscape: Landscape, seed: number): Simulation;
+  generate(builder: WorldBuilder, seed: number): Simulation;
 }
 
 export interface PlanetTerrain extends Pick<Terrain, 'version'> {
   /** `depth` is that of the deepest sea, in metres. */
   generatePlanet(
-    label: Pick<Charter, 'name' | 'origin'>,
+    label: Pick<WorldSpec, 'name' | 'origin'>,
     options: PlanetOptions & { depth?: number },
   ): Simulation;
 }
@@ -42,7 +42,7 @@ const TERRAINS: Record<TerrainName, Terrain | PlanetTerrain> = {
   planet,
   ocean,
   sandbox,
-  empty: { version: 1, size: [256, 128, 256], generate: (landscape) => landscape.finish() },
+  empty: { version: 1, size: [256, 128, 256], generate: (builder) => builder.finish() },
 };
 
 function side(axis: number): z.ZodInt {
@@ -75,5 +75,5 @@ export function generateWorld(options: unknown = {}): Simulation {
   }
   if (planet)
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
-  return terrain.generate(new Landscape({ ...label, size: size ?? terrain.size, scale: null }), seed);
+  return terrain.generate(new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null }), seed);
 }

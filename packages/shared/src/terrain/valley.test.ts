@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import type { Source } from '../fixtures/source';
 import { depthsAt, imbalance } from '../testing/scenes';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
@@ -39,7 +39,7 @@ test('the river takes what the spring gives to the sink, and keeps to its bed', 
 
 test('a hole in the dam floods the cave and the village', () => {
   const world = generateWorld({ size: SIZE });
-  perform(world, { tool: 'remove', shape: { sphere: [64, 15, 52], radius: 6.45 } });
+  applyCommand(world, { tool: 'remove', shape: { sphere: [64, 15, 52], radius: 6.45 } });
   world.step(30 * TICKS_PER_SECOND);
   const { wet, cave } = downstream(world);
   expect(wet).toBeGreaterThan(44 * 20);

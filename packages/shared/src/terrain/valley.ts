@@ -1,19 +1,7 @@
 /** The first world: a lake behind a dam, and below it a river past a bridge, a cave and a village. */
 import { clamp, type Vec3 } from '../vector';
-import type { Landscape } from './landscape';
-import {
-  buildHouse,
-  COLORS,
-  createHills,
-  groundStrata,
-  isFertile,
-  lerp,
-  plantWoods,
-  smoothstep,
-  steepness,
-  survey,
-  weirFlow,
-} from './scenery';
+import type { WorldBuilder } from './landscape';
+import { buildHouse, cacheHeights, COLORS, createHills, groundStrata, isFertile, lerp, plantWoods, smoothstep, steepness, weirFlow } from './scenery';
 import type { Terrain } from './terrains';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
@@ -45,15 +33,15 @@ class Valley {
   private readonly ground: (x: number, z: number) => number;
 
   constructor(
-    private readonly landscape: Landscape,
+    private readonly builder: WorldBuilder,
     private readonly seed: number,
   ) {
     this.hills = createHills(seed);
-    [this.width, this.height, this.depth] = landscape.size;
+    [this.width, this.height, this.depth] = builder.size;
     this.halfWidth = Math.max(1, Math.round(this.width / 64));
     this.sill = Math.floor(LAKE_LEVEL * this.height);
     this.thickness = Math.max(1, Math.round(this.depth / 64));
-    this.ground = survey(landscape.size, (x, z) => this.shape(x, z));
+    this.ground = cacheHeights(builder.size, (x, z) => this.shape(x, z));
   }
 
   /** Where the river runs. */
@@ -110,7 +98,7 @@ class Valley {
   }
 
   layGround(): void {
-    this.landscape.layGround((x, z) => {
+    this.builder.layGround((x, z) => {
       const ground = this.ground(x, z);
       return groundStrata(
         ground,
@@ -130,7 +118,7 @@ class Valley {
         const lip = this.fromRiver(x, z) < this.halfWidth ? this.sill : crest;
         const top = row < thickness ? lip : Math.round(lip - (row - thickness + 1) * 0.055 * this.height);
         const ground = this.ground(x, z);
-        if (ground < top) this.landscape.fillRun(x, z, ground - 1, top, COLORS.concrete);
+        if (ground < top) this.builder.fillRun(x, z, ground - 1, top, COLORS.concrete);
       }
     }
   }
@@ -150,7 +138,7 @@ class Valley {
         const ground = this.ground(x, z);
         if (ground > deck) continue;
         const parapet = half > 1 && Math.abs(z - row) === half ? 1 : 0;
-        this.landscape.fillRun(x, z, Math.max(underside, ground - 1), deck + parapet, COLORS.stone);
+        this.builder.fillRun(x, z, Math.max(underside, ground - 1), deck + parapet, COLORS.stone);
       }
     }
   }
@@ -168,7 +156,7 @@ class Valley {
         Math.round(y),
         Math.round(row - 0.07 * t * t * this.depth),
       ];
-      this.landscape.remove({ sphere: centre, radius: radius * (1 + 0.15 * this.hills(6 * t, 50)) });
+      this.builder.remove({ sphere: centre, radius: radius * (1 + 0.15 * this.hills(6 * t, 50)) });
     }
     const [x, y, z] = centre;
     for (const [dx, dz] of [
@@ -177,13 +165,13 @@ class Valley {
       [-0.6, -1.5],
       [0.4, 1.4],
     ]) {
-      this.landscape.remove({
+      this.builder.remove({
         sphere: [Math.round(x + dx * radius), y + 2, Math.round(z + dz * radius)],
         radius: 2 * radius,
       });
     }
     for (let up = y; up < this.ground(x, z) + radius; up += 2) {
-      this.landscape.remove({
+      this.builder.remove({
         sphere: [x, up, z + Math.round((up - y) / 4)],
         radius: radius * (1.3 + (up - y) / 50),
       });
@@ -202,9 +190,9 @@ class Valley {
       [0.15, 0.935],
     ]) {
       const [x, z] = [Math.round((this.course(v) + du) * this.width), Math.round(v * this.depth)];
-      buildHouse(this.landscape, [x, this.ground(x, z), z]);
+      buildHouse(this.builder, [x, this.ground(x, z), z]);
     }
-    plantWoods(this.landscape, this.seed, 0.36 * this.height, (x, z) => {
+    plantWoods(this.builder, this.seed, 0.36 * this.height, (x, z) => {
       const [u, v, ground] = [x / this.width, z / this.depth, this.ground(x, z)];
       const cleared = v > DAM - 0.03 && Math.abs(u - this.course(v) + 0.08) < 0.28;
       return !cleared && isFertile(this.cover(x, z, ground)) ? ground : null;
@@ -213,7 +201,7 @@ class Valley {
 
   /** The spring gives what the notch passes with the lake at its starting level, so that level holds. */
   placeFixtures(): void {
-    const { landscape, depth, halfWidth } = this;
+    const { builder, depth, halfWidth } = this;
     const inRiver = (v: number): Vec3 => {
       const z = Math.floor(v * depth);
       const x = Math.floor(this.course((z + 0.5) / depth) * this.width);
@@ -221,11 +209,11 @@ class Valley {
     };
     const rate = weirFlow(2 * halfWidth, HEAD);
     const middle = this.width >> 1;
-    landscape.place('Spring', { kind: 'spring', at: inRiver(0.02), rate });
+    builder.place('Spring', { kind: 'spring', at: inRiver(0.02), rate });
     // With room to spare, so that a flood drains in the end.
-    landscape.place('Sink', { kind: 'sink', at: inRiver(0.985), rate: 8 * rate });
-    landscape.place('Gauge', { kind: 'gauge', at: inRiver(BRIDGE + 0.05), reach: 6 * halfWidth });
-    landscape.place('Boat', {
+    builder.place('Sink', { kind: 'sink', at: inRiver(0.985), rate: 8 * rate });
+    builder.place('Gauge', { kind: 'gauge', at: inRiver(BRIDGE + 0.05), reach: 6 * halfWidth });
+    builder.place('Boat', {
       kind: 'boat',
       at: [middle, this.sill + 1, Math.floor((DAM - 0.09) * depth)],
       course: 'drift',
@@ -243,14 +231,14 @@ class Valley {
 export const valley: Terrain = {
   version: 2,
   size: [256, 128, 256],
-  generate(landscape, seed) {
-    const place = new Valley(landscape, seed);
+  generate(builder, seed) {
+    const place = new Valley(builder, seed);
     place.layGround();
     place.buildDam();
     place.buildBridge();
     place.digCave();
     place.settle();
     place.placeFixtures();
-    return landscape.finish((x, z) => place.waterLevel(x, z));
+    return builder.finish((x, z) => place.waterLevel(x, z));
   },
 };

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
-import { Landscape } from './landscape';
+import { applyCommand } from '../edits/apply';
+import { WorldBuilder } from './landscape';
 import { traceWatershed } from './watershed';
 
 /** Two valleys that fall toward +z, at x = 10 and x = 30, inside a high rim that is open only at their mouths. */
 function twoValleys() {
   const origin = { generator: 'test', version: 1, seed: 0 };
-  const landscape = new Landscape({ name: 'Valleys', size: [41, 80, 40], origin, scale: null });
-  landscape.layGround((x, z) => [[42 - z + 3 * Math.abs((x % 20) - 10), '#888']]);
-  return landscape.finish();
+  const builder = new WorldBuilder({ name: 'Valleys', size: [41, 80, 40], origin, scale: null });
+  builder.layGround((x, z) => [[42 - z + 3 * Math.abs((x % 20) - 10), '#888']]);
+  return builder.finish();
 }
 
 function trace(world, spot) {
@@ -26,7 +26,7 @@ test('a spot on a stream gathers its own valley above it, and nothing beyond the
 
 test('the way down passes under a bridge, and through a hollow', () => {
   const world = twoValleys();
-  perform(world, {
+  applyCommand(world, {
     tool: 'add',
     shape: {
       box: [
@@ -36,7 +36,7 @@ test('the way down passes under a bridge, and through a hollow', () => {
     },
     color: '#888',
   });
-  perform(world, {
+  applyCommand(world, {
     tool: 'remove',
     shape: {
       box: [
@@ -53,15 +53,15 @@ test('the way down passes under a bridge, and through a hollow', () => {
 
 test('a sealed cave gathers no rain and leads nowhere', () => {
   const world = twoValleys();
-  perform(world, { tool: 'remove', shape: { sphere: [20, 10, 10], radius: 5 } });
+  applyCommand(world, { tool: 'remove', shape: { sphere: [20, 10, 10], radius: 5 } });
   expect(trace(world, [20, 10, 10])).toEqual({ catchment: [], course: [[20, 10]] });
 });
 
 test('a spot on a flat valley floor gathers both sides of the valley', () => {
   const origin = { generator: 'test', version: 1, seed: 0 };
-  const landscape = new Landscape({ name: 'Trough', size: [41, 128, 40], origin, scale: null });
-  landscape.layGround((x, z) => [[42 - z + 5 * Math.max(0, Math.abs(x - 20) - 9), '#888']]);
-  const { catchment } = trace(landscape.finish(), [20, 12, 30]);
+  const builder = new WorldBuilder({ name: 'Trough', size: [41, 128, 40], origin, scale: null });
+  builder.layGround((x, z) => [[42 - z + 5 * Math.max(0, Math.abs(x - 20) - 9), '#888']]);
+  const { catchment } = trace(builder.finish(), [20, 12, 30]);
   for (const x of [3, 11, 29, 37]) expect(catchment).toContainEqual([x, 10]);
   expect(catchment).not.toContainEqual([11, 35]);
 });
@@ -69,9 +69,9 @@ test('a spot on a flat valley floor gathers both sides of the valley', () => {
 /** A valley along x = 60 that falls toward +z. Its sides are planes, so water crosses them in straight, oblique lines. */
 function obliqueValley(fall, sideSlope) {
   const origin = { generator: 'test', version: 1, seed: 0 };
-  const landscape = new Landscape({ name: 'V', size: [121, 200, 120], origin, scale: null });
-  landscape.layGround((x, z) => [[Math.round(4 + fall * (120 - z) + sideSlope * Math.abs(x - 60)), '#888']]);
-  return landscape.finish();
+  const builder = new WorldBuilder({ name: 'V', size: [121, 200, 120], origin, scale: null });
+  builder.layGround((x, z) => [[Math.round(4 + fall * (120 - z) + sideSlope * Math.abs(x - 60)), '#888']]);
+  return builder.finish();
 }
 
 test.each([

@@ -5,14 +5,14 @@ import { touches } from '../edits/footprint';
 import type { TerrainEdit } from '../edits/ground';
 import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
 import { pickUp, setDown } from '../edits/picking-up';
-import { landOf } from '../edits/places';
+import { editContextOf } from '../edits/places';
 import type { Shape } from '../edits/shapes';
 import { COURSES } from '../fixtures/boat';
 import { type Fixture, FIXTURE_KINDS, type FixtureChanges, fixturesOf } from '../fixtures/fixture';
 import { layersOf } from '../fixtures/gate';
 import { seededRandom } from '../mix';
 import { Refusal } from '../refusal';
-import { Landscape } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/landscape';
 import type { Vec3 } from '../vector';
 import { combine, flipAlong, turnAbout, UPRIGHT } from '../voxels/model';
 import { SPARE } from '../voxels/palette';
@@ -21,7 +21,7 @@ import { type Body, overflowUnder } from '../water/planet-gravity';
 import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
 import { ONE } from '../water/units';
 import type { Grid } from '../world/grid';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import type { Simulation, World } from '../world/world';
 import {
   anyOf,
@@ -88,8 +88,8 @@ function randomGravity(random: Random, body: Body): GravitySettings {
   return overflowUnder(body, settings) ? randomGravity(random, body) : settings;
 }
 
-function randomConfigure(random: Random, { grid, charter }: World): Command {
-  const body = bodyOf(charter);
+function randomConfigure(random: Random, { grid, spec }: World): Command {
+  const body = bodyOf(spec);
   const within = (name: keyof typeof SETTING_RANGES): number => {
     const [low, high] = SETTING_RANGES[name];
     // Overflow hides at the ends of a range.
@@ -161,13 +161,13 @@ function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
 
 /** A move of the voxels in a small box, as the world is now. Null if the box is empty, or they would leave the world. */
 export function randomMove(random: Random, world: World): Command | null {
-  const land = landOf(world);
+  const context = editContextOf(world);
   const [x, y, z] = randomCell(random, [6, 6, 6]);
   const turns = [0, 1, 2].map(() => anyOf(random, [UPRIGHT, turnAbout(0), turnAbout(1), flipAlong(0)]));
   try {
-    const move = pickUp(land, randomCell(random, world.grid.size), [x + 1, y + 1, z + 1]);
+    const move = pickUp(context, randomCell(random, world.grid.size), [x + 1, y + 1, z + 1]);
     const to = random() < 0.5 ? move.at : randomCell(random, world.grid.size);
-    return setDown(land, { ...move, orientation: turns.reduce(combine), to }).command;
+    return setDown(context, { ...move, orientation: turns.reduce(combine), to }).command;
   } catch (error) {
     if (error instanceof Refusal) return null;
     throw error;
@@ -277,7 +277,7 @@ export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR
 export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simulation {
   return randomCaves(
     seed,
-    new Landscape({ name: `Caves ${seed}`, size, origin: originOf(seed), scale: null }),
+    new WorldBuilder({ name: `Caves ${seed}`, size, origin: originOf(seed), scale: null }),
   );
 }
 
@@ -285,23 +285,23 @@ export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simula
 export function randomPlanet(seed: number, side = 32): Simulation {
   return randomCaves(
     seed,
-    new Landscape({ ...testPlanet(side, 32, 16), name: `Planet ${seed}`, origin: originOf(seed) }),
+    new WorldBuilder({ ...testPlanet(side, 32, 16), name: `Planet ${seed}`, origin: originOf(seed) }),
   );
 }
 
-function originOf(seed: number): Charter['origin'] {
+function originOf(seed: number): WorldSpec['origin'] {
   return { generator: 'random caves', version: 1, seed };
 }
 
-function randomCaves(seed: number, landscape: Landscape): Simulation {
-  const { size } = landscape;
+function randomCaves(seed: number, builder: WorldBuilder): Simulation {
+  const { size } = builder;
   const random = seededRandom(seed);
   const between = (low: number, high: number): number =>
     randomInteger(random, Math.floor(low), Math.floor(high));
   const [width, height, depth] = size;
 
   const terraces = Array.from({ length: 61 }, () => between(height * 0.15, height * 0.55));
-  landscape.layGround((x, z) => {
+  builder.layGround((x, z) => {
     const top = terraces[((x >> 3) * 7 + (z >> 3) * 17) % terraces.length] + between(0, 2);
     return [
       [top - 1, '#8a8f98'],
@@ -322,9 +322,9 @@ function randomCaves(seed: number, landscape: Landscape): Simulation {
         ],
       };
     };
-    landscape.remove({ sphere: randomCell(random, [width, height >> 1, depth]), radius: between(2, 5) });
-    landscape.remove(beam(between(0, height * 0.35), between(1, 3)));
-    landscape.add(beam(between(height * 0.35, height * 0.9), between(1, 2)), '#a9793f');
+    builder.remove({ sphere: randomCell(random, [width, height >> 1, depth]), radius: between(2, 5) });
+    builder.remove(beam(between(0, height * 0.35), between(1, 3)));
+    builder.add(beam(between(height * 0.35, height * 0.9), between(1, 2)), '#a9793f');
   }
 
   const [shore, high, low] = [
@@ -332,5 +332,5 @@ function randomCaves(seed: number, landscape: Landscape): Simulation {
     between(height * 0.5, height * 0.85),
     between(0, height * 0.3),
   ];
-  return landscape.finish((x) => (x < shore ? high + 0.5 : low));
+  return builder.finish((x) => (x < shore ? high + 0.5 : low));
 }

@@ -1,10 +1,10 @@
 /** Builds small worlds by hand, and reads them in voxels. */
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { parseCommand } from '../edits/command-schema';
 import type { Shape } from '../edits/shapes';
 import type { Fixture } from '../fixtures/fixture';
-import { Landscape } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/landscape';
 import { generateWorld } from '../terrain/terrains';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
@@ -12,13 +12,13 @@ import type { Settings } from '../water/settings';
 import { ONE } from '../water/units';
 import { tileOf } from '../world/grid';
 import { EARTH, sizeOfPlanet } from '../world/planet';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import type { Simulation, World } from '../world/world';
 
 export const STONE = '#8a8f98';
 
 /** As large as the Earth, with layers of a kilometre and no spin. */
-export function testPlanet(side: number, layers: number, seaLevel: number): Omit<Charter, 'faces'> {
+export function testPlanet(side: number, layers: number, seaLevel: number): Omit<WorldSpec, 'faces'> {
   return {
     name: 'Planet',
     size: sizeOfPlanet(side, layers),
@@ -30,8 +30,8 @@ export function testPlanet(side: number, layers: number, seaLevel: number): Omit
 
 /** A bare planet of 32 columns a side under a sea, which may have no depth. */
 export function oceanScene(depth: number, ...commands: Command[]): Simulation {
-  const world = new Landscape(testPlanet(32, 32, depth)).finish(() => depth);
-  for (const command of commands) perform(world, command);
+  const world = new WorldBuilder(testPlanet(32, 32, depth)).finish(() => depth);
+  for (const command of commands) applyCommand(world, command);
   return world;
 }
 
@@ -67,7 +67,7 @@ export function place(id: string, fixture: Partial<Fixture>): Command {
 /** An empty world after some commands. */
 export function scene(size: Vec3, ...commands: Command[]): Simulation {
   const world = generateWorld({ terrain: 'empty', size });
-  for (const command of commands) perform(world, command);
+  for (const command of commands) applyCommand(world, command);
   return world;
 }
 

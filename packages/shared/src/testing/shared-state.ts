@@ -1,4 +1,4 @@
-import { sight } from '../fixtures/boat';
+import { readingOfBoat } from '../fixtures/boat';
 import { pack, unpack } from '../packing';
 import { hashOf, type Simulation } from '../world/world';
 
@@ -10,7 +10,7 @@ export function sharedState(world: Simulation): unknown {
       hash: hashOf(world),
       ...{ tick, settings, storm, ledger },
       fixtures: [...fixtures],
-      boats: [...states.of('boat')].map(([id, hull]) => [id, sight(hull)]),
+      boats: [...states.of('boat')].map(([id, hull]) => [id, readingOfBoat(hull)]),
       gauges: [...states.of('gauge')].map(([id, log]) => [id, log.recent, log.storm, log.lastStorm]),
     }),
   );

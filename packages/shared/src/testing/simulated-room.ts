@@ -1,7 +1,7 @@
 /** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
 import type { Command } from '../edits/command';
 import { Authority } from '../sync/authority';
-import { type House, OPEN_HOUSE, type Role } from '../sync/house';
+import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/house';
 import type { Restore } from '../sync/journal';
 import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol';
 import { Replica } from '../sync/replica';
@@ -13,9 +13,9 @@ import { TICKS_PER_SECOND } from '../water/units';
 import { hashOf, type Simulation } from '../world/world';
 import { MemoryJournal } from './memory-journal';
 
-export const HOUSE: House = {
+export const TEST_ACCESS: WorldAccess = {
   name: 'Test',
-  rules: OPEN_HOUSE,
+  rules: DEFAULT_RULES,
   links: { owner: 'owner', edit: 'edit', view: 'view' },
   removed: [],
 };
@@ -63,7 +63,7 @@ export class SimulatedPlayer {
       sender: `sender-${name}`,
       name,
       role,
-      secret: room.house.links[role],
+      secret: room.access.links[role],
     };
     this.replica = new Replica((slots) => new SimdWater(slots), {
       players: (players) => (this.roster = players),
@@ -93,7 +93,7 @@ export class SimulatedPlayer {
     });
     this.replica.attach(end(toServer));
     const seat = this.room.authority.join(this.identity, end(toClient));
-    this.line = seat.isVacant ? null : { seat, toServer, toClient };
+    this.line = seat.hasLeft ? null : { seat, toServer, toClient };
   }
 
   /** Cuts the line, and loses what was on it. A server may take a while to notice that. */
@@ -134,8 +134,8 @@ export class SimulatedRoom {
   nowMs = 0;
   /** Passes each time that the authority reads the clock, which makes its work seem slow. */
   clockCostMs = 0;
-  breathe = (): Promise<void> => Promise.resolve();
-  house = HOUSE;
+  yieldControl = (): Promise<void> => Promise.resolve();
+  access = TEST_ACCESS;
   authority: Authority;
   readonly journal: MemoryJournal;
   readonly players: SimulatedPlayer[] = [];
@@ -167,8 +167,8 @@ export class SimulatedRoom {
     return player;
   }
 
-  govern(changes: Partial<House>): void {
-    this.authority.govern((this.house = { ...this.house, ...changes }));
+  setAccess(changes: Partial<WorldAccess>): void {
+    this.authority.setAccess((this.access = { ...this.access, ...changes }));
   }
 
   /** Loses all that was not stored, and every connection. */
@@ -208,8 +208,8 @@ export class SimulatedRoom {
   }
 
   private load(): Authority {
-    return new Authority(this.journal.load(), this.house, {
-      breathe: () => this.breathe(),
+    return new Authority(this.journal.load(), this.access, {
+      yieldControl: () => this.yieldControl(),
       nowMs: () => (this.nowMs += this.clockCostMs),
       warn: (message) => this.warnings.push(message),
     });

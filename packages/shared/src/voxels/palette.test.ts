@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { box, scene } from '../testing/scenes';
 import { entryOf, GATE_ENTRY, hexFromRgb, Palette, rgbFromHex } from './palette';
 import { voxelAt } from './voxels';
@@ -7,7 +7,7 @@ import { voxelAt } from './voxels';
 test('a 256th colour gets the nearest entry, and the first 255 keep their own', () => {
   const world = scene([16, 16, 16]);
   const paint = (color: string) => {
-    perform(world, { tool: 'add', shape: box([0, 0, 0]), color });
+    applyCommand(world, { tool: 'add', shape: box([0, 0, 0]), color });
     return hexFromRgb(world.palette.rgbOf(voxelAt(world.voxels, 0, 0, 0)));
   };
   const greys = Array.from({ length: 255 }, (_, i) => `#${i.toString(16).padStart(2, '0').repeat(3)}`);

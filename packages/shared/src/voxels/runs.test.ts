@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../mix';
 import { CHUNK_VOXELS } from './chunk';
-import { fold, unfold } from './runs';
+import { decodeChunk, encodeChunk } from './runs';
 
 test('a chunk folds to the values of its runs, and then their lengths less one', () => {
   const chunk = new Uint8Array(CHUNK_VOXELS).fill(7, 0, 3).fill(9, 3, 256);
   const air = (value: number) => new Array<number>(127).fill(value);
-  expect([...(fold(chunk) as Uint8Array)]).toEqual([7, 9, ...air(0), 2, 252, ...air(255)]);
+  expect([...(encodeChunk(chunk) as Uint8Array)]).toEqual([7, 9, ...air(0), 2, 252, ...air(255)]);
 });
 
 test.each([0.001, 0.1, 0.49, 0.5, 0.51, 1])(
@@ -17,13 +17,13 @@ test.each([0.001, 0.1, 0.49, 0.5, 0.51, 1])(
     const chunk = Uint8Array.from({ length: CHUNK_VOXELS }, () =>
       random() < odds ? ++value % 5 : value % 5,
     );
-    const folded = fold(chunk) as Uint8Array;
-    expect(folded.length).toBeLessThanOrEqual(CHUNK_VOXELS);
-    expect((unfold(folded) as Uint8Array).join()).toBe(chunk.join());
+    const encoded = encodeChunk(chunk) as Uint8Array;
+    expect(encoded.length).toBeLessThanOrEqual(CHUNK_VOXELS);
+    expect((decodeChunk(encoded) as Uint8Array).join()).toBe(chunk.join());
   },
 );
 
 test('runs that would take just as many bytes as the chunk are not mistaken for it', () => {
   const pairs = Uint8Array.from({ length: CHUNK_VOXELS }, (_, i) => 1 + ((i >> 1) & 1));
-  expect((unfold(fold(pairs)) as Uint8Array).join()).toBe(pairs.join());
+  expect((decodeChunk(encodeChunk(pairs)) as Uint8Array).join()).toBe(pairs.join());
 });

@@ -4,7 +4,7 @@ import { type Chunk, CHUNK_VOXELS } from './chunk';
  * A chunk as it is sent, stored and put aside: the value of each run of equal voxels, and then each run's length less
  * one. A uniform chunk stays a number, and one that runs would not shrink stays as it is.
  */
-export type Folded = Uint8Array | number;
+export type EncodedChunk = Uint8Array | number;
 
 const LONGEST_RUN = 256;
 const MOST_RUNS = CHUNK_VOXELS / 2 - 1;
@@ -12,7 +12,7 @@ const MOST_RUNS = CHUNK_VOXELS / 2 - 1;
 const values = new Uint8Array(MOST_RUNS);
 const lengths = new Uint8Array(MOST_RUNS);
 
-export function fold(chunk: Chunk): Folded {
+export function encodeChunk(chunk: Chunk): EncodedChunk {
   if (typeof chunk === 'number') return chunk;
   let runs = 0;
   for (let at = 0; at < CHUNK_VOXELS; runs++) {
@@ -24,19 +24,19 @@ export function fold(chunk: Chunk): Folded {
     values[runs] = value;
     lengths[runs] = at - start - 1;
   }
-  const folded = new Uint8Array(2 * runs);
-  folded.set(values.subarray(0, runs));
-  folded.set(lengths.subarray(0, runs), runs);
-  return folded;
+  const encoded = new Uint8Array(2 * runs);
+  encoded.set(values.subarray(0, runs));
+  encoded.set(lengths.subarray(0, runs), runs);
+  return encoded;
 }
 
-export function unfold(folded: Folded): Chunk {
-  if (typeof folded === 'number' || folded.length === CHUNK_VOXELS) return folded;
+export function decodeChunk(encoded: EncodedChunk): Chunk {
+  if (typeof encoded === 'number' || encoded.length === CHUNK_VOXELS) return encoded;
   const chunk = new Uint8Array(CHUNK_VOXELS);
-  const runs = folded.length >> 1;
+  const runs = encoded.length >> 1;
   for (let run = 0, at = 0; run < runs; run++) {
-    const value = folded[run];
-    const end = at + folded[runs + run] + 1;
+    const value = encoded[run];
+    const end = at + encoded[runs + run] + 1;
     // Most runs are too short to repay a call of `fill`, and air is there already.
     if (value !== 0) for (; at < end; at++) chunk[at] = value;
     at = end;

@@ -2,8 +2,8 @@ import { hashWords } from '../mix';
 import { type Grid, TILE, tileOf } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { AIR, type Chunk, columnOffset, compact, expand, hashChunk, sameChunk } from './chunk';
-import type { Folded } from './runs';
-import { Shelf } from './shelf';
+import type { EncodedChunk } from './runs';
+import { ChunkCache } from './shelf';
 
 /** Voxels that can be read: the confirmed ones, or those with a player's own edits laid over them. */
 export interface VoxelSource {
@@ -78,21 +78,21 @@ export class Voxels implements LiveVoxels {
   /** For each chunk, `versions.latest` as its last change left it. */
   readonly chunkVersions: Float64Array;
   readonly hashes: TileCache<number>;
-  readonly shelf: Shelf;
+  readonly cache: ChunkCache;
 
   constructor(readonly grid: Grid) {
-    this.shelf = new Shelf(grid.tileCount * grid.layers);
+    this.cache = new ChunkCache(grid.tileCount * grid.layers);
     this.versions = new TileVersions(grid.tileCount);
     this.chunkVersions = new Float64Array(grid.tileCount * grid.layers);
     this.hashes = new TileCache(this.versions, (tile) => hashWords(this.stack(tile).map(hashChunk)));
   }
 
   chunk(index: number): Chunk {
-    return this.shelf.get(index);
+    return this.cache.get(index);
   }
 
   freeze(): VoxelSource {
-    return { grid: this.grid, chunk: this.shelf.freeze() };
+    return { grid: this.grid, chunk: this.cache.freeze() };
   }
 
   stack(tile: number): Chunk[] {
@@ -101,10 +101,10 @@ export class Voxels implements LiveVoxels {
   }
 
   /** Returns whether the chunk differs from the one it replaces. */
-  replace(index: number, voxels: Chunk, folded?: Folded): boolean {
+  replace(index: number, voxels: Chunk, encoded?: EncodedChunk): boolean {
     const chunk = compact(voxels);
     if (sameChunk(chunk, this.chunk(index))) return false;
-    this.shelf.set(index, chunk, folded);
+    this.cache.set(index, chunk, encoded);
     this.versions.touch(Math.floor(index / this.grid.layers));
     this.chunkVersions[index] = this.versions.latest;
     return true;

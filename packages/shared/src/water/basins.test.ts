@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { follow, perform } from '../edits/apply';
+import { applyCommand, applyOutcome } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
 import { add, remove, scene } from '../testing/scenes';
 import { voxelAt } from '../voxels/voxels';
-import { type Simulation, World } from '../world/world';
 import { loadLand, loadWater, TileEncoder } from '../world/tiles';
+import { type Simulation, World } from '../world/world';
 import { Patch } from './backend';
 import { SimdWater } from './simd-water';
 import { Slots } from './slots';
@@ -26,7 +26,7 @@ test.each([1, 2])(
   'after edits, basins are the runs of air, and links join those that overlap (seed %i)',
   (seed) => {
     const [world, random] = [randomCaveWorld(seed, [35, 63 + seed, 33]), seededRandom(seed)];
-    for (let i = 0; i < 150; i++) perform(world, randomCommand(random, world));
+    for (let i = 0; i < 150; i++) applyCommand(world, randomCommand(random, world));
     const { grid, basins } = world;
     const runOf = (basin: number) => [basins.shape[basin] & 0xffff, basins.shape[basin] >>> 16];
     const [found, expected]: unknown[][] = [[], []];
@@ -61,8 +61,8 @@ test('the slots of caves that are gone are used again', () => {
   const world = scene([16, 16, 16], add([0, 5, 0], [15, 5, 15]));
   const { capacity } = world.basins;
   for (let i = 0; i < 20; i++) {
-    perform(world, remove([0, 5, 0], [15, 5, 15]));
-    perform(world, add([0, 5, 0], [15, 5, 15]));
+    applyCommand(world, remove([0, 5, 0], [15, 5, 15]));
+    applyCommand(world, add([0, 5, 0], [15, 5, 15]));
   }
   expect(world.basins.capacity).toBe(capacity);
 });
@@ -70,7 +70,7 @@ test('the slots of caves that are gone are used again', () => {
 test('patches alone keep a copy of the slots right, and never give a slot two values', () => {
   const [source, random] = [randomCaveWorld(3, [36, 20, 16]), seededRandom(3)];
   const copy = new SimdWater(new Slots(source.grid));
-  const remote = new World(source.charter, (slots) => ({
+  const remote = new World(source.spec, (slots) => ({
     configure: (settings) => copy.configure(settings),
     setRestLevels: (rest) => copy.setRestLevels(rest),
     setFeeds: (feeds) => copy.setFeeds(feeds),
@@ -91,7 +91,7 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
   encoder.water.all().forEach(({ bytes }, tile) => loadWater(remote, tile, bytes));
   for (let i = 0; i < 60; i++) {
     const command = randomCommand(random, source);
-    follow(remote, command, perform(source, command));
+    applyOutcome(remote, command, applyCommand(source, command));
     for (const world of [source, remote]) world.step(2);
     expect(copy.hashes.all()).toEqual(source.water.hashes.all());
   }

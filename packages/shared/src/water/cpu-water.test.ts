@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
-import { Landscape } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/landscape';
 import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
 import {
   add,
@@ -38,7 +38,7 @@ describe('the volume of water', () => {
         const [world, random] = [randomCaveWorld(seed, size), seededRandom(seed)];
         expect(world.ledger.start).toBeGreaterThan(0);
         for (let round = 0; round < 25; round++) {
-          perform(world, randomCommand(random, world));
+          applyCommand(world, randomCommand(random, world));
           world.step(4);
           expect([imbalance(world), shallowest(world)]).toEqual([0, 0]);
         }
@@ -53,7 +53,7 @@ describe('the volume of water', () => {
       settings: { fluidity: 2047, slope: [35802, -35802] },
     });
     for (let round = 0; round < 40; round++) {
-      if (round === 20) perform(world, remove([6, 0, 0], [9, 255, 7]));
+      if (round === 20) applyCommand(world, remove([6, 0, 0], [9, 255, 7]));
       world.step(10);
       expect([world.water.volume(), shallowest(world)]).toEqual([6 * 256 * 16 * ONE, 0]);
     }
@@ -72,9 +72,9 @@ describe('a lake at rest over a rough bed, with islands and a bridge', () => {
   function lake(seed: number, level: number) {
     const random = seededRandom(seed);
     const origin = { generator: 'test', version: 1, seed };
-    const landscape = new Landscape({ name: 'Lake', size: [34, 20, 16], origin, scale: null });
-    landscape.layGround(() => [[random() * 12, STONE]]);
-    landscape.add(
+    const builder = new WorldBuilder({ name: 'Lake', size: [34, 20, 16], origin, scale: null });
+    builder.layGround(() => [[random() * 12, STONE]]);
+    builder.add(
       {
         box: [
           [0, 14, 6],
@@ -83,7 +83,7 @@ describe('a lake at rest over a rough bed, with islands and a bridge', () => {
       },
       STONE,
     );
-    const world = landscape.finish(() => level);
+    const world = builder.finish(() => level);
     // The timers of new roofed basins run down first. They move no water.
     for (let column = 0; column < world.grid.columnCount; column++) {
       for (const basin of world.basins.chain(column).slice(1)) world.water.state[basin + 1] = 0;
@@ -138,7 +138,7 @@ describe('a U-tube', () => {
 
   test('does not level when it is plugged', () => {
     const world = uTube();
-    perform(world, add([15, 1, 1], [15, 2, 2]));
+    applyCommand(world, add([15, 1, 1], [15, 2, 2]));
     world.step(100);
     expect(depthsAt(world, 28, 1)).toEqual([2]);
   });
@@ -157,8 +157,8 @@ test('water at rest under a tilt rises by the slope for each column', () => {
 
 test('a seiche has the period 2L / √(gH), within 3%', () => {
   const origin = { generator: 'test', version: 1, seed: 0 };
-  const landscape = new Landscape({ name: 'Tank', size: [32, 16, 16], origin, scale: null });
-  const world = landscape.finish((x) => 4 + 0.2 * Math.cos((Math.PI * (x + 0.5)) / 32));
+  const builder = new WorldBuilder({ name: 'Tank', size: [32, 16, 16], origin, scale: null });
+  const world = builder.finish((x) => 4 + 0.2 * Math.cos((Math.PI * (x + 0.5)) / 32));
   const heights = Array.from({ length: 220 }, () => (world.step(1), depthsAt(world, 0, 8)[0]));
   const seconds = (2 * (heights.indexOf(Math.min(...heights)) + 1)) / 30;
   expect(Math.abs(seconds / (64 / Math.sqrt(9.81 * 4)) - 1)).toBeLessThan(0.03);
@@ -187,7 +187,7 @@ describe('sleep', () => {
     for (let tick = 0; tick < 150; tick++) {
       if (tick % 25 === 24) {
         const command = randomCommand(random, sleeper);
-        for (const world of [sleeper, waker]) perform(world, command);
+        for (const world of [sleeper, waker]) applyCommand(world, command);
       }
       meddle?.(sleeper);
       skipped += 5 - sleeper.water.awakeTiles().length;

@@ -80,7 +80,7 @@ export abstract class CpuWater implements WaterBackend {
       this.flow(awake);
       if (rain + evaporation > 0) for (const tile of awake) this.weather(tile, exchange);
       this.feed(this.feeds, exchange);
-      for (const tile of awake) if (this.isStirred(tile)) this.versions.touch(tile);
+      for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }
   }
 
@@ -96,7 +96,7 @@ export abstract class CpuWater implements WaterBackend {
     return !this.state.subarray(this.slots.firstTile, this.slots.firstPair).includes(1);
   }
 
-  isStirred(tile: number): boolean {
+  isDirty(tile: number): boolean {
     return tile !== NONE && this.state[this.slots.firstTile + tile] !== 0;
   }
 
@@ -104,11 +104,11 @@ export abstract class CpuWater implements WaterBackend {
   awakeTiles(): number[] {
     const awake: number[] = [];
     for (let tile = 0; tile < this.grid.tileCount; tile++) {
-      let stirred = !this.maySleep || this.isStirred(tile);
+      let dirty = !this.maySleep || this.isDirty(tile);
       for (let direction = 0; direction < DIRECTIONS; direction++) {
-        stirred ||= this.isStirred(this.grid.tileBeside(tile, direction));
+        dirty ||= this.isDirty(this.grid.tileBeside(tile, direction));
       }
-      if (stirred) awake.push(tile);
+      if (dirty) awake.push(tile);
     }
     return awake;
   }

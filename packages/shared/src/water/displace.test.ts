@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { add, depthsAt, flood, remove, scene } from '../testing/scenes';
 import { displace } from './displace';
@@ -25,7 +25,7 @@ describe('an edit in a wet column', () => {
   ])('%s', (_, before, edit, depths) => {
     const world = scene([16, 16, 16], ...before);
     const ledger = { ...world.ledger };
-    perform(world, edit);
+    applyCommand(world, edit);
     expect(depthsAt(world, 1, 1)).toEqual(depths);
     expect(world.ledger).toEqual(ledger);
   });

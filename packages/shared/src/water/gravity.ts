@@ -2,7 +2,7 @@ import { Refusal } from '../refusal';
 import { normalize, type Vec3 } from '../vector';
 import type { Globe } from '../world/globe';
 import type { Grid } from '../world/grid';
-import type { Charter } from '../world/spec';
+import type { WorldSpec } from '../world/spec';
 import { surfaceAt, walkRestLevels } from './planes';
 import {
   addTide,
@@ -26,12 +26,12 @@ export interface Gravity {
   amend(settings: Settings, changes: Partial<Settings>, tick: number): Settings;
 }
 
-export function gravityOf(charter: Charter, grid: Grid): Gravity {
-  const body = bodyOf(charter);
+export function gravityOf(spec: WorldSpec, grid: Grid): Gravity {
+  const body = bodyOf(spec);
   return body && grid.globe ? new PlanetGravity(grid.globe, body) : new FlatGravity(grid);
 }
 
-export function bodyOf({ planet, scale, size }: Charter): Body | null {
+export function bodyOf({ planet, scale, size }: WorldSpec): Body | null {
   return planet && scale ? { ...planet, metresPerLayer: scale.metresPerLayer, layers: size[1] } : null;
 }
 

@@ -1,4 +1,4 @@
-import { packSmall, unpackSmall } from '../packing';
+import { packDeflated, unpackDeflated } from '../packing';
 import { tileOf } from '../world/grid';
 import { Patch } from './backend';
 import { floorOf, type Slots } from './slots';
@@ -42,11 +42,11 @@ export class Levels {
       numbers.push(row[0] - last[0], row[1] - last[1], row[2] - last[2]);
       last = row;
     }
-    return packSmall(numbers);
+    return packDeflated(numbers);
   }
 
   static decode(bytes: Uint8Array, startLevels: Int32Array): Levels {
-    const numbers = unpackSmall(bytes) as number[];
+    const numbers = unpackDeflated(bytes) as number[];
     const levels = new Levels();
     for (let i = 0, column = 0, floor = 0, hOQ = 0; i < numbers.length; i += 3) {
       column += numbers[i];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { rayToward } from '../angles';
-import { perform } from '../edits/apply';
-import { Landscape } from '../terrain/landscape';
+import { applyCommand } from '../edits/apply';
+import { WorldBuilder } from '../terrain/landscape';
 import { configure, imbalance, oceanScene, scene, stepToRest, testPlanet } from '../testing/scenes';
 import { dot } from '../vector';
 import { openImage, takeImage } from '../world/image';
@@ -39,11 +39,11 @@ describe('rest levels', () => {
 
   test('are 0 under the spin that a planet starts with, whatever the metric and the bulge', () => {
     const charter = testPlanet(32, 64, 12);
-    const landscape = new Landscape({ ...charter, planet: { ...charter.planet!, day: EARTH.day } });
-    landscape.configure({ day: EARTH.day, bulge: 1.94, metric: 'RadiusIntersection' });
-    const world = landscape.finish(() => 12);
+    const builder = new WorldBuilder({ ...charter, planet: { ...charter.planet!, day: EARTH.day } });
+    builder.configure({ day: EARTH.day, bulge: 1.94, metric: 'RadiusIntersection' });
+    const world = builder.finish(() => 12);
     expect(rangeOf(world)).toBe(0);
-    perform(world, configure({ day: 0 }));
+    applyCommand(world, configure({ day: 0 }));
     expect(rangeOf(world) / (1.94 * 10_990)).toBeCloseTo(1, 1);
   });
 });
@@ -67,7 +67,7 @@ describe('a moon in orbit', () => {
     const before = moonOf(world.settings, world.tick);
     expect(dot(before, rayToward(0, -54))).toBeCloseTo(1, 9);
     for (const moonOrbit of [7, 0]) {
-      perform(world, configure({ moonOrbit }));
+      applyCommand(world, configure({ moonOrbit }));
       expect(dot(moonOf(world.settings, world.tick), before)).toBeCloseTo(1, 9);
     }
     expect(stepToRest(world, 20_000)).toBe(true);
@@ -98,12 +98,12 @@ describe('settings are refused', () => {
     [scene([16, 16, 16]), { day: 9 }, /no setting "day"/],
   ] as const)('with the cause: %#', (world, settings, reason) => {
     const hash = hashOf(world);
-    expect(() => perform(world, configure(settings))).toThrow(reason);
+    expect(() => applyCommand(world, configure(settings))).toThrow(reason);
     expect(hashOf(world)).toBe(hash);
   });
 
   test('just where the rest levels would top the world', () => {
-    const { grid, charter } = oceanScene(12);
+    const { grid, spec: charter } = oceanScene(12);
     const settings = { ...DEFAULT_GRAVITY, day: 60_000, axisLatitude: 35 };
     const body = { ...bodyOf(charter)!, day: EARTH.day };
     const rest = spinLevels(grid.globe!, body, settings);

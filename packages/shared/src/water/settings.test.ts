@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { randomCaveWorld } from '../testing/random-worlds';
 import { configure, imbalance } from '../testing/scenes';
 import type { Simulation } from '../world/world';
@@ -41,7 +41,7 @@ function survey({ grid, basins, water }: Simulation) {
 /** Whether, 15 to 60 seconds into a flood, there comes a tick in which no basin moves by 0.01 voxel. */
 function calmsDown(seed: number, settings: Partial<Settings>): boolean {
   const world = randomCaveWorld(seed, [SIDE, 40, SIDE]);
-  perform(world, configure(settings));
+  applyCommand(world, configure(settings));
   world.step(300);
   while (world.tick < 1800) {
     world.step(149);
@@ -72,7 +72,7 @@ test.each(EDGES)(
       const [rain, evaporation, seaLevel] = (['rain', 'evaporation', 'seaLevel'] as const).map(
         (name, bit) => SETTING_RANGES[name][(Math.floor(i / 3) >> bit) & 1],
       );
-      perform(
+      applyCommand(
         world,
         configure({ ...corner, edges, rain, evaporation, seaLevel } satisfies Partial<Settings>),
       );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { follow, perform } from '../edits/apply';
+import { applyCommand, applyOutcome } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
 import { plainTwinOf } from '../testing/plain-twin';
@@ -15,7 +15,7 @@ function pair(simd: Simulation) {
   const both = [simd, plain];
   const summary = ({ water, basins, grid, ledger }: Simulation) => ({
     hashes: water.hashes.all(),
-    stirred: [...water.state.subarray(basins.firstTile, basins.firstPair)],
+    dirty: [...water.state.subarray(basins.firstTile, basins.firstPair)],
     crossed: water.crossed
       .subarray(basins.firstLink, 3 * grid.columnCount)
       .reduce((a, b) => (31 * a + b) | 0),
@@ -23,7 +23,7 @@ function pair(simd: Simulation) {
   });
   return {
     both,
-    apply: (command: Command) => follow(plain, command, perform(simd, command)),
+    apply: (command: Command) => applyOutcome(plain, command, applyCommand(simd, command)),
     step(count: number) {
       for (const world of both) world.step(count);
       return both.map(summary);

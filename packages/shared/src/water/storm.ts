@@ -5,12 +5,12 @@ export interface Storm {
   rain: number;
 }
 
-export function isRaging(storm: Storm | null, tick: number): storm is Storm {
+export function isStormActive(storm: Storm | null, tick: number): storm is Storm {
   return storm !== null && tick < storm.end;
 }
 
 /** A new storm takes the place of the latest. One of no ticks only ends it. */
 export function stormAfter(latest: Storm | null, tick: number, rain: number, ticks: number): Storm | null {
   if (ticks > 0) return { start: tick, end: tick + ticks, rain };
-  return isRaging(latest, tick) ? { ...latest, end: tick } : latest;
+  return isStormActive(latest, tick) ? { ...latest, end: tick } : latest;
 }

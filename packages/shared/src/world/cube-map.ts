@@ -43,7 +43,7 @@ export function rayOnFace(face: number, u: number, v: number): Vec3 {
 }
 
 /** The inverse, for a unit ray. */
-export function placeOnFace(ray: Vec3): [face: number, u: number, v: number] {
+export function pointOnFace(ray: Vec3): [face: number, u: number, v: number] {
   const heights = FRAMES.map(([, up]) => dot(ray, up));
   const face = heights.indexOf(Math.max(...heights));
   const [x, height, z] = FRAMES[face].map((axis) => dot(ray, axis));

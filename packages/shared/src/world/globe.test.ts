@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { angleOf, coordinatesOf, cosine, rayToward, sine } from '../angles';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { forEachRun } from '../edits/footprint';
 import type { Shape } from '../edits/shapes';
 import { chunksAffectedBy, gatherNeighbourhood } from '../meshing/neighbourhood';
@@ -112,7 +112,7 @@ describe('a brush on a planet', () => {
       [0, 0],
     ].map(([x, z]) => {
       const world = oceanScene(0);
-      perform(world, { tool: 'raise', at: [x, 0, z], radius: 9, amount: 12 });
+      applyCommand(world, { tool: 'raise', at: [x, 0, z], radius: 9, amount: 12 });
       return world.basins.shape
         .subarray(0, world.grid.columnCount)
         .reduce((sum, span) => sum + (span & 0xffff), 0);
@@ -122,7 +122,7 @@ describe('a brush on a planet', () => {
 
   test('is refused if its middle is on no face', () => {
     expect(() =>
-      perform(oceanScene(0), { tool: 'remove', shape: { sphere: [-1, 0, 5], radius: 4 } }),
+      applyCommand(oceanScene(0), { tool: 'remove', shape: { sphere: [-1, 0, 5], radius: 4 } }),
     ).toThrow(/outside the world/);
   });
 
@@ -133,7 +133,7 @@ describe('a brush on a planet', () => {
     for (let before = look(), i = 0; i < 150; i++) {
       const told = new Set<number>();
       world.onVoxelsChanged = (box) => chunksAffectedBy(world.grid, box).forEach((chunk) => told.add(chunk));
-      perform(world, randomCommand(random, world));
+      applyCommand(world, randomCommand(random, world));
       const after = look();
       const missed = after.findIndex(
         (voxels, chunk) => !told.has(chunk) && voxels.some((voxel, at) => voxel !== before[chunk][at]),

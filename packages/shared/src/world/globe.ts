@@ -1,5 +1,5 @@
 import { add, clamp, cross, dot, normalize, scale, type Vec3 } from '../vector';
-import { placeOnFace, rayOnFace } from './cube-map';
+import { pointOnFace, rayOnFace } from './cube-map';
 
 /** What a globe reads of the grid that owns it. */
 interface Columns {
@@ -60,7 +60,7 @@ export class Globe {
 
   /** The point that a unit ray passes through. Rounded down, it is a column of the right face. */
   locate(ray: Vec3): [x: number, z: number] {
-    const [face, u, v] = placeOnFace(ray);
+    const [face, u, v] = pointOnFace(ray);
     const [left, near] = this.grid.cornerOf(face);
     const along = (value: number): number => clamp(((value + 1) * this.side) / 2, 0, this.side - 1e-6);
     return [left + along(u), near + along(v)];
@@ -116,12 +116,12 @@ export class Globe {
   ): number[] {
     const { rays } = this;
     const [x, y, z] = this.rayOf(middle);
-    const least = RAY_UNIT * (1 - (distance * distance) / (2 * this.radius * this.radius)) - 2;
+    const min = RAY_UNIT * (1 - (distance * distance) / (2 * this.radius * this.radius)) - 2;
     return tiles.flatMap((tile) =>
       this.grid
         .columnsOf(tile)
         .filter(
-          (column) => x * rays[3 * column] + y * rays[3 * column + 1] + z * rays[3 * column + 2] >= least,
+          (column) => x * rays[3 * column] + y * rays[3 * column + 1] + z * rays[3 * column + 2] >= min,
         ),
     );
   }

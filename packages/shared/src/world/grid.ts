@@ -11,7 +11,7 @@ export const DIRECTIONS = 4;
 export const NONE = -1;
 
 /** A point, and the quarter turns that the edges on the way to it gave. */
-export interface Place {
+export interface FoldedPoint {
   x: number;
   z: number;
   turns: number;
@@ -105,7 +105,7 @@ export class Grid {
    * Where a point really is, that was reached from a face as if that had no edges; null past a wall. A direction d
    * there is d + turns here, and so is a velocity. Twin: `shaders/particles.wgsl`.
    */
-  fold(face: number, x: number, z: number): Place | null {
+  fold(face: number, x: number, z: number): FoldedPoint | null {
     const [width, depth] = this.faceSize;
     const [left, near] = this.cornerOf(face);
     let [u, v, turns] = [x - left, z - near, 0];

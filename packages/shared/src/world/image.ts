@@ -1,5 +1,5 @@
-import { atOnce, type Toil } from '../toil';
-import { loadLand, loadWater, Pinned, TileEncoder } from './tiles';
+import { runToEnd, type Task } from '../toil';
+import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
 import { createSimulation, type Simulation, type WorldHeader } from './world';
 
 /** A whole world at one moment. */
@@ -10,15 +10,15 @@ export interface WorldImage {
 }
 
 export function takeImage(world: Simulation, encoder = new TileEncoder(world)): WorldImage {
-  return atOnce(takingImage(world, encoder));
+  return runToEnd(takeImageTask(world, encoder));
 }
 
 /** The image is of the world at this call, however it changes while the work goes on. */
-export function takingImage(world: Simulation, encoder: TileEncoder): Toil<WorldImage> {
+export function takeImageTask(world: Simulation, encoder: TileEncoder): Task<WorldImage> {
   return encodeAll(world.header, encoder.land.all(), encoder.water.all());
 }
 
-function* encodeAll(header: WorldHeader, land: Pinned[], water: Pinned[]): Toil<WorldImage> {
+function* encodeAll(header: WorldHeader, land: TileSnapshot[], water: TileSnapshot[]): Task<WorldImage> {
   const image: WorldImage = { header, land: [], water: [] };
   for (const tile of land) yield void image.land.push(tile.bytes);
   for (const tile of water) yield void image.water.push(tile.bytes);
@@ -32,10 +32,10 @@ interface OpenImage {
 }
 
 export function openImage(image: WorldImage): OpenImage {
-  return atOnce(openingImage(image));
+  return runToEnd(openImageTask(image));
 }
 
-export function* openingImage({ header, land, water }: WorldImage): Toil<OpenImage> {
+export function* openImageTask({ header, land, water }: WorldImage): Task<OpenImage> {
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
   yield world.restore(header);
@@ -45,13 +45,13 @@ export function* openingImage({ header, land, water }: WorldImage): Toil<OpenIma
     // Or the first frame with a hash would pay for them all.
     voxels.hashes.get(tile);
     // Most are never read again, and what is let go at once is collected soonest.
-    for (let layer = 0; layer < grid.layers; layer++) voxels.shelf.close(tile * grid.layers + layer);
+    for (let layer = 0; layer < grid.layers; layer++) voxels.cache.close(tile * grid.layers + layer);
     yield;
   }
   for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes);
   for (let tile = 0; tile < land.length; tile++) {
-    encoder.land.set(tile, new Pinned(land[tile]));
-    encoder.water.set(tile, new Pinned(water[tile]));
+    encoder.land.set(tile, new TileSnapshot(land[tile]));
+    encoder.water.set(tile, new TileSnapshot(water[tile]));
   }
   return { world, encoder };
 }

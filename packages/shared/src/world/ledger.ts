@@ -9,13 +9,13 @@ export interface Ledger extends Exchange {
 export const LEDGER_TURN = 0x10_0000_0000_0000;
 
 /** Enters water that came into the world or, if negative, left it. */
-export function enter(ledger: Ledger, gained: number): void {
+export function addToLedger(ledger: Ledger, gained: number): void {
   if (gained > 0) ledger.added += gained;
   else ledger.taken -= gained;
 }
 
 /** A river that runs for years is set back, in and out alike, before its count could round. */
-export function keepExact(ledger: Ledger): void {
+export function rebaseLedger(ledger: Ledger): void {
   if (ledger.taken < LEDGER_TURN) return;
   ledger.added -= LEDGER_TURN / 2;
   ledger.taken -= LEDGER_TURN / 2;

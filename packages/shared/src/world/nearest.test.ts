@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { CUBE } from './cube-map';
 import { DIRECTIONS, Grid, TILE, TILE_COLUMNS } from './grid';
-import { remotenessFrom } from './nearest';
+import { tileDistanceFrom } from './nearest';
 
 function nearestFirst(grid: Grid, point: [number, number]): number[] {
-  const remoteness = remotenessFrom(grid, point);
+  const remoteness = tileDistanceFrom(grid, point);
   return [...remoteness.keys()].sort((a, b) => remoteness[a] - remoteness[b]);
 }
 
@@ -24,6 +24,6 @@ test('on a planet each tile comes first for its own middle, with those beside it
 });
 
 test('a point outside a planet still gives an order', () => {
-  const remoteness = remotenessFrom(new Grid([96, 32, 64], CUBE), [-4000, 4000]);
+  const remoteness = tileDistanceFrom(new Grid([96, 32, 64], CUBE), [-4000, 4000]);
   expect(remoteness.every(Number.isFinite)).toBe(true);
 });

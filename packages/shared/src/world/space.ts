@@ -1,6 +1,6 @@
 import { dot, scale, type Vec3 } from '../vector';
 import type { Grid } from './grid';
-import type { Charter } from './spec';
+import type { WorldSpec } from './spec';
 
 /** Where the points of a world's cells are drawn. In a flat world each is where it says. */
 export interface Space {
@@ -28,7 +28,7 @@ export const FLAT_SPACE: Space = {
 };
 
 /** A planet has O at the origin and north along +y. At its first sea level a column is drawn with an area of 1. */
-export function spaceOf({ planet }: Pick<Charter, 'planet'>, { globe }: Grid): Space {
+export function spaceOf({ planet }: Pick<WorldSpec, 'planet'>, { globe }: Grid): Space {
   if (!planet || !globe) return FLAT_SPACE;
   const { seaLevel, thickness } = planet;
   const radiusAt = (y: number): number => globe.radius + (y - seaLevel) * thickness;

@@ -3,7 +3,7 @@ import type { Face } from './faces';
 import type { Planet } from './planet';
 
 /** What a world is made as. None of it changes. */
-export interface Charter {
+export interface WorldSpec {
   name: string;
   size: Vec3;
   faces: readonly Face[];

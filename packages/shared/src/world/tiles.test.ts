@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { perform } from '../edits/apply';
+import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
 import { corruptBasin, flood, scene } from '../testing/scenes';
@@ -28,7 +28,7 @@ function contents({ grid, voxels, basins, water: { state }, startLevels, header 
 function inFlood(seed: number) {
   const [world, random] = [randomCaveWorld(seed, [35, 34, 33]), seededRandom(seed)];
   for (let i = 0; i < 30; i++) {
-    perform(world, randomCommand(random, world));
+    applyCommand(world, randomCommand(random, world));
     world.step(1);
   }
   return world;

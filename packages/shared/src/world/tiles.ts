@@ -1,17 +1,17 @@
 /** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/protocol.md` lays them out. */
-import { pack, packSmall, shrink, unpackSmall } from '../packing';
-import { type Folded, unfold } from '../voxels/runs';
+import { deflatePacked, pack, packDeflated, unpackDeflated } from '../packing';
+import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
 import { END, floorOf, type Slots } from '../water/slots';
 import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
 
-type Land = [chunks: Folded[], startLevelSteps: number[]];
+type Land = [chunks: EncodedChunk[], startLevelSteps: number[]];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
 /** A tile as it was when it was pinned, which is quick. The slow part, encoding it, waits until the bytes are wanted. */
-export class Pinned {
+export class TileSnapshot {
   constructor(private content: Uint8Array | (() => Uint8Array)) {}
 
   get bytes(): Uint8Array {
@@ -22,8 +22,8 @@ export class Pinned {
 
 /** Encodes a world's tiles, each only once for as long as it stays the same. */
 export class TileEncoder {
-  readonly land: TileCache<Pinned>;
-  readonly water: TileCache<Pinned>;
+  readonly land: TileCache<TileSnapshot>;
+  readonly water: TileCache<TileSnapshot>;
 
   constructor(world: Simulation) {
     this.land = new TileCache(world.voxels.versions, (tile) => pinLand(world, tile));
@@ -31,11 +31,11 @@ export class TileEncoder {
   }
 }
 
-function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number): Pinned {
-  const chunks = Array.from({ length: layers }, (_, layer) => voxels.shelf.pin(tile * layers + layer));
+function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number): TileSnapshot {
+  const chunks = Array.from({ length: layers }, (_, layer) => voxels.cache.pin(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  return new Pinned(() =>
-    packSmall([
+  return new TileSnapshot(() =>
+    packDeflated([
       chunks.map((pinned) => pinned()),
       Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
     ] satisfies Land),
@@ -45,11 +45,11 @@ function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number)
 /** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water after it. */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
-  const [chunks, steps] = unpackSmall(bytes) as Land;
+  const [chunks, steps] = unpackDeflated(bytes) as Land;
   let level = 0;
   steps.forEach((step, i) => (world.startLevels[tile * TILE_COLUMNS + i] = level += step));
-  const changed = chunks.map((folded, layer) =>
-    world.voxels.replace(tile * grid.layers + layer, unfold(folded), folded),
+  const changed = chunks.map((encoded, layer) =>
+    world.voxels.replace(tile * grid.layers + layer, decodeChunk(encoded), encoded),
   );
   world.reshape(grid.columnsOf(tile));
   if (!changed.includes(true)) return;
@@ -80,7 +80,7 @@ function visitSlots(
   }
 }
 
-function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, tile: number): Pinned {
+function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, tile: number): TileSnapshot {
   const [steps, tight, flows]: Water = [[], [], []];
   let last = 0;
   const visitBasin = (basin: number, column: number): void => {
@@ -96,8 +96,8 @@ function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, 
 }
 
 /** On its own, so that the closure holds nothing else. */
-function shrinkLater(packed: Uint8Array): Pinned {
-  return new Pinned(() => shrink(packed));
+function shrinkLater(packed: Uint8Array): TileSnapshot {
+  return new TileSnapshot(() => deflatePacked(packed));
 }
 
 /** Replaces a tile's water. If its voxels have drifted the values may land amiss, which the next hash catches. */
@@ -106,7 +106,7 @@ export function loadWater(
   tile: number,
   bytes: Uint8Array,
 ): void {
-  const [steps, tight, flows] = unpackSmall(bytes) as Water;
+  const [steps, tight, flows] = unpackDeflated(bytes) as Water;
   const patch = new Patch();
   let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
   const visitBasin = (basin: number, column: number): void => {

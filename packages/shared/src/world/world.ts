@@ -11,20 +11,20 @@ import { Voxels } from '../voxels/voxels';
 import { Patch, type WaterBackend } from '../water/backend';
 import { Basins } from '../water/basins';
 import type { CpuWater } from '../water/cpu-water';
-import { SimdWater } from '../water/simd-water';
 import { type Gravity, gravityOf } from '../water/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
+import { SimdWater } from '../water/simd-water';
 import type { Slots } from '../water/slots';
-import { isRaging, type Storm, stormAfter } from '../water/storm';
+import { isStormActive, type Storm, stormAfter } from '../water/storm';
 import { Grid } from './grid';
-import { enter, keepExact, type Ledger } from './ledger';
+import { addToLedger, type Ledger, rebaseLedger } from './ledger';
 import { type Space, spaceOf } from './space';
-import type { Charter } from './spec';
+import type { WorldSpec } from './spec';
 
 /** All of a world that is not in its tiles. */
 export interface WorldHeader extends StoredStates {
-  charter: Charter;
+  charter: WorldSpec;
   palette: number[];
   /** The palette's sealed voxel values, if it has any. */
   sealed?: number[];
@@ -49,7 +49,7 @@ export interface Outcome {
 /** A world whose water can be read: the server's, or a script's. */
 export type Simulation = World<CpuWater>;
 
-export function createSimulation(charter: Charter): Simulation {
+export function createSimulation(charter: WorldSpec): Simulation {
   return new SimulatedWorld(charter, (slots) => new SimdWater(slots));
 }
 
@@ -81,12 +81,12 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   /** The world is all wall until its tiles are filled and their columns reshaped. */
   constructor(
-    readonly charter: Charter,
+    readonly spec: WorldSpec,
     createWater: (slots: Slots) => Water,
   ) {
-    this.grid = new Grid(charter.size, charter.faces);
-    this.gravity = gravityOf(charter, this.grid);
-    this.space = spaceOf(charter, this.grid);
+    this.grid = new Grid(spec.size, spec.faces);
+    this.gravity = gravityOf(spec, this.grid);
+    this.space = spaceOf(spec, this.grid);
     this.voxels = new Voxels(this.grid);
     this.basins = new Basins(this.grid);
     this.startLevels = new Int32Array(this.grid.columnCount);
@@ -94,7 +94,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { charter, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
+    const { spec: charter, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
     const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
     return {
       charter,
@@ -113,7 +113,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** In 1/65536 voxel a tick, with the storm's. */
   get rain(): number {
     const { settings, storm, tick } = this;
-    return settings.rain + (isRaging(storm, tick) ? storm.rain : 0);
+    return settings.rain + (isStormActive(storm, tick) ? storm.rain : 0);
   }
 
   /** Whether a step would change nothing that anyone could see. */
@@ -122,7 +122,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     return (
       water.asleep &&
       !states.areMoving &&
-      !isRaging(storm, tick) &&
+      !isStormActive(storm, tick) &&
       this.gravity.nextChange(this.settings, tick) === Infinity
     );
   }
@@ -173,7 +173,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   settle({ levels, gained }: Outcome): void {
     if (!levels.isEmpty) this.water.write(levels.toPatch(this.basins));
-    enter(this.ledger, gained);
+    addToLedger(this.ledger, gained);
   }
 
   step(count: number): void {
@@ -181,14 +181,14 @@ export class World<Water extends WaterBackend = WaterBackend> {
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
-      const stormEnd = isRaging(this.storm, this.tick) ? this.storm.end : Infinity;
+      const stormEnd = isStormActive(this.storm, this.tick) ? this.storm.end : Infinity;
       const change = Math.min(stormEnd, this.gravity.nextChange(this.settings, this.tick));
       const steps = Math.min(end, change) - this.tick;
       this.water.step(steps, ledger);
       this.tick += steps;
       if (this.tick === change) this.configure({});
     }
-    keepExact(ledger);
+    rebaseLedger(ledger);
   }
 
   /** For each tile, the hash of its voxels; and last, that of all else that the water depends on. */

@@ -3,15 +3,15 @@ import { cleanName } from '@spillway/shared/names';
 import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { enter } from '../../app/address';
+import { openWorld } from '../../app/address';
 import { nameForCopy } from '../../app/copy-names';
 import type { Game } from '../../app/game';
 import { LOADING_LINKS } from '../../app/invitations';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
 import { formatMoment, isolated } from '../../app/wording';
-import { copyWorld, library } from '../../app/worlds';
-import { useErrand } from '../errand';
+import { copyWorld, recentWorlds } from '../../app/worlds';
+import { useAsyncAction } from '../errand';
 import { boundTo, panelState } from '../panel-state';
 
 const RESTORES = {
@@ -23,8 +23,8 @@ function titleOf({ name, createdAt }: Checkpoint): string {
   return isolated(name ?? `the checkpoint of ${formatMoment(createdAt)}`);
 }
 
-export function Checkpoints({ game: { secret, status, invitations } }: { game: Game }): JSX.Element {
-  const [errand, loading] = [useErrand('checkpoints'), useErrand()];
+export function Checkpoints({ game: { secret, status, shareLinks } }: { game: Game }): JSX.Element {
+  const [asyncAction, loading] = [useAsyncAction('checkpoints'), useAsyncAction()];
   const draft = panelState('checkpoint name', '');
   const checkpoints = panelState<Checkpoint[] | null>('checkpoints', null);
   const load = async (): Promise<unknown> => (checkpoints.value = await api.checkpoints(secret));
@@ -34,7 +34,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
     event.preventDefault();
     const name = cleanName(draft.value);
     if (!name) return;
-    errand.run(async () => {
+    asyncAction.run(async () => {
       await api.keepCheckpoint(secret, name);
       if (cleanName(draft.value) === name) draft.value = '';
       await load();
@@ -49,10 +49,10 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
     await load();
   };
   const openCopy = async ({ id: checkpoint, name }: Checkpoint): Promise<void> => {
-    const world = await invitations.refresh(LOADING_LINKS);
-    const names = [nameForCopy(name ?? world.name, library.worlds.value)];
+    const world = await shareLinks.refresh(LOADING_LINKS);
+    const names = [nameForCopy(name ?? world.name, recentWorlds.worlds.value)];
     const [copy] = await copyWorld({ id: world.id, secret }, names, { checkpoint });
-    enter(copy);
+    openWorld(copy);
   };
   const remove = async (checkpoint: Checkpoint): Promise<void> => {
     if (await confirmed(`Delete ${titleOf(checkpoint)}?`, 'The world itself stays as it is.', 'Delete'))
@@ -73,8 +73,8 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
           <button class="primary">Keep</button>
         </div>
       </form>
-      {errand.problem ?? loading.problem}
-      <ul class="entries" aria-busy={errand.isBusy}>
+      {asyncAction.problem ?? loading.problem}
+      <ul class="entries" aria-busy={asyncAction.isBusy}>
         {checkpoints.value?.map((checkpoint) => (
           <li key={checkpoint.id}>
             <details name="checkpoint">
@@ -84,7 +84,7 @@ export function Checkpoints({ game: { secret, status, invitations } }: { game: G
               </summary>
               <div class="pairs">
                 {Object.entries(actions).map(([label, act]) => (
-                  <button key={label} class="plain" onClick={() => errand.run(() => act(checkpoint))}>
+                  <button key={label} class="plain" onClick={() => asyncAction.run(() => act(checkpoint))}>
                     {label}
                   </button>
                 ))}

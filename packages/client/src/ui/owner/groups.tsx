@@ -5,12 +5,12 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { compareGroups, namesForGroups } from '../../app/copy-names';
 import type { Game } from '../../app/game';
-import { Invitations, LOADING_LINKS } from '../../app/invitations';
-import { bestLink, type KeptWorld } from '../../app/library';
-import { checkOn, copyWorld, library } from '../../app/worlds';
+import { LOADING_LINKS, ShareLinks } from '../../app/invitations';
+import { bestLink, type RecentWorld } from '../../app/library';
+import { checkOn, copyWorld, recentWorlds } from '../../app/worlds';
 import { Board, CodeAndTime, Directions } from '../board';
 import { IconButton } from '../controls';
-import { useErrand } from '../errand';
+import { useAsyncAction } from '../errand';
 import { boundTo, panelState } from '../panel-state';
 import { CODE_MINUTES, SharingDialog } from '../sharing';
 import { groupLayout } from './group-layout';
@@ -19,20 +19,20 @@ import { groupLayout } from './group-layout';
 const SHORTEST_CODE_SECONDS = 300;
 
 /** A group keeps the code that it has been told, while that lasts. */
-async function invite(group: KeptWorld): Promise<Invitations> {
-  const invitations = new Invitations(bestLink(group).secret);
-  const { code } = await invitations.refresh(LOADING_LINKS);
+async function invite(group: RecentWorld): Promise<ShareLinks> {
+  const shareLinks = new ShareLinks(bestLink(group).secret);
+  const { code } = await shareLinks.refresh(LOADING_LINKS);
   if (code?.role !== 'edit' || code.expiresInSeconds < SHORTEST_CODE_SECONDS)
-    await invitations.issueCode('edit', CODE_MINUTES);
-  return invitations;
+    await shareLinks.issueCode('edit', CODE_MINUTES);
+  return shareLinks;
 }
 
-export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.Element {
-  const [errand, checking] = [useErrand('groups'), useErrand()];
+export function Groups({ game: { secret, shareLinks } }: { game: Game }): JSX.Element {
+  const [asyncAction, checking] = [useAsyncAction('groups'), useAsyncAction()];
   const number = panelState('number of groups', '4');
-  const [sharing, board] = [useSignal<KeptWorld | null>(null), useSignal<Invitations[] | null>(null)];
-  const groups = library.worlds.value
-    .filter(({ isGroup, source }) => isGroup && source === invitations.info.value?.id)
+  const [sharing, board] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];
+  const groups = recentWorlds.worlds.value
+    .filter(({ isGroup, source }) => isGroup && source === shareLinks.info.value?.id)
     .filter((group) => bestLink(group).works)
     .sort(compareGroups);
   useEffect(() => checking.run(() => Promise.all(groups.map(checkOn))), []);
@@ -40,8 +40,8 @@ export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.E
   const make = (event: Event): void => {
     event.preventDefault();
     const length = Number(number.value);
-    errand.run(async () => {
-      const { id, name } = await invitations.refresh(LOADING_LINKS);
+    asyncAction.run(async () => {
+      const { id, name } = await shareLinks.refresh(LOADING_LINKS);
       const names = namesForGroups(name, length, groups);
       await copyWorld({ id, secret }, names, { isGroup: true });
     });
@@ -59,9 +59,9 @@ export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.E
           <button class={groups.length > 0 ? 'plain' : 'primary'}>Make copies</button>
         </div>
       </form>
-      {errand.problem}
+      {asyncAction.problem}
       {groups.length > 0 && (
-        <button class="primary" onClick={() => errand.run(showAll)}>
+        <button class="primary" onClick={() => asyncAction.run(showAll)}>
           Show all their join codes
         </button>
       )}
@@ -83,8 +83,8 @@ export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.E
         />
       )}
       {board.value && (
-        <Board title="Groups" base={invitations.base.value} onClose={() => (board.value = null)}>
-          <Directions base={invitations.base.value} />
+        <Board title="Groups" base={shareLinks.base.value} onClose={() => (board.value = null)}>
+          <Directions base={shareLinks.base.value} />
           <GroupCodes groups={board.value} />
         </Board>
       )}
@@ -92,7 +92,7 @@ export function Groups({ game: { secret, invitations } }: { game: Game }): JSX.E
   );
 }
 
-function GroupCodes({ groups }: { groups: Invitations[] }): JSX.Element {
+function GroupCodes({ groups }: { groups: ShareLinks[] }): JSX.Element {
   const { columns, hasQrCodes } = groupLayout(groups.length);
   return (
     <ul class="groups" style={{ '--columns': columns }}>

@@ -1,12 +1,12 @@
 import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { cleanName } from '@spillway/shared/names';
-import { type HouseRules, OPEN_HOUSE } from '@spillway/shared/sync/house';
+import { DEFAULT_RULES, type OwnerRules } from '@spillway/shared/sync/house';
 import type { JSX } from 'preact';
 import type { Game } from '../../app/game';
 import { api, type WorldChanges } from '../../app/requests';
 import { Choice } from '../controls';
-import { useErrand } from '../errand';
+import { useAsyncAction } from '../errand';
 import { panelState } from '../panel-state';
 import { Checkpoints } from './checkpoints';
 import { Groups } from './groups';
@@ -14,7 +14,7 @@ import { Visitors } from './visitors';
 
 const SECTIONS = { Rules, Players: Visitors, Groups, Checkpoints };
 
-const RULES: Record<keyof HouseRules, [label: string, help: string]> = {
+const RULES: Record<keyof OwnerRules, [label: string, help: string]> = {
   frozen: ['Freeze editing', 'Others can only look, measure and talk. The water runs on.'],
   settingsLocked: ['Lock the settings', 'Only you change the weather, the physics and the clock.'],
   chatOff: ['Switch chat off', 'Only you can write.'],
@@ -38,22 +38,22 @@ export function OwnerPanel({ game }: { game: Game }): JSX.Element {
 }
 
 function Rules({ game }: { game: Game }): JSX.Element {
-  const errand = useErrand('rules');
+  const asyncAction = useAsyncAction('rules');
   // A box shows what was asked for until the server has answered.
-  const asked = panelState<Partial<HouseRules>[]>('rules asked for', []);
+  const asked = panelState<Partial<OwnerRules>[]>('rules asked for', []);
   const rules = Object.assign(
     {},
-    game.status.standing.value?.rules ?? OPEN_HOUSE,
+    game.status.permissions.value?.rules ?? DEFAULT_RULES,
     ...asked.value,
-  ) as HouseRules;
-  const change = (changes: Partial<HouseRules>): void => {
+  ) as OwnerRules;
+  const change = (changes: Partial<OwnerRules>): void => {
     asked.value = [...asked.value, changes];
-    errand.queue(() => update(game, changes).finally(() => (asked.value = asked.value.slice(1))));
+    asyncAction.queue(() => update(game, changes).finally(() => (asked.value = asked.value.slice(1))));
   };
   return (
     <>
       <WorldName game={game} />
-      {(Object.keys(RULES) as (keyof HouseRules)[]).map((rule) => (
+      {(Object.keys(RULES) as (keyof OwnerRules)[]).map((rule) => (
         <label key={rule} class="switch explained" aria-busy={asked.value.some((changes) => rule in changes)}>
           <input
             type="checkbox"
@@ -65,7 +65,7 @@ function Rules({ game }: { game: Game }): JSX.Element {
           </span>
         </label>
       ))}
-      {errand.problem}
+      {asyncAction.problem}
     </>
   );
 }
@@ -73,11 +73,11 @@ function Rules({ game }: { game: Game }): JSX.Element {
 /** What was typed stays in the field, with a button to send it, until it is the world's name. */
 function WorldName({ game }: { game: Game }): JSX.Element {
   const { name } = game.status;
-  const errand = useErrand('name');
+  const asyncAction = useAsyncAction('name');
   const draft = panelState<string | null>('world name', null);
   const rename = (event: Event): void => {
     event.preventDefault();
-    errand.run(async () => {
+    asyncAction.run(async () => {
       const typed = draft.value;
       const cleaned = cleanName(typed ?? '');
       if (cleaned && cleaned !== name) await update(game, { name: cleaned });
@@ -98,12 +98,12 @@ function WorldName({ game }: { game: Game }): JSX.Element {
         />
         {draft.value !== null && <button class="primary">Rename</button>}
       </div>
-      {errand.problem}
+      {asyncAction.problem}
     </form>
   );
 }
 
 async function update({ status, secret }: Game, changes: WorldChanges): Promise<void> {
   const { name, role, rules } = await api.update(secret, changes);
-  status.standing.value = { name, role, rules };
+  status.permissions.value = { name, role, rules };
 }

@@ -3,16 +3,16 @@ import type { Visitor } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Game } from '../../app/game';
-import { tellApart } from '../../app/namesakes';
+import { disambiguateNames } from '../../app/namesakes';
 import { confirmed } from '../../app/questions';
 import { api } from '../../app/requests';
 import { formatMoment, isolated } from '../../app/wording';
-import { useErrand } from '../errand';
+import { useAsyncAction } from '../errand';
 
 /** Everybody who is or was in the world. */
 export function Visitors({ game }: { game: Game }): JSX.Element {
   const { status, secret } = game;
-  const [errand, loading] = [useErrand('players'), useErrand()];
+  const [asyncAction, loading] = [useAsyncAction('players'), useAsyncAction()];
   const visitors = useSignal<Visitor[] | null>(null);
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
@@ -30,7 +30,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
     const text =
       'What they built, dug and painted is undone, and their fixtures go. What others did stays, and so do the water and the settings.';
     if (!(await confirmed(`Take back the edits of ${isolated(name)}?`, text, 'Take back'))) return;
-    if (await game.send({ tool: 'takeBack', player: id }, game.hands.beginStroke()))
+    if (await game.send({ tool: 'takeBack', player: id }, game.tools.beginStroke()))
       status.notify(`The edits of ${isolated(name)} are taken back.`);
   };
 
@@ -38,13 +38,13 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
     ...each,
     name: here.get(each.id)?.name ?? each.name,
   }));
-  const others = tellApart(named)
+  const others = disambiguateNames(named)
     .filter(({ id }) => id !== self)
     .map((visitor) => ({ ...visitor, name: visitor.label }))
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));
   return (
     <>
-      {errand.problem ?? loading.problem}
+      {asyncAction.problem ?? loading.problem}
       {visitors.value && others.length === 0 && <p class="quiet">Nobody else has been here yet.</p>}
       <ul class="entries">
         {others.map((visitor) => {
@@ -62,7 +62,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
                 <button
                   class="plain"
                   aria-label={`Take back edits: ${name}`}
-                  onClick={() => errand.queue(() => takeBack(visitor))}
+                  onClick={() => asyncAction.queue(() => takeBack(visitor))}
                 >
                   Take back edits
                 </button>
@@ -70,7 +70,7 @@ export function Visitors({ game }: { game: Game }): JSX.Element {
                   <button
                     class="plain"
                     aria-label={`${verb}: ${name}`}
-                    onClick={() => errand.queue(() => setRemoved(visitor, !removed))}
+                    onClick={() => asyncAction.queue(() => setRemoved(visitor, !removed))}
                   >
                     {verb}
                   </button>
