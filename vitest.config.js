@@ -4,7 +4,7 @@ const FIREFOX = 'e2e/firefox.test.ts';
 const INSTALL = 'e2e/install.test.ts';
 const PROXY = 'e2e/proxy.test.ts';
 const STUDIO =
-  'e2e/{studio,fallback,hands,files,layout,living-water,requests,ownership,slips,shared-work}.test.ts';
+  'e2e/{studio,fallback,input,files,layout,living-water,requests,ownership,slips,shared-work}.test.ts';
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
@@ -30,7 +30,13 @@ const withBrowser = {
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['packages/**/*.test.ts', 'tests/**/*.test.ts'], ...withoutBrowser } },
+      {
+        test: {
+          name: 'unit',
+          include: ['packages/**/*.test.ts', 'tests/*.test.ts', 'tests/releases/*.test.ts'],
+          ...withoutBrowser,
+        },
+      },
       {
         test: {
           name: 'e2e',
@@ -43,18 +49,20 @@ export default defineConfig({
         test: {
           name: 'cluster',
           // Here the tests of storage run on PostgreSQL.
-          include: ['cluster/**/*.test.ts', 'packages/server/src/storage/**/*.test.ts'],
+          include: ['tests/cluster/**/*.test.ts', 'packages/server/src/storage/**/*.test.ts'],
           ...withoutBrowser,
-          globalSetup: [...withoutBrowser.globalSetup, 'cluster/setup.ts'],
+          globalSetup: [...withoutBrowser.globalSetup, 'tests/cluster/setup.ts'],
           // Takeovers are timed, so nothing runs beside them.
           maxWorkers: 1,
           sequence: { groupOrder: 2 },
         },
       },
-      { test: { name: 'kills', include: ['kills/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
+      {
+        test: { name: 'kills', include: ['tests/crash/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 },
+      },
       // It mounts small disks, which needs Linux, and root or sudo.
-      { test: { name: 'disk', include: ['disk/*.test.ts'], ...withoutBrowser } },
-      { test: { name: 'fuzz', include: ['fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
+      { test: { name: 'disk', include: ['tests/disk/*.test.ts'], ...withoutBrowser } },
+      { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
       // A tour of every tool and panel, which takes minutes in software.
       { test: { name: 'studio', include: [STUDIO], ...withBrowser } },
       // It needs the package registry, so `npm test` leaves it to `npm run test:install`.

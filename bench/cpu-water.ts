@@ -1,11 +1,11 @@
 /** The water step in WebAssembly beside the TypeScript rules, from the same state and for the same ticks. */
 import { applyCommand } from '@spillway/shared/edits/apply';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { plainTwinOf } from '@spillway/shared/testing/plain-twin';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Simulation } from '@spillway/shared/world/world';
-import { demand, sameWords } from '../e2e/kernels/check';
+import { demand, sameWords } from '../tests/kernels/check';
 import { addRow, figure, printTable } from './report';
 import { medianMs } from './timing';
 

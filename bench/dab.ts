@@ -4,22 +4,22 @@
  */
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { hashWords } from '@spillway/shared/mix';
-import { Prediction } from '@spillway/shared/sync/prediction';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { Prediction } from '@spillway/shared/sync/replica/prediction';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { type SimulatedPlayer, SimulatedRoom } from '@spillway/shared/testing/simulated-room';
 import type { Vec3 } from '@spillway/shared/vector';
 import { FLAT } from '@spillway/shared/world/faces';
 import { TILE } from '@spillway/shared/world/grid';
 import { createSimulation, type Simulation } from '@spillway/shared/world/world';
 import { Group, MeshBasicNodeMaterial, Ray, Vector3 } from 'three/webgpu';
-import { demand } from '../e2e/kernels/check';
-import { pick } from '../packages/client/src/input/pick';
-import { BlockMesher } from '../packages/client/src/meshing/block-mesher';
-import { blocksOf } from '../packages/client/src/meshing/blocks';
-import { MeshQueue } from '../packages/client/src/meshing/mesh-queue';
-import { Colliders } from '../packages/client/src/view/colliders';
-import { Cutaway } from '../packages/client/src/view/cutaway';
-import { TerrainBlocks } from '../packages/client/src/view/terrain-blocks';
+import { pick } from '../packages/client/src/camera/picking/pick';
+import { BlockMesher } from '../packages/client/src/render/meshing/block-mesher';
+import { blocksOf } from '../packages/client/src/render/meshing/blocks';
+import { MeshQueue } from '../packages/client/src/render/meshing/mesh-queue';
+import { Colliders } from '../packages/client/src/render/particles/colliders';
+import { Cutaway } from '../packages/client/src/render/terrain/cutaway';
+import { TerrainBlocks } from '../packages/client/src/render/terrain/terrain-blocks';
+import { demand } from '../tests/kernels/check';
 import { figure, printTable } from './report';
 
 const SIDE = 128;

@@ -1,9 +1,9 @@
 /** Whole frames of the largest worlds in the real page, beside those of the first world. */
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../e2e/browser';
-import { demand } from '../e2e/kernels/check';
-import type { Game } from '../packages/client/src/app/game';
+import type { Game } from '../packages/client/src/session/game';
 import { connect } from '../packages/server/src/api/player';
+import { demand } from '../tests/kernels/check';
 import { withHost } from './host';
 import { addRow, figure, printTable } from './report';
 

@@ -1,9 +1,9 @@
 /** `npm run bench:gpu`: every kernel check and then the GPU's rows, on whatever adapter is there. */
-import { CHECK_NAMES, runCheck } from '../e2e/kernels/checks';
+import { CHECK_NAMES, runCheck } from '../tests/kernels/checks';
 import { findAdapter } from './adapter';
 import { benchParticles } from './gpu/particles';
-import { printMachine } from './report';
 import { benchWater } from './gpu/water';
+import { printMachine } from './report';
 
 const adapter = await findAdapter();
 const scale = adapter.isSoftware && !process.argv.includes('--large') ? 'small' : 'large';

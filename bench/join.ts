@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
-import { demand } from '../e2e/kernels/check';
+import { demand } from '../tests/kernels/check';
 import { type Host, withHost } from './host';
 import { type Backend, type Notes, Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';

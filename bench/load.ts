@@ -1,8 +1,8 @@
 /** A crowd in one room of the built server, beside the same crowd on a bare Colyseus relay. */
 import { getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseLink } from '@spillway/shared/sync/connection';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { parseLink } from '@spillway/shared/sync/replica/connection';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Vec3 } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';

@@ -1,17 +1,17 @@
 /** The mesher beside npm's `ao-mesher`, from the same voxels to vertices, on every chunk that has a face to show. */
 import { existsSync, readFileSync } from 'node:fs';
-import { readVox } from '@spillway/shared/formats/vox-read';
+import { readVox } from '@spillway/shared/formats/vox/read';
 import { meshChunk } from '@spillway/shared/meshing/greedy';
 import { gatherNeighbourhood, PADDED } from '@spillway/shared/meshing/neighbourhood';
 import { listQuads, type Vertices, verticesOf } from '@spillway/shared/meshing/quads';
-import { worldFromModel } from '@spillway/shared/terrain/from-model';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
+import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import aoMesher from 'ao-mesher';
 import ndarray, { type NdArray } from 'ndarray';
-import { demand } from '../e2e/kernels/check';
+import { demand } from '../tests/kernels/check';
 import { addRow, figure, printTable } from './report';
 import { cpuMsInTurns } from './timing';
 

@@ -3,10 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import { FIXTURE_KINDS } from '@spillway/shared/fixtures/fixture';
-import { Authority } from '@spillway/shared/sync/authority';
-import { Replica } from '@spillway/shared/sync/replica';
-import type { Socket } from '@spillway/shared/sync/seat';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { Authority } from '@spillway/shared/sync/authority/authority';
+import type { Socket } from '@spillway/shared/sync/authority/seat';
+import { Replica } from '@spillway/shared/sync/replica/replica';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { flood, place, scene } from '@spillway/shared/testing/scenes';
 import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import type { Vec3 } from '@spillway/shared/vector';
@@ -14,7 +14,7 @@ import { SimdWater } from '@spillway/shared/water/simd-water';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
-import { demand } from '../e2e/kernels/check';
+import { demand } from '../tests/kernels/check';
 import { figure, printTable } from './report';
 
 /** Colyseus puts two bytes before a message. WebSocket adds its header, and from a client a mask. */

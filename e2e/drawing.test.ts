@@ -1,4 +1,5 @@
 import { describe, test } from 'vitest';
+import { useHarness } from './harness';
 import { brightness } from './picture';
 import {
   drawGlass,
@@ -16,7 +17,6 @@ import {
   SHOWROOM,
   SMALL_VIEW,
 } from './showroom';
-import { useHarness } from './venue';
 
 const harness = useHarness();
 

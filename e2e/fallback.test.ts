@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { OLDEST_BROWSERS } from '../packages/client/oldest-browsers.js';
+import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from './harness';
 import { readColors } from './picture';
 import type { Tab } from './tab';
-import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from './venue';
 
 const harness = useHarness();
 

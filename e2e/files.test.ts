@@ -1,7 +1,7 @@
 import { decode, encode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
-import { box, eventually, ROOMY, useHarness } from './venue';
+import { box, eventually, ROOMY, useHarness } from './harness';
 
 const harness = useHarness();
 

@@ -1,6 +1,6 @@
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from './venue';
+import { box, eventually, useHarness } from './harness';
 
 const harness = useHarness();
 

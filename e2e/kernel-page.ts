@@ -9,7 +9,7 @@ export async function openKernelPage(browser: Browser): Promise<Page> {
   const { outputFiles } = await bundle({
     stdin: {
       contents: "export * from './checks'; export * from './check'; export * from './self-test';",
-      resolveDir: fileURLToPath(new URL('kernels', import.meta.url)),
+      resolveDir: fileURLToPath(new URL('../tests/kernels', import.meta.url)),
     },
     format: 'iife',
     globalName: 'kernels',

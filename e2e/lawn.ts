@@ -1,5 +1,5 @@
 /** A flat green world with a player looking down on it, for the tests of tools and hands. */
-import { box, ROOMY, type useHarness } from './venue';
+import { box, ROOMY, type useHarness } from './harness';
 
 export const [GROUND, CLAY, BLUE] = ['#7fae4e', '#d9824b', '#4f7fc4'];
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);

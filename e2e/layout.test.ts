@@ -1,9 +1,9 @@
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
+import { box, eventually, useHarness } from './harness';
 import { joinLawn, lawn } from './lawn';
 import { framed, hardToPress, isUncovered, reachWorld, type ScreenName, SCREENS, useScreen } from './screen';
 import type { Tab } from './tab';
-import { box, eventually, useHarness } from './venue';
 
 const harness = useHarness();
 
@@ -213,7 +213,10 @@ test('with no keyboard a player gets off a boat, stops flying, and places a file
   expect(await hardToPress(tab, '.notices')).toEqual([]);
   await tab.choose('Get off');
   await tab.choose('Stop flying');
-  expect(await tab.ask(({ viewState }) => [viewState.riding.value, viewState.flying.value])).toEqual([null, false]);
+  expect(await tab.ask(({ viewState }) => [viewState.riding.value, viewState.flying.value])).toEqual([
+    null,
+    false,
+  ]);
 
   await openPanel(tab, 'Files');
   // The sheet has moved the world up, but a saved picture has it in the middle.

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from './venue';
+import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from './harness';
 
 const harness = useHarness();
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, useHarness } from './venue';
+import { eventually, useHarness } from './harness';
 
 const harness = useHarness();
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { expectInStep, stepTogether, useHarness } from './harness';
 import type { Tab } from './tab';
-import { expectInStep, stepTogether, useHarness } from './venue';
 
 const harness = useHarness();
 

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { connect, startServer } from 'spillway';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from './browser';
+import { box, eventually } from './harness';
 import { freePort, startNginx } from './nginx';
 import { Tab } from './tab';
-import { box, eventually } from './venue';
 
 const manual = await readFile(new URL('../docs/hosting.md', import.meta.url), 'utf8');
 const RECIPE = /```nginx\n(.*?)```/s.exec(manual)[1];

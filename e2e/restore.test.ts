@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from './venue';
+import { box, eventually, useHarness } from './harness';
 
 const harness = useHarness();
 

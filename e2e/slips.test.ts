@@ -1,6 +1,6 @@
 /** Typing, closing a panel and double-clicking do no more than the player meant. */
 import { expect, test } from 'vitest';
-import { eventually, useHarness } from './venue';
+import { eventually, useHarness } from './harness';
 
 const harness = useHarness();
 
@@ -11,9 +11,15 @@ test('keys, panels and questions forgive a hurried player', async () => {
   await bot.edit({ tool: 'pour', shape: { sphere: [8, 2, 8], radius: 2 } });
   const ownersCall = async (method, body?) => {
     const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-    return (await fetch(`${harness.home()}api/world`, { method, headers, body: JSON.stringify(body) })).json();
+    return (
+      await fetch(`${harness.home()}api/world`, { method, headers, body: JSON.stringify(body) })
+    ).json();
   };
-  const tab = await harness.join('WebGL2', `${harness.home()}#${(await ownersCall('GET')).links.edit}`, SMALL);
+  const tab = await harness.join(
+    'WebGL2',
+    `${harness.home()}#${(await ownersCall('GET')).links.edit}`,
+    SMALL,
+  );
   const { page } = tab;
   const state = () =>
     tab.ask(({ optimistic, viewState, tools }) => [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { box, eventually, expectInStep, isBlue, useHarness } from './harness';
 import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from './lawn';
-import { box, eventually, expectInStep, isBlue, useHarness } from './venue';
 
 const harness = useHarness();
 

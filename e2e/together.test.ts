@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, expectInStep, isBlue, stepTogether, useHarness } from './venue';
+import { box, expectInStep, isBlue, stepTogether, useHarness } from './harness';
 
 const harness = useHarness();
 

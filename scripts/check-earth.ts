@@ -1,8 +1,8 @@
 /** The whole Earth as a planet: its seas, some known places, and where its water goes when the spin stops. */
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
 import { applyCommand } from '@spillway/shared/edits/apply';
-import type { Heightmap } from '@spillway/shared/formats/heightmap';
-import { worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { worldFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { ONE } from '@spillway/shared/water/units';
 
 /** What is compared, as it should be and as it was found, and how far apart they may be. */

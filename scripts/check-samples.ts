@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readFile } from '@spillway/shared/formats/files';
-import type { Heightmap } from '@spillway/shared/formats/heightmap';
-import { worldFromModel } from '@spillway/shared/terrain/from-model';
+import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
 import type { Model } from '@spillway/shared/voxels/model';
 import { type Check, checkEarth } from './check-earth';
 

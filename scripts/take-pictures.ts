@@ -5,7 +5,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
+import { TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../e2e/browser';
 import { Tab } from '../e2e/tab';

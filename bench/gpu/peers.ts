@@ -1,6 +1,6 @@
 /** What the GPU's water is timed beside: a float solver, and a plain copy. */
-import { demand } from '../../e2e/kernels/check';
-import type { Dispatch, Gpu } from '../../packages/client/src/gpu/gpu';
+import type { Dispatch, Gpu } from '../../packages/client/src/engine/gpu/gpu';
+import { demand } from '../../tests/kernels/check';
 import { medianMs } from '../timing';
 import { bedAt, SEA_LEVEL, swellAt } from './field';
 import pipes from './pipes.wgsl?raw';

@@ -1,9 +1,9 @@
 /** The GPU's water kernels alone, beside their peers. */
-import { restLevels } from '@spillway/shared/water/gravity';
+import { restLevels } from '@spillway/shared/water/gravity/gravity';
 import { TILE } from '@spillway/shared/world/grid';
-import { demand, withGpu } from '../../e2e/kernels/check';
-import type { Gpu } from '../../packages/client/src/gpu/gpu';
-import { GpuWater } from '../../packages/client/src/gpu/gpu-water';
+import type { Gpu } from '../../packages/client/src/engine/gpu/gpu';
+import { GpuWater } from '../../packages/client/src/engine/gpu/gpu-water';
+import { demand, withGpu } from '../../tests/kernels/check';
 import type { Adapter } from '../adapter';
 import { addRow, figure, printTable } from '../report';
 import { medianMs } from '../timing';

@@ -1,7 +1,7 @@
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../../e2e/browser';
-import { demand } from '../../e2e/kernels/check';
-import type { Game } from '../../packages/client/src/app/game';
+import type { Game } from '../../packages/client/src/session/game';
+import { demand } from '../../tests/kernels/check';
 
 export type Backend = 'WebGPU' | 'WebGL2';
 

@@ -3,8 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '@spillway/shared/mix';
 import { pack, unpack } from '@spillway/shared/packing';
-import { parseLink } from '@spillway/shared/sync/connection';
-import { packCommand, packCursor } from '@spillway/shared/sync/packed';
+import { packCommand, packCursor } from '@spillway/shared/sync/protocol/packed';
 import {
   ACK_EVERY,
   CHANNEL,
@@ -13,7 +12,8 @@ import {
   type ServerMessage,
   ToClient,
   ToServer,
-} from '@spillway/shared/sync/protocol';
+} from '@spillway/shared/sync/protocol/protocol';
+import { parseLink } from '@spillway/shared/sync/replica/connection';
 import { groundAt } from '@spillway/shared/testing/cells';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { matchMaker, Room, Server } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { pack } from '@spillway/shared/packing';
-import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol';
+import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 
 class Relay extends Room {

@@ -1,10 +1,10 @@
 /** Full replicas, in a process of their own. At each line of input it prints how they stand. */
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
-import { NODE_PLATFORM } from '../../packages/server/src/api/player';
-import { Connection } from '@spillway/shared/sync/connection';
-import { Replica } from '@spillway/shared/sync/replica';
+import { Connection } from '@spillway/shared/sync/replica/connection';
+import { Replica } from '@spillway/shared/sync/replica/replica';
 import { SimdWater } from '@spillway/shared/water/simd-water';
+import { NODE_PLATFORM } from '../../packages/server/src/api/player';
 
 export type ReplicaReport = Pick<Replica, 'verified' | 'stats'>[];
 

@@ -1,5 +1,5 @@
-import { dropForgottenSecret, secretInAddress } from './app/address';
-import { recentWorlds } from './app/worlds';
+import { dropForgottenSecret, secretInAddress } from './session/address';
+import { recentWorlds } from './session/worlds';
 
 dropForgottenSecret((secret) => recentWorlds.findByLink(secret) !== undefined);
 const secret = secretInAddress();

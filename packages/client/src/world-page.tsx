@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import { Game } from './app/game';
+import { Game } from './session/game';
 import { App } from './ui/app';
 
 export function showWorld(stage: HTMLElement, ui: HTMLElement, secret: string): void {

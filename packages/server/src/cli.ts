@@ -1,16 +1,16 @@
 import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
-import { backupCommand, restoreCommand } from './cli/backup';
-import { checkpointsCommand } from './cli/checkpoints';
-import { deleteCommand } from './cli/delete';
-import { exportCommand } from './cli/export';
-import { importCommand } from './cli/import';
-import { inspectCommand } from './cli/inspect';
-import { linksCommand } from './cli/links';
-import { listCommand } from './cli/list';
-import { newCommand } from './cli/new';
-import { serveCommand } from './cli/serve';
+import { backupCommand, restoreCommand } from './cli/commands/backup';
+import { checkpointsCommand } from './cli/commands/checkpoints';
+import { deleteCommand } from './cli/commands/delete';
+import { exportCommand } from './cli/commands/export';
+import { importCommand } from './cli/commands/import';
+import { inspectCommand } from './cli/commands/inspect';
+import { linksCommand } from './cli/commands/links';
+import { listCommand } from './cli/commands/list';
+import { newCommand } from './cli/commands/new';
+import { serveCommand } from './cli/commands/serve';
 import { warn } from './log';
 
 try {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { writeWorldFile } from '@spillway/shared/formats/world-file';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { writeWorldFile } from '@spillway/shared/formats/spillway/world-file';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { BAD_NAMES, REAL_NAMES } from '@spillway/shared/testing/names';
 import { expect, test } from 'vitest';
 import { createWorld, importWorld } from './index';

@@ -1,5 +1,5 @@
 /** The bodies of the HTTP routes, which the server and the page share. `docs/routes.md` lists the routes. */
-import type { Links, OwnerRules, Role } from './sync/house';
+import type { Links, OwnerRules, Role } from './sync/protocol/access';
 
 export interface ServerInfo {
   version: string;

@@ -11,7 +11,7 @@ import { END, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { Animation } from './engine';
-import { type Round, RoundRobin } from './rota';
+import { type Round, RoundRobin } from './round-robin';
 import { describeTile, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
 
 /** For this long after a tile last changed, its ground is still drying. */

@@ -8,11 +8,11 @@ import {
   RGBAFormat,
   RGBAIntegerFormat,
 } from 'three/webgpu';
-import type { Gpu } from '../gpu/gpu';
-import { GpuParticles } from '../gpu/gpu-particles';
-import { GpuWater } from '../gpu/gpu-water';
 import type { Animation, Engine } from './engine';
-import { type Round, RoundRobin } from './rota';
+import type { Gpu } from './gpu/gpu';
+import { GpuParticles } from './gpu/gpu-particles';
+import { GpuWater } from './gpu/gpu-water';
+import { type Round, RoundRobin } from './round-robin';
 import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;

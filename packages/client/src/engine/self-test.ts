@@ -9,7 +9,7 @@ import { ONE } from '@spillway/shared/water/units';
 import { FLAT } from '@spillway/shared/world/faces';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import { World } from '@spillway/shared/world/world';
-import type { Gpu } from '../gpu/gpu';
+import type { Gpu } from './gpu/gpu';
 import { GpuEngine } from './gpu-engine';
 import { decodeTexel, TEXTURE_WIDTH } from './surface';
 

@@ -1,12 +1,12 @@
 /** Decodes a file away from the page's thread. The decoders load only with this worker. */
 import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
-import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap';
-import { modelFromHeightmap } from '@spillway/shared/terrain/heightmap';
-import { earthlikeSea } from '@spillway/shared/terrain/planet-map';
+import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { modelFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
+import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
 import type { Vec3 } from '@spillway/shared/vector';
 import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { expose, transfer } from 'comlink';
-import type { ImportOptions } from '../app/requests';
+import type { ImportOptions } from '../session/requests';
 import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
 export type FileSummary =

@@ -1,5 +1,5 @@
-import { columnsOfMap } from '@spillway/shared/formats/equirectangular';
-import type { Heightmap } from '@spillway/shared/formats/heightmap';
+import { columnsOfMap } from '@spillway/shared/formats/heightmap/equirectangular';
+import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import type { Model } from '@spillway/shared/voxels/model';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
 import { voxelIn } from '@spillway/shared/voxels/voxels';
@@ -7,7 +7,7 @@ import { floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import type { Globe } from '@spillway/shared/world/globe';
 import type { Simulation } from '@spillway/shared/world/world';
-import { DEPTH_COLORS } from '../view/map-colors';
+import { DEPTH_COLORS } from '../render/map/map-colors';
 
 const LONGEST = 360;
 

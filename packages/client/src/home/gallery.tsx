@@ -1,10 +1,10 @@
 import { useSignal } from '@preact/signals';
-import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/catalog';
+import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import { FileUp } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { startWorld } from '../app/worlds';
-import { useAsyncAction } from '../ui/errand';
-import { useFileChooser } from '../ui/file-chooser';
+import { startWorld } from '../session/worlds';
+import { useAsyncAction } from '../ui/widgets/async-action';
+import { useFileChooser } from '../ui/widgets/file-chooser';
 
 const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
   eager: true,
@@ -33,7 +33,11 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
       {asyncAction.problem}
       <div class="shelf" aria-busy={asyncAction.isBusy}>
         {TERRAIN_NAMES.map((name) => (
-          <button key={name} class="tile" onClick={() => asyncAction.run(() => startWorld((chosen.value = name)))}>
+          <button
+            key={name}
+            class="tile"
+            onClick={() => asyncAction.run(() => startWorld((chosen.value = name)))}
+          >
             <img src={pictureOf(name)} alt="" />
             <b>{asyncAction.isBusy && chosen.value === name ? 'Making it…' : CATALOG[name].title}</b>
             <span class="quiet">{CATALOG[name].blurb}</span>

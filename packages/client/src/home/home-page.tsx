@@ -1,13 +1,13 @@
 import { signal } from '@preact/signals';
 import { type JSX, render } from 'preact';
 import { catchDrops } from '../input/drop';
-import { QuestionDialog } from '../ui/dialog';
+import { RequestNotices } from '../ui/hud/request-notices';
 import icon from '../ui/icon.svg?no-inline';
-import { ImportDialog } from '../ui/import-dialog';
-import { RequestNotices } from '../ui/request-notices';
+import { ImportDialog } from '../ui/import/import-dialog';
+import { QuestionDialog } from '../ui/widgets/dialog';
 import { Gallery } from './gallery';
 import { JoinForm } from './join-form';
-import { RecentWorldList } from './kept-worlds';
+import { RecentWorldList } from './recent-world-list';
 
 const importing = signal<File | null>(null);
 

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { openWorld } from '../app/address';
-import { api } from '../app/requests';
-import { useAsyncAction } from '../ui/errand';
+import { openWorld } from '../session/address';
+import { api } from '../session/requests';
+import { useAsyncAction } from '../ui/widgets/async-action';
 
 async function join(typed: string): Promise<void> {
   if (/^https?:\/\/[^#\s]+#\S+$/i.test(typed)) return location.assign(typed);

@@ -1,6 +1,6 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
 import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
-import type { Game } from '../app/game';
+import type { Game } from '../session/game';
 import { GROUPS } from '../tools/tools';
 import { chordOf, isMove, MOVES } from './chords';
 

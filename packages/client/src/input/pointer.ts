@@ -1,7 +1,7 @@
 import { Vector2 } from 'three/webgpu';
-import type { ToolController } from '../tools/hands';
+import type { CameraRig } from '../camera/camera-rig';
+import type { ToolController } from '../tools/tool-controller';
 import { TOOLS } from '../tools/tools';
-import type { CameraRig } from './camera-rig';
 
 /** In pixels. A press that strays further is a drag. */
 const CLICK_SLOP = 6;

@@ -1,11 +1,11 @@
 /** The tools that work by a shape: dabbed along a drag, held, or dragged out as a box or a line. */
 import type { BrushEdit, Command } from '@spillway/shared/edits/command';
-import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes';
+import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes/shapes';
 import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
-import type { ToolController } from './hands';
 import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool } from './tool';
+import type { ToolController } from './tool-controller';
 
 /** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
 const ROUNDING = 0.45;
@@ -44,7 +44,12 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     const shape = (): Shape =>
       toolSettings.shape.value === 'line'
         ? { line: [from, to], radius: toolSettings.radius.value + ROUNDING }
-        : { box: enclose([from, add(to, scale(first.normal, (inward ? -1 : 1) * (toolSettings.height.value - 1)))]) };
+        : {
+            box: enclose([
+              from,
+              add(to, scale(first.normal, (inward ? -1 : 1) * (toolSettings.height.value - 1))),
+            ]),
+          };
     return {
       move(aim, ray) {
         const aimed = aim && cellOf(aim);
@@ -64,10 +69,18 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     let [last, latest] = [cellOf(first), cellOf(first)];
     const dab = (cell: Vec3): void => tools.make(editOf(tools, dabAt(tools, (last = cell))));
     const catchUp = (): void => {
-      const [from, steps] = [last, Math.ceil(distance(grid, last, latest) / Math.max(1, toolSettings.radius.value))];
-      if (toolSettings.shape.value === 'sphere' || (toolSettings.shape.value === 'cube' && toolSettings.radius.value === 0)) {
+      const [from, steps] = [
+        last,
+        Math.ceil(distance(grid, last, latest) / Math.max(1, toolSettings.radius.value)),
+      ];
+      if (
+        toolSettings.shape.value === 'sphere' ||
+        (toolSettings.shape.value === 'cube' && toolSettings.radius.value === 0)
+      ) {
         if (steps > 0)
-          tools.make(editOf(tools, { line: [from, (last = latest)], radius: toolSettings.radius.value + ROUNDING }));
+          tools.make(
+            editOf(tools, { line: [from, (last = latest)], radius: toolSettings.radius.value + ROUNDING }),
+          );
       } else for (let step = 1; step <= steps; step++) dab(between(grid, from, latest, step / steps));
     };
     dab(last);

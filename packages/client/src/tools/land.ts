@@ -1,8 +1,8 @@
-import type { TerrainEdit } from '@spillway/shared/edits/ground';
+import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Vec3 } from '@spillway/shared/vector';
-import type { ToolController } from './hands';
 import { between, distance } from './paths';
 import type { Tool } from './tool';
+import type { ToolController } from './tool-controller';
 
 /** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
 export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hover' | 'press'> {

@@ -1,7 +1,7 @@
-import { countStampPieces, stampCommands } from '@spillway/shared/edits/stamps';
+import { countStampPieces, stampCommands } from '@spillway/shared/edits/commands/stamp';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Model } from '@spillway/shared/voxels/model';
-import type { ToolController } from './hands';
+import type { ToolController } from './tool-controller';
 
 /** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
 const PIECES_AT_ONCE = 12;

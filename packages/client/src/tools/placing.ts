@@ -1,7 +1,7 @@
 import type { Fixture, FixtureKind } from '@spillway/shared/fixtures/fixture';
 import { viewOfKind } from '../fixtures/kinds';
-import type { ToolController } from './hands';
 import { type Aim, spotPreview, type Tool } from './tool';
+import type { ToolController } from './tool-controller';
 
 /** The tool that places a kind of fixture. */
 export function placer(kind: FixtureKind): Tool {

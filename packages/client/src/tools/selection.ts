@@ -1,10 +1,9 @@
 import { signal } from '@preact/signals';
-import { costOfMove, type MoveEdit, planMove } from '@spillway/shared/edits/move';
-import { VoxelWriter } from '@spillway/shared/edits/pen';
-import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/picking-up';
-import type { EditContext } from '@spillway/shared/edits/places';
-import { enclose } from '@spillway/shared/edits/shapes';
-import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/stamps';
+import { costOfMove, type MoveEdit, planMove } from '@spillway/shared/edits/commands/move';
+import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/commands/picking-up';
+import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/commands/stamp';
+import type { EditContext } from '@spillway/shared/edits/history/targets';
+import { enclose } from '@spillway/shared/edits/shapes/shapes';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { add, type Box, sizeOfBox, type Vec3 } from '@spillway/shared/vector';
@@ -17,12 +16,13 @@ import {
   orientedSize,
   orientModel,
 } from '@spillway/shared/voxels/model';
+import { VoxelWriter } from '@spillway/shared/voxels/voxel-writer';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
-import { count } from '../app/wording';
+import { count } from '../text/wording';
 import { onFace } from './brushes';
-import type { ToolController } from './hands';
 import { Paste } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
+import type { ToolController } from './tool-controller';
 
 /** A larger load is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
 const PREVIEWED_CELLS = 400_000;

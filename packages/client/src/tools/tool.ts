@@ -2,8 +2,8 @@ import type { VoxelEdit } from '@spillway/shared/edits/command';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { LucideIcon } from 'lucide-preact';
 import type { Ray } from 'three/webgpu';
-import type { Outline } from '../view/ghost';
-import type { ToolController } from './hands';
+import type { Outline } from '../render/overlays/outline-mesh';
+import type { ToolController } from './tool-controller';
 
 /** Where the pointer meets the world: the voxel, the air in front of it, and the way from the one to the other. */
 export interface Aim {

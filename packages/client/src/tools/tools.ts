@@ -1,6 +1,6 @@
-import type { FillEdit } from '@spillway/shared/edits/fill';
+import type { FillEdit } from '@spillway/shared/edits/commands/fill';
 import { type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
-import type { Right } from '@spillway/shared/sync/house';
+import type { Right } from '@spillway/shared/sync/protocol/access';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import {
@@ -25,10 +25,10 @@ import {
   WavesArrowUp,
 } from 'lucide-preact';
 import { rainBrush, shapeBrush } from './brushes';
-import type { ToolController } from './hands';
 import { landBrush } from './land';
 import { placer } from './placing';
 import { type Aim, spotPreview, type Tool } from './tool';
+import type { ToolController } from './tool-controller';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
 const COLORED = [...SHAPED, 'color'] as const;

@@ -1,21 +1,21 @@
 import { House, Redo2, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { HOME } from '../app/address';
-import type { Game } from '../app/game';
-import { Callouts } from './callouts';
-import { Cards } from './cards';
-import { ClearArea } from './clear-area';
-import { IconButton } from './controls';
-import { QuestionDialog } from './dialog';
+import { HOME } from '../session/address';
+import type { Game } from '../session/game';
+import { Callouts } from './callouts/callouts';
 import { FailureScreen } from './failure-screen';
-import { ImportDialog } from './import-dialog';
-import { Menu } from './menu';
-import { Modes } from './modes';
-import { Notices } from './notices';
-import { RequestNotices } from './request-notices';
-import { StrongerLink } from './share-panel';
-import { TimeBar } from './time-bar';
-import { Toolbar } from './toolbar';
+import { Cards } from './hud/cards';
+import { ClearArea } from './hud/clear-area';
+import { Menu } from './hud/menu';
+import { Modes } from './hud/modes';
+import { Notices } from './hud/notices';
+import { RequestNotices } from './hud/request-notices';
+import { TimeBar } from './hud/time-bar';
+import { Toolbar } from './hud/toolbar';
+import { ImportDialog } from './import/import-dialog';
+import { StrongerLink } from './panels/share-panel';
+import { IconButton } from './widgets/controls';
+import { QuestionDialog } from './widgets/dialog';
 
 export function App({ game }: { game: Game }): JSX.Element {
   const { status, viewState, tools } = game;

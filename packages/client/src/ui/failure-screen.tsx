@@ -1,16 +1,16 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { HOME } from '../app/address';
-import type { Game } from '../app/game';
-import { bestLink, type RecentWorld } from '../app/library';
-import type { Failure } from '../app/status';
-import { count } from '../app/wording';
-import { CHECKING, checkOn, ownedLinks, recentWorlds } from '../app/worlds';
-import { QuestionDialog } from './dialog';
-import { useAsyncAction } from './errand';
+import { HOME } from '../session/address';
+import type { Game } from '../session/game';
+import { CHECKING, checkOn, ownedLinks, recentWorlds } from '../session/worlds';
+import type { Failure } from '../state/status';
+import { bestLink, type RecentWorld } from '../storage/recent-worlds';
+import { count } from '../text/wording';
+import { RequestNotices } from './hud/request-notices';
 import { Checkpoints } from './owner/checkpoints';
-import { RequestNotices } from './request-notices';
+import { useAsyncAction } from './widgets/async-action';
+import { QuestionDialog } from './widgets/dialog';
 
 const DEAD_LINK = 404;
 const OTHER_VERSION = 409;

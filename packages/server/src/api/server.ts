@@ -1,5 +1,5 @@
-import { formatLink } from '@spillway/shared/sync/connection';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { formatLink } from '@spillway/shared/sync/replica/connection';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
 import { startLog } from '../log';
 import { serve } from '../server';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Connection } from '@spillway/shared/sync/connection';
-import { Replica } from '@spillway/shared/sync/replica';
+import { Connection } from '@spillway/shared/sync/replica/connection';
+import { Replica } from '@spillway/shared/sync/replica/replica';
 import { entryAt } from '@spillway/shared/testing/cells';
 import { add } from '@spillway/shared/testing/scenes';
 import { SimdWater } from '@spillway/shared/water/simd-water';

@@ -1,7 +1,7 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
-import type { Author } from '@spillway/shared/edits/history';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import type { Author } from '@spillway/shared/edits/history/history';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
 import {
   adjustCommand,

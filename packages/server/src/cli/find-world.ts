@@ -1,8 +1,8 @@
 import { Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
-import { parseLink } from '@spillway/shared/sync/connection';
+import { parseLink } from '@spillway/shared/sync/replica/connection';
 import { Argument } from 'commander';
-import { type DatabaseLocation, describeLocation } from '../storage/database';
+import { type DatabaseLocation, describeLocation } from '../storage/database/database';
 import type { Store } from '../storage/store';
 import { withExistingStore } from './with-store';
 

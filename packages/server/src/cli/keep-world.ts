@@ -1,6 +1,6 @@
 import type { WorldImage } from '@spillway/shared/world/image';
-import type { DatabaseLocation } from '../storage/database';
-import { describeSize } from './inspect';
+import type { DatabaseLocation } from '../storage/database/database';
+import { describeSize } from './commands/inspect';
 import { linkMaker, withStore } from './with-store';
 
 /** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */

@@ -1,6 +1,6 @@
 import { readFile as readBytes, stat } from 'node:fs/promises';
 import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
-import { type Encoding, ENCODINGS } from '@spillway/shared/formats/heightmap';
+import { type Encoding, ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
 import { Refusal } from '@spillway/shared/refusal';
 import { Argument, Option } from 'commander';
 import { describeSystemError } from '../system-error';

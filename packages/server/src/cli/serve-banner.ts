@@ -2,7 +2,7 @@
 import { fstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { NewWorld } from '@spillway/shared/routes';
-import { formatLink } from '@spillway/shared/sync/connection';
+import { formatLink } from '@spillway/shared/sync/replica/connection';
 import { renderUnicodeCompact } from 'uqr';
 import { printable } from '../log';
 import { isLoopback } from '../network';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@spillway/shared/refusal';
-import { formatLink } from '@spillway/shared/sync/connection';
+import { formatLink } from '@spillway/shared/sync/replica/connection';
 import { Command } from 'commander';
 import { DEFAULTS } from '../server-options';
-import { type DatabaseLocation, describeLocation } from '../storage/database';
-import { codeOf, UnknownOutcome } from '../storage/failures';
-import { DATABASE_FILE } from '../storage/sqlite';
+import { type DatabaseLocation, describeLocation } from '../storage/database/database';
+import { codeOf, UnknownOutcome } from '../storage/database/failures';
+import { DATABASE_FILE } from '../storage/database/sqlite';
 import { Store } from '../storage/store';
 import { describeSystemError } from '../system-error';
 import { databaseOption, dataOption } from './options';
@@ -32,7 +32,10 @@ export async function withStore<T>(place: DatabaseLocation, work: (store: Store)
 }
 
 /** For a command that adds no world, so that a mistyped folder is not made. */
-export async function withExistingStore<T>(place: DatabaseLocation, work: (store: Store) => Promise<T>): Promise<T> {
+export async function withExistingStore<T>(
+  place: DatabaseLocation,
+  work: (store: Store) => Promise<T>,
+): Promise<T> {
   if (!place.database && !existsSync(join(place.data, DATABASE_FILE))) {
     throw new Refusal(
       `There are no worlds in ${describeLocation(place)}. Name the server's folder with --data, or its database with --database.`,

@@ -8,7 +8,7 @@ import type { Certificate } from '../certificate';
 import { within } from '../deadline';
 import { log } from '../log';
 import type { Options } from '../server-options';
-import { isOwnOrigin, withoutPrefix } from './proxy';
+import { isOwnOrigin, withoutPrefix } from './middleware/proxy';
 
 const TIMEOUTS = {
   headersTimeout: LIMITS.headerSeconds * 1000,

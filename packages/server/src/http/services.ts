@@ -1,13 +1,13 @@
 import { LIMITS } from '@spillway/shared/limits';
 import type { Context } from 'hono';
+import type { JobRunner } from '../jobs/job-runner';
 import { Queue } from '../jobs/queue';
-import type { JobRunner } from '../jobs/workshop';
 import type { RoomDirectory } from '../rooms/directory';
 import type { Store } from '../storage/store';
-import { Downloads } from './downloads';
-import { Rates } from './rates';
-import { Recent } from './recent';
-import { Uploads } from './uploads';
+import { Rates } from './middleware/rates';
+import { Recent } from './middleware/recent';
+import { Downloads } from './transfer/downloads';
+import { Uploads } from './transfer/uploads';
 
 export interface ApiOptions {
   store: Store;

@@ -7,11 +7,11 @@ import { within } from '../deadline';
 import { log, warn } from '../log';
 import type { Metrics } from '../metrics';
 import type { Options } from '../server-options';
-import { CannotWrite, DiskFull } from '../storage/failures';
-import { isSameSecret } from './access';
+import { CannotWrite, DiskFull } from '../storage/database/failures';
+import { isSameSecret } from './middleware/access';
+import { isLocalRequest } from './middleware/proxy';
+import { securityHeaders } from './middleware/security-headers';
 import { createPage, inlineScriptHashes } from './page';
-import { isLocalRequest } from './proxy';
-import { securityHeaders } from './security-headers';
 
 export interface SiteParts {
   api: Hono;

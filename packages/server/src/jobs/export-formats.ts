@@ -9,19 +9,20 @@ interface ExportFormat {
 export const EXPORT_FORMATS = {
   vox: {
     mediaType: 'application/octet-stream',
-    write: async (world) => (await import('@spillway/shared/formats/vox-write')).writeVox(world),
+    write: async (world) => (await import('@spillway/shared/formats/vox/write')).writeVox(world),
   },
   glb: {
     mediaType: 'model/gltf-binary',
-    write: async (world) => (await import('@spillway/shared/formats/glb')).writeGlb(world),
+    write: async (world) => (await import('@spillway/shared/formats/gltf/glb')).writeGlb(world),
   },
   png: {
     mediaType: 'image/png',
-    write: async (world) => (await import('@spillway/shared/formats/heightmap-write')).writeHeightmap(world),
+    write: async (world) => (await import('@spillway/shared/formats/heightmap/write')).writeHeightmap(world),
   },
   spillway: {
     mediaType: 'application/octet-stream',
-    write: async (world) => (await import('@spillway/shared/formats/world-file')).writeWorldFile(world),
+    write: async (world) =>
+      (await import('@spillway/shared/formats/spillway/world-file')).writeWorldFile(world),
   },
 } satisfies Record<string, ExportFormat>;
 

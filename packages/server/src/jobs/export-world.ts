@@ -1,5 +1,5 @@
-import type { WorldCopy } from '@spillway/shared/sync/journal';
-import { recover } from '@spillway/shared/sync/recovery';
+import type { WorldCopy } from '@spillway/shared/sync/log/journal';
+import { recover } from '@spillway/shared/sync/log/recovery';
 import { EXPORT_FORMATS, type Extension } from './export-formats';
 
 export function exportWorld(copy: WorldCopy, format: Extension): Promise<Uint8Array> {

@@ -1,5 +1,5 @@
-import { writeWorldFile } from '@spillway/shared/formats/world-file';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { writeWorldFile } from '@spillway/shared/formats/spillway/world-file';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { expect, test } from 'vitest';
 import { blockVox, rampPng } from '../testing/files';
 import { SMALL_WORLD } from '../testing/fixtures';

@@ -1,12 +1,12 @@
 /** A file becomes a world. The command line and the server's worker share this. */
 import { win32 } from 'node:path';
 import { type FileContent, readFile } from '@spillway/shared/formats/files';
-import { ENCODINGS } from '@spillway/shared/formats/heightmap';
+import { ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
 import { cleanName } from '@spillway/shared/names';
 import { nameSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
-import { worldFromModel } from '@spillway/shared/terrain/from-model';
-import { heightmapOptionsSchema, worldFromHeightmap } from '@spillway/shared/terrain/heightmap';
+import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
+import { heightmapOptionsSchema, worldFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';

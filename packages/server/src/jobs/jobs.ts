@@ -1,6 +1,6 @@
 /** The work that is too slow for the thread of the rooms. What goes in and out must survive a structured clone. */
-import { freshSnapshot, restoreSnapshot } from '@spillway/shared/sync/restore';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { freshSnapshot, restoreSnapshot } from '@spillway/shared/sync/log/restore';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import { exportWorld } from './export-world';
 import { importUpload } from './import-world';

@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
-import type { Role } from '@spillway/shared/sync/house';
-import type { Guest } from '@spillway/shared/sync/protocol';
+import type { Role } from '@spillway/shared/sync/protocol/access';
+import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { expect, test } from 'vitest';
 import { surplusOf, whyNoSeat } from './admission';
 

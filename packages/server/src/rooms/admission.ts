@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount } from '@spillway/shared/refusal';
-import type { Guest } from '@spillway/shared/sync/protocol';
+import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 
 export interface Capacity {
   maxPlayers: number;

@@ -19,7 +19,7 @@ const logger = { debug: note, trace: note, info: note, warn: note, error: note }
 export async function createColyseus(server: HttpServer, options: ColyseusOptions): Promise<Colyseus> {
   const publicAddress = publicAddressOf(options);
   const shared =
-    options.redis === undefined ? {} : await (await import('./redis')).connectRedis(options.redis);
+    options.redis === undefined ? {} : await (await import('../cluster/redis')).connectRedis(options.redis);
   const transport = new WebSocketTransport({
     server,
     // A message somewhat over the limit gets an answer that says so. One far over closes the socket unread.

@@ -7,20 +7,20 @@ import { LIMITS } from '@spillway/shared/limits';
 import { pack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
-import { Authority } from '@spillway/shared/sync/authority';
-import type { Role } from '@spillway/shared/sync/house';
-import { LostWorld } from '@spillway/shared/sync/journal';
-import { packCommand } from '@spillway/shared/sync/packed';
-import { CHANNEL, type Guest, ToServer } from '@spillway/shared/sync/protocol';
-import { generateWorld } from '@spillway/shared/terrain/terrains';
+import { Authority } from '@spillway/shared/sync/authority/authority';
+import { LostWorld } from '@spillway/shared/sync/log/journal';
+import type { Role } from '@spillway/shared/sync/protocol/access';
+import { packCommand } from '@spillway/shared/sync/protocol/packed';
+import { CHANNEL, type Guest, ToServer } from '@spillway/shared/sync/protocol/protocol';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Busy } from '../busy';
+import { Lease } from '../cluster/lease';
 import { Store } from '../storage/store';
 import { SMALL_WORLD, temporaryFolder, until } from '../testing/fixtures';
 import { type RawClient, type Reservation, takeSeat } from '../testing/raw-client';
 import { createColyseus } from './colyseus';
 import { type DirectoryOptions, RoomDirectory, type SeatReservation } from './directory';
-import { Lease } from './lease';
 import { WorldRoom } from './world-room';
 
 /** Two directories over one database and one presence stand for two processes. */

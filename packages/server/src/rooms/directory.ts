@@ -1,15 +1,15 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
-import { LostWorld } from '@spillway/shared/sync/journal';
-import type { Guest } from '@spillway/shared/sync/protocol';
+import { LostWorld } from '@spillway/shared/sync/log/journal';
+import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
+import { Lease } from '../cluster/lease';
+import { Peers } from '../cluster/peers';
 import { warn } from '../log';
-import { DiskFull } from '../storage/failures';
+import { DiskFull } from '../storage/database/failures';
 import type { Claim, Store } from '../storage/store';
 import { footprintOf } from './footprint';
-import { Lease } from './lease';
 import { type Host, OpenWorld } from './open-world';
-import { Peers } from './peers';
 import type { SeatReservation } from './world-room';
 
 export type { SeatReservation };

@@ -1,4 +1,4 @@
-import type { StoredSnapshot } from '@spillway/shared/sync/journal';
+import type { StoredSnapshot } from '@spillway/shared/sync/log/journal';
 
 const BYTES_PER_WORLD = 16 * 1024 * 1024;
 const BYTES_PER_COLUMN = 160;

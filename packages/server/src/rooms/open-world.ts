@@ -1,16 +1,16 @@
 import { setImmediate as yieldControl } from 'node:timers/promises';
 import { Refusal } from '@spillway/shared/refusal';
-import { Authority } from '@spillway/shared/sync/authority';
-import type { WorldAccess } from '@spillway/shared/sync/house';
-import { type Journal, LostWorld } from '@spillway/shared/sync/journal';
-import { CLOSED_FOR_RESTORE, type Guest } from '@spillway/shared/sync/protocol';
+import { Authority } from '@spillway/shared/sync/authority/authority';
+import { type Journal, LostWorld } from '@spillway/shared/sync/log/journal';
+import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
+import { CLOSED_FOR_RESTORE, type Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
+import { Lease } from '../cluster/lease';
 import { log, warn } from '../log';
 import type { Claim } from '../storage/store';
 import type { Capacity } from './admission';
-import { VisitorLog } from './guest-book';
-import { Lease } from './lease';
 import { runTicks } from './ticker';
+import { VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
 
 /** What an open world needs of its process. */

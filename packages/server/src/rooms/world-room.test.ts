@@ -1,6 +1,6 @@
 import { pack } from '@spillway/shared/packing';
-import { Authority } from '@spillway/shared/sync/authority';
-import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol';
+import { Authority } from '@spillway/shared/sync/authority/authority';
+import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { SMALL_WORLD, testPlayer, testServer, until } from '../testing/fixtures';
 import { joinRaw } from '../testing/raw-client';

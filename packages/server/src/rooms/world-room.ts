@@ -1,8 +1,8 @@
 import { type Client, type ClientPrivate, ClientState, matchMaker, Protocol, Room } from '@colyseus/core';
 import { LIMITS } from '@spillway/shared/limits';
-import type { Authority } from '@spillway/shared/sync/authority';
-import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol';
-import type { Seat } from '@spillway/shared/sync/seat';
+import type { Authority } from '@spillway/shared/sync/authority/authority';
+import type { Seat } from '@spillway/shared/sync/authority/seat';
+import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
 import { type Capacity, isSamePage, surplusOf, whyNoSeat } from './admission';

@@ -1,14 +1,14 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import type { Checkpoint } from '@spillway/shared/routes';
-import type { WorldCopy } from '@spillway/shared/sync/journal';
+import type { WorldCopy } from '@spillway/shared/sync/log/journal';
 import type { Insertable } from 'kysely';
 import { warn } from '../log';
 import { lockWorld, readWorld, wholeCopy } from './contents';
-import type { Database, Queries } from './database';
+import type { Database, Queries } from './database/database';
+import type { Tables } from './database/schema';
 import { isHex, newId } from './ids';
 import { decodeRecord, encodeRecord } from './records';
-import type { Tables } from './schema';
 import { leastMissed } from './thinning';
 
 type Row = Insertable<Tables['checkpoints']>;

@@ -1,4 +1,4 @@
-import { LostWorld } from '@spillway/shared/sync/journal';
+import { LostWorld } from '@spillway/shared/sync/log/journal';
 import { expect, test, vi } from 'vitest';
 import {
   entryAt,
@@ -11,7 +11,7 @@ import {
   storeWithWorld,
   testStore,
 } from '../testing/stores';
-import { UnknownOutcome } from './failures';
+import { UnknownOutcome } from './database/failures';
 import type { Claim } from './store';
 
 async function expectLost(claim: Claim) {

@@ -1,12 +1,13 @@
-import type { WorldAccess } from '@spillway/shared/sync/house';
 import {
   type Journal,
   LostWorld,
   type StoredSnapshot,
   type StoredWorld,
-} from '@spillway/shared/sync/journal';
+} from '@spillway/shared/sync/log/journal';
+import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
 import { sql } from 'kysely';
 import { warn } from '../log';
+import { readAccess } from './access-store';
 import { hasTwin, insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
 import {
   compact,
@@ -19,9 +20,8 @@ import {
   setAside,
   wholeCopy,
 } from './contents';
-import type { Database, Queries } from './database';
-import { DiskFull, UnknownOutcome } from './failures';
-import { readAccess } from './houses';
+import type { Database, Queries } from './database/database';
+import { DiskFull, UnknownOutcome } from './database/failures';
 import { encodeRecord } from './records';
 
 export const LEASE_MS = 6000;

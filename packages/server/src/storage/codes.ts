@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { JoinCode } from '@spillway/shared/routes';
 import { sql } from 'kysely';
 import { lockWorld } from './contents';
-import type { Database } from './database';
+import type { Database } from './database/database';
 
 /** Without 0, 1, I, L and O, which handwriting confuses. Eight of them make 39 bits. */
 const SIGNS = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';

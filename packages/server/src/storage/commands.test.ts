@@ -5,7 +5,7 @@ import { startServer } from '../index';
 import { spillwayWith } from '../testing/command-line';
 import { linkAt, SMALL_WORLD, testPlayer, until } from '../testing/fixtures';
 import { catchWarnings, play, seize, spoil, storeWithWorld, testLocation } from '../testing/stores';
-import type { DatabaseLocation } from './database';
+import type { DatabaseLocation } from './database/database';
 
 function commandsFor({ data, database = '' }: DatabaseLocation) {
   return (...args: string[]) =>

@@ -1,13 +1,13 @@
 /** A world's snapshots and log: reading them, falling back, and replacing them. */
-import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
+import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/log/journal';
 import { sql } from 'kysely';
 import { warn } from '../log';
-import type { Database, Queries } from './database';
-import { DamagedWorld, MissingWorld } from './failures';
+import type { Database, Queries } from './database/database';
+import { DamagedWorld, MissingWorld } from './database/failures';
+import { describeLoss } from './database/receipts';
+import type { StoredBytes } from './database/schema';
 import { newId } from './ids';
-import { describeLoss } from './receipts';
 import { decodeRecord, encodeRecord, isIntact } from './records';
-import type { StoredBytes } from './schema';
 
 export interface Contents {
   name: string;

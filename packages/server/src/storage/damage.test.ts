@@ -1,4 +1,4 @@
-import { LostWorld } from '@spillway/shared/sync/journal';
+import { LostWorld } from '@spillway/shared/sync/log/journal';
 import { expect, test } from 'vitest';
 import {
   catchWarnings,
@@ -14,8 +14,8 @@ import {
   testStore,
 } from '../testing/stores';
 import { BEFORE_THE_DAMAGE } from './claim';
+import type { StoredBytes } from './database/schema';
 import { asBuffer, decodeRecord, encodeRecord } from './records';
-import type { StoredBytes } from './schema';
 import { DamagedWorld, type Store } from './store';
 
 async function keptAside(store: Store): Promise<Buffer[]> {

@@ -1,4 +1,4 @@
-import type { Restore, WorldCopy } from '@spillway/shared/sync/journal';
+import type { Restore, WorldCopy } from '@spillway/shared/sync/log/journal';
 import { insertCheckpoint, packCheckpoint, thinCheckpoints, whyNoNamedCheckpoint } from './checkpoints';
 import {
   decodeContents,
@@ -9,8 +9,8 @@ import {
   readContents,
   setAside,
 } from './contents';
-import type { Database, Queries } from './database';
-import { MissingWorld } from './failures';
+import type { Database, Queries } from './database/database';
+import { MissingWorld } from './database/failures';
 import { encodeRecord } from './records';
 
 const BEFORE_OVERWRITING = 'Before the host restored it';

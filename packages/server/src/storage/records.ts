@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { pack, unpack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
-import type { StoredBytes } from './schema';
+import type { StoredBytes } from './database/schema';
 
 /** Rises with any change to what is stored. Format 2 only adds commands and optional fields, so format 1 reads as it is. */
 const FORMAT_VERSION = 2;

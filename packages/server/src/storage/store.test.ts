@@ -12,9 +12,9 @@ import {
   testLocation,
   testStore,
 } from '../testing/stores';
-import { describeLocation } from './database';
+import { describeLocation } from './database/database';
+import { DATABASE_FILE } from './database/sqlite';
 import { encodeRecord } from './records';
-import { DATABASE_FILE } from './sqlite';
 import { MissingWorld, Store } from './store';
 
 test('each world has three secrets of 128 bits, and they are listed oldest first', async () => {

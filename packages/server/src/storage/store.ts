@@ -1,24 +1,24 @@
 import type { NewWorld } from '@spillway/shared/routes';
-import { ROLES } from '@spillway/shared/sync/house';
-import type { Restore, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/journal';
+import type { Restore, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/log/journal';
+import { ROLES } from '@spillway/shared/sync/protocol/access';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { warn } from '../log';
+import { AccessStore, linksFrom } from './access-store';
 import { Checkpoints } from './checkpoints';
 import { type Claim, type ClaimOptions, claimWorld } from './claim';
 import { Codes } from './codes';
 import { insertSnapshot, readWorld, wholeCopy } from './contents';
-import { lockDataFolder } from './data-folder';
-import { Database, type DatabaseLocation, describeLocation, type Queries } from './database';
-import { cannotKeepWorlds, DiskFull } from './failures';
-import { AccessStore, linksFrom } from './houses';
+import { lockDataFolder } from './database/data-folder';
+import { Database, type DatabaseLocation, describeLocation, type Queries } from './database/database';
+import { cannotKeepWorlds, DiskFull } from './database/failures';
+import { isPostgresUrl } from './database/postgres';
 import { newId, newSecret } from './ids';
 import { overwriteWorld } from './overwrite';
-import { isPostgresUrl } from './postgres';
 import { encodeRecord } from './records';
 
 export { type Claim, LEASE_MS } from './claim';
-export { DamagedWorld, MissingWorld } from './failures';
+export { DamagedWorld, MissingWorld } from './database/failures';
 
 export interface WorldListing extends NewWorld {
   /** ISO 8601. */

@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writePng } from '@spillway/shared/testing/png';
+import type { JobRunner } from '../jobs/job-runner';
 import { runJob } from '../jobs/jobs';
-import type { JobRunner } from '../jobs/workshop';
 import { temporaryFolder } from './fixtures';
 
 /** Saves the second that a worker takes to start from source. */

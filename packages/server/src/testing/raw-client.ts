@@ -1,8 +1,13 @@
 /** A client that goes through the handshake, and then sends whatever a test tells it to. */
 import { randomUUID } from 'node:crypto';
 import { unpack } from '@spillway/shared/packing';
-import { parseLink } from '@spillway/shared/sync/connection';
-import { CHANNEL, PROTOCOL_VERSION, type ServerMessage, ToClient } from '@spillway/shared/sync/protocol';
+import {
+  CHANNEL,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+  ToClient,
+} from '@spillway/shared/sync/protocol/protocol';
+import { parseLink } from '@spillway/shared/sync/replica/connection';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { Client, type Room } from 'colyseus.js';
 

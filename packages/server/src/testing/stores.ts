@@ -3,15 +3,15 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { LogEntry, StoredSnapshot } from '@spillway/shared/sync/journal';
+import type { LogEntry, StoredSnapshot } from '@spillway/shared/sync/log/journal';
 import { add, scene } from '@spillway/shared/testing/scenes';
 import { takeImage } from '@spillway/shared/world/image';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { onTestFinished, vi } from 'vitest';
-import type { DatabaseLocation } from '../storage/database';
+import type { DatabaseLocation } from '../storage/database/database';
+import type { StoredBytes } from '../storage/database/schema';
 import { asBuffer } from '../storage/records';
-import type { StoredBytes } from '../storage/schema';
 import { type Claim, Store } from '../storage/store';
 
 export const POSTGRES = process.env.SPILLWAY_TEST_DATABASE;

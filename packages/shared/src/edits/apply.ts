@@ -6,6 +6,7 @@ import { restoreGates } from '../fixtures/fitted-gates';
 import { fixturesAfter } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
+import { VoxelWriter } from '../voxels/voxel-writer';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
 import { displace } from '../water/displace';
@@ -14,10 +15,9 @@ import { floorOf } from '../water/slots';
 import type { Outcome, Simulation, World } from '../world/world';
 import { type Command, specOfCommand } from './command';
 import type { Staged } from './command-spec';
-import { touches } from './footprint';
-import { type Author, SOLE_AUTHOR } from './history';
-import { VoxelWriter } from './pen';
-import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './places';
+import { type Author, SOLE_AUTHOR } from './history/history';
+import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './history/targets';
+import { touches } from './shapes/footprint';
 
 /** What is staged, with the voxels as they will be once fitted gates have filled the air that it leaves. */
 type Ready = Staged & { draft: Draft };

@@ -2,15 +2,15 @@
 import type { FieldSchemas, SchemasFor } from '../field-schemas';
 import type { FixtureChange } from '../fixtures/fixture';
 import type { changesSchema, fixtureSchema, idSchema } from '../fixtures/fixture-schema';
-import type { Right } from '../sync/house';
+import type { Right } from '../sync/protocol/access';
 import type { Axis, Vec3 } from '../vector';
 import type { Palette } from '../voxels/palette';
+import type { VoxelWriter } from '../voxels/voxel-writer';
 import type { settingsSchema } from '../water/settings-schema';
 import type { Outcome, Simulation, World } from '../world/world';
-import type { Author } from './history';
-import type { VoxelWriter } from './pen';
-import type { Changes, EditContext } from './places';
-import type { Shape } from './shapes';
+import type { Author } from './history/history';
+import type { Changes, EditContext } from './history/targets';
+import type { Shape } from './shapes/shapes';
 
 export interface CommandSchemas extends FieldSchemas {
   id: typeof idSchema;

@@ -1,17 +1,17 @@
 /** Everything that a player can do to a world, and the table that says how each is checked, applied and sent. */
-import type { Right } from '../sync/house';
+import type { Right } from '../sync/protocol/access';
 import type { Axis, Vec3 } from '../vector';
 import type { Palette } from '../voxels/palette';
+import { VoxelWriter } from '../voxels/voxel-writer';
 import type { Draft } from '../voxels/voxels';
 import type { World } from '../world/world';
-import { brush, type ShapeEdit } from './brush';
 import type { CommandSpec } from './command-spec';
-import { fill, type FillEdit } from './fill';
-import { adjust, dismantle, type FixtureCommand, place } from './fixture-commands';
-import { type TerrainEdit, terrainTool } from './ground';
-import type { Author, HistoryCommand } from './history';
-import { ownHistory, takeBack } from './history-commands';
-import { move, type MoveEdit } from './move';
+import { brush, type ShapeEdit } from './commands/brush';
+import { fill, type FillEdit } from './commands/fill';
+import { adjust, dismantle, type FixtureCommand, place } from './commands/fixture-commands';
+import { type TerrainEdit, terrainTool } from './commands/ground';
+import { ownHistory, takeBack } from './commands/history-commands';
+import { move, type MoveEdit } from './commands/move';
 import {
   addFixture,
   type AddFixtureCommand,
@@ -19,12 +19,11 @@ import {
   type RemoveFixtureCommand,
   setGate,
   type SetGateCommand,
-} from './page-fixture-commands';
-import { VoxelWriter } from './pen';
-import { rain, type RainEdit } from './rain';
-import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './recolor';
-import { stamp, type StampEdit } from './stamps';
-import { waterBrush, type WaterEdit } from './water-tools';
+} from './commands/page-fixture-commands';
+import { rain, type RainEdit } from './commands/rain';
+import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './commands/recolor';
+import { stamp, type StampEdit } from './commands/stamp';
+import { waterBrush, type WaterEdit } from './commands/water-brush';
 import {
   configure,
   type ConfigureCommand,
@@ -34,7 +33,8 @@ import {
   type StepCommand,
   storm,
   type StormCommand,
-} from './world-commands';
+} from './commands/world-commands';
+import type { Author, HistoryCommand } from './history/history';
 
 /** The commands that have a `sculpt` step. */
 export type VoxelEdit = ShapeEdit | TerrainEdit | FillEdit | StampEdit | MoveEdit;

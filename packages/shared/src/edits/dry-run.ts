@@ -7,7 +7,7 @@ import { Refusal } from '../refusal';
 import type { Simulation } from '../world/world';
 import { roofsGainedBy, whyTooManyRoofs } from './apply';
 import { type Command, slice, specOfCommand } from './command';
-import type { Author } from './history';
+import type { Author } from './history/history';
 import type { Sliceable } from './slices';
 
 /** Yields each slice before trying it, and returns why the edit must be refused, or null. */

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { generateWorld } from '../terrain/terrains';
+import { generateWorld } from '../terrain/generators/terrains';
 import { writePng } from '../testing/png';
 import { writeTiff } from '../testing/tiff';
 import { readFile } from './files';
-import { writeVox } from './vox-write';
-import { writeWorldFile } from './world-file';
+import { writeWorldFile } from './spillway/world-file';
+import { writeVox } from './vox/write';
 
 const text = (content: string) => Uint8Array.from(content, (letter) => letter.charCodeAt(0));
 const world = generateWorld({ terrain: 'sandbox', size: [16, 16, 16] });

@@ -4,13 +4,13 @@ import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import type { Model } from '../voxels/model';
 import type { Simulation } from '../world/world';
-import type { Encoding, Heightmap } from './heightmap';
-import { isAsc, readAsc } from './heightmap-asc';
-import { readHeightmapPng } from './heightmap-png';
-import { hasVoxSignature } from './vox-chunks';
-import { readVox } from './vox-read';
-import { readSlab6 } from './vox-slab6';
-import { readWorldFile } from './world-file';
+import { isAsc, readAsc } from './heightmap/asc';
+import type { Encoding, Heightmap } from './heightmap/heightmap';
+import { readHeightmapPng } from './heightmap/png';
+import { readWorldFile } from './spillway/world-file';
+import { hasVoxSignature } from './vox/chunks';
+import { readVox } from './vox/read';
+import { readSlab6 } from './vox/slab6';
 
 export type FileContent =
   | { kind: 'model'; model: Model }
@@ -46,7 +46,7 @@ const FORMATS: Format[] = [
     // Its library is large, so it loads only when it is needed.
     read: async (bytes) => ({
       kind: 'heightmap',
-      map: await (await import('./heightmap-tiff')).readTiff(bytes),
+      map: await (await import('./heightmap/tiff')).readTiff(bytes),
     }),
   },
   {

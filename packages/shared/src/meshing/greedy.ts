@@ -40,7 +40,12 @@ export function meshChunk(voxels: Uint8Array, style = FLAT_STYLE): Quads {
 }
 
 /** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
-export function meshSome(voxels: Uint8Array, drawn: Uint8Array, shading: Uint8Array, style: MeshStyle): Quads {
+export function meshSome(
+  voxels: Uint8Array,
+  drawn: Uint8Array,
+  shading: Uint8Array,
+  style: MeshStyle,
+): Quads {
   markColumns(voxels, solids, style.side);
   if (drawn !== voxels) markColumns(drawn, chosen, style.side);
   let length = 0;

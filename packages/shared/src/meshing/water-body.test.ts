@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
-import { worldFromModel } from '../terrain/from-model';
+import { worldFromModel } from '../terrain/import/from-model';
 import { randomCaveWorld, randomPlanet } from '../testing/random-worlds';
 import { add, oceanScene, pour, scene } from '../testing/scenes';
 import { ONE } from '../water/units';

@@ -7,9 +7,9 @@ import { integerIn, numberIn } from '../parse';
 import type { Vec3 } from '../vector';
 import { SETTING_RANGES } from '../water/settings';
 import type { WorldSpec } from '../world/spec';
-import { type Strata, WorldBuilder } from './landscape';
+import { COLORS } from './generators/features';
 import { PLANET_RANGES, type PlanetPlan } from './planet-plan';
-import { COLORS } from './scenery';
+import { type Strata, WorldBuilder } from './world-builder';
 
 const SIDES = `a planet's side is a multiple of 32 from ${LIMITS.planetSide.join(' to ')}`;
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
-import { WorldBuilder } from './landscape';
 import { traceWatershed } from './watershed';
+import { WorldBuilder } from './world-builder';
 
 /** Two valleys that fall toward +z, at x = 10 and x = 30, inside a high rim that is open only at their mouths. */
 function twoValleys() {

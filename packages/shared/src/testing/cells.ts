@@ -1,6 +1,6 @@
 /** Reads voxels and shapes cell by cell, for tests that compare them with a formula. */
-import { forEachRun } from '../edits/footprint';
-import type { Shape } from '../edits/shapes';
+import { forEachRun } from '../edits/shapes/footprint';
+import type { Shape } from '../edits/shapes/shapes';
 import type { Vec3 } from '../vector';
 import { voxelAt } from '../voxels/voxels';
 import type { Grid } from '../world/grid';

@@ -1,5 +1,5 @@
 import { pack, unpack } from '../packing';
-import type { Journal, LogEntry, StoredSnapshot, StoredWorld } from '../sync/journal';
+import type { Journal, LogEntry, StoredSnapshot, StoredWorld } from '../sync/log/journal';
 import { takeImage } from '../world/image';
 import type { Simulation } from '../world/world';
 

@@ -6,7 +6,7 @@ import { type Simulation, World } from '../world/world';
 /** A copy of a world whose water follows the TypeScript rules. */
 export function plainTwinOf(world: Simulation): Simulation {
   const { header, land, water } = takeImage(world);
-  const twin = new World(header.spec, (slots) => new PlainWater(slots));
+  const twin = new World(header.charter, (slots) => new PlainWater(slots));
   twin.restore(header);
   land.forEach((bytes, tile) => loadLand(twin, tile, bytes));
   water.forEach((bytes, tile) => loadWater(twin, tile, bytes));

@@ -1,8 +1,8 @@
 /** Seeded shapes, colours and voxel edits. */
-import type { TerrainEdit } from '../edits/ground';
-import type { Paint } from '../edits/paint';
-import type { Shape } from '../edits/shapes';
-import { stampCommands, type StampEdit } from '../edits/stamps';
+import type { TerrainEdit } from '../edits/commands/ground';
+import type { Paint } from '../edits/commands/paint';
+import { stampCommands, type StampEdit } from '../edits/commands/stamp';
+import type { Shape } from '../edits/shapes/shapes';
 import type { Vec3 } from '../vector';
 import type { Model } from '../voxels/model';
 import { entryOf, hexFromRgb, MATERIALS } from '../voxels/palette';

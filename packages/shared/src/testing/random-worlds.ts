@@ -1,23 +1,23 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
 import type { BrushEdit, Command } from '../edits/command';
-import type { FixtureCommand } from '../edits/fixture-commands';
-import { touches } from '../edits/footprint';
-import type { TerrainEdit } from '../edits/ground';
-import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history';
-import { pickUp, setDown } from '../edits/picking-up';
-import { editContextOf } from '../edits/places';
-import type { Shape } from '../edits/shapes';
+import type { FixtureCommand } from '../edits/commands/fixture-commands';
+import type { TerrainEdit } from '../edits/commands/ground';
+import { pickUp, setDown } from '../edits/commands/picking-up';
+import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history/history';
+import { editContextOf } from '../edits/history/targets';
+import { touches } from '../edits/shapes/footprint';
+import type { Shape } from '../edits/shapes/shapes';
 import { COURSES } from '../fixtures/boat';
 import { type Fixture, FIXTURE_KINDS, type FixtureChanges, fixturesOf } from '../fixtures/fixture';
 import { layersOf } from '../fixtures/gate';
 import { seededRandom } from '../mix';
 import { Refusal } from '../refusal';
-import { WorldBuilder } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/world-builder';
 import type { Vec3 } from '../vector';
 import { combine, flipAlong, turnAbout, UPRIGHT } from '../voxels/model';
 import { SPARE } from '../voxels/palette';
-import { bodyOf } from '../water/gravity';
-import { type Body, overflowUnder } from '../water/planet-gravity';
+import { bodyOf } from '../water/gravity/gravity';
+import { type Body, overflowUnder } from '../water/gravity/planet-gravity';
 import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
 import { ONE } from '../water/units';
 import type { Grid } from '../world/grid';
@@ -25,7 +25,7 @@ import type { WorldSpec } from '../world/spec';
 import type { Simulation, World } from '../world/world';
 import {
   anyOf,
-  Random,
+  type Random,
   randomCell,
   randomInteger,
   randomPaint,

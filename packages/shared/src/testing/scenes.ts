@@ -2,10 +2,10 @@
 import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { parseCommand } from '../edits/command-schema';
-import type { Shape } from '../edits/shapes';
+import type { Shape } from '../edits/shapes/shapes';
 import type { Fixture } from '../fixtures/fixture';
-import { WorldBuilder } from '../terrain/landscape';
-import { generateWorld } from '../terrain/terrains';
+import { generateWorld } from '../terrain/generators/terrains';
+import { WorldBuilder } from '../terrain/world-builder';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
 import type { Settings } from '../water/settings';

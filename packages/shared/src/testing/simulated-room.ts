@@ -1,11 +1,11 @@
 /** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
 import type { Command } from '../edits/command';
-import { Authority } from '../sync/authority';
-import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/house';
-import type { Restore } from '../sync/journal';
-import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol';
-import { Replica } from '../sync/replica';
-import type { Seat } from '../sync/seat';
+import { Authority } from '../sync/authority/authority';
+import type { Seat } from '../sync/authority/seat';
+import type { Restore } from '../sync/log/journal';
+import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/protocol/access';
+import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol/protocol';
+import { Replica } from '../sync/replica/replica';
 import type { Vec3 } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
 import { SimdWater } from '../water/simd-water';

@@ -2,8 +2,8 @@ import { hashWords } from '../mix';
 import { type Grid, TILE, tileOf } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { AIR, type Chunk, columnOffset, compact, expand, hashChunk, sameChunk } from './chunk';
+import { ChunkCache } from './chunk-cache';
 import type { EncodedChunk } from './runs';
-import { ChunkCache } from './shelf';
 
 /** Voxels that can be read: the confirmed ones, or those with a player's own edits laid over them. */
 export interface VoxelSource {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
-import { WorldBuilder } from '../terrain/landscape';
+import { WorldBuilder } from '../terrain/world-builder';
 import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
 import {
   add,

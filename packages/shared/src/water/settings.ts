@@ -1,4 +1,4 @@
-import type { Metric } from './planes';
+import type { Metric } from './gravity/planes';
 import { ONE } from './units';
 
 /** What a step reads. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { angleOf, coordinatesOf, cosine, rayToward, sine } from '../angles';
 import { applyCommand } from '../edits/apply';
-import { forEachRun } from '../edits/footprint';
-import type { Shape } from '../edits/shapes';
+import { forEachRun } from '../edits/shapes/footprint';
+import type { Shape } from '../edits/shapes/shapes';
 import { chunksAffectedBy, gatherNeighbourhood } from '../meshing/neighbourhood';
 import { seededRandom } from '../mix';
 import { randomCommand, randomPlanet } from '../testing/random-worlds';

@@ -1,4 +1,4 @@
-import { runToEnd, type Task } from '../toil';
+import { runToEnd, type Task } from '../task';
 import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
 import { createSimulation, type Simulation, type WorldHeader } from './world';
 

@@ -1,5 +1,5 @@
-import { History } from '../edits/history';
-import type { Changes } from '../edits/places';
+import { History } from '../edits/history/history';
+import type { Changes } from '../edits/history/targets';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
 import { type Fixture, type FixtureChange, type Fixtures, fixturesAfter } from '../fixtures/fixture';
 import { FixtureStates, type StoredStates } from '../fixtures/states';
@@ -11,7 +11,7 @@ import { Voxels } from '../voxels/voxels';
 import { Patch, type WaterBackend } from '../water/backend';
 import { Basins } from '../water/basins';
 import type { CpuWater } from '../water/cpu-water';
-import { type Gravity, gravityOf } from '../water/gravity';
+import { type Gravity, gravityOf } from '../water/gravity/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import { SimdWater } from '../water/simd-water';

@@ -3,16 +3,16 @@ import { cleanName } from '@spillway/shared/names';
 import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { openWorld } from '../../app/address';
-import { nameForCopy } from '../../app/copy-names';
-import type { Game } from '../../app/game';
-import { LOADING_LINKS } from '../../app/invitations';
-import { confirmed } from '../../app/questions';
-import { api } from '../../app/requests';
-import { formatMoment, isolated } from '../../app/wording';
-import { copyWorld, recentWorlds } from '../../app/worlds';
-import { useAsyncAction } from '../errand';
-import { boundTo, panelState } from '../panel-state';
+import { openWorld } from '../../session/address';
+import type { Game } from '../../session/game';
+import { api } from '../../session/requests';
+import { LOADING_LINKS } from '../../session/share-links';
+import { copyWorld, recentWorlds } from '../../session/worlds';
+import { confirmed } from '../../state/questions';
+import { nameForCopy } from '../../text/copy-names';
+import { formatMoment, isolated } from '../../text/wording';
+import { useAsyncAction } from '../widgets/async-action';
+import { boundTo, panelState } from '../widgets/panel-state';
 
 const RESTORES = {
   all: 'The land, the water and the fixtures go back to how they were, for everybody.',

@@ -3,16 +3,16 @@ import { LIMITS } from '@spillway/shared/limits';
 import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { compareGroups, namesForGroups } from '../../app/copy-names';
-import type { Game } from '../../app/game';
-import { LOADING_LINKS, ShareLinks } from '../../app/invitations';
-import { bestLink, type RecentWorld } from '../../app/library';
-import { checkOn, copyWorld, recentWorlds } from '../../app/worlds';
-import { Board, CodeAndTime, Directions } from '../board';
-import { IconButton } from '../controls';
-import { useAsyncAction } from '../errand';
-import { boundTo, panelState } from '../panel-state';
-import { CODE_MINUTES, SharingDialog } from '../sharing';
+import type { Game } from '../../session/game';
+import { LOADING_LINKS, ShareLinks } from '../../session/share-links';
+import { checkOn, copyWorld, recentWorlds } from '../../session/worlds';
+import { bestLink, type RecentWorld } from '../../storage/recent-worlds';
+import { compareGroups, namesForGroups } from '../../text/copy-names';
+import { Board, CodeAndTime, Directions } from '../panels/board';
+import { CODE_MINUTES, SharingDialog } from '../panels/sharing';
+import { useAsyncAction } from '../widgets/async-action';
+import { IconButton } from '../widgets/controls';
+import { boundTo, panelState } from '../widgets/panel-state';
 import { groupLayout } from './group-layout';
 
 /** A code with less left would run out while a class is still typing it. */

@@ -2,12 +2,12 @@ import { useSignal } from '@preact/signals';
 import type { Visitor } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { Game } from '../../app/game';
-import { disambiguateNames } from '../../app/namesakes';
-import { confirmed } from '../../app/questions';
-import { api } from '../../app/requests';
-import { formatMoment, isolated } from '../../app/wording';
-import { useAsyncAction } from '../errand';
+import type { Game } from '../../session/game';
+import { api } from '../../session/requests';
+import { confirmed } from '../../state/questions';
+import { disambiguateNames } from '../../text/duplicate-names';
+import { formatMoment, isolated } from '../../text/wording';
+import { useAsyncAction } from '../widgets/async-action';
 
 /** Everybody who is or was in the world. */
 export function Visitors({ game }: { game: Game }): JSX.Element {

@@ -1,0 +1,286 @@
+import { normalize, scale, type Vec3 } from '@spillway/shared/vector';
+import type { VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { Grid } from '@spillway/shared/world/grid';
+import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
+import type { World } from '@spillway/shared/world/world';
+import {
+  type Object3D,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Ray,
+  Raycaster,
+  Vector2,
+  Vector3,
+} from 'three/webgpu';
+import type { WorldView } from '../render/world-view';
+import type { CameraControls, PerspectiveControls, Pose } from './controls';
+import { FlatWorldControls, MAP_HEIGHT, MapViewControls } from './flat-controls';
+import { type Area, type Framing, framingFor } from './framing';
+import { GlobeControls } from './globe-controls';
+import { mapSizeOf, mapSpaceOf } from './map-space';
+import { type Hit, pick } from './picking/pick';
+import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './picking/pick-planet';
+import { SeaLevel } from './picking/sea-level';
+import { isInSight } from './picking/sightline';
+
+/** A flat world's width over its height in the picture, as it is first shown. */
+const FLAT_ASPECT = 1.5;
+/** A pin is shown if the point this many pixels over its spot is in sight, so that a bush or a kerb does not hide it. */
+const PIN_PIXELS = 12;
+
+const WHOLE_PAGE: Framing = [0, 0, 1];
+
+/** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
+export class CameraRig {
+  private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
+  private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
+  /** Both are null until there is a world. */
+  grid: Grid | null = null;
+  private steerings: { eye: PerspectiveControls; map: MapViewControls } | null = null;
+  private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
+  /** Right, up and forward, from the keys that are held. */
+  thrust: Vec3 = [0, 0, 0];
+  /** The part of the page that panels leave for the world. The view glides into it. */
+  clearArea: Area | null = null;
+  /** While a finger or a button is down, the view does not glide from under it. */
+  isPressed = false;
+  private framing = WHOLE_PAGE;
+  private sea: SeaLevel | null = null;
+  private onMap = false;
+  private flying = false;
+  private moved = true;
+
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly view: () => Pick<WorldView, 'voxels' | 'prediction' | 'world'> | null,
+  ) {
+    this.overhead.up.set(0, 0, -1);
+  }
+
+  get camera(): PerspectiveCamera | OrthographicCamera {
+    return this.onMap ? this.overhead : this.eye;
+  }
+
+  /** Where the cells are in the picture that is shown: the world's, or its map's. */
+  get space(): Space {
+    return this.onMap ? this.spaces.map : this.spaces.eye;
+  }
+
+  get target(): Vector3 {
+    return this.controls?.target ?? new Vector3();
+  }
+
+  /** The target, in cells. */
+  get focus(): Vec3 {
+    return this.space.fromDrawn(this.target.toArray());
+  }
+
+  /** The voxels that a pixel of the page spans, at the target. */
+  get pixelSize(): number {
+    const { eye, overhead, target } = this;
+    const halfHeight = this.onMap
+      ? 1 / overhead.zoom
+      : eye.position.distanceTo(target) * Math.tan((eye.fov * Math.PI) / 360);
+    return (2 * halfHeight) / (this.element.clientHeight * this.framing[2]);
+  }
+
+  get pose(): Pose {
+    return this.steerings?.eye.pose ?? [];
+  }
+
+  private get controls(): CameraControls | undefined {
+    return this.onMap ? this.steerings?.map : this.steerings?.eye;
+  }
+
+  private get both(): CameraControls[] {
+    return this.steerings ? [this.steerings.eye, this.steerings.map] : [];
+  }
+
+  /** Takes the shape of a world, and shows all of it unless there is a pose to go back to. */
+  enter(world: Pick<World, 'grid' | 'space' | 'spec'>, pose?: Pose): void {
+    const { grid, space, spec } = world;
+    for (const controls of this.both) controls.dispose();
+    this.grid = grid;
+    this.sea = spec.planet ? new SeaLevel(spec.planet.seaLevel) : null;
+    this.spaces = { eye: space, map: mapSpaceOf(grid) };
+    this.steerings = {
+      eye: this.steeringFor(world),
+      map: new MapViewControls(this.overhead, this.element, mapSizeOf(grid)),
+    };
+    this.showMap(this.onMap);
+    this.fly(this.flying);
+    this.frame(pose);
+  }
+
+  /** Whether the left button and a single finger move the camera, or are left to a tool. */
+  lendPrimary(toCamera: boolean): void {
+    for (const controls of this.both) controls.lendPrimary(toCamera);
+  }
+
+  /** Shows the whole world to both cameras. */
+  frame(pose?: Pose): void {
+    for (const controls of this.both) controls.frame(pose);
+  }
+
+  /** Brings a point of the cells to the middle of the picture, near enough to see what is done there. */
+  visit(spot: Vec3): void {
+    for (const view of ['eye', 'map'] as const)
+      this.steerings?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
+  }
+
+  fly(flying: boolean): void {
+    this.flying = flying;
+    this.steerings?.eye.fly(flying);
+  }
+
+  showMap(shown: boolean): void {
+    this.onMap = shown;
+    for (const controls of this.both) controls.enabled = controls === this.controls;
+    this.moved = true;
+  }
+
+  /** Call it for each frame: with a boat to keep it in the middle of the picture, and with nothing to stop. */
+  ride(boat?: Object3D): void {
+    // On a planet's map the boat is not where the eye would find it.
+    if (!this.onMap || this.spaces.eye === this.spaces.map) this.steerings?.eye.ride(boat);
+  }
+
+  setAspect(aspect: number): void {
+    this.eye.aspect = aspect;
+    [this.overhead.left, this.overhead.right] = [-aspect, aspect];
+    this.project(this.framing);
+  }
+
+  /** Centres the view on the whole page while a picture is drawn, as a picture has no panels to keep clear of. */
+  withoutPanels(draw: () => void): void {
+    const { framing } = this;
+    this.project(WHOLE_PAGE);
+    draw();
+    this.project(framing);
+  }
+
+  /** Through a point of the page. */
+  rayAt({ x, y }: Vector2): Ray {
+    const { left, top, width, height } = this.element.getBoundingClientRect();
+    const caster = new Raycaster();
+    this.camera.updateMatrixWorld();
+    caster.setFromCamera(
+      new Vector2((2 * (x - left)) / width - 1, 1 - (2 * (y - top)) / height),
+      this.camera,
+    );
+    return caster.ray;
+  }
+
+  /** What a point of the page shows of some voxels. */
+  pick(voxels: VoxelSource, pointer: Vector2): Hit | null {
+    const { sea, space } = this;
+    const ray = this.rayAt(pointer);
+    if (!sea || this.onMap) return pickIn(voxels, space, ray);
+    // The cut-away takes the top off the water too.
+    return pickThroughSea(voxels, space, ray, Math.min(sea.layers, this.view()?.voxels.height ?? Infinity));
+  }
+
+  /** Learns how high a planet's sea is at a point of the page. Resolves to whether `pick` may now answer otherwise. */
+  async readSeaAt(pointer: Vector2): Promise<boolean> {
+    const view = this.view();
+    if (!view || !this.sea || this.onMap) return false;
+    const hit = this.pick(view.voxels, pointer);
+    return hit !== null && this.sea.read(view.world, hit.air);
+  }
+
+  /** Whether the ground hides a drawn point. On the map it hides none, so that all that is buried can be found there. */
+  isHidden(point: Vector3): boolean {
+    const { eye, space } = this;
+    const view = this.view();
+    if (!view || this.onMap) return false;
+    const up = space.radiusAt ? point.clone().normalize() : new Vector3(0, 1, 0);
+    const lift =
+      PIN_PIXELS * this.pixelSize * (eye.position.distanceTo(point) / eye.position.distanceTo(this.target));
+    return [point, point.clone().addScaledVector(up, lift)].every(
+      (goal) => !isInSight(view.voxels, view.prediction.palette, space, eye.position, goal),
+    );
+  }
+
+  /** Where a drawn point is in the picture, as shares of its width and height; null if it is out of sight. */
+  locate(point: Vector3): { x: number; y: number } | null {
+    const { x, y, z } = point.clone().project(this.camera);
+    const isShown = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1 && !this.isBelowHorizon(point);
+    return isShown ? { x: (1 + x) / 2, y: (1 - y) / 2 } : null;
+  }
+
+  /** Returns whether the camera has moved. */
+  update(elapsedMs: number): boolean {
+    const { controls, thrust } = this;
+    if (thrust.some((part) => part !== 0)) {
+      const pace = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
+      controls?.travel(scale(normalize(thrust), (pace * Math.min(elapsedMs, 250)) / 1000));
+    }
+    // The glide takes the same time at any frame rate.
+    if (!this.isPressed) this.reframe(1 - Math.exp(-elapsedMs / 90));
+    const moved = (controls?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
+    this.camera.updateMatrixWorld();
+    this.moved = false;
+    return moved;
+  }
+
+  /** Does this share of what is left of the view's glide into the clear area. */
+  private reframe(share: number): void {
+    const { element, clearArea, grid, framing } = this;
+    if (!clearArea || !grid) return;
+    const [width, , depth] = mapSizeOf(grid);
+    const aspect = this.onMap ? width / depth : grid.globe ? 1 : FLAT_ASPECT;
+    const page = { width: element.clientWidth, height: element.clientHeight };
+    const goal = framingFor(page, clearArea, aspect);
+    const pixelsLeft = Math.hypot(
+      goal[0] - framing[0],
+      goal[1] - framing[1],
+      (goal[2] - framing[2]) * page.height,
+    );
+    if (!(pixelsLeft > 0)) return;
+    const [right, down, scale] = framing.map((now, i) => now + share * (goal[i] - now));
+    this.project(pixelsLeft < 1 ? goal : [right, down, scale]);
+  }
+
+  private project(framing: Framing): void {
+    const [right, down, scale] = (this.framing = framing);
+    const [width, height] = [Math.max(1, this.element.clientWidth), Math.max(1, this.element.clientHeight)];
+    const [left, top] = [width / 2 - (width / 2 + right) / scale, height / 2 - (height / 2 + down) / scale];
+    for (const camera of [this.eye, this.overhead])
+      camera.setViewOffset(width, height, left, top, width / scale, height / scale);
+    this.moved = true;
+  }
+
+  private steeringFor({ grid, space }: Pick<World, 'grid' | 'space'>): PerspectiveControls {
+    const groundAhead = (): Vector3 | undefined => {
+      const voxels = this.view()?.voxels;
+      const ahead = new Ray(this.eye.position.clone(), this.eye.getWorldDirection(new Vector3()));
+      return voxels && pickIn(voxels, space, ahead)?.point;
+    };
+    const { radiusAt } = space;
+    if (!grid.globe || !radiusAt)
+      return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead);
+    const floorUnder = (point: Vector3): number => {
+      const [x, y, z] = space.fromDrawn(point.toArray()).map(Math.floor);
+      const voxels = this.view()?.voxels;
+      return radiusAt(voxels ? floorLevel(voxels, [x, y, z]) : 0);
+    };
+    return new GlobeControls(
+      this.eye,
+      this.element,
+      { radius: grid.globe.radius, ceiling: radiusAt(grid.size[1]), floorUnder },
+      { groundAhead, rayAt: (pointer) => this.rayAt(pointer) },
+    );
+  }
+
+  /** Whether the line from the eye dips under the point's own height, on the far side of a planet. */
+  private isBelowHorizon(point: Vector3): boolean {
+    if (!this.space.radiusAt) return false;
+    const toEye = this.eye.position.clone().sub(point).normalize();
+    return toEye.dot(point) < -0.25 * point.length();
+  }
+}
+
+function pickIn(voxels: VoxelSource, space: Space, ray: Ray): Hit | null {
+  if (!voxels.grid.globe) return pick(voxels, ray);
+  return (space.radiusAt ? pickOnGlobe : pickOnMap)(voxels, space, ray);
+}

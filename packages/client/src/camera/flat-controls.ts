@@ -1,0 +1,220 @@
+import type { Vec3 } from '@spillway/shared/vector';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import {
+  type Camera,
+  MOUSE,
+  type Object3D,
+  type OrthographicCamera,
+  type PerspectiveCamera,
+  TOUCH,
+  Vector3,
+} from 'three/webgpu';
+import { type CameraControls, type PerspectiveControls, type Pose, poseOf } from './controls';
+
+/** The map's eye is above any world. */
+export const MAP_HEIGHT = 400;
+
+/** In flight the target stays this far ahead. It sets the pace of the wheel and of two fingers. */
+const FLIGHT_REACH = 40;
+
+/** Three's own controls, over level ground. */
+abstract class LevelSteering<Eye extends Camera> implements CameraControls {
+  protected readonly controls: OrbitControls;
+  private readonly listening = new AbortController();
+  private moved = true;
+  private hasPrimary = false;
+  private isCtrlDrag = false;
+
+  constructor(
+    protected readonly eye: Eye,
+    element: HTMLElement,
+    protected readonly size: Vec3,
+    private readonly drag: readonly [MOUSE, TOUCH],
+  ) {
+    this.controls = Object.assign(new OrbitControls(eye, element), {
+      enableDamping: true,
+      zoomToCursor: true,
+      zoomSpeed: 1.6,
+      maxTargetRadius: Math.max(...size),
+    });
+    this.controls.cursor.set(size[0] / 2, 0, size[2] / 2);
+    this.controls.addEventListener('change', () => (this.moved = true));
+    const notePress = ({ ctrlKey, shiftKey }: PointerEvent): void => {
+      this.isCtrlDrag = ctrlKey && !shiftKey;
+      this.assignButtons();
+    };
+    element.addEventListener('pointerdown', notePress, { capture: true, signal: this.listening.signal });
+  }
+
+  get target(): Vector3 {
+    return this.controls.target;
+  }
+
+  get enabled(): boolean {
+    return this.controls.enabled;
+  }
+
+  set enabled(enabled: boolean) {
+    this.controls.enabled = enabled;
+  }
+
+  lendPrimary(toCamera: boolean): void {
+    this.hasPrimary = toCamera;
+    this.assignButtons();
+  }
+
+  abstract frame(pose?: Pose): void;
+  abstract visit(spot: Vector3): void;
+  abstract travel(way: Vec3): void;
+
+  update(share: number): boolean {
+    this.controls.dampingFactor = share;
+    this.controls.update();
+    const { moved } = this;
+    this.moved = false;
+    return moved;
+  }
+
+  dispose(): void {
+    this.listening.abort();
+    this.controls.dispose();
+  }
+
+  private assignButtons(): void {
+    const [plain, touch] = this.drag;
+    // A drag with Ctrl is a right-drag. The controls swap turning and panning under Ctrl, so they get the other one.
+    const swapped = plain === MOUSE.PAN ? MOUSE.ROTATE : MOUSE.PAN;
+    const mouse = this.isCtrlDrag ? swapped : plain;
+    this.controls.mouseButtons = { LEFT: this.hasPrimary ? mouse : null, MIDDLE: MOUSE.PAN, RIGHT: mouse };
+    this.controls.touches = { ONE: this.hasPrimary ? touch : null, TWO: TOUCH.DOLLY_PAN };
+  }
+
+  /** Forward is level with the ground, unless it is given. */
+  protected shift([across, up, ahead]: Vec3, forward?: Vector3): void {
+    const right = new Vector3().setFromMatrixColumn(this.eye.matrixWorld, 0);
+    const way = new Vector3(0, up, 0)
+      .addScaledVector(right, across)
+      .addScaledVector(forward ?? new Vector3(right.z, 0, -right.x), ahead);
+    for (const point of [this.eye.position, this.target]) point.add(way);
+  }
+}
+
+/** Looks straight down, north up. */
+export class MapViewControls extends LevelSteering<OrthographicCamera> {
+  constructor(eye: OrthographicCamera, element: HTMLElement, size: Vec3) {
+    super(eye, element, size, [MOUSE.PAN, TOUCH.PAN]);
+    Object.assign(this.controls, { enableRotate: false, maxZoom: 1 / 8 });
+  }
+
+  frame(): void {
+    const { eye, controls } = this;
+    const [width, , depth] = this.size;
+    // A little to the south, which leaves room for the toolbar.
+    this.visit(new Vector3(0.5 * width, 0, 0.56 * depth));
+    eye.zoom = 1.55 / Math.max(depth, width / eye.right);
+    controls.minZoom = eye.zoom / 2;
+    eye.updateProjectionMatrix();
+    controls.update();
+  }
+
+  visit(spot: Vector3): void {
+    this.target.copy(spot).setY(0);
+    this.eye.position.copy(spot).setY(MAP_HEIGHT);
+  }
+
+  travel([across, , ahead]: Vec3): void {
+    this.shift([across, 0, ahead]);
+  }
+}
+
+/** Turns about the ground in the middle of the picture. */
+export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implements PerspectiveControls {
+  /** In flight: the eye and its line of sight after the last change. */
+  private flight: { eye: Vector3; sight: Vector3 } | null = null;
+  private riding = false;
+
+  /** `groundAhead` is what the middle of the picture shows. */
+  constructor(
+    eye: PerspectiveCamera,
+    element: HTMLElement,
+    size: Vec3,
+    private readonly groundAhead: () => Vector3 | undefined,
+  ) {
+    super(eye, element, size, [MOUSE.ROTATE, TOUCH.ROTATE]);
+    Object.assign(this.controls, { minDistance: 3, maxDistance: 4 * Math.max(...size) });
+    this.controls.addEventListener('start', () => this.anchor());
+    this.controls.addEventListener('change', () => this.holdEye());
+  }
+
+  get pose(): Pose {
+    return poseOf(this.eye.position, this.target);
+  }
+
+  frame(pose?: Pose): void {
+    const { eye, target } = this;
+    const [width, height, depth] = this.size;
+    target.set(0.5 * width, 0.14 * height, 0.58 * depth);
+    eye.position
+      .set(0.3, 0.58, 0.82)
+      .multiplyScalar(Math.max(...this.size) * Math.max(1.12, 1.6 / eye.aspect))
+      .add(target);
+    if (pose) [eye.position, target].forEach((point, i) => point.fromArray(pose, 3 * i));
+    this.flight &&= this.bearing();
+    this.controls.update();
+  }
+
+  visit(spot: Vector3): void {
+    const offset = this.eye.position.clone().sub(this.target).clampLength(20, 70);
+    this.target.copy(spot);
+    this.eye.position.copy(spot).add(offset);
+    this.flight &&= this.bearing();
+  }
+
+  fly(flying: boolean): void {
+    this.flight = flying ? this.bearing() : null;
+    this.controls.maxPolarAngle = (flying ? 0.99 : 0.62) * Math.PI;
+    this.controls.rotateSpeed = flying ? 0.35 : 1;
+    this.holdEye();
+  }
+
+  ride(boat?: Object3D): void {
+    const { eye, target, controls } = this;
+    if (boat) {
+      const offset = eye.position.clone().sub(target);
+      if (!this.riding) boat.getWorldDirection(offset).setY(0).setLength(-15).setY(9);
+      target.copy(boat.position).y += 1.5;
+      eye.position.copy(target).add(offset);
+    }
+    this.riding = boat !== undefined;
+    controls.enablePan = !this.riding;
+    controls.zoomToCursor = !this.riding && !this.flight;
+  }
+
+  /** On foot the keys move level with the ground. In flight, forward is where the eye looks. */
+  travel(way: Vec3): void {
+    this.shift(way, this.flight?.sight);
+    this.flight &&= this.bearing();
+  }
+
+  private bearing(): { eye: Vector3; sight: Vector3 } {
+    return {
+      eye: this.eye.position.clone(),
+      sight: this.target.clone().sub(this.eye.position).normalize(),
+    };
+  }
+
+  /** Makes flight of the orbit's own gestures: a turn pivots about the eye, and a zoom pushes the target ahead of it. */
+  private holdEye(): void {
+    if (!this.flight || this.riding) return;
+    const { sight } = this.bearing();
+    if (sight.distanceTo(this.flight.sight) > 1e-9) this.eye.position.copy(this.flight.eye);
+    this.target.copy(this.eye.position).addScaledVector(sight, FLIGHT_REACH);
+    this.flight = this.bearing();
+  }
+
+  /** Slides the pivot along the line of sight to the ground, which changes nothing in the picture. */
+  private anchor(): void {
+    const ground = this.riding || this.flight ? undefined : this.groundAhead();
+    if (ground && ground.distanceTo(this.eye.position) > this.controls.minDistance) this.target.copy(ground);
+  }
+}

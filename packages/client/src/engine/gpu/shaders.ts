@@ -1,0 +1,76 @@
+/** Puts each pass together from its WGSL files, behind the constants that it shares with the TypeScript rules. */
+import { MODE_PARTS } from '@spillway/shared/particles/motion';
+import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
+import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
+import {
+  CAP_HEIGHT,
+  DEEP,
+  FILM,
+  PRESSURE,
+  STABLE_CONDUCTANCE,
+  TIGHT_TICKS,
+} from '@spillway/shared/water/link';
+import { END } from '@spillway/shared/water/slots';
+import { FREE } from '@spillway/shared/water/sources';
+import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import bursts from '../../../../../shaders/bursts.wgsl?raw';
+import feeds from '../../../../../shaders/feeds.wgsl?raw';
+import hash from '../../../../../shaders/hash.wgsl?raw';
+import grid from '../../../../../shaders/lib/grid.wgsl?raw';
+import link from '../../../../../shaders/lib/link.wgsl?raw';
+import mix from '../../../../../shaders/lib/mix.wgsl?raw';
+import particle from '../../../../../shaders/lib/particle.wgsl?raw';
+import spawn from '../../../../../shaders/lib/spawn.wgsl?raw';
+import state from '../../../../../shaders/lib/state.wgsl?raw';
+import supply from '../../../../../shaders/lib/supply.wgsl?raw';
+import world from '../../../../../shaders/lib/world.wgsl?raw';
+import particles from '../../../../../shaders/particles.wgsl?raw';
+import patch from '../../../../../shaders/patch.wgsl?raw';
+import roofs from '../../../../../shaders/roofs.wgsl?raw';
+import spray from '../../../../../shaders/spray.wgsl?raw';
+import surface from '../../../../../shaders/surface.wgsl?raw';
+import survey from '../../../../../shaders/survey.wgsl?raw';
+import transfer from '../../../../../shaders/transfer.wgsl?raw';
+import weather from '../../../../../shaders/weather.wgsl?raw';
+import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
+
+export const WORKGROUP = 128;
+/** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
+export const ROW = TILE_COLUMNS;
+
+const constants = Object.entries({
+  ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
+  ...{ PRESSURE, TIGHT_TICKS, STABLE_CONDUCTANCE, FILM, DEEP, CAP_HEIGHT, FREE },
+  ...{
+    SUBSTEPS,
+    TOP_SPEED,
+    GRAVITY,
+    SPRAY_TRAITS,
+    RAPID,
+    RAPIDS_SHIFT,
+    MAX_FROM_A_LINK,
+    MODE_PARTS: `array(${MODE_PARTS.join()})`,
+  },
+  ...{ DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN },
+}).map(([name, value]) => `const ${name} = ${value};`);
+
+const PASSES = {
+  survey: [world, state, grid, link, survey],
+  transfer: [world, state, grid, link, transfer],
+  roofs: [world, state, grid, link, roofs],
+  weather: [world, supply, weather],
+  feeds: [world, supply, feeds],
+  patch: [patch],
+  hash: [world, state, mix, hash],
+  surface: [world, state, grid, surface],
+  particles: [world, state, grid, particle, particles],
+  spray: [world, state, grid, mix, particle, spawn, spray],
+  bursts: [mix, particle, spawn, bursts],
+};
+
+export type PassName = keyof typeof PASSES;
+
+export function sourceOf(name: PassName): string {
+  return [...constants, ...PASSES[name]].join('\n');
+}

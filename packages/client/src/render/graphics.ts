@@ -1,0 +1,164 @@
+import type { Slots } from '@spillway/shared/water/slots';
+import { ColorManagement, LinearSRGBColorSpace, WebGPURenderer } from 'three/webgpu';
+import type { Engine } from '../engine/engine';
+import { describe, type Fault, type Mode } from '../engine/fallback';
+import { Gpu } from '../engine/gpu/gpu';
+import { GpuEngine } from '../engine/gpu-engine';
+import { testKernels } from '../engine/self-test';
+import { WorkerEngine } from '../engine/worker-engine';
+
+export interface Quality {
+  antialias: boolean;
+  /** The picture is scaled down to about this many. */
+  pixels: number;
+  /** No shadows and no work for each pixel of ground; and it is drawn only when something changes. */
+  plain: boolean;
+}
+
+const QUALITIES = {
+  high: { antialias: true, pixels: 4_000_000, plain: false },
+  low: { antialias: false, pixels: 350_000, plain: true },
+} satisfies Record<string, Quality>;
+
+/** Compiling the kernels in software on a busy machine takes several seconds. */
+const START_TIMEOUT_SECONDS = 60;
+
+/** Graphics failed before they drew anything. */
+export class StartFailure extends Error {
+  constructor(
+    readonly fault: Fault,
+    readonly mode: Mode,
+  ) {
+    super(describe(fault.cause));
+  }
+}
+
+/** A renderer, and the engine that goes with it. */
+export class Graphics {
+  /** What is in use, which may be less than was asked for. */
+  readonly mode: Mode;
+  readonly backend: 'WebGPU' | 'WebGL2';
+  /** There is no GPU, and the browser draws on the CPU. */
+  readonly software: boolean;
+  readonly quality: Quality;
+  /** Whether the picture may be coarsened to hold the frame rate. Not if the player has named a quality. */
+  readonly adapts: boolean;
+  readonly renderer: WebGPURenderer;
+  /** Resolves with the first fault of the device, the renderer, the engine or the mesher. */
+  readonly failure: Promise<Fault>;
+  readonly fail: (fault: Fault) => void;
+  private readonly gpu: Gpu | null;
+
+  constructor(wanted: Mode, webGpu: WebGpu | null) {
+    const device = webGpu?.device;
+    const asked = new URLSearchParams(location.search).get('quality');
+    this.software = webGpu ? webGpu.software : hasSoftwareWebGl();
+    this.quality =
+      QUALITIES[wanted.plain || asked === 'low' || (this.software && asked !== 'high') ? 'low' : 'high'];
+    this.adapts = !this.software && asked === null;
+    this.backend = device ? 'WebGPU' : 'WebGL2';
+    const water = wanted.water === 'gpu' && !device ? 'worker' : wanted.water;
+    this.mode = { ...wanted, water, plain: this.quality.plain };
+    this.gpu = device ? new Gpu(device) : null;
+
+    const { antialias, plain } = this.quality;
+    const renderer = (this.renderer = new WebGPURenderer({
+      device,
+      forceWebGL: !device,
+      antialias,
+      alpha: false,
+    }));
+    // The materials encode their own colours, which saves a pass over the whole picture.
+    ColorManagement.enabled = false;
+    renderer.outputColorSpace = LinearSRGBColorSpace;
+    renderer.shadowMap.enabled = !plain;
+
+    let fail!: (fault: Fault) => void;
+    this.failure = new Promise((resolve) => (fail = resolve));
+    this.fail = fail;
+    renderer.onDeviceLost = (cause) => fail({ part: 'device', cause });
+    // three.js passes on every uncaptured error of the device, and so also those of the water's passes.
+    renderer.onError = (cause) => fail({ part: 'drawing', cause });
+    renderer.debug.onShaderError = (gl, program) =>
+      fail({ part: 'drawing', cause: `A shader did not compile. ${gl.getProgramInfoLog(program)}` });
+    // three.js keeps quiet about a device that was destroyed.
+    void device?.lost.then((cause) => fail({ part: 'device', cause }));
+    if (this.gpu) this.gpu.onReadFailure = (cause) => fail({ part: 'water', cause });
+  }
+
+  /** Resolves to a fault, or to null once the renderer is ready and the GPU's kernels have passed their test. */
+  async start(): Promise<Fault | null> {
+    const { gpu, renderer, fail } = this;
+    const attempt = (part: Fault['part'], work: Promise<unknown>): Promise<Fault | null> =>
+      work.then(
+        () => null,
+        (cause: unknown) => ({ part, cause }),
+      );
+    const starting = async (): Promise<Fault | null> =>
+      (gpu && (await attempt('water', testKernels(gpu)))) ?? attempt('drawing', renderer.init());
+    const timer = setTimeout(
+      () => fail({ part: 'drawing', cause: `The GPU gave no answer in ${START_TIMEOUT_SECONDS} seconds.` }),
+      START_TIMEOUT_SECONDS * 1000,
+    );
+    const fault = await Promise.race([this.failure, starting()]);
+    clearTimeout(timer);
+    return fault;
+  }
+
+  createEngine(slots: Slots): Engine {
+    if (this.gpu) return new GpuEngine(this.gpu, slots);
+    const gl = this.renderer.domElement.getContext('webgl2') as WebGL2RenderingContext;
+    const host = this.mode.water === 'server' ? 'page' : 'worker';
+    return new WorkerEngine(gl, slots, host, (cause) => this.fail({ part: 'water', cause }));
+  }
+
+  /** Resolves when what was drawn so far is done. With WebGL the browser holds back the next frame by itself. */
+  async idle(): Promise<void> {
+    await this.gpu?.idle();
+  }
+
+  dispose(): void {
+    void this.renderer.dispose().finally(() => this.gpu?.device.destroy());
+  }
+}
+
+/** Where WebGPU is wanted but not offered, it opens WebGL2 with the water in a worker. */
+export async function openGraphics(wanted: Mode): Promise<Graphics> {
+  const webGpu =
+    wanted.water === 'gpu'
+      ? await requestWebGpu().catch((cause: unknown) =>
+          Promise.reject(new StartFailure({ part: 'drawing', cause }, wanted)),
+        )
+      : null;
+  const graphics = new Graphics(wanted, webGpu);
+  const fault = await graphics.start();
+  if (!fault) return graphics;
+  graphics.dispose();
+  throw new StartFailure(fault, graphics.mode);
+}
+
+interface WebGpu {
+  device: GPUDevice;
+  software: boolean;
+}
+
+async function requestWebGpu(): Promise<WebGpu | null> {
+  if (!('gpu' in navigator)) return null;
+  const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) return null;
+  // Chrome had WebGPU for a year before its adapters had `info`.
+  const { info } = adapter as Partial<GPUAdapter>;
+  return { device: await adapter.requestDevice(), software: info?.isFallbackAdapter === true };
+}
+
+function hasSoftwareWebGl(): boolean {
+  const gl = document.createElement('canvas').getContext('webgl2');
+  if (!gl)
+    throw new Error(
+      'This browser offers no WebGL2, and no WebGPU that works. Turn on hardware acceleration, or try another browser.',
+    );
+  const info = gl.getExtension('WEBGL_debug_renderer_info');
+  const name = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+  gl.getExtension('WEBGL_lose_context')?.loseContext();
+  return /swiftshader|llvmpipe|software|basic render/i.test(name);
+}

@@ -1,0 +1,101 @@
+import type { World } from '@spillway/shared/world/world';
+import { float, mix, positionWorld, shadow, sqrt, vec3 } from 'three/tsl';
+import { DirectionalLight, type Node, Vector3 } from 'three/webgpu';
+import { PlanetSky } from './sky/planet-sky';
+import { flatSky, type Sky } from './sky/sky';
+
+const SHADOW_TEXELS = 4096;
+/** The shadows wait this long between two drawings, for each tile, so that a large world spends no more of a second on them. */
+const SHADOW_MS_A_TILE = 1 / 8;
+/** In radians. The sun turns this far before its shadows do: a tower of 20 moves its own by a tenth of a voxel. */
+const SUN_SLACK = 0.005;
+
+export const SUNLIGHT = vec3(0.86, 0.79, 0.64);
+const SKYLIGHT = vec3(0.45, 0.52, 0.63);
+const BOUNCED = vec3(0.33, 0.31, 0.28);
+
+/** A world's sun, its shadow, the sky and the haze. */
+export class Lighting {
+  readonly sky: Sky;
+  /** 1 in the sun, and 0 in shadow. */
+  readonly sunlit: Node<'float'>;
+  /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */
+  readonly shadowOffset: number;
+  private readonly sun = new DirectionalLight();
+  private readonly shadowGapMs: number;
+  /** As the shadows were last drawn. */
+  private readonly shaded = { sun: new Vector3(), ms: -Infinity, isStale: false };
+
+  constructor(
+    readonly plain: boolean,
+    { grid: { globe, size, tileCount }, space: { radiusAt } }: Pick<World, 'grid' | 'space'>,
+  ) {
+    const { sun } = this;
+    this.sky = globe && radiusAt ? new PlanetSky(globe.radius, radiusAt(size[1])) : flatSky(size);
+    const { centre, radius } = this.sky;
+    sun.shadow.mapSize.set(SHADOW_TEXELS, SHADOW_TEXELS);
+    // Only voxels cast shadows, so the map lasts until one changes or the sun moves.
+    sun.shadow.autoUpdate = false;
+    sun.target.position.copy(centre);
+    sun.target.updateMatrixWorld();
+    Object.assign(sun.shadow.camera, {
+      left: -radius,
+      right: radius,
+      top: radius,
+      bottom: -radius,
+      near: 0,
+      far: 2 * radius,
+    });
+    sun.shadow.camera.updateProjectionMatrix();
+    this.shadowGapMs = tileCount * SHADOW_MS_A_TILE;
+    this.redrawShadows();
+    // A planet's ground turns away from the sun, and a slanting face needs more room.
+    this.shadowOffset = ((globe ? 6 : 3) * radius) / SHADOW_TEXELS;
+    this.sunlit = plain ? float(1) : (shadow(sun) as unknown as Node<'float'>);
+  }
+
+  get settled(): boolean {
+    return !this.shaded.isStale;
+  }
+
+  /** The eye is null while the map is shown. Returns whether the picture has changed. */
+  follow(eye: Vector3 | null, nowMs: number): boolean {
+    const { sky, shaded } = this;
+    if (sky.follow(eye) && sky.sun.distanceTo(shaded.sun) > SUN_SLACK) this.castersChanged();
+    if (!shaded.isStale || nowMs < shaded.ms + this.shadowGapMs) return false;
+    shaded.ms = nowMs;
+    this.redrawShadows();
+    return true;
+  }
+
+  castersChanged(): void {
+    this.shaded.isStale = !this.plain;
+  }
+
+  /** The light on a face. `open` is the share of the sky that reaches it. */
+  lightOn(normal: Node<'vec3'>, open: Node<'float'>, up = this.sky.upAt(positionWorld)): Node<'vec3'> {
+    const upward = normal.dot(up).mul(0.5).add(0.5);
+    const ambient = mix(BOUNCED, SKYLIGHT, upward).mul(normal.z.abs().mul(0.1).add(0.95));
+    const direct = SUNLIGHT.mul(normal.dot(this.sky.toSun).max(0)).mul(this.sunlit);
+    return ambient.mul(open).add(direct.mul(open.mul(0.4).add(0.6)));
+  }
+
+  /** Adds the haze between a fragment and the eye, and encodes its colour for the screen. */
+  display(color: Node<'vec3'>): Node<'vec3'> {
+    return sqrt(this.sky.hazed(color));
+  }
+
+  dispose(): void {
+    if (!this.plain) this.sunlit.dispose();
+    this.sun.dispose();
+  }
+
+  private redrawShadows(): void {
+    const { sun, centre, radius } = this.sky;
+    this.sun.position.copy(centre).addScaledVector(sun, radius);
+    this.sun.updateMatrixWorld();
+    this.sun.shadow.needsUpdate = true;
+    this.shaded.sun.copy(sun);
+    this.shaded.isStale = false;
+  }
+}

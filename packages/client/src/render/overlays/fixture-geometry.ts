@@ -1,0 +1,27 @@
+/** Turns the blocks of a fixture's model into one geometry. */
+import type { Fixture } from '@spillway/shared/fixtures/fixture';
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
+import { BoxGeometry, BufferAttribute, type BufferGeometry, Color } from 'three/webgpu';
+import { viewOfKind } from '../../fixtures/kinds';
+
+/** A longer block is made of pieces, so that it can follow the curve of a planet. */
+const PIECE = 4;
+
+/** `variety` chooses among the colours that a kind comes in. */
+export function modelOf(fixture: Fixture, variety: number): BufferGeometry {
+  return mergeGeometries(
+    viewOfKind(fixture)
+      .model(fixture, variety)
+      .map(([size, [x, y, z], rgb]) => {
+        const box = new BoxGeometry(
+          ...size,
+          Math.ceil(size[0] / PIECE),
+          1,
+          Math.ceil(size[2] / PIECE),
+        ).translate(x, y + size[1] / 2, z);
+        const channels = new Color(rgb).toArray();
+        const colors = new Float32Array(box.attributes.position.count * 3).map((_, i) => channels[i % 3]);
+        return box.setAttribute('color', new BufferAttribute(colors, 3));
+      }),
+  );
+}

@@ -1,0 +1,157 @@
+import type { BoatState } from '@spillway/shared/fixtures/boat';
+import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
+import { hashWords } from '@spillway/shared/mix';
+import { add, clamp, type Vec3 } from '@spillway/shared/vector';
+import type { Space } from '@spillway/shared/world/space';
+import type { World } from '@spillway/shared/world/world';
+import { attribute, float, normalWorld, vec4 } from 'three/tsl';
+import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
+import { viewOfKind } from '../../fixtures/kinds';
+import type { Lighting } from '../lighting';
+import { alongFace, bendInto } from '../planet/bending';
+import { modelOf } from './fixture-geometry';
+
+/** Boats are reported six times a second. Easing twice over turns those steps into a steady glide. */
+const GLIDE_MS = 110;
+const UP = new Vector3(0, 1, 0);
+
+interface Prop {
+  fixture: Fixture;
+  mesh: Mesh;
+  /** From the mesh's position to its pin. */
+  pin: Vector3;
+  /** For a boat: between where it is drawn and where it was last seen. */
+  lead: Vector3;
+}
+
+/** The fixtures on screen. */
+export class FixtureMeshes {
+  readonly group = new Group();
+  private readonly props = new Map<string, Prop>();
+  private readonly material: MeshBasicNodeMaterial;
+  private shown: Fixtures | null = null;
+  private space: Space;
+
+  constructor(
+    private readonly world: World,
+    lighting: Lighting,
+  ) {
+    this.space = world.space;
+    const lit = attribute<'vec3'>('color', 'vec3')
+      .pow2()
+      .mul(lighting.lightOn(normalWorld, float(1)));
+    this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(lit.sqrt(), 1) });
+  }
+
+  meshOf(id: string): Mesh | undefined {
+    return this.props.get(id)?.mesh;
+  }
+
+  /** Where each one's pin goes. */
+  *tops(): Iterable<[id: string, top: Vector3]> {
+    for (const [id, { mesh, pin }] of this.props)
+      if (mesh.visible) yield [id, pin.clone().add(mesh.position)];
+  }
+
+  /** Hides what stands above `cut`. `space` is that of the picture. Returns whether the picture has changed. */
+  update(fixtures: Fixtures, elapsedMs: number, cut: number, space = this.world.space): boolean {
+    const fleet = this.world.states.of('boat');
+    if (space !== this.space) this.rebuild(new Map());
+    this.space = space;
+    let changed = fixtures !== this.shown;
+    if (changed) this.rebuild(fixtures);
+    const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
+    for (const [id, prop] of this.props) {
+      const hull = fleet.get(id);
+      if (hull) changed = this.glide(prop, hull, share) || changed;
+      prop.mesh.visible = (hull?.position ?? footOf(prop.fixture))[1] <= cut;
+    }
+    return changed;
+  }
+
+  dispose(): void {
+    this.rebuild(new Map());
+    this.material.dispose();
+  }
+
+  private rebuild(fixtures: Fixtures): void {
+    this.shown = fixtures;
+    for (const [id, prop] of this.props) {
+      const fixture = fixtures.get(id);
+      if (
+        JSON.stringify(fixture) === JSON.stringify(prop.fixture) ||
+        (fixture?.kind === 'boat' && prop.fixture.kind === 'boat')
+      )
+        continue;
+      prop.mesh.removeFromParent().geometry.dispose();
+      this.props.delete(id);
+    }
+    for (const [id, fixture] of fixtures) {
+      if (this.props.has(id)) continue;
+      const prop = this.create(id, fixture);
+      this.props.set(id, prop);
+      this.group.add(prop.mesh);
+    }
+  }
+
+  private create(id: string, fixture: Fixture): Prop {
+    const { space } = this;
+    const { grid, states } = this.world;
+    const view = viewOfKind(fixture);
+    const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
+    const foot = states.of('boat').get(id)?.position ?? footOf(fixture);
+    const pin = new Vector3();
+    mesh.position.fromArray(space.toDrawn(foot));
+    mesh.receiveShadow = true;
+    if (view.box) {
+      const [low, high] = view.box(fixture);
+      const bend = alongFace(grid, space, foot);
+      if (grid.globe)
+        bendInto(mesh.geometry, mesh.geometry, (point) => bend(add(point, foot)), mesh.position);
+      const top: Vec3 = [
+        (low[0] + high[0] + 1) / 2,
+        high[1] + 1 + view.pin.height,
+        (low[2] + high[2] + 1) / 2,
+      ];
+      pin.fromArray(grid.globe ? bend(top) : top).sub(mesh.position);
+    } else {
+      // Where layers are thin, a model of full size would tower over the mountains.
+      mesh.scale.setScalar(Math.sqrt(this.world.space.thickness));
+      mesh.quaternion.copy(uprightAt(space, foot));
+      placePin(pin, mesh, fixture);
+    }
+    return { fixture, mesh, pin, lead: mesh.position.clone() };
+  }
+
+  private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: BoatState, share: number): boolean {
+    const { space, world } = this;
+    const goal = new Vector3(...space.toDrawn(position));
+    // It has left a planet's map by one side, and comes in by the other.
+    if (space !== world.space && lead.distanceTo(goal) > world.grid.faceSize[0])
+      mesh.position.copy(lead.copy(goal));
+    const heading = uprightAt(space, position);
+    // Its bow dips as it falls, and lifts as it rises.
+    const fall = mesh.position.clone().sub(goal).dot(UP.clone().applyQuaternion(heading));
+    heading.multiply(new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1])));
+    heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), clamp(0.5 * fall, -0.3, 0.8)));
+    const moving = mesh.position.distanceTo(goal) + mesh.quaternion.angleTo(heading) > 0.01;
+    mesh.position.lerp(lead.lerp(goal, share), share);
+    mesh.quaternion.slerp(heading, share);
+    if (world.grid.globe) placePin(pin, mesh, fixture);
+    return moving;
+  }
+}
+
+/** In cells: the origin of its model. */
+function footOf(fixture: Fixture): Vec3 {
+  return viewOfKind(fixture).box?.(fixture)[0] ?? add(specOf(fixture).cells(fixture)[0], [0.5, 0, 0.5]);
+}
+
+function uprightAt(space: Space, point: Vec3): Quaternion {
+  const [alongX, up, alongZ] = space.frameAt(point).map((axis) => new Vector3(...axis));
+  return new Quaternion().setFromRotationMatrix(new Matrix4().makeBasis(alongX, up, alongZ));
+}
+
+function placePin(pin: Vector3, { scale, quaternion }: Mesh, fixture: Fixture): void {
+  pin.set(0, scale.y * viewOfKind(fixture).pin.height, 0).applyQuaternion(quaternion);
+}

@@ -1,0 +1,132 @@
+import { type Signal, signal } from '@preact/signals';
+import type { Cursor, Player } from '@spillway/shared/sync/protocol/protocol';
+import type { Vec3 } from '@spillway/shared/vector';
+import { FLAT_SPACE } from '@spillway/shared/world/space';
+import { Group, Vector3 } from 'three/webgpu';
+import type { CameraRig } from '../../camera/camera-rig';
+import { Occlusion } from './occlusion';
+import { type Outline, OutlineMesh, type Setting } from './outline-mesh';
+
+/** Cursors arrive ten times a second, and glide in between. */
+const GLIDE_MS = 70;
+const PING_MS = 5000;
+
+/** Where something's label goes, as shares of the picture's width and height. */
+export interface Label<Id> {
+  id: Id;
+  x: number;
+  y: number;
+}
+
+/** This player's brush, the other players' cursors, and where labels go. */
+export class Markers {
+  readonly group = new Group();
+  readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
+  readonly pins = signal<Label<string>[]>([]);
+  private readonly own: OutlineMesh[] = [];
+  private readonly others = new Map<number, { outlineMesh: OutlineMesh; goal: Vector3 }>();
+  private readonly pings = new Map<number, { outlineMesh: OutlineMesh; leftMs: number }>();
+  private readonly occlusion = new Occlusion();
+  private setting: Setting = { grid: null, space: FLAT_SPACE };
+  private changed = false;
+
+  preview(outlines: readonly [Outline, color: string][]): void {
+    while (this.own.length < outlines.length) this.own.push(this.addGhost());
+    this.own.forEach((outlineMesh, i) => {
+      outlineMesh.visible = i < outlines.length;
+      if (outlineMesh.visible) outlineMesh.outline(...outlines[i], this.setting);
+    });
+    this.changed = true;
+  }
+
+  place(seat: number, cursor: Cursor): void {
+    if (!cursor) return this.remove(seat);
+    const known = this.others.get(seat);
+    const outlineMesh = known?.outlineMesh ?? this.addGhost();
+    const from = outlineMesh.position.clone();
+    outlineMesh.outline(cursor.shape, cursor.color, this.setting);
+    this.others.set(seat, { outlineMesh, goal: outlineMesh.position.clone() });
+    if (known) outlineMesh.position.copy(from);
+    this.changed = true;
+  }
+
+  /** A beam that stands on a cell for a few seconds. */
+  ping(seat: number, cell: Vec3, color: number): void {
+    const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addGhost();
+    this.pings.set(seat, {
+      outlineMesh: outlineMesh.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.setting),
+      leftMs: PING_MS,
+    });
+    this.changed = true;
+  }
+
+  /** In cells. */
+  whereIs(seat: number): Vec3 | undefined {
+    const outlineMesh = this.others.get(seat)?.outlineMesh;
+    return outlineMesh?.visible ? outlineMesh.middle : undefined;
+  }
+
+  keepOnly(players: readonly Player[]): void {
+    for (const seat of this.others.keys())
+      if (!players.some((player) => player.seat === seat)) this.remove(seat);
+  }
+
+  /** `tops` are those of the fixtures. Returns whether the picture has changed. */
+  update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
+    const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
+    if (rig.space !== this.setting.space) this.moveTo(rig);
+    const names: [[number, boolean], Vector3][] = [];
+    let { changed } = this;
+    for (const [seat, { outlineMesh, goal }] of this.others) {
+      changed ||= outlineMesh.position.distanceTo(goal) > 0.02;
+      outlineMesh.position.lerp(goal, share);
+      if (outlineMesh.visible)
+        names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.crown)]);
+    }
+    for (const [seat, ping] of this.pings) {
+      // By frames shown, so that a slow picture does not miss it.
+      ping.leftMs -= Math.min(elapsedMs, 100);
+      if (ping.outlineMesh.visible) names.push([[seat, true], ping.outlineMesh.position]);
+      if (ping.leftMs > 0) continue;
+      ping.outlineMesh.discard();
+      changed = this.pings.delete(seat);
+    }
+    relabel(this.names, names, rig);
+    const onScreen = [...tops].filter(([, top]) => rig.locate(top));
+    relabel(
+      this.pins,
+      this.occlusion.visible(onScreen, (top) => rig.isHidden(top)),
+      rig,
+    );
+    this.changed = false;
+    return changed;
+  }
+
+  private moveTo({ grid, space }: Setting): void {
+    this.setting = { grid, space };
+    for (const outlineMesh of this.own) if (outlineMesh.visible) outlineMesh.lay(this.setting);
+    for (const { outlineMesh } of this.pings.values()) outlineMesh.lay(this.setting);
+    for (const { outlineMesh, goal } of this.others.values())
+      goal.copy(outlineMesh.lay(this.setting).position);
+    this.changed = true;
+  }
+
+  private addGhost(): OutlineMesh {
+    const outlineMesh = new OutlineMesh();
+    this.group.add(outlineMesh);
+    return outlineMesh;
+  }
+
+  private remove(seat: number): void {
+    this.others.get(seat)?.outlineMesh.discard();
+    if (this.others.delete(seat)) this.changed = true;
+  }
+}
+
+function relabel<Id>(labels: Signal<Label<Id>[]>, points: [Id, Vector3][], rig: CameraRig): void {
+  const next = points.flatMap(([id, point]) => {
+    const place = rig.locate(point);
+    return place ? [{ id, ...place }] : [];
+  });
+  if (JSON.stringify(next) !== JSON.stringify(labels.value)) labels.value = next;
+}

@@ -1,0 +1,159 @@
+import { anchorsOf } from '@spillway/shared/edits/shapes/footprint';
+import { boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
+import type { Vec3 } from '@spillway/shared/vector';
+import type { Globe } from '@spillway/shared/world/globe';
+import type { Grid } from '@spillway/shared/world/grid';
+import type { Space } from '@spillway/shared/world/space';
+import { fwidth, materialColor, normalView, positionViewDirection, smoothstep, uv, vec4 } from 'three/tsl';
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  CylinderGeometry,
+  DoubleSide,
+  LatheGeometry,
+  Matrix4,
+  Mesh,
+  MeshBasicNodeMaterial,
+  SphereGeometry,
+  Vector2,
+  Vector3,
+} from 'three/webgpu';
+import { alongChart, alongFace, bendInto } from '../planet/bending';
+
+const BALL = new SphereGeometry(0.5, 32, 16);
+const CUBE = new BoxGeometry();
+const DRUM = new CylinderGeometry(0.5, 0.5, 1, 32);
+/** Out along the bottom, up the side, and in along the top. */
+const DRUM_PROFILE = [
+  ...[0, 1, 2, 3, 4].map((i) => new Vector2(i / 8, -0.5)),
+  ...Array.from({ length: 17 }, (_, i) => new Vector2(0.5, i / 16 - 0.5)),
+  ...[4, 3, 2, 1, 0].map((i) => new Vector2(i / 8, 0.5)),
+];
+/** The same shapes, with vertices enough to follow a curve. */
+const PLIANT = new Map<BufferGeometry, BufferGeometry>([
+  [CUBE, new BoxGeometry(1, 1, 1, 8, 1, 8)],
+  [DRUM, new LatheGeometry(DRUM_PROFILE, 24)],
+]);
+const UP = new Vector3(0, 1, 0);
+
+const GLASS = vec4(
+  materialColor.rgb,
+  normalView.dot(positionViewDirection).abs().oneMinus().pow(2).mul(0.55).add(0.25),
+);
+const pixelsFromEdge = uv().min(uv().oneMinus()).div(fwidth(uv()));
+const EDGES = vec4(
+  materialColor.rgb,
+  smoothstep(2, 1, pixelsFromEdge.x.min(pixelsFromEdge.y)).mul(0.88).add(0.06),
+);
+
+/** A flat sphere is a disc, and a hollow box shows little but its edges. */
+export type Outline = Shape & { flat?: boolean; hollow?: boolean };
+
+/** The world that is shown, and where its cells are drawn. */
+export interface Setting {
+  grid: Grid | null;
+  space: Space;
+}
+
+/** A see-through shape. */
+export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
+  private readonly glass = new MeshBasicNodeMaterial({
+    transparent: true,
+    depthWrite: false,
+    fragmentNode: GLASS,
+  });
+  private readonly edges = new MeshBasicNodeMaterial({
+    transparent: true,
+    depthWrite: false,
+    fragmentNode: EDGES,
+    side: DoubleSide,
+    forceSinglePass: true,
+  });
+  override renderOrder = 3;
+
+  /** The middle of its shape, in cells. */
+  middle: Vec3 = [0, 0, 0];
+  /** From its position to its top. */
+  readonly crown = new Vector3();
+  private shape: Outline | null = null;
+  /** Its own copies of the shapes, on a planet. */
+  private readonly bent = new Map<BufferGeometry, BufferGeometry>();
+
+  outline(shape: Outline, color: string | number, setting: Setting): this {
+    this.shape = shape;
+    this.material = shape.hollow ? this.edges : this.glass;
+    this.material.color.set(color);
+    return this.lay(setting);
+  }
+
+  /** Call it again when the picture changes between a planet and its map. */
+  lay({ grid, space }: Setting): this {
+    const { shape } = this;
+    if (!shape) return this;
+    if (grid?.globe) this.layOnPlanet(shape, grid, grid.globe, space);
+    else this.layFlat(shape);
+    return this;
+  }
+
+  discard(): void {
+    for (const part of [this.glass, this.edges, ...this.bent.values()]) part.dispose();
+    this.removeFromParent();
+  }
+
+  private layFlat(shape: Outline): void {
+    const [low, high] = boundsOf(shape);
+    const isRound = 'radius' in shape && shape.radius >= 1;
+    this.geometry = !isRound ? CUBE : 'sphere' in shape ? BALL : DRUM;
+    this.position.fromArray(low.map((value, axis) => (value + high[axis] + 1) / 2));
+    // A little over size, so that it does not fight with the faces of the voxels.
+    this.scale.fromArray(low.map((value, axis) => high[axis] - value + 1.06));
+    this.quaternion.identity();
+    if (shape.flat) this.scale.y = 2 + this.scale.x / 8;
+    if ('line' in shape) {
+      const way = new Vector3(...shape.line[1]).sub(new Vector3(...shape.line[0]));
+      this.scale.setScalar(2 * Math.floor(shape.radius) + 1.06).y += way.length();
+      if (way.length() > 0) this.quaternion.setFromUnitVectors(UP, way.normalize());
+    }
+    this.middle = this.position.toArray();
+    this.crown.set(0, this.scale.y / 2, 0);
+  }
+
+  /** It is laid out flat round its first cell, as the edit will be, and then bent. */
+  private layOnPlanet(shape: Outline, grid: Grid, globe: Globe, space: Space): void {
+    const cells = 'box' in shape ? shape.box : anchorsOf(shape);
+    // Another player's cursor may be anywhere.
+    this.visible = cells.every(([x, , z]) => grid.contains(x, 0, z));
+    if (!this.visible) return;
+    const [x, y, z] = cells[0];
+    if ('line' in shape) {
+      const end = shape.line[1];
+      const [dx, dz] = globe.chartAround(grid.columnAt(x, z))(grid.columnAt(end[0], end[2]));
+      this.layFlat({ line: [cells[0], [x + dx, end[1], z + dz]], radius: Math.max(1, shape.radius) });
+    } else this.layFlat(shape);
+    // Layers may be thin, and a disc must still stand clear of the ground.
+    if (shape.flat) this.scale.y /= Math.sqrt(space.thickness);
+
+    const first: Vec3 = [x + 0.5, y, z + 0.5];
+    const bend =
+      this.geometry === CUBE ? alongFace(grid, space, first) : alongChart(grid, globe, space, first);
+    const straight = PLIANT.get(this.geometry) ?? this.geometry;
+    const [matrix, point] = [
+      new Matrix4().compose(this.position, this.quaternion, this.scale),
+      new Vector3(),
+    ];
+    const top = bend(this.position.clone().add(this.crown).toArray());
+    this.position.fromArray(bend(this.middle));
+    this.quaternion.identity();
+    this.scale.setScalar(1);
+    this.crown.fromArray(top).sub(this.position);
+    this.middle = space.fromDrawn(this.position.toArray());
+    this.geometry = this.bent.get(straight) ?? straight.clone();
+    this.bent.set(straight, this.geometry);
+    bendInto(
+      this.geometry,
+      straight,
+      (vertex) => bend(point.fromArray(vertex).applyMatrix4(matrix).toArray()),
+      this.position,
+    );
+  }
+}

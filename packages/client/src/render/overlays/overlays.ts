@@ -1,0 +1,88 @@
+import type { Watershed } from '@spillway/shared/terrain/watershed';
+import type { Grid } from '@spillway/shared/world/grid';
+import { float, Fn, If, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { DataTexture, type Node, RGFormat } from 'three/webgpu';
+import type { SurfaceSampler } from '../water/surface-sampler';
+
+const CATCHMENT = vec3(0.93, 0.3, 0.72);
+const COURSE = vec3(1, 0.86, 0.1);
+
+/** What is drawn over the world to explain it, in the 3D view and on the map alike. Each costs nothing while it is off. */
+export class Overlays {
+  /** Columns from one arrow to the next, or 0 for none. */
+  readonly arrowSpacing = uniform(0);
+  /** About a pixel, in columns. */
+  readonly pixel = uniform(1);
+  private readonly shading = uniform(0);
+  /** For each column: whether it is in the catchment, and whether it is on the way down. */
+  private readonly marks: DataTexture;
+
+  constructor(
+    private readonly grid: Grid,
+    private readonly surface: SurfaceSampler,
+  ) {
+    const [width, , depth] = grid.size;
+    this.marks = new DataTexture(new Uint8Array(width * depth * 2), width, depth, RGFormat);
+    this.marks.needsUpdate = true;
+  }
+
+  shade(watershed: Watershed | null): void {
+    const { grid } = this;
+    const texels = (this.marks.image.data as Uint8Array).fill(0);
+    [watershed?.catchment, watershed?.course].forEach((columns, channel) => {
+      for (const column of columns ?? [])
+        texels[(grid.zOf(column) * grid.size[0] + grid.xOf(column)) * 2 + channel] = 255;
+    });
+    this.marks.needsUpdate = true;
+    this.shading.value = Number(watershed !== null);
+  }
+
+  /** A colour on the screen, with the watershed at a point over it. */
+  withWatershed(color: Node<'vec3'>, point: Node<'vec2'>): Node<'vec3'> {
+    const [width, , depth] = this.grid.size;
+    return Fn(() => {
+      const [result, cell] = [
+        vec3(color).toVar(),
+        ivec2(point.clamp(vec2(0), vec2(width - 1, depth - 1))).toVar(),
+      ];
+      If(this.shading.greaterThan(0), () => {
+        const mark = textureLoad(this.marks, cell);
+        const brightness = result
+          .dot(vec3(0.3, 0.55, 0.15))
+          .mul(0.8)
+          .add(0.45);
+        result.assign(mix(mix(result, CATCHMENT.mul(brightness), mark.x.mul(0.42)), COURSE, mark.y.mul(0.9)));
+      });
+      return result;
+    })();
+  }
+
+  /** A colour and its cover, with an arrow over it that shows the current in the basin at a point. */
+  withArrows(color: Node<'vec4'>, point: Node<'vec3'>): Node<'vec4'> {
+    const spacing = this.arrowSpacing;
+    return Fn(() => {
+      const [result, here, y] = [vec4(color).toVar(), vec2(point.xz).toVar(), float(point.y).toVar()];
+      If(spacing.greaterThan(0), () => {
+        const middle = here.div(spacing).floor().add(0.5).mul(spacing);
+        const { velocity, depth } = this.surface.basinAt(vec3(middle.x, y, middle.y));
+        const speed = velocity.length();
+        const along = velocity.div(speed.max(1e-4));
+        // In its own frame an arrow runs from −1 to 1. It is longest at about 4 voxels a second.
+        const size = speed.div(4).sqrt().clamp(0.35, 1).mul(spacing).mul(0.46);
+        const offset = here.sub(middle).div(size);
+        const [u, v] = [offset.dot(along), offset.dot(vec2(along.y, along.x.negate())).abs()];
+        const shaft = v.sub(0.13).max(u.add(0.3).abs().sub(0.6));
+        const head = v.add(u.sub(1).mul(0.6)).mul(0.86).max(u.negate().add(0.1));
+        const outside = shaft.min(head).mul(size).div(this.pixel);
+        const shown = smoothstep(0.03, 0.06, speed).mul(smoothstep(0.2, 0.5, this.surface.presence(depth)));
+        const ink = mix(vec4(0.05, 0.16, 0.3, 1), vec4(1), smoothstep(0.5, -0.5, outside));
+        result.assign(mix(result, ink, smoothstep(1.6, 0.6, outside).mul(shown)));
+      });
+      return result;
+    })();
+  }
+
+  dispose(): void {
+    this.marks.dispose();
+  }
+}

@@ -1,0 +1,112 @@
+import type { Command } from '@spillway/shared/edits/command';
+import { fixturesOf } from '@spillway/shared/fixtures/fixture';
+import { type Burst, packBursts } from '@spillway/shared/particles/bursts';
+import { MAX_LIFE } from '@spillway/shared/particles/particle';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { World } from '@spillway/shared/world/world';
+import type { Engine } from '../../engine/engine';
+import { roundsForAll } from '../../engine/round-robin';
+import { Colliders } from './colliders';
+import { burstsFor, type Focus, steadyBursts } from './emitters';
+import type { ParticleBudget } from './particle-budget';
+
+const TICK_MS = 1000 / TICKS_PER_SECOND;
+/** A slow picture shows particles in slow motion, and does not pay for every tick that it missed. */
+const MOST_TICKS = 6;
+/** An engine that was slow over an animation is left to its water for so many times as long. */
+const RESPITE = 2;
+const EASING_TICKS = 20;
+/** Bursts that wait for the next picture. A hidden tab draws none, and keeps only the latest. */
+const MOST_WAITING = 512;
+/** Only fountains have a use for more particles than this. */
+const ENOUGH = 1 << 18;
+
+/** The page's own clock for what is only for show: easing the drawn water, and moving the particles. */
+export class Animator {
+  /** How far the picture is from the last animation to the next, from 0 to 1. */
+  between = 1;
+  /** Set it when the water has changed with no step. */
+  dirty = true;
+  /** The tiles in plain view. */
+  seen: readonly number[] = [];
+  private lastMs = 0;
+  /** When the engine was last asked to animate, and last found still at it. */
+  private readonly busy = { fromMs: 0, toMs: 0 };
+  /** Animations until every tile has had a turn since the water last changed. Ticks count as quiet from then on. */
+  private roundsLeft = 0;
+  private quietTicks = 0;
+  private seenTick = -1;
+  private waiting: Burst[] = [];
+  private readonly colliders: Colliders;
+
+  constructor(
+    private readonly world: World<Engine>,
+    readonly budget: ParticleBudget,
+  ) {
+    this.colliders = new Colliders(world.voxels, world.water);
+  }
+
+  /** Until the last particle has died and the ground has dried. */
+  get active(): boolean {
+    return this.isBehind || this.quietTicks < MAX_LIFE || this.hasFountains;
+  }
+
+  /** Whether the drawn water has eased all the way to the true one, and its wet tiles are known. */
+  get caughtUp(): boolean {
+    return !this.isBehind && this.quietTicks > EASING_TICKS;
+  }
+
+  private get isBehind(): boolean {
+    return this.world.tick !== this.seenTick || this.dirty;
+  }
+
+  private get hasFountains(): boolean {
+    return fixturesOf(this.world.fixtures, 'fountain').length > 0;
+  }
+
+  emitFor(command: Command): void {
+    this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
+      -MOST_WAITING,
+    );
+    this.dirty = true;
+  }
+
+  /** Returns whether the picture has changed. */
+  update(nowMs: number, elapsedMs: number, focus: Focus): boolean {
+    if (!this.active) return false;
+    this.budget.record(elapsedMs, this.hasFountains ? Infinity : ENOUGH);
+    const due = Math.floor((nowMs - this.lastMs) / TICK_MS);
+    const { busy } = this;
+    if (!this.world.water.ready) busy.toMs = nowMs;
+    else if (due >= MOST_TICKS || (due > 0 && nowMs >= busy.toMs + RESPITE * (busy.toMs - busy.fromMs))) {
+      busy.fromMs = busy.toMs = nowMs;
+      this.animate(Math.min(due, MOST_TICKS), Math.floor(nowMs), focus);
+      this.lastMs += due * TICK_MS;
+    }
+    this.between = Math.min((nowMs - this.lastMs) / TICK_MS, 1);
+    return true;
+  }
+
+  private animate(ticks: number, seed: number, focus: Focus): void {
+    const { world } = this;
+    const { count } = this.budget;
+    // Spray, springs and rain go with the water, and stop when it is paused. Fountains play on.
+    const flowing = Math.min(Math.max(world.tick - this.seenTick, 0), ticks);
+    this.colliders.update();
+    world.water.animate({
+      ticks,
+      seed: world.tick,
+      sprayDensity: Math.ceil(Math.min(count, ENOUGH) / 1024) * flowing,
+      bursts: packBursts(
+        [...this.waiting.splice(0), ...steadyBursts(world, { ticks, flowing }, count, focus)],
+        seed,
+      ),
+      particleCount: count,
+      seen: this.seen,
+    });
+    this.roundsLeft = this.isBehind ? roundsForAll(world.grid.tileCount) : Math.max(0, this.roundsLeft - 1);
+    this.quietTicks = this.roundsLeft > 0 ? 0 : this.quietTicks + ticks;
+    this.dirty = false;
+    this.seenTick = world.tick;
+  }
+}

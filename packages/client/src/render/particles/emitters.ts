@@ -1,0 +1,189 @@
+/** What throws particles, apart from the water itself. Each gives boxes, which the engine fills. */
+import type { Command } from '@spillway/shared/edits/command';
+import { boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
+import { fixturesOf } from '@spillway/shared/fixtures/fixture';
+import type { Fountain } from '@spillway/shared/fixtures/fountain';
+import type { Source } from '@spillway/shared/fixtures/source';
+import type { Burst } from '@spillway/shared/particles/bursts';
+import { traitsOf } from '@spillway/shared/particles/particle';
+import { add, scale, type Vec3 } from '@spillway/shared/vector';
+import { AIR } from '@spillway/shared/voxels/chunk';
+import { voxelAt } from '@spillway/shared/voxels/voxels';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { Grid } from '@spillway/shared/world/grid';
+import type { World } from '@spillway/shared/world/world';
+
+export const FOUNTAIN_COLORS = { stop: 0xff9a76, slide: 0xffe27a, follow: 0x8fdcff };
+const FOUNTAIN_SECONDS = 5;
+const RAIN_SPEED = 42;
+const RAIN_TRAITS = traitsOf(0xdbeaf7, 'stop', 0, 'rain');
+/** A dig is sampled at this many cells along each axis. */
+const DEBRIS_SAMPLES = 4;
+const MIDDLE: Vec3 = [0.5, 0.5, 0.5];
+
+/** Where the player looks, and about how far they see round it. */
+export interface Focus {
+  centre: Vec3;
+  radius: number;
+}
+
+/** For some ticks of fountains, and of springs and rain in those that were `flowing`. `budget` is all the particles. */
+export function steadyBursts(
+  world: World,
+  { ticks, flowing }: { ticks: number; flowing: number },
+  budget: number,
+  focus: Focus,
+): Burst[] {
+  const [seconds, wetSeconds] = [ticks / TICKS_PER_SECOND, flowing / TICKS_PER_SECOND];
+  const fountains = fixturesOf(world.fixtures, 'fountain');
+  const perJet = (budget * seconds) / FOUNTAIN_SECONDS / Math.max(fountains.length, 3);
+  const bursts = [
+    ...fountains.map(([, fountain]) => jetOf(fountain, perJet, seconds)),
+    ...fixturesOf(world.fixtures, 'spring').map(([, spring]) =>
+      wellOf(spring, wetSeconds * Math.sqrt(budget)),
+    ),
+  ];
+  if (world.rain === 0) return bursts;
+  // Only where it can be seen, so that it is as dense in a large world as in a small one.
+  const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(world.rain));
+  const { grid, space } = world;
+  if (grid.globe) {
+    const reach = Math.min(focus.radius, grid.globe.side);
+    const shower = rainOn(focus.centre, reach, Math.min((2 * reach) / space.thickness, 110), drops);
+    return [...bursts, ...overEdges(grid, shower)];
+  }
+  const [width, , depth] = grid.size;
+  const radius = Math.min(focus.radius, Math.max(width, depth) / 2);
+  const [x, z] = [width, depth].map((size, i) =>
+    Math.max(Math.min(focus.centre[2 * i], size - radius), Math.min(radius, size / 2)),
+  );
+  return [...bursts, rainOn([x, focus.centre[1], z], radius, Math.min(2 * radius, 110), drops)];
+}
+
+/** For a command that is about to be applied, while what it digs out is still there. */
+export function burstsFor(world: World, command: Command, budget: number): Burst[] {
+  if (command.tool === 'remove') return debrisOf(world, command.shape, budget);
+  if (command.tool !== 'rain') return [];
+  const drops = Math.min(budget / 64, 20 * command.radius);
+  return overEdges(world.grid, rainOn(command.at, 0.85 * command.radius, 24, drops));
+}
+
+/**
+ * Cuts a burst at the edges of a planet's face, and moves each part to the face that it is really on. What lies
+ * past a corner is nowhere, and is left out. Velocities are not turned: these bursts go straight up or down.
+ */
+function overEdges(grid: Grid, burst: Burst, face?: number): Burst[] {
+  if (!grid.globe) return [burst];
+  const { side } = grid.globe;
+  const { position, positionSpread } = burst;
+  const from = face ?? grid.faceAt(position[0], position[2]);
+  const [alongX, alongZ] = grid.cornerOf(from).map((start, i) =>
+    [-1, 0, 1].flatMap((step) => {
+      const [middle, spread] = [position[2 * i], positionSpread[2 * i]];
+      const low = Math.max(middle - spread, start + step * side);
+      const high = Math.min(middle + spread, start + (step + 1) * side);
+      return low < high ? [{ step, middle: (low + high) / 2, spread: (high - low) / 2 }] : [];
+    }),
+  );
+  return alongX.flatMap((x) =>
+    alongZ.flatMap((z): Burst[] => {
+      const place = x.step * z.step === 0 && grid.fold(from, x.middle, z.middle);
+      if (!place) return [];
+      const [first, second] = place.turns & 1 ? [z, x] : [x, z];
+      const share = (x.spread * z.spread) / (positionSpread[0] * positionSpread[2]);
+      return [
+        {
+          ...burst,
+          count: Math.ceil(burst.count * share),
+          position: [place.x, position[1], place.z],
+          positionSpread: [first.spread, positionSpread[1], second.spread],
+        },
+      ];
+    }),
+  );
+}
+
+function jetOf({ at, mode, bounce, speed, lean, heading }: Fountain, count: number, seconds: number): Burst {
+  const [tilt, turn] = [lean, heading].map((degrees) => (degrees * Math.PI) / 180);
+  const velocity = scale(
+    [Math.sin(tilt) * Math.sin(turn), Math.cos(tilt), -Math.sin(tilt) * Math.cos(turn)],
+    speed,
+  );
+  // As long as the way it covers until the next burst, up to a voxel, so that the jet does not come in puffs.
+  const [x, y, z] = velocity.map((part) => 0.15 + Math.min(Math.abs(part * seconds) / 2, 0.35));
+  return {
+    count: Math.ceil(count),
+    position: add(at, [0.5, 1, 0.5]),
+    positionSpread: [x, y, z],
+    velocity,
+    velocitySpread: scale([1, 1, 1], 0.07 * speed),
+    seconds: FOUNTAIN_SECONDS,
+    traits: traitsOf(FOUNTAIN_COLORS[mode], mode, bounce, 'water'),
+  };
+}
+
+function wellOf({ at, rate }: Source, plenty: number): Burst {
+  return {
+    count: Math.ceil(plenty * Math.min(rate, 4) * 0.25),
+    position: add(at, MIDDLE),
+    positionSpread: [0.4, 0.3, 0.4],
+    velocity: [0, 5 + Math.min(Math.sqrt(rate), 6), 0],
+    velocitySpread: [1.3, 1.5, 1.3],
+    seconds: 2,
+    traits: traitsOf(0xe4f3fb, 'slide', 0.2, 'water'),
+  };
+}
+
+function rainOn([x, y, z]: Vec3, radius: number, height: number, count: number): Burst {
+  return {
+    count: Math.ceil(count),
+    position: [x, y + 0.7 * height, z],
+    positionSpread: [radius, 0.3 * height, radius],
+    velocity: [0, -RAIN_SPEED, 0],
+    velocitySpread: [0.6, 6, 0.6],
+    seconds: height / RAIN_SPEED + 0.6,
+    traits: RAIN_TRAITS,
+  };
+}
+
+/** A burst from each sampled voxel, in its colour. One outside the shape stays solid, and buries its own. */
+function debrisOf({ grid, voxels, palette }: World, shape: Shape, budget: number): Burst[] {
+  const whole = boundsOf(
+    'line' in shape && grid.globe ? { sphere: shape.line[1], radius: shape.radius } : shape,
+  );
+  const bounds = grid.clip(whole);
+  if (!bounds) return [];
+  // A round shape reaches over the edges of a planet's face.
+  const wraps = grid.globe && !('box' in shape);
+  const [low, high] = wraps ? whole.map(([x, , z], end): Vec3 => [x, bounds[end][1], z]) : bounds;
+  const face = grid.faceAt((low[0] + high[0]) / 2, (low[2] + high[2]) / 2);
+  const size = low.map((value, axis) => high[axis] - value + 1);
+  const samples = size.map((length) => Math.min(length, DEBRIS_SAMPLES));
+  const spread = size.map((length, axis) => length / samples[axis] / 2);
+  const count = Math.ceil(Math.min(8 * spread[0] * spread[1] * spread[2], budget / 1024, 16));
+  const bursts: Burst[] = [];
+  for (let i = 0; i < samples[0] * samples[1] * samples[2]; i++) {
+    const nth = [
+      i % samples[0],
+      Math.floor(i / samples[0]) % samples[1],
+      Math.floor(i / samples[0] / samples[1]),
+    ];
+    const [x, y, z] = low.map((value, axis) => value + (2 * nth[axis] + 1) * spread[axis]);
+    const burst: Burst = {
+      count,
+      position: [x, y, z],
+      positionSpread: [spread[0], spread[1], spread[2]],
+      velocity: [0, 7, 0],
+      velocitySpread: [6, 5, 6],
+      seconds: 2.2,
+      traits: 0,
+    };
+    for (const part of wraps ? overEdges(grid, burst, face) : [burst]) {
+      const [cellX, cellY, cellZ] = part.position.map(Math.floor);
+      const voxel = voxelAt(voxels, cellX, cellY, cellZ);
+      if (voxel !== AIR)
+        bursts.push({ ...part, traits: traitsOf(palette.rgbOf(voxel), 'follow', 0.3, 'grit') });
+    }
+  }
+  return bursts;
+}

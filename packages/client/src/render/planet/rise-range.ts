@@ -1,0 +1,25 @@
+import { addTide, type Body, spinLevels } from '@spillway/shared/water/gravity/planet-gravity';
+import type { GravitySettings } from '@spillway/shared/water/settings';
+import { ONE } from '@spillway/shared/water/units';
+import { CUBE } from '@spillway/shared/world/cube-map';
+import type { Globe } from '@spillway/shared/world/globe';
+import { Grid, TILE } from '@spillway/shared/world/grid';
+import { sizeOfPlanet } from '@spillway/shared/world/planet';
+
+/** Rest levels are smooth, so the smallest planet tells their range for all. */
+const SAMPLES = new Grid(sizeOfPlanet(TILE, TILE), CUBE).globe as Globe;
+
+/**
+ * The most that an ocean with no land would rise or fall under some gravity, in metres, rounded up for a legend. It is
+ * 0 if the gravity is that of the start.
+ */
+export function riseRange(body: Body, settings: GravitySettings): number {
+  const rest = spinLevels(SAMPLES, body, settings);
+  addTide(rest, SAMPLES, body, settings, 0);
+  const mean = rest.reduce((sum, level) => sum + level) / rest.length;
+  const most = rest.reduce((sofar, level) => Math.max(sofar, Math.abs(level - mean)), 0);
+  if (most === 0) return 0;
+  const metres = (most / ONE) * body.metresPerLayer;
+  const step = 10 ** Math.floor(Math.log10(metres)) / 2;
+  return step * Math.ceil(metres / step);
+}

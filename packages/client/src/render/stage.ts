@@ -1,0 +1,179 @@
+import { effect } from '@preact/signals';
+import { mix, positionLocal, varying } from 'three/tsl';
+import { Scene } from 'three/webgpu';
+import type { CameraRig } from '../camera/camera-rig';
+import type { ViewState } from '../state/view-state';
+import type { ToolController } from '../tools/tool-controller';
+import { DynamicResolution } from './dynamic-resolution';
+import type { Graphics } from './graphics';
+import type { Markers } from './overlays/markers';
+import type { Outline } from './overlays/outline-mesh';
+import { DEEP_WATER } from './terrain/underwater';
+import type { WorldView } from './world-view';
+
+/** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
+export class Stage {
+  framesDrawn = 0;
+  lastDrawn = { drawCalls: 0, triangles: 0 };
+  readonly resolution = new DynamicResolution();
+  private readonly scene = new Scene();
+  private readonly resizing = new ResizeObserver(() => (this.resized = true));
+  private view: WorldView | null = null;
+  private resized = true;
+  private stale = true;
+  private isDrawing = false;
+  private lastMs = 0;
+  private readonly unsubscribe: (() => void)[];
+
+  constructor(
+    private readonly container: HTMLElement,
+    readonly graphics: Graphics,
+    private readonly rig: CameraRig,
+    private readonly markers: Markers,
+    private readonly viewState: ViewState,
+    private readonly tools: ToolController,
+  ) {
+    this.scene.add(markers.group);
+    container.replaceChildren(graphics.renderer.domElement);
+    this.resizing.observe(container);
+    this.unsubscribe = [
+      viewState.map.subscribe((shown) => rig.showMap(shown)),
+      viewState.flying.subscribe((flying) => rig.fly(flying)),
+      effect(() => markers.preview(outlinesOf(tools))),
+      viewState.arrows.subscribe(() => this.invalidate()),
+      viewState.rise.subscribe(() => this.invalidate()),
+    ];
+    void graphics.renderer.setAnimationLoop(() => {
+      try {
+        this.frame(performance.now());
+      } catch (cause) {
+        graphics.fail({ part: 'drawing', cause });
+        throw cause;
+      }
+    });
+  }
+
+  show(view: WorldView): void {
+    this.view = view;
+    this.scene.add(view.group);
+    const sky = view.sceneNodes.lighting.sky.backdrop(positionLocal.normalize());
+    this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.sceneNodes.surface.submerged)).sqrt();
+  }
+
+  invalidate(): void {
+    this.stale = true;
+  }
+
+  takePicture(): Promise<Blob> {
+    return new Promise((resolve, reject) =>
+      this.drawBare().toBlob((blob) =>
+        blob ? resolve(blob) : reject(new Error('The browser could not take a picture.')),
+      ),
+    );
+  }
+
+  /** The middle of the picture, as the data URL of a JPEG. */
+  takeThumbnail(width: number, height: number): string {
+    const picture = this.drawBare();
+    const scale = Math.max(width / picture.width, height / picture.height);
+    const [across, down] = [scale * picture.width, scale * picture.height];
+    const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
+    const context = thumbnail.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(picture, (width - across) / 2, (height - down) / 2, across, down);
+    return thumbnail.toDataURL('image/jpeg', 0.75);
+  }
+
+  stop(): void {
+    void this.graphics.renderer.setAnimationLoop(null);
+  }
+
+  dispose(): void {
+    this.resizing.disconnect();
+    for (const unsubscribe of this.unsubscribe) unsubscribe();
+    this.graphics.dispose();
+  }
+
+  /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */
+  private drawBare(): HTMLCanvasElement {
+    const { renderer } = this.graphics;
+    this.markers.group.visible = false;
+    this.rig.withoutPanels(() => {
+      this.view?.lookFrom(this.rig, performance.now());
+      renderer.render(this.scene, this.rig.camera);
+    });
+    this.markers.group.visible = this.stale = true;
+    return renderer.domElement;
+  }
+
+  private frame(nowMs: number): void {
+    const { graphics, rig, view } = this;
+    if (this.isDrawing) return;
+    if (this.resized) this.resize();
+    const elapsedMs = nowMs - this.lastMs;
+    this.lastMs = nowMs;
+    const { preview, game } = this.tools;
+    const changes = [
+      view?.update(nowMs, elapsedMs, rig, preview.value.edits, game.optimistic.fixtures.value),
+    ];
+    rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
+    changes.push(rig.update(elapsedMs));
+    changes.push(view?.lookFrom(rig, nowMs));
+    changes.push(this.markers.update(rig, elapsedMs, view?.fixtureMeshes.tops() ?? []));
+    // Still water ripples only where drawing is cheap.
+    if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
+
+    this.stale = false;
+    graphics.renderer.render(this.scene, rig.camera);
+    this.framesDrawn++;
+    const { drawCalls, triangles } = graphics.renderer.info.render;
+    this.lastDrawn = { drawCalls, triangles };
+    // Frames are slow for other reasons while a world is being meshed.
+    if (graphics.adapts && view?.terrain.settled && this.resolution.record(elapsedMs)) this.resized = true;
+    // A real GPU is kept fed. In software the water shares its queue, and gets a turn between two pictures.
+    if (!graphics.software) return;
+    this.isDrawing = true;
+    void graphics.idle().then(() => (this.isDrawing = false));
+  }
+
+  private resize(): void {
+    const [width, height] = [
+      Math.max(1, this.container.clientWidth),
+      Math.max(1, this.container.clientHeight),
+    ];
+    const { renderer, quality } = this.graphics;
+    const sharpest = Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height)));
+    renderer.setPixelRatio(sharpest * Math.sqrt(this.resolution.share));
+    renderer.setSize(width, height, false);
+    this.rig.setAspect(width / height);
+    this.resized = false;
+    this.stale = true;
+  }
+}
+
+/** The tool's preview, the selection, and the mirrors' planes. */
+function outlinesOf(tools: ToolController): [Outline, string][] {
+  const box = tools.toolName.value === 'select' ? tools.selection.box.value : null;
+  const planes = tools.mirrors.map((axis): Outline => {
+    const [width, height, depth] = tools.size;
+    const [x, z] = [width, depth].map((length) => [(length - 1) >> 1, length >> 1]);
+    return {
+      hollow: true,
+      box:
+        axis === 0
+          ? [
+              [x[0], 0, 0],
+              [x[1], height >> 1, depth - 1],
+            ]
+          : [
+              [0, 0, z[0]],
+              [width - 1, height >> 1, z[1]],
+            ],
+    };
+  });
+  const frames = [...planes, ...(box ? [{ box, hollow: true }] : [])];
+  return [
+    ...tools.preview.value.outlines.map((each): [Outline, string] => [each, tools.tint]),
+    ...frames.map((each): [Outline, string] => [each, '#1273b8']),
+  ];
+}

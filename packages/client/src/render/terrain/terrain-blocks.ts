@@ -1,0 +1,82 @@
+import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
+import { type Group, Mesh, Sphere, type Vector3 } from 'three/webgpu';
+import { isBehindBall, type ToDrawn } from '../bounds';
+import type { BlockRevision } from '../meshing/block-mesher';
+import type { Block } from '../meshing/blocks';
+import type { Revision } from '../meshing/vertex-layout';
+import { GLASS_ORDER } from './glass-materials';
+import type { VoxelMaterials } from './ground-material';
+import { sphereOf } from './terrain-detail';
+import { TerrainMesh } from './terrain-mesh';
+
+/** Keeps a mesh in a group for each block that has a face to show, and another for its glass. */
+export class TerrainBlocks {
+  private readonly meshes = new Map<Block, Partial<Layers<TerrainMesh>>>();
+
+  constructor(
+    private readonly group: Group,
+    private readonly place: ToDrawn,
+    private readonly materials: VoxelMaterials,
+  ) {}
+
+  /** Returns whether the picture may have changed. */
+  revise(block: Block, revision: BlockRevision): boolean {
+    const meshes = this.meshes.get(block) ?? {};
+    this.meshes.set(block, meshes);
+    let changed = false;
+    for (const layer of LAYERS) {
+      const { isWhole, writes, used } = revision[layer];
+      let mesh = meshes[layer];
+      changed ||= mesh ? writes.length > 0 : used > 0;
+      if (isWhole) {
+        mesh?.dispose();
+        mesh = meshes[layer] = used > 0 ? this.create(block, layer, revision) : undefined;
+      } else mesh?.revise(revision[layer]);
+      if (!mesh) continue;
+      mesh.geometry.boundingSphere = sphereOf(this.place, block, revision.heights);
+      mesh.geometry.boundingSphere.center.sub(mesh.position);
+    }
+    return changed;
+  }
+
+  /** Leaves out those on the far side of a planet's core. */
+  lookFrom(eye: Vector3): void {
+    const coreRadius = this.place.space.radiusAt?.(0);
+    if (coreRadius === undefined) return;
+    const drawn = new Sphere();
+    for (const mesh of this.all()) {
+      drawn.copy(mesh.geometry.boundingSphere as Sphere).translate(mesh.position);
+      mesh.visible = !isBehindBall(drawn, coreRadius, eye);
+    }
+  }
+
+  dispose(): void {
+    for (const mesh of this.all()) mesh.dispose();
+  }
+
+  private all(): TerrainMesh[] {
+    return this.group.children.filter((child) => child instanceof TerrainMesh);
+  }
+
+  private create(block: Block, layer: keyof Layers<unknown>, revision: BlockRevision): TerrainMesh {
+    const mesh = layer === 'solid' ? this.createSolid(revision.solid) : this.createGlass(revision.glass);
+    mesh.position.set(...block.box[0]);
+    mesh.traverse((part) => (part.receiveShadow = true));
+    this.group.add(mesh);
+    return mesh;
+  }
+
+  private createSolid(revision: Revision): TerrainMesh {
+    return Object.assign(new TerrainMesh(revision, this.materials.solid), { castShadow: true });
+  }
+
+  /** The earlier passes are children of the last, and draw the same vertices. */
+  private createGlass(revision: Revision): TerrainMesh {
+    const { glass } = this.materials;
+    const mesh = new TerrainMesh(revision, glass.beforeSurface);
+    mesh.renderOrder = GLASS_ORDER.beforeSurface;
+    for (const pass of ['waterBehind', 'beyondSurface'] as const)
+      mesh.add(Object.assign(new Mesh(mesh.geometry, glass[pass]), { renderOrder: GLASS_ORDER[pass] }));
+    return mesh;
+  }
+}

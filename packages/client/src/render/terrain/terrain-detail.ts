@@ -1,0 +1,83 @@
+/** How finely each block of the ground is meshed, and how soon. */
+import { clamp, type Vec3 } from '@spillway/shared/vector';
+import { Frustum, Matrix4, type PerspectiveCamera, Sphere, Vector3 } from 'three/webgpu';
+import { isBehindBall, pointsAround, type ToDrawn } from '../bounds';
+import type { Block } from '../meshing/blocks';
+import type { DetailRequest } from '../meshing/mesh-queue';
+
+/** A cell that stands for several columns is at most this many pixels wide. */
+const CELL_PIXELS = 3;
+const COARSEST = 8;
+/** A block goes coarser only when it is this much farther than it need be, so that it does not flicker. */
+const SLACK = 1.2;
+/** A world of no more columns is cheap enough in full detail. */
+const SMALL_WORLD = 6 * 128 * 128;
+/** What is behind a planet counts as this many times farther. It comes into sight slowly, and edge on. */
+const FAR_SIDE = 4;
+/** Added to the rank of a block that is out of sight. It is more than any distance. */
+const UNSEEN = 1e6;
+
+/** For a block whose nearest columns are so many pixels wide, and that has a scale already. */
+export function scaleFor(columnPixels: number, current: number): number {
+  const widest = (pixels: number): number =>
+    clamp(2 ** Math.floor(Math.log2(CELL_PIXELS / pixels)), 1, COARSEST);
+  return clamp(current, widest(columnPixels * SLACK), widest(columnPixels));
+}
+
+/** Round all that is drawn of a block between two heights. */
+export function sphereOf(place: ToDrawn, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
+  return new Sphere().setFromPoints(
+    pointsAround(place, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
+  );
+}
+
+/** Follows a camera, and says what it wants of each block. */
+export class TerrainDetail {
+  private readonly spheres: Map<Block, Sphere>;
+  private readonly frustum = new Frustum();
+  private readonly projection = new Matrix4();
+  private readonly eye = new Vector3();
+  /** In cells. */
+  private eyeHeight = 0;
+  /** The pixels that a column is wide at a distance of 1. */
+  private focalPixels = 0;
+
+  constructor(
+    private readonly place: ToDrawn,
+    blocks: readonly Block[],
+  ) {
+    this.spheres = new Map(blocks.map((block) => [block, sphereOf(place, block, [0, place.grid.size[1]])]));
+  }
+
+  /** For a picture so many pixels high. Returns whether anything has changed. */
+  lookFrom(camera: PerspectiveCamera, pixels: number): boolean {
+    const projection = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    const focalPixels = pixels / 2 / Math.tan((camera.fov * Math.PI) / 360);
+    if (projection.equals(this.projection) && focalPixels === this.focalPixels) return false;
+    this.focalPixels = focalPixels;
+    this.frustum.setFromProjectionMatrix(this.projection.copy(projection), camera.coordinateSystem);
+    this.eye.copy(camera.position);
+    this.eyeHeight = this.place.space.fromDrawn(this.eye.toArray())[1];
+    return true;
+  }
+
+  detailFor(block: Block, scale: number): DetailRequest {
+    const { grid, space } = this.place;
+    const [from, to] = block.box;
+    // Its nearest part is about level with the eye.
+    const middle: Vec3 = [
+      (from[0] + to[0]) / 2,
+      clamp(this.eyeHeight, 0, grid.size[1]),
+      (from[2] + to[2]) / 2,
+    ];
+    const reach = Math.hypot(to[0] - from[0], to[2] - from[2]) / 2;
+    const distance = Math.max(1, this.eye.distanceTo(new Vector3(...space.toDrawn(middle))) - reach);
+    const sphere = this.spheres.get(block) as Sphere;
+    const isHidden = space.radiusAt !== null && isBehindBall(sphere, space.radiusAt(0), this.eye);
+    const columnPixels = this.focalPixels / distance / (isHidden ? FAR_SIDE : 1);
+    return {
+      scale: grid.columnCount > SMALL_WORLD ? scaleFor(columnPixels, scale) : 1,
+      rank: distance + (this.frustum.intersectsSphere(sphere) && !isHidden ? 0 : UNSEEN),
+    };
+  }
+}

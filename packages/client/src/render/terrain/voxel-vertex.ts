@@ -1,0 +1,86 @@
+/** Where the vertices of a block's mesh are drawn, in a flat world and on a planet. */
+import { attribute, cameraPosition, int, modelPosition, positionWorld, varying, vec3 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
+
+/** A fragment of ground. */
+export interface Spot {
+  /** As drawn. */
+  normal: Node<'vec3'>;
+  /** In cells: its height, a point in the air just off it, and one in the voxel behind it. */
+  height: Node<'float'>;
+  air: Node<'vec3'>;
+  inside: Node<'vec3'>;
+}
+
+export interface VoxelVertex {
+  /** For the material. */
+  positionNode: Node<'vec3'>;
+  /** As drawn. */
+  position: Node<'vec3'>;
+  normal: Node<'vec3'>;
+  /** In cells, in the voxel behind it. */
+  inside: Node<'vec3'>;
+  spot: Spot;
+}
+
+/**
+ * `along` is the axis that the quad lies across, and `sign` the way that it looks; `corner` says which of its four
+ * this is. The quad grows by `radians`, as seen from the eye: merged quads meet in T-junctions, which would leak pixels.
+ */
+export function voxelVertex(
+  globe: GlobeNodes | null,
+  along: Node<'vec3'>,
+  sign: Node<'float'>,
+  corner: Node<'float'>,
+  radians: number,
+): VoxelVertex {
+  const [u, v] = [corner.add(1), corner].map((bits) => int(bits).bitAnd(2).toFloat().sub(1));
+  const outward = along.zxy.mul(u).add(along.yzx.mul(v));
+  const facing = along.mul(sign);
+  // A packed point, byte by byte.
+  const bytes = attribute<'vec4'>('position', 'vec4').mul(255).round();
+  const local = vec3(bytes.x, bytes.w.mul(256).add(bytes.z), bytes.y);
+  const cell = modelPosition.add(local);
+  if (!globe) {
+    return {
+      positionNode: local.add(outward.mul(cell.distance(cameraPosition).mul(radians))),
+      position: cell,
+      normal: facing,
+      inside: cell.sub(facing.mul(0.5)),
+      spot: flatSpot(varying(facing)),
+    };
+  }
+
+  const face = globe.faceAt(modelPosition.xz.add(1));
+  const placed = globe.place(cell, face);
+  const { position, alongX, up, alongZ } = placed;
+  const across = { ...placed, alongX: up.cross(alongZ), alongZ: alongX.cross(up) };
+  const normal = alongCells(across, facing);
+  // A planet's quad is one cell wide, so the columns behind this corner and before it are known here.
+  const middle = cell.sub(outward.add(facing).mul(0.5)).xz;
+  const before = varying(globe.fold(middle.add(facing.xz), face));
+  const inside = vec3(middle.x, cell.y.sub(facing.y.mul(0.5)), middle.y);
+  const growth = alongCells(placed, outward).mul(position.distance(cameraPosition).mul(radians));
+  return {
+    positionNode: position.add(growth).sub(modelPosition),
+    position,
+    normal,
+    inside,
+    spot: {
+      normal: varying(normal),
+      height: varying(cell.y),
+      air: vec3(before.x, varying(cell.y.add(facing.y.mul(0.05))), before.y),
+      inside: varying(inside),
+    },
+  };
+}
+
+export function flatSpot(normal: Node<'vec3'>): Spot {
+  return {
+    normal,
+    height: positionWorld.y,
+    air: positionWorld.add(normal.mul(0.05)),
+    inside: positionWorld.sub(normal.mul(0.5)),
+  };
+}

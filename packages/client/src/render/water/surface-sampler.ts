@@ -1,0 +1,172 @@
+import type { Vec3 } from '@spillway/shared/vector';
+import { END, type Slots } from '@spillway/shared/water/slots';
+import { SKY } from '@spillway/shared/water/units';
+import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
+import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
+import type { Engine } from '../../engine/engine';
+import { DAMP_DEPTH, surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../../engine/surface';
+
+/** Water further down a column than this many roofs is drawn, but does not tint what it covers. */
+const DEEPEST_ROOF = 4;
+
+/** A basin's texel, decoded. Heights are in voxels. */
+export interface BasinNodes {
+  level: Node<'float'>;
+  floor: Node<'float'>;
+  depth: Node<'float'>;
+  /** In voxels a second. */
+  velocity: Node<'vec2'>;
+  /** 1 while it is wet, and falling to 0 as its floor dries. */
+  damp: Node<'float'>;
+}
+
+export function placeOf(texel: Node<'int'>): Node<'ivec2'> {
+  return ivec2(texel.bitAnd(TEXTURE_WIDTH - 1), texel.div(TEXTURE_WIDTH));
+}
+
+/** How materials read the water, straight from the engine's texture. */
+export class SurfaceSampler {
+  /** How far the picture is from the last update of the water to the next. */
+  readonly between = uniform(1);
+  readonly seconds = uniform(0);
+  /** The depth of the sheet that rain keeps on every slope. */
+  readonly runoff = uniform(0);
+  /** Water above this height is cut away. */
+  readonly cut = uniform(SKY);
+  /** The texel of the basin that the eye is in, and the eye's height; above all water if it is in none. */
+  private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
+  private readonly surface;
+  /** For each texel, that of the basin below; or 0. */
+  private readonly below;
+  private chainedVersions: Float64Array;
+
+  constructor(
+    private readonly slots: Slots,
+    private readonly engine: Engine,
+  ) {
+    this.surface = textureLoad(engine.surface);
+    this.below = textureLoad(createChainTexture(1));
+    this.chainedVersions = new Float64Array(slots.grid.tileCount);
+  }
+
+  /** `versions` tells which tiles have been reshaped. The eye is in cells. */
+  update(versions: Float64Array, eye: Vec3): void {
+    const { slots, below } = this;
+    const [x, y, z] = eye.map(Math.floor);
+    const basin = slots.grid.contains(x, y, z) ? slots.basinAt(slots.grid.columnAt(x, z), y) : undefined;
+    this.eye.texel.value = texelOf(slots, basin ?? 0);
+    this.eye.height.value = basin === undefined ? SKY : eye[1];
+    this.surface.value = this.engine.surface;
+    if ((below.value as DataTexture).image.height !== surfaceRows(slots)) {
+      below.value.dispose();
+      below.value = createChainTexture(surfaceRows(slots));
+      this.chainedVersions.fill(-1);
+    }
+    versions.forEach((version, tile) => {
+      if (version !== this.chainedVersions[tile]) this.rechain(tile);
+      this.chainedVersions[tile] = version;
+    });
+  }
+
+  dispose(): void {
+    this.below.value.dispose();
+  }
+
+  /** 1 while the eye is under water, and otherwise 0. */
+  get submerged(): Node<'float'> {
+    return float(this.eye.height.lessThan(this.basin(this.eye.texel).level));
+  }
+
+  /** How plainly water of some depth is shown, from 0 to 1. Runoff is kept faint, so that rivers stand out from it. */
+  presence(depth: Node<'float'>): Node<'float'> {
+    const overRunoff = smoothstep(this.runoff, this.runoff.mul(2.6).add(0.001), depth);
+    return smoothstep(DAMP_DEPTH, 0.08, depth).mul(overRunoff.mul(0.9).add(0.1));
+  }
+
+  skyAt(point: Node<'vec2'>): BasinNodes {
+    return this.basin(this.columnAt(point));
+  }
+
+  basin(texel: Node<'int'>): BasinNodes {
+    return this.decode(this.load(texel));
+  }
+
+  /** The basin that holds a point, and how far the point is under the open sky. */
+  basinAt(point: Node<'vec3'>): BasinNodes & { buried: Node<'float'> } {
+    const column = this.columnAt(point.xz);
+    const sky = this.load(column);
+    const found = Fn(() => {
+      const [texel, words] = [int(column).toVar(), vec4(sky).toVar()];
+      const descend = (roofs: number): void => {
+        If(point.y.lessThan(words.z), () => {
+          const next = int(this.below.load(placeOf(texel)).x).toVar();
+          If(next.greaterThan(0), () => {
+            texel.assign(next);
+            words.assign(this.load(next));
+            if (roofs > 1) descend(roofs - 1);
+          });
+        });
+      };
+      descend(DEEPEST_ROOF);
+      return words;
+    })();
+    return { ...this.decode(found), buried: sky.z.min(this.cut).sub(point.y).mul(sky.z.sub(found.z).sign()) };
+  }
+
+  columnAt(point: Node<'vec2'>): Node<'int'> {
+    const { size, tilesX } = this.slots.grid;
+    const cell = ivec2(point.clamp(vec2(0), vec2(size[0] - 1, size[2] - 1)));
+    const tile = cell.y.div(TILE).mul(tilesX).add(cell.x.div(TILE));
+    return tile
+      .mul(TILE_COLUMNS)
+      .add(cell.y.bitAnd(TILE - 1).mul(TILE))
+      .add(cell.x.bitAnd(TILE - 1));
+  }
+
+  private load(texel: Node<'int'>): Node<'vec4'> {
+    return this.surface.load(placeOf(texel));
+  }
+
+  private decode(words: Node<'vec4'>): BasinNodes {
+    const level = mix(words.y, words.x, this.between).min(this.cut.sub(0.02).max(words.z));
+    const bytes = int(words.w);
+    const root = vec2(bytes.bitAnd(255).toFloat(), bytes.shiftRight(8).bitAnd(255).toFloat())
+      .sub(128)
+      .div(127);
+    return {
+      level,
+      floor: words.z,
+      depth: level.sub(words.z),
+      velocity: root.mul(root.abs()).mul(TOP_SHOWN_SPEED),
+      damp: bytes.shiftRight(16).toFloat().div(255),
+    };
+  }
+
+  private rechain(tile: number): void {
+    const { slots } = this;
+    const texture = this.below.value as DataTexture;
+    const texels = texture.image.data as Int32Array;
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+      let basin = column;
+      do {
+        const [texel, next] = [texelOf(slots, basin), texelOf(slots, slots.next[basin])];
+        if (texels[texel] !== next) texture.needsUpdate = true;
+        texels[texel] = next;
+        basin = slots.next[basin];
+      } while (basin !== END);
+    }
+  }
+}
+
+function createChainTexture(rows: number): DataTexture {
+  const texture = new DataTexture(
+    new Int32Array(TEXTURE_WIDTH * rows),
+    TEXTURE_WIDTH,
+    rows,
+    RedIntegerFormat,
+    IntType,
+  );
+  texture.needsUpdate = true;
+  return texture;
+}

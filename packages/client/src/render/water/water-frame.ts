@@ -1,0 +1,109 @@
+/** How the water's surface lies in what is drawn: level in a flat world, and wrapped round a planet. */
+import { float, positionGeometry, positionWorld, texture, varying, vec3 } from 'three/tsl';
+import type { Node, Texture } from 'three/webgpu';
+import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
+import type { Shape } from './water-shape';
+
+/** Voxels across the texture of ripples. */
+const RIPPLE_SPAN = 22;
+/** Ripples ride the flow for this long, while a second set fades in to take over. */
+const RIDE_SECONDS = 1.1;
+
+export interface WaterFrame {
+  /** Of the vertex. All the rest is of the fragment. */
+  positionNode: Node<'vec3'>;
+  cell: Node<'vec3'>;
+  up: Node<'vec3'>;
+  normal: Node<'vec3'>;
+  speed: Node<'float'>;
+  steepness: Node<'float'>;
+  /** The height of the ripples, round 0. */
+  ripple: Node<'float'>;
+  /** Changes across a fall, whichever way that faces. */
+  across: Node<'float'>;
+}
+
+/** Two sets of ripples. Each is told how long it has ridden, and what tells it from the other, and has a weight. */
+function rides(
+  seconds: Node<'float'>,
+): { ridden: Node<'float'>; shift: Node<'float'>; weight: Node<'float'> }[] {
+  return [0, 0.5].map((offset) => {
+    const phase = seconds.div(RIDE_SECONDS).add(offset).fract().sub(0.5);
+    return {
+      ridden: phase.mul(RIDE_SECONDS),
+      shift: seconds.mul((offset - 0.25) / RIPPLE_SPAN).add(offset * 0.73),
+      weight: phase.abs().mul(-2).add(1).sqrt(),
+    };
+  });
+}
+
+function roughness(speed: Node<'float'>): Node<'float'> {
+  return speed.mul(0.12).add(0.3).min(0.9);
+}
+
+export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'float'>): WaterFrame {
+  const [slope, velocity] = [varying(shape.slope), varying(shape.velocity)];
+  const speed = velocity.length();
+  const ripple = rides(seconds)
+    .map(({ ridden, shift, weight }): Node<'vec3'> => {
+      const at = positionWorld.xz.sub(velocity.mul(ridden)).div(RIPPLE_SPAN).add(shift);
+      return texture(ripples, at).xyz.sub(0.5).mul(weight);
+    })
+    .reduce((a, b) => a.add(b));
+  const tilt = slope.add(ripple.xy.mul(roughness(speed)));
+  return {
+    positionNode: vec3(positionGeometry.x, shape.height, positionGeometry.z),
+    cell: positionWorld,
+    up: vec3(0, 1, 0),
+    normal: vec3(tilt.x.negate(), 1, tilt.y.negate()).normalize(),
+    speed,
+    steepness: slope.length(),
+    ripple: ripple.z,
+    across: positionWorld.x.add(positionWorld.z),
+  };
+}
+
+/** Slopes, currents and ripples are all in drawn space, which has no seams. */
+export function roundWaterFrame(
+  globe: GlobeNodes,
+  shape: Shape,
+  ripples: Texture,
+  seconds: Node<'float'>,
+): WaterFrame {
+  const cell = vec3(positionGeometry.x, shape.height, positionGeometry.z);
+  const placed = globe.place(cell, globe.faceAt(shape.middle));
+  const [slope, velocity] = [shape.slope, shape.velocity].map(({ x, y }) =>
+    varying(alongCells(placed, vec3(x, 0, y))),
+  );
+  const up = positionWorld.normalize();
+  const speed = velocity.length();
+  // The ripples are cast along each axis, on the water that faces it. Squares add up to 1, so they are even all over.
+  const shares = up.pow2().pow2().normalize();
+  // A small planet is seen whole, where ripples of the usual size would be storms.
+  const span = RIPPLE_SPAN * Math.min(1, globe.side / 128);
+  let [tilt, ripple]: [Node<'vec3'>, Node<'float'>] = [vec3(0), float(0)];
+  for (const { ridden, shift, weight } of rides(seconds)) {
+    const at = positionWorld.sub(velocity.mul(ridden)).div(span).add(shift);
+    const [x, y, z] = (
+      [
+        [at.yz, shares.x],
+        [at.zx, shares.y],
+        [at.xy, shares.z],
+      ] as const
+    ).map(([flat, share]) => texture(ripples, flat).xyz.sub(0.5).mul(share.mul(weight)));
+    tilt = tilt.add(vec3(y.y.add(z.x), z.y.add(x.x), x.y.add(y.x)));
+    ripple = ripple.add(x.z).add(y.z).add(z.z);
+  }
+  const rippled = tilt.sub(up.mul(tilt.dot(up))).mul(roughness(speed));
+  return {
+    positionNode: placed.position,
+    cell: varying(cell),
+    up,
+    normal: up.sub(slope).sub(rippled).normalize(),
+    speed,
+    // A sea at rest slopes here too, and must not foam for that.
+    steepness: slope.length().mul(speed.min(1)),
+    ripple,
+    across: up.dot(vec3(globe.radiusAt(0))),
+  };
+}

@@ -1,0 +1,108 @@
+import {
+  cameraPosition,
+  exp,
+  float,
+  frontFacing,
+  mix,
+  positionWorld,
+  reflect,
+  smoothstep,
+  texture,
+  varying,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
+import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
+import { SUNLIGHT } from '../lighting';
+import { daylight } from '../sky/sky';
+import type { SceneNodes } from '../terrain/ground-material';
+import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from '../terrain/underwater';
+import { flatWaterFrame, roundWaterFrame } from './water-frame';
+import { shapeOfVertex } from './water-shape';
+
+const FOAM = vec3(0.86, 0.93, 0.97);
+
+/** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
+export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
+  const { lighting, surface, overlays, globe, rise } = sceneNodes;
+  const shape = shapeOfVertex(sceneNodes);
+  const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
+    varying(value),
+  );
+  const { seconds } = surface;
+  const sheet = globe
+    ? roundWaterFrame(globe, shape, ripples, seconds)
+    : flatWaterFrame(shape, ripples, seconds);
+  const { cell, up, normal, speed, ripple } = sheet;
+
+  const streaks = texture(ripples, vec2(sheet.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);
+  const falling = smoothstep(0.25, 1.2, drop);
+
+  const toEye = cameraPosition.sub(positionWorld).normalize();
+  const mirrored = reflect(toEye.negate(), normal);
+  const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
+  const glint = mirrored.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
+
+  const churn = smoothstep(1.5, 11, speed)
+    .mul(0.6)
+    .add(smoothstep(0.1, 0.7, sheet.steepness).mul(0.25));
+  const foam = mix(
+    smoothstep(0.45, 0.8, churn.add(ripple.mul(1.1).mul(smoothstep(0, 0.2, churn)))).mul(0.85),
+    smoothstep(-0.3, 0.25, streaks).mul(smoothstep(1, 5, drop).mul(0.4).add(0.4)),
+    falling,
+  ).mul(cut.oneMinus());
+  const light = lighting.sunlit.mul(0.42).add(0.58);
+  const body = bodyColor(depth).mul(light);
+
+  // Plain ground does not tint itself, so there the surface has to hide it.
+  const murk = lighting.plain
+    ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
+    : smoothstep(0, 0.4, depth).mul(0.14).add(0.42);
+
+  // From below, the sky shows through a round window overhead. Outside that, the surface mirrors the deep.
+  const submerged = varying(surface.submerged);
+  const window = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
+  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, window.max(foam));
+  const underside = mix(
+    DEEP_WATER,
+    glitter,
+    exp(positionWorld.distance(cameraPosition).mul(-0.1 * UNDERWATER_MURK)),
+  );
+
+  // Layers from the bottom up, each with its colour and its cover.
+  const layers: [Node<'vec3'>, Node<'float'>][] = [
+    [body, mix(murk, 1, cut.mul(0.35).add(falling.mul(0.4)))],
+    // From inside, the cut has no ground behind it to take on the colour of depth.
+    [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
+    [daylight(mirrored.dot(up).abs()), fresnel],
+    [FOAM.mul(light), foam],
+    [SUNLIGHT.mul(1.3), glint],
+    [underside, submerged.mul(cut.oneMinus()).mul(window.mul(-0.45).add(1))],
+  ];
+  const sum = layers.reduce<Node<'vec4'>>(
+    (below, [color, cover]) => mix(below, vec4(color, 1), cover),
+    vec4(0),
+  );
+
+  const material = new MeshBasicNodeMaterial({
+    transparent: true,
+    side: DoubleSide,
+    forceSinglePass: true,
+    depthWrite: false,
+  });
+  material.positionNode = sheet.positionNode;
+  material.receivedShadowPositionNode = positionWorld.add(up.mul(lighting.shadowOffset));
+  let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a)), sum.a);
+  if (rise && shape.rise) {
+    const { x: risen, y: isOpen } = varying(shape.rise);
+    // Shaded only enough to stay a ball, so that its colours are those of the legend.
+    const colored = rise.colorOf(risen).mul(up.dot(toEye).abs().sqrt().mul(0.25).add(0.75));
+    seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
+  }
+  const shown = overlays.withWatershed(seen.rgb, cell.xz);
+  const cover = seen.a.mul(surface.presence(depth));
+  const marked = overlays.withArrows(vec4(shown, cover), cell);
+  material.fragmentNode = mix(marked, vec4(shown, cover), cut.max(falling));
+  return material;
+}

@@ -1,0 +1,118 @@
+/** What a vertex of the water's mesh makes of the four basins that meet at it. All of it is in cells. */
+import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
+import { DAMP_DEPTH } from '../../engine/surface';
+import type { SceneNodes } from '../terrain/ground-material';
+import type { BasinNodes } from './surface-sampler';
+import { Vertex, VERTEX_KINDS } from './water-geometry';
+
+export interface Shape {
+  /** Of the column at its own side of the corner. */
+  middle: Node<'vec2'>;
+  height: Node<'float'>;
+  depth: Node<'float'>;
+  /** As drawn. */
+  slope: Node<'vec2'>;
+  velocity: Node<'vec2'>;
+  /** How far the vertex hangs over, or under, the surface of its own basin. */
+  drop: Node<'float'>;
+  /** 1 on the cut at the world's rim. */
+  cut: Node<'float'>;
+  /** How far down that cut. */
+  sunk: Node<'float'>;
+  /** On a planet: h_OQ, and 1 where the basin has one. */
+  rise: Node<'vec2'> | null;
+}
+
+/** A film does not drag the surface next door up to itself; a stream does. */
+function pull({ depth }: BasinNodes): Node<'float'> {
+  return smoothstep(0.02, 0.1, depth);
+}
+
+/** A velocity on the face beyond an edge, in the axes of this one. */
+function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
+  const quarter = mix(velocity, vec2(velocity.y, velocity.x.negate()), turns.bitAnd(1).toFloat());
+  return quarter.mul(turns.bitAnd(2).toFloat().oneMinus());
+}
+
+/**
+ * A corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
+ * are no cracks, and water that goes over a step drapes down it as a sheet.
+ */
+export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
+  const texels = attribute<'vec4'>('basins', 'vec4');
+  const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
+  const [kind, stride] = [corner.z.mod(VERTEX_KINDS), corner.z.div(VERTEX_KINDS).floor()];
+  const places = [texels.x, texels.y, texels.z, texels.w].map((texel) => int(texel));
+  const four = places.map((texel) => surface.basin(texel));
+  const [own, acrossX, acrossZ, diagonal] = four;
+  const ceiling = positionGeometry.y;
+
+  // Water on the diagonal counts only if it can get round the corner.
+  const reaches = [1, 1, 1, float(acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level))];
+  const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
+  const top = four
+    .map((basin, i) => mix(lowest, basin.level, pull(basin).mul(reaches[i])))
+    .reduce((a, b) => a.max(b), own.level)
+    .min(ceiling);
+  const depths = four.map((basin, i) =>
+    basin.depth
+      .min(basin.level.sub(own.floor))
+      .max(0)
+      .mul(i === 0 ? 1 : pull(basin).mul(reaches[i])),
+  );
+  const depth = depths.reduce((a, b) => a.max(b));
+  const weights = depths.map((each) => each.min(1));
+  const velocity = four
+    .map(({ velocity }, i) =>
+      globe && i > 0 ? turnedBack(velocity, int(corner.w).shiftRight(2 * i)) : velocity,
+    )
+    .map((each, i) => each.mul(weights[i]))
+    .reduce((a, b) => a.add(b))
+    .div(weights.reduce((a, b) => a.add(b)).add(1e-4));
+  const levels = four.map((basin, i) => mix(top, basin.level, smoothstep(0, 0.1, weights[i])));
+  const slope = vec2(
+    levels[1].add(levels[3]).sub(levels[0]).sub(levels[2]),
+    levels[2].add(levels[3]).sub(levels[0]).sub(levels[1]),
+  )
+    .mul(
+      corner.xy
+        .sub(0.5)
+        .mul(globe?.thickness ?? 1)
+        .div(stride),
+    )
+    .clamp(-1, 1);
+
+  const isCorner = kind.equal(Vertex.Corner);
+  const isRim = kind.equal(Vertex.RimFoot);
+  const foot = select(isRim, own.floor, mix(own.level, acrossX.level.min(own.level), pull(own)));
+  // Dry corners sink out of sight, and so does a surface that has met its ceiling.
+  const hidden = float(depth.lessThan(DAMP_DEPTH))
+    .mul(-0.05)
+    .add(float(own.level.greaterThan(ceiling.sub(0.01))).mul(0.05));
+  // A planet's sea may be steep from one column to the next. It falls only from a floor that is over the surface here.
+  const brink = globe
+    ? four
+        .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))
+        .reduce((a, b) => a.max(b))
+        .clamp(0, top.sub(own.level).max(0))
+    : top.sub(own.level);
+  const risen =
+    rise &&
+    places
+      .map((texel, i): Node<'vec2'> =>
+        vec2(rise.of(texel, four[i].level), 1).mul(rise.covers(texel).mul(weights[i].add(1e-6))),
+      )
+      .reduce((a, b) => a.add(b));
+  return {
+    rise: risen && vec2(risen.x.div(risen.y.max(1e-6)), rise.covers(places[0])),
+    middle: positionGeometry.xz.sub(corner.xy).add(0.5),
+    height: select(isCorner, top.add(hidden), foot),
+    depth: select(isCorner, depth, own.depth),
+    slope,
+    velocity: select(isCorner, velocity, own.velocity),
+    drop: select(isCorner, brink.div(stride), select(isRim, float(0), own.level.sub(foot))),
+    cut: corner.w.mod(2).mul(float(isCorner.or(isRim))),
+    sunk: own.depth.mul(float(isRim)),
+  };
+}

@@ -1,0 +1,212 @@
+import { signal } from '@preact/signals';
+import type { VoxelEdit } from '@spillway/shared/edits/command';
+import type { Fixtures } from '@spillway/shared/fixtures/fixture';
+import type { Outbox } from '@spillway/shared/sync/replica/outbox';
+import { Prediction } from '@spillway/shared/sync/replica/prediction';
+import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
+import type { Vec3 } from '@spillway/shared/vector';
+import { bodyOf } from '@spillway/shared/water/gravity/gravity';
+import { SKY } from '@spillway/shared/water/units';
+import { TILE } from '@spillway/shared/world/grid';
+import type { World } from '@spillway/shared/world/world';
+import { type Camera, Group, PerspectiveCamera } from 'three/webgpu';
+import type { CameraRig } from '../camera/camera-rig';
+import type { Engine } from '../engine/engine';
+import type { ViewState } from '../state/view-state';
+import { Lighting } from './lighting';
+import { MapQuad } from './map/map';
+import { FixtureMeshes } from './overlays/fixture-meshes';
+import { Overlays } from './overlays/overlays';
+import { Animator } from './particles/animator';
+import { ParticleBudget } from './particles/particle-budget';
+import { Particles } from './particles/particles';
+import { GlobeNodes } from './planet/globe-nodes';
+import { Rise } from './planet/rise';
+import { MoonAndAxis } from './sky/moon-and-axis';
+import type { Stage } from './stage';
+import { Cutaway } from './terrain/cutaway';
+import { EditPreview } from './terrain/edit-preview';
+import type { SceneNodes } from './terrain/ground-material';
+import { Terrain } from './terrain/terrain';
+import { ViewFrustum } from './view-frustum';
+import { runoffDepth } from './water/runoff';
+import { SurfaceSampler } from './water/surface-sampler';
+import { Water } from './water/water';
+import { tilesSeen } from './water/water-patches';
+
+/** Arrows are at least this many pixels apart. */
+const ARROW_PIXELS = 22;
+/** Water whose voxels are fewer pixels across than this is not in plain view. */
+const PLAIN_VIEW_PIXELS = 1;
+/** A watershed follows edits, but tracing it takes about a microsecond a column, so it waits for a lull. */
+const RETRACE_AFTER_MS = 600;
+
+/** All that is drawn of one world. It owns the world's engine. */
+export class WorldView {
+  readonly group = new Group();
+  /** As the player sees them: with their unanswered edits, and without what is cut away. */
+  readonly voxels: Cutaway;
+  readonly prediction: Prediction;
+  readonly sceneNodes: SceneNodes;
+  readonly animator: Animator;
+  readonly map: MapQuad;
+  readonly fixtureMeshes: FixtureMeshes;
+  readonly watershed = signal<Watershed | null>(null);
+  private readonly editPreview: EditPreview;
+  readonly terrain: Terrain;
+  private readonly water: Water;
+  private readonly particles: Particles;
+  private readonly moonAndAxis: MoonAndAxis | null;
+  private readonly frustum: ViewFrustum;
+  private readonly canvas: HTMLCanvasElement;
+  private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
+
+  constructor(
+    readonly world: World<Engine>,
+    outbox: Outbox,
+    private readonly viewState: ViewState,
+    { graphics }: Stage,
+  ) {
+    const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
+      this.editPreview.forget();
+      this.terrain.invalidate(within);
+      this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
+    }));
+    this.canvas = graphics.renderer.domElement;
+    this.frustum = new ViewFrustum(world.space.radiusAt?.(0) ?? null);
+    const surface = new SurfaceSampler(world.basins, world.water);
+    const lighting = new Lighting(graphics.quality.plain, world);
+    const overlays = new Overlays(world.grid, surface);
+    const body = bodyOf(world.spec);
+    const rise = body && new Rise(world, body);
+    this.sceneNodes = {
+      rise,
+      lighting,
+      surface,
+      overlays,
+      size: world.grid.size,
+      globe: GlobeNodes.of(world),
+    };
+    this.voxels = new Cutaway(prediction);
+    this.editPreview = new EditPreview(
+      this.voxels,
+      () => prediction.palette,
+      (within) => this.terrain.invalidate(within),
+    );
+    this.terrain = new Terrain(this.editPreview, world.space, this.sceneNodes, graphics);
+    this.water = new Water(world, this.sceneNodes);
+    this.particles = new Particles(world.water, this.sceneNodes);
+    this.map = new MapQuad(world, this.sceneNodes);
+    this.fixtureMeshes = new FixtureMeshes(world, lighting);
+    this.animator = new Animator(world, ParticleBudget.for(graphics));
+    this.moonAndAxis = world.grid.globe && new MoonAndAxis(world.grid.globe.radius, lighting.sky);
+    if (this.moonAndAxis) this.group.add(this.moonAndAxis.group);
+    this.group.add(
+      this.terrain.group,
+      this.water.group,
+      this.particles.mesh,
+      this.map.mesh,
+      this.fixtureMeshes.group,
+    );
+  }
+
+  /** Whether the scene shows the world as it now is. */
+  get settled(): boolean {
+    return (
+      this.terrain.settled && this.water.settled && this.sceneNodes.lighting.settled && this.animator.caughtUp
+    );
+  }
+
+  /** `fixtures` include those that the player has placed and the server has not yet answered. Returns whether the picture has changed. */
+  update(
+    nowMs: number,
+    elapsedMs: number,
+    rig: CameraRig,
+    previewed: readonly VoxelEdit[],
+    fixtures: Fixtures,
+  ): boolean {
+    const { animator, voxels, viewState } = this;
+    const { surface } = this.sceneNodes;
+    const onMap = viewState.map.value;
+    const cut = (onMap ? null : viewState.cut.value) ?? voxels.grid.size[1];
+    if (cut !== voxels.height) this.terrain.invalidate(voxels.moveTo(cut));
+    this.editPreview.show(onMap ? [] : previewed, nowMs);
+    surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
+
+    const focus = { centre: rig.focus, radius: 0.7 * rig.camera.position.distanceTo(rig.target) };
+    const changes = [
+      animator.update(nowMs, elapsedMs, focus),
+      this.terrain.update(),
+      this.fixtureMeshes.update(fixtures, elapsedMs, surface.cut.value, rig.space),
+      this.retrace(nowMs),
+      this.sceneNodes.rise?.update(viewState.rise.value),
+      this.moonAndAxis?.update(this.world.settings, this.world.tick),
+    ];
+    surface.runoff.value = runoffDepth(this.world);
+    surface.between.value = animator.between;
+    // It wraps round long before a float would lose the milliseconds.
+    surface.seconds.value = (nowMs / 1000) % 4400;
+
+    this.terrain.group.visible = this.water.group.visible = !onMap;
+    this.map.mesh.visible = onMap;
+    if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
+    if (onMap) this.map.update();
+    this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
+    return changes.includes(true);
+  }
+
+  /** Call it last before drawing, once the camera is in place. Returns whether the picture has changed. */
+  lookFrom({ camera, pixelSize }: CameraRig, nowMs: number): boolean {
+    const { surface, overlays, lighting } = this.sceneNodes;
+    const { voxels, space } = this.world;
+    const eye = this.viewState.map.value ? null : camera.position;
+    surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
+    const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtWater(camera)];
+    if (!eye)
+      this.animator.seen = pixelSize * PLAIN_VIEW_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
+    if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
+    if (eye) this.moonAndAxis?.lookFrom(eye);
+    overlays.pixel.value = pixelSize;
+    const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
+    // On a planet the arrows must fit a face evenly, or its edge would cut them.
+    const widest = space.radiusAt ? TILE : Infinity;
+    overlays.arrowSpacing.value = this.viewState.arrows.value ? Math.min(spacing, widest) : 0;
+    return changes.includes(true);
+  }
+
+  dispose(): void {
+    const { terrain, water, particles, map, fixtureMeshes: props, sceneNodes, world } = this;
+    this.group.removeFromParent();
+    for (const part of [
+      terrain,
+      water,
+      particles,
+      map,
+      props,
+      sceneNodes.surface,
+      sceneNodes.overlays,
+      sceneNodes.lighting,
+      sceneNodes.rise,
+      this.moonAndAxis,
+      world.water,
+    ])
+      part?.dispose();
+  }
+
+  private lookAtWater(camera: Camera): boolean {
+    const { frustum, water, canvas } = this;
+    // A dense screen shows the same water more sharply, and not more of it.
+    frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
+    this.animator.seen = tilesSeen(water.patches, frustum, PLAIN_VIEW_PIXELS);
+    return water.update(frustum);
+  }
+
+  private retrace(nowMs: number): boolean {
+    const spot = this.viewState.spot.value;
+    if (spot === this.traced.spot && (!spot || nowMs < this.traced.dueMs)) return false;
+    this.traced = { spot, dueMs: Infinity };
+    this.watershed.value = spot && traceWatershed(this.world, spot);
+    this.sceneNodes.overlays.shade(this.watershed.value);
+    return true;
+  }
+}

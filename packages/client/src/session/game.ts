@@ -1,0 +1,269 @@
+import { type Command, rightFor } from '@spillway/shared/edits/command';
+import type { Permissions } from '@spillway/shared/sync/protocol/access';
+import { ToServer } from '@spillway/shared/sync/protocol/protocol';
+import {
+  Connection,
+  type ConnectionState,
+  JoinRefused,
+  type Platform,
+} from '@spillway/shared/sync/replica/connection';
+import type { World } from '@spillway/shared/world/world';
+import { CameraRig } from '../camera/camera-rig';
+import type { Engine } from '../engine/engine';
+import { catchDrops } from '../input/drop';
+import { listenToKeys } from '../input/keys';
+import { listenToPointer } from '../input/pointer';
+import { Markers } from '../render/overlays/markers';
+import { Stage } from '../render/stage';
+import { WorldView } from '../render/world-view';
+import { OptimisticSettings } from '../state/optimistic-settings';
+import { Status } from '../state/status';
+import { ViewState } from '../state/view-state';
+import { recallCamera, rememberCamera } from '../storage/cameras';
+import { RecentWorldEntry } from '../storage/recent-world-entry';
+import { Units } from '../text/units';
+import { count } from '../text/wording';
+import { ToolController } from '../tools/tool-controller';
+import { BASE } from './address';
+import { FEW_TILES, firstPicture } from './first-picture';
+import { GraphicsSupervisor } from './graphics-supervisor';
+import { createIdentity, playerColor, playerName } from './identity';
+import { PacedReplica } from './paced-replica';
+import { Presence } from './presence';
+import { askToResend, describeRestore } from './restores';
+import { ShareLinks } from './share-links';
+
+const PRESENCE_EVERY_MS = 100;
+
+const PACES = {
+  worker: { stepsAtOnce: Infinity, patience: Infinity },
+  gpu: { stepsAtOnce: 32, patience: Infinity },
+  softwareGpu: { stepsAtOnce: 3, patience: 50 },
+  // It asks to watch before it takes a single step.
+  server: { stepsAtOnce: Infinity, patience: 0 },
+};
+
+const BROWSER: Platform = {
+  fetch: (url, init) => fetch(url, init),
+  later(callback, ms) {
+    const timer = setTimeout(callback, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
+/** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
+export class Game {
+  readonly status = new Status();
+  readonly supervisor = new GraphicsSupervisor(this.status.fallback);
+  readonly viewState = new ViewState();
+  readonly optimistic = new OptimisticSettings((command, stroke) => this.send(command, stroke));
+  readonly replica: PacedReplica;
+  readonly rig: CameraRig;
+  readonly tools = new ToolController(this);
+  readonly markers = new Markers();
+  readonly recentEntry = new RecentWorldEntry(this);
+  readonly shareLinks: ShareLinks;
+  units = new Units({ scale: null });
+  /** Both are replaced when the GPU or a worker fails. */
+  stage: Stage | null = null;
+  view: WorldView | null = null;
+  private readonly connection: Connection;
+  private readonly link: string;
+  private readonly presence = new Presence(this);
+
+  constructor(
+    private readonly container: HTMLElement,
+    readonly secret: string,
+  ) {
+    const { status } = this;
+    this.link = `${BASE}/#${secret}`;
+    this.shareLinks = new ShareLinks(secret, (info, latest) => this.recentEntry.keep(info, latest));
+    this.rig = new CameraRig(container, () => this.view);
+    this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
+      world: (world) => this.show(world),
+      progress: (reason, loaded, total) => {
+        if (reason === 'join') this.followJoin(loaded, total);
+        if (reason === 'repair' && loaded === total)
+          this.supervisor.noteRepair((this.stage as Stage).graphics);
+        if (this.view) this.view.animator.dirty = true;
+        this.refresh();
+      },
+      command: (command) => this.view?.animator.emitFor(command),
+      frame: () => this.refresh(),
+      ...this.presence.events,
+      permissions: (permissions) => this.obey(permissions),
+      restored: (restore) => status.notify(describeRestore(restore)),
+      refused: (reason) => status.notify(reason),
+    });
+    this.replica.outbox.askToResend = askToResend;
+    this.connection = new Connection(this.link, createIdentity(), this.replica, BROWSER);
+    this.connection.onState = (state, error) => this.follow(state, error);
+  }
+
+  async start(): Promise<void> {
+    // At once, so that an owner's secret leaves the address bar before the world has loaded.
+    this.learnLinks();
+    try {
+      await this.openStage();
+      await this.connection.open({ keepTrying: true });
+    } catch (error) {
+      return this.fail(error as Error);
+    }
+    listenToPointer(this.container, this.rig, this.tools);
+    listenToKeys(this);
+    setInterval(() => this.everyMoment(), PRESENCE_EVERY_MS);
+    addEventListener('beforeunload', (event) => {
+      if (this.replica.outbox.commands.length > 0) event.preventDefault();
+    });
+    catchDrops(this.viewState.importing);
+  }
+
+  /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */
+  async send(command: Command, stroke?: number): Promise<boolean> {
+    try {
+      const denial = this.status.whyDenied(rightFor(command));
+      if (denial) throw new Error(denial);
+      await this.replica.outbox.add(command, stroke);
+      return true;
+    } catch (error) {
+      this.status.notify((error as Error).message);
+      return false;
+    }
+  }
+
+  stepOnce(): void {
+    void this.send({ tool: 'step', count: 1 });
+  }
+
+  travel(tool: 'undo' | 'redo'): void {
+    // Carrying is the latest thing that the player did, and no stroke yet, so it is all that an undo takes back.
+    if (tool === 'undo' && this.tools.selection.isBusy) return this.tools.selection.cancel();
+    // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
+    if (this.status.connection.value !== 'connected')
+      return this.status.notify(`There is no ${tool} until the connection is back.`);
+    this.tools.letGo();
+    // A preview would hide what has just come back.
+    this.tools.move(null);
+    void this.send({ tool }, this.tools.beginStroke());
+  }
+
+  introduce(name: string, color: number): void {
+    Object.assign(this.connection.identity, { name, color });
+    [playerName.value, playerColor.value] = [name, color];
+    this.replica.send([ToServer.Rename, name, color]);
+  }
+
+  goTo(seat: number): void {
+    const spot = this.markers.whereIs(seat);
+    this.viewState.riding.value = null;
+    if (spot) this.rig.visit(spot);
+    else this.status.notify('That player is not looking at the world.');
+  }
+
+  takePicture(): Promise<Blob> {
+    return (this.stage as Stage).takePicture();
+  }
+
+  private follow(state: ConnectionState, error?: Error): void {
+    const { status, replica } = this;
+    if (state === 'closed' && error) this.fail(error);
+    if (state === 'connected' && status.spec.value) {
+      const waiting = replica.outbox.commands.length;
+      status.notify(`Connected again.${waiting > 0 ? ` Sending ${count(waiting, 'edit')}.` : ''}`);
+    }
+    if (state === 'connected') this.learnLinks();
+    status.connection.value = state;
+    status.hindrance.value = error?.message ?? null;
+    this.presence.startOver();
+  }
+
+  /** A failure needs no word: the line says why, and this is tried again when it is back. */
+  private learnLinks(): void {
+    this.shareLinks.refresh().catch(() => undefined);
+  }
+
+  private fail(error: Error): void {
+    const lostEdits = this.replica.outbox.commands.length;
+    const httpStatus = error instanceof JoinRefused ? error.status : null;
+    this.status.failure.value ??= { message: error.message, httpStatus, lostEdits };
+    this.stage?.stop();
+  }
+
+  private obey(permissions: Permissions): void {
+    const { status } = this;
+    const wasStopped = status.permissions.value !== null && status.whyDenied('edit') !== null;
+    status.permissions.value = permissions;
+    document.title = `${permissions.name} · Spillway`;
+    this.recentEntry.rename(permissions.name);
+    if (status.whyDenied('edit')) this.tools.letGo();
+    else if (wasStopped) status.notify('You can edit again.');
+  }
+
+  private async openStage(): Promise<void> {
+    const graphics = await this.supervisor.open();
+    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.viewState, this.tools);
+    const { water } = graphics.mode;
+    Object.assign(this.replica, PACES[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
+    this.status.graphics.value = graphics;
+    this.supervisor
+      .untilObsolete(graphics)
+      .then(() => this.recover())
+      .catch((error: unknown) => this.connection.close(error as Error));
+  }
+
+  /** The water went with the old graphics, so the replica joins afresh. Edits that wait are kept. */
+  private async recover(): Promise<void> {
+    this.status.notify('The graphics were reset. Reloading the water…');
+    const lost = this.stage;
+    lost?.stop();
+    await this.openStage();
+    this.view?.dispose();
+    this.view = null;
+    lost?.dispose();
+    this.replica.restart();
+  }
+
+  private show(world: World<Engine>): void {
+    const stage = this.stage as Stage;
+    this.view?.dispose();
+    this.view = new WorldView(world, this.replica.outbox, this.viewState, stage);
+    stage.show(this.view);
+    if (!this.status.spec.value) {
+      this.rig.enter(world, recallCamera(this.link));
+      if (world.grid.globe) this.tools.suitPlanet(world.grid.globe.side);
+      if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
+      this.recentEntry.noteTerrain(world.spec.origin.generator);
+    }
+    this.units = new Units(world.spec);
+    this.status.spec.value = world.spec;
+    // At once, as the server sends the tiles near the view first.
+    this.presence.tell();
+  }
+
+  private followJoin(loaded: number, total: number): void {
+    const { status, replica, view, stage } = this;
+    status.loading.value = loaded < total ? loaded / total : null;
+    // On a fast line, loading the rest would take the cores that the first picture needs.
+    if (view && stage && loaded > 0 && total > FEW_TILES) replica.tileHold ??= firstPicture(view, stage);
+  }
+
+  private everyMoment(): void {
+    const { status, replica } = this;
+    if (!this.view || status.failure.value) return;
+    this.presence.tell();
+    const mayEdit = !status.whyDenied('edit');
+    status.canUndo.value = mayEdit && replica.history.undo > 0;
+    status.canRedo.value = mayEdit && replica.history.redo > 0;
+    status.waitingEdits.value = replica.outbox.commands.length;
+    this.recentEntry.pictureWhenDue();
+    rememberCamera(this.link, this.rig.pose);
+  }
+
+  private refresh(): void {
+    const { status, replica } = this;
+    if (replica.world) this.optimistic.follow(replica.world);
+    status.seat.value = replica.seat;
+    status.watching.value = replica.watching;
+    status.pacePercent.value = replica.stats.pacePercent;
+  }
+}

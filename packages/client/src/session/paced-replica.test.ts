@@ -1,0 +1,55 @@
+import { Authority } from '@spillway/shared/sync/authority/authority';
+import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { HOUSE } from '@spillway/shared/testing/simulated-room';
+import { SimdWater } from '@spillway/shared/water/simd-water';
+import { takeImage } from '@spillway/shared/world/image';
+import { hashOf } from '@spillway/shared/world/world';
+import { expect, test } from 'vitest';
+import { PacedReplica } from './paced-replica';
+
+/** Joined and in step, and then its engine stalls until `finish` is called. */
+async function stalled() {
+  const snapshot = { seq: 0, image: takeImage(randomCaveWorld(1, [20, 20, 20])), counters: [] };
+  const clock = { ms: 0 };
+  const server = new Authority({ epoch: 1, snapshot, log: [], journal: {} }, HOUSE, {
+    nowMs: () => clock.ms,
+    warn: expect.fail,
+  });
+  let finish;
+  let busy = Promise.resolve();
+  const replica = new PacedReplica((slots) => Object.assign(new SimdWater(slots), { idle: () => busy }));
+  replica.stepsAtOnce = 3;
+  replica.attach({ send: (bytes) => seat.receive(bytes) });
+  const seat = server.join(
+    { player: 'p', sender: 's', name: 'n', role: 'edit', secret: HOUSE.links.edit },
+    { send: (bytes) => replica.receive(bytes) },
+  );
+  await server.tick();
+  await expect.poll(() => replica.world.tick).toBe(1);
+
+  busy = new Promise((resolve) => (finish = resolve));
+  return { server, replica, finish, clock };
+}
+
+test('a slow engine is given a few steps at a time, and in the end all of them', async () => {
+  const { server, replica, finish } = await stalled();
+  for (let i = 0; i < 20; i++) await server.tick();
+  expect(replica.world.tick).toBe(1 + 3);
+
+  finish();
+  await expect.poll(() => replica.world.tick).toBe(21);
+  expect(hashOf(replica.world)).toBe(hashOf(server.world));
+});
+
+test('one that runs out of patience is sent the water, without skipping ahead first', async () => {
+  const { server, replica, finish, clock } = await stalled();
+  replica.patience = 10;
+  for (let i = 0; i < 20; i++) await server.tick();
+  finish();
+  await expect.poll(() => replica.world.tick).toBe(21);
+  clock.ms += 1000;
+  await server.tick();
+  await expect.poll(() => replica.stats.snapshots.watch).toBe(1);
+  expect(replica.stats.snapshots).toMatchObject({ skip: 0, repair: 0 });
+  expect(hashOf(replica.world)).toBe(hashOf(server.world));
+});

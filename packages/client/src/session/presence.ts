@@ -1,0 +1,65 @@
+import { LIMITS } from '@spillway/shared/limits';
+import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
+import type { ReplicaEvents } from '@spillway/shared/sync/replica/replica';
+import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import type { Engine } from '../engine/engine';
+import { isolated } from '../text/wording';
+import type { Game } from './game';
+import { playerColor } from './identity';
+
+/** Shows the other players, and keeps them told of this one. */
+export class Presence {
+  private told = { cursor: '', focus: '' };
+
+  constructor(private readonly game: Game) {}
+
+  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'said' | 'pinged'> {
+    const { game } = this;
+    const { status, markers, viewState } = game;
+    return {
+      players(players) {
+        status.players.value = players;
+        markers.keepOnly(players);
+      },
+      cursor(seat, cursor) {
+        if (seat !== game.replica.seat) markers.place(seat, cursor);
+      },
+      said(line) {
+        status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
+        if (viewState.panel.value !== 'Chat' && status.loading.value === null)
+          status.notify(`${isolated(line.name)}: ${line.text}`);
+      },
+      pinged(seat, cell) {
+        markers.ping(
+          seat,
+          cell,
+          status.players.value.find((player) => player.seat === seat)?.color ?? 0xffffff,
+        );
+      },
+    };
+  }
+
+  /** For a new connection, which knows nothing of this player yet. */
+  startOver(): void {
+    this.told = { cursor: '', focus: '' };
+  }
+
+  /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
+  tell(): void {
+    const { rig, tools, replica } = this.game;
+    // Its own cursor can come back before the snapshot that tells a page its seat.
+    this.game.markers.place(replica.seat, null);
+    const [x, y, z] = rig.focus.map(Math.floor);
+    const shape = tools.preview.value.outlines.at(0);
+    const cursor: Cursor = shape
+      ? { shape, color: rgbFromHex(tools.tint) }
+      : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
+    // A page that only watches is sent the water at its focus first, and Measure needs that under the pointer.
+    const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || [x, y, z];
+    const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
+    const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
+    if (telling.cursor !== this.told.cursor) replica.point(cursor);
+    if (telling.focus !== this.told.focus) replica.send([ToServer.Focus, ...focus]);
+    this.told = telling;
+  }
+}

@@ -1,0 +1,66 @@
+/** This browser's worlds on this server, and the ways to get another. */
+import type { NewWorld } from '@spillway/shared/routes';
+import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
+import { storageKey } from '../storage/local-storage';
+import { OwnedLinks } from '../storage/owned-links';
+import { type Origin, type RecentWorld, RecentWorlds } from '../storage/recent-worlds';
+import { BASE, openWorld } from './address';
+import { api, type ImportOptions, isDeadLink } from './requests';
+
+// Two servers under sub-paths of one site share its storage.
+export const recentWorlds = new RecentWorlds(() => localStorage, {
+  worlds: storageKey(`worlds ${BASE}`),
+  thumbnails: storageKey(`thumbnails ${BASE}`),
+});
+addEventListener('storage', () => recentWorlds.reload());
+
+export const ownedLinks = new OwnedLinks(recentWorlds, api.syncOwned);
+
+/** What the user is told while the list of worlds is compared with the server. */
+export const CHECKING = 'Checking your worlds';
+
+/** A failure needs no word, since the links are in the library and every page and connection tries again. */
+export function backUpOwnedLinks(): void {
+  ownedLinks.sync().catch(() => undefined);
+}
+
+function own(world: NewWorld, origin?: Origin): string {
+  recentWorlds.keep(world, 'owner', world.links.owner, origin);
+  return world.links.owner;
+}
+
+export async function startWorld(terrain: TerrainName): Promise<void> {
+  openWorld(own(await api.createWorld(terrain), { terrain }));
+}
+
+export async function startFromFile(file: File, options: ImportOptions, signal: AbortSignal): Promise<void> {
+  openWorld(own(await api.importWorld(file, options, signal)));
+}
+
+/** Resolves to the owner's secret of each copy. */
+export async function copyWorld(
+  { id, secret }: { id: string; secret: string },
+  names: string[],
+  { checkpoint, isGroup }: { checkpoint?: string; isGroup?: boolean } = {},
+): Promise<string[]> {
+  const origin = { source: id, terrain: recentWorlds.find(id)?.terrain, isGroup };
+  const copies = await api.copy(secret, names, checkpoint);
+  const secrets = copies.reduceRight<string[]>((later, copy) => [own(copy, origin), ...later], []);
+  backUpOwnedLinks();
+  return secrets;
+}
+
+/** Finds the strongest link that works, the name, and whether this player is let in. */
+export async function checkOn({ id, links }: RecentWorld): Promise<void> {
+  for (const { secret, works } of links) {
+    try {
+      const { name, removed } = await api.world(secret, CHECKING);
+      if (!works) recentWorlds.mark(secret, true);
+      recentWorlds.amend(id, { name, isRemoved: removed });
+      return;
+    } catch (error) {
+      if (!isDeadLink(error)) throw error;
+      if (works) recentWorlds.mark(secret, false);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+/** What the Planet panel offers: the stops of its sliders and its presets, all such that the sea stays in the world. */
+import { type Body, overflowUnder } from '@spillway/shared/water/gravity/planet-gravity';
+import { DEFAULT_GRAVITY, type GravitySettings } from '@spillway/shared/water/settings';
+import { EARTH } from '@spillway/shared/world/planet';
+
+export const HOUR = 3600;
+
+export type DialName = Exclude<keyof GravitySettings, 'metric'>;
+export type Changes = Partial<GravitySettings>;
+
+function steps(from: number, to: number, step: number): number[] {
+  const count = Math.round((to - from) / step) + 1;
+  return Array.from({ length: count }, (_, i) => Number((from + i * step).toFixed(2)));
+}
+
+/** From the left of each slider. A day or an orbit of 0 is endless, and so comes last. */
+const STOPS: Record<DialName, number[]> = {
+  day: [0.25, 0.5, ...steps(1, 30, 0.5), ...steps(32, 48, 2), 54, 60, 72, 96, 120, 240, 720, 0].map(
+    (hours) => hours * HOUR,
+  ),
+  axisLatitude: steps(90, 0, -1),
+  axisLongitude: steps(-180, 180, 5),
+  bulge: steps(1, 2.5, 0.02),
+  moonMass: [
+    0,
+    ...[0.01, 0.1, 1, 10, 100, 1000, 10_000].flatMap((decade) =>
+      [1, 1.5, 2, 3, 5, 7].map((each) => Number((each * decade).toFixed(3))),
+    ),
+    100_000,
+  ],
+  moonDistance: [...steps(3, 6, 0.25), 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200],
+  moonOrbit: [10, 15, 20, 30, 45, 60, 90, 120, 180, 240, 300, 450, 600, 900, 1200, 1800, 3600, 0],
+  moonLatitude: steps(-90, 90, 5),
+  moonLongitude: steps(-180, 180, 5),
+};
+
+export interface Dial {
+  stops: number[];
+  /** Of the stop that is nearest to the setting. */
+  index: number;
+}
+
+/** The values that one setting can take while the others stay as they are. */
+export function dialOf(body: Body, settings: GravitySettings, name: DialName): Dial {
+  const rank = (value: number): number => (name === 'day' || name === 'moonOrbit' ? value || 1e12 : value);
+  const all =
+    name === 'day' ? [...new Set([...STOPS.day, body.day])].sort((a, b) => rank(a) - rank(b)) : STOPS[name];
+  const allowed = all.filter((value) => !overflowUnder(body, { ...settings, [name]: value }));
+  const stops = allowed.length > 0 ? allowed : [settings[name]];
+  const gaps = stops.map((value) => Math.abs(rank(value) - rank(settings[name])));
+  return { stops, index: gaps.indexOf(Math.min(...gaps)) };
+}
+
+export interface Preset {
+  label: string;
+  help: string;
+  /** What it would like, and then what it would settle for. `side` is the planet's, in columns. */
+  wishes(body: Body, settings: GravitySettings, side: number): Changes[];
+}
+
+export const PRESETS: readonly Preset[] = [
+  {
+    label: 'Stop the spin',
+    help: 'The bulge at the equator runs to the poles',
+    wishes: () => [{ day: 0 }],
+  },
+  {
+    label: 'A 16-hour day',
+    help: 'The sea gathers round the equator',
+    wishes: () => [{ day: 16 * HOUR }],
+  },
+  {
+    label: 'Shift the pole',
+    help: 'The bulge moves to a new equator',
+    wishes: (body, { day }) =>
+      steps(45, 85, 5).map((axisLatitude) => ({
+        axisLatitude,
+        axisLongitude: 0,
+        day: day || body.day || EARTH.day,
+      })),
+  },
+  {
+    label: 'Bring the moon close',
+    help: 'Two tides follow it round the planet',
+    wishes(_body: Body, _settings: GravitySettings, side: number): Changes[] {
+      // A wave takes about half as many seconds to go round as a face has columns. The sea must keep up.
+      const moonOrbit = STOPS.moonOrbit.find((seconds) => seconds >= 1.8 * side) ?? 0;
+      return STOPS.moonDistance.map((moonDistance) => ({ moonMass: 1, moonDistance, moonOrbit }));
+    },
+  },
+];
+
+/** The spin that the planet was made under, and no moon. The bulge factor and the metric move no water then. */
+export function startOf(body: Body, { bulge, metric }: GravitySettings): GravitySettings {
+  return { ...DEFAULT_GRAVITY, day: body.day, bulge, metric };
+}
+
+/**
+ * A preset adds to what has been changed so far if there is room for both, and otherwise replaces it. Where the planet
+ * has no room for it at all, this gives the reason.
+ */
+export function changesFor(
+  preset: Preset,
+  body: Body,
+  settings: GravitySettings,
+  side: number,
+): Changes | string {
+  const start = startOf(body, settings);
+  const [added, alone] = [settings, start].map((base) => preset.wishes(body, base, side));
+  const tries = added.flatMap((wish, i) => [wish, { ...start, ...alone[i] }]);
+  const objections = tries.map((changes) => overflowUnder(body, { ...settings, ...changes }));
+  return tries[objections.indexOf(null)] ?? objections.at(-1);
+}

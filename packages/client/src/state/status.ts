@@ -1,0 +1,68 @@
+import { signal } from '@preact/signals';
+import { type Permissions, type Right, whyDenied } from '@spillway/shared/sync/protocol/access';
+import type { ChatLine, Player } from '@spillway/shared/sync/protocol/protocol';
+import type { ConnectionState } from '@spillway/shared/sync/replica/connection';
+import type { WorldSpec } from '@spillway/shared/world/spec';
+import type { Graphics } from '../render/graphics';
+
+const NOTICE_MS = 6000;
+
+export interface Failure {
+  message: string;
+  /** If the server turned this player away. */
+  httpStatus: number | null;
+  lostEdits: number;
+}
+
+/** What the panels show of the game. */
+export class Status {
+  readonly connection = signal<ConnectionState>('connecting');
+  /** Why the last attempt to connect failed, while there will be another. */
+  readonly hindrance = signal<string | null>(null);
+  readonly waitingEdits = signal(0);
+  /** Why there is no world to show. */
+  readonly failure = signal<Failure | null>(null);
+  /** From 0 to 1 while a world arrives, and then null. */
+  readonly loading = signal<number | null>(0);
+  readonly spec = signal<WorldSpec | null>(null);
+  readonly permissions = signal<Permissions | null>(null);
+  readonly graphics = signal<Graphics | null>(null);
+  /** Why the page has fallen back to slower graphics. It stays until the player closes it. */
+  readonly fallback = signal<string | null>(null);
+  readonly players = signal<Player[]>([]);
+  readonly chat = signal<ChatLine[]>([]);
+  readonly canUndo = signal(false);
+  readonly canRedo = signal(false);
+  /** Work under way, and how far it has come if that is known. */
+  readonly task = signal<{ text: string; share?: number } | null>(null);
+  readonly seat = signal(-1);
+  readonly watching = signal(false);
+  readonly pacePercent = signal(100);
+  /** Something that just happened, such as a refused edit. */
+  readonly notice = signal<string | null>(null);
+  private noticeTimer?: number;
+
+  get name(): string {
+    return this.permissions.value?.name ?? this.spec.value?.name ?? '';
+  }
+
+  get isPlanet(): boolean {
+    return this.spec.value?.planet !== undefined;
+  }
+
+  /** Why this player lacks a right, or null if they have it. */
+  whyDenied(right: Right): string | null {
+    return this.permissions.value ? whyDenied(right, this.permissions.value) : 'The world is still loading.';
+  }
+
+  notify(text: string): void {
+    this.notice.value = text;
+    clearTimeout(this.noticeTimer);
+    this.noticeTimer = window.setTimeout(() => (this.notice.value = null), NOTICE_MS);
+  }
+
+  during<Result>(text: string, work: Promise<Result>): Promise<Result> {
+    this.task.value = { text };
+    return work.finally(() => (this.task.value = null));
+  }
+}

@@ -1,0 +1,22 @@
+import { hashWords } from '@spillway/shared/mix';
+import type { Pose } from '../camera/controls';
+import { storedSignal } from './local-storage';
+
+const KEPT_WORLDS = 30;
+
+const poses = storedSignal<[world: number, pose: Pose][]>('cameras', []);
+
+/** A hash, so that what is remembered opens no world. */
+function keyOf(link: string): number {
+  return hashWords(new TextEncoder().encode(new URL(link).hash));
+}
+
+export function recallCamera(link: string): Pose | undefined {
+  return new Map(poses.value).get(keyOf(link));
+}
+
+export function rememberCamera(link: string, pose: Pose): void {
+  if (String(recallCamera(link)) === String(pose)) return;
+  const others = poses.value.filter(([world]) => world !== keyOf(link));
+  poses.value = [...others.slice(1 - KEPT_WORLDS), [keyOf(link), pose]];
+}

@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { disambiguateNames } from './duplicate-names';
+
+const namesOf = (...people: [id: string, name: string][]) =>
+  disambiguateNames(people.map(([id, name]) => ({ id, name }))).map(({ label }) => label);
+
+test('players of one name are told apart, and the others keep theirs', () => {
+  expect(namesOf(['3fa9', 'Ada'], ['77c0', 'Bo'], ['b012', 'Ada'])).toEqual(['Ada #3fa', 'Bo', 'Ada #b01']);
+});
+
+test('two tabs of one player are no namesakes', () => {
+  expect(namesOf(['3fa9', 'Ada'], ['3fa9', 'Ada'])).toEqual(['Ada', 'Ada']);
+});

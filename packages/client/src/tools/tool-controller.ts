@@ -1,0 +1,234 @@
+import { computed, signal } from '@preact/signals';
+import {
+  type Command,
+  entriesOf,
+  isVoxelEdit,
+  mirrored,
+  specOfCommand,
+  type VoxelEdit,
+} from '@spillway/shared/edits/command';
+import { mirroredShape } from '@spillway/shared/edits/shapes/mirror';
+import { boundsOf } from '@spillway/shared/edits/shapes/shapes';
+import type { Prediction } from '@spillway/shared/sync/replica/prediction';
+import type { Axis, Vec3 } from '@spillway/shared/vector';
+import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
+import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
+import type { WorldSpec } from '@spillway/shared/world/spec';
+import type { Vector2 } from 'three/webgpu';
+import type { WorldView } from '../render/world-view';
+import type { Game } from '../session/game';
+import { Selection } from './selection';
+import type { Aim, Gesture, Preview, Tool, ToolOption } from './tool';
+import { ToolSettings } from './tool-settings';
+import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
+
+const REPEAT_MS = 200;
+/** A drag is followed in steps of this many pixels, however fast it is. */
+const DRAG_STEP = 3;
+
+interface Drag {
+  gesture: Gesture;
+  /** As they were at the press. Aiming in these keeps a held brush from piling up toward the eye. */
+  voxels: VoxelSource;
+  pointer: Vector2;
+  timer: number;
+}
+
+/** The chosen tool, where it points, and the gesture under way. Use it only once there is a world. */
+export class ToolController {
+  readonly toolSettings = new ToolSettings();
+  readonly selection = new Selection(this);
+  private readonly chosen = signal<ToolName>('dig');
+  /** Look stands in for a tool that is not allowed, until it is again. */
+  readonly toolName = computed(() =>
+    this.whyDenied(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
+  );
+  readonly aim = signal<Aim | null>(null);
+  /** Also the number of the latest stroke, which is what one undo takes back. */
+  readonly strokesMade = signal(0);
+  /** Rises when a gesture moves on. */
+  private readonly motion = signal(0);
+  private readonly lastInGroup = new Map<ToolGroup, ToolName>();
+  private drag: Drag | null = null;
+
+  /** With its mirror images. */
+  readonly preview = computed((): Required<Preview> => {
+    const aim = this.aim.value;
+    const gesture = this.motion.value >= 0 ? this.drag?.gesture : undefined;
+    const { outlines = [], edits = [] } = gesture?.preview() ?? (aim && this.tool.hover?.(this, aim)) ?? {};
+    return {
+      outlines: outlines.flatMap((outline) =>
+        this.images(outline, (each, axis) => ({ ...each, ...mirroredShape(each, axis, this.size) })),
+      ),
+      edits: edits.flatMap((edit) => this.commandImages(edit)).filter(isVoxelEdit),
+    };
+  });
+
+  constructor(readonly game: Game) {}
+
+  get tool(): Tool {
+    return TOOLS[this.toolName.value];
+  }
+
+  get group(): ToolGroup {
+    return groupOf(this.toolName.value);
+  }
+
+  /** Those of the toolbar that this world has a use for. */
+  get groups(): readonly ToolGroup[] {
+    return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
+  }
+
+  /** Those of the tool. A planet has no middle to mirror in. */
+  get options(): readonly ToolOption[] {
+    return this.tool.options?.filter((name) => name !== 'mirror' || !this.game.status.isPlanet) ?? [];
+  }
+
+  get mirrors(): readonly Axis[] {
+    return this.options.includes('mirror') ? this.toolSettings.mirrors.value : [];
+  }
+
+  get tint(): string {
+    return this.tool.tint ?? this.toolSettings.color.value;
+  }
+
+  get voxels(): LiveVoxels {
+    return (this.game.view as WorldView).voxels;
+  }
+
+  get prediction(): Prediction {
+    return (this.game.view as WorldView).prediction;
+  }
+
+  /** From the charter, which outlasts the view when the GPU is lost. */
+  get size(): Vec3 {
+    return (this.game.status.spec.value as WorldSpec).size;
+  }
+
+  whyDenied({ right = 'edit' }: ToolGroup): string | null {
+    return right && this.game.status.whyDenied(right);
+  }
+
+  /** A planet fills the picture, so the first drag should turn it. Its brush starts the size of a country. */
+  suitPlanet(side: number): void {
+    this.prefer('look');
+    this.toolSettings.radius.value = Math.min(this.toolSettings.radius.value, 1 + side / 32);
+  }
+
+  choose(name: ToolName): void {
+    if (!this.groups.includes(groupOf(name))) return;
+    const denial = this.whyDenied(groupOf(name));
+    if (denial) return this.game.status.notify(denial);
+    this.cancel();
+    if (name !== 'select') this.selection.forget();
+    this.prefer(name);
+  }
+
+  prefer(name: ToolName): void {
+    this.chosen.value = name;
+    this.lastInGroup.set(groupOf(name), name);
+  }
+
+  /** The tool of that group that was used last, or with `onward` the next, if the group is chosen already. */
+  chooseGroup(group: ToolGroup, onward = false): void {
+    const { tools } = group;
+    const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
+    this.choose(onward && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
+  }
+
+  beginStroke(): number {
+    return ++this.strokesMade.value;
+  }
+
+  /** Sends a command and its mirror images, as part of the latest stroke. */
+  make(command: Command): void {
+    const bounds = specOfCommand(command).bounds(command);
+    if (bounds && !this.voxels.grid.clip(boundsOf(bounds))) return;
+    if (isVoxelEdit(command)) this.checkColors(command);
+    for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
+  }
+
+  /** Tells the player if an edit will not get the colours that it asks for. */
+  checkColors(edit: VoxelEdit): void {
+    if (!this.prediction.palette.hasRoomFor(entriesOf(edit)))
+      this.game.status.notify(`This world has all its ${PALETTE_SIZE} colours, so the nearest one is used.`);
+  }
+
+  /** Whether a press here would start a gesture. */
+  wouldDrag(pointer: Vector2): boolean {
+    return this.tool.press !== undefined && this.aimAt(pointer) !== null;
+  }
+
+  press(pointer: Vector2): void {
+    this.cancel();
+    const aim = this.aimAt(pointer);
+    if (!aim || !this.tool.press) return;
+    const voxels = this.selection.aimedAt ?? this.voxels.freeze();
+    this.beginStroke();
+    const gesture = this.tool.press(this, aim);
+    this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };
+    this.motion.value++;
+  }
+
+  /** Null when the pointer has left the picture. */
+  move(pointer: Vector2 | null): void {
+    const { drag } = this;
+    if (drag && pointer) {
+      const steps = Math.ceil(drag.pointer.distanceTo(pointer) / DRAG_STEP);
+      for (let step = 1; step <= steps; step++) {
+        const onTheWay = drag.pointer.clone().lerp(pointer, step / steps);
+        drag.gesture.move(this.aimAt(onTheWay), this.game.rig.rayAt(onTheWay));
+      }
+      drag.pointer = pointer;
+      this.motion.value++;
+    }
+    const aim = pointer && this.aimAt(pointer);
+    if (JSON.stringify(aim) !== JSON.stringify(this.aim.value)) this.aim.value = aim;
+  }
+
+  release(): void {
+    const gesture = this.drag?.gesture;
+    if (!gesture) return;
+    // The aim was in voxels that have changed since, and a preview there would hide what was just made.
+    this.aim.value = null;
+    this.cancel();
+    gesture.end?.();
+  }
+
+  cancel(): void {
+    clearInterval(this.drag?.timer);
+    this.drag = null;
+    this.motion.value++;
+  }
+
+  /** Of the gesture, the selection and what is carried. */
+  letGo(): void {
+    this.cancel();
+    this.selection.pasting.value?.cancel();
+    this.selection.forget();
+  }
+
+  /** A press that was no gesture and no drag. */
+  click(pointer: Vector2, tool = this.tool): void {
+    this.move(pointer);
+    if (tool.click) tool.click(this, this.aim.value);
+    else this.game.viewState.selected.value = null;
+  }
+
+  private aimAt(pointer: Vector2): Aim | null {
+    const voxels = this.drag?.voxels ?? this.selection.aimedAt ?? this.game.view?.voxels;
+    const hit = voxels && this.game.rig.pick(voxels, pointer);
+    return hit ? { voxel: hit.cell, air: hit.air, normal: hit.normal } : null;
+  }
+
+  private commandImages(command: Command): Command[] {
+    return this.images(command, (each, axis) => mirrored(each, axis, this.size));
+  }
+
+  private images<Thing>(thing: Thing, imageOf: (thing: Thing, axis: Axis) => Thing | null): Thing[] {
+    return this.mirrors.reduce(
+      (all, axis) => [...all, ...all.flatMap((each) => imageOf(each, axis) ?? [])],
+      [thing],
+    );
+  }
+}

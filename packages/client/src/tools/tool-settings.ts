@@ -1,0 +1,51 @@
+import { signal } from '@preact/signals';
+import type { Paint } from '@spillway/shared/edits/commands/paint';
+import { type Axis, clamp } from '@spillway/shared/vector';
+import { hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
+
+export const MAX_RADIUS = 24;
+
+export type BrushShape = 'sphere' | 'cube' | 'cylinder' | 'box' | 'line';
+
+/** The options that the tools share. */
+export class ToolSettings {
+  readonly shape = signal<BrushShape>('sphere');
+  /** 0 is a single voxel. */
+  readonly radius = signal(6);
+  /** Of a cylinder, and of a dragged box. */
+  readonly height = signal(6);
+  /** The most layers that one dab moves the land. */
+  readonly strength = signal(2);
+  readonly gateHeight = signal(6);
+  readonly color = signal('#d9824b');
+  readonly material = signal<Material>('matte');
+  /** The voxel value that the colour was last taken from. */
+  readonly picked = signal<number | null>(null);
+  readonly mirrors = signal<readonly Axis[]>([]);
+
+  get paint(): Required<Paint> {
+    return { color: this.color.value, material: this.material.value };
+  }
+
+  /** Whether the shape is dragged out, and made at the release. */
+  get isDrawn(): boolean {
+    return this.shape.value === 'box' || this.shape.value === 'line';
+  }
+
+  resize(change: number): void {
+    this.radius.value = clamp(this.radius.value + change, 0, MAX_RADIUS);
+  }
+
+  toggleMirror(axis: Axis): void {
+    const mirrors = this.mirrors.value;
+    this.mirrors.value = mirrors.includes(axis)
+      ? mirrors.filter((each) => each !== axis)
+      : [...mirrors, axis];
+  }
+
+  take(entries: readonly number[], voxel: number): void {
+    this.color.value = hexFromRgb(entries[voxel - 1] & 0xffffff);
+    this.material.value = materialOf(entries[voxel - 1]);
+    this.picked.value = voxel;
+  }
+}

@@ -1,0 +1,34 @@
+import { hexFromRgb } from '@spillway/shared/voxels/palette';
+import type { Game } from '../../session/game';
+import { disambiguateNames } from '../../text/duplicate-names';
+import type { Callout } from './callouts';
+
+/** In pixels. A cursor's tag stays close or is left out, so a class that looks at one spot does not bury it in names. */
+const REACH = { cursor: 10, ping: 90 };
+
+/** The names over the spots that anybody points at, and then those over the other players' cursors. */
+export function nameTagsOf({ markers, status }: Game): Callout[] {
+  const players = disambiguateNames(status.players.value);
+  return markers.names.value
+    .toSorted((a, b) => Number(b.id[1]) - Number(a.id[1]))
+    .flatMap(({ id: [seat, isPing], x, y }) => {
+      const player = players.find((each) => each.seat === seat);
+      if (!player) return [];
+      const kind = isPing ? 'ping' : 'cursor';
+      const label = (
+        <span class="tag">
+          <bdi>{player.label}</bdi>
+          {isPing && ': look here'}
+        </span>
+      );
+      return {
+        key: `${kind} ${seat}`,
+        x,
+        y,
+        color: hexFromRgb(player.color),
+        reach: REACH[kind],
+        moves: true,
+        label,
+      };
+    });
+}

@@ -1,0 +1,62 @@
+import { type Fixture, type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
+import type { JSX } from 'preact';
+import { viewOfKind } from '../../fixtures/kinds';
+import type { Game } from '../../session/game';
+import type { ToolName } from '../../tools/tools';
+import type { Callout } from './callouts';
+
+/** How far, in pixels, a pin may stand from its fixture. */
+const REACH = 120;
+
+/** The order in which pins choose their places. */
+const ORDER = KIND_NAMES.toSorted(
+  (a, b) => viewOfKind({ kind: a }).pin.rank - viewOfKind({ kind: b }).pin.rank,
+);
+
+/** These tools need every spot of the ground, so they leave only the pins that they have a use for. */
+const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
+  measure: ['gauge'],
+  point: [],
+  select: [],
+};
+
+/** A pin for each fixture that is in sight. */
+export function pinsOf(game: Game): Callout[] {
+  const { markers, optimistic, viewState, tools } = game;
+  const kinds = viewState.pins.value ? (KINDS_WITH_TOOL[tools.toolName.value] ?? ORDER) : [];
+  return kinds.flatMap((kind) =>
+    markers.pins.value.flatMap(({ id, x, y }) => {
+      const fixture = optimistic.fixtures.value.get(id);
+      if (fixture?.kind !== kind || viewState.riding.value === id) return [];
+      const label = pinOf(game, id, fixture);
+      return {
+        key: `pin ${id}`,
+        x,
+        y,
+        color: viewOfKind(fixture).color,
+        reach: REACH,
+        moves: kind === 'boat',
+        label,
+      };
+    }),
+  );
+}
+
+/** A button that opens the fixture's panel. */
+function pinOf({ viewState }: Game, id: string, fixture: Fixture): JSX.Element {
+  const { icon: Icon, pin } = viewOfKind(fixture);
+  return (
+    <button
+      class="pin"
+      aria-label={id}
+      aria-current={viewState.selected.value === id}
+      onClick={() => (viewState.selected.value = id)}
+    >
+      <Icon size={15} aria-hidden />
+      <span class={pin.caption ? 'always' : ''}>
+        <bdi>{id}</bdi>
+        {pin.caption?.(fixture)}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,70 @@
+import { CATALOG, type CatalogEntry } from '@spillway/shared/terrain/generators/catalog';
+import type { JSX } from 'preact';
+import { Vector3 } from 'three/webgpu';
+import type { Game } from '../../session/game';
+import { playerName } from '../../session/identity';
+import { editOwnName } from '../panels/people-panel';
+import { Card } from '../widgets/controls';
+import { panelState } from '../widgets/panel-state';
+
+const IMPORTED = {
+  title: 'Make it rain',
+  text: 'Open Water and start a storm, or hold Pour over a summit. The rivers find their own way.',
+};
+
+const MODEL = {
+  title: 'Get it wet',
+  text: 'Choose Pour and hold it over the model, or Place a Spring on it.',
+};
+
+const DRAGS = {
+  flat: {
+    mouse: 'Right-drag turns, Shift-drag moves, and the wheel zooms.',
+    touch: 'Drag the sky to turn. Two fingers move and zoom.',
+  },
+  round: {
+    mouse: 'Right-drag rolls the globe, the wheel takes you down to the ground, and Shift-drag looks round.',
+    touch: 'Two fingers roll the globe, and pinch down to the ground.',
+  },
+};
+
+/** A newcomer has got the idea after this many strokes. */
+const STROKES_TO_LEARN = 4;
+
+/** What to try first, by the generator that made the world. */
+function hintOf({ status }: Game): CatalogEntry['hint'] {
+  const generator = status.spec.value?.origin.generator;
+  return (
+    Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
+    (status.isPlanet ? CATALOG.planet.hint : generator === 'model' ? MODEL : IMPORTED)
+  );
+}
+
+/** Where the ground that the hint asks for a click on is, as shares of the picture; null if there is none in it. */
+export function locateHintTarget(game: Game): { x: number; y: number } | null {
+  const { target } = hintOf(game);
+  return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.tools.size))) : null;
+}
+
+export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
+  const dismissed = panelState('hint dismissed', false);
+  if (game.status.whyDenied('edit')) return null;
+  if (hidden || dismissed.value || game.tools.strokesMade.value >= STROKES_TO_LEARN) return null;
+  const drags = game.status.isPlanet ? DRAGS.round : DRAGS.flat;
+  const { title, text } = hintOf(game);
+  return (
+    <Card title={title} onClose={() => (dismissed.value = true)}>
+      <p>{text}</p>
+      <p class="quiet mouse-only">{drags.mouse}</p>
+      <p class="quiet touch-only">{drags.touch}</p>
+      {game.status.permissions.value?.role === 'edit' && (
+        <p class="quiet">
+          You are <bdi>{playerName.value}</bdi>.{' '}
+          <button class="inline" onClick={() => editOwnName(game)}>
+            Change your name
+          </button>
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,122 @@
+import { useSignal } from '@preact/signals';
+import {
+  CircleHelp,
+  Crown,
+  Droplet,
+  Eye,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  Map,
+  Menu as MenuIcon,
+  MessageCircle,
+  Share2,
+  Users,
+  X,
+} from 'lucide-preact';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Game } from '../../session/game';
+import type { PanelName } from '../../state/view-state';
+import { OwnerPanel } from '../owner/owner-panel';
+import { ChatPanel } from '../panels/chat-panel';
+import { FilesPanel } from '../panels/files-panel';
+import { KeysPanel } from '../panels/keys-panel';
+import { PeoplePanel } from '../panels/people-panel';
+import { PlanetPanel } from '../panels/planet-panel';
+import { SharePanel } from '../panels/share-panel';
+import { ViewPanel } from '../panels/view-panel';
+import { WaterPanel } from '../panels/water-panel';
+import { IconButton } from '../widgets/controls';
+
+const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game }) => JSX.Element }> = {
+  Planet: { icon: Globe, Panel: PlanetPanel },
+  Water: { icon: Droplet, Panel: WaterPanel },
+  View: { icon: Eye, Panel: ViewPanel },
+  Files: { icon: FolderOpen, Panel: FilesPanel },
+  People: { icon: Users, Panel: PeoplePanel },
+  Share: { icon: Share2, Panel: SharePanel },
+  Owner: { icon: Crown, Panel: OwnerPanel },
+  Chat: { icon: MessageCircle, Panel: ChatPanel },
+  Keys: { icon: CircleHelp, Panel: KeysPanel },
+};
+
+/** A button for the map and one for each panel. A small touch screen folds them away behind one button. */
+export function Menu({ game }: { game: Game }): JSX.Element {
+  const { map, panel: open } = game.viewState;
+  const isUnfolded = useSignal(false);
+  useEffect(() => {
+    const foldUnlessInside = ({ target }: Event): void => {
+      if (!(target instanceof Element && target.closest('.menu, .menu-button'))) isUnfolded.value = false;
+    };
+    addEventListener('pointerdown', foldUnlessInside);
+    return () => removeEventListener('pointerdown', foldUnlessInside);
+  }, []);
+  const isOwner = game.status.permissions.value?.role === 'owner';
+  const offered: Partial<Record<PanelName, boolean>> = { Owner: isOwner, Planet: game.status.isPlanet };
+  const names = (Object.keys(PANELS) as PanelName[]).filter((name) => offered[name] ?? true);
+  const count = game.status.players.value.length;
+  const captions: Partial<Record<PanelName, string>> = {
+    People: count > 1 ? `${count} here` : 'People',
+    Owner: game.status.permissions.value?.rules.frozen ? 'Frozen' : 'Owner',
+  };
+  return (
+    <>
+      <div class="panel menu-button">
+        <IconButton
+          icon={MenuIcon}
+          label="Menu"
+          pressed={isUnfolded.value}
+          onClick={() => (isUnfolded.value = !isUnfolded.value)}
+        />
+      </div>
+      <nav
+        class={`panel row menu ${isUnfolded.value ? 'unfolded' : ''}`}
+        onClick={() => (isUnfolded.value = false)}
+      >
+        <IconButton
+          icon={Map}
+          label="Map"
+          text="Map"
+          pressed={map.value}
+          onClick={() => (map.value = !map.value)}
+        />
+        {names.map((name) => (
+          <IconButton
+            key={name}
+            icon={PANELS[name].icon}
+            label={name}
+            text={captions[name] ?? name}
+            pressed={open.value === name}
+            onClick={() => (open.value = open.value === name ? null : name)}
+          />
+        ))}
+      </nav>
+    </>
+  );
+}
+
+/** The panel that the menu has opened. Its heading shows only where the menu is folded away. */
+export function MenuPanel({ game, name }: { game: Game; name: PanelName }): JSX.Element {
+  const { Panel } = PANELS[name];
+  const section = useRef<HTMLElement>(null);
+  // The keyboard follows a panel in, and comes back to where it was.
+  useEffect(() => {
+    const [before, opened] = [document.activeElement, section.current];
+    opened?.scrollIntoView({ block: 'nearest' });
+    if (!opened || opened.contains(before)) return undefined;
+    opened.focus({ preventScroll: true });
+    return () => {
+      if (before instanceof HTMLElement && document.activeElement === document.body) before.focus();
+    };
+  }, [name]);
+  return (
+    <section ref={section} tabIndex={-1} class="panel card menu-panel" aria-label={name}>
+      <div class="row spread">
+        <h2>{name}</h2>
+        <IconButton icon={X} label={`Close ${name}`} onClick={() => (game.viewState.panel.value = null)} />
+      </div>
+      <Panel game={game} />
+    </section>
+  );
+}

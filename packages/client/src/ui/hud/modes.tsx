@@ -1,0 +1,29 @@
+import type { JSX } from 'preact';
+import type { Game } from '../../session/game';
+
+/** Says when the camera rides or flies, and offers a way out that needs no keyboard. */
+export function Modes({ game: { viewState, optimistic } }: { game: Game }): JSX.Element {
+  const { riding, flying } = viewState;
+  return (
+    <>
+      {riding.value !== null && optimistic.fixtures.value.has(riding.value) && (
+        <p class="toast mode">
+          <span>
+            Riding <bdi>{riding.value}</bdi>
+          </span>
+          <button class="plain" onClick={() => (riding.value = null)}>
+            Get off
+          </button>
+        </p>
+      )}
+      {flying.value && (
+        <p class="toast mode">
+          Flying
+          <button class="plain" title="Stop flying (F)" onClick={() => (flying.value = false)}>
+            Stop flying
+          </button>
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { coordinatesOf } from '@spillway/shared/angles';
+import { ONE } from '@spillway/shared/water/units';
+import { tileOf } from '@spillway/shared/world/grid';
+import type { JSX } from 'preact';
+import { decodeTexel, texelOf } from '../../engine/surface';
+import type { Game } from '../../session/game';
+import { formatLatitude, formatLongitude } from '../../text/units';
+import { Card, Facts, usePolled } from '../widgets/controls';
+
+async function measure({ tools, replica, units }: Game): Promise<Record<string, string> | null> {
+  const { world } = replica;
+  const cell = tools.aim.value?.air;
+  if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
+  const column = world.grid.columnAt(cell[0], cell[2]);
+  const basin = world.basins.basinOver(column, cell[1]);
+  const isStale = replica.isStale(tileOf(column));
+  const ofWater = (text: string): string => (isStale ? 'updating…' : text);
+  const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
+  const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
+  return {
+    ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
+    Ground: units.formatHeight(floor),
+    Depth: ofWater(units.formatDepth(level - floor)),
+    Speed: ofWater(units.formatSpeed(Math.hypot(...velocity))),
+    'Above its start (h_OQ)': ofWater(units.formatDepth(level - world.startLevels[column] / ONE)),
+  };
+}
+
+/** What is under the pointer, and what drains to the spot that was clicked. */
+export function Probe({ game }: { game: Game }): JSX.Element {
+  const { units, viewState } = game;
+  const facts = usePolled(() => measure(game), 150);
+  const watershed = game.view?.watershed.value;
+  return (
+    <Card title="Measure">
+      {facts ? <Facts facts={facts} /> : <p class="quiet">Point at the ground or the water.</p>}
+      {facts && game.status.spec.value?.scale && (
+        <p class="quiet">Lengths are true. Time is the sandbox’s own, and much faster than life.</p>
+      )}
+      {watershed ? (
+        <>
+          <p class="key catchment">{units.formatArea(watershed.catchment.length)} drains to the spot</p>
+          <p class="key course">
+            {units.formatLength(watershed.course.length - 1)} from there to the{' '}
+            {game.status.isPlanet ? 'sea' : 'edge'}
+          </p>
+          <button class="plain" onClick={() => (viewState.spot.value = null)}>
+            Clear
+          </button>
+        </>
+      ) : (
+        <p class="quiet">Click a valley to see the land that drains to it.</p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,38 @@
+import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { Game } from '../../session/game';
+import { formatNumber } from '../../text/units';
+import { Card, Facts, usePolled } from '../widgets/controls';
+
+export function Statistics({ game }: { game: Game }): JSX.Element {
+  const last = useRef<{ ms: number; frames: number; bytes: number } | null>(null);
+  const facts = usePolled(() => {
+    const { stage, view, replica } = game;
+    const { bytes, snapshots, awakeTiles } = replica.stats;
+    const now = { ms: performance.now(), frames: stage?.framesDrawn ?? 0, bytes };
+    const before = last.current ?? now;
+    last.current = now;
+    const [ms, frames] = [now.ms - before.ms, now.frames - before.frames];
+    const drawn = stage?.lastDrawn;
+    return {
+      'Frame time': frames > 0 ? `${formatNumber(ms / frames)} ms` : 'idle',
+      Drawn: `${formatNumber(drawn?.triangles ?? 0)} triangles in ${formatNumber(drawn?.drawCalls ?? 0)} calls`,
+      Pixels: `${Math.round(100 * (stage?.resolution.share ?? 1))}%`,
+      'Back end': replica.watching
+        ? 'the server'
+        : stage?.graphics.backend === 'WebGPU'
+          ? 'WebGPU'
+          : 'worker and WebGL2',
+      'Awake tiles': `${awakeTiles} of ${replica.world?.grid.tileCount ?? 0}`,
+      'Room for particles': formatNumber(view?.animator.budget.count ?? 0),
+      Received: `${formatNumber(bytes / 1000)} kB, ${formatNumber(ms > 0 ? (bytes - before.bytes) / ms : 0, 2)} kB/s`,
+      Repairs: snapshots.repair,
+      'Skips ahead': snapshots.skip,
+    };
+  }, 1000);
+  return (
+    <Card title="Statistics" onClose={() => (game.viewState.statistics.value = false)}>
+      <Facts facts={facts ?? {}} />
+    </Card>
+  );
+}

@@ -1,0 +1,205 @@
+import type { Signal } from '@preact/signals';
+import { flipAlong, type Orientation, turnAbout } from '@spillway/shared/voxels/model';
+import {
+  Box,
+  Circle,
+  ClipboardPaste,
+  Copy,
+  Cylinder,
+  FlipHorizontal2,
+  FlipVertical2,
+  type LucideIcon,
+  Move,
+  Palette,
+  RectangleHorizontal,
+  Rotate3d,
+  RotateCcw,
+  Slash,
+  Trash2,
+  X,
+} from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { Selection } from '../../tools/selection';
+import type { ToolOption } from '../../tools/tool';
+import type { ToolController } from '../../tools/tool-controller';
+import { type BrushShape, MAX_RADIUS } from '../../tools/tool-settings';
+import { IconButton, Slider } from '../widgets/controls';
+
+type Option = (props: { tools: ToolController }) => JSX.Element;
+
+const SHAPES: [BrushShape, string, LucideIcon][] = [
+  ['sphere', 'Sphere', Circle],
+  ['cube', 'Cube', Box],
+  ['cylinder', 'Cylinder', Cylinder],
+  ['box', 'Dragged box', RectangleHorizontal],
+  ['line', 'Line', Slash],
+];
+
+const SWATCHES = {
+  Clay: '#d9824b',
+  Brick: '#bd5440',
+  Sand: '#d9c78f',
+  Grass: '#7fae4e',
+  Blue: '#4f7fc4',
+  Wood: '#8a5f3a',
+  Stone: '#8c8a86',
+  Snow: '#f1f4f6',
+};
+
+function slider(label: string, value: Signal<number>, most: number): JSX.Element {
+  return (
+    <Slider
+      label={label}
+      value={value.value}
+      range={[1, most]}
+      onInput={(chosen) => (value.value = chosen)}
+    />
+  );
+}
+
+/** A box is a box of cells, which cannot cross a planet's seams. */
+const ROUND_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
+
+const Shapes: Option = ({ tools: { toolSettings, game } }) => (
+  <div class="row">
+    {(game.status.isPlanet ? ROUND_SHAPES : SHAPES).map(([shape, label, icon]) => (
+      <IconButton
+        key={shape}
+        {...{ icon, label }}
+        pressed={toolSettings.shape.value === shape}
+        onClick={() => (toolSettings.shape.value = shape)}
+      />
+    ))}
+  </div>
+);
+
+const Sizes: Option = ({ tools: { toolSettings, tool } }) => {
+  const shape = tool.options?.includes('shape') ? toolSettings.shape.value : 'sphere';
+  return (
+    <>
+      {shape !== 'box' && (
+        <Slider
+          label="Size"
+          value={toolSettings.radius.value}
+          range={[0, MAX_RADIUS]}
+          text={String(tool.across?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1)}
+          onInput={(value) => (toolSettings.radius.value = value)}
+        />
+      )}
+      {(shape === 'box' || shape === 'cylinder') &&
+        slider(shape === 'box' ? 'Thickness' : 'Height', toolSettings.height, 48)}
+    </>
+  );
+};
+
+const Mirrors: Option = ({ tools: { toolSettings } }) => (
+  <div class="row">
+    <IconButton
+      icon={FlipVertical2}
+      label="Mirror east and west"
+      pressed={toolSettings.mirrors.value.includes(0)}
+      onClick={() => toolSettings.toggleMirror(0)}
+    />
+    <IconButton
+      icon={FlipHorizontal2}
+      label="Mirror north and south"
+      pressed={toolSettings.mirrors.value.includes(2)}
+      onClick={() => toolSettings.toggleMirror(2)}
+    />
+  </div>
+);
+
+const Colors: Option = ({ tools: { toolSettings, game } }) => {
+  const { palette } = game.viewState;
+  const swatches = Object.values(SWATCHES).includes(toolSettings.color.value)
+    ? SWATCHES
+    : { ...SWATCHES, 'Your colour': toolSettings.color.value };
+  return (
+    <div class="row swatches">
+      {Object.entries(swatches).map(([name, hex]) => (
+        <button
+          key={name}
+          class={`swatch ${toolSettings.material.value}`}
+          style={{ backgroundColor: hex }}
+          aria-label={name}
+          title={name}
+          aria-pressed={toolSettings.color.value === hex}
+          onClick={() => (toolSettings.color.value = hex)}
+        />
+      ))}
+      <IconButton
+        icon={Palette}
+        label="Palette"
+        help="More colours, and glass, metal and glow"
+        pressed={palette.value}
+        onClick={() => (palette.value = !palette.value)}
+      />
+    </div>
+  );
+};
+
+function promptFor({ load, pasting, willBeCut }: Selection): string {
+  if (willBeCut) return 'It is larger than this world, and will be cut off. Click to put it down';
+  if (load.value) return 'Click to put it down';
+  return pasting.value ? 'Placing…' : 'Drag across the ground round something';
+}
+
+const SelectionActions: Option = ({ tools: { selection, size } }) => {
+  const [box, load, clipboard] = [selection.box.value, selection.load.value, selection.clipboard.value];
+  const action = (icon: LucideIcon, label: string, onClick: () => void): JSX.Element => (
+    <IconButton {...{ icon, label, onClick }} text={label} />
+  );
+  const change = (icon: LucideIcon, label: string, how: Orientation): JSX.Element =>
+    action(icon, label, () => selection.transform(how));
+  const setLayers = (bottom: number, top: number): void => {
+    if (box)
+      selection.box.value = [
+        [box[0][0], bottom, box[0][2]],
+        [box[1][0], top, box[1][2]],
+      ];
+  };
+  return (
+    <>
+      {!box && <span class="quiet prompt">{promptFor(selection)}</span>}
+      {!box && !load && selection.isBusy && action(X, 'Cancel', () => selection.cancel())}
+      {box && action(Move, 'Move', () => selection.move())}
+      {box && action(Copy, 'Copy', () => selection.copy())}
+      {clipboard && !load && action(ClipboardPaste, 'Paste', () => selection.carry(clipboard))}
+      {(box ?? load) && (
+        <>
+          {change(RotateCcw, 'Turn', turnAbout(1))}
+          {change(Rotate3d, 'Tip', turnAbout(0))}
+          {change(FlipVertical2, 'Flip', flipAlong(0))}
+          {box && action(Trash2, 'Delete', () => selection.erase())}
+          {load ? action(X, 'Cancel', () => selection.cancel()) : action(X, 'Done', () => selection.forget())}
+        </>
+      )}
+      {box && (
+        <div class="row wrap">
+          <Slider
+            label="Bottom"
+            value={box[0][1]}
+            range={[0, size[1] - 1]}
+            onInput={(y) => setLayers(y, Math.max(y, box[1][1]))}
+          />
+          <Slider
+            label="Top"
+            value={box[1][1]}
+            range={[0, size[1] - 1]}
+            onInput={(y) => setLayers(Math.min(y, box[0][1]), y)}
+          />
+        </div>
+      )}
+    </>
+  );
+};
+
+export const TOOL_OPTIONS: Record<ToolOption, Option> = {
+  shape: Shapes,
+  size: Sizes,
+  mirror: Mirrors,
+  color: Colors,
+  strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8),
+  gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32),
+  selection: SelectionActions,
+};

@@ -1,0 +1,61 @@
+import type { JSX } from 'preact';
+import type { ToolController } from '../../tools/tool-controller';
+import { TOOLS } from '../../tools/tools';
+import { IconButton } from '../widgets/controls';
+import { TOOL_OPTIONS } from './tool-options';
+
+export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
+  const { options, group, groups } = tools;
+  const { status } = tools.game;
+  const denial = status.permissions.value && status.whyDenied('edit');
+  return (
+    <div class="dock">
+      <p class="panel restraint" role="status" hidden={!denial}>
+        {denial}
+      </p>
+      {(tools.tool.options || group.tools.length > 1) && (
+        <div class="panel row options" role="group" aria-label="Options">
+          {group.tools.length > 1 && (
+            <div class="row wrap">
+              {group.tools.map((name) => {
+                const { icon, label, help } = TOOLS[name];
+                return (
+                  <IconButton
+                    key={name}
+                    {...{ icon, label, help }}
+                    text={label}
+                    pressed={tools.toolName.value === name}
+                    onClick={() => tools.choose(name)}
+                  />
+                );
+              })}
+            </div>
+          )}
+          {options.map((name) => {
+            const Option = TOOL_OPTIONS[name];
+            return <Option key={name} tools={tools} />;
+          })}
+        </div>
+      )}
+      <div class="panel row tools" role="toolbar" aria-label="Tools">
+        {groups
+          .filter((each) => !tools.whyDenied(each))
+          .map((each) => {
+            const { icon, label, key, tools: names } = each;
+            const help =
+              names.length > 1 ? names.map((name) => TOOLS[name].label).join(', ') : TOOLS[names[0]].help;
+            return (
+              <IconButton
+                key={key}
+                {...{ icon, label }}
+                text={label}
+                help={`${help} (${key.toUpperCase()})`}
+                pressed={each === group}
+                onClick={() => tools.chooseGroup(each)}
+              />
+            );
+          })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,151 @@
+import { useSignal } from '@preact/signals';
+import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
+import { planHeightmap } from '@spillway/shared/terrain/import/heightmap-plan';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { startFileReader } from '../../files/file-reader';
+import type { FileSummary } from '../../files/file.worker';
+import type { ImportOptions } from '../../session/requests';
+import { startFromFile } from '../../session/worlds';
+import type { ToolController } from '../../tools/tool-controller';
+import { WorkerFailure } from '../../workers/worker-client';
+import { RequestNotices } from '../hud/request-notices';
+import { useAsyncAction } from '../widgets/async-action';
+import { Choice } from '../widgets/controls';
+import { Dialog } from '../widgets/dialog';
+import { FlatOptions } from './flat-options';
+import { PlanetOptions } from './planet-options';
+import { ImportPreview } from './preview';
+
+const ENCODING_NAMES: Record<Encoding, string> = {
+  grey: 'Grey',
+  terrarium: 'Terrarium',
+  'terrain-rgb': 'Terrain-RGB',
+};
+
+const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
+
+interface Props {
+  file: File;
+  /** Where there is a world that this player may stamp it into. */
+  tools?: ToolController;
+  onClose: () => void;
+}
+
+/** Shows what is in a file, and makes a world or a stamp of it. */
+export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
+  const reader = useMemo(startFileReader, []);
+  const hasReaderFailed = useSignal(false);
+  const sending = useAsyncAction();
+  const closing = useMemo(() => new AbortController(), []);
+  const options = useSignal<ImportOptions>({});
+  // Each shape has options of its own. Those of the shape that is not chosen wait here.
+  const otherShape = useRef<ImportOptions | null>(null);
+  const summary = useSignal<FileSummary | null>(null);
+  const [busy, error] = [useSignal<string | null>(null), useSignal<string | null>(null)];
+
+  const attempt = (doing: string, work: () => Promise<unknown>): void => {
+    [busy.value, error.value] = [doing, null];
+    work()
+      .catch((cause: unknown) => {
+        hasReaderFailed.value = cause instanceof WorkerFailure;
+        error.value = (cause as Error).message;
+      })
+      .finally(() => (busy.value = null));
+  };
+  const open = (encoding?: Encoding): void =>
+    attempt('Reading', async () => {
+      [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
+      summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding));
+    });
+  const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
+  const makeStamp = (): void =>
+    attempt('Making the stamp', async () => {
+      tools?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
+      onClose();
+    });
+  useLayoutEffect(() => {
+    open();
+    return () => {
+      reader.dispose();
+      closing.abort();
+    };
+  }, []);
+
+  const content = summary.value;
+  const isIdle = !busy.value && !sending.isBusy;
+  const map = content?.kind === 'heightmap' ? content.map : null;
+  const isPlanet = content?.kind === 'planet' || options.value.planet !== undefined;
+  const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
+    if (content?.kind !== 'heightmap' || isPlanet === (shape === 'planet')) return;
+    const planet = isPlanet ? {} : { planet: {}, seaLevel: content.planetSea };
+    const next = otherShape.current ?? { encoding: options.value.encoding, ...planet };
+    [options.value, otherShape.current] = [next, options.value];
+  };
+  const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
+  // A heightmap's plan has room for the sky, which a stamp leaves out.
+  const isTooLarge = tools && size?.some((length, axis) => length > tools.size[axis] && !(map && axis === 1));
+  const encoding = map
+    ? map.encoding
+    : /encoding/.test(error.value ?? '') || options.value.encoding
+      ? options.value.encoding
+      : null;
+  return (
+    <Dialog label="Import" onClose={onClose}>
+      <h2>
+        <bdi>{file.name}</bdi>
+      </h2>
+      {content && <ImportPreview thumbnail={content.thumbnail} map={map} options={options} />}
+      {encoding !== null && (
+        <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
+      )}
+      {map && (
+        <Choice
+          label="Shape"
+          value={isPlanet ? 'planet' : 'flat'}
+          options={SHAPE_NAMES}
+          onChoose={setShape}
+        />
+      )}
+      {map &&
+        (isPlanet ? (
+          <PlanetOptions map={map} options={options} />
+        ) : (
+          <FlatOptions map={map} options={options} />
+        ))}
+      {content?.kind === 'planet' && <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>}
+      {size && !isPlanet && (
+        <p class="quiet">
+          {size.join(' × ')} voxels{isTooLarge && '. Placed in this world, it would be cut off.'}
+        </p>
+      )}
+      <RequestNotices hasCancel={false} />
+      {sending.problem}
+      {busy.value && (
+        <label class="row even">
+          {busy.value} <progress />
+        </label>
+      )}
+      {error.value && (
+        <p role="alert" class="error">
+          {hasReaderFailed.value &&
+            'The file reader failed. Open the file again, or have the server make a new world of it. '}
+          {error.value}
+        </p>
+      )}
+      <div class="row even">
+        <button class="plain" onClick={onClose}>
+          Cancel
+        </button>
+        {tools && !isPlanet && (
+          <button class="plain" disabled={!isIdle || !content} onClick={makeStamp}>
+            Place here
+          </button>
+        )}
+        <button class="primary" disabled={!isIdle || !(content || hasReaderFailed.value)} onClick={makeWorld}>
+          New world
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,79 @@
+/** What goes on a projector. */
+import { X } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { encode } from 'uqr';
+import { isThisComputerOnly } from '../../session/address';
+import type { TimedCode } from '../../session/share-links';
+import { formatTimeLeft } from '../../text/wording';
+import { IconButton, usePolled } from '../widgets/controls';
+import { Dialog } from '../widgets/dialog';
+
+interface BoardProps {
+  title: string;
+  base: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+export function Board({ title, base, onClose, children }: BoardProps): JSX.Element {
+  return (
+    <Dialog label={title} class="board" onClose={onClose}>
+      <IconButton icon={X} label="Close" onClick={onClose} />
+      <h2>
+        <bdi>{title}</bdi>
+      </h2>
+      {children}
+      <LocalWarning base={base} />
+    </Dialog>
+  );
+}
+
+export function LocalWarning({ base }: { base: string }): JSX.Element | null {
+  return isThisComputerOnly(base) ? (
+    <p class="warning">
+      This address works on this computer only. To let others in, start Spillway with <code>--lan</code>.
+    </p>
+  ) : null;
+}
+
+/** With its scheme if that is plain http, as a browser may try https first. */
+export function Directions({ base }: { base: string }): JSX.Element {
+  return (
+    <p class="directions">
+      Go to <b>{base.replace(/^https:\/\//, '')}</b> and type
+    </p>
+  );
+}
+
+/** With a link, its QR code too. That would go on working, so it leaves the screen when the code runs out. */
+export function CodeAndTime({ code, link }: { code: TimedCode; link?: string }): JSX.Element {
+  usePolled(Date.now, 1000);
+  const leftMs = code.endsAtMs - Date.now();
+  return (
+    <>
+      <p class="join-code">
+        {leftMs > 0 ? <b>{code.code}</b> : <s>{code.code}</s>}
+        <span>
+          {leftMs > 0
+            ? `To ${code.role === 'edit' ? 'edit' : 'look'} · ${formatTimeLeft(leftMs)}`
+            : 'This code has run out'}
+        </span>
+      </p>
+      {link && leftMs > 0 && <QrCode link={link} />}
+    </>
+  );
+}
+
+export function QrCode({ link }: { link: string }): JSX.Element {
+  const { size, path } = useMemo(() => {
+    const { size, data } = encode(link, { ecc: 'M', border: 4 });
+    const squares = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : '')));
+    return { size, path: squares.join('') };
+  }, [link]);
+  return (
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="QR code of the link">
+      <path d={path} />
+    </svg>
+  );
+}

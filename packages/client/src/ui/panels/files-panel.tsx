@@ -1,0 +1,57 @@
+import type { JSX } from 'preact';
+import { save } from '../../files/save';
+import type { Game } from '../../session/game';
+import { api } from '../../session/requests';
+import { useAsyncAction } from '../widgets/async-action';
+import { useFileChooser } from '../widgets/file-chooser';
+
+const EXPORTS = {
+  spillway: ['Whole world', 'With its water and settings. It opens on any Spillway server.'],
+  vox: ['MagicaVoxel', 'The voxels, their colours and materials'],
+  glb: ['glTF', 'Meshes for Blender and others, with the water'],
+  png: ['Heightmap', 'The ground, in 16 bits of grey'],
+};
+
+export function FilesPanel({ game }: { game: Game }): JSX.Element {
+  const { status, viewState } = game;
+  const chooser = useFileChooser((file) => {
+    viewState.importing.value = file;
+    // The ground is needed next, if the file is to be placed on it.
+    viewState.panel.value = null;
+  });
+  const { name } = status;
+  const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
+  const exports = status.permissions.value?.role === 'view' ? [] : formats;
+  const asyncAction = useAsyncAction('files');
+  const download = (fileName: string, make: () => Promise<Blob>): void =>
+    asyncAction.queue(async () => save(await make(), fileName));
+  return (
+    <>
+      <button class="primary" onClick={chooser.open}>
+        Open a file…
+      </button>
+      {chooser.input}
+      <p class="quiet">
+        Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF or .asc), or a .spillway world.
+      </p>
+      <h2>Save as</h2>
+      {exports.map(([format, [label, help]]) => (
+        <button
+          key={format}
+          class="plain row spread"
+          title={help}
+          onClick={() => download(`${name}.${format}`, () => api.exportWorld(game.secret, format))}
+        >
+          {label} <span class="quiet">.{format}</span>
+        </button>
+      ))}
+      <button
+        class="plain row spread"
+        onClick={() => download(`${name} picture.png`, () => status.during('Saving', game.takePicture()))}
+      >
+        Picture <span class="quiet">.png</span>
+      </button>
+      {asyncAction.problem}
+    </>
+  );
+}

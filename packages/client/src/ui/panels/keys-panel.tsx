@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import { shortcutsOf } from '../../input/keys';
+import type { Game } from '../../session/game';
+import { Facts } from '../widgets/controls';
+
+const FLAT_DRAGS = { Turn: 'Right-drag, Ctrl-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
+const ROUND_DRAGS = {
+  'Roll the globe': 'Right-drag, Ctrl-drag, or two fingers',
+  'Turn and tilt': 'Shift-drag, or three fingers',
+};
+
+function spell(chord: string): string {
+  return chord.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+}
+
+export function KeysPanel({ game }: { game: Game }): JSX.Element {
+  return (
+    <>
+      <h2>Camera</h2>
+      <Facts
+        facts={{
+          ...(game.status.isPlanet ? ROUND_DRAGS : FLAT_DRAGS),
+          Zoom: 'Wheel, or pinch',
+          Travel: 'W A S D, or the arrows',
+          'Down and up': 'Q, E',
+          'Turn your head': 'F, and then drag',
+        }}
+      />
+      <h2>Keys</h2>
+      <Facts
+        facts={{
+          'Pick a colour': 'Alt-click',
+          ...Object.fromEntries(
+            shortcutsOf(game).map(({ help, chords }) => [help, chords.map(spell).join(', ')]),
+          ),
+        }}
+      />
+      <p class="quiet">
+        A tool’s key, pressed again, steps through its kinds. On a Mac, Command is Ctrl. If your keyboard has
+        one of these letters on a key that moves the camera, press it with Shift.
+      </p>
+    </>
+  );
+}

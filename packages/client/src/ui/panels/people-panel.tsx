@@ -1,0 +1,82 @@
+import { signal } from '@preact/signals';
+import { LIMITS } from '@spillway/shared/limits';
+import { cleanName } from '@spillway/shared/names';
+import { hexFromRgb } from '@spillway/shared/voxels/palette';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Game } from '../../session/game';
+import { PLAYER_COLORS, playerColor, playerName } from '../../session/identity';
+import { disambiguateNames } from '../../text/duplicate-names';
+
+const nameNeedsFocus = signal(false);
+
+/** Opens the panel with the player's name selected, so that typing replaces it. */
+export function editOwnName({ viewState }: Game): void {
+  viewState.panel.value = 'People';
+  nameNeedsFocus.value = true;
+}
+
+/** Who is here, and one's own name. */
+export function PeoplePanel({ game }: { game: Game }): JSX.Element {
+  const { players, seat } = game.status;
+  const field = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (!nameNeedsFocus.value) return;
+    nameNeedsFocus.value = false;
+    field.current?.focus();
+    field.current?.select();
+  }, [nameNeedsFocus.value]);
+  const rename = (input: HTMLInputElement): void => {
+    const name = cleanName(input.value);
+    if (name) game.introduce(name, playerColor.value);
+    input.value = playerName.value;
+  };
+  return (
+    <>
+      <label class="field">
+        Your name
+        <input
+          ref={field}
+          type="text"
+          defaultValue={playerName.value}
+          maxLength={LIMITS.nameLength}
+          onChange={(event) => rename(event.currentTarget)}
+        />
+      </label>
+      <div class="row swatches" role="group" aria-label="Your colour">
+        {Object.entries(PLAYER_COLORS).map(([name, rgb]) => (
+          <button
+            key={name}
+            class="swatch"
+            style={{ background: hexFromRgb(rgb) }}
+            aria-label={name}
+            aria-pressed={playerColor.value === rgb}
+            onClick={() => game.introduce(playerName.value, rgb)}
+          />
+        ))}
+      </div>
+      <ul class="people">
+        {disambiguateNames(players.value).map((player) => (
+          <li key={player.seat}>
+            <i style={{ background: hexFromRgb(player.color) }} />
+            <bdi>{player.label}</bdi>
+            {player.role !== 'edit' && (
+              <span class="quiet">{player.role === 'owner' ? 'owner' : 'looking'}</span>
+            )}
+            {player.seat === seat.value ? (
+              <span class="quiet">you</span>
+            ) : (
+              <button
+                class="plain"
+                aria-label={`Go to ${player.name}`}
+                onClick={() => game.goTo(player.seat)}
+              >
+                Go to
+              </button>
+            )}
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

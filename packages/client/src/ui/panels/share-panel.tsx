@@ -1,0 +1,29 @@
+import type { JSX } from 'preact';
+import type { Game } from '../../session/game';
+import { recentWorlds } from '../../session/worlds';
+import { bestLink } from '../../storage/recent-worlds';
+import { Sharing } from './sharing';
+
+export function SharePanel({ game }: { game: Game }): JSX.Element {
+  return (
+    <>
+      <Sharing shareLinks={game.shareLinks} />
+      {game.status.permissions.value?.role === 'owner' && (
+        <p class="quiet">Your address bar shows the view link, so it is safe on a projector.</p>
+      )}
+    </>
+  );
+}
+
+/** For an owner who comes back by a bookmark, which holds the view link. */
+export function StrongerLink({ game: { shareLinks } }: { game: Game }): JSX.Element | null {
+  const info = shareLinks.info.value;
+  const world = info && recentWorlds.find(info.id);
+  const best = world && bestLink(world);
+  if (!best || best.role === info.role) return null;
+  return (
+    <a class="panel stronger" href={`#${best.secret}`}>
+      {best.role === 'owner' ? 'This world is yours. Open it as its owner' : 'Open it with your edit link'}
+    </a>
+  );
+}

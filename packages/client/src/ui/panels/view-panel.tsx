@@ -1,0 +1,31 @@
+import type { JSX } from 'preact';
+import type { Game } from '../../session/game';
+import { Slider, Switch } from '../widgets/controls';
+
+export function ViewPanel({ game }: { game: Game }): JSX.Element {
+  const { viewState, units, rig, tools, supervisor } = game;
+  const top = tools.size[1];
+  const cut = viewState.cut.value;
+  return (
+    <>
+      <Switch label="Fly: dragging turns your head" on={viewState.flying} />
+      <Switch label="Flow arrows" on={viewState.arrows} />
+      <Switch label="Pins on springs, gates and boats" on={viewState.pins} />
+      <Switch label="Statistics" on={viewState.statistics} />
+      <Switch label="Use WebGL2, if the picture looks wrong" on={supervisor.forceWebGl} />
+      <Slider
+        label="Cut away"
+        help="Takes the top off the world, to show its caves"
+        value={cut ?? top}
+        range={[1, top]}
+        text={cut === null ? 'nothing' : `at ${units.formatHeight(cut)}`}
+        onInput={(value) => (viewState.cut.value = value < top ? value : null)}
+      />
+      <button class="plain" onClick={() => rig.frame()}>
+        See the whole world
+      </button>
+      <p class="quiet">These change only what you see.</p>
+      {supervisor.lastError.value && <p class="quiet">Last graphics error: {supervisor.lastError.value}</p>}
+    </>
+  );
+}

@@ -1,0 +1,120 @@
+import type { Crop, Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { LIMITS } from '@spillway/shared/limits';
+import { parse } from '@spillway/shared/parse';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
+import { METRES_ACROSS, METRES_HIGH } from '@spillway/shared/terrain/import/heightmap';
+import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/import/heightmap-plan';
+import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
+import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/import/planet-map-plan';
+import { buildImage, importOptionsSchema } from '../../jobs/import-world';
+import type { DatabaseLocation } from '../../storage/database/database';
+import { keepWorld } from '../keep-world';
+import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from '../options';
+import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
+import { withProgress } from '../progress';
+import { encodingOption, fileArgument, readInput } from '../read-input';
+import { storeCommand } from '../with-store';
+import { describeHeightmap } from './inspect';
+
+interface Flags extends DatabaseLocation, PlanetFlags {
+  planet?: boolean;
+  metresPerValue?: number;
+  name?: string;
+  encoding?: Encoding;
+  crop?: Crop;
+  size?: number;
+  height?: number;
+  seaLevel?: number;
+  across?: number;
+  lowest?: number;
+  highest?: number;
+}
+
+function trueMetres({ across, lowest, highest }: Flags): HeightmapOptions['metres'] {
+  if (lowest === undefined && highest === undefined) return across === undefined ? undefined : { across };
+  if (across !== undefined && lowest !== undefined && highest !== undefined) {
+    if (highest <= lowest) throw new Refusal(`--highest (${highest}) must be above --lowest (${lowest}).`);
+    return { across, low: lowest, high: highest };
+  }
+  const missing = Object.entries({ across, lowest, highest }).flatMap(([flag, value]) =>
+    value === undefined ? [`--${flag}`] : [],
+  );
+  throw new Refusal(
+    `True metres need --across, --lowest and --highest together. Add ${missing.join(' and ')}.`,
+  );
+}
+
+function shapeOf(flags: Flags): Pick<HeightmapOptions, 'metres' | 'planet'> {
+  const { across, lowest, highest, metresPerValue } = flags;
+  const planet = { ...planetFlagsOf(flags), ...(metresPerValue === undefined ? {} : { metresPerValue }) };
+  if (flags.planet)
+    return { planet: { ...planet, lowest, highest }, metres: across ? { across } : undefined };
+  const stray = Object.keys(planet)
+    .at(0)
+    ?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (stray) throw new Refusal(`--${stray} applies only to a planet. Add --planet.`);
+  return { metres: trueMetres(flags) };
+}
+
+/** What was taken for granted, so that a wrong guess is seen. */
+function describePlanet(map: Heightmap, options: PlanetMapOptions, givenSea?: number): string {
+  const { seaLevel, metresPerValue, depth } = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
+  const [low, high] = [
+    depth ? -depth : (map.min - seaLevel) * metresPerValue,
+    (map.max - seaLevel) * metresPerValue,
+  ].map((metres) => formatCount(Math.round(metres)));
+  const isStretched = Math.abs(map.width / map.height - 2) > 0.1;
+  return (
+    `As a planet, its sea is at the value ${Number(seaLevel.toPrecision(7))} and a value is ` +
+    `${Number(metresPerValue.toPrecision(4))} m, so its ground runs from ${low} to ${high} m. ` +
+    '--sea-level and --metres-per-value say otherwise.' +
+    (isStretched ? ' The map of a whole planet is twice as wide as high, so this one is stretched.' : '')
+  );
+}
+
+async function importFile(file: string, flags: Flags): Promise<void> {
+  const { name, encoding, crop, size, height: relief, seaLevel } = flags;
+  const given = { file, name, crop, size, relief, seaLevel, ...shapeOf(flags) };
+  const options = parse(importOptionsSchema, given, 'import options');
+  const content = await withProgress('Reading the file', () => readInput(file, encoding));
+  const image = await withProgress('Building the world', () => buildImage(content, options));
+  if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
+  if (content.kind === 'heightmap' && options.planet)
+    console.error(describePlanet(content.map, options.planet, seaLevel));
+  await keepWorld(image, flags);
+}
+
+export const importCommand = storeCommand('import')
+  .description('make a new world from a file, and print its link')
+  .addArgument(fileArgument())
+  .option('--name <text>', "what players see it called (default: the file's name)", notEmpty)
+  .optionsGroup('For a heightmap:')
+  .addOption(encodingOption())
+  .option('--crop <x,y,w,h>', 'the part to use, in pixels from the top left', rectangle)
+  .option(
+    '--size <columns>',
+    'the longer side of the world (default: a column for each pixel, 64 to 256)',
+    wholeNumber(LIMITS.minSize[0], LIMITS.maxSize[0]),
+  )
+  .option(
+    '--height <layers>',
+    "from the lowest ground to the highest (default: 0.29 of the size, or survey data's proportions)",
+    wholeNumber(1, MAX_RELIEF),
+  )
+  .option('--sea-level <value>', "flood the ground up to here, in the file's own units", anyNumber)
+  .option('--across <metres>', 'the true length of the longer side', metresIn(...METRES_ACROSS))
+  .option('--lowest <metres>', 'the true height of the lowest ground', metresIn(...METRES_HIGH))
+  .option('--highest <metres>', 'the true height of the highest ground', metresIn(...METRES_HIGH))
+  .optionsGroup('For the heightmap of a whole planet:')
+  .option(
+    '--planet',
+    'make a round world of an equirectangular map; its sea level is then 0 m, or else floods 71%',
+  )
+  .option(
+    '--metres-per-value <metres>',
+    "of a step in the file's values, in place of --lowest and --highest (default: 1 if they look like metres)",
+    anyNumber,
+  )
+  .action(importFile);
+
+withPlanetFlags(importCommand, '1.94', 'of the sea, if the map shows no sea bed (default: 3700)');

@@ -1,0 +1,36 @@
+import { TERRAIN_NAMES } from '@spillway/shared/terrain/generators/catalog';
+import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
+import { takeImage } from '@spillway/shared/world/image';
+import { Argument } from 'commander';
+import type { DatabaseLocation } from '../../storage/database/database';
+import { keepWorld } from '../keep-world';
+import { notEmpty, threeSides, wholeNumber } from '../options';
+import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
+import { storeCommand } from '../with-store';
+
+interface Flags extends DatabaseLocation, PlanetFlags {
+  seed: number;
+  size?: number[];
+  name?: string;
+}
+
+async function makeWorld(terrain: string, flags: Flags): Promise<void> {
+  const { seed, size, name } = flags;
+  const given = planetFlagsOf(flags);
+  const planet = Object.keys(given).length > 0 ? given : undefined;
+  await keepWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
+}
+
+export const newCommand = storeCommand('new')
+  .description('make a new world from one of those to start from, and print its link')
+  .addArgument(new Argument('<terrain>', 'the kind of world').choices(TERRAIN_NAMES))
+  .option('--seed <n>', 'the same seed gives the same world', wholeNumber(0, 0xffff_ffff), 1)
+  .option('--size <w,h,d>', "width, height and depth in voxels (default: the terrain's own)", threeSides)
+  .option('--name <text>', "what players see it called (default: the terrain's title)", notEmpty)
+  .action(makeWorld);
+
+withPlanetFlags(
+  newCommand.optionsGroup('For a planet or an ocean:'),
+  '1.94, and 1 for an ocean',
+  'of the deepest sea (default: 6000, and 12000 for an ocean)',
+);

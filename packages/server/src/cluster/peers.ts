@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { matchMaker, requestFromIPC, subscribeIPC } from '@colyseus/core';
+import { Refusal } from '@spillway/shared/refusal';
+import type { Guest } from '@spillway/shared/sync/protocol/protocol';
+import { Busy } from '../busy';
+import { warn } from '../log';
+import type { SeatReservation } from '../rooms/world-room';
+import { RENEW_MS } from './lease';
+
+/** What a process does for others, to a world that it holds. */
+export interface Services {
+  /** Null if the world is not open there. */
+  seat(worldId: string, guest: Guest): Promise<SeatReservation | null>;
+  refresh(worldId: string): Promise<void>;
+  flush(worldId: string): Promise<void>;
+  /** Saves and closes the room. True tells the one who asked, and only that one, to take over the lease. */
+  vacate(worldId: string): Promise<boolean>;
+}
+
+type Service = keyof Services;
+type Result<Name extends Service> = Awaited<ReturnType<Services[Name]>>;
+type Answer = { result?: unknown; busy?: string; refusal?: string };
+
+const PATIENCE_MS: Record<Service, number> = {
+  seat: 1500,
+  // A room that did not hear has renewed by then, and so read the house anyway.
+  refresh: RENEW_MS + 1000,
+  flush: 5000,
+  vacate: 10_000,
+};
+
+/** Calls between processes, over Colyseus's presence. The name on a lease says where to call. */
+export class Peers {
+  private readonly id = randomUUID();
+  private claims = 0;
+  private listening?: Promise<void>;
+
+  constructor(private readonly services: Services) {}
+
+  /** Each claim has a name of its own, so that a lease left for another to take over holds against its giver too. */
+  async newHolder(): Promise<string> {
+    await (this.listening ??= subscribeIPC(matchMaker.presence, channelOf(this.id), (name, input) =>
+      this.answer(name as Service, input as [string, Guest]),
+    ));
+    return `${this.id}/${++this.claims}`;
+  }
+
+  /** Throws Busy if the holder does not answer. */
+  async ask<Name extends Service>(
+    holder: string,
+    name: Name,
+    ...input: Parameters<Services[Name]>
+  ): Promise<Result<Name>> {
+    const channel = channelOf(holder.split('/')[0]);
+    const answer = await requestFromIPC<Answer>(
+      matchMaker.presence,
+      channel,
+      name,
+      input,
+      PATIENCE_MS[name],
+    ).catch((): Answer => ({
+      busy: 'The server that holds this world does not answer. Try again in a few seconds.',
+    }));
+    if (answer.busy !== undefined) throw new Busy(answer.busy);
+    if (answer.refusal !== undefined) throw new Refusal(answer.refusal);
+    return answer.result as Result<Name>;
+  }
+
+  async close(): Promise<void> {
+    if (this.listening) await matchMaker.presence.unsubscribe(channelOf(this.id));
+  }
+
+  private async answer(name: Service, [worldId, guest]: [string, Guest]): Promise<Answer> {
+    try {
+      return { result: await this.services[name](worldId, guest) };
+    } catch (error) {
+      if (error instanceof Busy) return { busy: error.message };
+      if (error instanceof Refusal) return { refusal: error.message };
+      warn('A call from another process failed', error);
+      return { busy: 'The server that holds this world has a problem. Try again in a few seconds.' };
+    }
+  }
+}
+
+function channelOf(peer: string): string {
+  return `spillway:${peer}`;
+}

@@ -1,0 +1,108 @@
+/** The guards. Every route names at least one, right after its path: `anyone`, `needs(role)` or `needsHost`. */
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { hasRole, type Role } from '@spillway/shared/sync/protocol/access';
+import type { Context, MiddlewareHandler } from 'hono';
+import { HttpError } from '../http-error';
+import type { Services } from '../services';
+import { textOf } from '../transfer/body';
+import { networkOf } from './network';
+import { refuseBorrowedName } from './origin';
+
+/** The link that a request came with. */
+export interface LinkAuth {
+  worldId: string;
+  role: Role;
+  secret: string;
+  /** What rates and the queue know the link by. It stays the same when the link is replaced. */
+  link: string;
+}
+
+export interface WithLinkAuth {
+  Variables: { pass: LinkAuth };
+}
+
+const UNKNOWN_LINK =
+  'This link opens no world here. The world was deleted, the link was replaced, or not all of it was copied.';
+
+export const anyone: MiddlewareHandler = (_, next) => next();
+
+export function needs(least: Role, services: Services): MiddlewareHandler<WithLinkAuth> {
+  return async (c, next) => {
+    const secret = /^Bearer +(\S{1,200})$/i.exec(c.req.header('Authorization') ?? '')?.[1];
+    if (!secret) throw new HttpError(401, 'This needs the link of a world.');
+    // First, or a request that held back its body would still act after its link was revoked.
+    await textOf(c);
+    const { worldId, role } = await findLink(secret, services);
+    if (!hasRole(role, least)) {
+      throw new HttpError(
+        403,
+        least === 'owner'
+          ? 'Only the owner can do that.'
+          : 'This link is only for looking. Ask the owner for the edit link.',
+      );
+    }
+    if (least === 'owner') services.rates.take([['ownerRequests', worldId]]);
+    c.set('pass', { worldId, role, secret, link: `${worldId} ${role}` });
+    await next();
+  };
+}
+
+export async function findLink(
+  secret: string,
+  services: Services,
+): Promise<Pick<LinkAuth, 'worldId' | 'role'>> {
+  const found = await services.store.access.find(secret);
+  if (!found) throw deadLink(secret, services);
+  return found;
+}
+
+export function deadLink(secret: string, { endedLinks }: Services): HttpError {
+  return new HttpError(404, endedLinks.get(secret) ?? UNKNOWN_LINK);
+}
+
+/** Waits for a turn at the jobs. A link that was revoked meanwhile gets nothing done. */
+export function inTurn<Result>(
+  c: Context<WithLinkAuth>,
+  services: Services,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { link, secret } = c.var.pass;
+  services.rates.take([['readsByLink', link]]);
+  return services.queue.inTurn(link, c.req.raw.signal, async () => {
+    await findLink(secret, services);
+    return work();
+  });
+}
+
+/** For the routes that make worlds: the host key, if the server has one. */
+export function needsHost(services: Services): MiddlewareHandler {
+  return async (c, next) => {
+    if (services.hostKey) checkHostKey(c, services.hostKey, services);
+    else refuseBorrowedName(c, services);
+    await next();
+  };
+}
+
+function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Services): void {
+  const given = c.req.header('X-Host-Key');
+  if (!given) throw new HttpError(401, 'Making a world here takes the host key.', { needsHostKey: true });
+  const giveBack = rates.takeGuess('wrongHostKeys', networkOf(addressOf(c)));
+  if (!isSameSecret(decode(given), hostKey)) {
+    throw new HttpError(401, 'That is not the host key.', { needsHostKey: true });
+  }
+  giveBack();
+}
+
+/** In constant time. Digests have one length, so the time tells nothing of the secret's length either. */
+export function isSameSecret(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
+}
+
+function decode(header: string): string {
+  try {
+    return decodeURIComponent(header);
+  } catch {
+    return header;
+  }
+}

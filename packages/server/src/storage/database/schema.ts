@@ -1,0 +1,97 @@
+import type { Role } from '@spillway/shared/sync/protocol/access';
+import { type ColumnType, type Generated, sql, type Transaction } from 'kysely';
+import type { DatabaseDriver } from './driver';
+
+/** SQLite's driver reads a plain Uint8Array, PostgreSQL's a Buffer. */
+export type StoredBytes = Uint8Array;
+type Bytes = ColumnType<StoredBytes, Buffer, Buffer>;
+
+/** Times are in milliseconds since 1970. SQLite has no booleans, so those are 0 or 1. */
+export interface Tables {
+  worlds: {
+    id: string;
+    name: string;
+    created_at: number;
+    /** Rises at each claim. A writer that holds an older one is refused. */
+    epoch: number;
+    holder: Generated<string>;
+    lease_until: Generated<number>;
+    frozen: Generated<number>;
+    settings_locked: Generated<number>;
+    chat_off: Generated<number>;
+    /** How many changes it has had, to compare with its receipt. */
+    changes: Generated<number>;
+    /** The frame of the log's last entry, even if a snapshot covers it, or 0. By this a missing last entry shows. */
+    logged_seq: Generated<number>;
+  };
+  links: { secret: string; world_id: string; role: Role };
+  codes: { code: string; world_id: string; role: Exclude<Role, 'owner'>; expires_at: number };
+  visitors: { world_id: string; player: string; name: string; seen_at: number; removed: number };
+  snapshots: { id: string; world_id: string; seq: number; created_at: number; body: Bytes };
+  log: { world_id: string; seq: number; body: Bytes };
+  checkpoints: {
+    id: string;
+    world_id: string;
+    name: string | null;
+    created_at: number;
+    bytes: number;
+    body: Bytes;
+    before_restore: Generated<number>;
+  };
+  /** Records that failed their checksum, and those that were of no use without them. Nothing reads them. */
+  damaged: { world_id: string; source: string; seq: number; created_at: number; body: Bytes };
+  /** Facts about the database as a whole. */
+  facts: { name: string; value: string };
+  migrations: { name: string };
+}
+
+const OF_A_WORLD = 'world_id text not null references worlds (id) on delete cascade';
+
+/** Run in this order. One that has been released never changes. */
+const MIGRATIONS: Record<string, (engine: DatabaseDriver) => string[]> = {
+  '001-worlds': ({ bytesType, tablePrefix = '' }) => [
+    `create table ${tablePrefix}worlds (
+      id text primary key, name text not null, created_at bigint not null, epoch bigint not null,
+      holder text not null default '', lease_until bigint not null default 0, frozen integer not null default 0,
+      settings_locked integer not null default 0, chat_off integer not null default 0)`,
+    `create table ${tablePrefix}links (secret text primary key, ${OF_A_WORLD}, role text not null, unique (world_id, role))`,
+    `create table ${tablePrefix}codes (code text primary key, ${OF_A_WORLD} unique, role text not null, expires_at bigint not null)`,
+    `create table ${tablePrefix}visitors (
+      ${OF_A_WORLD}, player text not null, name text not null, seen_at bigint not null, removed integer not null,
+      primary key (world_id, player))`,
+    `create table ${tablePrefix}snapshots (
+      ${OF_A_WORLD}, id text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null,
+      primary key (world_id, id))`,
+    `create table ${tablePrefix}log (${OF_A_WORLD}, seq bigint not null, body ${bytesType} not null, primary key (world_id, seq))`,
+    `create table ${tablePrefix}checkpoints (
+      ${OF_A_WORLD}, id text not null, name text, created_at bigint not null, bytes bigint not null,
+      body ${bytesType} not null, primary key (world_id, id))`,
+    `create table ${tablePrefix}damaged (
+      ${OF_A_WORLD}, source text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null)`,
+    `create table ${tablePrefix}facts (name text primary key, value text not null)`,
+  ],
+  '002-loss-detection': () => [
+    'alter table worlds add column changes bigint not null default 0',
+    'alter table worlds add column logged_seq bigint not null default 0',
+    'update worlds set logged_seq = coalesce((select max(seq) from log where world_id = worlds.id), 0)',
+  ],
+  '003-before-restore': () => [
+    'alter table checkpoints add column before_restore integer not null default 0',
+  ],
+};
+
+/** In one transaction. Kysely's migrator has neither a lock nor a transaction on SQLite. */
+export async function migrate(db: Transaction<Tables>, engine: DatabaseDriver): Promise<void> {
+  await engine.migrationLock?.execute(db);
+  const prefix = sql.raw(engine.tablePrefix ?? '');
+  await sql`create table if not exists ${prefix}migrations (name text primary key)`.execute(db);
+  const done = (await db.selectFrom('migrations').select('name').execute()).map(({ name }) => name);
+  if (done.some((name) => !Object.hasOwn(MIGRATIONS, name))) {
+    throw new Error('a newer version of Spillway has used it, so upgrade to open it');
+  }
+  for (const [name, statements] of Object.entries(MIGRATIONS)) {
+    if (done.includes(name)) continue;
+    for (const statement of statements(engine)) await sql.raw(statement).execute(db);
+    await db.insertInto('migrations').values({ name }).execute();
+  }
+}

@@ -1,0 +1,119 @@
+/** What scripts and generators do with fixtures. Nobody can undo these. */
+import {
+  checkFixture,
+  checkFixtureCounts,
+  type Fixture,
+  type FixtureChanges,
+  specOf,
+} from '../../fixtures/fixture';
+import { Refusal } from '../../refusal';
+import type { World } from '../../world/world';
+import { COLUMN_COST, type CommandSpec, type Staged, unbounded } from '../command-spec';
+import { deltasOf } from '../history/targets';
+import { extentOf } from '../shapes/footprint';
+import { enclose } from '../shapes/shapes';
+
+export interface PlaceCommand {
+  tool: 'place';
+  id: string;
+  fixture: Fixture;
+}
+
+export interface AdjustCommand {
+  tool: 'adjust';
+  id: string;
+  changes: FixtureChanges;
+}
+
+export interface DismantleCommand {
+  tool: 'dismantle';
+  id: string;
+}
+
+export type FixtureCommand = PlaceCommand | AdjustCommand | DismantleCommand;
+
+/** The part of their entries that all commands on fixtures share. */
+export const ON_FIXTURE = { right: 'edit', bounds: unbounded, wire: 'map' } as const;
+
+export const place: CommandSpec<PlaceCommand> = {
+  ...ON_FIXTURE,
+  schema: ({ id, fixture }) => ({ id, fixture }),
+  cost: (world, { fixture }) => costOfFixture(world, fixture),
+  apply: {
+    check: (world, { id, fixture }) => checkPlacing(world, id, fixture),
+    stage: (staged, _, { id, fixture }) => stageFixture(staged, id, fixture),
+    record(world, staged, { id }, { player }) {
+      recordForGood(world, staged);
+      world.history.placers.set(id, player);
+    },
+  },
+};
+
+export const adjust: CommandSpec<AdjustCommand> = {
+  ...ON_FIXTURE,
+  schema: ({ id, fixtureChanges }) => ({ id, changes: fixtureChanges }),
+  cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
+  apply: {
+    check: (world, { id, changes }) => checkAdjusting(world, id, changes),
+    stage: (staged, world, { id, changes }) =>
+      stageFixture(staged, id, { ...existing(world, id), ...changes }),
+    record: (world, staged) => recordForGood(world, { ...staged, fixtures: [] }),
+  },
+};
+
+export const dismantle: CommandSpec<DismantleCommand> = {
+  ...ON_FIXTURE,
+  schema: ({ id }) => ({ id }),
+  cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
+  apply: {
+    stage: (staged, world, { id }) => stageFixture(staged, id, existing(world, id), true),
+    record(world, staged, { id }) {
+      recordForGood(world, staged);
+      world.history.placers.delete(id);
+    },
+  },
+};
+
+/** The fixture with an id. Throws a Refusal if there is none. */
+export function existing({ fixtures }: World, id: string): Fixture {
+  const fixture = fixtures.get(id);
+  if (!fixture) throw new Refusal(`There is nothing called "${id}" in this world. It may have been removed.`);
+  return fixture;
+}
+
+/** Throws a Refusal unless a world can take a new fixture. */
+export function checkPlacing({ fixtures, grid }: World, id: string, fixture: Fixture): void {
+  const taken = fixtures.get(id);
+  if (taken) throw new Refusal(`There is already a ${taken.kind} called "${id}".`);
+  checkFixtureCounts(new Map(fixtures).set(id, fixture));
+  checkFixture(grid, fixture);
+}
+
+/** Throws a Refusal unless a fixture can take some changes. */
+export function checkAdjusting(world: World, id: string, changes: FixtureChanges): void {
+  const before = existing(world, id);
+  const stray = Object.keys(changes).find((field) => !(field in before));
+  if (stray) throw new Refusal(`A ${before.kind} has no ${stray}.`);
+  checkFixture(world.grid, { ...before, ...changes });
+}
+
+/** A fixture may reshape every column that it stands on. */
+export function costOfFixture({ grid }: World, fixture?: Fixture): number {
+  const columns = fixture ? extentOf(grid, { box: enclose(specOf(fixture).cells(fixture)) }).columns : 1;
+  return columns * COLUMN_COST;
+}
+
+/** Tells the history of what was staged as nobody's, so that no undo reaches through it. */
+export function recordForGood({ history }: World, { writer, fixtures, before }: Staged): void {
+  history.record(null, { deltas: deltasOf(writer), fixtures }, before);
+}
+
+function stageFixture(
+  { writer, palette, fixtures }: Staged,
+  id: string,
+  fixture: Fixture,
+  isLeaving = false,
+): void {
+  specOf(fixture).sculpt?.(writer, palette, fixture, isLeaving);
+  fixtures.push([id, isLeaving ? null : { fixture }]);
+}

@@ -1,0 +1,64 @@
+/** Changes entries of the palette, and so every voxel that has one. */
+import { Refusal } from '../../refusal';
+import { PALETTE_SIZE } from '../../voxels/palette';
+import type { World } from '../../world/world';
+import { COLUMN_COST, type CommandSpec, type Staged, unbounded } from '../command-spec';
+import type { Author } from '../history/history';
+import { entryDelta } from '../history/targets';
+import { entryFor, type Paint } from './paint';
+
+/** Changes the entry of one voxel value. Released logs hold it, and a page sends `replaceColor`. */
+export interface RecolorEdit extends Paint {
+  tool: 'recolor';
+  voxel: number;
+}
+
+/** Changes every voxel of one colour and material. Voxels that are made later keep their colour when it is undone. */
+export interface ReplaceColorEdit extends Paint {
+  tool: 'replaceColor';
+  /** A palette entry. */
+  from: number;
+}
+
+const COMMON = { right: 'edit', bounds: unbounded, cost: () => COLUMN_COST, wire: 'map' } as const;
+
+export const recolor: CommandSpec<RecolorEdit> = {
+  ...COMMON,
+  schema: ({ integerIn, color, material }) => ({ voxel: integerIn([1, PALETTE_SIZE]), color, material }),
+  apply: {
+    check({ palette: { entries } }, { voxel }) {
+      if (voxel > entries.length)
+        throw new Refusal(`The palette has no entry ${voxel}; it ends at ${entries.length}.`);
+    },
+    stage: ({ palette }, _, edit) => void (palette.entries[edit.voxel - 1] = entryFor(edit)),
+    record: (world, staged, { voxel }, author) => recordEntries(world, staged, [voxel], author),
+  },
+};
+
+export const replaceColor: CommandSpec<ReplaceColorEdit> = {
+  ...COMMON,
+  schema: ({ paletteEntry, color, material }) => ({ from: paletteEntry, color, material }),
+  apply: {
+    check({ palette }, { from }) {
+      if (!palette.entries.includes(from))
+        throw new Refusal('No voxel has that colour. Somebody may have changed it.');
+    },
+    stage({ palette }, _, edit) {
+      for (const voxel of palette.valuesOf(edit.from)) {
+        palette.entries[voxel - 1] = entryFor(edit);
+        palette.sealed.add(voxel);
+      }
+    },
+    record: (world, staged, { from }, author) =>
+      recordEntries(world, staged, staged.before.palette.valuesOf(from), author),
+  },
+};
+
+function recordEntries(
+  { history }: World,
+  { palette, before }: Staged,
+  voxels: number[],
+  author: Author,
+): void {
+  history.record(author, { deltas: voxels.map((voxel) => entryDelta(palette, voxel)), fixtures: [] }, before);
+}

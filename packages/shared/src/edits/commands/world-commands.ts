@@ -1,0 +1,73 @@
+/** The commands that act on a world's water as a whole. */
+import { LIMITS } from '../../limits';
+import { Levels } from '../../water/levels';
+import { SETTING_RANGES, type Settings } from '../../water/settings';
+import type { World } from '../../world/world';
+import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
+
+export interface ConfigureCommand {
+  tool: 'configure';
+  settings: Partial<Settings>;
+}
+
+/** Rain on top of the weather, for some ticks from now. With 0 ticks it ends the storm under way. */
+export interface StormCommand {
+  tool: 'storm';
+  rain: number;
+  ticks: number;
+}
+
+/** Takes all the water out. */
+export interface DryCommand {
+  tool: 'dry';
+}
+
+/** Asks the server for steps on top of its speed, which is how a paused world moves. */
+export interface StepCommand {
+  tool: 'step';
+  count: number;
+}
+
+/** Each of these but `step` wakes every tile, which is its cost. */
+const COMMON = {
+  right: 'configure',
+  bounds: unbounded,
+  cost: ({ grid }: World) => grid.columnCount,
+  wire: 'map',
+} as const;
+
+function settingsAfter({ gravity, settings, tick }: World, command: ConfigureCommand): Partial<Settings> {
+  return gravity.amend(settings, command.settings, tick);
+}
+
+export const configure: CommandSpec<ConfigureCommand> = {
+  ...COMMON,
+  schema: ({ settings }) => ({ settings }),
+  apply: { check: settingsAfter, commit: (world, command) => world.configure(settingsAfter(world, command)) },
+};
+
+export const storm: CommandSpec<StormCommand> = {
+  ...COMMON,
+  schema: ({ integerIn }) => ({
+    rain: integerIn(SETTING_RANGES.rain),
+    ticks: integerIn([0, LIMITS.stormTicks]),
+  }),
+  apply: { commit: (world, { rain, ticks }) => world.beginStorm(rain, ticks) },
+};
+
+export const dry: CommandSpec<DryCommand> = {
+  ...COMMON,
+  schema: () => ({}),
+  apply: {
+    planWater: ({ water }) => ({ levels: new Levels(), gained: 0 - water.volume() }),
+    commit: ({ water }) => water.dry(),
+  },
+};
+
+export const step: CommandSpec<StepCommand> = {
+  ...COMMON,
+  schema: ({ integerIn }) => ({ count: integerIn([1, LIMITS.stepsAtOnce]) }),
+  cost: () => COLUMN_COST,
+  // The authority takes the steps, over the frames that follow.
+  apply: {},
+};

@@ -1,0 +1,105 @@
+import { type Cells, type ChunkDelta, CLEAR, clearCells, DeltaBuffer, encodeRuns } from './chunk-delta';
+
+/** The stroke of what cannot be undone: the land as it was, gates, and strokes that are too old. */
+export const BASE_STROKE = 0;
+
+/** About what the engine takes to hold a layer, beside its runs. */
+const LAYER_BYTES = 256;
+
+type Layer = [stroke: number, runs: Uint8Array];
+export type StoredStacks = [target: number, layers: Layer[]][];
+
+/** Fills the cells with what a place holds now, and returns them. */
+export type TargetReader = (target: number, cells: Cells) => Cells;
+
+const [current, buffer] = [clearCells(), new DeltaBuffer()];
+
+/**
+ * For each place that a stroke has touched, the sheets that were written to it, in order, over one that is
+ * nobody's and covers it all. A cell holds the value of the highest sheet that covers it and is not undone.
+ */
+export class DeltaStacks {
+  bytes = 0;
+  /** A pile and its layers are replaced whole, so a snapshot can share them. */
+  private readonly stacks = new Map<number, Layer[]>();
+
+  constructor(stored: StoredStacks = []) {
+    for (const [target, layers] of stored) this.replace(target, layers);
+  }
+
+  stored(): StoredStacks {
+    return [...this.stacks];
+  }
+
+  has(target: number): boolean {
+    return this.stacks.has(target);
+  }
+
+  /** Call it before the sheet is written. */
+  add(stroke: number, [target, runs]: ChunkDelta, read: TargetReader): void {
+    const stack = this.stacks.get(target);
+    const layer: Layer = [stroke, runs];
+    if (!stack) {
+      if (stroke !== BASE_STROKE)
+        this.replace(target, [[BASE_STROKE, encodeRuns(read(target, current))], layer]);
+      return;
+    }
+    // Only the top changes, and a pile may have hundreds of layers.
+    const joined = stack[stack.length - 1][0] === stroke ? stack.slice(-1) : [];
+    const top: Layer = joined.length > 0 ? [stroke, merge([...joined, layer])] : layer;
+    this.stacks.set(target, stack.toSpliced(stack.length - joined.length, 1, top));
+    this.bytes += bytesOf([top]) - bytesOf(joined);
+  }
+
+  /** Takes out a stroke that is undone for good. */
+  drop(stroke: number, target: number): void {
+    this.replace(
+      target,
+      this.at(target).filter(([owner]) => owner !== stroke),
+    );
+  }
+
+  /** Makes a stroke part of another, or nobody's. It still covers the strokes under it. */
+  reassign(stroke: number, newOwner: number, target: number): void {
+    this.replace(
+      target,
+      this.at(target).map((layer) => (layer[0] === stroke ? [newOwner, layer[1]] : layer)),
+    );
+  }
+
+  /** What must be written to a place, for it to show only some strokes. It changes nothing. */
+  reveal(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
+    const { cells } = buffer;
+    for (const [owner, runs] of this.at(target)) if (owner === BASE_STROKE || shows(owner)) buffer.lay(runs);
+    read(target, current);
+    for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
+    return [target, buffer.lift()];
+  }
+
+  private at(target: number): Layer[] {
+    return this.stacks.get(target) ?? [];
+  }
+
+  /** Neighbours of one stroke become one layer, so a held brush takes no more room than its trace. */
+  private replace(target: number, layers: Layer[]): void {
+    this.bytes -= bytesOf(this.at(target));
+    if (layers.every(([owner]) => owner === BASE_STROKE)) return void this.stacks.delete(target);
+    const stack: Layer[] = [];
+    for (let from = 0, to = 0; from < layers.length; from = to) {
+      const [owner] = layers[from];
+      while (to < layers.length && layers[to][0] === owner) to++;
+      stack.push(to - from === 1 ? layers[from] : [owner, merge(layers.slice(from, to))]);
+    }
+    this.stacks.set(target, stack);
+    this.bytes += bytesOf(stack);
+  }
+}
+
+function merge(layers: Layer[]): Uint8Array {
+  for (const [, runs] of layers) buffer.lay(runs);
+  return buffer.lift();
+}
+
+function bytesOf(layers: Layer[]): number {
+  return layers.reduce((sum, [, runs]) => sum + LAYER_BYTES + runs.length, 0);
+}

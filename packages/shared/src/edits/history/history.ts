@@ -1,0 +1,295 @@
+/**
+ * Undo and redo. A world always looks as if the strokes that are undone had written nothing, and all others had
+ * written just what they did. So nobody's undo or redo touches a cell that somebody has written since.
+ */
+import type { FixtureChange, SavedFixture } from '../../fixtures/fixture';
+import { LIMITS } from '../../limits';
+import { Refusal } from '../../refusal';
+import type { Sliceable } from '../slices';
+import { type ChunkDelta, CLEAR, encodeRuns } from './chunk-delta';
+import { BASE_STROKE, DeltaStacks, type StoredStacks, type TargetReader } from './delta-stacks';
+import { FixtureRecords, isFixtureTarget, type StoredFixtureRecords } from './fixture-records';
+import { type Changes, type EditContext, readTarget } from './targets';
+
+export type HistoryCommand = Sliceable &
+  (
+    | { tool: 'undo' }
+    | { tool: 'redo' }
+    /** Undoes, for good, the stroke that it is sent in. */
+    | { tool: 'cancel' }
+    /** Undoes, for good, all the strokes of another player. */
+    | { tool: 'takeBack'; player: string }
+  );
+
+export interface Author {
+  player: string;
+  /** A player's edits that share this are one stroke. Without it, an edit is a stroke of its own. */
+  stroke?: string;
+}
+
+/** Who performs a command where there are no players. */
+export const SOLE_AUTHOR: Author = { player: '' };
+
+/** How many strokes a player can take back, and bring back. */
+export interface HistoryDepth {
+  undo: number;
+  redo: number;
+}
+
+interface Stroke {
+  /** Rises with each stroke. */
+  id: number;
+  /** Null once it is taken back, so that nobody can redo it. */
+  player: string | null;
+  name: string | null;
+  targets: Set<number>;
+  isUndone: boolean;
+}
+
+export interface StoredHistory {
+  /** Oldest first. */
+  strokes: Omit<Stroke, 'targets'>[];
+  past: [player: string, id: number][];
+  placers: [fixture: string, player: string][];
+  piles: StoredStacks;
+  /** Format 1 has none. */
+  fixtures?: StoredFixtureRecords;
+  outgrown: string | null;
+}
+
+export class History {
+  /** Who placed each fixture that is in no stroke, so that a take-back finds it. */
+  placers = new Map<string, string>();
+  /** Oldest first. */
+  private readonly strokes = new Map<number, Stroke>();
+  /** Each player's, oldest first. Those that are undone come last, as a new stroke drops them. */
+  private readonly byPlayer = new Map<string, Stroke[]>();
+  /** Each player's strokes that are too old to undo, as one. The player who added to theirs last comes last. */
+  private readonly past = new Map<string, Stroke>();
+  private stacks = new DeltaStacks();
+  private fixtures = new FixtureRecords();
+  private lastId = BASE_STROKE;
+  /** The last stroke that passed the limit while it was being made. To undo only the rest of it would mislead. */
+  private outgrown: string | null = null;
+
+  constructor(private readonly limits: Record<keyof typeof LIMITS.undo, number> = LIMITS.undo) {}
+
+  get bytes(): number {
+    return this.stacks.bytes + this.fixtures.bytes;
+  }
+
+  depthOf(player: string): HistoryDepth {
+    const own = this.strokesOf(player);
+    let undo = own.length;
+    while (undo > 0 && own[undo - 1].isUndone) undo--;
+    return { undo, redo: own.length - undo };
+  }
+
+  /** Notes what an edit is about to write to the land. With no author, nobody can undo it. */
+  record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext): void {
+    const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
+    if (deltas.length + tracked.length === 0) return;
+    const stroke = author && this.strokeFor(author);
+    const read = this.readerOf(before);
+    for (const delta of [...deltas, ...tracked.map((change) => this.presenceDelta(change))]) {
+      this.stacks.add(stroke?.id ?? BASE_STROKE, delta, read);
+      stroke?.targets.add(delta[0]);
+    }
+    const { limits } = this;
+    if (stroke && author.stroke === this.outgrown) this.retire(stroke);
+    const own = author ? this.strokesOf(author.player) : [];
+    if (own.length > limits.strokesPerPlayer) this.retire(own[0]);
+    for (const oldest of this.strokes.values()) {
+      if (this.strokes.size <= limits.strokes && this.bytes <= limits.bytes) break;
+      if (oldest === stroke) this.outgrown = stroke.name;
+      this.retire(oldest);
+      this.forgetPast();
+    }
+    this.forgetPast();
+  }
+
+  /** Whether an undo or a redo could still bring or take a fixture with this id. */
+  remembers(id: string): boolean {
+    return this.fixtures.targetOf(id) !== undefined;
+  }
+
+  /** Call it as a fixture leaves the world, so that it can come back as it was. */
+  keep(id: string, saved: SavedFixture): void {
+    const target = this.fixtures.targetOf(id);
+    if (target !== undefined) this.fixtures.save(target, saved);
+  }
+
+  /** The chunks and palette entries that a command could write to. */
+  targetsOf(author: Author, command: HistoryCommand): number[] {
+    return targetsIn(this.turnedBy(author, command)).filter((target) => !isFixtureTarget(target));
+  }
+
+  fixturesOf(player: string): string[] {
+    return [...this.placers].filter(([, placer]) => placer === player).map(([id]) => id);
+  }
+
+  /** What a command would write. Nothing changes until `move`. */
+  plan(author: Author, command: HistoryCommand, context: EditContext): Changes {
+    const strokes = this.turnedBy(author, command);
+    const turned = new Set(strokes.map(({ id }) => id));
+    const shows = (id: number): boolean =>
+      turned.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
+    const read = this.readerOf(context);
+    const reveal = (targets: number[]): ChunkDelta[] =>
+      targets.map((target) => this.stacks.reveal(target, shows, read)).filter(([, runs]) => runs.length > 0);
+    return {
+      deltas: reveal(command.slice?.spots ?? this.targetsOf(author, command)),
+      // All in the first slice, so that the limits on fixtures count those that leave as well as those that return.
+      fixtures: reveal(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
+        const id = this.fixtures.idAt(target);
+        return [id, context.fixtures.has(id) ? null : this.fixtures.savedAt(target)];
+      }),
+    };
+  }
+
+  move(author: Author, command: HistoryCommand): void {
+    for (const stroke of this.turnedBy(author, command)) {
+      stroke.isUndone = command.tool !== 'redo';
+      if (command.tool === 'undo' || command.tool === 'redo' || stroke.player === null) continue;
+      this.disown(stroke.player, stroke);
+      if (command.tool === 'takeBack') this.past.delete(command.player);
+      stroke.player = null;
+      this.strokes.set(stroke.id, stroke);
+    }
+  }
+
+  stored(): StoredHistory {
+    return {
+      strokes: [...this.strokes.values()].map(({ id, player, name, isUndone }) => ({
+        id,
+        player,
+        name,
+        isUndone,
+      })),
+      past: [...this.past].map(([player, { id }]) => [player, id]),
+      placers: [...this.placers],
+      piles: this.stacks.stored(),
+      fixtures: this.fixtures.stored(),
+      outgrown: this.outgrown,
+    };
+  }
+
+  /** Into a history that is still empty. */
+  load({ strokes, past, placers, piles, fixtures, outgrown }: StoredHistory): void {
+    for (const stroke of strokes) this.open({ ...stroke, targets: new Set() });
+    for (const [player, id] of past) {
+      this.past.set(player, { id, player, name: null, targets: new Set(), isUndone: false });
+      this.lastId = Math.max(this.lastId, id);
+    }
+    const byId = new Map(
+      [...this.strokes.values(), ...this.past.values()].map((stroke) => [stroke.id, stroke]),
+    );
+    for (const [target, layers] of piles) for (const [id] of layers) byId.get(id)?.targets.add(target);
+    this.placers = new Map(placers);
+    this.stacks = new DeltaStacks(piles);
+    this.fixtures = new FixtureRecords(fixtures);
+    this.outgrown = outgrown;
+  }
+
+  private readerOf(context: EditContext): TargetReader {
+    return (target, cells) =>
+      isFixtureTarget(target)
+        ? cells.fill(CLEAR).fill(Number(context.fixtures.has(this.fixtures.idAt(target))), 0, 1)
+        : readTarget(context, target, cells);
+  }
+
+  /** A fixture's one cell holds 1 while it is in the world. */
+  private presenceDelta([id, saved]: FixtureChange): ChunkDelta {
+    return [this.fixtures.targetOf(id) ?? this.fixtures.add(id), encodeRuns(Int16Array.of(saved ? 1 : 0))];
+  }
+
+  /** A fixture that no stroke can bring or take any more needs no record. */
+  private forgetIfSettled(target: number): void {
+    if (isFixtureTarget(target) && !this.stacks.has(target)) this.fixtures.delete(target);
+  }
+
+  private strokesOf(player: string): Stroke[] {
+    return this.byPlayer.get(player) ?? [];
+  }
+
+  /** The strokes that a command turns from done to undone, or back. Of its slices, the first does that. */
+  private turnedBy({ player, stroke: name }: Author, command: HistoryCommand): Stroke[] {
+    if (command.slice?.isFirst === false) return [];
+    if (command.tool === 'cancel') {
+      if (name === this.outgrown)
+        throw new Refusal('That was too large to take back. A checkpoint may help.');
+      return this.strokesOf(player).filter((stroke) => stroke.name === name);
+    }
+    if (command.tool === 'takeBack') {
+      const past = this.past.get(command.player);
+      const strokes = [...(past ? [past] : []), ...this.strokesOf(command.player)];
+      if (strokes.length > 0 || this.fixturesOf(command.player).length > 0) return strokes;
+      throw new Refusal('That player has made nothing that can be taken back. A checkpoint may help.');
+    }
+    const depth = this.depthOf(player);
+    if (depth[command.tool] === 0) throw new Refusal(`You have nothing to ${command.tool}.`);
+    return [this.strokesOf(player)[command.tool === 'undo' ? depth.undo - 1 : depth.undo]];
+  }
+
+  private strokeFor({ player, stroke: name }: Author): Stroke {
+    for (const undone of this.strokesOf(player).slice(this.depthOf(player).undo)) this.retire(undone);
+    return (
+      this.strokesOf(player).find((stroke) => stroke.name === name) ??
+      this.open({ id: this.lastId + 1, player, name: name ?? null, targets: new Set(), isUndone: false })
+    );
+  }
+
+  private open(stroke: Stroke): Stroke {
+    this.lastId = Math.max(this.lastId, stroke.id);
+    this.strokes.set(stroke.id, stroke);
+    if (stroke.player !== null) this.byPlayer.set(stroke.player, [...this.strokesOf(stroke.player), stroke]);
+    return stroke;
+  }
+
+  private disown(player: string, stroke: Stroke): void {
+    const left = this.strokesOf(player).filter((other) => other !== stroke);
+    if (left.length > 0) this.byPlayer.set(player, left);
+    else this.byPlayer.delete(player);
+  }
+
+  /** An undone stroke goes for good, and one that is done joins its player's past. */
+  private retire(stroke: Stroke): void {
+    const { id, player, targets, isUndone } = stroke;
+    this.strokes.delete(id);
+    for (const target of isUndone ? targets : []) {
+      this.stacks.drop(id, target);
+      this.forgetIfSettled(target);
+    }
+    if (player === null) return;
+    this.disown(player, stroke);
+    if (isUndone) return;
+
+    const past = this.past.get(player) ?? stroke;
+    this.past.delete(player);
+    this.past.set(player, past);
+    for (const target of targets) {
+      this.stacks.reassign(id, past.id, target);
+      past.targets.add(target);
+    }
+  }
+
+  /** A place at a time, so that no edit pays for a whole past. */
+  private forgetPast(): void {
+    const most = Math.min(this.limits.pastBytes, this.limits.bytes);
+    for (const [player, { id, targets }] of this.past) {
+      // In order, so that a history forgets the same whether or not it was saved and loaded.
+      for (const target of this.bytes > most ? [...targets].sort((a, b) => a - b) : []) {
+        this.stacks.reassign(id, BASE_STROKE, target);
+        this.forgetIfSettled(target);
+        targets.delete(target);
+        if (this.bytes <= most) break;
+      }
+      if (targets.size > 0) return;
+      this.past.delete(player);
+    }
+  }
+}
+
+function targetsIn(strokes: Stroke[]): number[] {
+  return [...new Set(strokes.flatMap(({ targets }) => [...targets]))].sort((a, b) => a - b);
+}

@@ -1,0 +1,95 @@
+/**
+ * Which cells of a world a shape covers. On a planet a round shape is laid out on a chart round its first cell, so it
+ * is round across any edge. A box is the same box of cells in every world.
+ */
+import type { Vec3 } from '../../vector';
+import type { Globe } from '../../world/globe';
+import { type Grid, TILE, TILE_COLUMNS } from '../../world/grid';
+import { boundsOf, runFinderFor, type Shape } from './shapes';
+
+type RoundShape = Exclude<Shape, { box: unknown }>;
+
+/** The cells `from` up to but not including `to`. x and z are where the column is, as the shape sees it. */
+type Visit = (column: number, from: number, to: number, x: number, z: number) => void;
+
+/** The cells that a round shape hangs on. */
+export function anchorsOf(shape: RoundShape): readonly Vec3[] {
+  return 'line' in shape ? shape.line : ['sphere' in shape ? shape.sphere : shape.cylinder];
+}
+
+export function touches(grid: Grid, shape: Shape): boolean {
+  if (!grid.clip(boundsOf(shape))) return false;
+  return !grid.globe || 'box' in shape || anchorsOf(shape).every(([x, , z]) => grid.contains(x, 0, z));
+}
+
+/** The column of its first cell, and how far from that it can reach. */
+function discOn(globe: Globe, grid: Grid, shape: RoundShape): [middle: number, reach: number] {
+  const columns = anchorsOf(shape).map(([x, , z]) => grid.columnAt(x, z));
+  return [columns[0], globe.distance(columns[0], columns[columns.length - 1]) + shape.radius + 1.5];
+}
+
+/** In order. Some may turn out to have nothing of the shape. */
+export function tilesUnder(grid: Grid, shape: Shape): number[] {
+  const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
+  if (!bounds) return [];
+  if (grid.globe && !('box' in shape)) return grid.globe.tilesNear(...discOn(grid.globe, grid, shape));
+  const tiles: number[] = [];
+  for (let z = bounds[0][2] >> 5; z * TILE <= bounds[1][2]; z++)
+    for (let x = bounds[0][0] >> 5; x * TILE <= bounds[1][0]; x++) tiles.push(grid.tileAt(x, z));
+  return tiles;
+}
+
+/** The most columns and layers that it can cover. */
+export function extentOf(grid: Grid, shape: Shape): { columns: number; layers: number } {
+  const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
+  if (!bounds) return { columns: 0, layers: 0 };
+  const [x, layers, z] = bounds[1].map((high, axis) => high - bounds[0][axis] + 1);
+  if (!grid.globe || 'box' in shape) return { columns: x * z, layers };
+  const [, reach] = discOn(grid.globe, grid, shape);
+  return { columns: Math.min(grid.columnCount, Math.ceil(Math.PI * reach * reach)), layers };
+}
+
+/** Visits what a shape covers of each column, in the world or in some tiles. */
+export function forEachRun(grid: Grid, shape: Shape, visit: Visit, tiles?: readonly number[]): void {
+  const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
+  if (!bounds) return;
+  const [low, high] = bounds;
+  const visitorFor = (flat: Shape): ((column: number, x: number, z: number) => void) => {
+    const runAt = runFinderFor(flat);
+    return (column, x, z) => {
+      const run = runAt(x, z);
+      if (!run) return;
+      const from = Math.max(low[1], run[0]);
+      const to = Math.min(high[1] + 1, run[1]);
+      if (from < to) visit(column, from, to, x, z);
+    };
+  };
+
+  const { globe } = grid;
+  if (globe && !('box' in shape)) {
+    const [middle, reach] = discOn(globe, grid, shape);
+    const chart = globe.chartAround(middle);
+    const [[x, , z], end] = anchorsOf(shape);
+    const [endX, endZ] = 'line' in shape ? chart(grid.columnAt(end[0], end[2])) : [0, 0];
+    // Columns are skewed there, and a thinner line would have gaps.
+    const visitColumn = visitorFor(
+      'line' in shape
+        ? { line: [shape.line[0], [x + endX, end[1], z + endZ]], radius: Math.max(1, shape.radius) }
+        : shape,
+    );
+    for (const column of globe.columnsNear(middle, reach, tiles)) {
+      const [dx, dz] = chart(column);
+      visitColumn(column, x + dx, z + dz);
+    }
+    return;
+  }
+
+  const visitColumn = visitorFor(shape);
+  const corners = tiles?.map((tile) => [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)]);
+  const side = tiles ? TILE : Infinity;
+  for (const [left, near] of corners ?? [[0, 0]]) {
+    for (let z = Math.max(low[2], near); z <= high[2] && z < near + side; z++)
+      for (let x = Math.max(low[0], left); x <= high[0] && x < left + side; x++)
+        visitColumn(grid.columnAt(x, z), x, z);
+  }
+}

@@ -1,0 +1,61 @@
+/** The voxels of a world as triangles, where they are drawn. */
+import { styleOf } from '../../meshing/greedy';
+import { meshLayers } from '../../meshing/layers';
+import { gatherNeighbourhood, originOf, PADDED } from '../../meshing/neighbourhood';
+import { listQuads, verticesOf } from '../../meshing/quads';
+import { Triangles } from '../../meshing/triangles';
+import { add } from '../../vector';
+import { AIR } from '../../voxels/chunk';
+import { materialOf } from '../../voxels/palette';
+import { voxelIn } from '../../voxels/voxels';
+import type { World } from '../../world/world';
+
+/** A renderer does its own shading, and faces merge further without ours. */
+const NO_SHADING = new Uint8Array(PADDED * PADDED * PADDED);
+/** The face of a voxel that looks down. */
+const UNDERSIDE = 2;
+
+/** The visible faces of each voxel value that has any. `count` hears of each triangle. */
+export function meshVoxels(
+  { grid, voxels, palette, space }: World,
+  count: () => void,
+): Map<number, Triangles> {
+  const isGlass = new Uint8Array(256);
+  palette.entries.forEach((entry, i) => (isGlass[i + 1] = Number(materialOf(entry) === 'glass')));
+  const byVoxel = new Map<number, Triangles>();
+  for (let chunk = 0; chunk < grid.tileCount * grid.layers; chunk++) {
+    if (voxels.chunk(chunk) === AIR) continue;
+    const origin = originOf(grid, chunk);
+    const face = grid.faceAt(origin[0], origin[2]);
+    const neighbourhood = gatherNeighbourhood(voxels, chunk);
+    const { solid, glass } = meshLayers(neighbourhood, isGlass, styleOf(grid), NO_SHADING);
+    for (const quad of [solid, glass].flatMap((quads) => listQuads(verticesOf([[0, quads]])))) {
+      const liesOnCore = grid.globe && quad.face === UNDERSIDE && origin[1] + quad.vertices[0].at[1] === 0;
+      if (liesOnCore) continue;
+      const part = byVoxel.get(quad.voxel) ?? new Triangles(count);
+      byVoxel.set(quad.voxel, part);
+      const [a, b, c, d] = quad.vertices.map(({ at }) =>
+        part.addVertex(...space.toDrawn(add(origin, at), face)),
+      );
+      part.addTriangle(a, b, c);
+      part.addTriangle(a, c, d);
+    }
+  }
+  return byVoxel;
+}
+
+/** A planet's floor, wherever it is bare or lies under glass. With that, the ground has no hole. */
+export function meshCore({ grid, voxels, palette, space }: World, count: () => void): Triangles {
+  const core = new Triangles(count);
+  for (let column = 0; grid.globe && column < grid.columnCount; column++) {
+    const voxel = voxelIn(voxels, column, 0);
+    if (voxel !== AIR && materialOf(palette.entries[voxel - 1]) !== 'glass') continue;
+    const [x, z] = [grid.xOf(column), grid.zOf(column)];
+    const corner = (dx: number, dz: number): number =>
+      core.addVertex(...space.toDrawn([x + dx, 0, z + dz], grid.faceAt(x, z)));
+    const [a, b, c, d] = [corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0)];
+    core.addTriangle(a, b, c);
+    core.addTriangle(a, c, d);
+  }
+  return core;
+}

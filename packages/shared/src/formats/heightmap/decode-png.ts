@@ -1,0 +1,103 @@
+/** Decodes a PNG in memory that its header bounds. */
+import { convertIndexedToRgb, decode } from 'fast-png';
+import { strFromU8 } from 'fflate';
+import { Refusal } from '../../refusal';
+import { zlibLength } from '../inflated-length';
+import { checkDecodedBytes, checkPixelCount } from './heightmap';
+
+export interface Picture {
+  width: number;
+  height: number;
+  depth: 8 | 16;
+  /** Grey, grey and alpha, RGB or RGBA. */
+  channels: number;
+  samples: ArrayLike<number>;
+  /** The one colour that stands for transparent, in a picture with no alpha. */
+  colorKey?: ArrayLike<number>;
+}
+
+interface Chunk {
+  type: string;
+  /** With its length, type and checksum. */
+  whole: Uint8Array;
+}
+
+const SIGNATURE_BYTES = 8;
+/** The rest are about light or authorship, and a colour profile can inflate without bound. */
+const NEEDED = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
+const INDEXED = 3;
+const CHANNELS_BY_COLOR_TYPE: Partial<Record<number, number>> = { 0: 1, 2: 3, [INDEXED]: 1, 4: 2, 6: 4 };
+/** Some writers leave a little after the last row. */
+const SPARE_BYTES = 64 * 1024;
+
+export function decodePng(bytes: Uint8Array): Picture {
+  try {
+    const chunks = neededChunks(bytes);
+    const indexed = checkSize(chunks);
+    const slim = joined([bytes.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ whole }) => whole)]);
+    const png = decode(slim, { checkCrc: true });
+    const { width, height } = png;
+    if (indexed) {
+      const samples = convertIndexedToRgb(png);
+      return { width, height, depth: 8, channels: samples.length / (width * height), samples };
+    }
+    const depth = png.depth === 16 ? 16 : 8;
+    return { width, height, depth, channels: png.channels, samples: png.data, colorKey: png.transparency };
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(`This PNG is damaged or cut short (${(error as Error).message}).`, { cause: error });
+  }
+}
+
+function neededChunks(bytes: Uint8Array): Chunk[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const chunks: Chunk[] = [];
+  for (let at = SIGNATURE_BYTES; chunks.at(-1)?.type !== 'IEND';) {
+    const end = at + 12 + (at + 4 <= bytes.length ? view.getUint32(at) : 0);
+    if (end > bytes.length) throw new Error('it ends too soon');
+    const type = strFromU8(bytes.subarray(at + 4, at + 8), true);
+    if ((type === 'IHDR') !== (at === SIGNATURE_BYTES)) throw new Error('its header is out of place');
+    if (NEEDED.includes(type)) chunks.push({ type, whole: bytes.subarray(at, end) });
+    at = end;
+  }
+  return chunks;
+}
+
+/** Holds the header to the limits, and the data to the header. Returns whether the picture has a palette. */
+function checkSize(chunks: Chunk[]): boolean {
+  const { buffer, byteOffset } = chunks[0].whole;
+  const header = new DataView(buffer, byteOffset + 8, 13);
+  const [width, height] = [header.getUint32(0), header.getUint32(4)];
+  const [depth, colorType, interlaced] = [8, 9, 12].map((at) => header.getUint8(at));
+  const channels = CHANNELS_BY_COLOR_TYPE[colorType];
+  if (!channels) throw new Error(`it has the unknown colour type ${colorType}`);
+  checkPixelCount('PNG', width, height);
+  // The decoder also garbles interlaced pixels of less than a byte.
+  if (depth < 8 && (colorType !== INDEXED || interlaced)) {
+    throw new Refusal(
+      `This PNG has only ${1 << depth} shades. Save the heightmap with 8 or 16 bits a pixel.`,
+    );
+  }
+  const pixelBytes = Math.ceil((width * channels * depth) / 8) * height;
+  checkDecodedBytes('PNG', pixelBytes);
+
+  // Each row begins with a filter byte, and the passes of an interlaced picture have up to twice the rows.
+  const limit = pixelBytes + 2 * height + SPARE_BYTES;
+  const data = chunks.filter(({ type }) => type === 'IDAT').map(({ whole }) => whole.subarray(8, -4));
+  const length = zlibLength(joined(data), limit);
+  if (length > limit) {
+    throw new Refusal(`This PNG unpacks to far more than the ${width} × ${height} pixels that it declares.`);
+  }
+  if (length < pixelBytes + height) throw new Error('rows are missing');
+  return colorType === INDEXED;
+}
+
+function joined(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}

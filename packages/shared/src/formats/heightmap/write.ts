@@ -1,0 +1,25 @@
+import { encode } from 'fast-png';
+import { Refusal } from '../../refusal';
+import { floorOf } from '../../water/slots';
+import { ONE } from '../../water/units';
+import type { World } from '../../world/world';
+import { columnsOfMap } from './equirectangular';
+
+const WHITE = 65535;
+
+/**
+ * A 16-bit grey PNG of each column's highest voxel, with black for the world's floor and white for its top.
+ * That of a planet is equirectangular, with a pixel for each column of the equator.
+ */
+export function writeHeightmap({ grid, basins }: World): Uint8Array {
+  const { globe, size } = grid;
+  const [width, layers, height] = globe ? [4 * globe.side, size[1], 2 * globe.side] : size;
+  const columns = globe && columnsOfMap(globe, height);
+  const data = new Uint16Array(width * height).map((_, i) => {
+    const skyBasin = columns?.[i] ?? grid.columnAt(i % width, Math.floor(i / width));
+    return Math.round((floorOf(basins.shape[skyBasin]) / ONE / layers) * WHITE);
+  });
+  if (data.every((value) => value === 0))
+    throw new Refusal('This world is empty, so there is nothing to export.');
+  return encode({ width, height, data, depth: 16, channels: 1 });
+}

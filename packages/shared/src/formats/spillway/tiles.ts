@@ -1,0 +1,122 @@
+/**
+ * The voxels and the water of a .spillway file. Unlike the tiles that a server sends, each part has a length
+ * that is known before it is inflated, and every value in it is checked.
+ */
+import { LIMITS } from '../../limits';
+import { originOf } from '../../meshing/neighbourhood';
+import { formatCount } from '../../refusal';
+import { AIR, type Chunk, CHUNK_VOXELS } from '../../voxels/chunk';
+import { Patch } from '../../water/backend';
+import { findSpans } from '../../water/basins';
+import { CAP_HEIGHT, headOf, TIGHT_TICKS } from '../../water/link';
+import { ceilingOf, END, floorOf, type Slots } from '../../water/slots';
+import { ONE } from '../../water/units';
+import { NONE } from '../../world/grid';
+import type { Simulation, World } from '../../world/world';
+import { damagedWorld } from './header';
+
+/** Gives the next part of a file, which is refused if it inflates to more than this. */
+export type NextPart = (mostBytes: number) => Uint8Array;
+
+const MOST_HEAD = LIMITS.waterHead * ONE;
+/** The cap of a link out of the deepest water. */
+const MOST_FLOW = (CAP_HEIGHT / 4) * 256;
+
+export function chunkBytes(chunk: Chunk): Uint8Array {
+  return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
+}
+
+/** Reads every chunk, and finds the basins once it is known that they are not too many. */
+export function readLand(world: World, nextPart: NextPart): void {
+  const { grid, voxels } = world;
+  let roofed = 0;
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    for (let index = tile * grid.layers; index < (tile + 1) * grid.layers; index++) {
+      voxels.replace(index, readChunk(world, index, nextPart(CHUNK_VOXELS)));
+    }
+    for (const column of grid.columnsOf(tile)) roofed += findSpans(voxels, column).length - 1;
+    if (roofed > LIMITS.roofedBasins) {
+      throw damagedWorld(
+        `it has more pockets of air under a roof than the limit of ${formatCount(LIMITS.roofedBasins)}`,
+      );
+    }
+  }
+  for (let tile = 0; tile < grid.tileCount; tile++) world.reshape(grid.columnsOf(tile));
+}
+
+function readChunk({ grid, palette }: World, index: number, bytes: Uint8Array): Chunk {
+  if (bytes.length !== 1 && bytes.length !== CHUNK_VOXELS)
+    throw damagedWorld('a chunk of voxels is incomplete');
+  const [width, height, depth] = originOf(grid, index).map((start, axis) => grid.size[axis] - start);
+  const colors = palette.entries.length;
+  for (let i = 0; i < bytes.length; i++) {
+    if (bytes[i] === AIR) continue;
+    if (bytes[i] > colors)
+      throw damagedWorld(`a voxel has colour ${bytes[i]}, and the palette has ${colors}`);
+    // One value for the whole chunk is checked at its furthest cell.
+    const cell = CHUNK_VOXELS - bytes.length + i;
+    if ((cell & 31) >= height || ((cell >> 5) & 31) >= width || cell >> 10 >= depth) {
+      throw damagedWorld('it has a voxel outside the world');
+    }
+  }
+  return bytes.length === 1 ? bytes[0] : bytes;
+}
+
+/** What a tile's water is stored for, in the order of the file. A side that is a wall has no link. */
+function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'links', number[]> {
+  const { grid, next } = slots;
+  const columns = grid.columnsOf(tile);
+  const roofed: number[] = [];
+  const links: number[] = [];
+  for (const column of columns) {
+    for (let basin = next[column]; basin !== END; basin = next[basin]) roofed.push(basin);
+  }
+  for (const axis of [0, 1]) {
+    for (const column of columns) {
+      const other = grid.beside(column, axis);
+      if (other === NONE || grid.isPadding(other)) continue;
+      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) links.push(link);
+    }
+  }
+  return { columns, roofed, links };
+}
+
+export function waterBytes({ basins, water: { state }, startLevels }: Simulation, tile: number): Uint8Array {
+  const { columns, roofed, links } = listSlots(basins, tile);
+  const words = [
+    ...columns.map((column) => startLevels[column]),
+    ...[...columns, ...roofed, ...roofed.map((basin) => basin + 1), ...links].map((slot) => state[slot]),
+  ];
+  const view = new DataView(new ArrayBuffer(4 * words.length));
+  words.forEach((word, i) => view.setInt32(4 * i, word, true));
+  return new Uint8Array(view.buffer);
+}
+
+/** The links of a tile depend on its neighbours, so all land must have been read. */
+export function readWater({ basins, water, startLevels }: World, tile: number, nextPart: NextPart): void {
+  const { columns, roofed, links } = listSlots(basins, tile);
+  const length = 4 * (2 * columns.length + 2 * roofed.length + links.length);
+  const bytes = nextPart(length);
+  if (bytes.length !== length) throw damagedWorld('the water of a tile does not fit its voxels');
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  let at = 0;
+  const nextWord = (what: string, low: number, high: number): number => {
+    const word = view.getInt32(4 * at++, true);
+    if (word < low || word > high) throw damagedWorld(`${what} is out of range`);
+    return word;
+  };
+
+  const patch = new Patch();
+  for (const column of columns) startLevels[column] = nextWord('a start level', 0, MOST_HEAD);
+  for (const basin of [...columns, ...roofed]) {
+    const span = basins.shape[basin];
+    const amount = nextWord('the water of a basin', 0, MOST_HEAD - floorOf(span));
+    if (headOf(floorOf(span), ceilingOf(span), amount) > MOST_HEAD)
+      throw damagedWorld('the pressure in a cave is out of range');
+    patch.set(basin, amount);
+  }
+  for (const basin of roofed) patch.set(basin + 1, nextWord('the timer of a cave', 0, TIGHT_TICKS));
+  for (const link of links) patch.set(link, nextWord('a flow', -MOST_FLOW, MOST_FLOW));
+  patch.set(basins.firstTile + tile, 1);
+  water.write(patch);
+}

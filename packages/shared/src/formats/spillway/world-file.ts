@@ -1,0 +1,105 @@
+/** The .spillway file: a whole world, which opens on any server. `docs/formats.md` lays it out. */
+import { strFromU8, strToU8, unzlibSync, zlibSync } from 'fflate';
+import { LIMITS } from '../../limits';
+import { hashWords } from '../../mix';
+import { formatCount, Refusal } from '../../refusal';
+import { Grid } from '../../world/grid';
+import { createSimulation, type Simulation } from '../../world/world';
+import { zlibLength } from '../inflated-length';
+import { applyHeader, damagedWorld, headerText, parseHeader } from './header';
+import { chunkBytes, readLand, readWater, waterBytes } from './tiles';
+
+const MAGIC = 'SPILLWAY';
+/** Version 2 only adds fitted gates and sealed colours, so a file of version 1 reads as it is. */
+const VERSION = 2;
+/** Where the 32-bit fields after the magic are, and where the parts begin. */
+const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, PARTS_AT] = [8, 12, 16, 20];
+
+export function writeWorldFile(world: Simulation): Uint8Array {
+  const tiles = Array.from({ length: world.grid.tileCount }, (_, tile) => tile);
+  const deflate = (bytes: Uint8Array): Uint8Array => zlibSync(bytes, { level: 3 });
+  const parts = [
+    deflate(strToU8(headerText(world))),
+    ...tiles.flatMap((tile) => world.voxels.stack(tile).map((chunk) => deflate(chunkBytes(chunk)))),
+    ...tiles.map((tile) => deflate(waterBytes(world, tile))),
+  ];
+  const bytes = new Uint8Array(parts.reduce((length, part) => length + 4 + part.length, PARTS_AT));
+  const view = new DataView(bytes.buffer);
+  let at = PARTS_AT;
+  for (const part of parts) {
+    view.setUint32(at, part.length, true);
+    bytes.set(part, at + 4);
+    at += 4 + part.length;
+  }
+  bytes.set(strToU8(MAGIC));
+  view.setUint32(VERSION_AT, VERSION, true);
+  view.setUint32(LENGTH_AT, bytes.length, true);
+  view.setUint32(CHECKSUM_AT, hashWords(bytes.subarray(PARTS_AT)), true);
+  return bytes;
+}
+
+/** The file may come from anybody. Whatever is wrong with it is a Refusal. */
+export function readWorldFile(bytes: Uint8Array): Simulation {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  checkEnvelope(bytes, view);
+  let at = PARTS_AT;
+  const takePart = (): Uint8Array => {
+    const end = at + 4 <= bytes.length ? at + 4 + view.getUint32(at, true) : Infinity;
+    if (end > bytes.length) throw damagedWorld('it ends before its world does');
+    return bytes.subarray(at + 4, (at = end));
+  };
+
+  const header = parseHeader(strFromU8(inflate(takePart(), LIMITS.worldHeaderBytes)));
+  // The parts are counted first, so that a few bytes cannot ask for the memory of a large world.
+  const { tileCount, layers } = new Grid(header.charter.size);
+  const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
+  if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
+  let used = 0;
+  const nextPart = (mostBytes: number): Uint8Array => inflate(parts[used++], mostBytes);
+
+  const world = createSimulation(header.charter);
+  applyHeader(world, header);
+  readLand(world, nextPart);
+  for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart);
+  const { start, added, taken } = world.ledger;
+  if (start + (added - taken) !== world.water.volume())
+    throw damagedWorld('its ledger does not account for its water');
+  return world;
+}
+
+function checkEnvelope(bytes: Uint8Array, view: DataView): void {
+  if (strFromU8(bytes.subarray(0, MAGIC.length), true) !== MAGIC) {
+    throw new Refusal('This is not a .spillway file: it does not begin with the word SPILLWAY.');
+  }
+  const cutShort = (length: number): Refusal =>
+    new Refusal(
+      `This .spillway file is cut short: it has ${formatCount(bytes.length)} bytes of ${formatCount(length)}. ` +
+        'Export or download it again.',
+    );
+  if (bytes.length < PARTS_AT) throw cutShort(PARTS_AT);
+  const [version, length, checksum] = [VERSION_AT, LENGTH_AT, CHECKSUM_AT].map((at) =>
+    view.getUint32(at, true),
+  );
+  if (version > VERSION) {
+    throw new Refusal(
+      `This .spillway file has version ${version}, and this Spillway reads up to ${VERSION}. Upgrade Spillway to open it.`,
+    );
+  }
+  if (version === 0) throw damagedWorld('it has no version');
+  if (length > bytes.length) throw cutShort(length);
+  if (length < bytes.length) throw damagedWorld('it is longer than it says');
+  if (checksum !== hashWords(bytes.subarray(PARTS_AT)))
+    throw damagedWorld('its checksum does not match its contents');
+}
+
+function inflate(part: Uint8Array, mostBytes: number): Uint8Array {
+  try {
+    const length = zlibLength(part, mostBytes);
+    if (length <= mostBytes) return unzlibSync(part, { out: new Uint8Array(length) });
+  } catch {
+    throw damagedWorld('a part of it cannot be unpacked');
+  }
+  throw damagedWorld(
+    `a part of it unpacks to over ${formatCount(mostBytes)} bytes, which is more than it can need`,
+  );
+}

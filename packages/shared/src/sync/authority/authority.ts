@@ -1,0 +1,269 @@
+import type { Readings } from '../../fixtures/states';
+import { LIMITS } from '../../limits';
+import { pack, packDeflated } from '../../packing';
+import { formatCount, Refusal } from '../../refusal';
+import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
+import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
+import { type Simulation, worldHash } from '../../world/world';
+import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
+import type { ApplyResult, LogApplier } from '../log/log-applier';
+import { type Recovered, recoverTask } from '../log/recovery';
+import type { WorldAccess } from '../protocol/access';
+import { packCommand } from '../protocol/packed';
+import { type Frame, type Guest, type Operation, type ServerMessage, ToClient } from '../protocol/protocol';
+import { Chat } from './chat';
+import { EditScheduler } from './edit-scheduler';
+import { Pace } from './pace';
+import { PlayerRateLimits } from './rate-limits';
+import { Saver } from './saver';
+import { Seat, type SeatHost, type Socket } from './seat';
+import type { Timeline } from './timeline';
+
+const HASH_EVERY = TICKS_PER_SECOND;
+const CURSORS_EVERY = 3;
+const READINGS_EVERY = 5;
+/** Of a tick's 33 ms. The rest is for sockets and other rooms. */
+const STEP_BUDGET_MS = 24;
+
+/** What the authority needs of the outside, so that tests can run it with no clock and no network. */
+export interface Environment extends Scheduler {
+  warn(message: string, cause?: unknown): void;
+}
+
+/** Owns one world: orders, stores and applies its edits, steps its water, and feeds the replicas. */
+export class Authority implements SeatHost {
+  readonly timeline: Timeline;
+  readonly applier: LogApplier;
+  readonly world: Simulation;
+  readonly chat = new Chat();
+  readonly rateLimits = new PlayerRateLimits();
+  readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
+
+  private readonly journal: Journal;
+  private readonly seats = new Map<string, Seat>();
+  private readonly editScheduler: EditScheduler;
+  private readonly saver: Saver;
+  private readonly reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
+  private readonly pace = new Pace();
+  private waitingSteps = 0;
+  private rosterIsStale = false;
+
+  constructor(
+    stored: StoredWorld,
+    public access: WorldAccess,
+    private readonly environment: Environment,
+    recovered: Recovered = runToEnd(recoverTask(stored)),
+  ) {
+    ({ timeline: this.timeline, applier: this.applier } = recovered);
+    this.world = this.timeline.world;
+    this.journal = stored.journal;
+    this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
+    this.saver = new Saver(recovered, stored, environment);
+    this.reportFixtures = this.world.states.createReporter(this.world.tick);
+  }
+
+  /** Loads the world a little at a time, so that other rooms play on. */
+  static async open(stored: StoredWorld, access: WorldAccess, environment: Environment): Promise<Authority> {
+    return new Authority(stored, access, environment, await runTimeSliced(recoverTask(stored), environment));
+  }
+
+  get playerCount(): number {
+    return this.seats.size;
+  }
+
+  nowMs(): number {
+    return this.environment.nowMs();
+  }
+
+  /** A page that comes back before its old connection has timed out takes that one's place. */
+  join(guest: Guest, socket: Socket): Seat {
+    const old = this.seats.get(guest.sender);
+    const taken = new Set([...this.seats.values()].map((seat) => (seat === old ? -1 : seat.number)));
+    let number = 0;
+    while (taken.has(number)) number++;
+    const seat = new Seat(number, guest, socket, this);
+    // The seat may have been reserved before its link was revoked.
+    if (!this.admits(guest)) {
+      this.dismiss(seat);
+      return seat;
+    }
+    if (old) this.dismiss(old);
+    this.seats.set(guest.sender, seat);
+    // Before the snapshot, whose counter confirms every edit up to it.
+    for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
+    seat.sendUpdates();
+    seat.stream.pump(this.nowMs());
+    this.repeatPresence();
+    return seat;
+  }
+
+  /** Its waiting edits go with it. They were never acknowledged, so the page sends them again. */
+  leave(seat: Seat): void {
+    seat.hasLeft = true;
+    if (this.seats.get(seat.guest.sender) !== seat) return;
+    this.seats.delete(seat.guest.sender);
+    this.chat.vacate(seat.number);
+    this.rosterChanged();
+  }
+
+  /** Whoever is shut out learns why at the door, when their page tries to come back. */
+  setAccess(access: WorldAccess): void {
+    if (JSON.stringify(access) === JSON.stringify(this.access)) return;
+    this.access = access;
+    for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.dismiss(seat);
+  }
+
+  broadcast(message: ServerMessage): void {
+    const bytes = pack(message);
+    for (const seat of this.seats.values()) seat.sendPresence(bytes);
+  }
+
+  rosterChanged(): void {
+    this.rosterIsStale = true;
+  }
+
+  repeatPresence(): void {
+    for (const seat of this.seats.values()) seat.cursorMoved = true;
+    this.rosterChanged();
+  }
+
+  /** One tick of the server's clock. Wait for it before the next. It rejects if the world cannot go on here. */
+  async tick(): Promise<void> {
+    const { stats, saver } = this;
+    const entry = await this.storeWaitingEdits();
+    // From here to the frame nothing is awaited, so a snapshot can never catch the world between two frames.
+    const operations: Operation[] = [];
+    if (entry) this.applier.apply(entry, (result) => operations.push(...this.report(result)));
+    const steps = this.editScheduler.holdsWater ? 0 : this.step();
+    const changed = entry !== null || steps > 0;
+    const withHash = ++stats.ticks % HASH_EVERY === 0;
+    stats.steps += steps;
+    if (changed) saver.noteChange();
+    if (changed || withHash) this.appendFrame(steps, operations, withHash);
+
+    const nowMs = this.nowMs();
+    for (const seat of this.seats.values()) {
+      seat.sendUpdates();
+      seat.stream.pump(nowMs);
+    }
+    if (stats.ticks % CURSORS_EVERY === 0) this.sharePresence();
+    saver.saveIfDue();
+  }
+
+  /** Resolves once the world as it is now, or later, is in a snapshot. */
+  save(): Promise<void> {
+    return this.saver.save();
+  }
+
+  private admits({ role, secret, player }: Guest): boolean {
+    const { links, removed } = this.access;
+    return links[role] === secret && (role === 'owner' || !removed.includes(player));
+  }
+
+  private dismiss(seat: Seat): void {
+    this.leave(seat);
+    seat.socket.close();
+  }
+
+  /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
+  private async storeWaitingEdits(): Promise<LogEntry | null> {
+    const { refusals } = this.applier;
+    const { edits, resumed } = this.editScheduler.take(this.seats, this.nowMs());
+    if (edits.length + resumed.length === 0) return null;
+    const entry: LogEntry = { seq: this.timeline.seq + 1, tick: this.world.tick, edits };
+    if (resumed.length > 0) entry.resumed = resumed;
+    if (refusals.unlogged.length > 0) entry.refused = refusals.unlogged.splice(0);
+    try {
+      await this.journal.append(entry);
+      return entry;
+    } catch (error) {
+      if (error instanceof LostWorld) throw error;
+      for (const refusal of entry.refused ?? []) refusals.refuseUnlogged(...refusal);
+      if (edits.length > 0) this.environment.warn('Could not store an edit', error);
+      const reason = error instanceof Refusal ? error.message : 'The server could not store that edit.';
+      for (const { sender, counter } of edits) {
+        refusals.refuseUnlogged(sender, counter, reason);
+        this.seats.get(sender)?.refuse(counter, reason);
+        this.stats.refusals++;
+      }
+      return null;
+    }
+  }
+
+  /** Tells a sender of a refusal, or gives the operation by which every replica follows. */
+  private report(result: ApplyResult): Operation[] {
+    const { sender, counter } = result.edit;
+    const seat = this.seats.get(sender);
+    const refuse = (reason: string): [] => {
+      this.stats.refusals++;
+      seat?.refuse(counter, reason);
+      return [];
+    };
+    if ('refusal' in result) return refuse(result.refusal);
+    const { command, outcome, isLast } = result;
+    if (command.tool === 'step') {
+      if (this.waitingSteps + command.count > LIMITS.stepsAtOnce) {
+        const reason = `Too many steps at once; the limit is ${formatCount(LIMITS.stepsAtOnce)}. Wait for the earlier ones.`;
+        this.applier.refusals.refuseUnlogged(sender, counter, reason);
+        return refuse(reason);
+      }
+      this.waitingSteps += command.count;
+    }
+    if (isLast) this.stats.edits++;
+    const { levels, gained, changes } = outcome;
+    const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
+    if (!levels.isEmpty || gained !== 0 || changes)
+      operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
+    if (changes) operation.push(packDeflated(changes));
+    return [operation];
+  }
+
+  /** Steps that there is no time for are dropped, so the water slows down and no backlog grows. */
+  private step(): number {
+    const { world } = this;
+    const { speed } = world.settings;
+    const deadlineMs = this.nowMs() + STEP_BUDGET_MS;
+    const wanted = Math.min(speed + this.waitingSteps, MAX_STEPS_PER_FRAME);
+    let steps = 0;
+    while (
+      steps < wanted &&
+      (this.waitingSteps > 0 || !world.isAtRest()) &&
+      (steps === 0 || this.nowMs() < deadlineMs)
+    ) {
+      world.step(1);
+      steps++;
+      if (this.waitingSteps > 0) this.waitingSteps--;
+    }
+    if (this.pace.record(this.nowMs(), steps, world.isAtRest() ? 0 : speed) === 'fell behind') {
+      this.environment.warn(
+        `The water runs at ${this.pace.percent}% of its speed, as this machine cannot keep up`,
+      );
+    }
+    return steps;
+  }
+
+  private appendFrame(steps: number, operations: Operation[], withHash: boolean): void {
+    const { timeline, world } = this;
+    const frame: Frame = [ToClient.Frame, timeline.epoch, timeline.seq + 1, steps];
+    const hashes = withHash
+      ? { land: world.landHashes(), water: Uint32Array.from(world.water.hashes.all()) }
+      : undefined;
+    // The last frame before the world stands still has to tell where the boats ended up.
+    const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
+    const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
+    if (operations.length > 0 || readings || hashes) frame.push(operations);
+    if (readings || hashes) frame.push(readings ?? null);
+    if (hashes)
+      frame.push([worldHash(hashes.land, hashes.water), this.pace.percent, world.water.awakeTiles().length]);
+    timeline.append(pack(frame), hashes);
+  }
+
+  private sharePresence(): void {
+    const seats = [...this.seats.values()];
+    if (this.rosterIsStale) this.broadcast([ToClient.Players, seats.map((seat) => seat.player)]);
+    this.rosterIsStale = false;
+    const moved = seats.filter((seat) => seat.cursorMoved);
+    if (moved.length > 0) this.broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
+    for (const seat of moved) seat.cursorMoved = false;
+  }
+}

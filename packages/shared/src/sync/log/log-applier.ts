@@ -1,0 +1,73 @@
+import { applyCommand } from '../../edits/apply';
+import { type Command, slice } from '../../edits/command';
+import type { Author } from '../../edits/history/history';
+import { Refusal } from '../../refusal';
+import type { Outcome, Simulation } from '../../world/world';
+import { Counters } from './counters';
+import type { LogEntry, LoggedEdit, SlicedEdit, StoredSnapshot } from './journal';
+import { Refusals } from './refusals';
+
+type StoredProgress = Pick<StoredSnapshot, 'counters' | 'refusals' | 'chores'>;
+
+/** What became of an edit, or of one slice of it. */
+export type ApplyResult =
+  | { edit: LoggedEdit; command: Command; outcome: Outcome; isLast: boolean }
+  | { edit: LoggedEdit; refusal: string };
+
+export function authorOf({ player, sender, stroke }: LoggedEdit): Author {
+  return { player, stroke: `${sender} ${stroke}` };
+}
+
+/** Carries out log entries, and keeps the books by which each edit applies once. A replay runs this same code. */
+export class LogApplier {
+  readonly counters: Counters;
+  readonly refusals: Refusals;
+  /** By sender, whose later edits wait for it. It goes on if the sender leaves. */
+  readonly slicedEdits: Map<string, SlicedEdit>;
+
+  constructor(
+    private readonly world: Simulation,
+    { counters, refusals = [], chores = [] }: StoredProgress,
+  ) {
+    this.counters = new Counters(counters);
+    this.refusals = new Refusals([...refusals]);
+    this.slicedEdits = new Map(chores.map((slicedEdit) => [slicedEdit[0].sender, slicedEdit]));
+  }
+
+  get stored(): StoredProgress {
+    const { counters, refusals, slicedEdits } = this;
+    return { counters: counters.entries(), refusals: refusals.entries(), chores: [...slicedEdits.values()] };
+  }
+
+  /** `report` is called after each deed, while the world is as that left it. */
+  apply(
+    { resumed = [], edits }: Pick<LogEntry, 'resumed' | 'edits'>,
+    report: (result: ApplyResult) => void = () => undefined,
+  ): void {
+    for (const sender of resumed) {
+      const slicedEdit = this.slicedEdits.get(sender);
+      if (slicedEdit) report(this.advance(...slicedEdit));
+    }
+    for (const edit of edits) report(this.advance(edit));
+  }
+
+  private advance(edit: LoggedEdit, slices?: Command[]): ApplyResult {
+    const { world, slicedEdits, counters } = this;
+    const { sender, counter } = edit;
+    slicedEdits.delete(sender);
+    try {
+      const [command, ...left] = slices ?? slice(world, edit.command, authorOf(edit));
+      const outcome = applyCommand(world, command, authorOf(edit));
+      if (left.length > 0) slicedEdits.set(sender, [edit, left]);
+      else counters.note(sender, counter);
+      return { edit, command, outcome, isLast: left.length === 0 };
+    } catch (error) {
+      // Edits are stored before they are tried, so a replay refuses the same ones.
+      if (!(error instanceof Refusal)) throw error;
+      const refusal = slices ? `That was done only in part. ${error.message}` : error.message;
+      counters.note(sender, counter);
+      this.refusals.note(sender, counter, refusal);
+      return { edit, refusal };
+    }
+  }
+}

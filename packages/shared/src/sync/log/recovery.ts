@@ -1,0 +1,36 @@
+import { runToEnd, type Task } from '../../task';
+import { openImageTask } from '../../world/image';
+import { Timeline } from '../authority/timeline';
+import type { WorldCopy } from './journal';
+import { LogApplier } from './log-applier';
+
+export interface Recovered {
+  timeline: Timeline;
+  applier: LogApplier;
+}
+
+/** Opens the snapshot and replays the log, up to the last stored edit. */
+export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?: number }): Task<Recovered> {
+  const { world, encoder } = yield* openImageTask(snapshot.image);
+  if (snapshot.history) world.history.load(snapshot.history);
+  const applier = new LogApplier(world, snapshot);
+  for (const entry of log) {
+    // Sleeping water takes any number of steps at no cost.
+    while (world.tick < entry.tick) yield world.step(world.isAtRest() ? entry.tick - world.tick : 1);
+    for (const refusal of entry.refused ?? []) applier.refusals.note(...refusal);
+    yield void applier.apply(entry);
+  }
+  const seq = log.at(-1)?.seq ?? snapshot.seq;
+  return {
+    timeline: new Timeline(world, encoder, epoch, snapshot.era ?? 0, seq, snapshot.lastRestore),
+    applier,
+  };
+}
+
+/** A world as its players last had it, with any large edit that was under way finished. */
+export function recover(copy: WorldCopy): Recovered {
+  const recovered = runToEnd(recoverTask(copy));
+  const { applier } = recovered;
+  while (applier.slicedEdits.size > 0) applier.apply({ edits: [], resumed: [...applier.slicedEdits.keys()] });
+  return recovered;
+}

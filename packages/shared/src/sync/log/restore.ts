@@ -1,0 +1,70 @@
+/** Makes the snapshots that restoring a checkpoint and copying a world start from. */
+import { planDisplacement } from '../../edits/apply';
+import { STATEFUL_KINDS } from '../../fixtures/states';
+import { Draft } from '../../voxels/voxels';
+import { findSpans } from '../../water/basins';
+import { takeImage } from '../../world/image';
+import { addToLedger } from '../../world/ledger';
+import type { Simulation } from '../../world/world';
+import type { StoredSnapshot, WorldCopy } from './journal';
+import { recover, type Recovered } from './recovery';
+
+export function freshSnapshot(copy: WorldCopy): StoredSnapshot {
+  const { world, encoder } = recover(copy).timeline;
+  return { seq: 0, image: takeImage(world, encoder), counters: [] };
+}
+
+/** The books stay today's, or an edit that is sent again would apply a second time. */
+export function restoreSnapshot(
+  current: WorldCopy,
+  checkpoint: WorldCopy,
+  what: 'all' | 'water',
+): StoredSnapshot {
+  const now = what === 'water' ? recover(current) : recoverIfAble(current);
+  const { world, encoder, era } = recover(checkpoint).timeline;
+  const builder = what === 'water' ? now?.timeline.world : undefined;
+  if (builder) buildAround(world, builder);
+  const { snapshot, log } = current;
+  return {
+    seq: (log.at(-1) ?? snapshot).seq + 1,
+    // With only the water restored, edits that are still on their way fit the land as well as before.
+    era: builder ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
+    image: takeImage(world, encoder),
+    history: (builder ?? world).history.stored(),
+    ...(now?.applier.stored ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
+  };
+}
+
+/** A restore is the way out for a world that fails to open. Its older books will do, as no edit of an earlier era is sent again unasked. */
+function recoverIfAble(copy: WorldCopy): Recovered | undefined {
+  try {
+    return recover(copy);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives a world all of another but its water and the boats on that. The new voxels move water aside, as an edit's do. */
+function buildAround(world: Simulation, other: Simulation): void {
+  const { grid, voxels, basins } = world;
+  const reshaped = new Set<number>();
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    for (const column of grid.columnsOf(tile)) {
+      const spans = basins.chain(column).map((basin) => basins.shape[basin]);
+      if (spans.join() !== findSpans(other.voxels, column).join()) reshaped.add(column);
+    }
+  }
+  const outcome = planDisplacement(world, { draft: new Draft(other.voxels), reshaped });
+  for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, other.voxels.chunk(i));
+  world.reshape([...reshaped]);
+  world.settle(outcome);
+
+  const { header } = other;
+  addToLedger(header.ledger, world.water.volume() - other.water.volume());
+  for (const { spec } of STATEFUL_KINDS.filter(({ spec }) => spec.floats)) {
+    const earlier = new Map<string, unknown>(world.header[spec.storedAs]);
+    for (const entry of (header[spec.storedAs] ?? []) as [string, unknown][])
+      entry[1] = earlier.get(entry[0]) ?? entry[1];
+  }
+  world.restore(header);
+}

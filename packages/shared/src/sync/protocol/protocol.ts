@@ -1,0 +1,165 @@
+/** Every message, as the msgpack array that travels. `docs/protocol.md` tells how they fit together. */
+import type { Command } from '../../edits/command';
+import type { Shape } from '../../edits/shapes/shapes';
+import type { Readings } from '../../fixtures/states';
+import type { Vec3 } from '../../vector';
+import type { WorldHeader } from '../../world/world';
+import type { Restore } from '../log/journal';
+import type { Permissions, Role } from './access';
+
+/** Rises with any change to the messages. A page from another version is told to reload. */
+export const PROTOCOL_VERSION = 2;
+
+/** The one Colyseus message type in use. Everything travels as raw bytes under it. */
+export const CHANNEL = 0;
+
+/** The WebSocket close code of a room that makes way for a restore. */
+export const CLOSED_FOR_RESTORE = 4100;
+
+/** A replica acknowledges once it has finished this many frames. */
+export const ACK_EVERY = 10;
+
+export const ToClient = {
+  Frame: 0,
+  Snapshot: 1,
+  Tiles: 2,
+  Refused: 3,
+  Players: 4,
+  Cursors: 5,
+  Said: 6,
+  Pinged: 7,
+  History: 8,
+  Permissions: 9,
+  HeartbeatReply: 10,
+} as const;
+export const ToServer = {
+  Edit: 0,
+  Ack: 1,
+  More: 2,
+  RepairRequest: 3,
+  Cursor: 4,
+  Focus: 5,
+  Rename: 6,
+  Watch: 7,
+  Say: 8,
+  Ping: 9,
+  Heartbeat: 10,
+} as const;
+
+/** Who a connection is. It comes with the request for a seat. */
+export interface Identity {
+  /** A token that lasts as long as the browser remembers it. Past the door it is a public id, hashed from that. */
+  player: string;
+  /** Lasts as long as the page. Its edits are counted, so that each applies once however often it is sent. */
+  sender: string;
+  name: string;
+  /** As 0xRRGGBB. Without one, the seat's own is used. */
+  color?: number;
+}
+
+/** Who a seat is reserved for, and the link that they came by. */
+export interface Guest extends Identity {
+  role: Role;
+  secret: string;
+}
+
+export interface JoinRequest extends Identity {
+  protocol: number;
+  rules: number;
+}
+
+/** A command as it travels: a dab of a brush or a terrain tool as a short array, anything else as it is. */
+export type PackedCommand = number[] | Command;
+
+/** A command that the server performed. Where it touched water, the rest is its outcome. One that needs the history brings what it wrote.
+ * The seat is −1 where its sender has left, and for all but the last slice of a large edit. */
+export type Operation = [
+  seat: number,
+  counter: number,
+  command: PackedCommand,
+  levels?: Uint8Array | null,
+  gained?: number,
+  changes?: Uint8Array,
+];
+
+/** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */
+export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number];
+
+/** Apply the operations and take the steps. The readings and the pulse are of the world after that. */
+export type Frame = [
+  type: typeof ToClient.Frame,
+  epoch: number,
+  seq: number,
+  steps: number,
+  operations?: Operation[],
+  readings?: Readings | null,
+  frameStatus?: FrameStatus,
+];
+
+export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';
+
+/** The world after frame `seq`, once the tiles that follow are loaded. */
+export interface SnapshotHead {
+  reason: SnapshotReason;
+  epoch: number;
+  era: number;
+  seq: number;
+  header: WorldHeader;
+  tileCount: number;
+  seat: number;
+  /** The last of this sender's edits that is in it. */
+  counter: number;
+  /** Only in a join. */
+  lastRestore?: Restore;
+  /** Only for a watcher: 1 for each tile whose water has changed and must wait for a later snapshot. */
+  staleTiles?: Uint8Array;
+}
+
+export type TileBytes = [tile: number, land: Uint8Array | null, water: Uint8Array];
+
+export interface Player {
+  seat: number;
+  id: string;
+  role: Role;
+  name: string;
+  color: number;
+}
+
+/** A line of chat. Its seat is −1 once the speaker has left. */
+export interface ChatLine extends Pick<Player, 'seat' | 'name' | 'color'> {
+  text: string;
+}
+
+/** What a player's tool is about to touch, and the colour to show it in. */
+export type Cursor = { shape: Shape; color: number } | null;
+
+/** The kind of shape, the colour, and the shape's numbers. */
+export type PackedCursor = number[] | null;
+
+export type ServerMessage =
+  | Frame
+  | [type: typeof ToClient.Snapshot, head: SnapshotHead]
+  | [type: typeof ToClient.Tiles, tiles: TileBytes[]]
+  | [type: typeof ToClient.Refused, counter: number | null, reason: string]
+  | [type: typeof ToClient.Players, players: Player[]]
+  | [type: typeof ToClient.Cursors, cursors: [seat: number, cursor: PackedCursor][]]
+  /** Lines are numbered from 1 in each epoch, so that a replica can pass over those that it has. */
+  | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
+  | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
+  | [type: typeof ToClient.History, undo: number, redo: number]
+  | [type: typeof ToClient.Permissions, permissions: Permissions]
+  | [type: typeof ToClient.HeartbeatReply];
+
+export type ClientMessage =
+  | [type: typeof ToServer.Edit, counter: number, stroke: number, command: unknown]
+  | [type: typeof ToServer.Ack, seq: number]
+  | [type: typeof ToServer.More]
+  | [type: typeof ToServer.RepairRequest, seq: number, landHashes: number[], waterHashes: number[]]
+  | [type: typeof ToServer.Cursor, cursor: PackedCursor]
+  | [type: typeof ToServer.Focus, x: number, z: number]
+  | [type: typeof ToServer.Rename, name: string, color: number]
+  | [type: typeof ToServer.Say, text: string]
+  | [type: typeof ToServer.Ping, cell: Vec3]
+  | [type: typeof ToServer.Watch]
+  /** Asks for any answer, to tell a quiet server from a lost one. */
+  | [type: typeof ToServer.Heartbeat];

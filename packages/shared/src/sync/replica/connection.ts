@@ -1,0 +1,199 @@
+import { Client, type Room } from 'colyseus.js';
+import { Refusal } from '../../refusal';
+import { RULES_VERSION } from '../../water/units';
+import {
+  CHANNEL,
+  CLOSED_FOR_RESTORE,
+  type Identity,
+  type JoinRequest,
+  PROTOCOL_VERSION,
+  ToServer,
+} from '../protocol/protocol';
+import type { Replica } from './replica';
+
+/** What a page and Node each bring. */
+export interface Platform {
+  fetch(
+    url: string,
+    init: { method: string; headers: Record<string, string>; body: string },
+  ): Promise<{ status: number; json(): Promise<unknown> }>;
+  /** Returns a function that cancels it. */
+  later(callback: () => void, ms: number): () => void;
+}
+
+export type ConnectionState = 'connecting' | 'connected' | 'reconnecting' | 'closed';
+
+type Reservation = Parameters<Client['consumeSeatReservation']>[0];
+
+const RETRY_MS = [200, 500, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 2000];
+/** A first attempt may have to wait for a large world to open. A later one had better try another server. */
+const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
+/** Seconds with no message before a knock, and before the line counts as lost. */
+const SILENCE = { knock: 2, lost: 6 };
+
+const RESTORING = 'The owner is restoring a checkpoint.';
+
+/** The server answered, and asks for a moment. */
+class NotYet extends Error {}
+
+/** No Spillway server answered in time. */
+class NoAnswer extends Error {}
+
+/** The server will not have this player. The status is its HTTP one. */
+export class JoinRefused extends Refusal {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+/** A browser does not tell a page why a WebSocket failed. */
+export function explainMissingSocket(base: string): string {
+  const causes = base.startsWith('https:')
+    ? 'This browser may not trust its certificate, as Safari does not if it is self-signed, or a proxy'
+    : 'A proxy';
+  return `The server at ${base} answers, but its WebSocket does not. ${causes} may be in the way.`;
+}
+
+function retryDelayMs(attempt: number): number {
+  return RETRY_MS[Math.min(attempt, RETRY_MS.length - 1)];
+}
+
+/** The secret is the fragment, which a browser sends to no server and no proxy. */
+export function formatLink(origin: string, secret: string): string {
+  return `${origin}/#${secret}`;
+}
+
+export function parseLink(link: string): { base: string; secret: string } {
+  const match = /^(https?:\/\/[^?#]+?)(?:\/index\.html)?\/?(?:\?[^#]*)?#(.+)$/.exec(link.trim());
+  if (!match)
+    throw new Refusal('That is not the link to a world. One looks like http://localhost:2567/#secret.');
+  return { base: match[1], secret: match[2] };
+}
+
+/** Ties a replica to a world's room, and ties it again whenever the line drops. */
+export class Connection {
+  state: ConnectionState = 'connecting';
+  /** The error says why an attempt failed, or why a connection closed that was not asked to. */
+  onState?: (state: ConnectionState, error?: Error) => void;
+  private room: Room | null = null;
+  private cancelTimer?: () => void;
+
+  constructor(
+    private readonly link: string,
+    readonly identity: Identity,
+    private readonly replica: Replica,
+    private readonly platform: Platform,
+  ) {}
+
+  /** Rejects if the server refuses. Without `keepTrying`, also if none answers or it stays busy for ten seconds. */
+  async open({ keepTrying = false } = {}): Promise<void> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await this.enter();
+      } catch (error) {
+        const mayPass = error instanceof NotYet || (keepTrying && error instanceof NoAnswer);
+        if (!mayPass || this.state === 'closed' || (!keepTrying && attempt === RETRY_MS.length)) throw error;
+        this.onState?.(this.state, error);
+        await new Promise<void>((resolve) => this.platform.later(resolve, retryDelayMs(attempt)));
+      }
+    }
+  }
+
+  async close(error?: Error): Promise<void> {
+    if (this.state === 'closed') return;
+    const { room } = this;
+    this.setState('closed', error);
+    this.letGo();
+    this.replica.outbox.abandon(error ?? new Error('The connection was closed before the edit was stored.'));
+    // A server that is gone would never answer.
+    if (room) await this.within(PATIENCE_MS.reconnecting, room.leave()).catch(() => room.connection.close());
+  }
+
+  private async enter(): Promise<void> {
+    const { base } = parseLink(this.link);
+    const patienceMs = PATIENCE_MS[this.state === 'connecting' ? 'connecting' : 'reconnecting'];
+    const reservation = await this.within(patienceMs, this.reserve());
+    const entering = new Client(base).consumeSeatReservation(reservation);
+    const room = await this.within(patienceMs, entering).catch((cause: unknown) => {
+      entering.then(
+        (late) => late.connection.close(),
+        () => undefined,
+      );
+      throw new NotYet(explainMissingSocket(base), { cause });
+    });
+    if (this.state === 'closed') return room.connection.close();
+
+    this.room = room;
+    const drop = (closeCode?: number): void => {
+      if (this.room !== room) return;
+      this.letGo();
+      room.connection.close();
+      this.retry(0, closeCode === CLOSED_FOR_RESTORE ? new NotYet(RESTORING) : undefined);
+    };
+    // Timers are counted and no clock is read, so a page that was itself busy or asleep does not blame the server.
+    let silence = 0;
+    const listen = (): void => {
+      if (++silence > SILENCE.lost) return drop();
+      if (silence > SILENCE.knock) this.replica.send([ToServer.Heartbeat]);
+      this.cancelTimer = this.platform.later(listen, 1000);
+    };
+    this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
+    room.onMessage(CHANNEL, (bytes: Uint8Array) => {
+      silence = 0;
+      if (this.room === room) this.replica.receive(bytes);
+    });
+    room.onLeave(drop);
+    listen();
+    this.setState('connected');
+  }
+
+  private async reserve(): Promise<Reservation> {
+    const { base, secret } = parseLink(this.link);
+    const request: JoinRequest = { ...this.identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION };
+    const headers = { Authorization: `Bearer ${encodeURIComponent(secret)}` };
+    const response = await this.platform
+      .fetch(`${base}/api/join`, { method: 'POST', headers, body: JSON.stringify(request) })
+      .catch((cause: unknown) =>
+        Promise.reject(new NoAnswer(`No Spillway server answers at ${base}.`, { cause })),
+      );
+    const body = (await response.json().catch(() => ({}))) as Reservation & { error?: string };
+    const { status } = response;
+    if (status === 200) return body;
+    if (!body.error) throw new NoAnswer(`The server at ${base} answered with status ${status}.`);
+    if (status === 429 || status === 503) throw new NotYet(body.error);
+    throw status < 500 ? new JoinRefused(body.error, status) : new Error(body.error);
+  }
+
+  private within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+    return new Promise((resolve, reject) => {
+      const cancel = this.platform.later(
+        () => reject(new NoAnswer('The server takes too long to answer.')),
+        ms,
+      );
+      work.then(resolve, reject).finally(cancel);
+    });
+  }
+
+  private letGo(): void {
+    this.room = null;
+    this.cancelTimer?.();
+    this.replica.detach();
+  }
+
+  private retry(attempt: number, error?: Error): void {
+    if (this.state === 'closed') return;
+    this.setState('reconnecting', error);
+    const again = (error: Error): unknown =>
+      error instanceof Refusal ? this.close(error) : this.retry(attempt + 1, error);
+    this.cancelTimer = this.platform.later(() => void this.enter().catch(again), retryDelayMs(attempt));
+  }
+
+  private setState(state: ConnectionState, error?: Error): void {
+    if (state === this.state && !error) return;
+    this.state = state;
+    this.onState?.(state, error);
+  }
+}

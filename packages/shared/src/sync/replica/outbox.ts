@@ -1,0 +1,109 @@
+import { type Command, isHistoryCommand } from '../../edits/command';
+import { LIMITS } from '../../limits';
+import { Refusal } from '../../refusal';
+import { packCommand } from '../protocol/packed';
+import { type ClientMessage, ToServer } from '../protocol/protocol';
+
+interface Pending {
+  counter: number;
+  stroke: number;
+  command: Command;
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+const LEFT_OUT = 'The world was restored meanwhile, so your last edits were left out.';
+
+/** A player's edits that the server has not yet answered. They outlive a connection, and are sent again. */
+export class Outbox {
+  /** Called when an edit enters or leaves. */
+  onChange?: (command: Command) => void;
+  /** Asks whether to send the edits that waited while the world went back in time. Without it they are refused. */
+  askToResend?: (count: number) => Promise<boolean>;
+  private isAsking = false;
+  private readonly pending: Pending[] = [];
+  private counter = 0;
+  private sentCounter = 0;
+  /** What the server has been seen to hold: the era of its world, and the last of these edits. */
+  private known = { era: -1, counter: 0 };
+  private abandonedBy?: Error;
+  private send: ((message: ClientMessage) => void) | null = null;
+
+  get commands(): Command[] {
+    return this.pending.map(({ command }) => command);
+  }
+
+  /**
+   * Resolves once the edit is stored and in the replica. Edits that share a stroke are undone together. An edit
+   * with none is a stroke of its own, under a negative number, which no caller's count can meet.
+   */
+  add(command: Command, stroke = -1 - this.counter): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.abandonedBy) throw this.abandonedBy;
+      this.pending.push({ counter: ++this.counter, stroke, command, resolve, reject });
+      this.onChange?.(command);
+      this.flush();
+    });
+  }
+
+  /** Sends all that waits, unless the world has gone back to before those edits were made. */
+  connect(send: (message: ClientMessage) => void, era: number, counter: number): void {
+    const { known } = this;
+    if (known.era >= 0 && (era !== known.era || counter < known.counter)) void this.reviewOutdated();
+    this.known = { era, counter };
+    this.send = send;
+    this.sentCounter = 0;
+    this.flush();
+  }
+
+  disconnect(): void {
+    this.send = null;
+  }
+
+  /** The server applies a sender's edits in order, so this covers those before it too. */
+  confirm(counter: number): void {
+    this.known.counter = Math.max(this.known.counter, counter);
+    this.settle((edit) => edit.counter <= counter);
+  }
+
+  refuse(counter: number, reason: string): void {
+    this.settle((edit) => edit.counter === counter, new Refusal(reason));
+  }
+
+  /** Rejects the edits that wait, and any that come later. */
+  abandon(error: Error): void {
+    this.abandonedBy = error;
+    this.settle(() => true, error);
+  }
+
+  /** Nothing is sent meanwhile, as edits must arrive in order. Those that wait stay in the player's picture. */
+  private async reviewOutdated(): Promise<void> {
+    if (this.isAsking) return;
+    this.isAsking = true;
+    const lastCounter = this.counter;
+    // The history went back too, so an undo would take away some other stroke.
+    this.settle(({ command }) => isHistoryCommand(command), new Refusal(LEFT_OUT));
+    const resend = this.pending.length > 0 && (await this.askToResend?.(this.pending.length));
+    this.isAsking = false;
+    this.settle(({ counter }) => !resend && counter <= lastCounter, new Refusal(LEFT_OUT));
+  }
+
+  private settle(matches: (edit: Pending) => boolean, error?: Error): void {
+    for (const edit of this.pending.filter(matches)) {
+      this.pending.splice(this.pending.indexOf(edit), 1);
+      this.onChange?.(edit.command);
+      if (error) edit.reject(error);
+      else edit.resolve();
+    }
+    this.flush();
+  }
+
+  private flush(): void {
+    if (this.isAsking) return;
+    for (const { counter, stroke, command } of this.pending.slice(0, LIMITS.waitingEdits / 2)) {
+      if (!this.send || counter <= this.sentCounter) continue;
+      this.sentCounter = counter;
+      this.send([ToServer.Edit, counter, stroke, packCommand(command)]);
+    }
+  }
+}

@@ -1,0 +1,272 @@
+import { applyOutcome } from '../../edits/apply';
+import type { Command } from '../../edits/command';
+import type { HistoryDepth } from '../../edits/history/history';
+import type { Changes } from '../../edits/history/targets';
+import { pack, unpack, unpackDeflated } from '../../packing';
+import type { Vec3 } from '../../vector';
+import type { WaterBackend } from '../../water/backend';
+import { Levels } from '../../water/levels';
+import type { Slots } from '../../water/slots';
+import { World, worldHash } from '../../world/world';
+import type { Socket } from '../authority/seat';
+import type { Restore } from '../log/journal';
+import type { Permissions } from '../protocol/access';
+import { packCursor, unpackCommand, unpackCursor } from '../protocol/packed';
+import {
+  ACK_EVERY,
+  type ChatLine,
+  type ClientMessage,
+  type Cursor,
+  type Frame,
+  type Player,
+  type ServerMessage,
+  type SnapshotHead,
+  type SnapshotReason,
+  type TileBytes,
+  ToClient,
+  ToServer,
+} from '../protocol/protocol';
+import { Outbox } from './outbox';
+import { SnapshotLoader } from './snapshot-loader';
+
+export interface ReplicaEvents<Water extends WaterBackend> {
+  /** There is a new world, still without its tiles. */
+  world?(world: World<Water>): void;
+  /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
+  progress?(reason: SnapshotReason, loaded: number, total: number): void;
+  /** A command of any player is about to be applied. */
+  command?(command: Command): void;
+  frame?(): void;
+  /** The world was restored since this replica was last connected. */
+  restored?(restore: Restore): void;
+  permissions?(permissions: Permissions): void;
+  players?(players: Player[]): void;
+  cursor?(seat: number, cursor: Cursor): void;
+  /** Each line once, this player's own too. */
+  said?(line: ChatLine): void;
+  pinged?(seat: number, cell: Vec3): void;
+  /** The server refused a message that was no edit. */
+  refused?(reason: string): void;
+}
+
+/** A copy of the server's world, kept the same by following its frames and checking its hashes. */
+export class Replica<Water extends WaterBackend = WaterBackend> {
+  world: World<Water> | null = null;
+  readonly outbox = new Outbox();
+  readonly stats = {
+    bytes: 0,
+    snapshots: { join: 0, repair: 0, skip: 0, watch: 0 },
+    tiles: 0,
+    pacePercent: 100,
+    awakeTiles: 0,
+  };
+  /** The last frame at which this replica was found to have the server's hash. */
+  verified = { seq: -1, tick: -1, hash: 0 };
+  /** It comes before the first snapshot. */
+  permissions: Permissions | null = null;
+  seat = -1;
+  seq = -1;
+  /** The server found this machine too slow to step the water, and sends pictures of it. */
+  watching = false;
+  /** It is replaced before the frame or the snapshot that it belongs to. */
+  history: HistoryDepth = { undo: 0, redo: 0 };
+  /** No more tiles are asked for until this resolves. */
+  tileHold: Promise<void> | null = null;
+
+  private heard = { epoch: -1, line: 0 };
+  private epoch = -1;
+  /** The epoch of the latest snapshot. Unlike `epoch`, it outlasts a connection. */
+  private lastEpoch = Infinity;
+  private staleTiles?: Uint8Array;
+  private socket: Socket | null = null;
+  private incoming: SnapshotLoader | null = null;
+  private ackedSeq = 0;
+  /** Rises when hashes still being taken lose their meaning. */
+  private generation = 0;
+  private awaitingRepair = false;
+
+  constructor(
+    private readonly createWater: (slots: Slots) => Water,
+    private readonly events: ReplicaEvents<Water> = {},
+  ) {}
+
+  /** Starts on a new connection, whose first message is a snapshot. */
+  attach(socket: Socket): void {
+    this.detach();
+    this.socket = socket;
+  }
+
+  detach(): void {
+    this.socket = this.incoming = null;
+    this.epoch = -1;
+    this.generation++;
+    this.outbox.disconnect();
+  }
+
+  /** For when the back end has lost its water: drops the world and the connection, to start both afresh. */
+  restart(): void {
+    this.world = null;
+    this.hangUp();
+  }
+
+  send(message: ClientMessage): void {
+    this.socket?.send(pack(message));
+  }
+
+  /** Whether a watcher's water in this tile is older than its latest snapshot. */
+  isStale(tile: number): boolean {
+    return this.staleTiles?.[tile] === 1;
+  }
+
+  point(cursor: Cursor): void {
+    this.send([ToServer.Cursor, packCursor(cursor)]);
+  }
+
+  /** A line is not kept for later, as an edit is: with no connection, this player is told so. */
+  say(text: string): void {
+    if (this.socket) this.send([ToServer.Say, text]);
+    else
+      this.events.refused?.('That line was not sent, as there is no connection. Say it again in a moment.');
+  }
+
+  ping(cell: Vec3): void {
+    this.send([ToServer.Ping, cell]);
+  }
+
+  receive(bytes: Uint8Array): void {
+    if (!this.socket) return;
+    this.stats.bytes += bytes.length;
+    const message = unpack(bytes) as ServerMessage;
+    switch (message[0]) {
+      case ToClient.Frame:
+        return this.play(message);
+      case ToClient.Snapshot:
+        return this.beginSnapshot(message[1]);
+      case ToClient.Tiles:
+        this.loadTiles(message[1]);
+        return this.whenIdle([ToServer.More], this.tileHold);
+      case ToClient.Refused:
+        return message[1] === null
+          ? this.events.refused?.(message[2])
+          : this.outbox.refuse(message[1], message[2]);
+      case ToClient.Players:
+        return this.events.players?.(message[1]);
+      case ToClient.Cursors:
+        for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, unpackCursor(cursor));
+        return;
+      case ToClient.Said:
+        return this.hear(message[1], message[2]);
+      case ToClient.Pinged:
+        return this.events.pinged?.(message[1], message[2]);
+      case ToClient.Permissions:
+        this.permissions = message[1];
+        return this.events.permissions?.(message[1]);
+      case ToClient.HeartbeatReply:
+        return;
+      case ToClient.History:
+        this.history = { undo: message[1], redo: message[2] };
+    }
+  }
+
+  private hear(epoch: number, lines: [number, ChatLine][]): void {
+    for (const [number, line] of lines) {
+      if (epoch === this.heard.epoch && number <= this.heard.line) continue;
+      this.heard = { epoch, line: number };
+      this.events.said?.(line);
+    }
+  }
+
+  private hangUp(): void {
+    const { socket } = this;
+    this.detach();
+    socket?.close();
+  }
+
+  private play([, epoch, seq, steps, operations = [], readings, frameStatus]: Frame): void {
+    const { world } = this;
+    if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
+    this.seq = seq;
+    for (const [seat, counter, packed, levels, gained = 0, changes] of operations) {
+      const command = unpackCommand(packed);
+      this.events.command?.(command);
+      applyOutcome(world, command, {
+        levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
+        gained,
+        changes: changes && (unpackDeflated(changes) as Changes),
+      });
+      if (seat === this.seat) this.outbox.confirm(counter);
+    }
+    if (this.watching) world.tick += steps;
+    else world.step(steps);
+    if (readings) world.states.applyReadings(readings);
+    if (frameStatus) {
+      if (!this.watching) void this.verify(world, frameStatus[0]);
+      [, this.stats.pacePercent, this.stats.awakeTiles] = frameStatus;
+    }
+    if (seq - this.ackedSeq >= ACK_EVERY) {
+      this.ackedSeq = seq;
+      this.whenIdle([ToServer.Ack, seq]);
+    }
+    this.events.frame?.();
+  }
+
+  /** An acknowledgement waits for the back end, so that the server paces what is done and not what is queued. */
+  private whenIdle(message: ClientMessage, hold: Promise<void> | null = null): void {
+    const { socket } = this;
+    const idle = this.world?.water.idle();
+    void (hold ? hold.then(() => idle) : idle)?.then(() => {
+      if (this.socket === socket) this.send(message);
+    });
+  }
+
+  private async verify(world: World<Water>, hash: number): Promise<void> {
+    const { seq, generation } = this;
+    const { tick } = world;
+    const land = world.landHashes();
+    const water = await world.water.hashTiles();
+    if (generation !== this.generation || this.awaitingRepair) return;
+    if (worldHash(land, water) === hash) {
+      this.verified = { seq, tick, hash };
+      return;
+    }
+    this.awaitingRepair = true;
+    this.send([ToServer.RepairRequest, seq, [...land], [...water]]);
+  }
+
+  private beginSnapshot(head: SnapshotHead): void {
+    const { charter } = head.header;
+    // After a reconnection the old world stays on screen, and only chunks that differ are meshed again.
+    if (!this.world || JSON.stringify(this.world.spec) !== JSON.stringify(charter)) {
+      this.world = new World(charter, this.createWater);
+      this.events.world?.(this.world);
+    }
+    this.world.restore(head.header);
+    this.generation++;
+    this.awaitingRepair = false;
+    this.seat = head.seat;
+    if (head.lastRestore && head.lastRestore.epoch > this.lastEpoch) this.events.restored?.(head.lastRestore);
+    this.lastEpoch = head.epoch;
+    this.incoming = new SnapshotLoader(this.world, head);
+    this.loadTiles([]);
+  }
+
+  private loadTiles(tiles: TileBytes[]): void {
+    const { incoming } = this;
+    if (!incoming) return this.hangUp();
+    const { head } = incoming;
+    incoming.load(tiles);
+    if (incoming.isComplete) {
+      this.incoming = null;
+      this.epoch = head.epoch;
+      this.seq = this.ackedSeq = head.seq;
+      this.watching = head.reason === 'watch';
+      this.staleTiles = head.staleTiles;
+      this.stats.snapshots[head.reason]++;
+      this.stats.tiles += head.tileCount;
+      this.outbox.confirm(head.counter);
+      if (head.reason === 'join')
+        this.outbox.connect((message) => this.send(message), head.era, head.counter);
+    }
+    this.events.progress?.(head.reason, incoming.tileCount, head.tileCount);
+  }
+}

@@ -1,0 +1,141 @@
+/** What generated worlds share: noise, ground colours, trees and houses. */
+import { createNoise2D } from 'simplex-noise';
+import { seededRandom } from '../../mix';
+import { clamp, type Vec3 } from '../../vector';
+import type { Strata, WorldBuilder } from '../world-builder';
+
+export const COLORS = {
+  grass: '#7fae4e',
+  meadow: '#94b957',
+  upland: '#6a9c4a',
+  sand: '#d9c78f',
+  soil: '#8d6b48',
+  rock: '#8c8a86',
+  darkRock: '#77746f',
+  ochre: '#a08d74',
+  snow: '#f1f4f6',
+  gravel: '#c4b48f',
+  concrete: '#c9c6bd',
+  stone: '#b0a698',
+  wood: '#8a5f3a',
+  plaster: '#efe6d2',
+  roof: '#bd5440',
+  window: '#3d4c5c',
+  leaves: '#4c8a43',
+  needles: '#35704a',
+} as const;
+
+/** 0 up to `low`, 1 from `high`, and an S-curve between. */
+export function smoothstep(low: number, high: number, value: number): number {
+  const t = clamp((value - low) / (high - low), 0, 1);
+  return t * t * (3 - 2 * t);
+}
+
+export function lerp(from: number, to: number, t: number): number {
+  return from + (to - from) * t;
+}
+
+export function lengthOf(x: number, z: number): number {
+  return Math.sqrt(x * x + z * z);
+}
+
+/** In voxels for each column, along the steeper axis. */
+export function steepness(ground: (x: number, z: number) => number, x: number, z: number): number {
+  const alongX = Math.abs(ground(x + 1, z) - ground(x - 1, z));
+  return Math.max(alongX, Math.abs(ground(x, z + 1) - ground(x, z - 1))) / 2;
+}
+
+/** Works out the height of each column once. Beyond the rim it repeats the nearest. */
+export function cacheHeights(
+  [width, , depth]: Vec3,
+  heightAt: (x: number, z: number) => number,
+): (x: number, z: number) => number {
+  const heights = new Int16Array(width * depth).map((_, i) => heightAt(i % width, Math.floor(i / width)));
+  return (x, z) => heights[clamp(z, 0, depth - 1) * width + clamp(x, 0, width - 1)];
+}
+
+/** The voxels a second that spill over a sill of some width when the water stands `head` above it. */
+export function weirFlow(width: number, head: number): number {
+  return Math.round(17.05 * width * head * Math.sqrt(head)) / 10;
+}
+
+/** Three octaves of noise in about [−1, 1], with features about 1 apart. */
+export function createHills(seed: number): (u: number, v: number) => number {
+  const noise = createNoise2D(seededRandom(seed));
+  return (u, v) =>
+    (noise(u, v) + 0.45 * noise(2.1 * u + 7, 2.1 * v) + 0.16 * noise(4.7 * u, 4.7 * v + 3)) / 1.4;
+}
+
+/** What lies under a cover that has no soil. */
+const UNDER: Partial<Record<string, string>> = {
+  [COLORS.sand]: COLORS.sand,
+  [COLORS.rock]: COLORS.rock,
+  [COLORS.snow]: COLORS.rock,
+};
+
+/** Banded rock under a skin of soil, with the given colour on top. `wobble` shifts the bands. */
+export function groundStrata(height: number, cover: string, wobble = 0): Strata {
+  const strata: [number, string][] = [];
+  const bands = [COLORS.darkRock, COLORS.rock, COLORS.ochre, COLORS.rock];
+  const rockTop = height - 4;
+  for (let band = 0, top = wobble; top < rockTop; band++) {
+    top += 7;
+    strata.push([Math.min(top, rockTop), bands[band % bands.length]]);
+  }
+  strata.push([height - 2, UNDER[cover] ?? COLORS.soil], [height, cover]);
+  return strata;
+}
+
+/** `y` is the first cell above the ground. */
+export function plantTree(builder: WorldBuilder, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
+  if (kind === 'oak') {
+    builder.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
+    builder.fillRun(x, z, y - 1, y + height - 3, COLORS.wood);
+    return;
+  }
+  for (let dz = -2; dz <= 2; dz++) {
+    for (let dx = -2; dx <= 2; dx++) {
+      const away = Math.abs(dx) + Math.abs(dz);
+      if (away <= 2)
+        builder.fillRun(x + dx, z + dz, y + 2, y + height + 2 - 2 * away - (away >> 1), COLORS.needles);
+    }
+  }
+  builder.fillRun(x, z, y - 1, y + 2, COLORS.wood);
+}
+
+/** Scatters trees in woods and glades. `siteAt` gives the ground of a column where one may stand, and else null. */
+export function plantWoods(
+  builder: WorldBuilder,
+  seed: number,
+  firsAbove: number,
+  siteAt: (x: number, z: number) => number | null,
+): void {
+  const [width, height, depth] = builder.size;
+  const [hills, random] = [createHills(seed), seededRandom(seed + 1)];
+  for (let row = 4; row < depth - 8; row += 7) {
+    for (let column = 4; column < width - 8; column += 7) {
+      const [x, z] = [column + Math.floor(random() * 5), row + Math.floor(random() * 5)];
+      if (hills(x / 64 + 60, z / 64) - 0.9 * random() < -0.2) continue;
+      const [ground, tall] = [siteAt(x, z), 6 + Math.floor(random() * 3)];
+      if (ground !== null && ground + tall + 2 <= height)
+        plantTree(builder, [x, ground, z], ground > firsAbove ? 'fir' : 'oak', tall);
+    }
+  }
+}
+
+export function isFertile(cover: string): boolean {
+  return cover === COLORS.grass || cover === COLORS.meadow || cover === COLORS.upland;
+}
+
+/** A cottage seven by five, with its ridge along x. */
+export function buildHouse(builder: WorldBuilder, [x, y, z]: Vec3): void {
+  for (let dz = -3; dz <= 3; dz++) {
+    for (let dx = -4; dx <= 4; dx++) {
+      const eaves = y + 6 - Math.abs(dz);
+      if (Math.abs(dx) < 4 && Math.abs(dz) < 3) builder.fillRun(x + dx, z + dz, y - 3, eaves, COLORS.plaster);
+      builder.fillRun(x + dx, z + dz, eaves, eaves + 1, COLORS.roof);
+    }
+  }
+  for (const dx of [-2, 2]) builder.fillRun(x + dx, z + 2, y + 1, y + 2, COLORS.window);
+  builder.fillRun(x, z + 2, y, y + 2, COLORS.wood);
+}

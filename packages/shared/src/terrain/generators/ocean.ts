@@ -1,0 +1,24 @@
+/** A planet that is all sea, of one depth: where the shape of a bulge or a tide can be checked against its formula. */
+import { coordinatesOf } from '../../angles';
+import { barePlanet, bedCover, crustStrata } from '../planet-ground';
+import { planPlanet } from '../planet-plan';
+import type { PlanetTerrain } from './terrains';
+
+/** The bed is chequered by this many degrees, so that there is something to steer by. */
+const SQUARE = 30;
+
+export const ocean: PlanetTerrain = {
+  version: 1,
+  generatePlanet(label, { depth = 12_000, bulge = 1, ...options }) {
+    const plan = planPlanet({ ...options, bulge }, { depth });
+    const { seaLevel } = plan.planet;
+    const builder = barePlanet(plan, label);
+    const bed = Math.round(seaLevel - depth / plan.scale.metresPerLayer);
+    builder.layGround((x, z) => {
+      const [latitude, longitude] = coordinatesOf(builder.rayAt(x, z));
+      const isDark = (Math.floor(latitude / SQUARE) + Math.floor(longitude / SQUARE)) & 1;
+      return crustStrata(bed, bedCover(isDark * 0.7));
+    });
+    return builder.finish(() => seaLevel);
+  },
+};

@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import { LIMITS } from '../../limits';
+import { nameSchema, parse } from '../../parse';
+import { Refusal } from '../../refusal';
+import type { Vec3 } from '../../vector';
+import type { WorldSpec } from '../../world/spec';
+import type { Simulation } from '../../world/world';
+import { newPlanetSchema } from '../planet-ground';
+import type { PlanetOptions } from '../planet-plan';
+import { WorldBuilder } from '../world-builder';
+import { canal } from './canal';
+import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
+import { caves } from './caves';
+import { fountains } from './fountains';
+import { island } from './island';
+import { ocean } from './ocean';
+import { planet } from './planet';
+import { sandbox } from './sandbox';
+import { valley } from './valley';
+
+export interface Terrain {
+  /** Rises whenever a seed comes to give a different world. */
+  version: number;
+  size: Vec3;
+  generate(builder: WorldBuilder, seed: number): Simulation;
+}
+
+export interface PlanetTerrain extends Pick<Terrain, 'version'> {
+  /** `depth` is that of the deepest sea, in metres. */
+  generatePlanet(
+    label: Pick<WorldSpec, 'name' | 'origin'>,
+    options: PlanetOptions & { depth?: number },
+  ): Simulation;
+}
+
+const TERRAINS: Record<TerrainName, Terrain | PlanetTerrain> = {
+  valley,
+  island,
+  canal,
+  caves,
+  fountains,
+  planet,
+  ocean,
+  sandbox,
+  empty: { version: 1, size: [256, 128, 256], generate: (builder) => builder.finish() },
+};
+
+function side(axis: number): z.ZodInt {
+  const [low, high] = [LIMITS.minSize[axis], LIMITS.maxSize[axis]];
+  const error = `a world is ${low} to ${high} voxels ${['wide', 'high', 'deep'][axis]}`;
+  return z.int(error).min(low, error).max(high, error);
+}
+
+export const sizeSchema = z.tuple([side(0), side(1), side(2)]);
+
+const optionsSchema = z.strictObject({
+  terrain: z.enum(TERRAIN_NAMES).default('valley'),
+  size: sizeSchema.optional(),
+  planet: newPlanetSchema.optional(),
+  seed: z.int().default(1),
+  name: nameSchema.optional(),
+});
+
+/** A new world from options that come from outside. The same options always give the same world. */
+export function generateWorld(options: unknown = {}): Simulation {
+  const { terrain: generator, size, planet, seed, name } = parse(optionsSchema, options, 'world options');
+  const terrain = TERRAINS[generator];
+  const label = {
+    name: name ?? CATALOG[generator].title,
+    origin: { generator, version: terrain.version, seed },
+  };
+  if ('generatePlanet' in terrain) {
+    if (size) throw new Refusal('A planet takes no size. Give it a side, and layers if you like.');
+    return terrain.generatePlanet(label, planet ?? {});
+  }
+  if (planet)
+    throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
+  return terrain.generate(new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null }), seed);
+}

@@ -1,0 +1,136 @@
+import { applyCommand } from '../edits/apply';
+import { type Command, sculpt } from '../edits/command';
+import type { Shape } from '../edits/shapes/shapes';
+import { type Fixture, specOf } from '../fixtures/fixture';
+import type { Vec3 } from '../vector';
+import { AIR } from '../voxels/chunk';
+import { rgbFromHex } from '../voxels/palette';
+import { Draft } from '../voxels/voxels';
+import { Levels } from '../water/levels';
+import type { Settings } from '../water/settings';
+import { ceilingOf, floorOf } from '../water/slots';
+import { ONE } from '../water/units';
+import { CUBE } from '../world/cube-map';
+import { FLAT } from '../world/faces';
+import type { Globe } from '../world/globe';
+import type { Grid } from '../world/grid';
+import type { WorldSpec } from '../world/spec';
+import { createSimulation, type Simulation } from '../world/world';
+
+/** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
+export type Strata = readonly (readonly [top: number, color: string])[];
+
+export type Column = readonly [x: number, z: number];
+
+/** A world in the making. A generator lays ground, carves and builds, and then lets the water in. */
+export class WorldBuilder {
+  readonly size: Vec3;
+  readonly grid: Grid;
+  private readonly world: Simulation;
+  private readonly draft: Draft;
+  private readonly commands: Command[] = [];
+  private readonly voxelByColor = new Map<string, number>();
+
+  constructor(spec: Omit<WorldSpec, 'faces'>) {
+    this.size = spec.size;
+    this.world = createSimulation({ ...spec, faces: spec.planet ? CUBE : FLAT });
+    this.grid = this.world.grid;
+    this.draft = new Draft(this.world.voxels);
+  }
+
+  get globe(): Globe {
+    if (!this.grid.globe) throw new Error('A flat world has no globe.');
+    return this.grid.globe;
+  }
+
+  /** The unit ray through a column of a planet. */
+  rayAt(x: number, z: number): Vec3 {
+    return this.globe.rayOf(this.grid.columnAt(x, z));
+  }
+
+  layGround(strataAt: (x: number, z: number) => Strata): void {
+    const { grid, voxels } = this.world;
+    for (let tile = 0; tile < grid.tileCount; tile++) {
+      for (const column of grid.columnsOf(tile)) {
+        let from = 0;
+        for (const [top, color] of strataAt(grid.xOf(column), grid.zOf(column))) {
+          const to = Math.min(Math.floor(top), this.size[1]);
+          if (to <= from) continue;
+          this.draft.fill(column, from, to, this.voxelFor(color));
+          from = to;
+        }
+      }
+      // Tile by tile, so that solid chunks collapse before the next ones take memory.
+      voxels.commit(this.draft);
+    }
+  }
+
+  /** Fills part of a column, or with no colour empties it. What is outside the world is left out. */
+  fillRun(x: number, z: number, from: number, to: number, color?: string): void {
+    const { grid } = this.world;
+    if (!grid.contains(x, 0, z)) return;
+    const value = color ? this.voxelFor(color) : AIR;
+    this.draft.fill(grid.columnAt(x, z), Math.max(from, 0), Math.min(to, this.size[1]), value);
+  }
+
+  /** The same for all the columns from one corner to the other. */
+  fillBlock([west, north]: Column, [east, south]: Column, from: number, to: number, color?: string): void {
+    for (let z = north; z <= south; z++)
+      for (let x = west; x <= east; x++) this.fillRun(x, z, from, to, color);
+  }
+
+  add(shape: Shape, color: string): void {
+    sculpt(this.draft, this.world.palette, { tool: 'add', shape, color });
+  }
+
+  remove(shape: Shape): void {
+    sculpt(this.draft, this.world.palette, { tool: 'remove', shape });
+  }
+
+  /** It goes in after the ground and before the water. One that is outside the world is left out, with false. */
+  place(id: string, fixture: Fixture): boolean {
+    const fits = specOf(fixture)
+      .cells(fixture)
+      .every((cell) => this.world.grid.contains(...cell));
+    if (fits) this.commands.push({ tool: 'place', id, fixture });
+    return fits;
+  }
+
+  configure(settings: Partial<Settings>): void {
+    this.commands.push({ tool: 'configure', settings });
+  }
+
+  /** Fills each basin, known by its column and its floor, with water up to a height in voxels, and returns the finished world. */
+  finish(waterLevelAt: (x: number, z: number, floor: number) => number = () => 0): Simulation {
+    const { world } = this;
+    const { grid, basins } = world;
+    world.voxels.commit(this.draft);
+    const tiles = Array.from({ length: grid.tileCount }, (_, tile) => grid.columnsOf(tile));
+    for (const columns of tiles) world.reshape(columns);
+    for (const command of this.commands) applyCommand(world, command);
+    for (const columns of tiles) {
+      const levels = new Levels();
+      for (const column of columns) {
+        for (const basin of basins.chain(column)) {
+          const span = basins.shape[basin];
+          const level = Math.round(
+            waterLevelAt(grid.xOf(column), grid.zOf(column), floorOf(span) / ONE) * ONE,
+          );
+          if (basin === column) world.startLevels[column] = Math.max(level, floorOf(span));
+          if (level > floorOf(span))
+            levels.set(column, floorOf(span), Math.min(level, ceilingOf(span)) - floorOf(span));
+        }
+      }
+      world.settle({ levels, gained: 0 });
+    }
+    world.ledger.start = world.water.volume();
+    return world;
+  }
+
+  private voxelFor(color: string): number {
+    let voxel = this.voxelByColor.get(color);
+    if (voxel === undefined)
+      this.voxelByColor.set(color, (voxel = this.world.palette.voxelFor(rgbFromHex(color))));
+    return voxel;
+  }
+}

@@ -1,0 +1,121 @@
+import { Refusal } from '../../refusal';
+import { normalize, type Vec3 } from '../../vector';
+import type { Globe } from '../../world/globe';
+import type { Grid } from '../../world/grid';
+import type { WorldSpec } from '../../world/spec';
+import { DEFAULT_GRAVITY, type Settings } from '../settings';
+import { ONE } from '../units';
+import { surfaceAt, walkRestLevels } from './planes';
+import {
+  addTide,
+  type Body,
+  isOrbiting,
+  MOON_TICKS,
+  moonTravel,
+  overflowUnder,
+  spinLevels,
+} from './planet-gravity';
+
+/** Turns a world's settings into E, the rest level of each column. A link's bias is the difference of two. */
+export interface Gravity {
+  /** Null if they are as it last gave them, or still all 0. */
+  changedLevels(settings: Settings, tick: number): Int32Array<ArrayBuffer> | null;
+  /** The next tick at which they change with no change of settings. */
+  nextChange(settings: Settings, tick: number): number;
+  /** The settings after a player's changes. It throws a Refusal for those that this world cannot take. */
+  amend(settings: Settings, changes: Partial<Settings>, tick: number): Settings;
+}
+
+export function gravityOf(spec: WorldSpec, grid: Grid): Gravity {
+  const body = bodyOf(spec);
+  return body && grid.globe ? new PlanetGravity(grid.globe, body) : new FlatGravity(grid);
+}
+
+export function bodyOf({ planet, scale, size }: WorldSpec): Body | null {
+  return planet && scale ? { ...planet, metresPerLayer: scale.metresPerLayer, layers: size[1] } : null;
+}
+
+const GRAVITY_NAMES = Object.keys(DEFAULT_GRAVITY) as (keyof Settings)[];
+
+function firstChanged(names: (keyof Settings)[], before: Settings, after: Settings): string | undefined {
+  return names.find((name) => String(before[name]) !== String(after[name]));
+}
+
+class FlatGravity implements Gravity {
+  private given = '0,0';
+
+  constructor(private readonly grid: Grid) {}
+
+  changedLevels({ slope }: Settings): Int32Array<ArrayBuffer> | null {
+    if (slope.join() === this.given) return null;
+    this.given = slope.join();
+    return restLevels(this.grid, slope);
+  }
+
+  nextChange(): number {
+    return Infinity;
+  }
+
+  amend(settings: Settings, changes: Partial<Settings>): Settings {
+    const after = { ...settings, ...changes };
+    const stray = firstChanged(GRAVITY_NAMES, settings, after);
+    if (stray) throw new Refusal(`A flat world has no spin and no moon, so it has no setting "${stray}".`);
+    return after;
+  }
+}
+
+class PlanetGravity implements Gravity {
+  private given?: { settings: Settings; moonTick: number; spin: Int32Array<ArrayBuffer> };
+
+  constructor(
+    private readonly globe: Globe,
+    private readonly body: Body,
+  ) {}
+
+  changedLevels(settings: Settings, tick: number): Int32Array<ArrayBuffer> | null {
+    const { globe, body, given } = this;
+    const moonTick = isOrbiting(settings) ? tick - (tick % MOON_TICKS) : 0;
+    const isSame = given && !firstChanged(GRAVITY_NAMES, given.settings, settings);
+    if (isSame && given.moonTick === moonTick) return null;
+    this.given = { settings, moonTick, spin: isSame ? given.spin : spinLevels(globe, body, settings) };
+    const rest = this.given.spin.slice();
+    addTide(rest, globe, body, settings, moonTick);
+    return rest;
+  }
+
+  nextChange(settings: Settings, tick: number): number {
+    return isOrbiting(settings) ? tick - (tick % MOON_TICKS) + MOON_TICKS : Infinity;
+  }
+
+  amend(settings: Settings, changes: Partial<Settings>, tick: number): Settings {
+    const after = { ...settings, ...changes };
+    if (firstChanged(['slope', 'edges', 'seaLevel'], settings, after))
+      throw new Refusal('A planet has no tilt, and no edges for a sea to come in by.');
+    const overflow = firstChanged(GRAVITY_NAMES, settings, after) && overflowUnder(this.body, after);
+    if (overflow) throw new Refusal(overflow);
+    if (changes.moonLongitude === undefined && after.moonOrbit === settings.moonOrbit) return after;
+    // A player means where the moon is now, and a new period must not make it jump.
+    const now = changes.moonLongitude ?? settings.moonLongitude - moonTravel(settings, tick);
+    const atFirst = now + moonTravel(after, tick);
+    return {
+      ...after,
+      moonLongitude: Math.abs(atFirst) > 180 ? atFirst - 360 * Math.round(atFirst / 360) : atFirst,
+    };
+  }
+}
+
+/** A flat world is a planet whose centre is this many voxels down. Doubles still resolve 2⁻²⁸ voxel there. */
+const FAR = 0x100_0000;
+
+/** E for each column of a flat world: the height of water at rest under its tilted gravity, up to a constant. */
+export function restLevels(grid: Grid, [slopeX, slopeZ]: Settings['slope']): Int32Array<ArrayBuffer> {
+  const gradient = normalize([slopeX / ONE, -1, slopeZ / ONE]);
+  const bias = (toward: Vec3): number => {
+    const row = [surfaceAt([0, 1, 0], FAR, gradient), surfaceAt(normalize(toward), FAR, gradient)];
+    return walkRestLevels(row, 'Middle', 1 / ONE)[1];
+  };
+  const [biasX, biasZ] = [bias([1, FAR, 0]), bias([0, FAR, 1])];
+  const rest = new Int32Array(grid.columnCount);
+  if (biasX === 0 && biasZ === 0) return rest;
+  return rest.map((_, column) => biasX * grid.xOf(column) + biasZ * grid.zOf(column));
+}

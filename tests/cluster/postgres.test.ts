@@ -1,0 +1,69 @@
+/** What storage has to withstand only on PostgreSQL. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { spillway } from '../../packages/server/src/testing/command-line';
+import { until } from '../../packages/server/src/testing/fixtures';
+import {
+  askPostgres,
+  catchWarnings,
+  entryAt,
+  framesOf,
+  play,
+  seize,
+  storeWithWorld,
+  testLocation,
+  testStore,
+} from '../../packages/server/src/testing/stores';
+
+test.each([
+  ['commit', "holds the world's row"],
+  ['upload', 'is halfway through sending a snapshot'],
+])(
+  'a writer paused at its %s, so that it %s, is replaced in 15 seconds and writes nothing',
+  async (moment) => {
+    const { place, store, id } = await storeWithWorld();
+    const script = join(import.meta.dirname, 'sleeper.ts');
+    const sleeper = spawn(process.execPath, ['--import', 'tsx', script, place.database!, id, moment]);
+    const closed = once(sleeper, 'close');
+    onTestFinished(() => void sleeper.kill('SIGKILL'));
+    let said = '';
+    sleeper.stdout.on('data', (text: Buffer) => (said += text.toString()));
+    await until(() => said.includes('pausing'));
+
+    const startMs = performance.now();
+    const claim = await vi.waitUntil(() => store.claim(id, { holder: 'heir', force: false }), {
+      interval: 200,
+      timeout: 60_000,
+    });
+    await play(claim, 1, [1], 2);
+    const seconds = (performance.now() - startMs) / 1000;
+    console.log(`Paused at its ${moment}: another process wrote after ${seconds.toFixed(1)} s.`);
+    expect(seconds).toBeLessThan(15);
+
+    sleeper.kill('SIGCONT');
+    await closed;
+    expect([said, claim.log]).toEqual(['pausing\nLostWorld\n', []]);
+    expect(await store.copyOf(id)).toMatchObject({ snapshot: { seq: 1 }, log: [entryAt(2)] });
+  },
+);
+
+test('a store outlives the end of all its connections', async () => {
+  const { place, store, id } = await storeWithWorld();
+  const warnings = catchWarnings();
+  const claim = await seize(store, id);
+  const name = new URL(place.database!).pathname.slice(1);
+  await askPostgres(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${name}'`);
+  await until(() => warnings().includes('Lost a connection to the database'));
+  await play(claim, 1);
+  expect(await framesOf(store, id)).toEqual([[0], 1]);
+});
+
+test('four processes that find an empty database at once all add their world', async () => {
+  const place = await testLocation();
+  const args = ['new', 'empty', '--size', '16,16,16', '--database', place.database!];
+  const runs = await Promise.all([0, 1, 2, 3].map(() => spillway(...args).finished));
+  expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
+  expect(await (await testStore(place)).count()).toBe(4);
+});

@@ -1,0 +1,143 @@
+/** Malformed messages over real sockets, at a server that an honest player is using. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { Protocol } from '@colyseus/core';
+import { LIMITS } from '@spillway/shared/limits';
+import { seededRandom } from '@spillway/shared/mix';
+import { pack } from '@spillway/shared/packing';
+import { messageCostOf } from '@spillway/shared/sync/authority/seat';
+import {
+  parseMessage,
+  parsePackedCommand,
+  parsePackedCursor,
+} from '@spillway/shared/sync/protocol/message-schema';
+import { packCommand } from '@spillway/shared/sync/protocol/packed';
+import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol/protocol';
+import { anyOf, randomInteger } from '@spillway/shared/testing/random-edits';
+import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { testPlayer, testServer, until } from '../../packages/server/src/testing/fixtures';
+import { joinRaw, type RawClient } from '../../packages/server/src/testing/raw-client';
+
+const [SOCKETS, EACH] = [200, 100];
+const random = seededRandom(1);
+const sampleWorld = randomCaveWorld(1, [16, 16, 16]);
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc') as () => void;
+
+const ODD_VALUES = [
+  ...[null, undefined, true, NaN, -Infinity, -1, 0.5, 2 ** 31, 2 ** 53, 1e300, 2n ** 63n],
+  ...['', '__proto__', '<img src=x onerror=alert(1)>', '\0', '\ud800', 'x'.repeat(5000)],
+  ...[[], {}, [[[[[]]]]], new Array(3000).fill(0), new Uint8Array(9), new Date(0), new Set([1]), /x/],
+  JSON.parse('{"__proto__": {"tool": "dry"}, "constructor": 1}'),
+];
+
+const randomBytes = (length: number) => Uint8Array.from({ length }, () => randomInteger(random, 0, 255));
+
+function honestMessage(counter: number): unknown[] {
+  const command = randomCommand(random, sampleWorld);
+  return anyOf<unknown[]>(random, [
+    [ToServer.Edit, counter, 1, command],
+    [ToServer.Edit, counter, 1, packCommand(command)],
+    [ToServer.Edit, counter, 1, { ...command, slice: { spots: [0], isFirst: false } }],
+    [ToServer.RepairRequest, 3, [1, 2], [3]],
+    [ToServer.Cursor, [0, 0, 1, 1, 1, 4]],
+    [ToServer.Rename, 'Ada', 0],
+    [ToServer.Ping, [1, 1, 1]],
+    [anyOf(random, Object.values(ToServer)), 1, 1],
+  ]);
+}
+
+/** The same, with one value somewhere inside replaced. */
+function bend(value: unknown): unknown {
+  const keys = value && typeof value === 'object' && !ArrayBuffer.isView(value) ? Object.keys(value) : [];
+  if (keys.length === 0 || random() < 0.1) return anyOf(random, ODD_VALUES);
+  const key = anyOf(random, keys);
+  return Object.assign(structuredClone(value), { [key]: bend(value[key]) });
+}
+
+const MANGLERS: ((message: unknown[]) => Uint8Array)[] = [
+  (message) => pack(bend(message)),
+  (message) => pack(bend(message)),
+  (message) => pack(message).map((byte) => (random() < 0.1 ? randomInteger(random, 0, 255) : byte)),
+  (message) => pack(message).subarray(0, randomInteger(random, 0, 12)),
+  () => randomBytes(randomInteger(random, 0, 200)),
+  // Headers that declare gigabytes, one inside the other, and msgpackr's own extensions.
+  () =>
+    Uint8Array.from({ length: 100 }, (_, i) => (i % 5 ? 255 : anyOf(random, [0xdd, 0xdf, 0xdb, 0xc6, 0xc9]))),
+  () => Uint8Array.of(anyOf(random, [0xd4, 0xd5, 0xd6, 0xc7]), ...randomBytes(20)),
+  () => new Uint8Array(randomInteger(random, 1, 9000)).fill(0x91),
+];
+
+function isWellFormed(bytes: Uint8Array): boolean {
+  try {
+    const message = parseMessage(bytes);
+    if (message[0] === ToServer.Edit) parsePackedCommand(message[3]);
+    if (message[0] === ToServer.Cursor) parsePackedCursor(message[1]);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function malformed(counter: number): Uint8Array {
+  for (;;) {
+    const bytes = anyOf(random, MANGLERS)(honestMessage(counter));
+    if (!isWellFormed(bytes)) return bytes;
+  }
+}
+
+/** As fast as the server allows, so that it reads every one. */
+async function sendAll({ room, refusals, closed }: RawClient, messages: Uint8Array[]): Promise<void> {
+  let spent = 0;
+  for (const [sent, bytes] of messages.entries()) {
+    if ((spent += 1 + messageCostOf(bytes)) > LIMITS.messagesPerSecond - 10) {
+      await until(() => refusals.length >= sent);
+      await sleep(1010);
+      spent = 1 + messageCostOf(bytes);
+    }
+    room.sendBytes(CHANNEL, bytes);
+  }
+  await until(() => refusals.length >= messages.length);
+  expect(refusals.filter((reason) => /^(Bad|That message is)/.test(reason))).toHaveLength(messages.length);
+  // And one that Colyseus itself would have decoded.
+  room.connection.send(Uint8Array.of(Protocol.ROOM_DATA, ...messages[0]));
+  expect(await closed).toBe(Protocol.WS_CLOSE_WITH_ERROR);
+}
+
+function liveBytes(): number {
+  collectGarbage();
+  collectGarbage();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing, and leave no memory behind`, async () => {
+  // Colyseus's client warns of each socket that the server closes.
+  const warnings = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
+  onTestFinished(() => warnings.mockRestore());
+  const server = await testServer();
+  const link = await server.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const honest = await testPlayer(link);
+  const hash = honest.world.hash();
+  const memory: number[] = [];
+
+  for (let fifth = 0; fifth < 5; fifth++) {
+    // Made before any is sent, so that they depend on the seed alone.
+    const batches = Array.from({ length: SOCKETS }, () =>
+      Array.from({ length: EACH }, (_, i) => malformed(i + 1)),
+    );
+    // All are seated first, since a seat could expire while a slow machine reads the others' messages.
+    const clients = await Promise.all(batches.map(() => joinRaw(link)));
+    await Promise.all(clients.splice(0).map((client) => sendAll(client, batches.pop()!)));
+    memory.push(liveBytes() / 1024 / 1024);
+  }
+
+  console.log(`Live memory after each fifth, in MB: ${memory.map((each) => each.toFixed(1)).join(', ')}`);
+  expect(memory[4] - memory[0]).toBeLessThan(4);
+  expect(honest.world.hash()).toBe(hash);
+  await honest.edit({ tool: 'add', shape: { sphere: [1, 1, 1], radius: 0 }, color: '#c33' });
+  expect(honest.world.voxel(1, 1, 1)).toBe('#cc3333');
+}, 900_000);
