@@ -1,4 +1,5 @@
-# One server, for a reverse proxy on the same machine. Put the variables in a file named .env: see docs/hosting.md.
+# One server, for a reverse proxy on the same machine.
+# Put the variables in a file named .env: see docs/hosts/hosting.md.
 services:
   spillway:
     build: .

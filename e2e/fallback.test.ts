@@ -161,7 +161,7 @@ test('a device that is always lost is tried four times, and when WebGL2 fails to
 
 test('a browser that is too old is told so, and the manual names the same browsers', async () => {
   const { tab } = await visitPond(() => delete Array.prototype.toSorted);
-  const manual = await readFile('docs/browsers.md', 'utf8');
+  const manual = await readFile('docs/players/browsers.md', 'utf8');
   const text = await tab.text();
   expect(text).toContain('This browser is too old');
   for (const { name, version } of OLDEST_BROWSERS) {

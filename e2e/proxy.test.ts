@@ -9,7 +9,7 @@ import { box, eventually } from './harness';
 import { freePort, startNginx } from './nginx';
 import { Tab } from './tab';
 
-const manual = await readFile(new URL('../docs/hosting.md', import.meta.url), 'utf8');
+const manual = await readFile(new URL('../docs/hosts/hosting.md', import.meta.url), 'utf8');
 const RECIPE = /```nginx\n(.*?)```/s.exec(manual)[1];
 const UPSTREAM = 'http://127.0.0.1:2567';
 /** Unlike localhost, it is a secure origin only over https. */

@@ -6,12 +6,7 @@ import { expect, test } from 'vitest';
 import { banner } from '../packages/server/src/cli/serve-banner';
 import { parseOptions } from '../packages/server/src/server-options';
 import { temporaryFolder } from '../packages/server/src/testing/fixtures';
-
-const root = join(import.meta.dirname, '..');
-const read = (path: string) => readFileSync(join(root, path), 'utf8');
-const PAGES = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith('.md'),
-);
+import { PAGES, read, root } from './manual';
 
 /** What fails in PowerShell 5.1, which Windows comes with, or in the npm.ps1 of npm 10. */
 const POSIX_ONLY = {

@@ -1,4 +1,4 @@
-/** Two server processes behind the nginx of docs/cluster.md, for as long as one test. */
+/** Two server processes behind the nginx of docs/hosts/cluster.md, for as long as one test. */
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { NewWorld } from '@spillway/shared/routes';
@@ -113,7 +113,7 @@ async function startNode(port: number, flags: string[]): Promise<Node> {
 }
 
 function recipeAt(ports: number[]): string {
-  const page = readFileSync(new URL('../../docs/cluster.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/hosts/cluster.md', import.meta.url), 'utf8');
   const recipe = page.split('```nginx')[1].split('```')[0];
   return recipe.replace(/:(\d{4})\b/g, (_, port: string) => `:${ports[RECIPE_PORTS.indexOf(port)]}`);
 }

@@ -1,4 +1,4 @@
-/** Every bound on what users bring, each with its reason. `docs/limits.md` lists them for hosts. */
+/** Every bound on what users bring, each with its reason. `docs/hosts/limits.md` lists them for hosts. */
 export const LIMITS = {
   /** Smallest and largest world. At the largest, the water still fits WebGPU's default buffer limits. */
   minSize: [16, 16, 16],
@@ -91,7 +91,7 @@ export const LIMITS = {
   codeMinutes: 24 * 60,
   /** One for each pupil of a large class. */
   copiesAtOnce: 40,
-  /** So many at once, and then so many a minute. `docs/routes.md` works out the odds of a guess. */
+  /** So many at once, and then so many a minute. `docs/hosts/routes.md` works out the odds of a guess. */
   rates: {
     /** Three slips for each of 32 pupils behind one address. */
     wrongCodesByAddress: { burst: 100, perMinute: 20 },

@@ -1,4 +1,4 @@
-/** The bodies of the HTTP routes, which the server and the page share. `docs/routes.md` lists the routes. */
+/** The bodies of the HTTP routes, which the server and the page share. `docs/hosts/routes.md` lists the routes. */
 import type { Links, OwnerRules, Role } from './sync/protocol/access';
 
 export interface ServerInfo {

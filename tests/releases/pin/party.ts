@@ -32,7 +32,7 @@ export async function gather(build: Build, link: string, site: Cell) {
     room.onMessage('*', () => undefined);
     for (const [i, cell] of cells.entries()) {
       const dab = { tool: 'add', color, shape: { sphere: at(...cell), radius: 1 } };
-      // The Edit message of docs/protocol.md: its type, a counter, the stroke and the command.
+      // The Edit message of docs/contributors/protocol.md: its type, a counter, the stroke and the command.
       room.sendBytes(0, pack([0, i + 1, 1, dab]));
       for (let tries = 0; player.world.voxel(...at(...cell)) !== color; tries++) {
         if (tries === 1000) throw new Error('A dab did not arrive. Has the Edit message changed?');

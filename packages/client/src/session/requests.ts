@@ -1,4 +1,4 @@
-/** What a page asks of its server outside the room. `docs/routes.md` lists the routes. */
+/** What a page asks of its server outside the room. `docs/hosts/routes.md` lists the routes. */
 import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
 import type {
   Checkpoint,

@@ -1,4 +1,4 @@
-/** The bytes of stored snapshots, log entries and checkpoints. `docs/storage.md` lays them out. */
+/** The bytes of stored snapshots, log entries and checkpoints. `docs/hosts/storage.md` lays them out. */
 import { crc32 } from 'node:zlib';
 import { pack, unpack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';

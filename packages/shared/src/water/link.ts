@@ -2,7 +2,7 @@
  * The arithmetic of a basin and of a link. Every result fits 32 bits, and division truncates toward zero. Two
  * products are longer, which a double holds exactly and a GPU takes in parts.
  * Only made-up flows can drive a head past 32 bits, and then `| 0` makes it wrap as on a GPU.
- * Twin: `shaders/lib/link.wgsl`. `docs/water.md` gives the reason for each term.
+ * Twin: `shaders/lib/link.wgsl`. `docs/contributors/water.md` gives the reason for each term.
  */
 import { ONE } from './units';
 

@@ -1,4 +1,4 @@
-/** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/protocol.md` lays them out. */
+/** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/contributors/protocol.md` lays them out. */
 import { deflatePacked, pack, packDeflated, unpackDeflated } from '../packing';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';

@@ -29,7 +29,7 @@ const ROUTES = [
   exportRoutes,
 ];
 
-/** Everything under /api. `docs/routes.md` lists it. */
+/** Everything under /api. `docs/hosts/routes.md` lists it. */
 export function createApi(options: ApiOptions): Hono {
   const services = createServices(options);
   const api = new Hono();

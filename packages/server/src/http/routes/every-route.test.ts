@@ -17,7 +17,7 @@ interface Row {
 
 const OWNER: Role[] = ['owner'];
 
-/** Written from `docs/routes.md`. A route with no row here fails the first test. */
+/** Written from `docs/hosts/routes.md`. A route with no row here fails the first test. */
 const ROWS: Record<string, Row> = {
   'GET /server': { links: null },
   'POST /code': { links: null, body: ({ code }) => ({ code }) },

@@ -1,4 +1,4 @@
-/** A line that names the format, then records, each after its length. `docs/storage.md` lays it out. */
+/** A line that names the format, then records, each after its length. `docs/hosts/storage.md` lays it out. */
 import { existsSync } from 'node:fs';
 import { type FileHandle, open, rename, rm } from 'node:fs/promises';
 import { Refusal } from '@spillway/shared/refusal';

@@ -1,4 +1,4 @@
-/** The .spillway file: a whole world, which opens on any server. `docs/formats.md` lays it out. */
+/** The .spillway file: a whole world, which opens on any server. `docs/players/formats.md` lays it out. */
 import { strFromU8, strToU8, unzlibSync, zlibSync } from 'fflate';
 import { LIMITS } from '../../limits';
 import { hashWords } from '../../mix';

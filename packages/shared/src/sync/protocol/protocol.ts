@@ -1,4 +1,4 @@
-/** Every message, as the msgpack array that travels. `docs/protocol.md` tells how they fit together. */
+/** Every message, as the msgpack array that travels. `docs/contributors/protocol.md` tells how they fit together. */
 import type { Command } from '../../edits/command';
 import type { Shape } from '../../edits/shapes/shapes';
 import type { Readings } from '../../fixtures/states';
