@@ -6,7 +6,12 @@ import ts from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', 'packages/server/src/testing/**'];
 /** What the tsconfig files cover, and so has types to lint with. */
-const SOURCE = ['packages/*/src/**/*.{ts,tsx}', 'bench/**/*.ts', 'tests/kernels/**/*.ts', 'e2e/browser.ts'];
+const SOURCE = [
+  'packages/*/src/**/*.{ts,tsx}',
+  'bench/**/*.ts',
+  'tests/kernels/**/*.ts',
+  'e2e/support/browser.ts',
+];
 
 /** The members of Math whose results the language defines exactly. The rest differ between engines. */
 const EXACT_MATH =

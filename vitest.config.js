@@ -1,11 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
-const FIREFOX = 'e2e/firefox.test.ts';
-const INSTALL = 'e2e/install.test.ts';
-const PROXY = 'e2e/proxy.test.ts';
-const STUDIO =
-  'e2e/{studio,fallback,input,files,layout,living-water,requests,ownership,slips,shared-work}.test.ts';
-
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
   // Vitest makes a getter of every import, which slows the water fivefold, so Node loads the shared rules itself.
@@ -20,7 +14,7 @@ const withoutBrowser = {
 
 /** Software rendering takes every core, so tests with a browser run one file at a time, after the rest. */
 const withBrowser = {
-  globalSetup: ['e2e/browser.ts'],
+  globalSetup: ['e2e/support/browser.ts'],
   fileParallelism: false,
   sequence: { groupOrder: 1 },
   testTimeout: 300_000,
@@ -37,14 +31,7 @@ export default defineConfig({
           ...withoutBrowser,
         },
       },
-      {
-        test: {
-          name: 'e2e',
-          include: ['e2e/**/*.test.ts'],
-          exclude: [FIREFOX, INSTALL, PROXY, STUDIO],
-          ...withBrowser,
-        },
-      },
+      { test: { name: 'e2e', include: ['e2e/core/*.test.ts'], ...withBrowser } },
       {
         test: {
           name: 'cluster',
@@ -60,17 +47,17 @@ export default defineConfig({
       {
         test: { name: 'kills', include: ['tests/crash/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 },
       },
-      // It mounts small disks, which needs Linux, and root or sudo.
+      // This suite mounts small disks, which needs Linux, and root or sudo.
       { test: { name: 'disk', include: ['tests/disk/*.test.ts'], ...withoutBrowser } },
       { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
-      // A tour of every tool and panel, which takes minutes in software.
-      { test: { name: 'studio', include: [STUDIO], ...withBrowser } },
-      // It needs the package registry, so `npm test` leaves it to `npm run test:install`.
-      { test: { name: 'install', include: [INSTALL], ...withBrowser } },
-      // It needs Firefox and a display.
-      { test: { name: 'firefox', include: [FIREFOX], ...withBrowser } },
-      // It needs nginx.
-      { test: { name: 'proxy', include: [PROXY], ...withBrowser } },
+      // This suite uses every tool and panel, which takes minutes with software rendering.
+      { test: { name: 'studio', include: ['e2e/studio/*.test.ts'], ...withBrowser } },
+      // This suite needs the package registry, so `npm test` leaves it to `npm run test:install`.
+      { test: { name: 'install', include: ['e2e/install/*.test.ts'], ...withBrowser } },
+      // This suite needs Firefox and a display.
+      { test: { name: 'firefox', include: ['e2e/firefox/*.test.ts'], ...withBrowser } },
+      // This suite needs nginx.
+      { test: { name: 'proxy', include: ['e2e/proxy/*.test.ts'], ...withBrowser } },
     ],
   },
 });

@@ -1,6 +1,6 @@
 /** Whole frames of the largest worlds in the real page, beside those of the first world. */
 import type { Browser, Page } from 'puppeteer-core';
-import { launchBrowser } from '../e2e/browser';
+import { launchBrowser } from '../e2e/support/browser';
 import type { Game } from '../packages/client/src/session/game';
 import { connect } from '../packages/server/src/api/player';
 import { demand } from '../tests/kernels/check';

@@ -7,8 +7,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { Browser, Page } from 'puppeteer-core';
-import { launchBrowser } from '../e2e/browser';
-import { Tab } from '../e2e/tab';
+import { launchBrowser } from '../e2e/support/browser';
+import { Tab } from '../e2e/support/tab';
 import type * as Spillway from '../packages/server/src/api/types';
 
 interface Scene {

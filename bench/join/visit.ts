@@ -1,5 +1,5 @@
 import type { Browser, Page } from 'puppeteer-core';
-import { launchBrowser } from '../../e2e/browser';
+import { launchBrowser } from '../../e2e/support/browser';
 import type { Game } from '../../packages/client/src/session/game';
 import { demand } from '../../tests/kernels/check';
 

@@ -2,10 +2,10 @@
 import { readFile } from 'node:fs/promises';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { OLDEST_BROWSERS } from '../packages/client/oldest-browsers.js';
-import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from './harness';
-import { readColors } from './picture';
-import type { Tab } from './tab';
+import { OLDEST_BROWSERS } from '../../packages/client/oldest-browsers.js';
+import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { readColors } from '../support/picture';
+import type { Tab } from '../support/tab';
 
 const harness = useHarness();
 

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchFirefox } from './firefox';
-import { eventually, expectInStep, isBlue, stepTogether, useHarness } from './harness';
-import { openKernelPage } from './kernel-page';
-import { readColors } from './picture';
-import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from './showroom';
-import { Tab } from './tab';
+import { launchFirefox } from '../support/firefox';
+import { eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { openKernelPage } from '../support/kernel-page';
+import { readColors } from '../support/picture';
+import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from '../support/showroom';
+import { Tab } from '../support/tab';
 
 const PLAIN_HOST = 'classroom.test';
 const harness = useHarness();

@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import type { Browser, Page } from 'puppeteer-core';
-import { bundle } from '../scripts/bundle.js';
+import { bundle } from '../../scripts/bundle.js';
 
 /** Opens an empty page that has the checks of the WGSL kernels as `window.kernels`. */
 export async function openKernelPage(browser: Browser): Promise<Page> {
   const { outputFiles } = await bundle({
     stdin: {
       contents: "export * from './checks'; export * from './check'; export * from './self-test';",
-      resolveDir: fileURLToPath(new URL('../tests/kernels', import.meta.url)),
+      resolveDir: fileURLToPath(new URL('../../tests/kernels', import.meta.url)),
     },
     format: 'iife',
     globalName: 'kernels',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from './harness';
+import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

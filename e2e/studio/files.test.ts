@@ -1,7 +1,7 @@
 import { decode, encode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
-import { box, eventually, ROOMY, useHarness } from './harness';
+import { box, eventually, ROOMY, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

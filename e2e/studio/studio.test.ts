@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, useHarness } from './harness';
-import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from './lawn';
+import { box, eventually, expectInStep, isBlue, useHarness } from '../support/harness';
+import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from '../support/lawn';
 
 const harness = useHarness();
 

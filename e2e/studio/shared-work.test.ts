@@ -1,7 +1,7 @@
 /** A player's actions in the page, with a second player who gets in the way, and with the server down. */
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, ROOMY, useHarness } from './harness';
-import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from './lawn';
+import { box, eventually, expectInStep, ROOMY, useHarness } from '../support/harness';
+import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from '../support/lawn';
 
 const harness = useHarness();
 const undo = (tab) => tab.tapKey('z', 'KeyZ', { ctrl: true });

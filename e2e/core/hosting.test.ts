@@ -1,6 +1,6 @@
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from './harness';
+import { box, eventually, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

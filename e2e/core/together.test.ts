@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, expectInStep, isBlue, stepTogether, useHarness } from './harness';
+import { box, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

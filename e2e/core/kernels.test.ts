@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CHECK_NAMES } from '../tests/kernels/checks';
-import { launchBrowser } from './browser';
-import { openKernelPage } from './kernel-page';
+import { CHECK_NAMES } from '../../tests/kernels/checks';
+import { launchBrowser } from '../support/browser';
+import { openKernelPage } from '../support/kernel-page';
 
 let browser, page;
 

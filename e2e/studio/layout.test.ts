@@ -1,9 +1,17 @@
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from './harness';
-import { joinLawn, lawn } from './lawn';
-import { framed, hardToPress, isUncovered, reachWorld, type ScreenName, SCREENS, useScreen } from './screen';
-import type { Tab } from './tab';
+import { box, eventually, useHarness } from '../support/harness';
+import { joinLawn, lawn } from '../support/lawn';
+import {
+  framed,
+  hardToPress,
+  isUncovered,
+  reachWorld,
+  type ScreenName,
+  SCREENS,
+  useScreen,
+} from '../support/screen';
+import type { Tab } from '../support/tab';
 
 const harness = useHarness();
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from './harness';
+import { box, eventually, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

@@ -8,10 +8,10 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { version } from '../package.json';
-import { launchBrowser } from './browser';
+import { version } from '../../package.json';
+import { launchBrowser } from '../support/browser';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const root = fileURLToPath(new URL('../..', import.meta.url));
 /** Vitest sets NODE_ENV, which would make Vite build the page for development. */
 const env = { ...process.env, NODE_ENV: undefined };
 

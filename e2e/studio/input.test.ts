@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { eventually, ROOMY, useHarness } from './harness';
-import { joinLawn, lawn } from './lawn';
-import { framed } from './screen';
+import { eventually, ROOMY, useHarness } from '../support/harness';
+import { joinLawn, lawn } from '../support/lawn';
+import { framed } from '../support/screen';
 
 const harness = useHarness();
 

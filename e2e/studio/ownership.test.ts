@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, useHarness } from './harness';
+import { eventually, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

@@ -1,6 +1,6 @@
 /** Typing, closing a panel and double-clicking do no more than the player meant. */
 import { expect, test } from 'vitest';
-import { eventually, useHarness } from './harness';
+import { eventually, useHarness } from '../support/harness';
 
 const harness = useHarness();
 

@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, startServer } from 'spillway';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from './browser';
-import { box, eventually } from './harness';
-import { freePort, startNginx } from './nginx';
-import { Tab } from './tab';
+import { launchBrowser } from '../support/browser';
+import { box, eventually } from '../support/harness';
+import { freePort, startNginx } from '../support/nginx';
+import { Tab } from '../support/tab';
 
-const manual = await readFile(new URL('../docs/hosts/hosting.md', import.meta.url), 'utf8');
+const manual = await readFile(new URL('../../docs/hosts/hosting.md', import.meta.url), 'utf8');
 const RECIPE = /```nginx\n(.*?)```/s.exec(manual)[1];
 const UPSTREAM = 'http://127.0.0.1:2567';
 /** Unlike localhost, it is a secure origin only over https. */

@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
-import { useHarness } from './harness';
-import { brightness } from './picture';
+import { useHarness } from '../support/harness';
+import { brightness } from '../support/picture';
 import {
   drawGlass,
   drawMap,
@@ -16,7 +16,7 @@ import {
   isGreen,
   SHOWROOM,
   SMALL_VIEW,
-} from './showroom';
+} from '../support/showroom';
 
 const harness = useHarness();
 

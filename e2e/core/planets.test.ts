@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { expectInStep, stepTogether, useHarness } from './harness';
-import type { Tab } from './tab';
+import { expectInStep, stepTogether, useHarness } from '../support/harness';
+import type { Tab } from '../support/tab';
 
 const harness = useHarness();
 

@@ -1,7 +1,7 @@
 /** What the page does while its server is away, stalled or failing. */
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { eventually, useHarness } from './harness';
+import { eventually, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
