@@ -1,6 +1,6 @@
 /**
- * Carries out commands. Only a machine that holds the water on its CPU can tell where an edit sends it, so the
- * server performs a command and sends the outcome along, and replicas follow it without reading their GPU back.
+ * Applies commands. Only a machine that holds the water on its CPU can tell where an edit moves the water. So the
+ * server applies a command and sends the outcome with it, and replicas apply that without reading their GPU back.
  */
 import { restoreGates } from '../fixtures/fitted-gates';
 import { fixturesAfter } from '../fixtures/fixture';
@@ -19,7 +19,7 @@ import { type Author, SOLE_AUTHOR } from './history/history';
 import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './history/targets';
 import { touches } from './shapes/footprint';
 
-/** What is staged, with the voxels as they will be once fitted gates have filled the air that it leaves. */
+/** What a command has staged, and the voxels as they will be once fitted gates have filled the air that it leaves. */
 type Ready = Staged & { draft: Draft };
 
 /** Applies a command, or throws a Refusal and changes nothing. */
@@ -37,7 +37,7 @@ export function applyCommand(world: Simulation, command: Command, author: Author
   return changes ? { ...outcome, changes } : outcome;
 }
 
-/** Applies a command that the server has performed. */
+/** Applies a command on a replica, with the outcome that it had on the server. */
 export function applyOutcome(world: World, command: Command, outcome: Outcome): void {
   let ready: Ready;
   try {
@@ -50,7 +50,7 @@ export function applyOutcome(world: World, command: Command, outcome: Outcome): 
   commit(world, command, ready, outcome);
 }
 
-/** How many more basins would be under a roof after a command. It changes nothing. */
+/** Counts how many more basins would be under a roof after a command. It changes nothing. */
 export function roofsGainedBy(world: World, command: Command, author: Author): number {
   const { draft, writer } = prepare(world, command, author).ready;
   let gained = 0;
@@ -69,7 +69,7 @@ export function whyTooManyRoofs({ basins }: World, gained: number): string | nul
   );
 }
 
-/** The server's steps up to the water. They change nothing. */
+/** Runs the steps of a command that come before `planWater`, as the server does. They change nothing. */
 function prepare(world: World, command: Command, author: Author): { ready: Ready; changes?: Changes } {
   const spec = specOfCommand(command);
   const [bounds, before] = [spec.bounds(command), editContextOf(world)];
@@ -112,7 +112,7 @@ function commit(
   world.settle(outcome);
 }
 
-/** Where the water of some columns goes when they get the voxels of a draft. */
+/** Works out where the water of some columns goes when they get the voxels of a draft. */
 export function planDisplacement(
   world: Simulation,
   { draft, reshaped }: Pick<VoxelWriter, 'draft' | 'reshaped'>,

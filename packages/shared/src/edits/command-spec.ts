@@ -1,4 +1,4 @@
-/** What each command has to say about itself. `command.ts` lists the commands, and `apply.ts` runs their steps. */
+/** The shape of a command's entry in the table. `command.ts` holds the table, and `apply.ts` runs an entry's steps. */
 import type { FieldSchemas, SchemasFor } from '../field-schemas';
 import type { FixtureChange } from '../fixtures/fixture';
 import type { changesSchema, fixtureSchema, idSchema } from '../fixtures/fixture-schema';
@@ -22,25 +22,29 @@ export interface CommandSchemas extends FieldSchemas {
 export interface CommandSpec<Command, Slice = Command> {
   /** The schemas of the fields that a player may send. */
   schema(schemas: CommandSchemas): SchemasFor<Omit<Command, 'tool' | 'slice'>>;
-  /** The right that a player needs to send it. */
+  /** The right that a player needs to send the command. */
   right: Right;
-  /** The shape that it acts in, if it has one. It is refused unless that touches the world. */
+  /** The shape that the command acts in, if it has one. The command is refused unless that shape touches the world. */
   bounds(command: Command): Shape | null;
-  /** Its work, in voxels as `LIMITS.voxelsPerSecond` counts them. It must be known before the command is tried. */
+  /**
+   * The command's work, in voxels as `LIMITS.voxelsPerSecond` counts them. It is charged before the command is tried.
+   */
   cost(world: World, command: Command): number;
   apply: Steps<Command>;
   /** A command that is sent often travels as a short array. Any other travels as a map of its fields. */
   wire: WireFormat<Command> | 'map';
-  /** Its image in the plane through the world's middle. Null if it is its own. */
+  /** The command's mirror image in the plane through the world's middle. Null if the image is the command itself. */
   mirror?(command: Command, axis: Axis, size: Vec3): Command | null;
   slicing?: Slicing<Command, Slice>;
 }
 
 /** The steps of applying a command, in their order. Up to `planWater` they may throw a Refusal, and change nothing. */
 export interface Steps<Command> {
-  /** Server only. */
+  /** Throws a Refusal if the world cannot take the command. Only the server runs this. */
   check?(world: World, command: Command): void;
-  /** Server only. Works out what the command writes, if that takes the history. Replicas are sent the result. */
+  /**
+   * Works out what the command writes, if that needs the history. The server runs this, and sends replicas the result.
+   */
   resolve?(world: World, context: EditContext, command: Command, author: Author): Changes;
   /** Writes voxels, from nothing but the voxels and the palette. A page can predict and preview such a command. */
   sculpt?(writer: VoxelWriter, palette: Palette, command: Command): void;
@@ -48,9 +52,9 @@ export interface Steps<Command> {
   entries?(command: Command): number[];
   /** Prepares any other change to the palette, the fixtures or the voxels. */
   stage?(staged: Staged, world: World, command: Command): void;
-  /** Server only. Without it, the water is moved aside by the voxels that changed. */
+  /** Works out the command's effect on the water, on the server. By default, changed voxels move the water aside. */
   planWater?(world: Simulation, command: Command): Outcome;
-  /** Server only. Without it, the voxels that were written join the author's stroke. */
+  /** Updates the server's history. By default, the voxels that were written join the author's stroke. */
   record?(world: World, staged: Staged, command: Command, author: Author): void;
   /** Makes any change that was not staged. */
   commit?(world: World, command: Command): void;
@@ -66,23 +70,23 @@ export interface Staged {
 }
 
 export interface WireFormat<Command> {
-  /** The codes that its arrays begin with. No two commands share one. */
+  /** The codes that the command's arrays begin with. No two commands share a code. */
   codes: readonly number[];
-  /** Null if this one must travel as a map. */
+  /** Gives the array, or null if this particular command must travel as a map. */
   pack(command: Command): number[] | null;
-  /** It makes no check, as a schema comes next. */
+  /** Rebuilds the command with no checks, as a schema checks it next. */
   unpack(code: number, numbers: number[]): Command;
 }
 
 /** How a command that is too large for one frame is cut up, so that a server can do it between others' edits. */
 export interface Slicing<Command, Slice> {
-  /** Whether `slice` may cut it. */
+  /** Whether `slice` may cut this command. */
   applies(world: World, command: Command): boolean;
-  /** Commands that do in turn what this one does. */
+  /** Gives the commands that do in turn what this one does. */
   slice(world: World, command: Command, author: Author): Slice[];
   /** The most basins that one of a slice's spots can put under a roof. */
   roofsPerSpot: number;
-  /** Whether the water must stand still between its slices. */
+  /** Whether the water must stand still between the slices. */
   holdsWater: boolean;
 }
 

@@ -119,12 +119,12 @@ export function sculpt(draft: Draft, palette: Palette, edit: VoxelEdit): VoxelWr
   return writer;
 }
 
-/** The palette entries that an edit brings, in the order that it asks for them. */
+/** The palette entries that an edit uses, in the order that it asks for them. */
 export function entriesOf(edit: VoxelEdit): number[] {
   return specOfCommand(edit).apply.entries?.(edit) ?? [];
 }
 
-/** A command's image in the plane through the world's middle. Null if it has none, or is its own. */
+/** A command's mirror image in the plane through the world's middle. Null if it has none, or is its own image. */
 export function mirrored(command: Command, axis: Axis, size: Vec3): Command | null {
   return specOfCommand(command).mirror?.(command, axis, size) ?? null;
 }
@@ -133,7 +133,7 @@ export function mayBeSliced(world: World, command: Command): boolean {
   return specOfCommand(command).slicing?.applies(world, command) ?? false;
 }
 
-/** Commands that do in turn what this one does. */
+/** Gives the commands that do in turn what this one does. A small command stays as it is. */
 export function slice(world: World, command: Command, author: Author): Command[] {
   const { slicing } = specOfCommand(command);
   return slicing?.applies(world, command) ? slicing.slice(world, command, author) : [command];

@@ -21,7 +21,7 @@ export function* dryRun(world: Simulation, command: Command, author: Author): Dr
     let [gained, peak] = [0, 0];
     for (const each of slices) {
       yield each;
-      // No stroke has been turned yet, so every slice has to turn them as the first does.
+      // A dry run undoes no stroke, so every slice has to work from the strokes as the first slice does.
       const { slice } = each as Sliceable;
       const alone = slice ? { ...each, slice: { ...slice, isFirst: true } } : each;
       gained += roofsGainedBy(world, alone, author);

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 
 /** A slice is its command with this field. No player can send one. */
 export interface Sliceable {
-  /** The spots are tiles for a shape, and places for the history. */
+  /** The spots are tiles for a shape, and targets for the history. */
   slice?: { spots: number[]; isFirst: boolean };
 }
 

@@ -26,19 +26,19 @@ export const fill: CommandSpec<FillEdit> = {
   mirror: mirroredAt,
 };
 
-/** In air it does nothing, as paint does: that is where a mirrored click often lands. */
+/** A fill in air does nothing, as a paint does. It is not refused, as a mirrored click often lands in air. */
 function fillRegion(writer: VoxelWriter, palette: Palette, edit: FillEdit): void {
   const runs = findRegion(writer.draft, palette, edit.at);
   const value = palette.voxelFor(entryFor(edit));
   for (let i = 0; i < runs.length; i += 3) writer.write(runs[i], runs[i + 1], runs[i + 2], value);
 }
 
-/** Column, from and to for each run of the voxels that look like a cell's and are joined to it by faces. */
+/** Finds the voxels that look like a cell's and are joined to it by faces. Gives a column, from and to for each run. */
 function findRegion(voxels: VoxelSource, palette: Palette, at: Vec3): number[] {
   const { grid } = voxels;
   const value = voxelAt(voxels, ...at);
   if (value === AIR) return [];
-  // What has been found is rubbed out here, so that it is found once.
+  // Each run that is found is erased from this draft, so that it is found only once.
   const left = new Draft(voxels);
   const alike = new Set(palette.valuesAlike(value));
   const isAlike = (column: number, y: number): boolean => alike.has(voxelIn(left, column, y));

@@ -32,7 +32,7 @@ export interface DismantleCommand {
 
 export type FixtureCommand = PlaceCommand | AdjustCommand | DismantleCommand;
 
-/** The part of their entries that all commands on fixtures share. */
+/** The fields that the table entries of all commands on fixtures share. */
 export const ON_FIXTURE = { right: 'edit', bounds: unbounded, wire: 'map' } as const;
 
 export const place: CommandSpec<PlaceCommand> = {
@@ -103,7 +103,7 @@ export function costOfFixture({ grid }: World, fixture?: Fixture): number {
   return columns * COLUMN_COST;
 }
 
-/** Tells the history of what was staged as nobody's, so that no undo reaches through it. */
+/** Records what was staged with no author, so that no undo can change it. */
 export function recordForGood({ history }: World, { writer, fixtures, before }: Staged): void {
   history.record(null, { deltas: deltasOf(writer), fixtures }, before);
 }

@@ -21,7 +21,7 @@ export interface TerrainEdit {
   radius: number;
   /** The most layers that a column moves. */
   amount: number;
-  /** For ground that grows from the bare floor. */
+  /** The colour of ground that is raised from the bare floor. */
   color?: string;
 }
 
@@ -55,25 +55,25 @@ export function terrainTool(tool: TerrainEdit['tool'], code: number): CommandSpe
   };
 }
 
-/** For ground that has neither a colour of its own nor a neighbour's. */
+/** The colour of raised ground that has neither a colour of its own nor a neighbour's. */
 const GRASS = 0x5a9a48;
 
-/** Flattens the top of the falloff, so that the least dab moves a patch and not a lone column. */
+/** Flattens the top of the falloff, so that the weakest dab moves a patch and not a lone column. */
 const CROWN = 1.1;
 
 /** A column under the brush. */
 interface Spot {
-  /** 1 in the middle, falling smoothly to 0 just past the rim. */
+  /** The falloff: 1 in the middle, and falling smoothly to 0 just past the rim. */
   weight: number;
-  /** The first air cell over its ground. */
+  /** The height of the first air cell over the column's ground. */
   height: number;
-  /** Of the nine columns round it and itself. */
+  /** The mean height of the column and its eight neighbours. */
   meanHeight(): number;
 }
 
 /**
- * Layers come whole, so a dab rounds them up or down, alike all over its disc. This says which way. It hops by
- * the golden ratio with each layer that the middle moves, so dab after dab adds up to the falloff and not to a cliff.
+ * The offset, from 0 to 1, with which a dab rounds to whole layers all over its disc. It hops by the golden ratio with
+ * each layer that the middle moves, so dab after dab adds up to the falloff and not to a cliff.
  */
 function roundingAt(middleHeight: number): number {
   return ((middleHeight * 40503 + 32768) % 65536) / 65536;
@@ -115,7 +115,7 @@ function moveGround(writer: VoxelWriter, palette: Palette, edit: TerrainEdit): v
   const rim = Math.sqrt(reachOf(edit.radius)) + 1;
   const rounding = roundingAt(heightAt(nearestTo(middleX, middleZ)));
 
-  // All is measured before anything moves.
+  // All heights are measured before any column moves.
   const moves: [column: number, height: number, layers: number][] = [];
   let nearest = { weight: 0, voxel: AIR };
   forEachRun(grid, discOf(edit), (column, _from, _to, x, z) => {
@@ -151,7 +151,7 @@ function surfaceNear(voxels: VoxelSource, column: number, level: number): number
   }
 }
 
-/** It stops at a roof. */
+/** Raises a column's ground to a wanted height, or to a roof if it meets one first. */
 function grow(writer: VoxelWriter, column: number, height: number, wanted: number, voxel: number): void {
   const limit = Math.min(wanted, writer.draft.grid.size[1]);
   let to = height;
@@ -159,7 +159,7 @@ function grow(writer: VoxelWriter, column: number, height: number, wanted: numbe
   writer.write(column, height, to, voxel);
 }
 
-/** The top voxel goes down with the surface. It stops where it breaks into a cave. */
+/** Lowers a column's ground, and keeps its top voxel on top. It stops where it breaks into a cave. */
 function sink(writer: VoxelWriter, column: number, height: number, wanted: number, top: number): void {
   const standsOnGround = (y: number): boolean => y > 0 && voxelIn(writer.draft, column, y - 1) !== AIR;
   let from = height;

@@ -12,7 +12,7 @@ type Spec = CommandSpec<HistoryCommand, HistoryCommand | DismantleCommand>;
 /** Every column of a chunk that is written may be reshaped. */
 const COST_PER_TARGET = TILE_COLUMNS * COLUMN_COST;
 
-/** The entry of undo, redo and cancel, which act on the sender's own strokes. */
+/** The table entry of undo, redo and cancel, which act on the sender's own strokes. */
 export const ownHistory: Spec = {
   schema: () => ({}),
   right: 'edit',
@@ -28,7 +28,7 @@ export const ownHistory: Spec = {
   },
   wire: 'map',
   slicing: {
-    // Its size depends on the edits just before it.
+    // The size of an undo depends on the edits just before it, so any undo may need slices.
     applies: () => true,
     slice({ history, fixtures }, command, author) {
       const placed = command.tool === 'takeBack' ? history.fixturesOf(command.player) : [];
@@ -37,7 +37,7 @@ export const ownHistory: Spec = {
         ...placed.filter((id) => fixtures.has(id)).map((id) => ({ tool: 'dismantle' as const, id })),
       ];
     },
-    // At worst it fills every other cell of a chunk.
+    // At worst, an undo fills every other cell of a chunk.
     roofsPerSpot: CHUNK_VOXELS / 2,
     holdsWater: false,
   },

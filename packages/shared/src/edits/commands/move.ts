@@ -24,7 +24,7 @@ export interface MoveEdit {
   orientation: Orientation;
   /** The lowest corner of the box that they go to. */
   to: Vec3;
-  /** A hash of the voxels that its player saw it take and cover. It is refused if it finds others. */
+  /** A hash of the voxels that the player saw the move take and cover. The move is refused if it finds others. */
   checksum?: number;
 }
 
@@ -47,9 +47,9 @@ export const move: CommandSpec<MoveEdit> = {
     };
   },
   right: 'edit',
-  // Both of its boxes must lie wholly inside the world, which `planMove` checks.
+  // Both boxes of a move must lie wholly inside the world, which `planMove` checks.
   bounds: unbounded,
-  // It reshapes the columns that it leaves, and those that it goes to.
+  // A move reshapes the columns that it leaves, and those that it goes to.
   cost: (_, { size }) => 2 * Math.min(costOfMove(size), LIMITS.moveVoxels),
   apply: { sculpt: moveVoxels },
   wire: 'map',
@@ -81,7 +81,7 @@ export function checkMoveSize(size: Vec3): void {
   );
 }
 
-/** Changes nothing. A page calls it to learn the checksum, and what the move will cover. */
+/** Works out a move, and changes nothing. A page calls this to learn the checksum, and what the move will cover. */
 export function planMove(voxels: VoxelSource, palette: Palette, move: MoveEdit): MovePlan {
   checkMoveSize(move.size);
   const cutInside = (source: VoxelSource, at: Vec3, size: Vec3): Model => {

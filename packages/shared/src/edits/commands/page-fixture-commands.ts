@@ -78,13 +78,13 @@ export const setGate: CommandSpec<SetGateCommand> = {
   },
 };
 
-/** Only whether the fixture ends in the world is the author's to undo. */
+/** Records an adding or a removal. The author can undo only that, and not the fitting of a gate that came with it. */
 function recordStroke(world: World, staged: Staged, author: Author): void {
   recordForGood(world, { ...staged, fixtures: [] });
   world.history.record(author, { deltas: [], fixtures: staged.fixtures.slice(-1) }, staged.before);
 }
 
-/** Puts a fixture into the world, with some changes. A plain gate goes in fitted, and the wall that it had is cleared. */
+/** The changes that put a fixture into the world. A plain gate goes in fitted, and the wall that it had is cleared. */
 function fitted(context: EditContext, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
   if (fixture.kind !== 'gate' || isFittedGate(fixture))
     return { deltas: [], fixtures: [[id, { fixture: { ...fixture, ...changes } as Fixture }]] };

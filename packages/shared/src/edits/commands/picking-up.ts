@@ -9,25 +9,25 @@ import type { EditContext } from '../history/targets';
 import { checkMoveSize, keepWhere, type MoveEdit, planMove } from './move';
 import { boundsOfStamp } from './stamp';
 
-/** Room in a message for all of a move but its cells. */
+/** The bytes of a move's message that are kept for its fields other than `mask` and `under`. */
 const OTHER_BYTES = 256;
 
 /** Voxels that were just set down. Moved again, they take none of their neighbours, and give back what they covered. */
 export interface Placed {
-  /** Cells of their box, which are not air where they stand. */
+  /** A mask over their box, which is not air where they stand. */
   cells: Uint8Array;
-  /** Cells of their box: the voxel values that they replaced. */
+  /** The voxel values that they replaced, for each cell of their box. */
   covered: Uint8Array;
 }
 
-/** What a model will be once it is stamped into the land, which must hold all of it. */
+/** Describes a model as it will be once it is stamped into the world, which must hold all of it. */
 export function placedByStamp({ voxels, palette }: EditContext, { size, cells }: Model, at: Vec3): Placed {
   const covered = cutModel(voxels, palette, boundsOfStamp({ at, size })).cells;
   keepWhere(covered, cells);
   return { cells, covered };
 }
 
-/** A move of the voxels that are in a box now, which goes nowhere yet. Throws a Refusal if there can be none. */
+/** Makes a move of the voxels that are in a box now, with no destination yet. Throws a Refusal if there can be none. */
 export function pickUp({ voxels, palette }: EditContext, at: Vec3, size: Vec3, placed?: Placed): MoveEdit {
   checkMoveSize(size);
   const { cells } = cutModel(voxels, palette, boundsOfStamp({ at, size }));
@@ -40,7 +40,7 @@ export function pickUp({ voxels, palette }: EditContext, at: Vec3, size: Vec3, p
   return { tool: 'move', at, size, mask, ...(under && { under }), orientation: UPRIGHT, to: at };
 }
 
-/** Ties a move to the land as its player sees it now. Throws a Refusal if it cannot go there. */
+/** Adds the checksum of the world as the player sees it now. Throws a Refusal if the move cannot be made. */
 export function setDown(
   { voxels, palette }: EditContext,
   move: MoveEdit,

@@ -16,7 +16,7 @@ export interface RainEdit {
   depth: number;
 }
 
-/** Rain reshapes no column, so one costs less than for an edit of voxels. */
+/** Rain reshapes no column, so a column costs less than in an edit of voxels. */
 const COST_PER_COLUMN = 16;
 
 export const rain: CommandSpec<RainEdit> = {

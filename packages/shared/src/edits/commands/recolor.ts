@@ -16,7 +16,7 @@ export interface RecolorEdit extends Paint {
 /** Changes every voxel of one colour and material. Voxels that are made later keep their colour when it is undone. */
 export interface ReplaceColorEdit extends Paint {
   tool: 'replaceColor';
-  /** A palette entry. */
+  /** The palette entry to replace. */
   from: number;
 }
 

@@ -20,7 +20,7 @@ export function costOfShape(grid: Grid, shape: Shape): number {
   return columns * Math.max(layers, COLUMN_COST);
 }
 
-/** All of such a command's entry in the table but its steps. A command that `isColored` needs a colour, and sends it. */
+/** Gives such a command's table entry, all but its steps. A command that `isColored` needs a colour, and sends it. */
 export function shapeCommand<Command extends ShapeCommand>(
   tool: Command['tool'],
   {
@@ -60,7 +60,10 @@ export function shapeCommand<Command extends ShapeCommand>(
   };
 }
 
-/** The array holds the code for this tool and this kind of shape, the palette entry if there is one, and the shape's numbers. */
+/**
+ * A dab's array holds the code for its tool and kind of shape, its palette entry if it has one, and its shape's
+ * numbers.
+ */
 function wireFormat<Command extends ShapeCommand>(
   tool: Command['tool'],
   firstCode: number,

@@ -42,7 +42,7 @@ export const stamp: CommandSpec<StampEdit> = {
 /** Deflate expands a thousandfold at most, so no more than a megabyte is made before its size is checked. */
 const INFLATE_STEP = 1024;
 
-/** `at` is the model's lowest corner. Pieces that are empty or outside the world are left out. */
+/** Cuts a model, whose lowest corner is `at`, into stamps. Pieces that are empty or outside the world are left out. */
 export function* stampCommands(model: Model, at: Vec3, grid: Grid): Iterable<StampEdit> {
   for (const box of piecesOf(model, at, grid)) {
     const { size, cells, palette } = cropModel(model, box);

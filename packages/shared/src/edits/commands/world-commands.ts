@@ -28,7 +28,7 @@ export interface StepCommand {
   count: number;
 }
 
-/** Each of these but `step` wakes every tile, which is its cost. */
+/** Each of these commands but `step` wakes every tile, so it costs as much as the world has columns. */
 const COMMON = {
   right: 'configure',
   bounds: unbounded,

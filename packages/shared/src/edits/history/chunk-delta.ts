@@ -1,19 +1,20 @@
 /**
- * A sheet gives values to some cells of one place, and is clear elsewhere. A place is a chunk, by its index, or a
- * palette entry, as four bytes under the negative of its voxel value. History keeps sheets, and an undo travels as some.
+ * A delta gives values to some cells of one target, and leaves the other cells clear. A target is a chunk, by its
+ * index; or a palette entry, as four bytes under the negative of its voxel value; or a fixture (see
+ * `fixture-records.ts`). The history keeps deltas, and an undo travels as deltas.
  */
 import { CHUNK_VOXELS } from '../../voxels/chunk';
 import { TILE, TILE_COLUMNS } from '../../world/grid';
 
 export type ChunkDelta = [target: number, runs: Uint8Array];
 
-/** A sheet laid out for work: each cell's value, or CLEAR. */
+/** A delta in unpacked form: each cell's value, or CLEAR. */
 export type Cells = Int16Array;
 export const CLEAR = -1;
 
 type Stretch = [from: number, to: number];
 
-/** Equal values are worth a run of their own from this many on. */
+/** How many equal values in a row are worth a run of their own. */
 const SHORTEST_REPEAT = 4;
 
 /** At worst a run is one cell, and takes three bytes. */
@@ -24,9 +25,9 @@ export function clearCells(): Cells {
 }
 
 /**
- * Each run is two varints and its values: the clear cells before it; twice its length, plus 1 if all its cells
- * are alike; then that one value, or one for each cell. So noise takes a byte a cell, and a dab three a column.
- * Only the `stretches` are looked at, which have clear cells between them.
+ * Packs cells into runs. Each run is two varints and its values: the clear cells before it; twice its length, plus 1 if
+ * all its cells are alike; then that one value, or one for each cell. So noise takes a byte a cell, and a dab three a
+ * column. Only the `stretches` are read, and the cells between them must be clear.
  */
 export function encodeRuns(cells: Cells, stretches: readonly Stretch[] = [[0, cells.length]]): Uint8Array {
   let size = 0;
@@ -57,18 +58,18 @@ export function encodeRuns(cells: Cells, stretches: readonly Stretch[] = [[0, ce
   return output.slice(0, size);
 }
 
-/** Cells to draw on, which remember the columns that are drawn in. A dab touches a tenth of a chunk's. */
+/** Unpacked cells for building a delta. It tracks which columns are written, as a dab touches a tenth of a chunk's. */
 export class DeltaBuffer {
   readonly cells = clearCells();
-  /** 1 for each column that is drawn in. The last is past the end, and stays 0. */
+  /** 1 for each column that has been written. The last item is past the end, and stays 0. */
   private readonly touched = new Uint8Array(TILE_COLUMNS + 1);
 
-  /** Call it for any cells that are written directly. */
+  /** Marks a range of cells as written. Call it for any cells that are written directly. */
   touch(from: number, to: number): void {
     for (let column = from >> 5; column * TILE < to; column++) this.touched[column] = 1;
   }
 
-  /** Writes a sheet over what the cells hold. */
+  /** Writes a delta over what the cells hold. */
   lay(runs: Uint8Array): this {
     const { cells } = this;
     let at = 0;
@@ -91,7 +92,7 @@ export class DeltaBuffer {
     return this;
   }
 
-  /** Gives what is drawn as runs, and is clear again. */
+  /** Gives what has been written as runs, and clears the buffer. */
   lift(): Uint8Array {
     const runs = encodeRuns(this.cells, this.stretches());
     this.wipe();

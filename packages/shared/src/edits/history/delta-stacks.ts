@@ -1,26 +1,26 @@
 import { type Cells, type ChunkDelta, CLEAR, clearCells, DeltaBuffer, encodeRuns } from './chunk-delta';
 
-/** The stroke of what cannot be undone: the land as it was, gates, and strokes that are too old. */
+/** The stroke that owns what cannot be undone: the world as it was, plain gates, and strokes that are too old. */
 export const BASE_STROKE = 0;
 
-/** About what the engine takes to hold a layer, beside its runs. */
+/** About how much memory a layer takes in JavaScript, beside its runs. */
 const LAYER_BYTES = 256;
 
 type Layer = [stroke: number, runs: Uint8Array];
 export type StoredStacks = [target: number, layers: Layer[]][];
 
-/** Fills the cells with what a place holds now, and returns them. */
+/** Fills the cells with what a target holds now, and returns them. */
 export type TargetReader = (target: number, cells: Cells) => Cells;
 
 const [current, buffer] = [clearCells(), new DeltaBuffer()];
 
 /**
- * For each place that a stroke has touched, the sheets that were written to it, in order, over one that is
- * nobody's and covers it all. A cell holds the value of the highest sheet that covers it and is not undone.
+ * Keeps a stack of layers for each target that a stroke has touched: the deltas that were written to it, in order, over
+ * a base layer that covers all of it. A cell holds the value of the highest layer that covers it and is not undone.
  */
 export class DeltaStacks {
   bytes = 0;
-  /** A pile and its layers are replaced whole, so a snapshot can share them. */
+  /** A stack and its layers are replaced whole, so a snapshot can share them. */
   private readonly stacks = new Map<number, Layer[]>();
 
   constructor(stored: StoredStacks = []) {
@@ -35,7 +35,7 @@ export class DeltaStacks {
     return this.stacks.has(target);
   }
 
-  /** Call it before the sheet is written. */
+  /** Puts a delta on top of its target's stack. Call it before the delta is written to the world. */
   add(stroke: number, [target, runs]: ChunkDelta, read: TargetReader): void {
     const stack = this.stacks.get(target);
     const layer: Layer = [stroke, runs];
@@ -44,7 +44,7 @@ export class DeltaStacks {
         this.replace(target, [[BASE_STROKE, encodeRuns(read(target, current))], layer]);
       return;
     }
-    // Only the top changes, and a pile may have hundreds of layers.
+    // Only the top layer is replaced, as a stack may have hundreds.
     const joined = stack[stack.length - 1][0] === stroke ? stack.slice(-1) : [];
     const top: Layer = joined.length > 0 ? [stroke, merge([...joined, layer])] : layer;
     this.stacks.set(target, stack.toSpliced(stack.length - joined.length, 1, top));
@@ -59,7 +59,7 @@ export class DeltaStacks {
     );
   }
 
-  /** Makes a stroke part of another, or nobody's. It still covers the strokes under it. */
+  /** Gives a stroke's layers to another stroke, which may be the base. They still cover the layers under them. */
   reassign(stroke: number, newOwner: number, target: number): void {
     this.replace(
       target,
@@ -67,7 +67,7 @@ export class DeltaStacks {
     );
   }
 
-  /** What must be written to a place, for it to show only some strokes. It changes nothing. */
+  /** Gives the delta that makes a target show only some strokes. It changes nothing. */
   reveal(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
     const { cells } = buffer;
     for (const [owner, runs] of this.at(target)) if (owner === BASE_STROKE || shows(owner)) buffer.lay(runs);
@@ -80,7 +80,9 @@ export class DeltaStacks {
     return this.stacks.get(target) ?? [];
   }
 
-  /** Neighbours of one stroke become one layer, so a held brush takes no more room than its trace. */
+  /**
+   * Sets a target's stack. Adjacent layers of one stroke are merged, so a held brush takes no more room than its trace.
+   */
   private replace(target: number, layers: Layer[]): void {
     this.bytes -= bytesOf(this.at(target));
     if (layers.every(([owner]) => owner === BASE_STROKE)) return void this.stacks.delete(target);

@@ -1,6 +1,7 @@
 /**
- * The fixtures that the history knows of. Each has a place of one cell, which says whether it is in the world, so a
- * fixture is undone by the same rule as a voxel. One that is out of the world is kept here, to come back as it left.
+ * The fixtures that the history knows of. Each is a target of one cell, which says whether it is in the world, so a
+ * fixture is undone by the same rule as a voxel. A fixture that is out of the world is kept here, to come back as it
+ * left.
  */
 import type { SavedFixture } from '../../fixtures/fixture';
 import { pack, unpack } from '../../packing';
@@ -14,7 +15,7 @@ interface FixtureRecord {
 
 export type StoredFixtureRecords = [target: number, record: FixtureRecord][];
 
-/** The places of fixtures come below those of the palette. */
+/** The target numbers of fixtures come below those of the palette. */
 const FIRST_TARGET = -PALETTE_SIZE - 1;
 
 export function isFixtureTarget(target: number): boolean {
@@ -47,7 +48,7 @@ export class FixtureRecords {
     return unpack(this.at(target).saved as Uint8Array) as SavedFixture;
   }
 
-  /** Gives a fixture a place. */
+  /** Gives a fixture a free target number. */
   add(id: string): number {
     let target = FIRST_TARGET;
     while (this.records.has(target)) target--;

@@ -23,23 +23,23 @@ export type HistoryCommand = Sliceable &
 
 export interface Author {
   player: string;
-  /** A player's edits that share this are one stroke. Without it, an edit is a stroke of its own. */
+  /** A name for the stroke. A player's edits that share a name are one stroke, and an edit with none is its own. */
   stroke?: string;
 }
 
-/** Who performs a command where there are no players. */
+/** The author of commands in a world that has no players. */
 export const SOLE_AUTHOR: Author = { player: '' };
 
-/** How many strokes a player can take back, and bring back. */
+/** How many strokes a player can undo, and how many they can redo. */
 export interface HistoryDepth {
   undo: number;
   redo: number;
 }
 
 interface Stroke {
-  /** Rises with each stroke. */
+  /** A number that rises with each new stroke. */
   id: number;
-  /** Null once it is taken back, so that nobody can redo it. */
+  /** Who made the stroke. Null once it is taken back, so that nobody can redo it. */
   player: string | null;
   name: string | null;
   targets: Set<number>;
@@ -47,12 +47,12 @@ interface Stroke {
 }
 
 export interface StoredHistory {
-  /** Oldest first. */
+  /** The strokes, oldest first. */
   strokes: Omit<Stroke, 'targets'>[];
   past: [player: string, id: number][];
   placers: [fixture: string, player: string][];
   piles: StoredStacks;
-  /** Format 1 has none. */
+  /** Records of format 1 lack this field. */
   fixtures?: StoredFixtureRecords;
   outgrown: string | null;
 }
@@ -60,16 +60,18 @@ export interface StoredHistory {
 export class History {
   /** Who placed each fixture that is in no stroke, so that a take-back finds it. */
   placers = new Map<string, string>();
-  /** Oldest first. */
+  /** All strokes by id, oldest first. */
   private readonly strokes = new Map<number, Stroke>();
-  /** Each player's, oldest first. Those that are undone come last, as a new stroke drops them. */
+  /** Each player's strokes, oldest first. Those that are undone come last, as a new stroke drops them. */
   private readonly byPlayer = new Map<string, Stroke[]>();
-  /** Each player's strokes that are too old to undo, as one. The player who added to theirs last comes last. */
+  /**
+   * Each player's strokes that are too old to undo, merged into one. The player who added to theirs last comes last.
+   */
   private readonly past = new Map<string, Stroke>();
   private stacks = new DeltaStacks();
   private fixtures = new FixtureRecords();
   private lastId = BASE_STROKE;
-  /** The last stroke that passed the limit while it was being made. To undo only the rest of it would mislead. */
+  /** The name of the last stroke that passed the memory limit while it was being made. It is never undone in part. */
   private outgrown: string | null = null;
 
   constructor(private readonly limits: Record<keyof typeof LIMITS.undo, number> = LIMITS.undo) {}
@@ -85,7 +87,7 @@ export class History {
     return { undo, redo: own.length - undo };
   }
 
-  /** Notes what an edit is about to write to the land. With no author, nobody can undo it. */
+  /** Records what an edit is about to write. With no author, nobody can undo it. */
   record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext): void {
     const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
     if (deltas.length + tracked.length === 0) return;
@@ -108,12 +110,12 @@ export class History {
     this.forgetPast();
   }
 
-  /** Whether an undo or a redo could still bring or take a fixture with this id. */
+  /** Whether an undo or a redo could still add or remove a fixture with this id. */
   remembers(id: string): boolean {
     return this.fixtures.targetOf(id) !== undefined;
   }
 
-  /** Call it as a fixture leaves the world, so that it can come back as it was. */
+  /** Saves a fixture that is leaving the world, so that it can come back as it was. */
   keep(id: string, saved: SavedFixture): void {
     const target = this.fixtures.targetOf(id);
     if (target !== undefined) this.fixtures.save(target, saved);
@@ -128,7 +130,7 @@ export class History {
     return [...this.placers].filter(([, placer]) => placer === player).map(([id]) => id);
   }
 
-  /** What a command would write. Nothing changes until `move`. */
+  /** Works out what a command would write. Nothing changes until `markStrokes`. */
   plan(author: Author, command: HistoryCommand, context: EditContext): Changes {
     const strokes = this.turnedBy(author, command);
     const turned = new Set(strokes.map(({ id }) => id));
@@ -139,7 +141,8 @@ export class History {
       targets.map((target) => this.stacks.reveal(target, shows, read)).filter(([, runs]) => runs.length > 0);
     return {
       deltas: reveal(command.slice?.spots ?? this.targetsOf(author, command)),
-      // All in the first slice, so that the limits on fixtures count those that leave as well as those that return.
+      // All fixtures change in the first slice, so that their limits count those that leave as well as those that
+      // return.
       fixtures: reveal(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
         const id = this.fixtures.idAt(target);
         return [id, context.fixtures.has(id) ? null : this.fixtures.savedAt(target)];
@@ -174,7 +177,7 @@ export class History {
     };
   }
 
-  /** Into a history that is still empty. */
+  /** Loads a stored history into one that is still empty. */
   load({ strokes, past, placers, piles, fixtures, outgrown }: StoredHistory): void {
     for (const stroke of strokes) this.open({ ...stroke, targets: new Set() });
     for (const [player, id] of past) {
@@ -203,7 +206,7 @@ export class History {
     return [this.fixtures.targetOf(id) ?? this.fixtures.add(id), encodeRuns(Int16Array.of(saved ? 1 : 0))];
   }
 
-  /** A fixture that no stroke can bring or take any more needs no record. */
+  /** Drops the record of a fixture that no stroke can add or remove any more. */
   private forgetIfSettled(target: number): void {
     if (isFixtureTarget(target) && !this.stacks.has(target)) this.fixtures.delete(target);
   }
@@ -212,7 +215,7 @@ export class History {
     return this.byPlayer.get(player) ?? [];
   }
 
-  /** The strokes that a command turns from done to undone, or back. Of its slices, the first does that. */
+  /** The strokes that a command changes from done to undone, or back. Only the first of its slices changes any. */
   private turnedBy({ player, stroke: name }: Author, command: HistoryCommand): Stroke[] {
     if (command.slice?.isFirst === false) return [];
     if (command.tool === 'cancel') {
@@ -252,7 +255,9 @@ export class History {
     else this.byPlayer.delete(player);
   }
 
-  /** An undone stroke goes for good, and one that is done joins its player's past. */
+  /**
+   * Ends a stroke's time in the undo list. An undone stroke is dropped, and one that is done joins its player's past.
+   */
   private retire(stroke: Stroke): void {
     const { id, player, targets, isUndone } = stroke;
     this.strokes.delete(id);
@@ -273,11 +278,13 @@ export class History {
     }
   }
 
-  /** A place at a time, so that no edit pays for a whole past. */
+  /**
+   * Forgets old strokes' authors until the history fits, one target at a time, so that no edit pays for a whole past.
+   */
   private forgetPast(): void {
     const most = Math.min(this.limits.pastBytes, this.limits.bytes);
     for (const [player, { id, targets }] of this.past) {
-      // In order, so that a history forgets the same whether or not it was saved and loaded.
+      // The targets are sorted, so that a history forgets the same whether or not it was saved and loaded.
       for (const target of this.bytes > most ? [...targets].sort((a, b) => a - b) : []) {
         this.stacks.reassign(id, BASE_STROKE, target);
         this.forgetIfSettled(target);

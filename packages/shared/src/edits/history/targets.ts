@@ -1,4 +1,4 @@
-/** Reads a world's chunks and palette entries as the places of `sheets.ts`, and writes sheets to them. */
+/** Reads a world's chunks and palette entries as the targets of `chunk-delta.ts`, and writes deltas to them. */
 import { withoutGates } from '../../fixtures/fitted-gates';
 import type { FixtureChange, Fixtures } from '../../fixtures/fixture';
 import { CHUNK_VOXELS, columnOffset } from '../../voxels/chunk';
@@ -10,7 +10,7 @@ import { type Cells, type ChunkDelta, CLEAR, clearCells, DeltaBuffer, encodeRuns
 
 const ENTRY_SHIFTS = [0, 8, 16, 24];
 
-/** What there is at one moment. */
+/** The parts of a world that an edit reads and the history tracks. */
 export interface EditContext {
   voxels: VoxelSource;
   palette: Palette;
@@ -33,7 +33,7 @@ function readEntry({ entries }: Palette, voxel: number, cells: Cells): Cells {
   return cells;
 }
 
-/** Overwrites all the cells, and returns them. */
+/** Overwrites all the cells with what a chunk or a palette entry holds, and returns them. */
 export function readTarget({ voxels, palette }: EditContext, target: number, cells: Cells): Cells {
   if (target < 0) return readEntry(palette, -target, cells);
   const chunk = voxels.chunk(target);
@@ -48,7 +48,7 @@ export function entryDelta(palette: Palette, voxel: number): ChunkDelta {
   return [-voxel, encodeRuns(readEntry(palette, voxel, scratch))];
 }
 
-/** All that a pen wrote. */
+/** All that a writer wrote, as one delta for each chunk. */
 export function deltasOf({ draft, runs }: VoxelWriter): ChunkDelta[] {
   const spans = new Map<number, number[]>();
   for (let i = 0; i < runs.length; i += 3) {

@@ -9,10 +9,10 @@ import { boundsOf, runFinderFor, type Shape } from './shapes';
 
 type RoundShape = Exclude<Shape, { box: unknown }>;
 
-/** The cells `from` up to but not including `to`. x and z are where the column is, as the shape sees it. */
+/** Is given the cells `from` up to but not including `to`. x and z are the column's place in the shape's own chart. */
 type Visit = (column: number, from: number, to: number, x: number, z: number) => void;
 
-/** The cells that a round shape hangs on. */
+/** The cells that position a round shape: its centre, or a line's two ends. */
 export function anchorsOf(shape: RoundShape): readonly Vec3[] {
   return 'line' in shape ? shape.line : ['sphere' in shape ? shape.sphere : shape.cylinder];
 }
@@ -22,13 +22,13 @@ export function touches(grid: Grid, shape: Shape): boolean {
   return !grid.globe || 'box' in shape || anchorsOf(shape).every(([x, , z]) => grid.contains(x, 0, z));
 }
 
-/** The column of its first cell, and how far from that it can reach. */
+/** The column of a shape's first cell, and how far from that column the shape can reach. */
 function discOn(globe: Globe, grid: Grid, shape: RoundShape): [middle: number, reach: number] {
   const columns = anchorsOf(shape).map(([x, , z]) => grid.columnAt(x, z));
   return [columns[0], globe.distance(columns[0], columns[columns.length - 1]) + shape.radius + 1.5];
 }
 
-/** In order. Some may turn out to have nothing of the shape. */
+/** The tiles that a shape may cover, in order. Some may turn out to hold nothing of it. */
 export function tilesUnder(grid: Grid, shape: Shape): number[] {
   const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
   if (!bounds) return [];
@@ -39,7 +39,7 @@ export function tilesUnder(grid: Grid, shape: Shape): number[] {
   return tiles;
 }
 
-/** The most columns and layers that it can cover. */
+/** The most columns and layers that a shape can cover. */
 export function extentOf(grid: Grid, shape: Shape): { columns: number; layers: number } {
   const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
   if (!bounds) return { columns: 0, layers: 0 };
@@ -71,7 +71,7 @@ export function forEachRun(grid: Grid, shape: Shape, visit: Visit, tiles?: reado
     const chart = globe.chartAround(middle);
     const [[x, , z], end] = anchorsOf(shape);
     const [endX, endZ] = 'line' in shape ? chart(grid.columnAt(end[0], end[2])) : [0, 0];
-    // Columns are skewed there, and a thinner line would have gaps.
+    // A planet's columns are skewed in a chart, so a thinner line would have gaps.
     const visitColumn = visitorFor(
       'line' in shape
         ? { line: [shape.line[0], [x + endX, end[1], z + endZ]], radius: Math.max(1, shape.radius) }

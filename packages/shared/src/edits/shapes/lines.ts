@@ -34,7 +34,9 @@ export function capsuleRuns(start: Vec3, end: Vec3, reach: number): RunFinder {
   const lengthSquared = flatSquared + dy * dy;
   const tallest = Math.abs(dy) + 2 * Math.ceil(Math.sqrt(reach)) + 1;
 
-  /** Of a cell as seen from the start. Nothing is divided, so a cell just on the surface is in. */
+  /**
+   * Whether the capsule holds a cell, given from the start. Nothing is divided, so a cell just on the surface is in.
+   */
   const holds = (x: number, y: number, z: number): boolean => {
     const along = x * dx + y * dy + z * dz;
     const squared = x * x + y * y + z * z;
@@ -43,7 +45,7 @@ export function capsuleRuns(start: Vec3, end: Vec3, reach: number): RunFinder {
     return (squared - reach) * lengthSquared <= along * along;
   };
 
-  /** The last cell that it holds, going up or down from one that it does. */
+  /** The last cell that the capsule holds, going up or down from one that it does hold. */
   const edge = (x: number, y: number, z: number, direction: number): number => {
     let inside = 0;
     for (let outside = tallest; outside - inside > 1;) {

@@ -21,7 +21,7 @@ export function mirroredAt<Command extends { at: Vec3 }>(
   return at[axis] === command.at[axis] ? null : { ...command, at };
 }
 
-/** The same for a command that has an up, such as rain, and so has no image across the middle layer. */
+/** The image of a command that has an up, such as rain. Such a command has no image across the middle layer. */
 export function mirroredUpright<Command extends { at: Vec3 }>(
   command: Command,
   axis: Axis,

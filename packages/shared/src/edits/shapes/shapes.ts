@@ -4,7 +4,7 @@ import { capsuleRuns, type RunFinder, thinLineRuns } from './lines';
 export type Shape =
   | { box: Box }
   | { sphere: Vec3; radius: number }
-  /** Upright. The cell is the middle of its lowest layer. */
+  /** An upright cylinder. The cell is the middle of its lowest layer. */
   | { cylinder: Vec3; radius: number; height: number }
   /** A capsule. However thin, its cells share faces, so it holds water. */
   | { line: readonly [Vec3, Vec3]; radius: number };
@@ -14,7 +14,7 @@ export function reachOf(radius: number): number {
   return Math.floor(radius * radius + 1e-6);
 }
 
-/** The least box round some cells, and then wider by a margin on every side. */
+/** The smallest box round some cells, widened by a margin on every side. */
 export function enclose(cells: readonly Vec3[], margin = 0): Box {
   const corner = (pick: typeof Math.min, offset: number): Vec3 => {
     const [x, y, z] = [0, 1, 2].map((axis) => pick(...cells.map((cell) => cell[axis])) + offset);
@@ -36,7 +36,7 @@ export function boundsOf(shape: Shape): Box {
 
 const WHOLE_COLUMN = [-Infinity, Infinity] as const;
 
-/** It is asked only within the shape's bounds, and its answers are cut to them. */
+/** Makes a shape's `RunFinder`. Ask that only within the shape's bounds, and cut its answers to them. */
 export function runFinderFor(shape: Shape): RunFinder {
   if ('box' in shape) return () => WHOLE_COLUMN;
   const reach = reachOf(shape.radius);
