@@ -20,39 +20,39 @@ import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } f
 import { touches } from './shapes/footprint';
 
 /** What a command has staged, and the voxels as they will be once fitted gates have filled the air that it leaves. */
-type Ready = Staged & { draft: Draft };
+type Prepared = Staged & { draft: Draft };
 
 /** Applies a command, or throws a Refusal and changes nothing. */
 export function applyCommand(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
   const { apply } = specOfCommand(command);
-  const { ready, changes } = prepare(world, command, author);
+  const { prepared, changes } = prepare(world, command, author);
   const outcome =
     apply.planWater?.(world, command) ??
-    planDisplacement(world, { draft: ready.draft, reshaped: ready.writer.reshaped });
+    planDisplacement(world, { draft: prepared.draft, reshaped: prepared.writer.reshaped });
 
   // Nothing is refused from here on.
-  if (apply.record) apply.record(world, ready, command, author);
-  else world.history.record(author, { deltas: deltasOf(ready.writer), fixtures: [] }, ready.before);
-  commit(world, command, ready, outcome);
+  if (apply.record) apply.record(world, prepared, command, author);
+  else world.history.record(author, { deltas: deltasOf(prepared.writer), fixtures: [] }, prepared.before);
+  commit(world, command, prepared, outcome);
   return changes ? { ...outcome, changes } : outcome;
 }
 
 /** Applies a command on a replica, with the outcome that it had on the server. */
 export function applyOutcome(world: World, command: Command, outcome: Outcome): void {
-  let ready: Ready;
+  let prepared: Prepared;
   try {
-    ready = stage(world, editContextOf(world), command, outcome.changes);
+    prepared = stage(world, editContextOf(world), command, outcome.changes);
   } catch (error) {
     // A world that has drifted can refuse what the server's took. The next hash catches that.
     if (error instanceof Refusal) return;
     throw error;
   }
-  commit(world, command, ready, outcome);
+  commit(world, command, prepared, outcome);
 }
 
 /** Counts how many more basins would be under a roof after a command. It changes nothing. */
 export function roofsGainedBy(world: World, command: Command, author: Author): number {
-  const { draft, writer } = prepare(world, command, author).ready;
+  const { draft, writer } = prepare(world, command, author).prepared;
   let gained = 0;
   for (const column of writer.reshaped)
     gained += findSpans(draft, column).length - world.basins.chain(column).length;
@@ -70,17 +70,17 @@ export function whyTooManyRoofs({ basins }: World, gained: number): string | nul
 }
 
 /** Runs the steps of a command that come before `planWater`, as the server does. They change nothing. */
-function prepare(world: World, command: Command, author: Author): { ready: Ready; changes?: Changes } {
+function prepare(world: World, command: Command, author: Author): { prepared: Prepared; changes?: Changes } {
   const spec = specOfCommand(command);
   const [bounds, before] = [spec.bounds(command), editContextOf(world)];
   if (bounds && !touches(world.grid, bounds))
     throw new Refusal(`That shape is outside the world, which is ${world.grid.size.join(' × ')} voxels.`);
   spec.apply.check?.(world, command);
   const changes = spec.apply.resolve?.(world, before, command, author);
-  return { ready: stage(world, before, command, changes), changes };
+  return { prepared: stage(world, before, command, changes), changes };
 }
 
-function stage(world: World, before: EditContext, command: Command, changes?: Changes): Ready {
+function stage(world: World, before: EditContext, command: Command, changes?: Changes): Prepared {
   const { apply } = specOfCommand(command);
   const [writer, palette] = [new VoxelWriter(new Draft(before.voxels)), world.palette.clone()];
   const staged: Staged = { before, writer, palette, fixtures: [...(changes?.fixtures ?? [])] };
@@ -99,7 +99,7 @@ function stage(world: World, before: EditContext, command: Command, changes?: Ch
 function commit(
   world: World,
   command: Command,
-  { draft, writer, palette, fixtures }: Ready,
+  { draft, writer, palette, fixtures }: Prepared,
   outcome: Outcome,
 ): void {
   // A palette is replaced whole, and only when it changes, so that whoever draws it can tell.

@@ -16,8 +16,8 @@ export type DryRun = Generator<Command, string | null, void>;
 export function* dryRun(world: Simulation, command: Command, author: Author): DryRun {
   try {
     const slices = slice(world, command, author);
-    const most = slices.reduce((sum, each) => sum + mostRoofsOf(each), 0);
-    if (most === 0 || world.basins.roofedCount + most <= LIMITS.roofedBasins) return null;
+    const maxGained = slices.reduce((sum, each) => sum + maxRoofsOf(each), 0);
+    if (maxGained === 0 || world.basins.roofedCount + maxGained <= LIMITS.roofedBasins) return null;
     let [gained, peak] = [0, 0];
     for (const each of slices) {
       yield each;
@@ -35,7 +35,7 @@ export function* dryRun(world: Simulation, command: Command, author: Author): Dr
   }
 }
 
-function mostRoofsOf(command: Command): number {
+function maxRoofsOf(command: Command): number {
   const { slice } = command as Sliceable;
   return (slice?.spots.length ?? 0) * (specOfCommand(command).slicing?.roofsPerSpot ?? 0);
 }

@@ -43,7 +43,7 @@ export const place: CommandSpec<PlaceCommand> = {
     check: (world, { id, fixture }) => checkPlacing(world, id, fixture),
     stage: (staged, _, { id, fixture }) => stageFixture(staged, id, fixture),
     record(world, staged, { id }, { player }) {
-      recordForGood(world, staged);
+      recordWithoutAuthor(world, staged);
       world.history.placers.set(id, player);
     },
   },
@@ -56,8 +56,8 @@ export const adjust: CommandSpec<AdjustCommand> = {
   apply: {
     check: (world, { id, changes }) => checkAdjusting(world, id, changes),
     stage: (staged, world, { id, changes }) =>
-      stageFixture(staged, id, { ...existing(world, id), ...changes }),
-    record: (world, staged) => recordForGood(world, { ...staged, fixtures: [] }),
+      stageFixture(staged, id, { ...findFixture(world, id), ...changes }),
+    record: (world, staged) => recordWithoutAuthor(world, { ...staged, fixtures: [] }),
   },
 };
 
@@ -66,16 +66,16 @@ export const dismantle: CommandSpec<DismantleCommand> = {
   schema: ({ id }) => ({ id }),
   cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
   apply: {
-    stage: (staged, world, { id }) => stageFixture(staged, id, existing(world, id), true),
+    stage: (staged, world, { id }) => stageFixture(staged, id, findFixture(world, id), true),
     record(world, staged, { id }) {
-      recordForGood(world, staged);
+      recordWithoutAuthor(world, staged);
       world.history.placers.delete(id);
     },
   },
 };
 
 /** The fixture with an id. Throws a Refusal if there is none. */
-export function existing({ fixtures }: World, id: string): Fixture {
+export function findFixture({ fixtures }: World, id: string): Fixture {
   const fixture = fixtures.get(id);
   if (!fixture) throw new Refusal(`There is nothing called "${id}" in this world. It may have been removed.`);
   return fixture;
@@ -91,7 +91,7 @@ export function checkPlacing({ fixtures, grid }: World, id: string, fixture: Fix
 
 /** Throws a Refusal unless a fixture can take some changes. */
 export function checkAdjusting(world: World, id: string, changes: FixtureChanges): void {
-  const before = existing(world, id);
+  const before = findFixture(world, id);
   const stray = Object.keys(changes).find((field) => !(field in before));
   if (stray) throw new Refusal(`A ${before.kind} has no ${stray}.`);
   checkFixture(world.grid, { ...before, ...changes });
@@ -104,7 +104,7 @@ export function costOfFixture({ grid }: World, fixture?: Fixture): number {
 }
 
 /** Records what was staged with no author, so that no undo can change it. */
-export function recordForGood({ history }: World, { writer, fixtures, before }: Staged): void {
+export function recordWithoutAuthor({ history }: World, { writer, fixtures, before }: Staged): void {
   history.record(null, { deltas: deltasOf(writer), fixtures }, before);
 }
 

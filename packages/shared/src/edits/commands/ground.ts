@@ -62,7 +62,7 @@ const GRASS = 0x5a9a48;
 const CROWN = 1.1;
 
 /** A column under the brush. */
-interface Spot {
+interface BrushColumn {
   /** The falloff: 1 in the middle, and falling smoothly to 0 just past the rim. */
   weight: number;
   /** The height of the first air cell over the column's ground. */
@@ -80,16 +80,17 @@ function roundingAt(middleHeight: number): number {
 }
 
 /** The layers by which each tool moves a column. */
-const TOOLS: Record<TerrainEdit['tool'], (spot: Spot, edit: TerrainEdit, rounding: number) => number> = {
-  raise: ({ weight }, { amount }, rounding) => Math.floor(amount * weight + rounding),
-  lower: ({ weight }, { amount }, rounding) => -Math.floor(amount * weight + rounding),
-  flatten: ({ weight, height }, { at, amount }) =>
-    toward((at[1] - height) * Math.min(1, 2 * weight), Math.ceil(amount * weight)),
-  smooth: (spot, { amount }) => toward(spot.meanHeight() - spot.height, Math.ceil(amount * spot.weight)),
-};
+const TOOLS: Record<TerrainEdit['tool'], (spot: BrushColumn, edit: TerrainEdit, rounding: number) => number> =
+  {
+    raise: ({ weight }, { amount }, rounding) => Math.floor(amount * weight + rounding),
+    lower: ({ weight }, { amount }, rounding) => -Math.floor(amount * weight + rounding),
+    flatten: ({ weight, height }, { at, amount }) =>
+      toward((at[1] - height) * Math.min(1, 2 * weight), Math.ceil(amount * weight)),
+    smooth: (spot, { amount }) => toward(spot.meanHeight() - spot.height, Math.ceil(amount * spot.weight)),
+  };
 
-function toward(difference: number, most: number): number {
-  return Math.sign(difference) * Math.min(Math.floor(Math.abs(difference) + 0.5), most);
+function toward(difference: number, max: number): number {
+  return Math.sign(difference) * Math.min(Math.floor(Math.abs(difference) + 0.5), max);
 }
 
 /** The columns of an edit, as a shape on the floor. */

@@ -24,7 +24,7 @@ export const ownHistory: Spec = {
       checkFixtureCounts(fixturesAfter(fixtures, changes.fixtures));
       return changes;
     },
-    record: ({ history }, _, command, author) => history.move(author, command),
+    record: ({ history }, _, command, author) => history.markStrokes(author, command),
   },
   wire: 'map',
   slicing: {

@@ -14,9 +14,9 @@ import {
   checkAdjusting,
   checkPlacing,
   costOfFixture,
-  existing,
+  findFixture,
   ON_FIXTURE,
-  recordForGood,
+  recordWithoutAuthor,
 } from './fixture-commands';
 
 export interface AddFixtureCommand {
@@ -44,7 +44,7 @@ export const addFixture: CommandSpec<AddFixtureCommand> = {
       // The server chooses the id, so two players who place at once never choose the same.
       const id = freeId(fixture.kind, (id) => world.fixtures.has(id) || world.history.remembers(id));
       checkPlacing(world, id, fixture);
-      return fitted(context, id, fixture);
+      return putFitted(context, id, fixture);
     },
     record(world, staged, _, author) {
       recordStroke(world, staged, author);
@@ -60,7 +60,7 @@ export const removeFixture: CommandSpec<RemoveFixtureCommand> = {
   apply: {
     resolve(world, context, { id }) {
       // A gate is fitted first, so that it comes back as one.
-      const { deltas, fixtures } = fitted(context, id, existing(world, id));
+      const { deltas, fixtures } = putFitted(context, id, findFixture(world, id));
       return { deltas, fixtures: [...fixtures, [id, null]] };
     },
     record: (world, staged, _, author) => recordStroke(world, staged, author),
@@ -73,19 +73,19 @@ export const setGate: CommandSpec<SetGateCommand> = {
   cost: (world, { id }) => costOfFixture(world, world.fixtures.get(id)),
   apply: {
     check: (world, { id, height }) => checkAdjusting(world, id, { height }),
-    resolve: (world, context, { id, height }) => fitted(context, id, existing(world, id), { height }),
-    record: (world, staged) => recordForGood(world, { ...staged, fixtures: [] }),
+    resolve: (world, context, { id, height }) => putFitted(context, id, findFixture(world, id), { height }),
+    record: (world, staged) => recordWithoutAuthor(world, { ...staged, fixtures: [] }),
   },
 };
 
 /** Records an adding or a removal. The author can undo only that, and not the fitting of a gate that came with it. */
 function recordStroke(world: World, staged: Staged, author: Author): void {
-  recordForGood(world, { ...staged, fixtures: [] });
+  recordWithoutAuthor(world, { ...staged, fixtures: [] });
   world.history.record(author, { deltas: [], fixtures: staged.fixtures.slice(-1) }, staged.before);
 }
 
 /** The changes that put a fixture into the world. A plain gate goes in fitted, and the wall that it had is cleared. */
-function fitted(context: EditContext, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
+function putFitted(context: EditContext, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
   if (fixture.kind !== 'gate' || isFittedGate(fixture))
     return { deltas: [], fixtures: [[id, { fixture: { ...fixture, ...changes } as Fixture }]] };
   const [writer, palette] = [new VoxelWriter(new Draft(context.voxels)), context.palette.clone()];

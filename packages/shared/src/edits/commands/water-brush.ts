@@ -22,7 +22,7 @@ export function waterBrush(tool: WaterEdit['tool'], firstCode: number): CommandS
 }
 
 /** A basin that a shape reaches into. Heights are in 1/65536 voxel. */
-interface Reach {
+interface BasinInShape {
   span: number;
   water: number;
   /** The part of the basin that is inside the shape. */
@@ -33,7 +33,7 @@ interface Reach {
 }
 
 /** The water that each tool wants in a basin. */
-const TOOLS: Record<WaterEdit['tool'], (reach: Reach) => number> = {
+const TOOLS: Record<WaterEdit['tool'], (reach: BasinInShape) => number> = {
   pour: ({ water, low, high }) => water + high - low,
   flood: ({ span, water, top }) => Math.max(water, top - floorOf(span)),
   drain: ({ span, water, low, high }) => {

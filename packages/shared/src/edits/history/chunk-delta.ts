@@ -70,7 +70,7 @@ export class DeltaBuffer {
   }
 
   /** Writes a delta over what the cells hold. */
-  lay(runs: Uint8Array): this {
+  writeRuns(runs: Uint8Array): this {
     const { cells } = this;
     let at = 0;
     const take = (): number => {
@@ -93,13 +93,13 @@ export class DeltaBuffer {
   }
 
   /** Gives what has been written as runs, and clears the buffer. */
-  lift(): Uint8Array {
+  takeRuns(): Uint8Array {
     const runs = encodeRuns(this.cells, this.stretches());
-    this.wipe();
+    this.clear();
     return runs;
   }
 
-  wipe(): void {
+  clear(): void {
     for (const [from, to] of this.stretches()) this.cells.fill(CLEAR, from, to);
     this.touched.fill(0);
   }

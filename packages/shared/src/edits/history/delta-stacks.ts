@@ -68,12 +68,13 @@ export class DeltaStacks {
   }
 
   /** Gives the delta that makes a target show only some strokes. It changes nothing. */
-  reveal(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
+  resolve(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
     const { cells } = buffer;
-    for (const [owner, runs] of this.at(target)) if (owner === BASE_STROKE || shows(owner)) buffer.lay(runs);
+    for (const [owner, runs] of this.at(target))
+      if (owner === BASE_STROKE || shows(owner)) buffer.writeRuns(runs);
     read(target, current);
     for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
-    return [target, buffer.lift()];
+    return [target, buffer.takeRuns()];
   }
 
   private at(target: number): Layer[] {
@@ -98,8 +99,8 @@ export class DeltaStacks {
 }
 
 function merge(layers: Layer[]): Uint8Array {
-  for (const [, runs] of layers) buffer.lay(runs);
-  return buffer.lift();
+  for (const [, runs] of layers) buffer.writeRuns(runs);
+  return buffer.takeRuns();
 }
 
 function bytesOf(layers: Layer[]): number {

@@ -123,7 +123,7 @@ export class History {
 
   /** The chunks and palette entries that a command could write to. */
   targetsOf(author: Author, command: HistoryCommand): number[] {
-    return targetsIn(this.turnedBy(author, command)).filter((target) => !isFixtureTarget(target));
+    return targetsIn(this.toggledBy(author, command)).filter((target) => !isFixtureTarget(target));
   }
 
   fixturesOf(player: string): string[] {
@@ -132,26 +132,26 @@ export class History {
 
   /** Works out what a command would write. Nothing changes until `markStrokes`. */
   plan(author: Author, command: HistoryCommand, context: EditContext): Changes {
-    const strokes = this.turnedBy(author, command);
-    const turned = new Set(strokes.map(({ id }) => id));
+    const strokes = this.toggledBy(author, command);
+    const toggled = new Set(strokes.map(({ id }) => id));
     const shows = (id: number): boolean =>
-      turned.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
+      toggled.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
     const read = this.readerOf(context);
-    const reveal = (targets: number[]): ChunkDelta[] =>
-      targets.map((target) => this.stacks.reveal(target, shows, read)).filter(([, runs]) => runs.length > 0);
+    const resolve = (targets: number[]): ChunkDelta[] =>
+      targets.map((target) => this.stacks.resolve(target, shows, read)).filter(([, runs]) => runs.length > 0);
     return {
-      deltas: reveal(command.slice?.spots ?? this.targetsOf(author, command)),
+      deltas: resolve(command.slice?.spots ?? this.targetsOf(author, command)),
       // All fixtures change in the first slice, so that their limits count those that leave as well as those that
       // return.
-      fixtures: reveal(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
+      fixtures: resolve(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
         const id = this.fixtures.idAt(target);
         return [id, context.fixtures.has(id) ? null : this.fixtures.savedAt(target)];
       }),
     };
   }
 
-  move(author: Author, command: HistoryCommand): void {
-    for (const stroke of this.turnedBy(author, command)) {
+  markStrokes(author: Author, command: HistoryCommand): void {
+    for (const stroke of this.toggledBy(author, command)) {
       stroke.isUndone = command.tool !== 'redo';
       if (command.tool === 'undo' || command.tool === 'redo' || stroke.player === null) continue;
       this.disown(stroke.player, stroke);
@@ -216,7 +216,7 @@ export class History {
   }
 
   /** The strokes that a command changes from done to undone, or back. Only the first of its slices changes any. */
-  private turnedBy({ player, stroke: name }: Author, command: HistoryCommand): Stroke[] {
+  private toggledBy({ player, stroke: name }: Author, command: HistoryCommand): Stroke[] {
     if (command.slice?.isFirst === false) return [];
     if (command.tool === 'cancel') {
       if (name === this.outgrown)
@@ -282,14 +282,14 @@ export class History {
    * Forgets old strokes' authors until the history fits, one target at a time, so that no edit pays for a whole past.
    */
   private forgetPast(): void {
-    const most = Math.min(this.limits.pastBytes, this.limits.bytes);
+    const max = Math.min(this.limits.pastBytes, this.limits.bytes);
     for (const [player, { id, targets }] of this.past) {
       // The targets are sorted, so that a history forgets the same whether or not it was saved and loaded.
-      for (const target of this.bytes > most ? [...targets].sort((a, b) => a - b) : []) {
+      for (const target of this.bytes > max ? [...targets].sort((a, b) => a - b) : []) {
         this.stacks.reassign(id, BASE_STROKE, target);
         this.forgetIfSettled(target);
         targets.delete(target);
-        if (this.bytes <= most) break;
+        if (this.bytes <= max) break;
       }
       if (targets.size > 0) return;
       this.past.delete(player);

@@ -67,14 +67,14 @@ export function deltasOf({ draft, runs }: VoxelWriter): ChunkDelta[] {
       for (let cell = list[i]; cell < list[i + 1]; cell++)
         buffer.cells[cell] = typeof chunk === 'number' ? chunk : chunk[cell];
     }
-    return [target, buffer.lift()];
+    return [target, buffer.takeRuns()];
   });
 }
 
 export function writeDelta(writer: VoxelWriter, palette: Palette, [target, runs]: ChunkDelta): void {
   const cells = scratch;
-  cells.set(buffer.lay(runs).cells);
-  buffer.wipe();
+  cells.set(buffer.writeRuns(runs).cells);
+  buffer.clear();
   if (target < 0) {
     ENTRY_SHIFTS.forEach((shift, i) => {
       const others = palette.entries[-target - 1] & ~(255 << shift);
