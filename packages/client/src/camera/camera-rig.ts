@@ -1,4 +1,5 @@
 import { normalize, scale, type Vec3 } from '@spillway/shared/vector';
+import type { Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
@@ -12,7 +13,7 @@ import {
   Vector2,
   Vector3,
 } from 'three/webgpu';
-import type { WorldView } from '../render/world-view';
+import type { Engine } from '../engine/engine';
 import type { CameraControls, PerspectiveControls, Pose } from './controls';
 import { FlatWorldControls, MAP_HEIGHT, MapViewControls } from './flat-controls';
 import { type Area, type Framing, framingFor } from './framing';
@@ -29,6 +30,14 @@ const FLAT_ASPECT = 1.5;
 const PIN_PIXELS = 12;
 
 const WHOLE_PAGE: Framing = [0, 0, 1];
+
+/** What the camera needs of the world on screen, to pick in it and to stay above its ground. */
+export interface ViewedWorld {
+  world: World<Engine>;
+  /** The voxels that the player sees. The layers from `height` up are cut away. */
+  voxels: VoxelSource & { height: number };
+  prediction: { palette: Palette };
+}
 
 /** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
 export class CameraRig {
@@ -52,7 +61,7 @@ export class CameraRig {
 
   constructor(
     private readonly element: HTMLElement,
-    private readonly view: () => Pick<WorldView, 'voxels' | 'prediction' | 'world'> | null,
+    private readonly view: () => ViewedWorld | null,
   ) {
     this.overhead.up.set(0, 0, -1);
   }

@@ -1,9 +1,10 @@
 import { effect } from '@preact/signals';
+import type { VoxelEdit } from '@spillway/shared/edits/command';
+import type { Fixtures } from '@spillway/shared/fixtures/fixture';
 import { mix, positionLocal, varying } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { ViewState } from '../state/view-state';
-import type { ToolController } from '../tools/tool-controller';
 import { DynamicResolution } from './dynamic-resolution';
 import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
@@ -11,7 +12,17 @@ import type { Outline } from './overlays/outline-mesh';
 import { DEEP_WATER } from './terrain/underwater';
 import type { WorldView } from './world-view';
 
-/** A canvas and its loop. It draws only when something has changed, and never faster than the GPU finishes. */
+/** What a stage draws besides the world itself. */
+export interface StageContent {
+  /** The see-through shapes of this player's tool. The stage follows the signals that this function reads. */
+  outlines(): readonly [Outline, color: string][];
+  /** The edits that the tool previews, which are drawn but not made. */
+  previewedEdits(): readonly VoxelEdit[];
+  /** The world's fixtures, with the changes that the server has not yet answered. */
+  fixtures(): Fixtures;
+}
+
+/** A canvas and its render loop. It draws only when something has changed, and never faster than the GPU finishes. */
 export class Stage {
   framesDrawn = 0;
   lastDrawn = { drawCalls: 0, triangles: 0 };
@@ -31,7 +42,7 @@ export class Stage {
     private readonly rig: CameraRig,
     private readonly markers: Markers,
     private readonly viewState: ViewState,
-    private readonly tools: ToolController,
+    private readonly content: StageContent,
   ) {
     this.scene.add(markers.group);
     container.replaceChildren(graphics.renderer.domElement);
@@ -39,7 +50,7 @@ export class Stage {
     this.unsubscribe = [
       viewState.map.subscribe((shown) => rig.showMap(shown)),
       viewState.flying.subscribe((flying) => rig.fly(flying)),
-      effect(() => markers.preview(outlinesOf(tools))),
+      effect(() => markers.preview(content.outlines())),
       viewState.arrows.subscribe(() => this.invalidate()),
       viewState.rise.subscribe(() => this.invalidate()),
     ];
@@ -107,15 +118,12 @@ export class Stage {
   }
 
   private frame(nowMs: number): void {
-    const { graphics, rig, view } = this;
+    const { graphics, rig, view, content } = this;
     if (this.isDrawing) return;
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
-    const { preview, game } = this.tools;
-    const changes = [
-      view?.update(nowMs, elapsedMs, rig, preview.value.edits, game.optimistic.fixtures.value),
-    ];
+    const changes = [view?.update(nowMs, elapsedMs, rig, content.previewedEdits(), content.fixtures())];
     rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));
@@ -149,31 +157,4 @@ export class Stage {
     this.resized = false;
     this.stale = true;
   }
-}
-
-/** The tool's preview, the selection, and the mirrors' planes. */
-function outlinesOf(tools: ToolController): [Outline, string][] {
-  const box = tools.toolName.value === 'select' ? tools.selection.box.value : null;
-  const planes = tools.mirrors.map((axis): Outline => {
-    const [width, height, depth] = tools.size;
-    const [x, z] = [width, depth].map((length) => [(length - 1) >> 1, length >> 1]);
-    return {
-      hollow: true,
-      box:
-        axis === 0
-          ? [
-              [x[0], 0, 0],
-              [x[1], height >> 1, depth - 1],
-            ]
-          : [
-              [0, 0, z[0]],
-              [width - 1, height >> 1, z[1]],
-            ],
-    };
-  });
-  const frames = [...planes, ...(box ? [{ box, hollow: true }] : [])];
-  return [
-    ...tools.preview.value.outlines.map((each): [Outline, string] => [each, tools.tint]),
-    ...frames.map((each): [Outline, string] => [each, '#1273b8']),
-  ];
 }

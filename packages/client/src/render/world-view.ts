@@ -13,6 +13,7 @@ import { type Camera, Group, PerspectiveCamera } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { ViewState } from '../state/view-state';
+import type { Graphics } from './graphics';
 import { Lighting } from './lighting';
 import { MapQuad } from './map/map';
 import { FixtureMeshes } from './overlays/fixture-meshes';
@@ -22,11 +23,10 @@ import { ParticleBudget } from './particles/particle-budget';
 import { Particles } from './particles/particles';
 import { GlobeNodes } from './planet/globe-nodes';
 import { Rise } from './planet/rise';
+import type { SceneNodes } from './scene-nodes';
 import { MoonAndAxis } from './sky/moon-and-axis';
-import type { Stage } from './stage';
 import { Cutaway } from './terrain/cutaway';
 import { EditPreview } from './terrain/edit-preview';
-import type { SceneNodes } from './terrain/ground-material';
 import { Terrain } from './terrain/terrain';
 import { ViewFrustum } from './view-frustum';
 import { runoffDepth } from './water/runoff';
@@ -65,7 +65,7 @@ export class WorldView {
     readonly world: World<Engine>,
     outbox: Outbox,
     private readonly viewState: ViewState,
-    { graphics }: Stage,
+    graphics: Graphics,
   ) {
     const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
       this.editPreview.forget();

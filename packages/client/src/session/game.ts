@@ -23,6 +23,7 @@ import { recallCamera, rememberCamera } from '../storage/cameras';
 import { RecentWorldEntry } from '../storage/recent-world-entry';
 import { Units } from '../text/units';
 import { count } from '../text/wording';
+import { outlinesOf } from '../tools/outlines';
 import { ToolController } from '../tools/tool-controller';
 import { BASE } from './address';
 import { FEW_TILES, firstPicture } from './first-picture';
@@ -201,7 +202,11 @@ export class Game {
 
   private async openStage(): Promise<void> {
     const graphics = await this.supervisor.open();
-    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.viewState, this.tools);
+    this.stage = new Stage(this.container, graphics, this.rig, this.markers, this.viewState, {
+      outlines: () => outlinesOf(this.tools),
+      previewedEdits: () => this.tools.preview.value.edits,
+      fixtures: () => this.optimistic.fixtures.value,
+    });
     const { water } = graphics.mode;
     Object.assign(this.replica, PACES[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
     this.status.graphics.value = graphics;
@@ -226,7 +231,7 @@ export class Game {
   private show(world: World<Engine>): void {
     const stage = this.stage as Stage;
     this.view?.dispose();
-    this.view = new WorldView(world, this.replica.outbox, this.viewState, stage);
+    this.view = new WorldView(world, this.replica.outbox, this.viewState, stage.graphics);
     stage.show(this.view);
     if (!this.status.spec.value) {
       this.rig.enter(world, recallCamera(this.link));

@@ -2,7 +2,7 @@
 import { dFdx, dFdy, exp, float, positionWorld, smoothstep, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { GlobeNodes } from '../planet/globe-nodes';
-import type { SceneNodes } from '../terrain/ground-material';
+import type { SceneNodes } from '../scene-nodes';
 
 export interface MapSample {
   /** In cells. */

@@ -7,7 +7,7 @@ import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/web
 import { mapSizeOf } from '../../camera/map-space';
 import { roundStep, Units } from '../../text/units';
 import { isoline, ramp } from '../ramp';
-import type { SceneNodes } from '../terrain/ground-material';
+import type { SceneNodes } from '../scene-nodes';
 import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from './map-colors';
 import { sampleFlatMap, samplePlanetMap } from './map-sample';
 

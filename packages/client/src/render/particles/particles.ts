@@ -20,7 +20,7 @@ import {
 import { BufferGeometry, DoubleSide, Mesh, MeshBasicNodeMaterial } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
 import { alongCells } from '../planet/globe-nodes';
-import type { SceneNodes } from '../terrain/ground-material';
+import type { SceneNodes } from '../scene-nodes';
 import { placeOf } from '../water/surface-sampler';
 
 /** Draws the engine's particles from its texture: one triangle round each, with no vertex data at all. */

@@ -12,8 +12,8 @@ import {
 } from 'three/tsl';
 import { BackSide, FrontSide, MeshBasicNodeMaterial, type Node, type Side } from 'three/webgpu';
 import { SUNLIGHT } from '../lighting';
+import type { SceneNodes } from '../scene-nodes';
 import { daylight } from '../sky/sky';
-import type { SceneNodes } from './ground-material';
 import { bodyColor, seenThroughWater, waterOver } from './underwater';
 import type { Spot } from './voxel-vertex';
 

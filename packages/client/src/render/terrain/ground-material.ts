@@ -1,4 +1,3 @@
-import type { Vec3 } from '@spillway/shared/vector';
 import { type Material, MATERIALS } from '@spillway/shared/voxels/palette';
 import {
   attribute,
@@ -17,25 +16,12 @@ import {
   vec4,
 } from 'three/tsl';
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
-import type { Lighting } from '../lighting';
-import type { Overlays } from '../overlays/overlays';
 import type { GlobeNodes } from '../planet/globe-nodes';
-import type { Rise } from '../planet/rise';
-import type { SurfaceSampler } from '../water/surface-sampler';
+import type { SceneNodes } from '../scene-nodes';
 import { finish } from './finishes';
 import { createGlassMaterials, type GlassMaterials } from './glass-materials';
 import { ABSORPTION, DEEP_WATER, seenThroughWater, UNDERWATER_MURK, waterOver } from './underwater';
 import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
-
-export interface SceneNodes {
-  lighting: Lighting;
-  surface: SurfaceSampler;
-  overlays: Overlays;
-  size: Vec3;
-  /** Both are null in a flat world. */
-  globe: GlobeNodes | null;
-  rise: Rise | null;
-}
 
 export interface VoxelMaterials {
   solid: MeshBasicNodeMaterial;

@@ -17,11 +17,11 @@ import type { Graphics } from '../graphics';
 import { blocksOf } from '../meshing/blocks';
 import { MeshQueue } from '../meshing/mesh-queue';
 import { RemoteMesher } from '../meshing/remote-mesher';
+import type { SceneNodes } from '../scene-nodes';
 import {
   createCoreMaterial,
   createFloorMaterial,
   createVoxelMaterials,
-  type SceneNodes,
   type VoxelMaterials,
 } from './ground-material';
 import { TerrainBlocks } from './terrain-blocks';

@@ -1,7 +1,7 @@
 /** The colours of water, and how it tints what is in it. */
 import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { SceneNodes } from './ground-material';
+import type { SceneNodes } from '../scene-nodes';
 import type { Spot } from './voxel-vertex';
 
 /** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */

@@ -15,8 +15,8 @@ import {
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import { SUNLIGHT } from '../lighting';
+import type { SceneNodes } from '../scene-nodes';
 import { daylight } from '../sky/sky';
-import type { SceneNodes } from '../terrain/ground-material';
 import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from '../terrain/underwater';
 import { flatWaterFrame, roundWaterFrame } from './water-frame';
 import { shapeOfVertex } from './water-shape';

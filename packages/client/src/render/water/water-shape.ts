@@ -2,7 +2,7 @@
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { DAMP_DEPTH } from '../../engine/surface';
-import type { SceneNodes } from '../terrain/ground-material';
+import type { SceneNodes } from '../scene-nodes';
 import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
 

@@ -2,7 +2,7 @@ import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { BufferAttribute, BufferGeometry, Group, type Material, Mesh, Sphere } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
-import type { SceneNodes } from '../terrain/ground-material';
+import type { SceneNodes } from '../scene-nodes';
 import type { ViewFrustum } from '../view-frustum';
 import { createRipples } from './ripples';
 import { buildWaterQuads } from './water-geometry';

@@ -17,7 +17,7 @@ import {
   smoothstep,
   weirFlow,
 } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 /** The lock is as wide as the canal, so that a boat on a course of north or south finds it. */
 const HALF_WIDTH = 3;
@@ -183,7 +183,7 @@ class Canal {
   }
 }
 
-export const canal: Terrain = {
+export const canal: FlatGenerator = {
   version: 1,
   size: [128, 64, 128],
   generate(builder, seed) {

@@ -19,7 +19,7 @@ import {
   steepness,
   weirFlow,
 } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
 const TARN = { u: 0.135, floor: 0.54, brim: 0.63 };
@@ -247,7 +247,7 @@ class Caves {
   }
 }
 
-export const caves: Terrain = {
+export const caves: FlatGenerator = {
   version: 1,
   size: [128, 64, 96],
   generate(builder, seed) {

@@ -7,7 +7,7 @@
 import { COLLISION_MODES } from '../../particles/particle';
 import type { WorldBuilder } from '../world-builder';
 import { COLORS, createHills, groundStrata, plantTree } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 // In voxels, at full size. A small world gets it all scaled down.
 const BAY = { width: 38, depth: 18, height: 26 };
@@ -142,7 +142,7 @@ class Court {
   }
 }
 
-export const fountains: Terrain = {
+export const fountains: FlatGenerator = {
   version: 1,
   size: [128, 64, 96],
   generate(builder, seed) {

@@ -15,7 +15,7 @@ import {
   smoothstep,
   steepness,
 } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
 const SEA = 0.14;
@@ -175,7 +175,7 @@ class Island {
   }
 }
 
-export const island: Terrain = {
+export const island: FlatGenerator = {
   version: 1,
   size: [160, 64, 160],
   generate(builder, seed) {

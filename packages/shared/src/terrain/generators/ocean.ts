@@ -2,12 +2,12 @@
 import { coordinatesOf } from '../../angles';
 import { barePlanet, bedCover, crustStrata } from '../planet-ground';
 import { planPlanet } from '../planet-plan';
-import type { PlanetTerrain } from './terrains';
+import type { PlanetGenerator } from './generator';
 
 /** The bed is chequered by this many degrees, so that there is something to steer by. */
 const SQUARE = 30;
 
-export const ocean: PlanetTerrain = {
+export const ocean: PlanetGenerator = {
   version: 1,
   generatePlanet(label, { depth = 12_000, bulge = 1, ...options }) {
     const plan = planPlanet({ ...options, bulge }, { depth });

@@ -6,7 +6,7 @@ import { barePlanet, bedCover, createNoise, crustStrata, landCover, type Noise }
 import { type PlanetPlan, planPlanet } from '../planet-plan';
 import type { WorldBuilder } from '../world-builder';
 import { COLORS, smoothstep, weirFlow } from './features';
-import type { PlanetTerrain } from './terrains';
+import type { PlanetGenerator } from './generator';
 
 const SEA_SHARE = 0.64;
 /** The highest mountains, in depths of the sea. */
@@ -188,7 +188,7 @@ class Continents {
   }
 }
 
-export const planet: PlanetTerrain = {
+export const planet: PlanetGenerator = {
   version: 1,
   generatePlanet(label, { depth = 6000, ...options }) {
     const { seed } = label.origin;

@@ -1,6 +1,6 @@
 /** Flat sand over rock. */
 import { COLORS } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 /** Darker with depth, so that the side of a hole shows how deep it is. Heights are shares of the world's. */
 const LAYERS = [
@@ -12,7 +12,7 @@ const LAYERS = [
   [0.375, COLORS.sand],
 ] as const;
 
-export const sandbox: Terrain = {
+export const sandbox: FlatGenerator = {
   version: 1,
   size: [128, 64, 128],
   generate(builder) {

@@ -2,38 +2,21 @@ import * as z from 'zod';
 import { LIMITS } from '../../limits';
 import { nameSchema, parse } from '../../parse';
 import { Refusal } from '../../refusal';
-import type { Vec3 } from '../../vector';
-import type { WorldSpec } from '../../world/spec';
 import type { Simulation } from '../../world/world';
 import { newPlanetSchema } from '../planet-ground';
-import type { PlanetOptions } from '../planet-plan';
 import { WorldBuilder } from '../world-builder';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
 import { fountains } from './fountains';
+import type { FlatGenerator, PlanetGenerator } from './generator';
 import { island } from './island';
 import { ocean } from './ocean';
 import { planet } from './planet';
 import { sandbox } from './sandbox';
 import { valley } from './valley';
 
-export interface Terrain {
-  /** Rises whenever a seed comes to give a different world. */
-  version: number;
-  size: Vec3;
-  generate(builder: WorldBuilder, seed: number): Simulation;
-}
-
-export interface PlanetTerrain extends Pick<Terrain, 'version'> {
-  /** `depth` is that of the deepest sea, in metres. */
-  generatePlanet(
-    label: Pick<WorldSpec, 'name' | 'origin'>,
-    options: PlanetOptions & { depth?: number },
-  ): Simulation;
-}
-
-const TERRAINS: Record<TerrainName, Terrain | PlanetTerrain> = {
+const TERRAINS: Record<TerrainName, FlatGenerator | PlanetGenerator> = {
   valley,
   island,
   canal,

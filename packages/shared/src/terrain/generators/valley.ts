@@ -14,7 +14,7 @@ import {
   steepness,
   weirFlow,
 } from './features';
-import type { Terrain } from './terrains';
+import type { FlatGenerator } from './generator';
 
 // Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
 const DAM = 0.4;
@@ -240,7 +240,7 @@ class Valley {
   }
 }
 
-export const valley: Terrain = {
+export const valley: FlatGenerator = {
   version: 2,
   size: [256, 128, 256],
   generate(builder, seed) {

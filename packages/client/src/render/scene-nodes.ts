@@ -1,0 +1,18 @@
+import type { Vec3 } from '@spillway/shared/vector';
+import type { Lighting } from './lighting';
+import type { Overlays } from './overlays/overlays';
+import type { GlobeNodes } from './planet/globe-nodes';
+import type { Rise } from './planet/rise';
+import type { SurfaceSampler } from './water/surface-sampler';
+
+/** The uniforms, textures and shader functions that all the materials of one world share. */
+export interface SceneNodes {
+  lighting: Lighting;
+  surface: SurfaceSampler;
+  overlays: Overlays;
+  /** The world's size, in voxels. */
+  size: Vec3;
+  /** `globe` and `rise` are null in a flat world. */
+  globe: GlobeNodes | null;
+  rise: Rise | null;
+}
