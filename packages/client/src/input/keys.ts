@@ -1,16 +1,33 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
 import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
-import type { Game } from '../session/game';
+import type { CameraRig } from '../camera/camera-rig';
+import type { WorldView } from '../render/world-view';
+import type { OptimisticSettings } from '../state/optimistic-settings';
+import type { Status } from '../state/status';
+import type { ViewState } from '../state/view-state';
+import type { ToolController } from '../tools/tool-controller';
 import { GROUPS } from '../tools/tools';
 import { chordOf, isMove, MOVES } from './chords';
+
+/** What the shortcuts act on. */
+interface KeyboardDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly optimistic: OptimisticSettings;
+  readonly tools: ToolController;
+  readonly rig: CameraRig;
+  readonly view: WorldView | null;
+  travel(tool: 'undo' | 'redo'): void;
+  stepOnce(): void;
+}
 
 export interface Shortcut {
   chords: string[];
   help: string;
   flatOnly?: boolean;
   /** While this holds, the shortcut runs even where its letter is on a key that moves the camera. */
-  hasPriority?(game: Game): boolean;
-  run(game: Game): unknown;
+  hasPriority?(game: KeyboardDeps): boolean;
+  run(game: KeyboardDeps): unknown;
 }
 
 const TEXT_FIELDS =
@@ -79,22 +96,22 @@ const SHORTCUTS: Shortcut[] = [
   },
 ];
 
-export function shortcutsOf({ status }: Game): Shortcut[] {
+export function shortcutsOf(status: Status): Shortcut[] {
   return SHORTCUTS.filter(({ flatOnly }) => !(flatOnly && status.isPlanet));
 }
 
-function hasSelection({ tools: { selection } }: Game): boolean {
+function hasSelection({ tools: { selection } }: KeyboardDeps): boolean {
   return Boolean(selection.box.value ?? selection.load.value);
 }
 
-function letGo({ viewState: { selected, riding, spot, panel, palette }, tools }: Game): void {
+function letGo({ viewState: { selected, riding, spot, panel, palette }, tools }: KeyboardDeps): void {
   tools.cancel();
   tools.selection.cancel();
   selected.value = riding.value = spot.value = panel.value = null;
   palette.value = false;
 }
 
-export function listenToKeys(game: Game): void {
+export function listenToKeys(game: KeyboardDeps): void {
   const held = new Set<string>();
   const steer = (): void => {
     game.rig.thrust = [...held].reduce<Vec3>((sum, code) => add(sum, MOVES[code] ?? [0, 0, 0]), [0, 0, 0]);
@@ -103,7 +120,7 @@ export function listenToKeys(game: Game): void {
     if (!game.view || game.status.failure.value || belongsToControl(event)) return;
     const chord = chordOf(event);
     if (chord === 'ctrl+c' && getSelection()?.isCollapsed === false) return;
-    const shortcut = shortcutsOf(game).find(({ chords }) => chords.includes(chord));
+    const shortcut = shortcutsOf(game.status).find(({ chords }) => chords.includes(chord));
     const hasPriority = shortcut?.hasPriority?.(game) ?? false;
     const moves = (event.repeat && held.has(event.code)) || isMove(event, shortcut && { hasPriority });
     if (moves || shortcut) event.preventDefault();

@@ -1,17 +1,30 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
-import type { ReplicaEvents } from '@spillway/shared/sync/replica/replica';
+import type { Replica, ReplicaEvents } from '@spillway/shared/sync/replica/replica';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
+import type { Markers } from '../render/overlays/markers';
+import type { Status } from '../state/status';
+import type { ViewState } from '../state/view-state';
 import { isolated } from '../text/wording';
-import type { Game } from './game';
+import type { ToolController } from '../tools/tool-controller';
 import { playerColor } from './identity';
+
+interface PresenceDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly markers: Markers;
+  readonly replica: Replica<Engine>;
+  readonly rig: Pick<CameraRig, 'focus'>;
+  readonly tools: Pick<ToolController, 'preview' | 'tint' | 'toolName' | 'aim'>;
+}
 
 /** Shows the other players, and keeps them told of this one. */
 export class Presence {
   private told = { cursor: '', focus: '' };
 
-  constructor(private readonly game: Game) {}
+  constructor(private readonly game: PresenceDeps) {}
 
   get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'said' | 'pinged'> {
     const { game } = this;

@@ -1,7 +1,16 @@
 import type { WorldInfo } from '@spillway/shared/routes';
+import type { Stage } from '../render/stage';
+import type { WorldView } from '../render/world-view';
 import { hideSecret, secretInAddress } from '../session/address';
-import type { Game } from '../session/game';
 import { backUpOwnedLinks, recentWorlds } from '../session/worlds';
+import type { Status } from '../state/status';
+
+interface RecentWorldEntryDeps {
+  readonly secret: string;
+  readonly status: Status;
+  readonly stage: Stage | null;
+  readonly view: WorldView | null;
+}
 
 const THUMBNAIL_SIZE = [320, 200] as const;
 const THUMBNAIL_EVERY_MS = 30_000;
@@ -11,7 +20,7 @@ export class RecentWorldEntry {
   private id: string | null = null;
   private pictured = { atMs: 0, frame: -1 };
 
-  constructor(private readonly game: Game) {}
+  constructor(private readonly game: RecentWorldEntryDeps) {}
 
   keep(info: WorldInfo, secret: string): void {
     this.id = info.id;

@@ -4,8 +4,7 @@ import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes/sha
 import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
 import { between, distance } from './paths';
-import type { Aim, Gesture, Preview, Tool } from './tool';
-import type { ToolController } from './tool-controller';
+import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 
 /** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
 const ROUNDING = 0.45;
@@ -16,7 +15,7 @@ const SHOWER_DEPTH = 0.04;
 
 type Behaviour = Pick<Tool, 'across' | 'hover' | 'press'>;
 
-function isLeap({ game: { rig }, voxels: { grid } }: ToolController, from: Vec3, [x, y, z]: Vec3): boolean {
+function isLeap({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x, y, z]: Vec3): boolean {
   // A planet's map shows no heights, and its globe shows them flattened.
   const share = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
   return distance(grid, from, [x, from[1] + share * (y - from[1]), z]) > 4 + LEAP_PIXELS * rig.pixelSize;
@@ -26,9 +25,9 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
   const isWater = tool === 'pour' || tool === 'flood' || tool === 'drain';
   const inward = tool === 'remove' || tool === 'paint';
   const cellOf = (aim: Aim): Vec3 => (inward ? aim.voxel : aim.air);
-  const editOf = ({ toolSettings }: ToolController, shape: Shape): BrushEdit =>
+  const editOf = ({ toolSettings }: ToolContext, shape: Shape): BrushEdit =>
     tool === 'add' || tool === 'paint' ? { tool, shape, ...toolSettings.paint } : { tool, shape };
-  const dabAt = ({ toolSettings }: ToolController, cell: Vec3): Shape => {
+  const dabAt = ({ toolSettings }: ToolContext, cell: Vec3): Shape => {
     const ball = { sphere: cell, radius: toolSettings.radius.value + ROUNDING };
     const height = toolSettings.height.value;
     if (toolSettings.shape.value === 'cylinder')
@@ -37,7 +36,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     return toolSettings.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
   };
 
-  function drawn(tools: ToolController, first: Aim): Gesture {
+  function drawn(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
     const from = cellOf(first);
     let to = from;
@@ -63,7 +62,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     };
   }
 
-  function dabbed(tools: ToolController, first: Aim): Gesture {
+  function dabbed(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
     const { grid } = tools.voxels;
     let [last, latest] = [cellOf(first), cellOf(first)];
@@ -99,7 +98,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     };
   }
 
-  const hover = (tools: ToolController, aim: Aim): Preview => ({ outlines: [dabAt(tools, cellOf(aim))] });
+  const hover = (tools: ToolContext, aim: Aim): Preview => ({ outlines: [dabAt(tools, cellOf(aim))] });
   return {
     hover,
     press(tools, aim) {
@@ -112,8 +111,8 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
 }
 
 export function rainBrush(): Behaviour {
-  const radiusOf = ({ toolSettings }: ToolController): number => 3 * (toolSettings.radius.value + 1);
-  const hover = (tools: ToolController, { air }: Aim): Preview => ({
+  const radiusOf = ({ toolSettings }: ToolContext): number => 3 * (toolSettings.radius.value + 1);
+  const hover = (tools: ToolContext, { air }: Aim): Preview => ({
     outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }],
   });
   return {
@@ -131,7 +130,7 @@ export function rainBrush(): Behaviour {
 
 /** Acts at once, and again and again wherever the pointer is. */
 export function held(
-  tools: ToolController,
+  tools: ToolContext,
   first: Aim,
   commandAt: (aim: Aim) => Command,
   hover: NonNullable<Tool['hover']>,

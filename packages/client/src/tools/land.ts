@@ -1,13 +1,12 @@
 import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Vec3 } from '@spillway/shared/vector';
 import { between, distance } from './paths';
-import type { Tool } from './tool';
-import type { ToolController } from './tool-controller';
+import type { Tool, ToolContext } from './tool';
 
 /** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
 export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hover' | 'press'> {
-  const radiusOf = ({ toolSettings }: ToolController): number => 2 * toolSettings.radius.value + 1.5;
-  const editAt = (tools: ToolController, at: Vec3): TerrainEdit => ({
+  const radiusOf = ({ toolSettings }: ToolContext): number => 2 * toolSettings.radius.value + 1.5;
+  const editAt = (tools: ToolContext, at: Vec3): TerrainEdit => ({
     tool,
     at,
     radius: radiusOf(tools),

@@ -1,7 +1,13 @@
+import type { VoxelEdit } from '@spillway/shared/edits/command';
 import { countStampPieces, stampCommands } from '@spillway/shared/edits/commands/stamp';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Model } from '@spillway/shared/voxels/model';
-import type { ToolController } from './tool-controller';
+import type { ToolContext } from './tool';
+
+export interface PasteContext extends Pick<ToolContext, 'game' | 'voxels' | 'beginStroke'> {
+  /** Tells the player if an edit will not get the colours that it asks for. */
+  checkColors(edit: VoxelEdit): void;
+}
 
 /** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
 const PIECES_AT_ONCE = 12;
@@ -16,7 +22,7 @@ export class Paste {
   private isCancelled = false;
 
   constructor(
-    private readonly tools: ToolController,
+    private readonly tools: PasteContext,
     model: Model,
     at: Vec3,
   ) {

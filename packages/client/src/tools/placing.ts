@@ -1,13 +1,12 @@
 import type { Fixture, FixtureKind } from '@spillway/shared/fixtures/fixture';
 import { viewOfKind } from '../fixtures/kinds';
-import { type Aim, spotPreview, type Tool } from './tool';
-import type { ToolController } from './tool-controller';
+import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 
 /** The tool that places a kind of fixture. */
 export function placer(kind: FixtureKind): Tool {
   const view = viewOfKind({ kind });
   const { label, help, icon } = view;
-  const fixturesAt = ({ voxels, toolSettings }: ToolController, aim: Aim | null): Fixture[] =>
+  const fixturesAt = ({ voxels, toolSettings }: ToolContext, aim: Aim | null): Fixture[] =>
     aim && voxels.grid.contains(...aim.air) ? view.make(aim.air, voxels, toolSettings.gateHeight.value) : [];
   return {
     label,

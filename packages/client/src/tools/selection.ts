@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals';
+import { type ReadonlySignal, signal } from '@preact/signals';
 import { costOfMove, type MoveEdit, planMove } from '@spillway/shared/edits/commands/move';
 import { pickUp, type Placed, placedByStamp, setDown } from '@spillway/shared/edits/commands/picking-up';
 import { boundsOfStamp, stampCommands, writeCells } from '@spillway/shared/edits/commands/stamp';
@@ -6,6 +6,7 @@ import type { EditContext } from '@spillway/shared/edits/history/targets';
 import { enclose } from '@spillway/shared/edits/shapes/shapes';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
+import type { Prediction } from '@spillway/shared/sync/replica/prediction';
 import { add, type Box, sizeOfBox, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import {
@@ -20,9 +21,15 @@ import { VoxelWriter } from '@spillway/shared/voxels/voxel-writer';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { count } from '../text/wording';
 import { onFace } from './brushes';
-import { Paste } from './paste';
+import { Paste, type PasteContext } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
-import type { ToolController } from './tool-controller';
+
+export interface SelectionContext extends PasteContext {
+  readonly prediction: Prediction;
+  readonly size: Vec3;
+  readonly toolName: ReadonlySignal<string>;
+  choose(name: 'select'): void;
+}
 
 /** A larger load is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
 const PREVIEWED_CELLS = 400_000;
@@ -44,7 +51,7 @@ export class Selection {
   /** What was set down in a box, for as long as that very box is selected or carried. */
   private readonly placedIn = new WeakMap<Box, Placed>();
 
-  constructor(private readonly tools: ToolController) {}
+  constructor(private readonly tools: SelectionContext) {}
 
   /** Whether there is something that `cancel` would stop. */
   get isBusy(): boolean {

@@ -16,9 +16,8 @@ import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
 import type { WorldView } from '../render/world-view';
-import type { Game } from '../session/game';
-import { Selection } from './selection';
-import type { Aim, Gesture, Preview, Tool, ToolOption } from './tool';
+import { Selection, type SelectionContext } from './selection';
+import type { Aim, Gesture, Preview, Tool, ToolContext, ToolDeps, ToolOption } from './tool';
 import { ToolSettings } from './tool-settings';
 import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
 
@@ -35,7 +34,7 @@ interface Drag {
 }
 
 /** The chosen tool, where it points, and the gesture under way. Use it only once there is a world. */
-export class ToolController {
+export class ToolController implements ToolContext, SelectionContext {
   readonly toolSettings = new ToolSettings();
   readonly selection = new Selection(this);
   private readonly chosen = signal<ToolName>('dig');
@@ -64,7 +63,7 @@ export class ToolController {
     };
   });
 
-  constructor(readonly game: Game) {}
+  constructor(readonly game: ToolDeps) {}
 
   get tool(): Tool {
     return TOOLS[this.toolName.value];
@@ -140,7 +139,6 @@ export class ToolController {
     return ++this.strokesMade.value;
   }
 
-  /** Sends a command and its mirror images, as part of the latest stroke. */
   make(command: Command): void {
     const bounds = specOfCommand(command).bounds(command);
     if (bounds && !this.voxels.grid.clip(boundsOf(bounds))) return;
@@ -148,7 +146,6 @@ export class ToolController {
     for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
   }
 
-  /** Tells the player if an edit will not get the colours that it asks for. */
   checkColors(edit: VoxelEdit): void {
     if (!this.prediction.palette.hasRoomFor(entriesOf(edit)))
       this.game.status.notify(`This world has all its ${PALETTE_SIZE} colours, so the nearest one is used.`);

@@ -1,9 +1,18 @@
-import type { VoxelEdit } from '@spillway/shared/edits/command';
+import type { Command, VoxelEdit } from '@spillway/shared/edits/command';
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Vec3 } from '@spillway/shared/vector';
+import type { LiveVoxels } from '@spillway/shared/voxels/voxels';
 import type { LucideIcon } from 'lucide-preact';
 import type { Ray } from 'three/webgpu';
+import type { CameraRig } from '../camera/camera-rig';
+import type { Engine } from '../engine/engine';
 import type { Outline } from '../render/overlays/outline-mesh';
-import type { ToolController } from './tool-controller';
+import type { WorldView } from '../render/world-view';
+import type { CommandSender } from '../session/command-sender';
+import type { OptimisticSettings } from '../state/optimistic-settings';
+import type { Status } from '../state/status';
+import type { ViewState } from '../state/view-state';
+import type { ToolSettings } from './tool-settings';
 
 /** Where the pointer meets the world: the voxel, the air in front of it, and the way from the one to the other. */
 export interface Aim {
@@ -29,6 +38,32 @@ export interface Gesture {
   end?(): void;
 }
 
+/** The parts of the page that the tools act on. */
+export interface ToolDeps extends CommandSender {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly optimistic: OptimisticSettings;
+  readonly rig: Pick<CameraRig, 'pick' | 'rayAt' | 'space' | 'pixelSize'>;
+  readonly replica: Pick<Replica<Engine>, 'ping'>;
+  /** Null until the world has arrived, and while the graphics are being replaced. */
+  readonly view: Pick<WorldView, 'voxels' | 'prediction'> | null;
+}
+
+/** What a tool is given to work with. */
+export interface ToolContext {
+  readonly game: ToolDeps;
+  readonly toolSettings: ToolSettings;
+  /** The voxels as the player sees them, with the edits that the server has not answered yet. */
+  readonly voxels: LiveVoxels;
+  /** The size of the world, in voxels. */
+  readonly size: Vec3;
+  readonly selection: { hover(aim: Aim): Preview; press(aim: Aim): Gesture };
+  /** Starts a stroke, which is what one undo takes back, and returns its number. */
+  beginStroke(): number;
+  /** Sends a command and its mirror images, as part of the latest stroke. */
+  make(command: Command): void;
+}
+
 export type ToolOption = 'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'gateHeight' | 'selection';
 
 export interface Tool {
@@ -40,13 +75,13 @@ export interface Tool {
   tint?: string;
   /** Voxels across at a setting of the size, if it is not a brush's. */
   across?(radius: number): number;
-  hover?(tools: ToolController, aim: Aim): Preview;
+  hover?(tools: ToolContext, aim: Aim): Preview;
   /** A tool with no gesture leaves drags to the camera, and gets clicks. */
-  press?(tools: ToolController, aim: Aim): Gesture;
-  click?(tools: ToolController, aim: Aim | null): void;
+  press?(tools: ToolContext, aim: Aim): Gesture;
+  click?(tools: ToolContext, aim: Aim | null): void;
 }
 
 /** The preview of a tool that acts on a spot. */
-export function spotPreview(_: ToolController, { air }: Aim): Preview {
+export function spotPreview(_: ToolContext, { air }: Aim): Preview {
   return { outlines: [{ sphere: air, radius: 1 }] };
 }

@@ -27,8 +27,7 @@ import {
 import { rainBrush, shapeBrush } from './brushes';
 import { landBrush } from './land';
 import { placer } from './placing';
-import { type Aim, spotPreview, type Tool } from './tool';
-import type { ToolController } from './tool-controller';
+import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
 const COLORED = [...SHAPED, 'color'] as const;
@@ -36,7 +35,7 @@ const LAND = { options: ['size', 'strength', 'mirror'], tint: '#ffffff' } as con
 const WATER = { options: SHAPED, tint: '#35b3f5' } as const;
 const PLAIN = { tint: '#ffffff', hover: spotPreview };
 
-function fillAt({ toolSettings, voxels }: ToolController, { voxel }: Aim): FillEdit[] {
+function fillAt({ toolSettings, voxels }: ToolContext, { voxel }: Aim): FillEdit[] {
   return voxelAt(voxels, ...voxel) === AIR ? [] : [{ tool: 'fill', at: voxel, ...toolSettings.paint }];
 }
 

@@ -45,8 +45,8 @@ export function App({ game }: { game: Game }): JSX.Element {
         <div class="between">
           <ClearArea rig={game.rig} />
           <Notices status={status}>
-            <StrongerLink game={game} />
-            <Modes game={game} />
+            <StrongerLink shareLinks={game.shareLinks} />
+            <Modes viewState={viewState} optimistic={game.optimistic} />
             <RequestNotices />
           </Notices>
         </div>

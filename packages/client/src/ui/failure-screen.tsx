@@ -2,13 +2,12 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { HOME } from '../session/address';
-import type { Game } from '../session/game';
 import { CHECKING, checkOn, ownedLinks, recentWorlds } from '../session/worlds';
 import type { Failure } from '../state/status';
 import { bestLink, type RecentWorld } from '../storage/recent-worlds';
 import { count } from '../text/wording';
 import { RequestNotices } from './hud/request-notices';
-import { Checkpoints } from './owner/checkpoints';
+import { Checkpoints, type CheckpointsDeps } from './owner/checkpoints';
 import { useAsyncAction } from './widgets/async-action';
 import { QuestionDialog } from './widgets/dialog';
 
@@ -31,7 +30,7 @@ async function findWorldBehind(secret: string): Promise<RecentWorld | undefined>
   return world && bestLink(world).works ? world : undefined;
 }
 
-export function FailureScreen({ game, failure }: { game: Game; failure: Failure }): JSX.Element {
+export function FailureScreen({ game, failure }: { game: CheckpointsDeps; failure: Failure }): JSX.Element {
   const { message, httpStatus, lostEdits } = failure;
   const title = TITLES[httpStatus ?? 0];
   // A damaged world does not open, and so its panel is out of reach.

@@ -1,27 +1,19 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
-import { locateHintTarget } from '../hud/hint';
+import { type HintDeps, locateHintTarget } from '../hud/hint';
+import type { Callout } from './callout';
 import { type CalloutRequest, placeCallouts, type Point } from './callout-layout';
-import { nameTagsOf } from './name-tags';
-import { pinsOf } from './pins';
+import { type NameTagsDeps, nameTagsOf } from './name-tags';
+import { type PinsDeps, pinsOf } from './pins';
 
-/** A label that a line joins to a spot of the picture. */
-export interface Callout extends Pick<CalloutRequest, 'reach' | 'moves'> {
-  key: string;
-  /** The spot, as shares of the picture's width and height. */
-  x: number;
-  y: number;
-  color: string;
-  label: JSX.Element;
-}
+type CalloutsDeps = PinsDeps & NameTagsDeps & HintDeps;
 
 /** What labels keep clear of, and the elements whose size changes when any of that does. */
 const PANELS = '#ui :is(.panel, .toast)';
 const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock';
 
 /** The pins and the name tags, which share the room between the panels. */
-export function Callouts({ game }: { game: Game }): JSX.Element {
+export function Callouts({ game }: { game: CalloutsDeps }): JSX.Element {
   const layer = useRef<HTMLDivElement>(null);
   const callouts = [...pinsOf(game), ...nameTagsOf(game)];
   const latest = useRef({ callouts, slots: new Map<string, number | undefined>() });

@@ -1,13 +1,19 @@
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
-import type { Game } from '../../session/game';
+import type { Markers } from '../../render/overlays/markers';
+import type { Status } from '../../state/status';
 import { disambiguateNames } from '../../text/duplicate-names';
-import type { Callout } from './callouts';
+import type { Callout } from './callout';
+
+export interface NameTagsDeps {
+  readonly markers: Markers;
+  readonly status: Status;
+}
 
 /** In pixels. A cursor's tag stays close or is left out, so a class that looks at one spot does not bury it in names. */
 const REACH = { cursor: 10, ping: 90 };
 
 /** The names over the spots that anybody points at, and then those over the other players' cursors. */
-export function nameTagsOf({ markers, status }: Game): Callout[] {
+export function nameTagsOf({ markers, status }: NameTagsDeps): Callout[] {
   const players = disambiguateNames(status.players.value);
   return markers.names.value
     .toSorted((a, b) => Number(b.id[1]) - Number(a.id[1]))

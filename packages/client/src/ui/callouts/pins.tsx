@@ -1,9 +1,19 @@
 import { type Fixture, type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
 import type { JSX } from 'preact';
 import { viewOfKind } from '../../fixtures/kinds';
-import type { Game } from '../../session/game';
+import type { Markers } from '../../render/overlays/markers';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
+import type { ViewState } from '../../state/view-state';
+import type { ToolController } from '../../tools/tool-controller';
 import type { ToolName } from '../../tools/tools';
-import type { Callout } from './callouts';
+import type { Callout } from './callout';
+
+export interface PinsDeps {
+  readonly markers: Markers;
+  readonly viewState: ViewState;
+  readonly optimistic: OptimisticSettings;
+  readonly tools: Pick<ToolController, 'toolName'>;
+}
 
 /** How far, in pixels, a pin may stand from its fixture. */
 const REACH = 120;
@@ -21,14 +31,13 @@ const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
 };
 
 /** A pin for each fixture that is in sight. */
-export function pinsOf(game: Game): Callout[] {
-  const { markers, optimistic, viewState, tools } = game;
+export function pinsOf({ markers, optimistic, viewState, tools }: PinsDeps): Callout[] {
   const kinds = viewState.pins.value ? (KINDS_WITH_TOOL[tools.toolName.value] ?? ORDER) : [];
   return kinds.flatMap((kind) =>
     markers.pins.value.flatMap(({ id, x, y }) => {
       const fixture = optimistic.fixtures.value.get(id);
       if (fixture?.kind !== kind || viewState.riding.value === id) return [];
-      const label = pinOf(game, id, fixture);
+      const label = pinOf(viewState, id, fixture);
       return {
         key: `pin ${id}`,
         x,
@@ -43,7 +52,7 @@ export function pinsOf(game: Game): Callout[] {
 }
 
 /** A button that opens the fixture's panel. */
-function pinOf({ viewState }: Game, id: string, fixture: Fixture): JSX.Element {
+function pinOf(viewState: ViewState, id: string, fixture: Fixture): JSX.Element {
   const { icon: Icon, pin } = viewOfKind(fixture);
   return (
     <button

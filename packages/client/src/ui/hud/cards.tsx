@@ -1,17 +1,26 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
-import { FixturePanel } from '../panels/fixture-panel';
-import { PalettePanel } from '../panels/palette-panel';
-import { Hint } from './hint';
-import { MapLegend } from './map-legend';
-import { MenuPanel } from './menu';
-import { Probe } from './probe';
-import { RiseLegend } from './rise-legend';
-import { Statistics } from './statistics';
+import type { ToolController } from '../../tools/tool-controller';
+import { FixturePanel, type FixturePanelDeps } from '../panels/fixture-panel';
+import { PalettePanel, type PalettePanelDeps } from '../panels/palette-panel';
+import { Hint, type HintDeps } from './hint';
+import { MapLegend, type MapLegendDeps } from './map-legend';
+import { MenuPanel, type MenuPanelDeps } from './menu';
+import { Probe, type ProbeDeps } from './probe';
+import { RiseLegend, type RiseLegendDeps } from './rise-legend';
+import { Statistics, type StatisticsDeps } from './statistics';
+
+type CardsDeps = FixturePanelDeps &
+  PalettePanelDeps &
+  MenuPanelDeps &
+  ProbeDeps &
+  MapLegendDeps &
+  RiseLegendDeps &
+  StatisticsDeps &
+  HintDeps & { readonly tools: Pick<ToolController, 'toolName'> };
 
 /** All the open cards: in a column at each side, or on a phone in one sheet. */
-export function Cards({ game }: { game: Game }): JSX.Element {
+export function Cards({ game }: { game: CardsDeps }): JSX.Element {
   const { status, viewState, optimistic, tools } = game;
   const id = viewState.selected.value ?? '';
   const fixture = optimistic.fixtures.value.get(id);

@@ -1,11 +1,21 @@
 import { CATALOG, type CatalogEntry } from '@spillway/shared/terrain/generators/catalog';
 import type { JSX } from 'preact';
 import { Vector3 } from 'three/webgpu';
-import type { Game } from '../../session/game';
+import type { CameraRig } from '../../camera/camera-rig';
 import { playerName } from '../../session/identity';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
+import type { ToolController } from '../../tools/tool-controller';
 import { editOwnName } from '../panels/people-panel';
 import { Card } from '../widgets/controls';
 import { panelState } from '../widgets/panel-state';
+
+export interface HintDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly rig: Pick<CameraRig, 'locate'>;
+  readonly tools: Pick<ToolController, 'size' | 'strokesMade'>;
+}
 
 const IMPORTED = {
   title: 'Make it rain',
@@ -32,7 +42,7 @@ const DRAGS = {
 const STROKES_TO_LEARN = 4;
 
 /** What to try first, by the generator that made the world. */
-function hintOf({ status }: Game): CatalogEntry['hint'] {
+function hintOf(status: Status): CatalogEntry['hint'] {
   const generator = status.spec.value?.origin.generator;
   return (
     Object.entries(CATALOG).find(([name]) => name === generator)?.[1].hint ??
@@ -41,17 +51,17 @@ function hintOf({ status }: Game): CatalogEntry['hint'] {
 }
 
 /** Where the ground that the hint asks for a click on is, as shares of the picture; null if there is none in it. */
-export function locateHintTarget(game: Game): { x: number; y: number } | null {
-  const { target } = hintOf(game);
+export function locateHintTarget(game: HintDeps): { x: number; y: number } | null {
+  const { target } = hintOf(game.status);
   return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.tools.size))) : null;
 }
 
-export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Element | null {
+export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX.Element | null {
   const dismissed = panelState('hint dismissed', false);
   if (game.status.whyDenied('edit')) return null;
   if (hidden || dismissed.value || game.tools.strokesMade.value >= STROKES_TO_LEARN) return null;
   const drags = game.status.isPlanet ? DRAGS.round : DRAGS.flat;
-  const { title, text } = hintOf(game);
+  const { title, text } = hintOf(game.status);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>
@@ -60,7 +70,7 @@ export function Hint({ game, hidden }: { game: Game; hidden: boolean }): JSX.Ele
       {game.status.permissions.value?.role === 'edit' && (
         <p class="quiet">
           You are <bdi>{playerName.value}</bdi>.{' '}
-          <button class="inline" onClick={() => editOwnName(game)}>
+          <button class="inline" onClick={() => editOwnName(game.viewState)}>
             Change your name
           </button>
         </p>

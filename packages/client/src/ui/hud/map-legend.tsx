@@ -1,13 +1,22 @@
 import type { JSX } from 'preact';
+import type { CameraRig } from '../../camera/camera-rig';
 import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from '../../render/map/map-colors';
-import type { Game } from '../../session/game';
-import { formatNumber, roundStep } from '../../text/units';
+import type { WorldView } from '../../render/world-view';
+import type { ViewState } from '../../state/view-state';
+import { formatNumber, roundStep, type Units } from '../../text/units';
 import { Card, Ramp, usePolled } from '../widgets/controls';
+
+export interface MapLegendDeps {
+  readonly viewState: ViewState;
+  readonly units: Units;
+  readonly view: WorldView | null;
+  readonly rig: Pick<CameraRig, 'pixelSize'>;
+}
 
 /** The scale bar is at least this many pixels long. */
 const BAR_PIXELS = 60;
 
-export function MapLegend({ game }: { game: Game }): JSX.Element | null {
+export function MapLegend({ game }: { game: MapLegendDeps }): JSX.Element | null {
   const { units, rig } = game;
   const pixelSize = usePolled(() => rig.pixelSize, 150) ?? 1;
   if (!game.view) return null;

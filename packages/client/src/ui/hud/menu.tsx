@@ -16,20 +16,39 @@ import {
 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
-import type { PanelName } from '../../state/view-state';
-import { OwnerPanel } from '../owner/owner-panel';
-import { ChatPanel } from '../panels/chat-panel';
-import { FilesPanel } from '../panels/files-panel';
-import { KeysPanel } from '../panels/keys-panel';
-import { PeoplePanel } from '../panels/people-panel';
-import { PlanetPanel } from '../panels/planet-panel';
-import { SharePanel } from '../panels/share-panel';
-import { ViewPanel } from '../panels/view-panel';
-import { WaterPanel } from '../panels/water-panel';
+import type { Status } from '../../state/status';
+import type { PanelName, ViewState } from '../../state/view-state';
+import { OwnerPanel, type OwnerPanelDeps } from '../owner/owner-panel';
+import { ChatPanel, type ChatPanelDeps } from '../panels/chat-panel';
+import { FilesPanel, type FilesPanelDeps } from '../panels/files-panel';
+import { KeysPanel, type KeysPanelDeps } from '../panels/keys-panel';
+import { PeoplePanel, type PeoplePanelDeps } from '../panels/people-panel';
+import { PlanetPanel, type PlanetPanelDeps } from '../panels/planet-panel';
+import { SharePanel, type SharePanelDeps } from '../panels/share-panel';
+import { ViewPanel, type ViewPanelDeps } from '../panels/view-panel';
+import { WaterPanel, type WaterPanelDeps } from '../panels/water-panel';
 import { IconButton } from '../widgets/controls';
 
-const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game }) => JSX.Element }> = {
+interface MenuDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+}
+
+export type MenuPanelDeps = MenuDeps &
+  PlanetPanelDeps &
+  WaterPanelDeps &
+  ViewPanelDeps &
+  FilesPanelDeps &
+  PeoplePanelDeps &
+  SharePanelDeps &
+  OwnerPanelDeps &
+  ChatPanelDeps &
+  KeysPanelDeps;
+
+const PANELS: Record<
+  PanelName,
+  { icon: LucideIcon; Panel: (props: { game: MenuPanelDeps }) => JSX.Element }
+> = {
   Planet: { icon: Globe, Panel: PlanetPanel },
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },
@@ -42,7 +61,7 @@ const PANELS: Record<PanelName, { icon: LucideIcon; Panel: (props: { game: Game 
 };
 
 /** A button for the map and one for each panel. A small touch screen folds them away behind one button. */
-export function Menu({ game }: { game: Game }): JSX.Element {
+export function Menu({ game }: { game: MenuDeps }): JSX.Element {
   const { map, panel: open } = game.viewState;
   const isUnfolded = useSignal(false);
   useEffect(() => {
@@ -97,7 +116,7 @@ export function Menu({ game }: { game: Game }): JSX.Element {
 }
 
 /** The panel that the menu has opened. Its heading shows only where the menu is folded away. */
-export function MenuPanel({ game, name }: { game: Game; name: PanelName }): JSX.Element {
+export function MenuPanel({ game, name }: { game: MenuPanelDeps; name: PanelName }): JSX.Element {
   const { Panel } = PANELS[name];
   const section = useRef<HTMLElement>(null);
   // The keyboard follows a panel in, and comes back to where it was.

@@ -1,8 +1,14 @@
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
+import type { ViewState } from '../../state/view-state';
+
+interface Props {
+  viewState: ViewState;
+  optimistic: OptimisticSettings;
+}
 
 /** Says when the camera rides or flies, and offers a way out that needs no keyboard. */
-export function Modes({ game: { viewState, optimistic } }: { game: Game }): JSX.Element {
+export function Modes({ viewState, optimistic }: Props): JSX.Element {
   const { riding, flying } = viewState;
   return (
     <>

@@ -1,13 +1,27 @@
 import { coordinatesOf } from '@spillway/shared/angles';
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { ONE } from '@spillway/shared/water/units';
 import { tileOf } from '@spillway/shared/world/grid';
 import type { JSX } from 'preact';
+import type { Engine } from '../../engine/engine';
 import { decodeTexel, texelOf } from '../../engine/surface';
-import type { Game } from '../../session/game';
-import { formatLatitude, formatLongitude } from '../../text/units';
+import type { WorldView } from '../../render/world-view';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
+import { formatLatitude, formatLongitude, type Units } from '../../text/units';
+import type { ToolController } from '../../tools/tool-controller';
 import { Card, Facts, usePolled } from '../widgets/controls';
 
-async function measure({ tools, replica, units }: Game): Promise<Record<string, string> | null> {
+export interface ProbeDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly units: Units;
+  readonly view: WorldView | null;
+  readonly replica: Pick<Replica<Engine>, 'world' | 'isStale'>;
+  readonly tools: Pick<ToolController, 'aim'>;
+}
+
+async function measure({ tools, replica, units }: ProbeDeps): Promise<Record<string, string> | null> {
   const { world } = replica;
   const cell = tools.aim.value?.air;
   if (!world || !cell || !world.grid.contains(cell[0], 0, cell[2])) return null;
@@ -27,7 +41,7 @@ async function measure({ tools, replica, units }: Game): Promise<Record<string, 
 }
 
 /** What is under the pointer, and what drains to the spot that was clicked. */
-export function Probe({ game }: { game: Game }): JSX.Element {
+export function Probe({ game }: { game: ProbeDeps }): JSX.Element {
   const { units, viewState } = game;
   const facts = usePolled(() => measure(game), 150);
   const watershed = game.view?.watershed.value;

@@ -1,10 +1,16 @@
 import type { JSX } from 'preact';
 import { RISE_COLORS } from '../../render/map/map-colors';
-import type { Game } from '../../session/game';
+import type { WorldView } from '../../render/world-view';
+import type { Status } from '../../state/status';
 import { formatNumber } from '../../text/units';
 import { Card, Ramp } from '../widgets/controls';
 
-export function RiseLegend({ game }: { game: Game }): JSX.Element | null {
+export interface RiseLegendDeps {
+  readonly status: Status;
+  readonly view: WorldView | null;
+}
+
+export function RiseLegend({ game }: { game: RiseLegendDeps }): JSX.Element | null {
   const legend = game.status.spec.value && game.view?.sceneNodes.rise?.legend.value;
   if (!legend) return null;
   const range = formatNumber(legend.range);

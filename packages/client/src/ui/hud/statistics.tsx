@@ -1,10 +1,21 @@
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
+import type { Engine } from '../../engine/engine';
+import type { Stage } from '../../render/stage';
+import type { WorldView } from '../../render/world-view';
+import type { ViewState } from '../../state/view-state';
 import { formatNumber } from '../../text/units';
 import { Card, Facts, usePolled } from '../widgets/controls';
 
-export function Statistics({ game }: { game: Game }): JSX.Element {
+export interface StatisticsDeps {
+  readonly viewState: ViewState;
+  readonly stage: Stage | null;
+  readonly view: WorldView | null;
+  readonly replica: Pick<Replica<Engine>, 'stats' | 'watching' | 'world'>;
+}
+
+export function Statistics({ game }: { game: StatisticsDeps }): JSX.Element {
   const last = useRef<{ ms: number; frames: number; bytes: number } | null>(null);
   const facts = usePolled(() => {
     const { stage, view, replica } = game;

@@ -1,12 +1,19 @@
 import { Pause, Play, StepForward } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
+import type { Status } from '../../state/status';
 import { IconButton } from '../widgets/controls';
+
+interface TimeBarDeps {
+  readonly status: Status;
+  readonly optimistic: OptimisticSettings;
+  stepOnce(): void;
+}
 
 const SPEEDS = [1, 2, 4, 8];
 
 /** Everybody's clock. */
-export function TimeBar({ game }: { game: Game }): JSX.Element {
+export function TimeBar({ game }: { game: TimeBarDeps }): JSX.Element {
   const { speed } = game.optimistic.settings.value;
   const percent = game.status.pacePercent.value;
   const denial = game.status.whyDenied('configure');

@@ -4,15 +4,21 @@ import type { Checkpoint } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { openWorld } from '../../session/address';
-import type { Game } from '../../session/game';
 import { api } from '../../session/requests';
-import { LOADING_LINKS } from '../../session/share-links';
+import { LOADING_LINKS, type ShareLinks } from '../../session/share-links';
 import { copyWorld, recentWorlds } from '../../session/worlds';
 import { confirmed } from '../../state/questions';
+import type { Status } from '../../state/status';
 import { nameForCopy } from '../../text/copy-names';
 import { formatMoment, isolated } from '../../text/wording';
 import { useAsyncAction } from '../widgets/async-action';
 import { boundTo, panelState } from '../widgets/panel-state';
+
+export interface CheckpointsDeps {
+  readonly secret: string;
+  readonly status: Status;
+  readonly shareLinks: ShareLinks;
+}
 
 const RESTORES = {
   all: 'The land, the water and the fixtures go back to how they were, for everybody.',
@@ -23,7 +29,11 @@ function titleOf({ name, createdAt }: Checkpoint): string {
   return isolated(name ?? `the checkpoint of ${formatMoment(createdAt)}`);
 }
 
-export function Checkpoints({ game: { secret, status, shareLinks } }: { game: Game }): JSX.Element {
+export function Checkpoints({
+  game: { secret, status, shareLinks },
+}: {
+  game: CheckpointsDeps;
+}): JSX.Element {
   const [asyncAction, loading] = [useAsyncAction('checkpoints'), useAsyncAction()];
   const draft = panelState('checkpoint name', '');
   const checkpoints = panelState<Checkpoint[] | null>('checkpoints', null);

@@ -3,7 +3,6 @@ import { LIMITS } from '@spillway/shared/limits';
 import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { Game } from '../../session/game';
 import { LOADING_LINKS, ShareLinks } from '../../session/share-links';
 import { checkOn, copyWorld, recentWorlds } from '../../session/worlds';
 import { bestLink, type RecentWorld } from '../../storage/recent-worlds';
@@ -14,6 +13,11 @@ import { useAsyncAction } from '../widgets/async-action';
 import { IconButton } from '../widgets/controls';
 import { boundTo, panelState } from '../widgets/panel-state';
 import { groupLayout } from './group-layout';
+
+export interface GroupsDeps {
+  readonly secret: string;
+  readonly shareLinks: ShareLinks;
+}
 
 /** A code with less left would run out while a class is still typing it. */
 const SHORTEST_CODE_SECONDS = 300;
@@ -27,7 +31,7 @@ async function invite(group: RecentWorld): Promise<ShareLinks> {
   return shareLinks;
 }
 
-export function Groups({ game: { secret, shareLinks } }: { game: Game }): JSX.Element {
+export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): JSX.Element {
   const [asyncAction, checking] = [useAsyncAction('groups'), useAsyncAction()];
   const number = panelState('number of groups', '4');
   const [sharing, board] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];

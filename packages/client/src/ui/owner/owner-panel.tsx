@@ -3,14 +3,21 @@ import { LIMITS } from '@spillway/shared/limits';
 import { cleanName } from '@spillway/shared/names';
 import { DEFAULT_RULES, type OwnerRules } from '@spillway/shared/sync/protocol/access';
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
 import { api, type WorldChanges } from '../../session/requests';
+import type { Status } from '../../state/status';
 import { useAsyncAction } from '../widgets/async-action';
 import { Choice } from '../widgets/controls';
 import { panelState } from '../widgets/panel-state';
-import { Checkpoints } from './checkpoints';
-import { Groups } from './groups';
-import { Visitors } from './visitors';
+import { Checkpoints, type CheckpointsDeps } from './checkpoints';
+import { Groups, type GroupsDeps } from './groups';
+import { Visitors, type VisitorsDeps } from './visitors';
+
+interface RulesDeps {
+  readonly secret: string;
+  readonly status: Status;
+}
+
+export type OwnerPanelDeps = RulesDeps & VisitorsDeps & GroupsDeps & CheckpointsDeps;
 
 const SECTIONS = { Rules, Players: Visitors, Groups, Checkpoints };
 
@@ -22,7 +29,7 @@ const RULES: Record<keyof OwnerRules, [label: string, help: string]> = {
 
 const section = signal<keyof typeof SECTIONS>('Rules');
 
-export function OwnerPanel({ game }: { game: Game }): JSX.Element {
+export function OwnerPanel({ game }: { game: OwnerPanelDeps }): JSX.Element {
   const Section = SECTIONS[section.value];
   return (
     <>
@@ -37,7 +44,7 @@ export function OwnerPanel({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function Rules({ game }: { game: Game }): JSX.Element {
+function Rules({ game }: { game: RulesDeps }): JSX.Element {
   const asyncAction = useAsyncAction('rules');
   // A box shows what was asked for until the server has answered.
   const asked = panelState<Partial<OwnerRules>[]>('rules asked for', []);
@@ -71,7 +78,7 @@ function Rules({ game }: { game: Game }): JSX.Element {
 }
 
 /** What was typed stays in the field, with a button to send it, until it is the world's name. */
-function WorldName({ game }: { game: Game }): JSX.Element {
+function WorldName({ game }: { game: RulesDeps }): JSX.Element {
   const { name } = game.status;
   const asyncAction = useAsyncAction('name');
   const draft = panelState<string | null>('world name', null);
@@ -103,7 +110,7 @@ function WorldName({ game }: { game: Game }): JSX.Element {
   );
 }
 
-async function update({ status, secret }: Game, changes: WorldChanges): Promise<void> {
+async function update({ status, secret }: RulesDeps, changes: WorldChanges): Promise<void> {
   const { name, role, rules } = await api.update(secret, changes);
   status.permissions.value = { name, role, rules };
 }

@@ -2,15 +2,23 @@ import { useSignal } from '@preact/signals';
 import type { Visitor } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { Game } from '../../session/game';
+import type { CommandSender } from '../../session/command-sender';
 import { api } from '../../session/requests';
 import { confirmed } from '../../state/questions';
+import type { Status } from '../../state/status';
 import { disambiguateNames } from '../../text/duplicate-names';
 import { formatMoment, isolated } from '../../text/wording';
+import type { ToolController } from '../../tools/tool-controller';
 import { useAsyncAction } from '../widgets/async-action';
 
+export interface VisitorsDeps extends CommandSender {
+  readonly secret: string;
+  readonly status: Status;
+  readonly tools: Pick<ToolController, 'beginStroke'>;
+}
+
 /** Everybody who is or was in the world. */
-export function Visitors({ game }: { game: Game }): JSX.Element {
+export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
   const { status, secret } = game;
   const [asyncAction, loading] = [useAsyncAction('players'), useAsyncAction()];
   const visitors = useSignal<Visitor[] | null>(null);

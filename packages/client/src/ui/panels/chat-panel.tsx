@@ -1,12 +1,19 @@
 import { LIMITS } from '@spillway/shared/limits';
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
+import type { Engine } from '../../engine/engine';
+import type { Status } from '../../state/status';
 import { Denial } from '../widgets/controls';
 import { boundTo, panelState } from '../widgets/panel-state';
 
-export function ChatPanel({ game: { status, replica } }: { game: Game }): JSX.Element {
+export interface ChatPanelDeps {
+  readonly status: Status;
+  readonly replica: Pick<Replica<Engine>, 'say'>;
+}
+
+export function ChatPanel({ game: { status, replica } }: { game: ChatPanelDeps }): JSX.Element {
   const [log, field] = [useRef<HTMLUListElement>(null), useRef<HTMLInputElement>(null)];
   const denial = status.whyDenied('chat');
   const lines = status.chat.value;

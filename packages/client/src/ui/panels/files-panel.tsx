@@ -1,9 +1,17 @@
 import type { JSX } from 'preact';
 import { save } from '../../files/save';
-import type { Game } from '../../session/game';
 import { api } from '../../session/requests';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
 import { useAsyncAction } from '../widgets/async-action';
 import { useFileChooser } from '../widgets/file-chooser';
+
+export interface FilesPanelDeps {
+  readonly secret: string;
+  readonly status: Status;
+  readonly viewState: ViewState;
+  takePicture(): Promise<Blob>;
+}
 
 const EXPORTS = {
   spillway: ['Whole world', 'With its water and settings. It opens on any Spillway server.'],
@@ -12,7 +20,7 @@ const EXPORTS = {
   png: ['Heightmap', 'The ground, in 16 bits of grey'],
 };
 
-export function FilesPanel({ game }: { game: Game }): JSX.Element {
+export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
   const { status, viewState } = game;
   const chooser = useFileChooser((file) => {
     viewState.importing.value = file;

@@ -1,12 +1,28 @@
 import type { Fixture } from '@spillway/shared/fixtures/fixture';
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { JSX } from 'preact';
+import type { Engine } from '../../engine/engine';
 import type { PanelProps } from '../../fixtures/kind';
 import { viewOfKind } from '../../fixtures/kinds';
-import type { Game } from '../../session/game';
+import type { CommandSender } from '../../session/command-sender';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
+import type { Units } from '../../text/units';
+import type { ToolController } from '../../tools/tool-controller';
 import { Card, Guarded } from '../widgets/controls';
 
+export interface FixturePanelDeps extends CommandSender {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly optimistic: OptimisticSettings;
+  readonly units: Units;
+  readonly replica: Pick<Replica<Engine>, 'world'>;
+  readonly tools: Pick<ToolController, 'beginStroke'>;
+}
+
 interface Props {
-  game: Game;
+  game: FixturePanelDeps;
   id: string;
   fixture: Fixture;
 }

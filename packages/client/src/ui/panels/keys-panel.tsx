@@ -1,7 +1,11 @@
 import type { JSX } from 'preact';
 import { shortcutsOf } from '../../input/keys';
-import type { Game } from '../../session/game';
+import type { Status } from '../../state/status';
 import { Facts } from '../widgets/controls';
+
+export interface KeysPanelDeps {
+  readonly status: Status;
+}
 
 const FLAT_DRAGS = { Turn: 'Right-drag, Ctrl-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
 const ROUND_DRAGS = {
@@ -13,7 +17,7 @@ function spell(chord: string): string {
   return chord.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
-export function KeysPanel({ game }: { game: Game }): JSX.Element {
+export function KeysPanel({ game }: { game: KeysPanelDeps }): JSX.Element {
   return (
     <>
       <h2>Camera</h2>
@@ -31,7 +35,7 @@ export function KeysPanel({ game }: { game: Game }): JSX.Element {
         facts={{
           'Pick a colour': 'Alt-click',
           ...Object.fromEntries(
-            shortcutsOf(game).map(({ help, chords }) => [help, chords.map(spell).join(', ')]),
+            shortcutsOf(game.status).map(({ help, chords }) => [help, chords.map(spell).join(', ')]),
           ),
         }}
       />

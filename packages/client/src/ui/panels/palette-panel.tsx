@@ -1,10 +1,20 @@
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { hexFromRgb, materialOf, SPARE } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { Engine } from '../../engine/engine';
+import type { CommandSender } from '../../session/command-sender';
+import type { ViewState } from '../../state/view-state';
+import type { ToolController } from '../../tools/tool-controller';
 import { Card, Choice, usePolled } from '../widgets/controls';
 
+export interface PalettePanelDeps extends CommandSender {
+  readonly viewState: ViewState;
+  readonly replica: Pick<Replica<Engine>, 'world'>;
+  readonly tools: Pick<ToolController, 'toolSettings' | 'beginStroke'>;
+}
+
 /** The world's own colours: to paint with, or to change everywhere at once. */
-export function PalettePanel({ game }: { game: Game }): JSX.Element {
+export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element {
   const { tools, viewState } = game;
   const { toolSettings } = tools;
   const entries = usePolled(() => game.replica.world?.palette.entries, 200) ?? [];

@@ -4,20 +4,27 @@ import { cleanName } from '@spillway/shared/names';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Game } from '../../session/game';
 import { PLAYER_COLORS, playerColor, playerName } from '../../session/identity';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
 import { disambiguateNames } from '../../text/duplicate-names';
+
+export interface PeoplePanelDeps {
+  readonly status: Status;
+  introduce(name: string, color: number): void;
+  goTo(seat: number): void;
+}
 
 const nameNeedsFocus = signal(false);
 
 /** Opens the panel with the player's name selected, so that typing replaces it. */
-export function editOwnName({ viewState }: Game): void {
+export function editOwnName(viewState: ViewState): void {
   viewState.panel.value = 'People';
   nameNeedsFocus.value = true;
 }
 
 /** Who is here, and one's own name. */
-export function PeoplePanel({ game }: { game: Game }): JSX.Element {
+export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
   const { players, seat } = game.status;
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {

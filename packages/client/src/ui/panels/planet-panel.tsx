@@ -1,10 +1,20 @@
 import { bodyOf } from '@spillway/shared/water/gravity/gravity';
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
 import { changesFor, type DialName, dialOf, HOUR, PRESETS, startOf } from '../../state/planet-controls';
+import type { Status } from '../../state/status';
+import type { ViewState } from '../../state/view-state';
 import { formatLatitude, formatLongitude, formatNumber } from '../../text/units';
+import type { ToolController } from '../../tools/tool-controller';
 import { Choice, Denial, Guarded, Slider, Switch } from '../widgets/controls';
 import { Disclosure } from '../widgets/panel-state';
+
+export interface PlanetPanelDeps {
+  readonly status: Status;
+  readonly viewState: ViewState;
+  readonly optimistic: OptimisticSettings;
+  readonly tools: Pick<ToolController, 'size'>;
+}
 
 const DIALS: Record<DialName, [label: string, help: string, text: (value: number) => string]> = {
   day: ['Day', 'The time of one turn. The far end is no spin at all.', formatDay],
@@ -41,7 +51,11 @@ function formatDay(seconds: number): string {
 }
 
 /** What pulls on the sea. Everybody shares it. */
-export function PlanetPanel({ game: { optimistic, status, viewState, tools } }: { game: Game }): JSX.Element {
+export function PlanetPanel({
+  game: { optimistic, status, viewState, tools },
+}: {
+  game: PlanetPanelDeps;
+}): JSX.Element {
   const settings = optimistic.settings.value;
   const body = status.spec.value && bodyOf(status.spec.value);
   if (!body) return <p class="quiet">This world is flat.</p>;

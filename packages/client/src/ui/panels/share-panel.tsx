@@ -1,10 +1,16 @@
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { ShareLinks } from '../../session/share-links';
 import { recentWorlds } from '../../session/worlds';
+import type { Status } from '../../state/status';
 import { bestLink } from '../../storage/recent-worlds';
 import { Sharing } from './sharing';
 
-export function SharePanel({ game }: { game: Game }): JSX.Element {
+export interface SharePanelDeps {
+  readonly status: Status;
+  readonly shareLinks: ShareLinks;
+}
+
+export function SharePanel({ game }: { game: SharePanelDeps }): JSX.Element {
   return (
     <>
       <Sharing shareLinks={game.shareLinks} />
@@ -16,7 +22,7 @@ export function SharePanel({ game }: { game: Game }): JSX.Element {
 }
 
 /** For an owner who comes back by a bookmark, which holds the view link. */
-export function StrongerLink({ game: { shareLinks } }: { game: Game }): JSX.Element | null {
+export function StrongerLink({ shareLinks }: { shareLinks: ShareLinks }): JSX.Element | null {
   const info = shareLinks.info.value;
   const world = info && recentWorlds.find(info.id);
   const best = world && bestLink(world);

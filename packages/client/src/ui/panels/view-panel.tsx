@@ -1,8 +1,20 @@
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { CameraRig } from '../../camera/camera-rig';
+import type { GraphicsSupervisor } from '../../session/graphics-supervisor';
+import type { ViewState } from '../../state/view-state';
+import type { Units } from '../../text/units';
+import type { ToolController } from '../../tools/tool-controller';
 import { Slider, Switch } from '../widgets/controls';
 
-export function ViewPanel({ game }: { game: Game }): JSX.Element {
+export interface ViewPanelDeps {
+  readonly viewState: ViewState;
+  readonly units: Units;
+  readonly rig: Pick<CameraRig, 'frame'>;
+  readonly tools: Pick<ToolController, 'size'>;
+  readonly supervisor: Pick<GraphicsSupervisor, 'forceWebGl' | 'lastError'>;
+}
+
+export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
   const { viewState, units, rig, tools, supervisor } = game;
   const top = tools.size[1];
   const cut = viewState.cut.value;

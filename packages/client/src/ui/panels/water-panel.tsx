@@ -1,13 +1,26 @@
 import { DEGREE } from '@spillway/shared/angles';
+import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '@spillway/shared/water/settings';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
-import type { Game } from '../../session/game';
+import type { Engine } from '../../engine/engine';
+import type { CommandSender } from '../../session/command-sender';
+import type { OptimisticSettings } from '../../state/optimistic-settings';
 import { confirmed } from '../../state/questions';
+import type { Status } from '../../state/status';
 import { storedSignal } from '../../storage/local-storage';
-import { formatNumber } from '../../text/units';
+import { formatNumber, type Units } from '../../text/units';
+import type { ToolController } from '../../tools/tool-controller';
 import { Choice, Denial, Guarded, Slider, Switch, usePolled } from '../widgets/controls';
 import { Disclosure, panelState } from '../widgets/panel-state';
+
+export interface WaterPanelDeps extends CommandSender {
+  readonly status: Status;
+  readonly optimistic: OptimisticSettings;
+  readonly units: Units;
+  readonly replica: Pick<Replica<Engine>, 'world'>;
+  readonly tools: Pick<ToolController, 'size'>;
+}
 
 /** Whole degrees within the greatest tilt. */
 const MOST_DEGREES = 28;
@@ -15,12 +28,12 @@ const MOST_DEGREES = 28;
 const stormRain = storedSignal('stormRain', 44);
 const stormSeconds = storedSignal('stormSeconds', 30);
 
-function formatRain({ units }: Game, rain: number): string {
+function formatRain({ units }: WaterPanelDeps, rain: number): string {
   return rain === 0 ? 'none' : `${formatNumber(rain * RAIN_UNIT * units.metresPerLayer, 2)} m/min`;
 }
 
 /** The settings that everybody shares. */
-export function WaterPanel({ game }: { game: Game }): JSX.Element {
+export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
   const { optimistic } = game;
   const settings = optimistic.settings.value;
   const isFlat = !game.status.isPlanet;
@@ -91,7 +104,7 @@ export function WaterPanel({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function EdgeControls({ game: { optimistic, units, tools } }: { game: Game }): JSX.Element {
+function EdgeControls({ game: { optimistic, units, tools } }: { game: WaterPanelDeps }): JSX.Element {
   const settings = optimistic.settings.value;
   const height = tools.size[1];
   const chooseEdges = (edges: Settings['edges']): void =>
@@ -123,7 +136,7 @@ function EdgeControls({ game: { optimistic, units, tools } }: { game: Game }): J
   );
 }
 
-function StormControls({ game }: { game: Game }): JSX.Element {
+function StormControls({ game }: { game: WaterPanelDeps }): JSX.Element {
   // A lake that a world starts with is part of it, but what the last storm left would spoil a comparison.
   const dryFirst = panelState('dry first', game.replica.world?.ledger.start === 0);
   const secondsLeft = usePolled(() => {
@@ -168,7 +181,7 @@ function StormControls({ game }: { game: Game }): JSX.Element {
   );
 }
 
-function DryButton({ game }: { game: Game }): JSX.Element {
+function DryButton({ game }: { game: CommandSender }): JSX.Element {
   const dry = async (): Promise<void> => {
     const text = 'The water goes for everybody, and Undo does not bring it back.';
     if (await confirmed('Dry the world?', text, 'Take all the water')) await game.send({ tool: 'dry' });
