@@ -1,12 +1,14 @@
 /** The copy of this browser's owner links that the server keeps in a cookie, which outlasts the page's own storage. */
 import { LIMITS } from '@spillway/shared/limits';
 import type { OwnedWorld } from '@spillway/shared/routes';
+import pLimit from 'p-limit';
 import { ownerSecretsOf, type RecentWorld, type RecentWorlds } from './recent-worlds';
 
 type Sync = (changes: { keep: string[]; forget: string[] }, label?: string) => Promise<OwnedWorld[]>;
 
 export class OwnedLinks {
-  private last: Promise<unknown> = Promise.resolve();
+  /** Each answer replaces the whole cookie, so two requests at once could undo each other. */
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly recentWorlds: RecentWorlds,
@@ -15,14 +17,14 @@ export class OwnedLinks {
 
   /** Puts the library's owner links in the cookie, and those that only the cookie has in the library. */
   sync(label?: string): Promise<void> {
-    return this.inTurn(() => this.exchange([], label));
+    return this.oneAtATime(() => this.exchange([], label));
   }
 
   /** Takes a world out of the cookie first, or it would come back from there. */
   async forget(world: RecentWorld): Promise<void> {
     const forget = ownerSecretsOf(world);
     if (forget.length === 0) return this.recentWorlds.forget(world.id);
-    await this.inTurn(async () => {
+    await this.oneAtATime(async () => {
       await this.exchange(forget, 'Forgetting the world');
       this.recentWorlds.forget(world.id);
     });
@@ -42,12 +44,5 @@ export class OwnedLinks {
     const owned = await this.send({ keep, forget }, label);
     for (const world of owned.reverse())
       if (!known.has(world.secret)) recentWorlds.keep(world, 'owner', world.secret);
-  }
-
-  /** Each answer replaces the whole cookie, so two requests at once could undo each other. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const done = this.last.then(work);
-    this.last = done.catch(() => undefined);
-    return done;
   }
 }

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import pLimit from 'p-limit';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { Cancelled } from '../../session/pending-requests';
@@ -11,7 +12,7 @@ export class AsyncAction {
   isShown = false;
   private readonly unfinished = signal(0);
   private readonly error = signal<string | null>(null);
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   get isBusy(): boolean {
     return this.unfinished.value > 0;
@@ -35,8 +36,7 @@ export class AsyncAction {
   queue(work: () => Promise<unknown>): void {
     this.unfinished.value++;
     this.error.value = null;
-    this.last = this.last
-      .then(work)
+    void this.oneAtATime(work)
       .catch((cause: Error) => {
         if (!(cause instanceof Cancelled)) (this.isShown ? this.error : unseenFailure).value = cause.message;
       })
