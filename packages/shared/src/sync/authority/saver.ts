@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { runTimeSliced, type Scheduler } from '../../task';
 import { takeImageTask } from '../../world/image';
 import type { Journal, StoredWorld } from '../log/journal';
@@ -11,7 +12,7 @@ export class Saver {
   private changes: number;
   private savedChanges = 0;
   private dueMs: number;
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     private readonly live: Recovered,
@@ -34,11 +35,9 @@ export class Saver {
   }
 
   save(): Promise<void> {
-    const saved = this.last
-      .then(() => this.write())
-      .finally(() => (this.dueMs = this.environment.nowMs() + SAVE_EVERY_MS));
-    this.last = saved.catch(() => undefined);
-    return saved;
+    return this.oneAtATime(() => this.write()).finally(
+      () => (this.dueMs = this.environment.nowMs() + SAVE_EVERY_MS),
+    );
   }
 
   private async write(): Promise<void> {

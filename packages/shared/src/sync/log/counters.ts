@@ -1,28 +1,27 @@
-/** Far more pages than can be waiting to send an edit again. */
+import { LRUCache } from 'lru-cache';
+
+/** This is far more than the number of pages that can be waiting to send an edit again. */
 const REMEMBERED_SENDERS = 4096;
 
-/** The last stored edit of each recent sender. */
+/** The counter of the last stored edit of each recent sender. */
 export class Counters {
-  private readonly last: Map<string, number>;
+  private readonly last = new LRUCache<string, number>({ max: REMEMBERED_SENDERS });
 
   constructor(entries: [string, number][]) {
-    this.last = new Map(entries);
+    for (const [sender, counter] of entries) this.note(sender, counter);
   }
 
   of(sender: string): number {
-    return this.last.get(sender) ?? 0;
+    // Reading must not reorder the senders: the order is stored, and a replay does not make the same reads.
+    return this.last.peek(sender) ?? 0;
   }
 
   note(sender: string, counter: number): void {
-    this.last.delete(sender);
     this.last.set(sender, counter);
-    for (const oldest of this.last.keys()) {
-      if (this.last.size <= REMEMBERED_SENDERS) break;
-      this.last.delete(oldest);
-    }
   }
 
+  /** Lists the senders by their last edit, oldest first. */
   entries(): [string, number][] {
-    return [...this.last];
+    return [...this.last.entries()].reverse();
   }
 }
