@@ -1,11 +1,11 @@
 import { LIMITS } from '@spillway/shared/limits';
 import type { Context } from 'hono';
+import { LRUCache } from 'lru-cache';
 import type { JobRunner } from '../jobs/job-runner';
 import { Queue } from '../jobs/queue';
 import type { RoomDirectory } from '../rooms/directory';
 import type { Store } from '../storage/store';
 import { Rates } from './middleware/rates';
-import { Recent } from './middleware/recent';
 import { Downloads } from './transfer/downloads';
 import { Uploads } from './transfer/uploads';
 
@@ -28,7 +28,7 @@ export interface Services extends ApiOptions {
   uploads: Uploads;
   downloads: Downloads;
   /** Why a link stopped working, by its secret, for those that this process ended. Set before the end, to be in time. */
-  endedLinks: Recent<string>;
+  endedLinks: LRUCache<string, string>;
 }
 
 export function createServices(options: ApiOptions): Services {
@@ -38,6 +38,6 @@ export function createServices(options: ApiOptions): Services {
     queue: new Queue(),
     uploads: new Uploads(),
     downloads: new Downloads(),
-    endedLinks: new Recent(LIMITS.rateKeys),
+    endedLinks: new LRUCache({ max: LIMITS.rateKeys }),
   };
 }

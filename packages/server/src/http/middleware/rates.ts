@@ -1,6 +1,7 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { TokenBucket } from '@spillway/shared/token-bucket';
+import { LRUCache } from 'lru-cache';
 import { HttpError } from '../http-error';
-import { Recent } from './recent';
 
 export type RateName = keyof typeof LIMITS.rates;
 
@@ -22,9 +23,9 @@ const EXCESS: Record<RateName, string> = {
   ownerRequests: 'Too many requests have come with this link.',
 };
 
-/** Token buckets. Each is kept as the time at which it will be full again. */
+/** The rate limits of the HTTP routes: a token bucket for each rate and each recent address, player or link. */
 export class Rates {
-  private readonly tables = new Map<RateName, Recent<number>>();
+  private readonly tables = new Map<RateName, LRUCache<string, TokenBucket>>();
 
   constructor(private readonly nowMs: () => number) {}
 
@@ -32,28 +33,27 @@ export class Rates {
   take(meters: Meter[], count = 1): () => void {
     const nowMs = this.nowMs();
     const charges = meters.map(([rate, key, weight = 1]) => {
-      const { burst, perMinute } = LIMITS.rates[rate];
-      const eachMs = 60_000 / perMinute;
-      const table = this.tableOf(rate);
-      const costMs = count * weight * eachMs;
-      const fullAtMs = Math.max(table.get(key) ?? nowMs, nowMs) + costMs;
-      // Rounded, so that the last of a burst is not lost to a sum of fractions.
-      const waitMs = Math.round(fullAtMs - nowMs - burst * eachMs);
+      const bucket = this.bucketOf(rate, key);
+      const cost = count * weight;
+      // The wait is rounded, so that the last token of a burst is not lost to a sum of fractions.
+      const waitMs = Math.round(bucket.waitMs(cost, nowMs));
       if (waitMs > 0) throw tooMany(rate, Math.ceil(waitMs / 1000));
-      return { table, key, fullAtMs, costMs };
+      return { rate, key, bucket, cost };
     });
-    for (const { table, key, fullAtMs } of charges) table.set(key, fullAtMs);
+    for (const { rate, key, bucket, cost } of charges) {
+      bucket.spend(cost);
+      this.tableOf(rate).set(key, bucket);
+    }
     return () => {
-      for (const { table, key, costMs } of charges) table.set(key, (table.get(key) ?? nowMs) - costMs);
+      for (const { bucket, cost } of charges) bucket.refund(cost);
     };
   }
 
   /** Charges a guess to its address and to the server, and returns the function to call if it was right. */
   takeGuess(rate: 'wrongCodes' | 'wrongHostKeys', network: string): () => void {
-    const { burst, perMinute } = LIMITS.rates[rate];
-    const spent = (((this.tableOf(rate).get('') ?? -Infinity) - this.nowMs()) * perMinute) / 60_000;
+    const isUnderAttack = this.bucketOf(rate, '').available(this.nowMs()) < LIMITS.rates[rate].burst / 2;
     return this.take([
-      [`${rate}ByAddress`, network, spent > burst / 2 ? SIEGE_WEIGHT : 1],
+      [`${rate}ByAddress`, network, isUnderAttack ? SIEGE_WEIGHT : 1],
       [rate, ''],
     ]);
   }
@@ -69,8 +69,14 @@ export class Rates {
     }
   }
 
-  private tableOf(rate: RateName): Recent<number> {
-    const table = this.tables.get(rate) ?? new Recent(LIMITS.rateKeys);
+  /** A new bucket enters its table only once it is charged, so refused requests push out no other key. */
+  private bucketOf(rate: RateName, key: string): TokenBucket {
+    const { burst, perMinute } = LIMITS.rates[rate];
+    return this.tableOf(rate).peek(key) ?? new TokenBucket({ burst, refill: perMinute, periodMs: 60_000 });
+  }
+
+  private tableOf(rate: RateName): LRUCache<string, TokenBucket> {
+    const table = this.tables.get(rate) ?? new LRUCache({ max: LIMITS.rateKeys });
     this.tables.set(rate, table);
     return table;
   }

@@ -147,10 +147,10 @@ test('joining again does not refill a ration', async () => {
 test('repairs are charged by their bytes, and wait while a player is overdrawn', async () => {
   const room = new SimulatedRoom(scene([64, 16, 64], flood([0, 0, 0], [20, 9, 63])));
   const ada = await room.join('ada');
-  const { repairs } = room.authority.rateLimits.of(ada.identity.player, room.nowMs);
-  repairs.hasAny(room.nowMs);
-  repairs.spend(3 * LIMITS.repairBytesPerSecond);
-  const spend = vi.spyOn(repairs, 'spend');
+  const { repairBytes } = room.authority.rateLimits.of(ada.identity.player);
+  repairBytes.available(room.nowMs);
+  repairBytes.spend(3 * LIMITS.repairBytesPerSecond);
+  const spend = vi.spyOn(repairBytes, 'spend');
   corruptBasin(ada.world, 5, 5, 3);
   await room.tick(55);
   expect(ada.replica.stats.snapshots.repair).toBe(0);

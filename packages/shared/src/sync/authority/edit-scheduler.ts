@@ -47,9 +47,9 @@ export class EditScheduler {
         specOfCommand(command).cost(world, command),
         mayBeSliced(world, command) ? LIMITS.voxelsAtOnce : Infinity,
       );
-      const { edits, voxels } = this.rateLimits.of(player, nowMs);
+      const { edits, voxels } = this.rateLimits.of(player);
       if (weight > LIGHT && heavy > 0 && heavy + weight > LIMITS.voxelsAtOnce) return false;
-      if (!edits.hasAny(nowMs) || !voxels.hasAny(nowMs)) return false;
+      if (edits.available(nowMs) <= 0 || voxels.available(nowMs) <= 0) return false;
       edits.spend(1);
       voxels.spend(weight);
       if (weight > LIGHT) heavy += weight;

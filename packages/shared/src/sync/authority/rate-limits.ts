@@ -1,77 +1,53 @@
+import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../../limits';
 import { Refusal } from '../../refusal';
+import { TokenBucket } from '../../token-bucket';
 import { TICKS_PER_SECOND } from '../../water/units';
 
-const WINDOW_MS = 10_000;
+/** Players stay in the table after they leave, so that joining again refills nothing. */
+const REMEMBERED_PLAYERS = 4 * LIMITS.players;
 
-/** Allows something a number of times in any ten seconds. */
-export class Ration {
-  private timesMs: number[] = [];
+/** The messages that are refused past their rate, with the words for them in the refusal. */
+const SOCIAL_MESSAGES = {
+  chat: { limit: LIMITS.linesPerTenSeconds, label: 'lines of chat' },
+  pings: { limit: LIMITS.pingsPerTenSeconds, label: 'pings' },
+  renames: { limit: LIMITS.renamesPerTenSeconds, label: 'changes of name or colour' },
+};
 
-  constructor(
-    private readonly limit: number,
-    private readonly what: string,
-  ) {}
+export type SocialMessage = keyof typeof SOCIAL_MESSAGES;
 
-  take(nowMs: number): void {
-    this.timesMs = this.timesMs.filter((timeMs) => nowMs - timeMs < WINDOW_MS);
-    if (this.timesMs.length >= this.limit) {
-      throw new Refusal(`Too many ${this.what}; the limit is ${this.limit} in ten seconds. Wait a moment.`);
-    }
-    this.timesMs.push(nowMs);
-  }
+export function bucketPerSecond(refill: number, burst = refill): TokenBucket {
+  return new TokenBucket({ burst, refill, periodMs: 1000 });
 }
 
-/** Fills at a steady rate. It can be overdrawn, so nothing is too large for it: the next thing waits longer. */
-export class Bucket {
-  private level: number;
-  private atMs = -Infinity;
-
-  constructor(
-    private readonly perSecond: number,
-    private readonly size: number,
-  ) {
-    this.level = size;
-  }
-
-  hasAny(nowMs: number): boolean {
-    this.level = Math.min(this.size, this.level + ((nowMs - this.atMs) * this.perSecond) / 1000);
-    this.atMs = nowMs;
-    return this.level > 0;
-  }
-
-  spend(amount: number): void {
-    this.level -= amount;
-  }
+function socialBucket(kind: SocialMessage): TokenBucket {
+  const { limit } = SOCIAL_MESSAGES[kind];
+  return new TokenBucket({ burst: limit, refill: limit, periodMs: 10_000 });
 }
 
 /** What one player may ask of a room, over all their connections. */
-class Allowance {
-  usedMs = 0;
-  readonly edits = new Bucket(LIMITS.editsPerSecond, LIMITS.editsPerSecond / TICKS_PER_SECOND);
-  readonly voxels = new Bucket(LIMITS.voxelsPerSecond, LIMITS.voxelsAtOnce);
-  readonly repairs = new Bucket(LIMITS.repairBytesPerSecond, LIMITS.repairBytesPerSecond);
-  readonly lines = new Ration(LIMITS.linesPerTenSeconds, 'lines of chat');
-  readonly pings = new Ration(LIMITS.pingsPerTenSeconds, 'pings');
-  readonly renames = new Ration(LIMITS.renamesPerTenSeconds, 'changes of name or colour');
+class PlayerBuckets {
+  readonly edits = bucketPerSecond(LIMITS.editsPerSecond, LIMITS.editsPerSecond / TICKS_PER_SECOND);
+  readonly voxels = bucketPerSecond(LIMITS.voxelsPerSecond, LIMITS.voxelsAtOnce);
+  readonly repairBytes = bucketPerSecond(LIMITS.repairBytesPerSecond);
+  private readonly social: Partial<Record<SocialMessage, TokenBucket>> = {};
+
+  /** Counts one message, or throws a Refusal if the player has sent too many of its kind. */
+  charge(kind: SocialMessage, nowMs: number): void {
+    if ((this.social[kind] ??= socialBucket(kind)).trySpend(1, nowMs)) return;
+    const { limit, label } = SOCIAL_MESSAGES[kind];
+    throw new Refusal(`Too many ${label}; the limit is ${limit} in ten seconds. Wait a moment.`);
+  }
 }
 
-/** An allowance outlasts its connection by this, so that joining again gains nothing. */
-const KEPT_MS = 60_000;
-
+/** The token buckets of a room's recent players. */
 export class PlayerRateLimits {
-  /** Least recently used first. */
-  private readonly byPlayer = new Map<string, Allowance>();
+  private readonly byPlayer = new LRUCache<string, PlayerBuckets>({
+    max: REMEMBERED_PLAYERS,
+    memoMethod: () => new PlayerBuckets(),
+  });
 
-  of(player: string, nowMs: number): Allowance {
-    const allowance = this.byPlayer.get(player) ?? new Allowance();
-    allowance.usedMs = nowMs;
-    this.byPlayer.delete(player);
-    this.byPlayer.set(player, allowance);
-    for (const [other, { usedMs }] of this.byPlayer) {
-      if (nowMs - usedMs < KEPT_MS) break;
-      this.byPlayer.delete(other);
-    }
-    return allowance;
+  of(player: string): PlayerBuckets {
+    return this.byPlayer.memo(player);
   }
 }

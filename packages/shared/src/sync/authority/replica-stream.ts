@@ -1,5 +1,6 @@
 import { omitRecords } from '../../fixtures/states';
 import { pack } from '../../packing';
+import type { TokenBucket } from '../../token-bucket';
 import { TICKS_PER_SECOND } from '../../water/units';
 import { tileDistanceFrom } from '../../world/nearest';
 import type { TileSnapshot } from '../../world/tiles';
@@ -12,7 +13,6 @@ import {
   ToClient,
 } from '../protocol/protocol';
 import { findDriftedTiles, type HashReport, widen } from './drift';
-import type { Bucket } from './rate-limits';
 import type { Timeline, VersionMark } from './timeline';
 import { WatchedTiles } from './watched-tiles';
 
@@ -37,7 +37,7 @@ type PinnedTile = [tile: number, land: TileSnapshot | null, water: TileSnapshot]
 
 export interface StreamOutput {
   /** What its player may still have of repairs, in bytes. */
-  repairs(): Bucket;
+  repairs(): TokenBucket;
   send(bytes: Uint8Array): void;
   /** The parts of a snapshot's head that are about its receiver. */
   addressee(): Pick<SnapshotHead, 'seat' | 'counter'>;
@@ -122,7 +122,7 @@ export class ReplicaStream {
     if (this.watch) {
       if (this.sentSeq === timeline.seq)
         this.startSnapshot(nowMs < this.watch.untilMs ? 'watch' : 'skip', nowMs);
-    } else if (this.report && this.output.repairs().hasAny(nowMs)) this.startSnapshot('repair', nowMs);
+    } else if (this.report && this.output.repairs().available(nowMs) > 0) this.startSnapshot('repair', nowMs);
   }
 
   private skipAhead(nowMs: number): void {

@@ -15,7 +15,7 @@ import {
   ToServer,
 } from '../protocol/protocol';
 import type { Chat } from './chat';
-import type { PlayerRateLimits } from './rate-limits';
+import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './rate-limits';
 import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
 
@@ -62,7 +62,7 @@ export class Seat {
   hasLeft = false;
   /** The last line of chat, the history and the house that it was sent. */
   private readonly told = { line: 0, undo: -1, redo: -1, access: null as WorldAccess | null };
-  private second = { startMs: -Infinity, messages: 0 };
+  private readonly messageBucket = bucketPerSecond(LIMITS.messagesPerSecond);
   private presenceSinceAck = 0;
 
   constructor(
@@ -76,7 +76,7 @@ export class Seat {
     this.stream = new ReplicaStream(table.timeline, {
       send: (bytes) => socket.send(bytes),
       addressee: () => ({ seat: number, counter: table.applier.counters.of(guest.sender) }),
-      repairs: () => table.rateLimits.of(id, table.nowMs()).repairs,
+      repairs: () => table.rateLimits.of(id).repairBytes,
     });
   }
 
@@ -143,10 +143,10 @@ export class Seat {
   private handle(message: ClientMessage): void {
     const { table, stream } = this;
     const { player, sender } = this.guest;
-    const spend = (ration: 'lines' | 'pings' | 'renames', right?: Right): void => {
+    const spend = (kind: SocialMessage, right?: Right): void => {
       const denial = right && whyDenied(right, this.permissions);
       if (denial) throw new Refusal(denial);
-      table.rateLimits.of(player, table.nowMs())[ration].take(table.nowMs());
+      table.rateLimits.of(player).charge(kind, table.nowMs());
     };
     switch (message[0]) {
       case ToServer.Edit: {
@@ -182,7 +182,7 @@ export class Seat {
         this.player = { ...this.player, name: message[1], color: message[2] };
         return table.rosterChanged();
       case ToServer.Say: {
-        spend('lines', 'chat');
+        spend('chat', 'chat');
         const { seat, name, color } = this.player;
         return table.chat.add({ seat, name, color, text: message[1] });
       }
@@ -196,10 +196,7 @@ export class Seat {
 
   /** Dropping single messages would stall the stream, so a flood ends the connection. */
   private isFlooding(messages: number): boolean {
-    const nowMs = this.table.nowMs();
-    if (nowMs - this.second.startMs >= 1000) this.second = { startMs: nowMs, messages: 0 };
-    this.second.messages += messages;
-    if (this.second.messages > LIMITS.messagesPerSecond) {
+    if (!this.messageBucket.trySpend(messages, this.table.nowMs())) {
       this.hasLeft = true;
       this.refuse(null, `Too many messages; the limit is ${formatCount(LIMITS.messagesPerSecond)} a second.`);
       this.socket.close();
