@@ -10,7 +10,7 @@ import type { WorldReader } from '../../packages/server/src/api/types';
 import { Store } from '../../packages/server/src/storage/store';
 import { type Run, spillway } from '../../packages/server/src/testing/command-line';
 import { temporaryFolder, until } from '../../packages/server/src/testing/fixtures';
-import { freePorts, query, startNginx } from './services';
+import { freePorts, query, startNginx } from '../services';
 
 export const POSTGRES = process.env.SPILLWAY_TEST_DATABASE as string;
 export const REDIS = process.env.SPILLWAY_TEST_REDIS as string;

@@ -5,7 +5,7 @@ import { temporaryFolder, testPlayer, until } from '../../packages/server/src/te
 import { requestSeat } from '../../packages/server/src/testing/raw-client';
 import { call, newDatabase, POSTGRES, REDIS, startCluster } from './cluster';
 import { Crowd, POUR } from './crowd';
-import { freePorts, query, startRedis } from './services';
+import { freePorts, query, startRedis } from '../services';
 
 test('without Redis the rooms play on, and when it is back the processes find each other again', async () => {
   let redis = await startRedis();

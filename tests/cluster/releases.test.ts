@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { oneCheckpointEach, testStoredWorlds } from '../releases/compare';
 import { partsOf, runPart } from '../releases/program';
 import { Release } from '../releases/release';
-import { query } from './services';
+import { query } from '../services';
 
 /** Resolves to the URL of an empty database, which lasts as long as the suite's PostgreSQL. */
 async function newDatabase() {

@@ -1,5 +1,5 @@
 /** One Redis and one PostgreSQL for a run of `npm run test:cluster`. */
-import { startPostgres, startRedis } from './services';
+import { startPostgres, startRedis } from '../services';
 
 export default async function setup(): Promise<() => Promise<void>> {
   const redis = await startRedis();

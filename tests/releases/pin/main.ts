@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { startPostgres } from '../../cluster/services';
+import { startPostgres } from '../../services';
 import { Build, request } from '../build';
 import { type Expected, type ExpectedWorld, filesIn, Release } from '../release';
 import { stateOf, type WorldState } from '../state';
