@@ -1,8 +1,9 @@
-/** Redis, PostgreSQL and nginx, each on loopback with a temporary folder. */
+/** Starts Redis, PostgreSQL and nginx for the suites, each on loopback with a temporary folder. */
 import { type ChildProcess, execFileSync, spawn, type SpawnOptions } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -15,8 +16,12 @@ export interface Service {
   stop(): Promise<void>;
 }
 
+export interface Nginx extends Service {
+  readAccessLog(): Promise<string>;
+}
+
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
-const START_MS = 30_000;
+const START_TIMEOUT_MS = 30_000;
 
 export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
@@ -26,13 +31,13 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports;
 }
 
-/** Given the URL of one that was stopped, it takes that one's place, with nothing in it. */
+/** Starts an empty Redis. Give the URL of a stopped one to reuse its port and password. */
 export async function startRedis(url?: string): Promise<Service> {
-  const program = find('redis-server', 'redis-server');
+  const program = findProgram('redis-server', 'redis-server');
   url ??= `redis://:${randomUUID()}@127.0.0.1:${(await freePorts(1))[0]}`;
   const { port, password } = new URL(url);
   const flags = ['--bind', '127.0.0.1', '--port', port, '--requirepass', password, '--save', ''];
-  return launch(program, flags, { url, folder: newFolder(), signal: 'SIGKILL', probe: () => knock(url) });
+  return launch(program, flags, { url, folder: newFolder(), signal: 'SIGKILL', probe: () => probePort(url) });
 }
 
 export async function startPostgres(): Promise<Service> {
@@ -40,7 +45,7 @@ export async function startPostgres(): Promise<Service> {
   const folders = versions
     .sort((a, b) => Number(b) - Number(a))
     .map((name) => join(DEBIAN_POSTGRES, name, 'bin'));
-  const [initdb, postgres] = ['initdb', 'postgres'].map((name) => find(name, 'postgresql', folders));
+  const [initdb, postgres] = ['initdb', 'postgres'].map((name) => findProgram(name, 'postgresql', folders));
   const folder = newFolder();
   const password = randomUUID();
   writeFileSync(join(folder, 'password'), password);
@@ -63,19 +68,23 @@ export async function startPostgres(): Promise<Service> {
   });
 }
 
-/** `site` is what goes inside its `http` block. */
-export function startNginx(site: string, url: string): Promise<Service> {
-  const program = find('nginx', 'nginx-light', ['/usr/sbin']);
+/** `site` goes inside the `http` block of the configuration, and must listen on the port of `url`. */
+export async function startNginx(site: string, url: string): Promise<Nginx> {
+  const program = findProgram('nginx', 'nginx-light', ['/usr/sbin']);
   const folder = newFolder();
-  // As root its workers run as another user.
+  // When root starts nginx, its workers run as another user.
   chmodSync(folder, 0o755);
   const paths = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (name) => `${name}_temp_path ${name};`,
   );
   const main = 'daemon off; pid nginx.pid; error_log stderr; events {}';
-  writeFileSync(join(folder, 'nginx.conf'), `${main} http { access_log off; ${paths.join(' ')}\n${site}\n}`);
+  writeFileSync(
+    join(folder, 'nginx.conf'),
+    `${main} http { access_log access.log; ${paths.join(' ')}\n${site}\n}`,
+  );
   const flags = ['-p', folder, '-c', 'nginx.conf', '-e', 'stderr'];
-  return launch(program, flags, { url, folder, signal: 'SIGTERM', probe: () => knock(url) });
+  const nginx = await launch(program, flags, { url, folder, signal: 'SIGTERM', probe: () => probePort(url) });
+  return { ...nginx, readAccessLog: () => readFile(join(folder, 'access.log'), 'utf8') };
 }
 
 export async function query(url: string, text: string): Promise<void> {
@@ -84,37 +93,36 @@ export async function query(url: string, text: string): Promise<void> {
   await client.query(text).finally(() => client.end());
 }
 
-function find(program: string, debianPackage: string, folders: string[] = []): string {
-  const places = [...folders, ...(process.env.PATH ?? '').split(delimiter)];
-  const path = places.map((folder) => join(folder, program)).find((candidate) => existsSync(candidate));
+function findProgram(program: string, debianPackage: string, folders: string[] = []): string {
+  const searchPath = [...folders, ...(process.env.PATH ?? '').split(delimiter)];
+  const path = searchPath.map((folder) => join(folder, program)).find((candidate) => existsSync(candidate));
   if (path) return path;
-  throw new Error(
-    `The cluster tests need ${program} on the PATH. On Debian: apt-get install ${debianPackage}`,
-  );
+  throw new Error(`These tests need ${program} on the PATH. On Debian: apt-get install ${debianPackage}`);
 }
 
 function newFolder(): string {
-  return mkdtempSync(join(tmpdir(), 'spillway-cluster-'));
+  return mkdtempSync(join(tmpdir(), 'spillway-service-'));
 }
 
-async function knock(url: string): Promise<void> {
+async function probePort(url: string): Promise<void> {
   const socket = connect(Number(new URL(url).port), '127.0.0.1');
   await once(socket, 'connect').finally(() => socket.destroy());
 }
 
-interface Launch {
+interface LaunchOptions {
   url: string;
   folder: string;
   user?: SpawnOptions;
-  /** What stops it at once, with its children. */
+  /** The signal that stops the program and its children at once. */
   signal: NodeJS.Signals;
-  probe(): Promise<void>;
+  /** Rejects until the program is ready. */
+  probe: () => Promise<void>;
 }
 
 async function launch(
   program: string,
   flags: string[],
-  { url, folder, user, signal, probe }: Launch,
+  { url, folder, user, signal, probe }: LaunchOptions,
 ): Promise<Service> {
   const child = spawn(program, flags, { cwd: folder, ...user });
   const closed = once(child, 'close');
@@ -126,14 +134,15 @@ async function launch(
     await closed;
     rmSync(folder, { recursive: true, force: true });
   };
-  for (const deadlineMs = Date.now() + START_MS; child.exitCode === null && Date.now() < deadlineMs;) {
-    if (
-      await probe().then(
-        () => true,
-        () => false,
-      )
-    )
-      return { url, child, stop };
+  for (
+    const deadlineMs = Date.now() + START_TIMEOUT_MS;
+    child.exitCode === null && Date.now() < deadlineMs;
+  ) {
+    const isReady = await probe().then(
+      () => true,
+      () => false,
+    );
+    if (isReady) return { url, child, stop };
     await sleep(20);
   }
   await stop();

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, startServer } from 'spillway';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { freePorts, startNginx } from '../../tests/services';
 import { launchBrowser } from '../support/browser';
 import { box, eventually } from '../support/harness';
-import { freePort, startNginx } from '../support/nginx';
 import { Tab } from '../support/tab';
 
 const manual = await readFile(new URL('../../docs/hosts/hosting.md', import.meta.url), 'utf8');
@@ -75,13 +75,16 @@ describe.each([
   { proxy: 'strips the prefix', strips: true },
 ])('behind an nginx that $proxy', ({ strips }) => {
   async function host(data) {
-    const port = await freePort();
+    const [port] = await freePorts(1);
     const base = `http://${HOST}:${port}/sandbox`;
     const server = await start({ data, trustProxy: 1, publicUrl: strips ? undefined : base });
     const upstream = `http://127.0.0.1:${new URL(server.url).port}${strips ? '/' : ''}`;
     expect(RECIPE).toContain(UPSTREAM);
-    const nginx = await startNginx(port, RECIPE.replace(UPSTREAM, upstream));
-    return { server, nginx, base, direct: base.replace(HOST, '127.0.0.1') };
+    const direct = base.replace(HOST, '127.0.0.1');
+    const locations = `location / { return 404; }\n${RECIPE.replace(UPSTREAM, upstream)}`;
+    const nginx = await startNginx(`server { listen 127.0.0.1:${port}; ${locations} }`, direct);
+    onTestFinished(() => nginx.stop());
+    return { server, nginx, base, direct };
   }
 
   test.each(['/', ''])('a link at /sandbox%s opens its world, and an edit is stored', async (slash) => {
@@ -92,8 +95,8 @@ describe.each([
     expect(await tab.page.evaluate(() => location.pathname)).toBe('/sandbox/');
     await expectStoredEdit(tab, server, world);
 
-    await eventually(nginx.accessLog).toMatch(/"GET \/sandbox\/\S+ HTTP\/1.1" 101/);
-    const log = await nginx.accessLog();
+    await eventually(nginx.readAccessLog).toMatch(/"GET \/sandbox\/\S+ HTTP\/1.1" 101/);
+    const log = await nginx.readAccessLog();
     expect(log).not.toContain(world.fragment.slice(1));
     expect(log).not.toMatch(/"[A-Z]+ \/(?!sandbox)/);
   });

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { cpSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '@spillway/shared/mix';
 import type { Checkpoint } from '@spillway/shared/routes';
@@ -11,6 +9,7 @@ import type { Player, WorldReader } from '../../packages/server/src/api/types';
 import { withStore } from '../../packages/server/src/cli/with-store';
 import { type Run, spillwayWith } from '../../packages/server/src/testing/command-line';
 import { temporaryFolder, testPlayer, until } from '../../packages/server/src/testing/fixtures';
+import { freePorts } from '../services';
 import { editOf, pitWorld, timesApplied } from './pits';
 
 const KILLS = 50;
@@ -63,14 +62,6 @@ class Crew {
   }
 }
 
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** From a copy of the folder, so that it is the next server that has to mend what the kill left. */
 async function storedWorld(data: string, id: string): Promise<WorldReader> {
   const copy = temporaryFolder();
@@ -83,7 +74,8 @@ async function storedWorld(data: string, id: string): Promise<WorldReader> {
 test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger balances (SEED=${SEED})`, async () => {
   const random = seededRandom(SEED);
   const upTo = (most: number) => 1 + Math.floor(random() * most);
-  const [data, port] = [temporaryFolder(), await freePort()];
+  const data = temporaryFolder();
+  const [port] = await freePorts(1);
   const { id, links } = await withStore({ data }, (store) => store.add(pitWorld()));
   const origin = `http://127.0.0.1:${port}`;
   const join = () => testPlayer(`${origin}/#${links.edit}`);
