@@ -10,7 +10,8 @@ const SOURCE = [
   'packages/*/src/**/*.{ts,tsx}',
   'bench/**/*.ts',
   'tests/kernels/**/*.ts',
-  'e2e/support/browser.ts',
+  'e2e/support/{browser,tab}.ts',
+  'scripts/*.{js,ts}',
 ];
 
 /** The members of Math whose results the language defines exactly. The rest differ between engines. */
@@ -51,7 +52,7 @@ export default defineConfig(
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: {
       parserOptions: {
-        project: ['packages/*/tsconfig.json', 'bench/tsconfig.json'],
+        project: ['packages/*/tsconfig.json', 'bench/tsconfig.json', 'scripts/tsconfig.json'],
         tsconfigRootDir: import.meta.dirname,
       },
     },
@@ -63,6 +64,8 @@ export default defineConfig(
       ],
     },
   },
+  // The rule does not read JSDoc. TypeScript itself demands the types of parameters there.
+  { files: ['scripts/*.js'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'off' } },
   {
     files: ['**/*.test.ts'],
     rules: {

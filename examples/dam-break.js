@@ -10,7 +10,7 @@ const link = await server.createWorld({ terrain: 'valley', size: [128, 64, 128] 
 const digger = await connect(link, { name: 'Digger' });
 const pourer = await connect(link, { name: 'Pourer' });
 
-// Paused, the world moves only by the steps that are asked for, and as fast as the machine allows.
+// While it is paused, the world moves only by the steps that are asked for, and as fast as the machine allows.
 await digger.configure({ speed: 0 });
 await Promise.all([
   digger.edit({ tool: 'remove', shape: { sphere: [62, 14, 52], radius: 4 } }),

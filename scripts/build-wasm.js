@@ -5,10 +5,11 @@ import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { root } from './stamps.js';
 
-/** It warns of vectors in the signatures of exports, which here are only between files. */
+/** AssemblyScript warns of vectors in exported signatures, but ours are only called from other AssemblyScript files. */
 const QUIET = ['--disableWarning', '112'];
 
 export async function buildWasm() {
+  /** @type {Uint8Array | string | undefined} */
   let compiled;
   const { error } = await asc.main(
     [
@@ -23,9 +24,10 @@ export async function buildWasm() {
       'simd',
       ...QUIET,
     ],
-    { stderr: process.stderr, writeFile: (_, bytes) => (compiled = bytes) },
+    { stderr: process.stderr, writeFile: (_, bytes) => void (compiled = bytes) },
   );
   if (error) throw error;
+  if (!(compiled instanceof Uint8Array)) throw new Error('AssemblyScript wrote no binary.');
 
   // The engine of Node 20 inlines nothing, and the kernels are made of small functions.
   const module = binaryen.readBinary(compiled);

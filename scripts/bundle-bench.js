@@ -1,4 +1,4 @@
-// Bundles the benchmarks, so that they time the code as it ships. The GPU's needs only Node and the `webgpu` package.
+// Bundles the benchmarks, so that they time the code as it ships. The GPU benchmark needs only Node and the `webgpu` package.
 import { bundle } from './bundle.js';
 import { root } from './stamps.js';
 

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import * as esbuild from 'esbuild';
 
+/** @type {esbuild.Plugin} */
 const rawImports = {
   name: 'raw-imports',
   setup(build) {

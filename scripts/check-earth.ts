@@ -1,14 +1,13 @@
-/** The whole Earth as a planet: its seas, some known places, and where its water goes when the spin stops. */
+/** Checks the whole Earth as a planet: its seas, some known places, and where its water goes when the spin stops. */
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
 import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { worldFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { ONE } from '@spillway/shared/water/units';
 
-/** What is compared, as it should be and as it was found, and how far apart they may be. */
 export type Check = [what: string, expected: number[], found: number[], tolerance?: number];
 
-/** Each would be the other thing on a map that was mirrored east to west, or north to south. */
+/** Places where land and sea would swap if the map were mirrored east to west, or north to south. */
 const PLACES: [name: string, latitude: number, longitude: number, isSea: boolean][] = [
   ['Australia', -25, 134, false],
   ['the Sahara', 22, 25, false],
@@ -38,13 +37,13 @@ export function checkEarth(map: Heightmap): Check[] {
   const isJoined = (from: number, to: number): boolean => {
     const reached = new Set([from]);
     for (const column of reached)
-      for (const other of [0, 1, 2, 3].map((way) => grid.beside(column, way)))
+      for (const other of [0, 1, 2, 3].map((direction) => grid.beside(column, direction)))
         if (isSea(other)) reached.add(other);
     return reached.has(to);
   };
   const [north, south] = [89, -60].map((latitude) => globe.columnUnder(rayToward(latitude, 0)));
   const checks: Check[] = [
-    ['a way by sea from pole to pole', [1], [+isJoined(north, south)]],
+    ['a sea route from pole to pole', [1], [+isJoined(north, south)]],
     ['per cent of sea', [71.1], [percentSea(-90, 90)], 1],
     ['bulge', [1.94], [world.settings.bulge]],
     ...PLACES.map(([name, latitude, longitude, sea]): Check => [
@@ -64,7 +63,7 @@ export function checkEarth(map: Heightmap): Check[] {
       [percentSea(55, 90), percentSea(-90, -55)],
       3,
     ],
-    ['a way by sea from pole to pole, with no spin', [0], [+isJoined(north, south)]],
+    ['a sea route from pole to pole, with no spin', [0], [+isJoined(north, south)]],
     // Deep basins keep their water as lakes.
     ['per cent of sea round the equator, with no spin', [0], [percentSea(-15, 15)], 20],
     ['water, with no spin', [volume], [water.volume()]],

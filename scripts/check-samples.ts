@@ -41,7 +41,7 @@ function numbersIn(text: string | undefined): number[] {
   return (text.match(/-?\d+(\.\d+)?/g) ?? []).map(Number);
 }
 
-/** In the index's axes, which are MagicaVoxel's: east, north and up. */
+/** Compares in the index's axes, which are MagicaVoxel's: east, north and up. */
 function checkModel(model: Model, row: Row, name: string): Check[] {
   const [width, height, depth] = model.size;
   const sums = [0, 0, 0];
@@ -57,7 +57,7 @@ function checkModel(model: Model, row: Row, name: string): Check[] {
   });
   const inWorld: Check = ['voxels in a new world', [count], [countInWorld(model, name)]];
   if (row['What it exercises'].includes('Slab6')) {
-    // Its values are in the text under the table.
+    // The values of the Slab6 file are in the text under the table.
     const [, sizes, solid] = /three 32-bit sizes \((.*?)\).*?(\d+) are solid/s.exec(index) ?? [];
     return [
       ['size', numbersIn(sizes), [width, depth, height]],
@@ -101,7 +101,7 @@ function checkHeightmap({ width, height, values, min, max }: Heightmap, row: Row
   ];
 }
 
-async function faultsOf(name: string, path: string | undefined, row: Row | undefined): Promise<string[]> {
+async function problemsOf(name: string, path: string | undefined, row: Row | undefined): Promise<string[]> {
   if (!path || !row) return [`it is not in the ${path ? 'index' : 'folder'}`];
   const content = await readFile(name, readFileSync(path));
   if (content.kind === 'world') return ['the index has no values for a world'];
@@ -126,9 +126,9 @@ const paths = new Map(
 const names = new Set([...rows.keys(), ...paths.keys()]);
 let failed = 0;
 for (const name of names) {
-  const faults = await faultsOf(name, paths.get(name), rows.get(name)).catch((error) => [String(error)]);
-  console.log(faults.length === 0 ? `ok    ${name}` : `FAIL  ${name}: ${faults.join('; ')}`);
-  if (faults.length > 0) failed++;
+  const problems = await problemsOf(name, paths.get(name), rows.get(name)).catch((error) => [String(error)]);
+  console.log(problems.length === 0 ? `ok    ${name}` : `FAIL  ${name}: ${problems.join('; ')}`);
+  if (problems.length > 0) failed++;
 }
 console.log(`${names.size - failed} of ${names.size} sample files give the values in their index.`);
 if (failed > 0 || names.size === 0) process.exitCode = 1;

@@ -2,6 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { installStamp, isDone, root, sourceStamp } from './stamps.js';
 
+/**
+ * @param {string} message
+ * @param {string} command
+ */
 function run(message, command) {
   console.error(message);
   const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] });

@@ -16,9 +16,9 @@ interface Scene {
   from: number[];
   /** A smooth sea looks the same on a small planet, where it settles far sooner. */
   planet?: { side: number };
-  /** Particles move only while the page watches the world run, so a jet needs some frames to land. */
+  /** Particles move only while the page watches the world run, so a jet needs some rendered frames to land. */
   frames?: number;
-  /** Brings the world to a telling moment. */
+  /** Brings the world to a moment worth showing. */
   play?(player: Spillway.Player): Promise<void>;
 }
 
@@ -57,7 +57,7 @@ const SCENES: Record<TerrainName, Scene> = {
   sandbox: {
     target: [64, 20, 66],
     from: [88, 66, 128],
-    // Bare sand would tell nothing, so this shows what a minute of play makes of it.
+    // Bare sand would show nothing, so this shows what a minute of play makes of it.
     async play(player) {
       for (let x = 20; x <= 100; x += 2) {
         const z = Math.round(66 + 10 * Math.sin(x / 9));
@@ -87,10 +87,10 @@ const SCENES: Record<TerrainName, Scene> = {
 const FOLDER = new URL('../packages/client/src/ui/pictures/', import.meta.url);
 const VIEWPORT = { width: 480, height: 300 };
 const MAX_BYTES = 28_000;
-/** In each frame that the page watches. */
-const WATCHED_TICKS = 15;
+/** How many ticks pass between two of a scene's rendered frames. */
+const TICKS_PER_FRAME = 15;
 
-/** At the best quality that fits. */
+/** Takes a screenshot at the best quality that fits in MAX_BYTES. */
 async function jpegOf(page: Page): Promise<Uint8Array> {
   for (let quality = 92; ; quality -= 6) {
     const bytes = await page.screenshot({ type: 'jpeg', quality });
@@ -111,7 +111,7 @@ async function takePicture(
   await tab.drawn();
   await tab.lookAt(scene.target, scene.from);
   for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
-    await player.step(WATCHED_TICKS);
+    await player.step(TICKS_PER_FRAME);
     await tab.drawn();
   }
   const bytes = await jpegOf(tab.page);
@@ -120,8 +120,8 @@ async function takePicture(
   return bytes;
 }
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !(name in SCENES));
+const requested = process.argv.slice(2);
+const unknown = requested.find((name) => !(name in SCENES));
 if (unknown) {
   console.error(`There is no terrain "${unknown}". Choose from ${TERRAIN_NAMES.join(', ')}.`);
   process.exit(1);
@@ -135,7 +135,7 @@ const browser = await launchBrowser({ webgpu: false });
 const data = await mkdtemp(join(tmpdir(), 'spillway-pictures-'));
 const server = await startServer({ port: 0, data });
 try {
-  for (const terrain of TERRAIN_NAMES.filter((name) => asked.length === 0 || asked.includes(name))) {
+  for (const terrain of TERRAIN_NAMES.filter((name) => requested.length === 0 || requested.includes(name))) {
     const link = await server.createWorld({ terrain, planet: SCENES[terrain].planet });
     const player = await connect(link, { name: 'Photographer' });
     const bytes = await takePicture(browser, link, player, SCENES[terrain]).finally(() => player.close());

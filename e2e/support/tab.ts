@@ -1,16 +1,26 @@
 /** A player in a real browser, and the ways that tests look at one. */
 import { decode } from 'fast-png';
-import type { Browser, Page } from 'puppeteer-core';
+import type { Browser, KeyInput, Page } from 'puppeteer-core';
+import type { Game } from '../../packages/client/src/session/game';
+
+export interface Color {
+  red: number;
+  green: number;
+  blue: number;
+}
+
+/** A function that is sent to the page as text. It cannot use the variables around it, and its arguments go as JSON. */
+type PageFunction<Args extends unknown[], Result> = (game: Game, ...args: Args) => Result;
 
 export interface TabOptions {
-  /** With no GPU, a page chooses low. */
+  /** Without this option, a page that has no GPU chooses low quality. */
   quality?: 'high';
   pixelRatio?: number;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
 export class Tab {
-  /** Errors that a test brings about on purpose. */
+  /** Errors that a test causes on purpose. */
   expected?: RegExp;
 
   private constructor(
@@ -24,61 +34,68 @@ export class Tab {
     });
   }
 
-  /** Each has a context of its own, as a tab behind another gets no animation frames. */
-  static async visit(browser: Browser, link: string, options: TabOptions = {}) {
+  /** Opens a link in a browser context of its own, because a tab behind another gets no animation frames. */
+  static async visit(browser: Browser, link: string, options: TabOptions = {}): Promise<Tab> {
     const tab = new Tab(await (await browser.createBrowserContext()).newPage());
     tab.page.setDefaultTimeout(120_000);
     await tab.page.setViewport(options.viewport ?? { width: 800, height: 600 });
-    // Software rendering pays for each pixel. Chromium's own emulation of a ratio would misplace the mouse at times.
+    // Fewer pixels speed up software rendering. Chromium's own emulation of a ratio sometimes misplaces the mouse.
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     await tab.page.goto(link);
     return tab;
   }
 
-  /** A second window of the same browser, and so of the same player. It shares this tab's log. */
-  async openWindow(link: string) {
+  /** Opens a second window as the same player. Its errors go to this tab's log. */
+  async openWindow(link: string): Promise<Tab> {
     const other = new Tab(await this.page.browserContext().newPage({ type: 'window' }), this.logged);
     await other.page.setViewport({ width: 200, height: 150 });
     await other.page.goto(new URL(new URL(link).hash, this.page.url()).href);
     return other;
   }
 
-  /** What else the page logged or threw. Every test ends by expecting none. */
-  get errors() {
+  /** The unexpected errors that the page logged or threw. Every test ends by checking that there are none. */
+  get errors(): string[] {
     return this.logged.filter((text) => !this.expected?.test(text));
   }
 
   /** Runs a function in the page, on its Game. */
-  ask(question, ...args) {
-    return this.page.evaluate(callOnGame(question, args));
+  ask<Args extends unknown[], Result>(
+    read: PageFunction<Args, Result>,
+    ...args: Args
+  ): Promise<Awaited<Result>> {
+    return this.page.evaluate(callOnGame(read, args)) as Promise<Awaited<Result>>;
   }
 
-  async until(condition, ...args) {
+  async until<Args extends unknown[]>(condition: PageFunction<Args, unknown>, ...args: Args): Promise<void> {
     await this.page.waitForFunction(callOnGame(condition, args), { polling: 50 });
   }
 
-  /** Waits until the voxels and the water as they are now have reached the screen. */
-  async drawn() {
-    await this.until((game) => game.replica.outbox.commands.length === 0 && game.view?.settled);
-    const before = await this.ask((game) => (game.stage.invalidate(), game.stage.framesDrawn));
-    await this.until((game, before) => game.stage.framesDrawn > before, before);
-    await this.ask((game) => game.stage.graphics.idle());
+  async loaded(): Promise<void> {
+    await this.until((game) => game.status.loading.value === null);
   }
 
-  /** Where a point of the world is on the page. */
+  /** Waits until the voxels and the water as they are now have reached the screen. */
+  async drawn(): Promise<void> {
+    await this.until((game) => game.replica.outbox.commands.length === 0 && game.view?.settled);
+    const before = await this.ask((game) => (game.stage!.invalidate(), game.stage!.framesDrawn));
+    await this.until((game, before) => game.stage!.framesDrawn > before, before);
+    await this.ask((game) => game.stage!.graphics.idle());
+  }
+
+  /** Returns where a point of the world is on the page, in CSS pixels. */
   locate(point: number[]): Promise<[number, number]> {
-    return this.ask((game, point) => {
+    return this.ask((game, point): [number, number] => {
       const { x, y } = game.rig.target.clone().fromArray(point).project(game.rig.camera);
       return [((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2];
-    }, point) as Promise<[number, number]>;
+    }, point);
   }
 
-  async clickAt(point: number[]) {
+  async clickAt(point: number[]): Promise<void> {
     await this.page.mouse.click(...(await this.locate(point)));
   }
 
-  /** In one jump, as a fast hand does it. */
-  async drag(from: number[], to: number[]) {
+  /** Drags in a single jump, as a fast hand does. */
+  async drag(from: number[], to: number[]): Promise<void> {
     const [start, end] = [await this.locate(from), await this.locate(to)];
     await this.page.mouse.move(...start);
     await this.page.mouse.down();
@@ -86,35 +103,40 @@ export class Tab {
     await this.page.mouse.up();
   }
 
-  /** A key as any layout may send it. Returns a function that lets go of it. */
-  async holdKey(key: string, code: string, { ctrl = false, shift = false } = {}) {
+  /** Presses a key with any pair of `key` and `code`, to imitate any layout. Returns a function that releases it. */
+  async holdKey(
+    key: string,
+    code: string,
+    { ctrl = false, shift = false } = {},
+  ): Promise<() => Promise<void>> {
     const session = await this.page.createCDPSession();
     const event = { key, code, modifiers: 2 * Number(ctrl) + 8 * Number(shift) };
     await session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event });
     return () => session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
   }
 
-  async tapKey(...key: Parameters<Tab['holdKey']>) {
-    await (
-      await this.holdKey(...key)
-    )();
+  async tapKey(...key: Parameters<Tab['holdKey']>): Promise<void> {
+    const release = await this.holdKey(...key);
+    await release();
   }
 
-  async press(label: string) {
-    await (await this.page.waitForSelector(`button[aria-label="${label}"]`)).click();
+  /** Clicks the button with this `aria-label`. */
+  async press(label: string): Promise<void> {
+    await (await this.page.waitForSelector(`button[aria-label="${label}"]`))!.click();
   }
 
   /** Clicks the button with this text. */
-  async choose(text: string) {
-    await (await this.page.waitForSelector(`button::-p-text(${text})`)).click();
+  async choose(text: string): Promise<void> {
+    await (await this.page.waitForSelector(`button::-p-text(${text})`))!.click();
   }
 
   /** Clicks the button with this text in the open dialog. */
-  async confirm(text: string) {
-    await (await this.page.waitForSelector(`dialog button:enabled::-p-text(${text})`)).click();
+  async confirm(text: string): Promise<void> {
+    await (await this.page.waitForSelector(`dialog button:enabled::-p-text(${text})`))!.click();
   }
 
-  drop({ name, bytes }: { name: string; bytes: Iterable<number> }) {
+  /** Drops a file on the page. */
+  drop({ name, bytes }: { name: string; bytes: Iterable<number> }): Promise<void> {
     return this.page.evaluate(
       (name, bytes) => {
         const dataTransfer = new DataTransfer();
@@ -126,13 +148,13 @@ export class Tab {
     );
   }
 
-  /** Works a slider by its keys. */
-  async slide(label: string, key: string, times = 1) {
+  /** Moves a slider with the keyboard. */
+  async slide(label: string, key: KeyInput, times = 1): Promise<void> {
     const slider = await this.page.waitForSelector(`input[aria-label="${label}"]`);
-    for (let i = 0; i < times; i++) await slider.press(key);
+    for (let i = 0; i < times; i++) await slider!.press(key);
   }
 
-  async lookAt(target: number[], from: number[]) {
+  async lookAt(target: number[], from: number[]): Promise<void> {
     await this.ask(
       ({ rig }, target, from) => {
         rig.target.fromArray(target);
@@ -144,12 +166,12 @@ export class Tab {
     );
   }
 
-  text() {
+  text(): Promise<string> {
     return this.page.evaluate(() => document.body.innerText);
   }
 
-  /** The mean colour of a few pixels round a point of the world. */
-  async colorAt(point: number[]) {
+  /** Returns the mean colour of 5 × 5 pixels around a point of the world. It does not wait for a new rendered frame. */
+  async colorAt(point: number[]): Promise<Color> {
     const { data, channels, width } = decode(await this.page.screenshot({ optimizeForSpeed: true }));
     const [x, y] = (await this.locate(point)).map(Math.round);
     const sum = [0, 0, 0];
@@ -160,14 +182,14 @@ export class Tab {
     return { red: sum[0], green: sum[1], blue: sum[2] };
   }
 
-  close() {
+  close(): Promise<void> {
     return this.page.browserContext().close();
   }
 }
 
-function callOnGame(call, args) {
+function callOnGame<Args extends unknown[]>(call: PageFunction<Args, unknown>, args: Args): string {
   return `(() => {
     const game = globalThis[Symbol.for('spillway.game')];
-    return game && (${call})(game, ...${JSON.stringify(args)});
+    return game && (${String(call)})(game, ...${JSON.stringify(args)});
   })()`;
 }
