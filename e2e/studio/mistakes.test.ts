@@ -35,7 +35,7 @@ test('keys, panels and questions forgive a hurried player', async () => {
   await page.keyboard.press('Escape');
   await page.keyboard.type('tI ');
   await ownersCall('PATCH', { chatOff: true });
-  await page.waitForSelector('.objection');
+  await page.waitForSelector('.denial');
   await page.keyboard.type('like my lake');
   expect(await state()).toEqual(before);
 
@@ -55,7 +55,7 @@ test('keys, panels and questions forgive a hurried player', async () => {
 
   // The worst case: the question opens with its yes under the pointer.
   await tab.choose('Dry the world');
-  const yes = await (await page.waitForSelector('dialog .grave')).clickablePoint();
+  const yes = await (await page.waitForSelector('dialog .destructive')).clickablePoint();
   await page.mouse.move(yes.x, yes.y);
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });

@@ -17,7 +17,7 @@ addEventListener('pageshow', (event) => event.persisted && location.reload());
 ).catch((error: unknown) => {
   ui.replaceChildren(
     Object.assign(document.createElement('p'), {
-      className: 'curtain',
+      className: 'page-message',
       role: 'alert',
       textContent: 'Spillway did not load. Reload the page to try again.',
     }),

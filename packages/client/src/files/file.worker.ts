@@ -30,7 +30,7 @@ const api = {
       const { globe, size } = content.world.grid;
       return { kind: 'planet', size, thumbnail: thumbnailOfPlanet(content.world, globe) };
     }
-    const model = content.kind === 'model' ? content.model : wholeOf(content.world);
+    const model = content.kind === 'model' ? content.model : modelOfWorld(content.world);
     opened = { kind: 'model', model };
     return { kind: content.kind, size: model.size, thumbnail: thumbnailOfModel(model) };
   },
@@ -42,7 +42,11 @@ const api = {
   },
 };
 
-function wholeOf({ voxels, palette, grid: { size } }: (FileContent & { kind: 'world' })['world']): Model {
+function modelOfWorld({
+  voxels,
+  palette,
+  grid: { size },
+}: (FileContent & { kind: 'world' })['world']): Model {
   return cutModel(voxels, palette, [
     [0, 0, 0],
     [size[0] - 1, size[1] - 1, size[2] - 1],

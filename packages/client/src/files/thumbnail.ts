@@ -9,7 +9,7 @@ import type { Globe } from '@spillway/shared/world/globe';
 import type { Simulation } from '@spillway/shared/world/world';
 import { DEPTH_COLORS } from '../render/map/map-colors';
 
-const LONGEST = 360;
+const MAX_SIDE_PIXELS = 360;
 
 /** A file seen from above: a height for each pixel, NaN where there is nothing, and for a model its colour. */
 export interface Thumbnail {
@@ -21,7 +21,7 @@ export interface Thumbnail {
 
 /** For each pixel of a picture no larger than the longest, the index of the one that it is taken from. */
 function sample(across: number, down: number): { width: number; height: number; sources: number[] } {
-  const step = Math.max(1, Math.max(across, down) / LONGEST);
+  const step = Math.max(1, Math.max(across, down) / MAX_SIDE_PIXELS);
   const [width, height] = [across, down].map((length) => Math.max(1, Math.floor(length / step)));
   const sources = Array.from(
     { length: width * height },
@@ -48,12 +48,12 @@ export function thumbnailOfModel({ size, cells, palette }: Model): Thumbnail {
 
 /** Equirectangular, with its water. */
 export function thumbnailOfPlanet({ basins, voxels, palette, water }: Simulation, globe: Globe): Thumbnail {
-  const columns = columnsOfMap(globe, LONGEST / 2);
+  const columns = columnsOfMap(globe, MAX_SIDE_PIXELS / 2);
   const heights = Float32Array.from(columns, (column) => floorOf(basins.shape[column]) / ONE);
   const sea = rgbFromHex(DEPTH_COLORS[0]);
   const colors = columns.map((column, i) => {
     if (water.state[column] > ONE / 16) return sea;
     return heights[i] > 0 ? palette.rgbOf(voxelIn(voxels, column, heights[i] - 1)) : 0;
   });
-  return { width: LONGEST, height: LONGEST / 2, heights, colors };
+  return { width: MAX_SIDE_PIXELS, height: MAX_SIDE_PIXELS / 2, heights, colors };
 }

@@ -31,7 +31,7 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
     <section id="gallery" tabIndex={-1} aria-label="Start a new world">
       <h2>Start a new world</h2>
       {asyncAction.problem}
-      <div class="shelf" aria-busy={asyncAction.isBusy}>
+      <div class="tile-grid" aria-busy={asyncAction.isBusy}>
         {TERRAIN_NAMES.map((name) => (
           <button
             key={name}

@@ -8,12 +8,12 @@ import { useEffect, useRef } from 'preact/hooks';
 import { save } from '../files/save';
 import { BASE } from '../session/address';
 import { api } from '../session/requests';
-import { CHECKING, checkOn, copyWorld, ownedLinks, recentWorlds } from '../session/worlds';
+import { CHECKING_WORLDS, checkLinks, copyWorld, ownedLinks, recentWorlds } from '../session/worlds';
 import { ask, confirmed } from '../state/questions';
 import { linksFile } from '../storage/links-file';
 import { bestLink, type RecentWorld } from '../storage/recent-worlds';
 import { nameForCopy } from '../text/copy-names';
-import { isolated } from '../text/wording';
+import { bidiIsolated } from '../text/wording';
 import { SharingDialog } from '../ui/panels/sharing';
 import { useAsyncAction } from '../ui/widgets/async-action';
 import { IconButton } from '../ui/widgets/controls';
@@ -21,7 +21,7 @@ import { goToGallery, pictureOf } from './gallery';
 
 const ROLE_NAMES: Record<Role, string> = { owner: 'Yours', edit: 'You can edit', view: 'You can look' };
 
-const FORGETTING = {
+const FORGET_WARNINGS = {
   guest: 'It leaves this list, and stays on the server. To come back you need its link or a code.',
   owner:
     'This browser gives up the owner link, so save the links first. The world stays on the server. On a shared computer, also close its other tabs and clear the browser’s history.',
@@ -32,8 +32,8 @@ export function RecentWorldList(): JSX.Element | null {
   const worlds = recentWorlds.worlds.value;
   useEffect(() => {
     asyncAction.run(async () => {
-      await ownedLinks.sync(CHECKING);
-      for (const world of recentWorlds.worlds.peek()) await checkOn(world);
+      await ownedLinks.sync(CHECKING_WORLDS);
+      for (const world of recentWorlds.worlds.peek()) await checkLinks(world);
     });
   }, []);
   if (worlds.length === 0) return null;
@@ -56,7 +56,7 @@ export function RecentWorldList(): JSX.Element | null {
           : 'This browser cannot store the list. Save the links before you close the page.'}
       </p>
       {asyncAction.problem}
-      <ul class="shelf">
+      <ul class="tile-grid">
         {worlds.map((world) => (
           <WorldCard key={world.id} world={world} />
         ))}
@@ -65,7 +65,7 @@ export function RecentWorldList(): JSX.Element | null {
   );
 }
 
-function accessTo(world: RecentWorld): string {
+function describeAccess(world: RecentWorld): string {
   const { role, works } = bestLink(world);
   if (!works) return 'Its link no longer works';
   return world.isRemoved && role !== 'owner' ? 'The owner has removed you' : ROLE_NAMES[role];
@@ -88,19 +88,19 @@ function WorldCard({ world }: { world: RecentWorld }): JSX.Element {
     unsentName.current = cleaned;
     const renamed = await api.update(secret, { name: cleaned });
     unsentName.current = null;
-    recentWorlds.amend(id, { name: renamed.name });
+    recentWorlds.update(id, { name: renamed.name });
   };
   const duplicate = (): Promise<unknown> =>
     copyWorld({ id, secret }, [nameForCopy(name, recentWorlds.worlds.value)]);
   const remove = async (): Promise<void> => {
     const text = 'It is gone for everybody, with its checkpoints. This cannot be undone.';
-    if (!(await confirmed(`Delete ${isolated(name)}?`, text, 'Delete'))) return;
+    if (!(await confirmed(`Delete ${bidiIsolated(name)}?`, text, 'Delete'))) return;
     await api.deleteWorld(secret);
     recentWorlds.forget(id);
   };
   const forget = async (): Promise<void> => {
-    const text = FORGETTING[role === 'owner' ? 'owner' : 'guest'];
-    if (!works || (await confirmed(`Forget ${isolated(name)}?`, text, 'Forget')))
+    const text = FORGET_WARNINGS[role === 'owner' ? 'owner' : 'guest'];
+    if (!works || (await confirmed(`Forget ${bidiIsolated(name)}?`, text, 'Forget')))
       await ownedLinks.forget(world);
   };
   const action = (icon: typeof X, verb: string, onClick: () => void): JSX.Element => (
@@ -121,7 +121,7 @@ function WorldCard({ world }: { world: RecentWorld }): JSX.Element {
         </b>
       </a>
       <div class="row wrap">
-        <span class="quiet">{accessTo(world)}</span>
+        <span class="quiet">{describeAccess(world)}</span>
         <div class="row wrap">
           {works && action(Share2, 'Share', () => (isSharing.value = true))}
           {works && role === 'owner' && (

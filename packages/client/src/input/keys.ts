@@ -17,7 +17,7 @@ interface KeyboardDeps {
   readonly tools: ToolController;
   readonly rig: CameraRig;
   readonly view: WorldView | null;
-  travel(tool: 'undo' | 'redo'): void;
+  undoOrRedo(tool: 'undo' | 'redo'): void;
   stepOnce(): void;
 }
 
@@ -43,8 +43,8 @@ const SHORTCUTS: Shortcut[] = [
   })),
   { chords: ['['], help: 'Smaller brush', run: ({ tools }) => tools.toolSettings.resize(-1) },
   { chords: [']'], help: 'Larger brush', run: ({ tools }) => tools.toolSettings.resize(1) },
-  { chords: ['ctrl+z'], help: 'Undo', run: (game) => game.travel('undo') },
-  { chords: ['ctrl+shift+z', 'ctrl+y'], help: 'Redo', run: (game) => game.travel('redo') },
+  { chords: ['ctrl+z'], help: 'Undo', run: (game) => game.undoOrRedo('undo') },
+  { chords: ['ctrl+shift+z', 'ctrl+y'], help: 'Redo', run: (game) => game.undoOrRedo('redo') },
   { chords: ['ctrl+c'], help: 'Copy', flatOnly: true, run: ({ tools }) => tools.selection.copy() },
   {
     chords: ['ctrl+x'],
@@ -92,7 +92,7 @@ const SHORTCUTS: Shortcut[] = [
   {
     chords: ['escape'],
     help: 'Put down, close, get off',
-    run: letGo,
+    run: dismissAll,
   },
 ];
 
@@ -104,7 +104,7 @@ function hasSelection({ tools: { selection } }: KeyboardDeps): boolean {
   return Boolean(selection.box.value ?? selection.load.value);
 }
 
-function letGo({ viewState: { selected, riding, spot, panel, palette }, tools }: KeyboardDeps): void {
+function dismissAll({ viewState: { selected, riding, spot, panel, palette }, tools }: KeyboardDeps): void {
   tools.cancel();
   tools.selection.cancel();
   selected.value = riding.value = spot.value = panel.value = null;
@@ -113,7 +113,7 @@ function letGo({ viewState: { selected, riding, spot, panel, palette }, tools }:
 
 export function listenToKeys(game: KeyboardDeps): void {
   const held = new Set<string>();
-  const steer = (): void => {
+  const updateThrust = (): void => {
     game.rig.thrust = [...held].reduce<Vec3>((sum, code) => add(sum, MOVES[code] ?? [0, 0, 0]), [0, 0, 0]);
   };
   addEventListener('keydown', (event) => {
@@ -126,17 +126,17 @@ export function listenToKeys(game: KeyboardDeps): void {
     if (moves || shortcut) event.preventDefault();
     if (moves) held.add(event.code);
     else shortcut?.run(game);
-    steer();
+    updateThrust();
   });
   addEventListener('keyup', (event) => {
     // A Mac reports no release for a key that was let go under Command.
     if (event.key === 'Meta') held.clear();
     held.delete(event.code);
-    steer();
+    updateThrust();
   });
   addEventListener('blur', () => {
     held.clear();
-    steer();
+    updateThrust();
   });
 }
 

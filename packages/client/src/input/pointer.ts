@@ -18,7 +18,7 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: Too
     clearTimeout(finger?.timer);
     finger = null;
   };
-  const trustFinger = (): void => {
+  const commitFinger = (): void => {
     if (finger) tools.press(finger.at);
     forgetFinger();
   };
@@ -48,19 +48,19 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: Too
       rig.lendPrimary(!drags);
       if (!drags) click = forTool ? { at: at(event), picks: event.altKey } : null;
       else if (event.pointerType !== 'touch') tools.press(at(event));
-      else finger = { at: at(event), timer: window.setTimeout(trustFinger, SECOND_FINGER_MS) };
+      else finger = { at: at(event), timer: window.setTimeout(commitFinger, SECOND_FINGER_MS) };
     },
     { capture: true },
   );
   element.addEventListener('pointermove', (event) => {
     if (!event.isPrimary) return;
     if (click && click.at.distanceTo(at(event)) > CLICK_SLOP) click = null;
-    if (finger && finger.at.distanceTo(at(event)) > SECOND_FINGER_SLOP) trustFinger();
+    if (finger && finger.at.distanceTo(at(event)) > SECOND_FINGER_SLOP) commitFinger();
     hover(at(event));
   });
   addEventListener('pointerup', () => {
     rig.isPressed = false;
-    trustFinger();
+    commitFinger();
     tools.release();
     if (click) tools.click(click.at, click.picks ? TOOLS.pick : undefined);
     click = null;

@@ -2,20 +2,20 @@ import type { Stage } from '../render/stage';
 import type { WorldView } from '../render/world-view';
 
 /** A world of no more tiles than this has all arrived before a picture could be drawn. */
-export const FEW_TILES = 256;
+export const SMALL_WORLD_TILES = 256;
 /** A tab that is hidden meanwhile draws nothing, and the server keeps frames for only so long. */
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Resolves once the tiles that have arrived are on screen, or when that is not worth waiting for. */
 export function firstPicture(view: WorldView, { graphics }: Stage): Promise<void> {
   if (document.hidden) return Promise.resolve();
   return new Promise((resolve) => {
-    const deadlineMs = performance.now() + PATIENCE_MS;
-    const look = (): void => {
+    const deadlineMs = performance.now() + TIMEOUT_MS;
+    const check = (): void => {
       if (view.terrain.settled) graphics.idle().then(resolve, resolve);
-      else if (performance.now() < deadlineMs) requestAnimationFrame(look);
+      else if (performance.now() < deadlineMs) requestAnimationFrame(check);
     };
-    requestAnimationFrame(look);
-    setTimeout(resolve, PATIENCE_MS);
+    requestAnimationFrame(check);
+    setTimeout(resolve, TIMEOUT_MS);
   });
 }

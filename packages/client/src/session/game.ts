@@ -20,31 +20,31 @@ import { OptimisticSettings } from '../state/optimistic-settings';
 import { Status } from '../state/status';
 import { ViewState } from '../state/view-state';
 import { recallCamera, rememberCamera } from '../storage/cameras';
-import { RecentWorldEntry } from '../storage/recent-world-entry';
 import { Units } from '../text/units';
 import { count } from '../text/wording';
 import { outlinesOf } from '../tools/outlines';
 import { ToolController } from '../tools/tool-controller';
 import { BASE } from './address';
-import { FEW_TILES, firstPicture } from './first-picture';
+import { firstPicture, SMALL_WORLD_TILES } from './first-picture';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
 import { PacedReplica } from './paced-replica';
 import { Presence } from './presence';
+import { RecentWorldEntry } from './recent-world-entry';
 import { askToResend, describeRestore } from './restores';
 import { ShareLinks } from './share-links';
 
-const PRESENCE_EVERY_MS = 100;
+const POLL_EVERY_MS = 100;
 
-const PACES = {
-  worker: { stepsAtOnce: Infinity, patience: Infinity },
-  gpu: { stepsAtOnce: 32, patience: Infinity },
-  softwareGpu: { stepsAtOnce: 3, patience: 50 },
+const PACING = {
+  worker: { maxStepsInFlight: Infinity, maxBacklog: Infinity },
+  gpu: { maxStepsInFlight: 32, maxBacklog: Infinity },
+  softwareGpu: { maxStepsInFlight: 3, maxBacklog: 50 },
   // It asks to watch before it takes a single step.
-  server: { stepsAtOnce: Infinity, patience: 0 },
+  server: { maxStepsInFlight: Infinity, maxBacklog: 0 },
 };
 
-const BROWSER: Platform = {
+const BROWSER_PLATFORM: Platform = {
   fetch: (url, init) => fetch(url, init),
   later(callback, ms) {
     const timer = setTimeout(callback, ms);
@@ -81,29 +81,29 @@ export class Game {
     this.shareLinks = new ShareLinks(secret, (info, latest) => this.recentEntry.keep(info, latest));
     this.rig = new CameraRig(container, () => this.view);
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
-      world: (world) => this.show(world),
+      world: (world) => this.showWorld(world),
       progress: (reason, loaded, total) => {
-        if (reason === 'join') this.followJoin(loaded, total);
+        if (reason === 'join') this.onJoinProgress(loaded, total);
         if (reason === 'repair' && loaded === total)
           this.supervisor.noteRepair((this.stage as Stage).graphics);
         if (this.view) this.view.animator.dirty = true;
-        this.refresh();
+        this.updateStatus();
       },
       command: (command) => this.view?.animator.emitFor(command),
-      frame: () => this.refresh(),
+      frame: () => this.updateStatus(),
       ...this.presence.events,
-      permissions: (permissions) => this.obey(permissions),
+      permissions: (permissions) => this.applyPermissions(permissions),
       restored: (restore) => status.notify(describeRestore(restore)),
       refused: (reason) => status.notify(reason),
     });
     this.replica.outbox.askToResend = askToResend;
-    this.connection = new Connection(this.link, createIdentity(), this.replica, BROWSER);
-    this.connection.onState = (state, error) => this.follow(state, error);
+    this.connection = new Connection(this.link, createIdentity(), this.replica, BROWSER_PLATFORM);
+    this.connection.onState = (state, error) => this.onConnectionState(state, error);
   }
 
   async start(): Promise<void> {
     // At once, so that an owner's secret leaves the address bar before the world has loaded.
-    this.learnLinks();
+    this.refreshShareLinks();
     try {
       await this.openStage();
       await this.connection.open({ keepTrying: true });
@@ -112,7 +112,7 @@ export class Game {
     }
     listenToPointer(this.container, this.rig, this.tools);
     listenToKeys(this);
-    setInterval(() => this.everyMoment(), PRESENCE_EVERY_MS);
+    setInterval(() => this.poll(), POLL_EVERY_MS);
     addEventListener('beforeunload', (event) => {
       if (this.replica.outbox.commands.length > 0) event.preventDefault();
     });
@@ -136,19 +136,19 @@ export class Game {
     void this.send({ tool: 'step', count: 1 });
   }
 
-  travel(tool: 'undo' | 'redo'): void {
+  undoOrRedo(tool: 'undo' | 'redo'): void {
     // Carrying is the latest thing that the player did, and no stroke yet, so it is all that an undo takes back.
     if (tool === 'undo' && this.tools.selection.isBusy) return this.tools.selection.cancel();
     // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);
-    this.tools.letGo();
+    this.tools.cancelAll();
     // A preview would hide what has just come back.
     this.tools.move(null);
     void this.send({ tool }, this.tools.beginStroke());
   }
 
-  introduce(name: string, color: number): void {
+  setIdentity(name: string, color: number): void {
     Object.assign(this.connection.identity, { name, color });
     [playerName.value, playerColor.value] = [name, color];
     this.replica.send([ToServer.Rename, name, color]);
@@ -165,21 +165,21 @@ export class Game {
     return (this.stage as Stage).takePicture();
   }
 
-  private follow(state: ConnectionState, error?: Error): void {
+  private onConnectionState(state: ConnectionState, error?: Error): void {
     const { status, replica } = this;
     if (state === 'closed' && error) this.fail(error);
     if (state === 'connected' && status.spec.value) {
       const waiting = replica.outbox.commands.length;
       status.notify(`Connected again.${waiting > 0 ? ` Sending ${count(waiting, 'edit')}.` : ''}`);
     }
-    if (state === 'connected') this.learnLinks();
+    if (state === 'connected') this.refreshShareLinks();
     status.connection.value = state;
     status.hindrance.value = error?.message ?? null;
-    this.presence.startOver();
+    this.presence.reset();
   }
 
   /** A failure needs no word: the line says why, and this is tried again when it is back. */
-  private learnLinks(): void {
+  private refreshShareLinks(): void {
     this.shareLinks.refresh().catch(() => undefined);
   }
 
@@ -190,14 +190,14 @@ export class Game {
     this.stage?.stop();
   }
 
-  private obey(permissions: Permissions): void {
+  private applyPermissions(permissions: Permissions): void {
     const { status } = this;
-    const wasStopped = status.permissions.value !== null && status.whyDenied('edit') !== null;
+    const wasDenied = status.permissions.value !== null && status.whyDenied('edit') !== null;
     status.permissions.value = permissions;
     document.title = `${permissions.name} · Spillway`;
     this.recentEntry.rename(permissions.name);
-    if (status.whyDenied('edit')) this.tools.letGo();
-    else if (wasStopped) status.notify('You can edit again.');
+    if (status.whyDenied('edit')) this.tools.cancelAll();
+    else if (wasDenied) status.notify('You can edit again.');
   }
 
   private async openStage(): Promise<void> {
@@ -208,7 +208,7 @@ export class Game {
       fixtures: () => this.optimistic.fixtures.value,
     });
     const { water } = graphics.mode;
-    Object.assign(this.replica, PACES[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
+    Object.assign(this.replica, PACING[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
     this.status.graphics.value = graphics;
     this.supervisor
       .untilObsolete(graphics)
@@ -228,43 +228,44 @@ export class Game {
     this.replica.restart();
   }
 
-  private show(world: World<Engine>): void {
+  private showWorld(world: World<Engine>): void {
     const stage = this.stage as Stage;
     this.view?.dispose();
     this.view = new WorldView(world, this.replica.outbox, this.viewState, stage.graphics);
     stage.show(this.view);
     if (!this.status.spec.value) {
       this.rig.enter(world, recallCamera(this.link));
-      if (world.grid.globe) this.tools.suitPlanet(world.grid.globe.side);
+      if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
       this.recentEntry.noteTerrain(world.spec.origin.generator);
     }
     this.units = new Units(world.spec);
     this.status.spec.value = world.spec;
     // At once, as the server sends the tiles near the view first.
-    this.presence.tell();
+    this.presence.publish();
   }
 
-  private followJoin(loaded: number, total: number): void {
+  private onJoinProgress(loaded: number, total: number): void {
     const { status, replica, view, stage } = this;
     status.loading.value = loaded < total ? loaded / total : null;
     // On a fast line, loading the rest would take the cores that the first picture needs.
-    if (view && stage && loaded > 0 && total > FEW_TILES) replica.tileHold ??= firstPicture(view, stage);
+    if (view && stage && loaded > 0 && total > SMALL_WORLD_TILES)
+      replica.tileHold ??= firstPicture(view, stage);
   }
 
-  private everyMoment(): void {
+  private poll(): void {
     const { status, replica } = this;
     if (!this.view || status.failure.value) return;
-    this.presence.tell();
+    this.presence.publish();
     const mayEdit = !status.whyDenied('edit');
     status.canUndo.value = mayEdit && replica.history.undo > 0;
     status.canRedo.value = mayEdit && replica.history.redo > 0;
     status.waitingEdits.value = replica.outbox.commands.length;
-    this.recentEntry.pictureWhenDue();
+    this.recentEntry.saveThumbnailIfDue();
     rememberCamera(this.link, this.rig.pose);
   }
 
-  private refresh(): void {
+  private updateStatus(): void {
     const { status, replica } = this;
     if (replica.world) this.optimistic.follow(replica.world);
     status.seat.value = replica.seat;

@@ -2,7 +2,7 @@ import { cleanName } from '@spillway/shared/names';
 import type { Identity } from '@spillway/shared/sync/protocol/protocol';
 import { storedSignal } from '../storage/local-storage';
 
-const MANNERS = ['Brisk', 'Calm', 'Deep', 'Eager', 'Misty', 'Nimble', 'Quiet', 'Sunny', 'Swift', 'Wild'];
+const ADJECTIVES = ['Brisk', 'Calm', 'Deep', 'Eager', 'Misty', 'Nimble', 'Quiet', 'Sunny', 'Swift', 'Wild'];
 const ANIMALS = ['Beaver', 'Crane', 'Dipper', 'Frog', 'Heron', 'Newt', 'Otter', 'Salmon', 'Seal', 'Turtle'];
 
 /** Each is dark enough to carry white text. */
@@ -17,7 +17,7 @@ export const PLAYER_COLORS = {
   Red: 0xc93531,
 };
 
-function anyOf<Value>(values: readonly Value[]): Value {
+function pickRandom<Value>(values: readonly Value[]): Value {
   return values[Math.floor(Math.random() * values.length)];
 }
 
@@ -29,11 +29,11 @@ export function randomToken(): string {
 }
 
 export const playerToken = storedSignal('player', randomToken());
-const randomName = `${anyOf(MANNERS)} ${anyOf(ANIMALS)}`;
+const randomName = `${pickRandom(ADJECTIVES)} ${pickRandom(ANIMALS)}`;
 export const playerName = storedSignal('name', randomName);
 // A browser may remember a name that the server no longer accepts, which would keep its player out of every world.
 playerName.value = cleanName(playerName.value) || randomName;
-export const playerColor = storedSignal('color', anyOf(Object.values(PLAYER_COLORS)));
+export const playerColor = storedSignal('color', pickRandom(Object.values(PLAYER_COLORS)));
 
 export function createIdentity(): Identity {
   return {

@@ -1,6 +1,6 @@
 import { Authority } from '@spillway/shared/sync/authority/authority';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
-import { HOUSE } from '@spillway/shared/testing/simulated-room';
+import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import { takeImage } from '@spillway/shared/world/image';
 import { hashOf } from '@spillway/shared/world/world';
@@ -11,17 +11,17 @@ import { PacedReplica } from './paced-replica';
 async function stalled() {
   const snapshot = { seq: 0, image: takeImage(randomCaveWorld(1, [20, 20, 20])), counters: [] };
   const clock = { ms: 0 };
-  const server = new Authority({ epoch: 1, snapshot, log: [], journal: {} }, HOUSE, {
+  const server = new Authority({ epoch: 1, snapshot, log: [], journal: {} }, TEST_ACCESS, {
     nowMs: () => clock.ms,
     warn: expect.fail,
   });
   let finish;
   let busy = Promise.resolve();
   const replica = new PacedReplica((slots) => Object.assign(new SimdWater(slots), { idle: () => busy }));
-  replica.stepsAtOnce = 3;
+  replica.maxStepsInFlight = 3;
   replica.attach({ send: (bytes) => seat.receive(bytes) });
   const seat = server.join(
-    { player: 'p', sender: 's', name: 'n', role: 'edit', secret: HOUSE.links.edit },
+    { player: 'p', sender: 's', name: 'n', role: 'edit', secret: TEST_ACCESS.links.edit },
     { send: (bytes) => replica.receive(bytes) },
   );
   await server.tick();
@@ -43,7 +43,7 @@ test('a slow engine is given a few steps at a time, and in the end all of them',
 
 test('one that runs out of patience is sent the water, without skipping ahead first', async () => {
   const { server, replica, finish, clock } = await stalled();
-  replica.patience = 10;
+  replica.maxBacklog = 10;
   for (let i = 0; i < 20; i++) await server.tick();
   finish();
   await expect.poll(() => replica.world.tick).toBe(21);

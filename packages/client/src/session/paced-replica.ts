@@ -7,42 +7,42 @@ import type { Engine } from '../engine/engine';
  * frames would hold up the picture for seconds. What waits here is bounded, as it is not yet acknowledged.
  */
 export class PacedReplica extends Replica<Engine> {
-  stepsAtOnce = Infinity;
+  maxStepsInFlight = Infinity;
   /** With this many messages waiting it stops stepping and asks to watch, long before the server would find it slow. */
-  patience = Infinity;
-  private waiting: Uint8Array[] = [];
-  private unfinishedSteps = 0;
+  maxBacklog = Infinity;
+  private backlog: Uint8Array[] = [];
+  private stepsInFlight = 0;
 
   override receive(bytes: Uint8Array): void {
-    this.waiting.push(bytes.slice());
-    if (this.waiting.length > this.patience && !this.watching) {
+    this.backlog.push(bytes.slice());
+    if (this.backlog.length > this.maxBacklog && !this.watching) {
       this.watching = true;
       this.send([ToServer.Watch]);
     }
-    this.playWaiting();
+    this.playBacklog();
   }
 
   override detach(): void {
-    this.waiting = [];
-    this.unfinishedSteps = 0;
+    this.backlog = [];
+    this.stepsInFlight = 0;
     super.detach();
   }
 
-  private playWaiting(): void {
-    const { waiting } = this;
+  private playBacklog(): void {
+    const { backlog } = this;
     for (
       let bytes;
-      this.waiting === waiting && this.unfinishedSteps < this.stepsAtOnce && (bytes = waiting.shift());
+      this.backlog === backlog && this.stepsInFlight < this.maxStepsInFlight && (bytes = backlog.shift());
     ) {
       const before = this.world?.tick ?? 0;
       super.receive(bytes);
       const steps = this.watching ? 0 : (this.world?.tick ?? 0) - before;
-      if (steps <= 0 || this.waiting !== waiting) continue;
-      this.unfinishedSteps += steps;
+      if (steps <= 0 || this.backlog !== backlog) continue;
+      this.stepsInFlight += steps;
       void this.world?.water.idle().then(() => {
-        if (this.waiting !== waiting) return;
-        this.unfinishedSteps -= steps;
-        this.playWaiting();
+        if (this.backlog !== backlog) return;
+        this.stepsInFlight -= steps;
+        this.playBacklog();
       });
     }
   }

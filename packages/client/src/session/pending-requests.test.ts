@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Cancelled, NoAnswer, NotNow, pendingRequests, perform } from './pending-requests';
+import { Cancelled, NoAnswer, NotNow, pendingRequests, runRequest } from './pending-requests';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => {
@@ -18,7 +18,7 @@ const stall = (signal) =>
 /** Starts a request to a server whose behaviour a test changes as it goes. `outcome` is the answer or the error. */
 function start(send, plan = {}) {
   const server = { send: vi.fn(send), probe: vi.fn(answer) };
-  const settled = perform({ label: 'Saving', isRepeatable: true, isSlow: false, ...server, ...plan });
+  const settled = runRequest({ label: 'Saving', isRepeatable: true, isSlow: false, ...server, ...plan });
   return { ...server, outcome: settled.catch((error) => error) };
 }
 

@@ -48,7 +48,7 @@ export interface PendingRequest {
 export const pendingRequests = signal<ReadonlyMap<object, PendingRequest>>(new Map());
 
 /** Rejects with `Cancelled`, or with an error that trying again would not cure. */
-export async function perform<Answer>(plan: RequestPlan<Answer>): Promise<Answer> {
+export async function runRequest<Answer>(plan: RequestPlan<Answer>): Promise<Answer> {
   const { label, isRepeatable, isSlow } = plan;
   const cancelling = new AbortController();
   const { signal } = cancelling;

@@ -7,7 +7,7 @@ import type { Engine } from '../engine/engine';
 import type { Markers } from '../render/overlays/markers';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
-import { isolated } from '../text/wording';
+import { bidiIsolated } from '../text/wording';
 import type { ToolController } from '../tools/tool-controller';
 import { playerColor } from './identity';
 
@@ -22,7 +22,7 @@ interface PresenceDeps {
 
 /** Shows the other players, and keeps them told of this one. */
 export class Presence {
-  private told = { cursor: '', focus: '' };
+  private lastSent = { cursor: '', focus: '' };
 
   constructor(private readonly game: PresenceDeps) {}
 
@@ -40,7 +40,7 @@ export class Presence {
       said(line) {
         status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
         if (viewState.panel.value !== 'Chat' && status.loading.value === null)
-          status.notify(`${isolated(line.name)}: ${line.text}`);
+          status.notify(`${bidiIsolated(line.name)}: ${line.text}`);
       },
       pinged(seat, cell) {
         markers.ping(
@@ -53,12 +53,12 @@ export class Presence {
   }
 
   /** For a new connection, which knows nothing of this player yet. */
-  startOver(): void {
-    this.told = { cursor: '', focus: '' };
+  reset(): void {
+    this.lastSent = { cursor: '', focus: '' };
   }
 
   /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
-  tell(): void {
+  publish(): void {
     const { rig, tools, replica } = this.game;
     // Its own cursor can come back before the snapshot that tells a page its seat.
     this.game.markers.place(replica.seat, null);
@@ -70,9 +70,9 @@ export class Presence {
     // A page that only watches is sent the water at its focus first, and Measure needs that under the pointer.
     const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || [x, y, z];
     const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
-    const telling = { cursor: JSON.stringify(cursor), focus: focus.join() };
-    if (telling.cursor !== this.told.cursor) replica.point(cursor);
-    if (telling.focus !== this.told.focus) replica.send([ToServer.Focus, ...focus]);
-    this.told = telling;
+    const current = { cursor: JSON.stringify(cursor), focus: focus.join() };
+    if (current.cursor !== this.lastSent.cursor) replica.point(cursor);
+    if (current.focus !== this.lastSent.focus) replica.send([ToServer.Focus, ...focus]);
+    this.lastSent = current;
   }
 }

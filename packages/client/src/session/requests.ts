@@ -16,7 +16,7 @@ import { ask } from '../state/questions';
 import { storedSignal } from '../storage/local-storage';
 import { BASE } from './address';
 import { playerToken } from './identity';
-import { NoAnswer, NotNow, perform, type RequestPlan } from './pending-requests';
+import { NoAnswer, NotNow, type RequestPlan, runRequest } from './pending-requests';
 
 export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
 export type WorldChanges = Partial<OwnerRules & { name: string }>;
@@ -29,11 +29,11 @@ interface Call extends Partial<Omit<RequestPlan<unknown>, 'send' | 'probe'>> {
   answerType?: 'json' | 'blob';
 }
 
-const QUICK = { isRepeatable: true, isSlow: false };
-const BUSY_SECONDS = 2;
+const QUICK_AND_REPEATABLE = { isRepeatable: true, isSlow: false };
+const DEFAULT_RETRY_SECONDS = 2;
 
 /** The server's own no. A proxy's error page is none, whatever its status. */
-class Denial extends Error {
+class RequestRefused extends Error {
   constructor(
     message: string,
     readonly status: number,
@@ -44,7 +44,7 @@ class Denial extends Error {
 }
 
 export function isDeadLink(error: unknown): boolean {
-  return error instanceof Denial && error.status === 404;
+  return error instanceof RequestRefused && error.status === 404;
 }
 
 const hostKey = storedSignal(`hostKey ${BASE}`, '');
@@ -52,7 +52,7 @@ const hostKey = storedSignal(`hostKey ${BASE}`, '');
 /** `route` is such as "POST worlds". */
 function call<Answer = unknown>(route: string, options: Call): Promise<Answer> {
   const isPost = route.startsWith('POST');
-  return perform({
+  return runRequest({
     isRepeatable: !isPost,
     isSlow: isPost,
     ...options,
@@ -65,7 +65,7 @@ async function send(route: string, options: Call, signal: AbortSignal): Promise<
   const { secret, headers, body, answerType = 'json' } = options;
   const [method, path] = route.split(' ');
   const isJson = body && !(body instanceof File);
-  const lost = (cause: unknown): never => {
+  const throwNoAnswer = (cause: unknown): never => {
     throw new NoAnswer('The server does not answer.', { cause });
   };
   const response = await fetch(`${BASE}/api/${path}`, {
@@ -77,23 +77,26 @@ async function send(route: string, options: Call, signal: AbortSignal): Promise<
       ...(secret && { Authorization: `Bearer ${secret}` }),
       ...headers,
     },
-  }).catch(lost);
+  }).catch(throwNoAnswer);
   if (!response.ok) throw await errorOf(response);
-  return response[answerType]().catch(lost);
+  return response[answerType]().catch(throwNoAnswer);
 }
 
 async function errorOf(response: Response): Promise<Error> {
   const { status, headers } = response;
-  const no = (await response.json().catch(() => null)) as { error?: unknown; needsHostKey?: boolean } | null;
-  if (typeof no?.error !== 'string') {
+  const refusal = (await response.json().catch(() => null)) as {
+    error?: unknown;
+    needsHostKey?: boolean;
+  } | null;
+  if (typeof refusal?.error !== 'string') {
     return status === 413
       ? new Error('A proxy in front of the server refuses a file this large.')
       : new NoAnswer(`The server answered with status ${status}.`);
   }
   if (status === 503)
-    return new NotNow(no.error, 1000 * (Number(headers.get('Retry-After')) || BUSY_SECONDS));
-  if (status === 429 || status >= 500) return new NotNow(no.error);
-  return new Denial(no.error, status, no.needsHostKey === true);
+    return new NotNow(refusal.error, 1000 * (Number(headers.get('Retry-After')) || DEFAULT_RETRY_SECONDS));
+  if (status === 429 || status >= 500) return new NotNow(refusal.error);
+  return new RequestRefused(refusal.error, status, refusal.needsHostKey === true);
 }
 
 /** What is not found is as good as deleted: an attempt whose answer was lost may have done it. */
@@ -123,7 +126,7 @@ async function callAsHost<Answer>(route: string, options: Call): Promise<Answer>
       hostKey.value = key;
       return answer;
     } catch (error) {
-      if (!(error instanceof Denial && error.needsHostKey)) throw error;
+      if (!(error instanceof RequestRefused && error.needsHostKey)) throw error;
       key = await askForHostKey(error.message);
     }
   }
@@ -133,9 +136,9 @@ async function callAsHost<Answer>(route: string, options: Call): Promise<Answer>
 export const api = {
   server: (label?: string): Promise<ServerInfo> => call('GET server', { label }),
   redeem: (code: string): Promise<{ secret: string }> =>
-    call('POST code', { label: 'Checking the code', body: { code }, ...QUICK }),
+    call('POST code', { label: 'Checking the code', body: { code }, ...QUICK_AND_REPEATABLE }),
   syncOwned: (body: { keep: string[]; forget: string[] }, label?: string): Promise<OwnedWorld[]> =>
-    call('POST owned/links', { label, body, ...QUICK }),
+    call('POST owned/links', { label, body, ...QUICK_AND_REPEATABLE }),
 
   createWorld: (terrain: TerrainName): Promise<NewWorld> =>
     callAsHost('POST worlds', { label: 'Making the world', body: { terrain } }),

@@ -17,7 +17,7 @@ export async function askToResend(edits: number): Promise<boolean> {
     text: `The server had not yet received ${count(edits, 'edit')} of yours. If you keep your work, it is added to the restored world, and you can still undo it.`,
     cancel: 'Keep my work',
     action: 'Discard it',
-    isGrave: true,
+    isDestructive: true,
   });
   return answer === null;
 }

@@ -31,8 +31,8 @@ export class ShareLinks {
   async refresh(label?: string): Promise<WorldInfo> {
     const [info, { publicUrl }] = await Promise.all([api.world(this.secret, label), api.server(label)]);
     this.base.value = publicUrl ?? BASE;
-    this.show(info);
-    this.time(info.code);
+    this.setInfo(info);
+    this.setCode(info.code);
     return info;
   }
 
@@ -43,11 +43,11 @@ export class ShareLinks {
         ? await this.replaceOwnerLink(info)
         : (await api.replaceLink(this.secret, role)).secret;
     if (this.code.value?.role === role) this.code.value = null;
-    this.show({ ...info, links: { ...info.links, [role]: secret } });
+    this.setInfo({ ...info, links: { ...info.links, [role]: secret } });
   }
 
   async issueCode(role: JoinCode['role'], minutes: number): Promise<void> {
-    this.time(await api.issueCode(this.secret, role, minutes));
+    this.setCode(await api.issueCode(this.secret, role, minutes));
   }
 
   async endCode(): Promise<void> {
@@ -59,7 +59,7 @@ export class ShareLinks {
   private async replaceOwnerLink(info: WorldInfo): Promise<string> {
     recentWorlds.reload();
     const secret = recentWorlds.find(info.id)?.nextOwnerSecret ?? randomToken();
-    recentWorlds.amend(info.id, { nextOwnerSecret: secret });
+    recentWorlds.update(info.id, { nextOwnerSecret: secret });
     await api.replaceLink(this.secret, 'owner', secret).catch((error: unknown) => {
       if (!isDeadLink(error)) throw error;
       // An earlier attempt may be what ended the old link.
@@ -70,13 +70,13 @@ export class ShareLinks {
     return secret;
   }
 
-  private show(info: WorldInfo): void {
+  private setInfo(info: WorldInfo): void {
     this.info.value = info;
     this.onChange?.(info, this.secret);
-    if (info.links.view) recentWorlds.recognise(info.id, info.links.view);
+    if (info.links.view) recentWorlds.addKnownSecret(info.id, info.links.view);
   }
 
-  private time(code: JoinCode | null): void {
+  private setCode(code: JoinCode | null): void {
     this.code.value = code && { ...code, endsAtMs: Date.now() + 1000 * code.expiresInSeconds };
   }
 }

@@ -17,24 +17,24 @@ addEventListener('storage', () => recentWorlds.reload());
 export const ownedLinks = new OwnedLinks(recentWorlds, api.syncOwned);
 
 /** What the user is told while the list of worlds is compared with the server. */
-export const CHECKING = 'Checking your worlds';
+export const CHECKING_WORLDS = 'Checking your worlds';
 
 /** A failure needs no word, since the links are in the library and every page and connection tries again. */
 export function backUpOwnedLinks(): void {
   ownedLinks.sync().catch(() => undefined);
 }
 
-function own(world: NewWorld, origin?: Origin): string {
+function rememberAsOwner(world: NewWorld, origin?: Origin): string {
   recentWorlds.keep(world, 'owner', world.links.owner, origin);
   return world.links.owner;
 }
 
 export async function startWorld(terrain: TerrainName): Promise<void> {
-  openWorld(own(await api.createWorld(terrain), { terrain }));
+  openWorld(rememberAsOwner(await api.createWorld(terrain), { terrain }));
 }
 
 export async function startFromFile(file: File, options: ImportOptions, signal: AbortSignal): Promise<void> {
-  openWorld(own(await api.importWorld(file, options, signal)));
+  openWorld(rememberAsOwner(await api.importWorld(file, options, signal)));
 }
 
 /** Resolves to the owner's secret of each copy. */
@@ -45,22 +45,25 @@ export async function copyWorld(
 ): Promise<string[]> {
   const origin = { source: id, terrain: recentWorlds.find(id)?.terrain, isGroup };
   const copies = await api.copy(secret, names, checkpoint);
-  const secrets = copies.reduceRight<string[]>((later, copy) => [own(copy, origin), ...later], []);
+  const secrets = copies.reduceRight<string[]>(
+    (later, copy) => [rememberAsOwner(copy, origin), ...later],
+    [],
+  );
   backUpOwnedLinks();
   return secrets;
 }
 
 /** Finds the strongest link that works, the name, and whether this player is let in. */
-export async function checkOn({ id, links }: RecentWorld): Promise<void> {
+export async function checkLinks({ id, links }: RecentWorld): Promise<void> {
   for (const { secret, works } of links) {
     try {
-      const { name, removed } = await api.world(secret, CHECKING);
-      if (!works) recentWorlds.mark(secret, true);
-      recentWorlds.amend(id, { name, isRemoved: removed });
+      const { name, removed } = await api.world(secret, CHECKING_WORLDS);
+      if (!works) recentWorlds.setLinkWorks(secret, true);
+      recentWorlds.update(id, { name, isRemoved: removed });
       return;
     } catch (error) {
       if (!isDeadLink(error)) throw error;
-      if (works) recentWorlds.mark(secret, false);
+      if (works) recentWorlds.setLinkWorks(secret, false);
     }
   }
 }

@@ -13,16 +13,19 @@ export class OptimisticSettings {
   readonly fixtures = signal<Fixtures>(new Map());
   /** The world's, or a later speed that this player has asked for. */
   private playSpeed = DEFAULT_SETTINGS.speed;
-  private readonly wishes = new Map<string, Command>();
+  private readonly pending = new Map<string, Command>();
   /** The fixtures that this player has placed and the server has not yet answered, under ids that are only for now. */
   private readonly placing = new Map<string, Fixture>();
-  private shown: Pick<World, 'settings' | 'fixtures'> = { settings: DEFAULT_SETTINGS, fixtures: new Map() };
+  private confirmed: Pick<World, 'settings' | 'fixtures'> = {
+    settings: DEFAULT_SETTINGS,
+    fixtures: new Map(),
+  };
 
   /** `send` resolves to whether a command was stored. */
   constructor(private readonly send: (command: Command, stroke?: number) => Promise<boolean>) {}
 
   configure(settings: Partial<Settings>): void {
-    void this.wish(Object.keys(settings).join(), { tool: 'configure', settings });
+    void this.sendLatest(Object.keys(settings).join(), { tool: 'configure', settings });
   }
 
   togglePause(): void {
@@ -30,11 +33,11 @@ export class OptimisticSettings {
   }
 
   adjust(id: string, changes: FixtureChanges): void {
-    void this.wish(JSON.stringify([id, Object.keys(changes)]), { tool: 'adjust', id, changes });
+    void this.sendLatest(JSON.stringify([id, Object.keys(changes)]), { tool: 'adjust', id, changes });
   }
 
   setGate(id: string, height: number): void {
-    void this.wish(JSON.stringify([id]), { tool: 'setGate', id, height });
+    void this.sendLatest(JSON.stringify([id]), { tool: 'setGate', id, height });
   }
 
   /** Shows a fixture at once, under `waitingId`. `id` resolves to the one that the server gave it, or null if it refused. */
@@ -47,7 +50,7 @@ export class OptimisticSettings {
     const id = this.send({ tool: 'addFixture', fixture }, stroke).then((isStored) => {
       this.placing.delete(waitingId);
       this.publish();
-      const placed = [...this.shown.fixtures].findLast(([, other]) => spotOf(other) === spotOf(fixture));
+      const placed = [...this.confirmed.fixtures].findLast(([, other]) => spotOf(other) === spotOf(fixture));
       return isStored && placed ? placed[0] : null;
     });
     return { waitingId, id };
@@ -59,34 +62,34 @@ export class OptimisticSettings {
   }
 
   follow({ settings, fixtures, playSpeed }: Pick<World, 'settings' | 'fixtures' | 'playSpeed'>): void {
-    if (settings === this.shown.settings && fixtures === this.shown.fixtures) return;
-    this.shown = { settings, fixtures };
+    if (settings === this.confirmed.settings && fixtures === this.confirmed.fixtures) return;
+    this.confirmed = { settings, fixtures };
     this.playSpeed = playSpeed;
     this.publish();
   }
 
-  private async wish(dial: string, command: Command): Promise<void> {
-    const isUnderWay = this.wishes.has(dial);
-    this.wishes.set(dial, command);
+  private async sendLatest(control: string, command: Command): Promise<void> {
+    const isInFlight = this.pending.has(control);
+    this.pending.set(control, command);
     this.publish();
-    if (isUnderWay) return;
-    for (let sent, latest; (latest = this.wishes.get(dial)) && latest !== sent; sent = latest)
+    if (isInFlight) return;
+    for (let sent, latest; (latest = this.pending.get(control)) && latest !== sent; sent = latest)
       await this.send(latest);
-    this.wishes.delete(dial);
+    this.pending.delete(control);
     this.publish();
   }
 
   private publish(): void {
     const [settings, fixtures] = [
-      { ...this.shown.settings },
-      new Map([...this.shown.fixtures, ...this.placing]),
+      { ...this.confirmed.settings },
+      new Map([...this.confirmed.fixtures, ...this.placing]),
     ];
-    for (const wish of this.wishes.values()) {
-      if (wish.tool === 'configure') Object.assign(settings, wish.settings);
-      if (wish.tool !== 'adjust' && wish.tool !== 'setGate') continue;
-      const fixture = fixtures.get(wish.id);
-      const changes = wish.tool === 'adjust' ? wish.changes : { height: wish.height };
-      if (fixture) fixtures.set(wish.id, { ...fixture, ...changes });
+    for (const command of this.pending.values()) {
+      if (command.tool === 'configure') Object.assign(settings, command.settings);
+      if (command.tool !== 'adjust' && command.tool !== 'setGate') continue;
+      const fixture = fixtures.get(command.id);
+      const changes = command.tool === 'adjust' ? command.changes : { height: command.height };
+      if (fixture) fixtures.set(command.id, { ...fixture, ...changes });
     }
     this.playSpeed = settings.speed || this.playSpeed;
     this.settings.value = settings;

@@ -3,26 +3,26 @@ import { overflowUnder } from '@spillway/shared/water/gravity/planet-gravity';
 import { DEFAULT_GRAVITY, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { EARTH } from '@spillway/shared/world/planet';
 import { expect, test } from 'vitest';
-import { changesFor, dialOf, PRESETS, startOf } from './planet-controls';
+import { changesFor, PRESETS, startOf, stopsOf } from './planet-controls';
 
 /** An Earth that ends this many metres over its sea. */
 const earthWith = (room) => ({ ...EARTH, seaLevel: 20, thickness: 1, layers: 64, metresPerLayer: room / 44 });
 const START = { ...DEFAULT_GRAVITY, day: EARTH.day };
 
 test('the day runs from the shortest that the sea has room for to no spin, by way of its own', () => {
-  const { stops, index } = dialOf(earthWith(10_000), START, 'day');
+  const { stops, index } = stopsOf(earthWith(10_000), START, 'day');
   // The equator rises by a third of the growth in a bulge of 10,990 m. It is 10 km at a day of 12.4 hours.
   expect([stops[0], stops[index], stops.at(-1)]).toEqual([12.5 * 3600, EARTH.day, 0]);
 });
 
 test('a heavy moon cannot come as close as a light one', () => {
-  const nearest = (moonMass) => dialOf(earthWith(10_000), { ...START, moonMass }, 'moonDistance').stops[0];
+  const nearest = (moonMass) => stopsOf(earthWith(10_000), { ...START, moonMass }, 'moonDistance').stops[0];
   expect([nearest(1), nearest(2000)]).toEqual([3, 30]);
 });
 
 test('every stop is a value that a setting may have', () => {
   for (const name of Object.keys(START).filter((each) => each !== 'metric')) {
-    const { stops } = dialOf(earthWith(1e6), START, name);
+    const { stops } = stopsOf(earthWith(1e6), START, name);
     expect(Math.min(...stops)).toBeGreaterThanOrEqual(SETTING_RANGES[name][0]);
     expect(Math.max(...stops)).toBeLessThanOrEqual(SETTING_RANGES[name][1]);
   }
@@ -36,7 +36,7 @@ test('a new planet has room for any preset after any other', () => {
     for (const second of PRESETS) {
       const between = { ...start, ...changesFor(first, body, start, 128) };
       const after = { ...between, ...changesFor(second, body, between, 128) };
-      expect(after).toMatchObject(second.wishes(body, after, 128)[0]);
+      expect(after).toMatchObject(second.candidates(body, after, 128)[0]);
       expect(overflowUnder(body, after)).toBeNull();
     }
   }

@@ -5,7 +5,7 @@ import { EARTH } from '@spillway/shared/world/planet';
 
 export const HOUR = 3600;
 
-export type DialName = Exclude<keyof GravitySettings, 'metric'>;
+export type SliderName = Exclude<keyof GravitySettings, 'metric'>;
 export type Changes = Partial<GravitySettings>;
 
 function steps(from: number, to: number, step: number): number[] {
@@ -14,7 +14,7 @@ function steps(from: number, to: number, step: number): number[] {
 }
 
 /** From the left of each slider. A day or an orbit of 0 is endless, and so comes last. */
-const STOPS: Record<DialName, number[]> = {
+const STOPS: Record<SliderName, number[]> = {
   day: [0.25, 0.5, ...steps(1, 30, 0.5), ...steps(32, 48, 2), 54, 60, 72, 96, 120, 240, 720, 0].map(
     (hours) => hours * HOUR,
   ),
@@ -34,14 +34,14 @@ const STOPS: Record<DialName, number[]> = {
   moonLongitude: steps(-180, 180, 5),
 };
 
-export interface Dial {
+export interface SliderStops {
   stops: number[];
   /** Of the stop that is nearest to the setting. */
   index: number;
 }
 
 /** The values that one setting can take while the others stay as they are. */
-export function dialOf(body: Body, settings: GravitySettings, name: DialName): Dial {
+export function stopsOf(body: Body, settings: GravitySettings, name: SliderName): SliderStops {
   const rank = (value: number): number => (name === 'day' || name === 'moonOrbit' ? value || 1e12 : value);
   const all =
     name === 'day' ? [...new Set([...STOPS.day, body.day])].sort((a, b) => rank(a) - rank(b)) : STOPS[name];
@@ -55,24 +55,24 @@ export interface Preset {
   label: string;
   help: string;
   /** What it would like, and then what it would settle for. `side` is the planet's, in columns. */
-  wishes(body: Body, settings: GravitySettings, side: number): Changes[];
+  candidates(body: Body, settings: GravitySettings, side: number): Changes[];
 }
 
 export const PRESETS: readonly Preset[] = [
   {
     label: 'Stop the spin',
     help: 'The bulge at the equator runs to the poles',
-    wishes: () => [{ day: 0 }],
+    candidates: () => [{ day: 0 }],
   },
   {
     label: 'A 16-hour day',
     help: 'The sea gathers round the equator',
-    wishes: () => [{ day: 16 * HOUR }],
+    candidates: () => [{ day: 16 * HOUR }],
   },
   {
     label: 'Shift the pole',
     help: 'The bulge moves to a new equator',
-    wishes: (body, { day }) =>
+    candidates: (body, { day }) =>
       steps(45, 85, 5).map((axisLatitude) => ({
         axisLatitude,
         axisLongitude: 0,
@@ -82,7 +82,7 @@ export const PRESETS: readonly Preset[] = [
   {
     label: 'Bring the moon close',
     help: 'Two tides follow it round the planet',
-    wishes(_body: Body, _settings: GravitySettings, side: number): Changes[] {
+    candidates(_body: Body, _settings: GravitySettings, side: number): Changes[] {
       // A wave takes about half as many seconds to go round as a face has columns. The sea must keep up.
       const moonOrbit = STOPS.moonOrbit.find((seconds) => seconds >= 1.8 * side) ?? 0;
       return STOPS.moonDistance.map((moonDistance) => ({ moonMass: 1, moonDistance, moonOrbit }));
@@ -106,8 +106,8 @@ export function changesFor(
   side: number,
 ): Changes | string {
   const start = startOf(body, settings);
-  const [added, alone] = [settings, start].map((base) => preset.wishes(body, base, side));
-  const tries = added.flatMap((wish, i) => [wish, { ...start, ...alone[i] }]);
-  const objections = tries.map((changes) => overflowUnder(body, { ...settings, ...changes }));
-  return tries[objections.indexOf(null)] ?? objections.at(-1);
+  const [added, alone] = [settings, start].map((base) => preset.candidates(body, base, side));
+  const tries = added.flatMap((candidate, i) => [candidate, { ...start, ...alone[i] }]);
+  const overflows = tries.map((changes) => overflowUnder(body, { ...settings, ...changes }));
+  return tries[overflows.indexOf(null)] ?? overflows.at(-1);
 }

@@ -8,7 +8,7 @@ export interface Question {
   action: string;
   /** On the button that says no, if not "Cancel". */
   cancel?: string;
-  isGrave?: boolean;
+  isDestructive?: boolean;
   field?: { label: string; initial?: string; maxLength?: number; isSecret?: boolean };
 }
 
@@ -27,5 +27,5 @@ export function ask(asked: Question): Promise<string | null> {
 }
 
 export async function confirmed(title: string, text: string, action: string): Promise<boolean> {
-  return (await ask({ title, text, action, isGrave: true })) !== null;
+  return (await ask({ title, text, action, isDestructive: true })) !== null;
 }

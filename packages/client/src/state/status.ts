@@ -34,7 +34,7 @@ export class Status {
   readonly canUndo = signal(false);
   readonly canRedo = signal(false);
   /** Work under way, and how far it has come if that is known. */
-  readonly task = signal<{ text: string; share?: number } | null>(null);
+  readonly task = signal<{ text: string; fraction?: number } | null>(null);
   readonly seat = signal(-1);
   readonly watching = signal(false);
   readonly pacePercent = signal(100);
@@ -61,7 +61,7 @@ export class Status {
     this.noticeTimer = window.setTimeout(() => (this.notice.value = null), NOTICE_MS);
   }
 
-  during<Result>(text: string, work: Promise<Result>): Promise<Result> {
+  withProgress<Result>(text: string, work: Promise<Result>): Promise<Result> {
     this.task.value = { text };
     return work.finally(() => (this.task.value = null));
   }

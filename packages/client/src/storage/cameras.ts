@@ -2,7 +2,7 @@ import { hashWords } from '@spillway/shared/mix';
 import type { Pose } from '../camera/controls';
 import { storedSignal } from './local-storage';
 
-const KEPT_WORLDS = 30;
+const MAX_POSES = 30;
 
 const poses = storedSignal<[world: number, pose: Pose][]>('cameras', []);
 
@@ -18,5 +18,5 @@ export function recallCamera(link: string): Pose | undefined {
 export function rememberCamera(link: string, pose: Pose): void {
   if (String(recallCamera(link)) === String(pose)) return;
   const others = poses.value.filter(([world]) => world !== keyOf(link));
-  poses.value = [...others.slice(1 - KEPT_WORLDS), [keyOf(link), pose]];
+  poses.value = [...others.slice(1 - MAX_POSES), [keyOf(link), pose]];
 }

@@ -7,12 +7,12 @@ const LAKE = { id: 'lake', name: 'Lake' };
 
 function setUp() {
   const items = new Map();
-  const cache = {
+  const storage = {
     getItem: (key) => items.get(key) ?? null,
     setItem: (key, value) => items.set(key, value),
     removeItem: (key) => items.delete(key),
   };
-  const recentWorlds = new RecentWorlds(() => cache, { worlds: 'worlds', thumbnails: 'thumbnails' });
+  const recentWorlds = new RecentWorlds(() => storage, { worlds: 'worlds', thumbnails: 'thumbnails' });
   const send = vi.fn(async () => []);
   return { recentWorlds, send, owned: new OwnedLinks(recentWorlds, send) };
 }
@@ -31,7 +31,7 @@ test('an owner link that is replaced while an answer travels is not put back', a
 test('a new owner link whose answer was lost is taken up once the server knows it', async () => {
   const { recentWorlds, send, owned } = setUp();
   recentWorlds.keep(LAKE, 'owner', 'old');
-  recentWorlds.amend('lake', { nextOwnerSecret: 'new' });
+  recentWorlds.update('lake', { nextOwnerSecret: 'new' });
   send.mockResolvedValue([{ ...LAKE, secret: 'new' }]);
   await owned.sync();
   expect(send.mock.calls[0][0].keep).toEqual(['old', 'new']);

@@ -7,7 +7,7 @@ const LAKE = { id: 'lake', name: 'Lake' };
 
 /** A browser's storage that holds so many characters. Returns a function that opens a tab on it. */
 function browserWith(capacity = Infinity, items = new Map<string, string>()) {
-  const cache = {
+  const storage = {
     getItem: (key) => items.get(key) ?? null,
     removeItem: (key) => void items.delete(key),
     setItem(key, value) {
@@ -15,7 +15,7 @@ function browserWith(capacity = Infinity, items = new Map<string, string>()) {
       items.set(key, value);
     },
   };
-  return () => new RecentWorlds(() => cache, KEYS);
+  return () => new RecentWorlds(() => storage, KEYS);
 }
 
 test('a world opens by its strongest link that works, and a dead link is not thrown away', () => {
@@ -25,9 +25,9 @@ test('a world opens by its strongest link that works, and a dead link is not thr
   recentWorlds.keep(LAKE, 'view', 'v');
   const best = () => bestLink(recentWorlds.find('lake')).secret;
   expect([recentWorlds.worlds.value.length, best()]).toEqual([1, 'o']);
-  recentWorlds.mark('o', false);
+  recentWorlds.setLinkWorks('o', false);
   expect(best()).toBe('e');
-  recentWorlds.mark('o', true);
+  recentWorlds.setLinkWorks('o', true);
   expect(best()).toBe('o');
   recentWorlds.keep(LAKE, 'owner', 'replaced');
   expect(best()).toBe('replaced');
@@ -38,7 +38,7 @@ test('two tabs do not overwrite each other’s worlds', () => {
   const [first, second] = [openTab(), openTab()];
   first.keep(LAKE, 'owner', 'a');
   second.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
-  first.amend('lake', { name: 'Pond' });
+  first.update('lake', { name: 'Pond' });
   expect(openTab().worlds.value.map(({ name }) => name)).toEqual(['Hill', 'Pond']);
 });
 
@@ -46,7 +46,7 @@ test('in a full store the thumbnails make room for a link', () => {
   const openTab = browserWith(1000);
   const recentWorlds = openTab();
   recentWorlds.keep(LAKE, 'owner', 'a');
-  recentWorlds.keepThumbnail('lake', 'x'.repeat(880));
+  recentWorlds.saveThumbnail('lake', 'x'.repeat(880));
   expect(openTab().thumbnails.value).toHaveLength(1);
   recentWorlds.keep({ id: 'hill', name: 'Hill' }, 'owner', 'b');
   expect([openTab().worlds.value.length, openTab().thumbnails.value.length]).toEqual([2, 0]);
@@ -54,7 +54,7 @@ test('in a full store the thumbnails make room for a link', () => {
 
 test('only the latest thumbnails are kept, and a copy borrows that of its source', () => {
   const recentWorlds = browserWith()();
-  for (let i = 0; i <= LIMITS.thumbnails; i++) recentWorlds.keepThumbnail(`${i}`, `picture ${i}`);
+  for (let i = 0; i <= LIMITS.thumbnails; i++) recentWorlds.saveThumbnail(`${i}`, `picture ${i}`);
   const thumbnailOf = (id, source?) => recentWorlds.thumbnailOf({ id, source, name: '', links: [] });
   expect([thumbnailOf('0'), thumbnailOf('1'), thumbnailOf('copy', '2')]).toEqual([
     undefined,
@@ -80,7 +80,7 @@ test.each(['{', '7', '[null, {"id": "bare"}]'])('a store that holds %s opens as 
 test('a world is found by a link that it has, had or was seen under, until it is forgotten', () => {
   const recentWorlds = browserWith()();
   recentWorlds.keep(LAKE, 'owner', 'first');
-  recentWorlds.recognise('lake', 'view');
+  recentWorlds.addKnownSecret('lake', 'view');
   recentWorlds.keep(LAKE, 'owner', 'second');
   const found = () =>
     ['first', 'second', 'view', 'other'].map((secret) => recentWorlds.findByLink(secret)?.id);

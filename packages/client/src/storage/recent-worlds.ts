@@ -30,7 +30,7 @@ export interface RecentWorld extends Origin {
   isRemoved?: boolean;
 }
 
-type ChunkCache = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
+type KeyValueStore = Pick<Storage, 'getItem' | 'setItem' | 'removeItem'>;
 type Thumbnails = [id: string, dataUrl: string][];
 
 export function bestLink({ links }: RecentWorld): SavedLink {
@@ -57,7 +57,7 @@ export class RecentWorlds {
 
   /** `shelf` throws where storage is off. */
   constructor(
-    private readonly cache: () => ChunkCache,
+    private readonly storage: () => KeyValueStore,
     private readonly keys: { worlds: string; thumbnails: string },
   ) {
     this.reload();
@@ -65,7 +65,7 @@ export class RecentWorlds {
 
   reload(): void {
     if (this.isStored.peek())
-      this.worlds.value = this.read<RecentWorld>(this.keys.worlds).filter(isKeptWorld);
+      this.worlds.value = this.read<RecentWorld>(this.keys.worlds).filter(isRecentWorld);
     this.thumbnails.value = this.read<Thumbnails[0]>(this.keys.thumbnails).filter(Array.isArray);
   }
 
@@ -82,7 +82,7 @@ export class RecentWorlds {
   }
 
   /** Notes that a link leads to a world, so that a bookmark of it is recognised after it is replaced. */
-  recognise(id: string, secret: string): void {
+  addKnownSecret(id: string, secret: string): void {
     this.change((worlds) =>
       worlds.map((world) => (world.id === id ? withKnownSecret(world, secret) : world)),
     );
@@ -104,11 +104,11 @@ export class RecentWorlds {
     });
   }
 
-  amend(id: string, changes: Partial<Omit<RecentWorld, 'id' | 'links'>>): void {
+  update(id: string, changes: Partial<Omit<RecentWorld, 'id' | 'links'>>): void {
     this.change((worlds) => worlds.map((world) => (world.id === id ? { ...world, ...changes } : world)));
   }
 
-  mark(secret: string, works: boolean): void {
+  setLinkWorks(secret: string, works: boolean): void {
     this.change((worlds) =>
       worlds.map((world) => ({
         ...world,
@@ -127,7 +127,7 @@ export class RecentWorlds {
     return thumbnails.get(id) ?? thumbnails.get(source ?? '');
   }
 
-  keepThumbnail(id: string, dataUrl: string): void {
+  saveThumbnail(id: string, dataUrl: string): void {
     this.reload();
     const others = this.thumbnails.peek().filter(([each]) => each !== id);
     this.storeThumbnails([[id, dataUrl], ...others.slice(0, LIMITS.thumbnails - 1)]);
@@ -149,7 +149,7 @@ export class RecentWorlds {
 
   private read<Item>(key: string): Item[] {
     try {
-      const items: unknown = JSON.parse(this.cache().getItem(key) ?? '[]');
+      const items: unknown = JSON.parse(this.storage().getItem(key) ?? '[]');
       return Array.isArray(items) ? (items as Item[]) : [];
     } catch {
       return [];
@@ -158,8 +158,8 @@ export class RecentWorlds {
 
   private write(key: string, items: unknown[]): boolean {
     try {
-      if (items.length === 0) this.cache().removeItem(key);
-      else this.cache().setItem(key, JSON.stringify(items));
+      if (items.length === 0) this.storage().removeItem(key);
+      else this.storage().setItem(key, JSON.stringify(items));
       return true;
     } catch {
       return false;
@@ -167,6 +167,6 @@ export class RecentWorlds {
   }
 }
 
-function isKeptWorld(world: Partial<RecentWorld> | null): boolean {
+function isRecentWorld(world: Partial<RecentWorld> | null): boolean {
   return typeof world?.id === 'string' && Array.isArray(world.links) && world.links.length > 0;
 }

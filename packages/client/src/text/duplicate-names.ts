@@ -1,4 +1,4 @@
-const ID_SIGNS_SHOWN = 3;
+const ID_CHARACTERS_SHOWN = 3;
 
 /**
  * Labels each with their name, and with the start of their id if another has that name, so that an owner removes
@@ -8,8 +8,8 @@ export function disambiguateNames<Person extends { id: string; name: string }>(
   people: readonly Person[],
 ): (Person & { label: string })[] {
   return people.map((person) => {
-    const hasNamesake = people.some(({ id, name }) => name === person.name && id !== person.id);
-    const mark = hasNamesake ? ` #${person.id.slice(0, ID_SIGNS_SHOWN)}` : '';
-    return { ...person, label: person.name + mark };
+    const isDuplicate = people.some(({ id, name }) => name === person.name && id !== person.id);
+    const suffix = isDuplicate ? ` #${person.id.slice(0, ID_CHARACTERS_SHOWN)}` : '';
+    return { ...person, label: person.name + suffix };
   });
 }

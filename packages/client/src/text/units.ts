@@ -61,9 +61,9 @@ export function formatNumber(value: number, digits = 3): string {
 }
 
 /** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
-export function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+export function roundStep(min: number): number {
+  const power = 10 ** Math.floor(Math.log10(min));
+  return power * ([1, 2, 5].find((factor) => factor * power >= min) ?? 10);
 }
 
 export function formatLatitude(degrees: number): string {
@@ -74,7 +74,7 @@ export function formatLongitude(degrees: number): string {
   return formatAngle(degrees, 'E', 'W');
 }
 
-function formatAngle(degrees: number, over: string, under: string): string {
+function formatAngle(degrees: number, positive: string, negative: string): string {
   const size = Number(Math.abs(degrees).toFixed(1));
-  return size === 0 ? '0°' : `${size}° ${degrees > 0 ? over : under}`;
+  return size === 0 ? '0°' : `${size}° ${degrees > 0 ? positive : negative}`;
 }

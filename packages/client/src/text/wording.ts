@@ -6,7 +6,7 @@ export function count(number: number, thing: string): string {
 }
 
 /** The marks keep a name in one script from turning round a sentence in another. */
-export function isolated(name: string): string {
+export function bidiIsolated(name: string): string {
   return `\u2068${name}\u2069`;
 }
 

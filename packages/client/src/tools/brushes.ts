@@ -9,16 +9,16 @@ import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 /** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
 const ROUNDING = 0.45;
 /** Aims a few pixels apart that are further apart than this many pixels' worth are on different hills. */
-const LEAP_PIXELS = 24;
+const JUMP_PIXELS = 24;
 /** A held shower is five of these a second, in voxels: ten times a hard storm. */
-const SHOWER_DEPTH = 0.04;
+const RAIN_DEPTH = 0.04;
 
-type Behaviour = Pick<Tool, 'across' | 'hover' | 'press'>;
+type Behaviour = Pick<Tool, 'diameter' | 'hover' | 'press'>;
 
-function isLeap({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x, y, z]: Vec3): boolean {
+function isJump({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x, y, z]: Vec3): boolean {
   // A planet's map shows no heights, and its globe shows them flattened.
-  const share = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
-  return distance(grid, from, [x, from[1] + share * (y - from[1]), z]) > 4 + LEAP_PIXELS * rig.pixelSize;
+  const fraction = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
+  return distance(grid, from, [x, from[1] + fraction * (y - from[1]), z]) > 4 + JUMP_PIXELS * rig.pixelSize;
 }
 
 export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
@@ -36,7 +36,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     return toolSettings.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
   };
 
-  function drawn(tools: ToolContext, first: Aim): Gesture {
+  function drawGesture(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
     const from = cellOf(first);
     let to = from;
@@ -55,14 +55,14 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
         if (toolSettings.shape.value === 'line') to = aimed ?? to;
         // The plane of a wall is often seen edge on, where a pixel is half the world. What is aimed at is nearer.
         else if (aimed && first.normal[1] === 0) to = inLayerOf(from, first.normal, aimed);
-        else to = onFace(first, from, ray, tools.size) ?? to;
+        else to = cellOnFacePlane(first, from, ray, tools.size) ?? to;
       },
       preview: () => ({ outlines: [shape()] }),
       end: () => tools.make(editOf(tools, shape())),
     };
   }
 
-  function dabbed(tools: ToolContext, first: Aim): Gesture {
+  function dabGesture(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
     const { grid } = tools.voxels;
     let [last, latest] = [cellOf(first), cellOf(first)];
@@ -86,7 +86,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
     return {
       move(aim) {
         if (!aim) return;
-        if (isLeap(tools, latest, cellOf(aim))) {
+        if (isJump(tools, latest, cellOf(aim))) {
           catchUp();
           dab(cellOf(aim));
         }
@@ -102,10 +102,10 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
   return {
     hover,
     press(tools, aim) {
-      if (tools.toolSettings.isDrawn) return drawn(tools, aim);
+      if (tools.toolSettings.isDrawn) return drawGesture(tools, aim);
       return isWater
-        ? held(tools, aim, (at) => editOf(tools, dabAt(tools, at.air)), hover)
-        : dabbed(tools, aim);
+        ? holdGesture(tools, aim, (at) => editOf(tools, dabAt(tools, at.air)), hover)
+        : dabGesture(tools, aim);
     },
   };
 }
@@ -116,20 +116,20 @@ export function rainBrush(): Behaviour {
     outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }],
   });
   return {
-    across: (radius) => 6 * radius + 7,
+    diameter: (radius) => 6 * radius + 7,
     hover,
     press: (tools, aim) =>
-      held(
+      holdGesture(
         tools,
         aim,
-        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(tools), depth: SHOWER_DEPTH }),
+        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(tools), depth: RAIN_DEPTH }),
         hover,
       ),
   };
 }
 
 /** Acts at once, and again and again wherever the pointer is. */
-export function held(
+export function holdGesture(
   tools: ToolContext,
   first: Aim,
   commandAt: (aim: Aim) => Command,
@@ -146,7 +146,7 @@ export function held(
 }
 
 /** Where a ray meets the plane of the face that a drag began on, in the layer of `from`. So a box stays flat on it. */
-export function onFace(
+export function cellOnFacePlane(
   { air, normal }: Pick<Aim, 'air' | 'normal'>,
   from: Vec3,
   ray: Ray,

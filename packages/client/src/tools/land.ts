@@ -4,7 +4,7 @@ import { between, distance } from './paths';
 import type { Tool, ToolContext } from './tool';
 
 /** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
-export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hover' | 'press'> {
+export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'hover' | 'press'> {
   const radiusOf = ({ toolSettings }: ToolContext): number => 2 * toolSettings.radius.value + 1.5;
   const editAt = (tools: ToolContext, at: Vec3): TerrainEdit => ({
     tool,
@@ -14,7 +14,7 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'across' | 'hov
     color: tools.toolSettings.color.value,
   });
   return {
-    across: (radius) => 4 * radius + 3,
+    diameter: (radius) => 4 * radius + 3,
     hover: (tools, { air }) => ({
       outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }],
       edits: [editAt(tools, air)],

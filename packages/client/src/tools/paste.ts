@@ -10,7 +10,7 @@ export interface PasteContext extends Pick<ToolContext, 'game' | 'voxels' | 'beg
 }
 
 /** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
-const PIECES_AT_ONCE = 12;
+const MAX_PIECES_IN_FLIGHT = 12;
 
 /** Sends a model as the pieces of one stroke. If one is refused, or it is cancelled, none of them stays. */
 export class Paste {
@@ -27,7 +27,7 @@ export class Paste {
     at: Vec3,
   ) {
     const total = countStampPieces(model, at, tools.voxels.grid);
-    this.isLong = total > PIECES_AT_ONCE;
+    this.isLong = total > MAX_PIECES_IN_FLIGHT;
     this.stroke = tools.beginStroke();
     this.stored = this.send(model, at, total);
   }
@@ -41,9 +41,9 @@ export class Paste {
     const { game, voxels } = this.tools;
     const sent: Promise<void>[] = [];
     for (const piece of stampCommands(model, at, voxels.grid)) {
-      if (sent.length >= PIECES_AT_ONCE) {
-        game.status.task.value = { text: 'Placing', share: (sent.length - PIECES_AT_ONCE) / total };
-        await sent[sent.length - PIECES_AT_ONCE];
+      if (sent.length >= MAX_PIECES_IN_FLIGHT) {
+        game.status.task.value = { text: 'Placing', fraction: (sent.length - MAX_PIECES_IN_FLIGHT) / total };
+        await sent[sent.length - MAX_PIECES_IN_FLIGHT];
       }
       if (this.isCancelled) break;
       this.tools.checkColors(piece);

@@ -10,13 +10,13 @@ export function distance(grid: Grid, a: Vec3, b: Vec3): number {
   return Math.hypot(level, a[1] - b[1]);
 }
 
-export function between(grid: Grid, from: Vec3, to: Vec3, share: number): Vec3 {
-  const [x, y, z] = from.map((value, axis) => Math.round(value + (to[axis] - value) * share));
+export function between(grid: Grid, from: Vec3, to: Vec3, fraction: number): Vec3 {
+  const [x, y, z] = from.map((value, axis) => Math.round(value + (to[axis] - value) * fraction));
   const { globe } = grid;
   if (!globe) return [x, y, z];
   const [start, end] = [from, to].map((cell) => globe.rayAt(cell[0] + 0.5, cell[2] + 0.5));
   const onward = add(end, scale(start, -dot(start, end)));
-  const angle = share * Math.atan2(Math.hypot(...onward), dot(start, end));
+  const angle = fraction * Math.atan2(Math.hypot(...onward), dot(start, end));
   // To the far side of the planet, every way is as short.
   const way =
     dot(onward, onward) > 1e-12 ? normalize(onward) : globe.frameAt(from[0] + 0.5, from[2] + 0.5)[0];

@@ -20,7 +20,7 @@ import {
 import { VoxelWriter } from '@spillway/shared/voxels/voxel-writer';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { count } from '../text/wording';
-import { onFace } from './brushes';
+import { cellOnFacePlane } from './brushes';
 import { Paste, type PasteContext } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
 
@@ -32,7 +32,7 @@ export interface SelectionContext extends PasteContext {
 }
 
 /** A larger load is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
-const PREVIEWED_CELLS = 400_000;
+const MAX_PREVIEWED_CELLS = 400_000;
 
 /** What follows the pointer. */
 type Load =
@@ -76,7 +76,7 @@ export class Selection {
     const size = sizeOf(load);
     const at = this.restingOn(aim, size);
     const outlines = [{ box: boundsOfStamp({ at, size }), hollow: true }];
-    if (size[0] * size[1] * size[2] > PREVIEWED_CELLS) return { outlines };
+    if (size[0] * size[1] * size[2] > MAX_PREVIEWED_CELLS) return { outlines };
     if (load.kind === 'move') return { outlines, edits: [{ ...load.move, to: at }] };
     return { outlines, edits: [...stampCommands(load.model, at, this.tools.voxels.grid)] };
   }
@@ -92,10 +92,11 @@ export class Selection {
     this.box.value = null;
     const from = cornerOf(first);
     let to = from;
-    const box = (): Box | null => withAllOnIt(this.tools.voxels, enclose([from, to]));
+    const box = (): Box | null => extendToTop(this.tools.voxels, enclose([from, to]));
     return {
       // The far corner is mostly hidden behind what is being selected, so it is found on the level of the first.
-      move: (_, ray) => (to = onFace({ air: from, normal: [0, 1, 0] }, from, ray, this.tools.size) ?? to),
+      move: (_, ray) =>
+        (to = cellOnFacePlane({ air: from, normal: [0, 1, 0] }, from, ray, this.tools.size) ?? to),
       preview: () => ({ outlines: [box()].flatMap((each) => (each ? [{ box: each, hollow: true }] : [])) }),
       end: () => (this.box.value = box()),
     };
@@ -256,7 +257,7 @@ function cornerOf({ voxel, air, normal }: Aim): Vec3 {
 }
 
 /** A box raised to hold all that stands within its outline. With nothing in it, it takes the layer beneath. */
-function withAllOnIt(voxels: VoxelSource, box: Box): Box | null {
+function extendToTop(voxels: VoxelSource, box: Box): Box | null {
   const [low, high] = box;
   let top = low[1] - 1;
   for (let z = low[2]; z <= high[2]; z++) {

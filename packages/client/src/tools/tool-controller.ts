@@ -23,7 +23,7 @@ import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
 
 const REPEAT_MS = 200;
 /** A drag is followed in steps of this many pixels, however fast it is. */
-const DRAG_STEP = 3;
+const DRAG_STEP_PIXELS = 3;
 
 interface Drag {
   gesture: Gesture;
@@ -57,9 +57,9 @@ export class ToolController implements ToolContext, SelectionContext {
     const { outlines = [], edits = [] } = gesture?.preview() ?? (aim && this.tool.hover?.(this, aim)) ?? {};
     return {
       outlines: outlines.flatMap((outline) =>
-        this.images(outline, (each, axis) => ({ ...each, ...mirroredShape(each, axis, this.size) })),
+        this.withMirrors(outline, (each, axis) => ({ ...each, ...mirroredShape(each, axis, this.size) })),
       ),
-      edits: edits.flatMap((edit) => this.commandImages(edit)).filter(isVoxelEdit),
+      edits: edits.flatMap((edit) => this.commandWithMirrors(edit)).filter(isVoxelEdit),
     };
   });
 
@@ -109,7 +109,7 @@ export class ToolController implements ToolContext, SelectionContext {
   }
 
   /** A planet fills the picture, so the first drag should turn it. Its brush starts the size of a country. */
-  suitPlanet(side: number): void {
+  adaptToPlanet(side: number): void {
     this.prefer('look');
     this.toolSettings.radius.value = Math.min(this.toolSettings.radius.value, 1 + side / 32);
   }
@@ -129,10 +129,10 @@ export class ToolController implements ToolContext, SelectionContext {
   }
 
   /** The tool of that group that was used last, or with `onward` the next, if the group is chosen already. */
-  chooseGroup(group: ToolGroup, onward = false): void {
+  chooseGroup(group: ToolGroup, cycle = false): void {
     const { tools } = group;
     const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
-    this.choose(onward && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
+    this.choose(cycle && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
   }
 
   beginStroke(): number {
@@ -143,7 +143,7 @@ export class ToolController implements ToolContext, SelectionContext {
     const bounds = specOfCommand(command).bounds(command);
     if (bounds && !this.voxels.grid.clip(boundsOf(bounds))) return;
     if (isVoxelEdit(command)) this.checkColors(command);
-    for (const each of this.commandImages(command)) void this.game.send(each, this.strokesMade.peek());
+    for (const each of this.commandWithMirrors(command)) void this.game.send(each, this.strokesMade.peek());
   }
 
   checkColors(edit: VoxelEdit): void {
@@ -171,7 +171,7 @@ export class ToolController implements ToolContext, SelectionContext {
   move(pointer: Vector2 | null): void {
     const { drag } = this;
     if (drag && pointer) {
-      const steps = Math.ceil(drag.pointer.distanceTo(pointer) / DRAG_STEP);
+      const steps = Math.ceil(drag.pointer.distanceTo(pointer) / DRAG_STEP_PIXELS);
       for (let step = 1; step <= steps; step++) {
         const onTheWay = drag.pointer.clone().lerp(pointer, step / steps);
         drag.gesture.move(this.aimAt(onTheWay), this.game.rig.rayAt(onTheWay));
@@ -199,7 +199,7 @@ export class ToolController implements ToolContext, SelectionContext {
   }
 
   /** Of the gesture, the selection and what is carried. */
-  letGo(): void {
+  cancelAll(): void {
     this.cancel();
     this.selection.pasting.value?.cancel();
     this.selection.forget();
@@ -218,11 +218,11 @@ export class ToolController implements ToolContext, SelectionContext {
     return hit ? { voxel: hit.cell, air: hit.air, normal: hit.normal } : null;
   }
 
-  private commandImages(command: Command): Command[] {
-    return this.images(command, (each, axis) => mirrored(each, axis, this.size));
+  private commandWithMirrors(command: Command): Command[] {
+    return this.withMirrors(command, (each, axis) => mirrored(each, axis, this.size));
   }
 
-  private images<Thing>(thing: Thing, imageOf: (thing: Thing, axis: Axis) => Thing | null): Thing[] {
+  private withMirrors<Thing>(thing: Thing, imageOf: (thing: Thing, axis: Axis) => Thing | null): Thing[] {
     return this.mirrors.reduce(
       (all, axis) => [...all, ...all.flatMap((each) => imageOf(each, axis) ?? [])],
       [thing],

@@ -43,7 +43,7 @@ export class ToolSettings {
       : [...mirrors, axis];
   }
 
-  take(entries: readonly number[], voxel: number): void {
+  pickColor(entries: readonly number[], voxel: number): void {
     this.color.value = hexFromRgb(entries[voxel - 1] & 0xffffff);
     this.material.value = materialOf(entries[voxel - 1]);
     this.picked.value = voxel;

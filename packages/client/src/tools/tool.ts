@@ -74,7 +74,7 @@ export interface Tool {
   /** Of its preview. A tool with none uses the chosen colour. */
   tint?: string;
   /** Voxels across at a setting of the size, if it is not a brush's. */
-  across?(radius: number): number;
+  diameter?(radius: number): number;
   hover?(tools: ToolContext, aim: Aim): Preview;
   /** A tool with no gesture leaves drags to the camera, and gets clicks. */
   press?(tools: ToolContext, aim: Aim): Gesture;

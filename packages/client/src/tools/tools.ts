@@ -25,8 +25,8 @@ import {
   WavesArrowUp,
 } from 'lucide-preact';
 import { rainBrush, shapeBrush } from './brushes';
+import { fixtureTool } from './fixture-tool';
 import { landBrush } from './land';
-import { placer } from './placing';
 import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
@@ -77,7 +77,7 @@ export const TOOLS = {
     hover: (_, { voxel }) => ({ outlines: [{ sphere: voxel, radius: 0 }] }),
     click({ toolSettings, voxels, game }, aim) {
       const voxel = aim ? voxelAt(voxels, ...aim.voxel) : AIR;
-      if (voxel !== AIR && game.view) toolSettings.take(game.view.prediction.palette.entries, voxel);
+      if (voxel !== AIR && game.view) toolSettings.pickColor(game.view.prediction.palette.entries, voxel);
     },
   },
   raise: { label: 'Raise', help: 'Pull up a hill', icon: Mountain, ...LAND, ...landBrush('raise') },
@@ -129,7 +129,7 @@ export const TOOLS = {
     tint: '#f5c542',
     ...shapeBrush('drain'),
   },
-  ...(Object.fromEntries(KIND_NAMES.map((kind) => [kind, placer(kind)])) as Record<FixtureKind, Tool>),
+  ...(Object.fromEntries(KIND_NAMES.map((kind) => [kind, fixtureTool(kind)])) as Record<FixtureKind, Tool>),
   measure: {
     label: 'Measure',
     help: 'Point to read the water, and click for the land that drains there',

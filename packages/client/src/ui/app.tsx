@@ -22,7 +22,7 @@ export function App({ game }: { game: Game }): JSX.Element {
   if (status.failure.value) return <FailureScreen game={game} failure={status.failure.value} />;
   if (!status.spec.value) {
     return (
-      <div class="curtain" role="status">
+      <div class="page-message" role="status">
         <p>Joining the world…</p>
         {status.hindrance.value && <p>{status.hindrance.value} This page keeps trying.</p>}
         <a class="plain" href={HOME}>
@@ -75,7 +75,7 @@ function WorldBar({ game }: { game: Game }): JSX.Element {
         href={HOME}
         aria-label="Home page"
         title="Home page"
-        onClick={() => game.recentEntry.picture()}
+        onClick={() => game.recentEntry.saveThumbnail()}
       >
         <House size={18} strokeWidth={1.8} aria-hidden />
       </a>
@@ -87,14 +87,14 @@ function WorldBar({ game }: { game: Game }): JSX.Element {
         label="Undo"
         help="Undo your last stroke (Ctrl+Z)"
         disabled={!status.canUndo.value}
-        onClick={() => game.travel('undo')}
+        onClick={() => game.undoOrRedo('undo')}
       />
       <IconButton
         icon={Redo2}
         label="Redo"
         help="Redo (Ctrl+Shift+Z)"
         disabled={!status.canRedo.value}
-        onClick={() => game.travel('redo')}
+        onClick={() => game.undoOrRedo('redo')}
       />
       <TimeBar game={game} />
     </div>

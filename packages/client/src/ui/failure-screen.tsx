@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { HOME } from '../session/address';
-import { CHECKING, checkOn, ownedLinks, recentWorlds } from '../session/worlds';
+import { CHECKING_WORLDS, checkLinks, ownedLinks, recentWorlds } from '../session/worlds';
 import type { Failure } from '../state/status';
 import { bestLink, type RecentWorld } from '../storage/recent-worlds';
 import { count } from '../text/wording';
@@ -22,10 +22,10 @@ const TITLES: Partial<Record<number, string>> = {
 
 /** The world that a dead link led to, if this browser has another link to it that works. */
 async function findWorldBehind(secret: string): Promise<RecentWorld | undefined> {
-  await ownedLinks.sync(CHECKING);
+  await ownedLinks.sync(CHECKING_WORLDS);
   const known = recentWorlds.findByLink(secret);
   if (!known) return undefined;
-  await checkOn(known);
+  await checkLinks(known);
   const world = recentWorlds.find(known.id);
   return world && bestLink(world).works ? world : undefined;
 }
@@ -46,7 +46,7 @@ export function FailureScreen({ game, failure }: { game: CheckpointsDeps; failur
     (world) => bestLink(world).role === 'owner' && bestLink(world).works,
   );
   return (
-    <div class="curtain" role="alert">
+    <div class="page-message" role="alert">
       <h1>{title ?? 'Spillway cannot open this world'}</h1>
       <p>{message}</p>
       {httpStatus === DEAD_LINK && ownsWorlds && <p>If the world is yours, open it from the home page.</p>}
@@ -60,9 +60,9 @@ export function FailureScreen({ game, failure }: { game: CheckpointsDeps; failur
         </button>
       </div>
       {mayRestore && (
-        <details class="panel rescue">
+        <details class="panel recovery">
           <summary>If it is damaged, restore a checkpoint</summary>
-          <div class="lines">
+          <div class="spaced">
             <Checkpoints game={game} />
           </div>
           <QuestionDialog />
@@ -76,7 +76,7 @@ export function FailureScreen({ game, failure }: { game: CheckpointsDeps; failur
 function ReplacedLink({ world, lostEdits }: { world: RecentWorld; lostEdits: number }): JSX.Element {
   const { role, secret } = bestLink(world);
   return (
-    <div class="curtain" role="alert">
+    <div class="page-message" role="alert">
       <h1>This link has been replaced</h1>
       <p>
         This browser still has the {role} link to <bdi>{world.name}</bdi>.

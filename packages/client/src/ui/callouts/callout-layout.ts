@@ -76,24 +76,24 @@ export function placeCallouts(
     const obstacles = [...panels, ...labels];
     const spots = stillSpots.filter((other) => Math.hypot(other.x - spot.x, other.y - spot.y) < range);
 
-    let best: { place: Placement; cost: number } | null = null;
+    let best: { placement: Placement; cost: number } | null = null;
     for (const [slot, { distance, down }] of SLOTS.entries()) {
       if (distance > reach || (best && distance >= best.cost)) break;
-      const place = placeInSlot(request, slot);
-      if (!contains(screen, place) || obstacles.some((each) => overlap(each, place))) continue;
-      if (spots.some((other) => distanceTo(place, other) < SPOT_GAP)) continue;
-      if (targets.some((target) => distanceTo(place, target) < TARGET_GAP)) continue;
+      const placement = placeInSlot(request, slot);
+      if (!contains(screen, placement) || obstacles.some((each) => overlap(each, placement))) continue;
+      if (spots.some((other) => distanceTo(placement, other) < SPOT_GAP)) continue;
+      if (targets.some((target) => distanceTo(placement, target) < TARGET_GAP)) continue;
       const cost =
         distance +
         (COSTS.below * (1 + down)) / 2 +
         COSTS.nearerSpot *
-          spots.filter((other) => distanceTo(place, other) < distanceTo(place, spot)).length +
-        COSTS.crossedLine * labels.filter(({ line }) => cross(line, place.line)).length +
+          spots.filter((other) => distanceTo(placement, other) < distanceTo(placement, spot)).length +
+        COSTS.crossedLine * labels.filter(({ line }) => cross(line, placement.line)).length +
         COSTS.change * Number(slot !== request.slot);
-      if (!best || cost < best.cost) best = { place, cost };
+      if (!best || cost < best.cost) best = { placement, cost };
     }
-    if (best) placed.push(best.place);
-    return best?.place ?? null;
+    if (best) placed.push(best.placement);
+    return best?.placement ?? null;
   });
 }
 

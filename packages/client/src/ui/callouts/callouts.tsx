@@ -66,14 +66,14 @@ function arrange(
     target ? [inPixels(target)] : [],
   );
 
-  placements.forEach((place, i) => {
-    elements[i].style.visibility = place ? '' : 'hidden';
-    if (!place) return;
-    const [[line, label], [from, to]] = [partsOf(i), place.line];
+  placements.forEach((placement, i) => {
+    elements[i].style.visibility = placement ? '' : 'hidden';
+    if (!placement) return;
+    const [[line, label], [from, to]] = [partsOf(i), placement.line];
     const [across, down] = [to.x - from.x, to.y - from.y];
     line.style.width = `${Math.hypot(across, down)}px`;
     line.style.transform = `translate(${from.x}px, ${from.y}px) rotate(${Math.atan2(down, across)}rad)`;
-    label.style.transform = `translate(${Math.round(place.x)}px, ${Math.round(place.y)}px)`;
+    label.style.transform = `translate(${Math.round(placement.x)}px, ${Math.round(placement.y)}px)`;
   });
   return new Map(callouts.map(({ key }, i) => [key, placements[i]?.slot]));
 }

@@ -32,7 +32,7 @@ const DRAGS = {
     mouse: 'Right-drag turns, Shift-drag moves, and the wheel zooms.',
     touch: 'Drag the sky to turn. Two fingers move and zoom.',
   },
-  round: {
+  planet: {
     mouse: 'Right-drag rolls the globe, the wheel takes you down to the ground, and Shift-drag looks round.',
     touch: 'Two fingers roll the globe, and pinch down to the ground.',
   },
@@ -60,7 +60,7 @@ export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX
   const dismissed = panelState('hint dismissed', false);
   if (game.status.whyDenied('edit')) return null;
   if (hidden || dismissed.value || game.tools.strokesMade.value >= STROKES_TO_LEARN) return null;
-  const drags = game.status.isPlanet ? DRAGS.round : DRAGS.flat;
+  const drags = game.status.isPlanet ? DRAGS.planet : DRAGS.flat;
   const { title, text } = hintOf(game.status);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>

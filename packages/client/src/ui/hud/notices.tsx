@@ -7,7 +7,7 @@ export function Notices({ status, children }: { status: Status; children: Compon
   const { connection, loading, notice, task, watching, graphics } = status;
   const waiting = status.waitingEdits.value;
   const water = graphics.value?.mode.water;
-  const asides = [
+  const graphicsNotes = [
     water === 'worker' && 'No WebGPU here: water on the CPU',
     water === 'server' && 'The server sends this page the water',
     graphics.value?.software && 'No GPU here: drawn in software',
@@ -30,7 +30,7 @@ export function Notices({ status, children }: { status: Status; children: Compon
         )}
         {task.value && (
           <label class="toast">
-            {task.value.text} <progress value={task.value.share} />
+            {task.value.text} <progress value={task.value.fraction} />
           </label>
         )}
         {status.fallback.value && (
@@ -43,7 +43,7 @@ export function Notices({ status, children }: { status: Status; children: Compon
         )}
         {notice.value && <p class="toast">{notice.value}</p>}
       </div>
-      <ul class="asides">{asides.map((text) => text && <li key={text}>{text}</li>)}</ul>
+      <ul class="graphics-notes">{graphicsNotes.map((text) => text && <li key={text}>{text}</li>)}</ul>
     </>
   );
 }

@@ -46,23 +46,18 @@ const SWATCHES = {
   Snow: '#f1f4f6',
 };
 
-function slider(label: string, value: Signal<number>, most: number): JSX.Element {
+function slider(label: string, value: Signal<number>, max: number): JSX.Element {
   return (
-    <Slider
-      label={label}
-      value={value.value}
-      range={[1, most]}
-      onInput={(chosen) => (value.value = chosen)}
-    />
+    <Slider label={label} value={value.value} range={[1, max]} onInput={(chosen) => (value.value = chosen)} />
   );
 }
 
 /** A box is a box of cells, which cannot cross a planet's seams. */
-const ROUND_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
+const PLANET_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
 
 const Shapes: Option = ({ tools: { toolSettings, game } }) => (
   <div class="row">
-    {(game.status.isPlanet ? ROUND_SHAPES : SHAPES).map(([shape, label, icon]) => (
+    {(game.status.isPlanet ? PLANET_SHAPES : SHAPES).map(([shape, label, icon]) => (
       <IconButton
         key={shape}
         {...{ icon, label }}
@@ -82,7 +77,7 @@ const Sizes: Option = ({ tools: { toolSettings, tool } }) => {
           label="Size"
           value={toolSettings.radius.value}
           range={[0, MAX_RADIUS]}
-          text={String(tool.across?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1)}
+          text={String(tool.diameter?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1)}
           onInput={(value) => (toolSettings.radius.value = value)}
         />
       )}

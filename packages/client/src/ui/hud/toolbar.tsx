@@ -10,7 +10,7 @@ export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
   const denial = status.permissions.value && status.whyDenied('edit');
   return (
     <div class="dock">
-      <p class="panel restraint" role="status" hidden={!denial}>
+      <p class="panel edit-denial" role="status" hidden={!denial}>
         {denial}
       </p>
       {(tools.tool.options || group.tools.length > 1) && (

@@ -72,13 +72,13 @@ function paint(
   seaLevel: number,
 ): ImageData {
   const image = new ImageData(width, height);
-  const [belts, sea] = [HEIGHT_COLORS.map(rgbFromHex), rgbFromHex(DEPTH_COLORS[0])];
+  const [bandColors, sea] = [HEIGHT_COLORS.map(rgbFromHex), rgbFromHex(DEPTH_COLORS[0])];
   const [low, range] = map ? [map.min, map.max - map.min || 1] : [0, 200];
   heights.forEach((value, i) => {
     if (Number.isNaN(value)) return;
     const rgb =
       colors?.[i] ??
-      (value <= seaLevel ? sea : belts[Math.round(((value - low) / range) * (belts.length - 1))]);
+      (value <= seaLevel ? sea : bandColors[Math.round(((value - low) / range) * (bandColors.length - 1))]);
     const rise = (value - heights[Math.max(0, i - width - 1)]) / range || 0;
     const light = 0.92 + clamp(6 * rise, -0.35, 0.2);
     image.data.set([...[16, 8, 0].map((shift) => ((rgb >> shift) & 255) * light), 255], 4 * i);

@@ -10,7 +10,7 @@ import { copyWorld, recentWorlds } from '../../session/worlds';
 import { confirmed } from '../../state/questions';
 import type { Status } from '../../state/status';
 import { nameForCopy } from '../../text/copy-names';
-import { formatMoment, isolated } from '../../text/wording';
+import { bidiIsolated, formatMoment } from '../../text/wording';
 import { useAsyncAction } from '../widgets/async-action';
 import { boundTo, panelState } from '../widgets/panel-state';
 
@@ -26,7 +26,7 @@ const RESTORES = {
 };
 
 function titleOf({ name, createdAt }: Checkpoint): string {
-  return isolated(name ?? `the checkpoint of ${formatMoment(createdAt)}`);
+  return bidiIsolated(name ?? `the checkpoint of ${formatMoment(createdAt)}`);
 }
 
 export function Checkpoints({

@@ -1,9 +1,9 @@
 /** Past this, QR codes on one screen are too small to scan from a desk. */
-const MOST_QR_CODES = 12;
-const MOST_IN_ONE_ROW = 4;
+const MAX_QR_CODES = 12;
+const MAX_IN_ONE_ROW = 4;
 
 /** How the codes of so many groups fit on a projector, which nobody can scroll. */
 export function groupLayout(groups: number): { columns: number; hasQrCodes: boolean } {
-  if (groups > MOST_QR_CODES) return { columns: Math.ceil(Math.sqrt(groups)), hasQrCodes: false };
-  return { columns: groups > MOST_IN_ONE_ROW ? Math.ceil(groups / 2) : groups, hasQrCodes: true };
+  if (groups > MAX_QR_CODES) return { columns: Math.ceil(Math.sqrt(groups)), hasQrCodes: false };
+  return { columns: groups > MAX_IN_ONE_ROW ? Math.ceil(groups / 2) : groups, hasQrCodes: true };
 }

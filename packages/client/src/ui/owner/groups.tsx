@@ -4,10 +4,10 @@ import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { LOADING_LINKS, ShareLinks } from '../../session/share-links';
-import { checkOn, copyWorld, recentWorlds } from '../../session/worlds';
+import { checkLinks, copyWorld, recentWorlds } from '../../session/worlds';
 import { bestLink, type RecentWorld } from '../../storage/recent-worlds';
 import { compareGroups, namesForGroups } from '../../text/copy-names';
-import { Board, CodeAndTime, Directions } from '../panels/board';
+import { CodeAndTime, JoinInstructions, ProjectorDialog } from '../panels/projector-dialog';
 import { CODE_MINUTES, SharingDialog } from '../panels/sharing';
 import { useAsyncAction } from '../widgets/async-action';
 import { IconButton } from '../widgets/controls';
@@ -20,13 +20,13 @@ export interface GroupsDeps {
 }
 
 /** A code with less left would run out while a class is still typing it. */
-const SHORTEST_CODE_SECONDS = 300;
+const MIN_CODE_SECONDS = 300;
 
 /** A group keeps the code that it has been told, while that lasts. */
 async function invite(group: RecentWorld): Promise<ShareLinks> {
   const shareLinks = new ShareLinks(bestLink(group).secret);
   const { code } = await shareLinks.refresh(LOADING_LINKS);
-  if (code?.role !== 'edit' || code.expiresInSeconds < SHORTEST_CODE_SECONDS)
+  if (code?.role !== 'edit' || code.expiresInSeconds < MIN_CODE_SECONDS)
     await shareLinks.issueCode('edit', CODE_MINUTES);
   return shareLinks;
 }
@@ -34,12 +34,12 @@ async function invite(group: RecentWorld): Promise<ShareLinks> {
 export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): JSX.Element {
   const [asyncAction, checking] = [useAsyncAction('groups'), useAsyncAction()];
   const number = panelState('number of groups', '4');
-  const [sharing, board] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];
+  const [sharing, projected] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];
   const groups = recentWorlds.worlds.value
     .filter(({ isGroup, source }) => isGroup && source === shareLinks.info.value?.id)
     .filter((group) => bestLink(group).works)
     .sort(compareGroups);
-  useEffect(() => checking.run(() => Promise.all(groups.map(checkOn))), []);
+  useEffect(() => checking.run(() => Promise.all(groups.map(checkLinks))), []);
 
   const make = (event: Event): void => {
     event.preventDefault();
@@ -50,7 +50,7 @@ export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): 
       await copyWorld({ id, secret }, names, { isGroup: true });
     });
   };
-  const showAll = async (): Promise<unknown> => (board.value = await Promise.all(groups.map(invite)));
+  const showAll = async (): Promise<unknown> => (projected.value = await Promise.all(groups.map(invite)));
   return (
     <>
       <p class="quiet">
@@ -86,11 +86,11 @@ export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): 
           onClose={() => (sharing.value = null)}
         />
       )}
-      {board.value && (
-        <Board title="Groups" base={shareLinks.base.value} onClose={() => (board.value = null)}>
-          <Directions base={shareLinks.base.value} />
-          <GroupCodes groups={board.value} />
-        </Board>
+      {projected.value && (
+        <ProjectorDialog title="Groups" base={shareLinks.base.value} onClose={() => (projected.value = null)}>
+          <JoinInstructions base={shareLinks.base.value} />
+          <GroupCodes groups={projected.value} />
+        </ProjectorDialog>
       )}
     </>
   );

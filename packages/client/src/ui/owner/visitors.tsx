@@ -7,7 +7,7 @@ import { api } from '../../session/requests';
 import { confirmed } from '../../state/questions';
 import type { Status } from '../../state/status';
 import { disambiguateNames } from '../../text/duplicate-names';
-import { formatMoment, isolated } from '../../text/wording';
+import { bidiIsolated, formatMoment } from '../../text/wording';
 import type { ToolController } from '../../tools/tool-controller';
 import { useAsyncAction } from '../widgets/async-action';
 
@@ -30,16 +30,16 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
   const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
     const text =
       'They have to leave, and their edits stay. If they still have the link they can return from another browser, unless you replace it under Share.';
-    if (removed && !(await confirmed(`Remove ${isolated(name)}?`, text, 'Remove'))) return;
+    if (removed && !(await confirmed(`Remove ${bidiIsolated(name)}?`, text, 'Remove'))) return;
     await api.setRemoved(secret, id, removed);
     await load();
   };
   const takeBack = async ({ id, name }: Visitor): Promise<void> => {
     const text =
       'What they built, dug and painted is undone, and their fixtures go. What others did stays, and so do the water and the settings.';
-    if (!(await confirmed(`Take back the edits of ${isolated(name)}?`, text, 'Take back'))) return;
+    if (!(await confirmed(`Take back the edits of ${bidiIsolated(name)}?`, text, 'Take back'))) return;
     if (await game.send({ tool: 'takeBack', player: id }, game.tools.beginStroke()))
-      status.notify(`The edits of ${isolated(name)} are taken back.`);
+      status.notify(`The edits of ${bidiIsolated(name)} are taken back.`);
   };
 
   const named = (visitors.value ?? []).map((each) => ({

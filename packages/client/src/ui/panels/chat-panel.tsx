@@ -5,7 +5,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Engine } from '../../engine/engine';
 import type { Status } from '../../state/status';
-import { Denial } from '../widgets/controls';
+import { DenialNotice } from '../widgets/controls';
 import { boundTo, panelState } from '../widgets/panel-state';
 
 export interface ChatPanelDeps {
@@ -39,7 +39,7 @@ export function ChatPanel({ game: { status, replica } }: { game: ChatPanelDeps }
           </li>
         ))}
       </ul>
-      <Denial text={denial} />
+      <DenialNotice text={denial} />
       <form class="field" onSubmit={say}>
         <input
           ref={field}

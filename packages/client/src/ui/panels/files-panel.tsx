@@ -55,7 +55,9 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
       ))}
       <button
         class="plain row spread"
-        onClick={() => download(`${name} picture.png`, () => status.during('Saving', game.takePicture()))}
+        onClick={() =>
+          download(`${name} picture.png`, () => status.withProgress('Saving', game.takePicture()))
+        }
       >
         Picture <span class="quiet">.png</span>
       </button>

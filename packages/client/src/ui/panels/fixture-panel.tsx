@@ -10,7 +10,7 @@ import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
 import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
-import { Card, Guarded } from '../widgets/controls';
+import { Card, DisabledIfDenied } from '../widgets/controls';
 
 export interface FixturePanelDeps extends CommandSender {
   readonly status: Status;
@@ -51,7 +51,7 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
   return (
     <Card title={id} onClose={close}>
       {Readout && <Readout {...props} />}
-      <Guarded denial={game.status.whyDenied('edit')}>
+      <DisabledIfDenied denial={game.status.whyDenied('edit')}>
         <Controls {...props} />
         <button
           class="plain"
@@ -59,7 +59,7 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
         >
           Remove
         </button>
-      </Guarded>
+      </DisabledIfDenied>
     </Card>
   );
 }

@@ -8,12 +8,12 @@ export interface KeysPanelDeps {
 }
 
 const FLAT_DRAGS = { Turn: 'Right-drag, Ctrl-drag, or drag the sky', Move: 'Shift-drag, or two fingers' };
-const ROUND_DRAGS = {
+const PLANET_DRAGS = {
   'Roll the globe': 'Right-drag, Ctrl-drag, or two fingers',
   'Turn and tilt': 'Shift-drag, or three fingers',
 };
 
-function spell(chord: string): string {
+function formatChord(chord: string): string {
   return chord.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
 }
 
@@ -23,7 +23,7 @@ export function KeysPanel({ game }: { game: KeysPanelDeps }): JSX.Element {
       <h2>Camera</h2>
       <Facts
         facts={{
-          ...(game.status.isPlanet ? ROUND_DRAGS : FLAT_DRAGS),
+          ...(game.status.isPlanet ? PLANET_DRAGS : FLAT_DRAGS),
           Zoom: 'Wheel, or pinch',
           Travel: 'W A S D, or the arrows',
           'Down and up': 'Q, E',
@@ -35,7 +35,7 @@ export function KeysPanel({ game }: { game: KeysPanelDeps }): JSX.Element {
         facts={{
           'Pick a colour': 'Alt-click',
           ...Object.fromEntries(
-            shortcutsOf(game.status).map(({ help, chords }) => [help, chords.map(spell).join(', ')]),
+            shortcutsOf(game.status).map(({ help, chords }) => [help, chords.map(formatChord).join(', ')]),
           ),
         }}
       />

@@ -50,7 +50,7 @@ export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element 
             {...swatch(entry)}
             aria-label={`${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}`}
             aria-pressed={picked === entry}
-            onClick={() => toolSettings.take(entries, entries.indexOf(entry) + 1)}
+            onClick={() => toolSettings.pickColor(entries, entries.indexOf(entry) + 1)}
           />
         ))}
       </div>

@@ -11,7 +11,7 @@ import { disambiguateNames } from '../../text/duplicate-names';
 
 export interface PeoplePanelDeps {
   readonly status: Status;
-  introduce(name: string, color: number): void;
+  setIdentity(name: string, color: number): void;
   goTo(seat: number): void;
 }
 
@@ -35,7 +35,7 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
   }, [nameNeedsFocus.value]);
   const rename = (input: HTMLInputElement): void => {
     const name = cleanName(input.value);
-    if (name) game.introduce(name, playerColor.value);
+    if (name) game.setIdentity(name, playerColor.value);
     input.value = playerName.value;
   };
   return (
@@ -58,7 +58,7 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
             style={{ background: hexFromRgb(rgb) }}
             aria-label={name}
             aria-pressed={playerColor.value === rgb}
-            onClick={() => game.introduce(playerName.value, rgb)}
+            onClick={() => game.setIdentity(playerName.value, rgb)}
           />
         ))}
       </div>

@@ -1,12 +1,12 @@
 import { bodyOf } from '@spillway/shared/water/gravity/gravity';
 import type { JSX } from 'preact';
 import type { OptimisticSettings } from '../../state/optimistic-settings';
-import { changesFor, type DialName, dialOf, HOUR, PRESETS, startOf } from '../../state/planet-controls';
+import { changesFor, HOUR, PRESETS, type SliderName, startOf, stopsOf } from '../../state/planet-controls';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
 import { formatLatitude, formatLongitude, formatNumber } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
-import { Choice, Denial, Guarded, Slider, Switch } from '../widgets/controls';
+import { Choice, DenialNotice, DisabledIfDenied, Slider, Switch } from '../widgets/controls';
 import { Disclosure } from '../widgets/panel-state';
 
 export interface PlanetPanelDeps {
@@ -16,7 +16,7 @@ export interface PlanetPanelDeps {
   readonly tools: Pick<ToolController, 'size'>;
 }
 
-const DIALS: Record<DialName, [label: string, help: string, text: (value: number) => string]> = {
+const SLIDERS: Record<SliderName, [label: string, help: string, text: (value: number) => string]> = {
   day: ['Day', 'The time of one turn. The far end is no spin at all.', formatDay],
   axisLatitude: ['Pole latitude', 'Where the axis of the spin comes out of the ground', formatLatitude],
   axisLongitude: ['Pole longitude', 'Which way the axis leans', formatLongitude],
@@ -59,9 +59,9 @@ export function PlanetPanel({
   const settings = optimistic.settings.value;
   const body = status.spec.value && bodyOf(status.spec.value);
   if (!body) return <p class="quiet">This world is flat.</p>;
-  const dial = (name: DialName): JSX.Element => {
-    const [label, help, text] = DIALS[name];
-    const { stops, index } = dialOf(body, settings, name);
+  const slider = (name: SliderName): JSX.Element => {
+    const [label, help, text] = SLIDERS[name];
+    const { stops, index } = stopsOf(body, settings, name);
     return (
       <Slider
         {...{ label, help }}
@@ -77,8 +77,8 @@ export function PlanetPanel({
   return (
     <>
       <Switch label="Show the sea’s rise and fall (h_OQ)" on={viewState.rise} />
-      <Guarded denial={denial}>
-        <Denial text={denial} />
+      <DisabledIfDenied denial={denial}>
+        <DenialNotice text={denial} />
         <div class="presets">
           {PRESETS.map((preset) => {
             const changes = changesFor(preset, body, settings, tools.size[2] / 2);
@@ -103,17 +103,17 @@ export function PlanetPanel({
           </button>
         </div>
         <h2>Spin</h2>
-        {dial('day')}
-        {dial('axisLatitude')}
-        {settings.axisLatitude < 90 && dial('axisLongitude')}
+        {slider('day')}
+        {slider('axisLatitude')}
+        {settings.axisLatitude < 90 && slider('axisLongitude')}
         <h2>Moon</h2>
-        {dial('moonMass')}
-        {dial('moonDistance')}
-        {dial('moonOrbit')}
+        {slider('moonMass')}
+        {slider('moonDistance')}
+        {slider('moonOrbit')}
         <Disclosure title="More">
-          {dial('moonLatitude')}
-          {settings.moonOrbit === 0 && dial('moonLongitude')}
-          {dial('bulge')}
+          {slider('moonLatitude')}
+          {settings.moonOrbit === 0 && slider('moonLongitude')}
+          {slider('bulge')}
           <Choice
             label="Metric"
             value={settings.metric}
@@ -123,7 +123,7 @@ export function PlanetPanel({
           <p class="quiet">The metric is where the level planes of two neighbouring columns are compared.</p>
         </Disclosure>
         <p class="quiet">Each slider stops where the sea would leave the world.</p>
-      </Guarded>
+      </DisabledIfDenied>
     </>
   );
 }

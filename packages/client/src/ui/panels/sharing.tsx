@@ -13,10 +13,10 @@ import { type AsyncAction, useAsyncAction } from '../widgets/async-action';
 import { Choice, IconButton, usePolled } from '../widgets/controls';
 import { Dialog } from '../widgets/dialog';
 import { panelState } from '../widgets/panel-state';
-import { Board, CodeAndTime, Directions, LocalWarning, QrCode } from './board';
+import { CodeAndTime, JoinInstructions, LocalWarning, ProjectorDialog, QrCode } from './projector-dialog';
 
 export const CODE_MINUTES = 60;
-const CODE_LIVES = { 15: '15 minutes', [CODE_MINUTES]: '1 hour', 480: '8 hours' };
+const CODE_DURATIONS = { 15: '15 minutes', [CODE_MINUTES]: '1 hour', 480: '8 hours' };
 
 const LINKS: Record<Role, { label: string; help: string; invitation: string }> = {
   edit: { label: 'Edit link', help: 'to build, dig and chat', invitation: 'Scan to join and edit' },
@@ -43,7 +43,7 @@ export function Sharing({ shareLinks }: Props): JSX.Element {
         <>
           <h2>Join code</h2>
           <CodeControls {...props} />
-          <details class="apart">
+          <details class="separated">
             <summary>Owner link</summary>
             <p class="warning">
               Whoever has it can delete this world and lock you out. Keep a copy somewhere safe, and keep it
@@ -132,10 +132,14 @@ function LinkRow({
         )}
       </div>
       {isShown.value && (
-        <Board title={info.name} base={shareLinks.base.value} onClose={() => (isShown.value = false)}>
+        <ProjectorDialog
+          title={info.name}
+          base={shareLinks.base.value}
+          onClose={() => (isShown.value = false)}
+        >
           <QrCode link={link} />
           <p class="directions">{invitation}</p>
-        </Board>
+        </ProjectorDialog>
       )}
     </div>
   );
@@ -170,7 +174,7 @@ function CodeControls({ shareLinks, asyncAction }: Props & { asyncAction: AsyncA
             value={minutes.value}
             onChange={(event) => (minutes.value = Number(event.currentTarget.value))}
           >
-            {Object.entries(CODE_LIVES).map(([value, text]) => (
+            {Object.entries(CODE_DURATIONS).map(([value, text]) => (
               <option key={value} value={value}>
                 for {text}
               </option>
@@ -195,10 +199,14 @@ function CodeControls({ shareLinks, asyncAction }: Props & { asyncAction: AsyncA
         </button>
       </div>
       {isShown.value && (
-        <Board title={shareLinks.info.value?.name ?? ''} base={base} onClose={() => (isShown.value = false)}>
-          <Directions base={base} />
+        <ProjectorDialog
+          title={shareLinks.info.value?.name ?? ''}
+          base={base}
+          onClose={() => (isShown.value = false)}
+        >
+          <JoinInstructions base={base} />
           <CodeAndTime code={code} link={shareLinks.linkFor(code.role)} />
-        </Board>
+        </ProjectorDialog>
       )}
     </>
   );

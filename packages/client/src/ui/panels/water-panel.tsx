@@ -11,7 +11,7 @@ import type { Status } from '../../state/status';
 import { storedSignal } from '../../storage/local-storage';
 import { formatNumber, type Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
-import { Choice, Denial, Guarded, Slider, Switch, usePolled } from '../widgets/controls';
+import { Choice, DenialNotice, DisabledIfDenied, Slider, Switch, usePolled } from '../widgets/controls';
 import { Disclosure, panelState } from '../widgets/panel-state';
 
 export interface WaterPanelDeps extends CommandSender {
@@ -23,7 +23,7 @@ export interface WaterPanelDeps extends CommandSender {
 }
 
 /** Whole degrees within the greatest tilt. */
-const MOST_DEGREES = 28;
+const MAX_TILT_DEGREES = 28;
 
 const stormRain = storedSignal('stormRain', 44);
 const stormSeconds = storedSignal('stormSeconds', 30);
@@ -38,7 +38,7 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
   const settings = optimistic.settings.value;
   const isFlat = !game.status.isPlanet;
   const { fluidity, threshold, inertia, slope } = DEFAULT_SETTINGS;
-  const dial = (
+  const slider = (
     name: 'rain' | 'evaporation' | 'fluidity' | 'threshold' | 'inertia',
     label: string,
     help: string,
@@ -53,7 +53,7 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
   );
   const tilt = (axis: number, label: string, [toLow, toHigh]: string): JSX.Element => {
     const degrees = Math.round(Math.atan(settings.slope[axis] / ONE) / DEGREE);
-    const lean = (value: number): void => {
+    const setTilt = (value: number): void => {
       const [x, z] = settings.slope.map((old, each) =>
         each === axis ? Math.round(Math.tan(value * DEGREE) * ONE) + 0 : old,
       );
@@ -64,20 +64,20 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
         label={label}
         help="Tilts gravity, so that water runs that way"
         value={degrees}
-        range={[-MOST_DEGREES, MOST_DEGREES]}
+        range={[-MAX_TILT_DEGREES, MAX_TILT_DEGREES]}
         text={degrees === 0 ? 'level' : `${Math.abs(degrees)}° ${degrees < 0 ? toLow : toHigh}`}
-        onInput={lean}
+        onInput={setTilt}
       />
     );
   };
 
   const denial = game.status.whyDenied('configure');
   return (
-    <Guarded denial={denial}>
-      <Denial text={denial} />
+    <DisabledIfDenied denial={denial}>
+      <DenialNotice text={denial} />
       <h2>Weather</h2>
-      {dial('rain', 'Rain', 'Steady rain on the whole world', formatRain(game, settings.rain))}
-      {dial(
+      {slider('rain', 'Rain', 'Steady rain on the whole world', formatRain(game, settings.rain))}
+      {slider(
         'evaporation',
         'Evaporation',
         'From all water under the sky',
@@ -86,13 +86,13 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
       <StormControls game={game} />
       {isFlat && <EdgeControls game={game} />}
       <Disclosure title="Physics">
-        {dial(
+        {slider(
           'fluidity',
           'Fluidity',
           'How strongly a difference in height drives water. 714 is the gravity of the Earth.',
         )}
-        {dial('threshold', 'Threshold', 'Friction: the least difference in height that moves water')}
-        {dial('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
+        {slider('threshold', 'Threshold', 'Friction: the least difference in height that moves water')}
+        {slider('inertia', 'Inertia', 'How much of its flow water keeps. Without it there are no waves.')}
         {isFlat && tilt(0, 'Tilt west–east', 'WE')}
         {isFlat && tilt(1, 'Tilt north–south', 'NS')}
         <button class="plain" onClick={() => optimistic.configure({ fluidity, threshold, inertia, slope })}>
@@ -100,7 +100,7 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
         </button>
       </Disclosure>
       <DryButton game={game} />
-    </Guarded>
+    </DisabledIfDenied>
   );
 }
 

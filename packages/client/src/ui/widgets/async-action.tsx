@@ -47,7 +47,7 @@ export class AsyncAction {
 /** With a key, a panel that is opened again gets the errand that it had, and so its requests stay in order. */
 export function useAsyncAction(key?: string): AsyncAction {
   const asyncAction = useMemo(
-    () => (key ? panelState(`errand ${key}`, new AsyncAction()).peek() : new AsyncAction()),
+    () => (key ? panelState(`action ${key}`, new AsyncAction()).peek() : new AsyncAction()),
     [key],
   );
   useLayoutEffect(() => {

@@ -114,12 +114,12 @@ export function Switch({ label, on }: { label: string; on: Signal<boolean> }): J
 }
 
 /** Disables the controls in it for as long as there is an objection to their use. */
-export function Guarded(props: { denial: string | null; children: ComponentChildren }): JSX.Element {
+export function DisabledIfDenied(props: { denial: string | null; children: ComponentChildren }): JSX.Element {
   return <fieldset disabled={props.denial !== null}>{props.children}</fieldset>;
 }
 
-export function Denial({ text }: { text: string | null }): JSX.Element | null {
-  return text ? <p class="objection">{text}</p> : null;
+export function DenialNotice({ text }: { text: string | null }): JSX.Element | null {
+  return text ? <p class="denial">{text}</p> : null;
 }
 
 export function Card({

@@ -49,14 +49,14 @@ export function QuestionDialog(): JSX.Element | null {
   const input = useRef<HTMLInputElement>(null);
   const asked = question.value;
   if (!asked) return null;
-  const { title, text, action, cancel = 'Cancel', isGrave, field } = asked;
+  const { title, text, action, cancel = 'Cancel', isDestructive, field } = asked;
   const submit = (event: Event): void => {
     event.preventDefault();
     asked.answer(input.current?.value ?? '');
   };
   return (
     <Dialog key={asked} label={title} onClose={() => asked.answer(null)}>
-      <form class="lines" onSubmit={submit}>
+      <form class="spaced" onSubmit={submit}>
         <h2>{title}</h2>
         {text && <p>{text}</p>}
         {field && (
@@ -76,7 +76,7 @@ export function QuestionDialog(): JSX.Element | null {
           <button type="button" class="plain" onClick={() => asked.answer(null)}>
             {cancel}
           </button>
-          <button class={isGrave ? 'primary grave' : 'primary'}>{action}</button>
+          <button class={isDestructive ? 'primary destructive' : 'primary'}>{action}</button>
         </div>
       </form>
     </Dialog>

@@ -9,14 +9,14 @@ import { formatTimeLeft } from '../../text/wording';
 import { IconButton, usePolled } from '../widgets/controls';
 import { Dialog } from '../widgets/dialog';
 
-interface BoardProps {
+interface Props {
   title: string;
   base: string;
   onClose: () => void;
   children: ComponentChildren;
 }
 
-export function Board({ title, base, onClose, children }: BoardProps): JSX.Element {
+export function ProjectorDialog({ title, base, onClose, children }: Props): JSX.Element {
   return (
     <Dialog label={title} class="board" onClose={onClose}>
       <IconButton icon={X} label="Close" onClick={onClose} />
@@ -38,7 +38,7 @@ export function LocalWarning({ base }: { base: string }): JSX.Element | null {
 }
 
 /** With its scheme if that is plain http, as a browser may try https first. */
-export function Directions({ base }: { base: string }): JSX.Element {
+export function JoinInstructions({ base }: { base: string }): JSX.Element {
   return (
     <p class="directions">
       Go to <b>{base.replace(/^https:\/\//, '')}</b> and type

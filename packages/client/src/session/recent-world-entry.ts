@@ -1,9 +1,9 @@
 import type { WorldInfo } from '@spillway/shared/routes';
 import type { Stage } from '../render/stage';
 import type { WorldView } from '../render/world-view';
-import { hideSecret, secretInAddress } from '../session/address';
-import { backUpOwnedLinks, recentWorlds } from '../session/worlds';
 import type { Status } from '../state/status';
+import { hideSecret, secretInAddress } from './address';
+import { backUpOwnedLinks, recentWorlds } from './worlds';
 
 interface RecentWorldEntryDeps {
   readonly secret: string;
@@ -18,7 +18,7 @@ const THUMBNAIL_EVERY_MS = 30_000;
 /** Keeps the open world for the home page: its link, its name and a picture of it. */
 export class RecentWorldEntry {
   private id: string | null = null;
-  private pictured = { atMs: 0, frame: -1 };
+  private lastThumbnail = { atMs: 0, frame: -1 };
 
   constructor(private readonly game: RecentWorldEntryDeps) {}
 
@@ -33,25 +33,25 @@ export class RecentWorldEntry {
   }
 
   rename(name: string): void {
-    if (this.id && recentWorlds.find(this.id)?.name !== name) recentWorlds.amend(this.id, { name });
+    if (this.id && recentWorlds.find(this.id)?.name !== name) recentWorlds.update(this.id, { name });
   }
 
   noteTerrain(terrain: string): void {
-    if (this.id) recentWorlds.amend(this.id, { terrain });
+    if (this.id) recentWorlds.update(this.id, { terrain });
   }
 
-  pictureWhenDue(): void {
-    const isDue = performance.now() > this.pictured.atMs + THUMBNAIL_EVERY_MS;
+  saveThumbnailIfDue(): void {
+    const isDue = performance.now() > this.lastThumbnail.atMs + THUMBNAIL_EVERY_MS;
     const { view } = this.game;
     // Running water may never settle, so only an early first picture waits for it.
-    if (isDue ? view?.terrain.settled : this.pictured.frame < 0 && view?.settled) this.picture();
+    if (isDue ? view?.terrain.settled : this.lastThumbnail.frame < 0 && view?.settled) this.saveThumbnail();
   }
 
-  picture(): void {
+  saveThumbnail(): void {
     const { stage, status } = this.game;
     if (!this.id || !stage?.framesDrawn || status.loading.value !== null) return;
-    if (stage.framesDrawn === this.pictured.frame || document.hidden) return;
-    this.pictured = { atMs: performance.now(), frame: stage.framesDrawn };
-    recentWorlds.keepThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
+    if (stage.framesDrawn === this.lastThumbnail.frame || document.hidden) return;
+    this.lastThumbnail = { atMs: performance.now(), frame: stage.framesDrawn };
+    recentWorlds.saveThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
   }
 }

@@ -3,7 +3,7 @@ import { viewOfKind } from '../fixtures/kinds';
 import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 
 /** The tool that places a kind of fixture. */
-export function placer(kind: FixtureKind): Tool {
+export function fixtureTool(kind: FixtureKind): Tool {
   const view = viewOfKind({ kind });
   const { label, help, icon } = view;
   const fixturesAt = ({ voxels, toolSettings }: ToolContext, aim: Aim | null): Fixture[] =>
