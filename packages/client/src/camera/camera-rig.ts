@@ -24,9 +24,9 @@ import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './picking/pi
 import { SeaLevel } from './picking/sea-level';
 import { isInSight } from './picking/sightline';
 
-/** A flat world's width over its height in the picture, as it is first shown. */
+/** A flat world's width over its height on screen, as it is first shown. */
 const FLAT_ASPECT = 1.5;
-/** A pin is shown if the point this many pixels over its spot is in sight, so that a bush or a kerb does not hide it. */
+/** A pin is shown if the point this many pixels above it is visible, so that a bush or a kerb does not hide it. */
 const PIN_PIXELS = 12;
 
 const WHOLE_PAGE: Framing = [0, 0, 1];
@@ -39,19 +39,19 @@ export interface ViewedWorld {
   prediction: { palette: Palette };
 }
 
-/** Two cameras. One stands in the world, flat or round; the other looks down on its map. */
+/** The page's two cameras and their controls. `eye` stands in the world, and `overhead` looks down on its map. */
 export class CameraRig {
   private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
   private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
-  /** Both are null until there is a world. */
+  /** The grid and the controls are null until there is a world. */
   grid: Grid | null = null;
   private steerings: { eye: PerspectiveControls; map: MapViewControls } | null = null;
   private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
-  /** Right, up and forward, from the keys that are held. */
+  /** The direction that the held keys ask for: right, up and forward. */
   thrust: Vec3 = [0, 0, 0];
   /** The part of the page that panels leave for the world. The view glides into it. */
   clearArea: Area | null = null;
-  /** While a finger or a button is down, the view does not glide from under it. */
+  /** Whether a finger or a button is down. The view then does not glide away from under it. */
   isPressed = false;
   private framing = WHOLE_PAGE;
   private sea: SeaLevel | null = null;
@@ -70,7 +70,7 @@ export class CameraRig {
     return this.onMap ? this.overhead : this.eye;
   }
 
-  /** Where the cells are in the picture that is shown: the world's, or its map's. */
+  /** The space that is on screen now: the world's, or its map's. */
   get space(): Space {
     return this.onMap ? this.spaces.map : this.spaces.eye;
   }
@@ -79,12 +79,12 @@ export class CameraRig {
     return this.controls?.target ?? new Vector3();
   }
 
-  /** The target, in cells. */
+  /** The camera's target, in cells. */
   get focus(): Vec3 {
     return this.space.fromDrawn(this.target.toArray());
   }
 
-  /** The voxels that a pixel of the page spans, at the target. */
+  /** How many voxels a pixel of the page spans at the target's distance. */
   get pixelSize(): number {
     const { eye, overhead, target } = this;
     const halfHeight = this.onMap
@@ -105,7 +105,7 @@ export class CameraRig {
     return this.steerings ? [this.steerings.eye, this.steerings.map] : [];
   }
 
-  /** Takes the shape of a world, and shows all of it unless there is a pose to go back to. */
+  /** Sets the cameras up for a world. They show all of it, unless there is a pose to go back to. */
   enter(world: Pick<World, 'grid' | 'space' | 'spec'>, pose?: Pose): void {
     const { grid, space, spec } = world;
     for (const controls of this.both) controls.dispose();
@@ -121,7 +121,7 @@ export class CameraRig {
     this.frame(pose);
   }
 
-  /** Whether the left button and a single finger move the camera, or are left to a tool. */
+  /** Gives the left button and one-finger drags to the camera, or leaves them to a tool. */
   lendPrimary(toCamera: boolean): void {
     for (const controls of this.both) controls.lendPrimary(toCamera);
   }
@@ -131,7 +131,7 @@ export class CameraRig {
     for (const controls of this.both) controls.frame(pose);
   }
 
-  /** Brings a point of the cells to the middle of the picture, near enough to see what is done there. */
+  /** Brings a point, given in cells, to the middle of the picture, near enough to see what is done there. */
   visit(spot: Vec3): void {
     for (const view of ['eye', 'map'] as const)
       this.steerings?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
@@ -148,9 +148,9 @@ export class CameraRig {
     this.moved = true;
   }
 
-  /** Call it for each frame: with a boat to keep it in the middle of the picture, and with nothing to stop. */
+  /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
   ride(boat?: Object3D): void {
-    // On a planet's map the boat is not where the eye would find it.
+    // A planet's map draws the boat in another space than the perspective camera's.
     if (!this.onMap || this.spaces.eye === this.spaces.map) this.steerings?.eye.ride(boat);
   }
 
@@ -160,7 +160,7 @@ export class CameraRig {
     this.project(this.framing);
   }
 
-  /** Centres the view on the whole page while a picture is drawn, as a picture has no panels to keep clear of. */
+  /** Centres the view on the whole page while `draw` runs, since a screenshot has no panels to keep clear of. */
   withoutPanels(draw: () => void): void {
     const { framing } = this;
     this.project(WHOLE_PAGE);
@@ -168,7 +168,7 @@ export class CameraRig {
     this.project(framing);
   }
 
-  /** Through a point of the page. */
+  /** Returns the ray through a point of the page. */
   rayAt({ x, y }: Vector2): Ray {
     const { left, top, width, height } = this.element.getBoundingClientRect();
     const caster = new Raycaster();
@@ -180,7 +180,7 @@ export class CameraRig {
     return caster.ray;
   }
 
-  /** What a point of the page shows of some voxels. */
+  /** Finds the voxel that is drawn at a point of the page. */
   pick(voxels: VoxelSource, pointer: Vector2): Hit | null {
     const { sea, space } = this;
     const ray = this.rayAt(pointer);
@@ -189,7 +189,10 @@ export class CameraRig {
     return pickThroughSea(voxels, space, ray, Math.min(sea.layers, this.view()?.voxels.height ?? Infinity));
   }
 
-  /** Learns how high a planet's sea is at a point of the page. Resolves to whether `pick` may now answer otherwise. */
+  /**
+   * Reads the level of a planet's sea at a point of the page. Resolves to whether the result of `pick` may have
+   * changed.
+   */
   async readSeaAt(pointer: Vector2): Promise<boolean> {
     const view = this.view();
     if (!view || !this.sea || this.onMap) return false;
@@ -197,7 +200,9 @@ export class CameraRig {
     return hit !== null && this.sea.read(view.world, hit.air);
   }
 
-  /** Whether the ground hides a drawn point. On the map it hides none, so that all that is buried can be found there. */
+  /**
+   * Whether the ground hides a point in drawn space. The map hides nothing, so that buried fixtures can be found there.
+   */
   isHidden(point: Vector3): boolean {
     const { eye, space } = this;
     const view = this.view();
@@ -210,7 +215,9 @@ export class CameraRig {
     );
   }
 
-  /** Where a drawn point is in the picture, as shares of its width and height; null if it is out of sight. */
+  /**
+   * Projects a point in drawn space to fractions of the picture's width and height. Returns null if it is out of view.
+   */
   locate(point: Vector3): { x: number; y: number } | null {
     const { x, y, z } = point.clone().project(this.camera);
     const isShown = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < 1 && !this.isBelowHorizon(point);
@@ -232,7 +239,7 @@ export class CameraRig {
     return moved;
   }
 
-  /** Does this share of what is left of the view's glide into the clear area. */
+  /** Moves the view this fraction of the remaining way into the clear area. */
   private reframe(share: number): void {
     const { element, clearArea, grid, framing } = this;
     if (!clearArea || !grid) return;
@@ -281,7 +288,7 @@ export class CameraRig {
     );
   }
 
-  /** Whether the line from the eye dips under the point's own height, on the far side of a planet. */
+  /** Whether a point is on the far side of a planet, where the line from the eye dips below the point's own height. */
   private isBelowHorizon(point: Vector3): boolean {
     if (!this.space.radiusAt) return false;
     const toEye = this.eye.position.clone().sub(point).normalize();

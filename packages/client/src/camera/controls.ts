@@ -1,31 +1,33 @@
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Object3D, Vector3 } from 'three/webgpu';
 
-/** The eye, and then the target, each to a hundredth of a voxel. On a planet the top of the picture follows. */
+/**
+ * The coordinates of the eye and then the target, to a hundredth of a voxel. On a planet the up vector follows them.
+ */
 export type Pose = number[];
 
-/** One way of moving a camera, by the pointer and the keys. All its points are drawn ones. */
+/** One way of moving a camera with the pointer and the keys. All points are in drawn space. */
 export interface CameraControls {
   readonly target: Vector3;
   enabled: boolean;
-  /** Whether the left button and a single finger move the camera, or are left to a tool. */
+  /** Gives the left button and one-finger drags to the camera, or leaves them to a tool. */
   lendPrimary(toCamera: boolean): void;
   /** Shows the whole world, unless there is a pose to go back to. */
   frame(pose?: Pose): void;
   /** Brings a spot to the middle of the picture, near enough to see what is done there. */
   visit(spot: Vector3): void;
-  /** Right, up and forward, in voxels. */
+  /** Moves the camera right, up and forward, in voxels. */
   travel(way: Vec3): void;
-  /** Does this share of what is left of a glide. Returns whether the camera has moved. */
+  /** Applies this fraction of the remaining damped motion. Returns whether the camera has moved. */
   update(share: number): boolean;
   dispose(): void;
 }
 
-/** Of the camera that stands in the world, and not over its map. */
+/** The controls of the camera that stands in the world, as against the one over the map. */
 export interface PerspectiveControls extends CameraControls {
   readonly pose: Pose;
   fly(flying: boolean): void;
-  /** Call it for each frame: with a boat to keep it in the middle of the picture, and with nothing to stop. */
+  /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
   ride(boat?: Object3D): void;
 }
 

@@ -11,13 +11,13 @@ import {
 } from 'three/webgpu';
 import { type CameraControls, type PerspectiveControls, type Pose, poseOf } from './controls';
 
-/** The map's eye is above any world. */
+/** The height of the map's camera, which is above the top of any world. */
 export const MAP_HEIGHT = 400;
 
-/** In flight the target stays this far ahead. It sets the pace of the wheel and of two fingers. */
+/** How far ahead the target stays during flight. This sets the speed of the wheel and of a pinch. */
 const FLIGHT_REACH = 40;
 
-/** Three's own controls, over level ground. */
+/** Adapts three.js's `OrbitControls` to a camera over level ground. */
 abstract class LevelSteering<Eye extends Camera> implements CameraControls {
   protected readonly controls: OrbitControls;
   private readonly listening = new AbortController();
@@ -82,14 +82,15 @@ abstract class LevelSteering<Eye extends Camera> implements CameraControls {
 
   private assignButtons(): void {
     const [plain, touch] = this.drag;
-    // A drag with Ctrl is a right-drag. The controls swap turning and panning under Ctrl, so they get the other one.
+    // A drag with Ctrl counts as a right-drag. OrbitControls swaps rotating and panning under Ctrl, so it is given the
+    // opposite action.
     const swapped = plain === MOUSE.PAN ? MOUSE.ROTATE : MOUSE.PAN;
     const mouse = this.isCtrlDrag ? swapped : plain;
     this.controls.mouseButtons = { LEFT: this.hasPrimary ? mouse : null, MIDDLE: MOUSE.PAN, RIGHT: mouse };
     this.controls.touches = { ONE: this.hasPrimary ? touch : null, TWO: TOUCH.DOLLY_PAN };
   }
 
-  /** Forward is level with the ground, unless it is given. */
+  /** Moves the camera and its target together. Forward is level with the ground, unless `forward` is given. */
   protected shift([across, up, ahead]: Vec3, forward?: Vector3): void {
     const right = new Vector3().setFromMatrixColumn(this.eye.matrixWorld, 0);
     const way = new Vector3(0, up, 0)
@@ -109,7 +110,7 @@ export class MapViewControls extends LevelSteering<OrthographicCamera> {
   frame(): void {
     const { eye, controls } = this;
     const [width, , depth] = this.size;
-    // A little to the south, which leaves room for the toolbar.
+    // The view is centred a little to the south, which leaves room for the toolbar.
     this.visit(new Vector3(0.5 * width, 0, 0.56 * depth));
     eye.zoom = 1.55 / Math.max(depth, width / eye.right);
     controls.minZoom = eye.zoom / 2;
@@ -127,13 +128,13 @@ export class MapViewControls extends LevelSteering<OrthographicCamera> {
   }
 }
 
-/** Turns about the ground in the middle of the picture. */
+/** Orbits the point of the ground that is in the middle of the picture. */
 export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implements PerspectiveControls {
-  /** In flight: the eye and its line of sight after the last change. */
+  /** The eye's position and direction after the last change, or null when it is not flying. */
   private flight: { eye: Vector3; sight: Vector3 } | null = null;
   private riding = false;
 
-  /** `groundAhead` is what the middle of the picture shows. */
+  /** `groundAhead` returns the point of the ground that is in the middle of the picture. */
   constructor(
     eye: PerspectiveCamera,
     element: HTMLElement,
@@ -190,7 +191,7 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
     controls.zoomToCursor = !this.riding && !this.flight;
   }
 
-  /** On foot the keys move level with the ground. In flight, forward is where the eye looks. */
+  /** Moves level with the ground, except in flight, when forward is where the eye looks. */
   travel(way: Vec3): void {
     this.shift(way, this.flight?.sight);
     this.flight &&= this.bearing();
@@ -203,7 +204,9 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
     };
   }
 
-  /** Makes flight of the orbit's own gestures: a turn pivots about the eye, and a zoom pushes the target ahead of it. */
+  /**
+   * Turns orbit gestures into flight: a rotation pivots about the eye, and a zoom pushes the target ahead of the eye.
+   */
   private holdEye(): void {
     if (!this.flight || this.riding) return;
     const { sight } = this.bearing();

@@ -8,10 +8,10 @@ export interface Area {
   height: number;
 }
 
-/** Where the middle of the view is drawn, from the middle of the page in pixels, and at what scale. */
+/** The offset of the view's centre from the page's centre, in pixels, and the view's scale. */
 export type Framing = [right: number, down: number, scale: number];
 
-/** The share of the page's height that a whole world takes at most, as a camera first shows it. */
+/** The largest fraction of the page's height that a whole world takes when it is first shown. */
 const WORLD_HEIGHT = 0.72;
 const SMALLEST_SCALE = 0.5;
 

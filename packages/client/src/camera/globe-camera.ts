@@ -3,31 +3,31 @@ import { MathUtils, type PerspectiveCamera, Quaternion, type Ray, Sphere, Vector
 
 const NORTH = new Vector3(0, 1, 0);
 const NEAREST = 2.5;
-/** The next three are in radii of the planet. */
+/** The furthest that the eye goes from its target. Names that end in RADII are in radii of the planet. */
 const FURTHEST = 14;
-/** From further off than this, a drag turns the globe on its axis. From nearer, it pulls the ground along. */
+/** Beyond this distance a drag turns the globe on its axis. Nearer, a drag pulls the ground along. */
 const ORBIT_FROM = 1.1;
-/** On the way down between these distances, the eye lifts from the ground below it toward the horizon. */
+/** As the eye descends between these distances, it tilts from the ground below it toward the horizon. */
 const LIFTING = [0.15, 1.7] as const;
-/** From straight down, in radians. */
+/** The tilt of an eye near the ground. Tilts are in radians from straight down. */
 const GROUND_TILT = 1;
 const MOST_TILT = 1.5;
-/** How far the eye stays over the ground. It fits into a cave of four thin layers. */
+/** How far the eye stays above the ground. This is small enough for a cave of four thin layers. */
 const CLEARANCE = 0.3;
 
 export interface Ball {
-  /** Of the first sea level, as it is drawn. */
+  /** The radius of the initial sea level, in drawn space. */
   radius: number;
-  /** Of the top of the world. */
+  /** The radius of the top of the world. */
   ceiling: number;
-  /** The radius of the floor of the air that a point is in, or that it would rise into. */
+  /** Returns the radius of the floor of the air that a point is in, or that it would rise into. */
   floorUnder(point: Vector3): number;
 }
 
-/** The moves of a camera round a planet. Its whole state is the camera's position and `up`, and the target. */
+/** Moves a camera round a planet. Its whole state is the camera's position and `up`, and the target. */
 export class GlobeCamera {
   readonly target = new Vector3();
-  /** In flight it turns about itself and not the target. */
+  /** A flying camera turns about itself, and not about the target. */
   flying = false;
 
   constructor(
@@ -55,13 +55,13 @@ export class GlobeCamera {
     return this.pivot.clone().normalize();
   }
 
-  /** 0 looks straight down. */
+  /** The angle of the view from straight down, in radians. */
   private get tilt(): number {
     const { vertical } = this;
     return Math.atan2(this.right.cross(this.sight).dot(vertical), -this.sight.dot(vertical));
   }
 
-  /** From far enough to see it all, with north up. */
+  /** Looks down on the point in direction `ray`, from far enough to see the whole planet, with north up. */
   overlook(ray: Vector3): void {
     const { camera, ball } = this;
     const halfView = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * Math.min(0.76, 0.95 * camera.aspect));
@@ -70,7 +70,7 @@ export class GlobeCamera {
     camera.up.copy(Math.abs(ray.y) < 0.9999 ? NORTH : new Vector3(0, 0, -1));
   }
 
-  /** Carries the picture over the ground, by lengths there. */
+  /** Pans the view by distances that are measured on the ground. */
   slide(across: number, ahead: number): void {
     const { vertical, right } = this;
     const way = vertical.clone().cross(right).multiplyScalar(ahead).addScaledVector(right, across);
@@ -78,7 +78,7 @@ export class GlobeCamera {
     this.land((3 * Math.hypot(across, ahead)) / this.distance);
   }
 
-  /** In radians: clockwise from above, and toward the horizon. */
+  /** Turns the view, in radians: `heading` clockwise as seen from above, and `tilt` toward the horizon. */
   turn(heading: number, tilt: number): void {
     const { pivot } = this;
     const most = this.flying ? Math.PI - 0.1 : MOST_TILT;
@@ -86,7 +86,10 @@ export class GlobeCamera {
     this.rotate(this.vertical, -heading, pivot);
   }
 
-  /** Multiplies the distance. Going in, it closes on the ground along a ray; going out, north comes back to the top. */
+  /**
+   * Multiplies the distance to the target. Zooming in heads for the ground along `toward`. Zooming out brings north
+   * back to the top.
+   */
   zoom(factor: number, toward?: Ray): void {
     const { ball, target, distance } = this;
     if (this.flying) return this.advance(this.sight.multiplyScalar(distance * (1 - factor)));
@@ -106,7 +109,7 @@ export class GlobeCamera {
     this.land(3 * Math.abs(Math.log(next / distance)));
   }
 
-  /** In flight: right, up and along the line of sight. */
+  /** Flies right, up and along the line of sight. */
   thrust(across: number, up: number, ahead: number): void {
     this.advance(
       this.sight.multiplyScalar(ahead).addScaledVector(this.right, across).addScaledVector(this.vertical, up),
@@ -123,7 +126,7 @@ export class GlobeCamera {
     this.shift(spot.clone().sub(this.target));
   }
 
-  /** Looks at a spot from a distance, facing a way there. */
+  /** Looks at a spot from a distance, heading in the direction `facing`. */
   stand(spot: Vector3, distance: number, facing = NORTH, tilt = this.tiltAt(distance)): void {
     const { camera, target } = this;
     target.copy(spot);
@@ -133,7 +136,7 @@ export class GlobeCamera {
     this.rotate(this.right, tilt, target);
   }
 
-  /** Call it after any move. It levels the horizon, keeps the eye out of the ground, and aims the camera. */
+  /** Levels the horizon, keeps the eye out of the ground, and aims the camera. Call this after every move. */
   settle(): void {
     const { camera, ball, target } = this;
     const { position } = camera;
@@ -143,7 +146,7 @@ export class GlobeCamera {
     position.add(lift);
     if (this.flying) {
       target.add(lift);
-      // The target sets the pace, which is faster higher up.
+      // The distance to the target sets the speed, so flight is faster higher up.
       const reach = Math.max(8, position.length() - ball.radius);
       target.copy(this.sight.multiplyScalar(reach).add(position));
     }
@@ -163,14 +166,14 @@ export class GlobeCamera {
     return GROUND_TILT * (1 - MathUtils.smoothstep(distance / this.ball.radius, ...LIFTING));
   }
 
-  /** Clockwise from north. */
+  /** Returns the compass heading, in radians clockwise from north. */
   private heading(): number {
     const { vertical, right } = this;
     const east = NORTH.clone().cross(vertical);
     return Math.atan2(-east.clone().cross(right).dot(vertical), east.dot(right));
   }
 
-  /** By a level vector whose length is an angle. */
+  /** Moves round the planet along a horizontal vector, whose length is the angle to cover. */
   private roll(way: Vector3): void {
     const { vertical } = this;
     if (this.flying || this.distance < ORBIT_FROM * this.ball.radius)
@@ -185,7 +188,7 @@ export class GlobeCamera {
     this.rotate(NORTH, way.dot(east) / Math.max(girth, 0.4));
   }
 
-  /** The level part of the way follows the curve of the planet. */
+  /** Moves by an offset, whose horizontal part follows the curve of the planet. */
   private advance(way: Vector3): void {
     const { position } = this.camera;
     const radius = position.length();
@@ -195,7 +198,10 @@ export class GlobeCamera {
     this.shift(this.vertical.multiplyScalar(clamp(radius + rise, lowest, highest) - radius));
   }
 
-  /** A share of the way to the height of the ground. As only moves do this, sculpting never shifts the picture. */
+  /**
+   * Moves the target a fraction of the way to the ground's height. Only camera moves call this, so sculpting never
+   * shifts the picture.
+   */
   private land(share: number): void {
     if (this.flying) return;
     const gap = this.ball.floorUnder(this.vertical.multiplyScalar(this.ball.ceiling)) - this.target.length();

@@ -7,19 +7,19 @@ import { type Ball, GlobeCamera } from './globe-camera';
 const FIRST_SIGHT = new Vector3(...rayToward(22, 15));
 /** The logarithm of the zoom, for each pixel of the wheel. A trackpad's pinch comes in far smaller steps. */
 const ZOOM_RATES = { wheel: 0.0016, pinch: 0.012 };
-/** Pixels in a line and in a page of the wheel. */
+/** The pixels in a unit of a wheel event, for each `deltaMode`: a pixel, a line and a page. */
 const WHEEL_UNITS = [1, 16, 100];
 
-/** What the sight of the planet has to say. */
+/** The picking that the controls need from their owner. */
 export interface GlobePicker {
   rayAt(pointer: Vector2): Ray;
-  /** What the middle of the picture shows. */
+  /** Returns the point of the ground that is in the middle of the picture. */
   groundAhead(): Vector3 | undefined;
 }
 
 /**
- * A drag rolls the globe, and with Shift or the middle button it turns and tilts the view. Two fingers pinch, twist
- * and roll, and three tilt.
+ * A drag orbits the globe. With Shift or the middle button it turns and tilts the view. Two fingers pinch, twist and
+ * orbit, and three tilt.
  */
 export class GlobeControls implements PerspectiveControls {
   enabled = true;
@@ -28,7 +28,10 @@ export class GlobeControls implements PerspectiveControls {
   private readonly pointers = new Map<number, Vector2>();
   private hasPrimary = false;
   private drag: 'roll' | 'turn' | null = null;
-  /** What is left of the glide: in heights of the picture, in radians, and as a logarithm. */
+  /**
+   * The damped motion that is still to be applied: `orbit` in heights of the picture, `turn` in radians, and `zoom` as
+   * a logarithm.
+   */
   private readonly left = { roll: new Vector2(), turn: new Vector2(), zoom: 0 };
   private zoomPointer = new Vector2();
   private flying = false;
@@ -105,7 +108,7 @@ export class GlobeControls implements PerspectiveControls {
     this.riding = boat !== undefined;
   }
 
-  /** On foot, up and down are further and nearer. */
+  /** Outside flight, up and down zoom out and in. */
   travel([across, up, ahead]: Vec3): void {
     const { eye } = this;
     if (eye.flying) return eye.thrust(across, up, ahead);

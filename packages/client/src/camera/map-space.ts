@@ -4,7 +4,10 @@ import type { Globe } from '@spillway/shared/world/globe';
 import type { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
 
-/** Along x, y and z. A planet's runs from longitude −180° to 180° along x, and from the north pole along z. */
+/**
+ * Returns the size of a world's map. A planet's map runs from longitude −180° to 180° along x, and south from the north
+ * pole along z.
+ */
 export function mapSizeOf({ globe, size }: Grid): Vec3 {
   return globe ? [4 * globe.side, size[1], 2 * globe.side] : size;
 }
@@ -14,7 +17,7 @@ export function onMap({ side }: Globe, ray: Vec3, y: number): Vec3 {
   return [((180 + longitude) * side) / 90, y, ((90 - latitude) * side) / 90];
 }
 
-/** Where the cells of a world are on its map. Heights are left as they are. */
+/** Returns the space that puts a world's cells on its map. Heights are left as they are. */
 export function mapSpaceOf({ globe }: Grid): Space {
   if (!globe) return FLAT_SPACE;
   const perDegree = globe.side / 90;

@@ -2,9 +2,12 @@ import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
 import { type Sphere, Vector3 } from 'three/webgpu';
 
+/** What it takes to find where a world's cells are drawn. */
 export type ToDrawn = Pick<World, 'grid' | 'space'>;
 
-/** Where a box of cells on one face is drawn: three by three points of its bottom, and as many of its top. */
+/**
+ * Returns 18 points in drawn space that outline a box of cells on one face: 3 × 3 on its bottom, and 3 × 3 on its top.
+ */
 export function pointsAround({ grid, space }: ToDrawn, from: Vec3, to: Vec3): Vector3[] {
   const face = grid.faceAt(from[0], from[2]);
   return Array.from({ length: 18 }, (_, i) => {

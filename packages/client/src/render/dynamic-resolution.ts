@@ -1,16 +1,16 @@
-/** The shares of the picture's pixels that may be drawn. The detail of ground and water follows them. */
+/** The fractions of the picture's pixels that may be drawn. The detail of ground and water follows them. */
 const SHARES = [1, 0.7, 0.5, 0.35, 0.25];
-/** Frames are judged in spells of this long, by their median, which a hiccup does not move. */
+/** Frame times are judged in windows of this length, by their median, which one slow frame does not move. */
 const SPELL_MS = 1000;
-/** A 60 Hz screen that is kept up with, and one that is not. */
+/** Frames under `SMOOTH_MS` keep up with a 60 Hz screen. Frames over `SLOW_MS` do not. */
 const SMOOTH_MS = 18.5;
 const LABOURED_MS = 23;
-/** Smooth spells before a finer picture is tried. Each try that fails makes the wait so many times as long. */
+/** How many smooth windows pass before a higher resolution is tried. Each failed try multiplies the wait. */
 const [FIRST_PATIENCE, PATIENCE_GROWTH, MOST_PATIENCE] = [4, 4, 256];
-/** Frames that are not this much faster with the fewest pixels are held back by something else. */
+/** If the lowest resolution is not this much faster, something other than pixels is the bottleneck. */
 const LEAST_GAIN = 1.15;
 
-/** Trades sharpness for frame rate, both ways. */
+/** Lowers the resolution while frames are slow, and raises it again once they are smooth. */
 export class DynamicResolution {
   private step = 0;
   private spell: number[] = [];
@@ -18,9 +18,9 @@ export class DynamicResolution {
   private smoothSpells = 0;
   private patience = FIRST_PATIENCE;
   private isTrying = false;
-  /** Where the present way down began. */
+  /** The step and the frame time at which the current run of reductions began. */
   private descent: { step: number; frameMs: number } | null = null;
-  /** Frames as slow as this are the screen's pace, or the processor's. */
+  /** Frames up to this long are accepted, because the screen or the CPU limits them, and not the pixels. */
   private excusedMs = 0;
 
   get share(): number {

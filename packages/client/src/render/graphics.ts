@@ -9,9 +9,9 @@ import { WorkerEngine } from '../engine/worker-engine';
 
 export interface Quality {
   antialias: boolean;
-  /** The picture is scaled down to about this many. */
+  /** The picture is scaled down to about this many pixels. */
   pixels: number;
-  /** No shadows and no work for each pixel of ground; and it is drawn only when something changes. */
+  /** Plain quality has no shadows and lights the ground per vertex. It draws only when something changes. */
   plain: boolean;
 }
 
@@ -23,7 +23,7 @@ const QUALITIES = {
 /** Compiling the kernels in software on a busy machine takes several seconds. */
 const START_TIMEOUT_SECONDS = 60;
 
-/** Graphics failed before they drew anything. */
+/** The error for graphics that failed before they drew anything. */
 export class StartFailure extends Error {
   constructor(
     readonly fault: Fault,
@@ -35,13 +35,13 @@ export class StartFailure extends Error {
 
 /** A renderer, and the engine that goes with it. */
 export class Graphics {
-  /** What is in use, which may be less than was asked for. */
+  /** The mode in use, which may be a fallback from the one that was asked for. */
   readonly mode: Mode;
   readonly backend: 'WebGPU' | 'WebGL2';
-  /** There is no GPU, and the browser draws on the CPU. */
+  /** Whether the browser has no GPU, and draws on the CPU. */
   readonly software: boolean;
   readonly quality: Quality;
-  /** Whether the picture may be coarsened to hold the frame rate. Not if the player has named a quality. */
+  /** Whether the resolution may be lowered to hold the frame rate. It may not if the player has chosen a quality. */
   readonly adapts: boolean;
   readonly renderer: WebGPURenderer;
   /** Resolves with the first fault of the device, the renderer, the engine or the mesher. */
@@ -81,7 +81,7 @@ export class Graphics {
     renderer.onError = (cause) => fail({ part: 'drawing', cause });
     renderer.debug.onShaderError = (gl, program) =>
       fail({ part: 'drawing', cause: `A shader did not compile. ${gl.getProgramInfoLog(program)}` });
-    // three.js keeps quiet about a device that was destroyed.
+    // three.js does not report a device that was destroyed.
     void device?.lost.then((cause) => fail({ part: 'device', cause }));
     if (this.gpu) this.gpu.onReadFailure = (cause) => fail({ part: 'water', cause });
   }
@@ -122,7 +122,7 @@ export class Graphics {
   }
 }
 
-/** Where WebGPU is wanted but not offered, it opens WebGL2 with the water in a worker. */
+/** Opens and starts the graphics. If WebGPU is wanted but missing, it opens WebGL2 with the water in a worker. */
 export async function openGraphics(wanted: Mode): Promise<Graphics> {
   const webGpu =
     wanted.water === 'gpu'

@@ -5,9 +5,15 @@ import { PlanetSky } from './sky/planet-sky';
 import { flatSky, type Sky } from './sky/sky';
 
 const SHADOW_TEXELS = 4096;
-/** The shadows wait this long between two drawings, for each tile, so that a large world spends no more of a second on them. */
+/**
+ * The wait between two redraws of the shadow map, for each tile, so that a large world spends no more of each second on
+ * shadows than a small one.
+ */
 const SHADOW_MS_A_TILE = 1 / 8;
-/** In radians. The sun turns this far before its shadows do: a tower of 20 moves its own by a tenth of a voxel. */
+/**
+ * How far the sun turns before the shadows are redrawn, in radians. The shadow of a tower of 20 voxels moves by a tenth
+ * of a voxel.
+ */
 const SUN_SLACK = 0.005;
 
 export const SUNLIGHT = vec3(0.86, 0.79, 0.64);
@@ -17,13 +23,13 @@ const BOUNCED = vec3(0.33, 0.31, 0.28);
 /** A world's sun, its shadow, the sky and the haze. */
 export class Lighting {
   readonly sky: Sky;
-  /** 1 in the sun, and 0 in shadow. */
+  /** This is 1 in the sun, and 0 in shadow. */
   readonly sunlit: Node<'float'>;
-  /** How far off a face its shadow is looked up: a texel and a half, so that it does not shade itself. */
+  /** How far off a face its shadow is looked up: a texel and a half, so that the face does not shade itself. */
   readonly shadowOffset: number;
   private readonly sun = new DirectionalLight();
   private readonly shadowGapMs: number;
-  /** As the shadows were last drawn. */
+  /** The sun's direction and the time when the shadow map was last drawn, and whether it is out of date. */
   private readonly shaded = { sun: new Vector3(), ms: -Infinity, isStale: false };
 
   constructor(
@@ -49,7 +55,7 @@ export class Lighting {
     sun.shadow.camera.updateProjectionMatrix();
     this.shadowGapMs = tileCount * SHADOW_MS_A_TILE;
     this.redrawShadows();
-    // A planet's ground turns away from the sun, and a slanting face needs more room.
+    // A planet's ground curves away from the sun, and a slanting face needs a larger offset.
     this.shadowOffset = ((globe ? 6 : 3) * radius) / SHADOW_TEXELS;
     this.sunlit = plain ? float(1) : (shadow(sun) as unknown as Node<'float'>);
   }
@@ -58,7 +64,7 @@ export class Lighting {
     return !this.shaded.isStale;
   }
 
-  /** The eye is null while the map is shown. Returns whether the picture has changed. */
+  /** Follows the eye, which is null while the map is shown. Returns whether the picture has changed. */
   follow(eye: Vector3 | null, nowMs: number): boolean {
     const { sky, shaded } = this;
     if (sky.follow(eye) && sky.sun.distanceTo(shaded.sun) > SUN_SLACK) this.castersChanged();
@@ -72,7 +78,7 @@ export class Lighting {
     this.shaded.isStale = !this.plain;
   }
 
-  /** The light on a face. `open` is the share of the sky that reaches it. */
+  /** Returns the light on a face. `open` is the fraction of the sky's light that reaches it. */
   lightOn(normal: Node<'vec3'>, open: Node<'float'>, up = this.sky.upAt(positionWorld)): Node<'vec3'> {
     const upward = normal.dot(up).mul(0.5).add(0.5);
     const ambient = mix(BOUNCED, SKYLIGHT, upward).mul(normal.z.abs().mul(0.1).add(0.95));

@@ -1,7 +1,7 @@
 import { fwidth, mix, smoothstep, vec3 } from 'three/tsl';
 import { Color, type Node } from 'three/webgpu';
 
-/** The colour at a share of the way along some evenly spaced ones. */
+/** Returns the colour at a fraction of the way along a gradient of evenly spaced colours. */
 export function ramp(colors: readonly string[], share: Node<'float'>): Node<'vec3'> {
   const stop = share.mul(colors.length - 1);
   return colors
@@ -9,7 +9,7 @@ export function ramp(colors: readonly string[], share: Node<'float'>): Node<'vec
     .reduce((below, color, i) => mix(below, color, stop.sub(i - 1).clamp()));
 }
 
-/** 1 within some pixels of where a value is a whole number, and otherwise 0. */
+/** Returns 1 within `pixels` of where a value is a whole number, and otherwise 0. */
 export function isoline(value: Node<'float'>, pixels: number): Node<'float'> {
   const away = value.sub(0.5).fract().sub(0.5).abs();
   return smoothstep(pixels + 0.5, pixels - 0.5, away.div(fwidth(value).max(1e-5)));

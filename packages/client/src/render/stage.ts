@@ -83,7 +83,7 @@ export class Stage {
     );
   }
 
-  /** The middle of the picture, as the data URL of a JPEG. */
+  /** Returns the middle of the picture, scaled to this size, as the data URL of a JPEG. */
   takeThumbnail(width: number, height: number): string {
     const picture = this.drawBare();
     const scale = Math.max(width / picture.width, height / picture.height);
@@ -105,7 +105,7 @@ export class Stage {
     this.graphics.dispose();
   }
 
-  /** The world as it is on screen, without anybody's brush. A canvas can be read only in the task that drew it. */
+  /** Draws the world without any player's brush. A canvas can be read only in the task that drew it. */
   private drawBare(): HTMLCanvasElement {
     const { renderer } = this.graphics;
     this.markers.group.visible = false;
@@ -138,7 +138,8 @@ export class Stage {
     this.lastDrawn = { drawCalls, triangles };
     // Frames are slow for other reasons while a world is being meshed.
     if (graphics.adapts && view?.terrain.settled && this.resolution.record(elapsedMs)) this.resized = true;
-    // A real GPU is kept fed. In software the water shares its queue, and gets a turn between two pictures.
+    // A real GPU is given frames without waiting. A software GPU also steps the water, which gets its turn between two
+    // rendered frames.
     if (!graphics.software) return;
     this.isDrawing = true;
     void graphics.idle().then(() => (this.isDrawing = false));

@@ -1,15 +1,15 @@
 import { type Box3, type Camera, Frustum, Matrix4, Sphere, Vector3 } from 'three/webgpu';
 import { isBehindBall } from './bounds';
 
-/** What a camera sees, and how large. */
+/** Tells whether a camera sees a box, and how large the voxels in it appear. */
 export class ViewFrustum {
   private readonly frustum = new Frustum();
   private readonly eye = new Vector3();
   private readonly scratch = { matrix: new Matrix4(), sphere: new Sphere() };
-  /** The pixels that a voxel covers from one voxel away. */
+  /** The width of a voxel at a distance of 1, in pixels. */
   private focalPixels = 0;
 
-  /** A planet's core hides what is behind it. A flat world has none. */
+  /** `coreRadius` is the radius of a planet's core, which hides what is behind it. It is null in a flat world. */
   constructor(private readonly coreRadius: number | null) {}
 
   follow(camera: Camera, heightPixels: number): void {
@@ -20,7 +20,7 @@ export class ViewFrustum {
     this.focalPixels = (projectionMatrix.elements[5] * heightPixels) / 2;
   }
 
-  /** The most pixels across that a voxel in the box covers; 0 if none of the box is in view. */
+  /** Returns the greatest width of a voxel in the box, in pixels, or 0 if none of the box is in view. */
   voxelPixels(box: Box3): number {
     const { coreRadius, eye } = this;
     if (!this.frustum.intersectsBox(box)) return 0;

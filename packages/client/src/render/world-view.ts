@@ -34,17 +34,17 @@ import { SurfaceSampler } from './water/surface-sampler';
 import { Water } from './water/water';
 import { tilesSeen } from './water/water-patches';
 
-/** Arrows are at least this many pixels apart. */
+/** The current's arrows are at least this many pixels apart. */
 const ARROW_PIXELS = 22;
-/** Water whose voxels are fewer pixels across than this is not in plain view. */
+/** Water counts as clearly visible where a voxel is at least this many pixels across. */
 const PLAIN_VIEW_PIXELS = 1;
-/** A watershed follows edits, but tracing it takes about a microsecond a column, so it waits for a lull. */
+/** Tracing a watershed takes about a microsecond a column, so it is done again only this long after the last edit. */
 const RETRACE_AFTER_MS = 600;
 
-/** All that is drawn of one world. It owns the world's engine. */
+/** Everything that is drawn of one world. The view owns the world's engine, and disposes of it. */
 export class WorldView {
   readonly group = new Group();
-  /** As the player sees them: with their unanswered edits, and without what is cut away. */
+  /** The voxels as the player sees them: with their unanswered edits, and without what is cut away. */
   readonly voxels: Cutaway;
   readonly prediction: Prediction;
   readonly sceneNodes: SceneNodes;
@@ -117,7 +117,10 @@ export class WorldView {
     );
   }
 
-  /** `fixtures` include those that the player has placed and the server has not yet answered. Returns whether the picture has changed. */
+  /**
+   * Brings the scene up to date, and returns whether the picture has changed. `fixtures` includes those that the player
+   * has placed and the server has not yet answered.
+   */
   update(
     nowMs: number,
     elapsedMs: number,
@@ -144,7 +147,7 @@ export class WorldView {
     ];
     surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
-    // It wraps round long before a float would lose the milliseconds.
+    // The shaders' clock wraps round long before a 32-bit float would lose the milliseconds.
     surface.seconds.value = (nowMs / 1000) % 4400;
 
     this.terrain.group.visible = this.water.group.visible = !onMap;
@@ -155,7 +158,10 @@ export class WorldView {
     return changes.includes(true);
   }
 
-  /** Call it last before drawing, once the camera is in place. Returns whether the picture has changed. */
+  /**
+   * Updates all that depends on the camera, and returns whether the picture has changed. Call this last before drawing,
+   * once the camera is in place.
+   */
   lookFrom({ camera, pixelSize }: CameraRig, nowMs: number): boolean {
     const { surface, overlays, lighting } = this.sceneNodes;
     const { voxels, space } = this.world;
@@ -195,7 +201,7 @@ export class WorldView {
 
   private lookAtWater(camera: Camera): boolean {
     const { frustum, water, canvas } = this;
-    // A dense screen shows the same water more sharply, and not more of it.
+    // A high-density screen shows the same water more sharply, so detail is chosen in CSS pixels.
     frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
     this.animator.seen = tilesSeen(water.patches, frustum, PLAIN_VIEW_PIXELS);
     return water.update(frustum);

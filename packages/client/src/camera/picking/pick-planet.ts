@@ -7,13 +7,13 @@ import { type Ray, Sphere, Vector3 } from 'three/webgpu';
 import { mapSizeOf } from '../map-space';
 import type { Hit } from './pick';
 
-/** The most of a cell that one step of a ray crosses. It may miss a corner that it cuts by less. */
+/** The longest step of a ray, in cells. The ray may miss a corner that it cuts by less than this. */
 const STRIDE = 0.3;
 const HALVINGS = 14;
-/** Water of this many layers hides its bed. */
+/** Water that is this many layers deep hides its bed. */
 export const DEEP_LAYERS = 3;
 
-/** The lowest layer of the air that a cell is in, or that it would rise into. */
+/** Returns the lowest layer of the air that a cell is in, or that it would rise into. */
 export function floorLevel(voxels: VoxelSource, [x, from, z]: Vec3): number {
   let y = clamp(from, 0, voxels.grid.size[1]);
   while (voxelAt(voxels, x, y, z) !== AIR) y++;
@@ -21,7 +21,7 @@ export function floorLevel(voxels: VoxelSource, [x, from, z]: Vec3): number {
   return y;
 }
 
-/** The first voxel along a ray through a round world, or the core under it. */
+/** Finds the first voxel along a ray through a planet, or the core under the voxels. */
 export function pickOnGlobe(voxels: VoxelSource, space: Space, ray: Ray): Hit | null {
   const { grid } = voxels;
   const ceiling = space.radiusAt?.(grid.size[1] + 0.5) ?? 0;
@@ -34,7 +34,7 @@ export function pickOnGlobe(voxels: VoxelSource, space: Space, ray: Ray): Hit | 
   };
   const isSolid = (cell: Vec3): boolean => cell[1] < 0 || voxelAt(voxels, ...cell) !== AIR;
 
-  // An eye inside the ground sees out of it, as the faces there look away.
+  // An eye inside the ground sees out of it, because back faces are not drawn.
   let lastInAir: number | null = null;
   for (let distance = Math.max(0, nearest - halfChord); distance < nearest + halfChord;) {
     if (!isSolid(cellAt(distance))) lastInAir = distance;
@@ -60,8 +60,8 @@ export function pickOnGlobe(voxels: VoxelSource, space: Space, ray: Ray): Hit | 
 }
 
 /**
- * The same, where a sea stands up to `seaLevel` layers. A player cannot see through deep water, so a ray that meets its
- * surface picks the bed straight under that point.
+ * Picks like `pickOnGlobe`, with a sea that is `seaLevel` layers high. A player cannot see through deep water, so a ray
+ * that meets its surface picks the bed straight under that point.
  */
 export function pickThroughSea(voxels: VoxelSource, space: Space, ray: Ray, seaLevel: number): Hit | null {
   const ground = pickOnGlobe(voxels, space, ray);
@@ -74,7 +74,7 @@ export function pickThroughSea(voxels: VoxelSource, space: Space, ray: Ray, seaL
   return { cell: [x, y - 1, z], air: [x, y, z], normal: [0, 1, 0], point };
 }
 
-/** The top of the ground where a ray comes straight down on a planet's map. */
+/** Finds the top of the ground where a ray comes straight down on a planet's map. */
 export function pickOnMap(voxels: VoxelSource, space: Space, { origin }: Ray): Hit | null {
   const [width, , depth] = mapSizeOf(voxels.grid);
   if (origin.x < 0 || origin.z < 0 || origin.x > width || origin.z > depth) return null;

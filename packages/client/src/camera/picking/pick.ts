@@ -7,17 +7,20 @@ import { Box3, type Ray, Vector3 } from 'three/webgpu';
 export interface Hit {
   /** The voxel that was hit. On the bare floor it is just under the world. */
   cell: Vec3;
-  /** The cell in front of it. */
+  /** The cell of air in front of that voxel. */
   air: Vec3;
-  /** Of the face that was hit. */
+  /** The normal of the face that was hit. */
   normal: Vec3;
   point: Vector3;
 }
 
-/** The first voxel along a ray, or the floor under the world. It visits the cells on the way one by one, but for empty chunks. */
+/**
+ * Finds the first voxel along a ray, or the floor under the world. It visits the cells on the way one by one, but skips
+ * empty chunks.
+ */
 export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   const [width, height, depth] = voxels.grid.size;
-  // One cell of air all round, so that the ray always enters a voxel through a face.
+  // The box has a margin of air, so that the ray always enters a voxel through a face.
   const around = new Box3(new Vector3(-0.5, 0, -0.5), new Vector3(width + 0.5, height + 0.5, depth + 0.5));
   const start = around.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(around, new Vector3());
   if (!start) return null;
@@ -27,7 +30,7 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   const toNext = direction.map((along, axis) =>
     along === 0 ? Infinity : (cell[axis] + (along > 0 ? 1 : 0) - origin[axis]) / along,
   );
-  // An eye inside the ground sees out of it, as the faces there look away.
+  // An eye inside the ground sees out of it, because back faces are not drawn.
   let inAir = voxelAt(voxels, cell[0], cell[1], cell[2]) === AIR;
   for (;;) {
     if (inAir) crossEmptyChunk(voxels, cell, toNext, direction);

@@ -4,7 +4,7 @@ import type { Engine } from '../../engine/engine';
 import { decodeTexel, texelOf } from '../../engine/surface';
 import { DEEP_LAYERS } from './pick-planet';
 
-/** A change of fewer layers than this is a ripple. */
+/** A change of fewer layers than this is only a ripple, and does not count as a change. */
 const RIPPLE = 0.25;
 
 /**
@@ -19,7 +19,7 @@ export class SeaLevel {
     const basin = basins.basinOver(grid.columnAt(x, z), y);
     const { level, floor } = decodeTexel(await water.readTexel(texelOf(basins, basin)));
     const before = this.layers;
-    // Dry land and shallows say only that the sea is no higher than they are.
+    // Dry land and shallow water show only that the sea is no higher than they are.
     this.layers = level - floor >= DEEP_LAYERS ? level : Math.min(before, level);
     return Math.abs(this.layers - before) > RIPPLE;
   }

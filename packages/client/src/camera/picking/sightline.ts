@@ -5,7 +5,7 @@ import { Ray, type Vector3 } from 'three/webgpu';
 import { pick } from './pick';
 import { pickOnGlobe } from './pick-planet';
 
-/** Whether only air and glass lie between two drawn points. */
+/** Whether only air and glass lie between two points in drawn space. */
 export function isInSight(
   voxels: VoxelSource,
   palette: Palette,

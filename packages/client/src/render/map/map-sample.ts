@@ -1,23 +1,25 @@
-/** What a map reads of the columns round each of its pixels. A quadratic spline over nine turns terraces into slopes. */
+/**
+ * What the map reads from the columns round a pixel. A quadratic spline over nine columns turns terraces into slopes.
+ */
 import { dFdx, dFdy, exp, float, positionWorld, smoothstep, vec2, vec3, vec4 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { GlobeNodes } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
 
 export interface MapSample {
-  /** In cells. */
+  /** The pixel's x and z, in cells. */
   point: Node<'vec2'>;
   floor: Node<'float'>;
-  /** Of the floor, to the east and to the south. */
+  /** The slope of the floor, to the east and to the south. */
   gradient: Node<'vec2'>;
-  /** Each from 0 to 1. */
+  /** `wet` and `shallow` each run from 0 to 1. */
   wet: Node<'float'>;
   shallow: Node<'float'>;
-  /** h_OQ, on a planet. */
+  /** The sea's h_OQ, which only a planet has. */
   rise?: Node<'float'>;
 }
 
-/** Of each of the nine columns round a point: the way to it, its weight, and the slope of that. */
+/** Returns, for each of the nine columns round a point, its offset, its weight and the gradient of that weight. */
 function splineAt(point: Node<'vec2'>): { step: Node<'vec2'>; weight: Node<'float'>; slope: Node<'vec2'> }[] {
   const t = point.fract();
   const weights = [t.oneMinus().pow2().mul(0.5), t.mul(t.oneMinus()).add(0.5), t.pow2().mul(0.5)];
@@ -43,7 +45,7 @@ export function sampleFlatMap({ surface }: SceneNodes): MapSample {
   return { point, floor: sum.x, gradient: sum.zw, wet, shallow: exp(sum.y.mul(-0.45)) };
 }
 
-/** Longitude runs along x, and latitude down z, at a face's side for each right angle. */
+/** Samples a planet's map. Longitude runs along x and latitude down z, and 90° is as long as the side of a face. */
 export function samplePlanetMap(
   { surface, rise }: SceneNodes,
   globe: GlobeNodes,
@@ -62,7 +64,7 @@ export function samplePlanetMap(
     const wet = surface.presence(depth);
     sum = sum.add(vec4(floor, wet, depth, rise?.of(column, level).mul(wet) ?? float(0)).mul(weight));
   }
-  // On the screen, since a face's own axes turn and shear across the map.
+  // The gradient is taken in screen space, since a face's own axes turn and shear across the map.
   const gradient = vec2(dFdx(sum.x).div(dFdx(positionWorld.x)), dFdy(sum.x).div(dFdy(positionWorld.z)));
   return {
     point,

@@ -13,9 +13,9 @@ import { sampleFlatMap, samplePlanetMap } from './map-sample';
 
 const CONTOURS = 14;
 
-/** In metres. */
+/** The heights that the map's colours and contours stand for, in metres. */
 export interface Legend {
-  /** The lowest ground. On a planet, `low` is the first sea level, and elsewhere it is the same as this. */
+  /** `bed` is the lowest ground. `low` is the initial sea level on a planet, and equals `bed` in a flat world. */
   bed: number;
   low: number;
   high: number;
@@ -90,7 +90,7 @@ export class MapQuad {
         )
       : upland;
     const relief = gradient.dot(vec2(0.6, 0.6)).div(gradient.length().add(2)).mul(0.42).add(0.96);
-    // Whole metres are the terraces themselves, so there a contour runs up the middle of a step.
+    // Without a scale every terrace is at a whole metre, so contours are shifted to run up the middle of a step.
     const contours = metres.add(scale ? 0 : 0.5).div(contourStep);
     const lines = isoline(contours, 0.4)
       .mul(0.4)
@@ -105,7 +105,7 @@ export class MapQuad {
   }
 }
 
-/** Lines of latitude and longitude, every 30°. */
+/** Draws lines of latitude and longitude, every 30°. */
 function graticule(side: number): Node<'float'> {
   const { x, z } = positionWorld.mul(3 / side);
   return isoline(x, 0.5).max(isoline(z, 0.5));

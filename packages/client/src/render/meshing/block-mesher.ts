@@ -8,22 +8,22 @@ import { type Revision, VertexLayout } from './vertex-layout';
 /** New voxels for some chunks of a block. */
 export interface MeshRequest {
   block: number;
-  /** The columns along the side of a cell. */
+  /** The number of columns along the side of a cell. */
   scale: number;
-  /** These are all of its chunks, and nothing is kept from before. So it is with each new scale. */
+  /** Whether `chunks` is the whole block, so that nothing is kept from before. A new scale always needs this. */
   isWhole: boolean;
-  /** Each by its packed point in the block. Null is for one that has no faces. */
+  /** Each chunk's origin in the block, as a packed point, and its voxels, or null if it has no faces. */
   chunks: [origin: number, neighbourhood: Uint8Array<ArrayBuffer> | null][];
 }
 
 export interface BlockRevision extends Layers<Revision> {
-  /** It has no faces outside these. */
+  /** The block has no faces outside these heights. */
   heights: [low: number, high: number];
 }
 
 const NO_FACES = { solid: new Int32Array(), glass: new Int32Array() };
 
-/** Meshes chunks, and says what that changes in the vertices of their block. */
+/** Meshes chunks, and returns the changes to the vertices of their block. */
 export class BlockMesher {
   private readonly blocks: Layers<VertexLayout>[] = [];
 

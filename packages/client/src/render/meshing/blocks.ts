@@ -1,18 +1,18 @@
 import type { Box } from '@spillway/shared/vector';
 import { type Grid, TILE } from '@spillway/shared/world/grid';
 
-/** In tiles. A vertex has a byte each for x and z. */
+/** The widest block, in tiles. A vertex has only one byte each for x and z. */
 const WIDEST = 4;
-/** Half of a planet is out of sight, so a face is parted at least this many times each way where it can be. */
+/** Half of a planet is out of view, so a face is cut into at least this many blocks each way, if it has the tiles. */
 const ALONG_A_FACE = 4;
 
-/** A square of tiles on one face, from the floor to the sky, that is drawn at once and in one detail. */
+/** A square of tiles on one face, from the floor to the sky, that is drawn in one call and at one level of detail. */
 export interface Block {
   box: Box;
   tiles: number[];
 }
 
-/** At most 64 for a flat world, and 96 for a planet. */
+/** Divides a world into blocks: at most 64 for a flat world, and 96 for a planet. */
 export function blocksOf(grid: Grid): Block[] {
   const [width, depth] = grid.faceSize;
   const side = TILE * (grid.globe ? Math.min(WIDEST, Math.ceil(width / TILE / ALONG_A_FACE)) : WIDEST);

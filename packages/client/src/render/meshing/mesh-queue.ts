@@ -18,28 +18,28 @@ import type { Block } from './blocks';
  */
 const BATCH = 27;
 
-/** What the viewer wants of a block. */
+/** The level of detail and the priority that the camera asks for a block. */
 export interface DetailRequest {
-  /** The columns along the side of a cell. */
+  /** The number of columns along the side of a cell. */
   scale: number;
-  /** The least is meshed first. */
+  /** The block with the lowest rank is meshed first. */
   rank: number;
 }
 
 export interface MeshEvents {
   show(block: Block, revision: BlockRevision): void;
-  /** The blocks of that batch stay as they were until they next change, and are then meshed whole. */
+  /** Reports a failed batch. Its blocks stay as they were until they next change, and are then meshed whole. */
   fail(error: unknown): void;
 }
 
 interface Entry extends DetailRequest {
   readonly block: number;
   readonly stale: Set<number>;
-  /** Of the quads that the mesher holds; 0 if those are not known. */
+  /** The scale of the quads that the mesher holds, or 0 if that is not known. */
   meshedScale: number;
 }
 
-/** Keeps the meshes of a world's blocks up to date, and in the detail that is wished for. */
+/** Keeps the meshes of a world's blocks up to date, each at the level of detail that is asked for. */
 export class MeshQueue {
   private readonly entries: Entry[];
   private readonly byTile: Entry[] = [];
@@ -69,7 +69,7 @@ export class MeshQueue {
     }
   }
 
-  /** `wishFor` is told the scale that it last asked for. */
+  /** Asks `detailFor` about every block, passing the scale that it last chose, and queues those whose scale changes. */
   review(detailFor: (block: Block, scale: number) => DetailRequest): void {
     for (const entry of this.entries) {
       Object.assign(entry, detailFor(this.blocks[entry.block], entry.scale));
@@ -84,7 +84,7 @@ export class MeshQueue {
 
   private async work(): Promise<void> {
     this.working = true;
-    // The rest of a frame's edits come first.
+    // Waiting for a microtask lets the rest of a frame's edits join the batch.
     await Promise.resolve();
     while (this.due.size > 0) {
       const batch: Entry[] = [];
@@ -99,7 +99,10 @@ export class MeshQueue {
     this.working = false;
   }
 
-  /** Adds their entries to the batch. A brush's worth of changes goes before any larger work, however near that is. */
+  /**
+   * Takes the next requests, and adds their entries to `batch`. Changes the size of a brush go before larger work,
+   * however near that is.
+   */
   private takeOrders(batch: Entry[]): MeshRequest[] {
     const isLarge = ({ meshedScale, scale, stale }: Entry): number =>
       Number(meshedScale !== scale || stale.size > BATCH);
@@ -140,7 +143,7 @@ export class MeshQueue {
     };
   }
 
-  /** Whether it is all air, or all one voxel with only the same beside it. */
+  /** Whether a chunk has no faces: it is all air, or it and its six neighbours are all the same voxel. */
   private isBlank(chunk: number): boolean {
     const { voxels } = this;
     const { grid } = voxels;
@@ -156,7 +159,7 @@ export class MeshQueue {
     return true;
   }
 
-  /** A planet's lowest layer lies on its core, and needs no faces there. */
+  /** Copies a chunk with its border. A planet's lowest layer lies on the core, so it gets no faces below. */
   private gather(chunk: number): Uint8Array<ArrayBuffer> {
     const { grid } = this.voxels;
     const padded = gatherNeighbourhood(this.voxels, chunk);

@@ -2,7 +2,7 @@ import type { MeshStyle } from '@spillway/shared/meshing/greedy';
 import { transfer } from 'comlink';
 import { BlockMesher, type BlockRevision, type MeshRequest } from './block-mesher';
 
-/** The call that `RemoteMesher` makes, as the other end serves it. */
+/** The worker's side of the call that `RemoteMesher` makes. */
 export class MesherApi {
   private readonly mesher = new BlockMesher();
 

@@ -19,7 +19,7 @@ export class RemoteMesher {
     this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
   }
 
-  /** The orders' voxels go to the worker, and cannot be read here again. */
+  /** The requests' voxels are transferred to the worker, and cannot be read here again. */
   meshAll(
     orders: MeshRequest[],
     isGlass: Uint8Array,

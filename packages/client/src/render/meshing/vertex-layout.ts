@@ -1,14 +1,14 @@
 import { type Quads, type Vertices, verticesOf } from '@spillway/shared/meshing/quads';
 
-/** The spare room that a chunk or a whole buffer is given once it is edited, as a share and in quads. */
+/** The spare room for a chunk or a whole buffer that has been edited: a fraction of its size, plus some quads. */
 const SPARE = { share: 0.25, chunk: 128, buffer: 4096 };
 
-/** What brings a buffer of vertices up to date. All is counted in quads, and vertices that are 0 draw nothing. */
+/** An update to a vertex buffer. Everything is counted in quads, and vertices that are 0 draw nothing. */
 export interface Revision {
-  /** The buffer starts afresh, and its one write is all of it. */
+  /** Whether the buffer is replaced. There is then one write, which holds all of it. */
   isWhole: boolean;
   writes: [first: number, Vertices][];
-  /** How much of it to draw. */
+  /** How many quads of the buffer to draw. */
   used: number;
 }
 
@@ -17,15 +17,15 @@ interface Slot {
   room: number;
 }
 
-/** Lays the chunks of a block out in one buffer, so that an edit rewrites only those that it touched. */
+/** Lays out the chunks of a block in one buffer, so that an edit rewrites only the chunks that it touched. */
 export class VertexLayout {
-  /** By the packed point of each chunk. They take a quarter of the memory of their vertices. */
+  /** Each chunk's quads, keyed by its packed origin. Quads take a quarter of the memory of their vertices. */
   readonly quads = new Map<number, Quads>();
   private readonly slots = new Map<number, Slot>();
   private used = 0;
   private room = 0;
 
-  /** `scale` is the columns along the side of a cell. */
+  /** `scale` is the number of columns along the side of a cell. */
   constructor(private readonly scale: number) {}
 
   revise(chunks: readonly (readonly [origin: number, Quads])[]): Revision {
@@ -52,7 +52,7 @@ export class VertexLayout {
   }
 
   private layAfresh(withSpare: boolean): Revision {
-    // The highest come first, as they hide the rest.
+    // The highest chunks are drawn first, because they hide the rest.
     const parts = [...this.quads].sort(([a], [b]) => b - a);
     this.slots.clear();
     this.used = 0;

@@ -1,10 +1,10 @@
-/** Turns the blocks of a fixture's model into one geometry. */
+/** Turns the boxes of a fixture's model into one geometry. */
 import type { Fixture } from '@spillway/shared/fixtures/fixture';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { BoxGeometry, BufferAttribute, type BufferGeometry, Color } from 'three/webgpu';
 import { viewOfKind } from '../../fixtures/kinds';
 
-/** A longer block is made of pieces, so that it can follow the curve of a planet. */
+/** A box that is longer than this is split into segments, so that it can follow the curve of a planet. */
 const PIECE = 4;
 
 /** `variety` chooses among the colours that a kind comes in. */

@@ -11,16 +11,16 @@ import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
 import { modelOf } from './fixture-geometry';
 
-/** Boats are reported six times a second. Easing twice over turns those steps into a steady glide. */
+/** Boats are reported six times a second. Two stages of easing turn those steps into a steady glide. */
 const GLIDE_MS = 110;
 const UP = new Vector3(0, 1, 0);
 
 interface Prop {
   fixture: Fixture;
   mesh: Mesh;
-  /** From the mesh's position to its pin. */
+  /** The offset from the mesh's position to its pin. */
   pin: Vector3;
-  /** For a boat: between where it is drawn and where it was last seen. */
+  /** A boat's first stage of easing: a point between where it is drawn and where it was last reported. */
   lead: Vector3;
 }
 
@@ -47,13 +47,16 @@ export class FixtureMeshes {
     return this.props.get(id)?.mesh;
   }
 
-  /** Where each one's pin goes. */
+  /** Yields the point where each visible fixture's pin goes. */
   *tops(): Iterable<[id: string, top: Vector3]> {
     for (const [id, { mesh, pin }] of this.props)
       if (mesh.visible) yield [id, pin.clone().add(mesh.position)];
   }
 
-  /** Hides what stands above `cut`. `space` is that of the picture. Returns whether the picture has changed. */
+  /**
+   * Updates the meshes, and hides those above `cut`. `space` is the space on screen: the world's or the map's. Returns
+   * whether the picture has changed.
+   */
   update(fixtures: Fixtures, elapsedMs: number, cut: number, space = this.world.space): boolean {
     const fleet = this.world.states.of('boat');
     if (space !== this.space) this.rebuild(new Map());
@@ -126,11 +129,11 @@ export class FixtureMeshes {
   private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: BoatState, share: number): boolean {
     const { space, world } = this;
     const goal = new Vector3(...space.toDrawn(position));
-    // It has left a planet's map by one side, and comes in by the other.
+    // A boat that leaves a planet's map on one side jumps to the other, and does not glide across.
     if (space !== world.space && lead.distanceTo(goal) > world.grid.faceSize[0])
       mesh.position.copy(lead.copy(goal));
     const heading = uprightAt(space, position);
-    // Its bow dips as it falls, and lifts as it rises.
+    // The bow dips as the boat falls, and lifts as it rises.
     const fall = mesh.position.clone().sub(goal).dot(UP.clone().applyQuaternion(heading));
     heading.multiply(new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1])));
     heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), clamp(0.5 * fall, -0.3, 0.8)));
@@ -142,7 +145,7 @@ export class FixtureMeshes {
   }
 }
 
-/** In cells: the origin of its model. */
+/** Returns the origin of a fixture's model, in cells. */
 function footOf(fixture: Fixture): Vec3 {
   return viewOfKind(fixture).box?.(fixture)[0] ?? add(specOf(fixture).cells(fixture)[0], [0.5, 0, 0.5]);
 }

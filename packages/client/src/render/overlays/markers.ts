@@ -11,14 +11,14 @@ import { type Outline, OutlineMesh, type Setting } from './outline-mesh';
 const GLIDE_MS = 70;
 const PING_MS = 5000;
 
-/** Where something's label goes, as shares of the picture's width and height. */
+/** The position of a label, as fractions of the picture's width and height. */
 export interface Label<Id> {
   id: Id;
   x: number;
   y: number;
 }
 
-/** This player's brush, the other players' cursors, and where labels go. */
+/** Draws this player's brush and the other players' cursors, and works out where labels go. */
 export class Markers {
   readonly group = new Group();
   readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
@@ -50,7 +50,7 @@ export class Markers {
     this.changed = true;
   }
 
-  /** A beam that stands on a cell for a few seconds. */
+  /** Shows a beam over a cell for a few seconds. */
   ping(seat: number, cell: Vec3, color: number): void {
     const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addGhost();
     this.pings.set(seat, {
@@ -60,7 +60,7 @@ export class Markers {
     this.changed = true;
   }
 
-  /** In cells. */
+  /** Returns the position of a player's cursor, in cells. */
   whereIs(seat: number): Vec3 | undefined {
     const outlineMesh = this.others.get(seat)?.outlineMesh;
     return outlineMesh?.visible ? outlineMesh.middle : undefined;
@@ -71,7 +71,7 @@ export class Markers {
       if (!players.some((player) => player.seat === seat)) this.remove(seat);
   }
 
-  /** `tops` are those of the fixtures. Returns whether the picture has changed. */
+  /** Moves the cursors and labels, and returns whether the picture has changed. `tops` has the top of each fixture. */
   update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     if (rig.space !== this.setting.space) this.moveTo(rig);
@@ -84,7 +84,7 @@ export class Markers {
         names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.crown)]);
     }
     for (const [seat, ping] of this.pings) {
-      // By frames shown, so that a slow picture does not miss it.
+      // A slow frame counts for only 100 ms, so that a slow machine does not miss the ping.
       ping.leftMs -= Math.min(elapsedMs, 100);
       if (ping.outlineMesh.visible) names.push([[seat, true], ping.outlineMesh.position]);
       if (ping.leftMs > 0) continue;

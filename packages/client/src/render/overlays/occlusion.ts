@@ -1,14 +1,14 @@
 import type { Vector3 } from 'three/webgpu';
 
-/** Each test walks a ray through the voxels, so a frame makes only this many. */
+/** Each test walks a ray through the voxels, so a rendered frame makes only this many. */
 const TESTS_PER_FRAME = 8;
 
-/** Remembers which of some points the ground hides, and tests a few of them again in each frame. */
+/** Remembers which points the ground hides, and tests a few of them again in each rendered frame. */
 export class Occlusion {
   private readonly hidden = new Set<string>();
   private next = 0;
 
-  /** Call it once a frame. Returns the points that were in sight when they were last tested. */
+  /** Returns the points that were visible when they were last tested. Call this once in each rendered frame. */
   visible(points: readonly [string, Vector3][], isHidden: (point: Vector3) => boolean): [string, Vector3][] {
     for (let i = 0; i < Math.min(TESTS_PER_FRAME, points.length); i++) {
       this.next = (this.next + 1) % points.length;

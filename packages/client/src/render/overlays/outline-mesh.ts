@@ -23,13 +23,13 @@ import { alongChart, alongFace, bendInto } from '../planet/bending';
 const BALL = new SphereGeometry(0.5, 32, 16);
 const CUBE = new BoxGeometry();
 const DRUM = new CylinderGeometry(0.5, 0.5, 1, 32);
-/** Out along the bottom, up the side, and in along the top. */
+/** The profile of a cylinder: out along the bottom, up the side, and in along the top. */
 const DRUM_PROFILE = [
   ...[0, 1, 2, 3, 4].map((i) => new Vector2(i / 8, -0.5)),
   ...Array.from({ length: 17 }, (_, i) => new Vector2(0.5, i / 16 - 0.5)),
   ...[4, 3, 2, 1, 0].map((i) => new Vector2(i / 8, 0.5)),
 ];
-/** The same shapes, with vertices enough to follow a curve. */
+/** Versions of the shapes with enough vertices to follow a planet's curve. */
 const PLIANT = new Map<BufferGeometry, BufferGeometry>([
   [CUBE, new BoxGeometry(1, 1, 1, 8, 1, 8)],
   [DRUM, new LatheGeometry(DRUM_PROFILE, 24)],
@@ -46,7 +46,7 @@ const EDGES = vec4(
   smoothstep(2, 1, pixelsFromEdge.x.min(pixelsFromEdge.y)).mul(0.88).add(0.06),
 );
 
-/** A flat sphere is a disc, and a hollow box shows little but its edges. */
+/** A shape to draw. A flat sphere is a disc, and a hollow box shows little but its edges. */
 export type Outline = Shape & { flat?: boolean; hollow?: boolean };
 
 /** The world that is shown, and where its cells are drawn. */
@@ -55,7 +55,7 @@ export interface Setting {
   space: Space;
 }
 
-/** A see-through shape. */
+/** A see-through shape, such as a brush or a selection. */
 export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   private readonly glass = new MeshBasicNodeMaterial({
     transparent: true,
@@ -71,12 +71,12 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   });
   override renderOrder = 3;
 
-  /** The middle of its shape, in cells. */
+  /** The middle of the shape, in cells. */
   middle: Vec3 = [0, 0, 0];
-  /** From its position to its top. */
+  /** The offset from the mesh's position to its top. */
   readonly crown = new Vector3();
   private shape: Outline | null = null;
-  /** Its own copies of the shapes, on a planet. */
+  /** The bent copy of each straight geometry that this mesh has used on a planet. */
   private readonly bent = new Map<BufferGeometry, BufferGeometry>();
 
   outline(shape: Outline, color: string | number, setting: Setting): this {
@@ -86,7 +86,7 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     return this.lay(setting);
   }
 
-  /** Call it again when the picture changes between a planet and its map. */
+  /** Positions the mesh. Call this again when the view changes between a planet and its map. */
   lay({ grid, space }: Setting): this {
     const { shape } = this;
     if (!shape) return this;
@@ -105,7 +105,7 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     const isRound = 'radius' in shape && shape.radius >= 1;
     this.geometry = !isRound ? CUBE : 'sphere' in shape ? BALL : DRUM;
     this.position.fromArray(low.map((value, axis) => (value + high[axis] + 1) / 2));
-    // A little over size, so that it does not fight with the faces of the voxels.
+    // The outline is slightly too large, so that it does not z-fight with the faces of the voxels.
     this.scale.fromArray(low.map((value, axis) => high[axis] - value + 1.06));
     this.quaternion.identity();
     if (shape.flat) this.scale.y = 2 + this.scale.x / 8;
@@ -118,7 +118,7 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     this.crown.set(0, this.scale.y / 2, 0);
   }
 
-  /** It is laid out flat round its first cell, as the edit will be, and then bent. */
+  /** Lays the shape out flat round its first cell, as the edit will be, and then bends it. */
   private layOnPlanet(shape: Outline, grid: Grid, globe: Globe, space: Space): void {
     const cells = 'box' in shape ? shape.box : anchorsOf(shape);
     // Another player's cursor may be anywhere.

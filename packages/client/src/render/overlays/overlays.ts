@@ -7,14 +7,14 @@ import type { SurfaceSampler } from '../water/surface-sampler';
 const CATCHMENT = vec3(0.93, 0.3, 0.72);
 const COURSE = vec3(1, 0.86, 0.1);
 
-/** What is drawn over the world to explain it, in the 3D view and on the map alike. Each costs nothing while it is off. */
+/** The watershed and the current's arrows, drawn over the 3D view and the map. Each costs nothing while it is off. */
 export class Overlays {
-  /** Columns from one arrow to the next, or 0 for none. */
+  /** The number of columns from one arrow to the next, or 0 for no arrows. */
   readonly arrowSpacing = uniform(0);
-  /** About a pixel, in columns. */
+  /** The approximate width of a pixel, in columns. */
   readonly pixel = uniform(1);
   private readonly shading = uniform(0);
-  /** For each column: whether it is in the catchment, and whether it is on the way down. */
+  /** A texel for each column: red marks the catchment, and green the water's course downhill. */
   private readonly marks: DataTexture;
 
   constructor(
@@ -37,7 +37,7 @@ export class Overlays {
     this.shading.value = Number(watershed !== null);
   }
 
-  /** A colour on the screen, with the watershed at a point over it. */
+  /** Blends the watershed's shading at a point over a display colour. */
   withWatershed(color: Node<'vec3'>, point: Node<'vec2'>): Node<'vec3'> {
     const [width, , depth] = this.grid.size;
     return Fn(() => {
@@ -57,7 +57,7 @@ export class Overlays {
     })();
   }
 
-  /** A colour and its cover, with an arrow over it that shows the current in the basin at a point. */
+  /** Blends an arrow over a colour and its alpha. The arrow shows the current in the basin at a point. */
   withArrows(color: Node<'vec4'>, point: Node<'vec3'>): Node<'vec4'> {
     const spacing = this.arrowSpacing;
     return Fn(() => {
@@ -67,7 +67,7 @@ export class Overlays {
         const { velocity, depth } = this.surface.basinAt(vec3(middle.x, y, middle.y));
         const speed = velocity.length();
         const along = velocity.div(speed.max(1e-4));
-        // In its own frame an arrow runs from −1 to 1. It is longest at about 4 voxels a second.
+        // In its own coordinates an arrow runs from −1 to 1. It is longest at about 4 voxels a second.
         const size = speed.div(4).sqrt().clamp(0.35, 1).mul(spacing).mul(0.46);
         const offset = here.sub(middle).div(size);
         const [u, v] = [offset.dot(along), offset.dot(vec2(along.y, along.x.negate())).abs()];

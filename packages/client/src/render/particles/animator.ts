@@ -11,28 +11,34 @@ import { burstsFor, type Focus, steadyBursts } from './emitters';
 import type { ParticleBudget } from './particle-budget';
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
-/** A slow picture shows particles in slow motion, and does not pay for every tick that it missed. */
+/**
+ * The most ticks in one animation. A slow machine shows particles in slow motion, and does not pay for every missed
+ * tick.
+ */
 const MOST_TICKS = 6;
-/** An engine that was slow over an animation is left to its water for so many times as long. */
+/** After a slow animation, the engine is left to step the water for this many times as long. */
 const RESPITE = 2;
 const EASING_TICKS = 20;
-/** Bursts that wait for the next picture. A hidden tab draws none, and keeps only the latest. */
+/** The most bursts that wait for the next rendered frame. A hidden tab draws none, and keeps only the latest. */
 const MOST_WAITING = 512;
 /** Only fountains have a use for more particles than this. */
 const ENOUGH = 1 << 18;
 
-/** The page's own clock for what is only for show: easing the drawn water, and moving the particles. */
+/** Runs what is only for show on the page's own clock: easing the drawn water, and moving the particles. */
 export class Animator {
-  /** How far the picture is from the last animation to the next, from 0 to 1. */
+  /** How far the picture is between the last animation and the next, from 0 to 1. */
   between = 1;
-  /** Set it when the water has changed with no step. */
+  /** Set this when the water has changed without a step. */
   dirty = true;
-  /** The tiles in plain view. */
+  /** The tiles that are clearly visible. */
   seen: readonly number[] = [];
   private lastMs = 0;
-  /** When the engine was last asked to animate, and last found still at it. */
+  /** When the engine was last asked to animate, and when it was last found still busy with that. */
   private readonly busy = { fromMs: 0, toMs: 0 };
-  /** Animations until every tile has had a turn since the water last changed. Ticks count as quiet from then on. */
+  /**
+   * How many animations remain until every tile has been updated since the water last changed. Ticks count as quiet
+   * from then on.
+   */
   private roundsLeft = 0;
   private quietTicks = 0;
   private seenTick = -1;
@@ -46,7 +52,7 @@ export class Animator {
     this.colliders = new Colliders(world.voxels, world.water);
   }
 
-  /** Until the last particle has died and the ground has dried. */
+  /** Stays true until the last particle has died and the ground has dried. */
   get active(): boolean {
     return this.isBehind || this.quietTicks < MAX_LIFE || this.hasFountains;
   }
@@ -90,7 +96,7 @@ export class Animator {
   private animate(ticks: number, seed: number, focus: Focus): void {
     const { world } = this;
     const { count } = this.budget;
-    // Spray, springs and rain go with the water, and stop when it is paused. Fountains play on.
+    // Spray, springs and rain go with the water, and stop when it is paused. Fountains keep running.
     const flowing = Math.min(Math.max(world.tick - this.seenTick, 0), ticks);
     this.colliders.update();
     world.water.animate({

@@ -2,7 +2,7 @@ import { occupancyOf } from '@spillway/shared/particles/occupancy';
 import type { Voxels } from '@spillway/shared/voxels/voxels';
 import type { Engine } from '../../engine/engine';
 
-/** Keeps what an engine's particles collide with the same as the voxels. */
+/** Copies changed voxels to the engine, whose particles collide with them. */
 export class Colliders {
   private version = 0;
 

@@ -1,4 +1,7 @@
-/** What throws particles, apart from the water itself. Each gives boxes, which the engine fills. */
+/**
+ * The sources of particles, apart from the water's own spray. Each gives bursts: boxes that the engine fills with
+ * particles.
+ */
 import type { Command } from '@spillway/shared/edits/command';
 import { boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
@@ -27,7 +30,10 @@ export interface Focus {
   radius: number;
 }
 
-/** For some ticks of fountains, and of springs and rain in those that were `flowing`. `budget` is all the particles. */
+/**
+ * Returns the bursts of fountains over `ticks` ticks, and of springs and rain over the `flowing` ticks in which the
+ * water moved. `budget` is the total number of particles.
+ */
 export function steadyBursts(
   world: World,
   { ticks, flowing }: { ticks: number; flowing: number },
@@ -44,7 +50,7 @@ export function steadyBursts(
     ),
   ];
   if (world.rain === 0) return bursts;
-  // Only where it can be seen, so that it is as dense in a large world as in a small one.
+  // Rain falls only near the focus, so that it is as dense in a large world as in a small one.
   const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(world.rain));
   const { grid, space } = world;
   if (grid.globe) {
@@ -60,7 +66,7 @@ export function steadyBursts(
   return [...bursts, rainOn([x, focus.centre[1], z], radius, Math.min(2 * radius, 110), drops)];
 }
 
-/** For a command that is about to be applied, while what it digs out is still there. */
+/** Returns the bursts of a command. Call this before the command is applied, while what it digs out is still there. */
 export function burstsFor(world: World, command: Command, budget: number): Burst[] {
   if (command.tool === 'remove') return debrisOf(world, command.shape, budget);
   if (command.tool !== 'rain') return [];
@@ -69,8 +75,8 @@ export function burstsFor(world: World, command: Command, budget: number): Burst
 }
 
 /**
- * Cuts a burst at the edges of a planet's face, and moves each part to the face that it is really on. What lies
- * past a corner is nowhere, and is left out. Velocities are not turned: these bursts go straight up or down.
+ * Cuts a burst at the edges of a planet's face, and moves each part to the face that it is really on. A part beyond a
+ * corner is on no face, and is left out. Velocities are not turned: these bursts go straight up or down.
  */
 function overEdges(grid: Grid, burst: Burst, face?: number): Burst[] {
   if (!grid.globe) return [burst];
@@ -109,7 +115,7 @@ function jetOf({ at, mode, bounce, speed, lean, heading }: Fountain, count: numb
     [Math.sin(tilt) * Math.sin(turn), Math.cos(tilt), -Math.sin(tilt) * Math.cos(turn)],
     speed,
   );
-  // As long as the way it covers until the next burst, up to a voxel, so that the jet does not come in puffs.
+  // The box is as long as the jet travels until the next burst, up to a voxel, so that the jet does not come in puffs.
   const [x, y, z] = velocity.map((part) => 0.15 + Math.min(Math.abs(part * seconds) / 2, 0.35));
   return {
     count: Math.ceil(count),
@@ -146,7 +152,10 @@ function rainOn([x, y, z]: Vec3, radius: number, height: number, count: number):
   };
 }
 
-/** A burst from each sampled voxel, in its colour. One outside the shape stays solid, and buries its own. */
+/**
+ * Returns a burst for each sampled voxel, in its colour. A voxel outside the shape stays solid, and hides its
+ * particles.
+ */
 function debrisOf({ grid, voxels, palette }: World, shape: Shape, budget: number): Burst[] {
   const whole = boundsOf(
     'line' in shape && grid.globe ? { sphere: shape.line[1], radius: shape.radius } : shape,

@@ -1,12 +1,15 @@
 import type { Graphics } from '../graphics';
 
-/** Frames are judged in spells of this long. */
+/** Frame times are judged in windows of this length. */
 const SPELL_MS = 1500;
-/** A 60 Hz screen that is kept up with, and one that misses every other frame. */
+/** Frames under `SMOOTH_MS` keep up with a 60 Hz screen. Frames over `SLOW_MS` miss every other refresh. */
 const SMOOTH_MS = 18.5;
 const LABOURED_MS = 27;
 
-/** How many particles this machine carries: twice as many while frames come on time, and half when they do not. */
+/**
+ * How many particles this machine can afford. The count doubles while frames are on time, and halves when they are
+ * late.
+ */
 export class ParticleBudget {
   count: number;
   private spell = { ms: 0, frames: 0 };
@@ -20,11 +23,11 @@ export class ParticleBudget {
 
   static for({ backend, software, quality }: Graphics): ParticleBudget {
     if (software) return quality.plain ? new ParticleBudget(4096, 4096) : new ParticleBudget(32_768, 32_768);
-    // The worker moves them on the core that it steps the water on, where frame times tell nothing.
+    // With WebGL2 the water's worker moves the particles, and frame times say nothing about its load.
     return backend === 'WebGPU' ? new ParticleBudget(8192, 1 << 20) : new ParticleBudget(8192, 16_384);
   }
 
-  /** `wanted` is the most that the scene has a use for. */
+  /** Takes the time of a rendered frame. `wanted` is the most particles that the scene has a use for. */
   record(frameMs: number, wanted: number): void {
     // A tab that was hidden says nothing about the GPU.
     if (frameMs > SPELL_MS) return;
@@ -33,7 +36,7 @@ export class ParticleBudget {
     spell.frames++;
     if (spell.ms < SPELL_MS) return;
     const meanMs = spell.ms / spell.frames;
-    // A count that was too many is not tried again, or the picture would stutter every few seconds.
+    // A count that was too high is not tried again, or the picture would stutter every few seconds.
     if (meanMs > LABOURED_MS) this.most = this.count / 2;
     this.count = Math.max(
       this.least,

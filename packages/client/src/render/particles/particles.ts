@@ -27,7 +27,7 @@ import { placeOf } from '../water/surface-sampler';
 export class Particles {
   readonly mesh: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
   private readonly words;
-  /** Of a drop of spray, in voxels. The more there are, the finer. */
+  /** The radius of a drop of spray, in voxels. The more particles there are, the smaller each is. */
   private readonly radius = uniform(0);
 
   constructor(
@@ -56,7 +56,7 @@ export class Particles {
       .mul(variety.mul(0.8).add(0.6))
       .mul(smoothstep(0, 10, life))
       .mul(Math.sqrt(Math.min(1, globe?.thickness ?? 1)));
-    // It is drawn out along its way across the screen, as an eye would see it.
+    // A particle is stretched along its motion on the screen, as motion blur.
     const motion = cameraViewMatrix.mul(vec4(velocity, 0)).xy.add(vec2(1e-5, 0));
     const along = motion.normalize();
     const stretch = motion

@@ -6,10 +6,10 @@ import type { Space } from '@spillway/shared/world/space';
 import { type BufferGeometry, Vector3 } from 'three/webgpu';
 import { onMap } from '../../camera/map-space';
 
-/** From a point in cells to where it is drawn. */
+/** Maps a point in cells to drawn space. */
 export type Bend = (point: Vec3) => Vec3;
 
-/** Follows the columns of the face that `middle` is on, as a box does. */
+/** Returns a bend that follows the columns of the face that `middle` is on, as a box does. */
 export function alongFace(grid: Grid, space: Space, middle: Vec3): Bend {
   const face = grid.faceAt(middle[0], middle[2]);
   const [[left, near], [width, depth]] = [grid.cornerOf(face), grid.faceSize];
@@ -18,7 +18,10 @@ export function alongFace(grid: Grid, space: Space, middle: Vec3): Bend {
   );
 }
 
-/** Follows the chart round `middle`, as a round brush does. It undoes `Globe.chartAround`. */
+/**
+ * Returns a bend that follows the chart round `middle`, as a round brush does. It is the inverse of
+ * `Globe.chartAround`.
+ */
 export function alongChart(grid: Grid, globe: Globe, space: Space, middle: Vec3): Bend {
   const [alongX, up, alongZ] = globe.frameAt(middle[0], middle[2]);
   return inOnePiece(grid, space, middle, ([x, y, z]) => {
@@ -42,7 +45,9 @@ export function bendInto(copy: BufferGeometry, straight: BufferGeometry, bend: B
   copy.computeBoundingSphere();
 }
 
-/** What lies across longitude 180° hangs over the side of the map, and is not stretched across it. */
+/**
+ * Wraps a bend so that a shape across longitude 180° hangs over the side of the map, and is not stretched across it.
+ */
 function inOnePiece({ globe }: Grid, space: Space, middle: Vec3, bend: Bend): Bend {
   if (!globe || space.radiusAt) return bend;
   const [width, [centre]] = [4 * globe.side, bend(middle)];

@@ -1,4 +1,4 @@
-/** A planet's `Space`, for materials. Twins: `world/cube-map.ts`, `world/space.ts` and `Grid.fold`. */
+/** A planet's `Space`, as shader nodes. It mirrors `world/cube-map.ts`, `world/space.ts` and `Grid.fold`. */
 import { CUBE, FRAMES } from '@spillway/shared/world/cube-map';
 import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
@@ -9,7 +9,7 @@ type Float = Node<'float'>;
 type Vec2 = Node<'vec2'>;
 type Vec3 = Node<'vec3'>;
 
-/** Where a point of the cells is drawn, and unit vectors along the cells' edges there. Those slant near a face's corner. */
+/** A point in drawn space, and unit vectors along the cells' edges there. The vectors slant near a face's corner. */
 export interface Placed {
   position: Vec3;
   alongX: Vec3;
@@ -17,19 +17,22 @@ export interface Placed {
   alongZ: Vec3;
 }
 
-/** One of a face's `FRAMES`. */
+/** Returns one axis of a face's entry in `FRAMES`. */
 function axisOf(face: Float, axis: number): Vec3 {
   return FRAMES.map((frame, i): Vec3 => vec3(...frame[axis]).mul(float(face.equal(i)))).reduce((a, b) =>
     a.add(b),
   );
 }
 
-/** Exactly one or the other, which `mix` does not promise. */
+/** Returns exactly one value or the other, which `mix` does not promise. */
 function either(no: Vec2, yes: Vec2, choice: Float): Vec2 {
   return no.mul(choice.oneMinus()).add(yes.mul(choice));
 }
 
-/** In the face's own frame. Two faces give the same bits along their edge, so there is no crack. */
+/**
+ * Returns the unit ray through a point of a face, in the face's own axes. Two faces give the same bits along their
+ * edge, so there is no crack.
+ */
 function rayOnFace(uv: Vec2): Vec3 {
   const size = uv.abs();
   const [long, short] = [size.x.max(size.y), size.x.min(size.y)];
@@ -49,7 +52,7 @@ function rayOnFace(uv: Vec2): Vec3 {
   return vec3(level.x, height, level.y);
 }
 
-/** The inverse, for a unit ray: u, v and the face. */
+/** The inverse of `rayOnFace`: returns u, v and the face for a unit ray. */
 const pointOnFace = Fn(
   ([ray]: [Vec3]) => {
     const face = FRAMES.map(([, up], i): Vec2 => vec2(ray.dot(vec3(...up)), i)).reduce((best, next) =>
@@ -70,7 +73,7 @@ const pointOnFace = Fn(
   { ray: 'vec3', return: 'vec3' },
 );
 
-/** Takes a point over one edge, if it is past any. Its x and y run from 0 to 1 on the face, which is its z. */
+/** Moves a point across one edge, if it is past any. The point's z is its face, on which x and y run from 0 to 1. */
 const overEdge = Fn(
   ([place]: [Vec3]) => {
     const past = place.xy.floor();
@@ -96,19 +99,19 @@ export class GlobeNodes {
     readonly radiusAt: NonNullable<Space['radiusAt']>,
   ) {}
 
-  /** Null for a flat world, whose materials do none of this work. */
+  /** Returns null for a flat world, whose materials do none of this work. */
   static of({ grid, space }: Pick<World, 'grid' | 'space'>): GlobeNodes | null {
     return grid.globe && space.radiusAt && new GlobeNodes(grid.globe.side, space.thickness, space.radiusAt);
   }
 
-  /** For a point that is not on an edge. */
+  /** Returns the face that a point is on. The point must not be on an edge. */
   faceAt(point: Vec2): Float {
     return point.div(this.side).floor().clamp(vec2(0), vec2(2, 1)).dot(vec2(1, 3));
   }
 
   place(point: Vec3, face: Float): Placed {
     const centred = point.xz.sub(this.cornerOf(face)).sub(this.side / 2);
-    // Division need not be exact, and an edge must be at 1.
+    // A GPU's division need not be exact, but an edge must be at exactly 1.
     const isOnEdge = centred
       .abs()
       .div(this.side / 2)
@@ -131,14 +134,14 @@ export class GlobeNodes {
     };
   }
 
-  /** The x and z that a unit ray passes through. */
+  /** Returns the x and z, in cells, that a unit ray passes through. */
   locate(ray: Vec3): Vec2 {
     const place = pointOnFace(ray);
     const within = place.xy.add(1).mul(this.side / 2);
     return within.clamp(0.001, this.side - 0.001).add(this.cornerOf(place.z));
   }
 
-  /** Where the middle of a column really is, that was reached from a face as if that had no edges. */
+  /** Returns the true position of a column's middle that was reached from `face` as if the face had no edges. */
   fold(point: Vec2, face: Float, edges: 1 | 2 = 1): Vec2 {
     const once = overEdge(vec3(point.sub(this.cornerOf(face)).div(this.side), face));
     const place = edges === 1 ? once : overEdge(once);
@@ -151,7 +154,7 @@ export class GlobeNodes {
   }
 }
 
-/** A vector in cells' axes as it is drawn, with no regard to the thickness of a layer. */
+/** Converts a vector from the cells' axes to drawn space, ignoring the thickness of a layer. */
 export function alongCells({ alongX, up, alongZ }: Placed, vector: Vec3): Vec3 {
   return alongX.mul(vector.x).add(up.mul(vector.y)).add(alongZ.mul(vector.z));
 }

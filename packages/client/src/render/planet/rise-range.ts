@@ -6,12 +6,12 @@ import type { Globe } from '@spillway/shared/world/globe';
 import { Grid, TILE } from '@spillway/shared/world/grid';
 import { sizeOfPlanet } from '@spillway/shared/world/planet';
 
-/** Rest levels are smooth, so the smallest planet tells their range for all. */
+/** Rest levels are smooth, so the grid of the smallest planet is enough to find their range for any planet. */
 const SAMPLES = new Grid(sizeOfPlanet(TILE, TILE), CUBE).globe as Globe;
 
 /**
- * The most that an ocean with no land would rise or fall under some gravity, in metres, rounded up for a legend. It is
- * 0 if the gravity is that of the start.
+ * Returns the most that an ocean with no land would rise or fall under these settings, in metres, rounded up for a
+ * legend. It is 0 under the initial gravity.
  */
 export function riseRange(body: Body, settings: GravitySettings): number {
   const rest = spinLevels(SAMPLES, body, settings);

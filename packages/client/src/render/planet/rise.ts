@@ -12,10 +12,10 @@ import { isoline, ramp } from '../ramp';
 import { placeOf } from '../water/surface-sampler';
 import { riseRange } from './rise-range';
 
-/** Lines from no change to either end of the scale, at most. */
+/** The most contour lines between no change and either end of the scale. */
 const LINES = 5;
 
-/** In metres. The scale runs from −range to range. */
+/** The scale of h_OQ, in metres. It runs from −range to range. */
 export interface RiseLegend {
   range: number;
   lineStep: number;
@@ -23,10 +23,10 @@ export interface RiseLegend {
 
 /** Colours a planet's sea by h_OQ: how far it has risen or fallen since the start. */
 export class Rise {
-  /** 1 or 0. */
+  /** This is 1 while the colours are shown, and otherwise 0. */
   readonly shown = uniform(0);
   readonly legend = signal<RiseLegend>({ range: 1, lineStep: 1 });
-  /** In layers. */
+  /** The legend's values, in layers. */
   private readonly scale = { range: uniform(1), lineStep: uniform(1) };
   private readonly starts: DataTexture;
   private seen: { settings?: Settings; voxels?: number } = {};
@@ -50,7 +50,7 @@ export class Rise {
     // Start levels come with the voxels of their tile.
     if (voxels.versions.latest !== this.seen.voxels) this.starts.needsUpdate = true;
     if (settings !== this.seen.settings) {
-      // Back under its first gravity, the sea returns on the scale that it left by.
+      // When gravity is back at its initial settings, the scale stays as it was while the sea returns.
       const range = riseRange(this.body, settings);
       if (range > 0 && range !== before.range) this.rescale(range);
     }
@@ -58,18 +58,18 @@ export class Rise {
     return this.legend.peek() !== before;
   }
 
-  /** 1 for the texel of a basin under the open sky. One under a roof has no start level of its own. */
+  /** Returns 1 for the texel of a basin under the open sky. A basin under a roof has no start level of its own. */
   covers(texel: Node<'int'>): Node<'float'> {
     return float(texel.lessThan(this.world.grid.columnCount));
   }
 
-  /** In layers. */
+  /** Returns the h_OQ of a basin whose water is at `level`, in layers. */
   of(texel: Node<'int'>, level: Node<'float'>): Node<'float'> {
     const column = texel.toFloat().mul(this.covers(texel)).toInt();
     return level.sub(textureLoad(this.starts, placeOf(column)).x.toFloat().div(ONE));
   }
 
-  /** A colour on the screen, for a rise in layers. */
+  /** Returns the display colour for a rise in layers. */
   colorOf(rise: Node<'float'>): Node<'vec3'> {
     const { range, lineStep } = this.scale;
     const steps = rise.div(lineStep);

@@ -26,7 +26,7 @@ import {
 import type { Sky } from './sky';
 
 const NORTH = new Vector3(0, 1, 0);
-/** In radii of the planet, from its centre. */
+/** How far the axis reaches from the planet's centre, in radii of the planet. */
 const AXIS_REACH = 1.3;
 
 /** A planet's moon and the axis of its spin. The moon is in the true direction, but near enough to be seen. */
@@ -89,7 +89,7 @@ export class MoonAndAxis {
   }
 }
 
-/** The camera's far plane is set for the ground, so what lies past it is drawn on it. */
+/** Creates a mesh whose depth is clamped to the far plane, since that plane is set for the ground. */
 function meshOf(
   geometry: BufferGeometry,
   fragmentNode: Node<'vec4'>,

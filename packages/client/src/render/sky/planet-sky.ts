@@ -5,10 +5,11 @@ import { daylight, HORIZON, type Sky } from './sky';
 const SPACE = vec3(0.0012, 0.002, 0.006);
 const AIR = vec3(0.13, 0.36, 0.9);
 const BEHIND_MAP = vec3(0.012, 0.02, 0.04);
-/** In radii: the height over which the rim of air fades, and the eye's heights between which day turns to space. */
+/** The height over which the rim of air fades, in radii of the planet. */
 const RIM = 0.035;
+/** Day turns to space between these heights of the eye, in radii of the planet. */
 const [DAY_BELOW, SPACE_ABOVE] = [0.25, 0.9];
-/** Cells that may hold a star, in a radian. */
+/** The sky is cut into cells that may each hold a star. There are this many in a radian. */
 const STAR_CELLS = 46;
 
 /**
@@ -39,7 +40,8 @@ export class PlanetSky implements Sky {
   backdrop(direction: Node<'vec3'>): Node<'vec3'> {
     const { up, radii, day, onMap } = this.eye;
     const rising = direction.dot(up);
-    // The lowest point on the line of sight, in radii over the sea. The air thins inward too, where that has gone.
+    // This is the height of the lowest point on the line of sight, in radii above the sea. The air also fades inward,
+    // for places where the sea has gone.
     const lowest = rising.min(0).pow2().oneMinus().max(0).sqrt().mul(radii).sub(1);
     const air = exp(lowest.div(-RIM).min(lowest.div(1.5 * RIM)));
     const night = mix(
@@ -66,7 +68,7 @@ export class PlanetSky implements Sky {
     this.eye.day.value = 1 - MathUtils.smoothstep(radii - 1, DAY_BELOW, SPACE_ABOVE);
     const up = eye.clone().normalize();
     if (radii === 0 || up.distanceTo(this.overhead) < 1e-6) return false;
-    // By the shortest turn, which unlike a compass bearing has no pole to spin at.
+    // The sun follows by the shortest rotation, which unlike a compass bearing has no pole to spin at.
     this.sun.applyQuaternion(new Quaternion().setFromUnitVectors(this.overhead, up)).normalize();
     this.overhead.copy(up);
     return true;

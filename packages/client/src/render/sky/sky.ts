@@ -6,24 +6,24 @@ const ZENITH = vec3(0.2, 0.42, 0.8);
 export const HORIZON = vec3(0.72, 0.82, 0.9);
 const NADIR = vec3(0.42, 0.55, 0.68);
 
-/** What is round a world: where its light comes from, and the air. */
+/** What surrounds a world: the source of its light, and the air. */
 export interface Sky {
-  /** A unit vector, and the same for materials. */
+  /** The unit vector toward the sun. `toSun` is the same vector, for materials. */
   readonly sun: Vector3;
   readonly toSun: Node<'vec3'>;
   /** The sphere in which things cast shadows. */
   readonly centre: Vector3;
   readonly radius: number;
   upAt(position: Node<'vec3'>): Node<'vec3'>;
-  /** What the eye sees past the world. */
+  /** Returns the colour that the eye sees beyond the world. */
   backdrop(direction: Node<'vec3'>): Node<'vec3'>;
-  /** A fragment's colour, through the air between it and the eye. */
+  /** Returns a fragment's colour as seen through the air between it and the eye. */
   hazed(color: Node<'vec3'>): Node<'vec3'>;
-  /** Takes null while the map is shown. Returns whether the sun has moved. */
+  /** Follows the eye, which is null while the map is shown. Returns whether the sun has moved. */
   follow(eye: Vector3 | null): boolean;
 }
 
-/** By the sine of the angle over the horizon. */
+/** Returns the colour of the day sky. `elevation` is the sine of the angle above the horizon. */
 export function daylight(elevation: Node<'float'>): Node<'vec3'> {
   const above = mix(HORIZON, ZENITH, sqrt(elevation.max(0)));
   return mix(above, NADIR, smoothstep(0, 0.9, elevation.negate()));

@@ -3,7 +3,10 @@ import { AIR, type Chunk, expand } from '@spillway/shared/voxels/chunk';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import { type Grid, TILE } from '@spillway/shared/world/grid';
 
-/** Voxels with their top layers taken off. Meshing these, and not clipping the picture, gives a solid cut that tools can work in. */
+/**
+ * Voxels with their top layers removed. Meshing these, unlike clipping the picture, gives a solid cut that tools can
+ * work in.
+ */
 export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSource {
   readonly grid: Grid;
   /** The lowest layer that is hidden. */
@@ -16,7 +19,7 @@ export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSou
     this.height = this.grid.size[1];
   }
 
-  /** Returns the cells that have come or gone. */
+  /** Moves the cut, and returns the box of cells that have appeared or disappeared. */
   moveTo(height: number): Box {
     const [low, high] = [Math.min(height, this.height), Math.max(height, this.height)];
     this.height = height;

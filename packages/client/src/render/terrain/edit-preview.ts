@@ -6,10 +6,15 @@ import type { Palette } from '@spillway/shared/voxels/palette';
 import { Draft, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Grid } from '@spillway/shared/world/grid';
 
-/** A costly preview, such as a fill of a whole hillside, takes at most about a fifth of the time. */
+/**
+ * After a preview, the next one waits this many times as long as it took. So a costly preview, such as a fill of a
+ * whole hillside, takes at most about a fifth of the time.
+ */
 const REST_FACTOR = 4;
 
-/** Voxels with a tool's edits tried out on them. Only the mesher reads it, so the tool still aims at what is there. */
+/**
+ * Voxels with a tool's edits tried out on them. Only the mesher reads these, so the tool still aims at the real voxels.
+ */
 export class EditPreview implements VoxelSource {
   readonly grid: Grid;
   private tried: { edits: readonly VoxelEdit[]; draft: Draft; palette: Palette; boxes: Box[] } | null = null;
@@ -31,7 +36,7 @@ export class EditPreview implements VoxelSource {
     return (this.tried?.draft ?? this.base).chunk(index);
   }
 
-  /** Call it when the voxels under it change. */
+  /** Drops the preview. Call this when the base voxels change. */
   forget(): void {
     const boxes = this.tried?.boxes ?? [];
     this.tried = null;
@@ -47,7 +52,7 @@ export class EditPreview implements VoxelSource {
       try {
         return sculpt(draft, palette, edit).boxes;
       } catch (error) {
-        // A click will be told why.
+        // The preview shows nothing. If the player clicks, they are told why the edit is refused.
         if (error instanceof Refusal) return [];
         throw error;
       }

@@ -6,14 +6,15 @@ interface Face {
   color: Node<'vec3'>;
   normal: Node<'vec3'>;
   point: Node<'vec3'>;
-  /** Each is 1 or 0. */
+  /** `metal` and `glow` are each 1 or 0. */
   metal: Node<'float'>;
   glow: Node<'float'>;
 }
 
-/** A face's colour, given what it would be if it were matte. A glowing one lights only itself. */
+/** Returns a face's colour, given what it would be if it were matte. A glowing face lights only itself. */
 export function finish(matte: Node<'vec3'>, face: Face): Node<'vec3'> {
-  // A flat face mirrors an even patch of sky, and would look painted. Bands of light slide over it as the eye moves.
+  // A flat face reflects an even patch of sky, and would look painted. So bands of light slide over it as the eye
+  // moves.
   const away = reflect(face.point.sub(cameraPosition).normalize(), face.normal);
   const sheen = away
     .dot(vec3(17, 9, -13))

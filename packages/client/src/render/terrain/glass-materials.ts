@@ -18,8 +18,9 @@ import { bodyColor, seenThroughWater, waterOver } from './underwater';
 import type { Spot } from './voxel-vertex';
 
 /**
- * Glass and the water's surface are both see-through, so they have to be drawn from back to front, and one face
- * of glass may be partly under water. So glass is drawn in passes, and each pixel takes part in the one that fits it.
+ * Glass and the water's surface are both transparent, so they have to be drawn from back to front, and one face of
+ * glass may be partly under water. So glass is drawn in three passes, and each pixel shows only in the pass that fits
+ * it.
  */
 export type GlassMaterials = {
   /** The side of a body of water where it lies against glass, as an aquarium shows it. */
@@ -30,7 +31,7 @@ export type GlassMaterials = {
   beforeSurface: MeshBasicNodeMaterial;
 };
 
-/** The water's surface is drawn at 0, and particles at 2. */
+/** The render order of each pass. The water's surface is drawn at 0, and particles at 2. */
 export const GLASS_ORDER: Record<keyof GlassMaterials, number> = {
   waterBehind: -2,
   beyondSurface: -1,
@@ -60,7 +61,7 @@ export function createGlassMaterials(
 
   const pane = shadePane(sceneNodes, color, spot, isWet);
   const seen = seenThroughWater(sceneNodes, pane.rgb, water);
-  // Plain ground does not tint itself, so there the side of the water has to hide more of it.
+  // In plain quality the ground does not tint itself, so the side of the water has to hide more of it.
   const murk = lighting.plain ? 0.7 : 0.5;
   return {
     waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(murk)),
@@ -69,7 +70,7 @@ export function createGlassMaterials(
   };
 }
 
-/** The colour and the cover of a face: its own tint, under what it mirrors. */
+/** Returns the colour and the alpha of a face of glass: its own tint, under its reflections. */
 function shadePane(
   { lighting, globe }: SceneNodes,
   color: Node<'vec3'>,
@@ -81,14 +82,14 @@ function shadePane(
   const away = reflect(fromEye, normal);
   const fresnel = normal.dot(fromEye).abs().oneMinus().pow(4).mul(0.6).add(0.06);
   const glint = away.dot(sky.toSun).max(0).pow(80).mul(lighting.sunlit);
-  // A flat face mirrors an even patch of sky. Slanting streaks, which slide as the eye moves, show that it shines.
+  // A flat face reflects an even patch of sky. Slanting streaks, which slide as the eye moves, show that it shines.
   const phase = positionWorld.dot(vec3(0.42, 0.5, 0.36)).add(away.dot(vec3(5, 3, -4)));
   const streaks = smoothstep(0.55, 0.95, phase.sin().mul(phase.mul(2.3).sin())).mul(
     smoothstep(0.8, 0.2, fwidth(phase)),
   );
   // Light passes through glass, so a face that is turned from the sun is less dark than a matte one.
   const tint = color.mul(lighting.lightOn(normal, float(1)).mul(0.85).add(0.3));
-  // Glass mirrors far less in water than in air. Its tint is stronger there, or the water's own would drown it.
+  // Glass reflects far less in water than in air. Its tint is stronger there, or the water's tint would hide it.
   const shine = isWet.mul(-0.7).add(1);
 
   const layers: [Node<'vec3'>, Node<'float'>][] = [
@@ -105,7 +106,7 @@ function shadePane(
   return vec4(sum.rgb.div(sum.a), sum.a);
 }
 
-/** Thin lines between voxels, which show where a clear face is. They fade before they could shimmer. */
+/** Draws thin lines between voxels, which show where a clear face is. They fade before they could shimmer. */
 function seams(cell: Node<'vec3'>): Node<'float'> {
   const pixel = fwidth(cell).max(1e-4);
   const pixels = cell.sub(0.5).fract().sub(0.5).abs().div(pixel);

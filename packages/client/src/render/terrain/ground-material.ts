@@ -28,7 +28,10 @@ export interface VoxelMaterials {
   glass: GlassMaterials;
 }
 
-/** For the meshes of blocks. The palette is a row of 256 texels, by voxel value, with the material in alpha. */
+/**
+ * Creates the materials of the blocks' meshes. `palette` is a row of 256 texels, one for each voxel value, with the
+ * voxel's material in alpha.
+ */
 export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): VoxelMaterials {
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
@@ -68,7 +71,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   }
   const [color, open] = [varying(vertex.color), varying(vertex.open)];
 
-  // A faint shade of its own tells each voxel from the next, and fades before it could shimmer.
+  // Each voxel gets a faint random shade, which tells it from the next. The shade fades before it could shimmer.
   const dice = spot.inside
     .floor()
     .dot(vec3(12.9898, 78.233, 37.719))
@@ -88,7 +91,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
-/** For the wall under the world, where it shows: a drawing board. */
+/** Creates the material of the floor under a flat world, which looks like graph paper. */
 export function createFloorMaterial(sceneNodes: SceneNodes): MeshBasicNodeMaterial {
   const lines = (spacing: number): Node<'float'> => {
     const at = positionWorld.xz.div(spacing);
@@ -100,7 +103,7 @@ export function createFloorMaterial(sceneNodes: SceneNodes): MeshBasicNodeMateri
   return createGroundMaterial(sceneNodes, albedo, flatSpot(vec3(0, 1, 0)), float(1));
 }
 
-/** For the ball under a planet's lowest layer, where it shows. */
+/** Creates the material of the core under a planet's lowest layer. */
 export function createCoreMaterial(sceneNodes: SceneNodes, globe: GlobeNodes): MeshBasicNodeMaterial {
   const normal = positionWorld.normalize();
   const albedo = vec3(0.5, 0.13, 0.04);

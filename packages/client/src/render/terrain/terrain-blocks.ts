@@ -39,7 +39,7 @@ export class TerrainBlocks {
     return changed;
   }
 
-  /** Leaves out those on the far side of a planet's core. */
+  /** Hides the blocks that are behind a planet's core. */
   lookFrom(eye: Vector3): void {
     const coreRadius = this.place.space.radiusAt?.(0);
     if (coreRadius === undefined) return;
@@ -70,7 +70,7 @@ export class TerrainBlocks {
     return Object.assign(new TerrainMesh(revision, this.materials.solid), { castShadow: true });
   }
 
-  /** The earlier passes are children of the last, and draw the same vertices. */
+  /** The meshes of the earlier passes are children of the last one, and draw the same vertices. */
   private createGlass(revision: Revision): TerrainMesh {
     const { glass } = this.materials;
     const mesh = new TerrainMesh(revision, glass.beforeSurface);

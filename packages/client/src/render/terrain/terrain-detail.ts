@@ -8,38 +8,38 @@ import type { DetailRequest } from '../meshing/mesh-queue';
 /** A cell that stands for several columns is at most this many pixels wide. */
 const CELL_PIXELS = 3;
 const COARSEST = 8;
-/** A block goes coarser only when it is this much farther than it need be, so that it does not flicker. */
+/** A block becomes coarser only when it is this many times farther than it need be, so that it does not flicker. */
 const SLACK = 1.2;
-/** A world of no more columns is cheap enough in full detail. */
+/** A world with at most this many columns is cheap enough to draw in full detail. */
 const SMALL_WORLD = 6 * 128 * 128;
-/** What is behind a planet counts as this many times farther. It comes into sight slowly, and edge on. */
+/** A block behind a planet counts as this many times farther, since it comes into view slowly and edge on. */
 const FAR_SIDE = 4;
-/** Added to the rank of a block that is out of sight. It is more than any distance. */
+/** This is added to the rank of a block that is out of view. It is more than any distance. */
 const UNSEEN = 1e6;
 
-/** For a block whose nearest columns are so many pixels wide, and that has a scale already. */
+/** Chooses the scale of a block from the width of its nearest columns, in pixels, and its current scale. */
 export function scaleFor(columnPixels: number, current: number): number {
   const widest = (pixels: number): number =>
     clamp(2 ** Math.floor(Math.log2(CELL_PIXELS / pixels)), 1, COARSEST);
   return clamp(current, widest(columnPixels * SLACK), widest(columnPixels));
 }
 
-/** Round all that is drawn of a block between two heights. */
+/** Returns a bounding sphere of the part of a block between two heights, in drawn space. */
 export function sphereOf(place: ToDrawn, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
   return new Sphere().setFromPoints(
     pointsAround(place, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
   );
 }
 
-/** Follows a camera, and says what it wants of each block. */
+/** Follows a camera, and chooses the level of detail and the priority of each block. */
 export class TerrainDetail {
   private readonly spheres: Map<Block, Sphere>;
   private readonly frustum = new Frustum();
   private readonly projection = new Matrix4();
   private readonly eye = new Vector3();
-  /** In cells. */
+  /** The height of the eye, in cells. */
   private eyeHeight = 0;
-  /** The pixels that a column is wide at a distance of 1. */
+  /** The width of a column at a distance of 1, in pixels. */
   private focalPixels = 0;
 
   constructor(
@@ -49,7 +49,7 @@ export class TerrainDetail {
     this.spheres = new Map(blocks.map((block) => [block, sphereOf(place, block, [0, place.grid.size[1]])]));
   }
 
-  /** For a picture so many pixels high. Returns whether anything has changed. */
+  /** Follows the camera of a picture that is `pixels` high. Returns whether anything has changed. */
   lookFrom(camera: PerspectiveCamera, pixels: number): boolean {
     const projection = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     const focalPixels = pixels / 2 / Math.tan((camera.fov * Math.PI) / 360);
@@ -64,7 +64,7 @@ export class TerrainDetail {
   detailFor(block: Block, scale: number): DetailRequest {
     const { grid, space } = this.place;
     const [from, to] = block.box;
-    // Its nearest part is about level with the eye.
+    // The nearest part of a block is about level with the eye.
     const middle: Vec3 = [
       (from[0] + to[0]) / 2,
       clamp(this.eyeHeight, 0, grid.size[1]),

@@ -3,10 +3,10 @@ import { BufferAttribute, BufferGeometry, type Material, Mesh } from 'three/webg
 import type { Revision } from '../meshing/vertex-layout';
 
 const FEWEST_QUADS = 1 << 15;
-/** In each of the two attributes. */
+/** The size of a quad in each of the two vertex attributes. */
 const QUAD_BYTES = 16;
 
-/** All meshes join their vertices alike, so they share their indices: one list for each power of two of quads. */
+/** All meshes have the same pattern of indices, so they share them: one buffer for each power of two of quads. */
 const indices = new Map<number, BufferAttribute>();
 
 function indicesFor(quads: number): BufferAttribute {
@@ -24,11 +24,11 @@ function bytesOf({ buffer, byteOffset, byteLength }: Int32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** One layer of a block. Once it has been drawn, its vertices are on the GPU alone. */
+/** The solid or the glass faces of a block. Once the mesh has been drawn, its vertices are kept only on the GPU. */
 export class TerrainMesh extends Mesh<BufferGeometry, Material> {
   private readonly buffers: BufferAttribute[];
 
-  /** From a revision that is whole. */
+  /** The revision must be a whole one. */
   constructor({ writes: [[, { points, surfaces }]], used }: Revision, material: Material) {
     super(new BufferGeometry(), material);
     this.buffers = [points, surfaces].map((words) => new BufferAttribute(bytesOf(words), 4, true));
@@ -43,7 +43,7 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
     for (const [first, { points, surfaces }] of writes) {
       [points, surfaces].forEach((words, i) => {
         const buffer = this.buffers[i];
-        // Only the ranges are read from it, so the rest need not be right.
+        // Only the update ranges are uploaded, so the rest of the array may be blank.
         if (buffer.array.length === 0) buffer.array = new Uint8Array(4 * buffer.count);
         buffer.array.set(bytesOf(words), QUAD_BYTES * first);
         buffer.addUpdateRange(QUAD_BYTES * first, words.byteLength);
@@ -54,7 +54,7 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
   }
 
   override onAfterRender(...[, , , , material]: Parameters<Mesh['onAfterRender']>): void {
-    // A pass for shadows need not have uploaded both buffers.
+    // A shadow pass may not have uploaded both buffers.
     if (material !== this.material || this.buffers[0].array.length === 0) return;
     for (const buffer of this.buffers) {
       buffer.array = new Uint8Array();
@@ -63,10 +63,10 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
   }
 
   override dispose(): void {
-    // The shared indices would go with it.
+    // Without this, the shared index buffer would be disposed of with the geometry.
     this.geometry.setIndex(null).dispose();
     this.removeFromParent();
-    // Until this, its material holds on to it.
+    // A material keeps a reference to a mesh until the mesh is disposed of.
     for (const child of this.children) child.dispose();
     super.dispose();
   }

@@ -69,7 +69,7 @@ export class Terrain {
     );
     this.floor = createFloor(sceneNodes);
     this.floor.receiveShadow = true;
-    // Last, when the ground has hidden most of it.
+    // The floor is drawn last, when the ground has hidden most of it.
     this.floor.renderOrder = 1;
     this.group.add(this.floor);
     this.palette.needsUpdate = true;
@@ -83,7 +83,7 @@ export class Terrain {
     this.queue.invalidate(within);
   }
 
-  /** For a picture so many pixels high. */
+  /** Culls the blocks and chooses their detail, for a picture that is `pixels` high. */
   lookFrom(camera: PerspectiveCamera, pixels: number): void {
     this.blocks.lookFrom(camera.position);
     if (this.detail.lookFrom(camera, pixels))
@@ -107,7 +107,10 @@ export class Terrain {
     for (const part of [solid, ...Object.values(glass), this.floor.material, this.palette]) part.dispose();
   }
 
-  /** A colour is only a texel. A change to or from glass also changes which faces there are, anywhere. */
+  /**
+   * Uploads changes of the palette. A new colour is only a texel, but a change to or from glass means meshing
+   * everything again.
+   */
   private followPalette(): void {
     const { entries } = this.voxels.palette;
     entries.forEach((entry, i) => {
@@ -126,7 +129,7 @@ export class Terrain {
   }
 }
 
-/** What is under the lowest layer. */
+/** Creates what lies under the lowest layer: a plane, or a planet's core. */
 function createFloor(sceneNodes: SceneNodes): Mesh<BufferGeometry, Material> {
   const { globe, size } = sceneNodes;
   if (globe)

@@ -4,10 +4,11 @@ import type { Node } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
 import type { Spot } from './voxel-vertex';
 
-/** The share of each colour that a voxel of water absorbs, and the light that deep water sends back. */
+/** The fraction of red, green and blue light that one voxel of water absorbs. */
 export const ABSORPTION = vec3(0.36, 0.12, 0.075);
-/** Seen from within, water is clearer than it looks from above, or there would be nothing to see. */
+/** Scales the absorption while the eye is under water, or there would be nothing to see. */
 export const UNDERWATER_MURK = 0.4;
+/** The light that deep water scatters back to the eye. */
 export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
 export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 
@@ -15,7 +16,7 @@ export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 export interface WaterOver {
   /** How far the fragment is under the surface, in voxels; 0 in the air. */
   depth: Node<'float'>;
-  /** Each is from 0 to 1. */
+  /** How deep under a roof the fragment is, and how damp it is, each from 0 to 1. */
   roofed: Node<'float'>;
   damp: Node<'float'>;
 }
@@ -40,7 +41,7 @@ export function waterOver({ surface, size }: SceneNodes, { height, air: point }:
   };
 }
 
-/** A fragment's colour after the water on the light's way down to it, and on the way from it to the eye. */
+/** Tints a fragment's colour by the water on the light's way down to it, and on the way from it to the eye. */
 export function seenThroughWater(
   { lighting, surface }: SceneNodes,
   color: Node<'vec3'>,

@@ -3,30 +3,31 @@ import { attribute, cameraPosition, int, modelPosition, positionWorld, varying, 
 import type { Node } from 'three/webgpu';
 import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
 
-/** A fragment of ground. */
+/** Where a fragment of ground is, and which way it faces. */
 export interface Spot {
-  /** As drawn. */
+  /** The normal, in drawn space. */
   normal: Node<'vec3'>;
-  /** In cells: its height, a point in the air just off it, and one in the voxel behind it. */
+  /** The fragment's height, a point in the air just off it, and a point in the voxel behind it, all in cells. */
   height: Node<'float'>;
   air: Node<'vec3'>;
   inside: Node<'vec3'>;
 }
 
 export interface VoxelVertex {
-  /** For the material. */
+  /** The value for the material's `positionNode`. */
   positionNode: Node<'vec3'>;
-  /** As drawn. */
+  /** The position and the normal, in drawn space. */
   position: Node<'vec3'>;
   normal: Node<'vec3'>;
-  /** In cells, in the voxel behind it. */
+  /** A point in the voxel behind the vertex, in cells. */
   inside: Node<'vec3'>;
   spot: Spot;
 }
 
 /**
- * `along` is the axis that the quad lies across, and `sign` the way that it looks; `corner` says which of its four
- * this is. The quad grows by `radians`, as seen from the eye: merged quads meet in T-junctions, which would leak pixels.
+ * Places a vertex. `along` is the axis of the quad's normal, `sign` is the normal's direction on that axis, and
+ * `corner` is which of the quad's four corners this is. The quad grows by `radians`, as seen from the eye: merged quads
+ * meet in T-junctions, which would leak pixels.
  */
 export function voxelVertex(
   globe: GlobeNodes | null,
@@ -38,7 +39,7 @@ export function voxelVertex(
   const [u, v] = [corner.add(1), corner].map((bits) => int(bits).bitAnd(2).toFloat().sub(1));
   const outward = along.zxy.mul(u).add(along.yzx.mul(v));
   const facing = along.mul(sign);
-  // A packed point, byte by byte.
+  // The attribute holds the four bytes of a packed point.
   const bytes = attribute<'vec4'>('position', 'vec4').mul(255).round();
   const local = vec3(bytes.x, bytes.w.mul(256).add(bytes.z), bytes.y);
   const cell = modelPosition.add(local);
@@ -57,7 +58,7 @@ export function voxelVertex(
   const { position, alongX, up, alongZ } = placed;
   const across = { ...placed, alongX: up.cross(alongZ), alongZ: alongX.cross(up) };
   const normal = alongCells(across, facing);
-  // A planet's quad is one cell wide, so the columns behind this corner and before it are known here.
+  // A planet's quad is one cell wide, so each corner knows the column behind the face and the one in front of it.
   const middle = cell.sub(outward.add(facing).mul(0.5)).xz;
   const before = varying(globe.fold(middle.add(facing.xz), face));
   const inside = vec3(middle.x, cell.y.sub(facing.y.mul(0.5)), middle.y);

@@ -4,7 +4,7 @@ import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } f
 const SIZE = 128;
 const WAVES = 40;
 
-/** A tiling sum of waves: its slope along x and z in red and green, and its height in blue. */
+/** Creates a tiling texture of summed waves: their slope along x and z in red and green, and their height in blue. */
 export function createRipples(): DataTexture {
   const random = seededRandom(7);
   const waves = Array.from({ length: WAVES }, () => {

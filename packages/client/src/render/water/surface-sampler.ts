@@ -7,7 +7,7 @@ import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu'
 import type { Engine } from '../../engine/engine';
 import { DAMP_DEPTH, surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../../engine/surface';
 
-/** Water further down a column than this many roofs is drawn, but does not tint what it covers. */
+/** Water under more roofs than this is drawn, but does not tint what it covers. */
 const DEEPEST_ROOF = 4;
 
 /** A basin's texel, decoded. Heights are in voxels. */
@@ -15,29 +15,30 @@ export interface BasinNodes {
   level: Node<'float'>;
   floor: Node<'float'>;
   depth: Node<'float'>;
-  /** In voxels a second. */
+  /** The velocity along x and z, in voxels a second. */
   velocity: Node<'vec2'>;
-  /** 1 while it is wet, and falling to 0 as its floor dries. */
+  /** This is 1 while the basin is wet, and falls to 0 as its floor dries. */
   damp: Node<'float'>;
 }
 
+/** Converts the index of a texel to its coordinates in the texture. */
 export function placeOf(texel: Node<'int'>): Node<'ivec2'> {
   return ivec2(texel.bitAnd(TEXTURE_WIDTH - 1), texel.div(TEXTURE_WIDTH));
 }
 
-/** How materials read the water, straight from the engine's texture. */
+/** Lets materials read the water straight from the engine's texture. */
 export class SurfaceSampler {
-  /** How far the picture is from the last update of the water to the next. */
+  /** How far the picture is between the last update of the water and the next, from 0 to 1. */
   readonly between = uniform(1);
   readonly seconds = uniform(0);
-  /** The depth of the sheet that rain keeps on every slope. */
+  /** The depth of the film of water that rain keeps on every slope. */
   readonly runoff = uniform(0);
   /** Water above this height is cut away. */
   readonly cut = uniform(SKY);
-  /** The texel of the basin that the eye is in, and the eye's height; above all water if it is in none. */
+  /** The texel of the basin that the eye is in, and the eye's height. An eye in no basin counts as above all water. */
   private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
   private readonly surface;
-  /** For each texel, that of the basin below; or 0. */
+  /** A texture that links each basin's texel to the texel of the basin below it, or to 0 if there is none. */
   private readonly below;
   private chainedVersions: Float64Array;
 
@@ -50,7 +51,7 @@ export class SurfaceSampler {
     this.chainedVersions = new Float64Array(slots.grid.tileCount);
   }
 
-  /** `versions` tells which tiles have been reshaped. The eye is in cells. */
+  /** `versions` has each tile's version, which shows the tiles that have been reshaped. `eye` is in cells. */
   update(versions: Float64Array, eye: Vec3): void {
     const { slots, below } = this;
     const [x, y, z] = eye.map(Math.floor);
@@ -73,12 +74,14 @@ export class SurfaceSampler {
     this.below.value.dispose();
   }
 
-  /** 1 while the eye is under water, and otherwise 0. */
+  /** This is 1 while the eye is under water, and otherwise 0. */
   get submerged(): Node<'float'> {
     return float(this.eye.height.lessThan(this.basin(this.eye.texel).level));
   }
 
-  /** How plainly water of some depth is shown, from 0 to 1. Runoff is kept faint, so that rivers stand out from it. */
+  /**
+   * Returns how visible water of this depth is, from 0 to 1. Runoff is kept faint, so that rivers stand out from it.
+   */
   presence(depth: Node<'float'>): Node<'float'> {
     const overRunoff = smoothstep(this.runoff, this.runoff.mul(2.6).add(0.001), depth);
     return smoothstep(DAMP_DEPTH, 0.08, depth).mul(overRunoff.mul(0.9).add(0.1));
@@ -92,7 +95,7 @@ export class SurfaceSampler {
     return this.decode(this.load(texel));
   }
 
-  /** The basin that holds a point, and how far the point is under the open sky. */
+  /** Returns the basin that holds a point, and how far the point is below the open sky. */
   basinAt(point: Node<'vec3'>): BasinNodes & { buried: Node<'float'> } {
     const column = this.columnAt(point.xz);
     const sky = this.load(column);

@@ -1,29 +1,32 @@
-/** How the water's surface lies in what is drawn: level in a flat world, and wrapped round a planet. */
+/** The position, normal and ripples of the water's surface: level in a flat world, and wrapped round a planet. */
 import { float, positionGeometry, positionWorld, texture, varying, vec3 } from 'three/tsl';
 import type { Node, Texture } from 'three/webgpu';
 import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
 import type { Shape } from './water-shape';
 
-/** Voxels across the texture of ripples. */
+/** The width of the ripples' texture, in voxels. */
 const RIPPLE_SPAN = 22;
-/** Ripples ride the flow for this long, while a second set fades in to take over. */
+/** Ripples drift with the flow for this long, while a second set fades in to take over, as in a flow map. */
 const RIDE_SECONDS = 1.1;
 
 export interface WaterFrame {
-  /** Of the vertex. All the rest is of the fragment. */
+  /** The position of the vertex. All the other members describe the fragment. */
   positionNode: Node<'vec3'>;
   cell: Node<'vec3'>;
   up: Node<'vec3'>;
   normal: Node<'vec3'>;
   speed: Node<'float'>;
   steepness: Node<'float'>;
-  /** The height of the ripples, round 0. */
+  /** The height of the ripples, whose mean is 0. */
   ripple: Node<'float'>;
-  /** Changes across a fall, whichever way that faces. */
+  /** A coordinate that changes across a waterfall, whichever way the fall faces. */
   across: Node<'float'>;
 }
 
-/** Two sets of ripples. Each is told how long it has ridden, and what tells it from the other, and has a weight. */
+/**
+ * Returns the two phases of the flow map: how many seconds each has drifted, an offset that tells it from the other,
+ * and its weight.
+ */
 function rides(
   seconds: Node<'float'>,
 ): { ridden: Node<'float'>; shift: Node<'float'>; weight: Node<'float'> }[] {
@@ -77,7 +80,8 @@ export function roundWaterFrame(
   );
   const up = positionWorld.normalize();
   const speed = velocity.length();
-  // The ripples are cast along each axis, on the water that faces it. Squares add up to 1, so they are even all over.
+  // The ripples are mapped triplanar. The squares of the weights add up to 1, so the ripples are equally strong all
+  // over.
   const shares = up.pow2().pow2().normalize();
   // A small planet is seen whole, where ripples of the usual size would be storms.
   const span = RIPPLE_SPAN * Math.min(1, globe.side / 128);

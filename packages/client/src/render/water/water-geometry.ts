@@ -11,18 +11,23 @@ import { DIRECTIONS, type Grid, NONE, tileOf } from '@spillway/shared/world/grid
 import { texelOf } from '../../engine/surface';
 import type { Extent } from './water-patches';
 
-/** What a vertex is: a corner of a basin's surface, the foot of a fall into the next basin, or of the cut at the rim. */
+/**
+ * The kinds of vertex: a corner of a basin's surface, the foot of a fall into the next basin, or the foot of the cut at
+ * the world's rim.
+ */
 export const Vertex = { Corner: 0, FallFoot: 1, RimFoot: 2 } as const;
 export const VERTEX_KINDS = 4;
 
 export interface WaterQuads {
-  /** x, the ceiling of its basin, and z. */
+  /** Each vertex's x, the ceiling of its basin, and its z. */
   positions: Float32Array;
-  /** The texels of the four basins at its corner: its own, across x, across z, and diagonal. */
+  /** The texels of the four basins at each vertex's corner: its own, across x, across z, and diagonal. */
   basins: Float32Array;
-  /** The way out to its corner along x and z as 0 or 1; its kind, plus `VERTEX_KINDS` times the columns between
-   * its basins; and bits: 1 on an upright quad, and from the third up, two for each of the other basins with the
-   * quarter turns of the edges on the way to it. */
+  /**
+   * Four bytes for each vertex. The first two say which corner of its quad it is, as 0 or 1 along x and z. The third is
+   * its kind, plus `VERTEX_KINDS` times the columns between its basins. In the fourth, bit 0 marks an upright quad, and
+   * bits 2 to 7 hold two bits for each of the other three basins: the quarter turns of the edges on the way to it.
+   */
   corners: Uint8Array;
   indices: Uint16Array | Uint32Array;
 }
@@ -47,7 +52,7 @@ export function buildWaterQuads(slots: Slots, extent: Extent): WaterQuads {
   return builder.finish();
 }
 
-/** Shared by all builders, as growing them afresh would take longer than filling them. */
+/** All builders share these arrays, because growing new ones would take longer than filling them. */
 const scratch: Record<keyof WaterQuads, number[]> = { positions: [], basins: [], corners: [], indices: [] };
 
 class QuadBuilder {
@@ -62,7 +67,7 @@ class QuadBuilder {
     this.grid = slots.grid;
   }
 
-  /** For each basin of the quad that starts at x and z. */
+  /** Adds a surface for each basin of the quad that starts at x and z. */
   addSurfaces(x: number, z: number): void {
     const { stride, endX, endZ } = this.extent;
     const [toX, toZ] = [Math.min(x + stride, endX), Math.min(z + stride, endZ)];
@@ -85,7 +90,10 @@ class QuadBuilder {
     } while (basin !== END);
   }
 
-  /** The surface next door rises to meet a basin's, unless it has joined up with a basin further down. */
+  /**
+   * Adds a column's waterfalls. A neighbouring surface rises to meet a basin's, so a fall is needed only where the
+   * neighbour is joined to a basin further down.
+   */
   addFalls(x: number, z: number): void {
     const { grid, slots } = this;
     const column = grid.columnAt(x, z);
@@ -140,7 +148,7 @@ class QuadBuilder {
     return x === extent.x || x === extent.endX || z === extent.z || z === extent.endZ;
   }
 
-  /** A surface joins up with the lowest of the basins that it touches in another column; or else with NONE. */
+  /** Returns the basin that a surface joins in another column: the lowest one that it touches, or NONE. */
   private joined(basin: number, column: number): number {
     const { shape, next } = this.slots;
     let lowest = NONE;
@@ -157,7 +165,10 @@ class QuadBuilder {
     return other === NONE ? basin : other;
   }
 
-  /** A coarse quad's corner on the border, and then each column's along the side to the next, if that is border too. */
+  /**
+   * Adds a coarse quad's corner on the patch's border. If the side to the next corner is on the border too, it adds a
+   * vertex for each column along it.
+   */
   private addBorder(x: number, z: number, toX: number, toZ: number, basin: number, corner: number): void {
     const next = (corner + 3) & 3;
     const [stepX, stepZ] = [OUT_X[next] - OUT_X[corner], OUT_Z[next] - OUT_Z[corner]];
@@ -217,7 +228,7 @@ class QuadBuilder {
     this.addFan(first, 0);
   }
 
-  /** For the vertex that is added next. */
+  /** Sets the basins of the vertex that is added next. */
   private setBasins(own: number, acrossX: number, acrossZ: number, diagonal: number): void {
     const { slots } = this;
     const { basins } = scratch;
@@ -240,7 +251,7 @@ class QuadBuilder {
     corners[4 * vertex + 3] = bits;
   }
 
-  /** Fills the outline that the vertices from `first` on make, with triangles that share the nth of them. */
+  /** Fills the polygon of the vertices from `first` on with a fan of triangles round the nth of them. */
   private addFan(first: number, nth: number): void {
     const { indices } = scratch;
     const count = this.vertexCount - first;
@@ -252,7 +263,7 @@ class QuadBuilder {
   }
 }
 
-/** The quarter turns of a step from a column, as `Grid.fold` counts them. */
+/** Returns the quarter turns of a step from a column, as `Grid.fold` counts them. */
 function turnsOver(grid: Grid, column: number, direction: number): number {
   if (!grid.globe || tileOf(grid.beside(column, direction)) === tileOf(column)) return 0;
   return (grid.edges[tileOf(column) * DIRECTIONS + direction] & 1) * (direction & 1 ? 3 : 1);

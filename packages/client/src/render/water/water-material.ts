@@ -23,7 +23,10 @@ import { shapeOfVertex } from './water-shape';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
 
-/** The surface adds sky, sun and foam. The colour of depth is mostly the ground's doing. */
+/**
+ * Creates the material of the water's surface, which adds sky, sun and foam. The ground's material does most of the
+ * tinting by depth.
+ */
 export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
   const { lighting, surface, overlays, globe, rise } = sceneNodes;
   const shape = shapeOfVertex(sceneNodes);
@@ -55,12 +58,12 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   const light = lighting.sunlit.mul(0.42).add(0.58);
   const body = bodyColor(depth).mul(light);
 
-  // Plain ground does not tint itself, so there the surface has to hide it.
+  // In plain quality the ground does not tint itself, so the surface has to hide it.
   const murk = lighting.plain
     ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
     : smoothstep(0, 0.4, depth).mul(0.14).add(0.42);
 
-  // From below, the sky shows through a round window overhead. Outside that, the surface mirrors the deep.
+  // Seen from below, the sky shows through Snell's window overhead. Outside that, the surface reflects the deep water.
   const submerged = varying(surface.submerged);
   const window = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
   const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, window.max(foam));
@@ -70,10 +73,10 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     exp(positionWorld.distance(cameraPosition).mul(-0.1 * UNDERWATER_MURK)),
   );
 
-  // Layers from the bottom up, each with its colour and its cover.
+  // The layers are blended from the bottom up. Each has a colour and an alpha.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
     [body, mix(murk, 1, cut.mul(0.35).add(falling.mul(0.4)))],
-    // From inside, the cut has no ground behind it to take on the colour of depth.
+    // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
     [daylight(mirrored.dot(up).abs()), fresnel],
     [FOAM.mul(light), foam],
@@ -96,7 +99,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a)), sum.a);
   if (rise && shape.rise) {
     const { x: risen, y: isOpen } = varying(shape.rise);
-    // Shaded only enough to stay a ball, so that its colours are those of the legend.
+    // The sea is shaded only enough to look round, so that its colours match the legend.
     const colored = rise.colorOf(risen).mul(up.dot(toEye).abs().sqrt().mul(0.25).add(0.75));
     seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
   }

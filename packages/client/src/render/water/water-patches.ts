@@ -4,7 +4,10 @@ import { Box3 } from 'three/webgpu';
 import { pointsAround, type ToDrawn } from '../bounds';
 import type { ViewFrustum } from '../view-frustum';
 
-/** Columns from `x` and `z` up to but not including the ends, all on one face, with a quad for each `stride` of them. */
+/**
+ * A rectangle of columns on one face, from `x` and `z` up to but not including the ends. A quad is `stride` columns
+ * wide.
+ */
 export interface Extent {
   x: number;
   z: number;
@@ -15,20 +18,20 @@ export interface Extent {
 
 export interface WaterPatch extends Extent {
   tiles: number[];
-  /** Round wherever its water may be drawn. */
+  /** The bounds of wherever the patch's water may be drawn. */
   box: Box3;
-  /** Its quarters; none for a single tile. */
+  /** The patch's quarters. A patch of a single tile has none. */
   parts: WaterPatch[];
 }
 
 /** A wider quad would sag into a planet. */
 const WIDEST_STRIDE = 8;
-/** A patch gives way to its parts where a quad would be more pixels across than this. */
+/** A patch is replaced by its parts where a quad would be more pixels across than this. */
 const QUAD_PIXELS = 6;
 
 type Eye = Pick<ViewFrustum, 'voxelPixels'>;
 
-/** The widest patches of a world. */
+/** Returns the roots of a world's quadtrees. */
 export function patchesOf(world: ToDrawn): WaterPatch[] {
   const { grid } = world;
   return grid.faces.flatMap((_, face) => {
@@ -43,7 +46,7 @@ export function patchesOf(world: ToDrawn): WaterPatch[] {
   });
 }
 
-/** Patches that cover each wet tile in view once, and are as coarse as their distance allows. */
+/** Chooses patches that cover each wet tile in view once, and are as coarse as their distance allows. */
 export function choosePatches(
   patches: WaterPatch[],
   frustum: Eye,
@@ -58,7 +61,7 @@ export function choosePatches(
   });
 }
 
-/** The tiles in view where a voxel covers at least so many pixels. */
+/** Returns the tiles in view where a voxel is at least `minPixels` across. */
 export function tilesSeen(patches: WaterPatch[], frustum: Eye, leastPixels: number): number[] {
   return patches.flatMap(({ box, stride, parts, tiles }) => {
     if (frustum.voxelPixels(box) < leastPixels) return [];
@@ -66,7 +69,10 @@ export function tilesSeen(patches: WaterPatch[], frustum: Eye, leastPixels: numb
   });
 }
 
-/** What to show while some wanted patches are not built: those shown before stand in, and no water is drawn twice. */
+/**
+ * Returns the patches to show. Those shown before stand in for wanted ones that are not built yet, and no water is
+ * drawn twice.
+ */
 export function withStandIns(
   wanted: WaterPatch[],
   before: WaterPatch[],

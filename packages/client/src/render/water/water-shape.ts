@@ -1,4 +1,4 @@
-/** What a vertex of the water's mesh makes of the four basins that meet at it. All of it is in cells. */
+/** The values that a vertex of the water's mesh works out from the four basins that meet at it, in cells. */
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { DAMP_DEPTH } from '../../engine/surface';
@@ -7,29 +7,29 @@ import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
 
 export interface Shape {
-  /** Of the column at its own side of the corner. */
+  /** The middle of the column on the vertex's own side of the corner. */
   middle: Node<'vec2'>;
   height: Node<'float'>;
   depth: Node<'float'>;
-  /** As drawn. */
+  /** The slope of the surface, in drawn space. */
   slope: Node<'vec2'>;
   velocity: Node<'vec2'>;
   /** How far the vertex hangs over, or under, the surface of its own basin. */
   drop: Node<'float'>;
-  /** 1 on the cut at the world's rim. */
+  /** This is 1 on the cut at the world's rim, and otherwise 0. */
   cut: Node<'float'>;
-  /** How far down that cut. */
+  /** How far down that cut the vertex is. */
   sunk: Node<'float'>;
-  /** On a planet: h_OQ, and 1 where the basin has one. */
+  /** The h_OQ in x, and 1 in y if the basin has an h_OQ. It is null in a flat world. */
   rise: Node<'vec2'> | null;
 }
 
-/** A film does not drag the surface next door up to itself; a stream does. */
+/** Returns how strongly a basin pulls a neighbouring surface up to its own: 0 for a film, and 1 for deeper water. */
 function pull({ depth }: BasinNodes): Node<'float'> {
   return smoothstep(0.02, 0.1, depth);
 }
 
-/** A velocity on the face beyond an edge, in the axes of this one. */
+/** Converts a velocity on the face beyond an edge to the axes of this face. */
 function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
   const quarter = mix(velocity, vec2(velocity.y, velocity.x.negate()), turns.bitAnd(1).toFloat());
   return quarter.mul(turns.bitAnd(2).toFloat().oneMinus());
@@ -90,7 +90,8 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const hidden = float(depth.lessThan(DAMP_DEPTH))
     .mul(-0.05)
     .add(float(own.level.greaterThan(ceiling.sub(0.01))).mul(0.05));
-  // A planet's sea may be steep from one column to the next. It falls only from a floor that is over the surface here.
+  // A planet's sea may be steep from one column to the next. It counts as a fall only from a floor that is above the
+  // surface here.
   const brink = globe
     ? four
         .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))

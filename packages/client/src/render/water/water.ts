@@ -9,23 +9,23 @@ import { buildWaterQuads } from './water-geometry';
 import { createWaterMaterial } from './water-material';
 import { choosePatches, patchesOf, type WaterPatch, withStandIns } from './water-patches';
 
-/** Building a patch takes under a millisecond. Those past this wait for the next frame. */
+/** The time for building patches in one rendered frame. A patch takes under a millisecond, and the rest wait. */
 const BUILD_BUDGET_MS = 8;
-/** Meshes that are kept out of sight, for when the eye turns back. */
+/** How many hidden meshes are kept, in case the eye turns back. */
 const MOST_SPARES = 64;
 
 /** The water on screen: a mesh for each wet patch in view. */
 export class Water {
   readonly group = new Group();
   readonly patches: WaterPatch[];
-  /** False while patches wait to be built. */
+  /** This is false while patches wait to be built. */
   settled = true;
-  /** Those that were shown longest ago come first. */
+  /** The built patches. Those that were shown longest ago come first. */
   private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number }>();
   private shown: WaterPatch[] = [];
   private readonly ripples = createRipples();
   private readonly material: Material;
-  /** For each tile: itself, and those that touch it. */
+  /** Each tile's neighbourhood: the tile itself, and those that touch it. */
   private readonly around: number[][];
   private checkedVersion = -1;
 
@@ -82,7 +82,10 @@ export class Water {
     this.shown = shown;
   }
 
-  /** A stale mesh would read slots that have been given to other basins, so it does not wait. Returns whether any was. */
+  /**
+   * Rebuilds stale meshes, and returns whether there were any. This cannot wait, since a stale mesh would read slots
+   * that have been given to other basins.
+   */
   private renewStale(): boolean {
     const { latest } = this.world.voxels.versions;
     if (latest === this.checkedVersion) return false;
@@ -95,7 +98,10 @@ export class Water {
     return stale.length > 0;
   }
 
-  /** Quads depend on voxels only through roofs. A tile with none near it has the same ones whatever is dug. */
+  /**
+   * Returns the version of the voxels that a patch depends on. Quads depend on voxels only through roofs, so a tile
+   * with no roof near it keeps its quads whatever is dug.
+   */
   private versionOf({ tiles }: WaterPatch): number {
     const { voxels, basins } = this.world;
     let version = -1;
@@ -119,7 +125,7 @@ export class Water {
       .setAttribute('basins', new BufferAttribute(basins, 4))
       .setAttribute('corner', new BufferAttribute(corners, 4, true))
       .setIndex(new BufferAttribute(indices, 1));
-    // By this three.js draws the furthest first.
+    // three.js sorts by the bounding sphere, to draw the furthest patch first.
     geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
     const mesh = Object.assign(new Mesh(geometry, this.material), {
       visible: false,

@@ -1,4 +1,7 @@
-/** What the page says of each world to start from. It imports nothing, so that it brings no generator along. */
+/**
+ * The text that the page shows for each terrain. This file imports nothing, so that it brings no generator into the
+ * bundle.
+ */
 
 export const TERRAIN_NAMES = [
   'valley',
@@ -15,7 +18,7 @@ export const TERRAIN_NAMES = [
 export type TerrainName = (typeof TERRAIN_NAMES)[number];
 
 export interface CatalogEntry {
-  /** Also the name of a new world of this kind. */
+  /** The title is also the default name of a new world with this terrain. */
   title: string;
   /** One line for a card in the gallery. */
   blurb: string;
@@ -23,7 +26,7 @@ export interface CatalogEntry {
   hint: {
     title: string;
     text: string;
-    /** The ground that it asks for a click on, as shares of the world's size. Pins keep clear of it. */
+    /** The spot that the hint asks the player to click, as fractions of the world's size. Pins keep clear of it. */
     target?: readonly [x: number, y: number, z: number];
   };
 }

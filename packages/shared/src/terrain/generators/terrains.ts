@@ -44,7 +44,7 @@ const optionsSchema = z.strictObject({
   name: nameSchema.optional(),
 });
 
-/** A new world from options that come from outside. The same options always give the same world. */
+/** Creates a world from unchecked options. The same options always give the same world. */
 export function generateWorld(options: unknown = {}): Simulation {
   const { terrain: generator, size, planet, seed, name } = parse(optionsSchema, options, 'world options');
   const terrain = TERRAINS[generator];
