@@ -1,4 +1,6 @@
-/** Reads any file that Spillway takes. Its content says what it is, as names are often wrong. */
+/**
+ * Reads any file that Spillway accepts. The format is detected from the content, because file names are often wrong.
+ */
 import { strFromU8 } from 'fflate';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
@@ -18,7 +20,7 @@ export type FileContent =
   | { kind: 'world'; world: Simulation };
 
 export interface ReadOptions {
-  /** For a PNG. By default, the only one that makes sense of its pixels. */
+  /** How a PNG's pixels stand for heights. The default is the only encoding that makes sense of them. */
   encoding?: Encoding;
 }
 
@@ -43,7 +45,7 @@ const FORMATS: Format[] = [
   {
     title: 'a GeoTIFF',
     matches: startsWith('II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
-    // Its library is large, so it loads only when it is needed.
+    // The TIFF library is large, so it is loaded only when it is needed.
     read: async (bytes) => ({
       kind: 'heightmap',
       map: await (await import('./heightmap/tiff')).readTiff(bytes),
@@ -66,7 +68,7 @@ const FORMATS: Format[] = [
   },
 ];
 
-/** What people bring by mistake, and what to do about it. */
+/** Files that people choose by mistake, and the advice for each. */
 const STRAYS: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
   [(bytes) => bytes.length === 0, 'This file is empty.'],
   [startsWith('\xff\xd8\xff'), 'This is a JPEG, which blurs heights. Save the heightmap as a PNG.'],
@@ -74,7 +76,7 @@ const STRAYS: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
   [startsWith('\xff\xfe', '\xfe\xff'), 'This is text in UTF-16. Save the grid as UTF-8.'],
 ];
 
-/** A refusal begins with the file's name. */
+/** Reads a file in any of the formats. The message of a Refusal begins with the file's name. */
 export async function readFile(
   name: string,
   bytes: Uint8Array,

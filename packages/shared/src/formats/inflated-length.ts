@@ -1,6 +1,6 @@
 /**
- * How long compressed data comes out, found without keeping it. The decoders allocate whatever a stream tells
- * them to, so it is measured first. Each gives up soon after `limit`, and returns what it has counted.
+ * Measures the length of decompressed data without keeping the data. The decoders allocate whatever a stream tells them
+ * to, so it is measured first. Each function stops soon after `limit`, and returns what it has counted.
  */
 import { Unzlib } from 'fflate';
 
@@ -18,7 +18,7 @@ export function zlibLength(bytes: Uint8Array, limit: number): number {
 
 const [CLEAR, END, FIRST_FREE, CODES] = [256, 257, 258, 4096];
 
-/** TIFF's LZW. Each code makes an entry one byte longer than its own, so only lengths need be kept. */
+/** Measures TIFF's LZW. Each code makes an entry one byte longer than its own, so only the lengths need to be kept. */
 export function lzwLength(bytes: Uint8Array, limit: number): number {
   const lengths = new Uint16Array(CODES).fill(1);
   let [length, free] = [0, FIRST_FREE];

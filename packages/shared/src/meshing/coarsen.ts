@@ -2,8 +2,9 @@
  * Lowers the detail of a far chunk: each square of columns becomes one. Heights stay exact, so level ground does not
  * rise through shallow water.
  *
- * There are no cracks, whatever the scale of the chunks beside it. A coarse cell is solid where any of its voxels is,
- * so all that is truly solid is drawn so; and a face on the rim is left out only if true voxels cover all of it.
+ * There are no cracks, whatever the scale of the neighbouring chunks. A coarse cell is solid where any of its voxels
+ * is, so all that is truly solid is drawn as solid. A face on the border is left out only if real voxels cover all of
+ * it.
  */
 import { TILE } from '../world/grid';
 import { PADDED, solidBytes, viewOf } from './neighbourhood';
@@ -11,10 +12,13 @@ import { PADDED, solidBytes, viewOf } from './neighbourhood';
 const coarse = new Uint8Array(PADDED * PADDED * PADDED);
 const cells = viewOf(coarse);
 
-/** Where the words of a column start. The last overlaps the one before, as 34 is no multiple of 4. */
+/** The offsets of a column's 32-bit words. The last overlaps the one before, since 34 is not a multiple of 4. */
 const WORDS = [0, 4, 8, 12, 16, 20, 24, 28, 30];
 
-/** A neighbourhood of 32 / `scale` cells a side and their rim, in the low corner of a whole one. It lasts until the next call. */
+/**
+ * Returns a neighbourhood of 32 / `scale` cells a side and their border, in the low corner of a full-sized array. The
+ * next call overwrites it.
+ */
 export function coarsen(neighbourhood: Uint8Array, scale: number): Uint8Array {
   const voxels = viewOf(neighbourhood);
   const side = TILE / scale;
@@ -36,7 +40,9 @@ export function coarsen(neighbourhood: Uint8Array, scale: number): Uint8Array {
   return coarse;
 }
 
-/** A voxel with air over it gives the cell its colour, so that a grassy slope stays green. */
+/**
+ * Merges a column into a cell. A voxel with air over it gives the cell its colour, so that a grassy slope stays green.
+ */
 function unite(voxels: DataView, from: number, to: number): void {
   for (const y of WORDS) {
     const word = voxels.getInt32(from + y, true);

@@ -3,9 +3,9 @@ import { PADDED, solidBytes, viewOf } from './neighbourhood';
 import { type Quads, STEPS } from './quads';
 
 export interface MeshStyle {
-  /** On a planet only upright edges are straight, so a quad wider than a cell would sag. */
+  /** Which way faces merge. On a planet only upright edges are straight, so a quad wider than a cell would sag. */
   merging: 'all' | 'upright';
-  /** The cells along x and z that are the chunk's own: fewer than 32 once it is coarsened. */
+  /** How many cells along x and z are the chunk's own. A coarsened chunk has fewer than 32. */
   side: number;
 }
 
@@ -15,9 +15,12 @@ export function styleOf({ globe }: Grid): MeshStyle {
   return globe ? { merging: 'upright', side: TILE } : FLAT_STYLE;
 }
 
-/** Of x, y and z in a neighbourhood. */
+/** The strides of x, y and z in a neighbourhood. */
 const STRIDES = [PADDED, 1, PADDED * PADDED];
-/** Of x, y and z in `keys`, by the axis of the faces. Each counts slices, then rows along v, then cells along u. */
+/**
+ * The strides of x, y and z in `keys`, for the faces on each axis. The order is slices, then rows along v, then cells
+ * along u.
+ */
 const KEY_STRIDES = [
   [TILE * TILE, 1, TILE],
   [TILE, TILE * TILE, 1],
@@ -31,7 +34,10 @@ const keys = new Uint16Array(TILE * TILE * TILE);
 const slices = new Int32Array(TILE);
 const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);
-/** A checkerboard has the most: half of its voxels show six faces each. The rest is for its rim. */
+/**
+ * The output has room for the worst case, a checkerboard: half of its voxels show six faces each. The rest of the room
+ * is for its border.
+ */
 const output = new Int32Array(2 * 3 * TILE * TILE * TILE + 2 * 6 * TILE * TILE);
 
 /** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
@@ -39,7 +45,10 @@ export function meshChunk(voxels: Uint8Array, style = FLAT_STYLE): Quads {
   return meshSome(voxels, voxels, voxels, style);
 }
 
-/** Every voxel hides the faces beside it; only those in `drawn` have faces, and only those in `shading` darken corners. */
+/**
+ * Meshes some of a chunk's voxels. Every voxel hides the faces beside it, but only those in `drawn` have faces, and
+ * only those in `shading` darken corners.
+ */
 export function meshSome(
   voxels: Uint8Array,
   drawn: Uint8Array,
@@ -71,7 +80,10 @@ function markColumns(voxels: Uint8Array, columns: Int32Array, side: number): voi
   }
 }
 
-/** The product moves bits 0, 8, 16 and 24, and those four above each, into the top byte. */
+/**
+ * Returns a bit for each of eight voxels. The multiplication gathers bits 0, 8, 16 and 24, and the bits four above
+ * each, into the top byte.
+ */
 function eightBits(view: DataView, at: number): number {
   const flags = solidBytes(view.getInt32(at, true)) | (solidBytes(view.getInt32(at + 4, true)) << 4);
   return Math.imul(flags, 0x01020408) >>> 24;
@@ -111,7 +123,7 @@ function findFaces(
   }
 }
 
-/** A bit for each of the eight cells round one, counter-clockwise from (−u, −v). */
+/** Returns a bit for each of the eight cells round one, counter-clockwise from (−u, −v). */
 function ringAround(voxels: Uint8Array, at: number, u: number, v: number): number {
   return (
     isSolid(voxels[at - u - v]) |
@@ -125,7 +137,7 @@ function ringAround(voxels: Uint8Array, at: number, u: number, v: number): numbe
   );
 }
 
-/** For each ring round the air on a face, two bits of light for each corner. */
+/** The ambient occlusion for each ring of cells round the air in front of a face: two bits of light for each corner. */
 const LIGHTS = Uint8Array.from({ length: 256 }, (_, ring) => {
   const cell = (i: number): number => (ring >> (i & 7)) & 1;
   let lights = 0;
@@ -136,7 +148,9 @@ const LIGHTS = Uint8Array.from({ length: 256 }, (_, ring) => {
   return lights;
 });
 
-/** Empties the scratch into `output`, from `start` on. Returns where that ends. */
+/**
+ * Merges the faces in the scratch arrays into `output` from `start` on, and clears the arrays. Returns the new length.
+ */
 function mergeFaces(face: number, mergesLevel: boolean, start: number): number {
   const axis = face >> 1;
   // Height is along u on the faces across x, and along v on those across z.
@@ -174,7 +188,10 @@ function mergeFaces(face: number, mergesLevel: boolean, start: number): number {
   return length;
 }
 
-/** Whether some faces of a row are all of one key. To take the middle of a longer run would leave two quads for one. */
+/**
+ * Whether a quad should grow into a row. The faces there must all have its key, and must not be the middle of a longer
+ * run, which would turn one quad into two.
+ */
 function isWorthTaking(row: number, from: number, width: number, key: number): boolean {
   for (let u = from; u < from + width; u++) if (keys[row * TILE + u] !== key) return false;
   return !has(row, from - 1, key) || !has(row, from + width, key);
@@ -184,7 +201,7 @@ function has(row: number, u: number, key: number): boolean {
   return u >= 0 && u < TILE && ((rows[row] >>> u) & 1) === 1 && keys[row * TILE + u] === key;
 }
 
-/** 1 or 0, with no branch. */
+/** Returns 1 or 0, with no branch. */
 function isSolid(voxel: number): number {
   return (voxel + 255) >> 8;
 }

@@ -5,14 +5,14 @@ import type { Quads } from './quads';
 export const LAYERS = ['solid', 'glass'] as const;
 export type Layers<Each> = Record<(typeof LAYERS)[number], Each>;
 
-// Scratch: a neighbourhood, parted in two.
+// Scratch arrays for the solid and the glass voxels of a neighbourhood.
 const solid = new Uint8Array(PADDED * PADDED * PADDED);
 const glass = new Uint8Array(PADDED * PADDED * PADDED);
 
 /**
- * A chunk as an opaque mesh and a see-through one. Solid faces show through glass, which casts no ambient
- * occlusion and has faces only toward air. `isGlass` has a flag for each of the 256 voxel values.
- * `shading`, if given, stands in for the solid voxels as what darkens corners.
+ * Meshes a chunk as an opaque layer and a transparent one. Solid faces show through glass, which casts no ambient
+ * occlusion and has faces only toward air. `isGlass` has a flag for each of the 256 voxel values. `shading`, if given,
+ * darkens corners in place of the solid voxels.
  */
 export function meshLayers(
   neighbourhood: Uint8Array,

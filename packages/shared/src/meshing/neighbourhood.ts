@@ -3,7 +3,10 @@ import { AIR, type Chunk, columnOffset } from '../voxels/chunk';
 import type { VoxelSource } from '../voxels/voxels';
 import { type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 
-/** A chunk's mesh depends on its voxels and on one more all round, for hidden faces and ambient occlusion. */
+/**
+ * The side of a neighbourhood: a chunk and a border of one voxel, which its hidden faces and ambient occlusion depend
+ * on.
+ */
 export const PADDED = TILE + 2;
 
 export function originOf(grid: Grid, chunk: number): Vec3 {
@@ -11,7 +14,7 @@ export function originOf(grid: Grid, chunk: number): Vec3 {
   return [grid.xOf(column), (chunk % grid.layers) * TILE, grid.zOf(column)];
 }
 
-/** The chunks whose mesh may change with the voxels in a box. */
+/** Returns the chunks whose mesh may change with the voxels in a box. */
 export function chunksAffectedBy(grid: Grid, [low, high]: Box): number[] {
   const reach = grid.clip([
     [low[0] - 1, low[1] - 1, low[2] - 1],
@@ -27,7 +30,10 @@ export function chunksAffectedBy(grid: Grid, [low, high]: Box): number[] {
   );
 }
 
-/** Those that touch the corners of what a box has of each tile. */
+/**
+ * Yields the tiles next to a box, across the edges of a planet's faces too. It looks round the corners of the box's
+ * part of each tile.
+ */
 function* tilesOverEdges(grid: Grid, box: Box): Generator<number> {
   const [low, high] = grid.clip([
     [box[0][0], 0, box[0][2]],
@@ -47,12 +53,12 @@ function* tilesOverEdges(grid: Grid, box: Box): Generator<number> {
   }
 }
 
-/** Columns of 34 start at any byte, and only a view reads words from there. */
+/** A column of 34 voxels may start at any byte, and only a DataView can read unaligned words. */
 export function viewOf(voxels: Uint8Array): DataView {
   return new DataView(voxels.buffer, voxels.byteOffset, voxels.length);
 }
 
-/** Of four voxels in a word: 1 in each byte that is solid. */
+/** Takes four voxels in a word, and returns a word with 1 in each byte that is solid. */
 export function solidBytes(word: number): number {
   return ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
 }
@@ -64,7 +70,10 @@ interface Stack {
   above: Chunk;
 }
 
-/** 34³ voxels, y fastest, then x. Outside a flat world is air, so its rim shows as a cut face. */
+/**
+ * Copies a chunk and its border: 34³ voxels, y fastest, then x. All is air outside a flat world, so its rim shows as a
+ * cut face.
+ */
 export function gatherNeighbourhood(voxels: VoxelSource, chunk: number): Uint8Array<ArrayBuffer> {
   const { grid } = voxels;
   const layer = chunk % grid.layers;
@@ -77,7 +86,7 @@ export function gatherNeighbourhood(voxels: VoxelSource, chunk: number): Uint8Ar
     const start = grid.columnFrom(first, x - 1, z - 1);
     if (start === NONE) return;
     const stack = stackAt(voxels, tileOf(start), layer);
-    // Over a turned edge a row runs another way.
+    // Across a turned edge, a row runs in another direction.
     const stepX = across > 1 ? grid.columnFrom(first, x, z - 1) - start : 0;
     const stepZ = along > 1 ? grid.columnFrom(first, x - 1, z) - start : 0;
     for (let j = 0; j < along; j++) {
@@ -91,7 +100,9 @@ export function gatherNeighbourhood(voxels: VoxelSource, chunk: number): Uint8Ar
   return padded;
 }
 
-/** Where the rim before a tile, its own columns and the rim after it start, and how wide each is. */
+/**
+ * Returns the start and the width of three strips: the border before a tile, its own columns, and the border after it.
+ */
 function stripsOf(toWorldsEnd: number): [start: number, width: number][] {
   return [
     [0, 1],

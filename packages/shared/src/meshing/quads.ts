@@ -3,8 +3,8 @@ import type { Vec3 } from '../vector';
 
 /**
  * Two words for each rectangle. The first is its lowest corner as a packed point, with its face in the top byte: twice
- * the axis, plus 1 if it looks along it. The second has a byte each for its voxel value, the light of its corners, and
- * its extents along u and v, which are the next two axes after its own.
+ * the axis, plus 1 if the normal is positive. The second has a byte each for its voxel value, the light of its corners,
+ * and its extents along u and v, which are the next two axes after its own.
  */
 export type Quads = Int32Array<ArrayBuffer>;
 
@@ -13,9 +13,12 @@ export const STEPS = [1, 1 << 16, 1 << 8];
 
 /** Four vertices for each quad, counter-clockwise from outside, which `QUAD_TRIANGLES` joins. Each is two words. */
 export interface Vertices {
-  /** Packed points. */
+  /** The position of each vertex, as a packed point. */
   points: Int32Array<ArrayBuffer>;
-  /** A byte each: voxel value, face, light from 0 to 3, and which corner it is, counter-clockwise from (−u, −v). */
+  /**
+   * Four bytes for each vertex: voxel value, face, light from 0 to 3, and corner, counted counter-clockwise from (−u,
+   * −v).
+   */
   surfaces: Int32Array<ArrayBuffer>;
 }
 
@@ -30,8 +33,8 @@ export function unpackPoint(point: number): Vec3 {
 }
 
 /**
- * Joins the quads of some chunks, each at a packed point, whose cells are `scale` columns wide. Any further
- * `room`, in quads, is left at 0.
+ * Returns the vertices of some chunks' quads. Each chunk's origin is a packed point, and its cells are `scale` columns
+ * wide. Any further `room`, in quads, is left at 0.
  */
 export function verticesOf(
   parts: readonly (readonly [origin: number, Quads])[],
@@ -49,7 +52,7 @@ export function verticesOf(
   return vertices;
 }
 
-// Scratch: the steps along u and v of each face, at the scale in hand.
+// Scratch arrays for the steps along u and v of each face, at the current scale.
 const [stepsU, stepsV] = [new Int32Array(6), new Int32Array(6)];
 
 function writeVertices(quads: Quads, origin: number, scale: number, into: Vertices, first: number): void {
@@ -76,7 +79,10 @@ function writeVertices(quads: Quads, origin: number, scale: number, into: Vertic
   }
 }
 
-/** For each byte of light and each way to look, four vertices: a byte for its light, and one for its corner. */
+/**
+ * The four vertices for each byte of light and each sign of the normal. A vertex is a byte of light and a byte for its
+ * corner.
+ */
 const CORNERS = Uint16Array.from({ length: 256 * 2 * 4 }, (_, i) => {
   const light = (corner: number): number => (i >> (3 + 2 * corner)) & 3;
   // Split along the brighter diagonal, so that a dark corner does not streak across the quad.
@@ -91,7 +97,7 @@ export interface Quad {
   vertices: { at: Vec3; light: number }[];
 }
 
-/** For readers that are in no hurry. */
+/** Unpacks vertices into objects, for callers that do not need speed. */
 export function listQuads({ points, surfaces }: Vertices): Quad[] {
   return Array.from({ length: points.length / 4 }, (_, quad) => ({
     voxel: surfaces[4 * quad] & 255,

@@ -1,11 +1,11 @@
-/** An indexed mesh that grows as it is written, in typed arrays, as it may come to millions of triangles. */
+/** An indexed mesh that grows as it is written. It uses typed arrays, since it may come to millions of triangles. */
 export class Triangles {
   private points = new Float32Array(768);
   private corners = new Uint32Array(768);
   private pointsUsed = 0;
   private cornersUsed = 0;
 
-  /** `onTriangle` hears of each one before it takes memory, and may throw to stop there. */
+  /** `onTriangle` is called before each triangle takes memory, and may throw to stop there. */
   constructor(private readonly onTriangle: () => void = () => {}) {}
 
   get positions(): Float32Array<ArrayBuffer> {
@@ -16,7 +16,7 @@ export class Triangles {
     return this.corners.subarray(0, this.cornersUsed);
   }
 
-  /** Returns its index. */
+  /** Adds a vertex, and returns its index. */
   addVertex(x: number, y: number, z: number): number {
     if (this.pointsUsed === this.points.length) {
       const larger = new Float32Array(2 * this.pointsUsed);
@@ -29,7 +29,7 @@ export class Triangles {
     return this.pointsUsed / 3 - 1;
   }
 
-  /** Counter-clockwise as seen from outside. */
+  /** Adds a triangle whose corners are counter-clockwise as seen from outside. */
   addTriangle(a: number, b: number, c: number): void {
     this.onTriangle();
     if (this.cornersUsed === this.corners.length) {

@@ -1,10 +1,10 @@
 /**
- * The water as a closed mesh, in which every edge joins exactly two triangles.
+ * Meshes the water as a closed surface, in which every edge joins exactly two triangles.
  *
- * Each wet basin is a prism, and the mesh is the skin of their union. Where four columns meet stands a post, with a
- * vertex for each height at which one of their prisms begins or ends, and every face is made of posts' vertices, so
- * no crack can open. Free surfaces that are nearly level share a vertex, which turns their steps into a slope.
- * The faces of a planet share the posts on their edges.
+ * Each wet basin is a prism, and the mesh is the surface of their union. A post is the vertical line where four columns
+ * meet. It has a vertex for each height at which one of their prisms begins or ends. Every face is made of posts'
+ * vertices, so no crack can open. Free surfaces that are nearly level share a vertex, which turns their steps into a
+ * slope. The faces of a planet share the posts on their edges.
  */
 import { ceilingOf, floorOf } from '../water/slots';
 import { ONE } from '../water/units';
@@ -13,11 +13,11 @@ import { NONE } from '../world/grid';
 import type { Simulation } from '../world/world';
 import type { Triangles } from './triangles';
 
-/** Heights are counted in these parts of a voxel, which a 32-bit float holds exactly. */
+/** Heights are whole numbers of these steps, which a 32-bit float holds exactly. */
 const PARTS = 2048;
 /**
- * How far water reaches into the ground round it, so that no renderer finds two faces in one plane. It is odd and
- * free surfaces are even, so one prism never ends exactly where its neighbour begins.
+ * How many steps water reaches into the ground round it, so that no renderer finds two faces in one plane. This number
+ * is odd and free surfaces are at even heights, so one prism never ends exactly where its neighbour begins.
  */
 const OVERLAP = 9;
 /** Water shallower than this is only wet ground. */
@@ -26,27 +26,30 @@ const LEAST_DEPTH = ONE / 32;
 /** The bottom and top of each prism of a column, from the lowest up. */
 type Stack = readonly number[];
 
-/** Heights of a post that share a vertex. */
+/** A vertex of a post, and the range of heights that share it. */
 interface Notch {
   low: number;
   high: number;
   vertex: number;
-  /** Above it two prisms touch only along the post. Each then has a vertex of its own there, by its place. */
+  /**
+   * Where two prisms above this vertex touch only along the post, each gets a vertex of its own there, listed by
+   * quadrant.
+   */
   waist?: number[];
 }
 
-/** The places round a post, as directions in x and z. */
+/** The four quadrants round a post, and their directions in x and z. */
 const [NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST] = [0, 1, 2, 3];
 const EASTWARD = [-1, 1, -1, 1];
 const SOUTHWARD = [-1, -1, 1, 1];
 
-/** A post as one of its columns sees it. */
+/** A post, and the quadrant of it that a column is in. */
 type Corner = readonly [post: Notch[], place: number];
 
-/** A post on the edge of a planet's face, with its columns by the places that they had for the face that raised it. */
+/** The posts on the edges of a planet's faces. Each lists its columns by the quadrants of the face that created it. */
 type EdgePosts = Map<string, { post: Notch[]; columns: number[] }>;
 
-/** A post, and the place that it knows each of this face's four places by. */
+/** A post, and its own number for each of the current face's four quadrants. */
 type SeenPost = readonly [post: Notch[], places: readonly number[]];
 
 const SAME_PLACES = [NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST];
@@ -69,14 +72,14 @@ function meshFace(world: Simulation, mesh: Triangles, face: number, edgePosts: E
   const postAt = (stacks: Stack[], x: number, z: number): SeenPost => {
     if (!grid.globe || (x % width > 0 && z % depth > 0))
       return [raisePost(addVertex, stacks, x, z), SAME_PLACES];
-    // At a corner of three faces one column has two places, and which one depends on the face.
+    // At a corner of three faces one column fills two quadrants, and which column does depends on the face.
     const columns = SAME_PLACES.map((place) => columnAt(x - 1 + (place & 1), z - 1 + (place >> 1)));
     const key = [...new Set(columns)].sort((a, b) => a - b).join();
     const shared = edgePosts.get(key) ?? { post: raisePost(addVertex, stacks, x, z), columns };
     edgePosts.set(key, shared);
     return [shared.post, columns.map((column) => shared.columns.indexOf(column))];
   };
-  // Rows of stacks have a column beyond each end, so that of x is at x + 1.
+  // A row of stacks has an extra column at each end, so the stack of x is at index x + 1.
   const stacksAt = (z: number): Stack[] =>
     Array.from({ length: width + 2 }, (_, i) => stackOf(world, columnAt(i - 1, z)));
   const postsBetween = (north: Stack[], south: Stack[], z: number): SeenPost[] =>
@@ -91,7 +94,7 @@ function meshFace(world: Simulation, mesh: Triangles, face: number, edgePosts: E
     const south = stacksAt(z + 1);
     const southPosts = postsBetween(row, south, z + 1);
     for (let x = 0; x < width; x++) {
-      // Counter-clockwise from above, each with the column across the side that follows it.
+      // The corners run counter-clockwise from above. Each goes with the column across the side that follows it.
       const corners = [
         cornerOf(northPosts[x], SOUTH_EAST),
         cornerOf(southPosts[x], NORTH_EAST),
@@ -148,7 +151,7 @@ function raisePost(addVertex: (point: Vec3) => number, stacks: Stack[], x: numbe
   return post;
 }
 
-/** Of two heights with none between them. Those of free surfaces are even. */
+/** Whether two consecutive heights of a post share a vertex. The heights of free surfaces are even. */
 function sharesVertex(lower: number, upper: number): boolean {
   return lower === upper || (((lower | upper) & 1) === 0 && upper - lower < PARTS);
 }
@@ -157,7 +160,8 @@ function addColumn(mesh: Triangles, stack: Stack, corners: Corner[], neighbours:
   if (stack.length === 0) return;
   stack.forEach((height, i) => {
     const lid = corners.map((corner) => verticesOn(corner, height, height)[0]);
-    // A planet's lids are bent. One underneath folds along the same diagonal as the ground, and so stays in it.
+    // On a planet the caps are bent. A bottom cap folds along the same diagonal as the ground, and so stays inside the
+    // ground.
     if (i % 2 === 0) [lid[1], lid[3]] = [lid[3], lid[1]];
     mesh.addTriangle(lid[0], lid[1], lid[2]);
     mesh.addTriangle(lid[0], lid[2], lid[3]);
@@ -172,7 +176,7 @@ function addColumn(mesh: Triangles, stack: Stack, corners: Corner[], neighbours:
   });
 }
 
-/** From one height of a post up to another. */
+/** Returns a post's vertices from one height up to another. */
 function verticesOn([post, place]: Corner, from: number, to: number): number[] {
   const vertices: number[] = [];
   for (const { low, high, vertex, waist } of post) {

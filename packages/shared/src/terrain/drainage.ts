@@ -9,7 +9,7 @@ import type { World } from '../world/world';
 const LEVELS_PER_VOXEL = 64;
 /** Enough to round off terraces that are several columns wide. */
 const SMOOTHING_PASSES = 10;
-/** Smoothing moves the ground by less than half a voxel, so every wall, notch and channel stays one. */
+/** Smoothing moves the ground by less than half a voxel, so it removes no wall, notch or channel. */
 const MAX_SMOOTHING = 0.45;
 
 /**
@@ -60,7 +60,10 @@ export class Drainage {
     });
   }
 
-  /** Voxels make terraces of a slope, whose steps face only along the axes. This recovers the slope's own direction. */
+  /**
+   * Smooths the ground to recover each slope's direction. Voxels make terraces of a slope, whose steps face only along
+   * the axes.
+   */
   private smoothGround(columns: number[]): Float32Array {
     const { beside } = this;
     const floors = new Float32Array(this.world.grid.columnCount);
@@ -125,13 +128,16 @@ export class Drainage {
     }
   }
 
-  /** In voxels. */
+  /** Returns the height of a basin's floor, in voxels. */
   private floorOf(basin: number): number {
     return floorOf(this.world.basins.shape[basin]) / ONE;
   }
 }
 
-/** The rim, as the land is taken to go on beyond it. On a planet it is the sea that it started with, or its lowest ground. */
+/**
+ * Returns the columns where rain leaves. In a flat world they are the rim, as the land is taken to go on beyond it. On
+ * a planet they are the initial sea, or the lowest ground.
+ */
 function outletsOf({ grid, basins, spec: { planet } }: World, columns: number[]): number[] {
   if (planet) {
     const ground = (column: number): number => floorOf(basins.shape[column]) / ONE;

@@ -1,4 +1,4 @@
-/** What every planet to start from shares: its options, its first settings, noise, and the colours of its ground. */
+/** What all new planets share: their options, their initial settings, noise, and the colours of their ground. */
 import { createNoise3D } from 'simplex-noise';
 import * as z from 'zod';
 import { LIMITS } from '../limits';
@@ -33,7 +33,7 @@ export const newPlanetSchema = planetOptionsSchema.extend({
   depth: numberIn(PLANET_RANGES.depth).optional(),
 });
 
-/** It has the spin that its relief is made under, so that its sea starts at rest. */
+/** Starts a planet with no ground. It has the spin that its relief is made under, so that its sea starts at rest. */
 export function barePlanet(
   { size, scale, planet, bulge }: PlanetPlan,
   label: Pick<WorldSpec, 'name' | 'origin'>,
@@ -43,7 +43,10 @@ export function barePlanet(
   return builder;
 }
 
-/** In about [−1, 1], with features about 1 / `frequency` radii apart. Each `field` is another pattern. */
+/**
+ * Noise on a sphere, in about [−1, 1], with features about 1 / `frequency` radii apart. Each `field` is another
+ * pattern.
+ */
 export type Noise = (ray: Vec3, field: number, frequency: number, octaves: number) => number;
 
 export function createNoise(seed: number): Noise {
@@ -56,17 +59,17 @@ export function createNoise(seed: number): Noise {
   };
 }
 
-/** A sea's bed comes to light when the spin changes. From the shelf down to the abyss. */
+/** The colours of a sea's bed, from the shelf down to the abyss. The bed is exposed when the spin changes. */
 const BEDS = [COLORS.sand, '#c4b088', '#ad9c80', '#968873', '#7f7467'];
 
-/** `depth` is a share of the deepest. */
+/** Returns the colour of a sea's bed. `depth` is a fraction of the greatest depth. */
 export function bedCover(depth: number): string {
   return BEDS[Math.min(Math.floor(depth * BEDS.length), BEDS.length - 1)];
 }
 
 /**
- * `height` is a share of the highest land, and `north` the sine of the latitude. `dryness`, from about −1 to 1,
- * moves the deserts and the edge of the ice.
+ * Returns the colour of land. `height` is a fraction of the highest land, and `north` is the sine of the latitude.
+ * `dryness`, from about −1 to 1, moves the deserts and the edge of the ice.
  */
 export function landCover(height: number, north: number, dryness: number): string {
   const polar = Math.abs(north);
@@ -82,7 +85,7 @@ export function landCover(height: number, north: number, dryness: number): strin
   return drought > -0.6 ? COLORS.grass : COLORS.leaves;
 }
 
-/** A thin skin, as a layer is hundreds of metres. */
+/** Returns rock under a thin cover, since a planet's layer is hundreds of metres thick. */
 export function crustStrata(top: number, cover: string): Strata {
   return [
     [Math.min(top - 2, 3), COLORS.darkRock],

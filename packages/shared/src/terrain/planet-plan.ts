@@ -1,4 +1,4 @@
-/** The measures of a new planet. The page's import dialog reads this, so it stays light. */
+/** Works out the dimensions of a new planet. The page's import dialog imports this file, so it stays light. */
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
 import { clamp } from '../vector';
@@ -7,15 +7,15 @@ import type { WorldSpec } from '../world/spec';
 
 /** Lengths are in metres. What is left out is as on the Earth, or is chosen to leave the sea room to move. */
 export interface PlanetOptions {
-  /** Columns along each of the six faces. */
+  /** The number of columns along the side of each of the six faces. */
   side?: number;
   layers?: number;
   metresPerLayer?: number;
   radius?: number;
   gravity?: number;
-  /** The seconds of the turn under which it starts at rest; 0 for no spin. */
+  /** The length of the day under which the sea starts at rest, in seconds, or 0 for no spin. */
   day?: number;
-  /** The first value of the setting of that name. */
+  /** The initial value of the `bulge` setting. */
   bulge?: number;
 }
 
@@ -38,7 +38,7 @@ export interface PlanetPlan extends Pick<WorldSpec, 'size'> {
   shore: number;
 }
 
-/** In metres under and over the sea. A planet with no `height` has no land. */
+/** The depth of the sea and the height of the land, in metres. A planet with no `height` has no land. */
 export interface Relief {
   depth: number;
   height?: number;
@@ -49,7 +49,10 @@ const CRUST = 4;
 const SKY = 2;
 /** How far the sea stands under the lowest dry ground, in layers. */
 const FREEBOARD = 0.25;
-/** All the layers together are drawn as this share of the radius: mountains show, and it is still a ball. */
+/**
+ * All the layers together are drawn as this fraction of the radius, so that mountains show and the planet is still a
+ * ball.
+ */
 const DRAWN_HEIGHT = 0.36;
 
 export function planPlanet(options: PlanetOptions, { depth, height }: Relief): PlanetPlan {
@@ -87,13 +90,13 @@ export function planPlanet(options: PlanetOptions, { depth, height }: Relief): P
   };
 }
 
-/** The metres that a sea rises by at most when the spin stops, the day shrinks to 16 hours, or the pole moves 55°. */
+/** Returns the most metres that a sea rises when the spin stops, the day shrinks to 16 hours, or the pole moves 55°. */
 function roomForTides(radius: number, gravity: number, day: number, bulge: number): number {
   const rate = (2 * Math.PI) / Math.min(day || EARTH.day, EARTH.day);
   return (0.82 * Math.max(bulge, EARTH_BULGE) * rate * rate * radius * radius) / (2 * gravity);
 }
 
-/** To a figure that reads well in a legend, and that a layer may have. */
+/** Rounds a layer's height up to a figure that reads well in a legend, within the allowed range. */
 function roundUp(metres: number): number {
   for (let decade = 1; ; decade *= 10) {
     const step = [1, 2, 2.5, 4, 5, 6, 7.5].find((each) => (each * decade) / 100 >= metres);

@@ -6,15 +6,17 @@ import { DIRECTIONS, NONE } from '../world/grid';
 import type { World } from '../world/world';
 import { Drainage } from './drainage';
 
-/** A stream line is one column wide, and a click is not that exact. */
+/** The radius of the spot, in columns. A streamline is one column wide, and a click is not that exact. */
 const SPOT_RADIUS = 3;
-/** On a flat valley floor stream lines run side by side, so the spot reaches across it, up to this far each way. */
+/**
+ * On a flat valley floor streamlines run side by side, so the spot reaches across the floor, up to this far each way.
+ */
 const FLOOR_REACH = 24;
 
 export interface Watershed {
   /** The columns that send most of their rain past the spot. */
   catchment: number[];
-  /** The columns on the way down from it, in order. */
+  /** The columns on the way down from the spot, in order. */
   course: number[];
 }
 
@@ -25,7 +27,7 @@ export function traceWatershed(world: World, [x, y, z]: Vec3): Watershed {
   const start = basins.basinOver(spot, y);
   const course = traceCourse(drainage, start);
 
-  /** The share of each basin's rain that passes the spot. */
+  /** The fraction of each basin's rain that passes the spot. */
   const passes = new Float32Array(basins.capacity);
   const basinAt = (dx: number, dz: number): number => {
     const column = grid.columnFrom(spot, dx, dz);
@@ -60,7 +62,10 @@ export function traceWatershed(world: World, [x, y, z]: Vec3): Watershed {
   return { catchment, course };
 }
 
-/** Takes each direction as often as its share of the flow, as Bresenham's line does, and so can follow an oblique slope. */
+/**
+ * Follows the flow downhill. It takes each direction as often as its share of the flow, like Bresenham's line, and so
+ * can follow an oblique slope.
+ */
 function traceCourse(drainage: Drainage, start: number): number[] {
   const course: number[] = [];
   const stepsOwed = new Float64Array(DIRECTIONS);

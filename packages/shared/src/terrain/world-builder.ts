@@ -22,7 +22,7 @@ export type Strata = readonly (readonly [top: number, color: string])[];
 
 export type Column = readonly [x: number, z: number];
 
-/** A world in the making. A generator lays ground, carves and builds, and then lets the water in. */
+/** Builds a new world. A generator lays ground, carves and builds, and then lets the water in. */
 export class WorldBuilder {
   readonly size: Vec3;
   readonly grid: Grid;
@@ -43,7 +43,7 @@ export class WorldBuilder {
     return this.grid.globe;
   }
 
-  /** The unit ray through a column of a planet. */
+  /** Returns the unit ray through a column of a planet. */
   rayAt(x: number, z: number): Vec3 {
     return this.globe.rayOf(this.grid.columnAt(x, z));
   }
@@ -60,7 +60,7 @@ export class WorldBuilder {
           from = to;
         }
       }
-      // Tile by tile, so that solid chunks collapse before the next ones take memory.
+      // Each tile is committed at once, so that its solid chunks collapse before the next ones take memory.
       voxels.commit(this.draft);
     }
   }
@@ -73,7 +73,7 @@ export class WorldBuilder {
     this.draft.fill(grid.columnAt(x, z), Math.max(from, 0), Math.min(to, this.size[1]), value);
   }
 
-  /** The same for all the columns from one corner to the other. */
+  /** Does what `fillRun` does, for all the columns from one corner to the other. */
   fillBlock([west, north]: Column, [east, south]: Column, from: number, to: number, color?: string): void {
     for (let z = north; z <= south; z++)
       for (let x = west; x <= east; x++) this.fillRun(x, z, from, to, color);
@@ -87,7 +87,10 @@ export class WorldBuilder {
     sculpt(this.draft, this.world.palette, { tool: 'remove', shape });
   }
 
-  /** It goes in after the ground and before the water. One that is outside the world is left out, with false. */
+  /**
+   * Places a fixture, after the ground and before the water. One that is outside the world is left out, and false is
+   * returned.
+   */
   place(id: string, fixture: Fixture): boolean {
     const fits = specOf(fixture)
       .cells(fixture)
@@ -100,7 +103,10 @@ export class WorldBuilder {
     this.commands.push({ tool: 'configure', settings });
   }
 
-  /** Fills each basin, known by its column and its floor, with water up to a height in voxels, and returns the finished world. */
+  /**
+   * Fills each basin with water up to the height that `waterLevelAt` gives for its column and floor, in voxels, and
+   * returns the finished world.
+   */
   finish(waterLevelAt: (x: number, z: number, floor: number) => number = () => 0): Simulation {
     const { world } = this;
     const { grid, basins } = world;

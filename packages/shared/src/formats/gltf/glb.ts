@@ -32,7 +32,7 @@ export async function writeGlb(world: Simulation): Promise<Uint8Array> {
   const buffer = document.createBuffer();
   const scene = document.createScene(world.spec.name);
   document.getRoot().setDefaultScene(scene);
-  // With no normals, glTF has each triangle lit flat.
+  // The meshes have no normals, so a glTF viewer shades each triangle flat.
   const addObject = (name: string, parts: [Triangles, Material][]): void => {
     const mesh = document.createMesh(name);
     for (const [{ positions, indices }, material] of parts) {
@@ -59,7 +59,7 @@ export async function writeGlb(world: Simulation): Promise<Uint8Array> {
     );
   if (core.indices.length > 0) addObject('Core', [[core, voxelMaterial(document, CORE_COLOR)]]);
   if (water.indices.length > 0) addObject('Water', [[water, waterMaterial(document)]]);
-  // Only reading a URL would take anything from a browser.
+  // WebIO works in Node too, since it needs a browser only to read a URL.
   return new WebIO()
     .registerExtensions([KHRMaterialsIOR, KHRMaterialsTransmission, KHRMaterialsVolume])
     .writeBinary(document);

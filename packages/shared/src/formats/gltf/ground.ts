@@ -1,4 +1,4 @@
-/** The voxels of a world as triangles, where they are drawn. */
+/** Turns the voxels of a world into triangles, in drawn space. */
 import { styleOf } from '../../meshing/greedy';
 import { meshLayers } from '../../meshing/layers';
 import { gatherNeighbourhood, originOf, PADDED } from '../../meshing/neighbourhood';
@@ -10,12 +10,12 @@ import { materialOf } from '../../voxels/palette';
 import { voxelIn } from '../../voxels/voxels';
 import type { World } from '../../world/world';
 
-/** A renderer does its own shading, and faces merge further without ours. */
+/** The export has no ambient occlusion: a renderer does its own shading, and faces merge further without ours. */
 const NO_SHADING = new Uint8Array(PADDED * PADDED * PADDED);
-/** The face of a voxel that looks down. */
+/** The number of a voxel's bottom face. */
 const UNDERSIDE = 2;
 
-/** The visible faces of each voxel value that has any. `count` hears of each triangle. */
+/** Returns a mesh of the visible faces for each voxel value that has any. `count` is called for each triangle. */
 export function meshVoxels(
   { grid, voxels, palette, space }: World,
   count: () => void,
@@ -44,7 +44,7 @@ export function meshVoxels(
   return byVoxel;
 }
 
-/** A planet's floor, wherever it is bare or lies under glass. With that, the ground has no hole. */
+/** Meshes a planet's floor wherever it is bare or lies under glass, so that the ground has no holes. */
 export function meshCore({ grid, voxels, palette, space }: World, count: () => void): Triangles {
   const core = new Triangles(count);
   for (let column = 0; grid.globe && column < grid.columnCount; column++) {

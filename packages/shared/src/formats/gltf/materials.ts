@@ -3,17 +3,22 @@ import { ColorUtils, type Document, type Material, type vec3 } from '@gltf-trans
 import { KHRMaterialsIOR, KHRMaterialsTransmission, KHRMaterialsVolume } from '@gltf-transform/extensions';
 import { hexFromRgb, materialOf } from '../../voxels/palette';
 
-/** White light takes on this colour in so many voxels of water. */
+/** White light takes on this colour after `WATER_TINT_DEPTH` voxels of water. */
 const WATER_TINT = 0x58b0d0;
 const WATER_TINT_DEPTH = 16;
-/** What a viewer that traces no rays takes the depth to be. */
+/** The depth that a viewer assumes if it does not trace rays. */
 const WATER_THICKNESS = 4;
-/** Short of 1, as a path tracer lets no sun through a refracting surface and would leave the water black. */
+/**
+ * This is less than 1, because a path tracer lets no sun through a refracting surface and would leave the water black.
+ */
 const WATER_TRANSMISSION = 0.75;
-/** Of its surface, for viewers that know nothing of volumes. */
+/** The colour of the water's surface, for viewers that do not support volumes. */
 const WATER_COLOR = 0x8fd0f0;
 
-/** A material for each entry, as glTF lets no vertex colour tint what a surface emits. */
+/**
+ * Creates the material of a palette entry. Each entry needs its own, since in glTF a vertex colour cannot tint
+ * emission.
+ */
 export function voxelMaterial(document: Document, entry: number): Material {
   const [rgb, kind] = [entry & 0xffffff, materialOf(entry)];
   const material = matte(document, `${kind} ${hexFromRgb(rgb)}`, rgb);

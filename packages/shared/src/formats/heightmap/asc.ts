@@ -5,7 +5,10 @@ import { markGaps, type PixelSize, sizeAtLatitude, sizeInMetres } from './georef
 import { checkPixelCount, type Heightmap, rangeOf } from './heightmap';
 
 const KEYWORD = /^(ncols|nrows|[xy]ll(corner|center|centre)|cellsize|d[xy]|nodata(_value)?)$/i;
-/** The format has no word for its units. No survey has cells this small in metres, and few have larger in degrees. */
+/**
+ * The format does not state its units, so a cell size below this is taken as degrees. No elevation data has cells this
+ * small in metres, and little has larger ones in degrees.
+ */
 const DEGREES_BELOW = 0.1;
 
 type Header = Map<string, number>;
@@ -36,7 +39,7 @@ export function readAsc(bytes: Uint8Array): Heightmap {
   checkPixelCount('.asc grid', width, height);
   const pixelSize = pixelSizeOf(header, width, height);
 
-  // A height takes two characters at least, so a header alone cannot claim much memory.
+  // A height takes at least two characters, so the text's length bounds the memory that a header can claim.
   const values = new Float32Array(Math.min(width * height, text.length));
   let count = 0;
   for (; word !== undefined; word = next()) values[count++] = numberOf(word);

@@ -1,4 +1,4 @@
-/** Decodes a PNG in memory that its header bounds. */
+/** Decodes a PNG, using no more memory than its header declares. */
 import { convertIndexedToRgb, decode } from 'fast-png';
 import { strFromU8 } from 'fflate';
 import { Refusal } from '../../refusal';
@@ -9,25 +9,28 @@ export interface Picture {
   width: number;
   height: number;
   depth: 8 | 16;
-  /** Grey, grey and alpha, RGB or RGBA. */
+  /** The number of channels: 1 for grey, 2 for grey and alpha, 3 for RGB and 4 for RGBA. */
   channels: number;
   samples: ArrayLike<number>;
-  /** The one colour that stands for transparent, in a picture with no alpha. */
+  /** The colour that stands for transparent, in an image with no alpha. */
   colorKey?: ArrayLike<number>;
 }
 
 interface Chunk {
   type: string;
-  /** With its length, type and checksum. */
+  /** The chunk's bytes, including its length, type and checksum. */
   whole: Uint8Array;
 }
 
 const SIGNATURE_BYTES = 8;
-/** The rest are about light or authorship, and a colour profile can inflate without bound. */
+/**
+ * The chunks that are decoded. The others are about colour or authorship, and a colour profile can inflate without
+ * bound.
+ */
 const NEEDED = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
 const INDEXED = 3;
 const CHANNELS_BY_COLOR_TYPE: Partial<Record<number, number>> = { 0: 1, 2: 3, [INDEXED]: 1, 4: 2, 6: 4 };
-/** Some writers leave a little after the last row. */
+/** How much extra data is allowed after the last row, where some writers leave a little. */
 const SPARE_BYTES = 64 * 1024;
 
 export function decodePng(bytes: Uint8Array): Picture {
@@ -63,7 +66,7 @@ function neededChunks(bytes: Uint8Array): Chunk[] {
   return chunks;
 }
 
-/** Holds the header to the limits, and the data to the header. Returns whether the picture has a palette. */
+/** Checks the header against the limits, and the data against the header. Returns whether the image has a palette. */
 function checkSize(chunks: Chunk[]): boolean {
   const { buffer, byteOffset } = chunks[0].whole;
   const header = new DataView(buffer, byteOffset + 8, 13);
@@ -81,7 +84,7 @@ function checkSize(chunks: Chunk[]): boolean {
   const pixelBytes = Math.ceil((width * channels * depth) / 8) * height;
   checkDecodedBytes('PNG', pixelBytes);
 
-  // Each row begins with a filter byte, and the passes of an interlaced picture have up to twice the rows.
+  // Each row begins with a filter byte, and the passes of an interlaced image have up to twice the rows.
   const limit = pixelBytes + 2 * height + SPARE_BYTES;
   const data = chunks.filter(({ type }) => type === 'IDAT').map(({ whole }) => whole.subarray(8, -4));
   const length = zlibLength(joined(data), limit);

@@ -1,7 +1,10 @@
 import { rayToward } from '../../angles';
 import type { Globe } from '../../world/globe';
 
-/** The column under each pixel of a map twice as wide as high, row by row from the north, with 180° west at the left. */
+/**
+ * Returns the column under each pixel of a map that is twice as wide as high, row by row from the north, with 180° west
+ * at the left.
+ */
 export function columnsOfMap(globe: Globe, height: number): Int32Array {
   const width = 2 * height;
   const meridians = Array.from({ length: width }, (_, i) => rayToward(0, (360 * (i + 0.5)) / width - 180));

@@ -2,27 +2,27 @@
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
 
-/** How the pixels of a picture stand for heights. */
+/** The ways in which the pixels of an image stand for heights. */
 export const ENCODINGS = ['grey', 'terrarium', 'terrain-rgb'] as const;
 export type Encoding = (typeof ENCODINGS)[number];
 
 export interface Heightmap {
   width: number;
   height: number;
-  /** Row by row from the north-west corner. NaN where there is no data. */
+  /** The heights, row by row from the north-west corner, with NaN where there is no data. */
   values: Float32Array;
   min: number;
   max: number;
-  /** Null for survey data, which holds numbers and not colours. */
+  /** The encoding is null for a TIFF or an .asc grid, which hold numbers and not colours. */
   encoding: Encoding | null;
   inMetres: boolean;
-  /** From north to south. */
+  /** A pixel's length on the ground from north to south, or null if it is unknown. */
   metresPerPixel: number | null;
   /** A pixel's width on the ground over its height. On a grid of degrees it shrinks toward the poles. */
   pixelAspect: number;
 }
 
-/** Call it on a header's word, before anything of that size is allocated. */
+/** Checks the size that a header declares. Call this before anything of that size is allocated. */
 export function checkPixelCount(what: string, width: number, height: number): void {
   if (width * height === 0) throw new Refusal(`This ${what} has no pixels.`);
   if (width * height <= LIMITS.heightmapPixels) return;
@@ -44,7 +44,7 @@ export function checkDecodedBytes(what: string, bytes: number): void {
 /** A rectangle of pixels, from the top left. */
 export type Crop = readonly [x: number, y: number, width: number, height: number];
 
-/** The lowest and highest value in a map, or in a part of it. */
+/** Returns the lowest and highest value in a map, or in a part of it. */
 export function rangeOf(
   { width, height, values }: Pick<Heightmap, 'width' | 'height' | 'values'>,
   crop?: Crop,

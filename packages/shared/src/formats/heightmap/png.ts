@@ -2,14 +2,14 @@ import { Refusal } from '../../refusal';
 import { decodePng, type Picture } from './decode-png';
 import { type Encoding, type Heightmap, rangeOf } from './heightmap';
 
-/** Metres from a colour, read as R·65536 + G·256 + B. */
+/** How each colour encoding gets metres from a colour, which is read as R·65536 + G·256 + B. */
 const TILES = {
   terrarium: (rgb: number) => rgb / 256 - 32768,
   'terrain-rgb': (rgb: number) => (rgb - 100_000) / 10,
 };
 type Tile = keyof typeof TILES;
 
-/** Of the Earth, only the deepest trenches are further than this from sea level. */
+/** Only the Earth's deepest trenches are further than this from sea level. */
 const EARTHLY_METRES = 9000;
 
 /** Reads a PNG at its full depth. Without an encoding, it takes the only one that makes sense of the pixels. */
@@ -56,7 +56,10 @@ function brightnessOf(picture: Picture): Float32Array {
   );
 }
 
-/** A float holds 24 bits exactly. Black is far below any ground in both encodings, and marks a gap. */
+/**
+ * Returns each pixel's colour as a number, since a float holds 24 bits exactly. Black is far below any ground in both
+ * encodings, and marks a gap.
+ */
 function colorsOf(picture: Picture, encoding: Tile): Float32Array {
   const { channels, depth, samples } = picture;
   if (channels < 3 || depth !== 8) {
@@ -82,7 +85,7 @@ function encodingOf(picture: Picture): Encoding {
   if (isGrey(picture)) return 'grey';
   if (picture.depth === 8) {
     const colors = colorsOf(picture, 'terrarium');
-    // Earthly heights have a red near 128 in one and near 1 in the other, so at most one fits.
+    // Plausible heights have a red near 128 in one encoding and near 1 in the other, so at most one fits.
     const tile = (Object.keys(TILES) as Tile[]).find((name) => isEarthly(colors, TILES[name]));
     if (tile && carries(colors, picture.width)) return tile;
   }
@@ -92,7 +95,7 @@ function encodingOf(picture: Picture): Encoding {
   );
 }
 
-/** Real tiles have a few wild pixels. */
+/** Whether the colours decode to heights that the Earth has. Real tiles have a few outliers, so those are allowed. */
 function isEarthly(colors: Float32Array, metresOf: (rgb: number) => number): boolean {
   let [earthly, wild] = [0, 0];
   for (const rgb of colors) {
@@ -103,8 +106,8 @@ function isEarthly(colors: Float32Array, metresOf: (rgb: number) => number): boo
 }
 
 /**
- * Tells a tile from a picture in muted colours. Where red goes up by one in a tile, green has overflowed, and so
- * falls at least half the time. In a picture it mostly stays, or rises too.
+ * Tells an elevation tile from a picture in muted colours. Where red goes up by one in a tile, green has overflowed,
+ * and so falls at least half the time. In a picture green mostly stays the same, or rises too.
  */
 function carries(colors: Float32Array, width: number): boolean {
   let [steps, overflows] = [0, 0];

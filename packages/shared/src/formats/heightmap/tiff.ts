@@ -12,7 +12,10 @@ import {
 } from './georeferencing';
 import { checkDecodedBytes, checkPixelCount, type Heightmap, rangeOf } from './heightmap';
 
-/** By the Compression tag. Only those whose output can be measured beforehand are read. */
+/**
+ * Measures decompressed data, for each value of the Compression tag. Only methods that can be measured beforehand are
+ * read.
+ */
 const UNPACKED_LENGTH: Partial<Record<number, (bytes: Uint8Array, limit: number) => number>> = {
   1: (bytes) => bytes.length,
   5: lzwLength,
@@ -21,11 +24,11 @@ const UNPACKED_LENGTH: Partial<Record<number, (bytes: Uint8Array, limit: number)
   32946: zlibLength,
 };
 const OTHER_COMPRESSIONS: Partial<Record<number, string>> = { 7: 'JPEG', 34887: 'LERC', 50000: 'Zstandard' };
-/** The largest heightmap, in the smallest tiles that TIFF allows. */
+/** The number of tiles in the largest heightmap, with the smallest tiles that TIFF allows. */
 const MAX_BLOCKS = 512 * 512;
 
 const [WHITE_IS_ZERO, BLACK_IS_ZERO] = [0, 1];
-/** EPSG's codes. */
+/** These units and this projection are known by their EPSG codes. */
 const METRES_PER_UNIT: Partial<Record<number, number>> = { 9002: 0.3048, 9003: 1200 / 3937 };
 const WEB_MERCATOR = 3857;
 const GEOGRAPHIC_MODEL = 2;
@@ -39,7 +42,9 @@ interface Placement {
   middle: number;
 }
 
-/** The library takes a table that it loads late for little-endian, whatever the file is. So these load at once. */
+/**
+ * The library reads a lazily loaded table as little-endian, whatever the file is. So these tables are loaded at once.
+ */
 function loadTablesEagerly(): void {
   for (const table of ['StripOffsets', 'StripByteCounts', 'TileOffsets', 'TileByteCounts']) {
     const { tag, name } = globals.getTag(table);
@@ -61,14 +66,14 @@ export async function readTiff(bytes: Uint8Array): Promise<Heightmap> {
   }
 }
 
-/** Holds each strip or tile to the size that the header gives it. */
+/** Checks that no strip or tile unpacks to far more than the size that the header gives it. */
 async function checkBlocks(image: GeoTIFFImage, bytes: Uint8Array): Promise<void> {
   const { fileDirectory, isTiled } = image;
   const compression = fileDirectory.getValue('Compression') ?? 1;
   const lengthOf = UNPACKED_LENGTH[compression];
   if (!lengthOf)
     throw unreadable(`compressed with ${OTHER_COMPRESSIONS[compression] ?? `method ${compression}`}`);
-  // The library would make noise of it.
+  // The library would decode such a file as noise.
   if (!image.littleEndian && ((await fileDirectory.loadValue('Predictor')) ?? 1) > 1) {
     throw unreadable('big-endian with a predictor, which Spillway cannot read');
   }

@@ -8,8 +8,8 @@ import { columnsOfMap } from './equirectangular';
 const WHITE = 65535;
 
 /**
- * A 16-bit grey PNG of each column's highest voxel, with black for the world's floor and white for its top.
- * That of a planet is equirectangular, with a pixel for each column of the equator.
+ * Writes a 16-bit grey PNG of each column's highest voxel, with black for the world's floor and white for its top. A
+ * planet's is equirectangular, with a pixel for each column of the equator.
  */
 export function writeHeightmap({ grid, basins }: World): Uint8Array {
   const { globe, size } = grid;

@@ -24,7 +24,7 @@ const { listOf, tick, volume } = FIELD_SCHEMAS;
 
 const MAX_FIXTURES = KIND_NAMES.reduce((sum, kind) => sum + FIXTURE_KINDS[kind].limit, 0);
 
-/** A world's hash depends on the order of a fixture's fields, so that of the file is kept. */
+/** A world's hash depends on the order of a fixture's fields, so the file's order is kept. */
 const fixture = z
   .looseObject({ voxel: integerIn([1, PALETTE_SIZE]).exactOptional() })
   .transform(({ voxel, ...given }) => {
@@ -60,7 +60,7 @@ export function damagedWorld(cause: string): Refusal {
   return new Refusal(`This ${WHAT} is damaged: ${cause}.`);
 }
 
-/** Field by field, so that nothing which a header gains later leaves the server unnoticed. */
+/** Serializes the header field by field, so that a field which is added later cannot leave the server unnoticed. */
 export function headerText({ header, states }: World): string {
   const { charter, palette, sealed, settings, ledger, tick, storm, fixtures } = header;
   return JSON.stringify({
@@ -86,7 +86,7 @@ export function parseHeader(text: string): WorldHeader {
   return parse(headerSchema, input, WHAT);
 }
 
-/** Gives a new world its header, if that holds only what players could have brought about. */
+/** Applies a header to a new world, after checking that it holds only what players could have brought about. */
 export function applyHeader(world: World, header: WorldHeader): void {
   const { storm, tick, fixtures } = header;
   if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {

@@ -1,4 +1,4 @@
-/** What a .spillway file says that its world was made as: a flat world of one face, or a planet of six. */
+/** The schema of the `WorldSpec` in a .spillway file: a flat world of one face, or a planet of six. */
 import * as z from 'zod';
 import { LIMITS } from '../../limits';
 import { integerIn, numberIn, parse } from '../../parse';

@@ -15,18 +15,18 @@ import { NONE } from '../../world/grid';
 import type { Simulation, World } from '../../world/world';
 import { damagedWorld } from './header';
 
-/** Gives the next part of a file, which is refused if it inflates to more than this. */
+/** Returns the next part of a file, inflated. The file is refused if the part is longer than `maxBytes`. */
 export type NextPart = (mostBytes: number) => Uint8Array;
 
 const MOST_HEAD = LIMITS.waterHead * ONE;
-/** The cap of a link out of the deepest water. */
+/** The cap on the flow through a link out of the deepest water. */
 const MOST_FLOW = (CAP_HEIGHT / 4) * 256;
 
 export function chunkBytes(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
 }
 
-/** Reads every chunk, and finds the basins once it is known that they are not too many. */
+/** Reads every chunk, and finds the basins once it is known that there are not too many. */
 export function readLand(world: World, nextPart: NextPart): void {
   const { grid, voxels } = world;
   let roofed = 0;
@@ -53,7 +53,7 @@ function readChunk({ grid, palette }: World, index: number, bytes: Uint8Array): 
     if (bytes[i] === AIR) continue;
     if (bytes[i] > colors)
       throw damagedWorld(`a voxel has colour ${bytes[i]}, and the palette has ${colors}`);
-    // One value for the whole chunk is checked at its furthest cell.
+    // A uniform chunk has one value, which is checked as the chunk's furthest cell.
     const cell = CHUNK_VOXELS - bytes.length + i;
     if ((cell & 31) >= height || ((cell >> 5) & 31) >= width || cell >> 10 >= depth) {
       throw damagedWorld('it has a voxel outside the world');
@@ -62,7 +62,7 @@ function readChunk({ grid, palette }: World, index: number, bytes: Uint8Array): 
   return bytes.length === 1 ? bytes[0] : bytes;
 }
 
-/** What a tile's water is stored for, in the order of the file. A side that is a wall has no link. */
+/** Lists the slots that a tile's water is stored for, in the order of the file. A side that is a wall has no link. */
 function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'links', number[]> {
   const { grid, next } = slots;
   const columns = grid.columnsOf(tile);
@@ -92,7 +92,7 @@ export function waterBytes({ basins, water: { state }, startLevels }: Simulation
   return new Uint8Array(view.buffer);
 }
 
-/** The links of a tile depend on its neighbours, so all land must have been read. */
+/** Reads a tile's water. Its links depend on its neighbours, so the land of every tile must have been read first. */
 export function readWater({ basins, water, startLevels }: World, tile: number, nextPart: NextPart): void {
   const { columns, roofed, links } = listSlots(basins, tile);
   const length = 4 * (2 * columns.length + 2 * roofed.length + links.length);

@@ -38,7 +38,7 @@ export function writeWorldFile(world: Simulation): Uint8Array {
   return bytes;
 }
 
-/** The file may come from anybody. Whatever is wrong with it is a Refusal. */
+/** Reads a file that may come from anybody. It throws a Refusal for anything that is wrong with the file. */
 export function readWorldFile(bytes: Uint8Array): Simulation {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   checkEnvelope(bytes, view);

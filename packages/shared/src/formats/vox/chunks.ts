@@ -41,7 +41,7 @@ export class VoxChunk {
     return integerAt(this.bytes(4), 0);
   }
 
-  /** A count, and then that many items. */
+  /** Reads a count, and then that many items. */
   list<Item>(readItem: () => Item): Item[] {
     const count = this.integer();
     if (count < 0 || count * 4 > this.bytesLeft) {
@@ -55,7 +55,7 @@ export class VoxChunk {
     return new Map(this.list(() => [this.text(), this.text()]));
   }
 
-  /** Some writers count a closing zero, or pad with spaces. */
+  /** Reads a string. Some writers include a closing zero, or pad with spaces. */
   private text(): string {
     return strFromU8(this.bytes(this.integer()).subarray(0, TEXT_BYTES), true).replaceAll('\0', '').trim();
   }
@@ -65,7 +65,7 @@ export function hasVoxSignature(bytes: Uint8Array): boolean {
   return idAt(bytes, 0) === VOX_SIGNATURE;
 }
 
-/** The chunks in MAIN, in the order of the file. */
+/** Yields the chunks in MAIN, in the order of the file. */
 export function* chunksOf(bytes: Uint8Array): Generator<VoxChunk> {
   const cutShort = (needed: number): Refusal =>
     new Refusal(
@@ -86,7 +86,8 @@ export function* chunksOf(bytes: Uint8Array): Generator<VoxChunk> {
       `This .vox file has over ${formatCount(LIMITS.voxRecords)} chunks and attributes, which is the limit.`,
     );
   };
-  // Some writers count MAIN's children short, so whole chunks past its end are read too. Padding there is not.
+  // Some writers understate the length of MAIN's children, so whole chunks past its end are read too. Padding there is
+  // ignored.
   for (let at = start; at < bytes.length;) {
     const [id, content] = [idAt(bytes, at), at + CHUNK_HEADER_BYTES];
     const next = content + lengthAt(bytes, at + 4) + lengthAt(bytes, at + 8);
@@ -102,7 +103,7 @@ function idAt(bytes: Uint8Array, at: number): string {
   return strFromU8(bytes.subarray(at, at + 4), true);
 }
 
-/** Little-endian. Bytes past the end read as 0. */
+/** Reads a little-endian integer. Bytes past the end read as 0. */
 export function integerAt(bytes: Uint8Array, at: number): number {
   return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
 }

@@ -10,7 +10,7 @@ export const VOX_MATERIALS: Record<Material, Record<string, string>> = {
   glow: { _type: '_emit', _weight: '0.6', _emit: '0.6', _flux: '1' },
 };
 
-/** A cloud lets light through, so glass is the nearest to it. */
+/** The material for each MATL type. A cloud (`_media`) lets light through, so glass is the nearest to it. */
 const BY_TYPE = new Map<string | undefined, Material>([
   ['_glass', 'glass'],
   ['_media', 'glass'],
@@ -18,7 +18,7 @@ const BY_TYPE = new Map<string | undefined, Material>([
   ['_emit', 'glow'],
 ]);
 
-/** What a blend is a mixture of. */
+/** The properties that give the weight of each material in a `_blend`. */
 const SHARES = [
   ['_emit', 'glow'],
   ['_trans', 'glass'],
@@ -26,16 +26,16 @@ const SHARES = [
   ['_metal', 'metal'],
 ] as const;
 
-/** By the type in the MATT chunks of older files. */
+/** The material for each type in the MATT chunks of older files. */
 const OLD_TYPES: readonly Material[] = ['matte', 'metal', 'glass', 'glow'];
 
 export class VoxPalette {
   private readonly colors = defaultColors();
   private readonly materials = new Map<number, Material>();
-  /** The colour index that each place of the editor's palette shows. */
+  /** The colour index that each slot of MagicaVoxel's palette shows. */
   private order = Array.from({ length: PALETTE_SIZE }, (_, place) => place + 1);
 
-  /** Takes in a chunk if it is part of the palette. */
+  /** Reads a chunk if it is part of the palette, and ignores any other. */
   read(chunk: VoxChunk): void {
     if (chunk.id === 'RGBA') {
       for (let i = 0; i < PALETTE_SIZE && chunk.bytesLeft >= 4; i++) {
@@ -54,7 +54,10 @@ export class VoxPalette {
     }
   }
 
-  /** The entries in the order that MagicaVoxel shows them, and the voxel value for each colour index of the file. */
+  /**
+   * Returns the entries in the order that MagicaVoxel shows them, and the voxel value for each colour index of the
+   * file.
+   */
   arrange(): { palette: number[]; voxelByIndex: Uint8Array } {
     const { order, colors, materials } = this;
     return {
@@ -72,7 +75,10 @@ function materialFrom(properties: Dictionary): Material {
   return share(key) > 0 ? material : 'matte';
 }
 
-/** The web-safe cube from white down, less black; then ramps of red, green, blue and grey in the shades between. */
+/**
+ * Returns MagicaVoxel's default palette: the web-safe colours from white down, without black, and then ramps of red,
+ * green, blue and grey in the shades between.
+ */
 function defaultColors(): number[] {
   const cube = [0xff, 0xcc, 0x99, 0x66, 0x33, 0];
   const ramp = [0xee, 0xdd, 0xbb, 0xaa, 0x88, 0x77, 0x55, 0x44, 0x22, 0x11];

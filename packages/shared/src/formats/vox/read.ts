@@ -13,9 +13,9 @@ import { COLORS_KEY, WORLD_KEY } from './write';
 /** A model as the file stores it. */
 interface Part {
   size: Vec3;
-  /** x, y, z and a colour index, for each. */
+  /** Four bytes for each voxel: x, y, z and a colour index. */
   voxels: Uint8Array;
-  /** Null if it is empty. */
+  /** The bounds are null if the model is empty. */
   bounds: Box | null;
 }
 
@@ -26,7 +26,7 @@ interface Piece {
   corners: Vec3[];
 }
 
-/** MagicaVoxel's z is up and its y is north. This is a turn about x, so nothing is mirrored. */
+/** MagicaVoxel's z is up and its y is north. This is a rotation about x, so nothing is mirrored. */
 const UPRIGHT: Transform = {
   rows: [
     [1, 0, 0],
@@ -90,7 +90,10 @@ function readSize(chunk: VoxChunk): Vec3 {
   return size;
 }
 
-/** Voxels outside the stated size are kept, as some writers state it one short. */
+/**
+ * Reads a model's voxels. Those outside the stated size are kept, since some writers state a size that is one too
+ * small.
+ */
 function readPart(chunk: VoxChunk, size: Vec3 | undefined): Part {
   if (!size) throw damagedVox('a model has no SIZE chunk');
   const voxels = chunk.bytes(4 * (chunk.integer() >>> 0));
@@ -105,7 +108,10 @@ function readPart(chunk: VoxChunk, size: Vec3 | undefined): Part {
   return { size, voxels, bounds: high[0] < 0 ? null : [low, high] };
 }
 
-/** A model turns about the corner of a cell near its middle, and takes the middle of each voxel along. */
+/**
+ * Places a model in the scene. It rotates about the corner of a cell near its middle, and each voxel goes where its
+ * centre does.
+ */
 function place({ model, transform }: Instance, parts: Part[]): Piece[] {
   if (!(model in parts)) throw damagedVox(`its scene graph names model ${model}, which is missing`);
   const { size, voxels, bounds } = parts[model];
@@ -143,7 +149,10 @@ function paint(
   return highest;
 }
 
-/** A file that Spillway wrote names the size of its world, whose floor is centred on the scene's origin. */
+/**
+ * Returns where a model was exported from. A file that Spillway wrote names the size of its world, whose floor is
+ * centred on the scene's origin.
+ */
 function homeOf(attributes: Dictionary | undefined, [x, y, z]: Vec3): Pick<PlacedModel, 'home'> {
   const size = vectorFrom(attributes?.get(WORLD_KEY) ?? '');
   return size ? { home: { size, at: [x + (size[0] >> 1), y, z + (size[2] >> 1)] } } : {};

@@ -4,7 +4,7 @@ import { formatCount, Refusal } from '../../refusal';
 import { add, dot, type Vec3 } from '../../vector';
 import { damagedVox, type Dictionary, type VoxChunk } from './chunks';
 
-/** Takes p to rows·p + shift. Each row has one entry of 1 or −1. */
+/** Maps a point p to rows·p + translation. Each row has one entry of 1 or −1. */
 export interface Transform {
   rows: readonly Vec3[];
   shift: Vec3;
@@ -15,7 +15,7 @@ export interface Instance {
   transform: Transform;
 }
 
-/** Transforms, groups and shapes, in one form. */
+/** A transform, group or shape node. */
 interface SceneNode {
   attributes: Dictionary;
   layer?: number;
@@ -35,7 +35,7 @@ export function transformed({ rows, shift }: Transform, point: Vec3): Vec3 {
   return add([dot(rows[0], point), dot(rows[1], point), dot(rows[2], point)], shift);
 }
 
-/** The inner one first. */
+/** Returns the transform that applies `inner` and then `outer`. */
 export function composed(outer: Transform, inner: Transform): Transform {
   const column = (axis: number): Vec3 => [inner.rows[0][axis], inner.rows[1][axis], inner.rows[2][axis]];
   return {
@@ -44,7 +44,7 @@ export function composed(outer: Transform, inner: Transform): Transform {
   };
 }
 
-/** Three numbers with spaces between them, or null. */
+/** Parses three numbers with spaces between them. Returns null for any other text. */
 export function vectorFrom(text: string): Vec3 | null {
   const parts = text.split(/\s+/).map((part) => Math.round(Number(part)));
   return parts.length === 3 && parts.every(Number.isSafeInteger) ? [parts[0], parts[1], parts[2]] : null;
@@ -63,7 +63,7 @@ export class VoxScene {
     return this.nodes.has(0) ? 0 : first;
   }
 
-  /** Takes in a chunk if it is part of the scene. */
+  /** Reads a chunk if it is part of the scene, and ignores any other. */
   read(chunk: VoxChunk): void {
     if (!['nTRN', 'nGRP', 'nSHP', 'LAYR'].includes(chunk.id)) return;
     const [id, attributes] = [chunk.integer(), chunk.dictionary()];
@@ -82,7 +82,7 @@ export class VoxScene {
     }
   }
 
-  /** In the order of the file, or null if it has no scene graph. */
+  /** Returns the visible instances in the order of the file, or null if the file has no scene graph. */
   visibleInstances(): Instance[] | null {
     if (this.nodes.size === 0) return null;
     const instances: Instance[] = [];
@@ -117,7 +117,7 @@ function isHidden(attributes: Dictionary): boolean {
   return attributes.get('_hidden') === '1';
 }
 
-/** An animation holds its earliest keyframe until that frame comes, so this is what frame 0 shows. */
+/** Returns the keyframe that frame 0 shows. An animation holds its earliest keyframe until that frame comes. */
 function earliest<Key extends { frame: Dictionary }>(keys: Key[]): Key | undefined {
   const frameOf = ({ frame }: Key): number => Number(frame.get('_f')) || 0;
   return keys.sort((a, b) => frameOf(a) - frameOf(b)).at(0);
@@ -131,7 +131,10 @@ function transformOf(frame: Dictionary): Transform {
   return { rows: rotationFrom(Number(frame.get('_r') ?? 0)), shift };
 }
 
-/** Two bits each for where the first two rows have their entry, then a sign for each row. 0 stands for none. */
+/**
+ * Decodes a rotation: two bits each for where the first two rows have their entry, then a sign bit for each row. 0
+ * stands for no rotation.
+ */
 function rotationFrom(bits: number): readonly Vec3[] {
   if (bits === 0) return AXES;
   const [first, second] = [bits & 3, (bits >> 2) & 3];

@@ -8,7 +8,9 @@ import { integerAt } from './chunks';
 const HEADER_BYTES = 12;
 const COLOR_BYTES = 256 * 3;
 
-/** It has no signature, so it is known by its length. Null if that does not fit. */
+/**
+ * Reads a Slab6 file. The format has no signature, so this returns null if the file's length does not fit its sizes.
+ */
 export function readSlab6(bytes: Uint8Array): Model | null {
   const [width, depth, height] = [0, 4, 8].map((at) => integerAt(bytes, at));
   const count = width * depth * height;
@@ -16,7 +18,7 @@ export function readSlab6(bytes: Uint8Array): Model | null {
   const size: Vec3 = [width, height, depth];
   checkModelSize(size);
 
-  // Its axes are east, south and down. Its air is 255, which adding 1 wraps to 0.
+  // The format's axes are east, south and down. Its air is 255, which wraps to 0 when 1 is added.
   const cells = new Uint8Array(count);
   for (let x = 0, at = HEADER_BYTES; x < width; x++) {
     for (let z = 0; z < depth; z++) {

@@ -11,12 +11,12 @@ import type { World } from '../../world/world';
 import { VOX_SIGNATURE } from './chunks';
 import { VOX_MATERIALS } from './palette';
 
-/** Attributes of the root node, which other programs pass over: the world's size, and the length of its palette. */
+/** Attributes of the root node, which other programs ignore: the world's size, and the length of its palette. */
 export const WORLD_KEY = '_spillway_size';
 export const COLORS_KEY = '_spillway_colors';
 
 const VERSION = 150;
-/** A voxel's coordinates are bytes. No world is higher than this. */
+/** The side of a block, since a voxel's coordinates are bytes. No world is higher than this. */
 const BLOCK = 256;
 
 /** The voxels of a block: how many there are, and the cells that bound them. */
@@ -88,7 +88,7 @@ function surveyBlocks(voxels: VoxelSource): Block[] {
   return blocks;
 }
 
-/** The solid voxels of the columns from one corner to the other. */
+/** Visits the solid voxels of the columns from one corner to the other. */
 function forEachVoxel(
   voxels: VoxelSource,
   low: Vec3,
@@ -111,12 +111,12 @@ function forEachVoxel(
   }
 }
 
-/** In MagicaVoxel's axes: east, north and up. */
+/** Returns a block's size along MagicaVoxel's axes: east, north and up. */
 function sizeOf({ low, high }: Block): Vec3 {
   return [high[0] - low[0] + 1, high[2] - low[2] + 1, high[1] - low[1] + 1];
 }
 
-/** Where the middle of a block's model goes, with the middle of the world's floor as the origin. */
+/** Returns where the middle of a block's model goes, with the middle of the world's floor as the origin. */
 function pivotOf(block: Block, [width, , depth]: Vec3): number[] {
   const corner = [block.low[0] - (width >> 1), (depth >> 1) - block.high[2] - 1, block.low[1]];
   return sizeOf(block).map((side, axis) => corner[axis] + (side >> 1));
@@ -135,7 +135,7 @@ function modelChunks(voxels: VoxelSource, block: Block): Pieces {
   return [...chunk('SIZE', [integers(...sizeOf(block))]), ...chunk('XYZI', [integers(count), list])];
 }
 
-/** Its child is the next node. */
+/** Writes a transform node, whose child is the node with the next id. */
 function transformChunk(
   id: number,
   attributes: Record<string, string>,

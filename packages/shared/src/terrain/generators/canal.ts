@@ -1,8 +1,8 @@
 /**
- * A canal from north to south, with a lock between two pounds. A spring feeds the upper pound, a bywash carries
- * what is spare round the lock, and a weir lets it out of the lower pound to a sink.
+ * A canal from north to south, with a lock between two pounds (level stretches of water). A spring feeds the upper
+ * pound, a bypass channel carries the surplus round the lock, and a weir lets it out of the lower pound to a sink.
  *
- * It keeps its size in any world. Places are in columns east (e) and south (s) of the middle of the lock.
+ * The canal keeps its size in any world. Positions are in columns east (e) and south (s) of the middle of the lock.
  */
 import { clamp, type Vec3 } from '../../vector';
 import type { WorldBuilder } from '../world-builder';
@@ -23,15 +23,15 @@ import type { FlatGenerator } from './generator';
 const HALF_WIDTH = 3;
 const GATES = 7;
 const LIFT = 4;
-/** From a pound's floor up to its weir, and to its banks. */
+/** The heights from a pound's floor up to its weir, and to its banks. */
 const SILL = 3;
 const BANK = 5;
 /** The lower banks are this much higher, for the wave that leaves the lock. */
 const SURGE = 1;
-/** The water over a weir's lip, and over its sill out in the pound. */
+/** The depth of water over a weir's lip, and the height of the pound's surface above the sill. */
 const HEAD = 0.55;
 const POUND_DEPTH = 0.6;
-/** Each pound widens into a basin, which takes a lockful with little change of level. */
+/** Each pound widens into a pool, which fills or empties the lock with little change of level. */
 const BASIN = { radius: 16, upper: -27, lower: 25 };
 const BYWASH = { middle: 11, halfWidth: 2, start: -13 };
 const OUTFALL = 32;
@@ -71,13 +71,13 @@ class Canal {
     this.builder.fillBlock([x + west, z + north], [x + east, z + south], from, to, color);
   }
 
-  /** In columns from the edge of the pounds and the lock: 0 or less in their water. */
+  /** Returns the distance from the edge of the pounds and the lock, in columns. It is 0 or less in their water. */
   private fromCanal(e: number, s: number): number {
     const basin = lengthOf(e, s - (s < 0 ? BASIN.upper : BASIN.lower)) - BASIN.radius - 0.4;
     return Math.min(Math.abs(e) - HALF_WIDTH, basin);
   }
 
-  /** The same for the bywash and the brook below the weir. */
+  /** Returns the same distance for the bypass channel and the brook below the weir. */
   private fromBrook(e: number, s: number): number {
     const bywash = Math.max(Math.abs(e - BYWASH.middle), BASIN.upper - s, s - BASIN.lower);
     const tail = lengthOf(e - clamp(e, 0, OUTFALL), s - BASIN.lower);
@@ -141,7 +141,7 @@ class Canal {
     }
   }
 
-  /** A humpbacked bridge, the lock-keeper's house, and trees. */
+  /** Adds a humpbacked bridge, the lock-keeper's house, and trees. */
   settle(): void {
     const { builder, middleX, middleZ } = this;
     if (Math.min(middleX, middleZ, builder.size[1]) < 24) return;

@@ -1,6 +1,6 @@
 /**
- * A hill that the world's south rim cuts open, like an ant farm. A tarn in the west spills over a sluice and down
- * a shaft, round a U-bend under the hill, and up into a well in the east, from where a brook takes it to a sink.
+ * A hill that the world's south rim cuts open, like an ant farm. A pond in the west spills over a sluice and down a
+ * shaft, round a U-bend under the hill, and up into a well in the east, from where a brook takes it to a sink.
  */
 import { seededRandom } from '../../mix';
 import { clamp, type Vec3 } from '../../vector';
@@ -21,7 +21,7 @@ import {
 } from './features';
 import type { FlatGenerator } from './generator';
 
-// Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
+// Positions are fractions of the world's width (u) and depth (v), and heights are fractions of its height.
 const TARN = { u: 0.135, floor: 0.54, brim: 0.63 };
 const SLUICE = 0.265;
 const SHAFT = 0.31;
@@ -29,7 +29,7 @@ const WELL = { u: 0.79, brim: 0.36 };
 const OUTFALL = 0.955;
 const LAKE = { u: 0.15, end: 0.34, level: 0.19 };
 
-/** A point of a passage. Its radius is a share of the world's height. */
+/** A point of a passage. Its radius is a fraction of the world's height. */
 type Knot = readonly [u: number, height: number, v: number, radius: number];
 
 const U_BEND: Knot[] = [
@@ -44,7 +44,7 @@ const U_BEND: Knot[] = [
   [0.77, 0.2, 1, 0.048],
   [WELL.u, 0.36, 1, 0.05],
 ];
-/** These stay dry, or hold their own water, until somebody digs. */
+/** These passages stay dry, or hold their own water, until somebody digs. */
 const GALLERIES: Knot[][] = [
   // Up from the first chamber to a hall, and on into the hill, to a second hall under a skylight.
   [
@@ -80,8 +80,8 @@ const GALLERIES: Knot[][] = [
 ];
 const CRYSTALS = ['#a77bd6', '#6fd0d6', '#e58fb8'];
 
-// In voxels.
-/** The rows along the rim that the leat and the brook take up. */
+// These lengths are in voxels.
+/** How many rows along the rim the pond's outlet and the brook take up. */
 const CHANNEL = 5;
 const HEAD = 0.6;
 
@@ -109,12 +109,12 @@ class Caves {
     return Math.round(share * this.height);
   }
 
-  /** Under 1 in the tarn. */
+  /** Returns the distance from the pond's centre, scaled so that it is under 1 in the pond. */
   private fromTarn(u: number, v: number): number {
     return lengthOf((u - TARN.u) / 0.11, (1 - v) / 0.32);
   }
 
-  /** The bed of the water that a column lies in, if any. */
+  /** Returns the height of the bed of the water that a column lies in, or null for dry land. */
   private bed(x: number, z: number): number | null {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const channel = z >= this.depth - CHANNEL;
@@ -127,7 +127,7 @@ class Caves {
 
   private shape(x: number, z: number): number {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
-    // Along the rim the land keeps to the heights that the waterworks need. Behind it, it is free.
+    // Along the rim the land keeps to the heights that the channels need. Further back it is free to vary.
     const free = Math.min(smoothstep(0.93, 0.6, v), smoothstep(1.15, 2, this.fromTarn(u, v)));
     const terrace =
       lerp(TARN.brim, WELL.brim, smoothstep(0.56, 0.76, u + 0.04 * free)) - 0.05 * smoothstep(0.88, 1, u);
@@ -174,7 +174,7 @@ class Caves {
     });
   }
 
-  /** Dripstones hang from the roof of each large chamber, and crystals stand on its floor. */
+  /** Hangs stalactites from the roof of each large chamber, and stands crystals on its floor. */
   decorate(): void {
     const random = seededRandom(this.seed + 2);
     for (const knot of GALLERIES.flat()) {
@@ -203,7 +203,7 @@ class Caves {
     }
   }
 
-  /** Trees and the house keep their size, so a small world has no room for them. */
+  /** Adds the house and trees. They keep their size, so a small world has no room for them. */
   settle(): void {
     const { builder, width, depth } = this;
     if (Math.min(width, 2 * depth, 2 * this.height) < 128) return;
@@ -219,7 +219,9 @@ class Caves {
     });
   }
 
-  /** Shut, the sluice is a weir that passes just what the spring gives. */
+  /**
+   * Places the sluice, the spring and the sink. When shut, the sluice is a weir that passes just what the spring gives.
+   */
   placeFixtures(): void {
     const { builder, depth } = this;
     const [floor, brim, sluice] = [this.layer(TARN.floor), this.layer(TARN.brim), this.column(SLUICE)];

@@ -25,7 +25,7 @@ export const COLORS = {
   needles: '#35704a',
 } as const;
 
-/** 0 up to `low`, 1 from `high`, and an S-curve between. */
+/** Returns 0 up to `low`, 1 from `high`, and an S-curve between. */
 export function smoothstep(low: number, high: number, value: number): number {
   const t = clamp((value - low) / (high - low), 0, 1);
   return t * t * (3 - 2 * t);
@@ -39,13 +39,15 @@ export function lengthOf(x: number, z: number): number {
   return Math.sqrt(x * x + z * z);
 }
 
-/** In voxels for each column, along the steeper axis. */
+/** Returns the slope along the steeper axis, in voxels per column. */
 export function steepness(ground: (x: number, z: number) => number, x: number, z: number): number {
   const alongX = Math.abs(ground(x + 1, z) - ground(x - 1, z));
   return Math.max(alongX, Math.abs(ground(x, z + 1) - ground(x, z - 1))) / 2;
 }
 
-/** Works out the height of each column once. Beyond the rim it repeats the nearest. */
+/**
+ * Works out the height of each column once, and returns a lookup. Beyond the rim the lookup repeats the nearest column.
+ */
 export function cacheHeights(
   [width, , depth]: Vec3,
   heightAt: (x: number, z: number) => number,
@@ -54,12 +56,12 @@ export function cacheHeights(
   return (x, z) => heights[clamp(z, 0, depth - 1) * width + clamp(x, 0, width - 1)];
 }
 
-/** The voxels a second that spill over a sill of some width when the water stands `head` above it. */
+/** Returns the voxels a second that spill over a sill of some width when the water stands `head` above it. */
 export function weirFlow(width: number, head: number): number {
   return Math.round(17.05 * width * head * Math.sqrt(head)) / 10;
 }
 
-/** Three octaves of noise in about [−1, 1], with features about 1 apart. */
+/** Creates three octaves of noise in about [−1, 1], with features about 1 apart. */
 export function createHills(seed: number): (u: number, v: number) => number {
   const noise = createNoise2D(seededRandom(seed));
   return (u, v) =>
@@ -73,7 +75,7 @@ const UNDER: Partial<Record<string, string>> = {
   [COLORS.snow]: COLORS.rock,
 };
 
-/** Banded rock under a skin of soil, with the given colour on top. `wobble` shifts the bands. */
+/** Returns banded rock under a layer of soil, with the colour `cover` on top. `wobble` shifts the bands. */
 export function groundStrata(height: number, cover: string, wobble = 0): Strata {
   const strata: [number, string][] = [];
   const bands = [COLORS.darkRock, COLORS.rock, COLORS.ochre, COLORS.rock];
@@ -86,7 +88,7 @@ export function groundStrata(height: number, cover: string, wobble = 0): Strata 
   return strata;
 }
 
-/** `y` is the first cell above the ground. */
+/** Plants a tree. `y` is the first cell above the ground. */
 export function plantTree(builder: WorldBuilder, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
   if (kind === 'oak') {
     builder.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
@@ -103,7 +105,10 @@ export function plantTree(builder: WorldBuilder, [x, y, z]: Vec3, kind: 'oak' | 
   builder.fillRun(x, z, y - 1, y + 2, COLORS.wood);
 }
 
-/** Scatters trees in woods and glades. `siteAt` gives the ground of a column where one may stand, and else null. */
+/**
+ * Scatters trees in woods with clearings. `siteAt` returns the ground's height where a tree may stand, and null
+ * elsewhere.
+ */
 export function plantWoods(
   builder: WorldBuilder,
   seed: number,
@@ -127,7 +132,7 @@ export function isFertile(cover: string): boolean {
   return cover === COLORS.grass || cover === COLORS.meadow || cover === COLORS.upland;
 }
 
-/** A cottage seven by five, with its ridge along x. */
+/** Builds a cottage of seven by five columns, with its ridge along x. */
 export function buildHouse(builder: WorldBuilder, [x, y, z]: Vec3): void {
   for (let dz = -3; dz <= 3; dz++) {
     for (let dx = -4; dx <= 4; dx++) {

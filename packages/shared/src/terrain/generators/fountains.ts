@@ -9,19 +9,19 @@ import type { WorldBuilder } from '../world-builder';
 import { COLORS, createHills, groundStrata, plantTree } from './features';
 import type { FlatGenerator } from './generator';
 
-// In voxels, at full size. A small world gets it all scaled down.
+// Lengths are in voxels, at full size. In a small world everything is scaled down.
 const BAY = { width: 38, depth: 18, height: 26 };
-/** From the bay's west side, and from its wall. */
+/** The nozzle's distance from the bay's west side, and from its wall. */
 const NOZZLE = [5, 8] as const;
-/** It strikes 10 voxels up and still rising. A drop that keeps its way along the wall lands 28 from the nozzle. */
+/** The jet hits the wall 10 voxels up, still rising. A drop that follows the wall lands 28 voxels from the nozzle. */
 const JET = { speed: 22, lean: 40, heading: 35, bounce: 0 };
 
 const IDS = { stop: 'Stop', slide: 'Slide', follow: 'Follow' } as const;
 const ACCENTS = { stop: '#e0705a', slide: '#e8bd55', follow: '#6cc59a' } as const;
-/** Dark, so that the drops stand out. */
+/** The walls are dark, so that the drops stand out. */
 const SLATE = ['#33414f', '#3a4958'];
 
-/** Row by row from the top. */
+/** Each letter's pixels, row by row from the top. */
 const LETTERS: Record<string, string[]> = {
   D: ['##.', '#.#', '#.#', '#.#', '##.'],
   E: ['###', '#..', '##.', '#..', '###'],
@@ -68,7 +68,9 @@ class Court {
     return Math.max(1, Math.floor(length * this.scale));
   }
 
-  /** In columns from the edge of the long pool before the bays: 0 or less in its water. */
+  /**
+   * Returns the distance from the edge of the long pool in front of the bays, in columns. It is 0 or less in the water.
+   */
   private fromPool(x: number, z: number): number {
     const { west, wall, bay } = this;
     return Math.max(west + 6 - x, x - (west + 3 * bay.width - 6), Math.abs(z - (wall + bay.depth + 14)) - 5);
@@ -88,7 +90,7 @@ class Court {
     });
   }
 
-  /** They keep their size, so a small world has no room for them. */
+  /** Trees keep their size, so a small world has no room for them. */
   plantTrees(): void {
     const { builder, floor, west, wall, bay } = this;
     if (this.scale < 1) return;
@@ -126,7 +128,7 @@ class Court {
     });
   }
 
-  /** Flush with the wall, so that the three walls have the same shape. */
+  /** Writes a word flush with the wall, so that the three walls have the same shape. */
   private inscribe(word: string, middle: number, top: number, color: string): void {
     for (let row = 0; row < 5; row++) {
       const line = [...word.toUpperCase()].map((letter) => LETTERS[letter][row]).join('.');

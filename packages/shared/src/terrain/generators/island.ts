@@ -1,4 +1,4 @@
-/** A mountain in the sea. A stream falls from a tarn on its shoulder into a bay in the south. */
+/** A mountain in the sea. A stream falls from a pond on its shoulder into a bay in the south. */
 import { clamp } from '../../vector';
 import { ONE } from '../../water/units';
 import type { WorldBuilder } from '../world-builder';
@@ -17,14 +17,14 @@ import {
 } from './features';
 import type { FlatGenerator } from './generator';
 
-// Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
+// Positions are fractions of the world's width (u) and depth (v), and heights are fractions of its height.
 const SEA = 0.14;
 const PEAK = [0.42, 0.34] as const;
 const SHOULDER = [0.65, 0.39] as const;
 const TARN = 0.43;
 const BAY = [0.56, 0.8] as const;
 
-// In voxels.
+// These lengths are in voxels.
 const STREAM_HALF_WIDTH = 2;
 const FALL = 3;
 
@@ -62,14 +62,14 @@ class Island {
     );
   }
 
-  /** The column that the stream runs in. */
+  /** Returns the x of the stream in a row. */
   private course(z: number): number {
     const v = z / this.depth;
     const bends = 0.03 * this.hills(4 * v + 40, 11) * smoothstep(TARN + 0.03, TARN + 0.12, v);
     return (lerp(0.49, BAY[0], smoothstep(TARN, BAY[1] - 0.1, v)) + bends) * this.width;
   }
 
-  /** The land before the stream has cut it. */
+  /** Returns the height of the land before the stream has cut into it. */
   private relief(x: number, z: number): number {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const coast = 0.385 - lengthOf(u - 0.5, v - 0.49) + 0.04 * this.hills(3.2 * u, 3.2 * v);
@@ -94,7 +94,7 @@ class Island {
     return lengthOf(x - this.tarn.x, z - this.tarn.z) - this.tarn.radius;
   }
 
-  /** In columns from the water's edge, of the stream or the tarn. */
+  /** Returns the distance from the edge of the stream or the pond, in columns. */
   private fromWater(x: number, z: number): number {
     const stream = z < this.tarn.z ? Infinity : Math.abs(x + 0.5 - this.course(z)) - STREAM_HALF_WIDTH;
     return Math.min(stream, this.fromTarn(x, z));
@@ -124,7 +124,7 @@ class Island {
     this.builder.layGround((x, z) => groundStrata(this.ground(x, z), this.cover(x, z)));
   }
 
-  /** Trees and buildings keep their size, so a small world has no room for them. */
+  /** Adds a pier, a house, a lighthouse and trees. They keep their size, so a small world has no room for them. */
   settle(): void {
     const { builder, width, depth } = this;
     if (Math.min(width, depth, 2 * this.height) < 96) return;
@@ -169,7 +169,7 @@ class Island {
     builder.place('Boat', { kind: 'boat', at: [x, this.beach, z], course: 'drift' });
   }
 
-  /** The tarn is full to the brim, so the stream sets off at once. */
+  /** The pond is full to the brim, so the stream starts at once. */
   waterLevel(x: number, z: number): number {
     return Math.max(this.beach - 0.5, this.fromTarn(x, z) < 0 ? this.tarn.brim : 0);
   }

@@ -4,7 +4,7 @@ import { barePlanet, bedCover, crustStrata } from '../planet-ground';
 import { planPlanet } from '../planet-plan';
 import type { PlanetGenerator } from './generator';
 
-/** The bed is chequered by this many degrees, so that there is something to steer by. */
+/** The bed is a chequerboard with squares of this many degrees, so that players have landmarks. */
 const SQUARE = 30;
 
 export const ocean: PlanetGenerator = {

@@ -9,22 +9,22 @@ import { COLORS, smoothstep, weirFlow } from './features';
 import type { PlanetGenerator } from './generator';
 
 const SEA_SHARE = 0.64;
-/** The highest mountains, in depths of the sea. */
+/** The height of the highest mountains, as a multiple of the sea's depth. */
 const PEAKS = 1.4;
 const RIVERS = 2;
 const CAVES = 6;
-/** The water in a river's bed at the start, in layers. */
+/** The depth of the water in a river's bed at the start, in layers. */
 const HEAD = 0.3;
 
 class Continents {
   private readonly grid: Grid;
   private readonly noise: Noise;
-  /** Of each column, in layers. */
+  /** The height of each column, in layers. */
   private readonly tops: Int16Array;
-  /** In layers under and over the shore. */
+  /** The depth of the deepest sea and the height of the highest land, in layers from the shore. */
   private readonly deepest: number;
   private readonly highest: number;
-  /** Finer octaves would fall between the columns. */
+  /** How many octaves of noise are used. Finer ones would fall between the columns. */
   private readonly octaves: number;
   private readonly riverBeds = new Set<number>();
 
@@ -40,7 +40,7 @@ class Continents {
     this.highest = (PEAKS * depth) / plan.scale.metresPerLayer;
     this.octaves = 30 - Math.clz32(this.grid.faceSize[0]);
     const land = new Float32Array(this.grid.columnCount).map((_, column) => this.landAt(this.rayOf(column)));
-    // Every column has the same area, so a rank is a share of the planet.
+    // Every column has the same area, so a fraction of the sorted columns is the same fraction of the planet.
     const coast = land.slice().sort()[Math.floor(SEA_SHARE * land.length)];
     this.tops = new Int16Array(land.length).map((_, column) =>
       this.topAt(this.rayOf(column), land[column] - coast),
@@ -72,7 +72,10 @@ class Continents {
     return shore + Math.floor(clamp(plains + chains, 0, 1) * this.highest);
   }
 
-  /** For each column of land, the next on a way to the sea that keeps to low ground. The next comes earlier in the map. */
+  /**
+   * Maps each column of land to the next one on a way to the sea that keeps to low ground. That next column comes
+   * earlier in the map.
+   */
   private drainage(random: () => number): Map<number, number> {
     const { grid, tops } = this;
     const next = new Map<number, number>();
@@ -80,7 +83,7 @@ class Continents {
     tops.forEach((top, column) => top < this.plan.shore && waiting[0].push(column));
     waiting.forEach((columns, level) => {
       while (columns.length > 0) {
-        // Taken in a random order, a plain gives winding ways, and not straight ones.
+        // Taking the columns in a random order makes the ways across a plain wind, and not run straight.
         const pick = Math.floor(random() * columns.length);
         const column = columns[pick];
         columns[pick] = columns[columns.length - 1];
@@ -96,7 +99,7 @@ class Continents {
     return next;
   }
 
-  /** The springs stand in the warm lands, far apart, where the way to the sea is longest. */
+  /** Cuts rivers from springs that stand in warm lands, far apart, where the way to the sea is longest. */
   cutRivers(random: () => number): void {
     const { grid, tops, builder } = this;
     const next = this.drainage(random);
@@ -124,7 +127,8 @@ class Continents {
       springs.push(source);
       builder.place(`Spring ${springs.length}`, { kind: 'spring', at: this.cellOver(source), rate });
     }
-    // With no way out for its water, a spring would drown the world. Far from the equator, no spin lays this dry.
+    // With no way out for its water, a spring would drown the world. The sink goes deep and far from the equator, where
+    // no spin leaves it dry.
     let abyss = 0;
     const lowness = (column: number): number => 8 * Math.abs(this.rayOf(column)[1]) - tops[column];
     for (let column = 0; column < grid.columnCount; column += 7)
@@ -156,7 +160,7 @@ class Continents {
     });
   }
 
-  /** Tunnels run in from the coast at the water's edge, wherever the land is high enough to roof them. */
+  /** Digs tunnels in from the coast at the water's edge, wherever the land is high enough to roof them. */
   digCaves(random: () => number): void {
     const { grid, tops } = this;
     const { shore } = this.plan;

@@ -2,7 +2,10 @@
 import { COLORS } from './features';
 import type { FlatGenerator } from './generator';
 
-/** Darker with depth, so that the side of a hole shows how deep it is. Heights are shares of the world's. */
+/**
+ * The layers darken with depth, so that the side of a hole shows how deep it is. Heights are fractions of the world's
+ * height.
+ */
 const LAYERS = [
   [0.06, COLORS.darkRock],
   [0.125, COLORS.rock],

@@ -16,15 +16,18 @@ import {
 } from './features';
 import type { FlatGenerator } from './generator';
 
-// Places are shares of the world's width (u) and depth (v), and heights are shares of its height.
+// Positions are fractions of the world's width (u) and depth (v), and heights are fractions of its height.
 const DAM = 0.4;
 const BRIDGE = 0.62;
 const CAVE = 0.745;
 const LAKE_LEVEL = 0.29;
 const CREST = 0.31;
 
-// In voxels.
-/** The water over the lip of the notch, and how much higher friction holds the lake for each row behind the lip. */
+// These lengths are in voxels.
+/**
+ * The depth of water over the lip of the dam's notch, and how much higher friction holds the lake for each row behind
+ * the lip.
+ */
 const HEAD = 0.55;
 const BACKWATER = 0.019;
 /** How far the river's bed lies below its banks, and its mean depth once it has settled. */
@@ -36,12 +39,12 @@ class Valley {
   private readonly width: number;
   private readonly height: number;
   private readonly depth: number;
-  /** Of the river and the notch, in columns. */
+  /** Half the width of the river and of the dam's notch, in columns. */
   private readonly halfWidth: number;
-  /** The floor of the notch, and the rows of the dam's crest. */
+  /** The height of the notch's floor, and the thickness of the dam's crest in rows. */
   private readonly sill: number;
   private readonly thickness: number;
-  /** The first cell above the ground. */
+  /** Returns the y of the first cell above the ground. */
   private readonly ground: (x: number, z: number) => number;
 
   constructor(
@@ -56,17 +59,17 @@ class Valley {
     this.ground = cacheHeights(builder.size, (x, z) => this.shape(x, z));
   }
 
-  /** Where the river runs. */
+  /** Returns the u of the river at a v. */
   private course(v: number): number {
     return 0.5 + 0.06 * this.hills(1.3 * v + 40, 11) * smoothstep(0.02, 0.2, Math.abs(v - DAM));
   }
 
-  /** In columns. */
+  /** Returns the distance from the middle of the river, in columns. */
   private fromRiver(x: number, z: number): number {
     return Math.abs(x + 0.5 - this.course((z + 0.5) / this.depth) * this.width);
   }
 
-  /** The height of the valley's floor, which never rises on the way south. */
+  /** Returns the height of the valley's floor, which never rises on the way south. */
   private bed(z: number): number {
     const v = (z + 0.5) / this.depth;
     const share = lerp(0.17, 0.085, smoothstep(DAM, 1, v)) + 0.17 * smoothstep(0.13, 0, v);
@@ -103,7 +106,7 @@ class Valley {
     return patches > 0.2 ? COLORS.meadow : COLORS.grass;
   }
 
-  /** The row of the dam's upstream face. It arches into the lake. */
+  /** Returns the row of the dam's upstream face, which arches into the lake. */
   private damFace(x: number): number {
     const across = Math.min(Math.abs((x + 0.5) / this.width - 0.5), 0.14);
     return Math.floor((DAM + 1.6 * across * across) * this.depth);
@@ -155,7 +158,7 @@ class Valley {
     }
   }
 
-  /** A tunnel that leads down from above the river's bank into a chamber, with a hole in its roof to look in by. */
+  /** Digs a tunnel down from above the river's bank into a chamber, with a hole in its roof to look in by. */
   digCave(): void {
     const radius = Math.max(1.5, 0.036 * Math.min(this.height, this.width / 2));
     const [mouthU, row] = [this.course(CAVE) - 0.065, CAVE * this.depth];
@@ -190,7 +193,7 @@ class Valley {
     }
   }
 
-  /** Trees and houses keep their size, so a small world has no room for them. */
+  /** Adds houses and trees. They keep their size, so a small world has no room for them. */
   settle(): void {
     if (Math.min(this.width, this.depth, 2 * this.height) < 128) return;
     for (const [du, v] of [
@@ -222,7 +225,7 @@ class Valley {
     const rate = weirFlow(2 * halfWidth, HEAD);
     const middle = this.width >> 1;
     builder.place('Spring', { kind: 'spring', at: inRiver(0.02), rate });
-    // With room to spare, so that a flood drains in the end.
+    // The sink can take far more than the spring gives, so that a flood drains in the end.
     builder.place('Sink', { kind: 'sink', at: inRiver(0.985), rate: 8 * rate });
     builder.place('Gauge', { kind: 'gauge', at: inRiver(BRIDGE + 0.05), reach: 6 * halfWidth });
     builder.place('Boat', {

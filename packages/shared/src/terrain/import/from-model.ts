@@ -19,11 +19,14 @@ interface Home {
 /** A model that may know the world that it was exported from. */
 export interface PlacedModel extends Model {
   home?: Home;
-  /** Its palette is a world's own, in which no entry is spare. */
+  /** Whether the palette is a world's own, in which no entry is spare. */
   isPaletteExact?: boolean;
 }
 
-/** Voxels of air on each side of a model and over it, and the least side of its world: room to build and pour. */
+/**
+ * The air on each side of a model and over it, and the minimum side of its world, in voxels. They leave room to build
+ * and pour.
+ */
 const MARGIN = 16;
 const LEAST_SIDE = 64;
 
@@ -37,7 +40,7 @@ export function checkModelSize(size: Vec3): void {
   );
 }
 
-/** The model goes back where it was exported from, or else stands in the middle of the floor. */
+/** Creates a world with the model where it was exported from, or else in the middle of the floor. */
 export function worldFromModel(model: PlacedModel, name: string): Simulation {
   checkModelSize(model.size);
   const { size, at } = model.home && holds(model.home, model.size) ? model.home : roomFor(model.size);
@@ -55,7 +58,10 @@ export function worldFromModel(model: PlacedModel, name: string): Simulation {
   return world;
 }
 
-/** A file's palette is full however little of it is used, which would leave no room for a gate or a new colour. */
+/**
+ * Marks unused entries as spare. A file's palette is full however little of it is used, which would leave no room for a
+ * gate or a new colour.
+ */
 function paletteOf({ palette, cells, isPaletteExact }: PlacedModel): Palette {
   if (isPaletteExact || palette.length < PALETTE_SIZE) return new Palette([...palette]);
   const isUsed = new Uint8Array(PALETTE_SIZE + 1);
@@ -79,7 +85,7 @@ function roomFor([width, height, depth]: Vec3): Home {
   return { size: [x, y, z], at: [(x - width) >> 1, 0, (z - depth) >> 1] };
 }
 
-/** Each voxel with air right under it roofs one basin. */
+/** Counts the basins under a roof. Each voxel with air right under it roofs one. */
 function countRoofed({ size: [, height], cells }: Model, isAloft: boolean): number {
   let count = 0;
   for (let bottom = 0; bottom < cells.length; bottom += height) {

@@ -6,30 +6,30 @@ import type { PlanetMapOptions } from './planet-map-plan';
 
 export interface HeightmapOptions {
   name: string;
-  /** Columns along the longer side. By default one for each pixel, from 64 up to 256. */
+  /** The number of columns along the longer side. The default is one for each pixel, from 64 up to 256. */
   size?: number;
-  /** Layers from the lowest ground to the highest, or to the sea if that is higher. */
+  /** The number of layers from the lowest ground to the highest, or to the sea if that is higher. */
   relief?: number;
   crop?: Crop;
-  /** In the map's own units. Ground at or under it is flooded, and the world's edges become sea. */
+  /** The sea level, in the map's own units. Ground at or under it is flooded, and the world's edges become sea. */
   seaLevel?: number;
   /**
    * The true length of the longer side, and the true heights of the lowest and highest ground, all of the whole
    * map and not of the crop. A map that is in metres needs only the first.
    */
   metres?: { across: number; low?: number; high?: number };
-  /** Takes the map for that of a whole planet. Of the other options, only the sea level applies then. */
+  /** Treats the map as a whole planet. The only other option that then applies is the sea level. */
   planet?: PlanetMapOptions;
 }
 
 export interface HeightmapPlan {
   size: Vec3;
-  /** Columns along the longer side. */
+  /** The number of columns along the longer side. */
   across: number;
   relief: number;
 }
 
-/** Ground to dig into under the lowest point. */
+/** How many layers of ground there are to dig into under the lowest point. */
 export const BEDROCK = 8;
 export const MAX_RELIEF = LIMITS.maxSize[1] - 2 * BEDROCK;
 
@@ -45,7 +45,8 @@ export function planHeightmap(
     Math.max(LIMITS.minSize[0], Math.round((side * across) / longer)),
   );
 
-  // Survey data keeps its proportions, short of land so flat or so steep that water would make nothing of it.
+  // A map with a known scale keeps its proportions, unless the land would be too flat or too steep for water to be
+  // interesting.
   const steepness = map.metresPerPixel
     ? clamp((map.max - map.min) / (longer * map.metresPerPixel), 1 / 8, 1 / 2)
     : 0.29;

@@ -2,7 +2,7 @@ import type { Crop, Heightmap } from '../../formats/heightmap/heightmap';
 
 const SMOOTHING_SWEEPS = 16;
 
-/** A height for each column, row by row, with the map's gaps bridged. The crop must hold some data. */
+/** Returns a height for each column, row by row, with the map's gaps filled. The crop must hold some data. */
 export function resample(map: Heightmap, crop: Crop, width: number, depth: number): Float64Array {
   const [left, top, across, down] = crop;
   const [spansX, spansZ] = [footprints(left, across, width), footprints(top, down, depth)];
@@ -15,7 +15,10 @@ export function resample(map: Heightmap, crop: Crop, width: number, depth: numbe
 
 type Span = readonly [from: number, to: number];
 
-/** The pixels under each column. One smaller than a pixel is widened to that, which interpolates linearly. */
+/**
+ * Returns the range of pixels under each column. A range narrower than a pixel is widened to one, which interpolates
+ * linearly.
+ */
 function footprints(first: number, pixels: number, columns: number): Span[] {
   const step = pixels / columns;
   const half = Math.max(step, 1) / 2;
@@ -25,7 +28,7 @@ function footprints(first: number, pixels: number, columns: number): Span[] {
   });
 }
 
-/** NaN where no pixel has data. */
+/** Returns the mean over a rectangle of pixels, or NaN if none of them has data. */
 function meanOver({ width, values }: Heightmap, [left, right]: Span, [top, bottom]: Span): number {
   let [base, sum, area] = [NaN, 0, 0];
   for (let row = Math.floor(top); row < bottom; row++) {

@@ -45,7 +45,7 @@ const FLAT_ONLY = {
   metres: 'A planet takes no length across. Give it a radius.',
 } as const;
 
-/** Ground colours by share of the land's height. */
+/** The ground's colours, each with the fraction of the land's height that it reaches. */
 const BELTS = [
   [0.1, COLORS.meadow],
   [0.24, COLORS.grass],
@@ -85,7 +85,7 @@ export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): S
   return builder.finish(() => sea);
 }
 
-/** The same ground to place as a stamp: on a thin base, and with a sea's bed but not its water. */
+/** Returns the same ground as a model, to place as a stamp. It has a thin base, and a sea's bed but not its water. */
 export function modelFromHeightmap(map: Heightmap, options: Omit<HeightmapOptions, 'name'>): Model {
   const base = options.seaLevel === undefined ? 1 : 2;
   const ground = shapeGround(map, options, base);
@@ -105,7 +105,7 @@ export function modelFromHeightmap(map: Heightmap, options: Omit<HeightmapOption
   return { size, cells, palette: palette.entries };
 }
 
-/** `base` is the thickness of the ground at its lowest. */
+/** Works out the ground's strata and scale. `base` is the thickness of the ground at its lowest point. */
 function shapeGround(map: Heightmap, input: Omit<HeightmapOptions, 'name'>, base: number): Ground {
   const options = parse(heightmapOptionsSchema, input, 'heightmap options');
   const crop = cropWithin(map, options.crop);
@@ -143,7 +143,7 @@ function cropWithin({ width, height }: Heightmap, crop: Crop = [0, 0, width, hei
   );
 }
 
-/** What a pixel and a unit of height measure, by the user's word or else the file's. */
+/** Returns the metres in a pixel and in a unit of height, from the user's options or else from the file. */
 function trueMeasure(
   map: Heightmap,
   metres: HeightmapOptions['metres'],

@@ -8,7 +8,7 @@ export interface PlanetMapOptions extends PlanetOptions {
   metresPerValue?: number;
   lowest?: number;
   highest?: number;
-  /** In metres, for a map that shows no sea bed: one whose sea level is its lowest value. */
+  /** The sea's depth in metres, for a map that shows no sea bed: one whose sea level is its lowest value. */
   depth?: number;
 }
 
@@ -16,21 +16,24 @@ export interface PlanetMapPlan extends PlanetPlan {
   metresPerValue: number;
   /** The file's value at 0 m. */
   seaLevel: number;
-  /** Of the deepest sea, in metres. */
+  /** The depth of the deepest sea, in metres. */
   depth: number;
 }
 
 type Units = Pick<Heightmap, 'min' | 'max' | 'inMetres'>;
 
-/** Values that span this much are taken for metres. Any others are stretched over the Earth's relief. */
+/** Values whose span is in this range are taken as metres. Any others are stretched over the Earth's relief. */
 const LIKE_METRES = [2000, 32_000];
 const EARTH_RELIEF = 20_000;
-/** Of the Earth's area. */
+/** The fraction of the Earth's area that is sea. */
 export const SEA_SHARE = 0.71;
-/** The mean of the Earth's oceans. A sea with no depth would have no water to move. */
+/**
+ * The default depth for a map with no sea bed, in metres: the mean of the Earth's oceans. A sea with no depth would
+ * have no water to move.
+ */
 export const PLAIN_DEPTH = 3700;
 
-/** `guessedSea` is for a map that has no true heights, and is given no sea level. */
+/** Plans the planet. `guessedSea` is called only for a map that has no true heights and is given no sea level. */
 export function planPlanetMap(
   map: Units,
   options: PlanetMapOptions,

@@ -39,11 +39,11 @@ export function planetFromHeightmap(
   const plainBed = shore - Math.ceil(plan.depth / plan.scale.metresPerLayer);
   builder.layGround((x, z) => {
     const over = valueAt(x, z) - seaLevel;
-    // Rounded down, the shallowest sea is still a sea.
+    // Rounding down keeps the shallowest sea under water.
     const top = shore + Math.floor(over * layersPerValue);
     if (over <= 0 && seaLevel === map.min) return crustStrata(plainBed, bedCover(0.5));
     if (over <= 0) return crustStrata(Math.min(top, shore - 1), bedCover(over / (map.min - seaLevel)));
-    // A map says nothing of rain, so its land gets no deserts. The noise only frays the belts of green.
+    // A map says nothing of rain, so its land gets no deserts. The noise only roughens the borders between the greens.
     const ray = builder.rayAt(x, z);
     const dryness = Math.min(-0.2, -0.3 + 0.2 * noise(ray, 0, 7, 2));
     const north = ray[1] + 0.06 * noise(ray, 1, 5, 3);
@@ -52,7 +52,7 @@ export function planetFromHeightmap(
   return builder.finish(() => plan.planet.seaLevel);
 }
 
-/** The value at or under which as much of the map lies, by area, as of the Earth is sea. */
+/** Returns the sea level that would flood as large a fraction of the map's area as the Earth's seas cover. */
 export function earthlikeSea({ width, height, values, min }: Heightmap): number {
   const stride = Math.ceil(Math.sqrt((width * height) / MOST_SAMPLES));
   const areas = new Map<number, number>();
@@ -72,8 +72,9 @@ export function earthlikeSea({ width, height, values, min }: Heightmap): number 
 }
 
 /**
- * The median over a column, so that it is land if most of it is. A mean would let each deep sea eat into its coast.
- * Small columns take fewer samples, of a map that is averaged down to about a pixel for each.
+ * Returns a sampler that takes the median over a column, so that a column is land if most of it is. A mean would let
+ * each deep sea eat into its coast. Small columns take fewer samples, of a map that is averaged down to about a pixel
+ * for each.
  */
 function samplerOf(map: Heightmap, globe: Globe): (x: number, z: number) => number {
   const across = globe.side <= 64 ? 5 : globe.side <= 192 ? 3 : 1;
