@@ -2,9 +2,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
+import type { Backend } from '../e2e/support/browser';
 import { demand } from '../tests/kernels/check';
 import { type Host, withHost } from './host';
-import { type Backend, type Notes, Visit } from './join/visit';
+import { type Notes, Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';
 
 const WORLDS: { size: number[]; backends: Backend[] }[] = [

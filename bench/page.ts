@@ -1,7 +1,8 @@
 /** What a real browser fetches of the page before its first picture of the first world. */
+import type { Backend } from '../e2e/support/browser';
 import { withHost } from './host';
 import { Line } from './join/line';
-import { type Backend, Visit } from './join/visit';
+import { Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';
 
 const AIM_BYTES = 600_000;

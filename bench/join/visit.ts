@@ -1,12 +1,8 @@
 import type { Browser, Page } from 'puppeteer-core';
-import { launchBrowser } from '../../e2e/support/browser';
+import { type Backend, launchBrowser, PLAIN_HOST } from '../../e2e/support/browser';
 import type { Game } from '../../packages/client/src/session/game';
 import { demand } from '../../tests/kernels/check';
 
-export type Backend = 'WebGPU' | 'WebGL2';
-
-/** Stands for a class on plain http, where a browser offers no WebGPU and asks for no Brotli. */
-const PLAIN_HOST = 'classroom.test';
 const VIEWPORT = { width: 640, height: 400 };
 
 /** What a page notes of itself. */
@@ -59,10 +55,7 @@ export class Visit {
     use: (visit: Visit) => Promise<Result>,
   ): Promise<Result> {
     const webgpu = backend === 'WebGPU';
-    const browser = await launchBrowser({
-      webgpu,
-      args: [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`],
-    });
+    const browser = await launchBrowser({ webgpu });
     try {
       const visit = new Visit(browser, await browser.newPage());
       await visit.page.setViewport(VIEWPORT);

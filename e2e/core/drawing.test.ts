@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { useHarness } from '../support/harness';
+import { box, useHarness } from '../support/harness';
 import { brightness } from '../support/picture';
 import {
   drawGlass,
@@ -50,14 +50,8 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
       [island, '#20b020', 'matte'],
       [tower, '#e020e0', 'glass'],
     ])
-      await bot.edit({
-        tool: 'add',
-        shape: {
-          box: [
-            [x - 3, 0, z - 3],
-            [x + 3, top, z + 3],
-          ],
-        },
+      await bot.edit({ tool: 'add',
+        shape: box([x - 3, 0, z - 3], [x + 3, top, z + 3]),
         color,
         material,
       });

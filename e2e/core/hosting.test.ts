@@ -1,21 +1,19 @@
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from '../support/harness';
+import { download } from '../../tests/requests';
+import { PLAIN_HOST } from '../support/browser';
+import { box, eventually, expectText, MEDIUM_VIEW, useHarness } from '../support/harness';
+import { cardsOf } from '../support/home-page';
 
 const harness = useHarness();
 
-const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const [CLAY, RED] = ['#d9824b', '#cc3333'];
 const [WORLD, PUPIL, LINE] = ['<img src=x>7b', '<b>Ада</b>', '<script>dig()</script>'];
 const SPOT = [8, 0, 8];
 
-const loaded = (tab) => tab.until((game) => game.status.loading.value === null);
-const shows = (tab, text) => eventually(() => tab.text().catch(() => '')).toContain(text);
 const toolsOf = (tab) => tab.page.$$eval('.tools button', (all) => all.map((each) => each.ariaLabel));
 const linkOf = async (tab, label) =>
   (await tab.page.waitForSelector(`input[aria-label="${label}"]`)).evaluate((input) => input.value);
-const cardsOf = (tab) =>
-  tab.page.$$eval('.home li', (all) => all.map((card) => card.innerText.split(/\n+/).join(': ').trim()));
 
 async function tick(tab, label, checked = true) {
   const text = await tab.page.waitForSelector(`label::-p-text(${label})`);
@@ -30,8 +28,8 @@ async function build(tab) {
 }
 
 test('a teacher runs a class on plain http, from the home page to a removal', async () => {
-  const teacher = await harness.visit('WebGL2', harness.home(), SMALL);
-  const pupil = await harness.visit('WebGL2', harness.home(), SMALL);
+  const teacher = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
+  const pupil = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   // The browser logs each attempt that finds no server, and each answer that is a no.
   teacher.expected = pupil.expected =
     /ERR_CONNECTION|WebSocket connection|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
@@ -40,16 +38,16 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await source.bot.edit({ tool: 'add', shape: box([30, 0, 30], [31, 1, 31]), color: RED });
   await teacher.page.waitForSelector('.home');
   expect(await teacher.page.evaluate(() => isSecureContext)).toBe(false);
-  await teacher.drop({ name: 'plain.spillway', bytes: await harness.exportWorld(source.link) });
+  await teacher.drop({ name: 'plain.spillway', bytes: await download(source.link, 'spillway') });
   await teacher.confirm('New world');
-  await loaded(teacher);
+  await teacher.loaded();
 
   await teacher.press('Owner');
   await teacher.page.locator('#world-name').fill(WORLD);
   await teacher.page.keyboard.press('Enter');
   await teacher.press('Share');
   await eventually(() => teacher.page.url()).toBe(await linkOf(teacher, 'View link'));
-  const bot = await connect((await linkOf(teacher, 'Edit link')).replace('classroom.test', 'localhost'));
+  const bot = await connect((await linkOf(teacher, 'Edit link')).replace(PLAIN_HOST, 'localhost'));
   harness.admit(bot);
   await teacher.choose('Make a join code');
   const code = await (
@@ -58,7 +56,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await teacher.page.keyboard.press('Escape');
 
   await pupil.page.type('#code', `${code.toLowerCase()}\n`);
-  await loaded(pupil);
+  await pupil.loaded();
   await pupil.press('People');
   await pupil.page.locator('label::-p-text(Your name) input').fill(PUPIL);
   await pupil.page.keyboard.press('Enter');
@@ -66,7 +64,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await pupil.press('Chat');
   await pupil.page.locator('input[aria-label="Say something"]').fill(LINE);
   await pupil.page.keyboard.press('Enter');
-  await shows(teacher, `${PUPIL} ${LINE}`);
+  await expectText(teacher, `${PUPIL} ${LINE}`);
   expect(await pupil.page.$eval('h1', (title) => title.innerText)).toBe(WORLD);
   expect(await pupil.page.title()).toBe(`${WORLD} · Spillway`);
   expect(await pupil.page.$('button[aria-label=Owner]')).toBeNull();
@@ -77,10 +75,10 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await tick(teacher, 'Lock the settings');
   await pupil.press('Water');
   await pupil.page.waitForSelector('input[aria-label=Rain]:disabled');
-  await shows(pupil, 'Only the owner can change');
+  await expectText(pupil, 'Only the owner can change');
   await pupil.press('Water');
   await tick(teacher, 'Freeze editing');
-  await shows(pupil, 'The owner has frozen this world.');
+  await expectText(pupil, 'The owner has frozen this world.');
   expect(await toolsOf(pupil)).toEqual(['Look', 'Measure', 'Point']);
   await pupil.page.keyboard.press('b');
   expect(await pupil.ask(({ tools }) => tools.toolName.value)).toBe('look');
@@ -88,9 +86,9 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await eventually(() => toolsOf(pupil)).toContain('Build');
 
   await harness.restartServer(async () => {
-    await shows(pupil, 'Reconnecting… No Spillway server answers');
+    await expectText(pupil, 'Reconnecting… No Spillway server answers');
     await build(pupil);
-    await shows(pupil, '1 edit to send');
+    await expectText(pupil, '1 edit to send');
     const warning = new Promise((resolve) => pupil.page.once('dialog', resolve));
     await pupil.page.close({ runBeforeUnload: true });
     expect((await warning).type()).toBe('beforeunload');
@@ -118,16 +116,16 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await teacher.choose('Players');
   await teacher.press(`Remove: ${PUPIL}`);
   await teacher.confirm('Remove');
-  await shows(pupil, 'You cannot join this world');
+  await expectText(pupil, 'You cannot join this world');
   await teacher.press(`Let back in: ${PUPIL}`);
   await teacher.page.waitForSelector(`button[aria-label="Remove: ${PUPIL}"]`);
   await pupil.choose('Try again');
-  await shows(pupil, WORLD);
+  await expectText(pupil, WORLD);
 
   await teacher.press('Share');
   await teacher.press('Replace the edit link');
   await teacher.confirm('Replace');
-  await shows(pupil, 'This link does not work');
+  await expectText(pupil, 'This link does not work');
   await pupil.page.click('a::-p-text(Home page)');
   await pupil.page.waitForSelector('.home .dead');
   expect(await cardsOf(pupil)).toEqual([`${WORLD}: Its link no longer works`]);
@@ -135,8 +133,8 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
 
 test('the home page keeps an owner’s worlds, and loads no renderer', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
-  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
-  await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
+  const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
+  await tab.page.locator('#code').fill(link.replace('localhost', PLAIN_HOST));
   // Every build of three.js announces itself so.
   const hasRenderer = () => tab.page.evaluate(() => '__THREE__' in globalThis);
   expect(await hasRenderer()).toBe(false);
@@ -170,7 +168,7 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
     request.url().endsWith('/api/world') ? request.respond({ status: 404, body: 'No' }) : request.continue(),
   );
   await tab.page.reload();
-  await shows(tab, 'status 404');
+  await expectText(tab, 'status 404');
   expect(await cardsOf(tab)).toEqual(cards);
 
   // The address in the history is the view link.
@@ -181,14 +179,14 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
 
 test('a page of another version is told to reload', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
-  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
+  const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   tab.expected = /status of 409/;
   await tab.page.evaluateOnNewDocument(() => {
     const send = fetch;
     globalThis.fetch = (url, init) =>
       send(url, { ...init, body: init?.body?.replace(/"protocol":\d+/, '"protocol":999') });
   });
-  await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
+  await tab.page.locator('#code').fill(link.replace('localhost', PLAIN_HOST));
   await tab.choose('Join');
   await tab.page.waitForSelector('[role=alert] button::-p-text(Reload)');
   expect(await tab.text()).toContain('This page is out of date');

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { expectInStep, stepTogether, useHarness } from '../support/harness';
+import { expectInStep, stepTogether, untilStored, useHarness } from '../support/harness';
 import type { Tab } from '../support/tab';
 
 const harness = useHarness();
 
-const SMALL = { viewport: { width: 1200, height: 800 }, pixelRatio: 0.25 };
+const VIEW = { viewport: { width: 1200, height: 800 }, pixelRatio: 0.25 };
 const createOcean = () => harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
 
 /** Where the sea's first surface at a latitude and a longitude is drawn. */
@@ -17,14 +17,9 @@ function seaAt(tab: Tab, bot, latitude: number, longitude: number): Promise<numb
   );
 }
 
-async function stored(tab: Tab, bot) {
-  await tab.until((game) => game.replica.outbox.commands.length === 0);
-  await bot.configure({});
-}
-
 test('one browser stops the spin, and another computes the same run of the sea to the poles', async () => {
   const { link, bot } = await createOcean();
-  const [plain, gpu] = [await harness.join('WebGL2', link, SMALL), await harness.join('WebGPU', link, SMALL)];
+  const [plain, gpu] = [await harness.join('WebGL2', link, VIEW), await harness.join('WebGPU', link, VIEW)];
   const volume = bot.world.waterVolume();
 
   for (const tab of [plain, gpu]) await tab.press('Planet');
@@ -44,7 +39,7 @@ test('one browser stops the spin, and another computes the same run of the sea t
 
 test('a stroke crosses seams with no gap and is undone whole, and a click on the map lands where it says', async () => {
   const { link, bot } = await createOcean();
-  const tab = await harness.join('WebGL2', link, SMALL);
+  const tab = await harness.join('WebGL2', link, VIEW);
   const heightAt = (latitude: number, longitude: number) => bot.world.cellAt(latitude, longitude)[1];
   const bed = heightAt(0, 0);
   // The meridian of 45° east has a corner of three faces at 35° north, and this way passes just under it.
@@ -55,19 +50,19 @@ test('a stroke crosses seams with no gap and is undone whole, and a click on the
     expect(await tab.page.$(`button[aria-label="${label}"]`)).toBeNull();
   await tab.page.keyboard.press('c');
   await tab.drag(await seaAt(tab, bot, 32, 20), await seaAt(tab, bot, 32, 60));
-  await stored(tab, bot);
+  await untilStored(tab, bot);
   expect(Math.min(...way.map((height) => height()))).toBeGreaterThan(bed);
   expect([heightAt(10, 40), heightAt(-32, -140)]).toEqual([bed, bed]);
 
   await tab.tapKey('z', 'KeyZ', { ctrl: true });
-  await stored(tab, bot);
+  await untilStored(tab, bot);
   expect(Math.max(...way.map((height) => height()))).toBe(bed);
 
   await tab.press('Map');
   await tab.drawn();
   // Of a map 128 wide and 64 high.
   await tab.clickAt([96, 0, 40]);
-  await stored(tab, bot);
+  await untilStored(tab, bot);
   expect(heightAt(-22.5, 90)).toBeGreaterThan(bed);
   expect([heightAt(22.5, 90), heightAt(-22.5, -90)]).toEqual([bed, bed]);
 });

@@ -1,27 +1,22 @@
 import { expect, test } from 'vitest';
-import { box, eventually, useHarness } from '../support/harness';
+import { request } from '../../tests/requests';
+import { box, eventually, expectText, MEDIUM_VIEW, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
 const RED = '#cc3333';
-const shows = (tab, text) => eventually(() => tab.text()).toContain(text);
 
 test('a restore is announced, and loses no work of a player who was cut off', async () => {
   const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   const post = async (route, body) => {
-    const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-    const response = await fetch(`${harness.home()}api/world/${route}`, {
-      method: 'POST',
-      headers,
-      body: JSON.stringify(body),
-    });
+    const response = await request(link, 'POST', `/world/${route}`, body);
     expect(response.status).toBe(200);
     return response.json();
   };
   for (const speed of [8, 0]) await bot.configure({ speed });
   const { id } = await post('checkpoints', { name: 'Bare' });
   const restore = (what) => post(`checkpoints/${id}/restore`, { what });
-  const tab = await harness.join('WebGL2', link, { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 });
+  const tab = await harness.join('WebGL2', link, MEDIUM_VIEW);
   tab.expected = /ERR_INTERNET_DISCONNECTED|status of 503/;
 
   await tab.ask(() => {
@@ -34,7 +29,7 @@ test('a restore is announced, and loses no work of a player who was cut off', as
     });
   });
   await restore('all');
-  await shows(tab, 'The owner restored a checkpoint.');
+  await expectText(tab, 'The owner restored a checkpoint.');
   const notices = await tab.ask(() => globalThis.notices.join());
   expect(notices).toContain('The owner is restoring a checkpoint.');
   expect(notices).not.toContain('dropped');
@@ -53,20 +48,20 @@ test('a restore is announced, and loses no work of a player who was cut off', as
     await tab.page.setOfflineMode(false);
   }
   await buildWhileCutOff(4, 'water');
-  await shows(tab, 'The owner restored the water of a checkpoint.');
+  await expectText(tab, 'The owner restored the water of a checkpoint.');
   await eventually(() => bot.world.voxel(4, 0, 8)).toBe(RED);
 
   await buildWhileCutOff(12, 'all');
   await tab.confirm('Discard it');
-  await shows(tab, 'your last edits were left out');
+  await expectText(tab, 'your last edits were left out');
   await buildWhileCutOff(20, 'all');
-  await shows(tab, 'had not yet received 1 edit of yours');
+  await expectText(tab, 'had not yet received 1 edit of yours');
   await tab.page.keyboard.press('Escape');
   await eventually(() => [4, 12, 20].map((x) => bot.world.voxel(x, 0, 8))).toEqual([null, null, RED]);
 
   await tab.press('Owner');
   await tab.choose('Checkpoints');
-  await shows(tab, 'Before a restore');
+  await expectText(tab, 'Before a restore');
 
   // This page joined during the pause.
   await tab.press('Play');

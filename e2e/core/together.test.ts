@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
@@ -27,7 +27,7 @@ test('one browser digs through the dam, and both compute the same flood', async 
 
   await gpu.press('Dig');
   await gpu.clickAt([36, 5, 31]);
-  await expect.poll(() => bot.world.voxel(36, 5, 28), { timeout: 60_000 }).toBeNull();
+  await eventually(() => bot.world.voxel(36, 5, 28)).toBeNull();
   await stepTogether(bot, [gpu, plain], 60);
   await gpu.until(async ({ replica }) => {
     const { gpu, ring } = replica.world.water;
@@ -55,24 +55,12 @@ test.each(['WebGPU', 'WebGL2'])(
   'at high quality %s draws deep water bluer than shallow, and shadows',
   async (backend) => {
     const { link, bot } = await createDammedLake();
-    await bot.edit({
-      tool: 'add',
-      shape: {
-        box: [
-          [40, 2, 0],
-          [63, 9, 27],
-        ],
-      },
+    await bot.edit({ tool: 'add',
+      shape: box([40, 2, 0], [63, 9, 27]),
       color: '#d9c78f',
     });
-    await bot.edit({
-      tool: 'drain',
-      shape: {
-        box: [
-          [0, 11, 0],
-          [63, 31, 27],
-        ],
-      },
+    await bot.edit({ tool: 'drain',
+      shape: box([0, 11, 0], [63, 31, 27]),
     });
     const tab = await harness.join(backend, link, { quality: 'high' });
     const [deep, shallow] = [await tab.colorAt([20, 11, 14]), await tab.colorAt([52, 11, 14])];
@@ -136,12 +124,12 @@ test('an edit made while the server is down shows at once, and is stored when it
     await tab.page.waitForSelector('::-p-text(Reconnecting)');
     await tab.clickAt(VALLEY);
     await tab.page.mouse.move(0, 0);
-    await expect.poll(async () => isBlue(await tab.colorAt([48, 8, 42])), { timeout: 60_000 }).toBe(true);
+    await eventually(async () => isBlue(await tab.colorAt([48, 8, 42]))).toBe(true);
     // The browser logs each attempt that finds no server, or one that is stopping.
     tab.expected = /ERR_CONNECTION|ERR_EMPTY_RESPONSE|status of 503/;
   });
 
-  await expect.poll(() => bot.world.voxel(48, 5, 42), { timeout: 60_000 }).toBe('#4f7fc4');
+  await eventually(() => bot.world.voxel(48, 5, 42)).toBe('#4f7fc4');
   expect(bot.world.waterDepth(30, 5, 10)).toBe(9);
   await expectInStep(tab, bot);
 });

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { PLAIN_HOST } from '../support/browser';
 import { launchFirefox } from '../support/firefox';
 import { eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
 import { openKernelPage } from '../support/kernel-page';
@@ -6,11 +7,10 @@ import { readColors } from '../support/picture';
 import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from '../support/showroom';
 import { Tab } from '../support/tab';
 
-const PLAIN_HOST = 'classroom.test';
 const harness = useHarness();
 let firefox;
 
-beforeAll(async () => void (firefox = await launchFirefox(PLAIN_HOST)));
+beforeAll(async () => void (firefox = await launchFirefox()));
 afterAll(() => firefox?.close());
 
 test.each(['WebGPU', 'WebGL2'])(
@@ -22,7 +22,7 @@ test.each(['WebGPU', 'WebGL2'])(
     if (backend === 'WebGL2') Object.assign(address, { hostname: PLAIN_HOST, search: 'quality=high' });
     const tab = await Tab.visit(firefox, address.href, SMALL_VIEW);
     harness.admit(tab);
-    await tab.until(({ status }) => status.loading.value === null);
+    await tab.loaded();
     await expectMaterials(tab);
 
     const floorIsBlue = async () => isBlue((await readColors(tab, { floor: [36, 1, 17] })).floor);

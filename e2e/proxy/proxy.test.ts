@@ -5,20 +5,18 @@ import { join } from 'node:path';
 import { connect, startServer } from 'spillway';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { freePorts, startNginx } from '../../tests/services';
-import { launchBrowser } from '../support/browser';
+import { launchBrowser, PLAIN_HOST } from '../support/browser';
 import { box, eventually } from '../support/harness';
 import { Tab } from '../support/tab';
 
 const manual = await readFile(new URL('../../docs/hosts/hosting.md', import.meta.url), 'utf8');
 const RECIPE = /```nginx\n(.*?)```/s.exec(manual)[1];
 const UPSTREAM = 'http://127.0.0.1:2567';
-/** Unlike localhost, it is a secure origin only over https. */
-const HOST = 'classroom.test';
 const FLOOR = [8, 1, 8];
 
 let browser;
 beforeAll(async () => {
-  browser = await launchBrowser({ webgpu: true, args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`] });
+  browser = await launchBrowser({ webgpu: true });
 });
 afterAll(() => browser.close());
 
@@ -54,7 +52,7 @@ async function openTab() {
 
 /** Digs in the page, and looks for the hole in a server that has only the folder to go by. */
 async function expectStoredEdit(tab, server, { data, fragment }) {
-  await tab.until((game) => game.status.loading.value === null);
+  await tab.loaded();
   await tab.drawn();
   const before = await tab.ask((game) => game.replica.world.voxels.chunk(0).join());
   await tab.press('Dig');
@@ -76,11 +74,11 @@ describe.each([
 ])('behind an nginx that $proxy', ({ strips }) => {
   async function host(data) {
     const [port] = await freePorts(1);
-    const base = `http://${HOST}:${port}/sandbox`;
+    const base = `http://${PLAIN_HOST}:${port}/sandbox`;
     const server = await start({ data, trustProxy: 1, publicUrl: strips ? undefined : base });
     const upstream = `http://127.0.0.1:${new URL(server.url).port}${strips ? '/' : ''}`;
     expect(RECIPE).toContain(UPSTREAM);
-    const direct = base.replace(HOST, '127.0.0.1');
+    const direct = base.replace(PLAIN_HOST, '127.0.0.1');
     const locations = `location / { return 404; }\n${RECIPE.replace(UPSTREAM, upstream)}`;
     const nginx = await startNginx(`server { listen 127.0.0.1:${port}; ${locations} }`, direct);
     onTestFinished(() => nginx.stop());
@@ -115,7 +113,7 @@ describe.each([
 test('past the warning of its own certificate, the page has WebGPU and an encrypted socket', async () => {
   const world = await prepareWorld();
   const server = await start({ data: world.data, https: true });
-  const address = `${HOST}:${new URL(server.url).port}`;
+  const address = `${PLAIN_HOST}:${new URL(server.url).port}`;
   const tab = await openTab();
   const network = await tab.page.createCDPSession();
   await network.send('Network.enable');
@@ -127,7 +125,7 @@ test('past the warning of its own certificate, the page has WebGPU and an encryp
   );
   await tab.page.locator('#details-button').click();
   await Promise.all([tab.page.waitForNavigation(), tab.page.locator('#proceed-link').click()]);
-  await tab.until((game) => game.status.loading.value === null);
+  await tab.loaded();
   expect(await tab.ask((game) => game.stage.graphics.backend)).toBe('WebGPU');
   await expectStoredEdit(tab, server, world);
   expect(sockets).toEqual([`wss://${address}`]);

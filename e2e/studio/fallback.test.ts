@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { OLDEST_BROWSERS } from '../../packages/client/oldest-browsers.js';
-import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { box, eventually, expectInStep, expectText, isBlue, stepTogether, useHarness } from '../support/harness';
 import { readColors } from '../support/picture';
 import type { Tab } from '../support/tab';
 
@@ -40,7 +40,6 @@ function joinedIn(tab: Tab, water: string, mesher = 'worker') {
   );
 }
 
-const says = (tab: Tab, text: string) => eventually(() => tab.text()).toContain(text);
 const groundColor = async (tab: Tab) => (await readColors(tab, { ground: BEFORE_THE_DAM })).ground;
 const workerOf = (tab: Tab, name: string) =>
   tab.page.workers().findLast((worker) => worker.url().includes(name));
@@ -54,9 +53,9 @@ test('wrong kernels, a water worker out of memory and a crashed mesher each say 
     };
   });
   await joinedIn(tab, 'worker');
-  await says(tab, 'The GPU failed to compute the water');
+  await expectText(tab, 'The GPU failed to compute the water');
   await tab.press('View');
-  await says(tab, 'The GPU got the wrong hash');
+  await expectText(tab, 'The GPU got the wrong hash');
   await tab.press('View');
   await stepTogether(bot, [tab], 5);
   await expectInStep(tab, bot);
@@ -65,7 +64,7 @@ test('wrong kernels, a water worker out of memory and a crashed mesher each say 
 
   await workerOf(tab, 'engine').evaluate(() => void (Uint32Array.from = () => new Uint32Array(2 ** 40)));
   await joinedIn(tab, 'server');
-  await says(tab, 'so the server now sends it');
+  await expectText(tab, 'so the server now sends it');
   expect(isBlue(await groundColor(tab))).toBe(false);
   expect(
     await tab.ask((game, shape) => game.send({ tool: 'remove', shape }), box([0, 1, 12], [31, 6, 12])),
@@ -79,7 +78,7 @@ test('wrong kernels, a water worker out of memory and a crashed mesher each say 
   await workerOf(tab, 'mesher').evaluate(() => reportError(new Error('The mesher crashed.')));
   await bot.edit({ tool: 'add', shape: box([8, 1, 14], [24, 5, 28]), color: '#e02020' });
   await joinedIn(tab, 'server', 'page');
-  await says(tab, 'The worker that prepares the ground failed');
+  await expectText(tab, 'The worker that prepares the ground failed');
   const { red, blue } = await groundColor(tab);
   expect(red).toBeGreaterThan(blue + 60);
 });
@@ -104,7 +103,7 @@ test('a switch forces WebGL2 and is remembered, and an error on the GPU in mid-g
   await tab.ask(({ replica }) => replica.world.water.resources.after.destroy());
   await bot.step(5);
   await joinedIn(tab, 'worker');
-  await says(tab, 'WebGPU failed');
+  await expectText(tab, 'WebGPU failed');
   await expectInStep(tab, bot);
 });
 
@@ -113,7 +112,7 @@ test('an engine that keeps getting the water wrong is given up', async () => {
   await joinedIn(tab, 'gpu');
   await tab.ask(({ replica }) => void (replica.world.water.hashTiles = async () => Uint32Array.of(0)));
   await joinedIn(tab, 'worker');
-  await says(tab, 'The GPU failed to compute the water');
+  await expectText(tab, 'The GPU failed to compute the water');
   expect(await tab.ask(({ replica }) => replica.stats.snapshots.repair)).toBeGreaterThan(10);
 });
 
@@ -130,7 +129,7 @@ test('where no worker loads, the world is drawn and a file still becomes a world
 
   const data = Uint8Array.from({ length: 48 * 48 }, (_, i) => i % 48);
   await tab.drop({ name: 'ramp.png', bytes: encode({ width: 48, height: 48, channels: 1, data }) });
-  await says(tab, 'The file reader failed');
+  await expectText(tab, 'The file reader failed');
   await Promise.all([tab.page.waitForNavigation(), tab.confirm('New world')]);
   await tab.page.waitForSelector('h1::-p-text(ramp)');
 });

@@ -1,6 +1,7 @@
 import { decode, encode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
+import { PLAIN_HOST } from '../support/browser';
 import { box, eventually, ROOMY, useHarness } from '../support/harness';
 
 const harness = useHarness();
@@ -67,7 +68,7 @@ test('a heightmap is cropped and flooded in the preview, and becomes a world', a
   await tab.confirm('New world');
   await tab.until(({ status }) => status.name === 'ramp');
 
-  const visitor = await connect(tab.page.url().replace('classroom.test', 'localhost'));
+  const visitor = await connect(tab.page.url().replace(PLAIN_HOST, 'localhost'));
   const { size, settings } = visitor.world;
   const depths = [2, 60].map((column) => visitor.world.waterDepth(column, size[1] - 1, 30));
   await visitor.close();

@@ -1,24 +1,19 @@
 /** Typing, closing a panel and double-clicking do no more than the player meant. */
 import { expect, test } from 'vitest';
-import { eventually, useHarness } from '../support/harness';
+import { requestJson } from '../../tests/requests';
+import { eventually, MEDIUM_VIEW, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
-const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 
 test('keys, panels and questions forgive a hurried player', async () => {
   const { link, bot } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   await bot.edit({ tool: 'pour', shape: { sphere: [8, 2, 8], radius: 2 } });
-  const ownersCall = async (method, body?) => {
-    const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-    return (
-      await fetch(`${harness.home()}api/world`, { method, headers, body: JSON.stringify(body) })
-    ).json();
-  };
+  const { links } = await requestJson(link, 'GET', '/world');
   const tab = await harness.join(
     'WebGL2',
-    `${harness.home()}#${(await ownersCall('GET')).links.edit}`,
-    SMALL,
+    `${harness.home()}#${links.edit}`,
+    MEDIUM_VIEW,
   );
   const { page } = tab;
   const state = () =>
@@ -34,7 +29,7 @@ test('keys, panels and questions forgive a hurried player', async () => {
   await tab.until(({ status }) => status.players.value.some(({ name }) => name === 'Mike'));
   await page.keyboard.press('Escape');
   await page.keyboard.type('tI ');
-  await ownersCall('PATCH', { chatOff: true });
+  await requestJson(link, 'PATCH', '/world', { chatOff: true });
   await page.waitForSelector('.denial');
   await page.keyboard.type('like my lake');
   expect(await state()).toEqual(before);

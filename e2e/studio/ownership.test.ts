@@ -2,26 +2,15 @@
 import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { eventually, useHarness } from '../support/harness';
+import { requestJson } from '../../tests/requests';
+import { PLAIN_HOST } from '../support/browser';
+import { eventually, expectText, MEDIUM_VIEW, useHarness } from '../support/harness';
+import { cardsOf } from '../support/home-page';
 
 const harness = useHarness();
 
-const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const POND = { size: [16, 16, 16], terrain: 'empty', name: 'Pond' };
 
-const secretOf = (link) => new URL(link).hash.slice(1);
-const shows = (tab, text) => eventually(() => tab.text().catch(() => '')).toContain(text);
-const cardsOf = (tab) =>
-  tab.page.$$eval('.home li', (all) => all.map((card) => card.innerText.split(/\n+/).join(': ').trim()));
-
-async function call(method, route, secret, body?) {
-  const response = await fetch(`${harness.home()}api/${route}`, {
-    method,
-    headers: { Authorization: `Bearer ${secret}` },
-    body: JSON.stringify(body),
-  });
-  return response.json();
-}
 
 /** Loads the home page afresh, and waits until it has compared its list with the server. */
 async function goHome(tab, home) {
@@ -50,18 +39,18 @@ async function subPathProxy() {
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => proxy.close().closeAllConnections());
-  return `http://classroom.test:${proxy.address().port}/school/`;
+  return `http://${PLAIN_HOST}:${proxy.address().port}/school/`;
 }
 
 test('41 worlds that the first release stored outlast the page’s storage, on plain http under a sub-path', async () => {
-  const owner = secretOf((await harness.createWorld(POND)).link);
+  const { link: owner } = await harness.createWorld(POND);
   const names = Array.from({ length: 40 }, (_, i) => `Class ${i + 1}`);
   const worlds = [
-    await call('GET', 'world', owner),
-    ...(await call('POST', 'world/copies', owner, { names })),
+    await requestJson(owner, 'GET', '/world'),
+    ...(await requestJson(owner, 'POST', '/world/copies', { names })),
   ];
   const home = await subPathProxy();
-  const tab = await harness.visit('WebGL2', home, SMALL);
+  const tab = await harness.visit('WebGL2', home, MEDIUM_VIEW);
   await tab.page.evaluate(
     (key, list) => localStorage.setItem(key, JSON.stringify(list)),
     `spillway.1.worlds ${home.slice(0, -1)}`,
@@ -102,7 +91,7 @@ test('41 worlds that the first release stored outlast the page’s storage, on p
 
 test('an owner gets back in by an old bookmark and after a lost answer, but not by Back after Forget', async () => {
   const { link } = await harness.createWorld(POND);
-  const tab = await harness.visit('WebGL2', link, SMALL);
+  const tab = await harness.visit('WebGL2', link, MEDIUM_VIEW);
   tab.expected = /status of 404|ERR_FAILED/;
   await tab.press('Share');
   await tab.press('Replace the view link');
@@ -126,22 +115,22 @@ test('an owner gets back in by an old bookmark and after a lost answer, but not 
   await tab.confirm('Replace');
   await tab.page.locator('a::-p-text(Open it as its owner)').click();
   await tab.page.waitForSelector('button[aria-label=Owner]');
-  expect((await call('GET', 'world', secretOf(link))).error).toMatch(/replaced/);
+  await expect(requestJson(link, 'GET', '/world')).rejects.toThrow(/replaced/);
 
   await tab.page.click('a[aria-label="Home page"]');
   await tab.press('Forget Pond');
   await tab.confirm('Forget');
   await eventually(() => cardsOf(tab)).toEqual([]);
   await tab.page.evaluate(() => history.back());
-  await shows(tab, 'This link is only for looking');
+  await expectText(tab, 'This link is only for looking');
   expect(await tab.page.$('.stronger')).toBeNull();
 });
 
 test('a removed player’s home page says so, until they are let back in', async () => {
-  const owner = secretOf((await harness.createWorld(POND)).link);
-  const { links } = await call('GET', 'world', owner);
-  const home = harness.home().replace('localhost', 'classroom.test');
-  const tab = await harness.visit('WebGL2', `${home}#${links.edit}`, SMALL);
+  const { link: owner } = await harness.createWorld(POND);
+  const { links } = await requestJson(owner, 'GET', '/world');
+  const home = harness.home().replace('localhost', PLAIN_HOST);
+  const tab = await harness.visit('WebGL2', `${home}#${links.edit}`, MEDIUM_VIEW);
   await tab.until(({ status }) => status.players.value.some(({ role }) => role === 'edit'));
   const id = await tab.ask(({ status }) => status.players.value.find(({ role }) => role === 'edit').id);
   await goHome(tab, home);
@@ -149,7 +138,7 @@ test('a removed player’s home page says so, until they are let back in', async
     [true, 'Pond: The owner has removed you'],
     [false, 'Pond: You can edit'],
   ]) {
-    await call('PUT', `world/people/${id}`, owner, { removed });
+    await requestJson(owner, 'PUT', `/world/people/${id}`, { removed });
     await goHome(tab, home);
     expect(await cardsOf(tab)).toEqual([card]);
   }

@@ -1,23 +1,18 @@
 /** What the page does while its server is away, stalled or failing. */
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { eventually, useHarness } from '../support/harness';
+import { requestJson } from '../../tests/requests';
+import { PLAIN_HOST } from '../support/browser';
+import { eventually, expectText, MEDIUM_VIEW, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
-const SMALL = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 const NO_SERVER = /ERR_CONNECTION|ERR_FAILED|WebSocket connection|ERR_EMPTY_RESPONSE|status of (400|50[03])/;
 
-const shows = (tab, text) => eventually(() => tab.text().catch(() => '')).toContain(text);
 const valueOf = (tab, selector) => tab.page.$eval(selector, (input) => input.value);
 
 async function answerNotice(tab, label, text) {
   await tab.page.locator(`::-p-xpath(//*[b="${label}"]/../button[.="${text}"])`).click();
-}
-
-async function ask(link, route) {
-  const headers = { Authorization: `Bearer ${new URL(link).hash.slice(1)}` };
-  return (await fetch(`${harness.home()}api/${route}`, { headers })).json();
 }
 
 /** Returns a function that holds back the next request that matches, and resolves to it. */
@@ -34,16 +29,16 @@ async function interceptor(tab) {
 
 test('a world that is opened, renamed, frozen and checkpointed while the server is away waits for it', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
-  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
+  const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   tab.expected = NO_SERVER;
   const next = await interceptor(tab);
   const joining = next(/POST .*join/);
-  await tab.page.locator('#code').fill(link.replace('localhost', 'classroom.test'));
+  await tab.page.locator('#code').fill(link.replace('localhost', PLAIN_HOST));
   await tab.choose('Join');
   const join = await joining;
   await harness.restartServer(async () => {
     await join.continue();
-    await shows(tab, 'This page keeps trying');
+    await expectText(tab, 'This page keeps trying');
   });
   await tab.press('Owner');
 
@@ -55,10 +50,10 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
     expect(await valueOf(tab, '#world-name')).toBe('Lake');
     await tab.choose('Rename');
     await tab.page.click('.explained input');
-    await shows(tab, 'Changing the rules\nThe server does not answer. Trying again…');
+    await expectText(tab, 'Changing the rules\nThe server does not answer. Trying again…');
     await tab.choose('Checkpoints');
     await tab.page.type('#checkpoint', 'Before\n');
-    await shows(tab, 'Keeping a checkpoint\nThe server does not answer.');
+    await expectText(tab, 'Keeping a checkpoint\nThe server does not answer.');
     await tab.choose('Rules');
     expect([await valueOf(tab, '#world-name'), await isFrozen()]).toEqual(['Lake', true]);
     await tab.choose('Checkpoints');
@@ -66,17 +61,17 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
   });
   await tab.page.waitForSelector('summary::-p-text(Before)');
   await tab.page.waitForSelector('.request', { hidden: true });
-  expect(await ask(link, 'world')).toMatchObject({ name: 'Lake', rules: { frozen: true } });
+  expect(await requestJson(link, 'GET', '/world')).toMatchObject({ name: 'Lake', rules: { frozen: true } });
   expect(await valueOf(tab, '#checkpoint')).toBe('');
 
   // What may have been done already is repeated only on request.
   const keeping = next(/POST .*checkpoints/);
   await tab.page.type('#checkpoint', 'After\n');
   await (await keeping).abort();
-  await shows(tab, 'It may have been done all the same.');
+  await expectText(tab, 'It may have been done all the same.');
   await answerNotice(tab, 'Keeping a checkpoint', 'Try again');
   await tab.page.waitForSelector('summary::-p-text(After)');
-  const names = (await ask(link, 'world/checkpoints')).flatMap(({ name }) => name ?? []);
+  const names = (await requestJson(link, 'GET', '/world/checkpoints')).flatMap(({ name }) => name ?? []);
   expect(names).toEqual(['After', 'Before']);
 
   // A refusal that comes after its panel has closed is still told.
@@ -84,11 +79,11 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
   await tab.page.type('#checkpoint', 'Too many\n');
   await tab.press('Owner');
   await (await refusing).respond({ status: 400, body: '{"error":"The disk is full."}' });
-  await shows(tab, 'The disk is full.');
+  await expectText(tab, 'The disk is full.');
 });
 
 test('an import keeps its options from shape to shape, and Cancel calls off its request', async () => {
-  const tab = await harness.visit('WebGL2', harness.home(), SMALL);
+  const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   const next = await interceptor(tab);
   const data = Uint16Array.from({ length: 64 * 32 }, (_, i) => 30000 + 10 * (i % 64));
   await tab.page.waitForSelector('.home');

@@ -54,7 +54,7 @@ test('a pasted copy turns with no harm to a stroke from another tab, and undo ta
   await columnsOf(BLUE);
 
   const second = await tab.openWindow(link);
-  await second.until((game) => game.status.loading.value === null);
+  await second.loaded();
   await second.ask(
     (game, shape, color) => game.send({ tool: 'add', shape, color }, game.tools.beginStroke()),
     box([40, 4, 40], [40, 4, 40]),

@@ -28,9 +28,14 @@ const WEBGPU_FLAGS = [
 /** A machine that has a GPU would offer WebGPU unasked. */
 const WEBGL_FLAGS = ['--enable-unsafe-swiftshader', '--disable-features=WebGPUService'];
 
+/** A name for this machine that is not a secure origin over plain http, so a browser offers no WebGPU or Brotli. */
+export const PLAIN_HOST = 'classroom.test';
+
+export type Backend = 'WebGPU' | 'WebGL2';
+
 const isRoot = process.getuid?.() === 0;
 
-export async function launchBrowser(options: { webgpu: boolean; args?: string[] }): Promise<Browser> {
+export async function launchBrowser(options: { webgpu: boolean }): Promise<Browser> {
   return puppeteer.launch({
     executablePath: await provideBrowser(),
     // One call into a page can take minutes on software rendering.
@@ -40,7 +45,7 @@ export async function launchBrowser(options: { webgpu: boolean; args?: string[] 
       ...(isRoot ? ['--no-sandbox'] : []),
       ...BASE_FLAGS,
       ...(options.webgpu ? WEBGPU_FLAGS : WEBGL_FLAGS),
-      ...(options.args ?? []),
+      `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
     ],
   });
 }

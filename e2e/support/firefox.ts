@@ -2,9 +2,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import puppeteer, { type Browser } from 'puppeteer-core';
+import { PLAIN_HOST } from './browser';
 
-/** `plainHost` is a name for this machine that is no secure origin. */
-export function launchFirefox(plainHost: string): Promise<Browser> {
+export function launchFirefox(): Promise<Browser> {
   const { PATH = '', FIREFOX_PATH, CHROME_PATH, DISPLAY } = process.env;
   const executablePath =
     FIREFOX_PATH ??
@@ -31,7 +31,7 @@ export function launchFirefox(plainHost: string): Promise<Browser> {
       'dom.webgpu.enabled': true,
       'gfx.webgpu.ignore-blocklist': true,
       'webgl.force-enabled': true,
-      'network.dns.localDomains': plainHost,
+      'network.dns.localDomains': PLAIN_HOST,
     },
   });
 }

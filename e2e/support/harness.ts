@@ -4,18 +4,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connect, startServer } from 'spillway';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { launchBrowser } from './browser';
+import { type Backend, launchBrowser, PLAIN_HOST } from './browser';
 import { Tab, type TabOptions } from './tab';
-
-export type Backend = 'WebGPU' | 'WebGL2';
-
-/** Stands in for a class on plain http: not a secure origin, so no WebGPU. */
-const PLAIN_HOST = 'classroom.test';
 
 /** Wide enough that no panel covers the middle, at few pixels. */
 export const ROOMY = { viewport: { width: 1400, height: 900 }, pixelRatio: 0.3 };
+export const MEDIUM_VIEW = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
+export const expectText = (tab: Tab, text: string) => eventually(() => tab.text()).toContain(text);
 export const box = (low, high) => ({ box: [low, high] });
 export const isBlue = ({ red, blue }) => blue > red + 15;
 
@@ -40,9 +37,8 @@ export function useHarness() {
   });
 
   async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
-    const args = [`--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
     if (!browsers.has(backend))
-      browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU', args }));
+      browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU' }));
     const address = new URL(link);
     if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
     if (options?.quality) address.searchParams.set('quality', options.quality);
@@ -56,15 +52,6 @@ export function useHarness() {
     /** Has a bot closed after the test. */
     admit: (bot) => bots.push(bot),
 
-    async exportWorld(link: string) {
-      const response = await fetch(`${server.url}/api/world/export`, {
-        method: 'POST',
-        headers: { Authorization: `Bearer ${new URL(link).hash.slice(1)}` },
-        body: JSON.stringify({ format: 'spillway' }),
-      });
-      return new Uint8Array(await response.arrayBuffer());
-    },
-
     /** A paused world, and a bot in it that steps the server's clock. */
     async createWorld(options) {
       const link = await server.createWorld(options);
@@ -76,7 +63,7 @@ export function useHarness() {
 
     async join(backend: Backend, link: string, options?: TabOptions) {
       const tab = await visit(backend, link, options);
-      await tab.until((game) => game.status.loading.value === null);
+      await tab.loaded();
       expect(await tab.ask((game) => game.stage.graphics.backend)).toBe(backend);
       await tab.drawn();
       return tab;
@@ -100,6 +87,12 @@ export async function expectInStep(tab: Tab, bot) {
     bot.world.tick,
     hash,
   );
+}
+
+/** Waits until the server has stored all of a tab's edits, and the bot has received them. */
+export async function untilStored(tab: Tab, bot) {
+  await tab.until((game) => game.replica.outbox.commands.length === 0);
+  await bot.configure({});
 }
 
 /** Steps no faster than the tabs follow, so that none has a reason to skip ahead. */

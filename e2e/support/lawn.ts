@@ -1,5 +1,5 @@
 /** A flat green world with a player looking down on it, for the tests of tools and hands. */
-import { box, ROOMY, type useHarness } from './harness';
+import { box, type useHarness, untilStored, ROOMY } from './harness';
 
 export const [GROUND, CLAY, BLUE] = ['#7fae4e', '#d9824b', '#4f7fc4'];
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);
@@ -11,10 +11,7 @@ export async function joinLawn(harness: ReturnType<typeof useHarness>, options =
   await bot.edit({ tool: 'add', shape: box([0, 0, 0], [47, 3, 47]), color: GROUND });
   const tab = await harness.join('WebGL2', link, options);
   await tab.lookAt([24, 4, 28], [24, 95, 40]);
-  const stored = async () => {
-    await tab.until((game) => game.replica.outbox.commands.length === 0);
-    await bot.configure({});
-  };
+  const stored = () => untilStored(tab, bot);
   const heightAt = (x, z) => range(0, 31).findLast((y) => bot.world.voxel(x, y, z)) + 1 || 0;
   return { link, bot, tab, stored, heightAt };
 }

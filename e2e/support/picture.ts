@@ -1,12 +1,6 @@
 /** Reads the pixels that a tab shows. */
 import { decode } from 'fast-png';
-import type { Tab } from './tab';
-
-export interface Color {
-  red: number;
-  green: number;
-  blue: number;
-}
+import type { Color, Tab } from './tab';
 
 export const brightness = ({ red, green, blue }: Color) => (red + green + blue) / 3;
 

@@ -1,8 +1,8 @@
 /** A small world with one of everything that is drawn, and the checks of its pixels, for any browser. */
 import { expect } from 'vitest';
 import { box, eventually } from './harness';
-import { brightness, type Color, readColors, readPixels } from './picture';
-import type { Tab } from './tab';
+import { brightness, readColors, readPixels } from './picture';
+import type { Color, Tab } from './tab';
 
 export const SHOWROOM = { size: [48, 24, 32], terrain: 'empty' };
 export const SMALL_VIEW = { viewport: { width: 320, height: 240 }, pixelRatio: 1 };

@@ -91,19 +91,6 @@ export async function startCluster(redis = `${REDIS}/${++clusters}`): Promise<Cl
   };
 }
 
-export async function call<Answer>(
-  origin: string,
-  secret: string,
-  method: string,
-  route: string,
-  body?: object,
-): Promise<Answer> {
-  const headers = { Authorization: `Bearer ${secret}` };
-  const response = await fetch(`${origin}/api/${route}`, { method, headers, body: JSON.stringify(body) });
-  if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
-  return (await response.json()) as Answer;
-}
-
 async function startNode(port: number, flags: string[]): Promise<Node> {
   const run = spillway('--port', String(port), '--data', temporaryFolder(), '--log-level', 'info', ...flags);
   const count = (message: string): number => run.output.stderr.split(`"msg":"${message}`).length - 1;

@@ -3,9 +3,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { spillway } from '../../packages/server/src/testing/command-line';
 import { temporaryFolder, testPlayer, until } from '../../packages/server/src/testing/fixtures';
 import { requestSeat } from '../../packages/server/src/testing/raw-client';
-import { call, newDatabase, POSTGRES, REDIS, startCluster } from './cluster';
-import { Crowd, POUR } from './crowd';
+import { request } from '../requests';
 import { freePorts, query, startRedis } from '../services';
+import { newDatabase, POSTGRES, REDIS, startCluster } from './cluster';
+import { Crowd, POUR } from './crowd';
 
 test('without Redis the rooms play on, and when it is back the processes find each other again', async () => {
   let redis = await startRedis();
@@ -25,7 +26,7 @@ test('without Redis the rooms play on, and when it is back the processes find ea
   const pupil = await testPlayer(formatLink(other.origin, second.links.edit));
   const [answer] = await Promise.all([
     requestSeat(far),
-    call(holder.origin, second.links.owner, 'PATCH', 'world', { frozen: true }),
+    request(formatLink(holder.origin, second.links.owner), 'PATCH', '/world', { frozen: true }),
   ]);
   expect([answer.status, await answer.json()]).toEqual([
     503,

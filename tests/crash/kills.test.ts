@@ -9,6 +9,7 @@ import type { Player, WorldReader } from '../../packages/server/src/api/types';
 import { withStore } from '../../packages/server/src/cli/with-store';
 import { type Run, spillwayWith } from '../../packages/server/src/testing/command-line';
 import { temporaryFolder, testPlayer, until } from '../../packages/server/src/testing/fixtures';
+import { request, requestJson } from '../requests';
 import { freePorts } from '../services';
 import { editOf, pitWorld, timesApplied } from './pits';
 
@@ -90,13 +91,9 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
 
   /** Asking for a checkpoint has the room save. The kill may well cut the request off. */
   async function causeSave(): Promise<void> {
-    const ask = (path: string, init: RequestInit) =>
-      fetch(`${origin}/api/world/checkpoints${path}`, {
-        headers: { authorization: `Bearer ${links.owner}` },
-        ...init,
-      });
-    await ask('', { method: 'POST', body: '{"name":"Now"}' })
-      .then(async (response) => ask(`/${((await response.json()) as Checkpoint).id}`, { method: 'DELETE' }))
+    const owner = `${origin}/#${links.owner}`;
+    await requestJson<Checkpoint>(owner, 'POST', '/world/checkpoints', { name: 'Now' })
+.then((checkpoint) => request(owner, 'DELETE', `/world/checkpoints/${checkpoint.id}`))
       .catch(() => undefined);
   }
 

@@ -2,7 +2,8 @@
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import * as api from '../../packages/server/src/index';
-import { Build, download, type RunningServer } from './build';
+import { download } from '../requests';
+import { Build, type RunningServer } from './build';
 import type { Expected, ExpectedWorld } from './release';
 import type { WorldState } from './state';
 import {

@@ -1,6 +1,7 @@
 /** Players who keep their identity from one visit to the next, as a browser does, and so keep their undo history. */
 import type { Player } from '../../packages/server/src/api/types';
-import { type Build, requestJson } from './build';
+import { requestJson } from '../requests';
+import type { Build } from './build';
 
 export interface JoinRequest {
   protocol: number;

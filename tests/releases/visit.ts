@@ -3,7 +3,8 @@
  * release is pinned, today's build makes it in the tests, and the two are compared.
  */
 import type { Player } from '../../packages/server/src/api/types';
-import { type Build, download, request, requestJson } from './build';
+import { download, request, requestJson } from '../requests';
+import type { Build } from './build';
 import { connectAs, idOf, send } from './players';
 import { changes, stateOf, voxelsOf, waterOf } from './state';
 

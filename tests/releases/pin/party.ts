@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'colyseus.js';
 import { pack } from 'msgpackr';
 import type { Cell } from '../../../packages/server/src/api/types';
-import { type Build, requestJson } from '../build';
+import { requestJson } from '../../requests';
+import type { Build } from '../build';
 import { connectAs, type NamedPlayer } from '../players';
 
 export type Party = Awaited<ReturnType<typeof gather>>;

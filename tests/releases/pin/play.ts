@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { deflateRawSync } from 'node:zlib';
 import type { Cell } from '../../../packages/server/src/api/types';
-import { request, requestJson } from '../build';
+import { request, requestJson } from '../../requests';
 import { idOf, send } from '../players';
 import type { Party } from './party';
 
