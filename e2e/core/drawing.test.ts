@@ -2,6 +2,7 @@ import { describe, test } from 'vitest';
 import { box, useHarness } from '../support/harness';
 import { brightness } from '../support/picture';
 import {
+  buildShowroom,
   drawGlass,
   drawMap,
   drawSolids,
@@ -11,7 +12,6 @@ import {
   expectMaterials,
   expectParticles,
   expectSeen,
-  furnish,
   holdStill,
   isGreen,
   SHOWROOM,
@@ -23,7 +23,7 @@ const harness = useHarness();
 describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
   test('draws every material, water, the cut-away, the map and particles', async () => {
     const { link, bot } = await harness.createWorld(SHOWROOM);
-    await furnish(bot);
+    await buildShowroom(bot);
     const tab = await harness.join(backend, link, SMALL_VIEW);
     await expectMaterials(tab);
     await expectCutaway(tab);
@@ -31,10 +31,10 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
     await expectParticles(tab, bot);
   });
 
-  // These have other shaders on a real GPU than in software.
+  // High quality has other shaders, which a page chooses by itself only on a real GPU.
   test('draws every material and water at high quality', async () => {
     const { link, bot } = await harness.createWorld(SHOWROOM);
-    await furnish(bot);
+    await buildShowroom(bot);
     await expectMaterials(await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' }));
   });
 
@@ -44,18 +44,14 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
       [0, -20],
       [0, 20],
       [30, 0],
-    ].map((place) => bot.world.cellAt(...place));
+    ].map((coordinates) => bot.world.cellAt(...coordinates));
     const top = sea[1] + Math.ceil(bot.world.waterDepth(...sea)) + 1;
     for (const [[x, , z], color, material] of [
       [island, '#20b020', 'matte'],
       [tower, '#e020e0', 'glass'],
     ])
-      await bot.edit({ tool: 'add',
-        shape: box([x - 3, 0, z - 3], [x + 3, top, z + 3]),
-        color,
-        material,
-      });
-    // Each has lifted the sea that stood in its place.
+      await bot.edit({ tool: 'add', shape: box([x - 3, 0, z - 3], [x + 3, top, z + 3]), color, material });
+    // Each block has lifted the water that it displaced.
     await bot.edit({
       tool: 'drain',
       shape: { box: [[0, top, 0], bot.world.size.map((length) => length - 1)] },

@@ -8,14 +8,14 @@ import { cardsOf } from '../support/home-page';
 const harness = useHarness();
 
 const [CLAY, RED] = ['#d9824b', '#cc3333'];
-const [WORLD, PUPIL, LINE] = ['<img src=x>7b', '<b>Ада</b>', '<script>dig()</script>'];
+const [WORLD, PUPIL, MESSAGE] = ['<img src=x>7b', '<b>Ада</b>', '<script>dig()</script>'];
 const SPOT = [8, 0, 8];
 
 const toolsOf = (tab) => tab.page.$$eval('.tools button', (all) => all.map((each) => each.ariaLabel));
 const linkOf = async (tab, label) =>
   (await tab.page.waitForSelector(`input[aria-label="${label}"]`)).evaluate((input) => input.value);
 
-async function tick(tab, label, checked = true) {
+async function toggle(tab, label, checked = true) {
   const text = await tab.page.waitForSelector(`label::-p-text(${label})`);
   await text.click();
   await eventually(() => text.evaluate((each) => each.closest('label').control.checked)).toBe(checked);
@@ -30,7 +30,7 @@ async function build(tab) {
 test('a teacher runs a class on plain http, from the home page to a removal', async () => {
   const teacher = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   const pupil = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
-  // The browser logs each attempt that finds no server, and each answer that is a no.
+  // The browser logs each attempt that finds no server, and each response with an error status.
   teacher.expected = pupil.expected =
     /ERR_CONNECTION|WebSocket connection|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
 
@@ -48,7 +48,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await teacher.press('Share');
   await eventually(() => teacher.page.url()).toBe(await linkOf(teacher, 'View link'));
   const bot = await connect((await linkOf(teacher, 'Edit link')).replace(PLAIN_HOST, 'localhost'));
-  harness.admit(bot);
+  harness.closeAfterTest(bot);
   await teacher.choose('Make a join code');
   const code = await (
     await teacher.page.waitForSelector('.board b:has(+ span)')
@@ -62,27 +62,27 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await pupil.page.keyboard.press('Enter');
   await teacher.press('Chat');
   await pupil.press('Chat');
-  await pupil.page.locator('input[aria-label="Say something"]').fill(LINE);
+  await pupil.page.locator('input[aria-label="Say something"]').fill(MESSAGE);
   await pupil.page.keyboard.press('Enter');
-  await expectText(teacher, `${PUPIL} ${LINE}`);
+  await expectText(teacher, `${PUPIL} ${MESSAGE}`);
   expect(await pupil.page.$eval('h1', (title) => title.innerText)).toBe(WORLD);
   expect(await pupil.page.title()).toBe(`${WORLD} · Spillway`);
   expect(await pupil.page.$('button[aria-label=Owner]')).toBeNull();
 
   await teacher.press('Owner');
-  await tick(teacher, 'Switch chat off');
+  await toggle(teacher, 'Switch chat off');
   await pupil.page.waitForSelector('input[aria-label="Say something"]:read-only');
-  await tick(teacher, 'Lock the settings');
+  await toggle(teacher, 'Lock the settings');
   await pupil.press('Water');
   await pupil.page.waitForSelector('input[aria-label=Rain]:disabled');
   await expectText(pupil, 'Only the owner can change');
   await pupil.press('Water');
-  await tick(teacher, 'Freeze editing');
+  await toggle(teacher, 'Freeze editing');
   await expectText(pupil, 'The owner has frozen this world.');
   expect(await toolsOf(pupil)).toEqual(['Look', 'Measure', 'Point']);
   await pupil.page.keyboard.press('b');
   expect(await pupil.ask(({ tools }) => tools.toolName.value)).toBe('look');
-  await tick(teacher, 'Freeze editing', false);
+  await toggle(teacher, 'Freeze editing', false);
   await eventually(() => toolsOf(pupil)).toContain('Build');
 
   await harness.restartServer(async () => {
@@ -135,7 +135,7 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
   const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   await tab.page.locator('#code').fill(link.replace('localhost', PLAIN_HOST));
-  // Every build of three.js announces itself so.
+  // Every build of three.js sets this global.
   const hasRenderer = () => tab.page.evaluate(() => '__THREE__' in globalThis);
   expect(await hasRenderer()).toBe(false);
   await tab.choose('Join');
@@ -161,7 +161,7 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
   await eventually(() => cardsOf(tab)).toEqual(cards);
   expect(await tab.page.$eval('.home li:last-child img', ({ src }) => src)).toMatch(/^data:image\/jpeg/);
 
-  // What a proxy says while the server is away.
+  // A proxy may answer 404 while the server is down.
   tab.expected = /status of 404/;
   await tab.page.setRequestInterception(true);
   tab.page.on('request', (request) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectInStep, stepTogether, untilStored, useHarness } from '../support/harness';
+import { expectInSync, stepTogether, untilStored, useHarness } from '../support/harness';
 import type { Tab } from '../support/tab';
 
 const harness = useHarness();
@@ -7,7 +7,7 @@ const harness = useHarness();
 const VIEW = { viewport: { width: 1200, height: 800 }, pixelRatio: 0.25 };
 const createOcean = () => harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
 
-/** Where the sea's first surface at a latitude and a longitude is drawn. */
+/** Returns where the starting sea level is drawn, at a latitude and a longitude. */
 function seaAt(tab: Tab, bot, latitude: number, longitude: number): Promise<number[]> {
   const [x, , z] = bot.world.cellAt(latitude, longitude);
   return tab.ask(
@@ -17,7 +17,7 @@ function seaAt(tab: Tab, bot, latitude: number, longitude: number): Promise<numb
   );
 }
 
-test('one browser stops the spin, and another computes the same run of the sea to the poles', async () => {
+test('one browser stops the spin, and another computes the same flow of the sea to the poles', async () => {
   const { link, bot } = await createOcean();
   const [plain, gpu] = [await harness.join('WebGL2', link, VIEW), await harness.join('WebGPU', link, VIEW)];
   const volume = bot.world.waterVolume();
@@ -32,7 +32,7 @@ test('one browser stops the spin, and another computes the same run of the sea t
   expect(riseAt(0)).toBeLessThan(-50);
   expect(bot.world.waterVolume()).toBe(volume);
   for (const tab of [plain, gpu]) {
-    await expectInStep(tab, bot);
+    await expectInSync(tab, bot);
     expect(await tab.ask((game) => game.replica.stats.snapshots)).toMatchObject({ join: 1, repair: 0 });
   }
 });
@@ -42,8 +42,8 @@ test('a stroke crosses seams with no gap and is undone whole, and a click on the
   const tab = await harness.join('WebGL2', link, VIEW);
   const heightAt = (latitude: number, longitude: number) => bot.world.cellAt(latitude, longitude)[1];
   const bed = heightAt(0, 0);
-  // The meridian of 45° east has a corner of three faces at 35° north, and this way passes just under it.
-  const way = Array.from({ length: 41 }, (_, i) => heightAt.bind(null, 32, 20 + i));
+  // The meridian of 45° east has a corner of three faces at 35° north, and this path passes just under it.
+  const path = Array.from({ length: 41 }, (_, i) => heightAt.bind(null, 32, 20 + i));
 
   await tab.press('Build');
   for (const label of ['Select', 'Cube', 'Mirror east and west'])
@@ -51,16 +51,16 @@ test('a stroke crosses seams with no gap and is undone whole, and a click on the
   await tab.page.keyboard.press('c');
   await tab.drag(await seaAt(tab, bot, 32, 20), await seaAt(tab, bot, 32, 60));
   await untilStored(tab, bot);
-  expect(Math.min(...way.map((height) => height()))).toBeGreaterThan(bed);
+  expect(Math.min(...path.map((height) => height()))).toBeGreaterThan(bed);
   expect([heightAt(10, 40), heightAt(-32, -140)]).toEqual([bed, bed]);
 
   await tab.tapKey('z', 'KeyZ', { ctrl: true });
   await untilStored(tab, bot);
-  expect(Math.max(...way.map((height) => height()))).toBe(bed);
+  expect(Math.max(...path.map((height) => height()))).toBe(bed);
 
   await tab.press('Map');
   await tab.drawn();
-  // Of a map 128 wide and 64 high.
+  // The map is 128 wide and 64 high.
   await tab.clickAt([96, 0, 40]);
   await untilStored(tab, bot);
   expect(heightAt(-22.5, 90)).toBeGreaterThan(bed);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { box, eventually, expectInSync, isBlue, stepTogether, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
@@ -38,14 +38,14 @@ test('one browser digs through the dam, and both compute the same flood', async 
   expect(bot.world.waterDepth(5, 3, 43)).toBeGreaterThan(1);
   expect(bot.world.waterVolume()).toBe(volume);
   for (const tab of [gpu, plain]) {
-    await expectInStep(tab, bot);
+    await expectInSync(tab, bot);
     expect(await snapshotsOf(tab)).toMatchObject({ join: 1, repair: 0, watch: 0 });
     await tab.drawn();
     expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
   }
 
-  const stepsInTypeScript = (tab) => tab.page.workers().some((worker) => worker.url().includes('engine'));
-  expect([gpu, plain].map(stepsInTypeScript)).toEqual([false, true]);
+  const stepsInWorker = (tab) => tab.page.workers().some((worker) => worker.url().includes('engine'));
+  expect([gpu, plain].map(stepsInWorker)).toEqual([false, true]);
   expect(await plain.page.evaluate(() => isSecureContext)).toBe(false);
   expect(await plain.text()).toContain('No WebGPU here');
   expect(await gpu.text()).not.toContain('No WebGPU here');
@@ -55,13 +55,8 @@ test.each(['WebGPU', 'WebGL2'])(
   'at high quality %s draws deep water bluer than shallow, and shadows',
   async (backend) => {
     const { link, bot } = await createDammedLake();
-    await bot.edit({ tool: 'add',
-      shape: box([40, 2, 0], [63, 9, 27]),
-      color: '#d9c78f',
-    });
-    await bot.edit({ tool: 'drain',
-      shape: box([0, 11, 0], [63, 31, 27]),
-    });
+    await bot.edit({ tool: 'add', shape: box([40, 2, 0], [63, 9, 27]), color: '#d9c78f' });
+    await bot.edit({ tool: 'drain', shape: box([0, 11, 0], [63, 31, 27]) });
     const tab = await harness.join(backend, link, { quality: 'high' });
     const [deep, shallow] = [await tab.colorAt([20, 11, 14]), await tab.colorAt([52, 11, 14])];
     expect(isBlue(deep)).toBe(true);
@@ -70,13 +65,14 @@ test.each(['WebGPU', 'WebGL2'])(
   },
 );
 
-test('water that is corrupted on the GPU shows in the picture, and one snapshot heals it', async () => {
+test('water that is corrupted on the GPU shows in the picture, and one snapshot repairs it', async () => {
   const { link, bot } = await createDammedLake();
   const tab = await harness.join('WebGPU', link);
   await tab.ask(({ replica, view }) => {
     // The request for a repair is held back, so that there is time to look.
     const send = replica.send.bind(replica);
-    replica.send = (message) => (message[0] === 3 ? (globalThis.mend = () => send(message)) : send(message));
+    replica.send = (message) =>
+      message[0] === 3 ? (globalThis.requestRepair = () => send(message)) : send(message);
     const { grid, water } = replica.world;
     for (let z = 36; z < 52; z++) {
       const row = new Int32Array(20).fill(3 << 16);
@@ -87,11 +83,11 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
   await tab.drawn();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
 
-  await tab.until(() => globalThis.mend !== undefined);
-  await tab.ask(() => globalThis.mend());
+  await tab.until(() => globalThis.requestRepair !== undefined);
+  await tab.ask(() => globalThis.requestRepair());
   await tab.until(({ replica }) => replica.stats.snapshots.repair > 0);
   await stepTogether(bot, [tab], 1);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.drawn();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(false);
   expect(await snapshotsOf(tab)).toMatchObject({ repair: 1 });
@@ -108,7 +104,7 @@ test.each(['WebGPU', 'WebGL2'])('a page on %s that loses its GPU comes back by i
   await bot.edit({ tool: 'remove', shape: { sphere: [36, 5, 29], radius: 6 } });
   await tab.until(({ replica }) => replica.stats.snapshots.join === 2);
   await stepTogether(bot, [tab], 300);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.drawn();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
   expect(await snapshotsOf(tab)).toMatchObject({ repair: 0 });
@@ -131,7 +127,7 @@ test('an edit made while the server is down shows at once, and is stored when it
 
   await eventually(() => bot.world.voxel(48, 5, 42)).toBe('#4f7fc4');
   expect(bot.world.waterDepth(30, 5, 10)).toBe(9);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
 test('players see each other by name, as text, where they point', async () => {
@@ -152,7 +148,7 @@ test('players see each other by name, as text, where they point', async () => {
   await first.until((game) => game.status.players.value.some(({ name }) => name === '<b>Ада</b>'));
 });
 
-test('a link that is cut short says what is wrong', async () => {
+test('a share link that is cut short says what is wrong', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   const cut = await harness.visit('WebGL2', link.slice(0, -2));
   cut.expected = /status of 404/;

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { PLAIN_HOST } from '../support/browser';
 import { launchFirefox } from '../support/firefox';
-import { eventually, expectInStep, isBlue, stepTogether, useHarness } from '../support/harness';
+import { eventually, expectInSync, isBlue, stepTogether, useHarness } from '../support/harness';
 import { openKernelPage } from '../support/kernel-page';
 import { readColors } from '../support/picture';
-import { expectMaterials, furnish, SHOWROOM, SMALL_VIEW } from '../support/showroom';
+import { buildShowroom, expectMaterials, SHOWROOM, SMALL_VIEW } from '../support/showroom';
 import { Tab } from '../support/tab';
 
 const harness = useHarness();
@@ -17,11 +17,11 @@ test.each(['WebGPU', 'WebGL2'])(
   "on %s, Firefox joins, draws, digs through a glass wall, and ends with the server's hash",
   async (backend) => {
     const { link, bot } = await harness.createWorld(SHOWROOM);
-    await furnish(bot);
+    await buildShowroom(bot);
     const address = new URL(link);
     if (backend === 'WebGL2') Object.assign(address, { hostname: PLAIN_HOST, search: 'quality=high' });
     const tab = await Tab.visit(firefox, address.href, SMALL_VIEW);
-    harness.admit(tab);
+    harness.closeAfterTest(tab);
     await tab.loaded();
     await expectMaterials(tab);
 
@@ -31,7 +31,7 @@ test.each(['WebGPU', 'WebGL2'])(
     await tab.clickAt([12, 3, 16]);
     await eventually(() => bot.world.voxel(12, 2, 15)).toBeNull();
     await stepTogether(bot, [tab], 180);
-    await expectInStep(tab, bot);
+    await expectInSync(tab, bot);
     expect(await floorIsBlue()).toBe(true);
 
     expect(await tab.ask(({ stage }) => stage.graphics.backend)).toBe(backend);

@@ -1,4 +1,4 @@
-/** `npm run test:install`: the package as others get it. It installs the last commit, not the working tree. */
+/** `npm run test:install`: tests the package as users get it. It installs the last commit, not the working tree. */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
@@ -66,7 +66,7 @@ describe.each(Object.keys(SOURCES))('spillway installed from %s', (source) => {
     await rm(folder, { recursive: true, force: true });
   });
 
-  test('tells its version', async () => {
+  test('prints its version', async () => {
     expect((await run(app, command, '--version')).trim()).toBe(version);
   });
 

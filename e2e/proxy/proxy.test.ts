@@ -1,4 +1,4 @@
-/** `npm run test:proxy`: the page as it is hosted, behind the nginx recipe of the docs and over https. */
+/** `npm run test:proxy`: tests the page as it is hosted, behind the nginx recipe of the docs and over https. */
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -20,7 +20,7 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-/** A stopped server's folder, with a world that has a floor to dig in. */
+/** Makes the data folder of a stopped server, with a world that has a floor to dig in. */
 async function prepareWorld() {
   const data = await mkdtemp(join(tmpdir(), 'spillway-proxy-'));
   onTestFinished(() => rm(data, { recursive: true }));
@@ -50,7 +50,7 @@ async function openTab() {
   return tab;
 }
 
-/** Digs in the page, and looks for the hole in a server that has only the folder to go by. */
+/** Digs in the page, then restarts the server from its data folder and looks for the hole. */
 async function expectStoredEdit(tab, server, { data, fragment }) {
   await tab.loaded();
   await tab.drawn();

@@ -3,7 +3,15 @@ import { readFile } from 'node:fs/promises';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { OLDEST_BROWSERS } from '../../packages/client/oldest-browsers.js';
-import { box, eventually, expectInStep, expectText, isBlue, stepTogether, useHarness } from '../support/harness';
+import {
+  box,
+  eventually,
+  expectInSync,
+  expectText,
+  isBlue,
+  stepTogether,
+  useHarness,
+} from '../support/harness';
 import { readColors } from '../support/picture';
 import type { Tab } from '../support/tab';
 
@@ -12,7 +20,7 @@ const harness = useHarness();
 const FEW_PIXELS = { viewport: { width: 900, height: 700 }, pixelRatio: 0.15 };
 const BEFORE_THE_DAM = [16, 1, 20];
 
-/** A pond behind a dam, in a page that has run `sabotage` before its own scripts. */
+/** Opens a pond behind a dam, in a page that has run `sabotage` before its own scripts. */
 async function visitPond(sabotage: () => void, quality?: string) {
   const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   await Promise.all([
@@ -26,7 +34,7 @@ async function visitPond(sabotage: () => void, quality?: string) {
   return { tab, bot };
 }
 
-/** Waits until the world has loaded in a mode. */
+/** Waits until the world has loaded with this water engine and this mesher. */
 function joinedIn(tab: Tab, water: string, mesher = 'worker') {
   return tab.until(
     ({ stage, view, replica, status }, water, mesher) =>
@@ -58,7 +66,7 @@ test('wrong kernels, a water worker out of memory and a crashed mesher each say 
   await expectText(tab, 'The GPU got the wrong hash');
   await tab.press('View');
   await stepTogether(bot, [tab], 5);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.choose('OK');
   await eventually(() => tab.text()).not.toContain('The GPU failed');
 
@@ -104,10 +112,10 @@ test('a switch forces WebGL2 and is remembered, and an error on the GPU in mid-g
   await bot.step(5);
   await joinedIn(tab, 'worker');
   await expectText(tab, 'WebGPU failed');
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
-test('an engine that keeps getting the water wrong is given up', async () => {
+test('an engine that keeps getting the water wrong is replaced', async () => {
   const { tab } = await visitPond(() => undefined);
   await joinedIn(tab, 'gpu');
   await tab.ask(({ replica }) => void (replica.world.water.hashTiles = async () => Uint32Array.of(0)));
@@ -136,7 +144,7 @@ test('where no worker loads, the world is drawn and a file still becomes a world
 
 test('a device that is always lost is tried four times, and when WebGL2 fails too the page says why', async () => {
   const { tab } = await visitPond(() => {
-    // So it was in Chrome before version 127.
+    // Chrome before version 127 has no adapter info.
     delete GPUAdapter.prototype.info;
     globalThis.devices = 0;
     const { requestDevice } = GPUAdapter.prototype;

@@ -2,13 +2,13 @@ import { decode, encode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
 import { PLAIN_HOST } from '../support/browser';
-import { box, eventually, ROOMY, useHarness } from '../support/harness';
+import { box, eventually, useHarness, WIDE_VIEW } from '../support/harness';
 
 const harness = useHarness();
 
 async function joinWorld(backend = 'WebGL2') {
   const { link, bot } = await harness.createWorld({ size: [48, 32, 48], terrain: 'empty', name: 'Мой мир' });
-  const tab = await harness.join(backend, link, ROOMY);
+  const tab = await harness.join(backend, link, WIDE_VIEW);
   await tab.lookAt([24, 0, 28], [24, 95, 40]);
   await tab.page.evaluate(() => {
     HTMLAnchorElement.prototype.click = function () {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { eventually, ROOMY, useHarness } from '../support/harness';
+import { eventually, useHarness, WIDE_VIEW } from '../support/harness';
 import { joinLawn, lawn } from '../support/lawn';
-import { framed } from '../support/screen';
+import { untilFramed } from '../support/screen';
 
 const harness = useHarness();
 
@@ -11,12 +11,12 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
   const { touchscreen } = tab.page;
   await tab.page.tap('button[aria-label=Close]');
   await tab.page.tap('button[aria-label=Dig]');
-  await framed(tab);
+  await untilFramed(tab);
   await touchscreen.tap(...(await tab.locate(lawn(24, 24))));
   await eventually(() => heightAt(24, 24)).toBe(0);
 
   await tab.page.tap('button[aria-label=Build]');
-  await framed(tab);
+  await untilFramed(tab);
   const finger = await touchscreen.touchStart(...(await tab.locate(lawn(14, 12))));
   await finger.move(...(await tab.locate(lawn(34, 12))));
   await finger.end();
@@ -41,7 +41,7 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
     await tab.page.tap('button[aria-label=Menu]');
     await tab.page.tap(`nav button[aria-label=${panel}]`);
     await tab.page.waitForSelector(`section[aria-label=${panel}]`);
-    const strays = await tab.page.$$eval('#ui :is(.panel, button, input, select)', (all) =>
+    const badControls = await tab.page.$$eval('#ui :is(.panel, button, input, select)', (all) =>
       all
         .filter((each) => {
           const { left, right, width } = each.getBoundingClientRect();
@@ -50,11 +50,11 @@ test('on a phone one finger sculpts, two move the camera and not the page, and e
         })
         .map((each) => each.outerHTML.slice(0, 80)),
     );
-    expect(strays).toEqual([]);
+    expect(badControls).toEqual([]);
   }
 });
 
-test('a mouse turns, moves and zooms the camera, and in flight turns only the head', async () => {
+test('a mouse turns, moves and zooms the camera, and in flight only looks around', async () => {
   const { tab } = await joinLawn(harness);
   const { mouse, keyboard } = tab.page;
   const dragBy = async (button) => {
@@ -98,7 +98,7 @@ test('a mouse turns, moves and zooms the camera, and in flight turns only the he
 
 test('players chat, point, see each other’s brush and go to each other', async () => {
   const { link, tab } = await joinLawn(harness);
-  const other = await harness.join('WebGL2', link, ROOMY);
+  const other = await harness.join('WebGL2', link, WIDE_VIEW);
   await other.press('Chat');
   await tab.page.keyboard.press('t');
   await tab.page.waitForSelector('input:focus');

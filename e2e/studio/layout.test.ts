@@ -3,12 +3,12 @@ import { expect, test } from 'vitest';
 import { box, eventually, useHarness } from '../support/harness';
 import { joinLawn, lawn } from '../support/lawn';
 import {
-  framed,
   hardToPress,
   isUncovered,
   reachWorld,
   type ScreenName,
   SCREENS,
+  untilFramed,
   useScreen,
 } from '../support/screen';
 import type { Tab } from '../support/tab';
@@ -22,12 +22,12 @@ const SMALLEST: ScreenName[] = ['small phone', 'small phone on its side'];
 const pin = (id: string) => `.pin[aria-label="${id}"]`;
 const card = (name: string) => `section[aria-label="${name}"]`;
 
-/** As a world is first shown on that screen. */
+/** Switches to a screen, and frames the world as it is first shown there. */
 async function showOn(tab: Tab, screen: ScreenName) {
   await useScreen(tab, screen);
   await tab.until(({ rig }) => Math.abs(rig.eye.aspect - innerWidth / innerHeight) < 1e-6);
   await tab.ask(({ rig }) => rig.frame());
-  await framed(tab);
+  await untilFramed(tab);
 }
 
 async function openPanel(tab: Tab, name: string) {
@@ -100,7 +100,7 @@ test('on a planet the panel leaves the globe in sight, and a tool acts where the
   await showOn(tab, 'laptop');
   await tab.press('Measure');
   await tab.page.waitForSelector(card('Measure'));
-  await framed(tab);
+  await untilFramed(tab);
   const surface = await tab.ask(({ rig }, point) => rig.space.toDrawn(point), [x + 0.5, level, z + 0.5]);
   const pointer = await tab.locate(surface);
   await eventually(async () => {
@@ -127,7 +127,7 @@ test('a pin hides behind a hill, and leaves the ground to Measure', async () => 
   await tab.page.waitForSelector(pin('Spring'), { visible: true });
 });
 
-test('a short screen shows the map’s legend, the measures and a gauge’s results together', async () => {
+test('a short screen shows the map’s legend, the measurements and a gauge’s results together', async () => {
   const { bot, tab } = await joinLawn(harness, { ...FEW_PIXELS, pixelRatio: 1 });
   await bot.edit({ tool: 'place', id: 'Gauge', fixture: { kind: 'gauge', at: [24, 4, 24], reach: 4 } });
   // Two storms, and an axis that ends at a long label: 100 s.
@@ -150,7 +150,7 @@ test('a short screen shows the map’s legend, the measures and a gauge’s resu
   ])
     expect(await isUncovered(tab, `.card ::-p-text(${text})`), text).toBe(true);
 
-  const inkAt = (fromRight: number) =>
+  const isDrawnAt = (fromRight: number) =>
     tab.page.$eval(
       '.chart canvas',
       (canvas, fromRight) =>
@@ -160,14 +160,14 @@ test('a short screen shows the map’s legend, the measures and a gauge’s resu
           .data.some(Boolean),
       fromRight,
     );
-  await eventually(() => inkAt(10)).toBe(true);
-  expect(await inkAt(2)).toBe(false);
+  await eventually(() => isDrawnAt(10)).toBe(true);
+  expect(await isDrawnAt(2)).toBe(false);
 });
 
-test('on a phone every control is large enough, and a sheet leaves room for the world', async () => {
+test('on a phone every control is large enough, and a panel leaves room for the world', async () => {
   const { bot, tab } = await joinLawn(harness, FEW_PIXELS);
   await bot.edit({ tool: 'place', id: 'Boat', fixture: { kind: 'boat', at: [24, 4, 24], course: 'drift' } });
-  // Buttons are pressed from inside the page, as a real press waits for several frames.
+  // Buttons are pressed from inside the page, because a real press waits for several rendered frames.
   const press = (selector: string) => tab.page.$eval(selector, (button) => button.click());
   for (const screen of SMALLEST) {
     await showOn(tab, screen);
@@ -187,7 +187,7 @@ test('on a phone every control is large enough, and a sheet leaves room for the 
       await press(`button::-p-text(${section})`);
       expect(await hardToPress(tab, card('Owner')), screen).toEqual([]);
     }
-    await framed(tab);
+    await untilFramed(tab);
     expect((await (await tab.page.$('.cards')).boundingBox()).height, screen).toBeGreaterThan(270);
     expect(await reachWorld(tab, [await tab.locate(lawn(24, 36))]), screen).toEqual([true]);
     await press('[aria-label="Close Owner"]');
@@ -227,9 +227,9 @@ test('with no keyboard a player gets off a boat, stops flying, and places a file
   ]);
 
   await openPanel(tab, 'Files');
-  // The sheet has moved the world up, but a saved picture has it in the middle.
+  // The panel has moved the world up, but a saved picture has it in the middle.
   await tab.lookAt([24, 4, 24], [24, 180, 40]);
-  await framed(tab);
+  await untilFramed(tab);
   const png = await tab.ask(async (game) => [
     ...new Uint8Array(await (await game.takePicture()).arrayBuffer()),
   ]);

@@ -1,9 +1,17 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, ROOMY, stepTogether, useHarness } from '../support/harness';
+import {
+  box,
+  eventually,
+  expectInSync,
+  isBlue,
+  stepTogether,
+  useHarness,
+  WIDE_VIEW,
+} from '../support/harness';
 
 const harness = useHarness();
 
-/** A channel 12 wide and 4 deep that runs south, with a cave in its east bank. */
+/** Joins a world with a channel 12 wide and 4 deep that runs south, with a cave in its east bank. */
 async function joinChannel(backend) {
   const { link, bot } = await harness.createWorld({ size: [48, 32, 48], terrain: 'empty' });
   await Promise.all([
@@ -11,13 +19,13 @@ async function joinChannel(backend) {
     bot.edit({ tool: 'remove', shape: box([18, 4, 0], [29, 7, 47]) }),
     bot.edit({ tool: 'remove', shape: box([34, 1, 14], [44, 3, 30]) }),
   ]);
-  const tab = await harness.join(backend, link, ROOMY);
+  const tab = await harness.join(backend, link, WIDE_VIEW);
   await tab.lookAt([24, 4, 26], [24, 80, 56]);
   const fixture = (id) => bot.world.fixtures.find((each) => each.id === id);
   return { bot, tab, fixture };
 }
 
-test('a player places a spring, a gate, a boat and a sink, and works them', async () => {
+test('a player places a spring, a gate, a boat and a sink, and operates them', async () => {
   const { bot, tab, fixture } = await joinChannel('WebGPU');
   await tab.press('Place');
   for (const [kind, z] of [
@@ -57,7 +65,7 @@ test('a player places a spring, a gate, a boat and a sink, and works them', asyn
   expect(bot.world.ledger.taken).toBeGreaterThan(0);
   await tab.choose('Remove');
   await eventually(() => fixture('Gate 1')).toBeUndefined();
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   expect(await tab.ask((game) => game.replica.stats.snapshots.repair)).toBe(0);
 });
 
@@ -91,7 +99,7 @@ test('a storm is plotted over the last one, and saved as CSV', async () => {
     expect(saved).toHaveLength(10);
   }
   expect(lastStorm[4].discharge).toBeGreaterThan(storm[4].discharge);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
 test('the clock, the physics and the rain brush are shared', async () => {
@@ -127,7 +135,7 @@ test.each(['WebGPU', 'WebGL2'])(
     const { bot, tab } = await joinChannel(backend);
     await bot.edit({ tool: 'flood', shape: box([18, 4, 0], [29, 5, 47]) });
     await bot.edit({ tool: 'flood', shape: box([34, 1, 14], [44, 2, 30]) });
-    await expectInStep(tab, bot);
+    await expectInSync(tab, bot);
     await tab.press('Measure');
     await tab.page.mouse.move(...(await tab.locate([24, 4, 20])));
     await eventually(() => tab.text()).toMatch(/Ground\s+4 m\s+Depth\s+2 m\s+Speed\s+0 m\/s/);
@@ -154,7 +162,7 @@ test.each(['WebGPU', 'WebGL2'])(
   },
 );
 
-test('the gallery starts a world with a link of its own', async () => {
+test('the gallery starts a world with a share link of its own', async () => {
   const { tab } = await joinChannel('WebGL2');
   const before = tab.page.url();
   await tab.page.click('a[aria-label="Home page"]');

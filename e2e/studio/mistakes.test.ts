@@ -5,16 +5,11 @@ import { eventually, MEDIUM_VIEW, useHarness } from '../support/harness';
 
 const harness = useHarness();
 
-
-test('keys, panels and questions forgive a hurried player', async () => {
+test('keys, panels and confirmation dialogs do no harm when a player hurries', async () => {
   const { link, bot } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   await bot.edit({ tool: 'pour', shape: { sphere: [8, 2, 8], radius: 2 } });
   const { links } = await requestJson(link, 'GET', '/world');
-  const tab = await harness.join(
-    'WebGL2',
-    `${harness.home()}#${links.edit}`,
-    MEDIUM_VIEW,
-  );
+  const tab = await harness.join('WebGL2', `${harness.home()}#${links.edit}`, MEDIUM_VIEW);
   const { page } = tab;
   const state = () =>
     tab.ask(({ optimistic, viewState, tools }) => [
@@ -36,19 +31,19 @@ test('keys, panels and questions forgive a hurried player', async () => {
 
   await tab.press('Water');
   const dryFirst = () => page.waitForSelector('label::-p-text(Dry the world first) input');
-  const isTicked = async () => (await dryFirst()).evaluate((box) => box.checked);
-  const wasTicked = await isTicked();
+  const isChecked = async () => (await dryFirst()).evaluate((box) => box.checked);
+  const wasChecked = await isChecked();
   await (await dryFirst()).click();
   await page.click('summary::-p-text(Physics)');
   await tab.press('Chat');
   expect(await page.$eval('input[aria-label="Say something"]', (field) => field.value)).toBe('I ');
   await tab.press('Water');
-  expect([await isTicked(), await page.$eval('.card details', ({ open }) => open)]).toEqual([
-    !wasTicked,
+  expect([await isChecked(), await page.$eval('.card details', ({ open }) => open)]).toEqual([
+    !wasChecked,
     true,
   ]);
 
-  // The worst case: the question opens with its yes under the pointer.
+  // The worst case: the dialog opens with its confirm button under the pointer.
   await tab.choose('Dry the world');
   const yes = await (await page.waitForSelector('dialog .destructive')).clickablePoint();
   await page.mouse.move(yes.x, yes.y);

@@ -11,7 +11,6 @@ const harness = useHarness();
 
 const POND = { size: [16, 16, 16], terrain: 'empty', name: 'Pond' };
 
-
 /** Loads the home page afresh, and waits until it has compared its list with the server. */
 async function goHome(tab, home) {
   await tab.page.goto('about:blank');
@@ -22,20 +21,20 @@ async function goHome(tab, home) {
   await tab.page.waitForSelector('[aria-label="Your worlds"][aria-busy=false]');
 }
 
-/** What Safari does after a week: it erases all that scripts stored, and spares the server's cookies. */
+/** Erases all that scripts stored and keeps the server's cookies, as Safari does after a week. */
 async function evict(tab) {
   await tab.page.evaluate(() => localStorage.clear());
 }
 
-/** Serves the venue under /school/ and takes that off, so that the server never learns of it. */
+/** Starts a proxy that serves the page under /school/ and strips that prefix, so the server never sees it. */
 async function subPathProxy() {
   const proxy = createServer((request, response) => {
     const target = new URL(request.url.replace('/school/', ''), harness.home());
     const { method, headers } = request;
-    const passed = forward(target, { method, headers }, (answer) =>
+    const upstream = forward(target, { method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
     );
-    request.pipe(passed.on('error', () => response.destroy()));
+    request.pipe(upstream.on('error', () => response.destroy()));
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => proxy.close().closeAllConnections());
@@ -89,7 +88,7 @@ test('41 worlds that the first release stored outlast the page’s storage, on p
   expect(await cardsOf(tab)).toEqual(cards.slice(1));
 });
 
-test('an owner gets back in by an old bookmark and after a lost answer, but not by Back after Forget', async () => {
+test('an owner gets back in by an old bookmark and after a lost response, but not by Back after Forget', async () => {
   const { link } = await harness.createWorld(POND);
   const tab = await harness.visit('WebGL2', link, MEDIUM_VIEW);
   tab.expected = /status of 404|ERR_FAILED/;

@@ -1,4 +1,4 @@
-/** What the page does while its server is away, stalled or failing. */
+/** What the page does while its server is down, stalled or failing. */
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { requestJson } from '../../tests/requests';
@@ -17,17 +17,17 @@ async function answerNotice(tab, label, text) {
 
 /** Returns a function that holds back the next request that matches, and resolves to it. */
 async function interceptor(tab) {
-  let trap;
+  let pending;
   await tab.page.setRequestInterception(true);
   tab.page.on('request', (request) => {
-    if (!trap?.pattern.test(`${request.method()} ${request.url()}`)) return request.continue();
-    trap.resolve(request);
-    trap = undefined;
+    if (!pending?.pattern.test(`${request.method()} ${request.url()}`)) return request.continue();
+    pending.resolve(request);
+    pending = undefined;
   });
-  return (pattern) => new Promise((resolve) => (trap = { pattern, resolve }));
+  return (pattern) => new Promise((resolve) => (pending = { pattern, resolve }));
 }
 
-test('a world that is opened, renamed, frozen and checkpointed while the server is away waits for it', async () => {
+test('a world that is opened, renamed, frozen and checkpointed while the server is down waits for it', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
   const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   tab.expected = NO_SERVER;
@@ -74,7 +74,7 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
   const names = (await requestJson(link, 'GET', '/world/checkpoints')).flatMap(({ name }) => name ?? []);
   expect(names).toEqual(['After', 'Before']);
 
-  // A refusal that comes after its panel has closed is still told.
+  // A refusal that comes after its panel has closed is still shown.
   const refusing = next(/POST .*checkpoints/);
   await tab.page.type('#checkpoint', 'Too many\n');
   await tab.press('Owner');
@@ -82,7 +82,7 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
   await expectText(tab, 'The disk is full.');
 });
 
-test('an import keeps its options from shape to shape, and Cancel calls off its request', async () => {
+test('an import keeps its options from shape to shape, and Cancel aborts its request', async () => {
   const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   const next = await interceptor(tab);
   const data = Uint16Array.from({ length: 64 * 32 }, (_, i) => 30000 + 10 * (i % 64));

@@ -1,21 +1,21 @@
 /** A player's actions in the page, with a second player who gets in the way, and with the server down. */
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, ROOMY, useHarness } from '../support/harness';
+import { box, eventually, expectInSync, useHarness, WIDE_VIEW } from '../support/harness';
 import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from '../support/lawn';
 
 const harness = useHarness();
 const undo = (tab) => tab.tapKey('z', 'KeyZ', { ctrl: true });
 
-/** A lawn with a clay wall from x = 10 to 16, which has a blue end, and the Select tool round it. */
+/** Builds a clay wall with a blue end on the lawn, from x = 10 to 16, and selects it. */
 async function selectWall() {
   const joined = await joinLawn(harness);
   const { bot, tab } = joined;
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [16, 4, 10]), color: CLAY });
   await bot.edit({ tool: 'paint', shape: box([10, 4, 10], [10, 4, 10]), color: BLUE });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.press('Select');
   await tab.drag(lawn(8, 5), lawn(18, 15));
-  /** The columns whose first layer over the lawn has a colour, once all that the page sent is stored. */
+  /** Lists the columns whose first layer over the lawn has a colour, once all that the page sent is stored. */
   const columnsOf = async (color) => {
     await joined.stored();
     return range(0, 48 * 48 - 1)
@@ -29,12 +29,12 @@ test('a move leaves what another built meanwhile, and a flip takes their paint a
   const { bot, tab, columnsOf } = await selectWall();
   await tab.press('Move');
   await bot.edit({ tool: 'add', shape: box([12, 4, 13], [12, 4, 13]), color: GROUND });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.clickAt(lawn(33, 20));
   expect([await columnsOf(GROUND), await columnsOf(BLUE)]).toEqual([[[12, 13]], [[30, 20]]]);
 
   await bot.edit({ tool: 'paint', shape: box([31, 4, 20], [31, 4, 20]), color: BLUE });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.press('Flip');
   expect((await columnsOf(BLUE)).map(([x]) => x)).toEqual([35, 36]);
 
@@ -83,9 +83,9 @@ test('a pasted copy turns with no harm to a stroke from another tab, and undo ta
 test('with the server down, turns go to what was selected then, and two players’ springs both show and stay', async () => {
   const { link, bot, tab, columnsOf } = await selectWall();
   await bot.edit({ tool: 'add', shape: box([30, 4, 30], [34, 4, 30]), color: GROUND });
-  const other = await harness.join('WebGL2', link, ROOMY);
+  const other = await harness.join('WebGL2', link, WIDE_VIEW);
   await other.lookAt([24, 4, 28], [24, 95, 40]);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   for (const each of [tab, other]) each.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
 
   await harness.restartServer(async () => {
@@ -108,7 +108,7 @@ test('with the server down, turns go to what was selected then, and two players�
   await tab.until(({ viewState }, own) => viewState.selected.value === own, own);
 });
 
-test('a gate’s pin only opens its panel, the gate spares its banks, and undo takes it and brings it', async () => {
+test('a gate’s pin only opens its panel, the gate spares its banks, and undo reverses both its removal and its placing', async () => {
   const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({
     tool: 'remove',
@@ -120,7 +120,7 @@ test('a gate’s pin only opens its panel, the gate spares its banks, and undo t
       radius: 3.5,
     },
   });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   const section = () => range(18, 30).map((x) => range(0, 4).map((y) => bot.world.voxel(x, y, 24)));
   const [channel, heights] = [section(), () => bot.world.fixtures.map(({ height }) => height)];
   await tab.press('Place');
@@ -144,7 +144,7 @@ test('a gate’s pin only opens its panel, the gate spares its banks, and undo t
   await undo(tab);
   await stored();
   expect([heights(), section()]).toEqual([[], channel]);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
 test('a large move is whole even if Escape follows at once, and a paste that is stopped leaves nothing', async () => {
@@ -207,7 +207,7 @@ test('the page says when a model is empty or too tall, and when the palette is f
 
   const paint = (i) => bot.edit({ tool: 'add', shape: box([0, 0, 0], [0, 0, 0]), color: `#${100000 + i}` });
   await Promise.all(range(1, 254).map(paint));
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.press('Build');
   await tab.clickAt(lawn(24, 24));
   await tab.page.waitForSelector('::-p-text(has all its 255 colours)');

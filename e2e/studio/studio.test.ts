@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box, eventually, expectInStep, isBlue, useHarness } from '../support/harness';
+import { box, eventually, expectInSync, isBlue, useHarness } from '../support/harness';
 import { BLUE, CLAY, GROUND, joinLawn, lawn, range } from '../support/lawn';
 
 const harness = useHarness();
@@ -91,7 +91,7 @@ test('paint, fill, the eyedropper and the palette', async () => {
   await stored();
   expect(bot.world.voxel(30, 3, 30)).toBe(BLUE);
   await tab.until(({ view }) => view.terrain.group.children.some((mesh) => mesh.material.transparent));
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
 test('the land tools raise, flatten, smooth and lower', async () => {
@@ -119,7 +119,7 @@ test('a selection is turned, flipped, moved, copied and deleted, each in one und
   const { bot, tab, stored, heightAt } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [16, 5, 10]), color: CLAY });
   await bot.edit({ tool: 'add', shape: box([10, 4, 10], [10, 6, 10]), color: BLUE });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   const towers = () =>
     range(0, 48 * 48 - 1)
       .map((i) => [i % 48, Math.floor(i / 48)])
@@ -150,7 +150,7 @@ test('four turns leave a selection and its neighbours as they were', async () =>
   const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([16, 4, 20], [28, 6, 20]), color: CLAY });
   await bot.edit({ tool: 'add', shape: box([20, 4, 24], [24, 5, 25]), color: BLUE });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   const hash = bot.world.hash();
   await tab.press('Select');
   await tab.drag(lawn(15, 22), lawn(29, 18));
@@ -195,13 +195,13 @@ test('undo goes by the letter on any layout, spares the work of others, and outl
   expect(await tab.ask(({ rig }) => rig.pose)).toEqual(pose);
   await tab.tapKey('z', 'KeyW', { ctrl: true });
   await expectHeights(4);
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
 });
 
 test('a box that is dragged from a wall ends where the pointer is', async () => {
   const { bot, tab, stored } = await joinLawn(harness);
   await bot.edit({ tool: 'add', shape: box([20, 4, 20], [21, 12, 30]), color: CLAY });
-  await expectInStep(tab, bot);
+  await expectInSync(tab, bot);
   await tab.lookAt([22, 8, 25], [26, 30, 80]);
   await tab.press('Dig');
   await tab.press('Dragged box');

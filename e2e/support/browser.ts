@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path';
 import { Browser as Product, getInstalledBrowsers, install } from '@puppeteer/browsers';
 import puppeteer, { type Browser } from 'puppeteer-core';
 
-/** The release that this version of Puppeteer is made for. */
+/** The Chrome release that this version of Puppeteer is made for. */
 const DOWNLOADED_VERSION = '148.0.7778.97';
 const CACHE = join(homedir(), '.cache', 'puppeteer');
 const NAMES = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome'];
@@ -18,14 +18,14 @@ const BASE_FLAGS = [
   '--disable-component-update',
   '--disable-sync',
 ];
-/** With any one missing there is still an adapter, but its device is lost as soon as a canvas uses it. */
+/** If any of these is missing there is still an adapter, but its device is lost as soon as a canvas uses it. */
 const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--enable-features=Vulkan',
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
 ];
-/** A machine that has a GPU would offer WebGPU unasked. */
+/** WebGPU is switched off, since a machine that has a GPU would otherwise offer it. */
 const WEBGL_FLAGS = ['--enable-unsafe-swiftshader', '--disable-features=WebGPUService'];
 
 /** A name for this machine that is not a secure origin over plain http, so a browser offers no WebGPU or Brotli. */
@@ -50,7 +50,7 @@ export async function launchBrowser(options: { webgpu: boolean }): Promise<Brows
   });
 }
 
-/** Vitest's global set-up. The test processes inherit the answer. */
+/** Vitest's global set-up. The test processes inherit CHROME_PATH. */
 export async function setup(): Promise<void> {
   process.env.CHROME_PATH = await provideBrowser();
 }
@@ -65,8 +65,8 @@ async function provideBrowser(): Promise<string> {
   if (found) return found;
 
   const failures: string[] = [];
-  const ways: (() => Promise<void> | void)[] = [download, installPackage];
-  for (const obtain of ways) {
+  const installers: (() => Promise<void> | void)[] = [download, installPackage];
+  for (const obtain of installers) {
     try {
       await obtain();
       const obtained = await findBrowser();
@@ -97,11 +97,11 @@ async function findBrowser(): Promise<string | undefined> {
       folder ? [join(folder, 'Google/Chrome/Application/chrome.exe')] : [],
     ),
     ...downloads.filter(({ browser }) => browser === Product.CHROME).map((each) => each.executablePath),
-  ].find(starts);
+  ].find(canStart);
 }
 
 /** On Linux the file may be a stub for a snap, or lack its libraries. */
-function starts(path: string): boolean {
+function canStart(path: string): boolean {
   if (!existsSync(path)) return false;
   return process.platform !== 'linux' || spawnSync(path, ['--version'], { timeout: 60_000 }).status === 0;
 }

@@ -1,4 +1,4 @@
-/** The built server, and a browser with WebGPU and one without, for the tests of one file. */
+/** Gives the tests of one file the built server, a browser with WebGPU and a browser without. */
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,8 +7,8 @@ import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { type Backend, launchBrowser, PLAIN_HOST } from './browser';
 import { Tab, type TabOptions } from './tab';
 
-/** Wide enough that no panel covers the middle, at few pixels. */
-export const ROOMY = { viewport: { width: 1400, height: 900 }, pixelRatio: 0.3 };
+/** A window wide enough that no panel covers its middle. The low pixel ratio keeps software rendering fast. */
+export const WIDE_VIEW = { viewport: { width: 1400, height: 900 }, pixelRatio: 0.3 };
 export const MEDIUM_VIEW = { viewport: { width: 1000, height: 700 }, pixelRatio: 0.2 };
 
 export const eventually = (read) => expect.poll(read, { timeout: 60_000 });
@@ -27,7 +27,7 @@ export function useHarness() {
   });
   afterEach(async () => {
     const errors = tabs.flatMap((tab) => tab.errors);
-    await Promise.all([...tabs.splice(0), ...bots.splice(0)].map((guest) => guest.close()));
+    await Promise.all([...tabs.splice(0), ...bots.splice(0)].map((client) => client.close()));
     expect(errors).toEqual([]);
   });
   afterAll(async () => {
@@ -37,8 +37,7 @@ export function useHarness() {
   });
 
   async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
-    if (!browsers.has(backend))
-      browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU' }));
+    if (!browsers.has(backend)) browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU' }));
     const address = new URL(link);
     if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
     if (options?.quality) address.searchParams.set('quality', options.quality);
@@ -49,10 +48,9 @@ export function useHarness() {
   return {
     visit,
     home: () => `${server.url}/`,
-    /** Has a bot closed after the test. */
-    admit: (bot) => bots.push(bot),
+    closeAfterTest: (bot) => bots.push(bot),
 
-    /** A paused world, and a bot in it that steps the server's clock. */
+    /** Creates a paused world, and a bot in it that steps the server's clock. */
     async createWorld(options) {
       const link = await server.createWorld(options);
       const bot = await connect(link, { name: 'Bot' });
@@ -78,8 +76,8 @@ export function useHarness() {
   };
 }
 
-/** Waits until a tab has hashed its own copy of the world as the bot has it now, and found it right. */
-export async function expectInStep(tab: Tab, bot) {
+/** Waits until a tab has reached the bot's tick, and has verified that its own world has the same hash. */
+export async function expectInSync(tab: Tab, bot) {
   await bot.configure({});
   const hash = parseInt(bot.world.hash(), 16);
   await tab.until(

@@ -1,9 +1,9 @@
-/** Measures how the page is laid out round the world. */
+/** Measures how the page is laid out around the world. */
 import type { CDPSession } from 'puppeteer-core';
 import type { Tab } from './tab';
 
-/** Waits until the world has glided into the room that the panels now leave, and the pins have followed it. */
-export async function framed(tab: Tab) {
+/** Waits until the camera has fitted the world into the area that the panels leave clear, and the pins have followed it. */
+export async function untilFramed(tab: Tab) {
   await tab.until(
     ({ rig }) =>
       JSON.stringify(rig.clearArea) ===
@@ -26,7 +26,7 @@ export type ScreenName = keyof typeof SCREENS;
 
 const sessions = new WeakMap<Tab, CDPSession>();
 
-/** Puppeteer's own way to switch touch on would load the page again. */
+/** Emulates a screen. Puppeteer's own way to switch touch on would load the page again. */
 export async function useScreen(tab: Tab, name: ScreenName) {
   const { width, height, touch } = SCREENS[name];
   if (!sessions.has(tab)) sessions.set(tab, await tab.page.createCDPSession());
@@ -59,7 +59,7 @@ export async function isUncovered(tab: Tab, selector: string): Promise<boolean> 
   });
 }
 
-/** The controls in some elements that a fingertip of 44 px would miss even after scrolling, or that stick out. */
+/** Lists the controls under `within` that a 44 px fingertip would miss even after scrolling, or that overflow their panel. */
 export async function hardToPress(tab: Tab, within: string): Promise<string[]> {
   await tab.page.waitForSelector(within);
   return tab.page.evaluate((within) => {
@@ -72,8 +72,8 @@ export async function hardToPress(tab: Tab, within: string): Promise<string[]> {
       .filter((control) => {
         control.scrollIntoView({ block: 'center', inline: 'center' });
         const { x, y, width, height } = control.getBoundingClientRect();
-        const holder = control.closest('.panel, .tile')?.getBoundingClientRect();
-        if (holder && x + width > holder.right + 1) return true;
+        const panel = control.closest('.panel, .tile')?.getBoundingClientRect();
+        if (panel && x + width > panel.right + 1) return true;
         const isHit = ([right, down]) =>
           control.contains(document.elementFromPoint(x + width / 2 + right, y + height / 2 + down));
         return (

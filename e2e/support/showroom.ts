@@ -9,7 +9,7 @@ export const SMALL_VIEW = { viewport: { width: 320, height: 240 }, pixelRatio: 1
 
 const [WHITE, BLACK, RED, GREEN, YELLOW] = ['#e8e8e8', '#181818', '#b02020', '#20b020', '#e0c020'];
 
-export async function furnish(bot) {
+export async function buildShowroom(bot) {
   const add = (low, high, color, material = 'matte') => ({
     tool: 'add',
     shape: box(low, high),
@@ -55,7 +55,7 @@ type Colors = Record<string, Color>;
 
 interface Check {
   isSeen(colors: Colors): boolean;
-  /** Runs in the page. It stops the thing being drawn, or with `drawn` puts it back. */
+  /** Hides or shows the thing that is checked. This function runs in the page. */
   setDrawn(game, drawn: boolean): void;
 }
 
@@ -65,7 +65,7 @@ const isBlue = ({ red, blue }: Color) => blue > red + 40;
 const distance = (a: Color, b: Color) => Math.hypot(a.red - b.red, a.green - b.green, a.blue - b.blue);
 
 export const drawSolids = ({ view }, drawn) => void (view.terrain.materials.solid.visible = drawn);
-/** The ground and the glass look the water up too, so it is cut away at the floor in all their shaders. */
+/** The shaders of the ground and the glass also sample the water, so this hides it by a cut-away at the floor. */
 export const drawWater = ({ view }, drawn) => {
   const { cut } = view.sceneNodes.surface;
   if (drawn) delete cut.value;
@@ -75,7 +75,7 @@ export const drawWater = ({ view }, drawn) => {
 const drawSurface = ({ view }, drawn) => void (view.water.material.visible = drawn);
 export const drawGlass = ({ view }, drawn) =>
   Object.values(view.terrain.materials.glass).forEach((material) => (material.visible = drawn));
-/** Without its material in the palette's texture, a voxel is drawn matte. */
+/** A voxel is drawn matte when its material is cleared from the palette's texture. */
 const drawFinishes = ({ view: { terrain } }, drawn) => {
   terrain.entries.forEach((entry, i) => (terrain.palette.image.data[4 * i + 7] = drawn ? entry >> 24 : 0));
   terrain.palette.needsUpdate = true;
@@ -115,7 +115,7 @@ const CHECKS: Record<string, Check> = {
   },
 };
 
-/** Hides the panels, which would cover most of so small a picture, and from now on draws only the frames asked for. */
+/** Hides the panels, which would cover most of so small a picture, and from now on renders only on request. */
 export async function holdStill(tab: Tab) {
   await tab.drawn();
   await tab.ask(({ view, rig }) => {
@@ -181,7 +181,7 @@ export async function expectMap(tab: Tab) {
   await tab.ask(({ viewState }) => void (viewState.map.value = false));
 }
 
-/** It comes last, as a page with a fountain never stops drawing. */
+/** Call this last, because a page with a fountain never stops drawing. */
 export async function expectParticles(tab: Tab, bot) {
   await tab.lookAt([40, 8, 6], [40, 9, 21]);
   await bot.place({ kind: 'fountain', at: [40, 1, 6], speed: 16, lean: 0 });

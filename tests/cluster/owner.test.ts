@@ -31,7 +31,9 @@ test('what an owner asks of one process reaches the room in the other', async ()
   await pupil.configure({ speed: 0 });
   await pupil.step(50);
   const kept = { tick: pupil.world.tick, hash: pupil.world.hash() };
-  const checkpoint = await requestJson<Checkpoint>(owner, 'POST', '/world/checkpoints', { name: 'Before the brick' });
+  const checkpoint = await requestJson<Checkpoint>(owner, 'POST', '/world/checkpoints', {
+    name: 'Before the brick',
+  });
   expect((await cluster.stored(id)).tick).toBe(kept.tick);
 
   await pupil.edit(brick([5, 20, 5]));

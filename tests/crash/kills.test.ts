@@ -93,7 +93,7 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
   async function causeSave(): Promise<void> {
     const owner = `${origin}/#${links.owner}`;
     await requestJson<Checkpoint>(owner, 'POST', '/world/checkpoints', { name: 'Now' })
-.then((checkpoint) => request(owner, 'DELETE', `/world/checkpoints/${checkpoint.id}`))
+      .then((checkpoint) => request(owner, 'DELETE', `/world/checkpoints/${checkpoint.id}`))
       .catch(() => undefined);
   }
 
