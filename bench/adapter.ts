@@ -1,4 +1,4 @@
-/** WebGPU in Node, through Dawn. */
+/** Finds a WebGPU adapter in Node, through Dawn. */
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -15,7 +15,7 @@ const SWIFTSHADER = 'vk_swiftshader_icd.json';
 const BROWSER_FOLDERS = ['/usr/lib/chromium', '/opt/google/chrome', '/usr/lib64/chromium-browser'];
 
 Object.assign(globalThis, globals);
-/** Node aborts if this is collected while a device is in use. */
+/** Node aborts if this is garbage-collected while a device is in use. */
 const api = create([]);
 
 export async function findAdapter(): Promise<Adapter> {
@@ -29,7 +29,7 @@ export async function findAdapter(): Promise<Adapter> {
   };
 }
 
-/** Chromium ships a software Vulkan driver and a loader. The library path is only read as a process starts. */
+/** Restarts on the software Vulkan driver that Chromium ships, since the library path is only read as a process starts. */
 function restartOnSwiftShader(): never {
   const folder = BROWSER_FOLDERS.find((each) => existsSync(join(each, SWIFTSHADER)));
   if (!folder || process.env.VK_ICD_FILENAMES) {

@@ -1,4 +1,4 @@
-/** The water step in WebAssembly beside the TypeScript rules, from the same state and for the same ticks. */
+/** Times the water step in WebAssembly against the TypeScript rules, from the same state and for the same ticks. */
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { plainTwinOf } from '@spillway/shared/testing/plain-twin';
@@ -9,7 +9,7 @@ import { demand, sameWords } from '../tests/kernels/check';
 import { addRow, figure, printTable } from './report';
 import { medianMs } from './timing';
 
-/** The first world under rain, which keeps every tile awake. A first shower has wetted all of it. */
+/** Makes the first world, wets all of it with a heavy shower, and leaves a light rain that keeps every tile awake. */
 function rainyValley(side: number): Simulation {
   const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
   applyCommand(world, { tool: 'configure', settings: { rain: 256 } });

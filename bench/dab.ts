@@ -1,6 +1,6 @@
 /**
- * One dab, from the pointer's ray to the mesh of the confirmed voxels, through the page's and the server's own classes
- * in one thread. Both worlds have the same land under the brush, so only their size differs.
+ * Times one dab, from the pointer's ray to the mesh of the confirmed voxels, through the page's and the server's own classes
+ * in one thread. All the worlds have the same terrain under the brush, so only their size differs.
  */
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { hashWords } from '@spillway/shared/mix';
@@ -21,6 +21,7 @@ import { Cutaway } from '../packages/client/src/render/terrain/cutaway';
 import { TerrainBlocks } from '../packages/client/src/render/terrain/terrain-blocks';
 import { demand } from '../tests/kernels/check';
 import { figure, printTable } from './report';
+import { median } from './timing';
 
 const SIDE = 128;
 const SIZES: Vec3[] = [
@@ -29,28 +30,28 @@ const SIZES: Vec3[] = [
   [1024, 256, 1024],
 ];
 const AIM = 1.5;
-const [WARM_UP, DABS, DABS_A_STROKE] = [100, 200, 10];
-/** That of the brush that a page starts with. */
+const [WARM_UP, DABS, DABS_PER_STROKE] = [100, 200, 10];
+/** The radius of the page's default brush. */
 const RADIUS = 6;
-const LOOKING = new Vector3(0.15, -1, 0.1).normalize();
+const VIEW_DIRECTION = new Vector3(0.15, -1, 0.1).normalize();
 const NO_GLASS = new Uint8Array(256);
 
-/** Where the copy of the land that is dabbed starts. In a larger world, blocks meet in the middle of it. */
+/** Returns the corner of the copy of the terrain that is dabbed. In a larger world, mesh blocks meet in its middle. */
 function cornerIn([width, height]: Vec3): Vec3 {
   const across = width === SIDE ? 0 : SIDE * Math.floor(width / SIDE / 2) - SIDE / 2;
   return [across, height - SIDE, across];
 }
 
-/** The land of a world, repeated to fill a size and raised on solid rock. It is dry, and runs with edges that drain. */
-function repeat(land: Simulation, size: Vec3): Simulation {
-  const world = createSimulation({ ...land.spec, size, faces: FLAT });
+/** Repeats a world's terrain to fill a size, on top of solid rock. The new world is dry, and its edges drain. */
+function repeat(source: Simulation, size: Vec3): Simulation {
+  const world = createSimulation({ ...source.spec, size, faces: FLAT });
   const { grid } = world;
   const [shift, rock] = cornerIn(size).map((cells) => cells / TILE);
   const wrap = (tiles: number): number => (tiles - shift) & (SIDE / TILE - 1);
-  world.palette = land.palette;
+  world.palette = source.palette;
   for (let tile = 0; tile < grid.tileCount; tile++) {
-    const stack = land.voxels.stack(
-      land.grid.tileAt(wrap(tile % grid.tilesX), wrap(Math.floor(tile / grid.tilesX))),
+    const stack = source.voxels.stack(
+      source.grid.tileAt(wrap(tile % grid.tilesX), wrap(Math.floor(tile / grid.tilesX))),
     );
     for (let layer = 0; layer < grid.layers; layer++)
       world.voxels.replace(tile * grid.layers + layer, layer < rock ? 1 : stack[layer - rock]);
@@ -60,11 +61,11 @@ function repeat(land: Simulation, size: Vec3): Simulation {
   return world;
 }
 
-/** A page with no picture, in a room of its own. */
+/** The editing and meshing of a page, with no renderer, in a room of its own. */
 class Sculptor {
-  /** For each dab: until the page's own guess was meshed, and until the server's answer was. */
-  readonly times: [guessedMs: number, confirmedMs: number][] = [];
-  /** The cells that were dabbed, from the corner of the land. */
+  /** How long each dab took until its prediction was meshed, and until the server's confirmation was. */
+  readonly times: [predictedMs: number, confirmedMs: number][] = [];
+  /** The cells that were dabbed, relative to the corner of the terrain. */
   readonly hits: number[] = [];
   private readonly voxels: Cutaway;
   private readonly queue: MeshQueue;
@@ -88,7 +89,7 @@ class Sculptor {
     this.queue = new MeshQueue(
       this.voxels,
       blocksOf(world.grid),
-      (orders) => Promise.resolve(orders.map((order) => mesher.mesh(order, NO_GLASS, 'all'))),
+      (requests) => Promise.resolve(requests.map((request) => mesher.mesh(request, NO_GLASS, 'all'))),
       {
         show: (block, revision) => (this.meshes += Number(blocks.revise(block, revision))),
         fail: (error) => demand(false, String(error)),
@@ -99,7 +100,7 @@ class Sculptor {
     this.queue.invalidate([[0, 0, 0], world.grid.size]);
   }
 
-  static async enter(world: Simulation): Promise<Sculptor> {
+  static async join(world: Simulation): Promise<Sculptor> {
     const room = new SimulatedRoom(world);
     const sculptor = new Sculptor(room, await room.join('Sculptor'));
     await sculptor.meshed();
@@ -107,35 +108,35 @@ class Sculptor {
     return sculptor;
   }
 
-  /** Digs and builds by turns, from far enough away to see the whole world. */
+  /** Digs or builds, alternately, from far enough away to see the whole world. */
   async dab(number: number): Promise<void> {
     const { size } = this.voxels.grid;
     const corner = new Vector3(...cornerIn(size));
     const target = new Vector3(20.317 + ((number * 37) % 89), 30, 20.571 + ((number * 53) % 83)).add(corner);
-    const ray = new Ray(target.addScaledVector(LOOKING, -1.5 * size[0]), LOOKING);
+    const ray = new Ray(target.addScaledVector(VIEW_DIRECTION, -1.5 * size[0]), VIEW_DIRECTION);
     const meshesBefore = this.meshes;
 
     const startMs = performance.now();
-    const hit = pick(number % DABS_A_STROKE === 0 ? this.voxels.freeze() : this.voxels, ray);
+    const hit = pick(number % DABS_PER_STROKE === 0 ? this.voxels.freeze() : this.voxels, ray);
     if (!hit) throw new Error('The ray missed the world.');
-    // Never down to the floor, where only the larger worlds have rock.
+    // The brush never reaches the floor, where only the larger worlds have rock.
     const at: Vec3 = [hit.cell[0], Math.max(hit.cell[1], corner.y + RADIUS + 1), hit.cell[2]];
     const shape = { sphere: at, radius: RADIUS };
     this.player.edit(
       number % 2 ? { tool: 'remove', shape } : { tool: 'add', shape, color: '#c04030' },
-      Math.floor(number / DABS_A_STROKE),
+      Math.floor(number / DABS_PER_STROKE),
     );
     await this.meshed();
-    const guessedMs = performance.now() - startMs;
+    const predictedMs = performance.now() - startMs;
     await this.player.deliver();
     await this.room.until(() => this.player.replica.outbox.commands.length === 0);
     this.colliders.update();
     await this.meshed();
-    this.times.push([guessedMs, performance.now() - startMs]);
+    this.times.push([predictedMs, performance.now() - startMs]);
 
     this.hits.push(...new Vector3(...at).sub(corner));
     demand(this.meshes >= meshesBefore + 2, 'A dab was not meshed.');
-    // Ten dabs a second.
+    // This makes ten dabs a second.
     await this.room.tick(2);
   }
 
@@ -152,26 +153,27 @@ class Sculptor {
 }
 
 function mediansOf({ times }: Sculptor): number[] {
-  return [0, 1].map(
-    (part) =>
-      times
-        .slice(WARM_UP)
-        .map((each) => each[part])
-        .sort((a, b) => a - b)[DABS >> 1],
-  );
+  return [0, 1].map((part) => median(times.slice(WARM_UP).map((each) => each[part])));
 }
 
 export async function benchDab(): Promise<void> {
-  const land = generateWorld({ terrain: 'valley', size: SIZES[0] });
+  const source = generateWorld({ terrain: 'valley', size: SIZES[0] });
   const sculptors: Sculptor[] = [];
-  for (const size of SIZES) sculptors.push(await Sculptor.enter(repeat(land, size)));
+  for (const size of SIZES) sculptors.push(await Sculptor.join(repeat(source, size)));
   for (let number = 0; number < WARM_UP + DABS; number++)
     for (const each of sculptors) await each.dab(number);
   for (const each of sculptors) await each.check(sculptors[0]);
 
   const peer = mediansOf(sculptors[0]);
   printTable('A dab, from edit to new mesh', [
-    ['World', 'To the guess, ms', 'Against 128³', 'To the answer, ms', 'Against 128³', `At most ${AIM}×`],
+    [
+      'World',
+      'To the prediction, ms',
+      'Against 128³',
+      'To the confirmation, ms',
+      'Against 128³',
+      `At most ${AIM}×`,
+    ],
     ...sculptors
       .map(mediansOf)
       .map((medians, i) => [

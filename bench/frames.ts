@@ -1,4 +1,4 @@
-/** Whole frames of the largest worlds in the real page, beside those of the first world. */
+/** Times rendered frames of the largest world in the real page, against those of the first world. */
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../e2e/support/browser';
 import type { Game } from '../packages/client/src/session/game';
@@ -8,7 +8,7 @@ import { withHost } from './host';
 import { addRow, figure, printTable } from './report';
 
 const WORLDS = { 'The first, 256²': ['valley'], 'The largest, 1024²': ['valley', '--size', '1024,256,1024'] };
-/** How far the eye is from what it looks at, in voxels. Null is the view that a world opens with, of all of it. */
+/** How far the camera is from its target, in voxels. Null is the opening view, which shows the whole world. */
 const VIEWS = { Whole: null, Close: 60 };
 const VIEWPORT = { width: 640, height: 400 };
 const FRAMES = 8;
@@ -19,7 +19,7 @@ interface Sample {
   frameMs: number;
 }
 
-/** Runs in the page. The eye circles, and the water is animated for every frame. */
+/** Runs in the page. The camera orbits, and the water is animated for every rendered frame. */
 async function drawFrames(distance: number | null, count: number): Promise<Sample> {
   const { stage, view, rig } = (globalThis as unknown as Record<symbol, Game>)[Symbol.for('spillway.game')];
   if (!stage || !view) throw new Error('The page shows no world.');

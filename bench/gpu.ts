@@ -1,4 +1,4 @@
-/** `npm run bench:gpu`: every kernel check and then the GPU's rows, on whatever adapter is there. */
+/** `npm run bench:gpu`: runs every kernel check and then the GPU benchmarks, on whatever adapter it finds. */
 import { CHECK_NAMES, runCheck } from '../tests/kernels/checks';
 import { findAdapter } from './adapter';
 import { benchParticles } from './gpu/particles';

@@ -1,19 +1,20 @@
-/** Joining the largest world in the real page, beside a world of a tenth of its columns. */
+/** Measures joining the largest world in the real page, against a world with a tenth of its columns. */
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import type { Backend } from '../e2e/support/browser';
 import { demand } from '../tests/kernels/check';
 import { type Host, withHost } from './host';
-import { type Notes, Visit } from './join/visit';
+import { type JoinMetrics, Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';
+import { median } from './timing';
 
 const WORLDS: { size: number[]; backends: Backend[] }[] = [
   { size: [320, 256, 320], backends: ['WebGL2'] },
   { size: [1024, 256, 1024], backends: ['WebGL2', 'WebGPU'] },
 ];
 
-/** The sum of some lines of a process's status, in megabytes. Only Linux tells. */
+/** Sums some fields of a process's status, in megabytes. The result is NaN on any system but Linux. */
 function megabytesOf(pid: number, ...fields: string[]): number {
   const file = `/proc/${pid}/status`;
   const status = existsSync(file) ? readFileSync(file, 'utf8') : '';
@@ -21,7 +22,7 @@ function megabytesOf(pid: number, ...fields: string[]): number {
   return (1024 * kibibytes.reduce((sum, each) => sum + each)) / 1e6;
 }
 
-/** The most that a process of this kind has had resident, less the browser's own code, which all its tabs share. */
+/** Returns the peak resident memory of a kind of process, in megabytes, less the browser's code, which all tabs share. */
 async function peakOf(browser: Browser, kind: 'renderer' | 'GPU'): Promise<number> {
   const session = await browser.target().createCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
@@ -31,11 +32,11 @@ async function peakOf(browser: Browser, kind: 'renderer' | 'GPU'): Promise<numbe
   return Math.max(...peaks);
 }
 
-/** Runs in the page. In software a frame takes a second and holds up all else, so few are drawn until all is meshed. */
-async function drawSeldomWhileLoading(notes: Notes): Promise<void> {
+/** Runs in the page. A frame takes a second to render in software and blocks all else, so few are drawn while meshing. */
+async function drawSeldomWhileLoading(metrics: JoinMetrics): Promise<void> {
   const request = requestAnimationFrame.bind(window);
   window.requestAnimationFrame = (callback) => window.setTimeout(() => request(callback), 3000);
-  while (!notes.joined || !notes.game.view?.terrain.settled)
+  while (!metrics.joined || !metrics.game.view?.terrain.settled)
     await new Promise((resolve) => setTimeout(resolve, 100));
   window.requestAnimationFrame = request;
 }
@@ -43,26 +44,25 @@ async function drawSeldomWhileLoading(notes: Notes): Promise<void> {
 async function measure(visit: Visit): Promise<string[]> {
   await visit.ask(drawSeldomWhileLoading);
   await visit.until(({ game }) => game.replica.verified.seq > 0 || game.replica.watching);
-  // Some frames of the whole world, with its water.
+  // This gives the page time to render the whole world and its water a few times.
   await sleep(5000);
-  const { picture, joined, messagesMs, repairs } = await visit.ask(({ game, ...notes }) => ({
-    ...notes,
+  const { picture, joined, messagesMs, repairs } = await visit.ask(({ game, ...metrics }) => ({
+    ...metrics,
     repairs: game.replica.stats.snapshots.repair,
   }));
   if (!picture || !joined) throw new Error('The page did not join.');
   demand(repairs === 0, 'The page loaded another world than the server has.');
-  messagesMs.sort((a, b) => a - b);
   return [
     figure(joined.bytes),
     `${figure((100 * Math.min(picture.bytes, joined.bytes)) / joined.bytes)}%`,
     `${figure(picture.ms / 1000)}, ${figure(joined.ms / 1000)}`,
-    `${figure(messagesMs[messagesMs.length >> 1])}, ${figure(messagesMs[messagesMs.length - 1])}`,
+    `${figure(median(messagesMs))}, ${figure(Math.max(...messagesMs))}`,
     figure(await peakOf(visit.browser, 'renderer')),
     figure(await peakOf(visit.browser, 'GPU')),
   ];
 }
 
-/** The server's worst: every tile is wet and awake, and all are saved as the last player leaves. */
+/** Measures the server's worst case: every tile is wet and awake, and all are saved as the last player leaves. */
 async function peakAfterRain({ pid }: Host, visit: Visit): Promise<number> {
   await visit.ask(({ game }) => game.send({ tool: 'configure', settings: { rain: 16 } }));
   await sleep(2000);

@@ -1,4 +1,4 @@
-/** A crowd in one room of the built server, beside the same crowd on a bare Colyseus relay. */
+/** Measures many clients in one room of the built server, against the same clients on a bare Colyseus relay. */
 import { getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseLink } from '@spillway/shared/sync/replica/connection';
@@ -8,7 +8,7 @@ import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import { connect } from '../packages/server/src/api/player';
 import { withHost } from './host';
-import { DABS_PER_SECOND, Follower, type Member, Relayed } from './load/crowd';
+import { DABS_PER_SECOND, type LoadClient, RelayClient, SpillwayClient } from './load/clients';
 import type { ReplicaReport } from './load/replicas';
 import { CAN_PIN, keepOffTheServersCore, Program } from './processes';
 import { figure, printTable } from './report';
@@ -29,7 +29,7 @@ interface Sample {
 let valley: World | undefined;
 
 /** The room's world as it starts, for the sculptors to aim at. */
-function land(): World {
+function terrain(): World {
   return (valley ??= generateWorld({ size: SIZE }));
 }
 
@@ -45,21 +45,25 @@ async function sample(link: string): Promise<Sample> {
   };
 }
 
-async function gather<Kind extends Member>(count: number, joinOne: () => Promise<Kind>): Promise<Kind[]> {
-  const members: Kind[] = [];
-  while (members.length < count) members.push(await joinOne());
-  return members;
+async function joinAll<Kind extends LoadClient>(
+  count: number,
+  joinOne: () => Promise<Kind>,
+): Promise<Kind[]> {
+  const clients: Kind[] = [];
+  while (clients.length < count) clients.push(await joinOne());
+  return clients;
 }
 
-/** Returns the latencies in order. */
-async function sculpt(members: Member[], seconds: number, seed: number): Promise<number[]> {
+/** Has the sculptors edit for some seconds, and returns their latencies, sorted. */
+async function sculpt(clients: LoadClient[], seconds: number, seed: number): Promise<number[]> {
   await Promise.all(
-    members.slice(0, SCULPTORS).map((member, i) => member.sculpt(seed * SCULPTORS + i, land(), seconds)),
+    clients.slice(0, SCULPTORS).map((client, i) => client.sculpt(seed * SCULPTORS + i, terrain(), seconds)),
   );
-  while (members.some(({ unanswered, faults }) => unanswered > 0 && faults.length === 0)) await sleep(5);
-  const faults = new Set(members.flatMap((member) => member.faults));
-  if (faults.size > 0) throw new Error(`Some sockets failed: ${[...faults].join('; ')}`);
-  return members.flatMap(({ latencies }) => latencies.splice(0)).sort((a, b) => a - b);
+  while (clients.some(({ pendingEdits, failures }) => pendingEdits > 0 && failures.length === 0))
+    await sleep(5);
+  const failures = new Set(clients.flatMap((client) => client.failures));
+  if (failures.size > 0) throw new Error(`Some sockets failed: ${[...failures].join('; ')}`);
+  return clients.flatMap(({ latencies }) => latencies.splice(0)).sort((a, b) => a - b);
 }
 
 function quantile(sorted: number[], share: number): number {
@@ -70,9 +74,9 @@ async function onRelay(seconds: number): Promise<number[]> {
   const relay = new Program('load-relay.mjs', [], { onOneCore: true });
   try {
     const origin = await relay.read(/^http\S+/);
-    const members = await gather(SOCKETS, () => Relayed.join(origin));
-    await sculpt(members, WARM_UP_SECONDS, 0);
-    return await sculpt(members, seconds, 1);
+    const clients = await joinAll(SOCKETS, () => RelayClient.join(origin));
+    await sculpt(clients, WARM_UP_SECONDS, 0);
+    return await sculpt(clients, seconds, 1);
   } finally {
     await relay.stop();
   }
@@ -89,7 +93,7 @@ interface Outcome {
   replicas: ReplicaReport;
 }
 
-/** Runs the crowd for some rounds, and then waits until each replica has found the server's hash in its own world. */
+/** Runs the load for some rounds, and then waits until each replica has verified the server's hash. */
 async function playIn(link: string, rounds: number, seconds: number): Promise<Outcome> {
   const owner = await connect(link);
   // Rain keeps every tile awake, and the sea keeps it from filling the world.
@@ -99,14 +103,14 @@ async function playIn(link: string, rounds: number, seconds: number): Promise<Ou
   const replicas = new Program('load-replicas.mjs', [link, `${REPLICAS}`]);
   try {
     await replicas.read(/joined/);
-    // They stand for other machines, and must not delay the sockets that are timed.
+    // The replicas stand for other machines, and must not delay the sockets that are timed.
     setPriority(replicas.child.pid ?? NaN, Math.min(19, getPriority() + 10));
-    const members = await gather(SOCKETS - REPLICAS, () => Follower.join(link));
-    await sculpt(members, WARM_UP_SECONDS, 0);
+    const clients = await joinAll(SOCKETS - REPLICAS, () => SpillwayClient.join(link));
+    await sculpt(clients, WARM_UP_SECONDS, 0);
     const results: Round[] = [];
     for (let round = 1; round <= rounds; round++) {
       const before = await sample(link);
-      results.push({ before, latencies: await sculpt(members, seconds, round), after: await sample(link) });
+      results.push({ before, latencies: await sculpt(clients, seconds, round), after: await sample(link) });
       if (rounds > 1)
         console.error(
           `… round ${round} of ${rounds}: ${figure(results[round - 1].after.bytes / MEGABYTE)} MB`,

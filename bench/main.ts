@@ -1,19 +1,19 @@
-/** `npm run bench`, or `npm run bench "--" wire meshing` for some of it. */
+/** `npm run bench` runs the benchmarks, and `npm run bench "--" wire meshing` runs the named ones. */
 import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
 import { benchDab } from './dab';
 import { benchFrames } from './frames';
+import { benchParticles } from './gpu/particles';
+import { benchWater } from './gpu/water';
 import { benchJoin } from './join';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
-import { benchParticles } from './gpu/particles';
 import { benchPage } from './page';
 import { printMachine } from './report';
 import { benchSchool } from './school';
-import { benchWater } from './gpu/water';
 import { benchWire } from './wire';
 
-const SUBJECTS = new Map(
+const BENCHMARKS = new Map(
   Object.entries({
     water: benchWater,
     cpu: benchCpuWater,
@@ -30,16 +30,16 @@ const SUBJECTS = new Map(
   }),
 );
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !SUBJECTS.has(name));
+const requested = process.argv.slice(2);
+const unknown = requested.find((name) => !BENCHMARKS.has(name));
 if (unknown !== undefined) {
-  console.error(`There is no benchmark "${unknown}". Choose from ${[...SUBJECTS.keys()].join(', ')}.`);
+  console.error(`There is no benchmark "${unknown}". Choose from ${[...BENCHMARKS.keys()].join(', ')}.`);
   process.exit(1);
 }
 
 const adapter = await findAdapter();
 printMachine(adapter);
-for (const [name, bench] of SUBJECTS) {
+for (const [name, bench] of BENCHMARKS) {
   // The soak takes ten minutes, so it runs only by name.
-  if (asked.length === 0 ? name !== 'soak' : asked.includes(name)) await bench(adapter);
+  if (requested.length === 0 ? name !== 'soak' : requested.includes(name)) await bench(adapter);
 }

@@ -1,4 +1,4 @@
-/** The mesher beside npm's `ao-mesher`, from the same voxels to vertices, on every chunk that has a face to show. */
+/** Times our mesher against npm's `ao-mesher`, from the same voxels to vertices, on every chunk that has a face to show. */
 import { existsSync, readFileSync } from 'node:fs';
 import { readVox } from '@spillway/shared/formats/vox/read';
 import { meshChunk } from '@spillway/shared/meshing/greedy';
@@ -36,7 +36,7 @@ interface Rectangle {
 
 const mesh = (chunk: Uint8Array): Vertices => verticesOf([[0, meshChunk(chunk)]]);
 
-/** Its indices are z, x and y, which is the order that it is fastest in. Bit 15 makes a voxel opaque. */
+/** Converts a chunk for the peer, which is fastest with its indices in the order z, x, y. Bit 15 makes a voxel opaque. */
 function forPeer(chunk: Uint8Array): NdArray {
   return ndarray(
     Int32Array.from(chunk, (voxel) => voxel && voxel | (1 << 15)),
@@ -52,7 +52,7 @@ function ourRectangles(chunk: Uint8Array): Rectangle[] {
   }));
 }
 
-/** A quad is six vertices of eight bytes: a point, its light, a normal round 128, and its voxel. */
+/** The peer's quad is six vertices of eight bytes: a point, its light, a normal offset by 128, and its voxel. */
 function peersRectangles(chunk: NdArray): Rectangle[] {
   const bytes = aoMesher(chunk) ?? new Uint8Array();
   const offsets = [1, 2, 0];
@@ -69,7 +69,7 @@ function peersRectangles(chunk: NdArray): Rectangle[] {
   });
 }
 
-/** The two give the faces between chunks to different chunks. These are the ones that both give to this one. */
+/** The meshers give a face between two chunks to different chunks. This keeps the faces that both give to this one. */
 function inCommon(rectangles: Rectangle[]): Rectangle[] {
   return rectangles.filter(({ face, ends }) => !(face & 1) || ends[0][face >> 1] % TILE !== 0);
 }

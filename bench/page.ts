@@ -1,7 +1,7 @@
-/** What a real browser fetches of the page before its first picture of the first world. */
+/** Measures what a real browser fetches of the page before its first picture of the first world. */
 import type { Backend } from '../e2e/support/browser';
 import { withHost } from './host';
-import { Line } from './join/line';
+import { ThrottledProxy } from './join/throttled-proxy';
 import { Visit } from './join/visit';
 import { addRow, figure, printTable } from './report';
 
@@ -11,15 +11,15 @@ const VISITS: [Backend, string][] = [
   ['WebGL2', 'Plain http: gzip'],
 ];
 
-/** The paths, and the bytes of all answers with their headers, workers' too. */
+/** Returns the paths that the page and its workers fetched, and the bytes of all responses with their headers. */
 export async function fetchPage(backend: Backend, link: URL): Promise<{ files: string[]; bytes: number }> {
-  const line = await Line.open(link);
+  const proxy = await ThrottledProxy.open(link);
   try {
-    return await Visit.make(backend, line.link, () =>
-      Promise.resolve({ files: [...line.files], bytes: line.bytes.http }),
+    return await Visit.make(backend, proxy.link, () =>
+      Promise.resolve({ files: [...proxy.files], bytes: proxy.bytes.http }),
     );
   } finally {
-    line.close();
+    proxy.close();
   }
 }
 

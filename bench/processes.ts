@@ -12,7 +12,7 @@ export function keepOffTheServersCore(): void {
   if (CAN_PIN) spawnSync('taskset', ['-apc', `1-${availableParallelism() - 1}`, `${process.pid}`]);
 }
 
-/** A Node program, named from the folder of the bundled benchmarks. */
+/** A Node program in a child process. Its path is relative to the folder of the bundled benchmarks. */
 export class Program {
   readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private readonly lines: AsyncIterator<string, undefined>;
@@ -24,7 +24,7 @@ export class Program {
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
 
-  /** The next thing that it prints that matches. */
+  /** Reads the program's output until a line matches, and returns the match. */
   async read(pattern: RegExp): Promise<string> {
     for (;;) {
       const { value } = await this.lines.next();

@@ -10,13 +10,13 @@ export function printMachine({ name, isSoftware }: Adapter): void {
   console.log(`Adapter: ${name}${isSoftware ? ' (software: its times say nothing about a GPU)' : ''}`);
 }
 
-/** Also shows a slow row as it comes, so that a run cut short still says something. */
+/** Adds a row and also prints it at once, so that a run that is cut short still has results. */
 export function addRow(rows: string[][], row: string[]): void {
   rows.push(row);
   console.error(`… ${row.map((cell, i) => `${rows[0][i]} ${cell}`).join('; ')}`);
 }
 
-/** As Markdown, ready for the docs. The first row is the heading. */
+/** Prints a Markdown table, ready for the docs. The first row is the heading. */
 export function printTable(title: string, rows: string[][]): void {
   const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
   const line = (cells: string[]): string =>

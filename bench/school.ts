@@ -1,4 +1,4 @@
-/** The first world under rain, for a laptop with little to spare and for a class that shares one line. */
+/** Measures the first world under rain, on a slow laptop and for a class that shares one internet connection. */
 import { randomUUID } from 'node:crypto';
 import { Agent, get } from 'node:http';
 import { finished } from 'node:stream/promises';
@@ -15,8 +15,8 @@ import { ParticleBudget } from '../packages/client/src/render/particles/particle
 import { NODE_PLATFORM } from '../packages/server/src/api/player';
 import { demand, sameWords } from '../tests/kernels/check';
 import { withHost } from './host';
-import { SlowEngine } from './join/laptop';
-import { Line } from './join/line';
+import { SlowEngine } from './join/slow-engine';
+import { ThrottledProxy } from './join/throttled-proxy';
 import { fetchPage } from './page';
 import { figure, printTable } from './report';
 
@@ -26,7 +26,7 @@ const FRAME_MS = 1000 / 60;
 const PUPILS = 32;
 const BITS_PER_SECOND = 20_000_000;
 
-/** One machine cannot step a class's water, so a pupil's replica loads all that it is sent, and then lets it be. */
+/** One machine cannot step a class's water, so a pupil's replica loads all that it is sent, and never steps it. */
 const STILL_WATER: WaterBackend = {
   configure: () => undefined,
   setRestLevels: () => undefined,
@@ -39,7 +39,7 @@ const STILL_WATER: WaterBackend = {
   idle: () => Promise.resolve(),
 };
 
-async function enter(link: URL, replica: Replica): Promise<Connection> {
+async function join(link: URL, replica: Replica): Promise<Connection> {
   const identity = { player: randomUUID(), sender: randomUUID(), name: 'Pupil' };
   const connection = new Connection(link.href, identity, replica, NODE_PLATFORM);
   await connection.open();
@@ -47,10 +47,10 @@ async function enter(link: URL, replica: Replica): Promise<Connection> {
   return connection;
 }
 
-/** The page's own animator asks for pictures and particles, as it would on a 60 Hz screen that shows all the world. */
+/** The page's own animator asks for water surfaces and particles, as it would on a 60 Hz screen that shows all the world. */
 async function playOnLaptop(link: URL): Promise<string[][]> {
   const replica = new Replica((slots) => new SlowEngine(slots, CORE_SHARE));
-  const connection = await enter(link, replica);
+  const connection = await join(link, replica);
   const world = replica.world as World<SlowEngine>;
   const { water, grid } = world;
   const budget = ParticleBudget.for({ backend: 'WebGL2', software: false } as Graphics);
@@ -84,7 +84,7 @@ async function playOnLaptop(link: URL): Promise<string[][]> {
   ];
 }
 
-/** With nothing cached, and with gzip, as on plain http. */
+/** Downloads the page's files with no cache and with gzip, as a browser does on plain http. */
 async function download(link: URL, files: string[]): Promise<void> {
   const agent = new Agent({ keepAlive: true, maxSockets: 6 });
   const fetchOne = (file: string): Promise<void> =>
@@ -100,16 +100,16 @@ async function download(link: URL, files: string[]): Promise<void> {
 async function joinAsClass(link: URL): Promise<string[][]> {
   const page = await fetchPage('WebGL2', link);
   const files = page.files.filter((file) => !file.startsWith('/api/'));
-  const line = await Line.open(link, BITS_PER_SECOND);
+  const proxy = await ThrottledProxy.open(link, BITS_PER_SECOND);
   const replicas = Array.from({ length: PUPILS }, () => new Replica(() => STILL_WATER));
   const startMs = performance.now();
   const connections = await Promise.all(
-    replicas.map((replica) => download(line.link, files).then(() => enter(line.link, replica))),
+    replicas.map((replica) => download(proxy.link, files).then(() => join(proxy.link, replica))),
   );
   const seconds = (performance.now() - startMs) / 1000;
-  const { http, socket } = line.bytes;
+  const { http, socket } = proxy.bytes;
   await Promise.all(connections.map((connection) => connection.close()));
-  line.close();
+  proxy.close();
   const lands = replicas.map(({ world }) => (world as World).landHashes());
   demand(
     lands.every((land) => sameWords(land, lands[0])),
@@ -124,9 +124,9 @@ async function joinAsClass(link: URL): Promise<string[][]> {
 
 export async function benchSchool(): Promise<void> {
   const rows = await withHost(['valley'], async ({ link }) => {
-    // It stays, as a room that is empty stands still. A first shower wets all the land.
+    // The teacher stays connected, because an empty room does not tick. A first shower wets all the land.
     const teacher = new Replica(() => STILL_WATER);
-    const connection = await enter(link, teacher);
+    const connection = await join(link, teacher);
     const configure = (rain: number): Promise<void> =>
       teacher.outbox.add({ tool: 'configure', settings: { rain } });
     await configure(256);

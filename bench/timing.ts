@@ -1,18 +1,22 @@
 export interface Trial {
-  /** Untimed. Puts back the starting state, so that every run does the same work. */
+  /** Puts back the starting state, so that every run does the same work. This is not timed. */
   reset?(): unknown;
-  /** If it returns a promise, that is part of the time. */
+  /** The timed work. If it returns a promise, the time includes the wait for that. */
   run(): unknown;
 }
 
-const RUNS = { least: 3, most: 15 };
-/** No run past the least starts after this long. */
+const RUNS = { min: 3, max: 15 };
+/** After this long no more runs start, once the minimum number is done. */
 const BUDGET_MS = 1000;
 /** Long enough for the JIT to settle, and for a GPU to raise its clock. */
 const WARM_UP_MS = 2000;
 const ROUNDS = 5;
-/** A turn repeats its work for at least this long, as the CPU clock is coarse. */
+/** A turn repeats its work for at min this long, as the CPU clock is coarse. */
 const TURN_MS = 200;
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
 
 async function timeOnce(trial: Trial): Promise<number> {
   await trial.reset?.();
@@ -26,10 +30,10 @@ export async function medianMs(trial: Trial): Promise<number> {
   while (performance.now() < warmAtMs) await timeOnce(trial);
   const times: number[] = [];
   const endMs = performance.now() + BUDGET_MS;
-  while (times.length < RUNS.least || (times.length < RUNS.most && performance.now() < endMs)) {
+  while (times.length < RUNS.min || (times.length < RUNS.max && performance.now() < endMs)) {
     times.push(await timeOnce(trial));
   }
-  return times.sort((a, b) => a - b)[times.length >> 1];
+  return median(times);
 }
 
 export function cpuMs(): number {
@@ -44,9 +48,9 @@ function timeTurn(run: () => void): number {
   return (cpuMs() - startMs) / runs;
 }
 
-/** The median CPU time of each, garbage collection included. They take turns, so a busy machine slows all alike. */
+/** Returns each function's median CPU time, garbage collection included. They take turns, so a busy machine slows all alike. */
 export function cpuMsInTurns(runs: (() => void)[]): number[] {
   runs.forEach(timeTurn);
   const rounds = Array.from({ length: ROUNDS }, () => runs.map(timeTurn));
-  return runs.map((_, i) => rounds.map((times) => times[i]).sort((a, b) => a - b)[ROUNDS >> 1]);
+  return runs.map((_, i) => median(rounds.map((times) => times[i])));
 }

@@ -1,4 +1,4 @@
-/** Bytes between the real authority and a real replica, on a clock that this file moves. */
+/** Counts the bytes between the real authority and a real replica, on a clock that this file advances. */
 import { setImmediate } from 'node:timers/promises';
 import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
@@ -24,7 +24,7 @@ function framedSize(message: Uint8Array, masked: boolean): number {
 }
 
 /** A room with one player in it. */
-class Line {
+class OnePlayerRoom {
   readonly replica = new Replica((slots) => new SimdWater(slots));
   readonly authority: Authority;
   readonly bytes = { down: 0, up: 0 };
@@ -33,16 +33,16 @@ class Line {
 
   constructor(world: Simulation) {
     const journal = { append: () => Promise.resolve(), save: () => Promise.resolve() };
-    // As after a day of flowing water, when sequence numbers take five bytes.
+    // The room starts as after a day of flowing water, when sequence numbers take five bytes.
     const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
     this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, TEST_ACCESS, {
       yieldControl: () => Promise.resolve(),
       nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND,
       warn: console.error,
     });
-    const socket = (way: 'down' | 'up', receive: (bytes: Uint8Array) => void): Socket => ({
+    const socket = (direction: 'down' | 'up', receive: (bytes: Uint8Array) => void): Socket => ({
       send: (bytes) => {
-        this.bytes[way] += framedSize(bytes, way === 'up');
+        this.bytes[direction] += framedSize(bytes, direction === 'up');
         this.inFlight.push(() => receive(bytes));
       },
       close: () => demand(false, 'The connection was closed.'),
@@ -63,7 +63,7 @@ class Line {
     } while (this.inFlight.length > 0);
   }
 
-  /** Returns the bytes that went each way. */
+  /** Returns the bytes that went each direction. */
   async run(ticks: number): Promise<{ down: number; up: number }> {
     const { down, up } = this.bytes;
     for (let i = 0; i < ticks; i++, this.ticks++) {
@@ -75,7 +75,7 @@ class Line {
   }
 }
 
-/** The first world, with a trench dug down its middle and through its dam. */
+/** Makes the first world, with a trench dug down its middle and through its dam. */
 function breachedValley(side: number): Simulation {
   const world = generateWorld({ terrain: 'valley', size: [side, Math.min(side / 2, 128), side] });
   const [x, reach] = [side / 2, side / 32];
@@ -91,20 +91,20 @@ function breachedValley(side: number): Simulation {
   return world;
 }
 
-async function joinLine(world: Simulation): Promise<Line> {
-  const line = new Line(world);
-  await line.settle();
-  demand(line.replica.stats.snapshots.join === 1, 'The join did not finish.');
-  return line;
+async function joinRoom(world: Simulation): Promise<OnePlayerRoom> {
+  const room = new OnePlayerRoom(world);
+  await room.settle();
+  demand(room.replica.stats.snapshots.join === 1, 'The join did not finish.');
+  return room;
 }
 
 async function movingWater(side: number): Promise<number> {
   const seconds = 2;
-  const line = await joinLine(breachedValley(side));
-  await line.run(10);
-  const { down, up } = await line.run(seconds * TICKS_PER_SECOND);
-  const { verified, stats } = line.replica;
-  demand(!line.authority.world.water.asleep, 'The water stopped moving.');
+  const room = await joinRoom(breachedValley(side));
+  await room.run(10);
+  const { down, up } = await room.run(seconds * TICKS_PER_SECOND);
+  const { verified, stats } = room.replica;
+  demand(!room.authority.world.water.asleep, 'The water stopped moving.');
   demand(
     verified.tick > TICKS_PER_SECOND && stats.snapshots.repair === 0,
     'The replica did not keep in step.',
@@ -112,16 +112,16 @@ async function movingWater(side: number): Promise<number> {
   return (down + up) / seconds;
 }
 
-/** Bytes a second to a player, with boats under way where their coordinates are longest. */
-async function underWay(boats: number): Promise<number> {
+/** Returns the bytes a second to a player, with boats moving where their coordinates take the most bytes. */
+async function movingBoats(boats: number): Promise<number> {
   const seconds = 2;
-  const fleet = Array.from({ length: boats }, (_, i) =>
+  const placeBoats = Array.from({ length: boats }, (_, i) =>
     place(`boat ${i}`, { kind: 'boat', at: [300, 2, 260 + (i % 32)], course: 'west' }),
   );
-  const line = await joinLine(scene([320, 16, 320], flood([0, 0, 0], [319, 1, 319]), ...fleet));
-  await line.run(TICKS_PER_SECOND);
-  const { down } = await line.run(seconds * TICKS_PER_SECOND);
-  demand(line.authority.world.states.areMoving, 'The boats stopped.');
+  const room = await joinRoom(scene([320, 16, 320], flood([0, 0, 0], [319, 1, 319]), ...placeBoats));
+  await room.run(TICKS_PER_SECOND);
+  const { down } = await room.run(seconds * TICKS_PER_SECOND);
+  demand(room.authority.world.states.areMoving, 'The boats stopped.');
   return down / seconds;
 }
 
@@ -137,31 +137,34 @@ const DABS: Record<string, (at: Vec3) => Command> = {
   terrain: (at) => ({ tool: 'raise', at, radius: 2, amount: 1 }),
 };
 
-/** The largest of a stroke of dabs, each in a frame of its own. It counts that whole frame. */
-async function dryDab(line: Line, dabAt: (at: Vec3) => Command): Promise<{ down: number; up: number }> {
-  const [width, height, depth] = line.authority.world.grid.size;
+/** Returns the bytes of the largest dab in a stroke. Each dab has a frame of its own, and the whole frame is counted. */
+async function dryDab(
+  room: OnePlayerRoom,
+  dabAt: (at: Vec3) => Command,
+): Promise<{ down: number; up: number }> {
+  const [width, height, depth] = room.authority.world.grid.size;
   // The first dab also tells its player, and nobody else, that there is a stroke more to undo.
-  const stroke = line.replica.history.undo + 1;
+  const stroke = room.replica.history.undo + 1;
   const dab = (i: number): Promise<void> =>
-    line.replica.outbox.add(dabAt([width - 10 - i, height - 6, depth - 10]), stroke);
-  await Promise.all([dab(0), line.run(TICKS_PER_SECOND)]);
-  const most = { down: 0, up: 0 };
+    room.replica.outbox.add(dabAt([width - 10 - i, height - 6, depth - 10]), stroke);
+  await Promise.all([dab(0), room.run(TICKS_PER_SECOND)]);
+  const max = { down: 0, up: 0 };
   for (let i = 1; i <= 8; i++) {
-    const { down, up } = line.bytes;
+    const { down, up } = room.bytes;
     const stored = dab(i);
-    most.up = Math.max(most.up, line.bytes.up - up);
-    await line.run(1);
+    max.up = Math.max(max.up, room.bytes.up - up);
+    await room.run(1);
     await stored;
-    most.down = Math.max(most.down, line.bytes.down - down);
+    max.down = Math.max(max.down, room.bytes.down - down);
   }
-  // Back to a whole second, so that no dab shares its frame with a hash.
-  await line.run(TICKS_PER_SECOND - 8);
-  return most;
+  // This runs on to a whole second, so that no dab shares its frame with a hash.
+  await room.run(TICKS_PER_SECOND - 8);
+  return max;
 }
 
 /** A missed target fails the run. */
 export async function benchWire(): Promise<void> {
-  const first = await joinLine(generateWorld());
+  const first = await joinRoom(generateWorld());
   const joining = first.bytes.down + first.bytes.up;
   const results: [what: string, bytes: number, target: number][] = [
     ['Joining the first world', joining, 1_000_000],
@@ -176,12 +179,12 @@ export async function benchWire(): Promise<void> {
   for (const side of [64, 256, 1024]) {
     results.push([`A second of moving water, ${side}²`, await movingWater(side), 1000]);
   }
-  const most = FIXTURE_KINDS.boat.limit;
-  const [one, all] = [await underWay(1), await underWay(most)];
+  const max = FIXTURE_KINDS.boat.limit;
+  const [one, all] = [await movingBoats(1), await movingBoats(max)];
   results.push(
     ['A second with one boat under way', one, 1000],
-    ['A second of each further boat', (all - one) / (most - 1), 120],
-    [`A second with ${most} boats under way`, all, 8000],
+    ['A second of each further boat', (all - one) / (max - 1), 120],
+    [`A second with ${max} boats under way`, all, 8000],
   );
   printTable('Bytes for each player, with Colyseus and WebSocket framing', [
     ['What', 'Bytes', 'Target', 'Met'],

@@ -1,4 +1,4 @@
-/** Water with no world round it, so that it can be larger than any world: a sea over a rough bed. */
+/** Water with no world around it, so that it can be larger than any world: a sea over a rough bed. */
 import { mix } from '@spillway/shared/mix';
 import { CHUNK_VOXELS, columnOffset } from '@spillway/shared/voxels/chunk';
 import { Basins } from '@spillway/shared/water/basins';
@@ -18,9 +18,9 @@ export function swellAt(x: number, z: number): number {
   return SWELL[x & 63] + SWELL[z & 63];
 }
 
-export interface Plan {
+export interface FieldSpec {
   side: number;
-  /** Of gravity. Then, as on a planet, each column has a rest level to read. */
+  /** The tilt of gravity. With a tilt, as on a planet, the kernel reads a rest level for each column. */
   slope?: [number, number];
   /** Where there is a swell. The rest is still, and asleep. */
   moves?: (x: number, z: number) => boolean;
@@ -33,7 +33,7 @@ export interface Field {
   state: Int32Array<ArrayBuffer>;
 }
 
-function digCaves(basins: Basins, tile: number, hasCave: NonNullable<Plan['hasCave']>): void {
+function digCaves(basins: Basins, tile: number, hasCave: NonNullable<FieldSpec['hasCave']>): void {
   const { grid } = basins;
   const columns = grid.columnsOf(tile).filter((column) => hasCave(grid.xOf(column), grid.zOf(column)));
   const chunk = new Uint8Array(columns.length > 0 ? CHUNK_VOXELS : 0);
@@ -44,7 +44,7 @@ function digCaves(basins: Basins, tile: number, hasCave: NonNullable<Plan['hasCa
   basins.reshape(columns, { grid, chunk: () => chunk });
 }
 
-export function layField({ side, moves = () => true, hasCave }: Plan): Field {
+export function createField({ side, moves = () => true, hasCave }: FieldSpec): Field {
   const grid = new Grid([side, TILE, side]);
   const basins = new Basins(grid);
   for (let column = 0; column < grid.columnCount; column++)

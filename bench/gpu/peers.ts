@@ -1,4 +1,4 @@
-/** What the GPU's water is timed beside: a float solver, and a plain copy. */
+/** The peers that the GPU's water is timed against: a float solver, and a plain copy. */
 import type { Dispatch, Gpu } from '../../packages/client/src/engine/gpu/gpu';
 import { demand } from '../../tests/kernels/check';
 import { medianMs } from '../timing';
@@ -12,7 +12,7 @@ override SIDE: u32;
 @compute @workgroup_size(128)
 fn main(@builtin(global_invocation_id) id: vec3u) { copy[id.y * SIDE + id.x] = source[id.y * SIDE + id.x]; }`;
 
-/** Each entry point in turn, with a thread for each cell of a square. */
+/** Dispatches each entry point in turn, with a thread for each cell of a square. */
 function overSquare(
   { device }: Gpu,
   code: string,
@@ -48,7 +48,7 @@ async function msPerDispatch(gpu: Gpu, dispatch: Dispatch, count: number): Promi
   return (await medianMs({ run })) / count;
 }
 
-/** On the same bed, under the same swell. */
+/** Returns the float solver's milliseconds per tick, on the same bed and swell as our water has. */
 export async function pipesMs(gpu: Gpu, side: number, ticks: number): Promise<number> {
   const cells = (valueAt: (x: number, z: number) => number): Float32Array<ArrayBuffer> =>
     new Float32Array(side * side).map((_, i) => valueAt(i % side, Math.floor(i / side)));
@@ -70,7 +70,7 @@ export async function pipesMs(gpu: Gpu, side: number, ticks: number): Promise<nu
   return ms;
 }
 
-/** Bytes read and written in a millisecond, for 16 bytes a cell. */
+/** Returns how many bytes a copy reads and writes in a millisecond, with 16 bytes in a cell. */
 export async function copyRate(gpu: Gpu, side: number, count: number): Promise<number> {
   const buffers = [0, 1].map(() => gpu.buffer(4 * side * side));
   const ms = await msPerDispatch(gpu, overSquare(gpu, COPY, ['main'], buffers, side), count);

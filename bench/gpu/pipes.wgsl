@@ -8,12 +8,12 @@ override SIDE: u32;
 
 @group(0) @binding(0) var<storage, read_write> bed: array<f32>;
 @group(0) @binding(1) var<storage, read_write> depth: array<f32>;
-// Into each cell from the one before it. The first of a row or column is a wall, and serves as the last's too.
+// The flow into each cell from the one before it. The first flow of a row or column is a wall, and also closes its far end.
 @group(0) @binding(2) var<storage, read_write> flowX: array<f32>;
 @group(0) @binding(3) var<storage, read_write> flowZ: array<f32>;
 
 fn cellOf(id: vec3u) -> u32 { return id.y * SIDE + id.x; }
-fn beyond(id: vec3u) -> vec2u { return vec2(id.y * SIDE + (id.x + 1) % SIDE, ((id.y + 1) % SIDE) * SIDE + id.x); }
+fn nextCells(id: vec3u) -> vec2u { return vec2(id.y * SIDE + (id.x + 1) % SIDE, ((id.y + 1) % SIDE) * SIDE + id.x); }
 fn level(cell: u32) -> f32 { return bed[cell] + depth[cell]; }
 
 @compute @workgroup_size(128)
@@ -28,7 +28,7 @@ fn accelerate(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(128)
 fn limit(@builtin(global_invocation_id) id: vec3u) {
   let cell = cellOf(id);
-  let far = beyond(id);
+  let far = nextCells(id);
   let outward = vec4(-flowX[cell], -flowZ[cell], flowX[far.x], flowZ[far.y]);
   let share = depth[cell] / (DT * dot(max(outward, vec4(0)), vec4(1)) + 1e-20);
   if share >= 1 { return; }
@@ -41,6 +41,6 @@ fn limit(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(128)
 fn moveWater(@builtin(global_invocation_id) id: vec3u) {
   let cell = cellOf(id);
-  let far = beyond(id);
+  let far = nextCells(id);
   depth[cell] += (flowX[cell] + flowZ[cell] - flowX[far.x] - flowZ[far.y]) * DT;
 }

@@ -1,4 +1,4 @@
-/** The GPU's water kernels alone, beside their peers. */
+/** Times the GPU's water kernels alone, against their peers. */
 import { restLevels } from '@spillway/shared/water/gravity/gravity';
 import { TILE } from '@spillway/shared/world/grid';
 import type { Gpu } from '../../packages/client/src/engine/gpu/gpu';
@@ -7,10 +7,10 @@ import { demand, withGpu } from '../../tests/kernels/check';
 import type { Adapter } from '../adapter';
 import { addRow, figure, printTable } from '../report';
 import { medianMs } from '../timing';
-import { layField, type Plan, volumeOf } from './field';
+import { createField, type FieldSpec, volumeOf } from './field';
 import { copyRate, pipesMs } from './peers';
 
-/** A sky basin's water, and the flows of its two links. */
+/** The bytes of one sky basin: its water, and the flows of its two links. */
 const STATE_BYTES = 12;
 
 interface Timing {
@@ -19,14 +19,14 @@ interface Timing {
   dirty: number;
 }
 
-async function timeWater(gpu: Gpu, plan: Plan, ticks: number): Promise<Timing> {
-  const { basins, state } = layField(plan);
+async function timeWater(gpu: Gpu, spec: FieldSpec, ticks: number): Promise<Timing> {
+  const { basins, state } = createField(spec);
   const water = new GpuWater(gpu, basins);
-  if (plan.slope) water.setRestLevels(restLevels(basins.grid, plan.slope));
+  if (spec.slope) water.setRestLevels(restLevels(basins.grid, spec.slope));
   const start = gpu.buffer(state);
   const ms = await medianMs({
     reset() {
-      // Both buffers, as a sleeping tile counts on their being the same.
+      // Both buffers are reset, because a sleeping tile must be the same in both.
       for (const buffer of [water.resources.state, water.resources.after])
         gpu.submit((encoder) => encoder.copyBufferToBuffer(start, 0, buffer, 0, start.size));
       return gpu.idle();
@@ -59,7 +59,7 @@ async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> 
     report(`${side}²`, ours, 'float pipes', peerMs, `${figure(peerMs / ours.ms)}× as fast`, '1.25×, or 2×');
   }
 
-  const [[middle, side], [ofMiddle, awake]] = [sides.slice(-2), open.slice(-2)];
+  const [[middle, side], [noCaves, awake]] = [sides.slice(-2), open.slice(-2)];
   const copyMs = (2 * STATE_BYTES * side * side) / (await copyRate(gpu, side, ticks));
   report(
     `${side}²`,
@@ -85,7 +85,7 @@ async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> 
     '0.1×',
   );
 
-  const caves: Record<string, Plan['hasCave']> = {
+  const caves: Record<string, FieldSpec['hasCave']> = {
     'under one quarter': (x, z) => x < middle / 2 && z < middle / 2,
     'under a quarter of each tile': (x, z) => x % TILE < 4 || z % TILE < 4 || (x % TILE < 8 && z % TILE < 8),
   };
@@ -95,8 +95,8 @@ async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> 
       `${middle}², caves ${where}`,
       ours,
       'no caves',
-      ofMiddle.ms,
-      `${figure(ours.ms / ofMiddle.ms)}× the time`,
+      noCaves.ms,
+      `${figure(ours.ms / noCaves.ms)}× the time`,
       '2×',
     );
   }

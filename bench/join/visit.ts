@@ -5,38 +5,38 @@ import { demand } from '../../tests/kernels/check';
 
 const VIEWPORT = { width: 640, height: 400 };
 
-/** What a page notes of itself. */
-export interface Notes {
+/** What a page records about its own join. */
+export interface JoinMetrics {
   game: Game;
   /** When the first tiles were meshed and drawn, and the bytes of the world that had come by then. */
   picture?: { ms: number; bytes: number };
-  /** The same, when the last tile was loaded. */
+  /** When the last tile was loaded, and the bytes that had come by then. */
   joined?: { ms: number; bytes: number };
-  /** How long each message of the join held the main thread. */
+  /** How long each message of the join blocked the main thread. */
   messagesMs: number[];
 }
 
 /** Runs in the page, before its own scripts. */
-function takeNotes(): void {
+function recordMetrics(): void {
   const watch = (game: Game): void => {
     const { replica, status } = game;
-    const notes: Notes = { game, messagesMs: [] };
-    const moment = (): Notes['picture'] => ({ ms: performance.now(), bytes: replica.stats.bytes });
+    const metrics: JoinMetrics = { game, messagesMs: [] };
+    const moment = (): JoinMetrics['picture'] => ({ ms: performance.now(), bytes: replica.stats.bytes });
     const receive = replica.receive.bind(replica);
     replica.receive = (bytes) => {
       const [startMs, hadWorld] = [performance.now(), game.view !== null];
       receive(bytes);
-      if (notes.joined) return;
-      // The first builds the scene, while there is nothing to steer yet.
-      if (hadWorld) notes.messagesMs.push(performance.now() - startMs);
-      if (status.loading.value === null) notes.joined = moment();
+      if (metrics.joined) return;
+      // The first message is left out: it builds the scene, while there is no view to move yet.
+      if (hadWorld) metrics.messagesMs.push(performance.now() - startMs);
+      if (status.loading.value === null) metrics.joined = moment();
     };
-    const look = (): void => {
-      if (status.loading.value === 0 || !game.view?.terrain.settled) requestAnimationFrame(look);
-      else void game.stage?.graphics.idle().then(() => (notes.picture = moment()));
+    const poll = (): void => {
+      if (status.loading.value === 0 || !game.view?.terrain.settled) requestAnimationFrame(poll);
+      else void game.stage?.graphics.idle().then(() => (metrics.picture = moment()));
     };
-    requestAnimationFrame(look);
-    Object.assign(globalThis, { notes });
+    requestAnimationFrame(poll);
+    Object.assign(globalThis, { metrics });
   };
   Object.defineProperty(globalThis, Symbol.for('spillway.game'), { set: watch });
 }
@@ -59,9 +59,9 @@ export class Visit {
     try {
       const visit = new Visit(browser, await browser.newPage());
       await visit.page.setViewport(VIEWPORT);
-      await visit.page.evaluateOnNewDocument(takeNotes);
+      await visit.page.evaluateOnNewDocument(recordMetrics);
       await visit.page.goto(Object.assign(new URL(link), webgpu ? {} : { hostname: PLAIN_HOST }).href);
-      await visit.until((notes) => notes.picture);
+      await visit.until((metrics) => metrics.picture);
       const used = await visit.ask(({ game }) => game.stage?.graphics.backend);
       demand(used === backend, `The page draws with ${used}, and not with ${backend}.`);
       return await use(visit);
@@ -70,12 +70,12 @@ export class Visit {
     }
   }
 
-  ask<Answer>(question: (notes: Notes) => Answer): Promise<Awaited<Answer>> {
-    return this.page.evaluate(`(${String(question)})(notes)`) as Promise<Awaited<Answer>>;
+  ask<Value>(read: (metrics: JoinMetrics) => Value): Promise<Awaited<Value>> {
+    return this.page.evaluate(`(${String(read)})(metrics)`) as Promise<Awaited<Value>>;
   }
 
-  async until(condition: (notes: Notes) => unknown): Promise<void> {
-    const expression = `globalThis.notes && !!(${String(condition)})(notes)`;
+  async until(condition: (metrics: JoinMetrics) => unknown): Promise<void> {
+    const expression = `globalThis.metrics && !!(${String(condition)})(metrics)`;
     await this.page.waitForFunction(expression, { polling: 50, timeout: 300_000 });
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The peer: a bare Colyseus room that checks, stores and computes nothing. It gives an edit back to its sender at
- * once, and passes all that came to everybody 30 times a second. One message for each would swamp it.
+ * The peer: a bare Colyseus room that checks, stores and computes nothing. It echoes an edit to its sender at
+ * once, and broadcasts all that it received 30 times a second. A broadcast for each message would overload it.
  */
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -14,13 +14,14 @@ class Relay extends Room {
   override autoDispose = false;
 
   override onCreate(): void {
-    const heard: Uint8Array[] = [];
+    const received: Uint8Array[] = [];
     this.onMessage(CHANNEL, (client, bytes: Uint8Array) => {
-      heard.push(bytes);
+      received.push(bytes);
       if (bytes[1] === ToServer.Edit) client.sendBytes(CHANNEL, bytes);
     });
     this.setSimulationInterval(() => {
-      if (heard.length > 0) this.broadcastBytes(CHANNEL, pack([null, Buffer.concat(heard.splice(0))]), {});
+      if (received.length > 0)
+        this.broadcastBytes(CHANNEL, pack([null, Buffer.concat(received.splice(0))]), {});
     }, 1000 / TICKS_PER_SECOND);
   }
 }

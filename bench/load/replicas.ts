@@ -1,4 +1,4 @@
-/** Full replicas, in a process of their own. At each line of input it prints how they stand. */
+/** Full replicas, in a process of their own. It prints their state at each line of input. */
 import { randomUUID } from 'node:crypto';
 import { createInterface } from 'node:readline';
 import { Connection } from '@spillway/shared/sync/replica/connection';

@@ -15,26 +15,27 @@ import { freePorts, query, startNginx } from '../services';
 export const POSTGRES = process.env.SPILLWAY_TEST_DATABASE as string;
 export const REDIS = process.env.SPILLWAY_TEST_REDIS as string;
 
-/** Of nginx and the two processes, in the recipe. */
+/** The ports that the manual's recipe gives to nginx and to the two processes. */
 const RECIPE_PORTS = ['8080', '2571', '2572'];
 
 export interface Node extends Run {
-  /** Straight to this process. */
+  /** The process's own address, which bypasses nginx. */
   origin: string;
-  /** How often it has logged a message. */
+  /** Counts how often the process has logged a message. */
   count(message: string): number;
 }
 
 export interface Cluster {
-  front: string;
+  /** The address of nginx. */
+  proxyUrl: string;
   nodes: Node[];
   store: Store;
   databaseName: string;
-  /** Empty, and not yet open. */
+  /** Two empty worlds that no process has opened yet. */
   worlds: NewWorld[];
-  /** The process that has opened a world, and the other. It fails if more than one room was ever opened. */
+  /** Returns the process that has opened a world, and the other. It fails if more than one room was ever opened. */
   holderAndOther(): Promise<[Node, Node]>;
-  /** As the database has it, whatever any room believes. */
+  /** Reads a world from the database, whatever any room has in memory. */
   stored(worldId: string): Promise<WorldReader>;
 }
 
@@ -46,7 +47,7 @@ export async function newDatabase(): Promise<{ name: string; url: string }> {
 
 let clusters = 0;
 
-/** Each has a Redis database of its own, or it would start by checking on the dead processes of the last. */
+/** Each cluster has a Redis database of its own, or it would first check on the dead processes of the one before. */
 export async function startCluster(redis = `${REDIS}/${++clusters}`): Promise<Cluster> {
   const database = await newDatabase();
   const store = await Store.open(database.url);
@@ -55,13 +56,13 @@ export async function startCluster(redis = `${REDIS}/${++clusters}`): Promise<Cl
     store.add(generateWorld({ terrain: 'empty', size: [32, 32, 32] }));
   const worlds = [await addWorld(), await addWorld()];
   const ports = await freePorts(3);
-  const front = `http://127.0.0.1:${ports[0]}`;
-  const nginx = await startNginx(recipeAt(ports), front);
+  const proxyUrl = `http://127.0.0.1:${ports[0]}`;
+  const nginx = await startNginx(recipeAt(ports), proxyUrl);
   onTestFinished(() => nginx.stop());
   const nodes = await Promise.all(
     [1, 2].map((number) =>
       startNode(ports[number], [
-        ...['--database', database.url, '--redis', redis, '--public-url', front, '--trust-proxy'],
+        ...['--database', database.url, '--redis', redis, '--public-url', proxyUrl, '--trust-proxy'],
         ...['--public-address', `127.0.0.1:${ports[0]}/node/${number}`],
       ]),
     ),
@@ -72,7 +73,7 @@ export async function startCluster(redis = `${REDIS}/${++clusters}`): Promise<Cl
     for (const url of [redis, database.url]) expect(output).not.toContain(new URL(url).password);
   });
   return {
-    front,
+    proxyUrl,
     nodes,
     store,
     databaseName: database.name,

@@ -14,7 +14,7 @@ export function brick(cell: Cell): Edit {
 }
 
 export class Crowd {
-  /** A brick that is lost is missed by its place, and a pour that is applied twice shows in the ledger. */
+  /** A lost brick leaves its cell empty, and a pour that is applied twice shows in the ledger. */
   private readonly bricks: Cell[] = [];
   private pours = 0;
   /** When each player sent its latest acknowledged edit. */
@@ -31,7 +31,7 @@ export class Crowd {
     onTestFinished(() => void (this.stopped = true));
   }
 
-  /** They all join at once. */
+  /** Joins a player for each share link, all at once. */
   static async join(links: string[]): Promise<Crowd> {
     const crowd = new Crowd(
       await Promise.all(links.map((link, index) => testPlayer(link, `player ${index}`))),
@@ -40,7 +40,7 @@ export class Crowd {
     return crowd;
   }
 
-  /** Until each has had an edit acknowledged that it made after this call. */
+  /** Waits until each player has had an edit acknowledged that it made after this call. */
   async secondsUntilAllEdit(): Promise<number> {
     const startMs = performance.now();
     await until(() => this.failures.length > 0 || this.sentMs.every((sentMs) => sentMs > startMs));
@@ -48,7 +48,7 @@ export class Crowd {
     return (performance.now() - startMs) / 1000;
   }
 
-  /** Stops them, and finds each acknowledged edit once in every replica and in what `stored` gives. */
+  /** Stops the players, and expects each acknowledged edit exactly once in every replica and in the stored world. */
   async expectNothingLost(stored: () => Promise<WorldReader>): Promise<void> {
     this.stopped = true;
     await this.working;

@@ -22,13 +22,13 @@ test('without Redis the rooms play on, and when it is back the processes find ea
   await until(() => cluster.nodes.every((node) => node.count('Lost Redis') === 1));
   await crowd.secondsUntilAllEdit();
   await testPlayer(near);
-  // A world can still be opened, and an owner's word reaches it with its next renewal.
+  // A world can still be opened, and an owner's change reaches it when its lease is next renewed.
   const pupil = await testPlayer(formatLink(other.origin, second.links.edit));
-  const [answer] = await Promise.all([
+  const [response] = await Promise.all([
     requestSeat(far),
     request(formatLink(holder.origin, second.links.owner), 'PATCH', '/world', { frozen: true }),
   ]);
-  expect([answer.status, await answer.json()]).toEqual([
+  expect([response.status, await response.json()]).toEqual([
     503,
     { error: expect.stringMatching(/does not answer/) },
   ]);
@@ -45,10 +45,10 @@ test('without Redis the rooms play on, and when it is back the processes find ea
   for (const { finished } of cluster.nodes) expect((await finished).code).toBe(0);
 });
 
-test('while the database is away no edit is lost or refused, and nobody is turned away for good', async () => {
+test('while the database is down no edit is lost or refused, and every player gets back in', async () => {
   const cluster = await startCluster();
   const { id, links } = cluster.worlds[0];
-  const link = formatLink(cluster.front, links.edit);
+  const link = formatLink(cluster.proxyUrl, links.edit);
   const crowd = await Crowd.join(new Array<string>(5).fill(link));
   const name = cluster.databaseName;
 

@@ -16,7 +16,7 @@ test('what an owner asks of one process reaches the room in the other', async ()
   const pupil = await testPlayer(formatLink(holder.origin, links.edit));
   const watcher = await joinRaw(formatLink(holder.origin, links.view));
 
-  // A room that only heard at its next renewal would let most of these through.
+  // If the room only learnt of a change when it renewed its lease, it would accept most of these edits.
   for (let round = 0; round < 3; round++) {
     await request(owner, 'PATCH', '/world', { frozen: true });
     await expect(pupil.edit(POUR)).rejects.toThrow('The owner has frozen this world.');

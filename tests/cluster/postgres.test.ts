@@ -24,16 +24,16 @@ test.each([
   'a writer paused at its %s, so that it %s, is replaced in 15 seconds and writes nothing',
   async (moment) => {
     const { place, store, id } = await storeWithWorld();
-    const script = join(import.meta.dirname, 'sleeper.ts');
-    const sleeper = spawn(process.execPath, ['--import', 'tsx', script, place.database!, id, moment]);
-    const closed = once(sleeper, 'close');
-    onTestFinished(() => void sleeper.kill('SIGKILL'));
-    let said = '';
-    sleeper.stdout.on('data', (text: Buffer) => (said += text.toString()));
-    await until(() => said.includes('pausing'));
+    const script = join(import.meta.dirname, 'paused-writer.ts');
+    const writer = spawn(process.execPath, ['--import', 'tsx', script, place.database!, id, moment]);
+    const closed = once(writer, 'close');
+    onTestFinished(() => void writer.kill('SIGKILL'));
+    let output = '';
+    writer.stdout.on('data', (text: Buffer) => (output += text.toString()));
+    await until(() => output.includes('pausing'));
 
     const startMs = performance.now();
-    const claim = await vi.waitUntil(() => store.claim(id, { holder: 'heir', force: false }), {
+    const claim = await vi.waitUntil(() => store.claim(id, { holder: 'successor', force: false }), {
       interval: 200,
       timeout: 60_000,
     });
@@ -42,9 +42,9 @@ test.each([
     console.log(`Paused at its ${moment}: another process wrote after ${seconds.toFixed(1)} s.`);
     expect(seconds).toBeLessThan(15);
 
-    sleeper.kill('SIGCONT');
+    writer.kill('SIGCONT');
     await closed;
-    expect([said, claim.log]).toEqual(['pausing\nLostWorld\n', []]);
+    expect([output, claim.log]).toEqual(['pausing\nLostWorld\n', []]);
     expect(await store.copyOf(id)).toMatchObject({ snapshot: { seq: 1 }, log: [entryAt(2)] });
   },
 );

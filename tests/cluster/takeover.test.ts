@@ -14,7 +14,7 @@ const PLAYERS = 20;
 async function busyWorld() {
   const cluster = await startCluster();
   const { id, links } = cluster.worlds[0];
-  const link = formatLink(cluster.front, links.edit);
+  const link = formatLink(cluster.proxyUrl, links.edit);
   const crowd = await Crowd.join(new Array<string>(PLAYERS).fill(link));
   const [holder, other] = await cluster.holderAndOther();
   return {
@@ -41,7 +41,7 @@ test('twenty players who join at once through two processes land in one room', a
   expect(second.room).toEqual(first.room);
   expect(first.room).toHaveProperty(
     'publicAddress',
-    `${new URL(cluster.front).host}/node/${cluster.nodes.indexOf(holder) + 1}`,
+    `${new URL(cluster.proxyUrl).host}/node/${cluster.nodes.indexOf(holder) + 1}`,
   );
   await crowd.expectNothingLost(() => cluster.stored(id));
 });
@@ -58,21 +58,21 @@ test('when its process is killed, the players of a world edit again within 15 se
 
 test('a process that was only paused cannot write when it wakes, and its players are in the new room', async () => {
   const { link, crowd, holder, other, stored } = await busyWorld();
-  const straggler = await joinRaw(link);
-  await until(() => straggler.messages.length > 0);
+  const lateClient = await joinRaw(link);
+  await until(() => lateClient.messages.length > 0);
   holder.child.kill('SIGSTOP');
   report('SIGSTOP', await crowd.secondsUntilAllEdit());
   expect(other.count('Opened a world')).toBe(1);
 
-  // This waits in the socket of the paused process, which still takes itself for the writer.
+  // This waits in the socket of the paused process, which still believes that it is the writer.
   const edit = packCommand(parseCommand(brick([25, 25, 25])));
-  straggler.room.sendBytes(CHANNEL, pack([ToServer.Edit, 1, 1, edit]));
+  lateClient.room.sendBytes(CHANNEL, pack([ToServer.Edit, 1, 1, edit]));
   await crowd.secondsUntilAllEdit();
   holder.child.kill('SIGCONT');
-  await straggler.closed;
+  await lateClient.closed;
   await until(() => holder.count('Closed a world') === 1);
   expect(holder.count('Lost a world')).toBe(1);
-  expect(straggler.refusals).toEqual([]);
+  expect(lateClient.refusals).toEqual([]);
 
   const [viaOld, viaNew] = [holder, other].map(({ origin }) =>
     formatLink(origin, new URL(link).hash.slice(1)),

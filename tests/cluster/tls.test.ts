@@ -1,4 +1,4 @@
-/** Redis and PostgreSQL as a provider offers them: behind TLS, with a certificate from its own authority. */
+/** Redis and PostgreSQL as a provider offers them: behind TLS, with the provider's own certificate authority. */
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
@@ -11,7 +11,7 @@ import { spillway, spillwayWith } from '../../packages/server/src/testing/comman
 import { temporaryFolder, until } from '../../packages/server/src/testing/fixtures';
 import { newDatabase, REDIS } from './cluster';
 
-/** Gives the service's URL through the proxy. Like one that serves many customers, it needs to be told a server name. */
+/** Returns the service's URL through a TLS proxy. Like a provider's shared proxy, it requires a server name (SNI). */
 async function startTlsProxy(serviceUrl: string, beforeHandshake?: (socket: Socket) => Promise<void>) {
   const authority = await generate([{ name: 'commonName', value: 'Provider' }], {
     keyType: 'ec',
@@ -43,7 +43,7 @@ async function startTlsProxy(serviceUrl: string, beforeHandshake?: (socket: Sock
   return { url: url.href, authorityFile };
 }
 
-test('a Redis behind a proxy that routes by server name is reached, once its authority is trusted', async () => {
+test('a Redis behind a proxy that routes by server name is reached, once its certificate authority is trusted', async () => {
   const { url, authorityFile } = await startTlsProxy(REDIS.replace('redis:', 'rediss:'));
   const flags = [
     ...['--port', '0', '--data', temporaryFolder(), '--public-address', 'localhost'],
@@ -59,7 +59,7 @@ test('a Redis behind a proxy that routes by server name is reached, once its aut
   expect(output.stdout, output.stderr).toContain('Spillway is running');
 });
 
-test('a PostgreSQL with its own authority is refused with advice, and each way in the manual reaches it', async () => {
+test('a PostgreSQL with its own certificate authority is refused with advice, and each way in the manual reaches it', async () => {
   // A client first asks in plain text whether the server speaks TLS.
   const { url, authorityFile } = await startTlsProxy((await newDatabase()).url, async (socket) => {
     await once(socket, 'data');

@@ -17,11 +17,11 @@ const KILLS = 50;
 const PLAYERS = 3;
 const SEED = Number(process.env.SEED ?? 1);
 
-/** Taken in turn. The tripwire sends those `in a save` and `before the answer`, and the test sends the rest. */
+/** When the server is killed, in turn. tripwire.js kills it `in a save` and `before the answer`, and the test otherwise. */
 const MOMENTS = ['any time', 'in a save', 'before the answer', 'at a commit', 'any time'] as const;
 
-/** Players who edit without pause, and a record of what they were promised. */
-class Crew {
+/** Players who edit without pause, and a record of which edits were acknowledged. */
+class Editors {
   sent = 0;
   readonly acknowledged = new Set<number>();
   readonly failures: unknown[] = [];
@@ -42,9 +42,9 @@ class Crew {
     const wrong: string[] = [];
     const unanswered: number[] = [];
     for (let number = 0; number < this.sent; number++) {
-      const [times, isPromised] = [timesApplied(world, number), this.acknowledged.has(number)];
-      if (times !== 1 && (isPromised || times !== 0)) wrong.push(`edit ${number} applied ${times} times`);
-      if (times === 1 && !isPromised) unanswered.push(number);
+      const [times, isAcknowledged] = [timesApplied(world, number), this.acknowledged.has(number)];
+      if (times !== 1 && (isAcknowledged || times !== 0)) wrong.push(`edit ${number} applied ${times} times`);
+      if (times === 1 && !isAcknowledged) unanswered.push(number);
     }
     const { start, added, taken } = world.ledger;
     expect({ wrong, failures: this.failures, volume: world.waterVolume() }).toEqual({
@@ -63,7 +63,7 @@ class Crew {
   }
 }
 
-/** From a copy of the folder, so that it is the next server that has to mend what the kill left. */
+/** Reads a world from a copy of the folder, so that the next server still has to recover from the kill. */
 async function storedWorld(data: string, id: string): Promise<WorldReader> {
   const copy = temporaryFolder();
   cpSync(data, copy, { recursive: true });
@@ -74,7 +74,7 @@ async function storedWorld(data: string, id: string): Promise<WorldReader> {
 
 test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger balances (SEED=${SEED})`, async () => {
   const random = seededRandom(SEED);
-  const upTo = (most: number) => 1 + Math.floor(random() * most);
+  const upTo = (max: number) => 1 + Math.floor(random() * max);
   const data = temporaryFolder();
   const [port] = await freePorts(1);
   const { id, links } = await withStore({ data }, (store) => store.add(pitWorld()));
@@ -89,7 +89,7 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
     return run;
   }
 
-  /** Asking for a checkpoint has the room save. The kill may well cut the request off. */
+  /** Asking for a checkpoint makes the room save. The kill may well cut the request off. */
   async function causeSave(): Promise<void> {
     const owner = `${origin}/#${links.owner}`;
     await requestJson<Checkpoint>(owner, 'POST', '/world/checkpoints', { name: 'Now' })
@@ -97,9 +97,9 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
       .catch(() => undefined);
   }
 
-  let crew: Crew | undefined;
+  let editors: Editors | undefined;
   const players: Player[] = [];
-  const tally = { inSaves: 0, inCommits: 0, saves: 0 };
+  const counts = { inSaves: 0, inCommits: 0, saves: 0 };
   const unanswered = new Set<number>();
   for (let kill = 0; kill < KILLS; kill++) {
     const moment = MOMENTS[kill % MOMENTS.length];
@@ -108,12 +108,12 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
       moment === 'in a save' ? `save ${upTo(6)}` : moment === 'before the answer' ? `append ${upTo(10)}` : '',
     );
     while (players.length < PLAYERS) players.push(await join());
-    const { acknowledged, failures } = (crew ??= new Crew(players));
+    const { acknowledged, failures } = (editors ??= new Editors(players));
 
     if (moment !== 'before the answer') {
       const moreEdits = (count: number, goal = acknowledged.size + count) =>
         until(() => acknowledged.size >= goal || failures.length > 0 || child.signalCode);
-      // So that kills also find a log that has been compacted, with edits after it. Only an open room saves.
+      // Some kills must find a compacted log with edits after it. Only an open room saves.
       if (savesFirst && moment !== 'in a save') await moreEdits(1).then(causeSave);
       await moreEdits(edits);
       if (moment === 'at a commit') {
@@ -124,24 +124,24 @@ test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger bala
     }
     await until(() => child.signalCode === 'SIGKILL');
     const marks: string[] = (await finished).stdout.match(/^<\w+>$/gm) ?? [];
-    tally.saves += marks.filter((mark) => mark === '<saved>').length;
-    if (marks.length > 0 && marks.at(-1) !== '<saved>') tally.inSaves++;
-    if (marks.at(-1) === '<committing>') tally.inCommits++;
-    for (const number of crew.audit(await storedWorld(data, id))) unanswered.add(number);
+    counts.saves += marks.filter((mark) => mark === '<saved>').length;
+    if (marks.length > 0 && marks.at(-1) !== '<saved>') counts.inSaves++;
+    if (marks.at(-1) === '<committing>') counts.inCommits++;
+    for (const number of editors.audit(await storedWorld(data, id))) unanswered.add(number);
   }
 
   await start();
-  await crew!.stop();
+  await editors!.stop();
   const { world } = await join();
-  crew!.audit(world);
+  editors!.audit(world);
   const pours = [...unanswered].filter((number) => editOf(number).tool === 'pour').length;
   console.log(
-    `${KILLS} kills, ${tally.inSaves} in a save (${tally.inCommits} in its commit), with ${tally.saves} saves finished. ` +
-      `${crew!.sent} edits, of which ${unanswered.size} (${pours} pours) were stored but unanswered at a kill.`,
+    `${KILLS} kills, ${counts.inSaves} in a save (${counts.inCommits} in its commit), with ${counts.saves} saves finished. ` +
+      `${editors!.sent} edits, of which ${unanswered.size} (${pours} pours) were stored but unanswered at a kill.`,
   );
-  expect(crew!.acknowledged.size).toBe(crew!.sent);
+  expect(editors!.acknowledged.size).toBe(editors!.sent);
   expect(world.ledger.taken).toBeGreaterThan(0);
-  expect(tally.inSaves).toBeGreaterThanOrEqual(10);
-  expect(tally.saves).toBeGreaterThanOrEqual(10);
+  expect(counts.inSaves).toBeGreaterThanOrEqual(10);
+  expect(counts.saves).toBeGreaterThanOrEqual(10);
   expect(pours).toBeGreaterThan(0);
 });

@@ -1,5 +1,5 @@
 /**
- * Loaded into the real server. It tells on standard output where a save is, and can send the SIGKILL itself, to
+ * The crash test loads this into the real server. It prints the progress of each save, and can send SIGKILL itself, to
  * hit moments too short to aim at from outside: TRIPWIRE is `save N`, after the Nth statement of the first save,
  * or `append N`, when the Nth log entry is committed and not yet acknowledged.
  */

@@ -18,7 +18,7 @@ const block = (x: number) =>
 async function addWorlds(data: string, ...bytes: number[]): Promise<string[]> {
   const store = await Store.open(data);
   const ids = [];
-  for (const ballast of bytes) ids.push((await store.addSnapshot(snapshotAt(0, ballast))).id);
+  for (const size of bytes) ids.push((await store.addSnapshot(snapshotAt(0, size))).id);
   await store.close();
   return ids;
 }
@@ -28,7 +28,7 @@ async function healthOf(link: string) {
   return [response.status, (await response.json()).status];
 }
 
-test('health tells of a full disk, and edits and health come back with room', async () => {
+test('health reports a full disk, and edits and health recover when space is freed', async () => {
   const disk = smallDisk(16);
   await addWorlds(disk.data, 0);
   const { links, output } = await serveFolder(disk.data);
@@ -38,7 +38,7 @@ test('health tells of a full disk, and edits and health come back with room', as
   await expect(player.edit(block(2))).rejects.toThrow(/disk is full/);
   expect(await healthOf(links[0])).toEqual([503, 'disk full']);
   await until(() => output.stderr.includes("The database's disk is full"));
-  disk.makeRoom();
+  disk.freeSpace();
   await player.edit(block(3));
   expect(await healthOf(links[0])).toEqual([200, 'ok']);
 });
@@ -57,7 +57,7 @@ test.each(['SIGTERM', 'SIGKILL'] as const)('after %s a server starts with no byt
   expect([1, 2].map((x) => player.world.voxel(x, 4, 4))).toEqual(['#cc3333', '#cc3333']);
 });
 
-test('players wait for a server that has restarted with no room to open their world', async () => {
+test('players wait for a server that has restarted with no space to open their world', async () => {
   const disk = smallDisk(16);
   await addWorlds(disk.data, 0);
   const first = await serveFolder(disk.data);
@@ -75,7 +75,7 @@ test('players wait for a server that has restarted with no room to open their wo
   await until(async () => (await metrics()).includes('route="/api/join"'));
   const seat = await requestSeat(link);
   expect([seat.status, (await seat.json()).error]).toEqual([503, expect.stringMatching(/disk is full/)]);
-  disk.makeRoom();
+  disk.freeSpace();
   await player.edit(block(1));
 });
 
@@ -92,7 +92,7 @@ test.each([1_000_000, 0])('deleting a world with %i bytes free gives its space b
   expect(await framesOf(await testStore(disk), kept)).toEqual([[0]]);
 });
 
-test('a deletion frees space even when the database has no room to take in its write-ahead log', async () => {
+test('a deletion frees space even when the database has no space to merge its write-ahead log', async () => {
   const disk = smallDisk(48);
   const [deleted] = await addWorlds(disk.data, 10_000_000);
   const store = await testStore(disk);

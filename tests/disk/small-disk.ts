@@ -31,7 +31,7 @@ export function smallDisk(megabytes: number) {
         if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
       }
     },
-    makeRoom: () => rmSync(filler),
+    freeSpace: () => rmSync(filler),
     makeReadOnly: () => asRoot('mount', '-o', 'remount,ro', root),
   };
 }

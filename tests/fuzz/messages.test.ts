@@ -20,7 +20,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { testPlayer, testServer, until } from '../../packages/server/src/testing/fixtures';
 import { joinRaw, type RawClient } from '../../packages/server/src/testing/raw-client';
 
-const [SOCKETS, EACH] = [200, 100];
+const [SOCKETS, MESSAGES_PER_SOCKET] = [200, 100];
 const random = seededRandom(1);
 const sampleWorld = randomCaveWorld(1, [16, 16, 16]);
 
@@ -36,7 +36,7 @@ const ODD_VALUES = [
 
 const randomBytes = (length: number) => Uint8Array.from({ length }, () => randomInteger(random, 0, 255));
 
-function honestMessage(counter: number): unknown[] {
+function validMessage(counter: number): unknown[] {
   const command = randomCommand(random, sampleWorld);
   return anyOf<unknown[]>(random, [
     [ToServer.Edit, counter, 1, command],
@@ -50,17 +50,17 @@ function honestMessage(counter: number): unknown[] {
   ]);
 }
 
-/** The same, with one value somewhere inside replaced. */
-function bend(value: unknown): unknown {
+/** Returns a copy in which one value, at any depth, is replaced by an odd one. */
+function mutate(value: unknown): unknown {
   const keys = value && typeof value === 'object' && !ArrayBuffer.isView(value) ? Object.keys(value) : [];
   if (keys.length === 0 || random() < 0.1) return anyOf(random, ODD_VALUES);
   const key = anyOf(random, keys);
-  return Object.assign(structuredClone(value), { [key]: bend(value[key]) });
+  return Object.assign(structuredClone(value), { [key]: mutate(value[key]) });
 }
 
-const MANGLERS: ((message: unknown[]) => Uint8Array)[] = [
-  (message) => pack(bend(message)),
-  (message) => pack(bend(message)),
+const MUTATORS: ((message: unknown[]) => Uint8Array)[] = [
+  (message) => pack(mutate(message)),
+  (message) => pack(mutate(message)),
   (message) => pack(message).map((byte) => (random() < 0.1 ? randomInteger(random, 0, 255) : byte)),
   (message) => pack(message).subarray(0, randomInteger(random, 0, 12)),
   () => randomBytes(randomInteger(random, 0, 200)),
@@ -84,12 +84,12 @@ function isWellFormed(bytes: Uint8Array): boolean {
 
 function malformed(counter: number): Uint8Array {
   for (;;) {
-    const bytes = anyOf(random, MANGLERS)(honestMessage(counter));
+    const bytes = anyOf(random, MUTATORS)(validMessage(counter));
     if (!isWellFormed(bytes)) return bytes;
   }
 }
 
-/** As fast as the server allows, so that it reads every one. */
+/** Sends the messages as fast as the rate limit allows, so that the server reads every one. */
 async function sendAll({ room, refusals, closed }: RawClient, messages: Uint8Array[]): Promise<void> {
   let spent = 0;
   for (const [sent, bytes] of messages.entries()) {
@@ -102,7 +102,7 @@ async function sendAll({ room, refusals, closed }: RawClient, messages: Uint8Arr
   }
   await until(() => refusals.length >= messages.length);
   expect(refusals.filter((reason) => /^(Bad|That message is)/.test(reason))).toHaveLength(messages.length);
-  // And one that Colyseus itself would have decoded.
+  // The last message is of a kind that Colyseus itself would decode.
   room.connection.send(Uint8Array.of(Protocol.ROOM_DATA, ...messages[0]));
   expect(await closed).toBe(Protocol.WS_CLOSE_WITH_ERROR);
 }
@@ -114,7 +114,7 @@ function liveBytes(): number {
   return heapUsed + external;
 }
 
-test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing, and leave no memory behind`, async () => {
+test(`${5 * SOCKETS * MESSAGES_PER_SOCKET} malformed messages are each answered, change nothing, and leave no memory behind`, async () => {
   // Colyseus's client warns of each socket that the server closes.
   const warnings = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
   onTestFinished(() => warnings.mockRestore());
@@ -125,11 +125,11 @@ test(`${5 * SOCKETS * EACH} malformed messages are each answered, change nothing
   const memory: number[] = [];
 
   for (let fifth = 0; fifth < 5; fifth++) {
-    // Made before any is sent, so that they depend on the seed alone.
+    // The messages are made before any is sent, so that they depend on the seed alone.
     const batches = Array.from({ length: SOCKETS }, () =>
-      Array.from({ length: EACH }, (_, i) => malformed(i + 1)),
+      Array.from({ length: MESSAGES_PER_SOCKET }, (_, i) => malformed(i + 1)),
     );
-    // All are seated first, since a seat could expire while a slow machine reads the others' messages.
+    // All clients join first, since a seat could expire while a slow machine reads the others' messages.
     const clients = await Promise.all(batches.map(() => joinRaw(link)));
     await Promise.all(clients.splice(0).map((client) => sendAll(client, batches.pop()!)));
     memory.push(liveBytes() / 1024 / 1024);

@@ -17,7 +17,7 @@ export class Build {
     readonly api: typeof Spillway,
   ) {}
 
-  /** `folder` is a clone that has been built. */
+  /** Loads the package from `folder`, a clone that has been built. */
   static async load(folder: string): Promise<Build> {
     const api = await import(pathToFileURL(join(folder, 'dist/index.js')).href);
     return new Build(join(folder, 'bin/spillway.js'), api);

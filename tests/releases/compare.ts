@@ -14,19 +14,19 @@ import {
   visitStoredWorld,
 } from './visit';
 
-/** The source as it is now, so that these tests need no build. */
+/** Returns the current source as a `Build`, so that these tests need no build. */
 export const today = (): Build => new Build(inject('commandLine'), api);
 
-interface Stored {
+interface StoredWorlds {
   worlds: ExpectedWorld[];
-  /** Stores them afresh, and gives the flags that name the place. */
+  /** Stores a fresh copy of the worlds, and returns the server's flags for that storage. */
   load(): Promise<string[]>;
   /** The ids of the checkpoints to restore. Each takes a worker thread and half a second. */
   checkpoints: string[];
 }
 
 /** Declares the tests of some worlds that a release stored in one place. */
-export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints }: Stored): void {
+export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints }: StoredWorlds): void {
   let server: RunningServer | undefined;
   beforeAll(async () => void (server = await today().serve(await load())));
   afterAll(() => server?.stop('SIGKILL'));
@@ -46,7 +46,7 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
     });
 
     test('keeps its voxels, materials, fixtures and settings', () => {
-      expectSameBuildings(now.state, then.state);
+      expectSameStructure(now.state, then.state);
       expect(now.materials).toEqual(then.materials);
     });
 
@@ -59,7 +59,7 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
 
       // A server hands its players the stored tiles as they are, so only an export shows how it read them itself.
       test('is exported whole', () => {
-        expectSameBuildings(exported.state, then.state);
+        expectSameStructure(exported.state, then.state);
         expectSameWater(exported, then, expected.rules);
       });
     }
@@ -71,7 +71,7 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
     for (const { id, name } of then.checkpoints.filter(({ id }) => checkpoints.includes(id))) {
       test(`restores ${name ? 'a named' : 'an automatic'} checkpoint, with its undo history`, async () => {
         const [restored, kept] = [await visitCheckpoint(today(), link(), id), then.restored[id]];
-        expectSameBuildings(restored.state, kept.state);
+        expectSameStructure(restored.state, kept.state);
         expectSameStillWater(restored.state, kept.state);
         expect(restored.undone).toEqual(kept.undone);
       });
@@ -79,18 +79,18 @@ export function testStoredWorlds(expected: Expected, { worlds, load, checkpoints
   });
 }
 
-/** The first world's first checkpoint, the second world's second, and so on, which mixes named and automatic ones. */
+/** Picks the first world's first checkpoint, the second world's second, and so on, which mixes named and automatic ones. */
 export function oneCheckpointEach(worlds: ExpectedWorld[]): string[] {
   return worlds.map(({ checkpoints }, i) => checkpoints[i % checkpoints.length].id);
 }
 
-export function expectSameBuildings(now: WorldState, then: WorldState): void {
+export function expectSameStructure(now: WorldState, then: WorldState): void {
   const { size, planet, settings, fixtures, tick } = then;
   expect(now).toMatchObject({ size, planet, settings, fixtures, tick });
   expect(now.voxels).toEqual(then.voxels);
 }
 
-/** `rules` is the release's version. Under the same rules the water also flows on the same, which shows its flows. */
+/** `rules` is the release's version. Under the same rules the water must also go on moving the same, which checks its flows. */
 export function expectSameWater(now: FileRecord, then: FileRecord, rules: number): void {
   expectSameStillWater(now.state, then.state);
   if (rules === RULES_VERSION) expect(now.waterLater).toEqual(then.waterLater);
@@ -102,7 +102,7 @@ function expectSameStillWater(now: WorldState, then: WorldState): void {
   expect(now.water).toEqual(then.water);
 }
 
-/** A replay works the water out by today's rules, so only what was in the snapshot can be compared. */
+/** A replay computes the water by today's rules, so only what was in the snapshot can be compared. */
 function expectReplayedWater(now: WorldState, then: WorldState, snapshotTick: number): void {
   const { start, added, taken } = now.ledger;
   expect(start).toBe(then.ledger.start);

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { expectSameBuildings, expectSameWater, oneCheckpointEach, testStoredWorlds, today } from './compare';
+import { expectSameStructure, expectSameWater, oneCheckpointEach, testStoredWorlds, today } from './compare';
 import { Release } from './release';
 import { visitFile } from './visit';
 
@@ -51,7 +51,7 @@ describe.each(Release.all())('release $commit', (release) => {
 
   test.each(Object.entries(expected.files))('%s opens whole', async (name, then) => {
     const now = await visitFile(today(), release.read(name));
-    expectSameBuildings(now.state, then.state);
+    expectSameStructure(now.state, then.state);
     expectSameWater(now, then, expected.rules);
   });
 });

@@ -6,14 +6,14 @@ import { createWorld, importWorld } from '../../packages/server/src/index';
 import { Release } from './release';
 import { waterOf } from './state';
 
-/** By rules version. When the rules change, raise the version and add a line. Never edit a line. */
+/** The hashes of each rules version. When the rules change, raise the version and add a line. Never edit a line. */
 const GOLDEN = {
   1: { flat: '6397f9f9654107d3', roofed: '3108b0d2ccf33263', planet: '165ab51e817e0b32' },
 };
 
 const box = (low, high) => ({ box: [low, high] });
 
-/** Each runs for a while, has its settings changed, and runs on. */
+/** Each scene runs for a while, has its settings changed, and runs on. */
 const SCENES = {
   flat() {
     const world = createWorld({ terrain: 'empty', size: [48, 16, 40] });
@@ -48,7 +48,7 @@ const SCENES = {
     return world;
   },
 
-  /** It comes from a file, so that a change to the generator is not taken for one to the rules. */
+  /** The planet comes from a file, so that a change to the generator is not taken for one to the rules. */
   async planet() {
     const world = await importWorld(new Release('265390c').read('planet.spillway'));
     world.step(40);

@@ -12,7 +12,7 @@ export interface JoinRequest {
 }
 
 export interface NamedPlayer extends Player {
-  /** What the player sent to `POST /api/join`, which tells the build's versions. */
+  /** What the player sent to `POST /api/join`, which holds the build's versions. */
   joinRequest: JoinRequest;
 }
 

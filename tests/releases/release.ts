@@ -8,9 +8,9 @@ import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import type { CheckpointRecord, FileRecord, StoredWorldRecord } from './visit';
 
 export interface ExpectedWorld extends StoredWorldRecord {
-  /** Whether opening it replays a log, which works the water out again by the rules of the day. */
+  /** Whether opening it replays a log, which computes the water again by the current rules. */
   hasLog: boolean;
-  /** By the checkpoint's id. */
+  /** What restoring each checkpoint gave, by the checkpoint's id. */
   restored: Record<string, CheckpointRecord>;
 }
 
@@ -19,7 +19,7 @@ type Source = 'stopped' | 'killed' | 'backup' | 'postgres';
 export interface Expected extends Record<Source, ExpectedWorld[]> {
   /** The release's version of the water's rules. */
   rules: number;
-  /** By the name of the .spillway file. */
+  /** What each .spillway file held, by its name. */
   files: Record<string, FileRecord>;
 }
 

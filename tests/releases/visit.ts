@@ -19,8 +19,8 @@ interface WorldInfo {
   links: Record<string, string>;
 }
 
-/** Steps that show whether the flows and the storm were kept, which no call reads directly. */
-const STEPS_ON = 8;
+/** How many more steps are run to show whether the flows and the storm were kept, which no call reads directly. */
+const EXTRA_STEPS = 8;
 
 /** The players have different depths to undo and redo, and their strokes overlap. */
 const HISTORY_WALK = [
@@ -34,7 +34,7 @@ const HISTORY_WALK = [
   ['Ada', 'redo'],
 ] as const;
 
-/** This changes the world, so give it a copy. */
+/** Records a stored world. This changes the world, so use a copy. */
 export async function visitStoredWorld(build: Build, ownerLink: string) {
   const info = await requestJson<WorldInfo>(ownerLink, 'GET', '/world');
   const linkTo = (role: string): string => new URL(`#${info.links[role]}`, ownerLink).href;
@@ -59,21 +59,21 @@ export async function visitStoredWorld(build: Build, ownerLink: string) {
   let state, waterLater;
   try {
     state = stateOf(owner.world);
-    await owner.step(STEPS_ON);
+    await owner.step(EXTRA_STEPS);
     waterLater = changes(state.water, waterOf(owner.world));
 
     let { voxels } = state;
-    const note = (action: string, { world }: Player) => {
+    const record = (action: string, { world }: Player) => {
       const before = voxels;
       voxels = voxelsOf(world);
       return { action, voxels: changes(before, voxels), fixtures: world.fixtures.map(({ id }) => id) };
     };
     for (const [name, action] of HISTORY_WALK) {
       await players[name][action]();
-      history.push(note(`${name}: ${action}`, players[name]));
+      history.push(record(`${name}: ${action}`, players[name]));
     }
     await send(owner, { tool: 'takeBack', player: await idOf(ownerLink, 'Cy') });
-    history.push(note('Owner: take back all by Cy', owner));
+    history.push(record('Owner: take back all by Cy', owner));
   } finally {
     await Promise.all([owner, players.Ada, players.Ben].map((player) => player.close()));
   }
@@ -98,7 +98,7 @@ export async function visitCheckpoint(build: Build, ownerLink: string, id: strin
 export async function visitFile({ api }: Build, bytes: Uint8Array) {
   const world = await api.importWorld(bytes);
   const state = stateOf(world);
-  world.step(STEPS_ON);
+  world.step(EXTRA_STEPS);
   return { state, waterLater: changes(state.water, waterOf(world)) };
 }
 

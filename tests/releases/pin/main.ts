@@ -10,16 +10,16 @@ import { Build } from '../build';
 import { type Expected, type ExpectedWorld, filesIn, Release } from '../release';
 import { stateOf, type WorldState } from '../state';
 import { visitCheckpoint, visitFile, visitStoredWorld } from '../visit';
-import { gather } from './party';
 import { buildChannel, fillLog, runSecondStorm, setRules } from './play';
-import { IMPORTED_FILES, type WorldPlan, WORLDS } from './worlds';
+import { joinTeam } from './team';
+import { IMPORTED_FILES, type PinnedWorld, WORLDS } from './worlds';
 
 /** A server takes a snapshot after 30 seconds, which would leave less in the log. */
 const LOG_WITHIN_MS = 28_000;
 
-interface Played extends WorldPlan {
+interface Played extends PinnedWorld {
   secret: string;
-  /** As its owner last saw it. */
+  /** The world as its players last saw it. */
   seen: WorldState;
 }
 
@@ -114,16 +114,16 @@ async function playAndStop(storage: string[]) {
   let rules = 0;
   const playing = WORLDS.map(async (plan, i): Promise<Played> => {
     const link = `${server.url}/${secrets[i]}`;
-    const builders = await gather(build, link, plan.site);
+    const builders = await joinTeam(build, link, plan.site);
     const checkpoint = await buildChannel(builders);
     await builders.leave();
-    // A restore leaves an automatic checkpoint and a new era.
+    // A restore leaves an automatic checkpoint and starts a new era.
     await request(link, 'POST', `/world/checkpoints/${checkpoint}/restore`, { what: 'all' });
-    const party = await gather(build, link, plan.site);
-    await runSecondStorm(party);
-    const seen = stateOf(party.ada.world);
-    rules = party.owner.joinRequest.rules;
-    await party.leave();
+    const team = await joinTeam(build, link, plan.site);
+    await runSecondStorm(team);
+    const seen = stateOf(team.ada.world);
+    rules = team.owner.joinRequest.rules;
+    await team.leave();
     if (!plan.hasLog) await setRules(link);
     return { ...plan, secret: secrets[i], seen };
   });
@@ -137,16 +137,16 @@ async function playAndKill(storage: string[], worlds: Played[]): Promise<Played[
   const startMs = Date.now();
   const playing = worlds.map(async (world) => {
     if (!world.hasLog) return { world };
-    const party = await gather(build, `${server.url}/${world.secret}`, world.site);
-    await fillLog(party);
-    return { party, world: { ...world, seen: stateOf(party.ada.world) } };
+    const team = await joinTeam(build, `${server.url}/${world.secret}`, world.site);
+    await fillLog(team);
+    return { team, world: { ...world, seen: stateOf(team.ada.world) } };
   });
   const played = await Promise.all(playing).finally(() => server.stop('SIGKILL'));
   assert.ok(
     Date.now() - startMs < LOG_WITHIN_MS,
     'The machine is too busy: a snapshot may have cut the log short.',
   );
-  await Promise.all(played.map(({ party }) => party?.leave()));
+  await Promise.all(played.map(({ team }) => team?.leave()));
   return played.map(({ world }) => world);
 }
 

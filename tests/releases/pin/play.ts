@@ -4,11 +4,11 @@ import { deflateRawSync } from 'node:zlib';
 import type { Cell } from '../../../packages/server/src/api/types';
 import { request, requestJson } from '../../requests';
 import { idOf, send } from '../players';
-import type { Party } from './party';
+import type { Team } from './team';
 
 /** Builds a dammed channel with every kind of fixture, lets it run through two storms, and keeps a checkpoint. */
-export async function buildChannel(party: Party): Promise<string> {
-  const { link, owner, ada, ben, cy, at, box } = party;
+export async function buildChannel(team: Team): Promise<string> {
+  const { link, owner, ada, ben, cy, at, box } = team;
   await owner.configure({ speed: 0 });
   await owner.edit({ tool: 'remove', shape: box([0, 0, 0], [23, 9, 23]) });
   await owner.edit({ tool: 'add', shape: box([0, 0, 0], [23, 3, 11]), color: '#8a7a5a' });
@@ -52,27 +52,27 @@ export async function buildChannel(party: Party): Promise<string> {
 }
 
 /** Leaves the water in mid-flow and mid-storm. */
-export async function runSecondStorm(party: Party): Promise<void> {
-  const { owner, ben, at } = party;
+export async function runSecondStorm(team: Team): Promise<void> {
+  const { owner, ben, at } = team;
   await owner.storm({ rain: 4, seconds: 20 });
   await owner.step(50);
   await ben.edit({ tool: 'pour', shape: { sphere: at(4, 6, 5), radius: 2 } });
   await owner.step(17);
-  await leaveHistory(party, 1);
+  await leaveHistory(team, 1);
 }
 
 /** Sends every kind of command, and the sequences in which players' work meets. All of it stays in the log. */
-export async function fillLog(party: Party): Promise<void> {
-  await useEveryTool(party);
-  await workGates(party);
-  await recolorAndUndo(party);
-  await takeBack(party);
-  await sendRefusedEdits(party);
-  await party.owner.step(35);
-  await leaveHistory(party, 5);
+export async function fillLog(team: Team): Promise<void> {
+  await useEveryTool(team);
+  await workGates(team);
+  await recolorAndUndo(team);
+  await takeBack(team);
+  await sendRefusedEdits(team);
+  await team.owner.step(35);
+  await leaveHistory(team, 5);
 }
 
-async function useEveryTool({ owner, ada, ben, at, box, drag }: Party): Promise<void> {
+async function useEveryTool({ owner, ada, ben, at, box, drag }: Team): Promise<void> {
   const [width, , depth] = owner.world.size;
   // Where the world is wide enough these are cut into slices, as are their undo and redo.
   await owner.edit({
@@ -135,7 +135,7 @@ async function useEveryTool({ owner, ada, ben, at, box, drag }: Party): Promise<
 }
 
 /** Each gate cuts into the channel's banks, at its own x, so that each outcome shows in the end. */
-async function workGates({ ada, ben, at, box }: Party): Promise<void> {
+async function workGates({ ada, ben, at, box }: Team): Promise<void> {
   const gate = (id: string, x: number, height?: number) =>
     ada.place({ id, kind: 'gate', ...box([x, 1, 1], [x, 4, 10]), height });
   await gate('opened', 10);
@@ -166,7 +166,7 @@ async function workGates({ ada, ben, at, box }: Party): Promise<void> {
   await ben.adjust('dam', { height: 2 });
 }
 
-async function recolorAndUndo({ ada, ben, box }: Party): Promise<void> {
+async function recolorAndUndo({ ada, ben, box }: Team): Promise<void> {
   const recolor = async (voxel: number, color: string, x: number) => {
     await send(ada, { tool: 'recolor', voxel, color, material: 'metal' });
     await ben.edit({ tool: 'add', shape: box([x, 7, 0], [x, 8, 1]), color, material: 'metal' });
@@ -182,7 +182,7 @@ async function recolorAndUndo({ ada, ben, box }: Party): Promise<void> {
 }
 
 /** Dee builds, recolours and places fixtures, others build on that, and the owner takes all of Dee's back. */
-async function takeBack({ link, owner, ada, ben, dee, at, box }: Party): Promise<void> {
+async function takeBack({ link, owner, ada, ben, dee, at, box }: Team): Promise<void> {
   await dee.edit({ tool: 'add', shape: box([2, 4, 2], [6, 5, 4]), color: '#f01010' });
   await dee.edit({ tool: 'remove', shape: box([0, 2, 9], [3, 3, 11]) });
   await send(dee, { tool: 'recolor', voxel: 4, color: '#10f010' });
@@ -194,7 +194,7 @@ async function takeBack({ link, owner, ada, ben, dee, at, box }: Party): Promise
 }
 
 /** These are stored before they are tried, so a replay has to refuse them again. */
-async function sendRefusedEdits({ owner, ada, dee, at, box }: Party): Promise<void> {
+async function sendRefusedEdits({ owner, ada, dee, at, box }: Team): Promise<void> {
   const refused = { name: 'Refusal' };
   await assert.rejects(dee.undo(), refused);
   await assert.rejects(dee.redo(), refused);
@@ -205,13 +205,13 @@ async function sendRefusedEdits({ owner, ada, dee, at, box }: Party): Promise<vo
     ada.edit({ tool: 'add', shape: { sphere: at(0, 900, 0), radius: 1 }, color: '#123' }),
     refused,
   );
-  // This one is turned away for lack of the right, and only its refusal is stored.
+  // This one is refused for lack of permission, and only its refusal is stored.
   await assert.rejects(send(ada, { tool: 'takeBack', player: 'anybody' }), refused);
   await owner.edit({ tool: 'pour', shape: { sphere: at(3, 5, 6), radius: 1 } });
 }
 
 /** Ends with overlapping strokes for Ada and Ben to undo and redo, and a fixture among them. See `visit.ts`. */
-async function leaveHistory({ ada, ben, at, box, drag }: Party, y: number): Promise<void> {
+async function leaveHistory({ ada, ben, at, box, drag }: Team, y: number): Promise<void> {
   await ada.edit({ tool: 'add', shape: box([8, y, 13], [14, y + 1, 16]), color: '#c04040' });
   await ben.edit({ tool: 'add', shape: box([12, y, 14], [18, y + 2, 17]), color: '#4040c0' });
   await drag(ada, '#40c0a0', [
@@ -226,7 +226,7 @@ async function leaveHistory({ ada, ben, at, box, drag }: Party, y: number): Prom
   await ada.undo();
 }
 
-/** The owner's rules and a removed player, which are stored beside the world. */
+/** Sets the owner's rules and removes a player. Both are stored beside the world. */
 export async function setRules(link: string): Promise<void> {
   await request(link, 'PUT', `/world/people/${await idOf(link, 'Dee')}`, { removed: true });
   await request(link, 'POST', '/world/links/view');

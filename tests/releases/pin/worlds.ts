@@ -1,17 +1,17 @@
 /** The small worlds that a release is pinned with. */
 import type { Cell } from '../../../packages/server/src/api/types';
 
-export interface WorldPlan {
+export interface PinnedWorld {
   name: string;
-  /** The command that makes it. It may name one of `IMPORTED_FILES`. */
+  /** The command line that makes the world. It may name one of `IMPORTED_FILES`. */
   command: string;
   /** The lowest corner of the 24 × 10 × 24 cells that the players build in. */
   site: Cell;
-  /** Whether it is played in again before the server is killed, which leaves it a log. */
+  /** Whether the world is played in again before the server is killed, which leaves it a log. */
   hasLog: boolean;
 }
 
-export const WORLDS: WorldPlan[] = [
+export const WORLDS: PinnedWorld[] = [
   {
     name: 'flat',
     // Wide enough that an edit of the whole floor is stored in slices.

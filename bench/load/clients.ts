@@ -21,34 +21,34 @@ import { Client, type Room } from 'colyseus.js';
 
 export const DABS_PER_SECOND = 10;
 
-/** What both kinds of room are asked to carry. */
-export abstract class Member {
-  /** From sending each dab until it came back, in milliseconds. */
+/** A client that puts the same load on either kind of room. */
+export abstract class LoadClient {
+  /** The time from sending each dab until it came back, in milliseconds. */
   readonly latencies: number[] = [];
-  readonly faults: string[] = [];
+  readonly failures: string[] = [];
   protected readonly sentAtMs = new Map<number, number>();
   private counter = 0;
 
   constructor(protected readonly room: Room) {
     room.onMessage(CHANNEL, (bytes: Uint8Array) => this.receive(bytes));
-    room.onLeave((code, reason) => this.faults.push(`closed with ${code} ${reason ?? ''}`));
+    room.onLeave((code, reason) => this.failures.push(`closed with ${code} ${reason ?? ''}`));
   }
 
-  get unanswered(): number {
+  get pendingEdits(): number {
     return this.sentAtMs.size;
   }
 
-  /** Strokes of a second each, with a cursor beside each dab, as a page sends them. Each begins on the ground. */
-  async sculpt(seed: number, land: World, seconds: number): Promise<void> {
+  /** Sends strokes of one second that begin on the ground, with a cursor after each dab, as a page does. */
+  async sculpt(seed: number, terrain: World, seconds: number): Promise<void> {
     const random = seededRandom(seed);
-    const [width, , depth] = land.grid.size;
+    const [width, , depth] = terrain.grid.size;
     const startMs = performance.now() + (random() * 1000) / DABS_PER_SECOND;
     let [x, y, z, stroke] = [0, 0, 0, 0];
     for (let dab = 0; dab < seconds * DABS_PER_SECOND; dab++, x++) {
       await sleep(startMs + (dab * 1000) / DABS_PER_SECOND - performance.now());
       if (dab % DABS_PER_SECOND === 0) {
         [x, z] = [width - DABS_PER_SECOND, depth].map((length) => Math.floor(random() * length));
-        y = groundAt(land, x, z);
+        y = groundAt(terrain, x, z);
         stroke = this.counter + 1;
       }
       const shape = { sphere: [x, y, z], radius: 3 } as const;
@@ -66,7 +66,7 @@ export abstract class Member {
     this.room.sendBytes(CHANNEL, pack(message));
   }
 
-  protected noteAnswer(counter: number): void {
+  protected recordLatency(counter: number): void {
     const sentAtMs = this.sentAtMs.get(counter);
     if (sentAtMs !== undefined) this.latencies.push(performance.now() - sentAtMs);
     this.sentAtMs.delete(counter);
@@ -75,11 +75,11 @@ export abstract class Member {
   protected abstract receive(bytes: Uint8Array): void;
 }
 
-export class Follower extends Member {
+export class SpillwayClient extends LoadClient {
   private seat = -1;
   private seq = -1;
 
-  static async join(link: string): Promise<Follower> {
+  static async join(link: string): Promise<SpillwayClient> {
     const { base, secret } = parseLink(link);
     const identity = { player: randomUUID(), sender: randomUUID(), name: 'Follower' };
     const body = JSON.stringify({ ...identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION });
@@ -90,7 +90,7 @@ export class Follower extends Member {
     });
     if (!response.ok) throw new Error(`No seat: ${await response.text()}`);
     const reservation = (await response.json()) as Parameters<Client['consumeSeatReservation']>[0];
-    return new Follower(await new Client(base).consumeSeatReservation(reservation));
+    return new SpillwayClient(await new Client(base).consumeSeatReservation(reservation));
   }
 
   protected receive(bytes: Uint8Array): void {
@@ -98,27 +98,27 @@ export class Follower extends Member {
     if (bytes[1] === ToClient.Cursors) return;
     const message = unpack(bytes) as ServerMessage;
     if (message[0] === ToClient.Snapshot) {
-      if (message[1].reason !== 'join') this.faults.push(`needed a ${message[1].reason} snapshot`);
+      if (message[1].reason !== 'join') this.failures.push(`needed a ${message[1].reason} snapshot`);
       ({ seat: this.seat, seq: this.seq } = message[1]);
     } else if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
-    else if (message[0] === ToClient.Refused) this.faults.push(message[2]);
+    else if (message[0] === ToClient.Refused) this.failures.push(message[2]);
     else if (message[0] === ToClient.Frame) {
       const [, , seq, , operations = []] = message;
-      if (seq !== this.seq + 1) this.faults.push('found a gap');
+      if (seq !== this.seq + 1) this.failures.push('found a gap');
       this.seq = seq;
-      for (const [seat, counter] of operations) if (seat === this.seat) this.noteAnswer(counter);
+      for (const [seat, counter] of operations) if (seat === this.seat) this.recordLatency(counter);
       if (seq % ACK_EVERY === this.seat % ACK_EVERY) this.send([ToServer.Ack, seq]);
     }
   }
 }
 
-export class Relayed extends Member {
-  static async join(origin: string): Promise<Relayed> {
-    return new Relayed(await new Client(origin).join('relay'));
+export class RelayClient extends LoadClient {
+  static async join(origin: string): Promise<RelayClient> {
+    return new RelayClient(await new Client(origin).join('relay'));
   }
 
   protected receive(bytes: Uint8Array): void {
     const [type, counter] = unpack(bytes) as ClientMessage;
-    if (type === ToServer.Edit) this.noteAnswer(counter);
+    if (type === ToServer.Edit) this.recordLatency(counter);
   }
 }

@@ -8,9 +8,9 @@ import { requestJson } from '../../requests';
 import type { Build } from '../build';
 import { connectAs, type NamedPlayer } from '../players';
 
-export type Party = Awaited<ReturnType<typeof gather>>;
+export type Team = Awaited<ReturnType<typeof joinTeam>>;
 
-export async function gather(build: Build, link: string, site: Cell) {
+export async function joinTeam(build: Build, link: string, site: Cell) {
   const { links } = await requestJson<{ links: { edit: string } }>(link, 'GET', '/world');
   const editLink = new URL(`#${links.edit}`, link).href;
   const owner = await connectAs(build, link, 'Owner');

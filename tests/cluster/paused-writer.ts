@@ -4,7 +4,7 @@ import { Store } from '../../packages/server/src/storage/store';
 
 const [database, id, moment] = process.argv.slice(2);
 const store = await Store.open(database);
-const { journal, snapshot } = (await store.claim(id, { holder: 'sleeper', force: true }))!;
+const { journal, snapshot } = (await store.claim(id, { holder: 'paused writer', force: true }))!;
 
 const { query } = pg.Client.prototype;
 pg.Client.prototype.query = function (this: pg.Client, ...args: [string, unknown[]]) {
@@ -19,7 +19,7 @@ pg.Client.prototype.query = function (this: pg.Client, ...args: [string, unknown
   return result;
 } as typeof query;
 
-// Far more than the sockets' buffers hold, so the server is left waiting for the rest of a message.
+// This is far more than the sockets' buffers hold, so the server is left waiting for the rest of a message.
 const image = { ...snapshot.image, land: [new Uint8Array(48 * 1024 * 1024)] };
 const write =
   moment === 'commit'

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import type { FlowSettings } from '@spillway/shared/water/settings';
+import { SimdWater } from '@spillway/shared/water/simd-water';
 import type { Slots } from '@spillway/shared/water/slots';
 import { CpuEngine } from '../../packages/client/src/engine/cpu-engine';
 import type { Animation } from '../../packages/client/src/engine/engine';
@@ -10,8 +10,8 @@ import { cpuMs } from '../timing';
 type Work = 'step' | 'animate' | 'other';
 
 /**
- * Stands in for `WorkerEngine`, with a worker that has only a share of a core. Each call is carried out at once, and
- * answered when such a worker would have got through it and all before it. Copying the answer is part of the work.
+ * Stands in for `WorkerEngine`, with a worker that has only a share of a core. Each call runs at once, and
+ * resolves when such a worker would have finished it and all before it. Copying the result is part of the work.
  */
 export class SlowEngine implements WaterBackend {
   ready = true;
@@ -74,7 +74,7 @@ export class SlowEngine implements WaterBackend {
     void this.run('animate', () => this.engine.animate(animation)).then(() => (this.ready = true));
   }
 
-  /** How long the worker has yet to work on what it was given. */
+  /** How long the worker still needs for the calls that it has been given. */
   get backlogMs(): number {
     return Math.max(0, this.freeAtMs - performance.now());
   }
