@@ -5,12 +5,12 @@ dropForgottenSecret((secret) => recentWorlds.findByLink(secret) !== undefined);
 const secret = secretInAddress();
 const [stage, ui] = ['stage', 'ui'].map((id) => document.getElementById(id) as HTMLElement);
 
-// The secret is the fragment, so following the link of another world loads no new page by itself.
+// The secret is the URL's fragment, so the browser loads no new page when a link to another world is followed.
 addEventListener('popstate', () => secretInAddress() !== secret && location.reload());
-// A page that Back brings out of the browser's cache has lost its line, and shows an old list.
+// A page restored from the back/forward cache has lost its connection, and its list of worlds is out of date.
 addEventListener('pageshow', (event) => event.persisted && location.reload());
 
-// Apart, so that the home page comes without the renderer.
+// The two pages are separate bundles, so that the home page loads without the renderer.
 (secret
   ? import('./world-page').then(({ showWorld }) => showWorld(stage, ui, secret))
   : import('./home/home-page').then(({ showHome }) => showHome(stage, ui))

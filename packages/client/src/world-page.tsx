@@ -8,6 +8,6 @@ export function showWorld(stage: HTMLElement, ui: HTMLElement, secret: string): 
   render(<App game={game} />, ui);
   void game.start();
 
-  // The browser tests look inside through this. It is no public interface.
+  // Browser tests and benchmarks reach into the page through this. It is not a public interface.
   Object.assign(globalThis, { [Symbol.for('spillway.game')]: game });
 }

@@ -1,7 +1,7 @@
 import { WorkerClient } from '../workers/worker-client';
 import type { FileWorker } from './file.worker';
 
-/** As long as the server gives itself for the same file. */
+/** The server allows itself the same time to read a file. */
 const TIMEOUT_SECONDS = 120;
 
 export function startFileReader(): WorkerClient<FileWorker> {

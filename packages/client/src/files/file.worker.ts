@@ -1,4 +1,4 @@
-/** Decodes a file away from the page's thread. The decoders load only with this worker. */
+/** Decodes a file off the page's thread. The decoders are loaded only in this worker. */
 import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
 import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { modelFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
@@ -10,7 +10,7 @@ import type { ImportOptions } from '../session/requests';
 import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
 export type FileSummary =
-  /** `planetSea` is the sea level to start from, should it be a whole planet. */
+  /** `planetSea` is the sea level to offer first if the map is imported as a whole planet. */
   | { kind: 'heightmap'; map: Omit<Heightmap, 'values'>; planetSea: number; thumbnail: Thumbnail }
   | { kind: 'model' | 'world' | 'planet'; size: Vec3; thumbnail: Thumbnail };
 
@@ -35,7 +35,7 @@ const api = {
     return { kind: content.kind, size: model.size, thumbnail: thumbnailOfModel(model) };
   },
 
-  /** Of the file that was opened last. */
+  /** Returns the file that was opened last as a model. */
   toModel(options: ImportOptions): Model {
     const model = opened.kind === 'model' ? opened.model : modelFromHeightmap(opened.map, options);
     return transfer(model, [model.cells.buffer]);

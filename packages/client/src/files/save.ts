@@ -1,4 +1,4 @@
-/** Hands a file to the browser's downloads, which takes from the name what a file name cannot hold. */
+/** Downloads a blob as a file. The browser removes any characters that a file name cannot hold. */
 export function save(blob: Blob, name: string): void {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement('a'), { href, download: name }).click();

@@ -19,7 +19,7 @@ export interface Thumbnail {
   colors: Int32Array | null;
 }
 
-/** For each pixel of a picture no larger than the longest, the index of the one that it is taken from. */
+/** Scales an image down to at most `MAX_SIDE_PIXELS` a side. `sources` holds the source index of each new pixel. */
 function sample(across: number, down: number): { width: number; height: number; sources: number[] } {
   const step = Math.max(1, Math.max(across, down) / MAX_SIDE_PIXELS);
   const [width, height] = [across, down].map((length) => Math.max(1, Math.floor(length / step)));
@@ -46,7 +46,7 @@ export function thumbnailOfModel({ size, cells, palette }: Model): Thumbnail {
   return { width, height, heights: Float32Array.from(tops, (top) => (top < 0 ? NaN : top)), colors };
 }
 
-/** Equirectangular, with its water. */
+/** Draws a planet and its water in the equirectangular projection. */
 export function thumbnailOfPlanet({ basins, voxels, palette, water }: Simulation, globe: Globe): Thumbnail {
   const columns = columnsOfMap(globe, MAX_SIDE_PIXELS / 2);
   const heights = Float32Array.from(columns, (column) => floorOf(basins.shape[column]) / ONE);

@@ -16,7 +16,7 @@ export function pictureOf(terrain = ''): string | undefined {
   return PICTURES[`../ui/pictures/${terrain}.jpg`];
 }
 
-/** A link to #gallery would be taken for the secret of a world. */
+/** Scrolls to the gallery. A link to #gallery cannot do this, because the fragment is read as a world's secret. */
 export function goToGallery(): void {
   const gallery = document.getElementById('gallery');
   gallery?.focus();

@@ -6,7 +6,7 @@ import { useAsyncAction } from '../ui/widgets/async-action';
 
 async function join(typed: string): Promise<void> {
   if (/^https?:\/\/[^#\s]+#\S+$/i.test(typed)) return location.assign(typed);
-  // A link that has lost its scheme on the way is taken to be of this server.
+  // A link without a scheme is assumed to point to this server.
   const secret = /#(\S+)$/.exec(typed)?.[1];
   if (!secret && typed.includes('/'))
     throw new Error('That link has no world in it. A whole one has a # and some letters at its end.');

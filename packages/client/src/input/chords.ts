@@ -2,7 +2,10 @@ import type { Vec3 } from '@spillway/shared/vector';
 
 type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
-/** Right, up and forward. These go by where a key is, so that they lie under the same fingers on any layout. */
+/**
+ * The camera's movement for each key, as [right, up, forward]. The keys are named by position, so that they lie under
+ * the same fingers on any layout.
+ */
 export const MOVES: Partial<Record<string, Vec3>> = {
   KeyW: [0, 0, 1],
   KeyS: [0, 0, -1],
@@ -19,8 +22,8 @@ export const MOVES: Partial<Record<string, Vec3>> = {
 const PUNCTUATION: Partial<Record<string, string>> = { BracketLeft: '[', BracketRight: ']', Period: '.' };
 
 /**
- * A press as a shortcut, such as `ctrl+z`. Shortcuts go by the letter on the key, and in a script with other letters by
- * the Latin one that shares it.
+ * Returns a key press as a shortcut, such as `ctrl+z`. Shortcuts use the letter printed on the key. On a non-Latin
+ * layout they use the Latin letter at the same position.
  */
 export function chordOf(press: KeyPress): string {
   const { key, code, shiftKey } = press;

@@ -1,6 +1,6 @@
 import type { Signal } from '@preact/signals';
 
-/** Takes a file that is dropped anywhere on the page, which the browser would open in the page's place. */
+/** Catches a file that is dropped anywhere on the page. Otherwise the browser would leave the page to open it. */
 export function catchDrops(into: Signal<File | null>): void {
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', (event) => {

@@ -25,7 +25,7 @@ export interface Shortcut {
   chords: string[];
   help: string;
   flatOnly?: boolean;
-  /** While this holds, the shortcut runs even where its letter is on a key that moves the camera. */
+  /** While this returns true, the shortcut runs even if its letter is on a key that moves the camera. */
   hasPriority?(game: KeyboardDeps): boolean;
   run(game: KeyboardDeps): unknown;
 }
@@ -33,7 +33,7 @@ export interface Shortcut {
 const TEXT_FIELDS =
   'textarea, input:not([type=range], [type=checkbox], [type=radio], [type=color], [type=file])';
 
-/** None is Ctrl with W, T or N, which a browser keeps for itself. */
+/** No shortcut uses Ctrl with W, T or N, because browsers reserve those. */
 const SHORTCUTS: Shortcut[] = [
   ...GROUPS.map((group): Shortcut => ({
     chords: [group.key],
@@ -129,7 +129,7 @@ export function listenToKeys(game: KeyboardDeps): void {
     updateThrust();
   });
   addEventListener('keyup', (event) => {
-    // A Mac reports no release for a key that was let go under Command.
+    // A Mac sends no keyup for a key that is released while Command is down.
     if (event.key === 'Meta') held.clear();
     held.delete(event.code);
     updateThrust();
@@ -140,7 +140,10 @@ export function listenToKeys(game: KeyboardDeps): void {
   });
 }
 
-/** A dialog keeps every key, a text field all but Escape, and a slider or a list keeps those that work it. */
+/**
+ * Whether a key press is meant for a control. A dialog takes every key, a text field every key but Escape, and a slider
+ * or a list its navigation keys.
+ */
 function belongsToControl({ target, key, isComposing }: KeyboardEvent): boolean {
   if (isComposing || document.querySelector('dialog[open]')) return true;
   if (!(target instanceof HTMLElement) || key === 'Escape') return false;

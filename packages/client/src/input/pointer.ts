@@ -3,13 +3,18 @@ import type { CameraRig } from '../camera/camera-rig';
 import type { ToolController } from '../tools/tool-controller';
 import { TOOLS } from '../tools/tools';
 
-/** In pixels. A press that strays further is a drag. */
+/** A press that moves further than this many pixels is a drag and not a click. */
 const CLICK_SLOP = 6;
-/** The two fingers of a pinch never land at quite the same time, and the first must not dig. */
+/**
+ * How long a touch waits for a second finger. The fingers of a pinch never land together, and the first must not dig.
+ */
 const SECOND_FINGER_MS = 250;
 const SECOND_FINGER_SLOP = 14;
 
-/** The left button, or one finger, works the tool. Where that has nothing to work on, and otherwise, it is the camera's. */
+/**
+ * Sends the left button, or one finger, to the tool. All other input moves the camera, and so does a drag that the tool
+ * cannot use.
+ */
 export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: ToolController): void {
   const at = (event: PointerEvent): Vector2 => new Vector2(event.clientX, event.clientY);
   let click: { at: Vector2; picks: boolean } | null = null;
@@ -34,7 +39,7 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: Too
     if (pointer) void rig.readSeaAt(pointer).then((changed) => changed && tools.move(latest));
   };
 
-  // Captured on the way down, so that this decides before the camera's controls hear of it.
+  // This listens in the capture phase, so that it runs before the camera's controls.
   element.addEventListener(
     'pointerdown',
     (event) => {
@@ -66,7 +71,7 @@ export function listenToPointer(element: HTMLElement, rig: CameraRig, tools: Too
     click = null;
   });
   element.addEventListener('pointerleave', (event) => {
-    // A finger that lifts has not gone away: what it measured stays on show.
+    // Lifting a finger fires this event too, but what the finger measured should stay on screen.
     if (event.pointerType !== 'touch' || tools.toolName.value !== 'measure') hover(null);
   });
   for (const type of ['pointercancel', 'blur']) addEventListener(type, cancel);

@@ -1,13 +1,13 @@
 /** The page's own address: where its server is, and which world it shows. */
 
-/** With any sub-path, and no last slash. */
+/** The server's URL, with its sub-path if it has one, and without a trailing slash. */
 export const BASE = location.origin + location.pathname.replace(/\/(index\.html)?$/, '');
 
 export const HOME = `${BASE}/${location.search}`;
 
 interface HistoryState {
   secret?: string;
-  /** Whether the browser's list of worlds had the secret too. */
+  /** Whether the secret was also stored in the browser's list of recent worlds. */
   isKept?: boolean;
 }
 
@@ -20,14 +20,14 @@ export function openWorld(secret: string): void {
 }
 
 /**
- * An address bar ends up on projectors and in messages, so an owner's shows a harmless link. The real one stays in
- * the tab's history entry, which outlasts a reload and Back.
+ * Shows the secret `shown` in the address bar in place of the real one, because address bars end up on projectors and
+ * in messages. The real secret stays in the tab's history entry, which survives a reload and Back.
  */
 export function hideSecret(secret: string, shown: string, isKept: boolean): void {
   history.replaceState({ secret, isKept } satisfies HistoryState, '', `#${shown}`);
 }
 
-/** Takes a secret that has left the list of worlds out of the history entry, or Back would bring it back. */
+/** Removes a secret from the history entry once its world has been forgotten, so that Back cannot restore it. */
 export function dropForgottenSecret(isStillKept: (secret: string) => boolean): void {
   const { secret, isKept } = (history.state ?? {}) as HistoryState;
   if (secret && isKept && !isStillKept(secret)) history.replaceState(null, '');

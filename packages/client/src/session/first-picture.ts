@@ -1,9 +1,9 @@
 import type { Stage } from '../render/stage';
 import type { WorldView } from '../render/world-view';
 
-/** A world of no more tiles than this has all arrived before a picture could be drawn. */
+/** A world with at most this many tiles arrives completely before the first picture can be drawn. */
 export const SMALL_WORLD_TILES = 256;
-/** A tab that is hidden meanwhile draws nothing, and the server keeps frames for only so long. */
+/** The longest wait. A tab that is hidden meanwhile draws nothing, and the server keeps frames for a limited time. */
 const TIMEOUT_MS = 10_000;
 
 /** Resolves once the tiles that have arrived are on screen, or when that is not worth waiting for. */

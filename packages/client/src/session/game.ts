@@ -25,6 +25,7 @@ import { count } from '../text/wording';
 import { outlinesOf } from '../tools/outlines';
 import { ToolController } from '../tools/tool-controller';
 import { BASE } from './address';
+import type { CommandSender } from './command-sender';
 import { firstPicture, SMALL_WORLD_TILES } from './first-picture';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
@@ -36,11 +37,12 @@ import { ShareLinks } from './share-links';
 
 const POLL_EVERY_MS = 100;
 
+/** The limits of `PacedReplica`, by where the water is stepped. */
 const PACING = {
   worker: { maxStepsInFlight: Infinity, maxBacklog: Infinity },
   gpu: { maxStepsInFlight: 32, maxBacklog: Infinity },
   softwareGpu: { maxStepsInFlight: 3, maxBacklog: 50 },
-  // It asks to watch before it takes a single step.
+  // This page asks for watch mode before it takes a single step.
   server: { maxStepsInFlight: Infinity, maxBacklog: 0 },
 };
 
@@ -52,8 +54,12 @@ const BROWSER_PLATFORM: Platform = {
   },
 };
 
-/** Ties a page to a world: the replica, the line to the server, the picture and the player's hands. */
-export class Game {
+/**
+ * Creates the parts of a world's page and wires them together: the replica, the connection, the renderer, the tools and
+ * the input. Only the entry point and the root component import this class. Every other user declares an interface,
+ * such as `ToolDeps`, with the members that it needs.
+ */
+export class Game implements CommandSender {
   readonly status = new Status();
   readonly supervisor = new GraphicsSupervisor(this.status.fallback);
   readonly viewState = new ViewState();
@@ -65,7 +71,7 @@ export class Game {
   readonly recentEntry = new RecentWorldEntry(this);
   readonly shareLinks: ShareLinks;
   units = new Units({ scale: null });
-  /** Both are replaced when the GPU or a worker fails. */
+  /** The stage and the view are replaced when the GPU or a worker fails. */
   stage: Stage | null = null;
   view: WorldView | null = null;
   private readonly connection: Connection;
@@ -102,7 +108,7 @@ export class Game {
   }
 
   async start(): Promise<void> {
-    // At once, so that an owner's secret leaves the address bar before the world has loaded.
+    // This comes first, so that an owner's secret leaves the address bar before the world has loaded.
     this.refreshShareLinks();
     try {
       await this.openStage();
@@ -119,7 +125,6 @@ export class Game {
     catchDrops(this.viewState.importing);
   }
 
-  /** Shows at once, and resolves to whether it was stored. If not, it is taken back and the player is told why. */
   async send(command: Command, stroke?: number): Promise<boolean> {
     try {
       const denial = this.status.whyDenied(rightFor(command));
@@ -137,13 +142,13 @@ export class Game {
   }
 
   undoOrRedo(tool: 'undo' | 'redo'): void {
-    // Carrying is the latest thing that the player did, and no stroke yet, so it is all that an undo takes back.
+    // Picking something up is the player's latest action but is not a stroke yet, so undo cancels only that.
     if (tool === 'undo' && this.tools.selection.isBusy) return this.tools.selection.cancel();
-    // Only the server knows what a stroke replaced. Presses that showed nothing would all land at once later.
+    // Only the server knows what a stroke replaced. Offline, presses would show nothing and later all apply at once.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);
     this.tools.cancelAll();
-    // A preview would hide what has just come back.
+    // A preview would hide the voxels that the undo or redo restores.
     this.tools.move(null);
     void this.send({ tool }, this.tools.beginStroke());
   }
@@ -178,7 +183,7 @@ export class Game {
     this.presence.reset();
   }
 
-  /** A failure needs no word: the line says why, and this is tried again when it is back. */
+  /** A failure is not reported, because the connection shows the same problem and this runs again on reconnecting. */
   private refreshShareLinks(): void {
     this.shareLinks.refresh().catch(() => undefined);
   }
@@ -216,7 +221,7 @@ export class Game {
       .catch((error: unknown) => this.connection.close(error as Error));
   }
 
-  /** The water went with the old graphics, so the replica joins afresh. Edits that wait are kept. */
+  /** Replaces the graphics. The water was lost with the old ones, so the replica joins again. Unsent edits are kept. */
   private async recover(): Promise<void> {
     this.status.notify('The graphics were reset. Reloading the water…');
     const lost = this.stage;
@@ -241,14 +246,14 @@ export class Game {
     }
     this.units = new Units(world.spec);
     this.status.spec.value = world.spec;
-    // At once, as the server sends the tiles near the view first.
+    // The focus is sent at once, because the server sends the tiles near it first.
     this.presence.publish();
   }
 
   private onJoinProgress(loaded: number, total: number): void {
     const { status, replica, view, stage } = this;
     status.loading.value = loaded < total ? loaded / total : null;
-    // On a fast line, loading the rest would take the cores that the first picture needs.
+    // On a fast connection, loading the remaining tiles would take the cores that the first picture needs.
     if (view && stage && loaded > 0 && total > SMALL_WORLD_TILES)
       replica.tileHold ??= firstPicture(view, stage);
   }

@@ -6,7 +6,7 @@ import { storedSignal } from '../storage/local-storage';
 /** Opens the best graphics that work in this browser, and tells when they have to be replaced. */
 export class GraphicsSupervisor {
   readonly forceWebGl = storedSignal('forceWebGl', false);
-  /** The browser's own words for the last failure, for a bug report. */
+  /** The browser's message for the last failure, which a player can put in a bug report. */
   readonly lastError = signal<string | null>(null);
   private readonly fallback = new Fallback();
 
@@ -41,7 +41,10 @@ export class GraphicsSupervisor {
     if (fault) this.ruleOut(fault, graphics.mode);
   }
 
-  /** A snapshot heals a wrong result, and so would hide an engine that keeps giving them. */
+  /**
+   * Counts a repair, and fails the engine after too many. Otherwise repairs would hide an engine that keeps giving
+   * wrong results.
+   */
   noteRepair(graphics: Graphics): void {
     if (this.fallback.repairs.isExceededAt(performance.now()))
       graphics.fail({ part: 'water', cause: "The water keeps differing from the server's." });

@@ -5,7 +5,7 @@ import { storedSignal } from '../storage/local-storage';
 const ADJECTIVES = ['Brisk', 'Calm', 'Deep', 'Eager', 'Misty', 'Nimble', 'Quiet', 'Sunny', 'Swift', 'Wild'];
 const ANIMALS = ['Beaver', 'Crane', 'Dipper', 'Frog', 'Heron', 'Newt', 'Otter', 'Salmon', 'Seal', 'Turtle'];
 
-/** Each is dark enough to carry white text. */
+/** The colours that a player can choose. Each is dark enough to be the background of white text. */
 export const PLAYER_COLORS = {
   Orange: 0xd4571f,
   Violet: 0x7a55d6,
@@ -21,7 +21,7 @@ function pickRandom<Value>(values: readonly Value[]): Value {
   return values[Math.floor(Math.random() * values.length)];
 }
 
-/** `randomUUID` is missing on plain http. */
+/** Returns 128 random bits in hexadecimal. `crypto.randomUUID` is not available over plain http. */
 export function randomToken(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) =>
     word.toString(16).padStart(8, '0'),

@@ -7,7 +7,7 @@ import { hashOf } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
 import { PacedReplica } from './paced-replica';
 
-/** Joined and in step, and then its engine stalls until `finish` is called. */
+/** Returns a replica that has joined and is in step, and whose engine then stalls until `finish` is called. */
 async function stalled() {
   const snapshot = { seq: 0, image: takeImage(randomCaveWorld(1, [20, 20, 20])), counters: [] };
   const clock = { ms: 0 };
@@ -41,7 +41,7 @@ test('a slow engine is given a few steps at a time, and in the end all of them',
   expect(hashOf(replica.world)).toBe(hashOf(server.world));
 });
 
-test('one that runs out of patience is sent the water, without skipping ahead first', async () => {
+test('a replica whose backlog grows too long is sent the water, without skipping ahead first', async () => {
   const { server, replica, finish, clock } = await stalled();
   replica.maxBacklog = 10;
   for (let i = 0; i < 20; i++) await server.tick();

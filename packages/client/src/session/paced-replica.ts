@@ -3,12 +3,15 @@ import { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Engine } from '../engine/engine';
 
 /**
- * A replica that gives its engine only a few steps at a time. A GPU works in order, so on a slow one a window of
- * frames would hold up the picture for seconds. What waits here is bounded, as it is not yet acknowledged.
+ * A replica that gives its engine only a few steps at a time. A GPU works in order, so on a slow one a whole window of
+ * frames would delay drawing for seconds. The backlog is bounded, because its frames are not yet acknowledged.
  */
 export class PacedReplica extends Replica<Engine> {
   maxStepsInFlight = Infinity;
-  /** With this many messages waiting it stops stepping and asks to watch, long before the server would find it slow. */
+  /**
+   * With more messages than this in the backlog, the replica stops stepping and asks for watch mode. That happens long
+   * before the server would find it too slow.
+   */
   maxBacklog = Infinity;
   private backlog: Uint8Array[] = [];
   private stepsInFlight = 0;

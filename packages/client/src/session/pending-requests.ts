@@ -1,9 +1,9 @@
-/** Sees a request through: shows that it waits, repeats it where that is safe, and lets the user cancel it. */
+/** Runs an HTTP request: shows that it is waiting, retries it where that is safe, and lets the user cancel it. */
 import { signal } from '@preact/signals';
 
 /** A request that is answered sooner than this is never shown. */
 const SHOW_AFTER_MS = 400;
-/** How long an answer that takes the server no work may take to come. */
+/** The timeout of a request that needs little work from the server. */
 const TIMEOUT_MS = 10_000;
 const RETRY_MS = [500, 1000, 2000];
 
@@ -12,7 +12,7 @@ export class Cancelled extends Error {}
 /** No answer came from the server, so the request may or may not have been carried out. */
 export class NoAnswer extends Error {}
 
-/** The server did not carry out the request, but might later. With a delay, it asks to be tried again after that. */
+/** The server did not carry out the request, but might later. With `retryAfterMs`, it is retried after that delay. */
 export class NotNow extends Error {
   constructor(
     message: string,
@@ -23,11 +23,13 @@ export class NotNow extends Error {
 }
 
 export interface RequestPlan<Answer> {
-  /** What the user is told is happening. A request without one runs unseen, and is tried only once. */
+  /**
+   * The text shown while the request waits. A request without a label runs in the background and is tried only once.
+   */
   label?: string;
-  /** Whether carrying it out twice does no harm. */
+  /** Whether sending the request twice does no harm. */
   isRepeatable: boolean;
-  /** Whether the server may need minutes for it. Then only the user decides that it has taken too long. */
+  /** Whether the server may need minutes. A slow request has no timeout, and only the user can cancel it. */
   isSlow: boolean;
   signal?: AbortSignal;
   send: (signal: AbortSignal) => Promise<Answer>;
@@ -39,7 +41,7 @@ export interface PendingRequest {
   label: string;
   /** Why the last attempt failed. */
   problem?: string;
-  /** Present while the request waits for the user to say that it should be tried again. */
+  /** Retries the request. It is set only while the request waits for the user to ask for that. */
   retry?: () => void;
   cancel: () => void;
 }
@@ -47,7 +49,7 @@ export interface PendingRequest {
 /** The requests that the user should see, oldest first. */
 export const pendingRequests = signal<ReadonlyMap<object, PendingRequest>>(new Map());
 
-/** Rejects with `Cancelled`, or with an error that trying again would not cure. */
+/** Resolves to the answer. Rejects with `Cancelled`, or with an error that a retry would not fix. */
 export async function runRequest<Answer>(plan: RequestPlan<Answer>): Promise<Answer> {
   const { label, isRepeatable, isSlow } = plan;
   const cancelling = new AbortController();
@@ -89,7 +91,7 @@ export async function runRequest<Answer>(plan: RequestPlan<Answer>): Promise<Ans
   }
 }
 
-/** Runs one attempt under a signal of its own, which also ends it when its time is up. */
+/** Runs one attempt with its own abort signal, which fires on cancellation or on timeout. */
 async function attempt<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
   cancelled: AbortSignal,
@@ -111,7 +113,7 @@ async function attempt<Result>(
   }
 }
 
-/** Resolves when the function that `arrange` is given is called. */
+/** Resolves when `arrange` calls `resume`, and rejects if the request is cancelled first. */
 function until(cancelled: AbortSignal, arrange: (resume: () => void) => unknown): Promise<void> {
   return new Promise((resolve, reject) => {
     const unlisten = whenAborted(cancelled, () => reject(cancelled.reason as Error));
@@ -122,7 +124,7 @@ function until(cancelled: AbortSignal, arrange: (resume: () => void) => unknown)
   });
 }
 
-/** Returns a function that stops listening. */
+/** Calls back when the signal aborts, or at once if it already has. Returns a function that stops listening. */
 function whenAborted(signal: AbortSignal | undefined, callback: () => void): () => void {
   if (signal?.aborted) callback();
   else signal?.addEventListener('abort', callback);

@@ -20,7 +20,7 @@ interface PresenceDeps {
   readonly tools: Pick<ToolController, 'preview' | 'tint' | 'toolName' | 'aim'>;
 }
 
-/** Shows the other players, and keeps them told of this one. */
+/** Shows the other players' cursors, chat and pings, and sends this player's cursor and focus to the server. */
 export class Presence {
   private lastSent = { cursor: '', focus: '' };
 
@@ -52,22 +52,25 @@ export class Presence {
     };
   }
 
-  /** For a new connection, which knows nothing of this player yet. */
+  /** Forgets what was sent, because a new connection knows nothing of this player yet. */
   reset(): void {
     this.lastSent = { cursor: '', focus: '' };
   }
 
-  /** With no tool at work, the cursor is a dot where the player looks, so that others can always find them. */
+  /**
+   * Sends the cursor and the focus if they have changed. When no tool shows an outline, the cursor is a dot where the
+   * player looks, so that others can always find them.
+   */
   publish(): void {
     const { rig, tools, replica } = this.game;
-    // Its own cursor can come back before the snapshot that tells a page its seat.
+    // This player's own cursor can come back before the snapshot that says which seat is theirs, so it is removed here.
     this.game.markers.place(replica.seat, null);
     const [x, y, z] = rig.focus.map(Math.floor);
     const shape = tools.preview.value.outlines.at(0);
     const cursor: Cursor = shape
       ? { shape, color: rgbFromHex(tools.tint) }
       : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
-    // A page that only watches is sent the water at its focus first, and Measure needs that under the pointer.
+    // In watch mode the water at the focus is sent first, and Measure needs the water under the pointer.
     const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || [x, y, z];
     const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
     const current = { cursor: JSON.stringify(cursor), focus: focus.join() };

@@ -15,7 +15,7 @@ interface RecentWorldEntryDeps {
 const THUMBNAIL_SIZE = [320, 200] as const;
 const THUMBNAIL_EVERY_MS = 30_000;
 
-/** Keeps the open world for the home page: its link, its name and a picture of it. */
+/** Keeps the open world's entry in the list of recent worlds up to date: its link, its name and its thumbnail. */
 export class RecentWorldEntry {
   private id: string | null = null;
   private lastThumbnail = { atMs: 0, frame: -1 };
@@ -28,7 +28,7 @@ export class RecentWorldEntry {
     backUpOwnedLinks();
     if (info.role !== 'owner' || secretInAddress() !== this.game.secret) return;
     hideSecret(secret, info.links.view ?? '', recentWorlds.isStored.value);
-    // The owner link has just been replaced, and the line was opened with the old one.
+    // The owner link has just been replaced, and the connection was opened with the old one.
     if (secret !== this.game.secret) location.reload();
   }
 
@@ -43,7 +43,7 @@ export class RecentWorldEntry {
   saveThumbnailIfDue(): void {
     const isDue = performance.now() > this.lastThumbnail.atMs + THUMBNAIL_EVERY_MS;
     const { view } = this.game;
-    // Running water may never settle, so only an early first picture waits for it.
+    // Running water may never settle, so only an early first thumbnail waits for the water.
     if (isDue ? view?.terrain.settled : this.lastThumbnail.frame < 0 && view?.settled) this.saveThumbnail();
   }
 

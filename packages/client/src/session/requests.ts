@@ -21,7 +21,9 @@ import { NoAnswer, NotNow, type RequestPlan, runRequest } from './pending-reques
 export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
 export type WorldChanges = Partial<OwnerRules & { name: string }>;
 
-/** Unless a call says otherwise, a POST is slow and not repeatable, and any other method is the opposite. */
+/**
+ * The options of a request. By default a POST is slow and not repeatable, and other methods are quick and repeatable.
+ */
 interface Call extends Partial<Omit<RequestPlan<unknown>, 'send' | 'probe'>> {
   secret?: string;
   headers?: Record<string, string>;
@@ -32,7 +34,7 @@ interface Call extends Partial<Omit<RequestPlan<unknown>, 'send' | 'probe'>> {
 const QUICK_AND_REPEATABLE = { isRepeatable: true, isSlow: false };
 const DEFAULT_RETRY_SECONDS = 2;
 
-/** The server's own no. A proxy's error page is none, whatever its status. */
+/** A refusal that came from the Spillway server itself. A proxy's error page is never one, whatever its status. */
 class RequestRefused extends Error {
   constructor(
     message: string,
@@ -49,7 +51,7 @@ export function isDeadLink(error: unknown): boolean {
 
 const hostKey = storedSignal(`hostKey ${BASE}`, '');
 
-/** `route` is such as "POST worlds". */
+/** Calls a route, which is a method and a path under /api, such as "POST worlds". */
 function call<Answer = unknown>(route: string, options: Call): Promise<Answer> {
   const isPost = route.startsWith('POST');
   return runRequest({
@@ -99,7 +101,7 @@ async function errorOf(response: Response): Promise<Error> {
   return new RequestRefused(refusal.error, status, refusal.needsHostKey === true);
 }
 
-/** What is not found is as good as deleted: an attempt whose answer was lost may have done it. */
+/** Deletes something. A 404 counts as success, because an earlier attempt whose answer was lost may have deleted it. */
 async function remove(path: string, options: Call): Promise<void> {
   await call(`DELETE ${path}`, options).catch((error: unknown) => {
     if (!isDeadLink(error)) throw error;
@@ -113,7 +115,9 @@ async function askForHostKey(text: string): Promise<string> {
   return key;
 }
 
-/** Asks for a missing key first, so that a large file is not sent in vain. */
+/**
+ * Calls a route that may need the host key. It asks for a missing key first, so that a large file is not sent in vain.
+ */
 async function callAsHost<Answer>(route: string, options: Call): Promise<Answer> {
   const { label, signal } = options;
   let key = hostKey.value;
@@ -132,7 +136,7 @@ async function callAsHost<Answer>(route: string, options: Call): Promise<Answer>
   }
 }
 
-/** Where the caller gives the label, leaving it out makes the request in the background. */
+/** The server's routes. Where a function takes a label, leaving it out runs the request in the background. */
 export const api = {
   server: (label?: string): Promise<ServerInfo> => call('GET server', { label }),
   redeem: (code: string): Promise<{ secret: string }> =>

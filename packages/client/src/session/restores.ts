@@ -10,7 +10,9 @@ export function describeRestore({ by, what }: Restore): string {
     : 'The owner restored the water of a checkpoint. What has been built stays.';
 }
 
-/** Closing the question keeps the edits, as they can be undone later and discarding them cannot. */
+/**
+ * Asks whether to resend unsent edits. Closing the dialog keeps them, because that can be undone and discarding cannot.
+ */
 export async function askToResend(edits: number): Promise<boolean> {
   const answer = await ask({
     title: 'The world was restored to an earlier state',

@@ -10,7 +10,7 @@ export type TimedCode = JoinCode & { endsAtMs: number };
 
 export const LOADING_LINKS = 'Loading the links';
 
-/** The ways into one world that a link may pass on. */
+/** The share links and the join code of one world, as far as `secret` gives the right to see them. */
 export class ShareLinks {
   readonly info = signal<WorldInfo | null>(null);
   readonly code = signal<TimedCode | null>(null);
@@ -27,7 +27,7 @@ export class ShareLinks {
     return secret && `${this.base.value}/#${secret}`;
   }
 
-  /** Without a label to show, it runs in the background and is tried once. */
+  /** Loads the links and the code. Without a label, the request runs in the background and is tried once. */
   async refresh(label?: string): Promise<WorldInfo> {
     const [info, { publicUrl }] = await Promise.all([api.world(this.secret, label), api.server(label)]);
     this.base.value = publicUrl ?? BASE;
@@ -62,7 +62,7 @@ export class ShareLinks {
     recentWorlds.update(info.id, { nextOwnerSecret: secret });
     await api.replaceLink(this.secret, 'owner', secret).catch((error: unknown) => {
       if (!isDeadLink(error)) throw error;
-      // An earlier attempt may be what ended the old link.
+      // The old link may be dead because an earlier attempt succeeded, so try the new one.
       return api.world(secret, LOADING_LINKS);
     });
     recentWorlds.keep(info, 'owner', (this.secret = secret));

@@ -1,4 +1,4 @@
-/** This browser's worlds on this server, and the ways to get another. */
+/** The worlds that this browser remembers on this server, and the functions that create, import and copy one. */
 import type { NewWorld } from '@spillway/shared/routes';
 import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import { storageKey } from '../storage/local-storage';
@@ -19,7 +19,10 @@ export const ownedLinks = new OwnedLinks(recentWorlds, api.syncOwned);
 /** What the user is told while the list of worlds is compared with the server. */
 export const CHECKING_WORLDS = 'Checking your worlds';
 
-/** A failure needs no word, since the links are in the library and every page and connection tries again. */
+/**
+ * Copies the owner links to the cookie. A failure is not reported, because the links are still in the list of recent
+ * worlds, and every page load and connection tries again.
+ */
 export function backUpOwnedLinks(): void {
   ownedLinks.sync().catch(() => undefined);
 }
@@ -53,7 +56,9 @@ export async function copyWorld(
   return secrets;
 }
 
-/** Finds the strongest link that works, the name, and whether this player is let in. */
+/**
+ * Asks the server which is the strongest link that works, what the world is called, and whether this player is removed.
+ */
 export async function checkLinks({ id, links }: RecentWorld): Promise<void> {
   for (const { secret, works } of links) {
     try {

@@ -20,7 +20,7 @@ test('a dragged slider shows its latest value, and sends only the first and the 
   await expect.poll(() => sent.map(({ command }) => command.settings.rain)).toEqual([1, 3]);
 });
 
-test('a wish that the server does not grant falls back to the world', async () => {
+test('a change that the server refuses falls back to the world’s value', async () => {
   const { optimistic, sent } = wired();
   optimistic.follow({
     settings: DEFAULT_SETTINGS,

@@ -5,16 +5,17 @@ import { DEFAULT_SETTINGS, type Settings } from '@spillway/shared/water/settings
 import type { World } from '@spillway/shared/world/world';
 
 /**
- * The shared settings and fixtures as panels show them: the world's, with this player's wishes laid over them. A
- * dragged slider has one command on its way at a time, and the latest value follows it.
+ * The shared settings and fixtures as panels show them: the world's values, with this player's unanswered changes on
+ * top. A dragged slider has one command in flight at a time, and its latest value is sent next.
  */
 export class OptimisticSettings {
   readonly settings = signal(DEFAULT_SETTINGS);
   readonly fixtures = signal<Fixtures>(new Map());
-  /** The world's, or a later speed that this player has asked for. */
+  /** The speed that Play returns to: the world's, or a later one that this player has asked for. */
   private playSpeed = DEFAULT_SETTINGS.speed;
+  /** The latest unanswered command of each control. */
   private readonly pending = new Map<string, Command>();
-  /** The fixtures that this player has placed and the server has not yet answered, under ids that are only for now. */
+  /** The fixtures that this player has placed and the server has not yet confirmed, by temporary id. */
   private readonly placing = new Map<string, Fixture>();
   private confirmed: Pick<World, 'settings' | 'fixtures'> = {
     settings: DEFAULT_SETTINGS,
@@ -40,7 +41,10 @@ export class OptimisticSettings {
     void this.sendLatest(JSON.stringify([id]), { tool: 'setGate', id, height });
   }
 
-  /** Shows a fixture at once, under `waitingId`. `id` resolves to the one that the server gave it, or null if it refused. */
+  /**
+   * Shows a fixture at once, under `waitingId`. `id` resolves to the id that the server gave it, or to null if it
+   * refused.
+   */
   place(fixture: Fixture, stroke: number): { waitingId: string; id: Promise<string | null> } {
     let waitingId = `New ${fixture.kind}`;
     for (let number = 2; this.fixtures.value.has(waitingId); number++)

@@ -5,7 +5,7 @@ import { EARTH } from '@spillway/shared/world/planet';
 import { expect, test } from 'vitest';
 import { changesFor, PRESETS, startOf, stopsOf } from './planet-controls';
 
-/** An Earth that ends this many metres over its sea. */
+/** Returns an Earth whose top layer is this many metres above its sea. */
 const earthWith = (room) => ({ ...EARTH, seaLevel: 20, thickness: 1, layers: 64, metresPerLayer: room / 44 });
 const START = { ...DEFAULT_GRAVITY, day: EARTH.day };
 

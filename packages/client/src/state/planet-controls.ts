@@ -1,4 +1,4 @@
-/** What the Planet panel offers: the stops of its sliders and its presets, all such that the sea stays in the world. */
+/** The slider stops and presets of the Planet panel. It offers only values that keep the sea inside the world. */
 import { type Body, overflowUnder } from '@spillway/shared/water/gravity/planet-gravity';
 import { DEFAULT_GRAVITY, type GravitySettings } from '@spillway/shared/water/settings';
 import { EARTH } from '@spillway/shared/world/planet';
@@ -13,7 +13,7 @@ function steps(from: number, to: number, step: number): number[] {
   return Array.from({ length: count }, (_, i) => Number((from + i * step).toFixed(2)));
 }
 
-/** From the left of each slider. A day or an orbit of 0 is endless, and so comes last. */
+/** The stops of each slider, from left to right. A day or an orbit of 0 means an endless one, so it comes last. */
 const STOPS: Record<SliderName, number[]> = {
   day: [0.25, 0.5, ...steps(1, 30, 0.5), ...steps(32, 48, 2), 54, 60, 72, 96, 120, 240, 720, 0].map(
     (hours) => hours * HOUR,
@@ -36,7 +36,7 @@ const STOPS: Record<SliderName, number[]> = {
 
 export interface SliderStops {
   stops: number[];
-  /** Of the stop that is nearest to the setting. */
+  /** The index of the stop that is nearest to the current setting. */
   index: number;
 }
 
@@ -54,7 +54,7 @@ export function stopsOf(body: Body, settings: GravitySettings, name: SliderName)
 export interface Preset {
   label: string;
   help: string;
-  /** What it would like, and then what it would settle for. `side` is the planet's, in columns. */
+  /** Returns the changes to try, the best first. `side` is the width of a planet's face, in columns. */
   candidates(body: Body, settings: GravitySettings, side: number): Changes[];
 }
 
@@ -83,21 +83,24 @@ export const PRESETS: readonly Preset[] = [
     label: 'Bring the moon close',
     help: 'Two tides follow it round the planet',
     candidates(_body: Body, _settings: GravitySettings, side: number): Changes[] {
-      // A wave takes about half as many seconds to go round as a face has columns. The sea must keep up.
+      // A wave circles the planet in about `side / 2` seconds. The moon must be slow enough for the sea to follow it.
       const moonOrbit = STOPS.moonOrbit.find((seconds) => seconds >= 1.8 * side) ?? 0;
       return STOPS.moonDistance.map((moonDistance) => ({ moonMass: 1, moonDistance, moonOrbit }));
     },
   },
 ];
 
-/** The spin that the planet was made under, and no moon. The bulge factor and the metric move no water then. */
+/**
+ * Returns the spin that the planet was made with, and no moon. The bulge factor and the metric are kept, because they
+ * move no water in that state.
+ */
 export function startOf(body: Body, { bulge, metric }: GravitySettings): GravitySettings {
   return { ...DEFAULT_GRAVITY, day: body.day, bulge, metric };
 }
 
 /**
- * A preset adds to what has been changed so far if there is room for both, and otherwise replaces it. Where the planet
- * has no room for it at all, this gives the reason.
+ * Returns the changes that a preset makes. They add to the current settings if the sea has room for both, and otherwise
+ * replace them. If the sea has no room for the preset at all, this returns the reason.
  */
 export function changesFor(
   preset: Preset,

@@ -1,12 +1,12 @@
-/** What the page stops to ask. `QuestionDialog` shows it. */
+/** Modal questions to the user. `QuestionDialog` shows the current one. */
 import { signal } from '@preact/signals';
 
 export interface Question {
   title: string;
   text?: string;
-  /** On the button that says yes. */
+  /** The text of the button that confirms. */
   action: string;
-  /** On the button that says no, if not "Cancel". */
+  /** The text of the button that declines. The default is "Cancel". */
   cancel?: string;
   isDestructive?: boolean;
   field?: { label: string; initial?: string; maxLength?: number; isSecret?: boolean };
@@ -14,7 +14,7 @@ export interface Question {
 
 export const question = signal<(Question & { answer(text: string | null): void }) | null>(null);
 
-/** Resolves to what was typed, or to null for no. */
+/** Shows a question. Resolves to the typed text (empty if there is no field), or to null if the user declines. */
 export function ask(asked: Question): Promise<string | null> {
   question.peek()?.answer(null);
   return new Promise((resolve) => {

@@ -9,20 +9,20 @@ const NOTICE_MS = 6000;
 
 export interface Failure {
   message: string;
-  /** If the server turned this player away. */
+  /** The HTTP status, if the server refused to let this player join. */
   httpStatus: number | null;
   lostEdits: number;
 }
 
-/** What the panels show of the game. */
+/** The state of the connection and the world, as signals that the panels show. */
 export class Status {
   readonly connection = signal<ConnectionState>('connecting');
-  /** Why the last attempt to connect failed, while there will be another. */
+  /** Why the last attempt to connect failed. It is set only while the page keeps trying. */
   readonly hindrance = signal<string | null>(null);
   readonly waitingEdits = signal(0);
-  /** Why there is no world to show. */
+  /** The error that ended the session, if there was one. The page then shows it in place of the world. */
   readonly failure = signal<Failure | null>(null);
-  /** From 0 to 1 while a world arrives, and then null. */
+  /** The fraction of the world that has arrived, or null once all of it has. */
   readonly loading = signal<number | null>(0);
   readonly spec = signal<WorldSpec | null>(null);
   readonly permissions = signal<Permissions | null>(null);
@@ -33,12 +33,14 @@ export class Status {
   readonly chat = signal<ChatLine[]>([]);
   readonly canUndo = signal(false);
   readonly canRedo = signal(false);
-  /** Work under way, and how far it has come if that is known. */
+  /** A long task that is running, with the fraction that is done if that is known. */
   readonly task = signal<{ text: string; fraction?: number } | null>(null);
   readonly seat = signal(-1);
+  /** Whether the page is in watch mode, where the server sends it the water and it takes no steps itself. */
   readonly watching = signal(false);
+  /** How much of the chosen speed the server reaches. */
   readonly pacePercent = signal(100);
-  /** Something that just happened, such as a refused edit. */
+  /** A short message about something that just happened, such as a refused edit. */
   readonly notice = signal<string | null>(null);
   private noticeTimer?: number;
 

@@ -12,7 +12,7 @@ export class ViewState {
   readonly flying = signal(false);
   readonly map = signal(false);
   readonly arrows = signal(false);
-  /** Colours a planet's sea by h_OQ: its rise and fall since the start. */
+  /** Whether a planet's sea is coloured by h_OQ, its rise or fall since the start. */
   readonly rise = signal(false);
   readonly pins = signal(true);
   readonly statistics = signal(false);
@@ -20,7 +20,8 @@ export class ViewState {
   readonly cut = signal<number | null>(null);
   /** The spot whose watershed is shaded. */
   readonly spot = signal<Vec3 | null>(null);
-  /** Ids: of the fixture whose panel is open, and of the boat that the camera rides in. */
+  /** The id of the fixture whose panel is open. */
   readonly selected = signal<string | null>(null);
+  /** The id of the boat that the camera rides in. */
   readonly riding = signal<string | null>(null);
 }

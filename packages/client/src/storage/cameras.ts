@@ -6,7 +6,7 @@ const MAX_POSES = 30;
 
 const poses = storedSignal<[world: number, pose: Pose][]>('cameras', []);
 
-/** A hash, so that what is remembered opens no world. */
+/** Returns a hash of the link's secret, so that the stored key cannot be used to open the world. */
 function keyOf(link: string): number {
   return hashWords(new TextEncoder().encode(new URL(link).hash));
 }

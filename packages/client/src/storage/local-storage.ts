@@ -1,6 +1,6 @@
 import { effect, type Signal, signal } from '@preact/signals';
 
-/** Part of every key. A value that changes its form moves to the next version, and is carried over. */
+/** The version in every key. A value whose format changes must move to the next version and be migrated. */
 const VERSION = 1;
 
 export function storageKey(name: string): string {

@@ -17,7 +17,7 @@ function setUp() {
   return { recentWorlds, send, owned: new OwnedLinks(recentWorlds, send) };
 }
 
-test('an owner link that is replaced while an answer travels is not put back', async () => {
+test('an owner link that is replaced while a request is in flight is not put back', async () => {
   const { recentWorlds, send, owned } = setUp();
   recentWorlds.keep(LAKE, 'owner', 'old');
   send.mockImplementation(async () => {

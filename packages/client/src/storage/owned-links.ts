@@ -1,4 +1,4 @@
-/** The copy of this browser's owner links that the server keeps in a cookie, which outlasts the page's own storage. */
+/** Backs up this browser's owner links in a cookie that the server sets, which outlasts the page's own storage. */
 import { LIMITS } from '@spillway/shared/limits';
 import type { OwnedWorld } from '@spillway/shared/routes';
 import pLimit from 'p-limit';
@@ -15,12 +15,12 @@ export class OwnedLinks {
     private readonly send: Sync,
   ) {}
 
-  /** Puts the library's owner links in the cookie, and those that only the cookie has in the library. */
+  /** Copies owner links both ways, between the list of recent worlds and the cookie. */
   sync(label?: string): Promise<void> {
     return this.oneAtATime(() => this.exchange([], label));
   }
 
-  /** Takes a world out of the cookie first, or it would come back from there. */
+  /** Forgets a world. It leaves the cookie first, or the next sync would restore it. */
   async forget(world: RecentWorld): Promise<void> {
     const forget = ownerSecretsOf(world);
     if (forget.length === 0) return this.recentWorlds.forget(world.id);
@@ -39,7 +39,7 @@ export class OwnedLinks {
       .sort((a, b) => Number(a.isGroup ?? false) - Number(b.isGroup ?? false))
       .flatMap(ownerSecretsOf)
       .slice(0, LIMITS.ownedLinks);
-    // These are no news, and one that is replaced or forgotten while the answer travels must not come back.
+    // Known links in the answer are ignored, so that one that is replaced or forgotten meanwhile does not come back.
     const known = new Set(worlds.flatMap(({ links }) => links.map(({ secret }) => secret)));
     const owned = await this.send({ keep, forget }, label);
     for (const world of owned.reverse())

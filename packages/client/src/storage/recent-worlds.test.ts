@@ -52,7 +52,7 @@ test('in a full store the thumbnails make room for a link', () => {
   expect([openTab().worlds.value.length, openTab().thumbnails.value.length]).toEqual([2, 0]);
 });
 
-test('only the latest thumbnails are kept, and a copy borrows that of its source', () => {
+test('only the latest thumbnails are kept, and a copy shows the thumbnail of its source', () => {
   const recentWorlds = browserWith()();
   for (let i = 0; i <= LIMITS.thumbnails; i++) recentWorlds.saveThumbnail(`${i}`, `picture ${i}`);
   const thumbnailOf = (id, source?) => recentWorlds.thumbnailOf({ id, source, name: '', links: [] });

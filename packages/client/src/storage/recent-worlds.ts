@@ -5,28 +5,32 @@ import { type Role, ROLES } from '@spillway/shared/sync/protocol/access';
 export interface SavedLink {
   role: Role;
   secret: string;
-  /** False once the server has said so. It is kept all the same, as the server may have had the wrong folder. */
+  /**
+   * False once the server has rejected the link. It is kept anyway, as the server may have run on the wrong data
+   * folder.
+   */
   works: boolean;
 }
 
 export interface Origin {
-  /** The generator, whose picture stands in until there is a thumbnail. */
+  /** The name of the terrain generator. Its gallery picture is shown until there is a thumbnail. */
   terrain?: string;
   /** The id of the world that this is a copy of. */
   source?: string;
+  /** Whether this is a copy that was made for one group of a class. */
   isGroup?: boolean;
 }
 
 export interface RecentWorld extends Origin {
   id: string;
   name: string;
-  /** At most one for each role, from the strongest down. */
+  /** The saved links: at most one for each role, the strongest first. */
   links: SavedLink[];
   /** Other secrets that a bookmark of this world may hold, the latest first. They may have been replaced. */
   knownSecrets?: string[];
   /** The secret that the server was asked to give the owner link, while it is not known whether it did. */
   nextOwnerSecret?: string;
-  /** Whether the owner keeps this browser's player out. */
+  /** Whether the owner has removed this browser's player from the world. */
   isRemoved?: boolean;
 }
 
@@ -48,14 +52,16 @@ function withKnownSecret(world: RecentWorld, secret: string): RecentWorld {
   return { ...world, knownSecrets };
 }
 
-/** The worlds that a browser made or joined, the latest first. A change starts from the store, which tabs share. */
+/**
+ * The worlds that a browser made or joined, the latest first. Tabs share the storage, so each change reloads it first.
+ */
 export class RecentWorlds {
   readonly worlds = signal<RecentWorld[]>([]);
   readonly thumbnails = signal<Thumbnails>([]);
-  /** False while the list lasts only as long as the page. */
+  /** False while the list cannot be stored, and so lasts only as long as the page. */
   readonly isStored = signal(true);
 
-  /** `shelf` throws where storage is off. */
+  /** `storage` is a function because reading `localStorage` throws where storage is switched off. */
   constructor(
     private readonly storage: () => KeyValueStore,
     private readonly keys: { worlds: string; thumbnails: string },
@@ -73,7 +79,7 @@ export class RecentWorlds {
     return this.worlds.value.find((world) => world.id === id);
   }
 
-  /** The world that a link opens, or once opened. */
+  /** Returns the world that a link opens, or once opened. */
   findByLink(secret: string): RecentWorld | undefined {
     return this.worlds.value.find(
       ({ links, knownSecrets }) =>
@@ -142,7 +148,7 @@ export class RecentWorlds {
     const worlds = (this.worlds.value = changed(this.worlds.peek()));
     const store = (): boolean => (this.isStored.value = this.write(this.keys.worlds, worlds));
     if (store()) return;
-    // A link may be the only way into its world, so in a full store the pictures make room.
+    // A link may be the only way into its world, so when storage is full the thumbnails are dropped to make room.
     this.storeThumbnails([]);
     store();
   }

@@ -9,12 +9,14 @@ export function nameForCopy(name: string, taken: Worlds): string {
   )[0];
 }
 
-/** The numbers go on from those of the groups that there are. */
+/** Returns names for new groups, numbered on from the groups that exist. */
 export function namesForGroups(name: string, count: number, groups: Worlds): string[] {
   return freeNames(count, groups.length + 1, groups, (number) => nameWith(name, `, group ${number}`));
 }
 
-/** Orders groups by their numbers. Whole names will not do, as a long one is cut shorter before 10 than before 9. */
+/**
+ * Orders groups by number. Comparing whole names fails, because a long name is cut shorter before "10" than before "9".
+ */
 export function compareGroups(a: { name: string }, b: { name: string }): number {
   const numberOf = (name: string): number => Number(/, group (\d+)$/.exec(name)?.[1] ?? Infinity);
   return numberOf(a.name) - numberOf(b.name) || a.name.localeCompare(b.name, undefined, { numeric: true });

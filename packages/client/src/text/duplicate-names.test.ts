@@ -8,6 +8,6 @@ test('players of one name are told apart, and the others keep theirs', () => {
   expect(namesOf(['3fa9', 'Ada'], ['77c0', 'Bo'], ['b012', 'Ada'])).toEqual(['Ada #3fa', 'Bo', 'Ada #b01']);
 });
 
-test('two tabs of one player are no namesakes', () => {
+test('two tabs of one player do not count as duplicates', () => {
   expect(namesOf(['3fa9', 'Ada'], ['3fa9', 'Ada'])).toEqual(['Ada', 'Ada']);
 });

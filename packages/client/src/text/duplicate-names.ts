@@ -1,8 +1,8 @@
 const ID_CHARACTERS_SHOWN = 3;
 
 /**
- * Labels each with their name, and with the start of their id if another has that name, so that an owner removes
- * the right one. Two tabs of one player are no namesakes.
+ * Labels each person with their name, plus the start of their id if someone else has that name, so that an owner
+ * removes the right one. Two tabs of one player do not count as duplicates.
  */
 export function disambiguateNames<Person extends { id: string; name: string }>(
   people: readonly Person[],

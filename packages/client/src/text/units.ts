@@ -1,6 +1,8 @@
 import type { WorldSpec } from '@spillway/shared/world/spec';
 
-/** Turns voxels into metres: true ones where the world has a scale, and otherwise one for each. Time is the sandbox's own. */
+/**
+ * Converts voxels to metres, by the world's scale if it has one, and otherwise at a metre a voxel. Time is not scaled.
+ */
 export class Units {
   readonly metresPerColumn: number;
   readonly metresPerLayer: number;
@@ -60,7 +62,7 @@ export function formatNumber(value: number, digits = 3): string {
   });
 }
 
-/** The least of 1, 2, 5, 10, 20 and so on that is at least this. */
+/** Returns the smallest of 1, 2, 5, 10, 20 and so on that is at least `min`. */
 export function roundStep(min: number): number {
   const power = 10 ** Math.floor(Math.log10(min));
   return power * ([1, 2, 5].find((factor) => factor * power >= min) ?? 10);

@@ -5,12 +5,12 @@ export function count(number: number, thing: string): string {
   return `${number} ${thing}${number === 1 ? '' : 's'}`;
 }
 
-/** The marks keep a name in one script from turning round a sentence in another. */
+/** Wraps a name in Unicode bidi isolates, so that a right-to-left name cannot reorder the sentence around it. */
 export function bidiIsolated(name: string): string {
   return `\u2068${name}\u2069`;
 }
 
-/** Shortens the name and never the ending, which is what tells two copies apart. */
+/** Appends an ending to a name. Only the name is shortened to fit, because the ending tells two copies apart. */
 export function nameWith(name: string, ending: string): string {
   return cleanName(name.slice(0, LIMITS.nameLength - ending.length)) + ending;
 }

@@ -6,17 +6,17 @@ import { Plane, type Ray, Vector3 } from 'three/webgpu';
 import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 
-/** A ball of whole radius has a single voxel sticking out of each side. A little more rounds those off. */
+/** Added to a brush's radius. A sphere with a whole radius has a single voxel sticking out of each side. */
 const ROUNDING = 0.45;
-/** Aims a few pixels apart that are further apart than this many pixels' worth are on different hills. */
+/** Two successive aims that are further apart in the world than this many pixels cover are on different hills. */
 const JUMP_PIXELS = 24;
-/** A held shower is five of these a second, in voxels: ten times a hard storm. */
+/** The depth of one dab of rain, in voxels. At five dabs a second, that is ten times a hard storm. */
 const RAIN_DEPTH = 0.04;
 
 type Behaviour = Pick<Tool, 'diameter' | 'hover' | 'press'>;
 
 function isJump({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x, y, z]: Vec3): boolean {
-  // A planet's map shows no heights, and its globe shows them flattened.
+  // A planet's map shows no heights, and its globe shows them flattened, so only part of a height difference counts.
   const fraction = grid.globe && !rig.space.radiusAt ? 0 : rig.space.thickness;
   return distance(grid, from, [x, from[1] + fraction * (y - from[1]), z]) > 4 + JUMP_PIXELS * rig.pixelSize;
 }
@@ -53,7 +53,8 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
       move(aim, ray) {
         const aimed = aim && cellOf(aim);
         if (toolSettings.shape.value === 'line') to = aimed ?? to;
-        // The plane of a wall is often seen edge on, where a pixel is half the world. What is aimed at is nearer.
+        // A wall is often seen edge on, where one pixel spans half the world, so the aimed cell is used and not the
+        // plane.
         else if (aimed && first.normal[1] === 0) to = inLayerOf(from, first.normal, aimed);
         else to = cellOnFacePlane(first, from, ray, tools.size) ?? to;
       },
@@ -128,7 +129,7 @@ export function rainBrush(): Behaviour {
   };
 }
 
-/** Acts at once, and again and again wherever the pointer is. */
+/** Returns a gesture that sends a command at once, and repeats it at the pointer for as long as the button is held. */
 export function holdGesture(
   tools: ToolContext,
   first: Aim,
@@ -145,7 +146,10 @@ export function holdGesture(
   };
 }
 
-/** Where a ray meets the plane of the face that a drag began on, in the layer of `from`. So a box stays flat on it. */
+/**
+ * Returns the cell, in the layer of `from`, where a ray meets the plane of the face that a drag began on. This keeps a
+ * dragged box flat on that face.
+ */
 export function cellOnFacePlane(
   { air, normal }: Pick<Aim, 'air' | 'normal'>,
   from: Vec3,

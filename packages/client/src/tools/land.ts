@@ -3,7 +3,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { between, distance } from './paths';
 import type { Tool, ToolContext } from './tool';
 
-/** Raise, lower, flatten and smooth. They work along a drag, and go on while they are held still. */
+/** The Raise, Lower, Flatten and Smooth tools. They dab along a drag, and repeat while the pointer is held still. */
 export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'hover' | 'press'> {
   const radiusOf = ({ toolSettings }: ToolContext): number => 2 * toolSettings.radius.value + 1.5;
   const editAt = (tools: ToolContext, at: Vec3): TerrainEdit => ({
@@ -24,7 +24,7 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'h
       let [last, latest] = [first.air, first.air];
       const dab = ([x, y, z]: Vec3): void => {
         last = [x, y, z];
-        // All of a stroke flattens to the height that it began at.
+        // A whole stroke flattens to the height at which it began.
         tools.make(editAt(tools, [x, tool === 'flatten' ? first.air[1] : y, z]));
       };
       dab(last);

@@ -9,14 +9,14 @@ export interface PasteContext extends Pick<ToolContext, 'game' | 'voxels' | 'beg
   checkColors(edit: VoxelEdit): void;
 }
 
-/** How many pieces of a stamp are on their way at once. A stamp with more shows its progress, and can be cancelled. */
+/** A stamp with more pieces than this shows its progress, and can be cancelled. */
 const MAX_PIECES_IN_FLIGHT = 12;
 
-/** Sends a model as the pieces of one stroke. If one is refused, or it is cancelled, none of them stays. */
+/** Sends a model in pieces, as one stroke. If a piece is refused or the paste is cancelled, all of it is taken back. */
 export class Paste {
-  /** Whether it takes several round trips. If not, all of it is sent at once. */
+  /** Whether the paste takes several round trips. If not, all its pieces are sent at once. */
   readonly isLong: boolean;
-  /** Resolves to whether all of it was stored. */
+  /** Resolves to whether every piece was stored. */
   readonly stored: Promise<boolean>;
   private readonly stroke: number;
   private isCancelled = false;

@@ -31,21 +31,21 @@ export interface SelectionContext extends PasteContext {
   choose(name: 'select'): void;
 }
 
-/** A larger load is previewed by its box alone, as it would have to be meshed at every move of the pointer. */
+/** A larger load is previewed only as a box, because it would have to be meshed at every move of the pointer. */
 const MAX_PREVIEWED_CELLS = 400_000;
 
-/** What follows the pointer. */
+/** The voxels that the pointer carries: a model to paste, or a selection to move. */
 type Load =
   | { kind: 'paste'; model: Model }
   /** The voxels stay in their box until they are set down. The pointer aims at the world `without` them. */
   | { kind: 'move'; move: MoveEdit; box: Box; without: VoxelSource };
 
-/** A box of the world, the clipboard, and what is being carried. */
+/** The Select tool's state: the selected box, the clipboard, and the load that the pointer carries. */
 export class Selection {
   readonly box = signal<Box | null>(null);
   readonly load = signal<Load | null>(null);
   readonly clipboard = signal<Model | null>(null);
-  /** A long paste that is on its way. */
+  /** A long paste that is still being sent. */
   readonly pasting = signal<Paste | null>(null);
 
   /** What was set down in a box, for as long as that very box is selected or carried. */
@@ -58,13 +58,13 @@ export class Selection {
     return this.load.value !== null || this.pasting.value !== null;
   }
 
-  /** Whether what is carried is larger than the world. */
+  /** Whether the load is larger than the world. */
   get willBeCut(): boolean {
     const load = this.load.value;
     return load?.kind === 'paste' && load.model.size.some((length, axis) => length > this.tools.size[axis]);
   }
 
-  /** While voxels are carried, the world as it would be without them. */
+  /** The world without the voxels that are being moved, or undefined if none are. */
   get aimedAt(): VoxelSource | undefined {
     const load = this.load.value;
     return load?.kind === 'move' ? load.without : undefined;
@@ -94,7 +94,8 @@ export class Selection {
     let to = from;
     const box = (): Box | null => extendToTop(this.tools.voxels, enclose([from, to]));
     return {
-      // The far corner is mostly hidden behind what is being selected, so it is found on the level of the first.
+      // The far corner is usually hidden behind what is being selected, so it is found at the height of the first
+      // corner.
       move: (_, ray) =>
         (to = cellOnFacePlane({ air: from, normal: [0, 1, 0] }, from, ray, this.tools.size) ?? to),
       preview: () => ({ outlines: [box()].flatMap((each) => (each ? [{ box: each, hollow: true }] : [])) }),
@@ -140,7 +141,7 @@ export class Selection {
     });
   }
 
-  /** Turns or flips what is carried; or else what is selected, where it stands. */
+  /** Turns or flips the load. With no load, it turns or flips the selected voxels in place. */
   transform(change: Orientation): void {
     const load = this.load.value;
     if (load?.kind === 'paste') this.load.value = { ...load, model: orientModel(load.model, change) };
@@ -155,7 +156,7 @@ export class Selection {
       );
   }
 
-  /** Puts back what is carried; or else takes back a paste that is on its way; or else ends the selection. */
+  /** Puts back the load. With no load, it cancels a paste that is being sent and clears the selection. */
   cancel(): void {
     const load = this.load.value;
     if (!load) this.pasting.value?.cancel();
@@ -163,7 +164,7 @@ export class Selection {
     this.load.value = null;
   }
 
-  /** A paste that is on its way goes on. */
+  /** Clears the selection and the load. A paste that is being sent continues. */
   forget(): void {
     this.box.value = this.load.value = null;
   }
@@ -192,7 +193,10 @@ export class Selection {
       this.attempt(() => action(pickUp(this.context, box[0], sizeOfBox(box), this.placedIn.get(box)), box));
   }
 
-  /** Against the face that is aimed at, upright on the ground, and inside the world if it fits. */
+  /**
+   * Returns where a load goes: against the face that is aimed at, upright on the ground, and inside the world if it
+   * fits.
+   */
   private restingOn({ air, normal }: Aim, size: Vec3): Vec3 {
     const [x, y, z] = air.map((value, axis) => {
       const behind =
@@ -208,7 +212,7 @@ export class Selection {
     this.attempt(() => this.send({ ...load.move, to: at }, load.box));
   }
 
-  /** The selection goes with the voxels at once, and comes back to the box that they came `from` if they do not move. */
+  /** Sends a move. The selection follows the voxels at once, and returns to the box `from` if the move is refused. */
   private send(move: MoveEdit, from: Box): void {
     const { command, placed } = setDown(this.context, move);
     const box = boundsOfStamp({ at: move.to, size: orientedSize(move.size, move.orientation) });
@@ -243,7 +247,9 @@ function sizeOf(load: Load): Vec3 {
   return load.kind === 'paste' ? load.model.size : orientedSize(load.move.size, load.move.orientation);
 }
 
-/** Where voxels go that turn on the spot. It rounds toward zero, so that four turns end where they began. */
+/**
+ * Returns the new corner of voxels that turn in place. It rounds toward zero, so that four turns end where they began.
+ */
 function centred({ at, size }: MoveEdit, orientation: Orientation): Vec3 {
   const [x, , z] = orientedSize(size, orientation).map((length, axis) =>
     Math.trunc((size[axis] - length) / 2),
@@ -251,12 +257,17 @@ function centred({ at, size }: MoveEdit, orientation: Orientation): Vec3 {
   return add(at, [x, 0, z]);
 }
 
-/** On the ground a selection starts above it, so that a house comes without its lawn. */
+/**
+ * Returns a corner for a selection. On the ground it is the cell above, so that a building is selected without the
+ * ground.
+ */
 function cornerOf({ voxel, air, normal }: Aim): Vec3 {
   return normal[1] > 0 ? air : voxel;
 }
 
-/** A box raised to hold all that stands within its outline. With nothing in it, it takes the layer beneath. */
+/**
+ * Extends a box upward to hold every voxel within its footprint. A box with nothing in it becomes the layer beneath.
+ */
 function extendToTop(voxels: VoxelSource, box: Box): Box | null {
   const [low, high] = box;
   let top = low[1] - 1;

@@ -27,7 +27,7 @@ const DRAG_STEP_PIXELS = 3;
 
 interface Drag {
   gesture: Gesture;
-  /** As they were at the press. Aiming in these keeps a held brush from piling up toward the eye. */
+  /** The voxels as they were at the press. Aiming at these keeps a held brush from building toward the camera. */
   voxels: VoxelSource;
   pointer: Vector2;
   timer: number;
@@ -38,19 +38,19 @@ export class ToolController implements ToolContext, SelectionContext {
   readonly toolSettings = new ToolSettings();
   readonly selection = new Selection(this);
   private readonly chosen = signal<ToolName>('dig');
-  /** Look stands in for a tool that is not allowed, until it is again. */
+  /** The active tool. While the chosen tool is not allowed, Look replaces it. */
   readonly toolName = computed(() =>
     this.whyDenied(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
   );
   readonly aim = signal<Aim | null>(null);
-  /** Also the number of the latest stroke, which is what one undo takes back. */
+  /** How many strokes this page has begun, which is also the number of the latest one. */
   readonly strokesMade = signal(0);
-  /** Rises when a gesture moves on. */
+  /** A counter that rises whenever the gesture changes, so that `preview` is computed again. */
   private readonly motion = signal(0);
   private readonly lastInGroup = new Map<ToolGroup, ToolName>();
   private drag: Drag | null = null;
 
-  /** With its mirror images. */
+  /** The preview of the gesture or the hovering tool, with its mirror images. */
   readonly preview = computed((): Required<Preview> => {
     const aim = this.aim.value;
     const gesture = this.motion.value >= 0 ? this.drag?.gesture : undefined;
@@ -73,12 +73,12 @@ export class ToolController implements ToolContext, SelectionContext {
     return groupOf(this.toolName.value);
   }
 
-  /** Those of the toolbar that this world has a use for. */
+  /** The toolbar's groups that apply to this world. */
   get groups(): readonly ToolGroup[] {
     return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
   }
 
-  /** Those of the tool. A planet has no middle to mirror in. */
+  /** The active tool's options. A planet has no mirror option, because it has no middle plane. */
   get options(): readonly ToolOption[] {
     return this.tool.options?.filter((name) => name !== 'mirror' || !this.game.status.isPlanet) ?? [];
   }
@@ -99,7 +99,7 @@ export class ToolController implements ToolContext, SelectionContext {
     return (this.game.view as WorldView).prediction;
   }
 
-  /** From the charter, which outlasts the view when the GPU is lost. */
+  /** The world's size. It is read from the spec, which outlasts the view when the GPU is lost. */
   get size(): Vec3 {
     return (this.game.status.spec.value as WorldSpec).size;
   }
@@ -108,7 +108,10 @@ export class ToolController implements ToolContext, SelectionContext {
     return right && this.game.status.whyDenied(right);
   }
 
-  /** A planet fills the picture, so the first drag should turn it. Its brush starts the size of a country. */
+  /**
+   * Sets the defaults for a planet. It fills the screen, so the first drag should turn it, and the brush starts at the
+   * size of a country.
+   */
   adaptToPlanet(side: number): void {
     this.prefer('look');
     this.toolSettings.radius.value = Math.min(this.toolSettings.radius.value, 1 + side / 32);
@@ -123,12 +126,13 @@ export class ToolController implements ToolContext, SelectionContext {
     this.prefer(name);
   }
 
+  /** Makes a tool the chosen one, without checking that it is allowed. */
   prefer(name: ToolName): void {
     this.chosen.value = name;
     this.lastInGroup.set(groupOf(name), name);
   }
 
-  /** The tool of that group that was used last, or with `onward` the next, if the group is chosen already. */
+  /** Chooses the group's last used tool. With `cycle`, it chooses the next tool if the group is already active. */
   chooseGroup(group: ToolGroup, cycle = false): void {
     const { tools } = group;
     const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
@@ -167,7 +171,7 @@ export class ToolController implements ToolContext, SelectionContext {
     this.motion.value++;
   }
 
-  /** Null when the pointer has left the picture. */
+  /** Follows the pointer, which is null once it has left the canvas. */
   move(pointer: Vector2 | null): void {
     const { drag } = this;
     if (drag && pointer) {
@@ -186,7 +190,7 @@ export class ToolController implements ToolContext, SelectionContext {
   release(): void {
     const gesture = this.drag?.gesture;
     if (!gesture) return;
-    // The aim was in voxels that have changed since, and a preview there would hide what was just made.
+    // The aim refers to voxels that have changed since, and a preview there would hide what was just made.
     this.aim.value = null;
     this.cancel();
     gesture.end?.();
@@ -198,14 +202,14 @@ export class ToolController implements ToolContext, SelectionContext {
     this.motion.value++;
   }
 
-  /** Of the gesture, the selection and what is carried. */
+  /** Cancels the gesture, a paste that is being sent, the selection and the load. */
   cancelAll(): void {
     this.cancel();
     this.selection.pasting.value?.cancel();
     this.selection.forget();
   }
 
-  /** A press that was no gesture and no drag. */
+  /** Handles a press that neither started a gesture nor became a drag. */
   click(pointer: Vector2, tool = this.tool): void {
     this.move(pointer);
     if (tool.click) tool.click(this, this.aim.value);

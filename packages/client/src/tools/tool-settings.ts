@@ -10,11 +10,11 @@ export type BrushShape = 'sphere' | 'cube' | 'cylinder' | 'box' | 'line';
 /** The options that the tools share. */
 export class ToolSettings {
   readonly shape = signal<BrushShape>('sphere');
-  /** 0 is a single voxel. */
+  /** The brush's radius in voxels. A radius of 0 is a single voxel. */
   readonly radius = signal(6);
-  /** Of a cylinder, and of a dragged box. */
+  /** The height of a cylinder, and the thickness of a dragged box, in voxels. */
   readonly height = signal(6);
-  /** The most layers that one dab moves the land. */
+  /** The maximum number of layers by which one dab raises or lowers the ground. */
   readonly strength = signal(2);
   readonly gateHeight = signal(6);
   readonly color = signal('#d9824b');

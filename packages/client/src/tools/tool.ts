@@ -14,7 +14,10 @@ import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import type { ToolSettings } from './tool-settings';
 
-/** Where the pointer meets the world: the voxel, the air in front of it, and the way from the one to the other. */
+/**
+ * Where the pointer meets the world: the voxel, the cell of air in front of it, and the normal of the face between
+ * them.
+ */
 export interface Aim {
   voxel: Vec3;
   air: Vec3;
@@ -27,14 +30,14 @@ export interface Preview {
   edits?: VoxelEdit[];
 }
 
-/** From a press to its release. */
+/** What a tool does between a press and its release. */
 export interface Gesture {
-  /** Called for every few pixels on the pointer's way. The aim is in the voxels as they were at the press. */
+  /** Called every few pixels along the pointer's path. The aim refers to the voxels as they were at the press. */
   move(aim: Aim | null, ray: Ray): void;
   preview(): Preview;
-  /** Five times a second while it is held. */
+  /** Called five times a second while the button is held. */
   repeat?(): void;
-  /** Not called if it is cancelled. */
+  /** Called at the release, unless the gesture was cancelled. */
   end?(): void;
 }
 
@@ -71,12 +74,12 @@ export interface Tool {
   help: string;
   icon: LucideIcon;
   options?: readonly ToolOption[];
-  /** Of its preview. A tool with none uses the chosen colour. */
+  /** The colour of the tool's preview. The default is the chosen paint colour. */
   tint?: string;
-  /** Voxels across at a setting of the size, if it is not a brush's. */
+  /** Returns the tool's width in voxels for a size setting. The default is `2 * radius + 1`. */
   diameter?(radius: number): number;
   hover?(tools: ToolContext, aim: Aim): Preview;
-  /** A tool with no gesture leaves drags to the camera, and gets clicks. */
+  /** Starts a gesture. A tool without this leaves drags to the camera, and gets clicks. */
   press?(tools: ToolContext, aim: Aim): Gesture;
   click?(tools: ToolContext, aim: Aim | null): void;
 }

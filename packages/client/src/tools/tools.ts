@@ -149,15 +149,15 @@ export const TOOLS = {
 
 export type ToolName = keyof typeof TOOLS;
 
-/** A button of the toolbar. Its key chooses it, and pressed again steps through its tools. */
+/** A button of the toolbar. Its key chooses it, and each further press steps through its tools. */
 export interface ToolGroup {
   label: string;
   icon: LucideIcon;
   key: string;
   tools: readonly ToolName[];
-  /** What it takes, if not the right to edit. Null for what everybody may do. */
+  /** The right that these tools need. The default is `edit`, and null means that everybody may use them. */
   right?: Right | null;
-  /** A planet hides it. */
+  /** Whether the group is hidden on a planet. */
   flatOnly?: boolean;
 }
 

@@ -65,7 +65,7 @@ export function App({ game }: { game: Game }): JSX.Element {
   );
 }
 
-/** The way home, the world's name, undo and the clock. */
+/** The bar with the home link, the world's name, undo and redo, and the time controls. */
 function WorldBar({ game }: { game: Game }): JSX.Element {
   const { status } = game;
   return (

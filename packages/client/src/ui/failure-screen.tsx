@@ -33,7 +33,7 @@ async function findWorldBehind(secret: string): Promise<RecentWorld | undefined>
 export function FailureScreen({ game, failure }: { game: CheckpointsDeps; failure: Failure }): JSX.Element {
   const { message, httpStatus, lostEdits } = failure;
   const title = TITLES[httpStatus ?? 0];
-  // A damaged world does not open, and so its panel is out of reach.
+  // A damaged world does not open, so its owner cannot reach the checkpoints in the Owner panel.
   const mayRestore = !title && game.shareLinks.info.value?.role === 'owner';
   const isFinal = httpStatus === 403 || httpStatus === DEAD_LINK;
   const [asyncAction, replaced] = [useAsyncAction(), useSignal<RecentWorld | undefined>(undefined)];

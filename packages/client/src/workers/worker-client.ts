@@ -3,7 +3,7 @@ import { expose, type Remote, wrap } from 'comlink';
 /** A worker, or the port of something that stands in for one. */
 export type Endpoint = Worker | MessagePort;
 
-/** A worker as a whole has failed. An error that one call throws is passed on as it is. */
+/** The worker itself has failed. An error that a single call throws is passed on unchanged. */
 export class WorkerFailure extends Error {}
 
 /** Serves a worker's calls on the page's own thread, each in a task of its own. */
@@ -13,12 +13,14 @@ export function serveOnPage(api: object): Endpoint {
   return port2;
 }
 
-/** Calls a worker. Comlink alone would wait for ever for one that did not load, crashed or hangs; here calls reject. */
+/** Calls a worker, and rejects the calls if it does not load, crashes or hangs. Comlink alone would wait for ever. */
 export class WorkerClient<Api> {
   private state: { endpoint: Endpoint; remote: Remote<Api> } | WorkerFailure;
   private readonly waiting = new Set<(failure: WorkerFailure) => void>();
   private silentSeconds = 0;
-  /** It counts timers and reads no clock, so a page that was itself busy or asleep does not blame the worker. */
+  /**
+   * The watchdog counts timer ticks and reads no clock, so a page that was busy or asleep does not blame the worker.
+   */
   private readonly watchdog = setInterval(() => this.countSilence(), 1000);
 
   constructor(
@@ -52,7 +54,7 @@ export class WorkerClient<Api> {
     });
   }
 
-  /** Calls that are under way never settle. */
+  /** Stops the worker. Calls that are still pending never settle. */
   dispose(): void {
     clearInterval(this.watchdog);
     this.waiting.clear();

@@ -1,7 +1,7 @@
 /** Decides where pins and name tags go, so that none covers another, a panel, or a spot that is marked. */
 import { clamp } from '@spillway/shared/vector';
 
-/** In pixels of the page. */
+/** A position on the page, in pixels. */
 export interface Point {
   x: number;
   y: number;
@@ -19,25 +19,25 @@ export interface CalloutRequest {
   height: number;
   /** How far, in pixels, the label may stand from its spot. */
   reach: number;
-  /** Labels do not make way for a spot that moves, or they would slide from under the pointer. */
+  /** Whether the spot moves. Labels do not avoid a moving spot, or they would slide from under the pointer. */
   moves: boolean;
-  /** The slot that it had in the last layout. */
+  /** The slot that the label had in the last layout. */
   slot?: number;
 }
 
 export interface Placement extends Rect {
   slot: number;
-  /** From the spot to under the label. */
+  /** The line from the spot to the label, which ends underneath the label. */
   line: [Point, Point];
 }
 
-/** The room that is kept between two labels, and round a spot. */
+/** The minimum gaps in pixels: between two labels, and between a label and a spot. */
 const GAP = 3;
 const SPOT_GAP = 6;
-/** Half of a fingertip. */
+/** The minimum gap between a label and a touch target, which is half a fingertip. */
 const TARGET_GAP = 22;
 
-/** Where a label may go: in rings round its spot. */
+/** The positions that a label may take, in rings around its spot. */
 const SLOTS = [10, 30, 54, 82, 116].flatMap((distance) =>
   [0, 45, -45, 90, -90, 135, -135, 180].map((degrees) => {
     const angle = (degrees * Math.PI) / 180;
@@ -45,20 +45,20 @@ const SLOTS = [10, 30, 54, 82, 116].flatMap((distance) =>
   }),
 );
 
-/** What counts against a slot, each as much as this many pixels of distance. */
+/** The penalties for a slot, in pixels of distance that they are worth. */
 const COSTS = {
-  /** Half of it for standing beside the spot. */
+  /** The cost of standing below the spot. Standing beside it costs half as much. */
   below: 16,
-  /** For each other spot that is nearer to the label than its own, and that it might be taken to mark. */
+  /** The cost of each other spot that is nearer to the label than its own, and could be mistaken for it. */
   nearerSpot: 12,
   crossedLine: 50,
-  /** For leaving the slot that it had, so that labels do not flicker as the camera turns. */
+  /** The cost of leaving the previous slot, which keeps labels from flickering as the camera turns. */
   change: 10,
 };
 
 /**
- * Earlier requests choose first. A label gets null if it has no room, or if a panel hides its spot. `targets` are
- * points of the ground that a finger must be able to press.
+ * Places the labels greedily, in order. A label gets null if it has no room, or if a panel hides its spot. `targets`
+ * are points of the ground that a finger must be able to press.
  */
 export function placeCallouts(
   requests: readonly CalloutRequest[],

@@ -8,7 +8,7 @@ import { type PinsDeps, pinsOf } from './pins';
 
 type CalloutsDeps = PinsDeps & NameTagsDeps & HintDeps;
 
-/** What labels keep clear of, and the elements whose size changes when any of that does. */
+/** Labels keep clear of `PANELS`. Whenever a panel changes, one of the `PANEL_HOLDERS` changes size. */
 const PANELS = '#ui :is(.panel, .toast)';
 const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock';
 

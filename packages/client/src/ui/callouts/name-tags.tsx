@@ -9,10 +9,13 @@ export interface NameTagsDeps {
   readonly status: Status;
 }
 
-/** In pixels. A cursor's tag stays close or is left out, so a class that looks at one spot does not bury it in names. */
+/**
+ * How far, in pixels, a tag may stand from its spot. A cursor's tag stays close or is left out, so that a class looking
+ * at one spot does not bury it in names.
+ */
 const REACH = { cursor: 10, ping: 90 };
 
-/** The names over the spots that anybody points at, and then those over the other players' cursors. */
+/** Returns a name tag for each ping, and then one for each other player's cursor. */
 export function nameTagsOf({ markers, status }: NameTagsDeps): Callout[] {
   const players = disambiguateNames(status.players.value);
   return markers.names.value

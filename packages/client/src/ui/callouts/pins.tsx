@@ -23,7 +23,7 @@ const ORDER = KIND_NAMES.toSorted(
   (a, b) => viewOfKind({ kind: a }).pin.rank - viewOfKind({ kind: b }).pin.rank,
 );
 
-/** These tools need every spot of the ground, so they leave only the pins that they have a use for. */
+/** The kinds whose pins stay visible with these tools, which must be able to click any spot of the ground. */
 const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
   measure: ['gauge'],
   point: [],

@@ -19,7 +19,7 @@ type CardsDeps = FixturePanelDeps &
   StatisticsDeps &
   HintDeps & { readonly tools: Pick<ToolController, 'toolName'> };
 
-/** All the open cards: in a column at each side, or on a phone in one sheet. */
+/** All the open cards. They stand in a column at each side, or on a phone in a single one. */
 export function Cards({ game }: { game: CardsDeps }): JSX.Element {
   const { status, viewState, optimistic, tools } = game;
   const id = viewState.selected.value ?? '';
@@ -35,7 +35,7 @@ export function Cards({ game }: { game: CardsDeps }): JSX.Element {
     if (isLeftTaken) left.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
   }, [id, isLeftTaken]);
 
-  // Readings change sides rather than wait out of sight under another card.
+  // The readings move to the right side when another card would push them out of sight.
   const readingsGoRight = isLeftTaken && !panel;
   const readings = (
     <>

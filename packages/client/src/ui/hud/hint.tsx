@@ -38,10 +38,10 @@ const DRAGS = {
   },
 };
 
-/** A newcomer has got the idea after this many strokes. */
+/** The hint disappears after this many strokes. */
 const STROKES_TO_LEARN = 4;
 
-/** What to try first, by the generator that made the world. */
+/** Returns the hint for a world, which depends on the generator that made it. */
 function hintOf(status: Status): CatalogEntry['hint'] {
   const generator = status.spec.value?.origin.generator;
   return (
@@ -50,7 +50,9 @@ function hintOf(status: Status): CatalogEntry['hint'] {
   );
 }
 
-/** Where the ground that the hint asks for a click on is, as shares of the picture; null if there is none in it. */
+/**
+ * Returns the spot that the hint asks the player to click, as fractions of the canvas, or null if none is on screen.
+ */
 export function locateHintTarget(game: HintDeps): { x: number; y: number } | null {
   const { target } = hintOf(game.status);
   return target ? game.rig.locate(new Vector3(...target).multiply(new Vector3(...game.tools.size))) : null;

@@ -119,7 +119,7 @@ export function Menu({ game }: { game: MenuDeps }): JSX.Element {
 export function MenuPanel({ game, name }: { game: MenuPanelDeps; name: PanelName }): JSX.Element {
   const { Panel } = PANELS[name];
   const section = useRef<HTMLElement>(null);
-  // The keyboard follows a panel in, and comes back to where it was.
+  // The keyboard focus moves into a panel when it opens, and goes back when it closes.
   useEffect(() => {
     const [before, opened] = [document.activeElement, section.current];
     opened?.scrollIntoView({ block: 'nearest' });

@@ -2,7 +2,9 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { Status } from '../../state/status';
 import { count } from '../../text/wording';
 
-/** Loading, the state of the line, and what this machine cannot do. */
+/**
+ * Shows the loading progress, the state of the connection, short messages, and the limits of this computer's graphics.
+ */
 export function Notices({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
   const waiting = status.waitingEdits.value;
@@ -18,7 +20,7 @@ export function Notices({ status, children }: { status: Status; children: Compon
       <div class="notices" role="status">
         {connection.value === 'reconnecting' && (
           <p class="toast">
-            Reconnecting… {status.hindrance.value ?? 'The line to the server has dropped.'}
+            Reconnecting… {status.hindrance.value ?? 'The connection to the server has dropped.'}
             {waiting > 0 && ` ${count(waiting, 'edit')} to send, so keep this page open.`}
           </p>
         )}

@@ -40,7 +40,7 @@ async function measure({ tools, replica, units }: ProbeDeps): Promise<Record<str
   };
 }
 
-/** What is under the pointer, and what drains to the spot that was clicked. */
+/** The Measure card. It shows the ground and water under the pointer, and what drains to the spot that was clicked. */
 export function Probe({ game }: { game: ProbeDeps }): JSX.Element {
   const { units, viewState } = game;
   const facts = usePolled(() => measure(game), 150);

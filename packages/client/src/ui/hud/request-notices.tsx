@@ -11,11 +11,11 @@ export function reveal(element: Element | null): void {
 }
 
 interface Options {
-  /** False in a dialog whose own Cancel ends its request. */
+  /** Whether to show a Cancel button. A dialog whose own Cancel ends its request leaves it out. */
   hasCancel?: boolean;
 }
 
-/** The requests that wait, with a way to cancel or repeat them. Those with one label are shown as one. */
+/** Shows the pending requests, with buttons to cancel or retry them. Requests with the same label are shown as one. */
 export function RequestNotices({ hasCancel = true }: Options): JSX.Element {
   const all = [...pendingRequests.value.values()];
   const labels = [...new Set(all.map(({ label }) => label))];

@@ -12,7 +12,7 @@ interface TimeBarDeps {
 
 const SPEEDS = [1, 2, 4, 8];
 
-/** Everybody's clock. */
+/** The controls that pause, step and speed up the water for all players. */
 export function TimeBar({ game }: { game: TimeBarDeps }): JSX.Element {
   const { speed } = game.optimistic.settings.value;
   const percent = game.status.pacePercent.value;

@@ -52,7 +52,7 @@ function slider(label: string, value: Signal<number>, max: number): JSX.Element 
   );
 }
 
-/** A box is a box of cells, which cannot cross a planet's seams. */
+/** A planet has no cube or box brush, because a box of cells cannot cross the seams between its faces. */
 const PLANET_SHAPES = SHAPES.filter(([shape]) => shape !== 'cube' && shape !== 'box');
 
 const Shapes: Option = ({ tools: { toolSettings, game } }) => (

@@ -14,12 +14,12 @@ export interface MapProps {
   options: Signal<ImportOptions>;
 }
 
-/** Whole units where there are enough of them, so that a sea at exactly 0 can be chosen. */
+/** Returns the sea level slider's step. It is 1 if the map's range is wide enough, so that exactly 0 can be chosen. */
 export function seaStepOf({ min, max }: MapProps['map']): number {
   return max - min > 100 ? 1 : (max - min) / 100 || 1;
 }
 
-/** How much of a map becomes a flat world, how large, and where its sea is. */
+/** The options for importing a heightmap as a flat world: its crop, its size, its relief and its sea level. */
 export function FlatOptions({ map, options }: MapProps): JSX.Element {
   const { across, relief } = planHeightmap(map, options.value);
   const { seaLevel, crop = [0, 0, map.width, map.height] } = options.value;

@@ -27,7 +27,7 @@ const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
 
 interface Props {
   file: File;
-  /** Where there is a world that this player may stamp it into. */
+  /** The tools of the open world. They are given only if this player may stamp the file into it. */
   tools?: ToolController;
   onClose: () => void;
 }
@@ -39,7 +39,7 @@ export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
   const sending = useAsyncAction();
   const closing = useMemo(() => new AbortController(), []);
   const options = useSignal<ImportOptions>({});
-  // Each shape has options of its own. Those of the shape that is not chosen wait here.
+  // A flat world and a planet each have their own options. This holds those of the shape that is not chosen.
   const otherShape = useRef<ImportOptions | null>(null);
   const summary = useSignal<FileSummary | null>(null);
   const [busy, error] = [useSignal<string | null>(null), useSignal<string | null>(null)];

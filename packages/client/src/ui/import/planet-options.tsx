@@ -9,7 +9,9 @@ import { Slider } from '../widgets/controls';
 import { NumberField } from '../widgets/number-field';
 import { type MapProps, seaStepOf } from './flat-options';
 
-/** What a map of a whole planet means: where its sea is, and how many metres a step in its values is. */
+/**
+ * The options for importing a heightmap as a planet: its size, its sea level, and the metres per unit of its values.
+ */
 export function PlanetOptions({ map, options }: MapProps): JSX.Element {
   const { planet = {}, seaLevel = map.min } = options.value;
   const { side = DEFAULT_SIDE } = planet;

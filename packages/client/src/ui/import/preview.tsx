@@ -14,7 +14,7 @@ interface Props {
   options: Signal<ImportOptions>;
 }
 
-/** A file from above, with its sea. On a heightmap, a drag crops and a click takes the whole again. */
+/** Shows a file from above, with its sea. On a heightmap, a drag crops it and a click removes the crop. */
 export function ImportPreview({ thumbnail, map, options }: Props): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const corner = useRef<number[] | null>(null);

@@ -19,10 +19,10 @@ export interface GroupsDeps {
   readonly shareLinks: ShareLinks;
 }
 
-/** A code with less left would run out while a class is still typing it. */
+/** A code with less time left than this could expire while a class is still typing it. */
 const MIN_CODE_SECONDS = 300;
 
-/** A group keeps the code that it has been told, while that lasts. */
+/** Makes sure that a group has an edit code. It keeps the code that it was given, while that has enough time left. */
 async function invite(group: RecentWorld): Promise<ShareLinks> {
   const shareLinks = new ShareLinks(bestLink(group).secret);
   const { code } = await shareLinks.refresh(LOADING_LINKS);

@@ -46,7 +46,7 @@ export function OwnerPanel({ game }: { game: OwnerPanelDeps }): JSX.Element {
 
 function Rules({ game }: { game: RulesDeps }): JSX.Element {
   const asyncAction = useAsyncAction('rules');
-  // A box shows what was asked for until the server has answered.
+  // A checkbox shows the value that was asked for until the server has answered.
   const asked = panelState<Partial<OwnerRules>[]>('rules asked for', []);
   const rules = Object.assign(
     {},
@@ -77,7 +77,7 @@ function Rules({ game }: { game: RulesDeps }): JSX.Element {
   );
 }
 
-/** What was typed stays in the field, with a button to send it, until it is the world's name. */
+/** The field for the world's name. The typed text and a Rename button stay until the server has accepted the name. */
 function WorldName({ game }: { game: RulesDeps }): JSX.Element {
   const { name } = game.status;
   const asyncAction = useAsyncAction('name');

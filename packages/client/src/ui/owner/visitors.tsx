@@ -17,7 +17,7 @@ export interface VisitorsDeps extends CommandSender {
   readonly tools: Pick<ToolController, 'beginStroke'>;
 }
 
-/** Everybody who is or was in the world. */
+/** Lists everybody who is or was in the world, so that the owner can remove them or take back their edits. */
 export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
   const { status, secret } = game;
   const [asyncAction, loading] = [useAsyncAction('players'), useAsyncAction()];

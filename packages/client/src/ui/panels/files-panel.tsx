@@ -24,7 +24,7 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
   const { status, viewState } = game;
   const chooser = useFileChooser((file) => {
     viewState.importing.value = file;
-    // The ground is needed next, if the file is to be placed on it.
+    // The panel closes, because it would cover the ground where the file may be placed.
     viewState.panel.value = null;
   });
   const { name } = status;

@@ -13,7 +13,7 @@ export interface PalettePanelDeps extends CommandSender {
   readonly tools: Pick<ToolController, 'toolSettings' | 'beginStroke'>;
 }
 
-/** The world's own colours: to paint with, or to change everywhere at once. */
+/** Lists the world's colours. A player can paint with one, or replace it everywhere at once. */
 export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element {
   const { tools, viewState } = game;
   const { toolSettings } = tools;

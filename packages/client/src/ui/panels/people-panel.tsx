@@ -23,7 +23,7 @@ export function editOwnName(viewState: ViewState): void {
   nameNeedsFocus.value = true;
 }
 
-/** Who is here, and one's own name. */
+/** Lists the players who are here, and lets this player change their name and colour. */
 export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
   const { players, seat } = game.status;
   const field = useRef<HTMLInputElement>(null);

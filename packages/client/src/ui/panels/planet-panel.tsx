@@ -50,7 +50,7 @@ function formatDay(seconds: number): string {
   return hours > 72 ? `${formatNumber(hours / 24)} days` : `${formatNumber(hours)} h`;
 }
 
-/** What pulls on the sea. Everybody shares it. */
+/** The settings of a planet's spin and moon, which all players share. */
 export function PlanetPanel({
   game: { optimistic, status, viewState, tools },
 }: {

@@ -1,4 +1,4 @@
-/** What goes on a projector. */
+/** Shows join codes and QR codes large enough for a projector. */
 import { X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
@@ -37,7 +37,9 @@ export function LocalWarning({ base }: { base: string }): JSX.Element | null {
   ) : null;
 }
 
-/** With its scheme if that is plain http, as a browser may try https first. */
+/**
+ * Says where to type a code. The address keeps its scheme if that is plain http, because a browser may try https first.
+ */
 export function JoinInstructions({ base }: { base: string }): JSX.Element {
   return (
     <p class="directions">
@@ -46,7 +48,10 @@ export function JoinInstructions({ base }: { base: string }): JSX.Element {
   );
 }
 
-/** With a link, its QR code too. That would go on working, so it leaves the screen when the code runs out. */
+/**
+ * Shows a join code and its time left, and the QR code of `link` if one is given. The link does not expire, so its QR
+ * code is hidden when the join code does.
+ */
 export function CodeAndTime({ code, link }: { code: TimedCode; link?: string }): JSX.Element {
   usePolled(Date.now, 1000);
   const leftMs = code.endsAtMs - Date.now();

@@ -21,7 +21,7 @@ export function SharePanel({ game }: { game: SharePanelDeps }): JSX.Element {
   );
 }
 
-/** For an owner who comes back by a bookmark, which holds the view link. */
+/** Offers this browser's stronger link to the world, if it has one. An owner's bookmark holds only the view link. */
 export function StrongerLink({ shareLinks }: { shareLinks: ShareLinks }): JSX.Element | null {
   const info = shareLinks.info.value;
   const world = info && recentWorlds.find(info.id);

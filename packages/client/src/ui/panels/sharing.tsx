@@ -66,7 +66,7 @@ function saveOwnerLink({ info, base, secret }: ShareLinks): void {
   save(file, `${name} owner link.txt`);
 }
 
-/** For a world that is not the open one. */
+/** Shows the share links of a world other than the open one. */
 export function SharingDialog(props: { name: string; secret: string; onClose: () => void }): JSX.Element {
   const shareLinks = useMemo(() => new ShareLinks(props.secret), []);
   return (
@@ -96,7 +96,7 @@ function LinkRow({
   const name = label.toLowerCase();
   const copy = (): void => {
     field.current?.select();
-    // The clipboard's own interface is missing on plain http.
+    // `navigator.clipboard` is not available over plain http.
     if (document.execCommand('copy')) copied.value = link;
     else asyncAction.queue(() => Promise.reject(new Error('The link is selected. Copy it with Ctrl+C.')));
   };
@@ -153,7 +153,7 @@ function CodeControls({ shareLinks, asyncAction }: Props & { asyncAction: AsyncA
   const isShown = useSignal(false);
   const [code, base] = [shareLinks.code.value, shareLinks.base.value];
   usePolled(Date.now, 1000);
-  // One that has run out makes way for a new one, but says so for as long as it is on the board.
+  // An expired code gives way to the form for a new one, except while the projector dialog shows that it has expired.
   if (!code || (code.endsAtMs <= Date.now() && !isShown.value)) {
     const issue = async (): Promise<void> => {
       await shareLinks.issueCode(role.value, minutes.value);

@@ -22,7 +22,7 @@ export interface WaterPanelDeps extends CommandSender {
   readonly tools: Pick<ToolController, 'size'>;
 }
 
-/** Whole degrees within the greatest tilt. */
+/** The greatest tilt that the settings allow, rounded down to whole degrees. */
 const MAX_TILT_DEGREES = 28;
 
 const stormRain = storedSignal('stormRain', 44);
@@ -32,7 +32,7 @@ function formatRain({ units }: WaterPanelDeps, rain: number): string {
   return rain === 0 ? 'none' : `${formatNumber(rain * RAIN_UNIT * units.metresPerLayer, 2)} m/min`;
 }
 
-/** The settings that everybody shares. */
+/** The settings of the weather, the edges and the physics, which all players share. */
 export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
   const { optimistic } = game;
   const settings = optimistic.settings.value;
@@ -137,7 +137,7 @@ function EdgeControls({ game: { optimistic, units, tools } }: { game: WaterPanel
 }
 
 function StormControls({ game }: { game: WaterPanelDeps }): JSX.Element {
-  // A lake that a world starts with is part of it, but what the last storm left would spoil a comparison.
+  // Drying first makes storms comparable. It is off by default in a world that starts with water, such as a lake.
   const dryFirst = panelState('dry first', game.replica.world?.ledger.start === 0);
   const secondsLeft = usePolled(() => {
     const { world } = game.replica;

@@ -6,9 +6,9 @@ import { Cancelled } from '../../session/pending-requests';
 import { reveal, unseenFailure } from '../hud/request-notices';
 import { panelState } from './panel-state';
 
-/** Something that a panel asks of the server. `RequestNotices` shows it while it waits. */
+/** Runs a panel's requests one at a time and keeps the last error. `RequestNotices` shows them while they wait. */
 export class AsyncAction {
-  /** Whether its panel is open. */
+  /** Whether the panel that owns this action is open. */
   isShown = false;
   private readonly unfinished = signal(0);
   private readonly error = signal<string | null>(null);
@@ -18,7 +18,7 @@ export class AsyncAction {
     return this.unfinished.value > 0;
   }
 
-  /** Why the last one failed. */
+  /** A message that says why the last request failed, or null if it did not. */
   get problem(): JSX.Element | null {
     return this.error.value ? (
       <p ref={reveal} role="alert" class="error">
@@ -27,12 +27,12 @@ export class AsyncAction {
     ) : null;
   }
 
-  /** Does nothing while another runs, so that a double click makes one copy. */
+  /** Starts the work unless other work is unfinished, so that a double click acts only once. */
   run(work: () => Promise<unknown>): void {
     if (this.unfinished.peek() === 0) this.queue(work);
   }
 
-  /** Waits its turn instead. */
+  /** Starts the work once all earlier work has finished. */
   queue(work: () => Promise<unknown>): void {
     this.unfinished.value++;
     this.error.value = null;
@@ -44,7 +44,9 @@ export class AsyncAction {
   }
 }
 
-/** With a key, a panel that is opened again gets the errand that it had, and so its requests stay in order. */
+/**
+ * Returns a component's action. With a key, a reopened panel gets the same action again, so its requests stay in order.
+ */
 export function useAsyncAction(key?: string): AsyncAction {
   const asyncAction = useMemo(
     () => (key ? panelState(`action ${key}`, new AsyncAction()).peek() : new AsyncAction()),

@@ -8,10 +8,10 @@ interface IconButtonProps {
   icon: LucideIcon;
   label: string;
   onClick: () => void;
-  /** For a button that stays down. */
+  /** Whether a toggle button is on. Other buttons leave this out. */
   pressed?: boolean;
   disabled?: boolean;
-  /** Shown with the icon. */
+  /** Text to show with the icon. */
   text?: string;
   help?: string;
 }
@@ -45,7 +45,7 @@ interface SliderProps {
   value: number;
   range: readonly [number, number];
   step?: number;
-  /** The value as it is read. */
+  /** The value as it is displayed and read aloud. */
   text?: string;
   help?: string;
   onInput: (value: number) => void;
@@ -78,7 +78,7 @@ export function Slider({
 interface ChoiceProps<Value extends string> {
   label: string;
   value: Value | undefined;
-  /** What each is called. */
+  /** The label of each value. */
   options: Record<Value, string>;
   onChoose: (value: Value) => void;
 }
@@ -113,7 +113,7 @@ export function Switch({ label, on }: { label: string; on: Signal<boolean> }): J
   );
 }
 
-/** Disables the controls in it for as long as there is an objection to their use. */
+/** Disables the controls inside it while there is a reason that the player may not use them. */
 export function DisabledIfDenied(props: { denial: string | null; children: ComponentChildren }): JSX.Element {
   return <fieldset disabled={props.denial !== null}>{props.children}</fieldset>;
 }
@@ -168,7 +168,7 @@ export function Ramp({ colors, labels }: { colors: string[]; labels: string[] })
   );
 }
 
-/** Asks again and again while a panel is open, for what changes too often to be a signal. */
+/** Polls a value for as long as the component is mounted. It is for values that change too often to be signals. */
 export function usePolled<Value>(ask: () => Value | Promise<Value>, everyMs: number): Value | undefined {
   const latest = useSignal<Value | undefined>(undefined);
   useEffect(() => {

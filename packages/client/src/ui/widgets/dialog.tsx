@@ -11,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Modal for as long as it is rendered. The keyboard goes back to where it was. */
+/** A dialog that is modal for as long as it is rendered. Afterwards the keyboard focus goes back to where it was. */
 export function Dialog({ label, class: kind = 'card', onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {

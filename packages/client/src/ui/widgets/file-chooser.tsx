@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 
-/** The browser's file dialog, behind a button of any look. `input` has to be on the page for `open` to work. */
+/** Lets any button open the browser's file dialog. `input` must be rendered for `open` to work. */
 export function useFileChooser(onFile: (file: File | null) => void): {
   open: () => void;
   input: JSX.Element;
@@ -9,7 +9,7 @@ export function useFileChooser(onFile: (file: File | null) => void): {
   const field = useRef<HTMLInputElement>(null);
   const take = (input: HTMLInputElement): void => {
     onFile(input.files?.item(0) ?? null);
-    // Or the same file could not be chosen twice in a row.
+    // Without this, choosing the same file twice in a row would fire no event.
     input.value = '';
   };
   return {
