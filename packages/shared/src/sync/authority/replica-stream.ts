@@ -35,6 +35,26 @@ const PICTURE_BYTES = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
 
 type PinnedTile = [tile: number, land: TileSnapshot | null, water: TileSnapshot];
 
+/** A snapshot whose tiles are on their way, in parts that the replica acknowledges one by one. */
+interface Transfer {
+  reason: SnapshotReason;
+  /** The tile nearest to `sortedFor` is last. */
+  unsentTiles: PinnedTile[];
+  sortedFor: ReplicaStream['focus'];
+  partsInFlight: number;
+}
+
+/** What the stream is sending now. */
+type Phase =
+  | { kind: 'beforeJoin' }
+  /** A replica can say where it looks only once it knows the world, so a large join begins with an empty part. */
+  | { kind: 'awaitingFocus'; transfer: Transfer }
+  | { kind: 'sendingTiles'; transfer: Transfer }
+  | { kind: 'sendingFrames' };
+
+/** How the replica gets its water: it steps the water itself, or it is too slow for that and is sent snapshots. */
+type Mode = { kind: 'stepping' } | { kind: 'watching'; untilMs: number; tiles: WatchedTiles };
+
 export interface StreamOutput {
   /** What its player may still have of repairs, in bytes. */
   repairs(): TokenBucket;
@@ -48,24 +68,18 @@ export class ReplicaStream {
   /** Tiles near here go first, even of a snapshot that is under way. It is replaced whole. */
   focus: [x: number, z: number];
 
+  private phase: Phase = { kind: 'beforeJoin' };
+  private mode: Mode = { kind: 'stepping' };
   private sentSeq = 0;
   private ackedSeq = 0;
-  /** What the replica has once it gets to `sentSeq`; null before its first snapshot. */
-  private mark: VersionMark | null = null;
+  /** What the replica has once it gets to `sentSeq`. At first, every tile is newer than this. */
+  private mark: VersionMark = { land: -1, water: -1 };
   /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
   private allowedLag = MAX_LAG_FRAMES;
-  /** The nearest to `sortedFor` is last. */
-  private unsentTiles: PinnedTile[] = [];
-  private sortedFor: ReplicaStream['focus'] | null = null;
-  /** A replica can say where it looks only once it knows the world, so a large join begins with an empty part. */
-  private awaitsFocus = false;
-  private isRepair = false;
-  private partsInFlight = 0;
+  /** The replica's request for a repair, which the next snapshot of any kind answers. */
   private report: HashReport | null = null;
   private nextSnapshotMs = 0;
   private skipTimesMs: number[] = [];
-  /** For a replica that only watches: until when, and which water it has. */
-  private watch: { untilMs: number; tiles: WatchedTiles } | null = null;
 
   constructor(
     private readonly timeline: Timeline,
@@ -83,12 +97,15 @@ export class ReplicaStream {
   }
 
   acknowledgePart(): void {
-    if (this.partsInFlight === 0) return;
-    this.partsInFlight--;
-    this.awaitsFocus = false;
-    if (this.partsInFlight === 0 && this.unsentTiles.length === 0 && !this.watch) {
-      this.allowedLag = MAX_LAG_FRAMES + this.timeline.seq - this.ackedSeq;
+    if (!('transfer' in this.phase)) return;
+    const { transfer } = this.phase;
+    transfer.partsInFlight--;
+    if (transfer.partsInFlight > 0 || transfer.unsentTiles.length > 0) {
+      this.phase = { kind: 'sendingTiles', transfer };
+      return;
     }
+    this.phase = { kind: 'sendingFrames' };
+    if (this.mode.kind === 'stepping') this.allowedLag = MAX_LAG_FRAMES + this.timeline.seq - this.ackedSeq;
   }
 
   requestRepair(report: HashReport): void {
@@ -96,15 +113,20 @@ export class ReplicaStream {
   }
 
   startWatching(nowMs: number): void {
-    this.watch ??= { untilMs: nowMs + WATCH_MS, tiles: new WatchedTiles(this.timeline) };
+    if (this.mode.kind === 'watching') return;
+    this.mode = { kind: 'watching', untilMs: nowMs + WATCH_MS, tiles: new WatchedTiles(this.timeline) };
   }
 
   /** Sends whatever is due. Call it after each frame and each acknowledgement. */
   pump(nowMs: number): void {
-    const { timeline } = this;
-    if (!this.mark) this.startSnapshot('join', nowMs);
-    if (this.sendParts()) return;
+    if (this.phase.kind === 'beforeJoin') this.startSnapshot('join', nowMs);
+    if (this.phase.kind === 'sendingTiles') this.sendParts(this.phase.transfer);
+    if (this.phase.kind === 'sendingFrames') this.sendFrames(nowMs);
+  }
 
+  /** Sends the frames that fit the window, and then starts a snapshot if one is due. */
+  private sendFrames(nowMs: number): void {
+    const { timeline, mode } = this;
     const lost = this.sentSeq < timeline.seq && !timeline.frame(this.sentSeq + 1);
     if (lost || timeline.seq - this.ackedSeq > this.allowedLag) {
       // A frozen tab is sent nothing until it has worked through what it has.
@@ -119,16 +141,15 @@ export class ReplicaStream {
       this.mark = frame.mark;
     }
     if (nowMs < this.nextSnapshotMs) return;
-    if (this.watch) {
-      if (this.sentSeq === timeline.seq)
-        this.startSnapshot(nowMs < this.watch.untilMs ? 'watch' : 'skip', nowMs);
+    if (mode.kind === 'watching') {
+      if (this.sentSeq === timeline.seq) this.startSnapshot(nowMs < mode.untilMs ? 'watch' : 'skip', nowMs);
     } else if (this.report && this.output.repairs().available(nowMs) > 0) this.startSnapshot('repair', nowMs);
   }
 
   private skipAhead(nowMs: number): void {
     this.skipTimesMs = [...this.skipTimesMs.filter((time) => nowMs - time < SKIP_MEMORY_MS), nowMs];
     if (this.skipTimesMs.length >= SKIPS_TO_WATCH) this.startWatching(nowMs);
-    this.startSnapshot(this.watch ? 'watch' : 'skip', nowMs);
+    this.startSnapshot(this.mode.kind === 'watching' ? 'watch' : 'skip', nowMs);
   }
 
   /** Pins the tiles that the replica lacks, as they are between the last frame and the next. */
@@ -140,13 +161,10 @@ export class ReplicaStream {
     const gapMs =
       reason === 'watch' ? Math.max(WATCH_GAP_MS, (1000 * bytes) / WATCH_BYTES_PER_SECOND) : REPAIR_GAP_MS;
     this.nextSnapshotMs = nowMs + gapMs;
-    if (reason !== 'watch') this.watch = null;
-    this.isRepair = reason === 'repair';
+    if (reason !== 'watch') this.mode = { kind: 'stepping' };
     this.report = null;
     this.mark = this.timeline.mark;
     this.sentSeq = this.ackedSeq = seq;
-    this.unsentTiles = tiles.reverse();
-    this.sortedFor = this.focus;
     const { header } = world;
     // Frames keep a watcher's gauges up to date, and it gets four snapshots a second.
     if (reason === 'watch') omitRecords(header);
@@ -159,18 +177,33 @@ export class ReplicaStream {
       tileCount: tiles.length,
       ...this.output.addressee(),
       ...(reason === 'join' && lastRestore && { lastRestore }),
-      ...(this.watch && { staleTiles: this.watch.tiles.stale }),
+      ...(this.mode.kind === 'watching' && { staleTiles: this.mode.tiles.stale }),
     };
     this.send([ToClient.Snapshot, head]);
-    this.awaitsFocus = reason === 'join' && tiles.length > PART_WINDOW * PART_TILES;
-    if (this.awaitsFocus) this.sendPart([]);
-    this.sendParts();
+    if (tiles.length > 0) this.startTransfer(reason, tiles);
+    else this.phase = { kind: 'sendingFrames' };
+  }
+
+  private startTransfer(reason: SnapshotReason, nearestFirst: PinnedTile[]): void {
+    const transfer = {
+      reason,
+      unsentTiles: nearestFirst.toReversed(),
+      sortedFor: this.focus,
+      partsInFlight: 0,
+    };
+    if (reason === 'join' && nearestFirst.length > PART_WINDOW * PART_TILES) {
+      this.phase = { kind: 'awaitingFocus', transfer };
+      this.sendPart(transfer, []);
+    } else {
+      this.phase = { kind: 'sendingTiles', transfer };
+      this.sendParts(transfer);
+    }
   }
 
   private chooseTiles(reason: SnapshotReason): PinnedTile[] {
     const { world, encoder } = this.timeline;
     const { grid, voxels, water } = world;
-    const { mark, report, watch } = this;
+    const { mark, report, mode } = this;
     const drifted = report && findDriftedTiles(this.timeline, report);
     const remoteness = tileDistanceFrom(grid, this.focus);
     const nearestFirst = Array.from({ length: grid.tileCount }, (_, tile) => tile).sort(
@@ -178,50 +211,47 @@ export class ReplicaStream {
     );
 
     const land = new Set(
-      nearestFirst.filter(
-        (tile) => !mark || drifted?.land.has(tile) || voxels.versions.ofTile[tile] > mark.land,
-      ),
+      nearestFirst.filter((tile) => drifted?.land.has(tile) || voxels.versions.ofTile[tile] > mark.land),
     );
     // Loading a tile's land restarts the links of the tiles around it.
     const disturbed = widen(grid, land, 0);
-    const pictured = reason === 'watch' ? watch?.tiles.take(nearestFirst, land, PICTURE_BYTES) : undefined;
-    const wanted = (tile: number): boolean => {
+    let isWanted = (tile: number): boolean =>
+      disturbed.has(tile) || !!drifted?.water.has(tile) || water.versions.ofTile[tile] > mark.water;
+    if (mode.kind === 'watching') {
       // A replica that stops watching needs every tile again.
-      if (watch) return pictured?.has(tile) ?? true;
-      return (
-        disturbed.has(tile) || !!drifted?.water.has(tile) || water.versions.ofTile[tile] > (mark?.water ?? 0)
-      );
-    };
+      const chosen =
+        reason === 'watch' ? mode.tiles.take(nearestFirst, land, PICTURE_BYTES) : new Set(nearestFirst);
+      isWanted = (tile) => chosen.has(tile);
+    }
     return nearestFirst
-      .filter(wanted)
+      .filter(isWanted)
       .map((tile) => [tile, land.has(tile) ? encoder.land.get(tile) : null, encoder.water.get(tile)]);
   }
 
-  /** Returns whether a snapshot is still on its way. */
-  private sendParts(): boolean {
-    while (!this.awaitsFocus && this.partsInFlight < PART_WINDOW && this.unsentTiles.length > 0) {
-      this.followFocus();
+  private sendParts(transfer: Transfer): void {
+    const { unsentTiles } = transfer;
+    while (transfer.partsInFlight < PART_WINDOW && unsentTiles.length > 0) {
+      this.followFocus(transfer);
       const part: TileBytes[] = [];
       let bytes = 0;
-      for (let tile; bytes < PART_BYTES && part.length < PART_TILES && (tile = this.unsentTiles.pop());) {
+      for (let tile; bytes < PART_BYTES && part.length < PART_TILES && (tile = unsentTiles.pop());) {
         part.push(encode(tile));
         bytes += sizeOf(part[part.length - 1]);
       }
-      if (this.isRepair) this.output.repairs().spend(bytes);
-      this.sendPart(part);
+      if (transfer.reason === 'repair') this.output.repairs().spend(bytes);
+      this.sendPart(transfer, part);
     }
-    return this.partsInFlight > 0;
   }
 
-  private followFocus(): void {
-    if (this.sortedFor === this.focus) return;
-    this.sortedFor = this.focus;
+  private followFocus(transfer: Transfer): void {
+    if (transfer.sortedFor === this.focus) return;
+    transfer.sortedFor = this.focus;
     const remoteness = tileDistanceFrom(this.timeline.world.grid, this.focus);
-    this.unsentTiles.sort(([a], [b]) => remoteness[b] - remoteness[a]);
+    transfer.unsentTiles.sort(([a], [b]) => remoteness[b] - remoteness[a]);
   }
 
-  private sendPart(part: TileBytes[]): void {
-    this.partsInFlight++;
+  private sendPart(transfer: Transfer, part: TileBytes[]): void {
+    transfer.partsInFlight++;
     this.send([ToClient.Tiles, part]);
   }
 

@@ -21,7 +21,14 @@ export interface Platform {
   later(callback: () => void, ms: number): () => void;
 }
 
-export type ConnectionState = 'connecting' | 'connected' | 'reconnecting' | 'closed';
+/** A phase's timer is cancelled when the phase ends. It listens for silence, or starts the next attempt. */
+type Phase =
+  | { kind: 'connecting' }
+  | { kind: 'connected'; room: Room; cancelTimer(): void }
+  | { kind: 'reconnecting'; cancelTimer(): void }
+  | { kind: 'closed' };
+
+export type ConnectionState = Phase['kind'];
 
 type Reservation = Parameters<Client['consumeSeatReservation']>[0];
 
@@ -75,11 +82,9 @@ export function parseLink(link: string): { base: string; secret: string } {
 
 /** Ties a replica to a world's room, and ties it again whenever the line drops. */
 export class Connection {
-  state: ConnectionState = 'connecting';
   /** The error says why an attempt failed, or why a connection closed that was not asked to. */
   onState?: (state: ConnectionState, error?: Error) => void;
-  private room: Room | null = null;
-  private cancelTimer?: () => void;
+  private phase: Phase = { kind: 'connecting' };
 
   constructor(
     private readonly link: string,
@@ -87,6 +92,10 @@ export class Connection {
     private readonly replica: Replica,
     private readonly platform: Platform,
   ) {}
+
+  get state(): ConnectionState {
+    return this.phase.kind;
+  }
 
   /** Rejects if the server refuses. Without `keepTrying`, also if none answers or it stays busy for ten seconds. */
   async open({ keepTrying = false } = {}): Promise<void> {
@@ -103,13 +112,15 @@ export class Connection {
   }
 
   async close(error?: Error): Promise<void> {
-    if (this.state === 'closed') return;
-    const { room } = this;
-    this.setState('closed', error);
-    this.letGo();
+    const { phase } = this;
+    if (phase.kind === 'closed') return;
+    this.setPhase({ kind: 'closed' }, error);
+    this.replica.detach();
     this.replica.outbox.abandon(error ?? new Error('The connection was closed before the edit was stored.'));
+    if (phase.kind !== 'connected') return;
+    const { room } = phase;
     // A server that is gone would never answer.
-    if (room) await this.within(PATIENCE_MS.reconnecting, room.leave()).catch(() => room.connection.close());
+    await this.within(PATIENCE_MS.reconnecting, room.leave()).catch(() => room.connection.close());
   }
 
   private async enter(): Promise<void> {
@@ -124,30 +135,34 @@ export class Connection {
       );
       throw new NotYet(explainMissingSocket(base), { cause });
     });
-    if (this.state === 'closed') return room.connection.close();
+    if (this.state === 'closed') room.connection.close();
+    else this.attach(room);
+  }
 
-    this.room = room;
+  /** Passes messages between the room and the replica, until the room closes or falls silent. */
+  private attach(room: Room): void {
+    const phase: Phase = { kind: 'connected', room, cancelTimer: () => undefined };
     const drop = (closeCode?: number): void => {
-      if (this.room !== room) return;
-      this.letGo();
-      room.connection.close();
+      if (this.phase !== phase) return;
+      this.replica.detach();
       this.retry(0, closeCode === CLOSED_FOR_RESTORE ? new NotYet(RESTORING) : undefined);
+      room.connection.close();
     };
     // Timers are counted and no clock is read, so a page that was itself busy or asleep does not blame the server.
     let silence = 0;
     const listen = (): void => {
       if (++silence > SILENCE.lost) return drop();
       if (silence > SILENCE.knock) this.replica.send([ToServer.Heartbeat]);
-      this.cancelTimer = this.platform.later(listen, 1000);
+      phase.cancelTimer = this.platform.later(listen, 1000);
     };
     this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
     room.onMessage(CHANNEL, (bytes: Uint8Array) => {
       silence = 0;
-      if (this.room === room) this.replica.receive(bytes);
+      if (this.phase === phase) this.replica.receive(bytes);
     });
     room.onLeave(drop);
     listen();
-    this.setState('connected');
+    this.setPhase(phase);
   }
 
   private async reserve(): Promise<Reservation> {
@@ -177,23 +192,18 @@ export class Connection {
     });
   }
 
-  private letGo(): void {
-    this.room = null;
-    this.cancelTimer?.();
-    this.replica.detach();
-  }
-
   private retry(attempt: number, error?: Error): void {
     if (this.state === 'closed') return;
-    this.setState('reconnecting', error);
     const again = (error: Error): unknown =>
       error instanceof Refusal ? this.close(error) : this.retry(attempt + 1, error);
-    this.cancelTimer = this.platform.later(() => void this.enter().catch(again), retryDelayMs(attempt));
+    const cancelTimer = this.platform.later(() => void this.enter().catch(again), retryDelayMs(attempt));
+    this.setPhase({ kind: 'reconnecting', cancelTimer }, error);
   }
 
-  private setState(state: ConnectionState, error?: Error): void {
-    if (state === this.state && !error) return;
-    this.state = state;
-    this.onState?.(state, error);
+  private setPhase(next: Phase, error?: Error): void {
+    const previous = this.phase;
+    if ('cancelTimer' in previous) previous.cancelTimer();
+    this.phase = next;
+    if (next.kind !== previous.kind || error) this.onState?.(next.kind, error);
   }
 }

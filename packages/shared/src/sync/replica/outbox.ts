@@ -12,6 +12,13 @@ interface Pending {
   reject(error: Error): void;
 }
 
+type Phase =
+  | { kind: 'offline' }
+  /** `sentCounter` is the last edit that was sent on this connection. */
+  | { kind: 'online'; send(message: ClientMessage): void; sentCounter: number }
+  /** The connection has closed for good, and every edit is rejected with this error. */
+  | { kind: 'abandoned'; error: Error };
+
 const LEFT_OUT = 'The world was restored meanwhile, so your last edits were left out.';
 
 /** A player's edits that the server has not yet answered. They outlive a connection, and are sent again. */
@@ -20,14 +27,13 @@ export class Outbox {
   onChange?: (command: Command) => void;
   /** Asks whether to send the edits that waited while the world went back in time. Without it they are refused. */
   askToResend?: (count: number) => Promise<boolean>;
+  private phase: Phase = { kind: 'offline' };
+  /** Whether `askToResend` is waiting for its answer. The question stays open while connections come and go. */
   private isAsking = false;
   private readonly pending: Pending[] = [];
   private counter = 0;
-  private sentCounter = 0;
   /** What the server has been seen to hold: the era of its world, and the last of these edits. */
   private known = { era: -1, counter: 0 };
-  private abandonedBy?: Error;
-  private send: ((message: ClientMessage) => void) | null = null;
 
   get commands(): Command[] {
     return this.pending.map(({ command }) => command);
@@ -39,7 +45,7 @@ export class Outbox {
    */
   add(command: Command, stroke = -1 - this.counter): Promise<void> {
     return new Promise((resolve, reject) => {
-      if (this.abandonedBy) throw this.abandonedBy;
+      if (this.phase.kind === 'abandoned') throw this.phase.error;
       this.pending.push({ counter: ++this.counter, stroke, command, resolve, reject });
       this.onChange?.(command);
       this.flush();
@@ -48,16 +54,16 @@ export class Outbox {
 
   /** Sends all that waits, unless the world has gone back to before those edits were made. */
   connect(send: (message: ClientMessage) => void, era: number, counter: number): void {
+    if (this.phase.kind === 'abandoned') return;
     const { known } = this;
     if (known.era >= 0 && (era !== known.era || counter < known.counter)) void this.reviewOutdated();
     this.known = { era, counter };
-    this.send = send;
-    this.sentCounter = 0;
+    this.phase = { kind: 'online', send, sentCounter: 0 };
     this.flush();
   }
 
   disconnect(): void {
-    this.send = null;
+    if (this.phase.kind === 'online') this.phase = { kind: 'offline' };
   }
 
   /** The server applies a sender's edits in order, so this covers those before it too. */
@@ -72,7 +78,7 @@ export class Outbox {
 
   /** Rejects the edits that wait, and any that come later. */
   abandon(error: Error): void {
-    this.abandonedBy = error;
+    this.phase = { kind: 'abandoned', error };
     this.settle(() => true, error);
   }
 
@@ -101,9 +107,10 @@ export class Outbox {
   private flush(): void {
     if (this.isAsking) return;
     for (const { counter, stroke, command } of this.pending.slice(0, LIMITS.waitingEdits / 2)) {
-      if (!this.send || counter <= this.sentCounter) continue;
-      this.sentCounter = counter;
-      this.send([ToServer.Edit, counter, stroke, packCommand(command)]);
+      const { phase } = this;
+      if (phase.kind !== 'online' || counter <= phase.sentCounter) continue;
+      phase.sentCounter = counter;
+      phase.send([ToServer.Edit, counter, stroke, packCommand(command)]);
     }
   }
 }

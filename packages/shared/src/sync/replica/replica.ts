@@ -49,6 +49,16 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   refused?(reason: string): void;
 }
 
+/** Where a replica is in its connection. Each change makes a new object, by which a late hash knows that it is stale. */
+type Phase =
+  | { kind: 'detached' }
+  | { kind: 'awaitingSnapshot'; socket: Socket }
+  | { kind: 'loading'; socket: Socket; loader: SnapshotLoader }
+  | Playing;
+
+/** The replica plays the frames of this epoch. While it awaits a repair, it checks no hashes. */
+type Playing = { kind: 'playing' | 'awaitingRepair'; socket: Socket; epoch: number };
+
 /** A copy of the server's world, kept the same by following its frames and checking its hashes. */
 export class Replica<Water extends WaterBackend = WaterBackend> {
   world: World<Water> | null = null;
@@ -73,33 +83,30 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   /** No more tiles are asked for until this resolves. */
   tileHold: Promise<void> | null = null;
 
+  private phase: Phase = { kind: 'detached' };
   private heard = { epoch: -1, line: 0 };
-  private epoch = -1;
-  /** The epoch of the latest snapshot. Unlike `epoch`, it outlasts a connection. */
+  /** The epoch of the latest snapshot. It outlasts a connection. */
   private lastEpoch = Infinity;
   private staleTiles?: Uint8Array;
-  private socket: Socket | null = null;
-  private incoming: SnapshotLoader | null = null;
   private ackedSeq = 0;
-  /** Rises when hashes still being taken lose their meaning. */
-  private generation = 0;
-  private awaitingRepair = false;
 
   constructor(
     private readonly createWater: (slots: Slots) => Water,
     private readonly events: ReplicaEvents<Water> = {},
   ) {}
 
+  private get socket(): Socket | null {
+    return this.phase.kind === 'detached' ? null : this.phase.socket;
+  }
+
   /** Starts on a new connection, whose first message is a snapshot. */
   attach(socket: Socket): void {
     this.detach();
-    this.socket = socket;
+    this.phase = { kind: 'awaitingSnapshot', socket };
   }
 
   detach(): void {
-    this.socket = this.incoming = null;
-    this.epoch = -1;
-    this.generation++;
+    this.phase = { kind: 'detached' };
     this.outbox.disconnect();
   }
 
@@ -183,8 +190,9 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   }
 
   private play([, epoch, seq, steps, operations = [], readings, frameStatus]: Frame): void {
-    const { world } = this;
-    if (!world || this.incoming || epoch !== this.epoch || seq !== this.seq + 1) return this.hangUp();
+    const { world, phase } = this;
+    const isPlaying = phase.kind === 'playing' || phase.kind === 'awaitingRepair';
+    if (!world || !isPlaying || epoch !== phase.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
     for (const [seat, counter, packed, levels, gained = 0, changes] of operations) {
       const command = unpackCommand(packed);
@@ -200,7 +208,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     else world.step(steps);
     if (readings) world.states.applyReadings(readings);
     if (frameStatus) {
-      if (!this.watching) void this.verify(world, frameStatus[0]);
+      if (!this.watching && phase.kind === 'playing') void this.verify(phase, world, frameStatus[0]);
       [, this.stats.pacePercent, this.stats.awakeTiles] = frameStatus;
     }
     if (seq - this.ackedSeq >= ACK_EVERY) {
@@ -219,17 +227,17 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     });
   }
 
-  private async verify(world: World<Water>, hash: number): Promise<void> {
-    const { seq, generation } = this;
+  private async verify(phase: Playing, world: World<Water>, hash: number): Promise<void> {
+    const { seq } = this;
     const { tick } = world;
     const land = world.landHashes();
     const water = await world.water.hashTiles();
-    if (generation !== this.generation || this.awaitingRepair) return;
+    if (this.phase !== phase) return;
     if (worldHash(land, water) === hash) {
       this.verified = { seq, tick, hash };
       return;
     }
-    this.awaitingRepair = true;
+    this.phase = { ...phase, kind: 'awaitingRepair' };
     this.send([ToServer.RepairRequest, seq, [...land], [...water]]);
   }
 
@@ -241,23 +249,25 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.events.world?.(this.world);
     }
     this.world.restore(head.header);
-    this.generation++;
-    this.awaitingRepair = false;
     this.seat = head.seat;
     if (head.lastRestore && head.lastRestore.epoch > this.lastEpoch) this.events.restored?.(head.lastRestore);
     this.lastEpoch = head.epoch;
-    this.incoming = new SnapshotLoader(this.world, head);
+    const { socket } = this;
+    // A listener above may have closed the connection.
+    if (!socket) return;
+    this.phase = { kind: 'loading', socket, loader: new SnapshotLoader(this.world, head) };
     this.loadTiles([]);
   }
 
   private loadTiles(tiles: TileBytes[]): void {
-    const { incoming } = this;
-    if (!incoming) return this.hangUp();
-    const { head } = incoming;
-    incoming.load(tiles);
-    if (incoming.isComplete) {
-      this.incoming = null;
-      this.epoch = head.epoch;
+    const { phase } = this;
+    if (phase.kind !== 'loading') return this.hangUp();
+    const { socket, loader } = phase;
+    const { head } = loader;
+    loader.load(tiles);
+    // A back end that fails while loading closes the connection.
+    if (loader.isComplete && this.phase === phase) {
+      this.phase = { kind: 'playing', socket, epoch: head.epoch };
       this.seq = this.ackedSeq = head.seq;
       this.watching = head.reason === 'watch';
       this.staleTiles = head.staleTiles;
@@ -267,6 +277,6 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       if (head.reason === 'join')
         this.outbox.connect((message) => this.send(message), head.era, head.counter);
     }
-    this.events.progress?.(head.reason, incoming.tileCount, head.tileCount);
+    this.events.progress?.(head.reason, loader.tileCount, head.tileCount);
   }
 }
