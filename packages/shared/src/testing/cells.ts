@@ -6,7 +6,7 @@ import { voxelAt } from '../voxels/voxels';
 import type { Grid } from '../world/grid';
 import type { World } from '../world/world';
 
-/** In the order of a model's cells. */
+/** Lists every cell of a box of this size, in the order of a model's cells. */
 export function allCells([width, height, depth]: Vec3): Vec3[] {
   return Array.from({ length: width * height * depth }, (_, i) => {
     const column = Math.floor(i / height);
@@ -14,7 +14,7 @@ export function allCells([width, height, depth]: Vec3): Vec3[] {
   });
 }
 
-/** In the order of `allCells`. */
+/** Lists the cells of a shape, in the order of `allCells`. */
 export function cellsIn(grid: Grid, shape: Shape): Vec3[] {
   const cells: Vec3[] = [];
   forEachRun(grid, shape, (column, from, to) => {
@@ -23,12 +23,12 @@ export function cellsIn(grid: Grid, shape: Shape): Vec3[] {
   return cells;
 }
 
-/** The palette entry of a cell; null for air. */
+/** Returns the palette entry of a cell, or null for air. */
 export function entryAt({ voxels, palette }: World, cell: Vec3): number | null {
   return palette.entries[voxelAt(voxels, ...cell) - 1] ?? null;
 }
 
-/** The first air cell over a column's highest voxel. */
+/** Returns the height of the first air cell over a column's highest voxel. */
 export function groundAt({ voxels, grid }: World, x: number, z: number): number {
   let y = grid.size[1];
   while (y > 0 && voxelAt(voxels, x, y - 1, z) === 0) y--;

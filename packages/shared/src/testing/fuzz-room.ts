@@ -15,7 +15,7 @@ const anyCommand: Action = (random, room, player) => [
   randomCommand(random, room.world, player.identity.player),
 ];
 
-/** Five players edit while their connections lag and drop. Three of them come late, and the first is the owner. */
+/** Five players edit while their connections lag and drop. Three of them join late, and the first is the owner. */
 export async function fuzzRoom(
   seed: number,
   ticks: number,
@@ -35,7 +35,7 @@ export async function fuzzRoom(
       if (random() < 0.2) player.delayMs = randomInteger(random, 0, 250);
       if (random() < 0.15)
         receipts.get(player.identity.sender)!.push(player.edit(...act(random, room, player)));
-      if (!player.line) {
+      if (!player.connection) {
         if (random() < 0.2) player.connect();
       } else if (random() < 0.03) {
         player.drop(random() < 0.5);
@@ -44,7 +44,7 @@ export async function fuzzRoom(
     }
     await room.tick();
   }
-  for (const player of room.players) if (!player.line) player.connect();
+  for (const player of room.players) if (!player.connection) player.connect();
   await room.drain();
   // Boats are reported a few times a second, and once more when the world stands still.
   receipts.get('sender-bot-0')!.push(room.players[0].edit(configure({ speed: 0 })));

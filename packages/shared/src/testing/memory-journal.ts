@@ -5,9 +5,9 @@ import type { Simulation } from '../world/world';
 
 /** One world's storage, in memory. It keeps bytes, as a disk would, so nothing is shared with a live world. */
 export class MemoryJournal implements Journal {
-  /** While set, every write fails. */
+  /** While this is set, every write fails. */
   failing = false;
-  /** Every entry that was ever appended, saves or no saves. */
+  /** Every entry that was ever appended, including those that a snapshot has replaced. */
   readonly history: LogEntry[] = [];
   private snapshot: Uint8Array;
   private log: Uint8Array[] = [];

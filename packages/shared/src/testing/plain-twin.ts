@@ -3,7 +3,7 @@ import { takeImage } from '../world/image';
 import { loadLand, loadWater } from '../world/tiles';
 import { type Simulation, World } from '../world/world';
 
-/** A copy of a world whose water follows the TypeScript rules. */
+/** Copies a world onto the plain TypeScript back end, which defines the water's rules. */
 export function plainTwinOf(world: Simulation): Simulation {
   const { header, land, water } = takeImage(world);
   const twin = new World(header.charter, (slots) => new PlainWater(slots));

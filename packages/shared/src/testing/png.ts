@@ -1,4 +1,4 @@
-/** Writes PNG files straight from the specification, so that tests do not lean on the decoder's own encoder. */
+/** Writes PNG files straight from the specification, so that tests do not depend on the decoder's own encoder. */
 import { zlibSync } from 'fflate';
 
 export interface PngOptions {
@@ -10,7 +10,7 @@ export interface PngOptions {
   interlaced?: boolean;
   /** Rows to leave off the end of the data, as a faulty writer might. */
   missingRows?: number;
-  /** With this, a pixel's one sample is an index into these colours. */
+  /** If this is set, a pixel's one sample is an index into these colours. */
   palette?: number[][];
   /** Further chunks, by type, to go before the pixels. */
   chunks?: Record<string, Iterable<number>>;
@@ -18,7 +18,7 @@ export interface PngOptions {
   extraBytes?: number;
 }
 
-/** First column, first row, and the steps across and down, of each pass. */
+/** Each interlacing pass, as its first column, its first row, and its steps across and down. */
 const ADAM7 = [
   [0, 0, 8, 8],
   [4, 0, 8, 8],

@@ -11,7 +11,7 @@ import type { Grid } from '../world/grid';
 /** Gives numbers in [0, 1), as `seededRandom` does. */
 export type Random = () => number;
 
-/** Both ends included. */
+/** Returns an integer from `low` to `high`, both included. */
 export function randomInteger(random: Random, low: number, high: number): number {
   return low + Math.floor(random() * (high - low + 1));
 }
@@ -25,7 +25,7 @@ export function randomCell(random: Random, size: Vec3): Vec3 {
   return [x, y, z];
 }
 
-/** It holds a cell of the world, so it is never refused, and it may hang over the edge. */
+/** Returns a shape that holds a cell of the world, so it is never refused. It may hang over the edge. */
 export function randomShape(random: Random, size: Vec3): Shape {
   const cell = randomCell(random, size);
   const [x, y, z] = cell.map((value) => value + randomInteger(random, -9, 9));
@@ -53,7 +53,7 @@ export function randomTerrainEdit(random: Random, size: Vec3, tool: TerrainEdit[
   return random() < 0.5 ? edit : { ...edit, color: randomPaint(random).color };
 }
 
-/** Noise of air and some colours, with a voxel in its lowest corner. */
+/** Returns a model of random air and colours, which always has a voxel in its lowest corner. */
 export function randomModel(random: Random, size: Vec3, colors = 3): Model {
   const cells = new Uint8Array(size[0] * size[1] * size[2]).map((_, i) =>
     randomInteger(random, i === 0 ? 1 : 0, colors),

@@ -38,7 +38,7 @@ import { testPlanet } from './scenes';
 export { type Random, randomInteger };
 
 interface CommandKind {
-  /** How often it comes, against the others. */
+  /** How often this kind is chosen, relative to the others. */
   weight: number;
   make(random: Random, world: World, player: string): Command;
 }
@@ -137,7 +137,10 @@ function randomChanges(random: Random, fixture: Fixture, { grid }: World): Fixtu
   return 'rate' in fixture ? { rate: 40 * random() } : {};
 }
 
-/** It places one where there is none to work on, and dismantles one before any limit is reached. */
+/**
+ * Makes commands for fixtures. It places a fixture if there is none, and dismantles one before any limit is
+ * reached.
+ */
 function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
   return {
     weight,
@@ -159,7 +162,7 @@ function onFixture(tool: FixtureCommand['tool'], weight: number): CommandKind {
   };
 }
 
-/** A move of the voxels in a small box, as the world is now. Null if the box is empty, or they would leave the world. */
+/** Returns a move of the voxels in a small box, or null if the box is empty or the voxels would leave the world. */
 export function randomMove(random: Random, world: World): Command | null {
   const context = editContextOf(world);
   const [x, y, z] = randomCell(random, [6, 6, 6]);
@@ -174,7 +177,7 @@ export function randomMove(random: Random, world: World): Command | null {
   }
 }
 
-/** A kind that the world may have no use for just now. Another command is made then. */
+/** Wraps a kind that is not always possible. When `make` returns null, another command is made. */
 function whenPossible(weight: number, make: (random: Random, world: World) => Command | null): CommandKind {
   return {
     weight,
@@ -216,7 +219,7 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
   }),
   cancel: { weight: 1, make: () => ({ tool: 'cancel' }) },
   undo: throughHistory('undo', 5),
-  // It has a turn only between an undo and the next stroke.
+  // A redo is possible only between an undo and the next stroke.
   redo: throughHistory('redo', 10),
   pour: brush('pour', 4),
   drain: brush('drain', 2),
@@ -265,7 +268,10 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
 
 export const RANDOM_TOOLS = Object.keys(COMMAND_KINDS);
 
-/** Any command but `step` and `takeBack`. None changes the speed, and the world, as it is now, refuses none from this player. */
+/**
+ * Returns any command but `step` and `takeBack`. It never changes the speed, and the world accepts it from
+ * this player now.
+ */
 export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR.player): Command {
   const kinds = Object.values(COMMAND_KINDS).flatMap((kind) =>
     new Array<CommandKind>(kind.weight).fill(kind),
@@ -273,7 +279,7 @@ export function randomCommand(random: Random, world: World, player = SOLE_AUTHOR
   return kinds[randomInteger(random, 0, kinds.length - 1)].make(random, world, player);
 }
 
-/** Rough ground with caves and bridges, and water at two levels, so that it starts to move at once. */
+/** Builds rough ground with caves and bridges, and water at two levels, so that the water starts to move at once. */
 export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simulation {
   return randomCaves(
     seed,
@@ -281,7 +287,7 @@ export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simula
   );
 }
 
-/** The same on a planet, where water crosses every seam at once. */
+/** Builds the caves of `randomCaveWorld` on a planet, where water crosses every seam at once. */
 export function randomPlanet(seed: number, side = 32): Simulation {
   return randomCaves(
     seed,

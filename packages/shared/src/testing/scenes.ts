@@ -17,7 +17,7 @@ import type { Simulation, World } from '../world/world';
 
 export const STONE = '#8a8f98';
 
-/** As large as the Earth, with layers of a kilometre and no spin. */
+/** The spec of a planet as large as the Earth, with layers of a kilometre and no spin. */
 export function testPlanet(side: number, layers: number, seaLevel: number): Omit<WorldSpec, 'faces'> {
   return {
     name: 'Planet',
@@ -59,7 +59,7 @@ export function configure(settings: Partial<Settings>): Command {
   return { tool: 'configure', settings };
 }
 
-/** What is left out gets its default. */
+/** Makes a command that places a fixture. Fields that are left out get their defaults. */
 export function place(id: string, fixture: Partial<Fixture>): Command {
   return parseCommand({ tool: 'place', id, fixture });
 }
@@ -87,7 +87,7 @@ export function stepToRest(world: Simulation, maxTicks: number): boolean {
   return world.water.asleep;
 }
 
-/** Sets the water of a sky basin behind the rules' back, as a faulty GPU might. */
+/** Sets the water of a sky basin directly, bypassing the rules, as a faulty GPU might. */
 export function corruptBasin({ grid, basins, water }: World, x: number, z: number, voxels: number): void {
   const column = grid.columnAt(x, z);
   const patch = new Patch();

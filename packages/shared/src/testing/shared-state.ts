@@ -2,7 +2,10 @@ import { readingOfBoat } from '../fixtures/boat';
 import { pack, unpack } from '../packing';
 import { hashOf, type Simulation } from '../world/world';
 
-/** All that every machine should agree on, with what the hash leaves out: the ledger, the boats and the gauges. */
+/**
+ * Returns all that every machine should agree on, including what the hash leaves out: the ledger, the boats
+ * and the gauges.
+ */
 export function sharedState(world: Simulation): unknown {
   const { tick, settings, storm, ledger, fixtures, states } = world;
   return unpack(
@@ -10,8 +13,8 @@ export function sharedState(world: Simulation): unknown {
       hash: hashOf(world),
       ...{ tick, settings, storm, ledger },
       fixtures: [...fixtures],
-      boats: [...states.of('boat')].map(([id, hull]) => [id, readingOfBoat(hull)]),
-      gauges: [...states.of('gauge')].map(([id, log]) => [id, log.recent, log.storm, log.lastStorm]),
+      boats: [...states.of('boat')].map(([id, boat]) => [id, readingOfBoat(boat)]),
+      gauges: [...states.of('gauge')].map(([id, gauge]) => [id, gauge.recent, gauge.storm, gauge.lastStorm]),
     }),
   );
 }

@@ -23,7 +23,7 @@ export const TEST_ACCESS: WorldAccess = {
 /** One direction of a connection. Messages keep their order, whatever their delays. */
 type Wire = { dueMs: number; bytes: Uint8Array }[];
 
-export interface Line {
+export interface SimulatedConnection {
   seat: Seat;
   toServer: Wire;
   toClient: Wire;
@@ -37,8 +37,8 @@ export interface Receipt {
 export class SimulatedPlayer {
   readonly identity: Guest;
   readonly replica: Replica<CpuWater>;
-  line: Line | null = null;
-  /** One way. */
+  connection: SimulatedConnection | null = null;
+  /** The delay of a message in each direction. */
   delayMs = 0;
   /** A frozen page reads nothing. */
   frozen = false;
@@ -46,11 +46,11 @@ export class SimulatedPlayer {
   stepCostMs = 0;
   roster: Player[] = [];
   readonly cursors = new Map<number, Cursor>();
-  readonly heard: ChatLine[] = [];
+  readonly chat: ChatLine[] = [];
   readonly pings: [seat: number, cell: Vec3][] = [];
   readonly restores: Restore[] = [];
-  /** Refusals of messages that were no edit. */
-  readonly complaints: string[] = [];
+  /** Refusals of messages that were not edits. */
+  readonly refusals: string[] = [];
   private busyUntilMs = 0;
 
   constructor(
@@ -68,10 +68,10 @@ export class SimulatedPlayer {
     this.replica = new Replica((slots) => new SimdWater(slots), {
       players: (players) => (this.roster = players),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
-      said: (line) => this.heard.push(line),
+      said: (line) => this.chat.push(line),
       pinged: (seat, cell) => this.pings.push([seat, cell]),
       restored: (restore) => this.restores.push(restore),
-      refused: (reason) => this.complaints.push(reason),
+      refused: (reason) => this.refusals.push(reason),
     });
   }
 
@@ -80,26 +80,26 @@ export class SimulatedPlayer {
     return this.replica.world;
   }
 
-  /** Whether it has played the server's last frame. It may still have got it wrong. */
+  /** Whether the replica has played the server's last frame. Its world may still differ. */
   get caughtUp(): boolean {
-    return this.line?.toClient.length === 0 && this.replica.seq === this.room.authority.timeline.seq;
+    return this.connection?.toClient.length === 0 && this.replica.seq === this.room.authority.timeline.seq;
   }
 
   connect(): void {
     const [toServer, toClient]: Wire[] = [[], []];
     const end = (wire: Wire) => ({
       send: (bytes: Uint8Array) => void wire.push({ dueMs: this.room.nowMs + this.delayMs, bytes }),
-      close: () => (this.line?.toServer === toServer ? this.drop() : undefined),
+      close: () => (this.connection?.toServer === toServer ? this.drop() : undefined),
     });
     this.replica.attach(end(toServer));
     const seat = this.room.authority.join(this.identity, end(toClient));
-    this.line = seat.hasLeft ? null : { seat, toServer, toClient };
+    this.connection = seat.hasLeft ? null : { seat, toServer, toClient };
   }
 
-  /** Cuts the line, and loses what was on it. A server may take a while to notice that. */
+  /** Drops the connection, and loses the messages in flight. A server may take a while to notice that. */
   drop(serverNotices = true): void {
-    if (this.line && serverNotices) this.room.authority.leave(this.line.seat);
-    this.line = null;
+    if (this.connection && serverNotices) this.room.authority.leave(this.connection.seat);
+    this.connection = null;
     this.replica.detach();
   }
 
@@ -112,13 +112,13 @@ export class SimulatedPlayer {
     return receipt;
   }
 
-  /** Hands over the messages that are due, both ways. */
+  /** Delivers the messages that are due, in both directions. */
   async deliver(): Promise<void> {
     const take = (wire?: Wire): Uint8Array | undefined =>
       wire?.[0] && wire[0].dueMs <= this.room.nowMs ? wire.shift()?.bytes : undefined;
     for (
       let bytes;
-      !this.frozen && this.busyUntilMs <= this.room.nowMs && (bytes = take(this.line?.toClient));
+      !this.frozen && this.busyUntilMs <= this.room.nowMs && (bytes = take(this.connection?.toClient));
     ) {
       const { seq, watching } = this.replica;
       this.replica.receive(bytes);
@@ -126,13 +126,13 @@ export class SimulatedPlayer {
       // The replica's hashes and acknowledgements wait on this too.
       await this.replica.world?.water.idle();
     }
-    for (let bytes; (bytes = take(this.line?.toServer));) this.line?.seat.receive(bytes);
+    for (let bytes; (bytes = take(this.connection?.toServer));) this.connection?.seat.receive(bytes);
   }
 }
 
 export class SimulatedRoom {
   nowMs = 0;
-  /** Passes each time that the authority reads the clock, which makes its work seem slow. */
+  /** How much time passes whenever the authority reads the clock, which makes its work seem slow. */
   clockCostMs = 0;
   yieldControl = (): Promise<void> => Promise.resolve();
   access = TEST_ACCESS;
@@ -192,7 +192,7 @@ export class SimulatedRoom {
     }
   }
 
-  /** Takes the delay off the lines, and runs until every edit is answered and every frame played. */
+  /** Removes every delay, and runs until every edit is answered and every frame played. */
   async drain(): Promise<void> {
     for (const player of this.players) player.delayMs = 0;
     await this.until(() =>
@@ -200,7 +200,7 @@ export class SimulatedRoom {
     );
   }
 
-  /** The names of the players whose world is not the server's. It means something only after `drain`. */
+  /** Returns the names of the players whose world differs from the server's. Call `drain` first. */
   strays(): string[] {
     return this.players
       .filter(({ world }) => hashOf(world) !== hashOf(this.world))

@@ -8,7 +8,7 @@ export interface TiffOptions {
   sample?: 'Uint16' | 'Int16' | 'Float32' | 'Float64';
   bigEndian?: boolean;
   compress?: (strip: Uint8Array) => Uint8Array;
-  /** By tag. They add to those that describe the rows, or replace them. */
+  /** Extra fields, keyed by tag. They add to the fields that describe the rows, or replace them. */
   fields?: Record<number, Field>;
 }
 
@@ -51,7 +51,7 @@ export function writeTiff({
       ? [...`${values[0]}\0`].map((letter) => letter.charCodeAt(0))
       : encode(TYPES[type], ...(values as number[]));
 
-  // The header, the directory, the values that are too long for their entries, and last the strips.
+  // The file holds the header, the directory, the values that are too long for their entries, and then the strips.
   const count = Object.keys(directory).length;
   const firstValue = 8 + 2 + 12 * count + 4;
   const long = Object.values(directory)

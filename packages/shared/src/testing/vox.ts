@@ -1,4 +1,4 @@
-/** Builds .vox files from the specification, apart from the writer under test. */
+/** Builds .vox files from the specification, independently of the writer under test. */
 
 export type Bytes = number[];
 type Pairs = Record<string, string>;

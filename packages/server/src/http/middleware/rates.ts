@@ -5,13 +5,16 @@ import { HttpError } from '../http-error';
 
 export type RateName = keyof typeof LIMITS.rates;
 
-/** A rate, the address, player or link that it counts, and how many each thing counts as. */
+/** Names one bucket by its rate and its key: an address, a player or a link. `weight` multiplies the cost. */
 export type Meter = [rate: RateName, key: string, weight?: number];
 
-/** What a guess costs its address once half of the server's rate is gone. The rest then takes as many times the addresses. */
-const SIEGE_WEIGHT = 20;
+/**
+ * What a guess costs its address once the server's own bucket is half empty. Emptying the other half then takes this
+ * many times as many addresses.
+ */
+const WEIGHT_UNDER_ATTACK = 20;
 
-const EXCESS: Record<RateName, string> = {
+const REFUSALS: Record<RateName, string> = {
   wrongCodesByAddress: 'Too many wrong codes have come from this network.',
   wrongCodes: 'This server has been sent too many wrong codes. A link still works.',
   wrongHostKeysByAddress: 'Too many wrong host keys have come from this network.',
@@ -29,7 +32,7 @@ export class Rates {
 
   constructor(private readonly nowMs: () => number) {}
 
-  /** Takes from every meter or from none, and returns the function that gives it back. */
+  /** Charges every meter, or none and throws a 429. Returns the function that refunds the charge. */
   take(meters: Meter[], count = 1): () => void {
     const nowMs = this.nowMs();
     const charges = meters.map(([rate, key, weight = 1]) => {
@@ -53,18 +56,21 @@ export class Rates {
   takeGuess(rate: 'wrongCodes' | 'wrongHostKeys', network: string): () => void {
     const isUnderAttack = this.bucketOf(rate, '').available(this.nowMs()) < LIMITS.rates[rate].burst / 2;
     return this.take([
-      [`${rate}ByAddress`, network, isUnderAttack ? SIEGE_WEIGHT : 1],
+      [`${rate}ByAddress`, network, isUnderAttack ? WEIGHT_UNDER_ATTACK : 1],
       [rate, ''],
     ]);
   }
 
-  /** Only work that succeeds counts. It is charged first, so that requests that come together cannot overdraw. */
+  /**
+   * Charges for work, and refunds it if it fails. The charge comes first, so that concurrent requests cannot
+   * overdraw.
+   */
   async spend<Result>(meters: Meter[], count: number, work: () => Promise<Result>): Promise<Result> {
-    const giveBack = this.take(meters, count);
+    const refund = this.take(meters, count);
     try {
       return await work();
     } catch (error) {
-      giveBack();
+      refund();
       throw error;
     }
   }
@@ -84,5 +90,5 @@ export class Rates {
 
 function tooMany(rate: RateName, seconds: number): HttpError {
   const wait = seconds === 1 ? 'a second' : `${seconds} seconds`;
-  return new HttpError(429, `${EXCESS[rate]} Try again in ${wait}.`, { retrySeconds: seconds });
+  return new HttpError(429, `${REFUSALS[rate]} Try again in ${wait}.`, { retrySeconds: seconds });
 }

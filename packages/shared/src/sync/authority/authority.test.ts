@@ -23,7 +23,7 @@ describe('edits', () => {
     player.drop();
     expect(receipt.status).toBe('waiting');
     player.connect();
-    player.line!.seat.receive(pack([ToServer.Edit, 1, 1, packCommand(pour([1, 0, 1]))]));
+    player.connection!.seat.receive(pack([ToServer.Edit, 1, 1, packCommand(pour([1, 0, 1]))]));
     await room.drain();
     expect(receipt.status).toBe('stored');
     expect(room.world.water.volume()).toBe(65536);
@@ -63,7 +63,7 @@ describe('edits', () => {
   });
 });
 
-describe('an edit whose refusal is lost with the line', () => {
+describe('an edit whose refusal is lost with the connection', () => {
   const causes = {
     'the rules': { command: OUTSIDE, failing: false, reason: /outside the world/ },
     'the schema': { command: add([99_999, 0, 0]), failing: false, reason: /Bad edit/ },

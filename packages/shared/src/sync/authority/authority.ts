@@ -19,18 +19,19 @@ import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 
+/** How often hashes, cursors and fixture readings are sent, in ticks. */
 const HASH_EVERY = TICKS_PER_SECOND;
 const CURSORS_EVERY = 3;
 const READINGS_EVERY = 5;
-/** Of a tick's 33 ms. The rest is for sockets and other rooms. */
+/** How much of a tick's 33 ms can go to stepping the water. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
 
-/** What the authority needs of the outside, so that tests can run it with no clock and no network. */
+/** What the authority needs from outside. It is passed in, so that tests can run with no clock and no network. */
 export interface Environment extends Scheduler {
   warn(message: string, cause?: unknown): void;
 }
 
-/** Owns one world: orders, stores and applies its edits, steps its water, and feeds the replicas. */
+/** Owns one world: orders, stores and applies its edits, steps its water, and streams frames to the replicas. */
 export class Authority implements SeatHost {
   readonly timeline: Timeline;
   readonly applier: LogApplier;
@@ -75,7 +76,7 @@ export class Authority implements SeatHost {
     return this.environment.nowMs();
   }
 
-  /** A page that comes back before its old connection has timed out takes that one's place. */
+  /** Seats a player. If a page reconnects before its old connection has timed out, the new seat replaces the old. */
   join(guest: Guest, socket: Socket): Seat {
     const old = this.seats.get(guest.sender);
     const taken = new Set([...this.seats.values()].map((seat) => (seat === old ? -1 : seat.number)));
@@ -84,33 +85,33 @@ export class Authority implements SeatHost {
     const seat = new Seat(number, guest, socket, this);
     // The seat may have been reserved before its link was revoked.
     if (!this.admits(guest)) {
-      this.dismiss(seat);
+      this.disconnect(seat);
       return seat;
     }
-    if (old) this.dismiss(old);
+    if (old) this.disconnect(old);
     this.seats.set(guest.sender, seat);
-    // Before the snapshot, whose counter confirms every edit up to it.
+    // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.sendUpdates();
     seat.stream.pump(this.nowMs());
-    this.repeatPresence();
+    this.resendPresence();
     return seat;
   }
 
-  /** Its waiting edits go with it. They were never acknowledged, so the page sends them again. */
+  /** Removes a seat and drops its waiting edits. They were never acknowledged, so the page sends them again. */
   leave(seat: Seat): void {
     seat.hasLeft = true;
     if (this.seats.get(seat.guest.sender) !== seat) return;
     this.seats.delete(seat.guest.sender);
-    this.chat.vacate(seat.number);
+    this.chat.releaseSeat(seat.number);
     this.rosterChanged();
   }
 
-  /** Whoever is shut out learns why at the door, when their page tries to come back. */
+  /** Disconnects players who have lost access. They are told why when their page tries to join again. */
   setAccess(access: WorldAccess): void {
     if (JSON.stringify(access) === JSON.stringify(this.access)) return;
     this.access = access;
-    for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.dismiss(seat);
+    for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.disconnect(seat);
   }
 
   broadcast(message: ServerMessage): void {
@@ -122,16 +123,19 @@ export class Authority implements SeatHost {
     this.rosterIsStale = true;
   }
 
-  repeatPresence(): void {
+  resendPresence(): void {
     for (const seat of this.seats.values()) seat.cursorMoved = true;
     this.rosterChanged();
   }
 
-  /** One tick of the server's clock. Wait for it before the next. It rejects if the world cannot go on here. */
+  /**
+   * Runs one tick of the server's clock. Await it before the next. Rejects if this process cannot go on
+   * running the world.
+   */
   async tick(): Promise<void> {
     const { stats, saver } = this;
     const entry = await this.storeWaitingEdits();
-    // From here to the frame nothing is awaited, so a snapshot can never catch the world between two frames.
+    // Nothing is awaited from here until the frame is appended, so a snapshot never sees half of a frame.
     const operations: Operation[] = [];
     if (entry) this.applier.apply(entry, (result) => operations.push(...this.report(result)));
     const steps = this.editScheduler.holdsWater ? 0 : this.step();
@@ -146,7 +150,7 @@ export class Authority implements SeatHost {
       seat.sendUpdates();
       seat.stream.pump(nowMs);
     }
-    if (stats.ticks % CURSORS_EVERY === 0) this.sharePresence();
+    if (stats.ticks % CURSORS_EVERY === 0) this.broadcastPresence();
     saver.saveIfDue();
   }
 
@@ -160,7 +164,7 @@ export class Authority implements SeatHost {
     return links[role] === secret && (role === 'owner' || !removed.includes(player));
   }
 
-  private dismiss(seat: Seat): void {
+  private disconnect(seat: Seat): void {
     this.leave(seat);
     seat.socket.close();
   }
@@ -190,7 +194,7 @@ export class Authority implements SeatHost {
     }
   }
 
-  /** Tells a sender of a refusal, or gives the operation by which every replica follows. */
+  /** Returns the operation that every replica applies. A refused edit has none, and its sender is told why. */
   private report(result: ApplyResult): Operation[] {
     const { sender, counter } = result.edit;
     const seat = this.seats.get(sender);
@@ -258,7 +262,7 @@ export class Authority implements SeatHost {
     timeline.append(pack(frame), hashes);
   }
 
-  private sharePresence(): void {
+  private broadcastPresence(): void {
     const seats = [...this.seats.values()];
     if (this.rosterIsStale) this.broadcast([ToClient.Players, seats.map((seat) => seat.player)]);
     this.rosterIsStale = false;

@@ -9,7 +9,7 @@ async function pair() {
   return { room, ada: await room.join('ada'), bob: await room.join('bob') };
 }
 
-const textsOf = ({ heard }: SimulatedPlayer) => heard.map(({ text }) => text);
+const textsOf = ({ chat }: SimulatedPlayer) => chat.map(({ text }) => text);
 
 /** Says the numbers from 0, slowly enough for the limit. */
 async function count(room: SimulatedRoom, player: SimulatedPlayer, lines: number) {
@@ -26,11 +26,11 @@ test('everybody hears a line, and a joiner the last fifty, from no seat once the
   const { room, ada, bob } = await pair();
   const texts = await count(room, ada, 53);
   expect([textsOf(ada), textsOf(bob)]).toEqual([texts, texts]);
-  expect(bob.heard[0]).toEqual({ seat: 0, name: 'ada', color: bob.roster[0].color, text: '0' });
+  expect(bob.chat[0]).toEqual({ seat: 0, name: 'ada', color: bob.roster[0].color, text: '0' });
   ada.drop();
   const cy = await room.join('cy');
   expect(textsOf(cy)).toEqual(texts.slice(3));
-  expect(cy.heard[0]).toMatchObject({ seat: -1, name: 'ada' });
+  expect(cy.chat[0]).toMatchObject({ seat: -1, name: 'ada' });
 });
 
 test('a player who reconnects hears what was missed and nothing twice, also after a restart', async () => {
@@ -49,7 +49,7 @@ test('a player who reconnects hears what was missed and nothing twice, also afte
   for (const player of [ada, bob]) player.connect();
   await say('after');
   expect(textsOf(bob)).toEqual(['before', 'meanwhile', 'after']);
-  expect(bob.complaints).toEqual([expect.stringMatching(/not sent/)]);
+  expect(bob.refusals).toEqual([expect.stringMatching(/not sent/)]);
 });
 
 test('chat grows no queue for a frozen page, which gets the latest lines when it wakes', async () => {
@@ -58,20 +58,20 @@ test('chat grows no queue for a frozen page, which gets the latest lines when it
   const texts = await count(room, ada, PRESENCE_WINDOW + 100);
   bob.frozen = false;
   await room.until(() => textsOf(bob).includes(texts.at(-1)!));
-  expect(bob.heard.length).toBeLessThanOrEqual(PRESENCE_WINDOW + LIMITS.chatLines);
+  expect(bob.chat.length).toBeLessThanOrEqual(PRESENCE_WINDOW + LIMITS.chatLines);
   expect(textsOf(bob).slice(-50)).toEqual(texts.slice(-50));
 });
 
-test('lines and pings past their rates are refused with the reason, until ten seconds have passed', async () => {
+test('lines and pings past their rates are refused with the reason, and allowed again ten seconds later', async () => {
   const { room, ada, bob } = await pair();
   const chatter = async (times: number) => {
     for (let i = 0; i < times; i++) ada.replica.say('hello');
     for (let i = 0; i < 2 * times; i++) ada.replica.ping([1, 2, 3]);
     await room.tick(2);
-    return [bob.heard.length, bob.pings.length];
+    return [bob.chat.length, bob.pings.length];
   };
   expect(await chatter(11)).toEqual([10, 20]);
-  expect([...new Set(ada.complaints)]).toEqual([
+  expect([...new Set(ada.refusals)]).toEqual([
     'Too many lines of chat; the limit is 10 in ten seconds. Wait a moment.',
     'Too many pings; the limit is 20 in ten seconds. Wait a moment.',
   ]);

@@ -14,8 +14,8 @@ export class Chat {
     return this.latest.filter(([number]) => number > last);
   }
 
-  /** The seat's next player did not say these. */
-  vacate(seat: number): void {
+  /** Clears a seat's number from its lines, so that they are not credited to its next player. */
+  releaseSeat(seat: number): void {
     for (const [, line] of this.latest) if (line.seat === seat) line.seat = -1;
   }
 }

@@ -1,7 +1,7 @@
 import { DIRECTIONS, type Grid, NONE, TILE } from '../../world/grid';
 import type { Timeline } from './timeline';
 
-/** A replica's tile hashes at a frame whose hash it did not reach. */
+/** A replica's tile hashes at a frame where its world's hash differed from the server's. */
 export interface HashReport {
   seq: number;
   landHashes: number[];
@@ -27,7 +27,10 @@ export function findDriftedTiles(
   return { land: new Set(land), water: widen(grid, [...land, ...water], tick - (frame?.tick ?? tick)) };
 }
 
-/** An error moves one column in a step, so two steps take it round a corner, and each 32 more across a tile. */
+/**
+ * Adds the tiles that an error in `tiles` can reach in `steps`. An error moves one column in a step, so two steps take
+ * it round a corner, and each 32 more take it across a tile.
+ */
 export function widen(grid: Grid, tiles: Iterable<number>, steps: number): Set<number> {
   const reached = new Set(tiles);
   for (let ring = 0; ring <= Math.ceil(steps / TILE) && reached.size < grid.tileCount; ring++) {

@@ -107,7 +107,7 @@ describe('a huge edit that would pass the limit of roofed basins', () => {
   });
 });
 
-test('voxels are rationed by player, over all their tabs, and nobody else waits', async () => {
+test('voxels are rate-limited by player, over all their tabs, and nobody else waits', async () => {
   const room = new SimulatedRoom(scene([128, 64, 128], configure({ speed: 0 })));
   const [tabs, bob] = [[await room.join('ada'), room.admit('tab')], await room.join('bob')];
   tabs[1].identity.player = tabs[0].identity.player;
@@ -132,7 +132,7 @@ test('voxels are rationed by player, over all their tabs, and nobody else waits'
   expect(dab.status).toBe('stored');
 });
 
-test('joining again does not refill a ration', async () => {
+test('joining again does not refill a rate limit', async () => {
   const room = new SimulatedRoom(scene([16, 16, 16]));
   const ada = await room.join('ada');
   for (let i = 0; i <= LIMITS.linesPerTenSeconds; i++) {
@@ -141,7 +141,7 @@ test('joining again does not refill a ration', async () => {
     ada.replica.send([ToServer.Say, 'Hello']);
     await room.tick(2);
   }
-  expect(ada.complaints).toEqual([expect.stringContaining('Too many lines of chat')]);
+  expect(ada.refusals).toEqual([expect.stringContaining('Too many lines of chat')]);
 });
 
 test('repairs are charged by their bytes, and wait while a player is overdrawn', async () => {

@@ -8,12 +8,13 @@ import { whyDenied } from '../protocol/access';
 import type { PlayerRateLimits } from './rate-limits';
 import type { Seat } from './seat';
 
-/** A dab this light never waits for the room's heavy work. */
-const LIGHT = 32 * 1024;
+/** An edit that costs at most this many voxels never waits for the room's large edits. */
+const SMALL_EDIT_VOXELS = 32 * 1024;
 
-/** Whether this frame has room for a command of a player's. If it has, the command is charged for. */
-type Admits = (player: string, command: Command) => boolean;
+/** Returns whether this frame has room for a player's command, and charges the player for it if so. */
+type TryAdmit = (player: string, command: Command) => boolean;
 
+/** The work of one frame: the senders whose sliced edits advance, and the new edits. */
 export interface Batch {
   resumed: string[];
   edits: LoggedEdit[];
@@ -22,7 +23,7 @@ export interface Batch {
 /** Chooses the work of each frame, so that every player gets a turn and none holds up the others. */
 export class EditScheduler {
   private turn = 0;
-  /** For each waiting edit that may be sliced: its dry run, and the step that this has come to. */
+  /** The dry run of each waiting edit that may be sliced, with the step that the run has reached. */
   private readonly dryRuns = new WeakMap<LoggedEdit, [DryRun, ReturnType<DryRun['next']>]>();
 
   constructor(
@@ -41,18 +42,19 @@ export class EditScheduler {
   take(seats: ReadonlyMap<string, Seat>, nowMs: number): Batch {
     const { world, applier } = this;
     const batch: Batch = { resumed: [], edits: [] };
-    let heavy = 0;
-    const admits = (player: string, command: Command): boolean => {
-      const weight = Math.min(
+    let largeEditsCost = 0;
+    const tryAdmit = (player: string, command: Command): boolean => {
+      const cost = Math.min(
         specOfCommand(command).cost(world, command),
         mayBeSliced(world, command) ? LIMITS.voxelsAtOnce : Infinity,
       );
       const { edits, voxels } = this.rateLimits.of(player);
-      if (weight > LIGHT && heavy > 0 && heavy + weight > LIMITS.voxelsAtOnce) return false;
+      if (cost > SMALL_EDIT_VOXELS && largeEditsCost > 0 && largeEditsCost + cost > LIMITS.voxelsAtOnce)
+        return false;
       if (edits.available(nowMs) <= 0 || voxels.available(nowMs) <= 0) return false;
       edits.spend(1);
-      voxels.spend(weight);
-      if (weight > LIGHT) heavy += weight;
+      voxels.spend(cost);
+      if (cost > SMALL_EDIT_VOXELS) largeEditsCost += cost;
       return true;
     };
 
@@ -61,13 +63,13 @@ export class EditScheduler {
     for (const sender of [...senders.slice(first), ...senders.slice(0, first)]) {
       const [slicedEdit, seat] = [applier.slicedEdits.get(sender), seats.get(sender)];
       if (slicedEdit) {
-        if (admits(slicedEdit[0].player, slicedEdit[1][0])) batch.resumed.push(sender);
-      } else if (seat) batch.edits.push(...this.takeFrom(seat, admits));
+        if (tryAdmit(slicedEdit[0].player, slicedEdit[1][0])) batch.resumed.push(sender);
+      } else if (seat) batch.edits.push(...this.takeFrom(seat, tryAdmit));
     }
     return batch;
   }
 
-  private takeFrom(seat: Seat, admits: Admits): LoggedEdit[] {
+  private takeFrom(seat: Seat, tryAdmit: TryAdmit): LoggedEdit[] {
     const { counters, refusals } = this.applier;
     const { sender, player } = seat.guest;
     const taken: LoggedEdit[] = [];
@@ -81,26 +83,26 @@ export class EditScheduler {
         continue;
       }
       if (mayBeSliced(this.world, command)) {
-        // It goes alone: its dry run must see the edits before it, and those after it must wait for its slices.
-        const step = taken.length === 0 ? this.advanceDryRun(edit, admits) : null;
-        if (!step?.done || (step.value === null && !admits(player, command))) break;
+        // Such an edit goes alone: its dry run must see the edits before it, and those after it must wait for its slices.
+        const step = taken.length === 0 ? this.advanceDryRun(edit, tryAdmit) : null;
+        if (!step?.done || (step.value === null && !tryAdmit(player, command))) break;
         if (step.value === null) taken.push(edit);
         else seat.refuseUnlogged(counter, step.value);
         seat.waiting.shift();
         break;
       }
-      if (!admits(player, command)) break;
+      if (!tryAdmit(player, command)) break;
       taken.push(edit);
     }
     return taken;
   }
 
   /** Tries one more slice, if this frame has room for it. */
-  private advanceDryRun(edit: LoggedEdit, admits: Admits): ReturnType<DryRun['next']> {
+  private advanceDryRun(edit: LoggedEdit, tryAdmit: TryAdmit): ReturnType<DryRun['next']> {
     const known = this.dryRuns.get(edit);
     const run = known?.[0] ?? dryRun(this.world, edit.command, authorOf(edit));
     let step = known?.[1] ?? run.next();
-    if (!step.done && admits(edit.player, step.value)) step = run.next();
+    if (!step.done && tryAdmit(edit.player, step.value)) step = run.next();
     this.dryRuns.set(edit, [run, step]);
     return step;
   }

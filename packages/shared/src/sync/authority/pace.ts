@@ -1,12 +1,12 @@
 import { TICKS_PER_SECOND } from '../../water/units';
 
 const WINDOW_MS = 3000;
-/** Timers alone lose a few percent. */
+/** This share of the wanted speed counts as keeping up, because timers alone lose a few percent. */
 const KEEPING_UP_PERCENT = 90;
 
 /** Measures how much of the wanted speed the water reaches. */
 export class Pace {
-  /** 100 while it keeps up. */
+  /** The share of the wanted speed that was reached. It is 100 while the water keeps up. */
   percent = 100;
   private lastMs: number | undefined;
   private window = { ms: 0, taken: 0, due: 0 };

@@ -19,14 +19,14 @@ async function busyDryRoom() {
 describe('a frozen replica', () => {
   test('is sent one window of frames, and then skips ahead by one snapshot', async () => {
     const room = damBreak();
-    const [frozen, lively] = [await room.join('frozen'), await room.join('lively')];
+    const [frozen, healthy] = [await room.join('frozen'), await room.join('healthy')];
     frozen.frozen = true;
     await room.tick(100);
-    lively.edit(add([8, 0, 8], [9, 12, 9]));
+    healthy.edit(add([8, 0, 8], [9, 12, 9]));
     await room.tick(100);
-    const queued = frozen.line!.toClient.map(({ bytes }) => (unpack(bytes) as ServerMessage)[0]);
+    const queued = frozen.connection!.toClient.map(({ bytes }) => (unpack(bytes) as ServerMessage)[0]);
     expect(queued.filter((type) => type === ToClient.Frame).length).toBeLessThanOrEqual(FRAME_WINDOW);
-    expect(lively.caughtUp).toBe(true);
+    expect(healthy.caughtUp).toBe(true);
 
     frozen.frozen = false;
     await room.drain();
@@ -43,7 +43,7 @@ describe('a frozen replica', () => {
         driver.replica.point({ shape: { sphere: [i % 16, 1, 2], radius: 3 }, color: 0 });
         await room.tick();
       }
-      return frozen.line!.toClient.length;
+      return frozen.connection!.toClient.length;
     };
     const queued = await wave(900);
     expect(await wave(900)).toBe(queued);
@@ -85,7 +85,7 @@ test('a replica that stays too slow watches, can still edit, and later steps the
   const receipts = [slow.edit(add([4, 0, 4])), slow.edit(pour([8, 0, 8], [9, 3, 9]))];
   await room.until(() => receipts.every(({ status }) => status === 'stored'));
   expect(voxelAt(slow.world.voxels, 4, 0, 4)).toBe(1);
-  // It takes no step, so water outside the poured columns can only have come as a picture.
+  // A watcher takes no step, so water outside the poured columns can only have come in a snapshot.
   await room.until(() => slow.world.water.state[slow.world.grid.columnAt(11, 8)] > 0);
   expect(replica.watching).toBe(true);
   expect(slow.world.water.volume()).toBe(16 * 65536);
@@ -111,7 +111,7 @@ test('a replica that stays too slow watches, can still edit, and later steps the
 test('a join sends the nearest tiles first', () => {
   const player = new SimulatedRoom(scene([96, 16, 96])).admit('new');
   const part = player
-    .line!.toClient.map(({ bytes }) => unpack(bytes) as [number, [number][]])
+    .connection!.toClient.map(({ bytes }) => unpack(bytes) as [number, [number][]])
     .find(([type]) => type === ToClient.Tiles)!;
   const tiles = part[1].map(([tile]) => tile);
   expect(tiles[0]).toBe(4);
@@ -160,7 +160,7 @@ test('a watcher is sent every tile in turn, and the one that it looks at each ti
   const { room, watcher, waterOf, tiles } = await watchedFlood();
   const { snapshots } = watcher.replica.stats;
   const updates = tiles.map(() => 0);
-  for (let picture = 0; picture < 20; picture++) {
+  for (let snapshot = 0; snapshot < 20; snapshot++) {
     const [before, count] = [tiles.map((tile) => waterOf(watcher.world, tile)), snapshots.watch];
     await room.until(() => snapshots.watch > count);
     for (const tile of tiles) if (waterOf(watcher.world, tile) !== before[tile]) updates[tile]++;
@@ -175,8 +175,8 @@ test('a watcher knows just which tiles have old water, until it has them all', a
   const { replica } = watcher;
   watcher.edit({ tool: 'configure', settings: { speed: 0 } });
   await room.until(() => room.world.settings.speed === 0);
-  const pictures = replica.stats.snapshots.watch;
-  await room.until(() => replica.stats.snapshots.watch > pictures);
+  const snapshotsBefore = replica.stats.snapshots.watch;
+  await room.until(() => replica.stats.snapshots.watch > snapshotsBefore);
   const differing = () => tiles.filter((tile) => waterOf(watcher.world, tile) !== waterOf(room.world, tile));
   expect(differing().length).toBeGreaterThan(0);
   expect(tiles.filter((tile) => replica.isStale(tile))).toEqual(differing());

@@ -16,30 +16,35 @@ import { findDriftedTiles, type HashReport, widen } from './drift';
 import type { Timeline, VersionMark } from './timeline';
 import { WatchedTiles } from './watched-tiles';
 
-/** Frames on their way to a replica at once. This, not the socket, bounds what queues up for it. */
+/** How many frames can be on their way to a replica at once. This, and not the socket, bounds what queues up for it. */
 export const FRAME_WINDOW = 2 * TICKS_PER_SECOND;
 /** A replica further behind than this skips ahead. */
 const MAX_LAG_FRAMES = 4 * TICKS_PER_SECOND;
+/** A snapshot's tiles are sent in parts of about this size. */
 const PART_BYTES = 16 * 1024;
 /** Tiles that pack to little still take time to encode, and a page loads a part between two frames. */
 const PART_TILES = 8;
+/** How many parts can be on their way to a replica at once. */
 const PART_WINDOW = 8;
 const REPAIR_GAP_MS = 500;
-/** A replica that skips this often in this time only watches for a while, and then tries again. */
+/**
+ * A replica that skips this often within `SKIP_MEMORY_MS` only watches for `WATCH_MS`, and then tries
+ * stepping again.
+ */
 const SKIPS_TO_WATCH = 3;
 const SKIP_MEMORY_MS = 60_000;
 export const WATCH_MS = 120_000;
 const WATCH_GAP_MS = 250;
 const WATCH_BYTES_PER_SECOND = 96 * 1024;
-const PICTURE_BYTES = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
+const WATCH_SNAPSHOT_BYTES = (WATCH_BYTES_PER_SECOND * WATCH_GAP_MS) / 1000;
 
-type PinnedTile = [tile: number, land: TileSnapshot | null, water: TileSnapshot];
+type CapturedTile = [tile: number, land: TileSnapshot | null, water: TileSnapshot];
 
 /** A snapshot whose tiles are on their way, in parts that the replica acknowledges one by one. */
 interface Transfer {
   reason: SnapshotReason;
   /** The tile nearest to `sortedFor` is last. */
-  unsentTiles: PinnedTile[];
+  unsentTiles: CapturedTile[];
   sortedFor: ReplicaStream['focus'];
   partsInFlight: number;
 }
@@ -56,16 +61,16 @@ type Phase =
 type Mode = { kind: 'stepping' } | { kind: 'watching'; untilMs: number; tiles: WatchedTiles };
 
 export interface StreamOutput {
-  /** What its player may still have of repairs, in bytes. */
-  repairs(): TokenBucket;
+  /** The player's rate limit for repairs, which counts bytes. */
+  repairBytes(): TokenBucket;
   send(bytes: Uint8Array): void;
   /** The parts of a snapshot's head that are about its receiver. */
-  addressee(): Pick<SnapshotHead, 'seat' | 'counter'>;
+  recipient(): Pick<SnapshotHead, 'seat' | 'counter'>;
 }
 
 /** Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. */
 export class ReplicaStream {
-  /** Tiles near here go first, even of a snapshot that is under way. It is replaced whole. */
+  /** The column whose nearest tiles are sent first, even during a snapshot. Replace the array to change it. */
   focus: [x: number, z: number];
 
   private phase: Phase = { kind: 'beforeJoin' };
@@ -74,7 +79,10 @@ export class ReplicaStream {
   private ackedSeq = 0;
   /** What the replica has once it gets to `sentSeq`. At first, every tile is newer than this. */
   private mark: VersionMark = { land: -1, water: -1 };
-  /** Higher than the usual limit after a long download, and then shrinking, so that catching up is allowed. */
+  /**
+   * How many frames the replica may lag. A long download raises this so that it can catch up, and then it
+   * shrinks again.
+   */
   private allowedLag = MAX_LAG_FRAMES;
   /** The replica's request for a repair, which the next snapshot of any kind answers. */
   private report: HashReport | null = null;
@@ -91,7 +99,7 @@ export class ReplicaStream {
 
   acknowledgeFrames(seq: number): void {
     if (seq <= this.ackedSeq || seq > this.sentSeq) return;
-    // It must gain a frame in every four.
+    // A replica that is catching up must gain one frame in every four.
     this.allowedLag = Math.max(MAX_LAG_FRAMES, this.allowedLag - (seq - this.ackedSeq) / 4);
     this.ackedSeq = seq;
   }
@@ -143,7 +151,8 @@ export class ReplicaStream {
     if (nowMs < this.nextSnapshotMs) return;
     if (mode.kind === 'watching') {
       if (this.sentSeq === timeline.seq) this.startSnapshot(nowMs < mode.untilMs ? 'watch' : 'skip', nowMs);
-    } else if (this.report && this.output.repairs().available(nowMs) > 0) this.startSnapshot('repair', nowMs);
+    } else if (this.report && this.output.repairBytes().available(nowMs) > 0)
+      this.startSnapshot('repair', nowMs);
   }
 
   private skipAhead(nowMs: number): void {
@@ -152,7 +161,7 @@ export class ReplicaStream {
     this.startSnapshot(this.mode.kind === 'watching' ? 'watch' : 'skip', nowMs);
   }
 
-  /** Pins the tiles that the replica lacks, as they are between the last frame and the next. */
+  /** Captures the tiles that the replica lacks, as they are between the last frame and the next. */
   private startSnapshot(reason: SnapshotReason, nowMs: number): void {
     const { world, epoch, era, seq, lastRestore } = this.timeline;
     const tiles = this.chooseTiles(reason);
@@ -175,7 +184,7 @@ export class ReplicaStream {
       seq,
       header,
       tileCount: tiles.length,
-      ...this.output.addressee(),
+      ...this.output.recipient(),
       ...(reason === 'join' && lastRestore && { lastRestore }),
       ...(this.mode.kind === 'watching' && { staleTiles: this.mode.tiles.stale }),
     };
@@ -184,7 +193,7 @@ export class ReplicaStream {
     else this.phase = { kind: 'sendingFrames' };
   }
 
-  private startTransfer(reason: SnapshotReason, nearestFirst: PinnedTile[]): void {
+  private startTransfer(reason: SnapshotReason, nearestFirst: CapturedTile[]): void {
     const transfer = {
       reason,
       unsentTiles: nearestFirst.toReversed(),
@@ -200,14 +209,14 @@ export class ReplicaStream {
     }
   }
 
-  private chooseTiles(reason: SnapshotReason): PinnedTile[] {
+  private chooseTiles(reason: SnapshotReason): CapturedTile[] {
     const { world, encoder } = this.timeline;
     const { grid, voxels, water } = world;
     const { mark, report, mode } = this;
     const drifted = report && findDriftedTiles(this.timeline, report);
-    const remoteness = tileDistanceFrom(grid, this.focus);
+    const distance = tileDistanceFrom(grid, this.focus);
     const nearestFirst = Array.from({ length: grid.tileCount }, (_, tile) => tile).sort(
-      (a, b) => remoteness[a] - remoteness[b],
+      (a, b) => distance[a] - distance[b],
     );
 
     const land = new Set(
@@ -220,7 +229,9 @@ export class ReplicaStream {
     if (mode.kind === 'watching') {
       // A replica that stops watching needs every tile again.
       const chosen =
-        reason === 'watch' ? mode.tiles.take(nearestFirst, land, PICTURE_BYTES) : new Set(nearestFirst);
+        reason === 'watch'
+          ? mode.tiles.take(nearestFirst, land, WATCH_SNAPSHOT_BYTES)
+          : new Set(nearestFirst);
       isWanted = (tile) => chosen.has(tile);
     }
     return nearestFirst
@@ -238,7 +249,7 @@ export class ReplicaStream {
         part.push(encode(tile));
         bytes += sizeOf(part[part.length - 1]);
       }
-      if (transfer.reason === 'repair') this.output.repairs().spend(bytes);
+      if (transfer.reason === 'repair') this.output.repairBytes().spend(bytes);
       this.sendPart(transfer, part);
     }
   }
@@ -246,8 +257,8 @@ export class ReplicaStream {
   private followFocus(transfer: Transfer): void {
     if (transfer.sortedFor === this.focus) return;
     transfer.sortedFor = this.focus;
-    const remoteness = tileDistanceFrom(this.timeline.world.grid, this.focus);
-    transfer.unsentTiles.sort(([a], [b]) => remoteness[b] - remoteness[a]);
+    const distance = tileDistanceFrom(this.timeline.world.grid, this.focus);
+    transfer.unsentTiles.sort(([a], [b]) => distance[b] - distance[a]);
   }
 
   private sendPart(transfer: Transfer, part: TileBytes[]): void {
@@ -260,7 +271,7 @@ export class ReplicaStream {
   }
 }
 
-function encode([tile, land, water]: PinnedTile): TileBytes {
+function encode([tile, land, water]: CapturedTile): TileBytes {
   return [tile, land?.bytes ?? null, water.bytes];
 }
 

@@ -6,7 +6,10 @@ import type { Recovered } from '../log/recovery';
 
 const SAVE_EVERY_MS = 30_000;
 
-/** Takes snapshots of a running world, one at a time. Each is pinned between two frames and encoded during the next. */
+/**
+ * Takes snapshots of a running world, one at a time. Each is captured between two frames, and encoded while
+ * play goes on.
+ */
 export class Saver {
   private readonly journal: Journal;
   private changes: number;

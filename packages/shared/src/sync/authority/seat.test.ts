@@ -11,7 +11,7 @@ async function seated() {
   const room = new SimulatedRoom(scene([16, 16, 16]));
   const player = await room.join('ada');
   await room.tick(3);
-  const { seat, toClient } = player.line!;
+  const { seat, toClient } = player.connection!;
   const answersTo = (bytes: Uint8Array) => {
     seat.receive(bytes);
     return toClient.splice(0).map((message) => unpack(message.bytes));
@@ -115,12 +115,12 @@ test('a flood of messages ends the connection', async () => {
   room.nowMs += 2000;
   const focus = pack([ToServer.Focus, 1, 1]);
   for (let i = 0; i < LIMITS.messagesPerSecond; i++) seat.receive(focus);
-  expect(player.line).not.toBeNull();
+  expect(player.connection).not.toBeNull();
   expect(answersTo(focus)).toEqual([[ToClient.Refused, null, expect.stringMatching(/Too many messages/)]]);
-  expect(player.line).toBeNull();
+  expect(player.connection).toBeNull();
 });
 
-test('so do a few that are slow to check', async () => {
+test('a few messages that are slow to check end the connection', async () => {
   const { seat } = await seated();
   const nulls = new Array(2048).fill(null);
   const isCutOff = Array.from(

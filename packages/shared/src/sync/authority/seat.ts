@@ -19,24 +19,27 @@ import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './ra
 import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
 
-/** Rosters, cursors, pings and the like sent with no acknowledgement between: twice what a replica of a still world is sent. */
+/**
+ * How many rosters, cursors, pings and the like are sent between two acknowledgements. This is twice what a replica of
+ * a still world is sent.
+ */
 export const PRESENCE_WINDOW = 200;
 
-/** For players who bring no colour, by seat. */
+/** The default colour of each seat, for players who have chosen none. */
 const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
 
-/** How many more messages one counts as when it is slow to check: a malformed one, or a report of hashes. */
+/** The extra tokens that a message costs if it is slow to check, as a malformed message or a repair request is. */
 export function messageCostOf({ length }: Uint8Array): number {
   return Math.min(8 + (length >> 3), LIMITS.messagesPerSecond / 4);
 }
 
-/** The server's end of a connection. */
+/** One end of a connection. */
 export interface Socket {
   send(bytes: Uint8Array): void;
   close(): void;
 }
 
-/** What a seat needs of its room. */
+/** What a seat needs from its room. */
 export interface SeatHost {
   timeline: Timeline;
   applier: LogApplier;
@@ -44,11 +47,11 @@ export interface SeatHost {
   rateLimits: PlayerRateLimits;
   chat: Chat;
   nowMs(): number;
-  /** To every seat that keeps up. */
+  /** Sends a message to every seat that keeps up. */
   broadcast(message: ServerMessage): void;
   rosterChanged(): void;
   /** Sends the roster and every cursor again, for a player who lacks them. */
-  repeatPresence(): void;
+  resendPresence(): void;
 }
 
 /** One connected player: checks what they send, and holds it until the next frame. */
@@ -58,10 +61,10 @@ export class Seat {
   player: Player;
   cursor: PackedCursor = null;
   cursorMoved = false;
-  /** Nothing is taken from a seat that has been left, whatever was still on the line. */
+  /** Once the player has left, messages that were still in flight are ignored. */
   hasLeft = false;
-  /** The last line of chat, the history and the house that it was sent. */
-  private readonly told = { line: 0, undo: -1, redo: -1, access: null as WorldAccess | null };
+  /** The last line of chat, the history depth and the access that this player was sent. */
+  private readonly lastSent = { line: 0, undo: -1, redo: -1, access: null as WorldAccess | null };
   private readonly messageBucket = bucketPerSecond(LIMITS.messagesPerSecond);
   private presenceSinceAck = 0;
 
@@ -69,43 +72,46 @@ export class Seat {
     readonly number: number,
     readonly guest: Guest,
     readonly socket: Socket,
-    private readonly table: SeatHost,
+    private readonly host: SeatHost,
   ) {
     const { player: id, role, name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = guest;
     this.player = { seat: number, id, role, name, color };
-    this.stream = new ReplicaStream(table.timeline, {
+    this.stream = new ReplicaStream(host.timeline, {
       send: (bytes) => socket.send(bytes),
-      addressee: () => ({ seat: number, counter: table.applier.counters.of(guest.sender) }),
-      repairs: () => table.rateLimits.of(id).repairBytes,
+      recipient: () => ({ seat: number, counter: host.applier.counters.of(guest.sender) }),
+      repairBytes: () => host.rateLimits.of(id).repairBytes,
     });
   }
 
   get permissions(): Permissions {
-    const { name, rules } = this.table.access;
+    const { name, rules } = this.host.access;
     return { name, role: this.guest.role, rules };
   }
 
-  /** Takes any bytes at all. What is wrong with them is answered, and harms nothing. */
+  /** Handles untrusted bytes. A bad message is answered with a refusal, and changes nothing. */
   receive(bytes: Uint8Array): void {
-    if (this.hasLeft || this.isFlooding(1)) return;
+    if (this.hasLeft || this.exceedsRateLimit(1)) return;
     let message: ClientMessage | undefined;
     try {
       message = parseMessage(bytes);
-      if (message[0] !== ToServer.RepairRequest || !this.isFlooding(messageCostOf(bytes)))
+      if (message[0] !== ToServer.RepairRequest || !this.exceedsRateLimit(messageCostOf(bytes)))
         this.handle(message);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (message?.[0] === ToServer.Edit) this.refuseUnlogged(message[1], error.message);
       else this.refuse(null, error.message);
-      this.isFlooding(messageCostOf(bytes));
+      this.exceedsRateLimit(messageCostOf(bytes));
     }
   }
 
-  /** Refuses an edit that is not in the log, for good: sent again, it gets the same answer. */
+  /**
+   * Refuses an edit that is not in the log. The refusal is remembered, so the edit gets the same answer if it
+   * is sent again.
+   */
   refuseUnlogged(counter: number, reason: string): void {
     const { role, sender } = this.guest;
     // A viewer always gets the same answer, and must not have the server store anything.
-    if (role !== 'view') this.table.applier.refusals.refuseUnlogged(sender, counter, reason);
+    if (role !== 'view') this.host.applier.refusals.refuseUnlogged(sender, counter, reason);
     this.refuse(counter, reason);
   }
 
@@ -113,40 +119,40 @@ export class Seat {
     this.socket.send(pack([ToClient.Refused, counter, reason] satisfies ServerMessage));
   }
 
-  /** Presence is outside the feed, so it needs its own bound, or it would pile up for a frozen page. */
+  /** Presence is not part of the stream, so it needs its own bound, or it would queue up for a frozen page. */
   sendPresence(bytes: Uint8Array): void {
     if (++this.presenceSinceAck <= PRESENCE_WINDOW) this.socket.send(bytes);
   }
 
-  /** Sends the chat that it lacks, its standing, and how much its player can undo. For a frozen page all wait. */
+  /** Sends the player's permissions, history depth and chat if they have changed, unless the page is frozen. */
   sendUpdates(): void {
     if (this.presenceSinceAck >= PRESENCE_WINDOW) return;
-    const { told, table } = this;
-    const { epoch, world } = table.timeline;
+    const { lastSent, host } = this;
+    const { epoch, world } = host.timeline;
     const send = (message: ServerMessage): void => {
       this.presenceSinceAck++;
       this.socket.send(pack(message));
     };
     const { undo, redo } = world.history.depthOf(this.guest.player);
-    if (told.access !== table.access) send([ToClient.Permissions, this.permissions]);
-    if (undo !== told.undo || redo !== told.redo) send([ToClient.History, undo, redo]);
-    if (told.line < table.chat.count) send([ToClient.Said, epoch, table.chat.after(told.line)]);
-    Object.assign(told, { line: table.chat.count, undo, redo, access: table.access });
+    if (lastSent.access !== host.access) send([ToClient.Permissions, this.permissions]);
+    if (undo !== lastSent.undo || redo !== lastSent.redo) send([ToClient.History, undo, redo]);
+    if (lastSent.line < host.chat.count) send([ToClient.Said, epoch, host.chat.after(lastSent.line)]);
+    Object.assign(lastSent, { line: host.chat.count, undo, redo, access: host.access });
   }
 
-  private acknowledged(): void {
-    if (this.presenceSinceAck > PRESENCE_WINDOW) this.table.repeatPresence();
+  private onAcknowledged(): void {
+    if (this.presenceSinceAck > PRESENCE_WINDOW) this.host.resendPresence();
     this.presenceSinceAck = 0;
-    this.stream.pump(this.table.nowMs());
+    this.stream.pump(this.host.nowMs());
   }
 
   private handle(message: ClientMessage): void {
-    const { table, stream } = this;
+    const { host, stream } = this;
     const { player, sender } = this.guest;
-    const spend = (kind: SocialMessage, right?: Right): void => {
+    const authorize = (kind: SocialMessage, right?: Right): void => {
       const denial = right && whyDenied(right, this.permissions);
       if (denial) throw new Refusal(denial);
-      table.rateLimits.of(player).charge(kind, table.nowMs());
+      host.rateLimits.of(player).charge(kind, host.nowMs());
     };
     switch (message[0]) {
       case ToServer.Edit: {
@@ -161,15 +167,15 @@ export class Seat {
       }
       case ToServer.Ack:
         stream.acknowledgeFrames(message[1]);
-        return this.acknowledged();
+        return this.onAcknowledged();
       case ToServer.More:
         stream.acknowledgePart();
-        return this.acknowledged();
+        return this.onAcknowledged();
       case ToServer.RepairRequest:
         stream.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
-        return stream.pump(table.nowMs());
+        return stream.pump(host.nowMs());
       case ToServer.Watch:
-        return stream.startWatching(table.nowMs());
+        return stream.startWatching(host.nowMs());
       case ToServer.Cursor:
         this.cursor = parsePackedCursor(message[1]);
         this.cursorMoved = true;
@@ -178,25 +184,28 @@ export class Seat {
         stream.focus = [message[1], message[2]];
         return;
       case ToServer.Rename:
-        spend('renames');
+        authorize('renames');
         this.player = { ...this.player, name: message[1], color: message[2] };
-        return table.rosterChanged();
+        return host.rosterChanged();
       case ToServer.Say: {
-        spend('chat', 'chat');
+        authorize('chat', 'chat');
         const { seat, name, color } = this.player;
-        return table.chat.add({ seat, name, color, text: message[1] });
+        return host.chat.add({ seat, name, color, text: message[1] });
       }
       case ToServer.Heartbeat:
         return this.socket.send(pack([ToClient.HeartbeatReply] satisfies ServerMessage));
       case ToServer.Ping:
-        spend('pings', 'ping');
-        return table.broadcast([ToClient.Pinged, this.number, message[1]]);
+        authorize('pings', 'ping');
+        return host.broadcast([ToClient.Pinged, this.number, message[1]]);
     }
   }
 
-  /** Dropping single messages would stall the stream, so a flood ends the connection. */
-  private isFlooding(messages: number): boolean {
-    if (!this.messageBucket.trySpend(messages, this.table.nowMs())) {
+  /**
+   * Charges for messages, and ends the connection past the rate limit. Dropping single messages would stall
+   * the stream.
+   */
+  private exceedsRateLimit(messages: number): boolean {
+    if (!this.messageBucket.trySpend(messages, this.host.nowMs())) {
       this.hasLeft = true;
       this.refuse(null, `Too many messages; the limit is ${formatCount(LIMITS.messagesPerSecond)} a second.`);
       this.socket.close();

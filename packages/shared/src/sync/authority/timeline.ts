@@ -10,15 +10,15 @@ export interface VersionMark {
 }
 
 export interface FrameRecord {
-  /** Encoded once for all players. */
+  /** The frame's message, encoded once for all players. */
   bytes: Uint8Array;
   mark: VersionMark;
-  /** Steps in this epoch, up to the end of this frame. */
+  /** The world's tick at the end of this frame. */
   tick: number;
   hashes?: { land: Uint32Array; water: Uint32Array };
 }
 
-/** Long enough to cover a class joining at once over one slow line. */
+/** Frames are kept long enough for a class to join at once over one slow connection. */
 const KEPT_FRAMES = 40 * TICKS_PER_SECOND;
 const KEPT_BYTES = 16 * 1024 * 1024;
 

@@ -9,7 +9,7 @@ export class WatchedTiles {
     this.sentVersions = new Float64Array(timeline.world.grid.tileCount);
   }
 
-  /** For each tile, 1 if its water has changed since it was last sent. */
+  /** Holds 1 for each tile whose water has changed since it was last sent. */
   get stale(): Uint8Array {
     return Uint8Array.from(this.sentVersions, (_, tile) => Number(this.isStale(tile)));
   }

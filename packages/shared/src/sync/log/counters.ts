@@ -8,7 +8,7 @@ export class Counters {
   private readonly last = new LRUCache<string, number>({ max: REMEMBERED_SENDERS });
 
   constructor(entries: [string, number][]) {
-    for (const [sender, counter] of entries) this.note(sender, counter);
+    for (const [sender, counter] of entries) this.record(sender, counter);
   }
 
   of(sender: string): number {
@@ -16,7 +16,7 @@ export class Counters {
     return this.last.peek(sender) ?? 0;
   }
 
-  note(sender: string, counter: number): void {
+  record(sender: string, counter: number): void {
     this.last.set(sender, counter);
   }
 

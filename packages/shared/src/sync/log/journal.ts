@@ -4,6 +4,7 @@ import type { StoredHistory } from '../../edits/history/history';
 import type { WorldImage } from '../../world/image';
 import type { RefusedEdit } from './refusals';
 
+/** A command and who sent it. `counter` numbers the sender's edits, so that each applies once. */
 export interface LoggedEdit {
   player: string;
   sender: string;
@@ -15,60 +16,67 @@ export interface LoggedEdit {
 /** An edit that is too large for one frame, and the slices of it that are still to do. */
 export type SlicedEdit = [edit: LoggedEdit, slices: Command[]];
 
-/** The edits of one frame. Their water is worked out again on replay, so the log outlives a change of rules. */
+/** The edits of one frame. A replay computes their water again, so the log stays valid when the rules change. */
 export interface LogEntry {
   seq: number;
-  /** Steps taken before them. */
+  /** How many steps the world had taken before these edits. */
   tick: number;
   edits: LoggedEdit[];
-  /** The senders whose chores went a slice further, before the edits. */
+  /** The senders whose sliced edits advanced by one slice, before `edits` were applied. */
   resumed?: string[];
-  /** Edits that were turned away since the entry before, and never stored. */
+  /** The edits that were refused since the previous entry, and never stored. */
   refused?: RefusedEdit[];
 }
 
-/** That a checkpoint or a backup was put back. */
+/** A record that a checkpoint or a backup was restored. */
 export interface Restore {
-  /** The epoch in which it was written. A player who knows an earlier one has not been told of it. */
+  /** The epoch in which the restore was written. A player who last saw an earlier epoch has not been told of it. */
   epoch: number;
   what: 'all' | 'water';
   by: 'owner' | 'host';
 }
 
-/** A new world has none of the optional fields. */
+/** A world after frame `seq`, as it is stored. A new world has none of the optional fields. */
 export interface StoredSnapshot {
   seq: number;
   image: WorldImage;
   counters: [sender: string, counter: number][];
   refusals?: RefusedEdit[];
+  /** The sliced edits that are under way. */
   chores?: SlicedEdit[];
   history?: StoredHistory;
-  /** Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player says so. */
+  /**
+   * Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player
+   * says so.
+   */
   era?: number;
   lastRestore?: Restore;
 }
 
-/** A world at one moment, which gives no right to write to it. */
+/** A read-only copy of a stored world at one moment. */
 export interface WorldCopy {
   snapshot: StoredSnapshot;
   log: LogEntry[];
 }
 
-/** This writer cannot go on: another has the world, or it is deleted, or a write may or may not have happened. */
+/**
+ * This writer must stop: another process has the world, or the world is deleted, or a write may or may not
+ * have happened.
+ */
 export class LostWorld extends Error {
   override readonly name = 'LostWorld';
 }
 
-/** One world's place in storage. A promise resolves once the data would survive a crash. */
+/** The storage of one world. Each promise resolves once the data would survive a crash. */
 export interface Journal {
-  /** Unless it rejects with a LostWorld, a rejection means that the entry is not stored. */
+  /** Stores an entry. Any rejection but a LostWorld means that the entry is not stored. */
   append(entry: LogEntry): Promise<void>;
-  /** The log up to the snapshot's frame is no longer needed. It may already hold later frames. */
+  /** Stores a snapshot, which replaces the log up to its frame. The log may already hold later frames. */
   save(snapshot: StoredSnapshot): Promise<void>;
 }
 
 export interface StoredWorld extends WorldCopy {
-  /** Higher at each load. */
+  /** A number that rises each time the world is loaded. */
   epoch: number;
   journal: Journal;
 }

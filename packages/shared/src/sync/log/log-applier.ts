@@ -18,11 +18,11 @@ export function authorOf({ player, sender, stroke }: LoggedEdit): Author {
   return { player, stroke: `${sender} ${stroke}` };
 }
 
-/** Carries out log entries, and keeps the books by which each edit applies once. A replay runs this same code. */
+/** Applies log entries, and records which edits are done so that each applies once. A replay runs this same code. */
 export class LogApplier {
   readonly counters: Counters;
   readonly refusals: Refusals;
-  /** By sender, whose later edits wait for it. It goes on if the sender leaves. */
+  /** Each sender's sliced edit that is under way. Their later edits wait for it, and it continues if they leave. */
   readonly slicedEdits: Map<string, SlicedEdit>;
 
   constructor(
@@ -39,7 +39,7 @@ export class LogApplier {
     return { counters: counters.entries(), refusals: refusals.entries(), chores: [...slicedEdits.values()] };
   }
 
-  /** `report` is called after each deed, while the world is as that left it. */
+  /** Calls `report` after each edit or slice, before the next one changes the world. */
   apply(
     { resumed = [], edits }: Pick<LogEntry, 'resumed' | 'edits'>,
     report: (result: ApplyResult) => void = () => undefined,
@@ -56,17 +56,17 @@ export class LogApplier {
     const { sender, counter } = edit;
     slicedEdits.delete(sender);
     try {
-      const [command, ...left] = slices ?? slice(world, edit.command, authorOf(edit));
+      const [command, ...remaining] = slices ?? slice(world, edit.command, authorOf(edit));
       const outcome = applyCommand(world, command, authorOf(edit));
-      if (left.length > 0) slicedEdits.set(sender, [edit, left]);
-      else counters.note(sender, counter);
-      return { edit, command, outcome, isLast: left.length === 0 };
+      if (remaining.length > 0) slicedEdits.set(sender, [edit, remaining]);
+      else counters.record(sender, counter);
+      return { edit, command, outcome, isLast: remaining.length === 0 };
     } catch (error) {
       // Edits are stored before they are tried, so a replay refuses the same ones.
       if (!(error instanceof Refusal)) throw error;
       const refusal = slices ? `That was done only in part. ${error.message}` : error.message;
-      counters.note(sender, counter);
-      this.refusals.note(sender, counter, refusal);
+      counters.record(sender, counter);
+      this.refusals.record(sender, counter, refusal);
       return { edit, refusal };
     }
   }

@@ -17,7 +17,7 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
   for (const entry of log) {
     // Sleeping water takes any number of steps at no cost.
     while (world.tick < entry.tick) yield world.step(world.isAtRest() ? entry.tick - world.tick : 1);
-    for (const refusal of entry.refused ?? []) applier.refusals.note(...refusal);
+    for (const refusal of entry.refused ?? []) applier.refusals.record(...refusal);
     yield void applier.apply(entry);
   }
   const seq = log.at(-1)?.seq ?? snapshot.seq;
@@ -27,7 +27,7 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
   };
 }
 
-/** A world as its players last had it, with any large edit that was under way finished. */
+/** Returns a world as its players last had it, and finishes any sliced edit that was under way. */
 export function recover(copy: WorldCopy): Recovered {
   const recovered = runToEnd(recoverTask(copy));
   const { applier } = recovered;

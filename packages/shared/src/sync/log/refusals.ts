@@ -1,28 +1,28 @@
 import { LIMITS } from '../../limits';
 
-/** Far more than can be lost with one connection, which carries at most 64 unanswered edits. */
+/** This is far more than can be lost with one connection, which carries at most 64 unanswered edits. */
 const REMEMBERED_REFUSALS = 1024;
 
 export type RefusedEdit = [sender: string, counter: number, reason: string];
 
 /**
  * The latest edits that were refused. A refusal can be lost with its connection, and a sender's counter alone
- * would then pass the edit off as stored.
+ * would then make the edit look stored.
  */
 export class Refusals {
-  /** Those that a replay would not come by, until a log entry has them. */
+  /** The refusals that a replay would not reproduce. They wait here until a log entry stores them. */
   unlogged: RefusedEdit[] = [];
 
   constructor(private readonly latest: RefusedEdit[] = []) {}
 
-  note(sender: string, counter: number, reason: string): void {
+  record(sender: string, counter: number, reason: string): void {
     if (this.reasonFor(sender, counter) !== undefined) return;
     remember(this.latest, [sender, counter, reason]);
   }
 
-  /** For an edit that never reaches the log. */
+  /** Records the refusal of an edit that never reaches the log. */
   refuseUnlogged(...edit: RefusedEdit): void {
-    this.note(...edit);
+    this.record(...edit);
     remember(this.unlogged, edit);
   }
 
@@ -39,7 +39,10 @@ export class Refusals {
   }
 }
 
-/** A sender who is refused without end pushes out only their own, which they have long been told. */
+/**
+ * Adds to a bounded list. A sender who is refused endlessly evicts only their own refusals, which they were
+ * sent long ago.
+ */
 function remember(list: RefusedEdit[], edit: RefusedEdit): void {
   const own = list.filter(([sender]) => sender === edit[0]);
   if (own.length >= LIMITS.waitingEdits) list.splice(list.indexOf(own[0]), 1);

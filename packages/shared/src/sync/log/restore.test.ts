@@ -34,7 +34,7 @@ test('a checkpoint comes back bit for bit', async () => {
   expect([hashOf(room.world), imbalance(room.world)]).toEqual([hash, 0]);
 });
 
-test('its water alone comes back round what was built since, which can still be undone', async () => {
+test('restoring only the water keeps what was built since, which can still be undone', async () => {
   const { room, ada, restore } = await breached();
   await room.authority.save();
   await restore('water');
@@ -145,7 +145,7 @@ test('a page whose stored edits the server has forgotten, as after a backup is p
   expect(receipt.status).toContain('was restored');
 });
 
-test('a restore is told once to each player who knew the world before it, and to no newcomer', async () => {
+test('a restore is reported once to each player who knew the world before it, and to no newcomer', async () => {
   const { room, ada, checkpoint } = await breached();
   const current = room.journal.load();
   const lastRestore = { epoch: current.epoch, what: 'water', by: 'owner' } as const;

@@ -14,7 +14,7 @@ export function freshSnapshot(copy: WorldCopy): StoredSnapshot {
   return { seq: 0, image: takeImage(world, encoder), counters: [] };
 }
 
-/** The books stay today's, or an edit that is sent again would apply a second time. */
+/** Keeps the current counters and refusals. Otherwise an edit that is sent again would apply a second time. */
 export function restoreSnapshot(
   current: WorldCopy,
   checkpoint: WorldCopy,
@@ -22,20 +22,23 @@ export function restoreSnapshot(
 ): StoredSnapshot {
   const now = what === 'water' ? recover(current) : recoverIfAble(current);
   const { world, encoder, era } = recover(checkpoint).timeline;
-  const builder = what === 'water' ? now?.timeline.world : undefined;
-  if (builder) buildAround(world, builder);
+  const keptLand = what === 'water' ? now?.timeline.world : undefined;
+  if (keptLand) copyAllButWater(world, keptLand);
   const { snapshot, log } = current;
   return {
     seq: (log.at(-1) ?? snapshot).seq + 1,
-    // With only the water restored, edits that are still on their way fit the land as well as before.
-    era: builder ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
+    // If only the water is restored, edits that are still on their way fit the land as well as before.
+    era: keptLand ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
     image: takeImage(world, encoder),
-    history: (builder ?? world).history.stored(),
+    history: (keptLand ?? world).history.stored(),
     ...(now?.applier.stored ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
   };
 }
 
-/** A restore is the way out for a world that fails to open. Its older books will do, as no edit of an earlier era is sent again unasked. */
+/**
+ * A restore must work for a world that fails to open. The counters of its last snapshot are good enough then, because
+ * a page sends an edit from an earlier era only if its player says so.
+ */
 function recoverIfAble(copy: WorldCopy): Recovered | undefined {
   try {
     return recover(copy);
@@ -44,23 +47,26 @@ function recoverIfAble(copy: WorldCopy): Recovered | undefined {
   }
 }
 
-/** Gives a world all of another but its water and the boats on that. The new voxels move water aside, as an edit's do. */
-function buildAround(world: Simulation, other: Simulation): void {
+/**
+ * Copies voxels, fixtures and settings from `source`, and keeps this world's water and boats. The new voxels displace
+ * water, as an edit's do.
+ */
+function copyAllButWater(world: Simulation, source: Simulation): void {
   const { grid, voxels, basins } = world;
   const reshaped = new Set<number>();
   for (let tile = 0; tile < grid.tileCount; tile++) {
     for (const column of grid.columnsOf(tile)) {
       const spans = basins.chain(column).map((basin) => basins.shape[basin]);
-      if (spans.join() !== findSpans(other.voxels, column).join()) reshaped.add(column);
+      if (spans.join() !== findSpans(source.voxels, column).join()) reshaped.add(column);
     }
   }
-  const outcome = planDisplacement(world, { draft: new Draft(other.voxels), reshaped });
-  for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, other.voxels.chunk(i));
+  const outcome = planDisplacement(world, { draft: new Draft(source.voxels), reshaped });
+  for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, source.voxels.chunk(i));
   world.reshape([...reshaped]);
   world.settle(outcome);
 
-  const { header } = other;
-  addToLedger(header.ledger, world.water.volume() - other.water.volume());
+  const { header } = source;
+  addToLedger(header.ledger, world.water.volume() - source.water.volume());
   for (const { spec } of STATEFUL_KINDS.filter(({ spec }) => spec.floats)) {
     const earlier = new Map<string, unknown>(world.header[spec.storedAs]);
     for (const entry of (header[spec.storedAs] ?? []) as [string, unknown][])

@@ -17,7 +17,7 @@ async function classroom() {
   return { room, teacher, ada: await room.join('ada'), bob: await room.join('bob') };
 }
 
-test('a freeze stops the edits that already wait, spares the owner, and is told to all', async () => {
+test('a freeze stops the edits that already wait, spares the owner, and is reported to all', async () => {
   const { room, teacher, ada } = await classroom();
   const early = ada.edit(add([0, 0, 0]));
   await ada.deliver();
@@ -58,7 +58,7 @@ test('a refusal that is lost in a crash does not pass for stored with the next e
   ]);
 });
 
-test('nor does it when another player has been refused a thousand times meanwhile', async () => {
+test('a lost refusal is remembered while another player is refused a thousand times', async () => {
   const { room, ada, bob } = await classroom();
   room.setAccess({ rules: { ...DEFAULT_RULES, settingsLocked: true } });
   ada.frozen = true;
@@ -97,9 +97,9 @@ test('nothing that a viewer sends is stored, and an edit of theirs is refused ea
 test.each([
   ['a replaced link', { links: { ...TEST_ACCESS.links, edit: 'new' } }, ['teacher']],
   ['a removal', { removed: ['player-ada', 'player-teacher'] }, ['teacher', 'bob']],
-])('%s shuts players out, with what they had on the line', async (_, changes, left) => {
+])('%s shuts players out, and drops their messages in flight', async (_, changes, left) => {
   const { room, teacher, ada } = await classroom();
-  const { seat } = ada.line!;
+  const { seat } = ada.connection!;
   ada.edit(add([0, 0, 0]));
   await ada.deliver();
   room.setAccess(changes);
@@ -107,7 +107,7 @@ test.each([
   ada.connect();
   await room.tick(6);
   expect(teacher.roster.map(({ name }) => name)).toEqual(left);
-  expect([ada.line, teacher.heard, entryAt(room.world, [0, 0, 0])]).toEqual([null, [], null]);
+  expect([ada.connection, teacher.chat, entryAt(room.world, [0, 0, 0])]).toEqual([null, [], null]);
 });
 
 test('a writer that has lost its world neither confirms nor refuses', async () => {

@@ -1,6 +1,6 @@
 /** Who may do what in a world. The server enforces it, and a page reads it to offer only what will work. */
 
-/** From the most rights to the fewest. A world has one link for each. */
+/** The roles, ordered from the most rights to the fewest. A world has one link for each. */
 export const ROLES = ['owner', 'edit', 'view'] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -10,23 +10,23 @@ export type Links = Record<Role, string>;
 /** What an owner has decided for everybody else. */
 export interface OwnerRules {
   frozen: boolean;
-  /** The water's settings, time, storms and drying are the owner's alone. */
+  /** Whether only the owner can change the water's settings, control time, start storms and dry the world. */
   settingsLocked: boolean;
   chatOff: boolean;
 }
 
 export const DEFAULT_RULES: OwnerRules = { frozen: false, settingsLocked: false, chatOff: false };
 
-/** All about a world that restoring a checkpoint leaves as it is. */
+/** A world's name and who may use it. Restoring a checkpoint leaves all of this as it is. */
 export interface WorldAccess {
   name: string;
   rules: OwnerRules;
   links: Links;
-  /** The public ids of players who may not come in. */
+  /** The public ids of players who may not join. */
   removed: string[];
 }
 
-/** What a player is told of the house. */
+/** The part of a world's access that one player is sent. */
 export interface Permissions {
   name: string;
   role: Role;
@@ -39,7 +39,7 @@ export function hasRole(role: Role, min: Role): boolean {
   return ROLES.indexOf(role) <= ROLES.indexOf(min);
 }
 
-/** Why a player lacks a right, or null if they have it. */
+/** Returns why a player lacks a right, or null if they have it. */
 export function whyDenied(right: Right, { role, rules }: Omit<Permissions, 'name'>): string | null {
   if (role === 'owner') return null;
   if (role === 'view') return 'This link is only for looking. Ask the owner for the edit link.';

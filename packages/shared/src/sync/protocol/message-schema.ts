@@ -22,7 +22,7 @@ const text = z
   .max(LIMITS.chatLength, `a line of chat has at most ${LIMITS.chatLength} characters`)
   .regex(/^\P{Cc}*$/u, 'a line of chat has no control characters');
 const cursorSchema = z.object({ shape: FIELD_SCHEMAS.shape, color });
-/** A tool, a colour, and a line's two ends and radius are the most. */
+/** The longest packed command has nine numbers: a tool, a colour, and a line's two ends and radius. */
 const packedNumbers = z.array(z.int()).min(5).max(9);
 
 const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
@@ -68,14 +68,14 @@ export function parsePackedCommand(packed: unknown): Command {
   if (!Array.isArray(packed)) return parseCommand(packed);
   const numbers = parse(packedNumbers, packed, 'edit');
   const command = parseCommand(unpackCommand(numbers));
-  // Unpacking passes over spare numbers and the high bits of the first.
+  // Unpacking ignores extra numbers and the high bits of the first.
   if (JSON.stringify(packCommand(command)) !== JSON.stringify(numbers)) {
     throw new Refusal('Bad edit. Its numbers do not fit its tool and shape.');
   }
   return command;
 }
 
-/** Leaves out any spare numbers. */
+/** Checks a cursor, and drops any extra numbers. */
 export function parsePackedCursor(packed: PackedCursor): PackedCursor {
   return packed && packCursor(parse(cursorSchema, unpackCursor(packed), 'cursor'));
 }

@@ -1,4 +1,4 @@
-/** Commands and cursors as they travel. Unpacking makes no check, as a schema comes next. */
+/** Packs commands and cursors for the wire. Unpacking checks nothing, because a schema checks its result. */
 import { type Command, COMMAND_SPECS, specOfCommand } from '../../edits/command';
 import { packShape, unpackShape } from '../../edits/shapes/packed-shape';
 import { Refusal } from '../../refusal';

@@ -13,7 +13,7 @@ export const PROTOCOL_VERSION = 2;
 /** The one Colyseus message type in use. Everything travels as raw bytes under it. */
 export const CHANNEL = 0;
 
-/** The WebSocket close code of a room that makes way for a restore. */
+/** The WebSocket close code of a room that closes so that its world can be restored. */
 export const CLOSED_FOR_RESTORE = 4100;
 
 /** A replica acknowledges once it has finished this many frames. */
@@ -46,18 +46,24 @@ export const ToServer = {
   Heartbeat: 10,
 } as const;
 
-/** Who a connection is. It comes with the request for a seat. */
+/** Who is connecting. This is sent with the request for a seat. */
 export interface Identity {
-  /** A token that lasts as long as the browser remembers it. Past the door it is a public id, hashed from that. */
+  /**
+   * A token that lasts as long as the browser remembers it. The join route replaces it with its hash, the
+   * public id.
+   */
   player: string;
-  /** Lasts as long as the page. Its edits are counted, so that each applies once however often it is sent. */
+  /**
+   * An id that lasts as long as the page. A sender's edits are numbered, so that each applies once however
+   * often it is sent.
+   */
   sender: string;
   name: string;
-  /** As 0xRRGGBB. Without one, the seat's own is used. */
+  /** The player's colour, as 0xRRGGBB. The default is the seat's colour. */
   color?: number;
 }
 
-/** Who a seat is reserved for, and the link that they came by. */
+/** Who a seat is reserved for, and the link that they used. */
 export interface Guest extends Identity {
   role: Role;
   secret: string;
@@ -71,8 +77,10 @@ export interface JoinRequest extends Identity {
 /** A command as it travels: a dab of a brush or a terrain tool as a short array, anything else as it is. */
 export type PackedCommand = number[] | Command;
 
-/** A command that the server performed. Where it touched water, the rest is its outcome. One that needs the history brings what it wrote.
- * The seat is −1 where its sender has left, and for all but the last slice of a large edit. */
+/**
+ * A command that the server applied. `levels` and `gained` are its outcome if it touched water, and `changes` is what it
+ * wrote if it needs the history. The seat is −1 if the sender has left, and for all but the last slice of a large edit.
+ */
 export type Operation = [
   seat: number,
   counter: number,
@@ -82,10 +90,13 @@ export type Operation = [
   changes?: Uint8Array,
 ];
 
-/** The world's hash, the share of its steps that the server keeps up with, and the tiles that are awake. */
+/** The world's hash, the share of its steps that the server keeps up with, and how many tiles are awake. */
 export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number];
 
-/** Apply the operations and take the steps. The readings and the pulse are of the world after that. */
+/**
+ * One tick's message. A replica applies the operations and then takes the steps. Readings and status describe
+ * the result.
+ */
 export type Frame = [
   type: typeof ToClient.Frame,
   epoch: number,
@@ -96,6 +107,7 @@ export type Frame = [
   frameStatus?: FrameStatus,
 ];
 
+/** Why a snapshot is sent: a replica joins, has drifted, skips ahead after lagging, or only watches the water. */
 export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';
 
 /** The world after frame `seq`, once the tiles that follow are loaded. */
@@ -107,11 +119,11 @@ export interface SnapshotHead {
   header: WorldHeader;
   tileCount: number;
   seat: number;
-  /** The last of this sender's edits that is in it. */
+  /** The counter of the receiver's last edit that the snapshot includes. */
   counter: number;
-  /** Only in a join. */
+  /** The world's latest restore. Only a join has this. */
   lastRestore?: Restore;
-  /** Only for a watcher: 1 for each tile whose water has changed and must wait for a later snapshot. */
+  /** Holds 1 for each tile whose water has changed and must wait for a later snapshot. Only a watcher is sent this. */
   staleTiles?: Uint8Array;
 }
 
@@ -143,7 +155,7 @@ export type ServerMessage =
   | [type: typeof ToClient.Refused, counter: number | null, reason: string]
   | [type: typeof ToClient.Players, players: Player[]]
   | [type: typeof ToClient.Cursors, cursors: [seat: number, cursor: PackedCursor][]]
-  /** Lines are numbered from 1 in each epoch, so that a replica can pass over those that it has. */
+  /** Lines are numbered from 1 in each epoch, so that a replica can skip those that it has. */
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
   | [type: typeof ToClient.History, undo: number, redo: number]

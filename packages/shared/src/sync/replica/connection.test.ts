@@ -10,7 +10,7 @@ test.each([
 });
 
 test.each(['', 'abc', 'http://localhost:2567/', 'http://localhost:2567/#', 'ws://localhost/#abc'])(
-  '%j is refused as no link',
+  '%j is refused, as it is not a link',
   (link) => expect(() => parseLink(link)).toThrow(/not the link to a world/),
 );
 

@@ -11,17 +11,17 @@ import {
 } from '../protocol/protocol';
 import type { Replica } from './replica';
 
-/** What a page and Node each bring. */
+/** The network and the timers, which a page and Node each provide. */
 export interface Platform {
   fetch(
     url: string,
     init: { method: string; headers: Record<string, string>; body: string },
   ): Promise<{ status: number; json(): Promise<unknown> }>;
-  /** Returns a function that cancels it. */
+  /** Starts a timer, and returns a function that cancels it. */
   later(callback: () => void, ms: number): () => void;
 }
 
-/** A phase's timer is cancelled when the phase ends. It listens for silence, or starts the next attempt. */
+/** A phase's timer is cancelled when the phase ends. It checks for silence, or starts the next attempt. */
 type Phase =
   | { kind: 'connecting' }
   | { kind: 'connected'; room: Room; cancelTimer(): void }
@@ -33,20 +33,20 @@ export type ConnectionState = Phase['kind'];
 type Reservation = Parameters<Client['consumeSeatReservation']>[0];
 
 const RETRY_MS = [200, 500, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 1000, 2000];
-/** A first attempt may have to wait for a large world to open. A later one had better try another server. */
-const PATIENCE_MS = { connecting: 60_000, reconnecting: 5000 };
-/** Seconds with no message before a knock, and before the line counts as lost. */
-const SILENCE = { knock: 2, lost: 6 };
+/** A first attempt may have to wait for a large world to open. A later one gives up sooner, to try another server. */
+const TIMEOUT_MS = { connecting: 60_000, reconnecting: 5000 };
+/** How many seconds can pass with no message before a heartbeat is sent, and before the connection counts as lost. */
+const SILENT_SECONDS = { heartbeat: 2, lost: 6 };
 
 const RESTORING = 'The owner is restoring a checkpoint.';
 
-/** The server answered, and asks for a moment. */
-class NotYet extends Error {}
+/** The server answered, but cannot take the player yet. */
+class TryLater extends Error {}
 
 /** No Spillway server answered in time. */
 class NoAnswer extends Error {}
 
-/** The server will not have this player. The status is its HTTP one. */
+/** The server refused this player. `status` is the HTTP status of its answer. */
 export class JoinRefused extends Refusal {
   constructor(
     message: string,
@@ -56,7 +56,7 @@ export class JoinRefused extends Refusal {
   }
 }
 
-/** A browser does not tell a page why a WebSocket failed. */
+/** Lists the likely causes, because a browser does not tell a page why a WebSocket failed. */
 export function explainMissingSocket(base: string): string {
   const causes = base.startsWith('https:')
     ? 'This browser may not trust its certificate, as Safari does not if it is self-signed, or a proxy'
@@ -80,9 +80,9 @@ export function parseLink(link: string): { base: string; secret: string } {
   return { base: match[1], secret: match[2] };
 }
 
-/** Ties a replica to a world's room, and ties it again whenever the line drops. */
+/** Connects a replica to a world's room, and reconnects whenever the connection drops. */
 export class Connection {
-  /** The error says why an attempt failed, or why a connection closed that was not asked to. */
+  /** The error says why an attempt failed, or why the connection closed unexpectedly. */
   onState?: (state: ConnectionState, error?: Error) => void;
   private phase: Phase = { kind: 'connecting' };
 
@@ -97,14 +97,18 @@ export class Connection {
     return this.phase.kind;
   }
 
-  /** Rejects if the server refuses. Without `keepTrying`, also if none answers or it stays busy for ten seconds. */
+  /**
+   * Rejects if the server refuses. Without `keepTrying`, also rejects if no server answers or it stays busy
+   * for ten seconds.
+   */
   async open({ keepTrying = false } = {}): Promise<void> {
     for (let attempt = 0; ; attempt++) {
       try {
-        return await this.enter();
+        return await this.join();
       } catch (error) {
-        const mayPass = error instanceof NotYet || (keepTrying && error instanceof NoAnswer);
-        if (!mayPass || this.state === 'closed' || (!keepTrying && attempt === RETRY_MS.length)) throw error;
+        const isTemporary = error instanceof TryLater || (keepTrying && error instanceof NoAnswer);
+        if (!isTemporary || this.state === 'closed' || (!keepTrying && attempt === RETRY_MS.length))
+          throw error;
         this.onState?.(this.state, error);
         await new Promise<void>((resolve) => this.platform.later(resolve, retryDelayMs(attempt)));
       }
@@ -120,20 +124,20 @@ export class Connection {
     if (phase.kind !== 'connected') return;
     const { room } = phase;
     // A server that is gone would never answer.
-    await this.within(PATIENCE_MS.reconnecting, room.leave()).catch(() => room.connection.close());
+    await this.withTimeout(TIMEOUT_MS.reconnecting, room.leave()).catch(() => room.connection.close());
   }
 
-  private async enter(): Promise<void> {
+  private async join(): Promise<void> {
     const { base } = parseLink(this.link);
-    const patienceMs = PATIENCE_MS[this.state === 'connecting' ? 'connecting' : 'reconnecting'];
-    const reservation = await this.within(patienceMs, this.reserve());
-    const entering = new Client(base).consumeSeatReservation(reservation);
-    const room = await this.within(patienceMs, entering).catch((cause: unknown) => {
-      entering.then(
+    const timeoutMs = TIMEOUT_MS[this.state === 'connecting' ? 'connecting' : 'reconnecting'];
+    const reservation = await this.withTimeout(timeoutMs, this.reserve());
+    const joining = new Client(base).consumeSeatReservation(reservation);
+    const room = await this.withTimeout(timeoutMs, joining).catch((cause: unknown) => {
+      joining.then(
         (late) => late.connection.close(),
         () => undefined,
       );
-      throw new NotYet(explainMissingSocket(base), { cause });
+      throw new TryLater(explainMissingSocket(base), { cause });
     });
     if (this.state === 'closed') room.connection.close();
     else this.attach(room);
@@ -145,23 +149,23 @@ export class Connection {
     const drop = (closeCode?: number): void => {
       if (this.phase !== phase) return;
       this.replica.detach();
-      this.retry(0, closeCode === CLOSED_FOR_RESTORE ? new NotYet(RESTORING) : undefined);
+      this.retry(0, closeCode === CLOSED_FOR_RESTORE ? new TryLater(RESTORING) : undefined);
       room.connection.close();
     };
     // Timers are counted and no clock is read, so a page that was itself busy or asleep does not blame the server.
-    let silence = 0;
-    const listen = (): void => {
-      if (++silence > SILENCE.lost) return drop();
-      if (silence > SILENCE.knock) this.replica.send([ToServer.Heartbeat]);
-      phase.cancelTimer = this.platform.later(listen, 1000);
+    let silentSeconds = 0;
+    const checkSilence = (): void => {
+      if (++silentSeconds > SILENT_SECONDS.lost) return drop();
+      if (silentSeconds > SILENT_SECONDS.heartbeat) this.replica.send([ToServer.Heartbeat]);
+      phase.cancelTimer = this.platform.later(checkSilence, 1000);
     };
     this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
     room.onMessage(CHANNEL, (bytes: Uint8Array) => {
-      silence = 0;
+      silentSeconds = 0;
       if (this.phase === phase) this.replica.receive(bytes);
     });
     room.onLeave(drop);
-    listen();
+    checkSilence();
     this.setPhase(phase);
   }
 
@@ -178,11 +182,11 @@ export class Connection {
     const { status } = response;
     if (status === 200) return body;
     if (!body.error) throw new NoAnswer(`The server at ${base} answered with status ${status}.`);
-    if (status === 429 || status === 503) throw new NotYet(body.error);
+    if (status === 429 || status === 503) throw new TryLater(body.error);
     throw status < 500 ? new JoinRefused(body.error, status) : new Error(body.error);
   }
 
-  private within<Value>(ms: number, work: Promise<Value>): Promise<Value> {
+  private withTimeout<Value>(ms: number, work: Promise<Value>): Promise<Value> {
     return new Promise((resolve, reject) => {
       const cancel = this.platform.later(
         () => reject(new NoAnswer('The server takes too long to answer.')),
@@ -196,7 +200,7 @@ export class Connection {
     if (this.state === 'closed') return;
     const again = (error: Error): unknown =>
       error instanceof Refusal ? this.close(error) : this.retry(attempt + 1, error);
-    const cancelTimer = this.platform.later(() => void this.enter().catch(again), retryDelayMs(attempt));
+    const cancelTimer = this.platform.later(() => void this.join().catch(again), retryDelayMs(attempt));
     this.setPhase({ kind: 'reconnecting', cancelTimer }, error);
   }
 

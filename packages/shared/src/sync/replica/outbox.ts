@@ -23,16 +23,16 @@ const LEFT_OUT = 'The world was restored meanwhile, so your last edits were left
 
 /** A player's edits that the server has not yet answered. They outlive a connection, and are sent again. */
 export class Outbox {
-  /** Called when an edit enters or leaves. */
+  /** Called when an edit enters or leaves the outbox. */
   onChange?: (command: Command) => void;
-  /** Asks whether to send the edits that waited while the world went back in time. Without it they are refused. */
+  /** Asks whether to send the edits that waited while the world was restored. If this is not set, they are refused. */
   askToResend?: (count: number) => Promise<boolean>;
   private phase: Phase = { kind: 'offline' };
   /** Whether `askToResend` is waiting for its answer. The question stays open while connections come and go. */
   private isAsking = false;
   private readonly pending: Pending[] = [];
   private counter = 0;
-  /** What the server has been seen to hold: the era of its world, and the last of these edits. */
+  /** What the server has been seen to hold: the era of its world, and the last edit from this outbox. */
   private known = { era: -1, counter: 0 };
 
   get commands(): Command[] {
@@ -41,7 +41,7 @@ export class Outbox {
 
   /**
    * Resolves once the edit is stored and in the replica. Edits that share a stroke are undone together. An edit
-   * with none is a stroke of its own, under a negative number, which no caller's count can meet.
+   * with none is a stroke of its own. It gets a negative number, which cannot collide with a caller's.
    */
   add(command: Command, stroke = -1 - this.counter): Promise<void> {
     return new Promise((resolve, reject) => {
@@ -52,7 +52,7 @@ export class Outbox {
     });
   }
 
-  /** Sends all that waits, unless the world has gone back to before those edits were made. */
+  /** Sends the waiting edits, unless the world was restored to a time before they were made. */
   connect(send: (message: ClientMessage) => void, era: number, counter: number): void {
     if (this.phase.kind === 'abandoned') return;
     const { known } = this;
@@ -66,7 +66,7 @@ export class Outbox {
     if (this.phase.kind === 'online') this.phase = { kind: 'offline' };
   }
 
-  /** The server applies a sender's edits in order, so this covers those before it too. */
+  /** Confirms an edit and all before it, as the server applies a sender's edits in order. */
   confirm(counter: number): void {
     this.known.counter = Math.max(this.known.counter, counter);
     this.settle((edit) => edit.counter <= counter);
@@ -82,12 +82,15 @@ export class Outbox {
     this.settle(() => true, error);
   }
 
-  /** Nothing is sent meanwhile, as edits must arrive in order. Those that wait stay in the player's picture. */
+  /**
+   * Asks what to do with the edits from before a restore. Nothing is sent meanwhile, as edits must arrive in order.
+   * The player still sees the waiting edits.
+   */
   private async reviewOutdated(): Promise<void> {
     if (this.isAsking) return;
     this.isAsking = true;
     const lastCounter = this.counter;
-    // The history went back too, so an undo would take away some other stroke.
+    // The history was restored too, so an undo would take away some other stroke.
     this.settle(({ command }) => isHistoryCommand(command), new Refusal(LEFT_OUT));
     const resend = this.pending.length > 0 && (await this.askToResend?.(this.pending.length));
     this.isAsking = false;

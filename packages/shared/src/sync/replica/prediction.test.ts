@@ -60,7 +60,7 @@ test('a waiting edit keeps its colour, and is drawn again, when another player t
   const other = await room.join('bob');
   player.delayMs = 0;
   player.edit(PILLAR);
-  player.line!.toServer[0].dueMs += 5000;
+  player.connection!.toServer[0].dueMs += 5000;
   const drawnWith = voxelAt(prediction, 5, 5, 5);
 
   redrawn.length = 0;
@@ -74,7 +74,7 @@ test('a waiting edit keeps its colour, and is drawn again, when another player t
   ]);
 });
 
-test('a palette that a snapshot mends is the one on show', async () => {
+test('a palette that a snapshot repairs is the one that is drawn', async () => {
   const { room, player, colorAt } = await lake();
   player.world.palette.entries[0] = 0xff00ff;
   expect(colorAt(0, 0, 0)).toBe(0xff00ff);

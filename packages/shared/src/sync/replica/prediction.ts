@@ -14,7 +14,7 @@ import type { Outbox } from './outbox';
 interface Overlay {
   draft: Draft;
   palette: Palette;
-  /** The confirmed palette that it was made over, which a snapshot can replace with no voxel changed. */
+  /** The confirmed palette that the overlay was built on. A snapshot can replace it without changing a voxel. */
   base: Palette;
 }
 
@@ -26,7 +26,10 @@ export class Prediction implements LiveVoxels {
   readonly grid: Grid;
   private overlay: Overlay | null = null;
   private waiting: VoxelEdit[];
-  /** All that an edit has been shown to write, by face. A fill's reach depends on the voxels under it, which change. */
+  /**
+   * The bounds, on each face, of all that an edit was shown to write. A fill's reach changes with the voxels
+   * under it.
+   */
   private readonly shown = new WeakMap<VoxelEdit, Map<number, Box>>();
   /** The palette that meshes were last asked to be made with. */
   private drawnColors: readonly number[] = [];
@@ -39,7 +42,7 @@ export class Prediction implements LiveVoxels {
     this.grid = world.grid;
     this.waiting = outbox.commands.filter(isVoxelEdit);
     const changed = (within: Box[]): void => {
-      for (const box of [...within, ...this.renumbered()]) onChange(box);
+      for (const box of [...within, ...this.renumberedBoxes()]) onChange(box);
     };
     world.onVoxelsChanged = (within) => {
       this.overlay = null;
@@ -48,7 +51,7 @@ export class Prediction implements LiveVoxels {
     outbox.onChange = (command) => {
       if (!isVoxelEdit(command)) return;
       const waiting = outbox.commands.filter(isVoxelEdit);
-      if (waiting.length > this.waiting.length) this.lay(this.current(), command);
+      if (waiting.length > this.waiting.length) this.predict(this.current(), command);
       else this.overlay = null;
       this.waiting = waiting;
       changed(this.boxesOf(command));
@@ -59,7 +62,7 @@ export class Prediction implements LiveVoxels {
     return this.current().palette;
   }
 
-  /** What the player's next edit will find. */
+  /** The voxels, palette and fixtures that the player's next edit will find. */
   get context(): EditContext {
     return editContextOf({ voxels: this, palette: this.palette, fixtures: this.world.fixtures });
   }
@@ -75,10 +78,10 @@ export class Prediction implements LiveVoxels {
   }
 
   /**
-   * A new colour takes the next free entry, so another's edit or a refusal can move those of waiting edits.
-   * Meshes hold entries, so these are the places that would then show the wrong colour.
+   * A new colour takes the next free entry, so another player's edit or a refusal can move the entries of waiting edits.
+   * Meshes hold entries, so this returns the boxes that would then show the wrong colour.
    */
-  private renumbered(): Box[] {
+  private renumberedBoxes(): Box[] {
     const colored = this.waiting.filter((edit) => edit.tool !== 'remove');
     const palette = this.world.palette.clone();
     for (const entry of new Set(colored.flatMap(entriesOf))) palette.voxelFor(entry);
@@ -95,13 +98,13 @@ export class Prediction implements LiveVoxels {
     const { voxels, palette } = this.world;
     if (this.overlay?.base === palette) return this.overlay;
     const overlay = { draft: new Draft(voxels), palette: palette.clone(), base: palette };
-    for (const edit of this.waiting) this.lay(overlay, edit);
+    for (const edit of this.waiting) this.predict(overlay, edit);
     return (this.overlay = overlay);
   }
 
-  private lay({ draft, palette }: Overlay, edit: VoxelEdit): void {
+  private predict({ draft, palette }: Overlay, edit: VoxelEdit): void {
     try {
-      // Into chunks of its own, as a reader may hold those that the draft has now.
+      // The edit writes into new chunks, as a reader may hold those that the draft has now.
       const { fixtures } = this.world;
       const writer = sculpt(new Draft(withoutGates(draft, fixtures)), palette, edit);
       const next = restoreGates(writer, draft, fixtures);
@@ -113,7 +116,7 @@ export class Prediction implements LiveVoxels {
       }
       this.shown.set(edit, shown);
     } catch (error) {
-      // It shows as nothing, and the server says why.
+      // A refused edit shows as nothing, and the server says why.
       if (!(error instanceof Refusal)) throw error;
     }
   }

@@ -39,7 +39,7 @@ describe('five replicas that edit under delay, drops and late joins', () => {
       expect(room.players).toHaveLength(5);
       expect(drops).toBeGreaterThan(2);
       expect(room.strays(), `seed ${seed}`).toEqual([]);
-      // They got there by following frames, and not by being mended.
+      // They got there by following frames, and not by being repaired.
       expect(room.players.map(({ replica }) => replica.stats.snapshots.repair)).toEqual([0, 0, 0, 0, 0]);
       expect(room.players.map(({ world }) => imbalance(world))).toEqual([0, 0, 0, 0, 0]);
 
@@ -103,7 +103,7 @@ describe('five replicas that edit under delay, drops and late joins', () => {
 });
 
 describe('a replica that has gone wrong', () => {
-  test('is healed by one snapshot of under a quarter of 512², in a flood with edits and 200 ms of delay', async () => {
+  test('is repaired by one snapshot of under a quarter of 512², in a flood with edits and 200 ms of delay', async () => {
     const room = new SimulatedRoom(scene([512, 16, 512], flood([244, 0, 244], [268, 9, 268])));
     const player = await room.join('victim', 200);
     const { stats } = player.replica;
@@ -120,8 +120,8 @@ describe('a replica that has gone wrong', () => {
       }
       return stats.snapshots.repair > 0;
     });
-    const healedAt = player.replica.seq;
-    await room.until(() => player.replica.verified.seq > healedAt);
+    const repairedAt = player.replica.seq;
+    await room.until(() => player.replica.verified.seq > repairedAt);
     await room.drain();
 
     expect(edits).toBeGreaterThan(3);
@@ -131,7 +131,7 @@ describe('a replica that has gone wrong', () => {
     expect(stats.tiles - tilesOfJoin).toBeLessThan(256 / 4);
   });
 
-  test('has its voxels mended, with the basins and the water around them', async () => {
+  test('has its voxels repaired, with the basins and the water around them', async () => {
     const room = new SimulatedRoom(scene([64, 16, 16], flood([0, 0, 0], [40, 5, 15])));
     const player = await room.join('victim', 100);
     const { world } = player;
@@ -151,7 +151,7 @@ describe('a replica that has gone wrong', () => {
     expect(player.replica.stats.snapshots.repair).toBe(1);
   });
 
-  test('has its palette mended, with no tile sent', async () => {
+  test('has its palette repaired, with no tile sent', async () => {
     const room = new SimulatedRoom(scene([16, 16, 16], add([0, 0, 0])));
     const player = await room.join('victim');
     player.world.palette.entries[0] = 0xff00ff;
@@ -160,12 +160,12 @@ describe('a replica that has gone wrong', () => {
     expect(player.replica.stats).toMatchObject({ tiles: 1, snapshots: { repair: 1 } });
   });
 
-  test('hangs up at a gap in the frames, and is right again once it is back', async () => {
+  test('disconnects at a gap in the frames, and is right again once it is back', async () => {
     const room = new SimulatedRoom(scene([16, 16, 16], flood([0, 0, 0], [3, 5, 15])));
     const player = await room.join('victim', 100);
     await room.tick(10);
-    player.line!.toClient.length = 0;
-    await room.until(() => player.line === null);
+    player.connection!.toClient.length = 0;
+    await room.until(() => player.connection === null);
     const receipt = player.edit(remove([0, 0, 0]));
     player.connect();
     await room.drain();

@@ -42,14 +42,17 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   permissions?(permissions: Permissions): void;
   players?(players: Player[]): void;
   cursor?(seat: number, cursor: Cursor): void;
-  /** Each line once, this player's own too. */
+  /** Called once for each line of chat, including this player's own. */
   said?(line: ChatLine): void;
   pinged?(seat: number, cell: Vec3): void;
-  /** The server refused a message that was no edit. */
+  /** The server refused a message that was not an edit. */
   refused?(reason: string): void;
 }
 
-/** Where a replica is in its connection. Each change makes a new object, by which a late hash knows that it is stale. */
+/**
+ * Where a replica is in its connection. Each change makes a new object, by which a late hash knows that it is
+ * stale.
+ */
 type Phase =
   | { kind: 'detached' }
   | { kind: 'awaitingSnapshot'; socket: Socket }
@@ -72,19 +75,20 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   };
   /** The last frame at which this replica was found to have the server's hash. */
   verified = { seq: -1, tick: -1, hash: 0 };
-  /** It comes before the first snapshot. */
+  /** The server sends the permissions before the first snapshot. */
   permissions: Permissions | null = null;
   seat = -1;
   seq = -1;
-  /** The server found this machine too slow to step the water, and sends pictures of it. */
+  /** Whether this machine is too slow to step the water, so that the server sends the water in snapshots. */
   watching = false;
-  /** It is replaced before the frame or the snapshot that it belongs to. */
+  /** How many strokes this player can undo and redo. It arrives before the frame or snapshot that it belongs to. */
   history: HistoryDepth = { undo: 0, redo: 0 };
   /** No more tiles are asked for until this resolves. */
   tileHold: Promise<void> | null = null;
 
   private phase: Phase = { kind: 'detached' };
-  private heard = { epoch: -1, line: 0 };
+  /** The last line of chat that was received. */
+  private lastChat = { epoch: -1, line: 0 };
   /** The epoch of the latest snapshot. It outlasts a connection. */
   private lastEpoch = Infinity;
   private staleTiles?: Uint8Array;
@@ -110,7 +114,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.outbox.disconnect();
   }
 
-  /** For when the back end has lost its water: drops the world and the connection, to start both afresh. */
+  /** Drops the world and the connection, so that both start afresh. Call it when the back end has lost its water. */
   restart(): void {
     this.world = null;
     this.hangUp();
@@ -129,7 +133,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.send([ToServer.Cursor, packCursor(cursor)]);
   }
 
-  /** A line is not kept for later, as an edit is: with no connection, this player is told so. */
+  /** Sends a line of chat. Unlike an edit, it is not kept for later: with no connection, the player is told so. */
   say(text: string): void {
     if (this.socket) this.send([ToServer.Say, text]);
     else
@@ -162,7 +166,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, unpackCursor(cursor));
         return;
       case ToClient.Said:
-        return this.hear(message[1], message[2]);
+        return this.receiveChat(message[1], message[2]);
       case ToClient.Pinged:
         return this.events.pinged?.(message[1], message[2]);
       case ToClient.Permissions:
@@ -175,10 +179,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     }
   }
 
-  private hear(epoch: number, lines: [number, ChatLine][]): void {
+  private receiveChat(epoch: number, lines: [number, ChatLine][]): void {
     for (const [number, line] of lines) {
-      if (epoch === this.heard.epoch && number <= this.heard.line) continue;
-      this.heard = { epoch, line: number };
+      if (epoch === this.lastChat.epoch && number <= this.lastChat.line) continue;
+      this.lastChat = { epoch, line: number };
       this.events.said?.(line);
     }
   }
@@ -242,10 +246,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   }
 
   private beginSnapshot(head: SnapshotHead): void {
-    const { charter } = head.header;
+    const { charter: spec } = head.header;
     // After a reconnection the old world stays on screen, and only chunks that differ are meshed again.
-    if (!this.world || JSON.stringify(this.world.spec) !== JSON.stringify(charter)) {
-      this.world = new World(charter, this.createWater);
+    if (!this.world || JSON.stringify(this.world.spec) !== JSON.stringify(spec)) {
+      this.world = new World(spec, this.createWater);
       this.events.world?.(this.world);
     }
     this.world.restore(head.header);

@@ -19,21 +19,21 @@ test('water shows once the tiles beside it have come, and ends up as it was sent
   const { header, land, water } = takeImage(world);
   const copy = createSimulation(header.charter);
   copy.restore(header);
-  const arrival = new SnapshotLoader(copy, { tileCount: 4 } as SnapshotHead);
+  const loader = new SnapshotLoader(copy, { tileCount: 4 } as SnapshotHead);
   const wetAfter = (tile: number): boolean => {
-    arrival.load([[tile, land[tile], water[tile]]]);
+    loader.load([[tile, land[tile], water[tile]]]);
     return copy.water.volume() > 0;
   };
   expect([0, 3, 1, 2].map(wetAfter)).toEqual([false, false, true, true]);
-  expect(arrival.isComplete).toBe(true);
+  expect(loader.isComplete).toBe(true);
   expect(hashOf(copy)).toBe(hashOf(world));
 });
 
 /** 12 × 12 tiles, which is more than is sent at once. */
 const wideRoom = () => new SimulatedRoom(scene([384, 16, 384]));
 
-function tilesOnTheWay({ line }: SimulatedPlayer): number[] {
-  return line!.toClient
+function tilesOnTheWay({ connection }: SimulatedPlayer): number[] {
+  return connection!.toClient
     .map(({ bytes }) => unpack(bytes) as ServerMessage)
     .flatMap((message): TileBytes[] => (message[0] === ToClient.Tiles ? message[1] : []))
     .map(([tile]) => tile);
@@ -53,14 +53,14 @@ test('a large join starts where the replica looks, and follows it when it looks 
   expect(room.strays()).toEqual([]);
 });
 
-test('a replica that holds its tiles gets one window of them until it lets go', async () => {
+test('a replica that holds its tiles gets one window of them until it releases the hold', async () => {
   const room = wideRoom();
   const player = room.admit('ann');
   await player.deliver();
-  let letGo = (): void => undefined;
-  player.replica.tileHold = new Promise((resolve) => (letGo = resolve));
+  let release = (): void => undefined;
+  player.replica.tileHold = new Promise((resolve) => (release = resolve));
   await room.tick(20);
   expect([player.replica.stats.snapshots.join, tilesOnTheWay(player)]).toEqual([0, []]);
-  letGo();
+  release();
   await room.until(() => player.replica.stats.snapshots.join === 1, 20);
 });

@@ -4,8 +4,8 @@ import type { World } from '../../world/world';
 import type { SnapshotHead, TileBytes } from '../protocol/protocol';
 
 /**
- * A snapshot on its way into a world. Loading land restarts the links to the tiles beside it, so a tile's water waits
- * for those four and no longer: it shows early, and no large part of the work is left for the end.
+ * Loads a snapshot into a world as its tiles arrive. Loading land restarts the links to the tiles beside it, so a tile's
+ * water waits for its four neighbours, and no longer. The water then shows early, and little work is left for the end.
  */
 export class SnapshotLoader {
   private readonly arrived = new Set<number>();
