@@ -1,4 +1,7 @@
-/** Sines and arctangents from + − × ÷ √ alone. Those of `Math` differ between engines in their last bits. */
+/**
+ * Sines and arctangents computed with + − × ÷ √ alone. The functions of `Math` differ between engines in
+ * their last bits.
+ */
 import type { Vec3 } from './vector';
 
 export const DEGREE = Math.PI / 180;
@@ -18,7 +21,7 @@ export function cosine(angle: number): number {
 export function angleOf(y: number, x: number): number {
   if (x < 0) return (y < 0 ? -Math.PI : Math.PI) - angleOf(y, -x);
   if (y === 0) return 0;
-  // Halved twice, it is small enough for a short series.
+  // Halving the angle twice makes it small enough for a short series.
   const half = y / (x + Math.sqrt(x * x + y * y));
   const t = half / (1 + Math.sqrt(1 + half * half));
   let sum = 0;
@@ -26,10 +29,17 @@ export function angleOf(y: number, x: number): number {
   return 4 * sum;
 }
 
-/** In degrees. North is +y, longitude 0 is +z, and 90° east is +x. */
+/**
+ * Returns the unit vector at a latitude and longitude in degrees. North is +y, longitude 0 is +z, and 90°
+ * east is +x.
+ */
 export function rayToward(latitude: number, longitude: number): Vec3 {
-  const level = cosine(latitude * DEGREE);
-  return [level * sine(longitude * DEGREE), sine(latitude * DEGREE), level * cosine(longitude * DEGREE)];
+  const horizontal = cosine(latitude * DEGREE);
+  return [
+    horizontal * sine(longitude * DEGREE),
+    sine(latitude * DEGREE),
+    horizontal * cosine(longitude * DEGREE),
+  ];
 }
 
 export function coordinatesOf([x, y, z]: Vec3): [latitude: number, longitude: number] {

@@ -1,6 +1,6 @@
 /**
- * The parts that commands and fixtures build their schemas from. They are handed these and import only the type, which
- * keeps the schema library out of the page.
+ * The building blocks of the schemas of commands and fixtures. Those receive this object as an argument and import only
+ * its type, which keeps the schema library out of the page.
  */
 import * as z from 'zod';
 import { LIMITS } from './limits';
@@ -38,9 +38,9 @@ export const FIELD_SCHEMAS = {
   color: z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98'),
   material: z.enum(MATERIALS).optional(),
   paletteEntry: integerIn([0, (MATERIALS.length << 24) - 1]),
-  /** The last tick is a thousand years in, which leaves a double room to count on. */
+  /** The largest tick is a thousand years of play, and a double can still count far past it. */
   tick: integerIn([0, 0x100_0000_0000]),
-  /** The largest volume is short of where a double rounds, even once `keepExact` has set the ledger back. */
+  /** The largest volume is still exact in a double, even after `rebaseLedger` has set the ledger back. */
   volume: integerIn([0, 1.5 * LEDGER_TURN]),
 };
 

@@ -1,4 +1,4 @@
-/** Scrambles 32 bits, one to one. Hashes and seeded choices are built from it. Twin: `shaders/lib/mix.wgsl`. */
+/** Scrambles 32 bits, one to one. Hashes and seeded choices are built from it. `shaders/lib/mix.wgsl` is the same. */
 export function mix(bits: number): number {
   bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
   bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
@@ -15,7 +15,7 @@ export function hashWords(words: ArrayLike<number>, seed = 0): number {
   return mix(hash);
 }
 
-/** Numbers in [0, 1), the same on every machine for the same seed. */
+/** Returns a generator of numbers in [0, 1), which are the same on every machine for the same seed. */
 export function seededRandom(seed: number): () => number {
   let counter = mix(seed);
   return () => mix((counter = (counter + 0x9e3779b9) | 0)) / 0x1_0000_0000;

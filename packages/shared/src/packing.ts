@@ -1,7 +1,7 @@
 import { deflateSync, inflateSync } from 'fflate';
 import { Packr } from 'msgpackr';
 
-// Plain msgpack only: records and structured clones would let a sender build cycles.
+// Only plain msgpack is allowed. Records and structured clones would let a sender build cycles.
 const packr = new Packr({
   useRecords: false,
   structuredClone: false,
@@ -19,19 +19,22 @@ export function unpack(bytes: Uint8Array): unknown {
   return packr.unpack(bytes);
 }
 
-/** Each deflation leaves 200 kB of tables behind. Under a crowd's dabs, collecting those stalls a server. */
+/**
+ * Smaller values are not compressed. Compressing leaves 200 kB of garbage, which stalls a server when many
+ * players edit.
+ */
 const WORTH_DEFLATING_BYTES = 768;
 
 export function packDeflated(value: unknown): Uint8Array {
   return deflatePacked(packr.pack(value));
 }
 
-/** The slow half of `packSmall`, for what `pack` gave. */
+/** Compresses the result of `pack`. This is the slow half of `packDeflated`. */
 export function deflatePacked(packed: Uint8Array): Uint8Array {
   return deflateSync(packed, { level: packed.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
 }
 
-/** Only for bytes that a server wrote: nothing bounds their inflated size. */
+/** Use this only on bytes that a server wrote, because nothing bounds their inflated size. */
 export function unpackDeflated(bytes: Uint8Array): unknown {
   return unpack(inflateSync(bytes));
 }

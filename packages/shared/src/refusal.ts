@@ -3,7 +3,7 @@ export class Refusal extends Error {
   override readonly name = 'Refusal';
 }
 
-/** A count as messages print it: 1,024. */
+/** Formats a count for a message, such as 1,024. */
 export function formatCount(count: number): string {
   return count.toLocaleString('en-US');
 }

@@ -5,28 +5,28 @@ export interface ServerInfo {
   version: string;
   /** Whether making a world takes the host key. */
   needsHostKey: boolean;
-  /** The address to give to others, where the server knows a better one than the page's own. No last slash. */
+  /** The address to share, if the server knows a better one than the page's own. It has no trailing slash. */
   publicUrl: string | null;
 }
 
 export interface JoinCode {
-  /** As it is written on a board, such as `K7MQ-4XDP`. */
+  /** The code as people write it, such as `K7MQ-4XDP`. */
   code: string;
   role: Exclude<Role, 'owner'>;
   expiresInSeconds: number;
 }
 
 export interface WorldInfo {
-  /** The same for all its links. It opens nothing. */
+  /** The world's id, which is the same for all its links and gives no access. */
   id: string;
   name: string;
   role: Role;
   rules: OwnerRules;
-  /** The asker's own link, and those with fewer rights. */
+  /** The caller's own link, and the links with fewer rights. */
   links: Partial<Links>;
-  /** Only the owner is told of it. */
+  /** The current join code. Only the owner is sent it. */
   code: JoinCode | null;
-  /** Whether the owner keeps out the player whose token came with the request, if one did. */
+  /** Whether the owner has removed the calling player. It is set only if the request had a player's token. */
   removed?: boolean;
 }
 
@@ -47,17 +47,17 @@ export interface Visitor {
   /** The public id, as in the roster. */
   id: string;
   name: string;
-  /** ISO 8601. */
+  /** When the player was last seen, in ISO 8601. */
   seenAt: string;
   removed: boolean;
 }
 
 export interface Checkpoint {
   id: string;
-  /** Null for an automatic one. */
+  /** An automatic checkpoint has no name. */
   name: string | null;
-  /** ISO 8601. */
+  /** When the checkpoint was made, in ISO 8601. */
   createdAt: string;
-  /** It holds the world as it was just before a restore. */
+  /** Marks a checkpoint that holds the world as it was just before a restore. */
   beforeRestore?: true;
 }

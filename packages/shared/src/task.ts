@@ -1,4 +1,4 @@
-/** Long work, which yields wherever others may have a turn. */
+/** Long work, written as a generator that yields wherever it can be paused. */
 export type Task<Result> = Generator<void, Result, void>;
 
 export function runToEnd<Result>(task: Task<Result>): Result {
@@ -16,6 +16,7 @@ export interface Scheduler {
 
 const TIME_SLICE_MS = 4;
 
+/** Runs a task a few milliseconds at a time, so that it does not block the thread. */
 export async function runTimeSliced<Result>(task: Task<Result>, scheduler: Scheduler): Promise<Result> {
   for (let sinceMs = scheduler.nowMs(); ;) {
     const step = task.next();

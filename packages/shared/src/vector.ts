@@ -1,4 +1,4 @@
-/** x, y, z, with y up. */
+/** A point or a direction as [x, y, z], with y up. */
 export type Vec3 = readonly [number, number, number];
 
 /** x, y or z, as an index into a `Vec3`. */
