@@ -41,7 +41,7 @@ function joinedIn(tab: Tab, water: string, mesher = 'worker') {
       stage?.graphics.mode.water === water &&
       stage.graphics.mode.mesher === mesher &&
       view !== null &&
-      replica.epoch >= 0 &&
+      ['playing', 'awaitingRepair'].includes(replica.phase.kind) &&
       status.loading.value === null,
     water,
     mesher,
