@@ -12,7 +12,7 @@ export class GraphicsSupervisor {
 
   constructor(private readonly notice: Signal<string | null>) {}
 
-  /** Rejects when nothing is left to try. */
+  /** Opens the best graphics that have not been ruled out. Rejects when nothing is left to try. */
   async open(): Promise<Graphics> {
     for (;;) {
       const wanted = this.wanted;

@@ -40,7 +40,7 @@ export async function startFromFile(file: File, options: ImportOptions, signal: 
   openWorld(rememberAsOwner(await api.importWorld(file, options, signal)));
 }
 
-/** Resolves to the owner's secret of each copy. */
+/** Makes a copy for each name, and resolves to their owner secrets. */
 export async function copyWorld(
   { id, secret }: { id: string; secret: string },
   names: string[],

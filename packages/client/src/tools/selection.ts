@@ -48,7 +48,10 @@ export class Selection {
   /** A long paste that is still being sent. */
   readonly pasting = signal<Paste | null>(null);
 
-  /** What was set down in a box, for as long as that very box is selected or carried. */
+  /**
+   * Which voxels were set down in a box. The key is the box object, so an entry lasts while that box is selected or
+   * carried.
+   */
   private readonly placedIn = new WeakMap<Box, Placed>();
 
   constructor(private readonly tools: SelectionContext) {}

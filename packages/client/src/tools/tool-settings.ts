@@ -27,7 +27,7 @@ export class ToolSettings {
     return { color: this.color.value, material: this.material.value };
   }
 
-  /** Whether the shape is dragged out, and made at the release. */
+  /** Whether the shape is defined by a drag, and is applied only at the release. */
   get isDrawn(): boolean {
     return this.shape.value === 'box' || this.shape.value === 'line';
   }
