@@ -76,7 +76,7 @@ test('Measure asks for the tile under the pointer, and gives no value while that
   await tab.press('Measure');
   await tab.page.mouse.move(...(await tab.locate([40, 0, 16])));
   await eventually(() => tab.text()).toMatch(/Depth\s+3/);
-  await tab.until((game) => game.presence.told.focus.startsWith('40,'));
+  await tab.until((game) => game.presence.lastSent.focus.startsWith('40,'));
 
   await tab.ask(({ replica }) => (replica.staleTiles = Uint8Array.of(0, 1)));
   await eventually(() => tab.text()).toMatch(/Depth\s+updating…/);
