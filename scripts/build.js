@@ -1,5 +1,6 @@
-// Builds dist/: the command line, the scripting entry point and the worker with esbuild, and the page with Vite.
-import { copyFile, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+// Builds dist/: the command line, the scripting entry point and the worker with esbuild, the page with Vite, and the types.
+import { execFile } from 'node:child_process';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
@@ -12,6 +13,8 @@ const dist = join(root, 'dist');
 const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
 
 await rm(dist, { recursive: true, force: true });
+// The declarations take one core for several seconds, so a second process builds them meanwhile.
+const typesBuilt = promisify(execFile)(process.execPath, [join(root, 'scripts/build-types.js')]);
 await buildWasm();
 await esbuild.build({
   entryPoints: ['index', 'cli', 'worker'].map((name) => join(root, `packages/server/src/${name}.ts`)),
@@ -23,7 +26,6 @@ await esbuild.build({
   target: 'node20',
   external: Object.keys(dependencies),
 });
-await copyFile(join(root, 'packages/server/src/api/types.ts'), join(dist, 'index.d.ts'));
 
 await vite.build({ root: join(root, 'packages/client'), logLevel: 'warn' });
 const assets = join(dist, 'page/assets');
@@ -42,6 +44,7 @@ await Promise.all(
     }),
   ),
 );
+await typesBuilt;
 
 markDone(installStamp);
 markDone(sourceStamp);

@@ -16,6 +16,7 @@ export const sourceStamp = {
     'shaders',
     'wasm',
     'scripts/build.js',
+    'scripts/build-types.js',
     'scripts/build-wasm.js',
     'dist/cli.js',
   ],

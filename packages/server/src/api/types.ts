@@ -1,101 +1,72 @@
-/** The scripting interface of `spillway`. This file imports nothing: it is published as the package's types. */
+/**
+ * The scripting interface of `spillway`. The build bundles this file into `dist/index.d.ts`, so whatever it exports is
+ * public. It takes its shapes from the rules in `shared`, and spells out only what scripts see differently.
+ */
+import type { FillEdit } from '@spillway/shared/edits/commands/fill';
+import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
+import type { Paint } from '@spillway/shared/edits/commands/paint';
+import type { RainEdit } from '@spillway/shared/edits/commands/rain';
+import type { WaterEdit } from '@spillway/shared/edits/commands/water-brush';
+import type { Shape } from '@spillway/shared/edits/shapes/shapes';
+import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
+import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
+import type { HeightmapOptions } from '@spillway/shared/terrain/import/heightmap-plan';
+import type { PlanetOptions as RulePlanetOptions } from '@spillway/shared/terrain/planet-plan';
+import type { Vec3 } from '@spillway/shared/vector';
+import type { Material } from '@spillway/shared/voxels/palette';
+import type { GravitySettings, Settings as RuleSettings } from '@spillway/shared/water/settings';
+import type { AdjustableFields, FixtureToPlace, PublicFixture } from './fixture-types';
+
+export type { GravitySettings, Material, Shape };
 
 /** x, y, z in whole voxels, with y up. */
-export type Cell = readonly [number, number, number];
+export type Cell = Vec3;
 
-/** A box includes both its corners. A sphere holds the cells whose centres are within its radius. */
-export type Shape =
-  | { box: readonly [Cell, Cell] }
-  | { sphere: Cell; radius: number }
-  /** Upright. The cell is the middle of its lowest layer. */
-  | { cylinder: Cell; radius: number; height: number }
-  /** The cells within `radius` of a segment. However thin it is, they share faces, so it holds water. */
-  | { line: readonly [Cell, Cell]; radius: number };
-
-export type Material = 'matte' | 'glass' | 'metal' | 'glow';
-
+/**
+ * A change to the voxels or the water. A colour is `#rgb` or `#rrggbb`.
+ *
+ * - `add` fills a shape with voxels, `remove` empties it, and `paint` recolours the voxels that are there.
+ * - `fill` recolours the voxels of one colour and material that are joined by faces to the one at `at`.
+ * - `raise`, `lower`, `flatten` and `smooth` move the ground in a disc by up to `amount` layers, and by less toward the
+ *   rim. `flatten` works toward the height of `at`.
+ * - `pour` adds as much water as the shape holds, `drain` takes the water in it, and `flood` fills up to its top.
+ * - `rain` drops up to 1 voxel of water, all at once, on the open ground within `radius` columns of a cell.
+ *
+ * A box includes both its corners. A sphere holds the cells whose centres are within its radius.
+ */
 export type Edit =
-  /** `paint` recolours the voxels that are there. A colour is `#rgb` or `#rrggbb`. */
-  | { tool: 'add' | 'paint'; shape: Shape; color: string; material?: Material }
-  /** Recolours the voxels of one colour and material that are joined by faces to the one at `at`. */
-  | { tool: 'fill'; at: Cell; color: string; material?: Material }
-  /**
-   * Moves the ground in a disc by up to `amount` layers, and by less toward the rim. `at` is the first air cell
-   * over the ground, and the height that `flatten` works toward. `color` is for ground on the bare floor.
-   */
-  | {
-      tool: 'raise' | 'lower' | 'flatten' | 'smooth';
-      at: Cell;
-      radius: number;
-      amount: number;
-      color?: string;
-    }
-  /** `pour` adds as much water as the shape holds, `drain` takes the water in it, `flood` fills up to its top. */
-  | { tool: 'remove' | 'pour' | 'drain' | 'flood'; shape: Shape }
-  /** A shower of up to 1 voxel, all at once, on the open ground within `radius` columns of a cell. */
-  | { tool: 'rain'; at: Cell; radius: number; depth: number };
+  | ({ tool: 'add' | 'paint'; shape: Shape } & Paint)
+  | { tool: 'remove' | WaterEdit['tool']; shape: Shape }
+  | FillEdit
+  | TerrainEdit
+  | RainEdit;
 
-/** `rate` is in voxels a second, up to 2,000. */
-export interface Source {
-  kind: 'spring' | 'sink';
-  at: Cell;
-  rate: number;
-}
+/** A spring or a sink. `rate` is in voxels a second, up to 2,000. */
+export type Source = PublicFixture<'spring'>;
 
-/** Its box is wall for the lowest `height` layers, and air above. 0 is open. */
-export interface Gate {
-  kind: 'gate';
-  box: readonly [Cell, Cell];
-  height: number;
-}
+/** A gate's box is wall for the lowest `height` layers, and air above. 0 is open. */
+export type Gate = PublicFixture<'gate'>;
 
-/** `at` is where it was launched. On a course it makes 2.5 voxels a second through the water. North is −z. */
-export interface Boat {
-  kind: 'boat';
-  at: Cell;
-  course: 'drift' | 'north' | 'east' | 'south' | 'west';
-}
+/** `at` is where the boat was launched. On a course it makes 2.5 voxels a second through the water. North is −z. */
+export type Boat = PublicFixture<'boat'>;
 
-/** It counts the water that passes within `reach` columns to each side. */
-export interface Gauge {
-  kind: 'gauge';
-  at: Cell;
-  reach: number;
-}
+/** A gauge counts the water that passes within `reach` columns to each side. */
+export type Gauge = PublicFixture<'gauge'>;
 
-/** A jet of particles, at `speed` voxels a second, `lean` degrees from upright toward `heading` degrees from north. */
-export interface Fountain {
-  kind: 'fountain';
-  at: Cell;
-  mode: 'stop' | 'slide' | 'follow';
-  /** The share of its speed that a particle keeps when it hits: 0 to 15/16. */
-  bounce: number;
-  speed: number;
-  lean: number;
-  heading: number;
-}
+/**
+ * A jet of particles, at `speed` voxels a second, `lean` degrees from upright toward `heading` degrees from north.
+ * `bounce` is the share of its speed that a particle keeps when it hits: 0 to 15/16.
+ */
+export type Fountain = PublicFixture<'fountain'>;
 
 /** Something placed in a world. Later versions may add kinds. */
-export type Fixture = (Source | Gate | Boat | Gauge | Fountain) & { id: string };
+export type Fixture = PublicFixture & { id: string };
 
-type WithDefaults<Kind, Needed extends keyof Kind> = Pick<Kind, Needed> & Partial<Kind>;
-
-export type NewFixture = { id?: string } & (
-  | WithDefaults<Source, 'kind' | 'at'>
-  | WithDefaults<Gate, 'kind' | 'box'>
-  | WithDefaults<Boat, 'kind' | 'at'>
-  | WithDefaults<Gauge, 'kind' | 'at'>
-  | WithDefaults<Fountain, 'kind' | 'at'>
-);
+/** A fixture to place. The id, and any field that has a default, may be left out. */
+export type NewFixture = FixtureToPlace & { id?: string };
 
 /** Any field that the fixture has, but its kind and a gate's box. Giving a boat an `at` launches it again there. */
-export type FixtureChanges = Partial<
-  Omit<Source, 'kind'> &
-    Omit<Boat, 'kind'> &
-    Omit<Gauge, 'kind'> &
-    Omit<Fountain, 'kind'> &
-    Pick<Gate, 'height'>
->;
+export type FixtureChanges = Partial<AdjustableFields>;
 
 /** Rain on top of the weather, in voxels a minute, for up to 600 seconds. 0 seconds ends a storm. */
 export interface Storm {
@@ -119,52 +90,27 @@ export interface GaugeLog {
   lastStorm: GaugeReading[];
 }
 
-/** Lengths are in metres. What is left out is as on the Earth, or is chosen to leave the sea room to move. */
-export interface PlanetOptions {
-  /** Columns along each of the six faces: a multiple of 32 up to 512, and 128 by default. */
-  side?: number;
-  /** 32 to 256. */
-  layers?: number;
-  metresPerLayer?: number;
-  radius?: number;
-  /** In metres a second, each second. */
-  gravity?: number;
-  /** The seconds of the turn under which it starts at rest; 0 for no spin. */
-  day?: number;
-  /** The first value of that setting: 1.94 by default, and 1 for an `ocean`. */
-  bulge?: number;
-}
+/**
+ * Lengths are in metres, and `gravity` is in metres a second, each second. What is left out is as on the Earth, or is
+ * chosen to leave the sea room to move. `side` is a multiple of 32 up to 512, and 128 by default. `layers` is 32 to 256.
+ * `bulge` is 1.94 by default, and 1 for an `ocean`.
+ */
+export type PlanetOptions = RulePlanetOptions;
 
 export interface WorldOptions {
   /** Width, height and depth of a flat world, from 16 each up to 1024, 256 and 1024. */
   size?: Cell;
-  terrain?: 'valley' | 'island' | 'canal' | 'caves' | 'fountains' | 'planet' | 'ocean' | 'sandbox' | 'empty';
+  terrain?: TerrainName;
   /** For a `planet` or an `ocean`. `depth` is that of the deepest sea. */
   planet?: PlanetOptions & { depth?: number };
   seed?: number;
   name?: string;
 }
 
-/** All but `name` are for a heightmap. */
-export interface ImportOptions {
-  name?: string;
-  encoding?: 'grey' | 'terrarium' | 'terrain-rgb';
-  /** In the file's own values. Ground at or under it is flooded. */
-  seaLevel?: number;
-  /**
-   * Makes a planet of an equirectangular map. Give the metres of a step in the file's values, or else the true
-   * heights of its lowest and highest ground. `depth` is for a map that shows no sea bed.
-   * The options below are then refused.
-   */
-  planet?: PlanetOptions & { metresPerValue?: number; lowest?: number; highest?: number; depth?: number };
-  /** Columns along the longer side. */
-  size?: number;
-  /** Layers from the lowest ground to the highest. */
-  relief?: number;
-  /** In pixels from the top left. */
-  crop?: readonly [x: number, y: number, width: number, height: number];
-  /** The true length of the longer side, and the true heights of the lowest and highest ground. */
-  metres?: { across: number; low?: number; high?: number };
+/** All options but `name` apply only to a heightmap. `planet` rules out `size`, `relief`, `crop` and `metres`. */
+export interface ImportOptions extends Partial<HeightmapOptions> {
+  /** How a picture's pixels stand for heights. */
+  encoding?: Encoding;
 }
 
 /** What a planet was made as. Its six faces lie side by side, three along x and two along z. */
@@ -185,30 +131,12 @@ export interface Survey {
   rise: number;
 }
 
-/** What pulls on a planet's sea. Angles are in degrees. Values that would lift the sea out of the world are refused. */
-export interface GravitySettings {
-  /** The planet's seconds for one turn; 0 for no spin. */
-  day: number;
-  /** Where the spin's axis comes out of the ground. */
-  axisLatitude: number;
-  axisLongitude: number;
-  /** Multiplies the spin's bulge, to stand for the bulge's own attraction: 1 to 2.5. The Earth's is 1.94. */
-  bulge: number;
-  /** In masses of the Earth's moon; 0 for none. */
-  moonMass: number;
-  /** In radii of the planet: 3 to 200. */
-  moonDistance: number;
-  /** The sandbox's seconds for one circuit, up to 3,600; 0 holds it still. */
-  moonOrbit: number;
-  /** Where it stands overhead. The longitude is set as that of now, and read as that of tick 0. */
-  moonLatitude: number;
-  moonLongitude: number;
-  /** How the difference in height between two columns is measured. */
-  metric: 'Middle' | 'RadiusIntersection';
-}
-
-/** A flat world refuses changes to gravity, and a planet those to `tilt`, `edges` and `seaLevel`. */
-export interface Settings extends GravitySettings {
+/**
+ * The settings in a script's units. A flat world refuses changes to gravity, and a planet those to `tilt`, `edges` and
+ * `seaLevel`. Gravity that would lift the sea out of the world is refused. `moonLongitude` is set as that of now, and
+ * read as that of tick 0. `bulge` is 1 to 2.5 (the Earth's is 1.94), `moonDistance` 3 to 200, and `moonOrbit` up to 3,600.
+ */
+export interface Settings extends Omit<RuleSettings, 'slope'> {
   /** How strongly a difference in height drives water: 64 to 2047. 714 is the Earth's gravity. */
   fluidity: number;
   /** The difference in height, in 1/65536 voxel, below which water comes to rest: 32 to 256. */
@@ -223,7 +151,7 @@ export interface Settings extends GravitySettings {
   rain: number;
   evaporation: number;
   /** What is round the world: a wall, a drop that takes all water, or a sea. */
-  edges: 'wall' | 'drain' | 'sea';
+  edges: RuleSettings['edges'];
   /** In voxels. */
   seaLevel: number;
 }
