@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Refusal } from '@spillway/shared/refusal';
 import { type LogEntry, LostWorld } from '@spillway/shared/sync/log/journal';
 import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
+import pLimit from 'p-limit';
 import { warn } from '../log';
 import type { Claim } from '../storage/store';
 
@@ -21,7 +22,8 @@ export class Lease {
   private readonly timer = setInterval(() => this.beat(), RENEW_MS);
   /** Counted, not timed, so that a laptop that slept keeps its rooms. */
   private missedBeats = 0;
-  private running: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
+  /** The renewal that has not started yet, which all callers share until it does. */
   private queued?: Promise<WorldAccess>;
 
   constructor(private readonly claim: Claim) {}
@@ -33,11 +35,9 @@ export class Lease {
 
   /** Gives the house as it is after this call. Renewals run in turn, so an old house never follows a new one. */
   renew(): Promise<WorldAccess> {
-    return (this.queued ??= this.running.then(() => {
+    return (this.queued ??= this.oneAtATime(() => {
       this.queued = undefined;
-      const renewal = this.renewNow();
-      this.running = renewal.catch(() => undefined);
-      return renewal;
+      return this.renewNow();
     }));
   }
 
@@ -70,7 +70,7 @@ export class Lease {
   /** Stops renewing. The lease then runs out by itself. */
   async abandon(): Promise<void> {
     clearInterval(this.timer);
-    await (this.queued ?? this.running).catch(() => undefined);
+    await this.oneAtATime(() => undefined);
   }
 
   async release(): Promise<void> {

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
+import pLimit from 'p-limit';
 import { Busy } from '../busy';
 import type { JobInput, JobName, JobReply, JobRequest, JobResult } from './jobs';
 
@@ -20,23 +21,19 @@ type Limits = Record<'jobSeconds' | 'jobBytes', number>;
 
 /** Runs jobs one at a time. Each gets a thread of its own, which gives all its memory back when it ends. */
 export class WorkerJobRunner implements JobRunner {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private readonly closing = new AbortController();
 
   constructor(private readonly limits: Limits = LIMITS) {}
 
   async run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>> {
-    const job = this.last.then(() => this.runInThread({ name, input }));
-    // It must not hold on to the result, which may be a file of hundreds of megabytes.
-    const forget = (): void => undefined;
-    this.last = job.then(forget, forget);
-    return (await job) as JobResult<Name>;
+    return (await this.oneAtATime(() => this.runInThread({ name, input }))) as JobResult<Name>;
   }
 
   /** Stops the job that runs, and turns away those that wait. */
   async close(): Promise<void> {
     this.closing.abort(new Busy('The server is stopping.'));
-    await this.last;
+    await this.oneAtATime(() => undefined);
   }
 
   private async runInThread(order: JobRequest): Promise<unknown> {
