@@ -3,8 +3,9 @@ import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { OwnedWorld, Visitor } from '@spillway/shared/routes';
 import type { Links, OwnerRules, Role, WorldAccess } from '@spillway/shared/sync/protocol/access';
 import { lockWorld } from './contents';
-import type { Database, Queries } from './database/database';
+import type { Database } from './database/database';
 import { DiskFull, MissingWorld } from './database/failures';
+import type { Queries } from './database/schema';
 import { isHex, newSecret } from './ids';
 
 /** The names, rules, links and visitors of worlds. Any process may change them, with no claim. */

@@ -20,8 +20,9 @@ import {
   setAside,
   wholeCopy,
 } from './contents';
-import type { Database, Queries } from './database/database';
+import type { Database } from './database/database';
 import { DiskFull, UnknownOutcome } from './database/failures';
+import type { Queries } from './database/schema';
 import { encodeRecord } from './records';
 
 export const LEASE_MS = 6000;

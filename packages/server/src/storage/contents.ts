@@ -2,10 +2,10 @@
 import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/log/journal';
 import { sql } from 'kysely';
 import { warn } from '../log';
-import type { Database, Queries } from './database/database';
+import type { Database } from './database/database';
 import { DamagedWorld, MissingWorld } from './database/failures';
 import { describeLoss } from './database/receipts';
-import type { StoredBytes } from './database/schema';
+import type { Queries, StoredBytes } from './database/schema';
 import { newId } from './ids';
 import { decodeRecord, encodeRecord, isIntact } from './records';
 

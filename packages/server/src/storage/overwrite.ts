@@ -9,8 +9,9 @@ import {
   readContents,
   setAside,
 } from './contents';
-import type { Database, Queries } from './database/database';
+import type { Database } from './database/database';
 import { MissingWorld } from './database/failures';
+import type { Queries } from './database/schema';
 import { encodeRecord } from './records';
 
 const BEFORE_OVERWRITING = 'Before the host restored it';

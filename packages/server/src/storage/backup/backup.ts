@@ -6,8 +6,8 @@ import type { Selectable } from 'kysely';
 import { warn } from '../../log';
 import { linksFrom } from '../access-store';
 import { decodeContents } from '../contents';
-import type { Database, Queries } from '../database/database';
-import type { StoredBytes, Tables } from '../database/schema';
+import type { Database } from '../database/database';
+import type { Queries, StoredBytes, Tables } from '../database/schema';
 import { asBuffer, isIntact } from '../records';
 import { readRecords, writeRecords } from './backup-file';
 

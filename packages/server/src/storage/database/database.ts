@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { Refusal } from '@spillway/shared/refusal';
-import { type AccessMode, Kysely, type RawBuilder, type Transaction } from 'kysely';
+import { type AccessMode, Kysely, type RawBuilder } from 'kysely';
 import { warn } from '../../log';
 import { newId } from '../ids';
 import type { DatabaseDriver } from './driver';
 import { cannotKeepWorlds, CannotWrite, DiskFull, explain } from './failures';
 import { describePostgres, isPostgresUrl, openPostgres } from './postgres';
 import type { Receipts } from './receipts';
-import { migrate, type Tables } from './schema';
+import { migrate, type Queries, type Tables } from './schema';
 import { openSqlite } from './sqlite';
 
 /** A data folder, unless the URL of a PostgreSQL database is given. */
@@ -16,8 +16,6 @@ export interface DatabaseLocation {
   data: string;
   database?: string;
 }
-
-export type Queries = Transaction<Tables>;
 
 /** A probe writes more than an ordinary edit does, so that it fails no later. Anyone may ask for one, so it is cached. */
 const PROBE = { bytes: 64 * 1024, cacheMs: 1000 };

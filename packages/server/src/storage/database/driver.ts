@@ -1,18 +1,14 @@
 import type { Dialect, RawBuilder } from 'kysely';
 import type { Receipts } from './receipts';
 import type { Reserve } from './reserve';
+import type { MigrationSyntax } from './schema';
 
 /** All that differs between SQLite and PostgreSQL. */
-export interface DatabaseDriver {
+export interface DatabaseDriver extends MigrationSyntax {
   /** Its read-only transactions see one moment, and its others hold their locks for a bounded time. */
   dialect: Dialect;
-  bytesType: string;
-  /** Goes before the name of a table that is being created. */
-  tablePrefix?: string;
   /** The database's own clock, which all its clients agree on. */
   nowMs: RawBuilder<number>;
-  /** Keeps other processes from migrating until the transaction ends. */
-  migrationLock?: RawBuilder<unknown>;
   receipts?: Receipts;
   reserve?: Reserve;
   /** Hands free pages back to the file system, in steps. `exclusively` runs a step between two transactions. */

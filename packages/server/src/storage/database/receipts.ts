@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { formatCount } from '@spillway/shared/refusal';
 import { warn } from '../../log';
-import type { Queries } from './database';
+import type { Queries } from './schema';
 
 export const RECEIPTS_FOLDER = 'receipts';
 

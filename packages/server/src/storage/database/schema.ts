@@ -1,6 +1,5 @@
 import type { Role } from '@spillway/shared/sync/protocol/access';
-import { type ColumnType, type Generated, sql, type Transaction } from 'kysely';
-import type { DatabaseDriver } from './driver';
+import { type ColumnType, type Generated, type RawBuilder, sql, type Transaction } from 'kysely';
 
 /** SQLite's driver reads a plain Uint8Array, PostgreSQL's a Buffer. */
 export type StoredBytes = Uint8Array;
@@ -45,10 +44,21 @@ export interface Tables {
   migrations: { name: string };
 }
 
+export type Queries = Transaction<Tables>;
+
+/** What the migrations need to know of a kind of database. */
+export interface MigrationSyntax {
+  bytesType: string;
+  /** Goes before the name of a table that is being created. */
+  tablePrefix?: string;
+  /** Keeps other processes from migrating until the transaction ends. */
+  migrationLock?: RawBuilder<unknown>;
+}
+
 const OF_A_WORLD = 'world_id text not null references worlds (id) on delete cascade';
 
 /** Run in this order. One that has been released never changes. */
-const MIGRATIONS: Record<string, (engine: DatabaseDriver) => string[]> = {
+const MIGRATIONS: Record<string, (syntax: MigrationSyntax) => string[]> = {
   '001-worlds': ({ bytesType, tablePrefix = '' }) => [
     `create table ${tablePrefix}worlds (
       id text primary key, name text not null, created_at bigint not null, epoch bigint not null,
@@ -81,9 +91,9 @@ const MIGRATIONS: Record<string, (engine: DatabaseDriver) => string[]> = {
 };
 
 /** In one transaction. Kysely's migrator has neither a lock nor a transaction on SQLite. */
-export async function migrate(db: Transaction<Tables>, engine: DatabaseDriver): Promise<void> {
-  await engine.migrationLock?.execute(db);
-  const prefix = sql.raw(engine.tablePrefix ?? '');
+export async function migrate(db: Queries, syntax: MigrationSyntax): Promise<void> {
+  await syntax.migrationLock?.execute(db);
+  const prefix = sql.raw(syntax.tablePrefix ?? '');
   await sql`create table if not exists ${prefix}migrations (name text primary key)`.execute(db);
   const done = (await db.selectFrom('migrations').select('name').execute()).map(({ name }) => name);
   if (done.some((name) => !Object.hasOwn(MIGRATIONS, name))) {
@@ -91,7 +101,7 @@ export async function migrate(db: Transaction<Tables>, engine: DatabaseDriver): 
   }
   for (const [name, statements] of Object.entries(MIGRATIONS)) {
     if (done.includes(name)) continue;
-    for (const statement of statements(engine)) await sql.raw(statement).execute(db);
+    for (const statement of statements(syntax)) await sql.raw(statement).execute(db);
     await db.insertInto('migrations').values({ name }).execute();
   }
 }
