@@ -9,9 +9,9 @@ import {
   askPostgres,
   catchWarnings,
   entryAt,
+  forceClaim,
   framesOf,
   play,
-  seize,
   storeWithWorld,
   testLocation,
   testStore,
@@ -23,9 +23,9 @@ test.each([
 ])(
   'a writer paused at its %s, so that it %s, is replaced in 15 seconds and writes nothing',
   async (moment) => {
-    const { place, store, id } = await storeWithWorld();
+    const { location, store, id } = await storeWithWorld();
     const script = join(import.meta.dirname, 'paused-writer.ts');
-    const writer = spawn(process.execPath, ['--import', 'tsx', script, place.database!, id, moment]);
+    const writer = spawn(process.execPath, ['--import', 'tsx', script, location.database!, id, moment]);
     const closed = once(writer, 'close');
     onTestFinished(() => void writer.kill('SIGKILL'));
     let output = '';
@@ -50,10 +50,10 @@ test.each([
 );
 
 test('a store outlives the end of all its connections', async () => {
-  const { place, store, id } = await storeWithWorld();
+  const { location, store, id } = await storeWithWorld();
   const warnings = catchWarnings();
-  const claim = await seize(store, id);
-  const name = new URL(place.database!).pathname.slice(1);
+  const claim = await forceClaim(store, id);
+  const name = new URL(location.database!).pathname.slice(1);
   await askPostgres(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${name}'`);
   await until(() => warnings().includes('Lost a connection to the database'));
   await play(claim, 1);
@@ -61,9 +61,9 @@ test('a store outlives the end of all its connections', async () => {
 });
 
 test('four processes that find an empty database at once all add their world', async () => {
-  const place = await testLocation();
-  const args = ['new', 'empty', '--size', '16,16,16', '--database', place.database!];
+  const location = await testLocation();
+  const args = ['new', 'empty', '--size', '16,16,16', '--database', location.database!];
   const runs = await Promise.all([0, 1, 2, 3].map(() => spillway(...args).finished));
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
-  expect(await (await testStore(place)).count()).toBe(4);
+  expect(await (await testStore(location)).count()).toBe(4);
 });

@@ -45,10 +45,10 @@ describe('one clear line and a failing exit answer', () => {
     expectOneLine(spillway('inspect', join(temporaryFolder(), 'gone.png')), /gone.png: no such file/));
 
   test('a busy port', async () => {
-    const squatter = createServer().listen(0, '127.0.0.1');
-    onTestFinished(() => void squatter.close());
-    await once(squatter, 'listening');
-    const { port } = squatter.address() as AddressInfo;
+    const otherServer = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void otherServer.close());
+    await once(otherServer, 'listening');
+    const { port } = otherServer.address() as AddressInfo;
     const run = spillway('--port', `${port}`, '--data', temporaryFolder());
     await expectOneLine(run, new RegExp(`port ${port}: another program is using that port`));
   });

@@ -10,7 +10,7 @@ const COUNTERS = {
 };
 
 /** Its observers cannot be stopped, so the servers of one process share them. */
-let processFigures: Registry | undefined;
+let processMetrics: Registry | undefined;
 
 /** What Prometheus reads. No label holds a world, a player or an address. */
 export class Metrics {
@@ -19,8 +19,8 @@ export class Metrics {
   private readonly requests: Histogram<'method' | 'route' | 'status'>;
 
   constructor(directory: Pick<RoomDirectory, 'roomStats' | 'onTick'>) {
-    if (!processFigures) collectDefaultMetrics({ register: (processFigures = new Registry()) });
-    this.registry = Registry.merge([processFigures]);
+    if (!processMetrics) collectDefaultMetrics({ register: (processMetrics = new Registry()) });
+    this.registry = Registry.merge([processMetrics]);
     const registers = [this.registry];
 
     for (const name of Object.keys(GAUGES) as (keyof typeof GAUGES)[]) {

@@ -26,7 +26,7 @@ test('every route and call that takes a name takes the same ones', async () => {
     const { status, body: answer } = await ask(route, { secret, body });
     if (status !== 200) throw new Error(answer.error);
   };
-  const entrances: Record<string, (name: string) => Promise<unknown>> = {
+  const entryPoints: Record<string, (name: string) => Promise<unknown>> = {
     'a new world': (name) => request('POST /worlds', { terrain: 'empty', name }),
     'a new name': (name) => request('PATCH /world', { name }),
     'a copy': (name) => request('POST /world/copies', { names: [name] }),
@@ -35,10 +35,10 @@ test('every route and call that takes a name takes the same ones', async () => {
     importWorld: (name) => importWorld(file, { name }),
     connect: async (name) => (await testPlayer(linkOf(secret), name)).close(),
   };
-  for (const [entrance, give] of Object.entries(entrances)) {
+  for (const [entryPoint, give] of Object.entries(entryPoints)) {
     for (const name of REAL_NAMES) await give(name);
     for (const [what, name, reason] of BAD_NAMES)
-      await expect(give(name), `${entrance}, with ${what}`).rejects.toThrow(reason);
+      await expect(give(name), `${entryPoint}, with ${what}`).rejects.toThrow(reason);
   }
 });
 

@@ -14,15 +14,15 @@ export function isWildcard(host: string): boolean {
 
 /** This machine's IPv4 addresses, with the likeliest for others to reach first. */
 export function lanAddresses(interfaces = networkInterfaces()): string[] {
-  const doubt = (name: string, address: string): number =>
+  const penalty = (name: string, address: string): number =>
     2 * Number(address.startsWith('169.254.')) + Number(VIRTUAL.test(name));
   return Object.entries(interfaces)
     .flatMap(([name, entries = []]) =>
       entries
         .filter(({ family, internal }) => family === 'IPv4' && !internal)
-        .map(({ address }) => ({ address, doubt: doubt(name, address) })),
+        .map(({ address }) => ({ address, penalty: penalty(name, address) })),
     )
-    .sort((a, b) => a.doubt - b.doubt)
+    .sort((a, b) => a.penalty - b.penalty)
     .map(({ address }) => address);
 }
 

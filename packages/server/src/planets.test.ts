@@ -48,29 +48,29 @@ test('a script gives a server a planet from a file', async () => {
 test('a planet in motion is checkpointed, copied, exported and restored', async () => {
   const { ask, linkOf } = await testApi({ jobs: IN_PROCESS });
   const made = await ask<NewWorld>('POST /worlds', { body: { terrain: 'planet', planet: { side: 32 } } });
-  const order = <Body = object>(route: string, body: object) =>
+  const ownerAsks = <Body = object>(route: string, body: object) =>
     ask<Body>(route, { secret: made.body.links.owner, body });
   const ada = await testPlayer(linkOf(made.body.links.edit));
   await ada.configure({ speed: 0, day: 0, moonMass: 500, moonOrbit: 9 });
   await ada.step(10);
   const [hash, volume] = [ada.world.hash(), ada.world.waterVolume()];
-  const { id } = (await order<Checkpoint>('POST /world/checkpoints', { name: 'Running' })).body;
+  const { id } = (await ownerAsks<Checkpoint>('POST /world/checkpoints', { name: 'Running' })).body;
 
-  const [copy] = (await order<NewWorld[]>('POST /world/copies', { names: ['Twin'] })).body;
+  const [copy] = (await ownerAsks<NewWorld[]>('POST /world/copies', { names: ['Twin'] })).body;
   expect((await testPlayer(linkOf(copy.links.view))).world.hash()).toBe(hash);
-  const file = (await order<Uint8Array>('POST /world/export', { format: 'spillway' })).body;
+  const file = (await ownerAsks<Uint8Array>('POST /world/export', { format: 'spillway' })).body;
   expect((await importWorld(file)).hash()).toBe(hash);
-  expect(outcomeOf(await order('POST /world/export', { format: 'vox' }))).toEqual([
+  expect(outcomeOf(await ownerAsks('POST /world/export', { format: 'vox' }))).toEqual([
     400,
     expect.stringMatching(/round/),
   ]);
 
   await ada.dry();
-  await order(`POST /world/checkpoints/${id}/restore`, { what: 'water' });
+  await ownerAsks(`POST /world/checkpoints/${id}/restore`, { what: 'water' });
   await until(() => ada.world.waterVolume() > 0);
   expect(ada.world.waterVolume()).toBe(volume);
   await ada.configure({ day: 80_000 });
-  await order(`POST /world/checkpoints/${id}/restore`, { what: 'all' });
+  await ownerAsks(`POST /world/checkpoints/${id}/restore`, { what: 'all' });
   await until(() => ada.world.hash() === hash);
 });
 

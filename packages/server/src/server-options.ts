@@ -11,9 +11,9 @@ export const MEGABYTE = 1024 * 1024;
 const text = z.string('must be text').regex(/\S/, 'must not be empty');
 const yesOrNo = z.boolean('must be true or false');
 
-function wholeNumber(low: number, high: number): z.ZodInt {
-  const error = `must be a whole number from ${low} to ${high}`;
-  return z.int(error).min(low, error).max(high, error);
+function wholeNumber(min: number, max: number): z.ZodInt {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int(error).min(min, error).max(max, error);
 }
 
 function url(protocol: RegExp, example: string): z.ZodURL {
@@ -65,27 +65,27 @@ export type Options = z.output<typeof schema> & { host: string };
 export type OptionName = keyof Options;
 
 /** `spell` gives an option's name as the caller knows it: a flag, a variable or a field. */
-export function parseOptions(input: unknown, spell: (name: OptionName) => string = String): Options {
+export function parseOptions(input: unknown, nameOf: (name: OptionName) => string = String): Options {
   const result = schema.safeParse(input);
   if (!result.success) {
     const { path, message } = result.error.issues[0];
-    const field = path.length > 0 ? `${spell(path[0] as OptionName)} ` : '';
+    const field = path.length > 0 ? `${nameOf(path[0] as OptionName)} ` : '';
     throw new Refusal(`Bad server options. ${field}${message}.`);
   }
   const options = { ...result.data, host: result.data.host ?? (result.data.lan ? '0.0.0.0' : DEFAULTS.host) };
 
   const needs = (name: OptionName, other: OptionName, reason: string): void => {
     if (options[name] && !options[other])
-      throw new Refusal(`${spell(name)} needs ${spell(other)}: ${reason}.`);
+      throw new Refusal(`${nameOf(name)} needs ${nameOf(other)}: ${reason}.`);
   };
   needs('redis', 'database', 'the processes of a cluster keep their worlds in one PostgreSQL database');
   needs('redis', 'publicAddress', 'players must be able to reach the very process that runs their world');
-  needs('publicAddress', 'redis', `it names one process of a cluster. For links, use ${spell('publicUrl')}`);
+  needs('publicAddress', 'redis', `it names one process of a cluster. For links, use ${nameOf('publicUrl')}`);
   needs('cert', 'key', 'a certificate is of no use without its private key');
   needs('key', 'cert', 'a private key is of no use without its certificate');
   needs('cert', 'https', 'plain http uses no certificate');
   if (options.lan && isLoopback(options.host)) {
-    throw new Refusal(`${spell('lan')} lets other machines in, and this ${spell('host')} keeps them out.`);
+    throw new Refusal(`${nameOf('lan')} lets other machines in, and this ${nameOf('host')} keeps them out.`);
   }
   return options;
 }

@@ -3,15 +3,15 @@ import type { Command } from '@spillway/shared/edits/command';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
-import { MAX_TILT, SETTING_RANGES, type Settings as RuleSettings } from '@spillway/shared/water/settings';
+import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
 import type { FixtureChanges, NewFixture, Settings, Storm } from './types';
 
 /** A quantity in a script's units, rounded to whole ones of the rules. */
-function inUnits(unit: number, [low, high]: readonly [number, number]): z.ZodType<number> {
-  return numberIn([low * unit, high * unit]).transform((value) => Math.round(value / unit));
+function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType<number> {
+  return numberIn([min * unit, max * unit]).transform((value) => Math.round(value / unit));
 }
 
 /** The tangent differs between engines in its last digit, so it is taken here, once, and travels as an integer. */
@@ -49,8 +49,8 @@ export function stormCommand(storm: Storm): Command {
 }
 
 /** `spareId` is for a fixture that brings no id of its own. */
-export function placeCommand(placed: NewFixture, spareId: string): Command & { id: string } {
-  const { id = spareId, ...fixture } = parse(z.looseObject({}), placed, 'fixture');
+export function placeCommand(placed: NewFixture, fallbackId: string): Command & { id: string } {
+  const { id = fallbackId, ...fixture } = parse(z.looseObject({}), placed, 'fixture');
   return { tool: 'place', id: parse(idSchema, id, 'id'), fixture: parse(fixtureSchema, fixture, 'fixture') };
 }
 

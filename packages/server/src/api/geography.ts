@@ -9,7 +9,7 @@ import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
 import type { Cell, Planet, Survey } from './types';
 
-const placeSchema = z.object({ latitude: numberIn([-90, 90]), longitude: numberIn([-360, 360]) });
+const coordinatesSchema = z.object({ latitude: numberIn([-90, 90]), longitude: numberIn([-360, 360]) });
 const pointSchema = z.tuple([z.number(), z.number(), z.number()]);
 
 export function planetOf({ spec: { planet, scale, size }, grid: { globe } }: Simulation): Planet | null {
@@ -35,7 +35,7 @@ function roundWorld(world: Simulation): [Globe, Planet] {
 
 export function cellAt(world: Simulation, latitude: number, longitude: number): Cell {
   const [globe] = roundWorld(world);
-  parse(placeSchema, { latitude, longitude }, 'place');
+  parse(coordinatesSchema, { latitude, longitude }, 'place');
   const column = globe.columnUnder(rayToward(latitude, longitude));
   return [world.grid.xOf(column), floorOf(world.basins.shape[column]) / ONE, world.grid.zOf(column)];
 }

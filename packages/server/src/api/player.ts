@@ -61,7 +61,7 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   await until(() => replica.stats.snapshots.join > 0);
   const world = new Reader(() => replica.world as Simulation);
   /** The tick that this player's steps lead to. A server that restarts forgets those that it still owed. */
-  let owed = { tick: 0, joins: 0 };
+  let requested = { tick: 0, joins: 0 };
   const joins = (): number => replica.stats.snapshots.join;
   return {
     world,
@@ -82,8 +82,8 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
       if (stepCount(count) === 0) return;
       const asked = { tick: world.tick, joins: joins() };
       await replica.outbox.add(parseCommand({ tool: 'step', count }));
-      const target = Math.max(asked.tick, owed.joins === asked.joins ? owed.tick : 0) + count;
-      owed = { tick: target, joins: asked.joins };
+      const target = Math.max(asked.tick, requested.joins === asked.joins ? requested.tick : 0) + count;
+      requested = { tick: target, joins: asked.joins };
       await until(() => world.tick >= target || joins() > asked.joins);
     },
     close: () => connection.close(),

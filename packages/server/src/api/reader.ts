@@ -53,18 +53,20 @@ export class Reader implements WorldReader {
 
   /** As frames carry it, so that an offline world and a replica read the same. */
   boat(id: string): ReturnType<WorldReader['boat']> {
-    const hull = this.#current().states.of('boat').get(id);
-    if (!hull) return null;
-    const { position, bow } = boatFromReading(readingOfBoat(hull));
+    const state = this.#current().states.of('boat').get(id);
+    if (!state) return null;
+    const { position, bow } = boatFromReading(readingOfBoat(state));
     return { position, bow };
   }
 
   gauge(id: string): GaugeLog | null {
-    const log = this.#current().states.of('gauge').get(id);
-    if (!log) return null;
-    const [recent, storm, lastStorm] = [{ start: 0, samples: log.recent }, log.storm, log.lastStorm].map(
-      readingsOf,
-    );
+    const state = this.#current().states.of('gauge').get(id);
+    if (!state) return null;
+    const [recent, storm, lastStorm] = [
+      { start: 0, samples: state.recent },
+      state.storm,
+      state.lastStorm,
+    ].map(readingsOf);
     return { recent, storm, lastStorm };
   }
 

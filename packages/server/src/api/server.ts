@@ -11,12 +11,12 @@ export async function startServer(given: ServerOptions = {}): Promise<Server> {
   const options = parseOptions(given);
   const server = await serve(options);
   if (options.logLevel) startLog(options.logLevel);
-  const keep = async (world: Simulation): Promise<string> =>
+  const addWorld = async (world: Simulation): Promise<string> =>
     formatLink(options.publicUrl ?? server.origin, (await server.store.add(world)).links.owner);
   return {
     url: server.origin,
-    createWorld: async (world) => keep(generateWorld(world)),
-    importWorld: async (file, how) => keep(await worldFromFile(file, how)),
+    createWorld: async (world) => addWorld(generateWorld(world)),
+    importWorld: async (file, how) => addWorld(await worldFromFile(file, how)),
     close: () => server.close(),
   };
 }

@@ -32,11 +32,11 @@ export function findWorld(worlds: NewWorld[], wanted: string, where: string): Ne
 }
 
 export function withWorld<T>(
-  place: DatabaseLocation,
+  location: DatabaseLocation,
   wanted: string,
   work: (store: Store, world: NewWorld) => Promise<T>,
 ): Promise<T> {
-  return withExistingStore(place, async (store) =>
-    work(store, findWorld(await store.list(), wanted, describeLocation(place))),
+  return withExistingStore(location, async (store) =>
+    work(store, findWorld(await store.list(), wanted, describeLocation(location))),
   );
 }

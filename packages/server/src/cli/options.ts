@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { DEFAULTS } from '../server-options';
 
-export function wholeNumber(low: number, high: number): (text: string) => number {
+export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${low} to ${high}.`);
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
 }
 
@@ -15,10 +15,10 @@ export function anyNumber(text: string): number {
   throw new InvalidArgumentError('It must be a number, such as 0 or -12.5.');
 }
 
-export function metresIn(low: number, high: number): (text: string) => number {
+export function metresIn(min: number, max: number): (text: string) => number {
   return (text) => {
-    if (DECIMAL.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
-    throw new InvalidArgumentError(`It must be a number of metres from ${low} to ${high}.`);
+    if (DECIMAL.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number of metres from ${min} to ${max}.`);
   };
 }
 

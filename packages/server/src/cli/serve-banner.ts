@@ -30,7 +30,7 @@ export function mayPrintLinks(
 /** Without `worlds` it holds no secret. */
 export function banner(server: Addresses, options: Options, worlds?: NewWorld[]): string {
   const base = options.publicUrl ?? server.origin;
-  const place = options.database ? 'PostgreSQL' : printable(resolve(options.data));
+  const location = options.database ? 'PostgreSQL' : printable(resolve(options.data));
   return [
     ...(worlds
       ? [
@@ -41,14 +41,14 @@ export function banner(server: Addresses, options: Options, worlds?: NewWorld[])
           'Spillway is running. Links are secrets, so they are not printed here: "spillway links" gives them.',
         ]),
     `Home page: ${base}/`,
-    ...reach(server, options),
+    ...describeAddresses(server, options),
     ...(options.https && !options.cert
       ? [
           'The certificate is self-signed, so each browser warns once that the connection is not private.\n' +
             `Choose Advanced, then Proceed. Its SHA-256 fingerprint is\n${server.fingerprint}`,
         ]
       : []),
-    `Worlds are kept in ${place}. Ctrl+C saves and stops.`,
+    `Worlds are kept in ${location}. Ctrl+C saves and stops.`,
   ].join('\n\n');
 }
 
@@ -60,7 +60,7 @@ function listOf(worlds: NewWorld[], base: string): string[] {
   return more > 0 ? [...shown, `  And ${more} more: "spillway list" names them.`] : shown;
 }
 
-function reach(server: Addresses, { lan, host, https, publicUrl }: Options): string[] {
+function describeAddresses(server: Addresses, { lan, host, https, publicUrl }: Options): string[] {
   if (isLoopback(host)) {
     return publicUrl
       ? [`It listens at ${server.origin}.`]

@@ -51,21 +51,21 @@ export function readFlags(
 ): { options: Options; printLinks?: boolean } {
   // An empty variable counts as unset, as a compose file passes on those that are.
   const isFromVariable = (name: Name): boolean => flags[name] === undefined && Boolean(env[variableOf(name)]);
-  const spell = (name: Name): string => (isFromVariable(name) ? variableOf(name) : flagOf(name));
+  const nameOf = (name: Name): string => (isFromVariable(name) ? variableOf(name) : flagOf(name));
   const { printLinks, ...given } = Object.fromEntries(
     NAMES.map((name) => [
       name,
-      typed(isFromVariable(name) ? env[variableOf(name)] : flags[name], FLAGS[name][0]),
+      convert(isFromVariable(name) ? env[variableOf(name)] : flags[name], FLAGS[name][0]),
     ]),
   );
   if (printLinks !== undefined && typeof printLinks !== 'boolean') {
-    throw new Refusal(`Bad server options. ${spell('printLinks')} must be true or false.`);
+    throw new Refusal(`Bad server options. ${nameOf('printLinks')} must be true or false.`);
   }
-  return { options: parseOptions(given, spell), printLinks };
+  return { options: parseOptions(given, nameOf), printLinks };
 }
 
 /** What cannot be converted stays text, for the schema to refuse. */
-function typed(value: string | boolean | undefined, argument: string): unknown {
+function convert(value: string | boolean | undefined, argument: string): unknown {
   if (value === undefined) return undefined;
   const asSwitch = SWITCH_VALUES.get(String(value).toLowerCase());
   if (argument === '') return asSwitch ?? value;

@@ -16,14 +16,17 @@ export function storeCommand(name: string): Command {
   return new Command(name).addOption(dataOption()).addOption(databaseOption());
 }
 
-export async function withStore<T>(place: DatabaseLocation, work: (store: Store) => Promise<T>): Promise<T> {
-  const store = await Store.open(place);
+export async function withStore<T>(
+  location: DatabaseLocation,
+  work: (store: Store) => Promise<T>,
+): Promise<T> {
+  const store = await Store.open(location);
   try {
     return await work(store);
   } catch (cause) {
     // Only the database's errors have a code. Any other is a bug, whose stack is wanted.
     if (!codeOf(cause) && !(cause instanceof UnknownOutcome)) throw cause;
-    throw new Refusal(`Could not finish in ${describeLocation(place)}: ${describeSystemError(cause)}`, {
+    throw new Refusal(`Could not finish in ${describeLocation(location)}: ${describeSystemError(cause)}`, {
       cause,
     });
   } finally {
@@ -33,15 +36,15 @@ export async function withStore<T>(place: DatabaseLocation, work: (store: Store)
 
 /** For a command that adds no world, so that a mistyped folder is not made. */
 export async function withExistingStore<T>(
-  place: DatabaseLocation,
+  location: DatabaseLocation,
   work: (store: Store) => Promise<T>,
 ): Promise<T> {
-  if (!place.database && !existsSync(join(place.data, DATABASE_FILE))) {
+  if (!location.database && !existsSync(join(location.data, DATABASE_FILE))) {
     throw new Refusal(
-      `There are no worlds in ${describeLocation(place)}. Name the server's folder with --data, or its database with --database.`,
+      `There are no worlds in ${describeLocation(location)}. Name the server's folder with --data, or its database with --database.`,
     );
   }
-  return withStore(place, work);
+  return withStore(location, work);
 }
 
 /** Makes links to where the worlds were last served. */

@@ -9,7 +9,7 @@ import type { Claim } from '../storage/store';
 
 export const RENEW_MS = 2000;
 /** Beats with no answer from the database, after which another process may long have taken the world. */
-const MISSED_BEATS = 8;
+const MAX_MISSED_HEARTBEATS = 8;
 const RETRY_MS = 200;
 const APPEND_ATTEMPTS = 3;
 
@@ -19,9 +19,9 @@ export class Lease {
   onAccess?: (access: WorldAccess) => void;
   private access?: WorldAccess;
   private readonly loss = new AbortController();
-  private readonly timer = setInterval(() => this.beat(), RENEW_MS);
+  private readonly timer = setInterval(() => this.heartbeat(), RENEW_MS);
   /** Counted, not timed, so that a laptop that slept keeps its rooms. */
-  private missedBeats = 0;
+  private missedHeartbeats = 0;
   private readonly oneAtATime = pLimit(1);
   /** The renewal that has not started yet, which all callers share until it does. */
   private queued?: Promise<WorldAccess>;
@@ -42,7 +42,7 @@ export class Lease {
   }
 
   /** Renews as soon as the database answers. It rejects only with LostWorld, also when told to stop waiting. */
-  async regain(stop: AbortSignal): Promise<void> {
+  async renewWithRetries(stop: AbortSignal): Promise<void> {
     for (;;) {
       try {
         return void (await this.renew());
@@ -61,7 +61,7 @@ export class Lease {
         return await this.claim.journal.append(entry);
       } catch (error) {
         if (error instanceof Refusal || error instanceof LostWorld) throw error;
-        await this.regain(stop);
+        await this.renewWithRetries(stop);
         if (attempt === APPEND_ATTEMPTS) throw error;
       }
     }
@@ -78,10 +78,10 @@ export class Lease {
     await this.claim.release();
   }
 
-  private beat(): void {
-    if (++this.missedBeats > MISSED_BEATS)
+  private heartbeat(): void {
+    if (++this.missedHeartbeats > MAX_MISSED_HEARTBEATS)
       return this.loss.abort(new LostWorld('The database is out of reach.'));
-    const first = this.missedBeats === 1;
+    const first = this.missedHeartbeats === 1;
     this.renew().catch((error: unknown) => {
       if (first && !(error instanceof LostWorld)) warn("Could not renew a world's lease", error);
     });
@@ -90,13 +90,13 @@ export class Lease {
   private async renewNow(): Promise<WorldAccess> {
     try {
       const access = await this.claim.renew();
-      this.missedBeats = 0;
+      this.missedHeartbeats = 0;
       if (!isDeepStrictEqual(access, this.access)) this.onAccess?.(access);
       return (this.access = access);
     } catch (error) {
       if (error instanceof LostWorld) this.loss.abort(error);
       // A full disk is an answer. The room stays open to say so.
-      if (error instanceof Refusal) this.missedBeats = 0;
+      if (error instanceof Refusal) this.missedHeartbeats = 0;
       throw error;
     }
   }

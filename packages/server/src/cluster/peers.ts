@@ -8,7 +8,7 @@ import type { SeatReservation } from '../rooms/world-room';
 import { RENEW_MS } from './lease';
 
 /** What a process does for others, to a world that it holds. */
-export interface Services {
+export interface PeerCalls {
   /** Null if the world is not open there. */
   seat(worldId: string, guest: Guest): Promise<SeatReservation | null>;
   refresh(worldId: string): Promise<void>;
@@ -17,11 +17,11 @@ export interface Services {
   vacate(worldId: string): Promise<boolean>;
 }
 
-type Service = keyof Services;
-type Result<Name extends Service> = Awaited<ReturnType<Services[Name]>>;
-type Answer = { result?: unknown; busy?: string; refusal?: string };
+type CallName = keyof PeerCalls;
+type Result<Name extends CallName> = Awaited<ReturnType<PeerCalls[Name]>>;
+type Reply = { result?: unknown; busy?: string; refusal?: string };
 
-const PATIENCE_MS: Record<Service, number> = {
+const TIMEOUT_MS: Record<CallName, number> = {
   seat: 1500,
   // A room that did not hear has renewed by then, and so read the house anyway.
   refresh: RENEW_MS + 1000,
@@ -35,44 +35,44 @@ export class Peers {
   private claims = 0;
   private listening?: Promise<void>;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly calls: PeerCalls) {}
 
   /** Each claim has a name of its own, so that a lease left for another to take over holds against its giver too. */
   async newHolder(): Promise<string> {
     await (this.listening ??= subscribeIPC(matchMaker.presence, channelOf(this.id), (name, input) =>
-      this.answer(name as Service, input as [string, Guest]),
+      this.reply(name as CallName, input as [string, Guest]),
     ));
     return `${this.id}/${++this.claims}`;
   }
 
   /** Throws Busy if the holder does not answer. */
-  async ask<Name extends Service>(
+  async ask<Name extends CallName>(
     holder: string,
     name: Name,
-    ...input: Parameters<Services[Name]>
+    ...input: Parameters<PeerCalls[Name]>
   ): Promise<Result<Name>> {
     const channel = channelOf(holder.split('/')[0]);
-    const answer = await requestFromIPC<Answer>(
+    const reply = await requestFromIPC<Reply>(
       matchMaker.presence,
       channel,
       name,
       input,
-      PATIENCE_MS[name],
-    ).catch((): Answer => ({
+      TIMEOUT_MS[name],
+    ).catch((): Reply => ({
       busy: 'The server that holds this world does not answer. Try again in a few seconds.',
     }));
-    if (answer.busy !== undefined) throw new Busy(answer.busy);
-    if (answer.refusal !== undefined) throw new Refusal(answer.refusal);
-    return answer.result as Result<Name>;
+    if (reply.busy !== undefined) throw new Busy(reply.busy);
+    if (reply.refusal !== undefined) throw new Refusal(reply.refusal);
+    return reply.result as Result<Name>;
   }
 
   async close(): Promise<void> {
     if (this.listening) await matchMaker.presence.unsubscribe(channelOf(this.id));
   }
 
-  private async answer(name: Service, [worldId, guest]: [string, Guest]): Promise<Answer> {
+  private async reply(name: CallName, [worldId, guest]: [string, Guest]): Promise<Reply> {
     try {
-      return { result: await this.services[name](worldId, guest) };
+      return { result: await this.calls[name](worldId, guest) };
     } catch (error) {
       if (error instanceof Busy) return { busy: error.message };
       if (error instanceof Refusal) return { refusal: error.message };

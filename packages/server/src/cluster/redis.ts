@@ -16,20 +16,20 @@ type Options = Exclude<
   ConstructorParameters<typeof RedisPresence>[0],
   number | string | unknown[] | undefined
 >;
-type Line = RedisPresence['pub'];
+type Connection = RedisPresence['pub'];
 
 const CONNECT_MS = 5000;
-const drop = (): undefined => undefined;
+const ignore = (): undefined => undefined;
 
 class Presence extends RedisPresence {
   constructor(options: Options) {
     super(options);
     this.sub.on('ready', () => {
-      for (const topic of this.subscriptions.eventNames()) this.sub.subscribe(String(topic)).catch(drop);
+      for (const topic of this.subscriptions.eventNames()) this.sub.subscribe(String(topic)).catch(ignore);
     });
   }
 
-  get lines(): Line[] {
+  get connections(): Connection[] {
     return [this.pub, this.sub];
   }
 
@@ -42,7 +42,7 @@ class Presence extends RedisPresence {
   }
 
   override publish(topic: string, data: unknown): Promise<void> {
-    return super.publish(topic, data).catch(drop);
+    return super.publish(topic, data).catch(ignore);
   }
 
   override channels(pattern?: string): Promise<string[]> {
@@ -66,49 +66,49 @@ class Presence extends RedisPresence {
   }
 
   override shutdown(): void {
-    for (const line of this.lines) line.disconnect();
+    for (const connection of this.connections) connection.disconnect();
   }
 }
 
 class Driver extends RedisDriver {
-  get line(): Line {
-    return this['_client'] as Line;
+  get connection(): Connection {
+    return this['_client'] as Connection;
   }
 
   override createInstance(values?: Partial<IRoomCache>): ReturnType<RedisDriver['createInstance']> {
     const listing = super.createInstance(values);
     const [save, remove] = [listing.save.bind(listing), listing.remove.bind(listing)];
-    listing.save = () => Promise.resolve(void save().catch(drop));
+    listing.save = () => Promise.resolve(void save().catch(ignore));
     listing.remove = () => remove()?.catch(() => 0);
     return listing;
   }
 
   override cleanup(processId: string): Promise<void> {
-    return super.cleanup(processId).catch(drop);
+    return super.cleanup(processId).catch(ignore);
   }
 
   override shutdown(): Promise<void> {
-    return Promise.resolve(this.line.disconnect());
+    return Promise.resolve(this.connection.disconnect());
   }
 }
 
 export async function connectRedis(url: string): Promise<{ presence: RedisPresence; driver: RedisDriver }> {
   const options = optionsOf(url);
-  const place = `Redis at ${options.host} port ${options.port}`;
+  const location = `Redis at ${options.host} port ${options.port}`;
   const presence = new Presence(options);
   const driver = new Driver(options);
-  const lines = [...presence.lines, driver.line];
-  for (const line of lines) line.on('error', drop);
+  const connections = [...presence.connections, driver.connection];
+  for (const connection of connections) connection.on('error', ignore);
   const signal = AbortSignal.timeout(CONNECT_MS);
   try {
-    await Promise.all(lines.map((line) => once(line, 'ready', { signal })));
+    await Promise.all(connections.map((connection) => once(connection, 'ready', { signal })));
   } catch (error) {
-    for (const line of lines) line.disconnect();
+    for (const connection of connections) connection.disconnect();
     // The error is not kept as the cause, as it holds the command that failed, password and all.
     const reason = signal.aborted ? 'it does not answer' : describeRedisError(error);
-    throw new Refusal(`Cannot use ${place}: ${reason}.`);
+    throw new Refusal(`Cannot use ${location}: ${reason}.`);
   }
-  reportOutages(driver.line, place);
+  reportOutages(driver.connection, location);
   return { presence, driver };
 }
 
@@ -117,12 +117,12 @@ function describeRedisError(error: unknown): string {
   return /^(NOAUTH|WRONGPASS)/.test(reason) ? 'the user or password is wrong or missing' : reason;
 }
 
-function reportOutages(line: Line, place: string): void {
-  line.once('reconnecting', () => {
-    warn(`Lost ${place}. Open worlds play on, but other processes cannot send players to them`);
-    line.once('ready', () => {
-      log.warn(`${place} is back`);
-      reportOutages(line, place);
+function reportOutages(connection: Connection, location: string): void {
+  connection.once('reconnecting', () => {
+    warn(`Lost ${location}. Open worlds play on, but other processes cannot send players to them`);
+    connection.once('ready', () => {
+      log.warn(`${location} is back`);
+      reportOutages(connection, location);
     });
   });
 }

@@ -23,7 +23,7 @@ const TLS_HANDSHAKE = 0x16;
 export class Listener {
   readonly server: Server | SecureServer;
   private readonly connections = new Set<Socket>();
-  private readonly answers = new Set<Promise<void>>();
+  private readonly responses = new Set<Promise<void>>();
 
   constructor(certificate?: Certificate) {
     this.server = certificate
@@ -41,13 +41,13 @@ export class Listener {
   /** Call it once Colyseus has the server. It takes away the matchmaking routes, by which anyone could make a room. */
   route(site: Hono, options: Options): void {
     const prefix = options.publicUrl ? new URL(options.publicUrl).pathname.replace(/\/$/, '') : '';
-    const answer = getRequestListener(site.fetch, { overrideGlobalObjects: false });
+    const handle = getRequestListener(site.fetch, { overrideGlobalObjects: false });
     this.server.removeAllListeners('request').on('request', (request: IncomingMessage, response) => {
       request.url = withoutPrefix(request.url ?? '/', prefix);
       const answered = new Promise<void>((resolve) => response.once('close', resolve));
-      this.answers.add(answered);
-      void answered.then(() => this.answers.delete(answered));
-      void answer(request, response);
+      this.responses.add(answered);
+      void answered.then(() => this.responses.delete(answered));
+      void handle(request, response);
     });
 
     let warned = false;
@@ -65,7 +65,7 @@ export class Listener {
 
   /** Waits for the answers that are under way, but not for long. */
   async drain(): Promise<void> {
-    await within(LIMITS.drainSeconds, Promise.all(this.answers));
+    await within(LIMITS.drainSeconds, Promise.all(this.responses));
   }
 
   close(): void {

@@ -1,8 +1,8 @@
 import { LIMITS } from '@spillway/shared/limits';
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
+import { FairQueue } from '../jobs/fair-queue';
 import type { JobRunner } from '../jobs/job-runner';
-import { Queue } from '../jobs/queue';
 import type { RoomDirectory } from '../rooms/directory';
 import type { Store } from '../storage/store';
 import { Rates } from './middleware/rates';
@@ -24,7 +24,7 @@ export interface ApiOptions {
 /** What the routes of one server share. */
 export interface Services extends ApiOptions {
   rates: Rates;
-  queue: Queue;
+  queue: FairQueue;
   uploads: Uploads;
   downloads: Downloads;
   /** Why a link stopped working, by its secret, for those that this process ended. Set before the end, to be in time. */
@@ -35,7 +35,7 @@ export function createServices(options: ApiOptions): Services {
   return {
     ...options,
     rates: new Rates(options.nowMs ?? (() => performance.now())),
-    queue: new Queue(),
+    queue: new FairQueue(),
     uploads: new Uploads(),
     downloads: new Downloads(),
     endedLinks: new LRUCache({ max: LIMITS.rateKeys }),

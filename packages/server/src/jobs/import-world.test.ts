@@ -7,7 +7,7 @@ import { type ImportOptions, importWorld } from './import-world';
 
 const worldFile = () => writeWorldFile(generateWorld({ ...SMALL_WORLD, name: 'Skye' }));
 
-async function charterOf(bytes: Uint8Array, options: ImportOptions) {
+async function specOf(bytes: Uint8Array, options: ImportOptions) {
   return (await importWorld(bytes, options)).header.charter;
 }
 
@@ -18,12 +18,12 @@ test.each([
   [`${'x'.repeat(39)}🌊.png`, 'x'.repeat(39)],
   [' .png', 'Imported world'],
 ])('the file %j makes a world called %j', async (file, name) => {
-  expect((await charterOf(rampPng(), { file })).name).toBe(name);
+  expect((await specOf(rampPng(), { file })).name).toBe(name);
 });
 
 test('a world keeps its own name, unless it is given another', async () => {
-  expect((await charterOf(worldFile(), { file: 'backup.spillway' })).name).toBe('Skye');
-  expect((await charterOf(worldFile(), { file: 'backup.spillway', name: 'Mull' })).name).toBe('Mull');
+  expect((await specOf(worldFile(), { file: 'backup.spillway' })).name).toBe('Skye');
+  expect((await specOf(worldFile(), { file: 'backup.spillway', name: 'Mull' })).name).toBe('Mull');
 });
 
 test.each<[Uint8Array, object, RegExp]>([

@@ -59,10 +59,10 @@ function joinPieces(pieces: Uint8Array[]): Uint8Array {
 
 export function buildImage(content: FileContent, options: ImportOptions): WorldImage {
   const image = takeImage(worldOf(content, options));
-  const { charter } = image.header;
+  const spec = image.header.charter;
   return {
     ...image,
-    header: { ...image.header, charter: { ...charter, name: options.name ?? charter.name } },
+    header: { ...image.header, charter: { ...spec, name: options.name ?? spec.name } },
   };
 }
 

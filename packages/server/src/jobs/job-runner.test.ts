@@ -7,14 +7,14 @@ import { WorkerJobRunner } from './job-runner';
 
 const HUGE_WORLD = { terrain: 'valley', size: LIMITS.maxSize };
 
-function workshopWith(limits: object) {
+function runnerWith(limits: object) {
   const jobRunner = new WorkerJobRunner({ ...LIMITS, ...limits });
   onTestFinished(() => jobRunner.close());
   return jobRunner;
 }
 
 test('jobs wait their turn, past a refusal too', async () => {
-  const jobRunner = workshopWith({});
+  const jobRunner = runnerWith({});
   const ended: unknown[] = [];
   const note = (outcome: unknown) => ended.push(outcome);
   await Promise.all([
@@ -28,11 +28,11 @@ test.each([
   [{ jobSeconds: 0.1 }, /more than the 0.1 seconds/],
   [{ jobBytes: 32 * 1024 * 1024 }, /more than the 32 MB of memory/],
 ])('a job is stopped at the limit %j', async (limits, reason) => {
-  await expect(workshopWith(limits).run('generate', HUGE_WORLD)).rejects.toThrow(reason);
+  await expect(runnerWith(limits).run('generate', HUGE_WORLD)).rejects.toThrow(reason);
 });
 
 test('closing stops the job that runs and those that wait', async () => {
-  const jobRunner = workshopWith({});
+  const jobRunner = runnerWith({});
   const jobs = Promise.allSettled([1, 2].map(() => jobRunner.run('generate', HUGE_WORLD)));
   await new Promise(setImmediate);
   await jobRunner.close();

@@ -10,7 +10,7 @@ const ENTRY = new URL(
   import.meta.url,
 );
 const MEGABYTE = 1024 * 1024;
-const WEIGH_EVERY_MS = 50;
+const POLL_MS = 50;
 
 export interface JobRunner {
   /** A job takes over the memory of any bytes that it is given, alone or in a list. */
@@ -36,24 +36,24 @@ export class WorkerJobRunner implements JobRunner {
     await this.oneAtATime(() => undefined);
   }
 
-  private async runInThread(order: JobRequest): Promise<unknown> {
+  private async runInThread(request: JobRequest): Promise<unknown> {
     const { signal } = this.closing;
     signal.throwIfAborted();
     const { jobSeconds, jobBytes } = this.limits;
-    const mostBytes = process.memoryUsage.rss() + jobBytes;
+    const maxBytes = process.memoryUsage.rss() + jobBytes;
     const deadlineMs = performance.now() + jobSeconds * 1000;
     const worker = new Worker(ENTRY, {
-      workerData: order,
-      transferList: order.input
+      workerData: request,
+      transferList: request.input
         .flat()
         .flatMap((item) => (item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [])),
       // The host's flags may be such as a worker refuses, like --input-type.
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: jobBytes / MEGABYTE },
     });
-    let watch: NodeJS.Timeout | undefined;
+    let poll: NodeJS.Timeout | undefined;
     try {
-      const answer = await new Promise<JobReply>((resolve, reject) => {
+      const reply = await new Promise<JobReply>((resolve, reject) => {
         const refuse = (cost: string): void =>
           resolve({
             refusal: `This needs more than the ${cost} that the server allows. Try something smaller.`,
@@ -64,16 +64,16 @@ export class WorkerJobRunner implements JobRunner {
           error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : reject(error),
         );
         // A worker's own limit leaves out typed arrays, which are most of a world, so the process is weighed too.
-        watch = setInterval(() => {
+        poll = setInterval(() => {
           if (signal.aborted) reject(signal.reason as Error);
-          else if (process.memoryUsage.rss() > mostBytes) tooLarge();
+          else if (process.memoryUsage.rss() > maxBytes) tooLarge();
           else if (performance.now() > deadlineMs) refuse(`${jobSeconds} seconds`);
-        }, WEIGH_EVERY_MS);
+        }, POLL_MS);
       });
-      if ('refusal' in answer) throw new Refusal(answer.refusal);
-      return answer.result;
+      if ('refusal' in reply) throw new Refusal(reply.refusal);
+      return reply.result;
     } finally {
-      clearInterval(watch);
+      clearInterval(poll);
       await worker.terminate();
     }
   }

@@ -2,7 +2,7 @@ import { LIMITS } from '@spillway/shared/limits';
 import type { Role } from '@spillway/shared/sync/protocol/access';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { expect, test } from 'vitest';
-import { surplusOf, whyNoSeat } from './admission';
+import { reservationsToCancel, whyNoSeat } from './admission';
 
 function guest(player: string, role: Role = 'edit', sender = player): Guest {
   return { player, sender, role, name: player, secret: role };
@@ -33,7 +33,7 @@ test('a player has a few connections and no more', () => {
 });
 
 test("surplus reservations push out a player's own first, and never those of another link", () => {
-  const surplus = (guests: Guest[]) => surplusOf([...guests.entries()]);
+  const surplus = (guests: Guest[]) => reservationsToCancel([...guests.entries()]);
   const early = [guest('teacher', 'owner'), guest('pupil'), guest('watcher', 'view')];
   const again = new Array<Guest>(LIMITS.connectionsPerPlayer).fill(guest('pest', 'view'));
   expect(surplus([...early, ...again])).toEqual([]);

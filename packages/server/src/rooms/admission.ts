@@ -31,7 +31,7 @@ export function whyNoSeat(guest: Guest, present: Guest[], capacity: Capacity): s
  * Of the unused reservations, oldest first, those to cancel now that the last has been made. A guest can only
  * ever push out those of the same link.
  */
-export function surplusOf<Id>(reserved: [Id, Guest][]): Id[] {
+export function reservationsToCancel<Id>(reserved: [Id, Guest][]): Id[] {
   const [, latest] = reserved[reserved.length - 1];
   const ofLink = reserved.filter(([, { role }]) => role === latest.role);
   const ofPlayer = ofLink.filter(([, { player }]) => player === latest.player);

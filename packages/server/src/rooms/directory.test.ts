@@ -24,7 +24,7 @@ import { type DirectoryOptions, RoomDirectory, type SeatReservation } from './di
 import { WorldRoom } from './world-room';
 
 /** Two directories over one database and one presence stand for two processes. */
-async function access(changes: Partial<DirectoryOptions> = {}) {
+async function twoProcesses(changes: Partial<DirectoryOptions> = {}) {
   vi.spyOn(console, 'error').mockImplementation(() => undefined);
   const store = await Store.open(temporaryFolder());
   const http = createServer();
@@ -80,7 +80,7 @@ async function expectBusy(attempt: Promise<unknown>, reason: RegExp): Promise<vo
 }
 
 test('many who ask two processes at once get seats in one room', async () => {
-  const { directory, other, world, guest } = await access({ clustered: true });
+  const { directory, other, world, guest } = await twoProcesses({ clustered: true });
   const seats = await Promise.all(
     Array.from({ length: 20 }, (_, index) => [directory, other][index % 2].reserveSeat(world.id, guest())),
   );
@@ -89,7 +89,7 @@ test('many who ask two processes at once get seats in one room', async () => {
 });
 
 test('alone, a process takes a world whose lease lasts, and the old room closes unsaved', async () => {
-  const { store, directory, other, world, guest, join } = await access();
+  const { store, directory, other, world, guest, join } = await twoProcesses();
   const client = await join();
   await pour(directory, client);
   const save = vi.spyOn(Authority.prototype, 'save');
@@ -102,7 +102,7 @@ test('alone, a process takes a world whose lease lasts, and the old room closes 
 });
 
 test('a room that empties saves, gives up its lease, notes its visitor and stays in the counts', async () => {
-  const { store, directory, world, guest, join } = await access();
+  const { store, directory, world, guest, join } = await twoProcesses();
   const ann = guest();
   const onTick = (directory.onTick = vi.fn());
   const client = await join(ann);
@@ -120,14 +120,14 @@ test('a room that empties saves, gives up its lease, notes its visitor and stays
 });
 
 test('a visitor who could not be noted is noted later', async () => {
-  const { store, world, join } = await access();
+  const { store, world, join } = await twoProcesses();
   vi.spyOn(store.access, 'noteVisitor').mockRejectedValueOnce(new Error('connection refused'));
   await join();
   await expect.poll(() => store.access.visitors(world.id), { timeout: 60_000 }).toHaveLength(1);
 });
 
 test('a link that the command line has just replaced works at once, and shuts out the old one', async () => {
-  const { store, world, guest, join } = await access();
+  const { store, world, guest, join } = await twoProcesses();
   const old = await join();
   await join({ ...guest(), secret: await store.access.replaceLink(world.id, 'edit') });
   await old.closed;
@@ -136,7 +136,7 @@ test('a link that the command line has just replaced works at once, and shuts ou
 test.each([false, true])(
   'withClaim has a saved world to itself (from another process: %s)',
   async (clustered) => {
-    const { store, directory, other, world, guest, join } = await access({ clustered });
+    const { store, directory, other, world, guest, join } = await twoProcesses({ clustered });
     const asked = clustered ? other : directory;
     const client = await join();
     await pour(directory, client);
@@ -159,7 +159,7 @@ test.each<[Partial<DirectoryOptions>, RegExp]>([
   [{ maxRooms: 1 }, /as many worlds open as it takes: 1\./],
   [{ memoryBytes: 20 * 2 ** 20 }, /needs 16 MB, and other worlds take 16 of 20 MB/],
 ])('with %o a second world opens only once the first has emptied', async (limit, reason) => {
-  const { store, directory, addWorld, guest, join } = await access(limit);
+  const { store, directory, addWorld, guest, join } = await twoProcesses(limit);
   const second = await addWorld();
   const clients = [await join(), await join()];
   await expectBusy(directory.reserveSeat(second.id, guest('edit', second)), reason);
@@ -169,7 +169,7 @@ test.each<[Partial<DirectoryOptions>, RegExp]>([
 });
 
 test('unused reservations fill no room, and a full room still lets its owner in', async () => {
-  const { directory, world, guest, sit, join } = await access({ maxPlayers: 2 });
+  const { directory, world, guest, sit, join } = await twoProcesses({ maxPlayers: 2 });
   const owner = await directory.reserveSeat(world.id, guest('owner'));
   const hoard: SeatReservation[] = [];
   for (let i = 0; i <= LIMITS.reservations; i++)
@@ -184,7 +184,7 @@ test('unused reservations fill no room, and a full room still lets its owner in'
 });
 
 test('a socket that stops reading is cut off, and the others stay', async () => {
-  const { directory, world, guest, sit, join } = await access();
+  const { directory, world, guest, sit, join } = await twoProcesses();
   await join();
   const seats = vi.spyOn(Authority.prototype, 'join');
   const seat = await directory.reserveSeat(world.id, guest());
@@ -193,18 +193,18 @@ test('a socket that stops reading is cut off, and the others stay', async () => 
   const { ref } = matchMaker.getLocalRoomById(seat.room.roomId).clients[1];
   // The client shares this thread, so it reads nothing until the loop ends.
   const megabyte = pack([99, new Uint8Array(2 ** 20)]);
-  let most = 0;
+  let max = 0;
   for (let i = 0; i < 64; i++) {
     seats.mock.calls[0][1].send(megabyte);
-    most = Math.max(most, (ref as unknown as { bufferedAmount: number }).bufferedAmount);
+    max = Math.max(max, (ref as unknown as { bufferedAmount: number }).bufferedAmount);
   }
-  expect(most).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
+  expect(max).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
   await stalled.closed;
   await until(() => directory.roomStats().players === 1);
 });
 
 test('a world that is lost while its room is being made does not stay open', async () => {
-  const { store, directory, world, guest } = await access();
+  const { store, directory, world, guest } = await twoProcesses();
   const renew = vi.spyOn(Lease.prototype, 'renew');
   const create = WorldRoom.create.bind(WorldRoom);
   vi.spyOn(WorldRoom, 'create').mockImplementationOnce(async (options) => {
@@ -217,7 +217,7 @@ test('a world that is lost while its room is being made does not stay open', asy
 });
 
 test('a world that cannot be opened tells its joiners why, and a database that is away asks them to wait', async () => {
-  const { store, directory, world, guest, join } = await access();
+  const { store, directory, world, guest, join } = await twoProcesses();
   const attempt = () => directory.reserveSeat(world.id, guest()).catch((error: unknown) => error);
   const damaged = new Refusal('Its only snapshot is damaged.');
   vi.spyOn(store, 'claim')
@@ -238,7 +238,7 @@ test('a world that cannot be opened tells its joiners why, and a database that i
 });
 
 test('a stop waits for a world that is still loading, and leaves it free', async () => {
-  const { store, directory, world, guest } = await access();
+  const { store, directory, world, guest } = await twoProcesses();
   const open = Authority.open.bind(Authority);
   let closing: Promise<void> | undefined;
   vi.spyOn(Authority, 'open').mockImplementationOnce((...input) => {

@@ -8,8 +8,8 @@ import { Peers } from '../cluster/peers';
 import { warn } from '../log';
 import { DiskFull } from '../storage/database/failures';
 import type { Claim, Store } from '../storage/store';
-import { footprintOf } from './footprint';
-import { type Host, OpenWorld } from './open-world';
+import { estimateMemoryBytes } from './memory-estimate';
+import { OpenWorld, type WorldHost } from './open-world';
 import type { SeatReservation } from './world-room';
 
 export type { SeatReservation };
@@ -44,7 +44,7 @@ const COUNTS = ['ticks', 'steps', 'edits', 'refusals'] as const;
 /** Each is lost only to a race: the room closed, or another process opened it first. */
 const ATTEMPTS = 4;
 const MEGABYTE = 1024 * 1024;
-const CHANGING_HANDS = 'This world is being restored or moved. Try again in a moment.';
+const BEING_MOVED = 'This world is being restored or moved. Try again in a moment.';
 
 /**
  * Keeps exactly one room for each world in use, over all processes. The database's lease decides whose it is:
@@ -54,14 +54,14 @@ export class RoomDirectory {
   onTick?: (seconds: number) => void;
   private readonly entries = new Map<string, Entry>();
   /** The worlds that `withClaim` has, each with a promise that it is given back. */
-  private readonly held = new Map<string, Promise<unknown>>();
-  private readonly past = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
+  private readonly claimed = new Map<string, Promise<unknown>>();
+  private readonly closedTotals = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
   private stopping = false;
   private readonly peers = new Peers({
     seat: (worldId, guest) => this.seatHere(worldId, guest),
     refresh: async (worldId) => (await this.worldHere(worldId))?.refresh(),
     flush: async (worldId) => (await this.worldHere(worldId))?.save(),
-    vacate: async (worldId) => !this.held.has(worldId) && this.vacateHere(worldId),
+    vacate: async (worldId) => !this.claimed.has(worldId) && this.vacateHere(worldId),
   });
 
   constructor(
@@ -78,17 +78,17 @@ export class RoomDirectory {
         : this.peers.ask(holder, 'seat', worldId, guest));
       if (seat) return seat;
     }
-    throw new Busy(CHANGING_HANDS);
+    throw new Busy(BEING_MOVED);
   }
 
   /** Resolves once the world's room has applied its house, or closed if it is deleted. It never rejects. */
   refresh(worldId: string): Promise<void> {
-    return this.tell(worldId, 'refresh', (world) => world.refresh());
+    return this.callRoom(worldId, 'refresh', (world) => world.refresh());
   }
 
   /** Has the world's room save. It never rejects: at worst the stored water is some seconds old. */
   flush(worldId: string): Promise<void> {
-    return this.tell(worldId, 'flush', (world) => world.save());
+    return this.callRoom(worldId, 'flush', (world) => world.save());
   }
 
   /** Saves and closes the world's room, and is the world's only writer while `work` runs. */
@@ -99,17 +99,17 @@ export class RoomDirectory {
       try {
         return await work(claim);
       } catch (error) {
-        throw error instanceof LostWorld ? new Busy(CHANGING_HANDS, { cause: error }) : error;
+        throw error instanceof LostWorld ? new Busy(BEING_MOVED, { cause: error }) : error;
       } finally {
         await lease.release();
       }
     });
-    this.held.set(worldId, done);
-    return done.finally(() => this.held.delete(worldId));
+    this.claimed.set(worldId, done);
+    return done.finally(() => this.claimed.delete(worldId));
   }
 
   roomStats(): RoomStats {
-    const roomStats = { rooms: 0, players: 0, ...this.past };
+    const roomStats = { rooms: 0, players: 0, ...this.closedTotals };
     for (const { world } of this.entries.values()) {
       if (!world) continue;
       roomStats.rooms++;
@@ -126,13 +126,13 @@ export class RoomDirectory {
   async close(): Promise<void> {
     this.stopping = true;
     const closing = [...this.entries.keys()].map(async (id) => (await this.worldHere(id))?.close());
-    await Promise.allSettled([...closing, ...this.held.values()]);
+    await Promise.allSettled([...closing, ...this.claimed.values()]);
     await this.peers.close();
   }
 
   private checkAvailable(worldId: string): void {
     if (this.stopping) throw new Busy('The server is stopping. Try again in a moment.');
-    if (this.held.has(worldId)) throw new Busy(CHANGING_HANDS);
+    if (this.claimed.has(worldId)) throw new Busy(BEING_MOVED);
   }
 
   private async worldHere(worldId: string): Promise<OpenWorld | null> {
@@ -151,9 +151,9 @@ export class RoomDirectory {
     return seat ?? null;
   }
 
-  private async tell(
+  private async callRoom(
     worldId: string,
-    service: 'refresh' | 'flush',
+    call: 'refresh' | 'flush',
     here: (world: OpenWorld) => Promise<void>,
   ): Promise<void> {
     try {
@@ -162,7 +162,7 @@ export class RoomDirectory {
       // A room here that is gone may have been a stale one.
       if (!this.options.clustered || (world && !world.closed)) return;
       const holder = await this.store.holderOf(worldId);
-      if (holder !== null) await this.peers.ask(holder, service, worldId);
+      if (holder !== null) await this.peers.ask(holder, call, worldId);
     } catch (error) {
       warn("Could not reach a world's room", error);
     }
@@ -183,14 +183,14 @@ export class RoomDirectory {
       const claim = await this.store.claim(worldId, { holder: await this.peers.newHolder(), force });
       if (claim) return claim;
     }
-    throw new Busy(CHANGING_HANDS);
+    throw new Busy(BEING_MOVED);
   }
 
   private open(worldId: string): void {
     this.checkAvailable(worldId);
     if (this.entries.has(worldId)) return;
     const { maxRooms } = this.options;
-    if (this.staying().length >= maxRooms)
+    if (this.activeEntries().length >= maxRooms)
       throw new Busy(
         `This server has as many worlds open as it takes: ${formatCount(maxRooms)}. Wait for one to empty.`,
       );
@@ -209,8 +209,8 @@ export class RoomDirectory {
     const claim = await this.store.claim(worldId, { holder, force: !this.options.clustered });
     if (!claim) return null;
     const { memoryBytes } = this.options;
-    const needed = footprintOf(claim.snapshot);
-    const taken = this.staying().reduce((sum, { bytes }) => sum + bytes, 0);
+    const needed = estimateMemoryBytes(claim.snapshot);
+    const taken = this.activeEntries().reduce((sum, { bytes }) => sum + bytes, 0);
     if (taken > 0 && taken + needed > memoryBytes) {
       await claim.release();
       const [world, others, all] = [needed, taken, memoryBytes].map((bytes) =>
@@ -224,20 +224,21 @@ export class RoomDirectory {
     return (entry.world = await OpenWorld.open(worldId, claim, this.hostOf(worldId, entry)));
   }
 
-  private staying(): Entry[] {
+  private activeEntries(): Entry[] {
     return [...this.entries.values()].filter(({ world }) => !world?.closed);
   }
 
-  private hostOf(worldId: string, entry: Entry): Host {
+  private hostOf(worldId: string, entry: Entry): WorldHost {
     const { maxPlayers } = this.options;
-    const guests = (): number => this.staying().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
+    const guests = (): number =>
+      this.activeEntries().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
     return {
       capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
       noteVisitor: (player, name) => this.store.access.noteVisitor(worldId, player, name),
       onTick: (seconds) => this.onTick?.(seconds),
       onClosing: (closed) =>
         void closed.then(() => {
-          for (const name of COUNTS) this.past[name] += entry.world?.authority.stats[name] ?? 0;
+          for (const name of COUNTS) this.closedTotals[name] += entry.world?.authority.stats[name] ?? 0;
           this.entries.delete(worldId);
         }),
     };

@@ -14,7 +14,7 @@ import { VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
 
 /** What an open world needs of its process. */
-export interface Host {
+export interface WorldHost {
   capacity(): Capacity;
   noteVisitor(player: string, name: string): Promise<void>;
   onTick(seconds: number): void;
@@ -39,14 +39,14 @@ export class OpenWorld {
   private constructor(
     private readonly id: string,
     claim: Claim,
-    private readonly host: Host,
+    private readonly host: WorldHost,
   ) {
     this.lease = new Lease(claim);
     this.visitorLog = new VisitorLog((player, name) => host.noteVisitor(player, name));
   }
 
   /** Releases the claim if it fails. */
-  static async open(id: string, claim: Claim, host: Host): Promise<OpenWorld> {
+  static async open(id: string, claim: Claim, host: WorldHost): Promise<OpenWorld> {
     const world = new OpenWorld(id, claim, host);
     try {
       await world.load(claim);
@@ -72,7 +72,7 @@ export class OpenWorld {
 
   /** Applies the house as it is stored now, or closes. */
   async refresh(): Promise<void> {
-    if (!this.closed) await this.lease.regain(this.stop.signal).catch(() => undefined);
+    if (!this.closed) await this.lease.renewWithRetries(this.stop.signal).catch(() => undefined);
     await this.closed;
   }
 
@@ -85,7 +85,7 @@ export class OpenWorld {
   close({ keepLease = false } = {}): Promise<void> {
     if (this.closed) return this.closed;
     this.stop.abort();
-    this.closed = this.windDown(keepLease);
+    this.closed = this.shutDown(keepLease);
     this.host.onClosing(this.closed);
     return this.closed;
   }
@@ -155,7 +155,7 @@ export class OpenWorld {
     }
   }
 
-  private async windDown(keepLease: boolean): Promise<void> {
+  private async shutDown(keepLease: boolean): Promise<void> {
     // The last tick may still acknowledge edits, but one that waits for a lost database must not keep the players.
     await (this.unsavable ? undefined : this.ticking);
     await this.room.disconnect(keepLease ? CLOSED_FOR_RESTORE : undefined);

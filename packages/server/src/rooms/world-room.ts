@@ -5,13 +5,13 @@ import type { Seat } from '@spillway/shared/sync/authority/seat';
 import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
-import { type Capacity, isSamePage, surplusOf, whyNoSeat } from './admission';
+import { type Capacity, isSamePage, reservationsToCancel, whyNoSeat } from './admission';
 
 export const ROOM_TYPE = 'world';
 
 const HANDSHAKE_SECONDS = 15;
 /** For a socket to answer that it is closed. */
-const FAREWELL_MS = 1000;
+const CLOSE_GRACE_MS = 1000;
 
 /** What a client needs to take its seat. It is plain data, as it may cross to another process. */
 export interface SeatReservation {
@@ -56,7 +56,7 @@ export class WorldRoom extends Room {
       (id) => id !== sessionId && this.hasReservedSeat(id),
     );
     const reserved = unused.map((id): [string, Guest] => [id, this.reservedSeats[id][1] as Guest]);
-    for (const id of surplusOf([...reserved, [sessionId, guest]])) {
+    for (const id of reservationsToCancel([...reserved, [sessionId, guest]])) {
       clearTimeout(this.reservedSeatTimeouts[id]);
       delete this.reservedSeatTimeouts[id];
       delete this.reservedSeats[id];
@@ -74,11 +74,11 @@ export class WorldRoom extends Room {
   override onJoin(client: Client): void {
     const guest = client.auth as Guest;
     this.admit(guest);
-    for (const [old, other] of this.guests) if (isSamePage(other, guest)) this.dismiss(old);
+    for (const [old, other] of this.guests) if (isSamePage(other, guest)) this.kick(old);
     this.guests.set(client, guest);
     // Colyseus queues messages without bound for a client that never finishes the handshake.
     this.clock.setTimeout(() => {
-      if (client.state === ClientState.JOINING) this.dismiss(client);
+      if (client.state === ClientState.JOINING) this.kick(client);
     }, HANDSHAKE_SECONDS * 1000);
   }
 
@@ -86,7 +86,7 @@ export class WorldRoom extends Room {
     const seat = this.seats.get(client);
     this.guests.delete(client);
     this.seats.delete(client);
-    cutOffSoon(client);
+    terminateSoon(client);
     if (!seat) return;
     this.options.authority.leave(seat);
     this.options.onVisit(seat.guest.player, seat.player.name);
@@ -122,24 +122,24 @@ export class WorldRoom extends Room {
         super._onMessage(client, buffer);
         this.seatPlayer(client);
       } else {
-        this.dismiss(client, 'Spillway takes only byte messages of type 0.');
+        this.kick(client, 'Spillway takes only byte messages of type 0.');
       }
     } catch (error) {
       warn('A message could not be handled', error);
-      this.dismiss(client);
+      this.kick(client);
     }
   }
 
   private admit(guest: Guest): void {
-    const obstacle = whyNoSeat(guest, [...this.guests.values()], this.options.capacity());
-    if (obstacle !== null) throw new Busy(obstacle);
+    const reason = whyNoSeat(guest, [...this.guests.values()], this.options.capacity());
+    if (reason !== null) throw new Busy(reason);
   }
 
   private seatPlayer(client: Client): void {
     const guest = client.auth as Guest;
     const seat = this.options.authority.join(guest, {
       send: (bytes) => this.deliver(client, bytes),
-      close: () => this.dismiss(client),
+      close: () => this.kick(client),
     });
     if (!this.guests.has(client)) return this.options.authority.leave(seat);
     this.seats.set(client, seat);
@@ -154,14 +154,14 @@ export class WorldRoom extends Room {
     socket.terminate();
   }
 
-  private dismiss(client: Client, reason?: string): void {
+  private kick(client: Client, reason?: string): void {
     if (!this.guests.delete(client)) return;
     client.leave(Protocol.WS_CLOSE_WITH_ERROR, reason);
-    cutOffSoon(client);
+    terminateSoon(client);
   }
 }
 
 /** Otherwise a socket that never answers lingers for half a minute, and holds up a stop. */
-function cutOffSoon(client: Client): void {
-  setTimeout(() => (client.ref as unknown as RawSocket).terminate(), FAREWELL_MS).unref();
+function terminateSoon(client: Client): void {
+  setTimeout(() => (client.ref as unknown as RawSocket).terminate(), CLOSE_GRACE_MS).unref();
 }

@@ -2,22 +2,22 @@ import { LIMITS } from '@spillway/shared/limits';
 import { expect, test } from 'vitest';
 import {
   catchWarnings,
+  corrupt,
   entryAt,
+  forceClaim,
   play,
   query,
-  seize,
   snapshotAt,
-  spoil,
   storeWithWorld,
 } from '../testing/stores';
-import { leastMissed } from './thinning';
+import { indexToDrop } from './thinning';
 
 const { named, automatic, everyMinutes, bytes } = LIMITS.checkpoints;
 
 test('a checkpoint holds the log too, outlasts compaction, and belongs to its world alone', async () => {
   const { store, id } = await storeWithWorld();
   const other = await store.addSnapshot(snapshotAt(0));
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 1, 2);
   const kept = await store.checkpoints.keep(id, 'Start');
   await play(claim, [2], 3, [3]);
@@ -40,7 +40,7 @@ test('a checkpoint holds the log too, outlasts compaction, and belongs to its wo
 
 test('saves make an automatic checkpoint every few minutes, up to a limit that spares the named', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await store.checkpoints.keep(id, 'Start');
   for (let round = 1; round <= automatic + 3; round++) {
     await play(claim, [2 * round], [2 * round + 1]);
@@ -54,7 +54,7 @@ test('saves make an automatic checkpoint every few minutes, up to a limit that s
 test('after a day of play the automatic ones are close together lately, and reach back to the start', () => {
   const minutes: number[] = [];
   for (let now = 0; now <= 1440; now += 5) {
-    if (minutes.unshift(now) > automatic) minutes.splice(leastMissed(minutes), 1);
+    if (minutes.unshift(now) > automatic) minutes.splice(indexToDrop(minutes), 1);
   }
   const ages = minutes.map((minute) => 1440 - minute);
   expect([...ages.slice(0, 4), ages.at(-1)]).toEqual([0, 5, 10, 15, 1440]);
@@ -86,6 +86,6 @@ test('a damaged checkpoint is refused', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
   const kept = await store.checkpoints.keep(id, 'Start');
-  await spoil(store, 'checkpoints', `id = '${kept.id}'`);
+  await corrupt(store, 'checkpoints', `id = '${kept.id}'`);
   await expect(store.checkpoints.read(id, kept.id)).rejects.toThrow(/That checkpoint is damaged/);
 });

@@ -9,7 +9,7 @@ import type { Database } from './database/database';
 import type { Queries, Tables } from './database/schema';
 import { isHex, newId } from './ids';
 import { decodeRecord, encodeRecord } from './records';
-import { leastMissed } from './thinning';
+import { indexToDrop } from './thinning';
 
 type Row = Insertable<Tables['checkpoints']>;
 
@@ -29,8 +29,8 @@ export class Checkpoints {
     await this.database.change(id, 1, async (db) => {
       await insertCheckpoint(db, row);
       await lockWorld(db, id);
-      const objection = name === null ? null : await whyNoNamedCheckpoint(db, id);
-      if (objection) throw new Refusal(objection);
+      const reason = name === null ? null : await whyNoNamedCheckpoint(db, id);
+      if (reason) throw new Refusal(reason);
       await thinCheckpoints(db, id);
     });
     return describe({ ...row, name });
@@ -67,7 +67,7 @@ export async function insertCheckpoint(db: Queries, row: Row): Promise<void> {
 }
 
 /** Whether this very checkpoint was kept before. */
-export async function hasTwin(db: Queries, { world_id, name, bytes }: Row): Promise<boolean> {
+export async function hasDuplicate(db: Queries, { world_id, name, bytes }: Row): Promise<boolean> {
   return (await rowsOf(db, world_id)).some((row) => row.name === name && row.bytes === bytes);
 }
 
@@ -85,7 +85,7 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
     automatic.length > LIMITS.checkpoints.automatic ||
     (automatic.length > 1 && bytes > LIMITS.checkpoints.bytes)
   ) {
-    const [dropped] = automatic.splice(leastMissed(automatic.map((row) => row.created_at)), 1);
+    const [dropped] = automatic.splice(indexToDrop(automatic.map((row) => row.created_at)), 1);
     bytes -= dropped.bytes;
     await deleteRow(db, id, dropped.id);
   }
@@ -94,8 +94,8 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
 /** Which limit the named checkpoints that are there break, if any. */
 export async function whyNoNamedCheckpoint(db: Queries, id: string): Promise<string | null> {
   const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
-  const { named: most, bytes } = LIMITS.checkpoints;
-  if (named.length > most) return `A world can have ${most} named checkpoints. Delete one first.`;
+  const { named: max, bytes } = LIMITS.checkpoints;
+  if (named.length > max) return `A world can have ${max} named checkpoints. Delete one first.`;
   return bytesOf(named) > bytes
     ? `The checkpoints of a world can take ${bytes / 2 ** 20} MB. Delete one first.`
     : null;

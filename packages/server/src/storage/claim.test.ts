@@ -2,11 +2,11 @@ import { LostWorld } from '@spillway/shared/sync/log/journal';
 import { expect, test, vi } from 'vitest';
 import {
   entryAt,
+  forceClaim,
   framesOf,
   play,
   POSTGRES,
   query,
-  seize,
   snapshotAt,
   storeWithWorld,
   testStore,
@@ -26,7 +26,7 @@ async function expectLost(claim: Claim) {
 
 test('once a world is claimed again, its earlier writer can change nothing', async () => {
   const { store, id } = await storeWithWorld();
-  const [old, current] = [await seize(store, id, 'old'), await seize(store, id, 'new')];
+  const [old, current] = [await forceClaim(store, id, 'old'), await forceClaim(store, id, 'new')];
   await play(current, 1);
   await expectLost(old);
   expect([await framesOf(store, id), await store.holderOf(id)]).toEqual([[[0], 1], 'new']);
@@ -34,7 +34,7 @@ test('once a world is claimed again, its earlier writer can change nothing', asy
 
 test('the writer of a deleted world has lost it', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await store.remove(id);
   await expectLost(claim);
 });
@@ -58,8 +58,8 @@ test('a lease keeps others out until it is released or runs out, and renewing ex
 });
 
 test('of many who claim a world at once, exactly one gets it', async () => {
-  const { place, store, id } = await storeWithWorld();
-  const stores = [store, await testStore(place), await testStore(place)];
+  const { location, store, id } = await storeWithWorld();
+  const stores = [store, await testStore(location), await testStore(location)];
   const claims = await Promise.all(
     Array.from({ length: 12 }, (_, n) => stores[n % 3].claim(id, { holder: `${n}`, force: false })),
   );
@@ -68,10 +68,10 @@ test('of many who claim a world at once, exactly one gets it', async () => {
 });
 
 test('a claim in the midst of appends has every one that succeeded, and no other', async () => {
-  const { place, store, id } = await storeWithWorld();
-  const other = await testStore(place);
+  const { location, store, id } = await storeWithWorld();
+  const other = await testStore(location);
   for (let round = 0, stored = 0; round < 5; round++) {
-    const claim = await seize(store, id);
+    const claim = await forceClaim(store, id);
     const writing = (async () => {
       for (;;) {
         await play(claim, stored + 1);
@@ -80,15 +80,15 @@ test('a claim in the midst of appends has every one that succeeded, and no other
       }
     })().catch((error: unknown) => error);
     await vi.waitUntil(() => stored > claim.log.length, { interval: 1, timeout: 60_000 });
-    const { log } = await seize(other, id);
+    const { log } = await forceClaim(other, id);
     expect(await writing).toBeInstanceOf(LostWorld);
     expect(log).toHaveLength(stored);
   }
 });
 
 test('a copy taken during saves is never torn', async () => {
-  const { place, store, id } = await storeWithWorld();
-  const [claim, reader] = [await seize(store, id), await testStore(place)];
+  const { location, store, id } = await storeWithWorld();
+  const [claim, reader] = [await forceClaim(store, id), await testStore(location)];
   let done = false;
   const writing = (async () => {
     for (let seq = 1; seq < 20; seq += 2) await play(claim, seq, [seq], seq + 1);
@@ -104,7 +104,7 @@ test('a copy taken during saves is never torn', async () => {
 test('saves keep the snapshot before the newest and the log since it, and compact the rest', async () => {
   const { store, id } = await storeWithWorld();
   // Frame 7 is stored while the snapshot of frame 6 is still being encoded.
-  await play(await seize(store, id), 1, 2, [2], 3, 4, [4], 5, 6, 7, [6]);
+  await play(await forceClaim(store, id), 1, 2, [2], 3, 4, [4], 5, 6, 7, [6]);
   const rows = async (table: string) =>
     (await query<{ seq: number }>(store, `select seq from ${table} order by seq`)).map(({ seq }) => seq);
   expect([await rows('snapshots'), await rows('log')]).toEqual([
@@ -116,13 +116,13 @@ test('saves keep the snapshot before the newest and the log since it, and compac
 
 test('a snapshot that arrives late takes nothing back', async () => {
   const { store, id } = await storeWithWorld();
-  await play(await seize(store, id), 1, 2, 3, [2], [3], [1], 4);
+  await play(await forceClaim(store, id), 1, 2, 3, [2], [3], [1], 4);
   expect(await framesOf(store, id)).toEqual([[3], 4]);
 });
 
 test('a commit that is not confirmed loses the world, since the edit may be stored', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   // A deferred constraint is the one way to have the commit itself fail.
   const trap = POSTGRES ? 'trap' : 'store.trap';
   await query(store, `create table ${trap} (id text references worlds (id) deferrable initially deferred)`);
@@ -142,7 +142,7 @@ test('a commit that is not confirmed loses the world, since the edit may be stor
 
 test('a write that fails before its commit is not stored, and the writer goes on', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 1);
   const error = await play(claim, 1).catch((error: unknown) => error);
   expect([error instanceof Error, error instanceof LostWorld]).toEqual([true, false]);

@@ -8,16 +8,22 @@ import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
 import { sql } from 'kysely';
 import { warn } from '../log';
 import { readAccess } from './access-store';
-import { hasTwin, insertCheckpoint, isCheckpointDue, packCheckpoint, thinCheckpoints } from './checkpoints';
+import {
+  hasDuplicate,
+  insertCheckpoint,
+  isCheckpointDue,
+  packCheckpoint,
+  thinCheckpoints,
+} from './checkpoints';
 import {
   compact,
   dropAllBut,
   insertEntry,
   insertSnapshot,
   lockWorld,
-  type Reading,
+  quarantine,
+  type ReadResult,
   readWorld,
-  setAside,
   wholeCopy,
 } from './contents';
 import type { Database } from './database/database';
@@ -66,10 +72,10 @@ export async function claimWorld(
   if (!taken) return null;
   const writer = new Writer(database, id, taken.epoch, taken.logged_seq);
   try {
-    const reading = await readWorld(database, id);
-    await writer.tend(reading);
+    const stored = await readWorld(database, id);
+    await writer.handleDamage(stored);
     return {
-      ...wholeCopy(id, reading),
+      ...wholeCopy(id, stored),
       epoch: taken.epoch,
       journal: writer.journal,
       renew: () => writer.renew(),
@@ -153,20 +159,20 @@ class Writer {
   }
 
   /** Puts damaged snapshots out of a save's reach, and offers the owner what a damaged log leaves. */
-  async tend({ copy, damage, passedOver }: Reading): Promise<void> {
+  async handleDamage({ copy, damage, skipped }: ReadResult): Promise<void> {
     if (!copy) return;
     if (damage) {
       const row = packCheckpoint(this.database, this.id, BEFORE_THE_DAMAGE, copy);
       await this.write(async (db) => {
-        if (await hasTwin(db, row)) return;
+        if (await hasDuplicate(db, row)) return;
         await insertCheckpoint(db, row);
         await this.fence(db);
       });
     }
-    if (passedOver.length === 0) return;
+    if (skipped.length === 0) return;
     await this.write(async (db) => {
       await this.fence(db);
-      await setAside(db, this.id, 'snapshots', passedOver);
+      await quarantine(db, this.id, 'snapshots', skipped);
     });
   }
 

@@ -5,9 +5,9 @@ import { lockWorld } from './contents';
 import type { Database } from './database/database';
 
 /** Without 0, 1, I, L and O, which handwriting confuses. Eight of them make 39 bits. */
-const SIGNS = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
+const ALPHABET = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
 const LENGTH = 8;
-const WELL_FORMED = new RegExp(`^[${SIGNS}]{${LENGTH}}$`);
+const WELL_FORMED = new RegExp(`^[${ALPHABET}]{${LENGTH}}$`);
 
 /** Short codes that stand for a link for a while. A world has at most one. */
 export class Codes {
@@ -20,7 +20,7 @@ export class Codes {
       await lockWorld(db, id);
       await db.deleteFrom('codes').where('world_id', '=', id).execute();
       for (;;) {
-        const code = Array.from({ length: LENGTH }, () => SIGNS[randomInt(SIGNS.length)]).join('');
+        const code = Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
         const { numInsertedOrUpdatedRows } = await db
           .insertInto('codes')
           .values({ code, world_id: id, role, expires_at })

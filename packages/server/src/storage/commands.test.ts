@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../index';
 import { spillwayWith } from '../testing/command-line';
 import { linkAt, SMALL_WORLD, testPlayer, until } from '../testing/fixtures';
-import { catchWarnings, play, seize, spoil, storeWithWorld, testLocation } from '../testing/stores';
+import { catchWarnings, corrupt, forceClaim, play, storeWithWorld, testLocation } from '../testing/stores';
 import type { DatabaseLocation } from './database/database';
 
 function commandsFor({ data, database = '' }: DatabaseLocation) {
@@ -16,10 +16,10 @@ const block = (x: number) =>
   ({ tool: 'add', shape: { sphere: [x, 4, 4], radius: 1 }, color: '#c33' }) as const;
 
 test('a restore beside a running server takes its players back to the backup, and they play on', async () => {
-  const place = await testLocation();
-  const [run, file] = [commandsFor(place), join(place.data, 'worlds.backup')];
+  const location = await testLocation();
+  const [run, file] = [commandsFor(location), join(location.data, 'worlds.backup')];
   catchWarnings();
-  const server = await startServer({ port: 0, ...place });
+  const server = await startServer({ port: 0, ...location });
   onTestFinished(() => server.close());
   const player = await testPlayer(await server.createWorld(SMALL_WORLD));
   await player.edit(block(2));
@@ -35,8 +35,8 @@ test('a restore beside a running server takes its players back to the backup, an
 });
 
 test('links recovers a lost link and replaces one, and list shows them only when asked', async () => {
-  const { place, store, id, links } = await storeWithWorld();
-  const run = commandsFor(place);
+  const { location, store, id, links } = await storeWithWorld();
+  const run = commandsFor(location);
   await store.noteOrigin('https://example.org/sandbox');
   await store.access.update(id, { name: 'Po\x1b[2Jnd' });
   const at = (secret: string) => linkAt('https://example.org/sandbox', `http://any/#${secret}`);
@@ -51,18 +51,18 @@ test('links recovers a lost link and replaces one, and list shows them only when
 });
 
 test('checkpoints brings back a world that no longer opens', async () => {
-  const { place, store, id } = await storeWithWorld();
-  const run = commandsFor(place);
-  await play(await seize(store, id), 1, [1]);
-  await spoil(store, 'snapshots', 'seq >= 0');
+  const { location, store, id } = await storeWithWorld();
+  const run = commandsFor(location);
+  await play(await forceClaim(store, id), 1, [1]);
+  await corrupt(store, 'snapshots', 'seq >= 0');
   const [checkpoint] = (await run('checkpoints', 'Pond')).stdout.split(' ');
   expect(await run('checkpoints', 'Pond', '--restore', checkpoint)).toMatchObject({ code: 0 });
   expect((await store.copyOf(id)).snapshot.seq).toBe(1);
 });
 
 test('delete names the world first, and deletes it only with --yes', async () => {
-  const { place, store } = await storeWithWorld();
-  const run = commandsFor(place);
+  const { location, store } = await storeWithWorld();
+  const run = commandsFor(location);
   expect(await run('delete', 'Pond')).toMatchObject({
     code: 1,
     stderr: expect.stringMatching(/"Pond".*Add --yes/),

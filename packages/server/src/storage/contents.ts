@@ -22,13 +22,13 @@ export interface Contents {
 /** Most frames have no entry, so each names the one before it, or 0, by which a missing row shows. */
 type ChainedEntry = LogEntry & { after: number };
 
-export interface Reading {
+export interface ReadResult {
   /** As far as it can be read. */
   copy?: WorldCopy;
   /** Why that is not the whole world. */
   damage?: DamagedWorld;
   /** The ids of the damaged snapshots that were passed over. */
-  passedOver: string[];
+  skipped: string[];
 }
 
 function snapshotsOf(db: Queries, id: string) {
@@ -41,13 +41,13 @@ function snapshotsOf(db: Queries, id: string) {
 }
 
 /** Reads a world as it is stored now, and checks it against its receipt. */
-export async function readWorld(database: Database, id: string): Promise<Reading> {
+export async function readWorld(database: Database, id: string): Promise<ReadResult> {
   const [lostChanges, contents] = await database.read(
     async (db) => [await database.receipts?.lostChanges(db, id), await readContents(db, id)] as const,
   );
-  const reading = decodeContents(contents);
-  if (lostChanges) reading.damage ??= new DamagedWorld(describeLoss(lostChanges));
-  return reading;
+  const stored = decodeContents(contents);
+  if (lostChanges) stored.damage ??= new DamagedWorld(describeLoss(lostChanges));
+  return stored;
 }
 
 /** Goes back only as far as the first snapshot that is intact. */
@@ -77,12 +77,12 @@ export async function readContents(db: Queries, id: string): Promise<Contents> {
   return { name: world.name, snapshots, log, loggedSeq: world.logged_seq };
 }
 
-export function decodeContents({ name, snapshots, log, loggedSeq }: Contents): Reading {
-  const passedOver: string[] = [];
+export function decodeContents({ name, snapshots, log, loggedSeq }: Contents): ReadResult {
+  const skipped: string[] = [];
   for (const { id, body } of snapshots) {
     const snapshot = decodeRecord<StoredSnapshot>(body);
     if (!snapshot) {
-      passedOver.push(id);
+      skipped.push(id);
       continue;
     }
     const copy: WorldCopy = { snapshot, log: [] };
@@ -91,30 +91,30 @@ export function decodeContents({ name, snapshots, log, loggedSeq }: Contents): R
       const record = decodeRecord<ChainedEntry>(row.body);
       // Later edits build on this one, so the log ends here.
       if (record?.seq !== row.seq) {
-        return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is damaged') };
+        return { copy, skipped, damage: new DamagedWorld('one of its stored edits is damaged') };
       }
       const { after, ...entry } = record;
       if (after > (copy.log.at(-1) ?? snapshot).seq) {
-        return { copy, passedOver, damage: new DamagedWorld('one of its stored edits is missing') };
+        return { copy, skipped, damage: new DamagedWorld('one of its stored edits is missing') };
       }
       copy.log.push(entry);
     }
     if (loggedSeq > (copy.log.at(-1) ?? snapshot).seq) {
-      return { copy, passedOver, damage: new DamagedWorld('its last stored edit is missing') };
+      return { copy, skipped, damage: new DamagedWorld('its last stored edit is missing') };
     }
-    return { copy, passedOver };
+    return { copy, skipped };
   }
-  return { passedOver };
+  return { skipped };
 }
 
 /** The world up to its last stored edit, or `DamagedWorld`. Either way, damage is logged. */
-export function wholeCopy(id: string, { copy, damage, passedOver }: Reading): WorldCopy {
+export function wholeCopy(id: string, { copy, damage, skipped }: ReadResult): WorldCopy {
   if (!copy || damage) {
     const error = damage ?? new DamagedWorld('all its snapshots are damaged');
     warn(`World ${id} is damaged`, error);
     throw error;
   }
-  if (passedOver.length > 0) {
+  if (skipped.length > 0) {
     warn(`The newest snapshot of world ${id} is damaged, so the one before it and the log are used`);
   }
   return copy;
@@ -160,7 +160,7 @@ export async function dropAllBut(db: Queries, id: string, snapshotId: string): P
 }
 
 /** Moves rows to where no compaction reaches them: the snapshots with these ids, or else all of a table. */
-export async function setAside(
+export async function quarantine(
   db: Queries,
   id: string,
   table: 'snapshots' | 'log',

@@ -2,14 +2,14 @@ import { LostWorld } from '@spillway/shared/sync/log/journal';
 import { expect, test } from 'vitest';
 import {
   catchWarnings,
+  corrupt,
   entryAt,
+  forceClaim,
   framesOf,
   play,
   POSTGRES,
   query,
-  seize,
   snapshotAt,
-  spoil,
   storeWithWorld,
   testStore,
 } from '../testing/stores';
@@ -18,7 +18,7 @@ import type { StoredBytes } from './database/schema';
 import { asBuffer, decodeRecord, encodeRecord } from './records';
 import { DamagedWorld, type Store } from './store';
 
-async function keptAside(store: Store): Promise<Buffer[]> {
+async function quarantined(store: Store): Promise<Buffer[]> {
   return (await query<{ body: StoredBytes }>(store, 'select body from damaged')).map(({ body }) =>
     asBuffer(body),
   );
@@ -40,26 +40,26 @@ test('any flipped bit and any cut fails the checksum', () => {
 test('a damaged snapshot falls back to the one before and the log, is logged, and outlasts later saves', async () => {
   const { store, id } = await storeWithWorld();
   const warnings = catchWarnings();
-  await play(await seize(store, id), 1, [1], 2, 3, [3], 4);
-  const spoilt = await spoil(store, 'snapshots', 'seq = 3');
+  await play(await forceClaim(store, id), 1, [1], 2, 3, [3], 4);
+  const corrupted = await corrupt(store, 'snapshots', 'seq = 3');
   expect(await framesOf(store, id)).toEqual([[1], 2, 3, 4]);
 
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   expect(claim).toMatchObject({ snapshot: { seq: 1 }, log: [2, 3, 4].map(entryAt) });
   expect(warnings()).toContain(`snapshot of world ${id} is damaged`);
   // The first save after a fall-back must leave a good snapshot behind it.
   await play(claim, [4]);
-  spoilt.push(...(await spoil(store, 'snapshots', 'seq = 4')));
-  await play(await seize(store, id), 5, [5], 6, [6], 7, [7]);
-  expect(await keptAside(store)).toEqual(spoilt);
+  corrupted.push(...(await corrupt(store, 'snapshots', 'seq = 4')));
+  await play(await forceClaim(store, id), 5, [5], 6, [6], 7, [7]);
+  expect(await quarantined(store)).toEqual(corrupted);
 });
 
 test('a world with no snapshot that opens is refused and left alone, until a checkpoint is restored', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  await play(await seize(store, id), 1, [1], 2, [2]);
-  const spoilt = await spoil(store, 'snapshots', 'seq > 0');
-  await expect(seize(store, id)).rejects.toThrow(/all its snapshots are damaged.*restore a checkpoint/);
+  await play(await forceClaim(store, id), 1, [1], 2, [2]);
+  const corrupted = await corrupt(store, 'snapshots', 'seq > 0');
+  await expect(forceClaim(store, id)).rejects.toThrow(/all its snapshots are damaged.*restore a checkpoint/);
   await expect(store.copyOf(id)).rejects.toThrow(DamagedWorld);
   await expect(store.checkpoints.keep(id, 'Blank')).rejects.toThrow(DamagedWorld);
   expect([await store.holderOf(id), await query(store, 'select id from snapshots')]).toMatchObject([
@@ -70,19 +70,19 @@ test('a world with no snapshot that opens is refused and left alone, until a che
   const [checkpoint] = await store.checkpoints.list(id);
   const [entry] = await query<{ body: StoredBytes }>(store, 'select body from log where seq = 2');
   await store.overwrite(id, (await store.checkpoints.read(id, checkpoint.id))!);
-  await play(await seize(store, id), 2);
+  await play(await forceClaim(store, id), 2);
   expect(await framesOf(store, id)).toEqual([[1], 2]);
-  expect(await keptAside(store)).toEqual(expect.arrayContaining([...spoilt, asBuffer(entry.body)]));
+  expect(await quarantined(store)).toEqual(expect.arrayContaining([...corrupted, asBuffer(entry.body)]));
 });
 
 test('a damaged log entry is not passed over, and what comes before it is offered as a checkpoint', async () => {
   const { store, id } = await storeWithWorld();
   const warnings = catchWarnings();
-  await play(await seize(store, id), 1, 2, 3);
-  await spoil(store, 'log', 'seq = 2');
-  await expect(seize(store, id)).rejects.toThrow(/one of its stored edits is damaged/);
+  await play(await forceClaim(store, id), 1, 2, 3);
+  await corrupt(store, 'log', 'seq = 2');
+  await expect(forceClaim(store, id)).rejects.toThrow(/one of its stored edits is damaged/);
   const offered = await store.checkpoints.list(id);
-  await expect(seize(store, id)).rejects.toThrow(DamagedWorld);
+  await expect(forceClaim(store, id)).rejects.toThrow(DamagedWorld);
   expect(await store.checkpoints.list(id)).toEqual(offered);
   expect(offered).toMatchObject([{ name: BEFORE_THE_DAMAGE }]);
   expect((await store.checkpoints.read(id, offered[0].id))?.log).toEqual([entryAt(1)]);
@@ -97,17 +97,17 @@ test.each([
 ])('a log that lacks an entry, %s, is damaged from there on', async (_, missing, before) => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  await play(await seize(store, id), 1, [2], 3, 7, 8);
-  await play(await seize(store, id), 20);
+  await play(await forceClaim(store, id), 1, [2], 3, 7, 8);
+  await play(await forceClaim(store, id), 20);
   await query(store, `delete from log where seq = ${missing}`);
   const which = missing === 20 ? 'its last stored edit' : 'one of its stored edits';
-  await expect(seize(store, id)).rejects.toThrow(`${which} is missing`);
+  await expect(forceClaim(store, id)).rejects.toThrow(`${which} is missing`);
   const offered = (await store.checkpoints.list(id)).find(({ name }) => name === BEFORE_THE_DAMAGE)!;
   expect((await store.checkpoints.read(id, offered.id))?.log).toEqual(before.map(entryAt));
 });
 
 test('the end of the log is known after a restore, and after the migration that first records it', async () => {
-  const { place, store, id } = await storeWithWorld();
+  const { location, store, id } = await storeWithWorld();
   catchWarnings();
   await store.overwrite(id, { snapshot: snapshotAt(0), log: [2, 4].map(entryAt) });
   await query(store, 'delete from log where seq = 4');
@@ -117,7 +117,7 @@ test('the end of the log is known after a restore, and after the migration that 
     await query(store, `alter table worlds drop column ${column}`);
   await query(store, `delete from migrations where name = '002-loss-detection'`);
   store.database.receipts?.remove(id);
-  const migrated = await testStore(place);
+  const migrated = await testStore(location);
   expect(await framesOf(migrated, id)).toEqual([[0], 2]);
   await query(migrated, 'delete from log');
   await expect(migrated.copyOf(id)).rejects.toThrow(/its last stored edit is missing/);
@@ -126,9 +126,9 @@ test('the end of the log is known after a restore, and after the migration that 
 test('a fall-back tells a frame that had no edits from an entry that is missing', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  await play(await seize(store, id), 1, [5], 6, [10]);
-  await play(await seize(store, id), 15);
-  await spoil(store, 'snapshots', 'seq = 10');
+  await play(await forceClaim(store, id), 1, [5], 6, [10]);
+  await play(await forceClaim(store, id), 15);
+  await corrupt(store, 'snapshots', 'seq = 10');
   expect(await framesOf(store, id)).toEqual([[5], 6, 15]);
   await query(store, 'delete from log where seq = 6');
   await expect(store.copyOf(id)).rejects.toThrow(/is missing/);
@@ -137,7 +137,7 @@ test('a fall-back tells a frame that had no edits from an entry that is missing'
 test('the log after a restore owes nothing to the log before, and is checked as well', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 9);
   await claim.replace(snapshotAt(0));
   await play(claim, 1);
@@ -149,27 +149,27 @@ test('the log after a restore owes nothing to the log before, and is checked as 
 
 test('a damaged log entry that a good snapshot covers does no harm', async () => {
   const { store, id } = await storeWithWorld();
-  await play(await seize(store, id), 1, [1], 2);
-  await spoil(store, 'log', 'seq = 1');
+  await play(await forceClaim(store, id), 1, [1], 2);
+  await corrupt(store, 'log', 'seq = 1');
   expect(await framesOf(store, id)).toEqual([[1], 2]);
 });
 
 test.each(['replace', 'overwrite'])('no fall-back crosses a restore by %s', async (way) => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 1, [1], 2, [2], 3);
   await (way === 'replace'
     ? claim.replace(snapshotAt(0))
     : store.overwrite(id, { snapshot: snapshotAt(0), log: [] }));
   expect(await framesOf(store, id)).toEqual([[0]]);
-  await spoil(store, 'snapshots', 'seq = 0');
+  await corrupt(store, 'snapshots', 'seq = 0');
   await expect(store.copyOf(id)).rejects.toThrow(DamagedWorld);
 });
 
 test('overwriting fences the writer, starts a new era, and keeps every edit in a checkpoint', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await claim.replace({ ...snapshotAt(0), era: 1 });
   await play(claim, 1, 2);
   await store.overwrite(id, { snapshot: snapshotAt(7), log: [entryAt(8)] });
@@ -200,7 +200,7 @@ async function fillDisk(store: Store): Promise<() => Promise<unknown>> {
 
 test('a full disk refuses edits and saves by name, loses nothing, and works again when there is room', async () => {
   const { store, id } = await storeWithWorld();
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   const makeRoom = await fillDisk(store);
   const full = { name: 'Refusal', message: expect.stringMatching(/disk is full/) };
   const stored: number[] = [];

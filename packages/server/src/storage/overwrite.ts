@@ -6,8 +6,8 @@ import {
   insertEntry,
   insertSnapshot,
   markLogEnd,
+  quarantine,
   readContents,
-  setAside,
 } from './contents';
 import type { Database } from './database/database';
 import { MissingWorld } from './database/failures';
@@ -31,7 +31,7 @@ export function overwriteWorld(
       .returning('epoch')
       .executeTakeFirst();
     if (!world) throw new MissingWorld();
-    await keepPresent(database, db, id);
+    await keepCurrentState(database, db, id);
     const lastRestore: Restore = { epoch: world.epoch, what: 'all', by };
     // Every restore raises the epoch, so this is past any era that a player knows, even if no snapshot tells it.
     const body = encodeRecord({ ...snapshot, era: world.epoch, lastRestore });
@@ -43,14 +43,14 @@ export function overwriteWorld(
   });
 }
 
-async function keepPresent(database: Database, db: Queries, id: string): Promise<void> {
-  const { copy, damage, passedOver } = decodeContents(await readContents(db, id));
+async function keepCurrentState(database: Database, db: Queries, id: string): Promise<void> {
+  const { copy, damage, skipped } = decodeContents(await readContents(db, id));
   if (!copy || damage) {
-    await setAside(db, id, 'snapshots');
-    await setAside(db, id, 'log');
+    await quarantine(db, id, 'snapshots');
+    await quarantine(db, id, 'log');
     return;
   }
-  await setAside(db, id, 'snapshots', passedOver);
+  await quarantine(db, id, 'snapshots', skipped);
   const row = { ...packCheckpoint(database, id, BEFORE_OVERWRITING, copy), before_restore: 1 };
   await insertCheckpoint(db, row);
   if (await whyNoNamedCheckpoint(db, id)) {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
   entryAt,
+  forceClaim,
   play,
   query,
-  seize,
   snapshotAt,
   sqliteLocation,
   storeWithWorld,
@@ -25,7 +25,7 @@ test('each world has three secrets of 128 bits, and they are listed oldest first
   }
   const secrets = added.flatMap(({ links }) => Object.values(links));
   expect(new Set(secrets.filter((secret) => /^[0-9a-f]{32}$/.test(secret))).size).toBe(9);
-  await seize(store, added[1].id);
+  await forceClaim(store, added[1].id);
   expect(await store.list()).toMatchObject(added.map((world, index) => ({ ...world, isOpen: index === 1 })));
   expect(await store.count()).toBe(3);
 });
@@ -33,19 +33,19 @@ test('each world has three secrets of 128 bits, and they are listed oldest first
 test('a world comes back as it was stored, under the name of its row', async () => {
   const { store, id } = await storeWithWorld();
   const frames = [9, 10, 100, 2 ** 40];
-  await play(await seize(store, id), ...frames);
+  await play(await forceClaim(store, id), ...frames);
   await store.access.update(id, { name: 'Lake' });
   const { image, ...rest } = snapshotAt(0);
   const header = { ...image.header, charter: { ...image.header.charter, name: 'Lake' } };
   const expected = { snapshot: { ...rest, image: { ...image, header } }, log: frames.map(entryAt) };
   expect(await store.copyOf(id)).toEqual(expected);
-  expect(await seize(store, id)).toMatchObject({ ...expected, epoch: 2 });
+  expect(await forceClaim(store, id)).toMatchObject({ ...expected, epoch: 2 });
 });
 
 test('a deleted world leaves no row, and the others stay', async () => {
   const { store, id } = await storeWithWorld();
   const other = await store.addSnapshot(snapshotAt(0));
-  await play(await seize(store, id), 1, [1], 2);
+  await play(await forceClaim(store, id), 1, [1], 2);
   await store.codes.issue(id, 'edit', 5);
   await store.access.noteVisitor(id, 'p', 'Ada');
   const owners = async () => {
@@ -60,12 +60,12 @@ test('a deleted world leaves no row, and the others stay', async () => {
   expect(await owners()).toEqual([]);
   expect(await store.list()).toMatchObject([other]);
   await expect(store.copyOf(id)).rejects.toThrow(MissingWorld);
-  await expect(seize(store, id)).rejects.toThrow(MissingWorld);
+  await expect(forceClaim(store, id)).rejects.toThrow(MissingWorld);
 });
 
 test('many who open an empty database at once all get it', async () => {
-  const place = await testLocation();
-  const stores = await Promise.all(Array.from({ length: 6 }, () => testStore(place)));
+  const location = await testLocation();
+  const stores = await Promise.all(Array.from({ length: 6 }, () => testStore(location)));
   await Promise.all(stores.map((store) => store.addSnapshot(snapshotAt(0))));
   expect(await stores[0].count()).toBe(6);
 });
@@ -82,14 +82,14 @@ test('a world in a later format asks for an upgrade, and is not taken for damage
   await store.database.write((db) =>
     db.updateTable('snapshots').set('body', encodeRecord(null, 99)).execute(),
   );
-  await expect(seize(store, id)).rejects.toThrow(/format 99, which needs a newer version/);
+  await expect(forceClaim(store, id)).rejects.toThrow(/format 99, which needs a newer version/);
   expect(await query(store, 'select seq from damaged')).toEqual([]);
 });
 
 test('a database with a later migration asks for an upgrade', async () => {
-  const { store, place } = await storeWithWorld();
+  const { store, location } = await storeWithWorld();
   await query(store, `insert into migrations values ('999-future')`);
-  await expect(Store.open(place)).rejects.toThrow(/a newer version of Spillway has used it/);
+  await expect(Store.open(location)).rejects.toThrow(/a newer version of Spillway has used it/);
 });
 
 test('a file that is no database is refused with the reason', async () => {

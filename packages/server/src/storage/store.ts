@@ -46,16 +46,16 @@ export class Store {
   }
 
   /** A string is a data folder, or the URL of a PostgreSQL database. */
-  static async open(place: string | DatabaseLocation): Promise<Store> {
-    if (typeof place === 'string')
-      place = { data: place, database: isPostgresUrl(place) ? place : undefined };
-    return new Store(await Database.open(place));
+  static async open(location: string | DatabaseLocation): Promise<Store> {
+    if (typeof location === 'string')
+      location = { data: location, database: isPostgresUrl(location) ? location : undefined };
+    return new Store(await Database.open(location));
   }
 
   /** A data folder has only one server, and a server must be able to write. A full disk is only logged. */
-  static async openToServe(place: DatabaseLocation): Promise<Store> {
-    const unlock = place.database ? undefined : await lockDataFolder(place.data);
-    const database = await Database.open(place).catch((error: unknown) => {
+  static async openToServe(location: DatabaseLocation): Promise<Store> {
+    const unlock = location.database ? undefined : await lockDataFolder(location.data);
+    const database = await Database.open(location).catch((error: unknown) => {
       unlock?.();
       throw error;
     });
@@ -66,7 +66,7 @@ export class Store {
     } catch (error) {
       if (!(error instanceof DiskFull)) {
         await store.close();
-        throw cannotKeepWorlds(describeLocation(place), error);
+        throw cannotKeepWorlds(describeLocation(location), error);
       }
       warn('The disk is full, so players cannot join until there is room', error.cause);
     }

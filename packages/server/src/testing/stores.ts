@@ -37,28 +37,28 @@ export async function testLocation(): Promise<DatabaseLocation> {
   return { ...sqliteLocation(), database: Object.assign(new URL(POSTGRES), { pathname: name }).href };
 }
 
-export async function testStore(place?: DatabaseLocation): Promise<Store> {
-  const store = await Store.open(place ?? (await testLocation()));
+export async function testStore(location?: DatabaseLocation): Promise<Store> {
+  const store = await Store.open(location ?? (await testLocation()));
   onTestFinished(() => store.close());
   return store;
 }
 
 export async function storeWithWorld() {
-  const place = await testLocation();
-  const store = await testStore(place);
+  const location = await testLocation();
+  const store = await testStore(location);
   const { id, links } = await store.addSnapshot(snapshotAt(0), 'Pond');
-  return { place, store, id, links };
+  return { location, store, id, links };
 }
 
-export async function seize(store: Store, id: string, holder = 'test'): Promise<Claim> {
+export async function forceClaim(store: Store, id: string, holder = 'test'): Promise<Claim> {
   return (await store.claim(id, { holder, force: true }))!;
 }
 
 const IMAGE = takeImage(scene([16, 16, 16]));
 
 /** `ballast` is a number of bytes that make it larger, and that no database can compress. */
-export function snapshotAt(seq: number, ballast = 0): StoredSnapshot {
-  const land = ballast > 0 ? [...IMAGE.land, new Uint8Array(randomBytes(ballast))] : IMAGE.land;
+export function snapshotAt(seq: number, paddingBytes = 0): StoredSnapshot {
+  const land = paddingBytes > 0 ? [...IMAGE.land, new Uint8Array(randomBytes(paddingBytes))] : IMAGE.land;
   return { seq, image: { ...IMAGE, land }, counters: [['s', seq]] };
 }
 
@@ -86,9 +86,9 @@ export async function query<Row>({ database }: Store, statement: string): Promis
 }
 
 /** Flips one bit in the rows that a condition picks, and returns their new bytes. */
-export async function spoil(store: Store, table: string, condition: string): Promise<Buffer[]> {
+export async function corrupt(store: Store, table: string, condition: string): Promise<Buffer[]> {
   const rows = await query<{ body: StoredBytes }>(store, `select body from ${table} where ${condition}`);
-  const spoilt: Buffer[] = [];
+  const corrupted: Buffer[] = [];
   for (const row of rows) {
     const [before, after] = [asBuffer(row.body), Buffer.from(asBuffer(row.body))];
     after[after.length - 1] ^= 1;
@@ -97,9 +97,9 @@ export async function spoil(store: Store, table: string, condition: string): Pro
         db,
       ),
     );
-    spoilt.push(after);
+    corrupted.push(after);
   }
-  return spoilt;
+  return corrupted;
 }
 
 /** Keeps warnings out of the test's output, and returns them so far. */

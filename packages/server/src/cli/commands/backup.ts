@@ -20,8 +20,8 @@ function countOf(worlds: number): string {
 export const backupCommand = storeCommand('backup')
   .description('write all worlds, with their links and checkpoints, to one file')
   .argument('<file>', 'it may replace an earlier backup, but no other file')
-  .action(async (file: string, place: DatabaseLocation) => {
-    const worlds = await withExistingStore(place, (store) => backUp(store.database, file));
+  .action(async (file: string, location: DatabaseLocation) => {
+    const worlds = await withExistingStore(location, (store) => backUp(store.database, file));
     console.error(
       `Wrote ${countOf(worlds)} to ${printable(file)}. It holds their links, so keep it private.`,
     );
@@ -53,17 +53,17 @@ export async function restore(
 
   await withStore(flags, async (store) => {
     const existing = new Set((await store.list()).map(({ id }) => id));
-    const inTheWay = wanted.filter(({ id }) => existing.has(id));
-    if (inTheWay.length > 0 && !flags.replace && !flags.skipExisting) {
+    const conflicts = wanted.filter(({ id }) => existing.has(id));
+    if (conflicts.length > 0 && !flags.replace && !flags.skipExisting) {
       throw new Refusal(
-        `Nothing was restored, because ${describeLocation(flags)} already has ${countOf(inTheWay.length)} of the backup, ` +
-          `such as "${inTheWay[0].name}". Add --replace, which keeps a checkpoint of each, or --skip-existing.`,
+        `Nothing was restored, because ${describeLocation(flags)} already has ${countOf(conflicts.length)} of the backup, ` +
+          `such as "${conflicts[0].name}". Add --replace, which keeps a checkpoint of each, or --skip-existing.`,
       );
     }
-    const unfit = inTheWay.find(({ id }) => damaged.has(id));
-    if (unfit) {
+    const unusable = conflicts.find(({ id }) => damaged.has(id));
+    if (unusable) {
       throw new Refusal(
-        `Nothing was restored, because "${unfit.name}" was damaged when it was backed up. Use an older backup, or choose others with --world.`,
+        `Nothing was restored, because "${unusable.name}" was damaged when it was backed up. Use an older backup, or choose others with --world.`,
       );
     }
 

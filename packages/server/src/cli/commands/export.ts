@@ -13,11 +13,11 @@ import { storeCommand } from '../with-store';
 const CHOICES = EXTENSIONS.map((extension) => `.${extension}`).join(', ');
 
 /** Returns the number of bytes written. */
-export async function exportFile(wanted: string, file: string, place: DatabaseLocation): Promise<number> {
+export async function exportFile(wanted: string, file: string, location: DatabaseLocation): Promise<number> {
   const format = EXTENSIONS.find((extension) => extname(file).toLowerCase() === `.${extension}`);
   if (!format) throw new Refusal(`${file}: The extension chooses the format, and must be one of ${CHOICES}.`);
   const bytes = await exportWorld(
-    await withWorld(place, wanted, (store, { id }) => store.copyOf(id)),
+    await withWorld(location, wanted, (store, { id }) => store.copyOf(id)),
     format,
   );
   await writeFile(file, bytes).catch((cause: unknown) => {
@@ -30,7 +30,7 @@ export const exportCommand = storeCommand('export')
   .description('write a world to a file')
   .addArgument(worldArgument())
   .argument('<file>', `its extension chooses the format: ${CHOICES}`)
-  .action(async (world: string, file: string, place: DatabaseLocation) => {
-    const length = await withProgress('Writing the file', () => exportFile(world, file, place));
+  .action(async (world: string, file: string, location: DatabaseLocation) => {
+    const length = await withProgress('Writing the file', () => exportFile(world, file, location));
     console.error(`Wrote ${formatCount(length)} bytes to ${printable(file)}.`);
   });

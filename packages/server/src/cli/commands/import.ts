@@ -8,11 +8,11 @@ import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
 import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/import/planet-map-plan';
 import { buildImage, importOptionsSchema } from '../../jobs/import-world';
 import type { DatabaseLocation } from '../../storage/database/database';
-import { keepWorld } from '../keep-world';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from '../options';
 import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
 import { withProgress } from '../progress';
 import { encodingOption, fileArgument, readInput } from '../read-input';
+import { storeNewWorld } from '../store-new-world';
 import { storeCommand } from '../with-store';
 import { describeHeightmap } from './inspect';
 
@@ -81,7 +81,7 @@ async function importFile(file: string, flags: Flags): Promise<void> {
   if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
   if (content.kind === 'heightmap' && options.planet)
     console.error(describePlanet(content.map, options.planet, seaLevel));
-  await keepWorld(image, flags);
+  await storeNewWorld(image, flags);
 }
 
 export const importCommand = storeCommand('import')

@@ -17,7 +17,7 @@ const READ_AS = {
 };
 
 /** The shortest decimal that is the same 32-bit float: 13.7, and not 13.699999809265137. */
-function tidy(value: number): number {
+function shortestDecimal(value: number): number {
   for (let digits = 1; ; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
@@ -31,7 +31,7 @@ export function describeHeightmap(map: Heightmap): string {
   return (
     `A heightmap of ${width} × ${height} pixels${sides ? `, each ${sides.join(' × ')} m` : ''}` +
     `${encoding ? `, read as ${READ_AS[encoding]}` : ''}, ` +
-    `with values from ${tidy(map.min)} to ${tidy(map.max)}${map.inMetres ? ' m' : ''}.`
+    `with values from ${shortestDecimal(map.min)} to ${shortestDecimal(map.max)}${map.inMetres ? ' m' : ''}.`
   );
 }
 
@@ -40,7 +40,7 @@ export function describeSize({ size, planet, scale }: WorldSpec): string {
   return `six faces of ${size[2] / 2} × ${size[2] / 2} columns, in ${size[1]} layers of ${formatCount(scale.metresPerLayer)} m`;
 }
 
-function censusOf({ cells, palette }: Model): { voxels: number; colors: number } {
+function countVoxels({ cells, palette }: Model): { voxels: number; colors: number } {
   const counts = new Uint32Array(256);
   for (let i = 0; i < cells.length; i++) counts[cells[i]]++;
   const entries = new Palette(palette);
@@ -56,13 +56,13 @@ export function inspect(content: FileContent): { json: object; text: string } {
     case 'heightmap': {
       const { width, height, min, max } = content.map;
       return {
-        json: { width, height, min: tidy(min), max: tidy(max) },
+        json: { width, height, min: shortestDecimal(min), max: shortestDecimal(max) },
         text: describeHeightmap(content.map),
       };
     }
     case 'model': {
       const { size } = content.model;
-      const { voxels, colors } = censusOf(content.model);
+      const { voxels, colors } = countVoxels(content.model);
       const text = `A model of ${formatCount(voxels)} voxels in ${colors} colours, ${size.join(' × ')} with y up.`;
       return { json: { voxels, size, colors }, text };
     }

@@ -34,8 +34,8 @@ function printOne(wanted: string, flags: DatabaseLocation & { replace?: Role }):
   });
 }
 
-function printAll(place: DatabaseLocation): Promise<void> {
-  return withExistingStore(place, async (store) => {
+function printAll(location: DatabaseLocation): Promise<void> {
+  return withExistingStore(location, async (store) => {
     const link = await linkMaker(store);
     for (const { name, links } of await store.list()) {
       console.log(`${printable(name)}\n${linkLines(linksOf(links, link), '  ')}`);

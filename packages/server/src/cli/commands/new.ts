@@ -3,9 +3,9 @@ import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { takeImage } from '@spillway/shared/world/image';
 import { Argument } from 'commander';
 import type { DatabaseLocation } from '../../storage/database/database';
-import { keepWorld } from '../keep-world';
 import { notEmpty, threeSides, wholeNumber } from '../options';
 import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
+import { storeNewWorld } from '../store-new-world';
 import { storeCommand } from '../with-store';
 
 interface Flags extends DatabaseLocation, PlanetFlags {
@@ -18,7 +18,7 @@ async function makeWorld(terrain: string, flags: Flags): Promise<void> {
   const { seed, size, name } = flags;
   const given = planetFlagsOf(flags);
   const planet = Object.keys(given).length > 0 ? given : undefined;
-  await keepWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
+  await storeNewWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
 }
 
 export const newCommand = storeCommand('new')

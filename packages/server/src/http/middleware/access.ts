@@ -6,7 +6,7 @@ import { HttpError } from '../http-error';
 import type { Services } from '../services';
 import { textOf } from '../transfer/body';
 import { networkOf } from './network';
-import { refuseBorrowedName } from './origin';
+import { refuseDnsRebinding } from './origin';
 
 /** The link that a request came with. */
 export interface LinkAuth {
@@ -18,7 +18,7 @@ export interface LinkAuth {
 }
 
 export interface WithLinkAuth {
-  Variables: { pass: LinkAuth };
+  Variables: { auth: LinkAuth };
 }
 
 const UNKNOWN_LINK =
@@ -26,23 +26,23 @@ const UNKNOWN_LINK =
 
 export const anyone: MiddlewareHandler = (_, next) => next();
 
-export function needs(least: Role, services: Services): MiddlewareHandler<WithLinkAuth> {
+export function needs(minRole: Role, services: Services): MiddlewareHandler<WithLinkAuth> {
   return async (c, next) => {
     const secret = /^Bearer +(\S{1,200})$/i.exec(c.req.header('Authorization') ?? '')?.[1];
     if (!secret) throw new HttpError(401, 'This needs the link of a world.');
     // First, or a request that held back its body would still act after its link was revoked.
     await textOf(c);
     const { worldId, role } = await findLink(secret, services);
-    if (!hasRole(role, least)) {
+    if (!hasRole(role, minRole)) {
       throw new HttpError(
         403,
-        least === 'owner'
+        minRole === 'owner'
           ? 'Only the owner can do that.'
           : 'This link is only for looking. Ask the owner for the edit link.',
       );
     }
-    if (least === 'owner') services.rates.take([['ownerRequests', worldId]]);
-    c.set('pass', { worldId, role, secret, link: `${worldId} ${role}` });
+    if (minRole === 'owner') services.rates.take([['ownerRequests', worldId]]);
+    c.set('auth', { worldId, role, secret, link: `${worldId} ${role}` });
     await next();
   };
 }
@@ -66,7 +66,7 @@ export function inTurn<Result>(
   services: Services,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const { link, secret } = c.var.pass;
+  const { link, secret } = c.var.auth;
   services.rates.take([['readsByLink', link]]);
   return services.queue.inTurn(link, c.req.raw.signal, async () => {
     await findLink(secret, services);
@@ -78,7 +78,7 @@ export function inTurn<Result>(
 export function needsHost(services: Services): MiddlewareHandler {
   return async (c, next) => {
     if (services.hostKey) checkHostKey(c, services.hostKey, services);
-    else refuseBorrowedName(c, services);
+    else refuseDnsRebinding(c, services);
     await next();
   };
 }
@@ -86,11 +86,11 @@ export function needsHost(services: Services): MiddlewareHandler {
 function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Services): void {
   const given = c.req.header('X-Host-Key');
   if (!given) throw new HttpError(401, 'Making a world here takes the host key.', { needsHostKey: true });
-  const giveBack = rates.takeGuess('wrongHostKeys', networkOf(addressOf(c)));
+  const refund = rates.takeGuess('wrongHostKeys', networkOf(addressOf(c)));
   if (!isSameSecret(decode(given), hostKey)) {
     throw new HttpError(401, 'That is not the host key.', { needsHostKey: true });
   }
-  giveBack();
+  refund();
 }
 
 /** In constant time. Digests have one length, so the time tells nothing of the secret's length either. */

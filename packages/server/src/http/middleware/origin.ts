@@ -34,7 +34,7 @@ function isForeign(c: Context, { publicUrl }: ApiOptions): boolean {
  * A site can point its own name at 127.0.0.1, and then its page has this server's origin (DNS rebinding).
  * What gives it away is a public name over plain HTTP, in a browser on the server's own machine.
  */
-export function refuseBorrowedName(c: Context, { addressOf, publicUrl }: ApiOptions): void {
+export function refuseDnsRebinding(c: Context, { addressOf, publicUrl }: ApiOptions): void {
   const origin = urlOf(c.req.header('Origin'));
   if (origin?.protocol !== 'http:' || !isLoopback(addressOf(c))) return;
   const { hostname } = origin;

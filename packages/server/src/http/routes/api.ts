@@ -49,10 +49,10 @@ export function createApi(options: ApiOptions): Hono {
 
 /** A world that is deleted under a request makes it fail in many ways, which all have one meaning. */
 async function causeOf(error: Error, c: Context, services: Services): Promise<Error> {
-  const pass = c.get('pass') as LinkAuth | undefined;
-  if (!pass || error instanceof HttpError) return error;
-  const link = await services.store.access.find(pass.secret).catch(() => pass);
-  return link ? error : deadLink(pass.secret, services);
+  const auth = c.get('auth') as LinkAuth | undefined;
+  if (!auth || error instanceof HttpError) return error;
+  const link = await services.store.access.find(auth.secret).catch(() => auth);
+  return link ? error : deadLink(auth.secret, services);
 }
 
 function answerTo(error: Error, c: Context): Response {

@@ -4,7 +4,7 @@ import type { Checkpoint } from '@spillway/shared/routes';
 import type { WorldCopy } from '@spillway/shared/sync/log/journal';
 import { Hono } from 'hono';
 import * as z from 'zod';
-import { Queue } from '../../jobs/queue';
+import { FairQueue } from '../../jobs/fair-queue';
 import { log } from '../../log';
 import { DamagedWorld } from '../../storage/store';
 import { HttpError, rejectIfCancelled } from '../http-error';
@@ -18,29 +18,29 @@ const restoreSchema = z.strictObject({ what: z.enum(['all', 'water']) });
 export function checkpointRoutes(services: Services): Hono {
   const { store, directory, rates } = services;
   // Each holds a whole world in memory. They have a queue of their own, so that none waits for an import.
-  const keeping = new Queue();
+  const saveQueue = new FairQueue();
   return new Hono()
     .get('/world/checkpoints', needs('owner', services), async (c) =>
-      c.json(await store.checkpoints.list(c.var.pass.worldId)),
+      c.json(await store.checkpoints.list(c.var.auth.worldId)),
     )
     .post('/world/checkpoints', needs('owner', services), async (c) => {
-      const { worldId, link } = c.var.pass;
+      const { worldId, link } = c.var.auth;
       const { name } = await bodyOf(c, keepSchema, 'request for a checkpoint');
       rates.take([['readsByLink', link]]);
       const keep = async (): Promise<Checkpoint> => {
         await directory.flush(worldId);
         return store.checkpoints.keep(worldId, name);
       };
-      return c.json(await keeping.inTurn(link, c.req.raw.signal, keep));
+      return c.json(await saveQueue.inTurn(link, c.req.raw.signal, keep));
     })
     .delete('/world/checkpoints/:id', needs('owner', services), async (c) => {
-      if (!(await store.checkpoints.remove(c.var.pass.worldId, c.req.param('id')))) throw noSuchCheckpoint();
+      if (!(await store.checkpoints.remove(c.var.auth.worldId, c.req.param('id')))) throw noSuchCheckpoint();
       return c.json({});
     })
     .post('/world/checkpoints/:id/restore', needs('owner', services), async (c) => {
       const { what } = await bodyOf(c, restoreSchema, 'request to restore');
       await inTurn(c, services, () =>
-        restore(c.var.pass.worldId, c.req.param('id'), what, c.req.raw.signal, services),
+        restore(c.var.auth.worldId, c.req.param('id'), what, c.req.raw.signal, services),
       );
       return c.json({});
     });

@@ -165,7 +165,7 @@ async function sceneOn(server: TestApi) {
   return {
     links,
     witness,
-    order: async (route: string, body?: object) =>
+    ownerAsks: async (route: string, body?: object) =>
       expect((await server.ask(route, { secret: links.owner, body })).status).toBe(200),
     /** The tools of the subject's edits in storage. */
     async stored() {
@@ -180,9 +180,11 @@ async function sceneOn(server: TestApi) {
       await until(() =>
         witness.messages.some((message) => message[0] === ToClient.Players && message[1][0].name === 'Last'),
       );
-      const knocked = witness.messages.length;
+      const alreadySeen = witness.messages.length;
       send(witness, [ToServer.Heartbeat]);
-      await until(() => witness.messages.slice(knocked).some(([type]) => type === ToClient.HeartbeatReply));
+      await until(() =>
+        witness.messages.slice(alreadySeen).some(([type]) => type === ToClient.HeartbeatReply),
+      );
       return Object.entries(MESSAGES)
         .filter(([, { shown }]) => shown && witness.messages.some(shown))
         .map(([name]) => name);
@@ -212,18 +214,18 @@ test.each<[Role, Partial<OwnerRules>, Partial<Record<Kind, RegExp>>]>([
   ['edit', { chatOff: true }, { ...EDITOR, chat: /chat off/ }],
   ['view', {}, VIEWER],
   ['view', STRICT, VIEWER],
-])('the %s link under the rules %j is refused just what it should be', async (role, rules, barred) => {
+])('the %s link under the rules %j is refused just what it should be', async (role, rules, denied) => {
   const server = await testApi();
   const scene = await sceneOn(server);
   const subject = await seated(server.linkOf(scene.links[role]), SUBJECT);
-  await scene.order('PATCH /world', rules);
+  await scene.ownerAsks('PATCH /world', rules);
 
   for (const [name, { kind, message, answered }] of Object.entries(MESSAGES)) {
     const before = subject.refusals.length;
     // The server answers in order, so the refusal of what is no message comes last.
     send(subject, message, [] as never);
     await until(() => subject.refusals.slice(before).some((reason) => reason.startsWith('Bad message')));
-    const reason = barred[kind];
+    const reason = denied[kind];
     expect(subject.refusals.slice(before, -1), name).toEqual(reason ? [expect.stringMatching(reason)] : []);
     // A repair takes half a second to start, and what a viewer may have, everybody may.
     if (answered && role === 'view') await until(() => subject.messages.some(answered));
@@ -240,11 +242,11 @@ test.each<[Role, Partial<OwnerRules>, Partial<Record<Kind, RegExp>>]>([
   await until(() => outcomes().every(Boolean));
   const commands = Object.entries(COMMANDS);
   expect(outcomes().map((outcome, i) => [commands[i][0], outcome])).toEqual(
-    commands.map(([tool, [kind]]) => [tool, expect.stringMatching(barred[kind] ?? /^done$/)]),
+    commands.map(([tool, [kind]]) => [tool, expect.stringMatching(denied[kind] ?? /^done$/)]),
   );
-  expect(await scene.stored()).toEqual(commands.filter(([, [kind]]) => !barred[kind]).map(([tool]) => tool));
+  expect(await scene.stored()).toEqual(commands.filter(([, [kind]]) => !denied[kind]).map(([tool]) => tool));
   expect(await scene.shown()).toEqual(
-    Object.entries(MESSAGES).flatMap(([name, { kind, shown }]) => (shown && !barred[kind] ? [name] : [])),
+    Object.entries(MESSAGES).flatMap(([name, { kind, shown }]) => (shown && !denied[kind] ? [name] : [])),
   );
 });
 
@@ -253,13 +255,13 @@ function socketOf({ room }: RawClient): { pause(): void; resume(): void } {
   return (room.connection.transport as unknown as { ws: ReturnType<typeof socketOf> }).ws;
 }
 
-const BARRINGS: [how: string, role: Role, route: string, body: object | undefined, status: number][] = [
+const REVOCATIONS: [how: string, role: Role, route: string, body: object | undefined, status: number][] = [
   ['whose view link is revoked', 'view', 'POST /world/links/view', undefined, 404],
   ['whose edit link is revoked', 'edit', 'POST /world/links/edit', undefined, 404],
   ['who is removed', 'edit', `PUT /world/people/${publicIdOf(SUBJECT.player)}`, { removed: true }, 403],
 ];
 
-test.each(BARRINGS)(
+test.each(REVOCATIONS)(
   'the open socket of a player %s gets nothing more through',
   async (_, role, route, body, status) => {
     const server = await testApi();
@@ -268,7 +270,7 @@ test.each(BARRINGS)(
     const subject = await seated(link, SUBJECT);
     // It does not read that it was sent away, and sends on.
     socketOf(subject).pause();
-    await scene.order(route, body);
+    await scene.ownerAsks(route, body);
     send(subject, ...EVERYTHING);
     socketOf(subject).resume();
     await subject.closed;
@@ -277,14 +279,14 @@ test.each(BARRINGS)(
   },
 );
 
-test.each(BARRINGS)(
+test.each(REVOCATIONS)(
   'a seat reserved before by a player %s is worth nothing',
   async (_, role, route, body) => {
     const server = await testApi();
     const scene = await sceneOn(server);
     const link = server.linkOf(scene.links[role]);
     const reservation = await reserveSeat(link, SUBJECT);
-    await scene.order(route, body);
+    await scene.ownerAsks(route, body);
     const subject = await takeSeat(link, reservation);
     send(subject, ...EVERYTHING);
     await subject.closed;
@@ -296,7 +298,7 @@ test("replacing the owner's link closes the sockets that came by it, and only th
   const server = await testApi();
   const scene = await sceneOn(server);
   const editor = await seated(server.linkOf(scene.links.edit), SUBJECT);
-  await scene.order('POST /world/links/owner');
+  await scene.ownerAsks('POST /world/links/owner');
   await scene.witness.closed;
   send(editor, [ToServer.More], EDITS[0]);
   await until(() => countersDone(editor, 1).length > 0);

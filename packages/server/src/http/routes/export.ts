@@ -10,7 +10,7 @@ const requestSchema = z.strictObject({ format: z.enum(EXTENSIONS) });
 export function exportRoutes(services: Services): Hono {
   const { store, directory, jobs, downloads } = services;
   return new Hono().post('/world/export', needs('edit', services), async (c) => {
-    const { worldId } = c.var.pass;
+    const { worldId } = c.var.auth;
     const { format } = await bodyOf(c, requestSchema, 'request for an export');
     const bytes = await inTurn(c, services, async () => {
       await directory.flush(worldId);

@@ -18,7 +18,7 @@ export function publicIdOf(token: string): string {
 export function joinRoutes(services: Services): Hono {
   const { store, directory, rates } = services;
   return new Hono().post('/join', needs('view', services), async (c) => {
-    const { worldId, role, secret, link } = c.var.pass;
+    const { worldId, role, secret, link } = c.var.auth;
     const body = parseJson(await textOf(c), 'request to join');
     checkVersion(body);
     const { player: token, sender, name, color } = parseJoinRequest(body);

@@ -26,7 +26,7 @@ export function linkRoutes(services: Services): Hono {
   const { store, rates, endedLinks, addressOf } = services;
   return new Hono()
     .post('/world/links/:role', needs('owner', services), async (c) => {
-      const { worldId } = c.var.pass;
+      const { worldId } = c.var.auth;
       const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
       // An asker who chooses the secret still has it if this answer is lost.
       const chosen = parse(chosenSchema, c.req.header('X-New-Secret'), 'new secret');
@@ -39,19 +39,19 @@ export function linkRoutes(services: Services): Hono {
     })
     .post('/world/code', needs('owner', services), async (c) => {
       const { role, minutes } = await bodyOf(c, issueSchema, 'request for a code');
-      return c.json(await store.codes.issue(c.var.pass.worldId, role, minutes));
+      return c.json(await store.codes.issue(c.var.auth.worldId, role, minutes));
     })
     .delete('/world/code', needs('owner', services), async (c) => {
-      await store.codes.end(c.var.pass.worldId);
+      await store.codes.end(c.var.auth.worldId);
       return c.json({});
     })
     .post('/code', anyone, async (c) => {
       const { code } = await bodyOf(c, guessSchema, 'join code');
       // Past the limit a right code is refused too, or the answer would still tell a guesser which one is right.
-      const giveBack = rates.takeGuess('wrongCodes', networkOf(addressOf(c)));
+      const refund = rates.takeGuess('wrongCodes', networkOf(addressOf(c)));
       const secret = await store.codes.redeem(code);
       if (!secret) throw new HttpError(404, 'That code opens no world. It may be mistyped, or have expired.');
-      giveBack();
+      refund();
       return c.json({ secret });
     });
 }

@@ -81,7 +81,7 @@ test('the limit of worlds holds when worlds and copies are asked for at once', a
 });
 
 test('copies are all taken back if another process fills the server meanwhile', async () => {
-  const jobs: JobRunner = { run: async (...order) => (await server.addWorld(), SMALL_JOBS.run(...order)) };
+  const jobs: JobRunner = { run: async (...job) => (await server.addWorld(), SMALL_JOBS.run(...job)) };
   const server = await testApi({ maxWorlds: 3, jobs });
   const secret = (await server.addWorld()).links.owner;
   expect((await server.ask('POST /world/copies', { secret, body: { names: ['A', 'B'] } })).status).toBe(403);
@@ -132,10 +132,10 @@ test.each([
   const cancel = new AbortController();
   let hungUp;
   const jobs = {
-    async run(...order) {
+    async run(...job) {
       cancel.abort();
       await hungUp;
-      return SMALL_JOBS.run(...order);
+      return SMALL_JOBS.run(...job);
     },
   } as JobRunner;
   const { url, http, ask, store, addWorld } = await testApi({ jobs });

@@ -44,7 +44,7 @@ export function newWorldRoutes(services: Services): Hono {
     .post('/worlds', needsHost(services), async (c) => {
       const options = await bodyOf(c, terrainSchema, 'request for a world');
       const generate = () => jobs.run('generate', { ...options, seed: randomInt(0x8000_0000) });
-      return c.json(await admit(c, 1, services, () => addInTurn(c, generate)));
+      return c.json(await withinLimits(c, 1, services, () => addInTurn(c, generate)));
     })
     .post('/import', needsHost(services), async (c) => {
       const what = 'import options';
@@ -52,10 +52,10 @@ export function newWorldRoutes(services: Services): Hono {
       // The file arrives before its turn is asked for, so a slow upload holds up nobody.
       const upload = () =>
         uploads.hold(c.req.raw, (pieces) => addInTurn(c, () => jobs.run('import', pieces, options)));
-      return c.json(await admit(c, 1, services, upload));
+      return c.json(await withinLimits(c, 1, services, upload));
     })
     .post('/world/copies', needs('owner', services), needsHost(services), async (c) => {
-      const { worldId } = c.var.pass;
+      const { worldId } = c.var.auth;
       const { names, checkpoint } = await bodyOf(c, copiesSchema, 'request for copies');
       const copy = async (): Promise<NewWorld[]> => {
         await checkRoomFor(names.length, services);
@@ -69,12 +69,12 @@ export function newWorldRoutes(services: Services): Hono {
           services,
         );
       };
-      return c.json(await admit(c, names.length, services, () => inTurn(c, services, copy)));
+      return c.json(await withinLimits(c, names.length, services, () => inTurn(c, services, copy)));
     });
 }
 
 /** Copies count by address too: each brings a new owner link, so a count by link would limit nothing. */
-async function admit<Made>(
+async function withinLimits<Made>(
   c: Context,
   count: number,
   services: Services,

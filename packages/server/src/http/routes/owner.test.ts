@@ -35,9 +35,9 @@ function built({ world }: Player): number[] {
 async function ownedWorld(options?: Partial<ApiOptions>) {
   const server = await testApi(options);
   const { id, links } = await server.addWorld({ name: 'Delta' });
-  const order = <Body = object>(route: string, body?: object) =>
+  const ownerAsks = <Body = object>(route: string, body?: object) =>
     server.ask<Body>(route, { secret: links.owner, body });
-  return { ...server, id, links, order, enter: (secret: string) => testPlayer(server.linkOf(secret)) };
+  return { ...server, id, links, ownerAsks, enter: (secret: string) => testPlayer(server.linkOf(secret)) };
 }
 
 /** Paused, with one voxel and moving water in a checkpoint, and since then another voxel and no water. */
@@ -57,11 +57,11 @@ async function withCheckpoint(options?: Partial<ApiOptions>) {
   });
   await ada.step(3);
   const then = { hash: ada.world.hash(), depth: ada.world.waterDepth(7, 0, 7) };
-  const { id } = (await scene.order<Checkpoint>('POST /world/checkpoints', { name: 'Wet' })).body;
+  const { id } = (await scene.ownerAsks<Checkpoint>('POST /world/checkpoints', { name: 'Wet' })).body;
   await build(ada, 1);
   await ada.dry();
   const restore = (what: string, which = id) =>
-    scene.order(`POST /world/checkpoints/${which}/restore`, { what });
+    scene.ownerAsks(`POST /world/checkpoints/${which}/restore`, { what });
   return { ...scene, ada, then, checkpoint: id, restore };
 }
 
@@ -76,9 +76,9 @@ test('each link is told itself and the lesser ones', async () => {
 });
 
 test('each group gets a world of its own, as the original is now but open to all', async () => {
-  const { ada, order, ask, enter, links } = await withCheckpoint();
-  await order('PATCH /world', { frozen: true });
-  const copies = (await order<NewWorld[]>('POST /world/copies', { names: ['Red', 'Blue'] })).body;
+  const { ada, ownerAsks, ask, enter, links } = await withCheckpoint();
+  await ownerAsks('PATCH /world', { frozen: true });
+  const copies = (await ownerAsks<NewWorld[]>('POST /world/copies', { names: ['Red', 'Blue'] })).body;
   expect(new Set([{ links }, ...copies].flatMap((world) => Object.values(world.links))).size).toBe(9);
   const [red, blue] = await Promise.all(copies.map((copy) => enter(copy.links.edit)));
   expect([red.world.hash(), blue.world.hash()]).toEqual([ada.world.hash(), ada.world.hash()]);
@@ -92,24 +92,24 @@ test('each group gets a world of its own, as the original is now but open to all
 });
 
 test('a checkpoint opens as a copy, and the world stays as it is', async () => {
-  const { then, checkpoint, order, enter, links } = await withCheckpoint();
-  const [copy] = (await order<NewWorld[]>('POST /world/copies', { names: ['Then'], checkpoint })).body;
+  const { then, checkpoint, ownerAsks, enter, links } = await withCheckpoint();
+  const [copy] = (await ownerAsks<NewWorld[]>('POST /world/copies', { names: ['Then'], checkpoint })).body;
   expect((await enter(copy.links.view)).world.hash()).toBe(then.hash);
   expect(built(await enter(links.view))).toEqual([0, 1]);
 });
 
 test('a restore brings the players back to the checkpoint, keeps the house, and can be taken back', async () => {
-  const { ada, then, order, restore } = await withCheckpoint();
+  const { ada, then, ownerAsks, restore } = await withCheckpoint();
   const before = ada.world.hash();
-  await order('PATCH /world', { name: 'Renamed', chatOff: true });
+  await ownerAsks('PATCH /world', { name: 'Renamed', chatOff: true });
   expect((await restore('all')).status).toBe(200);
   await until(() => ada.world.hash() === then.hash);
-  const [newest, ...older] = (await order<Checkpoint[]>('GET /world/checkpoints')).body;
+  const [newest, ...older] = (await ownerAsks<Checkpoint[]>('GET /world/checkpoints')).body;
   expect(newest).toMatchObject({ name: null, beforeRestore: true });
   expect(older.filter(({ beforeRestore }) => beforeRestore)).toEqual([]);
   await build(ada, 2);
   expect(built(ada)).toEqual([0, 2]);
-  expect((await order('GET /world')).body).toMatchObject({ name: 'Renamed', rules: { chatOff: true } });
+  expect((await ownerAsks('GET /world')).body).toMatchObject({ name: 'Renamed', rules: { chatOff: true } });
   await restore('all', newest.id);
   await until(() => ada.world.hash() === before);
 });
@@ -135,7 +135,7 @@ test('a restore that fails leaves the world as it was, and open', async () => {
 });
 
 test('checkpoints that are asked for at once are made in turn, as each holds a whole world', async () => {
-  const { order, store } = await ownedWorld();
+  const { ownerAsks, store } = await ownedWorld();
   const keep = store.checkpoints.keep.bind(store.checkpoints);
   const find = vi.spyOn(store.access, 'find');
   const events: string[] = [];
@@ -144,16 +144,16 @@ test('checkpoints that are asked for at once are made in turn, as each holds a w
     await until(() => find.mock.settledResults.filter(({ type }) => type === 'fulfilled').length >= 2);
     return keep(id, name).finally(() => events.push('end'));
   });
-  await Promise.all(['A', 'B'].map((name) => order('POST /world/checkpoints', { name })));
+  await Promise.all(['A', 'B'].map((name) => ownerAsks('POST /world/checkpoints', { name })));
   expect(events).toEqual(['begin', 'end', 'begin', 'end']);
 });
 
 test('a deleted checkpoint is gone', async () => {
-  const { order, checkpoint, restore } = await withCheckpoint();
+  const { ownerAsks, checkpoint, restore } = await withCheckpoint();
   const names = async () =>
-    (await order<Checkpoint[]>('GET /world/checkpoints')).body.map(({ name }) => name);
+    (await ownerAsks<Checkpoint[]>('GET /world/checkpoints')).body.map(({ name }) => name);
   expect(await names()).toContain('Wet');
-  expect((await order(`DELETE /world/checkpoints/${checkpoint}`)).status).toBe(200);
+  expect((await ownerAsks(`DELETE /world/checkpoints/${checkpoint}`)).status).toBe(200);
   expect(await names()).not.toContain('Wet');
   expect(outcomeOf(await restore('all'))).toEqual([404, expect.stringMatching(/no such checkpoint/)]);
 });
@@ -184,19 +184,21 @@ test('a world whose snapshots are all damaged is restored whole, and the damaged
 });
 
 test('a new name reaches the players who are in the world', async () => {
-  const { order, links, linkOf } = await ownedWorld();
+  const { ownerAsks, links, linkOf } = await ownedWorld();
   const { messages } = await joinRaw(linkOf(links.view));
   const names = () =>
     messages.flatMap((message) => (message[0] === ToClient.Permissions ? message[1].name : []));
   await until(() => names().length === 1);
-  expect((await order('PATCH /world', { name: '<b>Nile</b>' })).body).toMatchObject({ name: '<b>Nile</b>' });
+  expect((await ownerAsks('PATCH /world', { name: '<b>Nile</b>' })).body).toMatchObject({
+    name: '<b>Nile</b>',
+  });
   await until(() => names().length === 2);
   expect(names()).toEqual(['Delta', '<b>Nile</b>']);
 });
 
 test("a deleted world's players are told so, and nothing brings it back", async () => {
-  const { ada, id, order, restore, store, directory, links, linkOf } = await withCheckpoint();
-  expect((await order('DELETE /world')).status).toBe(200);
+  const { ada, id, ownerAsks, restore, store, directory, links, linkOf } = await withCheckpoint();
+  expect((await ownerAsks('DELETE /world')).status).toBe(200);
   await expect(build(ada, 2)).rejects.toThrow('The owner has deleted this world.');
   await expect(connect(linkOf(links.view))).rejects.toThrow('The owner has deleted this world.');
   expect((await restore('all')).status).toBe(404);
@@ -212,7 +214,7 @@ test("a deleted world's players are told so, and nothing brings it back", async 
 
 test('a world that is deleted during a restore stays deleted', async () => {
   const jobs: JobRunner = {
-    run: async (...job) => (await scene.order('DELETE /world'), SMALL_JOBS.run(...job)),
+    run: async (...job) => (await scene.ownerAsks('DELETE /world'), SMALL_JOBS.run(...job)),
   };
   const scene = await withCheckpoint({ jobs });
   expect(outcomeOf(await scene.restore('all'))).toEqual([404, 'The owner has deleted this world.']);
@@ -220,37 +222,37 @@ test('a world that is deleted during a restore stays deleted', async () => {
 });
 
 test('a player whose link is replaced is told so, and the new link works', async () => {
-  const { order, links, enter } = await ownedWorld();
+  const { ownerAsks, links, enter } = await ownedWorld();
   const ada = await enter(links.edit);
-  const { secret } = (await order<{ secret: string }>('POST /world/links/edit')).body;
+  const { secret } = (await ownerAsks<{ secret: string }>('POST /world/links/edit')).body;
   await expect(build(ada, 0)).rejects.toThrow(/replaced this link/);
   const bob = await enter(secret);
   await build(bob, 1);
   expect(built(bob)).toEqual([1]);
-  expect((await order('POST /world/links/host')).status).toBe(400);
+  expect((await ownerAsks('POST /world/links/host')).status).toBe(400);
 });
 
 test('a request that holds back its body until its link is replaced does nothing', async () => {
-  const { url, http, id, links, order, store } = await ownedWorld();
+  const { url, http, id, links, ownerAsks, store } = await ownedWorld();
   const late = request(`${url}/api/world`, {
     method: 'PATCH',
     headers: { Authorization: `Bearer ${links.owner}` },
   });
   late.write('{"name":');
   await once(http, 'request');
-  await order('POST /world/links/owner');
+  await ownerAsks('POST /world/links/owner');
   const [answer] = (await once(late.end('"Stolen"}'), 'response')) as [IncomingMessage];
   expect([answer.resume().statusCode, (await store.access.read(id)).name]).toEqual([404, 'Delta']);
 });
 
 test("a removed player stays out until let back, but never by the owner's link", async () => {
-  const { order, links, linkOf } = await ownedWorld();
+  const { ownerAsks, links, linkOf } = await ownedWorld();
   const ada = { player: 'the-token-of-ada', name: 'Ada' };
   const [asOwner, asEditor] = [
     await joinRaw(linkOf(links.owner), ada),
     await joinRaw(linkOf(links.edit), ada),
   ];
-  const people = async () => (await order<Visitor[]>('GET /world/people')).body;
+  const people = async () => (await ownerAsks<Visitor[]>('GET /world/people')).body;
   await until(async () => (await people()).length > 0);
   const [{ id }] = await people();
   const statuses = () =>
@@ -260,7 +262,7 @@ test("a removed player stays out until let back, but never by the owner's link",
       ),
     );
 
-  await order(`PUT /world/people/${id}`, { removed: true });
+  await ownerAsks(`PUT /world/people/${id}`, { removed: true });
   await asEditor.closed;
   expect(await people()).toMatchObject([{ name: 'Ada', removed: true }]);
   expect(await statuses()).toEqual([200, 403, 403]);
@@ -268,22 +270,22 @@ test("a removed player stays out until let back, but never by the owner's link",
   await until(() => again.messages.some(([type]) => type === ToClient.Snapshot));
   expect(asOwner.room.connection.isOpen).toBe(true);
 
-  await order(`PUT /world/people/${id}`, { removed: false });
+  await ownerAsks(`PUT /world/people/${id}`, { removed: false });
   expect(await statuses()).toEqual([200, 200, 200]);
-  expect((await order(`PUT /world/people/${ada.player}`, { removed: true })).status).toBe(400);
+  expect((await ownerAsks(`PUT /world/people/${ada.player}`, { removed: true })).status).toBe(400);
 });
 
 test('a restore that is cancelled during its job changes nothing', async () => {
   const cancel = new AbortController();
   let hungUp;
   const jobs = {
-    async run(...order) {
+    async run(...job) {
       cancel.abort();
       await hungUp;
-      return SMALL_JOBS.run(...order);
+      return SMALL_JOBS.run(...job);
     },
   } as JobRunner;
-  const { url, http, links, order, enter, checkpoint } = await withCheckpoint({ jobs });
+  const { url, http, links, ownerAsks, enter, checkpoint } = await withCheckpoint({ jobs });
   http.once('request', (_, response) => (hungUp = once(response, 'close')));
   const restoring = fetch(`${url}/api/world/checkpoints/${checkpoint}/restore`, {
     method: 'POST',
@@ -293,6 +295,6 @@ test('a restore that is cancelled during its job changes nothing', async () => {
   });
   await expect(restoring).rejects.toThrow(/abort/);
   // Jobs take turns, so this one ends after the cancelled one.
-  expect((await order('POST /world/export', { format: 'spillway' })).status).toBe(200);
+  expect((await ownerAsks('POST /world/export', { format: 'spillway' })).status).toBe(200);
   expect(built(await enter(links.edit))).toEqual([0, 1]);
 });

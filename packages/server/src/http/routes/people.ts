@@ -12,10 +12,10 @@ export function peopleRoutes(services: Services): Hono {
   const { access } = services.store;
   return new Hono()
     .get('/world/people', needs('owner', services), async (c) =>
-      c.json(await access.visitors(c.var.pass.worldId)),
+      c.json(await access.visitors(c.var.auth.worldId)),
     )
     .put('/world/people/:id', needs('owner', services), async (c) => {
-      const { worldId } = c.var.pass;
+      const { worldId } = c.var.auth;
       const player = parse(idSchema, c.req.param('id'), 'player');
       const { removed } = await bodyOf(c, changeSchema, 'change to a player');
       await access.setRemoved(worldId, player, removed);

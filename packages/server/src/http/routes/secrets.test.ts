@@ -19,30 +19,30 @@ test("no secret gets into a real server's output, at its most talkative", async 
     body: blockVox(2, 2, 2),
   });
   const { links } = made.body;
-  async function order<Body>(route: string, body?: unknown, status = 200): Promise<Body> {
+  async function ownerAsks<Body>(route: string, body?: unknown, status = 200): Promise<Body> {
     const answer = await ask<Body>(route, { secret: links.owner, headers, body });
     expect(answer.status, route).toBe(status);
     return answer.body;
   }
   const ada = await testPlayer(`${origin}/#${links.edit}`);
   await joinRaw(`${origin}/#${links.view}`, { player: token });
-  const { code } = await order<JoinCode>('POST /world/code', { role: 'edit', minutes: 5 });
-  await order('POST /code', { code });
-  const { id } = await order<Checkpoint>('POST /world/checkpoints', { name: 'Dry' });
+  const { code } = await ownerAsks<JoinCode>('POST /world/code', { role: 'edit', minutes: 5 });
+  await ownerAsks('POST /code', { code });
+  const { id } = await ownerAsks<Checkpoint>('POST /world/checkpoints', { name: 'Dry' });
   await ada.edit({ tool: 'pour', shape: { sphere: [4, 4, 4], radius: 2 } });
-  await order(`POST /world/checkpoints/${id}/restore`, { what: 'water' });
+  await ownerAsks(`POST /world/checkpoints/${id}/restore`, { what: 'water' });
   await until(() => ada.world.waterVolume() === 0);
-  const [copy] = await order<NewWorld[]>('POST /world/copies', { names: ['Copy'] });
-  const { secret } = await order<{ secret: string }>('POST /world/links/edit');
+  const [copy] = await ownerAsks<NewWorld[]>('POST /world/copies', { names: ['Copy'] });
+  const { secret } = await ownerAsks<{ secret: string }>('POST /world/links/edit');
 
   // Secrets where a careless client would put them.
-  await order('POST /code', { code }, 404);
-  await order('POST /code', `{"code":"${code}`, 400);
-  await order(`GET /world/${links.owner}?secret=${links.owner}`, undefined, 404);
-  await order(`DELETE /world/checkpoints/${links.view}`, undefined, 404);
+  await ownerAsks('POST /code', { code }, 404);
+  await ownerAsks('POST /code', `{"code":"${code}`, 400);
+  await ownerAsks(`GET /world/${links.owner}?secret=${links.owner}`, undefined, 404);
+  await ownerAsks(`DELETE /world/checkpoints/${links.view}`, undefined, 404);
   expect((await ask('GET /world', { secret: links.edit })).status).toBe(404);
   expect((await ask('POST /worlds', { headers: { 'X-Host-Key': wrongKey } })).status).toBe(401);
-  await order('DELETE /world');
+  await ownerAsks('DELETE /world');
 
   run.child.kill('SIGTERM');
   const { stdout, stderr } = await run.finished;

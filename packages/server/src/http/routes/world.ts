@@ -23,16 +23,16 @@ export function worldRoutes(services: Services): Hono {
   const { store, endedLinks } = services;
   return new Hono()
     .get('/world', needs('view', services), async (c) =>
-      c.json(await describe(c.var.pass, services, c.req.header('X-Player'))),
+      c.json(await describe(c.var.auth, services, c.req.header('X-Player'))),
     )
     .patch('/world', needs('owner', services), async (c) => {
-      const { pass } = c.var;
-      await store.access.update(pass.worldId, await bodyOf(c, changesSchema, 'change to a world'));
-      await services.directory.refresh(pass.worldId);
-      return c.json(await describe(pass, services));
+      const { auth } = c.var;
+      await store.access.update(auth.worldId, await bodyOf(c, changesSchema, 'change to a world'));
+      await services.directory.refresh(auth.worldId);
+      return c.json(await describe(auth, services));
     })
     .delete('/world', needs('owner', services), async (c) => {
-      const { worldId } = c.var.pass;
+      const { worldId } = c.var.auth;
       const { links } = await store.access.read(worldId);
       for (const role of ROLES) endedLinks.set(links[role], 'The owner has deleted this world.');
       await store.remove(worldId);

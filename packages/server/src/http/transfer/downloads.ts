@@ -8,11 +8,11 @@ export class Downloads {
   /** What is left to send of each, oldest first. Nothing else may keep hold of those bytes. */
   private readonly sending = new Map<object, { bytes: Uint8Array; sent: number }>();
 
-  constructor(private readonly mostBytes: number = LIMITS.downloadBytes) {}
+  constructor(private readonly maxBytes: number = LIMITS.downloadBytes) {}
 
   send(bytes: Uint8Array): ReadableStream<Uint8Array> {
     for (const oldest of this.sending.keys()) {
-      if (this.heldBytes + bytes.length <= this.mostBytes) break;
+      if (this.heldBytes + bytes.length <= this.maxBytes) break;
       this.release(oldest);
     }
     const ticket = {};

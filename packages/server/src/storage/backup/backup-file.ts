@@ -11,7 +11,7 @@ const VERSION = 1;
 const FIRST_LINE = `${KIND}${VERSION}\n`;
 const LENGTH_BYTES = 4;
 
-function naming(file: string): (cause: unknown) => never {
+function errorHandlerFor(file: string): (cause: unknown) => never {
   return (cause) => {
     throw new Refusal(`${file}: ${describeSystemError(cause)}`, { cause });
   };
@@ -45,7 +45,7 @@ export async function writeRecords<T>(
   file: string,
   produce: (write: (content: object) => Promise<void>) => Promise<T>,
 ): Promise<T> {
-  const failed = naming(file);
+  const failed = errorHandlerFor(file);
   await checkReplaceable(file).catch(failed);
   await removeAbandonedPartials(file, isBackup);
   const partial = newPartialName(file);
@@ -71,7 +71,7 @@ export async function writeRecords<T>(
 }
 
 export async function* readRecords<Content>(file: string): AsyncGenerator<Content> {
-  const failed = naming(file);
+  const failed = errorHandlerFor(file);
   const handle = await open(file).catch(failed);
   try {
     const { size } = await handle.stat();

@@ -7,13 +7,13 @@ import { expect, test } from 'vitest';
 import { restore, type RestoreFlags } from '../../cli/commands/backup';
 import {
   catchWarnings,
+  corrupt,
   entryAt,
+  forceClaim,
   framesOf,
   play,
   query,
-  seize,
   snapshotAt,
-  spoil,
   sqliteLocation,
   storeWithWorld,
   testLocation,
@@ -49,7 +49,7 @@ async function everythingIn(store: Store) {
 test('a backup moves everything to SQLite and back', async () => {
   const { store, id } = await storeWithWorld();
   await store.addSnapshot(snapshotAt(0), 'Мир');
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 1, [1], ...Array.from({ length: 210 }, (_, n) => n + 2));
   await store.checkpoints.keep(id, 'Start');
   await store.access.update(id, { frozen: true });
@@ -57,18 +57,21 @@ test('a backup moves everything to SQLite and back', async () => {
   await store.access.setRemoved(id, 'p', true);
 
   let last = store;
-  for (const place of [sqliteLocation(), await testLocation()]) {
-    await quietly(await backedUp(last), place);
-    last = await testStore(place);
+  for (const location of [sqliteLocation(), await testLocation()]) {
+    await quietly(await backedUp(last), location);
+    last = await testStore(location);
     expect(await everythingIn(last)).toEqual(await everythingIn(store));
   }
   expect(await last.claim(id, { holder: 'next', force: false })).not.toBeNull();
 });
 
 test('a backup during edits and saves has both of two worlds at one moment', async () => {
-  const { place, store, id } = await storeWithWorld();
-  const claims = [await seize(store, id), await seize(store, (await store.addSnapshot(snapshotAt(0))).id)];
-  const reader = await testStore(place);
+  const { location, store, id } = await storeWithWorld();
+  const claims = [
+    await forceClaim(store, id),
+    await forceClaim(store, (await store.addSnapshot(snapshotAt(0))).id),
+  ];
+  const reader = await testStore(location);
   let done = false;
   const writing = (async () => {
     for (let seq = 1; !done; seq += 2) {
@@ -90,21 +93,21 @@ test('a backup during edits and saves has both of two worlds at one moment', asy
 });
 
 test('a world that exists stops a restore, unless it is skipped or replaced', async () => {
-  const { place, store, id } = await storeWithWorld();
+  const { location, store, id } = await storeWithWorld();
   const gone = await store.addSnapshot(snapshotAt(0), 'Gone');
-  const claim = await seize(store, id);
+  const claim = await forceClaim(store, id);
   await play(claim, 1);
   const file = await backedUp(store);
   await store.remove(gone.id);
   await play(claim, 2);
   const edit = await store.access.replaceLink(id, 'edit');
 
-  await expect(quietly(file, place)).rejects.toThrow(/Nothing was restored.*"Pond".*--replace/);
+  await expect(quietly(file, location)).rejects.toThrow(/Nothing was restored.*"Pond".*--replace/);
   expect(await store.count()).toBe(1);
-  await quietly(file, { ...place, skipExisting: true });
+  await quietly(file, { ...location, skipExisting: true });
   expect([await store.count(), await framesOf(store, id)]).toEqual([2, [[0], 1, 2]]);
 
-  await quietly(file, { ...place, world: 'Pond', replace: true });
+  await quietly(file, { ...location, world: 'Pond', replace: true });
   await expect(play(claim, 3)).rejects.toThrow(LostWorld);
   expect(await framesOf(store, id)).toEqual([[0], 1]);
   expect((await store.access.read(id)).links.edit).toBe(edit);
@@ -112,36 +115,36 @@ test('a world that exists stops a restore, unless it is skipped or replaced', as
 });
 
 test('the writer of a world that was deleted and then restored stays fenced', async () => {
-  const { place, store, id } = await storeWithWorld();
+  const { location, store, id } = await storeWithWorld();
   const file = await backedUp(store);
-  const old = await seize(store, id);
+  const old = await forceClaim(store, id);
   await store.remove(id);
-  await quietly(file, place);
-  await seize(store, id);
+  await quietly(file, location);
+  await forceClaim(store, id);
   await expect(play(old, 1)).rejects.toThrow(LostWorld);
 });
 
 test('a damaged world is backed up as it is, with a warning, and replaces nothing', async () => {
-  const { place, store, id } = await storeWithWorld();
+  const { location, store, id } = await storeWithWorld();
   const warnings = catchWarnings();
-  const spoilt = await spoil(store, 'snapshots', 'seq = 0');
+  const corrupted = await corrupt(store, 'snapshots', 'seq = 0');
   const file = await backedUp(store);
   expect(warnings()).toContain(`World ${id} has a damaged record in its snapshots`);
   await store.overwrite(id, { snapshot: snapshotAt(5), log: [] });
-  await expect(quietly(file, { ...place, replace: true })).rejects.toThrow(
+  await expect(quietly(file, { ...location, replace: true })).rejects.toThrow(
     /was damaged when it was backed up/,
   );
 
   const moved = sqliteLocation();
   await quietly(await backedUp(store), moved);
   const [{ body }] = await query<{ body: ArrayBuffer }>(await testStore(moved), 'select body from damaged');
-  expect([Buffer.from(body)]).toEqual(spoilt);
+  expect([Buffer.from(body)]).toEqual(corrupted);
 });
 
 test('a world that lacks its last edit is as damaged after a backup and a restore', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
-  await play(await seize(store, id), 1, 2);
+  await play(await forceClaim(store, id), 1, 2);
   await query(store, 'delete from log where seq = 2');
   const moved = sqliteLocation();
   await quietly(await backedUp(store), moved);

@@ -5,7 +5,7 @@ import { type AccessMode, Kysely, type RawBuilder } from 'kysely';
 import { warn } from '../../log';
 import { newId } from '../ids';
 import type { DatabaseDriver } from './driver';
-import { cannotKeepWorlds, CannotWrite, DiskFull, explain } from './failures';
+import { cannotKeepWorlds, CannotWrite, DiskFull, translateError } from './failures';
 import { describePostgres, isPostgresUrl, openPostgres } from './postgres';
 import type { Receipts } from './receipts';
 import { migrate, type Queries, type Tables } from './schema';
@@ -33,26 +33,26 @@ export class Database {
   private lastStampMs = 0;
   private probeExpiresMs = 0;
 
-  private constructor(private readonly engine: DatabaseDriver) {
-    this.kysely = new Kysely({ dialect: engine.dialect });
-    this.nowMs = engine.nowMs;
-    this.receipts = engine.receipts;
+  private constructor(private readonly driver: DatabaseDriver) {
+    this.kysely = new Kysely({ dialect: driver.dialect });
+    this.nowMs = driver.nowMs;
+    this.receipts = driver.receipts;
   }
 
   /** Makes the tables if need be, and brings them up to date. */
-  static async open(place: DatabaseLocation): Promise<Database> {
-    if (place.database && !isPostgresUrl(place.database)) {
+  static async open(location: DatabaseLocation): Promise<Database> {
+    if (location.database && !isPostgresUrl(location.database)) {
       throw new Refusal('The database must be a URL such as postgres://user:password@host/name.');
     }
     let database: Database | undefined;
     try {
-      const engine = place.database ? openPostgres(place.database) : await openSqlite(place.data);
-      database = new Database(engine);
+      const driver = location.database ? openPostgres(location.database) : await openSqlite(location.data);
+      database = new Database(driver);
       await database.prepare();
       return database;
     } catch (cause) {
       await database?.close();
-      throw cannotKeepWorlds(describeLocation(place), cause);
+      throw cannotKeepWorlds(describeLocation(location), cause);
     }
   }
 
@@ -114,19 +114,19 @@ export class Database {
   private prepare(): Promise<void> {
     return this.withReserve(() =>
       this.write(async (db) => {
-        await migrate(db, this.engine);
+        await migrate(db, this.driver);
         await this.receipts?.reportLosses(db);
       }),
     );
   }
 
   private withReserve<T>(work: () => Promise<T>): Promise<T> {
-    return this.engine.reserve?.lendTo(work) ?? work();
+    return this.driver.reserve?.lendTo(work) ?? work();
   }
 
   /** A failure loses nothing, so it is only logged. */
   private async shrinkNow(): Promise<void> {
-    await this.engine
+    await this.driver
       .shrink?.((step) => this.kysely.connection().execute(() => Promise.resolve(step())))
       .catch((error: unknown) => warn('Could not shrink the database', error));
   }
@@ -148,7 +148,7 @@ export class Database {
         });
     } catch (error) {
       this.probeExpiresMs = 0;
-      throw explain(outcome.failure ?? error, outcome.isCommitting);
+      throw translateError(outcome.failure ?? error, outcome.isCommitting);
     }
   }
 }

@@ -38,17 +38,17 @@ export class UnknownOutcome extends Error {
 }
 
 /** The refusal for a folder or a database that cannot be used at all. */
-export function cannotKeepWorlds(place: string, cause: unknown): Refusal {
+export function cannotKeepWorlds(location: string, cause: unknown): Refusal {
   // A host with two addresses fails with one error for each.
   const reason = describeSystemError(cause instanceof AggregateError ? cause.errors[0] : cause);
-  return new Refusal(`Cannot keep worlds in ${place}: ${reason.replace(/\.$/, '')}.`, { cause });
+  return new Refusal(`Cannot keep worlds in ${location}: ${reason.replace(/\.$/, '')}.`, { cause });
 }
 
 export function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
 }
 
-export function explain(cause: unknown, wasCommitting: boolean): unknown {
+export function translateError(cause: unknown, wasCommitting: boolean): unknown {
   const code = codeOf(cause);
   if (code === 'SQLITE_FULL' || code === '53100') return new DiskFull(cause);
   if (wasCommitting) return new UnknownOutcome(cause);

@@ -55,7 +55,7 @@ export interface MigrationSyntax {
   migrationLock?: RawBuilder<unknown>;
 }
 
-const OF_A_WORLD = 'world_id text not null references worlds (id) on delete cascade';
+const WORLD_ID_COLUMN = 'world_id text not null references worlds (id) on delete cascade';
 
 /** Run in this order. One that has been released never changes. */
 const MIGRATIONS: Record<string, (syntax: MigrationSyntax) => string[]> = {
@@ -64,20 +64,20 @@ const MIGRATIONS: Record<string, (syntax: MigrationSyntax) => string[]> = {
       id text primary key, name text not null, created_at bigint not null, epoch bigint not null,
       holder text not null default '', lease_until bigint not null default 0, frozen integer not null default 0,
       settings_locked integer not null default 0, chat_off integer not null default 0)`,
-    `create table ${tablePrefix}links (secret text primary key, ${OF_A_WORLD}, role text not null, unique (world_id, role))`,
-    `create table ${tablePrefix}codes (code text primary key, ${OF_A_WORLD} unique, role text not null, expires_at bigint not null)`,
+    `create table ${tablePrefix}links (secret text primary key, ${WORLD_ID_COLUMN}, role text not null, unique (world_id, role))`,
+    `create table ${tablePrefix}codes (code text primary key, ${WORLD_ID_COLUMN} unique, role text not null, expires_at bigint not null)`,
     `create table ${tablePrefix}visitors (
-      ${OF_A_WORLD}, player text not null, name text not null, seen_at bigint not null, removed integer not null,
+      ${WORLD_ID_COLUMN}, player text not null, name text not null, seen_at bigint not null, removed integer not null,
       primary key (world_id, player))`,
     `create table ${tablePrefix}snapshots (
-      ${OF_A_WORLD}, id text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null,
+      ${WORLD_ID_COLUMN}, id text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null,
       primary key (world_id, id))`,
-    `create table ${tablePrefix}log (${OF_A_WORLD}, seq bigint not null, body ${bytesType} not null, primary key (world_id, seq))`,
+    `create table ${tablePrefix}log (${WORLD_ID_COLUMN}, seq bigint not null, body ${bytesType} not null, primary key (world_id, seq))`,
     `create table ${tablePrefix}checkpoints (
-      ${OF_A_WORLD}, id text not null, name text, created_at bigint not null, bytes bigint not null,
+      ${WORLD_ID_COLUMN}, id text not null, name text, created_at bigint not null, bytes bigint not null,
       body ${bytesType} not null, primary key (world_id, id))`,
     `create table ${tablePrefix}damaged (
-      ${OF_A_WORLD}, source text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null)`,
+      ${WORLD_ID_COLUMN}, source text not null, seq bigint not null, created_at bigint not null, body ${bytesType} not null)`,
     `create table ${tablePrefix}facts (name text primary key, value text not null)`,
   ],
   '002-loss-detection': () => [

@@ -2,7 +2,15 @@ import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { framesOf, play, query, seize, snapshotAt, sqliteLocation, testStore } from '../../testing/stores';
+import {
+  forceClaim,
+  framesOf,
+  play,
+  query,
+  snapshotAt,
+  sqliteLocation,
+  testStore,
+} from '../../testing/stores';
 import { Store } from '../store';
 import { DATABASE_FILE } from './sqlite';
 
@@ -33,7 +41,7 @@ test('closing leaves one whole file, which opens without the rest of the folder'
   const data = join(sqliteLocation().data, "Ada's wörlds");
   const store = await Store.open(data);
   const { id } = await store.addSnapshot(snapshotAt(0));
-  await play(await seize(store, id), 1, 2);
+  await play(await forceClaim(store, id), 1, 2);
   await store.close();
   // SQLite removes its -wal and -shm files only as it closes the database's own.
   expect(readdirSync(data).filter((name) => name.startsWith(DATABASE_FILE))).toEqual([DATABASE_FILE]);
@@ -54,20 +62,21 @@ test('a database that was cut to nothing is refused, and its write-ahead log is 
 });
 
 test('a first start that was killed before it wrote anything does not block the next', async () => {
-  const place = sqliteLocation();
-  for (const name of [DATABASE_FILE, `${DATABASE_FILE}-new`]) writeFileSync(join(place.data, name), '');
-  expect(await (await testStore(place)).count()).toBe(0);
+  const location = sqliteLocation();
+  for (const name of [DATABASE_FILE, `${DATABASE_FILE}-new`]) writeFileSync(join(location.data, name), '');
+  expect(await (await testStore(location)).count()).toBe(0);
 });
 
 test('deleting a checkpoint or a world shrinks the files', async () => {
-  const place = sqliteLocation();
-  const store = await testStore(place);
+  const location = sqliteLocation();
+  const store = await testStore(location);
   const { id } = await store.addSnapshot(snapshotAt(0, 3_000_000));
   const checkpoint = await store.checkpoints.keep(id, 'Large');
   const other = await store.addSnapshot(snapshotAt(0));
   const megabytes = () =>
     Math.floor(
-      ['', '-wal'].reduce((sum, end) => sum + statSync(join(place.data, DATABASE_FILE + end)).size, 0) / 1e6,
+      ['', '-wal'].reduce((sum, end) => sum + statSync(join(location.data, DATABASE_FILE + end)).size, 0) /
+        1e6,
     );
   expect(megabytes()).toBeGreaterThanOrEqual(6);
   await store.checkpoints.remove(id, checkpoint.id);
@@ -77,14 +86,14 @@ test('deleting a checkpoint or a world shrinks the files', async () => {
 });
 
 test('a server hands back at its start the space that an earlier deletion left taken', async () => {
-  const place = sqliteLocation();
-  const store = await Store.open(place);
+  const location = sqliteLocation();
+  const store = await Store.open(location);
   const { id } = await store.addSnapshot(snapshotAt(0, 2_000_000));
   await query(store, 'delete from worlds');
   store.database.receipts?.remove(id);
   await store.close();
-  const size = () => statSync(join(place.data, DATABASE_FILE)).size;
+  const size = () => statSync(join(location.data, DATABASE_FILE)).size;
   expect(size()).toBeGreaterThan(2_000_000);
-  await (await Store.openToServe(place)).close();
+  await (await Store.openToServe(location)).close();
   expect(size()).toBeLessThan(200_000);
 });

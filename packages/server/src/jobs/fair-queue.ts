@@ -7,7 +7,7 @@ type Limits = Record<'jobs' | 'jobsPerAsker', number>;
  * Gives one turn at a time. The askers take turns, so one restore does not wait for a whole class's new worlds.
  * Work reads its world only when its turn has come, so those who wait hold no memory and get nothing stale.
  */
-export class Queue {
+export class FairQueue {
   /** In the order of their turns. Each asker's first entry may be the one that runs. */
   private readonly askers = new Map<string, (() => void)[]>();
   private held = 0;

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { Busy } from '../busy';
-import { Queue } from './queue';
+import { FairQueue } from './fair-queue';
 
 const STAYS = new AbortController().signal;
 
 test('askers take turns, one at a time, past a failure too', async () => {
-  const queue = new Queue();
+  const queue = new FairQueue();
   const events: string[] = [];
   await Promise.allSettled(
     ['a1', 'a2', 'a3', 'b1', 'b2', 'c1'].map((job) =>
@@ -21,7 +21,7 @@ test('askers take turns, one at a time, past a failure too', async () => {
 });
 
 test('one asker cannot fill the queue, and a full one turns everybody away until it has room', async () => {
-  const queue = new Queue({ jobs: 3, jobsPerAsker: 2 });
+  const queue = new FairQueue({ jobs: 3, jobsPerAsker: 2 });
   const ask = (asker: string) =>
     queue.inTurn(asker, STAYS, async () => asker).catch((error: unknown) => error);
   expect(await Promise.all([...'aaabc'].map(ask))).toEqual([
@@ -35,7 +35,7 @@ test('one asker cannot fill the queue, and a full one turns everybody away until
 });
 
 test('work is not done for an asker who has gone', async () => {
-  const [queue, leaving, done] = [new Queue(), new AbortController(), [] as number[]];
+  const [queue, leaving, done] = [new FairQueue(), new AbortController(), [] as number[]];
   const jobs = [STAYS, leaving.signal, STAYS].map((gone, i) =>
     queue.inTurn('a', gone, async () => done.push(i)),
   );

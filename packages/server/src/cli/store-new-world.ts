@@ -4,8 +4,8 @@ import { describeSize } from './commands/inspect';
 import { linkMaker, withStore } from './with-store';
 
 /** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */
-export function keepWorld(image: WorldImage, place: DatabaseLocation): Promise<void> {
-  return withStore(place, async (store) => {
+export function storeNewWorld(image: WorldImage, location: DatabaseLocation): Promise<void> {
+  return withStore(location, async (store) => {
     const link = await linkMaker(store);
     console.log(link((await store.addImage(image)).links.owner));
     console.error(
