@@ -1,4 +1,4 @@
-/** A request that is in order but cannot be served now, and is worth making again. The message is for people. */
+/** A valid request that cannot be served now, and is worth retrying. The message is shown to users. */
 export class Busy extends Error {
   override readonly name = 'Busy';
 }

@@ -11,7 +11,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 const LIFE_DAYS = 365;
 const RENEW_DAYS = 30;
 
-/** Both in PEM. */
+/** A certificate and its private key, both in PEM. */
 export interface Certificate {
   cert: string;
   key: string;
@@ -25,7 +25,7 @@ export async function readCertificate(certFile: string, keyFile: string): Promis
   const certificate = { cert: await read(certFile), key: await read(keyFile) };
   try {
     new X509Certificate(certificate.cert);
-    // An empty key would pass for none.
+    // An empty string would be taken as no key and pass the check. An empty Buffer fails it.
     createSecureContext({ ...certificate, key: Buffer.from(certificate.key) });
   } catch (cause) {
     const reason = `must be a certificate and its private key, in PEM and with no passphrase`;
@@ -34,7 +34,10 @@ export async function readCertificate(certFile: string, keyFile: string): Promis
   return certificate;
 }
 
-/** Kept from start to start while it fits, as each new one makes every browser warn again. */
+/**
+ * Returns the server's self-signed certificate. It is reused while valid, as each new one makes every browser warn
+ * again.
+ */
 export async function ownCertificate(
   folder: string,
   names: string[],
@@ -64,12 +67,12 @@ function fits(certificate: X509Certificate, names: string[], nowMs: number): boo
 }
 
 async function makeCertificate(names: string[], nowMs: number): Promise<Certificate> {
-  // It is slow to load, and few starts need it.
+  // This library is slow to load, and few starts need it.
   const { generate } = await import('selfsigned');
   const made = await generate([{ name: 'commonName', value: 'Spillway' }], {
     keyType: 'ec',
     algorithm: 'sha256',
-    // A day early, for devices whose clocks are behind.
+    // The certificate starts a day early, for devices whose clocks are behind.
     notBeforeDate: new Date(nowMs - DAY_MS),
     notAfterDate: new Date(nowMs + LIFE_DAYS * DAY_MS),
     extensions: [

@@ -9,10 +9,10 @@ const COUNTERS = {
   refusals: 'Edits refused.',
 };
 
-/** Its observers cannot be stopped, so the servers of one process share them. */
+/** The default process metrics. Their observers cannot be stopped, so all the servers of a process share them. */
 let processMetrics: Registry | undefined;
 
-/** What Prometheus reads. No label holds a world, a player or an address. */
+/** The Prometheus metrics. No label holds a world, a player or an address. */
 export class Metrics {
   readonly contentType = Registry.PROMETHEUS_CONTENT_TYPE;
   private readonly registry: Registry;

@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 
-/** The bridges of containers and virtual machines, and tunnels, which a class is seldom on. */
+/** Matches the interfaces of containers, virtual machines and tunnels, which other players can seldom reach. */
 const VIRTUAL = /^(docker|br-|veth|virbr|vmnet|vbox|bridge|utun|tun|tap|wg|tailscale)|VirtualBox|VMware/i;
 
 export function isLoopback(host: string): boolean {
@@ -12,7 +12,7 @@ export function isWildcard(host: string): boolean {
   return host === '0.0.0.0' || host === '::';
 }
 
-/** This machine's IPv4 addresses, with the likeliest for others to reach first. */
+/** This machine's IPv4 addresses, starting with the one that others are most likely to reach. */
 export function lanAddresses(interfaces = networkInterfaces()): string[] {
   const penalty = (name: string, address: string): number =>
     2 * Number(address.startsWith('169.254.')) + Number(VIRTUAL.test(name));

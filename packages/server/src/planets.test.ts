@@ -1,4 +1,4 @@
-/** A planet through each way in and out: scripts, routes and the command line. */
+/** Tests planets through scripts, routes and the command line. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkpoint, NewWorld } from '@spillway/shared/routes';

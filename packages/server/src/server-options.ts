@@ -7,7 +7,7 @@ import { isLoopback } from './network';
 export const DEFAULTS = { port: 2567, host: '127.0.0.1', data: 'spillway-data' };
 export const MEGABYTE = 1024 * 1024;
 
-/** No message quotes a value, as several are secrets. */
+/** No error message of these schemas quotes a value, as several options are secrets. */
 const text = z.string('must be text').regex(/\S/, 'must not be empty');
 const yesOrNo = z.boolean('must be true or false');
 
@@ -64,7 +64,7 @@ const schema = z.strictObject({
 export type Options = z.output<typeof schema> & { host: string };
 export type OptionName = keyof Options;
 
-/** `spell` gives an option's name as the caller knows it: a flag, a variable or a field. */
+/** Checks the server's options. `nameOf` gives an option's name as the caller knows it: a flag, a variable or a field. */
 export function parseOptions(input: unknown, nameOf: (name: OptionName) => string = String): Options {
   const result = schema.safeParse(input);
   if (!result.success) {

@@ -25,27 +25,27 @@ export { DEFAULTS } from './server-options';
 const CERTIFICATE_CHECK_MS = 60 * 60 * 1000;
 
 export interface RunningServer {
-  /** As this machine reaches it, such as `http://localhost:2567`. */
+  /** The server's origin from this machine, such as `http://localhost:2567`. */
   origin: string;
-  /** As other machines reach it directly, with the likeliest first. */
+  /** The origins at which other machines reach the server directly, with the likeliest first. */
   networkOrigins(): string[];
   /** The address to give to others, where the server knows one. */
   publicUrl(): string | null;
-  /** SHA-256 of the certificate. */
+  /** The SHA-256 fingerprint of the certificate. */
   fingerprint?: string;
   store: Store;
-  /** Saves every open world. */
+  /** Saves every open world, and stops the server. */
   close(): Promise<void>;
 }
 
-/** Colyseus's matchmaker is one for each process. */
+/** Colyseus's matchmaker is global, so a process can run only one server. */
 let running = false;
 
 export async function serve(options: Options): Promise<RunningServer> {
   if (running)
     throw new Refusal('A process can run one Spillway server at a time. Close the other one first.');
   running = true;
-  // Each part says how it stops, and they stop in the reverse of the order that they started in.
+  // Each part adds the function that stops it. They are called in reverse order.
   const stops: (() => unknown)[] = [() => (running = false)];
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= stopAll(stops));
@@ -89,7 +89,7 @@ async function start(
   let bound = { address: host, port };
   const originAt = (name: string): string => formatOrigin(options.https, name, bound.port);
   const networkOrigins = (): string[] => networkAddresses(bound.address).map(originAt);
-  // Asked anew each time, as a laptop changes networks.
+  // The address is looked up at each call, as a laptop changes networks.
   const publicUrl = (): string | null =>
     options.publicUrl ?? (options.lan ? networkOrigins().at(0) : null) ?? null;
 
@@ -130,7 +130,7 @@ async function start(
   };
 }
 
-/** One that fails does not keep the rest from stopping. */
+/** Calls every stop function, last first, even if one fails. Then it throws the first failure. */
 async function stopAll(stops: (() => unknown)[]): Promise<void> {
   const failures: unknown[] = [];
   for (const stop of [...stops].reverse()) {
@@ -162,7 +162,7 @@ function certificateSource(options: Options): (() => Promise<Certificate>) | und
   return () => ownCertificate(join(data, 'tls'), names);
 }
 
-/** Returns a function that ends it. */
+/** Reloads the certificate at intervals. Returns a function that stops the reloading. */
 function keepRenewing(server: SecureServer, load: () => Promise<Certificate>): () => void {
   const renew = (): Promise<void> =>
     load().then(

@@ -1,4 +1,4 @@
-/** Turns a script's arguments into commands, and its units into the rules'. */
+/** Turns a script's arguments into commands, and converts its units into those of the rules. */
 import type { Command } from '@spillway/shared/edits/command';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
@@ -9,12 +9,12 @@ import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
 import type { FixtureChanges, NewFixture, Settings, Storm } from './types';
 
-/** A quantity in a script's units, rounded to whole ones of the rules. */
+/** A schema that takes a quantity in a script's units, and rounds it to a whole number of the rules' units. */
 function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType<number> {
   return numberIn([min * unit, max * unit]).transform((value) => Math.round(value / unit));
 }
 
-/** The tangent differs between engines in its last digit, so it is taken here, once, and travels as an integer. */
+/** `Math.tan` differs between JavaScript engines in its last digit, so it is taken once, here, and sent as an integer. */
 const slope = numberIn([-MAX_TILT, MAX_TILT]).transform((radians) => Math.round(Math.tan(radians) * ONE) + 0);
 const rain = inUnits(RAIN_UNIT, SETTING_RANGES.rain);
 
@@ -48,7 +48,7 @@ export function stormCommand(storm: Storm): Command {
   return { tool: 'storm', rain, ticks };
 }
 
-/** `spareId` is for a fixture that brings no id of its own. */
+/** `fallbackId` is used if the fixture has no id of its own. */
 export function placeCommand(placed: NewFixture, fallbackId: string): Command & { id: string } {
   const { id = fallbackId, ...fixture } = parse(z.looseObject({}), placed, 'fixture');
   return { tool: 'place', id: parse(idSchema, id, 'id'), fixture: parse(fixtureSchema, fixture, 'fixture') };

@@ -1,4 +1,4 @@
-/** A planet as a script reads it: in degrees and metres. */
+/** Reads a planet in a script's units: degrees and metres. */
 import { coordinatesOf, rayToward } from '@spillway/shared/angles';
 import { numberIn, parse } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';

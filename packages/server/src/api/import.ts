@@ -3,7 +3,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import type { Simulation } from '@spillway/shared/world/world';
 import type { ImportOptions } from './types';
 
-/** The decoders load only for a script that brings a file. */
+/** Makes a world from a file's bytes. The decoders are loaded only when a script imports a file. */
 export async function worldFromFile(bytes: Uint8Array, given: ImportOptions = {}): Promise<Simulation> {
   if (!(bytes instanceof Uint8Array))
     throw new Refusal('A file is given as its bytes, in a Buffer or a Uint8Array.');

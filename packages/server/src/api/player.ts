@@ -18,7 +18,7 @@ import {
 import { Reader } from './reader';
 import type { Player, PlayerOptions } from './types';
 
-/** What `fetch` gives as the cause when it has reused a kept-alive socket that the server had just closed. */
+/** The error codes of a `fetch` that reused a kept-alive socket which the server had just closed. */
 const CLOSED_SOCKET = ['UND_ERR_SOCKET', 'ECONNRESET', 'ECONNABORTED', 'EPIPE'];
 
 export const NODE_PLATFORM: Platform = {
@@ -60,7 +60,7 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   await connection.open();
   await until(() => replica.stats.snapshots.join > 0);
   const world = new Reader(() => replica.world as Simulation);
-  /** The tick that this player's steps lead to. A server that restarts forgets those that it still owed. */
+  /** The tick that this player's requested steps will reach. A server that restarts forgets the steps it had not taken. */
   let requested = { tick: 0, joins: 0 };
   const joins = (): number => replica.stats.snapshots.join;
   return {

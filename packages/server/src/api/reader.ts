@@ -10,7 +10,7 @@ import { publicSettings } from './commands';
 import { cellAt, planetOf, survey } from './geography';
 import type { Cell, Fixture, GaugeLog, Ledger, Planet, Settings, Survey, WorldReader } from './types';
 
-/** The reading calls, in voxels and radians. The world behind them stays out of a script's reach. */
+/** The calls that read a world, in voxels and radians. Scripts cannot reach the world object behind them. */
 export class Reader implements WorldReader {
   readonly #current: () => Simulation;
 
@@ -51,7 +51,7 @@ export class Reader implements WorldReader {
     });
   }
 
-  /** As frames carry it, so that an offline world and a replica read the same. */
+  /** The position is rounded as frames round it, so that an offline world and a replica give the same answer. */
   boat(id: string): ReturnType<WorldReader['boat']> {
     const state = this.#current().states.of('boat').get(id);
     if (!state) return null;

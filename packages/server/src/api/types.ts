@@ -74,7 +74,7 @@ export interface Storm {
   seconds: number;
 }
 
-/** The height of the water's surface in voxels, and the voxels that passed in the second before. */
+/** One sample of a gauge: the water's level in voxels, and the voxels of water that passed in the second before. */
 export interface GaugeReading {
   seconds: number;
   level: number;
@@ -83,9 +83,9 @@ export interface GaugeReading {
 
 /** Each list has a reading for every second, and at most 600. */
 export interface GaugeLog {
-  /** The latest, with seconds counted from the world's start. */
+  /** The latest readings, with seconds counted from the world's start. */
   recent: GaugeReading[];
-  /** Since the latest storm began, and since the one before it did, with seconds counted from there. */
+  /** The readings since the latest storm began, with seconds counted from its start. `lastStorm` has the storm before. */
   storm: GaugeReading[];
   lastStorm: GaugeReading[];
 }
@@ -101,7 +101,7 @@ export interface WorldOptions {
   /** Width, height and depth of a flat world, from 16 each up to 1024, 256 and 1024. */
   size?: Cell;
   terrain?: TerrainName;
-  /** For a `planet` or an `ocean`. `depth` is that of the deepest sea. */
+  /** The options of a `planet` or an `ocean`. `depth` is that of the deepest sea. */
   planet?: PlanetOptions & { depth?: number };
   seed?: number;
   name?: string;
@@ -113,7 +113,7 @@ export interface ImportOptions extends Partial<HeightmapOptions> {
   encoding?: Encoding;
 }
 
-/** What a planet was made as. Its six faces lie side by side, three along x and two along z. */
+/** The fixed properties of a planet. Its six faces lie side by side, three along x and two along z. */
 export interface Planet extends Required<Omit<PlanetOptions, 'bulge'>> {
   /** The height in layers of 0 m, where the sea stood at the start. */
   seaLevel: number;
@@ -123,9 +123,9 @@ export interface Planet extends Required<Omit<PlanetOptions, 'bulge'>> {
 export interface Survey {
   latitude: number;
   longitude: number;
-  /** The top of its highest voxel. */
+  /** The top of the column's highest voxel. */
   ground: number;
-  /** Of the water under the open sky; null if there is none. */
+  /** The surface of the water under the open sky; null if there is none. */
   surface: number | null;
   /** h_OQ: how far the water, or else the ground, stands over where it did at the start. */
   rise: number;
@@ -147,16 +147,16 @@ export interface Settings extends Omit<RuleSettings, 'slope'> {
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */
   speed: number;
-  /** On all open ground, in voxels a minute: 0 to 7, in steps of about 0.027. */
+  /** The rain on all open ground, in voxels a minute: 0 to 7, in steps of about 0.027. */
   rain: number;
   evaporation: number;
-  /** What is round the world: a wall, a drop that takes all water, or a sea. */
+  /** What surrounds the world: a wall, a drop that takes all water, or a sea. */
   edges: RuleSettings['edges'];
-  /** In voxels. */
+  /** The height of the surrounding sea, in voxels. */
   seaLevel: number;
 }
 
-/** In voxels. The world's volume of water is exactly start + added − taken. */
+/** An account of the world's water, in voxels. Its volume is exactly start + added − taken. */
 export interface Ledger {
   start: number;
   added: number;
@@ -165,7 +165,7 @@ export interface Ledger {
 
 export interface WorldReader {
   readonly size: Cell;
-  /** Null in a flat world. */
+  /** The planet's properties; null in a flat world. */
   readonly planet: Planet | null;
   /** Steps taken, 30 to a second. */
   readonly tick: number;
@@ -173,23 +173,23 @@ export interface WorldReader {
   readonly asleep: boolean;
   readonly settings: Settings;
   readonly ledger: Ledger;
-  /** In the order that they were placed. */
+  /** The fixtures, in the order that they were placed. */
   readonly fixtures: Fixture[];
   /** Where a boat is, to 1/256 voxel, and the way that it points along x and z; null if there is no such boat. */
   boat(id: string): { position: [number, number, number]; bow: [number, number] } | null;
-  /** Null if there is no such gauge. */
+  /** A gauge's readings; null if there is no such gauge. */
   gauge(id: string): GaugeLog | null;
   /** A colour as `#rrggbb`; null for air, and outside the world. */
   voxel(x: number, y: number, z: number): string | null;
   /** The water, in voxels, of the basin that holds this cell; 0 in a solid voxel. */
   waterDepth(x: number, y: number, z: number): number;
-  /** On a planet, the first air cell over the ground at so many degrees north and east. */
+  /** Returns the first air cell over the ground at so many degrees north and east. It needs a planet. */
   cellAt(latitude: number, longitude: number): Cell;
-  /** On a planet, the column of any cell. */
+  /** Describes the column that holds a cell. It needs a planet. */
   survey(cell: Cell): Survey;
-  /** In voxels, exact. */
+  /** The exact volume of all the water, in voxels. */
   waterVolume(): number;
-  /** Of the voxels, the water, the settings and the fixtures. It is the same on every machine. */
+  /** A hash of the voxels, the water, the settings and the fixtures. It is the same on every machine. */
   hash(): string;
 }
 
@@ -200,7 +200,7 @@ export interface World extends WorldReader {
   undo(): void;
   redo(): void;
   configure(settings: Partial<Settings>): void;
-  /** Returns its id. */
+  /** Places a fixture, and returns its id. */
   place(fixture: NewFixture): string;
   adjust(id: string, changes: FixtureChanges): void;
   dismantle(id: string): void;
@@ -211,17 +211,17 @@ export interface World extends WorldReader {
 }
 
 export interface ServerOptions {
-  /** 2567 by default; 0 takes any free one. */
+  /** The port to listen on: 2567 by default, and 0 for any free one. */
   port?: number;
-  /** 127.0.0.1 by default. */
+  /** The address to listen on: 127.0.0.1 by default. */
   host?: string;
   /** The folder that worlds are kept in; `spillway-data` by default. */
   data?: string;
-  /** A `postgres://` URL, to keep the worlds there instead. */
+  /** A `postgres://` URL, to keep the worlds in that database and not in `data`. */
   database?: string;
   /** A `redis://` URL, to be one process of a cluster. It needs `database` and `publicAddress`. */
   redis?: string;
-  /** Where players reach this very process of a cluster: a host, with any port and path but no scheme. */
+  /** Where players reach this one process of a cluster: a host, with any port and path but no scheme. */
   publicAddress?: string;
   /** The address that players open, with any sub-path, such as `https://example.org/sandbox`. */
   publicUrl?: string;
@@ -229,35 +229,35 @@ export interface ServerOptions {
   lan?: boolean;
   /** Serves https, with `cert` and `key` or else a certificate that it makes and keeps in `data`. */
   https?: boolean;
-  /** Paths of PEM files. */
+  /** The paths of the certificate and of its private key, both in PEM. */
   cert?: string;
   key?: string;
-  /** Making a world over HTTP then takes this key. */
+  /** If this key is set, making a world over HTTP needs it. */
   hostKey?: string;
-  /** Opens `/metrics` to whoever bears it. Without one, only this machine may read them. */
+  /** A bearer token for `/metrics`. Without one, only this machine may read them. */
   metricsToken?: string;
-  /** How many reverse proxies stand in front, whose X-Forwarded-For is believed; 0 by default. */
+  /** How many reverse proxies in front of the server are trusted to set X-Forwarded-For; 0 by default. */
   trustProxy?: number;
-  /** Past this many worlds, no more can be made over HTTP. */
+  /** Once the server has this many worlds, no more can be made over HTTP. */
   maxWorlds?: number;
-  /** Worlds in play at once. */
+  /** How many worlds may be open at once. */
   maxOpenWorlds?: number;
-  /** In one world. */
+  /** How many players one world takes. */
   maxPlayers?: number;
   /** Megabytes that the open worlds may take together. */
   maxMemory?: number;
-  /** Of the JSON lines on standard error; `warn` by default. */
+  /** The level of the JSON log on standard error; `warn` by default. */
   logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
 }
 
 export interface Server {
-  /** As this machine reaches it, such as `http://localhost:2567`. */
+  /** The server's address from this machine, such as `http://localhost:2567`. */
   readonly url: string;
-  /** Resolves to the owner's link, at `publicUrl` if that is given. */
+  /** Makes a world, and resolves to its owner link, at `publicUrl` if that is given. */
   createWorld(options?: WorldOptions): Promise<string>;
-  /** The same for the bytes of a heightmap, a .vox model or a .spillway world. */
+  /** Makes a world from a heightmap, a .vox model or a .spillway file, and resolves to its owner link. */
   importWorld(file: Uint8Array, options?: ImportOptions): Promise<string>;
-  /** Saves every open world. */
+  /** Saves every open world, and stops the server. */
   close(): Promise<void>;
 }
 
@@ -267,7 +267,7 @@ export interface PlayerOptions {
 
 /** A script's seat in a shared world. It reconnects by itself until it is closed. */
 export interface Player {
-  /** A live replica. */
+  /** A live replica of the shared world. */
   readonly world: WorldReader;
   /** Resolves once the edit is stored and shows in `world`. Edits apply in the order of the calls. */
   edit(edit: Edit): Promise<void>;
@@ -275,7 +275,7 @@ export interface Player {
   undo(): Promise<void>;
   redo(): Promise<void>;
   configure(settings: Partial<Settings>): Promise<void>;
-  /** Resolves to its id. */
+  /** Places a fixture, and resolves to its id. */
   place(fixture: NewFixture): Promise<string>;
   adjust(id: string, changes: FixtureChanges): Promise<void>;
   dismantle(id: string): Promise<void>;

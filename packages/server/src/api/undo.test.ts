@@ -50,7 +50,7 @@ test('a player’s undo leaves the other’s work, in both their worlds', async 
   expect(ada.world.voxel(0, 0, 0)).toBe('#ff0000');
 });
 
-/** As a browser comes back: the same player, on a new page. */
+/** Connects as a returning browser does: the same player, on a new page. */
 async function visit(link: string) {
   const replica = new Replica((slots) => new SimdWater(slots));
   const identity = { player: 'ada-for-good', sender: randomUUID(), name: 'Ada' };

@@ -24,7 +24,7 @@ import type {
   WorldOptions,
 } from './types';
 
-/** Not the author of what the generator did, so that is out of an undo's reach. */
+/** The author of a script's edits. It differs from the terrain generator's, so undo never removes generated terrain. */
 const SCRIPT: Author = { player: 'script' };
 
 class OfflineWorld extends Reader implements World {

@@ -10,7 +10,7 @@ export function worldArgument(): Argument {
   return new Argument('<world>', "the world's name, its id, or one of its links");
 }
 
-/** `worlds` are sorted oldest first, and `where` names their place for a message. */
+/** Finds a world by link, id or name. `worlds` are sorted oldest first, and `where` names their source in messages. */
 export function findWorld(worlds: NewWorld[], wanted: string, where: string): NewWorld {
   if (/^https?:\/\//.test(wanted.trim())) {
     const { secret } = parseLink(wanted);

@@ -25,7 +25,7 @@ export function metresIn(min: number, max: number): (text: string) => number {
 /** PowerShell reads an unquoted `1,2,3` as a list, and passes it on as `1 2 3`. */
 const SEPARATOR = /[, ]/;
 
-/** Only the form. The generator knows the limit of each side. */
+/** Checks only the form of a size. The generator checks the limit of each side. */
 export function threeSides(text: string): number[] {
   if (/^\d+([, ]\d+){2}$/.test(text)) return text.split(SEPARATOR).map(Number);
   throw new InvalidArgumentError('It must be a width, a height and a depth, such as 128,64,128.');
@@ -48,7 +48,7 @@ export function dataOption(): Option {
     .argParser(notEmpty);
 }
 
-/** The store checks it, because an error from here would print the URL with its password. */
+/** The store checks the URL, because an error from Commander would print it with its password. */
 export function databaseOption(): Option {
   return new Option('--database <url>', 'keep worlds in PostgreSQL, and not in the data folder').env(
     'SPILLWAY_DATABASE',

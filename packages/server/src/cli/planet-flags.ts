@@ -8,7 +8,7 @@ const NAMES = ['side', 'layers', 'metresPerLayer', 'radius', 'gravity', 'day', '
 
 export type PlanetFlags = PlanetOptions & { depth?: number };
 
-/** The two texts differ between a planet that is generated and one that is imported. */
+/** Adds the planet flags. `bulge` and `depthHelp` are help texts, which differ between `new` and `import`. */
 export function withPlanetFlags(command: Command, bulge: string, depthHelp: string): Command {
   return command
     .option(
@@ -33,7 +33,7 @@ export function withPlanetFlags(command: Command, bulge: string, depthHelp: stri
     .option('--depth <metres>', depthHelp, metresIn(...PLANET_RANGES.depth));
 }
 
-/** Those that were given. */
+/** Picks out the planet flags that were given. */
 export function planetFlagsOf(flags: PlanetFlags): PlanetFlags {
   return Object.fromEntries(
     NAMES.flatMap((name) => (flags[name] === undefined ? [] : [[name, flags[name]]])),

@@ -1,4 +1,4 @@
-/** Names a step on a terminal while it runs, and leaves no trace there or in a pipe. */
+/** Shows a step's name on a terminal while it runs, and then erases it. A pipe gets nothing. */
 export async function withProgress<Result>(
   step: string,
   work: () => Result | Promise<Result>,

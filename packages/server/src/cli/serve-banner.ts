@@ -14,8 +14,8 @@ const WORLDS_SHOWN = 10;
 type Addresses = Pick<RunningServer, 'origin' | 'networkOrigins' | 'fingerprint'>;
 
 /**
- * A service's output is its log, which no link may reach. A pipe is a script's as well as a service's, so there
- * the links are printed only if nobody but this machine could use them.
+ * A service's output is its log, which must hold no link. A pipe may lead to a script or to a log, so links are
+ * printed to a pipe only if nobody but this machine could use them.
  */
 export function mayPrintLinks(
   { host, publicUrl, trustProxy }: Options,
@@ -27,7 +27,7 @@ export function mayPrintLinks(
   return !toJournal && isLoopback(host) && !publicUrl && trustProxy === 0;
 }
 
-/** Without `worlds` it holds no secret. */
+/** The text of the banner. Without `worlds` it holds no secret. */
 export function banner(server: Addresses, options: Options, worlds?: NewWorld[]): string {
   const base = options.publicUrl ?? server.origin;
   const location = options.database ? 'PostgreSQL' : printable(resolve(options.data));
@@ -79,7 +79,10 @@ function describeAddresses(server: Addresses, { lan, host, https, publicUrl }: O
   return [others + advice, qrCode(addresses[0])];
 }
 
-/** Its blocks are the light squares, so on a terminal it sets the colours, which a light theme would swap. */
+/**
+ * The code's blocks stand for its light squares. So on a terminal the colours are set, or a light theme would invert
+ * it.
+ */
 function qrCode(text: string): string {
   const code = renderUnicodeCompact(text, { border: 2 });
   return process.stdout.isTTY ? code.replace(/^.+$/gm, '\x1b[97;40m$&\x1b[0m') : code;

@@ -44,12 +44,15 @@ export const serveFlags = [
   new Option('--no-print-links', "never print owners' links"),
 ];
 
-/** Commander can read variables too, but it takes `false` for true, and quotes a bad value, which may be a secret. */
+/**
+ * Merges flags and variables. Commander can too, but it reads `false` as true, and quotes a bad value, which may be a
+ * secret.
+ */
 export function readFlags(
   flags: GivenFlags,
   env: NodeJS.ProcessEnv,
 ): { options: Options; printLinks?: boolean } {
-  // An empty variable counts as unset, as a compose file passes on those that are.
+  // An empty variable counts as unset, because a compose file passes unset variables on as empty ones.
   const isFromVariable = (name: Name): boolean => flags[name] === undefined && Boolean(env[variableOf(name)]);
   const nameOf = (name: Name): string => (isFromVariable(name) ? variableOf(name) : flagOf(name));
   const { printLinks, ...given } = Object.fromEntries(
@@ -64,7 +67,7 @@ export function readFlags(
   return { options: parseOptions(given, nameOf), printLinks };
 }
 
-/** What cannot be converted stays text, for the schema to refuse. */
+/** Converts a flag's text to a boolean or a number. Text that cannot be converted is left for the schema to refuse. */
 function convert(value: string | boolean | undefined, argument: string): unknown {
   if (value === undefined) return undefined;
   const asSwitch = SWITCH_VALUES.get(String(value).toLowerCase());

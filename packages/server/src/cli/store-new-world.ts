@@ -3,7 +3,7 @@ import type { DatabaseLocation } from '../storage/database/database';
 import { describeSize } from './commands/inspect';
 import { linkMaker, withStore } from './with-store';
 
-/** Adds a world. Only its owner's link goes to standard output, so that a script can take it. */
+/** Stores a new world. Only its owner link goes to standard output, so that a script can read it. */
 export function storeNewWorld(image: WorldImage, location: DatabaseLocation): Promise<void> {
   return withStore(location, async (store) => {
     const link = await linkMaker(store);

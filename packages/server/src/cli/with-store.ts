@@ -24,7 +24,7 @@ export async function withStore<T>(
   try {
     return await work(store);
   } catch (cause) {
-    // Only the database's errors have a code. Any other is a bug, whose stack is wanted.
+    // Only the database's errors have a code. Any other error is a bug, so its stack is printed.
     if (!codeOf(cause) && !(cause instanceof UnknownOutcome)) throw cause;
     throw new Refusal(`Could not finish in ${describeLocation(location)}: ${describeSystemError(cause)}`, {
       cause,
@@ -34,7 +34,7 @@ export async function withStore<T>(
   }
 }
 
-/** For a command that adds no world, so that a mistyped folder is not made. */
+/** Like `withStore`, but never creates the store, so that a mistyped folder is not made. */
 export async function withExistingStore<T>(
   location: DatabaseLocation,
   work: (store: Store) => Promise<T>,
@@ -47,7 +47,7 @@ export async function withExistingStore<T>(
   return withStore(location, work);
 }
 
-/** Makes links to where the worlds were last served. */
+/** Returns a function that turns a secret into a share link, at the address where the worlds were last served. */
 export async function linkMaker(store: Store): Promise<(secret: string) => string> {
   const origin = (await store.lastOrigin()) ?? `http://localhost:${DEFAULTS.port}`;
   return (secret) => formatLink(origin, secret);

@@ -8,19 +8,19 @@ import { warn } from '../log';
 import type { Claim } from '../storage/store';
 
 export const RENEW_MS = 2000;
-/** Beats with no answer from the database, after which another process may long have taken the world. */
+/** After this many heartbeats with no answer from the database, another process may long have taken the world. */
 const MAX_MISSED_HEARTBEATS = 8;
 const RETRY_MS = 200;
 const APPEND_ATTEMPTS = 3;
 
-/** Keeps a claim alive, and rides out a database that is away for a moment. */
+/** Keeps a claim alive by renewing it, and tolerates a short outage of the database. */
 export class Lease {
-  /** Called when a renewal finds the house changed. */
+  /** Called when a renewal finds that the world's access has changed. */
   onAccess?: (access: WorldAccess) => void;
   private access?: WorldAccess;
   private readonly loss = new AbortController();
   private readonly timer = setInterval(() => this.heartbeat(), RENEW_MS);
-  /** Counted, not timed, so that a laptop that slept keeps its rooms. */
+  /** Heartbeats are counted, not timed, so that a laptop that slept keeps its rooms. */
   private missedHeartbeats = 0;
   private readonly oneAtATime = pLimit(1);
   /** The renewal that has not started yet, which all callers share until it does. */
@@ -28,12 +28,12 @@ export class Lease {
 
   constructor(private readonly claim: Claim) {}
 
-  /** Aborted once the world is another's, deleted or out of reach. */
+  /** Aborted once another process has the world, the world is deleted, or the database is unreachable. */
   get lost(): AbortSignal {
     return this.loss.signal;
   }
 
-  /** Gives the house as it is after this call. Renewals run in turn, so an old house never follows a new one. */
+  /** Renews the lease, and returns the access as stored after this call began. Renewals run in order, so none is stale. */
   renew(): Promise<WorldAccess> {
     return (this.queued ??= this.oneAtATime(() => {
       this.queued = undefined;
@@ -41,7 +41,7 @@ export class Lease {
     }));
   }
 
-  /** Renews as soon as the database answers. It rejects only with LostWorld, also when told to stop waiting. */
+  /** Retries until the database answers. It rejects only with `LostWorld`, also when `stop` is aborted. */
   async renewWithRetries(stop: AbortSignal): Promise<void> {
     for (;;) {
       try {
@@ -54,7 +54,10 @@ export class Lease {
     }
   }
 
-  /** An entry is refused only if it fails again and again while the database answers. */
+  /**
+   * Stores a log entry, waiting out any outage. It gives up only if the entry keeps failing while the database
+   * answers.
+   */
   async append(entry: LogEntry, stop: AbortSignal): Promise<void> {
     for (let attempt = 1; ; attempt++) {
       try {
@@ -95,7 +98,7 @@ export class Lease {
       return (this.access = access);
     } catch (error) {
       if (error instanceof LostWorld) this.loss.abort(error);
-      // A full disk is an answer. The room stays open to say so.
+      // A full disk still counts as an answer. The room stays open to tell its players.
       if (error instanceof Refusal) this.missedHeartbeats = 0;
       throw error;
     }

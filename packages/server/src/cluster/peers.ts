@@ -7,13 +7,13 @@ import { warn } from '../log';
 import type { SeatReservation } from '../rooms/world-room';
 import { RENEW_MS } from './lease';
 
-/** What a process does for others, to a world that it holds. */
+/** The calls that other processes can make about a world that this process holds. */
 export interface PeerCalls {
-  /** Null if the world is not open there. */
+  /** Reserves a seat. Resolves to null if the world is not open in that process. */
   seat(worldId: string, guest: Guest): Promise<SeatReservation | null>;
   refresh(worldId: string): Promise<void>;
   flush(worldId: string): Promise<void>;
-  /** Saves and closes the room. True tells the one who asked, and only that one, to take over the lease. */
+  /** Saves and closes the room. True tells the caller, and only that caller, to take over the lease. */
   vacate(worldId: string): Promise<boolean>;
 }
 
@@ -23,13 +23,13 @@ type Reply = { result?: unknown; busy?: string; refusal?: string };
 
 const TIMEOUT_MS: Record<CallName, number> = {
   seat: 1500,
-  // A room that did not hear has renewed by then, and so read the house anyway.
+  // A room that missed the call has renewed its lease by then, and so has read the new access anyway.
   refresh: RENEW_MS + 1000,
   flush: 5000,
   vacate: 10_000,
 };
 
-/** Calls between processes, over Colyseus's presence. The name on a lease says where to call. */
+/** Makes and answers calls between processes, over Colyseus's presence. A lease's holder name says whom to call. */
 export class Peers {
   private readonly id = randomUUID();
   private claims = 0;
@@ -37,7 +37,7 @@ export class Peers {
 
   constructor(private readonly calls: PeerCalls) {}
 
-  /** Each claim has a name of its own, so that a lease left for another to take over holds against its giver too. */
+  /** Returns a holder name for one claim. It is unique, so a lease left for another process also keeps this one out. */
   async newHolder(): Promise<string> {
     await (this.listening ??= subscribeIPC(matchMaker.presence, channelOf(this.id), (name, input) =>
       this.reply(name as CallName, input as [string, Guest]),

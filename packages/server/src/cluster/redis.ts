@@ -1,7 +1,7 @@
 /**
- * Colyseus's Redis presence and driver, made to outlast Redis. As they come, every join waits for a write to
- * Redis, and while it is away their many unawaited calls reject. Nothing in Redis is needed later: the database
- * says who holds a world. So here a call that fails is dropped.
+ * Colyseus's Redis presence and driver, changed to survive a Redis outage. In the originals every join waits for a
+ * write to Redis, and many unawaited calls reject during an outage. Nothing in Redis is needed later, as the database
+ * says who holds a world. So these ignore a call that fails.
  */
 import { once } from 'node:events';
 import { isIP } from 'node:net';
@@ -133,7 +133,7 @@ function optionsOf(text: string): Options {
     if (!/^rediss?:$/.test(url.protocol) || !url.hostname || !/^\/?\d*$/.test(url.pathname))
       throw new TypeError();
     const host = url.hostname.replace(/^\[|\]$/g, '');
-    // A proxy may route by the server name (SNI), which Node sends only when told to. An address is not allowed as one.
+    // A proxy may route by the server name (SNI), which Node sends only when told to. An IP address is not a valid one.
     const servername = isIP(host) ? undefined : host;
     return {
       host,

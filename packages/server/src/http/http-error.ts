@@ -11,7 +11,7 @@ export class HttpError extends Error {
   }
 }
 
-/** Call it just before slow work is made permanent, since a page's Cancel is only a request that hangs up. */
+/** Call this just before slow work is committed. A page's Cancel button does nothing but abort its request. */
 export function rejectIfCancelled(request: AbortSignal): void {
   if (request.aborted) throw new HttpError(400, 'The request was cancelled.');
 }

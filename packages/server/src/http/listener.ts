@@ -13,13 +13,13 @@ import { isOwnOrigin, withoutPrefix } from './middleware/proxy';
 const TIMEOUTS = {
   headersTimeout: LIMITS.headerSeconds * 1000,
   requestTimeout: LIMITS.requestSeconds * 1000,
-  // Longer than the minute for which proxies keep a connection, so that they never use one that is closing.
+  // This is longer than the minute for which proxies keep a connection, so they never reuse one that is closing.
   keepAliveTimeout: 65_000,
   connectionsCheckingInterval: 5000,
 };
 const TLS_HANDSHAKE = 0x16;
 
-/** The port: its connections, their time limits, and who gets a request or a socket. */
+/** The HTTP server. It tracks connections, sets their time limits, and routes requests and WebSocket upgrades. */
 export class Listener {
   readonly server: Server | SecureServer;
   private readonly connections = new Set<Socket>();
@@ -31,14 +31,14 @@ export class Listener {
           createSecureServer({ ...TIMEOUTS, ...certificate, handshakeTimeout: TIMEOUTS.headersTimeout }),
         )
       : createServer(TIMEOUTS);
-    // For a client that stops reading its answer. Sockets of rooms have pings instead.
+    // This timeout drops a client that stops reading its response. WebSockets have pings instead.
     this.server.timeout = TIMEOUTS.requestTimeout;
     this.server.on('connection', (socket: Socket) => {
       this.connections.add(socket.once('close', () => this.connections.delete(socket)));
     });
   }
 
-  /** Call it once Colyseus has the server. It takes away the matchmaking routes, by which anyone could make a room. */
+  /** Call this after Colyseus has attached. It removes the matchmaking routes, through which anyone could make a room. */
   route(site: Hono, options: Options): void {
     const prefix = options.publicUrl ? new URL(options.publicUrl).pathname.replace(/\/$/, '') : '';
     const handle = getRequestListener(site.fetch, { overrideGlobalObjects: false });
@@ -63,7 +63,7 @@ export class Listener {
     });
   }
 
-  /** Waits for the answers that are under way, but not for long. */
+  /** Waits a short time for the responses that are in progress. */
   async drain(): Promise<void> {
     await within(LIMITS.drainSeconds, Promise.all(this.responses));
   }
@@ -74,7 +74,10 @@ export class Listener {
   }
 }
 
-/** Whoever types the address from a board leaves out https://, and would get an empty answer. */
+/**
+ * Redirects plain http on the TLS port. People who type an address leave out https://, and would get an empty
+ * response.
+ */
 function redirectPlain(secure: SecureServer): SecureServer {
   const plain = createServer((request, response) => {
     const target = `https://${request.headers.host}${request.url}`;

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 
-/** An asset's name holds a hash of its content. */
+/** An asset's name holds a hash of its content, so it can be cached for ever. */
 const FOR_EVER = 'public, max-age=31536000, immutable';
 
-/** The built page. There is none when the server runs from its source, where Vite serves it. */
+/** Serves the built page. There is none when the server runs from source, where Vite serves the page. */
 export function createPage(folder: string): Hono {
   const page = new Hono();
   if (!existsSync(folder)) return page;
@@ -28,7 +28,7 @@ export function createPage(folder: string): Hono {
   return page;
 }
 
-/** The page's inline scripts, as a content security policy names them. */
+/** The hashes of the page's inline scripts, in the form that a content security policy takes. */
 export function inlineScriptHashes(folder: string): string[] {
   const file = join(folder, 'index.html');
   if (!existsSync(file)) return [];

@@ -17,7 +17,7 @@ export interface ApiOptions {
   maxWorlds: number;
   publicUrl: () => string | null;
   addressOf: (c: Context) => string;
-  /** The clock of the rates. */
+  /** The clock that the rate limits use. */
   nowMs?: () => number;
 }
 
@@ -27,7 +27,10 @@ export interface Services extends ApiOptions {
   queue: FairQueue;
   uploads: Uploads;
   downloads: Downloads;
-  /** Why a link stopped working, by its secret, for those that this process ended. Set before the end, to be in time. */
+  /**
+   * Why each link that this process revoked no longer works, by secret. It is set first, so no request finds it
+   * missing.
+   */
   endedLinks: LRUCache<string, string>;
 }
 

@@ -28,7 +28,7 @@ export function incomingOf(c: Context): IncomingMessage {
   return (c.env as HttpBindings).incoming;
 }
 
-/** Everything that is served over HTTP: the page, the routes under /api, and those for whoever runs it. */
+/** Everything that is served over HTTP: the page, the routes under /api, /health and /metrics. */
 export function createSite(parts: SiteParts, { metricsToken, redis }: Options): Hono {
   const { api, metrics, pageFolder, isStopping } = parts;
   const site = new Hono();
@@ -69,7 +69,10 @@ export function createSite(parts: SiteParts, { metricsToken, redis }: Options): 
   return site;
 }
 
-/** It records the route's pattern and never the URL, so nothing that a client sends reaches a log or a label. */
+/**
+ * Logs and times each request. It records the route's pattern and never the URL, so no client's text reaches a log or
+ * a label.
+ */
 function observe(metrics: Metrics): MiddlewareHandler {
   return async (c, next) => {
     const startMs = performance.now();
@@ -101,7 +104,7 @@ function statusOf(outcome: boolean | Error): DatabaseStatus {
   return outcome === true ? 'ok' : 'no database';
 }
 
-/** Anyone may ask, so those who ask at once share one query. */
+/** Makes the database check of /health. Anyone may call that route, so concurrent calls share one query. */
 function databaseCheck(ping: () => Promise<void>): () => Promise<DatabaseStatus> {
   let checking: Promise<DatabaseStatus> | undefined;
   let previous: DatabaseStatus = 'ok';

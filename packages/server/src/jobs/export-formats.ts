@@ -5,7 +5,7 @@ interface ExportFormat {
   write(world: Simulation): Promise<Uint8Array>;
 }
 
-/** By extension. A writer loads when it is used, so a server's main thread never holds one. */
+/** The export formats, by extension. A writer loads when it is used, so a server's main thread never holds one. */
 export const EXPORT_FORMATS = {
   vox: {
     mediaType: 'application/octet-stream',

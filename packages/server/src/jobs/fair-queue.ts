@@ -4,17 +4,17 @@ import { Busy } from '../busy';
 type Limits = Record<'jobs' | 'jobsPerAsker', number>;
 
 /**
- * Gives one turn at a time. The askers take turns, so one restore does not wait for a whole class's new worlds.
- * Work reads its world only when its turn has come, so those who wait hold no memory and get nothing stale.
+ * Runs one job at a time, round-robin between askers, so one restore does not wait for a whole class's new worlds. A
+ * job reads its world only when its turn has come, so waiting jobs hold no memory and get nothing stale.
  */
 export class FairQueue {
-  /** In the order of their turns. Each asker's first entry may be the one that runs. */
+  /** Each asker's jobs, with the askers in the order of their turns. The very first job is the one that runs. */
   private readonly askers = new Map<string, (() => void)[]>();
   private held = 0;
 
   constructor(private readonly limits: Limits = LIMITS) {}
 
-  /** Work whose asker has `gone` by its turn is not done. */
+  /** Runs `work` in its turn, unless `gone` has been aborted by then. */
   async inTurn<Result>(asker: string, gone: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     const waiting = this.askers.get(asker) ?? [];
     if (this.held >= this.limits.jobs || waiting.length >= this.limits.jobsPerAsker) {

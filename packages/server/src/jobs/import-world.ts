@@ -1,4 +1,4 @@
-/** A file becomes a world. The command line and the server's worker share this. */
+/** Makes a world from a file. The command line and the server's worker share this. */
 import { win32 } from 'node:path';
 import { type FileContent, readFile } from '@spillway/shared/formats/files';
 import { ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
@@ -12,7 +12,7 @@ import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
 
 export const importOptionsSchema = z.strictObject({
-  /** The file's name, for messages and as the world's if it is given no other. */
+  /** The file's name. It appears in messages, and names the world if `name` is not given. */
   file: z.string().min(1).max(1024),
   name: nameSchema.optional(),
   encoding: z.enum(ENCODINGS).optional(),
@@ -34,14 +34,14 @@ export async function importWorld(bytes: Uint8Array, options: ImportOptions): Pr
   return buildImage(await readFile(options.file, bytes, { encoding: options.encoding }), options);
 }
 
-/** For a script, which plays the world where it is. */
+/** Returns a live world and not an image, for a script that runs it in the same thread. */
 export async function importSimulation(bytes: Uint8Array, options: ImportOptions): Promise<Simulation> {
   const world = worldOf(await readFile(options.file, bytes, { encoding: options.encoding }), options);
   world.spec.name = options.name ?? world.spec.name;
   return world;
 }
 
-/** An upload comes in pieces, as joining a large one would hold up the thread of the rooms. */
+/** Imports an upload. Its pieces are joined here, in the worker, as joining a large file would stall the rooms' thread. */
 export function importUpload(pieces: Uint8Array[], options: ImportOptions): Promise<WorldImage> {
   return importWorld(joinPieces(pieces), options);
 }
@@ -49,7 +49,7 @@ export function importUpload(pieces: Uint8Array[], options: ImportOptions): Prom
 function joinPieces(pieces: Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
   let offset = 0;
-  // Emptying the list lets the pieces go before the file is decoded.
+  // Emptying the list lets the pieces be freed before the file is decoded.
   for (const piece of pieces.splice(0)) {
     bytes.set(piece, offset);
     offset += piece.length;
@@ -81,7 +81,7 @@ function worldOf(content: FileContent, options: ImportOptions): Simulation {
   return content.world;
 }
 
-/** Windows's rules know both kinds of slash. */
+/** Makes a world's name from a file's. It parses the path by Windows's rules, which accept both kinds of slash. */
 function nameFrom(file: string): string {
   return cleanName(win32.parse(file).name.normalize()) || 'Imported world';
 }

@@ -13,7 +13,7 @@ const MEGABYTE = 1024 * 1024;
 const POLL_MS = 50;
 
 export interface JobRunner {
-  /** A job takes over the memory of any bytes that it is given, alone or in a list. */
+  /** Runs a job. Any byte array in the input, alone or in a list, is transferred, so the caller can no longer use it. */
   run<Name extends JobName>(name: Name, ...input: JobInput<Name>): Promise<JobResult<Name>>;
 }
 
@@ -30,7 +30,7 @@ export class WorkerJobRunner implements JobRunner {
     return (await this.oneAtATime(() => this.runInThread({ name, input }))) as JobResult<Name>;
   }
 
-  /** Stops the job that runs, and turns away those that wait. */
+  /** Stops the running job, and rejects those that wait. */
   async close(): Promise<void> {
     this.closing.abort(new Busy('The server is stopping.'));
     await this.oneAtATime(() => undefined);
@@ -47,7 +47,7 @@ export class WorkerJobRunner implements JobRunner {
       transferList: request.input
         .flat()
         .flatMap((item) => (item instanceof Uint8Array ? [item.buffer as ArrayBuffer] : [])),
-      // The host's flags may be such as a worker refuses, like --input-type.
+      // The process may have flags that a worker refuses, such as --input-type.
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: jobBytes / MEGABYTE },
     });
@@ -63,7 +63,8 @@ export class WorkerJobRunner implements JobRunner {
         worker.on('error', (error: NodeJS.ErrnoException) =>
           error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? tooLarge() : reject(error),
         );
-        // A worker's own limit leaves out typed arrays, which are most of a world, so the process is weighed too.
+        // A worker's own limit leaves out typed arrays, which are most of a world, so the process's memory is polled
+        // too.
         poll = setInterval(() => {
           if (signal.aborted) reject(signal.reason as Error);
           else if (process.memoryUsage.rss() > maxBytes) tooLarge();

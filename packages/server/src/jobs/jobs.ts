@@ -1,4 +1,4 @@
-/** The work that is too slow for the thread of the rooms. What goes in and out must survive a structured clone. */
+/** The work that is too slow for the rooms' thread. Inputs and results must survive a structured clone. */
 import { freshSnapshot, restoreSnapshot } from '@spillway/shared/sync/log/restore';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
@@ -22,7 +22,7 @@ export interface JobRequest {
   input: unknown[];
 }
 
-/** A clone of a Refusal is a plain Error, so its message travels alone. */
+/** A worker's reply. A cloned `Refusal` becomes a plain `Error`, so only its message is sent. */
 export type JobReply = { result: unknown } | { refusal: string };
 
 export async function runJob({ name, input }: JobRequest): Promise<unknown> {

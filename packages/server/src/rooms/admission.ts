@@ -13,14 +13,14 @@ export function isSamePage(a: Guest, b: Guest): boolean {
 }
 
 /**
- * Why a guest cannot come in now, or null. Only those who are connected count: anybody can ask for any number
- * of seats under as many names.
+ * Why a guest cannot join now, or null. Only connected players count, as anybody can reserve many seats under many
+ * names.
  */
 export function whyNoSeat(guest: Guest, present: Guest[], capacity: Capacity): string | null {
   if (present.some((other) => isSamePage(other, guest))) return null;
   if (present.filter(({ player }) => player === guest.player).length >= LIMITS.connectionsPerPlayer)
     return `You have this world open ${LIMITS.connectionsPerPlayer} times, which is the limit. Close one of its tabs.`;
-  // An owner has to get in to make room.
+  // One owner may always join, to be able to remove others.
   if (guest.role === 'owner' && !present.some(({ role }) => role === 'owner')) return null;
   if (present.length >= capacity.maxPlayers)
     return `This world is full: it takes ${formatCount(capacity.maxPlayers)} players. Wait for one to leave.`;
@@ -28,8 +28,8 @@ export function whyNoSeat(guest: Guest, present: Guest[], capacity: Capacity): s
 }
 
 /**
- * Of the unused reservations, oldest first, those to cancel now that the last has been made. A guest can only
- * ever push out those of the same link.
+ * Takes the unused reservations, oldest first, and returns the ids to cancel now that the last has been made. A guest
+ * only ever displaces reservations of the same share link.
  */
 export function reservationsToCancel<Id>(reserved: [Id, Guest][]): Id[] {
   const [, latest] = reserved[reserved.length - 1];

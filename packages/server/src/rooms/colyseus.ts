@@ -8,11 +8,14 @@ import { ROOM_TYPE, WorldRoom } from './world-room';
 
 export interface ColyseusOptions {
   redis?: string;
-  /** Where a browser reaches this very process: host, port and path, with no scheme. */
+  /** Where a browser reaches this one process: host, port and path, with no scheme. */
   publicAddress?: string;
 }
 
-/** Colyseus prints a stack for every socket that comes without a seat, which anybody can cause. */
+/**
+ * Colyseus logs a stack for every socket that has no seat, which anybody can cause. So all its output is at debug
+ * level.
+ */
 const note = (text: unknown): void => log.debug({ colyseus: String(text) }, 'Colyseus reported something');
 const logger = { debug: note, trace: note, info: note, warn: note, error: note };
 

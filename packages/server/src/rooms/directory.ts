@@ -15,15 +15,15 @@ import type { SeatReservation } from './world-room';
 export type { SeatReservation };
 
 export interface DirectoryOptions {
-  /** Whether other processes share the database. Alone, a process takes every world by force. */
+  /** Whether other processes share the database. A process that is alone takes every world by force. */
   clustered: boolean;
   maxRooms: number;
-  /** Of one world. */
+  /** How many players one world takes. */
   maxPlayers: number;
   memoryBytes: number;
 }
 
-/** Rooms and players now, and the rest since the process started. */
+/** `rooms` and `players` are current counts. The others are totals since the process started. */
 export interface RoomStats {
   rooms: number;
   players: number;
@@ -34,26 +34,29 @@ export interface RoomStats {
 }
 
 interface Entry {
-  /** Null if another process won the lease. */
+  /** Resolves to the open world, or to null if another process won the lease. */
   opening: Promise<OpenWorld | null>;
   world?: OpenWorld;
   bytes: number;
 }
 
 const COUNTS = ['ticks', 'steps', 'edits', 'refusals'] as const;
-/** Each is lost only to a race: the room closed, or another process opened it first. */
+/**
+ * How often a seat or a claim is tried. An attempt fails only in a race: the room closed, or another process opened
+ * it.
+ */
 const ATTEMPTS = 4;
 const MEGABYTE = 1024 * 1024;
 const BEING_MOVED = 'This world is being restored or moved. Try again in a moment.';
 
 /**
- * Keeps exactly one room for each world in use, over all processes. The database's lease decides whose it is:
- * Colyseus's own matchmaking makes more when a load is slow.
+ * Keeps exactly one room for each world in use, across all processes. The lease in the database decides which process
+ * has it. Colyseus's own matchmaking would make several rooms when a world is slow to load.
  */
 export class RoomDirectory {
   onTick?: (seconds: number) => void;
   private readonly entries = new Map<string, Entry>();
-  /** The worlds that `withClaim` has, each with a promise that it is given back. */
+  /** The worlds that `withClaim` holds, each with a promise that settles when it is released. */
   private readonly claimed = new Map<string, Promise<unknown>>();
   private readonly closedTotals = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
   private stopping = false;
@@ -81,12 +84,15 @@ export class RoomDirectory {
     throw new Busy(BEING_MOVED);
   }
 
-  /** Resolves once the world's room has applied its house, or closed if it is deleted. It never rejects. */
+  /**
+   * Resolves once the world's room has applied the stored access, or has closed if the world is deleted. It never
+   * rejects.
+   */
   refresh(worldId: string): Promise<void> {
     return this.callRoom(worldId, 'refresh', (world) => world.refresh());
   }
 
-  /** Has the world's room save. It never rejects: at worst the stored water is some seconds old. */
+  /** Makes the world's room save. It never rejects: at worst the stored water is some seconds old. */
   flush(worldId: string): Promise<void> {
     return this.callRoom(worldId, 'flush', (world) => world.save());
   }
@@ -159,7 +165,7 @@ export class RoomDirectory {
     try {
       const world = await this.worldHere(worldId);
       if (world) await here(world);
-      // A room here that is gone may have been a stale one.
+      // A local room that has closed may have been stale, and then another process holds the world.
       if (!this.options.clustered || (world && !world.closed)) return;
       const holder = await this.store.holderOf(worldId);
       if (holder !== null) await this.peers.ask(holder, call, worldId);
@@ -245,7 +251,7 @@ export class RoomDirectory {
   }
 }
 
-/** A database that is away or full is no reason to turn a player away for good. */
+/** Turns an unreachable or full database into `Busy`, so that the player's client tries again. */
 function asBusy(cause: unknown): never {
   if (cause instanceof DiskFull) throw new Busy(cause.message, { cause });
   if (cause instanceof Refusal || cause instanceof Busy) throw cause;

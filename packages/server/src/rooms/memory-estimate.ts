@@ -4,8 +4,8 @@ const BYTES_PER_WORLD = 16 * 1024 * 1024;
 const BYTES_PER_COLUMN = 160;
 
 /**
- * The memory that a world is reckoned to take while it is open, with every voxel stored. The process's own
- * figure would not do: it counts running jobs, and closed worlds until they are collected.
+ * Estimates the memory of an open world with every voxel stored. The process's memory use cannot stand in for this,
+ * as it includes running jobs, and closed worlds until they are collected.
  */
 export function estimateMemoryBytes({ image }: StoredSnapshot): number {
   const [width, height, depth] = image.header.charter.size;

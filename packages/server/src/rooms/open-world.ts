@@ -13,24 +13,24 @@ import { runTicks } from './ticker';
 import { VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
 
-/** What an open world needs of its process. */
+/** What an open world needs from the process that runs it. */
 export interface WorldHost {
   capacity(): Capacity;
   noteVisitor(player: string, name: string): Promise<void>;
   onTick(seconds: number): void;
-  /** Called as the world starts to close, with a promise that it is saved and given up. */
+  /** Called as the world starts to close. `closed` resolves once it is saved and its lease is given up. */
   onClosing(closed: Promise<void>): void;
 }
 
-/** A claimed world from its loading to its last save: its lease, its clock and its room. */
+/** Owns a claimed world's lease, tick loop and room, from its loading to its last save. */
 export class OpenWorld {
   authority!: Authority;
-  /** Set once it is closing. It never rejects. */
+  /** Set once the world starts to close, and resolved when it has. It never rejects. */
   closed?: Promise<void>;
   private room!: WorldRoom;
   private access!: WorldAccess;
   private ticking!: Promise<void>;
-  /** The world may be half changed, or another's. Its players come back to the last stored state. */
+  /** Set if the world may be half changed, or held by another process. Its players then rejoin the last stored state. */
   private unsavable = false;
   private readonly stop = new AbortController();
   private readonly lease: Lease;
@@ -45,7 +45,7 @@ export class OpenWorld {
     this.visitorLog = new VisitorLog((player, name) => host.noteVisitor(player, name));
   }
 
-  /** Releases the claim if it fails. */
+  /** Loads and starts a world. If that fails, the claim is released. */
   static async open(id: string, claim: Claim, host: WorldHost): Promise<OpenWorld> {
     const world = new OpenWorld(id, claim, host);
     try {
@@ -62,21 +62,21 @@ export class OpenWorld {
     return this.room.guestCount;
   }
 
-  /** Gives null if the world is closing. */
+  /** Resolves to null if the world is closing. */
   async reserveSeat(guest: Guest): Promise<SeatReservation | null> {
-    // The command line may have changed the house since the last renewal.
+    // The command line may have changed the access since the last renewal.
     const { links, removed } = this.access;
     if (links[guest.role] !== guest.secret || removed.includes(guest.player)) await this.refresh();
     return this.closed ? null : this.room.reserve(guest);
   }
 
-  /** Applies the house as it is stored now, or closes. */
+  /** Applies the access as it is stored now. If the world is lost, this waits until it has closed. */
   async refresh(): Promise<void> {
     if (!this.closed) await this.lease.renewWithRetries(this.stop.signal).catch(() => undefined);
     await this.closed;
   }
 
-  /** A failure loses no edit, as those are in the log. */
+  /** Saves a snapshot. A failure loses no edit, as edits are in the log. */
   async save(): Promise<void> {
     await (this.closed ?? this.saveNow());
   }
@@ -129,7 +129,7 @@ export class OpenWorld {
     lost.addEventListener('abort', () => this.fail(lost.reason));
     this.ticking = runTicks(() => this.tick(), this.stop.signal).catch((error: unknown) => this.fail(error));
     log.info({ world: this.id }, 'Opened a world');
-    // It may have been lost while its room was being made.
+    // The lease may have been lost while the room was being made.
     if (lost.aborted) this.fail(lost.reason);
   }
 
@@ -156,7 +156,7 @@ export class OpenWorld {
   }
 
   private async shutDown(keepLease: boolean): Promise<void> {
-    // The last tick may still acknowledge edits, but one that waits for a lost database must not keep the players.
+    // The last tick may still acknowledge edits, but one that waits for a lost database must not delay the disconnect.
     await (this.unsavable ? undefined : this.ticking);
     await this.room.disconnect(keepLease ? CLOSED_FOR_RESTORE : undefined);
     await this.ticking;

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
-/** A tick that is a little late is made up for. Time lost beyond this stays lost. */
+/** The loop catches up on at most this much lateness. Any more time is dropped. */
 const MAX_DEBT_MS = 3 * TICK_MS;
 
-/** Calls `tick` 30 times a second, one call at a time, until the signal or a failure. */
+/** Calls `tick` 30 times a second, one call at a time, until the signal is aborted or a tick fails. */
 export async function runTicks(tick: () => Promise<void>, signal: AbortSignal): Promise<void> {
   for (let dueMs = performance.now(); !signal.aborted;) {
     await tick();

@@ -3,7 +3,7 @@ import { log } from '../log';
 
 const RETRY_MS = 1000;
 
-/** Notes who came, one write at a time and off the players' path. What fails is tried again. */
+/** Records a world's visitors in the background, one write at a time. A write that fails is retried. */
 export class VisitorLog {
   private readonly unwritten = new Map<string, string>();
   private writing?: Promise<void>;
@@ -16,7 +16,7 @@ export class VisitorLog {
     this.start();
   }
 
-  /** Makes one last attempt. */
+  /** Tries once more to write what is left, and stops retrying. */
   async close(): Promise<void> {
     this.start();
     await this.writing;

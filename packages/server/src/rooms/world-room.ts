@@ -10,7 +10,7 @@ import { type Capacity, isSamePage, reservationsToCancel, whyNoSeat } from './ad
 export const ROOM_TYPE = 'world';
 
 const HANDSHAKE_SECONDS = 15;
-/** For a socket to answer that it is closed. */
+/** How long a socket has to confirm that it is closed, before it is terminated. */
 const CLOSE_GRACE_MS = 1000;
 
 /** What a client needs to take its seat. It is plain data, as it may cross to another process. */
@@ -23,7 +23,7 @@ export interface RoomOptions {
   authority: Authority;
   capacity(): Capacity;
   onVisit(player: string, name: string): void;
-  /** The room has emptied, or was told to disconnect. */
+  /** Called when the room has emptied, or was told to disconnect. */
   onDispose(): void;
 }
 
@@ -36,7 +36,7 @@ interface RawSocket {
 /** The Colyseus shell around a world's authority: its seats and sockets. */
 export class WorldRoom extends Room {
   private options!: RoomOptions;
-  /** Those let in and not yet sent away. */
+  /** The clients that have been admitted, and have neither left nor been kicked. */
   private readonly guests = new Map<Client, Guest>();
   private readonly seats = new Map<Client, Seat>();
 
@@ -76,7 +76,7 @@ export class WorldRoom extends Room {
     this.admit(guest);
     for (const [old, other] of this.guests) if (isSamePage(other, guest)) this.kick(old);
     this.guests.set(client, guest);
-    // Colyseus queues messages without bound for a client that never finishes the handshake.
+    // Colyseus queues messages without bound for a client that never finishes the handshake, so that client is kicked.
     this.clock.setTimeout(() => {
       if (client.state === ClientState.JOINING) this.kick(client);
     }, HANDSHAKE_SECONDS * 1000);
@@ -92,7 +92,10 @@ export class WorldRoom extends Room {
     this.options.onVisit(seat.guest.player, seat.player.name);
   }
 
-  /** Colyseus would hold the room open, and its world unsaved, until every reserved seat had expired. */
+  /**
+   * Cancels reservations first. Otherwise Colyseus keeps the room open, and its world unsaved, until they have all
+   * expired.
+   */
   override disconnect(closeCode?: number): Promise<unknown> {
     for (const timeout of Object.values(this.reservedSeatTimeouts)) clearTimeout(timeout);
     this.reservedSeats = {};
@@ -105,11 +108,12 @@ export class WorldRoom extends Room {
   }
 
   /**
-   * Colyseus decodes messages before any handler sees them, with a decoder that a hundred bytes can run out of
-   * memory. So only its two one-byte control frames reach it. This method is internal: its version is pinned.
+   * Colyseus decodes messages before any handler sees them, and a hundred bytes can make its decoder run out of
+   * memory. So only its two one-byte control messages reach it. This method is internal, which is why Colyseus's
+   * version is pinned.
    */
   protected override _onMessage(client: Client & ClientPrivate, buffer: Buffer): void {
-    // A client that was sent away may ignore that, and go on sending.
+    // A client that was kicked may ignore that, and go on sending.
     if (!this.guests.has(client)) return;
     const code: Protocol = buffer[0];
     const seat = this.seats.get(client);
@@ -146,7 +150,10 @@ export class WorldRoom extends Room {
     this.options.onVisit(guest.player, guest.name);
   }
 
-  /** The feed waits for acknowledgements, but a client can acknowledge what it never reads. */
+  /**
+   * Sends, or drops a client whose buffer is full. The stream waits for acks, but a client can ack what it never
+   * reads.
+   */
   private deliver(client: Client, bytes: Uint8Array): void {
     const socket = client.ref as unknown as RawSocket;
     if (socket.bufferedAmount <= LIMITS.socketBytes) return client.sendBytes(CHANNEL, bytes);
@@ -161,7 +168,7 @@ export class WorldRoom extends Room {
   }
 }
 
-/** Otherwise a socket that never answers lingers for half a minute, and holds up a stop. */
+/** Without this, a socket that never answers the close lingers for half a minute, and delays a shutdown. */
 function terminateSoon(client: Client): void {
   setTimeout(() => (client.ref as unknown as RawSocket).terminate(), CLOSE_GRACE_MS).unref();
 }

@@ -56,7 +56,7 @@ export class AccessStore {
     });
   }
 
-  /** A join code for that role ends too, or it would hand out the new link. */
+  /** Replaces a role's link. A join code for that role is deleted too, or it would hand out the new link. */
   replaceLink(id: string, role: Role, secret = newSecret()): Promise<string> {
     return this.change(id, async (db) => {
       await db
@@ -72,7 +72,7 @@ export class AccessStore {
     });
   }
 
-  /** A full disk keeps nobody out: the visit just goes unrecorded. */
+  /** Records a visit. On a full disk it goes unrecorded, so that the player can still join. */
   async noteVisitor(id: string, player: string, name: string): Promise<void> {
     const seen = { name, seen_at: this.database.stampMs() };
     // Nobody is told that a visit is stored, so it does not count as a change.
@@ -91,7 +91,7 @@ export class AccessStore {
       });
   }
 
-  /** Newest first. */
+  /** Lists a world's visitors, newest first. */
   async visitors(id: string): Promise<Visitor[]> {
     const rows = await this.database.read((db) =>
       db.selectFrom('visitors').selectAll().where('world_id', '=', id).orderBy('seen_at', 'desc').execute(),
@@ -157,7 +157,7 @@ function playersOf(db: Queries, id: string, removed: boolean) {
     .where('removed', '=', Number(removed));
 }
 
-/** Never one who was removed, who could then come back. */
+/** Deletes the oldest visitors beyond the limit, but never a removed player, who could then come back. */
 async function forgetOldVisitors(db: Queries, id: string): Promise<void> {
   await db
     .deleteFrom('visitors')

@@ -17,12 +17,12 @@ type Row = Insertable<Tables['checkpoints']>;
 export class Checkpoints {
   constructor(private readonly database: Database) {}
 
-  /** Newest first. */
+  /** Lists a world's checkpoints, newest first. */
   async list(id: string): Promise<Checkpoint[]> {
     return (await this.database.read((db) => rowsOf(db, id))).map(describe);
   }
 
-  /** Of what is stored now. One without a name makes room for itself, so it is never refused. */
+  /** Saves what is stored now as a checkpoint. An unnamed one displaces older unnamed ones, so it is never refused. */
   async keep(id: string, name: string | null, { beforeRestore = false } = {}): Promise<Checkpoint> {
     const copy = wholeCopy(id, await readWorld(this.database, id));
     const row = { ...packCheckpoint(this.database, id, name, copy), before_restore: Number(beforeRestore) };
@@ -66,7 +66,7 @@ export async function insertCheckpoint(db: Queries, row: Row): Promise<void> {
   await db.insertInto('checkpoints').values(row).execute();
 }
 
-/** Whether this very checkpoint was kept before. */
+/** Whether the world already has a checkpoint of this name and size. */
 export async function hasDuplicate(db: Queries, { world_id, name, bytes }: Row): Promise<boolean> {
   return (await rowsOf(db, world_id)).some((row) => row.name === name && row.bytes === bytes);
 }
@@ -76,7 +76,7 @@ export async function isCheckpointDue(db: Queries, id: string): Promise<boolean>
   return !(await rowsOf(db, id)).some((row) => row.name === null && row.created_at > sinceMs);
 }
 
-/** Drops automatic ones until the limits hold, but never the newest. */
+/** Drops automatic checkpoints until the limits hold, but never the newest. */
 export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
   const rows = await rowsOf(db, id);
   const automatic = rows.filter(({ name }) => name === null);
@@ -91,7 +91,7 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
   }
 }
 
-/** Which limit the named checkpoints that are there break, if any. */
+/** Returns the message for the limit that a world's named checkpoints exceed, or null. */
 export async function whyNoNamedCheckpoint(db: Queries, id: string): Promise<string | null> {
   const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
   const { named: max, bytes } = LIMITS.checkpoints;

@@ -33,14 +33,14 @@ import { encodeRecord } from './records';
 
 export const LEASE_MS = 6000;
 
-/** The checkpoint of what could still be read of a world with a damaged log. */
+/** The name of the checkpoint that holds what could still be read of a world with a damaged log. */
 export const BEFORE_THE_DAMAGE = 'Up to the damaged edit';
 
 /** The sole right to write a world. The epoch enforces it; the lease only tells others when to take over. */
 export interface Claim extends StoredWorld {
   /** Extends the lease. It rejects with `LostWorld`. */
   renew(): Promise<WorldAccess>;
-  /** Starts the world anew from a snapshot. No fall-back crosses it. */
+  /** Replaces the world with a snapshot. Older snapshots and the log are deleted, so recovery never falls back to them. */
   replace(snapshot: StoredSnapshot): Promise<void>;
   /** Ends the lease, and never rejects. */
   release(): Promise<void>;
@@ -48,7 +48,7 @@ export interface Claim extends StoredWorld {
 
 export interface ClaimOptions {
   holder: string;
-  /** Whether to take the world while another's lease lasts. */
+  /** Whether to take the world even while another holder's lease lasts. */
   force: boolean;
 }
 
@@ -93,8 +93,9 @@ function leaseEnd({ nowMs }: Database) {
 }
 
 /**
- * Each write sends its bulk first and passes the fence after. PostgreSQL times out a client that is idle, but
- * not one that was paused halfway through a long message, so that one must not hold the world's row yet.
+ * Writes to a world for one epoch. Each write sends its large data first, and checks the epoch (the fence) after.
+ * PostgreSQL times out an idle client, but not one that was paused halfway through a long message, so such a client
+ * must not hold the lock on the world's row yet.
  */
 class Writer {
   private isReleased = false;
@@ -129,7 +130,7 @@ class Writer {
     try {
       return await this.write(async (db) => {
         await this.fence(db);
-        // One that was under way at the release must not take the lease again.
+        // A renewal that was in progress during the release must not take the lease again.
         if (!this.isReleased) await this.row(db).set('lease_until', leaseEnd(this.database)).execute();
         return readAccess(db, this.id);
       });
@@ -158,7 +159,7 @@ class Writer {
       );
   }
 
-  /** Puts damaged snapshots out of a save's reach, and offers the owner what a damaged log leaves. */
+  /** Quarantines damaged snapshots, so that no save deletes them, and keeps what a damaged log leaves as a checkpoint. */
   async handleDamage({ copy, damage, skipped }: ReadResult): Promise<void> {
     if (!copy) return;
     if (damage) {
@@ -176,7 +177,7 @@ class Writer {
     });
   }
 
-  /** Apart from the save, which must not fail for want of room for this. */
+  /** This is a transaction of its own, so that the save does not fail if the disk has no room for the checkpoint. */
   private async keepCheckpoint(snapshot: StoredSnapshot): Promise<void> {
     const row = packCheckpoint(this.database, this.id, null, { snapshot, log: [] });
     await this.write(async (db) => {
@@ -195,7 +196,10 @@ class Writer {
     return db.updateTable('worlds').where('id', '=', this.id).where('epoch', '=', this.epoch);
   }
 
-  /** An update and not a read, so that no claim can come between this and the commit. */
+  /**
+   * Throws `LostWorld` if the epoch has changed. It updates the row to lock it, so no claim can come before the
+   * commit.
+   */
   private async fence(db: Queries, columns: { logged_seq?: number } = {}): Promise<void> {
     const { numUpdatedRows } = await this.row(db)
       .set({ epoch: this.epoch, ...columns })
@@ -218,7 +222,7 @@ class Writer {
     } catch (cause) {
       if (cause instanceof LostWorld) throw cause;
       if (cause instanceof UnknownOutcome) throw new LostWorld(cause.message, { cause });
-      // Before the fence, a lost world shows as a key that is taken or a connection that was ended.
+      // Before the fence, a lost world shows up as a duplicate key or a closed connection.
       throw (await this.isSuperseded()) ? lost() : cause;
     }
   }

@@ -4,12 +4,15 @@ import { sql } from 'kysely';
 import { lockWorld } from './contents';
 import type { Database } from './database/database';
 
-/** Without 0, 1, I, L and O, which handwriting confuses. Eight of them make 39 bits. */
+/**
+ * The characters of a join code. 0, 1, I, L and O are left out, as handwriting confuses them. Eight characters make
+ * 39 bits.
+ */
 const ALPHABET = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
 const LENGTH = 8;
 const WELL_FORMED = new RegExp(`^[${ALPHABET}]{${LENGTH}}$`);
 
-/** Short codes that stand for a link for a while. A world has at most one. */
+/** Join codes, which stand for a share link for a limited time. A world has at most one. */
 export class Codes {
   constructor(private readonly database: Database) {}
 

@@ -1,4 +1,4 @@
-/** A world's snapshots and log: reading them, falling back, and replacing them. */
+/** Reads and writes a world's snapshots and log, and falls back to an older snapshot if the newest is damaged. */
 import type { LogEntry, StoredSnapshot, WorldCopy } from '@spillway/shared/sync/log/journal';
 import { sql } from 'kysely';
 import { warn } from '../log';
@@ -11,23 +11,26 @@ import { decodeRecord, encodeRecord, isIntact } from './records';
 
 export interface Contents {
   name: string;
-  /** Newest first. */
+  /** The snapshots, newest first. */
   snapshots: { id: string; seq: number; body: StoredBytes }[];
-  /** Oldest first. */
+  /** The log's entries, oldest first. */
   log: { seq: number; body: StoredBytes }[];
   /** The frame that the log must reach, unless a snapshot covers it. */
   loggedSeq: number;
 }
 
-/** Most frames have no entry, so each names the one before it, or 0, by which a missing row shows. */
+/**
+ * A stored log entry. Most frames have none, so `after` names the previous entry's frame, or 0, which reveals a
+ * missing row.
+ */
 type ChainedEntry = LogEntry & { after: number };
 
 export interface ReadResult {
-  /** As far as it can be read. */
+  /** The world, as far as it can be read. */
   copy?: WorldCopy;
-  /** Why that is not the whole world. */
+  /** Why `copy` is not the whole world. */
   damage?: DamagedWorld;
-  /** The ids of the damaged snapshots that were passed over. */
+  /** The ids of the damaged snapshots that were skipped. */
   skipped: string[];
 }
 
@@ -50,7 +53,7 @@ export async function readWorld(database: Database, id: string): Promise<ReadRes
   return stored;
 }
 
-/** Goes back only as far as the first snapshot that is intact. */
+/** Reads the snapshots, newest first, up to the first that is intact, and the log after that one. */
 export async function readContents(db: Queries, id: string): Promise<Contents> {
   const world = await db
     .selectFrom('worlds')
@@ -107,7 +110,7 @@ export function decodeContents({ name, snapshots, log, loggedSeq }: Contents): R
   return { skipped };
 }
 
-/** The world up to its last stored edit, or `DamagedWorld`. Either way, damage is logged. */
+/** Returns the world up to its last stored edit, or throws `DamagedWorld`. Any damage is logged. */
 export function wholeCopy(id: string, { copy, damage, skipped }: ReadResult): WorldCopy {
   if (!copy || damage) {
     const error = damage ?? new DamagedWorld('all its snapshots are damaged');
@@ -135,7 +138,7 @@ export async function insertEntry(db: Queries, id: string, entry: LogEntry, afte
   await db.insertInto('log').values({ world_id: id, seq: entry.seq, body }).execute();
 }
 
-/** Records where the log ends. It takes the world's row until the commit. */
+/** Records where the log ends. This locks the world's row until the commit. */
 export async function markLogEnd(db: Queries, id: string, seq: number): Promise<void> {
   await db.updateTable('worlds').set({ logged_seq: seq }).where('id', '=', id).execute();
 }
@@ -152,14 +155,17 @@ export async function compact(db: Queries, id: string): Promise<void> {
     .execute();
 }
 
-/** Leaves nothing that a fall-back could reach. */
+/** Deletes the log and all other snapshots, so that recovery cannot fall back to them. */
 export async function dropAllBut(db: Queries, id: string, snapshotId: string): Promise<void> {
   await db.deleteFrom('snapshots').where('world_id', '=', id).where('id', '!=', snapshotId).execute();
   await db.deleteFrom('log').where('world_id', '=', id).execute();
   await markLogEnd(db, id, 0);
 }
 
-/** Moves rows to where no compaction reaches them: the snapshots with these ids, or else all of a table. */
+/**
+ * Moves rows to the `damaged` table, where compaction leaves them: the snapshots with these ids, or else all the
+ * world's.
+ */
 export async function quarantine(
   db: Queries,
   id: string,
@@ -173,7 +179,7 @@ export async function quarantine(
   await sql`delete from ${rows}`.execute(db);
 }
 
-/** Holds the world's row until the commit, so that changes to one world take turns. */
+/** Locks the world's row until the commit, so that changes to one world run one at a time. */
 export async function lockWorld(db: Queries, id: string): Promise<void> {
   const { numUpdatedRows } = await db
     .updateTable('worlds')

@@ -6,7 +6,7 @@ export function newId(): string {
 
 export const SECRET_BYTES = 16;
 
-/** Hex, because a link that ends in "-" or "_" loses it in chat programs. */
+/** A secret is in hex, because chat programs drop a "-" or "_" from the end of a URL. */
 export function newSecret(): string {
   return randomBytes(SECRET_BYTES).toString('hex');
 }
@@ -15,7 +15,7 @@ export function isSecret(text: string): boolean {
   return text.length === 2 * SECRET_BYTES && isHex(text);
 }
 
-/** Asked before a look-up, as PostgreSQL answers some text with an error and not with no row. */
+/** Check this before a look-up, as PostgreSQL answers some text with an error and not with an empty result. */
 export function isHex(text: string): boolean {
   return /^[0-9a-f]+$/.test(text);
 }

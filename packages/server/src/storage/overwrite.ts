@@ -16,7 +16,10 @@ import { encodeRecord } from './records';
 
 const BEFORE_OVERWRITING = 'Before the host restored it';
 
-/** One transaction, so a room that reopens at once finds the old world or the new one, and no edit falls between. */
+/**
+ * Overwrites a world in one transaction, so a room that reopens at once finds the old or the new one, and no edit is
+ * lost between.
+ */
 export function overwriteWorld(
   database: Database,
   id: string,
@@ -33,7 +36,8 @@ export function overwriteWorld(
     if (!world) throw new MissingWorld();
     await keepCurrentState(database, db, id);
     const lastRestore: Restore = { epoch: world.epoch, what: 'all', by };
-    // Every restore raises the epoch, so this is past any era that a player knows, even if no snapshot tells it.
+    // Every restore raises the epoch, so this era is later than any that a player knows, even if no snapshot can be
+    // read.
     const body = encodeRecord({ ...snapshot, era: world.epoch, lastRestore });
     const snapshotId = await insertSnapshot(db, id, { seq: snapshot.seq, body, atMs: database.stampMs() });
     await dropAllBut(db, id, snapshotId);

@@ -5,13 +5,13 @@ import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import type { StoredBytes } from './database/schema';
 
-/** Rises with any change to what is stored. Format 2 only adds commands and optional fields, so format 1 reads as it is. */
+/** The version rises with any change to what is stored. Format 2 only adds commands and optional fields to format 1. */
 const FORMAT_VERSION = 2;
 const CHECKSUM_BYTES = 4;
 
 interface Envelope<Content> {
   format: number;
-  /** The arithmetic that it was written under. Any opens, as stored water is only amounts and flows. */
+  /** The rules version that wrote the record. Any version opens, as stored water is only amounts and flows. */
   rules: number;
   content: Content;
 }
@@ -34,11 +34,11 @@ export function isIntact(bytes: StoredBytes): boolean {
   return record.length > CHECKSUM_BYTES && record.readUInt32BE() === crc32(record.subarray(CHECKSUM_BYTES));
 }
 
-/** Undefined if it is damaged. */
+/** Returns a record's content, or undefined if the record is damaged. */
 export function decodeRecord<Content>(bytes: StoredBytes): Content | undefined {
   if (!isIntact(bytes)) return undefined;
   const { buffer, byteOffset, length } = asBuffer(bytes).subarray(CHECKSUM_BYTES);
-  // Out of a Buffer would come Buffers, whose `slice` makes no copy.
+  // Unpacking a Buffer would give Buffers, whose `slice` makes no copy, so a plain array is passed.
   const { format, content } = unpack(new Uint8Array(buffer, byteOffset, length)) as Envelope<Content>;
   if (format > FORMAT_VERSION) {
     throw new Refusal(`This is stored in format ${format}, which needs a newer version of Spillway.`);

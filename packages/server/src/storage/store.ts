@@ -22,11 +22,11 @@ export { type Claim, LEASE_MS } from './claim';
 export { DamagedWorld, MissingWorld } from './database/failures';
 
 export interface WorldListing extends NewWorld {
-  /** ISO 8601. */
+  /** When the world was made, in ISO 8601. */
   createdAt: string;
-  /** Of its newest snapshot. */
+  /** When the newest snapshot was stored, in ISO 8601. */
   savedAt: string;
-  /** Whether a server holds its lease. */
+  /** Whether a server holds the world's lease. */
   isOpen: boolean;
 }
 
@@ -45,14 +45,14 @@ export class Store {
     this.checkpoints = new Checkpoints(database);
   }
 
-  /** A string is a data folder, or the URL of a PostgreSQL database. */
+  /** Opens a store. A string is a data folder, or the URL of a PostgreSQL database. */
   static async open(location: string | DatabaseLocation): Promise<Store> {
     if (typeof location === 'string')
       location = { data: location, database: isPostgresUrl(location) ? location : undefined };
     return new Store(await Database.open(location));
   }
 
-  /** A data folder has only one server, and a server must be able to write. A full disk is only logged. */
+  /** Opens a store for a server: it locks the data folder, and checks that it can write. A full disk is only logged. */
   static async openToServe(location: DatabaseLocation): Promise<Store> {
     const unlock = location.database ? undefined : await lockDataFolder(location.data);
     const database = await Database.open(location).catch((error: unknown) => {
@@ -96,7 +96,7 @@ export class Store {
     return this.database.change(id, 1, this.insertion(id, snapshot, name));
   }
 
-  /** Gives an empty database a world. Of several processes that start at once, one does. */
+  /** Adds a world if the database has none. If several processes start at once, only one adds it. */
   async addFirst(generate: () => Simulation): Promise<void> {
     if ((await this.count()) > 0) return;
     const id = newId();
@@ -112,7 +112,7 @@ export class Store {
     });
   }
 
-  /** Oldest first. */
+  /** Lists the worlds, oldest first. */
   list(): Promise<WorldListing[]> {
     return this.database.read(async (db) => {
       const worlds = await db
@@ -152,7 +152,7 @@ export class Store {
     return worlds;
   }
 
-  /** With its checkpoints, links and visitors. Its writer's next write fails. */
+  /** Deletes a world with its checkpoints, links and visitors. Its writer's next write fails. */
   async remove(id: string): Promise<void> {
     await this.database.reclaim(async (db) => {
       await db.deleteFrom('worlds').where('id', '=', id).execute();
@@ -160,13 +160,13 @@ export class Store {
     });
   }
 
-  /** Reads a world up to its last stored edit, and leaves its writer be. */
+  /** Reads a world up to its last stored edit, without disturbing its writer. */
   async copyOf(id: string): Promise<WorldCopy> {
     return wholeCopy(id, await readWorld(this.database, id));
   }
 
   /**
-   * Reads a world and becomes its only writer. Unless forced, it gives null while another's lease lasts.
+   * Reads a world and becomes its only writer. Unless forced, it resolves to null while another holder's lease lasts.
    * It rejects with `DamagedWorld` or `MissingWorld`, and then holds nothing.
    */
   claim(id: string, options: ClaimOptions): Promise<Claim | null> {
@@ -174,14 +174,14 @@ export class Store {
   }
 
   /**
-   * Puts a copy in a world's place with no claim, and fences its writer. It is how a checkpoint is restored after
-   * `DamagedWorld`. What was there is kept: as a checkpoint if it opens, and else among the damaged records.
+   * Replaces a world with a copy, with no claim, and fences off its writer. This is how a checkpoint is restored
+   * after `DamagedWorld`. The old state is kept: as a checkpoint if it opens, and else among the damaged records.
    */
   overwrite(id: string, copy: WorldCopy, by: Restore['by'] = 'host'): Promise<void> {
     return overwriteWorld(this.database, id, copy, by);
   }
 
-  /** While its lease lasts. */
+  /** Returns the name of a world's holder, or null if no lease is in force. */
   async holderOf(id: string): Promise<string | null> {
     const world = await this.database.read((db) =>
       db
@@ -215,7 +215,7 @@ export class Store {
       .catch((error: unknown) => warn("Could not store the server's address", error));
   }
 
-  /** Encodes a new world now, so that the transaction which inserts it is short. */
+  /** Returns a function that inserts a new world. The world is encoded beforehand, so that the transaction is short. */
   private insertion(
     id: string,
     snapshot: StoredSnapshot,

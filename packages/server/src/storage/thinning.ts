@@ -1,9 +1,9 @@
-/** The newest are what an owner reaches for after a mishap. */
+/** How many of the newest checkpoints are never dropped. An owner needs these most after an accident. */
 const KEEP_NEWEST = 4;
 
 /**
- * Of times sorted newest first, the index of the one that would be missed least: it leaves the smallest gap for
- * its age. So gaps grow with age, and the oldest goes only when no other can.
+ * Takes times sorted newest first, and returns the index of the one whose removal leaves the smallest gap for its
+ * age. So gaps grow with age, and the oldest goes only when no other can.
  */
 export function indexToDrop(timesMs: number[]): number {
   let [best, smallest] = [timesMs.length - 1, Infinity];

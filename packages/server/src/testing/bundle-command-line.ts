@@ -11,7 +11,7 @@ declare module 'vitest' {
 }
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {
-  // Inside the repository, where the bundle finds its dependencies.
+  // The bundle goes inside the repository, where it finds its dependencies.
   const parent = join(project.config.root, 'build');
   await mkdir(parent, { recursive: true });
   const outdir = await mkdtemp(join(parent, 'command-line-'));

@@ -5,7 +5,7 @@ import { until } from './fixtures';
 
 export interface Run {
   child: ChildProcess;
-  /** So far. */
+  /** What the process has printed so far. */
   output: { stdout: string; stderr: string };
   finished: Promise<{ code: number | null; stdout: string; stderr: string }>;
 }
@@ -19,7 +19,7 @@ export function spillwayWith(variables: Record<string, string>, ...args: string[
   return follow(spawn(process.execPath, [inject('commandLine'), ...args], { env }));
 }
 
-/** The system lets no file grow past `bytes`. POSIX counts that limit in blocks of 512. */
+/** Runs the command line with no file allowed to grow past `bytes`. POSIX counts that limit in blocks of 512. */
 export function spillwayUnderFileLimit(bytes: number, ...args: string[]): Run {
   const script = `ulimit -f ${bytes / 512} && exec "$@"`;
   return follow(spawn('sh', ['-c', script, 'sh', process.execPath, inject('commandLine'), ...args]));

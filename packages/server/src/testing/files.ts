@@ -1,4 +1,4 @@
-/** Files as users bring them, and jobs with no thread. */
+/** Sample files to import, and a job runner that uses no thread. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writePng } from '@spillway/shared/testing/png';
@@ -6,7 +6,7 @@ import type { JobRunner } from '../jobs/job-runner';
 import { runJob } from '../jobs/jobs';
 import { temporaryFolder } from './fixtures';
 
-/** Saves the second that a worker takes to start from source. */
+/** Runs jobs in this thread, which saves the second that a worker takes to start from source. */
 export const IN_PROCESS = { run: (name, ...input) => runJob({ name, input }) } as JobRunner;
 
 export function fileOf(name: string, content: Uint8Array | string): string {
@@ -15,7 +15,7 @@ export function fileOf(name: string, content: Uint8Array | string): string {
   return file;
 }
 
-/** 64 × 20 pixels, each as bright as it is far from the left. */
+/** A PNG of 64 × 20 pixels, each as bright as it is far from the left. */
 export function rampPng(): Uint8Array {
   return writePng({ width: 64, height: 20, depth: 8, pixel: (x) => [x] });
 }

@@ -14,7 +14,7 @@ export function temporaryFolder(): string {
   return folder;
 }
 
-/** On loopback, and by default on a free port with a folder of its own. */
+/** Starts a server on loopback, by default on a free port with a folder of its own. */
 export async function testServer({
   port = 0,
   data = temporaryFolder(),

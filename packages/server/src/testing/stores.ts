@@ -28,7 +28,7 @@ export async function askPostgres(statement: string): Promise<void> {
   await client.query(statement).finally(() => client.end());
 }
 
-/** An empty one. Its folder is there for files either way. */
+/** Makes an empty database. It has a data folder even with PostgreSQL, for tests that write files. */
 export async function testLocation(): Promise<DatabaseLocation> {
   if (!POSTGRES) return sqliteLocation();
   const name = `spillway_${randomBytes(6).toString('hex')}`;
@@ -56,7 +56,7 @@ export async function forceClaim(store: Store, id: string, holder = 'test'): Pro
 
 const IMAGE = takeImage(scene([16, 16, 16]));
 
-/** `ballast` is a number of bytes that make it larger, and that no database can compress. */
+/** `paddingBytes` makes the snapshot larger with random bytes, which no database can compress. */
 export function snapshotAt(seq: number, paddingBytes = 0): StoredSnapshot {
   const land = paddingBytes > 0 ? [...IMAGE.land, new Uint8Array(randomBytes(paddingBytes))] : IMAGE.land;
   return { seq, image: { ...IMAGE, land }, counters: [['s', seq]] };
@@ -67,7 +67,7 @@ export function entryAt(seq: number): LogEntry {
   return { seq, tick: 0, edits: [edit] };
 }
 
-/** A number is a log entry, and one in brackets a snapshot. */
+/** Writes to a claim's journal. A number appends a log entry, and a number in brackets saves a snapshot. */
 export async function play({ journal }: Claim, ...writes: (number | [number])[]): Promise<void> {
   for (const write of writes) {
     await (Array.isArray(write) ? journal.save(snapshotAt(write[0])) : journal.append(entryAt(write)));
@@ -80,7 +80,7 @@ export async function framesOf(store: Store, id: string): Promise<(number | [num
   return [[snapshot.seq], ...log.map(({ seq }) => seq)];
 }
 
-/** Goes behind the store's back. */
+/** Runs raw SQL, bypassing the store. */
 export async function query<Row>({ database }: Store, statement: string): Promise<Row[]> {
   return (await database.write((db) => sql.raw<Row>(statement).execute(db))).rows;
 }

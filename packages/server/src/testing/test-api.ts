@@ -19,21 +19,21 @@ import { SMALL_WORLD, temporaryFolder } from './fixtures';
 
 export interface Ask {
   secret?: string;
-  /** Bytes and text go as they are, and anything else as JSON. */
+  /** Bytes and text are sent as they are, and anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
-  /** The address that the routes take it to come from. */
+  /** The client address that the routes see. */
   from?: string;
 }
 
 export interface Answer<Body> {
   status: number;
   headers: Headers;
-  /** Bytes, unless it is JSON. */
+  /** The parsed JSON, or else the bytes. */
   body: Body & { error?: string };
 }
 
-/** `route` is such as "POST /worlds". */
+/** Sends a request. `route` is a method and a path, such as "POST /worlds". */
 export type Asker = <Body = object>(route: string, ask?: Ask) => Promise<Answer<Body>>;
 
 export function askerAt(url: string): Asker {
@@ -54,12 +54,12 @@ export function askerAt(url: string): Asker {
   };
 }
 
-/** For comparing with a status and a pattern. */
+/** Returns a response's status and error text, for comparing with a status and a pattern. */
 export function outcomeOf({ status, body }: Answer<object>): [number, string | undefined] {
   return [status, body.error];
 }
 
-/** Its terrains are small, so that a test can make a hundred. */
+/** A job runner whose terrains are small, so that a test can make a hundred. */
 export const SMALL_JOBS = {
   run: (name, ...input) =>
     runJob({

@@ -37,7 +37,7 @@ export const restoreCommand = storeCommand('restore')
     restore(file, flags, (line) => console.error(printable(line))),
   );
 
-/** The whole file is read first, so nothing changes if it is damaged or a world is in the way. */
+/** Restores a backup. The whole file is read first, so nothing changes if it is damaged or conflicts with a world. */
 export async function restore(
   file: string,
   flags: RestoreFlags,

@@ -56,7 +56,7 @@ function shapeOf(flags: Flags): Pick<HeightmapOptions, 'metres' | 'planet'> {
   return { metres: trueMetres(flags) };
 }
 
-/** What was taken for granted, so that a wrong guess is seen. */
+/** Says what was assumed about the map, so that the user can see a wrong guess. */
 function describePlanet(map: Heightmap, options: PlanetMapOptions, givenSea?: number): string {
   const { seaLevel, metresPerValue, depth } = planPlanetMap(map, options, givenSea, () => earthlikeSea(map));
   const [low, high] = [

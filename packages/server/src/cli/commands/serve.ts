@@ -18,9 +18,9 @@ export const serveCommand = new Command('serve')
     const { options, printLinks = mayPrintLinks(options) } = readFlags(flags, process.env);
     const server = await serve(options);
     const { store } = server;
-    // Whoever read the output may go away, and the players should not notice.
+    // The program that reads the output may exit, which must not stop the server.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-    // Colyseus loads a monitoring library that would log these and carry on.
+    // Colyseus loads a monitoring library that would log unhandled rejections in its own way and carry on.
     process.on('unhandledRejection', (error) => warn('Unexpected error', error));
     stopOnSignals(server);
 
@@ -32,7 +32,7 @@ export const serveCommand = new Command('serve')
   });
 for (const flag of serveFlags) serveCommand.addOption(flag);
 
-/** A mistyped command ends up here, in the default one. A word is not quoted, as it may be part of a key. */
+/** A mistyped command ends up in `serve`, the default. The message quotes no unknown word, as it may be part of a key. */
 function refuseStrayWords({ args, parent }: Command): void {
   if (args.length === 0) return;
   const commands = parent?.commands.map((command) => command.name()) ?? [];
@@ -46,7 +46,7 @@ function refuseStrayWords({ args, parent }: Command): void {
 function stopOnSignals(server: RunningServer): void {
   let stopping = false;
   const stop = async (signal: string): Promise<void> => {
-    // A second signal means no hurry: under npm, one Ctrl+C arrives twice.
+    // A second signal does not force an exit, because under npm one Ctrl+C arrives twice.
     if (stopping) return;
     stopping = true;
     log.info({ signal }, 'Stopping');

@@ -1,4 +1,4 @@
-/** The guards. Every route names at least one, right after its path: `anyone`, `needs(role)` or `needsHost`. */
+/** The route guards. Every route names at least one, right after its path: `anyone`, `needs(role)` or `needsHost`. */
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { hasRole, type Role } from '@spillway/shared/sync/protocol/access';
 import type { Context, MiddlewareHandler } from 'hono';
@@ -8,12 +8,12 @@ import { textOf } from '../transfer/body';
 import { networkOf } from './network';
 import { refuseDnsRebinding } from './origin';
 
-/** The link that a request came with. */
+/** The share link that authorises a request. */
 export interface LinkAuth {
   worldId: string;
   role: Role;
   secret: string;
-  /** What rates and the queue know the link by. It stays the same when the link is replaced. */
+  /** The link's key in the rate limits and the job queue. It stays the same when the link is replaced. */
   link: string;
 }
 
@@ -30,7 +30,7 @@ export function needs(minRole: Role, services: Services): MiddlewareHandler<With
   return async (c, next) => {
     const secret = /^Bearer +(\S{1,200})$/i.exec(c.req.header('Authorization') ?? '')?.[1];
     if (!secret) throw new HttpError(401, 'This needs the link of a world.');
-    // First, or a request that held back its body would still act after its link was revoked.
+    // The body is read first. Otherwise a request that delayed its body could still act after its link was revoked.
     await textOf(c);
     const { worldId, role } = await findLink(secret, services);
     if (!hasRole(role, minRole)) {
@@ -60,7 +60,7 @@ export function deadLink(secret: string, { endedLinks }: Services): HttpError {
   return new HttpError(404, endedLinks.get(secret) ?? UNKNOWN_LINK);
 }
 
-/** Waits for a turn at the jobs. A link that was revoked meanwhile gets nothing done. */
+/** Runs `work` in the job queue. The link is checked again when its turn comes, as it may have been revoked meanwhile. */
 export function inTurn<Result>(
   c: Context<WithLinkAuth>,
   services: Services,
@@ -74,7 +74,7 @@ export function inTurn<Result>(
   });
 }
 
-/** For the routes that make worlds: the host key, if the server has one. */
+/** Guards the routes that make worlds. It asks for the host key, if the server has one. */
 export function needsHost(services: Services): MiddlewareHandler {
   return async (c, next) => {
     if (services.hostKey) checkHostKey(c, services.hostKey, services);
@@ -93,7 +93,7 @@ function checkHostKey(c: Context, hostKey: string, { rates, addressOf }: Service
   refund();
 }
 
-/** In constant time. Digests have one length, so the time tells nothing of the secret's length either. */
+/** Compares in constant time. All digests have one length, so the time does not reveal the secret's length either. */
 export function isSameSecret(given: string, expected: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(given), digest(expected));

@@ -1,10 +1,13 @@
 import { isIPv6 } from 'node:net';
 
-/** What an address is counted as. One subscriber has a whole /64 of IPv6, so that is one address. */
+/**
+ * The key under which an address is rate-limited. One subscriber has a whole /64 of IPv6, so that counts as one
+ * address.
+ */
 export function networkOf(address: string): string {
   const [bare] = address.split('%');
   if (!isIPv6(bare)) return address.slice(0, 64);
-  // A URL spells an address in one way: in lower case, and with any IPv4 part in hex.
+  // A URL normalises an address: to lower case, and with any IPv4 part in hex.
   const halves = new URL(`http://[${bare}]`).hostname.slice(1, -1).split('::');
   const [head, tail = []] = halves.map((half) => (half ? half.split(':') : []));
   const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];

@@ -1,4 +1,4 @@
-/** Keeps other sites' pages out. The server sends no CORS headers, but a browser sends a plain POST without asking. */
+/** Refuses requests from other sites' pages. The server sends no CORS headers, but a plain POST needs no preflight. */
 import { isIP } from 'node:net';
 import type { Context, MiddlewareHandler } from 'hono';
 import { isLoopback } from '../../network';
@@ -17,12 +17,13 @@ export function sameOriginOnly(options: ApiOptions): MiddlewareHandler {
 
 function isForeign(c: Context, { publicUrl }: ApiOptions): boolean {
   const site = c.req.header('Sec-Fetch-Site');
-  // Another port of localhost is "same-site".
+  // "same-site" is not enough, as it includes other ports of localhost.
   if (site) return site !== 'same-origin' && site !== 'none';
   // To an insecure origin a browser sends only Origin, and a script sends neither.
   const origin = c.req.header('Origin');
   if (!origin) return false;
-  // Another origin could send these only after a preflight, which fails. They hold behind a proxy that changes Host.
+  // Another origin could send these headers only after a preflight, which fails. This also works if a proxy changes
+  // Host.
   const isJson = /^application\/json\s*(;|$)/i.test(c.req.header('Content-Type') ?? '');
   if (isJson || c.req.header('Authorization') || c.req.header('X-Host-Key')) return false;
   const ours = [new URL(c.req.url).host, c.req.header('X-Forwarded-Host'), urlOf(publicUrl())?.host];
@@ -31,8 +32,8 @@ function isForeign(c: Context, { publicUrl }: ApiOptions): boolean {
 }
 
 /**
- * A site can point its own name at 127.0.0.1, and then its page has this server's origin (DNS rebinding).
- * What gives it away is a public name over plain HTTP, in a browser on the server's own machine.
+ * A site can point its own name at 127.0.0.1, which gives its page this server's origin (DNS rebinding). The sign of
+ * that is a public name over plain HTTP, from a browser on the server's own machine.
  */
 export function refuseDnsRebinding(c: Context, { addressOf, publicUrl }: ApiOptions): void {
   const origin = urlOf(c.req.header('Origin'));

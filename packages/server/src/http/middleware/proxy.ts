@@ -1,4 +1,4 @@
-/** What a request means once it may have come through a reverse proxy. */
+/** Reads the path, address and origin of a request that may have come through a reverse proxy. */
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { isLoopback } from '../../network';
@@ -16,7 +16,10 @@ export function withoutPrefix(target: string, prefix: string): string {
   return rest === '' || rest.startsWith('?') ? `/${rest}` : path;
 }
 
-/** Each trusted proxy adds its client to the end of X-Forwarded-For. What stands before, anyone can write. */
+/**
+ * The client's address. Each trusted proxy appends its client to X-Forwarded-For, and anyone can forge earlier
+ * entries.
+ */
 export function clientAddress({ headers, socket }: Request, proxies: number): string {
   const peer = socket.remoteAddress ?? '';
   const forwarded = listIn(headers['x-forwarded-for']);
@@ -26,7 +29,7 @@ export function clientAddress({ headers, socket }: Request, proxies: number): st
   return (isIP(address) ? address : peer).replace(/^::ffff:(?=\d+\.)/i, '');
 }
 
-/** Whether it was made on this machine, and not passed on by a proxy there. */
+/** Whether a request was made on this machine, and not passed on by a proxy that runs here. */
 export function isLocalRequest({ headers, socket }: Request): boolean {
   return (
     isLoopback(socket.remoteAddress ?? '') &&
@@ -47,7 +50,7 @@ export function isOwnOrigin(
   // A page cannot set a socket's headers, so X-Forwarded-Host needs no trust.
   return [...listIn(headers.host), ...listIn(headers['x-forwarded-host'])].some((host) => {
     const asked = parseUrl(`${origin.protocol}//${host}`);
-    // nginx's $host has no port, and in a cluster the page may be from another process's.
+    // nginx's $host has no port, and in a cluster the page may come from the port of another process.
     const anyPort = redis !== undefined || !/:\d+$/.test(host);
     return asked?.hostname === origin.hostname && (anyPort || asked.port === origin.port);
   });

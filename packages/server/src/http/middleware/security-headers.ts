@@ -17,9 +17,9 @@ export function securityHeaders(inlineScripts: string[], clustered: boolean): Mi
     },
     xFrameOptions: 'DENY',
     permissionsPolicy: { camera: [], microphone: [], geolocation: [] },
-    // It would bind every other site on the host's name, so it is the host's to set, in the proxy.
+    // HSTS would bind every other site on the same name, so the host sets it, in the proxy.
     strictTransportSecurity: false,
-    // Browsers complain of these two on plain http.
+    // Browsers warn about these two headers on plain http.
     crossOriginOpenerPolicy: false,
     originAgentCluster: false,
   });

@@ -47,7 +47,7 @@ export function createApi(options: ApiOptions): Hono {
   return api;
 }
 
-/** A world that is deleted under a request makes it fail in many ways, which all have one meaning. */
+/** A request fails in many ways if its world is deleted meanwhile. This turns all of them into the dead link's error. */
 async function causeOf(error: Error, c: Context, services: Services): Promise<Error> {
   const auth = c.get('auth') as LinkAuth | undefined;
   if (!auth || error instanceof HttpError) return error;

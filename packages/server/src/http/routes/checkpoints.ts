@@ -17,7 +17,8 @@ const restoreSchema = z.strictObject({ what: z.enum(['all', 'water']) });
 
 export function checkpointRoutes(services: Services): Hono {
   const { store, directory, rates } = services;
-  // Each holds a whole world in memory. They have a queue of their own, so that none waits for an import.
+  // Saving a checkpoint holds a whole world in memory. Saves have a queue of their own, so that none waits for an
+  // import.
   const saveQueue = new FairQueue();
   return new Hono()
     .get('/world/checkpoints', needs('owner', services), async (c) =>
@@ -64,7 +65,7 @@ async function restore(
   services: Services,
 ): Promise<void> {
   const { store, directory, jobs } = services;
-  // Before the claim, so that a wrong id sends nobody out of the room.
+  // The checkpoint is read before the claim, so that a wrong id disconnects nobody.
   const checkpoint = await readCheckpoint(worldId, id, services);
   try {
     await directory.withClaim(worldId, async (claim) => {

@@ -24,7 +24,7 @@ import { joinRaw, type RawClient, requestSeat, reserveSeat, takeSeat } from '../
 import { type TestApi, testApi } from '../../testing/test-api';
 import { publicIdOf } from './join';
 
-/** Who may send it: anybody with a seat, or those whom nothing bars from that kind. */
+/** Who may send a message: anybody with a seat, or only those who have that kind of permission. */
 type Kind = 'seat' | 'ping' | 'chat' | 'build' | 'water' | 'moderate';
 
 const SUBJECT = { player: 'the-subject', name: 'Subject' };
@@ -37,13 +37,13 @@ const [STAMP] = stampCommands(
   generateWorld(SMALL_WORLD).grid,
 );
 
-/** It takes no voxel, so it finds what it expects in any world. */
+/** This move takes no voxel, so it is valid in any world. */
 const MOVE = setDown(generateWorld(SMALL_WORLD), {
   ...{ tool: 'move', at: STAMP.at, to: STAMP.at, size: STAMP.size },
   ...{ mask: deflateSync(Uint8Array.of(0)), orientation: UPRIGHT },
 }).command;
 
-/** In an order in which the world takes every one. */
+/** Every command, in an order in which the world accepts them all. */
 const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
   add: ['build', { tool: 'add', shape, color: '#c33' }],
   paint: ['build', { tool: 'paint', shape, color: '#3c3' }],
@@ -93,7 +93,10 @@ const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
 interface Probe {
   kind: Kind;
   message: ClientMessage;
-  /** Picks out what the witness or the sender is sent because of it. The others only pace the sender's own stream. */
+  /**
+   * Picks out what the witness or the sender receives because of the message. Probes with neither only pace the
+   * stream.
+   */
   shown?: (message: ServerMessage) => boolean;
   answered?: (message: ServerMessage) => boolean;
 }
@@ -268,7 +271,7 @@ test.each(REVOCATIONS)(
     const scene = await sceneOn(server);
     const link = server.linkOf(scene.links[role]);
     const subject = await seated(link, SUBJECT);
-    // It does not read that it was sent away, and sends on.
+    // The client does not read that it was kicked, and keeps sending.
     socketOf(subject).pause();
     await scene.ownerAsks(route, body);
     send(subject, ...EVERYTHING);

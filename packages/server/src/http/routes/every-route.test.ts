@@ -8,7 +8,7 @@ import { type TestApi, testApi } from '../../testing/test-api';
 const HOST_KEY = 'sesame';
 
 interface Row {
-  /** The links that it takes, or null if it looks at none. */
+  /** The share links that the route accepts, or null if it needs none. */
   links: Role[] | null;
   hostKey?: true;
   query?: string;
@@ -75,7 +75,7 @@ async function stateOf({ store, directory }: TestApi, { id }: Pick<NewWorld, 'id
 test('every route has a row', async () => {
   const { api } = await testApi();
   const routes = api.routes.map(({ method, path }) => `${method} ${path}`);
-  // Those for all paths are the shared middleware, and the answer to a path that is no route.
+  // "ALL /*" is the shared middleware, and the answer to a path that is no route.
   expect([...new Set(routes)].sort()).toEqual(['ALL /*', ...Object.keys(ROWS)].sort());
 });
 

@@ -21,7 +21,7 @@ async function withCode(options: Partial<ApiOptions> = {}) {
   return { ...server, links, code: issued.body.code, redeem };
 }
 
-/** Sends them all at once, with no socket, and counts the answers of each status. */
+/** Sends many requests at once, with no socket, and counts the responses of each status. */
 async function flood({ api }: TestApi, count: number, path: string, init: (i: number) => RequestInit) {
   const requests = Array.from({ length: count }, (_, i) => api.request(path, { method: 'POST', ...init(i) }));
   const tally: Record<number, number> = {};

@@ -9,12 +9,12 @@ import type { Meter } from '../middleware/rates';
 import type { Services } from '../services';
 import { parseJson, textOf } from '../transfer/body';
 
-/** What others may know a player by. The token itself would let them pass for that player. */
+/** The id by which others know a player. The token itself would let them impersonate that player. */
 export function publicIdOf(token: string): string {
   return createHash('sha256').update(token).digest('hex').slice(0, 16);
 }
 
-/** The one way into a room. */
+/** The only route that gives a seat in a room. */
 export function joinRoutes(services: Services): Hono {
   const { store, directory, rates } = services;
   return new Hono().post('/join', needs('view', services), async (c) => {
@@ -37,7 +37,7 @@ export function joinRoutes(services: Services): Hono {
   });
 }
 
-/** Before the schema, as another version's request may have another form. */
+/** This runs before the schema, as another version's request may have another form. */
 function checkVersion(body: unknown): void {
   const { protocol = PROTOCOL_VERSION, rules = RULES_VERSION } = Object(body) as Record<string, unknown>;
   if (protocol !== PROTOCOL_VERSION || rules !== RULES_VERSION) {

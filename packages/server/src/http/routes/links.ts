@@ -21,14 +21,14 @@ const chosenSchema = z
   .optional();
 const guessSchema = z.strictObject({ code: z.string().max(100) });
 
-/** Replacing links, and the join code that stands for one. */
+/** The routes that replace share links, and that issue and redeem join codes. */
 export function linkRoutes(services: Services): Hono {
   const { store, rates, endedLinks, addressOf } = services;
   return new Hono()
     .post('/world/links/:role', needs('owner', services), async (c) => {
       const { worldId } = c.var.auth;
       const role = parse(z.enum(ROLES), c.req.param('role'), 'role');
-      // An asker who chooses the secret still has it if this answer is lost.
+      // A client that chooses the new secret itself still has it if this response is lost.
       const chosen = parse(chosenSchema, c.req.header('X-New-Secret'), 'new secret');
       if (chosen && (await store.access.find(chosen))) throw new Refusal('That secret is in use.');
       const { links } = await store.access.read(worldId);
@@ -47,7 +47,7 @@ export function linkRoutes(services: Services): Hono {
     })
     .post('/code', anyone, async (c) => {
       const { code } = await bodyOf(c, guessSchema, 'join code');
-      // Past the limit a right code is refused too, or the answer would still tell a guesser which one is right.
+      // Past the rate limit a right code is refused too. Otherwise the response would still show which code is right.
       const refund = rates.takeGuess('wrongCodes', networkOf(addressOf(c)));
       const secret = await store.codes.redeem(code);
       if (!secret) throw new HttpError(404, 'That code opens no world. It may be mistyped, or have expired.');

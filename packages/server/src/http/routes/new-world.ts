@@ -28,7 +28,7 @@ const copiesSchema = z.strictObject({
   checkpoint: z.string().max(100).optional(),
 });
 
-/** Worlds from a terrain, from a file, and from another world. */
+/** The routes that make worlds: from a terrain, from a file, and from another world. */
 export function newWorldRoutes(services: Services): Hono {
   const { store, directory, jobs, queue, uploads, addressOf } = services;
 
@@ -49,7 +49,7 @@ export function newWorldRoutes(services: Services): Hono {
     .post('/import', needsHost(services), async (c) => {
       const what = 'import options';
       const options = parse(importOptionsSchema, parseJson(c.req.query('options') ?? '{}', what), what);
-      // The file arrives before its turn is asked for, so a slow upload holds up nobody.
+      // The file is received before it joins the queue, so a slow upload delays nobody else.
       const upload = () =>
         uploads.hold(c.req.raw, (pieces) => addInTurn(c, () => jobs.run('import', pieces, options)));
       return c.json(await withinLimits(c, 1, services, upload));
@@ -73,7 +73,10 @@ export function newWorldRoutes(services: Services): Hono {
     });
 }
 
-/** Copies count by address too: each brings a new owner link, so a count by link would limit nothing. */
+/**
+ * Applies the limits on new worlds. Copies count by address too: each has a new owner link, so a count by link would
+ * limit nothing.
+ */
 async function withinLimits<Made>(
   c: Context,
   count: number,
@@ -97,8 +100,8 @@ async function checkRoomFor(count: number, { store, maxWorlds }: Services): Prom
 }
 
 /**
- * Adds all or none, and none for an asker who has hung up, since nobody would have their links. The queue orders one
- * process's worlds, and the count afterwards catches those of another.
+ * Adds all the worlds or none, and none if the client has gone, since nobody would have their links. The queue keeps
+ * this process within the limit of worlds, and the count afterwards catches worlds that another process added.
  */
 async function addAll(
   c: Context,

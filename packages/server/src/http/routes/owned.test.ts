@@ -4,7 +4,7 @@ import type { OwnedWorld } from '@spillway/shared/routes';
 import { expect, test } from 'vitest';
 import { type Asker, outcomeOf, testApi } from '../../testing/test-api';
 
-/** Sends back the cookie that it was last given. */
+/** A fake browser, which sends back the cookie that it was last given. */
 function browserAt(ask: Asker) {
   const browser = {
     setCookie: '',

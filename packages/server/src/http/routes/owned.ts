@@ -14,7 +14,7 @@ import type { Services } from '../services';
 import { bodyOf } from '../transfer/body';
 
 const COOKIE = 'spillway-owned';
-/** The longest life that browsers allow. Every visit renews it. */
+/** The longest lifetime that browsers allow a cookie. Every visit renews it. */
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
 const secrets = z.array(z.string()).max(LIMITS.ownedLinks).default([]);
@@ -47,7 +47,7 @@ function writeCookie(c: Context, kept: string[]): void {
     // The page's origin tells of https even behind a proxy that speaks plain http to this server.
     secure: c.req.header('Origin')?.startsWith('https:'),
     maxAge: kept.length > 0 ? COOKIE_SECONDS : 0,
-    // With no path, a browser sends it only to this route's folder, under whatever sub-path the browser sees that.
+    // A cookie with no path is sent only to this route's folder, under whatever sub-path the browser sees.
     path: undefined,
   });
 }

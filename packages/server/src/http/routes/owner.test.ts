@@ -1,4 +1,4 @@
-/** What an owner does, as scripted players meet it. */
+/** The owner's routes, and their effect on scripted players. */
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import type { Checkpoint, NewWorld, Visitor, WorldInfo } from '@spillway/shared/routes';
@@ -27,7 +27,7 @@ function build(player: Player, x: number): Promise<void> {
   });
 }
 
-/** Which of the first four places have been built on. */
+/** Which of the first four cells have been built on. */
 function built({ world }: Player): number[] {
   return [0, 1, 2, 3].filter((x) => world.voxel(x, 10, 0) === RED);
 }
@@ -40,7 +40,7 @@ async function ownedWorld(options?: Partial<ApiOptions>) {
   return { ...server, id, links, ownerAsks, enter: (secret: string) => testPlayer(server.linkOf(secret)) };
 }
 
-/** Paused, with one voxel and moving water in a checkpoint, and since then another voxel and no water. */
+/** A paused world whose checkpoint has one voxel and moving water. Since then it has gained a voxel and lost the water. */
 async function withCheckpoint(options?: Partial<ApiOptions>) {
   const scene = await ownedWorld(options);
   const ada = await scene.enter(scene.links.edit);

@@ -18,7 +18,7 @@ const changesSchema = z
   })
   .partial();
 
-/** A world's name and rules, and its end. */
+/** The routes that describe a world, change its name and rules, and delete it. */
 export function worldRoutes(services: Services): Hono {
   const { store, endedLinks } = services;
   return new Hono()
@@ -42,7 +42,7 @@ export function worldRoutes(services: Services): Hono {
     });
 }
 
-/** With a player's token, it also says whether that player is kept out. */
+/** Describes a world to the holder of a link. Given a player's token, it also says whether that player was removed. */
 async function describe(
   { worldId, role, secret }: LinkAuth,
   services: Services,

@@ -11,7 +11,10 @@ export interface BodyLimits {
   seconds: Record<'pause' | 'whole', number>;
 }
 
-/** Passes on a body as it comes. It rejects if the body is too large or too slow, or with the reason of `stop`. */
+/**
+ * Passes a body to `take` as it arrives. It rejects if the body is too large or too slow, or with the reason of
+ * `stop`.
+ */
 export async function receive(
   request: Request,
   { bytes, tooLarge, seconds }: BodyLimits,
@@ -21,7 +24,7 @@ export async function receive(
   if (Number(request.headers.get('Content-Length')) > bytes) throw new HttpError(413, tooLarge);
   if (!request.body) return;
   const reader = (request.body as ReadableStream<Uint8Array>).getReader();
-  // This ends a read that waits. Cancelling would close the socket before the answer is sent.
+  // Releasing the lock ends a pending read. Cancelling would close the socket before the response is sent.
   stop.signal.addEventListener('abort', () => reader.releaseLock());
   const giveUp = (afterSeconds: number, what: string): NodeJS.Timeout =>
     setTimeout(
@@ -55,7 +58,7 @@ const SMALL: BodyLimits = {
 
 const texts = new WeakMap<Context, Promise<string>>();
 
-/** A small body. It is read once, however often it is asked for. */
+/** Returns a small body as text. The body is read once, however often this is called. */
 export function textOf(c: Context): Promise<string> {
   const chunks: Uint8Array[] = [];
   const text =

@@ -5,7 +5,10 @@ const PIECE_BYTES = 256 * 1024;
 /** Holds exports until they are read. When memory is short the oldest is cut off, as with uploads. */
 export class Downloads {
   private heldBytes = 0;
-  /** What is left to send of each, oldest first. Nothing else may keep hold of those bytes. */
+  /**
+   * The downloads in progress, oldest first. Nothing else may refer to their bytes, or cutting one off would free
+   * nothing.
+   */
   private readonly sending = new Map<object, { bytes: Uint8Array; sent: number }>();
 
   constructor(private readonly maxBytes: number = LIMITS.downloadBytes) {}
@@ -26,7 +29,7 @@ export class Downloads {
       pull: (stream) => {
         const download = this.sending.get(ticket);
         if (!download) return stream.error(new Error('An export was read too slowly, and was cut off.'));
-        // A copy, since a view that waits in a socket would keep the whole file alive.
+        // The piece is copied, since a view that waits in a socket would keep the whole file alive.
         stream.enqueue(
           new Uint8Array(download.bytes.subarray(download.sent, (download.sent += PIECE_BYTES))),
         );

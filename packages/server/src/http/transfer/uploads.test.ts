@@ -10,7 +10,7 @@ const LIMITS = {
 
 const settle = () => new Promise(setImmediate);
 
-/** An upload that a test feeds. Its outcome is its bytes or its error, once `job` has ended. */
+/** An upload whose bytes the test supplies. Its outcome is its bytes or its error, once `job` has ended. */
 function start(uploads: Uploads, job?: Promise<unknown>) {
   let stream!: ReadableStreamDefaultController<Uint8Array>;
   const body = new ReadableStream({ start: (controller) => void (stream = controller) });

@@ -13,10 +13,10 @@ interface Upload {
   stop: AbortController;
 }
 
-/** Holds files from their first byte to the end of their job. Each counts for what has come, not what it declares. */
+/** Holds uploads from their first byte to the end of their job. Each is charged the bytes received, not those declared. */
 export class Uploads {
   private heldBytes = 0;
-  /** Oldest first. */
+  /** The uploads that are still arriving, oldest first. */
   private readonly arriving = new Set<Upload>();
 
   constructor(private readonly limits: Limits = LIMITS) {}
@@ -55,7 +55,7 @@ export class Uploads {
     if (filled < PIECE_BYTES) pieces.push(pieces.pop()!.subarray(0, filled));
   }
 
-  /** When memory is short, the upload that has taken longest gives way, so a slow one cannot keep others out. */
+  /** When memory is short, the oldest upload is aborted, so a slow one cannot keep others out. */
   private addPiece(upload: Upload): void {
     for (const oldest of this.arriving) {
       if (this.heldBytes + PIECE_BYTES <= this.limits.uploadBytes) break;

@@ -33,7 +33,7 @@ async function isBackup(file: string): Promise<boolean> {
   }
 }
 
-/** A slip of the hand must not put a backup in the place of the database. */
+/** A mistyped name must not overwrite the database, so only an earlier backup may be replaced. */
 async function checkReplaceable(file: string): Promise<void> {
   if (existsSync(file) && !(await isBackup(file))) {
     throw new Refusal('This exists and is no backup, so it stays. Choose another name.');
@@ -49,7 +49,7 @@ export async function writeRecords<T>(
   await checkReplaceable(file).catch(failed);
   await removeAbandonedPartials(file, isBackup);
   const partial = newPartialName(file);
-  // It holds the links' secrets.
+  // Only its owner may read the file, as it holds the links' secrets.
   const handle = await open(partial, 'wx', 0o600).catch(failed);
   const write = async (content: object | null): Promise<void> => {
     const [length, record] = [Buffer.alloc(LENGTH_BYTES), encodeRecord(content)];

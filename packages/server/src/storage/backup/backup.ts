@@ -11,11 +11,11 @@ import type { Queries, StoredBytes, Tables } from '../database/schema';
 import { asBuffer, isIntact } from '../records';
 import { readRecords, writeRecords } from './backup-file';
 
-/** Join codes and leases are left out, as they would be over by the time of a restore. */
+/** The tables that are backed up. Join codes and leases are left out, as they would have expired by a restore. */
 const TABLES = ['links', 'visitors', 'snapshots', 'log', 'checkpoints', 'damaged'] as const;
 type Table = (typeof TABLES)[number];
 
-/** Well within what either database binds to one statement. */
+/** How many rows one insert takes. It is well within either database's limit on bound parameters. */
 const ROWS_AT_ONCE = 200;
 
 interface Head {
@@ -28,7 +28,7 @@ type Part = Head | { table: Table; rows: object[] };
 
 export type BackedUpWorld = Head & { [Name in Table]: Selectable<Tables[Name]>[] };
 
-/** All worlds as they were at one moment. Returns how many. */
+/** Writes all worlds, as they were at one moment, to a file. Returns how many there were. */
 export function backUp(database: Database, file: string): Promise<number> {
   return writeRecords(file, (write) =>
     database.read(async (db) => {
@@ -54,7 +54,7 @@ export function backUp(database: Database, file: string): Promise<number> {
   );
 }
 
-/** Snapshots and checkpoints come one at a time, as they can be large. */
+/** Yields a world's rows in batches. Snapshots and checkpoints come one at a time, as they can be large. */
 async function* rowsOf(db: Queries, table: Table, id: string): AsyncGenerator<{ body?: StoredBytes }[]> {
   if (table !== 'snapshots' && table !== 'checkpoints') {
     yield db.selectFrom(table).selectAll().where('world_id', '=', id).execute();
@@ -69,7 +69,7 @@ function withBuffer<Row extends { body?: StoredBytes }>(row: Row): Row {
   return row.body === undefined ? row : { ...row, body: asBuffer(row.body) };
 }
 
-/** One world at a time. Only its end shows that the file is whole. */
+/** Yields a backup's worlds one at a time. The file is known to be whole only after the last one. */
 export async function* readBackup(file: string): AsyncGenerator<BackedUpWorld> {
   let current: BackedUpWorld | undefined;
   for await (const part of readRecords<Part>(file)) {
@@ -89,7 +89,7 @@ export function summaryOf({ world: { id, name }, links }: BackedUpWorld): NewWor
   return { id, name, links: linksFrom(links) };
 }
 
-/** Undefined if it was damaged when it was backed up. */
+/** Decodes a backed-up world. Returns undefined if it was already damaged when it was backed up. */
 export function copyFrom(backedUp: BackedUpWorld): WorldCopy | undefined {
   const { world, snapshots, log } = backedUp;
   const { copy, damage } = decodeContents({
@@ -105,9 +105,10 @@ function logEndOf({ loggedSeq, log }: BackedUpWorld): number {
   return loggedSeq ?? log.reduce((last, { seq }) => Math.max(last, seq), 0);
 }
 
-/** Adds a world that is not there, with its id, links, rules and checkpoints. */
+/** Adds a world that the database lacks, with its id, links, rules and checkpoints. */
 export function addBackedUp(database: Database, backedUp: BackedUpWorld): Promise<void> {
-  // It lived on after the backup, and no room or page of that life may take a new epoch for its own.
+  // The world was claimed again after the backup. The epoch skips those claims, so no old room or page matches a new
+  // one.
   const claimsSince = 1000 + Math.ceil(Math.abs(Date.now() - backedUp.backedUpAtMs) / 1000);
   const world = {
     ...backedUp.world,

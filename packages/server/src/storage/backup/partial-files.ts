@@ -4,7 +4,10 @@ import { basename, dirname, join } from 'node:path';
 import { codeOf } from '../database/failures';
 import { newId } from '../ids';
 
-/** The final name, the writer's process id, and a random id. The first release wrote no process id. */
+/**
+ * Matches a partial file: the final name, the writer's process id, and a random id. The first release wrote no
+ * process id.
+ */
 const PARTIAL_NAME = /^(?<target>.+)\.(?:(?<pid>\d+)-)?[0-9a-f]{16}\.partial$/;
 /** No live writer leaves its file untouched for this long. */
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
@@ -14,8 +17,9 @@ export function newPartialName(file: string): string {
 }
 
 /**
- * Clears the folder of `file` of what killed writers left. A process id means nothing in another container, so it is
- * trusted only for this very file, and the others go by their age. What cannot be read or removed stays.
+ * Deletes the partial files that killed writers left beside `file`. A process id means nothing in another container,
+ * so it is trusted only for partials of `file` itself, and the others are judged by age. Files that cannot be read or
+ * removed stay.
  */
 export async function removeAbandonedPartials(
   file: string,

@@ -1,4 +1,4 @@
-/** What real servers make of their data folder. The tests of a disk that is really full are in `disk/`. */
+/** How real servers treat their data folder. The tests of a disk that is really full are in `tests/disk/`. */
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseLink } from '@spillway/shared/sync/replica/connection';

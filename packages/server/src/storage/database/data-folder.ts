@@ -8,7 +8,7 @@ const LOCK_FILE = 'spillway.lock';
 /** Windows frees the locks of a killed process a moment after its end. */
 const LOCK_TIMEOUT_MS = 1000;
 
-/** Returns its absolute path. Only its owner may read it, as it holds the links' secrets. */
+/** Makes the data folder and returns its absolute path. Only its owner may read it, as it holds the links' secrets. */
 export function makeDataFolder(data: string): string {
   mkdirSync(data, { recursive: true, mode: 0o700 });
   return resolve(data);

@@ -11,23 +11,26 @@ import type { Receipts } from './receipts';
 import { migrate, type Queries, type Tables } from './schema';
 import { openSqlite } from './sqlite';
 
-/** A data folder, unless the URL of a PostgreSQL database is given. */
+/** Where worlds are stored: in a data folder, unless the URL of a PostgreSQL database is given. */
 export interface DatabaseLocation {
   data: string;
   database?: string;
 }
 
-/** A probe writes more than an ordinary edit does, so that it fails no later. Anyone may ask for one, so it is cached. */
+/**
+ * A probe writes more than an ordinary edit, so it fails no later than one. Anyone can trigger it, so success is
+ * cached.
+ */
 const PROBE = { bytes: 64 * 1024, cacheMs: 1000 };
 
-/** Safe to print. */
+/** Names a location for a message, without any password. */
 export function describeLocation({ data, database }: DatabaseLocation): string {
   return database ? describePostgres(database) : resolve(data);
 }
 
 export class Database {
   readonly nowMs: RawBuilder<number>;
-  /** Only a data folder has them. */
+  /** Only SQLite has receipts. */
   readonly receipts?: Receipts;
   private readonly kysely: Kysely<Tables>;
   private lastStampMs = 0;
@@ -60,17 +63,20 @@ export class Database {
     return this.kysely.destroy();
   }
 
-  /** All that `work` reads is of one moment. */
+  /** Runs a read-only transaction, which sees the database at one moment. */
   read<T>(work: (db: Queries) => Promise<T>): Promise<T> {
     return this.transact('read only', work);
   }
 
-  /** Nothing is stored if it rejects, unless with `UnknownOutcome`. */
+  /** Runs a write transaction. If it rejects, nothing is stored, unless the error is `UnknownOutcome`. */
   write<T>(work: (db: Queries) => Promise<T>): Promise<T> {
     return this.transact('read write', work);
   }
 
-  /** A write of `count` changes to a world that somebody is told are stored, so that their loss must be noticed. */
+  /**
+   * Writes `count` changes that a user will be told are stored. They are counted in the receipt, so that a loss is
+   * noticed.
+   */
   async change<T>(id: string, count: number, work: (db: Queries) => Promise<T>): Promise<T> {
     const [result, writeReceipt] = await this.write(
       async (db) => [await work(db), await this.receipts?.count(db, id, count)] as const,
@@ -79,7 +85,7 @@ export class Database {
     return result;
   }
 
-  /** A write that deletes. It works on a full disk too, and the space goes back to the file system. */
+  /** Runs a write that deletes. It works on a full disk too, and the space goes back to the file system. */
   reclaim<T>(work: (db: Queries) => Promise<T>): Promise<T> {
     return this.withReserve(async () => {
       const result = await this.write(work);
@@ -88,7 +94,7 @@ export class Database {
     });
   }
 
-  /** Hands back the space that an earlier deletion could not. */
+  /** Returns to the file system the space that an earlier deletion could not. */
   shrink(): Promise<void> {
     return this.withReserve(() => this.shrinkNow());
   }
@@ -106,7 +112,7 @@ export class Database {
     this.probeExpiresMs = performance.now() + PROBE.cacheMs;
   }
 
-  /** The time, but never the same twice, so that rows sort in the order that they were made. */
+  /** Returns the time, but never the same value twice, so that rows sort in the order that they were made. */
   stampMs(): number {
     return (this.lastStampMs = Math.max(Date.now(), this.lastStampMs + 1));
   }
@@ -132,7 +138,7 @@ export class Database {
   }
 
   private async transact<T>(mode: AccessMode, work: (db: Queries) => Promise<T>): Promise<T> {
-    // Kept here, as a rollback on a lost connection fails with an error of its own.
+    // The first error is kept here, as a rollback on a lost connection fails with an error of its own.
     const outcome: { failure?: unknown; isCommitting: boolean } = { isCommitting: false };
     try {
       return await this.kysely

@@ -5,12 +5,12 @@ import type { MigrationSyntax } from './schema';
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface DatabaseDriver extends MigrationSyntax {
-  /** Its read-only transactions see one moment, and its others hold their locks for a bounded time. */
+  /** The Kysely dialect. Its read-only transactions see one moment, and its writes hold their locks for a bounded time. */
   dialect: Dialect;
   /** The database's own clock, which all its clients agree on. */
   nowMs: RawBuilder<number>;
   receipts?: Receipts;
   reserve?: Reserve;
-  /** Hands free pages back to the file system, in steps. `exclusively` runs a step between two transactions. */
+  /** Returns free pages to the file system, in steps. `exclusively` runs a step between two transactions. */
   shrink?: (exclusively: <T>(step: () => T) => Promise<T>) => Promise<void>;
 }

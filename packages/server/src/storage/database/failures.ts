@@ -20,7 +20,7 @@ export class MissingWorld extends Refusal {
   }
 }
 
-/** What is stored does not add up to the whole world. `store.overwrite` is the way out. */
+/** Part of a stored world is damaged or missing. `Store.overwrite` repairs it from a checkpoint or a backup. */
 export class DamagedWorld extends Refusal {
   constructor(what: string) {
     super(

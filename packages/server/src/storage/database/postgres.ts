@@ -13,7 +13,7 @@ import type { DatabaseDriver } from './driver';
 /** A process that is paused while it holds a world's row loses its connection before its lease runs out. */
 const BEGIN_WRITING = `begin isolation level read committed;
   set local idle_in_transaction_session_timeout = '4s'; set local lock_timeout = '10s'`;
-/** It locks no row, so a backup may take its time. */
+/** A reading transaction locks no row, so a backup may take a long time. */
 const BEGIN_READING = `begin isolation level repeatable read read only;
   set local idle_in_transaction_session_timeout = '10min'`;
 
@@ -32,7 +32,7 @@ export function isPostgresUrl(text: string): boolean {
   return /^postgres(ql)?:\/\//.test(text);
 }
 
-/** Without the user, the password and the query, which may hold one too. */
+/** Names a database without the URL's user, its password and its query, which may hold a password too. */
 export function describePostgres(url: string): string {
   const [, host = '', name = ''] = /^([^/?]*)\/?([^?]*)/.exec(url.replace(/^\w+:\/\/(.*@)?/s, '')) ?? [];
   return `the PostgreSQL database ${host}/${name}`;
@@ -50,7 +50,7 @@ export function openPostgres(connectionString: string): DatabaseDriver {
     query_timeout: 60_000,
     keepAlive: true,
   });
-  // An error that nobody listens for ends the process. A connection in use reports it through its next query.
+  // An error event with no listener ends the process. A connection in use reports the error through its next query.
   pool.on('error', (error) => {
     if (!pool.ending) warn('Lost a connection to the database', error);
   });

@@ -1,7 +1,8 @@
 /**
- * SQLite takes a write-ahead log that is damaged or gone for one that ends early, and says nothing. So each world
- * counts its changes twice: in its row, and after each commit in a small file, its receipt. A receipt that is ahead
- * of the row proves a loss. It is not synced to disk: one that falls behind only misses a loss, and never invents one.
+ * SQLite silently treats a damaged or missing write-ahead log as one that ends early. So each world counts its
+ * changes twice: in its row, and after each commit in a small file, its receipt. A receipt that is ahead of the row
+ * proves a loss. Receipts are not synced to disk: one that falls behind may miss a loss, but never reports a false
+ * one.
  */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -28,7 +29,10 @@ export class Receipts {
     this.folder = join(dataFolder, RECEIPTS_FOLDER);
   }
 
-  /** How many changes the database lacks. In a read-only transaction it must come first, before the moment is fixed. */
+  /**
+   * Returns how many changes the database lacks. Call it first in a read-only transaction, before a query fixes its
+   * view.
+   */
   async lostChanges(db: Queries, id: string): Promise<number> {
     const receipted = readReceipt(this.fileOf(id));
     const world = await db.selectFrom('worlds').select('changes').where('id', '=', id).executeTakeFirst();
@@ -41,13 +45,17 @@ export class Receipts {
     const receipted = readReceipt(file);
     const stored = await addChanges(db, id, changes);
     if (stored === undefined) return undefined;
-    // It is made under the database's lock and only overwritten later, so a deleted world's does not come back.
+    // The receipt is created under the database's lock and later only overwritten, so a deleted world's cannot come
+    // back.
     if (receipted === 0) this.write(file, 0, 'w');
     // A receipt that is ahead stays as far ahead, or later changes would hide the loss.
     return () => this.write(file, Math.max(stored, receipted + changes), 'r+');
   }
 
-  /** For a restore, which puts a known state in the place of whatever was lost. */
+  /**
+   * Brings the row's count up to the receipt's. A restore calls this, as it replaces whatever was lost with a known
+   * state.
+   */
   async acceptLoss(db: Queries, id: string): Promise<void> {
     await addChanges(db, id, await this.lostChanges(db, id));
   }
@@ -56,7 +64,7 @@ export class Receipts {
     rmSync(this.fileOf(id), { force: true });
   }
 
-  /** Tells the host of every loss, without waiting for somebody to open the world. It needs the lock for writing. */
+  /** Logs every loss, without waiting for somebody to open the world. It must run in a write transaction. */
   async reportLosses(db: Queries): Promise<void> {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
     const unmatched = new Set(names.map((name) => join(this.folder, name)));
@@ -100,7 +108,7 @@ export class Receipts {
   }
 }
 
-/** Gives 0 for a receipt that is missing or damaged, which proves nothing. */
+/** Returns a receipt's count, or 0 if it is missing or damaged, which proves no loss. */
 function readReceipt(file: string): number {
   try {
     const bytes = readFileSync(file);

@@ -5,7 +5,7 @@ import { freeBytes } from './data-folder';
 
 export const RESERVE_FILE = 'spillway.reserve';
 
-/** As much as SQLite's write-ahead log holds before it is folded into the database. */
+/** The reserve's size: as much as SQLite's write-ahead log holds before it is merged into the database. */
 const RESERVE_BYTES = 4 * 2 ** 20;
 
 /** A file that only takes up space. Opening a database and deleting from it both write, and must work on a full disk. */
@@ -26,7 +26,7 @@ export class Reserve {
     }
   }
 
-  /** Leaves at least as much free as the reserve holds, so that it is never what fills the disk. */
+  /** Grows the reserve, but leaves at least as much space free as it holds, so that it is never what fills the disk. */
   private refill(): void {
     try {
       const held = statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;

@@ -11,16 +11,16 @@ export interface Tables {
     id: string;
     name: string;
     created_at: number;
-    /** Rises at each claim. A writer that holds an older one is refused. */
+    /** The epoch rises at each claim. A writer that holds an older one is refused. */
     epoch: number;
     holder: Generated<string>;
     lease_until: Generated<number>;
     frozen: Generated<number>;
     settings_locked: Generated<number>;
     chat_off: Generated<number>;
-    /** How many changes it has had, to compare with its receipt. */
+    /** How many changes the world has had, to compare with its receipt. */
     changes: Generated<number>;
-    /** The frame of the log's last entry, even if a snapshot covers it, or 0. By this a missing last entry shows. */
+    /** The frame of the log's last entry, even if a snapshot covers it, or 0. It reveals a missing last entry. */
     logged_seq: Generated<number>;
   };
   links: { secret: string; world_id: string; role: Role };
@@ -57,7 +57,7 @@ export interface MigrationSyntax {
 
 const WORLD_ID_COLUMN = 'world_id text not null references worlds (id) on delete cascade';
 
-/** Run in this order. One that has been released never changes. */
+/** The migrations, in the order that they run. One that has been released never changes. */
 const MIGRATIONS: Record<string, (syntax: MigrationSyntax) => string[]> = {
   '001-worlds': ({ bytesType, tablePrefix = '' }) => [
     `create table ${tablePrefix}worlds (
@@ -90,7 +90,10 @@ const MIGRATIONS: Record<string, (syntax: MigrationSyntax) => string[]> = {
   ],
 };
 
-/** In one transaction. Kysely's migrator has neither a lock nor a transaction on SQLite. */
+/**
+ * Runs the pending migrations in the caller's transaction. Kysely's migrator has neither a lock nor a transaction on
+ * SQLite.
+ */
 export async function migrate(db: Queries, syntax: MigrationSyntax): Promise<void> {
   await syntax.migrationLock?.execute(db);
   const prefix = sql.raw(syntax.tablePrefix ?? '');

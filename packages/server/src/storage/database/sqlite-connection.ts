@@ -19,14 +19,14 @@ const CODES_BY_MESSAGE: Partial<Record<string, string>> = {
 
 type DriverError = Error & { sqliteCodeName?: string; systemErrno?: number };
 
-/** Its message names SQLite's code and, for a failed file operation, the system's reason. */
+/** An error whose message names SQLite's code and, for a failed file operation, the system's reason. */
 class SqliteError extends Error {
   override readonly name = 'SqliteError';
   readonly code: string;
 
   constructor({ message, sqliteCodeName, systemErrno = 0 }: DriverError) {
     const code = sqliteCodeName ?? CODES_BY_MESSAGE[message] ?? 'SQLITE_ERROR';
-    // With any other code, the number is left over from an earlier failure.
+    // Only these codes set `systemErrno`. With any other, it is left over from an earlier failure.
     const isOfFile = code === 'SQLITE_IOERR' || code === 'SQLITE_CANTOPEN';
     const reason = isOfFile ? getSystemErrorMap().get(-systemErrno)?.[1] : undefined;
     super(`${message} (${reason ? `${code}, ${reason}` : code})`);
@@ -50,7 +50,7 @@ export class SqliteConnection implements SqliteDatabase {
   private constructor(private readonly database: DatabaseSyncInstance) {}
 
   static async open(file: string): Promise<SqliteConnection> {
-    // It is native code. Loading it late lets --help and PostgreSQL work on a machine that cannot run it.
+    // The driver is native code. Loading it late lets --help and PostgreSQL work on a machine that cannot run it.
     const { DatabaseSync } = await import('@photostructure/sqlite');
     return new SqliteConnection(withSqliteErrors(() => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS })));
   }
@@ -73,7 +73,7 @@ export class SqliteConnection implements SqliteDatabase {
     }
   }
 
-  /** Waits for a lock on timers. SQLite's own waiting would stop the event loop, and with it every room. */
+  /** Polls until the lock is free. SQLite's own waiting would block the event loop, and with it every room. */
   async execWhenFree(sql: string, timeoutMs = BUSY_TIMEOUT_MS): Promise<void> {
     const deadlineMs = performance.now() + timeoutMs;
     for (;;) {

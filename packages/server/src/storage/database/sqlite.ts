@@ -12,7 +12,7 @@ import { SqliteConnection } from './sqlite-connection';
 export const DATABASE_FILE = 'spillway.db';
 
 const PAGE_BYTES = 4096;
-/** How many pages one step of shrinking hands back. The most takes a few milliseconds. */
+/** How many pages one step of shrinking frees. The maximum takes a few milliseconds. */
 const SHRINK_PAGES = { min: 8, max: 512 };
 
 export async function openSqlite(data: string): Promise<DatabaseDriver> {
@@ -39,8 +39,8 @@ export async function openSqlite(data: string): Promise<DatabaseDriver> {
 }
 
 /**
- * The file is attached to an empty database in memory. The driver keeps a closed connection's files open until its
- * statements are garbage collected, whereas detaching folds the write-ahead log in and closes them at once.
+ * Attaches the file to an empty database in memory. The driver keeps a closed connection's files open until its
+ * statements are garbage collected, whereas detaching merges the write-ahead log and closes them at once.
  */
 async function attach(database: SqliteConnection, file: string): Promise<void> {
   // SQLite takes an empty file for a new database. This marker tells a new one from one that has lost its contents.
@@ -57,7 +57,7 @@ async function attach(database: SqliteConnection, file: string): Promise<void> {
   if (isNew) writeFileSync(marker, '');
 
   await database.execWhenFree(`attach '${file.replaceAll("'", "''")}' as store`);
-  // Setting it again would be a write, and a server should start on a full disk too.
+  // Setting auto_vacuum again would be a write, and a server should start on a full disk too.
   if (isNew) await database.execWhenFree('pragma store.auto_vacuum = incremental');
   await database.execWhenFree(
     // On macOS only fullfsync flushes the drive. The last pragma keeps a table from being made in memory by mistake.
@@ -73,7 +73,7 @@ class Driver extends SqliteDriver {
   }
 
   override async beginTransaction(_: unknown, settings?: TransactionSettings): Promise<void> {
-    // A transaction that began by reading cannot wait for the right to write.
+    // A write takes its lock at once, because a transaction that began by reading cannot wait for the write lock.
     if (settings?.accessMode === 'read only') this.database.exec('begin');
     else await this.database.execWhenFree('begin immediate');
   }
@@ -97,8 +97,8 @@ class Driver extends SqliteDriver {
 }
 
 /**
- * Hands some free pages back, and returns whether to go on. Pages move through the write-ahead log, so a step
- * empties that first, and moves no more than the disk has room for.
+ * Returns some free pages to the file system, and says whether to go on. Pages move through the write-ahead log, so a
+ * step empties that first, and moves no more than the disk has room for.
  */
 function shrinkStep(database: SqliteConnection, folder: string): boolean {
   const ask = (pragma: string): number =>
@@ -109,7 +109,7 @@ function shrinkStep(database: SqliteConnection, folder: string): boolean {
       const isBlocked = ask('wal_checkpoint(truncate)') === 1;
       if (isBlocked) return false;
     } catch (error) {
-      // The file has no room to take in the log, but it needs less with each page that goes.
+      // The database file has no room to merge the log, but it needs less with each page that is freed.
       if (codeOf(error) !== 'SQLITE_FULL') throw error;
     }
     const freePages = ask('freelist_count');
