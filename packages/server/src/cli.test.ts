@@ -22,7 +22,7 @@ test('--version prints that of the package', async () => {
   expect(await spillway('--version').finished).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
 });
 
-describe('one clear line and a failing exit answer', () => {
+describe('the command prints one clear line and fails for', () => {
   async function expectOneLine({ finished }: Run, reason: RegExp) {
     const { code, stdout, stderr } = await finished;
     expect({ code, stdout, lines: stderr.trimEnd().split('\n') }).toEqual({

@@ -31,7 +31,7 @@ test('a script reads a planet in degrees and metres', async () => {
   expect(world.survey(sea).surface).toBe(world.survey(sea).rise);
 });
 
-test('places that there are not are refused', async () => {
+test('coordinates and cells that do not exist are refused', async () => {
   const [flat, round] = [createWorld(SMALL_WORLD), createWorld({ terrain: 'ocean', planet: { side: 32 } })];
   expect(flat.planet).toBeNull();
   expect(() => flat.cellAt(0, 0)).toThrow(/is flat/);
@@ -81,7 +81,7 @@ test('the route imports a planet', async () => {
   expect((await testPlayer(linkOf(links.view))).world.planet?.side).toBe(32);
 });
 
-test('so does the command line, which says what the values came to', async () => {
+test('the command line imports a planet, and reports its heights in metres', async () => {
   const [data, file] = [temporaryFolder(), fileOf('Quarter.png', MAP)];
   const flags = [
     '--side',

@@ -79,7 +79,7 @@ export function parseOptions(input: unknown, nameOf: (name: OptionName) => strin
       throw new Refusal(`${nameOf(name)} needs ${nameOf(other)}: ${reason}.`);
   };
   needs('redis', 'database', 'the processes of a cluster keep their worlds in one PostgreSQL database');
-  needs('redis', 'publicAddress', 'players must be able to reach the very process that runs their world');
+  needs('redis', 'publicAddress', 'players must be able to reach the one process that runs their world');
   needs('publicAddress', 'redis', `it names one process of a cluster. For links, use ${nameOf('publicUrl')}`);
   needs('cert', 'key', 'a certificate is of no use without its private key');
   needs('key', 'cert', 'a private key is of no use without its certificate');

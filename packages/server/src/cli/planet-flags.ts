@@ -13,23 +13,35 @@ export function withPlanetFlags(command: Command, bulge: string, depthHelp: stri
   return command
     .option(
       '--side <columns>',
-      `along each of the six faces, in steps of 32 (default: ${DEFAULT_SIDE})`,
+      `columns along each of the six faces, in steps of 32 (default: ${DEFAULT_SIDE})`,
       wholeNumber(...LIMITS.planetSide),
     )
-    .option('--layers <n>', 'its height in voxels (default: 64 or 128)', wholeNumber(...PLANET_RANGES.layers))
+    .option(
+      '--layers <n>',
+      'the height of the world in voxels (default: 64 or 128)',
+      wholeNumber(...PLANET_RANGES.layers),
+    )
     .option(
       '--metres-per-layer <metres>',
       'the true height of a voxel (default: enough for the sea to move)',
       metresIn(...PLANET_RANGES.metresPerLayer),
     )
-    .option('--radius <metres>', "(default: the Earth's)", metresIn(...PLANET_RANGES.radius))
-    .option('--gravity <m/s²>', "(default: the Earth's)", anyNumber)
+    .option(
+      '--radius <metres>',
+      "the planet's radius (default: the Earth's)",
+      metresIn(...PLANET_RANGES.radius),
+    )
+    .option('--gravity <m/s²>', "the gravity at the surface (default: the Earth's)", anyNumber)
     .option(
       '--day <seconds>',
-      "the turn under which it starts at rest, or 0 for no spin (default: the Earth's)",
+      "the length of the day under which the sea starts at rest, or 0 for no spin (default: the Earth's)",
       wholeNumber(...SETTING_RANGES.day),
     )
-    .option('--bulge <factor>', `for the attraction of the spin's own bulge (default: ${bulge})`, anyNumber)
+    .option(
+      '--bulge <factor>',
+      `multiplies the spin's bulge, to stand for its own attraction (default: ${bulge})`,
+      anyNumber,
+    )
     .option('--depth <metres>', depthHelp, metresIn(...PLANET_RANGES.depth));
 }
 

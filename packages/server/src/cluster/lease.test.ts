@@ -22,7 +22,7 @@ function leaseOverMocks() {
   return { lease, renew, append, errors };
 }
 
-test('it renews every two seconds until it is abandoned, and tells of each new house once', async () => {
+test('a lease renews every two seconds until it is abandoned, and reports each change of access once', async () => {
   const { lease, renew } = leaseOverMocks();
   const names: string[] = [];
   lease.onAccess = ({ name }) => names.push(name);
@@ -47,7 +47,7 @@ test('a renewal that is under way does not stand in for one asked for later', as
   expect(renew).toHaveBeenCalledTimes(2);
 });
 
-test('it outlasts a short absence of the database and any full disk, but not a long absence', async () => {
+test('a lease survives a short database outage and any full disk, but not a long outage', async () => {
   const { lease, renew, errors } = leaseOverMocks();
   renew.mockRejectedValue(away);
   await vi.advanceTimersByTimeAsync(5 * RENEW_MS);

@@ -4,7 +4,7 @@ import { FairQueue } from './fair-queue';
 
 const STAYS = new AbortController().signal;
 
-test('askers take turns, one at a time, past a failure too', async () => {
+test('askers take turns, one at a time, even after a job fails', async () => {
   const queue = new FairQueue();
   const events: string[] = [];
   await Promise.allSettled(

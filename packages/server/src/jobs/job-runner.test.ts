@@ -13,7 +13,7 @@ function runnerWith(limits: object) {
   return jobRunner;
 }
 
-test('jobs wait their turn, past a refusal too', async () => {
+test('jobs run in order, even after one is refused', async () => {
   const jobRunner = runnerWith({});
   const ended: unknown[] = [];
   const note = (outcome: unknown) => ended.push(outcome);

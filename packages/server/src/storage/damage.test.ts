@@ -75,7 +75,7 @@ test('a world with no snapshot that opens is refused and left alone, until a che
   expect(await quarantined(store)).toEqual(expect.arrayContaining([...corrupted, asBuffer(entry.body)]));
 });
 
-test('a damaged log entry is not passed over, and what comes before it is offered as a checkpoint', async () => {
+test('a damaged log entry is not skipped, and what comes before it is offered as a checkpoint', async () => {
   const { store, id } = await storeWithWorld();
   const warnings = catchWarnings();
   await play(await forceClaim(store, id), 1, 2, 3);
@@ -134,7 +134,7 @@ test('a fall-back tells a frame that had no edits from an entry that is missing'
   await expect(store.copyOf(id)).rejects.toThrow(/is missing/);
 });
 
-test('the log after a restore owes nothing to the log before, and is checked as well', async () => {
+test('the log after a restore is independent of the log before, and is checked as well', async () => {
   const { store, id } = await storeWithWorld();
   catchWarnings();
   const claim = await forceClaim(store, id);

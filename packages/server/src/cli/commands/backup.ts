@@ -19,7 +19,7 @@ function countOf(worlds: number): string {
 
 export const backupCommand = storeCommand('backup')
   .description('write all worlds, with their links and checkpoints, to one file')
-  .argument('<file>', 'it may replace an earlier backup, but no other file')
+  .argument('<file>', 'the file to write; it may replace an earlier backup, but no other file')
   .action(async (file: string, location: DatabaseLocation) => {
     const worlds = await withExistingStore(location, (store) => backUp(store.database, file));
     console.error(
@@ -30,7 +30,7 @@ export const backupCommand = storeCommand('backup')
 export const restoreCommand = storeCommand('restore')
   .description('bring back the worlds of a backup')
   .argument('<file>', 'a file of "spillway backup", from either kind of database')
-  .option('--world <world>', 'only this one, by its name, its id, or one of its links')
+  .option('--world <world>', 'restore only this world, given by its name, its id, or one of its links')
   .option('--replace', 'take worlds that exist back to the backup, and keep a checkpoint of each')
   .addOption(new Option('--skip-existing', 'leave worlds that exist as they are').conflicts('replace'))
   .action((file: string, flags: RestoreFlags) =>

@@ -8,7 +8,7 @@ import { formatTime } from './list';
 export const checkpointsCommand = storeCommand('checkpoints')
   .description("list a world's checkpoints, newest first, or restore one")
   .addArgument(worldArgument())
-  .option('--restore <id>', 'take the world back to this one, even if it no longer opens')
+  .option('--restore <id>', 'restore this checkpoint, even if the world no longer opens')
   .action((wanted: string, flags: DatabaseLocation & { restore?: string }) =>
     withWorld(flags, wanted, async (store, world) => {
       if (flags.restore !== undefined) {

@@ -7,7 +7,7 @@ import { storeCommand } from '../with-store';
 export const deleteCommand = storeCommand('delete')
   .description('delete a world for good, with its links and checkpoints')
   .addArgument(worldArgument())
-  .option('--yes', 'without this, it only says which world it would delete')
+  .option('--yes', 'confirm; without this, the command only says which world it would delete')
   .action((wanted: string, flags: DatabaseLocation & { yes?: boolean }) =>
     withWorld(flags, wanted, async (store, { id, name }) => {
       if (!flags.yes) {

@@ -29,7 +29,7 @@ export async function exportFile(wanted: string, file: string, location: Databas
 export const exportCommand = storeCommand('export')
   .description('write a world to a file')
   .addArgument(worldArgument())
-  .argument('<file>', `its extension chooses the format: ${CHOICES}`)
+  .argument('<file>', `the file to write; its extension chooses the format: ${CHOICES}`)
   .action(async (world: string, file: string, location: DatabaseLocation) => {
     const length = await withProgress('Writing the file', () => exportFile(world, file, location));
     console.error(`Wrote ${formatCount(length)} bytes to ${printable(file)}.`);

@@ -87,7 +87,7 @@ async function importFile(file: string, flags: Flags): Promise<void> {
 export const importCommand = storeCommand('import')
   .description('make a new world from a file, and print its link')
   .addArgument(fileArgument())
-  .option('--name <text>', "what players see it called (default: the file's name)", notEmpty)
+  .option('--name <text>', "the world's name (default: the file's name)", notEmpty)
   .optionsGroup('For a heightmap:')
   .addOption(encodingOption())
   .option('--crop <x,y,w,h>', 'the part to use, in pixels from the top left', rectangle)
@@ -98,7 +98,7 @@ export const importCommand = storeCommand('import')
   )
   .option(
     '--height <layers>',
-    "from the lowest ground to the highest (default: 0.29 of the size, or survey data's proportions)",
+    "layers from the lowest ground to the highest (default: 0.29 of the size, or survey data's proportions)",
     wholeNumber(1, MAX_RELIEF),
   )
   .option('--sea-level <value>', "flood the ground up to here, in the file's own units", anyNumber)
@@ -112,9 +112,9 @@ export const importCommand = storeCommand('import')
   )
   .option(
     '--metres-per-value <metres>',
-    "of a step in the file's values, in place of --lowest and --highest (default: 1 if they look like metres)",
+    "the height of one step in the file's values, in place of --lowest and --highest (default: 1 if they look like metres)",
     anyNumber,
   )
   .action(importFile);
 
-withPlanetFlags(importCommand, '1.94', 'of the sea, if the map shows no sea bed (default: 3700)');
+withPlanetFlags(importCommand, '1.94', 'the depth of the sea, if the map shows no sea bed (default: 3700)');

@@ -28,7 +28,9 @@ function printOne(wanted: string, flags: DatabaseLocation & { replace?: Role }):
   return withWorld(flags, wanted, async (store, { id, links }) => {
     if (flags.replace) {
       links[flags.replace] = await store.access.replaceLink(id, flags.replace);
-      console.error(`The old ${flags.replace} link opens nothing now, and whoever came by it is sent out.`);
+      console.error(
+        `The old ${flags.replace} link no longer works, and everyone who joined with it is disconnected.`,
+      );
     }
     console.log(linkLines(linksOf(links, await linkMaker(store))));
   });

@@ -10,8 +10,8 @@ export function formatTime(iso: string): string {
 
 export const listCommand = storeCommand('list')
   .description('list the worlds, oldest first')
-  .option('--links', 'with their links, which are secrets')
-  .option('--json', 'as JSON')
+  .option('--links', 'also print their links, which are secrets')
+  .option('--json', 'print JSON')
   .action((flags: DatabaseLocation & { links?: boolean; json?: boolean }) =>
     withExistingStore(flags, async (store) => {
       const link = await linkMaker(store);

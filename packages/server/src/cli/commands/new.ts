@@ -22,15 +22,15 @@ async function makeWorld(terrain: string, flags: Flags): Promise<void> {
 }
 
 export const newCommand = storeCommand('new')
-  .description('make a new world from one of those to start from, and print its link')
+  .description('make a new world from a built-in terrain, and print its link')
   .addArgument(new Argument('<terrain>', 'the kind of world').choices(TERRAIN_NAMES))
   .option('--seed <n>', 'the same seed gives the same world', wholeNumber(0, 0xffff_ffff), 1)
   .option('--size <w,h,d>', "width, height and depth in voxels (default: the terrain's own)", threeSides)
-  .option('--name <text>', "what players see it called (default: the terrain's title)", notEmpty)
+  .option('--name <text>', "the world's name (default: the terrain's title)", notEmpty)
   .action(makeWorld);
 
 withPlanetFlags(
   newCommand.optionsGroup('For a planet or an ocean:'),
   '1.94, and 1 for an ocean',
-  'of the deepest sea (default: 6000, and 12000 for an ocean)',
+  'the depth of the deepest sea (default: 6000, and 12000 for an ocean)',
 );

@@ -282,20 +282,17 @@ test.each(REVOCATIONS)(
   },
 );
 
-test.each(REVOCATIONS)(
-  'a seat reserved before by a player %s is worth nothing',
-  async (_, role, route, body) => {
-    const server = await testApi();
-    const scene = await sceneOn(server);
-    const link = server.linkOf(scene.links[role]);
-    const reservation = await reserveSeat(link, SUBJECT);
-    await scene.ownerAsks(route, body);
-    const subject = await takeSeat(link, reservation);
-    send(subject, ...EVERYTHING);
-    await subject.closed;
-    expect([await scene.shown(), await scene.stored(), subject.messages]).toEqual([[], [], []]);
-  },
-);
+test.each(REVOCATIONS)('an earlier reservation of a player %s is useless', async (_, role, route, body) => {
+  const server = await testApi();
+  const scene = await sceneOn(server);
+  const link = server.linkOf(scene.links[role]);
+  const reservation = await reserveSeat(link, SUBJECT);
+  await scene.ownerAsks(route, body);
+  const subject = await takeSeat(link, reservation);
+  send(subject, ...EVERYTHING);
+  await subject.closed;
+  expect([await scene.shown(), await scene.stored(), subject.messages]).toEqual([[], [], []]);
+});
 
 test("replacing the owner's link closes the sockets that came by it, and only those", async () => {
   const server = await testApi();

@@ -65,7 +65,7 @@ async function withCheckpoint(options?: Partial<ApiOptions>) {
   return { ...scene, ada, then, checkpoint: id, restore };
 }
 
-test('each link is told itself and the lesser ones', async () => {
+test('a link is shown only itself and the links with fewer rights', async () => {
   const { ask, links } = await ownedWorld();
   const told = async (secret: string) => (await ask<WorldInfo>('GET /world', { secret })).body.links;
   expect([await told(links.owner), await told(links.edit), await told(links.view)]).toEqual([
@@ -98,7 +98,7 @@ test('a checkpoint opens as a copy, and the world stays as it is', async () => {
   expect(built(await enter(links.view))).toEqual([0, 1]);
 });
 
-test('a restore brings the players back to the checkpoint, keeps the house, and can be taken back', async () => {
+test('a restore brings the players back to the checkpoint, keeps the name and rules, and can be undone', async () => {
   const { ada, then, ownerAsks, restore } = await withCheckpoint();
   const before = ada.world.hash();
   await ownerAsks('PATCH /world', { name: 'Renamed', chatOff: true });

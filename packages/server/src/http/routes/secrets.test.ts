@@ -6,7 +6,7 @@ import { temporaryFolder, testPlayer, until } from '../../testing/fixtures';
 import { joinRaw } from '../../testing/raw-client';
 import { askerAt } from '../../testing/test-api';
 
-test("no secret gets into a real server's output, at its most talkative", async () => {
+test("no secret gets into a real server's output, even at debug level", async () => {
   const [hostKey, wrongKey, token] = ['open-sesame-7', 'open-barley-7', 'the-token-of-ada'];
   const run = await serveFolder(temporaryFolder(), '--log-level', 'debug', '--host-key', hostKey);
   const banner = run.output.stdout;

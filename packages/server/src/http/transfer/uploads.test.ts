@@ -35,7 +35,7 @@ test('a file that declares no length is stopped at the limit, and one that break
   const uploads = new Uploads(LIMITS);
   const [large, broken] = [start(uploads), start(uploads)];
   await large.send(5);
-  broken.stream.error(new Error('The line dropped.'));
+  broken.stream.error(new Error('The connection dropped.'));
   expect([await large.outcome, await broken.outcome]).toMatchObject([
     { status: 413 },
     { message: expect.stringMatching(/broke off/) },
