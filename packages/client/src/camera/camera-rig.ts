@@ -22,7 +22,7 @@ import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './picking/pick';
 import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './picking/pick-planet';
 import { SeaLevel } from './picking/sea-level';
-import { isInSight } from './picking/sightline';
+import { hasLineOfSight } from './picking/sightline';
 
 /** A flat world's width over its height on screen, as it is first shown. */
 const FLAT_ASPECT = 1.5;
@@ -45,7 +45,7 @@ export class CameraRig {
   private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
   /** The grid and the controls are null until there is a world. */
   grid: Grid | null = null;
-  private steerings: { eye: PerspectiveControls; map: MapViewControls } | null = null;
+  private controlsByView: { eye: PerspectiveControls; map: MapViewControls } | null = null;
   private spaces = { eye: FLAT_SPACE, map: FLAT_SPACE };
   /** The direction that the held keys ask for: right, up and forward. */
   thrust: Vec3 = [0, 0, 0];
@@ -94,26 +94,26 @@ export class CameraRig {
   }
 
   get pose(): Pose {
-    return this.steerings?.eye.pose ?? [];
+    return this.controlsByView?.eye.pose ?? [];
   }
 
   private get controls(): CameraControls | undefined {
-    return this.onMap ? this.steerings?.map : this.steerings?.eye;
+    return this.onMap ? this.controlsByView?.map : this.controlsByView?.eye;
   }
 
-  private get both(): CameraControls[] {
-    return this.steerings ? [this.steerings.eye, this.steerings.map] : [];
+  private get allControls(): CameraControls[] {
+    return this.controlsByView ? [this.controlsByView.eye, this.controlsByView.map] : [];
   }
 
   /** Sets the cameras up for a world. They show all of it, unless there is a pose to go back to. */
   enter(world: Pick<World, 'grid' | 'space' | 'spec'>, pose?: Pose): void {
     const { grid, space, spec } = world;
-    for (const controls of this.both) controls.dispose();
+    for (const controls of this.allControls) controls.dispose();
     this.grid = grid;
     this.sea = spec.planet ? new SeaLevel(spec.planet.seaLevel) : null;
     this.spaces = { eye: space, map: mapSpaceOf(grid) };
-    this.steerings = {
-      eye: this.steeringFor(world),
+    this.controlsByView = {
+      eye: this.createControls(world),
       map: new MapViewControls(this.overhead, this.element, mapSizeOf(grid)),
     };
     this.showMap(this.onMap);
@@ -123,35 +123,35 @@ export class CameraRig {
 
   /** Gives the left button and one-finger drags to the camera, or leaves them to a tool. */
   lendPrimary(toCamera: boolean): void {
-    for (const controls of this.both) controls.lendPrimary(toCamera);
+    for (const controls of this.allControls) controls.lendPrimary(toCamera);
   }
 
   /** Shows the whole world to both cameras. */
   frame(pose?: Pose): void {
-    for (const controls of this.both) controls.frame(pose);
+    for (const controls of this.allControls) controls.frame(pose);
   }
 
   /** Brings a point, given in cells, to the middle of the picture, near enough to see what is done there. */
   visit(spot: Vec3): void {
     for (const view of ['eye', 'map'] as const)
-      this.steerings?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
+      this.controlsByView?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
   }
 
   fly(flying: boolean): void {
     this.flying = flying;
-    this.steerings?.eye.fly(flying);
+    this.controlsByView?.eye.fly(flying);
   }
 
   showMap(shown: boolean): void {
     this.onMap = shown;
-    for (const controls of this.both) controls.enabled = controls === this.controls;
+    for (const controls of this.allControls) controls.enabled = controls === this.controls;
     this.moved = true;
   }
 
   /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
   ride(boat?: Object3D): void {
     // A planet's map draws the boat in another space than the perspective camera's.
-    if (!this.onMap || this.spaces.eye === this.spaces.map) this.steerings?.eye.ride(boat);
+    if (!this.onMap || this.spaces.eye === this.spaces.map) this.controlsByView?.eye.ride(boat);
   }
 
   setAspect(aspect: number): void {
@@ -211,7 +211,7 @@ export class CameraRig {
     const lift =
       PIN_PIXELS * this.pixelSize * (eye.position.distanceTo(point) / eye.position.distanceTo(this.target));
     return [point, point.clone().addScaledVector(up, lift)].every(
-      (goal) => !isInSight(view.voxels, view.prediction.palette, space, eye.position, goal),
+      (goal) => !hasLineOfSight(view.voxels, view.prediction.palette, space, eye.position, goal),
     );
   }
 
@@ -228,8 +228,8 @@ export class CameraRig {
   update(elapsedMs: number): boolean {
     const { controls, thrust } = this;
     if (thrust.some((part) => part !== 0)) {
-      const pace = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
-      controls?.travel(scale(normalize(thrust), (pace * Math.min(elapsedMs, 250)) / 1000));
+      const speed = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
+      controls?.travel(scale(normalize(thrust), (speed * Math.min(elapsedMs, 250)) / 1000));
     }
     // The glide takes the same time at any frame rate.
     if (!this.isPressed) this.reframe(1 - Math.exp(-elapsedMs / 90));
@@ -266,7 +266,7 @@ export class CameraRig {
     this.moved = true;
   }
 
-  private steeringFor({ grid, space }: Pick<World, 'grid' | 'space'>): PerspectiveControls {
+  private createControls({ grid, space }: Pick<World, 'grid' | 'space'>): PerspectiveControls {
     const groundAhead = (): Vector3 | undefined => {
       const voxels = this.view()?.voxels;
       const ahead = new Ray(this.eye.position.clone(), this.eye.getWorldDirection(new Vector3()));

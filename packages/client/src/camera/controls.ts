@@ -17,7 +17,7 @@ export interface CameraControls {
   /** Brings a spot to the middle of the picture, near enough to see what is done there. */
   visit(spot: Vector3): void;
   /** Moves the camera right, up and forward, in voxels. */
-  travel(way: Vec3): void;
+  travel(offset: Vec3): void;
   /** Applies this fraction of the remaining damped motion. Returns whether the camera has moved. */
   update(share: number): boolean;
   dispose(): void;

@@ -15,10 +15,10 @@ import { type CameraControls, type PerspectiveControls, type Pose, poseOf } from
 export const MAP_HEIGHT = 400;
 
 /** How far ahead the target stays during flight. This sets the speed of the wheel and of a pinch. */
-const FLIGHT_REACH = 40;
+const FLIGHT_TARGET_DISTANCE = 40;
 
 /** Adapts three.js's `OrbitControls` to a camera over level ground. */
-abstract class LevelSteering<Eye extends Camera> implements CameraControls {
+abstract class OrbitBasedControls<Eye extends Camera> implements CameraControls {
   protected readonly controls: OrbitControls;
   private readonly listening = new AbortController();
   private moved = true;
@@ -65,7 +65,7 @@ abstract class LevelSteering<Eye extends Camera> implements CameraControls {
 
   abstract frame(pose?: Pose): void;
   abstract visit(spot: Vector3): void;
-  abstract travel(way: Vec3): void;
+  abstract travel(offset: Vec3): void;
 
   update(share: number): boolean {
     this.controls.dampingFactor = share;
@@ -93,15 +93,15 @@ abstract class LevelSteering<Eye extends Camera> implements CameraControls {
   /** Moves the camera and its target together. Forward is level with the ground, unless `forward` is given. */
   protected shift([across, up, ahead]: Vec3, forward?: Vector3): void {
     const right = new Vector3().setFromMatrixColumn(this.eye.matrixWorld, 0);
-    const way = new Vector3(0, up, 0)
+    const offset = new Vector3(0, up, 0)
       .addScaledVector(right, across)
       .addScaledVector(forward ?? new Vector3(right.z, 0, -right.x), ahead);
-    for (const point of [this.eye.position, this.target]) point.add(way);
+    for (const point of [this.eye.position, this.target]) point.add(offset);
   }
 }
 
 /** Looks straight down, north up. */
-export class MapViewControls extends LevelSteering<OrthographicCamera> {
+export class MapViewControls extends OrbitBasedControls<OrthographicCamera> {
   constructor(eye: OrthographicCamera, element: HTMLElement, size: Vec3) {
     super(eye, element, size, [MOUSE.PAN, TOUCH.PAN]);
     Object.assign(this.controls, { enableRotate: false, maxZoom: 1 / 8 });
@@ -129,9 +129,9 @@ export class MapViewControls extends LevelSteering<OrthographicCamera> {
 }
 
 /** Orbits the point of the ground that is in the middle of the picture. */
-export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implements PerspectiveControls {
+export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> implements PerspectiveControls {
   /** The eye's position and direction after the last change, or null when it is not flying. */
-  private flight: { eye: Vector3; sight: Vector3 } | null = null;
+  private flight: { eye: Vector3; direction: Vector3 } | null = null;
   private riding = false;
 
   /** `groundAhead` returns the point of the ground that is in the middle of the picture. */
@@ -143,7 +143,7 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
   ) {
     super(eye, element, size, [MOUSE.ROTATE, TOUCH.ROTATE]);
     Object.assign(this.controls, { minDistance: 3, maxDistance: 4 * Math.max(...size) });
-    this.controls.addEventListener('start', () => this.anchor());
+    this.controls.addEventListener('start', () => this.movePivotToGround());
     this.controls.addEventListener('change', () => this.holdEye());
   }
 
@@ -160,7 +160,7 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
       .multiplyScalar(Math.max(...this.size) * Math.max(1.12, 1.6 / eye.aspect))
       .add(target);
     if (pose) [eye.position, target].forEach((point, i) => point.fromArray(pose, 3 * i));
-    this.flight &&= this.bearing();
+    this.flight &&= this.flightState();
     this.controls.update();
   }
 
@@ -168,11 +168,11 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
     const offset = this.eye.position.clone().sub(this.target).clampLength(20, 70);
     this.target.copy(spot);
     this.eye.position.copy(spot).add(offset);
-    this.flight &&= this.bearing();
+    this.flight &&= this.flightState();
   }
 
   fly(flying: boolean): void {
-    this.flight = flying ? this.bearing() : null;
+    this.flight = flying ? this.flightState() : null;
     this.controls.maxPolarAngle = (flying ? 0.99 : 0.62) * Math.PI;
     this.controls.rotateSpeed = flying ? 0.35 : 1;
     this.holdEye();
@@ -192,15 +192,15 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
   }
 
   /** Moves level with the ground, except in flight, when forward is where the eye looks. */
-  travel(way: Vec3): void {
-    this.shift(way, this.flight?.sight);
-    this.flight &&= this.bearing();
+  travel(offset: Vec3): void {
+    this.shift(offset, this.flight?.direction);
+    this.flight &&= this.flightState();
   }
 
-  private bearing(): { eye: Vector3; sight: Vector3 } {
+  private flightState(): { eye: Vector3; direction: Vector3 } {
     return {
       eye: this.eye.position.clone(),
-      sight: this.target.clone().sub(this.eye.position).normalize(),
+      direction: this.target.clone().sub(this.eye.position).normalize(),
     };
   }
 
@@ -209,14 +209,14 @@ export class FlatWorldControls extends LevelSteering<PerspectiveCamera> implemen
    */
   private holdEye(): void {
     if (!this.flight || this.riding) return;
-    const { sight } = this.bearing();
-    if (sight.distanceTo(this.flight.sight) > 1e-9) this.eye.position.copy(this.flight.eye);
-    this.target.copy(this.eye.position).addScaledVector(sight, FLIGHT_REACH);
-    this.flight = this.bearing();
+    const { direction } = this.flightState();
+    if (direction.distanceTo(this.flight.direction) > 1e-9) this.eye.position.copy(this.flight.eye);
+    this.target.copy(this.eye.position).addScaledVector(direction, FLIGHT_TARGET_DISTANCE);
+    this.flight = this.flightState();
   }
 
   /** Slides the pivot along the line of sight to the ground, which changes nothing in the picture. */
-  private anchor(): void {
+  private movePivotToGround(): void {
     const ground = this.riding || this.flight ? undefined : this.groundAhead();
     if (ground && ground.distanceTo(this.eye.position) > this.controls.minDistance) this.target.copy(ground);
   }

@@ -13,7 +13,7 @@ export type Framing = [right: number, down: number, scale: number];
 
 /** The largest fraction of the page's height that a whole world takes when it is first shown. */
 const WORLD_HEIGHT = 0.72;
-const SMALLEST_SCALE = 0.5;
+const MIN_SCALE = 0.5;
 
 /**
  * Centres the view in the part of the page that panels leave clear, and shrinks it if a whole world would not fit
@@ -22,6 +22,6 @@ const SMALLEST_SCALE = 0.5;
 export function framingFor(page: Pick<Area, 'width' | 'height'>, clear: Area, aspect: number): Framing {
   const height = Math.min(WORLD_HEIGHT * page.height, page.width / aspect);
   const width = height * aspect;
-  const scale = clamp(Math.min(clear.width / width, clear.height / height), SMALLEST_SCALE, 1);
+  const scale = clamp(Math.min(clear.width / width, clear.height / height), MIN_SCALE, 1);
   return [clear.x + (clear.width - page.width) / 2, clear.y + (clear.height - page.height) / 2, scale];
 }

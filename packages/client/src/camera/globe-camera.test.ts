@@ -11,11 +11,11 @@ function orbitOver(latitude, longitude) {
   const repeat = (times, move) => {
     for (let i = 0; i < times; i++) {
       move();
-      eye.settle();
+      eye.constrain();
     }
     camera.updateMatrixWorld();
   };
-  repeat(1, () => eye.overlook(new Vector3(...rayToward(latitude, longitude))));
+  repeat(1, () => eye.showWholePlanet(new Vector3(...rayToward(latitude, longitude))));
   const tilt = () => camera.position.clone().sub(eye.target).angleTo(eye.target);
   return { camera, eye, repeat, tilt, place: () => coordinatesOf(eye.target.toArray()) };
 }

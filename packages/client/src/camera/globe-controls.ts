@@ -2,9 +2,9 @@ import { rayToward } from '@spillway/shared/angles';
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { type Object3D, type PerspectiveCamera, type Ray, Vector2, Vector3 } from 'three/webgpu';
 import { type PerspectiveControls, type Pose, poseOf } from './controls';
-import { type Ball, GlobeCamera } from './globe-camera';
+import { GlobeCamera, type PlanetShape } from './globe-camera';
 
-const FIRST_SIGHT = new Vector3(...rayToward(22, 15));
+const INITIAL_DIRECTION = new Vector3(...rayToward(22, 15));
 /** The logarithm of the zoom, for each pixel of the wheel. A trackpad's pinch comes in far smaller steps. */
 const ZOOM_RATES = { wheel: 0.0016, pinch: 0.012 };
 /** The pixels in a unit of a wheel event, for each `deltaMode`: a pixel, a line and a page. */
@@ -23,29 +23,29 @@ export interface GlobePicker {
  */
 export class GlobeControls implements PerspectiveControls {
   enabled = true;
-  private readonly eye: GlobeCamera;
+  private readonly globeCamera: GlobeCamera;
   private readonly listening = new AbortController();
   private readonly pointers = new Map<number, Vector2>();
   private hasPrimary = false;
-  private drag: 'roll' | 'turn' | null = null;
+  private drag: 'orbit' | 'turn' | null = null;
   /**
    * The damped motion that is still to be applied: `orbit` in heights of the picture, `turn` in radians, and `zoom` as
    * a logarithm.
    */
-  private readonly left = { roll: new Vector2(), turn: new Vector2(), zoom: 0 };
+  private readonly remaining = { orbit: new Vector2(), turn: new Vector2(), zoom: 0 };
   private zoomPointer = new Vector2();
   private flying = false;
   private riding = false;
-  private shown: number[] = [];
+  private lastState: number[] = [];
 
   constructor(
     private readonly camera: PerspectiveCamera,
     private readonly element: HTMLElement,
-    private readonly ball: Ball,
-    private readonly sighting: GlobePicker,
+    private readonly planet: PlanetShape,
+    private readonly picker: GlobePicker,
   ) {
-    this.eye = new GlobeCamera(camera, ball);
-    this.eye.overlook(FIRST_SIGHT);
+    this.globeCamera = new GlobeCamera(camera, planet);
+    this.globeCamera.showWholePlanet(INITIAL_DIRECTION);
     const { signal } = this.listening;
     element.addEventListener('pointerdown', (event) => this.press(event), { signal });
     element.addEventListener('wheel', (event) => this.scroll(event), { signal, passive: false });
@@ -56,7 +56,7 @@ export class GlobeControls implements PerspectiveControls {
   }
 
   get target(): Vector3 {
-    return this.eye.target;
+    return this.globeCamera.target;
   }
 
   get pose(): Pose {
@@ -69,27 +69,30 @@ export class GlobeControls implements PerspectiveControls {
 
   frame(pose?: Pose): void {
     const { camera, target } = this;
-    this.eye.overlook(target.clone().normalize());
+    this.globeCamera.showWholePlanet(target.clone().normalize());
     if (pose?.length === 9)
       [camera.position, target, camera.up].forEach((point, i) => point.fromArray(pose, 3 * i));
     this.stop();
   }
 
   visit(spot: Vector3): void {
-    this.eye.stand(spot, clamp(this.eye.distance, 20, Math.min(70, 1.4 * this.ball.radius)));
+    this.globeCamera.lookAtSpot(
+      spot,
+      clamp(this.globeCamera.distance, 20, Math.min(70, 1.4 * this.planet.radius)),
+    );
     this.stop();
   }
 
   fly(flying: boolean): void {
-    const { camera, eye, ball } = this;
+    const { camera, globeCamera, planet } = this;
     const lands = this.flying && !flying;
-    this.flying = eye.flying = flying;
+    this.flying = globeCamera.flying = flying;
     if (!lands) return;
-    const ground = this.sighting.groundAhead();
+    const ground = this.picker.groundAhead();
     if (ground) this.target.copy(ground);
     else {
-      const below = camera.position.clone().setLength(ball.floorUnder(camera.position));
-      eye.stand(
+      const below = camera.position.clone().setLength(planet.floorUnder(camera.position));
+      globeCamera.lookAtSpot(
         below,
         Math.max(8, below.distanceTo(camera.position)),
         camera.getWorldDirection(new Vector3()),
@@ -98,43 +101,45 @@ export class GlobeControls implements PerspectiveControls {
   }
 
   ride(boat?: Object3D): void {
-    const { eye } = this;
-    eye.flying = this.flying && !boat;
+    const { globeCamera } = this;
+    globeCamera.flying = this.flying && !boat;
     if (boat) {
-      const seat = boat.position.clone().setLength(boat.position.length() + boat.scale.y);
-      if (this.riding) eye.carryTo(seat);
-      else eye.stand(seat, 5 + 10 * boat.scale.y, boat.getWorldDirection(new Vector3()), 1);
+      const aboveBoat = boat.position.clone().setLength(boat.position.length() + boat.scale.y);
+      if (this.riding) globeCamera.moveTargetTo(aboveBoat);
+      else globeCamera.lookAtSpot(aboveBoat, 5 + 10 * boat.scale.y, boat.getWorldDirection(new Vector3()), 1);
     }
     this.riding = boat !== undefined;
   }
 
   /** Outside flight, up and down zoom out and in. */
   travel([across, up, ahead]: Vec3): void {
-    const { eye } = this;
-    if (eye.flying) return eye.thrust(across, up, ahead);
-    const pace = Math.min(1, (1.5 * this.ball.radius) / eye.distance);
-    if (!this.riding) eye.slide(pace * across, pace * ahead);
-    if (up !== 0) eye.zoom(Math.exp((1.6 * up) / Math.max(eye.distance, 8)));
+    const { globeCamera } = this;
+    if (globeCamera.flying) return globeCamera.thrust(across, up, ahead);
+    const speed = Math.min(1, (1.5 * this.planet.radius) / globeCamera.distance);
+    if (!this.riding) globeCamera.slide(speed * across, speed * ahead);
+    if (up !== 0) globeCamera.zoom(Math.exp((1.6 * up) / Math.max(globeCamera.distance, 8)));
   }
 
   update(share: number): boolean {
-    const { eye, camera, left } = this;
-    const [roll, turn] = [left.roll, left.turn].map((rest) => {
+    const { globeCamera, camera, remaining } = this;
+    const [orbit, turn] = [remaining.orbit, remaining.turn].map((rest) => {
       const part = rest.clone().multiplyScalar(rest.length() < 1e-4 ? 1 : share);
       rest.sub(part);
       return part;
     });
-    const zoom = left.zoom * (Math.abs(left.zoom) < 1e-4 ? 1 : share);
-    left.zoom -= zoom;
-    const span = 2 * Math.tan((camera.fov * Math.PI) / 360) * Math.min(eye.distance, 5 * this.ball.radius);
-    if (roll.lengthSq() > 0) eye.slide(-roll.x * span, roll.y * span);
-    if (turn.lengthSq() > 0) eye.turn(turn.x, turn.y);
-    if (zoom !== 0) eye.zoom(Math.exp(zoom), this.riding ? undefined : this.sighting.rayAt(this.zoomPointer));
+    const zoom = remaining.zoom * (Math.abs(remaining.zoom) < 1e-4 ? 1 : share);
+    remaining.zoom -= zoom;
+    const span =
+      2 * Math.tan((camera.fov * Math.PI) / 360) * Math.min(globeCamera.distance, 5 * this.planet.radius);
+    if (orbit.lengthSq() > 0) globeCamera.slide(-orbit.x * span, orbit.y * span);
+    if (turn.lengthSq() > 0) globeCamera.turn(turn.x, turn.y);
+    if (zoom !== 0)
+      globeCamera.zoom(Math.exp(zoom), this.riding ? undefined : this.picker.rayAt(this.zoomPointer));
 
     const state = (): number[] => [...camera.position, ...this.target, ...camera.up];
-    if (state().every((value, i) => Math.abs(value - this.shown[i]) < 1e-6)) return false;
-    eye.settle();
-    this.shown = state();
+    if (state().every((value, i) => Math.abs(value - this.lastState[i]) < 1e-6)) return false;
+    globeCamera.constrain();
+    this.lastState = state();
     return true;
   }
 
@@ -143,8 +148,8 @@ export class GlobeControls implements PerspectiveControls {
   }
 
   private stop(): void {
-    Object.assign(this.left, { roll: new Vector2(), turn: new Vector2(), zoom: 0 });
-    this.eye.settle();
+    Object.assign(this.remaining, { orbit: new Vector2(), turn: new Vector2(), zoom: 0 });
+    this.globeCamera.constrain();
   }
 
   private press(event: PointerEvent): void {
@@ -153,27 +158,28 @@ export class GlobeControls implements PerspectiveControls {
     this.pointers.set(event.pointerId, new Vector2(event.clientX, event.clientY));
     const turns = event.button === 1 || event.shiftKey || event.metaKey;
     if (event.button === 0 && !this.hasPrimary) this.drag = null;
-    else this.drag = turns || this.flying || this.riding ? 'turn' : 'roll';
+    else this.drag = turns || this.flying || this.riding ? 'turn' : 'orbit';
   }
 
   private move(event: PointerEvent): void {
-    const { left, pointers } = this;
+    const { remaining, pointers } = this;
     const pointer = pointers.get(event.pointerId);
     if (!pointer || !this.enabled) return;
     const before = pointer.clone();
     pointer.set(event.clientX, event.clientY);
-    const way = pointer
+    const delta = pointer
       .clone()
       .sub(before)
       .divideScalar(pointers.size * this.element.clientHeight);
-    const drag = pointers.size > 2 ? 'turn' : pointers.size > 1 ? 'roll' : this.drag;
-    if (drag === 'roll' && !this.riding) left.roll.add(way);
-    if (drag === 'turn') left.turn.addScaledVector(way.setY(-way.y), this.eye.flying ? 1.6 : 4);
+    const drag = pointers.size > 2 ? 'turn' : pointers.size > 1 ? 'orbit' : this.drag;
+    if (drag === 'orbit' && !this.riding) remaining.orbit.add(delta);
+    if (drag === 'turn')
+      remaining.turn.addScaledVector(delta.setY(-delta.y), this.globeCamera.flying ? 1.6 : 4);
     const other = pointers.size === 2 && [...pointers.values()].find((each) => each !== pointer);
     if (!other) return;
     const [from, to] = [before.sub(other), pointer.clone().sub(other)];
-    left.zoom += Math.log(Math.max(1, from.length()) / Math.max(1, to.length()));
-    left.turn.x -= Math.atan2(from.cross(to), from.dot(to));
+    remaining.zoom += Math.log(Math.max(1, from.length()) / Math.max(1, to.length()));
+    remaining.turn.x -= Math.atan2(from.cross(to), from.dot(to));
     this.zoomPointer = other.clone().lerp(pointer, 0.5);
   }
 
@@ -181,7 +187,7 @@ export class GlobeControls implements PerspectiveControls {
     if (!this.enabled) return;
     event.preventDefault();
     const pixels = event.deltaY * WHEEL_UNITS[event.deltaMode];
-    this.left.zoom += clamp(pixels * ZOOM_RATES[event.ctrlKey ? 'pinch' : 'wheel'], -1, 1);
+    this.remaining.zoom += clamp(pixels * ZOOM_RATES[event.ctrlKey ? 'pinch' : 'wheel'], -1, 1);
     this.zoomPointer = new Vector2(event.clientX, event.clientY);
   }
 }

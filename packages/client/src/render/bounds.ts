@@ -3,12 +3,12 @@ import type { World } from '@spillway/shared/world/world';
 import { type Sphere, Vector3 } from 'three/webgpu';
 
 /** What it takes to find where a world's cells are drawn. */
-export type ToDrawn = Pick<World, 'grid' | 'space'>;
+export type WorldShape = Pick<World, 'grid' | 'space'>;
 
 /**
  * Returns 18 points in drawn space that outline a box of cells on one face: 3 × 3 on its bottom, and 3 × 3 on its top.
  */
-export function pointsAround({ grid, space }: ToDrawn, from: Vec3, to: Vec3): Vector3[] {
+export function pointsAround({ grid, space }: WorldShape, from: Vec3, to: Vec3): Vector3[] {
   const face = grid.faceAt(from[0], from[2]);
   return Array.from({ length: 18 }, (_, i) => {
     const shares = [(i % 3) / 2, Math.floor(i / 9), (Math.floor(i / 3) % 3) / 2];

@@ -14,7 +14,7 @@ const SHADOW_MS_A_TILE = 1 / 8;
  * How far the sun turns before the shadows are redrawn, in radians. The shadow of a tower of 20 voxels moves by a tenth
  * of a voxel.
  */
-const SUN_SLACK = 0.005;
+const SUN_TOLERANCE = 0.005;
 
 export const SUNLIGHT = vec3(0.86, 0.79, 0.64);
 const SKYLIGHT = vec3(0.45, 0.52, 0.63);
@@ -67,7 +67,7 @@ export class Lighting {
   /** Follows the eye, which is null while the map is shown. Returns whether the picture has changed. */
   follow(eye: Vector3 | null, nowMs: number): boolean {
     const { sky, shaded } = this;
-    if (sky.follow(eye) && sky.sun.distanceTo(shaded.sun) > SUN_SLACK) this.castersChanged();
+    if (sky.follow(eye) && sky.sun.distanceTo(shaded.sun) > SUN_TOLERANCE) this.castersChanged();
     if (!shaded.isStale || nowMs < shaded.ms + this.shadowGapMs) return false;
     shaded.ms = nowMs;
     this.redrawShadows();

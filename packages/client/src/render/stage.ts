@@ -77,7 +77,7 @@ export class Stage {
 
   takePicture(): Promise<Blob> {
     return new Promise((resolve, reject) =>
-      this.drawBare().toBlob((blob) =>
+      this.drawWithoutMarkers().toBlob((blob) =>
         blob ? resolve(blob) : reject(new Error('The browser could not take a picture.')),
       ),
     );
@@ -85,7 +85,7 @@ export class Stage {
 
   /** Returns the middle of the picture, scaled to this size, as the data URL of a JPEG. */
   takeThumbnail(width: number, height: number): string {
-    const picture = this.drawBare();
+    const picture = this.drawWithoutMarkers();
     const scale = Math.max(width / picture.width, height / picture.height);
     const [across, down] = [scale * picture.width, scale * picture.height];
     const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
@@ -106,7 +106,7 @@ export class Stage {
   }
 
   /** Draws the world without any player's brush. A canvas can be read only in the task that drew it. */
-  private drawBare(): HTMLCanvasElement {
+  private drawWithoutMarkers(): HTMLCanvasElement {
     const { renderer } = this.graphics;
     this.markers.group.visible = false;
     this.rig.withoutPanels(() => {

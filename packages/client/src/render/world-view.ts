@@ -37,7 +37,7 @@ import { tilesSeen } from './water/water-patches';
 /** The current's arrows are at least this many pixels apart. */
 const ARROW_PIXELS = 22;
 /** Water counts as clearly visible where a voxel is at least this many pixels across. */
-const PLAIN_VIEW_PIXELS = 1;
+const CLEARLY_VISIBLE_PIXELS = 1;
 /** Tracing a watershed takes about a microsecond a column, so it is done again only this long after the last edit. */
 const RETRACE_AFTER_MS = 600;
 
@@ -169,7 +169,7 @@ export class WorldView {
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
     const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtWater(camera)];
     if (!eye)
-      this.animator.seen = pixelSize * PLAIN_VIEW_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
+      this.animator.seen = pixelSize * CLEARLY_VISIBLE_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
     if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
     if (eye) this.moonAndAxis?.lookFrom(eye);
     overlays.pixel.value = pixelSize;
@@ -181,14 +181,14 @@ export class WorldView {
   }
 
   dispose(): void {
-    const { terrain, water, particles, map, fixtureMeshes: props, sceneNodes, world } = this;
+    const { terrain, water, particles, map, fixtureMeshes, sceneNodes, world } = this;
     this.group.removeFromParent();
     for (const part of [
       terrain,
       water,
       particles,
       map,
-      props,
+      fixtureMeshes,
       sceneNodes.surface,
       sceneNodes.overlays,
       sceneNodes.lighting,
@@ -203,7 +203,7 @@ export class WorldView {
     const { frustum, water, canvas } = this;
     // A high-density screen shows the same water more sharply, so detail is chosen in CSS pixels.
     frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
-    this.animator.seen = tilesSeen(water.patches, frustum, PLAIN_VIEW_PIXELS);
+    this.animator.seen = tilesSeen(water.patches, frustum, CLEARLY_VISIBLE_PIXELS);
     return water.update(frustum);
   }
 

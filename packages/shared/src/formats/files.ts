@@ -69,7 +69,7 @@ const FORMATS: Format[] = [
 ];
 
 /** Files that people choose by mistake, and the advice for each. */
-const STRAYS: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
+const COMMON_MISTAKES: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
   [(bytes) => bytes.length === 0, 'This file is empty.'],
   [startsWith('\xff\xd8\xff'), 'This is a JPEG, which blurs heights. Save the heightmap as a PNG.'],
   [startsWith('PK\x03\x04', '\x1f\x8b'), 'This is an archive. Unpack it, and use the file inside.'],
@@ -106,7 +106,7 @@ function formatOf(bytes: Uint8Array): Format {
   if (format) return format;
   const titles = FORMATS.map(({ title }) => title);
   throw new Refusal(
-    STRAYS.find(([matches]) => matches(bytes))?.[1] ??
+    COMMON_MISTAKES.find(([matches]) => matches(bytes))?.[1] ??
       `This is not ${titles.slice(0, -1).join(', ')} or ${titles.at(-1)}.`,
   );
 }

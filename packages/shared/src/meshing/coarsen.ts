@@ -28,10 +28,10 @@ export function coarsen(neighbourhood: Uint8Array, scale: number): Uint8Array {
   for (let cellZ = 0; cellZ < side + 2; cellZ++) {
     for (let cellX = 0; cellX < side + 2; cellX++) {
       const to = (cellZ * PADDED + cellX) * PADDED;
-      const isRim = cellX === 0 || cellZ === 0 || cellX > side || cellZ > side;
+      const isBorder = cellX === 0 || cellZ === 0 || cellX > side || cellZ > side;
       for (let z = firstOf(cellZ), count = 0; z < endOf(cellZ); z++) {
         for (let x = firstOf(cellX); x < endOf(cellX); x++, count++) {
-          if (isRim && count > 0) intersect(voxels, (z * PADDED + x) * PADDED, to);
+          if (isBorder && count > 0) intersect(voxels, (z * PADDED + x) * PADDED, to);
           else unite(voxels, (z * PADDED + x) * PADDED, to);
         }
       }

@@ -42,14 +42,14 @@ const output = new Int32Array(2 * 3 * TILE * TILE * TILE + 2 * 6 * TILE * TILE);
 
 /** Merges the visible faces of a chunk into rectangles of one colour and one ambient occlusion. */
 export function meshChunk(voxels: Uint8Array, style = FLAT_STYLE): Quads {
-  return meshSome(voxels, voxels, voxels, style);
+  return meshSubset(voxels, voxels, voxels, style);
 }
 
 /**
  * Meshes some of a chunk's voxels. Every voxel hides the faces beside it, but only those in `drawn` have faces, and
  * only those in `shading` darken corners.
  */
-export function meshSome(
+export function meshSubset(
   voxels: Uint8Array,
   drawn: Uint8Array,
   shading: Uint8Array,

@@ -1,4 +1,4 @@
-import { meshSome, type MeshStyle } from './greedy';
+import { type MeshStyle, meshSubset } from './greedy';
 import { PADDED } from './neighbourhood';
 import type { Quads } from './quads';
 
@@ -22,7 +22,7 @@ export function meshLayers(
 ): Layers<Quads> {
   if (!hasGlass(neighbourhood, isGlass))
     return {
-      solid: meshSome(neighbourhood, neighbourhood, shading ?? neighbourhood, style),
+      solid: meshSubset(neighbourhood, neighbourhood, shading ?? neighbourhood, style),
       glass: new Int32Array(),
     };
   for (let at = 0; at < neighbourhood.length; at++) {
@@ -31,8 +31,8 @@ export function meshLayers(
     solid[at] = voxel - glass[at];
   }
   return {
-    solid: meshSome(solid, solid, shading ?? solid, style),
-    glass: meshSome(neighbourhood, glass, shading ?? solid, style),
+    solid: meshSubset(solid, solid, shading ?? solid, style),
+    glass: meshSubset(neighbourhood, glass, shading ?? solid, style),
   };
 }
 

@@ -34,14 +34,14 @@ export function unpackPoint(point: number): Vec3 {
 
 /**
  * Returns the vertices of some chunks' quads. Each chunk's origin is a packed point, and its cells are `scale` columns
- * wide. Any further `room`, in quads, is left at 0.
+ * wide. Any further `capacity`, in quads, is left at 0.
  */
 export function verticesOf(
   parts: readonly (readonly [origin: number, Quads])[],
   scale = 1,
-  room = parts.reduce((sum, [, quads]) => sum + quads.length / 2, 0),
+  capacity = parts.reduce((sum, [, quads]) => sum + quads.length / 2, 0),
 ): Vertices {
-  const count = 4 * room;
+  const count = 4 * capacity;
   const words = new Int32Array(2 * count);
   const vertices = { points: words.subarray(0, count), surfaces: words.subarray(count) };
   let first = 0;
@@ -63,14 +63,14 @@ function writeVertices(quads: Quads, origin: number, scale: number, into: Vertic
     stepsV[face] = stepAlong(((face >> 1) + 2) % 3);
   }
   for (let at = 0, vertex = first; at < quads.length; at += 2) {
-    const place = quads[at];
-    const look = quads[at + 1];
-    const face = place >> 24;
-    const low = origin + (place & 0xff0000) + Math.imul(place & 0xffff, scale);
-    const alongU = Math.imul((look >> 16) & 255, stepsU[face]);
-    const alongV = Math.imul(look >> 24, stepsV[face]);
-    const surface = (look & 255) | (face << 8);
-    const order = (((look >> 7) & 510) | (face & 1)) << 2;
+    const geometry = quads[at];
+    const attributes = quads[at + 1];
+    const face = geometry >> 24;
+    const low = origin + (geometry & 0xff0000) + Math.imul(geometry & 0xffff, scale);
+    const alongU = Math.imul((attributes >> 16) & 255, stepsU[face]);
+    const alongV = Math.imul(attributes >> 24, stepsV[face]);
+    const surface = (attributes & 255) | (face << 8);
+    const order = (((attributes >> 7) & 510) | (face & 1)) << 2;
     for (let i = 0; i < 4; i++, vertex++) {
       const corner = CORNERS[order + i];
       points[vertex] = low + (alongU & -(((corner + 256) >> 9) & 1)) + (alongV & -(corner >> 9));

@@ -77,7 +77,7 @@ test('so is water in a sponge', () => {
   const random = seededRandom(3);
   const cells = Uint8Array.from({ length: 16 * 8 * 16 }, () => +(random() < 0.45));
   const world = worldFromModel(
-    { size: [16, 8, 16], cells, palette: [0], home: { size: [16, 16, 16], at: [0, 0, 0] } },
+    { size: [16, 8, 16], cells, palette: [0], placement: { size: [16, 16, 16], at: [0, 0, 0] } },
     'Sponge',
   );
   applyCommand(world, pour([0, 0, 0], [9, 9, 15]));

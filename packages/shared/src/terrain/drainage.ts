@@ -141,7 +141,7 @@ export class Drainage {
 function outletsOf({ grid, basins, spec: { planet } }: World, columns: number[]): number[] {
   if (planet) {
     const ground = (column: number): number => floorOf(basins.shape[column]) / ONE;
-    const lowest = columns.reduce((least, column) => Math.min(least, ground(column)), SKY);
+    const lowest = columns.reduce((min, column) => Math.min(min, ground(column)), SKY);
     return columns.filter((column) => ground(column) < Math.max(planet.seaLevel, lowest + 1));
   }
   const [width, , depth] = grid.size;

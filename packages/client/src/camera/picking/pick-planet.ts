@@ -9,7 +9,7 @@ import type { Hit } from './pick';
 
 /** The longest step of a ray, in cells. The ray may miss a corner that it cuts by less than this. */
 const STRIDE = 0.3;
-const HALVINGS = 14;
+const BISECTIONS = 14;
 /** Water that is this many layers deep hides its bed. */
 export const DEEP_LAYERS = 3;
 
@@ -40,7 +40,7 @@ export function pickOnGlobe(voxels: VoxelSource, space: Space, ray: Ray): Hit | 
     if (!isSolid(cellAt(distance))) lastInAir = distance;
     else if (lastInAir !== null) {
       let [before, after] = [lastInAir, distance];
-      for (let i = 0; i < HALVINGS; i++) {
+      for (let i = 0; i < BISECTIONS; i++) {
         const middle = (before + after) / 2;
         if (isSolid(cellAt(middle))) after = middle;
         else before = middle;

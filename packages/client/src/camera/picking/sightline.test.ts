@@ -3,10 +3,10 @@ import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { add, oceanScene } from '@spillway/shared/testing/scenes';
 import { Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { isInSight } from './sightline';
+import { hasLineOfSight } from './sightline';
 
 const sees = ({ voxels, palette, space }, ...ends) =>
-  isInSight(voxels, palette, space, ...ends.map((point) => new Vector3(...space.toDrawn(point))));
+  hasLineOfSight(voxels, palette, space, ...ends.map((point) => new Vector3(...space.toDrawn(point))));
 
 test('a wall hides what is behind it, and glass does not', () => {
   const world = generateWorld({ terrain: 'empty', size: [32, 16, 32] });

@@ -6,7 +6,7 @@ import { pick } from './pick';
 import { pickOnGlobe } from './pick-planet';
 
 /** Whether only air and glass lie between two points in drawn space. */
-export function isInSight(
+export function hasLineOfSight(
   voxels: VoxelSource,
   palette: Palette,
   space: Space,

@@ -28,7 +28,7 @@ export class MapQuad {
   readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1 });
   private readonly range = { bed: uniform(0), low: uniform(0), high: uniform(1), contourStep: uniform(1) };
   private readonly units: Units;
-  private surveyedVersion = -1;
+  private measuredVersion = -1;
 
   constructor(
     private readonly world: World,
@@ -42,8 +42,8 @@ export class MapQuad {
 
   update(): void {
     const { grid, basins, voxels, spec } = this.world;
-    if (voxels.versions.latest === this.surveyedVersion) return;
-    this.surveyedVersion = voxels.versions.latest;
+    if (voxels.versions.latest === this.measuredVersion) return;
+    this.measuredVersion = voxels.versions.latest;
     let [lowest, highest] = [SKY, 0];
     for (let column = 0; column < grid.columnCount; column++) {
       const floor = floorOf(basins.shape[column]) / ONE;
@@ -72,10 +72,10 @@ export class MapQuad {
     const { planet, scale } = this.world.spec;
     const { bed, low, high, contourStep } = this.range;
     const { metresPerLayer, baseMetres } = this.units;
-    const survey =
+    const sample =
       globe && planet ? samplePlanetMap(sceneNodes, globe, planet.seaLevel) : sampleFlatMap(sceneNodes);
-    const { point, gradient } = survey;
-    const metres = survey.floor.mul(metresPerLayer).add(baseMetres);
+    const { point, gradient } = sample;
+    const metres = sample.floor.mul(metresPerLayer).add(baseMetres);
 
     const upland = ramp(HEIGHT_COLORS, metres.sub(low).div(high.sub(low)));
     // The spline drags a coast down toward the sea bed, so the colours change over a layer or two.
@@ -97,11 +97,14 @@ export class MapQuad {
       .max(isoline(contours.div(5), 0.8).mul(0.6));
     const land = mix(tint.mul(relief), vec3(0.33, 0.22, 0.12), planet ? lines.mul(0.5) : lines);
 
-    const blue = ramp(DEPTH_COLORS, survey.shallow.oneMinus());
-    const water = rise && survey.rise ? mix(blue, rise.colorOf(survey.rise), rise.shown) : blue;
-    const wet = mix(land, water, survey.wet.mul(planet ? 1 : 0.92));
-    const ruled = globe ? mix(wet, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22)) : wet;
-    return overlays.withArrows(vec4(overlays.withWatershed(ruled, point), 1), vec3(point.x, SKY, point.y));
+    const blue = ramp(DEPTH_COLORS, sample.shallow.oneMinus());
+    const water = rise && sample.rise ? mix(blue, rise.colorOf(sample.rise), rise.shown) : blue;
+    const wet = mix(land, water, sample.wet.mul(planet ? 1 : 0.92));
+    const withGraticule = globe ? mix(wet, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22)) : wet;
+    return overlays.withArrows(
+      vec4(overlays.withWatershed(withGraticule, point), 1),
+      vec3(point.x, SKY, point.y),
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import type { Box } from '@spillway/shared/vector';
 import { type Grid, TILE } from '@spillway/shared/world/grid';
 
 /** The widest block, in tiles. A vertex has only one byte each for x and z. */
-const WIDEST = 4;
+const MAX_SIDE = 4;
 /** Half of a planet is out of view, so a face is cut into at least this many blocks each way, if it has the tiles. */
 const ALONG_A_FACE = 4;
 
@@ -15,7 +15,7 @@ export interface Block {
 /** Divides a world into blocks: at most 64 for a flat world, and 96 for a planet. */
 export function blocksOf(grid: Grid): Block[] {
   const [width, depth] = grid.faceSize;
-  const side = TILE * (grid.globe ? Math.min(WIDEST, Math.ceil(width / TILE / ALONG_A_FACE)) : WIDEST);
+  const side = TILE * (grid.globe ? Math.min(MAX_SIDE, Math.ceil(width / TILE / ALONG_A_FACE)) : MAX_SIDE);
   const blocks: Block[] = [];
   for (let face = 0; face < grid.faces.length; face++) {
     const [left, near] = grid.cornerOf(face);

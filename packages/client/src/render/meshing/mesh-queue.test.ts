@@ -27,12 +27,12 @@ function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
 }
 
 /** Gives what is on screen: a digest for each block that has a mesh, by its x. `hear` is told of each batch. */
-function view(world: Simulation, hear: (orders: MeshRequest[]) => void = () => {}) {
+function view(world: Simulation, onBatch: (requests: MeshRequest[]) => void = () => {}) {
   const [group, errors, mesher] = [new Group(), [] as unknown[], new BlockMesher()];
   const blocks = new TerrainBlocks(group, world, { solid: new Material(), glass: new Material() });
-  const meshAll = async (orders: MeshRequest[]): Promise<BlockRevision[]> => {
-    await Promise.resolve(hear(orders));
-    return orders.map((order) => mesher.mesh(order, NO_GLASS, 'all'));
+  const meshAll = async (requests: MeshRequest[]): Promise<BlockRevision[]> => {
+    await Promise.resolve(onBatch(requests));
+    return requests.map((request) => mesher.mesh(request, NO_GLASS, 'all'));
   };
   const queue = new MeshQueue(world.voxels, blocksOf(world.grid), meshAll, {
     show: (block, revision) => blocks.revise(block, revision),
@@ -110,8 +110,8 @@ const strip = () => scene([384, 40, 128], add([0, 20, 0], [383, 33, 127]));
 
 test('blocks are meshed by rank, but an edit goes first', async () => {
   const [world, blocks] = [strip(), [] as number[][]];
-  const onScreen = view(world, (orders) => {
-    if (blocks.push(orders.map(({ block }) => block)) === 2) applyCommand(world, add([200, 36, 9]));
+  const onScreen = view(world, (requests) => {
+    if (blocks.push(requests.map(({ block }) => block)) === 2) applyCommand(world, add([200, 36, 9]));
   });
   onScreen.queue.review(({ box }) => ({ scale: 1, rank: -box[0][0] }));
   await onScreen();

@@ -49,7 +49,7 @@ export class MeshQueue {
   constructor(
     private readonly voxels: VoxelSource,
     private readonly blocks: readonly Block[],
-    private readonly meshAll: (orders: MeshRequest[]) => Promise<BlockRevision[]>,
+    private readonly meshAll: (requests: MeshRequest[]) => Promise<BlockRevision[]>,
     private readonly events: MeshEvents,
   ) {
     this.entries = blocks.map((_, block) => ({ block, stale: new Set(), scale: 1, rank: 0, meshedScale: 0 }));
@@ -89,7 +89,7 @@ export class MeshQueue {
     while (this.due.size > 0) {
       const batch: Entry[] = [];
       try {
-        const revisions = await this.meshAll(this.takeOrders(batch));
+        const revisions = await this.meshAll(this.takeRequests(batch));
         revisions.forEach((revision, i) => this.events.show(this.blocks[batch[i].block], revision));
       } catch (error) {
         for (const entry of batch) entry.meshedScale = 0;
@@ -103,23 +103,23 @@ export class MeshQueue {
    * Takes the next requests, and adds their entries to `batch`. Changes the size of a brush go before larger work,
    * however near that is.
    */
-  private takeOrders(batch: Entry[]): MeshRequest[] {
+  private takeRequests(batch: Entry[]): MeshRequest[] {
     const isLarge = ({ meshedScale, scale, stale }: Entry): number =>
       Number(meshedScale !== scale || stale.size > BATCH);
-    const orders: MeshRequest[] = [];
+    const requests: MeshRequest[] = [];
     let count = 0;
     for (const entry of [...this.due].sort((a, b) => isLarge(a) - isLarge(b) || a.rank - b.rank)) {
       if (count >= BATCH) break;
       this.due.delete(entry);
       batch.push(entry);
-      const order = this.orderFor(entry);
-      orders.push(order);
-      count += order.chunks.filter(([, voxels]) => voxels).length;
+      const request = this.requestFor(entry);
+      requests.push(request);
+      count += request.chunks.filter(([, voxels]) => voxels).length;
     }
-    return orders;
+    return requests;
   }
 
-  private orderFor(entry: Entry): MeshRequest {
+  private requestFor(entry: Entry): MeshRequest {
     const { block, scale, stale } = entry;
     const { grid } = this.voxels;
     const { tiles, box } = this.blocks[block];

@@ -6,8 +6,8 @@ import { BlockMesher, type BlockRevision, type MeshRequest } from './block-meshe
 export class MesherApi {
   private readonly mesher = new BlockMesher();
 
-  meshAll(orders: MeshRequest[], isGlass: Uint8Array, merging: MeshStyle['merging']): BlockRevision[] {
-    const revisions = orders.map((order) => this.mesher.mesh(order, isGlass, merging));
+  meshAll(requests: MeshRequest[], isGlass: Uint8Array, merging: MeshStyle['merging']): BlockRevision[] {
+    const revisions = requests.map((request) => this.mesher.mesh(request, isGlass, merging));
     const writes = revisions.flatMap(({ solid, glass }) => [...solid.writes, ...glass.writes]);
     return transfer(
       revisions,

@@ -21,12 +21,12 @@ export class RemoteMesher {
 
   /** The requests' voxels are transferred to the worker, and cannot be read here again. */
   meshAll(
-    orders: MeshRequest[],
+    requests: MeshRequest[],
     isGlass: Uint8Array,
     merging: MeshStyle['merging'],
   ): Promise<BlockRevision[]> {
-    const buffers = orders.flatMap(({ chunks }) => chunks.flatMap(([, voxels]) => voxels?.buffer ?? []));
-    return this.client.call((remote) => remote.meshAll(transfer(orders, buffers), isGlass, merging));
+    const buffers = requests.flatMap(({ chunks }) => chunks.flatMap(([, voxels]) => voxels?.buffer ?? []));
+    return this.client.call((remote) => remote.meshAll(transfer(requests, buffers), isGlass, merging));
   }
 
   dispose(): void {

@@ -14,7 +14,7 @@ export interface Revision {
 
 interface Slot {
   first: number;
-  room: number;
+  capacity: number;
 }
 
 /** Lays out the chunks of a block in one buffer, so that an edit rewrites only the chunks that it touched. */
@@ -23,7 +23,7 @@ export class VertexLayout {
   readonly quads = new Map<number, Quads>();
   private readonly slots = new Map<number, Slot>();
   private used = 0;
-  private room = 0;
+  private capacity = 0;
 
   /** `scale` is the number of columns along the side of a cell. */
   constructor(private readonly scale: number) {}
@@ -34,37 +34,37 @@ export class VertexLayout {
       else this.quads.delete(origin);
     }
     // An empty layer has no buffer.
-    if (this.quads.size === 0) return this.layAfresh(false);
-    const isFirst = this.room === 0;
+    if (this.quads.size === 0) return this.rebuild(false);
+    const isFirst = this.capacity === 0;
     const writes: Revision['writes'] = [];
     for (const [origin, quads] of chunks) {
       const count = quads.length / 2;
       let slot = this.slots.get(origin);
-      if (count > (slot?.room ?? 0)) {
-        const room = Math.ceil(count * (1 + SPARE.share)) + SPARE.chunk;
-        if (this.used + room > this.room) return this.layAfresh(!isFirst);
-        if (slot) writes.push([slot.first, verticesOf([], this.scale, slot.room)]);
-        slot = this.append(origin, room);
+      if (count > (slot?.capacity ?? 0)) {
+        const capacity = Math.ceil(count * (1 + SPARE.share)) + SPARE.chunk;
+        if (this.used + capacity > this.capacity) return this.rebuild(!isFirst);
+        if (slot) writes.push([slot.first, verticesOf([], this.scale, slot.capacity)]);
+        slot = this.append(origin, capacity);
       }
-      if (slot) writes.push([slot.first, verticesOf([[origin, quads]], this.scale, slot.room)]);
+      if (slot) writes.push([slot.first, verticesOf([[origin, quads]], this.scale, slot.capacity)]);
     }
     return { isWhole: false, writes, used: this.used };
   }
 
-  private layAfresh(withSpare: boolean): Revision {
+  private rebuild(withSpare: boolean): Revision {
     // The highest chunks are drawn first, because they hide the rest.
     const parts = [...this.quads].sort(([a], [b]) => b - a);
     this.slots.clear();
     this.used = 0;
     for (const [origin, quads] of parts) this.append(origin, quads.length / 2);
-    this.room = withSpare ? Math.ceil(this.used * (1 + SPARE.share)) + SPARE.buffer : this.used;
-    return { isWhole: true, writes: [[0, verticesOf(parts, this.scale, this.room)]], used: this.used };
+    this.capacity = withSpare ? Math.ceil(this.used * (1 + SPARE.share)) + SPARE.buffer : this.used;
+    return { isWhole: true, writes: [[0, verticesOf(parts, this.scale, this.capacity)]], used: this.used };
   }
 
-  private append(origin: number, room: number): Slot {
-    const slot = { first: this.used, room };
+  private append(origin: number, capacity: number): Slot {
+    const slot = { first: this.used, capacity };
     this.slots.set(origin, slot);
-    this.used += room;
+    this.used += capacity;
     return slot;
   }
 }

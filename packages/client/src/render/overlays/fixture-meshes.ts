@@ -15,19 +15,19 @@ import { modelOf } from './fixture-geometry';
 const GLIDE_MS = 110;
 const UP = new Vector3(0, 1, 0);
 
-interface Prop {
+interface Entry {
   fixture: Fixture;
   mesh: Mesh;
   /** The offset from the mesh's position to its pin. */
   pin: Vector3;
   /** A boat's first stage of easing: a point between where it is drawn and where it was last reported. */
-  lead: Vector3;
+  eased: Vector3;
 }
 
 /** The fixtures on screen. */
 export class FixtureMeshes {
   readonly group = new Group();
-  private readonly props = new Map<string, Prop>();
+  private readonly entries = new Map<string, Entry>();
   private readonly material: MeshBasicNodeMaterial;
   private shown: Fixtures | null = null;
   private space: Space;
@@ -44,12 +44,12 @@ export class FixtureMeshes {
   }
 
   meshOf(id: string): Mesh | undefined {
-    return this.props.get(id)?.mesh;
+    return this.entries.get(id)?.mesh;
   }
 
   /** Yields the point where each visible fixture's pin goes. */
   *tops(): Iterable<[id: string, top: Vector3]> {
-    for (const [id, { mesh, pin }] of this.props)
+    for (const [id, { mesh, pin }] of this.entries)
       if (mesh.visible) yield [id, pin.clone().add(mesh.position)];
   }
 
@@ -58,16 +58,16 @@ export class FixtureMeshes {
    * whether the picture has changed.
    */
   update(fixtures: Fixtures, elapsedMs: number, cut: number, space = this.world.space): boolean {
-    const fleet = this.world.states.of('boat');
+    const boats = this.world.states.of('boat');
     if (space !== this.space) this.rebuild(new Map());
     this.space = space;
     let changed = fixtures !== this.shown;
     if (changed) this.rebuild(fixtures);
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
-    for (const [id, prop] of this.props) {
-      const hull = fleet.get(id);
-      if (hull) changed = this.glide(prop, hull, share) || changed;
-      prop.mesh.visible = (hull?.position ?? footOf(prop.fixture))[1] <= cut;
+    for (const [id, entry] of this.entries) {
+      const boat = boats.get(id);
+      if (boat) changed = this.glide(entry, boat, share) || changed;
+      entry.mesh.visible = (boat?.position ?? footOf(entry.fixture))[1] <= cut;
     }
     return changed;
   }
@@ -79,25 +79,25 @@ export class FixtureMeshes {
 
   private rebuild(fixtures: Fixtures): void {
     this.shown = fixtures;
-    for (const [id, prop] of this.props) {
+    for (const [id, entry] of this.entries) {
       const fixture = fixtures.get(id);
       if (
-        JSON.stringify(fixture) === JSON.stringify(prop.fixture) ||
-        (fixture?.kind === 'boat' && prop.fixture.kind === 'boat')
+        JSON.stringify(fixture) === JSON.stringify(entry.fixture) ||
+        (fixture?.kind === 'boat' && entry.fixture.kind === 'boat')
       )
         continue;
-      prop.mesh.removeFromParent().geometry.dispose();
-      this.props.delete(id);
+      entry.mesh.removeFromParent().geometry.dispose();
+      this.entries.delete(id);
     }
     for (const [id, fixture] of fixtures) {
-      if (this.props.has(id)) continue;
-      const prop = this.create(id, fixture);
-      this.props.set(id, prop);
-      this.group.add(prop.mesh);
+      if (this.entries.has(id)) continue;
+      const entry = this.create(id, fixture);
+      this.entries.set(id, entry);
+      this.group.add(entry.mesh);
     }
   }
 
-  private create(id: string, fixture: Fixture): Prop {
+  private create(id: string, fixture: Fixture): Entry {
     const { space } = this;
     const { grid, states } = this.world;
     const view = viewOfKind(fixture);
@@ -123,22 +123,22 @@ export class FixtureMeshes {
       mesh.quaternion.copy(uprightAt(space, foot));
       placePin(pin, mesh, fixture);
     }
-    return { fixture, mesh, pin, lead: mesh.position.clone() };
+    return { fixture, mesh, pin, eased: mesh.position.clone() };
   }
 
-  private glide({ fixture, mesh, lead, pin }: Prop, { position, bow }: BoatState, share: number): boolean {
+  private glide({ fixture, mesh, eased, pin }: Entry, { position, bow }: BoatState, share: number): boolean {
     const { space, world } = this;
     const goal = new Vector3(...space.toDrawn(position));
     // A boat that leaves a planet's map on one side jumps to the other, and does not glide across.
-    if (space !== world.space && lead.distanceTo(goal) > world.grid.faceSize[0])
-      mesh.position.copy(lead.copy(goal));
+    if (space !== world.space && eased.distanceTo(goal) > world.grid.faceSize[0])
+      mesh.position.copy(eased.copy(goal));
     const heading = uprightAt(space, position);
     // The bow dips as the boat falls, and lifts as it rises.
     const fall = mesh.position.clone().sub(goal).dot(UP.clone().applyQuaternion(heading));
     heading.multiply(new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1])));
     heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), clamp(0.5 * fall, -0.3, 0.8)));
     const moving = mesh.position.distanceTo(goal) + mesh.quaternion.angleTo(heading) > 0.01;
-    mesh.position.lerp(lead.lerp(goal, share), share);
+    mesh.position.lerp(eased.lerp(goal, share), share);
     mesh.quaternion.slerp(heading, share);
     if (world.grid.globe) placePin(pin, mesh, fixture);
     return moving;

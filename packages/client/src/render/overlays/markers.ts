@@ -5,7 +5,7 @@ import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../../camera/camera-rig';
 import { Occlusion } from './occlusion';
-import { type Outline, OutlineMesh, type Setting } from './outline-mesh';
+import { type Outline, OutlineMesh, type ShownWorld } from './outline-mesh';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
@@ -27,14 +27,14 @@ export class Markers {
   private readonly others = new Map<number, { outlineMesh: OutlineMesh; goal: Vector3 }>();
   private readonly pings = new Map<number, { outlineMesh: OutlineMesh; leftMs: number }>();
   private readonly occlusion = new Occlusion();
-  private setting: Setting = { grid: null, space: FLAT_SPACE };
+  private shownWorld: ShownWorld = { grid: null, space: FLAT_SPACE };
   private changed = false;
 
   preview(outlines: readonly [Outline, color: string][]): void {
-    while (this.own.length < outlines.length) this.own.push(this.addGhost());
+    while (this.own.length < outlines.length) this.own.push(this.addOutline());
     this.own.forEach((outlineMesh, i) => {
       outlineMesh.visible = i < outlines.length;
-      if (outlineMesh.visible) outlineMesh.outline(...outlines[i], this.setting);
+      if (outlineMesh.visible) outlineMesh.outline(...outlines[i], this.shownWorld);
     });
     this.changed = true;
   }
@@ -42,9 +42,9 @@ export class Markers {
   place(seat: number, cursor: Cursor): void {
     if (!cursor) return this.remove(seat);
     const known = this.others.get(seat);
-    const outlineMesh = known?.outlineMesh ?? this.addGhost();
+    const outlineMesh = known?.outlineMesh ?? this.addOutline();
     const from = outlineMesh.position.clone();
-    outlineMesh.outline(cursor.shape, cursor.color, this.setting);
+    outlineMesh.outline(cursor.shape, cursor.color, this.shownWorld);
     this.others.set(seat, { outlineMesh, goal: outlineMesh.position.clone() });
     if (known) outlineMesh.position.copy(from);
     this.changed = true;
@@ -52,9 +52,9 @@ export class Markers {
 
   /** Shows a beam over a cell for a few seconds. */
   ping(seat: number, cell: Vec3, color: number): void {
-    const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addGhost();
+    const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addOutline();
     this.pings.set(seat, {
-      outlineMesh: outlineMesh.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.setting),
+      outlineMesh: outlineMesh.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.shownWorld),
       leftMs: PING_MS,
     });
     this.changed = true;
@@ -74,14 +74,14 @@ export class Markers {
   /** Moves the cursors and labels, and returns whether the picture has changed. `tops` has the top of each fixture. */
   update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
-    if (rig.space !== this.setting.space) this.moveTo(rig);
+    if (rig.space !== this.shownWorld.space) this.moveTo(rig);
     const names: [[number, boolean], Vector3][] = [];
     let { changed } = this;
     for (const [seat, { outlineMesh, goal }] of this.others) {
       changed ||= outlineMesh.position.distanceTo(goal) > 0.02;
       outlineMesh.position.lerp(goal, share);
       if (outlineMesh.visible)
-        names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.crown)]);
+        names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.toTop)]);
     }
     for (const [seat, ping] of this.pings) {
       // A slow frame counts for only 100 ms, so that a slow machine does not miss the ping.
@@ -102,16 +102,16 @@ export class Markers {
     return changed;
   }
 
-  private moveTo({ grid, space }: Setting): void {
-    this.setting = { grid, space };
-    for (const outlineMesh of this.own) if (outlineMesh.visible) outlineMesh.lay(this.setting);
-    for (const { outlineMesh } of this.pings.values()) outlineMesh.lay(this.setting);
+  private moveTo({ grid, space }: ShownWorld): void {
+    this.shownWorld = { grid, space };
+    for (const outlineMesh of this.own) if (outlineMesh.visible) outlineMesh.layOut(this.shownWorld);
+    for (const { outlineMesh } of this.pings.values()) outlineMesh.layOut(this.shownWorld);
     for (const { outlineMesh, goal } of this.others.values())
-      goal.copy(outlineMesh.lay(this.setting).position);
+      goal.copy(outlineMesh.layOut(this.shownWorld).position);
     this.changed = true;
   }
 
-  private addGhost(): OutlineMesh {
+  private addOutline(): OutlineMesh {
     const outlineMesh = new OutlineMesh();
     this.group.add(outlineMesh);
     return outlineMesh;
@@ -125,8 +125,8 @@ export class Markers {
 
 function relabel<Id>(labels: Signal<Label<Id>[]>, points: [Id, Vector3][], rig: CameraRig): void {
   const next = points.flatMap(([id, point]) => {
-    const place = rig.locate(point);
-    return place ? [{ id, ...place }] : [];
+    const position = rig.locate(point);
+    return position ? [{ id, ...position }] : [];
   });
   if (JSON.stringify(next) !== JSON.stringify(labels.value)) labels.value = next;
 }

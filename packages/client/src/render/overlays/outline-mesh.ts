@@ -20,23 +20,23 @@ import {
 } from 'three/webgpu';
 import { alongChart, alongFace, bendInto } from '../planet/bending';
 
-const BALL = new SphereGeometry(0.5, 32, 16);
+const SPHERE = new SphereGeometry(0.5, 32, 16);
 const CUBE = new BoxGeometry();
-const DRUM = new CylinderGeometry(0.5, 0.5, 1, 32);
+const CYLINDER = new CylinderGeometry(0.5, 0.5, 1, 32);
 /** The profile of a cylinder: out along the bottom, up the side, and in along the top. */
-const DRUM_PROFILE = [
+const CYLINDER_PROFILE = [
   ...[0, 1, 2, 3, 4].map((i) => new Vector2(i / 8, -0.5)),
   ...Array.from({ length: 17 }, (_, i) => new Vector2(0.5, i / 16 - 0.5)),
   ...[4, 3, 2, 1, 0].map((i) => new Vector2(i / 8, 0.5)),
 ];
 /** Versions of the shapes with enough vertices to follow a planet's curve. */
-const PLIANT = new Map<BufferGeometry, BufferGeometry>([
+const SUBDIVIDED = new Map<BufferGeometry, BufferGeometry>([
   [CUBE, new BoxGeometry(1, 1, 1, 8, 1, 8)],
-  [DRUM, new LatheGeometry(DRUM_PROFILE, 24)],
+  [CYLINDER, new LatheGeometry(CYLINDER_PROFILE, 24)],
 ]);
 const UP = new Vector3(0, 1, 0);
 
-const GLASS = vec4(
+const TRANSLUCENT = vec4(
   materialColor.rgb,
   normalView.dot(positionViewDirection).abs().oneMinus().pow(2).mul(0.55).add(0.25),
 );
@@ -50,17 +50,17 @@ const EDGES = vec4(
 export type Outline = Shape & { flat?: boolean; hollow?: boolean };
 
 /** The world that is shown, and where its cells are drawn. */
-export interface Setting {
+export interface ShownWorld {
   grid: Grid | null;
   space: Space;
 }
 
 /** A see-through shape, such as a brush or a selection. */
 export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
-  private readonly glass = new MeshBasicNodeMaterial({
+  private readonly translucent = new MeshBasicNodeMaterial({
     transparent: true,
     depthWrite: false,
-    fragmentNode: GLASS,
+    fragmentNode: TRANSLUCENT,
   });
   private readonly edges = new MeshBasicNodeMaterial({
     transparent: true,
@@ -74,20 +74,20 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   /** The middle of the shape, in cells. */
   middle: Vec3 = [0, 0, 0];
   /** The offset from the mesh's position to its top. */
-  readonly crown = new Vector3();
+  readonly toTop = new Vector3();
   private shape: Outline | null = null;
   /** The bent copy of each straight geometry that this mesh has used on a planet. */
   private readonly bent = new Map<BufferGeometry, BufferGeometry>();
 
-  outline(shape: Outline, color: string | number, setting: Setting): this {
+  outline(shape: Outline, color: string | number, shownWorld: ShownWorld): this {
     this.shape = shape;
-    this.material = shape.hollow ? this.edges : this.glass;
+    this.material = shape.hollow ? this.edges : this.translucent;
     this.material.color.set(color);
-    return this.lay(setting);
+    return this.layOut(shownWorld);
   }
 
   /** Positions the mesh. Call this again when the view changes between a planet and its map. */
-  lay({ grid, space }: Setting): this {
+  layOut({ grid, space }: ShownWorld): this {
     const { shape } = this;
     if (!shape) return this;
     if (grid?.globe) this.layOnPlanet(shape, grid, grid.globe, space);
@@ -96,26 +96,26 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   }
 
   discard(): void {
-    for (const part of [this.glass, this.edges, ...this.bent.values()]) part.dispose();
+    for (const part of [this.translucent, this.edges, ...this.bent.values()]) part.dispose();
     this.removeFromParent();
   }
 
   private layFlat(shape: Outline): void {
     const [low, high] = boundsOf(shape);
     const isRound = 'radius' in shape && shape.radius >= 1;
-    this.geometry = !isRound ? CUBE : 'sphere' in shape ? BALL : DRUM;
+    this.geometry = !isRound ? CUBE : 'sphere' in shape ? SPHERE : CYLINDER;
     this.position.fromArray(low.map((value, axis) => (value + high[axis] + 1) / 2));
     // The outline is slightly too large, so that it does not z-fight with the faces of the voxels.
     this.scale.fromArray(low.map((value, axis) => high[axis] - value + 1.06));
     this.quaternion.identity();
     if (shape.flat) this.scale.y = 2 + this.scale.x / 8;
     if ('line' in shape) {
-      const way = new Vector3(...shape.line[1]).sub(new Vector3(...shape.line[0]));
-      this.scale.setScalar(2 * Math.floor(shape.radius) + 1.06).y += way.length();
-      if (way.length() > 0) this.quaternion.setFromUnitVectors(UP, way.normalize());
+      const direction = new Vector3(...shape.line[1]).sub(new Vector3(...shape.line[0]));
+      this.scale.setScalar(2 * Math.floor(shape.radius) + 1.06).y += direction.length();
+      if (direction.length() > 0) this.quaternion.setFromUnitVectors(UP, direction.normalize());
     }
     this.middle = this.position.toArray();
-    this.crown.set(0, this.scale.y / 2, 0);
+    this.toTop.set(0, this.scale.y / 2, 0);
   }
 
   /** Lays the shape out flat round its first cell, as the edit will be, and then bends it. */
@@ -136,16 +136,16 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     const first: Vec3 = [x + 0.5, y, z + 0.5];
     const bend =
       this.geometry === CUBE ? alongFace(grid, space, first) : alongChart(grid, globe, space, first);
-    const straight = PLIANT.get(this.geometry) ?? this.geometry;
+    const straight = SUBDIVIDED.get(this.geometry) ?? this.geometry;
     const [matrix, point] = [
       new Matrix4().compose(this.position, this.quaternion, this.scale),
       new Vector3(),
     ];
-    const top = bend(this.position.clone().add(this.crown).toArray());
+    const top = bend(this.position.clone().add(this.toTop).toArray());
     this.position.fromArray(bend(this.middle));
     this.quaternion.identity();
     this.scale.setScalar(1);
-    this.crown.fromArray(top).sub(this.position);
+    this.toTop.fromArray(top).sub(this.position);
     this.middle = space.fromDrawn(this.position.toArray());
     this.geometry = this.bent.get(straight) ?? straight.clone();
     this.bent.set(straight, this.geometry);

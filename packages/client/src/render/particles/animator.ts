@@ -15,14 +15,14 @@ const TICK_MS = 1000 / TICKS_PER_SECOND;
  * The most ticks in one animation. A slow machine shows particles in slow motion, and does not pay for every missed
  * tick.
  */
-const MOST_TICKS = 6;
+const MAX_TICKS = 6;
 /** After a slow animation, the engine is left to step the water for this many times as long. */
-const RESPITE = 2;
+const REST_FACTOR = 2;
 const EASING_TICKS = 20;
 /** The most bursts that wait for the next rendered frame. A hidden tab draws none, and keeps only the latest. */
-const MOST_WAITING = 512;
+const MAX_WAITING = 512;
 /** Only fountains have a use for more particles than this. */
-const ENOUGH = 1 << 18;
+const MAX_WITHOUT_FOUNTAINS = 1 << 18;
 
 /** Runs what is only for show on the page's own clock: easing the drawn water, and moving the particles. */
 export class Animator {
@@ -72,7 +72,7 @@ export class Animator {
 
   emitFor(command: Command): void {
     this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
-      -MOST_WAITING,
+      -MAX_WAITING,
     );
     this.dirty = true;
   }
@@ -80,13 +80,13 @@ export class Animator {
   /** Returns whether the picture has changed. */
   update(nowMs: number, elapsedMs: number, focus: Focus): boolean {
     if (!this.active) return false;
-    this.budget.record(elapsedMs, this.hasFountains ? Infinity : ENOUGH);
+    this.budget.record(elapsedMs, this.hasFountains ? Infinity : MAX_WITHOUT_FOUNTAINS);
     const due = Math.floor((nowMs - this.lastMs) / TICK_MS);
     const { busy } = this;
     if (!this.world.water.ready) busy.toMs = nowMs;
-    else if (due >= MOST_TICKS || (due > 0 && nowMs >= busy.toMs + RESPITE * (busy.toMs - busy.fromMs))) {
+    else if (due >= MAX_TICKS || (due > 0 && nowMs >= busy.toMs + REST_FACTOR * (busy.toMs - busy.fromMs))) {
       busy.fromMs = busy.toMs = nowMs;
-      this.animate(Math.min(due, MOST_TICKS), Math.floor(nowMs), focus);
+      this.animate(Math.min(due, MAX_TICKS), Math.floor(nowMs), focus);
       this.lastMs += due * TICK_MS;
     }
     this.between = Math.min((nowMs - this.lastMs) / TICK_MS, 1);
@@ -102,7 +102,7 @@ export class Animator {
     world.water.animate({
       ticks,
       seed: world.tick,
-      sprayDensity: Math.ceil(Math.min(count, ENOUGH) / 1024) * flowing,
+      sprayDensity: Math.ceil(Math.min(count, MAX_WITHOUT_FOUNTAINS) / 1024) * flowing,
       bursts: packBursts(
         [...this.waiting.splice(0), ...steadyBursts(world, { ticks, flowing }, count, focus)],
         seed,

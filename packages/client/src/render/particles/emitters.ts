@@ -44,9 +44,9 @@ export function steadyBursts(
   const fountains = fixturesOf(world.fixtures, 'fountain');
   const perJet = (budget * seconds) / FOUNTAIN_SECONDS / Math.max(fountains.length, 3);
   const bursts = [
-    ...fountains.map(([, fountain]) => jetOf(fountain, perJet, seconds)),
+    ...fountains.map(([, fountain]) => fountainBurst(fountain, perJet, seconds)),
     ...fixturesOf(world.fixtures, 'spring').map(([, spring]) =>
-      wellOf(spring, wetSeconds * Math.sqrt(budget)),
+      springBurst(spring, wetSeconds * Math.sqrt(budget)),
     ),
   ];
   if (world.rain === 0) return bursts;
@@ -55,7 +55,7 @@ export function steadyBursts(
   const { grid, space } = world;
   if (grid.globe) {
     const reach = Math.min(focus.radius, grid.globe.side);
-    const shower = rainOn(focus.centre, reach, Math.min((2 * reach) / space.thickness, 110), drops);
+    const shower = rainBurst(focus.centre, reach, Math.min((2 * reach) / space.thickness, 110), drops);
     return [...bursts, ...overEdges(grid, shower)];
   }
   const [width, , depth] = grid.size;
@@ -63,7 +63,7 @@ export function steadyBursts(
   const [x, z] = [width, depth].map((size, i) =>
     Math.max(Math.min(focus.centre[2 * i], size - radius), Math.min(radius, size / 2)),
   );
-  return [...bursts, rainOn([x, focus.centre[1], z], radius, Math.min(2 * radius, 110), drops)];
+  return [...bursts, rainBurst([x, focus.centre[1], z], radius, Math.min(2 * radius, 110), drops)];
 }
 
 /** Returns the bursts of a command. Call this before the command is applied, while what it digs out is still there. */
@@ -71,7 +71,7 @@ export function burstsFor(world: World, command: Command, budget: number): Burst
   if (command.tool === 'remove') return debrisOf(world, command.shape, budget);
   if (command.tool !== 'rain') return [];
   const drops = Math.min(budget / 64, 20 * command.radius);
-  return overEdges(world.grid, rainOn(command.at, 0.85 * command.radius, 24, drops));
+  return overEdges(world.grid, rainBurst(command.at, 0.85 * command.radius, 24, drops));
 }
 
 /**
@@ -93,15 +93,15 @@ function overEdges(grid: Grid, burst: Burst, face?: number): Burst[] {
   );
   return alongX.flatMap((x) =>
     alongZ.flatMap((z): Burst[] => {
-      const place = x.step * z.step === 0 && grid.fold(from, x.middle, z.middle);
-      if (!place) return [];
-      const [first, second] = place.turns & 1 ? [z, x] : [x, z];
+      const folded = x.step * z.step === 0 && grid.fold(from, x.middle, z.middle);
+      if (!folded) return [];
+      const [first, second] = folded.turns & 1 ? [z, x] : [x, z];
       const share = (x.spread * z.spread) / (positionSpread[0] * positionSpread[2]);
       return [
         {
           ...burst,
           count: Math.ceil(burst.count * share),
-          position: [place.x, position[1], place.z],
+          position: [folded.x, position[1], folded.z],
           positionSpread: [first.spread, positionSpread[1], second.spread],
         },
       ];
@@ -109,7 +109,11 @@ function overEdges(grid: Grid, burst: Burst, face?: number): Burst[] {
   );
 }
 
-function jetOf({ at, mode, bounce, speed, lean, heading }: Fountain, count: number, seconds: number): Burst {
+function fountainBurst(
+  { at, mode, bounce, speed, lean, heading }: Fountain,
+  count: number,
+  seconds: number,
+): Burst {
   const [tilt, turn] = [lean, heading].map((degrees) => (degrees * Math.PI) / 180);
   const velocity = scale(
     [Math.sin(tilt) * Math.sin(turn), Math.cos(tilt), -Math.sin(tilt) * Math.cos(turn)],
@@ -128,9 +132,9 @@ function jetOf({ at, mode, bounce, speed, lean, heading }: Fountain, count: numb
   };
 }
 
-function wellOf({ at, rate }: Source, plenty: number): Burst {
+function springBurst({ at, rate }: Source, density: number): Burst {
   return {
-    count: Math.ceil(plenty * Math.min(rate, 4) * 0.25),
+    count: Math.ceil(density * Math.min(rate, 4) * 0.25),
     position: add(at, MIDDLE),
     positionSpread: [0.4, 0.3, 0.4],
     velocity: [0, 5 + Math.min(Math.sqrt(rate), 6), 0],
@@ -140,7 +144,7 @@ function wellOf({ at, rate }: Source, plenty: number): Burst {
   };
 }
 
-function rainOn([x, y, z]: Vec3, radius: number, height: number, count: number): Burst {
+function rainBurst([x, y, z]: Vec3, radius: number, height: number, count: number): Burst {
   return {
     count: Math.ceil(count),
     position: [x, y + 0.7 * height, z],

@@ -1,10 +1,10 @@
 import type { Graphics } from '../graphics';
 
 /** Frame times are judged in windows of this length. */
-const SPELL_MS = 1500;
+const WINDOW_MS = 1500;
 /** Frames under `SMOOTH_MS` keep up with a 60 Hz screen. Frames over `SLOW_MS` miss every other refresh. */
 const SMOOTH_MS = 18.5;
-const LABOURED_MS = 27;
+const SLOW_MS = 27;
 
 /**
  * How many particles this machine can afford. The count doubles while frames are on time, and halves when they are
@@ -12,13 +12,13 @@ const LABOURED_MS = 27;
  */
 export class ParticleBudget {
   count: number;
-  private spell = { ms: 0, frames: 0 };
+  private measured = { ms: 0, frames: 0 };
 
   constructor(
-    private readonly least: number,
-    private most: number,
+    private readonly min: number,
+    private max: number,
   ) {
-    this.count = Math.max(least, most / 8);
+    this.count = Math.max(min, max / 8);
   }
 
   static for({ backend, software, quality }: Graphics): ParticleBudget {
@@ -30,18 +30,18 @@ export class ParticleBudget {
   /** Takes the time of a rendered frame. `wanted` is the most particles that the scene has a use for. */
   record(frameMs: number, wanted: number): void {
     // A tab that was hidden says nothing about the GPU.
-    if (frameMs > SPELL_MS) return;
-    const { spell } = this;
-    spell.ms += frameMs;
-    spell.frames++;
-    if (spell.ms < SPELL_MS) return;
-    const meanMs = spell.ms / spell.frames;
+    if (frameMs > WINDOW_MS) return;
+    const { measured } = this;
+    measured.ms += frameMs;
+    measured.frames++;
+    if (measured.ms < WINDOW_MS) return;
+    const meanMs = measured.ms / measured.frames;
     // A count that was too high is not tried again, or the picture would stutter every few seconds.
-    if (meanMs > LABOURED_MS) this.most = this.count / 2;
+    if (meanMs > SLOW_MS) this.max = this.count / 2;
     this.count = Math.max(
-      this.least,
-      Math.min(meanMs < SMOOTH_MS ? 2 * this.count : this.count, this.most, wanted),
+      this.min,
+      Math.min(meanMs < SMOOTH_MS ? 2 * this.count : this.count, this.max, wanted),
     );
-    this.spell = { ms: 0, frames: 0 };
+    this.measured = { ms: 0, frames: 0 };
   }
 }

@@ -21,7 +21,7 @@ import { BufferGeometry, DoubleSide, Mesh, MeshBasicNodeMaterial } from 'three/w
 import type { Engine } from '../../engine/engine';
 import { alongCells } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
-import { placeOf } from '../water/surface-sampler';
+import { texelCoords } from '../water/surface-sampler';
 
 /** Draws the engine's particles from its texture: one triangle round each, with no vertex data at all. */
 export class Particles {
@@ -36,7 +36,7 @@ export class Particles {
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);
-    const [first, second] = [0, 1].map((half) => ivec4(this.words.load(placeOf(index.mul(2).add(half)))));
+    const [first, second] = [0, 1].map((half) => ivec4(this.words.load(texelCoords(index.mul(2).add(half)))));
     const [life, traits] = [first.w.toFloat().mul(float(first.y.toFloat().div(ONE).lessThan(cut))), second.w];
     const [cell, step] = [first, second].map(({ xyz }) => vec3(xyz).div(ONE));
     const placed = globe?.place(cell, globe.faceAt(cell.xz));
@@ -71,7 +71,7 @@ export class Particles {
     const rgb = vec3(red, green, blue).div(255);
     const color = varying(rgb.mul(sqrt(variety.mul(0.25).add(0.8))));
     const [spot, grit] = [varying(corner), varying(float(isGrit))];
-    const cover = select(
+    const alpha = select(
       grit.greaterThan(0.5),
       float(spot.x.abs().max(spot.y.abs()).lessThan(0.72)),
       smoothstep(1, 0.3, spot.length()).mul(0.6),
@@ -86,7 +86,7 @@ export class Particles {
     material.vertexNode = cameraProjectionMatrix.mul(
       cameraViewMatrix.mul(vec4(position, 1)).add(vec4(offset, 0, 0)),
     );
-    material.fragmentNode = vec4(color, cover);
+    material.fragmentNode = vec4(color, alpha);
     this.mesh = new Mesh(new BufferGeometry(), material);
     this.mesh.frustumCulled = false;
     this.mesh.renderOrder = 2;

@@ -75,21 +75,21 @@ const pointOnFace = Fn(
 
 /** Moves a point across one edge, if it is past any. The point's z is its face, on which x and y run from 0 to 1. */
 const overEdge = Fn(
-  ([place]: [Vec3]) => {
-    const past = place.xy.floor();
+  ([onFace]: [Vec3]) => {
+    const past = onFace.xy.floor();
     const step = vec2(past.x, past.y.mul(past.x.abs().oneMinus()));
     const join = CUBE.map(({ joins }, i): Node<'vec4'> => {
       const [a, b, c, d] = joins.map((each) => (each ? 2 * (each.face - i) + Number(each.turned) : 0));
-      return vec4(a, b, c, d).mul(float(place.z.equal(i)));
+      return vec4(a, b, c, d).mul(float(onFace.z.equal(i)));
     })
       .reduce((a, b) => a.add(b))
       .dot(vec4(step, step.negate()).max(0));
     const onward = join.div(2).floor();
-    const at = place.xy.sub(step);
+    const at = onFace.xy.sub(step);
     const turned = mix(vec2(at.y.oneMinus(), at.x), vec2(at.y, at.x.oneMinus()), step.y.abs());
-    return vec3(mix(at, turned, join.sub(onward.mul(2))), place.z.add(onward));
+    return vec3(mix(at, turned, join.sub(onward.mul(2))), onFace.z.add(onward));
   },
-  { place: 'vec3', return: 'vec3' },
+  { onFace: 'vec3', return: 'vec3' },
 );
 
 export class GlobeNodes {
@@ -136,16 +136,16 @@ export class GlobeNodes {
 
   /** Returns the x and z, in cells, that a unit ray passes through. */
   locate(ray: Vec3): Vec2 {
-    const place = pointOnFace(ray);
-    const within = place.xy.add(1).mul(this.side / 2);
-    return within.clamp(0.001, this.side - 0.001).add(this.cornerOf(place.z));
+    const onFace = pointOnFace(ray);
+    const within = onFace.xy.add(1).mul(this.side / 2);
+    return within.clamp(0.001, this.side - 0.001).add(this.cornerOf(onFace.z));
   }
 
   /** Returns the true position of a column's middle that was reached from `face` as if the face had no edges. */
   fold(point: Vec2, face: Float, edges: 1 | 2 = 1): Vec2 {
     const once = overEdge(vec3(point.sub(this.cornerOf(face)).div(this.side), face));
-    const place = edges === 1 ? once : overEdge(once);
-    return place.xy.mul(this.side).add(this.cornerOf(place.z));
+    const onFace = edges === 1 ? once : overEdge(once);
+    return onFace.xy.mul(this.side).add(this.cornerOf(onFace.z));
   }
 
   private cornerOf(face: Float): Vec2 {

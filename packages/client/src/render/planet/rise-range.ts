@@ -17,9 +17,9 @@ export function riseRange(body: Body, settings: GravitySettings): number {
   const rest = spinLevels(SAMPLES, body, settings);
   addTide(rest, SAMPLES, body, settings, 0);
   const mean = rest.reduce((sum, level) => sum + level) / rest.length;
-  const most = rest.reduce((sofar, level) => Math.max(sofar, Math.abs(level - mean)), 0);
-  if (most === 0) return 0;
-  const metres = (most / ONE) * body.metresPerLayer;
+  const maxChange = rest.reduce((max, level) => Math.max(max, Math.abs(level - mean)), 0);
+  if (maxChange === 0) return 0;
+  const metres = (maxChange / ONE) * body.metresPerLayer;
   const step = 10 ** Math.floor(Math.log10(metres)) / 2;
   return step * Math.ceil(metres / step);
 }

@@ -9,7 +9,7 @@ import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu'
 import { roundStep } from '../../text/units';
 import { RISE_COLORS } from '../map/map-colors';
 import { isoline, ramp } from '../ramp';
-import { placeOf } from '../water/surface-sampler';
+import { texelCoords } from '../water/surface-sampler';
 import { riseRange } from './rise-range';
 
 /** The most contour lines between no change and either end of the scale. */
@@ -66,7 +66,7 @@ export class Rise {
   /** Returns the h_OQ of a basin whose water is at `level`, in layers. */
   of(texel: Node<'int'>, level: Node<'float'>): Node<'float'> {
     const column = texel.toFloat().mul(this.covers(texel)).toInt();
-    return level.sub(textureLoad(this.starts, placeOf(column)).x.toFloat().div(ONE));
+    return level.sub(textureLoad(this.starts, texelCoords(column)).x.toFloat().div(ONE));
   }
 
   /** Returns the display colour for a rise in layers. */

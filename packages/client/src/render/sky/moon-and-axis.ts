@@ -34,7 +34,7 @@ export class MoonAndAxis {
   readonly group = new Group();
   private readonly moon: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
   private readonly axis: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
-  private readonly moonCover = uniform(1);
+  private readonly moonAlpha = uniform(1);
   private seen: { settings?: Settings; tick?: number } = {};
 
   constructor(
@@ -44,7 +44,7 @@ export class MoonAndAxis {
     const seas = smoothstep(-0.1, 0.3, mx_noise_float(positionGeometry.mul(1.7)));
     const albedo = mix(vec3(0.72, 0.7, 0.66), vec3(0.4, 0.41, 0.44), seas);
     const lit = albedo.mul(normalWorld.dot(sky.toSun).max(0).add(0.12));
-    this.moon = meshOf(new SphereGeometry(1, 32, 16), vec4(lit.sqrt(), this.moonCover));
+    this.moon = meshOf(new SphereGeometry(1, 32, 16), vec4(lit.sqrt(), this.moonAlpha));
     this.axis = meshOf(new CylinderGeometry(1, 1, 2 * AXIS_REACH * seaRadius, 8), vec4(1, 0.84, 0.42, 0.9));
     // The moon is never behind water, and the axis stands in it.
     [this.axis.renderOrder, this.moon.renderOrder] = [-1, 3];
@@ -71,11 +71,11 @@ export class MoonAndAxis {
   lookFrom(eye: Vector3): void {
     const { moon, axis, seaRadius } = this;
     const toMoon = moon.position.clone().sub(eye);
-    const frustum = toMoon.clone().normalize();
-    const isInFront = frustum.dot(moon.position) < 0;
-    const miss = isInFront ? eye.clone().cross(frustum).length() / seaRadius : Infinity;
+    const direction = toMoon.clone().normalize();
+    const isInFront = direction.dot(moon.position) < 0;
+    const miss = isInFront ? eye.clone().cross(direction).length() / seaRadius : Infinity;
     const clear = MathUtils.smoothstep(toMoon.length() / moon.scale.x, 1.5, 4);
-    this.moonCover.value = clear * (0.45 + 0.55 * MathUtils.smoothstep(miss, 0.7, 1.1));
+    this.moonAlpha.value = clear * (0.45 + 0.55 * MathUtils.smoothstep(miss, 0.7, 1.1));
     const pole = NORTH.clone().applyQuaternion(axis.quaternion).multiplyScalar(seaRadius);
     const width = 0.0016 * Math.min(eye.distanceTo(pole), eye.distanceTo(pole.negate()));
     axis.scale.set(width, 1, width);

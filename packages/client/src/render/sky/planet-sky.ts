@@ -81,10 +81,10 @@ function starsToward(direction: Node<'vec3'>): Node<'float'> {
     .floor()
     .mul(vec3(0.1031, 0.103, 0.0973))
     .fract();
-  const dirty = mixed.add(mixed.dot(mixed.yxz.add(33.33)));
-  const dice = dirty.xxy.add(dirty.yxx).mul(dirty.zyx).fract();
-  const star = at.floor().add(dice.mul(0.6).add(0.2)).normalize().mul(STAR_CELLS);
+  const scrambled = mixed.add(mixed.dot(mixed.yxz.add(33.33)));
+  const random = scrambled.xxy.add(scrambled.yxx).mul(scrambled.zyx).fract();
+  const star = at.floor().add(random.mul(0.6).add(0.2)).normalize().mul(STAR_CELLS);
   const pixels = star.distance(at).div(fwidth(at).length().max(1e-4));
-  const brightness = dice.dot(vec3(17, 31, 53)).fract();
+  const brightness = random.dot(vec3(17, 31, 53)).fract();
   return smoothstep(0.9, 0.1, pixels).mul(brightness.pow(40)).mul(0.7);
 }

@@ -15,7 +15,7 @@ import { SUNLIGHT } from '../lighting';
 import type { SceneNodes } from '../scene-nodes';
 import { daylight } from '../sky/sky';
 import { bodyColor, seenThroughWater, waterOver } from './underwater';
-import type { Spot } from './voxel-vertex';
+import type { GroundFragment } from './voxel-vertex';
 
 /**
  * Glass and the water's surface are both transparent, so they have to be drawn from back to front, and one face of
@@ -42,29 +42,29 @@ export function createGlassMaterials(
   sceneNodes: SceneNodes,
   positionNode: Node<'vec3'>,
   color: Node<'vec3'>,
-  spot: Spot,
+  fragment: GroundFragment,
 ): GlassMaterials {
   const { lighting, surface } = sceneNodes;
-  const water = waterOver(sceneNodes, spot);
+  const water = waterOver(sceneNodes, fragment);
   const isWet = smoothstep(0.02, 0.06, water.depth);
   const isEyeWet = varying(surface.submerged);
   const isBeyond = isWet.sub(isEyeWet).abs();
-  const pass = (side: Side, color: Node<'vec3'>, cover: Node<'float'>): MeshBasicNodeMaterial =>
+  const pass = (side: Side, color: Node<'vec3'>, alpha: Node<'float'>): MeshBasicNodeMaterial =>
     new MeshBasicNodeMaterial({
       side,
       transparent: true,
       depthWrite: false,
       positionNode,
-      receivedShadowPositionNode: positionWorld.add(spot.normal.mul(lighting.shadowOffset)),
-      fragmentNode: vec4(lighting.display(color), cover),
+      receivedShadowPositionNode: positionWorld.add(fragment.normal.mul(lighting.shadowOffset)),
+      fragmentNode: vec4(lighting.display(color), alpha),
     });
 
-  const pane = shadePane(sceneNodes, color, spot, isWet);
+  const pane = shadePane(sceneNodes, color, fragment, isWet);
   const seen = seenThroughWater(sceneNodes, pane.rgb, water);
   // In plain quality the ground does not tint itself, so the side of the water has to hide more of it.
-  const murk = lighting.plain ? 0.7 : 0.5;
+  const opacity = lighting.plain ? 0.7 : 0.5;
   return {
-    waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(murk)),
+    waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(opacity)),
     beyondSurface: pass(FrontSide, seen, pane.a.mul(isBeyond)),
     beforeSurface: pass(FrontSide, seen, pane.a.mul(isBeyond.oneMinus())),
   };
@@ -74,7 +74,7 @@ export function createGlassMaterials(
 function shadePane(
   { lighting, globe }: SceneNodes,
   color: Node<'vec3'>,
-  { normal, inside }: Spot,
+  { normal, inside }: GroundFragment,
   isWet: Node<'float'>,
 ): Node<'vec4'> {
   const { sky } = lighting;
@@ -100,7 +100,7 @@ function shadePane(
     [SUNLIGHT.mul(1.3), glint.mul(0.8).mul(shine)],
   ];
   const sum = layers.reduce<Node<'vec4'>>(
-    (below, [color, cover]) => mix(below, vec4(color, 1), cover),
+    (below, [color, alpha]) => mix(below, vec4(color, 1), alpha),
     vec4(0),
   );
   return vec4(sum.rgb.div(sum.a), sum.a);

@@ -21,7 +21,7 @@ import type { SceneNodes } from '../scene-nodes';
 import { finish } from './finishes';
 import { createGlassMaterials, type GlassMaterials } from './glass-materials';
 import { ABSORPTION, DEEP_WATER, seenThroughWater, UNDERWATER_MURK, waterOver } from './underwater';
-import { flatSpot, type Spot, voxelVertex } from './voxel-vertex';
+import { flatFragment, type GroundFragment, voxelVertex } from './voxel-vertex';
 
 export interface VoxelMaterials {
   solid: MeshBasicNodeMaterial;
@@ -41,7 +41,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
     float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
   const { lighting, overlays, surface, globe } = sceneNodes;
   const sign = bytes.y.mod(2).mul(2).sub(1);
-  const { positionNode, position, spot, ...placed } = voxelVertex(
+  const { positionNode, position, fragment, ...placed } = voxelVertex(
     globe,
     along,
     sign,
@@ -55,7 +55,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
     glow: isOf('glow'),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
-  const glass = createGlassMaterials(sceneNodes, positionNode, varying(vertex.color), spot);
+  const glass = createGlassMaterials(sceneNodes, positionNode, varying(vertex.color), fragment);
   if (lighting.plain) {
     const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
     const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
@@ -72,22 +72,22 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   const [color, open] = [varying(vertex.color), varying(vertex.open)];
 
   // Each voxel gets a faint random shade, which tells it from the next. The shade fades before it could shimmer.
-  const dice = spot.inside
+  const random = fragment.inside
     .floor()
     .dot(vec3(12.9898, 78.233, 37.719))
     .sin()
     .mul(437.585)
     .fract();
   const near = smoothstep(1.2, 0.4, fwidth(positionWorld).length());
-  const albedo = color.mul(dice.sub(0.5).mul(near).mul(0.13).add(1));
+  const albedo = color.mul(random.sub(0.5).mul(near).mul(0.13).add(1));
   const face = {
     color: albedo,
-    normal: spot.normal,
+    normal: fragment.normal,
     metal: varying(vertex.metal),
     glow: varying(vertex.glow),
     point: positionWorld,
   };
-  const solid = createGroundMaterial(sceneNodes, albedo, spot, open, (matte) => finish(matte, face));
+  const solid = createGroundMaterial(sceneNodes, albedo, fragment, open, (matte) => finish(matte, face));
   return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
@@ -100,7 +100,7 @@ export function createFloorMaterial(sceneNodes: SceneNodes): MeshBasicNodeMateri
   };
   const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
   if (sceneNodes.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
-  return createGroundMaterial(sceneNodes, albedo, flatSpot(vec3(0, 1, 0)), float(1));
+  return createGroundMaterial(sceneNodes, albedo, flatFragment(vec3(0, 1, 0)), float(1));
 }
 
 /** Creates the material of the core under a planet's lowest layer. */
@@ -123,13 +123,13 @@ export function createCoreMaterial(sceneNodes: SceneNodes, globe: GlobeNodes): M
 function createGroundMaterial(
   sceneNodes: SceneNodes,
   albedo: Node<'vec3'>,
-  spot: Spot,
+  fragment: GroundFragment,
   open: Node<'float'>,
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
 ): MeshBasicNodeMaterial {
   const { lighting, overlays } = sceneNodes;
-  const { normal } = spot;
-  const water = waterOver(sceneNodes, spot);
+  const { normal } = fragment;
+  const water = waterOver(sceneNodes, fragment);
   const lit = albedo
     .mul(water.damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1))));
@@ -137,6 +137,6 @@ function createGroundMaterial(
 
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
-  material.fragmentNode = vec4(overlays.withWatershed(lighting.display(seen), spot.inside.xz), 1);
+  material.fragmentNode = vec4(overlays.withWatershed(lighting.display(seen), fragment.inside.xz), 1);
   return material;
 }

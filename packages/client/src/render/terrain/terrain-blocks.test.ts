@@ -15,8 +15,8 @@ test('of a planet, what faces the eye is drawn and what lies opposite is not', (
   const blocks = new TerrainBlocks(group, { grid, space }, { solid: new Material(), glass: {} });
   const voxels = new Uint8Array(34 ** 3).fill(1, 2000, 2001);
   blocksOf(grid).forEach((block, i) => {
-    const order = { block: i, scale: 1, isWhole: true };
-    blocks.revise(block, mesher.mesh({ ...order, chunks: [[0, voxels]] }, new Uint8Array(256), 'upright'));
+    const request = { block: i, scale: 1, isWhole: true };
+    blocks.revise(block, mesher.mesh({ ...request, chunks: [[0, voxels]] }, new Uint8Array(256), 'upright'));
   });
   blocks.lookFrom(new Vector3(0, 300, 0));
   const shownAt = (from: number, to: number) =>

@@ -1,6 +1,6 @@
 import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
 import { type Group, Mesh, Sphere, type Vector3 } from 'three/webgpu';
-import { isBehindBall, type ToDrawn } from '../bounds';
+import { isBehindBall, type WorldShape } from '../bounds';
 import type { BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
 import type { Revision } from '../meshing/vertex-layout';
@@ -15,7 +15,7 @@ export class TerrainBlocks {
 
   constructor(
     private readonly group: Group,
-    private readonly place: ToDrawn,
+    private readonly world: WorldShape,
     private readonly materials: VoxelMaterials,
   ) {}
 
@@ -33,7 +33,7 @@ export class TerrainBlocks {
         mesh = meshes[layer] = used > 0 ? this.create(block, layer, revision) : undefined;
       } else mesh?.revise(revision[layer]);
       if (!mesh) continue;
-      mesh.geometry.boundingSphere = sphereOf(this.place, block, revision.heights);
+      mesh.geometry.boundingSphere = sphereOf(this.world, block, revision.heights);
       mesh.geometry.boundingSphere.center.sub(mesh.position);
     }
     return changed;
@@ -41,7 +41,7 @@ export class TerrainBlocks {
 
   /** Hides the blocks that are behind a planet's core. */
   lookFrom(eye: Vector3): void {
-    const coreRadius = this.place.space.radiusAt?.(0);
+    const coreRadius = this.world.space.radiusAt?.(0);
     if (coreRadius === undefined) return;
     const drawn = new Sphere();
     for (const mesh of this.all()) {

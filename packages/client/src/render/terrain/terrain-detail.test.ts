@@ -29,7 +29,7 @@ test('near a threshold a block keeps the scale that it has', () => {
 });
 
 /** From the middle of a row of blocks, looking along +x. */
-function wishes(width: number) {
+function detailRequests(width: number) {
   const grid = new Grid([width, 64, 128]);
   const blocks = blocksOf(grid);
   const detail = new TerrainDetail({ grid, space: FLAT_SPACE }, blocks);
@@ -42,11 +42,11 @@ function wishes(width: number) {
 }
 
 test('what is in view comes first, nearest first, and what is far is coarser', () => {
-  const all = wishes(1024);
+  const all = detailRequests(1024);
   expect(all.map(({ scale }) => scale)).toEqual([2, 1, 1, 1, 2, 2, 4, 4]);
   expect(all.sort((a, b) => a.rank - b.rank).map(({ index }) => index)).toEqual([2, 3, 4, 5, 6, 7, 1, 0]);
 });
 
 test('a small world is always in full detail', () => {
-  expect(wishes(768).map(({ scale }) => scale)).toEqual([1, 1, 1, 1, 1, 1]);
+  expect(detailRequests(768).map(({ scale }) => scale)).toEqual([1, 1, 1, 1, 1, 1]);
 });

@@ -1,15 +1,15 @@
 /** How finely each block of the ground is meshed, and how soon. */
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { Frustum, Matrix4, type PerspectiveCamera, Sphere, Vector3 } from 'three/webgpu';
-import { isBehindBall, pointsAround, type ToDrawn } from '../bounds';
+import { isBehindBall, pointsAround, type WorldShape } from '../bounds';
 import type { Block } from '../meshing/blocks';
 import type { DetailRequest } from '../meshing/mesh-queue';
 
 /** A cell that stands for several columns is at most this many pixels wide. */
 const CELL_PIXELS = 3;
-const COARSEST = 8;
+const MAX_SCALE = 8;
 /** A block becomes coarser only when it is this many times farther than it need be, so that it does not flicker. */
-const SLACK = 1.2;
+const HYSTERESIS = 1.2;
 /** A world with at most this many columns is cheap enough to draw in full detail. */
 const SMALL_WORLD = 6 * 128 * 128;
 /** A block behind a planet counts as this many times farther, since it comes into view slowly and edge on. */
@@ -20,14 +20,18 @@ const UNSEEN = 1e6;
 /** Chooses the scale of a block from the width of its nearest columns, in pixels, and its current scale. */
 export function scaleFor(columnPixels: number, current: number): number {
   const widest = (pixels: number): number =>
-    clamp(2 ** Math.floor(Math.log2(CELL_PIXELS / pixels)), 1, COARSEST);
-  return clamp(current, widest(columnPixels * SLACK), widest(columnPixels));
+    clamp(2 ** Math.floor(Math.log2(CELL_PIXELS / pixels)), 1, MAX_SCALE);
+  return clamp(current, widest(columnPixels * HYSTERESIS), widest(columnPixels));
 }
 
 /** Returns a bounding sphere of the part of a block between two heights, in drawn space. */
-export function sphereOf(place: ToDrawn, { box: [from, to] }: Block, [low, high]: readonly number[]): Sphere {
+export function sphereOf(
+  world: WorldShape,
+  { box: [from, to] }: Block,
+  [low, high]: readonly number[],
+): Sphere {
   return new Sphere().setFromPoints(
-    pointsAround(place, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
+    pointsAround(world, [from[0], low, from[2]], [to[0] + 1, high, to[2] + 1]),
   );
 }
 
@@ -43,10 +47,10 @@ export class TerrainDetail {
   private focalPixels = 0;
 
   constructor(
-    private readonly place: ToDrawn,
+    private readonly world: WorldShape,
     blocks: readonly Block[],
   ) {
-    this.spheres = new Map(blocks.map((block) => [block, sphereOf(place, block, [0, place.grid.size[1]])]));
+    this.spheres = new Map(blocks.map((block) => [block, sphereOf(world, block, [0, world.grid.size[1]])]));
   }
 
   /** Follows the camera of a picture that is `pixels` high. Returns whether anything has changed. */
@@ -57,12 +61,12 @@ export class TerrainDetail {
     this.focalPixels = focalPixels;
     this.frustum.setFromProjectionMatrix(this.projection.copy(projection), camera.coordinateSystem);
     this.eye.copy(camera.position);
-    this.eyeHeight = this.place.space.fromDrawn(this.eye.toArray())[1];
+    this.eyeHeight = this.world.space.fromDrawn(this.eye.toArray())[1];
     return true;
   }
 
   detailFor(block: Block, scale: number): DetailRequest {
-    const { grid, space } = this.place;
+    const { grid, space } = this.world;
     const [from, to] = block.box;
     // The nearest part of a block is about level with the eye.
     const middle: Vec3 = [

@@ -2,7 +2,7 @@ import { QUAD_TRIANGLES } from '@spillway/shared/meshing/quads';
 import { BufferAttribute, BufferGeometry, type Material, Mesh } from 'three/webgpu';
 import type { Revision } from '../meshing/vertex-layout';
 
-const FEWEST_QUADS = 1 << 15;
+const MIN_QUADS = 1 << 15;
 /** The size of a quad in each of the two vertex attributes. */
 const QUAD_BYTES = 16;
 
@@ -10,12 +10,12 @@ const QUAD_BYTES = 16;
 const indices = new Map<number, BufferAttribute>();
 
 function indicesFor(quads: number): BufferAttribute {
-  const room = Math.max(FEWEST_QUADS, 2 ** Math.ceil(Math.log2(quads)));
-  let list = indices.get(room);
+  const capacity = Math.max(MIN_QUADS, 2 ** Math.ceil(Math.log2(quads)));
+  let list = indices.get(capacity);
   if (!list) {
-    const array = new Uint32Array(6 * room);
+    const array = new Uint32Array(6 * capacity);
     for (let i = 0; i < array.length; i++) array[i] = 4 * Math.floor(i / 6) + QUAD_TRIANGLES[i % 6];
-    indices.set(room, (list = new BufferAttribute(array, 1)));
+    indices.set(capacity, (list = new BufferAttribute(array, 1)));
   }
   return list;
 }

@@ -56,9 +56,9 @@ export class Terrain {
     this.queue = new MeshQueue(
       voxels,
       blocks,
-      (orders) => {
+      (requests) => {
         this.followPalette();
-        return this.mesher.meshAll(orders, this.isGlass, styleOf(grid).merging);
+        return this.mesher.meshAll(requests, this.isGlass, styleOf(grid).merging);
       },
       {
         show: (block, revision) => {

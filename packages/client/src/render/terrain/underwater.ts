@@ -2,7 +2,7 @@
 import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
-import type { Spot } from './voxel-vertex';
+import type { GroundFragment } from './voxel-vertex';
 
 /** The fraction of red, green and blue light that one voxel of water absorbs. */
 export const ABSORPTION = vec3(0.36, 0.12, 0.075);
@@ -25,7 +25,7 @@ export function bodyColor(depth: Node<'float'>): Node<'vec3'> {
   return mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22)));
 }
 
-export function waterOver({ surface, size }: SceneNodes, { height, air: point }: Spot): WaterOver {
+export function waterOver({ surface, size }: SceneNodes, { height, air: point }: GroundFragment): WaterOver {
   const basin = surface.basinAt(point);
   const within = point.x
     .min(point.z)

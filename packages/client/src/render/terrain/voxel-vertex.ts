@@ -4,7 +4,7 @@ import type { Node } from 'three/webgpu';
 import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
 
 /** Where a fragment of ground is, and which way it faces. */
-export interface Spot {
+export interface GroundFragment {
   /** The normal, in drawn space. */
   normal: Node<'vec3'>;
   /** The fragment's height, a point in the air just off it, and a point in the voxel behind it, all in cells. */
@@ -21,7 +21,7 @@ export interface VoxelVertex {
   normal: Node<'vec3'>;
   /** A point in the voxel behind the vertex, in cells. */
   inside: Node<'vec3'>;
-  spot: Spot;
+  fragment: GroundFragment;
 }
 
 /**
@@ -49,7 +49,7 @@ export function voxelVertex(
       position: cell,
       normal: facing,
       inside: cell.sub(facing.mul(0.5)),
-      spot: flatSpot(varying(facing)),
+      fragment: flatFragment(varying(facing)),
     };
   }
 
@@ -68,7 +68,7 @@ export function voxelVertex(
     position,
     normal,
     inside,
-    spot: {
+    fragment: {
       normal: varying(normal),
       height: varying(cell.y),
       air: vec3(before.x, varying(cell.y.add(facing.y.mul(0.05))), before.y),
@@ -77,7 +77,7 @@ export function voxelVertex(
   };
 }
 
-export function flatSpot(normal: Node<'vec3'>): Spot {
+export function flatFragment(normal: Node<'vec3'>): GroundFragment {
   return {
     normal,
     height: positionWorld.y,

@@ -22,7 +22,7 @@ export interface BasinNodes {
 }
 
 /** Converts the index of a texel to its coordinates in the texture. */
-export function placeOf(texel: Node<'int'>): Node<'ivec2'> {
+export function texelCoords(texel: Node<'int'>): Node<'ivec2'> {
   return ivec2(texel.bitAnd(TEXTURE_WIDTH - 1), texel.div(TEXTURE_WIDTH));
 }
 
@@ -103,7 +103,7 @@ export class SurfaceSampler {
       const [texel, words] = [int(column).toVar(), vec4(sky).toVar()];
       const descend = (roofs: number): void => {
         If(point.y.lessThan(words.z), () => {
-          const next = int(this.below.load(placeOf(texel)).x).toVar();
+          const next = int(this.below.load(texelCoords(texel)).x).toVar();
           If(next.greaterThan(0), () => {
             texel.assign(next);
             words.assign(this.load(next));
@@ -128,7 +128,7 @@ export class SurfaceSampler {
   }
 
   private load(texel: Node<'int'>): Node<'vec4'> {
-    return this.surface.load(placeOf(texel));
+    return this.surface.load(texelCoords(texel));
   }
 
   private decode(words: Node<'vec4'>): BasinNodes {

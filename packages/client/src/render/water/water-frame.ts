@@ -7,7 +7,7 @@ import type { Shape } from './water-shape';
 /** The width of the ripples' texture, in voxels. */
 const RIPPLE_SPAN = 22;
 /** Ripples drift with the flow for this long, while a second set fades in to take over, as in a flow map. */
-const RIDE_SECONDS = 1.1;
+const DRIFT_SECONDS = 1.1;
 
 export interface WaterFrame {
   /** The position of the vertex. All the other members describe the fragment. */
@@ -27,13 +27,13 @@ export interface WaterFrame {
  * Returns the two phases of the flow map: how many seconds each has drifted, an offset that tells it from the other,
  * and its weight.
  */
-function rides(
+function flowPhases(
   seconds: Node<'float'>,
-): { ridden: Node<'float'>; shift: Node<'float'>; weight: Node<'float'> }[] {
+): { drifted: Node<'float'>; shift: Node<'float'>; weight: Node<'float'> }[] {
   return [0, 0.5].map((offset) => {
-    const phase = seconds.div(RIDE_SECONDS).add(offset).fract().sub(0.5);
+    const phase = seconds.div(DRIFT_SECONDS).add(offset).fract().sub(0.5);
     return {
-      ridden: phase.mul(RIDE_SECONDS),
+      drifted: phase.mul(DRIFT_SECONDS),
       shift: seconds.mul((offset - 0.25) / RIPPLE_SPAN).add(offset * 0.73),
       weight: phase.abs().mul(-2).add(1).sqrt(),
     };
@@ -47,9 +47,9 @@ function roughness(speed: Node<'float'>): Node<'float'> {
 export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'float'>): WaterFrame {
   const [slope, velocity] = [varying(shape.slope), varying(shape.velocity)];
   const speed = velocity.length();
-  const ripple = rides(seconds)
-    .map(({ ridden, shift, weight }): Node<'vec3'> => {
-      const at = positionWorld.xz.sub(velocity.mul(ridden)).div(RIPPLE_SPAN).add(shift);
+  const ripple = flowPhases(seconds)
+    .map(({ drifted, shift, weight }): Node<'vec3'> => {
+      const at = positionWorld.xz.sub(velocity.mul(drifted)).div(RIPPLE_SPAN).add(shift);
       return texture(ripples, at).xyz.sub(0.5).mul(weight);
     })
     .reduce((a, b) => a.add(b));
@@ -86,8 +86,8 @@ export function roundWaterFrame(
   // A small planet is seen whole, where ripples of the usual size would be storms.
   const span = RIPPLE_SPAN * Math.min(1, globe.side / 128);
   let [tilt, ripple]: [Node<'vec3'>, Node<'float'>] = [vec3(0), float(0)];
-  for (const { ridden, shift, weight } of rides(seconds)) {
-    const at = positionWorld.sub(velocity.mul(ridden)).div(span).add(shift);
+  for (const { drifted, shift, weight } of flowPhases(seconds)) {
+    const at = positionWorld.sub(velocity.mul(drifted)).div(span).add(shift);
     const [x, y, z] = (
       [
         [at.yz, shares.x],

@@ -202,18 +202,18 @@ class QuadBuilder {
   private addCorner(x: number, z: number, basin: number, corner: number, upright: number): void {
     const { grid } = this;
     const column = grid.columnAt(x, z);
-    const [wayX, wayZ] = [OUT_X[corner] ? 0 : 2, OUT_Z[corner] ? 1 : 3];
-    const [acrossX, turnsX] = [grid.beside(column, wayX), turnsOver(grid, column, wayX)];
+    const [directionX, directionZ] = [OUT_X[corner] ? 0 : 2, OUT_Z[corner] ? 1 : 3];
+    const [acrossX, turnsX] = [grid.beside(column, directionX), turnsOver(grid, column, directionX)];
     // Where three faces meet, this leads to the column across z again.
-    const onward = (wayZ + turnsX) & 3;
+    const onward = (directionZ + turnsX) & 3;
     this.setBasins(
       basin,
       this.joinedOrSelf(basin, acrossX),
-      this.joinedOrSelf(basin, grid.beside(column, wayZ)),
+      this.joinedOrSelf(basin, grid.beside(column, directionZ)),
       this.joinedOrSelf(basin, acrossX === NONE ? NONE : grid.beside(acrossX, onward)),
     );
     const turnsDiagonal = (turnsX + turnsOver(grid, acrossX, onward)) & 3;
-    const bits = upright | (turnsX << 2) | (turnsOver(grid, column, wayZ) << 4) | (turnsDiagonal << 6);
+    const bits = upright | (turnsX << 2) | (turnsOver(grid, column, directionZ) << 4) | (turnsDiagonal << 6);
     this.addVertex(x + OUT_X[corner], z + OUT_Z[corner], basin, corner, VERTEX_KINDS, bits);
   }
 

@@ -34,22 +34,22 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     varying(value),
   );
   const { seconds } = surface;
-  const sheet = globe
+  const frame = globe
     ? roundWaterFrame(globe, shape, ripples, seconds)
     : flatWaterFrame(shape, ripples, seconds);
-  const { cell, up, normal, speed, ripple } = sheet;
+  const { cell, up, normal, speed, ripple } = frame;
 
-  const streaks = texture(ripples, vec2(sheet.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);
+  const streaks = texture(ripples, vec2(frame.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);
   const falling = smoothstep(0.25, 1.2, drop);
 
   const toEye = cameraPosition.sub(positionWorld).normalize();
-  const mirrored = reflect(toEye.negate(), normal);
+  const reflected = reflect(toEye.negate(), normal);
   const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
-  const glint = mirrored.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
+  const glint = reflected.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
 
   const churn = smoothstep(1.5, 11, speed)
     .mul(0.6)
-    .add(smoothstep(0.1, 0.7, sheet.steepness).mul(0.25));
+    .add(smoothstep(0.1, 0.7, frame.steepness).mul(0.25));
   const foam = mix(
     smoothstep(0.45, 0.8, churn.add(ripple.mul(1.1).mul(smoothstep(0, 0.2, churn)))).mul(0.85),
     smoothstep(-0.3, 0.25, streaks).mul(smoothstep(1, 5, drop).mul(0.4).add(0.4)),
@@ -59,14 +59,14 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   const body = bodyColor(depth).mul(light);
 
   // In plain quality the ground does not tint itself, so the surface has to hide it.
-  const murk = lighting.plain
+  const opacity = lighting.plain
     ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
     : smoothstep(0, 0.4, depth).mul(0.14).add(0.42);
 
   // Seen from below, the sky shows through Snell's window overhead. Outside that, the surface reflects the deep water.
   const submerged = varying(surface.submerged);
-  const window = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
-  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, window.max(foam));
+  const snellWindow = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
+  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, snellWindow.max(foam));
   const underside = mix(
     DEEP_WATER,
     glitter,
@@ -75,16 +75,16 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
 
   // The layers are blended from the bottom up. Each has a colour and an alpha.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
-    [body, mix(murk, 1, cut.mul(0.35).add(falling.mul(0.4)))],
+    [body, mix(opacity, 1, cut.mul(0.35).add(falling.mul(0.4)))],
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
-    [daylight(mirrored.dot(up).abs()), fresnel],
+    [daylight(reflected.dot(up).abs()), fresnel],
     [FOAM.mul(light), foam],
     [SUNLIGHT.mul(1.3), glint],
-    [underside, submerged.mul(cut.oneMinus()).mul(window.mul(-0.45).add(1))],
+    [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
   ];
   const sum = layers.reduce<Node<'vec4'>>(
-    (below, [color, cover]) => mix(below, vec4(color, 1), cover),
+    (below, [color, alpha]) => mix(below, vec4(color, 1), alpha),
     vec4(0),
   );
 
@@ -94,7 +94,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     forceSinglePass: true,
     depthWrite: false,
   });
-  material.positionNode = sheet.positionNode;
+  material.positionNode = frame.positionNode;
   material.receivedShadowPositionNode = positionWorld.add(up.mul(lighting.shadowOffset));
   let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a)), sum.a);
   if (rise && shape.rise) {
@@ -104,8 +104,8 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
   }
   const shown = overlays.withWatershed(seen.rgb, cell.xz);
-  const cover = seen.a.mul(surface.presence(depth));
-  const marked = overlays.withArrows(vec4(shown, cover), cell);
-  material.fragmentNode = mix(marked, vec4(shown, cover), cut.max(falling));
+  const alpha = seen.a.mul(surface.presence(depth));
+  const marked = overlays.withArrows(vec4(shown, alpha), cell);
+  material.fragmentNode = mix(marked, vec4(shown, alpha), cut.max(falling));
   return material;
 }

@@ -1,7 +1,7 @@
 /** A quadtree over each face of a world. A patch of water has 32 by 32 quads however many tiles it spans. */
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { Box3 } from 'three/webgpu';
-import { pointsAround, type ToDrawn } from '../bounds';
+import { pointsAround, type WorldShape } from '../bounds';
 import type { ViewFrustum } from '../view-frustum';
 
 /**
@@ -25,14 +25,14 @@ export interface WaterPatch extends Extent {
 }
 
 /** A wider quad would sag into a planet. */
-const WIDEST_STRIDE = 8;
+const MAX_STRIDE = 8;
 /** A patch is replaced by its parts where a quad would be more pixels across than this. */
 const QUAD_PIXELS = 6;
 
-type Eye = Pick<ViewFrustum, 'voxelPixels'>;
+type View = Pick<ViewFrustum, 'voxelPixels'>;
 
 /** Returns the roots of a world's quadtrees. */
-export function patchesOf(world: ToDrawn): WaterPatch[] {
+export function patchesOf(world: WorldShape): WaterPatch[] {
   const { grid } = world;
   return grid.faces.flatMap((_, face) => {
     const [x, z] = grid.cornerOf(face);
@@ -41,7 +41,7 @@ export function patchesOf(world: ToDrawn): WaterPatch[] {
       z,
       endX: x + grid.faceSize[0],
       endZ: z + grid.faceSize[1],
-      stride: WIDEST_STRIDE,
+      stride: MAX_STRIDE,
     });
   });
 }
@@ -49,7 +49,7 @@ export function patchesOf(world: ToDrawn): WaterPatch[] {
 /** Chooses patches that cover each wet tile in view once, and are as coarse as their distance allows. */
 export function choosePatches(
   patches: WaterPatch[],
-  frustum: Eye,
+  frustum: View,
   wetTiles: ReadonlySet<number>,
 ): WaterPatch[] {
   return patches.flatMap((patch) => {
@@ -62,10 +62,10 @@ export function choosePatches(
 }
 
 /** Returns the tiles in view where a voxel is at least `minPixels` across. */
-export function tilesSeen(patches: WaterPatch[], frustum: Eye, leastPixels: number): number[] {
+export function tilesSeen(patches: WaterPatch[], frustum: View, minPixels: number): number[] {
   return patches.flatMap(({ box, stride, parts, tiles }) => {
-    if (frustum.voxelPixels(box) < leastPixels) return [];
-    return stride > 1 ? tilesSeen(parts, frustum, leastPixels) : tiles;
+    if (frustum.voxelPixels(box) < minPixels) return [];
+    return stride > 1 ? tilesSeen(parts, frustum, minPixels) : tiles;
   });
 }
 
@@ -88,7 +88,7 @@ function overlap(a: Extent, b: Extent): boolean {
   return a.x < b.endX && b.x < a.endX && a.z < b.endZ && b.z < a.endZ;
 }
 
-function divide(world: ToDrawn, whole: Extent): WaterPatch[] {
+function divide(world: WorldShape, whole: Extent): WaterPatch[] {
   const { stride } = whole;
   const span = stride * TILE;
   const patches: WaterPatch[] = [];
@@ -102,13 +102,13 @@ function divide(world: ToDrawn, whole: Extent): WaterPatch[] {
   return patches;
 }
 
-function parentOf(world: ToDrawn, extent: Extent): WaterPatch {
+function parentOf(world: WorldShape, extent: Extent): WaterPatch {
   const parts = divide(world, { ...extent, stride: extent.stride / 2 });
   const box = parts.reduce((all, part) => all.union(part.box), new Box3());
   return { ...extent, parts, box, tiles: parts.flatMap(({ tiles }) => tiles) };
 }
 
-function leafOf(world: ToDrawn, extent: Extent): WaterPatch {
+function leafOf(world: WorldShape, extent: Extent): WaterPatch {
   const { grid } = world;
   const { x, z } = extent;
   const points = pointsAround(world, [x, 0, z], [x + TILE, grid.size[1], z + TILE]);

@@ -43,8 +43,8 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
   const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
   const [kind, stride] = [corner.z.mod(VERTEX_KINDS), corner.z.div(VERTEX_KINDS).floor()];
-  const places = [texels.x, texels.y, texels.z, texels.w].map((texel) => int(texel));
-  const four = places.map((texel) => surface.basin(texel));
+  const texelIndices = [texels.x, texels.y, texels.z, texels.w].map((texel) => int(texel));
+  const four = texelIndices.map((texel) => surface.basin(texel));
   const [own, acrossX, acrossZ, diagonal] = four;
   const ceiling = positionGeometry.y;
 
@@ -100,13 +100,13 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     : top.sub(own.level);
   const risen =
     rise &&
-    places
+    texelIndices
       .map((texel, i): Node<'vec2'> =>
         vec2(rise.of(texel, four[i].level), 1).mul(rise.covers(texel).mul(weights[i].add(1e-6))),
       )
       .reduce((a, b) => a.add(b));
   return {
-    rise: risen && vec2(risen.x.div(risen.y.max(1e-6)), rise.covers(places[0])),
+    rise: risen && vec2(risen.x.div(risen.y.max(1e-6)), rise.covers(texelIndices[0])),
     middle: positionGeometry.xz.sub(corner.xy).add(0.5),
     height: select(isCorner, top.add(hidden), foot),
     depth: select(isCorner, depth, own.depth),

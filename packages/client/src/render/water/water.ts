@@ -12,7 +12,7 @@ import { choosePatches, patchesOf, type WaterPatch, withStandIns } from './water
 /** The time for building patches in one rendered frame. A patch takes under a millisecond, and the rest wait. */
 const BUILD_BUDGET_MS = 8;
 /** How many hidden meshes are kept, in case the eye turns back. */
-const MOST_SPARES = 64;
+const MAX_SPARES = 64;
 
 /** The water on screen: a mesh for each wet patch in view. */
 export class Water {
@@ -78,7 +78,7 @@ export class Water {
       meshes.set(patch, built);
     }
     const spares = [...meshes.keys()].filter((patch) => !needed.has(patch));
-    for (const patch of spares.slice(0, -MOST_SPARES)) this.remove(patch);
+    for (const patch of spares.slice(0, -MAX_SPARES)) this.remove(patch);
     this.shown = shown;
   }
 

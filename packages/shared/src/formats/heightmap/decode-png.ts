@@ -5,7 +5,7 @@ import { Refusal } from '../../refusal';
 import { zlibLength } from '../inflated-length';
 import { checkDecodedBytes, checkPixelCount } from './heightmap';
 
-export interface Picture {
+export interface PngImage {
   width: number;
   height: number;
   depth: 8 | 16;
@@ -33,12 +33,12 @@ const CHANNELS_BY_COLOR_TYPE: Partial<Record<number, number>> = { 0: 1, 2: 3, [I
 /** How much extra data is allowed after the last row, where some writers leave a little. */
 const SPARE_BYTES = 64 * 1024;
 
-export function decodePng(bytes: Uint8Array): Picture {
+export function decodePng(bytes: Uint8Array): PngImage {
   try {
     const chunks = neededChunks(bytes);
     const indexed = checkSize(chunks);
-    const slim = joined([bytes.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ whole }) => whole)]);
-    const png = decode(slim, { checkCrc: true });
+    const stripped = joined([bytes.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ whole }) => whole)]);
+    const png = decode(stripped, { checkCrc: true });
     const { width, height } = png;
     if (indexed) {
       const samples = convertIndexedToRgb(png);

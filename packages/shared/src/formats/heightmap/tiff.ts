@@ -116,8 +116,8 @@ async function readImage(image: GeoTIFFImage): Promise<Heightmap> {
 
   const placement = await placementOf(image);
   const keys = (image.getGeoKeys() ?? {}) as GeoKeys;
-  const surveyed = placement !== null;
-  if (surveyed) {
+  const isGeoreferenced = placement !== null;
+  if (isGeoreferenced) {
     const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(0)) ?? {};
     const unit = METRES_PER_UNIT[keys.VerticalUnitsGeoKey ?? keys.ProjLinearUnitsGeoKey ?? 0] ?? 1;
     rescale(values, Number(SCALE) * unit, Number(OFFSET) * unit);
@@ -126,8 +126,8 @@ async function readImage(image: GeoTIFFImage): Promise<Heightmap> {
     rescale(values, -1, rangeOf({ width, height, values }).max);
   }
   const range = rangeOf({ width, height, values });
-  const pixelSize = surveyed ? pixelSizeOf(placement, keys) : UNKNOWN_SIZE;
-  return { width, height, values, ...range, encoding: null, inMetres: surveyed, ...pixelSize };
+  const pixelSize = isGeoreferenced ? pixelSizeOf(placement, keys) : UNKNOWN_SIZE;
+  return { width, height, values, ...range, encoding: null, inMetres: isGeoreferenced, ...pixelSize };
 }
 
 async function placementOf(image: GeoTIFFImage): Promise<Placement | null> {

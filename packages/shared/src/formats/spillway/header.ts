@@ -107,11 +107,11 @@ export function applyHeader(world: World, header: WorldHeader): void {
   world.restore(header);
 }
 
-function checkGravity({ spec: charter, gravity }: World, settings: Settings): void {
+function checkGravity({ spec, gravity }: World, settings: Settings): void {
   try {
     gravity.amend(DEFAULT_SETTINGS, settings, 0);
     // The spin that a planet started under counts too, even where no setting has changed.
-    const body = bodyOf(charter);
+    const body = bodyOf(spec);
     const overflow = body && overflowUnder(body, settings);
     if (overflow) throw new Refusal(overflow);
   } catch (error) {

@@ -16,11 +16,11 @@ import type { Simulation, World } from '../../world/world';
 import { damagedWorld } from './header';
 
 /** Returns the next part of a file, inflated. The file is refused if the part is longer than `maxBytes`. */
-export type NextPart = (mostBytes: number) => Uint8Array;
+export type NextPart = (maxBytes: number) => Uint8Array;
 
-const MOST_HEAD = LIMITS.waterHead * ONE;
+const MAX_HEAD = LIMITS.waterHead * ONE;
 /** The cap on the flow through a link out of the deepest water. */
-const MOST_FLOW = (CAP_HEIGHT / 4) * 256;
+const MAX_FLOW = (CAP_HEIGHT / 4) * 256;
 
 export function chunkBytes(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
@@ -107,16 +107,16 @@ export function readWater({ basins, water, startLevels }: World, tile: number, n
   };
 
   const patch = new Patch();
-  for (const column of columns) startLevels[column] = nextWord('a start level', 0, MOST_HEAD);
+  for (const column of columns) startLevels[column] = nextWord('a start level', 0, MAX_HEAD);
   for (const basin of [...columns, ...roofed]) {
     const span = basins.shape[basin];
-    const amount = nextWord('the water of a basin', 0, MOST_HEAD - floorOf(span));
-    if (headOf(floorOf(span), ceilingOf(span), amount) > MOST_HEAD)
+    const amount = nextWord('the water of a basin', 0, MAX_HEAD - floorOf(span));
+    if (headOf(floorOf(span), ceilingOf(span), amount) > MAX_HEAD)
       throw damagedWorld('the pressure in a cave is out of range');
     patch.set(basin, amount);
   }
   for (const basin of roofed) patch.set(basin + 1, nextWord('the timer of a cave', 0, TIGHT_TICKS));
-  for (const link of links) patch.set(link, nextWord('a flow', -MOST_FLOW, MOST_FLOW));
+  for (const link of links) patch.set(link, nextWord('a flow', -MAX_FLOW, MAX_FLOW));
   patch.set(basins.firstTile + tile, 1);
   water.write(patch);
 }

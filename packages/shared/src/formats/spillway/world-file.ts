@@ -55,7 +55,7 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
   if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
   let used = 0;
-  const nextPart = (mostBytes: number): Uint8Array => inflate(parts[used++], mostBytes);
+  const nextPart = (maxBytes: number): Uint8Array => inflate(parts[used++], maxBytes);
 
   const world = createSimulation(header.charter);
   applyHeader(world, header);
@@ -92,14 +92,14 @@ function checkEnvelope(bytes: Uint8Array, view: DataView): void {
     throw damagedWorld('its checksum does not match its contents');
 }
 
-function inflate(part: Uint8Array, mostBytes: number): Uint8Array {
+function inflate(part: Uint8Array, maxBytes: number): Uint8Array {
   try {
-    const length = zlibLength(part, mostBytes);
-    if (length <= mostBytes) return unzlibSync(part, { out: new Uint8Array(length) });
+    const length = zlibLength(part, maxBytes);
+    if (length <= maxBytes) return unzlibSync(part, { out: new Uint8Array(length) });
   } catch {
     throw damagedWorld('a part of it cannot be unpacked');
   }
   throw damagedWorld(
-    `a part of it unpacks to over ${formatCount(mostBytes)} bytes, which is more than it can need`,
+    `a part of it unpacks to over ${formatCount(maxBytes)} bytes, which is more than it can need`,
   );
 }

@@ -21,7 +21,7 @@ export class VoxChunk {
   constructor(
     readonly id: string,
     private readonly content: Uint8Array,
-    private readonly spend: (records: number) => void,
+    private readonly countRecords: (records: number) => void,
   ) {}
 
   get bytesLeft(): number {
@@ -47,7 +47,7 @@ export class VoxChunk {
     if (count < 0 || count * 4 > this.bytesLeft) {
       throw damagedVox(`its ${this.id} chunk claims ${formatCount(count)} entries that it does not hold`);
     }
-    this.spend(count);
+    this.countRecords(count);
     return Array.from({ length: count }, readItem);
   }
 
@@ -80,7 +80,7 @@ export function* chunksOf(bytes: Uint8Array): Generator<VoxChunk> {
   if (end > bytes.length) throw cutShort(end);
 
   let records = 0;
-  const spend = (count: number): void => {
+  const countRecords = (count: number): void => {
     if ((records += count) <= LIMITS.voxRecords) return;
     throw new Refusal(
       `This .vox file has over ${formatCount(LIMITS.voxRecords)} chunks and attributes, which is the limit.`,
@@ -93,8 +93,8 @@ export function* chunksOf(bytes: Uint8Array): Generator<VoxChunk> {
     const next = content + lengthAt(bytes, at + 4) + lengthAt(bytes, at + 8);
     if (at >= end && (next > bytes.length || !/^\w{4}$/.test(id))) return;
     if (next > bytes.length) throw cutShort(next);
-    spend(1);
-    yield new VoxChunk(id, bytes.subarray(content, content + lengthAt(bytes, at + 4)), spend);
+    countRecords(1);
+    yield new VoxChunk(id, bytes.subarray(content, content + lengthAt(bytes, at + 4)), countRecords);
     at = next;
   }
 }

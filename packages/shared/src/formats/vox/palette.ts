@@ -33,7 +33,7 @@ export class VoxPalette {
   private readonly colors = defaultColors();
   private readonly materials = new Map<number, Material>();
   /** The colour index that each slot of MagicaVoxel's palette shows. */
-  private order = Array.from({ length: PALETTE_SIZE }, (_, place) => place + 1);
+  private order = Array.from({ length: PALETTE_SIZE }, (_, slot) => slot + 1);
 
   /** Reads a chunk if it is part of the palette, and ignores any other. */
   read(chunk: VoxChunk): void {

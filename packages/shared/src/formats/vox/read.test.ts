@@ -124,7 +124,7 @@ describe('the palette', () => {
   });
 
   test('has the order that the editor shows, and each colour keeps its voxels and its material', () => {
-    const order = Array.from({ length: 256 }, (_, place) => (place + 1) & 255)
+    const order = Array.from({ length: 256 }, (_, slot) => (slot + 1) & 255)
       .with(0, 9)
       .with(8, 1);
     for (const map of [order, ints(...order)]) {

@@ -6,7 +6,15 @@ import type { Box, Vec3 } from '../../vector';
 import { cellIndex } from '../../voxels/model';
 import { chunksOf, damagedVox, type Dictionary, hasVoxSignature, type VoxChunk } from './chunks';
 import { VoxPalette } from './palette';
-import { composed, type Instance, type Transform, transformed, UNMOVED, vectorFrom, VoxScene } from './scene';
+import {
+  composed,
+  IDENTITY,
+  type Instance,
+  type Transform,
+  transformed,
+  vectorFrom,
+  VoxScene,
+} from './scene';
 import { readSlab6 } from './slab6';
 import { COLORS_KEY, WORLD_KEY } from './write';
 
@@ -27,13 +35,13 @@ interface Piece {
 }
 
 /** MagicaVoxel's z is up and its y is north. This is a rotation about x, so nothing is mirrored. */
-const UPRIGHT: Transform = {
+const Z_UP_TO_Y_UP: Transform = {
   rows: [
     [1, 0, 0],
     [0, 0, 1],
     [0, -1, 0],
   ],
-  shift: [0, 0, 0],
+  translation: [0, 0, 0],
 };
 
 export function readVox(bytes: Uint8Array): PlacedModel {
@@ -52,8 +60,8 @@ export function readVox(bytes: Uint8Array): PlacedModel {
     colors.read(chunk);
   }
   // With no scene graph, further models are the later frames of an animation.
-  const instances = scene.visibleInstances() ?? (parts.length > 0 ? [{ model: 0, transform: UNMOVED }] : []);
-  const pieces = instances.flatMap((instance) => place(instance, parts));
+  const instances = scene.visibleInstances() ?? (parts.length > 0 ? [{ model: 0, transform: IDENTITY }] : []);
+  const pieces = instances.flatMap((instance) => placeInstance(instance, parts));
   const { palette, voxelByIndex } = colors.arrange();
   if (pieces.length === 0) return { size: [0, 0, 0], cells: new Uint8Array(0), palette };
 
@@ -68,7 +76,7 @@ export function readVox(bytes: Uint8Array): PlacedModel {
   }
   const cells = new Uint8Array(size[0] * size[1] * size[2]);
   const highest = pieces.reduce(
-    (most, piece) => Math.max(most, paint(cells, size, low, piece, voxelByIndex)),
+    (max, piece) => Math.max(max, paint(cells, size, low, piece, voxelByIndex)),
     0,
   );
   const colorCount = Number(scene.rootAttributes?.get(COLORS_KEY));
@@ -78,7 +86,7 @@ export function readVox(bytes: Uint8Array): PlacedModel {
     ...(colorCount >= highest
       ? { palette: palette.slice(0, colorCount), isPaletteExact: true }
       : { palette }),
-    ...homeOf(scene.rootAttributes, low),
+    ...placementOf(scene.rootAttributes, low),
   };
 }
 
@@ -112,13 +120,19 @@ function readPart(chunk: VoxChunk, size: Vec3 | undefined): Part {
  * Places a model in the scene. It rotates about the corner of a cell near its middle, and each voxel goes where its
  * centre does.
  */
-function place({ model, transform }: Instance, parts: Part[]): Piece[] {
+function placeInstance({ model, transform }: Instance, parts: Part[]): Piece[] {
   if (!(model in parts)) throw damagedVox(`its scene graph names model ${model}, which is missing`);
   const { size, voxels, bounds } = parts[model];
   if (!bounds) return [];
   const [x, y, z] = size.map((side) => 0.5 - (side >> 1));
-  const { rows, shift } = composed(UPRIGHT, composed(transform, { ...UNMOVED, shift: [x, y, z] }));
-  const toCell: Transform = { rows, shift: [shift[0] - 0.5, shift[1] - 0.5, shift[2] - 0.5] };
+  const { rows, translation } = composed(
+    Z_UP_TO_Y_UP,
+    composed(transform, { ...IDENTITY, translation: [x, y, z] }),
+  );
+  const toCell: Transform = {
+    rows,
+    translation: [translation[0] - 0.5, translation[1] - 0.5, translation[2] - 0.5],
+  };
   return [{ voxels, toCell, corners: bounds.map((corner) => transformed(toCell, corner)) }];
 }
 
@@ -136,8 +150,8 @@ function paint(
   { voxels, toCell }: Piece,
   voxelByIndex: Uint8Array,
 ): number {
-  const { rows, shift } = toCell;
-  const first = cellIndex(size, shift[0] - low[0], shift[1] - low[1], shift[2] - low[2]);
+  const { rows, translation } = toCell;
+  const first = cellIndex(size, translation[0] - low[0], translation[1] - low[1], translation[2] - low[2]);
   const [x, y, z] = [0, 1, 2].map((axis) => cellIndex(size, rows[0][axis], rows[1][axis], rows[2][axis]));
   let highest = 0;
   for (let at = 0; at < voxels.length; at += 4) {
@@ -153,7 +167,7 @@ function paint(
  * Returns where a model was exported from. A file that Spillway wrote names the size of its world, whose floor is
  * centred on the scene's origin.
  */
-function homeOf(attributes: Dictionary | undefined, [x, y, z]: Vec3): Pick<PlacedModel, 'home'> {
+function placementOf(attributes: Dictionary | undefined, [x, y, z]: Vec3): Pick<PlacedModel, 'placement'> {
   const size = vectorFrom(attributes?.get(WORLD_KEY) ?? '');
-  return size ? { home: { size, at: [x + (size[0] >> 1), y, z + (size[2] >> 1)] } } : {};
+  return size ? { placement: { size, at: [x + (size[0] >> 1), y, z + (size[2] >> 1)] } } : {};
 }

@@ -7,7 +7,7 @@ import { damagedVox, type Dictionary, type VoxChunk } from './chunks';
 /** Maps a point p to rows·p + translation. Each row has one entry of 1 or −1. */
 export interface Transform {
   rows: readonly Vec3[];
-  shift: Vec3;
+  translation: Vec3;
 }
 
 export interface Instance {
@@ -29,10 +29,10 @@ const AXES: readonly Vec3[] = [
   [0, 1, 0],
   [0, 0, 1],
 ];
-export const UNMOVED: Transform = { rows: AXES, shift: [0, 0, 0] };
+export const IDENTITY: Transform = { rows: AXES, translation: [0, 0, 0] };
 
-export function transformed({ rows, shift }: Transform, point: Vec3): Vec3 {
-  return add([dot(rows[0], point), dot(rows[1], point), dot(rows[2], point)], shift);
+export function transformed({ rows, translation }: Transform, point: Vec3): Vec3 {
+  return add([dot(rows[0], point), dot(rows[1], point), dot(rows[2], point)], translation);
 }
 
 /** Returns the transform that applies `inner` and then `outer`. */
@@ -40,7 +40,7 @@ export function composed(outer: Transform, inner: Transform): Transform {
   const column = (axis: number): Vec3 => [inner.rows[0][axis], inner.rows[1][axis], inner.rows[2][axis]];
   return {
     rows: outer.rows.map((row) => [dot(row, column(0)), dot(row, column(1)), dot(row, column(2))]),
-    shift: transformed(outer, inner.shift),
+    translation: transformed(outer, inner.translation),
   };
 }
 
@@ -108,7 +108,7 @@ export class VoxScene {
       for (const child of node.children) visit(child, transform);
       path.delete(id);
     };
-    visit(this.root, UNMOVED);
+    visit(this.root, IDENTITY);
     return instances;
   }
 }
@@ -124,11 +124,11 @@ function earliest<Key extends { frame: Dictionary }>(keys: Key[]): Key | undefin
 }
 
 function transformOf(frame: Dictionary): Transform {
-  const shift = vectorFrom(frame.get('_t') || '0 0 0');
-  if (!shift || shift.some((value) => value !== (value | 0))) {
+  const translation = vectorFrom(frame.get('_t') || '0 0 0');
+  if (!translation || translation.some((value) => value !== (value | 0))) {
     throw damagedVox('a translation is not three 32-bit numbers');
   }
-  return { rows: rotationFrom(Number(frame.get('_r') ?? 0)), shift };
+  return { rows: rotationFrom(Number(frame.get('_r') ?? 0)), translation };
 }
 
 /**

@@ -34,7 +34,7 @@ export function writeVox({ voxels, palette, grid }: World): Uint8Array {
     throw new Refusal(
       'A planet is round, and a .vox file holds only cubes. Export it as a .glb or a .spillway file instead.',
     );
-  const blocks = surveyBlocks(voxels);
+  const blocks = findBlocks(voxels);
   const count = blocks.reduce((sum, block) => sum + block.count, 0);
   if (count === 0) throw new Refusal('This world has no voxels, so there is nothing to export.');
   if (count > LIMITS.voxVoxels) {
@@ -65,7 +65,7 @@ export function writeVox({ voxels, palette, grid }: World): Uint8Array {
   return bytes;
 }
 
-function surveyBlocks(voxels: VoxelSource): Block[] {
+function findBlocks(voxels: VoxelSource): Block[] {
   const [width, height, depth] = voxels.grid.size;
   const blocks: Block[] = [];
   for (let north = 0; north < depth; north += BLOCK) {

@@ -32,8 +32,8 @@ const SURGE = 1;
 const HEAD = 0.55;
 const POUND_DEPTH = 0.6;
 /** Each pound widens into a pool, which fills or empties the lock with little change of level. */
-const BASIN = { radius: 16, upper: -27, lower: 25 };
-const BYWASH = { middle: 11, halfWidth: 2, start: -13 };
+const POOL = { radius: 16, upper: -27, lower: 25 };
+const BYPASS = { middle: 11, halfWidth: 2, start: -13 };
 const OUTFALL = 32;
 const BRIDGE = 48;
 
@@ -73,15 +73,15 @@ class Canal {
 
   /** Returns the distance from the edge of the pounds and the lock, in columns. It is 0 or less in their water. */
   private fromCanal(e: number, s: number): number {
-    const basin = lengthOf(e, s - (s < 0 ? BASIN.upper : BASIN.lower)) - BASIN.radius - 0.4;
-    return Math.min(Math.abs(e) - HALF_WIDTH, basin);
+    const pool = lengthOf(e, s - (s < 0 ? POOL.upper : POOL.lower)) - POOL.radius - 0.4;
+    return Math.min(Math.abs(e) - HALF_WIDTH, pool);
   }
 
   /** Returns the same distance for the bypass channel and the brook below the weir. */
   private fromBrook(e: number, s: number): number {
-    const bywash = Math.max(Math.abs(e - BYWASH.middle), BASIN.upper - s, s - BASIN.lower);
-    const tail = lengthOf(e - clamp(e, 0, OUTFALL), s - BASIN.lower);
-    return Math.min(Math.min(bywash, tail) - BYWASH.halfWidth, lengthOf(e - OUTFALL, s - BASIN.lower) - 4.4);
+    const bypass = Math.max(Math.abs(e - BYPASS.middle), POOL.upper - s, s - POOL.lower);
+    const tail = lengthOf(e - clamp(e, 0, OUTFALL), s - POOL.lower);
+    return Math.min(Math.min(bypass, tail) - BYPASS.halfWidth, lengthOf(e - OUTFALL, s - POOL.lower) - 4.4);
   }
 
   private poundFloor(s: number): number {
@@ -89,8 +89,8 @@ class Canal {
   }
 
   private brookBed(e: number, s: number): number {
-    if (e > BASIN.radius) return this.lower + SILL - clamp(Math.floor((e - BASIN.radius) / 3), 0, 3);
-    return this.upper + SILL - clamp(Math.ceil((s - BYWASH.start) / 6), 0, LIFT);
+    if (e > POOL.radius) return this.lower + SILL - clamp(Math.floor((e - POOL.radius) / 3), 0, 3);
+    return this.upper + SILL - clamp(Math.ceil((s - BYPASS.start) / 6), 0, LIFT);
   }
 
   private ground(e: number, s: number): number {
@@ -99,8 +99,8 @@ class Canal {
     if (brook <= 0) return this.brookBed(e, s);
     if (Math.abs(e) <= HALF_WIDTH + 3 && Math.abs(s) <= GATES + 1) return this.upper + BANK;
     const level = lerp(this.upper, this.lower + SURGE, smoothstep(-6, 15, s)) + BANK;
-    const downs = (1 + this.hills(e / 60, s / 60)) * lerp(8, 2.5, smoothstep(-50, 40, s));
-    return Math.round(level + downs * smoothstep(9, 44, Math.min(canal, brook + 4)));
+    const hillHeight = (1 + this.hills(e / 60, s / 60)) * lerp(8, 2.5, smoothstep(-50, 40, s));
+    return Math.round(level + hillHeight * smoothstep(9, 44, Math.min(canal, brook + 4)));
   }
 
   private cover(e: number, s: number): string {
@@ -142,7 +142,7 @@ class Canal {
   }
 
   /** Adds a humpbacked bridge, the lock-keeper's house, and trees. */
-  settle(): void {
+  addScenery(): void {
     const { builder, middleX, middleZ } = this;
     if (Math.min(middleX, middleZ, builder.size[1]) < 24) return;
     const bank = this.lower + BANK + SURGE;
@@ -164,10 +164,10 @@ class Canal {
 
   placeFixtures(): void {
     const { builder, upper, lower } = this;
-    const rate = weirFlow(2 * BYWASH.halfWidth + 1, HEAD);
-    const spring = this.cell(3 - BASIN.radius, upper, BASIN.upper);
+    const rate = weirFlow(2 * BYPASS.halfWidth + 1, HEAD);
+    const spring = this.cell(3 - POOL.radius, upper, POOL.upper);
     // With no way out for its water, a spring would drown the world.
-    if (builder.place('Sink', { kind: 'sink', at: this.cell(OUTFALL, lower, BASIN.lower), rate: 10 * rate }))
+    if (builder.place('Sink', { kind: 'sink', at: this.cell(OUTFALL, lower, POOL.lower), rate: 10 * rate }))
       builder.place('Spring', { kind: 'spring', at: spring, rate });
     builder.place('Boat', {
       kind: 'boat',
@@ -187,11 +187,11 @@ export const canal: FlatGenerator = {
   version: 1,
   size: [128, 64, 128],
   generate(builder, seed) {
-    const place = new Canal(builder, seed);
-    place.layGround();
-    place.buildLock();
-    place.settle();
-    place.placeFixtures();
-    return builder.finish((x, z) => place.waterLevel(x, z));
+    const scene = new Canal(builder, seed);
+    scene.layGround();
+    scene.buildLock();
+    scene.addScenery();
+    scene.placeFixtures();
+    return builder.finish((x, z) => scene.waterLevel(x, z));
   },
 };

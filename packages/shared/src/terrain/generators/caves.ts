@@ -22,7 +22,7 @@ import {
 import type { FlatGenerator } from './generator';
 
 // Positions are fractions of the world's width (u) and depth (v), and heights are fractions of its height.
-const TARN = { u: 0.135, floor: 0.54, brim: 0.63 };
+const POND = { u: 0.135, floor: 0.54, brim: 0.63 };
 const SLUICE = 0.265;
 const SHAFT = 0.31;
 const WELL = { u: 0.79, brim: 0.36 };
@@ -30,9 +30,9 @@ const OUTFALL = 0.955;
 const LAKE = { u: 0.15, end: 0.34, level: 0.19 };
 
 /** A point of a passage. Its radius is a fraction of the world's height. */
-type Knot = readonly [u: number, height: number, v: number, radius: number];
+type Waypoint = readonly [u: number, height: number, v: number, radius: number];
 
-const U_BEND: Knot[] = [
+const U_BEND: Waypoint[] = [
   [SHAFT, 0.68, 1, 0.05],
   [SHAFT, 0.5, 1, 0.05],
   [0.335, 0.42, 1, 0.085],
@@ -45,7 +45,7 @@ const U_BEND: Knot[] = [
   [WELL.u, 0.36, 1, 0.05],
 ];
 /** These passages stay dry, or hold their own water, until somebody digs. */
-const GALLERIES: Knot[][] = [
+const GALLERIES: Waypoint[][] = [
   // Up from the first chamber to a hall, and on into the hill, to a second hall under a skylight.
   [
     [0.37, 0.44, 1, 0.04],
@@ -98,7 +98,7 @@ class Caves {
   ) {
     this.hills = createHills(seed);
     [this.width, this.height, this.depth] = builder.size;
-    this.ground = cacheHeights(builder.size, (x, z) => clamp(this.shape(x, z), 1, this.height - 1));
+    this.ground = cacheHeights(builder.size, (x, z) => clamp(this.heightAt(x, z), 1, this.height - 1));
   }
 
   private column(u: number): number {
@@ -110,27 +110,27 @@ class Caves {
   }
 
   /** Returns the distance from the pond's centre, scaled so that it is under 1 in the pond. */
-  private fromTarn(u: number, v: number): number {
-    return lengthOf((u - TARN.u) / 0.11, (1 - v) / 0.32);
+  private fromPond(u: number, v: number): number {
+    return lengthOf((u - POND.u) / 0.11, (1 - v) / 0.32);
   }
 
   /** Returns the height of the bed of the water that a column lies in, or null for dry land. */
   private bed(x: number, z: number): number | null {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const channel = z >= this.depth - CHANNEL;
-    if (this.fromTarn(u, v) < 1 || (channel && u > TARN.u && x <= this.column(SHAFT)))
-      return this.layer(TARN.floor);
+    if (this.fromPond(u, v) < 1 || (channel && u > POND.u && x <= this.column(SHAFT)))
+      return this.layer(POND.floor);
     if (lengthOf((u - WELL.u) / 0.055, (1 - v) / 0.11) < 1) return this.layer(WELL.brim) - 1;
     if (!channel || u < WELL.u) return null;
     return this.layer(WELL.brim - 0.07 * smoothstep(0.85, 0.93, u));
   }
 
-  private shape(x: number, z: number): number {
+  private heightAt(x: number, z: number): number {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     // Along the rim the land keeps to the heights that the channels need. Further back it is free to vary.
-    const free = Math.min(smoothstep(0.93, 0.6, v), smoothstep(1.15, 2, this.fromTarn(u, v)));
+    const free = Math.min(smoothstep(0.93, 0.6, v), smoothstep(1.15, 2, this.fromPond(u, v)));
     const terrace =
-      lerp(TARN.brim, WELL.brim, smoothstep(0.56, 0.76, u + 0.04 * free)) - 0.05 * smoothstep(0.88, 1, u);
+      lerp(POND.brim, WELL.brim, smoothstep(0.56, 0.76, u + 0.04 * free)) - 0.05 * smoothstep(0.88, 1, u);
     const hill = 0.2 * smoothstep(0.33, 0.5, u) * smoothstep(0.76, 0.52, u) * smoothstep(0.2, 0.85, v);
     const rough = (0.012 + 0.05 * free) * this.hills(4 * u, 3 * v) * Math.max(free, hill / 0.2);
     const fall = 0.2 * smoothstep(0.55, 0, v) * smoothstep(0.9, 0.5, u);
@@ -141,7 +141,7 @@ class Caves {
   private cover(x: number, z: number): string {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const patches = this.hills(7 * u + 3, 6 * v);
-    if (this.bed(x, z) !== null || this.fromTarn(u, v) < 1.12) return COLORS.sand;
+    if (this.bed(x, z) !== null || this.fromPond(u, v) < 1.12) return COLORS.sand;
     if (steepness(this.ground, x, z) >= 2) return COLORS.rock;
     if (this.ground(x, z) > (0.72 + 0.03 * patches) * this.height) return COLORS.upland;
     return patches > 0.2 ? COLORS.meadow : COLORS.grass;
@@ -153,15 +153,15 @@ class Caves {
     );
   }
 
-  private cellOf([u, height, v]: Knot): Vec3 {
+  private cellOf([u, height, v]: Waypoint): Vec3 {
     return [this.column(u), this.layer(height), Math.min(Math.floor(v * this.depth), this.depth - 1)];
   }
 
-  private radiusOf(knot: Knot): number {
-    return Math.max(1.5, knot[3] * Math.min(this.height, this.width / 2));
+  private radiusOf(waypoint: Waypoint): number {
+    return Math.max(1.5, waypoint[3] * Math.min(this.height, this.width / 2));
   }
 
-  dig(passage: Knot[]): void {
+  dig(passage: Waypoint[]): void {
     passage.slice(1).forEach((to, i) => {
       const from = passage[i];
       const [start, end] = [this.cellOf(from), this.cellOf(to)];
@@ -177,8 +177,8 @@ class Caves {
   /** Hangs stalactites from the roof of each large chamber, and stands crystals on its floor. */
   decorate(): void {
     const random = seededRandom(this.seed + 2);
-    for (const knot of GALLERIES.flat()) {
-      const [[x, y, z], radius] = [this.cellOf(knot), this.radiusOf(knot)];
+    for (const waypoint of GALLERIES.flat()) {
+      const [[x, y, z], radius] = [this.cellOf(waypoint), this.radiusOf(waypoint)];
       for (let dx = -4; radius > 6 && dx <= 4; dx += 2) {
         const dz = -Math.floor(random() * 4);
         const half = Math.floor(Math.sqrt(radius * radius - dx * dx - dz * dz));
@@ -204,7 +204,7 @@ class Caves {
   }
 
   /** Adds the house and trees. They keep their size, so a small world has no room for them. */
-  settle(): void {
+  addScenery(): void {
     const { builder, width, depth } = this;
     if (Math.min(width, 2 * depth, 2 * this.height) < 128) return;
     const [houseX, houseZ] = [this.column(0.9), depth - 22];
@@ -212,7 +212,7 @@ class Caves {
     plantWoods(builder, this.seed, 0.55 * this.height, (x, z) => {
       const [u, v] = [x / width, z / depth];
       const clear =
-        this.fromTarn(u, v) > 1.4 &&
+        this.fromPond(u, v) > 1.4 &&
         lengthOf(u - 0.61, v - 0.69) > 0.12 &&
         lengthOf(x - houseX, z - houseZ - 8) > 18;
       return clear && isFertile(this.cover(x, z)) ? this.ground(x, z) : null;
@@ -224,7 +224,7 @@ class Caves {
    */
   placeFixtures(): void {
     const { builder, depth } = this;
-    const [floor, brim, sluice] = [this.layer(TARN.floor), this.layer(TARN.brim), this.column(SLUICE)];
+    const [floor, brim, sluice] = [this.layer(POND.floor), this.layer(POND.brim), this.column(SLUICE)];
     const [rate, outfall] = [weirFlow(CHANNEL, HEAD), this.column(OUTFALL)];
     const box = [
       [sluice, floor, depth - CHANNEL],
@@ -233,7 +233,7 @@ class Caves {
     builder.place('Sluice', { kind: 'gate', box, height: brim - floor });
     builder.place('Spring', {
       kind: 'spring',
-      at: [this.column(TARN.u), floor, Math.floor(0.8 * depth)],
+      at: [this.column(POND.u), floor, Math.floor(0.8 * depth)],
       rate,
     });
     builder.place('Sink', {
@@ -244,7 +244,7 @@ class Caves {
   }
 
   waterLevel(x: number, z: number, floor: number): number {
-    if (x < this.column(SLUICE) && floor === this.bed(x, z)) return this.layer(TARN.brim) + HEAD;
+    if (x < this.column(SLUICE) && floor === this.bed(x, z)) return this.layer(POND.brim) + HEAD;
     return x < this.column(LAKE.end) ? this.layer(LAKE.level) - 0.5 : 0;
   }
 }
@@ -253,12 +253,12 @@ export const caves: FlatGenerator = {
   version: 1,
   size: [128, 64, 96],
   generate(builder, seed) {
-    const place = new Caves(builder, seed);
-    place.layGround();
-    for (const passage of [U_BEND, ...GALLERIES]) place.dig(passage);
-    place.decorate();
-    place.settle();
-    place.placeFixtures();
-    return builder.finish((x, z, floor) => place.waterLevel(x, z, floor));
+    const scene = new Caves(builder, seed);
+    scene.layGround();
+    for (const passage of [U_BEND, ...GALLERIES]) scene.dig(passage);
+    scene.decorate();
+    scene.addScenery();
+    scene.placeFixtures();
+    return builder.finish((x, z, floor) => scene.waterLevel(x, z, floor));
   },
 };

@@ -148,10 +148,10 @@ export const fountains: FlatGenerator = {
   version: 1,
   size: [128, 64, 96],
   generate(builder, seed) {
-    const place = new Court(builder, seed);
-    place.layGround();
-    place.buildBays();
-    place.plantTrees();
-    return builder.finish((x, z) => place.waterLevel(x, z));
+    const scene = new Court(builder, seed);
+    scene.layGround();
+    scene.buildBays();
+    scene.plantTrees();
+    return builder.finish((x, z) => scene.waterLevel(x, z));
   },
 };

@@ -21,7 +21,7 @@ import type { FlatGenerator } from './generator';
 const SEA = 0.14;
 const PEAK = [0.42, 0.34] as const;
 const SHOULDER = [0.65, 0.39] as const;
-const TARN = 0.43;
+const POND = 0.43;
 const BAY = [0.56, 0.8] as const;
 
 // These lengths are in voxels.
@@ -35,7 +35,7 @@ class Island {
   private readonly depth: number;
   /** The lowest dry ground. The sea stands half a voxel below it. */
   private readonly beach: number;
-  private readonly tarn: { x: number; z: number; radius: number; brim: number };
+  private readonly pond: { x: number; z: number; radius: number; brim: number };
   /** The stream's bed in each row. */
   private readonly beds: number[] = [];
   private readonly ground: (x: number, z: number) => number;
@@ -47,7 +47,7 @@ class Island {
     this.hills = createHills(seed);
     [this.width, this.height, this.depth] = builder.size;
     this.beach = Math.max(3, Math.round(SEA * this.height));
-    const z = Math.floor(TARN * this.depth);
+    const z = Math.floor(POND * this.depth);
     const radius = Math.min(this.width, this.depth) / 28;
     // The bed keeps under the land and never rises. Above the meadows it drops in falls.
     for (let row = 0, lowest = Infinity; row < this.depth; row++) {
@@ -56,7 +56,7 @@ class Island {
       const over = lowest - this.beach;
       this.beds.push(this.beach + (over > FALL ? over - (over % FALL) : Math.max(over, -2)));
     }
-    this.tarn = { x: Math.floor(this.course(z)), z, radius, brim: this.beds[z] };
+    this.pond = { x: Math.floor(this.course(z)), z, radius, brim: this.beds[z] };
     this.ground = cacheHeights(builder.size, (x, z) =>
       clamp(Math.round(this.carved(x, z)), 1, this.height - 1),
     );
@@ -65,8 +65,8 @@ class Island {
   /** Returns the x of the stream in a row. */
   private course(z: number): number {
     const v = z / this.depth;
-    const bends = 0.03 * this.hills(4 * v + 40, 11) * smoothstep(TARN + 0.03, TARN + 0.12, v);
-    return (lerp(0.49, BAY[0], smoothstep(TARN, BAY[1] - 0.1, v)) + bends) * this.width;
+    const bends = 0.03 * this.hills(4 * v + 40, 11) * smoothstep(POND + 0.03, POND + 0.12, v);
+    return (lerp(0.49, BAY[0], smoothstep(POND, BAY[1] - 0.1, v)) + bends) * this.width;
   }
 
   /** Returns the height of the land before the stream has cut into it. */
@@ -90,19 +90,19 @@ class Island {
     return this.beach + strand + upland * smoothstep(0.02, 0.15, inland) * this.height;
   }
 
-  private fromTarn(x: number, z: number): number {
-    return lengthOf(x - this.tarn.x, z - this.tarn.z) - this.tarn.radius;
+  private fromPond(x: number, z: number): number {
+    return lengthOf(x - this.pond.x, z - this.pond.z) - this.pond.radius;
   }
 
   /** Returns the distance from the edge of the stream or the pond, in columns. */
   private fromWater(x: number, z: number): number {
-    const stream = z < this.tarn.z ? Infinity : Math.abs(x + 0.5 - this.course(z)) - STREAM_HALF_WIDTH;
-    return Math.min(stream, this.fromTarn(x, z));
+    const stream = z < this.pond.z ? Infinity : Math.abs(x + 0.5 - this.course(z)) - STREAM_HALF_WIDTH;
+    return Math.min(stream, this.fromPond(x, z));
   }
 
   private carved(x: number, z: number): number {
     const [land, away] = [this.relief(x, z), this.fromWater(x, z)];
-    if (this.fromTarn(x, z) < 0) return this.tarn.brim - 2;
+    if (this.fromPond(x, z) < 0) return this.pond.brim - 2;
     if (away < 0) return Math.min(land, this.beds[z]);
     // A bank stays up for two rows past a fall, so that the water cannot leap it on a bend.
     const bank = this.beds[Math.max(z - 2, 0)] + 2;
@@ -125,7 +125,7 @@ class Island {
   }
 
   /** Adds a pier, a house, a lighthouse and trees. They keep their size, so a small world has no room for them. */
-  settle(): void {
+  addScenery(): void {
     const { builder, width, depth } = this;
     if (Math.min(width, depth, 2 * this.height) < 96) return;
     const row = Math.round((BAY[1] - 0.05) * depth);
@@ -162,16 +162,16 @@ class Island {
   }
 
   placeFixtures(): void {
-    const { builder, tarn } = this;
+    const { builder, pond } = this;
     const [x, z] = [Math.floor(BAY[0] * this.width), Math.floor((BAY[1] - 0.02) * this.depth)];
     builder.configure({ edges: 'sea', seaLevel: (this.beach - 0.5) * ONE });
-    builder.place('Spring', { kind: 'spring', at: [tarn.x, this.ground(tarn.x, tarn.z), tarn.z], rate: 4 });
+    builder.place('Spring', { kind: 'spring', at: [pond.x, this.ground(pond.x, pond.z), pond.z], rate: 4 });
     builder.place('Boat', { kind: 'boat', at: [x, this.beach, z], course: 'drift' });
   }
 
   /** The pond is full to the brim, so the stream starts at once. */
   waterLevel(x: number, z: number): number {
-    return Math.max(this.beach - 0.5, this.fromTarn(x, z) < 0 ? this.tarn.brim : 0);
+    return Math.max(this.beach - 0.5, this.fromPond(x, z) < 0 ? this.pond.brim : 0);
   }
 }
 
@@ -179,10 +179,10 @@ export const island: FlatGenerator = {
   version: 1,
   size: [160, 64, 160],
   generate(builder, seed) {
-    const place = new Island(builder, seed);
-    place.layGround();
-    place.settle();
-    place.placeFixtures();
-    return builder.finish((x, z) => place.waterLevel(x, z));
+    const scene = new Island(builder, seed);
+    scene.layGround();
+    scene.addScenery();
+    scene.placeFixtures();
+    return builder.finish((x, z) => scene.waterLevel(x, z));
   },
 };

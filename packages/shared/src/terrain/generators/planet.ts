@@ -174,11 +174,13 @@ class Continents {
         [-1, 0],
         [0, -1],
       ][tries % DIRECTIONS];
-      const way = Array.from({ length: reach }, (_, i) => grid.columnFrom(mouth, dx * (i + 1), dz * (i + 1)));
-      const roofed = way.findIndex((column) => tops[column] > shore + headroom);
+      const path = Array.from({ length: reach }, (_, i) =>
+        grid.columnFrom(mouth, dx * (i + 1), dz * (i + 1)),
+      );
+      const roofed = path.findIndex((column) => tops[column] > shore + headroom);
       if (tops[mouth] >= shore || roofed < 0 || roofed > 2 + reach / 8) continue;
-      const end = way.findLastIndex((column) => tops[column] > shore + headroom);
-      const columns = way.slice(0, end + 1).flatMap((column) => [column, grid.columnFrom(column, dz, dx)]);
+      const end = path.findLastIndex((column) => tops[column] > shore + headroom);
+      const columns = path.slice(0, end + 1).flatMap((column) => [column, grid.columnFrom(column, dz, dx)]);
       if (columns.some((column) => this.riverBeds.has(column))) continue;
       for (const column of columns)
         this.builder.fillRun(grid.xOf(column), grid.zOf(column), Math.max(1, shore - 2), shore + headroom);
@@ -198,10 +200,10 @@ export const planet: PlanetGenerator = {
     const { seed } = label.origin;
     const plan = planPlanet(options, { depth, height: PEAKS * depth });
     const builder = barePlanet(plan, label);
-    const place = new Continents(builder, plan, seed, depth);
-    place.cutRivers(seededRandom(seed + 2));
-    place.layGround();
-    place.digCaves(seededRandom(seed + 1));
-    return builder.finish((x, z, floor) => place.waterLevel(x, z, floor));
+    const scene = new Continents(builder, plan, seed, depth);
+    scene.cutRivers(seededRandom(seed + 2));
+    scene.layGround();
+    scene.digCaves(seededRandom(seed + 1));
+    return builder.finish((x, z, floor) => scene.waterLevel(x, z, floor));
   },
 };

@@ -56,7 +56,7 @@ class Valley {
     this.halfWidth = Math.max(1, Math.round(this.width / 64));
     this.sill = Math.floor(LAKE_LEVEL * this.height);
     this.thickness = Math.max(1, Math.round(this.depth / 64));
-    this.ground = cacheHeights(builder.size, (x, z) => this.shape(x, z));
+    this.ground = cacheHeights(builder.size, (x, z) => this.heightAt(x, z));
   }
 
   /** Returns the u of the river at a v. */
@@ -76,7 +76,7 @@ class Valley {
     return Math.max(RIVER_CUT + 1, Math.round(share * this.height));
   }
 
-  private shape(x: number, z: number): number {
+  private heightAt(x: number, z: number): number {
     const [u, v] = [(x + 0.5) / this.width, (z + 0.5) / this.depth];
     const lake = smoothstep(DAM - 0.02, DAM - 0.17, v) * smoothstep(-0.02, 0.13, v);
     const plain = smoothstep(0.66, 0.95, v);
@@ -194,7 +194,7 @@ class Valley {
   }
 
   /** Adds houses and trees. They keep their size, so a small world has no room for them. */
-  settle(): void {
+  addScenery(): void {
     if (Math.min(this.width, this.depth, 2 * this.height) < 128) return;
     for (const [du, v] of [
       [0.065, 0.8],
@@ -247,13 +247,13 @@ export const valley: FlatGenerator = {
   version: 2,
   size: [256, 128, 256],
   generate(builder, seed) {
-    const place = new Valley(builder, seed);
-    place.layGround();
-    place.buildDam();
-    place.buildBridge();
-    place.digCave();
-    place.settle();
-    place.placeFixtures();
-    return builder.finish((x, z) => place.waterLevel(x, z));
+    const scene = new Valley(builder, seed);
+    scene.layGround();
+    scene.buildDam();
+    scene.buildBridge();
+    scene.digCave();
+    scene.addScenery();
+    scene.placeFixtures();
+    return builder.finish((x, z) => scene.waterLevel(x, z));
   },
 };

@@ -29,7 +29,10 @@ test('a model stands in the middle of the floor, with room round it and its pale
 });
 
 test('it holds water, on top and underneath', () => {
-  const world = worldFromModel({ ...block([1, 1, 1]), home: { size: [16, 16, 16], at: [3, 4, 5] } }, 'Roof');
+  const world = worldFromModel(
+    { ...block([1, 1, 1]), placement: { size: [16, 16, 16], at: [3, 4, 5] } },
+    'Roof',
+  );
   applyCommand(world, pour([3, 0, 5], [3, 6, 5]));
   expect(depthsAt(world, 3, 5)).toEqual([2, 4]);
   world.step(10);
@@ -42,9 +45,9 @@ test('the margin gives way at the limits, and a home that cannot hold the model 
     [16, 16, 16],
     [5000, 16, 16],
   ] as const) {
-    expect(worldFromModel({ ...block([9, 1, 1]), home: { size, at: [8, 0, 0] } }, 'Moved').grid.size).toEqual(
-      [64, 64, 64],
-    );
+    expect(
+      worldFromModel({ ...block([9, 1, 1]), placement: { size, at: [8, 0, 0] } }, 'Moved').grid.size,
+    ).toEqual([64, 64, 64]);
   }
 });
 

@@ -11,14 +11,14 @@ import { TILE } from '../../world/grid';
 import { createSimulation, type Simulation } from '../../world/world';
 
 /** The size of a world, and the cell in it of a model's lowest corner. */
-interface Home {
+interface Placement {
   size: Vec3;
   at: Vec3;
 }
 
 /** A model that may know the world that it was exported from. */
 export interface PlacedModel extends Model {
-  home?: Home;
+  placement?: Placement;
   /** Whether the palette is a world's own, in which no entry is spare. */
   isPaletteExact?: boolean;
 }
@@ -28,7 +28,7 @@ export interface PlacedModel extends Model {
  * and pour.
  */
 const MARGIN = 16;
-const LEAST_SIDE = 64;
+const MIN_SIDE = 64;
 
 /** Throws a Refusal if no world could hold a model of this size. */
 export function checkModelSize(size: Vec3): void {
@@ -43,7 +43,8 @@ export function checkModelSize(size: Vec3): void {
 /** Creates a world with the model where it was exported from, or else in the middle of the floor. */
 export function worldFromModel(model: PlacedModel, name: string): Simulation {
   checkModelSize(model.size);
-  const { size, at } = model.home && holds(model.home, model.size) ? model.home : roomFor(model.size);
+  const { size, at } =
+    model.placement && holds(model.placement, model.size) ? model.placement : roomFor(model.size);
   const roofed = countRoofed(model, at[1] > 0);
   if (roofed > LIMITS.roofedBasins) {
     throw new Refusal(
@@ -69,7 +70,7 @@ function paletteOf({ palette, cells, isPaletteExact }: PlacedModel): Palette {
   return new Palette(palette.map((entry, i) => (isUsed[i + 1] ? entry : entry | SPARE)));
 }
 
-function holds({ size, at }: Home, modelSize: Vec3): boolean {
+function holds({ size, at }: Placement, modelSize: Vec3): boolean {
   return size.every(
     (side, axis) =>
       side === clamp(side, LIMITS.minSize[axis], LIMITS.maxSize[axis]) &&
@@ -78,9 +79,9 @@ function holds({ size, at }: Home, modelSize: Vec3): boolean {
   );
 }
 
-function roomFor([width, height, depth]: Vec3): Home {
+function roomFor([width, height, depth]: Vec3): Placement {
   const [x, y, z] = [width + 2 * MARGIN, height + MARGIN, depth + 2 * MARGIN].map((side, axis) =>
-    clamp(side, LEAST_SIDE, LIMITS.maxSize[axis]),
+    clamp(side, MIN_SIDE, LIMITS.maxSize[axis]),
   );
   return { size: [x, y, z], at: [(x - width) >> 1, 0, (z - depth) >> 1] };
 }

@@ -54,7 +54,7 @@ function bridgeGaps(heights: Float64Array, width: number, depth: number): void {
     if (at >= width) visit(at - width);
     if (at < width * (depth - 1)) visit(at + width);
   };
-  const level = (at: number): void => {
+  const fillWithMean = (at: number): void => {
     let [sum, count] = [0, 0];
     eachNeighbour(at, (neighbour) => {
       if (Number.isNaN(heights[neighbour])) return;
@@ -73,8 +73,8 @@ function bridgeGaps(heights: Float64Array, width: number, depth: number): void {
   };
   heights.forEach((height, at) => Number.isNaN(height) || eachNeighbour(at, find));
   for (const at of gaps) {
-    level(at);
+    fillWithMean(at);
     eachNeighbour(at, find);
   }
-  for (let sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) gaps.forEach(level);
+  for (let sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) gaps.forEach(fillWithMean);
 }

@@ -103,7 +103,7 @@ test('a map with one known pixel is flat', () => {
   expect(new Set(profileOf(worldFromHeightmap(map, { name: 'Rim' })))).toEqual(new Set([0]));
 });
 
-const survey = (changes: Partial<Heightmap> = {}): Heightmap => ({
+const elevationMap = (changes: Partial<Heightmap> = {}): Heightmap => ({
   ...mapOf(128, 64, (x) => 200 + 4 * x),
   encoding: null,
   inMetres: true,
@@ -112,7 +112,7 @@ const survey = (changes: Partial<Heightmap> = {}): Heightmap => ({
 });
 
 test('survey data keeps its proportions, with narrow pixels too', () => {
-  const map = survey({ metresPerPixel: 20, pixelAspect: 0.5 });
+  const map = elevationMap({ metresPerPixel: 20, pixelAspect: 0.5 });
   const { spec } = worldFromHeightmap(map, { name: 'North' });
   expect(planHeightmap(map)).toEqual({ size: [64, 64, 64], across: 64, relief: 25 });
   expect(spec.size).toEqual([64, 64, 64]);
@@ -124,7 +124,12 @@ test('survey data keeps its proportions, with narrow pixels too', () => {
 });
 
 test('a crop takes the whole relief, and keeps its true heights', () => {
-  const world = worldFromHeightmap(survey(), { name: 'Part', crop: [50, 8, 33, 20], size: 33, relief: 32 });
+  const world = worldFromHeightmap(elevationMap(), {
+    name: 'Part',
+    crop: [50, 8, 33, 20],
+    size: 33,
+    relief: 32,
+  });
   expect([world.grid.size[2], profileOf(world)]).toEqual([20, Array.from({ length: 33 }, (_, x) => x)]);
   expect(world.spec.scale).toEqual({
     metresPerColumn: 10,
@@ -134,7 +139,7 @@ test('a crop takes the whole relief, and keeps its true heights', () => {
 });
 
 test('a tile in metres needs only its width for a scale', () => {
-  const tile = survey({ metresPerPixel: null });
+  const tile = elevationMap({ metresPerPixel: null });
   expect(worldFromHeightmap(tile, { name: 'Tile' }).spec.scale).toBeNull();
   const { spec } = worldFromHeightmap(tile, { name: 'Tile', relief: 127, metres: { across: 640 } });
   expect(spec.scale).toEqual({ metresPerColumn: 5, metresPerLayer: 4, baseMetres: 200 - 4 * BEDROCK });
@@ -146,7 +151,7 @@ test.each([
   ['nothing', -5000, 0],
   ['everything', 90_000, 128],
 ])('a sea that covers %s lies where the map has it, and is at rest', (_, seaLevel, wetColumns) => {
-  const world = worldFromHeightmap(survey(), { name: 'Coast', relief: 20, seaLevel });
+  const world = worldFromHeightmap(elevationMap(), { name: 'Coast', relief: 20, seaLevel });
   const isWet = (x: number) => world.water.state[world.grid.columnAt(x, 8)] > 0;
   const columns = Array.from({ length: 128 }, (_, x) => x);
   expect(columns.filter(isWet)).toEqual(columns.slice(0, wetColumns));

@@ -70,10 +70,10 @@ interface Ground {
 export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): Simulation {
   const { planet, seaLevel } = parse(heightmapOptionsSchema, options, 'heightmap options');
   if (planet) {
-    const stray = Object.entries(FLAT_ONLY).find(
+    const flatOption = Object.entries(FLAT_ONLY).find(
       ([option]) => options[option as keyof typeof FLAT_ONLY] !== undefined,
     );
-    if (stray) throw new Refusal(stray[1]);
+    if (flatOption) throw new Refusal(flatOption[1]);
     return planetFromHeightmap(map, options.name, planet, seaLevel);
   }
   const { size, scale, shore, strataAt } = shapeGround(map, options, BEDROCK);
@@ -117,12 +117,12 @@ function shapeGround(map: Heightmap, input: Omit<HeightmapOptions, 'name'>, base
   const shore = options.seaLevel === undefined ? null : topOf(seaLevel);
   const lowestLand = Math.max(min, seaLevel);
 
-  const truth = trueMeasure(map, options.metres);
+  const realScale = realScaleOf(map, options.metres);
   const pixelsPerColumn = Math.max(crop[2] * map.pixelAspect, crop[3]) / across;
-  const scale = truth && {
-    metresPerColumn: truth.metresPerPixel * pixelsPerColumn,
-    metresPerLayer: truth.metresPerUnit * unitsPerLayer,
-    baseMetres: truth.lowMetres + truth.metresPerUnit * (min - map.min - base * unitsPerLayer),
+  const scale = realScale && {
+    metresPerColumn: realScale.metresPerPixel * pixelsPerColumn,
+    metresPerLayer: realScale.metresPerUnit * unitsPerLayer,
+    baseMetres: realScale.lowMetres + realScale.metresPerUnit * (min - map.min - base * unitsPerLayer),
   };
 
   const heights = resample(map, crop, size[0], size[2]);
@@ -144,7 +144,7 @@ function cropWithin({ width, height }: Heightmap, crop: Crop = [0, 0, width, hei
 }
 
 /** Returns the metres in a pixel and in a unit of height, from the user's options or else from the file. */
-function trueMeasure(
+function realScaleOf(
   map: Heightmap,
   metres: HeightmapOptions['metres'],
 ): { metresPerPixel: number; metresPerUnit: number; lowMetres: number } | null {

@@ -19,7 +19,7 @@ export const planetMapSchema = newPlanetSchema.extend({
   highest: metres.optional(),
 });
 
-const MOST_SAMPLES = 512 * 256;
+const MAX_SAMPLES = 512 * 256;
 
 export function planetFromHeightmap(
   map: Heightmap,
@@ -54,7 +54,7 @@ export function planetFromHeightmap(
 
 /** Returns the sea level that would flood as large a fraction of the map's area as the Earth's seas cover. */
 export function earthlikeSea({ width, height, values, min }: Heightmap): number {
-  const stride = Math.ceil(Math.sqrt((width * height) / MOST_SAMPLES));
+  const stride = Math.ceil(Math.sqrt((width * height) / MAX_SAMPLES));
   const areas = new Map<number, number>();
   let whole = 0;
   for (let row = Math.min(stride, height) >> 1; row < height; row += stride) {
