@@ -20,7 +20,7 @@ function orbitOver(latitude, longitude) {
   return { camera, eye, repeat, tilt, place: () => coordinatesOf(eye.target.toArray()) };
 }
 
-test('from orbit it moves along the parallels with north up, and stops at the pole', () => {
+test('from orbit the camera moves along the parallels with north up, and stops at the pole', () => {
   const { camera, eye, repeat, place } = orbitOver(40, 0);
   repeat(20, () => eye.slide(4, 0));
   expect(place()[0]).toBeCloseTo(40);
@@ -45,7 +45,7 @@ test('zooming lands on the spot under the pointer and faces the horizon, and zoo
   expect(Math.abs(new Vector3(0, RADIUS, 0).project(camera).x)).toBeLessThan(0.001);
 });
 
-test('on the ground it walks straight over a pole', () => {
+test('on the ground the camera moves straight over a pole', () => {
   const { eye, repeat, place } = orbitOver(80, 0);
   repeat(40, () => eye.zoom(0.9));
   repeat(20, () => eye.slide(0, (GROUND * Math.PI) / 180));

@@ -18,10 +18,10 @@ test("a chunk's sphere holds every corner of its cells, on each face", () => {
   }
 });
 
-test('a ball hides what is wholly behind it, and nothing that peeps out or lies before it', () => {
+test('a ball hides what is wholly behind it, and nothing that sticks out or lies in front of it', () => {
   const isHidden = (x: number, z: number, eyeZ = 30): boolean =>
     isBehindBall(new Sphere(new Vector3(x, 0, z), 2), 10, new Vector3(0, 0, eyeZ));
-  // From 30 away, the edge of the ball's shadow is at x = 14.85 where z is −12.
+  // Seen from 30 away, the edge of the ball's shadow is at x = 14.85 where z is −12.
   expect([isHidden(0, -12), isHidden(12, -12)]).toEqual([true, true]);
   expect([isHidden(14, -12), isHidden(0, 12), isHidden(0, -12, 5)]).toEqual([false, false, false]);
 });

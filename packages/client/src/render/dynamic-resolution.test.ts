@@ -3,7 +3,10 @@ import { DynamicResolution } from './dynamic-resolution';
 
 const REFRESH_MS = 1000 / 60;
 
-/** The shares that it moves to, on a screen that shows a frame at the first refresh after it is drawn. */
+/**
+ * Returns the shares that the resolution moves to, on a screen that shows a frame at the first refresh after it is
+ * drawn.
+ */
 function play(
   resolution: DynamicResolution,
   seconds: number,
@@ -18,13 +21,13 @@ function play(
   return shares;
 }
 
-test('a fast GPU keeps every pixel, through hiccups and a hidden tab', () => {
+test('a fast GPU keeps every pixel, through single slow frames and a hidden tab', () => {
   expect(
     play(new DynamicResolution(), 60, (_, frame) => (frame === 500 ? 9000 : frame % 20 ? 8 : 120)),
   ).toEqual([]);
 });
 
-test('a slow one drops to what it carries, tries more ever more seldom, and gets it all back when it can', () => {
+test('a slow GPU drops to a resolution that it can hold, retries ever less often, and gets it all back when it can', () => {
   const resolution = new DynamicResolution();
   expect(play(resolution, 4, (share) => 30 * share)).toEqual([0.7, 0.5]);
   expect(play(resolution, 300, (share) => 30 * share)).toEqual([0.7, 0.5, 0.7, 0.5, 0.7, 0.5]);

@@ -54,7 +54,10 @@ function drawnFaces(voxels: VoxelSource): string[] {
   return faces.sort();
 }
 
-/** The same, voxel by voxel. A corner loses a level for each voxel by it, and all three between two sides. */
+/**
+ * Finds the same faces voxel by voxel. A corner loses a level of light for each voxel next to it, and all three between
+ * two sides.
+ */
 function visibleFaces(voxels: VoxelSource): string[] {
   const [width, height, depth] = voxels.grid.size;
   const solid = ([x, y, z]: Point) => +(voxelAt(voxels, x, y, z) !== 0);

@@ -30,7 +30,7 @@ const KEY_STRIDES = [
 // Scratch for one direction of faces. A bit in `rows` marks a face, and `keys` tells which faces may merge.
 const rows = new Int32Array(TILE * TILE);
 const keys = new Uint16Array(TILE * TILE * TILE);
-/** For each slice, a bit for each row that has a face. */
+/** Each slice has a word here, with a bit for each row that has a face. */
 const slices = new Int32Array(TILE);
 const solids = new Int32Array(PADDED * PADDED);
 const chosen = new Int32Array(PADDED * PADDED);

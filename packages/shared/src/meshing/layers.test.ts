@@ -7,7 +7,7 @@ import { listQuads, type Quads, verticesOf } from './quads';
 const [STONE, CLEAR, GREEN] = [1, 2, 3];
 const IS_GLASS = new Uint8Array(256).fill(1, CLEAR, GREEN + 1);
 
-/** Each is x, y, z and a voxel. −1 and 32 are in the chunks beside. */
+/** Each voxel is given as x, y, z and a value. −1 and 32 are in the neighbouring chunks. */
 function neighbourhood(...voxels: number[][]): Uint8Array {
   const cells = new Uint8Array(PADDED ** 3);
   for (const [x, y, z, voxel] of voxels) cells[((z + 1) * PADDED + x + 1) * PADDED + y + 1] = voxel;
@@ -49,7 +49,7 @@ test('glass is shaded by stone, and not by glass', () => {
   expect([darkest(beside(STONE)), darkest(beside(GREEN))]).toEqual([2, 3]);
 });
 
-test('with no glass it is the plain mesh', () => {
+test('a chunk with no glass gets the ordinary mesh', () => {
   const cells = neighbourhood([5, 5, 5, STONE], [6, 6, 5, STONE]);
   const { solid, glass } = meshLayers(cells, IS_GLASS, FLAT_STYLE);
   expect(solid).toEqual(meshChunk(cells));

@@ -9,7 +9,7 @@ import type { Simulation } from '../world/world';
 import { Triangles } from './triangles';
 import { meshWater } from './water-body';
 
-/** By their positions, as a program that welds vertices sees them. */
+/** Returns the triangles by their positions, as a program that welds vertices sees them. */
 function trianglesOf(world: Simulation): number[][][] {
   const mesh = new Triangles();
   meshWater(world, mesh);
@@ -35,7 +35,7 @@ function leaks(triangles: number[][][]): string[] {
   });
 }
 
-/** By the divergence theorem. It is negative for a mesh that is inside out. */
+/** Returns the volume by the divergence theorem. It is negative for a mesh that is inside out. */
 function volumeOf(triangles: number[][][]): number {
   const term = ([a, b, c]: number[][], i: number) =>
     a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]);
@@ -73,7 +73,7 @@ test.each([1, 2])('water on the move through cave world %i is closed, and has it
   expect(volumeOf(triangles) / (world.water.volume() / ONE)).toBeCloseTo(1, 1.5);
 });
 
-test('so is water in a sponge', () => {
+test('water in a sponge is closed', () => {
   const random = seededRandom(3);
   const cells = Uint8Array.from({ length: 16 * 8 * 16 }, () => +(random() < 0.45));
   const world = worldFromModel(
@@ -107,7 +107,7 @@ test("water on the move through a planet's caves is closed, at seams and corners
   expect(leaks(trianglesOf(world))).toEqual([]);
 });
 
-test('so are bodies that touch only along a seam', () => {
+test('bodies that touch only along a seam stay closed', () => {
   const random = seededRandom(5);
   const world = oceanScene(0);
   for (let x = 0; x < 96; x++) {

@@ -26,7 +26,7 @@ test('a slanting ray from orbit hits the voxel that it is aimed at, on any face'
   }
 });
 
-test('through a deep sea it picks the bed under the spot of the surface that is aimed at', () => {
+test('through a deep sea a ray picks the bed under the spot of the surface that is aimed at', () => {
   const { voxels, space } = oceanScene(0, CRUST);
   const random = seededRandom(2);
   let astray = 0;
@@ -41,7 +41,7 @@ test('through a deep sea it picks the bed under the spot of the surface that is 
   expect(astray).toBeGreaterThan(50);
 });
 
-test('it picks the ground that can be seen: a cliff over the sea, shallows, and all from under water', () => {
+test('a ray picks the ground that can be seen: a cliff over the sea, shallows, and all from under water', () => {
   const { voxels, space } = oceanScene(0, CRUST, add([16, 4, 8], [16, 28, 24]));
   for (const [from, to, seaLevel] of [
     [[10, 30, 16.5], [16, 22.5, 16.5], 20],

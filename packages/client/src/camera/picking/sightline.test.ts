@@ -17,7 +17,7 @@ test('a wall hides what is behind it, and glass does not', () => {
   expect(sees(world, eye, [25, 14, 12])).toBe(true);
 });
 
-test('so does a wall on a planet', () => {
+test('a wall on a planet hides what is behind it', () => {
   const world = oceanScene(0, add([0, 0, 0], [95, 3, 63]), add([16, 4, 4], [16, 20, 28]));
   expect([14, 19].map((x) => sees(world, [10, 12, 16], [x, 6, 16]))).toEqual([true, false]);
 });

@@ -13,7 +13,7 @@ import { MeshQueue } from './mesh-queue';
 
 const NO_GLASS = new Uint8Array(256);
 
-/** Of the quads that are drawn, in whatever order. */
+/** Returns a digest of the quads that are drawn, whatever their order. */
 function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
   const [points, surfaces] = [attributes.position, attributes.surface].map(
     ({ array }) => new Int32Array(array.buffer, array.byteOffset, (4 * drawRange.count) / 6),
@@ -26,7 +26,10 @@ function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
   return digest;
 }
 
-/** Gives what is on screen: a digest for each block that has a mesh, by its x. `hear` is told of each batch. */
+/**
+ * Returns a function that gives what is on screen: a digest for each block that has a mesh, by its x. `onBatch` is
+ * called for each batch.
+ */
 function view(world: Simulation, onBatch: (requests: MeshRequest[]) => void = () => {}) {
   const [group, errors, mesher] = [new Group(), [] as unknown[], new BlockMesher()];
   const blocks = new TerrainBlocks(group, world, { solid: new Material(), glass: new Material() });
@@ -118,7 +121,7 @@ test('blocks are meshed by rank, but an edit goes first', async () => {
   expect(blocks).toEqual([[2], [1], [1, 0]]);
 });
 
-test('a block follows the scale that is wished for, there and back, with the edits between', async () => {
+test('a block follows the scale that is asked for, there and back, with the edits between', async () => {
   const world = strip();
   const onScreen = view(world);
   await onScreen();

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { ParticleBudget } from './particle-budget';
 
-/** The counts of a minute on a machine that holds 60 frames a second with up to `carried` particles. */
+/**
+ * Returns the particle counts over a minute, on a machine that holds 60 frames a second with up to `carried` particles.
+ */
 function play(carried, wanted = Infinity) {
   const budget = ParticleBudget.for({ backend: 'WebGPU', software: false, quality: {} });
   const counts = [budget.count];
@@ -18,7 +20,7 @@ test('a fast GPU gets a million particles, if the scene has a use for them', () 
   expect(play(Infinity, 2 ** 18).at(-1)).toBe(2 ** 18);
 });
 
-test('a slower one finds the most that it carries, and stays there', () => {
+test('a slower GPU finds the highest count that it can hold, and stays there', () => {
   expect(play(300_000)).toEqual([17, 18, 19, 18].map((power) => 2 ** power));
   expect(play(40_000)).toEqual([17, 16, 15].map((power) => 2 ** power));
   expect(play(0).at(-1)).toBe(8192);

@@ -8,7 +8,7 @@ import { BlockMesher } from '../meshing/block-mesher';
 import { blocksOf } from '../meshing/blocks';
 import { TerrainBlocks } from './terrain-blocks';
 
-test('of a planet, what faces the eye is drawn and what lies opposite is not', () => {
+test('the side of a planet that faces the eye is drawn, and the far side is not', () => {
   const grid = new Grid([3 * 128, 32, 2 * 128], CUBE);
   const space = spaceOf({ planet: { seaLevel: 8, thickness: 1 } as Planet }, grid);
   const [group, mesher] = [new Group(), new BlockMesher()];

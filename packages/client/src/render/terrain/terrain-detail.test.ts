@@ -28,7 +28,7 @@ test('near a threshold a block keeps the scale that it has', () => {
   expect([1, 2].map((scale) => scaleFor(1.4, scale))).toEqual([1, 2]);
 });
 
-/** From the middle of a row of blocks, looking along +x. */
+/** Returns the detail of each block, as seen from the middle of a row of blocks, looking along +x. */
 function detailRequests(width: number) {
   const grid = new Grid([width, 64, 128]);
   const blocks = blocksOf(grid);

@@ -32,7 +32,7 @@ test("all the quads at a point of a planet's seams read the same basins, so ther
   }
 });
 
-test('a current that crosses a seam keeps its way under the turns of the vertex', () => {
+test('a current that crosses a seam keeps its direction under the turns of the vertex', () => {
   for (const { columns, corner } of onEdges) {
     const [own, beyond] = columns;
     const [dx, dz] = turned(corner[0] ? -1 : 1, 0, (corner[3] >> 2) & 3);

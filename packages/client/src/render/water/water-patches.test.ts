@@ -47,7 +47,7 @@ test("no patch lies across the edge of a planet's face", () => {
   expect(new Set(tilesOf(roots)).size).toBe(planet.tileCount);
 });
 
-test('a patch stands in for its parts until all are built, and they for it', () => {
+test('a patch stands in for its parts until all are built, and the parts stand in for the patch', () => {
   const [whole, other] = patches;
   const wanted = [...whole.parts, other];
   expect(withStandIns(wanted, [whole], (patch) => patch !== whole.parts[2])).toEqual([other, whole]);

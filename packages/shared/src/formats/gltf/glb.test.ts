@@ -7,7 +7,7 @@ import { add, box, oceanScene, pour, remove, scene } from '../../testing/scenes'
 import { MATERIALS } from '../../voxels/palette';
 import { writeGlb } from './glb';
 
-/** Errors and warnings. */
+/** Returns the validator's errors and warnings. */
 async function faultsOf(bytes: Uint8Array): Promise<unknown[]> {
   const { issues } = await validateBytes(bytes);
   return issues.messages.filter(({ severity }: { severity: number }) => severity < 2);

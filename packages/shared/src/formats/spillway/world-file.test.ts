@@ -10,7 +10,7 @@ import { ONE } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
 import { readWorldFile, writeWorldFile } from './world-file';
 
-/** Inflated, by the layout in the manual. */
+/** Returns a file's parts, inflated, following the layout in the manual. */
 function partsOf(bytes: Uint8Array): Buffer[] {
   const file = Buffer.from(bytes);
   const parts: Buffer[] = [];
@@ -22,7 +22,7 @@ function partsOf(bytes: Uint8Array): Buffer[] {
 
 const word = (value: number) => Buffer.from(Int32Array.of(value).buffer);
 
-/** With a true length and checksum, whatever is inside. */
+/** Builds a file with a correct length and checksum, whatever is inside. */
 function sealed(packedParts: Uint8Array[], version = 1): Buffer {
   const body = Buffer.concat(packedParts.flatMap((part) => [word(part.length), part]));
   return Buffer.concat([
@@ -55,20 +55,20 @@ test.each([1, 2, 3])('random world %i comes back the same, and goes on the same'
   expectSameNowAndLater(world);
 });
 
-test('so does a generated world, whose fixtures never went through a schema', () => {
+test('a generated world comes back the same, though its fixtures never went through a schema', () => {
   const world = generateWorld({ terrain: 'canal', size: [64, 48, 64] });
   expect(world.fixtures.size).toBeGreaterThan(0);
   expectSameNowAndLater(world);
 });
 
-test('so does a planet whose water is crossing its seams, under a moon in orbit', () => {
+test('a planet comes back the same while water crosses its seams, under a moon in orbit', () => {
   const world = randomPlanet(2);
   applyCommand(world, configure({ day: 90_000, axisLatitude: 61.5, moonMass: 3000, moonOrbit: 7 }));
   world.step(20);
   expectSameNowAndLater(world);
 });
 
-test('and a generated planet', () => {
+test('a generated planet comes back the same', () => {
   expectSameNowAndLater(generateWorld({ terrain: 'planet', planet: { side: 32 } }));
 });
 
@@ -164,8 +164,8 @@ describe('a damaged file', () => {
     ['a fixture past its range', withHeader('fixtures.1.1.reach', 1e9), /reach/],
     ['one id twice', withHeader('fixtures.1.0', 'b'), /already a boat/],
     ['too many springs', withHeader('fixtures', many(129, { kind: 'spring', at: [0, 0, 0] })), /at most 128/],
-    ['a boat with no hull', withHeader('fleet', []), /each boat/],
-    ['a stray logbook', withHeader('logbooks.0.0', 'b'), /each gauge/],
+    ['a boat with no state', withHeader('fleet', []), /each boat/],
+    ['a state with no gauge', withHeader('logbooks.0.0', 'b'), /each gauge/],
     ['a boat outside', withHeader('fleet.0.1.position', [16, 0, 0]), /"b" is outside/],
     ['a boat too fast', withHeader('fleet.0.1.velocity', [9, 0, 0]), /velocity/],
     ['a boat with no bow', withHeader('fleet.0.1.bow', [0, 0]), /unit vector/],

@@ -19,7 +19,7 @@ function voxelsOf(bytes: Uint8Array): string[] {
 }
 
 const dot = (color: number) => model([1, 1, 1], [0, 0, 0, color]);
-/** Arms of three lengths, each with its own colour at the tip. */
+/** A model with arms of three lengths, each with its own colour at the tip. */
 const TRIPOD = model([2, 3, 4], [0, 0, 0, 1], [1, 0, 0, 2], [0, 2, 0, 3], [0, 0, 3, 4]);
 const TRIPOD_VOXELS = ['0 0 0 1', '0 0 3 4', '0 2 0 3', '1 0 0 2'];
 const placed = (frame: Record<string, string>) => voxFile(TRIPOD, transform(0, 1, frame), shape(1, 0));
@@ -71,7 +71,7 @@ describe('the scene graph', () => {
     expect(voxelsOf(voxFile(bar, ...scene))).toEqual(['0 1 0 2', '1 0 0 1', '2 1 0 1', '3 0 0 2']);
   });
 
-  test('hands the turn of a group down to where its clones go', () => {
+  test('applies the rotation of a group to the positions of its clones', () => {
     const quarterTurn = { _r: String(1 | (1 << 4)) };
     const scene = [
       transform(0, 1, quarterTurn),

@@ -7,7 +7,7 @@ import { TICKS_PER_SECOND } from '../../water/units';
 import { generateWorld } from './terrains';
 
 test('the lock carries the boat down and up, by its gates and the course alone', () => {
-  // At the default depth, as shorter pounds would be drawn down further by each lockful.
+  // The world has its default depth, because each use of the lock would lower shorter pounds further.
   const world = generateWorld({ terrain: 'canal', size: [72, 32, 128] });
   const gate = (id: string) => world.fixtures.get(id) as Gate;
   const [upperRow, lowerRow] = ['Upper gate', 'Lower gate'].map((id) => gate(id).box[0][2]);

@@ -8,7 +8,10 @@ import { generateWorld } from './terrains';
 
 const SIZE = [128, 64, 128];
 
-/** Below the bridge: the columns under water in the open, and the water under a roof, which is the cave's. */
+/**
+ * Measures the water below the bridge: the flooded columns in the open, and the water under a roof, which is the
+ * cave's.
+ */
 function downstream(world: Simulation) {
   let [wet, cave] = [0, 0];
   for (let z = 84; z < 128; z++) {

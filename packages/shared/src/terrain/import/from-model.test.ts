@@ -28,7 +28,7 @@ test('a model stands in the middle of the floor, with room round it and its pale
   expect(cells.map((cell) => voxelAt(voxels, ...cell))).toEqual([0, 0, 1, 4, 0]);
 });
 
-test('it holds water, on top and underneath', () => {
+test('a model holds water, on top and underneath', () => {
   const world = worldFromModel(
     { ...block([1, 1, 1]), placement: { size: [16, 16, 16], at: [3, 4, 5] } },
     'Roof',
@@ -39,7 +39,7 @@ test('it holds water, on top and underneath', () => {
   expect(imbalance(world)).toBe(0);
 });
 
-test('the margin gives way at the limits, and a home that cannot hold the model is passed over', () => {
+test('the margin gives way at the limits, and a placement that cannot hold the model is ignored', () => {
   expect(worldFromModel(block([1020, 250, 1]), 'Large').grid.size).toEqual([1024, 256, 64]);
   for (const size of [
     [16, 16, 16],
@@ -62,7 +62,7 @@ test('a model that is too high, or too hollow, is refused', () => {
   );
 });
 
-test('a full palette gives new colours the places that its voxels do not use, from the end', () => {
+test('a full palette gives new colours the entries that its voxels do not use, from the end', () => {
   const entries = Array.from({ length: 255 }, (_, i) => 0x010101 * i);
   const cells = Uint8Array.of(1, 255);
   const { palette } = worldFromModel({ size: [2, 1, 1], cells, palette: entries }, 'Greys');

@@ -111,7 +111,7 @@ const elevationMap = (changes: Partial<Heightmap> = {}): Heightmap => ({
   ...changes,
 });
 
-test('survey data keeps its proportions, with narrow pixels too', () => {
+test('a map with a known scale keeps its proportions, with narrow pixels too', () => {
   const map = elevationMap({ metresPerPixel: 20, pixelAspect: 0.5 });
   const { spec } = worldFromHeightmap(map, { name: 'North' });
   expect(planHeightmap(map)).toEqual({ size: [64, 64, 64], across: 64, relief: 25 });

@@ -32,7 +32,7 @@ function planetOf(map: Heightmap, { planet, ...options }: Partial<HeightmapOptio
   return worldFromHeightmap(map, { name: 'Test', ...options, planet: { side: 32, ...planet } });
 }
 
-/** In layers: the ground over the lowest dry land, and the water on it. */
+/** Returns the ground's height over the lowest dry land, and the depth of the water on it, in layers. */
 function placeOn({ grid, basins, water, spec }: Simulation, latitude: number, longitude: number): number[] {
   const column = grid.globe!.columnUnder(rayToward(latitude, longitude));
   return [floorOf(basins.shape[column]) / ONE - Math.ceil(spec.planet!.seaLevel), water.state[column] / ONE];
@@ -97,7 +97,7 @@ test.each<Partial<HeightmapOptions>>([
   ]);
 });
 
-test('told nothing, the sea covers 71% by area, and values that look like metres are metres', () => {
+test('with no options, the sea covers 71% by area, and values that look like metres are metres', () => {
   expect(earthlikeSea(mapOf((latitude) => latitude, false))).toBeCloseTo(
     (Math.asin(2 * 0.71 - 1) * 180) / Math.PI,
     0,
