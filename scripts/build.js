@@ -6,11 +6,11 @@ import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
+import manifest from '../package.json' with { type: 'json' };
 import { buildWasm } from './build-wasm.js';
-import { markDone, root, sourceStamp, installStamp } from './stamps.js';
+import { installStamp, markDone, root, sourceStamp } from './stamps.js';
 
 const dist = join(root, 'dist');
-const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
 
 await rm(dist, { recursive: true, force: true });
 // The declarations take one core for several seconds, so a second process builds them meanwhile.
@@ -24,11 +24,12 @@ await esbuild.build({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  external: Object.keys(dependencies),
+  external: Object.keys(manifest.dependencies),
 });
 
 await vite.build({ root: join(root, 'packages/client'), logLevel: 'warn' });
 const assets = join(dist, 'page/assets');
+/** @type {Record<string, (bytes: Buffer) => Promise<Buffer>>} */
 const PACKERS = {
   gz: (bytes) => promisify(gzip)(bytes, { level: 9 }),
   // The highest quality takes twice as long, to save 2%.

@@ -4,6 +4,8 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+/** @typedef {{ file: string, inputs: string[] }} Stamp */
+
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
 export const installStamp = { file: 'node_modules/.spillway-stamp', inputs: ['package-lock.json'] };
@@ -22,12 +24,17 @@ export const sourceStamp = {
   ],
 };
 
+/**
+ * @param {string} path
+ * @returns {Generator<string>}
+ */
 function* filesUnder(path) {
   if (!existsSync(path) || /(node_modules|\.test\.ts)$/.test(path)) return;
   if (statSync(path).isFile()) yield path;
   else for (const name of readdirSync(path).sort()) yield* filesUnder(join(path, name));
 }
 
+/** @param {Stamp} stamp */
 function hashOf({ inputs }) {
   const hash = createHash('sha256');
   for (const input of inputs)
@@ -35,11 +42,13 @@ function hashOf({ inputs }) {
   return hash.digest('hex');
 }
 
+/** @param {Stamp} stamp */
 export function isDone(stamp) {
   const file = join(root, stamp.file);
   return existsSync(file) && readFileSync(file, 'utf8') === hashOf(stamp);
 }
 
+/** @param {Stamp} stamp */
 export function markDone(stamp) {
   writeFileSync(join(root, stamp.file), hashOf(stamp));
 }
