@@ -16,4 +16,6 @@ const bundle = await rollup({
   plugins: [dts({ tsconfig: join(root, 'packages/server/tsconfig.json'), compilerOptions })],
   treeshake: { moduleSideEffects: false },
 });
-await bundle.write({ file: join(root, 'dist/index.d.ts') });
+const [{ imports }] = (await bundle.write({ file: join(root, 'dist/index.d.ts') })).output;
+if (imports.length > 0)
+  throw new Error(`The public types must stand alone, but they import ${imports.join(', ')}.`);
