@@ -1,9 +1,9 @@
 // The arithmetic of four links at once. Twins: water/height-byte.ts and water/link.ts, which explain it.
-import { CAP_HEIGHT, DEEP, FILM, PRESSURE, STABLE_CONDUCTANCE } from '../packages/shared/src/water/link';
+import { CAP_HEIGHT, DEEP, FILM, PRESSURE, STABLE_CONDUCTANCE } from '../packages/shared/src/water/step/link';
 import { ONE } from '../packages/shared/src/water/units';
-import { add, all, clamp, divide, isqrt, least, most, shrink, signedAs, sub } from './lanes';
-import { ceilingsOf, floorsOf, HEAD, read, REST, SPAN, TRAITS, WATER } from './tray';
-import { IS_TIGHT, WAS_TIGHT } from './world';
+import { add, all, clamp, divide, isqrt, least, most, shrink, signedAs, sub } from './lib/lanes';
+import { ceilingsOf, floorsOf, HEAD, read, REST, SPAN, TRAITS, WATER } from './lib/halo';
+import { IS_TIGHT, WAS_TIGHT } from './state';
 
 let fluidity: v128;
 let threshold: v128;

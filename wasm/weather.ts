@@ -1,7 +1,7 @@
 // Rain and evaporation, after a transfer. Twin: water/sources.ts.
-import { add, all, LANES, least, most, sub, sumOf } from './lanes';
-import { floorsOf } from './tray';
-import { address, getFour, setFour, shape, state, TILE_COLUMNS } from './world';
+import { add, all, LANES, least, most, sub, sumOf } from './lib/lanes';
+import { floorsOf } from './lib/halo';
+import { address, getFour, setFour, shape, state, TILE_COLUMNS } from './state';
 
 let taken: i32;
 

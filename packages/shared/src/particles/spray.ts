@@ -1,8 +1,8 @@
 /** Particles that moving water throws off. Twin: `shaders/spray.wgsl`. */
 import { mix } from '../mix';
 import type { CpuWater } from '../water/cpu-water';
-import { FILM } from '../water/link';
 import { ceilingOf, END, floorOf } from '../water/slots';
+import { FILM } from '../water/step/link';
 import { ONE } from '../water/units';
 import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { jitter, type ParticleRing, traitsOf } from './particle';

@@ -2,8 +2,8 @@ import { solidBits } from '../voxels/chunk';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';
 import { DIRECTIONS, NONE, TILE, tileOf } from '../world/grid';
 import { Patch } from './backend';
-import { TIGHT_TICKS } from './link';
 import { ceilingOf, END, floorOf, Slots, spanOf } from './slots';
+import { TIGHT_TICKS } from './step/link';
 import { SKY } from './units';
 
 /** The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. */

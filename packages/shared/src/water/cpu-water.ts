@@ -1,10 +1,10 @@
 import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import type { Patch, WaterBackend } from './backend';
-import { hashTile } from './hash';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, type Slots } from './slots';
 import { type Exchange, FEED_WORDS, FREE, roomIn, supplied } from './sources';
+import { hashTile } from './step/hash';
 import { ONE } from './units';
 
 /** Water that can be read. A step is the flow and then the sources, in the tiles that are awake. */

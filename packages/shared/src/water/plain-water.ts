@@ -1,6 +1,8 @@
 import { DIRECTIONS, NONE, TILE_COLUMNS } from '../world/grid';
 import { CpuWater } from './cpu-water';
-import { decodeHeight, encodeHeight } from './height-byte';
+import { ceilingOf, END, floorOf, grown, type Slots } from './slots';
+import { type Exchange, roomIn, supplied } from './sources';
+import { decodeHeight, encodeHeight } from './step/height-byte';
 import {
   accelerate,
   conductance,
@@ -11,9 +13,7 @@ import {
   nextTight,
   outflowCap,
   pushOf,
-} from './link';
-import { ceilingOf, END, floorOf, grown, type Slots } from './slots';
-import { type Exchange, roomIn, supplied } from './sources';
+} from './step/link';
 import { ONE } from './units';
 
 /**

@@ -3,9 +3,9 @@ import { applyCommand } from '../edits/apply';
 import { randomCaveWorld } from '../testing/random-worlds';
 import { configure, imbalance } from '../testing/scenes';
 import type { Simulation } from '../world/world';
-import { headOf } from './link';
 import { EDGES, SETTING_RANGES, type Settings } from './settings';
 import { ceilingOf, floorOf } from './slots';
+import { headOf } from './step/link';
 import { ONE, SKY } from './units';
 
 const SIDE = 16;

@@ -2,6 +2,8 @@
 import { MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
 import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
+import { END } from '@spillway/shared/water/slots';
+import { FREE } from '@spillway/shared/water/sources';
 import {
   CAP_HEIGHT,
   DEEP,
@@ -9,30 +11,28 @@ import {
   PRESSURE,
   STABLE_CONDUCTANCE,
   TIGHT_TICKS,
-} from '@spillway/shared/water/link';
-import { END } from '@spillway/shared/water/slots';
-import { FREE } from '@spillway/shared/water/sources';
+} from '@spillway/shared/water/step/link';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import bursts from '../../../../../shaders/bursts.wgsl?raw';
-import feeds from '../../../../../shaders/feeds.wgsl?raw';
-import hash from '../../../../../shaders/hash.wgsl?raw';
+import bursts from '../../../../../shaders/particles/bursts.wgsl?raw';
+import feeds from '../../../../../shaders/water/feeds.wgsl?raw';
+import hash from '../../../../../shaders/water/hash.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
-import link from '../../../../../shaders/lib/link.wgsl?raw';
+import link from '../../../../../shaders/water/link.wgsl?raw';
 import mix from '../../../../../shaders/lib/mix.wgsl?raw';
-import particle from '../../../../../shaders/lib/particle.wgsl?raw';
+import particle from '../../../../../shaders/particles/particle.wgsl?raw';
 import spawn from '../../../../../shaders/lib/spawn.wgsl?raw';
-import state from '../../../../../shaders/lib/state.wgsl?raw';
-import supply from '../../../../../shaders/lib/supply.wgsl?raw';
+import state from '../../../../../shaders/water/state.wgsl?raw';
+import supply from '../../../../../shaders/lib/sources.wgsl?raw';
 import world from '../../../../../shaders/lib/world.wgsl?raw';
-import particles from '../../../../../shaders/particles.wgsl?raw';
+import particles from '../../../../../shaders/particles/motion.wgsl?raw';
 import patch from '../../../../../shaders/patch.wgsl?raw';
-import roofs from '../../../../../shaders/roofs.wgsl?raw';
-import spray from '../../../../../shaders/spray.wgsl?raw';
+import roofs from '../../../../../shaders/water/roofed-links.wgsl?raw';
+import spray from '../../../../../shaders/particles/spray.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
-import survey from '../../../../../shaders/survey.wgsl?raw';
-import transfer from '../../../../../shaders/transfer.wgsl?raw';
-import weather from '../../../../../shaders/weather.wgsl?raw';
+import survey from '../../../../../shaders/water/prepare.wgsl?raw';
+import transfer from '../../../../../shaders/water/sky-links.wgsl?raw';
+import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
 
 export const WORKGROUP = 128;

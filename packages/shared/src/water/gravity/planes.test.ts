@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Vec3 } from '../../vector';
 import { Grid } from '../../world/grid';
-import { decodeHeight, encodeHeight } from '../height-byte';
+import { decodeHeight, encodeHeight } from '../step/height-byte';
 import { ONE } from '../units';
 import { restLevels } from './gravity';
 import { heightTo, type Metric, raise, surfaceAt, walkRestLevels } from './planes';

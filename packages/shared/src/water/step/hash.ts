@@ -1,6 +1,6 @@
-import { mix } from '../mix';
-import { TILE_COLUMNS } from '../world/grid';
-import { END, type Slots } from './slots';
+import { mix } from '../../mix';
+import { TILE_COLUMNS } from '../../world/grid';
+import { END, type Slots } from '../slots';
 
 /**
  * The hash of a tile's water, flows and timers. Each value is keyed by its column and its place in a chain,

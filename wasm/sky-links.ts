@@ -1,9 +1,9 @@
 // Pass 2: the flow and V_to of the links that a tile owns, and then the water of its basins. Twin: water/plain-water.ts.
 import { SKY } from '../packages/shared/src/water/units';
-import { chainAt, listBelow, slotAt } from './chains';
-import { add, all, LANES, sub, WORD } from './lanes';
+import { chainAt, listBelow, slotAt } from './lib/chains';
+import { add, all, LANES, sub, WORD } from './lib/lanes';
 import { transfer } from './link';
-import { leadsInside } from './survey';
+import { leadsInside } from './prepare';
 import {
   BATCH,
   cellOf,
@@ -21,7 +21,7 @@ import {
   TILE_CELLS,
   TRAITS,
   WATER,
-} from './tray';
+} from './lib/halo';
 import {
   address,
   columnBeyond,
@@ -43,7 +43,7 @@ import {
   TILE,
   TILE_COLUMNS,
   traits,
-} from './world';
+} from './state';
 
 const ENDS_A = TILE_CELLS;
 const ENDS_B = TILE_CELLS + BATCH;

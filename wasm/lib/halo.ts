@@ -1,10 +1,10 @@
 // A tray holds copies of basins side by side, so that the two ends of four links are two plain loads.
 //
 // Its first cells are a tile with a border of its neighbours' columns. The rest take the ends of roofed links.
-import { PRESSURE } from '../packages/shared/src/water/link';
-import { ONE } from '../packages/shared/src/water/units';
+import { PRESSURE } from '../../packages/shared/src/water/step/link';
+import { ONE } from '../../packages/shared/src/water/units';
 import { add, all, LANES, most, sub, WORD } from './lanes';
-import { address, columnBeyond, get, NONE, set, strideBeyond, TILE, TILE_COLUMNS } from './world';
+import { address, columnBeyond, get, NONE, set, strideBeyond, TILE, TILE_COLUMNS } from '../state';
 
 export const ROW = TILE + LANES;
 /** The cells of a tile and its border. */

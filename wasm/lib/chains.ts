@@ -1,6 +1,6 @@
 // Chains, flattened into a list. To follow each to its end would mispredict a branch at every column.
 import { LANES } from './lanes';
-import { END, get, getFour, list, next, set } from './world';
+import { END, get, getFour, list, next, set } from '../state';
 
 export function slotAt(entry: i32): i32 {
   return get(list, 2 * entry);

@@ -4,7 +4,7 @@
  * Only made-up flows can drive a head past 32 bits, and then `| 0` makes it wrap as on a GPU.
  * Twin: `shaders/lib/link.wgsl`. `docs/contributors/water.md` gives the reason for each term.
  */
-import { ONE } from './units';
+import { ONE } from '../units';
 
 /** A roofed basin takes a little more than it has room for, and its head rises this many times as fast. */
 export const PRESSURE = 16;

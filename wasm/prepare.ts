@@ -1,9 +1,9 @@
 // Pass 1: the wet links and the timer of each basin. Twin: water/plain-water.ts.
-import { PRESSURE, TIGHT_TICKS } from '../packages/shared/src/water/link';
+import { PRESSURE, TIGHT_TICKS } from '../packages/shared/src/water/step/link';
 import { ONE } from '../packages/shared/src/water/units';
-import { chainAt, listBelow, slotAt } from './chains';
-import { add, LANES, most, WORD } from './lanes';
-import { cellOf, floorsOf, headsOf, layWithBorders, read, ROW, SPAN } from './tray';
+import { chainAt, listBelow, slotAt } from './lib/chains';
+import { add, LANES, most, WORD } from './lib/lanes';
+import { cellOf, floorsOf, headsOf, layWithBorders, read, ROW, SPAN } from './lib/halo';
 import {
   address,
   firstLink,
@@ -24,7 +24,7 @@ import {
   TILE_COLUMNS,
   traits,
   WAS_TIGHT,
-} from './world';
+} from './state';
 
 /** No real span has its sign bit set. */
 const WALL = -1;

@@ -1,5 +1,5 @@
 // Where a world lies in memory. `SimdWater` lays it out. Twins: water/slots.ts and world/grid.ts.
-import { WORD } from './lanes';
+import { WORD } from './lib/lanes';
 
 export const TILE = 32;
 export const TILE_COLUMNS = TILE * TILE;
