@@ -1,4 +1,5 @@
-// Writes some slots: for an edit, a pour or a snapshot. Twin: Patch in water/backend.ts.
+// Writes some slots, for an edit, a pour or a snapshot. A thread takes a record.
+// Twin: packages/shared/src/water/backend.ts, where `Patch` makes the records.
 
 struct Record { slot: i32, value: i32, shape: i32, next: i32 }
 

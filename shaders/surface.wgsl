@@ -1,5 +1,5 @@
-// Turns the water into what is drawn: a texel for each basin. One thread for each column of a round's tiles.
-// Twin, and the layout of a texel: engine/surface.ts in the client.
+// Turns the water into what is drawn: a texel for each basin. A thread takes a column of the listed tiles.
+// Twin: packages/client/src/engine/surface.ts, which gives the layout of a texel.
 
 struct Easing { eases: bool, ticks: f32 }
 
@@ -22,7 +22,7 @@ fn velocityOf(column: i32, basin: i32, depth: f32) -> vec2f {
     let first = skyLink(side.owner, side.axis);
     var flow = select(0.0, f32(state[first]), basin == column);
     for (var link = next[first]; link != END; link = next[link]) {
-      flow += select(0.0, f32(state[link]), shape[link + (direction >> 1)] == basin);
+      flow += select(0.0, f32(state[link]), nearBasin(link, direction) == basin);
     }
     sum += abs(OUTWARD[direction]) * flow;
   }

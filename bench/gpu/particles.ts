@@ -36,7 +36,7 @@ function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuff
 
 /** Nothing is solid, and nothing sinks. */
 function withoutCollision(name: PassName): string {
-  if (name !== 'particles') return sourceOf(name);
+  if (name !== 'motion') return sourceOf(name);
   const answers = { 'fn solid(position: vec3i) -> i32 {': '0', 'fn hasSunk(p: Particle) -> bool {': 'false' };
   return Object.entries(answers).reduce((code, [opening, answer]) => {
     demand(code.includes(opening), 'The kernel has no collision to take out.');

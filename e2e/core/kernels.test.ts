@@ -19,7 +19,16 @@ test.each(CHECK_NAMES)('%s', async (name) => {
 
 test('the start-up test passes, and fails with any one of its passes doing nothing', async () => {
   await page.evaluate(() => window.kernels.runSelfTest(navigator.gpu));
-  for (const pass of ['survey', 'transfer', 'roofs', 'weather', 'feeds', 'patch', 'hash', 'surface']) {
+  for (const pass of [
+    'prepare',
+    'sky-links',
+    'roofed-links',
+    'weather',
+    'feeds',
+    'patch',
+    'hash',
+    'surface',
+  ]) {
     const failing = page.evaluate((pass) => window.kernels.runSelfTest(navigator.gpu, pass), pass);
     await expect(failing, pass).rejects.toThrow('The GPU got the wrong');
   }

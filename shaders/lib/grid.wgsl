@@ -1,14 +1,25 @@
-// What is next to what. Twin: world/grid.ts.
+// How columns are numbered, and which touch. Twin: packages/shared/src/world/grid.ts.
 
 @group(0) @binding(4) var<storage> edges: array<vec4i>;
 
 struct Side {
   column: i32,  // the neighbour, or NONE
-  owner: i32,   // of the two columns
-  axis: i32,    // as the owner sees it
+  owner: i32,   // whichever of the two columns owns the side
+  axis: i32,    // the side's axis, as its owner sees it
 }
 
-fn isRound() -> bool { return edges[0].z != NONE; }
+fn tileOf(column: i32) -> i32 { return column >> 10; }
+
+fn columnAt(cell: vec2i) -> i32 {
+  return ((cell.y >> 5) * world.tilesX + (cell.x >> 5)) * TILE_COLUMNS + (cell.y & 31) * TILE + (cell.x & 31);
+}
+
+fn cellOf(column: i32) -> vec2i {
+  let tile = tileOf(column);
+  return vec2(tile % world.tilesX, tile / world.tilesX) * TILE + (vec2(column, column >> 5) & vec2(31));
+}
+
+fn isPlanet() -> bool { return edges[0].z != NONE; }
 
 fn sideOf(column: i32, direction: i32) -> Side {
   let axis = direction & 1;
@@ -25,11 +36,4 @@ fn sideOf(column: i32, direction: i32) -> Side {
     other = (edge >> 1) * TILE_COLUMNS + select(along * TILE + entry, entry * TILE + along, axis != turned);
   }
   return Side(other, select(other, column, outward), select(axis ^ turned, axis, outward));
-}
-
-// A tile that did not change, beside tiles that did not, would only repeat its last step.
-fn isAwake(tile: i32) -> bool {
-  let beside = select(edges[tile] >> vec4(1), vec4(tile), edges[tile] == vec4(NONE)) + world.firstTile;
-  let stirred = state[world.firstTile + tile] | state[beside.x] | state[beside.y] | state[beside.z] | state[beside.w];
-  return stirred != 0 || world.maySleep == 0;
 }

@@ -1,4 +1,4 @@
-// Twin: mix.ts.
+// Scrambles 32 bits. WGSL has a `mix` of its own. Twin: packages/shared/src/mix.ts.
 fn mix32(word: i32) -> i32 {
   var bits = u32(word);
   bits = (bits ^ (bits >> 16)) * 0x7feb352du;

@@ -1,8 +1,10 @@
-// Water that enters and leaves the world. These passes change the state in place. Twin: water/sources.ts.
+// Water that enters and leaves the world. The passes that use this file change `after` in place.
+// Twin: packages/shared/src/water/sources.ts.
 
 @group(0) @binding(6) var<storage, read_write> after: array<i32>;
 
-fn supplied(basin: i32, rate: i32) -> i32 {
-  let room = min(ceilingOf(basin), world.size.y * ONE) - floorOf(basin);
-  return max(0, min(after[basin] + rate, max(after[basin], room)));
-}
+fn roomIn(basin: i32) -> i32 { return min(ceilingOf(basin), world.size.y * ONE) - floorOf(basin); }
+
+fn supplied(water: i32, rate: i32, room: i32) -> i32 { return max(0, min(water + rate, max(water, room))); }
+
+fn markDirty(tile: i32) { after[world.firstTile + tile] = 1; }

@@ -1,4 +1,4 @@
-// The shape of a world's basins, and how its columns are numbered. Twins: water/slots.ts and world/grid.ts.
+// What a pass knows about the world as a whole, and how its threads are numbered. `GpuWater` writes the uniform.
 
 struct World {
   size: vec3i,
@@ -12,15 +12,13 @@ struct World {
   inertia: i32,
   rain: i32,
   evaporation: i32,
-  restMask: i32,  // 0 while every rest level is, and otherwise −1
+  restMask: i32,  // 0 while every rest level is 0, and otherwise −1
 }
 
 @group(0) @binding(0) var<uniform> world: World;
-@group(0) @binding(1) var<storage> shape: array<i32>;
 
 // A pass over columns runs one row of workgroups for each tile.
 fn columnOf(id: vec3u) -> i32 { return i32(id.y) * TILE_COLUMNS + i32(id.x); }
-fn tileOf(column: i32) -> i32 { return column >> 10; }
 
 // A pass over tiles runs one workgroup for each. Its last row may be short.
 fn tileFor(group: vec3u) -> i32 {
@@ -28,21 +26,5 @@ fn tileFor(group: vec3u) -> i32 {
   return select(NONE, tile, tile * TILE_COLUMNS < world.firstLink);
 }
 
-fn columnAt(cell: vec2i) -> i32 {
-  return ((cell.y >> 5) * world.tilesX + (cell.x >> 5)) * TILE_COLUMNS + (cell.y & 31) * TILE + (cell.x & 31);
-}
-
-fn cellOf(column: i32) -> vec2i {
-  let tile = tileOf(column);
-  return vec2(tile % world.tilesX, tile / world.tilesX) * TILE + (vec2(column, column >> 5) & vec2(31));
-}
-
-fn floorOf(basin: i32) -> i32 { return shape[basin] << 16; }
-fn ceilingOf(basin: i32) -> i32 { return shape[basin] & -ONE; }
-fn skyLink(column: i32, axis: i32) -> i32 { return world.firstLink * (1 + axis) + column; }
-
-// Whether a tile has any basin or link below the sky ones. Most have none, and read no chains.
-fn hasRoofs(tile: i32) -> bool { return shape[world.firstTile + tile] != 0; }
-
 // value / 2^bits, toward zero. WGSL's own division guards against a zero, and is slow.
-fn shrink(value: i32, bits: u32) -> i32 { return (value + i32(u32(value >> 31) >> (32 - bits))) >> bits; }
+fn shiftTowardZero(value: i32, bits: u32) -> i32 { return (value + i32(u32(value >> 31) >> (32 - bits))) >> bits; }

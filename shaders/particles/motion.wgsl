@@ -1,26 +1,6 @@
-// One tick of particle motion. One thread for each particle. Twin: particles/motion.ts.
+// One tick of particle motion. A thread takes a particle. Twin: packages/shared/src/particles/motion.ts.
 
-// A bit a voxel: texel (x, z, y / 32) holds 32 voxels of a column.
-@group(0) @binding(6) var occupancy: texture_3d<u32>;
-
-// The texel that was read last. Most moves stay in it, and scattered reads are what this pass waits for.
-var<private> texel = vec3(NONE);
-var<private> word = ~0u;
-
-// 1 in a voxel, under the world and beyond its sides; else 0.
-fn solid(position: vec3i) -> i32 {
-  let cell = position >> vec3(16);
-  let wanted = vec3(cell.xz, cell.y >> 5);
-  if any(wanted != texel) {
-    texel = wanted;
-    let outside = any(vec2u(cell.xz) >= vec2u(world.size.xz)) | (cell.y < 0);
-    word = select(0u, ~0u, outside);
-    if !outside & (wanted.z * TILE < world.size.y) { word = textureLoad(occupancy, wanted, 0).x; }
-  }
-  return i32(word >> u32(cell.y & 31)) & 1;
-}
-
-// Carries a particle that has left a tile of a planet into the next, and turns it with the edge. Twin: `Grid.fold`.
+// Carries a particle that has left a tile of a planet into the next, and turns it with the edge, as `Grid.fold` does.
 fn fold(start: vec3i, p: ptr<function, Particle>) {
   const SIDE = TILE * ONE;
   var tile = tileOf(columnAt(start.xz >> vec2(16)));
@@ -40,33 +20,33 @@ fn fold(start: vec3i, p: ptr<function, Particle>) {
   (*p).velocity = vec3(velocity.x, (*p).velocity.y, velocity.y);
 }
 
-fn shrinkAll(values: vec3i, bits: u32) -> vec3i {
-  return vec3(shrink(values.x, bits), shrink(values.y, bits), shrink(values.z, bits));
+fn shiftEachTowardZero(values: vec3i, bits: u32) -> vec3i {
+  return vec3(shiftTowardZero(values.x, bits), shiftTowardZero(values.y, bits), shiftTowardZero(values.z, bits));
 }
 
 // Moves by V/N along some axes, or stays and bounces. The choice is a select, so no thread waits for another.
-fn movePart(p: ptr<function, Particle>, axes: i32, round: bool) {
+fn movePart(p: ptr<function, Particle>, axes: i32, onPlanet: bool) {
   if axes == 0 { return; }
   let part = (vec3(axes) & vec3(1, 2, 4)) != vec3(0);
   var moved = *p;
-  moved.position += select(vec3(0), shrinkAll(moved.velocity, countTrailingZeros(u32(SUBSTEPS))), part);
+  moved.position += select(vec3(0), shiftEachTowardZero(moved.velocity, countTrailingZeros(u32(SUBSTEPS))), part);
   let crossed = moved.position ^ (*p).position;
-  if round && ((crossed.x | crossed.z) >> 21) != 0 { fold((*p).position, &moved); }
+  if onPlanet && ((crossed.x | crossed.z) >> 21) != 0 { fold((*p).position, &moved); }
   let hit = solid(moved.position) == 1;
-  let bounced = select((*p).velocity, shrinkAll((*p).velocity * -(((*p).traits >> 24) & 15), 4), part);
+  let bounced = select((*p).velocity, shiftEachTowardZero((*p).velocity * -(((*p).traits >> 24) & 15), 4), part);
   (*p).position = select(moved.position, (*p).position, hit);
   (*p).velocity = select(moved.velocity, bounced, hit);
 }
 
-fn moveBy(p: ptr<function, Particle>, parts: i32, round: bool) {
+fn moveBy(p: ptr<function, Particle>, parts: i32, onPlanet: bool) {
   for (var substep = 0; substep < SUBSTEPS; substep++) {
-    movePart(p, parts & 7, round);
-    movePart(p, (parts >> 3) & 7, round);
-    movePart(p, parts >> 6, round);
+    movePart(p, parts & 7, onPlanet);
+    movePart(p, (parts >> 3) & 7, onPlanet);
+    movePart(p, parts >> 6, onPlanet);
   }
 }
 
-// Whether it is falling, and under the surface of the basin that it is in.
+// Whether a particle is falling, and under the surface of the basin that it is in.
 fn hasSunk(p: Particle) -> bool {
   if p.velocity.y >= 0 { return false; }
   var basin = columnAt(p.position.xz >> vec2(16));
@@ -74,20 +54,23 @@ fn hasSunk(p: Particle) -> bool {
   return p.position.y < floorOf(basin) + state[basin];
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let index = id.y * ROW + id.x;
-  if index >= arrayLength(&particles) || particles[index].life == 0 { return; }
+fn moveParticle(index: u32) {
   var p = particles[index];
   p.life = select(p.life - 1, 0, solid(p.position) == 1 || hasSunk(p));
   if p.life > 0 {
     p.velocity = clamp(p.velocity - vec3(0, GRAVITY, 0), vec3(-TOP_SPEED), vec3(TOP_SPEED));
     // With its parts as constants, each mode compiles to work on just the axes that move.
     let mode = (p.traits >> 28) & 3;
-    if isRound() { moveBy(&p, MODE_PARTS[mode], true); }
+    if isPlanet() { moveBy(&p, MODE_PARTS[mode], true); }
     else if mode == 0 { moveBy(&p, MODE_PARTS[0], false); }
     else if mode == 1 { moveBy(&p, MODE_PARTS[1], false); }
     else { moveBy(&p, MODE_PARTS[2], false); }
   }
   particles[index] = p;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let index = id.y * ROW + id.x;
+  if index < arrayLength(&particles) && particles[index].life != 0 { moveParticle(index); }
 }

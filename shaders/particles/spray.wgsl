@@ -1,5 +1,5 @@
-// Particles from water that goes over a drop, or runs fast. One thread for each column of some tiles.
-// Twin: particles/spray.ts.
+// Particles from water that goes over a drop, or runs fast. A thread takes a column of the listed tiles.
+// Twin: packages/shared/src/particles/spray.ts.
 
 struct Spray { seed: i32, density: i32 }
 
@@ -8,7 +8,7 @@ struct Spray { seed: i32, density: i32 }
 
 const OUTWARD = array(vec2(1, 0), vec2(0, 1), vec2(-1, 0), vec2(0, -1));
 
-fn fromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
+fn sprayFromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
   let discharge = select(-state[link], state[link], direction < 2) >> 8;
   if discharge <= 0 { return; }
   let sill = max(floorOf(own), floorOf(other));
@@ -17,35 +17,38 @@ fn fromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
   let speed = min(discharge * 256 / (height >> 8), ONE / 2);
   let falls = surfaceOf(other) < sill + height - ONE / 2;
   if !falls && speed < RAPID { return; }
-  if isRound() && surfaceOf(other) >= sill { return; }
+  if isPlanet() && surfaceOf(other) >= sill { return; }
 
   let key = mix32(mix32(column * 4 + direction + shape[own]) + spray.seed);
   let expected = min(discharge, ONE) * spray.density;
-  let count = min((select(expected >> RAPIDS_SHIFT, expected, falls) + (key & 0xffff)) >> 16, MOST_FROM_A_LINK);
+  let count = min((select(expected >> RAPIDS_SHIFT, expected, falls) + (key & 0xffff)) >> 16, MAX_FROM_A_LINK);
   let out = OUTWARD[direction];
   let bottom = max(sill, min(surfaceOf(other), sill + height));
   let half = (sill + height - bottom) >> 1;
   for (var i = 0; i < count; i++) {
-    let dice = mix32(key + i);
-    let lip = cellOf(column) * ONE + ONE / 2 + out * (ONE / 2 + select(256, -256, isRound())) + out.yx * jitter(dice, 0, ONE / 2);
-    let position = vec3(lip.x, bottom + half + jitter(dice, 1, half) + 256, lip.y);
-    let scatter = vec3(jitter(dice, 2, speed >> 2), jitter(dice, 3, speed >> 2), jitter(dice, 4, speed >> 2));
+    let random = mix32(key + i);
+    let lip = cellOf(column) * ONE + ONE / 2 + out * (ONE / 2 + select(256, -256, isPlanet())) + out.yx * jitter(random, 0, ONE / 2);
+    let position = vec3(lip.x, bottom + half + jitter(random, 1, half) + 256, lip.y);
+    let scatter = vec3(jitter(random, 2, speed >> 2), jitter(random, 3, speed >> 2), jitter(random, 4, speed >> 2));
     let velocity = vec3(out.x * speed, select(speed >> 1, speed >> 3, falls), out.y * speed) + scatter;
-    spawn(Particle(position, 60 + (dice & 31), velocity, SPRAY_TRAITS));
+    spawn(Particle(position, 60 + (random & 31), velocity, SPRAY_TRAITS));
   }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let column = columnOf(vec3(id.x, u32(tiles[id.y]), 0));
+fn sprayFromColumn(column: i32) {
   if state[column] == 0 && next[column] == END { return; }
   for (var direction = 0; direction < 4; direction++) {
     let side = sideOf(column, direction);
     if side.column == NONE { continue; }
     let first = skyLink(side.owner, side.axis);
-    fromLink(column, direction, first, column, side.column);
+    sprayFromLink(column, direction, first, column, side.column);
     for (var link = next[first]; link != END; link = next[link]) {
-      fromLink(column, direction, link, shape[link + (direction >> 1)], shape[link + 1 - (direction >> 1)]);
+      sprayFromLink(column, direction, link, nearBasin(link, direction), farBasin(link, direction));
     }
   }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  sprayFromColumn(columnOf(vec3(id.x, u32(tiles[id.y]), 0)));
 }

@@ -1,31 +1,36 @@
-// Water, pass 2, for the links under a roof. A workgroup for each tile. Twin: water/plain-water.ts.
+// Pass 2, for the links with a roofed basin at either end. A workgroup takes a tile.
+// Twin: packages/shared/src/water/step/roofed-links.ts.
 //
-// A link's owner works it out once, and moves the water at both ends. Sums of integers are the same in any order.
-// A link that moves any stirs both its tiles, so none that is asleep or leads into sleep does.
+// A link's owner computes it once, and moves the water at both ends. Sums of integers are the same in any order.
+// A link that moves water marks both its tiles dirty, so no link moves any out of a sleeping tile or into one.
 
 @group(0) @binding(5) var<storage> rest: array<i32>;
-@group(0) @binding(6) var<storage> traits: array<i32>;
+@group(0) @binding(6) var<storage> status: array<i32>;
 @group(0) @binding(7) var<storage, read_write> after: array<atomic<i32>>;
 
-fn stir(column: i32) { atomicStore(&after[world.firstTile + tileOf(column)], 1); }
+fn markDirty(tile: i32) { atomicStore(&after[world.firstTile + tile], 1); }
 
-// Returns the bits of all that changed.
-fn transferAlong(column: i32, axis: i32, firstLink: i32) -> i32 {
-  let other = sideOf(column, axis).column;
+fn moveRoofedWater(a: i32, b: i32, volume: i32) {
+  atomicSub(&after[a], volume);
+  atomicAdd(&after[b], volume);
+}
+
+// Computes the chain of one side, and returns 0 only if nothing changed.
+fn transferRoofedLinks(column: i32, axis: i32, firstLink: i32) -> i32 {
+  let neighbour = sideOf(column, axis).column;
   var changed = 0;
   var moved = 0;
   for (var link = firstLink; link != END; link = next[link]) {
     let a = shape[link];
     let b = shape[link + 1];
-    let result = transfer(state[link], endOf(a, rest[column], traits[a]), endOf(b, rest[other], traits[b]));
+    let result = transfer(state[link], endOf(a, rest[column], status[a]), endOf(b, rest[neighbour], status[b]));
     atomicStore(&after[link], result.flow);
     changed |= result.flow ^ state[link];
     if result.volume == 0 { continue; }
-    atomicSub(&after[a], result.volume);
-    atomicAdd(&after[b], result.volume);
+    moveRoofedWater(a, b, result.volume);
     moved = 1;
   }
-  if moved != 0 && tileOf(other) != tileOf(column) { stir(other); }
+  if moved != 0 && tileOf(neighbour) != tileOf(column) { markDirty(tileOf(neighbour)); }
   return changed | moved;
 }
 
@@ -37,8 +42,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   for (var column = tile * TILE_COLUMNS + i32(thread); tileOf(column) == tile; column += WORKGROUP) {
     let links = vec2(next[skyLink(column, 0)], next[skyLink(column, 1)]);
     for (var axis = 0; axis < 2; axis++) {
-      if links[axis] != END { changed |= transferAlong(column, axis, links[axis]); }
+      if links[axis] != END { changed |= transferRoofedLinks(column, axis, links[axis]); }
     }
   }
-  if changed != 0 { stir(tile * TILE_COLUMNS); }
+  if changed != 0 { markDirty(tile); }
 }

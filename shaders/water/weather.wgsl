@@ -1,11 +1,15 @@
-// Rain and evaporation, after a transfer. One thread for each column. Twin: water/cpu-water.ts.
+// Rain and then evaporation, on each sky basin. A thread takes a column.
+// Twin: packages/shared/src/water/step/weather.ts.
+
+fn applyWeather(column: i32) {
+  let afterRain = supplied(after[column], world.rain, roomIn(column));
+  let afterEvaporation = max(0, afterRain - world.evaporation);
+  // Even where the two cancel, the ledger has something to count, so the tile stays awake.
+  if afterRain != after[column] || afterEvaporation != afterRain { markDirty(tileOf(column)); }
+  after[column] = afterEvaporation;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  let column = columnOf(id);
-  let wetted = supplied(column, world.rain);
-  let left = max(0, wetted - world.evaporation);
-  // Even where the two cancel, the ledger has something to count, so the tile stays awake.
-  if wetted != after[column] || left != wetted { after[world.firstTile + tileOf(column)] = 1; }
-  after[column] = left;
+  applyWeather(columnOf(id));
 }

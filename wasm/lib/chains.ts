@@ -1,12 +1,14 @@
-// Chains, flattened into a list. To follow each to its end would mispredict a branch at every column.
+// Flattens chains of slots into a list. To follow each to its end would mispredict a branch at every column.
+import { list, next } from '../state';
 import { LANES } from './lanes';
-import { END, get, getFour, list, next, set } from '../state';
+import { get, getFour, set } from './memory';
+import { END } from './slots';
 
 export function slotAt(entry: i32): i32 {
   return get(list, 2 * entry);
 }
 
-/** Which of the listed chains it is in. */
+/** Which of the listed chains an entry belongs to. */
 export function chainAt(entry: i32): i32 {
   return get(list, 2 * entry + 1);
 }
@@ -18,7 +20,7 @@ function append(length: i32, slot: i32, chain: i32): i32 {
   return length + i32(slot !== END);
 }
 
-/** Lists all that is below some evenly spaced sky basins or sky links, and returns how much that is. */
+/** Lists every slot below some evenly spaced sky basins or sky links, and returns the length of the list. */
 export function listBelow(first: i32, count: i32, stride: i32): i32 {
   let length = 0;
   for (let chain = 0; chain < count; chain += LANES) {

@@ -1,9 +1,9 @@
-// Four 32-bit words at a time, and what WebAssembly lacks for them.
+// Arithmetic on four 32-bit words at a time, with the operations that WebAssembly lacks.
 
 export const WORD = 4;
 export const LANES = 4;
 
-export function all(value: i32): v128 {
+export function splat(value: i32): v128 {
   return i32x4.splat(value);
 }
 
@@ -15,16 +15,16 @@ export function sub(a: v128, b: v128): v128 {
   return i32x4.sub(a, b);
 }
 
-export function least(a: v128, b: v128): v128 {
+export function min4(a: v128, b: v128): v128 {
   return i32x4.min_s(a, b);
 }
 
-export function most(a: v128, b: v128): v128 {
+export function max4(a: v128, b: v128): v128 {
   return i32x4.max_s(a, b);
 }
 
 export function clamp(value: v128, low: v128, high: v128): v128 {
-  return least(most(value, low), high);
+  return min4(max4(value, low), high);
 }
 
 /** A magnitude with the sign of another number. */
@@ -34,22 +34,25 @@ export function signedAs(magnitude: v128, other: v128): v128 {
 }
 
 /** value / 2^bits, toward zero. */
-export function shrink(value: v128, bits: i32): v128 {
+export function shiftTowardZero(value: v128, bits: i32): v128 {
   return i32x4.shr_s(add(value, i32x4.shr_u(i32x4.shr_s(value, 31), 32 - bits)), bits);
 }
 
-/** For floats from 0 to 2²³. Added to 2²³, a whole number is its own mantissa, which is quicker than converting. */
+/**
+ * Rounds floats from 0 to 2²³ down to integers.
+ * Added to 2²³, a whole number is its own mantissa, which is quicker than converting.
+ */
 function wholePart(value: v128): v128 {
   const big = f32x4.splat(0x80_0000);
   return sub(f32x4.add(f32x4.floor(value), big), big);
 }
 
-/** Exact for a dividend up to 2²⁴ and a divisor over 2: rounding never carries such a quotient to a whole number. */
+/** The quotient is exact for a dividend up to 2²⁴ and a divisor over 2: rounding never lifts it to a whole number. */
 export function divide(dividend: v128, divisor: v128): v128 {
   return wholePart(f32x4.div(f32x4.convert_i32x4_s(dividend), f32x4.convert_i32x4_s(divisor)));
 }
 
-/** Exact up to 2²⁴, for the same reason. */
+/** The square root, rounded down. It is exact up to 2²⁴, for the same reason as `divide`. */
 export function isqrt(value: v128): v128 {
   return wholePart(f32x4.sqrt(f32x4.convert_i32x4_s(value)));
 }

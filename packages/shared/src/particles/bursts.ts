@@ -1,4 +1,4 @@
-/** Particles from a box, such as debris or a fountain's jet. Twin: `shaders/bursts.wgsl`. */
+/** Particles from a box, such as debris or a fountain's jet. Twin: `shaders/particles/bursts.wgsl`. */
 import { mix } from '../mix';
 import type { Vec3 } from '../vector';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
@@ -32,18 +32,23 @@ export function packBursts(bursts: readonly Burst[], seed: number): Int32Array<A
 }
 
 export function emitBursts(ring: ParticleRing, words: Int32Array): void {
-  for (let b = 0; b < words.length; b += BURST_WORDS) {
-    const [count, life, traits, seed] = [words[b + 3], words[b + 7], words[b + 11], words[b + 15]];
-    for (let i = 0; i < count; i++) {
-      const dice = mix(seed + i);
-      const value = (at: number): number => words[b + at] + jitter(dice, at, words[b + at + 4]);
-      // Up to a quarter shorter, so that they do not all vanish at once.
-      ring.spawn(
-        [value(0), value(1), value(2)],
-        [value(8), value(9), value(10)],
-        life - ((life * (dice & 63)) >> 8),
-        traits,
-      );
-    }
+  for (let at = 0; at < words.length; at += BURST_WORDS) {
+    const burst = words.subarray(at, at + BURST_WORDS);
+    const count = burst[3];
+    for (let i = 0; i < count; i++) emitParticle(ring, burst, i);
   }
+}
+
+function emitParticle(ring: ParticleRing, burst: Int32Array, index: number): void {
+  const [life, traits, seed] = [burst[7], burst[11], burst[15]];
+  const random = mix(seed + index);
+  // The spread of each word is four words after it.
+  const scatter = (at: number): number => burst[at] + jitter(random, at, burst[at + 4]);
+  // A life is up to a quarter shorter than the burst's, so that the particles do not all vanish at once.
+  ring.spawn(
+    [scatter(0), scatter(1), scatter(2)],
+    [scatter(8), scatter(9), scatter(10)],
+    life - ((life * (random & 63)) >> 8),
+    traits,
+  );
 }

@@ -1,4 +1,4 @@
-/** One tick of particle motion. Twin: `shaders/particles.wgsl`. */
+/** One tick of particle motion. Twin: `shaders/particles/motion.wgsl`. */
 import { clamp } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
 import { END, floorOf } from '../water/slots';
@@ -15,20 +15,28 @@ export const MODE_PARTS = [0o007, 0o025, 0o241] as const;
 
 export function moveParticles(words: Int32Array, occupancy: Occupancy, water: CpuWater): void {
   for (let p = 0; p < words.length; p += PARTICLE_WORDS) {
-    if (words[p + LIFE] === 0) continue;
-    const buried = occupancy.solid(words[p] >> 16, words[p + 1] >> 16, words[p + 2] >> 16) === 1;
-    words[p + LIFE] = buried || hasSunk(words, p, water) ? 0 : words[p + LIFE] - 1;
-    if (words[p + LIFE] === 0) continue;
-
-    words[p + VELOCITY + 1] -= GRAVITY;
-    for (let v = p + VELOCITY; v < p + TRAITS; v++) words[v] = clamp(words[v], -TOP_SPEED, TOP_SPEED);
-    const parts = MODE_PARTS[(words[p + TRAITS] >> 28) & 3];
-    for (let substep = 0; substep < SUBSTEPS; substep++) {
-      for (let rest: number = parts; rest !== 0; rest >>= 3) movePart(words, p, rest & 7, occupancy);
-    }
+    if (words[p + LIFE] !== 0) moveParticle(words, p, occupancy, water);
   }
 }
 
+/** Moves the particle whose first word is at `p`. */
+function moveParticle(words: Int32Array, p: number, occupancy: Occupancy, water: CpuWater): void {
+  const buried = occupancy.solid(words[p] >> 16, words[p + 1] >> 16, words[p + 2] >> 16) === 1;
+  words[p + LIFE] = buried || hasSunk(words, p, water) ? 0 : words[p + LIFE] - 1;
+  if (words[p + LIFE] === 0) return;
+
+  words[p + VELOCITY + 1] -= GRAVITY;
+  for (let v = p + VELOCITY; v < p + TRAITS; v++) words[v] = clamp(words[v], -TOP_SPEED, TOP_SPEED);
+  moveBy(words, p, MODE_PARTS[(words[p + TRAITS] >> 28) & 3], occupancy);
+}
+
+function moveBy(words: Int32Array, p: number, parts: number, occupancy: Occupancy): void {
+  for (let substep = 0; substep < SUBSTEPS; substep++) {
+    for (let left = parts; left !== 0; left >>= 3) movePart(words, p, left & 7, occupancy);
+  }
+}
+
+/** Moves a particle by one substep along some axes. If that ends in a voxel, it stays and bounces. */
 function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupancy): void {
   let x = words[p] + Math.imul(axes & 1, words[p + VELOCITY] / SUBSTEPS);
   const y = words[p + 1] + Math.imul((axes >> 1) & 1, words[p + VELOCITY + 1] / SUBSTEPS);
@@ -37,8 +45,8 @@ function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupan
   const { grid } = occupancy;
   // The edges of a planet's faces are edges of tiles.
   if (((x ^ words[p]) | (z ^ words[p + 2])) >> 21 !== 0 && grid.globe) {
-    const place = grid.fold(grid.faceAt(words[p] >> 16, words[p + 2] >> 16), x / ONE, z / ONE);
-    if (place) [x, z, turns] = [place.x * ONE, place.z * ONE, place.turns];
+    const folded = grid.fold(grid.faceAt(words[p] >> 16, words[p + 2] >> 16), x / ONE, z / ONE);
+    if (folded) [x, z, turns] = [folded.x * ONE, folded.z * ONE, folded.turns];
   }
   const hit = occupancy.solid(x >> 16, y >> 16, z >> 16);
   const bounce = (words[p + TRAITS] >> 24) & 15;

@@ -7,7 +7,7 @@ export function occupancyOf(chunk: Chunk): Int32Array<ArrayBuffer> {
   return new Int32Array(TILE_COLUMNS).map((_, column) => solidBits(chunk, column));
 }
 
-/** What particles collide with. On the GPU it is a 3D texture. */
+/** What particles collide with. Twin: `shaders/particles/occupancy.wgsl`, where it is a 3D texture. */
 export class Occupancy {
   private readonly words: Int32Array;
 

@@ -1,6 +1,7 @@
 /**
  * A particle is eight integers: position, life, velocity and traits. Lengths are in 1/65536 voxel and times in
- * ticks. Particles are decoration: nothing in a world's state depends on them. Twin: `shaders/lib/particle.wgsl`.
+ * ticks. Particles are decoration: nothing in a world's state depends on them.
+ * Twin: `shaders/particles/particle.wgsl`.
  */
 import { mix } from '../mix';
 import type { Vec3 } from '../vector';

@@ -1,8 +1,8 @@
-/** Particles that moving water throws off. Twin: `shaders/spray.wgsl`. */
+/** Particles that moving water throws off. Twin: `shaders/particles/spray.wgsl`. */
 import { mix } from '../mix';
 import type { CpuWater } from '../water/cpu-water';
 import { ceilingOf, END, floorOf } from '../water/slots';
-import { FILM } from '../water/step/link';
+import { FILM } from '../water/step/constants';
 import { ONE } from '../water/units';
 import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { jitter, type ParticleRing, traitsOf } from './particle';
@@ -27,27 +27,27 @@ export function spray(
 ): void {
   const { slots, state } = water;
   const { grid, shape, next } = slots;
-  const surface = (basin: number): number =>
+  const surfaceOf = (basin: number): number =>
     Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
 
   // On a planet a drop starts just short of the lip, and is carried over an edge as it moves.
   const lip = ONE / 2 + (grid.globe ? -256 : 256);
 
-  function fromLink(column: number, direction: number, link: number, own: number, other: number): void {
+  function sprayFromLink(column: number, direction: number, link: number, own: number, other: number): void {
     const discharge = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
     if (discharge <= 0) return;
     const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
     const expected = Math.min(discharge, ONE) * density;
-    // Most links are trickles, and the dice alone rule them out.
+    // Most links are trickles, and the random number alone rules them out.
     if (expected + (key & 0xffff) < ONE) return;
     const sill = Math.max(floorOf(shape[own]), floorOf(shape[other]));
-    const height = Math.min(surface(own), ceilingOf(shape[other])) - sill;
+    const height = Math.min(surfaceOf(own), ceilingOf(shape[other])) - sill;
     if (height < FILM) return;
     const speed = Math.min(((discharge * 256) / (height >> 8)) | 0, ONE / 2);
-    const falls = surface(other) < sill + height - ONE / 2;
+    const falls = surfaceOf(other) < sill + height - ONE / 2;
     if (!falls && speed < RAPID) return;
     // A planet's layers are so thin that its tides would count as rapids.
-    if (grid.globe && surface(other) >= sill) return;
+    if (grid.globe && surfaceOf(other) >= sill) return;
 
     const count = Math.min(
       ((falls ? expected : expected >> RAPIDS_SHIFT) + (key & 0xffff)) >> 16,
@@ -56,56 +56,57 @@ export function spray(
     const outX = OUTWARD[direction];
     const outZ = OUTWARD[(direction + 3) & 3];
     for (let i = 0; i < count; i++) {
-      const dice = mix(key + i);
-      const along = jitter(dice, 0, ONE / 2);
-      const bottom = Math.max(sill, Math.min(surface(other), sill + height));
+      const random = mix(key + i);
+      const along = jitter(random, 0, ONE / 2);
+      const bottom = Math.max(sill, Math.min(surfaceOf(other), sill + height));
       const half = (sill + height - bottom) >> 1;
       ring.spawn(
         [
           grid.xOf(column) * ONE + ONE / 2 + outX * lip + outZ * along,
-          bottom + half + jitter(dice, 1, half) + 256,
+          bottom + half + jitter(random, 1, half) + 256,
           grid.zOf(column) * ONE + ONE / 2 + outZ * lip + outX * along,
         ],
         [
-          outX * speed + jitter(dice, 2, speed >> 2),
-          (falls ? speed >> 3 : speed >> 1) + jitter(dice, 3, speed >> 2),
-          outZ * speed + jitter(dice, 4, speed >> 2),
+          outX * speed + jitter(random, 2, speed >> 2),
+          (falls ? speed >> 3 : speed >> 1) + jitter(random, 3, speed >> 2),
+          outZ * speed + jitter(random, 4, speed >> 2),
         ],
-        60 + (dice & 31),
+        60 + (random & 31),
         SPRAY_TRAITS,
       );
     }
   }
 
+  function sprayFromColumn(column: number, hasRoofs: boolean): void {
+    if (state[column] === 0 && next[column] === END) return;
+    // Inside a tile with no roof, the four links are where the column's number says.
+    if (!hasRoofs && ((column + 1) & 31) > 1 && (((column >> 5) + 1) & 31) > 1) {
+      const linkX = slots.firstLink + column;
+      const linkZ = linkX + grid.columnCount;
+      if (state[linkX] > 0) sprayFromLink(column, 0, linkX, column, column + 1);
+      if (state[linkZ] > 0) sprayFromLink(column, 1, linkZ, column, column + TILE);
+      if (state[linkX - 1] < 0) sprayFromLink(column, 2, linkX - 1, column, column - 1);
+      if (state[linkZ - TILE] < 0) sprayFromLink(column, 3, linkZ - TILE, column, column - TILE);
+      return;
+    }
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const skyLink = slots.skyLinkToward(column, direction);
+      if (skyLink === NONE) continue;
+      sprayFromLink(column, direction, skyLink, column, grid.beside(column, direction));
+      for (let link = next[skyLink]; link !== END; link = next[link])
+        sprayFromLink(
+          column,
+          direction,
+          link,
+          slots.nearBasin(link, direction),
+          slots.farBasin(link, direction),
+        );
+    }
+  }
+
   for (const tile of tiles) {
     const hasRoofs = shape[slots.firstTile + tile] !== 0;
-    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-      if (state[column] === 0 && next[column] === END) continue;
-      // Inside a tile with no roof, the four links are where the column's number says.
-      if (!hasRoofs && ((column + 1) & 31) > 1 && (((column >> 5) + 1) & 31) > 1) {
-        const linkX = slots.firstLink + column;
-        const linkZ = linkX + grid.columnCount;
-        if (state[linkX] > 0) fromLink(column, 0, linkX, column, column + 1);
-        if (state[linkZ] > 0) fromLink(column, 1, linkZ, column, column + TILE);
-        if (state[linkX - 1] < 0) fromLink(column, 2, linkX - 1, column, column - 1);
-        if (state[linkZ - TILE] < 0) fromLink(column, 3, linkZ - TILE, column, column - TILE);
-        continue;
-      }
-      for (let direction = 0; direction < DIRECTIONS; direction++) {
-        const side = grid.side(column, direction);
-        if (side === NONE) continue;
-        const skyLink = slots.firstLink + side;
-        fromLink(column, direction, skyLink, column, grid.beside(column, direction));
-        for (let link = next[skyLink]; link !== END; link = next[link]) {
-          fromLink(
-            column,
-            direction,
-            link,
-            shape[link + (direction >> 1)],
-            shape[link + 1 - (direction >> 1)],
-          );
-        }
-      }
-    }
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++)
+      sprayFromColumn(column, hasRoofs);
   }
 }

@@ -2,8 +2,8 @@ import { solidBits } from '../voxels/chunk';
 import { chunkIndex, type VoxelSource } from '../voxels/voxels';
 import { DIRECTIONS, NONE, TILE, tileOf } from '../world/grid';
 import { Patch } from './backend';
-import { ceilingOf, END, floorOf, Slots, spanOf } from './slots';
-import { TIGHT_TICKS } from './step/link';
+import { ceilingOf, END, floorOf, Slots, spanOf, timerOf } from './slots';
+import { TIGHT_TICKS } from './step/constants';
 import { SKY } from './units';
 
 /** The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. */
@@ -74,7 +74,7 @@ export class Basins extends Slots {
       basin = this.append(basin, spans[i], 0);
       patch.set(basin, 0);
       // It may have been cut out of deep water, so it starts slow.
-      patch.set(basin + 1, TIGHT_TICKS);
+      patch.set(timerOf(basin), TIGHT_TICKS);
     }
   }
 

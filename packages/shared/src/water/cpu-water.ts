@@ -3,9 +3,10 @@ import { TileCache, TileVersions } from '../world/tile-cache';
 import type { Patch, WaterBackend } from './backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, type Slots } from './slots';
-import { type Exchange, FEED_WORDS, FREE, roomIn, supplied } from './sources';
+import { type Exchange, FEED_WORDS } from './sources';
+import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
-import { ONE } from './units';
+import { markDirty } from './step/state';
 
 /** Water that can be read. A step is the flow and then the sources, in the tiles that are awake. */
 export abstract class CpuWater implements WaterBackend {
@@ -38,7 +39,7 @@ export abstract class CpuWater implements WaterBackend {
 
   write({ slots, values }: Patch): void {
     const { firstTile, firstPair } = this.slots;
-    this.fit();
+    this.growToCapacity();
     slots.forEach((slot, i) => {
       this.state[slot] = values[i];
       if (slot >= firstTile && slot < firstPair) this.versions.touch(slot - firstTile);
@@ -50,18 +51,9 @@ export abstract class CpuWater implements WaterBackend {
   }
 
   feed(feeds: Int32Array, exchange = { added: 0, taken: 0 }): void {
-    const { state, slots } = this;
-    const top = this.grid.size[1] * ONE;
     for (let at = 0; at < feeds.length; at += FEED_WORDS) {
-      const [basin, tile, held] = [feeds[at], feeds[at + 1], feeds[at + 3]];
-      const water =
-        held === FREE ? supplied(state[basin], feeds[at + 2], roomIn(slots.shape[basin], top)) : held;
-      if (water === state[basin]) continue;
-      exchange.added += Math.max(0, water - state[basin]);
-      exchange.taken += Math.max(0, state[basin] - water);
-      state[basin] = water;
-      state[slots.firstTile + tile] = 1;
-      this.versions.touch(tile);
+      const tile = feeds[at + 1];
+      if (applyFeed(this, feeds, at, exchange)) this.versions.touch(tile);
     }
   }
 
@@ -126,18 +118,18 @@ export abstract class CpuWater implements WaterBackend {
 
   /** The water that crossed one side of a basin in the last step, toward +x or +z. */
   crossing(column: number, basin: number, direction: number): number {
-    const { shape, next, firstLink } = this.slots;
+    const { next, firstLink } = this.slots;
     const side = this.grid.side(column, direction);
     if (side === NONE) return 0;
     let sum = basin === column ? this.crossed[firstLink + side] : 0;
     for (let link = next[firstLink + side]; link !== END; link = next[link]) {
-      if (shape[link + (direction >> 1)] === basin) sum += this.crossed[link];
+      if (this.slots.nearBasin(link, direction) === basin) sum += this.crossed[link];
     }
     return sum;
   }
 
   /** Makes room for slots that were added. */
-  protected abstract fit(): void;
+  protected abstract growToCapacity(): void;
   /** One tick for some tiles. Those that change are marked as stirred. */
   protected abstract flow(tiles: readonly number[]): void;
   protected abstract applyWeather(tile: number): Exchange;
@@ -147,6 +139,6 @@ export abstract class CpuWater implements WaterBackend {
     exchange.added += added;
     exchange.taken += taken;
     // Even where the two cancel, the ledger has something to count, so the tile stays awake.
-    if (added + taken > 0) this.state[this.slots.firstTile + tile] = 1;
+    if (added + taken > 0) markDirty(this, tile);
   }
 }

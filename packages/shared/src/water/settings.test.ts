@@ -5,7 +5,7 @@ import { configure, imbalance } from '../testing/scenes';
 import type { Simulation } from '../world/world';
 import { EDGES, SETTING_RANGES, type Settings } from './settings';
 import { ceilingOf, floorOf } from './slots';
-import { headOf } from './step/link';
+import { headOf } from './step/basin';
 import { ONE, SKY } from './units';
 
 const SIDE = 16;

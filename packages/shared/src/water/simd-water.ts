@@ -10,11 +10,13 @@ import { WASM } from './wasm.generated';
 interface Kernels {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   firstFree(): number;
-  arrange(tiles: number, edges: number, rest: number, list: number, slots: number, room: number): void;
+  setLayout(tiles: number, edges: number, rest: number, list: number, slots: number, capacity: number): void;
   configure(fluidity: number, threshold: number, inertia: number): void;
-  survey(tile: number): void;
-  findTransfers(tile: number): void;
-  moveWater(tile: number): void;
+  prepare(tile: number): void;
+  transferSkyLinks(tile: number): void;
+  transferRoofedLinks(tile: number): void;
+  moveSkyWater(tile: number): void;
+  moveRoofedWater(tile: number): void;
   applyWeather(tile: number, rain: number, evaporation: number, top: number): number;
   evaporated(): number;
 }
@@ -26,8 +28,8 @@ declare const WebAssembly: {
 };
 
 const PAGE_BYTES = 65536;
-/** In the order of `wasm/world.ts`. */
-const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'traits'] as const;
+/** The arrays with a word for each slot, in the order that `setLayout` in `wasm/state.ts` expects. */
+const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status'] as const;
 
 type Arrays = Record<(typeof SLOT_ARRAYS)[number] | 'rest', Int32Array<ArrayBuffer>>;
 
@@ -66,7 +68,7 @@ function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; 
     SLOT_ARRAYS.length * room,
   ].map(allot);
   kernels.memory.grow(Math.ceil((end - kernels.memory.buffer.byteLength) / PAGE_BYTES));
-  kernels.arrange(grid.tileCount, edgesAt, restAt, listAt, slotsAt, room);
+  kernels.setLayout(grid.tileCount, edgesAt, restAt, listAt, slotsAt, room);
   const view = (at: number, words: number) => new Int32Array(kernels.memory.buffer, at, words);
   view(edgesAt, edges.length).set(edges);
   const slotArrays = SLOT_ARRAYS.map((name, i) => [name, view(slotsAt + i * room * 4, room)] as const);
@@ -86,7 +88,7 @@ export class SimdWater extends CpuWater {
     ({ kernels: this.kernels, arrays: this.arrays } = instantiate(slots));
     this.arrays.shape.set(slots.shape);
     this.arrays.next.set(slots.next);
-    this.fit();
+    this.growToCapacity();
   }
 
   override write(patch: Patch): void {
@@ -98,7 +100,7 @@ export class SimdWater extends CpuWater {
     }
   }
 
-  protected fit(): void {
+  protected growToCapacity(): void {
     const { capacity } = this.slots;
     if (capacity === this.state.length) return;
     if (capacity > this.arrays.state.length) {
@@ -115,9 +117,15 @@ export class SimdWater extends CpuWater {
   protected flow(tiles: readonly number[]): void {
     const { kernels, settings } = this;
     kernels.configure(settings.fluidity, settings.threshold, settings.inertia);
-    for (const tile of tiles) kernels.survey(tile);
-    for (const tile of tiles) kernels.findTransfers(tile);
-    for (const tile of tiles) kernels.moveWater(tile);
+    for (const tile of tiles) kernels.prepare(tile);
+    for (const tile of tiles) {
+      kernels.transferSkyLinks(tile);
+      kernels.transferRoofedLinks(tile);
+    }
+    for (const tile of tiles) {
+      kernels.moveSkyWater(tile);
+      kernels.moveRoofedWater(tile);
+    }
   }
 
   protected applyWeather(tile: number): Exchange {

@@ -1,4 +1,4 @@
-import type { Grid } from '../world/grid';
+import { type Grid, NONE } from '../world/grid';
 import { ONE, SKY } from './units';
 
 /** Ends a chain. Slot 0 is a sky basin, which is never anything's `next`. */
@@ -17,6 +17,11 @@ export function ceilingOf(span: number): number {
   return span & 0xffff0000;
 }
 
+/** The slot that holds a roofed basin's `tight` timer. */
+export function timerOf(basin: number): number {
+  return basin + 1;
+}
+
 /** An array at least `length` long that starts with the same values. */
 export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
   if (length <= array.length) return array;
@@ -27,12 +32,13 @@ export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Arra
 
 /**
  * Where everything of the water is kept. A slot indexes three parallel arrays: `shape` and `next` here, which
- * only edits change, and the state, which each back end holds for itself. Twin: `shaders/lib/world.wgsl`.
+ * only edits change, and the state, which each back end holds for itself.
+ * Twins: `shaders/lib/slots.wgsl`, `wasm/lib/slots.ts`.
  *
  *     slots             one for each   state            shape                 next
  *     from 0            sky basin      water            span                  the basin below
  *     from firstLink    sky link       flow             -                     the link below
- *     from firstTile    tile           stirred          roofed basins, links  -
+ *     from firstTile    tile           dirty            roofed basins, links  -
  *     from firstPair    roofed basin   water, tight     span                  the basin below
  *       (two each)      or its link    flow             basin a, basin b      the link below
  *
@@ -66,6 +72,22 @@ export class Slots {
   /** The sky link that a column owns toward +x (axis 0) or +z (axis 1). */
   skyLink(column: number, axis: number): number {
     return this.firstLink + axis * this.grid.columnCount + column;
+  }
+
+  /** The sky link between a column and its neighbour in any direction, whichever owns it; or NONE at a wall. */
+  skyLinkToward(column: number, direction: number): number {
+    const side = this.grid.side(column, direction);
+    return side === NONE ? NONE : this.firstLink + side;
+  }
+
+  /** The basin at this end of a roofed link, for the column that has the link in this direction. */
+  nearBasin(link: number, direction: number): number {
+    return this.shape[link + (direction >> 1)];
+  }
+
+  /** The basin at the other end of that link, in the neighbouring column. */
+  farBasin(link: number, direction: number): number {
+    return this.shape[link + 1 - (direction >> 1)];
   }
 
   /** The basins of a column, or the links of a side, from the sky down. */

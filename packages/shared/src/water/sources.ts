@@ -1,6 +1,6 @@
 /**
  * Water that enters and leaves the world, after the transfer of each tick: first the weather on every sky basin,
- * then a list of feeds. Twins: `shaders/weather.wgsl` and `shaders/feeds.wgsl`.
+ * then a list of feeds. Twin: `shaders/lib/sources.wgsl`.
  */
 import { ceilingOf, floorOf } from './slots';
 

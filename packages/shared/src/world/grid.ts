@@ -32,6 +32,11 @@ export function turned(x: number, z: number, turns: number): [x: number, z: numb
   return turns === 0 ? [x, z] : turned(0 - z, x, turns - 1);
 }
 
+/** Whether a column owns its side in a direction. The links of that side then lead away from the column. */
+export function ownsSide(direction: number): boolean {
+  return direction < 2;
+}
+
 export function tileOf(column: number): number {
   return column >> 10;
 }
@@ -103,7 +108,7 @@ export class Grid {
 
   /**
    * Where a point really is, that was reached from a face as if that had no edges; null past a wall. A direction d
-   * there is d + turns here, and so is a velocity. Twin: `shaders/particles.wgsl`.
+   * there is d + turns here, and so is a velocity. Twin: `shaders/particles/motion.wgsl`.
    */
   fold(face: number, x: number, z: number): FoldedPoint | null {
     const [width, depth] = this.faceSize;
@@ -166,7 +171,7 @@ export class Grid {
     return this.edges[tile * DIRECTIONS + direction] >> 1;
   }
 
-  /** The column next to this one, or NONE. Twin: `shaders/lib/grid.wgsl`. */
+  /** The column next to this one, or NONE. Twins: `shaders/lib/grid.wgsl`, `wasm/lib/grid.ts`. */
   beside(column: number, direction: number): number {
     const across = (column >> (direction & 1 ? 5 : 0)) & 31;
     if (across !== (direction < 2 ? 31 : 0)) return column + COLUMN_STEP[direction];

@@ -66,7 +66,7 @@ export class GpuParticles {
   }
 
   move(ticks: number): void {
-    const dispatch = this.gpu.bind('particles', this.resources, this.count);
+    const dispatch = this.gpu.bind('motion', this.resources, this.count);
     this.gpu.run(...new Array<typeof dispatch>(ticks).fill(dispatch));
   }
 

@@ -6,7 +6,7 @@ import type { Dispatch, Gpu, Resources } from './gpu';
 import { type PassName, WORKGROUP } from './shaders';
 
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
-const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'traits'] as const;
+const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'status'] as const;
 
 /** In the `World` of `shaders/lib/world.wgsl`, after what `configure` writes. */
 const REST_MASK_OFFSET = 13 * 4;
@@ -36,7 +36,7 @@ export class GpuWater implements WaterBackend {
       next: gpu.buffer(slots.next),
       state: gpu.buffer(capacity),
       after: gpu.buffer(capacity),
-      traits: gpu.buffer(capacity),
+      status: gpu.buffer(capacity),
     };
     this.configure(DEFAULT_SETTINGS);
   }
@@ -128,7 +128,8 @@ export class GpuWater implements WaterBackend {
   private bindSteps(): [Dispatch[], Dispatch[]] {
     const { gpu, buffers, feeds } = this;
     const { grid, capacity, firstPair } = this.slots;
-    const overTiles: PassName[] = capacity > firstPair ? ['survey', 'transfer', 'roofs'] : ['transfer'];
+    const overTiles: PassName[] =
+      capacity > firstPair ? ['prepare', 'sky-links', 'roofed-links'] : ['sky-links'];
     const bind = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
       ...(this.hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),

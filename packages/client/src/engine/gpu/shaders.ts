@@ -11,27 +11,30 @@ import {
   PRESSURE,
   STABLE_CONDUCTANCE,
   TIGHT_TICKS,
-} from '@spillway/shared/water/step/link';
+} from '@spillway/shared/water/step/constants';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import grid from '../../../../../shaders/lib/grid.wgsl?raw';
+import mix from '../../../../../shaders/lib/mix.wgsl?raw';
+import slots from '../../../../../shaders/lib/slots.wgsl?raw';
+import sources from '../../../../../shaders/lib/sources.wgsl?raw';
+import world from '../../../../../shaders/lib/world.wgsl?raw';
 import bursts from '../../../../../shaders/particles/bursts.wgsl?raw';
+import motion from '../../../../../shaders/particles/motion.wgsl?raw';
+import occupancy from '../../../../../shaders/particles/occupancy.wgsl?raw';
+import particle from '../../../../../shaders/particles/particle.wgsl?raw';
+import spray from '../../../../../shaders/particles/spray.wgsl?raw';
+import patch from '../../../../../shaders/patch.wgsl?raw';
+import surface from '../../../../../shaders/surface.wgsl?raw';
+import basin from '../../../../../shaders/water/basin.wgsl?raw';
 import feeds from '../../../../../shaders/water/feeds.wgsl?raw';
 import hash from '../../../../../shaders/water/hash.wgsl?raw';
-import grid from '../../../../../shaders/lib/grid.wgsl?raw';
+import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
-import mix from '../../../../../shaders/lib/mix.wgsl?raw';
-import particle from '../../../../../shaders/particles/particle.wgsl?raw';
-import spawn from '../../../../../shaders/lib/spawn.wgsl?raw';
+import prepare from '../../../../../shaders/water/prepare.wgsl?raw';
+import roofedLinks from '../../../../../shaders/water/roofed-links.wgsl?raw';
+import skyLinks from '../../../../../shaders/water/sky-links.wgsl?raw';
 import state from '../../../../../shaders/water/state.wgsl?raw';
-import supply from '../../../../../shaders/lib/sources.wgsl?raw';
-import world from '../../../../../shaders/lib/world.wgsl?raw';
-import particles from '../../../../../shaders/particles/motion.wgsl?raw';
-import patch from '../../../../../shaders/patch.wgsl?raw';
-import roofs from '../../../../../shaders/water/roofed-links.wgsl?raw';
-import spray from '../../../../../shaders/particles/spray.wgsl?raw';
-import surface from '../../../../../shaders/surface.wgsl?raw';
-import survey from '../../../../../shaders/water/prepare.wgsl?raw';
-import transfer from '../../../../../shaders/water/sky-links.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
 
@@ -55,18 +58,22 @@ const constants = Object.entries({
   ...{ DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN },
 }).map(([name, value]) => `const ${name} = ${value};`);
 
+/** The files that say where basins and links are, which nearly every pass begins with. */
+const LAYOUT = [world, grid, slots];
+const LINK = [state, basin, heightByte, link];
+
 const PASSES = {
-  survey: [world, state, grid, link, survey],
-  transfer: [world, state, grid, link, transfer],
-  roofs: [world, state, grid, link, roofs],
-  weather: [world, supply, weather],
-  feeds: [world, supply, feeds],
+  prepare: [...LAYOUT, state, basin, prepare],
+  'sky-links': [...LAYOUT, ...LINK, skyLinks],
+  'roofed-links': [...LAYOUT, ...LINK, roofedLinks],
+  weather: [...LAYOUT, sources, weather],
+  feeds: [...LAYOUT, sources, feeds],
+  hash: [...LAYOUT, state, mix, hash],
   patch: [patch],
-  hash: [world, state, mix, hash],
-  surface: [world, state, grid, surface],
-  particles: [world, state, grid, particle, particles],
-  spray: [world, state, grid, mix, particle, spawn, spray],
-  bursts: [mix, particle, spawn, bursts],
+  surface: [...LAYOUT, state, surface],
+  motion: [...LAYOUT, state, mix, particle, occupancy, motion],
+  spray: [...LAYOUT, state, mix, particle, spray],
+  bursts: [mix, particle, bursts],
 };
 
 export type PassName = keyof typeof PASSES;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { imbalance, stepToRest } from '../../testing/scenes';
-import { TIGHT_TICKS } from '../../water/step/link';
+import { TIGHT_TICKS } from '../../water/step/constants';
 import { ONE, TICKS_PER_SECOND } from '../../water/units';
 import { generateWorld } from './terrains';
 

@@ -1,6 +1,7 @@
 /**
  * h_to in one byte: a sign, a 4-bit exponent and a 3-bit mantissa. It is 4/65536 voxel fine near zero, where
- * water has to come to rest, and reaches 15 voxels. Twin: `shaders/lib/link.wgsl`.
+ * water has to come to rest, and reaches 15 voxels.
+ * Twins: `shaders/water/height-byte.wgsl`, `wasm/height-byte.ts`.
  */
 
 const SIGN = 0x80;
@@ -11,7 +12,12 @@ const HEIGHTS = Int32Array.from({ length: 256 }, (_, byte) => {
   return byte & SIGN ? -magnitude : magnitude;
 });
 
-/** The nearest byte, ties away from zero, so that a link reads the same from both ends. */
+/** h_to: a difference in height, with the precision that its byte has. */
+export function roundHeight(height: number): number {
+  return decodeHeight(encodeHeight(height));
+}
+
+/** Returns the nearest byte, with ties away from zero, so that a link reads the same from both ends. */
 export function encodeHeight(height: number): number {
   const magnitude = Math.abs(height);
   const shift = Math.max(2, 28 - Math.clz32(magnitude));

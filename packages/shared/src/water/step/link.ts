@@ -1,42 +1,52 @@
 /**
- * The arithmetic of a basin and of a link. Every result fits 32 bits, and division truncates toward zero. Two
- * products are longer, which a double holds exactly and a GPU takes in parts.
- * Only made-up flows can drive a head past 32 bits, and then `| 0` makes it wrap as on a GPU.
- * Twin: `shaders/lib/link.wgsl`. `docs/contributors/water.md` gives the reason for each term.
+ * The arithmetic of one link. Every result fits 32 bits, and division truncates toward zero. Two products are
+ * longer, which a double holds exactly and the twins take in parts. `docs/water.md` gives the reason for each term.
+ * Twins: `shaders/water/link.wgsl`, `wasm/link.ts`.
  */
+import { clamp } from '../../vector';
+import type { FlowSettings } from '../settings';
 import { ONE } from '../units';
+import type { End } from './basin';
+import { CAP_HEIGHT, DEEP, FILM, PRESSURE, STABLE_CONDUCTANCE } from './constants';
+import { roundHeight } from './height-byte';
 
-/** A roofed basin takes a little more than it has room for, and its head rises this many times as fast. */
-export const PRESSURE = 16;
-/** Ticks for which a basin counts as tight after it was last near its ceiling. */
-export const TIGHT_TICKS = 255;
-/** Two thirds of ONE. The links of a basin share it, which keeps the scheme stable at any depth. */
-export const STABLE_CONDUCTANCE = 43690;
-/** Water thinner than this clings to the ground. */
-export const FILM = 512;
-/** Depth past this does not speed a link up. */
-export const DEEP = 16 * ONE;
-/** Caps are worked out from no more water than this, so that they cannot overflow. */
-export const CAP_HEIGHT = 256 * ONE;
-
-/** The level that a basin's water would reach in an open pipe. */
-export function headOf(floor: number, ceiling: number, water: number): number {
-  return floor + water + (PRESSURE - 1) * Math.max(0, (water - (ceiling - floor)) | 0);
+export interface Transfer {
+  /** The link's new flow, in 1/2²⁴ voxel a tick. */
+  flow: number;
+  /** The water that crosses from a to b, in 1/65536 voxel. */
+  volume: number;
 }
 
-export function heightOver(head: number, sill: number): number {
+/** Computes one tick of the link between two basins. Swapping the ends gives exactly the opposite numbers. */
+export function transfer(flowBefore: number, a: End, b: End, settings: FlowSettings): Transfer {
+  const { fluidity, inertia, threshold } = settings;
+  const sill = Math.max(a.floor, b.floor);
+  const gap = Math.min(a.ceiling, b.ceiling) - sill;
+  const ha = heightOver(a.head, sill);
+  const hb = heightOver(b.head, sill);
+  const hTo = roundHeight((ha - hb + b.rest - a.rest) | 0);
+
+  const isTight = a.isTight || b.isTight;
+  const limit = (STABLE_CONDUCTANCE / (Math.max(a.degree, b.degree) * (isTight ? PRESSURE : 1))) | 0;
+  const c = conductance(Math.min(Math.max(ha, hb), gap), limit, fluidity);
+  const push = pushOf(c, hTo);
+
+  const becomesTight = isTight && !a.wasTight && !b.wasTight;
+  const carried = becomesTight ? (flowBefore / 4) | 0 : flowBefore;
+  const flow = applyFriction(applyInertia(carried, inertia) + push, c, threshold);
+  const vTo = flow + directFlow(push, hTo, threshold);
+
+  const maxFlow = outflowCap(a, ha, gap, b.floor < sill) << 8;
+  const minFlow = 0 - (outflowCap(b, hb, gap, a.floor < sill) << 8);
+  return { flow: clamp(flow, minFlow, maxFlow), volume: (clamp(vTo, minFlow, maxFlow) / 256) | 0 };
+}
+
+function heightOver(head: number, sill: number): number {
   return Math.max(0, (head - sill) | 0);
 }
 
-/** Links of a basin near its ceiling must be slow. The timer keeps that switch from rattling. */
-export function nextTight(tight: number, head: number, ceiling: number): number {
-  if (head > ceiling - (tight > 0 ? ONE : ONE / 4)) return TIGHT_TICKS;
-  return Math.max(0, tight - 1);
-}
-
 /** c: how strongly a difference in height drives a link. */
-export function conductance(depth: number, degree: number, tight: boolean, fluidity: number): number {
-  const limit = (STABLE_CONDUCTANCE / (tight ? degree * PRESSURE : degree)) | 0;
+function conductance(depth: number, limit: number, fluidity: number): number {
   return Math.min((Math.min(depth, DEEP) * fluidity) >> 16, limit);
 }
 
@@ -45,40 +55,34 @@ export function pushOf(c: number, hTo: number): number {
   return ((c * hTo) / 256) | 0;
 }
 
-/** The flow that inertia keeps, plus the push, less the friction that brings water to rest. */
-export function accelerate(
-  flow: number,
-  c: number,
-  push: number,
-  inertia: number,
-  threshold: number,
-): number {
-  const pushed = (((flow * inertia) / 256) | 0) + push;
+/** The part of a flow that lasts into the next tick. */
+function applyInertia(flow: number, inertia: number): number {
+  return ((flow * inertia) / 256) | 0;
+}
+
+/** Brings a flow closer to 0 by a fixed amount, so that water comes exactly to rest. */
+function applyFriction(flow: number, c: number, threshold: number): number {
   const friction = ((c * threshold) >> 8) + 1;
-  return pushed - Math.min(Math.max(pushed, 0 - friction), friction);
+  return flow - clamp(flow, 0 - friction, friction);
 }
 
 /** The part of V_to that answers h_to at once. It damps checkerboard noise. */
-export function directFlow(push: number, hTo: number, threshold: number): number {
+function directFlow(push: number, hTo: number, threshold: number): number {
   return Math.abs(hTo) > threshold ? (push / 4) | 0 : 0;
 }
 
-/**
- * The most water that may leave a basin through one link in a tick, given its height over the sill: a share
- * of what it holds, and over a drop no more than critical flow.
- */
-export function outflowCap(
-  height: number,
-  water: number,
-  degree: number,
-  gap: number,
-  drops: boolean,
-): number {
+/** The most water that may leave a basin through one link in a tick: its share, and over a drop critical flow. */
+function outflowCap(end: End, height: number, gap: number, isOverDrop: boolean): number {
+  const share = (available(height, end.water) / end.degree) | 0;
+  if (!isOverDrop) return share;
   const over = Math.min(height, CAP_HEIGHT);
-  const available = Math.min(over, water);
-  if (available < FILM) return 0;
-  const share = (available / degree) | 0;
-  return drops ? Math.min(share, criticalFlow(over, Math.min(over, gap))) : share;
+  return Math.min(share, criticalFlow(over, Math.min(over, gap)));
+}
+
+/** The water that may leave a basin, before it is shared among its links. */
+function available(height: number, water: number): number {
+  const amount = Math.min(height, CAP_HEIGHT, water);
+  return amount < FILM ? 0 : amount;
 }
 
 /** √height × depth / 4096. Shallow water has bits to spare, and needs them: a coarse cap makes a stream ripple. */

@@ -1,0 +1,19 @@
+// The shape of a world's basins and links, and their chains. Twin: packages/shared/src/water/slots.ts.
+
+@group(0) @binding(1) var<storage> shape: array<i32>;
+@group(0) @binding(2) var<storage> next: array<i32>;
+
+fn floorOf(basin: i32) -> i32 { return shape[basin] << 16; }
+fn ceilingOf(basin: i32) -> i32 { return shape[basin] & -ONE; }
+
+// The slot that holds a roofed basin's timer.
+fn timerOf(basin: i32) -> i32 { return basin + 1; }
+
+fn skyLink(column: i32, axis: i32) -> i32 { return world.firstLink * (1 + axis) + column; }
+
+// The two basins of a roofed link, as seen from the column that has the link in this direction.
+fn nearBasin(link: i32, direction: i32) -> i32 { return shape[link + (direction >> 1)]; }
+fn farBasin(link: i32, direction: i32) -> i32 { return shape[link + 1 - (direction >> 1)]; }
+
+// Whether a tile has any roofed basin or roofed link. Most have none, and read no chains.
+fn hasRoofs(tile: i32) -> bool { return shape[world.firstTile + tile] != 0; }

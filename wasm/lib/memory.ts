@@ -1,0 +1,26 @@
+// Arrays of 32-bit words, each named by its address.
+import { WORD } from './lanes';
+
+export function address(array: usize, index: i32): usize {
+  return array + <usize>index * WORD;
+}
+
+export function get(array: usize, index: i32): i32 {
+  return load<i32>(address(array, index));
+}
+
+export function set(array: usize, index: i32, value: i32): void {
+  store<i32>(address(array, index), value);
+}
+
+export function increase(array: usize, index: i32, by: i32): void {
+  set(array, index, get(array, index) + by);
+}
+
+export function getFour(array: usize, index: i32): v128 {
+  return v128.load(address(array, index));
+}
+
+export function setFour(array: usize, index: i32, values: v128): void {
+  v128.store(address(array, index), values);
+}
