@@ -3,13 +3,13 @@
 
 struct Easing { eases: bool, ticks: f32 }
 
-@group(0) @binding(5) var<uniform> closeCount: u32;
+@group(0) @binding(5) var<uniform> priorityCount: u32;
 @group(0) @binding(6) var<storage, read_write> texels: array<vec4f>;
 @group(0) @binding(7) var<storage, read_write> wetTiles: array<atomic<i32>>;
 @group(0) @binding(8) var<storage> tiles: array<i32>;
 @group(0) @binding(9) var<storage> waited: array<i32>;
-// What materials read. A pass cannot read it back, so `texels` holds the same.
-@group(0) @binding(10) var picture: texture_storage_2d<rgba32float, write>;
+// The texture that materials read. A pass cannot read it back, so `texels` holds the same.
+@group(0) @binding(10) var surfaceTexture: texture_storage_2d<rgba32float, write>;
 
 const OUTWARD = array(vec2f(1, 0), vec2f(0, 1), vec2f(-1, 0), vec2f(0, -1));
 
@@ -29,13 +29,13 @@ fn velocityOf(column: i32, basin: i32, depth: f32) -> vec2f {
   return sum * (TICKS_PER_SECOND / (2.0 * 256 * ONE)) / depth;
 }
 
-// Returns whether there is water to draw.
-fn describe(column: i32, basin: i32, index: i32, easing: Easing) -> bool {
+// Updates the texel of a basin, and returns whether there is water to draw.
+fn updateTexel(column: i32, basin: i32, index: i32, easing: Easing) -> bool {
   let before = texels[index];
   let ground = f32(floorOf(basin)) / ONE;
   let level = f32(surfaceOf(basin)) / ONE;
   let depth = level - ground;
-  // A reshaped basin starts afresh. Otherwise the level eases, which hides the jitter of the network.
+  // A reshaped basin starts anew. Otherwise the level eases, which hides the jitter of the network.
   let kept = before.z == ground;
   let last = select(level, before.x, kept && easing.eases);
   var speed = vec2f(0);
@@ -49,7 +49,7 @@ fn describe(column: i32, basin: i32, index: i32, easing: Easing) -> bool {
   let texel = vec4(eased, last, ground, damp * 65536 + (speed.y + 128) * 256 + speed.x + 128);
   if any(texel != before) {
     texels[index] = texel;
-    textureStore(picture, vec2(index % ROW, index / ROW), texel);
+    textureStore(surfaceTexture, vec2(index % ROW, index / ROW), texel);
   }
   return max(eased, level) - ground > DAMP_DEPTH;
 }
@@ -57,10 +57,10 @@ fn describe(column: i32, basin: i32, index: i32, easing: Easing) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let column = columnOf(vec3(id.x, u32(tiles[id.y]), 0));
-  let easing = Easing(id.y < closeCount, f32(waited[id.y]));
-  var wet = describe(column, column, column, easing);
+  let easing = Easing(id.y < priorityCount, f32(waited[id.y]));
+  var wet = updateTexel(column, column, column, easing);
   for (var basin = next[column]; basin != END; basin = next[basin]) {
-    wet |= describe(column, basin, world.firstLink + (basin - world.firstPair) / 2, easing);
+    wet |= updateTexel(column, basin, world.firstLink + (basin - world.firstPair) / 2, easing);
   }
   if !wet { return; }
   let cell = cellOf(column) & vec2(31);

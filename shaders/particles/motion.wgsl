@@ -59,7 +59,7 @@ fn moveParticle(index: u32) {
   p.life = select(p.life - 1, 0, solid(p.position) == 1 || hasSunk(p));
   if p.life > 0 {
     p.velocity = clamp(p.velocity - vec3(0, GRAVITY, 0), vec3(-TOP_SPEED), vec3(TOP_SPEED));
-    // With its parts as constants, each mode compiles to work on just the axes that move.
+    // Each mode gets its parts as constants, so that it compiles to work on just the axes that move.
     let mode = (p.traits >> 28) & 3;
     if isPlanet() { moveBy(&p, MODE_PARTS[mode], true); }
     else if mode == 0 { moveBy(&p, MODE_PARTS[0], false); }

@@ -27,7 +27,8 @@ fn sprayFromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
   let half = (sill + height - bottom) >> 1;
   for (var i = 0; i < count; i++) {
     let random = mix32(key + i);
-    let lip = cellOf(column) * ONE + ONE / 2 + out * (ONE / 2 + select(256, -256, isPlanet())) + out.yx * jitter(random, 0, ONE / 2);
+    let middle = cellOf(column) * ONE + ONE / 2;
+    let lip = middle + out * (ONE / 2 + select(256, -256, isPlanet())) + out.yx * jitter(random, 0, ONE / 2);
     let position = vec3(lip.x, bottom + half + jitter(random, 1, half) + 256, lip.y);
     let scatter = vec3(jitter(random, 2, speed >> 2), jitter(random, 3, speed >> 2), jitter(random, 4, speed >> 2));
     let velocity = vec3(out.x * speed, select(speed >> 1, speed >> 3, falls), out.y * speed) + scatter;

@@ -3,7 +3,7 @@ import { Gpu } from '../../packages/client/src/engine/gpu/gpu';
 /** `small` suits a software adapter, and `large` a real GPU. */
 export type Scale = 'small' | 'large';
 
-/** Throws if a kernel is wrong, and otherwise says what it saw. It needs no DOM and no Node API. */
+/** A check throws if a kernel is wrong, and otherwise says what it saw. It needs no DOM and no Node API. */
 export type Check = (gpu: Gpu, scale: Scale) => Promise<string>;
 
 export function demand(condition: boolean, failure: string): asserts condition {
@@ -16,7 +16,10 @@ export function sameWords(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return true;
 }
 
-/** Does some work on a device of its own, by default with WebGPU's least limits. A lost device or any GPU error fails it. */
+/**
+ * Does some work on a device of its own, by default with WebGPU's lowest limits. A lost device or any GPU error
+ * fails it.
+ */
 export async function withGpu<Result>(
   api: GPU,
   work: (gpu: Gpu) => Promise<Result>,

@@ -21,15 +21,15 @@ import { GpuParticles } from '../../packages/client/src/engine/gpu/gpu-particles
 import { type Check, demand, sameWords } from './check';
 import { loadChunks, Twins } from './twins';
 
-interface Seen {
-  /** In voxels. */
+interface ParticleState {
+  /** The position, in voxels. */
   position: Vec3;
   velocity: Vec3;
   alive: boolean;
 }
 
 /** A dry world to build in, with particles put where they are wanted. */
-class Range {
+class TestWorld {
   private readonly twins: Twins;
   private readonly particles: GpuParticles;
 
@@ -47,7 +47,7 @@ class Range {
     this.gpu.write(this.particles.buffer, words);
   }
 
-  async watch(ticks: number): Promise<Seen[]> {
+  async watch(ticks: number): Promise<ParticleState[]> {
     loadChunks(this.particles, this.twins.page.voxels);
     this.particles.move(ticks);
     const words = new Int32Array(await this.gpu.read(this.particles.buffer));
@@ -62,7 +62,7 @@ class Range {
 
 const SPEED = ONE / 2;
 
-/** V after the tick of a hit, for a particle that came at (SPEED, −SPEED, SPEED) and does not bounce. */
+/** The velocity after the tick of a hit, for a particle that came at (SPEED, −SPEED, SPEED) and does not bounce. */
 const AFTER_A_HIT: Record<CollisionMode, { floor: Vec3; wall: Vec3 }> = {
   stop: { floor: [0, 0, 0], wall: [0, 0, 0] },
   slide: { floor: [SPEED, 0, SPEED], wall: [0, -SPEED - GRAVITY, 0] },
@@ -71,24 +71,24 @@ const AFTER_A_HIT: Record<CollisionMode, { floor: Vec3; wall: Vec3 }> = {
 
 function collisionMode(mode: CollisionMode): Check {
   return async (gpu) => {
-    const range = new Range(gpu);
-    range.build('add', [0, 9, 0], [63, 9, 63]);
-    range.build('add', [40, 0, 0], [40, 63, 63]);
+    const world = new TestWorld(gpu);
+    world.build('add', [0, 9, 0], [63, 9, 63]);
+    world.build('add', [40, 0, 0], [40, 63, 63]);
     const ring = new ParticleRing(3);
     const traits = traitsOf(0, mode, 0, 'grit');
     ring.spawn(scale([10.5, 10.25, 10.5], ONE), [SPEED, -SPEED, SPEED], MAX_LIFE, traits);
     ring.spawn(scale([39.75, 50.5, 10.5], ONE), [SPEED, -SPEED, SPEED], MAX_LIFE, traits);
     ring.spawn(scale([39.75, 50.5, 10.5], ONE), [SPEED, 0, 0], MAX_LIFE, traitsOf(0, mode, 0.5, 'grit'));
-    range.launch(ring);
+    world.launch(ring);
 
     const { floor, wall } = AFTER_A_HIT[mode];
-    const hit = await range.watch(1);
-    demand(sameWords(hit[0].velocity, floor), `On a floor V became ${hit[0].velocity.join()}.`);
-    demand(sameWords(hit[1].velocity, wall), `At a wall V became ${hit[1].velocity.join()}.`);
+    const hit = await world.watch(1);
+    demand(sameWords(hit[0].velocity, floor), `On a floor the velocity became ${hit[0].velocity.join()}.`);
+    demand(sameWords(hit[1].velocity, wall), `At a wall the velocity became ${hit[1].velocity.join()}.`);
     demand(hit[2].velocity[0] === -SPEED / 2, `A bounce of a half gave ${hit[2].velocity.join()}.`);
 
     const ticks = 20;
-    const later = await range.watch(ticks);
+    const later = await world.watch(ticks);
     const fall = (GRAVITY * ticks * (ticks + 1)) / 2;
     const demandPath = (i: number, expected: Vec3, where: string): void => {
       const moved = later[i].position.map((value, axis) => value - hit[i].position[axis]);
@@ -107,13 +107,13 @@ const thinWalls: Check = async (gpu, size) => {
   const count = 100_000;
   const ticks = size === 'small' ? 12 : 200;
   const [low, high, diagonal] = [24, 39, 70];
-  const range = new Range(gpu);
-  range.build('add', [low - 1, low - 1, low - 1], [high + 1, high + 1, high + 1]);
-  range.build('remove', [low, low, low], [high, high, high]);
+  const world = new TestWorld(gpu);
+  world.build('add', [low - 1, low - 1, low - 1], [high + 1, high + 1, high + 1]);
+  world.build('remove', [low, low, low], [high, high, high]);
   for (let x = diagonal - high - 1; x <= high; x++) {
-    range.build('add', [x, low, diagonal - x], [x, high, diagonal - x + 1]);
+    world.build('add', [x, low, diagonal - x], [x, high, diagonal - x + 1]);
   }
-  const isInside = ({ position }: Pick<Seen, 'position'>): boolean =>
+  const isInside = ({ position }: Pick<ParticleState, 'position'>): boolean =>
     position.every((value) => value >= low && value < high + 1) &&
     Math.floor(position[0]) + Math.floor(position[2]) < diagonal;
 
@@ -132,28 +132,28 @@ const thinWalls: Check = async (gpu, size) => {
     i++;
   }
 
-  range.launch(ring);
-  const lost = (await range.watch(ticks)).filter((seen) => !seen.alive || !isInside(seen)).length;
+  world.launch(ring);
+  const lost = (await world.watch(ticks)).filter((seen) => !seen.alive || !isInside(seen)).length;
   demand(lost === 0, `${lost} of ${count} particles passed a wall, or died in one.`);
 
-  range.build('remove', [low - 1, 32, 32], [low - 1, 32, 32]);
-  range.launch(ring);
-  const escaped = (await range.watch(4)).filter((seen) => !isInside(seen)).length;
+  world.build('remove', [low - 1, 32, 32], [low - 1, 32, 32]);
+  world.launch(ring);
+  const escaped = (await world.watch(4)).filter((seen) => !isInside(seen)).length;
   demand(escaped > 0, 'No particle found a hole in the wall, so this check proves nothing.');
   return `0 of ${count} in ${ticks} ticks; ${escaped} leave through a hole of one voxel`;
 };
 
 const burial: Check = async (gpu) => {
-  const range = new Range(gpu);
+  const world = new TestWorld(gpu);
   const ring = new ParticleRing(2);
   for (const x of [10.5, 11.5]) ring.spawn(scale([x, 40.5, 10.5], ONE), [0, 0, 0], MAX_LIFE, 0);
-  range.launch(ring);
+  world.launch(ring);
   demand(
-    (await range.watch(1)).every(({ alive }) => alive),
+    (await world.watch(1)).every(({ alive }) => alive),
     'A particle died in the air.',
   );
-  range.build('add', [10, 40, 10], [10, 40, 10]);
-  const [buried, beside] = await range.watch(1);
+  world.build('add', [10, 40, 10], [10, 40, 10]);
+  const [buried, beside] = await world.watch(1);
   demand(!buried.alive, 'A buried particle lives.');
   demand(beside.alive, 'The particle beside the new voxel died.');
   return 'and the one beside it lives';

@@ -2,11 +2,11 @@
 import { seededRandom } from '@spillway/shared/mix';
 import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
 import { openImage, takeImage } from '@spillway/shared/world/image';
-import { describeTile, surfaceRows, texelOf, TEXTURE_WIDTH } from '../../packages/client/src/engine/surface';
+import { updateTexels, surfaceRows, texelOf, TEXTURE_WIDTH } from '../../packages/client/src/engine/surface';
 import { type Check, demand, sameWords } from './check';
 import { Twins } from './twins';
 
-/** In voxels. An eased level snaps to the true one from 1/1024 away, which one side may do an update sooner. */
+/** The tolerance is in voxels. An eased level snaps to the true one from 1/1024 away, on one side an update sooner. */
 const LEVEL_TOLERANCE = 1 / 1000;
 const STILL = 128;
 
@@ -34,7 +34,7 @@ const surface: Check = async (gpu, scale) => {
   const length = (surfaceRows(basins) + 8) * TEXTURE_WIDTH * 4;
   const expected = new Float32Array(length);
   const texels = gpu.buffer(length);
-  const picture = gpu.device
+  const surfaceTexture = gpu.device
     .createTexture({
       size: [TEXTURE_WIDTH, length / TEXTURE_WIDTH / 4],
       format: 'rgba32float',
@@ -49,20 +49,24 @@ const surface: Check = async (gpu, scale) => {
     twins.apply(randomCommand(random, server));
     if (update === 12) twins.apply({ tool: 'drain', shape: { box: [[28, 0, 0], grid.size] } });
     twins.step(ticks);
-    const closeCount = grid.tileCount - (update % 4);
-    const waited = tiles.map((_, i) => (i < closeCount ? ticks : 9));
+    const priorityCount = grid.tileCount - (update % 4);
+    const waited = tiles.map((_, i) => (i < priorityCount ? ticks : 9));
     const round = {
       tiles: gpu.buffer(tiles),
       waited: gpu.buffer(waited),
-      closeCount: gpu.buffer(Int32Array.of(closeCount)),
+      priorityCount: gpu.buffer(Int32Array.of(priorityCount)),
     };
     const wetTiles = gpu.buffer(grid.tileCount);
     gpu.run(
-      gpu.bind('surface', { ...page.water.resources, ...round, texels, picture, wetTiles }, grid.columnCount),
+      gpu.bind(
+        'surface',
+        { ...page.water.resources, ...round, texels, surfaceTexture, wetTiles },
+        grid.columnCount,
+      ),
     );
     const flags = new Int32Array(grid.tileCount);
     tiles.forEach(
-      (tile, i) => (flags[tile] = describeTile(expected, server.water, tile, waited[i], i < closeCount)),
+      (tile, i) => (flags[tile] = updateTexels(expected, server.water, tile, waited[i], i < priorityCount)),
     );
 
     const actualFlags = new Int32Array(await gpu.read(wetTiles));

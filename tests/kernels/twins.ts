@@ -62,7 +62,7 @@ export class Twins {
   }
 }
 
-/** By chain, since the two sides need not have given a basin the same slot. */
+/** Lists a column's state chain by chain, since the two worlds need not have given a basin the same slot. */
 function wordsOf(slots: Slots, state: Int32Array, column: number): number[] {
   const words: number[] = [];
   for (const basin of slots.chain(column)) {

@@ -59,7 +59,7 @@ function caveWorlds(maySleep: boolean): Check {
     for (const [i, size] of CAVES[scale].entries()) {
       const seed = 1 + 2 * i + Number(maySleep);
       const world = randomCaveWorld(seed, size);
-      // The opposite of the GPU, so that sleep is also held to changing nothing.
+      // The server does the opposite of the GPU, which also checks that sleep changes nothing.
       world.water.maySleep = !maySleep;
       edits += await play(new Twins(gpu, world, maySleep), seed, TICKS, 0.3);
       demand(world.basins.roofedCount > 0 && !world.water.asleep, `Seed ${seed} has no caves or no motion.`);
@@ -68,8 +68,8 @@ function caveWorlds(maySleep: boolean): Check {
   };
 }
 
-/** Every source, gate and setting. Each comes on top of those before it. */
-const ACTS: Record<string, Command> = {
+/** A command for every source, gate and setting. Each comes on top of those before it. */
+const COMMANDS: Record<string, Command> = {
   spring: place('spring', { kind: 'spring', at: [31, 30, 31], rate: 50 }),
   'a tuned spring': { tool: 'adjust', id: 'spring', changes: { rate: 2000 } },
   sink: place('sink', { kind: 'sink', at: [3, 30, 20], rate: 300 }),
@@ -98,13 +98,13 @@ const ACTS: Record<string, Command> = {
 };
 
 /** Random commands may miss the water. Here a copy of the world goes without each one, and must end otherwise. */
-function everyAct(maySleep: boolean): Check {
+function everyCommand(maySleep: boolean): Check {
   return async (gpu) => {
     const server = randomCaveWorld(11);
     server.water.maySleep = !maySleep;
     const twins = new Twins(gpu, server, maySleep);
     const idle: string[] = [];
-    for (const [name, command] of Object.entries(ACTS)) {
+    for (const [name, command] of Object.entries(COMMANDS)) {
       const without = openImage(takeImage(server)).world;
       twins.apply(command);
       for (const count of [7, 4, 2]) twins.step(count);
@@ -113,12 +113,12 @@ function everyAct(maySleep: boolean): Check {
       if (sameWords(without.water.hashes.all(), server.water.hashes.all())) idle.push(name);
     }
     demand(idle.length === 0, `These never acted on the water: ${idle.join(', ')}.`);
-    return `${Object.keys(ACTS).length} of them, each seen to change the water`;
+    return `${Object.keys(COMMANDS).length} of them, each seen to change the water`;
   };
 }
 
-/** Each starts in a world that sleeps, and ends by itself. The pond is in the second of five tiles. */
-const LULLS: Record<string, Command[]> = {
+/** Each of these starts in a world that sleeps, and ends by itself. The pond is in the second of five tiles. */
+const DISTURBANCES: Record<string, Command[]> = {
   evaporation: [configure({ evaporation: 256 })],
   'a storm, with evaporation': [configure({ evaporation: 100 }), { tool: 'storm', rain: 256, ticks: 21 }],
   'a shower': [{ tool: 'rain', at: [120, 0, 8], radius: 3, depth: 0.005 }],
@@ -132,7 +132,7 @@ const LULLS: Record<string, Command[]> = {
 
 const sourcesAndSleep: Check = async (gpu) => {
   const seen: string[] = [];
-  for (const [name, commands] of Object.entries(LULLS)) {
+  for (const [name, commands] of Object.entries(DISTURBANCES)) {
     const server = scene([150, 16, 16], add([43, 0, 3], [45, 0, 5]), remove([44, 0, 4]), flood([44, 0, 4]));
     const twins = new Twins(gpu, server);
     const { firstTile, firstPair } = server.basins;
@@ -142,7 +142,7 @@ const sourcesAndSleep: Check = async (gpu) => {
       const dirty = (await twins.readState()).subarray(firstTile, firstPair);
       demand(
         sameWords(dirty, server.water.state.subarray(firstTile, firstPair)),
-        `With ${name}, at tick ${server.tick}, the GPU has stirred other tiles: [${dirty.join()}].`,
+        `With ${name}, at tick ${server.tick}, the GPU has marked other tiles dirty: [${dirty.join()}].`,
       );
     };
     await stepAlike(3);
@@ -166,7 +166,7 @@ const wakingTiles: Check = async (gpu, scale) => {
   world.water.maySleep = false;
   const twins = new Twins(gpu, world);
   const { firstTile, firstPair } = twins.page.basins;
-  const countStirred = async (): Promise<number> =>
+  const countDirty = async (): Promise<number> =>
     (await twins.readState()).subarray(firstTile, firstPair).filter((flag) => flag !== 0).length;
 
   // A lake with bridges over it. A drowned cave would still be taking in water, so those are filled.
@@ -181,16 +181,16 @@ const wakingTiles: Check = async (gpu, scale) => {
   twins.apply({ tool: 'remove', shape: layers(10, 21) });
   twins.apply({ tool: 'flood', shape: layers(10, 19) });
   await play(twins, 7, 300, 0);
-  demand((await countStirred()) === 0, 'A still lake does not fall asleep on the GPU.');
+  demand((await countDirty()) === 0, 'A still lake does not fall asleep on the GPU.');
 
   twins.apply({ tool: 'pour', shape: { sphere: [8, 24, 8], radius: 6 } });
   await play(twins, 8, 20, 0);
-  const early = await countStirred();
+  const early = await countDirty();
   await play(twins, 9, 380, 0);
-  const late = await countStirred();
-  demand(early > 0 && late > early, `The wave woke no tiles: ${early} were stirred, and then ${late}.`);
+  const late = await countDirty();
+  demand(early > 0 && late > early, `The wave woke no tiles: ${early} were dirty, and then ${late}.`);
   await play(twins, 10, 300, 0.1);
-  return `0, ${early} and then ${late} of ${world.grid.tileCount} tiles stirred`;
+  return `0, ${early} and then ${late} of ${world.grid.tileCount} tiles dirty`;
 };
 
 function countTurnedFlows({ grid, basins, water }: Simulation): number {
@@ -268,8 +268,8 @@ const overflow: Check = async (gpu) => {
 export const WATER_CHECKS: Record<string, Check> = {
   'water has the same bits as on the server, with sleep': caveWorlds(true),
   'water has the same bits as on the server, without sleep': caveWorlds(false),
-  'every source, gate and setting gives the same bits, with sleep': everyAct(true),
-  'every source, gate and setting gives the same bits, without sleep': everyAct(false),
+  'every source, gate and setting gives the same bits, with sleep': everyCommand(true),
+  'every source, gate and setting gives the same bits, without sleep': everyCommand(false),
   'a world with only weather or a feed wakes and sleeps as on the server': sourcesAndSleep,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on a planet, as its spin and its moon change': sixFaces,

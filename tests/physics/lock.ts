@@ -2,7 +2,7 @@
 import { exactly, type Finding, within } from './finding';
 import { build, dig, emptyWorld, flood, imbalance, run, secondsToRest } from './scene';
 
-/** Along x, in a canal 6 wide: the lower pound, its gate, the chamber, the upper gate and the upper pound. */
+/** A canal 6 wide runs along x: the lower pound (a level stretch), a gate, the chamber, a gate and the upper pound. */
 const [POUND, CHAMBER] = [30, 10];
 const LOWER_GATE = POUND;
 const UPPER_GATE = LOWER_GATE + CHAMBER + 1;
@@ -27,7 +27,7 @@ export function lock(): Finding[] {
   const volume = world.waterVolume();
   const boat = world.place({ kind: 'boat', at: [LOWER_GATE + 5, LOW, 8], course: 'east' });
   const where = (axis: number): number => world.boat(boat)?.position[axis] ?? NaN;
-  /** A layer at a time, so that the boat is not swept out of the chamber. */
+  /** Opens a gate one layer at a time, so that the boat is not swept out of the chamber. */
   const open = (gate: string): void => {
     for (let height = GATE_HEIGHT - 1; height >= 0; height--) {
       world.adjust(gate, { height });

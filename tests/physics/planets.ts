@@ -7,7 +7,7 @@ const [RADIUS, GRAVITY, DAY] = [6_371_000, 9.82, 86_164];
 const [SIDE, DEPTH, METRES_PER_LAYER] = [32, 12_000, 250];
 /** The Moon's mass over the Earth's. */
 const MASS_RATIO = 0.0123;
-const MOST_SECONDS = 900;
+const MAX_SECONDS = 900;
 const DEGREE = Math.PI / 180;
 
 const CELLS = Array.from({ length: 6 * SIDE * SIDE }, (_, i): Cell => [
@@ -16,7 +16,7 @@ const CELLS = Array.from({ length: 6 * SIDE * SIDE }, (_, i): Cell => [
   Math.floor(i / (3 * SIDE)),
 ]);
 
-interface Place {
+interface LatLong {
   latitude: number;
   longitude: number;
 }
@@ -32,7 +32,7 @@ function ocean(): World {
   return createWorld({ terrain: 'ocean', planet: { ...planet, day: 0, bulge: 1 } });
 }
 
-function cosineBetween(a: Place, b: Place): number {
+function cosineBetween(a: LatLong, b: LatLong): number {
   const [from, to] = [a.latitude * DEGREE, b.latitude * DEGREE];
   const apart = Math.cos((a.longitude - b.longitude) * DEGREE);
   return Math.sin(from) * Math.sin(to) + Math.cos(from) * Math.cos(to) * apart;
@@ -42,14 +42,14 @@ function cosineBetween(a: Place, b: Place): number {
 function shape(
   name: string,
   settings: Partial<Settings>,
-  axis: Place,
+  axis: LatLong,
   levelAt: (cosPsi: number) => number,
   percent: number,
 ): Finding[] {
   const world = ocean();
   const volume = world.waterVolume();
   world.configure(settings);
-  const seconds = secondsToRest(world, MOST_SECONDS);
+  const seconds = secondsToRest(world, MAX_SECONDS);
   const columns = CELLS.map((cell) => world.survey(cell));
   const cosines = columns.map((column) => cosineBetween(column, axis));
   const [squares, rises] = [cosines.map((cosine) => cosine ** 2), columns.map(({ rise }) => rise)];
@@ -60,7 +60,7 @@ function shape(
   const worst = Math.max(...rises.map((rise, i) => Math.abs(rise - levelAt(cosines[i]))));
   const sign = Math.sign(expected);
   return [
-    under(`${name}: time to rest, s`, seconds, MOST_SECONDS),
+    under(`${name}: time to rest, s`, seconds, MAX_SECONDS),
     within(`${name}: range, m`, sign * slope, sign * expected, percent),
     under(`${name}: worst column's error, m`, worst, (percent / 100) * sign * expected),
     exactly(`${name}: water gained, voxels`, world.waterVolume() - volume, 0),
@@ -109,7 +109,7 @@ function faceOf([x, , z]: Cell): number {
 }
 
 /** Each column on a seam within 25° of a place, between the next one in and the nearest on the other face. */
-function crossingsNear(world: World, place: Place): [inner: Cell, edge: Cell, twin: Cell][] {
+function crossingsNear(world: World, place: LatLong): [inner: Cell, edge: Cell, opposite: Cell][] {
   const inward = (at: number): number => Number(at % SIDE === 0) - Number(at % SIDE === SIDE - 1);
   const edges = CELLS.filter(([x, , z]) => (inward(x) === 0) !== (inward(z) === 0)).filter(
     (cell) => cosineBetween(world.survey(cell), place) > Math.cos(25 * DEGREE),
@@ -117,8 +117,8 @@ function crossingsNear(world: World, place: Place): [inner: Cell, edge: Cell, tw
   return edges.map((edge) => {
     const nearness = (other: Cell): number =>
       faceOf(other) === faceOf(edge) ? -1 : cosineBetween(world.survey(other), world.survey(edge));
-    const twin = edges.reduce((best, other) => (nearness(other) > nearness(best) ? other : best));
-    return [[edge[0] + inward(edge[0]), 0, edge[2] + inward(edge[2])], edge, twin];
+    const opposite = edges.reduce((best, other) => (nearness(other) > nearness(best) ? other : best));
+    return [[edge[0] + inward(edge[0]), 0, edge[2] + inward(edge[2])], edge, opposite];
   });
 }
 
@@ -139,18 +139,18 @@ export function cornerFlood(): Finding[] {
   let [across, beside] = [0, 0];
   for (let tick = 0; tick < 150; tick++) {
     world.step();
-    for (const [inner, edge, twin] of crossings) {
-      across += step(edge, twin);
+    for (const [inner, edge, opposite] of crossings) {
+      across += step(edge, opposite);
       beside += step(inner, edge);
     }
   }
-  const seconds = secondsToRest(world, MOST_SECONDS);
+  const seconds = secondsToRest(world, MAX_SECONDS);
   const rises = CELLS.map((cell) => world.survey(cell).rise);
   const name = 'Flood over a corner';
   return [
     exactly(`${name}: faces that meet there`, new Set(crossings.map(([, edge]) => faceOf(edge))).size, 3),
     within(`${name}: steps across seams ÷ beside them`, across / beside, 1, 10),
-    under(`${name}: time to rest, s`, seconds, MOST_SECONDS),
+    under(`${name}: time to rest, s`, seconds, MAX_SECONDS),
     within(`${name}: mean rise, m`, mean(rises), ((poured - before) * METRES_PER_LAYER) / CELLS.length, 0.01),
     under(`${name}: highest less lowest at rest, m`, range(rises), 0.02 * METRES_PER_LAYER),
     exactly(`${name}: water gained, voxels`, world.waterVolume() - poured, 0),

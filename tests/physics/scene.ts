@@ -26,7 +26,7 @@ export function run(world: World, seconds: number): void {
   world.step(seconds * TICKS_PER_SECOND);
 }
 
-/** A reading after each tick. */
+/** Runs a world, and takes a reading after each tick. */
 export function trace<Value>(world: World, seconds: number, read: () => Value): Value[] {
   return Array.from({ length: Math.round(seconds * TICKS_PER_SECOND) }, () => {
     world.step();
@@ -34,7 +34,7 @@ export function trace<Value>(world: World, seconds: number, read: () => Value): 
   });
 }
 
-/** Infinity if the water is still moving at the limit. */
+/** Runs a world until its water sleeps. Returns the seconds, or Infinity if it is still moving at the limit. */
 export function secondsToRest(world: World, limit: number): number {
   for (let seconds = 1; seconds <= limit; seconds++) {
     run(world, 1);

@@ -7,7 +7,7 @@ import { Grid } from '@spillway/shared/world/grid';
 import { expect, test } from 'vitest';
 import { type AnimationResult, CpuEngine } from './cpu-engine';
 
-test('a picture holds only the rows that changed, and no particles while all are dead', () => {
+test('an animation’s result holds only the rows that changed, and no particles while all are dead', () => {
   const slots = new Slots(new Grid([96, 32, 32]));
   const engine = new CpuEngine(slots.grid.size, slots.grid.faces, (copy) => new SimdWater(copy));
   const animate = (ticks: number): AnimationResult =>

@@ -12,35 +12,38 @@ import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { Animation } from './engine';
 import { type Round, RoundRobin } from './round-robin';
-import { describeTile, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
+import { updateTexels, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
 
-/** For this long after a tile last changed, its ground is still drying. */
+/** How long a tile's ground keeps drying after its water last changed. */
 const DRYING_TICKS = 256;
-/** Looking for spray costs more than a step of the water, so that of so many ticks is thrown at once. */
+/** Looking for spray costs more than a step of the water, so the spray of this many ticks is thrown at once. */
 const SPRAY_EVERY_TICKS = 4;
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
 export interface AnimationResult {
-  /** Of the whole surface texture. */
+  /** The height of the whole surface texture. */
   height: number;
-  /** In rising order. */
+  /** The rows of the texture that changed, in rising order. */
   rows: Int32Array<ArrayBuffer>;
-  /** Those rows, one after another. */
+  /** The texels of those rows, one row after another. */
   texels: Float32Array<ArrayBuffer>;
-  /** Null while all are dead, as they were the last time. */
+  /** The whole ring of particles, or null if all are dead and were so the last time too. */
   particles: Int32Array<ArrayBuffer> | null;
   wetFlags: Int32Array<ArrayBuffer>;
 }
 
-/** The worker's side of `WorkerEngine`: the rules in TypeScript, on a copy of the page's slots. */
+/**
+ * The worker's side of `WorkerEngine`: it runs the water and the particles on the CPU, with a copy of the
+ * page's slots.
+ */
 export class CpuEngine {
   private readonly water: CpuWater;
   private readonly occupancy: Occupancy;
   private readonly wetFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
-  private readonly describedVersions: Float64Array;
+  private readonly updatedVersions: Float64Array;
   private readonly roundRobin: RoundRobin;
-  private owed = { ticks: 0, density: 0 };
+  private pendingSpray = { ticks: 0, density: 0 };
   private ring = new ParticleRing(0);
   private texels = new Float32Array(0);
 
@@ -50,7 +53,7 @@ export class CpuEngine {
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
-    this.describedVersions = new Float64Array(grid.tileCount);
+    this.updatedVersions = new Float64Array(grid.tileCount);
     this.roundRobin = new RoundRobin(grid.tileCount);
   }
 
@@ -86,7 +89,7 @@ export class CpuEngine {
     return Uint32Array.from(this.water.hashes.all());
   }
 
-  /** Calls run in order, so that this one is answered is all there is to know. */
+  /** Does nothing. Calls run in order, so its answer shows that all earlier calls are done. */
   idle(): null {
     return null;
   }
@@ -110,46 +113,46 @@ export class CpuEngine {
       isChanged.fill(1);
     }
     const round = this.roundRobin.next(animation.seen, animation.ticks);
-    const flowing = this.describe(round, isChanged);
+    const flowing = this.updateSurface(round, isChanged);
     const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
     const texels = new Float32Array(rows.length * ROW_WORDS);
     rows.forEach((row, i) =>
       texels.set(this.texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS),
     );
-    const particles = this.playParticles(animation, flowing);
+    const particles = this.animateParticles(animation, flowing);
     return { height, rows, texels, particles, wetFlags: this.wetFlags.slice() };
   }
 
-  /** Marks the rows that it writes, and returns the close tiles that are wet and have changed of late. */
-  private describe({ tiles, ticks, closeCount }: Round, isChanged: Uint8Array): number[] {
-    const { water, wetFlags, ticksSinceChange, describedVersions } = this;
+  /** Updates a round's texels and marks their rows. Returns the priority tiles that are wet and changed recently. */
+  private updateSurface({ tiles, ticks, priorityCount }: Round, isChanged: Uint8Array): number[] {
+    const { water, wetFlags, ticksSinceChange, updatedVersions } = this;
     const flowing: number[] = [];
     tiles.forEach((tile, i) => {
-      const hasChanged = describedVersions[tile] !== water.versions.ofTile[tile];
+      const hasChanged = updatedVersions[tile] !== water.versions.ofTile[tile];
       if (!hasChanged && ticksSinceChange[tile] >= DRYING_TICKS) return;
-      describedVersions[tile] = water.versions.ofTile[tile];
+      updatedVersions[tile] = water.versions.ofTile[tile];
       ticksSinceChange[tile] = hasChanged ? 0 : ticksSinceChange[tile] + ticks[i];
-      wetFlags[tile] = describeTile(this.texels, water, tile, ticks[i], i < closeCount);
+      wetFlags[tile] = updateTexels(this.texels, water, tile, ticks[i], i < priorityCount);
       markRows(water.slots, tile, isChanged);
-      if (i < closeCount && wetFlags[tile] !== 0) flowing.push(tile);
+      if (i < priorityCount && wetFlags[tile] !== 0) flowing.push(tile);
     });
     return flowing;
   }
 
-  private playParticles(
+  private animateParticles(
     { ticks, seed, sprayDensity, bursts, particleCount }: Animation,
     tiles: number[],
   ): AnimationResult['particles'] {
     const isNew = this.ring.count !== particleCount;
     if (isNew) this.ring = new ParticleRing(particleCount);
-    const { ring, water, owed } = this;
-    owed.density += sprayDensity;
-    if ((owed.ticks += ticks) >= SPRAY_EVERY_TICKS) {
-      if (owed.density > 0) spray(ring, water, seed, owed.density, tiles);
-      this.owed = { ticks: 0, density: 0 };
+    const { ring, water, pendingSpray } = this;
+    pendingSpray.density += sprayDensity;
+    if ((pendingSpray.ticks += ticks) >= SPRAY_EVERY_TICKS) {
+      if (pendingSpray.density > 0) spray(ring, water, seed, pendingSpray.density, tiles);
+      this.pendingSpray = { ticks: 0, density: 0 };
     }
     emitBursts(ring, bursts);
-    if (!isNew && !hasLife(ring)) return null;
+    if (!isNew && !isAnyAlive(ring)) return null;
     for (let tick = 0; tick < ticks; tick++) moveParticles(ring.words, this.occupancy, water);
     return ring.words.slice();
   }
@@ -165,7 +168,7 @@ function markRows(slots: Slots, tile: number, isChanged: Uint8Array): void {
   }
 }
 
-function hasLife({ words }: ParticleRing): boolean {
+function isAnyAlive({ words }: ParticleRing): boolean {
   for (let at = LIFE; at < words.length; at += PARTICLE_WORDS) if (words[at] !== 0) return true;
   return false;
 }

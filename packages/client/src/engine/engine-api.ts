@@ -17,9 +17,9 @@ export class EngineApi {
   }
 
   animate(animation: Animation): AnimationResult {
-    const picture = this.engine.animate(animation);
-    const { texels, particles } = picture;
-    return transfer(picture, particles ? [texels.buffer, particles.buffer] : [texels.buffer]);
+    const result = this.engine.animate(animation);
+    const { texels, particles } = result;
+    return transfer(result, particles ? [texels.buffer, particles.buffer] : [texels.buffer]);
   }
 
   call(method: keyof CpuEngine, args: unknown[]): unknown {

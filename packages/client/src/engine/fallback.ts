@@ -56,13 +56,13 @@ const STEPS: { part: Fault['part']; from: Partial<Mode>; to: Partial<Mode>; noti
   },
 ];
 
-const DEAD_ENDS = {
+const FINAL_ERRORS = {
   drawing: 'This browser fails to draw the world.',
   water: 'This browser fails to show the water.',
   mesher: 'This browser fails to prepare the ground.',
 };
 
-/** Tells when something has happened more than so many times within a period. It then counts afresh. */
+/** Tells when something has happened more than so many times within a period. It then counts from zero again. */
 class Tolerance {
   private timesMs: number[] = [];
 
@@ -96,7 +96,7 @@ export class Fallback {
       ({ part, from }) =>
         part === failed && Object.entries(from).every(([key, value]) => used[key as keyof Mode] === value),
     );
-    if (!step) throw new Error(`${DEAD_ENDS[failed]} ${describe(cause)}`, { cause });
+    if (!step) throw new Error(`${FINAL_ERRORS[failed]} ${describe(cause)}`, { cause });
     this.best = { ...this.best, ...step.to };
     return step.notice;
   }

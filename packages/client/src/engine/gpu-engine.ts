@@ -39,7 +39,7 @@ class BufferTexture {
     );
   }
 
-  /** For a pass to write to. */
+  /** A view that a pass can write to. */
   get view(): GPUTextureView {
     return (this.source as GPUTexture).createView();
   }
@@ -74,13 +74,13 @@ export class GpuEngine extends GpuWater implements Engine {
   private readonly surfaceTexture: BufferTexture;
   private readonly particleTexture: BufferTexture;
   private readonly roundRobin: RoundRobin;
-  private readonly round: Record<'tiles' | 'waited' | 'closeCount', GPUBuffer>;
+  private readonly round: Record<'tiles' | 'waited' | 'priorityCount', GPUBuffer>;
   private readonly wetFlags: GPUBuffer;
   private readonly knownFlags: Int32Array;
   /** The tiles whose flags have been set since they were last read. */
-  private described = new Set<number>();
+  private updatedTiles = new Set<number>();
   private texels: GPUBuffer;
-  /** Until the wet tiles are read again; Infinity while a read is under way. */
+  /** The ticks until the wet tiles are read again; Infinity while a read is under way. */
   private ticksToWetTiles = 0;
 
   constructor(gpu: Gpu, slots: Slots) {
@@ -90,7 +90,11 @@ export class GpuEngine extends GpuWater implements Engine {
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
     const { tileCount } = slots.grid;
     this.roundRobin = new RoundRobin(tileCount);
-    this.round = { tiles: gpu.buffer(tileCount), waited: gpu.buffer(tileCount), closeCount: gpu.buffer(1) };
+    this.round = {
+      tiles: gpu.buffer(tileCount),
+      waited: gpu.buffer(tileCount),
+      priorityCount: gpu.buffer(1),
+    };
     this.wetFlags = gpu.buffer(tileCount);
     this.knownFlags = new Int32Array(tileCount);
     this.texels = gpu.buffer(4);
@@ -114,8 +118,8 @@ export class GpuEngine extends GpuWater implements Engine {
     this.updateSurface(round);
     if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
     if (ring.count !== particleCount) ring.resize(particleCount);
-    if (sprayDensity > 0 && round.closeCount > 0)
-      ring.spray(seed, sprayDensity, this.round.tiles, round.closeCount);
+    if (sprayDensity > 0 && round.priorityCount > 0)
+      ring.spray(seed, sprayDensity, this.round.tiles, round.priorityCount);
     ring.emit(bursts);
     ring.move(ticks);
     this.particleTexture.copyFrom(ring.buffer);
@@ -134,7 +138,7 @@ export class GpuEngine extends GpuWater implements Engine {
     super.dispose();
   }
 
-  private updateSurface({ tiles, ticks, closeCount }: Round): void {
+  private updateSurface({ tiles, ticks, priorityCount }: Round): void {
     const { gpu, slots, round, surfaceTexture } = this;
     const bytes = surfaceRows(slots) * ROW_BYTES;
     if (this.texels.size !== bytes) {
@@ -143,20 +147,20 @@ export class GpuEngine extends GpuWater implements Engine {
     }
     gpu.write(round.tiles, tiles);
     gpu.write(round.waited, ticks);
-    gpu.write(round.closeCount, Int32Array.of(closeCount));
-    const outputs = { texels: this.texels, picture: surfaceTexture.view, wetTiles: this.wetFlags };
+    gpu.write(round.priorityCount, Int32Array.of(priorityCount));
+    const outputs = { texels: this.texels, surfaceTexture: surfaceTexture.view, wetTiles: this.wetFlags };
     gpu.run(gpu.bind('surface', { ...this.resources, ...round, ...outputs }, tiles.length * TILE_COLUMNS));
-    for (const tile of tiles) this.described.add(tile);
+    for (const tile of tiles) this.updatedTiles.add(tile);
   }
 
   private async readWetTiles(): Promise<void> {
-    const { gpu, wetFlags, knownFlags, described } = this;
-    this.described = new Set();
+    const { gpu, wetFlags, knownFlags, updatedTiles } = this;
+    this.updatedTiles = new Set();
     this.ticksToWetTiles = Infinity;
     const reading = gpu.read(wetFlags);
     gpu.submit((encoder) => encoder.clearBuffer(wetFlags));
     const flags = new Int32Array(await reading);
-    for (const tile of described) knownFlags[tile] = flags[tile];
+    for (const tile of updatedTiles) knownFlags[tile] = flags[tile];
     this.wetTiles = tilesToDraw(this.slots.grid, knownFlags);
     this.ticksToWetTiles = WET_TILES_EVERY_TICKS;
   }

@@ -11,7 +11,7 @@ export class RowTexture {
     this.resize(1);
   }
 
-  /** With another height it starts empty. */
+  /** Sets the height. If that changes, the texture starts empty. */
   resize(height: number): void {
     if (height === this.height) return;
     const { gl } = this;
@@ -30,7 +30,7 @@ export class RowTexture {
     });
   }
 
-  /** `texels` has the rows one after another. Those that follow on in the texture too go up together. */
+  /** Uploads rows, which `texels` holds one after another. Rows that are adjacent in the texture go in one call. */
   write(rows: Int32Array, texels: Float32Array): void {
     const { gl } = this;
     this.whileBound(() => {

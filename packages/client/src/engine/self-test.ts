@@ -1,4 +1,7 @@
-/** Plays a small scene on the GPU and by the TypeScript rules, and compares them before a world is trusted to the GPU. */
+/**
+ * Plays a small scene on the GPU and by the TypeScript rules, and compares them before a world is trusted to
+ * the GPU.
+ */
 import { applyOutcome } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import type { Vec3 } from '@spillway/shared/vector';
@@ -13,7 +16,7 @@ import type { Gpu } from './gpu/gpu';
 import { GpuEngine } from './gpu-engine';
 import { decodeTexel, TEXTURE_WIDTH } from './surface';
 
-const CHARTER: WorldSpec = {
+const SPEC: WorldSpec = {
   name: 'Self-test',
   size: [40, 16, 40],
   faces: FLAT,
@@ -53,8 +56,8 @@ function play(world: World): void {
 /** Rejects if the GPU reports an error, gets another hash than the rules do, or would draw water at the wrong level. */
 export function testKernels(gpu: Gpu): Promise<void> {
   return gpu.catchErrors(async () => {
-    const actual = new World(CHARTER, (slots) => new GpuEngine(gpu, slots));
-    const expected = new World(CHARTER, (slots) => new PlainWater(slots));
+    const actual = new World(SPEC, (slots) => new GpuEngine(gpu, slots));
+    const expected = new World(SPEC, (slots) => new PlainWater(slots));
     const engine = actual.water;
     try {
       play(actual);

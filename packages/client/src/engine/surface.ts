@@ -11,14 +11,14 @@ import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slot
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 
-/** Texels in a row of the surface and particle textures. The sky basins of a tile fill one row. */
+/** How many texels are in a row of the surface and particle textures. The sky basins of a tile fill one row. */
 export const TEXTURE_WIDTH = TILE_COLUMNS;
 export const ROW_WORDS = TEXTURE_WIDTH * 4;
-/** In voxels. Just over the film that never drains. */
+/** The depth above which water is drawn, in voxels. It is just over the film that never drains. */
 export const DAMP_DEPTH = 0.0085;
-/** In voxels a second. */
+/** The highest speed that a texel can hold, in voxels a second. */
 export const TOP_SHOWN_SPEED = 16;
-/** A tile is drawn once water is within this many columns of it, since word of that takes a moment to arrive. */
+/** A tile is drawn once water is within this many columns of it, since that news takes a moment to arrive. */
 export const WET_MARGIN = 6;
 
 export function texelOf({ firstLink, firstPair }: Slots, basin: number): number {
@@ -32,7 +32,7 @@ export function surfaceRows(slots: Slots): number {
 /** The share of the way to the true level that the drawn one has still to go after a tick. */
 export const LAG = 0.4;
 
-/** From each tile's flags: 1 if it is wet, and 2 << direction if the water is near that edge. */
+/** Chooses tiles by their flags, which hold 1 if a tile is wet, and 2 << direction if water is near that edge. */
 export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
   const tiles = new Set<number>();
   flags.forEach((flag, tile) => {
@@ -46,7 +46,7 @@ export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
 }
 
 /** Updates the texels of a tile's basins after some ticks, and returns its flags. Unless it `eases`, levels jump. */
-export function describeTile(
+export function updateTexels(
   texels: Float32Array,
   water: CpuWater,
   tile: number,
@@ -107,22 +107,22 @@ const NEAR_EDGES = Uint8Array.from(
 /** The share of the top speed that the flows through two sides give to water one voxel deep. */
 const SHOWN_PER_FLOW = TICKS_PER_SECOND / (2 * 256 * ONE) / TOP_SHOWN_SPEED;
 
-/** The sum over a basin's two opposite sides. */
+/** The sum of the flows through a basin's two sides along an axis. */
 function flowThrough({ slots, state }: CpuWater, column: number, basin: number, axis: number): number {
-  const { grid, shape, next } = slots;
+  const { grid, next } = slots;
   let flow = 0;
   for (let direction = axis; direction < DIRECTIONS; direction += 2) {
     const side = grid.side(column, direction);
     if (side === NONE) continue;
     if (basin === column) flow += state[slots.firstLink + side];
     for (let link = next[slots.firstLink + side]; link !== END; link = next[link]) {
-      if (shape[link + (direction >> 1)] === basin) flow += state[link];
+      if (slots.nearBasin(link, direction) === basin) flow += state[link];
     }
   }
   return flow;
 }
 
-/** The sign is worked in with no branch, as no processor could foresee it. */
+/** Encodes a share of the top speed. The sign takes no branch, which no processor could predict. */
 function velocityByte(share: number): number {
   const size = (127 * Math.sqrt(Math.min(Math.abs(share), 1)) + 0.5) | 0;
   return 128 + size - 2 * size * Number(share < 0);

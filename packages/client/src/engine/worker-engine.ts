@@ -15,11 +15,11 @@ const TIMEOUT_SECONDS = 30;
 
 const HOSTS = {
   worker: () => new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' }),
-  // For a page that only holds the water that the server sends. It needs neither a worker nor WebAssembly.
+  // This host is for a page that only holds the water that the server sends. It needs neither a worker nor WebAssembly.
   page: () => serveOnPage(new EngineApi((slots) => new PlainWater(slots))),
 } satisfies Record<string, () => Endpoint>;
 
-/** Without WebGPU: passes every call on to a worker that runs the same rules, and uploads what it sends back. */
+/** The engine for a page without WebGPU. It passes every call to a worker, and uploads what that sends back. */
 export class WorkerEngine implements Engine {
   particles = textureOf(new Int32Array(ROW_WORDS));
   wetTiles: ReadonlySet<number> = new Set();

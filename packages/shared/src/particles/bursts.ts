@@ -4,7 +4,7 @@ import type { Vec3 } from '../vector';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
 import { jitter, MAX_LIFE, type ParticleRing } from './particle';
 
-/** In voxels and seconds. Each spread is the most that a particle differs from the middle, by axis. */
+/** Units are voxels and seconds. A spread is how far a particle may differ from the middle, on each axis. */
 export interface Burst {
   count: number;
   position: Vec3;
@@ -17,7 +17,7 @@ export interface Burst {
 
 export const BURST_WORDS = 16;
 
-/** As both back ends read them: four vectors, each followed by one of count, life, traits and seed. */
+/** Packs bursts for both back ends: four vectors, followed in turn by count, life, traits and seed. */
 export function packBursts(bursts: readonly Burst[], seed: number): Int32Array<ArrayBuffer> {
   const length = (v: Vec3): number[] => v.map((value) => value * ONE);
   const speed = (v: Vec3): number[] => v.map((value) => (value * ONE) / TICKS_PER_SECOND);

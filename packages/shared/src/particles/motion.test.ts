@@ -8,7 +8,7 @@ import { moveParticles } from './motion';
 import { Occupancy, occupancyOf } from './occupancy';
 import { COLLISION_MODES, type CollisionMode, ParticleRing, traitsOf } from './particle';
 
-/** In voxels and ticks. */
+/** Units here are voxels and ticks. */
 function stage(count: number, ...commands: Command[]) {
   const world = scene([32, 32, 32], ...commands);
   const occupancy = new Occupancy(world.grid);

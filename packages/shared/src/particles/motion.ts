@@ -8,8 +8,9 @@ import type { Occupancy } from './occupancy';
 import { GRAVITY, LIFE, PARTICLE_WORDS, SUBSTEPS, TOP_SPEED, TRAITS, VELOCITY } from './particle';
 
 /**
- * The parts of V that each mode tests, one after another. An octal digit is a part, lowest first, and its bits
- * are the axes x = 1, y = 2, z = 4. Stop tests V whole, slide horizontal then vertical, follow axis by axis.
+ * The parts of the velocity that each collision mode tries, one after another. An octal digit is a part, lowest
+ * first, and its bits are the axes x = 1, y = 2, z = 4. `stop` tries the whole velocity, `slide` the horizontal part
+ * and then the vertical, and `follow` one axis at a time.
  */
 export const MODE_PARTS = [0o007, 0o025, 0o241] as const;
 
@@ -65,7 +66,7 @@ function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupan
     );
 }
 
-/** Whether it is falling, and under the surface of the basin that it is in. */
+/** Whether a particle is falling, and under the surface of the basin that it is in. */
 function hasSunk(words: Int32Array, p: number, { slots, state }: CpuWater): boolean {
   if (words[p + VELOCITY + 1] >= 0) return false;
   const { grid, shape, next } = slots;

@@ -2,7 +2,7 @@ import { type Chunk, solidBits } from '../voxels/chunk';
 import { chunkIndex } from '../voxels/voxels';
 import { type Grid, TILE_COLUMNS } from '../world/grid';
 
-/** A chunk at a bit a voxel: a word for each column. */
+/** A chunk as one bit for each voxel, and so one word for each column. */
 export function occupancyOf(chunk: Chunk): Int32Array<ArrayBuffer> {
   return new Int32Array(TILE_COLUMNS).map((_, column) => solidBits(chunk, column));
 }
@@ -19,7 +19,7 @@ export class Occupancy {
     this.words.set(words, index * TILE_COLUMNS);
   }
 
-  /** 1 in a voxel, under the world and beyond its sides; else 0. */
+  /** Returns 1 inside a voxel, under the world and beyond its sides, and else 0. */
   solid(x: number, y: number, z: number): number {
     const { grid } = this;
     if (x < 0 || y < 0 || z < 0 || x >= grid.size[0] || z >= grid.size[2]) return 1;

@@ -8,16 +8,16 @@ import type { Vec3 } from '../vector';
 import { ONE } from '../water/units';
 
 export const PARTICLE_WORDS = 8;
-/** Ticks left. A particle with none is dead. */
+/** The word that holds how many ticks a particle has left. One with none is dead. */
 export const LIFE = 3;
 export const VELOCITY = 4;
 export const TRAITS = 7;
 
-/** N. */
+/** Substeps in a tick. Each moves less than a voxel, so no wall is skipped. */
 export const SUBSTEPS = 4;
-/** Along each axis. A substep is then under a voxel, and cannot jump a wall. */
+/** The speed limit along each axis, which keeps a substep under a voxel. */
 export const TOP_SPEED = (SUBSTEPS * 15 * ONE) / 16;
-/** g·dt² */
+/** The speed that a falling particle gains in a tick: g·dt². */
 export const GRAVITY = 714;
 export const MAX_LIFE = 300;
 
@@ -26,7 +26,7 @@ export type CollisionMode = (typeof COLLISION_MODES)[number];
 
 export const LOOKS = ['water', 'grit', 'rain'] as const;
 
-/** `bounce` is the fraction of its speed that a particle keeps, reversed, when it hits: 0 to 15/16. */
+/** Packs a particle's traits. `bounce` is the share of its speed that it keeps, reversed, in a hit: 0 to 15/16. */
 export function traitsOf(
   rgb: number,
   mode: CollisionMode,

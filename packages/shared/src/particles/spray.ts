@@ -8,16 +8,16 @@ import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { jitter, type ParticleRing, traitsOf } from './particle';
 
 export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
-/** Five voxels a second. Faster water throws spray even on the level. */
+/** Water faster than this, five voxels a second, throws spray even on level ground. */
 export const RAPID = Math.floor(ONE / 6);
-/** Rapids throw this many halvings less than a fall, as they do so at every link on their way. */
+/** Rapids throw a fall's spray divided by 2 to this power, because they throw it at every link on their way. */
 export const RAPIDS_SHIFT = 9;
 export const MAX_FROM_A_LINK = 32;
 
 /** The x of a step in each direction. */
 const OUTWARD = [1, 0, -1, 0];
 
-/** `density` is the number of particles for each voxel of water that goes over a drop. */
+/** Throws spray from some tiles. `density` is the number of particles for each voxel of water that goes over a drop. */
 export function spray(
   ring: ParticleRing,
   water: CpuWater,
@@ -30,7 +30,7 @@ export function spray(
   const surfaceOf = (basin: number): number =>
     Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
 
-  // On a planet a drop starts just short of the lip, and is carried over an edge as it moves.
+  // On a planet a particle starts just short of the lip, and is carried over an edge as it moves.
   const lip = ONE / 2 + (grid.globe ? -256 : 256);
 
   function sprayFromLink(column: number, direction: number, link: number, own: number, other: number): void {

@@ -1,65 +1,68 @@
 import { AIR, type Chunk } from './chunk';
 import { decodeChunk, encodeChunk, type EncodedChunk } from './runs';
 
-/** Of mixed chunks. 32 MB: all of the first world, or four rows of tiles across the largest. */
-const MOST_OPEN = 1024;
+/** How many mixed chunks stay decoded. That is 32 MB: all of the first world, or four rows of tiles of the largest. */
+const MAX_DECODED = 1024;
 
-/** Holds a world's chunks. Past a number of them, those that were opened longest ago are kept only folded. */
+/**
+ * Holds a world's chunks. Past a limit, those that were decoded longest ago are kept only encoded. A read does not
+ * count as a use, so that it stays one array lookup: edits and picking read a chunk for every voxel.
+ */
 export class ChunkCache {
-  /** Each chunk has one form at least. */
-  private open: (Chunk | undefined)[];
+  /** Each chunk is in at least one of these two arrays. */
+  private decoded: (Chunk | undefined)[];
   private encoded: (EncodedChunk | undefined)[];
-  /** The mixed chunks that are open, oldest first. */
-  private readonly opened = new Set<number>();
+  /** The mixed chunks that are decoded, oldest first. */
+  private readonly evictionOrder = new Set<number>();
 
   constructor(
     count: number,
-    private readonly mostOpen = MOST_OPEN,
+    private readonly maxDecoded = MAX_DECODED,
   ) {
-    this.open = new Array<Chunk | undefined>(count).fill(AIR);
+    this.decoded = new Array<Chunk | undefined>(count).fill(AIR);
     this.encoded = new Array<EncodedChunk | undefined>(count).fill(undefined);
   }
 
   get(index: number): Chunk {
-    return this.open[index] ?? this.reopen(index);
+    return this.decoded[index] ?? this.decode(index);
   }
 
-  /** Pass the folded form too where it is at hand, and it is not worked out again. */
+  /** Stores a chunk. Pass its encoded form too where that is known, which saves encoding it again. */
   set(index: number, chunk: Chunk, encoded?: EncodedChunk): void {
-    this.open[index] = chunk;
+    this.decoded[index] = chunk;
     this.encoded[index] = encoded;
-    this.opened.delete(index);
+    this.evictionOrder.delete(index);
     if (typeof chunk === 'number') return;
-    this.opened.add(index);
-    for (const oldest of this.opened) {
-      if (this.opened.size <= this.mostOpen) break;
-      this.close(oldest);
+    this.evictionOrder.add(index);
+    for (const oldest of this.evictionOrder) {
+      if (this.evictionOrder.size <= this.maxDecoded) break;
+      this.evict(oldest);
     }
   }
 
-  /** Keeps only the folded form, until the chunk is next read. */
-  close(index: number): void {
-    if (!this.opened.delete(index)) return;
+  /** Keeps only the encoded form, until the chunk is next read. */
+  evict(index: number): void {
+    if (!this.evictionOrder.delete(index)) return;
     this.encoded[index] ??= encodeChunk(this.get(index));
-    this.open[index] = undefined;
+    this.decoded[index] = undefined;
   }
 
-  /** Quick, and opens nothing. The function gives the chunk as it is now, however much later it is called. */
-  pin(index: number): () => EncodedChunk {
+  /** Returns a function that gives the chunk as it is now, encoded, however late it is called. It decodes nothing. */
+  snapshot(index: number): () => EncodedChunk {
     const encoded = this.encoded[index];
     if (encoded !== undefined) return () => encoded;
     const chunk = this.get(index);
     return () => encodeChunk(chunk);
   }
 
-  /** Gives the chunks as they are now, whatever is set later. Chunks never change, so this copies and opens none. */
+  /** Gives the chunks as they are now, whatever is set later. Chunks never change, so this copies and decodes none. */
   freeze(): (index: number) => Chunk {
-    const copy = new ChunkCache(0, this.mostOpen);
-    [copy.open, copy.encoded] = [this.open.slice(), this.encoded.slice()];
+    const copy = new ChunkCache(0, this.maxDecoded);
+    [copy.decoded, copy.encoded] = [this.decoded.slice(), this.encoded.slice()];
     return (index) => copy.get(index);
   }
 
-  private reopen(index: number): Chunk {
+  private decode(index: number): Chunk {
     const encoded = this.encoded[index];
     // There is no such chunk.
     if (encoded === undefined) return AIR;

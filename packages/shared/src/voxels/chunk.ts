@@ -21,7 +21,7 @@ function wordsOf(chunk: Uint8Array): Int32Array {
   return new Int32Array(chunk.buffer, chunk.byteOffset, CHUNK_VOXELS / 4);
 }
 
-/** The one form that a chunk is kept and hashed in. */
+/** Turns a chunk of equal voxels into one number. Chunks are always kept and hashed in this form. */
 export function compact(chunk: Chunk): Chunk {
   if (typeof chunk === 'number') return chunk;
   const [words, alike] = [wordsOf(chunk), Math.imul(chunk[0], 0x01010101)];

@@ -6,13 +6,13 @@ import { voxelIn, type VoxelSource } from './voxels';
 
 export interface Model {
   size: Vec3;
-  /** By `cellIndex`. 0 is air, and v is `palette[v − 1]`. */
+  /** The voxels, in the order of `cellIndex`. 0 is air, and v is `palette[v − 1]`. */
   cells: Uint8Array;
-  /** Entries, as in a world's palette. */
+  /** The colours, as entries like those of a world's palette. */
   palette: number[];
 }
 
-/** Column by column, as in a chunk. */
+/** The index of a cell in a model. Cells go column by column, as in a chunk. */
 export function cellIndex(size: Vec3, x: number, y: number, z: number): number {
   return (z * size[0] + x) * size[1] + y;
 }
@@ -34,7 +34,7 @@ export function cutModel(voxels: VoxelSource, palette: Palette, box: Box): Model
   return model;
 }
 
-/** For each axis of the result, the axis of the model that it runs along: 1, 2 or 3 for x, y or z, negative for backwards. */
+/** Names the model's axis that each axis of the result runs along: 1, 2 or 3 for x, y or z, negative for backwards. */
 export type Orientation = Vec3;
 
 export const UPRIGHT: Orientation = [1, 2, 3];

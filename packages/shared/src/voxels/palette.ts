@@ -9,8 +9,8 @@ export const GATE_ENTRY = 0x4a5d6e;
 /** Marks an entry that came with a file and that no voxel has had. It keeps its place until a new colour needs one. */
 export const SPARE = 1 << 30;
 
-/** More than any two colours are apart. */
-const FAR = 1 << 20;
+/** A penalty for another material, which is greater than the distance between any two colours. */
+const OTHER_MATERIAL = 1 << 20;
 
 export function entryOf(rgb: number, material: Material = 'matte'): number {
   return (MATERIALS.indexOf(material) << 24) | rgb;
@@ -54,7 +54,7 @@ export class Palette {
     const distances = entries.map((other) =>
       other === GATE_ENTRY
         ? Infinity
-        : colorDistance(other, entry) + (other >>> 24 === entry >>> 24 ? 0 : FAR),
+        : colorDistance(other, entry) + (other >>> 24 === entry >>> 24 ? 0 : OTHER_MATERIAL),
     );
     return distances.indexOf(Math.min(...distances)) + 1;
   }
@@ -64,7 +64,7 @@ export class Palette {
     return this.entries.flatMap((other, i) => (other === entry ? [i + 1] : []));
   }
 
-  /** A value, and those that only sealing keeps apart from it. */
+  /** A voxel value, and the others that have its colour only because one of them is sealed. */
   valuesAlike(voxel: number): number[] {
     const same = this.valuesOf(this.entries[voxel - 1]);
     return same.some((value) => this.sealed.has(value)) ? same : [voxel];
@@ -94,7 +94,7 @@ export class Palette {
   }
 }
 
-/** Weighted by how well the eye tells shades of red, green and blue apart. */
+/** The squared distance between two colours, weighted by how well the eye tells shades of red, green and blue apart. */
 function colorDistance(a: number, b: number): number {
   const red = ((a >> 16) & 255) - ((b >> 16) & 255);
   const green = ((a >> 8) & 255) - ((b >> 8) & 255);
@@ -102,7 +102,7 @@ function colorDistance(a: number, b: number): number {
   return 3 * red * red + 4 * green * green + 2 * blue * blue;
 }
 
-/** From `#rgb` or `#rrggbb`. */
+/** Parses `#rgb` or `#rrggbb`. */
 export function rgbFromHex(hex: string): number {
   return parseInt(hex.length === 4 ? hex.slice(1).replace(/./g, '$&$&') : hex.slice(1), 16);
 }

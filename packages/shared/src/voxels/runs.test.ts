@@ -3,7 +3,7 @@ import { seededRandom } from '../mix';
 import { CHUNK_VOXELS } from './chunk';
 import { decodeChunk, encodeChunk } from './runs';
 
-test('a chunk folds to the values of its runs, and then their lengths less one', () => {
+test('a chunk is encoded as the values of its runs, and then their lengths less one', () => {
   const chunk = new Uint8Array(CHUNK_VOXELS).fill(7, 0, 3).fill(9, 3, 256);
   const air = (value: number) => new Array<number>(127).fill(value);
   expect([...(encodeChunk(chunk) as Uint8Array)]).toEqual([7, 9, ...air(0), 2, 252, ...air(255)]);

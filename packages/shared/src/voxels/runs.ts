@@ -1,25 +1,25 @@
 import { type Chunk, CHUNK_VOXELS } from './chunk';
 
 /**
- * A chunk as it is sent, stored and put aside: the value of each run of equal voxels, and then each run's length less
+ * A chunk as it is sent, stored and cached: the value of each run of equal voxels, and then each run's length less
  * one. A uniform chunk stays a number, and one that runs would not shrink stays as it is.
  */
 export type EncodedChunk = Uint8Array | number;
 
-const LONGEST_RUN = 256;
-const MOST_RUNS = CHUNK_VOXELS / 2 - 1;
+const MAX_RUN_LENGTH = 256;
+const MAX_RUNS = CHUNK_VOXELS / 2 - 1;
 
-const values = new Uint8Array(MOST_RUNS);
-const lengths = new Uint8Array(MOST_RUNS);
+const values = new Uint8Array(MAX_RUNS);
+const lengths = new Uint8Array(MAX_RUNS);
 
 export function encodeChunk(chunk: Chunk): EncodedChunk {
   if (typeof chunk === 'number') return chunk;
   let runs = 0;
   for (let at = 0; at < CHUNK_VOXELS; runs++) {
-    if (runs === MOST_RUNS) return chunk;
+    if (runs === MAX_RUNS) return chunk;
     const start = at;
     const value = chunk[at];
-    const limit = Math.min(at + LONGEST_RUN, CHUNK_VOXELS);
+    const limit = Math.min(at + MAX_RUN_LENGTH, CHUNK_VOXELS);
     while (++at < limit && chunk[at] === value);
     values[runs] = value;
     lengths[runs] = at - start - 1;

@@ -5,7 +5,7 @@ import type { Draft } from './voxels';
 export class VoxelWriter {
   /** The columns whose basins change. */
   readonly reshaped = new Set<number>();
-  /** Column, from and to for each run, whether or not it changed anything: the cells are the writer's either way. */
+  /** Holds column, from and to for each run. One that changed nothing counts too: its cells are now this edit's. */
   readonly runs: number[] = [];
 
   /** Boxes that changed with no run, as fitted gates do. The history never sees them. */
@@ -13,7 +13,7 @@ export class VoxelWriter {
 
   constructor(readonly draft: Draft) {}
 
-  /** Boxes round all that changed. What it wrote takes one for each face of the world. */
+  /** Boxes around all that changed. The runs take one box for each face of the world. */
   get boxes(): Box[] {
     const { runs } = this;
     const { grid } = this.draft;
@@ -42,7 +42,7 @@ export class VoxelWriter {
     return [...boxes.values(), ...this.overlaid];
   }
 
-  /** The cells `from` up to but not including `to`. */
+  /** Writes a value to the cells `from` up to but not including `to`. */
   write(column: number, from: number, to: number, value: number): void {
     if (from >= to) return;
     if (this.draft.fill(column, from, to, value)) this.reshaped.add(column);

@@ -31,7 +31,7 @@ export function voxelAt(source: VoxelSource, x: number, y: number, z: number): n
   return source.grid.contains(x, y, z) ? voxelIn(source, source.grid.columnAt(x, z), y) : AIR;
 }
 
-/** Changes to voxels that are not yet made. It reads as its base would with the changes in it. */
+/** Changes to voxels that are not yet made. A draft reads as its base would with the changes in it. */
 export class Draft implements VoxelSource {
   readonly grid: Grid;
   readonly chunks = new Map<number, Uint8Array>();
@@ -75,7 +75,7 @@ export class Draft implements VoxelSource {
  */
 export class Voxels implements LiveVoxels {
   readonly versions: TileVersions;
-  /** For each chunk, `versions.latest` as its last change left it. */
+  /** The version of each chunk: what `versions.latest` was after its last change. */
   readonly chunkVersions: Float64Array;
   readonly hashes: TileCache<number>;
   readonly cache: ChunkCache;

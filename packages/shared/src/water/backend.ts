@@ -12,7 +12,7 @@ export class Patch {
     this.values.push(value);
   }
 
-  /** Words for a back end with its own copy of the slots: slot, state, shape and next, for each. */
+  /** Lists slot, state, shape and next for each slot, for a back end that keeps its own copy of the slots. */
   toRecords({ shape, next }: Slots): Int32Array<ArrayBuffer> {
     const records = new Int32Array(this.slots.length * 4);
     this.slots.forEach((slot, i) => {
@@ -41,15 +41,15 @@ export class Patch {
 export interface WaterBackend {
   configure(settings: FlowSettings): void;
   setRestLevels(rest: Int32Array<ArrayBuffer>): void;
-  /** Every slot whose shape or next changes is in the following patch, so this also keeps a copy of those right. */
+  /** Writes some slots. Every slot whose shape or next changed is in the patch, so a back end can keep a copy. */
   write(patch: Patch): void;
-  /** The feeds of each step from now on, as `sources.ts` lays them out. Their slots must have been written. */
+  /** Sets the feeds of each step from now on, as `sources.ts` lays them out. Their slots must have been written. */
   setFeeds(feeds: Int32Array<ArrayBuffer>): void;
   /** Runs other feeds once, now. */
   feed(feeds: Int32Array<ArrayBuffer>, exchange?: Exchange): void;
-  /** Empties every basin, stills every link, and wakes every tile. */
+  /** Empties every basin, stops every flow, and wakes every tile. */
   dry(): void;
-  /** Only `CpuWater` counts what sources add and take. No page needs the ledger. */
+  /** Runs some ticks. Only `CpuWater` counts in `exchange` what sources add and take, as no page needs the ledger. */
   step(count: number, exchange?: Exchange): void;
   /** The hash of each tile as it is at this call, however much later the answer comes. */
   hashTiles(): Promise<Uint32Array>;

@@ -33,10 +33,10 @@ export class Basins extends Slots {
   roofedCount = 0;
   private unusedPair = this.firstPair;
   private readonly freePairs: number[] = [];
-  /** 1 for the sides that `reshape` has listed and not yet linked. */
+  /** Holds 1 for each side that `reshape` has listed and not yet linked. */
   private readonly listed = new Uint8Array(2 * this.grid.columnCount);
 
-  /** Rebuilds columns from their voxels. The patch leaves them dry and their links still, and wakes their tiles. */
+  /** Rebuilds columns from their voxels. The patch leaves them dry and their flows at 0, and wakes their tiles. */
   reshape(columns: readonly number[], voxels: VoxelSource): Patch {
     const { grid, listed } = this;
     const patch = new Patch();
@@ -64,6 +64,7 @@ export class Basins extends Slots {
     return patch;
   }
 
+  /** Replaces the chain of a column's basins. */
   private restack(column: number, spans: readonly number[], patch: Patch): void {
     const gained = spans.length - 1 - this.releaseBelow(column);
     this.roofedCount += gained;
@@ -73,7 +74,7 @@ export class Basins extends Slots {
     for (let i = 1, basin = column; i < spans.length; i++) {
       basin = this.append(basin, spans[i], 0);
       patch.set(basin, 0);
-      // It may have been cut out of deep water, so it starts slow.
+      // A new roofed basin may have been cut out of deep water, so it starts tight.
       patch.set(timerOf(basin), TIGHT_TICKS);
     }
   }
@@ -110,6 +111,7 @@ export class Basins extends Slots {
     return count;
   }
 
+  /** Adds a pair of slots with these two words of shape after the last of a chain, and returns the first. */
   private append(last: number, firstWord: number, secondWord: number): number {
     let slot = this.freePairs.pop();
     if (slot === undefined) {

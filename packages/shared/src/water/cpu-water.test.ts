@@ -19,11 +19,11 @@ import { hashOf, type Simulation } from '../world/world';
 import { ONE } from './units';
 
 function shallowest({ grid, basins, water }: Simulation): number {
-  let least = 0;
+  let min = 0;
   for (let column = 0; column < grid.columnCount; column++) {
-    for (const basin of basins.chain(column)) least = Math.min(least, water.state[basin]);
+    for (const basin of basins.chain(column)) min = Math.min(min, water.state[basin]);
   }
-  return least;
+  return min;
 }
 
 describe('the volume of water', () => {
@@ -204,7 +204,8 @@ describe('sleep', () => {
   });
 
   test('that comes too soon is caught', () => {
-    const lull = ({ water, basins }: Simulation) => water.state.fill(0, basins.firstTile, basins.firstPair);
-    expect(race(1, lull).same).toBe(false);
+    const forceSleep = ({ water, basins }: Simulation) =>
+      water.state.fill(0, basins.firstTile, basins.firstPair);
+    expect(race(1, forceSleep).same).toBe(false);
   });
 });

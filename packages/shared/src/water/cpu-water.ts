@@ -8,14 +8,17 @@ import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
 import { markDirty } from './step/state';
 
-/** Water that can be read. A step is the flow and then the sources, in the tiles that are awake. */
+/**
+ * Water in this thread's memory, where it can be read. A step is the flow and then the sources, in the tiles
+ * that are awake.
+ */
 export abstract class CpuWater implements WaterBackend {
   state = new Int32Array(0);
   /** V_to of each link in the last step that its tile was awake for, from its owner's end. */
   crossed = new Int32Array(0);
   rest = new Int32Array(0);
   settings: FlowSettings = DEFAULT_SETTINGS;
-  /** Sleep changes no result. Turning it off is how tests hold it to that. */
+  /** Sleep changes no result. Tests turn it off to check that. */
   maySleep = true;
   readonly versions: TileVersions;
   readonly hashes: TileCache<number>;
@@ -66,11 +69,11 @@ export abstract class CpuWater implements WaterBackend {
     const { rain, evaporation } = this.settings;
     for (let i = 0; i < count; i++) {
       const awake = this.awakeTiles();
-      // A source that acts stirs its tile, so with none awake the sources too have nothing to do.
+      // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
       if (awake.length === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       this.flow(awake);
-      if (rain + evaporation > 0) for (const tile of awake) this.weather(tile, exchange);
+      if (rain + evaporation > 0) for (const tile of awake) this.runWeather(tile, exchange);
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }
@@ -92,7 +95,7 @@ export abstract class CpuWater implements WaterBackend {
     return tile !== NONE && this.state[this.slots.firstTile + tile] !== 0;
   }
 
-  /** A tile that did not change, beside tiles that did not, would only repeat its last step. */
+  /** Lists the tiles to step. One that did not change, beside tiles that did not, would only repeat its last step. */
   awakeTiles(): number[] {
     const awake: number[] = [];
     for (let tile = 0; tile < this.grid.tileCount; tile++) {
@@ -130,11 +133,11 @@ export abstract class CpuWater implements WaterBackend {
 
   /** Makes room for slots that were added. */
   protected abstract growToCapacity(): void;
-  /** One tick for some tiles. Those that change are marked as stirred. */
+  /** Runs both passes of one tick on some tiles, and marks those that change as dirty. */
   protected abstract flow(tiles: readonly number[]): void;
   protected abstract applyWeather(tile: number): Exchange;
 
-  private weather(tile: number, exchange: Exchange): void {
+  private runWeather(tile: number, exchange: Exchange): void {
     const { added, taken } = this.applyWeather(tile);
     exchange.added += added;
     exchange.taken += taken;

@@ -9,7 +9,7 @@ export function waterBetween(span: number, water: number, low: number, high: num
 /**
  * Shares a column's water out among its new basins, with none made or lost. Both lists run from the sky down.
  *
- * Water that is still in open air stays in the basin there. What voxels displaced rises into what is left of its
+ * Water whose place is still air stays in the basin there. What voxels displaced rises into what is left of its
  * old basin, and what finds no room there is pushed up to the sky basin.
  */
 export function displace(

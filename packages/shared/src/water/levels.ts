@@ -6,7 +6,7 @@ import { ONE } from './units';
 
 /** The water that an edit leaves in some basins, each named by its column and floor, as all machines know it. */
 export class Levels {
-  /** Column, floor and water, for each basin. */
+  /** Three numbers for each basin: its column, its floor and its water. */
   private readonly entries: number[] = [];
 
   get isEmpty(): boolean {
@@ -17,7 +17,7 @@ export class Levels {
     this.entries.push(column, floor, water);
   }
 
-  /** A replica whose voxels have drifted may lack a basin. The next hash catches that, so it is passed over. */
+  /** A replica whose voxels have drifted may lack a basin. The next hash catches that, so the basin is skipped. */
   toPatch(slots: Slots): Patch {
     const { entries } = this;
     const patch = new Patch();
@@ -31,7 +31,7 @@ export class Levels {
     return patch;
   }
 
-  /** As column, floor and h_OQ, each a difference from the basin before, which deflates to little. */
+  /** Encodes column, floor and h_OQ, each as a difference from the basin before, which deflates to little. */
   encode(startLevels: Int32Array): Uint8Array {
     const { entries } = this;
     const numbers: number[] = [];

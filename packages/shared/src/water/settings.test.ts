@@ -24,13 +24,13 @@ const CORNERS = SETTING_RANGES.fluidity.flatMap((fluidity) =>
   ),
 );
 
-function survey({ grid, basins, water }: Simulation) {
-  const seen = { least: 0, surface: 0, head: 0, depths: [] as number[] };
+function measure({ grid, basins, water }: Simulation) {
+  const seen = { minWater: 0, surface: 0, head: 0, depths: [] as number[] };
   for (const column of grid.columnsOf(0)) {
     seen.surface = Math.max(seen.surface, (floorOf(basins.shape[column]) + water.state[column]) / ONE);
     for (const basin of basins.chain(column)) {
       const [span, amount] = [basins.shape[basin], water.state[basin]];
-      seen.least = Math.min(seen.least, amount);
+      seen.minWater = Math.min(seen.minWater, amount);
       seen.head = Math.max(seen.head, headOf(floorOf(span), ceilingOf(span), amount) / ONE);
       seen.depths.push(amount / ONE);
     }
@@ -45,10 +45,10 @@ function calmsDown(seed: number, settings: Partial<Settings>): boolean {
   world.step(300);
   while (world.tick < 1800) {
     world.step(149);
-    const before = survey(world).depths;
+    const before = measure(world).depths;
     world.step(1);
-    const { least, depths } = survey(world);
-    expect([least, imbalance(world)]).toEqual([0, 0]);
+    const { minWater, depths } = measure(world);
+    expect([minWater, imbalance(world)]).toEqual([0, 0]);
     if (depths.every((depth, i) => Math.abs(depth - before[i]) < 0.01)) return true;
   }
   return false;
@@ -77,8 +77,8 @@ test.each(EDGES)(
         configure({ ...corner, edges, rain, evaporation, seaLevel } satisfies Partial<Settings>),
       );
       world.step(20);
-      const { least, surface, head } = survey(world);
-      expect([least, imbalance(world)]).toEqual([0, 0]);
+      const { minWater, surface, head } = measure(world);
+      expect([minWater, imbalance(world)]).toEqual([0, 0]);
       // A wave that meets a wall doubles. In a drowned cave it strikes far harder, but must not leave the arithmetic's range.
       expect(surface).toBeLessThan(2 * height);
       expect(head).toBeLessThan(SKY / 4);

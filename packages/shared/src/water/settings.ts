@@ -1,9 +1,9 @@
 import type { Metric } from './gravity/planes';
 import { ONE } from './units';
 
-/** What a step reads. */
+/** The settings that a step reads. */
 export interface FlowSettings {
-  /** g·dt² in 1/65536 voxel. */
+  /** Gravity, as g·dt² in 1/65536 voxel. */
   fluidity: number;
   /** A height difference below this, in 1/65536 voxel, loses to friction. */
   threshold: number;
@@ -14,27 +14,27 @@ export interface FlowSettings {
   evaporation: number;
 }
 
-/** Round the world there is a wall, or a drop that takes all water, or a sea. */
+/** What can surround a world: a wall, a drop that takes all water, or a sea. */
 export const EDGES = ['wall', 'drain', 'sea'] as const;
 
 export const METRICS = ['Middle', 'RadiusIntersection'] as const satisfies Metric[];
 
 /** What pulls on a planet's sea. Angles are in degrees. A flat world keeps the defaults. */
 export interface GravitySettings {
-  /** The planet's seconds for one turn; 0 for no spin. */
+  /** How long one turn takes, in the planet's own seconds; 0 for no spin. */
   day: number;
   /** Where the spin's axis comes out of the ground. */
   axisLatitude: number;
   axisLongitude: number;
   /** Multiplies the spin's bulge, to stand for the attraction of the bulge itself. */
   bulge: number;
-  /** In masses of the Earth's moon; 0 for none. */
+  /** The moon's mass, as a multiple of that of the Earth's moon; 0 for no moon. */
   moonMass: number;
-  /** In radii of the planet. */
+  /** The moon's distance, in radii of the planet. */
   moonDistance: number;
-  /** The sandbox's seconds for one circuit; 0 holds it still. */
+  /** How long one orbit takes, in seconds of simulated time; 0 holds the moon still. */
   moonOrbit: number;
-  /** Where it stands overhead, at tick 0. */
+  /** Where the moon stands overhead at tick 0. */
   moonLatitude: number;
   moonLongitude: number;
   metric: Metric;
@@ -59,11 +59,11 @@ export interface Settings extends FlowSettings, GravitySettings {
   /** Steps in each tick of the server's clock. 0 is paused. */
   speed: number;
   edges: (typeof EDGES)[number];
-  /** In 1/65536 voxel. */
+  /** The height of the sea at the middle of the world, in 1/65536 voxel. */
   seaLevel: number;
 }
 
-/** In radians. */
+/** The steepest tilt of gravity, in radians. */
 export const MAX_TILT = 0.5;
 
 /** No value in these ranges overflows the arithmetic or keeps water from resting. */

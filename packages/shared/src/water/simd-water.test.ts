@@ -51,7 +51,7 @@ test.each([
   { fluidity: 2047, threshold: 0, inertia: 256 },
   { fluidity: 1, threshold: 256, inertia: 0 },
   { fluidity: 714, threshold: 33, inertia: 201 },
-])('and for water of any size, even where words wrap, with %j', (settings) => {
+])('WebAssembly gives the same bits for water of any size, even where words wrap, with %j', (settings) => {
   const random = seededRandom(settings.fluidity);
   const { both, step } = pair(randomCaveWorld(7, [64, 40, 32]));
   for (const world of both) world.configure({ ...settings, slope: [35802, -35802] });
@@ -69,7 +69,7 @@ test.each([
   }
 });
 
-test('and while the slots outgrow their memory', () => {
+test('WebAssembly gives the same bits while the slots outgrow their memory', () => {
   const world = scene([32, 64, 32], flood([0, 0, 0], [15, 60, 31]), configure({ slope: [ONE / 8, 0] }));
   const { apply, step } = pair(world);
   const { buffer } = world.water.state;

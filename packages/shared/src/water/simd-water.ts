@@ -21,7 +21,7 @@ interface Kernels {
   evaporated(): number;
 }
 
-/** Every host has it, but TypeScript declares it only with the DOM. */
+/** Every host has WebAssembly, but TypeScript declares it only with the DOM. */
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
   Instance: new (module: object) => { exports: Kernels };
@@ -35,7 +35,7 @@ type Arrays = Record<(typeof SLOT_ARRAYS)[number] | 'rest', Int32Array<ArrayBuff
 
 let compiled: object | undefined;
 
-/** For each tile and direction: the first column beyond that edge, the link to it, and the stride of the rest. */
+/** Lists three words for each edge of each tile: the first column beyond, the link to it, and the stride to the next. */
 function describeEdges(grid: Grid, firstLink: number): number[] {
   return Array.from({ length: grid.tileCount * DIRECTIONS }, (_, edge) => {
     const direction = edge % DIRECTIONS;
@@ -48,14 +48,14 @@ function describeEdges(grid: Grid, firstLink: number): number[] {
   }).flat();
 }
 
-/** Kernels with a memory of their own. */
+/** Creates kernels with a memory of their own, and lays the arrays out in it. */
 function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; arrays: Arrays } {
   // Memory costs nothing until it is written, and moving is slow, so there is room to grow.
   const room = 16 * Math.ceil(capacity / 8);
   const kernels = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(WASM))).exports;
   const edges = describeEdges(grid, firstLink);
   let end = kernels.firstFree();
-  const allot = (words: number): number => {
+  const allocate = (words: number): number => {
     const start = Math.ceil(end / 64) * 64;
     end = start + words * 4;
     return start;
@@ -66,7 +66,7 @@ function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; 
     grid.columnCount,
     2 * TILE_COLUMNS * (grid.size[1] + 1),
     SLOT_ARRAYS.length * room,
-  ].map(allot);
+  ].map(allocate);
   kernels.memory.grow(Math.ceil((end - kernels.memory.buffer.byteLength) / PAGE_BYTES));
   kernels.setLayout(grid.tileCount, edgesAt, restAt, listAt, slotsAt, room);
   const view = (at: number, words: number) => new Int32Array(kernels.memory.buffer, at, words);

@@ -22,7 +22,7 @@ export function timerOf(basin: number): number {
   return basin + 1;
 }
 
-/** An array at least `length` long that starts with the same values. */
+/** Returns the array, or a longer copy if it is shorter than `length`. */
 export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Array<ArrayBuffer> {
   if (length <= array.length) return array;
   const larger = new Int32Array(length);
@@ -31,7 +31,7 @@ export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Arra
 }
 
 /**
- * Where everything of the water is kept. A slot indexes three parallel arrays: `shape` and `next` here, which
+ * The memory layout of the water. A slot is an index into three parallel arrays: `shape` and `next` here, which
  * only edits change, and the state, which each back end holds for itself.
  * Twins: `shaders/lib/slots.wgsl`, `wasm/lib/slots.ts`.
  *

@@ -4,7 +4,7 @@
  */
 import { ceilingOf, floorOf } from './slots';
 
-/** In 1/65536 voxel. */
+/** The water that entered the world and the water that left it, in 1/65536 voxel. */
 export interface Exchange {
   added: number;
   taken: number;
@@ -14,7 +14,7 @@ export interface Exchange {
 export const FEED_WORDS = 4;
 export const FREE = -1;
 
-/** What a basin takes from a source: up to its ceiling or the world's top. */
+/** The most water that a source can fill a basin with: up to its ceiling or the world's top. */
 export function roomIn(span: number, top: number): number {
   return Math.max(0, Math.min(ceilingOf(span), top) - floorOf(span));
 }

@@ -9,7 +9,7 @@ export function isStormActive(storm: Storm | null, tick: number): storm is Storm
   return storm !== null && tick < storm.end;
 }
 
-/** A new storm takes the place of the latest. One of no ticks only ends it. */
+/** Returns a new storm, which replaces the latest. A storm of no ticks only ends the one under way. */
 export function stormAfter(latest: Storm | null, tick: number, rain: number, ticks: number): Storm | null {
   if (ticks > 0) return { start: tick, end: tick + ticks, rain };
   return isStormActive(latest, tick) ? { ...latest, end: tick } : latest;

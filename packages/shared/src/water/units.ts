@@ -10,5 +10,5 @@ export const RAIN_UNIT = (60 * TICKS_PER_SECOND) / ONE;
 /** The ceiling of a basin that has none, in voxels; also the floor of a padding column. */
 export const SKY = 0x3fff;
 
-/** Names the arithmetic. Machines that step together need the same one; stored worlds open under any. */
+/** The version of the water's arithmetic. Machines that step together need the same; stored worlds open under any. */
 export const RULES_VERSION = 1;

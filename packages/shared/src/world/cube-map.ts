@@ -42,7 +42,7 @@ export function rayOnFace(face: number, u: number, v: number): Vec3 {
   return [part(0), part(1), part(2)];
 }
 
-/** The inverse, for a unit ray. */
+/** The point of a face that a unit ray passes through: the inverse of `rayOnFace`. */
 export function pointOnFace(ray: Vec3): [face: number, u: number, v: number] {
   const heights = FRAMES.map(([, up]) => dot(ray, up));
   const face = heights.indexOf(Math.max(...heights));

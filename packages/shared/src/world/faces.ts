@@ -7,7 +7,7 @@
 export type Join = { face: number; turned: boolean } | null;
 
 export interface Face {
-  /** By direction. Null is a wall. */
+  /** What lies across the edge in each direction. Null is a wall. */
   joins: readonly [Join, Join, Join, Join];
 }
 

@@ -14,36 +14,36 @@ interface Columns {
   cornerOf(face: number): [x: number, z: number];
 }
 
-/** The length of a ray as it is kept. */
+/** The length of a unit ray when it is stored as three 16-bit integers. */
 export const RAY_UNIT = 32767;
 
-/** Lays the columns round one out flat, keeping their areas. It gives how far a column is from that one, along its x and z. */
+/** A flat, equal-area map around one column. It gives the offset of another column along that one's x and z. */
 export type Chart = (column: number) => readonly [dx: number, dz: number];
 
 /** Where the columns of a planet are in space. Its grid knows which of them touch. */
 export class Globe {
-  /** Columns along a face. */
+  /** How many columns lie along the edge of a face. */
   readonly side: number;
-  /** Of the sphere on which each column has an area of 1. Distances are chords of it. */
+  /** The radius of the sphere on which each column has an area of 1. Distances are chords of that sphere. */
   readonly radius: number;
-  private knownRays?: Int16Array;
-  private knownTiles?: { middle: Vec3; reach: number }[];
+  private cachedRays?: Int16Array;
+  private cachedTiles?: { middle: Vec3; reach: number }[];
 
   constructor(private readonly grid: Columns) {
     this.side = grid.faceSize[0];
     this.radius = this.side * Math.sqrt(6 / (4 * Math.PI));
   }
 
-  /** OQ of each column, as three integers, from which every machine gets the same biases and brushes. */
+  /** The ray OQ of each column, as three integers, from which every machine gets the same biases and brushes. */
   get rays(): Int16Array {
-    if (this.knownRays) return this.knownRays;
+    if (this.cachedRays) return this.cachedRays;
     const { grid } = this;
     const rays = new Int16Array(3 * grid.columnCount);
     for (let column = 0; column < grid.columnCount; column++) {
       const ray = this.rayAt(grid.xOf(column) + 0.5, grid.zOf(column) + 0.5);
       for (let axis = 0; axis < 3; axis++) rays[3 * column + axis] = Math.round(ray[axis] * RAY_UNIT);
     }
-    return (this.knownRays = rays);
+    return (this.cachedRays = rays);
   }
 
   /** The unit ray through the middle of a column. */
@@ -100,7 +100,7 @@ export class Globe {
     return this.chord(this.rayOf(a), this.rayOf(b));
   }
 
-  /** In order, all the tiles that have a column within a distance of this one, and perhaps a few more. */
+  /** Lists in order the tiles that have a column within a distance of this one, and perhaps a few more. */
   tilesNear(column: number, distance: number): number[] {
     const ray = this.rayOf(column);
     return this.tiles.flatMap(({ middle, reach }, tile) =>
@@ -108,7 +108,7 @@ export class Globe {
     );
   }
 
-  /** Those within a distance of a column, and perhaps a few more. */
+  /** Lists the columns within a distance of the middle one, and perhaps a few more. */
   columnsNear(
     middle: number,
     distance: number,
@@ -127,7 +127,7 @@ export class Globe {
   }
 
   private get tiles(): { middle: Vec3; reach: number }[] {
-    return (this.knownTiles ??= Array.from({ length: this.grid.tileCount }, (_, tile) => {
+    return (this.cachedTiles ??= Array.from({ length: this.grid.tileCount }, (_, tile) => {
       const columns = this.grid.columnsOf(tile);
       const middle = this.rayOf(columns[16 * 33]);
       const corners = [0, 31, 31 * 32, 31 * 33].map((i) => this.chord(middle, this.rayOf(columns[i])));

@@ -2,7 +2,7 @@ import type { Box, Vec3 } from '../vector';
 import { type Face, FLAT } from './faces';
 import { type Chart, Globe } from './globe';
 
-/** Columns along a tile's side, and voxels along a chunk's. */
+/** How many columns lie along a tile's side, and how many voxels along a chunk's. */
 export const TILE = 32;
 export const TILE_COLUMNS = TILE * TILE;
 
@@ -17,12 +17,12 @@ export interface FoldedPoint {
   turns: number;
 }
 
-/** The least step of a particle. */
-const HAIR = 1 / 65536;
+/** The smallest distance that a particle can move. */
+const EPSILON = 1 / 65536;
 
-/** From the other end of an edge. It is a hair short, as the image of 0 would be just outside. */
+/** Measures a position from the other end of an edge. It falls EPSILON short, or 0 would map to just outside. */
 function mirror(along: number, length: number): number {
-  return length - HAIR - (along < length ? Math.min(along, length - HAIR) : along);
+  return length - EPSILON - (along < length ? Math.min(along, length - EPSILON) : along);
 }
 
 const COLUMN_STEP = [1, TILE, -1, -TILE];
@@ -51,13 +51,13 @@ export class Grid {
   readonly tilesZ: number;
   readonly tileCount: number;
   readonly columnCount: number;
-  /** Chunks in a tile's stack. */
+  /** How many chunks are stacked in a tile. */
   readonly layers: number;
-  /** For each tile and direction: twice the tile beyond, plus 1 if the edge is turned; or NONE. */
+  /** Holds a word for each tile and direction: twice the tile beyond, plus 1 if the edge is turned; or NONE. */
   readonly edges: Int32Array<ArrayBuffer>;
-  /** Along x and z. Joined faces are square, and a whole number of tiles. */
+  /** The size of a face along x and z. Joined faces are square, and a whole number of tiles. */
   readonly faceSize: readonly [number, number];
-  /** Null in a flat world. */
+  /** Where a planet's columns are in space. A flat world has none. */
   readonly globe: Globe | null;
   private readonly facesAlongX: number;
 
@@ -107,8 +107,9 @@ export class Grid {
   }
 
   /**
-   * Where a point really is, that was reached from a face as if that had no edges; null past a wall. A direction d
-   * there is d + turns here, and so is a velocity. Twin: `shaders/particles/motion.wgsl`.
+   * Carries a point that lies past the edge of a face over to the face that it is really on; null past a wall.
+   * A direction d on the first face becomes d + turns, and a velocity turns likewise.
+   * Twin: `shaders/particles/motion.wgsl`.
    */
   fold(face: number, x: number, z: number): FoldedPoint | null {
     const [width, depth] = this.faceSize;
@@ -132,8 +133,8 @@ export class Grid {
   /** The column that is so many along x and z from another, over any edges; or NONE. */
   columnFrom(column: number, dx: number, dz: number): number {
     const [x, z] = [this.xOf(column), this.zOf(column)];
-    const place = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
-    return place ? this.columnAt(Math.floor(place.x), Math.floor(place.z)) : NONE;
+    const folded = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
+    return folded ? this.columnAt(Math.floor(folded.x), Math.floor(folded.z)) : NONE;
   }
 
   chartAround(middle: number): Chart {
@@ -198,7 +199,7 @@ export class Grid {
   private findEdge(tile: number, direction: number): number {
     const [x, z] = [this.xOf(tile * TILE_COLUMNS), this.zOf(tile * TILE_COLUMNS)];
     const [dx, dz] = turned(TILE, 0, direction);
-    const place = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
-    return place ? this.tileAt(place.x >> 5, place.z >> 5) * 2 + (place.turns & 1) : NONE;
+    const folded = this.fold(this.faceAt(x, z), x + dx + 0.5, z + dz + 0.5);
+    return folded ? this.tileAt(folded.x >> 5, folded.z >> 5) * 2 + (folded.turns & 1) : NONE;
   }
 }

@@ -13,7 +13,7 @@ export function takeImage(world: Simulation, encoder = new TileEncoder(world)): 
   return runToEnd(takeImageTask(world, encoder));
 }
 
-/** The image is of the world at this call, however it changes while the work goes on. */
+/** Takes an image of the world as it is at this call, however it changes while the work goes on. */
 export function takeImageTask(world: Simulation, encoder: TileEncoder): Task<WorldImage> {
   return encodeAll(world.header, encoder.land.all(), encoder.water.all());
 }
@@ -27,7 +27,7 @@ function* encodeAll(header: WorldHeader, land: TileSnapshot[], water: TileSnapsh
 
 interface OpenImage {
   world: Simulation;
-  /** It comes primed with the image's bytes, so the first player to join costs no encoding. */
+  /** This encoder already holds the image's bytes, so the first player to join costs no encoding. */
   encoder: TileEncoder;
 }
 
@@ -42,10 +42,10 @@ export function* openImageTask({ header, land, water }: WorldImage): Task<OpenIm
   const { voxels, grid } = world;
   for (const [tile, bytes] of land.entries()) {
     loadLand(world, tile, bytes);
-    // Or the first frame with a hash would pay for them all.
+    // Hash each tile now, or the first frame with a hash would pay for them all.
     voxels.hashes.get(tile);
-    // Most are never read again, and what is let go at once is collected soonest.
-    for (let layer = 0; layer < grid.layers; layer++) voxels.cache.close(tile * grid.layers + layer);
+    // Most chunks are never read again, and memory that is released at once is collected soonest.
+    for (let layer = 0; layer < grid.layers; layer++) voxels.cache.evict(tile * grid.layers + layer);
     yield;
   }
   for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes);

@@ -4,8 +4,8 @@ import { DIRECTIONS, Grid, TILE, TILE_COLUMNS } from './grid';
 import { tileDistanceFrom } from './nearest';
 
 function nearestFirst(grid: Grid, point: [number, number]): number[] {
-  const remoteness = tileDistanceFrom(grid, point);
-  return [...remoteness.keys()].sort((a, b) => remoteness[a] - remoteness[b]);
+  const distances = tileDistanceFrom(grid, point);
+  return [...distances.keys()].sort((a, b) => distances[a] - distances[b]);
 }
 
 test('in a flat world the tiles come in the order of their distance', () => {
@@ -24,6 +24,6 @@ test('on a planet each tile comes first for its own middle, with those beside it
 });
 
 test('a point outside a planet still gives an order', () => {
-  const remoteness = tileDistanceFrom(new Grid([96, 32, 64], CUBE), [-4000, 4000]);
-  expect(remoteness.every(Number.isFinite)).toBe(true);
+  const distances = tileDistanceFrom(new Grid([96, 32, 64], CUBE), [-4000, 4000]);
+  expect(distances.every(Number.isFinite)).toBe(true);
 });

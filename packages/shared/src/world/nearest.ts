@@ -3,7 +3,7 @@ import { type Grid, TILE, TILE_COLUMNS } from './grid';
 
 const MIDDLE_COLUMN = (TILE_COLUMNS + TILE) / 2;
 
-/** For each tile, a number that rises with its distance from a point: over the ground, and so across a planet's seams. */
+/** Gives each tile a number that rises with its distance from a point, over the ground and across a planet's seams. */
 export function tileDistanceFrom(grid: Grid, [x, z]: readonly [number, number]): Float64Array {
   const { globe, size } = grid;
   const within = (value: number, length: number): number =>

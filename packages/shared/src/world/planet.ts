@@ -1,14 +1,14 @@
 import type { Vec3 } from '../vector';
 
-/** What a round world is made as. Its charter's scale gives the metres of a layer. */
+/** The fixed properties of a round world. The `scale` of its spec gives the metres of a layer. */
 export interface Planet {
-  /** In metres. */
+  /** The radius, in metres. */
   radius: number;
-  /** In metres a second, each second. */
+  /** The gravity at the surface, in m/s². */
   gravity: number;
-  /** The seconds of a turn about the north pole under which it starts at rest; 0 for no spin. */
+  /** The spin under which the sea starts at rest, in seconds for one turn about the north pole; 0 for no spin. */
   day: number;
-  /** At the start, in layers. */
+  /** The sea level at the start, in layers. */
   seaLevel: number;
   /** How thick a layer is drawn, where a column is 1 wide. */
   thickness: number;

@@ -2,9 +2,9 @@ import { dot, scale, type Vec3 } from '../vector';
 import type { Grid } from './grid';
 import type { WorldSpec } from './spec';
 
-/** Where the points of a world's cells are drawn. In a flat world each is where it says. */
+/** Where the points of a world's cells are drawn. In a flat world each is drawn at its own coordinates. */
 export interface Space {
-  /** For a point on an edge of a planet's face, or a little past it, name the face. */
+  /** Returns where a point is drawn. Name the face if the point is on an edge of a planet's face, or just past it. */
   toDrawn(point: Vec3, face?: number): Vec3;
   fromDrawn(position: Vec3): Vec3;
   /** Right-angled unit vectors: along x, up, and along z. */

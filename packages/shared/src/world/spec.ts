@@ -2,15 +2,18 @@ import type { Vec3 } from '../vector';
 import type { Face } from './faces';
 import type { Planet } from './planet';
 
-/** What a world is made as. None of it changes. */
+/** The properties that a world is created with. None of them changes. */
 export interface WorldSpec {
   name: string;
   size: Vec3;
   faces: readonly Face[];
-  /** For the record: a stored world holds its voxels, and never runs its generator again. */
+  /**
+   * How the world was generated. This is only a record: a stored world holds its voxels, and is never generated
+   * again.
+   */
   origin: { generator: string; version: number; seed: number };
-  /** True metres, for display, where the terrain is a real place. */
+  /** The size of a voxel in metres, for display, where the terrain is a real place. */
   scale: { metresPerColumn: number; metresPerLayer: number; baseMetres: number } | null;
-  /** A flat world has none. A planet has six faces, and a scale. */
+  /** Only a round world has this. It also has six faces, and a scale. */
   planet?: Planet;
 }

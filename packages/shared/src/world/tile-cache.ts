@@ -1,6 +1,6 @@
 /** Says which tiles changed after a given moment. */
 export class TileVersions {
-  /** Rises with every change. */
+  /** The newest version, which rises with every change to any tile. */
   latest = 0;
   readonly ofTile: Float64Array;
 

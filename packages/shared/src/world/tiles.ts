@@ -1,8 +1,11 @@
-/** The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot. `docs/contributors/protocol.md` lays them out. */
+/**
+ * The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot.
+ * `docs/contributors/protocol.md` lays them out.
+ */
 import { deflatePacked, pack, packDeflated, unpackDeflated } from '../packing';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
-import { END, floorOf, type Slots } from '../water/slots';
+import { END, floorOf, type Slots, timerOf } from '../water/slots';
 import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
@@ -10,7 +13,7 @@ import type { Simulation, World } from './world';
 type Land = [chunks: EncodedChunk[], startLevelSteps: number[]];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
-/** A tile as it was when it was pinned, which is quick. The slow part, encoding it, waits until the bytes are wanted. */
+/** A tile as it was at one moment. Taking it is quick: the slow part, encoding, waits until the bytes are wanted. */
 export class TileSnapshot {
   constructor(private content: Uint8Array | (() => Uint8Array)) {}
 
@@ -26,23 +29,26 @@ export class TileEncoder {
   readonly water: TileCache<TileSnapshot>;
 
   constructor(world: Simulation) {
-    this.land = new TileCache(world.voxels.versions, (tile) => pinLand(world, tile));
-    this.water = new TileCache(world.water.versions, (tile) => pinWater(world, tile));
+    this.land = new TileCache(world.voxels.versions, (tile) => snapshotLand(world, tile));
+    this.water = new TileCache(world.water.versions, (tile) => snapshotWater(world, tile));
   }
 }
 
-function pinLand({ grid: { layers }, voxels, startLevels }: World, tile: number): TileSnapshot {
-  const chunks = Array.from({ length: layers }, (_, layer) => voxels.cache.pin(tile * layers + layer));
+function snapshotLand({ grid: { layers }, voxels, startLevels }: World, tile: number): TileSnapshot {
+  const chunks = Array.from({ length: layers }, (_, layer) => voxels.cache.snapshot(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
   return new TileSnapshot(() =>
     packDeflated([
-      chunks.map((pinned) => pinned()),
+      chunks.map((encode) => encode()),
       Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
     ] satisfies Land),
   );
 }
 
-/** Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water after it. */
+/**
+ * Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water
+ * after it.
+ */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
   const [chunks, steps] = unpackDeflated(bytes) as Land;
@@ -80,27 +86,33 @@ function visitSlots(
   }
 }
 
-function pinWater({ basins: slots, water: { state }, startLevels }: Simulation, tile: number): TileSnapshot {
+function snapshotWater(
+  { basins: slots, water: { state }, startLevels }: Simulation,
+  tile: number,
+): TileSnapshot {
   const [steps, tight, flows]: Water = [[], [], []];
   let last = 0;
   const visitBasin = (basin: number, column: number): void => {
-    if (basin !== column) tight.push(state[basin + 1]);
+    if (basin !== column) tight.push(state[timerOf(basin)]);
     if (state[basin] === 0) return void steps.push(null);
     const hOQ = floorOf(slots.shape[basin]) + state[basin] - startLevels[column];
     steps.push(hOQ - last);
     last = hOQ;
   };
   visitSlots(slots, tile, visitBasin, (link) => flows.push(state[link]));
-  // A save pins every tile at once, and as lists of numbers they would take several times the memory.
-  return shrinkLater(pack([steps, tight, flows]));
+  // A save takes a snapshot of every tile at once, and as lists of numbers they would take several times the memory.
+  return deflateLater(pack([steps, tight, flows]));
 }
 
-/** On its own, so that the closure holds nothing else. */
-function shrinkLater(packed: Uint8Array): TileSnapshot {
+/** This is a function of its own so that the closure holds nothing but the packed bytes. */
+function deflateLater(packed: Uint8Array): TileSnapshot {
   return new TileSnapshot(() => deflatePacked(packed));
 }
 
-/** Replaces a tile's water. If its voxels have drifted the values may land amiss, which the next hash catches. */
+/**
+ * Replaces a tile's water. If its voxels have drifted the values may go to the wrong basins, which the next
+ * hash catches.
+ */
 export function loadWater(
   { basins: slots, water, startLevels }: World,
   tile: number,
@@ -116,7 +128,7 @@ export function loadWater(
       basin,
       step === null ? 0 : Math.max(0, startLevels[column] + hOQ - floorOf(slots.shape[basin])),
     );
-    if (basin !== column) patch.set(basin + 1, tight.at(roofed++) ?? 0);
+    if (basin !== column) patch.set(timerOf(basin), tight.at(roofed++) ?? 0);
   };
   visitSlots(slots, tile, visitBasin, (link) => patch.set(link, flows.at(links++) ?? 0));
   patch.set(slots.firstTile + tile, 1);

@@ -24,12 +24,13 @@ import type { WorldSpec } from './spec';
 
 /** All of a world that is not in its tiles. */
 export interface WorldHeader extends StoredStates {
+  /** The world's spec, under the name that it is stored and sent by. */
   charter: WorldSpec;
   palette: number[];
   /** The palette's sealed voxel values, if it has any. */
   sealed?: number[];
   settings: Settings;
-  /** What Play goes back to. It is outside the settings, as the water does not depend on it. A file has none. */
+  /** The speed that Play resumes. It is outside the settings, as the water does not depend on it. A file has none. */
   playSpeed?: number;
   ledger: Ledger;
   tick: number;
@@ -40,17 +41,17 @@ export interface WorldHeader extends StoredStates {
 /** What a command does to the water. */
 export interface Outcome {
   levels: Levels;
-  /** The volume that it brings into the world; negative if it takes some out. */
+  /** The volume that the command brings into the world; negative if it takes some out. */
   gained: number;
-  /** What it wrote, where a replica would need the history to work that out. */
+  /** What the command wrote, where a replica would need the history to work that out. */
   changes?: Changes;
 }
 
 /** A world whose water can be read: the server's, or a script's. */
 export type Simulation = World<CpuWater>;
 
-export function createSimulation(charter: WorldSpec): Simulation {
-  return new SimulatedWorld(charter, (slots) => new SimdWater(slots));
+export function createSimulation(spec: WorldSpec): Simulation {
+  return new SimulatedWorld(spec, (slots) => new SimdWater(slots));
 }
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
@@ -63,7 +64,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly space: Space;
   /** The level that h_OQ is measured from in each column: its water's at the start, or else its ground's. */
   readonly startLevels: Int32Array;
-  /** Who wrote what, where commands are performed. A replica's stays empty. */
+  /** Records who wrote what, for undo. Only a world that applies commands fills it, so a replica's stays empty. */
   readonly history = new History();
   palette = new Palette();
   settings = DEFAULT_SETTINGS;
@@ -71,7 +72,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   playSpeed = DEFAULT_SETTINGS.speed;
   ledger: Ledger = { start: 0, added: 0, taken: 0 };
   tick = 0;
-  /** The latest, which may be over. */
+  /** The latest storm, which may be over. */
   storm: Storm | null = null;
   /** A fixture is replaced whole, and so is this map. */
   fixtures: Fixtures = new Map();
@@ -94,10 +95,10 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { spec: charter, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
+    const { spec, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
     const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
     return {
-      charter,
+      charter: spec,
       palette: palette.entries,
       ...sealed,
       settings,
@@ -110,7 +111,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     };
   }
 
-  /** In 1/65536 voxel a tick, with the storm's. */
+  /** The rain now, with that of any storm, in 1/65536 voxel a tick. */
   get rain(): number {
     const { settings, storm, tick } = this;
     return settings.rain + (isStormActive(storm, tick) ? storm.rain : 0);
@@ -191,7 +192,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     rebaseLedger(ledger);
   }
 
-  /** For each tile, the hash of its voxels; and last, that of all else that the water depends on. */
+  /** Returns the hash of each tile's voxels, and then one hash of all else that the water depends on. */
   landHashes(): Uint32Array {
     return Uint32Array.from([
       ...this.voxels.hashes.all(),

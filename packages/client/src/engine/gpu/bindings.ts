@@ -4,7 +4,7 @@ export interface Binding {
   layout: Omit<GPUBindGroupLayoutEntry, 'visibility'>;
 }
 
-/** By address space for a buffer, and by type for a texture, as the shaders write them. */
+/** The layout for each kind of resource. The key is a buffer's address space or a texture's type, as in WGSL. */
 const LAYOUTS: Partial<Record<string, Omit<Binding['layout'], 'binding'>>> = {
   uniform: { buffer: { type: 'uniform' } },
   storage: { buffer: { type: 'read-only-storage' } },

@@ -48,7 +48,7 @@ export class GpuParticles {
     );
   }
 
-  /** From the first so many of a list of tiles. */
+  /** Throws spray from the first `tileCount` tiles of a list. */
   spray(seed: number, density: number, tiles: GPUBuffer, tileCount: number): void {
     const { gpu, sprayParameters } = this;
     gpu.write(sprayParameters, Int32Array.of(seed, density));

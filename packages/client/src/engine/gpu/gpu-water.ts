@@ -8,7 +8,7 @@ import { type PassName, WORKGROUP } from './shaders';
 /** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
 const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'status'] as const;
 
-/** In the `World` of `shaders/lib/world.wgsl`, after what `configure` writes. */
+/** The byte offset of `restMask` in the `World` of `shaders/lib/world.wgsl`, after what `configure` writes. */
 const REST_MASK_OFFSET = 13 * 4;
 
 type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
@@ -41,7 +41,7 @@ export class GpuWater implements WaterBackend {
     this.configure(DEFAULT_SETTINGS);
   }
 
-  /** For passes that read the water. They hold until the next write or step. */
+  /** The buffers for passes that read the water. They are valid until the next write or step. */
   get resources(): Readonly<Buffers> {
     return this.buffers;
   }

@@ -1,7 +1,7 @@
 import { type Binding, bindingsOf } from './bindings';
 import { type PassName, ROW, sourceOf, WORKGROUP } from './shaders';
 
-/** By the names that a pass declares them under. Those that it does not declare are passed over. */
+/** Buffers and textures, under the names that a pass declares. Any that it does not declare are ignored. */
 export type Resources = Record<string, GPUBuffer | GPUBindingResource>;
 
 /** A pass with its resources bound, ready to be recorded. */
@@ -26,7 +26,7 @@ export class Gpu {
     private readonly codeOf = sourceOf,
   ) {}
 
-  /** A buffer of 32-bit words, for any use that a pass has: zeroed, or a copy of some data. */
+  /** Creates a buffer of 32-bit words, for any use that a pass has: zeroed, or a copy of some data. */
   buffer(words: number | ArrayBufferView<ArrayBuffer>): GPUBuffer {
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const size = typeof words === 'number' ? words * 4 : words.byteLength;
@@ -77,7 +77,7 @@ export class Gpu {
     this.device.queue.submit([encoder.finish()]);
   }
 
-  /** A buffer as it is at this call. If that fails, this never resolves: `device.lost` or `onReadFailure` tells. */
+  /** Reads a buffer as it is at this call. A failure never resolves: `device.lost` or `onReadFailure` reports it. */
   async read(buffer: GPUBuffer, offset = 0, size = buffer.size): Promise<ArrayBuffer> {
     const staging = this.device.createBuffer({
       size,
@@ -97,7 +97,10 @@ export class Gpu {
     await this.device.queue.onSubmittedWorkDone().catch(never);
   }
 
-  /** Rejects with any error that the device reports during some work. That comes before the work's own, as its likely cause. */
+  /**
+   * Rejects with any error that the device reports during some work. That comes before the work's own, as its
+   * likely cause.
+   */
   async catchErrors<Result>(work: () => Promise<Result>): Promise<Result> {
     const { device } = this;
     for (const filter of ERROR_FILTERS) device.pushErrorScope(filter);

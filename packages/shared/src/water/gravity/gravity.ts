@@ -18,11 +18,11 @@ import {
 
 /** Turns a world's settings into E, the rest level of each column. A link's bias is the difference of two. */
 export interface Gravity {
-  /** Null if they are as it last gave them, or still all 0. */
+  /** Returns the rest levels, or null if they are the same as at the last call, or still all 0. */
   changedLevels(settings: Settings, tick: number): Int32Array<ArrayBuffer> | null;
-  /** The next tick at which they change with no change of settings. */
+  /** The next tick at which the rest levels change with no change of settings. */
   nextChange(settings: Settings, tick: number): number;
-  /** The settings after a player's changes. It throws a Refusal for those that this world cannot take. */
+  /** Returns the settings after a player's changes, and throws a Refusal for those that this world cannot take. */
   amend(settings: Settings, changes: Partial<Settings>, tick: number): Settings;
 }
 
@@ -42,13 +42,13 @@ function firstChanged(names: (keyof Settings)[], before: Settings, after: Settin
 }
 
 class FlatGravity implements Gravity {
-  private given = '0,0';
+  private last = '0,0';
 
   constructor(private readonly grid: Grid) {}
 
   changedLevels({ slope }: Settings): Int32Array<ArrayBuffer> | null {
-    if (slope.join() === this.given) return null;
-    this.given = slope.join();
+    if (slope.join() === this.last) return null;
+    this.last = slope.join();
     return restLevels(this.grid, slope);
   }
 
@@ -58,14 +58,15 @@ class FlatGravity implements Gravity {
 
   amend(settings: Settings, changes: Partial<Settings>): Settings {
     const after = { ...settings, ...changes };
-    const stray = firstChanged(GRAVITY_NAMES, settings, after);
-    if (stray) throw new Refusal(`A flat world has no spin and no moon, so it has no setting "${stray}".`);
+    const planetOnly = firstChanged(GRAVITY_NAMES, settings, after);
+    if (planetOnly)
+      throw new Refusal(`A flat world has no spin and no moon, so it has no setting "${planetOnly}".`);
     return after;
   }
 }
 
 class PlanetGravity implements Gravity {
-  private given?: { settings: Settings; moonTick: number; spin: Int32Array<ArrayBuffer> };
+  private last?: { settings: Settings; moonTick: number; spin: Int32Array<ArrayBuffer> };
 
   constructor(
     private readonly globe: Globe,
@@ -73,12 +74,12 @@ class PlanetGravity implements Gravity {
   ) {}
 
   changedLevels(settings: Settings, tick: number): Int32Array<ArrayBuffer> | null {
-    const { globe, body, given } = this;
+    const { globe, body, last } = this;
     const moonTick = isOrbiting(settings) ? tick - (tick % MOON_TICKS) : 0;
-    const isSame = given && !firstChanged(GRAVITY_NAMES, given.settings, settings);
-    if (isSame && given.moonTick === moonTick) return null;
-    this.given = { settings, moonTick, spin: isSame ? given.spin : spinLevels(globe, body, settings) };
-    const rest = this.given.spin.slice();
+    const isSame = last && !firstChanged(GRAVITY_NAMES, last.settings, settings);
+    if (isSame && last.moonTick === moonTick) return null;
+    this.last = { settings, moonTick, spin: isSame ? last.spin : spinLevels(globe, body, settings) };
+    const rest = this.last.spin.slice();
     addTide(rest, globe, body, settings, moonTick);
     return rest;
   }

@@ -32,7 +32,7 @@ export function raise({ ray, plane }: Surface, hOQ: number): Surface {
   return { ray, plane: { gradient: plane.gradient, distance: plane.distance + hOQ * cosAlpha } };
 }
 
-/** How far along the unit ray V it meets the plane: P = −V·D / (V·∇g). */
+/** The distance from O at which the unit ray V meets a plane: P = −V·D / (V·∇g). */
 export function meet(plane: Plane, ray: Vec3): number {
   return -plane.distance / dot(ray, plane.gradient);
 }

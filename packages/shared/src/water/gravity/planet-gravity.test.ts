@@ -12,7 +12,7 @@ import { ONE } from '../units';
 import { bodyOf } from './gravity';
 import { moonOf, overflowUnder, spinLevels } from './planet-gravity';
 
-/** Of the rest levels, in metres. */
+/** The range of the rest levels, in metres. */
 function rangeOf({ water: { rest } }: Simulation): number {
   return ((Math.max(...rest) - Math.min(...rest)) / ONE) * 1000;
 }
@@ -38,8 +38,8 @@ describe('rest levels', () => {
   });
 
   test('are 0 under the spin that a planet starts with, whatever the metric and the bulge', () => {
-    const charter = testPlanet(32, 64, 12);
-    const builder = new WorldBuilder({ ...charter, planet: { ...charter.planet!, day: EARTH.day } });
+    const spec = testPlanet(32, 64, 12);
+    const builder = new WorldBuilder({ ...spec, planet: { ...spec.planet!, day: EARTH.day } });
     builder.configure({ day: EARTH.day, bulge: 1.94, metric: 'RadiusIntersection' });
     const world = builder.finish(() => 12);
     expect(rangeOf(world)).toBe(0);
@@ -103,9 +103,9 @@ describe('settings are refused', () => {
   });
 
   test('just where the rest levels would top the world', () => {
-    const { grid, spec: charter } = oceanScene(12);
+    const { grid, spec } = oceanScene(12);
     const settings = { ...DEFAULT_GRAVITY, day: 60_000, axisLatitude: 35 };
-    const body = { ...bodyOf(charter)!, day: EARTH.day };
+    const body = { ...bodyOf(spec)!, day: EARTH.day };
     const rest = spinLevels(grid.globe!, body, settings);
     const rise = (Math.max(...rest) - rest.reduce((sum, level) => sum + level) / rest.length) / ONE;
     const fits = (room: number) => overflowUnder({ ...body, layers: 12 + room }, settings) === null;

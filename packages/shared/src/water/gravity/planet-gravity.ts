@@ -11,12 +11,12 @@ import { type Metric, surfaceAt, walkRestLevels } from './planes';
 /** G times the mass of the Earth's moon, in m³/s². */
 const LUNAR_GM = 4.9028e12;
 const NORTH: Vec3 = [0, 1, 0];
-/** A profile has a level at both ends of each of these, evenly spaced in cos ψ. */
+/** How many intervals a profile has. They are even in cos ψ, where ψ is the angle to the axis. */
 const INTERVALS = 256;
 /** A moon in orbit stands still for this many ticks, and then jumps. */
 export const MOON_TICKS = 6;
 
-/** A planet with all that turns its metres into layers. */
+/** A planet, with the scale that turns its metres into layers. */
 export interface Body extends Planet {
   metresPerLayer: number;
   layers: number;
@@ -30,7 +30,7 @@ function spinPull(day: number, bulge: number): Pull {
   return ([x, , z]) => [rate * x, 0, rate * z];
 }
 
-/** What the moon pulls a point by, less what it pulls the whole planet by. */
+/** The tidal pull: the moon's pull on a point, less its pull on the planet's centre. */
 function moonPull({ radius }: Body, { moonMass, moonDistance }: GravitySettings): Pull {
   const attraction = (point: Vec3): Vec3 => {
     const toMoon = add([0, moonDistance * radius, 0], scale(point, -1));
@@ -39,7 +39,7 @@ function moonPull({ radius }: Body, { moonMass, moonDistance }: GravitySettings)
   return (point) => add(attraction(point), scale(attraction([0, 0, 0]), -1));
 }
 
-/** The rest level from one end of an axis to the other. */
+/** A profile: the rest levels from one end of an axis to the other. */
 function profileOf({ radius, gravity, metresPerLayer }: Body, pull: Pull, metric: Metric): Int32Array {
   const row = Array.from({ length: INTERVALS + 1 }, (_, i) => {
     const cosPsi = (2 * i) / INTERVALS - 1;
@@ -114,7 +114,10 @@ function squaredRate(day: number): number {
   return day > 0 ? (4 * Math.PI * Math.PI) / (day * day) : 0;
 }
 
-/** Why the sea would leave the world under these settings, or null. It takes the worst case: a planet that is all ocean. */
+/**
+ * Why the sea would leave the world under these settings, or null. It takes the worst case: a planet that is
+ * all ocean.
+ */
 export function overflowUnder(body: Body, settings: GravitySettings): string | null {
   const { radius, gravity, metresPerLayer } = body;
   const { day, bulge, moonMass, moonDistance, axisLatitude } = settings;

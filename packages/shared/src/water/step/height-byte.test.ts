@@ -9,7 +9,7 @@ const MAGNITUDES = Array.from({ length: 128 }, (_, code) => {
   return e === 0 ? 4 * m : (8 + m) * 2 ** (e + 1);
 });
 
-/** By trying every magnitude. The last of equals is the one further from 0. */
+/** Finds the nearest byte by trying every magnitude. In a tie it takes the one further from 0. */
 function nearest(height: number): number {
   const errors = MAGNITUDES.map((magnitude) => Math.abs(magnitude - Math.abs(height)));
   return Math.sign(height) * MAGNITUDES[errors.lastIndexOf(Math.min(...errors))] + 0;
