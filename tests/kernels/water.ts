@@ -207,9 +207,13 @@ function countTurnedFlows({ grid, basins, water }: Simulation): number {
 
 const sixFaces: Check = async (gpu, scale) => {
   const world = randomPlanet(20, scale === 'small' ? 32 : 64);
-  const edits = await play(new Twins(gpu, world), 20, TICKS, 0.2);
+  const twins = new Twins(gpu, world);
+  const edits = await play(twins, 20, TICKS, 0.2);
   const flows = countTurnedFlows(world);
   demand(flows > 0, 'No water crosses a turned edge.');
+  // The last random settings may have no spin and no moon, so the check ends with both.
+  twins.apply(configure({ day: 160_000, bulge: 1.3, moonMass: 30, moonDistance: 16, moonOrbit: 40 }));
+  await play(twins, 21, COMPARE_EVERY_TICKS, 0);
   demand(
     world.water.rest.some((level) => level !== 0),
     'Gravity never changed.',
