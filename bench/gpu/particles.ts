@@ -1,4 +1,4 @@
-/** Particle motion over the first world, beside the same kernel with no collision. */
+/** Times particle motion over the first world, against the same kernel with no collision. */
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { type Burst, emitBursts, packBursts } from '@spillway/shared/particles/bursts';
 import { moveParticles } from '@spillway/shared/particles/motion';
@@ -18,7 +18,7 @@ import { medianMs } from '../timing';
 
 const TICKS = 30;
 
-/** In follow mode, in no order, thrown at the hills from just over them. */
+/** Makes particles in follow mode, in random order, thrown at the hills from just above them. */
 function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuffer> {
   const ring = new ParticleRing(count);
   const burst: Burst = {
@@ -34,13 +34,13 @@ function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuff
   return ring.words;
 }
 
-/** Nothing is solid, and nothing sinks. */
+/** Returns a pass's source, changed so that no voxel is solid and no particle sinks. */
 function withoutCollision(name: PassName): string {
   if (name !== 'motion') return sourceOf(name);
-  const answers = { 'fn solid(position: vec3i) -> i32 {': '0', 'fn hasSunk(p: Particle) -> bool {': 'false' };
-  return Object.entries(answers).reduce((code, [opening, answer]) => {
+  const results = { 'fn solid(position: vec3i) -> i32 {': '0', 'fn hasSunk(p: Particle) -> bool {': 'false' };
+  return Object.entries(results).reduce((code, [opening, result]) => {
     demand(code.includes(opening), 'The kernel has no collision to take out.');
-    return code.replace(opening, `${opening} if true { return ${answer}; }`);
+    return code.replace(opening, `${opening} if true { return ${result}; }`);
   }, sourceOf(name));
 }
 
@@ -71,7 +71,7 @@ function livingShare(words: Int32Array): string {
 
 export async function benchParticles({ api, isSoftware }: Adapter): Promise<void> {
   const rows = [['Particles', 'ms/tick', 'Living', 'With no collision, ms', 'Living', 'Ratio', 'Aim']];
-  // The dead cost next to nothing, so there is no water to sink in.
+  // The world is dry so that no particle sinks, since dead particles cost almost nothing and would flatter the time.
   const world = generateWorld();
   applyCommand(world, { tool: 'dry' });
   const occupancy = new Occupancy(world.grid);
@@ -84,7 +84,7 @@ export async function benchParticles({ api, isSoftware }: Adapter): Promise<void
     for (let tick = 0; tick < TICKS; tick++) moveParticles(sample, occupancy, world.water);
     demand(
       sameWords(ours.end.subarray(0, sample.length), sample),
-      'The particles left the TypeScript rules.',
+      'The particles differ from the TypeScript rules.',
     );
     addRow(rows, [
       figure(count),
