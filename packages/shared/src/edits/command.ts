@@ -97,7 +97,7 @@ export const COMMAND_SPECS = Object.entries(COMMANDS) as [Tool, CommandSpec<Comm
 
 /** The table's entry for a command, typed for code that handles every command alike. */
 export function specOfCommand({ tool }: Command): CommandSpec<Command> {
-  return COMMANDS[tool] as CommandSpec<Command>;
+  return COMMANDS[tool];
 }
 
 export function rightFor(command: Command): Right {
