@@ -7,7 +7,7 @@ const NAMES = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
 );
 const TOO_OLD = `<div role="alert"><h1>This browser is too old for Spillway</h1><p>Update it, or open this link in another. Spillway needs at least ${NAMES}.</p></div>`;
 
-/** It is ES5, and comes before any other script, so that it runs in a browser that could not parse the rest. */
+/** This script is ES5, and comes before any other, so that it runs in a browser that could not parse the rest. */
 const MEND_AND_LOAD = `
       if (!/\\/(index\\.html)?$/.test(location.pathname)) {
         history.replaceState(null, '', location.pathname + '/' + location.search + location.hash);

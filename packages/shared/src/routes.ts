@@ -43,6 +43,7 @@ export interface NewWorld {
   links: Links;
 }
 
+/** A player who has joined a world, as the world's owner sees them in the list of people. */
 export interface Visitor {
   /** The public id, as in the roster. */
   id: string;

@@ -44,6 +44,7 @@ export class Status {
   readonly notice = signal<string | null>(null);
   private noticeTimer?: number;
 
+  /** The world's name, or an empty string while the world is loading. */
   get name(): string {
     return this.permissions.value?.name ?? this.spec.value?.name ?? '';
   }

@@ -17,9 +17,11 @@ export type { SeatReservation };
 export interface DirectoryOptions {
   /** Whether other processes share the database. A process that is alone takes every world by force. */
   clustered: boolean;
+  /** How many worlds this process may have open at once. */
   maxRooms: number;
   /** How many players one world takes. */
   maxPlayers: number;
+  /** How much memory the open worlds may take together. A world that would be the only one always opens. */
   memoryBytes: number;
 }
 

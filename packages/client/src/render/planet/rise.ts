@@ -38,7 +38,7 @@ export class Rise {
     const { startLevels, grid } = world;
     this.starts = new DataTexture(startLevels, TILE_COLUMNS, grid.tileCount, RedIntegerFormat, IntType);
     this.starts.needsUpdate = true;
-    this.rescale(roundStep(body.metresPerLayer));
+    this.setRange(roundStep(body.metresPerLayer));
   }
 
   /** Returns whether the picture has changed. */
@@ -52,7 +52,7 @@ export class Rise {
     if (settings !== this.seen.settings) {
       // When gravity is back at its initial settings, the scale stays as it was while the sea returns.
       const range = riseRange(this.body, settings);
-      if (range > 0 && range !== before.range) this.rescale(range);
+      if (range > 0 && range !== before.range) this.setRange(range);
     }
     this.seen = { settings, voxels: voxels.versions.latest };
     return this.legend.peek() !== before;
@@ -85,7 +85,8 @@ export class Rise {
     this.starts.dispose();
   }
 
-  private rescale(range: number): void {
+  /** Makes the colours and the legend run from −range to range, in metres. */
+  private setRange(range: number): void {
     const legend = { range, lineStep: roundStep(range / LINES) };
     for (const name of ['range', 'lineStep'] as const)
       this.scale[name].value = legend[name] / this.body.metresPerLayer;

@@ -31,6 +31,7 @@ export class DeltaStacks {
     return [...this.stacks];
   }
 
+  /** Whether a target has a stack of layers. */
   has(target: number): boolean {
     return this.stacks.has(target);
   }
@@ -55,7 +56,7 @@ export class DeltaStacks {
   drop(stroke: number, target: number): void {
     this.replace(
       target,
-      this.at(target).filter(([owner]) => owner !== stroke),
+      this.stackOf(target).filter(([owner]) => owner !== stroke),
     );
   }
 
@@ -63,21 +64,21 @@ export class DeltaStacks {
   reassign(stroke: number, newOwner: number, target: number): void {
     this.replace(
       target,
-      this.at(target).map((layer) => (layer[0] === stroke ? [newOwner, layer[1]] : layer)),
+      this.stackOf(target).map((layer) => (layer[0] === stroke ? [newOwner, layer[1]] : layer)),
     );
   }
 
   /** Gives the delta that makes a target show only some strokes. It changes nothing. */
   resolve(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
     const { cells } = buffer;
-    for (const [owner, runs] of this.at(target))
+    for (const [owner, runs] of this.stackOf(target))
       if (owner === BASE_STROKE || shows(owner)) buffer.writeRuns(runs);
     read(target, current);
     for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
     return [target, buffer.takeRuns()];
   }
 
-  private at(target: number): Layer[] {
+  private stackOf(target: number): Layer[] {
     return this.stacks.get(target) ?? [];
   }
 
@@ -85,7 +86,7 @@ export class DeltaStacks {
    * Sets a target's stack. Adjacent layers of one stroke are merged, so a held brush takes no more room than its trace.
    */
   private replace(target: number, layers: Layer[]): void {
-    this.bytes -= bytesOf(this.at(target));
+    this.bytes -= bytesOf(this.stackOf(target));
     if (layers.every(([owner]) => owner === BASE_STROKE)) return void this.stacks.delete(target);
     const stack: Layer[] = [];
     for (let from = 0, to = 0; from < layers.length; from = to) {

@@ -41,11 +41,11 @@ export class FixtureRecords {
   }
 
   idAt(target: number): string {
-    return this.at(target).id;
+    return this.recordOf(target).id;
   }
 
   savedAt(target: number): SavedFixture {
-    return unpack(this.at(target).saved as Uint8Array) as SavedFixture;
+    return unpack(this.recordOf(target).saved as Uint8Array) as SavedFixture;
   }
 
   /** Gives a fixture a free target number. */
@@ -61,13 +61,13 @@ export class FixtureRecords {
   }
 
   delete(target: number): void {
-    const { id, saved } = this.at(target);
+    const { id, saved } = this.recordOf(target);
     this.bytes -= saved?.length ?? 0;
     this.records.delete(target);
     this.targets.delete(id);
   }
 
-  private at(target: number): FixtureRecord {
+  private recordOf(target: number): FixtureRecord {
     return this.records.get(target) as FixtureRecord;
   }
 

@@ -28,6 +28,7 @@ export interface WorldAccess {
 
 /** The part of a world's access that one player is sent. */
 export interface Permissions {
+  /** The name of the world, not of the player. */
   name: string;
   role: Role;
   rules: OwnerRules;

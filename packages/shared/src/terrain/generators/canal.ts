@@ -93,6 +93,7 @@ class Canal {
     return this.upper + SILL - clamp(Math.ceil((s - BYPASS.start) / 6), 0, LIFT);
   }
 
+  /** Returns the height of the ground, which in the canal and the brook is that of their beds. */
   private ground(e: number, s: number): number {
     const [canal, brook] = [this.fromCanal(e, s), this.fromBrook(e, s)];
     if (canal <= 0) return this.poundFloor(s);

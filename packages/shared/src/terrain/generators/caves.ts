@@ -101,10 +101,12 @@ class Caves {
     this.ground = cacheHeights(builder.size, (x, z) => clamp(this.heightAt(x, z), 1, this.height - 1));
   }
 
+  /** Returns the x at a share of the world's width. */
   private column(u: number): number {
     return Math.floor(u * this.width);
   }
 
+  /** Returns the y at a share of the world's height. */
   private layer(share: number): number {
     return Math.round(share * this.height);
   }

@@ -58,7 +58,7 @@ class Island {
     }
     this.pond = { x: Math.floor(this.course(z)), z, radius, brim: this.beds[z] };
     this.ground = cacheHeights(builder.size, (x, z) =>
-      clamp(Math.round(this.carved(x, z)), 1, this.height - 1),
+      clamp(Math.round(this.carvedHeight(x, z)), 1, this.height - 1),
     );
   }
 
@@ -90,6 +90,7 @@ class Island {
     return this.beach + strand + upland * smoothstep(0.02, 0.15, inland) * this.height;
   }
 
+  /** Returns the distance from the edge of the pond, in columns. It is negative in the pond. */
   private fromPond(x: number, z: number): number {
     return lengthOf(x - this.pond.x, z - this.pond.z) - this.pond.radius;
   }
@@ -100,7 +101,8 @@ class Island {
     return Math.min(stream, this.fromPond(x, z));
   }
 
-  private carved(x: number, z: number): number {
+  /** Returns the height of the land after the stream and the pond have cut into it. */
+  private carvedHeight(x: number, z: number): number {
     const [land, away] = [this.relief(x, z), this.fromWater(x, z)];
     if (this.fromPond(x, z) < 0) return this.pond.brim - 2;
     if (away < 0) return Math.min(land, this.beds[z]);

@@ -51,6 +51,7 @@ class Continents {
     return this.builder.rayAt(this.grid.xOf(column), this.grid.zOf(column));
   }
 
+  /** Returns the noise that shapes the continents, in a direction from the core. Land lies where it is highest. */
   private landAt(ray: Vec3): number {
     const [x, y, z] = ray.map((part, axis) => part + 0.16 * this.noise(ray, 1 + axis, 1.6, 1));
     // Ice needs land to lie on.
