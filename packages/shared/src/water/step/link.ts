@@ -1,6 +1,7 @@
 /**
  * The arithmetic of one link. Every result fits 32 bits, and division truncates toward zero. Two products are
- * longer, which a double holds exactly and the twins take in parts. `docs/water.md` gives the reason for each term.
+ * longer, which a double holds exactly and the twins take in parts.
+ * `docs/contributors/water.md` gives the reason for each term.
  * Twins: `shaders/water/link.wgsl`, `wasm/link.ts`.
  */
 import { clamp } from '../../vector';
