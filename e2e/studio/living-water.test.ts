@@ -54,7 +54,8 @@ test('a player places a spring, a gate, a boat and a sink, and operates them', a
   await tab.press('Boat 1');
   await tab.choose('Ride along');
   await tab.until(({ rig }) => rig.camera.position.distanceTo(rig.target) < 20);
-  await tab.press('Gate 1');
+  // The pin glides with the camera, so a pointer could miss it. The keyboard cannot.
+  await (await tab.page.waitForSelector('button[aria-label="Gate 1"]')).press('Enter');
   await tab.choose('Open the gate');
   await eventually(() => fixture('Gate 1').height).toBe(0);
   await stepTogether(bot, [tab], 240);
