@@ -1,6 +1,6 @@
 // Reads every sample file as Spillway does, and compares it with the tables in the folder's INDEX.md.
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { readFile } from '@spillway/shared/formats/files';
 import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
@@ -119,9 +119,9 @@ async function problemsOf(name: string, path: string | undefined, row: Row | und
 
 const rows = readRows();
 const paths = new Map(
-  readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => /\.(?!md$)\w+$/.test(path))
-    .map((path) => [basename(path), join(folder, path)]),
+  ['vox', 'heightmaps'].flatMap((kind) =>
+    readdirSync(join(folder, kind)).map((name) => [name, join(folder, kind, name)] as const),
+  ),
 );
 const names = new Set([...rows.keys(), ...paths.keys()]);
 let failed = 0;
