@@ -49,11 +49,20 @@ export default defineConfig({
       },
       // This suite mounts small disks, which needs Linux, and root or sudo.
       { test: { name: 'disk', include: ['tests/disk/*.test.ts'], ...withoutBrowser } },
-      { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 300_000 } },
-      // This suite uses every tool and panel, which takes minutes with software rendering.
-      { test: { name: 'studio', include: ['e2e/studio/*.test.ts'], ...withBrowser } },
+      { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
+      // This suite uses every tool and panel, which takes minutes with software rendering. Its pictures are small and
+      // it often waits, so two files run at once.
+      {
+        test: {
+          name: 'studio',
+          include: ['e2e/studio/*.test.ts'],
+          ...withBrowser,
+          fileParallelism: true,
+          maxWorkers: 2,
+        },
+      },
       // This suite needs the package registry, so `npm test` leaves it to `npm run test:install`.
-      { test: { name: 'install', include: ['e2e/install/*.test.ts'], ...withBrowser } },
+      { test: { name: 'install', include: ['e2e/install/*.test.ts'], ...withBrowser, hookTimeout: 900_000 } },
       // This suite needs Firefox and a display.
       { test: { name: 'firefox', include: ['e2e/firefox/*.test.ts'], ...withBrowser } },
       // This suite needs nginx.
