@@ -26,7 +26,7 @@ const SCENES = [
 
 async function msPerTick({ water }: Simulation, ticks: number): Promise<number> {
   const start = water.state.slice();
-  return (await medianMs({ reset: () => water.state.set(start), run: () => water.step(ticks) })) / ticks;
+  return (await medianMs({ reset: () => water.state.set(start), run: () => water.step(ticks, 0) })) / ticks;
 }
 
 export async function benchCpuWater(): Promise<void> {

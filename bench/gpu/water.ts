@@ -31,7 +31,7 @@ async function timeWater(gpu: Gpu, spec: FieldSpec, ticks: number): Promise<Timi
         gpu.submit((encoder) => encoder.copyBufferToBuffer(start, 0, buffer, 0, start.size));
       return gpu.idle();
     },
-    run: () => (water.step(ticks), gpu.idle()),
+    run: () => (water.step(ticks, 0), gpu.idle()),
   });
   const end = new Int32Array(await gpu.read(water.resources.state));
   demand(volumeOf(basins, end) === volumeOf(basins, state), 'The volume of the water changed.');

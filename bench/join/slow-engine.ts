@@ -52,8 +52,8 @@ export class SlowEngine implements WaterBackend {
     void this.run('other', () => this.engine.dry());
   }
 
-  step(count: number): void {
-    void this.run('step', () => this.engine.step(count));
+  step(count: number, tick: number): void {
+    void this.run('step', () => this.engine.step(count, tick));
   }
 
   hashTiles(): Promise<Uint32Array> {

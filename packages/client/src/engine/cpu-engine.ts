@@ -81,8 +81,8 @@ export class CpuEngine {
     this.water.dry();
   }
 
-  step(count: number): void {
-    this.water.step(count);
+  step(count: number, tick: number): void {
+    this.water.step(count, tick);
   }
 
   hashTiles(): Uint32Array {

@@ -66,8 +66,8 @@ export class WorkerEngine implements Engine {
     void this.call('dry');
   }
 
-  step(count: number): void {
-    void this.call('step', count);
+  step(count: number, tick: number): void {
+    void this.call('step', count, tick);
   }
 
   hashTiles(): Promise<Uint32Array> {

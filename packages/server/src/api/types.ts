@@ -139,10 +139,12 @@ export interface Survey {
 export interface Settings extends Omit<RuleSettings, 'slope'> {
   /** How strongly a difference in height drives water: 64 to 2047. 714 is the Earth's gravity. */
   fluidity: number;
-  /** The difference in height, in 1/65536 voxel, below which water comes to rest: 32 to 256. */
+  /** The difference in height, in 1/65536 voxel, below which water comes to rest: 0 to 256. */
   threshold: number;
-  /** How much of its flow water keeps from tick to tick: 0 to 255. */
+  /** How much of its flow water keeps from tick to tick, in 1/256: 0 to 256. */
   inertia: number;
+  /** Manning's n for all ground: 0 (no friction) to 1, or null to go by the kind of ground. */
+  roughness: number | null;
   /** Radians by which water at rest rises toward +x and +z: −0.5 to 0.5. */
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */

@@ -64,6 +64,7 @@ test('settings are changed one by one, with the tilt in radians', () => {
     fluidity: 714,
     threshold: 32,
     inertia: 0,
+    roughness: null,
     speed: 1,
     rain: 0,
     evaporation: 0,

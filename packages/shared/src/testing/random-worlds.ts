@@ -103,6 +103,7 @@ function randomConfigure(random: Random, { grid, spec }: World): Command {
       fluidity: within('fluidity'),
       threshold: within('threshold'),
       inertia: within('inertia'),
+      roughness: anyOf(random, [null, null, 0, 0.03, 1]),
       rain: random() < 0.6 ? 0 : within('rain'),
       evaporation: random() < 0.6 ? 0 : within('evaporation'),
       ...(body

@@ -49,8 +49,11 @@ export interface WaterBackend {
   feed(feeds: Int32Array<ArrayBuffer>, exchange?: Exchange): void;
   /** Empties every basin, stops every flow, and wakes every tile. */
   dry(): void;
-  /** Runs some ticks. Only `CpuWater` counts in `exchange` what sources add and take, as no page needs the ledger. */
-  step(count: number, exchange?: Exchange): void;
+  /**
+   * Runs some ticks, from the world's `tick` on. Only `CpuWater` counts in `exchange` what sources add and take, as no
+   * page needs the ledger.
+   */
+  step(count: number, tick: number, exchange?: Exchange): void;
   /** The hash of each tile as it is at this call, however much later the answer comes. */
   hashTiles(): Promise<Uint32Array>;
   /** Resolves when the work asked for so far is done. */

@@ -76,7 +76,7 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
     setFeeds: (feeds) => copy.setFeeds(feeds),
     feed: (feeds) => copy.feed(feeds),
     dry: () => copy.dry(),
-    step: (count) => copy.step(count),
+    step: (count, tick) => copy.step(count, tick),
     hashTiles: () => copy.hashTiles(),
     idle: () => copy.idle(),
     write(patch: Patch) {

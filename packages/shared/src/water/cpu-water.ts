@@ -18,6 +18,8 @@ export abstract class CpuWater implements WaterBackend {
   crossed = new Int32Array(0);
   rest = new Int32Array(0);
   settings: FlowSettings = DEFAULT_SETTINGS;
+  /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
+  tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
   maySleep = true;
   readonly versions: TileVersions;
@@ -65,8 +67,9 @@ export abstract class CpuWater implements WaterBackend {
     for (let tile = 0; tile < this.grid.tileCount; tile++) this.versions.touch(tile);
   }
 
-  step(count: number, exchange = { added: 0, taken: 0 }): void {
+  step(count: number, tick: number, exchange = { added: 0, taken: 0 }): void {
     const { rain, evaporation } = this.settings;
+    this.tick = tick;
     for (let i = 0; i < count; i++) {
       const awake = this.awakeTiles();
       // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
@@ -74,6 +77,7 @@ export abstract class CpuWater implements WaterBackend {
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       this.flow(awake);
       if (rain + evaporation > 0) for (const tile of awake) this.runWeather(tile, exchange);
+      this.tick++;
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }

@@ -9,6 +9,8 @@ export interface FlowSettings {
   threshold: number;
   /** The share of a link's flow that outlasts a tick, in 1/256. */
   inertia: number;
+  /** Manning's n for all ground: 0 for no friction, or null to go by the kind of ground. */
+  roughness: number | null;
   /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
   rain: number;
   evaporation: number;
@@ -66,12 +68,12 @@ export interface Settings extends FlowSettings, GravitySettings {
 /** The steepest tilt of gravity, in radians. */
 export const MAX_TILT = 0.5;
 
-/** No value in these ranges overflows the arithmetic or keeps water from resting. */
+/** No value in these ranges overflows the arithmetic. */
 export const SETTING_RANGES = {
   fluidity: [64, 2047],
-  // Under twice the pressure factor, pipes never rest.
-  threshold: [32, 256],
-  inertia: [0, 255],
+  threshold: [0, 256],
+  inertia: [0, 256],
+  roughness: [0, 1],
   // The tangent of the greatest tilt.
   slope: [-35802, 35802],
   speed: [0, 8],
@@ -95,6 +97,7 @@ export const DEFAULT_SETTINGS: Settings = {
   fluidity: 714,
   threshold: 32,
   inertia: 255,
+  roughness: null,
   slope: [0, 0],
   speed: 1,
   rain: 0,

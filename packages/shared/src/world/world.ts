@@ -137,7 +137,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.storm = storm;
     this.fixtures = new Map(fixtures);
     this.states.restore(header, this.fixtures);
-    this.configure(settings);
+    // A header has only the settings that its version knew.
+    this.configure({ ...DEFAULT_SETTINGS, ...settings });
   }
 
   configure(changes: Partial<Settings>): void {
@@ -185,7 +186,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       const stormEnd = isStormActive(this.storm, this.tick) ? this.storm.end : Infinity;
       const change = Math.min(stormEnd, this.gravity.nextChange(this.settings, this.tick));
       const steps = Math.min(end, change) - this.tick;
-      this.water.step(steps, ledger);
+      this.water.step(steps, this.tick, ledger);
       this.tick += steps;
       if (this.tick === change) this.configure({});
     }

@@ -98,7 +98,7 @@ export class GpuWater implements WaterBackend {
     );
   }
 
-  step(count: number): void {
+  step(count: number, _tick: number): void {
     const { buffers } = this;
     const steps = (this.steps ??= this.bindSteps());
     this.gpu.run((pass) => {

@@ -61,7 +61,7 @@ test.each<[string, Uint8Array, number | null, RegExp]>([
   ['a long line of chat', pack([ToServer.Say, 'я'.repeat(501)]), null, /at most 500 characters/],
   ['chat with a control character', pack([ToServer.Say, 'a\u001b[2J']), null, /control characters/],
   ['a ping between cells', pack([ToServer.Ping, [0.5, 0, 0]]), null, /Bad message/],
-  ['a setting out of range', edit({ tool: 'configure', settings: { inertia: 256 } }), 1, /settings.inertia/],
+  ['a setting out of range', edit({ tool: 'configure', settings: { inertia: 257 } }), 1, /settings.inertia/],
   ['an unknown setting', edit({ tool: 'configure', settings: { gravity: 1 } }), 1, /gravity/],
 ])('a seat answers %s with the reason', async (_, bytes, counter, reason) => {
   const { answersTo, seat } = await seated();
