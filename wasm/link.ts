@@ -64,7 +64,7 @@ export function transfer(a: i32, b: i32, flows: usize, crossed: usize): v128 {
   }
 
   // Only the end with the higher floor can be over a drop.
-  const gap = sub(ceilingsOf(min4(getFour(SPAN, a), getFour(SPAN, b))), sill);
+  const gap = sub(min4(ceilingsOf(getFour(SPAN, a)), ceilingsOf(getFour(SPAN, b))), sill);
   const isLevel = i32x4.eq(floorA, floorB);
   if (!i32x4.all_true(isLevel)) {
     const dropsToB = i32x4.gt_s(floorA, floorB);

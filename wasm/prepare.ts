@@ -8,7 +8,7 @@ import { address, get, getFour, increase, set, setFour } from './lib/memory';
 import { ceilingOf, firstSkyLink, floorOf, floorsOf, hasRoofs, timerOf } from './lib/slots';
 import { IS_TIGHT, markDirty, shape, state, status, WAS_TIGHT } from './state';
 
-/** Stands for the span beyond a wall. No real span has its sign bit set. */
+/** Stands for the span beyond a wall. No real span has all its bits set. */
 const WALL = -1;
 
 export function prepare(tile: i32): void {
@@ -75,5 +75,8 @@ function isWet(own: i32, other: i32): i32 {
 /** `isWet` for four sky basins, toward the four scratch cells at `other`. */
 function areWet(floors: v128, heads: v128, other: i32): v128 {
   const spans = getFour(SPAN, other);
-  return i32x4.shr_u(v128.andnot(i32x4.gt_s(heads, max4(floors, floorsOf(spans))), spans), 31);
+  return i32x4.shr_u(
+    v128.andnot(i32x4.gt_s(heads, max4(floors, floorsOf(spans))), i32x4.eq(spans, i32x4.splat(WALL))),
+    31,
+  );
 }

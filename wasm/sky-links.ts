@@ -1,5 +1,4 @@
 // Pass 2, for the links between two sky basins. Twin: packages/shared/src/water/step/sky-links.ts.
-import { SKY } from '../packages/shared/src/water/units';
 import { fillHeads } from './basin';
 import { columnBeyond, edgeColumn, edgeStride, linkBeyond, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import {
@@ -17,12 +16,9 @@ import {
 } from './lib/halo';
 import { add, LANES, splat, sub } from './lib/lanes';
 import { address, getFour, set, setFour } from './lib/memory';
-import { firstSkyLink } from './lib/slots';
+import { firstSkyLink, WALL_SPAN } from './lib/slots';
 import { transfer } from './link';
 import { crossed, markDirty, rest, shape, state, status } from './state';
-
-/** A wall has the span of a padding column. */
-const WALL_SPAN = SKY | (SKY << 16);
 
 export function transferSkyLinks(tile: i32): void {
   copyTileAndHalo(SPAN, shape, tile, 2, WALL_SPAN);

@@ -3,8 +3,12 @@
 @group(0) @binding(1) var<storage> shape: array<i32>;
 @group(0) @binding(2) var<storage> next: array<i32>;
 
-fn floorOf(basin: i32) -> i32 { return shape[basin] << 16; }
-fn ceilingOf(basin: i32) -> i32 { return shape[basin] & -ONE; }
+fn floorOf(basin: i32) -> i32 { return i32(u32(shape[basin]) >> 7) & ~15; }
+fn ceilingOf(basin: i32) -> i32 {
+  let ceiling = shape[basin] & 0xff;
+  return select(ceiling, 0x3fff, ceiling == 0) << 16;
+}
+fn kindOf(basin: i32) -> i32 { return (shape[basin] >> 8) & 7; }
 
 // The slot that holds a roofed basin's timer.
 fn timerOf(basin: i32) -> i32 { return basin + 1; }

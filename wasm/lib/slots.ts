@@ -1,5 +1,5 @@
 // The shape of a world's basins and links. Twin: packages/shared/src/water/slots.ts.
-import { ONE } from '../../packages/shared/src/water/units';
+import { SKY, WALL_FLOOR } from '../../packages/shared/src/water/units';
 import { shape, tileCount, tileSlot } from '../state';
 import { TILE_COLUMNS } from './grid';
 import { splat } from './lanes';
@@ -7,20 +7,25 @@ import { get } from './memory';
 
 export const END = 0;
 
+/** The span of a padding column. */
+export const WALL_SPAN = WALL_FLOOR << 7;
+
 export function floorOf(basin: i32): i32 {
-  return get(shape, basin) << 16;
+  return (get(shape, basin) >>> 7) & ~15;
 }
 
 export function ceilingOf(basin: i32): i32 {
-  return get(shape, basin) & -ONE;
+  const ceiling = get(shape, basin) & 0xff;
+  return select(ceiling, SKY, ceiling !== 0) << 16;
 }
 
 export function floorsOf(spans: v128): v128 {
-  return i32x4.shl(spans, 16);
+  return v128.and(i32x4.shr_u(spans, 7), splat(~15));
 }
 
 export function ceilingsOf(spans: v128): v128 {
-  return v128.and(spans, splat(-ONE));
+  const ceilings = v128.and(spans, splat(0xff));
+  return i32x4.shl(v128.bitselect(splat(SKY), ceilings, i32x4.eq(ceilings, splat(0))), 16);
 }
 
 /** The slot that holds a roofed basin's timer. */

@@ -43,8 +43,7 @@ export class Drainage {
       for (let basin = column; basin !== END; basin = basins.next[basin]) this.columnOf[basin] = column;
       for (let direction = 0; direction < DIRECTIONS; direction++) {
         const other = grid.beside(column, direction);
-        if (other !== NONE && this.floorOf(other) !== SKY)
-          this.beside[column * DIRECTIONS + direction] = other;
+        if (other !== NONE && !grid.isPadding(other)) this.beside[column * DIRECTIONS + direction] = other;
       }
     }
     this.order = this.flood(outletsOf(world, columns), this.smoothGround(columns));
@@ -96,7 +95,7 @@ export class Drainage {
       if (level[basin] === current) distance[basin] = steps;
       (waiting[level[basin]] ??= []).push(basin);
     };
-    for (const outlet of outlets.filter((column) => this.floorOf(column) !== SKY)) {
+    for (const outlet of outlets) {
       this.isOutlet[outlet] = 1;
       reach(outlet);
     }

@@ -8,8 +8,8 @@ import { loadLand, loadWater, TileEncoder } from '../world/tiles';
 import { type Simulation, World } from '../world/world';
 import { Patch } from './backend';
 import { SimdWater } from './simd-water';
-import { Slots } from './slots';
-import { SKY } from './units';
+import { ceilingOf, floorOf, Slots } from './slots';
+import { ONE, SKY } from './units';
 
 /** Floor and ceiling of each run of air, from the sky down, read voxel by voxel. */
 function runsOfAir({ voxels, grid }: Simulation, x: number, z: number): number[][] {
@@ -28,7 +28,7 @@ test.each([1, 2])(
     const [world, random] = [randomCaveWorld(seed, [35, 63 + seed, 33]), seededRandom(seed)];
     for (let i = 0; i < 150; i++) applyCommand(world, randomCommand(random, world));
     const { grid, basins } = world;
-    const runOf = (basin: number) => [basins.shape[basin] & 0xffff, basins.shape[basin] >>> 16];
+    const runOf = (basin: number) => [floorOf, ceilingOf].map((of) => of(basins.shape[basin]) / ONE);
     const [found, expected]: unknown[][] = [[], []];
     let roofed = 0;
     for (let z = 0; z < 33; z++) {

@@ -1,21 +1,37 @@
 import { type Grid, NONE } from '../world/grid';
-import { ONE, SKY } from './units';
+import { FLOOR_STEPS, ONE, SKY, WALL_FLOOR } from './units';
 
 /** Ends a chain. Slot 0 is a sky basin, which is never anything's `next`. */
 export const END = 0;
 
-/** A basin's floor and ceiling, in voxels, in one word. */
-export function spanOf(floor: number, ceiling: number): number {
-  return floor | (ceiling << 16);
+/**
+ * Packs a basin's floor and ceiling, both in voxels, and its kind of ground into one word:
+ *
+ *     bits 0-7     the ceiling, in voxels; 0 for open sky
+ *     bits 8-10    the index in `GROUND_KINDS`
+ *     bits 11-31   the floor, unsigned, in 1/4096 voxel
+ */
+export function spanOf(floor: number, ceiling: number, kind = 0): number {
+  return ((floor * FLOOR_STEPS) << 11) | (kind << 8) | (ceiling === SKY ? 0 : ceiling);
 }
 
+/** A span's floor, in 1/65536 voxel. */
 export function floorOf(span: number): number {
-  return span << 16;
+  return (span >>> 7) & ~15;
 }
 
+/** A span's ceiling, in 1/65536 voxel. */
 export function ceilingOf(span: number): number {
-  return span & 0xffff0000;
+  return (span & 0xff || SKY) << 16;
 }
+
+/** The index in `GROUND_KINDS` of the ground under a span. */
+export function kindOf(span: number): number {
+  return (span >> 8) & 7;
+}
+
+/** The span of a padding column. */
+export const WALL_SPAN = spanOf(WALL_FLOOR / ONE, SKY);
 
 /** The slot that holds a roofed basin's `tight` timer. */
 export function timerOf(basin: number): number {
@@ -56,7 +72,7 @@ export class Slots {
     this.firstLink = grid.columnCount;
     this.firstTile = 3 * grid.columnCount;
     this.firstPair = this.firstTile + grid.tileCount;
-    this.shape = new Int32Array(this.firstPair).fill(spanOf(SKY, SKY), 0, grid.columnCount);
+    this.shape = new Int32Array(this.firstPair).fill(WALL_SPAN, 0, grid.columnCount);
     this.next = new Int32Array(this.firstPair);
   }
 

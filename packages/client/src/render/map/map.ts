@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { floorOf } from '@spillway/shared/water/slots';
-import { ONE, SKY } from '@spillway/shared/water/units';
+import { ONE, SKY, WALL_FLOOR } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
 import { mix, positionWorld, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
@@ -48,7 +48,7 @@ export class MapQuad {
     for (let column = 0; column < grid.columnCount; column++) {
       const floor = floorOf(basins.shape[column]) / ONE;
       lowest = Math.min(lowest, floor);
-      if (floor !== SKY) highest = Math.max(highest, floor);
+      if (floor !== WALL_FLOOR / ONE) highest = Math.max(highest, floor);
     }
     const shore = Math.max(lowest, spec.planet?.seaLevel ?? 0);
     const [bed, low, high] = [lowest, shore, Math.max(highest, shore + 8)].map((y) => this.units.height(y));
