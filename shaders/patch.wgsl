@@ -3,6 +3,8 @@
 
 struct Record { slot: i32, value: i32, shape: i32, next: i32 }
 
+const KEEP_STATE = i32(-2147483648);
+
 @group(0) @binding(0) var<storage> records: array<Record>;
 @group(0) @binding(1) var<storage, read_write> shape: array<i32>;
 @group(0) @binding(2) var<storage, read_write> next: array<i32>;
@@ -13,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let index = id.y * ROW + id.x;
   if index >= arrayLength(&records) { return; }
   let record = records[index];
-  state[record.slot] = record.value;
+  if record.value != KEEP_STATE { state[record.slot] = record.value; }
   shape[record.slot] = record.shape;
   next[record.slot] = record.next;
 }

@@ -41,7 +41,7 @@ function digCaves(basins: Basins, tile: number, hasCave: NonNullable<FieldSpec['
     const [at, bed] = [columnOffset(column), bedAt(grid.xOf(column), grid.zOf(column))];
     chunk.fill(1, at, at + bed).fill(0, at + 1 + (bed & 1), at + 9);
   }
-  basins.reshape(columns, { grid, chunk: () => chunk });
+  basins.reshape(columns, { grid, chunk: () => chunk, bed: () => null });
 }
 
 export function createField({ side, moves = () => true, hasCave }: FieldSpec): Field {

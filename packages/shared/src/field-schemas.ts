@@ -5,7 +5,8 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
 import { cellSchema, integerIn, numberIn } from './parse';
-import { MATERIALS } from './voxels/palette';
+import { GROUND_KINDS } from './voxels/ground-kinds';
+import { MATERIALS, MAX_ENTRY } from './voxels/palette';
 import { LEDGER_TURN } from './world/ledger';
 
 const radius = numberIn([0, LIMITS.radius]);
@@ -37,7 +38,8 @@ export const FIELD_SCHEMAS = {
   ),
   color: z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98'),
   material: z.enum(MATERIALS).optional(),
-  paletteEntry: integerIn([0, (MATERIALS.length << 24) - 1]),
+  groundKind: z.enum(GROUND_KINDS).optional(),
+  paletteEntry: integerIn([0, MAX_ENTRY]),
   /** The largest tick is a thousand years of play, and a double can still count far past it. */
   tick: integerIn([0, 0x100_0000_0000]),
   /** The largest volume is still exact in a double, even after `rebaseLedger` has set the ledger back. */

@@ -1,7 +1,8 @@
 import { signal } from '@preact/signals';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
 import { type Axis, clamp } from '@spillway/shared/vector';
-import { hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
+import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
+import { groundKindOf, hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
 
 export const MAX_RADIUS = 24;
 
@@ -19,12 +20,13 @@ export class ToolSettings {
   readonly gateHeight = signal(6);
   readonly color = signal('#d9824b');
   readonly material = signal<Material>('matte');
+  readonly kind = signal<GroundKind>('plain');
   /** The voxel value that the colour was last taken from. */
   readonly picked = signal<number | null>(null);
   readonly mirrors = signal<readonly Axis[]>([]);
 
   get paint(): Required<Paint> {
-    return { color: this.color.value, material: this.material.value };
+    return { color: this.color.value, material: this.material.value, kind: this.kind.value };
   }
 
   /** Whether the shape is defined by a drag, and is applied only at the release. */
@@ -46,6 +48,7 @@ export class ToolSettings {
   pickColor(entries: readonly number[], voxel: number): void {
     this.color.value = hexFromRgb(entries[voxel - 1] & 0xffffff);
     this.material.value = materialOf(entries[voxel - 1]);
+    this.kind.value = groundKindOf(entries[voxel - 1]);
     this.picked.value = voxel;
   }
 }

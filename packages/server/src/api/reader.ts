@@ -4,9 +4,11 @@ import { Refusal } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
+import { velocityOf } from '@spillway/shared/water/current';
 import { ONE } from '@spillway/shared/water/units';
 import { hashOf, type Simulation } from '@spillway/shared/world/world';
 import { publicSettings } from './commands';
+import { type FieldName, readField } from './fields';
 import { cellAt, planetOf, survey } from './geography';
 import type { Cell, Fixture, GaugeLog, Ledger, Planet, Settings, Survey, WorldReader } from './types';
 
@@ -77,10 +79,19 @@ export class Reader implements WorldReader {
   }
 
   waterDepth(x: number, y: number, z: number): number {
-    const { grid, basins, water } = this.#current();
-    [x, y, z] = cellOf(x, y, z);
-    const basin = grid.contains(x, 0, z) ? basins.basinAt(grid.columnAt(x, z), y) : undefined;
-    return basin === undefined ? 0 : water.state[basin] / ONE;
+    const world = this.#current();
+    const found = findBasin(world, cellOf(x, y, z));
+    return found ? world.water.state[found.basin] / ONE : 0;
+  }
+
+  velocity(x: number, y: number, z: number): [x: number, z: number] {
+    const world = this.#current();
+    const found = findBasin(world, cellOf(x, y, z));
+    return found ? velocityOf(world.water, found.column, found.basin) : [0, 0];
+  }
+
+  field(name: FieldName): Float64Array {
+    return readField(this.#current(), name);
   }
 
   cellAt(latitude: number, longitude: number): Cell {
@@ -98,6 +109,13 @@ export class Reader implements WorldReader {
   hash(): string {
     return hashOf(this.#current()).toString(16).padStart(8, '0');
   }
+}
+
+function findBasin({ grid, basins }: Simulation, [x, y, z]: Cell): { column: number; basin: number } | null {
+  if (!grid.contains(x, 0, z)) return null;
+  const column = grid.columnAt(x, z);
+  const basin = basins.basinAt(column, y);
+  return basin === undefined ? null : { column, basin };
 }
 
 function cellOf(x: number, y: number, z: number): Cell {

@@ -13,17 +13,18 @@ import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { HeightmapOptions } from '@spillway/shared/terrain/import/heightmap-plan';
 import type { PlanetOptions as RulePlanetOptions } from '@spillway/shared/terrain/planet-plan';
 import type { Vec3 } from '@spillway/shared/vector';
+import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
 import type { Material } from '@spillway/shared/voxels/palette';
 import type { GravitySettings, Settings as RuleSettings } from '@spillway/shared/water/settings';
 import type { AdjustableFields, FixtureToPlace, PublicFixture } from './fixture-types';
 
-export type { GravitySettings, Material, Shape };
+export type { GravitySettings, GroundKind, Material, Shape };
 
 /** x, y, z in whole voxels, with y up. */
 export type Cell = Vec3;
 
 /**
- * A change to the voxels or the water. A colour is `#rgb` or `#rrggbb`.
+ * A change to the voxels or the water. A colour is `#rgb` or `#rrggbb`. Its `kind` sets how rough it is to water.
  *
  * - `add` fills a shape with voxels, `remove` empties it, and `paint` recolours the voxels that are there.
  * - `fill` recolours the voxels of one colour and material that are joined by faces to the one at `at`.
@@ -103,6 +104,13 @@ export interface WorldOptions {
   terrain?: TerrainName;
   /** The options of a `planet` or an `ocean`. `depth` is that of the deepest sea. */
   planet?: PlanetOptions & { depth?: number };
+  /**
+   * The height of the ground in each column, in voxels, to 1/4096: from 0 to the world's height. A grid goes row by row,
+   * so column x, z is at `z * width + x`. It needs the terrain `empty`.
+   */
+  ground?: ArrayLike<number>;
+  /** The level of the water in each column, as such a grid. A level at or under the ground is dry. */
+  water?: ArrayLike<number>;
   seed?: number;
   name?: string;
 }
@@ -185,6 +193,10 @@ export interface WorldReader {
   voxel(x: number, y: number, z: number): string | null;
   /** The water, in voxels, of the basin that holds this cell; 0 in a solid voxel. */
   waterDepth(x: number, y: number, z: number): number;
+  /** The current along x and z in the basin that holds this cell, in voxels a second, averaged over its depth. */
+  velocity(x: number, y: number, z: number): [x: number, z: number];
+  /** A grid of the basins under the open sky, in voxels and voxels a second. Column x, z is at `z * width + x`. */
+  field(name: 'depth' | 'bed' | 'speed'): Float64Array;
   /** Returns the first air cell over the ground at so many degrees north and east. It needs a planet. */
   cellAt(latitude: number, longitude: number): Cell;
   /** Describes the column that holds a cell. It needs a planet. */

@@ -102,10 +102,13 @@ function commit(
   { draft, writer, palette, fixtures }: Prepared,
   outcome: Outcome,
 ): void {
+  const changesKinds = world.palette.changesKindIn(palette);
   // A palette is replaced whole, and only when it changes, so that whoever draws it can tell.
   if (!palette.equals(world.palette)) world.palette = palette;
   world.voxels.commit(draft);
   world.reshape([...writer.reshaped]);
+  if (changesKinds) world.updateKinds();
+  else if (palette.hasKinds) world.updateKinds(writer.runs.filter((_, i) => i % 3 === 0));
   if (world.onVoxelsChanged) for (const box of writer.boxes) world.onVoxelsChanged(box);
   for (const change of fixtures) world.changeFixture(change);
   specOfCommand(command).apply.commit?.(world, command);

@@ -4,16 +4,17 @@ import type { Shape } from '../edits/shapes/shapes';
 import { type Fixture, specOf } from '../fixtures/fixture';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
+import { roundToBed } from '../voxels/fine-bed';
 import { rgbFromHex } from '../voxels/palette';
 import { Draft } from '../voxels/voxels';
 import { Levels } from '../water/levels';
 import type { Settings } from '../water/settings';
 import { ceilingOf, floorOf } from '../water/slots';
-import { ONE } from '../water/units';
+import { FLOOR_STEPS, ONE } from '../water/units';
 import { CUBE } from '../world/cube-map';
 import { FLAT } from '../world/faces';
 import type { Globe } from '../world/globe';
-import type { Grid } from '../world/grid';
+import { type Grid, TILE_COLUMNS } from '../world/grid';
 import type { WorldSpec } from '../world/spec';
 import { createSimulation, type Simulation } from '../world/world';
 
@@ -21,6 +22,17 @@ import { createSimulation, type Simulation } from '../world/world';
 export type Strata = readonly (readonly [top: number, color: string])[];
 
 export type Column = readonly [x: number, z: number];
+
+function hasFraction(height: number): boolean {
+  return height % 1 > 0;
+}
+
+/** Whether a whole height is close to a fine one beside it, or lies between two. Past the world's rim a height is NaN. */
+function isOnFineSlope(before: number, height: number, after: number): boolean {
+  const fine = [before, after].filter(hasFraction);
+  if (fine.some((other) => Math.abs(other - height) < 1)) return true;
+  return fine.length === 2 && (before - height) * (after - height) < 0;
+}
 
 /** Builds a new world. A generator lays ground, carves and builds, and then lets the water in. */
 export class WorldBuilder {
@@ -62,6 +74,29 @@ export class WorldBuilder {
       }
       // Each tile is committed at once, so that its solid chunks collapse before the next ones take memory.
       voxels.commit(this.draft);
+    }
+  }
+
+  /**
+   * Gives the ground of a flat world its fine bed. `heightAt` is in voxels; lay voxels up to its `roundToBed` too.
+   * Ground of a whole height stays voxels unless it is part of a fine slope, so walls and weirs keep their edges.
+   */
+  layFineBed(heightAt: (x: number, z: number) => number): void {
+    const { grid, voxels } = this.world;
+    const fineAt = (x: number, z: number): number =>
+      grid.contains(x, 0, z) ? roundToBed(heightAt(x, z)) : NaN;
+    for (let tile = 0; tile < grid.tileCount; tile++) {
+      const bed = new Int32Array(TILE_COLUMNS);
+      for (const column of grid.columnsOf(tile)) {
+        const [x, z] = [grid.xOf(column), grid.zOf(column)];
+        const height = fineAt(x, z);
+        const isFine =
+          hasFraction(height) ||
+          isOnFineSlope(fineAt(x - 1, z), height, fineAt(x + 1, z)) ||
+          isOnFineSlope(fineAt(x, z - 1), height, fineAt(x, z + 1));
+        if (isFine) bed[column % TILE_COLUMNS] = height * FLOOR_STEPS;
+      }
+      voxels.replaceBed(tile, bed);
     }
   }
 
@@ -133,7 +168,8 @@ export class WorldBuilder {
     return world;
   }
 
-  private voxelFor(color: string): number {
+  /** The voxel value of a colour, which joins the palette if it is new. */
+  voxelFor(color: string): number {
     let voxel = this.voxelByColor.get(color);
     if (voxel === undefined)
       this.voxelByColor.set(color, (voxel = this.world.palette.voxelFor(rgbFromHex(color))));

@@ -71,6 +71,19 @@ export function scene(size: Vec3, ...commands: Command[]): Simulation {
   return world;
 }
 
+/** A world whose ground has a fine bed, after some commands. */
+export function fineScene(
+  size: Vec3,
+  heightAt: (x: number, z: number) => number,
+  ...commands: Command[]
+): Simulation {
+  const [width, , depth] = size;
+  const ground = Array.from({ length: width * depth }, (_, i) => heightAt(i % width, Math.floor(i / width)));
+  const world = generateWorld({ terrain: 'empty', size, ground });
+  for (const command of commands) applyCommand(world, command);
+  return world;
+}
+
 /** The water of each basin in a column, from the sky down. */
 export function depthsAt({ grid, basins, water }: Simulation, x: number, z: number): number[] {
   return basins.chain(grid.columnAt(x, z)).map((basin) => water.state[basin] / ONE);

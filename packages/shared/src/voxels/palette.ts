@@ -1,3 +1,5 @@
+import { GROUND_KINDS, type GroundKind } from './ground-kinds';
+
 export const PALETTE_SIZE = 255;
 
 export const MATERIALS = ['matte', 'glass', 'metal', 'glow'] as const;
@@ -11,16 +13,35 @@ export const SPARE = 1 << 30;
 
 /** A penalty for another material, which is greater than the distance between any two colours. */
 const OTHER_MATERIAL = 1 << 20;
+/** A penalty for another kind of ground, which only breaks ties. */
+const OTHER_KIND = 0.5;
 
-export function entryOf(rgb: number, material: Material = 'matte'): number {
-  return (MATERIALS.indexOf(material) << 24) | rgb;
+/** An entry has its colour in bits 0 to 23, its material in bits 24 and 25, and its kind of ground in bits 26 to 28. */
+const [MATERIAL_SHIFT, KIND_SHIFT] = [24, 26];
+export const MAX_ENTRY = (GROUND_KINDS.length << KIND_SHIFT) - 1;
+
+export function entryOf(rgb: number, material: Material = 'matte', kind: GroundKind = 'plain'): number {
+  return (GROUND_KINDS.indexOf(kind) << KIND_SHIFT) | (MATERIALS.indexOf(material) << MATERIAL_SHIFT) | rgb;
 }
 
 export function materialOf(entry: number): Material {
-  return MATERIALS[(entry & ~SPARE) >>> 24];
+  return MATERIALS[(entry >> MATERIAL_SHIFT) & 3];
 }
 
-/** The colours of a world. Voxel value v is entry v − 1: a material in the top byte (0 is matte), then RGB. */
+function kindIndexOf(entry: number): number {
+  return (entry >> KIND_SHIFT) & 7;
+}
+
+export function groundKindOf(entry: number): GroundKind {
+  return GROUND_KINDS[kindIndexOf(entry)];
+}
+
+/** An entry without its kind of ground, which cannot be seen. */
+function lookOf(entry: number): number {
+  return entry & ~(7 << KIND_SHIFT);
+}
+
+/** The colours of a world. Voxel value v is entry v − 1. */
 export class Palette {
   constructor(
     readonly entries: number[] = [],
@@ -33,6 +54,20 @@ export class Palette {
 
   rgbOf(voxel: number): number {
     return this.entries[voxel - 1] & 0xffffff;
+  }
+
+  /** A voxel's index in `GROUND_KINDS`. Air is plain. */
+  kindOf(voxel: number): number {
+    return kindIndexOf(this.entries[voxel - 1] ?? 0);
+  }
+
+  get hasKinds(): boolean {
+    return this.entries.some((entry) => kindIndexOf(entry) !== 0);
+  }
+
+  /** Whether any of this palette's voxel values has another kind of ground in `other`. */
+  changesKindIn(other: Palette): boolean {
+    return this.entries.some((entry, i) => kindIndexOf(entry) !== other.kindOf(i + 1));
   }
 
   /**
@@ -54,7 +89,9 @@ export class Palette {
     const distances = entries.map((other) =>
       other === GATE_ENTRY
         ? Infinity
-        : colorDistance(other, entry) + (other >>> 24 === entry >>> 24 ? 0 : OTHER_MATERIAL),
+        : colorDistance(other, entry) +
+          (materialOf(other) === materialOf(entry) ? 0 : OTHER_MATERIAL) +
+          (kindIndexOf(other) === kindIndexOf(entry) ? 0 : OTHER_KIND),
     );
     return distances.indexOf(Math.min(...distances)) + 1;
   }
@@ -64,10 +101,14 @@ export class Palette {
     return this.entries.flatMap((other, i) => (other === entry ? [i + 1] : []));
   }
 
-  /** A voxel value, and the others that have its colour only because one of them is sealed. */
+  /** A voxel value, and the others that look the same and are apart only by their kinds, or because one is sealed. */
   valuesAlike(voxel: number): number[] {
-    const same = this.valuesOf(this.entries[voxel - 1]);
-    return same.some((value) => this.sealed.has(value)) ? same : [voxel];
+    const entry = this.entries[voxel - 1];
+    const same = this.valuesOf(entry);
+    const otherKinds = this.entries.flatMap((other, i) =>
+      other !== entry && lookOf(other) === lookOf(entry) ? [i + 1] : [],
+    );
+    return [...(same.some((value) => this.sealed.has(value)) ? same : [voxel]), ...otherKinds];
   }
 
   /** Whether each of some entries has a voxel value of its own, or can get one. */

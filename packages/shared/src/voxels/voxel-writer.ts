@@ -1,4 +1,6 @@
 import type { Box } from '../vector';
+import { AIR } from './chunk';
+import { layerOfBed, NO_BED, storedBed } from './fine-bed';
 import type { Draft } from './voxels';
 
 /** Writes runs of voxels into a draft, and keeps track of where. */
@@ -8,6 +10,9 @@ export class VoxelWriter {
   /** Holds column, from and to for each run. One that changed nothing counts too: its cells are now this edit's. */
   readonly runs: number[] = [];
 
+  /** Holds column, from and to for the cell of each fine bed that changed. */
+  readonly bedRuns: number[] = [];
+
   /** Boxes that changed with no run, as fitted gates do. The history never sees them. */
   readonly overlaid: Box[] = [];
 
@@ -15,7 +20,7 @@ export class VoxelWriter {
 
   /** Boxes around all that changed. The runs take one box for each face of the world. */
   get boxes(): Box[] {
-    const { runs } = this;
+    const runs = this.bedRuns.length > 0 ? this.runs.concat(this.bedRuns) : this.runs;
     const { grid } = this.draft;
     const boxes = new Map<number, [low: [number, number, number], high: [number, number, number]]>();
     for (let i = 0; i < runs.length; i += 3) {
@@ -42,8 +47,31 @@ export class VoxelWriter {
     return [...boxes.values(), ...this.overlaid];
   }
 
-  /** Writes a value to the cells `from` up to but not including `to`. */
+  /**
+   * Writes a value to the cells `from` up to but not including `to`. That clears a fine bed in one of those cells, or on
+   * one that is emptied.
+   */
   write(column: number, from: number, to: number, value: number): void {
+    const bed = storedBed(this.draft, column);
+    if (bed !== NO_BED && from < to) {
+      const layer = layerOfBed(bed);
+      if (from <= layer && layer < (value === AIR ? to + 1 : to)) this.writeBed(column, NO_BED);
+    }
+    this.writeKeepingBed(column, from, to, value);
+  }
+
+  /** Sets a column's fine bed, in 1/4096 voxel. */
+  writeBed(column: number, height: number): void {
+    const before = storedBed(this.draft, column);
+    if (before === height) return;
+    this.draft.setBed(column, height);
+    this.reshaped.add(column);
+    const layer = layerOfBed(height === NO_BED ? before : height);
+    this.bedRuns.push(column, layer, layer + 1);
+  }
+
+  /** Writes as `write` does, but leaves any fine bed, which counts again once the voxels are as they were. */
+  writeKeepingBed(column: number, from: number, to: number, value: number): void {
     if (from >= to) return;
     if (this.draft.fill(column, from, to, value)) this.reshaped.add(column);
     const { runs } = this;

@@ -1,12 +1,14 @@
 import { hashWords } from '../mix';
-import { type Grid, TILE, tileOf } from '../world/grid';
+import { FLOOR_STEPS } from '../water/units';
+import { type Grid, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { AIR, type Chunk, columnOffset, compact, expand, hashChunk, sameChunk } from './chunk';
 import { ChunkCache } from './chunk-cache';
+import { type BedSource, compactBed, layerOfBed, NO_BED, sameBed, storedBed, type TileBed } from './fine-bed';
 import type { EncodedChunk } from './runs';
 
 /** Voxels that can be read: the confirmed ones, or those with a player's own edits laid over them. */
-export interface VoxelSource {
+export interface VoxelSource extends BedSource {
   readonly grid: Grid;
   /** Chunks are numbered tile by tile, from the bottom up. */
   chunk(index: number): Chunk;
@@ -31,10 +33,21 @@ export function voxelAt(source: VoxelSource, x: number, y: number, z: number): n
   return source.grid.contains(x, y, z) ? voxelIn(source, source.grid.columnAt(x, z), y) : AIR;
 }
 
+/** The height of a column's fine bed in voxels; or 0 if it has none, or its voxels cover or undermine it. */
+export function fineBedIn(source: VoxelSource, column: number): number {
+  const bed = storedBed(source, column);
+  if (bed === NO_BED) return 0;
+  const layer = layerOfBed(bed);
+  const isCovered = layer < source.grid.size[1] && voxelIn(source, column, layer) !== AIR;
+  const isUndermined = layer > 0 && voxelIn(source, column, layer - 1) === AIR;
+  return isCovered || isUndermined ? 0 : bed / FLOOR_STEPS;
+}
+
 /** Changes to voxels that are not yet made. A draft reads as its base would with the changes in it. */
 export class Draft implements VoxelSource {
   readonly grid: Grid;
   readonly chunks = new Map<number, Uint8Array>();
+  readonly beds = new Map<number, Int32Array>();
 
   constructor(private readonly base: VoxelSource) {
     this.grid = base.grid;
@@ -42,6 +55,25 @@ export class Draft implements VoxelSource {
 
   chunk(index: number): Chunk {
     return this.chunks.get(index) ?? this.base.chunk(index);
+  }
+
+  bed(tile: number): TileBed {
+    return this.beds.get(tile) ?? this.base.bed(tile);
+  }
+
+  /** Sets a column's fine bed, in 1/4096 voxel. */
+  setBed(column: number, height: number): void {
+    const tile = tileOf(column);
+    let bed = this.beds.get(tile);
+    if (!bed) this.beds.set(tile, (bed = this.base.bed(tile)?.slice() ?? new Int32Array(TILE_COLUMNS)));
+    bed[column % TILE_COLUMNS] = height;
+  }
+
+  /** Takes over the changes of another draft, and shares its arrays. */
+  adopt({ chunks, beds }: Draft): this {
+    for (const [index, chunk] of chunks) this.chunks.set(index, chunk);
+    for (const [tile, bed] of beds) this.beds.set(tile, bed);
+    return this;
   }
 
   /**
@@ -70,8 +102,9 @@ export class Draft implements VoxelSource {
 }
 
 /**
- * The confirmed voxels of a world. A chunk is replaced whole, and never written to once it is here. In a large world
- * it may come back as another array, so tell a change by its version, and do not hold on to many.
+ * The confirmed voxels of a world, and its fine bed. A chunk or a tile's bed is replaced whole, and never written to
+ * once it is here. In a large world a chunk may come back as another array, so tell a change by its version, and do not
+ * hold on to many.
  */
 export class Voxels implements LiveVoxels {
   readonly versions: TileVersions;
@@ -79,12 +112,25 @@ export class Voxels implements LiveVoxels {
   readonly chunkVersions: Float64Array;
   readonly hashes: TileCache<number>;
   readonly cache: ChunkCache;
+  private readonly beds: TileBed[];
 
   constructor(readonly grid: Grid) {
     this.cache = new ChunkCache(grid.tileCount * grid.layers);
     this.versions = new TileVersions(grid.tileCount);
     this.chunkVersions = new Float64Array(grid.tileCount * grid.layers);
-    this.hashes = new TileCache(this.versions, (tile) => hashWords(this.stack(tile).map(hashChunk)));
+    this.beds = new Array<TileBed>(grid.tileCount).fill(null);
+    this.hashes = new TileCache(this.versions, (tile) => {
+      const [hash, bed] = [hashWords(this.stack(tile).map(hashChunk)), this.beds[tile]];
+      return bed ? hashWords(bed, hash) : hash;
+    });
+  }
+
+  get hasFineBed(): boolean {
+    return this.beds.some((bed) => bed !== null);
+  }
+
+  bed(tile: number): TileBed {
+    return this.beds[tile];
   }
 
   chunk(index: number): Chunk {
@@ -92,7 +138,8 @@ export class Voxels implements LiveVoxels {
   }
 
   freeze(): VoxelSource {
-    return { grid: this.grid, chunk: this.cache.freeze() };
+    const beds = [...this.beds];
+    return { grid: this.grid, chunk: this.cache.freeze(), bed: (tile) => beds[tile] };
   }
 
   stack(tile: number): Chunk[] {
@@ -110,8 +157,19 @@ export class Voxels implements LiveVoxels {
     return true;
   }
 
+  /** Returns whether the bed differs from the one it replaces. */
+  replaceBed(tile: number, heights: TileBed): boolean {
+    const bed = compactBed(heights);
+    if (sameBed(bed, this.beds[tile])) return false;
+    this.beds[tile] = bed;
+    this.versions.touch(tile);
+    return true;
+  }
+
   commit(draft: Draft): void {
     for (const [index, voxels] of draft.chunks) this.replace(index, voxels);
+    for (const [tile, bed] of draft.beds) this.replaceBed(tile, bed);
     draft.chunks.clear();
+    draft.beds.clear();
   }
 }

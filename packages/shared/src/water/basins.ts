@@ -1,14 +1,36 @@
-import { solidBits } from '../voxels/chunk';
-import { chunkIndex, type VoxelSource } from '../voxels/voxels';
+import { AIR, solidBits } from '../voxels/chunk';
+import { layerOfBed, storedBed } from '../voxels/fine-bed';
+import type { Palette } from '../voxels/palette';
+import { chunkIndex, voxelIn, type VoxelSource } from '../voxels/voxels';
 import { DIRECTIONS, NONE, TILE, tileOf } from '../world/grid';
-import { Patch } from './backend';
-import { ceilingOf, END, floorOf, Slots, spanOf, timerOf } from './slots';
+import { KEEP_STATE, Patch } from './backend';
+import {
+  ceilingOf,
+  END,
+  floorOf,
+  kindOf,
+  lowestLayerOf,
+  Slots,
+  spanOf,
+  timerOf,
+  WALL_SPAN,
+  withKind,
+} from './slots';
 import { TIGHT_TICKS } from './step/constants';
-import { SKY } from './units';
+import { FLOOR_STEPS, SKY } from './units';
 
-/** The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. */
-export function findSpans(voxels: VoxelSource, column: number): number[] {
+/** The kind of the voxel under a layer. The bare floor is plain. */
+function kindUnder(voxels: VoxelSource, palette: Palette, column: number, layer: number): number {
+  return palette.kindOf(layer > 0 ? voxelIn(voxels, column, layer - 1) : AIR);
+}
+
+/**
+ * The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. With no
+ * palette, all ground is plain.
+ */
+export function findSpans(voxels: VoxelSource, column: number, palette?: Palette): number[] {
   const { grid } = voxels;
+  const bed = storedBed(voxels, column);
   const spans: number[] = [];
   let ceiling = SKY;
   let solid = false;
@@ -20,12 +42,21 @@ export function findSpans(voxels: VoxelSource, column: number): number[] {
       const y = 31 - Math.clz32(changes);
       changes ^= 1 << y;
       solid = !solid;
-      if (solid) spans.push(spanOf(base + y + 1, ceiling));
-      else ceiling = base + y + 1;
+      if (solid) {
+        const layer = base + y + 1;
+        spans.push(
+          spanOf(floorAt(layer, bed), ceiling, palette ? kindUnder(voxels, palette, column, layer) : 0),
+        );
+      } else ceiling = base + y + 1;
     }
   }
-  if (!solid) spans.push(spanOf(0, ceiling));
+  if (!solid) spans.push(spanOf(floorAt(0, bed), ceiling));
   return spans;
+}
+
+/** The floor, in voxels, of a run of air that starts at a layer. */
+function floorAt(layer: number, bed: number): number {
+  return layerOfBed(bed) === layer ? bed / FLOOR_STEPS : layer;
 }
 
 /** Keeps the slots in step with the voxels: finds the basins of a column and links them to its neighbours'. */
@@ -37,13 +68,13 @@ export class Basins extends Slots {
   private readonly listed = new Uint8Array(2 * this.grid.columnCount);
 
   /** Rebuilds columns from their voxels. The patch leaves them dry and their flows at 0, and wakes their tiles. */
-  reshape(columns: readonly number[], voxels: VoxelSource): Patch {
+  reshape(columns: readonly number[], voxels: VoxelSource, palette?: Palette): Patch {
     const { grid, listed } = this;
     const patch = new Patch();
     const sides: number[] = [];
     const tiles = new Set<number>();
     for (const column of columns) {
-      this.restack(column, findSpans(voxels, column), patch);
+      this.restack(column, findSpans(voxels, column, palette), patch);
       const tile = tileOf(column);
       tiles.add(tile);
       for (let direction = 0; direction < DIRECTIONS; direction++) {
@@ -59,6 +90,26 @@ export class Basins extends Slots {
       const axis = side < grid.columnCount ? 0 : 1;
       this.relink(side - axis * grid.columnCount, axis, patch);
       listed[side] = 0;
+    }
+    for (const tile of tiles) patch.set(this.firstTile + tile, 1);
+    return patch;
+  }
+
+  /** Gives the basins of some columns the kinds of the voxels under them. The patch leaves their water and flows. */
+  updateKinds(columns: Iterable<number>, voxels: VoxelSource, palette: Palette): Patch {
+    const { shape, next } = this;
+    const patch = new Patch();
+    const tiles = new Set<number>();
+    for (const column of columns) {
+      if (shape[column] === WALL_SPAN) continue;
+      let basin = column;
+      do {
+        const kind = kindUnder(voxels, palette, column, lowestLayerOf(shape[basin]));
+        if (kind === kindOf(shape[basin])) continue;
+        shape[basin] = withKind(shape[basin], kind);
+        patch.set(basin, KEEP_STATE);
+        tiles.add(tileOf(column));
+      } while ((basin = next[basin]) !== END);
     }
     for (const tile of tiles) patch.set(this.firstTile + tile, 1);
     return patch;

@@ -1,6 +1,6 @@
 import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
-import type { Patch, WaterBackend } from './backend';
+import { KEEP_STATE, type Patch, type WaterBackend } from './backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, type Slots } from './slots';
 import { type Exchange, FEED_WORDS } from './sources';
@@ -46,7 +46,7 @@ export abstract class CpuWater implements WaterBackend {
     const { firstTile, firstPair } = this.slots;
     this.growToCapacity();
     slots.forEach((slot, i) => {
-      this.state[slot] = values[i];
+      if (values[i] !== KEEP_STATE) this.state[slot] = values[i];
       if (slot >= firstTile && slot < firstPair) this.versions.touch(slot - firstTile);
     });
   }

@@ -1,4 +1,4 @@
-import { ceilingOf, floorOf } from './slots';
+import { ceilingOf, floorOf, withKind } from './slots';
 
 /** How much of the water that stands in a basin lies between two heights. */
 export function waterBetween(span: number, water: number, low: number, high: number): number {
@@ -23,7 +23,9 @@ export function displace(
     newSpans.forEach((newSpan, j) => {
       // A basin that the edit missed keeps its pressure too.
       const kept =
-        newSpan === span ? waters[i] : waterBetween(span, waters[i], floorOf(newSpan), ceilingOf(newSpan));
+        withKind(newSpan, 0) === withKind(span, 0)
+          ? waters[i]
+          : waterBetween(span, waters[i], floorOf(newSpan), ceilingOf(newSpan));
       result[j] += kept;
       left -= kept;
     });

@@ -1,20 +1,21 @@
 import { packDeflated, unpackDeflated } from '../packing';
 import { tileOf } from '../world/grid';
 import { Patch } from './backend';
-import { floorOf, type Slots } from './slots';
+import { lowestLayerOf, type Slots } from './slots';
 import { ONE } from './units';
 
-/** The water that an edit leaves in some basins, each named by its column and floor, as all machines know it. */
+/** The water that an edit leaves in some basins, each named by its column and lowest layer, as all machines know it. */
 export class Levels {
-  /** Three numbers for each basin: its column, its floor and its water. */
+  /** Three numbers for each basin: its column, its floor in whole voxels, and its water. */
   private readonly entries: number[] = [];
 
   get isEmpty(): boolean {
     return this.entries.length === 0;
   }
 
+  /** `floor` and `water` are in 1/65536 voxel. */
   set(column: number, floor: number, water: number): void {
-    this.entries.push(column, floor, water);
+    this.entries.push(column, Math.floor(floor / ONE), water);
   }
 
   /** A replica whose voxels have drifted may lack a basin. The next hash catches that, so the basin is skipped. */
@@ -23,7 +24,9 @@ export class Levels {
     const patch = new Patch();
     const tiles = new Set<number>();
     for (let i = 0; i < entries.length; i += 3) {
-      const basin = slots.chain(entries[i]).find((slot) => floorOf(slots.shape[slot]) === entries[i + 1]);
+      const basin = slots
+        .chain(entries[i])
+        .find((slot) => lowestLayerOf(slots.shape[slot]) === entries[i + 1]);
       if (basin !== undefined) patch.set(basin, entries[i + 2]);
       tiles.add(tileOf(entries[i]));
     }
@@ -38,7 +41,7 @@ export class Levels {
     let last = [0, 0, 0];
     for (let i = 0; i < entries.length; i += 3) {
       const [column, floor, water] = [entries[i], entries[i + 1], entries[i + 2]];
-      const row = [column, floor / ONE, floor + water - startLevels[column]];
+      const row = [column, floor, floor * ONE + water - startLevels[column]];
       numbers.push(row[0] - last[0], row[1] - last[1], row[2] - last[2]);
       last = row;
     }

@@ -30,6 +30,15 @@ export function kindOf(span: number): number {
   return (span >> 8) & 7;
 }
 
+export function withKind(span: number, kind: number): number {
+  return (span & ~(7 << 8)) | (kind << 8);
+}
+
+/** The layer of a span's lowest cell, which a fine bed fills in part. */
+export function lowestLayerOf(span: number): number {
+  return span >>> 23;
+}
+
 /** The span of a padding column. */
 export const WALL_SPAN = spanOf(WALL_FLOOR / ONE, SKY);
 
@@ -122,7 +131,7 @@ export class Slots {
   basinAt(column: number, y: number): number | undefined {
     const { shape } = this;
     return this.chain(column).find(
-      (basin) => floorOf(shape[basin]) <= y * ONE && y * ONE < ceilingOf(shape[basin]),
+      (basin) => lowestLayerOf(shape[basin]) <= y && y * ONE < ceilingOf(shape[basin]),
     );
   }
 }

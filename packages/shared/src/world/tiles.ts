@@ -10,7 +10,7 @@ import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
 
-type Land = [chunks: EncodedChunk[], startLevelSteps: number[]];
+type Land = [chunks: EncodedChunk[], startLevelSteps: number[], bedSteps?: number[]];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
 
 /** A tile as it was at one moment. Taking it is quick: the slow part, encoding, waits until the bytes are wanted. */
@@ -37,26 +37,36 @@ export class TileEncoder {
 function snapshotLand({ grid: { layers }, voxels, startLevels }: World, tile: number): TileSnapshot {
   const chunks = Array.from({ length: layers }, (_, layer) => voxels.cache.snapshot(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  return new TileSnapshot(() =>
-    packDeflated([
-      chunks.map((encode) => encode()),
-      Array.from(levels, (level, i) => level - (i > 0 ? levels[i - 1] : 0)),
-    ] satisfies Land),
-  );
+  const bed = voxels.bed(tile);
+  return new TileSnapshot(() => {
+    const land: Land = [chunks.map((encode) => encode()), stepsOf(levels)];
+    if (bed) land[2] = stepsOf(bed);
+    return packDeflated(land);
+  });
+}
+
+/** Gives each value as its difference from the one before, which deflates to less. */
+function stepsOf(values: Int32Array): number[] {
+  return Array.from(values, (value, i) => value - (i > 0 ? values[i - 1] : 0));
+}
+
+function valuesOf(steps: number[]): Int32Array {
+  let value = 0;
+  return Int32Array.from(steps, (step) => (value += step));
 }
 
 /**
- * Replaces a tile's voxels, and leaves it dry. The links to its neighbours restart too, so load their water
+ * Replaces a tile's voxels and bed, and leaves it dry. The links to its neighbours restart too, so load their water
  * after it.
  */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
-  const [chunks, steps] = unpackDeflated(bytes) as Land;
-  let level = 0;
-  steps.forEach((step, i) => (world.startLevels[tile * TILE_COLUMNS + i] = level += step));
+  const [chunks, levelSteps, bedSteps] = unpackDeflated(bytes) as Land;
+  world.startLevels.set(valuesOf(levelSteps), tile * TILE_COLUMNS);
   const changed = chunks.map((encoded, layer) =>
     world.voxels.replace(tile * grid.layers + layer, decodeChunk(encoded), encoded),
   );
+  if (world.voxels.replaceBed(tile, bedSteps ? valuesOf(bedSteps) : null)) changed.fill(true);
   world.reshape(grid.columnsOf(tile));
   if (!changed.includes(true)) return;
   const [x, z] = [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)];

@@ -130,7 +130,9 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   restore(header: WorldHeader): void {
     const { palette, sealed, settings, playSpeed, ledger, tick, storm, fixtures } = header;
+    const before = this.palette;
     this.palette = new Palette(palette, new Set(sealed));
+    if (before.changesKindIn(this.palette) || this.palette.changesKindIn(before)) this.updateKinds();
     this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
     this.ledger = { ...ledger };
     this.tick = tick;
@@ -169,8 +171,14 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** Finds the basins of columns whose voxels changed, and leaves them dry. */
   reshape(columns: readonly number[]): void {
     if (columns.length === 0) return;
-    this.water.write(this.basins.reshape(columns, this.voxels));
+    this.water.write(this.basins.reshape(columns, this.voxels, this.palette));
     this.feedsAreStale ||= mayChangeFeeds(this, columns);
+  }
+
+  /** Gives the basins of some columns, or of all, the kinds of the voxels under them. Their water flows on. */
+  updateKinds(columns: Iterable<number> = this.startLevels.keys()): void {
+    const patch = this.basins.updateKinds(columns, this.voxels, this.palette);
+    if (patch.slots.length > 0) this.water.write(patch);
   }
 
   settle({ levels, gained }: Outcome): void {

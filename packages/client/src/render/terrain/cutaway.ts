@@ -1,6 +1,8 @@
 import type { Box } from '@spillway/shared/vector';
 import { AIR, type Chunk, expand } from '@spillway/shared/voxels/chunk';
+import type { TileBed } from '@spillway/shared/voxels/fine-bed';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
+import { FLOOR_STEPS } from '@spillway/shared/water/units';
 import { type Grid, TILE } from '@spillway/shared/world/grid';
 
 /**
@@ -13,6 +15,7 @@ export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSou
   height: number;
   private trimmed = new WeakMap<Uint8Array, Chunk>();
   private readonly trimmedUniform = new Map<number, Chunk>();
+  private trimmedBeds = new WeakMap<Int32Array, Int32Array>();
 
   constructor(private readonly whole: Whole) {
     this.grid = whole.grid;
@@ -24,6 +27,7 @@ export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSou
     const [low, high] = [Math.min(height, this.height), Math.max(height, this.height)];
     this.height = height;
     this.trimmed = new WeakMap();
+    this.trimmedBeds = new WeakMap();
     this.trimmedUniform.clear();
     return [
       [0, low, 0],
@@ -33,6 +37,16 @@ export class Cutaway<Whole extends VoxelSource = LiveVoxels> implements VoxelSou
 
   freeze(this: Cutaway): VoxelSource {
     return Object.assign(new Cutaway(this.whole.freeze()), { height: this.height });
+  }
+
+  /** A bed over the cut lies level on it, so a smooth hill stays smooth up to the cut's edge. */
+  bed(tile: number): TileBed {
+    const bed = this.whole.bed(tile);
+    if (!bed || this.height === this.grid.size[1]) return bed;
+    const trimmed =
+      this.trimmedBeds.get(bed) ?? bed.map((height) => Math.min(height, this.height * FLOOR_STEPS));
+    this.trimmedBeds.set(bed, trimmed);
+    return trimmed;
   }
 
   chunk(index: number): Chunk {

@@ -2,6 +2,7 @@ import { sculpt, type VoxelEdit } from '@spillway/shared/edits/command';
 import { Refusal } from '@spillway/shared/refusal';
 import type { Box } from '@spillway/shared/vector';
 import type { Chunk } from '@spillway/shared/voxels/chunk';
+import type { TileBed } from '@spillway/shared/voxels/fine-bed';
 import type { Palette } from '@spillway/shared/voxels/palette';
 import { Draft, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Grid } from '@spillway/shared/world/grid';
@@ -34,6 +35,10 @@ export class EditPreview implements VoxelSource {
 
   chunk(index: number): Chunk {
     return (this.tried?.draft ?? this.base).chunk(index);
+  }
+
+  bed(tile: number): TileBed {
+    return (this.tried?.draft ?? this.base).bed(tile);
   }
 
   /** Drops the preview. Call this when the base voxels change. */

@@ -17,7 +17,7 @@ export interface FillEdit extends Paint {
 }
 
 export const fill: CommandSpec<FillEdit> = {
-  schema: ({ cell, color, material }) => ({ at: cell, color, material }),
+  schema: ({ cell, color, material, groundKind }) => ({ at: cell, color, material, kind: groundKind }),
   right: 'edit',
   bounds: ({ at }) => ({ box: [at, at] }),
   cost: () => 4 * LIMITS.fillVoxels,

@@ -2,9 +2,10 @@
 import { LIMITS } from '../../limits';
 import { clamp, type Vec3 } from '../../vector';
 import { AIR } from '../../voxels/chunk';
+import { NO_BED } from '../../voxels/fine-bed';
 import { hexFromRgb, type Palette, rgbFromHex } from '../../voxels/palette';
 import type { VoxelWriter } from '../../voxels/voxel-writer';
-import { voxelIn, type VoxelSource } from '../../voxels/voxels';
+import { fineBedIn, voxelIn, type VoxelSource } from '../../voxels/voxels';
 import type { CommandSpec } from '../command-spec';
 import { forEachRun } from '../shapes/footprint';
 import { mirroredUpright } from '../shapes/mirror';
@@ -67,8 +68,8 @@ interface BrushColumn {
   weight: number;
   /** The height of the first air cell over the column's ground. */
   height: number;
-  /** The mean height of the column and its eight neighbours. */
-  meanHeight(): number;
+  /** How far the column's ground is under the mean of itself and its eight neighbours, with their fine beds. */
+  dip(): number;
 }
 
 /**
@@ -86,7 +87,7 @@ const TOOLS: Record<TerrainEdit['tool'], (spot: BrushColumn, edit: TerrainEdit, 
     lower: ({ weight }, { amount }, rounding) => -Math.floor(amount * weight + rounding),
     flatten: ({ weight, height }, { at, amount }) =>
       toward((at[1] - height) * Math.min(1, 2 * weight), Math.ceil(amount * weight)),
-    smooth: (spot, { amount }) => toward(spot.meanHeight() - spot.height, Math.ceil(amount * spot.weight)),
+    smooth: (spot, { amount }) => toward(spot.dip(), Math.ceil(amount * spot.weight)),
   };
 
 function toward(difference: number, max: number): number {
@@ -108,6 +109,12 @@ function moveGround(writer: VoxelWriter, palette: Palette, edit: TerrainEdit): v
     if (height === undefined) heights.set(column, (height = surfaceNear(draft, column, level)));
     return height;
   };
+  const hasBedOnTop = (column: number): boolean => {
+    const bed = fineBedIn(draft, column);
+    return bed > 0 && Math.floor(bed) === heightAt(column);
+  };
+  const fineHeightAt = (column: number): number =>
+    hasBedOnTop(column) ? fineBedIn(draft, column) : heightAt(column);
   /** Past a flat world's rim the ground goes on level. */
   const nearestTo = (x: number, z: number): number =>
     grid.columnAt(clamp(x, 0, grid.size[0] - 1), clamp(z, 0, grid.size[2] - 1));
@@ -118,22 +125,27 @@ function moveGround(writer: VoxelWriter, palette: Palette, edit: TerrainEdit): v
 
   // All heights are measured before any column moves.
   const moves: [column: number, height: number, layers: number][] = [];
+  const levelled: number[] = [];
   let nearest = { weight: 0, voxel: AIR };
   forEachRun(grid, discOf(edit), (column, _from, _to, x, z) => {
     const inward = 1 - ((x - middleX) * (x - middleX) + (z - middleZ) * (z - middleZ)) / (rim * rim);
     const [weight, height] = [Math.min(1, CROWN * inward * inward), heightAt(column)];
-    const meanHeight = (): number => {
+    const dip = (): number => {
       let sum = 0;
-      for (let i = 0; i < 9; i++) sum += heightAt(beside(column, (i % 3) - 1, Math.floor(i / 3) - 1));
-      return sum / 9;
+      for (let i = 0; i < 9; i++) sum += fineHeightAt(beside(column, (i % 3) - 1, Math.floor(i / 3) - 1));
+      return sum / 9 - fineHeightAt(column);
     };
-    const layers = TOOLS[edit.tool]({ weight, height, meanHeight }, edit, rounding);
+    const layers = TOOLS[edit.tool]({ weight, height, dip }, edit, rounding);
     if (layers !== 0) moves.push([column, height, layers]);
+    // A bed that needs no whole layer moved is still not level, and one on the bare floor has no voxel to lose.
+    if ((layers !== 0 || (edit.tool === 'flatten' && height === level)) && hasBedOnTop(column))
+      levelled.push(column);
     if (height > 0 && weight > nearest.weight)
       nearest = { weight, voxel: voxelIn(draft, column, height - 1) };
   });
 
   let onFloor = edit.color ? palette.voxelFor(rgbFromHex(edit.color)) : nearest.voxel;
+  for (const column of levelled) writer.writeBed(column, NO_BED);
   for (const [column, height, layers] of moves) {
     const top = height > 0 ? voxelIn(draft, column, height - 1) : AIR;
     if (layers < 0) sink(writer, column, height, height + layers, top);

@@ -1,6 +1,6 @@
 /** Changes entries of the palette, and so every voxel that has one. */
 import { Refusal } from '../../refusal';
-import { PALETTE_SIZE } from '../../voxels/palette';
+import { groundKindOf, PALETTE_SIZE } from '../../voxels/palette';
 import type { World } from '../../world/world';
 import { COLUMN_COST, type CommandSpec, type Staged, unbounded } from '../command-spec';
 import type { Author } from '../history/history';
@@ -13,18 +13,29 @@ export interface RecolorEdit extends Paint {
   voxel: number;
 }
 
-/** Changes every voxel of one colour and material. Voxels that are made later keep their colour when it is undone. */
+/** Changes every voxel of one palette entry. Voxels that are made later keep their colour when it is undone. */
 export interface ReplaceColorEdit extends Paint {
   tool: 'replaceColor';
   /** The palette entry to replace. */
   from: number;
 }
 
-const COMMON = { right: 'edit', bounds: unbounded, cost: () => COLUMN_COST, wire: 'map' } as const;
+const COMMON = { right: 'edit', bounds: unbounded, wire: 'map' } as const;
+
+/** A new kind of ground has to be looked for under every column. */
+function costOf({ grid }: World, entry: number, { kind = 'plain' }: Paint): number {
+  return COLUMN_COST + (groundKindOf(entry) === kind ? 0 : grid.columnCount);
+}
 
 export const recolor: CommandSpec<RecolorEdit> = {
   ...COMMON,
-  schema: ({ integerIn, color, material }) => ({ voxel: integerIn([1, PALETTE_SIZE]), color, material }),
+  schema: ({ integerIn, color, material, groundKind }) => ({
+    voxel: integerIn([1, PALETTE_SIZE]),
+    color,
+    material,
+    kind: groundKind,
+  }),
+  cost: (world, edit) => costOf(world, world.palette.entries[edit.voxel - 1] ?? 0, edit),
   apply: {
     check({ palette: { entries } }, { voxel }) {
       if (voxel > entries.length)
@@ -37,7 +48,13 @@ export const recolor: CommandSpec<RecolorEdit> = {
 
 export const replaceColor: CommandSpec<ReplaceColorEdit> = {
   ...COMMON,
-  schema: ({ paletteEntry, color, material }) => ({ from: paletteEntry, color, material }),
+  schema: ({ paletteEntry, color, material, groundKind }) => ({
+    from: paletteEntry,
+    color,
+    material,
+    kind: groundKind,
+  }),
+  cost: (world, edit) => costOf(world, edit.from, edit),
   apply: {
     check({ palette }, { from }) {
       if (!palette.entries.includes(from))

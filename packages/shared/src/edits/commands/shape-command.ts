@@ -1,6 +1,6 @@
 /** What the commands that act in a shape have in common: those that add, paint or remove voxels, and those of water. */
 import { LIMITS } from '../../limits';
-import { hexFromRgb, materialOf } from '../../voxels/palette';
+import { groundKindOf, hexFromRgb, materialOf } from '../../voxels/palette';
 import { type Grid, TILE_COLUMNS } from '../../world/grid';
 import { COLUMN_COST, type CommandSpec, type Slicing, type WireFormat } from '../command-spec';
 import { extentOf, tilesUnder } from '../shapes/footprint';
@@ -36,8 +36,8 @@ export function shapeCommand<Command extends ShapeCommand>(
     costOfShape(grid, shape) > LIMITS.voxelsAtOnce;
   return {
     // A script that loops over tools may pass its colour to all of them.
-    schema: ({ shape, color, material }) =>
-      ({ shape, color: isColored ? color : color.optional(), material }) as ReturnType<
+    schema: ({ shape, color, material, groundKind }) =>
+      ({ shape, color: isColored ? color : color.optional(), material, kind: groundKind }) as ReturnType<
         CommandSpec<Command>['schema']
       >,
     right: 'edit',
@@ -79,9 +79,15 @@ function wireFormat<Command extends ShapeCommand>(
     unpack(code, numbers) {
       const shape = unpackShape(code - firstCode, isColored ? numbers.slice(1) : numbers);
       if (!isColored) return { tool, shape } as Command;
-      const material = materialOf(numbers[0]);
+      const [material, kind] = [materialOf(numbers[0]), groundKindOf(numbers[0])];
       const color = hexFromRgb(numbers[0] & 0xffffff);
-      return { tool, shape, color, ...(material !== 'matte' && { material }) } as Command;
+      return {
+        tool,
+        shape,
+        color,
+        ...(material !== 'matte' && { material }),
+        ...(kind !== 'plain' && { kind }),
+      } as Command;
     },
   };
 }

@@ -1,7 +1,7 @@
 /**
  * A delta gives values to some cells of one target, and leaves the other cells clear. A target is a chunk, by its
- * index; or a palette entry, as four bytes under the negative of its voxel value; or a fixture (see
- * `fixture-records.ts`). The history keeps deltas, and an undo travels as deltas.
+ * index; or a palette entry, as four bytes under the negative of its voxel value; or a tile's fine bed (see
+ * `bed-targets.ts`); or a fixture (see `fixture-records.ts`). The history keeps deltas, and an undo travels as deltas.
  */
 import { CHUNK_VOXELS } from '../../voxels/chunk';
 import { TILE, TILE_COLUMNS } from '../../world/grid';

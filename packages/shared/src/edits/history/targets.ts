@@ -1,4 +1,4 @@
-/** Reads a world's chunks and palette entries as the targets of `chunk-delta.ts`, and writes deltas to them. */
+/** Reads a world's chunks, beds and palette entries as the targets of `chunk-delta.ts`, and writes deltas to them. */
 import { withoutGates } from '../../fixtures/fitted-gates';
 import type { FixtureChange, Fixtures } from '../../fixtures/fixture';
 import { CHUNK_VOXELS, columnOffset } from '../../voxels/chunk';
@@ -6,6 +6,7 @@ import type { Palette } from '../../voxels/palette';
 import type { VoxelWriter } from '../../voxels/voxel-writer';
 import { chunkIndex, type VoxelSource } from '../../voxels/voxels';
 import { TILE, TILE_COLUMNS } from '../../world/grid';
+import { bedDeltasOf, isBedTarget, readBed, writeBedCells } from './bed-targets';
 import { type Cells, type ChunkDelta, CLEAR, clearCells, DeltaBuffer, encodeRuns } from './chunk-delta';
 
 const ENTRY_SHIFTS = [0, 8, 16, 24];
@@ -33,9 +34,10 @@ function readEntry({ entries }: Palette, voxel: number, cells: Cells): Cells {
   return cells;
 }
 
-/** Overwrites all the cells with what a chunk or a palette entry holds, and returns them. */
+/** Overwrites all the cells with what a chunk, a bed or a palette entry holds, and returns them. */
 export function readTarget({ voxels, palette }: EditContext, target: number, cells: Cells): Cells {
   if (target < 0) return readEntry(palette, -target, cells);
+  if (isBedTarget(target)) return readBed(voxels, target, cells);
   const chunk = voxels.chunk(target);
   if (typeof chunk === 'number') cells.fill(chunk);
   else cells.set(chunk);
@@ -48,8 +50,12 @@ export function entryDelta(palette: Palette, voxel: number): ChunkDelta {
   return [-voxel, encodeRuns(readEntry(palette, voxel, scratch))];
 }
 
-/** All that a writer wrote, as one delta for each chunk. */
-export function deltasOf({ draft, runs }: VoxelWriter): ChunkDelta[] {
+/** All that a writer wrote, as one delta for each chunk and each tile's bed. */
+export function deltasOf(writer: VoxelWriter): ChunkDelta[] {
+  return [...chunkDeltasOf(writer), ...bedDeltasOf(writer)];
+}
+
+function chunkDeltasOf({ draft, runs }: VoxelWriter): ChunkDelta[] {
   const spans = new Map<number, number[]>();
   for (let i = 0; i < runs.length; i += 3) {
     const offset = columnOffset(runs[i]);
@@ -75,6 +81,7 @@ export function writeDelta(writer: VoxelWriter, palette: Palette, [target, runs]
   const cells = scratch;
   cells.set(buffer.writeRuns(runs).cells);
   buffer.clear();
+  if (isBedTarget(target)) return writeBedCells(writer, target, cells);
   if (target < 0) {
     ENTRY_SHIFTS.forEach((shift, i) => {
       const others = palette.entries[-target - 1] & ~(255 << shift);
@@ -90,6 +97,6 @@ export function writeDelta(writer: VoxelWriter, palette: Palette, [target, runs]
     do to++;
     while (to % TILE !== 0 && cells[to] === value);
     const y = base + (from % TILE);
-    if (value !== CLEAR) writer.write(firstColumn + (from >> 5), y, y + to - from, value);
+    if (value !== CLEAR) writer.writeKeepingBed(firstColumn + (from >> 5), y, y + to - from, value);
   }
 }

@@ -9,7 +9,7 @@ import { STATEFUL_KINDS, type StoredStates } from '../../fixtures/states';
 import { LIMITS } from '../../limits';
 import { integerIn, parse } from '../../parse';
 import { Refusal } from '../../refusal';
-import { MATERIALS, PALETTE_SIZE, SPARE } from '../../voxels/palette';
+import { MAX_ENTRY, PALETTE_SIZE, SPARE } from '../../voxels/palette';
 import { bodyOf } from '../../water/gravity/gravity';
 import { overflowUnder } from '../../water/gravity/planet-gravity';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../../water/settings';
@@ -38,13 +38,18 @@ const states = STATEFUL_KINDS.map(({ kind, spec }) => {
   return [spec.storedAs, list.optional()] as const;
 });
 
-const headerSchema: z.ZodType<WorldHeader> = z.strictObject({
+export interface FileHeader extends WorldHeader {
+  /** Whether the file ends with a part for each tile's fine bed. */
+  fineBed?: true;
+}
+
+const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   charter: worldSpecSchema,
   palette: listOf(
     z
       .int32()
       .min(0)
-      .refine((entry) => (entry & ~SPARE) < MATERIALS.length << 24, 'there is no such material'),
+      .refine((entry) => (entry & ~SPARE) <= MAX_ENTRY, 'there is no such material or kind of ground'),
     PALETTE_SIZE,
   ),
   sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
@@ -53,6 +58,7 @@ const headerSchema: z.ZodType<WorldHeader> = z.strictObject({
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
   fixtures: listOf(z.tuple([idSchema, fixture]), MAX_FIXTURES),
+  fineBed: z.literal(true).exactOptional(),
   ...Object.fromEntries(states),
 });
 
@@ -61,7 +67,7 @@ export function damagedWorld(cause: string): Refusal {
 }
 
 /** Serializes the header field by field, so that a field which is added later cannot leave the server unnoticed. */
-export function headerText({ header, states }: World): string {
+export function headerText({ header, states, voxels }: World): string {
   const { charter, palette, sealed, settings, ledger, tick, storm, fixtures } = header;
   return JSON.stringify({
     charter,
@@ -72,11 +78,12 @@ export function headerText({ header, states }: World): string {
     tick,
     storm,
     fixtures,
+    ...(voxels.hasFineBed && { fineBed: true }),
     ...states.stored(),
   });
 }
 
-export function parseHeader(text: string): WorldHeader {
+export function parseHeader(text: string): FileHeader {
   let input: unknown;
   try {
     input = JSON.parse(text);

@@ -6,13 +6,14 @@ import { LIMITS } from '../../limits';
 import { originOf } from '../../meshing/neighbourhood';
 import { formatCount } from '../../refusal';
 import { AIR, type Chunk, CHUNK_VOXELS } from '../../voxels/chunk';
+import { storedBed } from '../../voxels/fine-bed';
 import { Patch } from '../../water/backend';
 import { findSpans } from '../../water/basins';
 import { ceilingOf, END, floorOf, type Slots } from '../../water/slots';
 import { headOf } from '../../water/step/basin';
 import { CAP_HEIGHT, TIGHT_TICKS } from '../../water/step/constants';
-import { ONE } from '../../water/units';
-import { NONE } from '../../world/grid';
+import { FLOOR_STEPS, ONE } from '../../water/units';
+import { NONE, TILE_COLUMNS } from '../../world/grid';
 import type { Simulation, World } from '../../world/world';
 import { damagedWorld } from './header';
 
@@ -63,6 +64,34 @@ function readChunk({ grid, palette }: World, index: number, bytes: Uint8Array): 
   return bytes.length === 1 ? bytes[0] : bytes;
 }
 
+/** A tile's fine bed as a word for each of its columns in the world, or no bytes if it has none. */
+export function bedBytes({ grid, voxels }: World, tile: number): Uint8Array {
+  return wordBytes(voxels.bed(tile) ? grid.columnsOf(tile).map((column) => storedBed(voxels, column)) : []);
+}
+
+/** Reads a tile's fine bed. The basins depend on it, so it comes before `readLand`. */
+export function readBed({ grid, voxels }: World, tile: number, nextPart: NextPart): void {
+  if (grid.globe) throw damagedWorld('it is a planet with a fine bed');
+  const columns = grid.columnsOf(tile);
+  const bytes = nextPart(4 * columns.length);
+  if (bytes.length === 0) return;
+  if (bytes.length !== 4 * columns.length) throw damagedWorld('the fine bed of a tile is incomplete');
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const bed = new Int32Array(TILE_COLUMNS);
+  columns.forEach((column, i) => {
+    const height = view.getUint32(4 * i, true);
+    if (height > grid.size[1] * FLOOR_STEPS) throw damagedWorld('its fine bed is higher than the world');
+    bed[column % TILE_COLUMNS] = height;
+  });
+  voxels.replaceBed(tile, bed);
+}
+
+function wordBytes(words: number[]): Uint8Array {
+  const view = new DataView(new ArrayBuffer(4 * words.length));
+  words.forEach((word, i) => view.setInt32(4 * i, word, true));
+  return new Uint8Array(view.buffer);
+}
+
 /** Lists the slots that a tile's water is stored for, in the order of the file. A side that is a wall has no link. */
 function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'links', number[]> {
   const { grid, next } = slots;
@@ -84,13 +113,10 @@ function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'l
 
 export function waterBytes({ basins, water: { state }, startLevels }: Simulation, tile: number): Uint8Array {
   const { columns, roofed, links } = listSlots(basins, tile);
-  const words = [
+  return wordBytes([
     ...columns.map((column) => startLevels[column]),
     ...[...columns, ...roofed, ...roofed.map((basin) => basin + 1), ...links].map((slot) => state[slot]),
-  ];
-  const view = new DataView(new ArrayBuffer(4 * words.length));
-  words.forEach((word, i) => view.setInt32(4 * i, word, true));
-  return new Uint8Array(view.buffer);
+  ]);
 }
 
 /** Reads a tile's water. Its links depend on its neighbours, so the land of every tile must have been read first. */

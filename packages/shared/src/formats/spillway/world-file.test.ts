@@ -149,7 +149,7 @@ describe('a damaged file', () => {
     ['a giant size', withHeader('charter.size', [1e6, 16, 16]), /16 to 1024 voxels wide/],
     ['a size that it does not fill', withHeader('charter.size', [1024, 256, 1024]), /ends before/],
     ['joined faces', withHeader('charter.faces.0.joins.0', { face: 3, turned: true }), /flat worlds/],
-    ['a fifth material', withHeader('palette.0', 4 << 24), /palette\.0/],
+    ['a ninth kind of ground', withHeader('palette.0', 8 << 26), /palette\.0/],
     ['a voxel with no colour', withHeader('palette', []), /colour 1, and the palette has 0/],
     ['a voxel over the top', withPart(CHUNK, parts[CHUNK].with(16, 1)), /voxel outside/],
     ['a voxel beyond the side', withPart(CHUNK, parts[CHUNK].with(16 * 32, 1)), /voxel outside/],

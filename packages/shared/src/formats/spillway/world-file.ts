@@ -7,10 +7,10 @@ import { Grid } from '../../world/grid';
 import { createSimulation, type Simulation } from '../../world/world';
 import { zlibLength } from '../inflated-length';
 import { applyHeader, damagedWorld, headerText, parseHeader } from './header';
-import { chunkBytes, readLand, readWater, waterBytes } from './tiles';
+import { bedBytes, chunkBytes, readBed, readLand, readWater, waterBytes } from './tiles';
 
 const MAGIC = 'SPILLWAY';
-/** Version 2 only adds fitted gates and sealed colours, so a file of version 1 reads as it is. */
+/** Version 2 only adds to version 1, so a file of version 1 reads as it is. */
 const VERSION = 2;
 /** Where the 32-bit fields after the magic are, and where the parts begin. */
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, PARTS_AT] = [8, 12, 16, 20];
@@ -22,6 +22,7 @@ export function writeWorldFile(world: Simulation): Uint8Array {
     deflate(strToU8(headerText(world))),
     ...tiles.flatMap((tile) => world.voxels.stack(tile).map((chunk) => deflate(chunkBytes(chunk)))),
     ...tiles.map((tile) => deflate(waterBytes(world, tile))),
+    ...(world.voxels.hasFineBed ? tiles.map((tile) => deflate(bedBytes(world, tile))) : []),
   ];
   const bytes = new Uint8Array(parts.reduce((length, part) => length + 4 + part.length, PARTS_AT));
   const view = new DataView(bytes.buffer);
@@ -53,12 +54,14 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   // The parts are counted first, so that a few bytes cannot ask for the memory of a large world.
   const { tileCount, layers } = new Grid(header.charter.size);
   const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
+  const beds = Array.from({ length: header.fineBed ? tileCount : 0 }, takePart);
   if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
   let used = 0;
   const nextPart = (maxBytes: number): Uint8Array => inflate(parts[used++], maxBytes);
 
   const world = createSimulation(header.charter);
   applyHeader(world, header);
+  beds.forEach((part, tile) => readBed(world, tile, (maxBytes) => inflate(part, maxBytes)));
   readLand(world, nextPart);
   for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart);
   const { start, added, taken } = world.ledger;

@@ -3,6 +3,7 @@ import { planDisplacement } from '../../edits/apply';
 import { STATEFUL_KINDS } from '../../fixtures/states';
 import { Draft } from '../../voxels/voxels';
 import { findSpans } from '../../water/basins';
+import { withKind } from '../../water/slots';
 import { takeImage } from '../../world/image';
 import { addToLedger } from '../../world/ledger';
 import type { Simulation } from '../../world/world';
@@ -48,7 +49,7 @@ function recoverIfAble(copy: WorldCopy): Recovered | undefined {
 }
 
 /**
- * Copies voxels, fixtures and settings from `source`, and keeps this world's water and boats. The new voxels displace
+ * Copies voxels, the fine bed, fixtures and settings from `source`, and keeps this world's water and boats. The new voxels displace
  * water, as an edit's do.
  */
 function copyAllButWater(world: Simulation, source: Simulation): void {
@@ -56,12 +57,13 @@ function copyAllButWater(world: Simulation, source: Simulation): void {
   const reshaped = new Set<number>();
   for (let tile = 0; tile < grid.tileCount; tile++) {
     for (const column of grid.columnsOf(tile)) {
-      const spans = basins.chain(column).map((basin) => basins.shape[basin]);
+      const spans = basins.chain(column).map((basin) => withKind(basins.shape[basin], 0));
       if (spans.join() !== findSpans(source.voxels, column).join()) reshaped.add(column);
     }
   }
   const outcome = planDisplacement(world, { draft: new Draft(source.voxels), reshaped });
   for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, source.voxels.chunk(i));
+  for (let tile = 0; tile < grid.tileCount; tile++) voxels.replaceBed(tile, source.voxels.bed(tile));
   world.reshape([...reshaped]);
   world.settle(outcome);
 
@@ -73,4 +75,5 @@ function copyAllButWater(world: Simulation, source: Simulation): void {
       entry[1] = earlier.get(entry[0]) ?? entry[1];
   }
   world.restore(header);
+  world.updateKinds();
 }

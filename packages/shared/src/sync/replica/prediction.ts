@@ -5,6 +5,7 @@ import { restoreGates, withoutGates } from '../../fixtures/fitted-gates';
 import { Refusal } from '../../refusal';
 import type { Box } from '../../vector';
 import type { Chunk } from '../../voxels/chunk';
+import type { TileBed } from '../../voxels/fine-bed';
 import type { Palette } from '../../voxels/palette';
 import { Draft, type LiveVoxels, type VoxelSource } from '../../voxels/voxels';
 import type { Grid } from '../../world/grid';
@@ -71,10 +72,12 @@ export class Prediction implements LiveVoxels {
     return this.current().draft.chunk(index);
   }
 
+  bed(tile: number): TileBed {
+    return this.current().draft.bed(tile);
+  }
+
   freeze(): VoxelSource {
-    const frozen = new Draft(this.world.voxels.freeze());
-    for (const [index, chunk] of this.current().draft.chunks) frozen.chunks.set(index, chunk);
-    return frozen;
+    return new Draft(this.world.voxels.freeze()).adopt(this.current().draft);
   }
 
   /**
@@ -107,8 +110,7 @@ export class Prediction implements LiveVoxels {
       // The edit writes into new chunks, as a reader may hold those that the draft has now.
       const { fixtures } = this.world;
       const writer = sculpt(new Draft(withoutGates(draft, fixtures)), palette, edit);
-      const next = restoreGates(writer, draft, fixtures);
-      for (const [index, chunk] of next.chunks) draft.chunks.set(index, chunk);
+      draft.adopt(restoreGates(writer, draft, fixtures));
       const shown = this.shown.get(edit) ?? new Map<number, Box>();
       for (const box of writer.boxes) {
         const face = this.grid.faceAt(box[0][0], box[0][2]);

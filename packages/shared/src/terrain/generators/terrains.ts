@@ -8,6 +8,7 @@ import { WorldBuilder } from '../world-builder';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
+import { empty, generateFromGrids } from './empty';
 import { fountains } from './fountains';
 import type { FlatGenerator, PlanetGenerator } from './generator';
 import { island } from './island';
@@ -25,7 +26,7 @@ const TERRAINS: Record<TerrainName, FlatGenerator | PlanetGenerator> = {
   planet,
   ocean,
   sandbox,
-  empty: { version: 1, size: [256, 128, 256], generate: (builder) => builder.finish() },
+  empty,
 };
 
 function side(axis: number): z.ZodInt {
@@ -36,17 +37,37 @@ function side(axis: number): z.ZodInt {
 
 export const sizeSchema = z.tuple([side(0), side(1), side(2)]);
 
+const gridSchema = z.custom<ArrayLike<unknown>>(
+  (grid) => Array.isArray(grid) || (ArrayBuffer.isView(grid) && 'length' in grid),
+  'expected an array or a typed array, with a number for each column',
+);
+
 const optionsSchema = z.strictObject({
   terrain: z.enum(TERRAIN_NAMES).default('valley'),
   size: sizeSchema.optional(),
   planet: newPlanetSchema.optional(),
   seed: z.int().default(1),
   name: nameSchema.optional(),
+  ground: gridSchema.optional(),
+  water: gridSchema.optional(),
 });
 
 /** Creates a world from unchecked options. The same options always give the same world. */
 export function generateWorld(options: unknown = {}): Simulation {
-  const { terrain: generator, size, planet, seed, name } = parse(optionsSchema, options, 'world options');
+  const {
+    terrain: generator,
+    size,
+    planet,
+    seed,
+    name,
+    ground,
+    water,
+  } = parse(optionsSchema, options, 'world options');
+  const hasGrids = ground !== undefined || water !== undefined;
+  if (hasGrids && generator !== 'empty')
+    throw new Refusal(
+      `The terrain "${generator}" has its own ground and water. Grids need terrain: 'empty'.`,
+    );
   const terrain = TERRAINS[generator];
   const label = {
     name: name ?? CATALOG[generator].title,
@@ -58,5 +79,6 @@ export function generateWorld(options: unknown = {}): Simulation {
   }
   if (planet)
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
-  return terrain.generate(new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null }), seed);
+  const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null });
+  return hasGrids ? generateFromGrids(builder, { ground, water }) : terrain.generate(builder, seed);
 }
