@@ -7,6 +7,8 @@ export interface MeshStyle {
   merging: 'all' | 'upright';
   /** How many cells along x and z are the chunk's own. A coarsened chunk has fewer than 32. */
   side: number;
+  /** Faces to leave out: for each direction and each column, at `face · 1024 + z · 32 + x`, a bit for each layer. */
+  hidden?: Int32Array;
 }
 
 export const FLAT_STYLE: MeshStyle = { merging: 'all', side: TILE };
@@ -59,7 +61,7 @@ export function meshSubset(
   if (drawn !== voxels) markColumns(drawn, chosen, style.side);
   let length = 0;
   for (let face = 0; face < 6; face++) {
-    findFaces(voxels, drawn === voxels ? solids : chosen, shading, face, style.side);
+    findFaces(voxels, drawn === voxels ? solids : chosen, shading, face, style);
     length = mergeFaces(face, style.merging === 'all', length);
   }
   return output.slice(0, length);
@@ -95,7 +97,7 @@ function findFaces(
   drawn: Int32Array,
   shading: Uint8Array,
   face: number,
-  side: number,
+  { side, hidden }: MeshStyle,
 ): void {
   const axis = face >> 1;
   const sign = face & 1 ? 1 : -1;
@@ -111,6 +113,7 @@ function findFaces(
       if (axis !== 1) covered = solids[column + beside];
       else if (sign > 0) covered = (solids[column] >>> 1) | (isSolid(voxels[bottom + TILE]) << 31);
       else covered = (solids[column] << 1) | isSolid(voxels[bottom - 1]);
+      if (hidden) covered |= hidden[(face * TILE + z) * TILE + x];
 
       for (let visible = drawn[column] & ~covered; visible !== 0; visible &= visible - 1) {
         const y = lowestBit(visible);

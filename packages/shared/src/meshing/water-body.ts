@@ -117,10 +117,8 @@ function stackOf({ basins, water }: Simulation, column: number): Stack {
     const [floor, ceiling] = [floorOf(basins.shape[basin]), ceilingOf(basins.shape[basin])];
     const [surface, unit] = [floor + water.state[basin], ONE / STEPS_PER_VOXEL];
     const isFull = surface > ceiling - MIN_DEPTH;
-    stack.push(
-      floor / unit - OVERLAP,
-      isFull ? ceiling / unit + OVERLAP : 2 * Math.round(surface / unit / 2),
-    );
+    const toEven = (height: number): number => 2 * Math.round(height / unit / 2);
+    stack.push(toEven(floor) - OVERLAP, isFull ? ceiling / unit + OVERLAP : toEven(surface));
   }
   return stack;
 }

@@ -1,5 +1,6 @@
 /** Which way rain runs from each basin. It works on basins and not on a height field, so it passes under bridges and through caves. */
 import { clamp } from '../vector';
+import { fineBedIn } from '../voxels/voxels';
 import { END, floorOf } from '../water/slots';
 import { ONE, SKY } from '../water/units';
 import { DIRECTIONS, NONE } from '../world/grid';
@@ -61,15 +62,18 @@ export class Drainage {
 
   /**
    * Smooths the ground to recover each slope's direction. Voxels make terraces of a slope, whose steps face only along
-   * the axes.
+   * the axes. A fine bed has its true slope already.
    */
   private smoothGround(columns: number[]): Float32Array {
     const { beside } = this;
     const floors = new Float32Array(this.world.grid.columnCount);
     for (const column of columns) floors[column] = this.floorOf(column);
     let [heights, smoothed] = [floors.slice(), floors.slice()];
+    const terraced = columns.filter(
+      (column) => fineBedIn(this.world.voxels, column) !== floors[column] || floors[column] === 0,
+    );
     for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
-      for (const column of columns) {
+      for (const column of terraced) {
         let sum = heights[column];
         for (let direction = 0; direction < DIRECTIONS; direction++) {
           const other = beside[column * DIRECTIONS + direction];

@@ -1,7 +1,7 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
-import { chunkIndex, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
-import { TILE } from '@spillway/shared/world/grid';
+import { chunkIndex, fineBedIn, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { TILE, tileOf } from '@spillway/shared/world/grid';
 import { Box3, type Ray, Vector3 } from 'three/webgpu';
 
 export interface Hit {
@@ -15,7 +15,7 @@ export interface Hit {
 }
 
 /**
- * Finds the first voxel along a ray, or the floor under the world. It visits the cells on the way one by one, but skips
+ * Finds the first voxel or fine bed along a ray, or the floor under the world. It visits the cells on the way one by one, but skips
  * empty chunks.
  */
 export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
@@ -32,10 +32,17 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   );
   // An eye inside the ground sees out of it, because back faces are not drawn.
   let inAir = voxelAt(voxels, cell[0], cell[1], cell[2]) === AIR;
-  for (;;) {
+  for (let entered = 0; ;) {
     if (inAir) crossEmptyChunk(voxels, cell, toNext, direction);
     const axis = toNext.indexOf(Math.min(...toNext));
     const [distance, step] = [toNext[axis], Math.sign(direction[axis])];
+    const onBed = inAir ? meetBed(voxels, cell, origin[1], direction[1], entered, distance) : null;
+    if (onBed !== null) {
+      const air: Vec3 = [cell[0], cell[1], cell[2]];
+      const point = start.clone().addScaledVector(ray.direction, onBed);
+      return { cell: add(air, [0, -1, 0]), air, normal: [0, 1, 0], point };
+    }
+    entered = distance;
     cell[axis] += step;
     toNext[axis] += step / direction[axis];
     const [x, y, z] = cell;
@@ -51,11 +58,32 @@ export function pick(voxels: VoxelSource, ray: Ray): Hit | null {
   }
 }
 
-/** If a ray's cell is in a chunk that is all air, moves it on to the last cell that it visits there. */
+/**
+ * If a cell holds the fraction of a fine bed, gives the distance at which a ray meets it between entering the cell and
+ * leaving it. The ray starts at height `y`, and climbs by `rise` over a distance of 1.
+ */
+function meetBed(
+  voxels: VoxelSource,
+  [x, layer, z]: number[],
+  y: number,
+  rise: number,
+  entered: number,
+  left: number,
+): number | null {
+  const { grid } = voxels;
+  const bed = grid.contains(x, layer, z) ? fineBedIn(voxels, grid.columnAt(x, z)) : 0;
+  if (bed <= layer || bed >= layer + 1) return null;
+  // An eye under the bed sees out of it.
+  if (y + entered * rise < bed) return entered > 0 ? entered : null;
+  return y + left * rise < bed ? (bed - y) / rise : null;
+}
+
+/** If a ray's cell is in a chunk that is all air, in a tile with no fine bed, moves it on to the last cell that it visits there. */
 function crossEmptyChunk(voxels: VoxelSource, cell: number[], toNext: number[], direction: number[]): void {
   const { grid } = voxels;
   const [x, y, z] = cell;
   if (!grid.contains(x, y, z) || voxels.chunk(chunkIndex(grid, grid.columnAt(x, z), y)) !== AIR) return;
+  if (voxels.bed(tileOf(grid.columnAt(x, z)))) return;
   const ahead = cell.map((at, axis) =>
     direction[axis] > 0 ? Math.min(at | (TILE - 1), grid.size[axis] - 1) - at : at % TILE,
   );

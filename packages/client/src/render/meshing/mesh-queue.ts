@@ -1,3 +1,4 @@
+import { gatherBed } from '@spillway/shared/meshing/bed-patch';
 import {
   chunksAffectedBy,
   gatherNeighbourhood,
@@ -5,7 +6,7 @@ import {
   PADDED,
 } from '@spillway/shared/meshing/neighbourhood';
 import { packPoint } from '@spillway/shared/meshing/quads';
-import type { Box } from '@spillway/shared/vector';
+import { add, type Box } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
@@ -44,6 +45,8 @@ export class MeshQueue {
   private readonly entries: Entry[];
   private readonly byTile: Entry[] = [];
   private readonly due = new Set<Entry>();
+  /** The tiles that were last meshed with a fine bed in them or in their border. */
+  private readonly tilesWithBed = new Set<number>();
   private working = false;
 
   constructor(
@@ -62,7 +65,10 @@ export class MeshQueue {
 
   invalidate(within: Box): void {
     const { grid } = this.voxels;
-    for (const chunk of chunksAffectedBy(grid, within)) {
+    // A fine bed's surface depends on one more column each way than the faces of voxels do.
+    const more = this.tilesWithBed.size > 0 ? 1 : 0;
+    const reach: Box = [add(within[0], [-more, 0, -more]), add(within[1], [more, 0, more])];
+    for (const chunk of chunksAffectedBy(grid, reach)) {
       const entry = this.byTile[Math.floor(chunk / grid.layers)];
       entry.stale.add(chunk);
       this.schedule(entry);
@@ -124,22 +130,33 @@ export class MeshQueue {
     const { grid } = this.voxels;
     const { tiles, box } = this.blocks[block];
     const isWhole = entry.meshedScale !== scale;
-    const chunks = isWhole
-      ? tiles.flatMap((tile) => Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer))
-      : [...stale];
+    const stackOf = (tile: number): number[] =>
+      Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer);
+    const packedOrigin = (chunk: number): number => {
+      const [x, y, z] = originOf(grid, chunk);
+      return packPoint([x - box[0][0], y, z - box[0][2]]);
+    };
+    const chunks = new Set(isWhole ? tiles.flatMap(stackOf) : stale);
+    const beds: MeshRequest['beds'] = [];
+    for (const tile of new Set([...chunks].map((chunk) => Math.floor(chunk / grid.layers)))) {
+      const bed = gatherBed(this.voxels, tile);
+      if (bed) this.tilesWithBed.add(tile);
+      else if (!this.tilesWithBed.delete(tile)) continue;
+      beds.push([packedOrigin(tile * grid.layers), bed]);
+      // A bed trims the voxels under it, in whichever chunks they are.
+      for (const chunk of stackOf(tile)) chunks.add(chunk);
+    }
     stale.clear();
     entry.meshedScale = scale;
     return {
       block,
       scale,
       isWhole,
-      chunks: chunks.map((chunk) => {
-        const [x, y, z] = originOf(grid, chunk);
-        return [
-          packPoint([x - box[0][0], y, z - box[0][2]]),
-          this.isBlank(chunk) ? null : this.gather(chunk),
-        ];
-      }),
+      chunks: [...chunks].map((chunk) => [
+        packedOrigin(chunk),
+        this.isBlank(chunk) ? null : this.gather(chunk),
+      ]),
+      beds,
     };
   }
 

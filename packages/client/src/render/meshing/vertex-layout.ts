@@ -1,3 +1,4 @@
+import { BED_QUAD_WORDS, bedVerticesOf } from '@spillway/shared/meshing/bed-quads';
 import { type Quads, type Vertices, verticesOf } from '@spillway/shared/meshing/quads';
 
 /** The spare room for a chunk or a whole buffer that has been edited: a fraction of its size, plus some quads. */
@@ -12,6 +13,19 @@ export interface Revision {
   used: number;
 }
 
+/** How the quads of a layer are stored, and turned into vertices. */
+interface QuadFormat {
+  wordsPerQuad: number;
+  toVertices(parts: readonly (readonly [origin: number, Quads])[], capacity: number): Vertices;
+}
+
+/** `scale` is the number of columns along the side of a cell. */
+export function voxelFormat(scale: number): QuadFormat {
+  return { wordsPerQuad: 2, toVertices: (parts, capacity) => verticesOf(parts, scale, capacity) };
+}
+
+export const BED_FORMAT: QuadFormat = { wordsPerQuad: BED_QUAD_WORDS, toVertices: bedVerticesOf };
+
 interface Slot {
   first: number;
   capacity: number;
@@ -19,14 +33,13 @@ interface Slot {
 
 /** Lays out the chunks of a block in one buffer, so that an edit rewrites only the chunks that it touched. */
 export class VertexLayout {
-  /** Each chunk's quads, keyed by its packed origin. Quads take a quarter of the memory of their vertices. */
+  /** Each chunk's quads, keyed by its packed origin. */
   readonly quads = new Map<number, Quads>();
   private readonly slots = new Map<number, Slot>();
   private used = 0;
   private capacity = 0;
 
-  /** `scale` is the number of columns along the side of a cell. */
-  constructor(private readonly scale: number) {}
+  constructor(private readonly format: QuadFormat) {}
 
   revise(chunks: readonly (readonly [origin: number, Quads])[]): Revision {
     for (const [origin, quads] of chunks) {
@@ -38,15 +51,15 @@ export class VertexLayout {
     const isFirst = this.capacity === 0;
     const writes: Revision['writes'] = [];
     for (const [origin, quads] of chunks) {
-      const count = quads.length / 2;
+      const count = quads.length / this.format.wordsPerQuad;
       let slot = this.slots.get(origin);
       if (count > (slot?.capacity ?? 0)) {
         const capacity = Math.ceil(count * (1 + SPARE.share)) + SPARE.chunk;
         if (this.used + capacity > this.capacity) return this.rebuild(!isFirst);
-        if (slot) writes.push([slot.first, verticesOf([], this.scale, slot.capacity)]);
+        if (slot) writes.push([slot.first, this.format.toVertices([], slot.capacity)]);
         slot = this.append(origin, capacity);
       }
-      if (slot) writes.push([slot.first, verticesOf([[origin, quads]], this.scale, slot.capacity)]);
+      if (slot) writes.push([slot.first, this.format.toVertices([[origin, quads]], slot.capacity)]);
     }
     return { isWhole: false, writes, used: this.used };
   }
@@ -56,9 +69,9 @@ export class VertexLayout {
     const parts = [...this.quads].sort(([a], [b]) => b - a);
     this.slots.clear();
     this.used = 0;
-    for (const [origin, quads] of parts) this.append(origin, quads.length / 2);
+    for (const [origin, quads] of parts) this.append(origin, quads.length / this.format.wordsPerQuad);
     this.capacity = withSpare ? Math.ceil(this.used * (1 + SPARE.share)) + SPARE.buffer : this.used;
-    return { isWhole: true, writes: [[0, verticesOf(parts, this.scale, this.capacity)]], used: this.used };
+    return { isWhole: true, writes: [[0, this.format.toVertices(parts, this.capacity)]], used: this.used };
   }
 
   private append(origin: number, capacity: number): Slot {

@@ -20,7 +20,14 @@ import type { GlobeNodes } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
 import { finish } from './finishes';
 import { createGlassMaterials, type GlassMaterials } from './glass-materials';
-import { ABSORPTION, DEEP_WATER, seenThroughWater, UNDERWATER_MURK, waterOver } from './underwater';
+import {
+  ABSORPTION,
+  DEEP_WATER,
+  seenThroughWater,
+  UNDERWATER_MURK,
+  type WaterOver,
+  waterOver,
+} from './underwater';
 import { flatFragment, type GroundFragment, voxelVertex } from './voxel-vertex';
 
 export interface VoxelMaterials {
@@ -36,10 +43,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
-  const entry = textureLoad(palette, ivec2(int(bytes.x), 0));
-  const isOf = (material: Material): Node<'float'> =>
-    float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
-  const { lighting, overlays, surface, globe } = sceneNodes;
+  const { lighting, globe } = sceneNodes;
   const sign = bytes.y.mod(2).mul(2).sub(1);
   const { positionNode, position, fragment, ...placed } = voxelVertex(
     globe,
@@ -50,36 +54,77 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   );
   const vertex = {
     normal: placed.normal,
-    color: entry.rgb.pow2(),
-    metal: isOf('metal'),
-    glow: isOf('glow'),
+    ...lookUpVoxel(palette, bytes.x),
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
   const glass = createGlassMaterials(sceneNodes, positionNode, varying(vertex.color), fragment);
-  if (lighting.plain) {
-    const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
-    const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
-    const through = exp(
-      ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
-    );
-    const point = varying(placed.inside.xz);
-    const fragmentNode = vec4(
-      overlays.withWatershed(varying(mix(DEEP_WATER, lit, through).sqrt()), point),
-      1,
-    );
-    return { solid: new MeshBasicNodeMaterial({ positionNode, fragmentNode }), glass };
-  }
-  const [color, open] = [varying(vertex.color), varying(vertex.open)];
+  if (lighting.plain)
+    return {
+      solid: createPlainMaterial(sceneNodes, positionNode, position, placed.inside.xz, vertex),
+      glass,
+    };
+  const solid = createFinishedMaterial(sceneNodes, vertex, fragment, voxelGrain(fragment.inside));
+  return { solid: Object.assign(solid, { positionNode }), glass };
+}
 
-  // Each voxel gets a faint random shade, which tells it from the next. The shade fades before it could shimmer.
-  const random = fragment.inside
+/** What a vertex of the ground looks like. `metal` and `glow` are 1 or 0, and `open` is its share of the sky's light. */
+export interface GroundVertex {
+  normal: Node<'vec3'>;
+  color: Node<'vec3'>;
+  metal: Node<'float'>;
+  glow: Node<'float'>;
+  open: Node<'float'>;
+}
+
+export function lookUpVoxel(
+  palette: Texture,
+  voxel: Node<'float'>,
+): Pick<GroundVertex, 'color' | 'metal' | 'glow'> {
+  const entry = textureLoad(palette, ivec2(int(voxel), 0));
+  const isOf = (material: Material): Node<'float'> =>
+    float(entry.a.mul(255).round().equal(MATERIALS.indexOf(material)));
+  return { color: entry.rgb.pow2(), metal: isOf('metal'), glow: isOf('glow') };
+}
+
+/** Gives each voxel a faint random shade, which tells it from the next. The shade fades before it could shimmer. */
+export function voxelGrain(inside: Node<'vec3'>): Node<'float'> {
+  const random = inside
     .floor()
     .dot(vec3(12.9898, 78.233, 37.719))
     .sin()
     .mul(437.585)
     .fract();
   const near = smoothstep(1.2, 0.4, fwidth(positionWorld).length());
-  const albedo = color.mul(random.sub(0.5).mul(near).mul(0.13).add(1));
+  return random.sub(0.5).mul(near).mul(0.13);
+}
+
+/** Creates ground of plain quality, which is lit at its vertices. `column` is the x and z of the ground behind one. */
+export function createPlainMaterial(
+  { lighting, overlays, surface }: SceneNodes,
+  positionNode: Node<'vec3'>,
+  position: Node<'vec3'>,
+  column: Node<'vec2'>,
+  vertex: GroundVertex,
+): MeshBasicNodeMaterial {
+  const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
+  const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
+  const through = exp(
+    ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
+  );
+  const color = varying(mix(DEEP_WATER, lit, through).sqrt());
+  const fragmentNode = vec4(overlays.withWatershed(color, varying(column)), 1);
+  return new MeshBasicNodeMaterial({ positionNode, fragmentNode });
+}
+
+/** Creates ground of high quality that has a palette entry's colour and finish, brightened by `grain`. */
+export function createFinishedMaterial(
+  sceneNodes: SceneNodes,
+  vertex: GroundVertex,
+  fragment: GroundFragment,
+  grain: Node<'float'>,
+  water?: WaterOver,
+): MeshBasicNodeMaterial {
+  const albedo = varying(vertex.color).mul(grain.add(1));
   const face = {
     color: albedo,
     normal: fragment.normal,
@@ -87,8 +132,14 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
     glow: varying(vertex.glow),
     point: positionWorld,
   };
-  const solid = createGroundMaterial(sceneNodes, albedo, fragment, open, (matte) => finish(matte, face));
-  return { solid: Object.assign(solid, { positionNode }), glass };
+  return createGroundMaterial(
+    sceneNodes,
+    albedo,
+    fragment,
+    varying(vertex.open),
+    (matte) => finish(matte, face),
+    water,
+  );
 }
 
 /** Creates the material of the floor under a flat world, which looks like graph paper. */
@@ -126,10 +177,10 @@ function createGroundMaterial(
   fragment: GroundFragment,
   open: Node<'float'>,
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
+  water = waterOver(sceneNodes, fragment),
 ): MeshBasicNodeMaterial {
   const { lighting, overlays } = sceneNodes;
   const { normal } = fragment;
-  const water = waterOver(sceneNodes, fragment);
   const lit = albedo
     .mul(water.damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1))));

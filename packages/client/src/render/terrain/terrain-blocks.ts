@@ -1,7 +1,6 @@
-import { type Layers, LAYERS } from '@spillway/shared/meshing/layers';
-import { type Group, Mesh, Sphere, type Vector3 } from 'three/webgpu';
+import { type Group, type Material, Mesh, Sphere, type Vector3 } from 'three/webgpu';
 import { isBehindBall, type WorldShape } from '../bounds';
-import type { BlockRevision } from '../meshing/block-mesher';
+import { BLOCK_LAYERS, type BlockLayer, type BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
 import type { Revision } from '../meshing/vertex-layout';
 import { GLASS_ORDER } from './glass-materials';
@@ -9,14 +8,18 @@ import type { VoxelMaterials } from './ground-material';
 import { sphereOf } from './terrain-detail';
 import { TerrainMesh } from './terrain-mesh';
 
-/** Keeps a mesh in a group for each block that has a face to show, and another for its glass. */
+export interface TerrainMaterials extends VoxelMaterials {
+  bed: Material;
+}
+
+/** Keeps a mesh in a group for each block that has a face to show, and others for its glass and its fine bed. */
 export class TerrainBlocks {
-  private readonly meshes = new Map<Block, Partial<Layers<TerrainMesh>>>();
+  private readonly meshes = new Map<Block, Partial<Record<BlockLayer, TerrainMesh>>>();
 
   constructor(
     private readonly group: Group,
     private readonly world: WorldShape,
-    private readonly materials: VoxelMaterials,
+    private readonly materials: TerrainMaterials,
   ) {}
 
   /** Returns whether the picture may have changed. */
@@ -24,7 +27,7 @@ export class TerrainBlocks {
     const meshes = this.meshes.get(block) ?? {};
     this.meshes.set(block, meshes);
     let changed = false;
-    for (const layer of LAYERS) {
+    for (const layer of BLOCK_LAYERS) {
       const { isWhole, writes, used } = revision[layer];
       let mesh = meshes[layer];
       changed ||= mesh ? writes.length > 0 : used > 0;
@@ -58,16 +61,19 @@ export class TerrainBlocks {
     return this.group.children.filter((child) => child instanceof TerrainMesh);
   }
 
-  private create(block: Block, layer: keyof Layers<unknown>, revision: BlockRevision): TerrainMesh {
-    const mesh = layer === 'solid' ? this.createSolid(revision.solid) : this.createGlass(revision.glass);
+  private create(block: Block, layer: BlockLayer, revision: BlockRevision): TerrainMesh {
+    const mesh =
+      layer === 'glass'
+        ? this.createGlass(revision.glass)
+        : this.createOpaque(revision[layer], this.materials[layer]);
     mesh.position.set(...block.box[0]);
     mesh.traverse((part) => (part.receiveShadow = true));
     this.group.add(mesh);
     return mesh;
   }
 
-  private createSolid(revision: Revision): TerrainMesh {
-    return Object.assign(new TerrainMesh(revision, this.materials.solid), { castShadow: true });
+  private createOpaque(revision: Revision, material: Material): TerrainMesh {
+    return Object.assign(new TerrainMesh(revision, material), { castShadow: true });
   }
 
   /** The meshes of the earlier passes are children of the last one, and draw the same vertices. */

@@ -24,7 +24,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: Int32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** The solid or the glass faces of a block. Once the mesh has been drawn, its vertices are kept only on the GPU. */
+/** One layer of a block's faces. Once the mesh has been drawn, its vertices are kept only on the GPU. */
 export class TerrainMesh extends Mesh<BufferGeometry, Material> {
   private readonly buffers: BufferAttribute[];
 

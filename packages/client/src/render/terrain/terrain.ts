@@ -18,13 +18,9 @@ import { blocksOf } from '../meshing/blocks';
 import { MeshQueue } from '../meshing/mesh-queue';
 import { RemoteMesher } from '../meshing/remote-mesher';
 import type { SceneNodes } from '../scene-nodes';
-import {
-  createCoreMaterial,
-  createFloorMaterial,
-  createVoxelMaterials,
-  type VoxelMaterials,
-} from './ground-material';
-import { TerrainBlocks } from './terrain-blocks';
+import { createBedMaterial } from './bed-material';
+import { createCoreMaterial, createFloorMaterial, createVoxelMaterials } from './ground-material';
+import { TerrainBlocks, type TerrainMaterials } from './terrain-blocks';
 import { TerrainDetail } from './terrain-detail';
 
 /** The voxels on screen, and the floor under them. */
@@ -36,7 +32,7 @@ export class Terrain {
   private readonly queue: MeshQueue;
   private readonly palette = new DataTexture(new Uint8Array(256 * 4), 256, 1);
   private readonly isGlass = new Uint8Array(256);
-  private readonly materials: VoxelMaterials;
+  private readonly materials: TerrainMaterials;
   private readonly floor: Mesh<BufferGeometry, Material>;
   private entries: readonly number[] = [];
   private changed = false;
@@ -51,7 +47,10 @@ export class Terrain {
     this.mesher = new RemoteMesher(graphics.mode.mesher);
     const blocks = blocksOf(grid);
     this.detail = new TerrainDetail({ grid, space }, blocks);
-    this.materials = createVoxelMaterials(sceneNodes, this.palette);
+    this.materials = {
+      ...createVoxelMaterials(sceneNodes, this.palette),
+      bed: createBedMaterial(sceneNodes, this.palette),
+    };
     this.blocks = new TerrainBlocks(this.group, { grid, space }, this.materials);
     this.queue = new MeshQueue(
       voxels,
@@ -103,8 +102,9 @@ export class Terrain {
     this.mesher.dispose();
     this.blocks.dispose();
     this.floor.geometry.dispose();
-    const { solid, glass } = this.materials;
-    for (const part of [solid, ...Object.values(glass), this.floor.material, this.palette]) part.dispose();
+    const { solid, bed, glass } = this.materials;
+    for (const part of [solid, bed, ...Object.values(glass), this.floor.material, this.palette])
+      part.dispose();
   }
 
   /**

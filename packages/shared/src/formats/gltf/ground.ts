@@ -1,10 +1,12 @@
-/** Turns the voxels of a world into triangles, in drawn space. */
+/** Turns the voxels and the fine bed of a world into triangles, in drawn space. */
+import { gatherBed } from '../../meshing/bed-patch';
+import { BedSurface } from '../../meshing/bed-surface';
 import { styleOf } from '../../meshing/greedy';
 import { meshLayers } from '../../meshing/layers';
 import { gatherNeighbourhood, originOf, PADDED } from '../../meshing/neighbourhood';
 import { listQuads, verticesOf } from '../../meshing/quads';
 import { Triangles } from '../../meshing/triangles';
-import { add } from '../../vector';
+import { add, type Vec3 } from '../../vector';
 import { AIR } from '../../voxels/chunk';
 import { materialOf } from '../../voxels/palette';
 import { voxelIn } from '../../voxels/voxels';
@@ -23,22 +25,38 @@ export function meshVoxels(
   const isGlass = new Uint8Array(256);
   palette.entries.forEach((entry, i) => (isGlass[i + 1] = Number(materialOf(entry) === 'glass')));
   const byVoxel = new Map<number, Triangles>();
-  for (let chunk = 0; chunk < grid.tileCount * grid.layers; chunk++) {
-    if (voxels.chunk(chunk) === AIR) continue;
-    const origin = originOf(grid, chunk);
+  const addQuad = (voxel: number, origin: Vec3, corners: Vec3[]): void => {
+    const part = byVoxel.get(voxel) ?? new Triangles(count);
+    byVoxel.set(voxel, part);
     const face = grid.faceAt(origin[0], origin[2]);
+    const [a, b, c, d] = corners.map((at) => part.addVertex(...space.toDrawn(add(origin, at), face)));
+    part.addTriangle(a, b, c);
+    part.addTriangle(a, c, d);
+  };
+  const addChunk = (chunk: number, bed: BedSurface | null): void => {
+    const origin = originOf(grid, chunk);
     const neighbourhood = gatherNeighbourhood(voxels, chunk);
-    const { solid, glass } = meshLayers(neighbourhood, isGlass, styleOf(grid), NO_SHADING);
+    const style = bed?.trim(neighbourhood, origin[1], styleOf(grid)) ?? styleOf(grid);
+    const { solid, glass } = meshLayers(neighbourhood, isGlass, style, NO_SHADING);
     for (const quad of [solid, glass].flatMap((quads) => listQuads(verticesOf([[0, quads]])))) {
       const liesOnCore = grid.globe && quad.face === UNDERSIDE && origin[1] + quad.vertices[0].at[1] === 0;
-      if (liesOnCore) continue;
-      const part = byVoxel.get(quad.voxel) ?? new Triangles(count);
-      byVoxel.set(quad.voxel, part);
-      const [a, b, c, d] = quad.vertices.map(({ at }) =>
-        part.addVertex(...space.toDrawn(add(origin, at), face)),
-      );
-      part.addTriangle(a, b, c);
-      part.addTriangle(a, c, d);
+      if (!liesOnCore)
+        addQuad(
+          quad.voxel,
+          origin,
+          quad.vertices.map(({ at }) => at),
+        );
+    }
+  };
+  for (let tile = 0; tile < grid.tileCount; tile++) {
+    const [patch, first] = [gatherBed(voxels, tile), tile * grid.layers];
+    const bed = patch && new BedSurface(patch);
+    for (let chunk = first; chunk < first + grid.layers; chunk++)
+      if (voxels.chunk(chunk) !== AIR) addChunk(chunk, bed);
+    const vertices = bed?.mesh() ?? [];
+    for (let i = 0; i < vertices.length; i += 4) {
+      const corners = vertices.slice(i, i + 4).map(({ x, y, z }): Vec3 => [x, y, z]);
+      addQuad(vertices[i].voxel, originOf(grid, first), corners);
     }
   }
   return byVoxel;

@@ -8,7 +8,7 @@ import { columnsOfMap } from './equirectangular';
 const WHITE = 65535;
 
 /**
- * Writes a 16-bit grey PNG of each column's highest voxel, with black for the world's floor and white for its top. A
+ * Writes a 16-bit grey PNG of each column's highest ground, with black for the world's floor and white for its top. A
  * planet's is equirectangular, with a pixel for each column of the equator.
  */
 export function writeHeightmap({ grid, basins }: World): Uint8Array {
