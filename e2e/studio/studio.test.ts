@@ -87,8 +87,10 @@ test('paint, fill, the eyedropper and the palette', async () => {
   await tab.press('Palette');
   await tab.press('Blue');
   await tab.choose('Glass');
+  await tab.page.select('select[aria-label="Kind of ground"]', 'grass');
   await tab.choose('Change every');
   await stored();
+  await tab.page.waitForSelector(`button[aria-label="${BLUE} glass grass"]`);
   expect(bot.world.voxel(30, 3, 30)).toBe(BLUE);
   await tab.until(({ view }) => view.terrain.group.children.some((mesh) => mesh.material.transparent));
   await expectInSync(tab, bot);

@@ -1,5 +1,7 @@
 import { coordinatesOf } from '@spillway/shared/angles';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
+import { GROUND_KINDS } from '@spillway/shared/voxels/ground-kinds';
+import { kindOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { tileOf } from '@spillway/shared/world/grid';
 import type { JSX } from 'preact';
@@ -30,10 +32,12 @@ async function measure({ tools, replica, units }: ProbeDeps): Promise<Record<str
   const isStale = replica.isStale(tileOf(column));
   const ofWater = (text: string): string => (isStale ? 'updating…' : text);
   const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
+  const kind = GROUND_KINDS[kindOf(world.basins.shape[basin])];
   const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
   return {
     ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
     Ground: units.formatHeight(floor),
+    ...(kind !== 'plain' && { 'Made of': kind }),
     Depth: ofWater(units.formatDepth(level - floor)),
     Speed: ofWater(units.formatSpeed(Math.hypot(...velocity))),
     'Above its start (h_OQ)': ofWater(units.formatDepth(level - world.startLevels[column] / ONE)),

@@ -1,5 +1,6 @@
 import type { Replica } from '@spillway/shared/sync/replica/replica';
-import { hexFromRgb, materialOf, SPARE } from '@spillway/shared/voxels/palette';
+import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
+import { groundKindOf, hexFromRgb, materialOf, SPARE } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import type { Engine } from '../../engine/engine';
 import type { CommandSender } from '../../session/command-sender';
@@ -11,6 +12,24 @@ export interface PalettePanelDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly replica: Pick<Replica<Engine>, 'world'>;
   readonly tools: Pick<ToolController, 'toolSettings' | 'beginStroke'>;
+}
+
+/** Each kind of ground, from the smoothest to the roughest, with what it does to water. */
+const KIND_LABELS: Record<GroundKind, [name: string, effect: string]> = {
+  paving: ['Paving', 'water runs fast'],
+  wood: ['Wood', 'water runs fast'],
+  plain: ['Plain', 'an ordinary bed'],
+  rock: ['Rock', 'an ordinary bed'],
+  sand: ['Sand', 'an ordinary bed'],
+  grass: ['Grass', 'slows water'],
+  leaves: ['Leaves', 'slows water a lot'],
+  forest: ['Forest', 'slows water a lot'],
+};
+
+/** Describes an entry. Most are plain, which goes without saying. */
+function labelOf(entry: number): string {
+  const kind = groundKindOf(entry);
+  return `${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}${kind === 'plain' ? '' : ` ${kind}`}`;
 }
 
 /** Lists the world's colours. A player can paint with one, or replace it everywhere at once. */
@@ -40,6 +59,20 @@ export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element 
           onChoose={(material) => (toolSettings.material.value = material)}
         />
       </div>
+      <label class="row">
+        Ground
+        <select
+          aria-label="Kind of ground"
+          value={toolSettings.kind.value}
+          onChange={(event) => (toolSettings.kind.value = event.currentTarget.value as GroundKind)}
+        >
+          {Object.entries(KIND_LABELS).map(([kind, [name, effect]]) => (
+            <option key={kind} value={kind}>
+              {name}: {effect}
+            </option>
+          ))}
+        </select>
+      </label>
       <p class="quiet">
         This world uses {entries.filter((entry) => !(entry & SPARE)).length} of its 255 colours.
       </p>
@@ -48,7 +81,8 @@ export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element 
           <button
             key={entry}
             {...swatch(entry)}
-            aria-label={`${hexFromRgb(entry & 0xffffff)} ${materialOf(entry)}`}
+            aria-label={labelOf(entry)}
+            title={KIND_LABELS[groundKindOf(entry)][0]}
             aria-pressed={picked === entry}
             onClick={() => toolSettings.pickColor(entries, entries.indexOf(entry) + 1)}
           />
@@ -66,6 +100,7 @@ export function PalettePanel({ game }: { game: PalettePanelDeps }): JSX.Element 
             class={`swatch ${toolSettings.material.value}`}
             style={{ backgroundColor: toolSettings.color.value }}
           />
+          {groundKindOf(picked) !== toolSettings.kind.value && ` ${toolSettings.kind.value}`}
         </button>
       )}
     </Card>

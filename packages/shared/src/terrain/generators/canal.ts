@@ -185,7 +185,7 @@ class Canal {
 }
 
 export const canal: FlatGenerator = {
-  version: 1,
+  version: 2,
   size: [128, 64, 128],
   generate(builder, seed) {
     const scene = new Canal(builder, seed);

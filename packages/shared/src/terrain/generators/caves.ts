@@ -252,7 +252,7 @@ class Caves {
 }
 
 export const caves: FlatGenerator = {
-  version: 1,
+  version: 2,
   size: [128, 64, 96],
   generate(builder, seed) {
     const scene = new Caves(builder, seed);

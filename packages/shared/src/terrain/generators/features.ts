@@ -1,7 +1,10 @@
-/** What generated worlds share: noise, ground colours, trees and houses. */
+/** What generated worlds share: noise, ground colours and their kinds, trees and houses. */
 import { createNoise2D } from 'simplex-noise';
 import { seededRandom } from '../../mix';
 import { clamp, type Vec3 } from '../../vector';
+import { GROUND_KINDS, type GroundKind } from '../../voxels/ground-kinds';
+import { entryOf, rgbFromHex } from '../../voxels/palette';
+import type { Simulation } from '../../world/world';
 import type { Strata, WorldBuilder } from '../world-builder';
 
 export const COLORS = {
@@ -24,6 +27,28 @@ export const COLORS = {
   leaves: '#4c8a43',
   needles: '#35704a',
 } as const;
+
+/** The sand under the surface, from the deepest up. */
+export const DEEP_SANDS = ['#b89a66', '#c5aa73', '#d0b981'] as const;
+
+/** The kind of ground that each colour stands for. The rest, and so all trees and timber, are plain. */
+const KINDS: Partial<Record<GroundKind, readonly string[]>> = {
+  grass: [COLORS.grass, COLORS.meadow, COLORS.upland],
+  sand: [COLORS.sand, COLORS.gravel, ...DEEP_SANDS],
+  rock: [COLORS.rock, COLORS.darkRock, COLORS.ochre],
+  paving: [COLORS.concrete, COLORS.stone],
+};
+
+/** Gives a generated world's colours their kinds of ground. Its voxels keep their values. */
+export function assignKinds(world: Simulation): Simulation {
+  const { entries } = world.palette;
+  for (const kind of GROUND_KINDS) {
+    for (const rgb of (KINDS[kind] ?? []).map(rgbFromHex))
+      if (entries.includes(rgb)) entries[entries.indexOf(rgb)] = entryOf(rgb, 'matte', kind);
+  }
+  world.updateKinds();
+  return world;
+}
 
 /** Returns 0 up to `low`, 1 from `high`, and an S-curve between. */
 export function smoothstep(low: number, high: number, value: number): number {

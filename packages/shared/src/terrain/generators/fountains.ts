@@ -145,7 +145,7 @@ class Court {
 }
 
 export const fountains: FlatGenerator = {
-  version: 1,
+  version: 2,
   size: [128, 64, 96],
   generate(builder, seed) {
     const scene = new Court(builder, seed);

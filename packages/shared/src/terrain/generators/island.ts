@@ -178,7 +178,7 @@ class Island {
 }
 
 export const island: FlatGenerator = {
-  version: 1,
+  version: 2,
   size: [160, 64, 160],
   generate(builder, seed) {
     const scene = new Island(builder, seed);

@@ -8,7 +8,7 @@ import type { PlanetGenerator } from './generator';
 const SQUARE = 30;
 
 export const ocean: PlanetGenerator = {
-  version: 1,
+  version: 2,
   generatePlanet(label, { depth = 12_000, bulge = 1, ...options }) {
     const plan = planPlanet({ ...options, bulge }, { depth });
     const { seaLevel } = plan.planet;

@@ -196,7 +196,7 @@ class Continents {
 }
 
 export const planet: PlanetGenerator = {
-  version: 1,
+  version: 2,
   generatePlanet(label, { depth = 6000, ...options }) {
     const { seed } = label.origin;
     const plan = planPlanet(options, { depth, height: PEAKS * depth });

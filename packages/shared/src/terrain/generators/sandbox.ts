@@ -1,5 +1,5 @@
 /** Flat sand over rock. */
-import { COLORS } from './features';
+import { COLORS, DEEP_SANDS } from './features';
 import type { FlatGenerator } from './generator';
 
 /**
@@ -9,14 +9,14 @@ import type { FlatGenerator } from './generator';
 const LAYERS = [
   [0.06, COLORS.darkRock],
   [0.125, COLORS.rock],
-  [0.19, '#b89a66'],
-  [0.25, '#c5aa73'],
-  [0.315, '#d0b981'],
+  [0.19, DEEP_SANDS[0]],
+  [0.25, DEEP_SANDS[1]],
+  [0.315, DEEP_SANDS[2]],
   [0.375, COLORS.sand],
 ] as const;
 
 export const sandbox: FlatGenerator = {
-  version: 1,
+  version: 2,
   size: [128, 64, 128],
   generate(builder) {
     const strata = LAYERS.map(([share, color]) => [Math.round(share * builder.size[1]), color] as const);

@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { imbalance } from '../../testing/scenes';
+import { GROUND_KINDS } from '../../voxels/ground-kinds';
+import { groundKindOf } from '../../voxels/palette';
+import { kindOf } from '../../water/slots';
 import { hashOf } from '../../world/world';
 import { TERRAIN_NAMES } from './catalog';
 import { generateWorld } from './terrains';
@@ -36,4 +39,13 @@ test.each([
   [{ sead: 1 }, /sead/],
 ])('the options %j are refused by name', (options, reason) => {
   expect(() => generateWorld(options)).toThrow(reason);
+});
+
+test('the valley has grass, sand, rock and paving under its water, and nothing that is wood or leaves', () => {
+  const { basins, grid, palette } = generateWorld({ size: [96, 48, 96] });
+  const felt = new Set(
+    [...basins.shape.subarray(0, grid.columnCount)].map((span) => GROUND_KINDS[kindOf(span)]),
+  );
+  const expected = new Set(['plain', 'grass', 'sand', 'rock', 'paving']);
+  expect([felt, new Set(palette.entries.map(groundKindOf))]).toEqual([expected, expected]);
 });

@@ -9,6 +9,7 @@ import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
 import { empty, generateFromGrids } from './empty';
+import { assignKinds } from './features';
 import { fountains } from './fountains';
 import type { FlatGenerator, PlanetGenerator } from './generator';
 import { island } from './island';
@@ -75,10 +76,12 @@ export function generateWorld(options: unknown = {}): Simulation {
   };
   if ('generatePlanet' in terrain) {
     if (size) throw new Refusal('A planet takes no size. Give it a side, and layers if you like.');
-    return terrain.generatePlanet(label, planet ?? {});
+    return assignKinds(terrain.generatePlanet(label, planet ?? {}));
   }
   if (planet)
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
   const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null });
-  return hasGrids ? generateFromGrids(builder, { ground, water }) : terrain.generate(builder, seed);
+  return hasGrids
+    ? generateFromGrids(builder, { ground, water })
+    : assignKinds(terrain.generate(builder, seed));
 }

@@ -244,7 +244,7 @@ class Valley {
 }
 
 export const valley: FlatGenerator = {
-  version: 2,
+  version: 3,
   size: [256, 128, 256],
   generate(builder, seed) {
     const scene = new Valley(builder, seed);
