@@ -1,6 +1,6 @@
-import { describe, test } from 'vitest';
-import { box, useHarness } from '../support/harness';
-import { brightness } from '../support/picture';
+import { describe, expect, test } from 'vitest';
+import { box, expectInSync, useHarness } from '../support/harness';
+import { brightness, readColors, readPixels } from '../support/picture';
 import {
   buildShowroom,
   drawGlass,
@@ -36,6 +36,37 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
     const { link, bot } = await harness.createWorld(SHOWROOM);
     await buildShowroom(bot);
     await expectMaterials(await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' }));
+  });
+
+  test('draws a fine bed as one lit slope, under thin water and when cut away', async () => {
+    // A river 0.1 deep runs down a slope of 1 in 100, which passes a whole voxel at x = 24. A ridge rises beside it.
+    const heightAt = (x, z) => 3.24 - x / 100 + Math.max(0, 7 - Math.abs(z - 8)) * 0.9;
+    const ground = Array.from({ length: 48 * 32 }, (_, i) => heightAt(i % 48, Math.floor(i / 48)));
+    const water = ground.map((height, i) => (i >= 48 * 20 ? height + 0.1 : 0));
+    const { link, bot } = await harness.createWorld({ ...SHOWROOM, ground, water });
+    const tab = await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' });
+    await holdStill(tab);
+    await tab.lookAt([24, 3, 17], [24, 32, 44]);
+    const on = (x, z) => [x + 0.5, heightAt(x, z), z + 0.5];
+    const points = { river: on(24, 27), bank: on(24, 17), slope: on(24, 12) };
+    const spreadOf = (pixels) => Math.max(...pixels.map(brightness)) - Math.min(...pixels.map(brightness));
+    const { river, bank, slope } = await readPixels(tab, points, 5);
+    expect(river.filter((pixel) => !(pixel.blue > pixel.red))).toEqual([]);
+    expect(Math.max(spreadOf(bank), spreadOf(slope))).toBeLessThan(8);
+    const lit = await readColors(tab, points);
+    expect(Math.abs(brightness(lit.slope) - brightness(lit.bank))).toBeGreaterThan(4);
+
+    await tab.ask(({ viewState }) => void (viewState.cut.value = 5));
+    const { cut } = await readColors(tab, { cut: [24.5, 5, 8.5] });
+    expect(Math.abs(brightness(cut) - brightness(lit.bank))).toBeLessThan(5);
+    await tab.ask(({ viewState }) => void (viewState.cut.value = null));
+
+    // Voxels in place of the bed show the steps that the checks above would catch.
+    await bot.edit({ tool: 'remove', shape: box([0, 5, 12], [47, 9, 12]) });
+    // A new kind of ground under the river must reach this back end and leave its water.
+    await bot.edit({ tool: 'paint', shape: box([0, 0, 24], [47, 5, 31]), color: '#b9a582', kind: 'grass' });
+    await expectInSync(tab, bot);
+    expect(spreadOf((await readPixels(tab, points, 5)).slope)).toBeGreaterThan(20);
   });
 
   test("draws a planet's land, glass and sea, and its map", async () => {

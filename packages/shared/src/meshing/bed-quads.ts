@@ -1,5 +1,4 @@
 /** The quads of a fine bed, and the vertices that they are drawn with. */
-import type { Vec3 } from '../vector';
 import { FLOOR_STEPS } from '../water/units';
 import type { Vertices } from './quads';
 
@@ -36,15 +35,6 @@ export function packBedQuads(vertices: readonly BedVertex[]): BedQuads {
     words[2 * i + 1] = voxel | (flags << 8) | (byteOf(normalX) << 16) | (byteOf(normalZ) << 24);
   });
   return words;
-}
-
-export function positionOfBedVertex(point: number, surface: number): Vec3 {
-  const steps = ((point >>> 16) << 5) | ((surface >> 8) & 31);
-  return [
-    (point & 255) + ((surface >> 13) & 1) / 2,
-    steps / FLOOR_STEPS,
-    ((point >> 8) & 255) + ((surface >> 14) & 1) / 2,
-  ];
 }
 
 /** Does for the quads of some tiles' beds what `verticesOf` does for those of chunks. An origin has a y of 0. */

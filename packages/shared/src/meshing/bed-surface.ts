@@ -15,6 +15,9 @@ import { PADDED } from './neighbourhood';
 /** A coarse quad that is this close to the true surface along an edge leaves no gap that could be seen. */
 const UNSEEN_GAP = 1 / 256;
 
+/** The least distance between the surface and the roof of a cave under it, in voxels. */
+const ROOF_GAP = 1 / 16;
+
 /** The number of each upright face of a voxel, and the step to the column that it looks at. */
 const SIDES = [
   { face: 0, dx: -1, dz: 0 },
@@ -84,15 +87,19 @@ export class BedSurface {
     for (let z = 0; z < TILE; z += scale) {
       for (let x = 0; x < TILE; x += scale) {
         const [first, cell] = [bedIndex(x, z), (z * TILE + x) / scale];
-        // A cell at the surface's edge keeps its faces, which also back any crack between a quad and two quarters.
-        if (!this.isSmooth(x - 1, z - 1, scale + 1)) continue;
-        hidden[TOP_FACE * TILE_COLUMNS + cell] = bitsBetween(bases[first] - 1, bases[first]);
+        // A cell at the surface's edge keeps its top, which backs any crack between a quad and two quarters.
+        if (this.isSmooth(x - 1, z - 1, scale + 1))
+          hidden[TOP_FACE * TILE_COLUMNS + cell] = bitsBetween(bases[first] - 1, bases[first]);
         for (const { face, dx, dz } of SIDES) {
-          const beside = bedIndex(x + (dx > 0 ? scale : dx), z + (dz > 0 ? scale : dz));
-          let lowest = bases[beside];
-          for (let i = 1; i < scale; i++)
-            lowest = Math.min(lowest, bases[beside + i * (dx === 0 ? 1 : BED_SIDE)]);
-          hidden[face * TILE_COLUMNS + cell] = bitsBetween(lowest, bases[first]);
+          const [outward, along] = [dx + dz * BED_SIDE, dx === 0 ? 1 : BED_SIDE];
+          const edge = first + Math.max(outward, 0) * (scale - 1);
+          let lowest = bases[edge];
+          let isJoined = true;
+          for (let i = 0, at = edge; i < scale; i++, at += along) {
+            isJoined &&= this.joins(at, outward);
+            lowest = Math.min(lowest, bases[at + outward]);
+          }
+          if (isJoined) hidden[face * TILE_COLUMNS + cell] = bitsBetween(lowest, bases[edge]);
         }
       }
     }
@@ -118,8 +125,7 @@ export class BedSurface {
         for (const [i, j] of SQUARE)
           if (!this.smooth[bedIndex(x + i - 1, z + j - 1)])
             this.addQuarter(vertices, x, z, 2 * i - 1, 2 * j - 1);
-        if (this.bases[at] > 0 && this.bases[at] === this.patch.undersides[at])
-          this.addUnderside(vertices, x, z);
+        if (scale === 1) this.closeCaves(vertices, x, z);
       }
     }
     return vertices;
@@ -253,10 +259,32 @@ export class BedSurface {
     if (!this.joins(at, stepZ)) addSkirt(corner, sideZ, 0, signZ);
   }
 
-  /** Adds the roof of a cave whose last voxel is trimmed. */
-  private addUnderside(vertices: BedVertex[], x: number, z: number): void {
-    const roof = { ...this.middleOf(x, z), y: this.bases[bedIndex(x, z)], isShaded: true };
-    for (const [i, j] of SQUARE) vertices.push({ ...roof, x: x + j, z: z + i });
+  /** Puts back the roof and the walls of any cave that trimming has opened in a column. They stay under the surface. */
+  private closeCaves(vertices: BedVertex[], x: number, z: number): void {
+    const at = bedIndex(x, z);
+    const [base, { undersides }] = [this.bases[at], this.patch];
+    const under = (height: number, i: number, j: number): BedVertex => ({
+      ...this.middleOf(x, z),
+      x: x + i,
+      y: Math.max(0, Math.min(height, this.cornerHeight(at, 2 * i - 1, (2 * j - 1) * BED_SIDE) - ROOF_GAP)),
+      z: z + j,
+      isShaded: true,
+    });
+    if (base > 0 && base === undersides[at]) for (const [i, j] of SQUARE) vertices.push(under(base, j, i));
+    for (let edge = 0; edge < SQUARE.length; edge++) {
+      const [from, to] = [SQUARE[edge], SQUARE[(edge + 1) % SQUARE.length]];
+      const [normalX, normalZ] = [from[1] - to[1], to[0] - from[0]];
+      const step = normalX + normalZ * BED_SIDE;
+      const roof = undersides[at + step];
+      if (roof <= base || !this.joins(at, step)) continue;
+      const wall = [
+        under(roof, to[0], to[1]),
+        under(roof, from[0], from[1]),
+        under(base, from[0], from[1]),
+        under(base, to[0], to[1]),
+      ];
+      for (const vertex of wall) vertices.push({ ...vertex, normalX, normalZ });
+    }
   }
 }
 

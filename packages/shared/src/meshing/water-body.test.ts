@@ -3,7 +3,7 @@ import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { worldFromModel } from '../terrain/import/from-model';
 import { randomCaveWorld, randomPlanet } from '../testing/random-worlds';
-import { add, oceanScene, pour, scene } from '../testing/scenes';
+import { add, fineScene, flood, oceanScene, pour, scene } from '../testing/scenes';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
 import { Triangles } from './triangles';
@@ -118,3 +118,18 @@ test('bodies that touch only along a seam stay closed', () => {
   }
   expect(leaks(trianglesOf(world))).toEqual([]);
 });
+
+test.each([0.003, 0.7])(
+  'water on a fine bed that is rough by %f is closed, and has its volume',
+  (roughness) => {
+    const random = seededRandom(1);
+    const world = fineScene(
+      [16, 16, 16],
+      (x) => 2.2 + x / 100 + roughness * random(),
+      flood([0, 0, 0], [15, 4, 15]),
+    );
+    const triangles = trianglesOf(world);
+    expect(leaks(triangles)).toEqual([]);
+    expect(volumeOf(triangles) / (world.water.volume() / ONE)).toBeCloseTo(1, 1);
+  },
+);

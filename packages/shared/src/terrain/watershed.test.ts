@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
+import { fineScene } from '../testing/scenes';
 import { traceWatershed } from './watershed';
 import { WorldBuilder } from './world-builder';
 
@@ -95,3 +96,12 @@ test.each([
     expect(Math.abs(row - 20 - 40 * rowsPerColumn)).toBeLessThan(4);
   },
 );
+
+test('the way down follows a winding ditch in a fine bed, though it is a quarter of a voxel deep', () => {
+  const ditchAt = (z) => (z < 20 ? 10 : 25);
+  const isDitch = (x, z) => x === ditchAt(z) || (z === 20 && x >= 10 && x <= 25);
+  const world = fineScene([41, 16, 40], (x, z) => (isDitch(x, z) ? 3.6 - (x + z) / 150 : 3.9));
+  const { course } = trace(world, [10, 3, 16]);
+  expect(course.filter(([x, z]) => !isDitch(x, z))).toEqual([]);
+  expect(course.at(-1)).toEqual([25, 39]);
+});

@@ -2,6 +2,7 @@ import { applyCommand } from '@spillway/shared/edits/apply';
 import { seededRandom } from '@spillway/shared/mix';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { fineScene } from '@spillway/shared/testing/scenes';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import { Ray, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
@@ -59,4 +60,14 @@ test('frozen voxels do not show later edits', () => {
   add(9);
   const down = rayFrom([3.5, 40, 4.5], [3.5, 0, 4.5]);
   expect([frozen, world.voxels].map((voxels) => pick(voxels, down).cell[1])).toEqual([2, 9]);
+});
+
+test.each([0.5, 3.5, 32.5])('a ray meets a fine bed of %f at its own height', (height) => {
+  const { voxels } = fineScene([64, 40, 16], () => height);
+  const { cell, air, point } = pick(voxels, rayFrom([-20, height + 5, 3], [40.5, height, 8.5]));
+  expect([cell, air]).toEqual([
+    [40, height - 1.5, 8],
+    [40, height - 0.5, 8],
+  ]);
+  expect(point.distanceTo(new Vector3(40.5, height, 8.5))).toBeLessThan(1e-9);
 });

@@ -1,6 +1,6 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { hashWords, mix } from '@spillway/shared/mix';
-import { add, remove, scene } from '@spillway/shared/testing/scenes';
+import { add, fineScene, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -32,7 +32,11 @@ function digestOf({ geometry: { attributes, drawRange } }: Mesh): number {
  */
 function view(world: Simulation, onBatch: (requests: MeshRequest[]) => void = () => {}) {
   const [group, errors, mesher] = [new Group(), [] as unknown[], new BlockMesher()];
-  const blocks = new TerrainBlocks(group, world, { solid: new Material(), glass: new Material() });
+  const blocks = new TerrainBlocks(group, world, {
+    solid: new Material(),
+    bed: new Material(),
+    glass: new Material(),
+  });
   const meshAll = async (requests: MeshRequest[]): Promise<BlockRevision[]> => {
     await Promise.resolve(onBatch(requests));
     return requests.map((request) => mesher.mesh(request, NO_GLASS, 'all'));
@@ -45,7 +49,10 @@ function view(world: Simulation, onBatch: (requests: MeshRequest[]) => void = ()
   queue.invalidate([[0, 0, 0], world.grid.size]);
   const onScreen = async () => {
     await vi.waitUntil(() => queue.settled, { interval: 1, timeout: 60_000 });
-    return new Map(group.children.map((mesh) => [mesh.position.x, digestOf(mesh as Mesh)]));
+    const digests = new Map<number, number>();
+    for (const mesh of group.children)
+      digests.set(mesh.position.x, (digests.get(mesh.position.x) ?? 0) + digestOf(mesh as Mesh));
+    return digests;
   };
   return Object.assign(onScreen, { queue, errors, group });
 }
@@ -82,6 +89,21 @@ describe.each<[string, Vec3]>([
     applyCommand(world, remove(cell));
     expect(await onScreen()).toEqual(before);
   });
+});
+
+test.each([
+  ['two columns from the next tile', remove([30, 0, 9], [30, 39, 9])],
+  ['in the chunk over its trimmed voxels', add([33, 32, 9], [33, 39, 9])],
+  ['that takes all of it from a tile', remove([30, 20, 0], [39, 39, 15])],
+])('an edit of a fine bed %s leaves the meshes of a fresh load, and so does its undo', async (_, edit) => {
+  const world = fineScene([40, 40, 16], (x, z) => 32.1 + ((x + z) % 3) * 1.3 - (z % 2) * 2.5);
+  const onScreen = view(world);
+  const before = await onScreen();
+  applyCommand(world, edit);
+  expect(await onScreen()).toEqual(await freshLoad(world));
+  expect(await onScreen()).not.toEqual(before);
+  applyCommand(world, { tool: 'undo' });
+  expect(await onScreen()).toEqual(before);
 });
 
 test('a chunk that is not told of an edit next to it is caught', async () => {

@@ -51,13 +51,15 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   // Water on the diagonal counts only if it can get round the corner.
   const reaches = [1, 1, 1, float(acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level))];
   const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
-  const top = four
-    .map((basin, i) => mix(lowest, basin.level, pull(basin).mul(reaches[i])))
-    .reduce((a, b) => a.max(b), own.level)
-    .min(ceiling);
+  const pulls = four.map((basin, i) => pull(basin).mul(reaches[i]));
+  const highestWet = four.map((basin, i) => mix(lowest, basin.level, pulls[i])).reduce((a, b) => a.max(b));
+  // A fine bed slopes, so water reaches on into a dry column of it, where the ground cuts it off at the true shore.
+  const shore = float(own.floor.fract().greaterThan(0))
+    .mul(pulls[0].oneMinus())
+    .mul(pulls.reduce((a, b) => a.max(b)));
+  const top = mix(highestWet.max(own.level), highestWet, shore).min(ceiling);
   const depths = four.map((basin, i) =>
-    basin.depth
-      .min(basin.level.sub(own.floor))
+    mix(basin.depth.min(basin.level.sub(own.floor)), basin.depth, shore)
       .max(0)
       .mul(i === 0 ? 1 : pull(basin).mul(reaches[i])),
   );

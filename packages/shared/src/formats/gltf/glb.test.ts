@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld } from '../../testing/random-worlds';
-import { add, box, oceanScene, pour, remove, scene } from '../../testing/scenes';
+import { add, box, fineScene, oceanScene, pour, remove, scene } from '../../testing/scenes';
 import { MATERIALS } from '../../voxels/palette';
 import { writeGlb } from './glb';
 
@@ -27,6 +27,16 @@ test('one voxel is a valid cube of twelve triangles, where it was', async () => 
   expect(accessors[indices].count).toBe(36);
   expect(nodes).toEqual([{ name: 'Voxels', mesh: 0, translation: [-8, 0, -8] }]);
   expect(await faultsOf(bytes.with(bytes.length - 1, 0x7f))).not.toEqual([]);
+});
+
+test('a fine bed is valid, and reaches its own height, even with no voxel under it', async () => {
+  const bytes = await writeGlb(fineScene([16, 16, 16], (x) => 0.25 + x / 4));
+  expect(await faultsOf(bytes)).toEqual([]);
+  const { accessors, meshes } = jsonOf(bytes);
+  expect(accessors[meshes[0].primitives[0].attributes.POSITION]).toMatchObject({
+    min: [0, 0, 0],
+    max: [16, 4, 16],
+  });
 });
 
 test('a scene with water is valid, and the water is a transmissive mesh of its own', async () => {

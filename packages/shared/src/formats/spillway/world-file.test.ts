@@ -5,7 +5,7 @@ import { hashWords, seededRandom } from '../../mix';
 import { Refusal } from '../../refusal';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld, randomCommand, randomPlanet } from '../../testing/random-worlds';
-import { add, configure, imbalance, oceanScene, place, pour, scene } from '../../testing/scenes';
+import { add, configure, fineScene, imbalance, oceanScene, place, pour, scene } from '../../testing/scenes';
 import { ONE } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
 import { readWorldFile, writeWorldFile } from './world-file';
@@ -70,6 +70,20 @@ test('a planet comes back the same while water crosses its seams, under a moon i
 
 test('a generated planet comes back the same', () => {
   expectSameNowAndLater(generateWorld({ terrain: 'planet', planet: { side: 32 } }));
+});
+
+test.each([
+  ['is cut short', word(5), /fine bed of a tile is incomplete/],
+  [
+    'is over the top',
+    Buffer.concat(Array.from({ length: 256 }, () => word(16 * 4096 + 1))),
+    /higher than the world/,
+  ],
+  ['is negative', Buffer.alloc(1024, 255), /higher than the world/],
+])('a file whose fine bed %s is refused', (_, bed, cause) => {
+  const parts = partsOf(writeWorldFile(fineScene([16, 16, 16], () => 2.5)));
+  expect(parts.at(-1)!.readInt32LE(0)).toBe(2.5 * 4096);
+  expect(() => readWorldFile(fileOf(parts.with(-1, bed)))).toThrow(cause);
 });
 
 describe('the file of a planet is refused', () => {
