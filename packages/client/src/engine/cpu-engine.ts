@@ -103,6 +103,10 @@ export class CpuEngine {
     return Float32Array.from({ length: 4 }, (_, i) => this.texels.at(texel * 4 + i) ?? 0);
   }
 
+  readSlots(slots: Int32Array): Int32Array {
+    return slots.map((slot) => this.water.state[slot]);
+  }
+
   animate(animation: Animation): AnimationResult {
     const height = surfaceRows(this.water.slots);
     const isChanged = new Uint8Array(height);

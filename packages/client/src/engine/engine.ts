@@ -28,6 +28,8 @@ export interface Engine extends WaterBackend {
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void;
   /** Reads one texel of the surface, for a probe. */
   readTexel(texel: number): Promise<Float32Array>;
+  /** Reads the state of some slots as it is at this call, for a section. The list must not be empty. */
+  readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array>;
   animate(animation: Animation): void;
   dispose(): void;
 }

@@ -132,6 +132,15 @@ export class GpuEngine extends GpuWater implements Engine {
     );
   }
 
+  async readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    const { gpu } = this;
+    const words = gpu.buffer(slots);
+    gpu.run(gpu.bind('gather', { ...this.resources, words }, slots.length));
+    const reading = gpu.read(words);
+    words.destroy();
+    return new Int32Array(await reading);
+  }
+
   override dispose(): void {
     for (const part of [this.ring, this.surfaceTexture, this.particleTexture]) part.dispose();
     for (const buffer of [...Object.values(this.round), this.wetFlags, this.texels]) buffer.destroy();

@@ -98,6 +98,10 @@ export class WorkerEngine implements Engine {
     return this.call('readTexel', texel);
   }
 
+  readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    return this.call('readSlots', slots);
+  }
+
   dispose(): void {
     this.client.dispose();
     this.surfaceTexture.dispose();

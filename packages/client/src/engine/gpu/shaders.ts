@@ -14,6 +14,7 @@ import {
 } from '@spillway/shared/water/step/constants';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import gather from '../../../../../shaders/gather.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
 import mix from '../../../../../shaders/lib/mix.wgsl?raw';
 import slots from '../../../../../shaders/lib/slots.wgsl?raw';
@@ -70,6 +71,7 @@ const PASSES = {
   feeds: [...LAYOUT, sources, feeds],
   hash: [...LAYOUT, state, mix, hash],
   patch: [patch],
+  gather: [gather],
   surface: [...LAYOUT, state, surface],
   motion: [...LAYOUT, state, mix, particle, occupancy, motion],
   spray: [...LAYOUT, state, mix, particle, spray],
