@@ -2,6 +2,7 @@ import { History } from '../edits/history/history';
 import type { Changes } from '../edits/history/targets';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
 import { type Fixture, type FixtureChange, type Fixtures, fixturesAfter } from '../fixtures/fixture';
+import { isOpenGate } from '../fixtures/gate';
 import { FixtureStates, type StoredStates } from '../fixtures/states';
 import { hashWords } from '../mix';
 import { pack } from '../packing';
@@ -32,6 +33,8 @@ export interface WorldHeader extends StoredStates {
   settings: Settings;
   /** The speed that Play resumes. It is outside the settings, as the water does not depend on it. A file has none. */
   playSpeed?: number;
+  /** See `World.openedAt`. The water does not depend on it, and a file has none. */
+  openedAt?: [id: string, tick: number][];
   ledger: Ledger;
   tick: number;
   storm: Storm | null;
@@ -76,6 +79,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   storm: Storm | null = null;
   /** A fixture is replaced whole, and so is this map. */
   fixtures: Fixtures = new Map();
+  /** The tick at which each open gate was opened, by its id. A dam break is timed from it. */
+  openedAt = new Map<string, number>();
   readonly states = new FixtureStates();
   onVoxelsChanged?: (within: Box) => void;
   private feedsAreStale = false;
@@ -103,6 +108,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       ...sealed,
       settings,
       playSpeed,
+      ...(this.openedAt.size > 0 && { openedAt: [...this.openedAt] }),
       tick,
       storm,
       fixtures: [...fixtures],
@@ -134,6 +140,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.palette = new Palette(palette, new Set(sealed));
     if (before.changesKindIn(this.palette) || this.palette.changesKindIn(before)) this.updateKinds();
     this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
+    this.openedAt = new Map(header.openedAt);
     this.ledger = { ...ledger };
     this.tick = tick;
     this.storm = storm;
@@ -158,6 +165,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
     if (before && !after) this.history.keep(id, { fixture: before, state: this.states.get(id, before) });
     this.fixtures = fixturesAfter(this.fixtures, [change]);
     this.states.change(id, before, after);
+    if (!isOpenGate(after?.fixture)) this.openedAt.delete(id);
+    else if (before && !isOpenGate(before)) this.openedAt.set(id, this.tick);
     // Feeds run in any step, whichever tile is awake for it.
     this.wake([0]);
   }

@@ -81,6 +81,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   seq = -1;
   /** Whether this machine is too slow to step the water, so that the server sends the water in snapshots. */
   watching = false;
+  /** The tick of the latest snapshot, which is as old as a watcher's water. */
+  snapshotTick = 0;
   /** How many strokes this player can undo and redo. It arrives before the frame or snapshot that it belongs to. */
   history: HistoryDepth = { undo: 0, redo: 0 };
   /** No more tiles are asked for until this resolves. */
@@ -274,6 +276,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.phase = { kind: 'playing', socket, epoch: head.epoch };
       this.seq = this.ackedSeq = head.seq;
       this.watching = head.reason === 'watch';
+      this.snapshotTick = head.header.tick;
       this.staleTiles = head.staleTiles;
       this.stats.snapshots[head.reason]++;
       this.stats.tiles += head.tileCount;
