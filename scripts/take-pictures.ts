@@ -44,6 +44,14 @@ const SCENES: Record<TerrainName, Scene> = {
     },
   },
   fountains: { target: [65, 14, 50], from: [80, 48, 156], frames: 8 },
+  flume: {
+    target: [104, 5, 36],
+    from: [168, 46, 118],
+    async play(player) {
+      await player.adjust('Dam', { height: 0 });
+      await player.step(4 * SECOND);
+    },
+  },
   planet: { target: [14, 32, 82], from: [46, 102, 262] },
   ocean: {
     planet: { side: 32 },

@@ -1,4 +1,4 @@
-import { normalize, scale, type Vec3 } from '@spillway/shared/vector';
+import { add, normalize, scale, type Vec3 } from '@spillway/shared/vector';
 import type { Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Grid } from '@spillway/shared/world/grid';
@@ -28,6 +28,10 @@ import { hasLineOfSight } from './picking/sightline';
 const FLAT_ASPECT = 1.5;
 /** A pin is shown if the point this many pixels above it is visible, so that a bush or a kerb does not hide it. */
 const PIN_PIXELS = 12;
+
+/** `face` looks from this direction, and leaves a margin round what it shows. */
+const FACING_FROM = normalize([0, 0.42, 1]);
+const FACED_SHARE = 0.84;
 
 const WHOLE_PAGE: Framing = [0, 0, 1];
 
@@ -135,6 +139,17 @@ export class CameraRig {
   visit(spot: Vec3): void {
     for (const view of ['eye', 'map'] as const)
       this.controlsByView?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
+  }
+
+  /** Looks north at a stretch of a flat world that runs along x, from where it fills the clear area's width. */
+  face(middle: Vec3, length: number): void {
+    const { element, eye, clearArea } = this;
+    const page = { width: element.clientWidth, height: element.clientHeight };
+    const zoom = clearArea ? framingFor(page, clearArea, FLAT_ASPECT)[2] : 1;
+    const pixelsPerVoxel = (FACED_SHARE * (clearArea ?? page).width) / length;
+    const distance = (page.height * zoom) / (2 * pixelsPerVoxel * Math.tan((eye.fov * Math.PI) / 360));
+    this.visit(middle);
+    this.controlsByView?.eye.frame([...add(middle, scale(FACING_FROM, distance)), ...middle]);
   }
 
   fly(flying: boolean): void {

@@ -104,10 +104,13 @@ function hasSelection({ tools: { selection } }: KeyboardDeps): boolean {
   return Boolean(selection.box.value ?? selection.load.value);
 }
 
-function dismissAll({ viewState: { selected, riding, spot, panel, palette }, tools }: KeyboardDeps): void {
+function dismissAll({
+  viewState: { selected, riding, spot, section, panel, palette },
+  tools,
+}: KeyboardDeps): void {
   tools.cancel();
   tools.selection.cancel();
-  selected.value = riding.value = spot.value = panel.value = null;
+  selected.value = riding.value = spot.value = section.value = panel.value = null;
   palette.value = false;
 }
 

@@ -242,6 +242,7 @@ export class Game implements CommandSender {
       this.rig.enter(world, recallCamera(this.link));
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
+      if (world.spec.origin.generator === 'flume') this.tools.prefer('look');
       this.recentEntry.noteTerrain(world.spec.origin.generator);
     }
     this.units = new Units(world.spec);

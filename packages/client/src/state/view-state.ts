@@ -4,6 +4,12 @@ import type { Vec3 } from '@spillway/shared/vector';
 export type PanelName =
   'Planet' | 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
 
+/** The cells at the two ends of a section. */
+export interface SectionLine {
+  from: Vec3;
+  to: Vec3;
+}
+
 /** How this player looks at the world. None of it is shared. */
 export class ViewState {
   readonly panel = signal<PanelName | null>(null);
@@ -20,6 +26,8 @@ export class ViewState {
   readonly cut = signal<number | null>(null);
   /** The spot whose watershed is shaded. */
   readonly spot = signal<Vec3 | null>(null);
+  /** The line whose section is charted. */
+  readonly section = signal<SectionLine | null>(null);
   /** The id of the fixture whose panel is open. */
   readonly selected = signal<string | null>(null);
   /** The id of the boat that the camera rides in. */

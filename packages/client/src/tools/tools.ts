@@ -5,6 +5,7 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import {
   ArrowDownToLine,
+  ChartSpline,
   CloudRain,
   Droplets,
   Equal,
@@ -27,6 +28,7 @@ import {
 import { rainBrush, shapeBrush } from './brushes';
 import { fixtureTool } from './fixture-tool';
 import { landBrush } from './land';
+import { dragSection } from './section';
 import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
@@ -138,6 +140,13 @@ export const TOOLS = {
     click: ({ game, voxels }, aim) =>
       (game.viewState.spot.value = aim && voxels.grid.contains(aim.air[0], 0, aim.air[2]) ? aim.air : null),
   },
+  section: {
+    label: 'Section',
+    help: 'Drag a line, to chart the bed and the water along it',
+    icon: ChartSpline,
+    ...PLAIN,
+    press: dragSection,
+  },
   point: {
     label: 'Point',
     help: 'Show everybody a spot',
@@ -170,7 +179,7 @@ export const GROUPS: readonly ToolGroup[] = [
   { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'], flatOnly: true },
   { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
   { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },
-  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure'], right: null },
+  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure', 'section'], right: null },
   { label: 'Point', icon: Radar, key: 'h', tools: ['point'], right: 'ping' },
 ];
 

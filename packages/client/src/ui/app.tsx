@@ -1,6 +1,8 @@
 import { House, Redo2, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { HOME } from '../session/address';
+import { ExperimentChooser } from '../section/flume/experiment-chooser';
+import { SectionPanel } from '../section/section-panel';
 import type { Game } from '../session/game';
 import { Callouts } from './callouts/callouts';
 import { FailureScreen } from './failure-screen';
@@ -42,9 +44,11 @@ export function App({ game }: { game: Game }): JSX.Element {
       </header>
       <div class="middle">
         <Cards game={game} />
+        <SectionPanel game={game} />
         <div class="between">
           <ClearArea rig={game.rig} />
           <Notices status={status}>
+            <ExperimentChooser game={game} />
             <StrongerLink shareLinks={game.shareLinks} />
             <Modes viewState={viewState} optimistic={game.optimistic} />
             <RequestNotices />

@@ -5,7 +5,7 @@ import { type Fixture, specOf } from '../fixtures/fixture';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { roundToBed } from '../voxels/fine-bed';
-import { rgbFromHex } from '../voxels/palette';
+import { type Material, rgbFromHex } from '../voxels/palette';
 import { Draft } from '../voxels/voxels';
 import { Levels } from '../water/levels';
 import type { Settings } from '../water/settings';
@@ -114,8 +114,8 @@ export class WorldBuilder {
       for (let x = west; x <= east; x++) this.fillRun(x, z, from, to, color);
   }
 
-  add(shape: Shape, color: string): void {
-    sculpt(this.draft, this.world.palette, { tool: 'add', shape, color });
+  add(shape: Shape, color: string, material?: Material): void {
+    sculpt(this.draft, this.world.palette, { tool: 'add', shape, color, material });
   }
 
   remove(shape: Shape): void {

@@ -10,7 +10,7 @@ type CalloutsDeps = PinsDeps & NameTagsDeps & HintDeps;
 
 /** Labels keep clear of `PANELS`. Whenever a panel changes, one of the `PANEL_HOLDERS` changes size. */
 const PANELS = '#ui :is(.panel, .toast)';
-const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock';
+const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock, .between';
 
 /** The pins and the name tags, which share the room between the panels. */
 export function Callouts({ game }: { game: CalloutsDeps }): JSX.Element {

@@ -27,6 +27,7 @@ export function Cards({ game }: { game: CardsDeps }): JSX.Element {
   const hasPalette = viewState.palette.value && !status.whyDenied('edit');
   const panel = viewState.panel.value;
   const isMeasuring = tools.toolName.value === 'measure';
+  const isCharting = tools.toolName.value === 'section' || viewState.section.value !== null;
   const isLeftTaken = fixture !== undefined || hasPalette;
   const hasControls = isLeftTaken || panel !== null;
 
@@ -56,7 +57,7 @@ export function Cards({ game }: { game: CardsDeps }): JSX.Element {
         {panel && <MenuPanel game={game} name={panel} />}
         {readingsGoRight && readings}
         {status.loading.value === null && (
-          <Hint game={game} hidden={hasControls || isMeasuring || viewState.map.value} />
+          <Hint game={game} hidden={hasControls || isMeasuring || isCharting || viewState.map.value} />
         )}
       </div>
     </div>

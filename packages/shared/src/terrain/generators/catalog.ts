@@ -9,6 +9,7 @@ export const TERRAIN_NAMES = [
   'canal',
   'caves',
   'fountains',
+  'flume',
   'planet',
   'ocean',
   'sandbox',
@@ -71,6 +72,14 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     hint: {
       title: 'Compare the jets',
       text: 'The drops stop dead, slide up the wall, or follow it sideways. Click a pin to add some bounce.',
+    },
+  },
+  flume: {
+    title: 'The flume',
+    blurb: 'A dam break, a weir and a jump, beside the theory.',
+    hint: {
+      title: 'Choose an experiment',
+      text: 'Press Dam break, Weir or Jump. A chart shows the water in that channel, with the textbook’s answer over it.',
     },
   },
   planet: {

@@ -8,6 +8,7 @@ import { COLLISION_MODES } from '../../particles/particle';
 import type { WorldBuilder } from '../world-builder';
 import { COLORS, createHills, groundStrata, plantTree } from './features';
 import type { FlatGenerator } from './generator';
+import { pixelsOf } from './lettering';
 
 // Lengths are in voxels, at full size. In a small world everything is scaled down.
 const BAY = { width: 38, depth: 18, height: 26 };
@@ -20,20 +21,6 @@ const IDS = { stop: 'Stop', slide: 'Slide', follow: 'Follow' } as const;
 const ACCENTS = { stop: '#e0705a', slide: '#e8bd55', follow: '#6cc59a' } as const;
 /** The walls are dark, so that the drops stand out. */
 const SLATE = ['#33414f', '#3a4958'];
-
-/** Each letter's pixels, row by row from the top. */
-const LETTERS: Record<string, string[]> = {
-  D: ['##.', '#.#', '#.#', '#.#', '##.'],
-  E: ['###', '#..', '##.', '#..', '###'],
-  F: ['###', '#..', '##.', '#..', '#..'],
-  I: ['#', '#', '#', '#', '#'],
-  L: ['#..', '#..', '#..', '#..', '###'],
-  O: ['###', '#.#', '#.#', '#.#', '###'],
-  P: ['###', '#.#', '###', '#..', '#..'],
-  S: ['###', '#..', '###', '..#', '###'],
-  T: ['###', '.#.', '.#.', '.#.', '.#.'],
-  W: ['#...#', '#...#', '#.#.#', '#.#.#', '.#.#.'],
-};
 
 class Court {
   private readonly scale: number;
@@ -130,13 +117,8 @@ class Court {
 
   /** Writes a word flush with the wall, so that the three walls have the same shape. */
   private inscribe(word: string, middle: number, top: number, color: string): void {
-    for (let row = 0; row < 5; row++) {
-      const line = [...word.toUpperCase()].map((letter) => LETTERS[letter][row]).join('.');
-      [...line].forEach((mark, i) => {
-        const x = middle - (line.length >> 1) + i;
-        if (mark === '#') this.builder.fillRun(x, this.wall, top - row - 1, top - row, color);
-      });
-    }
+    for (const [across, row] of pixelsOf(word))
+      this.builder.fillRun(middle + across, this.wall, top - row - 1, top - row, color);
   }
 
   waterLevel(x: number, z: number): number {

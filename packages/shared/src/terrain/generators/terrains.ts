@@ -10,6 +10,7 @@ import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
 import { empty, generateFromGrids } from './empty';
 import { assignKinds } from './features';
+import { flume } from './flume';
 import { fountains } from './fountains';
 import type { FlatGenerator, PlanetGenerator } from './generator';
 import { island } from './island';
@@ -24,6 +25,7 @@ const TERRAINS: Record<TerrainName, FlatGenerator | PlanetGenerator> = {
   canal,
   caves,
   fountains,
+  flume,
   planet,
   ocean,
   sandbox,

@@ -1,0 +1,76 @@
+/** Paints the ground, the water and the gates that a section cuts through, under the chart's curves. */
+import type { Layer, Sample } from './profile';
+
+export const COLORS = {
+  ground: '#cdbfa5',
+  bed: '#7d6b4d',
+  water: '#9fd3f2',
+  surface: '#1273b8',
+  energy: '#d9700f',
+  froude: '#7a55d6',
+  theory: '#c2185b',
+  gate: '#4a5d6e',
+  ink: '#586876',
+};
+
+/** Turns a distance along the line and a height, both in voxels, into a point of the canvas. */
+export type ToCanvas = (distance: number, y: number) => [x: number, y: number];
+
+/** The heights of a floor and of a surface at one side of a column. */
+interface Edge {
+  floor: number;
+  level: number;
+}
+
+/**
+ * Where a basin meets the next column. A floor that steps by less than a voxel is a fine bed, and is joined as a
+ * slope. Surfaces are joined unless the water falls freely from one to the other.
+ */
+export function edgeOf(layer: Layer, beside: Sample | undefined): Edge {
+  const { floor, ceiling } = layer;
+  const level = layer.level ?? floor;
+  const other = beside?.layers.findLast((each) => each.floor < ceiling && floor < each.ceiling);
+  if (!other) return { floor, level };
+  const isSlope = Math.abs(other.floor - floor) < 1;
+  const otherLevel = other.level ?? other.floor;
+  const isJoined = isSlope || Math.min(level, otherLevel) > Math.max(floor, other.floor);
+  return {
+    floor: isSlope ? (floor + other.floor) / 2 : floor,
+    level: isJoined && level < ceiling ? Math.min(ceiling, (level + otherLevel) / 2) : level,
+  };
+}
+
+export function paintCutting(
+  context: CanvasRenderingContext2D,
+  samples: readonly Sample[],
+  bottom: number,
+  toCanvas: ToCanvas,
+): void {
+  const [water, ground, gates] = [new Path2D(), new Path2D(), new Path2D()];
+  const half = samples[1].distance / 2;
+  samples.forEach(({ distance, layers, gates: walls }, i) => {
+    /** Adds a piece of this column: its heights at the left, the middle and the right, over a level base. */
+    const addPiece = (path: Path2D, tops: number[], base: number): void => {
+      path.moveTo(...toCanvas(distance - half, base));
+      tops.forEach((top, side) => path.lineTo(...toCanvas(distance + (side - 1) * half, top)));
+      path.lineTo(...toCanvas(distance + half, base));
+      path.closePath();
+    };
+    layers.forEach((layer, depthIndex) => {
+      const [left, right] = [edgeOf(layer, samples[i - 1]), edgeOf(layer, samples[i + 1])];
+      const base = layers.at(depthIndex + 1)?.ceiling ?? Math.min(bottom, layer.floor - 1);
+      addPiece(ground, [left.floor, layer.floor, right.floor], base);
+      // The ground is painted over the water, so the water reaches down into it and leaves no gap on a slope.
+      if (layer.level !== null) addPiece(water, [left.level, layer.level, right.level], layer.floor - 0.5);
+    });
+    for (const [base, top] of walls) addPiece(gates, [top, top, top], base);
+  });
+  for (const [path, color] of [
+    [water, COLORS.water],
+    [ground, COLORS.ground],
+    [gates, COLORS.gate],
+  ] as const) {
+    context.fillStyle = color;
+    context.fill(path);
+  }
+}
