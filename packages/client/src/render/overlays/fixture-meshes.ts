@@ -3,6 +3,7 @@ import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/f
 import { hashWords } from '@spillway/shared/mix';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
+import { fineBedIn } from '@spillway/shared/voxels/voxels';
 import type { World } from '@spillway/shared/world/world';
 import { attribute, float, normalWorld, vec4 } from 'three/tsl';
 import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
@@ -102,7 +103,8 @@ export class FixtureMeshes {
     const { grid, states } = this.world;
     const view = viewOfKind(fixture);
     const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
-    const foot = states.of('boat').get(id)?.position ?? footOf(fixture);
+    const foot =
+      states.of('boat').get(id)?.position ?? (view.box ? footOf(fixture) : this.onBed(footOf(fixture)));
     const pin = new Vector3();
     mesh.position.fromArray(space.toDrawn(foot));
     mesh.receiveShadow = true;
@@ -124,6 +126,14 @@ export class FixtureMeshes {
       placePin(pin, mesh, fixture);
     }
     return { fixture, mesh, pin, eased: mesh.position.clone() };
+  }
+
+  /** Lifts a point onto a fine bed that lies in its cell, which would bury a small model. */
+  private onBed([x, y, z]: Vec3): Vec3 {
+    const { grid, voxels } = this.world;
+    const [cellX, cellZ] = [Math.floor(x), Math.floor(z)];
+    const bed = grid.contains(cellX, y, cellZ) ? fineBedIn(voxels, grid.columnAt(cellX, cellZ)) : 0;
+    return [x, Math.floor(bed) === y ? bed : y, z];
   }
 
   private glide({ fixture, mesh, eased, pin }: Entry, { position, bow }: BoatState, share: number): boolean {
