@@ -87,8 +87,7 @@ export class BedSurface {
     for (let z = 0; z < TILE; z += scale) {
       for (let x = 0; x < TILE; x += scale) {
         const [first, cell] = [bedIndex(x, z), (z * TILE + x) / scale];
-        // A cell at the surface's edge keeps its top, which backs any crack between a quad and two quarters.
-        if (this.isSmooth(x - 1, z - 1, scale + 1))
+        if (this.heights[first] > 0 && this.isSmooth(x, z, scale - 1))
           hidden[TOP_FACE * TILE_COLUMNS + cell] = bitsBetween(bases[first] - 1, bases[first]);
         for (const { face, dx, dz } of SIDES) {
           const [outward, along] = [dx + dz * BED_SIDE, dx === 0 ? 1 : BED_SIDE];
@@ -255,6 +254,15 @@ export class BedSurface {
       addQuad({ ...first, y: this.bases[at] }, first, second, { ...second, y: this.bases[at] });
     };
     addQuad(middle, sideZ, corner, sideX);
+    // Where two quarters meet the side of one whole quad, a sliver between them keeps pixels from leaking through.
+    if (signX > 0 && this.smooth[bedIndex(x, z - (signZ > 0 ? 1 : 0))]) {
+      const beyond = this.middleOf(x + 1, z);
+      addQuad(middle, sideX, beyond, beyond);
+    }
+    if (signZ > 0 && this.smooth[bedIndex(x - (signX > 0 ? 1 : 0), z)]) {
+      const beyond = this.middleOf(x, z + 1);
+      addQuad(sideZ, middle, beyond, beyond);
+    }
     if (!this.joins(at, stepX)) addSkirt(sideX, corner, signX, 0);
     if (!this.joins(at, stepZ)) addSkirt(corner, sideZ, 0, signZ);
   }

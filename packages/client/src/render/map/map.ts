@@ -28,6 +28,7 @@ export class MapQuad {
   readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1 });
   private readonly range = { bed: uniform(0), low: uniform(0), high: uniform(1), contourStep: uniform(1) };
   private readonly units: Units;
+  private readonly contourShift = uniform(0);
   private measuredVersion = -1;
 
   constructor(
@@ -50,6 +51,8 @@ export class MapQuad {
       lowest = Math.min(lowest, floor);
       if (floor !== WALL_FLOOR / ONE) highest = Math.max(highest, floor);
     }
+    // Without a scale or a fine bed every terrace is at a whole metre, so contours run up the middle of a step.
+    this.contourShift.value = spec.scale || voxels.hasFineBed ? 0 : 0.5;
     const shore = Math.max(lowest, spec.planet?.seaLevel ?? 0);
     const [bed, low, high] = [lowest, shore, Math.max(highest, shore + 8)].map((y) => this.units.height(y));
     const legend = {
@@ -69,7 +72,7 @@ export class MapQuad {
 
   private paint(sceneNodes: SceneNodes): Node<'vec4'> {
     const { overlays, globe, rise } = sceneNodes;
-    const { planet, scale } = this.world.spec;
+    const { planet } = this.world.spec;
     const { bed, low, high, contourStep } = this.range;
     const { metresPerLayer, baseMetres } = this.units;
     const sample =
@@ -90,8 +93,7 @@ export class MapQuad {
         )
       : upland;
     const relief = gradient.dot(vec2(0.6, 0.6)).div(gradient.length().add(2)).mul(0.42).add(0.96);
-    // Without a scale every terrace is at a whole metre, so contours are shifted to run up the middle of a step.
-    const contours = metres.add(scale ? 0 : 0.5).div(contourStep);
+    const contours = metres.add(this.contourShift).div(contourStep);
     const lines = isoline(contours, 0.4)
       .mul(0.4)
       .max(isoline(contours.div(5), 0.8).mul(0.6));

@@ -31,6 +31,7 @@ export class FixtureMeshes {
   private readonly entries = new Map<string, Entry>();
   private readonly material: MeshBasicNodeMaterial;
   private shown: Fixtures | null = null;
+  private landVersion = -1;
   private space: Space;
 
   constructor(
@@ -64,6 +65,8 @@ export class FixtureMeshes {
     this.space = space;
     let changed = fixtures !== this.shown;
     if (changed) this.rebuild(fixtures);
+    if (changed || this.landVersion !== this.world.voxels.versions.latest)
+      changed = this.standOnBeds() || changed;
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     for (const [id, entry] of this.entries) {
       const boat = boats.get(id);
@@ -103,8 +106,7 @@ export class FixtureMeshes {
     const { grid, states } = this.world;
     const view = viewOfKind(fixture);
     const mesh = new Mesh(modelOf(fixture, hashWords(new TextEncoder().encode(id))), this.material);
-    const foot =
-      states.of('boat').get(id)?.position ?? (view.box ? footOf(fixture) : this.onBed(footOf(fixture)));
+    const foot = states.of('boat').get(id)?.position ?? footOf(fixture);
     const pin = new Vector3();
     mesh.position.fromArray(space.toDrawn(foot));
     mesh.receiveShadow = true;
@@ -128,12 +130,20 @@ export class FixtureMeshes {
     return { fixture, mesh, pin, eased: mesh.position.clone() };
   }
 
-  /** Lifts a point onto a fine bed that lies in its cell, which would bury a small model. */
-  private onBed([x, y, z]: Vec3): Vec3 {
+  /** Lifts each small model onto a fine bed in its cell, which would bury it. Returns whether any has moved. */
+  private standOnBeds(): boolean {
     const { grid, voxels } = this.world;
-    const [cellX, cellZ] = [Math.floor(x), Math.floor(z)];
-    const bed = grid.contains(cellX, y, cellZ) ? fineBedIn(voxels, grid.columnAt(cellX, cellZ)) : 0;
-    return [x, Math.floor(bed) === y ? bed : y, z];
+    this.landVersion = voxels.versions.latest;
+    let moved = false;
+    for (const { fixture, mesh } of this.entries.values()) {
+      if (fixture.kind === 'boat' || viewOfKind(fixture).box) continue;
+      const [x, y, z] = footOf(fixture);
+      const bed = fineBedIn(voxels, grid.columnAt(Math.floor(x), Math.floor(z)));
+      const place = new Vector3(...this.space.toDrawn([x, Math.floor(bed) === y ? bed : y, z]));
+      moved ||= !place.equals(mesh.position);
+      mesh.position.copy(place);
+    }
+    return moved;
   }
 
   private glide({ fixture, mesh, eased, pin }: Entry, { position, bow }: BoatState, share: number): boolean {

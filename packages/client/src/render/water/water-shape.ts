@@ -1,10 +1,14 @@
 /** The values that a vertex of the water's mesh works out from the four basins that meet at it, in cells. */
+import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { DAMP_DEPTH } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
+
+/** How far a sheet is lifted from the mean level toward the highest, so that a curved bed does not show through it. */
+const SHEET_LIFT = 0.25;
 
 export interface Shape {
   /** The middle of the column on the vertex's own side of the corner. */
@@ -29,6 +33,44 @@ function pull({ depth }: BasinNodes): Node<'float'> {
   return smoothstep(0.02, 0.1, depth);
 }
 
+/** Returns 1 where four basins, `stride` columns apart, lie on a fine bed that is drawn as one surface, and else 0. */
+function isOnFineSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
+  // This order goes round the corner.
+  const floors = [0, 1, 3, 2].map((i) => four[i].floor);
+  const limit = stride.max(1).mul(MAX_SLOPE);
+  return floors
+    .map((floor, i) =>
+      float(
+        floor
+          .fract()
+          .greaterThan(0)
+          .and(
+            floor
+              .sub(floors[(i + 1) % 4])
+              .abs()
+              .lessThanEqual(limit),
+          ),
+      ),
+    )
+    .reduce((a, b) => a.mul(b));
+}
+
+/**
+ * The height of a corner on a fine slope, where water is a sheet and not a flight of falls. It is near the mean of the
+ * four levels, as the bed is at the mean of the floors. A dry bank counts as the level of the water against it.
+ */
+function levelOnSlope(four: BasinNodes[]): Node<'float'> {
+  const sum = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.add(b));
+  const weights = four.map((basin) => pull(basin).add(1e-4));
+  const wetLevel = sum(four.map(({ level }, i) => level.mul(weights[i]))).div(sum(weights));
+  const levels = four.map((basin) => mix(basin.level.min(wetLevel), basin.level, pull(basin)));
+  return mix(
+    sum(levels).div(4),
+    levels.reduce((a, b) => a.max(b)),
+    SHEET_LIFT,
+  );
+}
+
 /** Converts a velocity on the face beyond an edge to the axes of this face. */
 function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
   const quarter = mix(velocity, vec2(velocity.y, velocity.x.negate()), turns.bitAnd(1).toFloat());
@@ -36,7 +78,7 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
 }
 
 /**
- * A corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
+ * Among voxels, a corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
  * are no cracks, and water that goes over a step drapes down it as a sheet.
  */
 export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
@@ -57,9 +99,11 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const shore = float(own.floor.fract().greaterThan(0))
     .mul(pulls[0].oneMinus())
     .mul(pulls.reduce((a, b) => a.max(b)));
-  const top = mix(highestWet.max(own.level), highestWet, shore).min(ceiling);
+  const onSlope = isOnFineSlope(four, stride);
+  const draped = mix(highestWet.max(own.level), highestWet, shore);
+  const top = mix(draped, levelOnSlope(four), onSlope).min(ceiling);
   const depths = four.map((basin, i) =>
-    mix(basin.depth.min(basin.level.sub(own.floor)), basin.depth, shore)
+    mix(basin.depth.min(basin.level.sub(own.floor)), basin.depth, shore.max(onSlope))
       .max(0)
       .mul(i === 0 ? 1 : pull(basin).mul(reaches[i])),
   );
@@ -114,7 +158,11 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     depth: select(isCorner, depth, own.depth),
     slope,
     velocity: select(isCorner, velocity, own.velocity),
-    drop: select(isCorner, brink.div(stride), select(isRim, float(0), own.level.sub(foot))),
+    drop: select(
+      isCorner,
+      brink.mul(onSlope.oneMinus()).div(stride),
+      select(isRim, float(0), own.level.sub(foot)),
+    ),
     cut: corner.w.mod(2).mul(float(isCorner.or(isRim))),
     sunk: own.depth.mul(float(isRim)),
   };
