@@ -36,9 +36,9 @@ export interface Channel {
   length: number;
   /** The first and the last position of its section, which keep clear of the spring and the sump. */
   section: readonly [number, number];
-  bedAt(position: number): number;
+  bedAt: (position: number) => number;
   /** The height of the top of its walls. */
-  rimAt(position: number): number;
+  rimAt: (position: number) => number;
 }
 
 function withSump(length: number, bedAt: Channel['bedAt']): Pick<Channel, 'length' | 'bedAt'> {
