@@ -3,7 +3,7 @@ import type { Slots } from './slots';
 import type { Exchange } from './sources';
 
 /** The value in a patch that leaves a slot's state as it is, for a slot whose shape alone has changed. */
-export const KEEP_STATE = -(2 ** 31);
+export const KEEP_STATE = -0x8000_0000;
 
 /** New state for some slots. A slot may appear twice only with the same value, as a GPU writes them at once. */
 export class Patch {
