@@ -45,6 +45,13 @@ export class ToolSettings {
       : [...mirrors, axis];
   }
 
+  /** A kind cannot be seen, so a new colour does not keep the last one's. It takes the kind that it has in the world. */
+  chooseColor(hex: string, entries: readonly number[]): void {
+    if (hex === this.color.value) return;
+    this.color.value = hex;
+    this.kind.value = groundKindOf(entries.find((entry) => hexFromRgb(entry & 0xffffff) === hex) ?? 0);
+  }
+
   pickColor(entries: readonly number[], voxel: number): void {
     this.color.value = hexFromRgb(entries[voxel - 1] & 0xffffff);
     this.material.value = materialOf(entries[voxel - 1]);

@@ -79,6 +79,23 @@ test('a gate shuts on the bed, and leaves it as it was when it opens', () => {
   expect([floorsAt(world, 4, 8), imbalance(world)]).toEqual([[3.5], 0]);
 });
 
+test('a fitted gate, too, leaves the bed as it was', () => {
+  const world = lake({
+    tool: 'addFixture',
+    fixture: {
+      kind: 'gate',
+      box: [
+        [4, 0, 0],
+        [4, 8, 15],
+      ],
+      height: 9,
+    },
+  });
+  expect(floorsAt(world, 4, 8)).toEqual([9]);
+  applyCommand(world, { tool: 'setGate', id: [...world.fixtures.keys()][0], height: 0 });
+  expect([floorsAt(world, 4, 8), imbalance(world)]).toEqual([[3.5], 0]);
+});
+
 test('a spring on a fine bed feeds the columns round it', () => {
   const world = fineScene(
     [16, 16, 16],

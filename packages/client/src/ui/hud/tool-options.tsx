@@ -119,13 +119,13 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
           aria-label={name}
           title={name}
           aria-pressed={toolSettings.color.value === hex}
-          onClick={() => (toolSettings.color.value = hex)}
+          onClick={() => toolSettings.chooseColor(hex, game.view?.prediction.palette.entries ?? [])}
         />
       ))}
       <IconButton
         icon={Palette}
         label="Palette"
-        help="More colours, and glass, metal and glow"
+        help="More colours, glass, metal and glow, and kinds of ground"
         pressed={palette.value}
         onClick={() => (palette.value = !palette.value)}
       />
