@@ -45,8 +45,8 @@ const SCENES: Record<TerrainName, Scene> = {
   },
   fountains: { target: [65, 14, 50], from: [80, 48, 156], frames: 8 },
   flume: {
-    target: [104, 5, 36],
-    from: [168, 46, 118],
+    target: [88, 6, 34],
+    from: [48, 44, 128],
     async play(player) {
       await player.adjust('Dam', { height: 0 });
       await player.step(4 * SECOND);
@@ -117,6 +117,11 @@ async function takePicture(
   const tab = await Tab.visit(browser, link.replace('/#', '/?quality=high#'), { viewport: VIEWPORT });
   await tab.page.evaluate(`document.getElementById('ui').style.display = 'none'`);
   await tab.drawn();
+  // Hiding the panels has shrunk the area that they leave clear to nothing.
+  await tab.ask(({ rig }) => {
+    rig.clearArea = { x: 0, y: 0, width: innerWidth, height: innerHeight };
+    rig.update(1000);
+  });
   await tab.lookAt(scene.target, scene.from);
   for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
     await player.step(TICKS_PER_FRAME);
