@@ -81,6 +81,7 @@ class Sculptor {
     const material = new MeshBasicNodeMaterial();
     const blocks = new TerrainBlocks(new Group(), world, {
       solid: material,
+      bed: material,
       glass: { waterBehind: material, beyondSurface: material, beforeSurface: material },
     });
     this.voxels = new Cutaway(

@@ -39,7 +39,7 @@ function isOnFineSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'>
   const floors = [0, 1, 3, 2].map((i) => four[i].floor);
   const limit = stride.max(1).mul(MAX_SLOPE);
   return floors
-    .map((floor, i) =>
+    .map((floor, i): Node<'float'> =>
       float(
         floor
           .fract()
