@@ -29,6 +29,7 @@ const BITS_PER_SECOND = 20_000_000;
 /** One machine cannot step a class's water, so a pupil's replica loads all that it is sent, and never steps it. */
 const STILL_WATER: WaterBackend = {
   configure: () => undefined,
+  setCoriolis: () => undefined,
   setRestLevels: () => undefined,
   write: () => undefined,
   setFeeds: () => undefined,

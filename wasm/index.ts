@@ -1,7 +1,7 @@
 // The water step in AssemblyScript, four links at a time. `SimdWater` calls it for each tile that is awake.
-export { configure } from './link';
-export { prepare } from './prepare';
-export { moveRoofedWater, transferRoofedLinks } from './roofed-links';
-export { moveSkyWater, transferSkyLinks } from './sky-links';
+export { accelerate, commitVelocities } from './accelerate';
+export { configure, setFriction } from './coefficients';
+export { move } from './move';
 export { firstFree, setLayout } from './state';
+export { transfer, transferSkyLinks } from './transfer';
 export { applyWeather, evaporated } from './weather';

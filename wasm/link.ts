@@ -1,136 +1,238 @@
-// The arithmetic of four links at once. Twin: packages/shared/src/water/step/link.ts, which explains each term.
+// The arithmetic of a batch of links. Twin: packages/shared/src/water/step/link.ts, which explains each term.
+//
+// Each stage is a short loop of its own, so that a processor can overlap its turns. `isOpen` is a constant, and true
+// if every link joins two sky basins with no more than four wet links. The terms for roofs are then left out.
 import {
-  CAP_HEIGHT,
-  DEEP,
+  ENTRY_LOSS,
+  FALL,
   FILM,
   PRESSURE,
   STABLE_CONDUCTANCE,
+  TOP_VELOCITY,
 } from '../packages/shared/src/water/step/constants';
-import { ONE } from '../packages/shared/src/water/units';
-import { degreesOf } from './basin';
+import { WALL_FLOOR } from '../packages/shared/src/water/units';
+import { advection } from './advection';
+import {
+  AHEAD_VELOCITY,
+  BACK_VELOCITY,
+  BATCH,
+  CEILING,
+  CELL,
+  DEPTH,
+  FLOOR,
+  FRICTION,
+  HEAD,
+  LEFT_INWARD,
+  LEFT_VOLUME,
+  PUSHING_HEAD,
+  REST,
+  RIGHT_INWARD,
+  RIGHT_VOLUME,
+  STATUS,
+  TARGET,
+  TURN,
+  VELOCITY,
+} from './batch';
+import { critical, deep, fluidity, inertia, perFluidity, sticking, tightSticking } from './coefficients';
+import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
-import { HEAD, REST, SPAN, STATUS, WATER } from './lib/halo';
-import { add, clamp, divide, isqrt, max4, min4, shiftTowardZero, signedAs, splat, sub } from './lib/lanes';
-import { getFour } from './lib/memory';
-import { ceilingsOf, floorsOf } from './lib/slots';
+import {
+  add,
+  choose,
+  clamp,
+  LANES,
+  max4,
+  min4,
+  mul,
+  shiftTowardZero,
+  signedAs,
+  splat,
+  sub,
+  WORD,
+} from './lib/lanes';
+import { get, getFour, setFour } from './lib/memory';
 import { IS_TIGHT, WAS_TIGHT } from './state';
 
-let fluidity: v128;
-let threshold: v128;
-let inertia: v128;
+/** What one stage leaves for the next. */
+const DRIVEN = memory.data(BATCH * WORD, 16);
+const HEIGHT = memory.data(BATCH * WORD, 16);
+const LOG_DEPTH = memory.data(BATCH * WORD, 16);
+const DRAG = memory.data(BATCH * WORD, 16);
 
-export function configure(newFluidity: i32, newThreshold: i32, newInertia: i32): void {
-  fluidity = splat(newFluidity);
-  threshold = splat(newThreshold);
-  inertia = splat(newInertia);
+/** Computes the first `count` links of the batch. Each end b is `toB` cells on from its end a. */
+export function nextVelocities(count: i32, toB: i32, isOpen: bool): void {
+  if (!isOpen) for (let i = 0; i < count; i += LANES) slowNewlyTight(i, get(CELL, i), toB);
+  for (let i = 0; i < count; i += LANES) carry(i, get(CELL, i), toB, isOpen);
+  for (let i = 0; i < count; i += LANES) drive(i, get(CELL, i), toB, isOpen);
+  for (let i = 0; i < count; i += LANES) findDrag(i, get(CELL, i), toB, isOpen);
+  for (let i = 0; i < count; i += LANES) holdBack(i, get(CELL, i), toB, isOpen);
 }
 
-/**
- * Computes four links, from the scratch cells at `a` to those at `b`. It replaces their flows, stores their V_to,
- * and returns the bits of the flows that changed.
- */
-export function transfer(a: i32, b: i32, flows: usize, crossed: usize): v128 {
-  const flowBefore = v128.load(flows);
-  const floorA = floorsOf(getFour(SPAN, a));
-  const floorB = floorsOf(getFour(SPAN, b));
-  const sill = max4(floorA, floorB);
-  const ha = heightOver(getFour(HEAD, a), sill);
-  const hb = heightOver(getFour(HEAD, b), sill);
-  const higher = max4(ha, hb);
-  if (!v128.any_true(i32x4.gt_s(higher, splat(FILM - 1)))) {
-    v128.store(flows, splat(0));
-    v128.store(crossed, splat(0));
-    return flowBefore;
+/** Returns a mask of the links that have water to move. */
+export function areWet(a: i32, b: i32): v128 {
+  return i32x4.gt_s(sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b)), splat(FILM - 1));
+}
+
+function sillOf(a: i32, b: i32): v128 {
+  return max4(getFour(FLOOR, a), getFour(FLOOR, b));
+}
+
+function gapOf(a: i32, b: i32): v128 {
+  return sub(min4(getFour(CEILING, a), getFour(CEILING, b)), sillOf(a, b));
+}
+
+function hasFlag(a: i32, b: i32, flag: i32): v128 {
+  return i32x4.gt_s(v128.and(v128.or(getFour(STATUS, a), getFour(STATUS, b)), splat(flag)), splat(0));
+}
+
+/** A field of the end that the water comes from. */
+function upstream(field: usize, a: i32, b: i32, isForward: v128): v128 {
+  return choose(isForward, getFour(field, a), getFour(field, b));
+}
+
+function slowNewlyTight(i: i32, a: i32, toB: i32): void {
+  const becomesTight = v128.andnot(hasFlag(a, a + toB, IS_TIGHT), hasFlag(a, a + toB, WAS_TIGHT));
+  setFour(VELOCITY, i, choose(becomesTight, shiftTowardZero(getFour(VELOCITY, i), 2), getFour(VELOCITY, i)));
+}
+
+function acrossOf(i: i32): v128 {
+  return shiftTowardZero(sub(getFour(LEFT_INWARD, i), getFour(RIGHT_INWARD, i)), 2);
+}
+
+function surfaceOf(cell: i32): v128 {
+  return min4(getFour(HEAD, cell), getFour(CEILING, cell));
+}
+
+function carry(i: i32, a: i32, toB: i32, isOpen: bool): void {
+  const b = a + toB;
+  if (!isOpen) {
+    const isOpening = i32x4.gt_s(sub(max4(surfaceOf(a), surfaceOf(b)), sillOf(a, b)), gapOf(a, b));
+    setFour(RIGHT_VOLUME, i, v128.andnot(getFour(RIGHT_VOLUME, i), isOpening));
+    setFour(LEFT_VOLUME, i, v128.andnot(getFour(LEFT_VOLUME, i), isOpening));
   }
+  const velocity = getFour(VELOCITY, i);
+  let carried = add(
+    velocity,
+    advection(i, velocity, i32x4.shr_s(add(getFour(DEPTH, a), getFour(DEPTH, b)), 1)),
+  );
+  const turn = getFour(TURN, i);
+  if (v128.any_true(turn)) carried = add(carried, coriolis(velocity, acrossOf(i), turn));
+  setFour(DRIVEN, i, applyInertia(carried));
+}
 
-  // Most basins are not tight, and have no more than four links.
-  const availableA = available(ha, getFour(WATER, a));
-  const availableB = available(hb, getFour(WATER, b));
-  let capA = i32x4.shr_s(availableA, 2);
-  let capB = i32x4.shr_s(availableB, 2);
-  let limit = splat(STABLE_CONDUCTANCE / 4);
-  let carried = flowBefore;
-  if (v128.any_true(i32x4.gt_s(max4(getFour(STATUS, a), getFour(STATUS, b)), splat(4)))) {
-    const degreeA = degreesOf(getFour(STATUS, a));
-    const degreeB = degreesOf(getFour(STATUS, b));
-    const flags = v128.or(getFour(STATUS, a), getFour(STATUS, b));
-    const isTight = hasFlag(flags, IS_TIGHT);
-    const becomesTight = v128.andnot(isTight, hasFlag(flags, WAS_TIGHT));
-    capA = divide(availableA, degreeA);
-    capB = divide(availableB, degreeB);
-    limit = divide(splat(STABLE_CONDUCTANCE), max4(degreeA, degreeB));
-    limit = v128.bitselect(i32x4.shr_s(limit, ctz(PRESSURE)), limit, isTight);
-    carried = v128.bitselect(shiftTowardZero(carried, 2), carried, becomesTight);
+function coriolis(velocity: v128, across: v128, turn: v128): v128 {
+  const shortened = mul(shiftTowardZero(velocity, 8), v128.and(turn, splat(0xffff)));
+  return i32x4.neg(
+    shiftTowardZero(add(shortened, mul(shiftTowardZero(across, 8), i32x4.shr_s(turn, 16))), 8),
+  );
+}
+
+/** The product fits a word only unsigned. */
+function applyInertia(velocity: v128): v128 {
+  if (inertia === 256) return velocity;
+  return signedAs(i32x4.shr_u(mul(i32x4.abs(velocity), splat(inertia)), 8), velocity);
+}
+
+function drive(i: i32, a: i32, toB: i32, isOpen: bool): void {
+  const b = a + toB;
+  const sill = sillOf(a, b);
+  const lowest = sub(sill, splat(FALL));
+  const drop = sub(max4(getFour(PUSHING_HEAD, a), lowest), max4(getFour(PUSHING_HEAD, b), lowest));
+  const difference = add(drop, sub(getFour(REST, b), getFour(REST, a)));
+  const push = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
+  const driven = add(getFour(DRIVEN, i), push);
+  const height = sub(upstream(HEAD, a, b, i32x4.gt_s(driven, splat(0))), sill);
+  const moves = v128.and(i32x4.gt_s(height, splat(FILM - 1)), i32x4.lt_s(sill, splat(WALL_FLOOR)));
+  setFour(DRIVEN, i, v128.and(driven, moves));
+  setFour(HEIGHT, i, v128.and(height, moves));
+  setFour(LOG_DEPTH, i, log2(isOpen ? height : min4(height, gapOf(a, b))));
+}
+
+function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
+  if (inertia === 0) return setFour(DRAG, i, splat(0));
+  const b = a + toB;
+  const isForward = i32x4.gt_s(getFour(DRIVEN, i), splat(0));
+  const velocity = getFour(VELOCITY, i);
+  let drag = bedDrag(
+    hypot(velocity, acrossOf(i)),
+    getFour(LOG_DEPTH, i),
+    upstream(FRICTION, a, b, isForward),
+  );
+  if (!isOpen) {
+    const approachDepth = min4(getFour(HEIGHT, i), sub(upstream(CEILING, a, b, isForward), sillOf(a, b)));
+    drag = add(drag, entryDrag(i32x4.abs(velocity), approachDepth, gapOf(a, b)));
   }
+  setFour(DRAG, i, drag);
+}
 
-  // Only the end with the higher floor can be over a drop.
-  const gap = sub(min4(ceilingsOf(getFour(SPAN, a)), ceilingsOf(getFour(SPAN, b))), sill);
-  const isLevel = i32x4.eq(floorA, floorB);
-  if (!i32x4.all_true(isLevel)) {
-    const dropsToB = i32x4.gt_s(floorA, floorB);
-    const over = min4(v128.bitselect(ha, hb, dropsToB), splat(CAP_HEIGHT));
-    const critical = criticalFlow(over, min4(over, gap));
-    capA = i32x4.min_u(capA, v128.or(critical, v128.not(dropsToB)));
-    capB = i32x4.min_u(capB, v128.or(critical, v128.or(dropsToB, isLevel)));
+function bedDrag(speed: v128, logDepth: v128, friction: v128): v128 {
+  const logPower = add(logDepth, i32x4.shr_s(mul(logDepth, splat(1365)), 12));
+  return exp2(sub(add(friction, log2(v128.or(speed, splat(1)))), logPower));
+}
+
+function entryDrag(speed: v128, approachDepth: v128, gap: v128): v128 {
+  const isForcedIn = i32x4.gt_s(approachDepth, gap);
+  if (!v128.any_true(isForcedIn)) return splat(0);
+  const loss = mulDiv(splat(ENTRY_LOSS), sub(approachDepth, gap), approachDepth);
+  return v128.and(i32x4.shr_s(mul(i32x4.shr_s(speed, 5), loss), 9), isForcedIn);
+}
+
+function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
+  const b = a + toB;
+  const driven = getFour(DRIVEN, i);
+  const height = getFour(HEIGHT, i);
+  const unstuck = sub(
+    i32x4.abs(driven),
+    isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking),
+  );
+  const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
+  let speed = clamp(min4(unstuck, dragged), splat(0), splat(TOP_VELOCITY));
+
+  const rise = signedAs(sub(getFour(FLOOR, b), getFour(FLOOR, a)), driven);
+  const isWeir = i32x4.gt_s(add(i32x4.shl(rise, 3), i32x4.shl(rise, 1)), height);
+  if (inertia > 0 && v128.any_true(isWeir)) {
+    const approach = choose(
+      i32x4.shr_s(driven, 31),
+      i32x4.neg(getFour(AHEAD_VELOCITY, i)),
+      getFour(BACK_VELOCITY, i),
+    );
+    const limit = oblique(
+      criticalSpeed(height, max4(approach, splat(0)), getFour(LOG_DEPTH, i)),
+      acrossOf(i),
+    );
+    speed = i32x4.min_u(speed, v128.or(limit, v128.not(isWeir)));
   }
-
-  // The push and the direct flow are magnitudes here, and take their sign from the height.
-  const height = add(sub(ha, hb), sub(getFour(REST, b), getFour(REST, a)));
-  const quarterHTo = quarterRoundedHeight(height);
-  const c = conductance(min4(higher, gap), limit);
-  const push = pushOf(c, quarterHTo);
-  const flow = applyFriction(add(applyInertia(carried), signedAs(push, height)), c);
-  const vTo = add(flow, signedAs(directFlow(push, quarterHTo), height));
-
-  const maxFlow = i32x4.shl(capA, 8);
-  const minFlow = i32x4.neg(i32x4.shl(capB, 8));
-  const flowAfter = clamp(flow, minFlow, maxFlow);
-  v128.store(flows, flowAfter);
-  v128.store(crossed, shiftTowardZero(clamp(vTo, minFlow, maxFlow), 8));
-  return v128.xor(flowBefore, flowAfter);
+  const free = signedAs(speed, driven);
+  const velocity = isOpen ? free : v128.and(relax(i, a, b, free), i32x4.gt_s(height, splat(0)));
+  setFour(usize(get(TARGET, i)), 0, velocity);
 }
 
-function heightOver(head: v128, sill: v128): v128 {
-  return max4(splat(0), sub(head, sill));
+function criticalSpeed(height: v128, approach: v128, logDepth: v128): v128 {
+  // The coarse speed fits half a word, where multiplying is quicker.
+  const coarse = i32x4.shr_s(approach, 9);
+  const velocityHead = i32x4.shr_s(mul(i32x4.shr_s(i32x4.dot_i16x8_s(coarse, coarse), 12), perFluidity), 6);
+  const logEnergy = log2(add(height, velocityHead));
+  return exp2(sub(add(add(critical, logEnergy), i32x4.shr_s(logEnergy, 1)), logDepth));
 }
 
-function conductance(depth: v128, limit: v128): v128 {
-  return min4(i32x4.shr_s(i32x4.mul(min4(depth, splat(DEEP)), fluidity), 16), limit);
+function oblique(speed: v128, across: v128): v128 {
+  return sub(speed, clamp(sub(i32x4.abs(across), i32x4.shr_s(speed, 3)), splat(0), i32x4.shr_s(speed, 2)));
 }
 
-/** c × |h_to| / 256. The product fits a word only unsigned, and with a quarter of |h_to|. */
-function pushOf(c: v128, quarterHTo: v128): v128 {
-  return i32x4.shr_u(i32x4.mul(c, quarterHTo), 6);
-}
-
-/** flow × inertia / 256, in two parts as the product is too long for a word. */
-function applyInertia(flow: v128): v128 {
-  const magnitude = i32x4.abs(flow);
-  const fine = i32x4.shr_u(i16x8.mul(v128.and(magnitude, splat(255)), inertia), 8);
-  return signedAs(add(i32x4.mul(i32x4.shr_u(magnitude, 8), inertia), fine), flow);
-}
-
-function applyFriction(flow: v128, c: v128): v128 {
-  const friction = add(i32x4.shr_s(i32x4.mul(c, threshold), 8), splat(1));
-  return sub(flow, clamp(flow, i32x4.neg(friction), friction));
-}
-
-function directFlow(push: v128, quarterHTo: v128): v128 {
-  return v128.and(i32x4.shr_u(push, 2), i32x4.gt_s(i32x4.shl(quarterHTo, 2), threshold));
-}
-
-function available(height: v128, water: v128): v128 {
-  const amount = min4(min4(height, splat(CAP_HEIGHT)), water);
-  return v128.and(amount, i32x4.gt_s(amount, splat(FILM - 1)));
-}
-
-function criticalFlow(height: v128, depth: v128): v128 {
-  const isShallow = i32x4.lt_s(height, splat(ONE));
-  const root = isqrt(v128.bitselect(i32x4.shl(height, 8), height, isShallow));
-  const product = i32x4.mul(root, v128.bitselect(depth, i32x4.shr_s(depth, 8), isShallow));
-  return v128.bitselect(i32x4.shr_s(product, 16), i32x4.shr_s(product, 4), isShallow);
-}
-
-function hasFlag(statuses: v128, flag: i32): v128 {
-  return i32x4.gt_s(v128.and(statuses, splat(flag)), splat(0));
+/** Slows the change of the links whose conductance is over their limit. */
+function relax(i: i32, a: i32, b: i32, to: v128): v128 {
+  const height = sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b));
+  const conductance = i32x4.shr_s(mul(min4(min4(height, gapOf(a, b)), deep), fluidity), 16);
+  const wetLinks = splat(IS_TIGHT - 1);
+  const degree = max4(
+    splat(4),
+    max4(v128.and(getFour(STATUS, a), wetLinks), v128.and(getFour(STATUS, b), wetLinks)),
+  );
+  const shares = choose(hasFlag(a, b, IS_TIGHT), i32x4.shl(degree, ctz(PRESSURE)), degree);
+  const limit = mulDiv(splat(STABLE_CONDUCTANCE), splat(1), shares);
+  const isStiff = i32x4.gt_s(conductance, limit);
+  if (!v128.any_true(isStiff)) return to;
+  const change = sub(applyInertia(getFour(VELOCITY, i)), to);
+  const lag = fractionOf(i32x4.abs(change), mulDiv(splat(WHOLE), sub(conductance, limit), conductance));
+  return add(to, v128.and(signedAs(lag, change), isStiff));
 }

@@ -1,23 +1,31 @@
 // The arrays that a step reads and writes. `SimdWater` lays them out.
 // Twin: packages/shared/src/water/step/state.ts.
-import { setEdges, TILE_COLUMNS } from './lib/grid';
+import { setGrid, TILE_COLUMNS } from './lib/grid';
 import { address, set } from './lib/memory';
 
 /** These five arrays have a word for each slot. */
 export let state: usize;
+/** V_to for a link, and for a basin how far its head has risen. */
 export let crossed: usize;
 export let shape: usize;
 export let next: usize;
-/** What pass 1 finds for each basin: its number of wet links, plus the two flags below. */
+/** The next velocity for a link. For a basin, its number of wet links plus the flags below. */
 export let status: usize;
 export const IS_TIGHT = 1 << 16;
 export const WAS_TIGHT = 1 << 17;
+/** One of the basin's roofed links moves, so the link that stands for each of its sides is in `outlets`. */
+export const HAS_OUTLETS = 1 << 18;
+/** The column lies along a seam. */
+export const IS_ON_SEAM = 1 << 19;
 
-/** E, the rest level of each column. */
+/** These two have a word for each column: its rest level, and its Coriolis turn. */
 export let rest: usize;
+export let coriolis: usize;
+let outlets: usize;
 /** Space for the longest list that `listBelow` can make of a tile. */
 export let list: usize;
-export let tileCount: i32;
+export let columnCount: i32;
+let firstPair: i32;
 
 /** The first address that the kernels do not use themselves. */
 export function firstFree(): usize {
@@ -26,30 +34,39 @@ export function firstFree(): usize {
 
 /** Tells the kernels where the arrays are. Those for slots follow one another, with `capacity` words each. */
 export function setLayout(
+  tilesX: i32,
   tiles: i32,
   edgesAt: usize,
-  restAt: usize,
+  columnsAt: usize,
   listAt: usize,
   slotsAt: usize,
   capacity: i32,
 ): void {
-  tileCount = tiles;
-  setEdges(edgesAt);
-  rest = restAt;
+  columnCount = tiles * TILE_COLUMNS;
+  firstPair = tileSlot(tiles);
+  setGrid(edgesAt, tilesX, tiles);
+  rest = columnsAt;
+  coriolis = address(rest, columnCount);
   list = listAt;
   state = slotsAt;
   crossed = address(state, capacity);
   shape = address(crossed, capacity);
   next = address(shape, capacity);
   status = address(next, capacity);
+  outlets = address(status, capacity);
+}
+
+/** The four words of a basin's outlets, one for each direction. */
+export function outletsOf(basin: i32): usize {
+  return address(outlets, 4 * select(basin, columnCount + ((basin - firstPair) >> 1), basin < firstPair));
 }
 
 /** The slot of a tile, which follows those of the sky basins and sky links. */
 export function tileSlot(tile: i32): i32 {
-  return 3 * tileCount * TILE_COLUMNS + tile;
+  return 3 * columnCount + tile;
 }
 
-/** Records that a tile has changed, which keeps it and its neighbours awake for the next tick. */
+/** Records that a tile has changed, which keeps it and the tiles around it awake for the next tick. */
 export function markDirty(tile: i32): void {
   set(state, tileSlot(tile), 1);
 }

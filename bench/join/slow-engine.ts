@@ -31,6 +31,10 @@ export class SlowEngine implements WaterBackend {
     void this.run('other', () => this.engine.configure(settings));
   }
 
+  setCoriolis(turns: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.setCoriolis(turns));
+  }
+
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
     void this.run('other', () => this.engine.setRestLevels(rest));
   }

@@ -1,5 +1,6 @@
 // How columns are numbered, and which touch. Twin: packages/shared/src/world/grid.ts.
 
+// Three tables with an entry for each tile, and a word in it for each direction: the edges, the corners and the seams.
 @group(0) @binding(4) var<storage> edges: array<vec4i>;
 
 struct Side {
@@ -19,6 +20,9 @@ fn cellOf(column: i32) -> vec2i {
   return vec2(tile % world.tilesX, tile / world.tilesX) * TILE + (vec2(column, column >> 5) & vec2(31));
 }
 
+fn cornersOf(tile: i32) -> vec4i { return edges[tileOf(world.firstLink) + tile]; }
+fn seamsOf(tile: i32) -> vec4i { return edges[2 * tileOf(world.firstLink) + tile]; }
+
 fn isPlanet() -> bool { return edges[0].z != NONE; }
 
 fn sideOf(column: i32, direction: i32) -> Side {
@@ -36,4 +40,10 @@ fn sideOf(column: i32, direction: i32) -> Side {
     other = (edge >> 1) * TILE_COLUMNS + select(along * TILE + entry, entry * TILE + along, axis != turned);
   }
   return Side(other, select(other, column, outward), select(axis ^ turned, axis, outward));
+}
+
+// The direction that carries straight on from the next column. A turned edge swaps the axes.
+fn directionBeyond(column: i32, direction: i32) -> i32 {
+  let isOnEdge = ((column >> u32((direction & 1) * 5)) & 31) == select(0, 31, direction < 2);
+  return direction ^ (edges[tileOf(column)][direction] & i32(isOnEdge));
 }

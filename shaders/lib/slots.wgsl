@@ -6,7 +6,7 @@
 fn floorOf(basin: i32) -> i32 { return i32(u32(shape[basin]) >> 7) & ~15; }
 fn ceilingOf(basin: i32) -> i32 {
   let ceiling = shape[basin] & 0xff;
-  return select(ceiling, 0x3fff, ceiling == 0) << 16;
+  return select(ceiling, SKY, ceiling == 0) << 16;
 }
 fn kindOf(basin: i32) -> i32 { return (shape[basin] >> 8) & 7; }
 

@@ -8,3 +8,6 @@ fn roomIn(basin: i32) -> i32 { return min(ceilingOf(basin), world.size.y * ONE) 
 fn supplied(water: i32, rate: i32, room: i32) -> i32 { return max(0, min(water + rate, max(water, room))); }
 
 fn markDirty(tile: i32) { after[world.firstTile + tile] = 1; }
+
+// The tick that the water has reached.
+fn clock() -> i32 { return after[world.capacity]; }

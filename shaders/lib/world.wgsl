@@ -6,13 +6,20 @@ struct World {
   firstLink: i32,  // also the number of columns
   firstTile: i32,
   firstPair: i32,
+  capacity: i32,  // the number of slots; the state holds the tick after them
   maySleep: i32,
+  restMask: i32,  // 0 while every rest level is 0, and otherwise −1
+  isSpinning: i32,
+  rain: i32,
+  evaporation: i32,
+  // The rest are `Coefficients` in TypeScript. A uniform's array has 16 bytes to an entry, so `friction` uses only x.
   fluidity: i32,
   threshold: i32,
   inertia: i32,
-  rain: i32,
-  evaporation: i32,
-  restMask: i32,  // 0 while every rest level is 0, and otherwise −1
+  deep: i32,
+  perFluidity: i32,
+  critical: i32,
+  friction: array<vec4i, 8>,
 }
 
 @group(0) @binding(0) var<uniform> world: World;

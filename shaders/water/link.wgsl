@@ -1,84 +1,98 @@
 // The arithmetic of one link. Twin: packages/shared/src/water/step/link.ts, which explains each term.
+//
+// A pass declares IS_OPEN, which is true if all its links join two sky basins with no more than four wet links.
+// The terms for roofs are then left out.
 
-// A link's new flow, and the water that crosses it from a to b.
-struct Transfer { flow: i32, volume: i32 }
+@group(0) @binding(5) var<storage> rest: array<i32>;
 
-fn transfer(flowBefore: i32, a: End, b: End) -> Transfer {
+// Where an array has only zeros to give, all threads read one word of it. That takes no bandwidth, and no branch.
+fn restOf(column: i32) -> i32 { return rest[column & world.restMask]; }
+
+// A planet's Coriolis turns follow its rest levels.
+fn turnOf(column: i32) -> i32 {
+  if world.isSpinning == 0 { return 0; }
+  return rest[world.firstLink + column];
+}
+
+fn isWet(a: End, b: End) -> bool {
   let sill = max(a.floor, b.floor);
-  let ha = heightOver(a.head, sill);
-  let hb = heightOver(b.head, sill);
-  if max(ha, hb) < FILM { return Transfer(0, 0); }
+  return max(a.head, b.head) - sill >= FILM && sill < WALL_FLOOR;
+}
 
-  // Most basins are not tight, and have no more than four links. Each vector holds a's value and then b's.
-  let amounts = vec2(available(ha, a.water), available(hb, b.water));
-  var caps = amounts >> vec2(2);
-  var limit = STABLE_CONDUCTANCE / 4;
-  var carried = flowBefore;
-  if max(a.status, b.status) > 4 {
-    let degrees = vec2(degreeOf(a.status), degreeOf(b.status));
-    let flags = a.status | b.status;
-    let becomesTight = (flags & (IS_TIGHT | WAS_TIGHT)) == IS_TIGHT;
-    caps = amounts / degrees;
-    limit = STABLE_CONDUCTANCE / (max(degrees.x, degrees.y) * select(1, PRESSURE, (flags & IS_TIGHT) != 0));
-    carried = select(carried, shiftTowardZero(carried, 2), becomesTight);
-  }
-
-  // Only the end with the higher floor can be over a drop.
+fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, turn: i32) -> i32 {
+  let sill = max(a.floor, b.floor);
   let gap = min(a.ceiling, b.ceiling) - sill;
-  if a.floor != b.floor {
-    let dropsToB = a.floor > b.floor;
-    let over = min(select(hb, ha, dropsToB), CAP_HEIGHT);
-    caps = select(caps, min(caps, vec2(criticalFlow(over, min(over, gap)))), vec2(dropsToB, !dropsToB));
+  let flags = a.status | b.status;
+  let isTight = (flags & IS_TIGHT) != 0;
+  let before = select(velocity, shiftTowardZero(velocity, 2), (flags & (IS_TIGHT | WAS_TIGHT)) == IS_TIGHT);
+
+  let difference = pushingHeight(a, sill) - pushingHeight(b, sill) + b.rest - a.rest;
+  let push = i32((u32(world.fluidity) * quarterRoundedHeight(difference)) >> 6);
+  let across = shiftTowardZero(stencil.left.inward - stencil.right.inward, 2);
+  let meanDepth = (min(a.water, world.deep) + min(b.water, world.deep)) >> 1;
+  let isOpening = !IS_OPEN && max(min(a.head, a.ceiling), min(b.head, b.ceiling)) - sill > gap;
+  var carried = before + advection(before, stencil, meanDepth, isOpening);
+  if turn != 0 { carried += coriolis(before, across, turn); }
+  let driven = applyInertia(carried) + select(push, -push, difference < 0);
+
+  // What holds the water back depends on the end that it comes from.
+  let isForward = driven > 0;
+  let height = select(b.head, a.head, isForward) - sill;
+  if height < FILM { return 0; }
+  let threshold = max(world.threshold, select(0, TIGHT_THRESHOLD, isTight));
+  var speed = clamp(abs(driven) - ((world.fluidity * threshold) >> 8) - 1, 0, TOP_VELOCITY);
+  if world.inertia > 0 {
+    let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
+    var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
+    if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
+    speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
+    if 10 * (sill - select(b.floor, a.floor, isForward)) > height {
+      let approach = max(0, select(-stencil.ahead.velocity, stencil.back.velocity, isForward));
+      speed = min(speed, oblique(criticalSpeed(height, approach, logDepth), across));
+    }
   }
+  let free = select(-speed, speed, isForward);
+  if IS_OPEN { return free; }
 
-  // The push and the direct flow are magnitudes here, and take their sign from the height.
-  let height = ha - hb + b.rest - a.rest;
-  let sign = (height >> 31) | 1;
-  let quarterHTo = quarterRoundedHeight(height);
-  let c = conductance(min(max(ha, hb), gap), limit);
-  let push = pushOf(c, quarterHTo);
-  let flow = applyFriction(applyInertia(carried) + sign * push, c);
-  let vTo = flow + sign * directFlow(push, quarterHTo);
-
-  let maxFlow = 256 * caps.x;
-  let minFlow = -256 * caps.y;
-  return Transfer(clamp(flow, minFlow, maxFlow), shiftTowardZero(clamp(vTo, minFlow, maxFlow), 8));
+  let conductance = (min(min(max(a.head, b.head) - sill, gap), world.deep) * world.fluidity) >> 16;
+  let limit = mulDiv(STABLE_CONDUCTANCE, 1, max(degreeOf(a), degreeOf(b)) * select(1, PRESSURE, isTight));
+  if conductance <= limit { return free; }
+  return relax(applyInertia(before), free, conductance, limit);
 }
 
-fn heightOver(head: i32, sill: i32) -> i32 { return max(0, head - sill); }
-
-fn conductance(depth: i32, limit: i32) -> i32 { return min((min(depth, DEEP) * world.fluidity) >> 16, limit); }
-
-// c × |h_to| / 256. The product fits a word only unsigned, and with a quarter of |h_to|.
-fn pushOf(c: i32, quarterHTo: u32) -> i32 { return i32((u32(c) * quarterHTo) >> 6); }
-
-// flow × inertia / 256, in two parts as the product is too long for a word.
-fn applyInertia(flow: i32) -> i32 {
-  return (flow >> 8) * world.inertia + (((flow & 255) * world.inertia + ((flow >> 31) & 255)) >> 8);
+fn pushingHeight(end: End, sill: i32) -> i32 {
+  let maxLead = select(0, MAX_LEAD, world.inertia >= DAMPED_INERTIA);
+  return max(-FALL, end.head + clamp(shiftTowardZero(end.rise, 1), -maxLead, maxLead) - sill);
 }
 
-fn applyFriction(flow: i32, c: i32) -> i32 {
-  let friction = ((c * world.threshold) >> 8) + 1;
-  return flow - clamp(flow, -friction, friction);
+fn coriolis(velocity: i32, across: i32, turn: i32) -> i32 {
+  return -shiftTowardZero(shiftTowardZero(velocity, 8) * (turn & 0xffff) + shiftTowardZero(across, 8) * (turn >> 16), 8);
 }
 
-fn directFlow(push: i32, quarterHTo: u32) -> i32 {
-  return select(0, push >> 2, i32(quarterHTo) > (world.threshold >> 2));
+// The product fits a word only unsigned.
+fn applyInertia(velocity: i32) -> i32 {
+  let speed = i32((u32(abs(velocity)) * u32(world.inertia)) >> 8);
+  return select(speed, -speed, velocity < 0);
 }
 
-fn available(height: i32, water: i32) -> i32 {
-  let amount = min(min(height, CAP_HEIGHT), water);
-  return select(amount, 0, amount < FILM);
+fn bedDrag(speed: i32, logDepth: i32, kind: i32) -> i32 {
+  return fixedExp2(world.friction[kind].x + fixedLog2(speed | 1) - logDepth - ((logDepth * 1365) >> 12));
 }
 
-fn criticalFlow(height: i32, depth: i32) -> i32 {
-  let isShallow = height < ONE;
-  let root = isqrt(select(height, height << 8, isShallow));
-  return (root * select(depth >> 8, depth, isShallow)) >> select(4u, 16u, isShallow);
+fn entryDrag(speed: i32, approachDepth: i32, gap: i32) -> i32 {
+  if approachDepth <= gap { return 0; }
+  return ((speed >> 5) * mulDiv(ENTRY_LOSS, approachDepth - gap, approachDepth)) >> 9;
 }
 
-// The square root, rounded down, and exact up to 2²⁴. A GPU's own may be off in its last bits, so it is only a guess.
-fn isqrt(value: i32) -> i32 {
-  let guess = i32(sqrt(f32(value)) + 0.5);
-  return guess - i32(guess * guess > value);
+fn criticalSpeed(height: i32, approach: i32, logDepth: i32) -> i32 {
+  let velocityHead = ((((approach >> 9) * (approach >> 9)) >> 12) * world.perFluidity) >> 6;
+  let logEnergy = fixedLog2(height + velocityHead);
+  return fixedExp2(world.critical + logEnergy + (logEnergy >> 1) - logDepth);
+}
+
+fn oblique(speed: i32, across: i32) -> i32 { return speed - clamp(abs(across) - (speed >> 3), 0, speed >> 2); }
+
+fn relax(start: i32, end: i32, conductance: i32, limit: i32) -> i32 {
+  let lag = fractionOf(abs(start - end), mulDiv(WHOLE, conductance - limit, conductance));
+  return end + select(-lag, lag, start > end);
 }

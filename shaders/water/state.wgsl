@@ -1,19 +1,41 @@
-// The water, timers and flows before a step. Twin: packages/shared/src/water/step/state.ts.
+// The water, timers and velocities before a step. Twin: packages/shared/src/water/step/state.ts.
 //
-// A step writes their new values to `after`, which each pass declares with the access that it needs.
+// A step writes their new values to `after`, and hands its own results from pass to pass in `scratch`. Each pass
+// declares those two with the access that it needs. `scratch` holds:
+//
+//     at a link's slot      V_to
+//     at a basin's slot     its status: the number of wet links, plus the flags below
+//     after the slots       four outlets for each basin
 
 @group(0) @binding(3) var<storage> state: array<i32>;
 
-// Pass 1 writes a word of `status` for each basin: its number of wet links, plus these flags.
 const IS_TIGHT = 1 << 16;
 const WAS_TIGHT = 1 << 17;
-const TIMERS_CHANGED = 1 << 18;  // on a sky basin, if the timer of any basin under it changed
+const HAS_OUTLETS = 1 << 18;  // one of the basin's roofed links moves, so its outlets have been written
+const IS_ON_SEAM = 1 << 19;
 
 fn surfaceOf(basin: i32) -> i32 { return min(floorOf(basin) + state[basin], ceilingOf(basin)); }
 
-// A tile that did not change, beside tiles that did not, would only repeat its last step.
+fn firstOutletOf(basin: i32) -> i32 {
+  return world.capacity + 4 * select(world.firstLink + ((basin - world.firstPair) >> 1), basin, basin < world.firstPair);
+}
+
+// A tile that did not change, among tiles that did not, would only repeat its last step.
 fn isAwake(tile: i32) -> bool {
-  let beside = select(edges[tile] >> vec4(1), vec4(tile), edges[tile] == vec4(NONE)) + world.firstTile;
-  let dirty = state[world.firstTile + tile] | state[beside.x] | state[beside.y] | state[beside.z] | state[beside.w];
-  return dirty != 0 || world.maySleep == 0;
+  return (state[world.firstTile + tile] | anyDirty(tile, edges[tile] >> vec4(1)) | anyDirty(tile, cornersOf(tile))) != 0
+    || world.maySleep == 0;
+}
+
+fn anyDirty(tile: i32, others: vec4i) -> i32 {
+  let slots = select(others, vec4(tile), others == vec4(NONE)) + world.firstTile;
+  return state[slots.x] | state[slots.y] | state[slots.z] | state[slots.w];
+}
+
+// Only in these tiles does `move` run, and a basin have a status.
+fn isIrregular(tile: i32) -> bool { return hasRoofs(tile) || any(seamsOf(tile) != vec4(0)); }
+
+// Whether any link that a tile owns may touch a roof or a seam.
+fn needsGathering(tile: i32) -> bool {
+  let beside = select(edges[tile].xy >> vec2(1), vec2(tile), edges[tile].xy == vec2(NONE));
+  return isIrregular(tile) || hasRoofs(beside.x) || hasRoofs(beside.y);
 }

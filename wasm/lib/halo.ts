@@ -1,24 +1,17 @@
-// A scratch copy of basins side by side, so that the two ends of four links are two plain loads.
-//
-// The first cells hold a tile and its halo: the row of columns beyond each edge. The rest hold the ends of a batch
-// of roofed links. Each field of a basin is an array of its own.
-import { columnBeyond, edgeColumn, NONE, strideBeyond, TILE, TILE_COLUMNS } from './grid';
+// Scratch copies of a tile and its halo, the ring of columns around it, so that the neighbours of four columns are
+// one plain load. Each copy is a field, with a cell for each column.
+import { columnBeyond, edgeColumn, NONE, strideBeyond, TILE, TILE_COLUMNS, tileFrom } from './grid';
 import { LANES, WORD } from './lanes';
-import { address, get, set } from './memory';
+import { address, get, getFour, set, setFour } from './memory';
 
 /** Cells in a row: a tile's columns, and a whole vector for the halo, which keeps rows aligned. */
 export const ROW = TILE + LANES;
 /** The cells of a tile and its halo. */
-export const TILE_CELLS = ROW * (TILE + 2);
-/** Roofed links are computed this many at a time. */
-export const BATCH = 64;
-const FIELD_BYTES = (TILE_CELLS + 2 * BATCH) * WORD;
+export const TILE_CELLS = ROW * (TILE + 2) + LANES;
+export const FIELD_BYTES = TILE_CELLS * WORD;
 
-export const SPAN = memory.data(FIELD_BYTES, 16);
-export const WATER = memory.data(FIELD_BYTES, 16);
-export const HEAD = memory.data(FIELD_BYTES, 16);
-export const REST = memory.data(FIELD_BYTES, 16);
-export const STATUS = memory.data(FIELD_BYTES, 16);
+/** The first column of each of the nine tiles that `copyBlock` reads, row by row. */
+const BLOCK = memory.data(9 * WORD);
 
 /** The cell of a tile's column, which is counted from the tile's first. */
 export function cellOf(column: i32): i32 {
@@ -30,16 +23,19 @@ export function cellStep(axis: i32): i32 {
   return axis ? ROW : 1;
 }
 
+function copyRow(to: usize, from: usize): void {
+  for (let i = 0; i < TILE; i += 4 * LANES) {
+    setFour(to, i, getFour(from, i));
+    setFour(to, i + LANES, getFour(from, i + LANES));
+    setFour(to, i + 2 * LANES, getFour(from, i + 2 * LANES));
+    setFour(to, i + 3 * LANES, getFour(from, i + 3 * LANES));
+  }
+}
+
 /** Copies a word for each column of a tile into a field. */
 export function copyTile(field: usize, array: usize, tile: i32): void {
-  for (let row = 0; row < TILE_COLUMNS; row += TILE) {
-    const from = address(array, tile * TILE_COLUMNS + row);
-    const to = address(field, cellOf(row));
-    for (let at: usize = 0; at < <usize>(TILE * WORD); at += 2 * LANES * WORD) {
-      v128.store(to + at, v128.load(from + at));
-      v128.store(to + at, v128.load(from + at, LANES * WORD), LANES * WORD);
-    }
-  }
+  for (let row = 0; row < TILE_COLUMNS; row += TILE)
+    copyRow(address(field, cellOf(row)), address(array, tile * TILE_COLUMNS + row));
 }
 
 /** Fills one side of the halo from evenly spaced words that start at `first`. At a wall, fills it with `wall`. */
@@ -52,9 +48,29 @@ export function copyHalo(field: usize, array: usize, tile: i32, direction: i32, 
   else for (let i = 0; i < TILE; i++) set(field, cell + i * along, get(array, first + i * stride));
 }
 
-/** Copies a tile, and its halo in each direction below `directions`. */
+/** Copies a tile, and its halo in each direction below `directions`. It follows seams, and leaves out corners. */
 export function copyTileAndHalo(field: usize, array: usize, tile: i32, directions: i32, wall: i32): void {
   copyTile(field, array, tile);
   for (let direction = 0; direction < directions; direction++)
     copyHalo(field, array, tile, direction, columnBeyond(tile, direction), wall);
+}
+
+/** Chooses the tile that `copyBlock` copies. */
+export function centreBlock(tile: i32): void {
+  for (let i = 0; i < 9; i++) set(BLOCK, i, tileFrom(tile, (i % 3) - 1, i / 3 - 1) * TILE_COLUMNS);
+}
+
+/**
+ * Copies that tile and its whole halo, as though the world's opposite edges were joined. At a wall the halo gets the
+ * links of the opposite wall, which are as still as those it lacks. At a seam the halo is wrong.
+ */
+export function copyBlock(field: usize, array: usize): void {
+  for (let z = -1; z <= TILE; z++) {
+    const tiles = address(BLOCK, 3 * ((z >> 5) + 1));
+    const from = address(array, (z & (TILE - 1)) * TILE);
+    const to = address(field, cellOf(z * TILE));
+    set(to, -1, get(from, get(tiles, 0) + TILE - 1));
+    copyRow(to, address(from, get(tiles, 1)));
+    set(to, TILE, get(from, get(tiles, 2)));
+  }
 }

@@ -15,6 +15,10 @@ export function sub(a: v128, b: v128): v128 {
   return i32x4.sub(a, b);
 }
 
+export function mul(a: v128, b: v128): v128 {
+  return i32x4.mul(a, b);
+}
+
 export function min4(a: v128, b: v128): v128 {
   return i32x4.min_s(a, b);
 }
@@ -27,6 +31,11 @@ export function clamp(value: v128, low: v128, high: v128): v128 {
   return min4(max4(value, low), high);
 }
 
+/** Takes each lane from the first value where the mask is set, and else from the second. */
+export function choose(mask: v128, ifSet: v128, ifClear: v128): v128 {
+  return v128.bitselect(ifSet, ifClear, mask);
+}
+
 /** A magnitude with the sign of another number. */
 export function signedAs(magnitude: v128, other: v128): v128 {
   const negative = i32x4.shr_s(other, 31);
@@ -36,25 +45,6 @@ export function signedAs(magnitude: v128, other: v128): v128 {
 /** value / 2^bits, toward zero. */
 export function shiftTowardZero(value: v128, bits: i32): v128 {
   return i32x4.shr_s(add(value, i32x4.shr_u(i32x4.shr_s(value, 31), 32 - bits)), bits);
-}
-
-/**
- * Rounds floats from 0 to 2²³ down to integers.
- * Added to 2²³, a whole number is its own mantissa, which is quicker than converting.
- */
-function wholePart(value: v128): v128 {
-  const big = f32x4.splat(0x80_0000);
-  return sub(f32x4.add(f32x4.floor(value), big), big);
-}
-
-/** The quotient is exact for a dividend up to 2²⁴ and a divisor over 2: rounding never lifts it to a whole number. */
-export function divide(dividend: v128, divisor: v128): v128 {
-  return wholePart(f32x4.div(f32x4.convert_i32x4_s(dividend), f32x4.convert_i32x4_s(divisor)));
-}
-
-/** The square root, rounded down. It is exact up to 2²⁴, for the same reason as `divide`. */
-export function isqrt(value: v128): v128 {
-  return wholePart(f32x4.sqrt(f32x4.convert_i32x4_s(value)));
 }
 
 export function sumOf(value: v128): i32 {

@@ -1,7 +1,16 @@
 // The shape of a world's basins and links. Twin: packages/shared/src/water/slots.ts.
 import { SKY, WALL_FLOOR } from '../../packages/shared/src/water/units';
-import { shape, tileCount, tileSlot } from '../state';
-import { TILE_COLUMNS } from './grid';
+import { columnCount, shape, tileSlot } from '../state';
+import {
+  alongEdge,
+  columnStep,
+  leadsInside,
+  linkBeyond,
+  NONE,
+  strideBeyond,
+  TILE_COLUMNS,
+  tileOf,
+} from './grid';
 import { splat } from './lanes';
 import { get } from './memory';
 
@@ -10,13 +19,12 @@ export const END = 0;
 /** The span of a padding column. */
 export const WALL_SPAN = WALL_FLOOR << 7;
 
-export function floorOf(basin: i32): i32 {
-  return (get(shape, basin) >>> 7) & ~15;
+export function floorOf(span: i32): i32 {
+  return (span >>> 7) & ~15;
 }
 
-export function ceilingOf(basin: i32): i32 {
-  const ceiling = get(shape, basin) & 0xff;
-  return select(ceiling, SKY, ceiling !== 0) << 16;
+export function ceilingOf(span: i32): i32 {
+  return select(span & 0xff, SKY, (span & 0xff) !== 0) << 16;
 }
 
 export function floorsOf(spans: v128): v128 {
@@ -28,6 +36,34 @@ export function ceilingsOf(spans: v128): v128 {
   return i32x4.shl(v128.bitselect(splat(SKY), ceilings, i32x4.eq(ceilings, splat(0))), 16);
 }
 
+export function kindsOf(spans: v128): v128 {
+  return v128.and(i32x4.shr_u(spans, 8), splat(7));
+}
+
+export function isSkyLink(slot: i32): bool {
+  return <u32>(slot - columnCount) < <u32>(2 * columnCount);
+}
+
+/** The basin at this end of a roofed link, for the column that has the link in this direction. */
+export function nearBasin(link: i32, direction: i32): i32 {
+  return get(shape, link + (direction >> 1));
+}
+
+/** The basin at the other end of that link. */
+export function farBasin(link: i32, direction: i32): i32 {
+  return get(shape, link + 1 - (direction >> 1));
+}
+
+/** The sky link between a column and its neighbour in any direction, whichever owns it; or NONE at a wall. */
+export function skyLinkToward(column: i32, direction: i32): i32 {
+  const own = columnCount * (1 + (direction & 1)) + column;
+  if (leadsInside(column, direction)) return own + select(0, columnStep(direction), direction < 2);
+  const tile = tileOf(column);
+  const first = linkBeyond(tile, direction);
+  if (direction < 2) return select(NONE, own, first === NONE);
+  return first + alongEdge(column, direction) * strideBeyond(tile, direction);
+}
+
 /** The slot that holds a roofed basin's timer. */
 export function timerOf(basin: i32): i32 {
   return basin + 1;
@@ -35,7 +71,7 @@ export function timerOf(basin: i32): i32 {
 
 /** The sky link of a tile's first column. */
 export function firstSkyLink(tile: i32, axis: i32): i32 {
-  return (tileCount * (1 + axis) + tile) * TILE_COLUMNS;
+  return columnCount * (1 + axis) + tile * TILE_COLUMNS;
 }
 
 /** Whether a tile has any roofed basin or roofed link. */

@@ -61,6 +61,10 @@ export class CpuEngine {
     this.water.configure(settings);
   }
 
+  setCoriolis(turns: Int32Array<ArrayBuffer>): void {
+    this.water.setCoriolis(turns);
+  }
+
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
     this.water.setRestLevels(rest);
   }

@@ -46,6 +46,10 @@ export class WorkerEngine implements Engine {
     void this.call('configure', settings);
   }
 
+  setCoriolis(turns: Int32Array<ArrayBuffer>): void {
+    void this.call('setCoriolis', turns);
+  }
+
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
     void this.call('setRestLevels', rest);
   }

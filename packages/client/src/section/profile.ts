@@ -3,10 +3,11 @@ import { fixturesOf } from '@spillway/shared/fixtures/fixture';
 import { wallOf } from '@spillway/shared/fixtures/gate';
 import type { Box } from '@spillway/shared/vector';
 import type { WaterBackend } from '@spillway/shared/water/backend';
-import { velocityOf } from '@spillway/shared/water/current';
+import { velocityOf, type WaterState } from '@spillway/shared/water/current';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import { ceilingOf, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { headOf } from '@spillway/shared/water/step/basin';
+import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
 import { froudeNumber, velocityHead } from '@spillway/shared/water/theory';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
@@ -81,7 +82,8 @@ export async function readProfile(
     const wall = wallOf(gate);
     return wall ? [wall] : [];
   });
-  const samples = stations.map((station) => sampleAt({ slots: basins, state }, station, gravity, walls));
+  const water = { slots: basins, state, coefficients: coefficientsOf(world.settings) };
+  const samples = stations.map((station) => sampleAt(water, station, gravity, walls));
   return { tick, gravity, samples };
 }
 
@@ -118,12 +120,7 @@ function slotsAround(basins: Slots, stations: readonly Station[]): number[] {
   return [...firsts].flatMap((first) => basins.chain(first));
 }
 
-function sampleAt(
-  water: { slots: Slots; state: ArrayLike<number> },
-  station: Station,
-  gravity: number,
-  walls: readonly Box[],
-): Sample {
+function sampleAt(water: WaterState, station: Station, gravity: number, walls: readonly Box[]): Sample {
   const { slots, state } = water;
   const { column, lineY, heading } = station;
   const chain = slots.chain(column);
@@ -148,7 +145,7 @@ function sampleAt(
   const basin = chain[layers.indexOf(followed)];
   const [u, w] = velocityOf(water, column, basin);
   const [depth, speed] = [followed.level - followed.floor, Math.hypot(u, w)];
-  const surface = headOf(followed.floor * ONE, followed.ceiling * ONE, state[basin]) / ONE;
+  const surface = headOf(slots.shape[basin], state[basin]) / ONE;
   const stream = {
     depth,
     surface,

@@ -32,7 +32,8 @@ export function joinRequest(changes: object = {}): object {
 /** Asks for a seat, with some fields of an honest request changed. */
 export function requestSeat(link: string, changes: object = {}): Promise<Response> {
   const { base, secret } = parseLink(link);
-  const headers = { Authorization: `Bearer ${secret}` };
+  // A test that keeps its thread busy would not notice that the server had closed an idle connection.
+  const headers = { Authorization: `Bearer ${secret}`, Connection: 'close' };
   return fetch(`${base}/api/join`, { method: 'POST', headers, body: JSON.stringify(joinRequest(changes)) });
 }
 

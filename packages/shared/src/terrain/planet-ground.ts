@@ -39,7 +39,7 @@ export function barePlanet(
   label: Pick<WorldSpec, 'name' | 'origin'>,
 ): WorldBuilder {
   const builder = new WorldBuilder({ ...label, size, scale, planet });
-  builder.configure({ day: planet.day, bulge });
+  builder.configure({ day: planet.day, bulge, inertia: 255, threshold: 32 });
   return builder;
 }
 

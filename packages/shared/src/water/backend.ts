@@ -44,6 +44,8 @@ export class Patch {
 export interface WaterBackend {
   configure(settings: FlowSettings): void;
   setRestLevels(rest: Int32Array<ArrayBuffer>): void;
+  /** Sets the turn that a planet's spin gives the current of each column in a tick, as `packTurn` writes it. */
+  setCoriolis(turns: Int32Array<ArrayBuffer>): void;
   /** Writes some slots. Every slot whose shape or next changed is in the patch, so a back end can keep a copy. */
   write(patch: Patch): void;
   /** Sets the feeds of each step from now on, as `sources.ts` lays them out. Their slots must have been written. */

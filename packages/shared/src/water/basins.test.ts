@@ -72,6 +72,7 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
   const copy = new SimdWater(new Slots(source.grid));
   const remote = new World(source.spec, (slots) => ({
     configure: (settings) => copy.configure(settings),
+    setCoriolis: (turns) => copy.setCoriolis(turns),
     setRestLevels: (rest) => copy.setRestLevels(rest),
     setFeeds: (feeds) => copy.setFeeds(feeds),
     feed: (feeds) => copy.feed(feeds),

@@ -4,6 +4,7 @@ import { KEEP_STATE, type Patch, type WaterBackend } from './backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, type Slots } from './slots';
 import { type Exchange, FEED_WORDS } from './sources';
+import { coefficientsOf } from './step/coefficients';
 import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
 import { markDirty } from './step/state';
@@ -17,7 +18,9 @@ export abstract class CpuWater implements WaterBackend {
   /** V_to of each link in the last step that its tile was awake for, from its owner's end. */
   crossed = new Int32Array(0);
   rest = new Int32Array(0);
+  coriolis = new Int32Array(0);
   settings: FlowSettings = DEFAULT_SETTINGS;
+  coefficients = coefficientsOf(DEFAULT_SETTINGS);
   /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
   tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
@@ -36,10 +39,15 @@ export abstract class CpuWater implements WaterBackend {
 
   configure(settings: FlowSettings): void {
     this.settings = settings;
+    this.coefficients = coefficientsOf(settings);
   }
 
   setRestLevels(rest: Int32Array): void {
     this.rest.set(rest);
+  }
+
+  setCoriolis(turns: Int32Array): void {
+    this.coriolis.set(turns);
   }
 
   write({ slots, values }: Patch): void {
@@ -99,13 +107,14 @@ export abstract class CpuWater implements WaterBackend {
     return tile !== NONE && this.state[this.slots.firstTile + tile] !== 0;
   }
 
-  /** Lists the tiles to step. One that did not change, beside tiles that did not, would only repeat its last step. */
+  /** Lists the tiles to step. One that did not change, among tiles that did not, would only repeat its last step. */
   awakeTiles(): number[] {
     const awake: number[] = [];
     for (let tile = 0; tile < this.grid.tileCount; tile++) {
       let dirty = !this.maySleep || this.isDirty(tile);
       for (let direction = 0; direction < DIRECTIONS; direction++) {
         dirty ||= this.isDirty(this.grid.tileBeside(tile, direction));
+        dirty ||= this.isDirty(this.grid.corners[tile * DIRECTIONS + direction]);
       }
       if (dirty) awake.push(tile);
     }
@@ -125,13 +134,12 @@ export abstract class CpuWater implements WaterBackend {
 
   /** The water that crossed one side of a basin in the last step, toward +x or +z. */
   crossing(column: number, basin: number, direction: number): number {
-    const { next, firstLink } = this.slots;
-    const side = this.grid.side(column, direction);
-    if (side === NONE) return 0;
-    let sum = basin === column ? this.crossed[firstLink + side] : 0;
-    for (let link = next[firstLink + side]; link !== END; link = next[link]) {
-      if (this.slots.nearBasin(link, direction) === basin) sum += this.crossed[link];
-    }
+    let sum = 0;
+    this.slots.forEachLink(
+      column,
+      basin,
+      (link, side) => (sum += side === direction ? this.crossed[link] : 0),
+    );
     return sum;
   }
 

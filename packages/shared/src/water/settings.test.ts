@@ -31,7 +31,7 @@ function measure({ grid, basins, water }: Simulation) {
     for (const basin of basins.chain(column)) {
       const [span, amount] = [basins.shape[basin], water.state[basin]];
       seen.minWater = Math.min(seen.minWater, amount);
-      seen.head = Math.max(seen.head, headOf(floorOf(span), ceilingOf(span), amount) / ONE);
+      seen.head = Math.max(seen.head, headOf(span, amount) / ONE);
       seen.depths.push(amount / ONE);
     }
   }

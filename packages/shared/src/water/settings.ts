@@ -95,8 +95,8 @@ export const SETTING_RANGES = {
 /** Fluidity 714 is the Earth's gravity, for voxels of a metre. */
 export const DEFAULT_SETTINGS: Settings = {
   fluidity: 714,
-  threshold: 32,
-  inertia: 255,
+  threshold: 8,
+  inertia: 256,
   roughness: null,
   slope: [0, 0],
   speed: 1,

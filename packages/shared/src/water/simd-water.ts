@@ -1,8 +1,9 @@
-import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '../world/grid';
+import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 import type { Patch } from './backend';
 import { CpuWater } from './cpu-water';
 import type { Slots } from './slots';
 import type { Exchange } from './sources';
+import { ditherAt } from './step/transfer';
 import { ONE } from './units';
 import { WASM } from './wasm.generated';
 
@@ -10,13 +11,29 @@ import { WASM } from './wasm.generated';
 interface Kernels {
   memory: { buffer: ArrayBuffer; grow(pages: number): number };
   firstFree(): number;
-  setLayout(tiles: number, edges: number, rest: number, list: number, slots: number, capacity: number): void;
-  configure(fluidity: number, threshold: number, inertia: number): void;
-  prepare(tile: number): void;
-  transferSkyLinks(tile: number): void;
-  transferRoofedLinks(tile: number): void;
-  moveSkyWater(tile: number): void;
-  moveRoofedWater(tile: number): void;
+  setLayout(
+    tilesX: number,
+    tiles: number,
+    edges: number,
+    columns: number,
+    list: number,
+    slots: number,
+    capacity: number,
+  ): void;
+  configure(
+    fluidity: number,
+    threshold: number,
+    inertia: number,
+    deep: number,
+    perFluidity: number,
+    critical: number,
+  ): void;
+  setFriction(kind: number, friction: number): void;
+  transferSkyLinks(tile: number, dither: number): void;
+  transfer(tile: number, dither: number): void;
+  move(tile: number): void;
+  accelerate(tile: number): void;
+  commitVelocities(tile: number): void;
   applyWeather(tile: number, rain: number, evaporation: number, top: number): number;
   evaporated(): number;
 }
@@ -30,26 +47,34 @@ declare const WebAssembly: {
 const PAGE_BYTES = 65536;
 /** The arrays with a word for each slot, in the order that `setLayout` in `wasm/state.ts` expects. */
 const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status'] as const;
+/** The arrays with a word for each column, likewise. */
+const COLUMN_ARRAYS = ['rest', 'coriolis'] as const;
+const ARRAYS = [...SLOT_ARRAYS, ...COLUMN_ARRAYS];
 
-type Arrays = Record<(typeof SLOT_ARRAYS)[number] | 'rest', Int32Array<ArrayBuffer>>;
+type Arrays = Record<(typeof ARRAYS)[number], Int32Array<ArrayBuffer>>;
 
 let compiled: object | undefined;
 
-/** Lists three words for each edge of each tile: the first column beyond, the link to it, and the stride to the next. */
+/** Lists four words for each edge of each tile: the first column beyond, its link, the stride, and 1 at a seam. */
 function describeEdges(grid: Grid, firstLink: number): number[] {
   return Array.from({ length: grid.tileCount * DIRECTIONS }, (_, edge) => {
     const direction = edge % DIRECTIONS;
     const own =
       Math.floor(edge / DIRECTIONS) * TILE_COLUMNS + [TILE - 1, TILE_COLUMNS - TILE, 0, 0][direction];
     const first = grid.beside(own, direction);
-    if (first === NONE) return [NONE, NONE, 0];
+    if (first === NONE) return [NONE, NONE, 0, 0];
     const second = grid.beside(own + (direction & 1 ? 1 : TILE), direction);
-    return [first, firstLink + grid.side(own, direction), second - first];
+    return [
+      first,
+      firstLink + grid.side(own, direction),
+      second - first,
+      Number(grid.isSeam(tileOf(own), direction)),
+    ];
   }).flat();
 }
 
 /** Creates kernels with a memory of their own, and lays the arrays out in it. */
-function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; arrays: Arrays } {
+function instantiate({ grid, firstLink, firstPair, capacity }: Slots): { kernels: Kernels; arrays: Arrays } {
   // Memory costs nothing until it is written, and moving is slow, so there is room to grow.
   const room = 16 * Math.ceil(capacity / 8);
   const kernels = new WebAssembly.Instance((compiled ??= new WebAssembly.Module(WASM))).exports;
@@ -61,21 +86,21 @@ function instantiate({ grid, firstLink, capacity }: Slots): { kernels: Kernels; 
     return start;
   };
   // A side has fewer links than the world has layers of voxels, and a list takes two words for each.
-  const [edgesAt, restAt, listAt, slotsAt] = [
+  const [edgesAt, columnsAt, listAt, slotsAt] = [
     edges.length,
-    grid.columnCount,
+    COLUMN_ARRAYS.length * grid.columnCount,
     2 * TILE_COLUMNS * (grid.size[1] + 1),
-    SLOT_ARRAYS.length * room,
+    // The outlets follow the arrays: four words for each column, and for each pair of slots.
+    SLOT_ARRAYS.length * room + DIRECTIONS * (grid.columnCount + Math.ceil((room - firstPair) / 2)),
   ].map(allocate);
   kernels.memory.grow(Math.ceil((end - kernels.memory.buffer.byteLength) / PAGE_BYTES));
-  kernels.setLayout(grid.tileCount, edgesAt, restAt, listAt, slotsAt, room);
+  kernels.setLayout(grid.tilesX, grid.tileCount, edgesAt, columnsAt, listAt, slotsAt, room);
   const view = (at: number, words: number) => new Int32Array(kernels.memory.buffer, at, words);
   view(edgesAt, edges.length).set(edges);
-  const slotArrays = SLOT_ARRAYS.map((name, i) => [name, view(slotsAt + i * room * 4, room)] as const);
-  return {
-    kernels,
-    arrays: { ...Object.fromEntries(slotArrays), rest: view(restAt, grid.columnCount) } as Arrays,
-  };
+  const views = (names: readonly string[], at: number, words: number) =>
+    names.map((name, i) => [name, view(at + i * words * 4, words)] as const);
+  const arrays = [...views(SLOT_ARRAYS, slotsAt, room), ...views(COLUMN_ARRAYS, columnsAt, grid.columnCount)];
+  return { kernels, arrays: Object.fromEntries(arrays) as Arrays };
 }
 
 /** The water in WebAssembly, as the server and a page without WebGPU run it. Like a GPU, it has a copy of the slots. */
@@ -105,27 +130,26 @@ export class SimdWater extends CpuWater {
     if (capacity === this.state.length) return;
     if (capacity > this.arrays.state.length) {
       const { kernels, arrays } = instantiate(this.slots);
-      for (const name of [...SLOT_ARRAYS, 'rest'] as const)
-        arrays[name].set(this.arrays[name].subarray(0, this.state.length));
+      for (const name of ARRAYS) arrays[name].set(this.arrays[name].subarray(0, this.state.length));
       [this.kernels, this.arrays] = [kernels, arrays];
     }
     this.state = this.arrays.state.subarray(0, capacity);
     this.crossed = this.arrays.crossed.subarray(0, capacity);
     this.rest = this.arrays.rest;
+    this.coriolis = this.arrays.coriolis;
   }
 
   protected flow(tiles: readonly number[]): void {
-    const { kernels, settings } = this;
-    kernels.configure(settings.fluidity, settings.threshold, settings.inertia);
-    for (const tile of tiles) kernels.prepare(tile);
-    for (const tile of tiles) {
-      kernels.transferSkyLinks(tile);
-      kernels.transferRoofedLinks(tile);
-    }
-    for (const tile of tiles) {
-      kernels.moveSkyWater(tile);
-      kernels.moveRoofedWater(tile);
-    }
+    const { kernels } = this;
+    const { fluidity, threshold, inertia, deep, perFluidity, critical, friction } = this.coefficients;
+    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical);
+    friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
+    const dither = ditherAt(this.tick);
+    for (const tile of tiles) kernels.transferSkyLinks(tile, dither);
+    for (const tile of tiles) kernels.transfer(tile, dither);
+    for (const tile of tiles) kernels.move(tile);
+    for (const tile of tiles) kernels.accelerate(tile);
+    for (const tile of tiles) kernels.commitVelocities(tile);
   }
 
   protected applyWeather(tile: number): Exchange {

@@ -1,4 +1,4 @@
-import { type Grid, NONE } from '../world/grid';
+import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { FLOOR_STEPS, ONE, SKY, WALL_FLOOR } from './units';
 
 /** Ends a chain. Slot 0 is a sky basin, which is never anything's `next`. */
@@ -62,10 +62,10 @@ export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Arra
  *
  *     slots             one for each   state            shape                 next
  *     from 0            sky basin      water            span                  the basin below
- *     from firstLink    sky link       flow             -                     the link below
+ *     from firstLink    sky link       velocity         -                     the link below
  *     from firstTile    tile           dirty            roofed basins, links  -
  *     from firstPair    roofed basin   water, tight     span                  the basin below
- *       (two each)      or its link    flow             basin a, basin b      the link below
+ *       (two each)      or its link    velocity         basin a, basin b      the link below
  *
  * So a column is a chain of basins from the sky down, and a side between two columns is a chain of links. A
  * slot never moves, which lets an edit reshape some columns without reading anything back from the GPU.
@@ -103,6 +103,25 @@ export class Slots {
   skyLinkToward(column: number, direction: number): number {
     const side = this.grid.side(column, direction);
     return side === NONE ? NONE : this.firstLink + side;
+  }
+
+  isSkyLink(slot: number): boolean {
+    return slot >= this.firstLink && slot < this.firstTile;
+  }
+
+  /** Visits each link of a basin, with its direction from this column and the basin at its other end. */
+  forEachLink(
+    column: number,
+    basin: number,
+    visit: (link: number, direction: number, other: number) => void,
+  ): void {
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const skyLink = this.skyLinkToward(column, direction);
+      if (skyLink === NONE) continue;
+      if (basin === column) visit(skyLink, direction, this.grid.beside(column, direction));
+      for (let link = this.next[skyLink]; link !== END; link = this.next[link])
+        if (this.nearBasin(link, direction) === basin) visit(link, direction, this.farBasin(link, direction));
+    }
   }
 
   /** The basin at this end of a roofed link, for the column that has the link in this direction. */

@@ -1,7 +1,7 @@
 export const TICKS_PER_SECOND = 30;
 export const MAX_STEPS_PER_FRAME = 8;
 
-/** One voxel of height or of volume. The flow of a link is 256 times finer. */
+/** One voxel of height or of volume. A link's velocity, in voxels a tick, is 256 times finer. */
 export const ONE = 65536;
 
 /** A rain of 1/65536 voxel a tick, in voxels a minute. */
@@ -17,4 +17,4 @@ export const WALL_FLOOR = 511 * ONE;
 export const FLOOR_STEPS = 4096;
 
 /** The version of the water's arithmetic. Machines that step together need the same; stored worlds open under any. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;

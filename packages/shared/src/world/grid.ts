@@ -55,6 +55,8 @@ export class Grid {
   readonly layers: number;
   /** Holds a word for each tile and direction: twice the tile beyond, plus 1 if the edge is turned; or NONE. */
   readonly edges: Int32Array<ArrayBuffer>;
+  /** Holds a word for each tile and direction: the tile reached by going that way and then turning right; or NONE. */
+  readonly corners: Int32Array<ArrayBuffer>;
   /** The size of a face along x and z. Joined faces are square, and a whole number of tiles. */
   readonly faceSize: readonly [number, number];
   /** Where a planet's columns are in space. A flat world has none. */
@@ -74,6 +76,9 @@ export class Grid {
     this.columnCount = this.tileCount * TILE_COLUMNS;
     this.edges = Int32Array.from({ length: this.tileCount * DIRECTIONS }, (_, i) =>
       this.findEdge(i >> 2, i & 3),
+    );
+    this.corners = this.edges.map((edge, i) =>
+      edge === NONE ? NONE : this.tileBeside(edge >> 1, (((i & 3) ^ (edge & 1)) + 1) & 3),
     );
     this.globe = faces.length > 1 ? new Globe(this) : null;
   }
@@ -186,14 +191,35 @@ export class Grid {
     );
   }
 
+  /** Whether an edge of a tile leads anywhere but straight on to the next tile in x and z. Only a planet has seams. */
+  isSeam(tile: number, direction: number): boolean {
+    const edge = this.edges[tile * DIRECTIONS + direction];
+    if (edge === NONE) return false;
+    const [dx, dz] = turned(TILE, 0, direction);
+    const [from, to] = [tile * TILE_COLUMNS, (edge >> 1) * TILE_COLUMNS];
+    return (edge & 1) !== 0 || this.xOf(to) !== this.xOf(from) + dx || this.zOf(to) !== this.zOf(from) + dz;
+  }
+
+  /** The up to eight tiles that touch a tile, by an edge or a corner. */
+  tilesAround(tile: number): number[] {
+    const around: number[] = [];
+    for (let i = tile * DIRECTIONS; i < (tile + 1) * DIRECTIONS; i++)
+      around.push(this.edges[i] >> 1, this.corners[i]);
+    return around.filter((other) => other !== NONE);
+  }
+
+  /** The direction that carries straight on from the next column. A turned edge swaps the axes. */
+  directionBeyond(column: number, direction: number): number {
+    const isInside = tileOf(this.beside(column, direction)) === tileOf(column);
+    return isInside ? direction : direction ^ (this.edges[tileOf(column) * DIRECTIONS + direction] & 1);
+  }
+
   /** The side between a column and its neighbour, the same number from both: axis × columns + owner. */
   side(column: number, direction: number): number {
     const other = this.beside(column, direction);
     if (other === NONE) return NONE;
     if (direction < 2) return direction * this.columnCount + column;
-    const isTurned =
-      tileOf(other) === tileOf(column) ? 0 : this.edges[tileOf(column) * DIRECTIONS + direction] & 1;
-    return ((direction & 1) ^ isTurned) * this.columnCount + other;
+    return (this.directionBeyond(column, direction) & 1) * this.columnCount + other;
   }
 
   private findEdge(tile: number, direction: number): number {

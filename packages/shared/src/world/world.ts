@@ -156,6 +156,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.water.configure({ ...this.settings, rain: this.rain });
     const rest = this.gravity.changedLevels(this.settings, this.tick);
     if (rest) this.water.setRestLevels(rest);
+    const turns = this.gravity.changedTurns(this.settings);
+    if (turns) this.water.setCoriolis(turns);
     this.wake(Array.from({ length: this.grid.tileCount }, (_, tile) => tile));
   }
 

@@ -2,22 +2,36 @@ import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
 import type { Slots } from '@spillway/shared/water/slots';
 import { FEED_WORDS } from '@spillway/shared/water/sources';
+import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
+import { DIRECTIONS } from '@spillway/shared/world/grid';
 import type { Dispatch, Gpu, Resources } from './gpu';
 import { type PassName, WORKGROUP } from './shaders';
 
-/** The buffers with a word for each slot. A step reads `state` and writes `after`, and then they swap. */
-const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'status'] as const;
+/** The buffers that grow with the slots. A step reads `state` and writes `after`, and then they swap. */
+const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'scratch'] as const;
+type SlotBuffer = (typeof SLOT_BUFFERS)[number];
 
-/** The byte offset of `restMask` in the `World` of `shaders/lib/world.wgsl`, after what `configure` writes. */
-const REST_MASK_OFFSET = 13 * 4;
+type Buffers = Record<SlotBuffer | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
 
-type Buffers = Record<(typeof SLOT_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
+/** The words of each such buffer, as `shaders/water/state.wgsl` lays them out. Only roofs need outlets. */
+function lengthsOf({ grid, capacity, firstPair }: Slots): Record<SlotBuffer, number> {
+  const outlets = capacity > firstPair ? DIRECTIONS * (grid.columnCount + (capacity - firstPair) / 2) : 0;
+  return {
+    shape: capacity,
+    next: capacity,
+    state: capacity + 1,
+    after: capacity + 1,
+    scratch: capacity + outlets,
+  };
+}
 
 /** The water on the GPU. Nothing but hashes is ever read back. */
 export class GpuWater implements WaterBackend {
   private readonly buffers: Buffers;
   private feeds: GPUBuffer | null = null;
-  private hasWeather = false;
+  private settings: FlowSettings = DEFAULT_SETTINGS;
+  private hasRestLevels = false;
+  private isSpinning = false;
   /** The passes of the coming step, and of the one after; null once they have to be bound again. */
   private steps: [Dispatch[], Dispatch[]] | null = null;
 
@@ -26,19 +40,20 @@ export class GpuWater implements WaterBackend {
     readonly slots: Slots,
     private readonly maySleep = true,
   ) {
-    const { grid, capacity } = slots;
+    const { grid } = slots;
+    const lengths = lengthsOf(slots);
+    const seams = grid.edges.map((_, i) => Number(grid.isSeam(i >> 2, i & 3)));
     this.buffers = {
-      world: gpu.buffer(16),
-      edges: gpu.buffer(grid.edges),
-      rest: gpu.buffer(grid.columnCount),
+      world: gpu.buffer(this.describeWorld()),
+      edges: gpu.buffer(Int32Array.from([...grid.edges, ...grid.corners, ...seams])),
+      rest: gpu.buffer((grid.globe ? 2 : 1) * grid.columnCount),
       sums: gpu.buffer(grid.tileCount),
       shape: gpu.buffer(slots.shape),
       next: gpu.buffer(slots.next),
-      state: gpu.buffer(capacity),
-      after: gpu.buffer(capacity),
-      status: gpu.buffer(capacity),
+      state: gpu.buffer(lengths.state),
+      after: gpu.buffer(lengths.after),
+      scratch: gpu.buffer(lengths.scratch),
     };
-    this.configure(DEFAULT_SETTINGS);
   }
 
   /** The buffers for passes that read the water. They are valid until the next write or step. */
@@ -46,28 +61,30 @@ export class GpuWater implements WaterBackend {
     return this.buffers;
   }
 
-  configure({ fluidity, threshold, inertia, rain, evaporation }: FlowSettings): void {
-    const { grid, firstLink, firstTile, firstPair } = this.slots;
-    const layout = [...grid.size, grid.tilesX, firstLink, firstTile, firstPair, Number(this.maySleep)];
-    this.gpu.write(
-      this.buffers.world,
-      Int32Array.of(...layout, fluidity, threshold, inertia, rain, evaporation),
-    );
-    this.hasWeather = rain + evaporation > 0;
+  configure(settings: FlowSettings): void {
+    this.settings = settings;
+    this.writeWorld();
     this.steps = null;
   }
 
   setRestLevels(rest: Int32Array<ArrayBuffer>): void {
-    const { gpu, buffers } = this;
-    gpu.write(buffers.rest, rest);
-    const mask = Int32Array.of(rest.some((level) => level !== 0) ? -1 : 0);
-    gpu.device.queue.writeBuffer(buffers.world, REST_MASK_OFFSET, mask);
+    this.gpu.write(this.buffers.rest, rest);
+    this.hasRestLevels = rest.some((level) => level !== 0);
+    this.writeWorld();
+  }
+
+  setCoriolis(turns: Int32Array<ArrayBuffer>): void {
+    this.gpu.write(this.buffers.rest, turns, this.slots.grid.columnCount);
+    this.isSpinning = turns.some((turn) => turn !== 0);
+    this.writeWorld();
   }
 
   write(patch: Patch): void {
     const { gpu, buffers, slots } = this;
-    if (buffers.state.size < slots.capacity * 4) {
-      for (const name of SLOT_BUFFERS) buffers[name] = gpu.resize(buffers[name], slots.capacity);
+    if (buffers.shape.size < slots.capacity * 4) {
+      const lengths = lengthsOf(slots);
+      for (const name of SLOT_BUFFERS) buffers[name] = gpu.resize(buffers[name], lengths[name]);
+      this.writeWorld();
       this.steps = null;
     }
     const records = gpu.buffer(patch.toRecords(slots));
@@ -91,15 +108,12 @@ export class GpuWater implements WaterBackend {
   dry(): void {
     const { gpu, buffers, slots } = this;
     gpu.submit((encoder) => encoder.clearBuffer(buffers.state));
-    gpu.device.queue.writeBuffer(
-      buffers.state,
-      slots.firstTile * 4,
-      new Int32Array(slots.grid.tileCount).fill(1),
-    );
+    gpu.write(buffers.state, new Int32Array(slots.grid.tileCount).fill(1), slots.firstTile);
   }
 
-  step(count: number, _tick: number): void {
+  step(count: number, tick: number): void {
     const { buffers } = this;
+    this.gpu.write(buffers.state, Int32Array.of(tick), buffers.shape.size / 4);
     const steps = (this.steps ??= this.bindSteps());
     this.gpu.run((pass) => {
       for (let i = 0; i < count; i++) for (const dispatch of steps[i & 1]) dispatch(pass);
@@ -125,14 +139,36 @@ export class GpuWater implements WaterBackend {
     this.feeds?.destroy();
   }
 
+  /** The words of `World` in `shaders/lib/world.wgsl`. */
+  private describeWorld(): Int32Array<ArrayBuffer> {
+    const { grid, firstLink, firstTile, firstPair, capacity } = this.slots;
+    const { rain, evaporation } = this.settings;
+    const { fluidity, threshold, inertia, deep, perFluidity, critical, friction } = coefficientsOf(
+      this.settings,
+    );
+    return Int32Array.of(
+      ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
+      ...[Number(this.maySleep), this.hasRestLevels ? -1 : 0, Number(this.isSpinning), rain, evaporation],
+      ...[fluidity, threshold, inertia, deep, perFluidity, critical, 0],
+      ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
+    );
+  }
+
+  private writeWorld(): void {
+    this.gpu.write(this.buffers.world, this.describeWorld());
+  }
+
   private bindSteps(): [Dispatch[], Dispatch[]] {
-    const { gpu, buffers, feeds } = this;
+    const { gpu, buffers, feeds, settings } = this;
     const { grid, capacity, firstPair } = this.slots;
     const overTiles: PassName[] =
-      capacity > firstPair ? ['prepare', 'sky-links', 'roofed-links'] : ['sky-links'];
+      capacity > firstPair || grid.globe
+        ? ['transfer', 'move', 'accelerate-open', 'accelerate']
+        : ['transfer', 'accelerate-open'];
+    const hasWeather = settings.rain + settings.evaporation > 0;
     const bind = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
-      ...(this.hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),
+      ...(hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),
       ...(feeds ? [this.bindFeeds(resources, feeds)] : []),
     ];
     return [bind(buffers), bind({ ...buffers, state: buffers.after, after: buffers.state })];

@@ -35,8 +35,8 @@ export class Gpu {
     return buffer;
   }
 
-  write(buffer: GPUBuffer, data: ArrayBufferView<ArrayBuffer>): void {
-    this.device.queue.writeBuffer(buffer, 0, data);
+  write(buffer: GPUBuffer, data: ArrayBufferView<ArrayBuffer>, firstWord = 0): void {
+    this.device.queue.writeBuffer(buffer, firstWord * 4, data);
   }
 
   /** Replaces a buffer with one of another size that starts with the same words. */

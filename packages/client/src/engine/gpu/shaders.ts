@@ -4,15 +4,9 @@ import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particl
 import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
 import { END } from '@spillway/shared/water/slots';
 import { FREE } from '@spillway/shared/water/sources';
-import {
-  CAP_HEIGHT,
-  DEEP,
-  FILM,
-  PRESSURE,
-  STABLE_CONDUCTANCE,
-  TIGHT_TICKS,
-} from '@spillway/shared/water/step/constants';
-import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import * as STEP from '@spillway/shared/water/step/constants';
+import { MAX_EXPONENT, MAX_LOGGED, OCTAVE, WHOLE } from '@spillway/shared/water/step/fixed-point';
+import { ONE, SKY, TICKS_PER_SECOND, WALL_FLOOR } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import gather from '../../../../../shaders/gather.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
@@ -27,15 +21,20 @@ import particle from '../../../../../shaders/particles/particle.wgsl?raw';
 import spray from '../../../../../shaders/particles/spray.wgsl?raw';
 import patch from '../../../../../shaders/patch.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
+import accelerate from '../../../../../shaders/water/accelerate.wgsl?raw';
+import accelerateOpen from '../../../../../shaders/water/accelerate-open.wgsl?raw';
+import advection from '../../../../../shaders/water/advection.wgsl?raw';
 import basin from '../../../../../shaders/water/basin.wgsl?raw';
 import feeds from '../../../../../shaders/water/feeds.wgsl?raw';
+import fixedPoint from '../../../../../shaders/water/fixed-point.wgsl?raw';
 import hash from '../../../../../shaders/water/hash.wgsl?raw';
 import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
-import prepare from '../../../../../shaders/water/prepare.wgsl?raw';
-import roofedLinks from '../../../../../shaders/water/roofed-links.wgsl?raw';
-import skyLinks from '../../../../../shaders/water/sky-links.wgsl?raw';
+import move from '../../../../../shaders/water/move.wgsl?raw';
+import sides from '../../../../../shaders/water/sides.wgsl?raw';
 import state from '../../../../../shaders/water/state.wgsl?raw';
+import stencil from '../../../../../shaders/water/stencil.wgsl?raw';
+import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
 
@@ -45,7 +44,7 @@ export const ROW = TILE_COLUMNS;
 
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
-  ...{ PRESSURE, TIGHT_TICKS, STABLE_CONDUCTANCE, FILM, DEEP, CAP_HEIGHT, FREE },
+  ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, FREE },
   ...{
     SUBSTEPS,
     TOP_SPEED,
@@ -61,12 +60,13 @@ const constants = Object.entries({
 
 /** The files that say where basins and links are, which nearly every pass begins with. */
 const LAYOUT = [world, grid, slots];
-const LINK = [state, basin, heightByte, link];
+const LINK = [state, basin, fixedPoint, heightByte, advection, link];
 
 const PASSES = {
-  prepare: [...LAYOUT, state, basin, prepare],
-  'sky-links': [...LAYOUT, ...LINK, skyLinks],
-  'roofed-links': [...LAYOUT, ...LINK, roofedLinks],
+  transfer: [...LAYOUT, state, basin, fixedPoint, sides, transfer],
+  move: [...LAYOUT, state, basin, sides, move],
+  'accelerate-open': [...LAYOUT, ...LINK, accelerateOpen],
+  accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
   feeds: [...LAYOUT, sources, feeds],
   hash: [...LAYOUT, state, mix, hash],

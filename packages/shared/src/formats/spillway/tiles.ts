@@ -11,7 +11,7 @@ import { Patch } from '../../water/backend';
 import { findSpans } from '../../water/basins';
 import { ceilingOf, END, floorOf, type Slots } from '../../water/slots';
 import { headOf } from '../../water/step/basin';
-import { CAP_HEIGHT, TIGHT_TICKS } from '../../water/step/constants';
+import { TIGHT_TICKS } from '../../water/step/constants';
 import { FLOOR_STEPS, ONE } from '../../water/units';
 import { NONE, TILE_COLUMNS } from '../../world/grid';
 import type { Simulation, World } from '../../world/world';
@@ -22,7 +22,7 @@ export type NextPart = (maxBytes: number) => Uint8Array;
 
 const MAX_HEAD = LIMITS.waterHead * ONE;
 /** The cap on the flow through a link out of the deepest water. */
-const MAX_FLOW = (CAP_HEIGHT / 4) * 256;
+const MAX_FLOW = 1 << 30;
 
 export function chunkBytes(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
@@ -138,8 +138,7 @@ export function readWater({ basins, water, startLevels }: World, tile: number, n
   for (const basin of [...columns, ...roofed]) {
     const span = basins.shape[basin];
     const amount = nextWord('the water of a basin', 0, MAX_HEAD - floorOf(span));
-    if (headOf(floorOf(span), ceilingOf(span), amount) > MAX_HEAD)
-      throw damagedWorld('the pressure in a cave is out of range');
+    if (headOf(span, amount) > MAX_HEAD) throw damagedWorld('the pressure in a cave is out of range');
     patch.set(basin, amount);
   }
   for (const basin of roofed) patch.set(basin + 1, nextWord('the timer of a cave', 0, TIGHT_TICKS));

@@ -1,4 +1,4 @@
-import { DIRECTIONS, type Grid, NONE, TILE } from '../../world/grid';
+import { type Grid, TILE } from '../../world/grid';
 import type { Timeline } from './timeline';
 
 /** A replica's tile hashes at a frame where its world's hash differed from the server's. */
@@ -27,18 +27,15 @@ export function findDriftedTiles(
   return { land: new Set(land), water: widen(grid, [...land, ...water], tick - (frame?.tick ?? tick)) };
 }
 
-/**
- * Adds the tiles that an error in `tiles` can reach in `steps`. An error moves one column in a step, so two steps take
- * it round a corner, and each 32 more take it across a tile.
- */
+/** The most columns that an error moves in a step, along each axis. */
+const REACH = 2;
+
+/** Adds the tiles that an error in `tiles` can reach in `steps`. */
 export function widen(grid: Grid, tiles: Iterable<number>, steps: number): Set<number> {
   const reached = new Set(tiles);
-  for (let ring = 0; ring <= Math.ceil(steps / TILE) && reached.size < grid.tileCount; ring++) {
-    for (const tile of [...reached]) {
-      for (let direction = 0; direction < DIRECTIONS; direction++)
-        reached.add(grid.tileBeside(tile, direction));
-    }
-    reached.delete(NONE);
+  const rings = Math.max(1, Math.ceil((REACH * steps) / TILE));
+  for (let ring = 0; ring < rings && reached.size < grid.tileCount; ring++) {
+    for (const tile of [...reached]) for (const other of grid.tilesAround(tile)) reached.add(other);
   }
   return reached;
 }

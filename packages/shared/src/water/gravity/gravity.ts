@@ -3,8 +3,9 @@ import { normalize, type Vec3 } from '../../vector';
 import type { Globe } from '../../world/globe';
 import type { Grid } from '../../world/grid';
 import type { WorldSpec } from '../../world/spec';
-import { DEFAULT_GRAVITY, type Settings } from '../settings';
+import { DEFAULT_GRAVITY, DEFAULT_SETTINGS, type Settings } from '../settings';
 import { ONE } from '../units';
+import { coriolisTurns } from './coriolis';
 import { surfaceAt, walkRestLevels } from './planes';
 import {
   addTide,
@@ -20,6 +21,8 @@ import {
 export interface Gravity {
   /** Returns the rest levels, or null if they are the same as at the last call, or still all 0. */
   changedLevels(settings: Settings, tick: number): Int32Array<ArrayBuffer> | null;
+  /** Returns the Coriolis turns, or null if they are the same as at the last call, or still all 0. */
+  changedTurns(settings: Settings): Int32Array<ArrayBuffer> | null;
   /** The next tick at which the rest levels change with no change of settings. */
   nextChange(settings: Settings, tick: number): number;
   /** Returns the settings after a player's changes, and throws a Refusal for those that this world cannot take. */
@@ -32,7 +35,9 @@ export function gravityOf(spec: WorldSpec, grid: Grid): Gravity {
 }
 
 export function bodyOf({ planet, scale, size }: WorldSpec): Body | null {
-  return planet && scale ? { ...planet, metresPerLayer: scale.metresPerLayer, layers: size[1] } : null;
+  if (!planet || !scale) return null;
+  const { metresPerColumn, metresPerLayer } = scale;
+  return { ...planet, metresPerColumn, metresPerLayer, layers: size[1] };
 }
 
 const GRAVITY_NAMES = Object.keys(DEFAULT_GRAVITY) as (keyof Settings)[];
@@ -52,6 +57,10 @@ class FlatGravity implements Gravity {
     return restLevels(this.grid, slope);
   }
 
+  changedTurns(): null {
+    return null;
+  }
+
   nextChange(): number {
     return Infinity;
   }
@@ -67,6 +76,7 @@ class FlatGravity implements Gravity {
 
 class PlanetGravity implements Gravity {
   private last?: { settings: Settings; moonTick: number; spin: Int32Array<ArrayBuffer> };
+  private lastTurned = DEFAULT_SETTINGS;
 
   constructor(
     private readonly globe: Globe,
@@ -82,6 +92,12 @@ class PlanetGravity implements Gravity {
     const rest = this.last.spin.slice();
     addTide(rest, globe, body, settings, moonTick);
     return rest;
+  }
+
+  changedTurns(settings: Settings): Int32Array<ArrayBuffer> | null {
+    if (!firstChanged(['day', 'axisLatitude', 'axisLongitude'], this.lastTurned, settings)) return null;
+    this.lastTurned = settings;
+    return coriolisTurns(this.globe, this.body, settings);
   }
 
   nextChange(settings: Settings, tick: number): number {

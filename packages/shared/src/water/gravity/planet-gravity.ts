@@ -18,6 +18,7 @@ export const MOON_TICKS = 6;
 
 /** A planet, with the scale that turns its metres into layers. */
 export interface Body extends Planet {
+  metresPerColumn: number;
   metresPerLayer: number;
   layers: number;
 }

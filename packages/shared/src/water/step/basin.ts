@@ -1,30 +1,36 @@
 /** The arithmetic of one basin. Twins: `shaders/water/basin.wgsl`, `wasm/basin.ts`. */
-import { ceilingOf, floorOf, timerOf } from '../slots';
+import { ceilingOf, floorOf, kindOf, timerOf } from '../slots';
 import { ONE } from '../units';
-import { PRESSURE, TIGHT_TICKS } from './constants';
+import { MAX_EXCESS, MAX_WATER, PRESSURE, TIGHT_TICKS } from './constants';
 import type { StepState } from './state';
 
 /** A basin as a link sees it. Heights are in 1/65536 voxel. */
 export interface End {
   floor: number;
   ceiling: number;
+  /** The kind of its ground. */
+  kind: number;
   water: number;
   head: number;
+  /** How far the head has risen in this tick. */
+  rise: number;
   /** E, the rest level of the basin's column. */
   rest: number;
+  /** The number of links that share its stable conductance. */
   degree: number;
   isTight: boolean;
   wasTight: boolean;
 }
 
-/** The level that a basin's water would reach in an open pipe. */
-export function headOf(floor: number, ceiling: number, water: number): number {
-  return floor + water + (PRESSURE - 1) * Math.max(0, (water - (ceiling - floor)) | 0);
+/** The water of a basin as the step reads it. Only a made-up file can pass the bound. */
+export function bounded(water: number): number {
+  return Math.min(water >>> 0, MAX_WATER);
 }
 
-/** The head of a basin now. Only made-up flows can drive it past 32 bits, and then `| 0` wraps it as on a GPU. */
-export function headAt({ slots, state }: StepState, basin: number): number {
-  return headOf(floorOf(slots.shape[basin]), ceilingOf(slots.shape[basin]), state[basin]) | 0;
+/** The level that a basin's water would reach in an open pipe. */
+export function headOf(span: number, water: number): number {
+  const surface = floorOf(span) + bounded(water);
+  return surface + (PRESSURE - 1) * Math.min(Math.max(0, surface - ceilingOf(span)), MAX_EXCESS);
 }
 
 /** A roofed basin's next timer. Links near a ceiling must be slow, and the timer keeps that switch from rattling. */
@@ -33,22 +39,20 @@ export function nextTight(tight: number, head: number, ceiling: number): number 
   return isNearCeiling ? TIGHT_TICKS : Math.max(0, tight - 1);
 }
 
-/** The number of links that share a basin's water. */
-function degreeOf(wetLinks: number): number {
-  return Math.max(4, wetLinks);
-}
-
-/** Reads a basin of a column, after pass 1. */
+/** Reads a basin of a column, once the water of this tick has moved. */
 export function endOf(step: StepState, column: number, basin: number): End {
   const { slots, state } = step;
+  const span = slots.shape[basin];
   const isRoofed = basin !== column;
   return {
-    floor: floorOf(slots.shape[basin]),
-    ceiling: ceilingOf(slots.shape[basin]),
-    water: state[basin],
-    head: headAt(step, basin),
+    floor: floorOf(span),
+    ceiling: ceilingOf(span),
+    kind: kindOf(span),
+    water: bounded(state[basin]),
+    head: headOf(span, state[basin]),
+    rise: step.rise[basin],
     rest: step.rest[column],
-    degree: degreeOf(step.wetLinks[basin]),
+    degree: Math.max(4, step.wetLinks[basin]),
     isTight: isRoofed && state[timerOf(basin)] > 0,
     wasTight: isRoofed && step.tightBefore[basin] > 0,
   };

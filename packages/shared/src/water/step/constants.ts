@@ -5,11 +5,26 @@ import { ONE } from '../units';
 export const PRESSURE = 16;
 /** How many ticks a basin counts as tight after it was last near its ceiling. */
 export const TIGHT_TICKS = 255;
-/** Two thirds of ONE. The links of a basin share this conductance, which keeps the scheme stable at any depth. */
+/** The least Threshold of a tight link: twice the step in head that one unit of water makes there. */
+export const TIGHT_THRESHOLD = 2 * PRESSURE;
+/** Two thirds of ONE. The links of a basin share this much of Fluidity × depth, which keeps the scheme stable. */
 export const STABLE_CONDUCTANCE = 43690;
-/** Water thinner than this clings to the ground. */
-export const FILM = 512;
-/** Depth past this does not speed a link up. */
+/** Water thinner than this does not move. */
+export const FILM = 16;
+/** A link carries no more depth than this, and less at a high Fluidity. */
 export const DEEP = 16 * ONE;
-/** Outflow caps are computed from no more water than this, so that they cannot overflow. */
-export const CAP_HEIGHT = 256 * ONE;
+/** A surface counts as no lower than this under a link's sill. */
+export const FALL = 2 * ONE;
+/** The fastest that a link flows: 0.7 voxel a tick, in 1/2²⁴. */
+export const TOP_VELOCITY = 11744051;
+/** An opening that shuts off all of the approaching water loses this many velocity heads, in 1/256. */
+export const ENTRY_LOSS = 448;
+/** From this Inertia up, pass 1 damps ripples. With less the water is damped anyway, and the term would be unstable. */
+export const DAMPED_INERTIA = 128;
+/** The most that a head is looked ahead by. A ripple needs no more, and a bore would be slowed. */
+export const MAX_LEAD = ONE / 64;
+/** Water thinner than this mixes as though it were this deep, which keeps a reciprocal short. */
+export const MIN_MIXED_DEPTH = 32;
+/** A step reads no more water than this from a basin, and no more over its ceiling, so that heads fit a word. */
+export const MAX_WATER = 4096 * ONE;
+export const MAX_EXCESS = 512 * ONE;

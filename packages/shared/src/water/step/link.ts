@@ -1,93 +1,129 @@
 /**
- * The arithmetic of one link. Every result fits 32 bits, and division truncates toward zero. Two products are
- * longer, which a double holds exactly and the twins take in parts.
+ * The arithmetic of one link: its next velocity, in 1/2²⁴ voxel a tick from a to b. Every result fits 32 bits.
  * `docs/contributors/water.md` gives the reason for each term.
  * Twins: `shaders/water/link.wgsl`, `wasm/link.ts`.
  */
 import { clamp } from '../../vector';
-import type { FlowSettings } from '../settings';
-import { ONE } from '../units';
+import { WALL_FLOOR } from '../units';
+import { advection } from './advection';
 import type { End } from './basin';
-import { CAP_HEIGHT, DEEP, FILM, PRESSURE, STABLE_CONDUCTANCE } from './constants';
+import type { Coefficients } from './coefficients';
+import {
+  DAMPED_INERTIA,
+  ENTRY_LOSS,
+  FALL,
+  FILM,
+  MAX_LEAD,
+  PRESSURE,
+  STABLE_CONDUCTANCE,
+  TIGHT_THRESHOLD,
+  TOP_VELOCITY,
+} from './constants';
+import { exp2, fractionOf, hypot, log2, mulDiv, WHOLE } from './fixed-point';
 import { roundHeight } from './height-byte';
+import type { Stencil } from './stencil';
 
-export interface Transfer {
-  /** The link's new flow, in 1/2²⁴ voxel a tick. */
-  flow: number;
-  /** The water that crosses from a to b, in 1/65536 voxel. */
-  volume: number;
+/** Whether a link has water to move. One that has none stops. */
+export function isWet(a: End, b: End): boolean {
+  const sill = Math.max(a.floor, b.floor);
+  return Math.max(a.head, b.head) - sill >= FILM && sill < WALL_FLOOR;
 }
 
-/** Computes one tick of the link between two basins. Swapping the ends gives exactly the opposite numbers. */
-export function transfer(flowBefore: number, a: End, b: End, settings: FlowSettings): Transfer {
-  const { fluidity, inertia, threshold } = settings;
+/** Computes one tick of a wet link. `turn` is the Coriolis turn of its column. */
+export function nextVelocity(
+  velocity: number,
+  a: End,
+  b: End,
+  stencil: Stencil,
+  turn: number,
+  coefficients: Coefficients,
+): number {
+  const { fluidity, inertia, deep } = coefficients;
   const sill = Math.max(a.floor, b.floor);
   const gap = Math.min(a.ceiling, b.ceiling) - sill;
-  const ha = heightOver(a.head, sill);
-  const hb = heightOver(b.head, sill);
-  const hTo = roundHeight((ha - hb + b.rest - a.rest) | 0);
-
   const isTight = a.isTight || b.isTight;
+  const before = isTight && !a.wasTight && !b.wasTight ? (velocity / 4) | 0 : velocity;
+
+  const hTo = roundHeight(
+    (pushingHeight(a, sill, inertia) - pushingHeight(b, sill, inertia) + b.rest - a.rest) | 0,
+  );
+  const across = ((stencil.left.inward - stencil.right.inward) / 4) | 0;
+  const meanDepth = (Math.min(a.water, deep) + Math.min(b.water, deep)) >> 1;
+  const isOpening = Math.max(Math.min(a.head, a.ceiling), Math.min(b.head, b.ceiling)) - sill > gap;
+  const carried = before + advection(before, stencil, meanDepth, isOpening) + coriolis(before, across, turn);
+  const driven = applyInertia(carried, inertia) + (((fluidity * hTo) / 256) | 0);
+
+  // What holds the water back depends on the end that it comes from.
+  const isForward = driven > 0;
+  const from = isForward ? a : b;
+  const height = from.head - sill;
+  if (height < FILM) return 0;
+  const logDepth = log2(Math.min(height, gap));
+  const threshold = Math.max(coefficients.threshold, isTight ? TIGHT_THRESHOLD : 0);
+  let speed = clamp(Math.abs(driven) - ((fluidity * threshold) >> 8) - 1, 0, TOP_VELOCITY);
+  if (inertia > 0) {
+    const drag =
+      bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
+      entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap);
+    speed = Math.min(speed, fractionOf(Math.abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
+  }
+  if (inertia > 0 && 10 * (sill - from.floor) > height) {
+    const approach = Math.max(0, isForward ? stencil.back.velocity : -stencil.ahead.velocity);
+    speed = Math.min(speed, oblique(criticalSpeed(height, approach, logDepth, coefficients), across));
+  }
+  const free = isForward ? speed : 0 - speed;
+
+  const conductance = (Math.min(Math.max(a.head, b.head) - sill, gap, deep) * fluidity) >> 16;
   const limit = (STABLE_CONDUCTANCE / (Math.max(a.degree, b.degree) * (isTight ? PRESSURE : 1))) | 0;
-  const c = conductance(Math.min(Math.max(ha, hb), gap), limit, fluidity);
-  const push = pushOf(c, hTo);
-
-  const becomesTight = isTight && !a.wasTight && !b.wasTight;
-  const carried = becomesTight ? (flowBefore / 4) | 0 : flowBefore;
-  const flow = applyFriction(applyInertia(carried, inertia) + push, c, threshold);
-  const vTo = flow + directFlow(push, hTo, threshold);
-
-  const maxFlow = outflowCap(a, ha, gap, b.floor < sill) << 8;
-  const minFlow = 0 - (outflowCap(b, hb, gap, a.floor < sill) << 8);
-  return { flow: clamp(flow, minFlow, maxFlow), volume: (clamp(vTo, minFlow, maxFlow) / 256) | 0 };
+  return conductance > limit ? relax(applyInertia(before, inertia), free, conductance, limit) : free;
 }
 
-function heightOver(head: number, sill: number): number {
-  return Math.max(0, (head - sill) | 0);
+/** An end's height over the sill, as it will be in half a tick. Looking ahead damps ripples a few columns long. */
+function pushingHeight({ head, rise }: End, sill: number, inertia: number): number {
+  const lead = inertia >= DAMPED_INERTIA ? clamp((rise / 2) | 0, -MAX_LEAD, MAX_LEAD) : 0;
+  return Math.max(-FALL, head + lead - sill);
 }
 
-/** c: how strongly a difference in height drives a link. */
-function conductance(depth: number, limit: number, fluidity: number): number {
-  return Math.min((Math.min(depth, DEEP) * fluidity) >> 16, limit);
+/** The change in a link's velocity as a planet's spin turns the current. */
+function coriolis(velocity: number, across: number, turn: number): number {
+  const [sine, shortening] = [turn >> 16, turn & 0xffff];
+  return (-(((velocity / 256) | 0) * shortening + ((across / 256) | 0) * sine) / 256) | 0;
 }
 
-/** What a difference in height adds to a link's flow in a tick. */
-export function pushOf(c: number, hTo: number): number {
-  return ((c * hTo) / 256) | 0;
+function applyInertia(velocity: number, inertia: number): number {
+  return ((velocity * inertia) / 256) | 0;
 }
 
-/** The part of a flow that lasts into the next tick. */
-function applyInertia(flow: number, inertia: number): number {
-  return ((flow * inertia) / 256) | 0;
+/** Manning's friction in a tick, as a fraction: g·n²·speed / depth^(4/3). */
+function bedDrag(speed: number, logDepth: number, friction: number): number {
+  return exp2(friction + log2(speed | 1) - logDepth - ((logDepth * 1365) >> 12));
 }
 
-/** Brings a flow closer to 0 by a fixed amount, so that water comes exactly to rest. */
-function applyFriction(flow: number, c: number, threshold: number): number {
-  const friction = ((c * threshold) >> 8) + 1;
-  return flow - clamp(flow, 0 - friction, friction);
+/** The loss where water is forced into an opening lower than itself. It grows with the share that is shut off. */
+function entryDrag(speed: number, approachDepth: number, gap: number): number {
+  if (approachDepth <= gap) return 0;
+  return ((speed >> 5) * mulDiv(ENTRY_LOSS, approachDepth - gap, approachDepth)) >> 9;
 }
 
-/** The part of V_to that answers h_to at once. It damps checkerboard noise. */
-function directFlow(push: number, hTo: number, threshold: number): number {
-  return Math.abs(hTo) > threshold ? (push / 4) | 0 : 0;
+/** The speed at which a link passes critical flow for the energy of the approaching water: √(8g/27)·E^(3/2) / depth. */
+function criticalSpeed(
+  height: number,
+  approach: number,
+  logDepth: number,
+  coefficients: Coefficients,
+): number {
+  const velocityHead = ((((approach >> 9) * (approach >> 9)) >> 12) * coefficients.perFluidity) >> 6;
+  const logEnergy = log2(height + velocityHead);
+  return exp2(coefficients.critical + logEnergy + (logEnergy >> 1) - logDepth);
 }
 
-/** The most water that may leave a basin through one link in a tick: its share, and over a drop critical flow. */
-function outflowCap(end: End, height: number, gap: number, isOverDrop: boolean): number {
-  const share = (available(height, end.water) / end.degree) | 0;
-  if (!isOverDrop) return share;
-  const over = Math.min(height, CAP_HEIGHT);
-  return Math.min(share, criticalFlow(over, Math.min(over, gap)));
+/** A crest at 45° has √2 times as many links as its length, so water that crosses at a slant gets less through each. */
+function oblique(speed: number, across: number): number {
+  return speed - clamp(Math.abs(across) - (speed >> 3), 0, speed >> 2);
 }
 
-/** The water that may leave a basin, before it is shared among its links. */
-function available(height: number, water: number): number {
-  const amount = Math.min(height, CAP_HEIGHT, water);
-  return amount < FILM ? 0 : amount;
-}
-
-/** √height × depth / 4096. Shallow water has bits to spare, and needs them: a coarse cap makes a stream ripple. */
-function criticalFlow(height: number, depth: number): number {
-  if (height < ONE) return Math.imul(Math.sqrt(height << 8) | 0, depth) >> 16;
-  return Math.imul(Math.sqrt(height) | 0, depth >> 8) >> 4;
+/** Goes only limit / conductance of the way to a new velocity. That keeps a stiff link stable, and steady flow true. */
+function relax(from: number, to: number, conductance: number, limit: number): number {
+  const lag = fractionOf(Math.abs(from - to), mulDiv(WHOLE, conductance - limit, conductance));
+  return from > to ? to + lag : to - lag;
 }

@@ -1,24 +1,32 @@
 /** The arrays that a step reads and writes. Twins: `shaders/water/state.wgsl`, `wasm/state.ts`. */
-import type { FlowSettings } from '../settings';
 import type { Slots } from '../slots';
+import type { Coefficients } from './coefficients';
 
-/** Every array but `rest` is indexed by slot. */
+/** `rest` and `coriolis` are indexed by column, and the other arrays by slot. */
 export interface StepState {
   readonly slots: Slots;
-  readonly settings: FlowSettings;
-  /** The water, timers and flows that last from tick to tick. `Slots` gives the layout. */
+  readonly coefficients: Coefficients;
+  /** The tick that is being stepped. */
+  readonly tick: number;
+  /** The water, timers and velocities that last from tick to tick. `Slots` gives the layout. */
   readonly state: Int32Array;
   /** E, the rest level of each column. */
   readonly rest: Int32Array;
-  /** How many of a basin's links are wet. Pass 1 writes it. */
-  readonly wetLinks: Int32Array;
-  /** The timer that a roofed basin had before this tick. Pass 1 writes it. */
-  readonly tightBefore: Int32Array;
-  /** V_to: the water that crosses a link in this tick, from a to b. Pass 2 writes it. */
+  /** The turn that a planet's spin gives the current in a tick, as `packTurn` writes it. */
+  readonly coriolis: Int32Array;
+  /** V_to: the water that crosses a link in this tick, from a to b. */
   readonly crossed: Int32Array;
+  /** How far a basin's head has risen in this tick. */
+  readonly rise: Int32Array;
+  /** How many of a basin's links are wet. */
+  readonly wetLinks: Int32Array;
+  /** The timer that a roofed basin had before this tick. */
+  readonly tightBefore: Int32Array;
+  /** The new velocity of each link. It waits here while the links around it read the old one. */
+  readonly after: Int32Array;
 }
 
-/** Records that a tile has changed, which keeps it and its neighbours awake for the next tick. */
+/** Records that a tile has changed, which keeps it and the tiles around it awake for the next tick. */
 export function markDirty({ slots, state }: Pick<StepState, 'slots' | 'state'>, tile: number): void {
   state[slots.firstTile + tile] = 1;
 }

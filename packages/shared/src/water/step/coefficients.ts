@@ -1,0 +1,44 @@
+/** What a step needs of the settings, worked out once for every back end. */
+import { GROUND_KINDS, MANNING } from '../../voxels/ground-kinds';
+import type { FlowSettings } from '../settings';
+import { ONE, TICKS_PER_SECOND } from '../units';
+import { DEEP, STABLE_CONDUCTANCE } from './constants';
+import { log2, OCTAVE } from './fixed-point';
+
+export interface Coefficients {
+  fluidity: number;
+  threshold: number;
+  inertia: number;
+  /** The most depth that a link carries. Four such links use up a basin's stable conductance. */
+  deep: number;
+  /** 2¹⁹ / Fluidity, which turns the square of a speed into a height. */
+  perFluidity: number;
+  /** The logarithm of √(8g / 27), the factor of critical flow, in the step's units. */
+  critical: number;
+  /** For each kind of ground, the logarithm of g·n², the factor of Manning's friction, in the step's units. */
+  friction: number[];
+}
+
+/** The logarithm for ground with no friction. No speed or depth lifts it above 0. */
+const FRICTIONLESS = -64 * OCTAVE;
+
+export function coefficientsOf({ fluidity, threshold, inertia, roughness }: FlowSettings): Coefficients {
+  return {
+    fluidity,
+    threshold,
+    inertia,
+    deep: Math.min(DEEP, Math.floor(((STABLE_CONDUCTANCE >> 2) * ONE) / fluidity)),
+    perFluidity: Math.round((1 << 19) / fluidity),
+    // A speed has 8 bits more than the root of Fluidity × a height.
+    critical: 8 * OCTAVE + ((log2(Math.round((8 * 4096 * fluidity) / 27)) - 12 * OCTAVE) >> 1),
+    friction: GROUND_KINDS.map((kind) => frictionOf(fluidity, roughness ?? MANNING[kind])),
+  };
+}
+
+function frictionOf(fluidity: number, manning: number): number {
+  const n = Math.round(manning * (1 << 20));
+  if (n === 0) return FRICTIONLESS;
+  // Gravity has 16 bits, n has 20, a speed 24 and a depth 16. The drag that they give has 19.
+  const units = Math.round((19 - 16 - 2 * 20 - 24 + (4 / 3) * 16) * OCTAVE);
+  return log2(fluidity * TICKS_PER_SECOND * TICKS_PER_SECOND) + 2 * log2(n) + units;
+}

@@ -1,0 +1,32 @@
+// Carries momentum with the water. Twin: packages/shared/src/water/step/advection.ts, which explains each term.
+
+// Water that enters a link's stretch by one side. Only the left and the right have `inward`.
+struct Inflow { volume: i32, velocity: i32, inward: i32 }
+struct Stencil { back: Inflow, ahead: Inflow, right: Inflow, left: Inflow }
+
+// The mean of two inward volumes, if it enters.
+fn meanInflow(sum: i32) -> i32 { return max(0, sum) >> 1; }
+
+fn advection(velocity: i32, stencil: Stencil, depth: i32, isOpening: bool) -> i32 {
+  let isBackward = velocity < 0;
+  let sign = select(1, -1, isBackward);
+  let speed = abs(velocity);
+  let along = vec4(stencil.back.volume, stencil.back.velocity, stencil.ahead.volume, stencil.ahead.velocity);
+  let upstream = select(along.xy, along.zw, isBackward);
+  let downstream = select(along.zw, along.xy, isBackward);
+
+  // Each of these vectors holds the upstream side, the right and the left.
+  let inward = max(vec2(stencil.right.inward, stencil.left.inward), vec2(0));
+  let turned = min(speed, max(inward.x, inward.y));
+  let brought = sign * vec3(upstream.y, stencil.right.velocity, stencil.left.velocity);
+  let velocities = select(brought, vec3(turned), brought == vec3(0));
+  let speedsUp = vec3u(velocities) < vec3(u32(speed));
+  let energetic = vec3i((u32(depth) * vec3u(vec3(speed + velocities.x, inward) >> vec3(13))) >> vec3(12));
+  let beside = select(vec2(stencil.right.volume, stencil.left.volume), vec2(0), isOpening);
+  let volumes = select(vec3(upstream.x, beside), vec3(energetic.x, (beside + min(beside, energetic.yz)) >> vec2(1)), speedsUp);
+
+  let total = max(max(MIN_MIXED_DEPTH, depth), volumes.x + volumes.y + volumes.z + downstream.x);
+  let shares = (vec4(volumes, downstream.x) * i32((1u << 28) / u32(total))) >> vec4(14);
+  let differences = (vec4(velocities, sign * downstream.y) + (128 - speed)) >> vec4(8);
+  return sign * ((dot(shares, differences) + 32) >> 6);
+}
