@@ -11,7 +11,7 @@ const CHECKSUM_BYTES = 4;
 
 interface Envelope<Content> {
   format: number;
-  /** The rules version that wrote the record. Any version opens, as stored water is only amounts and flows. */
+  /** The rules version that wrote the record. An image inside it may be older, and has its own. */
   rules: number;
   content: Content;
 }

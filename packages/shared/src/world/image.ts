@@ -1,4 +1,6 @@
 import { runToEnd, type Task } from '../task';
+import { dischargesToVelocities, storesDischarge } from '../water/migration';
+import { RULES_VERSION } from '../water/units';
 import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
 import { createSimulation, type Simulation, type WorldHeader } from './world';
 
@@ -7,6 +9,11 @@ export interface WorldImage {
   header: WorldHeader;
   land: Uint8Array[];
   water: Uint8Array[];
+  /**
+   * The version of the rules that the water is of; 1 if it is absent. An image says so itself, since it can be copied
+   * unopened into a record of a later version, such as a checkpoint.
+   */
+  rules?: number;
 }
 
 export function takeImage(world: Simulation, encoder = new TileEncoder(world)): WorldImage {
@@ -19,7 +26,7 @@ export function takeImageTask(world: Simulation, encoder: TileEncoder): Task<Wor
 }
 
 function* encodeAll(header: WorldHeader, land: TileSnapshot[], water: TileSnapshot[]): Task<WorldImage> {
-  const image: WorldImage = { header, land: [], water: [] };
+  const image: WorldImage = { header, land: [], water: [], rules: RULES_VERSION };
   for (const tile of land) yield void image.land.push(tile.bytes);
   for (const tile of water) yield void image.water.push(tile.bytes);
   return image;
@@ -27,7 +34,7 @@ function* encodeAll(header: WorldHeader, land: TileSnapshot[], water: TileSnapsh
 
 interface OpenImage {
   world: Simulation;
-  /** This encoder already holds the image's bytes, so the first player to join costs no encoding. */
+  /** This encoder already holds the image's bytes, unless they are of older rules, so the first player to join costs no encoding. */
   encoder: TileEncoder;
 }
 
@@ -35,7 +42,7 @@ export function openImage(image: WorldImage): OpenImage {
   return runToEnd(openImageTask(image));
 }
 
-export function* openImageTask({ header, land, water }: WorldImage): Task<OpenImage> {
+export function* openImageTask({ header, land, water, rules = 1 }: WorldImage): Task<OpenImage> {
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
   yield world.restore(header);
@@ -48,10 +55,11 @@ export function* openImageTask({ header, land, water }: WorldImage): Task<OpenIm
     for (let layer = 0; layer < grid.layers; layer++) voxels.cache.evict(tile * grid.layers + layer);
     yield;
   }
-  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes);
+  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes, rules);
   for (let tile = 0; tile < land.length; tile++) {
     encoder.land.set(tile, new TileSnapshot(land[tile]));
-    encoder.water.set(tile, new TileSnapshot(water[tile]));
+    if (storesDischarge(rules)) yield dischargesToVelocities(world.water, tile);
+    else encoder.water.set(tile, new TileSnapshot(water[tile]));
   }
   return { world, encoder };
 }

@@ -3,9 +3,12 @@
  * `docs/contributors/protocol.md` lays them out.
  */
 import { deflatePacked, pack, packDeflated, unpackDeflated } from '../packing';
+import { clamp } from '../vector';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
+import { linkLimit } from '../water/migration';
 import { END, floorOf, type Slots, timerOf } from '../water/slots';
+import { RULES_VERSION } from '../water/units';
 import { TILE, TILE_COLUMNS } from './grid';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
@@ -121,13 +124,15 @@ function deflateLater(packed: Uint8Array): TileSnapshot {
 
 /**
  * Replaces a tile's water. If its voxels have drifted the values may go to the wrong basins, which the next
- * hash catches.
+ * hash catches. Links of older `rules` are left for the caller to migrate.
  */
 export function loadWater(
   { basins: slots, water, startLevels }: World,
   tile: number,
   bytes: Uint8Array,
+  rules = RULES_VERSION,
 ): void {
+  const limit = linkLimit(rules);
   const [steps, tight, flows] = unpackDeflated(bytes) as Water;
   const patch = new Patch();
   let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
@@ -140,7 +145,9 @@ export function loadWater(
     );
     if (basin !== column) patch.set(timerOf(basin), tight.at(roofed++) ?? 0);
   };
-  visitSlots(slots, tile, visitBasin, (link) => patch.set(link, flows.at(links++) ?? 0));
+  visitSlots(slots, tile, visitBasin, (link) =>
+    patch.set(link, clamp(flows.at(links++) ?? 0, -limit, limit)),
+  );
   patch.set(slots.firstTile + tile, 1);
   water.write(patch);
 }

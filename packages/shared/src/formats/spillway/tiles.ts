@@ -9,7 +9,8 @@ import { AIR, type Chunk, CHUNK_VOXELS } from '../../voxels/chunk';
 import { storedBed } from '../../voxels/fine-bed';
 import { Patch } from '../../water/backend';
 import { findSpans } from '../../water/basins';
-import { ceilingOf, END, floorOf, type Slots } from '../../water/slots';
+import { linkLimit } from '../../water/migration';
+import { END, floorOf, type Slots } from '../../water/slots';
 import { headOf } from '../../water/step/basin';
 import { TIGHT_TICKS } from '../../water/step/constants';
 import { FLOOR_STEPS, ONE } from '../../water/units';
@@ -21,8 +22,6 @@ import { damagedWorld } from './header';
 export type NextPart = (maxBytes: number) => Uint8Array;
 
 const MAX_HEAD = LIMITS.waterHead * ONE;
-/** The cap on the flow through a link out of the deepest water. */
-const MAX_FLOW = 1 << 30;
 
 export function chunkBytes(chunk: Chunk): Uint8Array {
   return typeof chunk === 'number' ? Uint8Array.of(chunk) : chunk;
@@ -120,7 +119,12 @@ export function waterBytes({ basins, water: { state }, startLevels }: Simulation
 }
 
 /** Reads a tile's water. Its links depend on its neighbours, so the land of every tile must have been read first. */
-export function readWater({ basins, water, startLevels }: World, tile: number, nextPart: NextPart): void {
+export function readWater(
+  { basins, water, startLevels }: World,
+  tile: number,
+  nextPart: NextPart,
+  rules: number,
+): void {
   const { columns, roofed, links } = listSlots(basins, tile);
   const length = 4 * (2 * columns.length + 2 * roofed.length + links.length);
   const bytes = nextPart(length);
@@ -142,7 +146,8 @@ export function readWater({ basins, water, startLevels }: World, tile: number, n
     patch.set(basin, amount);
   }
   for (const basin of roofed) patch.set(basin + 1, nextWord('the timer of a cave', 0, TIGHT_TICKS));
-  for (const link of links) patch.set(link, nextWord('a flow', -MAX_FLOW, MAX_FLOW));
+  const limit = linkLimit(rules);
+  for (const link of links) patch.set(link, nextWord('a flow', -limit, limit));
   patch.set(basins.firstTile + tile, 1);
   water.write(patch);
 }

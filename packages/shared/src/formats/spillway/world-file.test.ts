@@ -6,6 +6,7 @@ import { Refusal } from '../../refusal';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld, randomCommand, randomPlanet } from '../../testing/random-worlds';
 import { add, configure, fineScene, imbalance, oceanScene, place, pour, scene } from '../../testing/scenes';
+import { TOP_VELOCITY } from '../../water/step/constants';
 import { ONE } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
 import { readWorldFile, writeWorldFile } from './world-file';
@@ -23,7 +24,7 @@ function partsOf(bytes: Uint8Array): Buffer[] {
 const word = (value: number) => Buffer.from(Int32Array.of(value).buffer);
 
 /** Builds a file with a correct length and checksum, whatever is inside. */
-function sealed(packedParts: Uint8Array[], version = 1): Buffer {
+function sealed(packedParts: Uint8Array[], version = 2): Buffer {
   const body = Buffer.concat(packedParts.flatMap((part) => [word(part.length), part]));
   return Buffer.concat([
     Buffer.from('SPILLWAY'),
@@ -189,7 +190,8 @@ describe('a damaged file', () => {
     ['a tower of water', withWord(SKY_WATER, 5000 * ONE), /water of a basin/],
     ['a cave about to burst', withWord(CAVE_WATER, 300 * ONE), /pressure/],
     ['a wild timer', withWord(TIMER, 256), /timer/],
-    ['a wild flow', withWord(FLOW, 2 ** 30 + 1), /flow/],
+    ['a wild flow', withWord(FLOW, TOP_VELOCITY + 1), /flow/],
+    ['a wild flow in version 1', withWord(FLOW, 2 ** 30 + 1).fill(1, 8, 9), /flow/],
   ])('is refused by its cause: %s', (_, bytes, cause) => {
     expect(() => readWorldFile(bytes)).toThrow(Refusal);
     expect(() => readWorldFile(bytes)).toThrow(cause);
@@ -214,7 +216,7 @@ describe('a damaged file', () => {
   test('at the very ends of the ranges still keeps its water exactly', () => {
     const random = seededRandom(2);
     const words = new Int32Array(parts[WATER].length / 4).map((_, i) => {
-      if (i >= FLOW) return random() < 0.5 ? 2 ** 30 : -(2 ** 30);
+      if (i >= FLOW) return random() < 0.5 ? TOP_VELOCITY : -TOP_VELOCITY;
       return i >= SKY_WATER && i < CAVE_WATER && random() < 0.5 ? 4090 * ONE : 0;
     });
     const start = words.subarray(SKY_WATER, TIMER).reduce((sum, amount) => sum + amount, 0);

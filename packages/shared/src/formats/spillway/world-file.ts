@@ -3,6 +3,7 @@ import { strFromU8, strToU8, unzlibSync, zlibSync } from 'fflate';
 import { LIMITS } from '../../limits';
 import { hashWords } from '../../mix';
 import { formatCount, Refusal } from '../../refusal';
+import { dischargesToVelocities, storesDischarge } from '../../water/migration';
 import { Grid } from '../../world/grid';
 import { createSimulation, type Simulation } from '../../world/world';
 import { zlibLength } from '../inflated-length';
@@ -10,8 +11,10 @@ import { applyHeader, damagedWorld, headerText, parseHeader } from './header';
 import { bedBytes, chunkBytes, readBed, readLand, readWater, waterBytes } from './tiles';
 
 const MAGIC = 'SPILLWAY';
-/** Version 2 only adds to version 1, so a file of version 1 reads as it is. */
+/** Version 2 adds to version 1, and has a velocity in each link where that has a discharge. */
 const VERSION = 2;
+/** The rules that the water of each version of the file is of. */
+const RULES_OF_VERSION: Record<number, number> = { 1: 1, 2: 2 };
 /** Where the 32-bit fields after the magic are, and where the parts begin. */
 const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, PARTS_AT] = [8, 12, 16, 20];
 
@@ -63,7 +66,10 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   applyHeader(world, header);
   beds.forEach((part, tile) => readBed(world, tile, (maxBytes) => inflate(part, maxBytes)));
   readLand(world, nextPart);
-  for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart);
+  const rules = RULES_OF_VERSION[view.getUint32(VERSION_AT, true)];
+  for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart, rules);
+  if (storesDischarge(rules))
+    for (let tile = 0; tile < tileCount; tile++) dischargesToVelocities(world.water, tile);
   const { start, added, taken } = world.ledger;
   if (start + (added - taken) !== world.water.volume())
     throw damagedWorld('its ledger does not account for its water');
