@@ -12,6 +12,12 @@ struct World {
   isSpinning: i32,
   rain: i32,
   evaporation: i32,
+  tideRange: i32,
+  tidePeriod: i32,
+  tidePhase: i32,
+  swellHeight: i32,
+  swellPeriod: i32,
+  swellPhase: i32,
   // The rest are `Coefficients` in TypeScript. A uniform's array has 16 bytes to an entry, so `friction` uses only x.
   fluidity: i32,
   threshold: i32,

@@ -1,12 +1,16 @@
-// Springs, sinks, the world's edges and showers. A thread takes a feed.
+// Springs, sinks, the world's sides and showers. A thread takes a feed.
 // Twin: packages/shared/src/water/step/feeds.ts.
 
-struct Feed { basin: i32, tile: i32, rate: i32, held: i32 }
+struct Feed { basin: i32, tile: i32, rate: i32, boundary: i32, level: i32 }
 
 @group(0) @binding(5) var<storage> feeds: array<Feed>;
 
 fn applyFeed(feed: Feed) {
-  let water = select(feed.held, supplied(after[feed.basin], feed.rate, roomIn(feed.basin)), feed.held == FREE);
+  var water = supplied(after[feed.basin], feed.rate, roomIn(feed.basin));
+  if feed.boundary == DRAIN { water = 0; }
+  if feed.boundary == HELD_SEA { water = heldBySea(feed.basin, feed.level); }
+  if feed.boundary == OPEN_SEA { water = openToSea(feed.basin, water, feed.level); }
+  if feed.boundary >= HELD_SEA && isWashed(feed.basin, feed.level) { markDirty(feed.tile); }
   if water != after[feed.basin] { markDirty(feed.tile); }
   after[feed.basin] = water;
 }

@@ -1,4 +1,5 @@
 /** Holds the water passes, the patch kernel and the hash kernel to the server's water, bit for bit. */
+import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes/shapes';
 import { seededRandom } from '@spillway/shared/mix';
@@ -12,6 +13,7 @@ import {
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
+import { SETTING_RANGES } from '@spillway/shared/water/settings';
 import { END } from '@spillway/shared/water/slots';
 import { MAX_STEPS_PER_FRAME, ONE } from '@spillway/shared/water/units';
 import { DIRECTIONS, tileOf } from '@spillway/shared/world/grid';
@@ -94,6 +96,9 @@ const COMMANDS: Record<string, Command> = {
   slope: configure({ slope: [9000, -35802] }),
   drain: configure({ edges: 'drain' }),
   'the sea level': configure({ edges: 'sea', seaLevel: 25 * ONE }),
+  'an open sea': configure({ sides: { west: 'sea', north: 'sea', east: 'drain' }, seaLevel: 30 * ONE }),
+  tide: configure({ tide: { range: 32 * ONE, period: 300 } }),
+  swell: configure({ swell: { height: 8 * ONE, period: 61 } }),
   dry: { tool: 'dry' },
 };
 
@@ -157,6 +162,29 @@ const sourcesAndSleep: Check = async (gpu) => {
     seen.push(`${name} by tick ${server.tick}`);
   }
   return `asleep again after ${seen.join('; ')}`;
+};
+
+/** The sine's long division and product are largest at the ends of the ranges, and the tick passes 31 and 32 bits. */
+const tideAndSwell: Check = async (gpu) => {
+  const starts = [0, 1_000_003, 2_400_000, 2 ** 31 - 20, 2 ** 32 - 20];
+  for (const [i, tick] of starts.entries()) {
+    const server = randomCaveWorld(20 + i, [40, 64, 24]);
+    const tide = { range: SETTING_RANGES.tideRange[1] - i, period: SETTING_RANGES.tidePeriod[i < 3 ? 1 : 0] };
+    applyCommand(
+      server,
+      configure({ edges: 'sea', sides: { west: 'sea', south: 'sea' }, seaLevel: 30 * ONE, tide }),
+    );
+    server.tick = tick;
+    const twins = new Twins(gpu, server);
+    twins.apply(configure({ swell: { height: SETTING_RANGES.swellHeight[1] - i, period: 60 + i } }));
+    for (const count of [1, 8, 5, 8, 8, 3, 8, 8, 8, 8]) twins.step(count);
+    await twins.demandSameBits();
+    demand(
+      server.ledger.added > 0 && server.ledger.taken > 0,
+      `From tick ${tick} the sea did not come and go.`,
+    );
+  }
+  return `65 ticks from each of the ticks ${starts.join(', ')}`;
 };
 
 /** A flood keeps every tile awake, so this starts from a still lake, and then disturbs it at one end. */
@@ -275,6 +303,7 @@ export const WATER_CHECKS: Record<string, Check> = {
   'every source, gate and setting gives the same bits, with sleep': everyCommand(true),
   'every source, gate and setting gives the same bits, without sleep': everyCommand(false),
   'a world with only weather or a feed wakes and sleeps as on the server': sourcesAndSleep,
+  'the tide and the swell have the same bits, at any tick': tideAndSwell,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on a planet, as its spin and its moon change': sixFaces,
   'water that overflows 32 bits wraps as on the server': overflow,

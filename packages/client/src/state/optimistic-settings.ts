@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Command } from '@spillway/shared/edits/command';
 import { type Fixture, type FixtureChanges, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
-import { DEFAULT_SETTINGS, type Settings } from '@spillway/shared/water/settings';
+import { completed, DEFAULT_SETTINGS, type SettingsChanges } from '@spillway/shared/water/settings';
 import type { World } from '@spillway/shared/world/world';
 
 /**
@@ -25,8 +25,8 @@ export class OptimisticSettings {
   /** `send` resolves to whether a command was stored. */
   constructor(private readonly send: (command: Command, stroke?: number) => Promise<boolean>) {}
 
-  configure(settings: Partial<Settings>): void {
-    void this.sendLatest(Object.keys(settings).join(), { tool: 'configure', settings });
+  configure(settings: SettingsChanges): void {
+    void this.sendLatest(controlOf(settings), { tool: 'configure', settings });
   }
 
   togglePause(): void {
@@ -89,7 +89,7 @@ export class OptimisticSettings {
       new Map([...this.confirmed.fixtures, ...this.placing]),
     ];
     for (const command of this.pending.values()) {
-      if (command.tool === 'configure') Object.assign(settings, command.settings);
+      if (command.tool === 'configure') Object.assign(settings, completed(settings, command.settings, 0));
       if (command.tool !== 'adjust' && command.tool !== 'setGate') continue;
       const fixture = fixtures.get(command.id);
       const changes = command.tool === 'adjust' ? command.changes : { height: command.height };
@@ -99,6 +99,11 @@ export class OptimisticSettings {
     this.settings.value = settings;
     this.fixtures.value = fixtures;
   }
+}
+
+/** Names the settings that a change sets. Each side, and each field of the tide and the swell, is a control of its own. */
+function controlOf(changes: SettingsChanges): string {
+  return [changes, changes.sides, changes.tide, changes.swell].map((part) => Object.keys(part ?? {})).join();
 }
 
 function spotOf(fixture: Fixture): string {

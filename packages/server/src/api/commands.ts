@@ -7,7 +7,7 @@ import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillw
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import * as z from 'zod';
-import type { FixtureChanges, NewFixture, Settings, Storm } from './types';
+import type { FixtureChanges, NewFixture, Settings, SettingsChanges, Storm } from './types';
 
 /** A schema that takes a quantity in a script's units, and rounds it to a whole number of the rules' units. */
 function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType<number> {
@@ -23,23 +23,39 @@ const convertedSchema = z.looseObject({
   rain: rain.exactOptional(),
   evaporation: inUnits(RAIN_UNIT, SETTING_RANGES.evaporation).exactOptional(),
   seaLevel: inUnits(1 / ONE, SETTING_RANGES.seaLevel).exactOptional(),
+  tide: z
+    .strictObject({
+      range: inUnits(1 / ONE, SETTING_RANGES.tideRange).exactOptional(),
+      period: inUnits(1 / TICKS_PER_SECOND, SETTING_RANGES.tidePeriod).exactOptional(),
+    })
+    .exactOptional(),
+  swell: z
+    .strictObject({
+      height: inUnits(1 / ONE, SETTING_RANGES.swellHeight).exactOptional(),
+      period: inUnits(1 / TICKS_PER_SECOND, SETTING_RANGES.swellPeriod).exactOptional(),
+    })
+    .exactOptional(),
 });
 
 const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
 
-export function configureCommand(changes: Partial<Settings>): Command {
+export function configureCommand(changes: SettingsChanges): Command {
   const { tilt, ...settings } = parse(convertedSchema, changes, 'settings');
   const converted = { ...settings, ...(tilt && { slope: tilt }) };
   return { tool: 'configure', settings: parse(settingsSchema, converted, 'settings') };
 }
 
-export function publicSettings({ slope, rain, evaporation, seaLevel, ...same }: RuleSettings): Settings {
+export function publicSettings(settings: RuleSettings): Settings {
+  const { slope, rain, evaporation, sides, seaLevel, tide, swell, ...same } = settings;
   return {
     ...same,
     tilt: [Math.atan(slope[0] / ONE), Math.atan(slope[1] / ONE)],
     rain: rain * RAIN_UNIT,
     evaporation: evaporation * RAIN_UNIT,
+    sides: { ...sides },
     seaLevel: seaLevel / ONE,
+    tide: { range: tide.range / ONE, period: tide.period / TICKS_PER_SECOND },
+    swell: { height: swell.height / ONE, period: swell.period / TICKS_PER_SECOND },
   };
 }
 

@@ -140,11 +140,11 @@ export interface Survey {
 }
 
 /**
- * The settings in a script's units. A flat world refuses changes to gravity, and a planet those to `tilt`, `edges` and
- * `seaLevel`. Gravity that would lift the sea out of the world is refused. `moonLongitude` is set as that of now, and
+ * The settings in a script's units. A flat world refuses changes to gravity, and a planet those to `tilt` and to
+ * what surrounds a world. Gravity that would lift the sea out of the world is refused. `moonLongitude` is set as that of now, and
  * read as that of tick 0. `bulge` is 1 to 2.5 (the Earth's is 1.94), `moonDistance` 3 to 200, and `moonOrbit` up to 3,600.
  */
-export interface Settings extends Omit<RuleSettings, 'slope'> {
+export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'> {
   /** How strongly a difference in height drives water: 64 to 2047. 714 is the Earth's gravity. */
   fluidity: number;
   /** The difference in height, in 1/65536 voxel, below which water comes to rest: 0 to 256. */
@@ -160,10 +160,26 @@ export interface Settings extends Omit<RuleSettings, 'slope'> {
   /** The rain on all open ground, in voxels a minute: 0 to 7, in steps of about 0.027. */
   rain: number;
   evaporation: number;
-  /** What surrounds the world: a wall, a drop that takes all water, or a sea. */
+  /**
+   * What lies beyond each side that `sides` leaves null: a wall, a drop that takes all water, or a sea that
+   * reflects waves. Setting it sets all `sides` to null, but for those that the same call gives.
+   */
   edges: RuleSettings['edges'];
+  /** What lies beyond each side. A sea here lets waves leave. North is z = 0. */
+  sides: RuleSettings['sides'];
   /** The height of the surrounding sea, in voxels. */
   seaLevel: number;
+  /** From low to high water, 0 to 32 voxels, in a period of 10 to 86,400 seconds. It starts at `seaLevel`, rising. */
+  tide: { range: number; period: number };
+  /** Waves that come in from the sea: 0 to 8 voxels from trough to crest, and 2 to 60 seconds apart. */
+  swell: { height: number; period: number };
+}
+
+/** Any of the settings. `sides`, `tide` and `swell` keep the fields that are left out. */
+export interface SettingsChanges extends Partial<Omit<Settings, 'sides' | 'tide' | 'swell'>> {
+  sides?: Partial<Settings['sides']>;
+  tide?: Partial<Settings['tide']>;
+  swell?: Partial<Settings['swell']>;
 }
 
 /** An account of the world's water, in voxels. Its volume is exactly start + added − taken. */
@@ -179,7 +195,7 @@ export interface WorldReader {
   readonly planet: Planet | null;
   /** Steps taken, 30 to a second. */
   readonly tick: number;
-  /** Whether the last step changed nothing. */
+  /** Whether the last step changed nothing, and no tide or swell is running. */
   readonly asleep: boolean;
   readonly settings: Settings;
   readonly ledger: Ledger;
@@ -213,7 +229,7 @@ export interface World extends WorldReader {
   /** Takes back the latest edit that wrote voxels. It throws if there is none. Water is moved aside, never undone. */
   undo(): void;
   redo(): void;
-  configure(settings: Partial<Settings>): void;
+  configure(settings: SettingsChanges): void;
   /** Places a fixture, and returns its id. */
   place(fixture: NewFixture): string;
   adjust(id: string, changes: FixtureChanges): void;
@@ -288,7 +304,7 @@ export interface Player {
   /** Takes back this player's latest edit that wrote voxels, but for cells that others have written since. */
   undo(): Promise<void>;
   redo(): Promise<void>;
-  configure(settings: Partial<Settings>): Promise<void>;
+  configure(settings: SettingsChanges): Promise<void>;
   /** Places a fixture, and resolves to its id. */
   place(fixture: NewFixture): Promise<string>;
   adjust(id: string, changes: FixtureChanges): Promise<void>;

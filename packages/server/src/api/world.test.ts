@@ -69,9 +69,34 @@ test('settings are changed one by one, with the tilt in radians', () => {
     rain: 0,
     evaporation: 0,
     edges: 'wall',
+    sides: { west: null, east: null, north: null, south: null },
     seaLevel: 0,
+    tide: { range: 0, period: 120 },
+    swell: { height: 0, period: 6 },
     tilt: [expect.closeTo(0.5, 4), expect.closeTo(-0.1, 4)],
   });
+});
+
+test('the sea takes voxels and seconds, and keeps the fields that a call leaves out', () => {
+  const world = createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  world.configure({ sides: { west: 'sea', east: 'drain' }, seaLevel: 4 });
+  world.configure({ tide: { range: 2, period: 60 }, swell: { height: 0.5 } });
+  world.configure({ sides: { east: 'wall' }, tide: { range: 1.5 } });
+  const { sides, tide, swell } = world.settings;
+  expect({ sides, tide, swell }).toEqual({
+    sides: { west: 'sea', east: 'wall', north: null, south: null },
+    tide: { range: 1.5, period: 60 },
+    swell: { height: 0.5, period: 6 },
+  });
+  expect(() => world.configure({ swell: { period: 1 } })).toThrow(/swell.period: .*2/);
+});
+
+test('a script that knows only `edges` can wall the island in by sending all its settings back', () => {
+  const world = createWorld({ size: [64, 32, 64], terrain: 'island' });
+  expect(world.settings.sides.west).toBe('sea');
+  world.configure({ ...world.settings, edges: 'wall', seaLevel: 0 });
+  world.step(5);
+  expect(world.ledger.taken).toBe(0);
 });
 
 test('a step command moves an offline world, as it does a shared one', () => {

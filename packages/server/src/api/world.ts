@@ -18,7 +18,7 @@ import type {
   FixtureChanges,
   ImportOptions,
   NewFixture,
-  Settings,
+  SettingsChanges,
   Storm,
   World,
   WorldOptions,
@@ -49,7 +49,7 @@ class OfflineWorld extends Reader implements World {
     applyCommand(this.#world, { tool: 'redo' }, SCRIPT);
   }
 
-  configure(settings: Partial<Settings>): void {
+  configure(settings: SettingsChanges): void {
     applyCommand(this.#world, configureCommand(settings));
   }
 

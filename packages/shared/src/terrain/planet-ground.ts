@@ -5,7 +5,7 @@ import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
 import { integerIn, numberIn } from '../parse';
 import type { Vec3 } from '../vector';
-import { SETTING_RANGES } from '../water/settings';
+import { CALM_WATER, SETTING_RANGES } from '../water/settings';
 import type { WorldSpec } from '../world/spec';
 import { COLORS } from './generators/features';
 import { PLANET_RANGES, type PlanetPlan } from './planet-plan';
@@ -39,7 +39,7 @@ export function barePlanet(
   label: Pick<WorldSpec, 'name' | 'origin'>,
 ): WorldBuilder {
   const builder = new WorldBuilder({ ...label, size, scale, planet });
-  builder.configure({ day: planet.day, bulge, inertia: 255, threshold: 32 });
+  builder.configure({ day: planet.day, bulge, ...CALM_WATER });
   return builder;
 }
 

@@ -18,7 +18,8 @@ import { combine, flipAlong, turnAbout, UPRIGHT } from '../voxels/model';
 import { SPARE } from '../voxels/palette';
 import { bodyOf } from '../water/gravity/gravity';
 import { type Body, overflowUnder } from '../water/gravity/planet-gravity';
-import { EDGES, type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
+import { type GravitySettings, METRICS, SETTING_RANGES } from '../water/settings';
+import { EDGES, SIDE_NAMES } from '../water/world-sides';
 import { ONE } from '../water/units';
 import type { Grid } from '../world/grid';
 import type { WorldSpec } from '../world/spec';
@@ -108,7 +109,16 @@ function randomConfigure(random: Random, { grid, spec }: World): Command {
       evaporation: random() < 0.6 ? 0 : within('evaporation'),
       ...(body
         ? randomGravity(random, body)
-        : { slope, edges: anyOf(random, EDGES), seaLevel: randomInteger(random, 0, grid.size[1] * ONE) }),
+        : {
+            slope,
+            edges: anyOf(random, EDGES),
+            sides: Object.fromEntries(
+              SIDE_NAMES.map((side) => [side, anyOf(random, [null, null, null, ...EDGES])]),
+            ),
+            seaLevel: randomInteger(random, 0, grid.size[1] * ONE),
+            tide: { range: random() < 0.5 ? 0 : within('tideRange'), period: within('tidePeriod') },
+            swell: { height: random() < 0.5 ? 0 : within('swellHeight'), period: within('swellPeriod') },
+          }),
     },
   };
 }

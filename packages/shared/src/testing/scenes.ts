@@ -8,7 +8,7 @@ import { generateWorld } from '../terrain/generators/terrains';
 import { WorldBuilder } from '../terrain/world-builder';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
-import type { Settings } from '../water/settings';
+import type { SettingsChanges } from '../water/settings';
 import { ONE } from '../water/units';
 import { tileOf } from '../world/grid';
 import { EARTH, sizeOfPlanet } from '../world/planet';
@@ -55,7 +55,7 @@ export function pour(low: Vec3, high?: Vec3): Command {
   return { tool: 'pour', shape: box(low, high) };
 }
 
-export function configure(settings: Partial<Settings>): Command {
+export function configure(settings: SettingsChanges): Command {
   return { tool: 'configure', settings };
 }
 

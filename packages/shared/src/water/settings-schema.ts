@@ -1,8 +1,20 @@
 import * as z from 'zod';
 import { integerIn, numberIn } from '../parse';
-import { EDGES, METRICS, SETTING_RANGES } from './settings';
+import { DEFAULT_SETTINGS, METRICS, SETTING_RANGES, type Settings } from './settings';
+import { EDGES } from './world-sides';
 
 const slope = integerIn(SETTING_RANGES.slope);
+const side = z.enum(EDGES).nullable().exactOptional();
+const tide = z.strictObject({
+  range: integerIn(SETTING_RANGES.tideRange).exactOptional(),
+  period: integerIn(SETTING_RANGES.tidePeriod).exactOptional(),
+});
+const swell = z.strictObject({
+  height: integerIn(SETTING_RANGES.swellHeight).exactOptional(),
+  period: integerIn(SETTING_RANGES.swellPeriod).exactOptional(),
+});
+
+/** The changes of a command. */
 export const settingsSchema = z.strictObject({
   fluidity: integerIn(SETTING_RANGES.fluidity).exactOptional(),
   threshold: integerIn(SETTING_RANGES.threshold).exactOptional(),
@@ -13,7 +25,10 @@ export const settingsSchema = z.strictObject({
   rain: integerIn(SETTING_RANGES.rain).exactOptional(),
   evaporation: integerIn(SETTING_RANGES.evaporation).exactOptional(),
   edges: z.enum(EDGES).exactOptional(),
+  sides: z.strictObject({ west: side, east: side, north: side, south: side }).exactOptional(),
   seaLevel: integerIn(SETTING_RANGES.seaLevel).exactOptional(),
+  tide: tide.exactOptional(),
+  swell: swell.exactOptional(),
   day: integerIn(SETTING_RANGES.day).exactOptional(),
   axisLatitude: numberIn(SETTING_RANGES.axisLatitude).exactOptional(),
   axisLongitude: numberIn(SETTING_RANGES.axisLongitude).exactOptional(),
@@ -25,3 +40,16 @@ export const settingsSchema = z.strictObject({
   moonLongitude: numberIn(SETTING_RANGES.moonLongitude).exactOptional(),
   metric: z.enum(METRICS).exactOptional(),
 });
+
+const phase = integerIn([0, SETTING_RANGES.tidePeriod[1]]).exactOptional();
+
+/** The settings of a file, where those that it leaves out have their defaults. */
+export const storedSettingsSchema = settingsSchema
+  .extend({ tide: tide.extend({ phase }).exactOptional(), swell: swell.extend({ phase }).exactOptional() })
+  .transform((stored): Settings => ({
+    ...DEFAULT_SETTINGS,
+    ...stored,
+    sides: { ...DEFAULT_SETTINGS.sides, ...stored.sides },
+    tide: { ...DEFAULT_SETTINGS.tide, ...stored.tide },
+    swell: { ...DEFAULT_SETTINGS.swell, ...stored.swell },
+  }));

@@ -1,5 +1,6 @@
 import type { Metric } from './gravity/planes';
-import { ONE } from './units';
+import { type Edge, NO_SIDES, retimed, type Sides, sidesAfter, type Swell, type Tide } from './world-sides';
+import { ONE, TICKS_PER_SECOND } from './units';
 
 /** The settings that a step reads. */
 export interface FlowSettings {
@@ -14,10 +15,10 @@ export interface FlowSettings {
   /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
   rain: number;
   evaporation: number;
+  /** The tide and the swell come in over each side that is a sea. */
+  tide: Tide;
+  swell: Swell;
 }
-
-/** What can surround a world: a wall, a drop that takes all water, or a sea. */
-export const EDGES = ['wall', 'drain', 'sea'] as const;
 
 export const METRICS = ['Middle', 'RadiusIntersection'] as const satisfies Metric[];
 
@@ -60,9 +61,34 @@ export interface Settings extends FlowSettings, GravitySettings {
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
   speed: number;
-  edges: (typeof EDGES)[number];
+  /** What lies beyond each side that `sides` leaves null. */
+  edges: Edge;
+  sides: Sides;
   /** The height of the sea at the middle of the world, in 1/65536 voxel. */
   seaLevel: number;
+}
+
+/** What a command may change. The sides, the tide and the swell keep the fields that it leaves out. */
+export interface SettingsChanges extends Partial<Omit<Settings, 'sides' | 'tide' | 'swell'>> {
+  sides?: Partial<Sides>;
+  tide?: Partial<Omit<Tide, 'phase'>>;
+  swell?: Partial<Omit<Swell, 'phase'>>;
+}
+
+/** Returns the whole new value of each setting that a command changes at this tick. */
+export function completed(before: Settings, changes: SettingsChanges, tick: number): Partial<Settings> {
+  const { sides, tide, swell, ...plain } = changes;
+  const whole: Partial<Settings> = plain;
+  if (sides || changes.edges) whole.sides = sidesAfter(before, changes.edges, sides);
+  if (tide) {
+    const { range, period } = { ...before.tide, ...tide };
+    whole.tide = { range, ...retimed(before.tide, before.tide.range > 0, range > 0, period, tick) };
+  }
+  if (swell) {
+    const { height, period } = { ...before.swell, ...swell };
+    whole.swell = { height, ...retimed(before.swell, before.swell.height > 0, height > 0, period, tick) };
+  }
+  return whole;
 }
 
 /** The steepest tilt of gravity, in radians. */
@@ -80,6 +106,10 @@ export const SETTING_RANGES = {
   rain: [0, 256],
   evaporation: [0, 256],
   seaLevel: [0, 256 * ONE],
+  tideRange: [0, 32 * ONE],
+  tidePeriod: [10 * TICKS_PER_SECOND, 86_400 * TICKS_PER_SECOND],
+  swellHeight: [0, 8 * ONE],
+  swellPeriod: [2 * TICKS_PER_SECOND, 60 * TICKS_PER_SECOND],
   // A planet's own size narrows these: see `overflowUnder`.
   day: [0, 365 * 86_400],
   axisLatitude: [-90, 90],
@@ -92,17 +122,23 @@ export const SETTING_RANGES = {
   moonLongitude: [-180, 180],
 } as const;
 
+/** Water that keeps its momentum, and water that loses some in every tick and so settles sooner. */
+export const REAL_WATER = { threshold: 8, inertia: 256 };
+export const CALM_WATER = { threshold: 32, inertia: 255 };
+
 /** Fluidity 714 is the Earth's gravity, for voxels of a metre. */
 export const DEFAULT_SETTINGS: Settings = {
   fluidity: 714,
-  threshold: 8,
-  inertia: 256,
+  ...REAL_WATER,
   roughness: null,
   slope: [0, 0],
   speed: 1,
   rain: 0,
   evaporation: 0,
   edges: 'wall',
+  sides: NO_SIDES,
   seaLevel: 0,
+  tide: { range: 0, period: 120 * TICKS_PER_SECOND, phase: 0 },
+  swell: { height: 0, period: 6 * TICKS_PER_SECOND, phase: 0 },
   ...DEFAULT_GRAVITY,
 };

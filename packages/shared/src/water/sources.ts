@@ -10,9 +10,14 @@ export interface Exchange {
   taken: number;
 }
 
-/** A feed is four words: a basin, its tile, a rate, and the water that it is held at, or FREE. */
-export const FEED_WORDS = 4;
-export const FREE = -1;
+/** A feed is five words: a basin, its tile, a rate, a kind of boundary, and the middle level of a sea there. */
+export const FEED_WORDS = 5;
+
+/** The kinds of boundary: none, a drop, a sea that holds the basin at its level, and a sea that lets waves leave. */
+const INLAND = 0;
+export const DRAIN = 1;
+export const HELD_SEA = 2;
+export const OPEN_SEA = 3;
 
 /** The most water that a source can fill a basin with: up to its ceiling or the world's top. */
 export function roomIn(span: number, top: number): number {
@@ -24,13 +29,18 @@ export function supplied(water: number, rate: number, room: number): number {
   return Math.max(0, Math.min((water + rate) | 0, Math.max(water, room)));
 }
 
+type Feed = [basin: number, tile: number, rate: number, boundary: number, level: number];
+
 /** Gathers feeds so that no basin has two, as a GPU runs them all at once. */
 export class FeedList {
-  private readonly feeds = new Map<number, [basin: number, tile: number, rate: number, held: number]>();
+  private readonly feeds = new Map<number, Feed>();
 
-  add(basin: number, tile: number, rate: number, held = FREE): void {
-    const known = this.feeds.get(basin) ?? [basin, tile, 0, FREE];
-    this.feeds.set(basin, [basin, tile, known[2] + rate, Math.max(known[3], held)]);
+  add(basin: number, tile: number, rate: number): void {
+    this.feedOf(basin, tile)[2] += rate;
+  }
+
+  setBoundary(basin: number, tile: number, boundary: number, level: number): void {
+    this.feedOf(basin, tile).splice(3, 2, boundary, level);
   }
 
   toWords(): Int32Array<ArrayBuffer> {
@@ -38,5 +48,11 @@ export class FeedList {
     let at = 0;
     for (const feed of this.feeds.values()) words.set(feed, FEED_WORDS * at++);
     return words;
+  }
+
+  private feedOf(basin: number, tile: number): Feed {
+    const feed = this.feeds.get(basin) ?? [basin, tile, 0, INLAND, 0];
+    this.feeds.set(basin, feed);
+    return feed;
   }
 }

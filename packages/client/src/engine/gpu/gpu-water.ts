@@ -142,14 +142,15 @@ export class GpuWater implements WaterBackend {
   /** The words of `World` in `shaders/lib/world.wgsl`. */
   private describeWorld(): Int32Array<ArrayBuffer> {
     const { grid, firstLink, firstTile, firstPair, capacity } = this.slots;
-    const { rain, evaporation } = this.settings;
+    const { rain, evaporation, tide, swell } = this.settings;
     const { fluidity, threshold, inertia, deep, perFluidity, critical, friction } = coefficientsOf(
       this.settings,
     );
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
       ...[Number(this.maySleep), this.hasRestLevels ? -1 : 0, Number(this.isSpinning), rain, evaporation],
-      ...[fluidity, threshold, inertia, deep, perFluidity, critical, 0],
+      ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
+      ...[fluidity, threshold, inertia, deep, perFluidity, critical, 0, 0, 0],
       ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
     );
   }

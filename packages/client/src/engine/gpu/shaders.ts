@@ -3,7 +3,7 @@ import { MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
 import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
 import { END } from '@spillway/shared/water/slots';
-import { FREE } from '@spillway/shared/water/sources';
+import { DRAIN, HELD_SEA, OPEN_SEA } from '@spillway/shared/water/sources';
 import * as STEP from '@spillway/shared/water/step/constants';
 import { MAX_EXPONENT, MAX_LOGGED, OCTAVE, WHOLE } from '@spillway/shared/water/step/fixed-point';
 import { ONE, SKY, TICKS_PER_SECOND, WALL_FLOOR } from '@spillway/shared/water/units';
@@ -31,6 +31,7 @@ import hash from '../../../../../shaders/water/hash.wgsl?raw';
 import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
 import move from '../../../../../shaders/water/move.wgsl?raw';
+import sea from '../../../../../shaders/water/sea.wgsl?raw';
 import sides from '../../../../../shaders/water/sides.wgsl?raw';
 import state from '../../../../../shaders/water/state.wgsl?raw';
 import stencil from '../../../../../shaders/water/stencil.wgsl?raw';
@@ -44,7 +45,7 @@ export const ROW = TILE_COLUMNS;
 
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
-  ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, FREE },
+  ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
   ...{
     SUBSTEPS,
     TOP_SPEED,
@@ -68,7 +69,7 @@ const PASSES = {
   'accelerate-open': [...LAYOUT, ...LINK, accelerateOpen],
   accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
-  feeds: [...LAYOUT, sources, feeds],
+  feeds: [...LAYOUT, sources, fixedPoint, sea, feeds],
   hash: [...LAYOUT, state, mix, hash],
   patch: [patch],
   gather: [gather],

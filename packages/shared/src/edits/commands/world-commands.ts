@@ -1,13 +1,13 @@
 /** The commands that act on a world's water as a whole. */
 import { LIMITS } from '../../limits';
 import { Levels } from '../../water/levels';
-import { SETTING_RANGES, type Settings } from '../../water/settings';
+import { completed, SETTING_RANGES, type Settings, type SettingsChanges } from '../../water/settings';
 import type { World } from '../../world/world';
 import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
 
 export interface ConfigureCommand {
   tool: 'configure';
-  settings: Partial<Settings>;
+  settings: SettingsChanges;
 }
 
 /** Rain on top of the weather, for some ticks from now. With 0 ticks it ends the storm under way. */
@@ -37,7 +37,7 @@ const COMMON = {
 } as const;
 
 function settingsAfter({ gravity, settings, tick }: World, command: ConfigureCommand): Partial<Settings> {
-  return gravity.amend(settings, command.settings, tick);
+  return gravity.amend(settings, completed(settings, command.settings, tick), tick);
 }
 
 export const configure: CommandSpec<ConfigureCommand> = {

@@ -13,7 +13,7 @@ import { MAX_ENTRY, PALETTE_SIZE, SPARE } from '../../voxels/palette';
 import { bodyOf } from '../../water/gravity/gravity';
 import { overflowUnder } from '../../water/gravity/planet-gravity';
 import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../../water/settings';
-import { settingsSchema } from '../../water/settings-schema';
+import { storedSettingsSchema } from '../../water/settings-schema';
 import { LEDGER_TURN } from '../../world/ledger';
 import type { World, WorldHeader } from '../../world/world';
 import { worldSpecSchema } from './spec';
@@ -53,7 +53,7 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
     PALETTE_SIZE,
   ),
   sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
-  settings: settingsSchema.transform((settings) => ({ ...DEFAULT_SETTINGS, ...settings })),
+  settings: storedSettingsSchema,
   ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),

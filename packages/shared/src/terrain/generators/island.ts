@@ -1,5 +1,6 @@
 /** A mountain in the sea. A stream falls from a pond on its shoulder into a bay in the south. */
 import { clamp } from '../../vector';
+import { OPEN_SEA_ALL_ROUND } from '../../water/world-sides';
 import { ONE } from '../../water/units';
 import type { WorldBuilder } from '../world-builder';
 import {
@@ -166,7 +167,7 @@ class Island {
   placeFixtures(): void {
     const { builder, pond } = this;
     const [x, z] = [Math.floor(BAY[0] * this.width), Math.floor((BAY[1] - 0.02) * this.depth)];
-    builder.configure({ edges: 'sea', seaLevel: (this.beach - 0.5) * ONE });
+    builder.configure({ ...OPEN_SEA_ALL_ROUND, seaLevel: (this.beach - 0.5) * ONE });
     builder.place('Spring', { kind: 'spring', at: [pond.x, this.ground(pond.x, pond.z), pond.z], rate: 4 });
     builder.place('Boat', { kind: 'boat', at: [x, this.beach, z], course: 'drift' });
   }

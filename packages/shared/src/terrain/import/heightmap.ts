@@ -6,6 +6,7 @@ import { Refusal } from '../../refusal';
 import type { Vec3 } from '../../vector';
 import { cellIndex, type Model } from '../../voxels/model';
 import { Palette, rgbFromHex } from '../../voxels/palette';
+import { OPEN_SEA_ALL_ROUND } from '../../water/world-sides';
 import { ONE } from '../../water/units';
 import type { WorldSpec } from '../../world/spec';
 import type { Simulation } from '../../world/world';
@@ -81,7 +82,7 @@ export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): S
   const builder = new WorldBuilder({ name: options.name, size, origin, scale });
   builder.layGround(strataAt);
   const sea = shore === null ? 0 : Math.max(shore - FREEBOARD, 0);
-  if (shore !== null) builder.configure({ edges: 'sea', seaLevel: sea * ONE });
+  if (shore !== null) builder.configure({ ...OPEN_SEA_ALL_ROUND, seaLevel: sea * ONE });
   return builder.finish(() => sea);
 }
 

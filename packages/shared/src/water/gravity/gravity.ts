@@ -43,7 +43,7 @@ export function bodyOf({ planet, scale, size }: WorldSpec): Body | null {
 const GRAVITY_NAMES = Object.keys(DEFAULT_GRAVITY) as (keyof Settings)[];
 
 function firstChanged(names: (keyof Settings)[], before: Settings, after: Settings): string | undefined {
-  return names.find((name) => String(before[name]) !== String(after[name]));
+  return names.find((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
 }
 
 class FlatGravity implements Gravity {
@@ -106,8 +106,12 @@ class PlanetGravity implements Gravity {
 
   amend(settings: Settings, changes: Partial<Settings>, tick: number): Settings {
     const after = { ...settings, ...changes };
-    if (firstChanged(['slope', 'edges', 'seaLevel'], settings, after))
+    if (firstChanged(['slope', 'edges', 'sides', 'seaLevel'], settings, after))
       throw new Refusal('A planet has no tilt, and no edges for a sea to come in by.');
+    if (firstChanged(['tide', 'swell'], settings, after))
+      throw new Refusal(
+        'A planet has no edges for a tide or a swell to come in by. Its tides come from its moon.',
+      );
     const overflow = firstChanged(GRAVITY_NAMES, settings, after) && overflowUnder(this.body, after);
     if (overflow) throw new Refusal(overflow);
     if (changes.moonLongitude === undefined && after.moonOrbit === settings.moonOrbit) return after;

@@ -1,19 +1,25 @@
-/** Springs, sinks, the world's edges and showers. Both CPU back ends run this. Twin: `shaders/water/feeds.wgsl`. */
-import { type Exchange, FREE, roomIn, supplied } from '../sources';
+/** Springs, sinks, the world's sides and showers. Both CPU back ends run this. Twin: `shaders/water/feeds.wgsl`. */
+import { DRAIN, type Exchange, HELD_SEA, OPEN_SEA, roomIn, supplied } from '../sources';
 import { ONE } from '../units';
+import { heldBySea, isWashed, openToSea, type SeaState } from './sea';
 import { markDirty, type StepState } from './state';
 
 /** Runs the feed that starts at word `at` of a list, and counts its water. Returns whether its basin changed. */
 export function applyFeed(
-  step: Pick<StepState, 'slots' | 'state'>,
+  step: SeaState & Pick<StepState, 'state'>,
   feeds: Int32Array,
   at: number,
   exchange: Exchange,
 ): boolean {
   const { slots, state } = step;
-  const [basin, tile, rate, held] = [feeds[at], feeds[at + 1], feeds[at + 2], feeds[at + 3]];
-  const top = slots.grid.size[1] * ONE;
-  const water = held === FREE ? supplied(state[basin], rate, roomIn(slots.shape[basin], top)) : held;
+  const [basin, tile, rate] = [feeds[at], feeds[at + 1], feeds[at + 2]];
+  const [boundary, level] = [feeds[at + 3], feeds[at + 4]];
+  let water = supplied(state[basin], rate, roomIn(slots.shape[basin], slots.grid.size[1] * ONE));
+  if (boundary === DRAIN) water = 0;
+  if (boundary === HELD_SEA) water = heldBySea(step, basin, level);
+  if (boundary === OPEN_SEA) water = openToSea(step, basin, water, level);
+  // A tide stands still as it turns, and leaves a beach dry, without having ended.
+  if (boundary >= HELD_SEA && isWashed(step, basin, level)) markDirty(step, tile);
   if (water === state[basin]) return false;
   exchange.added += Math.max(0, water - state[basin]);
   exchange.taken += Math.max(0, state[basin] - water);
