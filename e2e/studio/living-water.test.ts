@@ -3,6 +3,7 @@ import {
   box,
   eventually,
   expectInSync,
+  expectText,
   isBlue,
   stepTogether,
   useHarness,
@@ -103,6 +104,30 @@ test('a storm is plotted over the last one, and saved as CSV', async () => {
   await expectInSync(tab, bot);
 });
 
+test('an old world takes real water in one click, and a player gives it a sea with a swell', async () => {
+  const { bot, tab } = await joinChannel('WebGPU');
+  await bot.configure({ inertia: 255, threshold: 32, fluidity: 600 });
+  await tab.press('Water');
+  await tab.choose('Use real water');
+  await eventually(() => bot.world.settings).toMatchObject({ inertia: 256, threshold: 8, fluidity: 600 });
+  expect(await tab.text()).not.toContain('Use real water');
+
+  await tab.page.click('summary::-p-text(Each side)');
+  await tab.page.select('select[aria-label="North side"]', 'sea');
+  await tab.page.select('select[aria-label="South side"]', 'drain');
+  await tab.slide('Swell', 'ArrowRight', 4);
+  await eventually(() => bot.world.settings).toMatchObject({
+    sides: { west: null, east: null, north: 'sea', south: 'drain' },
+    seaLevel: 5,
+    swell: { height: 0.5, period: 6 },
+  });
+  await expectText(tab, 'North: sea');
+  await stepTogether(bot, [tab], 60);
+  expect(bot.world.waterDepth(24, 4, 2)).toBeGreaterThan(0.3);
+  await expectInSync(tab, bot);
+  expect(await tab.ask((game) => game.replica.stats.snapshots.repair)).toBe(0);
+});
+
 test('the clock, the physics and the rain brush are shared', async () => {
   const { bot, tab } = await joinChannel('WebGL2');
   await tab.press('Step');
@@ -114,7 +139,7 @@ test('the clock, the physics and the rain brush are shared', async () => {
   expect(bot.world.waterDepth(0, 8, 0)).toBe(0);
 
   await tab.press('Water');
-  await tab.page.click('summary');
+  await tab.page.click('summary::-p-text(Advanced)');
   await tab.slide('Tilt west–east', 'ArrowRight', 6);
   await tab.slide('Inertia', 'Home');
   await eventually(() => bot.world.settings).toMatchObject({

@@ -8,6 +8,7 @@ import type { ViewState } from '../state/view-state';
 import { DynamicResolution } from './dynamic-resolution';
 import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
+import { sideSpotsOf } from './overlays/side-spots';
 import type { Outline } from './overlays/outline-mesh';
 import { DEEP_WATER } from './terrain/underwater';
 import type { WorldView } from './world-view';
@@ -128,6 +129,10 @@ export class Stage {
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));
     changes.push(this.markers.update(rig, elapsedMs, view?.fixtureMeshes.tops() ?? []));
+    this.markers.labelSides(
+      rig,
+      view && this.viewState.panel.value === 'Water' ? sideSpotsOf(view.world) : [],
+    );
     // Still water ripples only where drawing is cheap.
     if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
 

@@ -1,6 +1,7 @@
 import { type Signal, signal } from '@preact/signals';
 import type { Cursor, Player } from '@spillway/shared/sync/protocol/protocol';
 import type { Vec3 } from '@spillway/shared/vector';
+import type { SideName } from '@spillway/shared/water/world-sides';
 import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../../camera/camera-rig';
@@ -23,6 +24,7 @@ export class Markers {
   readonly group = new Group();
   readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
   readonly pins = signal<Label<string>[]>([]);
+  readonly sides = signal<Label<SideName>[]>([]);
   private readonly own: OutlineMesh[] = [];
   private readonly others = new Map<number, { outlineMesh: OutlineMesh; goal: Vector3 }>();
   private readonly pings = new Map<number, { outlineMesh: OutlineMesh; leftMs: number }>();
@@ -100,6 +102,10 @@ export class Markers {
     );
     this.changed = false;
     return changed;
+  }
+
+  labelSides(rig: CameraRig, spots: [SideName, Vector3][]): void {
+    relabel(this.sides, spots, rig);
   }
 
   private moveTo({ grid, space }: ShownWorld): void {

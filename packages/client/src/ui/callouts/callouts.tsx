@@ -5,6 +5,7 @@ import type { Callout } from './callout';
 import { type CalloutRequest, placeCallouts, type Point } from './callout-layout';
 import { type NameTagsDeps, nameTagsOf } from './name-tags';
 import { type PinsDeps, pinsOf } from './pins';
+import { sideTagsOf } from './side-tags';
 
 type CalloutsDeps = PinsDeps & NameTagsDeps & HintDeps;
 
@@ -12,10 +13,10 @@ type CalloutsDeps = PinsDeps & NameTagsDeps & HintDeps;
 const PANELS = '#ui :is(.panel, .toast)';
 const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock, .between';
 
-/** The pins and the name tags, which share the room between the panels. */
+/** The pins and the tags, which share the room between the panels. */
 export function Callouts({ game }: { game: CalloutsDeps }): JSX.Element {
   const layer = useRef<HTMLDivElement>(null);
-  const callouts = [...pinsOf(game), ...nameTagsOf(game)];
+  const callouts = [...pinsOf(game), ...nameTagsOf(game), ...sideTagsOf(game)];
   const latest = useRef({ callouts, slots: new Map<string, number | undefined>() });
   const update = (): void => {
     const { callouts, slots } = latest.current;

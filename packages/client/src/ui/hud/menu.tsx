@@ -26,7 +26,7 @@ import { PeoplePanel, type PeoplePanelDeps } from '../panels/people-panel';
 import { PlanetPanel, type PlanetPanelDeps } from '../panels/planet-panel';
 import { SharePanel, type SharePanelDeps } from '../panels/share-panel';
 import { ViewPanel, type ViewPanelDeps } from '../panels/view-panel';
-import { WaterPanel, type WaterPanelDeps } from '../panels/water-panel';
+import { WaterPanel, type WaterPanelDeps } from '../panels/water/water-panel';
 import { IconButton } from '../widgets/controls';
 
 interface MenuDeps {

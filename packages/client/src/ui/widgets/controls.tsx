@@ -75,6 +75,24 @@ export function Slider({
   );
 }
 
+/** A slider over some rising values. It stands at the one that is nearest to `value`. */
+export function StopSlider({
+  value,
+  stops,
+  onInput,
+  ...rest
+}: Omit<SliderProps, 'range' | 'step'> & { stops: readonly number[]; text: string }): JSX.Element {
+  const misses = stops.map((stop) => Math.abs(stop - value));
+  return (
+    <Slider
+      {...rest}
+      value={misses.indexOf(Math.min(...misses))}
+      range={[0, stops.length - 1]}
+      onInput={(index) => onInput(stops[index])}
+    />
+  );
+}
+
 interface ChoiceProps<Value extends string> {
   label: string;
   value: Value | undefined;

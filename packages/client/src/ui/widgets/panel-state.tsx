@@ -10,9 +10,15 @@ export function panelState<Value>(key: string, initial: Value): Signal<Value> {
   return states.get(key) as Signal<Value>;
 }
 
+interface DisclosureProps {
+  title: string;
+  isOpenAtFirst?: boolean;
+  children: ComponentChildren;
+}
+
 /** A folding section that is still open when its panel is opened again. */
-export function Disclosure({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
-  const isOpen = panelState(`disclosure ${title}`, false);
+export function Disclosure({ title, isOpenAtFirst = false, children }: DisclosureProps): JSX.Element {
+  const isOpen = panelState(`disclosure ${title}`, isOpenAtFirst);
   return (
     <details open={isOpen.value} onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
       <summary>{title}</summary>

@@ -1,0 +1,42 @@
+import type { JSX } from 'preact';
+import type { CommandSender } from '../../../session/command-sender';
+import { confirmed } from '../../../state/questions';
+import type { Status } from '../../../state/status';
+import { DenialNotice, DisabledIfDenied } from '../../widgets/controls';
+import { AdvancedControls, FlowControls, RealWaterOffer } from './flow-controls';
+import { SideControls, type SideDeps } from './side-controls';
+import { WeatherControls, type WeatherDeps } from './weather-controls';
+
+export interface WaterPanelDeps extends SideDeps, WeatherDeps {
+  readonly status: Status;
+}
+
+/** The settings of the flow, the sides and the weather, which all players share. */
+export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
+  const { optimistic, status } = game;
+  const isFlat = !status.isPlanet;
+  const denial = status.whyDenied('configure');
+  return (
+    <DisabledIfDenied denial={denial}>
+      <DenialNotice text={denial} />
+      {isFlat && !denial && <RealWaterOffer optimistic={optimistic} />}
+      <FlowControls optimistic={optimistic} />
+      {isFlat && <SideControls game={game} />}
+      <WeatherControls game={game} />
+      <AdvancedControls optimistic={optimistic} isFlat={isFlat} />
+      <DryButton game={game} />
+    </DisabledIfDenied>
+  );
+}
+
+function DryButton({ game }: { game: CommandSender }): JSX.Element {
+  const dry = async (): Promise<void> => {
+    const text = 'The water goes for everybody, and Undo does not bring it back.';
+    if (await confirmed('Dry the world?', text, 'Take all the water')) await game.send({ tool: 'dry' });
+  };
+  return (
+    <button class="plain" onClick={() => void dry()}>
+      Dry the world
+    </button>
+  );
+}
