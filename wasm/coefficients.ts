@@ -8,6 +8,7 @@ export let inertia: i32;
 export let deep: v128;
 export let perFluidity: v128;
 export let critical: v128;
+export let cling: v128;
 /** What Threshold takes off the speed of a link, and of a tight link. */
 export let sticking: v128;
 export let tightSticking: v128;
@@ -22,12 +23,14 @@ export function configure(
   newDeep: i32,
   newPerFluidity: i32,
   newCritical: i32,
+  newCling: i32,
 ): void {
   fluidity = splat(newFluidity);
   inertia = newInertia;
   deep = splat(newDeep);
   perFluidity = splat(newPerFluidity);
   critical = splat(newCritical);
+  cling = splat(newCling);
   sticking = splat(((newFluidity * threshold) >> 8) + 1);
   tightSticking = splat(((newFluidity * max(threshold, TIGHT_THRESHOLD)) >> 8) + 1);
   maxLead = splat(newInertia >= DAMPED_INERTIA ? MAX_LEAD : 0);

@@ -33,7 +33,7 @@ import {
   TURN,
   VELOCITY,
 } from './batch';
-import { critical, deep, fluidity, inertia, perFluidity, sticking, tightSticking } from './coefficients';
+import { cling, critical, deep, fluidity, inertia, perFluidity, sticking, tightSticking } from './coefficients';
 import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
 import {
@@ -181,10 +181,8 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const b = a + toB;
   const driven = getFour(DRIVEN, i);
   const height = getFour(HEIGHT, i);
-  const unstuck = sub(
-    i32x4.abs(driven),
-    isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking),
-  );
+  const threshold = isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking);
+  const unstuck = sub(i32x4.abs(driven), max4(threshold, exp2(sub(cling, getFour(LOG_DEPTH, i)))));
   const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
   let speed = clamp(min4(unstuck, dragged), splat(0), splat(TOP_VELOCITY));
 

@@ -25,6 +25,7 @@ struct World {
   deep: i32,
   perFluidity: i32,
   critical: i32,
+  cling: i32,
   friction: array<vec4i, 8>,
 }
 

@@ -40,9 +40,10 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, turn: i32) -> i
   let height = select(b.head, a.head, isForward) - sill;
   if height < FILM { return 0; }
   let threshold = max(world.threshold, select(0, TIGHT_THRESHOLD, isTight));
-  var speed = clamp(abs(driven) - ((world.fluidity * threshold) >> 8) - 1, 0, TOP_VELOCITY);
+  let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
+  let sticking = max(((world.fluidity * threshold) >> 8) + 1, fixedExp2(world.cling - logDepth));
+  var speed = clamp(abs(driven) - sticking, 0, TOP_VELOCITY);
   if world.inertia > 0 {
-    let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
     var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
     if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
     speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));

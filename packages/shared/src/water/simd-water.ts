@@ -27,6 +27,7 @@ interface Kernels {
     deep: number,
     perFluidity: number,
     critical: number,
+    cling: number,
   ): void;
   setFriction(kind: number, friction: number): void;
   transferSkyLinks(tile: number, dither: number): void;
@@ -141,8 +142,8 @@ export class SimdWater extends CpuWater {
 
   protected flow(tiles: readonly number[]): void {
     const { kernels } = this;
-    const { fluidity, threshold, inertia, deep, perFluidity, critical, friction } = this.coefficients;
-    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical);
+    const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = this.coefficients;
+    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical, cling);
     friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
     const dither = ditherAt(this.tick);
     for (const tile of tiles) kernels.transferSkyLinks(tile, dither);

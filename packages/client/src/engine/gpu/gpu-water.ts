@@ -143,14 +143,14 @@ export class GpuWater implements WaterBackend {
   private describeWorld(): Int32Array<ArrayBuffer> {
     const { grid, firstLink, firstTile, firstPair, capacity } = this.slots;
     const { rain, evaporation, tide, swell } = this.settings;
-    const { fluidity, threshold, inertia, deep, perFluidity, critical, friction } = coefficientsOf(
+    const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = coefficientsOf(
       this.settings,
     );
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
       ...[Number(this.maySleep), this.hasRestLevels ? -1 : 0, Number(this.isSpinning), rain, evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
-      ...[fluidity, threshold, inertia, deep, perFluidity, critical, 0, 0, 0],
+      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, 0, 0],
       ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
     );
   }

@@ -2,7 +2,7 @@
 import { GROUND_KINDS, MANNING } from '../../voxels/ground-kinds';
 import type { FlowSettings } from '../settings';
 import { ONE, TICKS_PER_SECOND } from '../units';
-import { DEEP, STABLE_CONDUCTANCE } from './constants';
+import { CLING, DEEP, STABLE_CONDUCTANCE } from './constants';
 import { log2, OCTAVE } from './fixed-point';
 
 export interface Coefficients {
@@ -15,6 +15,8 @@ export interface Coefficients {
   perFluidity: number;
   /** The logarithm of √(8g / 27), the factor of critical flow, in the step's units. */
   critical: number;
+  /** The logarithm of the speed that clinging takes from water one unit deep. */
+  cling: number;
   /** For each kind of ground, the logarithm of g·n², the factor of Manning's friction, in the step's units. */
   friction: number[];
 }
@@ -31,6 +33,7 @@ export function coefficientsOf({ fluidity, threshold, inertia, roughness }: Flow
     perFluidity: Math.round((1 << 19) / fluidity),
     // A speed has 8 bits more than the root of Fluidity × a height.
     critical: 8 * OCTAVE + ((log2(Math.round((8 * 4096 * fluidity) / 27)) - 12 * OCTAVE) >> 1),
+    cling: log2((fluidity * CLING) >> 8),
     friction: GROUND_KINDS.map((kind) => frictionOf(fluidity, roughness ?? MANNING[kind])),
   };
 }

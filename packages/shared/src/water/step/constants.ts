@@ -11,6 +11,8 @@ export const TIGHT_THRESHOLD = 2 * PRESSURE;
 export const STABLE_CONDUCTANCE = 43690;
 /** Water thinner than this does not move. */
 export const FILM = 16;
+/** Thin water clings to the ground until its depth × h_to passes this. Else a terrace would drain for hours. */
+export const CLING = 32768;
 /** A link carries no more depth than this, and less at a high Fluidity. */
 export const DEEP = 16 * ONE;
 /** A surface counts as no lower than this under a link's sill. */

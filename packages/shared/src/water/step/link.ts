@@ -60,7 +60,8 @@ export function nextVelocity(
   if (height < FILM) return 0;
   const logDepth = log2(Math.min(height, gap));
   const threshold = Math.max(coefficients.threshold, isTight ? TIGHT_THRESHOLD : 0);
-  let speed = clamp(Math.abs(driven) - ((fluidity * threshold) >> 8) - 1, 0, TOP_VELOCITY);
+  const sticking = Math.max(((fluidity * threshold) >> 8) + 1, exp2(coefficients.cling - logDepth));
+  let speed = clamp(Math.abs(driven) - sticking, 0, TOP_VELOCITY);
   if (inertia > 0) {
     const drag =
       bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
