@@ -9,6 +9,23 @@ export interface Flow {
   velocity: number;
 }
 
+/** The root of a function that is negative at `low` and positive at `high`. */
+function bisect(f: (x: number) => number, low: number, high: number): number {
+  for (let round = 0; round < 60; round++) {
+    const middle = (low + high) / 2;
+    if (f(middle) < 0) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}
+
+/** A whole power. `Math.pow` and `Math.cbrt` differ between machines, so this package uses neither. */
+const power = (base: number, exponent: number): number =>
+  exponent === 0 ? 1 : base * power(base, exponent - 1);
+
+const root = (value: number, degree: number): number =>
+  bisect((x) => power(x, degree) - value, 0, Math.max(1, value));
+
 /** A flow's speed over the speed of its waves. Under 1 it is subcritical, and over 1 supercritical. */
 export const froudeNumber = (depth: number, speed: number, g: number): number =>
   depth > 0 ? Math.abs(speed) / Math.sqrt(g * depth) : 0;
@@ -17,11 +34,11 @@ export const froudeNumber = (depth: number, speed: number, g: number): number =>
 export const velocityHead = (speed: number, g: number): number => (speed * speed) / (2 * g);
 
 /** The depth at which `q` has a Froude number of 1, and the least energy. */
-export const criticalDepth = (q: number, g: number): number => Math.cbrt((q * q) / g);
+export const criticalDepth = (q: number, g: number): number => root((q * q) / g, 3);
 
 /** What passes a broad-crested weir whose energy line lies `head` over the crest: 1.705 · head^1.5 in metres. */
 export const weirDischarge = (head: number, g: number): number =>
-  Math.sqrt(g * ((2 * Math.max(0, head)) / 3) ** 3);
+  Math.sqrt(g * power((2 * Math.max(0, head)) / 3, 3));
 
 /** How far the energy line lies over the crest of a broad-crested weir that passes `q`. */
 export const weirHead = (q: number, g: number): number => 1.5 * criticalDepth(q, g);
@@ -34,17 +51,7 @@ export function conjugateDepth(depth: number, q: number, g: number): number {
 
 /** The depth of uniform flow down `slope`, by Manning's formula with the roughness `n`. It needs metres and seconds. */
 export const normalDepth = (q: number, slope: number, n: number): number =>
-  ((q * n) / Math.sqrt(slope)) ** 0.6;
-
-/** The root of a function that is negative at `low` and positive at `high`. */
-function bisect(f: (x: number) => number, low: number, high: number): number {
-  for (let round = 0; round < 60; round++) {
-    const middle = (low + high) / 2;
-    if (f(middle) < 0) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
-}
+  power(root((q * n) / Math.sqrt(slope), 5), 3);
 
 /** The subcritical depth at which `q` has its energy line `energy` over the bed, or the critical depth if none has. */
 export function subcriticalDepth(q: number, energy: number, g: number): number {
@@ -67,7 +74,7 @@ export function ritter(x: number, t: number, depth: number, g: number): Flow {
   const celerity = Math.sqrt(g * depth);
   if (x <= -celerity * t) return { depth, velocity: 0 };
   if (x >= 2 * celerity * t) return { depth: 0, velocity: 0 };
-  return { depth: (2 * celerity - x / t) ** 2 / (9 * g), velocity: (2 / 3) * (celerity + x / t) };
+  return { depth: power(2 * celerity - x / t, 2) / (9 * g), velocity: (2 / 3) * (celerity + x / t) };
 }
 
 /** The bore that a dam break sends into still tailwater: the level flow behind it, and the speed of its front. */
