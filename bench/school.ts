@@ -12,6 +12,7 @@ import type { Engine } from '../packages/client/src/engine/engine';
 import type { Graphics } from '../packages/client/src/render/graphics';
 import { Animator } from '../packages/client/src/render/particles/animator';
 import { ParticleBudget } from '../packages/client/src/render/particles/particle-budget';
+import { dyeBudgetFor } from '../packages/client/src/render/particles/tracer-rings';
 import { NODE_PLATFORM } from '../packages/server/src/api/player';
 import { demand, sameWords } from '../tests/kernels/check';
 import { withHost } from './host';
@@ -54,8 +55,12 @@ async function playOnLaptop(link: URL): Promise<string[][]> {
   const connection = await join(link, replica);
   const world = replica.world as World<SlowEngine>;
   const { water, grid } = world;
-  const budget = ParticleBudget.for({ backend: 'WebGL2', software: false } as Graphics);
-  const animator = new Animator(world as World as World<Engine>, budget);
+  const graphics = { backend: 'WebGL2', software: false } as Graphics;
+  const animator = new Animator(
+    world as World as World<Engine>,
+    ParticleBudget.for(graphics),
+    dyeBudgetFor(graphics),
+  );
   animator.seen = Array.from({ length: grid.tileCount }, (_, tile) => tile);
   const [width, height, depth] = grid.size;
   const play = async (seconds: number): Promise<void> => {

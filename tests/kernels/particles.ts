@@ -11,10 +11,13 @@ import {
   traitsOf,
 } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
+import { IS_FLOAT, moveTracers } from '@spillway/shared/particles/tracers';
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { scale, type Vec3 } from '@spillway/shared/vector';
+import { ONE } from '@spillway/shared/water/units';
 import type { Simulation } from '@spillway/shared/world/world';
 import { GpuParticles } from '../../packages/client/src/engine/gpu/gpu-particles';
+import { GpuTracers } from '../../packages/client/src/engine/gpu/gpu-tracers';
 import { type Check, demand, type Scale } from './check';
 import { loadChunks, Twins } from './twins';
 
@@ -58,6 +61,12 @@ function demandSameParticles(onGpu: ArrayBuffer, ring: ParticleRing): number {
   const at = actual.findIndex((particle, i) => particle !== expected[i]);
   demand(at < 0, `A particle is ${actual[at]}, not ${expected[at]}.`);
   return expected.length;
+}
+
+function demandSameWords(words: Int32Array, ring: ParticleRing, tick: number): void {
+  const at = words.findIndex((word, i) => word !== ring.words[i]) & -PARTICLE_WORDS;
+  const [actual, expected] = [words, ring.words].map((all) => all.slice(at, at + PARTICLE_WORDS).join());
+  demand(at < 0, `At tick ${tick} a particle is ${actual}, not ${expected}.`);
 }
 
 const bursts: Check = async (gpu) => {
@@ -108,14 +117,48 @@ const motion =
       twins.step(5);
       for (let tick = 0; tick < 5; tick++) moveParticles(ring.words, occupancy, server.water);
       particles.move(5);
-      const words = new Int32Array(await gpu.read(particles.buffer));
-      const at = words.findIndex((word, i) => word !== ring.words[i]) & -PARTICLE_WORDS;
-      const [actual, expected] = [words, ring.words].map((all) => all.slice(at, at + PARTICLE_WORDS).join());
-      demand(at < 0, `At tick ${server.tick} a particle is ${actual}, not ${expected}.`);
+      demandSameWords(new Int32Array(await gpu.read(particles.buffer)), ring, server.tick);
     }
     const survivors = living(ring.words).length;
     demand(survivors > 100, `Only ${survivors} particles lived to the end.`);
     return `${ring.count} particles for ${server.tick} ticks, of which ${survivors} live`;
+  };
+
+const tracers =
+  (scene: Scene): Check =>
+  async (gpu, size) => {
+    const twins = new Twins(gpu, scene(33, size));
+    const { server, page } = twins;
+    const count = size === 'small' ? 2000 : 50_000;
+    const ring = new ParticleRing(2 * count);
+    // Some start in the air, and some in the ground.
+    const throughout = {
+      position: scale(server.grid.size, 0.5),
+      positionSpread: scale(server.grid.size, 0.499),
+    };
+    const atRest = { velocity: [0, 0, 0], velocitySpread: [0, 0, 0], count, seconds: 10 } as const;
+    emitBursts(
+      ring,
+      packBursts(
+        [0, IS_FLOAT].map((traits) => ({ ...throughout, ...atRest, traits })),
+        3,
+      ),
+    );
+    const start = ring.words.slice();
+    const onGpu = new GpuTracers(gpu, page.water);
+    onGpu.write(ring.count, [{ first: 0, words: start }]);
+
+    while (server.tick < 15) {
+      twins.step(5);
+      moveTracers(ring.words, server.water, 30);
+      onGpu.move(30);
+      demandSameWords(new Int32Array(await gpu.read(onGpu.buffer)), ring, server.tick);
+    }
+    const carried = start.filter(
+      (x, i) => i % PARTICLE_WORDS === 0 && Math.abs(ring.words[i] - x) > ONE,
+    ).length;
+    demand(carried > 100, `The current carried only ${carried} tracers out of their columns.`);
+    return `${ring.count} tracers, of which the current carried ${carried}`;
   };
 
 export const PARTICLE_CHECKS: Record<string, Check> = {
@@ -124,4 +167,6 @@ export const PARTICLE_CHECKS: Record<string, Check> = {
   'spray on a planet makes the same particles as in TypeScript': sprays(planet),
   'particles move as in TypeScript, bit for bit': motion(caves),
   'particles cross the seams of a planet as in TypeScript': motion(planet),
+  'dye and floats drift as in TypeScript, bit for bit': tracers(caves),
+  'dye and floats cross the seams of a planet as in TypeScript': tracers(planet),
 };

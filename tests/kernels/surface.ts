@@ -1,7 +1,9 @@
-/** Holds the surface pass to its twin. It works in floats, so they agree only to within their rounding. */
+/** Holds the foam and surface passes to their twins. They work in floats, so they agree only to within rounding. */
 import { seededRandom } from '@spillway/shared/mix';
 import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
 import { openImage, takeImage } from '@spillway/shared/world/image';
+import { Foam, FOAM_WORDS } from '../../packages/client/src/engine/foam';
+import { turnsOf } from '../../packages/client/src/engine/round-robin';
 import { updateTexels, surfaceRows, texelOf, TEXTURE_WIDTH } from '../../packages/client/src/engine/surface';
 import { type Check, demand, sameWords } from './check';
 import { Twins } from './twins';
@@ -18,9 +20,10 @@ function agree(actual: Float32Array, expected: Float32Array): boolean {
   const [bytes, expectedBytes] = [bytesOf(actual[3]), bytesOf(expected[3])];
   return (
     [0, 1].every((i) => Math.abs(actual[i] - expected[i]) <= LEVEL_TOLERANCE) &&
-    [0, 1].every((i) => Math.abs(bytes[i] - expectedBytes[i]) <= 1) &&
     actual[2] === expected[2] &&
-    bytes[2] === expectedBytes[2]
+    (expected[3] > 0
+      ? bytes.every((byte, i) => Math.abs(byte - expectedBytes[i]) <= 1)
+      : actual[3] === expected[3])
   );
 }
 
@@ -34,6 +37,8 @@ const surface: Check = async (gpu, scale) => {
   const length = (surfaceRows(basins) + 8) * TEXTURE_WIDTH * 4;
   const expected = new Float32Array(length);
   const texels = gpu.buffer(length);
+  const expectedFoam = new Foam(server.water);
+  const foam = gpu.buffer((length / 4) * FOAM_WORDS);
   const surfaceTexture = gpu.device
     .createTexture({
       size: [TEXTURE_WIDTH, length / TEXTURE_WIDTH / 4],
@@ -42,7 +47,7 @@ const surface: Check = async (gpu, scale) => {
     })
     .createView();
   const tiles = Int32Array.from({ length: grid.tileCount }, (_, tile) => tile).reverse();
-  const seen = { flowing: 0, drying: 0, easing: 0 };
+  const seen = { flowing: 0, foaming: 0, drying: 0, easing: 0 };
 
   for (let update = 0; update < 24; update++) {
     const ticks = 1 + (update % 3);
@@ -51,23 +56,23 @@ const surface: Check = async (gpu, scale) => {
     twins.step(ticks);
     const priorityCount = grid.tileCount - (update % 4);
     const waited = tiles.map((_, i) => (i < priorityCount ? ticks : 9));
+    const pace = (update % 5) / 2;
     const round = {
-      tiles: gpu.buffer(tiles),
-      waited: gpu.buffer(waited),
+      turns: gpu.buffer(turnsOf({ tiles, ticks: waited })),
+      pace: gpu.buffer(Float32Array.of(pace)),
       priorityCount: gpu.buffer(Int32Array.of(priorityCount)),
     };
     const wetTiles = gpu.buffer(grid.tileCount);
-    gpu.run(
-      gpu.bind(
-        'surface',
-        { ...page.water.resources, ...round, texels, surfaceTexture, wetTiles },
-        grid.columnCount,
-      ),
-    );
+    const resources = { ...page.water.resources, ...round, texels, foam, surfaceTexture, wetTiles };
+    gpu.run(gpu.bind('foam', resources, grid.columnCount), gpu.bind('surface', resources, grid.columnCount));
     const flags = new Int32Array(grid.tileCount);
-    tiles.forEach(
-      (tile, i) => (flags[tile] = updateTexels(expected, server.water, tile, waited[i], i < priorityCount)),
-    );
+    const updates = Array.from(tiles, (tile, i) => ({
+      tile,
+      ticks: waited[i],
+      eases: i < priorityCount,
+      steps: waited[i] * pace,
+    }));
+    updateTexels(expected, expectedFoam, flags, updates);
 
     const actualFlags = new Int32Array(await gpu.read(wetTiles));
     demand(sameWords(actualFlags, flags), `The wet tiles are ${actualFlags.join()}, not ${flags.join()}.`);
@@ -81,15 +86,16 @@ const surface: Check = async (gpu, scale) => {
             `Update ${update}, column ${column}: a texel is ${got.join()}, not ${wanted.join()}.`,
           );
         }
-        const [velocityX, , dampness] = bytesOf(wanted[3]);
-        seen.flowing += Number(velocityX !== STILL);
-        seen.drying += Number(dampness > 0 && dampness < 255);
+        const [velocityX, , froth] = bytesOf(wanted[3]);
+        seen.flowing += Number(wanted[3] > 0 && velocityX !== STILL);
+        seen.foaming += Number(wanted[3] > 0 && froth > 0 && froth < 255);
+        seen.drying += Number(wanted[3] < 0);
         seen.easing += Number(wanted[0] !== wanted[1]);
       }
     }
   }
   for (const [state, count] of Object.entries(seen)) demand(count > 0, `No basin was ${state}.`);
-  return `${seen.flowing} texels flowing, ${seen.drying} drying and ${seen.easing} easing`;
+  return `${seen.flowing} texels flowing, ${seen.foaming} foaming, ${seen.drying} drying and ${seen.easing} easing`;
 };
 
 export const SURFACE_CHECKS: Record<string, Check> = {

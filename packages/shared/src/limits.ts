@@ -40,6 +40,12 @@ export const LIMITS = {
   linesPerTenSeconds: 10,
   pingsPerTenSeconds: 20,
   renamesPerTenSeconds: 30,
+  dropsPerTenSeconds: 100,
+  /**
+   * The most spots in one drop of dye or floats, and their greatest radius. A room passes on at most `spotsPerBatch`
+   * five times a second, which bounds both its traffic and each page's work.
+   */
+  drop: { spots: 48, radius: 8, spotsPerBatch: 192 },
   /** The largest valid message is a piece of a stamp, which takes 34 kB if it does not compress at all. */
   messageBytes: 64 * 1024,
   /** The message rate of one connection. A sculpting player sends about 60, and a script at full speed about 500. */

@@ -13,10 +13,13 @@ test('an animation’s result holds only the rows that changed, and no particles
   const animate = (ticks: number): AnimationResult =>
     engine.animate({
       ticks,
+      steps: ticks,
       seed: 1,
       sprayDensity: 0,
       bursts: packBursts([], 1),
       particleCount: 1024,
+      tracerCount: 0,
+      newTracers: [],
       seen: [],
     });
   expect(animate(300).rows.length).toBeGreaterThanOrEqual(3);

@@ -3,21 +3,31 @@ import { moveParticles } from '@spillway/shared/particles/motion';
 import { Occupancy } from '@spillway/shared/particles/occupancy';
 import { LIFE, PARTICLE_WORDS, ParticleRing } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
+import { moveTracers } from '@spillway/shared/particles/tracers';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
-import { END, Slots } from '@spillway/shared/water/slots';
+import { END, grown, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { Animation } from './engine';
+import { Foam } from './foam';
 import { type Round, RoundRobin } from './round-robin';
-import { updateTexels, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH } from './surface';
+import {
+  DRYING_TICKS,
+  ROW_WORDS,
+  surfaceRows,
+  texelOf,
+  TEXTURE_WIDTH,
+  type TileUpdate,
+  updateTexels,
+} from './surface';
 
-/** How long a tile's ground keeps drying after its water last changed. */
-const DRYING_TICKS = 256;
 /** Looking for spray costs more than a step of the water, so the spray of this many ticks is thrown at once. */
 const SPRAY_EVERY_TICKS = 4;
+/** Velocities and foam cost several times as much as levels, so they are worked out only this often. */
+const CURRENT_EVERY_TICKS = 3;
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
 export interface AnimationResult {
@@ -29,6 +39,8 @@ export interface AnimationResult {
   texels: Float32Array<ArrayBuffer>;
   /** The whole ring of particles, or null if all are dead and were so the last time too. */
   particles: Int32Array<ArrayBuffer> | null;
+  /** The tracers, or null if there are none. */
+  tracers: Int32Array<ArrayBuffer> | null;
   wetFlags: Int32Array<ArrayBuffer>;
 }
 
@@ -38,22 +50,27 @@ export interface AnimationResult {
  */
 export class CpuEngine {
   private readonly water: CpuWater;
+  private readonly foam: Foam;
   private readonly occupancy: Occupancy;
   private readonly wetFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
   private readonly updatedVersions: Float64Array;
+  private readonly sinceCurrent: { ticks: number; steps: number }[];
   private readonly roundRobin: RoundRobin;
   private pendingSpray = { ticks: 0, density: 0 };
   private ring = new ParticleRing(0);
+  private tracers = new Int32Array(0);
   private texels = new Float32Array(0);
 
   constructor(size: Vec3, faces: readonly Face[], createWater: (slots: Slots) => CpuWater) {
     const grid = new Grid(size, faces);
     this.water = createWater(new Slots(grid));
+    this.foam = new Foam(this.water);
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
     this.updatedVersions = new Float64Array(grid.tileCount);
+    this.sinceCurrent = Array.from({ length: grid.tileCount }, () => ({ ticks: 0, steps: 0 }));
     this.roundRobin = new RoundRobin(grid.tileCount);
   }
 
@@ -121,30 +138,45 @@ export class CpuEngine {
       isChanged.fill(1);
     }
     const round = this.roundRobin.next(animation.seen, animation.ticks);
-    const flowing = this.updateSurface(round, isChanged);
+    const flowing = this.updateSurface(round, animation.steps / animation.ticks, isChanged);
     const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
     const texels = new Float32Array(rows.length * ROW_WORDS);
     rows.forEach((row, i) =>
       texels.set(this.texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS),
     );
     const particles = this.animateParticles(animation, flowing);
-    return { height, rows, texels, particles, wetFlags: this.wetFlags.slice() };
+    const tracers = this.animateTracers(animation);
+    return { height, rows, texels, particles, tracers, wetFlags: this.wetFlags.slice() };
   }
 
   /** Updates a round's texels and marks their rows. Returns the priority tiles that are wet and changed recently. */
-  private updateSurface({ tiles, ticks, priorityCount }: Round, isChanged: Uint8Array): number[] {
+  private updateSurface(
+    { tiles, ticks, priorityCount }: Round,
+    pace: number,
+    isChanged: Uint8Array,
+  ): number[] {
     const { water, wetFlags, ticksSinceChange, updatedVersions } = this;
-    const flowing: number[] = [];
+    const updates: TileUpdate[] = [];
     tiles.forEach((tile, i) => {
       const hasChanged = updatedVersions[tile] !== water.versions.ofTile[tile];
       if (!hasChanged && ticksSinceChange[tile] >= DRYING_TICKS) return;
       updatedVersions[tile] = water.versions.ofTile[tile];
       ticksSinceChange[tile] = hasChanged ? 0 : ticksSinceChange[tile] + ticks[i];
-      wetFlags[tile] = updateTexels(this.texels, water, tile, ticks[i], i < priorityCount);
+      const steps = this.stepsForCurrent(tile, ticks[i], pace);
+      updates.push({ tile, ticks: ticks[i], eases: i < priorityCount, steps });
       markRows(water.slots, tile, isChanged);
-      if (i < priorityCount && wetFlags[tile] !== 0) flowing.push(tile);
     });
-    return flowing;
+    updateTexels(this.texels, this.foam, wetFlags, updates);
+    return updates.filter(({ tile, eases }) => eases && wetFlags[tile] !== 0).map(({ tile }) => tile);
+  }
+
+  /** Returns the water's ticks since a tile's velocities and foam were worked out, or null if they are not due yet. */
+  private stepsForCurrent(tile: number, ticks: number, pace: number): number | null {
+    const since = this.sinceCurrent[tile];
+    since.steps += ticks * pace;
+    if ((since.ticks += ticks) < CURRENT_EVERY_TICKS) return null;
+    this.sinceCurrent[tile] = { ticks: 0, steps: 0 };
+    return since.steps;
   }
 
   private animateParticles(
@@ -163,6 +195,15 @@ export class CpuEngine {
     if (!isNew && !isAnyAlive(ring)) return null;
     for (let tick = 0; tick < ticks; tick++) moveParticles(ring.words, this.occupancy, water);
     return ring.words.slice();
+  }
+
+  private animateTracers({ steps, tracerCount, newTracers }: Animation): AnimationResult['tracers'] {
+    if (tracerCount === 0) return null;
+    this.tracers = grown(this.tracers, tracerCount * PARTICLE_WORDS);
+    const tracers = this.tracers.subarray(0, tracerCount * PARTICLE_WORDS);
+    for (const { first, words } of newTracers) tracers.set(words, first * PARTICLE_WORDS);
+    if (steps > 0) moveTracers(tracers, this.water, steps);
+    return tracers.slice();
   }
 }
 

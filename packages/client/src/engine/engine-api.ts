@@ -18,8 +18,11 @@ export class EngineApi {
 
   animate(animation: Animation): AnimationResult {
     const result = this.engine.animate(animation);
-    const { texels, particles } = result;
-    return transfer(result, particles ? [texels.buffer, particles.buffer] : [texels.buffer]);
+    const { texels, particles, tracers } = result;
+    return transfer(
+      result,
+      [texels, particles, tracers].flatMap((array) => array?.buffer ?? []),
+    );
   }
 
   call(method: keyof CpuEngine, args: unknown[]): unknown {

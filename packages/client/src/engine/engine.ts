@@ -1,25 +1,39 @@
 import type { WaterBackend } from '@spillway/shared/water/backend';
 import type { Texture } from 'three/webgpu';
 
+/** Tracers that take the places from `first` on. */
+export interface NewTracers {
+  first: number;
+  words: Int32Array<ArrayBuffer>;
+}
+
 /** A request to advance, by some ticks, what is only drawn: the water's surface and the particles. */
 export interface Animation {
   ticks: number;
+  /** How many ticks of the water pass meanwhile. Foam and tracers keep the water's time. */
+  steps: number;
   seed: number;
   /** How many particles each voxel of falling water throws; 0 while the water stands still. */
   sprayDensity: number;
   /** The bursts to emit, as `packBursts` packs them. */
   bursts: Int32Array<ArrayBuffer>;
   particleCount: number;
+  /** How many places for tracers are in use, in whole rows of a texture. */
+  tracerCount: number;
+  newTracers: NewTracers[];
   /** The tiles in plain view. The rest of a large world is updated only now and then. */
   seen: readonly number[];
 }
 
 /** Runs a world's water and particles, on the GPU or in a worker, and offers them as textures. */
 export interface Engine extends WaterBackend {
-  /** The water, laid out as `surface.ts` says. Either texture may be replaced by a larger one after `animate`. */
+  /** The water, laid out as `surface.ts` says. Any texture may be replaced by a larger one after `animate`. */
   readonly surface: Texture;
   /** The particles, as two texels of integers each. */
   readonly particles: Texture;
+  /** The dye and floats, laid out like the particles, and how many of them that texture holds. */
+  readonly tracers: Texture;
+  readonly tracerCount: number;
   /** The tiles that have water to draw. This set trails the water by a fraction of a second. */
   readonly wetTiles: ReadonlySet<number>;
   /** False while the last animation is still being worked out. */

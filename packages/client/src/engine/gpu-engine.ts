@@ -9,10 +9,12 @@ import {
   RGBAIntegerFormat,
 } from 'three/webgpu';
 import type { Animation, Engine } from './engine';
+import { FOAM_WORDS } from './foam';
 import type { Gpu } from './gpu/gpu';
 import { GpuParticles } from './gpu/gpu-particles';
+import { GpuTracers } from './gpu/gpu-tracers';
 import { GpuWater } from './gpu/gpu-water';
-import { type Round, RoundRobin } from './round-robin';
+import { type Round, RoundRobin, turnsOf } from './round-robin';
 import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
@@ -69,17 +71,21 @@ class BufferTexture {
 
 export class GpuEngine extends GpuWater implements Engine {
   wetTiles: ReadonlySet<number> = new Set();
+  tracerCount = 0;
   readonly ready = true;
   private readonly ring: GpuParticles;
+  private readonly gpuTracers: GpuTracers;
   private readonly surfaceTexture: BufferTexture;
   private readonly particleTexture: BufferTexture;
+  private readonly tracerTexture: BufferTexture;
   private readonly roundRobin: RoundRobin;
-  private readonly round: Record<'tiles' | 'waited' | 'priorityCount', GPUBuffer>;
+  private readonly round: Record<'tiles' | 'turns' | 'priorityCount' | 'pace', GPUBuffer>;
   private readonly wetFlags: GPUBuffer;
   private readonly knownFlags: Int32Array;
   /** The tiles whose flags have been set since they were last read. */
   private updatedTiles = new Set<number>();
   private texels: GPUBuffer;
+  private foam: GPUBuffer;
   /** The ticks until the wet tiles are read again; Infinity while a read is under way. */
   private ticksToWetTiles = 0;
 
@@ -88,16 +94,20 @@ export class GpuEngine extends GpuWater implements Engine {
     this.ring = new GpuParticles(gpu, this, TEXTURE_WIDTH);
     this.surfaceTexture = new BufferTexture(gpu, 'rgba32float');
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
+    this.gpuTracers = new GpuTracers(gpu, this);
+    this.tracerTexture = new BufferTexture(gpu, 'rgba32sint');
     const { tileCount } = slots.grid;
     this.roundRobin = new RoundRobin(tileCount);
     this.round = {
       tiles: gpu.buffer(tileCount),
-      waited: gpu.buffer(tileCount),
+      turns: gpu.buffer(2 * tileCount),
+      pace: gpu.buffer(1),
       priorityCount: gpu.buffer(1),
     };
     this.wetFlags = gpu.buffer(tileCount);
     this.knownFlags = new Int32Array(tileCount);
     this.texels = gpu.buffer(4);
+    this.foam = gpu.buffer(FOAM_WORDS);
   }
 
   get surface(): ExternalTexture {
@@ -108,14 +118,19 @@ export class GpuEngine extends GpuWater implements Engine {
     return this.particleTexture.texture;
   }
 
+  get tracers(): ExternalTexture {
+    return this.tracerTexture.texture;
+  }
+
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void {
     this.ring.setChunk(index, words);
   }
 
-  animate({ ticks, seed, sprayDensity, bursts, particleCount, seen }: Animation): void {
+  animate(animation: Animation): void {
+    const { ticks, seed, sprayDensity, bursts, particleCount, seen } = animation;
     const { ring } = this;
     const round = this.roundRobin.next(seen, ticks);
-    this.updateSurface(round);
+    this.updateSurface(round, animation.steps / ticks);
     if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
     if (ring.count !== particleCount) ring.resize(particleCount);
     if (sprayDensity > 0 && round.priorityCount > 0)
@@ -123,6 +138,7 @@ export class GpuEngine extends GpuWater implements Engine {
     ring.emit(bursts);
     ring.move(ticks);
     this.particleTexture.copyFrom(ring.buffer);
+    this.animateTracers(animation);
   }
 
   async readTexel(texel: number): Promise<Float32Array> {
@@ -142,24 +158,45 @@ export class GpuEngine extends GpuWater implements Engine {
   }
 
   override dispose(): void {
-    for (const part of [this.ring, this.surfaceTexture, this.particleTexture]) part.dispose();
-    for (const buffer of [...Object.values(this.round), this.wetFlags, this.texels]) buffer.destroy();
+    for (const part of [
+      this.ring,
+      this.surfaceTexture,
+      this.particleTexture,
+      this.gpuTracers,
+      this.tracerTexture,
+    ])
+      part.dispose();
+    for (const buffer of [...Object.values(this.round), this.wetFlags, this.texels, this.foam])
+      buffer.destroy();
     super.dispose();
   }
 
-  private updateSurface({ tiles, ticks, priorityCount }: Round): void {
+  private updateSurface({ tiles, ticks, priorityCount }: Round, pace: number): void {
     const { gpu, slots, round, surfaceTexture } = this;
     const bytes = surfaceRows(slots) * ROW_BYTES;
     if (this.texels.size !== bytes) {
       this.texels = gpu.resize(this.texels, bytes / 4);
+      this.foam = gpu.resize(this.foam, (bytes / 16) * FOAM_WORDS);
       surfaceTexture.copyFrom(this.texels);
     }
     gpu.write(round.tiles, tiles);
-    gpu.write(round.waited, ticks);
+    gpu.write(round.turns, turnsOf({ tiles, ticks }));
+    gpu.write(round.pace, Float32Array.of(pace));
     gpu.write(round.priorityCount, Int32Array.of(priorityCount));
     const outputs = { texels: this.texels, surfaceTexture: surfaceTexture.view, wetTiles: this.wetFlags };
-    gpu.run(gpu.bind('surface', { ...this.resources, ...round, ...outputs }, tiles.length * TILE_COLUMNS));
+    const resources = { ...this.resources, ...round, ...outputs, foam: this.foam };
+    const threads = tiles.length * TILE_COLUMNS;
+    gpu.run(gpu.bind('foam', resources, threads), gpu.bind('surface', resources, threads));
     for (const tile of tiles) this.updatedTiles.add(tile);
+  }
+
+  private animateTracers({ steps, tracerCount, newTracers }: Animation): void {
+    const { gpuTracers } = this;
+    this.tracerCount = tracerCount;
+    if (tracerCount === 0) return;
+    gpuTracers.write(tracerCount, newTracers);
+    if (steps > 0) gpuTracers.move(steps);
+    this.tracerTexture.copyFrom(gpuTracers.buffer);
   }
 
   private async readWetTiles(): Promise<void> {

@@ -10,6 +10,11 @@ export interface Round {
   priorityCount: number;
 }
 
+/** A round's tiles and their ticks, in pairs, as the GPU reads them. */
+export function turnsOf({ tiles, ticks }: Pick<Round, 'tiles' | 'ticks'>): Int32Array<ArrayBuffer> {
+  return new Int32Array(2 * tiles.length).map((_, i) => (i & 1 ? ticks : tiles)[i >> 1]);
+}
+
 /** How many animations it takes for every tile to get a turn. */
 export function roundsForAll(tileCount: number): number {
   return Math.ceil(tileCount / OTHERS_PER_ROUND);

@@ -63,10 +63,13 @@ export function testKernels(gpu: Gpu): Promise<void> {
       play(actual);
       engine.animate({
         ticks: 1,
+        steps: 1,
         seed: 0,
         sprayDensity: 0,
         bursts: new Int32Array(),
         particleCount: TEXTURE_WIDTH,
+        tracerCount: 0,
+        newTracers: [],
         seen: [],
       });
       const column = actual.grid.columnAt(MIDDLE, MIDDLE);

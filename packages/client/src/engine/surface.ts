@@ -2,14 +2,18 @@
  * The water as it is drawn: a texel of four floats for each basin. Twin: `shaders/surface.wgsl`.
  *
  *     x  the level, eased toward the true one        z  the floor
- *     y  the level at the update before              w  bytes: velocity x, velocity z, dampness
+ *     y  the level at the update before              w  if wet, bytes: velocity x, velocity z, foam
+ *                                                       if dry, minus the ticks that it stays damp
  *
  * A velocity byte is 128 plus a signed square root, which keeps slow currents apart.
  */
-import type { CpuWater } from '@spillway/shared/water/cpu-water';
+import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
-import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
-import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { TOP_VELOCITY } from '@spillway/shared/water/step/constants';
+import { ONE } from '@spillway/shared/water/units';
+import { DIRECTIONS, type Grid, NONE, ownsSide, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { BasinLinks } from './basin-links';
+import type { Foam } from './foam';
 
 /** How many texels are in a row of the surface and particle textures. The sky basins of a tile fill one row. */
 export const TEXTURE_WIDTH = TILE_COLUMNS;
@@ -17,7 +21,9 @@ export const ROW_WORDS = TEXTURE_WIDTH * 4;
 /** The depth above which water is drawn, in voxels. It is just over the film that never drains. */
 export const DAMP_DEPTH = 0.0085;
 /** The highest speed that a texel can hold, in voxels a second. */
-export const TOP_SHOWN_SPEED = 16;
+export const TOP_SHOWN_SPEED = Math.round(TOP_VELOCITY * VELOCITY_UNIT);
+/** How many ticks the ground stays damp after the water has left it. */
+export const DRYING_TICKS = 255;
 /** A tile is drawn once water is within this many columns of it, since that news takes a moment to arrive. */
 export const WET_MARGIN = 6;
 
@@ -45,56 +51,75 @@ export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
   return tiles;
 }
 
-/** Updates the texels of a tile's basins after some ticks, and returns its flags. Unless it `eases`, levels jump. */
+/** One tile's part in an update of the texels. */
+export interface TileUpdate {
+  tile: number;
+  /** The page's ticks since the tile's last update. */
+  ticks: number;
+  /** Whether levels ease toward the true ones. Otherwise they jump. */
+  eases: boolean;
+  /** The water's ticks since its foam last moved; or null to leave velocity and foam as they are, which is far cheaper. */
+  steps: number | null;
+}
+
+/** Updates the texels of some tiles' basins, and writes the tiles' flags. */
 export function updateTexels(
   texels: Float32Array,
-  water: CpuWater,
-  tile: number,
-  ticks: number,
-  eases: boolean,
+  foam: Foam,
+  wetFlags: Int32Array,
+  updates: readonly TileUpdate[],
+): void {
+  const links = new BasinLinks(foam.water);
+  for (const update of updates) {
+    foam.begin(update.steps ?? 0);
+    wetFlags[update.tile] = updateTile(texels, foam, links, update);
+  }
+  for (const { tile } of updates) foam.show(tile);
+}
+
+function updateTile(
+  texels: Float32Array,
+  foam: Foam,
+  links: BasinLinks,
+  { tile, ticks, eases, steps }: TileUpdate,
 ): number {
-  const { slots, state } = water;
-  const { shape, next, firstLink } = slots;
+  const { slots, state } = links.water;
+  const { shape, next } = slots;
   const hasRoofs = shape[slots.firstTile + tile] !== 0;
   const blend = 1 - LAG ** ticks;
   let flags = 0;
   for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-    const x = column & 31;
-    const z = (column >> 5) & 31;
-    const linkX = firstLink + column;
-    const linkZ = linkX + firstLink;
-    // Most columns have one link on each side, and all four in their own tile.
-    const isPlain =
-      x > 0 &&
-      z > 0 &&
-      (!hasRoofs ||
-        (next[column] | next[linkX] | next[linkX - 1] | next[linkZ] | next[linkZ - TILE]) === END);
     let wet = false;
     let basin = column;
     do {
       const at = texelOf(slots, basin) * 4;
       const floor = floorOf(shape[basin]);
       const ground = floor / ONE;
-      const level = Math.min(floor + state[basin], ceilingOf(shape[basin])) / ONE;
-      const depth = level - ground;
+      const depth = Math.min(state[basin], ceilingOf(shape[basin]) - floor);
+      const level = (floor + depth) / ONE;
       const kept = texels[at + 2] === ground;
       const last = kept && eases ? texels[at] : level;
       const eased = Math.abs(level - last) < 1 / 1024 ? level : last + (level - last) * blend;
-      let bytes = ((kept ? Math.max(0, (texels[at + 3] >> 16) - ticks) : 0) << 16) | 0x8080;
-      if (depth > DAMP_DEPTH) {
-        const flowX = isPlain ? state[linkX] + state[linkX - 1] : flowThrough(water, column, basin, 0);
-        const flowZ = isPlain ? state[linkZ] + state[linkZ - TILE] : flowThrough(water, column, basin, 1);
-        const scale = SHOWN_PER_FLOW / depth;
-        bytes = (255 << 16) | (velocityByte(flowZ * scale) << 8) | velocityByte(flowX * scale);
+      if (depth > DAMP_DEPTH * ONE) {
+        wet = true;
+        if (steps !== null || texels[at + 3] <= 0) {
+          links.gather(column, basin, hasRoofs);
+          foam.update(column, basin, links);
+          texels[at + 3] = velocityBytes(links, depth) | ((255 * foam.next[basin] + 0.5) << 16);
+        }
+      } else {
+        foam.next[basin] = 0;
+        texels[at + 3] = kept
+          ? Math.min(0, (texels[at + 3] > 0 ? -DRYING_TICKS : texels[at + 3]) + ticks)
+          : 0;
+        wet ||= eased - ground > DAMP_DEPTH;
       }
       texels[at] = eased;
       texels[at + 1] = last;
       texels[at + 2] = ground;
-      texels[at + 3] = bytes;
-      wet ||= depth > DAMP_DEPTH || eased - ground > DAMP_DEPTH;
       basin = hasRoofs ? next[basin] : END;
     } while (basin !== END);
-    if (wet) flags |= NEAR_EDGES[x] | (NEAR_EDGES[z] << 1) | 1;
+    if (wet) flags |= NEAR_EDGES[column & 31] | (NEAR_EDGES[(column >> 5) & 31] << 1) | 1;
   }
   return flags;
 }
@@ -104,22 +129,19 @@ const NEAR_EDGES = Uint8Array.from(
   { length: TILE },
   (_, x) => (31 - x < WET_MARGIN ? 2 : 0) | (x < WET_MARGIN ? 8 : 0),
 );
-/** The share of the top speed that the flows through two sides give to water one voxel deep. */
-const SHOWN_PER_FLOW = TICKS_PER_SECOND / (2 * 256 * ONE) / TOP_SHOWN_SPEED;
 
-/** The sum of the flows through a basin's two sides along an axis. */
-function flowThrough({ slots, state }: CpuWater, column: number, basin: number, axis: number): number {
-  const { grid, next } = slots;
-  let flow = 0;
-  for (let direction = axis; direction < DIRECTIONS; direction += 2) {
-    const side = grid.side(column, direction);
-    if (side === NONE) continue;
-    if (basin === column) flow += state[slots.firstLink + side];
-    for (let link = next[slots.firstLink + side]; link !== END; link = next[link]) {
-      if (slots.nearBasin(link, direction) === basin) flow += state[link];
-    }
+/** Encodes what `velocityOf` gives for a basin, from its links. */
+function velocityBytes({ count, directions, inward, carried }: BasinLinks, depth: number): number {
+  if (count === 0) return 0x8080;
+  let flowX = 0;
+  let flowZ = 0;
+  for (let i = 0; i < count; i++) {
+    const flow = (ownsSide(directions[i]) ? -inward[i] : inward[i]) * Math.min(carried[i], depth);
+    if (directions[i] & 1) flowZ += flow;
+    else flowX += flow;
   }
-  return flow;
+  const scale = VELOCITY_UNIT / (2 * TOP_SHOWN_SPEED) / depth;
+  return velocityByte(flowX * scale) | (velocityByte(flowZ * scale) << 8);
 }
 
 /** Encodes a share of the top speed. The sign takes no branch, which no processor could predict. */
@@ -132,8 +154,11 @@ export function decodeTexel([level, , floor, bytes]: Float32Array): {
   level: number;
   floor: number;
   velocity: number[];
+  foam: number;
 } {
-  return { level, floor, velocity: [bytes & 255, (bytes >> 8) & 255].map(decodeVelocity) };
+  if (bytes <= 0) return { level, floor, velocity: [0, 0], foam: 0 };
+  const velocity = [bytes & 255, (bytes >> 8) & 255].map(decodeVelocity);
+  return { level, floor, velocity, foam: (bytes >> 16) / 255 };
 }
 
 function decodeVelocity(byte: number): number {

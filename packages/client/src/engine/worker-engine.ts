@@ -22,6 +22,8 @@ const HOSTS = {
 /** The engine for a page without WebGPU. It passes every call to a worker, and uploads what that sends back. */
 export class WorkerEngine implements Engine {
   particles = textureOf(new Int32Array(ROW_WORDS));
+  tracers = textureOf(new Int32Array(ROW_WORDS));
+  tracerCount = 0;
   wetTiles: ReadonlySet<number> = new Set();
   ready = true;
   private readonly surfaceTexture: RowTexture;
@@ -89,10 +91,12 @@ export class WorkerEngine implements Engine {
   animate(animation: Animation): void {
     this.ready = false;
     void this.request(async (remote) => {
-      const { height, rows, texels, particles, wetFlags } = await remote.animate(animation);
+      const { height, rows, texels, particles, tracers, wetFlags } = await remote.animate(animation);
       this.surfaceTexture.resize(height);
       this.surfaceTexture.write(rows, texels);
       if (particles) this.particles = refill(this.particles, particles);
+      if (tracers) this.tracers = refill(this.tracers, tracers);
+      this.tracerCount = animation.tracerCount;
       this.wetTiles = tilesToDraw(this.slots.grid, wetFlags);
       this.ready = true;
     });
@@ -110,6 +114,7 @@ export class WorkerEngine implements Engine {
     this.client.dispose();
     this.surfaceTexture.dispose();
     this.particles.dispose();
+    this.tracers.dispose();
   }
 
   private call<Method extends keyof CpuEngine>(

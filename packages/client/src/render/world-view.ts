@@ -21,6 +21,8 @@ import { Overlays } from './overlays/overlays';
 import { Animator } from './particles/animator';
 import { ParticleBudget } from './particles/particle-budget';
 import { Particles } from './particles/particles';
+import { TracerMeshes } from './particles/tracer-meshes';
+import { dyeBudgetFor } from './particles/tracer-rings';
 import { GlobeNodes } from './planet/globe-nodes';
 import { Rise } from './planet/rise';
 import type { SceneNodes } from './scene-nodes';
@@ -56,6 +58,7 @@ export class WorldView {
   readonly terrain: Terrain;
   private readonly water: Water;
   private readonly particles: Particles;
+  private readonly tracerMeshes: TracerMeshes;
   private readonly moonAndAxis: MoonAndAxis | null;
   private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
@@ -98,13 +101,15 @@ export class WorldView {
     this.particles = new Particles(world.water, this.sceneNodes);
     this.map = new MapQuad(world, this.sceneNodes);
     this.fixtureMeshes = new FixtureMeshes(world, lighting);
-    this.animator = new Animator(world, ParticleBudget.for(graphics));
+    this.animator = new Animator(world, ParticleBudget.for(graphics), dyeBudgetFor(graphics));
+    this.tracerMeshes = new TracerMeshes(world.water, this.animator.tracers, this.sceneNodes);
     this.moonAndAxis = world.grid.globe && new MoonAndAxis(world.grid.globe.radius, lighting.sky);
     if (this.moonAndAxis) this.group.add(this.moonAndAxis.group);
     this.group.add(
       this.terrain.group,
       this.water.group,
       this.particles.mesh,
+      this.tracerMeshes.group,
       this.map.mesh,
       this.fixtureMeshes.group,
     );
@@ -155,6 +160,7 @@ export class WorldView {
     if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
     if (onMap) this.map.update();
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
+    this.tracerMeshes.update(animator.tracerLag, onMap);
     return changes.includes(true);
   }
 
@@ -187,6 +193,7 @@ export class WorldView {
       terrain,
       water,
       particles,
+      this.tracerMeshes,
       map,
       fixtureMeshes,
       sceneNodes.surface,

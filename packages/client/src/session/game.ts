@@ -96,6 +96,8 @@ export class Game implements CommandSender {
         this.updateStatus();
       },
       command: (command) => this.view?.animator.emitFor(command),
+      // A hidden tab moves no tracers, and would show them long after they were dropped.
+      dropped: (drop) => document.hidden || this.view?.animator.drop(drop),
       frame: () => this.updateStatus(),
       ...this.presence.events,
       permissions: (permissions) => this.applyPermissions(permissions),

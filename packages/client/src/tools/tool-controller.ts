@@ -166,7 +166,7 @@ export class ToolController implements ToolContext, SelectionContext {
     if (!aim || !this.tool.press) return;
     const voxels = this.selection.aimedAt ?? this.voxels.freeze();
     this.beginStroke();
-    const gesture = this.tool.press(this, aim);
+    const gesture = this.tool.press(this, aim, this.game.rig.rayAt(pointer));
     this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };
     this.motion.value++;
   }

@@ -47,9 +47,9 @@ export interface ToolDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'rayAt' | 'space' | 'pixelSize'>;
-  readonly replica: Pick<Replica<Engine>, 'ping'>;
+  readonly replica: Pick<Replica<Engine>, 'ping' | 'drop'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
-  readonly view: Pick<WorldView, 'voxels' | 'prediction'> | null;
+  readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction'> | null;
 }
 
 /** What a tool is given to work with. */
@@ -80,7 +80,7 @@ export interface Tool {
   diameter?(radius: number): number;
   hover?(tools: ToolContext, aim: Aim): Preview;
   /** Starts a gesture. A tool without this leaves drags to the camera, and gets clicks. */
-  press?(tools: ToolContext, aim: Aim): Gesture;
+  press?(tools: ToolContext, aim: Aim, ray: Ray): Gesture;
   click?(tools: ToolContext, aim: Aim | null): void;
 }
 

@@ -9,7 +9,9 @@ import {
   CloudRain,
   Droplets,
   Equal,
+  FlaskConical,
   Hand,
+  LifeBuoy,
   type LucideIcon,
   MapPinPlus,
   Mountain,
@@ -30,6 +32,7 @@ import { fixtureTool } from './fixture-tool';
 import { landBrush } from './land';
 import { dragSection } from './section';
 import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
+import { tracerTool } from './tracers';
 
 const SHAPED = ['shape', 'size', 'mirror'] as const;
 const COLORED = [...SHAPED, 'color'] as const;
@@ -147,6 +150,20 @@ export const TOOLS = {
     ...PLAIN,
     press: dragSection,
   },
+  dye: {
+    label: 'Dye',
+    help: 'Click, drag or hold to colour the water, and see where it goes',
+    icon: FlaskConical,
+    tint: '#ff2d87',
+    ...tracerTool('dye'),
+  },
+  floats: {
+    label: 'Floats',
+    help: 'Click or drag to scatter floats on the water',
+    icon: LifeBuoy,
+    tint: '#ff6a1a',
+    ...tracerTool('floats'),
+  },
   point: {
     label: 'Point',
     help: 'Show everybody a spot',
@@ -179,7 +196,7 @@ export const GROUPS: readonly ToolGroup[] = [
   { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'], flatOnly: true },
   { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
   { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },
-  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure', 'section'], right: null },
+  { label: 'Measure', icon: Ruler, key: 'i', tools: ['measure', 'section', 'dye', 'floats'], right: null },
   { label: 'Point', icon: Radar, key: 'h', tools: ['point'], right: 'ping' },
 ];
 

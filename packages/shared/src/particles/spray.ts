@@ -1,18 +1,33 @@
-/** Particles that moving water throws off. Twin: `shaders/particles/spray.wgsl`. */
+/** Particles that falling or breaking water throws off. Twin: `shaders/particles/spray.wgsl`. */
 import { mix } from '../mix';
 import type { CpuWater } from '../water/cpu-water';
 import { ceilingOf, END, floorOf } from '../water/slots';
-import { FILM } from '../water/step/constants';
 import { ONE } from '../water/units';
 import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { jitter, type ParticleRing, traitsOf } from './particle';
 
-export const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
-/** Water faster than this, five voxels a second, throws spray even on level ground. */
-export const RAPID = Math.floor(ONE / 6);
-/** Rapids throw a fall's spray divided by 2 to this power, because they throw it at every link on their way. */
-export const RAPIDS_SHIFT = 9;
-export const MAX_FROM_A_LINK = 32;
+const SPRAY_TRAITS = traitsOf(0xe4f3fb, 'slide', 0.25, 'water');
+/** Water falls if the surface beyond a sill is more than this below it. A step of one voxel is part of a slope. */
+const SPRAY_FALL = ONE;
+/** Water breaks if it runs faster than this, three voxels a second, into a surface that is `SPRAY_RISE` higher. */
+const SPRAY_SPEED = Math.floor(ONE / 10);
+const SPRAY_RISE = ONE / 4;
+/** Breaking water throws a fall's spray divided by 2 to this power. */
+const BREAKING_SHIFT = 3;
+/** A sheet that is thinner than this throws no spray. */
+const SPRAY_DEPTH = ONE / 128;
+const MAX_FROM_A_LINK = 32;
+
+/** The constants that the twin shares. */
+export const SPRAY_CONSTANTS = {
+  SPRAY_TRAITS,
+  SPRAY_FALL,
+  SPRAY_SPEED,
+  SPRAY_RISE,
+  BREAKING_SHIFT,
+  SPRAY_DEPTH,
+  MAX_FROM_A_LINK,
+};
 
 /** The x of a step in each direction. */
 const OUTWARD = [1, 0, -1, 0];
@@ -34,25 +49,23 @@ export function spray(
   const lip = ONE / 2 + (grid.globe ? -256 : 256);
 
   function sprayFromLink(column: number, direction: number, link: number, own: number, other: number): void {
-    const discharge = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
-    if (discharge <= 0) return;
-    const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
-    const expected = Math.min(discharge, ONE) * density;
-    // Most links are trickles, and the random number alone rules them out.
-    if (expected + (key & 0xffff) < ONE) return;
+    const speed = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
+    if (speed <= 0) return;
     const sill = Math.max(floorOf(shape[own]), floorOf(shape[other]));
+    const falls = surfaceOf(other) < sill - SPRAY_FALL;
+    // A planet's layers are so thin that its tides would count as breaking.
+    const breaks = speed >= SPRAY_SPEED && surfaceOf(other) > surfaceOf(own) + SPRAY_RISE && !grid.globe;
+    if (!falls && !breaks) return;
     const height = Math.min(surfaceOf(own), ceilingOf(shape[other])) - sill;
-    if (height < FILM) return;
-    const speed = Math.min(((discharge * 256) / (height >> 8)) | 0, ONE / 2);
-    const falls = surfaceOf(other) < sill + height - ONE / 2;
-    if (!falls && speed < RAPID) return;
-    // A planet's layers are so thin that its tides would count as rapids.
-    if (grid.globe && surfaceOf(other) >= sill) return;
+    if (height < SPRAY_DEPTH) return;
 
+    const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
+    const expected = Math.min(((Math.min(height, 16 * ONE) >> 6) * speed) >> 10, ONE) * density;
     const count = Math.min(
-      ((falls ? expected : expected >> RAPIDS_SHIFT) + (key & 0xffff)) >> 16,
+      ((falls ? expected : expected >> BREAKING_SHIFT) + (key & 0xffff)) >> 16,
       MAX_FROM_A_LINK,
     );
+    const forward = falls ? speed : speed >> 1;
     const outX = OUTWARD[direction];
     const outZ = OUTWARD[(direction + 3) & 3];
     for (let i = 0; i < count; i++) {
@@ -67,9 +80,9 @@ export function spray(
           grid.zOf(column) * ONE + ONE / 2 + outZ * lip + outX * along,
         ],
         [
-          outX * speed + jitter(random, 2, speed >> 2),
+          outX * forward + jitter(random, 2, speed >> 2),
           (falls ? speed >> 3 : speed >> 1) + jitter(random, 3, speed >> 2),
-          outZ * speed + jitter(random, 4, speed >> 2),
+          outZ * forward + jitter(random, 4, speed >> 2),
         ],
         60 + (random & 31),
         SPRAY_TRAITS,

@@ -9,8 +9,8 @@ import { WorldBuilder } from '../terrain/world-builder';
 import type { Vec3 } from '../vector';
 import { Patch } from '../water/backend';
 import type { SettingsChanges } from '../water/settings';
-import { ONE } from '../water/units';
-import { tileOf } from '../world/grid';
+import { ONE, TICKS_PER_SECOND } from '../water/units';
+import { NONE, tileOf } from '../world/grid';
 import { EARTH, sizeOfPlanet } from '../world/planet';
 import type { WorldSpec } from '../world/spec';
 import type { Simulation, World } from '../world/world';
@@ -107,4 +107,31 @@ export function corruptBasin({ grid, basins, water }: World, x: number, z: numbe
   patch.set(column, voxels * ONE);
   patch.set(basins.firstTile + tileOf(column), 1);
   water.write(patch);
+}
+
+/** Sets the velocity of every sky link directly, in voxels a tick. It lasts until the water takes a step. */
+export function setVelocities(
+  { grid, basins, water }: World,
+  velocityOf: (column: number, axis: number) => number,
+): void {
+  const patch = new Patch();
+  for (let column = 0; column < grid.columnCount; column++) {
+    for (const axis of [0, 1]) {
+      if (grid.beside(column, axis) !== NONE)
+        patch.set(basins.skyLink(column, axis), Math.round(velocityOf(column, axis) * 256 * ONE));
+    }
+  }
+  water.write(patch);
+}
+
+/** A pond 32 wide and 2 deep that turns as a whole about its middle, from +x toward +z, in radians a second. */
+export function vortex(rate: number): Simulation {
+  const world = scene([32, 16, 32], flood([0, 0, 0], [31, 1, 31]));
+  const { grid } = world;
+  setVelocities(
+    world,
+    (column, axis) =>
+      ((axis === 0 ? 15.5 - grid.zOf(column) : grid.xOf(column) - 15.5) * rate) / TICKS_PER_SECOND,
+  );
+  return world;
 }

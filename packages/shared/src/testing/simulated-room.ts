@@ -1,5 +1,6 @@
 /** An authority and its replicas, wired with no network and no clock. Time passes only in `tick`. */
 import type { Command } from '../edits/command';
+import type { Drop } from '../particles/drop';
 import { Authority } from '../sync/authority/authority';
 import type { Seat } from '../sync/authority/seat';
 import type { Restore } from '../sync/log/journal';
@@ -48,6 +49,7 @@ export class SimulatedPlayer {
   readonly cursors = new Map<number, Cursor>();
   readonly chat: ChatLine[] = [];
   readonly pings: [seat: number, cell: Vec3][] = [];
+  readonly drops: Drop[] = [];
   readonly restores: Restore[] = [];
   /** Refusals of messages that were not edits. */
   readonly refusals: string[] = [];
@@ -70,6 +72,7 @@ export class SimulatedPlayer {
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
       said: (line) => this.chat.push(line),
       pinged: (seat, cell) => this.pings.push([seat, cell]),
+      dropped: (drop) => this.drops.push(drop),
       restored: (restore) => this.restores.push(restore),
       refused: (reason) => this.refusals.push(reason),
     });

@@ -1,30 +1,37 @@
 /** Puts each pass together from its WGSL files, behind the constants that it shares with the TypeScript rules. */
 import { MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
-import { MAX_FROM_A_LINK, RAPID, RAPIDS_SHIFT, SPRAY_TRAITS } from '@spillway/shared/particles/spray';
+import { SPRAY_CONSTANTS } from '@spillway/shared/particles/spray';
+import { TRACER_CONSTANTS } from '@spillway/shared/particles/tracers';
+import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { END } from '@spillway/shared/water/slots';
 import { DRAIN, HELD_SEA, OPEN_SEA } from '@spillway/shared/water/sources';
 import * as STEP from '@spillway/shared/water/step/constants';
 import { MAX_EXPONENT, MAX_LOGGED, OCTAVE, WHOLE } from '@spillway/shared/water/step/fixed-point';
 import { ONE, SKY, TICKS_PER_SECOND, WALL_FLOOR } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import foam from '../../../../../shaders/foam.wgsl?raw';
 import gather from '../../../../../shaders/gather.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
 import mix from '../../../../../shaders/lib/mix.wgsl?raw';
 import slots from '../../../../../shaders/lib/slots.wgsl?raw';
 import sources from '../../../../../shaders/lib/sources.wgsl?raw';
+import texels from '../../../../../shaders/lib/texels.wgsl?raw';
 import world from '../../../../../shaders/lib/world.wgsl?raw';
 import bursts from '../../../../../shaders/particles/bursts.wgsl?raw';
 import motion from '../../../../../shaders/particles/motion.wgsl?raw';
 import occupancy from '../../../../../shaders/particles/occupancy.wgsl?raw';
 import particle from '../../../../../shaders/particles/particle.wgsl?raw';
+import ring from '../../../../../shaders/particles/ring.wgsl?raw';
 import spray from '../../../../../shaders/particles/spray.wgsl?raw';
+import tracers from '../../../../../shaders/particles/tracers.wgsl?raw';
 import patch from '../../../../../shaders/patch.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
 import accelerate from '../../../../../shaders/water/accelerate.wgsl?raw';
 import accelerateOpen from '../../../../../shaders/water/accelerate-open.wgsl?raw';
 import advection from '../../../../../shaders/water/advection.wgsl?raw';
 import basin from '../../../../../shaders/water/basin.wgsl?raw';
+import current from '../../../../../shaders/water/current.wgsl?raw';
 import feeds from '../../../../../shaders/water/feeds.wgsl?raw';
 import fixedPoint from '../../../../../shaders/water/fixed-point.wgsl?raw';
 import hash from '../../../../../shaders/water/hash.wgsl?raw';
@@ -37,7 +44,8 @@ import state from '../../../../../shaders/water/state.wgsl?raw';
 import stencil from '../../../../../shaders/water/stencil.wgsl?raw';
 import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
-import { DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
+import { FOAM_CONSTANTS } from '../foam';
+import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
 
 export const WORKGROUP = 128;
 /** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
@@ -46,17 +54,9 @@ export const ROW = TILE_COLUMNS;
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
   ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
-  ...{
-    SUBSTEPS,
-    TOP_SPEED,
-    GRAVITY,
-    SPRAY_TRAITS,
-    RAPID,
-    RAPIDS_SHIFT,
-    MAX_FROM_A_LINK,
-    MODE_PARTS: `array(${MODE_PARTS.join()})`,
-  },
-  ...{ DAMP_DEPTH, LAG, TOP_SHOWN_SPEED, WET_MARGIN },
+  ...{ SUBSTEPS, TOP_SPEED, GRAVITY, MODE_PARTS: `array(${MODE_PARTS.join()})` },
+  ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS },
+  ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN },
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 /** The files that say where basins and links are, which nearly every pass begins with. */
@@ -73,10 +73,12 @@ const PASSES = {
   hash: [...LAYOUT, state, mix, hash],
   patch: [patch],
   gather: [gather],
-  surface: [...LAYOUT, state, surface],
+  foam: [...LAYOUT, state, current, texels, foam],
+  surface: [...LAYOUT, state, current, texels, surface],
   motion: [...LAYOUT, state, mix, particle, occupancy, motion],
-  spray: [...LAYOUT, state, mix, particle, spray],
-  bursts: [mix, particle, bursts],
+  spray: [...LAYOUT, state, mix, particle, ring, spray],
+  bursts: [mix, particle, ring, bursts],
+  tracers: [...LAYOUT, state, current, mix, particle, tracers],
 };
 
 export type PassName = keyof typeof PASSES;

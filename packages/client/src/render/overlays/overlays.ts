@@ -5,6 +5,8 @@ import { DataTexture, type Node, RGFormat } from 'three/webgpu';
 import type { SurfaceSampler } from '../water/surface-sampler';
 
 const CATCHMENT = vec3(0.93, 0.3, 0.72);
+/** An arrow turns from white to this colour as its speed rises from 4 to 16 voxels a second. */
+const FAST = vec3(1, 0.5, 0.1);
 const COURSE = vec3(1, 0.86, 0.1);
 
 /** The watershed and the current's arrows, drawn over the 3D view and the map. Each costs nothing while it is off. */
@@ -75,7 +77,8 @@ export class Overlays {
         const head = v.add(u.sub(1).mul(0.6)).mul(0.86).max(u.negate().add(0.1));
         const outside = shaft.min(head).mul(size).div(this.pixel);
         const shown = smoothstep(0.03, 0.06, speed).mul(smoothstep(0.2, 0.5, this.surface.presence(depth)));
-        const ink = mix(vec4(0.05, 0.16, 0.3, 1), vec4(1), smoothstep(0.5, -0.5, outside));
+        const fill = mix(vec3(1), FAST, speed.sub(4).div(12).clamp().sqrt());
+        const ink = mix(vec4(0.05, 0.16, 0.3, 1), vec4(fill, 1), smoothstep(0.5, -0.5, outside));
         result.assign(mix(result, ink, smoothstep(1.6, 0.6, outside).mul(shown)));
       });
       return result;

@@ -1,6 +1,7 @@
 import type { Command } from '@spillway/shared/edits/command';
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
 import { type Burst, packBursts } from '@spillway/shared/particles/bursts';
+import type { Drop } from '@spillway/shared/particles/drop';
 import { MAX_LIFE } from '@spillway/shared/particles/particle';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
@@ -9,6 +10,8 @@ import { roundsForAll } from '../../engine/round-robin';
 import { Colliders } from './colliders';
 import { burstsFor, type Focus, steadyBursts } from './emitters';
 import type { ParticleBudget } from './particle-budget';
+import { type DyeBudget, TracerRings } from './tracer-rings';
+import { WaterClock } from './water-clock';
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
 /**
@@ -32,6 +35,10 @@ export class Animator {
   dirty = true;
   /** The tiles that are clearly visible. */
   seen: readonly number[] = [];
+  readonly tracers: TracerRings;
+  private readonly waterClock: WaterClock;
+  /** The water's ticks for each of the page's, in the last animation. */
+  private pace = 0;
   private lastMs = 0;
   /** When the engine was last asked to animate, and when it was last found still busy with that. */
   private readonly busy = { fromMs: 0, toMs: 0 };
@@ -48,13 +55,22 @@ export class Animator {
   constructor(
     private readonly world: World<Engine>,
     readonly budget: ParticleBudget,
+    dyeBudget: DyeBudget,
   ) {
     this.colliders = new Colliders(world.voxels, world.water);
+    this.tracers = new TracerRings(world.basins, dyeBudget);
+    this.waterClock = new WaterClock(world.tick);
   }
 
   /** Stays true until the last particle has died and the ground has dried. */
   get active(): boolean {
-    return this.isBehind || this.quietTicks < MAX_LIFE || this.hasFountains;
+    const hasMovingTracers = !this.tracers.isEmpty && this.world.settings.speed > 0;
+    return this.isBehind || this.quietTicks < MAX_LIFE || this.hasFountains || hasMovingTracers;
+  }
+
+  /** How many ticks of the water the picture is behind the tracers. */
+  get tracerLag(): number {
+    return this.pace * (1 - this.between);
   }
 
   /** Whether the drawn water has eased all the way to the true one, and its wet tiles are known. */
@@ -74,6 +90,11 @@ export class Animator {
     this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
       -MAX_WAITING,
     );
+    this.dirty = true;
+  }
+
+  drop(drop: Drop): void {
+    this.tracers.add(drop);
     this.dirty = true;
   }
 
@@ -98,9 +119,12 @@ export class Animator {
     const { count } = this.budget;
     // Spray, springs and rain go with the water, and stop when it is paused. Fountains keep running.
     const flowing = Math.min(Math.max(world.tick - this.seenTick, 0), ticks);
+    const steps = this.waterClock.advance(ticks, world.tick, world.settings.speed);
+    this.pace = steps / ticks;
     this.colliders.update();
     world.water.animate({
       ticks,
+      steps,
       seed: world.tick,
       sprayDensity: Math.ceil(Math.min(count, MAX_WITHOUT_FOUNTAINS) / 1024) * flowing,
       bursts: packBursts(
@@ -108,6 +132,7 @@ export class Animator {
         seed,
       ),
       particleCount: count,
+      ...this.tracers.advance(steps),
       seen: this.seen,
     });
     this.roundsLeft = this.isBehind ? roundsForAll(world.grid.tileCount) : Math.max(0, this.roundsLeft - 1);

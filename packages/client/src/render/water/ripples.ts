@@ -3,8 +3,26 @@ import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } f
 
 const SIZE = 128;
 const WAVES = 40;
+/** How many cells of the foam's lace lie along a side of the texture. */
+const CELLS = 16;
 
-/** Creates a tiling texture of summed waves: their slope along x and z in red and green, and their height in blue. */
+/** Worley noise: how much nearer a point is to the nearest seed than to the next. Each cell has one seed. */
+function distanceToWall(seeds: number[][], x: number, z: number): number {
+  let [nearest, second] = [Infinity, Infinity];
+  for (let i = 0; i < 9; i++) {
+    const [cellX, cellZ] = [Math.floor(x) + (i % 3) - 1, Math.floor(z) + Math.floor(i / 3) - 1];
+    const seed = seeds[((cellZ + CELLS) % CELLS) * CELLS + ((cellX + CELLS) % CELLS)];
+    const distance = Math.sqrt((cellX + seed[0] - x) ** 2 + (cellZ + seed[1] - z) ** 2);
+    second = Math.min(second, Math.max(nearest, distance));
+    nearest = Math.min(nearest, distance);
+  }
+  return second - nearest;
+}
+
+/**
+ * Creates a tiling texture of summed waves: their slope along x and z in red and green, and their height in blue. Alpha
+ * holds the lace of foam.
+ */
 export function createRipples(): DataTexture {
   const random = seededRandom(7);
   const waves = Array.from({ length: WAVES }, () => {
@@ -12,6 +30,7 @@ export function createRipples(): DataTexture {
     const [x, z] = [Math.cos(heading), Math.sin(heading)];
     return { x, z, kx: Math.round(frequency * x), kz: Math.round(frequency * z), phase: random() };
   });
+  const seeds = Array.from({ length: CELLS * CELLS }, () => [random(), random()]);
   const texels = new Uint8ClampedArray(SIZE * SIZE * 4);
   const spread = 44 / Math.sqrt(WAVES / 2);
   for (let i = 0; i < SIZE * SIZE; i++) {
@@ -23,7 +42,11 @@ export function createRipples(): DataTexture {
       slopeZ += z * slope;
       height += Math.sin(angle);
     }
-    texels.set([128 + slopeX * spread, 128 + slopeZ * spread, 128 + height * spread, 255], i * 4);
+    const wall = distanceToWall(seeds, ((i % SIZE) * CELLS) / SIZE, (Math.floor(i / SIZE) * CELLS) / SIZE);
+    texels.set(
+      [128 + slopeX * spread, 128 + slopeZ * spread, 128 + height * spread, 190 - 230 * wall],
+      i * 4,
+    );
   }
   return Object.assign(new DataTexture(new Uint8Array(texels.buffer), SIZE, SIZE), {
     wrapS: RepeatWrapping,

@@ -5,7 +5,14 @@ import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
-import { DAMP_DEPTH, surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../../engine/surface';
+import {
+  DAMP_DEPTH,
+  DRYING_TICKS,
+  surfaceRows,
+  texelOf,
+  TEXTURE_WIDTH,
+  TOP_SHOWN_SPEED,
+} from '../../engine/surface';
 
 /** Water under more roofs than this is drawn, but does not tint what it covers. */
 const DEEPEST_ROOF = 4;
@@ -17,6 +24,8 @@ export interface BasinNodes {
   depth: Node<'float'>;
   /** The velocity along x and z, in voxels a second. */
   velocity: Node<'vec2'>;
+  /** How much foam lies on the water, from 0 to 1. */
+  foam: Node<'float'>;
   /** This is 1 while the basin is wet, and falls to 0 as its floor dries. */
   damp: Node<'float'>;
 }
@@ -133,7 +142,8 @@ export class SurfaceSampler {
 
   private decode(words: Node<'vec4'>): BasinNodes {
     const level = mix(words.y, words.x, this.between).min(this.cut.sub(0.02).max(words.z));
-    const bytes = int(words.w);
+    const bytes = int(words.w.max(0));
+    const isWet = float(words.w.greaterThan(0));
     const root = vec2(bytes.bitAnd(255).toFloat(), bytes.shiftRight(8).bitAnd(255).toFloat())
       .sub(128)
       .div(127);
@@ -141,8 +151,9 @@ export class SurfaceSampler {
       level,
       floor: words.z,
       depth: level.sub(words.z),
-      velocity: root.mul(root.abs()).mul(TOP_SHOWN_SPEED),
-      damp: bytes.shiftRight(16).toFloat().div(255),
+      velocity: root.mul(root.abs()).mul(isWet.mul(TOP_SHOWN_SPEED)),
+      foam: bytes.shiftRight(16).toFloat().div(255),
+      damp: words.w.div(-DRYING_TICKS).max(isWet),
     };
   }
 

@@ -1,5 +1,5 @@
 /** The position, normal and ripples of the water's surface: level in a flat world, and wrapped round a planet. */
-import { float, positionGeometry, positionWorld, texture, varying, vec3 } from 'three/tsl';
+import { positionGeometry, positionWorld, texture, varying, vec2, vec3 } from 'three/tsl';
 import type { Node, Texture } from 'three/webgpu';
 import { alongCells, type GlobeNodes } from '../planet/globe-nodes';
 import type { Shape } from './water-shape';
@@ -15,10 +15,10 @@ export interface WaterFrame {
   cell: Node<'vec3'>;
   up: Node<'vec3'>;
   normal: Node<'vec3'>;
-  speed: Node<'float'>;
-  steepness: Node<'float'>;
   /** The height of the ripples, whose mean is 0. */
   ripple: Node<'float'>;
+  /** A pattern of cells, whose mean is 0. It is highest on the walls between them, where foam lasts longest. */
+  lace: Node<'float'>;
   /** A coordinate that changes across a waterfall, whichever way the fall faces. */
   across: Node<'float'>;
 }
@@ -48,9 +48,9 @@ export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'fl
   const [slope, velocity] = [varying(shape.slope), varying(shape.velocity)];
   const speed = velocity.length();
   const ripple = flowPhases(seconds)
-    .map(({ drifted, shift, weight }): Node<'vec3'> => {
+    .map(({ drifted, shift, weight }): Node<'vec4'> => {
       const at = positionWorld.xz.sub(velocity.mul(drifted)).div(RIPPLE_SPAN).add(shift);
-      return texture(ripples, at).xyz.sub(0.5).mul(weight);
+      return texture(ripples, at).sub(0.5).mul(weight);
     })
     .reduce((a, b) => a.add(b));
   const tilt = slope.add(ripple.xy.mul(roughness(speed)));
@@ -59,9 +59,8 @@ export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'fl
     cell: positionWorld,
     up: vec3(0, 1, 0),
     normal: vec3(tilt.x.negate(), 1, tilt.y.negate()).normalize(),
-    speed,
-    steepness: slope.length(),
     ripple: ripple.z,
+    lace: ripple.w,
     across: positionWorld.x.add(positionWorld.z),
   };
 }
@@ -85,7 +84,7 @@ export function roundWaterFrame(
   const shares = up.pow2().pow2().normalize();
   // A small planet is seen whole, where ripples of the usual size would be storms.
   const span = RIPPLE_SPAN * Math.min(1, globe.side / 128);
-  let [tilt, ripple]: [Node<'vec3'>, Node<'float'>] = [vec3(0), float(0)];
+  let [tilt, ripple]: [Node<'vec3'>, Node<'vec2'>] = [vec3(0), vec2(0)];
   for (const { drifted, shift, weight } of flowPhases(seconds)) {
     const at = positionWorld.sub(velocity.mul(drifted)).div(span).add(shift);
     const [x, y, z] = (
@@ -94,9 +93,9 @@ export function roundWaterFrame(
         [at.zx, shares.y],
         [at.xy, shares.z],
       ] as const
-    ).map(([flat, share]) => texture(ripples, flat).xyz.sub(0.5).mul(share.mul(weight)));
+    ).map(([flat, share]) => texture(ripples, flat).sub(0.5).mul(share.mul(weight)));
     tilt = tilt.add(vec3(y.y.add(z.x), z.y.add(x.x), x.y.add(y.x)));
-    ripple = ripple.add(x.z).add(y.z).add(z.z);
+    ripple = ripple.add(x.zw).add(y.zw).add(z.zw);
   }
   const rippled = tilt.sub(up.mul(tilt.dot(up))).mul(roughness(speed));
   return {
@@ -104,10 +103,8 @@ export function roundWaterFrame(
     cell: varying(cell),
     up,
     normal: up.sub(slope).sub(rippled).normalize(),
-    speed,
-    // A sea at rest slopes here too, and must not foam for that.
-    steepness: slope.length().mul(speed.min(1)),
-    ripple,
+    ripple: ripple.x,
+    lace: ripple.y,
     across: up.dot(vec3(globe.radiusAt(0))),
   };
 }

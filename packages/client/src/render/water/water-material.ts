@@ -30,32 +30,37 @@ const FOAM = vec3(0.86, 0.93, 0.97);
 export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
   const { lighting, surface, overlays, globe, rise } = sceneNodes;
   const shape = shapeOfVertex(sceneNodes);
-  const [depth, drop, cut, sunk] = [shape.depth, shape.drop, shape.cut, shape.sunk].map((value) =>
-    varying(value),
+  const [depth, churn, drop, cut, sunk] = [shape.depth, shape.foam, shape.drop, shape.cut, shape.sunk].map(
+    (value) => varying(value),
   );
   const { seconds } = surface;
   const frame = globe
     ? roundWaterFrame(globe, shape, ripples, seconds)
     : flatWaterFrame(shape, ripples, seconds);
-  const { cell, up, normal, speed, ripple } = frame;
+  const { cell, up, normal, ripple, lace } = frame;
 
   const streaks = texture(ripples, vec2(frame.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);
-  const falling = smoothstep(0.25, 1.2, drop);
+  const falling = smoothstep(0.8, 1.6, drop);
 
   const toEye = cameraPosition.sub(positionWorld).normalize();
   const reflected = reflect(toEye.negate(), normal);
   const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
   const glint = reflected.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
 
-  const churn = smoothstep(1.5, 11, speed)
-    .mul(0.6)
-    .add(smoothstep(0.1, 0.7, frame.steepness).mul(0.25));
+  // Fresh foam covers the water. As it fades, holes open in it, until only the lace is left.
+  const cover = smoothstep(0.3, 0.8, churn.mul(0.82).add(lace.mul(0.65)).add(ripple.mul(0.75)));
+  const afloat = cover
+    .mul(smoothstep(0.02, 0.3, churn))
+    .mul(0.78)
+    .add(churn.mul(0.16));
   const foam = mix(
-    smoothstep(0.45, 0.8, churn.add(ripple.mul(1.1).mul(smoothstep(0, 0.2, churn)))).mul(0.85),
+    afloat,
     smoothstep(-0.3, 0.25, streaks).mul(smoothstep(1, 5, drop).mul(0.4).add(0.4)),
     falling,
   ).mul(cut.oneMinus());
   const light = lighting.sunlit.mul(0.42).add(0.58);
+  // Thick foam is shaded by its lumps and by the slope of the water, or it would be a flat white.
+  const billows = normal.dot(lighting.sky.toSun).max(0).mul(0.3).add(lace.mul(0.22)).add(0.76).min(1.05);
   const body = bodyColor(depth).mul(light);
 
   // In plain quality the ground does not tint itself, so the surface has to hide it.
@@ -79,7 +84,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
     [daylight(reflected.dot(up).abs()), fresnel],
-    [FOAM.mul(light), foam],
+    [FOAM.mul(light).mul(billows), foam],
     [SUNLIGHT.mul(1.3), glint],
     [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
   ];

@@ -18,7 +18,8 @@ export interface Shape {
   /** The slope of the surface, in drawn space. */
   slope: Node<'vec2'>;
   velocity: Node<'vec2'>;
-  /** How far the vertex hangs over, or under, the surface of its own basin. */
+  foam: Node<'float'>;
+  /** The height of the fall that the vertex is the top or the foot of. */
   drop: Node<'float'>;
   /** This is 1 on the cut at the world's rim, and otherwise 0. */
   cut: Node<'float'>;
@@ -109,13 +110,18 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   );
   const depth = depths.reduce((a, b) => a.max(b));
   const weights = depths.map((each) => each.min(1));
+  const totalWeight = weights.reduce((a, b) => a.add(b)).add(1e-4);
   const velocity = four
     .map(({ velocity }, i) =>
       globe && i > 0 ? turnedBack(velocity, int(corner.w).shiftRight(2 * i)) : velocity,
     )
     .map((each, i) => each.mul(weights[i]))
     .reduce((a, b) => a.add(b))
-    .div(weights.reduce((a, b) => a.add(b)).add(1e-4));
+    .div(totalWeight);
+  const foam = four
+    .map((basin, i) => basin.foam.mul(weights[i]))
+    .reduce((a, b) => a.add(b))
+    .div(totalWeight);
   const levels = four.map((basin, i) => mix(top, basin.level, smoothstep(0, 0.1, weights[i])));
   const slope = vec2(
     levels[1].add(levels[3]).sub(levels[0]).sub(levels[2]),
@@ -136,14 +142,11 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const hidden = float(depth.lessThan(DAMP_DEPTH))
     .mul(-0.05)
     .add(float(own.level.greaterThan(ceiling.sub(0.01))).mul(0.05));
-  // A planet's sea may be steep from one column to the next. It counts as a fall only from a floor that is above the
-  // surface here.
-  const brink = globe
-    ? four
-        .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))
-        .reduce((a, b) => a.max(b))
-        .clamp(0, top.sub(own.level).max(0))
-    : top.sub(own.level);
+  // Water falls only from a floor that is above the surface here. A steep surface over a drowned step is no fall.
+  const brink = four
+    .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))
+    .reduce((a, b) => a.max(b))
+    .clamp(0, top.sub(own.level).max(0));
   const risen =
     rise &&
     texelIndices
@@ -158,6 +161,7 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     depth: select(isCorner, depth, own.depth),
     slope,
     velocity: select(isCorner, velocity, own.velocity),
+    foam: select(isCorner, foam, own.foam),
     drop: select(
       isCorner,
       brink.mul(onSlope.oneMinus()).div(stride),

@@ -27,6 +27,8 @@ const ORDER = KIND_NAMES.toSorted(
 const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
   measure: ['gauge'],
   point: [],
+  dye: [],
+  floats: [],
   select: [],
 };
 

@@ -131,6 +131,11 @@ const MESSAGES: Record<Exclude<keyof typeof ToServer, 'Edit'>, Probe> = {
   },
   Say: { kind: 'chat', message: [ToServer.Say, 'Hello'], shown: ([type]) => type === ToClient.Said },
   Ping: { kind: 'ping', message: [ToServer.Ping, [1, 1, 1]], shown: ([type]) => type === ToClient.Pinged },
+  Drop: {
+    kind: 'seat',
+    message: [ToServer.Drop, ['dye', 0, 1, [[8, 8, 8]]]],
+    answered: ([type]) => type === ToClient.Dropped,
+  },
 };
 
 const EDITS = Object.values(COMMANDS).map(([, command], i): ClientMessage => [

@@ -1,6 +1,7 @@
 import type { Readings } from '../../fixtures/states';
 import { LIMITS } from '../../limits';
 import { pack, packDeflated } from '../../packing';
+import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
@@ -19,9 +20,10 @@ import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 
-/** How often hashes, cursors and fixture readings are sent, in ticks. */
+/** How often hashes, cursors, drops and fixture readings are sent, in ticks. */
 const HASH_EVERY = TICKS_PER_SECOND;
 const CURSORS_EVERY = 3;
+const DROPS_EVERY = 6;
 const READINGS_EVERY = 5;
 /** How much of a tick's 33 ms can go to stepping the water. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
@@ -151,6 +153,7 @@ export class Authority implements SeatHost {
       seat.stream.pump(nowMs);
     }
     if (stats.ticks % CURSORS_EVERY === 0) this.broadcastPresence();
+    if (stats.ticks % DROPS_EVERY === 0) this.broadcastDrops();
     saver.saveIfDue();
   }
 
@@ -269,5 +272,18 @@ export class Authority implements SeatHost {
     const moved = seats.filter((seat) => seat.cursorMoved);
     if (moved.length > 0) this.broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
     for (const seat of moved) seat.cursorMoved = false;
+  }
+
+  /** Sends all drops in one message. If they are too many, the players who dropped least go first. */
+  private broadcastDrops(): void {
+    const spotsOf = ({ drops }: Seat): number => drops.reduce((sum, drop) => sum + drop[3].length, 0);
+    const seats = [...this.seats.values()].filter(({ drops }) => drops.length > 0);
+    const batch: [number, Drop][] = [];
+    let room = LIMITS.drop.spotsPerBatch;
+    for (const seat of seats.sort((a, b) => spotsOf(a) - spotsOf(b))) {
+      for (const drop of seat.drops.splice(0))
+        if ((room -= drop[3].length) >= 0) batch.push([seat.number, drop]);
+    }
+    if (batch.length > 0) this.broadcast([ToClient.Dropped, batch]);
   }
 }

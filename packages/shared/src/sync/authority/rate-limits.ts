@@ -11,6 +11,7 @@ const REMEMBERED_PLAYERS = 4 * LIMITS.players;
 const SOCIAL_MESSAGES = {
   chat: { limit: LIMITS.linesPerTenSeconds, label: 'lines of chat' },
   pings: { limit: LIMITS.pingsPerTenSeconds, label: 'pings' },
+  drops: { limit: LIMITS.dropsPerTenSeconds, label: 'drops of dye or floats' },
   renames: { limit: LIMITS.renamesPerTenSeconds, label: 'changes of name or colour' },
 };
 

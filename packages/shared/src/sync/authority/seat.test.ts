@@ -61,6 +61,14 @@ test.each<[string, Uint8Array, number | null, RegExp]>([
   ['a long line of chat', pack([ToServer.Say, 'я'.repeat(501)]), null, /at most 500 characters/],
   ['chat with a control character', pack([ToServer.Say, 'a\u001b[2J']), null, /control characters/],
   ['a ping between cells', pack([ToServer.Ping, [0.5, 0, 0]]), null, /Bad message/],
+  ['a drop of paint', pack([ToServer.Drop, ['paint', 0, 1, [[1, 1, 1]]]]), null, /"dye"\|"floats"/],
+  ['a drop too wide', pack([ToServer.Drop, ['dye', 0, 9, [[1, 1, 1]]]]), null, /Bad message.*<=8/],
+  [
+    'a drop of too many spots',
+    pack([ToServer.Drop, ['dye', 0, 1, Array(49).fill([1, 1, 1])]]),
+    null,
+    /48 spots/,
+  ],
   ['a setting out of range', edit({ tool: 'configure', settings: { inertia: 257 } }), 1, /settings.inertia/],
   ['an unknown setting', edit({ tool: 'configure', settings: { gravity: 1 } }), 1, /gravity/],
 ])('a seat answers %s with the reason', async (_, bytes, counter, reason) => {

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../limits';
 import { pack } from '../../packing';
+import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import type { LoggedEdit } from '../log/journal';
 import type { LogApplier } from '../log/log-applier';
@@ -20,8 +21,8 @@ import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
 
 /**
- * How many rosters, cursors, pings and the like are sent between two acknowledgements. This is twice what a replica of
- * a still world is sent.
+ * How many rosters, cursors, pings and the like are sent between two acknowledgements. A replica of a still world is sent
+ * at most 150 of cursors and drops.
  */
 export const PRESENCE_WINDOW = 200;
 
@@ -61,6 +62,8 @@ export class Seat {
   player: Player;
   cursor: PackedCursor = null;
   cursorMoved = false;
+  /** The dye and floats that the others have yet to be sent. */
+  readonly drops: Drop[] = [];
   /** Once the player has left, messages that were still in flight are ignored. */
   hasLeft = false;
   /** The last line of chat, the history depth and the access that this player was sent. */
@@ -197,6 +200,10 @@ export class Seat {
       case ToServer.Ping:
         authorize('pings', 'ping');
         return host.broadcast([ToClient.Pinged, this.number, message[1]]);
+      case ToServer.Drop:
+        authorize('drops');
+        this.drops.push(message[1]);
+        return;
     }
   }
 

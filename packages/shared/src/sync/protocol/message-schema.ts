@@ -6,6 +6,7 @@ import { FIELD_SCHEMAS } from '../../field-schemas';
 import { LIMITS } from '../../limits';
 import { unpack } from '../../packing';
 import { cellSchema, integerIn, nameSchema, parse } from '../../parse';
+import { SPOT_STEPS, TRACER_KINDS } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import { packCommand, packCursor, unpackCommand, unpackCursor } from './packed';
 import { type ClientMessage, type JoinRequest, type PackedCursor, ToServer } from './protocol';
@@ -24,6 +25,16 @@ const text = z
 const cursorSchema = z.object({ shape: FIELD_SCHEMAS.shape, color });
 /** The longest packed command has nine numbers: a tool, a colour, and a line's two ends and radius. */
 const packedNumbers = z.array(z.int()).min(5).max(9);
+const spotCoordinate = integerIn([0, SPOT_STEPS * LIMITS.coordinate]);
+const drop = z.tuple([
+  z.enum(TRACER_KINDS),
+  color,
+  integerIn([1, LIMITS.drop.radius]),
+  z
+    .array(z.tuple([spotCoordinate, spotCoordinate, spotCoordinate]))
+    .min(1, 'a drop needs a spot')
+    .max(LIMITS.drop.spots, `a drop has at most ${LIMITS.drop.spots} spots`),
+]);
 
 const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Edit]: z.tuple([z.literal(ToServer.Edit), count.min(1), z.int(), z.unknown()]),
@@ -37,6 +48,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Rename]: z.tuple([z.literal(ToServer.Rename), nameSchema, color]),
   [ToServer.Say]: z.tuple([z.literal(ToServer.Say), text]),
   [ToServer.Ping]: z.tuple([z.literal(ToServer.Ping), cellSchema]),
+  [ToServer.Drop]: z.tuple([z.literal(ToServer.Drop), drop]),
 };
 
 const envelope = z.tuple([z.enum(ToServer)], z.unknown());

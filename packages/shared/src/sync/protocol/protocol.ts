@@ -2,6 +2,7 @@
 import type { Command } from '../../edits/command';
 import type { Shape } from '../../edits/shapes/shapes';
 import type { Readings } from '../../fixtures/states';
+import type { Drop } from '../../particles/drop';
 import type { Vec3 } from '../../vector';
 import type { WorldHeader } from '../../world/world';
 import type { Restore } from '../log/journal';
@@ -31,6 +32,7 @@ export const ToClient = {
   History: 8,
   Permissions: 9,
   HeartbeatReply: 10,
+  Dropped: 11,
 } as const;
 export const ToServer = {
   Edit: 0,
@@ -44,6 +46,7 @@ export const ToServer = {
   Say: 8,
   Ping: 9,
   Heartbeat: 10,
+  Drop: 11,
 } as const;
 
 /** Who is connecting. This is sent with the request for a seat. */
@@ -158,6 +161,7 @@ export type ServerMessage =
   /** Lines are numbered from 1 in each epoch, so that a replica can skip those that it has. */
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
+  | [type: typeof ToClient.Dropped, drops: [seat: number, drop: Drop][]]
   | [type: typeof ToClient.History, undo: number, redo: number]
   | [type: typeof ToClient.Permissions, permissions: Permissions]
   | [type: typeof ToClient.HeartbeatReply];
@@ -172,6 +176,7 @@ export type ClientMessage =
   | [type: typeof ToServer.Rename, name: string, color: number]
   | [type: typeof ToServer.Say, text: string]
   | [type: typeof ToServer.Ping, cell: Vec3]
+  | [type: typeof ToServer.Drop, drop: Drop]
   | [type: typeof ToServer.Watch]
   /** Asks for any answer, to tell a quiet server from a lost one. */
   | [type: typeof ToServer.Heartbeat];

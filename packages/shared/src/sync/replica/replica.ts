@@ -3,6 +3,7 @@ import type { Command } from '../../edits/command';
 import type { HistoryDepth } from '../../edits/history/history';
 import type { Changes } from '../../edits/history/targets';
 import { pack, unpack, unpackDeflated } from '../../packing';
+import type { Drop } from '../../particles/drop';
 import type { Vec3 } from '../../vector';
 import type { WaterBackend } from '../../water/backend';
 import { Levels } from '../../water/levels';
@@ -45,6 +46,8 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   /** Called once for each line of chat, including this player's own. */
   said?(line: ChatLine): void;
   pinged?(seat: number, cell: Vec3): void;
+  /** Another player has dropped dye or floats. */
+  dropped?(drop: Drop): void;
   /** The server refused a message that was not an edit. */
   refused?(reason: string): void;
 }
@@ -146,6 +149,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     this.send([ToServer.Ping, cell]);
   }
 
+  drop(drop: Drop): void {
+    this.send([ToServer.Drop, drop]);
+  }
+
   receive(bytes: Uint8Array): void {
     if (!this.socket) return;
     this.stats.bytes += bytes.length;
@@ -171,6 +178,9 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.receiveChat(message[1], message[2]);
       case ToClient.Pinged:
         return this.events.pinged?.(message[1], message[2]);
+      case ToClient.Dropped:
+        for (const [seat, drop] of message[1]) if (seat !== this.seat) this.events.dropped?.(drop);
+        return;
       case ToClient.Permissions:
         this.permissions = message[1];
         return this.events.permissions?.(message[1]);

@@ -1,0 +1,104 @@
+import { seededRandom } from '@spillway/shared/mix';
+import { type Drop, SPOT_STEPS, type TracerKind } from '@spillway/shared/particles/drop';
+import { PARTICLE_WORDS } from '@spillway/shared/particles/particle';
+import { AIRBORNE, IS_FLOAT, RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
+import { scale, type Vec3 } from '@spillway/shared/vector';
+import { floorOf, type Slots } from '@spillway/shared/water/slots';
+import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { Animation, NewTracers } from '../../engine/engine';
+import { TEXTURE_WIDTH } from '../../engine/surface';
+import type { Graphics } from '../graphics';
+
+/** How long tracers last, in ticks of the water. */
+export const TRACER_LIFE = { dye: 45 * TICKS_PER_SECOND, floats: 180 * TICKS_PER_SECOND };
+/** The floats come first among the tracers, and the dye after them. */
+export const MAX_FLOATS = 2048;
+const FLOATS_PER_SPOT = 4;
+
+/** How many specks of dye a page keeps, and how many of them one spot takes. */
+export interface DyeBudget {
+  count: number;
+  perSpot: number;
+}
+
+export function dyeBudgetFor({ backend, software }: Graphics): DyeBudget {
+  return backend === 'WebGPU' && !software
+    ? { count: 1 << 17, perSpot: 512 }
+    : { count: 1 << 14, perSpot: 128 };
+}
+
+/** A range of the engine's tracers, in which a new one takes the place of the oldest. */
+class Ring {
+  /** How many tracers have been put in since the last time that all were dead. */
+  born = 0;
+  ticksLeft = 0;
+
+  constructor(
+    readonly first: number,
+    readonly count: number,
+    readonly perSpot: number,
+  ) {}
+
+  get used(): number {
+    return Math.min(this.born, this.count);
+  }
+}
+
+/** Turns drops into tracers, and chooses their places in the engine. Dye has its own ring, so it displaces no float. */
+export class TracerRings {
+  readonly rings: Record<TracerKind, Ring>;
+  private waiting: NewTracers[] = [];
+  private readonly random = seededRandom(1);
+
+  constructor(
+    private readonly slots: Slots,
+    dye: DyeBudget,
+  ) {
+    this.rings = {
+      floats: new Ring(0, MAX_FLOATS, FLOATS_PER_SPOT),
+      dye: new Ring(MAX_FLOATS, dye.count, dye.perSpot),
+    };
+  }
+
+  get isEmpty(): boolean {
+    return this.rings.dye.born + this.rings.floats.born === 0;
+  }
+
+  add([kind, color, radius, spots]: Drop): void {
+    const ring = this.rings[kind];
+    const traits = color | (kind === 'floats' ? IS_FLOAT : 0) | (radius << RADIUS_SHIFT);
+    for (const spot of spots) {
+      const words = new Int32Array(ring.perSpot * PARTICLE_WORDS);
+      for (let at = 0; at < words.length; at += PARTICLE_WORDS) {
+        const position = this.scatter(scale(spot, 1 / SPOT_STEPS), radius);
+        if (position) words.set([...position, TRACER_LIFE[kind], 0, 0, 0, traits], at);
+      }
+      this.waiting.push({ first: ring.first + (ring.born % ring.count), words });
+      ring.born += ring.perSpot;
+    }
+    ring.ticksLeft = TRACER_LIFE[kind];
+  }
+
+  /** Returns what the engine needs for an animation of so many ticks of the water. */
+  advance(steps: number): Pick<Animation, 'tracerCount' | 'newTracers'> {
+    const rings = Object.values(this.rings);
+    const end = Math.max(...rings.map(({ first, used }) => (used > 0 ? first + used : 0)));
+    for (const ring of rings) if ((ring.ticksLeft -= steps) <= 0) ring.born = 0;
+    return {
+      tracerCount: Math.ceil(end / TEXTURE_WIDTH) * TEXTURE_WIDTH,
+      newTracers: this.waiting.splice(0),
+    };
+  }
+
+  /** Picks a place near a spot, more often near the middle. Returns null if that is in the ground or off the world. */
+  private scatter([x, y, z]: Vec3, radius: number): Vec3 | null {
+    const { slots, random } = this;
+    const { grid } = slots;
+    if (!grid.contains(x, 0, z)) return null;
+    const [reach, angle] = [radius * Math.sqrt(1 - Math.sqrt(random())), 2 * Math.PI * random()];
+    const point = grid.fold(grid.faceAt(x, z), x + reach * Math.cos(angle), z + reach * Math.sin(angle));
+    if (!point) return null;
+    const floor = floorOf(slots.shape[slots.basinOver(grid.columnAt(point.x | 0, point.z | 0), y)]);
+    return floor > y * ONE + AIRBORNE ? null : [point.x * ONE, Math.max(y * ONE, floor), point.z * ONE];
+  }
+}
