@@ -62,7 +62,7 @@ test('settings are changed one by one, with the tilt in radians', () => {
   expect(world.settings).toEqual({
     ...DEFAULT_GRAVITY,
     fluidity: 714,
-    threshold: 32,
+    threshold: 8,
     inertia: 0,
     roughness: null,
     speed: 1,
