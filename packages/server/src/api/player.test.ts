@@ -28,6 +28,9 @@ const newLink = async () => (await testServer()).createWorld(SMALL_WORLD);
 test('two players and an offline world reach the same hash from the same calls', async () => {
   const link = await newLink();
   const [ada, bob, offline] = [await testPlayer(link), await testPlayer(link), createWorld(SMALL_WORLD)];
+  await ada.configure({ speed: 0 });
+  // How the water is rounded depends on the tick, so both worlds start from the same one.
+  offline.step(ada.world.tick);
   for (const each of [ada, offline]) {
     await each.configure({ speed: 0, tilt: [0.1, 0] });
     await each.edit(BLOCK);

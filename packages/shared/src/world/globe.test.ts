@@ -8,6 +8,7 @@ import { seededRandom } from '../mix';
 import { randomCommand, randomPlanet } from '../testing/random-worlds';
 import { oceanScene } from '../testing/scenes';
 import { add, cross, dot, scale } from '../vector';
+import { floorOf } from '../water/slots';
 import { CUBE } from './cube-map';
 import { Grid } from './grid';
 
@@ -115,7 +116,7 @@ describe('a brush on a planet', () => {
       applyCommand(world, { tool: 'raise', at: [x, 0, z], radius: 9, amount: 12 });
       return world.basins.shape
         .subarray(0, world.grid.columnCount)
-        .reduce((sum, span) => sum + (span & 0xffff), 0);
+        .reduce((sum, span) => sum + floorOf(span), 0);
     });
     expect(volumes[1] / volumes[0]).toBeCloseTo(1, 1);
   });

@@ -4,6 +4,7 @@ import { LIMITS } from '../../limits';
 import { pack, unpack } from '../../packing';
 import { add, scene } from '../../testing/scenes';
 import { SimulatedRoom } from '../../testing/simulated-room';
+import { MAX_ENTRY } from '../../voxels/palette';
 import { hashOf } from '../../world/world';
 import { ToClient, ToServer } from '../protocol/protocol';
 
@@ -39,7 +40,7 @@ test.each<[string, Uint8Array, number | null, RegExp]>([
   ['a box with too few numbers', edit([9, 1, 1, 1, 1]), 1, /Bad edit. shape/],
   ['a negative radius', edit([8, 1, 1, 1, -4]), 1, /Bad edit. shape/],
   ['a radius over the limit', edit([8, 1, 1, 1, 257 * 257]), 1, /Bad edit. shape/],
-  ['an unknown material', edit([0, 4 << 24, 1, 1, 1, 1]), 1, /Bad edit/],
+  ['an unknown kind of ground', edit([0, MAX_ENTRY + 1, 1, 1, 1, 1]), 1, /Bad edit/],
   [
     'a material with no name',
     edit({ tool: 'fill', at: [1, 1, 1], color: '#fff', material: 'fur' }),
@@ -52,7 +53,12 @@ test.each<[string, Uint8Array, number | null, RegExp]>([
   ['a hill too wide', edit([24, 1, 1, 1, 65 * 65, 1]), 1, /Bad edit. radius/],
   ['a stamp too large', edit({ ...STAMP, size: [33, 1, 1] }), 1, /Bad edit. size/],
   ['a stamp whose cells are text', edit({ ...STAMP, cells: 'abc' }), 1, /Bad edit. cells/],
-  ['a stamp of an unknown material', edit({ ...STAMP, palette: [4 << 24] }), 1, /Bad edit. palette/],
+  [
+    'a stamp of an unknown kind of ground',
+    edit({ ...STAMP, palette: [MAX_ENTRY + 1] }),
+    1,
+    /Bad edit. palette/,
+  ],
   ['a new colour for air', edit({ tool: 'recolor', voxel: 0, color: '#fff' }), 1, /Bad edit. voxel/],
   ['a cursor too large', pack([ToServer.Cursor, [0, 0, 1, 1, 1, 257 * 257]]), null, /Bad cursor. shape/],
   ['a cursor of no colour', pack([ToServer.Cursor, [0, -1, 1, 1, 1, 4]]), null, /Bad cursor. color/],
