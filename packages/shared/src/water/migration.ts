@@ -8,7 +8,7 @@ import { carriedDepth } from './step/transfer';
 import { ONE } from './units';
 
 /** Rules 1 capped a link's discharge at a quarter of 256 voxels a tick. This is that, in 1/2²⁴. */
-const MAX_DISCHARGE = 2 ** 30;
+const MAX_DISCHARGE = 1 << 30;
 
 /** Whether some rules keep a discharge in each link, and not a velocity. */
 export function storesDischarge(rules: number): boolean {

@@ -5,7 +5,7 @@ import { configure, imbalance } from '../testing/scenes';
 import type { Simulation } from '../world/world';
 import { SETTING_RANGES, type Settings } from './settings';
 import { EDGES } from './world-sides';
-import { ceilingOf, floorOf } from './slots';
+import { floorOf } from './slots';
 import { headOf } from './step/basin';
 import { ONE, SKY } from './units';
 
