@@ -5,6 +5,8 @@
  * The canal keeps its size in any world. Positions are in columns east (e) and south (s) of the middle of the lock.
  */
 import { clamp, type Vec3 } from '../../vector';
+import { ONE } from '../../water/units';
+import { NO_SIDES } from '../../water/world-sides';
 import type { WorldBuilder } from '../world-builder';
 import {
   buildHouse,
@@ -28,9 +30,11 @@ const SILL = 3;
 const BANK = 5;
 /** The lower banks are this much higher, for the wave that leaves the lock. */
 const SURGE = 1;
-/** The depth of water over a weir's lip, and the height of the pound's surface above the sill. */
+/** The spring gives what a straight weir as wide as the bypass passes under this head. */
 const HEAD = 0.55;
-const POUND_DEPTH = 0.6;
+/** In steady flow, how far each pound stands above its weir, and how deep the water runs down the steps. */
+const OVER_SILL = { upper: 0.5, lower: 0.6 };
+const BROOK_DEPTH = 0.15;
 /** Each pound widens into a pool, which fills or empties the lock with little change of level. */
 const POOL = { radius: 16, upper: -27, lower: 25 };
 const BYPASS = { middle: 11, halfWidth: 2, start: -13 };
@@ -177,15 +181,30 @@ class Canal {
     });
   }
 
+  /**
+   * Lets the canal run on past the south side, as a sea at the lower pound's level. A wall there would throw the
+   * lock's wave back over the banks. In a short world that side cuts the pool, so it stays a wall.
+   */
+  openSouthEnd(): void {
+    if (this.middleZ <= POOL.lower + POOL.radius + 1) return;
+    const seaLevel = Math.round((this.lower + SILL + OVER_SILL.lower) * ONE);
+    this.builder.configure({ sides: { ...NO_SIDES, south: 'sea' }, seaLevel });
+  }
+
   waterLevel(x: number, z: number): number {
     const [e, s] = [x - this.middleX, z - this.middleZ];
-    if (this.fromCanal(e, s) <= 0) return this.poundFloor(s) + SILL + POUND_DEPTH;
-    return this.fromBrook(e, s) <= 0 ? this.brookBed(e, s) + HEAD : 0;
+    const [upper, lower] = [this.upper + SILL + OVER_SILL.upper, this.lower + SILL + OVER_SILL.lower];
+    if (this.fromCanal(e, s) <= 0) return s <= -GATES ? upper : lower;
+    if (this.fromBrook(e, s) > 0) return 0;
+    // A pound's water reaches over the steps that are level with its weir.
+    const bed = this.brookBed(e, s);
+    if (bed === this.upper + SILL) return upper;
+    return bed === this.lower + SILL ? lower : bed + BROOK_DEPTH;
   }
 }
 
 export const canal: FlatGenerator = {
-  version: 2,
+  version: 3,
   size: [128, 64, 128],
   generate(builder, seed) {
     const scene = new Canal(builder, seed);
@@ -193,6 +212,7 @@ export const canal: FlatGenerator = {
     scene.buildLock();
     scene.addScenery();
     scene.placeFixtures();
+    scene.openSouthEnd();
     return builder.finish((x, z) => scene.waterLevel(x, z));
   },
 };

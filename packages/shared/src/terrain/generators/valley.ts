@@ -1,5 +1,8 @@
 /** The first world: a lake behind a dam, and below it a river past a bridge, a cave and a village. */
 import { clamp, type Vec3 } from '../../vector';
+import { Patch } from '../../water/backend';
+import { ONE, TICKS_PER_SECOND } from '../../water/units';
+import type { Simulation } from '../../world/world';
 import type { WorldBuilder } from '../world-builder';
 import {
   buildHouse,
@@ -24,15 +27,11 @@ const LAKE_LEVEL = 0.29;
 const CREST = 0.31;
 
 // These lengths are in voxels.
-/**
- * The depth of water over the lip of the dam's notch, and how much higher friction holds the lake for each row behind
- * the lip.
- */
+/** How far the lake stands above the lip of the dam's notch. */
 const HEAD = 0.55;
-const BACKWATER = 0.019;
 /** How far the river's bed lies below its banks, and its mean depth once it has settled. */
 const RIVER_CUT = 2;
-const RIVER_DEPTH = 0.62;
+const RIVER_DEPTH = 0.23;
 
 class Valley {
   private readonly hills: (u: number, v: number) => number;
@@ -237,14 +236,28 @@ class Valley {
 
   waterLevel(x: number, z: number): number {
     const face = this.damFace(x);
-    if (z < face) return this.sill + HEAD + BACKWATER * (this.thickness - 1);
+    if (z < face) return this.sill + HEAD;
     if (z < face + this.thickness) return this.fromRiver(x, z) < this.halfWidth ? this.sill + HEAD : 0;
     return this.fromRiver(x, z) < this.halfWidth ? this.bed(z) - RIVER_CUT + RIVER_DEPTH : 0;
+  }
+
+  /** Sets the river below the dam moving south, at the speed that carries what the spring gives. */
+  startRiver({ grid, basins, water }: Simulation): void {
+    const speed = weirFlow(2 * this.halfWidth, HEAD) / (2 * this.halfWidth * RIVER_DEPTH);
+    const velocity = Math.round((speed * 256 * ONE) / TICKS_PER_SECOND);
+    const patch = new Patch();
+    for (let x = 0; x < this.width; x++) {
+      for (let z = this.damFace(x) + this.thickness; z < this.depth - 1; z++) {
+        if (this.fromRiver(x, z) >= this.halfWidth) continue;
+        for (const link of basins.chain(basins.skyLink(grid.columnAt(x, z), 1))) patch.set(link, velocity);
+      }
+    }
+    water.write(patch);
   }
 }
 
 export const valley: FlatGenerator = {
-  version: 3,
+  version: 4,
   size: [256, 128, 256],
   generate(builder, seed) {
     const scene = new Valley(builder, seed);
@@ -254,6 +267,8 @@ export const valley: FlatGenerator = {
     scene.digCave();
     scene.addScenery();
     scene.placeFixtures();
-    return builder.finish((x, z) => scene.waterLevel(x, z));
+    const world = builder.finish((x, z) => scene.waterLevel(x, z));
+    scene.startRiver(world);
+    return world;
   },
 };
