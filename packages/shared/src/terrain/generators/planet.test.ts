@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { writeVox } from '../../formats/vox/write';
-import { configure, imbalance } from '../../testing/scenes';
+import { configure, imbalance, stepToRest } from '../../testing/scenes';
 import { overflowUnder } from '../../water/gravity/planet-gravity';
 import { DEFAULT_GRAVITY } from '../../water/settings';
-import { ONE } from '../../water/units';
+import { ONE, TICKS_PER_SECOND } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
 import { type PlanetOptions, planPlanet } from '../planet-plan';
 import { generateWorld } from './terrains';
@@ -39,6 +39,16 @@ test('an ocean has the depth that it is given, and starts at rest under its own 
   applyCommand(world, configure({ day: 0 }));
   world.step(1);
   expect(world.water.asleep).toBe(false);
+});
+
+test.each([
+  ['the spin stops', { day: 0 }],
+  ['the day shortens, against the Coriolis force', { day: 16 * 3600 }],
+])('an ocean is at rest within two minutes when %s', (_, settings) => {
+  const world = small('ocean');
+  applyCommand(world, configure(settings));
+  world.step(1);
+  expect(stepToRest(world, 120 * TICKS_PER_SECOND)).toBe(true);
 });
 
 test.each<PlanetOptions>([
