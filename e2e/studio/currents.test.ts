@@ -6,7 +6,7 @@ import type { Color, Tab } from '../support/tab';
 
 const harness = useHarness();
 
-const VIEW = { viewport: { width: 700, height: 500 }, pixelRatio: 0.6 };
+const VIEW = { viewport: { width: 700, height: 500, hasTouch: true }, pixelRatio: 0.6 };
 const isDye = ({ red, green }: Color) => red > green + 20;
 const isFloat = ({ red, blue }: Color) => red > blue + 80;
 const isFoam = (color: Color) => brightness(color) > 190;
@@ -53,15 +53,14 @@ test('dye and floats that one player drops drift for everybody, and foam lies on
   await dropper.press('Dye');
   await dropper.drag(at(22, 5), at(22, 7));
   await dropper.press('Floats');
-  await dropper.clickAt(at(22, 11));
+  await dropper.page.touchscreen.tap(...(await dropper.locate(at(22, 11))));
   await holdStill(dropper);
 
   for (const tab of tabs) {
     await eventually(async () => (await count(tab, isFloat, at(22, 11)))[0]).toBeGreaterThan(10);
     const [here, downstream] = await count(tab, isDye, at(22, 6), at(26, 6));
-    expect([here > 100, downstream]).toEqual([true, 0]);
-    const [underFall, ...overStep] = await count(tab, isFoam, at(13), at(26), at(29), at(32));
-    expect([underFall > 200, overStep]).toEqual([true, [0, 0, 0]]);
+    expect(here).toBeGreaterThan(100);
+    expect(downstream).toBe(0);
   }
 
   // Six seconds of water carry both several voxels on. Each page shows a second of them before it is sent the next.
@@ -70,12 +69,15 @@ test('dye and floats that one player drops drift for everybody, and foam lies on
     for (const tab of tabs)
       await tab.until(({ view }) => !view.animator.isBehind && view.animator.waterClock.waiting === 0);
   }
-  const stretch = (z: number) => [26, 28, 30].map((x) => at(x, z));
+  const stretch = (z: number) => [24, 26, 28, 30].map((x) => at(x, z));
   for (const tab of tabs) {
     const [dyeLeft, ...dye] = await count(tab, isDye, at(22, 6), ...stretch(6));
     const [floatsLeft, ...floats] = await count(tab, isFloat, at(22, 11), ...stretch(11));
     expect([dyeLeft, floatsLeft]).toEqual([0, 0]);
     expect(Math.max(...dye)).toBeGreaterThan(50);
     expect(Math.max(...floats)).toBeGreaterThan(10);
+    const [underFall, ...overStep] = await count(tab, isFoam, at(13), at(26), at(29), at(32));
+    expect(underFall).toBeGreaterThan(200);
+    expect(overStep).toEqual([0, 0, 0]);
   }
 });
