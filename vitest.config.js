@@ -27,7 +27,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['packages/**/*.test.ts', 'tests/*.test.ts', 'tests/releases/*.test.ts'],
+          include: ['packages/**/*.test.ts', 'tests/*.test.ts', 'tests/{physics/report,releases}/*.test.ts'],
           ...withoutBrowser,
         },
       },
