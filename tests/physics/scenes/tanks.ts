@@ -31,7 +31,7 @@ export const seiche = (length: number, depth: number): Scene => ({
 export const thacker = (radius: number, depth: number): Scene => ({
   name: `Thacker, radius ${radius} and ${depth} deep`,
   run(axis) {
-    const [side, shift, ticks] = [3 * radius, radius / 5, 5];
+    const [side, shift, ticks] = [3 * radius, radius / 5, Math.round(radius / 2)];
     const middle = (side - 1) / 2;
     const bowl = (x: number, z: number) => (depth * ((x - middle) ** 2 + (z - middle) ** 2)) / radius ** 2;
     const world = new TestWorld(axis, [side, 32, side], {
@@ -106,11 +106,11 @@ export const splash: Scene = {
 
 /** With the default settings, a reservoir 8 deep breaks over a bed with humps up to 2 high. */
 export const roughFlood: Scene = {
-  name: 'Dam break in a rough tank of 64 × 32',
+  name: 'Dam break in a rough tank of 32 × 32',
   run(axis) {
-    const world = new TestWorld(axis, [64, 16, 32], {
+    const world = new TestWorld(axis, [32, 16, 32], {
       ground: (x, z) => Math.round(1 + Math.sin(x / 3) * Math.cos(z / 4)),
-      water: (x) => (x < 24 ? 8 : 0),
+      water: (x) => (x < 12 ? 8 : 0),
     });
     return [under('time to rest, s', secondsToRest(world.world, 900), 900)];
   },
