@@ -9,6 +9,7 @@ import { benchJoin } from './join';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
 import { benchPage } from './page';
+import { benchRelease } from './release';
 import { printMachine } from './report';
 import { benchSchool } from './school';
 import { benchWire } from './wire';
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map(
   Object.entries({
     water: benchWater,
     cpu: benchCpuWater,
+    release: benchRelease,
     particles: benchParticles,
     meshing: benchMeshing,
     dab: benchDab,
