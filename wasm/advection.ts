@@ -25,9 +25,9 @@ export function advection(i: i32, velocity: v128, depth: v128): v128 {
   const turned = min4(speed, max4(intoRight, intoLeft));
 
   const ofRight = orTurned(signedAs(getFour(RIGHT_VELOCITY, i), velocity), turned);
-  const fromRight = volumeBeside(getFour(RIGHT_VOLUME, i), intoRight, speedsUp(ofRight, speed), depth);
+  const fromRight = volumeBeside(getFour(RIGHT_VOLUME, i), intoRight, slowsDown(ofRight, speed), depth);
   const ofLeft = orTurned(signedAs(getFour(LEFT_VELOCITY, i), velocity), turned);
-  const fromLeft = volumeBeside(getFour(LEFT_VOLUME, i), intoLeft, speedsUp(ofLeft, speed), depth);
+  const fromLeft = volumeBeside(getFour(LEFT_VOLUME, i), intoLeft, slowsDown(ofLeft, speed), depth);
 
   // Where the link flows backward, these bits swap the two ends.
   const swapVelocities = v128.and(
@@ -39,9 +39,9 @@ export function advection(i: i32, velocity: v128, depth: v128): v128 {
   const ofDownstream = signedAs(v128.xor(getFour(AHEAD_VELOCITY, i), swapVelocities), velocity);
   const fromDownstream = v128.xor(getFour(AHEAD_VOLUME, i), swapVolumes);
   const fromUpstream = choose(
-    speedsUp(approach, speed),
-    volumeAt(add(speed, approach), depth),
+    slowsDown(approach, speed),
     v128.xor(getFour(BACK_VOLUME, i), swapVolumes),
+    volumeAt(add(speed, approach), depth),
   );
 
   const total = add(add(fromUpstream, fromDownstream), add(fromRight, fromLeft));
@@ -62,20 +62,17 @@ function orTurned(velocity: v128, turned: v128): v128 {
   return v128.or(velocity, v128.and(turned, i32x4.eq(velocity, splat(0))));
 }
 
-/** A negative velocity is a large one when read unsigned. */
-function speedsUp(from: v128, to: v128): v128 {
-  return i32x4.lt_u(from, to);
+/** The opposite of `speedsUp`. A negative velocity is a large one when read unsigned. */
+function slowsDown(from: v128, to: v128): v128 {
+  return i32x4.ge_u(from, to);
 }
 
 function volumeAt(sum: v128, depth: v128): v128 {
   return i32x4.shr_u(mul(depth, i32x4.shr_s(sum, 13)), 12);
 }
 
-function volumeBeside(volume: v128, inward: v128, isSpeedingUp: v128, depth: v128): v128 {
-  return i32x4.shr_s(
-    add(volume, i32x4.min_u(volume, v128.or(volumeAt(inward, depth), v128.not(isSpeedingUp)))),
-    1,
-  );
+function volumeBeside(volume: v128, inward: v128, isSlowing: v128, depth: v128): v128 {
+  return i32x4.shr_s(add(volume, i32x4.min_u(volume, v128.or(volumeAt(inward, depth), isSlowing))), 1);
 }
 
 function pull(volume: v128, perVolume: v128, difference: v128): v128 {

@@ -34,9 +34,9 @@ export function fractionOf(speed: v128, fraction: v128): v128 {
   return i32x4.shr_u(longProduct(speed, fraction), 7);
 }
 
-/** Both factors fit half a word, where multiplying is quicker. */
 function bow(logarithm: v128): v128 {
   const x = v128.and(logarithm, splat(OCTAVE - 1));
+  // This product fits half a word, where multiplying is quicker.
   const rest = i16x8.mul(sub(splat(OCTAVE), x), splat(11));
   return i32x4.shr_u(mul(x, rest), 17);
 }

@@ -3,6 +3,8 @@
 // Each stage is a short loop of its own, so that a processor can overlap its turns. `isOpen` is a constant, and true
 // if every link joins two sky basins with no more than four wet links. The terms for roofs are then left out.
 import {
+  COURANT_LIMIT,
+  COURANT_PER_CONDUCTANCE,
   ENTRY_LOSS,
   FALL,
   FILM,
@@ -33,7 +35,16 @@ import {
   TURN,
   VELOCITY,
 } from './batch';
-import { cling, critical, deep, fluidity, inertia, perFluidity, sticking, tightSticking } from './coefficients';
+import {
+  cling,
+  critical,
+  deep,
+  fluidity,
+  inertia,
+  perFluidity,
+  sticking,
+  tightSticking,
+} from './coefficients';
 import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
 import {
@@ -54,6 +65,7 @@ import { get, getFour, setFour } from './lib/memory';
 import { IS_TIGHT, WAS_TIGHT } from './state';
 
 /** What one stage leaves for the next. */
+const ACROSS = memory.data(BATCH * WORD, 16);
 const DRIVEN = memory.data(BATCH * WORD, 16);
 const HEIGHT = memory.data(BATCH * WORD, 16);
 const LOG_DEPTH = memory.data(BATCH * WORD, 16);
@@ -95,10 +107,6 @@ function slowNewlyTight(i: i32, a: i32, toB: i32): void {
   setFour(VELOCITY, i, choose(becomesTight, shiftTowardZero(getFour(VELOCITY, i), 2), getFour(VELOCITY, i)));
 }
 
-function acrossOf(i: i32): v128 {
-  return shiftTowardZero(sub(getFour(LEFT_INWARD, i), getFour(RIGHT_INWARD, i)), 2);
-}
-
 function surfaceOf(cell: i32): v128 {
   return min4(getFour(HEAD, cell), getFour(CEILING, cell));
 }
@@ -116,7 +124,8 @@ function carry(i: i32, a: i32, toB: i32, isOpen: bool): void {
     advection(i, velocity, i32x4.shr_s(add(getFour(DEPTH, a), getFour(DEPTH, b)), 1)),
   );
   const turn = getFour(TURN, i);
-  if (v128.any_true(turn)) carried = add(carried, coriolis(velocity, acrossOf(i), turn));
+  setFour(ACROSS, i, shiftTowardZero(sub(getFour(LEFT_INWARD, i), getFour(RIGHT_INWARD, i)), 2));
+  if (v128.any_true(turn)) carried = add(carried, coriolis(velocity, getFour(ACROSS, i), turn));
   setFour(DRIVEN, i, applyInertia(carried));
 }
 
@@ -154,7 +163,7 @@ function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const isForward = i32x4.gt_s(getFour(DRIVEN, i), splat(0));
   const velocity = getFour(VELOCITY, i);
   let drag = bedDrag(
-    hypot(velocity, acrossOf(i)),
+    hypot(velocity, getFour(ACROSS, i)),
     getFour(LOG_DEPTH, i),
     upstream(FRICTION, a, b, isForward),
   );
@@ -184,11 +193,12 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const threshold = isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking);
   const unstuck = sub(i32x4.abs(driven), max4(threshold, exp2(sub(cling, getFour(LOG_DEPTH, i)))));
   const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
-  let speed = clamp(min4(unstuck, dragged), splat(0), splat(TOP_VELOCITY));
+  const waveSquared = mul(fluidity, min4(isOpen ? height : min4(height, gapOf(a, b)), deep));
+  let speed = clamp(min4(unstuck, dragged), splat(0), topSpeed(waveSquared, getFour(ACROSS, i)));
 
   const rise = signedAs(sub(getFour(FLOOR, b), getFour(FLOOR, a)), driven);
   const isWeir = i32x4.gt_s(add(i32x4.shl(rise, 3), i32x4.shl(rise, 1)), height);
-  if (inertia > 0 && v128.any_true(isWeir)) {
+  if (inertia > 0 && v128.any_true(v128.and(isWeir, mayBeCritical(speed, waveSquared)))) {
     const approach = choose(
       i32x4.shr_s(driven, 31),
       i32x4.neg(getFour(AHEAD_VELOCITY, i)),
@@ -196,13 +206,28 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
     );
     const limit = oblique(
       criticalSpeed(height, max4(approach, splat(0)), getFour(LOG_DEPTH, i)),
-      acrossOf(i),
+      getFour(ACROSS, i),
     );
     speed = i32x4.min_u(speed, v128.or(limit, v128.not(isWeir)));
   }
   const free = signedAs(speed, driven);
   const velocity = isOpen ? free : v128.and(relax(i, a, b, free), i32x4.gt_s(height, splat(0)));
   setFour(usize(get(TARGET, i)), 0, velocity);
+}
+
+/** `waveSquared` is Fluidity × depth, the square of the speed of a wave. Its high half is the conductance. */
+function topSpeed(waveSquared: v128, across: v128): v128 {
+  const together = sub(
+    splat(COURANT_LIMIT),
+    i32x4.dot_i16x8_s(waveSquared, splat(COURANT_PER_CONDUCTANCE << 16)),
+  );
+  return min4(splat(TOP_VELOCITY), sub(together, min4(i32x4.abs(across), i32x4.shr_s(together, 1))));
+}
+
+/** Whether a speed is near the least that the limit of critical flow can be. Most are not, and skip that work. */
+function mayBeCritical(speed: v128, waveSquared: v128): v128 {
+  const coarse = add(i32x4.shr_s(speed, 9), splat(1));
+  return i32x4.gt_s(i32x4.dot_i16x8_s(coarse, coarse), i32x4.shr_s(waveSquared, 5));
 }
 
 function criticalSpeed(height: v128, approach: v128, logDepth: v128): v128 {

@@ -10,6 +10,7 @@ struct World {
   maySleep: i32,
   restMask: i32,  // 0 while every rest level is 0, and otherwise −1
   isSpinning: i32,
+  hasIrregularTiles: i32,  // whether there may be roofs or seams
   rain: i32,
   evaporation: i32,
   tideRange: i32,

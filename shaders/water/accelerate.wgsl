@@ -15,9 +15,9 @@ var<private> moving: i32;
 fn endOf(facing: Facing) -> End {
   let basin = facing.basin;
   let head = headOf(basin, after[basin]);
-  let rise = head - headOf(basin, state[basin]);
-  let water = bounded(after[basin]);
-  return End(floorOf(basin), ceilingOf(basin), kindOf(basin), water, head, rise, restOf(facing.column), facing.status);
+  let pushingHead = head + leadOf(head - headOf(basin, state[basin]));
+  let depth = min(bounded(after[basin]), world.deep);
+  return End(floorOf(basin), ceilingOf(basin), kindOf(basin), depth, head, pushingHead, restOf(facing.column), facing.status);
 }
 
 fn accelerateLink(column: i32, axis: i32, link: i32) {
@@ -27,12 +27,12 @@ fn accelerateLink(column: i32, axis: i32, link: i32) {
   let endA = endOf(a);
   let endB = endOf(b);
   var velocity = 0;
-  if isWet(endA, endB) { velocity = nextVelocity(state[link], endA, endB, stencilOf(link, a, b), turnOf(column)); }
+  if isWet(endA, endB) { velocity = nextVelocity(state[link], endA, endB, stencilOf(link, a, b), column); }
   after[link] = velocity;
   moving |= velocity | state[link];
 }
 
-// Whether a sky link needs more than `accelerate-open.wgsl` gave it.
+// Whether a sky link needs more than `step-open.wgsl` gave it.
 fn isTouched(column: i32, axis: i32) -> bool {
   let other = sideOf(column, axis).column;
   return other != NONE && max(statusOf(column, column), statusOf(other, other)) > 4;

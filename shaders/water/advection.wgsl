@@ -4,7 +4,7 @@
 struct Inflow { volume: i32, velocity: i32, inward: i32 }
 struct Stencil { back: Inflow, ahead: Inflow, right: Inflow, left: Inflow }
 
-// The mean of two inward volumes, if it enters.
+// The mean of two inward inflows, if it enters.
 fn meanInflow(sum: i32) -> i32 { return max(0, sum) >> 1; }
 
 fn advection(velocity: i32, stencil: Stencil, depth: i32, isOpening: bool) -> i32 {
@@ -23,10 +23,13 @@ fn advection(velocity: i32, stencil: Stencil, depth: i32, isOpening: bool) -> i3
   let speedsUp = vec3u(velocities) < vec3(u32(speed));
   let energetic = vec3i((u32(depth) * vec3u(vec3(speed + velocities.x, inward) >> vec3(13))) >> vec3(12));
   let beside = select(vec2(stencil.right.volume, stencil.left.volume), vec2(0), isOpening);
-  let volumes = select(vec3(upstream.x, beside), vec3(energetic.x, (beside + min(beside, energetic.yz)) >> vec2(1)), speedsUp);
+  let inflows = select(vec3(upstream.x, beside), vec3(energetic.x, (beside + min(beside, energetic.yz)) >> vec2(1)), speedsUp);
 
-  let total = max(max(MIN_MIXED_DEPTH, depth), volumes.x + volumes.y + volumes.z + downstream.x);
-  let shares = (vec4(volumes, downstream.x) * i32((1u << 28) / u32(total))) >> vec4(14);
+  let total = max(max(MIN_MIXED_DEPTH, depth), inflows.x + inflows.y + inflows.z + downstream.x);
+  // Only thin water has a reciprocal too long for `mulDiv`, and needs the slow division of integers.
+  var perVolume = mulDiv(1 << 14, 1 << 14, total);
+  if total < (1 << 28) / WHOLE { perVolume = (1 << 28) / total; }
+  let shares = (vec4(inflows, downstream.x) * perVolume) >> vec4(14);
   let differences = (vec4(velocities, sign * downstream.y) + (128 - speed)) >> vec4(8);
   return sign * ((dot(shares, differences) + 32) >> 6);
 }

@@ -1,7 +1,8 @@
 // The arithmetic of one basin. Twin: packages/shared/src/water/step/basin.ts.
 
-// A basin as a link sees it. `status` holds its wet links and whether it is and was tight.
-struct End { floor: i32, ceiling: i32, kind: i32, water: i32, head: i32, rise: i32, rest: i32, status: i32 }
+// A basin as a link sees it. `depth` is its water, but no more than a link can carry. `pushingHead` is its head, looked
+// ahead. `status` holds its wet links and whether it is and was tight.
+struct End { floor: i32, ceiling: i32, kind: i32, depth: i32, head: i32, pushingHead: i32, rest: i32, status: i32 }
 
 fn bounded(water: i32) -> i32 { return i32(min(u32(water), MAX_WATER)); }
 

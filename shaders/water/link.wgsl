@@ -8,52 +8,48 @@
 // Where an array has only zeros to give, all threads read one word of it. That takes no bandwidth, and no branch.
 fn restOf(column: i32) -> i32 { return rest[column & world.restMask]; }
 
-// A planet's Coriolis turns follow its rest levels.
-fn turnOf(column: i32) -> i32 {
-  if world.isSpinning == 0 { return 0; }
-  return rest[world.firstLink + column];
-}
-
 fn isWet(a: End, b: End) -> bool {
   let sill = max(a.floor, b.floor);
-  return max(a.head, b.head) - sill >= FILM && sill < WALL_FLOOR;
+  return max(a.head, b.head) - sill >= FILM && (IS_OPEN || sill < WALL_FLOOR);
 }
 
-fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, turn: i32) -> i32 {
+fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) -> i32 {
   let sill = max(a.floor, b.floor);
   let gap = min(a.ceiling, b.ceiling) - sill;
   let flags = a.status | b.status;
   let isTight = (flags & IS_TIGHT) != 0;
   let before = select(velocity, shiftTowardZero(velocity, 2), (flags & (IS_TIGHT | WAS_TIGHT)) == IS_TIGHT);
 
-  let difference = pushingHeight(a, sill) - pushingHeight(b, sill) + b.rest - a.rest;
+  let difference = max(a.pushingHead, sill - FALL) - max(b.pushingHead, sill - FALL) + b.rest - a.rest;
   let push = i32((u32(world.fluidity) * quarterRoundedHeight(difference)) >> 6);
   let across = shiftTowardZero(stencil.left.inward - stencil.right.inward, 2);
-  let meanDepth = (min(a.water, world.deep) + min(b.water, world.deep)) >> 1;
+  let meanDepth = (a.depth + b.depth) >> 1;
   let isOpening = !IS_OPEN && max(min(a.head, a.ceiling), min(b.head, b.ceiling)) - sill > gap;
   var carried = before + advection(before, stencil, meanDepth, isOpening);
-  if turn != 0 { carried += coriolis(before, across, turn); }
+  // A planet's Coriolis turns follow its rest levels.
+  if world.isSpinning != 0 { carried += coriolis(before, across, rest[world.firstLink + column]); }
   let driven = applyInertia(carried) + select(push, -push, difference < 0);
 
   // What holds the water back depends on the end that it comes from.
   let isForward = driven > 0;
   let height = select(b.head, a.head, isForward) - sill;
-  if height < FILM { return 0; }
   let threshold = max(world.threshold, select(0, TIGHT_THRESHOLD, isTight));
   let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
-  let sticking = max(((world.fluidity * threshold) >> 8) + 1, fixedExp2(world.cling - logDepth));
-  var speed = clamp(abs(driven) - sticking, 0, TOP_VELOCITY);
+  var sticking = ((world.fluidity * threshold) >> 8) + 1;
+  if world.cling - logDepth >= fixedLog2(sticking) - OCTAVE { sticking = max(sticking, fixedExp2(world.cling - logDepth)); }
+  let waveSquared = world.fluidity * min(select(min(height, gap), height, IS_OPEN), world.deep);
+  var speed = clamp(abs(driven) - sticking, 0, topSpeed(waveSquared, across));
   if world.inertia > 0 {
     var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
     if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
     speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
-    if 10 * (sill - select(b.floor, a.floor, isForward)) > height {
+    if 10 * (sill - select(b.floor, a.floor, isForward)) > height && mayBeCritical(speed, waveSquared) {
       let approach = max(0, select(-stencil.ahead.velocity, stencil.back.velocity, isForward));
       speed = min(speed, oblique(criticalSpeed(height, approach, logDepth), across));
     }
   }
-  let free = select(-speed, speed, isForward);
-  if IS_OPEN { return free; }
+  let free = speed * select(-1, 1, isForward) * i32(height >= FILM);
+  if IS_OPEN || height < FILM { return free; }
 
   let conductance = (min(min(max(a.head, b.head) - sill, gap), world.deep) * world.fluidity) >> 16;
   let limit = mulDiv(STABLE_CONDUCTANCE, 1, max(degreeOf(a), degreeOf(b)) * select(1, PRESSURE, isTight));
@@ -61,9 +57,9 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, turn: i32) -> i
   return relax(applyInertia(before), free, conductance, limit);
 }
 
-fn pushingHeight(end: End, sill: i32) -> i32 {
+fn leadOf(rise: i32) -> i32 {
   let maxLead = select(0, MAX_LEAD, world.inertia >= DAMPED_INERTIA);
-  return max(-FALL, end.head + clamp(shiftTowardZero(end.rise, 1), -maxLead, maxLead) - sill);
+  return clamp(shiftTowardZero(rise, 1), -maxLead, maxLead);
 }
 
 fn coriolis(velocity: i32, across: i32, turn: i32) -> i32 {
@@ -72,8 +68,15 @@ fn coriolis(velocity: i32, across: i32, turn: i32) -> i32 {
 
 // The product fits a word only unsigned.
 fn applyInertia(velocity: i32) -> i32 {
+  if world.inertia == 256 { return velocity; }
   let speed = i32((u32(abs(velocity)) * u32(world.inertia)) >> 8);
   return select(speed, -speed, velocity < 0);
+}
+
+// `waveSquared` is Fluidity × depth, the square of the speed of a wave.
+fn topSpeed(waveSquared: i32, across: i32) -> i32 {
+  let together = COURANT_LIMIT - COURANT_PER_CONDUCTANCE * (waveSquared >> 16);
+  return min(TOP_VELOCITY, together - min(abs(across), together >> 1));
 }
 
 fn bedDrag(speed: i32, logDepth: i32, kind: i32) -> i32 {
@@ -84,6 +87,9 @@ fn entryDrag(speed: i32, approachDepth: i32, gap: i32) -> i32 {
   if approachDepth <= gap { return 0; }
   return ((speed >> 5) * mulDiv(ENTRY_LOSS, approachDepth - gap, approachDepth)) >> 9;
 }
+
+// Whether a speed is near the least that the limit of critical flow can be. Most are not, and skip that work.
+fn mayBeCritical(speed: i32, waveSquared: i32) -> bool { return ((speed >> 9) + 1) * ((speed >> 9) + 1) > waveSquared >> 5; }
 
 fn criticalSpeed(height: i32, approach: i32, logDepth: i32) -> i32 {
   let velocityHead = ((((approach >> 9) * (approach >> 9)) >> 12) * world.perFluidity) >> 6;

@@ -1,7 +1,7 @@
 // The end of pass 2, in tiles with roofs or seams: each basin takes the V_to of its links, and notes what pass 1
 // needs of it. A workgroup takes a tile. Twin: packages/shared/src/water/step/move.ts.
 //
-// In other tiles `accelerate-open.wgsl` moves the water as it goes.
+// In other tiles `step-open.wgsl` moves the water as it goes.
 
 @group(0) @binding(6) var<storage, read_write> scratch: array<i32>;
 @group(0) @binding(7) var<storage, read_write> after: array<i32>;

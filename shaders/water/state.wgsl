@@ -22,8 +22,8 @@ fn firstOutletOf(basin: i32) -> i32 {
 
 // A tile that did not change, among tiles that did not, would only repeat its last step.
 fn isAwake(tile: i32) -> bool {
-  return (state[world.firstTile + tile] | anyDirty(tile, edges[tile] >> vec4(1)) | anyDirty(tile, cornersOf(tile))) != 0
-    || world.maySleep == 0;
+  if state[world.firstTile + tile] != 0 || world.maySleep == 0 { return true; }
+  return (anyDirty(tile, edges[tile] >> vec4(1)) | anyDirty(tile, cornersOf(tile))) != 0;
 }
 
 fn anyDirty(tile: i32, others: vec4i) -> i32 {
@@ -32,7 +32,9 @@ fn anyDirty(tile: i32, others: vec4i) -> i32 {
 }
 
 // Only in these tiles does `move` run, and a basin have a status.
-fn isIrregular(tile: i32) -> bool { return hasRoofs(tile) || any(seamsOf(tile) != vec4(0)); }
+fn isIrregular(tile: i32) -> bool {
+  return world.hasIrregularTiles != 0 && (hasRoofs(tile) || any(seamsOf(tile) != vec4(0)));
+}
 
 // Whether any link that a tile owns may touch a roof or a seam.
 fn needsGathering(tile: i32) -> bool {

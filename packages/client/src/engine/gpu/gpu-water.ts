@@ -139,6 +139,11 @@ export class GpuWater implements WaterBackend {
     this.feeds?.destroy();
   }
 
+  private get hasIrregularTiles(): boolean {
+    const { grid, capacity, firstPair } = this.slots;
+    return capacity > firstPair || grid.globe !== null;
+  }
+
   /** The words of `World` in `shaders/lib/world.wgsl`. */
   private describeWorld(): Int32Array<ArrayBuffer> {
     const { grid, firstLink, firstTile, firstPair, capacity } = this.slots;
@@ -148,9 +153,15 @@ export class GpuWater implements WaterBackend {
     );
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
-      ...[Number(this.maySleep), this.hasRestLevels ? -1 : 0, Number(this.isSpinning), rain, evaporation],
+      ...[
+        Number(this.maySleep),
+        this.hasRestLevels ? -1 : 0,
+        Number(this.isSpinning),
+        Number(this.hasIrregularTiles),
+      ],
+      ...[rain, evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
-      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, 0, 0],
+      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, 0],
       ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
     );
   }
@@ -161,11 +172,10 @@ export class GpuWater implements WaterBackend {
 
   private bindSteps(): [Dispatch[], Dispatch[]] {
     const { gpu, buffers, feeds, settings } = this;
-    const { grid, capacity, firstPair } = this.slots;
-    const overTiles: PassName[] =
-      capacity > firstPair || grid.globe
-        ? ['transfer', 'move', 'accelerate-open', 'accelerate']
-        : ['transfer', 'accelerate-open'];
+    const { grid } = this.slots;
+    const overTiles: PassName[] = this.hasIrregularTiles
+      ? ['transfer', 'step-open', 'move', 'accelerate']
+      : ['step-open'];
     const hasWeather = settings.rain + settings.evaporation > 0;
     const bind = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),

@@ -41,8 +41,12 @@ import move from '../../../../../shaders/water/move.wgsl?raw';
 import sea from '../../../../../shaders/water/sea.wgsl?raw';
 import sides from '../../../../../shaders/water/sides.wgsl?raw';
 import state from '../../../../../shaders/water/state.wgsl?raw';
+import stepOpen from '../../../../../shaders/water/step-open.wgsl?raw';
 import stencil from '../../../../../shaders/water/stencil.wgsl?raw';
+import strips from '../../../../../shaders/water/strips.wgsl?raw';
 import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
+import transferOpen from '../../../../../shaders/water/transfer-open.wgsl?raw';
+import outflow from '../../../../../shaders/water/outflow.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import { FOAM_CONSTANTS } from '../foam';
 import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
@@ -64,9 +68,9 @@ const LAYOUT = [world, grid, slots];
 const LINK = [state, basin, fixedPoint, heightByte, advection, link];
 
 const PASSES = {
-  transfer: [...LAYOUT, state, basin, fixedPoint, sides, transfer],
+  transfer: [...LAYOUT, state, basin, fixedPoint, sides, outflow, transfer],
+  'step-open': [...LAYOUT, ...LINK, sides, outflow, strips, transferOpen, accelerateOpen, stepOpen],
   move: [...LAYOUT, state, basin, sides, move],
-  'accelerate-open': [...LAYOUT, ...LINK, accelerateOpen],
   accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
   feeds: [...LAYOUT, sources, fixedPoint, sea, feeds],

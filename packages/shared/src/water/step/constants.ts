@@ -19,6 +19,12 @@ export const DEEP = 16 * ONE;
 export const FALL = 2 * ONE;
 /** The fastest that a link flows: 0.7 voxel a tick, in 1/2²⁴. */
 export const TOP_VELOCITY = 11744051;
+/**
+ * A tick is stable while the speeds along x and z add up to under 1 − √(2·g·depth). These give a line just under that
+ * curve: 0.8 voxel a tick, less so much for each unit of Fluidity × depth.
+ */
+export const COURANT_LIMIT = 13421772;
+export const COURANT_PER_CONDUCTANCE = 640;
 /** An opening that shuts off all of the approaching water loses this many velocity heads, in 1/256. */
 export const ENTRY_LOSS = 448;
 /** From this Inertia up, pass 1 damps ripples. With less the water is damped anyway, and the term would be unstable. */

@@ -9,6 +9,8 @@ import { advection } from './advection';
 import type { End } from './basin';
 import type { Coefficients } from './coefficients';
 import {
+  COURANT_LIMIT,
+  COURANT_PER_CONDUCTANCE,
   DAMPED_INERTIA,
   ENTRY_LOSS,
   FALL,
@@ -61,7 +63,7 @@ export function nextVelocity(
   const logDepth = log2(Math.min(height, gap));
   const threshold = Math.max(coefficients.threshold, isTight ? TIGHT_THRESHOLD : 0);
   const sticking = Math.max(((fluidity * threshold) >> 8) + 1, exp2(coefficients.cling - logDepth));
-  let speed = clamp(Math.abs(driven) - sticking, 0, TOP_VELOCITY);
+  let speed = clamp(Math.abs(driven) - sticking, 0, topSpeed(Math.min(height, gap, deep), across, fluidity));
   if (inertia > 0) {
     const drag =
       bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
@@ -93,6 +95,12 @@ function coriolis(velocity: number, across: number, turn: number): number {
 
 function applyInertia(velocity: number, inertia: number): number {
   return ((velocity * inertia) / 256) | 0;
+}
+
+/** The fastest that a link may flow, so that the current and its waves together cross under a column in a tick. */
+function topSpeed(depth: number, across: number, fluidity: number): number {
+  const together = COURANT_LIMIT - COURANT_PER_CONDUCTANCE * ((depth * fluidity) >> 16);
+  return Math.min(TOP_VELOCITY, together - Math.min(Math.abs(across), together >> 1));
 }
 
 /** Manning's friction in a tick, as a fraction: g·n²·speed / depth^(4/3). */

@@ -1,10 +1,12 @@
 /** The arrays that a step reads and writes. Twins: `shaders/water/state.wgsl`, `wasm/state.ts`. */
+import type { FlowSettings } from '../settings';
 import type { Slots } from '../slots';
 import type { Coefficients } from './coefficients';
 
 /** `rest` and `coriolis` are indexed by column, and the other arrays by slot. */
 export interface StepState {
   readonly slots: Slots;
+  readonly settings: FlowSettings;
   readonly coefficients: Coefficients;
   /** The tick that is being stepped. */
   readonly tick: number;

@@ -1,0 +1,32 @@
+// A whole tick for the sky links of a tile, as though the world were open and flat. In most tiles that is all there
+// is to do. `move.wgsl` and `accelerate.wgsl` then replace what a roof or a seam touches.
+
+@group(0) @binding(6) var<storage, read_write> scratch: array<i32>;
+@group(0) @binding(7) var<storage, read_write> after: array<i32>;
+
+var<workgroup> isDirty: atomic<i32>;
+
+@compute @workgroup_size(TILE_COLUMNS / STRIP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
+  let tile = tileFor(group);
+  let thread = i32(index);
+  if tile == NONE { return; }
+  let tick = state[world.capacity];
+  if tile == 0 && thread == 0 { after[world.capacity] = tick + 1; }
+  if !isAwake(tile) {
+    if thread == 0 { after[world.firstTile + tile] = 0; }
+    return;
+  }
+
+  let corner = cellOf(tile * TILE_COLUMNS);
+  let first = corner + vec2(thread & (TILE - 1), (thread >> 5) * STRIP);
+  if thread < 4 * (TILE + 1) { transferHalo(corner, thread, ditherAt(tick)); }
+  transferStrip(first, ditherAt(tick));
+  workgroupBarrier();
+
+  let movesWater = !isIrregular(tile);
+  let changed = accelerateStrip(first, movesWater);
+  if (changed[0] != 0 && !needsGathering(tile)) || (changed[1] != 0 && movesWater) { atomicStore(&isDirty, 1); }
+  workgroupBarrier();
+  if thread == 0 { after[world.firstTile + tile] = atomicLoad(&isDirty); }
+}

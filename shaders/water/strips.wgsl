@@ -1,0 +1,19 @@
+// How `step-open.wgsl` finds its columns. A workgroup takes a tile, and a thread a strip of it along z.
+//
+// A column's number is the sum of a part for x and a part for z. The world's opposite edges count as joined, so
+// beyond a wall are the links of the opposite wall, which are as still as those that are missing. Beyond a seam are
+// the wrong columns, and a later pass replaces what came of them.
+
+const STRIP = 4;
+
+fn wrapped(at: i32, length: i32) -> i32 { return select(select(at, at - length, at >= length), length - 1, at < 0); }
+
+fn partForX(x: i32) -> i32 {
+  let at = wrapped(x, world.tilesX * TILE);
+  return (at >> 5) * TILE_COLUMNS + (at & 31);
+}
+
+fn partForZ(z: i32) -> i32 {
+  let at = wrapped(z, (world.size.z + 31) & ~31);
+  return (at >> 5) * world.tilesX * TILE_COLUMNS + (at & 31) * TILE;
+}
