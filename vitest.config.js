@@ -47,6 +47,7 @@ export default defineConfig({
       {
         test: { name: 'kills', include: ['tests/crash/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 },
       },
+      { test: { name: 'stability', include: ['tests/stability/*.test.ts'], ...withoutBrowser } },
       // This suite mounts small disks, which needs Linux, and root or sudo.
       { test: { name: 'disk', include: ['tests/disk/*.test.ts'], ...withoutBrowser } },
       { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },

@@ -25,10 +25,11 @@ import { deep, frictionsOf, maxLead } from './coefficients';
 import { chainAt, listBelow, slotAt } from './lib/chains';
 import { beside, columnBeyond, edgeColumn, edgeStride, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, cellStep, centreBlock, copyBlock, TILE_CELLS } from './lib/halo';
-import { add, clamp, LANES, max4, min4, shiftTowardZero, splat, WORD } from './lib/lanes';
+import { add, clamp, LANES, max4, min4, shiftTowardZero, splat, sub, WORD } from './lib/lanes';
 import { address, get, getFour, set, setFour } from './lib/memory';
 import { ceilingsOf, firstSkyLink, floorsOf, hasRoofs, kindsOf } from './lib/slots';
 import { areWet, nextVelocities } from './link';
+import { copyRim, isNearRim, isOnRim } from './rim';
 import { coriolis, crossed, markDirty, rest, shape, state, status } from './state';
 import { copySkyLinks, readOpenStencil, readStencil } from './stencil';
 
@@ -36,6 +37,7 @@ import { copySkyLinks, readOpenStencil, readStencil } from './stencil';
 const LINKS = memory.data(BATCH * WORD, 16);
 const RESULTS = memory.data(BATCH * WORD, 16);
 let gathered = 0;
+let nearRim = false;
 
 /** Writes the next velocities of a tile's links to `status`. The water of every tile must have moved by now. */
 export function accelerate(tile: i32): void {
@@ -46,6 +48,8 @@ export function accelerate(tile: i32): void {
   copyBlock(REST, rest);
   copyBlock(STATUS, status);
   copySkyLinks();
+  nearRim = isNearRim(tile);
+  if (nearRim) copyRim(HEAD, PUSHING_HEAD, tile);
   unpackEnds(0, TILE_CELLS, true);
   accelerateOpenLinks(tile, 0);
   accelerateOpenLinks(tile, 1);
@@ -56,18 +60,20 @@ export function accelerate(tile: i32): void {
   flush();
 }
 
-/** Turns the span, water and rise that were copied to FLOOR, HEAD and PUSHING_HEAD into the fields of an end. */
+/** Turns the span, the water and the earlier water that were copied to FLOOR, HEAD and PUSHING_HEAD into the fields of an end. */
 function unpackEnds(from: i32, to: i32, isOpen: bool): void {
   for (let cell = from; cell < to; cell += LANES) {
     const spans = getFour(FLOOR, cell);
     const waters = boundedFour(getFour(HEAD, cell));
     const heads = isOpen ? add(floorsOf(spans), waters) : headsOf(spans, waters);
+    const before = getFour(PUSHING_HEAD, cell);
+    const rise = isOpen ? sub(waters, boundedFour(before)) : sub(heads, headsOf(spans, before));
     setFour(FLOOR, cell, floorsOf(spans));
     if (!isOpen) setFour(CEILING, cell, ceilingsOf(spans));
     setFour(FRICTION, cell, frictionsOf(kindsOf(spans)));
     setFour(DEPTH, cell, min4(waters, deep));
     setFour(HEAD, cell, heads);
-    const lead = clamp(shiftTowardZero(getFour(PUSHING_HEAD, cell), 1), i32x4.neg(maxLead), maxLead);
+    const lead = clamp(shiftTowardZero(rise, 1), i32x4.neg(maxLead), maxLead);
     setFour(PUSHING_HEAD, cell, add(heads, lead));
   }
 }
@@ -115,7 +121,7 @@ function gatherRoofedLinks(tile: i32, axis: i32): void {
 
 function gather(link: i32, columnA: i32, axis: i32, a: i32, columnB: i32, b: i32): void {
   set(status, link, 0);
-  if (u32(get(state, a) | get(state, b)) < u32(FILM)) return;
+  if (!nearRim && u32(get(state, a) | get(state, b)) < u32(FILM)) return;
   copyEnd(ENDS_A + gathered, columnA, a);
   copyEnd(ENDS_B + gathered, columnB, b);
   readStencil(gathered, link, columnA, axis, a, columnB, b);
@@ -126,7 +132,7 @@ function gather(link: i32, columnA: i32, axis: i32, a: i32, columnB: i32, b: i32
 
 function copyEnd(cell: i32, column: i32, basin: i32): void {
   set(FLOOR, cell, get(shape, basin));
-  set(HEAD, cell, get(state, basin));
+  set(HEAD, cell, get(nearRim && isOnRim(column) ? crossed : state, basin));
   set(PUSHING_HEAD, cell, get(crossed, basin));
   set(REST, cell, get(rest, column));
   set(STATUS, cell, get(status, basin));

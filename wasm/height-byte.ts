@@ -1,5 +1,5 @@
 // The rounding of h_to. Twin: packages/shared/src/water/step/height-byte.ts.
-import { ONE } from '../packages/shared/src/water/units';
+import { MAX_H_TO } from '../packages/shared/src/water/step/constants';
 import { add, max4, splat, sub } from './lib/lanes';
 
 /**
@@ -7,7 +7,7 @@ import { add, max4, splat, sub } from './lib/lanes';
  * other bits when it is added to one 2²⁰ times as large. The half sends ties away from zero.
  */
 export function quarterRoundedHeight(height: v128): v128 {
-  const magnitude = f32x4.convert_i32x4_s(i32x4.min_u(i32x4.abs(height), splat(15 * ONE)));
+  const magnitude = f32x4.convert_i32x4_s(i32x4.min_u(i32x4.abs(height), splat(MAX_H_TO)));
   const power = v128.and(max4(magnitude, f32x4.splat(32)), f32x4.splat(Infinity));
   const large = add(power, splat(20 << 23));
   const rounded = f32x4.sub(f32x4.add(f32x4.add(magnitude, f32x4.splat(0.5)), large), large);

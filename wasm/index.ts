@@ -2,6 +2,7 @@
 export { accelerate, commitVelocities } from './accelerate';
 export { configure, setFriction } from './coefficients';
 export { move } from './move';
+export { setRim } from './rim';
 export { firstFree, setLayout } from './state';
 export { transfer, transferSkyLinks } from './transfer';
 export { applyWeather, evaporated } from './weather';

@@ -8,8 +8,10 @@ import {
   ENTRY_LOSS,
   FALL,
   FILM,
+  MAX_H_TO,
   PRESSURE,
   STABLE_CONDUCTANCE,
+  TIGHT_DRAG,
   TOP_VELOCITY,
 } from '../packages/shared/src/water/step/constants';
 import { WALL_FLOOR } from '../packages/shared/src/water/units';
@@ -73,7 +75,7 @@ const DRAG = memory.data(BATCH * WORD, 16);
 
 /** Computes the first `count` links of the batch. Each end b is `toB` cells on from its end a. */
 export function nextVelocities(count: i32, toB: i32, isOpen: bool): void {
-  if (!isOpen) for (let i = 0; i < count; i += LANES) slowNewlyTight(i, get(CELL, i), toB);
+  if (!isOpen) for (let i = 0; i < count; i += LANES) softenImpact(i, get(CELL, i), toB);
   for (let i = 0; i < count; i += LANES) carry(i, get(CELL, i), toB, isOpen);
   for (let i = 0; i < count; i += LANES) drive(i, get(CELL, i), toB, isOpen);
   for (let i = 0; i < count; i += LANES) findDrag(i, get(CELL, i), toB, isOpen);
@@ -102,9 +104,12 @@ function upstream(field: usize, a: i32, b: i32, isForward: v128): v128 {
   return choose(isForward, getFour(field, a), getFour(field, b));
 }
 
-function slowNewlyTight(i: i32, a: i32, toB: i32): void {
-  const becomesTight = v128.andnot(hasFlag(a, a + toB, IS_TIGHT), hasFlag(a, a + toB, WAS_TIGHT));
-  setFour(VELOCITY, i, choose(becomesTight, shiftTowardZero(getFour(VELOCITY, i), 2), getFour(VELOCITY, i)));
+function softenImpact(i: i32, a: i32, toB: i32): void {
+  const b = a + toB;
+  const velocity = getFour(VELOCITY, i);
+  const isRamming = i32x4.gt_s(signedAs(sub(getFour(HEAD, b), getFour(HEAD, a)), velocity), splat(MAX_H_TO));
+  const isSlowed = v128.andnot(hasFlag(a, b, IS_TIGHT), v128.andnot(hasFlag(a, b, WAS_TIGHT), isRamming));
+  setFour(VELOCITY, i, choose(isSlowed, shiftTowardZero(velocity, 2), velocity));
 }
 
 function surfaceOf(cell: i32): v128 {
@@ -170,6 +175,7 @@ function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
   if (!isOpen) {
     const approachDepth = min4(getFour(HEIGHT, i), sub(upstream(CEILING, a, b, isForward), sillOf(a, b)));
     drag = add(drag, entryDrag(i32x4.abs(velocity), approachDepth, gapOf(a, b)));
+    drag = add(drag, v128.and(hasFlag(a, b, IS_TIGHT), splat(TIGHT_DRAG)));
   }
   setFour(DRAG, i, drag);
 }
@@ -197,16 +203,17 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
   let speed = clamp(min4(unstuck, dragged), splat(0), topSpeed(waveSquared, getFour(ACROSS, i)));
 
   const rise = signedAs(sub(getFour(FLOOR, b), getFour(FLOOR, a)), driven);
-  const isWeir = i32x4.gt_s(add(i32x4.shl(rise, 3), i32x4.shl(rise, 1)), height);
+  const isWeir = i32x4.gt_s(rise, splat(0));
   if (inertia > 0 && v128.any_true(v128.and(isWeir, mayBeCritical(speed, waveSquared)))) {
     const approach = choose(
       i32x4.shr_s(driven, 31),
       i32x4.neg(getFour(AHEAD_VELOCITY, i)),
       getFour(BACK_VELOCITY, i),
     );
+    const isStep = i32x4.gt_s(mul(rise, splat(10)), height);
     const limit = oblique(
       criticalSpeed(height, max4(approach, splat(0)), getFour(LOG_DEPTH, i)),
-      getFour(ACROSS, i),
+      v128.and(getFour(ACROSS, i), isStep),
     );
     speed = i32x4.min_u(speed, v128.or(limit, v128.not(isWeir)));
   }

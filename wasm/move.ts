@@ -1,6 +1,6 @@
 // The end of pass 2: each basin takes the V_to of its links, and notes what pass 1 needs of it.
 // Twin: packages/shared/src/water/step/move.ts.
-import { boundedFour, headOf, nextTight } from './basin';
+import { headOf, nextTight } from './basin';
 import { beside, edgeColumn, edgeStride, isSeam, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, ROW } from './lib/halo';
 import { add, LANES, splat, sub } from './lib/lanes';
@@ -43,7 +43,7 @@ export function move(tile: i32): void {
     }
     const before = getFour(state, column);
     setFour(state, column, add(before, gain));
-    setFour(crossed, column, sub(boundedFour(add(before, gain)), boundedFour(before)));
+    setFour(crossed, column, before);
     setFour(status, column, splat(0));
     changed = v128.or(changed, gain);
     for (; walked !== 0; walked &= walked - 1) if (moveIntoColumn(column + ctz(walked))) markDirty(tile);
@@ -97,12 +97,11 @@ function moveIntoColumn(column: i32): bool {
       gain += select(-volume, volume, direction < 2);
       set(outlets, direction, outlet);
     }
+    set(crossed, basin, get(state, basin));
     increase(state, basin, gain);
-    const head = headOf(span, get(state, basin));
-    set(crossed, basin, head - headBefore);
     set(status, basin, wetLinks + select(HAS_OUTLETS, 0, moving !== 0));
     changed |= gain;
-    if (basin !== column) changed |= updateTimer(basin, head, ceilingOf(span));
+    if (basin !== column) changed |= updateTimer(basin, headOf(span, get(state, basin)), ceilingOf(span));
   } while ((basin = get(next, basin)) !== END);
   return changed !== 0;
 }

@@ -5,7 +5,7 @@ import { address, set } from './lib/memory';
 
 /** These five arrays have a word for each slot. */
 export let state: usize;
-/** V_to for a link, and for a basin how far its head has risen. */
+/** V_to for a link, and for a basin the water that it had before this tick. */
 export let crossed: usize;
 export let shape: usize;
 export let next: usize;

@@ -20,9 +20,10 @@ test.each(CHECK_NAMES)('%s', async (name) => {
 test('the start-up test passes, and fails with any one of its passes doing nothing', async () => {
   await page.evaluate(() => window.kernels.runSelfTest(navigator.gpu));
   for (const pass of [
-    'prepare',
-    'sky-links',
-    'roofed-links',
+    'transfer',
+    'step-open',
+    'move',
+    'accelerate',
     'weather',
     'feeds',
     'patch',

@@ -56,7 +56,7 @@ test('wrong kernels, a water worker out of memory and a crashed mesher each say 
   const { tab, bot } = await visitPond(() => {
     const { createShaderModule } = GPUDevice.prototype;
     GPUDevice.prototype.createShaderModule = function ({ label, code }) {
-      const broken = label === 'sky-links' ? code.replace(/(fn main\(.*\{)[^]*/, '$1}') : code;
+      const broken = label === 'step-open' ? code.replace(/(fn main\(.*\{)[^]*/, '$1}') : code;
       return createShaderModule.call(this, { label, code: broken });
     };
   });

@@ -19,7 +19,7 @@ struct World {
   swellHeight: i32,
   swellPeriod: i32,
   swellPhase: i32,
-  // The rest are `Coefficients` in TypeScript. A uniform's array has 16 bytes to an entry, so `friction` uses only x.
+  // These are `Coefficients` in TypeScript. A uniform's array has 16 bytes to an entry, so `friction` uses only x.
   fluidity: i32,
   threshold: i32,
   inertia: i32,
@@ -28,6 +28,7 @@ struct World {
   critical: i32,
   cling: i32,
   friction: array<vec4i, 8>,
+  rim: vec4i,
 }
 
 @group(0) @binding(0) var<uniform> world: World;

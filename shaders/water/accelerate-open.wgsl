@@ -22,9 +22,9 @@ fn readRow(columns: vec3i, index: i32) -> Row {
 // The gains of a row's middle column and of the one after it.
 fn gainsOf(before: Row, row: Row) -> vec2i { return row.volumeX.xy - row.volumeX.yz + before.volumeZ - row.volumeZ; }
 
-fn openEnd(column: i32, gain: i32) -> End {
+fn openEnd(column: i32, at: vec2i, gain: i32) -> End {
   let floor = floorOf(column);
-  let water = bounded(state[column] + gain);
+  let water = bounded(state[column] + select(gain, 0, isOnRim(at)));
   let head = floor + water;
   let pushingHead = head + leadOf(water - bounded(state[column]));
   return End(floor, SKY * ONE, kindOf(column), min(water, world.deep), head, pushingHead, restOf(column), 0);
@@ -56,16 +56,16 @@ fn accelerateStrip(first: vec2i, movesWater: bool) -> vec2i {
   var index = volumeIndex(first & vec2(TILE - 1));
   var before = readRow(partsX + partForZ(first.y - 1), index - HALO_ROW);
   var row = readRow(columns, index);
-  var here = openEnd(columns[1], gainsOf(before, row)[0]);
+  var here = openEnd(columns[1], first, gainsOf(before, row)[0]);
   var changed = vec2(0);
   for (var z = first.y; z < first.y + STRIP; z++) {
     let column = columns[1];
     let gains = gainsOf(before, row);
-    let besideX = openEnd(columns[2], gains[1]);
+    let besideX = openEnd(columns[2], vec2(first.x + 1, z), gains[1]);
     columns = select(columns + TILE, partsX + lastPart, z == first.y + STRIP - 1);
     index += HALO_ROW;
     let beyond = readRow(columns, index);
-    let besideZ = openEnd(columns[1], gainsOf(row, beyond)[0]);
+    let besideZ = openEnd(columns[1], vec2(first.x, z + 1), gainsOf(row, beyond)[0]);
     var velocity = vec2(0);
     // One branch for both links lets their arithmetic overlap.
     if isWet(here, besideX) | isWet(here, besideZ) {

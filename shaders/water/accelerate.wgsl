@@ -14,9 +14,10 @@ var<private> moving: i32;
 
 fn endOf(facing: Facing) -> End {
   let basin = facing.basin;
-  let head = headOf(basin, after[basin]);
+  let water = select(after[basin], state[basin], isOnRim(cellOf(facing.column)));
+  let head = headOf(basin, water);
   let pushingHead = head + leadOf(head - headOf(basin, state[basin]));
-  let depth = min(bounded(after[basin]), world.deep);
+  let depth = min(bounded(water), world.deep);
   return End(floorOf(basin), ceilingOf(basin), kindOf(basin), depth, head, pushingHead, restOf(facing.column), facing.status);
 }
 

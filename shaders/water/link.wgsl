@@ -18,7 +18,8 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   let gap = min(a.ceiling, b.ceiling) - sill;
   let flags = a.status | b.status;
   let isTight = (flags & IS_TIGHT) != 0;
-  let before = select(velocity, shiftTowardZero(velocity, 2), (flags & (IS_TIGHT | WAS_TIGHT)) == IS_TIGHT);
+  let isRamming = sign(velocity) * (b.head - a.head) > MAX_H_TO;
+  let before = select(velocity, shiftTowardZero(velocity, 2), isTight && (isRamming || (flags & WAS_TIGHT) == 0));
 
   let difference = max(a.pushingHead, sill - FALL) - max(b.pushingHead, sill - FALL) + b.rest - a.rest;
   let push = i32((u32(world.fluidity) * quarterRoundedHeight(difference)) >> 6);
@@ -42,10 +43,12 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   if world.inertia > 0 {
     var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
     if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
+    if isTight { drag += TIGHT_DRAG; }
     speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
-    if 10 * (sill - select(b.floor, a.floor, isForward)) > height && mayBeCritical(speed, waveSquared) {
+    let rise = sill - select(b.floor, a.floor, isForward);
+    if rise > 0 && mayBeCritical(speed, waveSquared) {
       let approach = max(0, select(-stencil.ahead.velocity, stencil.back.velocity, isForward));
-      speed = min(speed, oblique(criticalSpeed(height, approach, logDepth), across));
+      speed = min(speed, oblique(criticalSpeed(height, approach, logDepth), select(0, across, 10 * rise > height)));
     }
   }
   let free = speed * select(-1, 1, isForward) * i32(height >= FILM);

@@ -67,7 +67,7 @@ export const SECTIONS: Section[] = [
       plotted(subcriticalBump),
       plotted(transcriticalBump(4)),
       plotted(transcriticalBump(4, 2.45)),
-      jump(1, 1.3),
+      jump(1, 1.45),
       plotted(jump(4, 1.8)),
       jump(10, 2.25),
     ],

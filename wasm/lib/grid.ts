@@ -20,6 +20,14 @@ export function tileOf(column: i32): i32 {
   return column >> 10;
 }
 
+export function xOf(column: i32): i32 {
+  return (tileOf(column) % tilesX) * TILE + (column & 31);
+}
+
+export function zOf(column: i32): i32 {
+  return (tileOf(column) / tilesX) * TILE + ((column >> 5) & 31);
+}
+
 /** The tile that is up to one step along x and z from another, as though the world's opposite edges were joined. */
 export function tileFrom(tile: i32, dx: i32, dz: i32): i32 {
   return ((tile / tilesX + dz + tilesZ) % tilesZ) * tilesX + ((tile + dx + tilesX) % tilesX);

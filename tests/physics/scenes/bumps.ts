@@ -55,7 +55,8 @@ function overBump(axis: Axis, q: number, tailwater: number | undefined, theory: 
     tailwater,
   });
   world.configure({ roughness: 0 });
-  world.run(120);
+  // With no friction, the wave from the start takes minutes to die down.
+  world.run(270);
   const depths = world.average(30, () => world.profile(FLUME_ROW));
   const exactAt = (x: number) => theory(x, energyOf(q, depths[DOWNSTREAM]));
   const reach = depths.slice(UPSTREAM, DOWNSTREAM);
@@ -119,7 +120,7 @@ export const jump = (drop: number, tailwater: number): Scene => ({
     const bed = (x: number) => drop * Math.min(1, Math.max(0, (foot - x) / (foot - top)));
     const world = flume(axis, { length: 64, q, bed, water: () => tailwater, tailwater });
     world.configure({ roughness: 0.015 });
-    world.run(100);
+    world.run(300);
     const depths = world.average(10, () => world.profile(FLUME_ROW));
     const middle = depths.findLastIndex((depth) => depth < criticalDepth(q, G));
     if (middle < foot + 4)

@@ -6,6 +6,7 @@ import { WorldBuilder } from '../terrain/world-builder';
 import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
 import {
   add,
+  box,
   corruptBasin,
   depthsAt,
   flood,
@@ -138,6 +139,8 @@ describe('a U-tube', () => {
 
   test('does not level when it is plugged', () => {
     const world = uTube();
+    // The plug would otherwise push water out on top, which runs into the far arm.
+    applyCommand(world, { tool: 'drain', shape: box([15, 1, 1], [15, 2, 2]) });
     applyCommand(world, add([15, 1, 1], [15, 2, 2]));
     world.step(100);
     expect(depthsAt(world, 28, 1)).toEqual([2]);
@@ -159,8 +162,12 @@ test('a seiche has the period 2L / √(gH), within 3%', () => {
   const origin = { generator: 'test', version: 1, seed: 0 };
   const builder = new WorldBuilder({ name: 'Tank', size: [32, 16, 16], origin, scale: null });
   const world = builder.finish((x) => 4 + 0.2 * Math.cos((Math.PI * (x + 0.5)) / 32));
-  const heights = Array.from({ length: 220 }, () => (world.step(1), depthsAt(world, 0, 8)[0]));
-  const seconds = (2 * (heights.indexOf(Math.min(...heights)) + 1)) / 30;
+  // The two walls differ most after half a period. Either alone also feels the second harmonic.
+  const tilts = Array.from(
+    { length: 220 },
+    () => (world.step(1), depthsAt(world, 0, 8)[0] - depthsAt(world, 31, 8)[0]),
+  );
+  const seconds = (2 * (tilts.indexOf(Math.min(...tilts)) + 1)) / 30;
   expect(Math.abs(seconds / (64 / Math.sqrt(9.81 * 4)) - 1)).toBeLessThan(0.03);
 });
 

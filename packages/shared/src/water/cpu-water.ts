@@ -7,6 +7,7 @@ import { type Exchange, FEED_WORDS } from './sources';
 import { coefficientsOf } from './step/coefficients';
 import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
+import { type Rim, rimOf } from './step/rim';
 import { markDirty } from './step/state';
 
 /**
@@ -21,6 +22,7 @@ export abstract class CpuWater implements WaterBackend {
   coriolis = new Int32Array(0);
   settings: FlowSettings = DEFAULT_SETTINGS;
   coefficients = coefficientsOf(DEFAULT_SETTINGS);
+  rim: Rim;
   /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
   tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
@@ -33,6 +35,7 @@ export abstract class CpuWater implements WaterBackend {
 
   constructor(readonly slots: Slots) {
     this.grid = slots.grid;
+    this.rim = rimOf(this.grid, DEFAULT_SETTINGS);
     this.versions = new TileVersions(this.grid.tileCount);
     this.hashes = new TileCache(this.versions, (tile) => hashTile(slots, this.state, tile));
   }
@@ -40,6 +43,7 @@ export abstract class CpuWater implements WaterBackend {
   configure(settings: FlowSettings): void {
     this.settings = settings;
     this.coefficients = coefficientsOf(settings);
+    this.rim = rimOf(this.grid, settings);
   }
 
   setRestLevels(rest: Int32Array): void {

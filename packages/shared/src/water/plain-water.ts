@@ -7,11 +7,11 @@ import type { StepState } from './step/state';
 import { transfer } from './step/transfer';
 import { applyWeather } from './step/weather';
 
-const SLOT_ARRAYS = ['state', 'crossed', 'rise', 'wetLinks', 'tightBefore', 'after'] as const;
+const SLOT_ARRAYS = ['state', 'crossed', 'waterBefore', 'wetLinks', 'tightBefore', 'after'] as const;
 
 /** The water in TypeScript. It runs `step/`, which is the definition: the other back ends must give its bits. */
 export class PlainWater extends CpuWater implements StepState {
-  rise = new Int32Array(0);
+  waterBefore = new Int32Array(0);
   wetLinks = new Int32Array(0);
   tightBefore = new Int32Array(0);
   after = new Int32Array(0);

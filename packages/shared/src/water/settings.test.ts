@@ -39,12 +39,12 @@ function measure({ grid, basins, water }: Simulation) {
   return seen;
 }
 
-/** Whether, 15 to 60 seconds into a flood, there comes a tick in which no basin moves by 0.01 voxel. */
+/** Whether, 15 seconds to 5 minutes into a flood, there comes a tick in which no basin moves by 0.01 voxel. */
 function calmsDown(seed: number, settings: Partial<Settings>): boolean {
   const world = randomCaveWorld(seed, [SIDE, 40, SIDE]);
   applyCommand(world, configure(settings));
   world.step(300);
-  while (world.tick < 1800) {
+  while (world.tick < 9000) {
     world.step(149);
     const before = measure(world).depths;
     world.step(1);
@@ -55,16 +55,9 @@ function calmsDown(seed: number, settings: Partial<Settings>): boolean {
   return false;
 }
 
-/** With no threshold and no loss of flow, nothing is bound to stop the water. */
-const DAMPED_CORNERS = CORNERS.map((corner) => ({
-  ...corner,
-  threshold: Math.max(32, corner.threshold),
-  inertia: Math.min(255, corner.inertia),
-}));
-
-test.each(DAMPED_CORNERS)(
+test.each(CORNERS)(
   'water in caves calms down at fluidity $fluidity, threshold $threshold, inertia $inertia, slope $slope',
-  (settings) => expect(calmsDown(DAMPED_CORNERS.indexOf(settings), settings)).toBe(true),
+  (settings) => expect(calmsDown(CORNERS.indexOf(settings), settings)).toBe(true),
 );
 
 test('water does not calm down at an inertia past its range', () => {

@@ -15,6 +15,9 @@ export interface FlowSettings {
   /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
   rain: number;
   evaporation: number;
+  /** What lies beyond each side that `sides` leaves null. */
+  edges: Edge;
+  sides: Sides;
   /** The tide and the swell come in over each side that is a sea. */
   tide: Tide;
   swell: Swell;
@@ -61,9 +64,6 @@ export interface Settings extends FlowSettings, GravitySettings {
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
   speed: number;
-  /** What lies beyond each side that `sides` leaves null. */
-  edges: Edge;
-  sides: Sides;
   /** The height of the sea at the middle of the world, in 1/65536 voxel. */
   seaLevel: number;
 }

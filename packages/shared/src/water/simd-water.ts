@@ -3,6 +3,7 @@ import type { Patch } from './backend';
 import { CpuWater } from './cpu-water';
 import type { Slots } from './slots';
 import type { Exchange } from './sources';
+import type { Rim } from './step/rim';
 import { ditherAt } from './step/transfer';
 import { ONE } from './units';
 import { WASM } from './wasm.generated';
@@ -29,6 +30,7 @@ interface Kernels {
     critical: number,
     cling: number,
   ): void;
+  setRim(...rim: Rim): void;
   setFriction(kind: number, friction: number): void;
   transferSkyLinks(tile: number, dither: number): void;
   transfer(tile: number, dither: number): void;
@@ -145,6 +147,7 @@ export class SimdWater extends CpuWater {
     const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = this.coefficients;
     kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical, cling);
     friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
+    kernels.setRim(...this.rim);
     const dither = ditherAt(this.tick);
     for (const tile of tiles) kernels.transferSkyLinks(tile, dither);
     for (const tile of tiles) kernels.transfer(tile, dither);

@@ -3,6 +3,7 @@ import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/sett
 import type { Slots } from '@spillway/shared/water/slots';
 import { FEED_WORDS } from '@spillway/shared/water/sources';
 import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
+import { rimOf } from '@spillway/shared/water/step/rim';
 import { DIRECTIONS } from '@spillway/shared/world/grid';
 import type { Dispatch, Gpu, Resources } from './gpu';
 import { type PassName, WORKGROUP } from './shaders';
@@ -163,6 +164,7 @@ export class GpuWater implements WaterBackend {
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
       ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, 0],
       ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
+      ...rimOf(grid, this.settings),
     );
   }
 

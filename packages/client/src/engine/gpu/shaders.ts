@@ -39,6 +39,7 @@ import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
 import move from '../../../../../shaders/water/move.wgsl?raw';
 import sea from '../../../../../shaders/water/sea.wgsl?raw';
+import rim from '../../../../../shaders/water/rim.wgsl?raw';
 import sides from '../../../../../shaders/water/sides.wgsl?raw';
 import state from '../../../../../shaders/water/state.wgsl?raw';
 import stepOpen from '../../../../../shaders/water/step-open.wgsl?raw';
@@ -65,7 +66,7 @@ const constants = Object.entries({
 
 /** The files that say where basins and links are, which nearly every pass begins with. */
 const LAYOUT = [world, grid, slots];
-const LINK = [state, basin, fixedPoint, heightByte, advection, link];
+const LINK = [state, basin, fixedPoint, heightByte, advection, rim, link];
 
 const PASSES = {
   transfer: [...LAYOUT, state, basin, fixedPoint, sides, outflow, transfer],

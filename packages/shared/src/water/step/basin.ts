@@ -2,6 +2,7 @@
 import { ceilingOf, floorOf, kindOf, timerOf } from '../slots';
 import { ONE } from '../units';
 import { MAX_EXCESS, MAX_WATER, PRESSURE, TIGHT_TICKS } from './constants';
+import { isOnRim } from './rim';
 import type { StepState } from './state';
 
 /** A basin as a link sees it. Heights are in 1/65536 voxel. */
@@ -44,13 +45,15 @@ export function endOf(step: StepState, column: number, basin: number): End {
   const { slots, state } = step;
   const span = slots.shape[basin];
   const isRoofed = basin !== column;
+  const water = isOnRim(slots.grid, step.rim, column) ? step.waterBefore[basin] : state[basin];
+  const head = headOf(span, water);
   return {
     floor: floorOf(span),
     ceiling: ceilingOf(span),
     kind: kindOf(span),
-    water: bounded(state[basin]),
-    head: headOf(span, state[basin]),
-    rise: step.rise[basin],
+    water: bounded(water),
+    head,
+    rise: head - headOf(span, step.waterBefore[basin]),
     rest: step.rest[column],
     degree: Math.max(4, step.wetLinks[basin]),
     isTight: isRoofed && state[timerOf(basin)] > 0,

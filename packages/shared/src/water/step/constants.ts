@@ -7,6 +7,8 @@ export const PRESSURE = 16;
 export const TIGHT_TICKS = 255;
 /** The least Threshold of a tight link: twice the step in head that one unit of water makes there. */
 export const TIGHT_THRESHOLD = 2 * PRESSURE;
+/** The walls and roof of a full pipe take this share of its velocity in a tick, in 1/2¹⁹. Else it would ring for minutes. */
+export const TIGHT_DRAG = 2048;
 /** Two thirds of ONE. The links of a basin share this much of Fluidity × depth, which keeps the scheme stable. */
 export const STABLE_CONDUCTANCE = 43690;
 /** Water thinner than this does not move. */
@@ -17,6 +19,8 @@ export const CLING = 32768;
 export const DEEP = 16 * ONE;
 /** A surface counts as no lower than this under a link's sill. */
 export const FALL = 2 * ONE;
+/** The greatest h_to that its byte holds. */
+export const MAX_H_TO = 15 * ONE;
 /** The fastest that a link flows: 0.7 voxel a tick, in 1/2²⁴. */
 export const TOP_VELOCITY = 11744051;
 /**

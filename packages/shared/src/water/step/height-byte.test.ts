@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeHeight, encodeHeight } from './height-byte';
-import { pushOf } from './link';
 
 /** 4m if e = 0, else (8 + m)·2^(e+1). */
 const MAGNITUDES = Array.from({ length: 128 }, (_, code) => {
@@ -34,12 +33,4 @@ test('a height gets the nearest byte, with ties away from 0', () => {
   ]);
   expect(heights.map((height) => decodeHeight(encodeHeight(height)))).toEqual(heights.map(nearest));
   expect(heights.every((height) => encodeHeight(height) >>> 8 === 0)).toBe(true);
-});
-
-test('c·h_to / 256 is exact toward 0, up to the greatest conductance', () => {
-  for (const c of [0, 1, 255, 714, 4097, 10922]) {
-    const exact = MAGNITUDES.map((magnitude) => Math.trunc((c * magnitude) / 256));
-    expect(MAGNITUDES.map((_, code) => pushOf(c, decodeHeight(code)))).toEqual(exact);
-    expect(MAGNITUDES.map((_, code) => 0 - pushOf(c, decodeHeight(code + 128)))).toEqual(exact);
-  }
 });

@@ -15,9 +15,11 @@ import {
   ENTRY_LOSS,
   FALL,
   FILM,
+  MAX_H_TO,
   MAX_LEAD,
   PRESSURE,
   STABLE_CONDUCTANCE,
+  TIGHT_DRAG,
   TIGHT_THRESHOLD,
   TOP_VELOCITY,
 } from './constants';
@@ -44,7 +46,9 @@ export function nextVelocity(
   const sill = Math.max(a.floor, b.floor);
   const gap = Math.min(a.ceiling, b.ceiling) - sill;
   const isTight = a.isTight || b.isTight;
-  const before = isTight && !a.wasTight && !b.wasTight ? (velocity / 4) | 0 : velocity;
+  // Either of these would end in a spike of pressure.
+  const isRamming = Math.sign(velocity) * (b.head - a.head) > MAX_H_TO;
+  const before = isTight && (isRamming || !(a.wasTight || b.wasTight)) ? (velocity / 4) | 0 : velocity;
 
   const hTo = roundHeight(
     (pushingHeight(a, sill, inertia) - pushingHeight(b, sill, inertia) + b.rest - a.rest) | 0,
@@ -67,12 +71,17 @@ export function nextVelocity(
   if (inertia > 0) {
     const drag =
       bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
-      entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap);
+      entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap) +
+      (isTight ? TIGHT_DRAG : 0);
     speed = Math.min(speed, fractionOf(Math.abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
   }
-  if (inertia > 0 && 10 * (sill - from.floor) > height) {
+  if (inertia > 0 && sill > from.floor) {
     const approach = Math.max(0, isForward ? stencil.back.velocity : -stencil.ahead.velocity);
-    speed = Math.min(speed, oblique(criticalSpeed(height, approach, logDepth, coefficients), across));
+    const isStep = 10 * (sill - from.floor) > height;
+    speed = Math.min(
+      speed,
+      oblique(criticalSpeed(height, approach, logDepth, coefficients), isStep ? across : 0),
+    );
   }
   const free = isForward ? speed : 0 - speed;
 
@@ -126,7 +135,7 @@ function criticalSpeed(
   return exp2(coefficients.critical + logEnergy + (logEnergy >> 1) - logDepth);
 }
 
-/** A crest at 45° has √2 times as many links as its length, so water that crosses at a slant gets less through each. */
+/** A step at 45° has √2 times as many links as its length, so water that crosses at a slant gets less through each. */
 function oblique(speed: number, across: number): number {
   return speed - clamp(Math.abs(across) - (speed >> 3), 0, speed >> 2);
 }

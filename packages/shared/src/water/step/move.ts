@@ -27,15 +27,14 @@ function moveInto(step: StepState, column: number, basin: number): void {
     gain += ownsSide(direction) ? -crossed[link] : crossed[link];
     if (headBefore > Math.max(floorOf(span), floorOf(slots.shape[other]))) wetLinks++;
   });
+  step.waterBefore[basin] = state[basin];
   state[basin] += gain;
-  const head = headOf(span, state[basin]);
-  step.rise[basin] = head - headBefore;
   step.wetLinks[basin] = wetLinks;
   if (gain !== 0) markDirty(step, tileOf(column));
   if (basin === column) return;
 
   const timer = timerOf(basin);
   step.tightBefore[basin] = state[timer];
-  state[timer] = nextTight(state[timer], head, ceilingOf(span));
+  state[timer] = nextTight(state[timer], headOf(span, state[basin]), ceilingOf(span));
   if (state[timer] !== step.tightBefore[basin]) markDirty(step, tileOf(column));
 }

@@ -2,12 +2,14 @@
 import type { FlowSettings } from '../settings';
 import type { Slots } from '../slots';
 import type { Coefficients } from './coefficients';
+import type { Rim } from './rim';
 
 /** `rest` and `coriolis` are indexed by column, and the other arrays by slot. */
 export interface StepState {
   readonly slots: Slots;
   readonly settings: FlowSettings;
   readonly coefficients: Coefficients;
+  readonly rim: Rim;
   /** The tick that is being stepped. */
   readonly tick: number;
   /** The water, timers and velocities that last from tick to tick. `Slots` gives the layout. */
@@ -18,8 +20,8 @@ export interface StepState {
   readonly coriolis: Int32Array;
   /** V_to: the water that crosses a link in this tick, from a to b. */
   readonly crossed: Int32Array;
-  /** How far a basin's head has risen in this tick. */
-  readonly rise: Int32Array;
+  /** The water that a basin had before this tick. */
+  readonly waterBefore: Int32Array;
   /** How many of a basin's links are wet. */
   readonly wetLinks: Int32Array;
   /** The timer that a roofed basin had before this tick. */

@@ -1,20 +1,19 @@
 /** Measures a world's water, to check that no wave grows. */
-import { ceilingOf, floorOf } from '../water/slots';
-import { PRESSURE } from '../water/step/constants';
-import { ONE } from '../water/units';
-import type { Simulation } from '../world/world';
+import { ceilingOf, floorOf } from '@spillway/shared/water/slots';
+import { PRESSURE } from '@spillway/shared/water/step/constants';
+import { ONE } from '@spillway/shared/water/units';
+import type { Simulation } from '@spillway/shared/world/world';
 
 export interface WaterSurvey {
   /** The energy of the water's height and pressure, in voxels lifted by a voxel. Still water has the least. */
   potential: number;
-  /** The least water in a basin, in voxels. */
+  /** The least and the most water in a basin, in voxels. */
   shallowest: number;
-  /** The water of each basin, in voxels. */
-  depths: number[];
+  deepest: number;
 }
 
 export function surveyWater({ grid, basins, water }: Simulation): WaterSurvey {
-  const survey: WaterSurvey = { potential: 0, shallowest: Infinity, depths: [] };
+  const survey: WaterSurvey = { potential: 0, shallowest: Infinity, deepest: 0 };
   for (let tile = 0; tile < grid.tileCount; tile++) {
     for (const column of grid.columnsOf(tile)) {
       for (const basin of basins.chain(column)) {
@@ -23,7 +22,7 @@ export function surveyWater({ grid, basins, water }: Simulation): WaterSurvey {
         survey.potential += depth * ((floorOf(span) - water.rest[column]) / ONE + depth / 2);
         survey.potential += ((PRESSURE - 1) * excess * excess) / 2;
         survey.shallowest = Math.min(survey.shallowest, depth);
-        survey.depths.push(depth);
+        survey.deepest = Math.max(survey.deepest, depth);
       }
     }
   }
