@@ -11,7 +11,7 @@ import {
   MAX_H_TO,
   PRESSURE,
   STABLE_CONDUCTANCE,
-  TIGHT_DRAG,
+  PIPE_DRAG,
   TOP_VELOCITY,
 } from '../packages/shared/src/water/step/constants';
 import { WALL_FLOOR } from '../packages/shared/src/water/units';
@@ -175,7 +175,7 @@ function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
   if (!isOpen) {
     const approachDepth = min4(getFour(HEIGHT, i), sub(upstream(CEILING, a, b, isForward), sillOf(a, b)));
     drag = add(drag, entryDrag(i32x4.abs(velocity), approachDepth, gapOf(a, b)));
-    drag = add(drag, v128.and(hasFlag(a, b, IS_TIGHT), splat(TIGHT_DRAG)));
+    drag = add(drag, v128.and(i32x4.gt_s(getFour(HEIGHT, i), gapOf(a, b)), splat(PIPE_DRAG)));
   }
   setFour(DRAG, i, drag);
 }

@@ -43,7 +43,7 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   if world.inertia > 0 {
     var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
     if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
-    if isTight { drag += TIGHT_DRAG; }
+    if !IS_OPEN && height > gap { drag += PIPE_DRAG; }
     speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
     let rise = sill - select(b.floor, a.floor, isForward);
     if rise > 0 && mayBeCritical(speed, waveSquared) {

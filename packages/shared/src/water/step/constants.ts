@@ -8,7 +8,7 @@ export const TIGHT_TICKS = 255;
 /** The least Threshold of a tight link: twice the step in head that one unit of water makes there. */
 export const TIGHT_THRESHOLD = 2 * PRESSURE;
 /** The walls and roof of a full pipe take this share of its velocity in a tick, in 1/2¹⁹. Else it would ring for minutes. */
-export const TIGHT_DRAG = 2048;
+export const PIPE_DRAG = 2048;
 /** Two thirds of ONE. The links of a basin share this much of Fluidity × depth, which keeps the scheme stable. */
 export const STABLE_CONDUCTANCE = 43690;
 /** Water thinner than this does not move. */

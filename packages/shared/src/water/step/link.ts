@@ -19,7 +19,7 @@ import {
   MAX_LEAD,
   PRESSURE,
   STABLE_CONDUCTANCE,
-  TIGHT_DRAG,
+  PIPE_DRAG,
   TIGHT_THRESHOLD,
   TOP_VELOCITY,
 } from './constants';
@@ -72,7 +72,7 @@ export function nextVelocity(
     const drag =
       bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
       entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap) +
-      (isTight ? TIGHT_DRAG : 0);
+      (height > gap ? PIPE_DRAG : 0);
     speed = Math.min(speed, fractionOf(Math.abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
   }
   if (inertia > 0 && sill > from.floor) {
