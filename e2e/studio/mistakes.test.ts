@@ -34,14 +34,13 @@ test('keys, panels and confirmation dialogs do no harm when a player hurries', a
   const isChecked = async () => (await dryFirst()).evaluate((box) => box.checked);
   const wasChecked = await isChecked();
   await (await dryFirst()).click();
-  await page.click('summary::-p-text(Physics)');
+  const advanced = 'summary::-p-text(Advanced)';
+  await page.click(advanced);
   await tab.press('Chat');
   expect(await page.$eval('input[aria-label="Say something"]', (field) => field.value)).toBe('I ');
   await tab.press('Water');
-  expect([await isChecked(), await page.$eval('.card details', ({ open }) => open)]).toEqual([
-    !wasChecked,
-    true,
-  ]);
+  expect(await isChecked()).toBe(!wasChecked);
+  expect(await page.$eval(advanced, (summary) => summary.closest('details').open)).toBe(true);
 
   // The worst case: the dialog opens with its confirm button under the pointer.
   await tab.choose('Dry the world');
