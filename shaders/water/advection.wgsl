@@ -15,15 +15,15 @@ fn advection(velocity: i32, stencil: Stencil, depth: i32, isOpening: bool) -> i3
   let upstream = select(along.xy, along.zw, isBackward);
   let downstream = select(along.zw, along.xy, isBackward);
 
-  // Each of these vectors holds the upstream side, the right and the left.
-  let inward = max(vec2(stencil.right.inward, stencil.left.inward), vec2(0));
-  let turned = min(speed, max(inward.x, inward.y));
+  // Each vector of three holds the upstream side, the right and the left.
+  let turned = clamp(max(stencil.right.inward, stencil.left.inward), 0, speed);
   let brought = sign * vec3(upstream.y, stencil.right.velocity, stencil.left.velocity);
   let velocities = select(brought, vec3(turned), brought == vec3(0));
-  let speedsUp = vec3u(velocities) < vec3(u32(speed));
-  let energetic = vec3i((u32(depth) * vec3u(vec3(speed + velocities.x, inward) >> vec3(13))) >> vec3(12));
-  let beside = select(vec2(stencil.right.volume, stencil.left.volume), vec2(0), isOpening);
-  let inflows = select(vec3(upstream.x, beside), vec3(energetic.x, (beside + min(beside, energetic.yz)) >> vec2(1)), speedsUp);
+  let speedsUp = u32(velocities.x) < u32(speed);
+  let inflows = vec3(
+    select(upstream.x, nearBernoulli(upstream.x, speed + velocities.x, depth), speedsUp),
+    select(vec2(stencil.right.volume, stencil.left.volume), vec2(0), isOpening),
+  );
 
   let total = max(max(MIN_MIXED_DEPTH, depth), inflows.x + inflows.y + inflows.z + downstream.x);
   // Only thin water has a reciprocal too long for `mulDiv`, and needs the slow division of integers.
@@ -32,4 +32,9 @@ fn advection(velocity: i32, stencil: Stencil, depth: i32, isOpening: bool) -> i3
   let shares = (vec4(inflows, downstream.x) * perVolume) >> vec4(14);
   let differences = (vec4(velocities, sign * downstream.y) + (128 - speed)) >> vec4(8);
   return sign * ((dot(shares, differences) + 32) >> 6);
+}
+
+fn nearBernoulli(volume: i32, velocitySum: i32, depth: i32) -> i32 {
+  let lossless = i32((u32(depth) * u32(velocitySum >> 13)) >> 12);
+  return clamp(volume, lossless, lossless + (lossless >> 3));
 }

@@ -5,18 +5,18 @@
 import type { DeclaredMisses } from './report/table';
 
 export const DECLARED_MISSES: DeclaredMisses = {
-  'Ritter, 4 deep, after 5 s: profile, % in L1': 3.8,
-  'Ritter, 4 deep, after 2 s: front, m': -7.3,
-  'Ritter, 4 deep, after 2 s: profile, % in L1': 6.4,
+  'Ritter, 4 deep, after 5 s: front, m': -7.6,
+  'Ritter, 4 deep, after 5 s: profile, % in L1': 3.45,
+  'Ritter, 4 deep, after 2 s: front, m': -9,
+  'Ritter, 4 deep, after 2 s: profile, % in L1': 5.7,
   'Stoker, 5 over 1, after 3 s: profile, % in L1': 2.85,
   'Sluice, barely drowned, q = 1.5: coefficient': 0.83,
   'Pier 2 wide: least current behind it ÷ before it': 0.03,
   'Channel at 45°, 3.5 wide: q ÷ Manning’s at its depth': -19,
   'Thacker, radius 10 and 2 deep: period, s': 5.1,
   'Thacker, radius 10 and 2 deep: amplitude after it, %': 78,
-  'Building: mean depth at G2, m': -26,
-  'Building: arrival at G1, s': 44,
+  'Building: arrival at G1, s': 48,
   'Building: arrival at G2, s': 67,
-  'Building: arrival at G3, s': 36,
-  'Building: arrival at G4, s': 45,
+  'Building: arrival at G3, s': 38,
+  'Building: arrival at G4, s': 48,
 };

@@ -2,8 +2,9 @@
  * Carries momentum with the water: what enters a link's stretch mixes its velocity into the link's.
  * Twins: `shaders/water/advection.wgsl`, `wasm/advection.ts`.
  */
+import { clamp } from '../../vector';
 import { MIN_MIXED_DEPTH } from './constants';
-import type { SideInflow, Stencil } from './stencil';
+import type { Stencil } from './stencil';
 
 /**
  * The change in a link's velocity. `depth` is the mean of its two basins'. The sides of an opening are solid, so
@@ -23,10 +24,10 @@ export function advection(velocity: number, stencil: Stencil, depth: number, isO
   const ofRight = sign * right.velocity || turned;
   const ofLeft = sign * left.velocity || turned;
 
-  // Water that slows down keeps its momentum, as in a jump. Water that speeds up keeps its energy, as over a weir.
-  const fromUpstream = speedsUp(approach, speed) ? volumeAt(speed + approach, depth) : upstream.volume;
-  const fromRight = isOpening ? 0 : volumeBeside(right, speedsUp(ofRight, speed), depth);
-  const fromLeft = isOpening ? 0 : volumeBeside(left, speedsUp(ofLeft, speed), depth);
+  const speedsUp = approach >= 0 && approach < speed;
+  const fromUpstream = speedsUp ? nearBernoulli(upstream.volume, speed + approach, depth) : upstream.volume;
+  const fromRight = isOpening ? 0 : right.volume;
+  const fromLeft = isOpening ? 0 : left.volume;
 
   const total = Math.max(MIN_MIXED_DEPTH, depth, fromUpstream + downstream.volume + fromRight + fromLeft);
   const perVolume = ((1 << 28) / total) | 0;
@@ -38,18 +39,14 @@ export function advection(velocity: number, stencil: Stencil, depth: number, isO
   return (sign * ((change + 32) >> 6)) | 0;
 }
 
-function speedsUp(from: number, to: number): boolean {
-  return from >= 0 && from < to;
-}
-
-/** What the mean of two velocities carries at a depth. With this inflow, the mixing obeys Bernoulli's equation. */
-function volumeAt(sum: number, depth: number): number {
-  return (depth * (sum >> 13)) >>> 12;
-}
-
-/** Water that speeds up from the side counts halfway between the two ways. That keeps a spreading flood round. */
-function volumeBeside({ volume, inward }: SideInflow, isSpeedingUp: boolean, depth: number): number {
-  return isSpeedingUp ? (volume + Math.min(volume, volumeAt(Math.max(0, inward), depth))) >> 1 : volume;
+/**
+ * The true inflow conserves momentum, which is right for water that slows down, as in a jump. Water that speeds up
+ * keeps its energy, and does so if its inflow is taken as the mean of two velocities × the depth. This brings the true
+ * inflow to between that and an eighth more: no less, or a weir would make energy, and little more, or a front would lag.
+ */
+function nearBernoulli(volume: number, velocitySum: number, depth: number): number {
+  const lossless = (depth * (velocitySum >> 13)) >>> 12;
+  return clamp(volume, lossless, lossless + (lossless >> 3));
 }
 
 /** A share in 1/2²⁸ of a difference in velocity. The result is 64 times finer than a velocity. */
