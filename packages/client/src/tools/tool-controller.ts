@@ -16,6 +16,7 @@ import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
 import type { WorldView } from '../render/world-view';
+import { behindGlass } from './behind-glass';
 import { Selection, type SelectionContext } from './selection';
 import type { Aim, Gesture, Preview, Tool, ToolContext, ToolDeps, ToolOption } from './tool';
 import { ToolSettings } from './tool-settings';
@@ -219,7 +220,10 @@ export class ToolController implements ToolContext, SelectionContext {
   private aimAt(pointer: Vector2): Aim | null {
     const voxels = this.drag?.voxels ?? this.selection.aimedAt ?? this.game.view?.voxels;
     const hit = voxels && this.game.rig.pick(voxels, pointer);
-    return hit ? { voxel: hit.cell, air: hit.air, normal: hit.normal } : null;
+    if (!hit) return null;
+    const aim = { voxel: hit.cell, air: hit.air, normal: hit.normal };
+    const palette = this.game.view?.prediction.palette;
+    return palette && this.tool.seesThroughGlass ? behindGlass(voxels, palette, aim) : aim;
   }
 
   private commandWithMirrors(command: Command): Command[] {

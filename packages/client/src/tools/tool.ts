@@ -22,6 +22,8 @@ export interface Aim {
   voxel: Vec3;
   air: Vec3;
   normal: Vec3;
+  /** Whether the voxel is a wall of glass, and the air is that on its far side. */
+  isBehindGlass?: true;
 }
 
 /** What a tool would do: as see-through shapes, and as edits that are shown but not made. */
@@ -76,6 +78,8 @@ export interface Tool {
   options?: readonly ToolOption[];
   /** The colour of the tool's preview. The default is the chosen paint colour. */
   tint?: string;
+  /** Whether the tool aims at the water behind a wall of glass. */
+  seesThroughGlass?: true;
   /** Returns the tool's width in voxels for a size setting. The default is `2 * radius + 1`. */
   diameter?(radius: number): number;
   hover?(tools: ToolContext, aim: Aim): Preview;

@@ -140,6 +140,7 @@ export const TOOLS = {
     help: 'Point to read the water, and click for the land that drains there',
     icon: Ruler,
     ...PLAIN,
+    seesThroughGlass: true,
     click: ({ game, voxels }, aim) =>
       (game.viewState.spot.value = aim && voxels.grid.contains(aim.air[0], 0, aim.air[2]) ? aim.air : null),
   },
@@ -148,6 +149,7 @@ export const TOOLS = {
     help: 'Drag a line, to chart the bed and the water along it',
     icon: ChartSpline,
     ...PLAIN,
+    seesThroughGlass: true,
     press: dragSection,
   },
   dye: {

@@ -21,22 +21,28 @@ function radiusOf({ game }: ToolContext): number {
 }
 
 /** Finds the spot where a ray meets the water. The aim is further on, where the ray meets the bed. */
-async function spotOnWater({ grid, basins, water }: World<Engine>, { air }: Aim, ray: Ray): Promise<Vec3> {
+async function spotOnWater(
+  { grid, basins, water }: World<Engine>,
+  { air, isBehindGlass }: Aim,
+  ray: Ray,
+): Promise<Vec3> {
   const [x, z] = [0, 2].map((axis) => clamp(air[axis], 0, grid.size[axis] - 1));
   const basin = basins.basinOver(grid.columnAt(x, z), air[1]);
   const { level } = decodeTexel(await water.readTexel(texelOf(basins, basin)));
   const overBed = add([x, level, z], [0.5, 0, 0.5]);
-  // A planet is aimed at through its sea already. A ray that meets a wall over the water never reaches the surface.
-  if (grid.globe || air[1] > level) return overBed;
+  // A planet is aimed at through its sea already. A ray that meets a wall over the water never reaches the surface, and
+  // one that comes through a tank's glass passes its level outside the tank.
+  if (grid.globe || air[1] > level || isBehindGlass) return overBed;
   const along = (level - ray.origin.y) / ray.direction.y;
   const met = ray.direction.clone().multiplyScalar(along).add(ray.origin);
   return along > 0 && grid.contains(met.x, 0, met.z) ? met.toArray() : overBed;
 }
 
 /** The Dye and Floats tools. They drop along a drag, and go on dropping while the pointer is held still. */
-export function tracerTool(kind: TracerKind): Pick<Tool, 'hover' | 'press'> {
+export function tracerTool(kind: TracerKind): Pick<Tool, 'seesThroughGlass' | 'hover' | 'press'> {
   let strokes = 0;
   return {
+    seesThroughGlass: true,
     hover: (tools, { air }) => ({ outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }] }),
     press(tools, aim, ray) {
       const { game } = tools;
