@@ -1,10 +1,11 @@
+import type { Grid } from '@spillway/shared/world/grid';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Sample } from './profile';
 
-/** The line is drawn through at most this many points, which hides the steps of the columns that it crosses. */
+/** The line is drawn through at most this many points. */
 const MAX_POINTS = 96;
 
 interface MarkerProps {
@@ -42,12 +43,21 @@ export function SectionMarker(props: MarkerProps): JSX.Element {
   );
 }
 
+/** Where a sample is drawn. On a flat world that is on the straight line, as the middles of its columns zigzag. */
+function placeOf(grid: Grid, samples: readonly Sample[], sample: Sample): number[] {
+  const middleOf = ({ column }: Sample): number[] => [grid.xOf(column) + 0.5, grid.zOf(column) + 0.5];
+  if (grid.globe) return middleOf(sample);
+  const last = samples[samples.length - 1];
+  const [from, to] = [samples[0], last].map(middleOf);
+  return from.map((start, axis) => start + ((to[axis] - start) * sample.distance) / last.distance);
+}
+
 function project(svg: SVGSVGElement, { rig, samples, pointed }: MarkerProps): void {
   const { clientWidth, clientHeight } = svg;
   const locate = (sample?: Sample): string | null => {
     if (!sample || !rig.grid) return null;
-    const { column, followed } = sample;
-    const [x, z] = [rig.grid.xOf(column) + 0.5, rig.grid.zOf(column) + 0.5];
+    const { followed } = sample;
+    const [x, z] = placeOf(rig.grid, samples, sample);
     const at = rig.locate(new Vector3(...rig.space.toDrawn([x, followed.level ?? followed.floor, z])));
     return at && `${(at.x * clientWidth).toFixed(1)} ${(at.y * clientHeight).toFixed(1)}`;
   };
