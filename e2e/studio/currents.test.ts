@@ -1,12 +1,16 @@
 import { expect, test } from 'vitest';
-import { box, eventually, stepTogether, useHarness } from '../support/harness';
+import { box, stepTogether, useHarness } from '../support/harness';
 import { brightness, readPixels } from '../support/picture';
 import { holdStill } from '../support/showroom';
 import type { Color, Tab } from '../support/tab';
 
 const harness = useHarness();
 
-const VIEW = { viewport: { width: 700, height: 500, hasTouch: true }, pixelRatio: 0.6 };
+const VIEW = {
+  viewport: { width: 700, height: 500, hasTouch: true },
+  pixelRatio: 0.6,
+  undrawn: true,
+} as const;
 const isDye = ({ red, green }: Color) => red > green + 20;
 const isFloat = ({ red, blue }: Color) => red > blue + 80;
 const isFoam = (color: Color) => brightness(color) > 190;
@@ -29,14 +33,16 @@ async function createRiver() {
   return { link, bot, level: 1 + bot.world.waterDepth(22, 1, 8) };
 }
 
-/** Counts the pixels of a kind that a tab shows round each point. */
-async function count(
-  tab: Tab,
-  isOfKind: (color: Color) => boolean,
-  ...points: number[][]
-): Promise<number[]> {
-  const pixels = await readPixels(tab, { ...points } as Record<number, number[]>, 14);
-  return Object.values(pixels).map((around) => around.filter(isOfKind).length);
+/** Takes one picture, and counts its pixels of each kind round each of that kind's points. */
+async function count(tab: Tab, ...kinds: [isOfKind: (color: Color) => boolean, points: number[][]][]) {
+  const points = kinds.flatMap(([, points]) => points);
+  await tab.until(({ view }) => view.settled);
+  await tab.setDrawing(true);
+  const pixels = Object.values(await readPixels(tab, { ...points } as Record<number, number[]>, 14));
+  await tab.setDrawing(false);
+  return kinds.map(([isOfKind, { length }]) =>
+    pixels.splice(0, length).map((around) => around.filter(isOfKind).length),
+  );
 }
 
 test('dye and floats that one player drops drift for everybody, and foam lies only where the water breaks', async () => {
@@ -57,8 +63,13 @@ test('dye and floats that one player drops drift for everybody, and foam lies on
   await holdStill(dropper);
 
   for (const tab of tabs) {
-    await eventually(async () => (await count(tab, isFloat, at(22, 11)))[0]).toBeGreaterThan(10);
-    const [here, downstream] = await count(tab, isDye, at(22, 6), at(26, 6));
+    await tab.until(({ view }) => view.animator.tracers.rings.floats.born > 0);
+    const [[floats], [here, downstream]] = await count(
+      tab,
+      [isFloat, [at(22, 11)]],
+      [isDye, [at(22, 6), at(26, 6)]],
+    );
+    expect(floats).toBeGreaterThan(10);
     expect(here).toBeGreaterThan(100);
     expect(downstream).toBe(0);
   }
@@ -71,12 +82,15 @@ test('dye and floats that one player drops drift for everybody, and foam lies on
   }
   const stretch = (z: number) => [24, 26, 28, 30].map((x) => at(x, z));
   for (const tab of tabs) {
-    const [dyeLeft, ...dye] = await count(tab, isDye, at(22, 6), ...stretch(6));
-    const [floatsLeft, ...floats] = await count(tab, isFloat, at(22, 11), ...stretch(11));
+    const [[dyeLeft, ...dye], [floatsLeft, ...floats], [underFall, ...overStep]] = await count(
+      tab,
+      [isDye, [at(22, 6), ...stretch(6)]],
+      [isFloat, [at(22, 11), ...stretch(11)]],
+      [isFoam, [at(13), at(26), at(29), at(32)]],
+    );
     expect([dyeLeft, floatsLeft]).toEqual([0, 0]);
     expect(Math.max(...dye)).toBeGreaterThan(50);
     expect(Math.max(...floats)).toBeGreaterThan(10);
-    const [underFall, ...overStep] = await count(tab, isFoam, at(13), at(26), at(29), at(32));
     expect(underFall).toBeGreaterThan(200);
     expect(overStep).toEqual([0, 0, 0]);
   }

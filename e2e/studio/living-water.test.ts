@@ -13,14 +13,14 @@ import {
 const harness = useHarness();
 
 /** Joins a world with a channel 12 wide and 4 deep that runs south, with a cave in its east bank. */
-async function joinChannel(backend) {
+async function joinChannel(backend, options = {}) {
   const { link, bot } = await harness.createWorld({ size: [48, 32, 48], terrain: 'empty' });
   await Promise.all([
     bot.edit({ tool: 'add', shape: box([0, 0, 0], [47, 7, 47]), color: '#d9c78f' }),
     bot.edit({ tool: 'remove', shape: box([18, 4, 0], [29, 7, 47]) }),
     bot.edit({ tool: 'remove', shape: box([34, 1, 14], [44, 3, 30]) }),
   ]);
-  const tab = await harness.join(backend, link, WIDE_VIEW);
+  const tab = await harness.join(backend, link, { ...WIDE_VIEW, ...options });
   await tab.lookAt([24, 4, 26], [24, 80, 56]);
   const fixture = (id) => bot.world.fixtures.find((each) => each.id === id);
   return { bot, tab, fixture };
@@ -68,11 +68,16 @@ test('a player places a spring, a gate, a boat and a sink, and operates them', a
   await tab.choose('Remove');
   await eventually(() => fixture('Gate 1')).toBeUndefined();
   await expectInSync(tab, bot);
+
+  // A swell depends on the tick, which the GPU has to be told.
+  await bot.configure({ sides: { north: 'sea', south: 'drain' }, seaLevel: 5, swell: { height: 0.5 } });
+  await stepTogether(bot, [tab], 60);
+  await expectInSync(tab, bot);
   expect(await tab.ask((game) => game.replica.stats.snapshots.repair)).toBe(0);
 });
 
 test('a storm is plotted over the last one, and saved as CSV', async () => {
-  const { bot, tab } = await joinChannel('WebGL2');
+  const { bot, tab } = await joinChannel('WebGL2', { undrawn: true });
   await bot.place({ id: 'Mouth', kind: 'gauge', at: [24, 4, 40] });
   await tab.press('Water');
   await tab.choose('Drain away');
@@ -105,7 +110,7 @@ test('a storm is plotted over the last one, and saved as CSV', async () => {
 });
 
 test('an old world takes real water in one click, and a player gives it a sea with a swell', async () => {
-  const { bot, tab } = await joinChannel('WebGPU');
+  const { bot, tab } = await joinChannel('WebGL2', { undrawn: true });
   await bot.configure({ inertia: 255, threshold: 32, fluidity: 600 });
   await tab.press('Water');
   await tab.choose('Use real water');
@@ -129,7 +134,7 @@ test('an old world takes real water in one click, and a player gives it a sea wi
 });
 
 test('the clock, the physics and the rain brush are shared', async () => {
-  const { bot, tab } = await joinChannel('WebGL2');
+  const { bot, tab } = await joinChannel('WebGL2', { undrawn: true });
   await tab.press('Step');
   await eventually(() => bot.world.tick).toBeGreaterThan(0);
   await tab.press('Pour');

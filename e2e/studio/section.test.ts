@@ -14,6 +14,7 @@ import type { Tab } from '../support/tab';
 
 const harness = useHarness();
 
+const CHART_VIEW = { ...MEDIUM_VIEW, undrawn: true } as const;
 const [WATER, THEORY] = [
   [0x9f, 0xd3, 0xf2],
   [0xc2, 0x18, 0x5b],
@@ -35,7 +36,7 @@ test.each(['WebGPU', 'WebGL2'] as const)(
   async (backend) => {
     const { link, bot } = await harness.createWorld({ size: [48, 16, 48], terrain: 'empty' });
     await bot.edit({ tool: 'add', shape: box([0, 0, 0], [47, 1, 47]), color: '#d9c78f' });
-    const tab = await harness.join(backend, link, MEDIUM_VIEW);
+    const tab = await harness.join(backend, link, CHART_VIEW);
     await tab.lookAt([24, 2, 24], [24, 90, 50]);
     await tab.press('Measure');
     await tab.press('Section');
@@ -66,6 +67,7 @@ test('a teacher lifts the gate, and a visitor who comes later on a phone sees th
   const choose = (tab: Tab, name: string) =>
     tab.page.locator(`.experiments button::-p-text(${name})`).click();
   const teacher = await harness.join('WebGL2', link, MEDIUM_VIEW);
+  await teacher.setDrawing(false);
   await choose(teacher, 'Dam break');
   await eventually(() => shareOf(teacher, WATER)).toBeGreaterThan(0.1);
   expect(await shareOf(teacher, THEORY)).toBe(0);
@@ -77,7 +79,7 @@ test('a teacher lifts the gate, and a visitor who comes later on a phone sees th
   const figures = (tab: Tab) => tab.page.$eval('.figures', (table) => table.textContent);
 
   const viewLink = await teacher.ask(({ shareLinks }) => shareLinks.linkFor('view'));
-  const visitor = await harness.join('WebGL2', viewLink, MEDIUM_VIEW);
+  const visitor = await harness.join('WebGL2', viewLink, CHART_VIEW);
   await useScreen(visitor, 'phone');
   await choose(visitor, 'Dam break');
   await expectText(visitor, 'Ritter’s solution');

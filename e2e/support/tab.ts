@@ -16,6 +16,8 @@ export interface TabOptions {
   /** Without this option, a page that has no GPU chooses low quality. */
   quality?: 'high';
   pixelRatio?: number;
+  /** Leaves the world undrawn from the start, as `setDrawing(false)` does. */
+  undrawn?: true;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
@@ -42,6 +44,7 @@ export class Tab {
     // Fewer pixels speed up software rendering. Chromium's own emulation of a ratio sometimes misplaces the mouse.
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     await tab.page.goto(link);
+    if (options.undrawn) await tab.setDrawing(false);
     return tab;
   }
 
@@ -80,6 +83,16 @@ export class Tab {
     const before = await this.ask((game) => (game.stage!.invalidate(), game.stage!.framesDrawn));
     await this.until((game, before) => game.stage!.framesDrawn > before, before);
     await this.ask((game) => game.stage!.graphics.idle());
+  }
+
+  /** Stops or resumes rendering, which takes most of a test's time. The water, the camera and the panels run on. */
+  async setDrawing(isOn: boolean): Promise<void> {
+    await this.until((game) => game.stage);
+    await this.ask((game, isOn) => {
+      const { renderer } = game.stage!.graphics;
+      if (isOn) Reflect.deleteProperty(renderer, 'render');
+      else renderer.render = () => undefined;
+    }, isOn);
   }
 
   /** Returns where a point of the world is on the page, in CSS pixels. */
