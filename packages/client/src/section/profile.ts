@@ -57,7 +57,7 @@ export interface Profile {
 }
 
 /** Gravity in voxels a second squared. Fluidity is g·dt². */
-export function gravityIn({ fluidity }: FlowSettings): number {
+function gravityIn({ fluidity }: FlowSettings): number {
   return (fluidity * TICKS_PER_SECOND ** 2) / ONE;
 }
 

@@ -4,7 +4,7 @@ import { fineBedIn, voxelIn, type VoxelSource } from '../voxels/voxels';
 import { TILE, TILE_COLUMNS } from '../world/grid';
 
 /** The border round a tile: a chunk's mesh depends on the columns beside it, and their surface on those beside them. */
-export const BED_MARGIN = 2;
+const BED_MARGIN = 2;
 export const BED_SIDE = TILE + 2 * BED_MARGIN;
 
 /** The largest step between two columns that is drawn as a slope, in voxels. A larger one is an upright cliff. */

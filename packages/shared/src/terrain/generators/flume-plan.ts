@@ -5,7 +5,7 @@
  */
 import { clamp, type Vec3 } from '../../vector';
 
-export const EXPERIMENTS = ['damBreak', 'weir', 'jump'] as const;
+const EXPERIMENTS = ['damBreak', 'weir', 'jump'] as const;
 export type Experiment = (typeof EXPERIMENTS)[number];
 
 /** The size of the laboratory. In a larger world it stands in the middle. */
