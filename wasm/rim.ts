@@ -43,7 +43,7 @@ export function copyRim(to: usize, from: usize, tile: i32): void {
 }
 
 function copyLine(to: usize, from: usize, place: i32, across: i32, along: i32): void {
-  for (let i = 0; i < TILE && isWithinTile(place); i++) {
+  for (let i = 0; i <= TILE && isWithinTile(place); i++) {
     const cell = cellOf(0) + place * across + i * along;
     set(to, cell, get(from, cell));
   }
