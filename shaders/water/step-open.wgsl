@@ -20,8 +20,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 
   let corner = cellOf(tile * TILE_COLUMNS);
   let first = corner + vec2(thread & (TILE - 1), (thread >> 5) * STRIP);
-  if thread < 4 * (TILE + 1) { transferHalo(corner, thread, ditherAt(tick)); }
-  transferStrip(first, ditherAt(tick));
+  transferSkyLinks(corner, first, thread, ditherAt(tick));
   workgroupBarrier();
 
   let movesWater = !isIrregular(tile);

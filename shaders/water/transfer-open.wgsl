@@ -33,8 +33,35 @@ fn wantedBy(link: i32, a: Source, b: Source, dither: u32) -> Wanted {
 // A basin with four links can run short only if one of them takes over a quarter of it.
 fn mayRunShort(wanted: Wanted) -> bool { return 4 * abs(wanted.volume) > wanted.source.water; }
 
+// Tries both links of a column, and returns whether either may be wrong.
+fn tryColumn(index: i32, here: Source, besideX: Source, besideZ: Source, dither: u32) -> bool {
+  let alongX = wantedBy(skyLink(here.column, 0), here, besideX, dither);
+  let alongZ = wantedBy(skyLink(here.column, 1), here, besideZ, dither);
+  volumes[index] = vec2(alongX.volume, alongZ.volume);
+  return mayRunShort(alongX) | mayRunShort(alongZ);
+}
+
+fn sourceFor(at: vec2i) -> Source { return sourceAt(partForX(at.x) + partForZ(at.y)); }
+
+fn tryStrip(first: vec2i, dither: u32) -> bool {
+  let toX = partForX(first.x + 1) - partForX(first.x);
+  let beyond = partForX(first.x) + partForZ(first.y + STRIP);
+  let index = volumeIndex(first & vec2(TILE - 1));
+  var here = sourceFor(first);
+  var mayBeWrong = false;
+  for (var i = 0; i < STRIP; i++) {
+    let besideZ = sourceAt(select(here.column + TILE, beyond, i == STRIP - 1));
+    mayBeWrong |= tryColumn(index + i * HALO_ROW, here, sourceAt(here.column + toX), besideZ, dither);
+    here = besideZ;
+  }
+  return mayBeWrong;
+}
+
 // Where there are roofs or seams, `transfer.wgsl` has gone first, and later passes read V_to from `scratch`.
-fn transferSkyLink(link: i32, wanted: Wanted, isOwned: bool, dither: u32) -> i32 {
+fn exactVolume(at: vec2i, axis: i32, isOwned: bool, dither: u32) -> i32 {
+  let here = sourceFor(at);
+  let link = skyLink(here.column, axis);
+  let wanted = wantedBy(link, here, sourceFor(at + vec2(1 - axis, axis)), dither);
   let column = wanted.source.column;
   if isIrregular(tileOf(column)) { return scratch[link]; }
   var volume = wanted.volume;
@@ -46,42 +73,28 @@ fn transferSkyLink(link: i32, wanted: Wanted, isOwned: bool, dither: u32) -> i32
   return volume;
 }
 
-fn transferSkyLinks(at: vec2i, isOwned: bool, dither: u32) -> vec2i {
-  let here = sourceAt(partForX(at.x) + partForZ(at.y));
-  let besideX = sourceAt(partForX(at.x + 1) + partForZ(at.y));
-  let besideZ = sourceAt(partForX(at.x) + partForZ(at.y + 1));
-  let links = vec2(skyLink(here.column, 0), skyLink(here.column, 1));
-  let alongX = wantedBy(links.x, here, besideX, dither);
-  let alongZ = wantedBy(links.y, here, besideZ, dither);
-  return vec2(transferSkyLink(links.x, alongX, isOwned, dither), transferSkyLink(links.y, alongZ, isOwned, dither));
-}
-
-// The first try has no branch, so that the thread waits for memory only once. It is nearly always right.
-fn transferStrip(first: vec2i, dither: u32) {
-  let start = partForX(first.x) + partForZ(first.y);
-  let toX = partForX(first.x + 1) - partForX(first.x);
-  let beyond = partForX(first.x) + partForZ(first.y + STRIP);
-  let index = volumeIndex(first & vec2(TILE - 1));
-  var here = sourceAt(start);
-  var mayBeWrong = world.hasIrregularTiles != 0;
-  for (var i = 0; i < STRIP; i++) {
-    let besideZ = sourceAt(select(here.column + TILE, beyond, i == STRIP - 1));
-    let alongX = wantedBy(skyLink(here.column, 0), here, sourceAt(here.column + toX), dither);
-    let alongZ = wantedBy(skyLink(here.column, 1), here, besideZ, dither);
-    volumes[index + i * HALO_ROW] = vec2(alongX.volume, alongZ.volume);
-    mayBeWrong |= mayRunShort(alongX) | mayRunShort(alongZ);
-    here = besideZ;
-  }
-  for (var i = 0; i < STRIP && mayBeWrong; i++) {
-    volumes[index + i * HALO_ROW] = transferSkyLinks(first + vec2(0, i), true, dither);
-  }
-}
-
 // The halo is four runs of 33 columns, each of which starts at a corner.
-fn transferHalo(corner: vec2i, index: i32, dither: u32) {
+fn haloCell(index: i32) -> vec2i {
   let along = index % (TILE + 1);
   let run = index / (TILE + 1);
   let turned = select(vec2(along - 1, -1), vec2(TILE, along - 1), (run & 1) != 0);
-  let inTile = select(turned, TILE - 1 - turned, run >= 2);
-  volumes[volumeIndex(inTile)] = transferSkyLinks(corner + inTile, false, dither);
+  return select(turned, TILE - 1 - turned, run >= 2);
+}
+
+// A thread takes its strip, and about every second one a column of the halo. The first try has no branch, so that
+// the thread waits for memory only once. In an open world it is nearly always right.
+fn transferSkyLinks(corner: vec2i, first: vec2i, thread: i32, dither: u32) {
+  let hasHalo = thread < 4 * (TILE + 1);
+  let halo = corner + haloCell(thread);
+  var mayBeWrong = true;
+  if world.hasIrregularTiles == 0 {
+    mayBeWrong = hasHalo
+      && tryColumn(volumeIndex(halo - corner), sourceFor(halo), sourceFor(halo + vec2(1, 0)), sourceFor(halo + vec2(0, 1)), dither);
+    mayBeWrong |= tryStrip(first, dither);
+  }
+  for (var i = 0; i < 2 * (STRIP + i32(hasHalo)) && mayBeWrong; i++) {
+    let isOwned = i < 2 * STRIP;
+    let at = select(halo, first + vec2(0, i >> 1), isOwned);
+    volumes[volumeIndex(at - corner)][i & 1] = exactVolume(at, i & 1, isOwned, dither);
+  }
 }

@@ -16,28 +16,44 @@ export function sameWords(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   return true;
 }
 
-/**
- * Does some work on a device of its own, by default with WebGPU's lowest limits. A lost device or any GPU error
- * fails it.
- */
-export async function withGpu<Result>(
-  api: GPU,
-  work: (gpu: Gpu) => Promise<Result>,
-  limits: 'default' | 'highest' = 'default',
-): Promise<Result> {
+type Work<Result> = (gpu: Gpu) => Promise<Result>;
+
+async function openGpu(api: GPU, limits: 'default' | 'highest'): Promise<Gpu> {
   const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
   demand(adapter !== null, 'There is no WebGPU adapter.');
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
-  const device = await adapter.requestDevice(
-    limits === 'highest' ? { requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } } : {},
+  return new Gpu(
+    await adapter.requestDevice(
+      limits === 'highest' ? { requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } } : {},
+    ),
   );
-  const lost = device.lost.then(({ message }) => {
+}
+
+/** A lost device or any GPU error fails the work. */
+function guarded<Result>(gpu: Gpu, work: Work<Result>): Promise<Result> {
+  const lost = gpu.device.lost.then(({ message }) => {
     throw new Error(`The device was lost: ${message}`);
   });
-  const gpu = new Gpu(device);
+  return gpu.catchErrors(() => Promise.race([work(gpu), lost]));
+}
+
+/** Does some work on a device of its own, by default with WebGPU's lowest limits. */
+export async function withGpu<Result>(
+  api: GPU,
+  work: Work<Result>,
+  limits: 'default' | 'highest' = 'default',
+): Promise<Result> {
+  const gpu = await openGpu(api, limits);
   try {
-    return await gpu.catchErrors(() => Promise.race([work(gpu), lost]));
+    return await guarded(gpu, work);
   } finally {
-    device.destroy();
+    gpu.device.destroy();
   }
+}
+
+let shared: Promise<Gpu> | undefined;
+
+/** Does some work on the device that all checks share. A software adapter takes seconds to compile the kernels. */
+export async function withSharedGpu<Result>(api: GPU, work: Work<Result>): Promise<Result> {
+  return guarded(await (shared ??= openGpu(api, 'default')), work);
 }

@@ -1,5 +1,5 @@
 /** Every check of the WGSL kernels. `npm test` runs them in a browser, and `npm run bench:gpu` under Dawn. */
-import { type Scale, withGpu } from './check';
+import { type Scale, withSharedGpu } from './check';
 import { COLLISION_CHECKS } from './collisions';
 import { PARTICLE_CHECKS } from './particles';
 import { SURFACE_CHECKS } from './surface';
@@ -10,5 +10,5 @@ const CHECKS = { ...WATER_CHECKS, ...COLLISION_CHECKS, ...PARTICLE_CHECKS, ...SU
 export const CHECK_NAMES = Object.keys(CHECKS);
 
 export function runCheck(api: GPU, name: string, scale: Scale): Promise<string> {
-  return withGpu(api, (gpu) => CHECKS[name](gpu, scale));
+  return withSharedGpu(api, (gpu) => CHECKS[name](gpu, scale));
 }

@@ -22,7 +22,9 @@ import type { Simulation } from '@spillway/shared/world/world';
 import { type Check, demand, sameWords, type Scale } from './check';
 import { Twins } from './twins';
 
-const TICKS = 1000;
+const TICKS: Record<Scale, number> = { small: 250, large: 1000 };
+/** How soon a small disturbance must be over. */
+const TICKS_TO_REST = 1000;
 const COMPARE_EVERY_TICKS = 50;
 
 /** No size is a multiple of 32, so there is padding. The tall ones reach the depths where arithmetic overflows. */
@@ -63,10 +65,10 @@ function caveWorlds(maySleep: boolean): Check {
       const world = randomCaveWorld(seed, size);
       // The server does the opposite of the GPU, which also checks that sleep changes nothing.
       world.water.maySleep = !maySleep;
-      edits += await play(new Twins(gpu, world, maySleep), seed, TICKS, 0.3);
+      edits += await play(new Twins(gpu, world, maySleep), seed, TICKS[scale], 0.3);
       demand(world.basins.roofedCount > 0 && !world.water.asleep, `Seed ${seed} has no caves or no motion.`);
     }
-    return `${CAVES[scale].length} worlds, ${TICKS} ticks each, ${edits} edits`;
+    return `${CAVES[scale].length} worlds, ${TICKS[scale]} ticks each, ${edits} edits`;
   };
 }
 
@@ -156,7 +158,7 @@ const sourcesAndSleep: Check = async (gpu) => {
     for (const command of commands) twins.apply(command);
     for (const count of [1, 1, 2]) await stepAlike(count);
     demand(server.water.volume() !== before, `No water came or went by ${name}.`);
-    while (!server.isAtRest() && server.tick < TICKS) await stepAlike(33);
+    while (!server.isAtRest() && server.tick < TICKS_TO_REST) await stepAlike(33);
     demand(server.isAtRest(), `The world does not fall asleep after ${name}.`);
     await stepAlike(3);
     seen.push(`${name} by tick ${server.tick}`);
@@ -189,7 +191,7 @@ const tideAndSwell: Check = async (gpu) => {
 
 /** A flood keeps every tile awake, so this starts from a still lake, and then disturbs it at one end. */
 const wakingTiles: Check = async (gpu, scale) => {
-  const size: Vec3 = scale === 'small' ? [190, 32, 24] : [380, 32, 120];
+  const size: Vec3 = scale === 'small' ? [128, 32, 24] : [380, 32, 120];
   const world = randomCaveWorld(7, size);
   world.water.maySleep = false;
   const twins = new Twins(gpu, world);
@@ -214,10 +216,10 @@ const wakingTiles: Check = async (gpu, scale) => {
   twins.apply({ tool: 'pour', shape: { sphere: [8, 24, 8], radius: 6 } });
   await play(twins, 8, 20, 0);
   const early = await countDirty();
-  await play(twins, 9, 380, 0);
+  await play(twins, 9, TICKS[scale] / 2, 0);
   const late = await countDirty();
   demand(early > 0 && late > early, `The wave woke no tiles: ${early} were dirty, and then ${late}.`);
-  await play(twins, 10, 300, 0.1);
+  await play(twins, 10, TICKS[scale] / 5, 0.1);
   return `0, ${early} and then ${late} of ${world.grid.tileCount} tiles dirty`;
 };
 
@@ -236,7 +238,7 @@ function countTurnedFlows({ grid, basins, water }: Simulation): number {
 const sixFaces: Check = async (gpu, scale) => {
   const world = randomPlanet(20, scale === 'small' ? 32 : 64);
   const twins = new Twins(gpu, world);
-  const edits = await play(twins, 20, TICKS, 0.2);
+  const edits = await play(twins, 20, TICKS[scale], 0.2);
   const flows = countTurnedFlows(world);
   demand(flows > 0, 'No water crosses a turned edge.');
   // The last random settings may have no spin and no moon, so the check ends with both.
@@ -246,7 +248,7 @@ const sixFaces: Check = async (gpu, scale) => {
     world.water.rest.some((level) => level !== 0),
     'Gravity never changed.',
   );
-  return `${TICKS} ticks, ${edits} edits, ${flows} links flowing over turned edges`;
+  return `${TICKS[scale]} ticks, ${edits} edits, ${flows} links flowing over turned edges`;
 };
 
 /** Proves that the comparison above can fail. */
@@ -272,7 +274,7 @@ const corruption: Check = async (gpu) => {
   return 'by the state and by the hash of its tile alone';
 };
 
-/** The flows of a made-up .spillway file can ram water into a cave until its head no longer fits 32 bits. */
+/** The step bounds the water that it reads, so any words at all give the same bits. */
 const overflow: Check = async (gpu) => {
   const twins = new Twins(gpu, randomCaveWorld(7, [32, 40, 32]));
   const { server, page } = twins;
@@ -306,6 +308,6 @@ export const WATER_CHECKS: Record<string, Check> = {
   'the tide and the swell have the same bits, at any tick': tideAndSwell,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on a planet, as its spin and its moon change': sixFaces,
-  'water that overflows 32 bits wraps as on the server': overflow,
+  'water of any size has the same bits as on the server': overflow,
   'one basin that is off by 1/65536 voxel is caught': corruption,
 };

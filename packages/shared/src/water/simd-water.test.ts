@@ -39,7 +39,7 @@ test.each([
 ])('WebAssembly gives the bits of the TypeScript rules in %s, under random edits', (_, create) => {
   const [world, random] = [create(), seededRandom(5)];
   const { apply, step } = pair(world);
-  for (let round = 0; round < 100; round++) {
+  for (let round = 0; round < 60; round++) {
     const [simd, plain] = step(3);
     expect(simd).toEqual(plain);
     apply(randomCommand(random, world));

@@ -140,7 +140,7 @@ describe('the jump', () => {
     const world = play([]);
     const [first, more] = [
       await read(world, jump),
-      await read(play([discharge(JUMP.spring, 22), 90], world), jump),
+      await read(play([discharge(JUMP.spring, 22), 120], world), jump),
     ];
     for (const reading of [first, more]) {
       expect(reading.note).toMatch(/^The water jumps/);

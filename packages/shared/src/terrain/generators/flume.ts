@@ -34,7 +34,7 @@ const ROUGHNESS = 0.01;
 /** Each spring's rate at the start, and that of a sink, which outruns any spring. All are in voxels a second. */
 const RATES = { weir: 12, jump: 18, sink: 300 };
 /** The steady flows have run this long when the world is made, so that they are ready to be read. */
-const WARM_UP_TICKS = 1200;
+const WARM_UP_TICKS = 1560;
 
 function buildChannel(builder: WorldBuilder, name: Experiment, channel: Channel): void {
   const { x: west, z: north, length } = channel;
