@@ -22,12 +22,12 @@ import {
   TURN,
 } from './batch';
 import { deep, frictionsOf, maxLead } from './coefficients';
-import { chainAt, listBelow, slotAt } from './lib/chains';
+import { append, chainAt, listBelow, slotAt } from './lib/chains';
 import { beside, columnBeyond, edgeColumn, edgeStride, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, cellStep, centreBlock, copyBlock, TILE_CELLS } from './lib/halo';
 import { add, clamp, LANES, max4, min4, shiftTowardZero, splat, sub, WORD } from './lib/lanes';
 import { address, get, getFour, set, setFour } from './lib/memory';
-import { ceilingsOf, firstSkyLink, floorsOf, hasRoofs, kindsOf } from './lib/slots';
+import { ceilingsOf, firstSkyLink, floorsOf, hasRoofs, isSkyLink, kindsOf } from './lib/slots';
 import { areWet, nextVelocities } from './link';
 import { copyRim, isNearRim, isOnRim } from './rim';
 import { coriolis, crossed, markDirty, rest, shape, state, status } from './state';
@@ -53,10 +53,8 @@ export function accelerate(tile: i32): void {
   unpackEnds(0, TILE_CELLS, true);
   accelerateOpenLinks(tile, 0);
   accelerateOpenLinks(tile, 1);
-  for (let axis = 0; axis < 2; axis++) {
-    gatherSkyLinks(tile, axis);
-    if (hasRoofs(tile)) gatherRoofedLinks(tile, axis);
-  }
+  gatherLinks(tile, 0);
+  gatherLinks(tile, 1);
   flush();
 }
 
@@ -98,24 +96,28 @@ function accelerateOpenLinks(tile: i32, axis: i32): void {
   for (let i = 0; i < TILE; i++) set(after, edgeColumn(axis) + i * edgeStride(axis), 0);
 }
 
-function gatherSkyLinks(tile: i32, axis: i32): void {
+function gatherLinks(tile: i32, axis: i32): void {
+  const first = firstSkyLink(tile, axis);
+  let length = hasRoofs(tile) ? listBelow(first, TILE_COLUMNS, 1) : 0;
   for (let i = 0; i < TILE_COLUMNS; i += LANES) {
     const statuses = max4(getFour(STATUS, cellOf(i)), getFour(STATUS, cellOf(i) + cellStep(axis)));
-    for (let lanes = i32x4.bitmask(i32x4.gt_s(statuses, splat(4))); lanes !== 0; lanes &= lanes - 1) {
-      const column = tile * TILE_COLUMNS + i + ctz(lanes);
-      const neighbour = beside(column, axis);
-      if (neighbour !== NONE)
-        gather(firstSkyLink(0, axis) + column, column, axis, column, neighbour, neighbour);
-    }
+    for (let lanes = i32x4.bitmask(i32x4.gt_s(statuses, splat(4))); lanes !== 0; lanes &= lanes - 1)
+      length = append(length, first + i + ctz(lanes), i + ctz(lanes));
   }
-}
-
-function gatherRoofedLinks(tile: i32, axis: i32): void {
-  const length = listBelow(firstSkyLink(tile, axis), TILE_COLUMNS, 1);
   for (let entry = 0; entry < length; entry++) {
     const link = slotAt(entry);
     const column = tile * TILE_COLUMNS + chainAt(entry);
-    gather(link, column, axis, get(shape, link), beside(column, axis), get(shape, link + 1));
+    const neighbour = beside(column, axis);
+    if (neighbour === NONE) continue;
+    const isSky = isSkyLink(link);
+    gather(
+      link,
+      column,
+      axis,
+      select(column, get(shape, link), isSky),
+      neighbour,
+      select(neighbour, get(shape, link + 1), isSky),
+    );
   }
 }
 

@@ -47,9 +47,18 @@ export function log2(value: v128): v128 {
   return add(straight, bow(straight));
 }
 
+/** The float whose bits are a logarithm, less the bow. */
+function powerOf(logarithm: v128): v128 {
+  return i32x4.shl(add(sub(logarithm, bow(logarithm)), splat(BIAS)), 11);
+}
+
 export function exp2(logarithm: v128): v128 {
-  const bounded = clamp(logarithm, splat(-OCTAVE), splat(29 * OCTAVE));
-  return i32x4.trunc_sat_f32x4_s(i32x4.shl(add(sub(bounded, bow(bounded)), splat(BIAS)), 11));
+  return i32x4.trunc_sat_f32x4_s(powerOf(clamp(logarithm, splat(-OCTAVE), splat(29 * OCTAVE))));
+}
+
+/** The same in fewer steps, for a logarithm from −100 to 23. */
+export function smallExp2(logarithm: v128): v128 {
+  return nearestWhole(f32x4.floor(powerOf(logarithm)));
 }
 
 export function hypot(a: v128, b: v128): v128 {

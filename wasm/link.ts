@@ -47,7 +47,7 @@ import {
   sticking,
   tightSticking,
 } from './coefficients';
-import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, WHOLE } from './fixed-point';
+import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, smallExp2, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
 import {
   add,
@@ -197,7 +197,7 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const driven = getFour(DRIVEN, i);
   const height = getFour(HEIGHT, i);
   const threshold = isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking);
-  const unstuck = sub(i32x4.abs(driven), max4(threshold, exp2(sub(cling, getFour(LOG_DEPTH, i)))));
+  const unstuck = sub(i32x4.abs(driven), max4(threshold, smallExp2(sub(cling, getFour(LOG_DEPTH, i)))));
   const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
   const waveSquared = mul(fluidity, min4(isOpen ? height : min4(height, gapOf(a, b)), deep));
   let speed = clamp(min4(unstuck, dragged), splat(0), topSpeed(waveSquared, getFour(ACROSS, i)));

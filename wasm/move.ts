@@ -64,6 +64,31 @@ function strengthOf(link: i32): i32 {
   return 2 * abs(get(crossed, link)) + i32(get(state, link) !== 0);
 }
 
+/** The status of the basin at hand, as far as its sides have been read. */
+let found: i32;
+
+/** Finds the outlet of one side of a basin, adds to its status, and returns the V_to of that side. */
+function readSide(column: i32, basin: i32, direction: i32, floor: i32, head: i32): i32 {
+  let outlet = select(skyLinkOf(direction), NONE, basin === column);
+  let strongest = 0;
+  let volume = 0;
+  if (outlet !== NONE) {
+    strongest = strengthOf(outlet);
+    volume = get(crossed, outlet);
+    found += i32(head > max(floor, floorOf(get(shape, beside(column, direction)))));
+  }
+  for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction)) {
+    const strength = strengthOf(link);
+    outlet = select(link, outlet, strength > strongest);
+    strongest = max(strength, strongest);
+    volume += get(crossed, link);
+    const isWet = head > max(floor, floorOf(get(shape, farBasin(link, direction))));
+    found = (found + i32(isWet)) | select(HAS_OUTLETS, 0, strength !== 0);
+  }
+  set(outletsOf(basin), direction, outlet);
+  return volume;
+}
+
 /** Moves the water of each basin in a column, and finds its outlets. Returns whether anything changed. */
 function moveIntoColumn(column: i32): bool {
   beginWalk(column);
@@ -72,34 +97,16 @@ function moveIntoColumn(column: i32): bool {
   do {
     const span = get(shape, basin);
     const floor = floorOf(span);
-    const headBefore = headOf(span, get(state, basin));
-    const outlets = outletsOf(basin);
-    let gain = 0;
-    let wetLinks = 0;
-    let moving = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      let outlet = select(skyLinkOf(direction), NONE, basin === column);
-      let strongest = 0;
-      let volume = 0;
-      if (outlet !== NONE) {
-        strongest = strengthOf(outlet);
-        volume = get(crossed, outlet);
-        wetLinks += i32(headBefore > max(floor, floorOf(get(shape, beside(column, direction)))));
-      }
-      for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction)) {
-        const strength = strengthOf(link);
-        outlet = select(link, outlet, strength > strongest);
-        strongest = max(strength, strongest);
-        moving |= strength;
-        volume += get(crossed, link);
-        wetLinks += i32(headBefore > max(floor, floorOf(get(shape, farBasin(link, direction)))));
-      }
-      gain += select(-volume, volume, direction < 2);
-      set(outlets, direction, outlet);
-    }
+    const head = headOf(span, get(state, basin));
+    found = 0;
+    const gain =
+      readSide(column, basin, 2, floor, head) +
+      readSide(column, basin, 3, floor, head) -
+      readSide(column, basin, 0, floor, head) -
+      readSide(column, basin, 1, floor, head);
     set(crossed, basin, get(state, basin));
     increase(state, basin, gain);
-    set(status, basin, wetLinks + select(HAS_OUTLETS, 0, moving !== 0));
+    set(status, basin, found);
     changed |= gain;
     if (basin !== column) changed |= updateTimer(basin, headOf(span, get(state, basin)), ceilingOf(span));
   } while ((basin = get(next, basin)) !== END);

@@ -78,7 +78,21 @@ function meanInflow(first: i32, second: i32): i32 {
 
 /** Reads any link, which leads along an axis from basin a of one column to basin b of the next. */
 export function readStencil(i: i32, link: i32, columnA: i32, axis: i32, a: i32, columnB: i32, b: i32): void {
-  const onward = directionBeyond(columnA, axis);
+  // Where the axis is a constant, so is every direction in each of these calls.
+  if (directionBeyond(columnA, axis) === axis) readAround(i, link, columnA, axis, a, columnB, axis, b);
+  else readAround(i, link, columnA, axis, a, columnB, 1 - axis, b);
+}
+
+function readAround(
+  i: i32,
+  link: i32,
+  columnA: i32,
+  axis: i32,
+  a: i32,
+  columnB: i32,
+  onward: i32,
+  b: i32,
+): void {
   const back = mainOutlet(columnA, a, axis + 2);
   const ahead = mainOutlet(columnB, b, onward);
   set(VELOCITY, i, get(state, link));
@@ -86,25 +100,36 @@ export function readStencil(i: i32, link: i32, columnA: i32, axis: i32, a: i32, 
   set(BACK_VELOCITY, i, -outward(state, back, 2));
   set(AHEAD_VOLUME, i, meanInflow(outward(crossed, ahead, 0), get(crossed, link)));
   set(AHEAD_VELOCITY, i, outward(state, ahead, 0));
+  readBeside(i, 1, columnA, axis, a, columnB, onward, b);
+  readBeside(i, 3, columnA, axis, a, columnB, onward, b);
+}
 
-  for (let side = 1; side < 4; side += 2) {
-    const directionA = (axis + side) & 3;
-    const directionB = (onward + side) & 3;
-    const ofA = mainOutlet(columnA, a, directionA);
-    const ofB = mainOutlet(columnB, b, directionB);
-    const volumeA = outward(crossed, ofA, directionA);
-    const volumeB = outward(crossed, ofB, directionB);
-    const volume = meanInflow(volumeA, volumeB);
-    const isOpen = isSkyLink(ofA) && isSkyLink(ofB);
-    let velocity = 0;
-    if (volume > 0 && volumeA <= volumeB)
-      velocity = parallelVelocity(columnA, directionA, ofA, 4 - side, isOpen);
-    else if (volume > 0) velocity = -parallelVelocity(columnB, directionB, ofB, 6 - side, isOpen);
-    set(side === 1 ? RIGHT_VOLUME : LEFT_VOLUME, i, volume);
-    set(side === 1 ? RIGHT_VELOCITY : LEFT_VELOCITY, i, velocity);
-    const inward = -outward(state, ofA, directionA) - outward(state, ofB, directionB);
-    set(side === 1 ? RIGHT_INWARD : LEFT_INWARD, i, inward);
-  }
+function readBeside(
+  i: i32,
+  side: i32,
+  columnA: i32,
+  axis: i32,
+  a: i32,
+  columnB: i32,
+  onward: i32,
+  b: i32,
+): void {
+  const directionA = (axis + side) & 3;
+  const directionB = (onward + side) & 3;
+  const ofA = mainOutlet(columnA, a, directionA);
+  const ofB = mainOutlet(columnB, b, directionB);
+  const volumeA = outward(crossed, ofA, directionA);
+  const volumeB = outward(crossed, ofB, directionB);
+  const volume = meanInflow(volumeA, volumeB);
+  const isOpen = isSkyLink(ofA) && isSkyLink(ofB);
+  let velocity = 0;
+  if (volume > 0 && volumeA <= volumeB)
+    velocity = parallelVelocity(columnA, directionA, ofA, 4 - side, isOpen);
+  else if (volume > 0) velocity = -parallelVelocity(columnB, directionB, ofB, 6 - side, isOpen);
+  set(side === 1 ? RIGHT_VOLUME : LEFT_VOLUME, i, volume);
+  set(side === 1 ? RIGHT_VELOCITY : LEFT_VELOCITY, i, velocity);
+  const inward = -outward(state, ofA, directionA) - outward(state, ofB, directionB);
+  set(side === 1 ? RIGHT_INWARD : LEFT_INWARD, i, inward);
 }
 
 /** Follows an outlet to the basin beyond, turns there, and returns the outward velocity on that side. */

@@ -71,16 +71,23 @@ function transferFromColumn(column: i32, dither: i32): void {
     const span = get(shape, basin);
     const water = bounded(get(state, basin));
     const top = min(headOf(span, water), ceilingOf(span));
-    let total = 0;
+    const floor = floorOf(span);
     outflowCount = 0;
-    for (let direction = 0; direction < 4; direction++) {
-      if (basin === column && skyLinkOf(direction) !== NONE)
-        total += countSkyLink(skyLinkOf(direction), direction);
-      for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction))
-        total += transferThrough(link, direction, floorOf(span), top, dither);
-    }
+    const total =
+      transferBySide(basin, basin === column, 0, floor, top, dither) +
+      transferBySide(basin, basin === column, 1, floor, top, dither) +
+      transferBySide(basin, basin === column, 2, floor, top, dither) +
+      transferBySide(basin, basin === column, 3, floor, top, dither);
     if (total > water) shareOut(i32((i64(water) << 12) / total));
   } while ((basin = get(next, basin)) !== END);
+}
+
+/** Returns what would leave a basin by one side. */
+function transferBySide(basin: i32, isSky: bool, direction: i32, floor: i32, top: i32, dither: i32): i32 {
+  let total = isSky && skyLinkOf(direction) !== NONE ? countSkyLink(skyLinkOf(direction), direction) : 0;
+  for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction))
+    total += transferThrough(link, direction, floor, top, dither);
+  return total;
 }
 
 /** Lists a sky link if it flows outward, and returns what it then carries. */

@@ -14,7 +14,7 @@ export function chainAt(entry: i32): i32 {
 }
 
 /** Writes an entry in any case, and keeps it only if there is such a slot. */
-function append(length: i32, slot: i32, chain: i32): i32 {
+export function append(length: i32, slot: i32, chain: i32): i32 {
   set(list, 2 * length, slot);
   set(list, 2 * length + 1, chain);
   return length + i32(slot !== END);

@@ -10,12 +10,18 @@ import { END, nearBasin, skyLinkToward } from './slots';
 const SKY_LINKS = memory.data(4 * WORD, 16);
 const CURSORS = memory.data(4 * WORD, 16);
 
+/** Code that names each direction is quicker than a loop over them, as the compiler works out what depends on it. */
 export function beginWalk(column: i32): void {
-  for (let direction = 0; direction < 4; direction++) {
-    const link = skyLinkToward(column, direction);
-    set(SKY_LINKS, direction, link);
-    set(CURSORS, direction, link === NONE ? END : get(next, link));
-  }
+  beginSide(column, 0);
+  beginSide(column, 1);
+  beginSide(column, 2);
+  beginSide(column, 3);
+}
+
+function beginSide(column: i32, direction: i32): void {
+  const link = skyLinkToward(column, direction);
+  set(SKY_LINKS, direction, link);
+  set(CURSORS, direction, link === NONE ? END : get(next, link));
 }
 
 /** The sky link of one side of the column, or NONE at a wall. */

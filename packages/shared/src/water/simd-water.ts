@@ -92,7 +92,7 @@ function instantiate({ grid, firstLink, firstPair, capacity }: Slots): { kernels
   const [edgesAt, columnsAt, listAt, slotsAt] = [
     edges.length,
     COLUMN_ARRAYS.length * grid.columnCount,
-    2 * TILE_COLUMNS * (grid.size[1] + 1),
+    2 * TILE_COLUMNS * (grid.size[1] + 2),
     // The outlets follow the arrays: four words for each column, and for each pair of slots.
     SLOT_ARRAYS.length * room + DIRECTIONS * (grid.columnCount + Math.ceil((room - firstPair) / 2)),
   ].map(allocate);
