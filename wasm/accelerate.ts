@@ -58,7 +58,7 @@ export function accelerate(tile: i32): void {
   flush();
 }
 
-/** Turns the span, the water and the earlier water that were copied to FLOOR, HEAD and PUSHING_HEAD into the fields of an end. */
+/** Works out the fields of some ends. FLOOR holds their spans, HEAD their water, and PUSHING_HEAD the water before. */
 function unpackEnds(from: i32, to: i32, isOpen: bool): void {
   for (let cell = from; cell < to; cell += LANES) {
     const spans = getFour(FLOOR, cell);

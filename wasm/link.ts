@@ -104,6 +104,7 @@ function upstream(field: usize, a: i32, b: i32, isForward: v128): v128 {
   return choose(isForward, getFour(field, a), getFour(field, b));
 }
 
+/** Slows the tight links that have just met a ceiling, or that run against more head than h_to can hold. */
 function softenImpact(i: i32, a: i32, toB: i32): void {
   const b = a + toB;
   const velocity = getFour(VELOCITY, i);

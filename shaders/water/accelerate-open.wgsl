@@ -35,7 +35,11 @@ fn stencilAlongX(before: Row, row: Row, beyond: Row) -> Stencil {
     Inflow(meanInflow(row.volumeX[0] + row.volumeX[1]), row.velocityX[0], 0),
     Inflow(meanInflow(-row.volumeX[1] - row.volumeX[2]), row.velocityX[2], 0),
     Inflow(meanInflow(-row.volumeZ[0] - row.volumeZ[1]), beyond.velocityX[1], -row.velocityZ[1] - row.velocityZ[2]),
-    Inflow(meanInflow(before.volumeZ[0] + before.volumeZ[1]), before.velocityX[1], before.velocityZ[1] + before.velocityZ[2]),
+    Inflow(
+      meanInflow(before.volumeZ[0] + before.volumeZ[1]),
+      before.velocityX[1],
+      before.velocityZ[1] + before.velocityZ[2],
+    ),
   );
 }
 

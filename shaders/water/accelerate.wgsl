@@ -18,7 +18,8 @@ fn endOf(facing: Facing) -> End {
   let head = headOf(basin, water);
   let pushingHead = head + leadOf(head - headOf(basin, state[basin]));
   let depth = min(bounded(water), world.deep);
-  return End(floorOf(basin), ceilingOf(basin), kindOf(basin), depth, head, pushingHead, restOf(facing.column), facing.status);
+  let rest = restOf(facing.column);
+  return End(floorOf(basin), ceilingOf(basin), kindOf(basin), depth, head, pushingHead, rest, facing.status);
 }
 
 fn accelerateLink(column: i32, axis: i32, link: i32) {

@@ -37,7 +37,8 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   let threshold = max(world.threshold, select(0, TIGHT_THRESHOLD, isTight));
   let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
   var sticking = ((world.fluidity * threshold) >> 8) + 1;
-  if world.cling - logDepth >= fixedLog2(sticking) - OCTAVE { sticking = max(sticking, fixedExp2(world.cling - logDepth)); }
+  let logCling = world.cling - logDepth;
+  if logCling >= fixedLog2(sticking) - OCTAVE { sticking = max(sticking, fixedExp2(logCling)); }
   let waveSquared = world.fluidity * min(select(min(height, gap), height, IS_OPEN), world.deep);
   var speed = clamp(abs(driven) - sticking, 0, topSpeed(waveSquared, across));
   if world.inertia > 0 {
@@ -66,7 +67,8 @@ fn leadOf(rise: i32) -> i32 {
 }
 
 fn coriolis(velocity: i32, across: i32, turn: i32) -> i32 {
-  return -shiftTowardZero(shiftTowardZero(velocity, 8) * (turn & 0xffff) + shiftTowardZero(across, 8) * (turn >> 16), 8);
+  let shortened = shiftTowardZero(velocity, 8) * (turn & 0xffff);
+  return -shiftTowardZero(shortened + shiftTowardZero(across, 8) * (turn >> 16), 8);
 }
 
 // The product fits a word only unsigned.
@@ -92,7 +94,10 @@ fn entryDrag(speed: i32, approachDepth: i32, gap: i32) -> i32 {
 }
 
 // Whether a speed is near the least that the limit of critical flow can be. Most are not, and skip that work.
-fn mayBeCritical(speed: i32, waveSquared: i32) -> bool { return ((speed >> 9) + 1) * ((speed >> 9) + 1) > waveSquared >> 5; }
+fn mayBeCritical(speed: i32, waveSquared: i32) -> bool {
+  let coarse = (speed >> 9) + 1;
+  return coarse * coarse > waveSquared >> 5;
+}
 
 fn criticalSpeed(height: i32, approach: i32, logDepth: i32) -> i32 {
   let velocityHead = ((((approach >> 9) * (approach >> 9)) >> 12) * world.perFluidity) >> 6;

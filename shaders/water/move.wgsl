@@ -36,7 +36,7 @@ fn moveInto(basin: i32, isSky: bool, sides: Sides, cursors: ptr<function, vec4i>
     (*cursors)[direction] = link;
   }
   if (status & HAS_OUTLETS) != 0 {
-    for (var direction = 0; direction < 4; direction++) { scratch[firstOutletOf(basin) + direction] = outlets[direction]; }
+    for (var i = 0; i < 4; i++) { scratch[firstOutletOf(basin) + i] = outlets[i]; }
   }
   after[basin] = state[basin] + gain;
 
@@ -58,7 +58,9 @@ fn moveIntoColumn(column: i32, seams: vec4<bool>) -> i32 {
   let isOnSeam = any(seams & (vec4(31 - cell, cell) == vec4(0)));
   var cursors = firstRoofedLinks(sides);
   var changed = moveInto(column, true, sides, &cursors, select(0, IS_ON_SEAM, isOnSeam));
-  for (var basin = next[column]; basin != END; basin = next[basin]) { changed |= moveInto(basin, false, sides, &cursors, 0); }
+  for (var basin = next[column]; basin != END; basin = next[basin]) {
+    changed |= moveInto(basin, false, sides, &cursors, 0);
+  }
   return changed;
 }
 

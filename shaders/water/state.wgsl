@@ -17,7 +17,8 @@ const IS_ON_SEAM = 1 << 19;
 fn surfaceOf(basin: i32) -> i32 { return min(floorOf(basin) + state[basin], ceilingOf(basin)); }
 
 fn firstOutletOf(basin: i32) -> i32 {
-  return world.capacity + 4 * select(world.firstLink + ((basin - world.firstPair) >> 1), basin, basin < world.firstPair);
+  let index = select(world.firstLink + ((basin - world.firstPair) >> 1), basin, basin < world.firstPair);
+  return world.capacity + 4 * index;
 }
 
 // A tile that did not change, among tiles that did not, would only repeat its last step.

@@ -43,6 +43,11 @@ fn tryColumn(index: i32, here: Source, besideX: Source, besideZ: Source, dither:
 
 fn sourceFor(at: vec2i) -> Source { return sourceAt(partForX(at.x) + partForZ(at.y)); }
 
+fn tryHalo(corner: vec2i, at: vec2i, dither: u32) -> bool {
+  let besideX = sourceFor(at + vec2(1, 0));
+  return tryColumn(volumeIndex(at - corner), sourceFor(at), besideX, sourceFor(at + vec2(0, 1)), dither);
+}
+
 fn tryStrip(first: vec2i, dither: u32) -> bool {
   let toX = partForX(first.x + 1) - partForX(first.x);
   let beyond = partForX(first.x) + partForZ(first.y + STRIP);
@@ -88,8 +93,7 @@ fn transferSkyLinks(corner: vec2i, first: vec2i, thread: i32, dither: u32) {
   let halo = corner + haloCell(thread);
   var mayBeWrong = true;
   if world.hasIrregularTiles == 0 {
-    mayBeWrong = hasHalo
-      && tryColumn(volumeIndex(halo - corner), sourceFor(halo), sourceFor(halo + vec2(1, 0)), sourceFor(halo + vec2(0, 1)), dither);
+    mayBeWrong = hasHalo && tryHalo(corner, halo, dither);
     mayBeWrong |= tryStrip(first, dither);
   }
   for (var i = 0; i < 2 * (STRIP + i32(hasHalo)) && mayBeWrong; i++) {

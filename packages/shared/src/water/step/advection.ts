@@ -42,7 +42,7 @@ export function advection(velocity: number, stencil: Stencil, depth: number, isO
 /**
  * The true inflow conserves momentum, which is right for water that slows down, as in a jump. Water that speeds up
  * keeps its energy, and does so if its inflow is taken as the mean of two velocities × the depth. This brings the true
- * inflow to between that and an eighth more: no less, or a weir would make energy, and little more, or a front would lag.
+ * inflow to between that and an eighth more: with less a weir makes energy, and with more a front lags.
  */
 function nearBernoulli(volume: number, velocitySum: number, depth: number): number {
   const lossless = (depth * (velocitySum >> 13)) >>> 12;

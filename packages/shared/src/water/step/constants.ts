@@ -7,7 +7,7 @@ export const PRESSURE = 16;
 export const TIGHT_TICKS = 255;
 /** The least Threshold of a tight link: twice the step in head that one unit of water makes there. */
 export const TIGHT_THRESHOLD = 2 * PRESSURE;
-/** The walls and roof of a full pipe take this share of its velocity in a tick, in 1/2¹⁹. Else it would ring for minutes. */
+/** The share of its velocity, in 1/2¹⁹, that a full pipe loses in a tick. Without it, a pipe rings for minutes. */
 export const PIPE_DRAG = 2048;
 /** Two thirds of ONE. The links of a basin share this much of Fluidity × depth, which keeps the scheme stable. */
 export const STABLE_CONDUCTANCE = 43690;
@@ -24,8 +24,8 @@ export const MAX_H_TO = 15 * ONE;
 /** The fastest that a link flows: 0.7 voxel a tick, in 1/2²⁴. */
 export const TOP_VELOCITY = 11744051;
 /**
- * A tick is stable while the speeds along x and z add up to under 1 − √(2·g·depth). These give a line just under that
- * curve: 0.8 voxel a tick, less so much for each unit of Fluidity × depth.
+ * A tick is stable while the speeds along x and z add up to under 1 − √(2·g·depth). These give a line just under
+ * that curve: 0.8 voxel a tick, less so much for each unit of Fluidity × depth.
  */
 export const COURANT_LIMIT = 13421772;
 export const COURANT_PER_CONDUCTANCE = 640;

@@ -17,9 +17,9 @@ import {
   FILM,
   MAX_H_TO,
   MAX_LEAD,
+  PIPE_DRAG,
   PRESSURE,
   STABLE_CONDUCTANCE,
-  PIPE_DRAG,
   TIGHT_THRESHOLD,
   TOP_VELOCITY,
 } from './constants';
@@ -33,6 +33,20 @@ export function isWet(a: End, b: End): boolean {
   return Math.max(a.head, b.head) - sill >= FILM && sill < WALL_FLOOR;
 }
 
+/** A link in the middle of a tick. */
+interface Link {
+  a: End;
+  b: End;
+  stencil: Stencil;
+  sill: number;
+  gap: number;
+  isTight: boolean;
+  /** The velocity that the tick starts from. */
+  before: number;
+  /** The mean velocity across the link, to its right. */
+  across: number;
+}
+
 /** Computes one tick of a wet link. `turn` is the Coriolis turn of its column. */
 export function nextVelocity(
   velocity: number,
@@ -42,52 +56,59 @@ export function nextVelocity(
   turn: number,
   coefficients: Coefficients,
 ): number {
-  const { fluidity, inertia, deep } = coefficients;
   const sill = Math.max(a.floor, b.floor);
   const gap = Math.min(a.ceiling, b.ceiling) - sill;
   const isTight = a.isTight || b.isTight;
-  // Either of these would end in a spike of pressure.
-  const isRamming = Math.sign(velocity) * (b.head - a.head) > MAX_H_TO;
-  const before = isTight && (isRamming || !(a.wasTight || b.wasTight)) ? (velocity / 4) | 0 : velocity;
-
-  const hTo = roundHeight(
-    (pushingHeight(a, sill, inertia) - pushingHeight(b, sill, inertia) + b.rest - a.rest) | 0,
-  );
+  const before = isTight ? softenImpact(velocity, a, b) : velocity;
   const across = ((stencil.left.inward - stencil.right.inward) / 4) | 0;
+  const link: Link = { a, b, stencil, sill, gap, isTight, before, across };
+
+  const driven = drive(link, turn, coefficients);
+  const from = driven > 0 ? a : b;
+  if (from.head - sill < FILM) return 0;
+  const speed = holdBack(link, from, Math.abs(driven), coefficients);
+  return relax(link, driven > 0 ? speed : 0 - speed, coefficients);
+}
+
+/** Slows water that has just met a ceiling, or that runs against more head than h_to can hold. */
+function softenImpact(velocity: number, a: End, b: End): number {
+  const isRamming = Math.sign(velocity) * (b.head - a.head) > MAX_H_TO;
+  return isRamming || !(a.wasTight || b.wasTight) ? (velocity / 4) | 0 : velocity;
+}
+
+/** The velocity that the link would have if nothing held it back. */
+function drive(link: Link, turn: number, { fluidity, inertia, deep }: Coefficients): number {
+  const { a, b, stencil, sill, gap, before, across } = link;
+  const drop = pushingHeight(a, sill, inertia) - pushingHeight(b, sill, inertia);
+  const hTo = roundHeight((drop + b.rest - a.rest) | 0);
   const meanDepth = (Math.min(a.water, deep) + Math.min(b.water, deep)) >> 1;
   const isOpening = Math.max(Math.min(a.head, a.ceiling), Math.min(b.head, b.ceiling)) - sill > gap;
   const carried = before + advection(before, stencil, meanDepth, isOpening) + coriolis(before, across, turn);
-  const driven = applyInertia(carried, inertia) + (((fluidity * hTo) / 256) | 0);
+  return applyInertia(carried, inertia) + (((fluidity * hTo) / 256) | 0);
+}
 
-  // What holds the water back depends on the end that it comes from.
-  const isForward = driven > 0;
-  const from = isForward ? a : b;
+/** The least of the speeds that Threshold, stability, friction and critical flow allow to water from one end. */
+function holdBack(link: Link, from: End, driven: number, coefficients: Coefficients): number {
+  const { stencil, sill, gap, before, across } = link;
+  const { fluidity, inertia, deep } = coefficients;
   const height = from.head - sill;
-  if (height < FILM) return 0;
   const logDepth = log2(Math.min(height, gap));
-  const threshold = Math.max(coefficients.threshold, isTight ? TIGHT_THRESHOLD : 0);
+  const threshold = Math.max(coefficients.threshold, link.isTight ? TIGHT_THRESHOLD : 0);
   const sticking = Math.max(((fluidity * threshold) >> 8) + 1, exp2(coefficients.cling - logDepth));
-  let speed = clamp(Math.abs(driven) - sticking, 0, topSpeed(Math.min(height, gap, deep), across, fluidity));
-  if (inertia > 0) {
-    const drag =
-      bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
-      entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap) +
-      (height > gap ? PIPE_DRAG : 0);
-    speed = Math.min(speed, fractionOf(Math.abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
-  }
-  if (inertia > 0 && sill > from.floor) {
-    const approach = Math.max(0, isForward ? stencil.back.velocity : -stencil.ahead.velocity);
-    const isStep = 10 * (sill - from.floor) > height;
-    speed = Math.min(
-      speed,
-      oblique(criticalSpeed(height, approach, logDepth, coefficients), isStep ? across : 0),
-    );
-  }
-  const free = isForward ? speed : 0 - speed;
+  const unstuck = clamp(driven - sticking, 0, topSpeed(Math.min(height, gap, deep), across, fluidity));
+  if (inertia === 0) return unstuck;
 
-  const conductance = (Math.min(Math.max(a.head, b.head) - sill, gap, deep) * fluidity) >> 16;
-  const limit = (STABLE_CONDUCTANCE / (Math.max(a.degree, b.degree) * (isTight ? PRESSURE : 1))) | 0;
-  return conductance > limit ? relax(applyInertia(before, inertia), free, conductance, limit) : free;
+  const drag =
+    bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
+    entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap) +
+    (height > gap ? PIPE_DRAG : 0);
+  const speed = Math.min(unstuck, fractionOf(driven, mulDiv(WHOLE, WHOLE, WHOLE + drag)));
+  if (sill === from.floor) return speed;
+
+  const approach = Math.max(0, from === link.a ? stencil.back.velocity : -stencil.ahead.velocity);
+  const critical = criticalSpeed(height, approach, logDepth, coefficients);
+  const isStep = 10 * (sill - from.floor) > height;
+  return Math.min(speed, isStep ? oblique(critical, across) : critical);
 }
 
 /** An end's height over the sill, as it will be in half a tick. Looking ahead damps ripples a few columns long. */
@@ -123,7 +144,7 @@ function entryDrag(speed: number, approachDepth: number, gap: number): number {
   return ((speed >> 5) * mulDiv(ENTRY_LOSS, approachDepth - gap, approachDepth)) >> 9;
 }
 
-/** The speed at which a link passes critical flow for the energy of the approaching water: √(8g/27)·E^(3/2) / depth. */
+/** The speed of critical flow, for the energy E of the approaching water: √(8g/27)·E^(3/2) / depth. */
 function criticalSpeed(
   height: number,
   approach: number,
@@ -135,13 +156,21 @@ function criticalSpeed(
   return exp2(coefficients.critical + logEnergy + (logEnergy >> 1) - logDepth);
 }
 
-/** A step at 45° has √2 times as many links as its length, so water that crosses at a slant gets less through each. */
+/** A step at 45° has √2 times as many links as its length, so less passes each of them at a slant. */
 function oblique(speed: number, across: number): number {
   return speed - clamp(Math.abs(across) - (speed >> 3), 0, speed >> 2);
 }
 
-/** Goes only limit / conductance of the way to a new velocity. That keeps a stiff link stable, and steady flow true. */
-function relax(from: number, to: number, conductance: number, limit: number): number {
+/**
+ * A link whose Fluidity × depth is over its share goes only part of the way to its new velocity. That keeps it stable,
+ * and leaves steady flow as it is.
+ */
+function relax(link: Link, to: number, { fluidity, inertia, deep }: Coefficients): number {
+  const { a, b, sill, gap } = link;
+  const conductance = (Math.min(Math.max(a.head, b.head) - sill, gap, deep) * fluidity) >> 16;
+  const limit = (STABLE_CONDUCTANCE / (Math.max(a.degree, b.degree) * (link.isTight ? PRESSURE : 1))) | 0;
+  if (conductance <= limit) return to;
+  const from = applyInertia(link.before, inertia);
   const lag = fractionOf(Math.abs(from - to), mulDiv(WHOLE, conductance - limit, conductance));
   return from > to ? to + lag : to - lag;
 }
