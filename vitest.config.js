@@ -62,6 +62,8 @@ export default defineConfig({
           maxWorkers: 2,
         },
       },
+      // This suite steps the WGSL kernels on a software adapter for minutes.
+      { test: { name: 'kernels', include: ['e2e/kernels/*.test.ts'], ...withBrowser } },
       // This suite needs the package registry, so `npm test` leaves it to `npm run test:install`.
       { test: { name: 'install', include: ['e2e/install/*.test.ts'], ...withBrowser, hookTimeout: 900_000 } },
       // This suite needs Firefox and a display.

@@ -169,6 +169,10 @@ export async function benchWire(): Promise<void> {
   const results: [what: string, bytes: number, target: number][] = [
     ['Joining the first world', joining, 1_000_000],
   ];
+  // The valley's boat is under way, and its readings would share the dabs' frames. Boats have rows of their own.
+  const boats = [...first.authority.world.fixtures].filter(([, { kind }]) => kind === 'boat');
+  const removals = boats.map(([id]) => first.replica.outbox.add({ tool: 'dismantle', id }));
+  await Promise.all([...removals, first.run(TICKS_PER_SECOND)]);
   for (const [name, dabAt] of Object.entries(DABS)) {
     const { up, down } = await dryDab(first, dabAt);
     results.push(

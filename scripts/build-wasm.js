@@ -21,11 +21,13 @@ function poolConstants(text) {
   /** @type {string[]} */
   const pool = [];
   const start = text.indexOf('\n (func ');
-  const functions = text.slice(start).replace(/\(v128\.const i32x4 ([^)]*)\)/g, (constant, words) => {
-    if (/^(0x0+ ?)+$/.test(words)) return constant;
-    if (!pool.includes(words)) pool.push(words);
-    return `(v128.load offset=${16 * pool.indexOf(words)} (i32.const 0))`;
-  });
+  const functions = text
+    .slice(start)
+    .replace(/\(v128\.const i32x4 ([^)]*)\)/g, (constant, /** @type {string} */ words) => {
+      if (/^(0x0+ ?)+$/.test(words)) return constant;
+      if (!pool.includes(words)) pool.push(words);
+      return `(v128.load offset=${16 * pool.indexOf(words)} (i32.const 0))`;
+    });
   const bytes = Buffer.from(Uint32Array.from(pool.flatMap((words) => words.split(' ').map(Number))).buffer);
   if (bytes.length > CONSTANT_BYTES) throw new Error('The vector constants need more room.');
   const data = `\n (data (i32.const 0) "${bytes.toString('hex').replace(/../g, '\\$&')}")`;

@@ -37,7 +37,7 @@ import { copySkyLinks, readOpenStencil, readStencil } from './stencil';
 const LINKS = memory.data(BATCH * WORD, 16);
 const RESULTS = memory.data(BATCH * WORD, 16);
 let gathered = 0;
-let nearRim = false;
+let nearRim: bool = false;
 
 /** Writes the next velocities of a tile's links to `status`. The water of every tile must have moved by now. */
 export function accelerate(tile: i32): void {

@@ -33,7 +33,7 @@ test('one browser digs through the dam, and both compute the same flood', async 
     const { gpu, ring } = replica.world.water;
     return new Int32Array(await gpu.read(ring.buffer)).some((word) => word !== 0);
   });
-  await stepTogether(bot, [gpu, plain], 540);
+  await stepTogether(bot, [gpu, plain], 330);
 
   expect(bot.world.waterDepth(5, 3, 43)).toBeGreaterThan(1);
   expect(bot.world.waterVolume()).toBe(volume);

@@ -49,7 +49,7 @@ test("the WGSL kernels give the server's bits in Firefox", async () => {
   for (const name of [
     'every source, gate and setting gives the same bits, with sleep',
     'water has the same bits on a planet, as its spin and its moon change',
-    'water that overflows 32 bits wraps as on the server',
+    'water of any size has the same bits as on the server',
   ]) {
     const seen = await page.evaluate((name) => window.kernels.runCheck(navigator.gpu, name, 'small'), name);
     expect(seen, name).toBeTypeOf('string');

@@ -82,16 +82,18 @@ test('dye and floats that one player drops drift for everybody, and foam lies on
   }
   const stretch = (z: number) => [24, 26, 28, 30].map((x) => at(x, z));
   for (const tab of tabs) {
-    const [[dyeLeft, ...dye], [floatsLeft, ...floats], [underFall, ...overStep]] = await count(
+    const [[dyeLeft, ...dye], [floatsLeft, ...floats], underFall, overStep] = await count(
       tab,
       [isDye, [at(22, 6), ...stretch(6)]],
       [isFloat, [at(22, 11), ...stretch(11)]],
-      [isFoam, [at(13), at(26), at(29), at(32)]],
+      [isFoam, [3, 5, 7, 9, 11, 13].map((z) => at(13, z))],
+      [isFoam, [at(26), at(29), at(32)]],
     );
     expect([dyeLeft, floatsLeft]).toEqual([0, 0]);
     expect(Math.max(...dye)).toBeGreaterThan(50);
     expect(Math.max(...floats)).toBeGreaterThan(10);
-    expect(underFall).toBeGreaterThan(200);
+    // The foam's pattern has gaps that move with the page's clock, so this is a mean along the fall.
+    expect(underFall.reduce((a, b) => a + b) / underFall.length).toBeGreaterThan(200);
     expect(overStep).toEqual([0, 0, 0]);
   }
 });

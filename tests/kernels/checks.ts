@@ -1,4 +1,4 @@
-/** Every check of the WGSL kernels. `npm test` runs them in a browser, and `npm run bench:gpu` under Dawn. */
+/** Every check of the WGSL kernels. `npm run test:kernels` runs them in a browser, and `bench:gpu` under Dawn. */
 import { type Scale, withSharedGpu } from './check';
 import { COLLISION_CHECKS } from './collisions';
 import { PARTICLE_CHECKS } from './particles';
