@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { Agent, get } from 'node:http';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Connection } from '@spillway/shared/sync/replica/connection';
+import { Connection, parseLink } from '@spillway/shared/sync/replica/connection';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import type { WaterBackend } from '@spillway/shared/water/backend';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
@@ -93,11 +93,13 @@ async function playOnLaptop(link: URL): Promise<string[][]> {
 /** Downloads the page's files with no cache and with gzip, as a browser does on plain http. */
 async function download(link: URL, files: string[]): Promise<void> {
   const agent = new Agent({ keepAlive: true, maxSockets: 6 });
+  const headers = { 'Accept-Encoding': 'gzip', Authorization: `Bearer ${parseLink(link.href).secret}` };
   const fetchOne = (file: string): Promise<void> =>
     new Promise((resolve, reject) => {
-      get(new URL(file, link), { agent, headers: { 'Accept-Encoding': 'gzip' } }, (response) =>
-        resolve(finished(response.resume())),
-      ).on('error', reject);
+      get(new URL(file, link), { agent, headers }, (response) => resolve(finished(response.resume()))).on(
+        'error',
+        reject,
+      );
     });
   await Promise.all(files.map(fetchOne));
   agent.destroy();
@@ -105,12 +107,11 @@ async function download(link: URL, files: string[]): Promise<void> {
 
 async function joinAsClass(link: URL): Promise<string[][]> {
   const page = await fetchPage('WebGL2', link);
-  const files = page.files.filter((file) => !file.startsWith('/api/'));
   const proxy = await ThrottledProxy.open(link, BITS_PER_SECOND);
   const replicas = Array.from({ length: PUPILS }, () => new Replica(() => STILL_WATER));
   const startMs = performance.now();
   const connections = await Promise.all(
-    replicas.map((replica) => download(proxy.link, files).then(() => join(proxy.link, replica))),
+    replicas.map((replica) => download(proxy.link, page.files).then(() => join(proxy.link, replica))),
   );
   const seconds = (performance.now() - startMs) / 1000;
   const { http, socket } = proxy.bytes;
