@@ -15,19 +15,19 @@ export const NO_SIDES: Sides = { west: null, east: null, north: null, south: nul
 
 /** A sine of the tick. */
 export interface Cycle {
-  /** In ticks. */
+  /** The length of one cycle, in ticks. */
   readonly period: number;
   /** How many ticks into its period the cycle is at tick 0. A period begins at the middle level, rising. */
   readonly phase: number;
 }
 
 export interface Tide extends Cycle {
-  /** From low water to high water, in 1/65536 voxel. */
+  /** The rise from low water to high water, in 1/65536 voxel. */
   readonly range: number;
 }
 
 export interface Swell extends Cycle {
-  /** From trough to crest, in 1/65536 voxel. */
+  /** The height from trough to crest, in 1/65536 voxel. */
   readonly height: number;
 }
 

@@ -17,7 +17,7 @@ export interface Coefficients {
   critical: number;
   /** The logarithm of the speed that clinging takes from water one unit deep. */
   cling: number;
-  /** For each kind of ground, the logarithm of g·n², the factor of Manning's friction, in the step's units. */
+  /** The logarithm of g·n², the factor of Manning's friction, for each kind of ground and in the step's units. */
   friction: number[];
 }
 
