@@ -33,7 +33,7 @@ function openWater(create: Create): World {
   return world;
 }
 
-/** A block of rock with round caves all through it, under a flood. Nearly every column has a roof. */
+/** A block of rock with round caves all through it, under a flood. */
 function floodedCaves(create: Create): World {
   const world = create({ terrain: 'empty', size: [128, 64, 128] });
   const random = seededRandom(1);

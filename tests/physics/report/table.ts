@@ -7,7 +7,7 @@ export interface Row {
   findings: Finding[];
 }
 
-/** For each row that is known to miss, the worst score that is accepted. */
+/** Holds the worst accepted score of each row that is known to miss. */
 export type DeclaredMisses = Readonly<Record<string, number>>;
 
 export type Verdict = 'yes' | 'declared miss' | 'NO';

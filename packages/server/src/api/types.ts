@@ -169,7 +169,7 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   sides: RuleSettings['sides'];
   /** The height of the surrounding sea, in voxels. */
   seaLevel: number;
-  /** From low to high water, 0 to 32 voxels, in a period of 10 to 86,400 seconds. It starts at `seaLevel`, rising. */
+  /** The tide has a range of 0 to 32 voxels, and a period of 10 to 86,400 seconds. It starts at `seaLevel`, rising. */
   tide: { range: number; period: number };
   /** Waves that come in from the sea: 0 to 8 voxels from trough to crest, and 2 to 60 seconds apart. */
   swell: { height: number; period: number };

@@ -41,6 +41,11 @@ export function tileOf(column: number): number {
   return column >> 10;
 }
 
+/** Whether a column is the last of its tile in a direction. */
+function isOnEdge(column: number, direction: number): boolean {
+  return ((column >> (direction & 1 ? 5 : 0)) & 31) === (direction < 2 ? 31 : 0);
+}
+
 /**
  * Numbers the tiles and columns of a world, and knows which touch. Columns are numbered tile by tile, so
  * a world whose size is no multiple of 32 has padding columns, which are wall. The faces of a planet lie side by
@@ -179,13 +184,12 @@ export class Grid {
 
   /** The column next to this one, or NONE. Twins: `shaders/lib/grid.wgsl`, `wasm/lib/grid.ts`. */
   beside(column: number, direction: number): number {
-    const across = (column >> (direction & 1 ? 5 : 0)) & 31;
-    if (across !== (direction < 2 ? 31 : 0)) return column + COLUMN_STEP[direction];
+    if (!isOnEdge(column, direction)) return column + COLUMN_STEP[direction];
     const edge = this.edges[tileOf(column) * DIRECTIONS + direction];
     if (edge === NONE) return NONE;
     const isTurned = edge & 1;
     const along = ((column >> (direction & 1 ? 0 : 5)) & 31) ^ (isTurned * 31);
-    const entry = 31 - across;
+    const entry = direction < 2 ? 0 : 31;
     return (
       (edge >> 1) * TILE_COLUMNS + ((direction & 1) ^ isTurned ? entry * TILE + along : along * TILE + entry)
     );
@@ -210,8 +214,9 @@ export class Grid {
 
   /** The direction that carries straight on from the next column. A turned edge swaps the axes. */
   directionBeyond(column: number, direction: number): number {
-    const isInside = tileOf(this.beside(column, direction)) === tileOf(column);
-    return isInside ? direction : direction ^ (this.edges[tileOf(column) * DIRECTIONS + direction] & 1);
+    return isOnEdge(column, direction)
+      ? direction ^ (this.edges[tileOf(column) * DIRECTIONS + direction] & 1)
+      : direction;
   }
 
   /** The side between a column and its neighbour, the same number from both: axis × columns + owner. */

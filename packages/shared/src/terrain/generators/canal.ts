@@ -32,7 +32,7 @@ const BANK = 5;
 const SURGE = 1;
 /** The spring gives what a straight weir as wide as the bypass passes under this head. */
 const HEAD = 0.55;
-/** In steady flow, how far each pound stands above its weir, and how deep the water runs down the steps. */
+/** These are the steady height of each pound above its weir, and the steady depth of the water on the steps. */
 const OVER_SILL = { upper: 0.5, lower: 0.6 };
 const BROOK_DEPTH = 0.15;
 /** Each pound widens into a pool, which fills or empties the lock with little change of level. */

@@ -20,7 +20,7 @@ export function packTurn(radians: number): number {
 }
 
 /** How many of a planet's own seconds pass in a tick. At that scale, its waves have their true speed. */
-export function secondsPerTick({ metresPerColumn, metresPerLayer, gravity }: Body): number {
+function secondsPerTick({ metresPerColumn, metresPerLayer, gravity }: Body): number {
   return (metresPerColumn * Math.sqrt(STEP_GRAVITY / (gravity * metresPerLayer))) / TICKS_PER_SECOND;
 }
 
