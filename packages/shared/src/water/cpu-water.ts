@@ -136,17 +136,6 @@ export abstract class CpuWater implements WaterBackend {
     return volume;
   }
 
-  /** The water that crossed one side of a basin in the last step, toward +x or +z. */
-  crossing(column: number, basin: number, direction: number): number {
-    let sum = 0;
-    this.slots.forEachLink(
-      column,
-      basin,
-      (link, side) => (sum += side === direction ? this.crossed[link] : 0),
-    );
-    return sum;
-  }
-
   /** Makes room for slots that were added. */
   protected abstract growToCapacity(): void;
   /** Runs both passes of one tick on some tiles, and marks those that change as dirty. */
