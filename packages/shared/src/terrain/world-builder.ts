@@ -5,7 +5,8 @@ import { type Fixture, specOf } from '../fixtures/fixture';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { roundToBed } from '../voxels/fine-bed';
-import { type Material, rgbFromHex } from '../voxels/palette';
+import type { GroundKind } from '../voxels/ground-kinds';
+import { entryOf, type Material, rgbFromHex } from '../voxels/palette';
 import { Draft } from '../voxels/voxels';
 import { Levels } from '../water/levels';
 import type { Settings } from '../water/settings';
@@ -42,6 +43,7 @@ export class WorldBuilder {
   private readonly draft: Draft;
   private readonly commands: Command[] = [];
   private readonly voxelByColor = new Map<string, number>();
+  private readonly kindByColor = new Map<string, GroundKind>();
 
   constructor(spec: Omit<WorldSpec, 'faces'>) {
     this.size = spec.size;
@@ -58,6 +60,14 @@ export class WorldBuilder {
   /** Returns the unit ray through a column of a planet. */
   rayAt(x: number, z: number): Vec3 {
     return this.globe.rayOf(this.grid.columnAt(x, z));
+  }
+
+  /** Gives a kind to all that is built in some colours from now on. A flood breaks `wood` and `leaves`. */
+  useKind(kind: GroundKind, ...colors: string[]): void {
+    for (const color of colors) {
+      this.kindByColor.set(color, kind);
+      this.voxelByColor.delete(color);
+    }
   }
 
   layGround(strataAt: (x: number, z: number) => Strata): void {
@@ -115,7 +125,13 @@ export class WorldBuilder {
   }
 
   add(shape: Shape, color: string, material?: Material): void {
-    sculpt(this.draft, this.world.palette, { tool: 'add', shape, color, material });
+    sculpt(this.draft, this.world.palette, {
+      tool: 'add',
+      shape,
+      color,
+      material,
+      kind: this.kindByColor.get(color),
+    });
   }
 
   remove(shape: Shape): void {
@@ -172,7 +188,12 @@ export class WorldBuilder {
   voxelFor(color: string): number {
     let voxel = this.voxelByColor.get(color);
     if (voxel === undefined)
-      this.voxelByColor.set(color, (voxel = this.world.palette.voxelFor(rgbFromHex(color))));
+      this.voxelByColor.set(
+        color,
+        (voxel = this.world.palette.voxelFor(
+          entryOf(rgbFromHex(color), 'matte', this.kindByColor.get(color)),
+        )),
+      );
     return voxel;
   }
 }

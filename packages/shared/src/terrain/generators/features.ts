@@ -31,7 +31,7 @@ export const COLORS = {
 /** The sand under the surface, from the deepest up. */
 export const DEEP_SANDS = ['#b89a66', '#c5aa73', '#d0b981'] as const;
 
-/** The kind of ground that each colour stands for. The rest, and so all trees and timber, are plain. */
+/** The kind of ground that each colour stands for. The rest are plain, unless `buildInWood` was called. */
 const KINDS: Partial<Record<GroundKind, readonly string[]>> = {
   grass: [COLORS.grass, COLORS.meadow, COLORS.upland],
   sand: [COLORS.sand, COLORS.gravel, ...DEEP_SANDS],
@@ -48,6 +48,12 @@ export function assignKinds(world: Simulation): Simulation {
   }
   world.updateKinds();
   return world;
+}
+
+/** Makes the trees and houses that are built from now on of wood and leaves, which a flood breaks. */
+export function buildInWood(builder: WorldBuilder): void {
+  builder.useKind('wood', COLORS.wood, COLORS.plaster, COLORS.roof, COLORS.window);
+  builder.useKind('leaves', COLORS.leaves, COLORS.needles);
 }
 
 /** Returns 0 up to `low`, 1 from `high`, and an S-curve between. */
