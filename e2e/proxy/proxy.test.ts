@@ -40,7 +40,7 @@ async function start(options) {
 }
 
 async function openTab() {
-  const tab = await Tab.visit(browser, 'about:blank', { pixelRatio: 0.3 });
+  const tab = await Tab.visit(browser, 'about:blank', { pixelRatio: 0.3, skipsFrames: true });
   onTestFinished(() => tab.close());
   await tab.page.evaluateOnNewDocument(() =>
     addEventListener('securitypolicyviolation', ({ effectiveDirective, blockedURI, sourceFile }) =>

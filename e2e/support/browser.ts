@@ -17,6 +17,8 @@ const BASE_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  // The address bar of each new window would load pages of its own, which takes a second.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI',
 ];
 /** If any of these is missing there is still an adapter, but its device is lost as soon as a canvas uses it. */
 const WEBGPU_FLAGS = [

@@ -41,7 +41,13 @@ export function useHarness() {
     const address = new URL(link);
     if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
     if (options?.quality) address.searchParams.set('quality', options.quality);
-    tabs.push(await Tab.visit(browsers.get(backend), address.href, { pixelRatio: 0.4, ...options }));
+    tabs.push(
+      await Tab.visit(browsers.get(backend), address.href, {
+        pixelRatio: 0.4,
+        skipsFrames: true,
+        ...options,
+      }),
+    );
     return tabs.at(-1);
   }
 

@@ -2,6 +2,7 @@
 import { decode } from 'fast-png';
 import type { Browser, KeyInput, Page } from 'puppeteer-core';
 import type { Game } from '../../packages/client/src/session/game';
+import { renderSkippedFrame, skipFrames } from './frame-skipping';
 
 export interface Color {
   red: number;
@@ -18,6 +19,8 @@ export interface TabOptions {
   pixelRatio?: number;
   /** Leaves the world undrawn from the start, as `setDrawing(false)` does. */
   undrawn?: true;
+  /** Renders only the frames that can tell a test something. The harness's tabs do so unless this is false. */
+  skipsFrames?: boolean;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
@@ -43,6 +46,7 @@ export class Tab {
     await tab.page.setViewport(options.viewport ?? { width: 800, height: 600 });
     // Fewer pixels speed up software rendering. Chromium's own emulation of a ratio sometimes misplaces the mouse.
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
+    if (options.skipsFrames) await skipFrames(tab.page);
     await tab.page.goto(link);
     if (options.undrawn) await tab.setDrawing(false);
     return tab;
@@ -82,6 +86,7 @@ export class Tab {
     await this.until((game) => game.replica.outbox.commands.length === 0 && game.view?.settled);
     const before = await this.ask((game) => (game.stage!.invalidate(), game.stage!.framesDrawn));
     await this.until((game, before) => game.stage!.framesDrawn > before, before);
+    await renderSkippedFrame(this.page);
     await this.ask((game) => game.stage!.graphics.idle());
   }
 
@@ -183,7 +188,7 @@ export class Tab {
     return this.page.evaluate(() => document.body.innerText);
   }
 
-  /** Returns the mean colour of 5 × 5 pixels around a point of the world. It does not wait for a new rendered frame. */
+  /** Returns the mean colour of 5 × 5 pixels around a point of the world. It asks the page for no new frame. */
   async colorAt(point: number[]): Promise<Color> {
     const { data, channels, width } = decode(await this.page.screenshot({ optimizeForSpeed: true }));
     const [x, y] = (await this.locate(point)).map(Math.round);
