@@ -29,6 +29,8 @@ const BITS_PER_SECOND = 20_000_000;
 
 /** One machine cannot step a class's water, so a pupil's replica loads all that it is sent, and never steps it. */
 const STILL_WATER: WaterBackend = {
+  sand: new Int32Array(0),
+  hasSand: false,
   configure: () => undefined,
   setCoriolis: () => undefined,
   setRestLevels: () => undefined,

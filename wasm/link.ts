@@ -157,7 +157,8 @@ function drive(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const push = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
   const driven = add(getFour(DRIVEN, i), push);
   const height = sub(upstream(HEAD, a, b, i32x4.gt_s(driven, splat(0))), sill);
-  const moves = v128.and(i32x4.gt_s(height, splat(FILM - 1)), i32x4.lt_s(sill, splat(WALL_FLOOR)));
+  const top = isOpen ? splat(WALL_FLOOR) : min4(add(sill, gapOf(a, b)), splat(WALL_FLOOR));
+  const moves = v128.and(i32x4.gt_s(height, splat(FILM - 1)), i32x4.lt_s(sill, top));
   setFour(DRIVEN, i, v128.and(driven, moves));
   setFour(HEIGHT, i, v128.and(height, moves));
   setFour(LOG_DEPTH, i, log2(isOpen ? height : min4(height, gapOf(a, b))));

@@ -3,12 +3,15 @@
 import { setGrid, TILE_COLUMNS } from './lib/grid';
 import { address, set } from './lib/memory';
 
-/** These five arrays have a word for each slot. */
+/** These seven arrays have a word for each slot. */
 export let state: usize;
 /** V_to for a link, and for a basin the water that it had before this tick. */
 export let crossed: usize;
 export let shape: usize;
 export let next: usize;
+export let sand: usize;
+/** The sand that is on its way into a basin. */
+export let gains: usize;
 /** The next velocity for a link. For a basin, its number of wet links plus the flags below. */
 export let status: usize;
 export const IS_TIGHT = 1 << 16;
@@ -53,7 +56,9 @@ export function setLayout(
   shape = address(crossed, capacity);
   next = address(shape, capacity);
   status = address(next, capacity);
-  outlets = address(status, capacity);
+  sand = address(status, capacity);
+  gains = address(sand, capacity);
+  outlets = address(gains, capacity);
 }
 
 /** The four words of a basin's outlets, one for each direction. */

@@ -15,6 +15,9 @@ type Work = 'step' | 'animate' | 'other';
  */
 export class SlowEngine implements WaterBackend {
   ready = true;
+  /** Nothing here draws or picks, so the page's copy of the sand is left out. */
+  readonly sand = new Int32Array(0);
+  readonly hasSand = false;
   readonly spentMs: Record<Work, number> = { step: 0, animate: 0, other: 0 };
   animations = 0;
   private readonly engine: CpuEngine;

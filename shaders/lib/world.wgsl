@@ -27,8 +27,10 @@ struct World {
   perFluidity: i32,
   critical: i32,
   cling: i32,
+  carrying: i32,  // this and `strengths` are `SandCoefficients`
   friction: array<vec4i, 8>,
   rim: vec4i,
+  strengths: array<vec4i, 3>,
 }
 
 @group(0) @binding(0) var<uniform> world: World;

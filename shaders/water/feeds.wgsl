@@ -1,10 +1,6 @@
 // Springs, sinks, the world's sides and showers. A thread takes a feed.
 // Twin: packages/shared/src/water/step/feeds.ts.
 
-struct Feed { basin: i32, tile: i32, rate: i32, boundary: i32, level: i32 }
-
-@group(0) @binding(5) var<storage> feeds: array<Feed>;
-
 fn applyFeed(feed: Feed) {
   var water = supplied(after[feed.basin], feed.rate, roomIn(feed.basin));
   if feed.boundary == DRAIN { water = 0; }

@@ -5,6 +5,7 @@
 //
 //     at a link's slot      V_to
 //     at a basin's slot     its status: the number of wet links, plus the flags below
+//     at a tile's slot      the last tick that it was awake for
 //     after the slots       four outlets for each basin
 
 @group(0) @binding(3) var<storage> state: array<i32>;

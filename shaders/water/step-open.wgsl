@@ -27,5 +27,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
   let changed = accelerateStrip(first, movesWater);
   if (changed[0] != 0 && !needsGathering(tile)) || (changed[1] != 0 && movesWater) { atomicStore(&isDirty, 1); }
   workgroupBarrier();
-  if thread == 0 { after[world.firstTile + tile] = atomicLoad(&isDirty); }
+  if thread != 0 { return; }
+  after[world.firstTile + tile] = atomicLoad(&isDirty);
+  scratch[world.firstTile + tile] = tick;
 }

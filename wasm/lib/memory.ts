@@ -24,3 +24,11 @@ export function getFour(array: usize, index: i32): v128 {
 export function setFour(array: usize, index: i32, values: v128): void {
   v128.store(address(array, index), values);
 }
+
+/** Loads the words at four indices. */
+export function gather(array: usize, indices: v128): v128 {
+  let words = v128.load32_zero(address(array, i32x4.extract_lane(indices, 0)));
+  words = v128.load32_lane(address(array, i32x4.extract_lane(indices, 1)), words, 1);
+  words = v128.load32_lane(address(array, i32x4.extract_lane(indices, 2)), words, 2);
+  return v128.load32_lane(address(array, i32x4.extract_lane(indices, 3)), words, 3);
+}

@@ -38,3 +38,13 @@ export function deflatePacked(packed: Uint8Array): Uint8Array {
 export function unpackDeflated(bytes: Uint8Array): unknown {
   return unpack(inflateSync(bytes));
 }
+
+/** Gives each value as its difference from the one before, which deflates to less. */
+export function stepsOf(values: ArrayLike<number>): number[] {
+  return Array.from(values, (value, i) => value - (i > 0 ? values[i - 1] : 0));
+}
+
+export function valuesOf(steps: number[]): Int32Array {
+  let value = 0;
+  return Int32Array.from(steps, (step) => (value += step));
+}

@@ -87,7 +87,7 @@ export class CpuEngine {
   }
 
   write(records: Int32Array<ArrayBuffer>, capacity: number): void {
-    this.water.write(Patch.fromRecords(records, this.water.slots, capacity));
+    this.water.write(Patch.fromRecords(records, this.water.firm, capacity));
   }
 
   setFeeds(feeds: Int32Array<ArrayBuffer>): void {

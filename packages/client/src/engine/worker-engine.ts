@@ -1,7 +1,8 @@
 import type { Patch } from '@spillway/shared/water/backend';
 import { PlainWater } from '@spillway/shared/water/plain-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
-import type { Slots } from '@spillway/shared/water/slots';
+import { grown, type Slots } from '@spillway/shared/water/slots';
+import { bringsSand } from '@spillway/shared/water/sources';
 import type { Remote } from 'comlink';
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
 import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
@@ -26,6 +27,8 @@ export class WorkerEngine implements Engine {
   tracerCount = 0;
   wetTiles: ReadonlySet<number> = new Set();
   ready = true;
+  sand: Int32Array<ArrayBuffer>;
+  hasSand = false;
   private readonly surfaceTexture: RowTexture;
   private readonly client: WorkerClient<EngineApi>;
 
@@ -35,6 +38,7 @@ export class WorkerEngine implements Engine {
     host: keyof typeof HOSTS,
     private readonly onFailure: (cause: unknown) => void,
   ) {
+    this.sand = new Int32Array(slots.capacity);
     this.surfaceTexture = new RowTexture(gl);
     this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
     void this.request((remote) => remote.start(slots.grid.size, slots.grid.faces));
@@ -57,10 +61,14 @@ export class WorkerEngine implements Engine {
   }
 
   write(patch: Patch): void {
+    this.sand = grown(this.sand, this.slots.capacity);
+    this.hasSand ||= patch.hasSand;
+    if (this.hasSand) patch.writeSand(this.sand);
     void this.call('write', patch.toRecords(this.slots), this.slots.capacity);
   }
 
   setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    this.hasSand ||= bringsSand(feeds);
     void this.call('setFeeds', feeds);
   }
 

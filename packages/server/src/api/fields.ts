@@ -1,5 +1,6 @@
 /** Reads the basins under the open sky as grids, in voxels and voxels a second. */
 import { parse } from '@spillway/shared/parse';
+import { sandDepthOf } from '@spillway/shared/sand/layer';
 import { velocityOf } from '@spillway/shared/water/current';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
@@ -11,7 +12,8 @@ export type FieldName = Parameters<WorldReader['field']>[0];
 
 const FIELDS: Record<FieldName, (world: Simulation, column: number) => number> = {
   depth: ({ water }, column) => water.state[column] / ONE,
-  bed: ({ basins }, column) => floorOf(basins.shape[column]) / ONE,
+  bed: ({ basins, water }, column) => (floorOf(basins.shape[column]) + sandDepthOf(water.sand[column])) / ONE,
+  sand: ({ water }, column) => sandDepthOf(water.sand[column]) / ONE,
   speed({ water }, column) {
     const [alongX, alongZ] = velocityOf(water, column, column);
     return Math.sqrt(alongX * alongX + alongZ * alongZ);

@@ -41,8 +41,11 @@ export class Reader implements WorldReader {
   }
 
   get ledger(): Ledger {
-    const { start, added, taken } = this.#current().ledger;
-    return { start: start / ONE, added: added / ONE, taken: taken / ONE };
+    return inVoxels(this.#current().ledger);
+  }
+
+  get sandLedger(): Ledger {
+    return inVoxels(this.#current().sandLedger);
   }
 
   get fixtures(): Fixture[] {
@@ -106,9 +109,17 @@ export class Reader implements WorldReader {
     return this.#current().water.volume() / ONE;
   }
 
+  sandVolume(): number {
+    return this.#current().water.sandVolume() / ONE;
+  }
+
   hash(): string {
     return hashOf(this.#current()).toString(16).padStart(8, '0');
   }
+}
+
+function inVoxels({ start, added, taken }: Ledger): Ledger {
+  return { start: start / ONE, added: added / ONE, taken: taken / ONE };
 }
 
 function findBasin({ grid, basins }: Simulation, [x, y, z]: Cell): { column: number; basin: number } | null {

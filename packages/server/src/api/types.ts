@@ -109,7 +109,9 @@ export interface WorldOptions {
    * so column x, z is at `z * width + x`. It needs the terrain `empty`.
    */
   ground?: ArrayLike<number>;
-  /** The level of the water in each column, as such a grid. A level at or under the ground is dry. */
+  /** The depth of loose sand on that ground, as such a grid. */
+  sand?: ArrayLike<number>;
+  /** The level of the water in each column, as such a grid. A level at or under the ground or its sand is dry. */
   water?: ArrayLike<number>;
   seed?: number;
   name?: string;
@@ -153,6 +155,8 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   inertia: number;
   /** Manning's n for all ground: 0 (no friction) to 1, or null to go by the kind of ground. */
   roughness: number | null;
+  /** How fast currents carry sand and break wood: 0 (everything holds still) to 8, and 1 by default. */
+  erosion: number;
   /** Radians by which water at rest rises toward +x and +z: −0.5 to 0.5. */
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */
@@ -212,7 +216,10 @@ export interface WorldReader {
   /** The current along x and z in the basin that holds this cell, in voxels a second, averaged over its depth. */
   velocity(x: number, y: number, z: number): [x: number, z: number];
   /** A grid of the basins under the open sky, in voxels and voxels a second. Column x, z is at `z * width + x`. */
-  field(name: 'depth' | 'bed' | 'speed'): Float64Array;
+  field(name: 'depth' | 'bed' | 'sand' | 'speed'): Float64Array;
+  /** All the sand in the world, in voxels. It equals `start + added − taken` of `sandLedger`. */
+  sandVolume(): number;
+  readonly sandLedger: Ledger;
   /** Returns the first air cell over the ground at so many degrees north and east. It needs a planet. */
   cellAt(latitude: number, longitude: number): Cell;
   /** Describes the column that holds a cell. It needs a planet. */

@@ -62,6 +62,7 @@ test('settings are changed one by one, with the tilt in radians', () => {
   expect(world.settings).toEqual({
     ...DEFAULT_GRAVITY,
     fluidity: 714,
+    erosion: 1,
     threshold: 8,
     inertia: 0,
     roughness: null,

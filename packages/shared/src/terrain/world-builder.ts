@@ -2,6 +2,7 @@ import { applyCommand } from '../edits/apply';
 import { type Command, sculpt } from '../edits/command';
 import type { Shape } from '../edits/shapes/shapes';
 import { type Fixture, specOf } from '../fixtures/fixture';
+import { bedSpan, LOOSE, sandWord } from '../sand/layer';
 import type { Vec3 } from '../vector';
 import { AIR } from '../voxels/chunk';
 import { roundToBed } from '../voxels/fine-bed';
@@ -11,6 +12,7 @@ import { Draft } from '../voxels/voxels';
 import { Levels } from '../water/levels';
 import type { Settings } from '../water/settings';
 import { ceilingOf, floorOf } from '../water/slots';
+import { roomIn } from '../water/sources';
 import { FLOOR_STEPS, ONE } from '../water/units';
 import { CUBE } from '../world/cube-map';
 import { FLAT } from '../world/faces';
@@ -44,6 +46,7 @@ export class WorldBuilder {
   private readonly commands: Command[] = [];
   private readonly voxelByColor = new Map<string, number>();
   private readonly kindByColor = new Map<string, GroundKind>();
+  private sandAt: (x: number, z: number, room: number) => number = () => 0;
 
   constructor(spec: Omit<WorldSpec, 'faces'>) {
     this.size = spec.size;
@@ -110,6 +113,14 @@ export class WorldBuilder {
     }
   }
 
+  /** Lays sand on the sky basins when the world is finished, up to its top. `depthAt` is in voxels. */
+  laySand(
+    depthAt: (x: number, z: number) => number,
+    bindingAt: (x: number, z: number) => number = () => LOOSE,
+  ): void {
+    this.sandAt = (x, z, room) => sandWord(Math.min(Math.round(depthAt(x, z) * ONE), room), bindingAt(x, z));
+  }
+
   /** Fills part of a column, or with no colour empties it. What is outside the world is left out. */
   fillRun(x: number, z: number, from: number, to: number, color?: string): void {
     const { grid } = this.world;
@@ -155,7 +166,7 @@ export class WorldBuilder {
   }
 
   /**
-   * Fills each basin with water up to the height that `waterLevelAt` gives for its column and floor, in voxels, and
+   * Fills each basin with water up to the height that `waterLevelAt` gives for its column and bed, in voxels, and
    * returns the finished world.
    */
   finish(waterLevelAt: (x: number, z: number, floor: number) => number = () => 0): Simulation {
@@ -169,18 +180,19 @@ export class WorldBuilder {
       const levels = new Levels();
       for (const column of columns) {
         for (const basin of basins.chain(column)) {
-          const span = basins.shape[basin];
-          const level = Math.round(
-            waterLevelAt(grid.xOf(column), grid.zOf(column), floorOf(span) / ONE) * ONE,
-          );
-          if (basin === column) world.startLevels[column] = Math.max(level, floorOf(span));
-          if (level > floorOf(span))
-            levels.set(column, floorOf(span), Math.min(level, ceilingOf(span)) - floorOf(span));
+          const [x, z, firm] = [grid.xOf(column), grid.zOf(column), basins.shape[basin]];
+          const sand = basin === column ? this.sandAt(x, z, roomIn(firm, this.size[1] * ONE)) : 0;
+          const bed = floorOf(bedSpan(firm, sand));
+          const level = Math.max(bed, Math.round(waterLevelAt(x, z, bed / ONE) * ONE));
+          if (basin === column) world.startLevels[column] = level;
+          if (level > bed || sand !== 0)
+            levels.set(column, floorOf(firm), Math.min(level, ceilingOf(firm)) - bed, sand);
         }
       }
       world.settle({ levels, gained: 0 });
     }
     world.ledger.start = world.water.volume();
+    world.sandLedger.start = world.water.sandVolume();
     return world;
   }
 

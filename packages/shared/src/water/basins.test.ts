@@ -83,7 +83,7 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
     write(patch: Patch) {
       const values = new Map(patch.slots.map((slot, i) => [slot, patch.values[i]]));
       expect(patch.slots.every((slot, i) => values.get(slot) === patch.values[i])).toBe(true);
-      copy.write(Patch.fromRecords(patch.toRecords(slots), copy.slots, slots.capacity));
+      copy.write(Patch.fromRecords(patch.toRecords(slots), copy.firm, slots.capacity));
     },
   }));
   const encoder = new TileEncoder(source);

@@ -67,7 +67,7 @@ export class Basins extends Slots {
   /** Holds 1 for each side that `reshape` has listed and not yet linked. */
   private readonly listed = new Uint8Array(2 * this.grid.columnCount);
 
-  /** Rebuilds columns from their voxels. The patch leaves them dry and their flows at 0, and wakes their tiles. */
+  /** Rebuilds columns from their voxels. The patch empties them, stops their flows, and wakes their tiles. */
   reshape(columns: readonly number[], voxels: VoxelSource, palette?: Palette): Patch {
     const { grid, listed } = this;
     const patch = new Patch();
@@ -121,10 +121,10 @@ export class Basins extends Slots {
     this.roofedCount += gained;
     this.shape[this.firstTile + tileOf(column)] += gained;
     this.shape[column] = spans[0];
-    patch.set(column, 0);
+    patch.set(column, 0, 0);
     for (let i = 1, basin = column; i < spans.length; i++) {
       basin = this.append(basin, spans[i], 0);
-      patch.set(basin, 0);
+      patch.set(basin, 0, 0);
       // A new roofed basin may have been cut out of deep water, so it starts tight.
       patch.set(timerOf(basin), TIGHT_TICKS);
     }
@@ -145,7 +145,8 @@ export class Basins extends Slots {
       const [spanA, spanB] = [this.shape[a], this.shape[b]];
       if (Math.max(floorOf(spanA), floorOf(spanB)) >= Math.min(ceilingOf(spanA), ceilingOf(spanB))) continue;
       link = this.append(link, a, b);
-      patch.set(link, 0);
+      // The pair may have been a basin's, with sand.
+      patch.set(link, 0, 0);
       patch.set(link + 1, 0);
       gained++;
     }

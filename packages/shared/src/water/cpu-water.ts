@@ -1,9 +1,15 @@
+import { bedSpan, sandDepthOf } from '../sand/layer';
+import { sandCoefficientsOf } from '../sand/step/coefficients';
+import { SAND_TICKS } from '../sand/step/constants';
+import { feedSand } from '../sand/step/feeds';
+import { settle } from '../sand/step/settle';
+import type { SandState } from '../sand/step/state';
 import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { KEEP_STATE, type Patch, type WaterBackend } from './backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
-import { END, type Slots } from './slots';
-import { type Exchange, FEED_WORDS } from './sources';
+import { END, Slots } from './slots';
+import { bringsSand, type Exchange, FEED_WORDS } from './sources';
 import { coefficientsOf } from './step/coefficients';
 import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
@@ -11,17 +17,23 @@ import { type Rim, rimOf } from './step/rim';
 import { markDirty } from './step/state';
 
 /**
- * Water in this thread's memory, where it can be read. A step is the flow and then the sources, in the tiles
- * that are awake.
+ * Water and sand in this thread's memory, where they can be read. A step is the sand if it is due, then the flow and
+ * then the sources, in the tiles that are awake.
  */
-export abstract class CpuWater implements WaterBackend {
+export abstract class CpuWater implements WaterBackend, SandState {
+  /** A copy of the world's slots, whose spans are those of the bed: the firm ground with its sand. */
+  readonly slots: Slots;
   state = new Int32Array(0);
+  sand = new Int32Array(0);
+  gains = new Int32Array(0);
+  hasSand = false;
   /** V_to of each link in the last step that its tile was awake for, from its owner's end. */
   crossed = new Int32Array(0);
   rest = new Int32Array(0);
   coriolis = new Int32Array(0);
   settings: FlowSettings = DEFAULT_SETTINGS;
   coefficients = coefficientsOf(DEFAULT_SETTINGS);
+  sandCoefficients = sandCoefficientsOf(DEFAULT_SETTINGS);
   rim: Rim;
   /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
   tick = 0;
@@ -32,18 +44,23 @@ export abstract class CpuWater implements WaterBackend {
 
   private readonly grid: Grid;
   private feeds: Int32Array = new Int32Array(0);
+  /** The tiles that have been awake since the sand last moved. */
+  private readonly stirred = new Set<number>();
 
-  constructor(readonly slots: Slots) {
-    this.grid = slots.grid;
+  constructor(readonly firm: Slots) {
+    this.grid = firm.grid;
+    this.slots = new Slots(this.grid);
     this.rim = rimOf(this.grid, DEFAULT_SETTINGS);
     this.versions = new TileVersions(this.grid.tileCount);
-    this.hashes = new TileCache(this.versions, (tile) => hashTile(slots, this.state, tile));
+    this.hashes = new TileCache(this.versions, (tile) => hashTile(this, tile));
   }
 
   configure(settings: FlowSettings): void {
     this.settings = settings;
     this.coefficients = coefficientsOf(settings);
+    this.sandCoefficients = sandCoefficientsOf(settings);
     this.rim = rimOf(this.grid, settings);
+    if (!this.movesSand) this.stirred.clear();
   }
 
   setRestLevels(rest: Int32Array): void {
@@ -54,17 +71,23 @@ export abstract class CpuWater implements WaterBackend {
     this.coriolis.set(turns);
   }
 
-  write({ slots, values }: Patch): void {
-    const { firstTile, firstPair } = this.slots;
+  write(patch: Patch): void {
     this.growToCapacity();
-    slots.forEach((slot, i) => {
-      if (values[i] !== KEEP_STATE) this.state[slot] = values[i];
+    const { firm, state, sand } = this;
+    const { firstTile, firstPair, shape, next } = this.slots;
+    this.hasSand ||= patch.hasSand;
+    if (this.hasSand) patch.writeSand(sand);
+    patch.slots.forEach((slot, i) => {
+      if (patch.values[i] !== KEEP_STATE) state[slot] = patch.values[i];
+      shape[slot] = this.hasSand ? bedSpan(firm.shape[slot], sand[slot]) : firm.shape[slot];
+      next[slot] = firm.next[slot];
       if (slot >= firstTile && slot < firstPair) this.versions.touch(slot - firstTile);
     });
   }
 
   setFeeds(feeds: Int32Array): void {
     this.feeds = feeds;
+    this.hasSand ||= bringsSand(feeds);
   }
 
   feed(feeds: Int32Array, exchange = { added: 0, taken: 0 }): void {
@@ -79,13 +102,20 @@ export abstract class CpuWater implements WaterBackend {
     for (let tile = 0; tile < this.grid.tileCount; tile++) this.versions.touch(tile);
   }
 
-  step(count: number, tick: number, exchange = { added: 0, taken: 0 }): void {
+  step(
+    count: number,
+    tick: number,
+    exchange = { added: 0, taken: 0 },
+    sandExchange = { added: 0, taken: 0 },
+  ): void {
     const { rain, evaporation } = this.settings;
     this.tick = tick;
     for (let i = 0; i < count; i++) {
+      if (this.movesSand && this.tick % SAND_TICKS === 0) this.moveSand(sandExchange);
       const awake = this.awakeTiles();
+      if (this.movesSand) for (const tile of awake) this.stirred.add(tile);
       // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
-      if (awake.length === 0) return;
+      if (awake.length === 0 && this.stirred.size === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       this.flow(awake);
       if (rain + evaporation > 0) for (const tile of awake) this.runWeather(tile, exchange);
@@ -104,7 +134,9 @@ export abstract class CpuWater implements WaterBackend {
   }
 
   get asleep(): boolean {
-    return !this.state.subarray(this.slots.firstTile, this.slots.firstPair).includes(1);
+    return (
+      this.stirred.size === 0 && !this.state.subarray(this.slots.firstTile, this.slots.firstPair).includes(1)
+    );
   }
 
   isDirty(tile: number): boolean {
@@ -127,13 +159,11 @@ export abstract class CpuWater implements WaterBackend {
 
   /** All the water there is, in 1/65536 voxel. */
   volume(): number {
-    const { next } = this.slots;
-    let volume = 0;
-    for (let column = 0; column < this.grid.columnCount; column++) {
-      volume += this.state[column];
-      for (let basin = next[column]; basin !== END; basin = next[basin]) volume += this.state[basin];
-    }
-    return volume;
+    return this.sumOverBasins((basin) => this.state[basin]);
+  }
+
+  sandVolume(): number {
+    return this.hasSand ? this.sumOverBasins((basin) => sandDepthOf(this.sand[basin])) : 0;
   }
 
   /** Makes room for slots that were added. */
@@ -141,6 +171,44 @@ export abstract class CpuWater implements WaterBackend {
   /** Runs both passes of one tick on some tiles, and marks those that change as dirty. */
   protected abstract flow(tiles: readonly number[]): void;
   protected abstract applyWeather(tile: number): Exchange;
+  /** Runs the first pass of the sand's step on some tiles, and returns those whose sand moved. */
+  protected abstract carry(tiles: readonly number[]): number[];
+
+  /** Copies the world's slots, once there is room for them. */
+  protected copySlots(): void {
+    this.growToCapacity();
+    this.slots.shape.set(this.firm.shape);
+    this.slots.next.set(this.firm.next);
+  }
+
+  private get movesSand(): boolean {
+    return this.hasSand && this.settings.erosion > 0;
+  }
+
+  private moveSand(exchange: Exchange): void {
+    const { stirred, feeds } = this;
+    for (const tile of this.awakeTiles()) stirred.add(tile);
+    const changed = new Set(this.carry([...stirred]));
+    stirred.clear();
+    const reached = new Set([...changed].flatMap((tile) => [tile, ...this.grid.tilesAround(tile)]));
+    for (const tile of reached) if (settle(this, tile)) changed.add(tile);
+    for (let at = 0; at < feeds.length; at += FEED_WORDS)
+      if (feedSand(this, feeds, at, exchange)) changed.add(feeds[at + 1]);
+    for (const tile of changed) {
+      markDirty(this, tile);
+      this.versions.touch(tile);
+    }
+  }
+
+  private sumOverBasins(amountIn: (basin: number) => number): number {
+    const { next } = this.slots;
+    let sum = 0;
+    for (let column = 0; column < this.grid.columnCount; column++) {
+      sum += amountIn(column);
+      for (let basin = next[column]; basin !== END; basin = next[basin]) sum += amountIn(basin);
+    }
+    return sum;
+  }
 
   private runWeather(tile: number, exchange: Exchange): void {
     const { added, taken } = this.applyWeather(tile);

@@ -1,3 +1,4 @@
+import { carry } from '../sand/step/carry';
 import { CpuWater } from './cpu-water';
 import { grown, type Slots } from './slots';
 import type { Exchange } from './sources';
@@ -7,7 +8,16 @@ import type { StepState } from './step/state';
 import { transfer } from './step/transfer';
 import { applyWeather } from './step/weather';
 
-const SLOT_ARRAYS = ['state', 'crossed', 'waterBefore', 'wetLinks', 'tightBefore', 'after'] as const;
+const SLOT_ARRAYS = [
+  'state',
+  'sand',
+  'gains',
+  'crossed',
+  'waterBefore',
+  'wetLinks',
+  'tightBefore',
+  'after',
+] as const;
 
 /** The water in TypeScript. It runs `step/`, which is the definition: the other back ends must give its bits. */
 export class PlainWater extends CpuWater implements StepState {
@@ -20,16 +30,22 @@ export class PlainWater extends CpuWater implements StepState {
     super(slots);
     this.rest = new Int32Array(slots.grid.columnCount);
     this.coriolis = new Int32Array(slots.grid.columnCount);
-    this.growToCapacity();
+    this.copySlots();
   }
 
   protected growToCapacity(): void {
-    for (const name of SLOT_ARRAYS) this[name] = grown(this[name], this.slots.capacity);
+    const { capacity } = this.firm;
+    this.slots.reserve(capacity);
+    for (const name of SLOT_ARRAYS) this[name] = grown(this[name], capacity);
   }
 
   protected flow(tiles: readonly number[]): void {
     for (const pass of [transfer, move, accelerate, commitVelocities])
       for (const tile of tiles) pass(this, tile);
+  }
+
+  protected carry(tiles: readonly number[]): number[] {
+    return tiles.filter((tile) => carry(this, tile));
   }
 
   protected applyWeather(tile: number): Exchange {

@@ -20,6 +20,7 @@ export const settingsSchema = z.strictObject({
   threshold: integerIn(SETTING_RANGES.threshold).exactOptional(),
   inertia: integerIn(SETTING_RANGES.inertia).exactOptional(),
   roughness: numberIn(SETTING_RANGES.roughness).nullable().exactOptional(),
+  erosion: numberIn(SETTING_RANGES.erosion).exactOptional(),
   slope: z.tuple([slope, slope]).exactOptional(),
   speed: integerIn(SETTING_RANGES.speed).exactOptional(),
   rain: integerIn(SETTING_RANGES.rain).exactOptional(),

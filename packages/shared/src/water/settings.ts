@@ -12,6 +12,8 @@ export interface FlowSettings {
   inertia: number;
   /** Manning's n for all ground: 0 for no friction, or null to go by the kind of ground. */
   roughness: number | null;
+  /** How fast currents carry sand and break wood, as a multiple of the usual rate. 0 holds both still. */
+  erosion: number;
   /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
   rain: number;
   evaporation: number;
@@ -100,6 +102,7 @@ export const SETTING_RANGES = {
   threshold: [0, 256],
   inertia: [0, 256],
   roughness: [0, 1],
+  erosion: [0, 8],
   // The tangent of the greatest tilt.
   slope: [-35802, 35802],
   speed: [0, 8],
@@ -131,6 +134,7 @@ export const DEFAULT_SETTINGS: Settings = {
   fluidity: 714,
   ...REAL_WATER,
   roughness: null,
+  erosion: 1,
   slope: [0, 0],
   speed: 1,
   rain: 0,

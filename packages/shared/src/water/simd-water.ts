@@ -1,5 +1,5 @@
+import type { Strength } from '../sand/step/coefficients';
 import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
-import type { Patch } from './backend';
 import { CpuWater } from './cpu-water';
 import type { Slots } from './slots';
 import type { Exchange } from './sources';
@@ -39,6 +39,9 @@ interface Kernels {
   commitVelocities(tile: number): void;
   applyWeather(tile: number, rain: number, evaporation: number, top: number): number;
   evaporated(): number;
+  setCarrying(rate: number): void;
+  setStrength(binding: number, ...strength: Strength): void;
+  carry(tile: number, top: number): number;
 }
 
 /** Every host has WebAssembly, but TypeScript declares it only with the DOM. */
@@ -49,7 +52,7 @@ declare const WebAssembly: {
 
 const PAGE_BYTES = 65536;
 /** The arrays with a word for each slot, in the order that `setLayout` in `wasm/state.ts` expects. */
-const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status'] as const;
+const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status', 'sand', 'gains'] as const;
 /** The arrays with a word for each column, likewise. */
 const COLUMN_ARRAYS = ['rest', 'coriolis'] as const;
 const ARRAYS = [...SLOT_ARRAYS, ...COLUMN_ARRAYS];
@@ -106,7 +109,7 @@ function instantiate({ grid, firstLink, firstPair, capacity }: Slots): { kernels
   return { kernels, arrays: Object.fromEntries(arrays) as Arrays };
 }
 
-/** The water in WebAssembly, as the server and a page without WebGPU run it. Like a GPU, it has a copy of the slots. */
+/** The water in WebAssembly, as the server and a page without WebGPU run it. */
 export class SimdWater extends CpuWater {
   private kernels: Kernels;
   private arrays: Arrays;
@@ -114,30 +117,22 @@ export class SimdWater extends CpuWater {
   constructor(slots: Slots) {
     super(slots);
     ({ kernels: this.kernels, arrays: this.arrays } = instantiate(slots));
-    this.arrays.shape.set(slots.shape);
-    this.arrays.next.set(slots.next);
-    this.growToCapacity();
-  }
-
-  override write(patch: Patch): void {
-    super.write(patch);
-    const { shape, next } = this.arrays;
-    for (const slot of patch.slots) {
-      shape[slot] = this.slots.shape[slot];
-      next[slot] = this.slots.next[slot];
-    }
+    this.copySlots();
   }
 
   protected growToCapacity(): void {
-    const { capacity } = this.slots;
+    const { capacity } = this.firm;
     if (capacity === this.state.length) return;
     if (capacity > this.arrays.state.length) {
-      const { kernels, arrays } = instantiate(this.slots);
-      for (const name of ARRAYS) arrays[name].set(this.arrays[name].subarray(0, this.state.length));
+      const { kernels, arrays } = instantiate(this.firm);
+      // Memory that is never written costs nothing, so arrays that are all 0 are not copied.
+      for (const name of ARRAYS.filter((each) => each !== 'gains' && (each !== 'sand' || this.hasSand)))
+        arrays[name].set(this.arrays[name].subarray(0, this.state.length));
       [this.kernels, this.arrays] = [kernels, arrays];
     }
-    this.state = this.arrays.state.subarray(0, capacity);
-    this.crossed = this.arrays.crossed.subarray(0, capacity);
+    for (const name of ['state', 'crossed', 'sand', 'gains'] as const)
+      this[name] = this.arrays[name].subarray(0, capacity);
+    for (const name of ['shape', 'next'] as const) this.slots[name] = this.arrays[name].subarray(0, capacity);
     this.rest = this.arrays.rest;
     this.coriolis = this.arrays.coriolis;
   }
@@ -154,6 +149,13 @@ export class SimdWater extends CpuWater {
     for (const tile of tiles) kernels.move(tile);
     for (const tile of tiles) kernels.accelerate(tile);
     for (const tile of tiles) kernels.commitVelocities(tile);
+  }
+
+  protected carry(tiles: readonly number[]): number[] {
+    const { kernels, sandCoefficients, slots } = this;
+    kernels.setCarrying(sandCoefficients.carrying);
+    sandCoefficients.strengths.forEach((strength, binding) => kernels.setStrength(binding, ...strength));
+    return tiles.filter((tile) => kernels.carry(tile, slots.grid.size[1] * ONE) !== 0);
   }
 
   protected applyWeather(tile: number): Exchange {

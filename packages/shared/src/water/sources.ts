@@ -4,17 +4,17 @@
  */
 import { ceilingOf, floorOf } from './slots';
 
-/** The water that entered the world and the water that left it, in 1/65536 voxel. */
+/** The water, or the sand, that entered the world and that left it, in 1/65536 voxel. */
 export interface Exchange {
   added: number;
   taken: number;
 }
 
-/** A feed is five words: a basin, its tile, a rate, a kind of boundary, and the middle level of a sea there. */
-export const FEED_WORDS = 5;
+/** A feed is a basin, its tile, a rate, a kind of boundary, the middle level of a sea there, and a rate of sand. */
+export const FEED_WORDS = 6;
 
 /** The kinds of boundary: none, a drop, a sea that holds the basin at its level, and a sea that lets waves leave. */
-const INLAND = 0;
+export const INLAND = 0;
 export const DRAIN = 1;
 export const HELD_SEA = 2;
 export const OPEN_SEA = 3;
@@ -29,7 +29,11 @@ export function supplied(water: number, rate: number, room: number): number {
   return Math.max(0, Math.min((water + rate) | 0, Math.max(water, room)));
 }
 
-type Feed = [basin: number, tile: number, rate: number, boundary: number, level: number];
+type Feed = [basin: number, tile: number, rate: number, boundary: number, level: number, sand: number];
+
+export function bringsSand(feeds: Int32Array): boolean {
+  return feeds.some((word, i) => i % FEED_WORDS === 5 && word > 0);
+}
 
 /** Gathers feeds so that no basin has two, as a GPU runs them all at once. */
 export class FeedList {
@@ -37,6 +41,10 @@ export class FeedList {
 
   add(basin: number, tile: number, rate: number): void {
     this.feedOf(basin, tile)[2] += rate;
+  }
+
+  addSand(basin: number, tile: number, rate: number): void {
+    this.feedOf(basin, tile)[5] += rate;
   }
 
   setBoundary(basin: number, tile: number, boundary: number, level: number): void {
@@ -51,7 +59,7 @@ export class FeedList {
   }
 
   private feedOf(basin: number, tile: number): Feed {
-    const feed = this.feeds.get(basin) ?? [basin, tile, 0, INLAND, 0];
+    const feed = this.feeds.get(basin) ?? [basin, tile, 0, INLAND, 0, 0];
     this.feeds.set(basin, feed);
     return feed;
   }

@@ -1,6 +1,6 @@
 import type { Exchange } from '../water/sources';
 
-/** Counts a world's water, in 1/65536 voxel. Its volume is always start + added − taken. */
+/** Counts a world's water or its sand, in 1/65536 voxel. Its volume is always start + added − taken. */
 export interface Ledger extends Exchange {
   start: number;
 }
@@ -8,7 +8,7 @@ export interface Ledger extends Exchange {
 /** The count at which `rebaseLedger` sets a ledger back: 2⁵². Doubles count exactly up to twice this. */
 export const LEDGER_TURN = 0x10_0000_0000_0000;
 
-/** Counts water that came into the world or, if negative, left it. */
+/** Counts an amount that came into the world or, if negative, left it. */
 export function addToLedger(ledger: Ledger, gained: number): void {
   if (gained > 0) ledger.added += gained;
   else ledger.taken -= gained;

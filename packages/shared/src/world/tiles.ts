@@ -2,7 +2,8 @@
  * The bytes of a tile, as they are sent and stored: its land, and its h_OQ snapshot.
  * `docs/contributors/protocol.md` lays them out.
  */
-import { deflatePacked, pack, packDeflated, unpackDeflated } from '../packing';
+import { deflatePacked, pack, packDeflated, stepsOf, unpackDeflated, valuesOf } from '../packing';
+import { bedSpan } from '../sand/layer';
 import { clamp } from '../vector';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
@@ -14,7 +15,7 @@ import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
 
 type Land = [chunks: EncodedChunk[], startLevelSteps: number[], bedSteps?: number[]];
-type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[]];
+type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[], sandSteps?: number[]];
 
 /** A tile as it was at one moment. Taking it is quick: the slow part, encoding, waits until the bytes are wanted. */
 export class TileSnapshot {
@@ -48,18 +49,8 @@ function snapshotLand({ grid: { layers }, voxels, startLevels }: World, tile: nu
   });
 }
 
-/** Gives each value as its difference from the one before, which deflates to less. */
-function stepsOf(values: Int32Array): number[] {
-  return Array.from(values, (value, i) => value - (i > 0 ? values[i - 1] : 0));
-}
-
-function valuesOf(steps: number[]): Int32Array {
-  let value = 0;
-  return Int32Array.from(steps, (step) => (value += step));
-}
-
 /**
- * Replaces a tile's voxels and bed, and leaves it dry. The links to its neighbours restart too, so load their water
+ * Replaces a tile's voxels and bed, and leaves it with no water or sand. The links to its neighbours restart too, so load their water
  * after it.
  */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
@@ -100,21 +91,25 @@ function visitSlots(
 }
 
 function snapshotWater(
-  { basins: slots, water: { state }, startLevels }: Simulation,
+  { water: { slots, state, sand }, startLevels }: Simulation,
   tile: number,
 ): TileSnapshot {
-  const [steps, tight, flows]: Water = [[], [], []];
+  const parts: Water = [[], [], []];
+  const [steps, tight, flows] = parts;
+  const sands: number[] = [];
   let last = 0;
   const visitBasin = (basin: number, column: number): void => {
     if (basin !== column) tight.push(state[timerOf(basin)]);
+    sands.push(sand[basin]);
     if (state[basin] === 0) return void steps.push(null);
     const hOQ = floorOf(slots.shape[basin]) + state[basin] - startLevels[column];
     steps.push(hOQ - last);
     last = hOQ;
   };
   visitSlots(slots, tile, visitBasin, (link) => flows.push(state[link]));
+  if (sands.some((word) => word !== 0)) parts[3] = stepsOf(sands);
   // A save takes a snapshot of every tile at once, and as lists of numbers they would take several times the memory.
-  return deflateLater(pack([steps, tight, flows]));
+  return deflateLater(pack(parts));
 }
 
 /** This is a function of its own so that the closure holds nothing but the packed bytes. */
@@ -123,7 +118,7 @@ function deflateLater(packed: Uint8Array): TileSnapshot {
 }
 
 /**
- * Replaces a tile's water. If its voxels have drifted the values may go to the wrong basins, which the next
+ * Replaces a tile's water and sand. If its voxels have drifted the values may go to the wrong basins, which the next
  * hash catches. Links of older `rules` are left for the caller to migrate.
  */
 export function loadWater(
@@ -133,16 +128,16 @@ export function loadWater(
   rules = RULES_VERSION,
 ): void {
   const limit = linkLimit(rules);
-  const [steps, tight, flows] = unpackDeflated(bytes) as Water;
+  const [steps, tight, flows, sandSteps = []] = unpackDeflated(bytes) as Water;
+  const sands = valuesOf(sandSteps);
   const patch = new Patch();
   let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
   const visitBasin = (basin: number, column: number): void => {
+    const sand = sands.at(basins) ?? 0;
     const step = steps.at(basins++) ?? null;
     hOQ += step ?? 0;
-    patch.set(
-      basin,
-      step === null ? 0 : Math.max(0, startLevels[column] + hOQ - floorOf(slots.shape[basin])),
-    );
+    const bed = floorOf(bedSpan(slots.shape[basin], sand));
+    patch.set(basin, step === null ? 0 : Math.max(0, startLevels[column] + hOQ - bed), sand);
     if (basin !== column) patch.set(timerOf(basin), tight.at(roofed++) ?? 0);
   };
   visitSlots(slots, tile, visitBasin, (link) =>

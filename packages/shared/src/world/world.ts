@@ -36,16 +36,20 @@ export interface WorldHeader extends StoredStates {
   /** See `World.openedAt`. The water does not depend on it, and a file has none. */
   openedAt?: [id: string, tick: number][];
   ledger: Ledger;
+  /** The same count of sand. A world that has never had any lacks it. */
+  sandLedger?: Ledger;
   tick: number;
   storm: Storm | null;
   fixtures: [id: string, Fixture][];
 }
 
-/** What a command does to the water. */
+/** What a command does to the water and the sand. */
 export interface Outcome {
   levels: Levels;
   /** The volume that the command brings into the world; negative if it takes some out. */
   gained: number;
+  /** Likewise its sand. */
+  sandGained?: number;
   /** What the command wrote, where a replica would need the history to work that out. */
   changes?: Changes;
 }
@@ -74,6 +78,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The latest speed that was not a pause. */
   playSpeed = DEFAULT_SETTINGS.speed;
   ledger: Ledger = { start: 0, added: 0, taken: 0 };
+  sandLedger: Ledger = { start: 0, added: 0, taken: 0 };
   tick = 0;
   /** The latest storm, which may be over. */
   storm: Storm | null = null;
@@ -100,7 +105,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   get header(): WorldHeader {
-    const { spec, palette, settings, playSpeed, ledger, tick, storm, fixtures } = this;
+    const { spec, palette, settings, playSpeed, ledger, sandLedger, tick, storm, fixtures } = this;
     const sealed = palette.sealed.size > 0 && { sealed: [...palette.sealed] };
     return {
       charter: spec,
@@ -113,6 +118,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       storm,
       fixtures: [...fixtures],
       ledger: { ...ledger },
+      ...(sandLedger.start + sandLedger.added > 0 && { sandLedger: { ...sandLedger } }),
       ...this.states.stored(),
     };
   }
@@ -142,6 +148,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
     this.openedAt = new Map(header.openedAt);
     this.ledger = { ...ledger };
+    this.sandLedger = { start: 0, added: 0, taken: 0, ...header.sandLedger };
     this.tick = tick;
     this.storm = storm;
     this.fixtures = new Map(fixtures);
@@ -179,7 +186,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.configure({});
   }
 
-  /** Finds the basins of columns whose voxels changed, and leaves them dry. */
+  /** Finds the basins of columns whose voxels changed, and leaves them with no water or sand. */
   reshape(columns: readonly number[]): void {
     if (columns.length === 0) return;
     this.water.write(this.basins.reshape(columns, this.voxels, this.palette));
@@ -192,24 +199,26 @@ export class World<Water extends WaterBackend = WaterBackend> {
     if (patch.slots.length > 0) this.water.write(patch);
   }
 
-  settle({ levels, gained }: Outcome): void {
+  settle({ levels, gained, sandGained = 0 }: Outcome): void {
     if (!levels.isEmpty) this.water.write(levels.toPatch(this.basins));
     addToLedger(this.ledger, gained);
+    addToLedger(this.sandLedger, sandGained);
   }
 
   step(count: number): void {
-    const { ledger } = this;
+    const { ledger, sandLedger } = this;
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
       const stormEnd = isStormActive(this.storm, this.tick) ? this.storm.end : Infinity;
       const change = Math.min(stormEnd, this.gravity.nextChange(this.settings, this.tick));
       const steps = Math.min(end, change) - this.tick;
-      this.water.step(steps, this.tick, ledger);
+      this.water.step(steps, this.tick, ledger, sandLedger);
       this.tick += steps;
       if (this.tick === change) this.configure({});
     }
     rebaseLedger(ledger);
+    rebaseLedger(sandLedger);
   }
 
   /** Returns the hash of each tile's voxels, and then one hash of all else that the water depends on. */

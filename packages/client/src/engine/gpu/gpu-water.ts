@@ -1,7 +1,9 @@
+import { sandCoefficientsOf } from '@spillway/shared/sand/step/coefficients';
+import { SAND_TICKS } from '@spillway/shared/sand/step/constants';
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
-import type { Slots } from '@spillway/shared/water/slots';
-import { FEED_WORDS } from '@spillway/shared/water/sources';
+import { grown, type Slots } from '@spillway/shared/water/slots';
+import { bringsSand, FEED_WORDS } from '@spillway/shared/water/sources';
 import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
 import { rimOf } from '@spillway/shared/water/step/rim';
 import { DIRECTIONS } from '@spillway/shared/world/grid';
@@ -12,7 +14,16 @@ import { type PassName, WORKGROUP } from './shaders';
 const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'scratch'] as const;
 type SlotBuffer = (typeof SLOT_BUFFERS)[number];
 
-type Buffers = Record<SlotBuffer | 'world' | 'edges' | 'rest' | 'sums', GPUBuffer>;
+/** The buffers that only a world with sand needs. Until it has some, each is one word long. */
+const SAND_BUFFERS = ['sand', 'gains', 'firm'] as const;
+
+/** The passes of a step: those that run in every tick, and those that come first when the sand is due. */
+type Step = Record<'water' | 'sand', Dispatch[]>;
+
+type Buffers = Record<
+  SlotBuffer | (typeof SAND_BUFFERS)[number] | 'world' | 'edges' | 'rest' | 'sums',
+  GPUBuffer
+>;
 
 /** The words of each such buffer, as `shaders/water/state.wgsl` lays them out. Only roofs need outlets. */
 function lengthsOf({ grid, capacity, firstPair }: Slots): Record<SlotBuffer, number> {
@@ -26,15 +37,17 @@ function lengthsOf({ grid, capacity, firstPair }: Slots): Record<SlotBuffer, num
   };
 }
 
-/** The water on the GPU. Nothing but hashes is ever read back. */
+/** The water and the sand on the GPU. Nothing but hashes is ever read back. */
 export class GpuWater implements WaterBackend {
+  sand: Int32Array<ArrayBuffer>;
+  hasSand = false;
   private readonly buffers: Buffers;
   private feeds: GPUBuffer | null = null;
   private settings: FlowSettings = DEFAULT_SETTINGS;
   private hasRestLevels = false;
   private isSpinning = false;
   /** The passes of the coming step, and of the one after; null once they have to be bound again. */
-  private steps: [Dispatch[], Dispatch[]] | null = null;
+  private steps: [Step, Step] | null = null;
 
   constructor(
     protected readonly gpu: Gpu,
@@ -44,6 +57,7 @@ export class GpuWater implements WaterBackend {
     const { grid } = slots;
     const lengths = lengthsOf(slots);
     const seams = grid.edges.map((_, i) => Number(grid.isSeam(i >> 2, i & 3)));
+    this.sand = new Int32Array(slots.capacity);
     this.buffers = {
       world: gpu.buffer(this.describeWorld()),
       edges: gpu.buffer(Int32Array.from([...grid.edges, ...grid.corners, ...seams])),
@@ -54,6 +68,9 @@ export class GpuWater implements WaterBackend {
       state: gpu.buffer(lengths.state),
       after: gpu.buffer(lengths.after),
       scratch: gpu.buffer(lengths.scratch),
+      sand: gpu.buffer(1),
+      gains: gpu.buffer(1),
+      firm: gpu.buffer(1),
     };
   }
 
@@ -85,15 +102,21 @@ export class GpuWater implements WaterBackend {
     if (buffers.shape.size < slots.capacity * 4) {
       const lengths = lengthsOf(slots);
       for (const name of SLOT_BUFFERS) buffers[name] = gpu.resize(buffers[name], lengths[name]);
+      if (this.hasSand)
+        for (const name of SAND_BUFFERS) buffers[name] = gpu.resize(buffers[name], slots.capacity);
+      this.sand = grown(this.sand, slots.capacity);
       this.writeWorld();
       this.steps = null;
     }
+    if (patch.hasSand) this.beginSand();
+    if (this.hasSand) patch.writeSand(this.sand);
     const records = gpu.buffer(patch.toRecords(slots));
     gpu.run(gpu.bind('patch', { ...buffers, records }, patch.slots.length));
     records.destroy();
   }
 
   setFeeds(feeds: Int32Array<ArrayBuffer>): void {
+    if (bringsSand(feeds)) this.beginSand();
     this.feeds?.destroy();
     this.feeds = feeds.length > 0 ? this.gpu.buffer(feeds) : null;
     this.steps = null;
@@ -102,7 +125,7 @@ export class GpuWater implements WaterBackend {
   feed(words: Int32Array<ArrayBuffer>): void {
     if (words.length === 0) return;
     const feeds = this.gpu.buffer(words);
-    this.gpu.run(this.bindFeeds({ ...this.buffers, after: this.buffers.state }, feeds));
+    this.gpu.run(this.bindFeeds('feeds', { ...this.buffers, after: this.buffers.state }, feeds));
     feeds.destroy();
   }
 
@@ -117,7 +140,11 @@ export class GpuWater implements WaterBackend {
     this.gpu.write(buffers.state, Int32Array.of(tick), buffers.shape.size / 4);
     const steps = (this.steps ??= this.bindSteps());
     this.gpu.run((pass) => {
-      for (let i = 0; i < count; i++) for (const dispatch of steps[i & 1]) dispatch(pass);
+      for (let i = 0; i < count; i++) {
+        const { sand, water } = steps[i & 1];
+        if ((tick + i) % SAND_TICKS === 0) for (const dispatch of sand) dispatch(pass);
+        for (const dispatch of water) dispatch(pass);
+      }
     });
     if (count % 2 === 0) return;
     [buffers.state, buffers.after] = [buffers.after, buffers.state];
@@ -140,6 +167,17 @@ export class GpuWater implements WaterBackend {
     this.feeds?.destroy();
   }
 
+  private beginSand(): void {
+    if (this.hasSand) return;
+    const { gpu, buffers } = this;
+    this.hasSand = true;
+    for (const name of SAND_BUFFERS) buffers[name] = gpu.resize(buffers[name], buffers.shape.size / 4);
+    gpu.submit((encoder) =>
+      encoder.copyBufferToBuffer(buffers.shape, 0, buffers.firm, 0, buffers.shape.size),
+    );
+    this.steps = null;
+  }
+
   private get hasIrregularTiles(): boolean {
     const { grid, capacity, firstPair } = this.slots;
     return capacity > firstPair || grid.globe !== null;
@@ -152,6 +190,7 @@ export class GpuWater implements WaterBackend {
     const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = coefficientsOf(
       this.settings,
     );
+    const { carrying, strengths } = sandCoefficientsOf(this.settings);
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
       ...[
@@ -162,9 +201,10 @@ export class GpuWater implements WaterBackend {
       ],
       ...[rain, evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
-      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, 0],
+      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, carrying],
       ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
       ...rimOf(grid, this.settings),
+      ...strengths.flatMap((strength) => [...strength, 0]),
     );
   }
 
@@ -172,22 +212,31 @@ export class GpuWater implements WaterBackend {
     this.gpu.write(this.buffers.world, this.describeWorld());
   }
 
-  private bindSteps(): [Dispatch[], Dispatch[]] {
+  private bindSteps(): [Step, Step] {
     const { gpu, buffers, feeds, settings } = this;
     const { grid } = this.slots;
     const overTiles: PassName[] = this.hasIrregularTiles
       ? ['transfer', 'step-open', 'move', 'accelerate']
       : ['step-open'];
     const hasWeather = settings.rain + settings.evaporation > 0;
-    const bind = (resources: Resources): Dispatch[] => [
+    const bindWater = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
       ...(hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),
-      ...(feeds ? [this.bindFeeds(resources, feeds)] : []),
+      ...(feeds ? [this.bindFeeds('feeds', resources, feeds)] : []),
     ];
+    const bindSand = (resources: Resources): Dispatch[] => [
+      gpu.bind('carry', resources, grid.columnCount),
+      gpu.bind('settle', resources, grid.columnCount),
+      ...(feeds ? [this.bindFeeds('feed-sand', resources, feeds)] : []),
+    ];
+    const bind = (resources: Resources): Step => ({
+      water: bindWater(resources),
+      sand: this.hasSand && settings.erosion > 0 ? bindSand(resources) : [],
+    });
     return [bind(buffers), bind({ ...buffers, state: buffers.after, after: buffers.state })];
   }
 
-  private bindFeeds(resources: Resources, feeds: GPUBuffer): Dispatch {
-    return this.gpu.bind('feeds', { ...resources, feeds }, feeds.size / (4 * FEED_WORDS));
+  private bindFeeds(pass: PassName, resources: Resources, feeds: GPUBuffer): Dispatch {
+    return this.gpu.bind(pass, { ...resources, feeds }, feeds.size / (4 * FEED_WORDS));
   }
 }

@@ -3,17 +3,21 @@ import { MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
 import { SPRAY_CONSTANTS } from '@spillway/shared/particles/spray';
 import { TRACER_CONSTANTS } from '@spillway/shared/particles/tracers';
+import { COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND } from '@spillway/shared/sand/layer';
+import * as SAND_STEP from '@spillway/shared/sand/step/constants';
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { END } from '@spillway/shared/water/slots';
-import { DRAIN, HELD_SEA, OPEN_SEA } from '@spillway/shared/water/sources';
+import { DRAIN, HELD_SEA, INLAND, OPEN_SEA } from '@spillway/shared/water/sources';
 import * as STEP from '@spillway/shared/water/step/constants';
 import { MAX_EXPONENT, MAX_LOGGED, OCTAVE, WHOLE } from '@spillway/shared/water/step/fixed-point';
 import { ONE, SKY, TICKS_PER_SECOND, WALL_FLOOR } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import foam from '../../../../../shaders/foam.wgsl?raw';
 import gather from '../../../../../shaders/gather.wgsl?raw';
+import feedList from '../../../../../shaders/lib/feed-list.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
 import mix from '../../../../../shaders/lib/mix.wgsl?raw';
+import sand from '../../../../../shaders/lib/sand.wgsl?raw';
 import slots from '../../../../../shaders/lib/slots.wgsl?raw';
 import sources from '../../../../../shaders/lib/sources.wgsl?raw';
 import texels from '../../../../../shaders/lib/texels.wgsl?raw';
@@ -26,6 +30,11 @@ import ring from '../../../../../shaders/particles/ring.wgsl?raw';
 import spray from '../../../../../shaders/particles/spray.wgsl?raw';
 import tracers from '../../../../../shaders/particles/tracers.wgsl?raw';
 import patch from '../../../../../shaders/patch.wgsl?raw';
+import bed from '../../../../../shaders/sand/bed.wgsl?raw';
+import carry from '../../../../../shaders/sand/carry.wgsl?raw';
+import feedSand from '../../../../../shaders/sand/feeds.wgsl?raw';
+import settle from '../../../../../shaders/sand/settle.wgsl?raw';
+import transport from '../../../../../shaders/sand/transport.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
 import accelerate from '../../../../../shaders/water/accelerate.wgsl?raw';
 import accelerateOpen from '../../../../../shaders/water/accelerate-open.wgsl?raw';
@@ -59,6 +68,7 @@ export const ROW = TILE_COLUMNS;
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
   ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
+  ...{ ...SAND_STEP, COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND, INLAND },
   ...{ SUBSTEPS, TOP_SPEED, GRAVITY, MODE_PARTS: `array(${MODE_PARTS.join()})` },
   ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS },
   ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN },
@@ -74,9 +84,12 @@ const PASSES = {
   move: [...LAYOUT, state, basin, sides, move],
   accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
-  feeds: [...LAYOUT, sources, fixedPoint, sea, feeds],
+  feeds: [...LAYOUT, sources, fixedPoint, sea, feedList, feeds],
   hash: [...LAYOUT, state, mix, hash],
-  patch: [patch],
+  carry: [...LAYOUT, state, basin, fixedPoint, sides, sand, transport, carry],
+  settle: [world, sand, bed, settle],
+  'feed-sand': [world, sand, bed, feedList, feedSand],
+  patch: [sand, patch],
   gather: [gather],
   foam: [...LAYOUT, state, current, texels, foam],
   surface: [...LAYOUT, state, current, texels, surface],

@@ -1,4 +1,4 @@
-/** A world of nothing but a floor, or of the ground and the water that a script gives as grids. */
+/** A world of nothing but a floor, or of the ground, the sand and the water that a script gives as grids. */
 import { formatCount, Refusal } from '../../refusal';
 import type { Vec3 } from '../../vector';
 import { roundToBed } from '../../voxels/fine-bed';
@@ -9,6 +9,8 @@ import type { FlatGenerator } from './generator';
 /** Heights in voxels, row by row: column x, z is at `z * width + x`. */
 export interface Grids {
   ground?: ArrayLike<unknown> | undefined;
+  /** The sand's depth on the ground. */
+  sand?: ArrayLike<unknown> | undefined;
   water?: ArrayLike<unknown> | undefined;
 }
 
@@ -20,9 +22,11 @@ export const empty: FlatGenerator = {
   generate: (builder) => builder.finish(),
 };
 
-export function generateFromGrids(builder: WorldBuilder, { ground, water }: Grids): Simulation {
+export function generateFromGrids(builder: WorldBuilder, { ground, sand, water }: Grids): Simulation {
   const { size } = builder;
   const groundAt = readGrid('ground', ground, size, 0);
+  const sandAt = readGrid('sand', sand, size, 0);
+  const bedAt = (x: number, z: number): number => groundAt(x, z) + sandAt(x, z);
   const levelAt = readGrid('water', water, size, -Infinity);
   if (ground) {
     // Ground that is under one voxel high has no voxel, and is drawn in the palette's first colour.
@@ -30,8 +34,14 @@ export function generateFromGrids(builder: WorldBuilder, { ground, water }: Grid
     builder.layGround((x, z) => [[roundToBed(groundAt(x, z)), EARTH]]);
     builder.layFineBed(groundAt);
   }
-  // The bed is rounded, so a level is compared with the ground as it was given.
-  return builder.finish((x, z) => (levelAt(x, z) > groundAt(x, z) ? levelAt(x, z) : 0));
+  builder.laySand((x, z) => {
+    if (bedAt(x, z) <= size[1]) return sandAt(x, z);
+    throw new Refusal(
+      `Bad world options. sand: at x = ${x} and z = ${z} it reaches a height of ${bedAt(x, z)}, and the world is ${size[1]} high`,
+    );
+  });
+  // The bed is rounded, so a level is compared with the bed as it was given.
+  return builder.finish((x, z) => (levelAt(x, z) > bedAt(x, z) ? levelAt(x, z) : 0));
 }
 
 /** Checks a grid, and returns a function that reads it. A grid that is left out is 0 everywhere. */

@@ -52,6 +52,7 @@ const optionsSchema = z.strictObject({
   seed: z.int().default(1),
   name: nameSchema.optional(),
   ground: gridSchema.optional(),
+  sand: gridSchema.optional(),
   water: gridSchema.optional(),
 });
 
@@ -64,9 +65,10 @@ export function generateWorld(options: unknown = {}): Simulation {
     seed,
     name,
     ground,
+    sand,
     water,
   } = parse(optionsSchema, options, 'world options');
-  const hasGrids = ground !== undefined || water !== undefined;
+  const hasGrids = [ground, sand, water].some((grid) => grid !== undefined);
   if (hasGrids && generator !== 'empty')
     throw new Refusal(
       `The terrain "${generator}" has its own ground and water. Grids need terrain: 'empty'.`,
@@ -84,6 +86,6 @@ export function generateWorld(options: unknown = {}): Simulation {
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
   const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null });
   return hasGrids
-    ? generateFromGrids(builder, { ground, water })
+    ? generateFromGrids(builder, { ground, sand, water })
     : assignKinds(terrain.generate(builder, seed));
 }

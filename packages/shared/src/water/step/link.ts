@@ -27,10 +27,10 @@ import { exp2, fractionOf, hypot, log2, mulDiv, WHOLE } from './fixed-point';
 import { roundHeight } from './height-byte';
 import type { Stencil } from './stencil';
 
-/** Whether a link has water to move. One that has none stops. */
+/** Whether a link has water to move, and an opening that sand has not shut. Otherwise it stops. */
 export function isWet(a: End, b: End): boolean {
   const sill = Math.max(a.floor, b.floor);
-  return Math.max(a.head, b.head) - sill >= FILM && sill < WALL_FLOOR;
+  return Math.max(a.head, b.head) - sill >= FILM && sill < Math.min(a.ceiling, b.ceiling, WALL_FLOOR);
 }
 
 /** A link in the middle of a tick. */

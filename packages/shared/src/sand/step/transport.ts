@@ -1,0 +1,77 @@
+/**
+ * The arithmetic of one basin: how much sand leaves it by each of its four sides in a step. Heights are in
+ * 1/65536 voxel, and speeds in 1/65536 voxel a tick. `docs/contributors/sand.md` gives the reason for each term.
+ * Twins: `shaders/sand/transport.wgsl`, `wasm/sand/transport.ts`.
+ */
+import { clamp } from '../../vector';
+import { hypot, mulDiv } from '../../water/step/fixed-point';
+import { ONE } from '../../water/units';
+import { squared, type Strength } from './coefficients';
+import {
+  EASY_CLIMB,
+  LEAST_SLUMP,
+  MAX_BED_LOAD,
+  MAX_LOAD,
+  MAX_STRESS,
+  ROOM_SHIFT,
+  SAND_TICKS,
+  SOAKING_DEPTH,
+} from './constants';
+
+/** One side of a basin, as its sand sees it. At a wall all four are 0. */
+export interface Side {
+  /** How far the bed beyond lies under this one. */
+  drop: number;
+  /** The speed with which water leaves by this side, averaged over the basin's depth. */
+  outflow: number;
+  /** The water beyond, and the room that is left there for sand. */
+  water: number;
+  room: number;
+}
+
+export function sandLeaving(
+  sand: number,
+  depth: number,
+  sides: readonly Side[],
+  [dry, wet, critical]: Strength,
+  carrying: number,
+): number[] {
+  const isWet = depth > SOAKING_DEPTH || sides.some(({ drop, water }) => drop > 0 && water > SOAKING_DEPTH);
+  const slumping = slumped(sides, isWet ? wet : dry);
+  const carried = bedLoad(sides, depth, critical, carrying);
+  const amounts = sides.map(({ room }, i) => Math.min(Math.max(slumping[i], carried[i]), room >> ROOM_SHIFT));
+  // A basin that would give more than it has gives all, and its sides share that.
+  const total = amounts.reduce((sum, amount) => sum + amount);
+  return total <= sand ? amounts : amounts.map((amount) => mulDiv(amount, sand, total));
+}
+
+/** The length of the vector that has the greater of each two opposite sides as a part (Godunov's gradient). */
+function magnitude([east, south, west, north]: readonly number[]): number {
+  return hypot(Math.max(east, west), Math.max(south, north));
+}
+
+/** Sand slides once the whole gradient passes its steepest slope. Axis by axis, its heaps would be pyramids. */
+function slumped(sides: readonly Side[], steepest: number): number[] {
+  const drops = sides.map(({ drop }) => Math.max(0, drop));
+  const slope = magnitude(drops);
+  if (slope <= steepest) return [0, 0, 0, 0];
+  return drops.map((drop) => mulDiv(drop, ((slope - steepest) >> 2) + LEAST_SLUMP, slope));
+}
+
+/** The thickness of the layer of sand that a current sets moving. It moves as fast as the water. */
+export function loadOf(speed: number, depth: number, critical: number, carrying: number): number {
+  const stress = clamp(squared(speed) - critical, 0, MAX_STRESS);
+  return Math.min((stress * carrying) >> 8, depth >> 1, MAX_LOAD);
+}
+
+/** The moving layer follows the current, and drifts down any slope. */
+function bedLoad(sides: readonly Side[], depth: number, critical: number, carrying: number): number[] {
+  const speed = magnitude(sides.map(({ outflow }) => outflow));
+  const load = loadOf(speed, depth, critical, carrying);
+  if (load === 0) return [0, 0, 0, 0];
+  const flux = Math.min(((load * speed) / (ONE / SAND_TICKS)) | 0, MAX_BED_LOAD);
+  return sides.map(({ drop, outflow }) => {
+    const drift = clamp(drop, 0, ONE) - 2 * Math.max(0, -drop - EASY_CLIMB);
+    return (flux * Math.max(0, mulDiv(outflow, 4096, speed) + (drift >> 4))) >> 12;
+  });
+}

@@ -1,0 +1,41 @@
+// The arithmetic of one basin, with a component for each of its sides.
+// Twin: packages/shared/src/sand/step/transport.ts, which explains each term.
+
+// At a wall, all four are 0.
+struct SandSides { drops: vec4i, outflows: vec4i, waters: vec4i, rooms: vec4i }
+
+fn mulDivEach(a: vec4i, b: i32, c: i32) -> vec4i {
+  return vec4(mulDiv(a.x, b, c), mulDiv(a.y, b, c), mulDiv(a.z, b, c), mulDiv(a.w, b, c));
+}
+
+fn magnitude(sides: vec4i) -> i32 { return hypot(max(sides.x, sides.z), max(sides.y, sides.w)); }
+
+fn slumped(drops: vec4i, steepest: i32) -> vec4i {
+  let slope = magnitude(drops);
+  if slope <= steepest { return vec4(0); }
+  return mulDivEach(drops, ((slope - steepest) >> 2) + LEAST_SLUMP, slope);
+}
+
+fn loadOf(speed: i32, depth: i32, critical: i32) -> i32 {
+  let stress = clamp((((speed >> 1) * (speed >> 1)) >> 10) - critical, 0, MAX_STRESS);
+  return min(min((stress * world.carrying) >> 8, depth >> 1), MAX_LOAD);
+}
+
+fn bedLoad(sides: SandSides, depth: i32, critical: i32) -> vec4i {
+  let speed = magnitude(sides.outflows);
+  let load = loadOf(speed, depth, critical);
+  if load == 0 { return vec4(0); }
+  let flux = min((load * speed) / (ONE / SAND_TICKS), MAX_BED_LOAD);
+  let drift = clamp(sides.drops, vec4(0), vec4(ONE)) - 2 * max(vec4(0), -sides.drops - EASY_CLIMB);
+  return (flux * max(vec4(0), mulDivEach(sides.outflows, 4096, speed) + (drift >> vec4(4)))) >> vec4(12);
+}
+
+fn sandLeaving(word: i32, depth: i32, sides: SandSides) -> vec4i {
+  let strength = world.strengths[bindingOf(word)];
+  let isWet = depth > SOAKING_DEPTH || any((sides.drops > vec4(0)) & (sides.waters > vec4(SOAKING_DEPTH)));
+  let slumping = slumped(max(sides.drops, vec4(0)), select(strength.x, strength.y, isWet));
+  let amounts = min(max(slumping, bedLoad(sides, depth, strength.z)), sides.rooms >> vec4(ROOM_SHIFT));
+  let total = dot(amounts, vec4(1));
+  if total <= sandDepthOf(word) { return amounts; }
+  return mulDivEach(amounts, sandDepthOf(word), total);
+}

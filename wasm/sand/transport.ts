@@ -1,0 +1,75 @@
+// The arithmetic of one basin, with a lane for each of its sides.
+// Twin: packages/shared/src/sand/step/transport.ts, which explains each term.
+import {
+  EASY_CLIMB,
+  LEAST_SLUMP,
+  MAX_BED_LOAD,
+  MAX_LOAD,
+  MAX_STRESS,
+  ROOM_SHIFT,
+  SAND_TICKS,
+  SOAKING_DEPTH,
+} from '../../packages/shared/src/sand/step/constants';
+import { ONE } from '../../packages/shared/src/water/units';
+import { hypot, mulDiv } from '../fixed-point';
+import { add, clamp, max4, min4, mul, splat, sub, sumOf, WORD } from '../lib/lanes';
+import { get, set } from '../lib/memory';
+
+/** Four words for each binding: its steepest dry drop, its steepest wet one, and the square of its critical speed. */
+const STRENGTHS = memory.data(16 * WORD, 16);
+let carrying: i32;
+
+export function setCarrying(rate: i32): void {
+  carrying = rate;
+}
+
+export function setStrength(binding: i32, dry: i32, wet: i32, critical: i32): void {
+  set(STRENGTHS, 4 * binding, dry);
+  set(STRENGTHS, 4 * binding + 1, wet);
+  set(STRENGTHS, 4 * binding + 2, critical);
+}
+
+export function sandLeaving(
+  sand: i32,
+  binding: i32,
+  depth: i32,
+  drops: v128,
+  outflows: v128,
+  waters: v128,
+  rooms: v128,
+): v128 {
+  const isWetBelow = v128.and(i32x4.gt_s(drops, splat(0)), i32x4.gt_s(waters, splat(SOAKING_DEPTH)));
+  const isWet = i32(depth > SOAKING_DEPTH) | i32(v128.any_true(isWetBelow));
+  const slumping = slumped(max4(drops, splat(0)), get(STRENGTHS, 4 * binding + isWet));
+  const carried = bedLoad(drops, outflows, depth, get(STRENGTHS, 4 * binding + 2));
+  const amounts = min4(max4(slumping, carried), i32x4.shr_s(rooms, ROOM_SHIFT));
+  const total = sumOf(amounts);
+  return total <= sand ? amounts : mulDiv(amounts, splat(sand), splat(total));
+}
+
+function magnitude(sides: v128): i32 {
+  const parts = max4(sides, i32x4.shuffle(sides, sides, 2, 3, 0, 1));
+  return i32x4.extract_lane(hypot(parts, i32x4.shuffle(parts, parts, 1, 0, 3, 2)), 0);
+}
+
+function slumped(drops: v128, steepest: i32): v128 {
+  const slope = magnitude(drops);
+  if (slope <= steepest) return splat(0);
+  return mulDiv(drops, splat(((slope - steepest) >> 2) + LEAST_SLUMP), splat(slope));
+}
+
+function loadOf(speed: i32, depth: i32, critical: i32): i32 {
+  const stress = min(max((((speed >> 1) * (speed >> 1)) >> 10) - critical, 0), MAX_STRESS);
+  return min(min((stress * carrying) >> 8, depth >> 1), MAX_LOAD);
+}
+
+function bedLoad(drops: v128, outflows: v128, depth: i32, critical: i32): v128 {
+  const speed = magnitude(outflows);
+  const load = loadOf(speed, depth, critical);
+  if (load === 0) return splat(0);
+  const flux = min((load * speed) / (ONE / SAND_TICKS), MAX_BED_LOAD);
+  const climb = max4(splat(0), sub(splat(-EASY_CLIMB), drops));
+  const drift = sub(clamp(drops, splat(0), splat(ONE)), i32x4.shl(climb, 1));
+  const shares = add(mulDiv(outflows, splat(4096), splat(speed)), i32x4.shr_s(drift, 4));
+  return i32x4.shr_s(mul(splat(flux), max4(shares, splat(0))), 12);
+}
