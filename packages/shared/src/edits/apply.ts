@@ -1,6 +1,6 @@
 /**
- * Applies commands. Only a machine that holds the water on its CPU can tell where an edit moves the water. So the
- * server applies a command and sends the outcome with it, and replicas apply that without reading their GPU back.
+ * Applies commands. Only a machine that holds the water on its CPU can tell where an edit moves water and sand.
+ * So the server applies a command and sends the outcome with it, and replicas apply that without reading their GPU back.
  */
 import { restoreGates } from '../fixtures/fitted-gates';
 import { fixturesAfter } from '../fixtures/fixture';
@@ -9,12 +9,10 @@ import { formatCount, Refusal } from '../refusal';
 import { VoxelWriter } from '../voxels/voxel-writer';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
-import { displace } from '../water/displace';
-import { Levels } from '../water/levels';
-import { floorOf } from '../water/slots';
 import type { Outcome, Simulation, World } from '../world/world';
 import { type Command, specOfCommand } from './command';
 import type { Staged } from './command-spec';
+import { planDisplacement } from './displacement/displacement';
 import { type Author, SOLE_AUTHOR } from './history/history';
 import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './history/targets';
 import { touches } from './shapes/footprint';
@@ -26,13 +24,23 @@ type Prepared = Staged & { draft: Draft };
 export function applyCommand(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
   const { apply } = specOfCommand(command);
   const { prepared, changes } = prepare(world, command, author);
-  const outcome =
-    apply.planWater?.(world, command) ??
-    planDisplacement(world, { draft: prepared.draft, reshaped: prepared.writer.reshaped });
+  const { draft, roofsGained } = planDisplacement(
+    world,
+    { draft: prepared.draft, reshaped: prepared.writer.reshaped },
+    apply.liftsSand?.(command) ? 'up' : 'aside',
+  );
+  const objection = whyTooManyRoofs(world, roofsGained);
+  if (objection) throw new Refusal(objection);
+  const ofWater = apply.planWater?.(world, command);
 
   // Nothing is refused from here on.
-  if (apply.record) apply.record(world, prepared, command, author);
-  else world.history.record(author, { deltas: deltasOf(prepared.writer), fixtures: [] }, prepared.before);
+  apply.moveSand?.(draft, command);
+  if (apply.record) apply.record(world, prepared, command, author, draft);
+  else {
+    const written = { deltas: deltasOf(prepared.writer), fixtures: [] };
+    world.history.record(author, written, prepared.before, draft.sandChanges);
+  }
+  const outcome = ofWater ?? { levels: draft.toLevels(), gained: 0, sandGained: draft.sandGained };
   commit(world, command, prepared, outcome);
   return changes ? { ...outcome, changes } : outcome;
 }
@@ -113,28 +121,4 @@ function commit(
   for (const change of fixtures) world.changeFixture(change);
   specOfCommand(command).apply.commit?.(world, command);
   world.settle(outcome);
-}
-
-/** Works out where the water of some columns goes when they get the voxels of a draft. */
-export function planDisplacement(
-  world: Simulation,
-  { draft, reshaped }: Pick<VoxelWriter, 'draft' | 'reshaped'>,
-): Outcome {
-  const { basins, water } = world;
-  const levels = new Levels();
-  let gained = 0;
-  for (const column of reshaped) {
-    const chain = basins.chain(column);
-    const newSpans = findSpans(draft, column);
-    gained += newSpans.length - chain.length;
-    if (chain.every((basin) => water.state[basin] === 0)) continue;
-    const waters = chain.map((basin) => water.state[basin]);
-    const spans = chain.map((basin) => basins.shape[basin]);
-    displace(spans, waters, newSpans).forEach((amount, i) => {
-      if (amount > 0) levels.set(column, floorOf(newSpans[i]), amount);
-    });
-  }
-  const objection = whyTooManyRoofs(world, gained);
-  if (objection) throw new Refusal(objection);
-  return { levels, gained: 0 };
 }

@@ -8,6 +8,7 @@ import type { Palette } from '../voxels/palette';
 import type { VoxelWriter } from '../voxels/voxel-writer';
 import type { settingsSchema } from '../water/settings-schema';
 import type { Outcome, Simulation, World } from '../world/world';
+import type { BasinDraft } from './displacement/basin-draft';
 import type { Author } from './history/history';
 import type { Changes, EditContext } from './history/targets';
 import type { Shape } from './shapes/shapes';
@@ -52,10 +53,14 @@ export interface Steps<Command> {
   entries?(command: Command): number[];
   /** Prepares any other change to the palette, the fixtures or the voxels. */
   stage?(staged: Staged, world: World, command: Command): void;
-  /** Works out the command's effect on the water, on the server. By default, changed voxels move the water aside. */
+  /** Whether sand rides up on the voxels that the command writes. By default it is pushed aside. */
+  liftsSand?(command: Command): boolean;
+  /** Works out the effect on the water of a command that changes neither voxels nor sand. Only the server runs this. */
   planWater?(world: Simulation, command: Command): Outcome;
-  /** Updates the server's history. By default, the voxels that were written join the author's stroke. */
-  record?(world: World, staged: Staged, command: Command, author: Author): void;
+  /** Brings, takes or shapes sand. The server runs this, and a page does to preview it. */
+  moveSand?(draft: BasinDraft, command: Command): void;
+  /** Updates the server's history. By default, the voxels and the sand that were written join the author's stroke. */
+  record?(world: World, staged: Staged, command: Command, author: Author, draft: BasinDraft): void;
   /** Makes any change that was not staged. */
   commit?(world: World, command: Command): void;
 }

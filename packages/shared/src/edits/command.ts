@@ -22,6 +22,7 @@ import {
 } from './commands/page-fixture-commands';
 import { rain, type RainEdit } from './commands/rain';
 import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './commands/recolor';
+import { sand, type SandCommand, sandTower, shapeSand } from './commands/sand';
 import { stamp, type StampEdit } from './commands/stamp';
 import { waterBrush, type WaterEdit } from './commands/water-brush';
 import {
@@ -45,6 +46,7 @@ export type Command =
   | VoxelEdit
   | WaterEdit
   | RainEdit
+  | SandCommand
   | RecolorEdit
   | ReplaceColorEdit
   | HistoryCommand
@@ -71,6 +73,9 @@ const COMMANDS = {
   lower: terrainTool('lower', 25),
   flatten: terrainTool('flatten', 26),
   smooth: terrainTool('smooth', 27),
+  sand: sand(28),
+  shapeSand: shapeSand(29),
+  sandTower: sandTower(30),
   fill,
   stamp,
   move,
@@ -106,6 +111,10 @@ export function rightFor(command: Command): Right {
 
 export function isVoxelEdit(command: Command): command is VoxelEdit {
   return specOfCommand(command).apply.sculpt !== undefined;
+}
+
+export function isSandCommand(command: Command): command is SandCommand {
+  return specOfCommand(command).apply.moveSand !== undefined;
 }
 
 export function isHistoryCommand(command: Command): command is HistoryCommand {

@@ -1,7 +1,7 @@
 /** Seeded worlds and commands for property tests. They use only exact arithmetic, so every engine gets the same. */
 import type { BrushEdit, Command } from '../edits/command';
 import type { FixtureCommand } from '../edits/commands/fixture-commands';
-import type { TerrainEdit } from '../edits/commands/ground';
+import { TERRAIN_TOOLS, type TerrainEdit } from '../edits/commands/ground';
 import { pickUp, setDown } from '../edits/commands/picking-up';
 import { type HistoryDepth, SOLE_AUTHOR } from '../edits/history/history';
 import { editContextOf } from '../edits/history/targets';
@@ -12,6 +12,7 @@ import { type Fixture, FIXTURE_KINDS, type FixtureChanges, fixturesOf } from '..
 import { layersOf } from '../fixtures/gate';
 import { seededRandom } from '../mix';
 import { Refusal } from '../refusal';
+import { BINDINGS } from '../sand/layer';
 import { WorldBuilder } from '../terrain/world-builder';
 import type { Vec3 } from '../vector';
 import { combine, flipAlong, turnAbout, UPRIGHT } from '../voxels/model';
@@ -63,6 +64,11 @@ function terrain(tool: TerrainEdit['tool']): CommandKind {
   return { weight: 1, make: (random, { grid }) => randomTerrainEdit(random, grid.size, tool) };
 }
 
+/** A disc for a sand command, and a height in it. Heights are in 1/16 voxel, which travel exactly. */
+function randomDisc(random: Random, { grid }: World): [disc: { at: Vec3; radius: number }, level: number] {
+  return [{ at: randomCell(random, grid.size), radius: 9 * random() }, randomInteger(random, 0, 16 * grid.size[1]) / 16];
+}
+
 function throughHistory(tool: keyof HistoryDepth, weight: number): CommandKind {
   return {
     weight,
@@ -105,6 +111,7 @@ function randomConfigure(random: Random, { grid, spec }: World): Command {
       threshold: within('threshold'),
       inertia: within('inertia'),
       roughness: anyOf(random, [null, null, 0, 0.03, 1]),
+      erosion: anyOf(random, [0, 1, 1, 8]),
       rain: random() < 0.6 ? 0 : within('rain'),
       evaporation: random() < 0.6 ? 0 : within('evaporation'),
       ...(body
@@ -131,7 +138,7 @@ export function randomFixture(random: Random, { grid }: World): Fixture {
   const box = [at, [x, y, random() < 0.5 ? z : at[2]]] as const;
   const rate = random() < 0.1 ? 2000 : 40 * random();
   return anyOf<Fixture>(random, [
-    { kind: 'spring', at, rate },
+    { kind: 'spring', at, rate, ...(random() < 0.5 && { sand: rate / 20 }) },
     { kind: 'sink', at, rate },
     { kind: 'gate', box, height: randomInteger(random, 0, layersOf({ box })) },
     { kind: 'boat', at, course: 'drift' },
@@ -205,6 +212,30 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack'>, Comma
   lower: terrain('lower'),
   flatten: terrain('flatten'),
   smooth: terrain('smooth'),
+  sand: {
+    weight: 3,
+    make: (random, world) => ({
+      tool: 'sand',
+      ...randomDisc(random, world)[0],
+      amount: randomInteger(random, -48, 96) / 16,
+      ...(random() < 0.5 && { binding: anyOf(random, BINDINGS) }),
+    }),
+  },
+  shapeSand: {
+    weight: 1,
+    make(random, world) {
+      const [disc, level] = randomDisc(random, world);
+      const amount = randomInteger(random, 0, 48) / 16;
+      return { tool: 'shapeSand', ...disc, how: anyOf(random, TERRAIN_TOOLS), amount, level };
+    },
+  },
+  sandTower: {
+    weight: 1,
+    make(random, world) {
+      const [disc, level] = randomDisc(random, world);
+      return { tool: 'sandTower', ...disc, level };
+    },
+  },
   fill: {
     weight: 1,
     make: (random, { grid }) => ({ tool: 'fill', at: randomCell(random, grid.size), ...randomPaint(random) }),
@@ -296,6 +327,20 @@ export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simula
     seed,
     new WorldBuilder({ name: `Caves ${seed}`, size, origin: originOf(seed), scale: null }),
   );
+}
+
+/** Builds the world of `randomCaveWorld`, or with no size that of `randomPlanet`, with banks of every binding on it. */
+export function randomSandyWorld(seed: number, size?: Vec3): Simulation {
+  const label = { name: `Sand ${seed}`, origin: originOf(seed) };
+  const builder = new WorldBuilder(size ? { ...label, size, scale: null } : { ...testPlanet(32, 32, 16), ...label });
+  const random = seededRandom(seed + 1);
+  const banks = Array.from({ length: 53 }, () => [Math.max(0, 6 * random() - 2), randomInteger(random, 0, 2)]);
+  const bankAt = (x: number, z: number): number[] => banks[((x >> 2) * 5 + (z >> 2) * 11) % banks.length];
+  builder.laySand(
+    (x, z) => bankAt(x, z)[0] * (1 + random() / 4),
+    (x, z) => bankAt(x, z)[1],
+  );
+  return randomCaves(seed, builder);
 }
 
 /** Builds the caves of `randomCaveWorld` on a planet, where water crosses every seam at once. */

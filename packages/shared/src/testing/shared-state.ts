@@ -3,15 +3,15 @@ import { pack, unpack } from '../packing';
 import { hashOf, type Simulation } from '../world/world';
 
 /**
- * Returns all that every machine should agree on, including what the hash leaves out: the ledger, the boats
+ * Returns all that every machine should agree on, including what the hash leaves out: the ledgers, the boats
  * and the gauges.
  */
 export function sharedState(world: Simulation): unknown {
-  const { tick, settings, storm, ledger, fixtures, states } = world;
+  const { tick, settings, storm, ledger, sandLedger, fixtures, states } = world;
   return unpack(
     pack({
       hash: hashOf(world),
-      ...{ tick, settings, storm, ledger },
+      ...{ tick, settings, storm, ledger, sandLedger },
       fixtures: [...fixtures],
       boats: [...states.of('boat')].map(([id, boat]) => [id, readingOfBoat(boat)]),
       gauges: [...states.of('gauge')].map(([id, gauge]) => [id, gauge.recent, gauge.storm, gauge.lastStorm]),

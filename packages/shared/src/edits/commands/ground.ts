@@ -37,7 +37,7 @@ export function terrainTool(tool: TerrainEdit['tool'], code: number): CommandSpe
     right: 'edit',
     bounds: discOf,
     cost: ({ grid }, edit) => costOfShape(grid, discOf(edit)),
-    apply: { sculpt: moveGround, entries: ({ color }) => (color ? [rgbFromHex(color)] : []) },
+    apply: { sculpt: moveGround, liftsSand: () => true, entries: ({ color }) => (color ? [rgbFromHex(color)] : []) },
     wire: {
       codes: [code],
       pack: ({ at, radius, amount, color }) => [
@@ -95,7 +95,7 @@ function toward(difference: number, max: number): number {
 }
 
 /** The columns of an edit, as a shape on the floor. */
-export function discOf({ at: [x, , z], radius }: TerrainEdit): Shape {
+export function discOf({ at: [x, , z], radius }: Pick<TerrainEdit, 'at' | 'radius'>): Shape {
   return { cylinder: [x, 0, z], radius, height: 1 };
 }
 

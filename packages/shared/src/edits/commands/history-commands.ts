@@ -24,7 +24,12 @@ export const ownHistory: Spec = {
       checkFixtureCounts(fixturesAfter(fixtures, changes.fixtures));
       return changes;
     },
-    record: ({ history }, _, command, author) => history.markStrokes(author, command),
+    // Sand that fell into a pit comes back up with the ground, while a wall that is built again pushes it aside again.
+    liftsSand: ({ tool }) => tool !== 'redo',
+    record({ history }, _, command, author, draft) {
+      history.reverseSand(author, command, draft);
+      history.markStrokes(author, command);
+    },
   },
   wire: 'map',
   slicing: {

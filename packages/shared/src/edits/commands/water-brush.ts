@@ -1,3 +1,4 @@
+import { bedSpanOf } from '../../sand/layer';
 import { waterBetween } from '../../water/displace';
 import { Levels } from '../../water/levels';
 import { ceilingOf, floorOf } from '../../water/slots';
@@ -23,6 +24,7 @@ export function waterBrush(tool: WaterEdit['tool'], firstCode: number): CommandS
 
 /** A basin that a shape reaches into. Heights are in 1/65536 voxel. */
 interface BasinInShape {
+  /** The basin's span, over any sand. */
   span: number;
   water: number;
   /** The part of the basin that is inside the shape. */
@@ -43,19 +45,20 @@ const TOOLS: Record<WaterEdit['tool'], (reach: BasinInShape) => number> = {
 };
 
 /** Works out what pouring, flooding or draining would do. Nothing fills a basin past its ceiling or the world's top. */
-function planWater({ grid, basins, water: { state } }: Simulation, edit: WaterEdit): Outcome {
+function planWater(world: Simulation, edit: WaterEdit): Outcome {
+  const { grid, basins } = world;
   const levels = new Levels();
   const top = (boundsOf(edit.shape)[1][1] + 1) * ONE;
   let gained = 0;
   const visit = (column: number, from: number, to: number): void => {
     for (const basin of basins.chain(column)) {
-      const [span, water] = [basins.shape[basin], state[basin]];
+      const [span, water] = [bedSpanOf(world, basin), world.water.state[basin]];
       const [low, high] = [Math.max(from * ONE, floorOf(span)), Math.min(to * ONE, ceilingOf(span))];
       if (low >= high) continue;
       const room = roomIn(span, grid.size[1] * ONE);
       const wanted = Math.min(TOOLS[edit.tool]({ span, water, low, high, top }), Math.max(water, room));
       if (wanted === water) continue;
-      levels.set(column, floorOf(span), wanted);
+      levels.set(column, floorOf(basins.shape[basin]), wanted);
       gained += wanted - water;
     }
   };

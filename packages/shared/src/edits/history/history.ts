@@ -1,14 +1,17 @@
 /**
  * Undo and redo. A world always looks as if the strokes that are undone had written nothing, and all others had
- * written just what they did. So nobody's undo or redo touches a cell that somebody has written since.
+ * written just what they did. So nobody's undo or redo touches a cell that somebody has written since. Sand
+ * moves by itself, so it has a rule of its own, in `sand-records.ts`.
  */
 import type { FixtureChange, SavedFixture } from '../../fixtures/fixture';
 import { LIMITS } from '../../limits';
 import { Refusal } from '../../refusal';
+import type { BasinDraft, SandChange } from '../displacement/basin-draft';
 import type { Sliceable } from '../slices';
 import { type ChunkDelta, CLEAR, encodeRuns } from './chunk-delta';
 import { BASE_STROKE, DeltaStacks, type StoredStacks, type TargetReader } from './delta-stacks';
 import { FixtureRecords, isFixtureTarget, type StoredFixtureRecords } from './fixture-records';
+import { isSandTarget, SandRecords, type StoredSandRecords } from './sand-records';
 import { type Changes, type EditContext, readTarget } from './targets';
 
 export type HistoryCommand = Sliceable &
@@ -54,6 +57,8 @@ export interface StoredHistory {
   piles: StoredStacks;
   /** Records of format 1 lack this field. */
   fixtures?: StoredFixtureRecords;
+  /** A history with no sand in it lacks this field. */
+  sand?: StoredSandRecords;
   outgrown: string | null;
 }
 
@@ -70,6 +75,7 @@ export class History {
   private readonly past = new Map<string, Stroke>();
   private stacks = new DeltaStacks();
   private fixtures = new FixtureRecords();
+  private sand = new SandRecords();
   private lastId = BASE_STROKE;
   /** The name of the last stroke that passed the memory limit while it was being made. It is never undone in part. */
   private outgrown: string | null = null;
@@ -77,7 +83,7 @@ export class History {
   constructor(private readonly limits: Record<keyof typeof LIMITS.undo, number> = LIMITS.undo) {}
 
   get bytes(): number {
-    return this.stacks.bytes + this.fixtures.bytes;
+    return this.stacks.bytes + this.fixtures.bytes + this.sand.bytes;
   }
 
   depthOf(player: string): HistoryDepth {
@@ -88,15 +94,16 @@ export class History {
   }
 
   /** Records what an edit is about to write. With no author, nobody can undo it. */
-  record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext): void {
+  record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext, sand: readonly SandChange[] = []): void {
     const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
-    if (deltas.length + tracked.length === 0) return;
+    if (deltas.length + tracked.length + sand.length === 0) return;
     const stroke = author && this.strokeFor(author);
     const read = this.readerOf(before);
     for (const delta of [...deltas, ...tracked.map((change) => this.presenceDelta(change))]) {
       this.stacks.add(stroke?.id ?? BASE_STROKE, delta, read);
       stroke?.targets.add(delta[0]);
     }
+    if (stroke) for (const target of this.sand.add(stroke.id, sand)) stroke.targets.add(target);
     const { limits } = this;
     if (stroke && author.stroke === this.outgrown) this.retire(stroke);
     const own = author ? this.strokesOf(author.player) : [];
@@ -121,7 +128,7 @@ export class History {
     if (target !== undefined) this.fixtures.save(target, saved);
   }
 
-  /** The chunks and palette entries that a command could write to. */
+  /** The chunks, beds, tiles of sand and palette entries that a command could write to. */
   targetsOf(author: Author, command: HistoryCommand): number[] {
     return targetsIn(this.toggledBy(author, command)).filter((target) => !isFixtureTarget(target));
   }
@@ -133,14 +140,12 @@ export class History {
   /** Works out what a command would write. Nothing changes until `markStrokes`. */
   plan(author: Author, command: HistoryCommand, context: EditContext): Changes {
     const strokes = this.toggledBy(author, command);
-    const toggled = new Set(strokes.map(({ id }) => id));
-    const shows = (id: number): boolean =>
-      toggled.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone;
+    const shows = this.showsAfter(author, command);
     const read = this.readerOf(context);
     const resolve = (targets: number[]): ChunkDelta[] =>
       targets.map((target) => this.stacks.resolve(target, shows, read)).filter(([, runs]) => runs.length > 0);
     return {
-      deltas: resolve(command.slice?.spots ?? this.targetsOf(author, command)),
+      deltas: resolve(this.spotsOf(author, command).filter((target) => !isSandTarget(target))),
       // All fixtures change in the first slice, so that their limits count those that leave as well as those that
       // return.
       fixtures: resolve(targetsIn(strokes).filter(isFixtureTarget)).map(([target]) => {
@@ -148,6 +153,12 @@ export class History {
         return [id, context.fixtures.has(id) ? null : this.fixtures.savedAt(target)];
       }),
     };
+  }
+
+  /** Reverses the sand of the strokes that a command undoes or redoes. Call it just before `markStrokes`. */
+  reverseSand(author: Author, command: HistoryCommand, draft: BasinDraft): void {
+    const shows = this.showsAfter(author, command);
+    for (const target of this.spotsOf(author, command).filter(isSandTarget)) this.sand.resolve(target, shows, draft);
   }
 
   markStrokes(author: Author, command: HistoryCommand): void {
@@ -173,12 +184,13 @@ export class History {
       placers: [...this.placers],
       piles: this.stacks.stored(),
       fixtures: this.fixtures.stored(),
+      ...(this.sand.bytes > 0 && { sand: this.sand.stored() }),
       outgrown: this.outgrown,
     };
   }
 
   /** Loads a stored history into one that is still empty. */
-  load({ strokes, past, placers, piles, fixtures, outgrown }: StoredHistory): void {
+  load({ strokes, past, placers, piles, fixtures, sand = [], outgrown }: StoredHistory): void {
     for (const stroke of strokes) this.open({ ...stroke, targets: new Set() });
     for (const [player, id] of past) {
       this.past.set(player, { id, player, name: null, targets: new Set(), isUndone: false });
@@ -187,11 +199,27 @@ export class History {
     const byId = new Map(
       [...this.strokes.values(), ...this.past.values()].map((stroke) => [stroke.id, stroke]),
     );
-    for (const [target, layers] of piles) for (const [id] of layers) byId.get(id)?.targets.add(target);
+    for (const [target, layers] of [...piles, ...sand]) for (const [id] of layers) byId.get(id)?.targets.add(target);
     this.placers = new Map(placers);
     this.stacks = new DeltaStacks(piles);
     this.fixtures = new FixtureRecords(fixtures);
+    this.sand = new SandRecords(sand);
     this.outgrown = outgrown;
+  }
+
+  /** The targets of a command, or of this slice of it. */
+  private spotsOf(author: Author, command: HistoryCommand): number[] {
+    return command.slice?.spots ?? this.targetsOf(author, command);
+  }
+
+  /** Returns a test of whether a stroke is done once a command has been applied. */
+  private showsAfter(author: Author, command: HistoryCommand): (stroke: number) => boolean {
+    const toggled = new Set(this.toggledBy(author, command).map(({ id }) => id));
+    return (id) => (toggled.has(id) ? command.tool === 'redo' : !this.strokes.get(id)?.isUndone);
+  }
+
+  private recordsOf(target: number): DeltaStacks | SandRecords {
+    return isSandTarget(target) ? this.sand : this.stacks;
   }
 
   private readerOf(context: EditContext): TargetReader {
@@ -262,7 +290,7 @@ export class History {
     const { id, player, targets, isUndone } = stroke;
     this.strokes.delete(id);
     for (const target of isUndone ? targets : []) {
-      this.stacks.drop(id, target);
+      this.recordsOf(target).drop(id, target);
       this.forgetIfSettled(target);
     }
     if (player === null) return;
@@ -273,7 +301,7 @@ export class History {
     this.past.delete(player);
     this.past.set(player, past);
     for (const target of targets) {
-      this.stacks.reassign(id, past.id, target);
+      this.recordsOf(target).reassign(id, past.id, target);
       past.targets.add(target);
     }
   }
@@ -286,7 +314,8 @@ export class History {
     for (const [player, { id, targets }] of this.past) {
       // The targets are sorted, so that a history forgets the same whether or not it was saved and loaded.
       for (const target of this.bytes > max ? [...targets].sort((a, b) => a - b) : []) {
-        this.stacks.reassign(id, BASE_STROKE, target);
+        if (isSandTarget(target)) this.sand.drop(id, target);
+        else this.stacks.reassign(id, BASE_STROKE, target);
         this.forgetIfSettled(target);
         targets.delete(target);
         if (this.bytes <= max) break;

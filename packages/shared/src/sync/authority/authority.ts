@@ -217,10 +217,11 @@ export class Authority implements SeatHost {
       this.waitingSteps += command.count;
     }
     if (isLast) this.stats.edits++;
-    const { levels, gained, changes } = outcome;
+    const { levels, gained, sandGained = 0, changes } = outcome;
     const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
     if (!levels.isEmpty || gained !== 0 || changes)
       operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
+    if (sandGained !== 0 || changes) operation.push(sandGained);
     if (changes) operation.push(packDeflated(changes));
     return [operation];
   }

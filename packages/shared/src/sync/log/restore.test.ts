@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { entryAt } from '../../testing/cells';
+import { sandAt, sandImbalance, sandScene } from '../../testing/sand';
 import { add, configure, depthsAt, flood, imbalance, remove, scene } from '../../testing/scenes';
 import { SimulatedRoom } from '../../testing/simulated-room';
 import { openImage } from '../../world/image';
@@ -168,4 +169,19 @@ test('a copy has the world, and nothing of who made it', async () => {
   await room.authority.save();
   const { image, ...rest } = freshSnapshot(room.journal.load());
   expect([hashOf(openImage(image).world), rest]).toEqual([hashOf(room.world), { seq: 0, counters: [] }]);
+});
+
+test('sand comes back with a whole checkpoint, and stays as it is when only the water does', async () => {
+  const room = new SimulatedRoom(sandScene(1, configure({ erosion: 0 }), flood([0, 0, 0], [31, 4, 31])));
+  const ada = await room.join('ada');
+  const checkpoint = room.journal.load();
+  ada.edit({ tool: 'sand', at: [9, 3, 9], radius: 3, amount: 1.5 });
+  ada.edit({ tool: 'dry' });
+  await room.tick(10);
+  const restored = (what: 'all' | 'water') => {
+    const { world } = openImage(restoreSnapshot(room.journal.load(), checkpoint, what).image);
+    return [sandAt(world, 9, 9), depthsAt(world, 9, 9), sandImbalance(world), imbalance(world)];
+  };
+  expect(restored('all')).toEqual([[1], [2], 0, 0]);
+  expect(restored('water')).toEqual([[2.5], [2], 0, 0]);
 });

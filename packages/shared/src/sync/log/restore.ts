@@ -1,9 +1,9 @@
 /** Makes the snapshots that restoring a checkpoint and copying a world start from. */
-import { planDisplacement } from '../../edits/apply';
 import { STATEFUL_KINDS } from '../../fixtures/states';
-import { Draft } from '../../voxels/voxels';
-import { findSpans } from '../../water/basins';
-import { withKind } from '../../water/slots';
+import { bedSpanOf } from '../../sand/layer';
+import { displace } from '../../water/displace';
+import { Levels } from '../../water/levels';
+import { floorOf, withKind } from '../../water/slots';
 import { takeImage } from '../../world/image';
 import { addToLedger } from '../../world/ledger';
 import type { Simulation } from '../../world/world';
@@ -49,23 +49,32 @@ function recoverIfAble(copy: WorldCopy): Recovered | undefined {
 }
 
 /**
- * Copies voxels, the fine bed, fixtures and settings from `source`, and keeps this world's water and boats. The new voxels displace
- * water, as an edit's do.
+ * Copies voxels, the fine bed, sand, fixtures and settings from `source`, and keeps this world's water and boats. The
+ * new ground displaces water, as an edit's does.
  */
 function copyAllButWater(world: Simulation, source: Simulation): void {
-  const { grid, voxels, basins } = world;
-  const reshaped = new Set<number>();
+  const { grid, voxels, basins, water } = world;
+  const reshaped: number[] = [];
+  const levels = new Levels();
   for (let tile = 0; tile < grid.tileCount; tile++) {
     for (const column of grid.columnsOf(tile)) {
-      const spans = basins.chain(column).map((basin) => withKind(basins.shape[basin], 0));
-      if (spans.join() !== findSpans(source.voxels, column).join()) reshaped.add(column);
+      const [chain, newChain] = [basins.chain(column), source.basins.chain(column)];
+      const firmSpans = newChain.map((basin) => withKind(source.basins.shape[basin], 0));
+      const sands = newChain.map((basin) => source.water.sand[basin]);
+      if (chain.map((basin) => withKind(basins.shape[basin], 0)).join() !== firmSpans.join()) reshaped.push(column);
+      else if (chain.every((basin, i) => water.sand[basin] === sands[i])) continue;
+      const waters = displace(
+        chain.map((basin) => bedSpanOf(world, basin)),
+        chain.map((basin) => water.state[basin]),
+        newChain.map((basin) => bedSpanOf(source, basin)),
+      );
+      waters.forEach((amount, i) => levels.set(column, floorOf(firmSpans[i]), amount, sands[i]));
     }
   }
-  const outcome = planDisplacement(world, { draft: new Draft(source.voxels), reshaped });
   for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, source.voxels.chunk(i));
   for (let tile = 0; tile < grid.tileCount; tile++) voxels.replaceBed(tile, source.voxels.bed(tile));
-  world.reshape([...reshaped]);
-  world.settle(outcome);
+  world.reshape(reshaped);
+  world.settle({ levels, gained: 0 });
 
   const { header } = source;
   addToLedger(header.ledger, world.water.volume() - source.water.volume());

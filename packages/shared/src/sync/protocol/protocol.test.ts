@@ -22,7 +22,7 @@ test('a command that has travelled has the same tool, colour and cells', () => {
     const [a, b] = [sent, received].map((each) =>
       'shape' in each
         ? { ...each, shape: runsOf(each.shape) }
-        : 'amount' in each
+        : 'amount' in each || 'level' in each
           ? { ...each, radius: runsOf(discOf(each)) }
           : each.tool === 'stamp'
             ? { ...each, cells: [...each.cells] }

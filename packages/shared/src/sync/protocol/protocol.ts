@@ -81,8 +81,9 @@ export interface JoinRequest extends Identity {
 export type PackedCommand = number[] | Command;
 
 /**
- * A command that the server applied. `levels` and `gained` are its outcome if it touched water, and `changes` is what it
- * wrote if it needs the history. The seat is −1 if the sender has left, and for all but the last slice of a large edit.
+ * A command that the server applied. `levels`, `gained` and `sandGained` are its outcome if it touched water or sand,
+ * and `changes` is what it wrote if it needs the history.
+ * The seat is −1 if the sender has left, and for all but the last slice of a large edit.
  */
 export type Operation = [
   seat: number,
@@ -90,6 +91,7 @@ export type Operation = [
   command: PackedCommand,
   levels?: Uint8Array | null,
   gained?: number,
+  sandGained?: number,
   changes?: Uint8Array,
 ];
 

@@ -210,12 +210,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     const isPlaying = phase.kind === 'playing' || phase.kind === 'awaitingRepair';
     if (!world || !isPlaying || epoch !== phase.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
-    for (const [seat, counter, packed, levels, gained = 0, changes] of operations) {
+    for (const [seat, counter, packed, levels, gained = 0, sandGained = 0, changes] of operations) {
       const command = unpackCommand(packed);
       this.events.command?.(command);
       applyOutcome(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
+        sandGained,
         changes: changes && (unpackDeflated(changes) as Changes),
       });
       if (seat === this.seat) this.outbox.confirm(counter);
