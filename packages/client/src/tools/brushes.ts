@@ -7,7 +7,7 @@ import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 
 /** Added to a brush's radius. A sphere with a whole radius has a single voxel sticking out of each side. */
-const ROUNDING = 0.45;
+export const ROUNDING = 0.45;
 /** Two successive aims that are further apart in the world than this many pixels cover are on different hills. */
 const JUMP_PIXELS = 24;
 /** The depth of one dab of rain, in voxels. At five dabs a second, that is ten times a hard storm. */

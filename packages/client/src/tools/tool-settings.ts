@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
+import type { Binding } from '@spillway/shared/sand/layer';
 import { type Axis, clamp } from '@spillway/shared/vector';
 import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
 import { groundKindOf, hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
@@ -7,6 +8,8 @@ import { groundKindOf, hexFromRgb, type Material, materialOf } from '@spillway/s
 export const MAX_RADIUS = 24;
 
 export type BrushShape = 'sphere' | 'cube' | 'cylinder' | 'box' | 'line';
+
+export type SandAction = 'pour' | 'scoop' | 'castle' | 'bind';
 
 /** The options that the tools share. */
 export class ToolSettings {
@@ -18,6 +21,10 @@ export class ToolSettings {
   /** The maximum number of layers by which one dab raises or lowers the ground. */
   readonly strength = signal(2);
   readonly gateHeight = signal(6);
+  readonly sandAction = signal<SandAction>('pour');
+  readonly binding = signal<Binding>('loose');
+  /** How far a sandcastle stands over the ground where its stroke begins, in voxels. */
+  readonly castleHeight = signal(3);
   readonly color = signal('#d9824b');
   readonly material = signal<Material>('matte');
   readonly kind = signal<GroundKind>('plain');

@@ -49,7 +49,7 @@ export interface ToolDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'rayAt' | 'space' | 'pixelSize'>;
-  readonly replica: Pick<Replica<Engine>, 'ping' | 'drop'>;
+  readonly replica: Pick<Replica<Engine>, 'ping' | 'drop' | 'outbox'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
   readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction'> | null;
 }
@@ -69,7 +69,7 @@ export interface ToolContext {
   make(command: Command): void;
 }
 
-export type ToolOption = 'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'gateHeight' | 'selection';
+export type ToolOption = 'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'selection';
 
 export interface Tool {
   label: string;

@@ -5,6 +5,7 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import {
   ArrowDownToLine,
+  Castle,
   ChartSpline,
   CloudRain,
   Droplets,
@@ -30,6 +31,7 @@ import {
 import { rainBrush, shapeBrush } from './brushes';
 import { fixtureTool } from './fixture-tool';
 import { landBrush } from './land';
+import { sandBrush, scoopingSand } from './sand';
 import { dragSection } from './section';
 import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 import { tracerTool } from './tracers';
@@ -48,11 +50,11 @@ export const TOOLS = {
   look: { label: 'Look', help: 'Drag to turn the world', icon: Hand, tint: '#ffffff' },
   dig: {
     label: 'Dig',
-    help: 'Take voxels away',
+    help: 'Take voxels or sand away',
     icon: Shovel,
     options: SHAPED,
     tint: '#ff6a4d',
-    ...shapeBrush('remove'),
+    ...scoopingSand(shapeBrush('remove')),
   },
   build: { label: 'Build', help: 'Add voxels', icon: SquarePlus, options: COLORED, ...shapeBrush('add') },
   paint: {
@@ -101,6 +103,14 @@ export const TOOLS = {
     ...landBrush('flatten'),
   },
   smooth: { label: 'Smooth', help: 'Soften bumps and cliffs', icon: Spline, ...LAND, ...landBrush('smooth') },
+  sand: {
+    label: 'Sand',
+    help: 'Pour and scoop sand, and build castles of it',
+    icon: Castle,
+    options: ['sand', 'size', 'mirror'],
+    tint: '#ffffff',
+    ...sandBrush(),
+  },
   select: {
     label: 'Select',
     help: 'Drag round something, to move, copy, turn or flip it',
@@ -194,7 +204,7 @@ export const GROUPS: readonly ToolGroup[] = [
   { label: 'Dig', icon: Shovel, key: 'x', tools: ['dig'] },
   { label: 'Build', icon: SquarePlus, key: 'b', tools: ['build'] },
   { label: 'Paint', icon: Paintbrush, key: 'p', tools: ['paint', 'fill', 'pick'] },
-  { label: 'Land', icon: Mountain, key: 'l', tools: ['raise', 'lower', 'flatten', 'smooth'] },
+  { label: 'Land', icon: Mountain, key: 'l', tools: ['raise', 'lower', 'flatten', 'smooth', 'sand'] },
   { label: 'Select', icon: SquareDashed, key: 'c', tools: ['select'], flatOnly: true },
   { label: 'Pour', icon: Droplets, key: 'u', tools: ['pour', 'rain', 'flood', 'drain'] },
   { label: 'Place', icon: MapPinPlus, key: 'g', tools: KIND_NAMES },

@@ -1,13 +1,19 @@
 /** Turns a script's arguments into commands, and converts its units into those of the rules. */
 import type { Command } from '@spillway/shared/edits/command';
+import { parseCommand } from '@spillway/shared/edits/command-schema';
+import { isTerrainEdit } from '@spillway/shared/edits/commands/ground';
+import { groundAt } from '@spillway/shared/edits/commands/sand';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
+import { predictSand } from '@spillway/shared/sync/replica/sand-prediction';
+import { clamp } from '@spillway/shared/vector';
 import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import type { World } from '@spillway/shared/world/world';
 import * as z from 'zod';
-import type { FixtureChanges, NewFixture, Settings, SettingsChanges, Storm } from './types';
+import type { Edit, FixtureChanges, NewFixture, Settings, SettingsChanges, Storm } from './types';
 
 /** A schema that takes a quantity in a script's units, and rounds it to a whole number of the rules' units. */
 function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType<number> {
@@ -38,6 +44,14 @@ const convertedSchema = z.looseObject({
 });
 
 const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
+
+/** A terrain tool shapes sand if its middle is on sand, once the caller's `waiting` commands are done. */
+export function editCommand(edit: Edit, world: World, waiting: readonly Command[] = []): Command {
+  const command = parseCommand(edit);
+  if (!isTerrainEdit(command) || !groundAt(predictSand(world, waiting), command.at).isSand) return command;
+  const { tool: how, at, radius, amount } = command;
+  return { tool: 'shapeSand', how, at, radius, amount, level: clamp(at[1], 0, world.grid.size[1]) };
+}
 
 export function configureCommand(changes: SettingsChanges): Command {
   const { tilt, ...settings } = parse(convertedSchema, changes, 'settings');

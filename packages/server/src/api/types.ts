@@ -6,6 +6,7 @@ import type { FillEdit } from '@spillway/shared/edits/commands/fill';
 import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
 import type { RainEdit } from '@spillway/shared/edits/commands/rain';
+import type { SandEdit } from '@spillway/shared/edits/commands/sand';
 import type { WaterEdit } from '@spillway/shared/edits/commands/water-brush';
 import type { Shape } from '@spillway/shared/edits/shapes/shapes';
 import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
@@ -24,12 +25,13 @@ export type { GravitySettings, GroundKind, Material, Shape };
 export type Cell = Vec3;
 
 /**
- * A change to the voxels or the water. A colour is `#rgb` or `#rrggbb`. Its `kind` sets how rough it is to water.
+ * A change to the voxels, the sand or the water. A colour is `#rgb` or `#rrggbb`. Its `kind` sets how rough it is to water.
  *
  * - `add` fills a shape with voxels, `remove` empties it, and `paint` recolours the voxels that are there.
  * - `fill` recolours the voxels of one colour and material that are joined by faces to the one at `at`.
  * - `raise`, `lower`, `flatten` and `smooth` move the ground in a disc by up to `amount` layers, and by less toward the
- *   rim. `flatten` works toward the height of `at`.
+ *   rim. `flatten` works toward the height of `at`. If `at` is on sand, they move sand alone, by fractions of a voxel.
+ * - `sand` pours a smooth heap, `amount` voxels deep in the middle. A negative amount scoops.
  * - `pour` adds as much water as the shape holds, `drain` takes the water in it, and `flood` fills up to its top.
  * - `rain` drops up to 1 voxel of water, all at once, on the open ground within `radius` columns of a cell.
  *
@@ -40,9 +42,10 @@ export type Edit =
   | { tool: 'remove' | WaterEdit['tool']; shape: Shape }
   | FillEdit
   | TerrainEdit
-  | RainEdit;
+  | RainEdit
+  | SandEdit;
 
-/** A spring or a sink. `rate` is in voxels a second, up to 2,000. */
+/** A spring or a sink. `rate` is in voxels a second, up to 2,000. So is a spring's `sand`, up to 100. */
 export type Source = PublicFixture<'spring'>;
 
 /** A gate's box is wall for the lowest `height` layers, and air above. 0 is open. */
@@ -157,6 +160,8 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   roughness: number | null;
   /** How fast currents carry sand and break wood: 0 (everything holds still) to 8, and 1 by default. */
   erosion: number;
+  /** How fast currents carry sand and break wood: 0 to 8, and 1 by default. 0 holds both still. */
+  erosion: number;
   /** Radians by which water at rest rises toward +x and +z: −0.5 to 0.5. */
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */
@@ -233,7 +238,7 @@ export interface WorldReader {
 /** A world with no server. A call that throws has changed nothing. */
 export interface World extends WorldReader {
   edit(edit: Edit): void;
-  /** Takes back the latest edit that wrote voxels. It throws if there is none. Water is moved aside, never undone. */
+  /** Takes back the latest edit of voxels or sand. It throws if there is none. Water is moved aside, never undone. */
   undo(): void;
   redo(): void;
   configure(settings: SettingsChanges): void;
@@ -308,7 +313,7 @@ export interface Player {
   readonly world: WorldReader;
   /** Resolves once the edit is stored and shows in `world`. Edits apply in the order of the calls. */
   edit(edit: Edit): Promise<void>;
-  /** Takes back this player's latest edit that wrote voxels, but for cells that others have written since. */
+  /** Takes back this player's latest edit of voxels or sand, but for cells that others have written since. */
   undo(): Promise<void>;
   redo(): Promise<void>;
   configure(settings: SettingsChanges): Promise<void>;

@@ -1,5 +1,4 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
-import { parseCommand } from '@spillway/shared/edits/command-schema';
 import type { Author } from '@spillway/shared/edits/history/history';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -7,6 +6,7 @@ import {
   adjustCommand,
   configureCommand,
   dismantleCommand,
+  editCommand,
   placeCommand,
   stepCount,
   stormCommand,
@@ -36,7 +36,7 @@ class OfflineWorld extends Reader implements World {
   }
 
   edit(edit: Edit): void {
-    const command = parseCommand(edit);
+    const command = editCommand(edit, this.#world);
     if (command.tool === 'step') this.step(command.count);
     else applyCommand(this.#world, command, SCRIPT);
   }

@@ -1,6 +1,6 @@
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
-import { type Random, randomCaveWorld, randomCommand, randomInteger } from './random-worlds';
+import { type Random, randomCommand, randomInteger, randomSandyWorld } from './random-worlds';
 import { configure } from './scenes';
 import { type Receipt, type SimulatedPlayer, SimulatedRoom } from './simulated-room';
 
@@ -19,7 +19,7 @@ const anyCommand: Action = (random, room, player) => [
 export async function fuzzRoom(
   seed: number,
   ticks: number,
-  world = randomCaveWorld(seed, [36, 16, 16]),
+  world = randomSandyWorld(seed, [36, 16, 16]),
   act = anyCommand,
 ) {
   const random = seededRandom(seed);

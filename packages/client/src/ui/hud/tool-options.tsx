@@ -23,7 +23,7 @@ import type { Selection } from '../../tools/selection';
 import type { ToolOption } from '../../tools/tool';
 import type { ToolController } from '../../tools/tool-controller';
 import { type BrushShape, MAX_RADIUS } from '../../tools/tool-settings';
-import { IconButton, Slider } from '../widgets/controls';
+import { Choice, IconButton, Slider } from '../widgets/controls';
 
 type Option = (props: { tools: ToolController }) => JSX.Element;
 
@@ -133,6 +133,31 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
   );
 };
 
+const Sand: Option = ({ tools: { toolSettings } }) => {
+  const { sandAction, binding, strength, castleHeight } = toolSettings;
+  const action = sandAction.value;
+  return (
+    <>
+      <Choice
+        label="What to do with sand"
+        value={action}
+        options={{ pour: 'Pour', scoop: 'Scoop', castle: 'Castle', bind: 'Turn into' }}
+        onChoose={(chosen) => (sandAction.value = chosen)}
+      />
+      {(action === 'pour' || action === 'bind') && (
+        <Choice
+          label="Kind of sand"
+          value={binding.value}
+          options={{ loose: 'Loose', packed: 'Packed', grass: 'Grass' }}
+          onChoose={(chosen) => (binding.value = chosen)}
+        />
+      )}
+      {action === 'castle' && slider('Height', castleHeight, 8)}
+      {(action === 'pour' || action === 'scoop') && slider('Amount', strength, 8)}
+    </>
+  );
+};
+
 function promptFor({ load, pasting, willBeCut }: Selection): string {
   if (willBeCut) return 'It is larger than this world, and will be cut off. Click to put it down';
   if (load.value) return 'Click to put it down';
@@ -195,6 +220,7 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   mirror: Mirrors,
   color: Colors,
   strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8),
+  sand: Sand,
   gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32),
   selection: SelectionActions,
 };

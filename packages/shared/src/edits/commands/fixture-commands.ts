@@ -92,7 +92,8 @@ export function checkPlacing({ fixtures, grid }: World, id: string, fixture: Fix
 /** Throws a Refusal unless a fixture can take some changes. */
 export function checkAdjusting(world: World, id: string, changes: FixtureChanges): void {
   const before = findFixture(world, id);
-  const stray = Object.keys(changes).find((field) => !(field in before));
+  const optional: readonly string[] = specOf(before).optional ?? [];
+  const stray = Object.keys(changes).find((field) => !(field in before) && !optional.includes(field));
   if (stray) throw new Refusal(`A ${before.kind} has no ${stray}.`);
   checkFixture(world.grid, { ...before, ...changes });
 }

@@ -26,6 +26,10 @@ export interface TerrainEdit {
   color?: string;
 }
 
+export function isTerrainEdit(command: { tool: string }): command is TerrainEdit {
+  return TERRAIN_TOOLS.some((tool) => tool === command.tool);
+}
+
 export function terrainTool(tool: TerrainEdit['tool'], code: number): CommandSpec<TerrainEdit> {
   return {
     schema: (s) => ({

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../mix';
 import { pack } from '../../packing';
 import { entryAt } from '../../testing/cells';
-import { RANDOM_TOOLS, randomCaveWorld, randomCommand } from '../../testing/random-worlds';
+import { RANDOM_TOOLS, randomCaveWorld, randomCommand, randomSandyWorld } from '../../testing/random-worlds';
 import { add, configure, flood, imbalance, remove, scene } from '../../testing/scenes';
 import { sharedState } from '../../testing/shared-state';
 import { SimulatedRoom } from '../../testing/simulated-room';
@@ -78,7 +78,7 @@ test('an undo that is sent again after a lost answer applies once', async () => 
 
 test('every tool reaches a replica that only watches, and comes out of the log the same', async () => {
   const random = seededRandom(1);
-  const room = new SimulatedRoom(randomCaveWorld(1, [36, 16, 16]));
+  const room = new SimulatedRoom(randomSandyWorld(1, [36, 16, 16]));
   const [ada, watcher] = [await room.join('ada'), await room.join('watcher')];
   watcher.replica.send([ToServer.Watch]);
   await room.until(() => watcher.replica.watching);

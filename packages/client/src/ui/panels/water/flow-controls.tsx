@@ -38,6 +38,9 @@ const SURFACES = new Map([
 ]);
 const GRAVEL = 0.025;
 
+/** The stops of the slider for erosion, as multiples of the usual rate. */
+const EROSION_RATES = [0, 0.25, 0.5, 1, 2, 4, 8];
+
 /** The greatest tilt that the settings allow, rounded down to whole degrees. */
 const MAX_TILT_DEGREES = 28;
 
@@ -71,7 +74,7 @@ export function RealWaterOffer({ optimistic }: Props): JSX.Element | null {
 }
 
 export function FlowControls({ optimistic }: Props): JSX.Element {
-  const { inertia, threshold, roughness } = optimistic.settings.value;
+  const { inertia, threshold, roughness, erosion } = optimistic.settings.value;
   const behaviour = (Object.keys(BEHAVIOURS) as Behaviour[]).find((name) => {
     const { settings } = BEHAVIOURS[name];
     return settings.inertia === inertia && settings.threshold === threshold;
@@ -107,6 +110,15 @@ export function FlowControls({ optimistic }: Props): JSX.Element {
           onInput={(value) => optimistic.configure({ roughness: value })}
         />
       )}
+      <h2>Sand and wood</h2>
+      <StopSlider
+        label="Erosion"
+        help="How fast currents carry sand and break wood. When it is off, sand does not even slide."
+        value={erosion}
+        stops={EROSION_RATES}
+        text={erosion === 0 ? 'off' : `${erosion}×`}
+        onInput={(value) => optimistic.configure({ erosion: value })}
+      />
     </>
   );
 }
