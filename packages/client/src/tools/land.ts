@@ -24,7 +24,8 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'h
       const [radius, level] = [radiusOf(tools), sandLevelAt(tools, first)];
       // A whole stroke flattens to the height at which it began.
       return discGesture(tools, first, radius, ([x, y, z]) => {
-        if (level === null) return { ...editAt(tools, [x, tool === 'flatten' ? first.air[1] : y, z]), radius };
+        if (level === null)
+          return { ...editAt(tools, [x, tool === 'flatten' ? first.air[1] : y, z]), radius };
         const amount = SAND_PER_LIFT * tools.toolSettings.strength.value;
         return { tool: 'shapeSand', how: tool, at: [x, y, z], radius, amount, level };
       });

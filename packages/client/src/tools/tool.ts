@@ -69,7 +69,8 @@ export interface ToolContext {
   make(command: Command): void;
 }
 
-export type ToolOption = 'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'selection';
+export type ToolOption =
+  'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'selection';
 
 export interface Tool {
   label: string;

@@ -66,7 +66,8 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   const joins = (): number => replica.stats.snapshots.join;
   return {
     world,
-    edit: async (edit) => replica.outbox.add(editCommand(edit, replica.world as Simulation, replica.outbox.commands)),
+    edit: async (edit) =>
+      replica.outbox.add(editCommand(edit, replica.world as Simulation, replica.outbox.commands)),
     undo: () => replica.outbox.add({ tool: 'undo' }),
     redo: () => replica.outbox.add({ tool: 'redo' }),
     configure: async (settings) => replica.outbox.add(configureCommand(settings)),

@@ -38,7 +38,8 @@ export function displaceSand(
       const kept =
         withKind(newSpan, 0) === withKind(span, 0)
           ? depth
-          : Math.min(surface, ceilingOf(span), ceilingOf(newSpan)) - Math.max(floorOf(span), floorOf(newSpan));
+          : Math.min(surface, ceilingOf(span), ceilingOf(newSpan)) -
+            Math.max(floorOf(span), floorOf(newSpan));
       if (kept <= 0) return;
       result[j] = withMoreSand(result[j], kept, binding);
       depth -= kept;

@@ -66,7 +66,10 @@ function terrain(tool: TerrainEdit['tool']): CommandKind {
 
 /** A disc for a sand command, and a height in it. Heights are in 1/16 voxel, which travel exactly. */
 function randomDisc(random: Random, { grid }: World): [disc: { at: Vec3; radius: number }, level: number] {
-  return [{ at: randomCell(random, grid.size), radius: 9 * random() }, randomInteger(random, 0, 16 * grid.size[1]) / 16];
+  return [
+    { at: randomCell(random, grid.size), radius: 9 * random() },
+    randomInteger(random, 0, 16 * grid.size[1]) / 16,
+  ];
 }
 
 function throughHistory(tool: keyof HistoryDepth, weight: number): CommandKind {
@@ -332,9 +335,14 @@ export function randomCaveWorld(seed: number, size: Vec3 = [48, 40, 40]): Simula
 /** Builds the world of `randomCaveWorld`, or with no size that of `randomPlanet`, with banks of every binding on it. */
 export function randomSandyWorld(seed: number, size?: Vec3): Simulation {
   const label = { name: `Sand ${seed}`, origin: originOf(seed) };
-  const builder = new WorldBuilder(size ? { ...label, size, scale: null } : { ...testPlanet(32, 32, 16), ...label });
+  const builder = new WorldBuilder(
+    size ? { ...label, size, scale: null } : { ...testPlanet(32, 32, 16), ...label },
+  );
   const random = seededRandom(seed + 1);
-  const banks = Array.from({ length: 53 }, () => [Math.max(0, 6 * random() - 2), randomInteger(random, 0, 2)]);
+  const banks = Array.from({ length: 53 }, () => [
+    Math.max(0, 6 * random() - 2),
+    randomInteger(random, 0, 2),
+  ]);
   const bankAt = (x: number, z: number): number[] => banks[((x >> 2) * 5 + (z >> 2) * 11) % banks.length];
   builder.laySand(
     (x, z) => bankAt(x, z)[0] * (1 + random() / 4),

@@ -41,7 +41,11 @@ export function terrainTool(tool: TerrainEdit['tool'], code: number): CommandSpe
     right: 'edit',
     bounds: discOf,
     cost: ({ grid }, edit) => costOfShape(grid, discOf(edit)),
-    apply: { sculpt: moveGround, liftsSand: () => true, entries: ({ color }) => (color ? [rgbFromHex(color)] : []) },
+    apply: {
+      sculpt: moveGround,
+      liftsSand: () => true,
+      entries: ({ color }) => (color ? [rgbFromHex(color)] : []),
+    },
     wire: {
       codes: [code],
       pack: ({ at, radius, amount, color }) => [

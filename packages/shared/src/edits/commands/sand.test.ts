@@ -18,7 +18,12 @@ const row = (world: Simulation): number[] => Array.from({ length: 32 }, (_, x) =
 describe('the sand command', () => {
   test('pours a round heap, as deep as its amount in the middle and smoothly less toward the rim', () => {
     const world = sandScene(0, heap(1.5));
-    for (const [dx, dz] of [[0, 0], [3, 0], [0, -5], [3, 4]])
+    for (const [dx, dz] of [
+      [0, 0],
+      [3, 0],
+      [0, -5],
+      [3, 4],
+    ])
       expect(sandAt(world, 16 + dx, 16 + dz)[0]).toBeCloseTo(1.5 * (1 - (dx * dx + dz * dz) / 36) ** 2, 4);
     expect(sandAt(world, 22, 16)).toEqual([0]);
     expect([world.sandLedger.added, sandImbalance(world)]).toEqual([world.water.sandVolume(), 0]);
@@ -82,7 +87,8 @@ describe('shaping sand', () => {
 
   test('smooths a cliff, and brings and takes none', () => {
     const world = sandScene(1, { tool: 'sandTower', at: MIDDLE, radius: 2, level: 7 });
-    const steepest = () => Math.max(...row(world).map((depth, x, all) => Math.abs(depth - (all[x + 1] ?? depth))));
+    const steepest = () =>
+      Math.max(...row(world).map((depth, x, all) => Math.abs(depth - (all[x + 1] ?? depth))));
     expect([steepest(), bindingAt(world, 16, 16)]).toEqual([4, 'packed']);
     const ledger = { ...world.sandLedger };
     applyCommand(world, shape('smooth', 8));
@@ -117,7 +123,10 @@ describe('undo', () => {
   });
 
   test("keeps another player's sand, in either order", () => {
-    for (const [first, second, left] of [[ada, ben, 2], [ben, ada, 3]] as const) {
+    for (const [first, second, left] of [
+      [ada, ben, 2],
+      [ben, ada, 3],
+    ] as const) {
       const world = sandScene(1);
       applyCommand(world, heap(2), ada);
       applyCommand(world, heap(1), ben);

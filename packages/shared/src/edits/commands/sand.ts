@@ -120,9 +120,10 @@ export function shapeSand(code: number): CommandSpec<ShapeSandEdit> {
     }),
     apply: {
       moveSand(draft, edit) {
-        const brush = basinsUnder(draft, edit).map(
-          ([basin, weight]): BrushBasin => [basin, basin.sand === 0 ? 0 : weight],
-        );
+        const brush = basinsUnder(draft, edit).map(([basin, weight]): BrushBasin => [
+          basin,
+          basin.sand === 0 ? 0 : weight,
+        ]);
         const amount = fixed(edit.amount);
         if (edit.how === 'smooth') return smooth(draft, brush, amount);
         for (const [basin, weight] of brush) {
@@ -191,7 +192,8 @@ function deepen(draft: BasinDraft, basin: DraftBasin, change: number, binding = 
 function basinsUnder(draft: BasinDraft, disc: Disc): BrushBasin[] {
   const { grid } = draft;
   const [middleX, layer, middleZ] = disc.at;
-  const middle = grid.contains(middleX, 0, middleZ) && draft.basinOver(grid.columnAt(middleX, middleZ), layer);
+  const middle =
+    grid.contains(middleX, 0, middleZ) && draft.basinOver(grid.columnAt(middleX, middleZ), layer);
   const roof = middle ? ceilingOf(middle.span) : Infinity;
   const rim = Math.sqrt(reachOf(disc.radius)) + 1;
   const brush: BrushBasin[] = [];

@@ -66,10 +66,21 @@ export class BasinDraft {
   }
 
   /** Gives a column new basins. The world empties a column that it reshapes, so all that they hold is written. */
-  reshape(column: number, spans: readonly number[], sands: readonly number[], waters: readonly number[]): void {
+  reshape(
+    column: number,
+    spans: readonly number[],
+    sands: readonly number[],
+    waters: readonly number[],
+  ): void {
     this.columns.set(
       column,
-      spans.map((span, i) => ({ column, span, water: waters[i], sand: sands[i], held: waters[i] > 0 ? null : 0 })),
+      spans.map((span, i) => ({
+        column,
+        span,
+        water: waters[i],
+        sand: sands[i],
+        held: waters[i] > 0 ? null : 0,
+      })),
     );
   }
 

@@ -94,7 +94,12 @@ export class History {
   }
 
   /** Records what an edit is about to write. With no author, nobody can undo it. */
-  record(author: Author | null, { deltas, fixtures }: Changes, before: EditContext, sand: readonly SandChange[] = []): void {
+  record(
+    author: Author | null,
+    { deltas, fixtures }: Changes,
+    before: EditContext,
+    sand: readonly SandChange[] = [],
+  ): void {
     const tracked = fixtures.filter(([id]) => author !== null || this.remembers(id));
     if (deltas.length + tracked.length + sand.length === 0) return;
     const stroke = author && this.strokeFor(author);
@@ -158,7 +163,8 @@ export class History {
   /** Reverses the sand of the strokes that a command undoes or redoes. Call it just before `markStrokes`. */
   reverseSand(author: Author, command: HistoryCommand, draft: BasinDraft): void {
     const shows = this.showsAfter(author, command);
-    for (const target of this.spotsOf(author, command).filter(isSandTarget)) this.sand.resolve(target, shows, draft);
+    for (const target of this.spotsOf(author, command).filter(isSandTarget))
+      this.sand.resolve(target, shows, draft);
   }
 
   markStrokes(author: Author, command: HistoryCommand): void {
@@ -199,7 +205,8 @@ export class History {
     const byId = new Map(
       [...this.strokes.values(), ...this.past.values()].map((stroke) => [stroke.id, stroke]),
     );
-    for (const [target, layers] of [...piles, ...sand]) for (const [id] of layers) byId.get(id)?.targets.add(target);
+    for (const [target, layers] of [...piles, ...sand])
+      for (const [id] of layers) byId.get(id)?.targets.add(target);
     this.placers = new Map(placers);
     this.stacks = new DeltaStacks(piles);
     this.fixtures = new FixtureRecords(fixtures);

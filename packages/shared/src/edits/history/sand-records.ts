@@ -61,9 +61,10 @@ export class SandRecords {
   }
 
   reassign(stroke: number, newOwner: number, target: number): void {
-    const records = this.recordsOf(target).map(
-      ([owner, ...rest]): SandRecord => [owner === stroke ? newOwner : owner, ...rest],
-    );
+    const records = this.recordsOf(target).map(([owner, ...rest]): SandRecord => [
+      owner === stroke ? newOwner : owner,
+      ...rest,
+    ]);
     this.replace(target, joined(records, newOwner));
   }
 
@@ -99,7 +100,11 @@ function reverse(words: Words, firstColumn: number, draft: BasinDraft): Words {
     const basin = draft.basinOver(firstColumn + (place % TILE_COLUMNS), Math.floor(place / TILE_COLUMNS));
     const now = basin.sand;
     const [depth, change] = [sandDepthOf(now), changeOf(before, after)];
-    const wanted = clamp(sandDepthOf(before), Math.min(depth, depth - change), Math.max(depth, depth - change));
+    const wanted = clamp(
+      sandDepthOf(before),
+      Math.min(depth, depth - change),
+      Math.max(depth, depth - change),
+    );
     const isStillBound = now === 0 || bindingOf(now) === bindingOf(after);
     draft.setSand(basin, wanted, bindingOf(before !== 0 && isStillBound ? before : now));
     reversal.set(place, [now, basin.sand]);

@@ -61,7 +61,8 @@ function copyAllButWater(world: Simulation, source: Simulation): void {
       const [chain, newChain] = [basins.chain(column), source.basins.chain(column)];
       const firmSpans = newChain.map((basin) => withKind(source.basins.shape[basin], 0));
       const sands = newChain.map((basin) => source.water.sand[basin]);
-      if (chain.map((basin) => withKind(basins.shape[basin], 0)).join() !== firmSpans.join()) reshaped.push(column);
+      if (chain.map((basin) => withKind(basins.shape[basin], 0)).join() !== firmSpans.join())
+        reshaped.push(column);
       else if (chain.every((basin, i) => water.sand[basin] === sands[i])) continue;
       const waters = displace(
         chain.map((basin) => bedSpanOf(world, basin)),
