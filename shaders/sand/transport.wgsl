@@ -8,21 +8,24 @@ fn mulDivEach(a: vec4i, b: i32, c: i32) -> vec4i {
   return vec4(mulDiv(a.x, b, c), mulDiv(a.y, b, c), mulDiv(a.z, b, c), mulDiv(a.w, b, c));
 }
 
-fn magnitude(sides: vec4i) -> i32 { return hypot(max(sides.x, sides.z), max(sides.y, sides.w)); }
-
 fn slumped(drops: vec4i, steepest: i32) -> vec4i {
-  let slope = magnitude(drops);
+  let down = max(drops, vec4(0));
+  let steeper = max(down.xy, down.zw);
+  let parts = (steeper + min(abs(drops.xy - drops.zw) >> vec2(1), steeper)) >> vec2(1);
+  let slope = max(hypot(parts.x, parts.y), max(steeper.x, steeper.y));
   if slope <= steepest { return vec4(0); }
-  return mulDivEach(drops, ((slope - steepest) >> 2) + LEAST_SLUMP, slope);
+  return mulDivEach(down, ((slope - steepest) >> 2) + LEAST_SLUMP, slope);
 }
 
 fn loadOf(speed: i32, depth: i32, critical: i32) -> i32 {
   let stress = clamp((((speed >> 1) * (speed >> 1)) >> 10) - critical, 0, MAX_STRESS);
-  return min(min((stress * world.carrying) >> 8, depth >> 1), MAX_LOAD);
+  let usual = min(min((stress * LOAD_PER_STRESS) >> 8, depth >> 1), MAX_LOAD);
+  return min((usual * world.carrying) >> 8, MAX_LOAD);
 }
 
 fn bedLoad(sides: SandSides, depth: i32, critical: i32) -> vec4i {
-  let speed = magnitude(sides.outflows);
+  let parts = max(sides.outflows.xy, sides.outflows.zw);
+  let speed = hypot(parts.x, parts.y);
   let load = loadOf(speed, depth, critical);
   if load == 0 { return vec4(0); }
   let flux = min((load * speed) / (ONE / SAND_TICKS), MAX_BED_LOAD);
@@ -33,7 +36,7 @@ fn bedLoad(sides: SandSides, depth: i32, critical: i32) -> vec4i {
 fn sandLeaving(word: i32, depth: i32, sides: SandSides) -> vec4i {
   let strength = world.strengths[bindingOf(word)];
   let isWet = depth > SOAKING_DEPTH || any((sides.drops > vec4(0)) & (sides.waters > vec4(SOAKING_DEPTH)));
-  let slumping = slumped(max(sides.drops, vec4(0)), select(strength.x, strength.y, isWet));
+  let slumping = slumped(sides.drops, select(strength.x, strength.y, isWet));
   let amounts = min(max(slumping, bedLoad(sides, depth, strength.z)), sides.rooms >> vec4(ROOM_SHIFT));
   let total = dot(amounts, vec4(1));
   if total <= sandDepthOf(word) { return amounts; }

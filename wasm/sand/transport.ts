@@ -3,6 +3,7 @@
 import {
   EASY_CLIMB,
   LEAST_SLUMP,
+  LOAD_PER_STRESS,
   MAX_BED_LOAD,
   MAX_LOAD,
   MAX_STRESS,
@@ -40,31 +41,42 @@ export function sandLeaving(
 ): v128 {
   const isWetBelow = v128.and(i32x4.gt_s(drops, splat(0)), i32x4.gt_s(waters, splat(SOAKING_DEPTH)));
   const isWet = i32(depth > SOAKING_DEPTH) | i32(v128.any_true(isWetBelow));
-  const slumping = slumped(max4(drops, splat(0)), get(STRENGTHS, 4 * binding + isWet));
+  const slumping = slumped(drops, get(STRENGTHS, 4 * binding + isWet));
   const carried = bedLoad(drops, outflows, depth, get(STRENGTHS, 4 * binding + 2));
   const amounts = min4(max4(slumping, carried), i32x4.shr_s(rooms, ROOM_SHIFT));
   const total = sumOf(amounts);
   return total <= sand ? amounts : mulDiv(amounts, splat(sand), splat(total));
 }
 
-function magnitude(sides: v128): i32 {
-  const parts = max4(sides, i32x4.shuffle(sides, sides, 2, 3, 0, 1));
-  return i32x4.extract_lane(hypot(parts, i32x4.shuffle(parts, parts, 1, 0, 3, 2)), 0);
+/** Swaps each side with the one opposite. */
+function opposite(sides: v128): v128 {
+  return i32x4.shuffle(sides, sides, 2, 3, 0, 1);
+}
+
+/** Swaps the axes. */
+function across(sides: v128): v128 {
+  return i32x4.shuffle(sides, sides, 1, 0, 3, 2);
 }
 
 function slumped(drops: v128, steepest: i32): v128 {
-  const slope = magnitude(drops);
+  const down = max4(drops, splat(0));
+  const steeper = max4(down, opposite(down));
+  const central = i32x4.shr_s(i32x4.abs(sub(drops, opposite(drops))), 1);
+  const parts = i32x4.shr_s(add(steeper, min4(central, steeper)), 1);
+  const slope = i32x4.extract_lane(max4(hypot(parts, across(parts)), max4(steeper, across(steeper))), 0);
   if (slope <= steepest) return splat(0);
-  return mulDiv(drops, splat(((slope - steepest) >> 2) + LEAST_SLUMP), splat(slope));
+  return mulDiv(down, splat(((slope - steepest) >> 2) + LEAST_SLUMP), splat(slope));
 }
 
 function loadOf(speed: i32, depth: i32, critical: i32): i32 {
   const stress = min(max((((speed >> 1) * (speed >> 1)) >> 10) - critical, 0), MAX_STRESS);
-  return min(min((stress * carrying) >> 8, depth >> 1), MAX_LOAD);
+  const usual = min(min((stress * LOAD_PER_STRESS) >> 8, depth >> 1), MAX_LOAD);
+  return min((usual * carrying) >> 8, MAX_LOAD);
 }
 
 function bedLoad(drops: v128, outflows: v128, depth: i32, critical: i32): v128 {
-  const speed = magnitude(outflows);
+  const parts = max4(outflows, opposite(outflows));
+  const speed = i32x4.extract_lane(hypot(parts, across(parts)), 0);
   const load = loadOf(speed, depth, critical);
   if (load === 0) return splat(0);
   const flux = min((load * speed) / (ONE / SAND_TICKS), MAX_BED_LOAD);

@@ -10,14 +10,11 @@ export const STRENGTHS: Record<Binding, { dry: number; wet: number; critical: nu
   grass: { dry: 1.5, wet: 1.25, critical: 2.5 },
 };
 
-/** The moving layer's thickness at an `erosion` of 1, in voxels, for each (voxel a second)² over the critical speed. */
-export const CARRYING_RATE = 1 / 60;
-
 /** The same three as `STRENGTHS`: two drops, and the square of a speed as `squared` gives it. */
 export type Strength = [dry: number, wet: number, critical: number];
 
 export interface SandCoefficients {
-  /** The moving layer's thickness for each unit of stress, in 1/2²⁴ voxel. */
+  /** The setting `erosion`, in 1/256. */
   carrying: number;
   /** The strength of each binding. */
   strengths: Strength[];
@@ -30,7 +27,7 @@ export function squared(speed: number): number {
 
 export function sandCoefficientsOf({ erosion }: FlowSettings): SandCoefficients {
   return {
-    carrying: Math.round(16 * erosion * CARRYING_RATE * TICKS_PER_SECOND * TICKS_PER_SECOND),
+    carrying: Math.ceil(256 * erosion),
     strengths: BINDINGS.map((binding) => {
       const { dry, wet, critical } = STRENGTHS[binding];
       return [Math.round(dry * ONE), Math.round(wet * ONE), squared((critical * ONE) / TICKS_PER_SECOND)];

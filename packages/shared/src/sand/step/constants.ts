@@ -10,10 +10,12 @@ export const SOAKING_DEPTH = ONE / 16;
 /** A drop or a rise counts as no more than this. */
 export const MAX_DROP = 8 * ONE;
 /** A slope that slumps gives this much more than its excess asks for, so that it comes to rest in a finite time. */
-export const LEAST_SLUMP = ONE / 256;
+export const LEAST_SLUMP = ONE / 64;
 /** The square of a speed counts as no more than this over the critical one. It is that of 15 voxels a second. */
 export const MAX_STRESS = 1 << 18;
-/** The layer of moving sand is no thicker than this, or than half of the water. */
+/** The moving layer's thickness for each unit of that stress, in 1/2²⁴ voxel. It is 1/60 voxel for each (voxel/s)². */
+export const LOAD_PER_STRESS = 240;
+/** The moving layer is no thicker than this. */
 export const MAX_LOAD = ONE / 2;
 /** The most that a current carries out of a basin in a step. With more, its drift downhill would overshoot. */
 export const MAX_BED_LOAD = ONE / 8;

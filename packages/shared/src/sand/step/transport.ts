@@ -10,6 +10,7 @@ import { squared, type Strength } from './coefficients';
 import {
   EASY_CLIMB,
   LEAST_SLUMP,
+  LOAD_PER_STRESS,
   MAX_BED_LOAD,
   MAX_LOAD,
   MAX_STRESS,
@@ -45,28 +46,34 @@ export function sandLeaving(
   return total <= sand ? amounts : amounts.map((amount) => mulDiv(amount, sand, total));
 }
 
-/** The length of the vector that has the greater of each two opposite sides as a part (Godunov's gradient). */
-function magnitude([east, south, west, north]: readonly number[]): number {
-  return hypot(Math.max(east, west), Math.max(south, north));
+/**
+ * The slope along one axis: the mean of the steeper way down and the central difference. The first alone would blunt
+ * every peak, and the second would leave ridges along the diagonals.
+ */
+function slopeAlong(ahead: number, behind: number): number {
+  const steeper = Math.max(0, ahead, behind);
+  return (steeper + Math.min(Math.abs(ahead - behind) >> 1, steeper)) >> 1;
 }
 
 /** Sand slides once the whole gradient passes its steepest slope. Axis by axis, its heaps would be pyramids. */
 function slumped(sides: readonly Side[], steepest: number): number[] {
-  const drops = sides.map(({ drop }) => Math.max(0, drop));
-  const slope = magnitude(drops);
+  const drops = sides.map(({ drop }) => drop);
+  const slope = Math.max(hypot(slopeAlong(drops[0], drops[2]), slopeAlong(drops[1], drops[3])), ...drops);
   if (slope <= steepest) return [0, 0, 0, 0];
-  return drops.map((drop) => mulDiv(drop, ((slope - steepest) >> 2) + LEAST_SLUMP, slope));
+  return drops.map((drop) => mulDiv(Math.max(0, drop), ((slope - steepest) >> 2) + LEAST_SLUMP, slope));
 }
 
 /** The thickness of the layer of sand that a current sets moving. It moves as fast as the water. */
 export function loadOf(speed: number, depth: number, critical: number, carrying: number): number {
   const stress = clamp(squared(speed) - critical, 0, MAX_STRESS);
-  return Math.min((stress * carrying) >> 8, depth >> 1, MAX_LOAD);
+  const usual = Math.min((stress * LOAD_PER_STRESS) >> 8, depth >> 1, MAX_LOAD);
+  return Math.min((usual * carrying) >> 8, MAX_LOAD);
 }
 
 /** The moving layer follows the current, and drifts down any slope. */
 function bedLoad(sides: readonly Side[], depth: number, critical: number, carrying: number): number[] {
-  const speed = magnitude(sides.map(({ outflow }) => outflow));
+  const [east, south, west, north] = sides.map(({ outflow }) => outflow);
+  const speed = hypot(Math.max(east, west), Math.max(south, north));
   const load = loadOf(speed, depth, critical, carrying);
   if (load === 0) return [0, 0, 0, 0];
   const flux = Math.min(((load * speed) / (ONE / SAND_TICKS)) | 0, MAX_BED_LOAD);
