@@ -10,7 +10,8 @@ import { type SimulatedPlayer, SimulatedRoom } from '@spillway/shared/testing/si
 import type { Vec3 } from '@spillway/shared/vector';
 import { FLAT } from '@spillway/shared/world/faces';
 import { TILE } from '@spillway/shared/world/grid';
-import { createSimulation, type Simulation } from '@spillway/shared/world/world';
+import { createSimulation } from '@spillway/shared/world/simulation';
+import type { Simulation } from '@spillway/shared/world/world';
 import { Group, MeshBasicNodeMaterial, Ray, Vector3 } from 'three/webgpu';
 import { pick } from '../packages/client/src/camera/picking/pick';
 import { BlockMesher } from '../packages/client/src/render/meshing/block-mesher';

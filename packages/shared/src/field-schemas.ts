@@ -37,7 +37,7 @@ export const FIELD_SCHEMAS = {
       '{ line: [cell, cell], radius }, where a cell is [x, y, z] with whole coordinates',
   ),
   color: z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as #c33 or #8a8f98'),
-  material: z.enum(MATERIALS).optional(),
+  material: z.enum([...MATERIALS, 'wood', 'leaves']).optional(),
   groundKind: z.enum(GROUND_KINDS).optional(),
   paletteEntry: integerIn([0, MAX_ENTRY]),
   /** The largest tick is a thousand years of play, and a double can still count far past it. */

@@ -81,10 +81,26 @@ export const LIMITS = {
   showerDepth: 1,
   /** The longest storm lasts ten minutes, which is as long as a gauge remembers. */
   stormTicks: 18_000,
+  /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
+  damage: {
+    everyTicks: 4,
+    /** How many tiles, and how many columns with something breakable, are tried against the current. */
+    tiles: 64,
+    columns: 4096,
+    /** How many voxels the current tears away, and how many break in all, with those that fall. */
+    torn: 128,
+    broken: 512,
+    /** A structure of more voxels than this counts as standing. */
+    structure: 4096,
+    /** No further search for support starts once this many voxels have been visited. */
+    searched: 2048,
+    /** While this many voxels wait for a search, nothing more is torn or undermined. */
+    suspects: 4096,
+  },
   /** How many worlds a server lets players create over HTTP. */
   worlds: 500,
   /** The checkpoints of one world. Automatic ones are thinned with age, and are deleted when the bytes run out. */
-  checkpoints: { named: 20, automatic: 16, everyMinutes: 5, bytes: 256 * 1024 * 1024 },
+  checkpoints: { named: 20, automatic: 16, beforeFloods: 3, everyMinutes: 5, bytes: 256 * 1024 * 1024 },
   /** How many recent players a world lists for its owner, and how many it can keep out. */
   visitors: 500,
   removedPlayers: 500,

@@ -62,3 +62,6 @@ export interface Checkpoint {
   /** Marks a checkpoint that holds the world as it was just before a restore. */
   beforeRestore?: true;
 }
+
+/** The name of the checkpoints that the server keeps just before a flood starts to break things. */
+export const BEFORE_THE_FLOOD = 'Before the flood broke anything';

@@ -79,10 +79,15 @@ export class Lighting {
   }
 
   /** Returns the light on a face. `open` is the fraction of the sky's light that reaches it. */
-  lightOn(normal: Node<'vec3'>, open: Node<'float'>, up = this.sky.upAt(positionWorld)): Node<'vec3'> {
+  lightOn(
+    normal: Node<'vec3'>,
+    open: Node<'float'>,
+    up = this.sky.upAt(positionWorld),
+    sunlit = this.sunlit,
+  ): Node<'vec3'> {
     const upward = normal.dot(up).mul(0.5).add(0.5);
     const ambient = mix(BOUNCED, SKYLIGHT, upward).mul(normal.z.abs().mul(0.1).add(0.95));
-    const direct = SUNLIGHT.mul(normal.dot(this.sky.toSun).max(0)).mul(this.sunlit);
+    const direct = SUNLIGHT.mul(normal.dot(this.sky.toSun).max(0)).mul(sunlit);
     return ambient.mul(open).add(direct.mul(open.mul(0.4).add(0.6)));
   }
 

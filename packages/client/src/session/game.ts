@@ -32,7 +32,7 @@ import { createIdentity, playerColor, playerName } from './identity';
 import { PacedReplica } from './paced-replica';
 import { Presence } from './presence';
 import { RecentWorldEntry } from './recent-world-entry';
-import { askToResend, describeRestore } from './restores';
+import { askToResend, DAMAGE_NOTICE, describeRestore } from './restores';
 import { ShareLinks } from './share-links';
 
 const POLL_EVERY_MS = 100;
@@ -77,6 +77,7 @@ export class Game implements CommandSender {
   private readonly connection: Connection;
   private readonly link: string;
   private readonly presence = new Presence(this);
+  private hasToldOfDamage = false;
 
   constructor(
     private readonly container: HTMLElement,
@@ -95,7 +96,10 @@ export class Game implements CommandSender {
         if (this.view) this.view.animator.dirty = true;
         this.updateStatus();
       },
-      command: (command) => this.view?.animator.emitFor(command),
+      command: (command) => {
+        this.view?.animator.emitFor(command);
+        if (command.tool === 'break') this.tellOwnerOfDamage();
+      },
       // A hidden tab moves no tracers, and would show them long after they were dropped.
       dropped: (drop) => document.hidden || this.view?.animator.drop(drop),
       frame: () => this.updateStatus(),
@@ -188,6 +192,12 @@ export class Game implements CommandSender {
   /** A failure is not reported, because the connection shows the same problem and this runs again on reconnecting. */
   private refreshShareLinks(): void {
     this.shareLinks.refresh().catch(() => undefined);
+  }
+
+  private tellOwnerOfDamage(): void {
+    if (this.hasToldOfDamage || this.status.permissions.value?.role !== 'owner') return;
+    this.hasToldOfDamage = true;
+    this.status.notify(DAMAGE_NOTICE);
   }
 
   private fail(error: Error): void {

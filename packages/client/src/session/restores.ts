@@ -3,6 +3,9 @@ import type { Restore } from '@spillway/shared/sync/log/journal';
 import { ask } from '../state/questions';
 import { count } from '../text/wording';
 
+export const DAMAGE_NOTICE =
+  'The flood is breaking things. To bring them back, restore the checkpoint from before it, in the Owner panel.';
+
 export function describeRestore({ by, what }: Restore): string {
   if (by === 'host') return 'The host of this server restored an earlier state of the world.';
   return what === 'all'

@@ -52,11 +52,15 @@ export class ToolSettings {
       : [...mirrors, axis];
   }
 
-  /** A kind cannot be seen, so a new colour does not keep the last one's. It takes the kind that it has in the world. */
-  chooseColor(hex: string, entries: readonly number[]): void {
-    if (hex === this.color.value) return;
+  /**
+   * A kind cannot be seen, so a new colour does not keep the last one's. Unless it comes with a kind, it takes the one
+   * that it has in the world.
+   */
+  chooseColor(hex: string, entries: readonly number[], kind?: GroundKind): void {
+    if (hex === this.color.value && !kind) return;
     this.color.value = hex;
-    this.kind.value = groundKindOf(entries.find((entry) => hexFromRgb(entry & 0xffffff) === hex) ?? 0);
+    this.kind.value =
+      kind ?? groundKindOf(entries.find((entry) => hexFromRgb(entry & 0xffffff) === hex) ?? 0);
   }
 
   pickColor(entries: readonly number[], voxel: number): void {

@@ -26,6 +26,7 @@ export type Cell = Vec3;
 
 /**
  * A change to the voxels, the sand or the water. A colour is `#rgb` or `#rrggbb`. Its `kind` sets how rough it is to water.
+ * A flood breaks the kinds `wood` and `leaves`, which can also be given as the `material`.
  *
  * - `add` fills a shape with voxels, `remove` empties it, and `paint` recolours the voxels that are there.
  * - `fill` recolours the voxels of one colour and material that are joined by faces to the one at `at`.

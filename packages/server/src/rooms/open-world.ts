@@ -98,6 +98,7 @@ export class OpenWorld {
       append: (entry) => lease.append(entry, this.stop.signal),
       // A save may have been waiting its turn when a tick failed.
       save: async (snapshot) => (this.unsavable ? undefined : claim.journal.save(snapshot)),
+      keepBeforeFlood: (snapshot) => claim.journal.keepBeforeFlood(snapshot),
     };
     const { epoch, snapshot, log: entries } = claim;
     try {

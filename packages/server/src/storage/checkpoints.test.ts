@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { BEFORE_THE_FLOOD } from '@spillway/shared/routes';
 import { expect, test } from 'vitest';
 import {
   catchWarnings,
@@ -88,4 +89,14 @@ test('a damaged checkpoint is refused', async () => {
   const kept = await store.checkpoints.keep(id, 'Start');
   await corrupt(store, 'checkpoints', `id = '${kept.id}'`);
   await expect(store.checkpoints.read(id, kept.id)).rejects.toThrow(/That checkpoint is damaged/);
+});
+
+test('the latest checkpoints from before floods are kept, and take no place from those that the owner names', async () => {
+  const { store, id } = await storeWithWorld();
+  const { journal } = await forceClaim(store, id);
+  for (let seq = 1; seq <= 5; seq++) await journal.keepBeforeFlood(snapshotAt(seq));
+  for (let i = 0; i < named; i++) await store.checkpoints.keep(id, `Mine ${i}`);
+  const kept = (await store.checkpoints.list(id)).filter(({ name }) => name === BEFORE_THE_FLOOD);
+  const copies = await Promise.all(kept.map((checkpoint) => store.checkpoints.read(id, checkpoint.id)));
+  expect(copies.map((copy) => copy?.snapshot.seq)).toEqual([5, 4, 3]);
 });

@@ -1,6 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
-import type { Checkpoint } from '@spillway/shared/routes';
+import { BEFORE_THE_FLOOD, type Checkpoint } from '@spillway/shared/routes';
 import type { WorldCopy } from '@spillway/shared/sync/log/journal';
 import type { Insertable } from 'kysely';
 import { warn } from '../log';
@@ -76,11 +76,18 @@ export async function isCheckpointDue(db: Queries, id: string): Promise<boolean>
   return !(await rowsOf(db, id)).some((row) => row.name === null && row.created_at > sinceMs);
 }
 
-/** Drops automatic checkpoints until the limits hold, but never the newest. */
+/** Drops the checkpoints that the server kept by itself until the limits hold, but never the newest of each sort. */
 export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
   const rows = await rowsOf(db, id);
   const automatic = rows.filter(({ name }) => name === null);
+  const beforeFloods = rows.filter(({ name }) => name === BEFORE_THE_FLOOD);
   let bytes = bytesOf(rows);
+  for (const dropped of beforeFloods.slice(
+    bytes > LIMITS.checkpoints.bytes ? 1 : LIMITS.checkpoints.beforeFloods,
+  )) {
+    bytes -= dropped.bytes;
+    await deleteRow(db, id, dropped.id);
+  }
   while (
     automatic.length > LIMITS.checkpoints.automatic ||
     (automatic.length > 1 && bytes > LIMITS.checkpoints.bytes)
@@ -95,7 +102,8 @@ export async function thinCheckpoints(db: Queries, id: string): Promise<void> {
 export async function whyNoNamedCheckpoint(db: Queries, id: string): Promise<string | null> {
   const named = (await rowsOf(db, id)).filter(({ name }) => name !== null);
   const { named: max, bytes } = LIMITS.checkpoints;
-  if (named.length > max) return `A world can have ${max} named checkpoints. Delete one first.`;
+  if (named.filter(({ name }) => name !== BEFORE_THE_FLOOD).length > max)
+    return `A world can have ${max} named checkpoints. Delete one first.`;
   return bytesOf(named) > bytes
     ? `The checkpoints of a world can take ${bytes / 2 ** 20} MB. Delete one first.`
     : null;

@@ -1,3 +1,4 @@
+import { BEFORE_THE_FLOOD } from '@spillway/shared/routes';
 import {
   type Journal,
   LostWorld,
@@ -122,8 +123,9 @@ class Writer {
         await compact(db, this.id);
         return isCheckpointDue(db, this.id);
       });
-      if (isDue) await this.keepCheckpoint(snapshot);
+      if (isDue) await this.keepCheckpoint(null, snapshot);
     },
+    keepBeforeFlood: (snapshot) => this.keepCheckpoint(BEFORE_THE_FLOOD, snapshot),
   };
 
   async renew(): Promise<WorldAccess> {
@@ -178,8 +180,8 @@ class Writer {
   }
 
   /** This is a transaction of its own, so that the save does not fail if the disk has no room for the checkpoint. */
-  private async keepCheckpoint(snapshot: StoredSnapshot): Promise<void> {
-    const row = packCheckpoint(this.database, this.id, null, { snapshot, log: [] });
+  private async keepCheckpoint(name: string | null, snapshot: StoredSnapshot): Promise<void> {
+    const row = packCheckpoint(this.database, this.id, name, { snapshot, log: [] });
     await this.write(async (db) => {
       await insertCheckpoint(db, row);
       await this.fence(db);

@@ -15,8 +15,8 @@ const SCHEMAS: CommandSchemas = {
   settings: settingsSchema,
 };
 
-const [first, ...others] = COMMAND_SPECS.map(([tool, spec]) =>
-  z.strictObject({ tool: z.literal(tool), ...spec.schema(SCHEMAS) }),
+const [first, ...others] = COMMAND_SPECS.flatMap(([tool, { schema }]) =>
+  schema ? [z.strictObject({ tool: z.literal(tool), ...schema(SCHEMAS) })] : [],
 );
 const commandSchema = z.discriminatedUnion('tool', [first, ...others]);
 

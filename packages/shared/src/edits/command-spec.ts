@@ -21,8 +21,8 @@ export interface CommandSchemas extends FieldSchemas {
 }
 
 export interface CommandSpec<Command, Slice = Command> {
-  /** The schemas of the fields that a player may send. */
-  schema(schemas: CommandSchemas): SchemasFor<Omit<Command, 'tool' | 'slice'>>;
+  /** The schemas of the fields that a player may send. Null if only the server makes the command. */
+  schema: ((schemas: CommandSchemas) => SchemasFor<Omit<Command, 'tool' | 'slice'>>) | null;
   /** The right that a player needs to send the command. */
   right: Right;
   /** The shape that the command acts in, if it has one. The command is refused unless that shape touches the world. */

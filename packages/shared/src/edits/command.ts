@@ -1,4 +1,5 @@
-/** Everything that a player can do to a world, and the table that says how each is checked, applied and sent. */
+/** Everything that can be done to a world, and the table that says how each is checked, applied and sent. */
+import type { BreakCommand } from '../damage/cells';
 import type { Right } from '../sync/protocol/access';
 import type { Axis, Vec3 } from '../vector';
 import type { Palette } from '../voxels/palette';
@@ -6,6 +7,7 @@ import { VoxelWriter } from '../voxels/voxel-writer';
 import type { Draft } from '../voxels/voxels';
 import type { World } from '../world/world';
 import type { CommandSpec } from './command-spec';
+import { breakVoxels } from './commands/break';
 import { brush, type ShapeEdit } from './commands/brush';
 import { fill, type FillEdit } from './commands/fill';
 import { adjust, dismantle, type FixtureCommand, place } from './commands/fixture-commands';
@@ -57,7 +59,8 @@ export type Command =
   | ConfigureCommand
   | StormCommand
   | DryCommand
-  | StepCommand;
+  | StepCommand
+  | BreakCommand;
 
 type Tool = Command['tool'];
 
@@ -96,6 +99,7 @@ const COMMANDS = {
   storm,
   dry,
   step,
+  break: breakVoxels,
 } satisfies { [Each in Tool]: { cost: (world: World, command: Command & { tool: Each }) => number } };
 
 export const COMMAND_SPECS = Object.entries(COMMANDS) as [Tool, CommandSpec<Command>][];

@@ -19,7 +19,8 @@ import { FLAT } from '../world/faces';
 import type { Globe } from '../world/globe';
 import { type Grid, TILE_COLUMNS } from '../world/grid';
 import type { WorldSpec } from '../world/spec';
-import { createSimulation, type Simulation } from '../world/world';
+import { createSimulation } from '../world/simulation';
+import type { Simulation } from '../world/world';
 
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
 export type Strata = readonly (readonly [top: number, color: string])[];

@@ -9,6 +9,7 @@ export class MemoryJournal implements Journal {
   failing = false;
   /** Every entry that was ever appended, including those that a snapshot has replaced. */
   readonly history: LogEntry[] = [];
+  readonly checkpoints: StoredSnapshot[] = [];
   private snapshot: Uint8Array;
   private log: Uint8Array[] = [];
   private epoch = 0;
@@ -34,6 +35,10 @@ export class MemoryJournal implements Journal {
       this.snapshot = pack(snapshot);
       this.log = this.log.filter((bytes) => (unpack(bytes) as LogEntry).seq > snapshot.seq);
     });
+  }
+
+  keepBeforeFlood(snapshot: StoredSnapshot): Promise<void> {
+    return this.write(() => void this.checkpoints.push(unpack(pack(snapshot)) as StoredSnapshot));
   }
 
   private write(work: () => void): Promise<void> {

@@ -14,3 +14,17 @@ export const MANNING: Record<GroundKind, number> = {
   sand: 0.025,
   grass: 0.04,
 };
+
+/** The weakest current that tears a voxel away, with a voxel taken as a metre. It must reach both figures. */
+export interface Strength {
+  /** Depth times speed, in m²/s, which is the usual measure of what a flood does to a building. */
+  discharge: number;
+  /** In m/s. It keeps the slow drift of a deep lake from counting as a flood. */
+  speed: number;
+}
+
+/** The kinds that water can break. All others are firm. */
+export const STRENGTHS: Partial<Record<GroundKind, Strength>> = {
+  wood: { discharge: 3, speed: 1 },
+  leaves: { discharge: 1, speed: 0.5 },
+};

@@ -1,4 +1,4 @@
-import { GROUND_KINDS, type GroundKind } from './ground-kinds';
+import { GROUND_KINDS, type GroundKind, STRENGTHS } from './ground-kinds';
 
 export const PALETTE_SIZE = 255;
 
@@ -13,6 +13,8 @@ export const SPARE = 1 << 30;
 
 /** A penalty for another material, which is greater than the distance between any two colours. */
 const OTHER_MATERIAL = 1 << 20;
+/** A penalty for being breakable or firm where the other was asked for, which outweighs all the rest. */
+const OTHER_STRENGTH = 1 << 22;
 /** A penalty for another kind of ground, which only breaks ties. */
 const OTHER_KIND = 0.5;
 
@@ -34,6 +36,10 @@ function kindIndexOf(entry: number): number {
 
 export function groundKindOf(entry: number): GroundKind {
   return GROUND_KINDS[kindIndexOf(entry)];
+}
+
+function isBreakable(entry: number): boolean {
+  return groundKindOf(entry) in STRENGTHS;
 }
 
 /** An entry without its kind of ground, which cannot be seen. */
@@ -72,7 +78,7 @@ export class Palette {
 
   /**
    * The voxel value for an entry: its own, a new one, a spare one, or failing those the nearest, of the same material
-   * if there is any. A wall that is merely slate blue does not turn into a gate.
+   * if there is any. A wall that is merely slate blue does not turn into a gate, nor stone into wood.
    */
   voxelFor(entry: number): number {
     const { entries } = this;
@@ -91,6 +97,7 @@ export class Palette {
         ? Infinity
         : colorDistance(other, entry) +
           (materialOf(other) === materialOf(entry) ? 0 : OTHER_MATERIAL) +
+          (isBreakable(other) === isBreakable(entry) ? 0 : OTHER_STRENGTH) +
           (kindIndexOf(other) === kindIndexOf(entry) ? 0 : OTHER_KIND),
     );
     return distances.indexOf(Math.min(...distances)) + 1;

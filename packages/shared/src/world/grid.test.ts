@@ -4,7 +4,7 @@ import { ONE } from '../water/units';
 import { CUBE } from './cube-map';
 import type { Face } from './faces';
 import { Grid, NONE } from './grid';
-import { createSimulation } from './world';
+import { createSimulation } from './simulation';
 
 /** The centre of a column on a real cube of side 2n, found by folding the staircase and not from the grid. */
 function onCube(face: number, x: number, z: number, n: number): number[] {

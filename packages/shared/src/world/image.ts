@@ -2,7 +2,8 @@ import { runToEnd, type Task } from '../task';
 import { dischargesToVelocities, storesDischarge } from '../water/migration';
 import { RULES_VERSION } from '../water/units';
 import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
-import { createSimulation, type Simulation, type WorldHeader } from './world';
+import { createSimulation } from './simulation';
+import type { Simulation, WorldHeader } from './world';
 
 /** A whole world at one moment. */
 export interface WorldImage {

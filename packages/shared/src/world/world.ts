@@ -1,3 +1,4 @@
+import type { BreakCommand } from '../damage/cells';
 import { History } from '../edits/history/history';
 import type { Changes } from '../edits/history/targets';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
@@ -15,7 +16,6 @@ import type { CpuWater } from '../water/cpu-water';
 import { type Gravity, gravityOf } from '../water/gravity/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
-import { SimdWater } from '../water/simd-water';
 import type { Slots } from '../water/slots';
 import { isStormActive, type Storm, stormAfter } from '../water/storm';
 import { Grid } from './grid';
@@ -35,6 +35,8 @@ export interface WorldHeader extends StoredStates {
   playSpeed?: number;
   /** See `World.openedAt`. The water does not depend on it, and a file has none. */
   openedAt?: [id: string, tick: number][];
+  /** See `World.suspects`. A file has none. */
+  suspects?: number[];
   ledger: Ledger;
   /** The same count of sand. A world that has never had any lacks it. */
   sandLedger?: Ledger;
@@ -54,12 +56,14 @@ export interface Outcome {
   changes?: Changes;
 }
 
+/** Is told when a step breaks voxels, just before and just after they go. */
+export interface DamageListener {
+  before(): void;
+  after(command: BreakCommand, outcome: Outcome): void;
+}
+
 /** A world whose water can be read: the server's, or a script's. */
 export type Simulation = World<CpuWater>;
-
-export function createSimulation(spec: WorldSpec): Simulation {
-  return new SimulatedWorld(spec, (slots) => new SimdWater(slots));
-}
 
 /** Voxels, the basins between them, and the water in those, on any back end. */
 export class World<Water extends WaterBackend = WaterBackend> {
@@ -87,6 +91,9 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The tick at which each open gate was opened, by its id. A dam break is timed from it. */
   openedAt = new Map<string, number>();
   readonly states = new FixtureStates();
+  /** The cells of breakable voxels that may have lost their support, and wait for a search. A replica does not read it. */
+  suspects: number[] = [];
+  damageListener?: DamageListener;
   onVoxelsChanged?: (within: Box) => void;
   private feedsAreStale = false;
 
@@ -114,6 +121,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       settings,
       playSpeed,
       ...(this.openedAt.size > 0 && { openedAt: [...this.openedAt] }),
+      ...(this.suspects.length > 0 && { suspects: [...this.suspects] }),
       tick,
       storm,
       fixtures: [...fixtures],
@@ -135,6 +143,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     return (
       water.asleep &&
       !states.areMoving &&
+      (this.suspects.length === 0 || this.settings.erosion === 0) &&
       !isStormActive(storm, tick) &&
       this.gravity.nextChange(this.settings, tick) === Infinity
     );
@@ -147,6 +156,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     if (before.changesKindIn(this.palette) || this.palette.changesKindIn(before)) this.updateKinds();
     this.playSpeed = playSpeed ?? DEFAULT_SETTINGS.speed;
     this.openedAt = new Map(header.openedAt);
+    this.suspects = [...(header.suspects ?? [])];
     this.ledger = { ...ledger };
     this.sandLedger = { start: 0, added: 0, taken: 0, ...header.sandLedger };
     this.tick = tick;
@@ -234,18 +244,6 @@ export class World<Water extends WaterBackend = WaterBackend> {
     for (const tile of tiles) patch.set(this.basins.firstTile + tile, 1);
     this.water.write(patch);
     this.feedsAreStale = true;
-  }
-}
-
-/** A world that steps its own fixtures. A replica is sent their readings instead. */
-class SimulatedWorld extends World<CpuWater> {
-  override step(count: number): void {
-    if (count > 0) this.states.areMoving = false;
-    if (this.states.isEmpty) return super.step(count);
-    for (let i = 0; i < count; i++) {
-      super.step(1);
-      this.states.step(this, this.fixtures);
-    }
   }
 }
 

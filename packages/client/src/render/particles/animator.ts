@@ -8,7 +8,7 @@ import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../../engine/engine';
 import { roundsForAll } from '../../engine/round-robin';
 import { Colliders } from './colliders';
-import { burstsFor, type Focus, steadyBursts } from './emitters';
+import { burstsFor, type Focus, piecesOf, steadyBursts } from './emitters';
 import type { ParticleBudget } from './particle-budget';
 import { type DyeBudget, TracerRings } from './tracer-rings';
 import { WaterClock } from './water-clock';
@@ -90,6 +90,8 @@ export class Animator {
     this.waiting = [...this.waiting, ...burstsFor(this.world, command, this.budget.count)].slice(
       -MAX_WAITING,
     );
+    // A hidden tab moves no tracers, and would show the debris long after the flood.
+    if (command.tool === 'break' && !document.hidden) this.tracers.addDebris(piecesOf(this.world, command));
     this.dirty = true;
   }
 

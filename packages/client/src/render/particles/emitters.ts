@@ -2,6 +2,7 @@
  * The sources of particles, apart from the water's own spray. Each gives bursts: boxes that the engine fills with
  * particles.
  */
+import { type BreakCommand, columnOfCell, layerOfCell } from '@spillway/shared/damage/cells';
 import type { Command } from '@spillway/shared/edits/command';
 import { boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
@@ -11,7 +12,7 @@ import type { Burst } from '@spillway/shared/particles/bursts';
 import { traitsOf } from '@spillway/shared/particles/particle';
 import { add, scale, type Vec3 } from '@spillway/shared/vector';
 import { AIR } from '@spillway/shared/voxels/chunk';
-import { voxelAt } from '@spillway/shared/voxels/voxels';
+import { voxelAt, voxelIn } from '@spillway/shared/voxels/voxels';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Grid } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
@@ -22,6 +23,8 @@ const RAIN_SPEED = 42;
 const RAIN_TRAITS = traitsOf(0xdbeaf7, 'stop', 0, 'rain');
 /** A dig is sampled at this many cells along each axis. */
 const DEBRIS_SAMPLES = 4;
+/** How many of the voxels that break together throw splinters. */
+const SPLINTERING_VOXELS = 24;
 const MIDDLE: Vec3 = [0.5, 0.5, 0.5];
 
 /** Where the player looks, and about how far they see round it. */
@@ -69,9 +72,36 @@ export function steadyBursts(
 /** Returns the bursts of a command. Call this before the command is applied, while what it digs out is still there. */
 export function burstsFor(world: World, command: Command, budget: number): Burst[] {
   if (command.tool === 'remove') return debrisOf(world, command.shape, budget);
+  if (command.tool === 'break') return splintersOf(world, command);
   if (command.tool !== 'rain') return [];
   const drops = Math.min(budget / 64, 20 * command.radius);
   return overEdges(world.grid, rainBurst(command.at, 0.85 * command.radius, 24, drops));
+}
+
+/** Lists the cell and the colour of each voxel that is about to break. */
+export function piecesOf(
+  { grid, voxels, palette }: World,
+  { cells }: BreakCommand,
+): [cell: Vec3, rgb: number][] {
+  return cells.map((cell) => {
+    const [column, y] = [columnOfCell(cell), layerOfCell(cell)];
+    return [[grid.xOf(column), y, grid.zOf(column)], palette.rgbOf(voxelIn(voxels, column, y))];
+  });
+}
+
+function splintersOf(world: World, command: BreakCommand): Burst[] {
+  const stride = Math.ceil(command.cells.length / SPLINTERING_VOXELS);
+  return piecesOf(world, command)
+    .filter((_, i) => i % stride === 0)
+    .map(([cell, rgb]) => ({
+      count: 6,
+      position: add(cell, MIDDLE),
+      positionSpread: [0.4, 0.4, 0.4],
+      velocity: [0, 5, 0],
+      velocitySpread: [3, 3, 3],
+      seconds: 1.2,
+      traits: traitsOf(rgb, 'follow', 0.3, 'grit'),
+    }));
 }
 
 /**

@@ -1,4 +1,3 @@
-import { TRACER_KINDS, type TracerKind } from '@spillway/shared/particles/drop';
 import { RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
 import { ONE } from '@spillway/shared/water/units';
 import {
@@ -6,9 +5,11 @@ import {
   cameraProjectionMatrix,
   cameraViewMatrix,
   float,
+  hash,
   int,
   ivec4,
   mix,
+  rotate,
   smoothstep,
   textureLoad,
   uniform,
@@ -23,7 +24,7 @@ import type { Engine } from '../../engine/engine';
 import { alongCells } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
 import { texelCoords } from '../water/surface-sampler';
-import { TRACER_LIFE, type TracerRings } from './tracer-rings';
+import { RING_KINDS, type RingKind, TRACER_LIFE, type TracerRings } from './tracer-rings';
 
 /** A float's radius in voxels, and the least that it is drawn at, in pixels. */
 const FLOAT_RADIUS = 0.22;
@@ -37,7 +38,11 @@ const STREAK_TICKS = 4;
 const LIFT = 0.08;
 
 /** Tracers are drawn after the water's surface, whose order is 0, and before the glass in front of it. */
-const RENDER_ORDER = { dye: 0.3, floats: 0.6 };
+const RENDER_ORDER = { dye: 0.3, floats: 0.6, debris: 0 };
+/** Dye and floats are a triangle each. A piece of debris is a box, of two triangles a face. */
+const VERTICES = { dye: 3, floats: 3, debris: 36 };
+/** Half the size of a piece of debris, in voxels: from a block to a plank. */
+const [BLOCK, PLANK] = [vec3(0.36, 0.3, 0.36), vec3(0.7, 0.14, 0.26)];
 
 /** The tracer that a vertex belongs to. Vectors are in drawn space. */
 interface TracerNodes {
@@ -48,16 +53,19 @@ interface TracerNodes {
   life: Node<'float'>;
   color: Node<'vec3'>;
   spotRadius: Node<'float'>;
+  /** The tracer's number, and that of the vertex within it. */
+  index: Node<'int'>;
+  vertex: Node<'int'>;
   /** The vertex, on a triangle round the unit circle. */
   corner: Node<'vec2'>;
 }
 
 type Shaders = Pick<MeshBasicNodeMaterial, 'vertexNode' | 'fragmentNode'>;
 
-/** Draws the engine's dye and floats from its texture: one triangle round each, with no vertex data. */
+/** Draws the engine's dye, floats and debris from its texture, with no vertex data. */
 export class TracerMeshes {
   readonly group = new Group();
-  private readonly meshes: Record<TracerKind, Mesh<BufferGeometry, MeshBasicNodeMaterial>>;
+  private readonly meshes: Record<RingKind, Mesh<BufferGeometry, MeshBasicNodeMaterial>>;
   private readonly words;
   /** How many ticks of the water the picture is behind the tracers. */
   private readonly lag = uniform(0);
@@ -72,6 +80,7 @@ export class TracerMeshes {
     this.meshes = {
       dye: this.createMesh('dye', this.dyeShaders()),
       floats: this.createMesh('floats', this.floatShaders()),
+      debris: this.createMesh('debris', this.debrisShaders()),
     };
   }
 
@@ -80,11 +89,11 @@ export class TracerMeshes {
     this.lag.value = lag;
     this.onMap.value = Number(onMap);
     // A worker's texture may not hold the latest tracers yet.
-    for (const kind of TRACER_KINDS) {
+    for (const kind of RING_KINDS) {
       const { first, used } = this.tracers.rings[kind];
       const count = Math.min(used, this.engine.tracerCount - first);
       this.meshes[kind].visible = count > 0;
-      this.meshes[kind].geometry.setDrawRange(3 * first, 3 * count);
+      this.meshes[kind].geometry.setDrawRange(VERTICES[kind] * first, VERTICES[kind] * count);
     }
   }
 
@@ -95,9 +104,11 @@ export class TracerMeshes {
     }
   }
 
-  private createMesh(kind: TracerKind, shaders: Shaders): Mesh<BufferGeometry, MeshBasicNodeMaterial> {
+  private createMesh(kind: RingKind, shaders: Shaders): Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     const blended = { transparent: true, depthWrite: false, side: DoubleSide, forceSinglePass: true };
-    const mesh = new Mesh(new BufferGeometry(), new MeshBasicNodeMaterial({ ...blended, ...shaders }));
+    // Debris is solid, so the water's surface covers the part of it that is under water.
+    const look = kind === 'debris' ? { side: DoubleSide } : blended;
+    const mesh = new Mesh(new BufferGeometry(), new MeshBasicNodeMaterial({ ...look, ...shaders }));
     this.group.add(mesh);
     return Object.assign(mesh, { frustumCulled: false, renderOrder: RENDER_ORDER[kind] });
   }
@@ -148,14 +159,56 @@ export class TracerMeshes {
     };
   }
 
-  private tracerOfVertex(kind: TracerKind): TracerNodes {
+  /** A piece of debris is a box. Its angles follow from where it is, so it tumbles as it goes, and lies still aground. */
+  private debrisShaders(): Shaders {
+    const { position, up, life, color, index, vertex } = this.tracerOfVertex('debris');
+    const { lighting } = this.sceneNodes;
+    const [shape, phase] = [0, 1].map((i) => hash(index.mul(2).add(i)));
+    const face = vertex.div(6);
+    // Two bit masks give the corners of a face's two triangles.
+    const [u, v] = [0b010110, 0b110100].map((mask) =>
+      int(mask)
+        .shiftRight(vertex.sub(face.mul(6)))
+        .bitAnd(1)
+        .toFloat()
+        .mul(2)
+        .sub(1),
+    );
+    const [isX, isY, isZ] = [0, 1, 2].map((i) => float(face.div(2).equal(i)));
+    const axis = vec3(isX, isY, isZ);
+    const normal = axis.mul(face.bitAnd(1).toFloat().mul(2).sub(1));
+    const corner = normal.add(axis.zxy.mul(u)).add(axis.yzx.mul(v));
+
+    const travel = position
+      .dot(vec3(0.31, 0.9, 0.23))
+      .mul(phase.sub(0.5).sign())
+      .add(phase.mul(40));
+    const angles = vec3(travel.mul(2.3).sin().mul(0.5), travel, travel.mul(1.7).cos().mul(0.25));
+    const east = up.cross(vec3(0.001, 0.002, 1)).normalize();
+    const place = (local: Node<'vec3'>): Node<'vec3'> => {
+      const { x, y, z } = rotate(local, angles);
+      return east.mul(x).add(up.mul(y)).add(east.cross(up).mul(z));
+    };
+    const size = mix(BLOCK, PLANK, shape).mul(smoothstep(0, 0.02, life));
+    const point = position.add(place(corner.mul(size)));
+    const lit = color.pow2().mul(lighting.lightOn(place(normal), float(1), up, float(1)));
+    return {
+      vertexNode: cameraProjectionMatrix.mul(cameraViewMatrix.mul(vec4(point, 1))),
+      fragmentNode: vec4(varying(lit).sqrt(), 1),
+    };
+  }
+
+  private tracerOfVertex(kind: RingKind): TracerNodes {
     const { surface, globe } = this.sceneNodes;
-    const index = int(vertexIndex).div(3);
+    const index = int(vertexIndex).div(VERTICES[kind]);
+    const vertex = int(vertexIndex).sub(index.mul(VERTICES[kind]));
     const [first, second] = [0, 1].map((half) => ivec4(this.words.load(texelCoords(index.mul(2).add(half)))));
     const [cell, step] = [first, second].map(({ xyz }) => vec3(xyz).div(ONE));
-    const angle = float(int(vertexIndex).sub(index.mul(3))).mul((2 * Math.PI) / 3);
+    const angle = float(vertex).mul((2 * Math.PI) / 3);
     const [red, green, blue] = [16, 8, 0].map((shift) => second.w.shiftRight(shift).bitAnd(255).toFloat());
     const looks = {
+      index,
+      vertex,
       life: first.w
         .toFloat()
         .div(TRACER_LIFE[kind])

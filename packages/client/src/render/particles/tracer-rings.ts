@@ -1,5 +1,5 @@
 import { seededRandom } from '@spillway/shared/mix';
-import { type Drop, SPOT_STEPS, type TracerKind } from '@spillway/shared/particles/drop';
+import { type Drop, SPOT_STEPS, TRACER_KINDS } from '@spillway/shared/particles/drop';
 import { PARTICLE_WORDS } from '@spillway/shared/particles/particle';
 import { AIRBORNE, IS_FLOAT, RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
 import { scale, type Vec3 } from '@spillway/shared/vector';
@@ -9,11 +9,22 @@ import type { Animation, NewTracers } from '../../engine/engine';
 import { TEXTURE_WIDTH } from '../../engine/surface';
 import type { Graphics } from '../graphics';
 
+/** Players drop dye and floats. Debris comes from the voxels that water breaks. */
+export const RING_KINDS = [...TRACER_KINDS, 'debris'] as const;
+export type RingKind = (typeof RING_KINDS)[number];
+
 /** How long tracers last, in ticks of the water. */
-export const TRACER_LIFE = { dye: 45 * TICKS_PER_SECOND, floats: 180 * TICKS_PER_SECOND };
-/** The floats come first among the tracers, and the dye after them. */
-export const MAX_FLOATS = 2048;
+export const TRACER_LIFE = {
+  dye: 45 * TICKS_PER_SECOND,
+  floats: 180 * TICKS_PER_SECOND,
+  debris: 60 * TICKS_PER_SECOND,
+};
+/** The floats come first among the tracers, then the debris, and then the dye. */
+const MAX_FLOATS = 2048;
+const MAX_DEBRIS = 4096;
 const FLOATS_PER_SPOT = 4;
+/** Debris that falls is thrown sideways at up to this many 1/65536 voxel a tick. */
+const DEBRIS_PUSH = (2 * ONE) / TICKS_PER_SECOND;
 
 /** How many specks of dye a page keeps, and how many of them one spot takes. */
 export interface DyeBudget {
@@ -44,9 +55,9 @@ class Ring {
   }
 }
 
-/** Turns drops into tracers, and chooses their places in the engine. Dye has its own ring, so it displaces no float. */
+/** Turns drops into tracers, and chooses their places in the engine. Each kind has its own ring, so none displaces another. */
 export class TracerRings {
-  readonly rings: Record<TracerKind, Ring>;
+  readonly rings: Record<RingKind, Ring>;
   private waiting: NewTracers[] = [];
   private readonly random = seededRandom(1);
 
@@ -56,12 +67,13 @@ export class TracerRings {
   ) {
     this.rings = {
       floats: new Ring(0, MAX_FLOATS, FLOATS_PER_SPOT),
-      dye: new Ring(MAX_FLOATS, dye.count, dye.perSpot),
+      debris: new Ring(MAX_FLOATS, MAX_DEBRIS, 1),
+      dye: new Ring(MAX_FLOATS + MAX_DEBRIS, dye.count, dye.perSpot),
     };
   }
 
   get isEmpty(): boolean {
-    return this.rings.dye.born + this.rings.floats.born === 0;
+    return RING_KINDS.every((kind) => this.rings[kind].born === 0);
   }
 
   add([kind, color, radius, spots]: Drop): void {
@@ -77,6 +89,26 @@ export class TracerRings {
       ring.born += ring.perSpot;
     }
     ring.ticksLeft = TRACER_LIFE[kind];
+  }
+
+  /** Adds a floating piece for each broken voxel, at a point in its cell and in its colour. */
+  addDebris(pieces: readonly (readonly [cell: Vec3, rgb: number])[]): void {
+    const { random } = this;
+    const ring = this.rings.debris;
+    for (let done = 0; done < pieces.length;) {
+      const place = ring.born % ring.count;
+      const batch = pieces.slice(done, done + ring.count - place);
+      const words = batch.flatMap(([[x, y, z], rgb]) => {
+        const position = scale([x + 0.25 + random() / 2, y + 0.5, z + 0.25 + random() / 2], ONE);
+        const [pushX, pushZ] = [random(), random()].map((share) => (2 * share - 1) * DEBRIS_PUSH);
+        // Lives differ, so that a wreck does not vanish all at once.
+        return [...position, TRACER_LIFE.debris * (1 - random() / 3), pushX, 0, pushZ, rgb | IS_FLOAT];
+      });
+      this.waiting.push({ first: ring.first + place, words: Int32Array.from(words) });
+      ring.born += batch.length;
+      done += batch.length;
+    }
+    ring.ticksLeft = TRACER_LIFE.debris;
   }
 
   /** Returns what the engine needs for an animation of so many ticks of the water. */

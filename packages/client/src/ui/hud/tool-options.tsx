@@ -1,4 +1,5 @@
 import type { Signal } from '@preact/signals';
+import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
 import { flipAlong, type Orientation, turnAbout } from '@spillway/shared/voxels/model';
 import {
   Box,
@@ -42,9 +43,13 @@ const SWATCHES = {
   Grass: '#7fae4e',
   Blue: '#4f7fc4',
   Wood: '#8a5f3a',
+  Leaves: '#4c8a43',
   Stone: '#8c8a86',
   Snow: '#f1f4f6',
 };
+
+/** The swatches of what a flood can break. */
+const SWATCH_KINDS: Partial<Record<string, GroundKind>> = { Wood: 'wood', Leaves: 'leaves' };
 
 function slider(label: string, value: Signal<number>, max: number): JSX.Element {
   return (
@@ -117,9 +122,11 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
           class={`swatch ${toolSettings.material.value}`}
           style={{ backgroundColor: hex }}
           aria-label={name}
-          title={name}
+          title={SWATCH_KINDS[name] ? `${name}, which a flood can break` : name}
           aria-pressed={toolSettings.color.value === hex}
-          onClick={() => toolSettings.chooseColor(hex, game.view?.prediction.palette.entries ?? [])}
+          onClick={() =>
+            toolSettings.chooseColor(hex, game.view?.prediction.palette.entries ?? [], SWATCH_KINDS[name])
+          }
         />
       ))}
       <IconButton

@@ -17,12 +17,12 @@ export interface PalettePanelDeps extends CommandSender {
 /** Each kind of ground, from the smoothest to the roughest, with what it does to water. */
 const KIND_LABELS: Record<GroundKind, [name: string, effect: string]> = {
   paving: ['Paving', 'water runs fast'],
-  wood: ['Wood', 'water runs fast'],
+  wood: ['Wood', 'a flood breaks it'],
   plain: ['Plain', 'an ordinary bed'],
   rock: ['Rock', 'an ordinary bed'],
   sand: ['Sand', 'an ordinary bed'],
   grass: ['Grass', 'slows water'],
-  leaves: ['Leaves', 'slows water a lot'],
+  leaves: ['Leaves', 'a current strips them'],
   forest: ['Forest', 'slows water a lot'],
 };
 

@@ -43,8 +43,8 @@ const MOVE = setDown(generateWorld(SMALL_WORLD), {
   ...{ mask: deflateSync(Uint8Array.of(0)), orientation: UPRIGHT },
 }).command;
 
-/** Every command, in an order in which the world accepts them all. */
-const COMMANDS: Record<Command['tool'], [Kind, Command]> = {
+/** Every command of a player, in an order in which the world accepts them all. */
+const COMMANDS: Record<Exclude<Command['tool'], 'break'>, [Kind, Command]> = {
   add: ['build', { tool: 'add', shape, color: '#c33' }],
   paint: ['build', { tool: 'paint', shape, color: '#3c3' }],
   fill: ['build', { tool: 'fill', at: shape.sphere, color: '#33c' }],

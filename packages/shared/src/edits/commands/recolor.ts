@@ -23,8 +23,8 @@ export interface ReplaceColorEdit extends Paint {
 const COMMON = { right: 'edit', bounds: unbounded, wire: 'map' } as const;
 
 /** A new kind of ground has to be looked for under every column. */
-function costOf({ grid }: World, entry: number, { kind = 'plain' }: Paint): number {
-  return COLUMN_COST + (groundKindOf(entry) === kind ? 0 : grid.columnCount);
+function costOf({ grid }: World, entry: number, paint: Paint): number {
+  return COLUMN_COST + (groundKindOf(entry) === groundKindOf(entryFor(paint)) ? 0 : grid.columnCount);
 }
 
 export const recolor: CommandSpec<RecolorEdit> = {

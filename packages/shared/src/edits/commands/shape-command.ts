@@ -38,7 +38,7 @@ export function shapeCommand<Command extends ShapeCommand>(
     // A script that loops over tools may pass its colour to all of them.
     schema: ({ shape, color, material, groundKind }) =>
       ({ shape, color: isColored ? color : color.optional(), material, kind: groundKind }) as ReturnType<
-        CommandSpec<Command>['schema']
+        NonNullable<CommandSpec<Command>['schema']>
       >,
     right: 'edit',
     bounds: ({ shape }) => shape,

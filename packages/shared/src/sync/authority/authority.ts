@@ -1,3 +1,4 @@
+import { type Command, isVoxelEdit } from '../../edits/command';
 import type { Readings } from '../../fixtures/states';
 import { LIMITS } from '../../limits';
 import { pack, packDeflated } from '../../packing';
@@ -5,7 +6,7 @@ import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
-import { type Simulation, worldHash } from '../../world/world';
+import { type Outcome, type Simulation, worldHash } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
 import type { ApplyResult, LogApplier } from '../log/log-applier';
 import { type Recovered, recoverTask } from '../log/recovery';
@@ -13,6 +14,7 @@ import type { WorldAccess } from '../protocol/access';
 import { packCommand } from '../protocol/packed';
 import { type Frame, type Guest, type Operation, type ServerMessage, ToClient } from '../protocol/protocol';
 import { Chat } from './chat';
+import { DamageCheckpoints } from './damage-checkpoints';
 import { EditScheduler } from './edit-scheduler';
 import { Pace } from './pace';
 import { PlayerRateLimits } from './rate-limits';
@@ -46,6 +48,7 @@ export class Authority implements SeatHost {
   private readonly seats = new Map<string, Seat>();
   private readonly editScheduler: EditScheduler;
   private readonly saver: Saver;
+  private readonly damageCheckpoints: DamageCheckpoints;
   private readonly reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
   private readonly pace = new Pace();
   private waitingSteps = 0;
@@ -62,6 +65,7 @@ export class Authority implements SeatHost {
     this.journal = stored.journal;
     this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
     this.saver = new Saver(recovered, stored, environment);
+    this.damageCheckpoints = new DamageCheckpoints(this.saver);
     this.reportFixtures = this.world.states.createReporter(this.world.tick);
   }
 
@@ -140,7 +144,7 @@ export class Authority implements SeatHost {
     // Nothing is awaited from here until the frame is appended, so a snapshot never sees half of a frame.
     const operations: Operation[] = [];
     if (entry) this.applier.apply(entry, (result) => operations.push(...this.report(result)));
-    const steps = this.editScheduler.holdsWater ? 0 : this.step();
+    const steps = this.editScheduler.holdsWater ? 0 : this.step(operations);
     const changed = entry !== null || steps > 0;
     const withHash = ++stats.ticks % HASH_EVERY === 0;
     stats.steps += steps;
@@ -217,18 +221,30 @@ export class Authority implements SeatHost {
       this.waitingSteps += command.count;
     }
     if (isLast) this.stats.edits++;
+    if (isVoxelEdit(command)) this.damageCheckpoints.noteBuilding();
+    return [this.operationFor(isLast && seat ? seat.number : -1, counter, command, outcome)];
+  }
+
+  private operationFor(seat: number, counter: number, command: Command, outcome: Outcome): Operation {
     const { levels, gained, sandGained = 0, changes } = outcome;
-    const operation: Operation = [isLast && seat ? seat.number : -1, counter, packCommand(command)];
+    const operation: Operation = [seat, counter, packCommand(command)];
     if (!levels.isEmpty || gained !== 0 || changes)
       operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
     if (sandGained !== 0 || changes) operation.push(sandGained);
     if (changes) operation.push(packDeflated(changes));
-    return [operation];
+    return operation;
   }
 
-  /** Steps that there is no time for are dropped, so the water slows down and no backlog grows. */
-  private step(): number {
+  /**
+   * Steps the water, and adds the damage that it does to the operations. Steps that there is no time for are dropped, so
+   * the water slows down and no backlog grows.
+   */
+  private step(operations: Operation[]): number {
     const { world } = this;
+    world.damageListener = {
+      before: () => this.damageCheckpoints.beforeDamage(this.nowMs()),
+      after: (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome)),
+    };
     const { speed } = world.settings;
     const deadlineMs = this.nowMs() + STEP_BUDGET_MS;
     const wanted = Math.min(speed + this.waitingSteps, MAX_STEPS_PER_FRAME);

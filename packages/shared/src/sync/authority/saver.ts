@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { runTimeSliced, type Scheduler } from '../../task';
 import { takeImageTask } from '../../world/image';
-import type { Journal, StoredWorld } from '../log/journal';
+import type { Journal, StoredSnapshot, StoredWorld } from '../log/journal';
 import type { Recovered } from '../log/recovery';
 
 const SAVE_EVERY_MS = 30_000;
@@ -43,14 +43,31 @@ export class Saver {
     );
   }
 
+  /** Keeps the world as it is at this call as a checkpoint. It is paused, or a restore would only repeat the damage. */
+  keepBeforeFlood(): void {
+    const encode = this.capture();
+    this.oneAtATime(async () => {
+      const snapshot = await encode();
+      const { header } = snapshot.image;
+      header.settings = { ...header.settings, speed: 0 };
+      await this.journal.keepBeforeFlood(snapshot);
+    }).catch((error: unknown) => this.environment.warn('Could not keep a checkpoint before a flood', error));
+  }
+
   private async write(): Promise<void> {
     const { changes } = this;
     if (changes === this.savedChanges) return;
+    const encode = this.capture();
+    await this.journal.save(await encode());
+    this.savedChanges = changes;
+  }
+
+  /** Captures the world now, and returns a function that does the slow encoding. */
+  private capture(): () => Promise<StoredSnapshot> {
     const { timeline, applier } = this.live;
     const { world, encoder, seq, era, lastRestore } = timeline;
     const rest = { seq, era, lastRestore, ...applier.stored, history: world.history.stored() };
-    const image = await runTimeSliced(takeImageTask(world, encoder), this.environment);
-    await this.journal.save({ ...rest, image });
-    this.savedChanges = changes;
+    const task = takeImageTask(world, encoder);
+    return async () => ({ ...rest, image: await runTimeSliced(task, this.environment) });
   }
 }

@@ -73,6 +73,8 @@ export interface Journal {
   append(entry: LogEntry): Promise<void>;
   /** Stores a snapshot, which replaces the log up to its frame. The log may already hold later frames. */
   save(snapshot: StoredSnapshot): Promise<void>;
+  /** Stores a snapshot as a checkpoint from before a flood's damage. The world itself stays as it is. */
+  keepBeforeFlood(snapshot: StoredSnapshot): Promise<void>;
 }
 
 export interface StoredWorld extends WorldCopy {

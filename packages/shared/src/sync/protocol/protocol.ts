@@ -83,7 +83,7 @@ export type PackedCommand = number[] | Command;
 /**
  * A command that the server applied. `levels`, `gained` and `sandGained` are its outcome if it touched water or sand,
  * and `changes` is what it wrote if it needs the history.
- * The seat is −1 if the sender has left, and for all but the last slice of a large edit.
+ * The seat is −1 if the sender has left, for all but the last slice of a large edit, and for damage.
  */
 export type Operation = [
   seat: number,
@@ -99,8 +99,8 @@ export type Operation = [
 export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number];
 
 /**
- * One tick's message. A replica applies the operations and then takes the steps. Readings and status describe
- * the result.
+ * One tick's message. A replica applies the operations and then takes the steps, except that damage waits for
+ * its own tick among those. Readings and status describe the result.
  */
 export type Frame = [
   type: typeof ToClient.Frame,

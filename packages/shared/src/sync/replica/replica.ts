@@ -35,7 +35,7 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   world?(world: World<Water>): void;
   /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
   progress?(reason: SnapshotReason, loaded: number, total: number): void;
-  /** A command of any player is about to be applied. */
+  /** A command of any player, or of the server, is about to be applied. */
   command?(command: Command): void;
   frame?(): void;
   /** The world was restored since this replica was last connected. */
@@ -210,8 +210,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     const isPlaying = phase.kind === 'playing' || phase.kind === 'awaitingRepair';
     if (!world || !isPlaying || epoch !== phase.epoch || seq !== this.seq + 1) return this.hangUp();
     this.seq = seq;
+    const endTick = world.tick + steps;
     for (const [seat, counter, packed, levels, gained = 0, sandGained = 0, changes] of operations) {
       const command = unpackCommand(packed);
+      if (command.tool === 'break') this.stepTo(world, command.tick);
       this.events.command?.(command);
       applyOutcome(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
@@ -221,8 +223,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       });
       if (seat === this.seat) this.outbox.confirm(counter);
     }
-    if (this.watching) world.tick += steps;
-    else world.step(steps);
+    this.stepTo(world, endTick);
     if (readings) world.states.applyReadings(readings);
     if (frameStatus) {
       if (!this.watching && phase.kind === 'playing') void this.verify(phase, world, frameStatus[0]);
@@ -233,6 +234,11 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.whenIdle([ToServer.Ack, seq]);
     }
     this.events.frame?.();
+  }
+
+  private stepTo(world: World<Water>, tick: number): void {
+    if (this.watching) world.tick = tick;
+    else world.step(tick - world.tick);
   }
 
   /** An acknowledgement waits for the back end, so that the server paces what is done and not what is queued. */

@@ -3,7 +3,8 @@ import { unpack } from '../../packing';
 import { flood, scene } from '../../testing/scenes';
 import { type SimulatedPlayer, SimulatedRoom } from '../../testing/simulated-room';
 import { takeImage } from '../../world/image';
-import { createSimulation, hashOf } from '../../world/world';
+import { createSimulation } from '../../world/simulation';
+import { hashOf } from '../../world/world';
 import {
   type ServerMessage,
   type SnapshotHead,

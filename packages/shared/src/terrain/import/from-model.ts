@@ -8,7 +8,8 @@ import { Palette, PALETTE_SIZE, SPARE } from '../../voxels/palette';
 import { floorOf } from '../../water/slots';
 import { FLAT } from '../../world/faces';
 import { TILE } from '../../world/grid';
-import { createSimulation, type Simulation } from '../../world/world';
+import { createSimulation } from '../../world/simulation';
+import type { Simulation } from '../../world/world';
 
 /** The size of a world, and the cell in it of a model's lowest corner. */
 interface Placement {
