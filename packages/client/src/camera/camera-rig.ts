@@ -1,3 +1,4 @@
+import { SandSurface } from '@spillway/shared/sand/surface';
 import { add, normalize, scale, type Vec3 } from '@spillway/shared/vector';
 import type { Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
@@ -21,6 +22,7 @@ import { GlobeControls } from './globe-controls';
 import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './picking/pick';
 import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './picking/pick-planet';
+import { pickSand, raiseToSand } from './picking/pick-sand';
 import { SeaLevel } from './picking/sea-level';
 import { hasLineOfSight } from './picking/sightline';
 
@@ -99,6 +101,12 @@ export class CameraRig {
 
   get pose(): Pose {
     return this.controlsByView?.eye.pose ?? [];
+  }
+
+  /** The sand that the player sees, or null in a world that has none. */
+  get sand(): SandSurface | null {
+    const view = this.view();
+    return view && SandSurface.of(view.world, view.voxels.height);
   }
 
   private get controls(): CameraControls | undefined {
@@ -195,13 +203,14 @@ export class CameraRig {
     return caster.ray;
   }
 
-  /** Finds the voxel that is drawn at a point of the page. */
-  pick(voxels: VoxelSource, pointer: Vector2): Hit | null {
+  /** Finds the voxel or the sand that is drawn at a point of the page. */
+  pick(voxels: VoxelSource, pointer: Vector2, sand = this.sand): Hit | null {
     const { sea, space } = this;
     const ray = this.rayAt(pointer);
-    if (!sea || this.onMap) return pickIn(voxels, space, ray);
+    if (!sea || this.onMap) return pickIn(voxels, sand, space, ray);
     // The cut-away takes the top off the water too.
-    return pickThroughSea(voxels, space, ray, Math.min(sea.layers, this.view()?.voxels.height ?? Infinity));
+    const seaLevel = Math.min(sea.layers, this.view()?.voxels.height ?? Infinity);
+    return pickSand(sand, space, ray, pickThroughSea(voxels, space, ray, seaLevel));
   }
 
   /**
@@ -226,7 +235,7 @@ export class CameraRig {
     const lift =
       PIN_PIXELS * this.pixelSize * (eye.position.distanceTo(point) / eye.position.distanceTo(this.target));
     return [point, point.clone().addScaledVector(up, lift)].every(
-      (goal) => !hasLineOfSight(view.voxels, view.prediction.palette, space, eye.position, goal),
+      (goal) => !hasLineOfSight(view.voxels, view.prediction.palette, space, eye.position, goal, this.sand),
     );
   }
 
@@ -285,15 +294,18 @@ export class CameraRig {
     const groundAhead = (): Vector3 | undefined => {
       const voxels = this.view()?.voxels;
       const ahead = new Ray(this.eye.position.clone(), this.eye.getWorldDirection(new Vector3()));
-      return voxels && pickIn(voxels, space, ahead)?.point;
+      return voxels && pickIn(voxels, this.sand, space, ahead)?.point;
     };
     const { radiusAt } = space;
-    if (!grid.globe || !radiusAt)
-      return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead);
+    if (!grid.globe || !radiusAt) {
+      const sandUnder = (point: Vector3): number | undefined => this.sand?.at(point.toArray())?.surface;
+      return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead, sandUnder);
+    }
     const floorUnder = (point: Vector3): number => {
-      const [x, y, z] = space.fromDrawn(point.toArray()).map(Math.floor);
+      const [x, y, z] = space.fromDrawn(point.toArray());
       const voxels = this.view()?.voxels;
-      return radiusAt(voxels ? floorLevel(voxels, [x, y, z]) : 0);
+      const floor = voxels ? floorLevel(voxels, [Math.floor(x), Math.floor(y), Math.floor(z)]) : 0;
+      return radiusAt(this.sand?.at([x, floor, z])?.surface ?? floor);
     };
     return new GlobeControls(
       this.eye,
@@ -311,7 +323,8 @@ export class CameraRig {
   }
 }
 
-function pickIn(voxels: VoxelSource, space: Space, ray: Ray): Hit | null {
-  if (!voxels.grid.globe) return pick(voxels, ray);
-  return (space.radiusAt ? pickOnGlobe : pickOnMap)(voxels, space, ray);
+function pickIn(voxels: VoxelSource, sand: SandSurface | null, space: Space, ray: Ray): Hit | null {
+  if (!voxels.grid.globe) return pickSand(sand, space, ray, pick(voxels, ray));
+  if (space.radiusAt) return pickSand(sand, space, ray, pickOnGlobe(voxels, space, ray));
+  return raiseToSand(sand, pickOnMap(voxels, space, ray));
 }

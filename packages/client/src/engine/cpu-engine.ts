@@ -11,9 +11,11 @@ import type { FlowSettings } from '@spillway/shared/water/settings';
 import { END, grown, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { TileCache } from '@spillway/shared/world/tile-cache';
 import type { Animation } from './engine';
 import { Foam } from './foam';
 import { type Round, RoundRobin } from './round-robin';
+import { hashSandTile } from './sand-follower';
 import {
   DRYING_TICKS,
   ROW_WORDS,
@@ -57,6 +59,7 @@ export class CpuEngine {
   private readonly updatedVersions: Float64Array;
   private readonly sinceCurrent: { ticks: number; steps: number }[];
   private readonly roundRobin: RoundRobin;
+  private readonly sandHashes: TileCache<number>;
   private pendingSpray = { ticks: 0, density: 0 };
   private ring = new ParticleRing(0);
   private tracers = new Int32Array(0);
@@ -65,6 +68,8 @@ export class CpuEngine {
   constructor(size: Vec3, faces: readonly Face[], createWater: (slots: Slots) => CpuWater) {
     const grid = new Grid(size, faces);
     this.water = createWater(new Slots(grid));
+    const { slots, versions } = this.water;
+    this.sandHashes = new TileCache(versions, (tile) => hashSandTile(slots, this.water.sand, tile));
     this.foam = new Foam(this.water);
     this.occupancy = new Occupancy(grid);
     this.wetFlags = new Int32Array(grid.tileCount);
@@ -126,6 +131,14 @@ export class CpuEngine {
 
   readSlots(slots: Int32Array): Int32Array {
     return slots.map((slot) => this.water.state[slot]);
+  }
+
+  hashSand(): Int32Array {
+    return Int32Array.from(this.sandHashes.all());
+  }
+
+  readSand(basins: Int32Array): Int32Array {
+    return basins.map((basin) => this.water.sand[basin]);
   }
 
   animate(animation: Animation): AnimationResult {

@@ -1,5 +1,7 @@
 import type { WaterBackend } from '@spillway/shared/water/backend';
+import type { TileVersions } from '@spillway/shared/world/tile-cache';
 import type { Texture } from 'three/webgpu';
+import type { SandSource } from './sand-follower';
 
 /** Tracers that take the places from `first` on. */
 export interface NewTracers {
@@ -26,7 +28,7 @@ export interface Animation {
 }
 
 /** Runs a world's water and particles, on the GPU or in a worker, and offers them as textures. */
-export interface Engine extends WaterBackend {
+export interface Engine extends WaterBackend, SandSource {
   /** The water, laid out as `surface.ts` says. Any texture may be replaced by a larger one after `animate`. */
   readonly surface: Texture;
   /** The particles, as two texels of integers each. */
@@ -36,6 +38,8 @@ export interface Engine extends WaterBackend {
   readonly tracerCount: number;
   /** The tiles that have water to draw. This set trails the water by a fraction of a second. */
   readonly wetTiles: ReadonlySet<number>;
+  /** Says in which tiles `sand` has changed. Animations keep it a fraction of a second behind the true sand. */
+  readonly sandVersions: TileVersions;
   /** False while the last animation is still being worked out. */
   readonly ready: boolean;
   /** Gives the particles a chunk to collide with, from `occupancyOf`. */

@@ -1,5 +1,7 @@
+import type { Patch } from '@spillway/shared/water/backend';
 import type { Slots } from '@spillway/shared/water/slots';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
+import type { TileVersions } from '@spillway/shared/world/tile-cache';
 import {
   ExternalTexture,
   FloatType,
@@ -15,10 +17,11 @@ import { GpuParticles } from './gpu/gpu-particles';
 import { GpuTracers } from './gpu/gpu-tracers';
 import { GpuWater } from './gpu/gpu-water';
 import { type Round, RoundRobin, turnsOf } from './round-robin';
+import { SandFollower } from './sand-follower';
 import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
-/** The one thing that drawing reads back is which tiles are wet, a word each, and no more often than this. */
+/** Drawing reads back which tiles are wet, a word each, and no more often than this. */
 const WET_TILES_EVERY_TICKS = 5;
 
 /** A texture of ours that three.js samples, filled without leaving the GPU. */
@@ -80,6 +83,8 @@ export class GpuEngine extends GpuWater implements Engine {
   private readonly tracerTexture: BufferTexture;
   private readonly roundRobin: RoundRobin;
   private readonly round: Record<'tiles' | 'turns' | 'priorityCount' | 'pace', GPUBuffer>;
+  private readonly sandFollower: SandFollower;
+  private readonly sandHashes: GPUBuffer;
   private readonly wetFlags: GPUBuffer;
   private readonly knownFlags: Int32Array;
   /** The tiles whose flags have been set since they were last read. */
@@ -104,6 +109,8 @@ export class GpuEngine extends GpuWater implements Engine {
       pace: gpu.buffer(1),
       priorityCount: gpu.buffer(1),
     };
+    this.sandFollower = new SandFollower(slots, this);
+    this.sandHashes = gpu.buffer(tileCount);
     this.wetFlags = gpu.buffer(tileCount);
     this.knownFlags = new Int32Array(tileCount);
     this.texels = gpu.buffer(4);
@@ -122,6 +129,15 @@ export class GpuEngine extends GpuWater implements Engine {
     return this.tracerTexture.texture;
   }
 
+  get sandVersions(): TileVersions {
+    return this.sandFollower.versions;
+  }
+
+  override write(patch: Patch): void {
+    super.write(patch);
+    this.sandFollower.notePatch(patch);
+  }
+
   setChunk(index: number, words: Int32Array<ArrayBuffer>): void {
     this.ring.setChunk(index, words);
   }
@@ -132,6 +148,7 @@ export class GpuEngine extends GpuWater implements Engine {
     const round = this.roundRobin.next(seen, ticks);
     this.updateSurface(round, animation.steps / ticks);
     if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
+    void this.sandFollower.update(ticks, seen);
     if (ring.count !== particleCount) ring.resize(particleCount);
     if (sprayDensity > 0 && round.priorityCount > 0)
       ring.spray(seed, sprayDensity, this.round.tiles, round.priorityCount);
@@ -148,16 +165,23 @@ export class GpuEngine extends GpuWater implements Engine {
     );
   }
 
-  async readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array> {
-    const { gpu } = this;
-    const words = gpu.buffer(slots);
-    gpu.run(gpu.bind('gather', { ...this.resources, words }, slots.length));
-    const reading = gpu.read(words);
-    words.destroy();
-    return new Int32Array(await reading);
+  readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    return this.gather(this.resources.state, slots);
+  }
+
+  readSand(basins: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    return this.gather(this.resources.sand, basins);
+  }
+
+  async hashSand(): Promise<Int32Array> {
+    const { gpu, sandHashes: sums } = this;
+    gpu.submit((encoder) => encoder.clearBuffer(sums));
+    gpu.run(gpu.bind('sand-hash', { ...this.resources, sums }, this.slots.grid.columnCount));
+    return new Int32Array(await gpu.read(sums));
   }
 
   override dispose(): void {
+    this.sandFollower.stop();
     for (const part of [
       this.ring,
       this.surfaceTexture,
@@ -166,9 +190,24 @@ export class GpuEngine extends GpuWater implements Engine {
       this.tracerTexture,
     ])
       part.dispose();
-    for (const buffer of [...Object.values(this.round), this.wetFlags, this.texels, this.foam])
+    for (const buffer of [
+      ...Object.values(this.round),
+      this.wetFlags,
+      this.sandHashes,
+      this.texels,
+      this.foam,
+    ])
       buffer.destroy();
     super.dispose();
+  }
+
+  private async gather(source: GPUBuffer, slots: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    const { gpu } = this;
+    const words = gpu.buffer(slots);
+    gpu.run(gpu.bind('gather', { source, words }, slots.length));
+    const reading = gpu.read(words);
+    words.destroy();
+    return new Int32Array(await reading);
   }
 
   private updateSurface({ tiles, ticks, priorityCount }: Round, pace: number): void {

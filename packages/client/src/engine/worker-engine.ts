@@ -3,6 +3,7 @@ import { PlainWater } from '@spillway/shared/water/plain-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
 import { grown, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand } from '@spillway/shared/water/sources';
+import type { TileVersions } from '@spillway/shared/world/tile-cache';
 import type { Remote } from 'comlink';
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
 import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
@@ -10,6 +11,7 @@ import type { CpuEngine } from './cpu-engine';
 import type { Animation, Engine } from './engine';
 import { EngineApi } from './engine-api';
 import { RowTexture } from './row-texture';
+import { SandFollower } from './sand-follower';
 import { ROW_WORDS, TEXTURE_WIDTH, tilesToDraw } from './surface';
 
 const TIMEOUT_SECONDS = 30;
@@ -29,6 +31,7 @@ export class WorkerEngine implements Engine {
   ready = true;
   sand: Int32Array<ArrayBuffer>;
   hasSand = false;
+  private readonly sandFollower: SandFollower;
   private readonly surfaceTexture: RowTexture;
   private readonly client: WorkerClient<EngineApi>;
 
@@ -39,6 +42,7 @@ export class WorkerEngine implements Engine {
     private readonly onFailure: (cause: unknown) => void,
   ) {
     this.sand = new Int32Array(slots.capacity);
+    this.sandFollower = new SandFollower(slots, this);
     this.surfaceTexture = new RowTexture(gl);
     this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
     void this.request((remote) => remote.start(slots.grid.size, slots.grid.faces));
@@ -46,6 +50,10 @@ export class WorkerEngine implements Engine {
 
   get surface(): Texture {
     return this.surfaceTexture.texture;
+  }
+
+  get sandVersions(): TileVersions {
+    return this.sandFollower.versions;
   }
 
   configure(settings: FlowSettings): void {
@@ -64,6 +72,7 @@ export class WorkerEngine implements Engine {
     this.sand = grown(this.sand, this.slots.capacity);
     this.hasSand ||= patch.hasSand;
     if (this.hasSand) patch.writeSand(this.sand);
+    this.sandFollower.notePatch(patch);
     void this.call('write', patch.toRecords(this.slots), this.slots.capacity);
   }
 
@@ -98,6 +107,7 @@ export class WorkerEngine implements Engine {
 
   animate(animation: Animation): void {
     this.ready = false;
+    void this.sandFollower.update(animation.ticks, animation.seen);
     void this.request(async (remote) => {
       const { height, rows, texels, particles, tracers, wetFlags } = await remote.animate(animation);
       this.surfaceTexture.resize(height);
@@ -118,7 +128,16 @@ export class WorkerEngine implements Engine {
     return this.call('readSlots', slots);
   }
 
+  hashSand(): Promise<Int32Array> {
+    return this.call('hashSand');
+  }
+
+  readSand(basins: Int32Array<ArrayBuffer>): Promise<Int32Array> {
+    return this.call('readSand', basins);
+  }
+
   dispose(): void {
+    this.sandFollower.stop();
     this.client.dispose();
     this.surfaceTexture.dispose();
     this.particles.dispose();

@@ -9,6 +9,7 @@ import {
 } from '@spillway/shared/edits/command';
 import { mirroredShape } from '@spillway/shared/edits/shapes/mirror';
 import { boundsOf } from '@spillway/shared/edits/shapes/shapes';
+import type { SandSurface } from '@spillway/shared/sand/surface';
 import type { Prediction } from '@spillway/shared/sync/replica/prediction';
 import type { Axis, Vec3 } from '@spillway/shared/vector';
 import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
@@ -28,8 +29,9 @@ const DRAG_STEP_PIXELS = 3;
 
 interface Drag {
   gesture: Gesture;
-  /** The voxels as they were at the press. Aiming at these keeps a held brush from building toward the camera. */
+  /** The voxels and the sand as they were at the press. Aiming at these keeps a held brush from building toward the camera. */
   voxels: VoxelSource;
+  sand: SandSurface | null;
   pointer: Vector2;
   timer: number;
 }
@@ -168,7 +170,9 @@ export class ToolController implements ToolContext, SelectionContext {
     const voxels = this.selection.aimedAt ?? this.voxels.freeze();
     this.beginStroke();
     const gesture = this.tool.press(this, aim, this.game.rig.rayAt(pointer));
-    this.drag = { gesture, voxels, pointer, timer: window.setInterval(() => gesture.repeat?.(), REPEAT_MS) };
+    const sand = this.game.rig.sand?.freeze() ?? null;
+    const timer = window.setInterval(() => gesture.repeat?.(), REPEAT_MS);
+    this.drag = { gesture, voxels, sand, pointer, timer };
     this.motion.value++;
   }
 
@@ -219,9 +223,10 @@ export class ToolController implements ToolContext, SelectionContext {
 
   private aimAt(pointer: Vector2): Aim | null {
     const voxels = this.drag?.voxels ?? this.selection.aimedAt ?? this.game.view?.voxels;
-    const hit = voxels && this.game.rig.pick(voxels, pointer);
+    const hit = voxels && this.game.rig.pick(voxels, pointer, this.drag?.sand);
     if (!hit) return null;
-    const aim = { voxel: hit.cell, air: hit.air, normal: hit.normal };
+    const aim: Aim = { voxel: hit.cell, air: hit.air, normal: hit.normal };
+    if (hit.sand !== undefined) aim.sand = hit.sand;
     const palette = this.game.view?.prediction.palette;
     return palette && this.tool.seesThroughGlass ? behindGlass(voxels, palette, aim) : aim;
   }

@@ -22,6 +22,8 @@ export interface Aim {
   voxel: Vec3;
   air: Vec3;
   normal: Vec3;
+  /** If the pointer is on sand, its height in that column, in voxels. `air` holds that height, and `voxel` may be empty. */
+  sand?: number;
   /** Whether the voxel is a wall of glass, and the air is that on its far side. */
   isBehindGlass?: true;
 }
@@ -48,7 +50,7 @@ export interface ToolDeps extends CommandSender {
   readonly status: Status;
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
-  readonly rig: Pick<CameraRig, 'pick' | 'rayAt' | 'space' | 'pixelSize'>;
+  readonly rig: Pick<CameraRig, 'pick' | 'sand' | 'rayAt' | 'space' | 'pixelSize'>;
   readonly replica: Pick<Replica<Engine>, 'ping' | 'drop' | 'outbox'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
   readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction'> | null;

@@ -12,6 +12,11 @@ export interface Hit {
   /** The normal of the face that was hit. */
   normal: Vec3;
   point: Vector3;
+  /**
+   * If sand was hit, its height in that column, in voxels. `air` is then the cell that holds this height, and `cell` the
+   * one under it, which may have no voxel.
+   */
+  sand?: number;
 }
 
 /**

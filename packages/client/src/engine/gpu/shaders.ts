@@ -35,6 +35,7 @@ import carry from '../../../../../shaders/sand/carry.wgsl?raw';
 import feedSand from '../../../../../shaders/sand/feeds.wgsl?raw';
 import settle from '../../../../../shaders/sand/settle.wgsl?raw';
 import transport from '../../../../../shaders/sand/transport.wgsl?raw';
+import sandHash from '../../../../../shaders/sand-hash.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
 import accelerate from '../../../../../shaders/water/accelerate.wgsl?raw';
 import accelerateOpen from '../../../../../shaders/water/accelerate-open.wgsl?raw';
@@ -91,6 +92,7 @@ const PASSES = {
   'feed-sand': [world, sand, bed, feedList, feedSand],
   patch: [sand, patch],
   gather: [gather],
+  'sand-hash': [...LAYOUT, mix, sandHash],
   foam: [...LAYOUT, state, current, texels, foam],
   surface: [...LAYOUT, state, current, texels, surface],
   motion: [...LAYOUT, state, mix, particle, occupancy, motion],
