@@ -5,7 +5,7 @@ struct Easing { eases: bool, ticks: f32 }
 
 @group(0) @binding(5) var<uniform> priorityCount: u32;
 @group(0) @binding(6) var<storage, read_write> texels: array<vec4f>;
-@group(0) @binding(7) var<storage, read_write> wetTiles: array<atomic<i32>>;
+@group(0) @binding(7) var<storage, read_write> tileFlags: array<atomic<i32>>;
 // The texture that materials read. A pass cannot read it back, so `texels` holds the same.
 @group(0) @binding(10) var surfaceTexture: texture_storage_2d<rgba32float, write>;
 
@@ -54,7 +54,7 @@ fn updateTexel(column: i32, basin: i32, easing: Easing) -> bool {
   let texel = vec4(eased, last, ground, bytes);
   if any(texel != before) {
     texels[index] = texel;
-    textureStore(surfaceTexture, vec2(index % ROW, index / ROW), texel);
+    textureStore(surfaceTexture, coordsOf(index), texel);
   }
   return max(eased, level) - ground > DAMP_DEPTH;
 }
@@ -67,8 +67,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var basin = next[column]; basin != END; basin = next[basin]) {
     wet |= updateTexel(column, basin, easing);
   }
-  if !wet { return; }
-  let cell = cellOf(column) & vec2(31);
-  let nearEdges = select(vec4(0), vec4(2, 4, 8, 16), vec4(31 - cell, cell) < vec4(WET_MARGIN));
-  atomicOr(&wetTiles[tileOf(column)], 1 + dot(nearEdges, vec4(1)));
+  if wet { atomicOr(&tileFlags[tileOf(column)], flagsAt(column)); }
 }

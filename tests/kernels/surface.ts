@@ -62,8 +62,8 @@ const surface: Check = async (gpu, scale) => {
       pace: gpu.buffer(Float32Array.of(pace)),
       priorityCount: gpu.buffer(Int32Array.of(priorityCount)),
     };
-    const wetTiles = gpu.buffer(grid.tileCount);
-    const resources = { ...page.water.resources, ...round, texels, foam, surfaceTexture, wetTiles };
+    const tileFlags = gpu.buffer(grid.tileCount);
+    const resources = { ...page.water.resources, ...round, texels, foam, surfaceTexture, tileFlags };
     gpu.run(gpu.bind('foam', resources, grid.columnCount), gpu.bind('surface', resources, grid.columnCount));
     const flags = new Int32Array(grid.tileCount);
     const updates = Array.from(tiles, (tile, i) => ({
@@ -74,8 +74,8 @@ const surface: Check = async (gpu, scale) => {
     }));
     updateTexels(expected, expectedFoam, flags, updates);
 
-    const actualFlags = new Int32Array(await gpu.read(wetTiles));
-    demand(sameWords(actualFlags, flags), `The wet tiles are ${actualFlags.join()}, not ${flags.join()}.`);
+    const actualFlags = new Int32Array(await gpu.read(tileFlags));
+    demand(sameWords(actualFlags, flags), `The tiles' flags are ${actualFlags.join()}, not ${flags.join()}.`);
     const actual = new Float32Array(await gpu.read(texels));
     for (let column = 0; column < grid.columnCount; column++) {
       for (const basin of basins.chain(column)) {

@@ -31,7 +31,7 @@ test('an animation’s result holds only the rows that changed, and no particles
   patch.set(column, 3 * ONE);
   patch.set(slots.firstTile + 1, 1);
   engine.write(patch.toRecords(slots), slots.capacity);
-  const { rows, texels, wetFlags } = animate(1);
-  expect([[...rows], [...wetFlags]]).toEqual([[1], [0, 1, 0]]);
+  const { rows, texels, tileFlags } = animate(1);
+  expect([[...rows], [...tileFlags]]).toEqual([[1], [0, 1, 0]]);
   expect([...texels.subarray(4 * (column - 1024)).subarray(0, 3)]).toEqual([5, 5, 2]);
 });

@@ -16,15 +16,9 @@ import type { Animation } from './engine';
 import { Foam } from './foam';
 import { type Round, RoundRobin } from './round-robin';
 import { hashSandTile } from './sand-follower';
-import {
-  DRYING_TICKS,
-  ROW_WORDS,
-  surfaceRows,
-  texelOf,
-  TEXTURE_WIDTH,
-  type TileUpdate,
-  updateTexels,
-} from './surface';
+import { SandSurface } from './sand-surface';
+import { DRYING_TICKS, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH, updateTexels } from './surface';
+import type { TileUpdate } from './texels';
 
 /** Looking for spray costs more than a step of the water, so the spray of this many ticks is thrown at once. */
 const SPRAY_EVERY_TICKS = 4;
@@ -39,11 +33,13 @@ export interface AnimationResult {
   rows: Int32Array<ArrayBuffer>;
   /** The texels of those rows, one row after another. */
   texels: Float32Array<ArrayBuffer>;
+  /** The same rows of the sand's texture, or null in a world with no sand. */
+  sandTexels: Float32Array<ArrayBuffer> | null;
   /** The whole ring of particles, or null if all are dead and were so the last time too. */
   particles: Int32Array<ArrayBuffer> | null;
   /** The tracers, or null if there are none. */
   tracers: Int32Array<ArrayBuffer> | null;
-  wetFlags: Int32Array<ArrayBuffer>;
+  tileFlags: Int32Array<ArrayBuffer>;
 }
 
 /**
@@ -53,8 +49,9 @@ export interface AnimationResult {
 export class CpuEngine {
   private readonly water: CpuWater;
   private readonly foam: Foam;
+  private readonly sandSurface: SandSurface;
   private readonly occupancy: Occupancy;
-  private readonly wetFlags: Int32Array<ArrayBuffer>;
+  private readonly tileFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
   private readonly updatedVersions: Float64Array;
   private readonly sinceCurrent: { ticks: number; steps: number }[];
@@ -71,8 +68,9 @@ export class CpuEngine {
     const { slots, versions } = this.water;
     this.sandHashes = new TileCache(versions, (tile) => hashSandTile(slots, this.water.sand, tile));
     this.foam = new Foam(this.water);
+    this.sandSurface = new SandSurface(this.water);
     this.occupancy = new Occupancy(grid);
-    this.wetFlags = new Int32Array(grid.tileCount);
+    this.tileFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
     this.updatedVersions = new Float64Array(grid.tileCount);
     this.sinceCurrent = Array.from({ length: grid.tileCount }, () => ({ ticks: 0, steps: 0 }));
@@ -153,13 +151,11 @@ export class CpuEngine {
     const round = this.roundRobin.next(animation.seen, animation.ticks);
     const flowing = this.updateSurface(round, animation.steps / animation.ticks, isChanged);
     const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
-    const texels = new Float32Array(rows.length * ROW_WORDS);
-    rows.forEach((row, i) =>
-      texels.set(this.texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS),
-    );
+    const texels = copyRows(this.texels, rows);
+    const sandTexels = this.water.hasSand ? copyRows(this.sandSurface.texels, rows) : null;
     const particles = this.animateParticles(animation, flowing);
     const tracers = this.animateTracers(animation);
-    return { height, rows, texels, particles, tracers, wetFlags: this.wetFlags.slice() };
+    return { height, rows, texels, sandTexels, particles, tracers, tileFlags: this.tileFlags.slice() };
   }
 
   /** Updates a round's texels and marks their rows. Returns the priority tiles that are wet and changed recently. */
@@ -168,7 +164,7 @@ export class CpuEngine {
     pace: number,
     isChanged: Uint8Array,
   ): number[] {
-    const { water, wetFlags, ticksSinceChange, updatedVersions } = this;
+    const { water, tileFlags, ticksSinceChange, updatedVersions } = this;
     const updates: TileUpdate[] = [];
     tiles.forEach((tile, i) => {
       const hasChanged = updatedVersions[tile] !== water.versions.ofTile[tile];
@@ -179,8 +175,8 @@ export class CpuEngine {
       updates.push({ tile, ticks: ticks[i], eases: i < priorityCount, steps });
       markRows(water.slots, tile, isChanged);
     });
-    updateTexels(this.texels, this.foam, wetFlags, updates);
-    return updates.filter(({ tile, eases }) => eases && wetFlags[tile] !== 0).map(({ tile }) => tile);
+    updateTexels(this.texels, this.foam, tileFlags, updates, water.hasSand ? this.sandSurface : null);
+    return updates.filter(({ tile, eases }) => eases && (tileFlags[tile] & 1) !== 0).map(({ tile }) => tile);
   }
 
   /** Returns the water's ticks since a tile's velocities and foam were worked out, or null if they are not due yet. */
@@ -218,6 +214,12 @@ export class CpuEngine {
     if (steps > 0) moveTracers(tracers, this.water, steps);
     return tracers.slice();
   }
+}
+
+function copyRows(texels: Float32Array, rows: Int32Array): Float32Array<ArrayBuffer> {
+  const copy = new Float32Array(rows.length * ROW_WORDS);
+  rows.forEach((row, i) => copy.set(texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS));
+  return copy;
 }
 
 function markRows(slots: Slots, tile: number, isChanged: Uint8Array): void {

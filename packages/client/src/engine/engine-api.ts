@@ -18,10 +18,10 @@ export class EngineApi {
 
   animate(animation: Animation): AnimationResult {
     const result = this.engine.animate(animation);
-    const { texels, particles, tracers } = result;
+    const { texels, sandTexels, particles, tracers } = result;
     return transfer(
       result,
-      [texels, particles, tracers].flatMap((array) => array?.buffer ?? []),
+      [texels, sandTexels, particles, tracers].flatMap((array) => array?.buffer ?? []),
     );
   }
 

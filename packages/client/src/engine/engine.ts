@@ -2,6 +2,7 @@ import type { WaterBackend } from '@spillway/shared/water/backend';
 import type { TileVersions } from '@spillway/shared/world/tile-cache';
 import type { Texture } from 'three/webgpu';
 import type { SandSource } from './sand-follower';
+import type { DrawnTiles } from './texels';
 
 /** Tracers that take the places from `first` on. */
 export interface NewTracers {
@@ -31,15 +32,16 @@ export interface Animation {
 export interface Engine extends WaterBackend, SandSource {
   /** The water, laid out as `surface.ts` says. Any texture may be replaced by a larger one after `animate`. */
   readonly surface: Texture;
+  /** The sand, laid out as `sand-surface.ts` says. It is one row of zeros until the world has any. */
+  readonly sandSurface: Texture;
   /** The particles, as two texels of integers each. */
   readonly particles: Texture;
   /** The dye and floats, laid out like the particles, and how many of them that texture holds. */
   readonly tracers: Texture;
   readonly tracerCount: number;
-  /** The tiles that have water to draw. This set trails the water by a fraction of a second. */
-  readonly wetTiles: ReadonlySet<number>;
   /** Says in which tiles `sand` has changed. Animations keep it a fraction of a second behind the true sand. */
   readonly sandVersions: TileVersions;
+  readonly drawnTiles: DrawnTiles;
   /** False while the last animation is still being worked out. */
   readonly ready: boolean;
   /** Gives the particles a chunk to collide with, from `occupancyOf`. */

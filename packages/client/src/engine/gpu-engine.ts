@@ -16,12 +16,14 @@ import type { Gpu } from './gpu/gpu';
 import { GpuParticles } from './gpu/gpu-particles';
 import { GpuTracers } from './gpu/gpu-tracers';
 import { GpuWater } from './gpu/gpu-water';
+import { surfacePasses } from './gpu/shaders';
 import { type Round, RoundRobin, turnsOf } from './round-robin';
 import { SandFollower } from './sand-follower';
-import { surfaceRows, TEXTURE_WIDTH, tilesToDraw } from './surface';
+import { surfaceRows, TEXTURE_WIDTH } from './surface';
+import { NO_TILES, tilesToDraw } from './texels';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
-/** Drawing reads back which tiles are wet, a word each, and no more often than this. */
+/** Drawing reads back which tiles are wet or sandy, a word each, and no more often than this. */
 const WET_TILES_EVERY_TICKS = 5;
 
 /** A texture of ours that three.js samples, filled without leaving the GPU. */
@@ -73,24 +75,27 @@ class BufferTexture {
 }
 
 export class GpuEngine extends GpuWater implements Engine {
-  wetTiles: ReadonlySet<number> = new Set();
+  drawnTiles = NO_TILES;
   tracerCount = 0;
   readonly ready = true;
   private readonly ring: GpuParticles;
   private readonly gpuTracers: GpuTracers;
   private readonly surfaceTexture: BufferTexture;
+  private readonly sandTexture: BufferTexture;
   private readonly particleTexture: BufferTexture;
   private readonly tracerTexture: BufferTexture;
   private readonly roundRobin: RoundRobin;
   private readonly round: Record<'tiles' | 'turns' | 'priorityCount' | 'pace', GPUBuffer>;
   private readonly sandFollower: SandFollower;
   private readonly sandHashes: GPUBuffer;
-  private readonly wetFlags: GPUBuffer;
+  private readonly tileFlags: GPUBuffer;
   private readonly knownFlags: Int32Array;
   /** The tiles whose flags have been set since they were last read. */
   private updatedTiles = new Set<number>();
   private texels: GPUBuffer;
   private foam: GPUBuffer;
+  private sandTexels: GPUBuffer;
+  private nextMud: GPUBuffer;
   /** The ticks until the wet tiles are read again; Infinity while a read is under way. */
   private ticksToWetTiles = 0;
 
@@ -98,6 +103,7 @@ export class GpuEngine extends GpuWater implements Engine {
     super(gpu, slots);
     this.ring = new GpuParticles(gpu, this, TEXTURE_WIDTH);
     this.surfaceTexture = new BufferTexture(gpu, 'rgba32float');
+    this.sandTexture = new BufferTexture(gpu, 'rgba32float');
     this.particleTexture = new BufferTexture(gpu, 'rgba32sint');
     this.gpuTracers = new GpuTracers(gpu, this);
     this.tracerTexture = new BufferTexture(gpu, 'rgba32sint');
@@ -111,14 +117,20 @@ export class GpuEngine extends GpuWater implements Engine {
     };
     this.sandFollower = new SandFollower(slots, this);
     this.sandHashes = gpu.buffer(tileCount);
-    this.wetFlags = gpu.buffer(tileCount);
+    this.tileFlags = gpu.buffer(tileCount);
     this.knownFlags = new Int32Array(tileCount);
     this.texels = gpu.buffer(4);
     this.foam = gpu.buffer(FOAM_WORDS);
+    this.sandTexels = gpu.buffer(4);
+    this.nextMud = gpu.buffer(1);
   }
 
   get surface(): ExternalTexture {
     return this.surfaceTexture.texture;
+  }
+
+  get sandSurface(): ExternalTexture {
+    return this.sandTexture.texture;
   }
 
   get particles(): ExternalTexture {
@@ -185,6 +197,7 @@ export class GpuEngine extends GpuWater implements Engine {
     for (const part of [
       this.ring,
       this.surfaceTexture,
+      this.sandTexture,
       this.particleTexture,
       this.gpuTracers,
       this.tracerTexture,
@@ -192,10 +205,12 @@ export class GpuEngine extends GpuWater implements Engine {
       part.dispose();
     for (const buffer of [
       ...Object.values(this.round),
-      this.wetFlags,
       this.sandHashes,
+      this.tileFlags,
       this.texels,
       this.foam,
+      this.sandTexels,
+      this.nextMud,
     ])
       buffer.destroy();
     super.dispose();
@@ -218,14 +233,21 @@ export class GpuEngine extends GpuWater implements Engine {
       this.foam = gpu.resize(this.foam, (bytes / 16) * FOAM_WORDS);
       surfaceTexture.copyFrom(this.texels);
     }
+    if (this.hasSand && this.sandTexels.size !== bytes) {
+      this.sandTexels = gpu.resize(this.sandTexels, bytes / 4);
+      this.nextMud = gpu.resize(this.nextMud, bytes / 16);
+      this.sandTexture.copyFrom(this.sandTexels);
+    }
     gpu.write(round.tiles, tiles);
     gpu.write(round.turns, turnsOf({ tiles, ticks }));
     gpu.write(round.pace, Float32Array.of(pace));
     gpu.write(round.priorityCount, Int32Array.of(priorityCount));
-    const outputs = { texels: this.texels, surfaceTexture: surfaceTexture.view, wetTiles: this.wetFlags };
-    const resources = { ...this.resources, ...round, ...outputs, foam: this.foam };
-    const threads = tiles.length * TILE_COLUMNS;
-    gpu.run(gpu.bind('foam', resources, threads), gpu.bind('surface', resources, threads));
+    const outputs = { texels: this.texels, surfaceTexture: surfaceTexture.view, tileFlags: this.tileFlags };
+    const sand = { sandTexels: this.sandTexels, nextMud: this.nextMud, sandTexture: this.sandTexture.view };
+    const resources = { ...this.resources, ...round, ...outputs, ...sand, foam: this.foam };
+    gpu.run(
+      ...surfacePasses(this.hasSand).map((pass) => gpu.bind(pass, resources, tiles.length * TILE_COLUMNS)),
+    );
     for (const tile of tiles) this.updatedTiles.add(tile);
   }
 
@@ -239,14 +261,14 @@ export class GpuEngine extends GpuWater implements Engine {
   }
 
   private async readWetTiles(): Promise<void> {
-    const { gpu, wetFlags, knownFlags, updatedTiles } = this;
+    const { gpu, tileFlags, knownFlags, updatedTiles } = this;
     this.updatedTiles = new Set();
     this.ticksToWetTiles = Infinity;
-    const reading = gpu.read(wetFlags);
-    gpu.submit((encoder) => encoder.clearBuffer(wetFlags));
+    const reading = gpu.read(tileFlags);
+    gpu.submit((encoder) => encoder.clearBuffer(tileFlags));
     const flags = new Int32Array(await reading);
     for (const tile of updatedTiles) knownFlags[tile] = flags[tile];
-    this.wetTiles = tilesToDraw(this.slots.grid, knownFlags);
+    this.drawnTiles = tilesToDraw(this.slots.grid, knownFlags);
     this.ticksToWetTiles = WET_TILES_EVERY_TICKS;
   }
 }

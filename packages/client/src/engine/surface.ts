@@ -1,7 +1,7 @@
 /**
  * The water as it is drawn: a texel of four floats for each basin. Twin: `shaders/surface.wgsl`.
  *
- *     x  the level, eased toward the true one        z  the floor
+ *     x  the level, eased toward the true one        z  the floor, which is the top of any sand
  *     y  the level at the update before              w  if wet, bytes: velocity x, velocity z, foam
  *                                                       if dry, minus the ticks that it stays damp
  *
@@ -11,9 +11,13 @@ import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { TOP_VELOCITY } from '@spillway/shared/water/step/constants';
 import { ONE } from '@spillway/shared/water/units';
-import { DIRECTIONS, type Grid, NONE, ownsSide, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { ownsSide, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { BasinLinks } from './basin-links';
 import type { Foam } from './foam';
+import type { SandSurface } from './sand-surface';
+import { flagsAt, texelOf, type TileUpdate } from './texels';
+
+export { texelOf };
 
 /** How many texels are in a row of the surface and particle textures. The sky basins of a tile fill one row. */
 export const TEXTURE_WIDTH = TILE_COLUMNS;
@@ -24,12 +28,6 @@ export const DAMP_DEPTH = 0.0085;
 export const TOP_SHOWN_SPEED = Math.round(TOP_VELOCITY * VELOCITY_UNIT);
 /** How many ticks the ground stays damp after the water has left it. */
 export const DRYING_TICKS = 255;
-/** A tile is drawn once water is within this many columns of it, since that news takes a moment to arrive. */
-export const WET_MARGIN = 6;
-
-export function texelOf({ firstLink, firstPair }: Slots, basin: number): number {
-  return basin < firstPair ? basin : firstLink + (basin - firstPair) / 2;
-}
 
 export function surfaceRows(slots: Slots): number {
   return Math.ceil(texelOf(slots, slots.capacity) / TEXTURE_WIDTH);
@@ -38,48 +36,30 @@ export function surfaceRows(slots: Slots): number {
 /** The share of the way to the true level that the drawn one has still to go after a tick. */
 export const LAG = 0.4;
 
-/** Chooses tiles by their flags, which hold 1 if a tile is wet, and 2 << direction if water is near that edge. */
-export function tilesToDraw(grid: Grid, flags: Int32Array): Set<number> {
-  const tiles = new Set<number>();
-  flags.forEach((flag, tile) => {
-    if (flag & 1) tiles.add(tile);
-    for (let direction = 0; direction < DIRECTIONS; direction++) {
-      if (flag & (2 << direction)) tiles.add(grid.tileBeside(tile, direction));
-    }
-  });
-  tiles.delete(NONE);
-  return tiles;
-}
-
-/** One tile's part in an update of the texels. */
-export interface TileUpdate {
-  tile: number;
-  /** The page's ticks since the tile's last update. */
-  ticks: number;
-  /** Whether levels ease toward the true ones. Otherwise they jump. */
-  eases: boolean;
-  /** The water's ticks since its foam last moved; or null to leave velocity and foam as they are, which is far cheaper. */
-  steps: number | null;
-}
-
-/** Updates the texels of some tiles' basins, and writes the tiles' flags. */
+/** Updates the texels of some tiles' basins, and writes the tiles' flags. `sand` is null in a world that has none. */
 export function updateTexels(
   texels: Float32Array,
   foam: Foam,
-  wetFlags: Int32Array,
+  tileFlags: Int32Array,
   updates: readonly TileUpdate[],
+  sand: SandSurface | null = null,
 ): void {
   const links = new BasinLinks(foam.water);
   for (const update of updates) {
     foam.begin(update.steps ?? 0);
-    wetFlags[update.tile] = updateTile(texels, foam, links, update);
+    const sandFlags = sand?.begin(texels, update) ?? 0;
+    tileFlags[update.tile] = sandFlags | updateTile(texels, foam, sand, links, update);
   }
-  for (const { tile } of updates) foam.show(tile);
+  for (const { tile } of updates) {
+    foam.show(tile);
+    sand?.show(tile);
+  }
 }
 
 function updateTile(
   texels: Float32Array,
   foam: Foam,
+  sand: SandSurface | null,
   links: BasinLinks,
   { tile, ticks, eases, steps }: TileUpdate,
 ): number {
@@ -105,10 +85,12 @@ function updateTile(
         if (steps !== null || texels[at + 3] <= 0) {
           links.gather(column, basin, hasRoofs);
           foam.update(column, basin, links);
+          sand?.updateMud(basin, depth, links);
           texels[at + 3] = velocityBytes(links, depth) | ((255 * foam.next[basin] + 0.5) << 16);
         }
       } else {
         foam.next[basin] = 0;
+        sand?.clearMud(basin);
         texels[at + 3] = kept
           ? Math.min(0, (texels[at + 3] > 0 ? -DRYING_TICKS : texels[at + 3]) + ticks)
           : 0;
@@ -119,16 +101,10 @@ function updateTile(
       texels[at + 2] = ground;
       basin = hasRoofs ? next[basin] : END;
     } while (basin !== END);
-    if (wet) flags |= NEAR_EDGES[column & 31] | (NEAR_EDGES[(column >> 5) & 31] << 1) | 1;
+    if (wet) flags |= flagsAt(column);
   }
   return flags;
 }
-
-/** The flags of a wet column at each x. Those for z are the next bits up. */
-const NEAR_EDGES = Uint8Array.from(
-  { length: TILE },
-  (_, x) => (31 - x < WET_MARGIN ? 2 : 0) | (x < WET_MARGIN ? 8 : 0),
-);
 
 /** Encodes what `velocityOf` gives for a basin, from its links. */
 function velocityBytes({ count, directions, inward, carried }: BasinLinks, depth: number): number {

@@ -12,7 +12,8 @@ import type { Animation, Engine } from './engine';
 import { EngineApi } from './engine-api';
 import { RowTexture } from './row-texture';
 import { SandFollower } from './sand-follower';
-import { ROW_WORDS, TEXTURE_WIDTH, tilesToDraw } from './surface';
+import { ROW_WORDS, TEXTURE_WIDTH } from './surface';
+import { NO_TILES, tilesToDraw } from './texels';
 
 const TIMEOUT_SECONDS = 30;
 
@@ -27,12 +28,13 @@ export class WorkerEngine implements Engine {
   particles = textureOf(new Int32Array(ROW_WORDS));
   tracers = textureOf(new Int32Array(ROW_WORDS));
   tracerCount = 0;
-  wetTiles: ReadonlySet<number> = new Set();
+  drawnTiles = NO_TILES;
   ready = true;
   sand: Int32Array<ArrayBuffer>;
   hasSand = false;
   private readonly sandFollower: SandFollower;
   private readonly surfaceTexture: RowTexture;
+  private readonly sandTexture: RowTexture;
   private readonly client: WorkerClient<EngineApi>;
 
   constructor(
@@ -44,6 +46,7 @@ export class WorkerEngine implements Engine {
     this.sand = new Int32Array(slots.capacity);
     this.sandFollower = new SandFollower(slots, this);
     this.surfaceTexture = new RowTexture(gl);
+    this.sandTexture = new RowTexture(gl);
     this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
     void this.request((remote) => remote.start(slots.grid.size, slots.grid.faces));
   }
@@ -54,6 +57,10 @@ export class WorkerEngine implements Engine {
 
   get sandVersions(): TileVersions {
     return this.sandFollower.versions;
+  }
+
+  get sandSurface(): Texture {
+    return this.sandTexture.texture;
   }
 
   configure(settings: FlowSettings): void {
@@ -109,13 +116,18 @@ export class WorkerEngine implements Engine {
     this.ready = false;
     void this.sandFollower.update(animation.ticks, animation.seen);
     void this.request(async (remote) => {
-      const { height, rows, texels, particles, tracers, wetFlags } = await remote.animate(animation);
+      const { height, rows, texels, sandTexels, particles, tracers, tileFlags } =
+        await remote.animate(animation);
       this.surfaceTexture.resize(height);
       this.surfaceTexture.write(rows, texels);
+      if (sandTexels) {
+        this.sandTexture.resize(height);
+        this.sandTexture.write(rows, sandTexels);
+      }
       if (particles) this.particles = refill(this.particles, particles);
       if (tracers) this.tracers = refill(this.tracers, tracers);
       this.tracerCount = animation.tracerCount;
-      this.wetTiles = tilesToDraw(this.slots.grid, wetFlags);
+      this.drawnTiles = tilesToDraw(this.slots.grid, tileFlags);
       this.ready = true;
     });
   }
@@ -140,6 +152,7 @@ export class WorkerEngine implements Engine {
     this.sandFollower.stop();
     this.client.dispose();
     this.surfaceTexture.dispose();
+    this.sandTexture.dispose();
     this.particles.dispose();
     this.tracers.dispose();
   }

@@ -40,7 +40,7 @@ export class Lighting {
     this.sky = globe && radiusAt ? new PlanetSky(globe.radius, radiusAt(size[1])) : flatSky(size);
     const { centre, radius } = this.sky;
     sun.shadow.mapSize.set(SHADOW_TEXELS, SHADOW_TEXELS);
-    // Only voxels cast shadows, so the map lasts until one changes or the sun moves.
+    // Only the ground and its sand cast shadows, so the map lasts until they change or the sun moves.
     sun.shadow.autoUpdate = false;
     sun.target.position.copy(centre);
     sun.target.updateMatrixWorld();

@@ -25,6 +25,7 @@ import { TracerMeshes } from './particles/tracer-meshes';
 import { dyeBudgetFor } from './particles/tracer-rings';
 import { GlobeNodes } from './planet/globe-nodes';
 import { Rise } from './planet/rise';
+import { Sand } from './sand/sand';
 import type { SceneNodes } from './scene-nodes';
 import { MoonAndAxis } from './sky/moon-and-axis';
 import { Cutaway } from './terrain/cutaway';
@@ -34,7 +35,7 @@ import { ViewFrustum } from './view-frustum';
 import { runoffDepth } from './water/runoff';
 import { SurfaceSampler } from './water/surface-sampler';
 import { Water } from './water/water';
-import { tilesSeen } from './water/water-patches';
+import { patchesOf, tilesSeen, type WaterPatch } from './water/water-patches';
 
 /** The current's arrows are at least this many pixels apart. */
 const ARROW_PIXELS = 22;
@@ -42,6 +43,8 @@ const ARROW_PIXELS = 22;
 const CLEARLY_VISIBLE_PIXELS = 1;
 /** Tracing a watershed takes about a microsecond a column, so it is done again only this long after the last edit. */
 const RETRACE_AFTER_MS = 600;
+/** The least time between two redraws of the shadows for the sake of moving sand. */
+const SAND_SHADOW_MS = 100;
 
 /** Everything that is drawn of one world. The view owns the world's engine, and disposes of it. */
 export class WorldView {
@@ -56,12 +59,15 @@ export class WorldView {
   readonly watershed = signal<Watershed | null>(null);
   private readonly editPreview: EditPreview;
   readonly terrain: Terrain;
+  private readonly patches: WaterPatch[];
   private readonly water: Water;
+  private readonly sand: Sand;
   private readonly particles: Particles;
   private readonly tracerMeshes: TracerMeshes;
   private readonly moonAndAxis: MoonAndAxis | null;
   private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
+  private sandShadedMs = 0;
   private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
 
   constructor(
@@ -97,7 +103,9 @@ export class WorldView {
       (within) => this.terrain.invalidate(within),
     );
     this.terrain = new Terrain(this.editPreview, world.space, this.sceneNodes, graphics);
-    this.water = new Water(world, this.sceneNodes);
+    this.patches = patchesOf(world);
+    this.water = new Water(world, this.patches, this.sceneNodes);
+    this.sand = new Sand(world, this.patches, this.sceneNodes);
     this.particles = new Particles(world.water, this.sceneNodes);
     this.map = new MapQuad(world, this.sceneNodes);
     this.fixtureMeshes = new FixtureMeshes(world, lighting);
@@ -107,6 +115,7 @@ export class WorldView {
     if (this.moonAndAxis) this.group.add(this.moonAndAxis.group);
     this.group.add(
       this.terrain.group,
+      this.sand.group,
       this.water.group,
       this.particles.mesh,
       this.tracerMeshes.group,
@@ -117,9 +126,8 @@ export class WorldView {
 
   /** Whether the scene shows the world as it now is. */
   get settled(): boolean {
-    return (
-      this.terrain.settled && this.water.settled && this.sceneNodes.lighting.settled && this.animator.caughtUp
-    );
+    const parts = [this.terrain, this.water, this.sand, this.sceneNodes.lighting];
+    return parts.every(({ settled }) => settled) && this.animator.caughtUp;
   }
 
   /**
@@ -150,12 +158,13 @@ export class WorldView {
       this.sceneNodes.rise?.update(viewState.rise.value),
       this.moonAndAxis?.update(this.world.settings, this.world.tick),
     ];
+    this.shadeSand(nowMs);
     surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
     // The shaders' clock wraps round long before a 32-bit float would lose the milliseconds.
     surface.seconds.value = (nowMs / 1000) % 4400;
 
-    this.terrain.group.visible = this.water.group.visible = !onMap;
+    this.terrain.group.visible = this.sand.group.visible = this.water.group.visible = !onMap;
     this.map.mesh.visible = onMap;
     if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
     if (onMap) this.map.update();
@@ -173,7 +182,7 @@ export class WorldView {
     const { voxels, space } = this.world;
     const eye = this.viewState.map.value ? null : camera.position;
     surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
-    const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtWater(camera)];
+    const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtLayers(camera)];
     if (!eye)
       this.animator.seen = pixelSize * CLEARLY_VISIBLE_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
     if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
@@ -192,6 +201,7 @@ export class WorldView {
     for (const part of [
       terrain,
       water,
+      this.sand,
       particles,
       this.tracerMeshes,
       map,
@@ -206,12 +216,27 @@ export class WorldView {
       part?.dispose();
   }
 
-  private lookAtWater(camera: Camera): boolean {
-    const { frustum, water, canvas } = this;
+  private lookAtLayers(camera: Camera): boolean {
+    const { frustum, canvas } = this;
+    const { wet, sandy } = this.world.water.drawnTiles;
     // A high-density screen shows the same water more sharply, so detail is chosen in CSS pixels.
     frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
-    this.animator.seen = tilesSeen(water.patches, frustum, CLEARLY_VISIBLE_PIXELS);
-    return water.update(frustum);
+    this.animator.seen = tilesSeen(this.patches, frustum, CLEARLY_VISIBLE_PIXELS);
+    const hasNewSand = this.sand.update(frustum, sandy);
+    if (hasNewSand) this.sceneNodes.lighting.castersChanged();
+    return this.water.update(frustum, wet) || hasNewSand;
+  }
+
+  /** Sand casts shadows, so they are redrawn now and then while it moves. */
+  private shadeSand(nowMs: number): void {
+    if (
+      !this.animator.active ||
+      !this.world.water.drawnTiles.isSandMoving ||
+      nowMs < this.sandShadedMs + SAND_SHADOW_MS
+    )
+      return;
+    this.sandShadedMs = nowMs;
+    this.sceneNodes.lighting.castersChanged();
   }
 
   private retrace(nowMs: number): boolean {

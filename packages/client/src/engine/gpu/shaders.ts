@@ -15,6 +15,7 @@ import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import foam from '../../../../../shaders/foam.wgsl?raw';
 import gather from '../../../../../shaders/gather.wgsl?raw';
 import feedList from '../../../../../shaders/lib/feed-list.wgsl?raw';
+import foamBuffer from '../../../../../shaders/lib/foam-buffer.wgsl?raw';
 import grid from '../../../../../shaders/lib/grid.wgsl?raw';
 import mix from '../../../../../shaders/lib/mix.wgsl?raw';
 import sand from '../../../../../shaders/lib/sand.wgsl?raw';
@@ -22,6 +23,7 @@ import slots from '../../../../../shaders/lib/slots.wgsl?raw';
 import sources from '../../../../../shaders/lib/sources.wgsl?raw';
 import texels from '../../../../../shaders/lib/texels.wgsl?raw';
 import world from '../../../../../shaders/lib/world.wgsl?raw';
+import mud from '../../../../../shaders/mud.wgsl?raw';
 import bursts from '../../../../../shaders/particles/bursts.wgsl?raw';
 import motion from '../../../../../shaders/particles/motion.wgsl?raw';
 import occupancy from '../../../../../shaders/particles/occupancy.wgsl?raw';
@@ -36,6 +38,7 @@ import feedSand from '../../../../../shaders/sand/feeds.wgsl?raw';
 import settle from '../../../../../shaders/sand/settle.wgsl?raw';
 import transport from '../../../../../shaders/sand/transport.wgsl?raw';
 import sandHash from '../../../../../shaders/sand-hash.wgsl?raw';
+import sandSurface from '../../../../../shaders/sand-surface.wgsl?raw';
 import surface from '../../../../../shaders/surface.wgsl?raw';
 import accelerate from '../../../../../shaders/water/accelerate.wgsl?raw';
 import accelerateOpen from '../../../../../shaders/water/accelerate-open.wgsl?raw';
@@ -60,7 +63,9 @@ import transferOpen from '../../../../../shaders/water/transfer-open.wgsl?raw';
 import outflow from '../../../../../shaders/water/outflow.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import { FOAM_CONSTANTS } from '../foam';
-import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, WET_MARGIN } from '../surface';
+import { SAND_SURFACE_CONSTANTS } from '../sand-surface';
+import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED } from '../surface';
+import { SAND_FLAGS, SAND_MOVING, WET_MARGIN } from '../texels';
 
 export const WORKGROUP = 128;
 /** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
@@ -71,8 +76,8 @@ const constants = Object.entries({
   ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
   ...{ ...SAND_STEP, COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND, INLAND },
   ...{ SUBSTEPS, TOP_SPEED, GRAVITY, MODE_PARTS: `array(${MODE_PARTS.join()})` },
-  ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS },
-  ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN },
+  ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS, ...SAND_SURFACE_CONSTANTS },
+  ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN, SAND_FLAGS, SAND_MOVING },
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 /** The files that say where basins and links are, which nearly every pass begins with. */
@@ -93,8 +98,10 @@ const PASSES = {
   patch: [sand, patch],
   gather: [gather],
   'sand-hash': [...LAYOUT, mix, sandHash],
-  foam: [...LAYOUT, state, current, texels, foam],
-  surface: [...LAYOUT, state, current, texels, surface],
+  foam: [...LAYOUT, state, current, texels, foamBuffer, foam],
+  mud: [...LAYOUT, state, current, fixedPoint, sand, transport, texels, mud],
+  'sand-surface': [world, sand, texels, sandSurface],
+  surface: [...LAYOUT, state, current, texels, foamBuffer, surface],
   motion: [...LAYOUT, state, mix, particle, occupancy, motion],
   spray: [...LAYOUT, state, mix, particle, ring, spray],
   bursts: [mix, particle, ring, bursts],
@@ -102,6 +109,11 @@ const PASSES = {
 };
 
 export type PassName = keyof typeof PASSES;
+
+/** The passes that update what is drawn of the water and the sand, in order. */
+export function surfacePasses(hasSand: boolean): PassName[] {
+  return hasSand ? ['foam', 'mud', 'sand-surface', 'surface'] : ['foam', 'surface'];
+}
 
 export function sourceOf(name: PassName): string {
   return [...constants, ...PASSES[name]].join('\n');

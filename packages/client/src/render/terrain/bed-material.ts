@@ -1,23 +1,11 @@
 /** The material of the fine bed. `meshing/bed-quads.ts` in `shared` lays out its vertices. */
 import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
 import { FLOOR_STEPS } from '@spillway/shared/water/units';
-import {
-  attribute,
-  float,
-  int,
-  mix,
-  modelPosition,
-  positionWorld,
-  smoothstep,
-  varying,
-  vec2,
-  vec3,
-} from 'three/tsl';
+import { attribute, float, int, modelPosition, positionWorld, varying, vec3 } from 'three/tsl';
 import type { MeshBasicNodeMaterial, Node, Texture } from 'three/webgpu';
-import { DAMP_DEPTH } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import { createFinishedMaterial, createPlainMaterial, lookUpVoxel, voxelGrain } from './ground-material';
-import { type WaterOver, waterOver } from './underwater';
+import { type WaterOver, waterOver, waterOverSlope } from './underwater';
 import { flatFragment, type GroundFragment } from './voxel-vertex';
 
 /** The share of the sky's light that the foot of a wall loses. */
@@ -57,42 +45,11 @@ export function createBedMaterial(sceneNodes: SceneNodes, palette: Texture): Mes
   return Object.assign(material, { positionNode: local });
 }
 
-/**
- * A basin's level is flat and the bed under it slopes, so its own level would tint each column in a stripe. The level is
- * blended between the four columns round the fragment, as the bed's height is.
- */
 function waterOverBed(sceneNodes: SceneNodes, fragment: GroundFragment): WaterOver {
-  const { surface } = sceneNodes;
-  const { normal, height, air } = fragment;
+  const { normal, air } = fragment;
   const isSlope = float(normal.y.greaterThan(0.05));
   // The lower half of a sloping column is under its basin's floor, by up to half the slope.
   const lift = normal.x.abs().add(normal.z.abs()).div(normal.y.max(0.1)).mul(0.6).min(MAX_SLOPE).mul(isSlope);
   const own = waterOver(sceneNodes, { ...fragment, air: air.add(vec3(0, lift, 0)) });
-
-  const middles = positionWorld.xz.sub(0.5);
-  const [first, along] = [middles.floor().add(0.5), middles.fract()];
-  const columns = [vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1)].map((step) => {
-    const basin = surface.skyAt(first.add(step));
-    const weights = mix(along.oneMinus(), along, step);
-    const isNear = float(basin.floor.sub(height).abs().lessThan(MAX_SLOPE));
-    const weight = weights.x.mul(weights.y).mul(isNear).add(1e-6);
-    return { ...basin, weight, wet: smoothstep(0, DAMP_DEPTH, basin.depth).mul(isNear) };
-  });
-  const sum = (term: (column: (typeof columns)[number]) => Node<'float'>): Node<'float'> =>
-    columns.map(term).reduce((a, b) => a.add(b));
-  const total = sum(({ weight }) => weight);
-  const wetLevel = sum(({ weight, wet, level }) => weight.mul(wet).mul(level)).div(
-    sum(({ weight, wet }) => weight.mul(wet)).max(1e-9),
-  );
-  // Water lies level against a dry bank, and thins out toward dry ground that is lower.
-  const level = sum(({ weight, wet, level, floor }) => weight.mul(mix(floor.min(wetLevel), level, wet))).div(
-    total,
-  );
-  const deepest = columns.map(({ depth, wet }) => depth.mul(wet)).reduce((a, b) => a.max(b));
-  const isOpen = isSlope.mul(float(own.roofed.equal(0)));
-  return {
-    depth: mix(own.depth, level.sub(height).clamp(0, deepest), isOpen),
-    roofed: own.roofed,
-    damp: mix(own.damp, sum(({ weight, damp }) => weight.mul(damp)).div(total), isOpen),
-  };
+  return waterOverSlope(sceneNodes, positionWorld, own, isSlope);
 }

@@ -171,7 +171,7 @@ export function createCoreMaterial(sceneNodes: SceneNodes, globe: GlobeNodes): M
  * Ground looks up the water that stands over it and darkens itself, so the colour of depth is right for every
  * pixel with no second pass and no copy of the depth buffer.
  */
-function createGroundMaterial(
+export function createGroundMaterial(
   sceneNodes: SceneNodes,
   albedo: Node<'vec3'>,
   fragment: GroundFragment,

@@ -1,6 +1,8 @@
 /** The colours of water, and how it tints what is in it. */
-import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec3 } from 'three/tsl';
+import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
+import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import { DAMP_DEPTH } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import type { GroundFragment } from './voxel-vertex';
 
@@ -33,11 +35,53 @@ export function waterOver({ surface, size }: SceneNodes, { height, air: point }:
     .min(float(size[0]).sub(point.x))
     .min(float(size[2]).sub(point.z));
   // The world's rim, and the face of a cut-away, are in no basin.
-  const inside = float(within.min(point.y.sub(basin.floor)).greaterThan(0));
+  const inside = float(within.min(point.y.sub(basin.firm)).greaterThan(0));
   return {
-    depth: basin.level.sub(height).max(0).mul(inside),
+    depth: basin.level.sub(height).min(basin.depth).max(0).mul(inside),
     roofed: smoothstep(0, 14, basin.buried).mul(inside),
     damp: basin.damp.mul(smoothstep(0.35, 0.1, height.sub(basin.level))).mul(inside),
+  };
+}
+
+/**
+ * A basin's level is flat and a smooth bed under it slopes, so its own level would tint each column in a stripe. Under
+ * the open sky, and where `isSlope` is 1, the level is blended between the four columns round the fragment, as the bed's
+ * height is. Elsewhere the result is `own`.
+ */
+export function waterOverSlope(
+  { surface, globe }: SceneNodes,
+  cell: Node<'vec3'>,
+  own: WaterOver,
+  isSlope: Node<'float'>,
+): WaterOver {
+  const height = cell.y;
+  // Beyond the edge of a planet's face lies another face's far side, so the columns are kept to this one.
+  const corner = globe && cell.xz.div(globe.side).floor().mul(globe.side);
+  const middles = (corner ? cell.xz.clamp(corner.add(0.5), corner.add(globe.side - 0.5)) : cell.xz).sub(0.5);
+  const [first, along] = [middles.floor().add(0.5), middles.fract()];
+  const columns = [vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1)].map((step) => {
+    const basin = surface.skyAt(first.add(step));
+    const weights = mix(along.oneMinus(), along, step);
+    const isNear = float(basin.floor.sub(height).abs().lessThan(MAX_SLOPE));
+    const weight = weights.x.mul(weights.y).mul(isNear).add(1e-6);
+    return { ...basin, weight, wet: smoothstep(0, DAMP_DEPTH, basin.depth).mul(isNear) };
+  });
+  const sum = (term: (column: (typeof columns)[number]) => Node<'float'>): Node<'float'> =>
+    columns.map(term).reduce((a, b) => a.add(b));
+  const total = sum(({ weight }) => weight);
+  const wetLevel = sum(({ weight, wet, level }) => weight.mul(wet).mul(level)).div(
+    sum(({ weight, wet }) => weight.mul(wet)).max(1e-9),
+  );
+  // Water lies level against a dry bank, and thins out toward dry ground that is lower.
+  const level = sum(({ weight, wet, level, floor }) => weight.mul(mix(floor.min(wetLevel), level, wet))).div(
+    total,
+  );
+  const deepest = columns.map(({ depth, wet }) => depth.mul(wet)).reduce((a, b) => a.max(b));
+  const isOpen = isSlope.mul(float(own.roofed.equal(0)));
+  return {
+    depth: mix(own.depth, level.sub(height).clamp(0, deepest), isOpen),
+    roofed: own.roofed,
+    damp: mix(own.damp, sum(({ weight, damp }) => weight.mul(damp)).div(total), isOpen),
   };
 }
 

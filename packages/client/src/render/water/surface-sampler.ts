@@ -2,7 +2,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { END, type Slots } from '@spillway/shared/water/slots';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec4 } from 'three/tsl';
+import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
 import {
@@ -20,7 +20,9 @@ const DEEPEST_ROOF = 4;
 /** A basin's texel, decoded. Heights are in voxels. */
 export interface BasinNodes {
   level: Node<'float'>;
+  /** The height of the bed, which is the top of any sand, and of the firm ground under it. */
   floor: Node<'float'>;
+  firm: Node<'float'>;
   depth: Node<'float'>;
   /** The velocity along x and z, in voxels a second. */
   velocity: Node<'vec2'>;
@@ -28,6 +30,20 @@ export interface BasinNodes {
   foam: Node<'float'>;
   /** This is 1 while the basin is wet, and falls to 0 as its floor dries. */
   damp: Node<'float'>;
+  /** What binds the sand, as an index into `BINDINGS`. */
+  binding: Node<'float'>;
+  /** How much sand the water carries, from 0 to 1. */
+  mud: Node<'float'>;
+}
+
+/** A basin's texels in the textures of the surface and of the sand. */
+interface Words {
+  water: Node<'vec4'>;
+  sand: Node<'vec4'>;
+}
+
+function firmOf({ water, sand }: Words): Node<'float'> {
+  return water.z.sub(sand.y);
 }
 
 /** Converts the index of a texel to its coordinates in the texture. */
@@ -47,6 +63,9 @@ export class SurfaceSampler {
   /** The texel of the basin that the eye is in, and the eye's height. An eye in no basin counts as above all water. */
   private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
   private readonly surface;
+  private readonly sand;
+  /** This is 0 until the world has sand. Until then every basin reads the first texel of an empty texture. */
+  private readonly hasSand = uniform(0, 'int');
   /** A texture that links each basin's texel to the texel of the basin below it, or to 0 if there is none. */
   private readonly below;
   private chainedVersions: Float64Array;
@@ -56,6 +75,7 @@ export class SurfaceSampler {
     private readonly engine: Engine,
   ) {
     this.surface = textureLoad(engine.surface);
+    this.sand = textureLoad(engine.sandSurface);
     this.below = textureLoad(createChainTexture(1));
     this.chainedVersions = new Float64Array(slots.grid.tileCount);
   }
@@ -68,6 +88,8 @@ export class SurfaceSampler {
     this.eye.texel.value = texelOf(slots, basin ?? 0);
     this.eye.height.value = basin === undefined ? SKY : eye[1];
     this.surface.value = this.engine.surface;
+    this.sand.value = this.engine.sandSurface;
+    this.hasSand.value = Number(this.engine.hasSand);
     if ((below.value as DataTexture).image.height !== surfaceRows(slots)) {
       below.value.dispose();
       below.value = createChainTexture(surfaceRows(slots));
@@ -108,22 +130,25 @@ export class SurfaceSampler {
   basinAt(point: Node<'vec3'>): BasinNodes & { buried: Node<'float'> } {
     const column = this.columnAt(point.xz);
     const sky = this.load(column);
-    const found = Fn(() => {
-      const [texel, words] = [int(column).toVar(), vec4(sky).toVar()];
+    const texel = Fn(() => {
+      const found = int(column).toVar();
       const descend = (roofs: number): void => {
-        If(point.y.lessThan(words.z), () => {
-          const next = int(this.below.load(texelCoords(texel)).x).toVar();
+        If(point.y.lessThan(firmOf(this.load(found))), () => {
+          const next = int(this.below.load(texelCoords(found)).x).toVar();
           If(next.greaterThan(0), () => {
-            texel.assign(next);
-            words.assign(this.load(next));
+            found.assign(next);
             if (roofs > 1) descend(roofs - 1);
           });
         });
       };
       descend(DEEPEST_ROOF);
-      return words;
+      return found;
     })();
-    return { ...this.decode(found), buried: sky.z.min(this.cut).sub(point.y).mul(sky.z.sub(found.z).sign()) };
+    const buried = sky.water.z
+      .min(this.cut)
+      .sub(point.y)
+      .mul(float(texel.notEqual(column)));
+    return { ...this.basin(texel), buried };
   }
 
   columnAt(point: Node<'vec2'>): Node<'int'> {
@@ -136,12 +161,16 @@ export class SurfaceSampler {
       .add(cell.x.bitAnd(TILE - 1));
   }
 
-  private load(texel: Node<'int'>): Node<'vec4'> {
-    return this.surface.load(texelCoords(texel));
+  private load(texel: Node<'int'>): Words {
+    const coords = texelCoords(texel);
+    return { water: this.surface.load(coords), sand: this.sand.load(coords.mul(this.hasSand)) };
   }
 
-  private decode(words: Node<'vec4'>): BasinNodes {
-    const level = mix(words.y, words.x, this.between).min(this.cut.sub(0.02).max(words.z));
+  private decode({ water: words, sand }: Words): BasinNodes {
+    // The sand is drawn a little behind its true depth, and the water rides on it.
+    const lag = sand.x.sub(sand.y);
+    const floor = words.z.add(lag);
+    const level = mix(words.y, words.x, this.between).add(lag).min(this.cut.sub(0.02).max(floor));
     const bytes = int(words.w.max(0));
     const isWet = float(words.w.greaterThan(0));
     const root = vec2(bytes.bitAnd(255).toFloat(), bytes.shiftRight(8).bitAnd(255).toFloat())
@@ -149,11 +178,14 @@ export class SurfaceSampler {
       .div(127);
     return {
       level,
-      floor: words.z,
-      depth: level.sub(words.z),
+      floor,
+      firm: firmOf({ water: words, sand }),
+      depth: level.sub(floor),
       velocity: root.mul(root.abs()).mul(isWet.mul(TOP_SHOWN_SPEED)),
       foam: bytes.shiftRight(16).toFloat().div(255),
       damp: words.w.div(-DRYING_TICKS).max(isWet),
+      binding: sand.w,
+      mud: sand.z,
     };
   }
 

@@ -22,6 +22,10 @@ import { flatWaterFrame, roundWaterFrame } from './water-frame';
 import { shapeOfVertex } from './water-shape';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
+/** The colours of water that carries a little sand and a lot, and of its foam. */
+const SILT = vec3(0.3, 0.29, 0.16);
+const MUD = vec3(0.33, 0.19, 0.075);
+const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 
 /**
  * Creates the material of the water's surface, which adds sky, sun and foam. The ground's material does most of the
@@ -63,6 +67,13 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   const billows = normal.dot(lighting.sky.toSun).max(0).mul(0.3).add(lace.mul(0.22)).add(0.76).min(1.05);
   const body = bodyColor(depth).mul(light);
 
+  // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
+  const mud = varying(shape.mud).mul(ripple.mul(0.9).add(1)).clamp(0, 1);
+  const murk = exp(mud.mul(depth.min(1.5).mul(2.5).add(1.6)).negate()).oneMinus();
+  const muddyBody = mix(SILT, MUD, smoothstep(0.1, 0.7, mud))
+    .mul(light)
+    .mul(billows.add(0.1));
+
   // In plain quality the ground does not tint itself, so the surface has to hide it.
   const opacity = lighting.plain
     ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
@@ -81,10 +92,11 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   // The layers are blended from the bottom up. Each has a colour and an alpha.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
     [body, mix(opacity, 1, cut.mul(0.35).add(falling.mul(0.4)))],
+    [muddyBody, murk],
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
     [daylight(reflected.dot(up).abs()), fresnel],
-    [FOAM.mul(light).mul(billows), foam],
+    [mix(FOAM, MUDDY_FOAM, murk).mul(light).mul(billows), foam],
     [SUNLIGHT.mul(1.3), glint],
     [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
   ];

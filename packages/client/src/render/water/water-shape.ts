@@ -19,6 +19,7 @@ export interface Shape {
   slope: Node<'vec2'>;
   velocity: Node<'vec2'>;
   foam: Node<'float'>;
+  mud: Node<'float'>;
   /** The height of the fall that the vertex is the top or the foot of. */
   drop: Node<'float'>;
   /** This is 1 on the cut at the world's rim, and otherwise 0. */
@@ -34,30 +35,32 @@ function pull({ depth }: BasinNodes): Node<'float'> {
   return smoothstep(0.02, 0.1, depth);
 }
 
-/** Returns 1 where four basins, `stride` columns apart, lie on a fine bed that is drawn as one surface, and else 0. */
-function isOnFineSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
+function hasSand({ floor, firm }: BasinNodes): Node<'bool'> {
+  return floor.greaterThan(firm);
+}
+
+function isOnFineBed({ firm }: BasinNodes): Node<'bool'> {
+  return firm.fract().greaterThan(0);
+}
+
+/** Returns 1 where the beds of four basins, `stride` columns apart, are drawn as one smooth surface, and else 0. */
+function isOnSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
   // This order goes round the corner.
-  const floors = [0, 1, 3, 2].map((i) => four[i].floor);
+  const round = [0, 1, 3, 2].map((i) => four[i]);
   const limit = stride.max(1).mul(MAX_SLOPE);
-  return floors
-    .map((floor, i): Node<'float'> =>
-      float(
-        floor
-          .fract()
-          .greaterThan(0)
-          .and(
-            floor
-              .sub(floors[(i + 1) % 4])
-              .abs()
-              .lessThanEqual(limit),
-          ),
-      ),
-    )
+  const isSandy = round.map(hasSand).reduce((a, b) => a.or(b));
+  return round
+    .map((basin, i): Node<'float'> => {
+      const next = round[(i + 1) % 4];
+      const isOneBed = isOnFineBed(basin).and(basin.firm.sub(next.firm).abs().lessThanEqual(limit));
+      const isBuried = basin.floor.add(next.floor).div(2).greaterThanEqual(basin.firm.max(next.firm));
+      return float(isOneBed.or(isSandy.and(isBuried)));
+    })
     .reduce((a, b) => a.mul(b));
 }
 
 /**
- * The height of a corner on a fine slope, where water is a sheet and not a flight of falls. It is near the mean of the
+ * The height of a corner on a smooth slope, where water is a sheet and not a flight of falls. It is near the mean of the
  * four levels, as the bed is at the mean of the floors. A dry bank counts as the level of the water against it.
  */
 function levelOnSlope(four: BasinNodes[]): Node<'float'> {
@@ -96,11 +99,11 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
   const pulls = four.map((basin, i) => pull(basin).mul(reaches[i]));
   const highestWet = four.map((basin, i) => mix(lowest, basin.level, pulls[i])).reduce((a, b) => a.max(b));
-  // A fine bed slopes, so water reaches on into a dry column of it, where the ground cuts it off at the true shore.
-  const shore = float(own.floor.fract().greaterThan(0))
+  // Sand and fine beds slope, so water reaches on into a dry column of them, where the ground cuts it off at the true shore.
+  const shore = float(isOnFineBed(own).or(hasSand(own)))
     .mul(pulls[0].oneMinus())
     .mul(pulls.reduce((a, b) => a.max(b)));
-  const onSlope = isOnFineSlope(four, stride);
+  const onSlope = isOnSlope(four, stride);
   const draped = mix(highestWet.max(own.level), highestWet, shore);
   const top = mix(draped, levelOnSlope(four), onSlope).min(ceiling);
   const depths = four.map((basin, i) =>
@@ -118,10 +121,12 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     .map((each, i) => each.mul(weights[i]))
     .reduce((a, b) => a.add(b))
     .div(totalWeight);
-  const foam = four
-    .map((basin, i) => basin.foam.mul(weights[i]))
-    .reduce((a, b) => a.add(b))
-    .div(totalWeight);
+  const [foam, mud] = (['foam', 'mud'] as const).map((name) =>
+    four
+      .map((basin, i) => basin[name].mul(weights[i]))
+      .reduce((a, b) => a.add(b))
+      .div(totalWeight),
+  );
   const levels = four.map((basin, i) => mix(top, basin.level, smoothstep(0, 0.1, weights[i])));
   const slope = vec2(
     levels[1].add(levels[3]).sub(levels[0]).sub(levels[2]),
@@ -162,6 +167,7 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     slope,
     velocity: select(isCorner, velocity, own.velocity),
     foam: select(isCorner, foam, own.foam),
+    mud: select(isCorner, mud, own.mud),
     drop: select(
       isCorner,
       brink.mul(onSlope.oneMinus()).div(stride),

@@ -1,0 +1,64 @@
+/** What the texels of the drawn water and sand share. Twin: `shaders/lib/texels.wgsl`. */
+import type { Slots } from '@spillway/shared/water/slots';
+import { DIRECTIONS, type Grid, NONE, TILE } from '@spillway/shared/world/grid';
+
+/** A tile is drawn once water is within this many columns of it, since that news takes a moment to arrive. */
+export const WET_MARGIN = 6;
+
+/**
+ * A tile's flags hold 1 if it has water, and 2 << direction if water is near that edge. The same five bits for sand start
+ * at `SAND_FLAGS`, and `SAND_MOVING` is set if any of the sand is drawn at a new height.
+ */
+export const SAND_FLAGS = 5;
+export const SAND_MOVING = 1 << (2 * SAND_FLAGS);
+
+/** One tile's part in an update of the texels. */
+export interface TileUpdate {
+  tile: number;
+  /** The page's ticks since the tile's last update. */
+  ticks: number;
+  /** Whether levels ease toward the true ones. Otherwise they jump. */
+  eases: boolean;
+  /** The water's ticks since its foam last moved; or null to leave velocity and foam as they are, which is far cheaper. */
+  steps: number | null;
+}
+
+export function texelOf({ firstLink, firstPair }: Slots, basin: number): number {
+  return basin < firstPair ? basin : firstLink + (basin - firstPair) / 2;
+}
+
+/** The flags for the edges of a column at each x. Those for z are the next bits up. */
+const NEAR_EDGES = Uint8Array.from(
+  { length: TILE },
+  (_, x) => (31 - x < WET_MARGIN ? 2 : 0) | (x < WET_MARGIN ? 8 : 0),
+);
+
+/** The flags that a column gives its tile, for the water or the sand in it. */
+export function flagsAt(column: number): number {
+  return NEAR_EDGES[column & 31] | (NEAR_EDGES[(column >> 5) & 31] << 1) | 1;
+}
+
+/** What an engine has to draw. This trails the truth by a fraction of a second. */
+export interface DrawnTiles {
+  wet: ReadonlySet<number>;
+  sandy: ReadonlySet<number>;
+  isSandMoving: boolean;
+}
+
+export const NO_TILES: DrawnTiles = { wet: new Set(), sandy: new Set(), isSandMoving: false };
+
+export function tilesToDraw(grid: Grid, flags: Int32Array): DrawnTiles {
+  const [wet, sandy] = [0, SAND_FLAGS].map((firstBit) => {
+    const tiles = new Set<number>();
+    flags.forEach((all, tile) => {
+      const flag = all >> firstBit;
+      if (!(flag & 1)) return;
+      tiles.add(tile);
+      for (let direction = 0; direction < DIRECTIONS; direction++)
+        if (flag & (2 << direction)) tiles.add(grid.tileBeside(tile, direction));
+    });
+    tiles.delete(NONE);
+    return tiles;
+  });
+  return { wet, sandy, isSandMoving: flags.some((flag) => (flag & SAND_MOVING) !== 0) };
+}

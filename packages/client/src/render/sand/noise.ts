@@ -1,0 +1,18 @@
+import { seededRandom } from '@spillway/shared/mix';
+import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three/webgpu';
+
+export const NOISE_SIZE = 128;
+
+/** Creates a tiling texture of four independent white noises. Its mipmaps fade it to grey before it could shimmer. */
+export function createNoise(): DataTexture {
+  const random = seededRandom(11);
+  const texels = Uint8Array.from({ length: 4 * NOISE_SIZE * NOISE_SIZE }, () => 256 * random());
+  return Object.assign(new DataTexture(texels, NOISE_SIZE, NOISE_SIZE), {
+    wrapS: RepeatWrapping,
+    wrapT: RepeatWrapping,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    needsUpdate: true,
+  });
+}

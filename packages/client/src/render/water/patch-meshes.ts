@@ -1,0 +1,124 @@
+import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
+import type { World } from '@spillway/shared/world/world';
+import { Group, type Mesh, Sphere } from 'three/webgpu';
+import type { ViewFrustum } from '../view-frustum';
+import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
+
+/** The time for building patches in one rendered frame. A patch takes about a millisecond, and the rest wait. */
+const BUILD_BUDGET_MS = 8;
+/** How many hidden meshes are kept, in case the eye turns back. */
+const MAX_SPARES = 64;
+
+/** A layer whose heights are looked up as it is drawn, such as the water: a mesh for each patch in view that has any. */
+export abstract class PatchMeshes {
+  readonly group = new Group();
+  /** This is false while patches wait to be built. */
+  settled = true;
+  /** The built patches. Those that were shown longest ago come first. */
+  private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number }>();
+  private shown: WaterPatch[] = [];
+  /** Each tile's neighbourhood: the tile itself, and those that touch it. */
+  private readonly around: number[][];
+  private checkedVersion = -1;
+
+  constructor(
+    protected readonly world: Pick<World, 'grid' | 'voxels' | 'basins'>,
+    private readonly patches: WaterPatch[],
+  ) {
+    const { grid } = world;
+    this.around = Array.from({ length: grid.tileCount }, (_, tile) =>
+      Array.from({ length: 9 }, (_, i) =>
+        grid.columnFrom(tile * TILE_COLUMNS, TILE * ((i % 3) - 1), TILE * (Math.floor(i / 3) - 1)),
+      )
+        .filter((column) => column !== NONE)
+        .map(tileOf),
+    );
+  }
+
+  /** Returns whether the picture has changed. */
+  update(frustum: ViewFrustum, tiles: ReadonlySet<number>): boolean {
+    const { meshes, shown: before } = this;
+    const renewed = this.renewStale();
+    const wanted = choosePatches(this.patches, frustum, tiles);
+    const missing = wanted.filter((patch) => !meshes.has(patch)).sort((a, b) => a.stride - b.stride);
+    const deadlineMs = performance.now() + BUILD_BUDGET_MS;
+    for (const patch of missing) if (performance.now() < deadlineMs) this.build(patch);
+    this.settled = missing.every((patch) => meshes.has(patch));
+
+    const shown = withStandIns(wanted, before, (patch) => meshes.has(patch));
+    if (shown.length === before.length && shown.every((patch, i) => patch === before[i])) return renewed;
+    this.show(shown, new Set([...shown, ...wanted]));
+    return true;
+  }
+
+  dispose(): void {
+    for (const patch of this.meshes.keys()) this.remove(patch);
+  }
+
+  protected abstract createMesh(patch: WaterPatch): Mesh;
+
+  /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */
+  protected abstract dependsOn(patch: WaterPatch, tiles: number[]): boolean;
+
+  private show(shown: WaterPatch[], needed: Set<WaterPatch>): void {
+    const { meshes } = this;
+    for (const { mesh } of meshes.values()) mesh.visible = false;
+    for (const patch of shown) {
+      const built = meshes.get(patch);
+      if (!built) continue;
+      built.mesh.visible = true;
+      meshes.delete(patch);
+      meshes.set(patch, built);
+    }
+    const spares = [...meshes.keys()].filter((patch) => !needed.has(patch));
+    for (const patch of spares.slice(0, -MAX_SPARES)) this.remove(patch);
+    this.shown = shown;
+  }
+
+  /**
+   * Rebuilds stale meshes, and returns whether there were any. This cannot wait, since a stale mesh would read slots
+   * that have been given to other basins.
+   */
+  private renewStale(): boolean {
+    const { latest } = this.world.voxels.versions;
+    if (latest === this.checkedVersion) return false;
+    this.checkedVersion = latest;
+    const stale = [...this.meshes].filter(([patch, { version }]) => version !== this.versionOf(patch));
+    for (const [patch, { mesh }] of stale) {
+      this.remove(patch);
+      if (mesh.visible) this.build(patch).visible = true;
+    }
+    return stale.length > 0;
+  }
+
+  /** Returns the version of the voxels that a patch depends on. */
+  private versionOf(patch: WaterPatch): number {
+    const { voxels } = this.world;
+    let version = -1;
+    for (const tile of patch.tiles) {
+      const around = this.around[tile];
+      if (!this.dependsOn(patch, around)) continue;
+      for (const each of around) version = Math.max(version, voxels.versions.ofTile[each]);
+    }
+    return version;
+  }
+
+  private remove(patch: WaterPatch): void {
+    this.meshes.get(patch)?.mesh.removeFromParent().geometry.dispose();
+    this.meshes.delete(patch);
+  }
+
+  private build(patch: WaterPatch): Mesh {
+    const mesh = Object.assign(this.createMesh(patch), {
+      visible: false,
+      receiveShadow: true,
+      frustumCulled: false,
+      matrixAutoUpdate: false,
+    });
+    // three.js sorts by the bounding sphere, to draw the furthest patch first.
+    mesh.geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
+    this.meshes.set(patch, { mesh, version: this.versionOf(patch) });
+    this.group.add(mesh);
+    return mesh;
+  }
+}
