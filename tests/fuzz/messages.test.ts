@@ -69,7 +69,8 @@ const MUTATORS: ((message: unknown[]) => Uint8Array)[] = [
   () =>
     Uint8Array.from({ length: 100 }, (_, i) => (i % 5 ? 255 : anyOf(random, [0xdd, 0xdf, 0xdb, 0xc6, 0xc9]))),
   () => Uint8Array.of(anyOf(random, [0xd4, 0xd5, 0xd6, 0xc7]), ...randomBytes(20)),
-  () => new Uint8Array(randomInteger(random, 1, 9000)).fill(0x91),
+  // Arrays within arrays. Those that are thousands deep take milliseconds each to refuse, so most are shallower.
+  () => new Uint8Array(randomInteger(random, 1, random() < 1 / 8 ? 9000 : 200)).fill(0x91),
 ];
 
 function isWellFormed(bytes: Uint8Array): boolean {
