@@ -1,4 +1,23 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
+
+/** Tests often wait for a socket, a clock or a child process, so it takes an extra worker to keep the cores busy. */
+const WORKERS = availableParallelism() + 1;
+
+/** Vitest starts with the largest files. These are small but slow, and would be left running alone at the end. */
+const SLOW_FILES = /(together|releases\/(data|program)|simd-water|drawing|currents|section)\.test\.ts$/;
+
+class SlowFilesFirst extends BaseSequencer {
+  async sort(files) {
+    const byProject = new Map();
+    for (const file of await super.sort(files))
+      byProject.set(file.project, [...(byProject.get(file.project) ?? []), file]);
+    const isSlow = ({ moduleId }) => Number(SLOW_FILES.test(moduleId));
+    // A project's files stay together, since a worker keeps its modules only within one project.
+    return [...byProject.values()].flatMap((group) => group.sort((a, b) => isSlow(b) - isSlow(a)));
+  }
+}
 
 const withoutBrowser = {
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
@@ -7,15 +26,15 @@ const withoutBrowser = {
   server: { deps: { external: [/packages\/shared\/src\/(?!.*\.test\.ts)/] } },
   // A worker keeps its modules from file to file, and so loads and optimises them once.
   isolate: false,
-  maxWorkers: '100%',
+  maxWorkers: WORKERS,
   testTimeout: 120_000,
   hookTimeout: 60_000,
 };
 
-/** Software rendering takes every core, so tests with a browser run one file at a time, after the rest. */
 const withBrowser = {
   globalSetup: ['e2e/support/browser.ts'],
-  fileParallelism: false,
+  // Software rendering spreads over the cores by itself, so more files at once would gain nothing.
+  maxWorkers: 3,
   sequence: { groupOrder: 1 },
   testTimeout: 300_000,
   hookTimeout: 300_000,
@@ -23,6 +42,7 @@ const withBrowser = {
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowFilesFirst },
     projects: [
       {
         test: {
@@ -31,7 +51,16 @@ export default defineConfig({
           ...withoutBrowser,
         },
       },
-      { test: { name: 'e2e', include: ['e2e/core/*.test.ts'], ...withBrowser } },
+      // These share their workers with the unit tests.
+      {
+        test: {
+          name: 'e2e',
+          include: ['e2e/core/*.test.ts'],
+          ...withBrowser,
+          maxWorkers: WORKERS,
+          sequence: { groupOrder: 0 },
+        },
+      },
       {
         test: {
           name: 'cluster',
@@ -51,17 +80,8 @@ export default defineConfig({
       // This suite mounts small disks, which needs Linux, and root or sudo.
       { test: { name: 'disk', include: ['tests/disk/*.test.ts'], ...withoutBrowser } },
       { test: { name: 'fuzz', include: ['tests/fuzz/*.test.ts'], ...withoutBrowser, testTimeout: 900_000 } },
-      // This suite uses every tool and panel, which takes minutes with software rendering. Its pictures are small and
-      // it often waits, so two files run at once.
-      {
-        test: {
-          name: 'studio',
-          include: ['e2e/studio/*.test.ts'],
-          ...withBrowser,
-          fileParallelism: true,
-          maxWorkers: 2,
-        },
-      },
+      // This suite uses every tool and panel, which takes minutes with software rendering.
+      { test: { name: 'studio', include: ['e2e/studio/*.test.ts'], ...withBrowser } },
       // This suite steps the WGSL kernels on a software adapter for minutes.
       { test: { name: 'kernels', include: ['e2e/kernels/*.test.ts'], ...withBrowser } },
       // This suite needs the package registry, so `npm test` leaves it to `npm run test:install`.
