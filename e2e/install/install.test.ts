@@ -12,8 +12,13 @@ import { version } from '../../package.json';
 import { launchBrowser } from '../support/browser';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-/** Vitest sets NODE_ENV, which would make Vite build the page for development. */
-const env = { ...process.env, NODE_ENV: undefined };
+const env = {
+  ...process.env,
+  // Vitest sets this, which would make Vite build the page for development.
+  NODE_ENV: undefined,
+  // npm would otherwise ask the registry again about each package that it has cached, for each of four installs.
+  npm_config_prefer_offline: 'true',
+};
 
 async function run(cwd, program, ...args) {
   return (await promisify(execFile)(program, args, { cwd, env })).stdout;
