@@ -11,6 +11,8 @@ import { lock } from './scenes/lock';
 import { hole, sluice } from './scenes/openings';
 import { cornerFlood, spin, stillOcean, tide } from './scenes/planets';
 import { bridge, springAndSink, stairs } from './scenes/rivers';
+import { breach, heap, sandAtRest } from './scenes/sand-heaps';
+import { baseLevel, delta, dune, fedChannel } from './scenes/sand-rivers';
 import { manning } from './scenes/slopes';
 import { noInertia, roughFlood, seiche, splash, thacker, tilt } from './scenes/tanks';
 import { broadWeir, notch } from './scenes/weirs';
@@ -114,6 +116,25 @@ export const SECTIONS: Section[] = [
   },
   { title: 'A laboratory flood', scenes: [plotted(laboratory)], whyNotRun: whyNoLaboratory },
   { title: 'Rest and balance', scenes: [splash, roughFlood, tilt, rim, noInertia, rain, lock] },
+  {
+    title: 'Sand',
+    scenes: [
+      sandAtRest,
+      plotted(heap('dry', 12)),
+      heap('dry', 3),
+      heap('under water', 8),
+      plotted(breach(3, 50)),
+      breach(5, 20),
+      plotted(dune(2, 1.5, 0.1)),
+      dune(2, 1, 0.4),
+      dune(1, 1.8, 0.05),
+      plotted(fedChannel(1, 0.05, 0)),
+      fedChannel(0.5, 0.04, 3),
+      fedChannel(0.5, 0.15, 0),
+      plotted(baseLevel),
+      plotted(delta),
+    ],
+  },
   {
     title: 'Planets',
     isOnPlanet: true,

@@ -18,7 +18,7 @@ export class TestWorld {
   constructor(
     private readonly axis: Axis,
     readonly size: Cell,
-    { ground, water }: { ground?: Heights; water?: Heights } = {},
+    { ground, sand, water }: Partial<Record<'ground' | 'sand' | 'water', Heights>> = {},
   ) {
     const [length, height, width] = size;
     const grid = (at?: Heights) =>
@@ -32,6 +32,7 @@ export class TestWorld {
       size: axis === 'x' ? size : [width, height, length],
       terrain: 'empty',
       ground: grid(ground),
+      sand: grid(sand),
       water: grid(water),
     });
   }
@@ -59,14 +60,13 @@ export class TestWorld {
 
   /** Makes the side at the far end of x a sea that lets waves leave. */
   openToSea(seaLevel: number): void {
-    const sides = {
-      west: null,
-      north: null,
-      east: null,
-      south: null,
-      [this.axis === 'x' ? 'east' : 'south']: 'sea',
-    };
-    this.configure({ sides, seaLevel });
+    this.openFarEnd('sea');
+    this.configure({ seaLevel });
+  }
+
+  openFarEnd(kind: 'sea' | 'drain'): void {
+    const sides = { west: null, north: null, east: null, south: null };
+    this.configure({ sides: { ...sides, [this.axis === 'x' ? 'east' : 'south']: kind } });
   }
 
   place(fixture: NewFixture): string {
@@ -98,6 +98,15 @@ export class TestWorld {
   /** The depths along one row of columns. */
   profile(z: number): number[] {
     return Array.from({ length: this.size[0] }, (_, x) => this.depth(x, z));
+  }
+
+  /** Reads a field once, and returns a function that looks up its columns. */
+  field(name: Parameters<World['field']>[0]): Heights {
+    const [field, [width]] = [this.world.field(name), this.world.size];
+    return (x, z) => {
+      const [worldX, , worldZ] = this.cell([x, 0, z]);
+      return field[worldZ * width + worldX];
+    };
   }
 
   /** A gauge's means over the last ten seconds. */
@@ -146,6 +155,9 @@ interface Flume {
   /** The discharge for each unit of width. */
   q: number;
   bed?: (x: number) => number;
+  /** The depth of sand on the bed, and how much more the spring brings in a second for each unit of width. */
+  sand?: (x: number) => number;
+  feed?: number;
   /** The level of the water at the start. */
   water?: (x: number) => number;
   /** The level at which the far end is held. The water before it stands a little higher. Without one, it falls out freely. */
@@ -155,16 +167,17 @@ interface Flume {
 /** A straight channel 2 wide between walls, with a spring at its head. */
 export function flume(
   axis: Axis,
-  { length, q, bed = () => 0, water = () => 0, tailwater }: Flume,
+  { length, q, bed = () => 0, sand = () => 0, feed = 0, water = () => 0, tailwater }: Flume,
 ): TestWorld {
   const [height, width] = [24, 2];
   const isWall = (x: number, z: number) => x === 0 || z < FLUME_ROW || z >= FLUME_ROW + width;
   const world = new TestWorld(axis, [length, height, 16], {
     ground: (x, z) => (isWall(x, z) ? height : bed(x)),
+    sand: (x, z) => (isWall(x, z) ? 0 : sand(x)),
     water,
   });
   world.configure(tailwater === undefined ? { edges: 'drain' } : { edges: 'sea', seaLevel: tailwater });
-  world.place({ kind: 'spring', at: [1, Math.ceil(bed(1)), FLUME_ROW], rate: width * q });
+  world.place({ kind: 'spring', at: [1, Math.ceil(bed(1)), FLUME_ROW], rate: width * q, sand: width * feed });
   return world;
 }
 
@@ -181,4 +194,10 @@ export function secondsToRest(world: World, limit: number): number {
 export function imbalance(world: World): number {
   const { start, added, taken } = world.ledger;
   return (world.waterVolume() - (start + added - taken)) / UNIT;
+}
+
+/** Likewise sand. */
+export function sandImbalance(world: World): number {
+  const { start, added, taken } = world.sandLedger;
+  return (world.sandVolume() - (start + added - taken)) / UNIT;
 }
