@@ -11,6 +11,7 @@ import { benchMeshing } from './meshing';
 import { benchPage } from './page';
 import { benchRelease } from './release';
 import { printMachine } from './report';
+import { benchSand } from './sand';
 import { benchSchool } from './school';
 import { benchWire } from './wire';
 
@@ -18,6 +19,7 @@ const BENCHMARKS = new Map(
   Object.entries({
     water: benchWater,
     cpu: benchCpuWater,
+    sand: benchSand,
     release: benchRelease,
     particles: benchParticles,
     meshing: benchMeshing,

@@ -24,6 +24,8 @@ export interface FieldSpec {
   slope?: [number, number];
   /** Where there is a swell. The rest is still, and asleep. */
   moves?: (x: number, z: number) => boolean;
+  /** The depth of sand on every column, in voxels. The water stands on top of it. */
+  sand?: number;
   /** Where a cave runs under the bed, half full. */
   hasCave?: (x: number, z: number) => boolean;
 }

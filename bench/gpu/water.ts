@@ -1,5 +1,7 @@
 /** Times the GPU's water kernels alone, against their peers. */
+import { KEEP_STATE, Patch } from '@spillway/shared/water/backend';
 import { restLevels } from '@spillway/shared/water/gravity/gravity';
+import { ONE } from '@spillway/shared/water/units';
 import { TILE } from '@spillway/shared/world/grid';
 import type { Gpu } from '../../packages/client/src/engine/gpu/gpu';
 import { GpuWater } from '../../packages/client/src/engine/gpu/gpu-water';
@@ -19,16 +21,35 @@ interface Timing {
   dirty: number;
 }
 
+function laySand(water: GpuWater, depth: number): void {
+  const { columnCount } = water.slots.grid;
+  // A patch of all the columns would not fit a buffer.
+  for (let first = 0; first < columnCount; first += 1 << 20) {
+    const patch = new Patch();
+    for (let column = first; column < Math.min(columnCount, first + (1 << 20)); column++)
+      patch.set(column, KEEP_STATE, depth * ONE);
+    water.write(patch);
+  }
+}
+
 async function timeWater(gpu: Gpu, spec: FieldSpec, ticks: number): Promise<Timing> {
   const { basins, state } = createField(spec);
   const water = new GpuWater(gpu, basins);
   if (spec.slope) water.setRestLevels(restLevels(basins.grid, spec.slope));
-  const start = gpu.buffer(state);
+  if (spec.sand) laySand(water, spec.sand);
+  gpu.write(water.resources.state, state);
+  const copy = (from: GPUBuffer, to: GPUBuffer): void =>
+    gpu.submit((encoder) => encoder.copyBufferToBuffer(from, 0, to, 0, from.size));
+  const starts = (['state', 'shape', 'sand'] as const).map((name) => {
+    const start = gpu.buffer(water.resources[name].size / 4);
+    copy(water.resources[name], start);
+    return { name, start };
+  });
   const ms = await medianMs({
     reset() {
-      // Both buffers are reset, because a sleeping tile must be the same in both.
-      for (const buffer of [water.resources.state, water.resources.after])
-        gpu.submit((encoder) => encoder.copyBufferToBuffer(start, 0, buffer, 0, start.size));
+      for (const { name, start } of starts) copy(start, water.resources[name]);
+      // A sleeping tile must be the same in both buffers.
+      copy(water.resources.state, water.resources.after);
       return gpu.idle();
     },
     run: () => (water.step(ticks, 0), gpu.idle()),
@@ -37,7 +58,7 @@ async function timeWater(gpu: Gpu, spec: FieldSpec, ticks: number): Promise<Timi
   demand(volumeOf(basins, end) === volumeOf(basins, state), 'The volume of the water changed.');
   const flags = end.subarray(basins.firstTile, basins.firstPair);
   water.dispose();
-  start.destroy();
+  for (const { start } of starts) start.destroy();
   return { ms: ms / ticks, dirty: flags.reduce((sum, flag) => sum + flag) / flags.length };
 }
 
@@ -72,6 +93,18 @@ async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> 
 
   const tilted = await timeWater(gpu, { side, slope: [64, 64] }, ticks);
   report(`${side}², tilted`, tilted, 'level', awake.ms, `${figure(tilted.ms / awake.ms)}× the time`, '');
+
+  for (const [i, each] of sides.slice(0, 2).entries()) {
+    const sandy = await timeWater(gpu, { side: each, sand: 8 }, ticks);
+    report(
+      `${each}², all sand`,
+      sandy,
+      'no sand',
+      open[i].ms,
+      `${figure(sandy.ms / open[i].ms)}× the time`,
+      '1.5×',
+    );
+  }
 
   // The waves reach the next tiles, so this ends with over 1% moving.
   const reach = Math.max(1, Math.round(side / 10 / TILE)) * TILE;

@@ -2,10 +2,17 @@
 import { type Scale, withSharedGpu } from './check';
 import { COLLISION_CHECKS } from './collisions';
 import { PARTICLE_CHECKS } from './particles';
+import { SAND_CHECKS } from './sand';
 import { SURFACE_CHECKS } from './surface';
 import { WATER_CHECKS } from './water';
 
-const CHECKS = { ...WATER_CHECKS, ...COLLISION_CHECKS, ...PARTICLE_CHECKS, ...SURFACE_CHECKS };
+const CHECKS = {
+  ...WATER_CHECKS,
+  ...SAND_CHECKS,
+  ...COLLISION_CHECKS,
+  ...PARTICLE_CHECKS,
+  ...SURFACE_CHECKS,
+};
 
 export const CHECK_NAMES = Object.keys(CHECKS);
 

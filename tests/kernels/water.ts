@@ -41,7 +41,7 @@ const CAVES: Record<Scale, Vec3[]> = {
 };
 
 /** Plays frames as a server sends them: now and then a command, and then an odd or even number of steps. */
-async function play(twins: Twins, seed: number, ticks: number, editChance: number): Promise<number> {
+export async function play(twins: Twins, seed: number, ticks: number, editChance: number): Promise<number> {
   const { server } = twins;
   const random = seededRandom(seed);
   const end = server.tick + ticks;

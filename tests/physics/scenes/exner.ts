@@ -30,7 +30,8 @@ interface Flow {
 function speedOver(rise: number, { speed, depth }: Flow, celerity: number): number {
   const approach = speed - celerity;
   let over = approach;
-  for (let i = 0; i < 20; i++) over = (approach * depth) / (depth - rise + (approach ** 2 - over ** 2) / (2 * G));
+  for (let i = 0; i < 20; i++)
+    over = (approach * depth) / (depth - rise + (approach ** 2 - over ** 2) / (2 * G));
   return over + celerity;
 }
 

@@ -99,7 +99,11 @@ export const breach = (notch: number, lake: number): Scene => ({
           yLabel: 'Width, m',
           lines: [
             { label: 'Spillway', style: 'water', points: pointsOf(widths, 5, 5) },
-            { label: 'Three times the notch', style: 'reference', points: pointsOf([3 * notch, 3 * notch], 0, 120) },
+            {
+              label: 'Three times the notch',
+              style: 'reference',
+              points: pointsOf([3 * notch, 3 * notch], 0, 120),
+            },
           ],
         },
       },

@@ -49,7 +49,10 @@ export const dune = (depth: number, speed: number, height: number): Scene => ({
 
     const flow = { speed: world.velocity(from, FLUME_ROW), depth: world.depth(from, FLUME_ROW) };
     const seconds = Math.round(8 / celerityAt(height, flow));
-    const rises = (): number[] => bedOf(world).slice(from, to).map((bed) => bed - base);
+    const rises = (): number[] =>
+      bedOf(world)
+        .slice(from, to)
+        .map((bed) => bed - base);
     const before = rises();
     world.run(seconds);
     const [after, expected] = [rises(), evolveHump(humpAt, to - from, flow, seconds)];
@@ -152,7 +155,11 @@ export const delta: Scene = {
     world.run(240);
     const after = world.field('sand');
     const gainIn = (from: number, to: number): number =>
-      sum(Array.from({ length: (to - from) * width }, (_, i) => [from + Math.floor(i / width), i % width]).map(([x, z]) => after(x, z) - before(x, z)));
+      sum(
+        Array.from({ length: (to - from) * width }, (_, i) => [from + Math.floor(i / width), i % width]).map(
+          ([x, z]) => after(x, z) - before(x, z),
+        ),
+      );
     const [lost, held] = [-gainIn(0, shore), gainIn(shore, length)];
     const alongRiver = (sand: typeof after): number[] => Array.from({ length }, (_, x) => sand(x, width / 2));
     const spine = alongRiver(after);
