@@ -1,6 +1,5 @@
 /** The Sand tool, and what the Dig and Land tools do on sand. */
 import { groundAt, type SandCommand } from '@spillway/shared/edits/commands/sand';
-import { predictSand } from '@spillway/shared/sync/replica/sand-prediction';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { WorldView } from '../render/world-view';
 import { ROUNDING } from './brushes';
@@ -16,7 +15,7 @@ function radiusOf({ toolSettings }: ToolContext): number {
 
 /** The ground at a cell as the player sees it, with the sand of their unanswered edits. */
 function groundSeenAt({ game }: ToolContext, cell: Vec3): ReturnType<typeof groundAt> {
-  return groundAt(predictSand((game.view as WorldView).world, game.replica.outbox.commands), cell);
+  return groundAt((game.view as WorldView).sandPrediction.draft, cell);
 }
 
 /** The height of the sand under the pointer, in voxels. Null if the pointer is on anything else. */

@@ -51,9 +51,9 @@ export interface ToolDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'sand' | 'rayAt' | 'space' | 'pixelSize'>;
-  readonly replica: Pick<Replica<Engine>, 'ping' | 'drop' | 'outbox'>;
+  readonly replica: Pick<Replica<Engine>, 'ping' | 'drop'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
-  readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction'> | null;
+  readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction' | 'sandPrediction'> | null;
 }
 
 /** What a tool is given to work with. */

@@ -6,7 +6,7 @@ import { groundAt } from '@spillway/shared/edits/commands/sand';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
-import { predictSand } from '@spillway/shared/sync/replica/sand-prediction';
+import { SandPrediction } from '@spillway/shared/sync/replica/sand-prediction';
 import { clamp } from '@spillway/shared/vector';
 import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
@@ -46,9 +46,9 @@ const convertedSchema = z.looseObject({
 const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
 
 /** A terrain tool shapes sand if its middle is on sand, once the caller's `waiting` commands are done. */
-export function editCommand(edit: Edit, world: World, waiting: readonly Command[] = []): Command {
+export function editCommand(edit: Edit, world: World, waiting: Command[] = []): Command {
   const command = parseCommand(edit);
-  if (!isTerrainEdit(command) || !groundAt(predictSand(world, waiting), command.at).isSand) return command;
+  if (!isTerrainEdit(command) || !groundAt(new SandPrediction(world, { commands: waiting }).draft, command.at).isSand) return command;
   const { tool: how, at, radius, amount } = command;
   return { tool: 'shapeSand', how, at, radius, amount, level: clamp(at[1], 0, world.grid.size[1]) };
 }

@@ -295,7 +295,7 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack' | 'brea
     const [id, gate] = anyOf(random, gates);
     return { tool: 'setGate', id, height: randomInteger(random, 0, layersOf(gate)) };
   }),
-  configure: { weight: 2, make: randomConfigure },
+  configure: { weight: 3, make: randomConfigure },
   dry: {
     weight: 1,
     make: (random, world, player) =>

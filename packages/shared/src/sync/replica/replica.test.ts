@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { Command } from '../../edits/command';
 import { fuzzRoom } from '../../testing/fuzz-room';
-import { randomPlanet } from '../../testing/random-worlds';
+import { randomSandyWorld } from '../../testing/random-worlds';
 import { add, corruptBasin, flood, imbalance, pour, remove, scene } from '../../testing/scenes';
 import { sharedState } from '../../testing/shared-state';
 import { SimulatedRoom } from '../../testing/simulated-room';
@@ -73,13 +73,14 @@ describe('five replicas that edit under delay, drops and late joins', () => {
     const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
     const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
     const page = ['move', 'replaceColor', 'addFixture', 'removeFixture', 'setGate'];
-    expect([...sources, ...others, ...studio, ...page].filter((name) => !tried.has(name))).toEqual([]);
+    const sand = ['sand', 'shapeSand', 'sandTower'];
+    expect([...sources, ...others, ...studio, ...page, ...sand].filter((name) => !tried.has(name))).toEqual([]);
   });
 
   test.each([6, 7])(
     'end as the server does on a planet, as its spin and its moon change (seed %i)',
     async (seed) => {
-      const planet = randomPlanet(seed);
+      const planet = randomSandyWorld(seed);
       // Whoever joins late has to find this moon from the tick alone.
       planet.configure({ moonMass: 20, moonDistance: 10, moonOrbit: 5 });
       const { room, drops } = await fuzzRoom(seed, 100, planet);
