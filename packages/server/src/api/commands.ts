@@ -48,7 +48,11 @@ const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND
 /** A terrain tool shapes sand if its middle is on sand, once the caller's `waiting` commands are done. */
 export function editCommand(edit: Edit, world: World, waiting: Command[] = []): Command {
   const command = parseCommand(edit);
-  if (!isTerrainEdit(command) || !groundAt(new SandPrediction(world, { commands: waiting }).draft, command.at).isSand) return command;
+  if (
+    !isTerrainEdit(command) ||
+    !groundAt(new SandPrediction(world, { commands: waiting }).draft, command.at).isSand
+  )
+    return command;
   const { tool: how, at, radius, amount } = command;
   return { tool: 'shapeSand', how, at, radius, amount, level: clamp(at[1], 0, world.grid.size[1]) };
 }

@@ -34,7 +34,15 @@ function expectedStatuses(commands: Command[]): unknown[] {
 describe('five replicas that edit under delay, drops and late joins', () => {
   test('end as the server does, with each edit applied once, whatever they try', async () => {
     const tried = new Set<string>();
-    for (const seed of [1, 2, 3, 4, 5]) {
+    const sources = ['spring', 'sink', 'rain', 'storm', 'dry', 'edges: sea', 'edges: drain'];
+    const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
+    const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
+    const page = ['move', 'replaceColor', 'addFixture', 'removeFixture', 'setGate'];
+    const sand = ['sand', 'shapeSand', 'sandTower'];
+    const untried = () =>
+      [...sources, ...others, ...studio, ...page, ...sand].filter((name) => !tried.has(name));
+    // A new kind of command changes what every seed draws, so seeds are added until all has been tried.
+    for (let seed = 1; seed <= 5 || (seed <= 15 && untried().length > 0); seed++) {
       const { room, receipts, drops } = await fuzzRoom(seed, 100);
       expect(room.players).toHaveLength(5);
       expect(drops).toBeGreaterThan(2);
@@ -69,12 +77,7 @@ describe('five replicas that edit under delay, drops and late joins', () => {
         expect(counters).toEqual(counters.map((_, i) => i + 1));
       }
     }
-    const sources = ['spring', 'sink', 'rain', 'storm', 'dry', 'edges: sea', 'edges: drain'];
-    const others = ['gate', 'fountain', 'adjust', 'dismantle', 'a gauge sample', 'a boat at the end'];
-    const studio = ['raise', 'lower', 'flatten', 'smooth', 'fill', 'stamp', 'recolor', 'undo', 'redo'];
-    const page = ['move', 'replaceColor', 'addFixture', 'removeFixture', 'setGate'];
-    const sand = ['sand', 'shapeSand', 'sandTower'];
-    expect([...sources, ...others, ...studio, ...page, ...sand].filter((name) => !tried.has(name))).toEqual([]);
+    expect(untried()).toEqual([]);
   });
 
   test.each([6, 7])(
