@@ -3,6 +3,7 @@ import type { VoxelEdit } from '@spillway/shared/edits/command';
 import type { Fixtures } from '@spillway/shared/fixtures/fixture';
 import type { Outbox } from '@spillway/shared/sync/replica/outbox';
 import { Prediction } from '@spillway/shared/sync/replica/prediction';
+import { SandPrediction } from '@spillway/shared/sync/replica/sand-prediction';
 import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
 import type { Vec3 } from '@spillway/shared/vector';
 import { bodyOf } from '@spillway/shared/water/gravity/gravity';
@@ -26,6 +27,7 @@ import { dyeBudgetFor } from './particles/tracer-rings';
 import { GlobeNodes } from './planet/globe-nodes';
 import { Rise } from './planet/rise';
 import { Sand } from './sand/sand';
+import { SandPreview } from './sand/sand-preview';
 import type { SceneNodes } from './scene-nodes';
 import { MoonAndAxis } from './sky/moon-and-axis';
 import { Cutaway } from './terrain/cutaway';
@@ -52,6 +54,7 @@ export class WorldView {
   /** The voxels as the player sees them: with their unanswered edits, and without what is cut away. */
   readonly voxels: Cutaway;
   readonly prediction: Prediction;
+  readonly sandPrediction: SandPrediction;
   readonly sceneNodes: SceneNodes;
   readonly animator: Animator;
   readonly map: MapQuad;
@@ -81,6 +84,7 @@ export class WorldView {
       this.terrain.invalidate(within);
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
+    this.sandPrediction = new SandPrediction(world, outbox);
     this.canvas = graphics.renderer.domElement;
     this.frustum = new ViewFrustum(world.space.radiusAt?.(0) ?? null);
     const surface = new SurfaceSampler(world.basins, world.water);
@@ -92,6 +96,7 @@ export class WorldView {
       rise,
       lighting,
       surface,
+      sandPreview: new SandPreview(world, this.sandPrediction),
       overlays,
       size: world.grid.size,
       globe: GlobeNodes.of(world),
@@ -126,7 +131,13 @@ export class WorldView {
 
   /** Whether the scene shows the world as it now is. */
   get settled(): boolean {
-    const parts = [this.terrain, this.water, this.sand, this.sceneNodes.lighting];
+    const parts = [
+      this.terrain,
+      this.water,
+      this.sand,
+      this.sceneNodes.sandPreview,
+      this.sceneNodes.lighting,
+    ];
     return parts.every(({ settled }) => settled) && this.animator.caughtUp;
   }
 
@@ -153,6 +164,7 @@ export class WorldView {
     const changes = [
       animator.update(nowMs, elapsedMs, focus),
       this.terrain.update(),
+      this.sceneNodes.sandPreview.update(nowMs, elapsedMs),
       this.fixtureMeshes.update(fixtures, elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
       this.sceneNodes.rise?.update(viewState.rise.value),
@@ -207,6 +219,7 @@ export class WorldView {
       map,
       fixtureMeshes,
       sceneNodes.surface,
+      sceneNodes.sandPreview,
       sceneNodes.overlays,
       sceneNodes.lighting,
       sceneNodes.rise,
@@ -222,18 +235,19 @@ export class WorldView {
     // A high-density screen shows the same water more sharply, so detail is chosen in CSS pixels.
     frustum.follow(camera, canvas.height / Math.max(1, devicePixelRatio));
     this.animator.seen = tilesSeen(this.patches, frustum, CLEARLY_VISIBLE_PIXELS);
-    const hasNewSand = this.sand.update(frustum, sandy);
+    const previewed = this.sceneNodes.sandPreview.tiles;
+    const hasNewSand = this.sand.update(
+      frustum,
+      previewed.size > 0 ? new Set([...sandy, ...previewed]) : sandy,
+    );
     if (hasNewSand) this.sceneNodes.lighting.castersChanged();
     return this.water.update(frustum, wet) || hasNewSand;
   }
 
   /** Sand casts shadows, so they are redrawn now and then while it moves. */
   private shadeSand(nowMs: number): void {
-    if (
-      !this.animator.active ||
-      !this.world.water.drawnTiles.isSandMoving ||
-      nowMs < this.sandShadedMs + SAND_SHADOW_MS
-    )
+    const isMoving = this.animator.active && this.world.water.drawnTiles.isSandMoving;
+    if ((!isMoving && this.sceneNodes.sandPreview.settled) || nowMs < this.sandShadedMs + SAND_SHADOW_MS)
       return;
     this.sandShadedMs = nowMs;
     this.sceneNodes.lighting.castersChanged();

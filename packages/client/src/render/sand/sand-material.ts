@@ -69,7 +69,7 @@ function colorOf(packed: Float, grass: Float, upward: Float): { color: Vec3; tur
 }
 
 export function createSandMaterial(sceneNodes: SceneNodes, noise: Texture): MeshBasicNodeMaterial {
-  const shape = sandShapeOfVertex(sceneNodes.surface);
+  const shape = sandShapeOfVertex(sceneNodes);
   const placement = place(sceneNodes, shape);
   const { material, thickness } = sceneNodes.lighting.plain
     ? createPlainSand(sceneNodes, shape, placement)

@@ -2,7 +2,7 @@
 import { GRASS, PACKED } from '@spillway/shared/sand/layer';
 import { attribute, float, int, mix, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import type { SurfaceSampler } from '../water/surface-sampler';
+import type { SceneNodes } from '../scene-nodes';
 import { NO_TEXEL, SandVertex } from './sand-geometry';
 
 type Float = Node<'float'>;
@@ -42,13 +42,14 @@ function mean(values: Float[], weights: Float[]): Float {
  * A vertex stands at the mean height of the basins that touch it. One beyond a step of the firm ground counts only once
  * the sand has buried that step, so sand lies level against a wall, and has an upright side over a cliff.
  */
-export function sandShapeOfVertex(surface: SurfaceSampler): SandShape {
+export function sandShapeOfVertex({ surface, sandPreview }: SceneNodes): SandShape {
   const traits = attribute<'vec4'>('traits', 'vec4').mul(255).round();
   const eight = ['basins', 'ring']
     .map((name) => attribute<'vec4'>(name, 'vec4'))
     .flatMap(({ x, y, z, w }) => [x, y, z, w])
     .map((texel, i) => {
-      const { floor, firm, binding, damp } = surface.basin(int(texel.max(0)));
+      const index = int(texel.max(0));
+      const { floor, firm, binding, damp } = sandPreview.over(surface.basin(index), index);
       return {
         top: floor.min(surface.cut),
         firm: firm.min(surface.cut),
