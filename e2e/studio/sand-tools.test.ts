@@ -50,7 +50,7 @@ test("a spring's panel gives it sand, and the Water panel sets the erosion", asy
   const { link, bot } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   await bot.place({ id: 'Spring 1', kind: 'spring', at: [8, 0, 8] });
   const tab = await harness.join('WebGL2', link, { ...MEDIUM_VIEW, undrawn: true });
-  await tab.choose('Spring 1');
+  await (await tab.page.waitForSelector('.pin[aria-label="Spring 1"]', { visible: true })).press('Enter');
   await tab.slide('Sand', 'End');
   await tab.press('Water');
   await tab.slide('Erosion', 'Home');

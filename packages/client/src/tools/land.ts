@@ -1,8 +1,11 @@
 import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Vec3 } from '@spillway/shared/vector';
 import { discGesture, discPreview } from './disc-gesture';
-import { SAND_PER_LIFT, sandLevelAt } from './sand';
+import { sandLevelAt } from './sand';
 import type { Tool, ToolContext } from './tool';
+
+/** How far one dab moves sand, in voxels, for each step of the Lift slider. */
+const SAND_PER_LIFT = 1 / 4;
 
 /** The Raise, Lower, Flatten and Smooth tools. A stroke that begins on sand shapes sand, and any other shapes voxels. */
 export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'hover' | 'press'> {

@@ -6,8 +6,8 @@ import { ROUNDING } from './brushes';
 import { discGesture, discPreview } from './disc-gesture';
 import type { Aim, Gesture, Tool, ToolContext } from './tool';
 
-/** How far one dab moves sand, in voxels, for each step of the Lift slider. */
-export const SAND_PER_LIFT = 1 / 4;
+/** How deep one dab pours or scoops, in voxels. */
+const DAB_DEPTH = 0.5;
 
 function radiusOf({ toolSettings }: ToolContext): number {
   return toolSettings.radius.value + ROUNDING;
@@ -28,7 +28,7 @@ export function sandBrush(): Pick<Tool, 'hover' | 'press'> {
   return {
     hover: (tools, { air }) => discPreview(air, radiusOf(tools)),
     press(tools, first) {
-      const { sandAction, binding, strength, castleHeight } = tools.toolSettings;
+      const { sandAction, binding, castleHeight } = tools.toolSettings;
       const radius = radiusOf(tools);
       if (sandAction.value === 'castle') {
         // A whole stroke has one level, so a drag makes a wall with a flat top.
@@ -37,10 +37,9 @@ export function sandBrush(): Pick<Tool, 'hover' | 'press'> {
         // The dabs are closer than others, as their hard edge would show each one.
         return withoutRepeat(discGesture(tools, first, radius, tower, Math.max(1, radius / 3)));
       }
-      const amount = SAND_PER_LIFT * strength.value;
       const fields = {
-        pour: { amount, binding: binding.value },
-        scoop: { amount: -amount },
+        pour: { amount: DAB_DEPTH, binding: binding.value },
+        scoop: { amount: -DAB_DEPTH },
         bind: { amount: 0, binding: binding.value },
       }[sandAction.value];
       return discGesture(tools, first, radius, (at) => ({ tool: 'sand', at, radius, ...fields }));

@@ -22,8 +22,8 @@ export function roomForSand(span: number, word: number, top = Infinity): number 
 /**
  * Shares a column's sand out among its new basins, with none made or lost. Spans are firm, and run from the sky down.
  *
- * Sand whose place is still air falls to the floor of the basin there. Voxels that are buried in the sand lift what
- * lies over them. Voxels that stand out of it, or that leave no room under a roof, make a surplus.
+ * Sand whose place is still air falls to the floor of the basin there. Voxels that lie under more sand than they
+ * displace lift it. Any others make a surplus, as do those that leave no room under a roof.
  */
 export function displaceSand(
   spans: readonly number[],
@@ -47,7 +47,9 @@ export function displaceSand(
     return { depth, binding, surface };
   });
   for (const sand of displaced) {
-    const j = newSpans.findIndex((span) => floorOf(span) < sand.surface && sand.surface <= ceilingOf(span));
+    const j = newSpans.findIndex(
+      (span) => floorOf(span) + sand.depth <= sand.surface && sand.surface <= ceilingOf(span),
+    );
     if (j < 0) continue;
     const lifted = Math.min(sand.depth, roomForSand(newSpans[j], result[j]));
     result[j] = withMoreSand(result[j], lifted, sand.binding);

@@ -141,7 +141,7 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
 };
 
 const Sand: Option = ({ tools: { toolSettings } }) => {
-  const { sandAction, binding, strength, castleHeight } = toolSettings;
+  const { sandAction, binding, castleHeight } = toolSettings;
   const action = sandAction.value;
   return (
     <>
@@ -160,7 +160,6 @@ const Sand: Option = ({ tools: { toolSettings } }) => {
         />
       )}
       {action === 'castle' && slider('Height', castleHeight, 8)}
-      {(action === 'pour' || action === 'scoop') && slider('Amount', strength, 8)}
     </>
   );
 };

@@ -2,14 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { pack, unpack } from '../../packing';
 import { sandDepthOf } from '../../sand/layer';
 import { bindingAt, sandAt, sandImbalance, sandScene } from '../../testing/sand';
-import { add, configure, depthsAt, flood, oceanScene } from '../../testing/scenes';
+import { add, configure, depthsAt, flood, oceanScene, scene } from '../../testing/scenes';
 import type { Vec3 } from '../../vector';
 import { ONE } from '../../water/units';
 import type { Simulation } from '../../world/world';
 import { applyCommand } from '../apply';
-import type { Command } from '../command';
+import { type Command, slice } from '../command';
 import { parseCommand } from '../command-schema';
-import { History, type StoredHistory } from '../history/history';
+import { History, SOLE_AUTHOR, type StoredHistory } from '../history/history';
 
 const MIDDLE: Vec3 = [16, 4, 16];
 const heap = (amount: number, radius = 5): Command => ({ tool: 'sand', at: MIDDLE, radius, amount });
@@ -135,6 +135,13 @@ describe('undo', () => {
       applyCommand(world, { tool: 'undo' }, second);
       expect(row(world)).toEqual(new Array(32).fill(1));
     }
+  });
+
+  test('of a wide stroke is done in slices', () => {
+    const world = scene([128, 16, 128], { tool: 'sand', at: [64, 0, 64], radius: 64, amount: 2 });
+    const slices = slice(world, { tool: 'undo' }, SOLE_AUTHOR);
+    const left = slices.map((each) => (applyCommand(world, each), world.water.sandVolume()));
+    expect([left.length, left[0] > 0, left[1], sandImbalance(world)]).toEqual([2, true, 0, 0]);
   });
 
   test('by the owner takes back all of a player, after the history was stored and its strokes grew old', () => {

@@ -53,6 +53,8 @@ export type SandCommand = SandEdit | ShapeSandEdit | SandTowerEdit;
 const FILM = ONE / 8;
 /** How many times one dab of `smooth` evens out each pair of neighbours. */
 const SMOOTHING_PASSES = 6;
+/** Every player is sent each column's sand, so a column costs more than in an edit of voxels. */
+const COST_PER_COLUMN = 2 * COLUMN_COST;
 const LEVELS = [0, 2 * LIMITS.maxSize[1]] as const;
 
 /** A basin under a brush, and the falloff there: 1 in the middle, and smoothly down to 0 just past the rim. */
@@ -61,7 +63,7 @@ type BrushBasin = [basin: DraftBasin, weight: number];
 const COMMON = {
   right: 'edit',
   bounds: discOf,
-  cost: ({ grid }: World, disc: Disc) => extentOf(grid, discOf(disc)).columns * COLUMN_COST,
+  cost: ({ grid }: World, disc: Disc) => extentOf(grid, discOf(disc)).columns * COST_PER_COLUMN,
   mirror: mirroredUpright,
 } as const;
 
@@ -206,26 +208,33 @@ function basinsUnder(draft: BasinDraft, disc: Disc): BrushBasin[] {
   return brush;
 }
 
-/** Moves sand from each basin to its lower neighbours, so smoothing brings no sand and takes none. */
+/** Moves sand from each basin to its lower neighbours, within what each has and holds. So it brings and takes none. */
 function smooth(draft: BasinDraft, brush: readonly BrushBasin[], amount: number): void {
-  const byColumn = new Map(brush.map((each) => [each[0].column, each]));
-  for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
-    const changes = new Map(brush.map(([basin]) => [basin, 0]));
-    for (const [from, fromWeight] of brush) {
-      for (let direction = 0; direction < DIRECTIONS; direction++) {
-        const [to, toWeight] = byColumn.get(draft.grid.beside(from.column, direction)) ?? [from, 0];
-        const weight = Math.min(fromWeight, toWeight);
-        const moved = Math.floor(
-          Math.min(
-            weight * Math.min((bedOf(from) - bedOf(to)) / (DIRECTIONS + 1), amount / SMOOTHING_PASSES),
-            Math.min(sandDepthOf(from.sand), draft.roomIn(to)) / DIRECTIONS,
-          ),
-        );
-        if (moved <= 0) continue;
-        changes.set(from, (changes.get(from) ?? 0) - moved);
-        changes.set(to, (changes.get(to) ?? 0) + moved);
-      }
+  const indexOf = new Map(brush.map(([{ column }], i) => [column, i]));
+  const pairs: [from: number, to: number, weight: number][] = [];
+  brush.forEach(([{ column }, weight], from) => {
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const to = indexOf.get(draft.grid.beside(column, direction));
+      if (to !== undefined) pairs.push([from, to, Math.min(weight, brush[to][1])]);
     }
-    for (const [basin, change] of changes) deepen(draft, basin, change);
+  });
+  const [beds, depths, rooms] = [
+    bedOf,
+    ({ sand }: DraftBasin) => sandDepthOf(sand),
+    (basin: DraftBasin) => draft.roomIn(basin),
+  ].map((read) => brush.map(([basin]) => read(basin)));
+  const changes = new Int32Array(brush.length);
+  for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
+    const soFar = changes.slice();
+    for (const [from, to, weight] of pairs) {
+      const drop = beds[from] + soFar[from] - beds[to] - soFar[to];
+      if (drop <= 0) continue;
+      const wanted = weight * Math.min(drop / (DIRECTIONS + 1), amount / SMOOTHING_PASSES);
+      const most = Math.min(depths[from] + soFar[from], rooms[to] - soFar[to]) / DIRECTIONS;
+      const moved = Math.floor(Math.min(wanted, most));
+      changes[from] -= moved;
+      changes[to] += moved;
+    }
   }
+  brush.forEach(([basin], i) => deepen(draft, basin, changes[i]));
 }

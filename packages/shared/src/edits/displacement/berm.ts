@@ -1,7 +1,7 @@
 /** Sand that a new wall displaces goes into a berm: a low bank round the wall's foot. */
 import { type Surplus, withMoreSand } from '../../sand/displace';
 import { LOOSE } from '../../sand/layer';
-import { floorOf } from '../../water/slots';
+import { ceilingOf, floorOf } from '../../water/slots';
 import { ONE } from '../../water/units';
 import { DIRECTIONS, NONE } from '../../world/grid';
 import type { BasinDraft, DraftBasin } from './basin-draft';
@@ -22,7 +22,7 @@ export function liftSand(draft: BasinDraft, surpluses: Surpluses): void {
     for (const { depth, binding, surface } of list) {
       let left = depth;
       for (const [i, basin] of [...draft.basinsOf(column).entries()].reverse()) {
-        if (i > 0 && floorOf(basin.span) < surface) continue;
+        if (i > 0 && ceilingOf(basin.span) < surface) continue;
         const taken = i === 0 ? left : Math.min(left, draft.roomIn(basin));
         basin.sand = withMoreSand(basin.sand, taken, binding);
         left -= taken;

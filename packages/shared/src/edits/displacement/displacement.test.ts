@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../mix';
 import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
 import { sandAt, sandImbalance, sandScene } from '../../testing/sand';
-import { add, depthsAt, flood, imbalance, place, remove } from '../../testing/scenes';
+import { add, depthsAt, flood, imbalance, place, remove, STONE } from '../../testing/scenes';
 import { ONE } from '../../water/units';
 import { applyCommand } from '../apply';
+import type { Command } from '../command';
 
 // In these scenes the voxels end at a height of 2, so 3 voxels of sand end at 5.
 
@@ -45,6 +46,22 @@ test('a wall that is built on sand holds water', () => {
   world.step(120);
   expect(depthsAt(world, 5, 5)[0]).toBeGreaterThan(3);
   for (let z = 0; z < 32; z++) expect(depthsAt(world, 16, z)).toEqual([0]);
+});
+
+test("a wall that is dragged through sand, dab by dab, keeps its top clear of the earlier dabs' banks", () => {
+  const dabs = [6, 8, 10, 12, 14, 16, 18, 20, 22].map((x): Command => ({
+    tool: 'add',
+    shape: {
+      line: [
+        [x, 5, 16],
+        [x + 2, 5, 16],
+      ],
+      radius: 2.45,
+    },
+    color: STONE,
+  }));
+  const world = sandScene(3.4, ...dabs);
+  for (let x = 6; x <= 24; x++) expect(sandAt(world, x, 16)[0], `x = ${x}`).toBe(0);
 });
 
 test('a gate that shuts in sand banks it up on both sides, less steeply than wet sand rests', () => {
