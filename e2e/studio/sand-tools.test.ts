@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectInSync, MEDIUM_VIEW, useHarness } from '../support/harness';
+import { eventually, expectInSync, MEDIUM_VIEW, useHarness } from '../support/harness';
 import { joinLawn, lawn } from '../support/lawn';
 import type { Color } from '../support/tab';
 
@@ -20,7 +20,7 @@ test('sand shows before the server has heard of it, and the tools build, shape, 
   });
   expect(isSandy(await tab.colorAt([24.5, 7, 20.5]))).toBe(false);
   await tab.drag(lawn(12, 20), lawn(36, 20));
-  await expect.poll(async () => isSandy(await tab.colorAt([24.5, 7, 20.5])), { timeout: 60_000 }).toBe(true);
+  await eventually(async () => isSandy(await tab.colorAt([24.5, 7, 20.5]))).toBe(true);
   expect(await tab.ask(({ replica }) => replica.world.water.hasSand)).toBe(false);
   await tab.setDrawing(false);
   await tab.ask(({ replica }) => {
@@ -52,11 +52,10 @@ test("a spring's panel gives it sand, and the Water panel sets the erosion", asy
   const tab = await harness.join('WebGL2', link, { ...MEDIUM_VIEW, undrawn: true });
   await (await tab.page.waitForSelector('.pin[aria-label="Spring 1"]', { visible: true })).press('Enter');
   await tab.slide('Sand', 'End');
+  await eventually(() => bot.world.fixtures[0].sand).toBe(10);
+  await bot.step(60);
+  expect(bot.world.sandVolume()).toBeCloseTo(20, 1);
   await tab.press('Water');
   await tab.slide('Erosion', 'Home');
-  await expect
-    .poll(() => [bot.world.fixtures[0].sand, bot.world.settings.erosion], { timeout: 60_000 })
-    .toEqual([10, 0]);
-  await bot.step(30);
-  expect(bot.world.sandVolume()).toBeCloseTo(10, 1);
+  await eventually(() => bot.world.settings.erosion).toBe(0);
 });
