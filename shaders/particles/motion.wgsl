@@ -46,11 +46,36 @@ fn moveBy(p: ptr<function, Particle>, parts: i32, onPlanet: bool) {
   }
 }
 
+// The basin that a particle is in, counting the part of it that a fine bed or sand fills.
+fn basinOf(position: vec3i) -> i32 {
+  var basin = columnAt(position.xz >> vec2(16));
+  while next[basin] != END && position.y < ceilingOf(next[basin]) { basin = next[basin]; }
+  return basin;
+}
+
+// Takes a particle out of any fine bed or sand that its move has ended in, and bounces it. Neither is made of voxels.
+fn meetBed(p: ptr<function, Particle>, before: Particle) {
+  let basin = basinOf((*p).position);
+  let bed = floorOf(basin);
+  if (*p).position.y >= bed { return; }
+  let isWall = bed - max(before.position.y, (*p).position.y) > BED_STEP;
+  if isWall {
+    *p = before;
+    if basinOf(before.position) == basin { (*p).life = 0; }
+  } else {
+    (*p).position.y = bed;
+    // A particle that a voxel under the bed has thrown back is already on its way up.
+    if (*p).velocity.y >= 0 { return; }
+  }
+  let stops = (((*p).traits >> 28) & 3) == 0;
+  let bounced = shiftEachTowardZero((*p).velocity * -(((*p).traits >> 24) & 15), 4);
+  (*p).velocity = select((*p).velocity, bounced, vec3(stops) | vec3(isWall, !isWall, isWall));
+}
+
 // Whether a particle is falling, and under the surface of the basin that it is in.
 fn hasSunk(p: Particle) -> bool {
   if p.velocity.y >= 0 { return false; }
-  var basin = columnAt(p.position.xz >> vec2(16));
-  while floorOf(basin) > p.position.y && next[basin] != END { basin = next[basin]; }
+  let basin = basinOf(p.position);
   return p.position.y < floorOf(basin) + state[basin];
 }
 
@@ -59,12 +84,14 @@ fn moveParticle(index: u32) {
   p.life = select(p.life - 1, 0, solid(p.position) == 1 || hasSunk(p));
   if p.life > 0 {
     p.velocity = clamp(p.velocity - vec3(0, GRAVITY, 0), vec3(-TOP_SPEED), vec3(TOP_SPEED));
+    let before = p;
     // Each mode gets its parts as constants, so that it compiles to work on just the axes that move.
     let mode = (p.traits >> 28) & 3;
     if isPlanet() { moveBy(&p, MODE_PARTS[mode], true); }
     else if mode == 0 { moveBy(&p, MODE_PARTS[0], false); }
     else if mode == 1 { moveBy(&p, MODE_PARTS[1], false); }
     else { moveBy(&p, MODE_PARTS[2], false); }
+    meetBed(&p, before);
   }
   particles[index] = p;
 }

@@ -13,6 +13,7 @@ import {
 import { spray } from '@spillway/shared/particles/spray';
 import { IS_FLOAT, moveTracers } from '@spillway/shared/particles/tracers';
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
+import { sandScene } from '@spillway/shared/testing/sand-scenes';
 import { scale, type Vec3 } from '@spillway/shared/vector';
 import { ONE } from '@spillway/shared/water/units';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -27,6 +28,13 @@ type Scene = (seed: number, size: Scale) => Simulation;
 
 const caves: Scene = (seed, size) => randomCaveWorld(seed, SIZES[size]);
 const planet: Scene = (seed, size) => randomPlanet(seed, size === 'small' ? 32 : 64);
+
+/** Gentle slopes of fine bed and of sand, and walls of sand that slump as the particles move. */
+const dunes: Scene = (seed, size) =>
+  sandScene(SIZES[size], {
+    ground: (x, z) => 6 + 3 * Math.sin(seed + x / 7) * Math.cos(z / 5),
+    sand: (x, z) => Math.max(0, 4 * Math.sin(z / 6)) + (x % 9 === 0 ? 12 : 0),
+  });
 
 /** One burst for each mode, all through a world and a little past it, from gentle to over the top speed. */
 function scatterThrough(size: Vec3, countOfEach: number): Int32Array<ArrayBuffer> {
@@ -166,6 +174,7 @@ export const PARTICLE_CHECKS: Record<string, Check> = {
   'spray makes the same particles as in TypeScript': sprays(caves),
   'spray on a planet makes the same particles as in TypeScript': sprays(planet),
   'particles move as in TypeScript, bit for bit': motion(caves),
+  'particles land on sand and on a fine bed as in TypeScript': motion(dunes),
   'particles cross the seams of a planet as in TypeScript': motion(planet),
   'dye and floats drift as in TypeScript, bit for bit': tracers(caves),
   'dye and floats cross the seams of a planet as in TypeScript': tracers(planet),

@@ -1,16 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
+import { putSand, sandScene } from '../testing/sand-scenes';
 import { add, flood, scene } from '../testing/scenes';
 import type { Vec3 } from '../vector';
 import { ONE } from '../water/units';
+import type { Simulation } from '../world/world';
 import { moveParticles } from './motion';
 import { Occupancy, occupancyOf } from './occupancy';
 import { COLLISION_MODES, type CollisionMode, ParticleRing, traitsOf } from './particle';
 
 /** Units here are voxels and ticks. */
 function stage(count: number, ...commands: Command[]) {
-  const world = scene([32, 32, 32], ...commands);
+  return stageIn(scene([32, 32, 32], ...commands), count);
+}
+
+function stageIn(world: Simulation, count: number) {
   const occupancy = new Occupancy(world.grid);
   occupancy.setChunk(0, occupancyOf(world.voxels.chunk(0)));
   const ring = new ParticleRing(count);
@@ -110,4 +115,37 @@ test('a particle dies when it is buried, sinks in water or is outside the world'
   ])
     spawn('slide', position, [0, -0.1, 0]);
   expect(run(1).map(({ life }) => life)).toEqual([0, 0, 0, 99]);
+});
+
+describe.each(['ground', 'sand'])('on a bed of fine %s', (layer) => {
+  const bedOf = (heightAt: (x: number) => number) => sandScene([32, 32, 32], { [layer]: heightAt });
+
+  test.each(COLLISION_MODES)('a particle in mode %s comes to lie at its height', (mode) => {
+    const { spawn, run } = stageIn(
+      bedOf(() => 3.75),
+      1,
+    );
+    spawn(mode, [5, 9, 5], [0, -0.5, 0]);
+    expect(run(40)[0]).toMatchObject({ y: 3.75, vy: 0, life: 60 });
+  });
+
+  test('a particle slides up a slope', () => {
+    const { spawn, run } = stageIn(
+      bedOf((x) => 3 + x / 32),
+      1,
+    );
+    spawn('slide', [2.5, 3.1, 5], [0.5, 0, 0]);
+    expect(run(40)[0]).toMatchObject({ x: 22.5, y: 3 + 22 / 32, vx: 0.5 });
+  });
+});
+
+test('a particle bounces off a wall of sand, dies deep inside it, and lands on sand over a cave', () => {
+  const world = scene([32, 32, 32], add([20, 4, 5]));
+  putSand(world, [10, 0, 5], 9);
+  putSand(world, [20, 5, 5], 2.5);
+  const { spawn, run } = stageIn(world, 3);
+  spawn('slide', [9.75, 6, 5.5], [0.5, 0, 0], 0.5);
+  spawn('slide', [10.5, 2, 5.5], [0, 0, 0]);
+  spawn('slide', [20.5, 7.75, 5.5], [0, -0.5, 0]);
+  expect(run(1)).toMatchObject([{ x: 9.75, vx: -0.25, life: 99 }, { life: 0 }, { y: 7.5, life: 99 }]);
 });

@@ -1,7 +1,7 @@
 /** One tick of particle motion. Twin: `shaders/particles/motion.wgsl`. */
 import { clamp } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
-import { END, floorOf } from '../water/slots';
+import { ceilingOf, END, floorOf, type Slots } from '../water/slots';
 import { ONE } from '../water/units';
 import { turned } from '../world/grid';
 import type { Occupancy } from './occupancy';
@@ -13,6 +13,9 @@ import { GRAVITY, LIFE, PARTICLE_WORDS, SUBSTEPS, TOP_SPEED, TRAITS, VELOCITY } 
  * and then the vertical, and `follow` one axis at a time.
  */
 export const MODE_PARTS = [0o007, 0o025, 0o241] as const;
+
+/** A particle that comes this far under a fine bed or sand is put on top of it. A higher step is a wall. */
+export const BED_STEP = ONE;
 
 export function moveParticles(words: Int32Array, occupancy: Occupancy, water: CpuWater): void {
   for (let p = 0; p < words.length; p += PARTICLE_WORDS) {
@@ -28,7 +31,40 @@ function moveParticle(words: Int32Array, p: number, occupancy: Occupancy, water:
 
   words[p + VELOCITY + 1] -= GRAVITY;
   for (let v = p + VELOCITY; v < p + TRAITS; v++) words[v] = clamp(words[v], -TOP_SPEED, TOP_SPEED);
+  for (let word = 0; word < PARTICLE_WORDS; word++) before[word] = words[p + word];
   moveBy(words, p, MODE_PARTS[(words[p + TRAITS] >> 28) & 3], occupancy);
+  meetBed(words, p, water.slots);
+}
+
+/** The particle that is being moved, as it was before the move. */
+const before = new Int32Array(PARTICLE_WORDS);
+
+/** Takes a particle out of any fine bed or sand that its move has ended in, and bounces it. Neither is made of voxels. */
+function meetBed(words: Int32Array, p: number, slots: Slots): void {
+  const basin = basinOf(words, p, slots);
+  const bed = floorOf(slots.shape[basin]);
+  if (words[p + 1] >= bed) return;
+  const isWall = bed - Math.max(before[1], words[p + 1]) > BED_STEP;
+  if (isWall) {
+    const isBuried = basinOf(before, 0, slots) === basin;
+    words.set(before, p);
+    if (isBuried) words[p + LIFE] = 0;
+  } else words[p + 1] = bed;
+  const stops = ((words[p + TRAITS] >> 28) & 3) === 0;
+  const bounce = (words[p + TRAITS] >> 24) & 15;
+  // A particle that a voxel under the bed has thrown back is already on its way up.
+  if (!isWall && words[p + VELOCITY + 1] >= 0) return;
+  for (let axis = 0; axis < 3; axis++) {
+    const v = p + VELOCITY + axis;
+    if (stops || isWall === (axis !== 1)) words[v] = (words[v] * -bounce) / 16;
+  }
+}
+
+/** The basin that a particle is in, counting the part of it that a fine bed or sand fills. */
+function basinOf(words: Int32Array, p: number, { grid, shape, next }: Slots): number {
+  let basin = grid.columnAt(words[p] >> 16, words[p + 2] >> 16);
+  while (next[basin] !== END && words[p + 1] < ceilingOf(shape[next[basin]])) basin = next[basin];
+  return basin;
 }
 
 function moveBy(words: Int32Array, p: number, parts: number, occupancy: Occupancy): void {
@@ -69,8 +105,6 @@ function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupan
 /** Whether a particle is falling, and under the surface of the basin that it is in. */
 function hasSunk(words: Int32Array, p: number, { slots, state }: CpuWater): boolean {
   if (words[p + VELOCITY + 1] >= 0) return false;
-  const { grid, shape, next } = slots;
-  let basin = grid.columnAt(words[p] >> 16, words[p + 2] >> 16);
-  while (floorOf(shape[basin]) > words[p + 1] && next[basin] !== END) basin = next[basin];
-  return words[p + 1] < floorOf(shape[basin]) + state[basin];
+  const basin = basinOf(words, p, slots);
+  return words[p + 1] < floorOf(slots.shape[basin]) + state[basin];
 }

@@ -1,5 +1,5 @@
 /** Puts each pass together from its WGSL files, behind the constants that it shares with the TypeScript rules. */
-import { MODE_PARTS } from '@spillway/shared/particles/motion';
+import { BED_STEP, MODE_PARTS } from '@spillway/shared/particles/motion';
 import { GRAVITY, SUBSTEPS, TOP_SPEED } from '@spillway/shared/particles/particle';
 import { SPRAY_CONSTANTS } from '@spillway/shared/particles/spray';
 import { TRACER_CONSTANTS } from '@spillway/shared/particles/tracers';
@@ -75,7 +75,7 @@ const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
   ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
   ...{ ...SAND_STEP, COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND, INLAND },
-  ...{ SUBSTEPS, TOP_SPEED, GRAVITY, MODE_PARTS: `array(${MODE_PARTS.join()})` },
+  ...{ SUBSTEPS, TOP_SPEED, GRAVITY, BED_STEP, MODE_PARTS: `array(${MODE_PARTS.join()})` },
   ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS, ...SAND_SURFACE_CONSTANTS },
   ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN, SAND_FLAGS, SAND_MOVING },
 }).map(([name, value]) => `const ${name} = ${value};`);
