@@ -2,6 +2,8 @@ import type { StoredSnapshot } from '@spillway/shared/sync/log/journal';
 
 const BYTES_PER_WORLD = 16 * 1024 * 1024;
 const BYTES_PER_COLUMN = 160;
+/** Sand takes two words in each basin, and about as much again in the snapshots that are kept of it. */
+const SAND_BYTES_PER_COLUMN = 16;
 
 /**
  * Estimates the memory of an open world with every voxel stored. The process's memory use cannot stand in for this,
@@ -9,5 +11,6 @@ const BYTES_PER_COLUMN = 160;
  */
 export function estimateMemoryBytes({ image }: StoredSnapshot): number {
   const [width, height, depth] = image.header.charter.size;
-  return BYTES_PER_WORLD + width * depth * (BYTES_PER_COLUMN + height);
+  const sand = image.header.sandLedger ? SAND_BYTES_PER_COLUMN : 0;
+  return BYTES_PER_WORLD + width * depth * (BYTES_PER_COLUMN + sand + height);
 }

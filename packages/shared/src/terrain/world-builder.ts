@@ -20,6 +20,7 @@ import type { Globe } from '../world/globe';
 import { type Grid, TILE_COLUMNS } from '../world/grid';
 import type { WorldSpec } from '../world/spec';
 import { createSimulation } from '../world/simulation';
+import { noteStartBed } from '../world/start-bed';
 import type { Simulation } from '../world/world';
 
 /** A column's ground as bands from the bottom up: the height that each reaches, and its colour. */
@@ -191,6 +192,7 @@ export class WorldBuilder {
         }
       }
       world.settle({ levels, gained: 0 });
+      noteStartBed(world, columns);
     }
     world.ledger.start = world.water.volume();
     world.sandLedger.start = world.water.sandVolume();

@@ -11,10 +11,16 @@ import { linkLimit } from '../water/migration';
 import { END, floorOf, type Slots, timerOf } from '../water/slots';
 import { RULES_VERSION } from '../water/units';
 import { TILE, TILE_COLUMNS } from './grid';
+import { loadStartBed, startDepthsOf } from './start-bed';
 import { TileCache } from './tile-cache';
 import type { Simulation, World } from './world';
 
-type Land = [chunks: EncodedChunk[], startLevelSteps: number[], bedSteps?: number[]];
+type Land = [
+  chunks: EncodedChunk[],
+  startLevelSteps: number[],
+  bedSteps?: number[] | null,
+  startDepthSteps?: number[],
+];
 type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[], sandSteps?: number[]];
 
 /** A tile as it was at one moment. Taking it is quick: the slow part, encoding, waits until the bytes are wanted. */
@@ -38,13 +44,16 @@ export class TileEncoder {
   }
 }
 
-function snapshotLand({ grid: { layers }, voxels, startLevels }: World, tile: number): TileSnapshot {
+function snapshotLand(world: World, tile: number): TileSnapshot {
+  const { voxels, startLevels } = world;
+  const { layers } = world.grid;
   const chunks = Array.from({ length: layers }, (_, layer) => voxels.cache.snapshot(tile * layers + layer));
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
-  const bed = voxels.bed(tile);
+  const [bed, startDepths] = [voxels.bed(tile), startDepthsOf(world, tile)];
   return new TileSnapshot(() => {
     const land: Land = [chunks.map((encode) => encode()), stepsOf(levels)];
-    if (bed) land[2] = stepsOf(bed);
+    if (bed || startDepths) land[2] = bed && stepsOf(bed);
+    if (startDepths) land[3] = stepsOf(startDepths);
     return packDeflated(land);
   });
 }
@@ -55,13 +64,14 @@ function snapshotLand({ grid: { layers }, voxels, startLevels }: World, tile: nu
  */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
-  const [chunks, levelSteps, bedSteps] = unpackDeflated(bytes) as Land;
+  const [chunks, levelSteps, bedSteps, startDepthSteps] = unpackDeflated(bytes) as Land;
   world.startLevels.set(valuesOf(levelSteps), tile * TILE_COLUMNS);
   const changed = chunks.map((encoded, layer) =>
     world.voxels.replace(tile * grid.layers + layer, decodeChunk(encoded), encoded),
   );
   if (world.voxels.replaceBed(tile, bedSteps ? valuesOf(bedSteps) : null)) changed.fill(true);
   world.reshape(grid.columnsOf(tile));
+  loadStartBed(world, tile, startDepthSteps ? valuesOf(startDepthSteps) : null);
   if (!changed.includes(true)) return;
   const [x, z] = [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)];
   world.onVoxelsChanged?.([

@@ -75,6 +75,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly space: Space;
   /** The level that h_OQ is measured from in each column: its water's at the start, or else its ground's. */
   readonly startLevels: Int32Array;
+  /** The bed of each column when the world was made, which cut and fill is measured from. See `start-bed.ts`. */
+  readonly startBeds: Int32Array;
   /** Records who wrote what, for undo. Only a world that applies commands fills it, so a replica's stays empty. */
   readonly history = new History();
   palette = new Palette();
@@ -108,6 +110,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.voxels = new Voxels(this.grid);
     this.basins = new Basins(this.grid);
     this.startLevels = new Int32Array(this.grid.columnCount);
+    this.startBeds = new Int32Array(this.grid.columnCount);
     this.water = createWater(this.basins);
   }
 

@@ -4,6 +4,7 @@ import { formatCount } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { Model } from '@spillway/shared/voxels/model';
 import { Palette } from '@spillway/shared/voxels/palette';
+import { ONE } from '@spillway/shared/water/units';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import { Command } from 'commander';
 import { printable } from '../../log';
@@ -69,7 +70,10 @@ export function inspect(content: FileContent): { json: object; text: string } {
     case 'world': {
       const { name, size, planet } = content.world.spec;
       const text = `The ${planet ? 'planet' : 'world'} "${printable(name)}", of ${describeSize(content.world.spec)}.`;
-      return { json: { name, size, planet }, text };
+      const sand = content.world.water.sandVolume() / ONE;
+      if (sand === 0) return { json: { name, size, planet }, text };
+      const amount = sand.toLocaleString('en-US', { maximumFractionDigits: sand < 100 ? 3 : 0 });
+      return { json: { name, size, planet, sand }, text: `${text} It holds ${amount} voxels of sand.` };
     }
   }
 }

@@ -39,9 +39,13 @@ const states = STATEFUL_KINDS.map(({ kind, spec }) => {
 });
 
 export interface FileHeader extends WorldHeader {
-  /** Whether the file ends with a part for each tile's fine bed. */
+  /** Whether the file has a part for each tile's fine bed. With a `sandLedger`, it has one for each tile's sand. */
   fineBed?: true;
+  /** Whether it has a part for each tile's start bed. */
+  startBed?: true;
 }
+
+const ledger = z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume });
 
 const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   charter: worldSpecSchema,
@@ -54,11 +58,13 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   ),
   sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
   settings: storedSettingsSchema,
-  ledger: z.strictObject({ start: integerIn([0, LEDGER_TURN / 8]), added: volume, taken: volume }),
+  ledger,
+  sandLedger: ledger.exactOptional(),
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
   fixtures: listOf(z.tuple([idSchema, fixture]), MAX_FIXTURES),
   fineBed: z.literal(true).exactOptional(),
+  startBed: z.literal(true).exactOptional(),
   ...Object.fromEntries(states),
 });
 
@@ -67,18 +73,20 @@ export function damagedWorld(cause: string): Refusal {
 }
 
 /** Serializes the header field by field, so that a field which is added later cannot leave the server unnoticed. */
-export function headerText({ header, states, voxels }: World): string {
-  const { charter, palette, sealed, settings, ledger, tick, storm, fixtures } = header;
+export function headerText({ header, states, voxels }: World, hasStartBed: boolean): string {
+  const { charter, palette, sealed, settings, ledger, sandLedger, tick, storm, fixtures } = header;
   return JSON.stringify({
     charter,
     palette,
     sealed,
     settings,
     ledger,
+    sandLedger,
     tick,
     storm,
     fixtures,
     ...(voxels.hasFineBed && { fineBed: true }),
+    ...(hasStartBed && { startBed: true }),
     ...states.stored(),
   });
 }

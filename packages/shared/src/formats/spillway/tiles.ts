@@ -5,6 +5,7 @@
 import { LIMITS } from '../../limits';
 import { originOf } from '../../meshing/neighbourhood';
 import { formatCount } from '../../refusal';
+import { bedSpanOf } from '../../sand/layer';
 import { AIR, type Chunk, CHUNK_VOXELS } from '../../voxels/chunk';
 import { storedBed } from '../../voxels/fine-bed';
 import { Patch } from '../../water/backend';
@@ -72,27 +73,34 @@ export function bedBytes({ grid, voxels }: World, tile: number): Uint8Array {
 export function readBed({ grid, voxels }: World, tile: number, nextPart: NextPart): void {
   if (grid.globe) throw damagedWorld('it is a planet with a fine bed');
   const columns = grid.columnsOf(tile);
-  const bytes = nextPart(4 * columns.length);
-  if (bytes.length === 0) return;
-  if (bytes.length !== 4 * columns.length) throw damagedWorld('the fine bed of a tile is incomplete');
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const words = readWords(nextPart, columns.length, 'the fine bed of a tile is incomplete');
+  if (!words) return;
   const bed = new Int32Array(TILE_COLUMNS);
   columns.forEach((column, i) => {
-    const height = view.getUint32(4 * i, true);
+    const height = words[i] >>> 0;
     if (height > grid.size[1] * FLOOR_STEPS) throw damagedWorld('its fine bed is higher than the world');
     bed[column % TILE_COLUMNS] = height;
   });
   voxels.replaceBed(tile, bed);
 }
 
-function wordBytes(words: number[]): Uint8Array {
+export function wordBytes(words: number[]): Uint8Array {
   const view = new DataView(new ArrayBuffer(4 * words.length));
   words.forEach((word, i) => view.setInt32(4 * i, word, true));
   return new Uint8Array(view.buffer);
 }
 
+/** Reads a part that has `count` words, or is empty and gives null. Any other is refused, with `cause` as the reason. */
+export function readWords(nextPart: NextPart, count: number, cause: string): Int32Array | null {
+  const bytes = nextPart(4 * count);
+  if (bytes.length === 0) return null;
+  if (bytes.length !== 4 * count) throw damagedWorld(cause);
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  return new Int32Array(count).map((_, i) => view.getInt32(4 * i, true));
+}
+
 /** Lists the slots that a tile's water is stored for, in the order of the file. A side that is a wall has no link. */
-function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'links', number[]> {
+export function listSlots(slots: Slots, tile: number): Record<'columns' | 'roofed' | 'links', number[]> {
   const { grid, next } = slots;
   const columns = grid.columnsOf(tile);
   const roofed: number[] = [];
@@ -119,12 +127,8 @@ export function waterBytes({ basins, water: { state }, startLevels }: Simulation
 }
 
 /** Reads a tile's water. Its links depend on its neighbours, so the land of every tile must have been read first. */
-export function readWater(
-  { basins, water, startLevels }: World,
-  tile: number,
-  nextPart: NextPart,
-  rules: number,
-): void {
+export function readWater(world: World, tile: number, nextPart: NextPart, rules: number): void {
+  const { basins, water, startLevels } = world;
   const { columns, roofed, links } = listSlots(basins, tile);
   const length = 4 * (2 * columns.length + 2 * roofed.length + links.length);
   const bytes = nextPart(length);
@@ -140,7 +144,7 @@ export function readWater(
   const patch = new Patch();
   for (const column of columns) startLevels[column] = nextWord('a start level', 0, MAX_HEAD);
   for (const basin of [...columns, ...roofed]) {
-    const span = basins.shape[basin];
+    const span = bedSpanOf(world, basin);
     const amount = nextWord('the water of a basin', 0, MAX_HEAD - floorOf(span));
     if (headOf(span, amount) > MAX_HEAD) throw damagedWorld('the pressure in a cave is out of range');
     patch.set(basin, amount);

@@ -3,9 +3,21 @@ import { describe, expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { hashWords, seededRandom } from '../../mix';
 import { Refusal } from '../../refusal';
+import { GRASS, PACKED } from '../../sand/layer';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld, randomCommand, randomPlanet } from '../../testing/random-worlds';
-import { add, configure, fineScene, imbalance, oceanScene, place, pour, scene } from '../../testing/scenes';
+import { putSand, sandScene } from '../../testing/sand-scenes';
+import {
+  add,
+  configure,
+  remove,
+  fineScene,
+  imbalance,
+  oceanScene,
+  place,
+  pour,
+  scene,
+} from '../../testing/scenes';
 import { TOP_VELOCITY } from '../../water/step/constants';
 import { ONE } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
@@ -39,7 +51,12 @@ const fileOf = (parts: Uint8Array[]) => sealed(parts.map((part) => deflateSync(p
 
 function expectSameNowAndLater(world: Simulation): void {
   const copy = readWorldFile(writeWorldFile(world));
-  const stateOf = (each: Simulation) => [hashOf(each), each.header, hashWords(each.startLevels)];
+  const stateOf = (each: Simulation) => [
+    hashOf(each),
+    each.header,
+    hashWords(each.startLevels),
+    hashWords(each.startBeds),
+  ];
   expect(stateOf(copy)).toEqual(stateOf(world));
   for (const each of [world, copy]) each.step(35);
   expect(stateOf(copy)).toEqual(stateOf(world));
@@ -85,6 +102,54 @@ test.each([
   const parts = partsOf(writeWorldFile(fineScene([16, 16, 16], () => 2.5)));
   expect(parts.at(-1)!.readInt32LE(0)).toBe(2.5 * 4096);
   expect(() => readWorldFile(fileOf(parts.with(-1, bed)))).toThrow(cause);
+});
+
+test('sand comes back with its binding and its ledger, under a roof too, and goes on the same', () => {
+  const world = sandScene([40, 16, 20], {
+    ground: () => 1.25,
+    sand: (x) => (x > 3 && x < 30 ? 3 - x / 12 : 0),
+    water: (x) => (x < 4 ? 7 : 0),
+  });
+  applyCommand(world, add([33, 6, 4], [36, 6, 8]));
+  putSand(world, [34, 2, 5], 2, PACKED);
+  putSand(world, [34, 7, 5], 0.5, GRASS);
+  applyCommand(world, configure({ edges: 'drain' }));
+  world.step(30);
+  expect(world.sandLedger.taken).toBeGreaterThan(0);
+  expectSameNowAndLater(world);
+});
+
+describe('a file with sand', () => {
+  // The parts are the header, the chunk, the water, the sand and the start bed.
+  const parts = partsOf(writeWorldFile(sandScene([16, 16, 16], { sand: () => 1.5 })));
+  const withFirstWord = (index: number, value: number) =>
+    Buffer.concat([word(value), parts[index].subarray(4)]);
+
+  test('has a word of sand for each basin, and a start bed', () => {
+    expect(parts.slice(3)).toEqual([Buffer.concat(Array(256).fill(word(1.5 * ONE))), Buffer.alloc(1024)]);
+  });
+
+  test.each([
+    ['sand that is cut short', 3, word(5), /sand of a tile does not fit/],
+    ['an unknown binding', 3, withFirstWord(3, (3 << 26) + 1.5 * ONE), /binding/],
+    ['a negative word', 3, withFirstWord(3, -1), /binding/],
+    ['a binding of no sand', 3, withFirstWord(3, 1 << 26), /binding/],
+    ['sand past any top', 3, withFirstWord(3, 257 * ONE), /more sand than it can hold/],
+    ['a grain too many', 3, withFirstWord(3, 1.5 * ONE + 1), /ledger does not account for its sand/],
+    ['a start bed that is cut short', 4, word(0), /start bed of a tile is incomplete/],
+    ['a start bed under the world', 4, withFirstWord(4, 2 * ONE), /start bed is out of range/],
+    ['a start bed over its start level', 4, withFirstWord(4, -1), /start bed is out of range/],
+  ])('is refused with %s', (_, index, part, cause) => {
+    expect(() => readWorldFile(fileOf(parts.with(index, part)))).toThrow(cause);
+  });
+});
+
+test('a world without sand stores its start bed only once its ground has been cut', () => {
+  const world = sandScene([16, 16, 16], { ground: (x) => (x < 8 ? 2 : 6), water: () => 4 });
+  expect(partsOf(writeWorldFile(world))).toHaveLength(3);
+  applyCommand(world, remove([12, 5, 3]));
+  expect(partsOf(writeWorldFile(world))).toHaveLength(4);
+  expectSameNowAndLater(world);
 });
 
 describe('the file of a planet is refused', () => {

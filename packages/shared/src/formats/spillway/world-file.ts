@@ -5,11 +5,13 @@ import { hashWords } from '../../mix';
 import { formatCount, Refusal } from '../../refusal';
 import { dischargesToVelocities, storesDischarge } from '../../water/migration';
 import { Grid } from '../../world/grid';
+import type { Ledger } from '../../world/ledger';
 import { createSimulation } from '../../world/simulation';
 import type { Simulation } from '../../world/world';
 import { zlibLength } from '../inflated-length';
 import { applyHeader, damagedWorld, headerText, parseHeader } from './header';
-import { bedBytes, chunkBytes, readBed, readLand, readWater, waterBytes } from './tiles';
+import { readSand, readStartBed, sandBytes, startBedBytes } from './sand';
+import { bedBytes, chunkBytes, type NextPart, readBed, readLand, readWater, waterBytes } from './tiles';
 
 const MAGIC = 'SPILLWAY';
 /** Version 2 adds to version 1, and has a velocity in each link where that has a discharge. */
@@ -22,11 +24,15 @@ const [VERSION_AT, LENGTH_AT, CHECKSUM_AT, PARTS_AT] = [8, 12, 16, 20];
 export function writeWorldFile(world: Simulation): Uint8Array {
   const tiles = Array.from({ length: world.grid.tileCount }, (_, tile) => tile);
   const deflate = (bytes: Uint8Array): Uint8Array => zlibSync(bytes, { level: 3 });
+  const startBeds = tiles.map((tile) => startBedBytes(world, tile));
+  const hasStartBed = startBeds.some((part) => part.length > 0);
   const parts = [
-    deflate(strToU8(headerText(world))),
+    deflate(strToU8(headerText(world, hasStartBed))),
     ...tiles.flatMap((tile) => world.voxels.stack(tile).map((chunk) => deflate(chunkBytes(chunk)))),
     ...tiles.map((tile) => deflate(waterBytes(world, tile))),
     ...(world.voxels.hasFineBed ? tiles.map((tile) => deflate(bedBytes(world, tile))) : []),
+    ...(world.header.sandLedger ? tiles.map((tile) => deflate(sandBytes(world, tile))) : []),
+    ...(hasStartBed ? startBeds.map(deflate) : []),
   ];
   const bytes = new Uint8Array(parts.reduce((length, part) => length + 4 + part.length, PARTS_AT));
   const view = new DataView(bytes.buffer);
@@ -58,23 +64,33 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   // The parts are counted first, so that a few bytes cannot ask for the memory of a large world.
   const { tileCount, layers } = new Grid(header.charter.size);
   const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
-  const beds = Array.from({ length: header.fineBed ? tileCount : 0 }, takePart);
+  const [beds, sands, startBeds] = [header.fineBed, header.sandLedger, header.startBed].map((isThere) =>
+    Array.from({ length: isThere ? tileCount : 0 }, (): NextPart => {
+      const part = takePart();
+      return (maxBytes) => inflate(part, maxBytes);
+    }),
+  );
   if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
   let used = 0;
   const nextPart = (maxBytes: number): Uint8Array => inflate(parts[used++], maxBytes);
 
   const world = createSimulation(header.charter);
   applyHeader(world, header);
-  beds.forEach((part, tile) => readBed(world, tile, (maxBytes) => inflate(part, maxBytes)));
+  beds.forEach((part, tile) => readBed(world, tile, part));
   readLand(world, nextPart);
+  sands.forEach((part, tile) => readSand(world, tile, part));
   const rules = RULES_OF_VERSION[view.getUint32(VERSION_AT, true)];
   for (let tile = 0; tile < tileCount; tile++) readWater(world, tile, nextPart, rules);
   if (storesDischarge(rules))
     for (let tile = 0; tile < tileCount; tile++) dischargesToVelocities(world.water, tile);
-  const { start, added, taken } = world.ledger;
-  if (start + (added - taken) !== world.water.volume())
-    throw damagedWorld('its ledger does not account for its water');
+  for (let tile = 0; tile < tileCount; tile++) readStartBed(world, tile, startBeds.at(tile) ?? null);
+  checkLedger(world.ledger, world.water.volume(), 'water');
+  checkLedger(world.sandLedger, world.water.sandVolume(), 'sand');
   return world;
+}
+
+function checkLedger({ start, added, taken }: Ledger, volume: number, what: string): void {
+  if (start + (added - taken) !== volume) throw damagedWorld(`its ledger does not account for its ${what}`);
 }
 
 function checkEnvelope(bytes: Uint8Array, view: DataView): void {

@@ -9,6 +9,7 @@ import { floorOf } from '../../water/slots';
 import { FLAT } from '../../world/faces';
 import { TILE } from '../../world/grid';
 import { createSimulation } from '../../world/simulation';
+import { noteStartBed } from '../../world/start-bed';
 import type { Simulation } from '../../world/world';
 
 /** The size of a world, and the cell in it of a model's lowest corner. */
@@ -115,4 +116,5 @@ function layTile(world: Simulation, tile: number, { size, cells }: Model, at: Ve
   }
   world.reshape(columns);
   for (const column of columns) startLevels[column] = floorOf(basins.shape[column]);
+  noteStartBed(world, columns);
 }
