@@ -1,5 +1,7 @@
 import { columnsOfMap } from '@spillway/shared/formats/heightmap/equirectangular';
 import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { SAND_COLORS } from '@spillway/shared/sand/colors';
+import { bindingOf, BINDINGS } from '@spillway/shared/sand/layer';
 import type { Model } from '@spillway/shared/voxels/model';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
 import { voxelIn } from '@spillway/shared/voxels/voxels';
@@ -47,12 +49,13 @@ export function thumbnailOfModel({ size, cells, palette }: Model): Thumbnail {
 }
 
 /** Draws a planet and its water in the equirectangular projection. */
-export function thumbnailOfPlanet({ basins, voxels, palette, water }: Simulation, globe: Globe): Thumbnail {
+export function thumbnailOfPlanet({ voxels, palette, water }: Simulation, globe: Globe): Thumbnail {
   const columns = columnsOfMap(globe, MAX_SIDE_PIXELS / 2);
-  const heights = Float32Array.from(columns, (column) => floorOf(basins.shape[column]) / ONE);
+  const heights = Float32Array.from(columns, (column) => floorOf(water.slots.shape[column]) / ONE);
   const sea = rgbFromHex(DEPTH_COLORS[0]);
   const colors = columns.map((column, i) => {
     if (water.state[column] > ONE / 16) return sea;
+    if (water.sand[column] !== 0) return rgbFromHex(SAND_COLORS[BINDINGS[bindingOf(water.sand[column])]]);
     return heights[i] > 0 ? palette.rgbOf(voxelIn(voxels, column, heights[i] - 1)) : 0;
   });
   return { width: MAX_SIDE_PIXELS, height: MAX_SIDE_PIXELS / 2, heights, colors };

@@ -114,7 +114,7 @@ function stackOf({ basins, water }: Simulation, column: number): Stack {
   const stack: number[] = [];
   for (const basin of basins.chain(column).reverse()) {
     if (water.state[basin] < MIN_DEPTH) continue;
-    const [floor, ceiling] = [floorOf(basins.shape[basin]), ceilingOf(basins.shape[basin])];
+    const [floor, ceiling] = [floorOf(water.slots.shape[basin]), ceilingOf(basins.shape[basin])];
     const [surface, unit] = [floor + water.state[basin], ONE / STEPS_PER_VOXEL];
     const isFull = surface > ceiling - MIN_DEPTH;
     const toEven = (height: number): number => 2 * Math.round(height / unit / 2);

@@ -1,11 +1,15 @@
 import { validateBytes } from 'gltf-validator';
+import { Triangle, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
+import { LOOSE, PACKED } from '../../sand/layer';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld } from '../../testing/random-worlds';
+import { putSand, sandScene } from '../../testing/sand-scenes';
 import { add, box, fineScene, oceanScene, pour, remove, scene } from '../../testing/scenes';
 import { MATERIALS } from '../../voxels/palette';
 import { writeGlb } from './glb';
+import { meshSand } from './sand';
 
 /** Returns the validator's errors and warnings. */
 async function faultsOf(bytes: Uint8Array): Promise<unknown[]> {
@@ -102,4 +106,58 @@ test("a planet's core shows where its floor is bare", async () => {
   const { accessors, meshes } = jsonOf(bytes);
   expect(meshes[1].name).toBe('Core');
   expect(accessors[meshes[1].primitives[0].indices].count).toBe(6 * (5 * 32 * 32 + 1));
+});
+
+test('sand is a valid object of its own, with a material for each binding, and the water lies on it', async () => {
+  const world = sandScene([16, 16, 16], {
+    ground: () => 1,
+    sand: (x) => (x < 12 ? 2 : 0),
+    water: (x) => (x < 8 ? 4 : 0),
+  });
+  putSand(world, [14, 1, 3], 5.5, PACKED);
+  const bytes = await writeGlb(world);
+  expect(await faultsOf(bytes)).toEqual([]);
+  const { accessors, meshes, materials } = jsonOf(bytes);
+  const heightsOf = (name: string) =>
+    meshes
+      .find((mesh) => mesh.name === name)
+      .primitives.map(({ attributes, material }) => {
+        const { min, max } = accessors[attributes.POSITION];
+        return [materials[material].name, Number(min[1].toFixed(1)), max[1]];
+      });
+  expect(heightsOf('Sand')).toEqual([
+    ['loose sand', 1, 3],
+    ['packed sand', 1, 6.5],
+  ]);
+  expect(heightsOf('Water')).toEqual([['water', 3, 4]]);
+});
+
+/** Lists the triangles of a world's loose sand. */
+function sandTriangles(world): Triangle[] {
+  const { positions, indices } = meshSand(world, () => {}).get(LOOSE)!;
+  const at = (i: number) => new Vector3().fromArray(positions, 3 * indices[i]);
+  return Array.from(
+    { length: indices.length / 3 },
+    (_, i) => new Triangle(at(3 * i), at(3 * i + 1), at(3 * i + 2)),
+  );
+}
+
+test('the mesh of rough sand faces upward, covers it once, and holds its volume', () => {
+  const sand = (x: number, z: number) => (x > 12 ? 0 : 1 + Math.sin(x * z) ** 2 + (z > 8 ? 7 : 0));
+  const world = sandScene([16, 16, 16], { sand });
+  const areas = sandTriangles(world).map((triangle) => ({
+    height: triangle.getMidpoint(new Vector3()).y,
+    area: triangle.getNormal(new Vector3()).multiplyScalar(triangle.getArea()),
+  }));
+  const volume = areas.reduce((sum, { height, area }) => sum + height * area.y, 0);
+  expect(volume / (world.water.sandVolume() / 65536)).toBeCloseTo(1, 2);
+  expect(areas.reduce((sum, { area }) => sum + area.y, 0)).toBeCloseTo(13 * 16, 3);
+});
+
+test('level sand on a planet is a ball, with no skirt at its seams', () => {
+  const world = oceanScene(0);
+  for (let x = 0; x < 96; x++) for (let z = 0; z < 64; z++) putSand(world, [x, 0, z], 2);
+  const triangles = sandTriangles(world);
+  expect(triangles).toHaveLength(2 * 96 * 64);
+  expect(triangles.every((triangle) => triangle.getNormal(new Vector3()).dot(triangle.a) > 0)).toBe(true);
 });

@@ -1,4 +1,4 @@
-/** Writes a world as binary glTF: a mesh of its voxels, and a closed one of its water. A column is one unit wide. */
+/** Writes a world as binary glTF: meshes of its voxels and its sand, and a closed one of its water. A column is one unit wide. */
 import { Document, type Material, WebIO } from '@gltf-transform/core';
 import { KHRMaterialsIOR, KHRMaterialsTransmission, KHRMaterialsVolume } from '@gltf-transform/extensions';
 import { LIMITS } from '../../limits';
@@ -7,7 +7,8 @@ import { meshWater } from '../../meshing/water-body';
 import { formatCount, Refusal } from '../../refusal';
 import type { Simulation } from '../../world/world';
 import { meshCore, meshVoxels } from './ground';
-import { voxelMaterial, waterMaterial } from './materials';
+import { sandMaterial, voxelMaterial, waterMaterial } from './materials';
+import { meshSand } from './sand';
 
 const CORE_COLOR = 0x4a403c;
 
@@ -23,6 +24,7 @@ export async function writeGlb(world: Simulation): Promise<Uint8Array> {
   };
   const byVoxel = meshVoxels(world, count);
   const core = meshCore(world, count);
+  const byBinding = meshSand(world, count);
   const water = new Triangles(count);
   meshWater(world, water);
   if (triangles === 0)
@@ -56,6 +58,11 @@ export async function writeGlb(world: Simulation): Promise<Uint8Array> {
     addObject(
       'Voxels',
       [...byVoxel].map(([voxel, part]) => [part, voxelMaterial(document, entries[voxel - 1])]),
+    );
+  if (byBinding.size > 0)
+    addObject(
+      'Sand',
+      [...byBinding].map(([binding, part]) => [part, sandMaterial(document, binding)]),
     );
   if (core.indices.length > 0) addObject('Core', [[core, voxelMaterial(document, CORE_COLOR)]]);
   if (water.indices.length > 0) addObject('Water', [[water, waterMaterial(document)]]);

@@ -1,7 +1,9 @@
 /** Spillway's materials, and its water, in glTF's terms. */
 import { ColorUtils, type Document, type Material, type vec3 } from '@gltf-transform/core';
 import { KHRMaterialsIOR, KHRMaterialsTransmission, KHRMaterialsVolume } from '@gltf-transform/extensions';
-import { hexFromRgb, materialOf } from '../../voxels/palette';
+import { SAND_COLORS } from '../../sand/colors';
+import { BINDINGS } from '../../sand/layer';
+import { hexFromRgb, materialOf, rgbFromHex } from '../../voxels/palette';
 
 /** White light takes on this colour after `WATER_TINT_DEPTH` voxels of water. */
 const WATER_TINT = 0x58b0d0;
@@ -32,6 +34,10 @@ export function voxelMaterial(document: Document, entry: number): Material {
     case 'glow':
       return material.setEmissiveFactor(linear(rgb));
   }
+}
+
+export function sandMaterial(document: Document, binding: number): Material {
+  return matte(document, `${BINDINGS[binding]} sand`, rgbFromHex(SAND_COLORS[BINDINGS[binding]]));
 }
 
 export function waterMaterial(document: Document): Material {

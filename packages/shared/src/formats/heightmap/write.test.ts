@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { WorldBuilder } from '../../terrain/world-builder';
+import { sandScene } from '../../testing/sand-scenes';
 import { readHeightmapPng } from './png';
 import { writeHeightmap } from './write';
 
@@ -26,4 +27,10 @@ test.each([51, 256])('a pixel is the top of its column, under water too, in a wo
 
 test('an empty world says that there is nothing to export', () => {
   expect(() => writeHeightmap(landscapeOf(16).finish())).toThrow(/nothing to export/);
+});
+
+test('a pixel is the top of the sand, to a fraction of a voxel', () => {
+  const world = sandScene([16, 16, 16], { ground: () => 2, sand: (x) => x / 8 });
+  const { values } = readHeightmapPng(writeHeightmap(world));
+  for (let x = 0; x < 16; x++) expect(values[x]).toBe(Math.round(((2 + x / 8) * 65535) / 16));
 });

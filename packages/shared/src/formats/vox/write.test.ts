@@ -3,11 +3,14 @@ import { VOXLoader } from 'three/addons/loaders/VOXLoader.js';
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { seededRandom } from '../../mix';
+import { GRASS } from '../../sand/layer';
 import { worldFromModel } from '../../terrain/import/from-model';
 import { randomInteger } from '../../testing/random-worlds';
+import { putSand, sandScene } from '../../testing/sand-scenes';
 import { add, box, scene } from '../../testing/scenes';
 import type { Vec3 } from '../../vector';
 import { hexFromRgb, MATERIALS } from '../../voxels/palette';
+import { voxelAt } from '../../voxels/voxels';
 import { readVox } from './read';
 import { writeVox } from './write';
 
@@ -70,4 +73,15 @@ test('three.js finds the voxels where they were, about the middle of the floor, 
 
 test('an empty world has nothing to export', () => {
   expect(() => writeVox(scene([16, 16, 16]))).toThrow(/nothing to export/);
+});
+
+test('sand is rounded to voxels of its own colour, and the world keeps its palette', () => {
+  const world = sandScene([16, 16, 16], { ground: () => 1, sand: (x) => [0.4, 0.6, 2.4][x] ?? 0 });
+  putSand(world, [3, 1, 0], 2, GRASS);
+  const { voxels, palette } = worldFromModel(readVox(writeVox(world)), 'Copy');
+  const colorsOver = (x: number) =>
+    [1, 2, 3].flatMap((y) => voxelAt(voxels, x, y, 0) || []).map((voxel) => hexFromRgb(palette.rgbOf(voxel)));
+  const [sand, grass] = ['#e3c98f', '#7fae4e'];
+  expect([0, 1, 2, 3].map(colorsOver)).toEqual([[], [sand], [sand, sand], [sand, grass]]);
+  expect(world.palette.entries).toHaveLength(1);
 });

@@ -1,4 +1,4 @@
-/** Writes a world's voxels as a MagicaVoxel scene: a model for each block of 256³ that has any. */
+/** Writes a world's voxels and sand as a MagicaVoxel scene: a model for each block of 256³ that has any. */
 import { strToU8 } from 'fflate';
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
@@ -10,6 +10,7 @@ import { TILE } from '../../world/grid';
 import type { World } from '../../world/world';
 import { VOX_SIGNATURE } from './chunks';
 import { VOX_MATERIALS } from './palette';
+import { withSandAsVoxels } from './sand';
 
 /** Attributes of the root node, which other programs ignore: the world's size, and the length of its palette. */
 export const WORLD_KEY = '_spillway_size';
@@ -29,11 +30,13 @@ interface Block {
 /** Bytes, in pieces that are joined only once. */
 type Pieces = Uint8Array[];
 
-export function writeVox({ voxels, palette, grid }: World): Uint8Array {
+export function writeVox(world: World): Uint8Array {
+  const { grid } = world;
   if (grid.globe)
     throw new Refusal(
       'A planet is round, and a .vox file holds only cubes. Export it as a .glb or a .spillway file instead.',
     );
+  const { voxels, palette } = withSandAsVoxels(world);
   const blocks = findBlocks(voxels);
   const count = blocks.reduce((sum, block) => sum + block.count, 0);
   if (count === 0) throw new Refusal('This world has no voxels, so there is nothing to export.');
