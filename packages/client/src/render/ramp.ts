@@ -3,10 +3,16 @@ import { Color, type Node } from 'three/webgpu';
 
 /** Returns the colour at a fraction of the way along a gradient of evenly spaced colours. */
 export function ramp(colors: readonly string[], share: Node<'float'>): Node<'vec3'> {
+  return blendStops(
+    colors.map((hex) => vec3(...(new Color(hex).toArray() as [number, number, number]))),
+    share,
+  );
+}
+
+/** Does what `ramp` does, with colours that are nodes. */
+export function blendStops(colors: readonly Node<'vec3'>[], share: Node<'float'>): Node<'vec3'> {
   const stop = share.mul(colors.length - 1);
-  return colors
-    .map((hex): Node<'vec3'> => vec3(...(new Color(hex).toArray() as [number, number, number])))
-    .reduce((below, color, i) => mix(below, color, stop.sub(i - 1).clamp()));
+  return colors.reduce((below, color, i) => mix(below, color, stop.sub(i - 1).clamp()));
 }
 
 /** Returns 1 within `pixels` of where a value is a whole number, and otherwise 0. */

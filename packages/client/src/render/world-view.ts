@@ -17,6 +17,7 @@ import type { ViewState } from '../state/view-state';
 import type { Graphics } from './graphics';
 import { Lighting } from './lighting';
 import { MapQuad } from './map/map';
+import { MAP_LAYERS } from './map/map-layers';
 import { FixtureMeshes } from './overlays/fixture-meshes';
 import { Overlays } from './overlays/overlays';
 import { Animator } from './particles/animator';
@@ -47,6 +48,8 @@ const CLEARLY_VISIBLE_PIXELS = 1;
 const RETRACE_AFTER_MS = 600;
 /** The least time between two redraws of the shadows for the sake of moving sand. */
 const SAND_SHADOW_MS = 100;
+/** Moving sand has it traced again after this long for each column, which spends about a fiftieth of the time on it. */
+const SAND_RETRACE_MS = 0.05;
 
 /** Everything that is drawn of one world. The view owns the world's engine, and disposes of it. */
 export class WorldView {
@@ -71,7 +74,11 @@ export class WorldView {
   private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
   private sandShadedMs = 0;
-  private traced: { spot: Vec3 | null; dueMs: number } = { spot: null, dueMs: Infinity };
+  private traced: { spot: Vec3 | null; dueMs: number; sandVersion: number } = {
+    spot: null,
+    dueMs: Infinity,
+    sandVersion: 0,
+  };
 
   constructor(
     readonly world: World<Engine>,
@@ -179,7 +186,8 @@ export class WorldView {
     this.terrain.group.visible = this.sand.group.visible = this.water.group.visible = !onMap;
     this.map.mesh.visible = onMap;
     if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
-    if (onMap) this.map.update();
+    const layer = viewState.mapLayer.value;
+    if (onMap) changes.push(this.map.update(layer === 'heights' ? null : MAP_LAYERS[layer]));
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     this.tracerMeshes.update(animator.tracerLag, onMap);
     return changes.includes(true);
@@ -255,8 +263,11 @@ export class WorldView {
 
   private retrace(nowMs: number): boolean {
     const spot = this.viewState.spot.value;
+    const sandVersion = this.world.water.sandVersions.latest;
+    if (sandVersion !== this.traced.sandVersion && this.traced.dueMs === Infinity)
+      this.traced.dueMs = nowMs + RETRACE_AFTER_MS + SAND_RETRACE_MS * this.world.grid.columnCount;
     if (spot === this.traced.spot && (!spot || nowMs < this.traced.dueMs)) return false;
-    this.traced = { spot, dueMs: Infinity };
+    this.traced = { spot, dueMs: Infinity, sandVersion };
     this.watershed.value = spot && traceWatershed(this.world, spot);
     this.sceneNodes.overlays.shade(this.watershed.value);
     return true;

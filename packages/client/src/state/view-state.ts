@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import type { Vec3 } from '@spillway/shared/vector';
+import type { MapLayerName } from '../render/map/map-layers';
 
 export type PanelName =
   'Planet' | 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
@@ -17,6 +18,8 @@ export class ViewState {
   readonly importing = signal<File | null>(null);
   readonly flying = signal(false);
   readonly map = signal(false);
+  /** The layer that the map shows, as a key of `MAP_LAYERS`; or the land's heights. */
+  readonly mapLayer = signal<'heights' | MapLayerName>('heights');
   readonly arrows = signal(false);
   /** Whether a planet's sea is coloured by h_OQ, its rise or fall since the start. */
   readonly rise = signal(false);

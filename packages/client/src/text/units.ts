@@ -42,6 +42,11 @@ export class Units {
       : `${formatNumber(squareMetres / 1e6)} km²`;
   }
 
+  formatVolume(voxels: number): string {
+    const cubicMetres = this.volume(Number(voxels.toFixed(2)));
+    return cubicMetres < 1e9 ? `${formatNumber(cubicMetres)} m³` : `${formatNumber(cubicMetres / 1e9)} km³`;
+  }
+
   formatSpeed(columnsPerSecond: number): string {
     const metres = columnsPerSecond * this.metresPerColumn;
     return metres < 1e4 ? `${formatNumber(metres, 2)} m/s` : `${formatNumber(metres / 1000, 2)} km/s`;

@@ -6,6 +6,9 @@ import type { Node } from 'three/webgpu';
 import type { GlobeNodes } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
 
+/** Gives two more numbers of a column, which are smoothed like the rest. */
+type FieldsAt = (column: Node<'int'>) => Node<'vec2'>;
+
 export interface MapSample {
   /** The pixel's x and z, in cells. */
   point: Node<'vec2'>;
@@ -15,6 +18,7 @@ export interface MapSample {
   /** `wet` and `shallow` each run from 0 to 1. */
   wet: Node<'float'>;
   shallow: Node<'float'>;
+  fields: Node<'vec2'>;
   /** The sea's h_OQ, which only a planet has. */
   rise?: Node<'float'>;
 }
@@ -34,15 +38,18 @@ function splineAt(point: Node<'vec2'>): { step: Node<'vec2'>; weight: Node<'floa
   });
 }
 
-export function sampleFlatMap({ surface }: SceneNodes): MapSample {
+export function sampleFlatMap({ surface }: SceneNodes, fieldsAt: FieldsAt): MapSample {
   const point = positionWorld.xz;
   let sum: Node<'vec4'> = vec4(0);
+  let fields: Node<'vec2'> = vec2(0);
   for (const { step, weight, slope } of splineAt(point)) {
-    const { floor, depth } = surface.skyAt(point.add(step));
+    const column = surface.columnAt(point.add(step));
+    const { floor, depth } = surface.basin(column);
+    fields = fields.add(fieldsAt(column).mul(weight));
     sum = sum.add(vec4(floor.mul(weight), depth.mul(weight), slope.mul(floor)));
   }
   const wet = surface.presence(sum.y);
-  return { point, floor: sum.x, gradient: sum.zw, wet, shallow: exp(sum.y.mul(-0.45)) };
+  return { point, floor: sum.x, gradient: sum.zw, fields, wet, shallow: exp(sum.y.mul(-0.45)) };
 }
 
 /** Samples a planet's map. Longitude runs along x and latitude down z, and 90° is as long as the side of a face. */
@@ -50,6 +57,7 @@ export function samplePlanetMap(
   { surface, rise }: SceneNodes,
   globe: GlobeNodes,
   seaLevel: number,
+  fieldsAt: FieldsAt,
 ): MapSample {
   const angles = positionWorld.xz.mul(Math.PI / 2 / globe.side);
   const [sine, cosine] = [angles.sin(), angles.cos()];
@@ -58,10 +66,12 @@ export function samplePlanetMap(
   );
   const [face, middle] = [globe.faceAt(point), point.floor().add(0.5)];
   let sum: Node<'vec4'> = vec4(0);
+  let fields: Node<'vec2'> = vec2(0);
   for (const { step, weight } of splineAt(point)) {
     const column = surface.columnAt(globe.fold(middle.add(step), face, 2));
     const { floor, depth, level } = surface.basin(column);
     const wet = surface.presence(depth);
+    fields = fields.add(fieldsAt(column).mul(weight));
     sum = sum.add(vec4(floor, wet, depth, rise?.of(column, level).mul(wet) ?? float(0)).mul(weight));
   }
   // The gradient is taken in screen space, since a face's own axes turn and shear across the map.
@@ -70,6 +80,7 @@ export function samplePlanetMap(
     point,
     floor: sum.x,
     gradient: gradient.mul(Math.sqrt(globe.thickness)),
+    fields,
     // An ocean is so deep that its mean depth would flood the coast.
     wet: smoothstep(0.44, 0.56, sum.y).max(sum.y.mul(0.3)),
     shallow: exp(sum.z.mul(-2.5 / Math.max(seaLevel, 5))),

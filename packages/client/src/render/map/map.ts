@@ -1,17 +1,26 @@
 import { signal } from '@preact/signals';
+import { bedSpanOf, bindingOf, GRASS, sandDepthOf } from '@spillway/shared/sand/layer';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE, SKY, WALL_FLOOR } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
-import { mix, positionWorld, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { mix, positionWorld, smoothstep, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
 import { mapSizeOf } from '../../camera/map-space';
+import type { Engine } from '../../engine/engine';
 import { roundStep, Units } from '../../text/units';
 import { isoline, ramp } from '../ramp';
 import type { SceneNodes } from '../scene-nodes';
-import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from './map-colors';
+import { ColumnField } from './column-field';
+import { LayerPaint } from './layer-paint';
+import { BED_COLORS, DEPTH_COLORS, DUNE_COLORS, HEIGHT_COLORS } from './map-colors';
+import type { MapLayer } from './map-layers';
 import { sampleFlatMap, samplePlanetMap } from './map-sample';
 
 const CONTOURS = 14;
+/** Sand of this depth, in voxels, hides the colour of the ground under it. */
+const OPAQUE_SAND = 0.1;
+/** The distance between the dots on sand, in pixels. */
+const STIPPLE_PIXELS = 7;
 
 /** The heights that the map's colours and contours stand for, in metres. */
 export interface Legend {
@@ -20,39 +29,63 @@ export interface Legend {
   low: number;
   high: number;
   contourStep: number;
+  hasSand: boolean;
 }
 
 /** The world from above as one quad, coloured from the same texture that the water is drawn from. */
 export class MapQuad {
   readonly mesh: Mesh<PlaneGeometry, MeshBasicNodeMaterial>;
-  readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1 });
+  readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1, hasSand: false });
+  readonly layer: LayerPaint;
+  /** How much of each column's ground is hidden by bare sand, from 0 to 1. */
+  private readonly sandCover: ColumnField;
   private readonly range = { bed: uniform(0), low: uniform(0), high: uniform(1), contourStep: uniform(1) };
   private readonly units: Units;
   private readonly contourShift = uniform(0);
   private measuredVersion = -1;
 
   constructor(
-    private readonly world: World,
+    private readonly world: World<Engine>,
     sceneNodes: SceneNodes,
   ) {
     const [width, , depth] = mapSizeOf(world.grid);
     this.units = new Units(world.spec);
+    this.layer = new LayerPaint(world, this.units);
+    this.sandCover = new ColumnField(world.grid);
     const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, -1, depth / 2);
     this.mesh = new Mesh(plane, new MeshBasicNodeMaterial({ fragmentNode: this.paint(sceneNodes) }));
   }
 
-  update(): void {
-    const { grid, basins, voxels, spec } = this.world;
-    if (voxels.versions.latest === this.measuredVersion) return;
-    this.measuredVersion = voxels.versions.latest;
+  /** Shows a layer, or with none the land's heights. Returns whether the picture has changed. */
+  update(layer: MapLayer | null): boolean {
+    return [this.layer.update(layer), this.measure()].includes(true);
+  }
+
+  dispose(): void {
+    for (const part of [this.mesh.geometry, this.mesh.material, this.layer, this.sandCover]) part.dispose();
+  }
+
+  /** Follows the sand, and fits the colours to the ground. Returns false if neither can have changed. */
+  private measure(): boolean {
+    const { grid, voxels, water, spec } = this.world;
+    const version = voxels.versions.latest + water.sandVersions.latest;
+    if (version === this.measuredVersion) return false;
+    this.measuredVersion = version;
+    if (water.hasSand)
+      this.sandCover.update(
+        (tile) => water.sandVersions.ofTile[tile],
+        (column) => coverOf(water.sand[column]),
+      );
     let [lowest, highest] = [SKY, 0];
     for (let column = 0; column < grid.columnCount; column++) {
-      const floor = floorOf(basins.shape[column]) / ONE;
+      const floor = floorOf(bedSpanOf(this.world, column)) / ONE;
       lowest = Math.min(lowest, floor);
       if (floor !== WALL_FLOOR / ONE) highest = Math.max(highest, floor);
     }
-    // Without a scale or a fine bed every terrace is at a whole metre, so contours run up the middle of a step.
-    this.contourShift.value = spec.scale || voxels.hasFineBed ? 0 : 0.5;
+    // The colours would creep all over the map as the highest sand moved, so they span whole layers.
+    if (water.hasSand) [lowest, highest] = [Math.floor(lowest), Math.ceil(highest)];
+    // Without a scale, a fine bed or sand every terrace is at a whole metre, so contours run up the middle of a step.
+    this.contourShift.value = spec.scale || voxels.hasFineBed || water.hasSand ? 0 : 0.5;
     const shore = Math.max(lowest, spec.planet?.seaLevel ?? 0);
     const [bed, low, high] = [lowest, shore, Math.max(highest, shore + 8)].map((y) => this.units.height(y));
     const legend = {
@@ -60,14 +93,11 @@ export class MapQuad {
       low,
       high,
       contourStep: roundStep(Math.max((high - bed) / CONTOURS, this.units.metresPerLayer)),
+      hasSand: water.hasSand,
     };
     for (const name of ['bed', 'low', 'high', 'contourStep'] as const) this.range[name].value = legend[name];
     this.legend.value = legend;
-  }
-
-  dispose(): void {
-    this.mesh.geometry.dispose();
-    this.mesh.material.dispose();
+    return true;
   }
 
   private paint(sceneNodes: SceneNodes): Node<'vec4'> {
@@ -75,14 +105,19 @@ export class MapQuad {
     const { planet } = this.world.spec;
     const { bed, low, high, contourStep } = this.range;
     const { metresPerLayer, baseMetres } = this.units;
+    const { layer, sandCover } = this;
+    const fieldsAt = (column: Node<'int'>): Node<'vec2'> =>
+      vec2(sandCover.at(column), layer.field.at(column));
     const sample =
-      globe && planet ? samplePlanetMap(sceneNodes, globe, planet.seaLevel) : sampleFlatMap(sceneNodes);
+      globe && planet
+        ? samplePlanetMap(sceneNodes, globe, planet.seaLevel, fieldsAt)
+        : sampleFlatMap(sceneNodes, fieldsAt);
     const { point, gradient } = sample;
     const metres = sample.floor.mul(metresPerLayer).add(baseMetres);
 
     const upland = ramp(HEIGHT_COLORS, metres.sub(low).div(high.sub(low)));
     // The spline drags a coast down toward the sea bed, so the colours change over a layer or two.
-    const tint = planet
+    const ground = planet
       ? mix(
           upland,
           ramp(BED_COLORS, metres.sub(bed).div(low.sub(bed).max(1))),
@@ -92,22 +127,44 @@ export class MapQuad {
             .clamp(),
         )
       : upland;
+    const dunes = ramp(DUNE_COLORS, metres.sub(bed).div(high.sub(bed))).mul(
+      stipple(overlays.pixel).mul(-0.22).add(1),
+    );
+    const natural = mix(ground, dunes, smoothstep(0.25, 0.75, sample.fields.x));
+    const tint = mix(natural, layer.colorOf(sample.fields.y), layer.shown);
     const relief = gradient.dot(vec2(0.6, 0.6)).div(gradient.length().add(2)).mul(0.42).add(0.96);
     const contours = metres.add(this.contourShift).div(contourStep);
     const lines = isoline(contours, 0.4)
       .mul(0.4)
       .max(isoline(contours.div(5), 0.8).mul(0.6));
-    const land = mix(tint.mul(relief), vec3(0.33, 0.22, 0.12), planet ? lines.mul(0.5) : lines);
+    // Under a layer the relief, the contours and the water are faint, so that its colours match the legend's.
+    const strength = layer.shown.mul(-0.6).add(1);
+    const shaded = tint.mul(mix(1, relief, strength));
+    const land = mix(shaded, vec3(0.33, 0.22, 0.12), lines.mul(strength).mul(planet ? 0.5 : 1));
 
     const blue = ramp(DEPTH_COLORS, sample.shallow.oneMinus());
     const water = rise && sample.rise ? mix(blue, rise.colorOf(sample.rise), rise.shown) : blue;
-    const wet = mix(land, water, sample.wet.mul(planet ? 1 : 0.92));
+    const wet = mix(land, water, sample.wet.mul(mix(planet ? 1 : 0.92, 0.16, layer.shown)));
     const withGraticule = globe ? mix(wet, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22)) : wet;
     return overlays.withArrows(
       vec4(overlays.withWatershed(withGraticule, point), 1),
       vec3(point.x, SKY, point.y),
     );
   }
+}
+
+function coverOf(sand: number): number {
+  return bindingOf(sand) === GRASS ? 0 : Math.min(1, sandDepthOf(sand) / ONE / OPAQUE_SAND);
+}
+
+/** Draws staggered rows of dots, the usual sign for sand on a map. `pixel` is the width of a pixel, in columns. */
+function stipple(pixel: Node<'float'>): Node<'float'> {
+  const { x, y } = positionWorld.xz.div(pixel.mul(STIPPLE_PIXELS));
+  const fromDot = vec2(x.add(y.floor().mul(0.5)), y)
+    .fract()
+    .sub(0.5)
+    .length();
+  return smoothstep(1.4, 0.5, fromDot.mul(STIPPLE_PIXELS));
 }
 
 /** Draws lines of latitude and longitude, every 30°. */

@@ -1,10 +1,12 @@
 import type { JSX } from 'preact';
 import type { CameraRig } from '../../camera/camera-rig';
-import { BED_COLORS, DEPTH_COLORS, HEIGHT_COLORS } from '../../render/map/map-colors';
+import { BED_COLORS, DEPTH_COLORS, DUNE_COLORS, HEIGHT_COLORS } from '../../render/map/map-colors';
+import { type LayerLegend, MAP_LAYERS, type MapLayerName } from '../../render/map/map-layers';
+import type { Legend } from '../../render/map/map';
 import type { WorldView } from '../../render/world-view';
 import type { ViewState } from '../../state/view-state';
 import { formatNumber, roundStep, type Units } from '../../text/units';
-import { Card, Ramp, usePolled } from '../widgets/controls';
+import { Card, Choice, Facts, Ramp, usePolled } from '../widgets/controls';
 
 export interface MapLegendDeps {
   readonly viewState: ViewState;
@@ -16,32 +18,66 @@ export interface MapLegendDeps {
 /** The scale bar is at least this many pixels long. */
 const BAR_PIXELS = 60;
 
+const CHOICES = {
+  heights: 'Heights',
+  ...Object.fromEntries(Object.entries(MAP_LAYERS).map(([name, { label }]) => [name, label])),
+} as Record<'heights' | MapLayerName, string>;
+
 export function MapLegend({ game }: { game: MapLegendDeps }): JSX.Element | null {
-  const { units, rig } = game;
+  const { units, rig, viewState } = game;
   const pixelSize = usePolled(() => rig.pixelSize, 150) ?? 1;
   if (!game.view) return null;
-  const { bed, low, high, contourStep } = game.view.map.legend.value;
+  const [heights, layer] = [game.view.map.legend.value, game.view.map.layer.legend.value];
   const { grid, spec } = game.view.world;
   const { planet } = spec;
   // A planet's map is four faces wide, and true to scale along the equator.
   const metresAcross = planet ? (Math.PI * planet.radius) / (2 * grid.faceSize[0]) : units.metresPerColumn;
   const barMetres = roundStep(BAR_PIXELS * pixelSize * metresAcross);
-  const inMetres = (...heights: number[]): string[] =>
-    heights.map((metres) => `${formatNumber(Math.round(metres), 5)} m`);
   return (
-    <Card title="Map" onClose={() => (game.viewState.map.value = false)}>
-      <Ramp colors={HEIGHT_COLORS} labels={inMetres(low, (low + high) / 2, high)} />
-      {bed < low && <Ramp colors={BED_COLORS} labels={[...inMetres(bed), 'dry sea bed', ...inMetres(low)]} />}
-      {!(planet && game.viewState.rise.value) && (
-        <Ramp colors={DEPTH_COLORS} labels={['shallow water', 'deep']} />
+    <Card title="Map" onClose={() => (viewState.map.value = false)}>
+      <Choice
+        label="What the map shows"
+        value={viewState.mapLayer.value}
+        options={CHOICES}
+        onChoose={(name) => (viewState.mapLayer.value = name)}
+      />
+      {layer ? (
+        <LayerKey {...layer} />
+      ) : (
+        <HeightKey {...heights} showsDepth={!(planet && viewState.rise.value)} />
       )}
       <p class="quiet">
-        North is up. A contour every {formatNumber(contourStep)} m, and every fifth is bold.
+        North is up. A contour every {formatNumber(heights.contourStep)} m, and every fifth is bold.
         {planet && ' The grid is of 30°, and the scale holds at the equator.'}
       </p>
       <p class="scale-bar quiet" style={{ width: barMetres / metresAcross / pixelSize }}>
         {units.formatLength(barMetres / units.metresPerColumn)}
       </p>
     </Card>
+  );
+}
+
+function HeightKey({ bed, low, high, hasSand, showsDepth }: Legend & { showsDepth: boolean }): JSX.Element {
+  const inMetres = (...heights: number[]): string[] =>
+    heights.map((metres) => `${formatNumber(Math.round(metres), 5)} m`);
+  return (
+    <>
+      <Ramp colors={HEIGHT_COLORS} labels={inMetres(low, (low + high) / 2, high)} />
+      {bed < low && <Ramp colors={BED_COLORS} labels={[...inMetres(bed), 'dry sea bed', ...inMetres(low)]} />}
+      {hasSand && (
+        <Ramp colors={DUNE_COLORS} labels={[...inMetres(bed), 'bare sand (dotted)', ...inMetres(high)]} />
+      )}
+      {showsDepth && <Ramp colors={DEPTH_COLORS} labels={['shallow water', 'deep']} />}
+    </>
+  );
+}
+
+function LayerKey({ layer, labels, facts }: LayerLegend): JSX.Element {
+  return (
+    <>
+      <Ramp colors={layer.colors} labels={labels} />
+      <Facts facts={facts} />
+      <p class="quiet">{layer.caption}</p>
+    </>
   );
 }

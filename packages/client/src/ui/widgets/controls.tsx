@@ -173,7 +173,7 @@ export function Facts({ facts }: { facts: Record<string, string | number> }): JS
   );
 }
 
-export function Ramp({ colors, labels }: { colors: string[]; labels: string[] }): JSX.Element {
+export function Ramp({ colors, labels }: { colors: readonly string[]; labels: string[] }): JSX.Element {
   return (
     <div>
       <div class="ramp" style={{ background: `linear-gradient(to right, ${colors.join()})` }} />
