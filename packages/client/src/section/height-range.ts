@@ -1,4 +1,4 @@
-import type { Sample } from './profile';
+import { firmFloorOf, type Sample } from './profile';
 
 export type Range = readonly [low: number, high: number];
 
@@ -6,11 +6,11 @@ export type Range = readonly [low: number, high: number];
 const MIN_SPAN = 3;
 
 /**
- * The heights that a chart shows: the followed basins, with their roofs and their energy line. It keeps the range that
+ * The heights that a chart shows: the followed basins, with their sand, their roofs and their energy line. It keeps the range that
  * it had while that still fits well, so that the axis stands still as the water moves.
  */
 export function heightRange(samples: readonly Sample[], before: Range | null): Range {
-  const low = Math.min(...samples.map(({ followed }) => followed.floor));
+  const low = Math.min(...samples.map(({ followed }) => firmFloorOf(followed)));
   const high = Math.max(
     low + MIN_SPAN,
     ...samples.map(({ followed, layers, stream }) =>

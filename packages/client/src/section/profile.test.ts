@@ -1,5 +1,6 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { sandScene } from '@spillway/shared/testing/sand-scenes';
 import {
   add,
   configure,
@@ -15,7 +16,7 @@ import { Grid } from '@spillway/shared/world/grid';
 import { expect, test } from 'vitest';
 import { edgeOf } from './cutting';
 import { heightRange } from './height-range';
-import { dischargeAcross, readProfile } from './profile';
+import { dischargeAcross, firmFloorOf, readProfile } from './profile';
 import { MAX_STATIONS, stationsOf } from './stations';
 import { profileOf } from './testing';
 
@@ -144,4 +145,20 @@ test('a wall keeps its edge beside a lake, and the axis stands still while the l
   const range = heightRange(samples, null);
   expect(range[0] < 0 && range[1] > 6).toBe(true);
   expect(heightRange(samples.slice(0, 8), range)).toBe(range);
+});
+
+test('a section has the sand between the firm ground and the water, and the speeds over it', async () => {
+  const world = sandScene([32, 16, 16], {
+    ground: () => 2,
+    sand: (x) => 3 - x / 16,
+    water: (x) => (x < 8 ? 7 : 0),
+  });
+  world.step(40);
+  const { samples } = await profileOf(world, { from: [2, 5, 8], to: [14, 5, 8] });
+  for (const { column, followed, stream } of samples) {
+    expect(followed.floor).toBeCloseTo(2 + world.water.sand[column] / 65536, 3);
+    expect(firmFloorOf(followed)).toBeCloseTo(2, 3);
+    expect(stream?.speed).toBe(Math.hypot(...velocityOf(world.water, column, column)));
+  }
+  expect(heightRange(samples, null)[0]).toBeLessThan(2);
 });

@@ -1,6 +1,7 @@
 /** Reads the bed and the water along a section. Lengths are in voxels, and time is in seconds. */
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
 import { wallOf } from '@spillway/shared/fixtures/gate';
+import { bedSpan, sandDepthOf } from '@spillway/shared/sand/layer';
 import type { Box } from '@spillway/shared/vector';
 import type { WaterBackend } from '@spillway/shared/water/backend';
 import { velocityOf, type WaterState } from '@spillway/shared/water/current';
@@ -20,8 +21,11 @@ const WET_DEPTH = 0.01;
 
 /** A basin, as heights. */
 export interface Layer {
+  /** The bed, which is the top of any sand. */
   floor: number;
   ceiling: number;
+  /** The basin's sand word, if it has any sand. */
+  sand?: number;
   /** The top of its water, or null if it is dry. */
   level: number | null;
 }
@@ -67,24 +71,41 @@ function gravityIn({ fluidity }: FlowSettings): number {
  */
 export async function readProfile(
   world: World<WaterBackend>,
-  engine: Pick<Engine, 'readSlots'>,
+  engine: Pick<Engine, 'readSlots' | 'readSand'>,
   stations: readonly Station[],
   tick = world.tick,
 ): Promise<Profile | null> {
   const { basins } = world;
   const gravity = gravityIn(world.settings);
   const slots = slotsAround(basins, stations);
-  const words = await engine.readSlots(Int32Array.from(slots));
+  const beds = world.water.hasSand
+    ? columnsAround(basins, stations).flatMap((column) => basins.chain(column))
+    : [];
+  const [words, sandWords] = await Promise.all([
+    engine.readSlots(Int32Array.from(slots)),
+    beds.length > 0 ? engine.readSand(Int32Array.from(beds)) : [],
+  ]);
   if (slots.join() !== slotsAround(basins, stations).join()) return null;
   const state: number[] = [];
   slots.forEach((slot, i) => (state[slot] = words[i]));
+  const sand = new Map(beds.map((basin, i) => [basin, sandWords[i]]));
   const walls = fixturesOf(world.fixtures, 'gate').flatMap(([, gate]) => {
     const wall = wallOf(gate);
     return wall ? [wall] : [];
   });
-  const water = { slots: basins, state, coefficients: coefficientsOf(world.settings) };
+  const water = {
+    slots: withSand(basins, slots, sand),
+    state,
+    sand,
+    coefficients: coefficientsOf(world.settings),
+  };
   const samples = stations.map((station) => sampleAt(water, station, gravity, walls));
   return { tick, gravity, samples };
+}
+
+/** The height of the firm ground under a basin's sand. */
+export function firmFloorOf({ floor, sand = 0 }: Layer): number {
+  return floor - sandDepthOf(sand) / ONE;
 }
 
 /** Whether the followed basins of two neighbouring samples overlap. Where rock parts them, no curve joins them. */
@@ -108,26 +129,53 @@ export function dischargeAcross({ samples }: Profile): number {
   return samples.reduce((sum, { stream }) => sum + (stream?.across ?? 0) * samples[1].distance, 0);
 }
 
+/** The stations' columns, and those beside them. */
+function columnsAround({ grid }: Slots, stations: readonly Station[]): number[] {
+  const columns = new Set<number>();
+  for (const { column } of stations) {
+    columns.add(column);
+    for (let direction = 0; direction < DIRECTIONS; direction++) columns.add(grid.beside(column, direction));
+  }
+  columns.delete(NONE);
+  return [...columns];
+}
+
+/** A view of some slots, with the spans of the bed in place of the firm ones. Other slots have no shape in it. */
+function withSand(basins: Slots, slots: readonly number[], sand: ReadonlyMap<number, number>): Slots {
+  const shape: number[] = [];
+  // A roofed link takes up two slots.
+  for (const slot of slots) [shape[slot], shape[slot + 1]] = [basins.shape[slot], basins.shape[slot + 1]];
+  for (const [basin, word] of sand) shape[basin] = bedSpan(basins.shape[basin], word);
+  return Object.assign(Object.create(basins) as Slots, { shape });
+}
+
 /** The slots that a velocity depends on: a column's basins, its links, and the basins at their other ends. */
 function slotsAround(basins: Slots, stations: readonly Station[]): number[] {
-  const firsts = new Set<number>();
-  for (const { column } of stations) {
-    firsts.add(column);
+  const firsts = new Set(columnsAround(basins, stations));
+  for (const { column } of stations)
     for (let direction = 0; direction < DIRECTIONS; direction++)
-      firsts.add(basins.grid.beside(column, direction)).add(basins.skyLinkToward(column, direction));
-  }
+      firsts.add(basins.skyLinkToward(column, direction));
   firsts.delete(NONE);
   return [...firsts].flatMap((first) => basins.chain(first));
 }
 
-function sampleAt(water: WaterState, station: Station, gravity: number, walls: readonly Box[]): Sample {
+function sampleAt(
+  water: WaterState & { sand: ReadonlyMap<number, number> },
+  station: Station,
+  gravity: number,
+  walls: readonly Box[],
+): Sample {
   const { slots, state } = water;
   const { column, lineY, heading } = station;
   const chain = slots.chain(column);
   const layers = chain.map((basin): Layer => {
     const [floor, ceiling] = [floorOf(slots.shape[basin]) / ONE, ceilingOf(slots.shape[basin]) / ONE];
     const depth = state[basin] / ONE;
-    return { floor, ceiling, level: depth >= WET_DEPTH ? Math.min(floor + depth, ceiling) : null };
+    const [level, sand] = [
+      depth >= WET_DEPTH ? Math.min(floor + depth, ceiling) : null,
+      water.sand.get(basin),
+    ];
+    return { floor, ceiling, level, ...(sand ? { sand } : {}) };
   });
   const wet = layers.filter(({ level }) => level !== null);
   const away = ({ floor, ceiling }: Layer): number => Math.max(floor - lineY - 0.5, lineY + 0.5 - ceiling, 0);

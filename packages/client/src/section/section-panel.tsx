@@ -1,6 +1,8 @@
 import { useSignal } from '@preact/signals';
+import { sandDepthOf } from '@spillway/shared/sand/layer';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { BED, cellIn } from '@spillway/shared/terrain/generators/flume-plan';
+import { ONE } from '@spillway/shared/water/units';
 import { tileOf } from '@spillway/shared/world/grid';
 import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
@@ -86,6 +88,7 @@ function OpenSection({ game, line }: { game: SectionDeps; line: SectionLine }): 
 
   const samples = reading?.profile.samples ?? [];
   const sample = pointed.value === null ? undefined : samples.at(pointed.value);
+  const hasSand = samples.some(({ layers }) => layers.some(({ sand }) => sand));
   const curves = reading?.comparison?.curves ?? [];
   const units = reading?.bench ? FLUME_UNITS : game.units;
   const title = bench?.channel.title ?? 'Section';
@@ -97,6 +100,7 @@ function OpenSection({ game, line }: { game: SectionDeps; line: SectionLine }): 
           <h2>{title}</h2>
           <ul class="legend">
             <Key name="Bed" color={COLORS.ground} width={8} />
+            {hasSand && <Key name="Sand" color={COLORS.sand} width={8} />}
             <Key name="Surface" color={COLORS.surface} />
             <Key name="Energy line" color={COLORS.energy} />
             <Key name="Froude number" color={COLORS.froude} />
@@ -148,7 +152,11 @@ function Readout({ facts }: { facts: Record<string, string> | null }): JSX.Eleme
 }
 
 function factsAt({ distance, followed, stream }: Sample, units: Units): Record<string, string> {
-  const place = { At: units.formatLength(distance), Bed: units.formatHeight(followed.floor) };
+  const place = {
+    At: units.formatLength(distance),
+    Bed: units.formatHeight(followed.floor),
+    ...(followed.sand !== undefined && { Sand: units.formatDepth(sandDepthOf(followed.sand) / ONE) }),
+  };
   if (!stream) return { ...place, Depth: 'dry' };
   const perMetre = units.volume(Number(stream.along.toFixed(2))) / units.metresPerColumn;
   return {

@@ -37,16 +37,20 @@ export function cellAt(world: Simulation, latitude: number, longitude: number): 
   const [globe] = roundWorld(world);
   parse(coordinatesSchema, { latitude, longitude }, 'place');
   const column = globe.columnUnder(rayToward(latitude, longitude));
-  return [world.grid.xOf(column), floorOf(world.basins.shape[column]) / ONE, world.grid.zOf(column)];
+  return [
+    world.grid.xOf(column),
+    Math.floor(floorOf(world.water.slots.shape[column]) / ONE),
+    world.grid.zOf(column),
+  ];
 }
 
 export function survey(world: Simulation, cell: Cell): Survey {
-  const { grid, basins, water, startLevels } = world;
+  const { grid, water, startLevels } = world;
   const [globe, { seaLevel, metresPerLayer }] = roundWorld(world);
   const [x, , z] = parse(pointSchema, cell, 'cell').map(Math.floor);
   if (!grid.contains(x, 0, z)) throw new Refusal(`The cell ${cell.join(', ')} is outside the world.`);
   const column = grid.columnAt(x, z);
-  const [floor, depth] = [floorOf(basins.shape[column]), water.state[column]];
+  const [floor, depth] = [floorOf(water.slots.shape[column]), water.state[column]];
   const metresOf = (level: number): number => (level / ONE - seaLevel) * metresPerLayer;
   const [latitude, longitude] = coordinatesOf(globe.rayOf(column));
   return {

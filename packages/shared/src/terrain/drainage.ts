@@ -1,7 +1,8 @@
 /** Which way rain runs from each basin. It works on basins and not on a height field, so it passes under bridges and through caves. */
+import { bedSpanOf } from '../sand/layer';
 import { clamp } from '../vector';
 import { fineBedIn } from '../voxels/voxels';
-import { END, floorOf } from '../water/slots';
+import { ceilingOf, END, floorOf } from '../water/slots';
 import { ONE, SKY } from '../water/units';
 import { DIRECTIONS, NONE } from '../world/grid';
 import type { World } from '../world/world';
@@ -62,7 +63,7 @@ export class Drainage {
 
   /**
    * Smooths the ground to recover each slope's direction. Voxels make terraces of a slope, whose steps face only along
-   * the axes. A fine bed has its true slope already.
+   * the axes. A fine bed and sand have their true slopes already.
    */
   private smoothGround(columns: number[]): Float32Array {
     const { beside } = this;
@@ -70,7 +71,9 @@ export class Drainage {
     for (const column of columns) floors[column] = this.floorOf(column);
     let [heights, smoothed] = [floors.slice(), floors.slice()];
     const terraced = columns.filter(
-      (column) => fineBedIn(this.world.voxels, column) !== floors[column] || floors[column] === 0,
+      (column) =>
+        this.world.water.sand[column] === 0 &&
+        (fineBedIn(this.world.voxels, column) !== floors[column] || floors[column] === 0),
     );
     for (let pass = 0; pass < SMOOTHING_PASSES; pass++) {
       for (const column of terraced) {
@@ -126,14 +129,21 @@ export class Drainage {
       const side = grid.side(column, direction);
       const own = direction >> 1;
       for (let link = next[basins.firstLink + side]; link !== END; link = next[link]) {
-        if (shape[link + own] === basin) visit(shape[link + 1 - own], direction);
+        const far = shape[link + 1 - own];
+        if (shape[link + own] === basin && !this.isChoked(basin, far)) visit(far, direction);
       }
     }
   }
 
-  /** Returns the height of a basin's floor, in voxels. */
+  /** Whether sand has closed the opening between two linked basins. */
+  private isChoked(a: number, b: number): boolean {
+    const [spanA, spanB] = [bedSpanOf(this.world, a), bedSpanOf(this.world, b)];
+    return Math.max(floorOf(spanA), floorOf(spanB)) >= Math.min(ceilingOf(spanA), ceilingOf(spanB));
+  }
+
+  /** Returns the height of a basin's bed, in voxels. */
   private floorOf(basin: number): number {
-    return floorOf(this.world.basins.shape[basin]) / ONE;
+    return floorOf(bedSpanOf(this.world, basin)) / ONE;
   }
 }
 
@@ -141,9 +151,13 @@ export class Drainage {
  * Returns the columns where rain leaves. In a flat world they are the rim, as the land is taken to go on beyond it. On
  * a planet they are the initial sea, or the lowest ground.
  */
-function outletsOf({ grid, basins, spec: { planet } }: World, columns: number[]): number[] {
+function outletsOf(world: World, columns: number[]): number[] {
+  const {
+    grid,
+    spec: { planet },
+  } = world;
   if (planet) {
-    const ground = (column: number): number => floorOf(basins.shape[column]) / ONE;
+    const ground = (column: number): number => floorOf(bedSpanOf(world, column)) / ONE;
     const lowest = columns.reduce((min, column) => Math.min(min, ground(column)), SKY);
     return columns.filter((column) => ground(column) < Math.max(planet.seaLevel, lowest + 1));
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
+import { sandScene } from '../testing/sand-scenes';
 import { fineScene } from '../testing/scenes';
 import { traceWatershed } from './watershed';
 import { WorldBuilder } from './world-builder';
@@ -104,4 +105,12 @@ test('the way down follows a winding ditch in a fine bed, though it is a quarter
   const { course } = trace(world, [10, 3, 16]);
   expect(course.filter(([x, z]) => !isDitch(x, z))).toEqual([]);
   expect(course.at(-1)).toEqual([25, 39]);
+});
+
+test('a valley of sand on level rock leads the way down, and its ridge bounds the catchment', () => {
+  const sand = (x: number, z: number) => 0.1 * (40 - z) + 0.3 * Math.abs((x % 20) - 10);
+  const { catchment, course } = trace(sandScene([41, 16, 40], { ground: () => 2, sand }), [10, 4, 20]);
+  expect(course).toEqual(Array.from({ length: 20 }, (_, i) => [10, 20 + i]));
+  expect(catchment).toContainEqual([16, 5]);
+  expect(catchment).not.toContainEqual([28, 5]);
 });

@@ -1,4 +1,5 @@
 /** The land that drains to a spot, and the way down from it. */
+import { bedSpanOf } from '../sand/layer';
 import type { Vec3 } from '../vector';
 import { floorOf } from '../water/slots';
 import { ONE } from '../water/units';
@@ -41,11 +42,11 @@ export function traceWatershed(world: World, [x, y, z]: Vec3): Watershed {
   const ahead = course[Math.min(2 * SPOT_RADIUS, course.length - 1)];
   const [alongX, alongZ] = grid.chartAround(spot)(ahead);
   const longer = Math.max(Math.abs(alongX), Math.abs(alongZ), 1);
-  const bed = floorOf(basins.shape[start]);
+  const bed = floorOf(bedSpanOf(world, start));
   for (const side of [-1, 1]) {
     for (let away = side; Math.abs(away) <= FLOOR_REACH; away += side) {
       const basin = basinAt(Math.round((away * alongZ) / longer), Math.round((-away * alongX) / longer));
-      if (Math.abs(floorOf(basins.shape[basin]) - bed) > 2 * ONE) break;
+      if (Math.abs(floorOf(bedSpanOf(world, basin)) - bed) > 2 * ONE) break;
       passes[basin] = 1;
     }
   }

@@ -3,7 +3,6 @@ import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/f
 import { hashWords } from '@spillway/shared/mix';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
-import { fineBedIn } from '@spillway/shared/voxels/voxels';
 import type { World } from '@spillway/shared/world/world';
 import { attribute, float, normalWorld, vec4 } from 'three/tsl';
 import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
@@ -11,6 +10,7 @@ import { viewOfKind } from '../../fixtures/kinds';
 import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
 import { modelOf } from './fixture-geometry';
+import { footingOf } from './footing';
 
 /** Boats are reported six times a second. Two stages of easing turn those steps into a steady glide. */
 const GLIDE_MS = 110;
@@ -65,7 +65,7 @@ export class FixtureMeshes {
     this.space = space;
     let changed = fixtures !== this.shown;
     if (changed) this.rebuild(fixtures);
-    if (changed || this.landVersion !== this.world.voxels.versions.latest)
+    if (changed || this.world.water.hasSand || this.landVersion !== this.world.voxels.versions.latest)
       changed = this.standOnBeds() || changed;
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     for (const [id, entry] of this.entries) {
@@ -130,16 +130,14 @@ export class FixtureMeshes {
     return { fixture, mesh, pin, eased: mesh.position.clone() };
   }
 
-  /** Lifts each small model onto a fine bed in its cell, which would bury it. Returns whether any has moved. */
+  /** Stands each small model on any fine bed or sand that would bury it. Returns whether any has moved. */
   private standOnBeds(): boolean {
-    const { grid, voxels } = this.world;
-    this.landVersion = voxels.versions.latest;
+    this.landVersion = this.world.voxels.versions.latest;
     let moved = false;
     for (const { fixture, mesh } of this.entries.values()) {
       if (fixture.kind === 'boat' || viewOfKind(fixture).box) continue;
-      const [x, y, z] = footOf(fixture);
-      const bed = fineBedIn(voxels, grid.columnAt(Math.floor(x), Math.floor(z)));
-      const place = new Vector3(...this.space.toDrawn([x, Math.floor(bed) === y ? bed : y, z]));
+      const foot = footingOf(this.world, footOf(fixture), fixture.kind === 'gauge');
+      const place = new Vector3(...this.space.toDrawn(foot));
       moved ||= !place.equals(mesh.position);
       mesh.position.copy(place);
     }

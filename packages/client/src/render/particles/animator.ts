@@ -58,7 +58,7 @@ export class Animator {
     dyeBudget: DyeBudget,
   ) {
     this.colliders = new Colliders(world.voxels, world.water);
-    this.tracers = new TracerRings(world.basins, dyeBudget);
+    this.tracers = new TracerRings(world, dyeBudget);
     this.waterClock = new WaterClock(world.tick);
   }
 

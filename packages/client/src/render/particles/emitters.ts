@@ -16,6 +16,7 @@ import { voxelAt, voxelIn } from '@spillway/shared/voxels/voxels';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Grid } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
+import { footingOf } from '../overlays/footing';
 
 export const FOUNTAIN_COLORS = { stop: 0xff9a76, slide: 0xffe27a, follow: 0x8fdcff };
 const FOUNTAIN_SECONDS = 5;
@@ -47,9 +48,11 @@ export function steadyBursts(
   const fountains = fixturesOf(world.fixtures, 'fountain');
   const perJet = (budget * seconds) / FOUNTAIN_SECONDS / Math.max(fountains.length, 3);
   const bursts = [
-    ...fountains.map(([, fountain]) => fountainBurst(fountain, perJet, seconds)),
+    ...fountains.map(([, fountain]) =>
+      fountainBurst({ ...fountain, at: footingOf(world, fountain.at) }, perJet, seconds),
+    ),
     ...fixturesOf(world.fixtures, 'spring').map(([, spring]) =>
-      springBurst(spring, wetSeconds * Math.sqrt(budget)),
+      springBurst({ ...spring, at: footingOf(world, spring.at) }, wetSeconds * Math.sqrt(budget)),
     ),
   ];
   if (world.rain === 0) return bursts;

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { TRACER_LIFE, TracerRings } from './tracer-rings';
 
 const world = scene([16, 16, 16], add([8, 0, 0], [15, 7, 15]));
-const createRings = () => new TracerRings(world.basins, { count: 1024, perSpot: 256 });
+const createRings = () => new TracerRings(world, { count: 1024, perSpot: 256 });
 const dropAt = (kind: Drop[0], x: number, z: number): Drop => [kind, 0xff0000, 2, [[8 * x, 16, 8 * z]]];
 
 function livingIn(words: Int32Array): number[][] {

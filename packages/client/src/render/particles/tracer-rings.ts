@@ -2,8 +2,9 @@ import { seededRandom } from '@spillway/shared/mix';
 import { type Drop, SPOT_STEPS, TRACER_KINDS } from '@spillway/shared/particles/drop';
 import { PARTICLE_WORDS } from '@spillway/shared/particles/particle';
 import { AIRBORNE, IS_FLOAT, RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
+import { bedSpanOf, type BedView } from '@spillway/shared/sand/layer';
 import { scale, type Vec3 } from '@spillway/shared/vector';
-import { floorOf, type Slots } from '@spillway/shared/water/slots';
+import { floorOf } from '@spillway/shared/water/slots';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Animation, NewTracers } from '../../engine/engine';
 import { TEXTURE_WIDTH } from '../../engine/surface';
@@ -62,7 +63,7 @@ export class TracerRings {
   private readonly random = seededRandom(1);
 
   constructor(
-    private readonly slots: Slots,
+    private readonly world: BedView,
     dye: DyeBudget,
   ) {
     this.rings = {
@@ -124,13 +125,15 @@ export class TracerRings {
 
   /** Picks a place near a spot, more often near the middle. Returns null if that is in the ground or off the world. */
   private scatter([x, y, z]: Vec3, radius: number): Vec3 | null {
-    const { slots, random } = this;
-    const { grid } = slots;
+    const { world, random } = this;
+    const { grid } = world.basins;
     if (!grid.contains(x, 0, z)) return null;
     const [reach, angle] = [radius * Math.sqrt(1 - Math.sqrt(random())), 2 * Math.PI * random()];
     const point = grid.fold(grid.faceAt(x, z), x + reach * Math.cos(angle), z + reach * Math.sin(angle));
     if (!point) return null;
-    const floor = floorOf(slots.shape[slots.basinOver(grid.columnAt(point.x | 0, point.z | 0), y)]);
+    const floor = floorOf(
+      bedSpanOf(world, world.basins.basinOver(grid.columnAt(point.x | 0, point.z | 0), y)),
+    );
     return floor > y * ONE + AIRBORNE ? null : [point.x * ONE, Math.max(y * ONE, floor), point.z * ONE];
   }
 }

@@ -1,4 +1,5 @@
 import { fixturesOf } from '@spillway/shared/fixtures/fixture';
+import { bedSpanOf } from '@spillway/shared/sand/layer';
 import {
   type Channel,
   DAM,
@@ -59,16 +60,17 @@ function whyNoTheory(world: World, name: Bench['name'], channel: Channel): strin
 
 /** Whether a channel has the plan's bed, with nothing in it but its gate, between walls with no hole. */
 function isAsBuilt(
-  { grid, basins }: World,
+  world: World,
   channel: Channel,
   gate: { position: number; height: number } | null,
 ): boolean {
+  const { grid, basins } = world;
   for (let position = -1; position <= channel.section[1] + 1; position++) {
     const [bed, rim] = [channel.bedAt(position), channel.rimAt(position)];
     const floor = bed + (position === gate?.position ? gate.height : 0);
     for (let across = -1; across <= WIDTH; across++) {
       const column = grid.columnAt(channel.x + position, channel.z + across);
-      const span = basins.shape[basins.basinOver(column, Math.floor(bed))];
+      const span = bedSpanOf(world, basins.basinOver(column, Math.floor(bed)));
       const isWall = across < 0 || across === WIDTH || position < 0 || position === channel.length;
       const isRight = isWall
         ? floorOf(span) >= rim * ONE

@@ -1,9 +1,11 @@
 import { coordinatesOf } from '@spillway/shared/angles';
+import { bindingOf, sandDepthOf } from '@spillway/shared/sand/layer';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { GROUND_KINDS } from '@spillway/shared/voxels/ground-kinds';
 import { kindOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { tileOf } from '@spillway/shared/world/grid';
+import { fillAt } from '@spillway/shared/world/start-bed';
 import type { JSX } from 'preact';
 import type { Engine } from '../../engine/engine';
 import { decodeTexel, texelOf } from '../../engine/surface';
@@ -11,6 +13,7 @@ import type { WorldView } from '../../render/world-view';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
 import { formatLatitude, formatLongitude, type Units } from '../../text/units';
+import { SAND_NAMES } from '../../text/sand';
 import type { ToolController } from '../../tools/tool-controller';
 import { Card, Facts, usePolled } from '../widgets/controls';
 
@@ -33,11 +36,16 @@ async function measure({ tools, replica, units }: ProbeDeps): Promise<Record<str
   const ofWater = (text: string): string => (isStale ? 'updating…' : text);
   const { level, floor, velocity } = decodeTexel(await world.water.readTexel(texelOf(world.basins, basin)));
   const kind = GROUND_KINDS[kindOf(world.basins.shape[basin])];
+  const sand = world.water.sand[basin];
+  const fill = basin === column ? Number((fillAt(world, column) / ONE).toFixed(3)) : 0;
   const place = world.grid.globe && coordinatesOf(world.grid.globe.rayOf(column));
   return {
     ...(place && { Place: `${formatLatitude(place[0])}, ${formatLongitude(place[1])}` }),
     Ground: units.formatHeight(floor),
-    ...(kind !== 'plain' && { 'Made of': kind }),
+    ...(sand !== 0
+      ? { 'Made of': SAND_NAMES[bindingOf(sand)], Sand: ofWater(units.formatDepth(sandDepthOf(sand) / ONE)) }
+      : kind !== 'plain' && { 'Made of': kind }),
+    ...(fill !== 0 && { [fill > 0 ? 'Filled by' : 'Cut by']: ofWater(units.formatDepth(Math.abs(fill))) }),
     Depth: ofWater(units.formatDepth(level - floor)),
     Speed: ofWater(units.formatSpeed(Math.hypot(...velocity))),
     'Above its start (h_OQ)': ofWater(units.formatDepth(level - world.startLevels[column] / ONE)),
