@@ -5,6 +5,7 @@ import { putSand, sandScene } from '../testing/sand-scenes';
 import { add, remove } from '../testing/scenes';
 import { ONE } from '../water/units';
 import { openImage, takeImage } from './image';
+import { createSimulation } from './simulation';
 import { fillAt } from './start-bed';
 
 /** A lake in the first of three tiles, a bank of sand in the second, and bare land in the third. */
@@ -27,6 +28,10 @@ test('cut and fill is measured from the first bed, under water and under sand to
   const reopened = openImage(takeImage(world)).world;
   for (const each of [world, reopened, openImage(takeImage(reopened)).world])
     expect(fillsOf(each, 1, 3, 5, 7, 44, 48, 70, 72)).toEqual([0, 1, 0.5, -1, 0, -2, -1, 0]);
+});
+
+test('a tile that has not arrived shows no change', () => {
+  expect(fillsOf(createSimulation(shore().spec), 1, 70)).toEqual([0, 0]);
 });
 
 test('only a tile that began with sand, or whose first bed is no longer there to see, stores it', () => {

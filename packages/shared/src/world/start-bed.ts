@@ -3,7 +3,7 @@
  * it. Most tiles need not store it, as it follows from their start levels and their firm ground.
  */
 import { bedSpanOf } from '../sand/layer';
-import { floorOf } from '../water/slots';
+import { floorOf, WALL_SPAN } from '../water/slots';
 import { TILE_COLUMNS } from './grid';
 import type { World } from './world';
 
@@ -14,6 +14,8 @@ export function noteStartBed(world: World, columns: readonly number[]): void {
 
 /** How far a column's bed has risen since the start, in 1/65536 voxel. It is negative where the bed has been cut. */
 export function fillAt(world: World, column: number): number {
+  // A column is wall until its tile has arrived.
+  if (world.basins.shape[column] === WALL_SPAN) return 0;
   return floorOf(bedSpanOf(world, column)) - world.startBeds[column];
 }
 

@@ -1,5 +1,4 @@
-import type { Grid } from '@spillway/shared/world/grid';
-import { TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { type Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { textureLoad } from 'three/tsl';
 import { DataTexture, FloatType, type Node, RedFormat } from 'three/webgpu';
 import { texelCoords } from '../water/surface-sampler';

@@ -1,5 +1,7 @@
 /** The layers that the map can show in place of the land's heights. Each is a number for each column, with a legend. */
+import { WALL_SPAN } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
+import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { fillAt } from '@spillway/shared/world/start-bed';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../../engine/engine';
@@ -28,8 +30,10 @@ export interface MapLayer {
 export const LAYER_STOPS = 7;
 
 /** Changes whenever a tile's bed may have. */
-export function bedVersionOf({ voxels, water }: World<Engine>, tile: number): number {
-  return voxels.versions.ofTile[tile] + water.sandVersions.ofTile[tile];
+function bedVersionOf({ basins, voxels, water }: World<Engine>, tile: number): number {
+  // A tile of nothing but air changes no voxel when it arrives.
+  const hasArrived = basins.shape[tile * TILE_COLUMNS] !== WALL_SPAN;
+  return voxels.versions.ofTile[tile] + water.sandVersions.ofTile[tile] + Number(hasArrived);
 }
 
 export const MAP_LAYERS = {

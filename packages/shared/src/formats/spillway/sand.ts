@@ -1,9 +1,8 @@
 /** The sand and the start bed of a .spillway file. A world that has no need of one has no parts for it. */
-import { LIMITS } from '../../limits';
 import { bindingOf, BINDINGS, sandDepthOf } from '../../sand/layer';
 import { KEEP_STATE, Patch } from '../../water/backend';
 import { roomIn } from '../../water/sources';
-import { ONE } from '../../water/units';
+import { WALL_FLOOR } from '../../water/units';
 import { TILE_COLUMNS } from '../../world/grid';
 import { loadStartBed, startDepthsOf } from '../../world/start-bed';
 import type { World } from '../../world/world';
@@ -32,7 +31,8 @@ export function readSand(world: World, tile: number, nextPart: NextPart): void {
     const [depth, binding] = [sandDepthOf(words[i]), bindingOf(words[i])];
     if (binding < 0 || binding >= BINDINGS.length || (depth === 0 && binding !== 0))
       throw damagedWorld('the binding of some sand is out of range');
-    if (depth > roomIn(basins.shape[basin], LIMITS.maxSize[1] * ONE))
+    // An edit can leave sand over the top of the world, so the bound is the highest floor that a span holds.
+    if (depth > roomIn(basins.shape[basin], WALL_FLOOR))
       throw damagedWorld('a basin has more sand than it can hold');
     patch.set(basin, KEEP_STATE, words[i]);
   });

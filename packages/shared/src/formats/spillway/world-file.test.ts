@@ -5,7 +5,7 @@ import { hashWords, seededRandom } from '../../mix';
 import { Refusal } from '../../refusal';
 import { GRASS, PACKED } from '../../sand/layer';
 import { generateWorld } from '../../terrain/generators/terrains';
-import { randomCaveWorld, randomCommand, randomPlanet } from '../../testing/random-worlds';
+import { randomCaveWorld, randomCommand, randomPlanet, randomSandyWorld } from '../../testing/random-worlds';
 import { putSand, sandScene } from '../../testing/sand-scenes';
 import {
   add,
@@ -119,6 +119,18 @@ test('sand comes back with its binding and its ledger, under a roof too, and goe
   expectSameNowAndLater(world);
 });
 
+test('a random sandy world comes back the same after random edits, and with its sand pushed over its top', () => {
+  const [world, random] = [randomSandyWorld(1, [37, 24, 33]), seededRandom(1)];
+  for (let i = 0; i < 15; i++) {
+    applyCommand(world, randomCommand(random, world));
+    world.step(2);
+  }
+  expectSameNowAndLater(world);
+  applyCommand(world, add([0, 0, 0], [36, 23, 32]));
+  expect(world.water.sandVolume()).toBeGreaterThan(0);
+  expectSameNowAndLater(world);
+});
+
 describe('a file with sand', () => {
   // The parts are the header, the chunk, the water, the sand and the start bed.
   const parts = partsOf(writeWorldFile(sandScene([16, 16, 16], { sand: () => 1.5 })));
@@ -134,7 +146,7 @@ describe('a file with sand', () => {
     ['an unknown binding', 3, withFirstWord(3, (3 << 26) + 1.5 * ONE), /binding/],
     ['a negative word', 3, withFirstWord(3, -1), /binding/],
     ['a binding of no sand', 3, withFirstWord(3, 1 << 26), /binding/],
-    ['sand past any top', 3, withFirstWord(3, 257 * ONE), /more sand than it can hold/],
+    ['sand past any top', 3, withFirstWord(3, 512 * ONE), /more sand than it can hold/],
     ['a grain too many', 3, withFirstWord(3, 1.5 * ONE + 1), /ledger does not account for its sand/],
     ['a start bed that is cut short', 4, word(0), /start bed of a tile is incomplete/],
     ['a start bed under the world', 4, withFirstWord(4, 2 * ONE), /start bed is out of range/],
