@@ -159,8 +159,6 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   inertia: number;
   /** Manning's n for all ground: 0 (no friction) to 1, or null to go by the kind of ground. */
   roughness: number | null;
-  /** How fast currents carry sand and break wood: 0 (everything holds still) to 8, and 1 by default. */
-  erosion: number;
   /** How fast currents carry sand and break wood: 0 to 8, and 1 by default. 0 holds both still. */
   erosion: number;
   /** Radians by which water at rest rises toward +x and +z: −0.5 to 0.5. */
