@@ -48,17 +48,20 @@ export interface DrawnTiles {
 export const NO_TILES: DrawnTiles = { wet: new Set(), sandy: new Set(), isSandMoving: false };
 
 export function tilesToDraw(grid: Grid, flags: Int32Array): DrawnTiles {
-  const [wet, sandy] = [0, SAND_FLAGS].map((firstBit) => {
-    const tiles = new Set<number>();
-    flags.forEach((all, tile) => {
-      const flag = all >> firstBit;
-      if (!(flag & 1)) return;
-      tiles.add(tile);
-      for (let direction = 0; direction < DIRECTIONS; direction++)
-        if (flag & (2 << direction)) tiles.add(grid.tileBeside(tile, direction));
-    });
-    tiles.delete(NONE);
-    return tiles;
+  const [wet, sandy] = [new Set<number>(), new Set<number>()];
+  flags.forEach((flag, tile) => {
+    const sandFlag = flag >> SAND_FLAGS;
+    if (flag & 1) wet.add(tile);
+    if (sandFlag & 1) sandy.add(tile);
+    for (let direction = 0; flag !== 0 && direction < DIRECTIONS; direction++) {
+      const beside = grid.tileBeside(tile, direction);
+      if (flag & (2 << direction)) wet.add(beside);
+      if (!(sandFlag & (2 << direction))) continue;
+      sandy.add(beside);
+      // The sand of a column slopes down into all eight round it, so it can reach the tile across a corner.
+      if (sandFlag & (2 << ((direction + 1) & 3))) sandy.add(grid.corners[tile * DIRECTIONS + direction]);
+    }
   });
+  for (const tiles of [wet, sandy]) tiles.delete(NONE);
   return { wet, sandy, isSandMoving: flags.some((flag) => (flag & SAND_MOVING) !== 0) };
 }

@@ -73,7 +73,7 @@ export class WorldView {
   private readonly moonAndAxis: MoonAndAxis | null;
   private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
-  private sandShadedMs = 0;
+  private sandShadows = { isStale: false, dueMs: 0 };
   private traced: { spot: Vec3 | null; dueMs: number; sandVersion: number } = {
     spot: null,
     dueMs: Infinity,
@@ -254,10 +254,11 @@ export class WorldView {
 
   /** Sand casts shadows, so they are redrawn now and then while it moves. */
   private shadeSand(nowMs: number): void {
+    const { sandShadows } = this;
     const isMoving = this.animator.active && this.world.water.drawnTiles.isSandMoving;
-    if ((!isMoving && this.sceneNodes.sandPreview.settled) || nowMs < this.sandShadedMs + SAND_SHADOW_MS)
-      return;
-    this.sandShadedMs = nowMs;
+    sandShadows.isStale ||= isMoving || !this.sceneNodes.sandPreview.settled;
+    if (!sandShadows.isStale || nowMs < sandShadows.dueMs) return;
+    this.sandShadows = { isStale: false, dueMs: nowMs + SAND_SHADOW_MS };
     this.sceneNodes.lighting.castersChanged();
   }
 

@@ -6,6 +6,7 @@ import {
   fwidth,
   mix,
   positionGeometry,
+  positionWorld,
   smoothstep,
   texture,
   varying,
@@ -24,15 +25,15 @@ import { type SandShape, sandShapeOfVertex } from './sand-shape';
 type Float = Node<'float'>;
 type Vec3 = Node<'vec3'>;
 
-const LOOSE_SAND = vec3(0.72, 0.56, 0.31);
-const PACKED_SAND = vec3(0.6, 0.43, 0.22);
-const TURF = vec3(0.22, 0.42, 0.085);
-const EARTH = vec3(0.33, 0.2, 0.095);
+const LOOSE_SAND = vec3(0.69, 0.57, 0.35);
+const PACKED_SAND = vec3(0.58, 0.45, 0.255);
+const TURF = vec3(0.215, 0.4, 0.085);
+const EARTH = vec3(0.29, 0.19, 0.1);
 /** Wet sand keeps this much of each colour, on top of the darkening of all damp ground. */
-const WET_TINT = vec3(0.86, 0.8, 0.72);
+const WET_TINT = vec3(0.8, 0.75, 0.68);
 
 /** Sand starts to show at the first of these depths, and hides the ground at the second, in voxels. */
-const FEATHER = [0.012, 0.11];
+const FEATHER = [0.012, 0.16];
 /** The surface is drawn this much nearer the eye for each voxel of distance, so that it wins against the ground. */
 const DEPTH_BIAS = 3e-4;
 /** How many grains lie along a voxel, and how many ripples. */
@@ -59,13 +60,14 @@ function place({ globe }: SceneNodes, { height, slope, facing }: SandShape): Pla
   return { cell, cellNormal, position: placed.position, normal, alongX: placed.alongX };
 }
 
-/** `upward` is the cosine of the slope. `turf` is the share of the surface that grass covers. */
+/**
+ * `upward` is the cosine of the slope. `turf` is the share of the surface that grass covers. Earth shows on steep banks,
+ * and in a fringe where the turf has been torn.
+ */
 function colorOf(packed: Float, grass: Float, upward: Float): { color: Vec3; turf: Float } {
-  const green = smoothstep(0.56, 0.7, upward);
-  return {
-    color: mix(mix(LOOSE_SAND, PACKED_SAND, packed), mix(EARTH, TURF, green), grass),
-    turf: green.mul(grass),
-  };
+  const turf = smoothstep(0.66, 0.73, upward).mul(smoothstep(0.55, 0.7, grass));
+  const bare = mix(mix(LOOSE_SAND, PACKED_SAND, packed), EARTH, smoothstep(0.08, 0.5, grass));
+  return { color: mix(bare, TURF, turf), turf };
 }
 
 export function createSandMaterial(sceneNodes: SceneNodes, noise: Texture): MeshBasicNodeMaterial {
@@ -131,8 +133,8 @@ function createFineSand(
     .add(noiseAt(cell.xz, GRAINS).y.mul(shares.y))
     .add(noiseAt(cell.xy, GRAINS).z.mul(shares.z));
 
-  const grass = smoothstep(0.35, 0.65, grassy.add(patchy.x.mul(0.45)).add(grain.mul(0.25)));
-  const { color, turf } = colorOf(packed, grass, cellNormal.y.add(patchy.y.mul(0.12)));
+  const grass = grassy.mul(patchy.x.mul(0.4).add(grain.mul(0.25)).add(1));
+  const { color, turf } = colorOf(packed, grass, cellNormal.y.add(patchy.y.mul(0.07)).add(grain.mul(0.05)));
   // A cut bank shows the layers that it was laid in.
   const layers = noiseAt(vec2(cell.y.add(broad.x.mul(0.35)), 0), 3).w.mul(
     smoothstep(0.8, 0.55, cellNormal.y),
@@ -154,7 +156,13 @@ function createFineSand(
     .sin()
     .mul(rippled)
     .mul(0.11);
-  const normal = varying(placement.normal).normalize().add(varying(placement.alongX).mul(ripple)).normalize();
+  // Packed sand shows some of its facets, as if cut with a spade, and a tower's top is flat up to its edge.
+  const facet = positionWorld.dFdx().cross(positionWorld.dFdy()).normalize();
+  const isLevel = smoothstep(0.85, 0.97, facet.dot(sceneNodes.lighting.sky.upAt(positionWorld)));
+  const crisp = packed.mul(mix(0.25, 0.9, isLevel)).mul(smoothstep(0.97, 0.85, cellNormal.y));
+  const normal = mix(varying(placement.normal).normalize(), facet, crisp)
+    .add(varying(placement.alongX).mul(ripple))
+    .normalize();
 
   const air = vec3(cell.x, cell.y.max(firm).add(0.05), cell.z).add(facing.mul(0.05));
   const fragment = { normal, height: cell.y, air, inside: cell.sub(facing.mul(0.5)) };

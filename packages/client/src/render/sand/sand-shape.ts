@@ -98,9 +98,12 @@ export function sandShapeOfVertex({ surface, sandPreview }: SceneNodes): SandSha
   const [kind, direction] = [traits.y.mod(4), traits.y.div(4).floor()];
   const isSide = float(kind.equal(SandVertex.SideTop).or(kind.equal(SandVertex.SideFoot)));
   const isFoot = float(kind.greaterThanEqual(SandVertex.SideFoot));
+  // A side that is wholly buried has no height, or its top edge would show as a hairline.
+  const touching = float(4).div(traits.z.mul(traits.w));
+  const isBuried = float(sum(weights.slice(0, 4)).greaterThan(touching.sub(1e-3)));
   const toward = (each: number): Float => float(direction.equal(each));
   return {
-    height: mix(top, ownFirm.min(top), isFoot),
+    height: top.sub(top.sub(ownFirm).max(0).mul(isFoot).mul(isBuried.mul(isSide).oneMinus())),
     firm: firms[0],
     thickness: top.sub(ownFirm),
     slope,

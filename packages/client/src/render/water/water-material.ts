@@ -23,8 +23,8 @@ import { shapeOfVertex } from './water-shape';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
 /** The colours of water that carries a little sand and a lot, and of its foam. */
-const SILT = vec3(0.3, 0.29, 0.16);
-const MUD = vec3(0.33, 0.19, 0.075);
+const SILT = vec3(0.36, 0.35, 0.15);
+const MUD = vec3(0.33, 0.205, 0.07);
 const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 
 /**
@@ -34,9 +34,15 @@ const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
   const { lighting, surface, overlays, globe, rise } = sceneNodes;
   const shape = shapeOfVertex(sceneNodes);
-  const [depth, churn, drop, cut, sunk] = [shape.depth, shape.foam, shape.drop, shape.cut, shape.sunk].map(
-    (value) => varying(value),
-  );
+  // Water that is fast and full of sand froths, even where it does not break.
+  const froth = smoothstep(2.5, 9, shape.velocity.length()).mul(shape.mud).mul(0.42);
+  const [depth, churn, drop, cut, sunk] = [
+    shape.depth,
+    shape.foam.max(froth),
+    shape.drop,
+    shape.cut,
+    shape.sunk,
+  ].map((value) => varying(value));
   const { seconds } = surface;
   const frame = globe
     ? roundWaterFrame(globe, shape, ripples, seconds)
@@ -70,9 +76,11 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
   const mud = varying(shape.mud).mul(ripple.mul(0.9).add(1)).clamp(0, 1);
   const murk = exp(mud.mul(depth.min(1.5).mul(2.5).add(1.6)).negate()).oneMinus();
-  const muddyBody = mix(SILT, MUD, smoothstep(0.1, 0.7, mud))
+  // Opaque water shows its waves only by how they are lit.
+  const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
+  const muddyBody = mix(SILT, MUD, smoothstep(0.15, 0.8, mud))
     .mul(light)
-    .mul(billows.add(0.1));
+    .mul(waves);
 
   // In plain quality the ground does not tint itself, so the surface has to hide it.
   const opacity = lighting.plain
@@ -95,7 +103,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     [muddyBody, murk],
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
-    [daylight(reflected.dot(up).abs()), fresnel],
+    [daylight(reflected.dot(up).abs()), fresnel.mul(murk.mul(-0.45).add(1))],
     [mix(FOAM, MUDDY_FOAM, murk).mul(light).mul(billows), foam],
     [SUNLIGHT.mul(1.3), glint],
     [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],

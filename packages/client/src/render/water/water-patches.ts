@@ -46,17 +46,17 @@ export function patchesOf(world: WorldShape): WaterPatch[] {
   });
 }
 
-/** Chooses patches that cover each wet tile in view once, and are as coarse as their distance allows. */
+/** Chooses patches that cover each of the tiles that is in view once, and are as coarse as their distance allows. */
 export function choosePatches(
   patches: WaterPatch[],
   frustum: View,
-  wetTiles: ReadonlySet<number>,
+  tiles: ReadonlySet<number>,
 ): WaterPatch[] {
   return patches.flatMap((patch) => {
     const quadPixels = frustum.voxelPixels(patch.box) * patch.stride;
-    if (quadPixels === 0 || !patch.tiles.some((tile) => wetTiles.has(tile))) return [];
+    if (quadPixels === 0 || !patch.tiles.some((tile) => tiles.has(tile))) return [];
     return patch.stride > 1 && quadPixels > QUAD_PIXELS
-      ? choosePatches(patch.parts, frustum, wetTiles)
+      ? choosePatches(patch.parts, frustum, tiles)
       : [patch];
   });
 }
