@@ -61,6 +61,7 @@ interface Check {
 
 const isRed = ({ red, green, blue }: Color) => red > Math.max(green, blue) + 30;
 export const isGreen = ({ red, green, blue }: Color) => green > Math.max(red, blue) + 30;
+export const isSandy = ({ red, green, blue }: Color) => red > 90 && red > green && green > blue + 10;
 const isBlue = ({ red, blue }: Color) => blue > red + 40;
 const distance = (a: Color, b: Color) => Math.hypot(a.red - b.red, a.green - b.green, a.blue - b.blue);
 
@@ -72,6 +73,7 @@ export const drawWater = ({ view }, drawn) => {
   else Object.defineProperty(cut, 'value', { get: () => 0, set: () => undefined, configurable: true });
   if (drawn) cut.value = 0;
 };
+export const drawSand = ({ view }, drawn) => void (view.sand.look.material.visible = drawn);
 const drawSurface = ({ view }, drawn) => void (view.water.material.visible = drawn);
 export const drawGlass = ({ view }, drawn) =>
   Object.values(view.terrain.materials.glass).forEach((material) => (material.visible = drawn));
