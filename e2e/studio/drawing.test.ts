@@ -5,6 +5,7 @@ import {
   buildShowroom,
   drawGlass,
   drawMap,
+  drawSand,
   drawSolids,
   drawWater,
   expectCutaway,
@@ -14,6 +15,7 @@ import {
   expectSeen,
   holdStill,
   isGreen,
+  isSandy,
   SHOWROOM,
   SMALL_VIEW,
 } from '../support/showroom';
@@ -69,12 +71,13 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
     expect(spreadOf((await readPixels(tab, points, 5)).slope)).toBeGreaterThan(20);
   });
 
-  test("draws a planet's land, glass and sea, and its map", async () => {
+  test("draws a planet's land, glass, sand and sea, and its map", async () => {
     const { link, bot } = await harness.createWorld({ terrain: 'ocean', planet: { side: 32 } });
-    const [island, tower, sea] = [
+    const [island, tower, sea, dune] = [
       [0, -20],
       [0, 20],
       [30, 0],
+      [-28, 0],
     ].map((coordinates) => bot.world.cellAt(...coordinates));
     const top = sea[1] + Math.ceil(bot.world.waterDepth(...sea)) + 1;
     for (const [[x, , z], color, material] of [
@@ -82,6 +85,7 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
       [tower, '#e020e0', 'glass'],
     ])
       await bot.edit({ tool: 'add', shape: box([x - 3, 0, z - 3], [x + 3, top, z + 3]), color, material });
+    await bot.edit({ tool: 'sandTower', at: dune, radius: 3, level: top + 1 });
     // Each block has lifted the water that it displaced.
     await bot.edit({
       tool: 'drain',
@@ -98,6 +102,7 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
     const points = async () => ({
       island: await drawnAt(island, top + 1),
       tower: await drawnAt(tower, top + 1),
+      dune: await drawnAt(dune, top + 1),
       sea: await drawnAt(sea, sea[1] + bot.world.waterDepth(...sea)),
     });
     const middle = await drawnAt(bot.world.cellAt(0, 0), top);
@@ -111,6 +116,7 @@ describe.each(['WebGPU', 'WebGL2'])('%s', (backend) => {
         isSeen: ({ tower }) => Math.min(tower.red, tower.blue) > tower.green + 40,
         setDrawn: drawGlass,
       },
+      sand: { isSeen: ({ dune }) => isSandy(dune), setDrawn: drawSand },
       sea: { isSeen: ({ sea }) => sea.blue > sea.red + 60, setDrawn: drawWater },
     });
 

@@ -23,8 +23,8 @@ import { shapeOfVertex } from './water-shape';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
 /** The colours of water that carries a little sand and a lot, and of its foam. */
-const SILT = vec3(0.36, 0.35, 0.15);
-const MUD = vec3(0.33, 0.205, 0.07);
+const SILT = vec3(0.42, 0.37, 0.21);
+const MUD = vec3(0.33, 0.21, 0.085);
 const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 
 /**
@@ -75,7 +75,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
 
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
   const mud = varying(shape.mud).mul(ripple.mul(0.9).add(1)).clamp(0, 1);
-  const murk = exp(mud.mul(depth.min(1.5).mul(2.5).add(1.6)).negate()).oneMinus();
+  const murk = exp(mud.pow(1.4).mul(depth.min(1.5).mul(2.6).add(1.9)).negate()).oneMinus();
   // Opaque water shows its waves only by how they are lit.
   const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
   const muddyBody = mix(SILT, MUD, smoothstep(0.15, 0.8, mud))
