@@ -19,6 +19,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
     entryPoints: ['cli', 'worker'].map((name) => join(project.config.root, `packages/server/src/${name}.ts`)),
     outdir,
     bundle: true,
+    splitting: true,
     platform: 'node',
     format: 'esm',
     // Libraries go in too, as finding their files is most of a start. The database is native code.

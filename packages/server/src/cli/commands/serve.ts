@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { version } from '../../../../../package.json';
 import { within } from '../../deadline';
 import { log, startLog, warn } from '../../log';
-import { type RunningServer, serve } from '../../server';
+import type { RunningServer } from '../../server';
 import { banner, mayPrintLinks } from '../serve-banner';
 import { type GivenFlags, readFlags, serveFlags } from '../serve-flags';
 
@@ -16,6 +16,8 @@ export const serveCommand = new Command('serve')
   .action(async (flags: GivenFlags, command: Command) => {
     refuseStrayWords(command);
     const { options, printLinks = mayPrintLinks(options) } = readFlags(flags, process.env);
+    // The other commands start sooner without the server's libraries.
+    const { serve } = await import('../../server');
     const server = await serve(options);
     const { store } = server;
     // The program that reads the output may exit, which must not stop the server.
