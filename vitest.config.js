@@ -33,6 +33,9 @@ const withoutBrowser = {
 
 const withBrowser = {
   globalSetup: ['e2e/support/browser.ts'],
+  // Node loads the built package itself, and only once in each worker.
+  server: { deps: { external: [/\/dist\/[\w-]+\.js$/] } },
+  isolate: false,
   // Software rendering spreads over the cores by itself, so more files at once would gain nothing.
   maxWorkers: 3,
   sequence: { groupOrder: 1 },

@@ -17,6 +17,8 @@ const BASE_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  // On a software GPU, painting the panels would compile shaders of its own.
+  '--disable-gpu-rasterization',
   // The address bar of each new window would load pages of its own, which takes a second.
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI',
 ];
