@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { box, eventually, expectInSync, isBlue, stepTogether, useHarness } from '../support/harness';
+import { untilFramed } from '../support/screen';
 
 const harness = useHarness();
 
@@ -136,12 +137,16 @@ test('players see each other by name, as text, where they point', async () => {
   await first.press('People');
   await first.page.locator('label::-p-text(Your name) input').fill('<b>Ада</b>');
   await first.page.keyboard.press('Enter');
+  await untilFramed(first);
   await first.page.mouse.move(...(await first.locate([24, 2, 45])));
 
   const tag = await second.page.waitForSelector('.tag::-p-text(<b>Ада</b>)');
-  const [x] = await second.locate([24, 2, 45]);
-  const { x: left, width } = await tag.boundingBox();
-  expect(Math.abs(left + width / 2 - x)).toBeLessThan(25);
+  // The new name can arrive before the new position.
+  await eventually(async () => {
+    const [x] = await second.locate([24, 2, 45]);
+    const { x: left, width } = await tag.boundingBox();
+    return Math.abs(left + width / 2 - x);
+  }).toBeLessThan(25);
 
   expect(await first.page.$('.tag::-p-text(Ада)')).toBeNull();
   await first.page.reload();
