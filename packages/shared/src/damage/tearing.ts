@@ -9,6 +9,7 @@ import { DIRECTIONS, NONE } from '../world/grid';
 import type { Simulation } from '../world/world';
 import type { BreakableColumn, Breakables } from './breakables';
 import { cellAt } from './cells';
+import { carriesItsRoof } from './support';
 
 /** The mean time that a voxel lasts in a current that is just strong enough. Twice the load halves it. */
 const LIFE_SECONDS = 4;
@@ -70,7 +71,8 @@ class Current {
         let [low, high] = [Math.floor(floor / ONE), Math.ceil(surface / ONE)];
         if (wetColumn === column) {
           if (!water.hasSand || sandDepthOf(water.sand[basin]) < SHELTERING_SAND) low--;
-          if (surface === ceiling) high++;
+          // A voxel that rests on the bed stands in the current, even if the water does not fill the gap under it.
+          if (surface === ceiling || carriesItsRoof(this.world, basin)) high++;
         }
         [low, high] = [Math.max(low, from), Math.min(high, to)];
         if (low >= high) continue;
