@@ -25,6 +25,17 @@ interface Scene {
 const SECOND = 30;
 const SCENES: Record<TerrainName, Scene> = {
   valley: { target: [128, 14, 150], from: [176, 84, 306], play: (player) => player.step(5 * SECOND) },
+  'earth-dam': {
+    target: [80, 6, 98],
+    from: [108, 50, 196],
+    frames: 3,
+    async play(player) {
+      await player.edit({ tool: 'sand', at: [80, 18, 74], radius: 6.45, amount: -3.7 });
+      await player.step(34 * SECOND);
+    },
+  },
+  beach: { target: [62, 6, 68], from: [92, 36, 142], play: (player) => player.step(130 * SECOND) },
+  'stream-table': { target: [70, 3, 34], from: [128, 62, 108], play: (player) => player.step(120 * SECOND) },
   island: { target: [82, 15, 84], from: [116, 70, 200], play: (player) => player.step(30 * SECOND) },
   canal: {
     target: [63, 12, 64],

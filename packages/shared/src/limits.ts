@@ -77,6 +77,8 @@ export const LIMITS = {
   memoryBytes: 2048 * 1024 * 1024,
   /** How many columns a gate can cover. This is a wall across the widest world, four voxels thick. */
   gateColumns: 4096,
+  /** How many columns a stream table can have and still be reset. The new sand of each is sent in one frame. */
+  screedColumns: 256 * 256,
   /** The depth of one shower, in voxels. The rain brush makes showers of a fiftieth of this. */
   showerDepth: 1,
   /** The longest storm lasts ten minutes, which is as long as a gauge remembers. */

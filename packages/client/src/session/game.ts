@@ -254,7 +254,8 @@ export class Game implements CommandSender {
       this.rig.enter(world, recallCamera(this.link));
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
-      if (world.spec.origin.generator === 'flume') this.tools.prefer('look');
+      if (['flume', 'stream-table'].includes(world.spec.origin.generator)) this.tools.prefer('look');
+      if (world.spec.origin.generator === 'beach') this.tools.prefer('sand');
       this.recentEntry.noteTerrain(world.spec.origin.generator);
     }
     this.units = new Units(world.spec);

@@ -25,6 +25,7 @@ import {
 import { rain, type RainEdit } from './commands/rain';
 import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './commands/recolor';
 import { sand, type SandCommand, sandTower, shapeSand } from './commands/sand';
+import { screed, type ScreedCommand } from './commands/screed';
 import { stamp, type StampEdit } from './commands/stamp';
 import { waterBrush, type WaterEdit } from './commands/water-brush';
 import {
@@ -59,6 +60,7 @@ export type Command =
   | ConfigureCommand
   | StormCommand
   | DryCommand
+  | ScreedCommand
   | StepCommand
   | BreakCommand;
 
@@ -98,6 +100,7 @@ const COMMANDS = {
   configure,
   storm,
   dry,
+  screed,
   step,
   break: breakVoxels,
 } satisfies { [Each in Tool]: { cost: (world: World, command: Command & { tool: Each }) => number } };

@@ -10,6 +10,7 @@ import type { Shape } from '../edits/shapes/shapes';
 import { COURSES } from '../fixtures/boat';
 import { type Fixture, FIXTURE_KINDS, type FixtureChanges, fixturesOf } from '../fixtures/fixture';
 import { layersOf } from '../fixtures/gate';
+import { LIMITS } from '../limits';
 import { seededRandom } from '../mix';
 import { Refusal } from '../refusal';
 import { BINDINGS } from '../sand/layer';
@@ -301,6 +302,11 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack' | 'brea
     make: (random, world, player) =>
       random() < 0.3 ? { tool: 'dry' } : randomCommand(random, world, player),
   },
+  screed: whenPossible(1, (random, { grid }) =>
+    !grid.globe && grid.columnCount <= LIMITS.screedColumns && random() < 0.3
+      ? { tool: 'screed', slope: randomInteger(random, 1, 6) / 100 }
+      : null,
+  ),
   storm: {
     weight: 1,
     make: (random) => ({

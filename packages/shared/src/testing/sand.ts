@@ -1,8 +1,9 @@
 /** Builds small worlds of sand, and reads them in voxels. */
 import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
-import { type Binding, bindingOf, BINDINGS, sandDepthOf } from '../sand/layer';
+import { bedSpanOf, type Binding, bindingOf, BINDINGS, sandDepthOf } from '../sand/layer';
 import { generateWorld } from '../terrain/generators/terrains';
+import { floorOf } from '../water/slots';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
 
@@ -27,4 +28,9 @@ export function bindingAt({ grid, water }: Simulation, x: number, z: number): Bi
 /** Sand that the ledger does not account for, in 1/65536 voxel. */
 export function sandImbalance({ water, sandLedger: { start, added, taken } }: Simulation): number {
   return water.sandVolume() - (start + added - taken);
+}
+
+/** The height of a column's bed under the sky, with its sand. */
+export function bedAt(world: Simulation, x: number, z: number): number {
+  return floorOf(bedSpanOf(world, world.grid.columnAt(x, z))) / ONE;
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { ToolController } from '../../tools/tool-controller';
 import { FixturePanel, type FixturePanelDeps } from '../panels/fixture-panel';
 import { PalettePanel, type PalettePanelDeps } from '../panels/palette-panel';
+import { StreamTablePanel, type StreamTablePanelDeps } from '../panels/stream-table-panel';
 import { Hint, type HintDeps } from './hint';
 import { MapLegend, type MapLegendDeps } from './map-legend';
 import { MenuPanel, type MenuPanelDeps } from './menu';
@@ -12,6 +13,7 @@ import { Statistics, type StatisticsDeps } from './statistics';
 
 type CardsDeps = FixturePanelDeps &
   PalettePanelDeps &
+  StreamTablePanelDeps &
   MenuPanelDeps &
   ProbeDeps &
   MapLegendDeps &
@@ -56,6 +58,7 @@ export function Cards({ game }: { game: CardsDeps }): JSX.Element {
       <div class="stack end">
         {panel && <MenuPanel game={game} name={panel} />}
         {readingsGoRight && readings}
+        {!panel && <StreamTablePanel game={game} />}
         {status.loading.value === null && (
           <Hint game={game} hidden={hasControls || isMeasuring || isCharting || viewState.map.value} />
         )}

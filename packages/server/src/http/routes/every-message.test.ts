@@ -90,6 +90,7 @@ const COMMANDS: Record<Exclude<Command['tool'], 'break'>, [Kind, Command]> = {
   storm: ['water', { tool: 'storm', rain: 1, ticks: 1 }],
   step: ['water', { tool: 'step', count: 1 }],
   dry: ['water', { tool: 'dry' }],
+  screed: ['water', { tool: 'screed', slope: 0.02 }],
   takeBack: ['moderate', { tool: 'takeBack', player: publicIdOf(WITNESS.player) }],
 };
 

@@ -5,6 +5,9 @@
 
 export const TERRAIN_NAMES = [
   'valley',
+  'earth-dam',
+  'beach',
+  'stream-table',
   'island',
   'canal',
   'caves',
@@ -40,6 +43,31 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
       title: 'Break the dam',
       text: 'Choose Dig and click the face of the dam. Then try to save the village.',
       target: [0.5, 0.25, 0.425],
+    },
+  },
+  'earth-dam': {
+    title: 'The earth dam',
+    blurb: 'A bank of sand holds a lake above a timber village.',
+    hint: {
+      title: 'Cut a notch',
+      text: 'Choose Dig and click the top of the dam, and the lake does the rest. Or start a storm in the Water panel.',
+      target: [0.5, 0.365, 0.46],
+    },
+  },
+  beach: {
+    title: 'The beach',
+    blurb: 'A sandcastle, and a tide that is coming in.',
+    hint: {
+      title: 'Save the castle',
+      text: 'The tide rises for four minutes. Choose Castle and drag a wall of sand in its way, or Build one of stone.',
+    },
+  },
+  'stream-table': {
+    title: 'The stream table',
+    blurb: 'A river in a tray of sand, with its valley and delta.',
+    hint: {
+      title: 'Watch a river work',
+      text: 'It cuts a valley and builds a delta. Then lower the Base level, and watch it cut down again.',
     },
   },
   island: {

@@ -76,15 +76,21 @@ export function steepness(ground: (x: number, z: number) => number, x: number, z
   return Math.max(alongX, Math.abs(ground(x, z + 1) - ground(x, z - 1))) / 2;
 }
 
-/**
- * Works out the height of each column once, and returns a lookup. Beyond the rim the lookup repeats the nearest column.
- */
-export function cacheHeights(
+/** Works out a value for each column once, and returns a lookup. Beyond the rim the lookup repeats the nearest column. */
+export function cacheField(
   [width, , depth]: Vec3,
+  valueAt: (x: number, z: number) => number,
+): (x: number, z: number) => number {
+  const values = new Float64Array(width * depth).map((_, i) => valueAt(i % width, Math.floor(i / width)));
+  return (x, z) => values[clamp(z, 0, depth - 1) * width + clamp(x, 0, width - 1)];
+}
+
+/** Does what `cacheField` does, for heights in whole voxels. */
+export function cacheHeights(
+  size: Vec3,
   heightAt: (x: number, z: number) => number,
 ): (x: number, z: number) => number {
-  const heights = new Int16Array(width * depth).map((_, i) => heightAt(i % width, Math.floor(i / width)));
-  return (x, z) => heights[clamp(z, 0, depth - 1) * width + clamp(x, 0, width - 1)];
+  return cacheField(size, (x, z) => heightAt(x, z) | 0);
 }
 
 /** Returns the voxels a second that spill over a sill of some width when the water stands `head` above it. */

@@ -5,9 +5,11 @@ import { Refusal } from '../../refusal';
 import type { Simulation } from '../../world/world';
 import { newPlanetSchema } from '../planet-ground';
 import { WorldBuilder } from '../world-builder';
+import { beach } from './beach';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
 import { caves } from './caves';
+import { earthDam } from './earth-dam';
 import { empty, generateFromGrids } from './empty';
 import { assignKinds } from './features';
 import { flume } from './flume';
@@ -17,10 +19,14 @@ import { island } from './island';
 import { ocean } from './ocean';
 import { planet } from './planet';
 import { sandbox } from './sandbox';
+import { streamTable } from './stream-table';
 import { valley } from './valley';
 
 const TERRAINS: Record<TerrainName, FlatGenerator | PlanetGenerator> = {
   valley,
+  'earth-dam': earthDam,
+  beach,
+  'stream-table': streamTable,
   island,
   canal,
   caves,
