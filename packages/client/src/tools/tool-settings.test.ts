@@ -9,3 +9,10 @@ test('a chosen colour has the kind that it has in the world, and never that of t
   settings.chooseColor('#0000ff', entries);
   expect(settings.paint.kind).toBe('plain');
 });
+
+test('a swatch of wood is wood, even where the world has its colour as plain', () => {
+  const [settings, entries] = [new ToolSettings(), [entryOf(0x8a5f3a)]];
+  settings.pickColor(entries, 1);
+  settings.chooseColor('#8a5f3a', entries, 'wood');
+  expect(settings.paint.kind).toBe('wood');
+});

@@ -1,5 +1,5 @@
 import { fixturesOf } from '../fixtures/fixture';
-import { AIR, columnOffset } from '../voxels/chunk';
+import { columnOffset } from '../voxels/chunk';
 import { GROUND_KINDS, STRENGTHS, type Strength } from '../voxels/ground-kinds';
 import { PALETTE_SIZE } from '../voxels/palette';
 import { voxelIn } from '../voxels/voxels';
@@ -18,6 +18,8 @@ export interface BreakableColumn {
 export class Breakables {
   /** The strength of each voxel value that can break. */
   private strengths: (Strength | undefined)[] = [];
+  /** Holds 1 for each of those values, which is quicker to scan a chunk with. */
+  private isBreakable = new Uint8Array(PALETTE_SIZE + 1);
   private tiles: TileCache<BreakableColumn[]>;
   private source?: Pick<World, 'palette' | 'fixtures'>;
 
@@ -37,10 +39,11 @@ export class Breakables {
       );
       if (strengths.some((strength, voxel) => strength !== this.strengths[voxel])) {
         this.strengths = strengths;
+        this.isBreakable = Uint8Array.from(strengths, (strength) => (strength ? 1 : 0));
         this.tiles = this.emptyCache();
       }
     }
-    return this.strengths.some(Boolean);
+    return this.isBreakable.includes(1);
   }
 
   /** The strength of a voxel value, if it can break. */
@@ -61,18 +64,11 @@ export class Breakables {
   }
 
   private findColumns(tile: number): BreakableColumn[] {
-    const { strengths } = this;
     const found = new Map<number, BreakableColumn>();
     for (const [layer, chunk] of this.world.voxels.stack(tile).entries()) {
-      const isUniform = typeof chunk === 'number';
-      if (isUniform && !strengths[chunk]) continue;
+      if (typeof chunk === 'number' && !this.isBreakable[chunk]) continue;
       for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-        const offset = columnOffset(column);
-        let bits = isUniform ? -1 : 0;
-        for (let y = 0; !isUniform && y < TILE; y++) {
-          const voxel = chunk[offset + y];
-          if (voxel !== AIR && strengths[voxel]) bits |= 1 << y;
-        }
+        const bits = typeof chunk === 'number' ? -1 : breakableBits(chunk, column, this.isBreakable);
         if (bits === 0) continue;
         const from = found.get(column)?.from ?? layer * TILE + 31 - Math.clz32(bits & -bits);
         found.set(column, { column, from, to: layer * TILE + 32 - Math.clz32(bits) });
@@ -80,4 +76,12 @@ export class Breakables {
     }
     return [...found.values()];
   }
+}
+
+/** A column's voxels in a chunk as a word: bit y is set where the voxel can break. */
+function breakableBits(chunk: Uint8Array, column: number, isBreakable: Uint8Array): number {
+  const offset = columnOffset(column);
+  let bits = 0;
+  for (let y = 0; y < TILE; y++) bits |= isBreakable[chunk[offset + y]] << y;
+  return bits;
 }

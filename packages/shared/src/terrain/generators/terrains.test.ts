@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { imbalance } from '../../testing/scenes';
-import { GROUND_KINDS } from '../../voxels/ground-kinds';
+import { GROUND_KINDS, STRENGTHS } from '../../voxels/ground-kinds';
 import { groundKindOf } from '../../voxels/palette';
 import { kindOf } from '../../water/slots';
 import { hashOf } from '../../world/world';
@@ -49,3 +49,11 @@ test('the valley has grass, sand, rock and paving under its water, and nothing t
   const expected = new Set(['plain', 'grass', 'sand', 'rock', 'paving']);
   expect([felt, new Set(palette.entries.map(groundKindOf))]).toEqual([expected, expected]);
 });
+
+test.each(['valley', 'island', 'canal', 'caves', 'fountains', 'sandbox'])(
+  '%s has nothing that a flood can break',
+  (terrain) => {
+    const { palette } = generateWorld({ terrain, size: [64, 48, 64] });
+    expect(palette.entries.filter((entry) => groundKindOf(entry) in STRENGTHS)).toEqual([]);
+  },
+);
