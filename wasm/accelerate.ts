@@ -3,7 +3,6 @@
 //
 // All sky links go first, as though the world were open and flat. Then the roofed links, and the sky links that those
 // or a seam touch, are gathered one by one.
-import { FILM } from '../packages/shared/src/water/step/constants';
 import { boundedFour, headsOf } from './basin';
 import {
   BATCH,
@@ -21,7 +20,7 @@ import {
   TARGET,
   TURN,
 } from './batch';
-import { deep, frictionsOf, maxLead } from './coefficients';
+import { film, deep, frictionsOf, maxLead } from './coefficients';
 import { append, chainAt, listBelow, slotAt } from './lib/chains';
 import { beside, columnBeyond, edgeColumn, edgeStride, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, cellStep, centreBlock, copyBlock, TILE_CELLS } from './lib/halo';
@@ -123,7 +122,7 @@ function gatherLinks(tile: i32, axis: i32): void {
 
 function gather(link: i32, columnA: i32, axis: i32, a: i32, columnB: i32, b: i32): void {
   set(status, link, 0);
-  if (!nearRim && u32(get(state, a) | get(state, b)) < u32(FILM)) return;
+  if (!nearRim && u32(get(state, a) | get(state, b)) < u32(i32x4.extract_lane(film, 0))) return;
   copyEnd(ENDS_A + gathered, columnA, a);
   copyEnd(ENDS_B + gathered, columnB, b);
   readStencil(gathered, link, columnA, axis, a, columnB, b);

@@ -1,7 +1,7 @@
 // What a step needs of the settings. Twin: packages/shared/src/water/step/coefficients.ts, which works them out.
 import { DAMPED_INERTIA, MAX_LEAD, TIGHT_THRESHOLD } from '../packages/shared/src/water/step/constants';
-import { add, LANES, mul, splat, WORD } from './lib/lanes';
-import { getFour, set } from './lib/memory';
+import { LANES, splat, WORD } from './lib/lanes';
+import { lookUpEight, set } from './lib/memory';
 
 export let fluidity: v128;
 export let inertia: i32;
@@ -9,6 +9,9 @@ export let deep: v128;
 export let perFluidity: v128;
 export let critical: v128;
 export let cling: v128;
+export let film: v128;
+export let fall: v128;
+export let isStiff: bool;
 /** What Threshold takes off the speed of a link, and of a tight link. */
 export let sticking: v128;
 export let tightSticking: v128;
@@ -24,6 +27,9 @@ export function configure(
   newPerFluidity: i32,
   newCritical: i32,
   newCling: i32,
+  newFilm: i32,
+  newFall: i32,
+  newIsStiff: bool,
 ): void {
   fluidity = splat(newFluidity);
   inertia = newInertia;
@@ -31,6 +37,9 @@ export function configure(
   perFluidity = splat(newPerFluidity);
   critical = splat(newCritical);
   cling = splat(newCling);
+  film = splat(newFilm);
+  fall = splat(newFall);
+  isStiff = newIsStiff;
   sticking = splat(((newFluidity * threshold) >> 8) + 1);
   tightSticking = splat(((newFluidity * max(threshold, TIGHT_THRESHOLD)) >> 8) + 1);
   maxLead = splat(newInertia >= DAMPED_INERTIA ? MAX_LEAD : 0);
@@ -40,11 +49,6 @@ export function setFriction(kind: i32, logarithm: i32): void {
   set(FRICTION, kind, logarithm);
 }
 
-/** Looks up four kinds of ground, byte by byte, in the two halves of the table. */
 export function frictionsOf(kinds: v128): v128 {
-  const bytes = add(mul(kinds, splat(0x04040404)), splat(0x03020100));
-  return v128.or(
-    i8x16.swizzle(getFour(FRICTION, 0), bytes),
-    i8x16.swizzle(getFour(FRICTION, LANES), i8x16.sub(bytes, i8x16.splat(16))),
-  );
+  return lookUpEight(FRICTION, kinds);
 }

@@ -2,7 +2,7 @@
 import { add, clamp, max4, min4, mul, splat, sub } from './lib/lanes';
 
 export const WHOLE = 1 << 19;
-const OCTAVE = 4096;
+export const OCTAVE = 4096;
 /** The exponent of the float 1, as a logarithm. */
 const BIAS = 127 * OCTAVE;
 

@@ -7,4 +7,4 @@ export { carry } from './sand/carry';
 export { setCarrying, setStrength } from './sand/transport';
 export { firstFree, setLayout } from './state';
 export { transfer, transferSkyLinks } from './transfer';
-export { applyWeather, evaporated } from './weather';
+export { applyWeather, setSoak, soakedIn, takenByWeather } from './weather';

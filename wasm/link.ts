@@ -6,8 +6,6 @@ import {
   COURANT_LIMIT,
   COURANT_PER_CONDUCTANCE,
   ENTRY_LOSS,
-  FALL,
-  FILM,
   MAX_H_TO,
   PRESSURE,
   STABLE_CONDUCTANCE,
@@ -41,13 +39,16 @@ import {
   cling,
   critical,
   deep,
+  fall,
+  film,
   fluidity,
   inertia,
+  isStiff,
   perFluidity,
   sticking,
   tightSticking,
 } from './coefficients';
-import { exp2, fractionOf, hypot, log2, mulDiv, reciprocal, smallExp2, WHOLE } from './fixed-point';
+import { exp2, fractionOf, hypot, log2, mulDiv, OCTAVE, reciprocal, smallExp2, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
 import {
   add,
@@ -72,6 +73,7 @@ const DRIVEN = memory.data(BATCH * WORD, 16);
 const HEIGHT = memory.data(BATCH * WORD, 16);
 const LOG_DEPTH = memory.data(BATCH * WORD, 16);
 const DRAG = memory.data(BATCH * WORD, 16);
+const TERMINAL = memory.data(BATCH * WORD, 16);
 
 /** Computes the first `count` links of the batch. Each end b is `toB` cells on from its end a. */
 export function nextVelocities(count: i32, toB: i32, isOpen: bool): void {
@@ -84,7 +86,7 @@ export function nextVelocities(count: i32, toB: i32, isOpen: bool): void {
 
 /** Returns a mask of the links that have water to move. */
 export function areWet(a: i32, b: i32): v128 {
-  return i32x4.gt_s(sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b)), splat(FILM - 1));
+  return i32x4.ge_s(sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b)), film);
 }
 
 function sillOf(a: i32, b: i32): v128 {
@@ -151,14 +153,14 @@ function applyInertia(velocity: v128): v128 {
 function drive(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const b = a + toB;
   const sill = sillOf(a, b);
-  const lowest = sub(sill, splat(FALL));
+  const lowest = sub(sill, fall);
   const drop = sub(max4(getFour(PUSHING_HEAD, a), lowest), max4(getFour(PUSHING_HEAD, b), lowest));
   const difference = add(drop, sub(getFour(REST, b), getFour(REST, a)));
   const push = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
   const driven = add(getFour(DRIVEN, i), push);
   const height = sub(upstream(HEAD, a, b, i32x4.gt_s(driven, splat(0))), sill);
   const top = isOpen ? splat(WALL_FLOOR) : min4(add(sill, gapOf(a, b)), splat(WALL_FLOOR));
-  const moves = v128.and(i32x4.gt_s(height, splat(FILM - 1)), i32x4.lt_s(sill, top));
+  const moves = v128.and(i32x4.ge_s(height, film), i32x4.lt_s(sill, top));
   setFour(DRIVEN, i, v128.and(driven, moves));
   setFour(HEIGHT, i, v128.and(height, moves));
   setFour(LOG_DEPTH, i, log2(isOpen ? height : min4(height, gapOf(a, b))));
@@ -169,11 +171,9 @@ function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const b = a + toB;
   const isForward = i32x4.gt_s(getFour(DRIVEN, i), splat(0));
   const velocity = getFour(VELOCITY, i);
-  let drag = bedDrag(
-    hypot(velocity, getFour(ACROSS, i)),
-    getFour(LOG_DEPTH, i),
-    upstream(FRICTION, a, b, isForward),
-  );
+  const friction = frictionAt(getFour(LOG_DEPTH, i), upstream(FRICTION, a, b, isForward));
+  let drag = exp2(add(friction, log2(v128.or(hypot(velocity, getFour(ACROSS, i)), splat(1)))));
+  if (isStiff) setFour(TERMINAL, i, terminalSpeed(i32x4.abs(getFour(DRIVEN, i)), friction));
   if (!isOpen) {
     const approachDepth = min4(getFour(HEIGHT, i), sub(upstream(CEILING, a, b, isForward), sillOf(a, b)));
     drag = add(drag, entryDrag(i32x4.abs(velocity), approachDepth, gapOf(a, b)));
@@ -182,9 +182,12 @@ function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
   setFour(DRAG, i, drag);
 }
 
-function bedDrag(speed: v128, logDepth: v128, friction: v128): v128 {
-  const logPower = add(logDepth, i32x4.shr_s(mul(logDepth, splat(1365)), 12));
-  return exp2(sub(add(friction, log2(v128.or(speed, splat(1)))), logPower));
+function frictionAt(logDepth: v128, friction: v128): v128 {
+  return sub(friction, add(logDepth, i32x4.shr_s(mul(logDepth, splat(1365)), 12)));
+}
+
+function terminalSpeed(driven: v128, friction: v128): v128 {
+  return exp2(i32x4.shr_s(add(log2(v128.or(driven, splat(1))), sub(splat(19 * OCTAVE), friction)), 1));
 }
 
 function entryDrag(speed: v128, approachDepth: v128, gap: v128): v128 {
@@ -203,6 +206,7 @@ function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
   const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
   const waveSquared = mul(fluidity, min4(isOpen ? height : min4(height, gapOf(a, b)), deep));
   let speed = clamp(min4(unstuck, dragged), splat(0), topSpeed(waveSquared, getFour(ACROSS, i)));
+  if (isStiff && inertia > 0) speed = min4(speed, getFour(TERMINAL, i));
 
   const rise = signedAs(sub(getFour(FLOOR, b), getFour(FLOOR, a)), driven);
   const isWeir = i32x4.gt_s(rise, splat(0));

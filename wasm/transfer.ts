@@ -2,9 +2,8 @@
 //
 // All sky links go first, four at a time, as though no basin could run short. Then the columns that have roofed links,
 // or that would give more than they have, are done again one by one.
-import { FILM } from '../packages/shared/src/water/step/constants';
 import { bounded, boundedFour, headOf } from './basin';
-import { deep } from './coefficients';
+import { deep, film } from './coefficients';
 import { longProduct } from './fixed-point';
 import { NONE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, cellStep, copyTileAndHalo, FIELD_BYTES, ROW, TILE_CELLS } from './lib/halo';
@@ -35,7 +34,7 @@ export function transferSkyLinks(tile: i32, dither: i32): void {
       const velocity = getFour(velocities, i);
       const head = choose(i32x4.shr_s(velocity, 31), getFour(HEAD, a + step), getFour(HEAD, a));
       const height = sub(head, max4(getFour(FLOOR, a), getFour(FLOOR, a + step)));
-      const depth = v128.and(min4(height, deep), i32x4.gt_s(height, splat(FILM - 1)));
+      const depth = v128.and(min4(height, deep), i32x4.ge_s(height, film));
       const volume = i32x4.shr_u(add(longProduct(i32x4.abs(velocity), depth), splat(dither)), 12);
       setFour(volumes, i, signedAs(volume, velocity));
     }
@@ -106,7 +105,7 @@ function transferThrough(link: i32, direction: i32, floor: i32, top: i32, dither
   if (speed <= 0) return 0;
   const other = get(shape, farBasin(link, direction));
   const height = min(top, ceilingOf(other)) - max(floor, floorOf(other));
-  const depth = select(0, min(height, i32x4.extract_lane(deep, 0)), height < FILM);
+  const depth = select(0, min(height, i32x4.extract_lane(deep, 0)), height < i32x4.extract_lane(film, 0));
   const volume = (i32((i64(speed) * depth) >> 12) + dither) >>> 12;
   set(crossed, link, sign * volume);
   set(OUTFLOWS, outflowCount++, link);

@@ -11,3 +11,6 @@ fn markDirty(tile: i32) { after[world.firstTile + tile] = 1; }
 
 // The tick that the water has reached.
 fn clock() -> i32 { return after[world.capacity]; }
+
+// What a rate gives in this tick. Twin: `amountAt` in packages/shared/src/water/rates.ts.
+fn amountNow(rate: vec2i) -> i32 { return rate.x + i32(u32(clock() * rate.y) < u32(rate.y)); }

@@ -11,15 +11,15 @@ struct World {
   restMask: i32,  // 0 while every rest level is 0, and otherwise −1
   isSpinning: i32,
   hasIrregularTiles: i32,  // whether there may be roofs or seams
-  rain: i32,
-  evaporation: i32,
+  rain: vec2i,  // a rate is whole units and a fraction
+  evaporation: vec2i,
   tideRange: i32,
   tidePeriod: i32,
   tidePhase: i32,
   swellHeight: i32,
   swellPeriod: i32,
   swellPhase: i32,
-  // These are `Coefficients` in TypeScript. A uniform's array has 16 bytes to an entry, so `friction` uses only x.
+  // These are `Coefficients` in TypeScript.
   fluidity: i32,
   threshold: i32,
   inertia: i32,
@@ -27,8 +27,11 @@ struct World {
   perFluidity: i32,
   critical: i32,
   cling: i32,
+  film: i32,
+  fall: i32,
+  isStiff: i32,
   carrying: i32,  // this and `strengths` are `SandCoefficients`
-  friction: array<vec4i, 8>,
+  grounds: array<vec4i, 8>,  // for each kind of ground: its friction, and the rate that it soaks up
   rim: vec4i,
   strengths: array<vec4i, 3>,
 }

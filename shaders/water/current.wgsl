@@ -3,7 +3,7 @@
 // The depth of the water that a link carries out of a basin, toward another.
 fn carriedDepth(basin: i32, other: i32) -> i32 {
   let depth = min(surfaceOf(basin), ceilingOf(other)) - max(floorOf(basin), floorOf(other));
-  return select(min(depth, world.deep), 0, depth < FILM);
+  return select(min(depth, world.deep), 0, depth < world.film);
 }
 
 // A link's outward velocity, spread over the whole depth of the basin that it leaves.

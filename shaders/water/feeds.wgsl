@@ -2,12 +2,12 @@
 // Twin: packages/shared/src/water/step/feeds.ts.
 
 fn applyFeed(feed: Feed) {
-  var water = supplied(after[feed.basin], feed.rate, roomIn(feed.basin));
+  var water = supplied(after[feed.basin], amountNow(vec2(feed.rate, feed.fraction)), roomIn(feed.basin));
   if feed.boundary == DRAIN { water = 0; }
   if feed.boundary == HELD_SEA { water = heldBySea(feed.basin, feed.level); }
   if feed.boundary == OPEN_SEA { water = openToSea(feed.basin, water, feed.level); }
   if feed.boundary >= HELD_SEA && isWashed(feed.basin, feed.level) { markDirty(feed.tile); }
-  if water != after[feed.basin] { markDirty(feed.tile); }
+  if water != after[feed.basin] || (feed.fraction != 0 && (feed.rate >= 0 || water > 0)) { markDirty(feed.tile); }
   after[feed.basin] = water;
 }
 

@@ -10,7 +10,7 @@ fn restOf(column: i32) -> i32 { return rest[column & world.restMask]; }
 
 fn isWet(a: End, b: End) -> bool {
   let sill = max(a.floor, b.floor);
-  return max(a.head, b.head) - sill >= FILM && (IS_OPEN || sill < min(min(a.ceiling, b.ceiling), WALL_FLOOR));
+  return max(a.head, b.head) - sill >= world.film && (IS_OPEN || sill < min(min(a.ceiling, b.ceiling), WALL_FLOOR));
 }
 
 fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) -> i32 {
@@ -21,7 +21,7 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   let isRamming = sign(velocity) * (b.head - a.head) > MAX_H_TO;
   let before = select(velocity, shiftTowardZero(velocity, 2), isTight && (isRamming || (flags & WAS_TIGHT) == 0));
 
-  let difference = max(a.pushingHead, sill - FALL) - max(b.pushingHead, sill - FALL) + b.rest - a.rest;
+  let difference = max(a.pushingHead, sill - world.fall) - max(b.pushingHead, sill - world.fall) + b.rest - a.rest;
   let push = i32((u32(world.fluidity) * quarterRoundedHeight(difference)) >> 6);
   let across = shiftTowardZero(stencil.left.inward - stencil.right.inward, 2);
   let meanDepth = (a.depth + b.depth) >> 1;
@@ -42,7 +42,9 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   let waveSquared = world.fluidity * min(select(min(height, gap), height, IS_OPEN), world.deep);
   var speed = clamp(abs(driven) - sticking, 0, topSpeed(waveSquared, across));
   if world.inertia > 0 {
-    var drag = bedDrag(hypot(before, across), logDepth, select(b.kind, a.kind, isForward));
+    let friction = frictionAt(logDepth, select(b.kind, a.kind, isForward));
+    var drag = fixedExp2(friction + fixedLog2(hypot(before, across) | 1));
+    if world.isStiff != 0 { speed = min(speed, terminalSpeed(abs(driven), friction)); }
     if !IS_OPEN { drag += entryDrag(abs(before), min(height, select(b.ceiling, a.ceiling, isForward) - sill), gap); }
     if !IS_OPEN && height > gap { drag += PIPE_DRAG; }
     speed = min(speed, fractionOf(abs(driven), mulDiv(WHOLE, WHOLE, WHOLE + drag)));
@@ -52,8 +54,8 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
       speed = min(speed, oblique(criticalSpeed(height, approach, logDepth), select(0, across, 10 * rise > height)));
     }
   }
-  let free = speed * select(-1, 1, isForward) * i32(height >= FILM);
-  if IS_OPEN || height < FILM { return free; }
+  let free = speed * select(-1, 1, isForward) * i32(height >= world.film);
+  if IS_OPEN || height < world.film { return free; }
 
   let conductance = (min(min(max(a.head, b.head) - sill, gap), world.deep) * world.fluidity) >> 16;
   let limit = mulDiv(STABLE_CONDUCTANCE, 1, max(degreeOf(a), degreeOf(b)) * select(1, PRESSURE, isTight));
@@ -84,8 +86,10 @@ fn topSpeed(waveSquared: i32, across: i32) -> i32 {
   return min(TOP_VELOCITY, together - min(abs(across), together >> 1));
 }
 
-fn bedDrag(speed: i32, logDepth: i32, kind: i32) -> i32 {
-  return fixedExp2(world.friction[kind].x + fixedLog2(speed | 1) - logDepth - ((logDepth * 1365) >> 12));
+fn frictionAt(logDepth: i32, kind: i32) -> i32 { return world.grounds[kind].x - logDepth - ((logDepth * 1365) >> 12); }
+
+fn terminalSpeed(driven: i32, friction: i32) -> i32 {
+  return fixedExp2((fixedLog2(driven | 1) + 19 * OCTAVE - friction) >> 1);
 }
 
 fn entryDrag(speed: i32, approachDepth: i32, gap: i32) -> i32 {

@@ -3,7 +3,7 @@
 fn ditherAt(tick: i32) -> u32 { return u32((tick * 40503) & 0xffff) >> 4; }
 
 fn volumeOf(speed: i32, height: i32, dither: u32) -> i32 {
-  return i32((longProduct(speed, select(min(height, world.deep), 0, height < FILM)) + dither) >> 12);
+  return i32((longProduct(speed, select(min(height, world.deep), 0, height < world.film)) + dither) >> 12);
 }
 
 // What each sky link would carry out of a column, if its water were enough.

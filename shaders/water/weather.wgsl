@@ -1,12 +1,13 @@
-// Rain and then evaporation, on each sky basin. A thread takes a column.
+// Rain, then evaporation, then what the ground soaks up, on each sky basin. A thread takes a column.
 // Twin: packages/shared/src/water/step/weather.ts.
 
 fn applyWeather(column: i32) {
-  let afterRain = supplied(after[column], world.rain, roomIn(column));
-  let afterEvaporation = max(0, afterRain - world.evaporation);
-  // Even where the two cancel, the ledger has something to count, so the tile stays awake.
-  if afterRain != after[column] || afterEvaporation != afterRain { markDirty(tileOf(column)); }
-  after[column] = afterEvaporation;
+  let soak = world.grounds[kindOf(column)].yz;
+  let afterRain = supplied(after[column], amountNow(world.rain), roomIn(column));
+  let left = max(0, max(0, afterRain - amountNow(world.evaporation)) - amountNow(soak));
+  let isDrying = afterRain > 0 && any((soak | world.evaporation) != vec2(0));
+  if world.rain.y != 0 || afterRain != after[column] || isDrying { markDirty(tileOf(column)); }
+  after[column] = left;
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -9,6 +9,7 @@ import {
   randomCommand,
   randomInteger,
   randomPlanet,
+  randomRealPlace,
 } from '@spillway/shared/testing/random-worlds';
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
@@ -92,6 +93,8 @@ const COMMANDS: Record<string, Command> = {
   rain: configure({ rain: 40 }),
   evaporation: configure({ evaporation: 90 }),
   'a storm that ends inside a frame': { tool: 'storm', rain: 256, ticks: 9 },
+  'a fraction of rain': configure({ rain: 0.4, evaporation: 0.1 }),
+  soak: configure({ soak: 1000 }),
   fluidity: configure({ fluidity: 2047 }),
   threshold: configure({ threshold: 256 }),
   inertia: configure({ inertia: 200 }),
@@ -128,6 +131,11 @@ function everyCommand(maySleep: boolean): Check {
 const DISTURBANCES: Record<string, Command[]> = {
   evaporation: [configure({ evaporation: 256 })],
   'a storm, with evaporation': [configure({ evaporation: 100 }), { tool: 'storm', rain: 256, ticks: 21 }],
+  'ground that soaks': [
+    configure({ soak: 1000 }),
+    { tool: 'drain', shape: { sphere: [44, 0, 4], radius: 1 } },
+    { tool: 'storm', rain: 0.7, ticks: 9 },
+  ],
   'a shower': [{ tool: 'rain', at: [120, 0, 8], radius: 3, depth: 0.005 }],
   'a sink': [place('sink', { kind: 'sink', at: [44, 0, 4], rate: 100 })],
   'a spring in a sealed cave': [
@@ -251,6 +259,14 @@ const sixFaces: Check = async (gpu, scale) => {
   return `${TICKS[scale]} ticks, ${edits} edits, ${flows} links flowing over turned edges`;
 };
 
+const realPlace: Check = async (gpu, scale) => {
+  const twins = new Twins(gpu, randomRealPlace(5, scale === 'small' ? [32, 24, 24] : [200, 64, 150]));
+  twins.apply({ tool: 'storm', rain: 0.3, ticks: 90, table: [[31, 17.5]] });
+  twins.apply(place('spring', { kind: 'spring', at: [9, 20, 9], rate: 0.0001 }));
+  await play(twins, 5, TICKS[scale] / 5, 0);
+  return `${await play(twins, 6, TICKS[scale] / 2, 0.3)} edits`;
+};
+
 /** Proves that the comparison above can fail. */
 const corruption: Check = async (gpu) => {
   for (const kind of ['sky', 'roofed']) {
@@ -308,6 +324,7 @@ export const WATER_CHECKS: Record<string, Check> = {
   'the tide and the swell have the same bits, at any tick': tideAndSwell,
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on a planet, as its spin and its moon change': sixFaces,
+  'water has the same bits in a real place': realPlace,
   'water of any size has the same bits as on the server': overflow,
   'one basin that is off by 1/65536 voxel is caught': corruption,
 };

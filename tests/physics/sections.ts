@@ -11,6 +11,7 @@ import { lock } from './scenes/lock';
 import { hole, sluice } from './scenes/openings';
 import { cornerFlood, spin, stillOcean, tide } from './scenes/planets';
 import { bridge, springAndSink, stairs } from './scenes/rivers';
+import { tiltedPlane, twoScales, vCatchment } from './scenes/runoff';
 import { breach, heap, sandAtRest } from './scenes/sand-heaps';
 import { baseLevel, delta, dune, fedChannel } from './scenes/sand-rivers';
 import { manning } from './scenes/slopes';
@@ -133,6 +134,22 @@ export const SECTIONS: Section[] = [
       fedChannel(0.5, 0.15, 0),
       plotted(baseLevel),
       plotted(delta),
+    ],
+  },
+  {
+    title: 'Rain on real land',
+    scenes: [
+      plotted(tiltedPlane([5, 0.5], 400, 0.05)),
+      tiltedPlane([10, 0.5], 500, 0.001),
+      tiltedPlane([30, 8], 1500, 1 / 3),
+      tiltedPlane([100, 1], 3200, 0.02),
+      tiltedPlane([100, 0.5], 800, 0.05),
+      vCatchment([5, 0.5], 160, 5),
+      plotted(vCatchment([20, 0.5], 800, 20)),
+      plotted(vCatchment([100, 0.5], 800, 100)),
+      twoScales(1, 2),
+      plotted(twoScales(1, 4)),
+      twoScales(1, 16),
     ],
   },
   {

@@ -1,5 +1,12 @@
 /** What the scenes build and measure with. A voxel is a metre. */
-import { type Cell, createWorld, type NewFixture, type Settings, type World } from 'spillway';
+import {
+  type Cell,
+  createWorld,
+  type NewFixture,
+  type Settings,
+  type World,
+  type WorldOptions,
+} from 'spillway';
 import type { Axis } from './scene';
 import { mean } from './series';
 
@@ -18,7 +25,12 @@ export class TestWorld {
   constructor(
     private readonly axis: Axis,
     readonly size: Cell,
-    { ground, sand, water }: Partial<Record<'ground' | 'sand' | 'water', Heights>> = {},
+    {
+      ground,
+      sand,
+      water,
+      ...rest
+    }: Partial<Record<'ground' | 'sand' | 'water', Heights>> & Pick<WorldOptions, 'scale'> = {},
   ) {
     const [length, height, width] = size;
     const grid = (at?: Heights) =>
@@ -34,6 +46,7 @@ export class TestWorld {
       ground: grid(ground),
       sand: grid(sand),
       water: grid(water),
+      ...rest,
     });
   }
 

@@ -1,5 +1,5 @@
 // Arrays of 32-bit words, each named by its address.
-import { WORD } from './lanes';
+import { add, LANES, mul, splat, WORD } from './lanes';
 
 export function address(array: usize, index: i32): usize {
   return array + <usize>index * WORD;
@@ -31,4 +31,13 @@ export function gather(array: usize, indices: v128): v128 {
   words = v128.load32_lane(address(array, i32x4.extract_lane(indices, 1)), words, 1);
   words = v128.load32_lane(address(array, i32x4.extract_lane(indices, 2)), words, 2);
   return v128.load32_lane(address(array, i32x4.extract_lane(indices, 3)), words, 3);
+}
+
+/** The same for an array of eight words, byte by byte in its two halves. */
+export function lookUpEight(array: usize, indices: v128): v128 {
+  const bytes = add(mul(indices, splat(0x04040404)), splat(0x03020100));
+  return v128.or(
+    i8x16.swizzle(getFour(array, 0), bytes),
+    i8x16.swizzle(getFour(array, LANES), i8x16.sub(bytes, i8x16.splat(16))),
+  );
 }

@@ -7,9 +7,17 @@ import { LIMITS } from './limits';
 import { cellSchema, integerIn, numberIn } from './parse';
 import { GROUND_KINDS } from './voxels/ground-kinds';
 import { MATERIALS, MAX_ENTRY } from './voxels/palette';
+import { SETTING_RANGES } from './water/settings';
+import { MAX_STORM_TICKS } from './water/storm';
 import { LEDGER_TURN } from './world/ledger';
 
 const radius = numberIn([0, LIMITS.radius]);
+const rain = numberIn(SETTING_RANGES.rain);
+
+/** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
+function listOf<Item>(item: z.ZodType<Item>, max: number): z.ZodType<Item[]> {
+  return z.array(z.unknown()).max(max).pipe(z.array(item));
+}
 
 export const FIELD_SCHEMAS = {
   object: z.strictObject,
@@ -17,15 +25,15 @@ export const FIELD_SCHEMAS = {
   oneOf: z.enum,
   integerIn,
   numberIn,
-  /** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
-  listOf: <Item>(item: z.ZodType<Item>, max: number): z.ZodType<Item[]> =>
-    z.array(z.unknown()).max(max).pipe(z.array(item)),
+  listOf,
   number: z.number(),
   uint32: z.uint32(),
   string: z.string(),
   bytes: z.instanceof(Uint8Array),
   cell: cellSchema,
   radius,
+  rain,
+  stormTable: listOf(z.tuple([integerIn([1, MAX_STORM_TICKS]), rain]), LIMITS.stormRows),
   shape: z.union(
     [
       z.strictObject({ box: z.tuple([cellSchema, cellSchema]) }),

@@ -83,6 +83,9 @@ export const LIMITS = {
   showerDepth: 1,
   /** The longest storm lasts ten minutes, which is as long as a gauge remembers. */
   stormTicks: 18_000,
+  /** In a real place a storm may last this long instead, and follow a table of so many rows. */
+  realStormHours: 72,
+  stormRows: 300,
   /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
   damage: {
     everyTicks: 4,

@@ -1,6 +1,5 @@
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { END, floorOf } from '@spillway/shared/water/slots';
-import { FILM } from '@spillway/shared/water/step/constants';
 import { carriedDepth } from '@spillway/shared/water/step/transfer';
 import { DIRECTIONS, NONE, ownsSide, TILE } from '@spillway/shared/world/grid';
 
@@ -44,7 +43,7 @@ export class BasinLinks {
         const floorBeside = floorOf(shape[beside]);
         const level = inward > 0 ? floorBeside + state[beside] : floor + state[basin];
         const depth = Math.min(level - Math.max(floor, floorBeside), coefficients.deep);
-        this.add(direction, inward, beside, depth < FILM ? 0 : depth);
+        this.add(direction, inward, beside, depth < coefficients.film ? 0 : depth);
       }
       if ((hasRoofs || !isInside) && next[skyLink] !== END) this.addRoofed(basin, direction, next[skyLink]);
     }
@@ -62,7 +61,7 @@ export class BasinLinks {
         direction,
         inward,
         other,
-        carriedDepth(slots.shape[from], state[from], slots.shape[to], coefficients.deep),
+        carriedDepth(slots.shape[from], state[from], slots.shape[to], coefficients),
       );
     }
   }

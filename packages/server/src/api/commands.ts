@@ -3,17 +3,21 @@ import type { Command } from '@spillway/shared/edits/command';
 import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { isTerrainEdit } from '@spillway/shared/edits/commands/ground';
 import { groundAt } from '@spillway/shared/edits/commands/sand';
+import { FIELD_SCHEMAS } from '@spillway/shared/field-schemas';
 import { changesSchema, fixtureSchema, idSchema } from '@spillway/shared/fixtures/fixture-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { numberIn, parse } from '@spillway/shared/parse';
 import { SandPrediction } from '@spillway/shared/sync/replica/sand-prediction';
 import { clamp } from '@spillway/shared/vector';
+import { tidyRate } from '@spillway/shared/water/rates';
 import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
+import { longestStorm, stormOfSpells } from '@spillway/shared/water/storm';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
+import { isRealPlace, trueScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
 import * as z from 'zod';
-import type { Edit, FixtureChanges, NewFixture, Settings, SettingsChanges, Storm } from './types';
+import type { Edit, FixtureChanges, NewFixture, RealStorm, Settings, SettingsChanges, Storm } from './types';
 
 /** A schema that takes a quantity in a script's units, and rounds it to a whole number of the rules' units. */
 function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType<number> {
@@ -22,12 +26,12 @@ function inUnits(unit: number, [min, max]: readonly [number, number]): z.ZodType
 
 /** `Math.tan` differs between JavaScript engines in its last digit, so it is taken once, here, and sent as an integer. */
 const slope = numberIn([-MAX_TILT, MAX_TILT]).transform((radians) => Math.round(Math.tan(radians) * ONE) + 0);
-const rain = inUnits(RAIN_UNIT, SETTING_RANGES.rain);
+const rain = numberIn([0, SETTING_RANGES.rain[1] * RAIN_UNIT]).transform((value) => value / RAIN_UNIT);
 
 const convertedSchema = z.looseObject({
   tilt: z.tuple([slope, slope]).optional(),
   rain: rain.exactOptional(),
-  evaporation: inUnits(RAIN_UNIT, SETTING_RANGES.evaporation).exactOptional(),
+  evaporation: rain.exactOptional(),
   seaLevel: inUnits(1 / ONE, SETTING_RANGES.seaLevel).exactOptional(),
   tide: z
     .strictObject({
@@ -43,7 +47,15 @@ const convertedSchema = z.looseObject({
     .exactOptional(),
 });
 
-const stormSchema = z.strictObject({ rain, seconds: inUnits(1 / TICKS_PER_SECOND, [0, LIMITS.stormTicks]) });
+const spellSchema = z.strictObject({
+  mmPerHour: z.number().min(0),
+  hours: numberIn([0, LIMITS.realStormHours]),
+});
+const tableSchema = z.strictObject({ table: FIELD_SCHEMAS.listOf(spellSchema, LIMITS.stormRows) });
+
+function rateIn({ spec }: World, unitsPerTick: number): number {
+  return isRealPlace(spec) ? unitsPerTick : tidyRate(unitsPerTick);
+}
 
 /** A terrain tool shapes sand if its middle is on sand, once the caller's `waiting` commands are done. */
 export function editCommand(edit: Edit, world: World, waiting: Command[] = []): Command {
@@ -57,9 +69,11 @@ export function editCommand(edit: Edit, world: World, waiting: Command[] = []): 
   return { tool: 'shapeSand', how, at, radius, amount, level: clamp(at[1], 0, world.grid.size[1]) };
 }
 
-export function configureCommand(changes: SettingsChanges): Command {
+export function configureCommand(changes: SettingsChanges, world: World): Command {
   const { tilt, ...settings } = parse(convertedSchema, changes, 'settings');
   const converted = { ...settings, ...(tilt && { slope: tilt }) };
+  for (const name of ['rain', 'evaporation'] as const)
+    if (converted[name]) converted[name] = rateIn(world, converted[name]);
   return { tool: 'configure', settings: parse(settingsSchema, converted, 'settings') };
 }
 
@@ -77,9 +91,20 @@ export function publicSettings(settings: RuleSettings): Settings {
   };
 }
 
-export function stormCommand(storm: Storm): Command {
-  const { rain, seconds: ticks } = parse(stormSchema, storm, 'storm');
-  return { tool: 'storm', rain, ticks };
+export function stormCommand(storm: Storm | RealStorm, world: World): Command {
+  const given = parse(z.looseObject({}), storm, 'storm');
+  if ('table' in given || 'mmPerHour' in given || 'hours' in given) {
+    const { table } =
+      'table' in given ? parse(tableSchema, given, 'storm') : { table: [parse(spellSchema, given, 'storm')] };
+    return { tool: 'storm', ...stormOfSpells(trueScaleOf(world.spec), table) };
+  }
+  const stormSchema = z.strictObject({
+    rain,
+    seconds: numberIn([0, longestStorm(world.spec) / TICKS_PER_SECOND]),
+  });
+  const { rain: rate, seconds } = parse(stormSchema, given, 'storm');
+  const ticks = Math.max(Math.sign(seconds), Math.round(seconds * TICKS_PER_SECOND));
+  return { tool: 'storm', rain: rateIn(world, rate), ticks };
 }
 
 /** `fallbackId` is used if the fixture has no id of its own. */

@@ -60,17 +60,17 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
 
   await connection.open();
   await until(() => replica.stats.snapshots.join > 0);
-  const world = new Reader(() => replica.world as Simulation);
+  const current = (): Simulation => replica.world as Simulation;
+  const world = new Reader(current);
   /** The tick that this player's requested steps will reach. A server that restarts forgets the steps it had not taken. */
   let requested = { tick: 0, joins: 0 };
   const joins = (): number => replica.stats.snapshots.join;
   return {
     world,
-    edit: async (edit) =>
-      replica.outbox.add(editCommand(edit, replica.world as Simulation, replica.outbox.commands)),
+    edit: async (edit) => replica.outbox.add(editCommand(edit, current(), replica.outbox.commands)),
     undo: () => replica.outbox.add({ tool: 'undo' }),
     redo: () => replica.outbox.add({ tool: 'redo' }),
-    configure: async (settings) => replica.outbox.add(configureCommand(settings)),
+    configure: async (settings) => replica.outbox.add(configureCommand(settings, current())),
     async place(fixture) {
       const command = placeCommand(fixture, `#${randomBytes(5).toString('hex')}`);
       await replica.outbox.add(command);
@@ -78,7 +78,7 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
     },
     adjust: async (id, changes) => replica.outbox.add(adjustCommand(id, changes)),
     dismantle: async (id) => replica.outbox.add(dismantleCommand(id)),
-    storm: async (storm) => replica.outbox.add(stormCommand(storm)),
+    storm: async (storm) => replica.outbox.add(stormCommand(storm, current())),
     dry: () => replica.outbox.add({ tool: 'dry' }),
     async step(count = 1) {
       if (stepCount(count) === 0) return;

@@ -5,12 +5,13 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import { voxelAt } from '@spillway/shared/voxels/voxels';
 import { velocityOf } from '@spillway/shared/water/current';
-import { ONE } from '@spillway/shared/water/units';
+import { ONE, RAIN_UNIT } from '@spillway/shared/water/units';
+import { trueScaleOf } from '@spillway/shared/world/scale';
 import { hashOf, type Simulation } from '@spillway/shared/world/world';
 import { publicSettings } from './commands';
 import { type FieldName, readField } from './fields';
 import { cellAt, planetOf, survey } from './geography';
-import type { Cell, Fixture, GaugeLog, Ledger, Planet, Settings, Survey, WorldReader } from './types';
+import type { Cell, Fixture, GaugeLog, Ledger, Planet, Scale, Settings, Survey, WorldReader } from './types';
 
 /** The calls that read a world, in voxels and radians. Scripts cannot reach the world object behind them. */
 export class Reader implements WorldReader {
@@ -46,6 +47,15 @@ export class Reader implements WorldReader {
 
   get sandLedger(): Ledger {
     return inVoxels(this.#current().sandLedger);
+  }
+
+  get soaked(): number {
+    return (this.#current().ledger.soaked ?? 0) / ONE;
+  }
+
+  get scale(): Scale {
+    const { millimetresPerHour, ...scale } = trueScaleOf(this.#current().spec);
+    return { ...scale, mmPerHour: millimetresPerHour / RAIN_UNIT };
   }
 
   get fixtures(): Fixture[] {

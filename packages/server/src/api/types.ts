@@ -73,10 +73,36 @@ export type NewFixture = FixtureToPlace & { id?: string };
 /** Any field that the fixture has, but its kind and a gate's box. Giving a boat an `at` launches it again there. */
 export type FixtureChanges = Partial<AdjustableFields>;
 
-/** Rain on top of the weather, in voxels a minute, for up to 600 seconds. 0 seconds ends a storm. */
+/** Rain on top of the weather, in voxels a minute, for up to 600 seconds or 72 hours of a real place. 0 seconds ends a storm. */
 export interface Storm {
   rain: number;
   seconds: number;
+}
+
+/** A storm in real units: one spell of steady rain, or a table of up to 300 in turn. */
+export type RealStorm = Spell | { table: readonly Spell[] };
+
+export interface Spell {
+  mmPerHour: number;
+  hours: number;
+}
+
+/** What one of each of a world's own units is in real ones. In a world with no scale, a voxel is a metre. */
+export interface Scale {
+  metresPerColumn: number;
+  metresPerLayer: number;
+  /** The height of the world's floor. */
+  baseMetres: number;
+  /** A second of the world's clock, or 30 ticks, in real seconds. */
+  secondsPerSecond: number;
+  /** A speed of a voxel a second. */
+  metresPerSecond: number;
+  /** A voxel of water. */
+  cubicMetres: number;
+  /** A discharge of a voxel a second. */
+  cubicMetresPerSecond: number;
+  /** A rain of a voxel a minute. */
+  mmPerHour: number;
 }
 
 /** One sample of a gauge: the water's level in voxels, and the voxels of water that passed in the second before. */
@@ -117,6 +143,8 @@ export interface WorldOptions {
   sand?: ArrayLike<number>;
   /** The level of the water in each column, as such a grid. A level at or under the ground or its sand is dry. */
   water?: ArrayLike<number>;
+  /** Makes the world a real place, with columns and layers of 0.01 m to 100 km. It needs the terrain `empty`. */
+  scale?: { metresPerColumn: number; metresPerLayer: number; baseMetres?: number };
   seed?: number;
   name?: string;
 }
@@ -161,6 +189,8 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   roughness: number | null;
   /** How fast currents carry sand and break wood: 0 to 8, and 1 by default. 0 holds both still. */
   erosion: number;
+  /** What all ground but paving soaks up, in mm/h: 0 (the default) to 1000, or null to go by the kind of ground. */
+  soak: number | null;
   /** Radians by which water at rest rises toward +x and +z: −0.5 to 0.5. */
   tilt: readonly [number, number];
   /** How many times faster than real time a server runs the water: 0 (paused) to 8. */
@@ -224,6 +254,9 @@ export interface WorldReader {
   /** All the sand in the world, in voxels. It equals `start + added − taken` of `sandLedger`. */
   sandVolume(): number;
   readonly sandLedger: Ledger;
+  /** The part of the ledger's `taken` that the ground has soaked up, in voxels. */
+  readonly soaked: number;
+  readonly scale: Scale;
   /** Returns the first air cell over the ground at so many degrees north and east. It needs a planet. */
   cellAt(latitude: number, longitude: number): Cell;
   /** Describes the column that holds a cell. It needs a planet. */
@@ -245,7 +278,7 @@ export interface World extends WorldReader {
   place(fixture: NewFixture): string;
   adjust(id: string, changes: FixtureChanges): void;
   dismantle(id: string): void;
-  storm(storm: Storm): void;
+  storm(storm: Storm | RealStorm): void;
   /** Takes all the water out. */
   dry(): void;
   step(count?: number): void;
@@ -320,7 +353,7 @@ export interface Player {
   place(fixture: NewFixture): Promise<string>;
   adjust(id: string, changes: FixtureChanges): Promise<void>;
   dismantle(id: string): Promise<void>;
-  storm(storm: Storm): Promise<void>;
+  storm(storm: Storm | RealStorm): Promise<void>;
   dry(): Promise<void>;
   /** Has the server take steps now, even while paused, and resolves when `world` has followed. */
   step(count?: number): Promise<void>;

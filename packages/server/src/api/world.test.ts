@@ -63,6 +63,7 @@ test('settings are changed one by one, with the tilt in radians', () => {
     ...DEFAULT_GRAVITY,
     fluidity: 714,
     erosion: 1,
+    soak: 0,
     threshold: 8,
     inertia: 0,
     roughness: null,

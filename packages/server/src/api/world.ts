@@ -18,6 +18,7 @@ import type {
   FixtureChanges,
   ImportOptions,
   NewFixture,
+  RealStorm,
   SettingsChanges,
   Storm,
   World,
@@ -50,7 +51,7 @@ class OfflineWorld extends Reader implements World {
   }
 
   configure(settings: SettingsChanges): void {
-    applyCommand(this.#world, configureCommand(settings));
+    applyCommand(this.#world, configureCommand(settings, this.#world));
   }
 
   place(fixture: NewFixture): string {
@@ -69,8 +70,8 @@ class OfflineWorld extends Reader implements World {
     applyCommand(this.#world, dismantleCommand(id));
   }
 
-  storm(storm: Storm): void {
-    applyCommand(this.#world, stormCommand(storm));
+  storm(storm: Storm | RealStorm): void {
+    applyCommand(this.#world, stormCommand(storm, this.#world));
   }
 
   dry(): void {

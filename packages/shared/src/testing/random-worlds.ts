@@ -116,8 +116,9 @@ function randomConfigure(random: Random, { grid, spec }: World): Command {
       inertia: within('inertia'),
       roughness: anyOf(random, [null, null, 0, 0.03, 1]),
       erosion: anyOf(random, [0, 1, 1, 8]),
-      rain: random() < 0.6 ? 0 : within('rain'),
-      evaporation: random() < 0.6 ? 0 : within('evaporation'),
+      rain: anyOf(random, [0, 0, 0, within('rain'), 3 * random()]),
+      evaporation: anyOf(random, [0, 0, 0, within('evaporation'), random()]),
+      soak: anyOf(random, [0, 0, null, 1000]),
       ...(body
         ? randomGravity(random, body)
         : {
@@ -409,4 +410,10 @@ function randomCaves(seed: number, builder: WorldBuilder): Simulation {
     between(0, height * 0.3),
   ];
   return builder.finish((x) => (x < shore ? high + 0.5 : low));
+}
+
+/** Builds the caves of `randomCaveWorld` as a real place, where friction is stiff and a drop counts in full. */
+export function randomRealPlace(seed: number, size: Vec3): Simulation {
+  const scale = { metresPerColumn: 100, metresPerLayer: 2, baseMetres: 0 };
+  return randomCaves(seed, new WorldBuilder({ name: `Place ${seed}`, size, origin: originOf(seed), scale }));
 }

@@ -3,7 +3,7 @@ export const GROUND_KINDS = ['plain', 'rock', 'paving', 'wood', 'leaves', 'fores
 
 export type GroundKind = (typeof GROUND_KINDS)[number];
 
-/** Manning's roughness coefficient n of each kind, with a voxel taken as a metre. */
+/** Manning's roughness coefficient n of each kind. */
 export const MANNING: Record<GroundKind, number> = {
   plain: 0.025,
   rock: 0.025,
@@ -27,4 +27,16 @@ export interface Strength {
 export const STRENGTHS: Partial<Record<GroundKind, Strength>> = {
   wood: { discharge: 3, speed: 1 },
   leaves: { discharge: 1, speed: 0.5 },
+};
+
+/** The rain that each kind soaks up, in millimetres an hour, where the setting `soak` goes by the ground. */
+export const SOAKING: Record<GroundKind, number> = {
+  plain: 0,
+  rock: 0,
+  paving: 0,
+  wood: 0,
+  leaves: 25,
+  forest: 25,
+  sand: 50,
+  grass: 10,
 };

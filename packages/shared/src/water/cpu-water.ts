@@ -15,6 +15,7 @@ import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
 import { type Rim, rimOf } from './step/rim';
 import { markDirty } from './step/state';
+import { type Weather, weatherAt, weatherRatesOf } from './step/weather';
 
 /**
  * Water and sand in this thread's memory, where they can be read. A step is the sand if it is due, then the flow and
@@ -35,7 +36,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
   coefficients = coefficientsOf(DEFAULT_SETTINGS);
   sandCoefficients = sandCoefficientsOf(DEFAULT_SETTINGS);
   rim: Rim;
-  /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
+  /** The tick that is being stepped. It is one more by the time that the tick's weather and feeds run. */
   tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
   maySleep = true;
@@ -108,7 +109,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
     exchange = { added: 0, taken: 0 },
     sandExchange = { added: 0, taken: 0 },
   ): void {
-    const { rain, evaporation } = this.settings;
+    const rates = weatherRatesOf(this.settings);
     this.tick = tick;
     for (let i = 0; i < count; i++) {
       if (this.movesSand && this.tick % SAND_TICKS === 0) this.moveSand(sandExchange);
@@ -118,8 +119,8 @@ export abstract class CpuWater implements WaterBackend, SandState {
       if (awake.length === 0 && this.stirred.size === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       this.flow(awake);
-      if (rain + evaporation > 0) for (const tile of awake) this.runWeather(tile, exchange);
       this.tick++;
+      if (rates) this.runWeather(awake, weatherAt(rates, this.tick), exchange);
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }
@@ -170,7 +171,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
   protected abstract growToCapacity(): void;
   /** Runs both passes of one tick on some tiles, and marks those that change as dirty. */
   protected abstract flow(tiles: readonly number[]): void;
-  protected abstract applyWeather(tile: number): Exchange;
+  protected abstract applyWeather(tiles: readonly number[], weather: Weather): Required<Exchange>[];
   /** Runs the first pass of the sand's step on some tiles, and returns those whose sand moved. */
   protected abstract carry(tiles: readonly number[]): number[];
 
@@ -210,11 +211,11 @@ export abstract class CpuWater implements WaterBackend, SandState {
     return sum;
   }
 
-  private runWeather(tile: number, exchange: Exchange): void {
-    const { added, taken } = this.applyWeather(tile);
-    exchange.added += added;
-    exchange.taken += taken;
-    // Even where the two cancel, the ledger has something to count, so the tile stays awake.
-    if (added + taken > 0) markDirty(this, tile);
+  private runWeather(tiles: readonly number[], weather: Weather, exchange: Exchange): void {
+    for (const { added, taken, soaked } of this.applyWeather(tiles, weather)) {
+      exchange.added += added;
+      exchange.taken += taken;
+      if (soaked > 0) exchange.soaked = (exchange.soaked ?? 0) + soaked;
+    }
   }
 }

@@ -29,7 +29,7 @@ export function velocityOf(
   if (depth <= 0) return velocity;
   slots.forEachLink(column, basin, (link, direction, other) => {
     const [from, to] = state[link] > 0 === ownsSide(direction) ? [basin, other] : [other, basin];
-    const carried = carriedDepth(shape[from], state[from], shape[to], coefficients.deep);
+    const carried = carriedDepth(shape[from], state[from], shape[to], coefficients);
     velocity[direction & 1] += (VELOCITY_UNIT / 2) * state[link] * Math.min(1, carried / depth);
   });
   return velocity;
@@ -64,7 +64,7 @@ function averaged(water: WaterState, outward: number, basin: number, other: numb
     shape[from],
     water.state[from],
     shape[basin + other - from],
-    water.coefficients.deep,
+    water.coefficients,
   );
   return carried >= depth ? velocity : ((velocity * (((carried * 1024) / depth) | 0)) / 1024) | 0;
 }

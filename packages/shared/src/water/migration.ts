@@ -32,7 +32,7 @@ export function dischargesToVelocities(water: CpuWater, tile: number): void {
       slots.forEachLink(column, basin, (link, direction, other) => {
         if (!ownsSide(direction) || state[link] === 0) return;
         const [from, to] = state[link] > 0 ? [basin, other] : [other, basin];
-        const depth = carriedDepth(slots.shape[from], state[from], slots.shape[to], coefficients.deep);
+        const depth = carriedDepth(slots.shape[from], state[from], slots.shape[to], coefficients);
         const velocity = depth === 0 ? 0 : Math.trunc((state[link] * ONE) / depth);
         patch.set(link, clamp(velocity, -TOP_VELOCITY, TOP_VELOCITY));
       });

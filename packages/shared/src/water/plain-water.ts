@@ -6,7 +6,7 @@ import { accelerate, commitVelocities } from './step/accelerate';
 import { move } from './step/move';
 import type { StepState } from './step/state';
 import { transfer } from './step/transfer';
-import { applyWeather } from './step/weather';
+import { applyWeather, type Weather } from './step/weather';
 
 const SLOT_ARRAYS = [
   'state',
@@ -48,7 +48,7 @@ export class PlainWater extends CpuWater implements StepState {
     return tiles.filter((tile) => carry(this, tile));
   }
 
-  protected applyWeather(tile: number): Exchange {
-    return applyWeather(this, tile);
+  protected applyWeather(tiles: readonly number[], weather: Weather): Required<Exchange>[] {
+    return tiles.map((tile) => applyWeather(this, tile, weather));
   }
 }

@@ -1,3 +1,4 @@
+import type { TrueScale } from '../world/scale';
 import type { Metric } from './gravity/planes';
 import { type Edge, NO_SIDES, retimed, type Sides, sidesAfter, type Swell, type Tide } from './world-sides';
 import { ONE, TICKS_PER_SECOND } from './units';
@@ -14,15 +15,19 @@ export interface FlowSettings {
   roughness: number | null;
   /** How fast currents carry sand and break wood, as a multiple of the usual rate. 0 holds both still. */
   erosion: number;
-  /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. */
+  /** What each sky basin gains in a tick, and then loses, in 1/65536 voxel. Each may have a fraction. */
   rain: number;
   evaporation: number;
+  /** What all ground but paving soaks up, in millimetres an hour; or null to go by the kind of ground. */
+  soak: number | null;
   /** What lies beyond each side that `sides` leaves null. */
   edges: Edge;
   sides: Sides;
   /** The tide and the swell come in over each side that is a sea. */
   tide: Tide;
   swell: Swell;
+  /** The scale of a real place. A world adds it from its spec, so it is no setting of its own. */
+  scale?: TrueScale | null;
 }
 
 export const METRICS = ['Middle', 'RadiusIntersection'] as const satisfies Metric[];
@@ -61,7 +66,7 @@ export const DEFAULT_GRAVITY: GravitySettings = {
   metric: 'Middle',
 };
 
-export interface Settings extends FlowSettings, GravitySettings {
+export interface Settings extends Omit<FlowSettings, 'scale'>, GravitySettings {
   /** The slope of water at rest along x and z, in 1/65536 voxel for each column. */
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
@@ -108,6 +113,7 @@ export const SETTING_RANGES = {
   speed: [0, 8],
   rain: [0, 256],
   evaporation: [0, 256],
+  soak: [0, 1000],
   seaLevel: [0, 256 * ONE],
   tideRange: [0, 32 * ONE],
   tidePeriod: [10 * TICKS_PER_SECOND, 86_400 * TICKS_PER_SECOND],
@@ -139,6 +145,7 @@ export const DEFAULT_SETTINGS: Settings = {
   speed: 1,
   rain: 0,
   evaporation: 0,
+  soak: 0,
   edges: 'wall',
   sides: NO_SIDES,
   seaLevel: 0,

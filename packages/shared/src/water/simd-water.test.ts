@@ -4,7 +4,13 @@ import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
 import { plainTwinOf } from '../testing/plain-twin';
 import { anyOf } from '../testing/random-edits';
-import { randomCaveWorld, randomCommand, randomInteger, randomPlanet } from '../testing/random-worlds';
+import {
+  randomCaveWorld,
+  randomCommand,
+  randomInteger,
+  randomPlanet,
+  randomRealPlace,
+} from '../testing/random-worlds';
 import { add, configure, corruptBasin, flood, remove, scene } from '../testing/scenes';
 import type { Simulation } from '../world/world';
 import { ONE } from './units';
@@ -35,6 +41,7 @@ test.each([
   ['caves with padding', () => randomCaveWorld(1, [48, 40, 40])],
   ['deep caves', () => randomCaveWorld(2, [40, 250, 24])],
   ['caves of whole tiles', () => randomCaveWorld(3, [96, 24, 64])],
+  ['a real place', () => randomRealPlace(6, [32, 24, 24])],
   ['a planet', () => randomPlanet(4)],
 ])('WebAssembly gives the bits of the TypeScript rules in %s, under random edits', (_, create) => {
   const [world, random] = [create(), seededRandom(5)];

@@ -5,6 +5,7 @@ import type { Slots } from './slots';
 import type { Exchange } from './sources';
 import type { Rim } from './step/rim';
 import { ditherAt } from './step/transfer';
+import type { Weather } from './step/weather';
 import { ONE } from './units';
 import { WASM } from './wasm.generated';
 
@@ -29,6 +30,9 @@ interface Kernels {
     perFluidity: number,
     critical: number,
     cling: number,
+    film: number,
+    fall: number,
+    isStiff: boolean,
   ): void;
   setRim(...rim: Rim): void;
   setFriction(kind: number, friction: number): void;
@@ -37,8 +41,10 @@ interface Kernels {
   move(tile: number): void;
   accelerate(tile: number): void;
   commitVelocities(tile: number): void;
-  applyWeather(tile: number, rain: number, evaporation: number, top: number): number;
-  evaporated(): number;
+  applyWeather(tile: number, rain: number, evaporation: number, isDrizzling: boolean, top: number): number;
+  setSoak(kind: number, amount: number): void;
+  takenByWeather(): number;
+  soakedIn(): number;
   setCarrying(rate: number): void;
   setStrength(binding: number, ...strength: Strength): void;
   carry(tile: number, top: number): number;
@@ -139,8 +145,20 @@ export class SimdWater extends CpuWater {
 
   protected flow(tiles: readonly number[]): void {
     const { kernels } = this;
-    const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = this.coefficients;
-    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical, cling);
+    const {
+      fluidity,
+      threshold,
+      inertia,
+      deep,
+      perFluidity,
+      critical,
+      cling,
+      film,
+      fall,
+      isStiff,
+      friction,
+    } = this.coefficients;
+    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical, cling, film, fall, isStiff);
     friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
     kernels.setRim(...this.rim);
     const dither = ditherAt(this.tick);
@@ -158,9 +176,14 @@ export class SimdWater extends CpuWater {
     return tiles.filter((tile) => kernels.carry(tile, slots.grid.size[1] * ONE) !== 0);
   }
 
-  protected applyWeather(tile: number): Exchange {
-    const { kernels, settings, slots } = this;
-    const added = kernels.applyWeather(tile, settings.rain, settings.evaporation, slots.grid.size[1] * ONE);
-    return { added, taken: kernels.evaporated() };
+  protected applyWeather(tiles: readonly number[], weather: Weather): Required<Exchange>[] {
+    const { kernels, slots } = this;
+    const { rain, evaporation, soak, isDrizzling } = weather;
+    soak.forEach((amount, kind) => kernels.setSoak(kind, amount));
+    return tiles.map((tile) => ({
+      added: kernels.applyWeather(tile, rain, evaporation, isDrizzling, slots.grid.size[1] * ONE),
+      taken: kernels.takenByWeather(),
+      soaked: kernels.soakedIn(),
+    }));
   }
 }

@@ -2,16 +2,22 @@
  * Water that enters and leaves the world, after the transfer of each tick: first the weather on every sky basin,
  * then a list of feeds. Twin: `shaders/lib/sources.wgsl`.
  */
+import { rateOf } from './rates';
 import { ceilingOf, floorOf } from './slots';
 
 /** The water, or the sand, that entered the world and that left it, in 1/65536 voxel. */
 export interface Exchange {
   added: number;
   taken: number;
+  /** The part of `taken` that the ground soaked up, if there is any. */
+  soaked?: number;
 }
 
-/** A feed is a basin, its tile, a rate, a kind of boundary, the middle level of a sea there, and a rate of sand. */
-export const FEED_WORDS = 6;
+/**
+ * A feed is a basin, its tile, a whole rate, a kind of boundary, the middle level of a sea there, a rate of sand, and
+ * the fraction of the first rate.
+ */
+export const FEED_WORDS = 7;
 
 /** The kinds of boundary: none, a drop, a sea that holds the basin at its level, and a sea that lets waves leave. */
 export const INLAND = 0;
@@ -54,7 +60,11 @@ export class FeedList {
   toWords(): Int32Array<ArrayBuffer> {
     const words = new Int32Array(this.feeds.size * FEED_WORDS);
     let at = 0;
-    for (const feed of this.feeds.values()) words.set(feed, FEED_WORDS * at++);
+    for (const feed of this.feeds.values()) {
+      words.set(feed, at);
+      [words[at + 2], words[at + 6]] = rateOf(feed[2]);
+      at += FEED_WORDS;
+    }
     return words;
   }
 

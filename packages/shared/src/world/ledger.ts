@@ -19,4 +19,5 @@ export function rebaseLedger(ledger: Ledger): void {
   if (ledger.taken < LEDGER_TURN) return;
   ledger.added -= LEDGER_TURN / 2;
   ledger.taken -= LEDGER_TURN / 2;
+  if (ledger.soaked) ledger.soaked = Math.max(0, ledger.soaked - LEDGER_TURN / 2);
 }

@@ -17,9 +17,17 @@ import { type Gravity, gravityOf } from '../water/gravity/gravity';
 import type { Levels } from '../water/levels';
 import { DEFAULT_SETTINGS, type Settings } from '../water/settings';
 import type { Slots } from '../water/slots';
-import { isStormActive, type Storm, stormAfter } from '../water/storm';
+import {
+  isStormActive,
+  type NewStorm,
+  nextStormChange,
+  type Storm,
+  stormAfter,
+  stormRainAt,
+} from '../water/storm';
 import { Grid } from './grid';
 import { addToLedger, type Ledger, rebaseLedger } from './ledger';
+import { isRealPlace, ruleScaleOf } from './scale';
 import { type Space, spaceOf } from './space';
 import type { WorldSpec } from './spec';
 
@@ -112,6 +120,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.startLevels = new Int32Array(this.grid.columnCount);
     this.startBeds = new Int32Array(this.grid.columnCount);
     this.water = createWater(this.basins);
+    if (isRealPlace(spec)) this.water.configure({ ...this.settings, scale: ruleScaleOf(spec) });
   }
 
   get header(): WorldHeader {
@@ -137,7 +146,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The rain now, with that of any storm, in 1/65536 voxel a tick. */
   get rain(): number {
     const { settings, storm, tick } = this;
-    return settings.rain + (isStormActive(storm, tick) ? storm.rain : 0);
+    return settings.rain + stormRainAt(storm, tick);
   }
 
   /** Whether a step would change nothing that anyone could see. */
@@ -173,7 +182,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   configure(changes: Partial<Settings>): void {
     this.settings = { ...this.settings, ...changes };
     this.playSpeed = this.settings.speed || this.playSpeed;
-    this.water.configure({ ...this.settings, rain: this.rain });
+    this.water.configure({ ...this.settings, rain: this.rain, scale: ruleScaleOf(this.spec) });
     const rest = this.gravity.changedLevels(this.settings, this.tick);
     if (rest) this.water.setRestLevels(rest);
     const turns = this.gravity.changedTurns(this.settings);
@@ -193,9 +202,9 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.wake([0]);
   }
 
-  beginStorm(rain: number, ticks: number): void {
-    this.storm = stormAfter(this.storm, this.tick, rain, ticks);
-    if (ticks > 0) this.states.beginStorm(this.tick);
+  beginStorm(storm: NewStorm): void {
+    this.storm = stormAfter(this.storm, this.tick, storm);
+    if (storm.ticks > 0) this.states.beginStorm(this.tick);
     this.configure({});
   }
 
@@ -223,8 +232,10 @@ export class World<Water extends WaterBackend = WaterBackend> {
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
-      const stormEnd = isStormActive(this.storm, this.tick) ? this.storm.end : Infinity;
-      const change = Math.min(stormEnd, this.gravity.nextChange(this.settings, this.tick));
+      const change = Math.min(
+        nextStormChange(this.storm, this.tick),
+        this.gravity.nextChange(this.settings, this.tick),
+      );
       const steps = Math.min(end, change) - this.tick;
       this.water.step(steps, this.tick, ledger, sandLedger);
       this.tick += steps;

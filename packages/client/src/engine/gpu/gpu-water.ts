@@ -6,6 +6,7 @@ import { grown, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand, FEED_WORDS } from '@spillway/shared/water/sources';
 import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
 import { rimOf } from '@spillway/shared/water/step/rim';
+import { weatherRatesOf } from '@spillway/shared/water/step/weather';
 import { DIRECTIONS } from '@spillway/shared/world/grid';
 import type { Dispatch, Gpu, Resources } from './gpu';
 import { type PassName, WORKGROUP } from './shaders';
@@ -186,10 +187,25 @@ export class GpuWater implements WaterBackend {
   /** The words of `World` in `shaders/lib/world.wgsl`. */
   private describeWorld(): Int32Array<ArrayBuffer> {
     const { grid, firstLink, firstTile, firstPair, capacity } = this.slots;
-    const { rain, evaporation, tide, swell } = this.settings;
-    const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, friction } = coefficientsOf(
-      this.settings,
-    );
+    const { tide, swell } = this.settings;
+    const { rain, evaporation, soak } = weatherRatesOf(this.settings) ?? {
+      rain: [0, 0],
+      evaporation: [0, 0],
+      soak: [],
+    };
+    const {
+      fluidity,
+      threshold,
+      inertia,
+      deep,
+      perFluidity,
+      critical,
+      cling,
+      film,
+      fall,
+      isStiff,
+      friction,
+    } = coefficientsOf(this.settings);
     const { carrying, strengths } = sandCoefficientsOf(this.settings);
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
@@ -199,10 +215,25 @@ export class GpuWater implements WaterBackend {
         Number(this.isSpinning),
         Number(this.hasIrregularTiles),
       ],
-      ...[rain, evaporation],
+      ...[...rain, ...evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
-      ...[fluidity, threshold, inertia, deep, perFluidity, critical, cling, carrying],
-      ...friction.flatMap((logarithm) => [logarithm, 0, 0, 0]),
+      ...[
+        fluidity,
+        threshold,
+        inertia,
+        deep,
+        perFluidity,
+        critical,
+        cling,
+        film,
+        fall,
+        Number(isStiff),
+        carrying,
+        0,
+        0,
+        0,
+      ],
+      ...friction.flatMap((logarithm, kind) => [logarithm, ...(soak.at(kind) ?? [0, 0]), 0]),
       ...rimOf(grid, this.settings),
       ...strengths.flatMap((strength) => [...strength, 0]),
     );
@@ -218,7 +249,7 @@ export class GpuWater implements WaterBackend {
     const overTiles: PassName[] = this.hasIrregularTiles
       ? ['transfer', 'step-open', 'move', 'accelerate']
       : ['step-open'];
-    const hasWeather = settings.rain + settings.evaporation > 0;
+    const hasWeather = weatherRatesOf(settings) !== null;
     const bindWater = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
       ...(hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),

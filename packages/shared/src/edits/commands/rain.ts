@@ -1,4 +1,5 @@
 import { LIMITS } from '../../limits';
+import { Refusal } from '../../refusal';
 import type { Vec3 } from '../../vector';
 import { FeedList } from '../../water/sources';
 import { ONE } from '../../water/units';
@@ -25,6 +26,12 @@ export const rain: CommandSpec<RainEdit> = {
   bounds: areaOf,
   cost: ({ grid }, rain) => extentOf(grid, areaOf(rain)).columns * COST_PER_COLUMN,
   apply: {
+    check(_, { depth }) {
+      if (depth > 0 && Math.round(depth * ONE) === 0)
+        throw new Refusal(
+          `A shower of ${depth} voxels is too little to fall; the least is 1/65536. Use a storm.`,
+        );
+    },
     commit({ grid, water, ledger }, rain) {
       const feeds = new FeedList();
       forEachRun(grid, areaOf(rain), (column) =>

@@ -1,7 +1,9 @@
 /** The commands that act on a world's water as a whole. */
 import { LIMITS } from '../../limits';
+import { Refusal } from '../../refusal';
 import { Levels } from '../../water/levels';
-import { completed, SETTING_RANGES, type Settings, type SettingsChanges } from '../../water/settings';
+import { completed, type Settings, type SettingsChanges } from '../../water/settings';
+import { MAX_STORM_TICKS, type NewStorm, whyNoStorm } from '../../water/storm';
 import type { World } from '../../world/world';
 import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
 
@@ -11,10 +13,8 @@ export interface ConfigureCommand {
 }
 
 /** Rain on top of the weather, for some ticks from now. With 0 ticks it ends the storm under way. */
-export interface StormCommand {
+export interface StormCommand extends NewStorm {
   tool: 'storm';
-  rain: number;
-  ticks: number;
 }
 
 /** Takes all the water out. */
@@ -48,11 +48,18 @@ export const configure: CommandSpec<ConfigureCommand> = {
 
 export const storm: CommandSpec<StormCommand> = {
   ...COMMON,
-  schema: ({ integerIn }) => ({
-    rain: integerIn(SETTING_RANGES.rain),
-    ticks: integerIn([0, LIMITS.stormTicks]),
+  schema: ({ integerIn, rain, stormTable }) => ({
+    rain,
+    ticks: integerIn([0, MAX_STORM_TICKS]),
+    table: stormTable.exactOptional(),
   }),
-  apply: { commit: (world, { rain, ticks }) => world.beginStorm(rain, ticks) },
+  apply: {
+    check({ spec }, command) {
+      const objection = whyNoStorm(spec, command);
+      if (objection) throw new Refusal(objection);
+    },
+    commit: (world, command) => world.beginStorm(command),
+  },
 };
 
 export const dry: CommandSpec<DryCommand> = {

@@ -6,21 +6,21 @@ import { isFittedGate } from '../../fixtures/fitted-gates';
 import { FIXTURE_KINDS, fixturesOf, KIND_NAMES } from '../../fixtures/fixture';
 import { fixtureSchema, idSchema } from '../../fixtures/fixture-schema';
 import { STATEFUL_KINDS, type StoredStates } from '../../fixtures/states';
-import { LIMITS } from '../../limits';
 import { integerIn, parse } from '../../parse';
 import { Refusal } from '../../refusal';
 import { MAX_ENTRY, PALETTE_SIZE, SPARE } from '../../voxels/palette';
 import { bodyOf } from '../../water/gravity/gravity';
 import { overflowUnder } from '../../water/gravity/planet-gravity';
-import { DEFAULT_SETTINGS, SETTING_RANGES, type Settings } from '../../water/settings';
+import { DEFAULT_SETTINGS, type Settings } from '../../water/settings';
 import { storedSettingsSchema } from '../../water/settings-schema';
+import { whyNoStorm } from '../../water/storm';
 import { LEDGER_TURN } from '../../world/ledger';
 import type { World, WorldHeader } from '../../world/world';
 import { worldSpecSchema } from './spec';
 
 const WHAT = '.spillway file';
 
-const { listOf, tick, volume } = FIELD_SCHEMAS;
+const { listOf, rain, stormTable, tick, volume } = FIELD_SCHEMAS;
 
 const MAX_FIXTURES = KIND_NAMES.reduce((sum, kind) => sum + FIXTURE_KINDS[kind].limit, 0);
 
@@ -58,10 +58,10 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   ),
   sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
   settings: storedSettingsSchema,
-  ledger,
+  ledger: ledger.extend({ soaked: volume.exactOptional() }),
   sandLedger: ledger.exactOptional(),
   tick,
-  storm: z.strictObject({ start: tick, end: tick, rain: integerIn(SETTING_RANGES.rain) }).nullable(),
+  storm: z.strictObject({ start: tick, end: tick, rain, table: stormTable.exactOptional() }).nullable(),
   fixtures: listOf(z.tuple([idSchema, fixture]), MAX_FIXTURES),
   fineBed: z.literal(true).exactOptional(),
   startBed: z.literal(true).exactOptional(),
@@ -104,7 +104,11 @@ export function parseHeader(text: string): FileHeader {
 /** Applies a header to a new world, after checking that it holds only what players could have brought about. */
 export function applyHeader(world: World, header: WorldHeader): void {
   const { storm, tick, fixtures } = header;
-  if (storm && (storm.start > Math.min(tick, storm.end) || storm.end - storm.start > LIMITS.stormTicks)) {
+  if (
+    storm &&
+    (storm.start > Math.min(tick, storm.end) ||
+      whyNoStorm(world.spec, { ...storm, ticks: storm.end - storm.start }))
+  ) {
     throw damagedWorld('its storm has not begun, or lasts too long');
   }
   checkGravity(world, header.settings);

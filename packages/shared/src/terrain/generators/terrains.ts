@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from '../../limits';
-import { nameSchema, parse } from '../../parse';
+import { nameSchema, numberIn, parse } from '../../parse';
 import { Refusal } from '../../refusal';
 import type { Simulation } from '../../world/world';
 import { newPlanetSchema } from '../planet-ground';
@@ -51,12 +51,21 @@ const gridSchema = z.custom<ArrayLike<unknown>>(
   'expected an array or a typed array, with a number for each column',
 );
 
+const metres = numberIn([0.01, 100_000]);
+
 const optionsSchema = z.strictObject({
   terrain: z.enum(TERRAIN_NAMES).default('valley'),
   size: sizeSchema.optional(),
   planet: newPlanetSchema.optional(),
   seed: z.int().default(1),
   name: nameSchema.optional(),
+  scale: z
+    .strictObject({
+      metresPerColumn: metres,
+      metresPerLayer: metres,
+      baseMetres: numberIn([-1e5, 1e5]).default(0),
+    })
+    .optional(),
   ground: gridSchema.optional(),
   sand: gridSchema.optional(),
   water: gridSchema.optional(),
@@ -70,6 +79,7 @@ export function generateWorld(options: unknown = {}): Simulation {
     planet,
     seed,
     name,
+    scale = null,
     ground,
     sand,
     water,
@@ -79,6 +89,8 @@ export function generateWorld(options: unknown = {}): Simulation {
     throw new Refusal(
       `The terrain "${generator}" has its own ground and water. Grids need terrain: 'empty'.`,
     );
+  if (scale && generator !== 'empty')
+    throw new Refusal(`The terrain "${generator}" takes no scale. A scale needs terrain: 'empty'.`);
   const terrain = TERRAINS[generator];
   const label = {
     name: name ?? CATALOG[generator].title,
@@ -90,7 +102,7 @@ export function generateWorld(options: unknown = {}): Simulation {
   }
   if (planet)
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
-  const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale: null });
+  const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale });
   return hasGrids
     ? generateFromGrids(builder, { ground, sand, water })
     : assignKinds(terrain.generate(builder, seed));

@@ -31,7 +31,7 @@ export function accelerate(step: StepState, tile: number): void {
     const basin = slots.isSkyLink(link) ? column : slots.nearBasin(link, axis);
     const a = endOf(step, column, basin);
     const b = endOf(step, neighbour, slots.isSkyLink(link) ? neighbour : slots.farBasin(link, axis));
-    after[link] = isWet(a, b)
+    after[link] = isWet(a, b, coefficients)
       ? nextVelocity(
           state[link],
           a,

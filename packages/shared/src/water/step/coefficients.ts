@@ -1,8 +1,10 @@
 /** What a step needs of the settings, worked out once for every back end. */
+import { clamp } from '../../vector';
 import { GROUND_KINDS, MANNING } from '../../voxels/ground-kinds';
+import { roughnessFactor } from '../../world/scale';
 import type { FlowSettings } from '../settings';
 import { ONE, TICKS_PER_SECOND } from '../units';
-import { CLING, DEEP, STABLE_CONDUCTANCE } from './constants';
+import { CLING, DEEP, FALL, FILM, MAX_H_TO, STABLE_CONDUCTANCE } from './constants';
 import { log2, OCTAVE } from './fixed-point';
 
 export interface Coefficients {
@@ -17,6 +19,12 @@ export interface Coefficients {
   critical: number;
   /** The logarithm of the speed that clinging takes from water one unit deep. */
   cling: number;
+  /** Water thinner than this does not move. */
+  film: number;
+  /** A surface counts as no lower than this under a link's sill. */
+  fall: number;
+  /** Whether friction may stop water within a tick, as it does in the long ticks of a real place. */
+  isStiff: boolean;
   /** The logarithm of g·n², the factor of Manning's friction, for each kind of ground and in the step's units. */
   friction: number[];
 }
@@ -24,7 +32,17 @@ export interface Coefficients {
 /** The logarithm for ground with no friction. No speed or depth lifts it above 0. */
 const FRICTIONLESS = -64 * OCTAVE;
 
-export function coefficientsOf({ fluidity, threshold, inertia, roughness }: FlowSettings): Coefficients {
+export function coefficientsOf({
+  fluidity,
+  threshold,
+  inertia,
+  roughness,
+  scale,
+}: FlowSettings): Coefficients {
+  const layersPerColumn = scale ? scale.metresPerColumn / scale.metresPerLayer : 1;
+  // A film is as thin in real terms, however high the layers are.
+  const film = clamp(Math.round(FILM / (scale?.metresPerLayer ?? 1)), 1, FILM);
+  const roughening = scale ? roughnessFactor(scale) : 1;
   return {
     fluidity,
     threshold,
@@ -33,8 +51,11 @@ export function coefficientsOf({ fluidity, threshold, inertia, roughness }: Flow
     perFluidity: Math.round((1 << 19) / fluidity),
     // A speed has 8 bits more than the root of Fluidity × a height.
     critical: 8 * OCTAVE + ((log2(Math.round((8 * 4096 * fluidity) / 27)) - 12 * OCTAVE) >> 1),
-    cling: log2((fluidity * CLING) >> 8),
-    friction: GROUND_KINDS.map((kind) => frictionOf(fluidity, roughness ?? MANNING[kind])),
+    cling: log2((fluidity * CLING) >> 8) + 2 * (log2(film) - log2(FILM)),
+    film,
+    fall: Math.round(clamp(FALL * layersPerColumn, FALL, MAX_H_TO)),
+    isStiff: Boolean(scale),
+    friction: GROUND_KINDS.map((kind) => frictionOf(fluidity, roughening * (roughness ?? MANNING[kind]))),
   };
 }
 

@@ -11,13 +11,13 @@ export const TIGHT_THRESHOLD = 2 * PRESSURE;
 export const PIPE_DRAG = 2048;
 /** Two thirds of ONE. The links of a basin share this much of Fluidity × depth, which keeps the scheme stable. */
 export const STABLE_CONDUCTANCE = 43690;
-/** Water thinner than this does not move. */
+/** Water thinner than this does not move, where a layer is a metre or less. */
 export const FILM = 16;
 /** Thin water clings to the ground until its depth × h_to passes this. Else a terrace would drain for hours. */
 export const CLING = 32768;
 /** A link carries no more depth than this, and less at a high Fluidity. */
 export const DEEP = 16 * ONE;
-/** A surface counts as no lower than this under a link's sill. */
+/** A surface counts as no lower than this under a link's sill, where a layer is as high as a column is wide. */
 export const FALL = 2 * ONE;
 /** The greatest h_to that its byte holds. */
 export const MAX_H_TO = 15 * ONE;

@@ -1,4 +1,5 @@
 /** Springs, sinks, the world's sides and showers. Both CPU back ends run this. Twin: `shaders/water/feeds.wgsl`. */
+import { amountAt } from '../rates';
 import { DRAIN, type Exchange, HELD_SEA, OPEN_SEA, roomIn, supplied } from '../sources';
 import { ONE } from '../units';
 import { heldBySea, isWashed, openToSea, type SeaState } from './sea';
@@ -12,7 +13,7 @@ export function applyFeed(
   exchange: Exchange,
 ): boolean {
   const { slots, state } = step;
-  const [basin, tile, rate] = [feeds[at], feeds[at + 1], feeds[at + 2]];
+  const [basin, tile, rate] = [feeds[at], feeds[at + 1], amountAt(feeds[at + 2], feeds[at + 6], step.tick)];
   const [boundary, level] = [feeds[at + 3], feeds[at + 4]];
   let water = supplied(state[basin], rate, roomIn(slots.shape[basin], slots.grid.size[1] * ONE));
   if (boundary === DRAIN) water = 0;
@@ -20,6 +21,8 @@ export function applyFeed(
   if (boundary === OPEN_SEA) water = openToSea(step, basin, water, level);
   // A tide stands still as it turns, and leaves a beach dry, without having ended.
   if (boundary >= HELD_SEA && isWashed(step, basin, level)) markDirty(step, tile);
+  // A rate with a fraction acts only in some ticks, and has to stay awake for them.
+  if (feeds[at + 6] !== 0 && (feeds[at + 2] >= 0 || water > 0)) markDirty(step, tile);
   if (water === state[basin]) return false;
   exchange.added += Math.max(0, water - state[basin]);
   exchange.taken += Math.max(0, state[basin] - water);

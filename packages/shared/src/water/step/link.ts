@@ -13,8 +13,6 @@ import {
   COURANT_PER_CONDUCTANCE,
   DAMPED_INERTIA,
   ENTRY_LOSS,
-  FALL,
-  FILM,
   MAX_H_TO,
   MAX_LEAD,
   PIPE_DRAG,
@@ -23,14 +21,14 @@ import {
   TIGHT_THRESHOLD,
   TOP_VELOCITY,
 } from './constants';
-import { exp2, fractionOf, hypot, log2, mulDiv, WHOLE } from './fixed-point';
+import { exp2, fractionOf, hypot, log2, mulDiv, OCTAVE, WHOLE } from './fixed-point';
 import { roundHeight } from './height-byte';
 import type { Stencil } from './stencil';
 
 /** Whether a link has water to move, and an opening that sand has not shut. Otherwise it stops. */
-export function isWet(a: End, b: End): boolean {
+export function isWet(a: End, b: End, { film }: Coefficients): boolean {
   const sill = Math.max(a.floor, b.floor);
-  return Math.max(a.head, b.head) - sill >= FILM && sill < Math.min(a.ceiling, b.ceiling, WALL_FLOOR);
+  return Math.max(a.head, b.head) - sill >= film && sill < Math.min(a.ceiling, b.ceiling, WALL_FLOOR);
 }
 
 /** A link in the middle of a tick. */
@@ -65,7 +63,7 @@ export function nextVelocity(
 
   const driven = drive(link, turn, coefficients);
   const from = driven > 0 ? a : b;
-  if (from.head - sill < FILM) return 0;
+  if (from.head - sill < coefficients.film) return 0;
   const speed = holdBack(link, from, Math.abs(driven), coefficients);
   return relax(link, driven > 0 ? speed : 0 - speed, coefficients);
 }
@@ -77,9 +75,10 @@ function softenImpact(velocity: number, a: End, b: End): number {
 }
 
 /** The velocity that the link would have if nothing held it back. */
-function drive(link: Link, turn: number, { fluidity, inertia, deep }: Coefficients): number {
+function drive(link: Link, turn: number, coefficients: Coefficients): number {
+  const { fluidity, inertia, deep } = coefficients;
   const { a, b, stencil, sill, gap, before, across } = link;
-  const drop = pushingHeight(a, sill, inertia) - pushingHeight(b, sill, inertia);
+  const drop = pushingHeight(a, sill, coefficients) - pushingHeight(b, sill, coefficients);
   const hTo = roundHeight((drop + b.rest - a.rest) | 0);
   const meanDepth = (Math.min(a.water, deep) + Math.min(b.water, deep)) >> 1;
   const isOpening = Math.max(Math.min(a.head, a.ceiling), Math.min(b.head, b.ceiling)) - sill > gap;
@@ -98,11 +97,13 @@ function holdBack(link: Link, from: End, driven: number, coefficients: Coefficie
   const unstuck = clamp(driven - sticking, 0, topSpeed(Math.min(height, gap, deep), across, fluidity));
   if (inertia === 0) return unstuck;
 
+  const friction = frictionAt(logDepth, coefficients.friction[from.kind]);
   const drag =
-    bedDrag(hypot(before, across), logDepth, coefficients.friction[from.kind]) +
+    exp2(friction + log2(hypot(before, across) | 1)) +
     entryDrag(Math.abs(before), Math.min(height, from.ceiling - sill), gap) +
     (height > gap ? PIPE_DRAG : 0);
-  const speed = Math.min(unstuck, fractionOf(driven, mulDiv(WHOLE, WHOLE, WHOLE + drag)));
+  const dragged = fractionOf(driven, mulDiv(WHOLE, WHOLE, WHOLE + drag));
+  const speed = Math.min(unstuck, dragged, coefficients.isStiff ? terminalSpeed(driven, friction) : dragged);
   if (sill === from.floor) return speed;
 
   const approach = Math.max(0, from === link.a ? stencil.back.velocity : -stencil.ahead.velocity);
@@ -112,9 +113,9 @@ function holdBack(link: Link, from: End, driven: number, coefficients: Coefficie
 }
 
 /** An end's height over the sill, as it will be in half a tick. Looking ahead damps ripples a few columns long. */
-function pushingHeight({ head, rise }: End, sill: number, inertia: number): number {
+function pushingHeight({ head, rise }: End, sill: number, { inertia, fall }: Coefficients): number {
   const lead = inertia >= DAMPED_INERTIA ? clamp((rise / 2) | 0, -MAX_LEAD, MAX_LEAD) : 0;
-  return Math.max(-FALL, head + lead - sill);
+  return Math.max(-fall, head + lead - sill);
 }
 
 /** The change in a link's velocity as a planet's spin turns the current. */
@@ -133,9 +134,17 @@ function topSpeed(depth: number, across: number, fluidity: number): number {
   return Math.min(TOP_VELOCITY, together - Math.min(Math.abs(across), together >> 1));
 }
 
-/** Manning's friction in a tick, as a fraction: g·n²·speed / depth^(4/3). */
-function bedDrag(speed: number, logDepth: number, friction: number): number {
-  return exp2(friction + log2(speed | 1) - logDepth - ((logDepth * 1365) >> 12));
+/** The logarithm of Manning's friction in a tick, as a fraction, for each unit of speed: g·n² / depth^(4/3). */
+function frictionAt(logDepth: number, friction: number): number {
+  return friction - logDepth - ((logDepth * 1365) >> 12);
+}
+
+/**
+ * The speed at which friction takes all that drives the water. The drag comes from the speed of the tick before, so
+ * without this bound a thin sheet on a steep slope would swing between a sprint and a halt.
+ */
+function terminalSpeed(driven: number, friction: number): number {
+  return exp2((log2(driven | 1) + 19 * OCTAVE - friction) >> 1);
 }
 
 /** The loss where water is forced into an opening lower than itself. It grows with the share that is shut off. */

@@ -5,15 +5,20 @@
 import { ownsSide, TILE_COLUMNS } from '../../world/grid';
 import { ceilingOf, END, floorOf } from '../slots';
 import { bounded, headOf } from './basin';
-import { FILM } from './constants';
+import type { Coefficients } from './coefficients';
 import { longProduct, mulDiv } from './fixed-point';
 import type { StepState } from './state';
 
 /** The depth of the water that a link carries out of a basin, toward one with another span. */
-export function carriedDepth(span: number, water: number, otherSpan: number, deep: number): number {
+export function carriedDepth(
+  span: number,
+  water: number,
+  otherSpan: number,
+  { film, deep }: Coefficients,
+): number {
   const top = Math.min(headOf(span, water), ceilingOf(span), ceilingOf(otherSpan));
   const depth = top - Math.max(floorOf(span), floorOf(otherSpan));
-  return depth < FILM ? 0 : Math.min(depth, deep);
+  return depth < film ? 0 : Math.min(depth, deep);
 }
 
 /** Where V_to is rounded in this tick, in 1/4096. Its steps are the golden ratio, so any run of ticks averages ½. */
@@ -44,7 +49,7 @@ function transferFrom(step: StepState, column: number, basin: number): void {
     const speed = ownsSide(direction) ? state[link] : -state[link];
     if (speed === 0 && ownsSide(direction)) crossed[link] = 0;
     if (speed <= 0) return;
-    const depth = carriedDepth(slots.shape[basin], state[basin], slots.shape[other], coefficients.deep);
+    const depth = carriedDepth(slots.shape[basin], state[basin], slots.shape[other], coefficients);
     const volume = volumeOf(speed, depth, dither);
     crossed[link] = ownsSide(direction) ? volume : -volume;
     total += volume;
