@@ -111,6 +111,8 @@ export const LIMITS = {
   removedPlayers: 500,
   /** The largest heightmap. A one-degree tile of elevation data is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
+  /** The keys of a coordinate system, as JSON. One that holds ESRI's text for a system takes about 1,500 characters. */
+  coordinateSystemLength: 8192,
   fileBytes: 256 * 1024 * 1024,
   /** How large a PNG or TIFF may be once unpacked. This is the largest heightmap, at four bytes a pixel. */
   decodedBytes: 256 * 1024 * 1024,

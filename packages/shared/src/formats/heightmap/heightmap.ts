@@ -1,6 +1,7 @@
 /** What the readers of heightmaps share. The page imports this, so it pulls in no decoder. */
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
+import type { Place } from '../../world/place';
 
 /** The ways in which the pixels of an image stand for heights. */
 export const ENCODINGS = ['grey', 'terrarium', 'terrain-rgb'] as const;
@@ -20,6 +21,10 @@ export interface Heightmap {
   metresPerPixel: number | null;
   /** A pixel's width on the ground over its height. On a grid of degrees it shrinks toward the poles. */
   pixelAspect: number;
+  /** Where the pixels lie, if the file says. */
+  place?: Place;
+  /** Sentences for the user about what was guessed or left out. */
+  notes?: string[];
 }
 
 /** Checks the size that a header declares. Call this before anything of that size is allocated. */

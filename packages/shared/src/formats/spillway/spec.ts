@@ -9,6 +9,7 @@ import { SETTING_RANGES } from '../../water/settings';
 import { CUBE } from '../../world/cube-map';
 import { sizeOfPlanet } from '../../world/planet';
 import type { WorldSpec } from '../../world/spec';
+import { placeSchema } from './place';
 
 const name = z.string().min(1).max(LIMITS.nameLength);
 const origin = z.strictObject({ generator: name, version: z.int(), seed: z.int() });
@@ -27,6 +28,7 @@ const flat = z.strictObject({
   faces: z.tuple([z.strictObject({ joins: z.tuple([wall, wall, wall, wall]) })], ONE_FACE),
   origin,
   scale: scale.nullable(),
+  place: placeSchema.exactOptional(),
 });
 
 const round = z
