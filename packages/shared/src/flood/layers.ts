@@ -1,0 +1,104 @@
+/** The layers of a flood map, with the classes that colour them on the page and in pictures. */
+
+export const FLOOD_LAYER_NAMES = ['depth', 'speed', 'arrival'] as const;
+export type FloodLayerName = (typeof FLOOD_LAYER_NAMES)[number];
+
+export const FLOOD_LAYERS = {
+  depth: { label: 'Greatest depth', unit: 'm' },
+  speed: { label: 'Greatest speed', unit: 'm/s' },
+  arrival: { label: 'Time of arrival', unit: 's' },
+} as const satisfies Record<FloodLayerName, { label: string; unit: string }>;
+
+/** The line that goes on every result. */
+export const FLOOD_DISCLAIMER = 'This is no substitute for an official flood study.';
+
+/** The values from `from` up to the next class's `from`, in the layer's unit. */
+export interface FloodClass {
+  from: number;
+  /** The colour as `#rrggbb`, or null where the map shows through. */
+  color: string | null;
+  label: string;
+}
+
+const COLORS: Record<FloodLayerName, string[]> = {
+  depth: ['#a5dcf5', '#62b8ea', '#2f8fd8', '#1a62b8', '#173c8f', '#1d1656'],
+  speed: ['#fde68a', '#fbb13c', '#f2701d', '#d1342f', '#92185a', '#470b5e'],
+  arrival: ['#5c0a4e', '#a3196f', '#d9478a', '#f286a0', '#f9b9b0', '#fde3c3'],
+};
+
+/** Three steps of less water, and three of more. Colour-blind eyes tell them apart too. */
+const CHANGE_COLORS = ['#01665e', '#35a79c', '#9adbd0', null, '#fdc980', '#ee7f2d', '#a8300a'];
+
+/** The lower bounds of the classes of depth and of speed. They are fixed, so that two maps can be compared. */
+const BOUNDS = { depth: [0.05, 0.15, 0.3, 1, 2, 5], speed: [0.05, 0.25, 0.5, 1, 2, 4] };
+const CHANGE_BOUNDS = { depth: [0.02, 0.1, 0.5], speed: [0.05, 0.25, 1] };
+
+/** Round lengths of time, in seconds. */
+const TIMES = [1, 2, 5, 10, 20, 30]
+  .concat([1, 2, 5, 10, 20, 30].map((minutes) => minutes * 60))
+  .concat([1, 2, 3, 6, 12, 24, 48, 96, 192].map((hours) => hours * 3600));
+
+/** Returns a layer's classes, from the lowest up. Those of arrival are fitted to the latest of `values`. */
+export function floodClasses(layer: FloodLayerName, values: Float32Array): FloodClass[] {
+  const bounds = layer === 'arrival' ? [0, ...timesUpTo(greatestOf(values), 5)] : BOUNDS[layer];
+  return bounds.map((from, i) => ({ from, color: COLORS[layer][i], label: rangeLabel(layer, bounds, i) }));
+}
+
+/** Returns the classes of a layer's change from one flood to the next, from the greatest fall up. */
+export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array): FloodClass[] {
+  const bounds = layer === 'arrival' ? timesUpTo(greatestOf(changes) / 2, 3) : CHANGE_BOUNDS[layer];
+  const [less, more] = {
+    depth: ['shallower', 'deeper'],
+    speed: ['slower', 'faster'],
+    arrival: ['sooner', 'later'],
+  }[layer];
+  // Water that comes sooner is worse, as deeper and faster water is.
+  const colors = layer === 'arrival' ? CHANGE_COLORS.toReversed() : CHANGE_COLORS;
+  const classes = [
+    ...[2, 1, 0].map((i) => ({
+      from: -(bounds.at(i + 1) ?? Infinity),
+      label: `${rangeLabel(layer, bounds, i)} ${less}`,
+    })),
+    { from: -bounds[0], label: `within ${formatFloodValue(layer, bounds[0])}` },
+    ...bounds.map((from, i) => ({ from, label: `${rangeLabel(layer, bounds, i)} ${more}` })),
+  ];
+  return classes.map((each, i) => ({ ...each, color: colors[i] }));
+}
+
+/** Returns the index of a value's class, or −1 for NaN and for a value under the first. */
+export function classOf(classes: readonly FloodClass[], value: number): number {
+  let index = -1;
+  while (index + 1 < classes.length && value >= classes[index + 1].from) index++;
+  return index;
+}
+
+/** Writes a value of a layer with its unit, such as `0.35 m` or `1 h 20 min`. */
+export function formatFloodValue(layer: FloodLayerName, value: number): string {
+  if (layer !== 'arrival') return `${Number(value.toFixed(value < 10 ? 2 : 1))} ${FLOOD_LAYERS[layer].unit}`;
+  if (value < 59.5) return `${Number(value.toFixed(value < 10 ? 1 : 0))} s`;
+  const [count, large, small] =
+    value < 3599.5 ? [Math.round(value), 'min', 's'] : [Math.round(value / 60), 'h', 'min'];
+  return `${Math.floor(count / 60)} ${large}${count % 60 > 0 ? ` ${count % 60} ${small}` : ''}`;
+}
+
+function rangeLabel(layer: FloodLayerName, bounds: readonly number[], i: number): string {
+  const from = formatFloodValue(layer, bounds[i]);
+  if (i === bounds.length - 1) return `over ${from}`;
+  const to = formatFloodValue(layer, bounds[i + 1]);
+  if (bounds[i] === 0) return `under ${to}`;
+  const [number, unit] = from.split(' ');
+  return to.endsWith(` ${unit}`) ? `${number}–${to}` : `${from}–${to}`;
+}
+
+/** Returns so many round times in a row. The last is the longest that is under `seconds`, if there are enough. */
+function timesUpTo(seconds: number, count: number): number[] {
+  const end = Math.max(count, TIMES.filter((time) => time < seconds).length);
+  return TIMES.slice(end - count, end);
+}
+
+/** The greatest magnitude, leaving out NaN. */
+function greatestOf(values: Float32Array): number {
+  let greatest = 0;
+  for (const value of values) if (Math.abs(value) > greatest) greatest = Math.abs(value);
+  return greatest;
+}
