@@ -1,16 +1,20 @@
 import type { Crop, Heightmap } from '../../formats/heightmap/heightmap';
-
-const SMOOTHING_SWEEPS = 16;
+import { fillGaps } from './gaps';
 
 /** Returns a height for each column, row by row, with the map's gaps filled. The crop must hold some data. */
 export function resample(map: Heightmap, crop: Crop, width: number, depth: number): Float64Array {
+  const heights = averagePixels(map, crop, width, depth);
+  fillGaps(heights, width);
+  return heights;
+}
+
+/** Returns a height for each column, row by row, with NaN where none of its pixels has data. */
+export function averagePixels(map: Heightmap, crop: Crop, width: number, depth: number): Float64Array {
   const [left, top, across, down] = crop;
   const [spansX, spansZ] = [footprints(left, across, width), footprints(top, down, depth)];
-  const heights = new Float64Array(width * depth).map((_, i) =>
+  return new Float64Array(width * depth).map((_, i) =>
     meanOver(map, spansX[i % width], spansZ[Math.floor(i / width)]),
   );
-  bridgeGaps(heights, width, depth);
-  return heights;
 }
 
 type Span = readonly [from: number, to: number];
@@ -44,37 +48,4 @@ function meanOver({ width, values }: Heightmap, [left, right]: Span, [top, botto
     }
   }
   return base + sum / area;
-}
-
-/** Fills gaps from their rims inward with the mean of the neighbours, which can be neither a pit nor a spike. */
-function bridgeGaps(heights: Float64Array, width: number, depth: number): void {
-  const eachNeighbour = (at: number, visit: (neighbour: number) => void): void => {
-    if (at % width > 0) visit(at - 1);
-    if (at % width < width - 1) visit(at + 1);
-    if (at >= width) visit(at - width);
-    if (at < width * (depth - 1)) visit(at + width);
-  };
-  const fillWithMean = (at: number): void => {
-    let [sum, count] = [0, 0];
-    eachNeighbour(at, (neighbour) => {
-      if (Number.isNaN(heights[neighbour])) return;
-      sum += heights[neighbour];
-      count++;
-    });
-    heights[at] = sum / count;
-  };
-
-  const gaps: number[] = [];
-  const found = new Uint8Array(heights.length);
-  const find = (at: number): void => {
-    if (found[at] || !Number.isNaN(heights[at])) return;
-    found[at] = 1;
-    gaps.push(at);
-  };
-  heights.forEach((height, at) => Number.isNaN(height) || eachNeighbour(at, find));
-  for (const at of gaps) {
-    fillWithMean(at);
-    eachNeighbour(at, find);
-  }
-  for (let sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++) gaps.forEach(fillWithMean);
 }
