@@ -37,7 +37,7 @@ test.each<[string, (x: number, z: number) => number]>([
 
 test.each([
   ['a small pond is drained', 97.3, 1],
-  ['a lake stays', 100 - 0.05 * 5, 0],
+  ['a lake stays', 101, 0],
 ])('behind a low bank, %s', (_, surface, count) => {
   const heights = valley(() => 0).map((height, i) => {
     const x = i % WIDTH;
