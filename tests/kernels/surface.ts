@@ -12,8 +12,8 @@ import { Twins } from './twins';
 
 /** The tolerance is in voxels. An eased level snaps to the true one from 1/1024 away, on one side an update sooner. */
 const LEVEL_TOLERANCE = 1 / 1000;
-/** Mud drops to 0 from 1/256, and likewise on one side an update sooner. */
-const MUD_TOLERANCE = 1 / 128;
+/** The speed that raises mud is rounded to an integer, which may differ by one. */
+const MUD_TOLERANCE = 1 / 256;
 const STILL = 128;
 
 function bytesOf(packed: number): number[] {

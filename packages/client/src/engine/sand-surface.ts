@@ -23,8 +23,8 @@ export const SAND_SURFACE_CONSTANTS = {
   /** Mud falls to 1/e in this time. */
   MUD_SECONDS: 6,
   /** Water is as muddy as it gets when its moving layer of sand is this thick, plus this share of its depth. */
-  FULL_LOAD: 0.02,
-  FULL_SHARE: 0.08,
+  FULL_LOAD: 0.09,
+  FULL_SHARE: 0.12,
 };
 const { SAND_LAG, MUD_SECONDS, FULL_LOAD, FULL_SHARE } = SAND_SURFACE_CONSTANTS;
 
@@ -98,7 +98,7 @@ export class SandSurface {
       sandDepthOf(sand[basin]),
     );
     const raised = Math.min(1, load / (FULL_LOAD * ONE + FULL_SHARE * depth));
-    this.nextMud[texel] = Math.max(drifted > 1 / 256 ? drifted : 0, raised);
+    this.nextMud[texel] = Math.max(drifted > 1e-6 ? drifted : 0, raised);
   }
 
   clearMud(basin: number): void {

@@ -62,11 +62,15 @@ function place({ globe }: SceneNodes, { height, slope, facing }: SandShape): Pla
 
 /**
  * `upward` is the cosine of the slope. `turf` is the share of the surface that grass covers. Earth shows on steep banks,
- * and in a fringe where the turf has been torn.
+ * and in a fringe where the turf of a slope has been torn.
  */
 function colorOf(packed: Float, grass: Float, upward: Float): { color: Vec3; turf: Float } {
-  const turf = smoothstep(0.66, 0.73, upward).mul(smoothstep(0.55, 0.7, grass));
-  const bare = mix(mix(LOOSE_SAND, PACKED_SAND, packed), EARTH, smoothstep(0.08, 0.5, grass));
+  const turf = smoothstep(0.66, 0.73, upward).mul(smoothstep(0.45, 0.7, grass));
+  const bare = mix(
+    mix(LOOSE_SAND, PACKED_SAND, packed),
+    EARTH,
+    smoothstep(0.08, 0.5, grass).mul(smoothstep(0.92, 0.78, upward)),
+  );
   return { color: mix(bare, TURF, turf), turf };
 }
 
@@ -133,7 +137,7 @@ function createFineSand(
     .add(noiseAt(cell.xz, GRAINS).y.mul(shares.y))
     .add(noiseAt(cell.xy, GRAINS).z.mul(shares.z));
 
-  const grass = grassy.mul(patchy.x.mul(0.4).add(grain.mul(0.25)).add(1));
+  const grass = grassy.add(patchy.x.add(grain).mul(grassy).mul(grassy.oneMinus()).mul(2.2));
   const { color, turf } = colorOf(packed, grass, cellNormal.y.add(patchy.y.mul(0.07)).add(grain.mul(0.05)));
   // A cut bank shows the layers that it was laid in.
   const layers = noiseAt(vec2(cell.y.add(broad.x.mul(0.35)), 0), 3).w.mul(
@@ -166,7 +170,12 @@ function createFineSand(
 
   const air = vec3(cell.x, cell.y.max(firm).add(0.05), cell.z).add(facing.mul(0.05));
   const fragment = { normal, height: cell.y, air, inside: cell.sub(facing.mul(0.5)) };
-  const water = waterOverSlope(sceneNodes, cell, waterOver(sceneNodes, fragment), isTop);
+  const over = waterOverSlope(sceneNodes, cell, waterOver(sceneNodes, fragment), isTop);
+  // Sand dries in patches, which hides the columns along the edge of the damp.
+  const water = {
+    ...over,
+    damp: over.damp.add(patchy.y.add(grain.mul(0.5)).mul(over.damp).mul(over.damp.oneMinus()).mul(1.3)),
+  };
   const albedo = color.mul(shade.add(1)).mul(mix(vec3(1), WET_TINT, water.damp));
   return {
     material: createGroundMaterial(sceneNodes, albedo, fragment, open, undefined, water),

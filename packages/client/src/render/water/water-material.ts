@@ -23,7 +23,7 @@ import { shapeOfVertex } from './water-shape';
 
 const FOAM = vec3(0.86, 0.93, 0.97);
 /** The colours of water that carries a little sand and a lot, and of its foam. */
-const SILT = vec3(0.42, 0.37, 0.21);
+const SILT = vec3(0.45, 0.41, 0.24);
 const MUD = vec3(0.33, 0.21, 0.085);
 const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 
@@ -74,11 +74,12 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   const body = bodyColor(depth).mul(light);
 
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
-  const mud = varying(shape.mud).mul(ripple.mul(0.9).add(1)).clamp(0, 1);
-  const murk = exp(mud.pow(1.4).mul(depth.min(1.5).mul(2.6).add(1.9)).negate()).oneMinus();
+  const carried = varying(shape.mud);
+  const mud = carried.mul(ripple.mul(carried.oneMinus()).mul(1.5).add(1)).clamp(0, 1);
+  const murk = exp(mud.pow(1.2).mul(depth.min(1.5).mul(2.8).add(1.7)).negate()).oneMinus();
   // Opaque water shows its waves only by how they are lit.
   const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
-  const muddyBody = mix(SILT, MUD, smoothstep(0.15, 0.8, mud))
+  const muddyBody = mix(SILT, MUD, smoothstep(0.2, 0.85, mud))
     .mul(light)
     .mul(waves);
 
