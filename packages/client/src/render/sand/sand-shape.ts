@@ -112,7 +112,7 @@ export function sandShapeOfVertex({ surface, sandPreview }: SceneNodes): SandSha
     grass,
     damp: mean(
       eight.map(({ damp }) => damp),
-      weights.slice(0, 4),
+      weights,
     ),
     open: walls
       .div(sum(eight.slice(0, 4).map(({ exists }) => exists)))
