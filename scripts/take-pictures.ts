@@ -34,8 +34,16 @@ const SCENES: Record<TerrainName, Scene> = {
       await player.step(34 * SECOND);
     },
   },
-  beach: { target: [62, 6, 68], from: [92, 36, 142], play: (player) => player.step(130 * SECOND) },
-  'stream-table': { target: [70, 3, 34], from: [128, 62, 108], play: (player) => player.step(120 * SECOND) },
+  beach: { target: [62, 6, 74], from: [88, 38, 130], play: (player) => player.step(95 * SECOND) },
+  'stream-table': {
+    target: [78, 2, 34],
+    from: [138, 60, 84],
+    async play(player) {
+      await player.step(90 * SECOND);
+      await player.configure({ seaLevel: 4 });
+      await player.step(90 * SECOND);
+    },
+  },
   island: { target: [82, 15, 84], from: [116, 70, 200], play: (player) => player.step(30 * SECOND) },
   canal: {
     target: [63, 12, 64],
