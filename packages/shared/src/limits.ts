@@ -33,6 +33,8 @@ export const LIMITS = {
     pastBytes: 8 * 1024 * 1024,
   },
   nameLength: 40,
+  /** The credit for a world's heights, which may have to name a dozen surveys. */
+  creditLength: 1000,
   chatLength: 500,
   /** How many recent lines of chat a joining player is sent. */
   chatLines: 50,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { LIMITS } from './limits';
-import { problemWithName } from './names';
+import { CONTROL_CHARACTERS, problemWithName } from './names';
 import { Refusal } from './refusal';
 
 /** Checks outside input against a schema, or refuses it by naming the first field that is wrong. */
@@ -34,6 +34,14 @@ export const nameSchema = z
     const problem = problemWithName(name);
     if (problem) context.addIssue(problem);
   });
+
+/** The line that says whose data a world's heights are. */
+export const creditSchema = z
+  .string('must be text')
+  .trim()
+  .min(1, 'must not be empty')
+  .max(LIMITS.creditLength, `must be at most ${LIMITS.creditLength} characters`)
+  .refine((text) => text.search(CONTROL_CHARACTERS) < 0, 'must be one line of text');
 
 /** A short line of text, such as an id. Stored logs and files hold these, so this rule cannot get stricter. */
 export function lineSchema(what: string): z.ZodString {

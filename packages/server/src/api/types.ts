@@ -149,7 +149,7 @@ export interface WorldOptions {
   name?: string;
 }
 
-/** All options but `name` apply only to a heightmap. `planet` rules out `size`, `relief`, `crop` and `metres`. */
+/** All options but `name` apply only to a heightmap. With `planet`, only `seaLevel` and `encoding` apply. */
 export interface ImportOptions extends Partial<HeightmapOptions> {
   /** How a picture's pixels stand for heights. */
   encoding?: Encoding;

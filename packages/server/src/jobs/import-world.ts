@@ -27,6 +27,10 @@ const HEIGHTMAP_ONLY = {
   crop: 'a crop',
   seaLevel: 'a sea level',
   metres: 'a scale in metres',
+  breach: 'breaching',
+  openEdges: 'opening the edges',
+  soak: 'soaking',
+  credit: 'a credit',
   planet: 'making a planet',
 } satisfies Record<keyof typeof heightmapOptionsSchema.shape, string>;
 

@@ -95,8 +95,9 @@ export class WorldBuilder {
   /**
    * Gives the ground of a flat world its fine bed. `heightAt` is in voxels; lay voxels up to its `roundToBed` too.
    * Ground of a whole height stays voxels unless it is part of a fine slope, so walls and weirs keep their edges.
+   * With `everywhere`, such ground gets a bed too.
    */
-  layFineBed(heightAt: (x: number, z: number) => number): void {
+  layFineBed(heightAt: (x: number, z: number) => number, { everywhere = false } = {}): void {
     const { grid, voxels } = this.world;
     const fineAt = (x: number, z: number): number =>
       grid.contains(x, 0, z) ? roundToBed(heightAt(x, z)) : NaN;
@@ -106,6 +107,7 @@ export class WorldBuilder {
         const [x, z] = [grid.xOf(column), grid.zOf(column)];
         const height = fineAt(x, z);
         const isFine =
+          everywhere ||
           hasFraction(height) ||
           isOnFineSlope(fineAt(x - 1, z), height, fineAt(x + 1, z)) ||
           isOnFineSlope(fineAt(x, z - 1), height, fineAt(x, z + 1));

@@ -17,6 +17,8 @@ export interface WorldSpec {
   scale: { metresPerColumn: number; metresPerLayer: number; baseMetres: number } | null;
   /** Where the columns lie, in a flat world whose heightmap had coordinates. A column's x and z are its column and row. */
   place?: Place;
+  /** Whose data the heights of a flat world are. The page shows it. */
+  credit?: string;
   /** Only a round world has this. It also has six faces, and a scale. */
   planet?: Planet;
 }

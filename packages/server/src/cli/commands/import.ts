@@ -2,8 +2,14 @@ import type { Crop, Encoding, Heightmap } from '@spillway/shared/formats/heightm
 import { LIMITS } from '@spillway/shared/limits';
 import { parse } from '@spillway/shared/parse';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
-import { METRES_ACROSS, METRES_HIGH } from '@spillway/shared/terrain/import/heightmap';
-import { type HeightmapOptions, MAX_RELIEF } from '@spillway/shared/terrain/import/heightmap-plan';
+import { surveyHeightmap } from '@spillway/shared/terrain/import/heightmap';
+import {
+  type HeightmapOptions,
+  MAX_RELIEF,
+  METRES_ACROSS,
+  METRES_HIGH,
+} from '@spillway/shared/terrain/import/heightmap-plan';
+import { describeSurvey } from '@spillway/shared/terrain/import/survey';
 import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
 import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/import/planet-map-plan';
 import { buildImage, importOptionsSchema } from '../../jobs/import-world';
@@ -28,6 +34,10 @@ interface Flags extends DatabaseLocation, PlanetFlags {
   across?: number;
   lowest?: number;
   highest?: number;
+  breach?: boolean;
+  openEdges?: boolean;
+  soak?: boolean;
+  credit?: string;
 }
 
 function trueMetres({ across, lowest, highest }: Flags): HeightmapOptions['metres'] {
@@ -72,15 +82,36 @@ function describePlanet(map: Heightmap, options: PlanetMapOptions, givenSea?: nu
   );
 }
 
+/** Says what the columns and layers stand for, and what became of the gaps and the pits. */
+function describeLand(map: Heightmap, options: Omit<HeightmapOptions, 'name'>): string {
+  const survey = surveyHeightmap(map, options);
+  const pits = `${formatCount(survey.pits)} false ${survey.pits === 1 ? 'pit' : 'pits'}`;
+  if (options.breach) return `${describeSurvey(survey)} Breached ${pits}.`;
+  return describeSurvey(survey) + (survey.pits > 0 ? ` --breach would open ${pits}.` : '');
+}
+
 async function importFile(file: string, flags: Flags): Promise<void> {
-  const { name, encoding, crop, size, height: relief, seaLevel } = flags;
-  const given = { file, name, crop, size, relief, seaLevel, ...shapeOf(flags) };
+  const { name, encoding, crop, size, height: relief, seaLevel, breach, openEdges, soak, credit } = flags;
+  const given = {
+    file,
+    name,
+    crop,
+    size,
+    relief,
+    seaLevel,
+    breach,
+    openEdges,
+    soak,
+    credit,
+    ...shapeOf(flags),
+  };
   const options = parse(importOptionsSchema, given, 'import options');
   const content = await withProgress('Reading the file', () => readInput(file, encoding));
   const image = await withProgress('Building the world', () => buildImage(content, options));
   if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
   if (content.kind === 'heightmap' && options.planet)
     console.error(describePlanet(content.map, options.planet, seaLevel));
+  if (content.kind === 'heightmap' && !options.planet) console.error(describeLand(content.map, options));
   await storeNewWorld(image, flags);
 }
 
@@ -98,13 +129,17 @@ export const importCommand = storeCommand('import')
   )
   .option(
     '--height <layers>',
-    "layers from the lowest ground to the highest (default: 0.29 of the size, or survey data's proportions)",
+    'layers from the lowest ground to the highest (default: to suit the land and its water)',
     wholeNumber(1, MAX_RELIEF),
   )
   .option('--sea-level <value>', "flood the ground up to here, in the file's own units", anyNumber)
   .option('--across <metres>', 'the true length of the longer side', metresIn(...METRES_ACROSS))
   .option('--lowest <metres>', 'the true height of the lowest ground', metresIn(...METRES_HIGH))
   .option('--highest <metres>', 'the true height of the highest ground', metresIn(...METRES_HIGH))
+  .option('--breach', 'cut a channel out of each false pit, such as one behind a road over a culvert')
+  .option('--open-edges', 'let water run off the sides, which are otherwise walls')
+  .option('--soak', 'let the ground soak up rain, at the rate of its kind')
+  .option('--credit <text>', 'whose data the heights are; it is shown in the world', notEmpty)
   .optionsGroup('For the heightmap of a whole planet:')
   .option(
     '--planet',

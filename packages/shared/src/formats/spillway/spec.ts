@@ -1,7 +1,7 @@
 /** The schema of the `WorldSpec` in a .spillway file: a flat world of one face, or a planet of six. */
 import * as z from 'zod';
 import { LIMITS } from '../../limits';
-import { integerIn, numberIn, parse } from '../../parse';
+import { creditSchema, integerIn, numberIn, parse } from '../../parse';
 import { sizeSchema } from '../../terrain/generators/terrains';
 import { sideSchema } from '../../terrain/planet-ground';
 import { PLANET_RANGES } from '../../terrain/planet-plan';
@@ -29,6 +29,7 @@ const flat = z.strictObject({
   origin,
   scale: scale.nullable(),
   place: placeSchema.exactOptional(),
+  credit: creditSchema.exactOptional(),
 });
 
 const round = z

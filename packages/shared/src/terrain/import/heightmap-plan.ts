@@ -1,7 +1,7 @@
-/** The size of the world that a heightmap makes. The page's preview imports this, so it stays light. */
+/** The options of a heightmap's import, and the columns that they give. The page imports this, so it stays light. */
 import type { Crop, Heightmap } from '../../formats/heightmap/heightmap';
 import { LIMITS } from '../../limits';
-import { clamp, type Vec3 } from '../../vector';
+import { clamp } from '../../vector';
 import type { PlanetMapOptions } from './planet-map-plan';
 
 export interface HeightmapOptions {
@@ -18,39 +18,36 @@ export interface HeightmapOptions {
    * map and not of the crop. A map that is in metres needs only the first.
    */
   metres?: { across: number; low?: number; high?: number };
+  /** Cuts a channel out of each false pit, such as the one behind a road over a culvert. */
+  breach?: boolean;
+  /** Lets water run off the sides, which are otherwise walls. A sea takes the place of either. */
+  openEdges?: boolean;
+  /** Lets the ground soak up rain, at the rate of its kind. */
+  soak?: boolean;
+  /** Whose data the heights are. It stays with the world, and is shown there. */
+  credit?: string;
   /** Treats the map as a whole planet. The only other option that then applies is the sea level. */
   planet?: PlanetMapOptions;
-}
-
-export interface HeightmapPlan {
-  size: Vec3;
-  /** The number of columns along the longer side. */
-  across: number;
-  relief: number;
 }
 
 /** How many layers of ground there are to dig into under the lowest point. */
 export const BEDROCK = 8;
 export const MAX_RELIEF = LIMITS.maxSize[1] - 2 * BEDROCK;
 
-export function planHeightmap(
+export const METRES_ACROSS = [0.01, 100_000_000] as const;
+export const METRES_HIGH = [-100_000, 100_000] as const;
+
+/** Returns the number of columns from west to east, from north to south, and along the longer of the two. */
+export function planColumns(
   map: Omit<Heightmap, 'values'>,
-  options: Partial<HeightmapOptions> = {},
-): HeightmapPlan {
-  const [, , width, height] = options.crop ?? [0, 0, map.width, map.height];
-  const sides = [width * map.pixelAspect, height];
+  options: Pick<HeightmapOptions, 'crop' | 'size'>,
+): { width: number; depth: number; across: number } {
+  const [, , pixelsAcross, pixelsDown] = options.crop ?? [0, 0, map.width, map.height];
+  const sides = [pixelsAcross * map.pixelAspect, pixelsDown];
   const longer = Math.max(...sides);
   const across = options.size ?? clamp(Math.round(longer), 64, 256);
-  const [east, south] = sides.map((side) =>
+  const [width, depth] = sides.map((side) =>
     Math.max(LIMITS.minSize[0], Math.round((side * across) / longer)),
   );
-
-  // A map with a known scale keeps its proportions, unless the land would be too flat or too steep for water to be
-  // interesting.
-  const steepness = map.metresPerPixel
-    ? clamp((map.max - map.min) / (longer * map.metresPerPixel), 1 / 8, 1 / 2)
-    : 0.29;
-  const relief = options.relief ?? Math.min(Math.round(across * steepness), MAX_RELIEF);
-  const layers = Math.min(Math.ceil((relief + BEDROCK + 24) / 32) * 32, LIMITS.maxSize[1]);
-  return { size: [east, layers, south], across, relief };
+  return { width, depth, across };
 }

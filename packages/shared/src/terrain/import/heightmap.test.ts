@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
 import type { Heightmap } from '../../formats/heightmap/heightmap';
+import { readWorldFile, writeWorldFile } from '../../formats/spillway/world-file';
 import { cellIndex } from '../../voxels/model';
-import { voxelAt } from '../../voxels/voxels';
+import { groundKindOf, hexFromRgb } from '../../voxels/palette';
+import { fineBedIn, voxelAt } from '../../voxels/voxels';
 import { ONE } from '../../water/units';
+import { coordinatesAt, northUpPlace, WEB_MERCATOR } from '../../world/place';
 import type { Simulation } from '../../world/world';
-import { modelFromHeightmap, worldFromHeightmap } from './heightmap';
-import { BEDROCK, planHeightmap } from './heightmap-plan';
+import { COLORS } from '../generators/features';
+import { modelFromHeightmap, surveyHeightmap, worldFromHeightmap } from './heightmap';
+import { BEDROCK } from './heightmap-plan';
 
 function mapOf(width: number, height: number, valueAt: (x: number, y: number) => number): Heightmap {
   const values = Float32Array.from({ length: width * height }, (_, i) =>
@@ -25,10 +29,16 @@ function mapOf(width: number, height: number, valueAt: (x: number, y: number) =>
   };
 }
 
-function groundAt({ voxels }: Simulation, x: number, z: number): number {
-  let y = 0;
-  while (voxelAt(voxels, x, y, z) !== 0) y++;
-  return y - BEDROCK;
+function groundAt({ voxels, grid }: Simulation, x: number, z: number): number {
+  return fineBedIn(voxels, grid.columnAt(x, z)) - BEDROCK;
+}
+
+function coverAt(world: Simulation, x: number, z: number) {
+  const voxel = voxelAt(world.voxels, x, Math.floor(groundAt(world, x, z)) + BEDROCK - 1, z);
+  return {
+    kind: groundKindOf(world.palette.entries[voxel - 1]),
+    color: hexFromRgb(world.palette.rgbOf(voxel)),
+  };
 }
 
 test('a pixel becomes a column, with x across and z down the picture', () => {
@@ -88,7 +98,7 @@ test.each([64, 201, 400])('a ramp from 30000 to 30200 is a steady slope at %i co
     ),
   );
   profile.forEach((ground, x) => expect(Math.abs(ground - (50 * x) / (size - 1))).toBeLessThan(1));
-  expect(new Set(profile).size).toBe(51);
+  expect(new Set(profile).size).toBe(size);
 });
 
 test('gaps in the data follow the ground round them', () => {
@@ -114,13 +124,80 @@ const elevationMap = (changes: Partial<Heightmap> = {}): Heightmap => ({
 test('a map with a known scale keeps its proportions, with narrow pixels too', () => {
   const map = elevationMap({ metresPerPixel: 20, pixelAspect: 0.5 });
   const { spec } = worldFromHeightmap(map, { name: 'North' });
-  expect(planHeightmap(map)).toEqual({ size: [64, 64, 64], across: 64, relief: 25 });
   expect(spec.size).toEqual([64, 64, 64]);
-  expect(spec.scale).toEqual({
-    metresPerColumn: 20,
-    metresPerLayer: 508 / 25,
-    baseMetres: 200 - (BEDROCK * 508) / 25,
+  expect(spec.scale).toEqual({ metresPerColumn: 20, metresPerLayer: 20, baseMetres: 200 - BEDROCK * 20 });
+});
+
+test('heights, scale, place and credit come back from a .spillway file', () => {
+  const metresAt = (x: number, y: number) => 200 + 3 * Math.sin(x / 5) + 0.013 * y;
+  const place = northUpPlace(WEB_MERCATOR, [5000, 9000], [10, 10]);
+  const map = elevationMap({ ...mapOf(128, 64, metresAt), inMetres: true, metresPerPixel: 10, place });
+  const made = worldFromHeightmap(map, {
+    name: 'Fen',
+    crop: [20, 10, 40, 32],
+    size: 40,
+    credit: '© A survey',
   });
+  const world = readWorldFile(writeWorldFile(made));
+  const { metresPerLayer, baseMetres } = world.spec.scale!;
+  for (let i = 0; i < 40 * 32; i++) {
+    const [x, z] = [i % 40, Math.floor(i / 40)];
+    const metres = baseMetres + (BEDROCK + groundAt(world, x, z)) * metresPerLayer;
+    expect(Math.abs(metres - metresAt(x + 20, z + 10))).toBeLessThan(0.001);
+  }
+  expect([coordinatesAt(world.spec.place!, 0, 0), world.spec.credit]).toEqual([[5200, 8900], '© A survey']);
+  const coarse = worldFromHeightmap(map, { name: 'Fen', size: 32 });
+  expect(coordinatesAt(coarse.spec.place!, 32, 16)).toEqual([5000 + 1280, 9000 - 640]);
+});
+
+const realMap = (metresPerPixel: number, metresAt: (x: number, y: number) => number): Heightmap => ({
+  ...mapOf(64, 64, metresAt),
+  inMetres: true,
+  metresPerPixel,
+});
+
+test.each<[string, number, (x: number, y: number) => number, number]>([
+  ['a suburb is in true proportion', 1, (x, y) => 0.01 * x + (x % 16 < 8 && y % 16 < 8 ? 7 : 0), 1],
+  ['a flood plain is stretched', 25, (x) => 0.05 * x, 5],
+  ['a level field has layers that can hold a flood', 0.1, () => 3, 0.5],
+  ['mountains are in true proportion', 100, (x) => 1000 + 120 * Math.abs((x % 32) - 16), 100],
+  ['a cliff is a drop that water can feel', 1, (x) => (x < 32 ? 0 : 60), 4],
+])('%s', (_, metresPerPixel, metresAt, metresPerLayer) => {
+  expect(surveyHeightmap(realMap(metresPerPixel, metresAt), {}).scale!.metresPerLayer).toBe(metresPerLayer);
+});
+
+test('a low hill is all grass, and a mountain has rock on its cliffs and snow on its top', () => {
+  const hill = worldFromHeightmap(
+    realMap(10, (x) => x / 2),
+    { name: 'Hill', relief: 100 },
+  );
+  expect([0, 30, 63].map((x) => coverAt(hill, x, 9).kind)).toEqual(['grass', 'grass', 'grass']);
+  const alp = worldFromHeightmap(
+    realMap(100, (x) => 500 + 150 * Math.min(Math.max(x - 20, 0), 24)),
+    { name: 'Alp' },
+  );
+  expect([coverAt(alp, 5, 9).kind, coverAt(alp, 24, 9).kind]).toEqual(['grass', 'rock']);
+  expect(coverAt(alp, 60, 9).color).toBe(COLORS.snow);
+});
+
+test('pits, walls and no soaking stay unless the options say otherwise', () => {
+  const map = realMap(5, (x, y) => 50 - 0.05 * x + 0.3 * Math.abs(y - 30) + (x === 40 ? 2 : 0));
+  const summaryOf = (options: object) => {
+    const world = worldFromHeightmap(map, { name: 'Road', ...options });
+    return [groundAt(world, 40, 30) > groundAt(world, 39, 30), world.settings.edges, world.settings.soak];
+  };
+  expect(surveyHeightmap(map, {}).pits).toBe(1);
+  expect(summaryOf({})).toEqual([true, 'wall', 0]);
+  expect(summaryOf({ breach: true, openEdges: true, soak: true })).toEqual([false, 'drain', null]);
+});
+
+test('ground beyond the data is grey, and falls away from it', () => {
+  const map = realMap(10, (x) => (x < 48 ? x : NaN));
+  const world = worldFromHeightmap(map, { name: 'Border' });
+  const beyond = profileOf(world, 30).slice(47);
+  expect(beyond.slice(1).every((height, i) => height < beyond[i])).toBe(true);
+  expect([coverAt(world, 47, 30).kind, coverAt(world, 48, 30).kind]).toEqual(['grass', 'plain']);
+  expect(surveyHeightmap(map, {}).gapShare).toBe(0.25);
 });
 
 test('a crop takes the whole relief, and keeps its true heights', () => {

@@ -1,25 +1,23 @@
 import * as z from 'zod';
-import { type Crop, type Heightmap, rangeOf } from '../../formats/heightmap/heightmap';
+import type { Heightmap } from '../../formats/heightmap/heightmap';
 import { LIMITS } from '../../limits';
-import { integerIn, numberIn, parse } from '../../parse';
+import { creditSchema, integerIn, numberIn, parse } from '../../parse';
 import { Refusal } from '../../refusal';
 import type { Vec3 } from '../../vector';
+import { roundToBed } from '../../voxels/fine-bed';
 import { cellIndex, type Model } from '../../voxels/model';
-import { Palette, rgbFromHex } from '../../voxels/palette';
-import { OPEN_SEA_ALL_ROUND } from '../../water/world-sides';
+import { entryOf, Palette, rgbFromHex } from '../../voxels/palette';
 import { ONE } from '../../water/units';
-import type { WorldSpec } from '../../world/spec';
+import { OPEN_SEA_ALL_ROUND } from '../../water/world-sides';
 import type { Simulation } from '../../world/world';
-import { COLORS, groundStrata } from '../generators/features';
-import { type Strata, WorldBuilder } from '../world-builder';
-import { BEDROCK, type HeightmapOptions, MAX_RELIEF, planHeightmap } from './heightmap-plan';
-import { resample } from './heightmap-resample';
+import { WorldBuilder } from '../world-builder';
+import { BEDROCK, type HeightmapOptions, MAX_RELIEF, METRES_ACROSS, METRES_HIGH } from './heightmap-plan';
+import { type Land, shapeLand } from './land';
+import { coverOf, KIND_OF_COLOR, strataUnder } from './land-cover';
 import { planetFromHeightmap, planetMapSchema } from './planet-map';
+import type { LandSurvey } from './survey';
 
 export type { HeightmapOptions };
-
-export const METRES_ACROSS = [0.01, 100_000_000] as const;
-export const METRES_HIGH = [-100_000, 100_000] as const;
 
 export const heightmapOptionsSchema = z.object({
   size: integerIn([LIMITS.minSize[0], LIMITS.maxSize[0]]).optional(),
@@ -36,6 +34,10 @@ export const heightmapOptionsSchema = z.object({
       high: numberIn(METRES_HIGH).optional(),
     })
     .optional(),
+  breach: z.boolean().optional(),
+  openEdges: z.boolean().optional(),
+  soak: z.boolean().optional(),
+  credit: creditSchema.optional(),
   planet: planetMapSchema.optional(),
 });
 
@@ -44,123 +46,75 @@ const FLAT_ONLY = {
   relief: 'A planet takes no height. Give it layers, or metres to a layer.',
   crop: 'A planet takes the whole map, and no crop.',
   metres: 'A planet takes no length across. Give it a radius.',
+  breach: 'Pits are breached only in a flat world.',
+  openEdges: 'A planet has no edges to open.',
+  soak: 'Soaking is an option of a flat import only.',
+  credit: 'Only a flat world keeps a credit.',
 } as const;
 
-/** The ground's colours, each with the fraction of the land's height that it reaches. */
-const BELTS = [
-  [0.1, COLORS.meadow],
-  [0.24, COLORS.grass],
-  [0.38, COLORS.upland],
-  [0.46, COLORS.ochre],
-  [0.58, COLORS.rock],
-  [Infinity, COLORS.snow],
-] as const;
+type FlatOptions = Omit<HeightmapOptions, 'name'>;
 
-/** How far the sea stands under the lowest dry ground, in voxels. */
-const FREEBOARD = 0.25;
+/** The least number of layers over the highest ground. */
+const HEADROOM = 24;
 
-interface Ground {
-  size: Vec3;
-  relief: number;
-  scale: WorldSpec['scale'];
-  /** The height of the lowest dry ground, where there is a sea. */
-  shore: number | null;
-  strataAt: (x: number, z: number) => Strata;
-}
-
-export function worldFromHeightmap(map: Heightmap, options: HeightmapOptions): Simulation {
-  const { planet, seaLevel } = parse(heightmapOptionsSchema, options, 'heightmap options');
+export function worldFromHeightmap(map: Heightmap, input: HeightmapOptions): Simulation {
+  const { planet, ...options } = parse(heightmapOptionsSchema, input, 'heightmap options');
   if (planet) {
     const flatOption = Object.entries(FLAT_ONLY).find(
       ([option]) => options[option as keyof typeof FLAT_ONLY] !== undefined,
     );
     if (flatOption) throw new Refusal(flatOption[1]);
-    return planetFromHeightmap(map, options.name, planet, seaLevel);
+    return planetFromHeightmap(map, input.name, planet, options.seaLevel);
   }
-  const { size, scale, shore, strataAt } = shapeGround(map, options, BEDROCK);
-  const origin = { generator: 'heightmap', version: 2, seed: 0 };
-  const builder = new WorldBuilder({ name: options.name, size, origin, scale });
-  builder.layGround(strataAt);
-  const sea = shore === null ? 0 : Math.max(shore - FREEBOARD, 0);
-  if (shore !== null) builder.configure({ ...OPEN_SEA_ALL_ROUND, seaLevel: sea * ONE });
+  const land = shapeLand(map, options);
+  const { width, heights, scale, place } = land;
+  const { credit } = options;
+  const builder = new WorldBuilder({
+    name: input.name,
+    size: worldSizeOf(land),
+    origin: { generator: 'heightmap', version: 3, seed: 0 },
+    scale: scale && { ...scale, baseMetres: scale.baseMetres - BEDROCK * scale.metresPerLayer },
+    ...(place && { place }),
+    ...(credit && { credit }),
+  });
+  for (const [color, kind] of KIND_OF_COLOR) builder.useKind(kind, color);
+  const heightAt = (x: number, z: number): number => roundToBed(BEDROCK + heights[z * width + x]);
+  builder.layGround((x, z) => strataUnder(Math.floor(heightAt(x, z)), coverOf(land, x, z)));
+  builder.layFineBed(heightAt, { everywhere: true });
+
+  const sea = land.sea === null ? 0 : Math.max(roundToBed(BEDROCK + land.sea), 0);
+  if (land.sea !== null) builder.configure({ ...OPEN_SEA_ALL_ROUND, seaLevel: sea * ONE });
+  else if (options.openEdges) builder.configure({ edges: 'drain' });
+  if (options.soak) builder.configure({ soak: null });
   return builder.finish(() => sea);
 }
 
-/** Returns the same ground as a model, to place as a stamp. It has a thin base, and a sea's bed but not its water. */
-export function modelFromHeightmap(map: Heightmap, options: Omit<HeightmapOptions, 'name'>): Model {
-  const base = options.seaLevel === undefined ? 1 : 2;
-  const ground = shapeGround(map, options, base);
-  const size: Vec3 = [ground.size[0], base + ground.relief, ground.size[2]];
+function worldSizeOf({ width, depth, relief }: Land): Vec3 {
+  return [width, Math.min(Math.ceil((relief + BEDROCK + HEADROOM) / 32) * 32, LIMITS.maxSize[1]), depth];
+}
+
+export function surveyHeightmap(map: Heightmap, input: FlatOptions): LandSurvey {
+  const land = shapeLand(map, { ...parse(heightmapOptionsSchema, input, 'heightmap options'), breach: true });
+  const { relief, scale, pits, gapShare } = land;
+  return { size: worldSizeOf(land), relief, scale, pits, gapShare };
+}
+
+/** Returns the same ground in whole voxels, to place as a stamp. It has a thin base, and a sea's bed but not its water. */
+export function modelFromHeightmap(map: Heightmap, options: FlatOptions): Model {
+  const land = shapeLand(map, parse(heightmapOptionsSchema, options, 'heightmap options'));
+  const size: Vec3 = [land.width, 1 + Math.round(land.relief), land.depth];
   const cells = new Uint8Array(size[0] * size[1] * size[2]);
   const palette = new Palette();
   for (let z = 0; z < size[2]; z++) {
     for (let x = 0; x < size[0]; x++) {
+      const height = 1 + Math.round(land.heights[z * land.width + x]);
       let y = 0;
-      for (const [top, color] of ground.strataAt(x, z)) {
-        if (top > y)
-          for (const voxel = palette.voxelFor(rgbFromHex(color)); y < top; y++)
-            cells[cellIndex(size, x, y, z)] = voxel;
+      for (const [top, color] of strataUnder(height, coverOf(land, x, z))) {
+        if (top <= y) continue;
+        const voxel = palette.voxelFor(entryOf(rgbFromHex(color), 'matte', KIND_OF_COLOR.get(color)));
+        for (; y < top; y++) cells[cellIndex(size, x, y, z)] = voxel;
       }
     }
   }
   return { size, cells, palette: palette.entries };
-}
-
-/** Works out the ground's strata and scale. `base` is the thickness of the ground at its lowest point. */
-function shapeGround(map: Heightmap, input: Omit<HeightmapOptions, 'name'>, base: number): Ground {
-  const options = parse(heightmapOptionsSchema, input, 'heightmap options');
-  const crop = cropWithin(map, options.crop);
-  const { size, across, relief } = planHeightmap(map, options);
-  const { seaLevel = -Infinity } = options;
-  const { min, max } = rangeOf(map, crop);
-  const unitsPerLayer = (Math.max(max, seaLevel) - min || 1) / relief;
-  const topOf = (value: number): number => base + Math.round((value - min) / unitsPerLayer);
-  const shore = options.seaLevel === undefined ? null : topOf(seaLevel);
-  const lowestLand = Math.max(min, seaLevel);
-
-  const realScale = realScaleOf(map, options.metres);
-  const pixelsPerColumn = Math.max(crop[2] * map.pixelAspect, crop[3]) / across;
-  const scale = realScale && {
-    metresPerColumn: realScale.metresPerPixel * pixelsPerColumn,
-    metresPerLayer: realScale.metresPerUnit * unitsPerLayer,
-    baseMetres: realScale.lowMetres + realScale.metresPerUnit * (min - map.min - base * unitsPerLayer),
-  };
-
-  const heights = resample(map, crop, size[0], size[2]);
-  const strataAt = (x: number, z: number): Strata => {
-    const value = heights[z * size[0] + x];
-    // Shallows that would round up to the shore stay under water, so the coast is where the map has it.
-    if (value <= seaLevel) return groundStrata(Math.min(topOf(value), topOf(seaLevel) - 1), COLORS.sand);
-    const share = (value - lowestLand) / (max - lowestLand);
-    return groundStrata(topOf(value), (BELTS.find(([top]) => share < top) ?? BELTS[0])[1]);
-  };
-  return { size, relief, scale, shore, strataAt };
-}
-
-function cropWithin({ width, height }: Heightmap, crop: Crop = [0, 0, width, height]): Crop {
-  if (crop[0] + crop[2] <= width && crop[1] + crop[3] <= height) return crop;
-  throw new Refusal(
-    `The crop ${crop.join(',')} reaches outside the heightmap, which is ${width} × ${height} pixels.`,
-  );
-}
-
-/** Returns the metres in a pixel and in a unit of height, from the user's options or else from the file. */
-function realScaleOf(
-  map: Heightmap,
-  metres: HeightmapOptions['metres'],
-): { metresPerPixel: number; metresPerUnit: number; lowMetres: number } | null {
-  const metresPerPixel = metres
-    ? metres.across / Math.max(map.width * map.pixelAspect, map.height)
-    : map.metresPerPixel;
-  if (metresPerPixel === null) return null;
-  const { low, high } = metres ?? {};
-  if (low === undefined && high === undefined && map.inMetres) {
-    return { metresPerPixel, metresPerUnit: 1, lowMetres: map.min };
-  }
-  if (low === undefined || high === undefined || high <= low) {
-    throw new Refusal(
-      'True metres for this heightmap need its lowest ground too, and a highest that is above it.',
-    );
-  }
-  return { metresPerPixel, metresPerUnit: (high - low) / (map.max - map.min || 1), lowMetres: low };
 }
