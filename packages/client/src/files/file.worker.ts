@@ -1,8 +1,9 @@
 /** Decodes a file off the page's thread. The decoders are loaded only in this worker. */
 import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
 import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
-import { modelFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
+import { modelFromHeightmap, surveyHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
+import type { LandSurvey } from '@spillway/shared/terrain/import/survey';
 import type { Vec3 } from '@spillway/shared/vector';
 import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { expose, transfer } from 'comlink';
@@ -33,6 +34,11 @@ const api = {
     const model = content.kind === 'model' ? content.model : modelOfWorld(content.world);
     opened = { kind: 'model', model };
     return { kind: content.kind, size: model.size, thumbnail: thumbnailOfModel(model) };
+  },
+
+  /** Works out the flat world that the heightmap which was opened last would make. */
+  survey(options: ImportOptions): LandSurvey | null {
+    return opened.kind === 'heightmap' ? surveyHeightmap(opened.map, options) : null;
   },
 
   /** Returns the file that was opened last as a model. */

@@ -1,13 +1,16 @@
 import type { Signal } from '@preact/signals';
 import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { LIMITS } from '@spillway/shared/limits';
-import { MAX_RELIEF, planHeightmap } from '@spillway/shared/terrain/import/heightmap-plan';
+import { formatCount } from '@spillway/shared/refusal';
+import { MAX_RELIEF, planColumns } from '@spillway/shared/terrain/import/heightmap-plan';
+import type { LandSurvey } from '@spillway/shared/terrain/import/survey';
 import { clamp } from '@spillway/shared/vector';
 import type { JSX } from 'preact';
 import type { ImportOptions } from '../../session/requests';
 import { formatNumber } from '../../text/units';
 import { Slider } from '../widgets/controls';
 import { NumberField } from '../widgets/number-field';
+import { TrueSize } from './true-size';
 
 export interface MapProps {
   map: Omit<Heightmap, 'values'>;
@@ -19,9 +22,13 @@ export function seaStepOf({ min, max }: MapProps['map']): number {
   return max - min > 100 ? 1 : (max - min) / 100 || 1;
 }
 
-/** The options for importing a heightmap as a flat world: its crop, its size, its relief and its sea level. */
-export function FlatOptions({ map, options }: MapProps): JSX.Element {
-  const { across, relief } = planHeightmap(map, options.value);
+/** A flat world that is made in the page is ready for a flood, unless the user says otherwise. */
+export const FLAT_DEFAULTS = { breach: false, openEdges: true, soak: true };
+
+/** The options for importing a heightmap as a flat world. The survey is null until the first one has arrived. */
+export function FlatOptions({ map, options, survey }: MapProps & { survey: LandSurvey | null }): JSX.Element {
+  const { across } = planColumns(map, options.value);
+  const relief = options.value.relief ?? Math.max(Math.round(survey?.relief ?? 1), 1);
   const { seaLevel, crop = [0, 0, map.width, map.height] } = options.value;
   const change = (changes: ImportOptions): void => void (options.value = { ...options.value, ...changes });
   const step = seaStepOf(map);
@@ -31,6 +38,16 @@ export function FlatOptions({ map, options }: MapProps): JSX.Element {
     const [x, y] = [clamp(left, 0, map.width - 1), clamp(top, 0, map.height - 1)];
     change({ crop: [x, y, clamp(width, 1, map.width - x), clamp(height, 1, map.height - y)] });
   };
+  const checkbox = (option: keyof typeof FLAT_DEFAULTS, label: string, help: string): JSX.Element => (
+    <label class="switch" title={help}>
+      <input
+        type="checkbox"
+        checked={options.value[option] ?? FLAT_DEFAULTS[option]}
+        onChange={(event) => change({ [option]: event.currentTarget.checked })}
+      />
+      {label}
+    </label>
+  );
   return (
     <>
       <div class="row even" role="group" aria-label="Crop, in pixels">
@@ -56,7 +73,7 @@ export function FlatOptions({ map, options }: MapProps): JSX.Element {
         label="Relief"
         value={relief}
         range={[1, MAX_RELIEF]}
-        text={`${relief} layers`}
+        text={`${relief} ${relief === 1 ? 'layer' : 'layers'}`}
         onInput={(value) => change({ relief: value })}
       />
       <Slider
@@ -73,6 +90,15 @@ export function FlatOptions({ map, options }: MapProps): JSX.Element {
         placeholder="No sea"
         onChange={(value) => change({ seaLevel: value })}
       />
+      {map.metresPerPixel === null && <TrueSize map={map} options={options} />}
+      {checkbox(
+        'breach',
+        `Breach false pits${survey ? ` (${formatCount(survey.pits)} found)` : ''}`,
+        'Cuts a channel where a road over a culvert, or a gorge narrower than a column, would hold water back',
+      )}
+      {seaLevel === undefined &&
+        checkbox('openEdges', 'Water runs off the edges', 'Otherwise the edges are walls')}
+      {checkbox('soak', 'Ground soaks up rain', 'Grass soaks up 10 mm an hour, and rock and paving nothing')}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
-import { planHeightmap } from '@spillway/shared/terrain/import/heightmap-plan';
+import { describeSurvey } from '@spillway/shared/terrain/import/survey';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { startFileReader } from '../../files/file-reader';
@@ -13,9 +13,10 @@ import { RequestNotices } from '../hud/request-notices';
 import { useAsyncAction } from '../widgets/async-action';
 import { Choice } from '../widgets/controls';
 import { Dialog } from '../widgets/dialog';
-import { FlatOptions } from './flat-options';
+import { FLAT_DEFAULTS, FlatOptions } from './flat-options';
 import { PlanetOptions } from './planet-options';
 import { ImportPreview } from './preview';
+import { useSurvey } from './use-survey';
 
 const ENCODING_NAMES: Record<Encoding, string> = {
   grey: 'Grey',
@@ -27,13 +28,15 @@ const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
 
 interface Props {
   file: File;
+  /** Whose data the file holds, if the page fetched it. */
+  credit?: string;
   /** The tools of the open world. They are given only if this player may stamp the file into it. */
   tools?: ToolController;
   onClose: () => void;
 }
 
 /** Shows what is in a file, and makes a world or a stamp of it. */
-export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
+export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Element {
   const reader = useMemo(startFileReader, []);
   const hasReaderFailed = useSignal(false);
   const sending = useAsyncAction();
@@ -58,7 +61,14 @@ export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
       [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
       summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding));
     });
-  const makeWorld = (): void => sending.run(() => startFromFile(file, options.value, closing.signal));
+  const makeWorld = (): void =>
+    sending.run(() =>
+      startFromFile(
+        file,
+        map && !isPlanet ? { ...FLAT_DEFAULTS, credit, ...options.value } : options.value,
+        closing.signal,
+      ),
+    );
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
       tools?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
@@ -82,7 +92,8 @@ export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
     const next = otherShape.current ?? { encoding: options.value.encoding, ...planet };
     [options.value, otherShape.current] = [next, options.value];
   };
-  const size = content?.kind === 'heightmap' ? planHeightmap(content.map, options.value).size : content?.size;
+  const { survey, refusal } = useSurvey(reader, map && !isPlanet ? options.value : null);
+  const size = content?.kind === 'heightmap' ? survey?.size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.
   const isTooLarge = tools && size?.some((length, axis) => length > tools.size[axis] && !(map && axis === 1));
   const encoding = map
@@ -99,7 +110,7 @@ export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
       {encoding !== null && (
         <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
       )}
-      {map && (
+      {map && !credit && (
         <Choice
           label="Shape"
           value={isPlanet ? 'planet' : 'flat'}
@@ -111,12 +122,18 @@ export function ImportDialog({ file, tools, onClose }: Props): JSX.Element {
         (isPlanet ? (
           <PlanetOptions map={map} options={options} />
         ) : (
-          <FlatOptions map={map} options={options} />
+          <FlatOptions map={map} options={options} survey={survey} />
         ))}
       {content?.kind === 'planet' && <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>}
       {size && !isPlanet && (
         <p class="quiet">
-          {size.join(' × ')} voxels{isTooLarge && '. Placed in this world, it would be cut off.'}
+          {survey ? describeSurvey(survey) : `${size.join(' × ')} voxels.`}
+          {isTooLarge && ' Placed in this world, it would be cut off.'}
+        </p>
+      )}
+      {refusal && (
+        <p role="alert" class="error">
+          {refusal}
         </p>
       )}
       <RequestNotices hasCancel={false} />
