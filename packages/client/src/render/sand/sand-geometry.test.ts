@@ -1,8 +1,8 @@
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { sandScene } from '@spillway/shared/testing/sand';
-import { add } from '@spillway/shared/testing/scenes';
+import { add, scene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
-import { buildSandMesh, type SandMesh, SandVertex } from './sand-geometry';
+import { buildSandMesh, hashFirmGround, type SandMesh, SandVertex } from './sand-geometry';
 
 const TILE_EXTENT = { x: 0, z: 0, endX: 32, endZ: 32, stride: 1 };
 
@@ -39,4 +39,11 @@ test("sand has upright sides only at the world's rim and on both sides of a step
   expect(lengthOfSides(buildSandMesh(sandScene(1), TILE_EXTENT))).toBe(4 * 32);
   const withBlock = sandScene(1, add([10, 2, 10], [12, 4, 14]));
   expect(lengthOfSides(buildSandMesh(withBlock, TILE_EXTENT))).toBe(4 * 32 + 2 * 2 * (3 + 5));
+});
+
+test("an edit changes a tile's hash only within a column of it", () => {
+  const hashWithBlockAt = (x: number): number =>
+    hashFirmGround(scene([64, 16, 32], add([x, 0, 5], [x, 0, 5])), TILE_EXTENT);
+  const bare = hashFirmGround(scene([64, 16, 32]), TILE_EXTENT);
+  expect([0, 32, 33].map((x) => hashWithBlockAt(x) === bare)).toEqual([false, false, true]);
 });

@@ -7,6 +7,7 @@
  * has a quarter of its own, since only the shader knows whether the sand has buried the step.
  */
 import { areJoined } from '@spillway/shared/meshing/bed-patch';
+import { mix } from '@spillway/shared/mix';
 import { fineBedIn, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
@@ -54,6 +55,19 @@ const SQUARE = [
 export function buildSandMesh(ground: FirmGround, extent: Extent): SandMesh {
   const builder = extent.stride === 1 ? new FineBuilder(ground, extent) : new CoarseBuilder(ground, extent);
   return builder.build();
+}
+
+/** Hashes the basins of the first tile of an extent and of its border, which are all that a fine mesh is built from. */
+export function hashFirmGround({ basins, voxels }: FirmGround, { x, z }: Extent): number {
+  const first = basins.grid.columnAt(x, z);
+  let hash = 0;
+  for (let at = 0; at < SIDE * SIDE; at++) {
+    const column = basins.grid.columnFrom(first, (at % SIDE) - 1, Math.floor(at / SIDE) - 1);
+    if (column === NONE) continue;
+    hash ^= Number(fineBedIn(voxels, column) > 0);
+    for (const basin of basins.chain(column)) hash = mix(mix(hash ^ basin) ^ basins.shape[basin]);
+  }
+  return hash;
 }
 
 /** All builders share these arrays, because growing new ones would take longer than filling them. */

@@ -4,7 +4,7 @@ import type { SceneNodes } from '../scene-nodes';
 import { PatchMeshes } from '../water/patch-meshes';
 import type { WaterPatch } from '../water/water-patches';
 import { createNoise } from './noise';
-import { buildSandMesh } from './sand-geometry';
+import { buildSandMesh, hashFirmGround } from './sand-geometry';
 import { createSandMaterial } from './sand-material';
 
 /** Thin sand is blended over the ground, and before everything else that is blended. */
@@ -32,6 +32,11 @@ export class Sand extends PatchMeshes {
   /** A coarse patch is a plain grid, whatever the ground is like. */
   protected dependsOn({ stride }: WaterPatch): boolean {
     return stride === 1;
+  }
+
+  /** A tile takes several milliseconds to mesh, and an edit marks nine of them. */
+  protected override hashOf(patch: WaterPatch): number {
+    return hashFirmGround(this.world, patch);
   }
 
   protected createMesh(patch: WaterPatch): Mesh {

@@ -4,7 +4,7 @@ import { Group, type Mesh, Sphere } from 'three/webgpu';
 import type { ViewFrustum } from '../view-frustum';
 import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
 
-/** The time for building patches in one rendered frame. A patch takes about a millisecond, and the rest wait. */
+/** The time for building patches in one rendered frame. Those that do not fit in it wait. */
 const BUILD_BUDGET_MS = 8;
 /** How many hidden meshes are kept, in case the eye turns back. */
 const MAX_SPARES = 64;
@@ -15,7 +15,7 @@ export abstract class PatchMeshes {
   /** This is false while patches wait to be built. */
   settled = true;
   /** The built patches. Those that were shown longest ago come first. */
-  private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number }>();
+  private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number; hash: number | undefined }>();
   private shown: WaterPatch[] = [];
   /** Each tile's neighbourhood: the tile itself, and those that touch it. */
   private readonly around: number[][];
@@ -60,6 +60,9 @@ export abstract class PatchMeshes {
   /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */
   protected abstract dependsOn(patch: WaterPatch, tiles: number[]): boolean;
 
+  /** Hashes all that a patch's mesh is built from. With this, an edit nearby that leaves the hash keeps the mesh. */
+  protected hashOf?(patch: WaterPatch): number;
+
   private show(shown: WaterPatch[], needed: Set<WaterPatch>): void {
     const { meshes } = this;
     for (const { mesh } of meshes.values()) mesh.visible = false;
@@ -83,7 +86,12 @@ export abstract class PatchMeshes {
     const { latest } = this.world.voxels.versions;
     if (latest === this.checkedVersion) return false;
     this.checkedVersion = latest;
-    const stale = [...this.meshes].filter(([patch, { version }]) => version !== this.versionOf(patch));
+    const stale = [...this.meshes].filter(([patch, built]) => {
+      const version = this.versionOf(patch);
+      if (version === built.version) return false;
+      built.version = version;
+      return !this.hashOf || this.hashOf(patch) !== built.hash;
+    });
     for (const [patch, { mesh }] of stale) {
       this.remove(patch);
       if (mesh.visible) this.build(patch).visible = true;
@@ -117,7 +125,7 @@ export abstract class PatchMeshes {
     });
     // three.js sorts by the bounding sphere, to draw the furthest patch first.
     mesh.geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
-    this.meshes.set(patch, { mesh, version: this.versionOf(patch) });
+    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf?.(patch) });
     this.group.add(mesh);
     return mesh;
   }
