@@ -20,11 +20,13 @@ test.each([
   const { link, bot } = await harness.createWorld({ ...SHOWROOM, ground, sand, water });
   await bot.configure({ erosion: 0 });
   await bot.edit({ tool: 'paint', shape: box([0, 0, 0], [47, 6, 31]), color: '#101010' });
-  await bot.edit({ tool: 'add', shape: box([0, 9, 27], [9, 9, 29]), color: '#101010' });
   await bot.edit({ tool: 'sand', at: [22, 4, 26], radius: 3, amount: 0, binding: 'grass' });
   await bot.edit({ tool: 'sandTower', at: [33, 4, 26], radius: 2, level: 8 });
   await bot.step(60);
   const tab = await harness.join(backend, link, { ...SMALL_VIEW, ...quality });
+  // The bridge gives the sand under it other basins, so a mesh that is already there has to follow.
+  await bot.edit({ tool: 'add', shape: box([0, 9, 27], [9, 9, 29]), color: '#101010' });
+  await expectInSync(tab, bot);
   await holdStill(tab);
   await tab.lookAt([24, 3, 17], [24, 44, 50]);
 
