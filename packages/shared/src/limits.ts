@@ -118,6 +118,12 @@ export const LIMITS = {
   fileBytes: 256 * 1024 * 1024,
   /** How large a PNG or TIFF may be once unpacked. This is the largest heightmap, at four bytes a pixel. */
   decodedBytes: 256 * 1024 * 1024,
+  /** The total size of the files that one command reads. It fits four of the largest. */
+  commandFileBytes: 1024 * 1024 * 1024,
+  /** How many entries the archives of one import may have. Tiles of 256 pixels fill the largest heightmap with 1,024. */
+  archiveFiles: 4096,
+  /** How deep archives may be nested. The page sends several files as a tar, and each may be a .tar.gz of .gz files. */
+  archiveDepth: 4,
   /** The size of a request's JSON body. The largest valid one names 40 copies. */
   requestBytes: 16 * 1024,
   /** The total size of the uploads that are arriving or waiting for their job. It fits two of the largest file. */

@@ -1,5 +1,5 @@
 /** Decodes a file off the page's thread. The decoders are loaded only in this worker. */
-import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
+import { checkFileSize, type FileContent, notesOf, readFile } from '@spillway/shared/formats/files';
 import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { modelFromHeightmap, surveyHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
@@ -10,7 +10,9 @@ import { expose, transfer } from 'comlink';
 import type { ImportOptions } from '../session/requests';
 import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
-export type FileSummary =
+export type FileSummary = Shape & { notes: string[] };
+
+type Shape =
   /** `planetSea` is the sea level to offer first if the map is imported as a whole planet. */
   | { kind: 'heightmap'; map: Omit<Heightmap, 'values'>; planetSea: number; thumbnail: Thumbnail }
   | { kind: 'model' | 'world' | 'planet'; size: Vec3; thumbnail: Thumbnail };
@@ -21,19 +23,20 @@ const api = {
   async open(file: File, encoding?: Encoding): Promise<FileSummary> {
     checkFileSize(file.size);
     const content = await readFile(file.name, new Uint8Array(await file.arrayBuffer()), { encoding });
+    const notes = notesOf(content);
     if (content.kind === 'heightmap') {
       opened = content;
       const map = { ...content.map, values: undefined };
       const planetSea = map.inMetres ? 0 : earthlikeSea(content.map);
-      return { kind: 'heightmap', map, planetSea, thumbnail: thumbnailOfMap(content.map) };
+      return { kind: 'heightmap', map, planetSea, notes, thumbnail: thumbnailOfMap(content.map) };
     }
     if (content.kind === 'world' && content.world.grid.globe) {
       const { globe, size } = content.world.grid;
-      return { kind: 'planet', size, thumbnail: thumbnailOfPlanet(content.world, globe) };
+      return { kind: 'planet', size, notes, thumbnail: thumbnailOfPlanet(content.world, globe) };
     }
     const model = content.kind === 'model' ? content.model : modelOfWorld(content.world);
     opened = { kind: 'model', model };
-    return { kind: content.kind, size: model.size, thumbnail: thumbnailOfModel(model) };
+    return { kind: content.kind, size: model.size, notes, thumbnail: thumbnailOfModel(model) };
   },
 
   /** Works out the flat world that the heightmap which was opened last would make. */

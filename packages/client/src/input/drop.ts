@@ -1,10 +1,11 @@
 import type { Signal } from '@preact/signals';
+import { bundle } from '../files/bundle';
 
-/** Catches a file that is dropped anywhere on the page. Otherwise the browser would leave the page to open it. */
+/** Catches the files that are dropped anywhere on the page. Otherwise the browser would leave the page to open them. */
 export function catchDrops(into: Signal<File | null>): void {
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', (event) => {
     event.preventDefault();
-    into.value = event.dataTransfer?.files.item(0) ?? null;
+    into.value = bundle(event.dataTransfer?.files);
   });
 }

@@ -153,6 +153,8 @@ export interface WorldOptions {
 export interface ImportOptions extends Partial<HeightmapOptions> {
   /** How a picture's pixels stand for heights. */
   encoding?: Encoding;
+  /** Which tile of a web map a PNG is, such as `'11/385/803'`. That gives it its place and its scale. */
+  tile?: string;
 }
 
 /** The fixed properties of a planet. Its six faces lie side by side, three along x and two along z. */

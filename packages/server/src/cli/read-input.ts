@@ -1,14 +1,33 @@
+import { existsSync } from 'node:fs';
 import { readFile as readBytes, stat } from 'node:fs/promises';
-import { checkFileSize, type FileContent, readFile } from '@spillway/shared/formats/files';
-import { type Encoding, ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
+import {
+  checkFileSize,
+  type FileContent,
+  type InputFile,
+  notesOf,
+  readFiles,
+  type ReadOptions,
+} from '@spillway/shared/formats/files';
+import { ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
+import { SIDE_CAR_EXTENSIONS } from '@spillway/shared/formats/heightmap/side-cars';
+import { withoutExtension } from '@spillway/shared/formats/input-file';
+import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { Argument, Option } from 'commander';
+import { printable } from '../log';
 import { describeSystemError } from '../system-error';
 
 export function fileArgument(): Argument {
   return new Argument(
-    '<file>',
-    'a .vox model, a heightmap (PNG, GeoTIFF or ESRI .asc), or a .spillway world',
+    '<file...>',
+    'a .vox model, a .spillway world, or a heightmap (PNG, GeoTIFF, .asc, .hgt, .xyz or .raw) or its neighbouring tiles; any may be zipped',
+  );
+}
+
+export function tileOption(): Option {
+  return new Option(
+    '--tile <z/x/y>',
+    "which tile of a web map a PNG is (default: the one in the file's name)",
   );
 }
 
@@ -19,8 +38,34 @@ export function encodingOption(): Option {
   ).choices(ENCODINGS);
 }
 
-export async function readInput(file: string, encoding?: Encoding): Promise<FileContent> {
-  return readFile(file, await bytesOf(file), { encoding });
+/** Loads the files, and the .prj and world files that lie beside them. */
+export async function loadFiles(paths: string[]): Promise<InputFile[]> {
+  const sideCars = paths
+    .flatMap((path) =>
+      SIDE_CAR_EXTENSIONS.flatMap((each) => [each, each.toUpperCase()]).map(
+        (each) => `${withoutExtension(path)}.${each}`,
+      ),
+    )
+    .filter((path) => existsSync(path));
+  const files: InputFile[] = [];
+  for (const name of new Set([...paths, ...sideCars])) {
+    files.push({ name, bytes: await bytesOf(name) });
+    if (files.reduce((sum, { bytes }) => sum + bytes.length, 0) > LIMITS.commandFileBytes) {
+      throw new Refusal(
+        `These files come to over ${LIMITS.commandFileBytes / (1024 * 1024)} MB, which is the limit. Use fewer.`,
+      );
+    }
+  }
+  return files;
+}
+
+export async function readInput(paths: string[], options: ReadOptions): Promise<FileContent> {
+  return readFiles(await loadFiles(paths), options);
+}
+
+/** Prints what the reader guessed or left out. It goes to standard error, so that the output can be piped. */
+export function printNotes(content: FileContent): void {
+  for (const note of notesOf(content)) console.error(printable(note));
 }
 
 async function bytesOf(file: string): Promise<Uint8Array> {

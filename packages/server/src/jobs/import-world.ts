@@ -1,6 +1,6 @@
 /** Makes a world from a file. The command line and the server's worker share this. */
 import { win32 } from 'node:path';
-import { type FileContent, readFile } from '@spillway/shared/formats/files';
+import { type FileContent, type InputFile, readFiles } from '@spillway/shared/formats/files';
 import { ENCODINGS } from '@spillway/shared/formats/heightmap/heightmap';
 import { cleanName } from '@spillway/shared/names';
 import { nameSchema } from '@spillway/shared/parse';
@@ -16,6 +16,8 @@ export const importOptionsSchema = z.strictObject({
   file: z.string().min(1).max(1024),
   name: nameSchema.optional(),
   encoding: z.enum(ENCODINGS).optional(),
+  /** Which tile of a web map a PNG is, as Z/X/Y. */
+  tile: z.string().max(64).optional(),
   ...heightmapOptionsSchema.shape,
 });
 
@@ -34,13 +36,27 @@ const HEIGHTMAP_ONLY = {
   planet: 'making a planet',
 } satisfies Record<keyof typeof heightmapOptionsSchema.shape, string>;
 
+/**
+ * Reads the files, and returns their content with the options that are left to apply. A crop is applied as the map is
+ * read, unless other options speak of the whole map.
+ */
+export async function readForImport(
+  files: InputFile[],
+  options: ImportOptions,
+): Promise<[FileContent, ImportOptions]> {
+  const { encoding, tile, metres, planet } = options;
+  const crop = metres || planet ? undefined : options.crop;
+  const content = await readFiles(files, { encoding, tile, crop });
+  return [content, crop && content.kind === 'heightmap' ? { ...options, crop: undefined } : options];
+}
+
 export async function importWorld(bytes: Uint8Array, options: ImportOptions): Promise<WorldImage> {
-  return buildImage(await readFile(options.file, bytes, { encoding: options.encoding }), options);
+  return buildImage(...(await readForImport([{ name: options.file, bytes }], options)));
 }
 
 /** Returns a live world and not an image, for a script that runs it in the same thread. */
 export async function importSimulation(bytes: Uint8Array, options: ImportOptions): Promise<Simulation> {
-  const world = worldOf(await readFile(options.file, bytes, { encoding: options.encoding }), options);
+  const world = worldOf(...(await readForImport([{ name: options.file, bytes }], options)));
   world.spec.name = options.name ?? world.spec.name;
   return world;
 }
@@ -87,5 +103,7 @@ function worldOf(content: FileContent, options: ImportOptions): Simulation {
 
 /** Makes a world's name from a file's. It parses the path by Windows's rules, which accept both kinds of slash. */
 function nameFrom(file: string): string {
-  return cleanName(win32.parse(file).name.normalize()) || 'Imported world';
+  return (
+    cleanName(win32.parse(file.replace(/(\.\w+)\.(zip|gz)\b/i, '$1')).name.normalize()) || 'Imported world'
+  );
 }

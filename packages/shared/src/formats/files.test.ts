@@ -15,6 +15,8 @@ test.each([
   ['TIFF', writeTiff({ rows: [[1, 2]] }), 'heightmap'],
   ['big-endian TIFF', writeTiff({ rows: [[1, 2]], bigEndian: true }), 'heightmap'],
   ['grid', text('NCOLS 1 NROWS 1 CELLSIZE 1 7'), 'heightmap'],
+  ['UTF-16 grid', text(`\xff\xfe${'ncols 1 nrows 1 cellsize 1 7'.replace(/./g, '$&\0')}`), 'heightmap'],
+  ['table', text('0 0 1\n1 0 2\n0 1 3\n1 1 4'), 'heightmap'],
   ['MagicaVoxel', writeVox(world), 'model'],
   ['Slab6', slab6, 'model'],
   ['Spillway', writeWorldFile(world), 'world'],
@@ -24,10 +26,9 @@ test.each([
 
 test.each([
   ['', /^Карта.PNG: This file is empty/],
-  ['1 2 3\n4 5 6\n', /^Карта.PNG: This is not a PNG, .*\.vox/],
+  ['Dear diary\n', /^Карта.PNG: This is not a PNG, .*\.vox/],
   ['\xff\xd8\xff\xe0', /This is a JPEG/],
-  ['PK\x03\x04', /archive. Unpack it/],
-  ['\xff\xfen\0c\0o\0l\0s\0', /UTF-16/],
+  ['PK\x03\x04', /archive is damaged or cut short/],
 ])('the file %j is refused with the reason', async (content, reason) => {
   await expect(readFile('Карта.PNG', text(content))).rejects.toThrow(reason);
 });

@@ -1,97 +1,172 @@
 /**
- * Reads any file that Spillway accepts. The format is detected from the content, because file names are often wrong.
+ * Reads any files that Spillway accepts. A format is detected from the content, because file names are often wrong. Only
+ * the formats that have no header go by their names.
  */
-import { strFromU8 } from 'fflate';
 import { LIMITS } from '../limits';
-import { Refusal } from '../refusal';
-import type { Model } from '../voxels/model';
+import { formatCount, Refusal } from '../refusal';
+import type { PlacedModel } from '../terrain/import/from-model';
 import type { Simulation } from '../world/world';
+import { unpack, type UnpackedFile } from './archive/unpack';
+import { adviceFor } from './foreign-formats';
 import { isAsc, readAsc } from './heightmap/asc';
-import type { Encoding, Heightmap } from './heightmap/heightmap';
+import { type Crop, type Encoding, type Heightmap, NoHeights } from './heightmap/heightmap';
+import { isHgt, openHgt } from './heightmap/hgt';
+import { joinTiles, type Tile } from './heightmap/join';
+import { placePng } from './heightmap/place-png';
 import { readHeightmapPng } from './heightmap/png';
+import { isRaw, readRaw } from './heightmap/raw';
+import { isSideCar, type SideCars, sideCarsOf } from './heightmap/side-cars';
+import { checkCrop, type MapSource, sourceOf } from './heightmap/source';
+import { withUnits } from './heightmap/units';
+import { parseTile } from './heightmap/web-tile';
+import { withoutWildHeights } from './heightmap/wild-heights';
+import { isXyz, readXyz } from './heightmap/xyz';
+import { baseNameOf, blame, hasSignature, type InputFile, listOf } from './input-file';
 import { readWorldFile } from './spillway/world-file';
 import { hasVoxSignature } from './vox/chunks';
 import { readVox } from './vox/read';
 import { readSlab6 } from './vox/slab6';
 
+export type { InputFile };
+
 export type FileContent =
-  | { kind: 'model'; model: Model }
+  | { kind: 'model'; model: PlacedModel }
   | { kind: 'heightmap'; map: Heightmap }
   | { kind: 'world'; world: Simulation };
 
 export interface ReadOptions {
-  /** How a PNG's pixels stand for heights. The default is the only encoding that makes sense of them. */
+  /** How a picture's pixels stand for heights. The default is the only encoding that makes sense of them. */
   encoding?: Encoding;
+  /** The part of a heightmap to read, in the pixels of the joined map. */
+  crop?: Crop;
+  /** Which tile of a web map a PNG is, as Z/X/Y. */
+  tile?: string;
 }
 
-interface Format {
-  title: string;
-  matches(bytes: Uint8Array): boolean;
-  read(bytes: Uint8Array, options: ReadOptions): FileContent | Promise<FileContent>;
-}
-
-function startsWith(...signatures: string[]): (bytes: Uint8Array) => boolean {
-  return (bytes) => signatures.some((text) => strFromU8(bytes.subarray(0, text.length), true) === text);
-}
+type Format = { title: string; matches(file: InputFile): boolean } & (
+  | { open(file: InputFile, options: ReadOptions & SideCars): MapSource | Promise<MapSource> }
+  | { read(bytes: Uint8Array): FileContent }
+);
 
 const PNG: Format = {
   title: 'a PNG',
-  matches: startsWith('\x89PNG'),
-  read: (bytes, { encoding }) => ({ kind: 'heightmap', map: readHeightmapPng(bytes, encoding) }),
+  matches: ({ bytes }) => hasSignature(bytes, 0, '\x89PNG'),
+  open: async ({ name, bytes }, { encoding, tile, ...sideCars }) =>
+    sourceOf(
+      await placePng(
+        readHeightmapPng(bytes, encoding),
+        name,
+        sideCars,
+        tile === undefined ? tile : parseTile(tile),
+      ),
+    ),
+};
+
+const TIFF: Format = {
+  title: 'a GeoTIFF',
+  matches: ({ bytes }) => hasSignature(bytes, 0, 'II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
+  // The TIFF library is large, so it is loaded only when it is needed.
+  open: async ({ bytes }) => sourceOf(await (await import('./heightmap/tiff')).readTiff(bytes)),
 };
 
 const FORMATS: Format[] = [
   PNG,
-  {
-    title: 'a GeoTIFF',
-    matches: startsWith('II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
-    // The TIFF library is large, so it is loaded only when it is needed.
-    read: async (bytes) => ({
-      kind: 'heightmap',
-      map: await (await import('./heightmap/tiff')).readTiff(bytes),
-    }),
-  },
+  TIFF,
   {
     title: 'an ESRI .asc grid',
-    matches: isAsc,
-    read: (bytes) => ({ kind: 'heightmap', map: readAsc(bytes) }),
+    matches: ({ bytes }) => isAsc(bytes),
+    open: async ({ bytes }, { projection }) => sourceOf(await withUnits(readAsc(bytes), projection)),
   },
   {
     title: 'a .vox model',
-    matches: (bytes) => hasVoxSignature(bytes) || readSlab6(bytes) !== null,
+    matches: ({ bytes }) => hasVoxSignature(bytes) || readSlab6(bytes) !== null,
     read: (bytes) => ({ kind: 'model', model: readVox(bytes) }),
   },
   {
     title: 'a .spillway world',
-    matches: startsWith('SPILLWAY'),
+    matches: ({ bytes }) => hasSignature(bytes, 0, 'SPILLWAY'),
     read: (bytes) => ({ kind: 'world', world: readWorldFile(bytes) }),
+  },
+  { title: 'an SRTM .hgt tile', matches: isHgt, open: openHgt },
+  { title: 'a .raw heightmap', matches: isRaw, open: (file) => sourceOf(readRaw(file)) },
+  {
+    title: 'a table of x, y and height',
+    // Meshes and other grids have lines of three numbers too.
+    matches: (file) => adviceFor(file) === undefined && isXyz(file.bytes),
+    open: async ({ bytes }, { projection }) => sourceOf(await withUnits(readXyz(bytes), projection)),
   },
 ];
 
-/** Files that people choose by mistake, and the advice for each. */
-const COMMON_MISTAKES: [matches: (bytes: Uint8Array) => boolean, advice: string][] = [
-  [(bytes) => bytes.length === 0, 'This file is empty.'],
-  [startsWith('\xff\xd8\xff'), 'This is a JPEG, which blurs heights. Save the heightmap as a PNG.'],
-  [startsWith('PK\x03\x04', '\x1f\x8b'), 'This is an archive. Unpack it, and use the file inside.'],
-  [startsWith('\xff\xfe', '\xfe\xff'), 'This is text in UTF-16. Save the grid as UTF-8.'],
-];
+/** The masks, previews and notes that come in an archive beside the elevation data, and are in a format that is read. */
+const COMPANION =
+  /(^|[-_. ])(num|msk|stk|edm|flm|hem|wbm|ql|hdr|qai|lst|mask|hillshade|preview|browse|thumb(nail)?|read_?me|licen[cs]e|metadata)(_\w+)?\.\w+$/i;
 
-/** Reads a file in any of the formats. The message of a Refusal begins with the file's name. */
-export async function readFile(
-  name: string,
-  bytes: Uint8Array,
+type KnownFile = UnpackedFile & { format: Format };
+
+export function readFile(name: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<FileContent> {
+  return readFiles([{ name, bytes }], options);
+}
+
+/**
+ * Reads one file, or joins neighbouring tiles. Any of them may be an archive or a side-car. The message of a Refusal
+ * names the file at fault.
+ */
+export async function readFiles(
+  given: readonly InputFile[],
   options: ReadOptions = {},
 ): Promise<FileContent> {
-  try {
-    checkFileSize(bytes.length);
-    const format = formatOf(bytes);
-    if (options.encoding && format !== PNG) {
-      throw new Refusal(`This is ${format.title}, and an encoding applies only to a PNG.`);
+  for (const { name, bytes } of given) await blaming(name, () => checkFileSize(bytes.length));
+  const unpacked = unpack(given);
+  const title = listOf(given.map(({ name }) => name));
+  const { files, unused } = chooseFiles(unpacked, title);
+  const sideCars = unpacked.filter(isSideCar);
+
+  const tiles: Tile[] = [];
+  let decodedPixels = 0;
+  for (const file of files) {
+    const { format, label } = file;
+    await blaming(label, () => checkOptions(format, options, files.length));
+    if ('read' in format) {
+      if (files.length === 1) return blaming(label, () => format.read(file.bytes));
+      throw new Refusal(
+        `Only heightmaps can be joined, and ${label} is ${format.title}. Use one file at a time.`,
+      );
     }
-    return await format.read(bytes, options);
-  } catch (error) {
-    throw error instanceof Refusal ? new Refusal(`${name}: ${error.message}`, { cause: error }) : error;
+    try {
+      const source = await format.open(file, {
+        ...options,
+        ...sideCarsOf(file, sideCars, files.length === 1),
+      });
+      tiles.push({ name: file.isMember ? file.name : label, source });
+      decodedPixels += source.decodedPixels;
+    } catch (error) {
+      // A tile at sea may have no heights at all.
+      if (!(error instanceof NoHeights) || (file === files.at(-1) && tiles.length === 0))
+        throw blame(label, error);
+      unused.push(file.name);
+    }
+    if (decodedPixels > LIMITS.heightmapPixels) {
+      throw new Refusal(
+        `${title}: These tiles have over ${formatCount(LIMITS.heightmapPixels)} pixels, which is the limit. Use fewer.`,
+      );
+    }
   }
+
+  const source = tiles.length > 1 ? joinTiles(tiles) : tiles[0].source;
+  const { crop = [0, 0, source.width, source.height] } = options;
+  const map = await blaming(files.length > 1 ? title : files[0].label, async () => {
+    checkCrop(source, crop);
+    return withoutWildHeights(await source.read(crop));
+  });
+  if (unused.length > 0) map.notes = [...(map.notes ?? []), `Not used: ${listOf(unused)}.`];
+  return { kind: 'heightmap', map };
+}
+
+/** What the reader guessed or left out, as sentences for the user. */
+export function notesOf(content: FileContent): string[] {
+  return (
+    (content.kind === 'heightmap' ? content.map.notes : content.kind === 'model' && content.model.notes) || []
+  );
 }
 
 export function checkFileSize(bytes: number): void {
@@ -101,12 +176,63 @@ export function checkFileSize(bytes: number): void {
   }
 }
 
-function formatOf(bytes: Uint8Array): Format {
-  const format = FORMATS.find((each) => each.matches(bytes));
-  if (format) return format;
-  const titles = FORMATS.map(({ title }) => title);
-  throw new Refusal(
-    COMMON_MISTAKES.find(([matches]) => matches(bytes))?.[1] ??
-      `This is not ${titles.slice(0, -1).join(', ')} or ${titles.at(-1)}.`,
+async function blaming<Result>(name: string, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw blame(name, error);
+  }
+}
+
+/** Picks the files to read. Only a member of an archive may be passed over, and `unused` names those that might matter. */
+function chooseFiles(unpacked: UnpackedFile[], title: string): { files: KnownFile[]; unused: string[] } {
+  const candidates = unpacked.filter((file) => !isSideCar(file));
+  let files = candidates.flatMap((file) => {
+    const format = file.bytes.length > 0 && FORMATS.find((each) => each.matches(file));
+    if (!format && !file.isMember) throw unreadable(file);
+    return format ? [{ ...file, format }] : [];
+  });
+  const foreign = candidates.filter(
+    (file) => !files.some(({ bytes }) => bytes === file.bytes) && adviceFor(file),
   );
+  if (files.length === 0) {
+    const largest = (foreign.length > 0 ? foreign : candidates)
+      .toSorted((a, b) => b.bytes.length - a.bytes.length)
+      .at(0);
+    if (largest) throw unreadable(largest);
+    throw new Refusal(
+      `${title}: ${unpacked.length > 0 ? 'A .prj or a world file only places a map. Give the map with it.' : 'This archive holds no map or model.'}`,
+    );
+  }
+
+  const unused = foreign.map(({ name }) => name);
+  const passOver = (isExtra: (file: KnownFile) => boolean): void => {
+    const extras = files.filter((file) => file.isMember && isExtra(file));
+    if (extras.length === files.length) return;
+    unused.push(...extras.map(({ name }) => name));
+    files = files.filter((file) => !extras.includes(file));
+  };
+  passOver(({ name }) => COMPANION.test(baseNameOf(name)));
+  // A picture beside a file of any other format is its preview.
+  passOver(({ format }) => format === PNG);
+  return { files, unused };
+}
+
+function unreadable(file: UnpackedFile): Refusal {
+  const titles = FORMATS.map(({ title }) => title);
+  const advice =
+    file.bytes.length === 0
+      ? 'This file is empty.'
+      : (adviceFor(file) ?? `This is not ${titles.slice(0, -1).join(', ')} or ${titles.at(-1)}.`);
+  return new Refusal(`${file.label}: ${advice}`);
+}
+
+function checkOptions(format: Format, { encoding, tile }: ReadOptions, fileCount: number): void {
+  const refuse = (what: string): never => {
+    throw new Refusal(`This is ${format.title}, and ${what}.`);
+  };
+  if (encoding && format !== PNG) refuse('an encoding applies only to a PNG');
+  if (tile === undefined) return;
+  if (format !== PNG) refuse("a web map's tile applies only to a PNG");
+  if (fileCount > 1) throw new Refusal('One tile cannot place several files. Name each like 11-385-803.png.');
 }

@@ -5,7 +5,7 @@
 import { Unzlib } from 'fflate';
 
 /** Deflate packs at most 1,032 to one, so a slice comes to 17 MB at worst. */
-const SLICE_BYTES = 16 * 1024;
+export const SLICE_BYTES = 16 * 1024;
 
 export function zlibLength(bytes: Uint8Array, limit: number): number {
   let length = 0;

@@ -22,6 +22,7 @@ const ENCODING_NAMES: Record<Encoding, string> = {
   grey: 'Grey',
   terrarium: 'Terrarium',
   'terrain-rgb': 'Terrain-RGB',
+  centimetres: 'Centimetres',
 };
 
 const SHAPE_NAMES = { flat: 'Flat world', planet: 'Whole planet' };
@@ -107,6 +108,11 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
         <bdi>{file.name}</bdi>
       </h2>
       {content && <ImportPreview thumbnail={content.thumbnail} map={map} options={options} />}
+      {!credit && content && content.notes.length > 0 && (
+        <p class="quiet" role="note">
+          {content.notes.join(' ')}
+        </p>
+      )}
       {encoding !== null && (
         <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
       )}

@@ -40,7 +40,8 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
       </button>
       {chooser.input}
       <p class="quiet">
-        Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF or .asc), or a .spillway world.
+        Or drop one on the page: a .vox model, a heightmap (PNG, GeoTIFF, .asc, .hgt, .xyz or .raw), or a
+        .spillway world. It may be zipped, and neighbouring tiles that come together are joined.
       </p>
       <h2>Save as</h2>
       {exports.map(([format, [label, help]]) => (

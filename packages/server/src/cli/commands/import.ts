@@ -12,12 +12,12 @@ import {
 import { describeSurvey } from '@spillway/shared/terrain/import/survey';
 import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
 import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/import/planet-map-plan';
-import { buildImage, importOptionsSchema } from '../../jobs/import-world';
+import { buildImage, importOptionsSchema, readForImport } from '../../jobs/import-world';
 import type { DatabaseLocation } from '../../storage/database/database';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from '../options';
 import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
 import { withProgress } from '../progress';
-import { encodingOption, fileArgument, readInput } from '../read-input';
+import { encodingOption, fileArgument, loadFiles, printNotes, tileOption } from '../read-input';
 import { storeNewWorld } from '../store-new-world';
 import { storeCommand } from '../with-store';
 import { describeHeightmap } from './inspect';
@@ -27,6 +27,7 @@ interface Flags extends DatabaseLocation, PlanetFlags {
   metresPerValue?: number;
   name?: string;
   encoding?: Encoding;
+  tile?: string;
   crop?: Crop;
   size?: number;
   height?: number;
@@ -90,11 +91,25 @@ function describeLand(map: Heightmap, options: Omit<HeightmapOptions, 'name'>): 
   return describeSurvey(survey) + (survey.pits > 0 ? ` --breach would open ${pits}.` : '');
 }
 
-async function importFile(file: string, flags: Flags): Promise<void> {
-  const { name, encoding, crop, size, height: relief, seaLevel, breach, openEdges, soak, credit } = flags;
-  const given = {
-    file,
+async function importFile(files: string[], flags: Flags): Promise<void> {
+  const {
     name,
+    encoding,
+    tile,
+    crop,
+    size,
+    height: relief,
+    seaLevel,
+    breach,
+    openEdges,
+    soak,
+    credit,
+  } = flags;
+  const given = {
+    file: files[0],
+    name,
+    encoding,
+    tile,
     crop,
     size,
     relief,
@@ -105,10 +120,13 @@ async function importFile(file: string, flags: Flags): Promise<void> {
     credit,
     ...shapeOf(flags),
   };
-  const options = parse(importOptionsSchema, given, 'import options');
-  const content = await withProgress('Reading the file', () => readInput(file, encoding));
+  const asked = parse(importOptionsSchema, given, 'import options');
+  const [content, options] = await withProgress('Reading the file', async () =>
+    readForImport(await loadFiles(files), asked),
+  );
   const image = await withProgress('Building the world', () => buildImage(content, options));
   if (content.kind === 'heightmap') console.error(describeHeightmap(content.map));
+  printNotes(content);
   if (content.kind === 'heightmap' && options.planet)
     console.error(describePlanet(content.map, options.planet, seaLevel));
   if (content.kind === 'heightmap' && !options.planet) console.error(describeLand(content.map, options));
@@ -121,6 +139,7 @@ export const importCommand = storeCommand('import')
   .option('--name <text>', "the world's name (default: the file's name)", notEmpty)
   .optionsGroup('For a heightmap:')
   .addOption(encodingOption())
+  .addOption(tileOption())
   .option('--crop <x,y,w,h>', 'the part to use, in pixels from the top left', rectangle)
   .option(
     '--size <columns>',

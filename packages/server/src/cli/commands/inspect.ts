@@ -1,5 +1,5 @@
-import type { FileContent } from '@spillway/shared/formats/files';
-import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
+import { type FileContent, notesOf, type ReadOptions } from '@spillway/shared/formats/files';
+import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { formatCount } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import type { Model } from '@spillway/shared/voxels/model';
@@ -8,13 +8,15 @@ import { ONE } from '@spillway/shared/water/units';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import { Command } from 'commander';
 import { printable } from '../../log';
+import { rectangle } from '../options';
 import { withProgress } from '../progress';
-import { encodingOption, fileArgument, readInput } from '../read-input';
+import { encodingOption, fileArgument, printNotes, readInput, tileOption } from '../read-input';
 
 const READ_AS = {
   grey: 'shades of grey',
   terrarium: 'a Terrarium tile',
   'terrain-rgb': 'a terrain-RGB tile',
+  centimetres: 'a tile in centimetres',
 };
 
 /** The shortest decimal that is the same 32-bit float: 13.7, and not 13.699999809265137. */
@@ -82,10 +84,12 @@ export const inspectCommand = new Command('inspect')
   .description('tell what is in a file, as it is decoded')
   .addArgument(fileArgument())
   .addOption(encodingOption())
+  .addOption(tileOption())
+  .option('--crop <x,y,w,h>', 'the part of a heightmap to read, in pixels from the top left', rectangle)
   .option('--json', 'print JSON')
-  .action(async (file: string, flags: { json?: boolean; encoding?: Encoding }) => {
-    const { json, text } = inspect(
-      await withProgress('Reading the file', () => readInput(file, flags.encoding)),
-    );
-    console.log(flags.json ? JSON.stringify(json) : text);
+  .action(async (files: string[], flags: ReadOptions & { json?: boolean }) => {
+    const content = await withProgress('Reading the file', () => readInput(files, flags));
+    const { json, text } = inspect(content);
+    if (flags.json) printNotes(content);
+    console.log(flags.json ? JSON.stringify(json) : [text, ...notesOf(content).map(printable)].join('\n'));
   });

@@ -1,30 +1,28 @@
 /** ESRI's ASCII grid: pairs of a keyword and a number, and then the heights, row by row from the north. */
-import { strFromU8 } from 'fflate';
 import { formatCount, Refusal } from '../../refusal';
-import { markGaps, type PixelSize, sizeAtLatitude, sizeInMetres } from './georeferencing';
-import { checkPixelCount, type Heightmap, rangeOf } from './heightmap';
+import { northUpPlace } from '../../world/place';
+import { markGaps } from './georeferencing';
+import { checkPixelCount } from './heightmap';
+import { decodeText, numberFrom } from './text';
+import type { BareGrid } from './units';
 
 const KEYWORD = /^(ncols|nrows|[xy]ll(corner|center|centre)|cellsize|d[xy]|nodata(_value)?)$/i;
-/**
- * The format does not state its units, so a cell size below this is taken as degrees. No elevation data has cells this
- * small in metres, and little has larger ones in degrees.
- */
-const DEGREES_BELOW = 0.1;
 
 type Header = Map<string, number>;
 
 export function isAsc(bytes: Uint8Array): boolean {
-  return KEYWORD.test(/\S+/.exec(strFromU8(bytes.subarray(0, 256)))?.[0] ?? '');
+  return KEYWORD.test(/\S+/.exec(decodeText(bytes.subarray(0, 256)))?.[0] ?? '');
 }
 
-export function readAsc(bytes: Uint8Array): Heightmap {
-  const text = strFromU8(bytes);
+export function readAsc(bytes: Uint8Array): BareGrid {
+  const text = decodeText(bytes);
   const words = /\S+/g;
   const next = (): string | undefined => words.exec(text)?.[0];
+  // The header may declare any word as the mark of a gap.
+  let gapWord: string | undefined;
   const numberOf = (word: string): number => {
-    // ArcGIS writes a decimal comma where the system's language has one.
-    const value = Number(word.replace(',', '.'));
-    if (!Number.isNaN(value) || /^[+-]?nan$/i.test(word)) return value;
+    const value = numberFrom(word) ?? (word === gapWord ? NaN : undefined);
+    if (value !== undefined) return value;
     throw new Refusal(`This .asc grid has ${JSON.stringify(word.slice(0, 20))} where a number belongs.`);
   };
 
@@ -33,11 +31,12 @@ export function readAsc(bytes: Uint8Array): Heightmap {
   for (; word !== undefined && KEYWORD.test(word); word = next()) {
     const value = next();
     if (value === undefined) throw new Refusal('This .asc grid is cut short in its header.');
+    if (/^nodata/i.test(word)) gapWord = value;
     header.set(word.toLowerCase().replace('centre', 'center').replace('_value', ''), numberOf(value));
   }
   const [width, height] = [countIn(header, 'ncols'), countIn(header, 'nrows')];
   checkPixelCount('.asc grid', width, height);
-  const pixelSize = pixelSizeOf(header, width, height);
+  const placement = placementOf(header, height);
 
   // A height takes at least two characters, so the text's length bounds the memory that a header can claim.
   const values = new Float32Array(Math.min(width * height, text.length));
@@ -50,8 +49,7 @@ export function readAsc(bytes: Uint8Array): Heightmap {
     );
   }
   markGaps(values, header.get('nodata') ?? null);
-  const range = rangeOf({ width, height, values });
-  return { width, height, values, ...range, encoding: null, inMetres: true, ...pixelSize };
+  return { width, height, values, ...placement };
 }
 
 function countIn(header: Header, keyword: string): number {
@@ -60,12 +58,12 @@ function countIn(header: Header, keyword: string): number {
   throw new Refusal(`This .asc grid needs a whole number for ${keyword} in its header.`);
 }
 
-function pixelSizeOf(header: Header, width: number, height: number): PixelSize {
+function placementOf(header: Header, height: number): Pick<BareGrid, 'place' | 'isAdrift'> {
   const [east, south] = ['dx', 'dy'].map((keyword) => header.get(keyword) ?? header.get('cellsize') ?? NaN);
   if (!(east > 0 && south > 0)) throw new Refusal('This .asc grid needs a cellsize above 0 in its header.');
-  const middle = (axis: string, cells: number, step: number): number =>
-    (header.get(`${axis}llcorner`) ?? (header.get(`${axis}llcenter`) ?? NaN) - step / 2) + (cells * step) / 2;
-  const [x, y] = [middle('x', width, east), middle('y', height, south)];
-  const inDegrees = south < DEGREES_BELOW && Math.abs(x) <= 360 && Math.abs(y) < 90;
-  return inDegrees ? sizeAtLatitude(east, south, y) : sizeInMetres(east, south);
+  const edge = (axis: string, step: number): number =>
+    header.get(`${axis}llcorner`) ?? (header.get(`${axis}llcenter`) ?? NaN) - step / 2;
+  const [x, y] = [edge('x', east), edge('y', south) + height * south];
+  const isAdrift = !Number.isFinite(x + y);
+  return { place: northUpPlace(null, isAdrift ? [0, 0] : [x, y], [east, south]), isAdrift };
 }

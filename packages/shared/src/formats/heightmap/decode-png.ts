@@ -3,6 +3,7 @@ import { convertIndexedToRgb, decode } from 'fast-png';
 import { strFromU8 } from 'fflate';
 import { Refusal } from '../../refusal';
 import { zlibLength } from '../inflated-length';
+import { joinBytes } from '../input-file';
 import { checkDecodedBytes, checkPixelCount } from './heightmap';
 
 export interface PngImage {
@@ -37,7 +38,7 @@ export function decodePng(bytes: Uint8Array): PngImage {
   try {
     const chunks = neededChunks(bytes);
     const indexed = checkSize(chunks);
-    const stripped = joined([bytes.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ whole }) => whole)]);
+    const stripped = joinBytes([bytes.subarray(0, SIGNATURE_BYTES), ...chunks.map(({ whole }) => whole)]);
     const png = decode(stripped, { checkCrc: true });
     const { width, height } = png;
     if (indexed) {
@@ -87,20 +88,10 @@ function checkSize(chunks: Chunk[]): boolean {
   // Each row begins with a filter byte, and the passes of an interlaced image have up to twice the rows.
   const limit = pixelBytes + 2 * height + SPARE_BYTES;
   const data = chunks.filter(({ type }) => type === 'IDAT').map(({ whole }) => whole.subarray(8, -4));
-  const length = zlibLength(joined(data), limit);
+  const length = zlibLength(joinBytes(data), limit);
   if (length > limit) {
     throw new Refusal(`This PNG unpacks to far more than the ${width} × ${height} pixels that it declares.`);
   }
   if (length < pixelBytes + height) throw new Error('rows are missing');
   return colorType === INDEXED;
-}
-
-function joined(parts: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
 }

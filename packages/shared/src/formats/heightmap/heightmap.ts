@@ -4,7 +4,7 @@ import { formatCount, Refusal } from '../../refusal';
 import type { Place } from '../../world/place';
 
 /** The ways in which the pixels of an image stand for heights. */
-export const ENCODINGS = ['grey', 'terrarium', 'terrain-rgb'] as const;
+export const ENCODINGS = ['grey', 'terrarium', 'terrain-rgb', 'centimetres'] as const;
 export type Encoding = (typeof ENCODINGS)[number];
 
 export interface Heightmap {
@@ -49,6 +49,9 @@ export function checkDecodedBytes(what: string, bytes: number): void {
 /** A rectangle of pixels, from the top left. */
 export type Crop = readonly [x: number, y: number, width: number, height: number];
 
+/** A map, or a part of one, that is all gaps. Among several tiles, that is no fault. */
+export class NoHeights extends Refusal {}
+
 /** Returns the lowest and highest value in a map, or in a part of it. */
 export function rangeOf(
   { width, height, values }: Pick<Heightmap, 'width' | 'height' | 'values'>,
@@ -63,7 +66,7 @@ export function rangeOf(
     }
   }
   if (min <= max) return { min, max };
-  throw new Refusal(
+  throw new NoHeights(
     `${crop ? 'That part of the' : 'This'} heightmap holds no heights: all of it is transparent or marked as no data.`,
   );
 }

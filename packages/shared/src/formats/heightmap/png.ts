@@ -2,15 +2,22 @@ import { Refusal } from '../../refusal';
 import { decodePng, type PngImage } from './decode-png';
 import { type Encoding, type Heightmap, rangeOf } from './heightmap';
 
+/** Tiles in centimetres, such as Japan's, hold a signed number, and mark a gap with the lowest one. */
+const CENTIMETRE_GAP = 0x800000;
+
 /** How each colour encoding gets metres from a colour, which is read as R·65536 + G·256 + B. */
 const COLOR_ENCODINGS = {
   terrarium: (rgb: number) => rgb / 256 - 32768,
   'terrain-rgb': (rgb: number) => (rgb - 100_000) / 10,
+  centimetres: (rgb: number) =>
+    rgb === CENTIMETRE_GAP ? NaN : (rgb > CENTIMETRE_GAP ? rgb - 2 * CENTIMETRE_GAP : rgb) / 100,
 };
 type ColorEncoding = keyof typeof COLOR_ENCODINGS;
 
 /** Only the Earth's deepest trenches are further than this from sea level. */
 const MAX_PLAUSIBLE_METRES = 9000;
+/** No dry land is lower, and most terrain-RGB tiles show no sea bed. */
+const LOWEST_LAND_METRES = -450;
 
 /** Reads a PNG at its full depth. Without an encoding, it takes the only one that makes sense of the pixels. */
 export function readHeightmapPng(bytes: Uint8Array, chosen?: Encoding): Heightmap {
@@ -19,11 +26,13 @@ export function readHeightmapPng(bytes: Uint8Array, chosen?: Encoding): Heightma
   const encoding = chosen ?? encodingOf(image);
   const values =
     encoding === 'grey' ? brightnessOf(image) : colorsOf(image, encoding).map(COLOR_ENCODINGS[encoding]);
+  const range = rangeOf({ width, height, values });
   return {
     width,
     height,
     values,
-    ...rangeOf({ width, height, values }),
+    ...range,
+    ...(chosen ? {} : doubtAbout(encoding, range)),
     encoding,
     inMetres: encoding !== 'grey',
     metresPerPixel: null,
@@ -54,8 +63,8 @@ function brightnessOf(image: PngImage): Float32Array {
 }
 
 /**
- * Returns each pixel's colour as a number, since a float holds 24 bits exactly. Black is far below any ground in both
- * encodings, and marks a gap.
+ * Returns each pixel's colour as a number, since a float holds 24 bits exactly. Black marks a gap, except in
+ * centimetres, where it is sea level.
  */
 function colorsOf(image: PngImage, encoding: ColorEncoding): Float32Array {
   const { channels, depth, samples } = image;
@@ -65,7 +74,8 @@ function colorsOf(image: PngImage, encoding: ColorEncoding): Float32Array {
         'Choose the encoding grey.',
     );
   }
-  return valuesOf(image, (at) => (samples[at] << 16) | (samples[at + 1] << 8) | samples[at + 2] || NaN);
+  const black = encoding === 'centimetres' ? 0 : NaN;
+  return valuesOf(image, (at) => (samples[at] << 16) | (samples[at + 1] << 8) | samples[at + 2] || black);
 }
 
 function isGrey(image: PngImage): boolean {
@@ -82,10 +92,7 @@ function encodingOf(image: PngImage): Encoding {
   if (isGrey(image)) return 'grey';
   if (image.depth === 8) {
     const colors = colorsOf(image, 'terrarium');
-    // Plausible heights have a red near 128 in one encoding and near 1 in the other, so at most one fits.
-    const encoding = (Object.keys(COLOR_ENCODINGS) as ColorEncoding[]).find((name) =>
-      isPlausible(colors, COLOR_ENCODINGS[name]),
-    );
+    const encoding = likeliestEncoding(colors);
     if (encoding && hasGreenOverflows(colors, image.width)) return encoding;
   }
   throw new Refusal(
@@ -94,14 +101,53 @@ function encodingOf(image: PngImage): Encoding {
   );
 }
 
+/**
+ * Terrarium's heights have a red near 128, and the others' a red near 0. Those two differ only in scale and offset, so
+ * terrain-RGB is preferred unless it would put most of the map under any dry land.
+ */
+function likeliestEncoding(colors: Float32Array): ColorEncoding | undefined {
+  const fits = (name: ColorEncoding): boolean => isPlausible(colors, COLOR_ENCODINGS[name]);
+  const fitsCentimetres = fits('centimetres') && hasAllBlues(colors);
+  if (fitsCentimetres) {
+    let balance = 0;
+    for (const rgb of colors)
+      balance += Math.sign(LOWEST_LAND_METRES - COLOR_ENCODINGS['terrain-rgb'](rgb)) || 0;
+    if (balance > 0 || colors.includes(CENTIMETRE_GAP)) return 'centimetres';
+  }
+  return (['terrarium', 'terrain-rgb'] as const).find(fits) ?? (fitsCentimetres ? 'centimetres' : undefined);
+}
+
+/** Blue runs through its values in every 2.56 m of a tile in centimetres. A dark or a red picture has few blues. */
+function hasAllBlues(colors: Float32Array): boolean {
+  const isSeen = new Uint8Array(8);
+  for (const rgb of colors) isSeen[(rgb & 255) >> 5] = 1;
+  return !isSeen.includes(0);
+}
+
+/** Says what the other reading would give, if the pixels could be either centimetres or terrain-RGB with a sea bed. */
+function doubtAbout(
+  encoding: Encoding,
+  { min, max }: { min: number; max: number },
+): Pick<Heightmap, 'notes'> {
+  const other = encoding === 'centimetres' ? 'terrain-rgb' : 'centimetres';
+  const isInDoubt =
+    encoding === 'centimetres' ? min >= 0 : encoding === 'terrain-rgb' && min < LOWEST_LAND_METRES;
+  if (!isInDoubt) return {};
+  const [low, high] = [min, max].map((metres) =>
+    Math.round(other === 'centimetres' ? metres / 10 + 1000 : metres * 10 - 10_000),
+  );
+  if (high > MAX_PLAUSIBLE_METRES) return {};
+  return { notes: [`The encoding is a guess. As ${other}, its heights would run from ${low} to ${high} m.`] };
+}
+
 /** Whether the colours decode to heights that the Earth has. Real tiles have a few outliers, so those are allowed. */
 function isPlausible(colors: Float32Array, metresOf: (rgb: number) => number): boolean {
   let [plausible, outliers] = [0, 0];
   for (const rgb of colors) {
     if (Math.abs(metresOf(rgb)) <= MAX_PLAUSIBLE_METRES) plausible++;
-    else if (!Number.isNaN(rgb)) outliers++;
+    else if (!Number.isNaN(metresOf(rgb))) outliers++;
   }
-  return outliers <= plausible / 20;
+  return plausible > 0 && outliers <= plausible / 20;
 }
 
 /**

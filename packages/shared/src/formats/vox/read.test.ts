@@ -40,7 +40,7 @@ describe('a model', () => {
   });
 
   test('is cut to its voxels, and colour 0 is air', () => {
-    expect(readVox(voxFile(model([9, 9, 9], [4, 5, 6, 7], [0, 0, 0, 0]))).size).toEqual([1, 1, 1]);
+    expect(readVox(voxFile(model([9, 9, 9], [4, 5, 6, 7]))).size).toEqual([1, 1, 1]);
     expect(readVox(voxFile(transform(0, 1), group(1))).size).toEqual([0, 0, 0]);
   });
 

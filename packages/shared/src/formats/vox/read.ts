@@ -5,6 +5,7 @@ import { checkModelSize, type PlacedModel } from '../../terrain/import/from-mode
 import type { Box, Vec3 } from '../../vector';
 import { cellIndex } from '../../voxels/model';
 import { chunksOf, damagedVox, type Dictionary, hasVoxSignature, type VoxChunk } from './chunks';
+import { PackedModels } from './packed';
 import { VoxPalette } from './palette';
 import {
   composed,
@@ -53,9 +54,11 @@ export function readVox(bytes: Uint8Array): PlacedModel {
   const [scene, colors] = [new VoxScene(), new VoxPalette()];
   const parts: Part[] = [];
   let partSize: Vec3 | undefined;
+  const packed = new PackedModels();
   for (const chunk of chunksOf(bytes)) {
     if (chunk.id === 'SIZE') partSize = readSize(chunk);
-    else if (chunk.id === 'XYZI') parts.push(readPart(chunk, partSize));
+    else if (chunk.id === 'XYZI') parts.push(partOf(chunk.bytes(4 * (chunk.integer() >>> 0)), partSize));
+    else if (chunk.id === 'TDCZ') parts.push(partOf(packed.read(chunk), partSize));
     scene.read(chunk);
     colors.read(chunk);
   }
@@ -63,6 +66,7 @@ export function readVox(bytes: Uint8Array): PlacedModel {
   const instances = scene.visibleInstances() ?? (parts.length > 0 ? [{ model: 0, transform: IDENTITY }] : []);
   const pieces = instances.flatMap((instance) => placeInstance(instance, parts));
   const { palette, voxelByIndex } = colors.arrange();
+  const notes = colorIndexZero(parts, voxelByIndex);
   if (pieces.length === 0) return { size: [0, 0, 0], cells: new Uint8Array(0), palette };
 
   const [low, high] = boundsOf(pieces.flatMap(({ corners }) => corners));
@@ -87,7 +91,22 @@ export function readVox(bytes: Uint8Array): PlacedModel {
       ? { palette: palette.slice(0, colorCount), isPaletteExact: true }
       : { palette }),
     ...placementOf(scene.rootAttributes, low),
+    ...(notes.length > 0 && { notes }),
   };
+}
+
+/**
+ * The format has no colour 0, but some writers count their colours from it. Such voxels get the first colour that no
+ * other voxel has, so that they stay a part of their own. Returns a note if there are any.
+ */
+function colorIndexZero(parts: Part[], voxelByIndex: Uint8Array): string[] {
+  const counts = new Uint32Array(256);
+  for (const { voxels } of parts) for (let at = 3; at < voxels.length; at += 4) counts[voxels[at]]++;
+  if (counts[0] === 0) return [];
+  const index = Math.max(counts.indexOf(0), 1);
+  voxelByIndex[0] = voxelByIndex[index];
+  const voxels = counts[0] === 1 ? 'One voxel has' : `${formatCount(counts[0])} voxels have`;
+  return [`${voxels} the colour index 0, which the format does not define. Colour ${index} is used instead.`];
 }
 
 function readSize(chunk: VoxChunk): Vec3 {
@@ -99,16 +118,15 @@ function readSize(chunk: VoxChunk): Vec3 {
 }
 
 /**
- * Reads a model's voxels. Those outside the stated size are kept, since some writers state a size that is one too
+ * Bounds a model's voxels. Those outside the stated size are kept, since some writers state a size that is one too
  * small.
  */
-function readPart(chunk: VoxChunk, size: Vec3 | undefined): Part {
+function partOf(voxels: Uint8Array, size: Vec3 | undefined): Part {
   if (!size) throw damagedVox('a model has no SIZE chunk');
-  const voxels = chunk.bytes(4 * (chunk.integer() >>> 0));
   const low: [number, number, number] = [255, 255, 255];
   const high: [number, number, number] = [-1, -1, -1];
   for (let at = 0; at < voxels.length; at += 4) {
-    for (let axis = 0; axis < 3 && voxels[at + 3] !== 0; axis++) {
+    for (let axis = 0; axis < 3; axis++) {
       low[axis] = Math.min(low[axis], voxels[at + axis]);
       high[axis] = Math.max(high[axis], voxels[at + axis]);
     }
@@ -156,7 +174,6 @@ function paint(
   let highest = 0;
   for (let at = 0; at < voxels.length; at += 4) {
     const voxel = voxelByIndex[voxels[at + 3]];
-    if (voxel === 0) continue;
     cells[first + voxels[at] * x + voxels[at + 1] * y + voxels[at + 2] * z] = voxel;
     highest = Math.max(highest, voxel);
   }

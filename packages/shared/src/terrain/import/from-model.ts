@@ -23,6 +23,8 @@ export interface PlacedModel extends Model {
   placement?: Placement;
   /** Whether the palette is a world's own, in which no entry is spare. */
   isPaletteExact?: boolean;
+  /** Sentences for the user about what the reader guessed. */
+  notes?: string[];
 }
 
 /**
