@@ -157,6 +157,8 @@ export const LIMITS = {
      * of 32 pupils.
      */
     readsByLink: { burst: 64, perMinute: 20 },
+    /** Counts each 256 kB of flood maps, or part of that. It lets 80 pages follow a storm. */
+    floodMapsByLink: { burst: 600, perMinute: 2400 },
     ownerRequests: { burst: 300, perMinute: 300 },
   },
   /** How many addresses, players or links one rate remembers. Each takes a few hundred bytes. */

@@ -281,6 +281,13 @@ export interface World extends WorldReader {
   adjust(id: string, changes: FixtureChanges): void;
   dismantle(id: string): void;
   storm(storm: Storm | RealStorm): void;
+  /** Begins a flood's record with no storm, as for a dam break. Each storm begins one by itself. */
+  recordFlood(): void;
+  /**
+   * A grid of a flood's greatest depth in metres, its greatest speed in m/s, or its arrival in real seconds, with NaN for
+   * never. It is null if there was no such flood.
+   */
+  floodMap(layer: 'depth' | 'speed' | 'arrival', flood?: 'latest' | 'previous'): Float32Array | null;
   /** Takes all the water out. */
   dry(): void;
   step(count?: number): void;

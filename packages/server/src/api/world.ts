@@ -1,7 +1,12 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
+import type { Command } from '@spillway/shared/edits/command';
 import type { Author } from '@spillway/shared/edits/history/history';
+import { FloodHistory } from '@spillway/shared/flood/history';
+import { FLOOD_LAYER_NAMES, type FloodLayerName } from '@spillway/shared/flood/layers';
+import { parse } from '@spillway/shared/parse';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Simulation } from '@spillway/shared/world/world';
+import * as z from 'zod';
 import {
   adjustCommand,
   configureCommand,
@@ -30,16 +35,18 @@ const SCRIPT: Author = { player: 'script' };
 
 class OfflineWorld extends Reader implements World {
   readonly #world: Simulation;
+  readonly #floods: FloodHistory;
 
   constructor(world: Simulation) {
     super(() => world);
     this.#world = world;
+    this.#floods = new FloodHistory(world);
   }
 
   edit(edit: Edit): void {
     const command = editCommand(edit, this.#world);
     if (command.tool === 'step') this.step(command.count);
-    else applyCommand(this.#world, command, SCRIPT);
+    else this.#apply(command, SCRIPT);
   }
 
   undo(): void {
@@ -71,7 +78,18 @@ class OfflineWorld extends Reader implements World {
   }
 
   storm(storm: Storm | RealStorm): void {
-    applyCommand(this.#world, stormCommand(storm, this.#world));
+    this.#apply(stormCommand(storm, this.#world));
+  }
+
+  recordFlood(): void {
+    this.#apply({ tool: 'recordFlood', on: true });
+  }
+
+  floodMap(layer: FloodLayerName, flood: 'latest' | 'previous' = 'latest'): Float32Array | null {
+    return this.#floods.read(
+      parse(z.enum(FLOOD_LAYER_NAMES), layer, 'layer'),
+      parse(z.enum(['latest', 'previous']), flood, 'flood') === 'previous',
+    );
   }
 
   dry(): void {
@@ -79,7 +97,12 @@ class OfflineWorld extends Reader implements World {
   }
 
   step(count = 1): void {
-    this.#world.step(stepCount(count));
+    this.#floods.step(stepCount(count));
+  }
+
+  #apply(command: Command, author?: Author): void {
+    applyCommand(this.#world, command, author);
+    this.#floods.noteCommand(command);
   }
 }
 

@@ -4,6 +4,7 @@ import { Refusal } from '@spillway/shared/refusal';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { warn } from '../log';
+import type { FloodQuery } from '../rooms/flood-maps';
 import type { SeatReservation } from '../rooms/world-room';
 import { RENEW_MS } from './lease';
 
@@ -13,6 +14,8 @@ export interface PeerCalls {
   seat(worldId: string, guest: Guest): Promise<SeatReservation | null>;
   refresh(worldId: string): Promise<void>;
   flush(worldId: string): Promise<void>;
+  /** Resolves to the answer of the floods' route in base64, or to null if the world is not open in that process. */
+  floods(worldId: string, query: FloodQuery): Promise<string | null>;
   /** Saves and closes the room. True tells the caller, and only that caller, to take over the lease. */
   vacate(worldId: string): Promise<boolean>;
 }
@@ -26,6 +29,7 @@ const TIMEOUT_MS: Record<CallName, number> = {
   // A room that missed the call has renewed its lease by then, and so has read the new access anyway.
   refresh: RENEW_MS + 1000,
   flush: 5000,
+  floods: 5000,
   vacate: 10_000,
 };
 
@@ -40,7 +44,7 @@ export class Peers {
   /** Returns a holder name for one claim. It is unique, so a lease left for another process also keeps this one out. */
   async newHolder(): Promise<string> {
     await (this.listening ??= subscribeIPC(matchMaker.presence, channelOf(this.id), (name, input) =>
-      this.reply(name as CallName, input as [string, Guest]),
+      this.reply(name as CallName, input as [string, never]),
     ));
     return `${this.id}/${++this.claims}`;
   }
@@ -70,9 +74,9 @@ export class Peers {
     if (this.listening) await matchMaker.presence.unsubscribe(channelOf(this.id));
   }
 
-  private async reply(name: CallName, [worldId, guest]: [string, Guest]): Promise<Reply> {
+  private async reply(name: CallName, [worldId, argument]: [string, never]): Promise<Reply> {
     try {
-      return { result: await this.calls[name](worldId, guest) };
+      return { result: await this.calls[name](worldId, argument) };
     } catch (error) {
       if (error instanceof Busy) return { busy: error.message };
       if (error instanceof Refusal) return { refusal: error.message };

@@ -8,6 +8,7 @@ import { Peers } from '../cluster/peers';
 import { warn } from '../log';
 import { DiskFull } from '../storage/database/failures';
 import type { Claim, Store } from '../storage/store';
+import type { FloodQuery } from './flood-maps';
 import { estimateMemoryBytes } from './memory-estimate';
 import { OpenWorld, type WorldHost } from './open-world';
 import type { SeatReservation } from './world-room';
@@ -66,6 +67,10 @@ export class RoomDirectory {
     seat: (worldId, guest) => this.seatHere(worldId, guest),
     refresh: async (worldId) => (await this.worldHere(worldId))?.refresh(),
     flush: async (worldId) => (await this.worldHere(worldId))?.save(),
+    floods: async (worldId, query) => {
+      const bytes = await (await this.worldHere(worldId))?.floodMaps.answer(query);
+      return bytes ? Buffer.from(bytes).toString('base64') : null;
+    },
     vacate: async (worldId) => !this.claimed.has(worldId) && this.vacateHere(worldId),
   });
 
@@ -97,6 +102,15 @@ export class RoomDirectory {
   /** Makes the world's room save. It never rejects: at worst the stored water is some seconds old. */
   flush(worldId: string): Promise<void> {
     return this.callRoom(worldId, 'flush', (world) => world.save());
+  }
+
+  /** Asks the world's room for its flood maps. Resolves to null if the world is not open. */
+  async floodMaps(worldId: string, query: FloodQuery): Promise<Uint8Array | null> {
+    const world = await this.worldHere(worldId);
+    if (world) return world.floodMaps.answer(query);
+    const holder = await this.holderElsewhere(worldId);
+    const text = holder === null ? null : await this.peers.ask(holder, 'floods', worldId, query);
+    return text === null ? null : Buffer.from(text, 'base64');
   }
 
   /** Saves and closes the world's room, and is the world's only writer while `work` runs. */
@@ -217,8 +231,8 @@ export class RoomDirectory {
     const claim = await this.store.claim(worldId, { holder, force: !this.options.clustered });
     if (!claim) return null;
     const { memoryBytes } = this.options;
-    const needed = estimateMemoryBytes(claim.snapshot);
-    const taken = this.activeEntries().reduce((sum, { bytes }) => sum + bytes, 0);
+    const needed = estimateMemoryBytes(claim.snapshot.image.header, claim.snapshot.floods !== undefined);
+    const taken = this.activeEntries().reduce((sum, { world, bytes }) => sum + (world?.memoryBytes ?? bytes), 0);
     if (taken > 0 && taken + needed > memoryBytes) {
       await claim.release();
       const [world, others, all] = [needed, taken, memoryBytes].map((bytes) =>

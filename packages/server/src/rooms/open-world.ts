@@ -9,6 +9,8 @@ import { Lease } from '../cluster/lease';
 import { log, warn } from '../log';
 import type { Claim } from '../storage/store';
 import type { Capacity } from './admission';
+import { FloodMaps } from './flood-maps';
+import { estimateMemoryBytes } from './memory-estimate';
 import { runTicks } from './ticker';
 import { VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
@@ -25,6 +27,7 @@ export interface WorldHost {
 /** Owns a claimed world's lease, tick loop and room, from its loading to its last save. */
 export class OpenWorld {
   authority!: Authority;
+  floodMaps!: FloodMaps;
   /** Set once the world starts to close, and resolved when it has. It never rejects. */
   closed?: Promise<void>;
   private room!: WorldRoom;
@@ -60,6 +63,11 @@ export class OpenWorld {
 
   get guestCount(): number {
     return this.room.guestCount;
+  }
+
+  /** The estimate for the world as it is now. It may have got sand or a flood since it was opened. */
+  get memoryBytes(): number {
+    return estimateMemoryBytes(this.authority.world.header, !this.authority.floods.isEmpty);
   }
 
   /** Resolves to null if the world is closing. */
@@ -104,6 +112,7 @@ export class OpenWorld {
     try {
       const environment = { nowMs: () => performance.now(), warn, yieldControl: () => yieldControl() };
       this.authority = await Authority.open({ epoch, snapshot, log: entries, journal }, access, environment);
+      this.floodMaps = new FloodMaps(this.authority, environment);
     } catch (cause) {
       warn('Could not open a world', cause);
       if (cause instanceof Refusal) throw cause;

@@ -58,7 +58,10 @@ export class Checkpoints {
 }
 
 export function packCheckpoint(database: Database, id: string, name: string | null, copy: WorldCopy): Row {
-  const body = encodeRecord({ snapshot: copy.snapshot, log: copy.log } satisfies WorldCopy);
+  // A restore keeps the world's current floods, so a checkpoint needs none.
+  const snapshot = { ...copy.snapshot };
+  delete snapshot.floods;
+  const body = encodeRecord({ snapshot, log: copy.log } satisfies WorldCopy);
   return { id: newId(), world_id: id, name, created_at: database.stampMs(), bytes: body.length, body };
 }
 

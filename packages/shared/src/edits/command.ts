@@ -33,6 +33,8 @@ import {
   type ConfigureCommand,
   dry,
   type DryCommand,
+  recordFlood,
+  type RecordFloodCommand,
   step,
   type StepCommand,
   storm,
@@ -59,6 +61,7 @@ export type Command =
   | SetGateCommand
   | ConfigureCommand
   | StormCommand
+  | RecordFloodCommand
   | DryCommand
   | ScreedCommand
   | StepCommand
@@ -99,6 +102,7 @@ const COMMANDS = {
   setGate,
   configure,
   storm,
+  recordFlood,
   dry,
   screed,
   step,

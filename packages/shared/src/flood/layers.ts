@@ -9,6 +9,10 @@ export const FLOOD_LAYERS = {
   arrival: { label: 'Time of arrival', unit: 's' },
 } as const satisfies Record<FloodLayerName, { label: string; unit: string }>;
 
+export function byLayer<Value>(valueOf: (layer: FloodLayerName) => Value): Record<FloodLayerName, Value> {
+  return { depth: valueOf('depth'), speed: valueOf('speed'), arrival: valueOf('arrival') };
+}
+
 /** The line that goes on every result. */
 export const FLOOD_DISCLAIMER = 'This is no substitute for an official flood study.';
 
@@ -44,6 +48,15 @@ export function floodClasses(layer: FloodLayerName, values: Float32Array): Flood
   return bounds.map((from, i) => ({ from, color: COLORS[layer][i], label: rangeLabel(layer, bounds, i) }));
 }
 
+/**
+ * Returns each value of a flood less that of the one before. An arrival that only the later flood has is −Infinity, and
+ * one that only the earlier has is Infinity.
+ */
+export function floodChange(latest: Float32Array, previous: Float32Array): Float32Array {
+  const orNever = (value: number): number => (Number.isNaN(value) ? Infinity : value);
+  return latest.map((value, i) => orNever(value) - orNever(previous[i]));
+}
+
 /** Returns the classes of a layer's change from one flood to the next, from the greatest fall up. */
 export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array): FloodClass[] {
   const bounds = layer === 'arrival' ? timesUpTo(greatestOf(changes) / 2, 3) : CHANGE_BOUNDS[layer];
@@ -56,13 +69,19 @@ export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array)
   const colors = layer === 'arrival' ? CHANGE_COLORS.toReversed() : CHANGE_COLORS;
   const classes = [
     ...[2, 1, 0].map((i) => ({
-      from: -(bounds.at(i + 1) ?? Infinity),
+      from: -(bounds.at(i + 1) ?? Number.MAX_VALUE),
       label: `${rangeLabel(layer, bounds, i)} ${less}`,
     })),
     { from: -bounds[0], label: `within ${formatFloodValue(layer, bounds[0])}` },
     ...bounds.map((from, i) => ({ from, label: `${rangeLabel(layer, bounds, i)} ${more}` })),
   ];
-  return classes.map((each, i) => ({ ...each, color: colors[i] }));
+  const colored = classes.map((each, i) => ({ ...each, color: colors[i] }));
+  if (layer !== 'arrival') return colored;
+  return [
+    { from: -Infinity, color: '#4a0d3f', label: 'newly reached' },
+    ...colored,
+    { from: Infinity, color: '#2456c9', label: 'no longer reached' },
+  ];
 }
 
 /** Returns the index of a value's class, or −1 for NaN and for a value under the first. */
@@ -96,9 +115,9 @@ function timesUpTo(seconds: number, count: number): number[] {
   return TIMES.slice(end - count, end);
 }
 
-/** The greatest magnitude, leaving out NaN. */
+/** The greatest magnitude, leaving out what is not finite. */
 function greatestOf(values: Float32Array): number {
   let greatest = 0;
-  for (const value of values) if (Math.abs(value) > greatest) greatest = Math.abs(value);
+  for (const value of values) if (Number.isFinite(value) && Math.abs(value) > greatest) greatest = Math.abs(value);
   return greatest;
 }

@@ -7,8 +7,8 @@ import { TileVersions } from '../world/tile-cache';
 import type { Simulation } from '../world/world';
 import type { FloodLayerName } from './layers';
 
-/** How many ticks lie between two samples. The fastest water crosses under six columns in this time. */
-export const SAMPLE_TICKS = 8;
+/** How many ticks lie between two samples. The fastest water crosses under nine columns in this time. */
+export const SAMPLE_TICKS = 12;
 /** Water has arrived once it stands this many metres deeper than it did at the start. */
 export const ARRIVAL_METRES = 0.05;
 /** Water that is shallower than this many metres has no speed. Its depth is too few units to divide by. */
@@ -25,28 +25,36 @@ export class FloodRecord {
   readonly startDepths: Int32Array;
   /** Says which tiles of the layers have changed. */
   readonly versions: TileVersions;
+  /** The tick that arrivals count from. */
+  readonly start: number;
   /** The tick of the latest sample. */
   tick: number;
+  /** The tick of the latest sample in which any column passed its greatest depth. */
+  lastRise: number;
+  hasArrivals: boolean;
   private readonly scale: TrueScale;
   /** The version of the water at the latest sample. */
   private sampledVersion = -1;
 
-  /** `start` is the tick that arrivals count from. */
+  /** With `earlier`, this goes on with a record that was stored. */
   constructor(
     private readonly world: Simulation,
-    readonly start = world.tick,
+    earlier?: Pick<FloodRecord, 'start' | 'tick' | 'lastRise' | 'columns' | 'startDepths'>,
   ) {
     const { columnCount, tileCount } = world.grid;
     this.scale = trueScaleOf(world.spec);
-    this.startDepths = world.water.state.slice(0, columnCount);
-    this.columns = {
+    this.start = earlier?.start ?? world.tick;
+    this.tick = earlier?.tick ?? world.tick;
+    this.lastRise = earlier?.lastRise ?? world.tick;
+    this.startDepths = earlier?.startDepths ?? world.water.state.slice(0, columnCount);
+    this.columns = earlier?.columns ?? {
       depth: new Float32Array(columnCount),
       speed: new Float32Array(columnCount),
       arrival: new Float32Array(columnCount).fill(NaN),
     };
+    this.hasArrivals = earlier?.columns.arrival.some((seconds) => seconds >= 0) ?? false;
     this.versions = new TileVersions(tileCount);
-    this.tick = world.tick;
-    this.sample();
+    if (!earlier) this.sample();
   }
 
   /** The real seconds from the start to the latest sample. */
@@ -84,57 +92,87 @@ export class FloodRecord {
   /** Returns whether any of the tile's values changed. */
   private sampleTile(tile: number): boolean {
     const { startDepths, seconds, scale } = this;
-    const { depth, speed, arrival } = this.columns;
+    const { depth, arrival } = this.columns;
     const { state } = this.world.water;
     const metresPerUnit = scale.metresPerLayer / ONE;
-    const [film, rise] = [FILM_METRES, ARRIVAL_METRES].map((metres) => Math.ceil(metres / metresPerUnit));
-    let changed = false;
+    const rise = Math.ceil(ARRIVAL_METRES / metresPerUnit);
+    let hasRisen = false;
     for (let column = tile * TILE_COLUMNS, end = column + TILE_COLUMNS; column < end; column++) {
-      const water = state[column];
-      if (water <= 0) continue;
-      const metres = Math.fround(water * metresPerUnit);
-      if (metres > depth[column]) {
-        depth[column] = metres;
-        if (water - startDepths[column] >= rise && Number.isNaN(arrival[column])) arrival[column] = seconds;
-        changed = true;
-      }
-      if (water < film) continue;
-      const now = Math.fround(this.speedAt(column) * scale.metresPerSecond);
-      if (now > speed[column]) {
-        speed[column] = now;
-        changed = true;
-      }
+      const metres = Math.fround(state[column] * metresPerUnit);
+      if (metres <= depth[column]) continue;
+      depth[column] = metres;
+      hasRisen = true;
+      if (state[column] - startDepths[column] < rise || arrival[column] >= 0) continue;
+      arrival[column] = seconds;
+      this.hasArrivals = true;
     }
-    return changed;
+    if (hasRisen) this.lastRise = this.tick;
+    return this.sampleSpeeds(tile, Math.ceil(FILM_METRES / metresPerUnit)) || hasRisen;
   }
 
-  /** The length of `velocityOf` a sky basin. That is ten times as slow, so it serves only beside roofs and on planets. */
-  private speedAt(column: number): number {
+  /**
+   * Takes in the length of `velocityOf` each column that is at least `minDepth` deep. That function is ten times as slow as
+   * this loop, so it serves only beside a roof and at a planet's seams.
+   */
+  private sampleSpeeds(tile: number, minDepth: number): boolean {
     const { water, grid } = this.world;
     const { state } = water;
     const { shape, next, firstLink } = water.slots;
     const { film, deep } = water.coefficients;
-    const depth = state[column];
-    const floor = floorOf(shape[column]);
-    let [alongX, alongZ] = [0, 0];
-    for (let direction = 0; direction < 4; direction++) {
-      const other = grid.beside(column, direction);
-      if (other === NONE) continue;
-      const link = firstLink + (direction & 1) * grid.columnCount + (direction < 2 ? column : other);
-      if (next[link] !== END || (grid.globe && other >> 10 !== column >> 10)) {
-        const [x, z] = velocityOf(water, column, column);
-        return Math.sqrt(x * x + z * z);
-      }
+    const { speed } = this.columns;
+    const { metresPerSecond } = this.scale;
+    const firstZLink = firstLink + grid.columnCount;
+    const isAtSeam = [0, 1, 2, 3].some((direction) => grid.isSeam(tile, direction));
+    const hasRoofs = next.length > water.slots.firstPair;
+
+    /** The discharge through a sky link from column a to column b, counting no more depth than `most`. */
+    const discharge = (link: number, a: number, b: number, most: number): number => {
       const velocity = state[link];
-      const otherFloor = floorOf(shape[other]);
-      const level = velocity > 0 === direction < 2 ? floor + depth : otherFloor + state[other];
-      const carried = level - Math.max(floor, otherFloor);
-      if (carried < film) continue;
-      const discharge = velocity * Math.min(carried, deep, depth);
-      if (direction & 1) alongZ += discharge;
-      else alongX += discharge;
+      const floorA = floorOf(shape[a]);
+      const floorB = floorOf(shape[b]);
+      const level = velocity > 0 ? floorA + state[a] : floorB + state[b];
+      const carried = level - (floorA > floorB ? floorA : floorB);
+      return carried < film ? 0 : velocity * (carried < most ? carried : most);
+    };
+
+    let changed = false;
+    for (let i = 0; i < TILE_COLUMNS; i++) {
+      const column = tile * TILE_COLUMNS + i;
+      const depth = state[column];
+      if (depth < minDepth) continue;
+      const x = i % TILE;
+      const east = x < TILE - 1 ? column + 1 : grid.beside(column, 0);
+      const south = i < TILE_COLUMNS - TILE ? column + TILE : grid.beside(column, 1);
+      const west = x > 0 ? column - 1 : grid.beside(column, 2);
+      const north = i >= TILE ? column - TILE : grid.beside(column, 3);
+      let alongX = 0;
+      let alongZ = 0;
+      if (
+        (isAtSeam && (x === 0 || x === TILE - 1 || i < TILE || i >= TILE_COLUMNS - TILE)) ||
+        (hasRoofs &&
+          (next[firstLink + column] |
+            next[firstZLink + column] |
+            (west === NONE ? END : next[firstLink + west]) |
+            (north === NONE ? END : next[firstZLink + north])) !==
+            END)
+      ) {
+        [alongX, alongZ] = velocityOf(water, column, column);
+      } else {
+        const most = Math.min(depth, deep);
+        if (east !== NONE) alongX += discharge(firstLink + column, column, east, most);
+        if (west !== NONE) alongX += discharge(firstLink + west, west, column, most);
+        if (south !== NONE) alongZ += discharge(firstZLink + column, column, south, most);
+        if (north !== NONE) alongZ += discharge(firstZLink + north, north, column, most);
+        const toVelocity = VELOCITY_UNIT / 2 / depth;
+        alongX *= toVelocity;
+        alongZ *= toVelocity;
+      }
+      const now = Math.fround(Math.sqrt(alongX * alongX + alongZ * alongZ) * metresPerSecond);
+      if (now <= speed[column]) continue;
+      speed[column] = now;
+      changed = true;
     }
-    return ((VELOCITY_UNIT / 2) * Math.sqrt(alongX * alongX + alongZ * alongZ)) / depth;
+    return changed;
   }
 }
 

@@ -23,6 +23,7 @@ const REFUSALS: Record<RateName, string> = {
   seatsByPlayer: 'You have joined this world too often.',
   seatsByLink: 'Too many players have joined by this link.',
   readsByLink: 'Too many exports, copies and checkpoints have been asked for with this link.',
+  floodMapsByLink: 'Too many flood maps have been asked for with this link.',
   ownerRequests: 'Too many requests have come with this link.',
 };
 

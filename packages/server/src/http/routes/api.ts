@@ -11,6 +11,7 @@ import { sameOriginOnly } from '../middleware/origin';
 import { type ApiOptions, createServices, type Services } from '../services';
 import { checkpointRoutes } from './checkpoints';
 import { exportRoutes } from './export';
+import { floodRoutes } from './floods';
 import { joinRoutes } from './join';
 import { linkRoutes } from './links';
 import { newWorldRoutes } from './new-world';
@@ -27,6 +28,7 @@ const ROUTES = [
   peopleRoutes,
   checkpointRoutes,
   exportRoutes,
+  floodRoutes,
 ];
 
 /** Everything under /api. `docs/hosts/routes.md` lists it. */

@@ -26,6 +26,7 @@ const ROWS: Record<string, Row> = {
   'POST /import': { links: null, hostKey: true, query: '?options={"file":"a.png","size":16}', body: rampPng },
   'POST /join': { links: ['owner', 'edit', 'view'], body: () => joinRequest() },
   'GET /world': { links: ['owner', 'edit', 'view'] },
+  'GET /world/floods': { links: ['owner', 'edit', 'view'], query: '?layer=depth' },
   'POST /world/export': { links: ['owner', 'edit'], body: () => ({ format: 'spillway' }) },
   'PATCH /world': { links: OWNER, body: () => ({ name: 'Mine', frozen: true }) },
   'DELETE /world': { links: OWNER },

@@ -1,4 +1,5 @@
 /** The commands that act on a world's water as a whole. */
+import * as z from 'zod';
 import { LIMITS } from '../../limits';
 import { Refusal } from '../../refusal';
 import { Levels } from '../../water/levels';
@@ -17,6 +18,12 @@ export interface StormCommand extends NewStorm {
   tool: 'storm';
 }
 
+/** Begins a flood's record with no storm, or ends the record under way. It changes nothing in the world. */
+export interface RecordFloodCommand {
+  tool: 'recordFlood';
+  on: boolean;
+}
+
 /** Takes all the water out. */
 export interface DryCommand {
   tool: 'dry';
@@ -28,7 +35,7 @@ export interface StepCommand {
   count: number;
 }
 
-/** Each of these commands but `step` wakes every tile, so it costs as much as the world has columns. */
+/** Each of these commands but `step` visits every tile, so it costs as much as the world has columns. */
 const COMMON = {
   right: 'configure',
   bounds: unbounded,
@@ -60,6 +67,13 @@ export const storm: CommandSpec<StormCommand> = {
     },
     commit: (world, command) => world.beginStorm(command),
   },
+};
+
+export const recordFlood: CommandSpec<RecordFloodCommand> = {
+  ...COMMON,
+  schema: () => ({ on: z.boolean() }),
+  // Only a `FloodHistory` acts on it.
+  apply: {},
 };
 
 export const dry: CommandSpec<DryCommand> = {

@@ -1,5 +1,6 @@
 import { type Command, isVoxelEdit } from '../../edits/command';
 import type { Readings } from '../../fixtures/states';
+import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
 import { pack, packDeflated } from '../../packing';
 import type { Drop } from '../../particles/drop';
@@ -39,6 +40,7 @@ export interface Environment extends Scheduler {
 export class Authority implements SeatHost {
   readonly timeline: Timeline;
   readonly applier: LogApplier;
+  readonly floods: FloodHistory;
   readonly world: Simulation;
   readonly chat = new Chat();
   readonly rateLimits = new PlayerRateLimits();
@@ -60,7 +62,7 @@ export class Authority implements SeatHost {
     private readonly environment: Environment,
     recovered: Recovered = runToEnd(recoverTask(stored)),
   ) {
-    ({ timeline: this.timeline, applier: this.applier } = recovered);
+    ({ timeline: this.timeline, applier: this.applier, floods: this.floods } = recovered);
     this.world = this.timeline.world;
     this.journal = stored.journal;
     this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
@@ -221,6 +223,7 @@ export class Authority implements SeatHost {
       this.waitingSteps += command.count;
     }
     if (isLast) this.stats.edits++;
+    this.floods.noteCommand(command);
     if (isVoxelEdit(command)) this.damageCheckpoints.noteBuilding();
     return [this.operationFor(isLast && seat ? seat.number : -1, counter, command, outcome)];
   }
@@ -254,7 +257,7 @@ export class Authority implements SeatHost {
       (this.waitingSteps > 0 || !world.isAtRest()) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
-      world.step(1);
+      this.floods.step(1);
       steps++;
       if (this.waitingSteps > 0) this.waitingSteps--;
     }

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { storeFloodsTask } from '../../flood/packed';
 import { runTimeSliced, type Scheduler } from '../../task';
 import { takeImageTask } from '../../world/image';
 import type { Journal, StoredSnapshot, StoredWorld } from '../log/journal';
@@ -58,7 +59,10 @@ export class Saver {
     const { changes } = this;
     if (changes === this.savedChanges) return;
     const encode = this.capture();
-    await this.journal.save(await encode());
+    const floods = this.live.floods.capture();
+    const snapshot = await encode();
+    if (floods.length > 0) snapshot.floods = await runTimeSliced(storeFloodsTask(floods), this.environment);
+    await this.journal.save(snapshot);
     this.savedChanges = changes;
   }
 

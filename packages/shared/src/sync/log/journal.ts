@@ -1,6 +1,7 @@
 /** What is stored of a world, and what the authority asks of the storage. */
 import type { Command } from '../../edits/command';
 import type { StoredHistory } from '../../edits/history/history';
+import type { StoredFloods } from '../../flood/packed';
 import type { WorldImage } from '../../world/image';
 import type { RefusedEdit } from './refusals';
 
@@ -45,6 +46,7 @@ export interface StoredSnapshot {
   /** The sliced edits that are under way. */
   chores?: SlicedEdit[];
   history?: StoredHistory;
+  floods?: StoredFloods;
   /**
    * Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player
    * says so.

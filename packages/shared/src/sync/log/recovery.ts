@@ -1,3 +1,4 @@
+import { FloodHistory } from '../../flood/history';
 import { runToEnd, type Task } from '../../task';
 import { openImageTask } from '../../world/image';
 import { Timeline } from '../authority/timeline';
@@ -7,6 +8,7 @@ import { LogApplier } from './log-applier';
 export interface Recovered {
   timeline: Timeline;
   applier: LogApplier;
+  floods: FloodHistory;
 }
 
 /** Opens the snapshot and replays the log, up to the last stored edit. */
@@ -14,16 +16,20 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
   const { world, encoder } = yield* openImageTask(snapshot.image);
   if (snapshot.history) world.history.load(snapshot.history);
   const applier = new LogApplier(world, snapshot);
+  const floods = yield* FloodHistory.openTask(world, snapshot.floods);
   for (const entry of log) {
     // Sleeping water takes any number of steps at no cost.
-    while (world.tick < entry.tick) yield world.step(world.isAtRest() ? entry.tick - world.tick : 1);
+    while (world.tick < entry.tick) yield floods.step(world.isAtRest() ? entry.tick - world.tick : 1);
     for (const refusal of entry.refused ?? []) applier.refusals.record(...refusal);
-    yield void applier.apply(entry);
+    yield void applier.apply(entry, (result) => {
+ if ('command' in result) floods.noteCommand(result.command);
+});
   }
   const seq = log.at(-1)?.seq ?? snapshot.seq;
   return {
     timeline: new Timeline(world, encoder, epoch, snapshot.era ?? 0, seq, snapshot.lastRestore),
     applier,
+    floods,
   };
 }
 

@@ -1,6 +1,8 @@
 /** Makes the snapshots that restoring a checkpoint and copying a world start from. */
 import { STATEFUL_KINDS } from '../../fixtures/states';
+import { endedFloods, storeFloodsTask } from '../../flood/packed';
 import { bedSpanOf } from '../../sand/layer';
+import { runToEnd } from '../../task';
 import { displace } from '../../water/displace';
 import { Levels } from '../../water/levels';
 import { floorOf, withKind } from '../../water/slots';
@@ -15,7 +17,10 @@ export function freshSnapshot(copy: WorldCopy): StoredSnapshot {
   return { seq: 0, image: takeImage(world, encoder), counters: [] };
 }
 
-/** Keeps the current counters and refusals. Otherwise an edit that is sent again would apply a second time. */
+/**
+ * Keeps the current counters and refusals. Otherwise an edit that is sent again would apply a second time. It keeps the
+ * current floods too, so that the next storm can be compared with the last.
+ */
 export function restoreSnapshot(
   current: WorldCopy,
   checkpoint: WorldCopy,
@@ -26,12 +31,14 @@ export function restoreSnapshot(
   const keptLand = what === 'water' ? now?.timeline.world : undefined;
   if (keptLand) copyAllButWater(world, keptLand);
   const { snapshot, log } = current;
+  const floods = endedFloods(now?.floods.capture() ?? []);
   return {
     seq: (log.at(-1) ?? snapshot).seq + 1,
     // If only the water is restored, edits that are still on their way fit the land as well as before.
     era: keptLand ? snapshot.era : Math.max(snapshot.era ?? 0, era) + 1,
     image: takeImage(world, encoder),
     history: (keptLand ?? world).history.stored(),
+    ...(floods.length > 0 && { floods: runToEnd(storeFloodsTask(floods)) }),
     ...(now?.applier.stored ?? { counters: snapshot.counters, refusals: snapshot.refusals }),
   };
 }
