@@ -187,7 +187,12 @@ export class WorldView {
     this.map.mesh.visible = onMap;
     if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
     const layer = viewState.mapLayer.value;
-    if (onMap) changes.push(this.map.update(layer === 'heights' ? null : MAP_LAYERS[layer]));
+    if (onMap) {
+      const flood = layer === 'flood' ? viewState.flood.value : null;
+      changes.push(
+        this.map.update(layer === 'heights' || layer === 'flood' ? null : MAP_LAYERS[layer], flood),
+      );
+    }
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     this.tracerMeshes.update(animator.tracerLag, onMap);
     return changes.includes(true);

@@ -27,11 +27,13 @@ import { ToolController } from '../tools/tool-controller';
 import { BASE } from './address';
 import type { CommandSender } from './command-sender';
 import { firstPicture, SMALL_WORLD_TILES } from './first-picture';
+import { FloodMaps } from './flood-maps';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
 import { PacedReplica } from './paced-replica';
 import { Presence } from './presence';
 import { RecentWorldEntry } from './recent-world-entry';
+import { api } from './requests';
 import { askToResend, DAMAGE_NOTICE, describeRestore } from './restores';
 import { ShareLinks } from './share-links';
 
@@ -70,6 +72,9 @@ export class Game implements CommandSender {
   readonly markers = new Markers();
   readonly recentEntry = new RecentWorldEntry(this);
   readonly shareLinks: ShareLinks;
+  readonly floodMaps = new FloodMaps(this.viewState, (layer, count) =>
+    api.floodMaps(this.shareLinks.secret, layer, count),
+  );
   units = new Units({ scale: null });
   /** The stage and the view are replaced when the GPU or a worker fails. */
   stage: Stage | null = null;
@@ -90,6 +95,8 @@ export class Game implements CommandSender {
     this.replica = new PacedReplica((slots) => (this.stage as Stage).graphics.createEngine(slots), {
       world: (world) => this.showWorld(world),
       progress: (reason, loaded, total) => {
+        // A snapshot skips the commands before it.
+        if (loaded === total) this.floodMaps.invalidate();
         if (reason === 'join') this.onJoinProgress(loaded, total);
         if (reason === 'repair' && loaded === total)
           this.supervisor.noteRepair((this.stage as Stage).graphics);
@@ -99,6 +106,7 @@ export class Game implements CommandSender {
       command: (command) => {
         this.view?.animator.emitFor(command);
         if (command.tool === 'break') this.tellOwnerOfDamage();
+        if (command.tool === 'storm' || command.tool === 'recordFlood') this.floodMaps.invalidate();
       },
       // A hidden tab moves no tracers, and would show them long after they were dropped.
       dropped: (drop) => document.hidden || this.view?.animator.drop(drop),
@@ -184,6 +192,7 @@ export class Game implements CommandSender {
       status.notify(`Connected again.${waiting > 0 ? ` Sending ${count(waiting, 'edit')}.` : ''}`);
     }
     if (state === 'connected') this.refreshShareLinks();
+    if (state === 'connected') this.floodMaps.invalidate();
     status.connection.value = state;
     status.hindrance.value = error?.message ?? null;
     this.presence.reset();
@@ -280,6 +289,7 @@ export class Game implements CommandSender {
     status.canUndo.value = mayEdit && replica.history.undo > 0;
     status.canRedo.value = mayEdit && replica.history.redo > 0;
     status.waitingEdits.value = replica.outbox.commands.length;
+    void this.floodMaps.follow(this.view.world, performance.now());
     this.recentEntry.saveThumbnailIfDue();
     rememberCamera(this.link, this.rig.pose);
   }

@@ -1,5 +1,8 @@
 /** What a page asks of its server outside the room. `docs/hosts/routes.md` lists the routes. */
+import type { FloodLayerName } from '@spillway/shared/flood/layers';
+import type { FloodMap } from '@spillway/shared/flood/packed';
 import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
+import { unpack } from '@spillway/shared/packing';
 import type {
   Checkpoint,
   JoinCode,
@@ -28,7 +31,7 @@ interface Call extends Partial<Omit<RequestPlan<unknown>, 'send' | 'probe'>> {
   secret?: string;
   headers?: Record<string, string>;
   body?: object;
-  answerType?: 'json' | 'blob';
+  answerType?: 'json' | 'blob' | 'arrayBuffer';
 }
 
 const QUICK_AND_REPEATABLE = { isRepeatable: true, isSlow: false };
@@ -163,6 +166,11 @@ export const api = {
       answerType: 'blob',
       isRepeatable: true,
     }),
+  async floodMaps(secret: string, layer: FloodLayerName, count: number): Promise<FloodMap[]> {
+    const route = `GET world/floods?layer=${layer}&count=${count}`;
+    const bytes = await call<ArrayBuffer>(route, { secret, answerType: 'arrayBuffer' });
+    return unpack(new Uint8Array(bytes)) as FloodMap[];
+  },
   update: (secret: string, body: WorldChanges): Promise<WorldInfo> =>
     call('PATCH world', { label: body.name ? 'Renaming the world' : 'Changing the rules', secret, body }),
   deleteWorld: (secret: string): Promise<void> => remove('world', { label: 'Deleting the world', secret }),

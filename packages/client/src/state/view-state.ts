@@ -1,6 +1,8 @@
 import { signal } from '@preact/signals';
+import type { FloodLayerName } from '@spillway/shared/flood/layers';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { MapLayerName } from '../render/map/map-layers';
+import type { FloodView } from './flood-view';
 
 export type PanelName =
   'Planet' | 'Water' | 'View' | 'Files' | 'People' | 'Share' | 'Owner' | 'Chat' | 'Keys';
@@ -18,8 +20,13 @@ export class ViewState {
   readonly importing = signal<File | null>(null);
   readonly flying = signal(false);
   readonly map = signal(false);
-  /** The layer that the map shows, as a key of `MAP_LAYERS`; or the land's heights. */
-  readonly mapLayer = signal<'heights' | MapLayerName>('heights');
+  /** The layer that the map shows, as a key of `MAP_LAYERS`; or the land's heights, or the latest flood. */
+  readonly mapLayer = signal<'heights' | 'flood' | MapLayerName>('heights');
+  readonly floodLayer = signal<FloodLayerName>('depth');
+  /** Whether the flood map shows the change since the flood before, if there was one. */
+  readonly floodChange = signal(false);
+  /** The flood layer that was fetched last. */
+  readonly flood = signal<FloodView | null>(null);
   readonly arrows = signal(false);
   /** Whether a planet's sea is coloured by h_OQ, its rise or fall since the start. */
   readonly rise = signal(false);

@@ -232,7 +232,10 @@ export class RoomDirectory {
     if (!claim) return null;
     const { memoryBytes } = this.options;
     const needed = estimateMemoryBytes(claim.snapshot.image.header, claim.snapshot.floods !== undefined);
-    const taken = this.activeEntries().reduce((sum, { world, bytes }) => sum + (world?.memoryBytes ?? bytes), 0);
+    const taken = this.activeEntries().reduce(
+      (sum, { world, bytes }) => sum + (world?.memoryBytes ?? bytes),
+      0,
+    );
     if (taken > 0 && taken + needed > memoryBytes) {
       await claim.release();
       const [world, others, all] = [needed, taken, memoryBytes].map((bytes) =>

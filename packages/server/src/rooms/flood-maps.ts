@@ -30,7 +30,11 @@ export class FloodMaps {
     const { world, floods } = this.authority;
     const [number, nowMs] = [floods.underWay, this.scheduler.nowMs()];
     if (number === null || this.latest?.number !== number || nowMs >= this.latest.untilMs)
-      this.latest = { floods: floods.capture(), number, untilMs: nowMs + refreshMsOf(world.grid.tileCount) / 2 };
+      this.latest = {
+        floods: floods.capture(),
+        number,
+        untilMs: nowMs + refreshMsOf(world.grid.tileCount) / 2,
+      };
     return runTimeSliced(answerTask(this.latest.floods, query), this.scheduler);
   }
 }
@@ -38,12 +42,16 @@ export class FloodMaps {
 /** Answers from the snapshot of a world that is not open. */
 export function answerFromStored(floods: StoredFloods, { layer, count }: FloodQuery): Uint8Array {
   return pack(
-    floods.map((flood, i): FloodMap => ({ ...summaryOf(flood), ...(i < count && { tiles: flood.layers[layer] }) })),
+    floods.map((flood, i): FloodMap => ({
+      ...summaryOf(flood),
+      ...(i < count && { tiles: flood.layers[layer] }),
+    })),
   );
 }
 
 function* answerTask(floods: StoredFloods<PackedTile>, { layer, count }: FloodQuery): Task<Uint8Array> {
   const maps: FloodMap[] = floods.map(summaryOf);
-  for (const [i, { layers }] of floods.slice(0, count).entries()) maps[i].tiles = yield* bytesOfTiles(layers[layer]);
+  for (const [i, { layers }] of floods.slice(0, count).entries())
+    maps[i].tiles = yield* bytesOfTiles(layers[layer]);
   return pack(maps);
 }

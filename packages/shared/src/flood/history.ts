@@ -109,7 +109,8 @@ export class FloodHistory {
     );
     const startDepths = Array.from(
       { length: grid.tileCount },
-      (_, tile) => new PackedTile(record.startDepths.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS)),
+      (_, tile) =>
+        new PackedTile(record.startDepths.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS)),
     );
     this.recording = { number, cause, record, tiles, startDepths };
   }

@@ -13,6 +13,9 @@ export function byLayer<Value>(valueOf: (layer: FloodLayerName) => Value): Recor
   return { depth: valueOf('depth'), speed: valueOf('speed'), arrival: valueOf('arrival') };
 }
 
+/** Water has arrived once it stands this many metres deeper than it did at the start. */
+export const ARRIVAL_METRES = 0.05;
+
 /** The line that goes on every result. */
 export const FLOOD_DISCLAIMER = 'This is no substitute for an official flood study.';
 
@@ -37,6 +40,13 @@ const CHANGE_COLORS = ['#01665e', '#35a79c', '#9adbd0', null, '#fdc980', '#ee7f2
 const BOUNDS = { depth: [0.05, 0.15, 0.3, 1, 2, 5], speed: [0.05, 0.25, 0.5, 1, 2, 4] };
 const CHANGE_BOUNDS = { depth: [0.02, 0.1, 0.5], speed: [0.05, 0.25, 1] };
 
+const CHANGE_WORDS = {
+  depth: ['shallower', 'deeper'],
+  speed: ['slower', 'faster'],
+  arrival: ['sooner', 'later'],
+};
+const [NEWLY_REACHED, NO_LONGER_REACHED] = ['newly reached', 'no longer reached'];
+
 /** Round lengths of time, in seconds. */
 const TIMES = [1, 2, 5, 10, 20, 30]
   .concat([1, 2, 5, 10, 20, 30].map((minutes) => minutes * 60))
@@ -60,11 +70,7 @@ export function floodChange(latest: Float32Array, previous: Float32Array): Float
 /** Returns the classes of a layer's change from one flood to the next, from the greatest fall up. */
 export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array): FloodClass[] {
   const bounds = layer === 'arrival' ? timesUpTo(greatestOf(changes) / 2, 3) : CHANGE_BOUNDS[layer];
-  const [less, more] = {
-    depth: ['shallower', 'deeper'],
-    speed: ['slower', 'faster'],
-    arrival: ['sooner', 'later'],
-  }[layer];
+  const [less, more] = CHANGE_WORDS[layer];
   // Water that comes sooner is worse, as deeper and faster water is.
   const colors = layer === 'arrival' ? CHANGE_COLORS.toReversed() : CHANGE_COLORS;
   const classes = [
@@ -78,9 +84,9 @@ export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array)
   const colored = classes.map((each, i) => ({ ...each, color: colors[i] }));
   if (layer !== 'arrival') return colored;
   return [
-    { from: -Infinity, color: '#4a0d3f', label: 'newly reached' },
+    { from: -Infinity, color: '#4a0d3f', label: NEWLY_REACHED },
     ...colored,
-    { from: Infinity, color: '#2456c9', label: 'no longer reached' },
+    { from: Infinity, color: '#2456c9', label: NO_LONGER_REACHED },
   ];
 }
 
@@ -93,11 +99,20 @@ export function classOf(classes: readonly FloodClass[], value: number): number {
 
 /** Writes a value of a layer with its unit, such as `0.35 m` or `1 h 20 min`. */
 export function formatFloodValue(layer: FloodLayerName, value: number): string {
+  if (Number.isNaN(value)) return 'never';
   if (layer !== 'arrival') return `${Number(value.toFixed(value < 10 ? 2 : 1))} ${FLOOD_LAYERS[layer].unit}`;
   if (value < 59.5) return `${Number(value.toFixed(value < 10 ? 1 : 0))} s`;
   const [count, large, small] =
     value < 3599.5 ? [Math.round(value), 'min', 's'] : [Math.round(value / 60), 'h', 'min'];
   return `${Math.floor(count / 60)} ${large}${count % 60 > 0 ? ` ${count % 60} ${small}` : ''}`;
+}
+
+/** Writes a value of `floodChange`, such as `0.2 m deeper`. */
+export function formatFloodChange(layer: FloodLayerName, change: number): string {
+  if (Number.isNaN(change)) return 'never';
+  if (!Number.isFinite(change)) return change < 0 ? NEWLY_REACHED : NO_LONGER_REACHED;
+  const size = formatFloodValue(layer, Math.abs(change));
+  return size.startsWith('0 ') ? 'the same' : `${size} ${CHANGE_WORDS[layer][Number(change > 0)]}`;
 }
 
 function rangeLabel(layer: FloodLayerName, bounds: readonly number[], i: number): string {
@@ -118,6 +133,7 @@ function timesUpTo(seconds: number, count: number): number[] {
 /** The greatest magnitude, leaving out what is not finite. */
 function greatestOf(values: Float32Array): number {
   let greatest = 0;
-  for (const value of values) if (Number.isFinite(value) && Math.abs(value) > greatest) greatest = Math.abs(value);
+  for (const value of values)
+    if (Number.isFinite(value) && Math.abs(value) > greatest) greatest = Math.abs(value);
   return greatest;
 }

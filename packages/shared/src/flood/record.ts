@@ -5,12 +5,10 @@ import { type Grid, NONE, TILE, TILE_COLUMNS } from '../world/grid';
 import { type TrueScale, trueScaleOf } from '../world/scale';
 import { TileVersions } from '../world/tile-cache';
 import type { Simulation } from '../world/world';
-import type { FloodLayerName } from './layers';
+import { ARRIVAL_METRES, type FloodLayerName } from './layers';
 
 /** How many ticks lie between two samples. The fastest water crosses under nine columns in this time. */
 export const SAMPLE_TICKS = 12;
-/** Water has arrived once it stands this many metres deeper than it did at the start. */
-export const ARRIVAL_METRES = 0.05;
 /** Water that is shallower than this many metres has no speed. Its depth is too few units to divide by. */
 export const FILM_METRES = 0.01;
 

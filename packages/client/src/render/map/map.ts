@@ -7,10 +7,12 @@ import { mix, positionWorld, smoothstep, uniform, vec2, vec3, vec4 } from 'three
 import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
 import { mapSizeOf } from '../../camera/map-space';
 import type { Engine } from '../../engine/engine';
+import type { FloodView } from '../../state/flood-view';
 import { roundStep, Units } from '../../text/units';
 import { isoline, ramp } from '../ramp';
 import type { SceneNodes } from '../scene-nodes';
 import { ColumnField } from './column-field';
+import { FloodPaint } from './flood-paint';
 import { LayerPaint } from './layer-paint';
 import { BED_COLORS, DEPTH_COLORS, DUNE_COLORS, HEIGHT_COLORS } from './map-colors';
 import type { MapLayer } from './map-layers';
@@ -37,6 +39,7 @@ export class MapQuad {
   readonly mesh: Mesh<PlaneGeometry, MeshBasicNodeMaterial>;
   readonly legend = signal<Legend>({ bed: 0, low: 0, high: 1, contourStep: 1, hasSand: false });
   readonly layer: LayerPaint;
+  private readonly flood: FloodPaint;
   /** How much of each column's ground is hidden by bare sand, from 0 to 1. */
   private readonly sandCover: ColumnField;
   private readonly range = { bed: uniform(0), low: uniform(0), high: uniform(1), contourStep: uniform(1) };
@@ -51,18 +54,20 @@ export class MapQuad {
     const [width, , depth] = mapSizeOf(world.grid);
     this.units = new Units(world.spec);
     this.layer = new LayerPaint(world, this.units);
+    this.flood = new FloodPaint(world.grid);
     this.sandCover = new ColumnField(world.grid);
     const plane = new PlaneGeometry(width, depth).rotateX(-Math.PI / 2).translate(width / 2, -1, depth / 2);
     this.mesh = new Mesh(plane, new MeshBasicNodeMaterial({ fragmentNode: this.paint(sceneNodes) }));
   }
 
-  /** Shows a layer, or with none the land's heights. Returns whether the picture has changed. */
-  update(layer: MapLayer | null): boolean {
-    return [this.layer.update(layer), this.measure()].includes(true);
+  /** Shows a layer or a flood, or with neither the land's heights. Returns whether the picture has changed. */
+  update(layer: MapLayer | null, flood: FloodView | null): boolean {
+    return [this.layer.update(layer), this.flood.update(flood), this.measure()].includes(true);
   }
 
   dispose(): void {
-    for (const part of [this.mesh.geometry, this.mesh.material, this.layer, this.sandCover]) part.dispose();
+    for (const part of [this.mesh.geometry, this.mesh.material, this.layer, this.flood, this.sandCover])
+      part.dispose();
   }
 
   /** Follows the sand, and fits the colours to the ground. Returns false if neither can have changed. */
@@ -145,7 +150,13 @@ export class MapQuad {
     const blue = ramp(DEPTH_COLORS, sample.shallow.oneMinus());
     const water = rise && sample.rise ? mix(blue, rise.colorOf(sample.rise), rise.shown) : blue;
     const wet = mix(land, water, sample.wet.mul(mix(planet ? 1 : 0.92, 0.16, layer.shown)));
-    const withGraticule = globe ? mix(wet, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22)) : wet;
+    // A flood lies on grey land, with none of the water that is there now.
+    const flooded = this.flood.at(sceneNodes.surface.columnAt(point));
+    const grey = vec3(0.9, 0.89, 0.87).mul(relief).mul(lines.mul(-0.4).add(1));
+    const painted = mix(wet, mix(grey, flooded.rgb, flooded.a), this.flood.shown);
+    const withGraticule = globe
+      ? mix(painted, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22))
+      : painted;
     return overlays.withArrows(
       vec4(overlays.withWatershed(withGraticule, point), 1),
       vec3(point.x, SKY, point.y),

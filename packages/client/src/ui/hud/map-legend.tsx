@@ -4,12 +4,11 @@ import { BED_COLORS, DEPTH_COLORS, DUNE_COLORS, HEIGHT_COLORS } from '../../rend
 import { type LayerLegend, MAP_LAYERS, type MapLayerName } from '../../render/map/map-layers';
 import type { Legend } from '../../render/map/map';
 import type { WorldView } from '../../render/world-view';
-import type { ViewState } from '../../state/view-state';
 import { formatNumber, roundStep, type Units } from '../../text/units';
 import { Card, Choice, Facts, Ramp, usePolled } from '../widgets/controls';
+import { FloodKey, type FloodKeyDeps } from './flood-key';
 
-export interface MapLegendDeps {
-  readonly viewState: ViewState;
+export interface MapLegendDeps extends FloodKeyDeps {
   readonly units: Units;
   readonly view: WorldView | null;
   readonly rig: Pick<CameraRig, 'pixelSize'>;
@@ -21,7 +20,8 @@ const BAR_PIXELS = 60;
 const CHOICES = {
   heights: 'Heights',
   ...Object.fromEntries(Object.entries(MAP_LAYERS).map(([name, { label }]) => [name, label])),
-} as Record<'heights' | MapLayerName, string>;
+  flood: 'Flood',
+} as Record<'heights' | 'flood' | MapLayerName, string>;
 
 export function MapLegend({ game }: { game: MapLegendDeps }): JSX.Element | null {
   const { units, rig, viewState } = game;
@@ -41,7 +41,9 @@ export function MapLegend({ game }: { game: MapLegendDeps }): JSX.Element | null
         options={CHOICES}
         onChoose={(name) => (viewState.mapLayer.value = name)}
       />
-      {layer ? (
+      {viewState.mapLayer.value === 'flood' ? (
+        <FloodKey game={game} world={game.view.world} />
+      ) : layer ? (
         <LayerKey {...layer} />
       ) : (
         <HeightKey {...heights} showsDepth={!(planet && viewState.rise.value)} />

@@ -22,8 +22,8 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
     while (world.tick < entry.tick) yield floods.step(world.isAtRest() ? entry.tick - world.tick : 1);
     for (const refusal of entry.refused ?? []) applier.refusals.record(...refusal);
     yield void applier.apply(entry, (result) => {
- if ('command' in result) floods.noteCommand(result.command);
-});
+      if ('command' in result) floods.noteCommand(result.command);
+    });
   }
   const seq = log.at(-1)?.seq ?? snapshot.seq;
   return {

@@ -3,11 +3,12 @@ import type { CommandSender } from '../../../session/command-sender';
 import { confirmed } from '../../../state/questions';
 import type { Status } from '../../../state/status';
 import { DenialNotice, DisabledIfDenied } from '../../widgets/controls';
+import { FloodMapLink, type FloodMapLinkDeps } from './flood-map-link';
 import { AdvancedControls, FlowControls, RealWaterOffer } from './flow-controls';
 import { SideControls, type SideDeps } from './side-controls';
 import { WeatherControls, type WeatherDeps } from './weather-controls';
 
-export interface WaterPanelDeps extends SideDeps, WeatherDeps {
+export interface WaterPanelDeps extends FloodMapLinkDeps, SideDeps, WeatherDeps {
   readonly status: Status;
 }
 
@@ -23,6 +24,7 @@ export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
       <FlowControls optimistic={optimistic} />
       {isFlat && <SideControls game={game} />}
       <WeatherControls game={game} />
+      <FloodMapLink game={game} />
       <AdvancedControls optimistic={optimistic} isFlat={isFlat} />
       <DryButton game={game} />
     </DisabledIfDenied>
