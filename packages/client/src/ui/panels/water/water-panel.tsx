@@ -8,9 +8,7 @@ import { AdvancedControls, FlowControls, RealWaterOffer } from './flow-controls'
 import { SideControls, type SideDeps } from './side-controls';
 import { WeatherControls, type WeatherDeps } from './weather-controls';
 
-export interface WaterPanelDeps extends FloodMapLinkDeps, SideDeps, WeatherDeps {
-  readonly status: Status;
-}
+export type WaterPanelDeps = FloodMapLinkDeps & SideDeps & WeatherDeps & { readonly status: Status };
 
 /** The settings of the flow, the sides and the weather, which all players share. */
 export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
