@@ -38,6 +38,10 @@ fn carryFrom(column: i32, basin: i32, around: Sides, isRoofed: bool) -> bool {
     sides.outflows[direction] = mulDiv(speed, max(0, passing), max(1, depth));
     sides.waters[direction] = bounded(state[other]);
     sides.rooms[direction] = roomOver(other);
+    // Only a bank, which is out of the water itself, feels the current beyond.
+    if depth <= SOAKING_DEPTH && other < world.firstLink && state[other] != 0 {
+      sides.currents[direction] = hypot(state[skyLink(other, 0)], state[skyLink(other, 1)]) >> 8;
+    }
   }
 
   let amounts = sandLeaving(word, depth, sides);

@@ -2,10 +2,10 @@
 // Twin: packages/shared/src/sand/step/carry.ts.
 import { BINDING_SHIFT, MAX_DROP, SOAKING_DEPTH } from '../../packages/shared/src/sand/step/constants';
 import { bounded, boundedFour } from '../basin';
-import { mulDiv } from '../fixed-point';
+import { hypot, mulDiv } from '../fixed-point';
 import { beside, NONE, TILE, TILE_COLUMNS } from '../lib/grid';
 import { add, clamp, LANES, max4, min4, mul, splat, sub, sumOf, WORD } from '../lib/lanes';
-import { gather, get, getFour, increase, set } from '../lib/memory';
+import { address, gather, get, getFour, increase, set } from '../lib/memory';
 import {
   ceilingOf,
   ceilingsOf,
@@ -106,6 +106,15 @@ function carryFrom(
     outflows = mulDiv(speeds, max4(passing, splat(0)), splat(depth));
   }
 
+  // Only a bank, which is out of the water itself, feels the current beyond.
+  const waters = boundedFour(gather(state, basins));
+  let currents = splat(0);
+  if (depth <= SOAKING_DEPTH && v128.any_true(waters)) {
+    const alongX = gather(address(state, columnCount), columns);
+    const alongZ = gather(address(state, 2 * columnCount), columns);
+    currents = v128.and(i32x4.shr_s(hypot(alongX, alongZ), 8), i32x4.eq(basins, columns));
+  }
+
   const word = get(sand, basin);
   const had = word & ((1 << BINDING_SHIFT) - 1);
   const amounts = sandLeaving(
@@ -114,8 +123,9 @@ function carryFrom(
     depth,
     v128.and(drops, isOpen),
     v128.and(outflows, isOpen),
-    boundedFour(gather(state, basins)),
+    waters,
     v128.and(rooms, isOpen),
+    currents,
   );
   if (!v128.any_true(amounts)) return 0;
   increase(gains, i32x4.extract_lane(basins, 0), i32x4.extract_lane(amounts, 0));

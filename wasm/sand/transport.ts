@@ -38,11 +38,14 @@ export function sandLeaving(
   outflows: v128,
   waters: v128,
   rooms: v128,
+  currents: v128,
 ): v128 {
   const isWetBelow = v128.and(i32x4.gt_s(drops, splat(0)), i32x4.gt_s(waters, splat(SOAKING_DEPTH)));
   const isWet = i32(depth > SOAKING_DEPTH) | i32(v128.any_true(isWetBelow));
   const slumping = slumped(drops, get(STRENGTHS, 4 * binding + isWet));
-  const carried = bedLoad(drops, outflows, depth, get(STRENGTHS, 4 * binding + 2));
+  const critical = get(STRENGTHS, 4 * binding + 2);
+  let carried = bedLoad(drops, outflows, depth, critical);
+  if (v128.any_true(currents)) carried = max4(carried, bankLoss(drops, waters, currents, critical));
   const amounts = min4(max4(slumping, carried), i32x4.shr_s(rooms, ROOM_SHIFT));
   const total = sumOf(amounts);
   return total <= sand ? amounts : mulDiv(amounts, splat(sand), splat(total));
@@ -68,20 +71,31 @@ function slumped(drops: v128, steepest: i32): v128 {
   return mulDiv(down, splat(((slope - steepest) >> 2) + LEAST_SLUMP), splat(slope));
 }
 
-function loadOf(speed: i32, depth: i32, critical: i32): i32 {
-  const stress = min(max((((speed >> 1) * (speed >> 1)) >> 10) - critical, 0), MAX_STRESS);
-  const usual = min(min((stress * LOAD_PER_STRESS) >> 8, depth >> 1), MAX_LOAD);
-  return min((usual * carrying) >> 8, MAX_LOAD);
+function fluxOf(speeds: v128, depths: v128, critical: i32): v128 {
+  const halves = i32x4.shr_s(speeds, 1);
+  const stresses = clamp(
+    sub(i32x4.shr_s(mul(halves, halves), 10), splat(critical)),
+    splat(0),
+    splat(MAX_STRESS),
+  );
+  const unbounded = i32x4.shr_s(mul(stresses, splat(LOAD_PER_STRESS)), 8);
+  const usual = min4(min4(unbounded, i32x4.shr_s(depths, 1)), splat(MAX_LOAD));
+  const loads = min4(i32x4.shr_s(mul(usual, splat(carrying)), 8), splat(MAX_LOAD));
+  return min4(i32x4.shr_s(mul(loads, speeds), ctz(ONE / SAND_TICKS)), splat(MAX_BED_LOAD));
+}
+
+function bankLoss(drops: v128, waters: v128, currents: v128, critical: i32): v128 {
+  return i32x4.shr_s(mul(fluxOf(currents, waters, critical), clamp(drops, splat(0), splat(ONE))), 17);
 }
 
 function bedLoad(drops: v128, outflows: v128, depth: i32, critical: i32): v128 {
   const parts = max4(outflows, opposite(outflows));
-  const speed = i32x4.extract_lane(hypot(parts, across(parts)), 0);
-  const load = loadOf(speed, depth, critical);
-  if (load === 0) return splat(0);
-  const flux = min((load * speed) / (ONE / SAND_TICKS), MAX_BED_LOAD);
+  if (!v128.any_true(parts)) return splat(0);
+  const speed = hypot(parts, across(parts));
+  const flux = fluxOf(speed, splat(depth), critical);
+  if (!v128.any_true(flux)) return splat(0);
   const climb = max4(splat(0), sub(splat(-EASY_CLIMB), drops));
   const drift = sub(clamp(drops, splat(0), splat(ONE)), i32x4.shl(climb, 1));
-  const shares = add(mulDiv(outflows, splat(4096), splat(speed)), i32x4.shr_s(drift, 4));
-  return i32x4.shr_s(mul(splat(flux), max4(shares, splat(0))), 12);
+  const shares = add(mulDiv(outflows, splat(4096), speed), i32x4.shr_s(drift, 4));
+  return i32x4.shr_s(mul(flux, max4(shares, splat(0))), 12);
 }

@@ -6,7 +6,7 @@ import { clamp } from '../../vector';
 import { ceilingOf, END, floorOf, type Slots } from '../../water/slots';
 import { roomIn } from '../../water/sources';
 import { bounded } from '../../water/step/basin';
-import { mulDiv } from '../../water/step/fixed-point';
+import { hypot, mulDiv } from '../../water/step/fixed-point';
 import { ONE } from '../../water/units';
 import { NONE, ownsSide, TILE_COLUMNS } from '../../world/grid';
 import { bindingOf, LOOSE, sandDepthOf, sandWord } from '../layer';
@@ -21,7 +21,7 @@ interface Outlet {
   column: number;
 }
 
-const WALL: Side = { drop: 0, outflow: 0, water: 0, room: 0 };
+const WALL: Side = { drop: 0, outflow: 0, water: 0, room: 0, current: 0 };
 
 /** Returns whether any sand of the tile moved. */
 export function carry(step: SandState, tile: number): boolean {
@@ -50,6 +50,7 @@ function carryFrom(step: SandState, column: number, basin: number): boolean {
       outflow: passing > 0 ? mulDiv(speed, passing, depth) : 0,
       water: bounded(state[outlet.basin]),
       room: roomOver(slots, outlet.basin),
+      current: outlet.basin === outlet.column ? currentOf(step, outlet.column) : 0,
     };
   });
 
@@ -64,6 +65,11 @@ function carryFrom(step: SandState, column: number, basin: number): boolean {
   if (given === 0) return false;
   sand[basin] = sandWord(had - given, depth > SOAKING_DEPTH ? LOOSE : binding);
   return true;
+}
+
+/** The speed of a sky basin's water, from the two links that it owns. */
+function currentOf({ slots, state }: SandState, column: number): number {
+  return hypot(state[slots.skyLink(column, 0)], state[slots.skyLink(column, 1)]) >> 8;
 }
 
 /** Sand travels along the bed, so on each side it takes the lowest link that has room beyond it. */

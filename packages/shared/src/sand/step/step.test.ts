@@ -102,6 +102,18 @@ test('grass holds under a current that carries loose sand off, and a fast one te
   expect(run(GRASS, 120)[1]).toBe(LOOSE);
 });
 
+test('a current on bare rock eats a loose bank that is too low to slump, and not a grassed one', () => {
+  const lost = (binding) => {
+    const world = scene([32, 16, 16], configure({ sides: { east: 'drain' }, slope: [1300, 0] }));
+    for (let x = 0; x < 28; x++) for (const z of [6, 10]) putSand(world, [x, 0, z], 0.3, binding);
+    applyCommand(world, place('spring', { kind: 'spring', at: [2, 0, 8], rate: 0.6 }));
+    world.step(600);
+    return 0.3 - sandAt(world, 16, 6)[0];
+  };
+  expect(lost(LOOSE)).toBeGreaterThan(0.01);
+  expect(lost(GRASS)).toBeCloseTo(0, 4);
+});
+
 test('sand runs into a tunnel, fills it to its roof and no further, and then holds water back', () => {
   const world = scene([32, 24, 16], add([14, 0, 0], [17, 19, 15]), remove([14, 0, 7], [17, 0, 8]));
   for (let x = 18; x < 32; x++) for (let z = 0; z < 16; z++) putSand(world, [x, 0, z], 8);

@@ -19,7 +19,7 @@ import {
   SOAKING_DEPTH,
 } from './constants';
 
-/** One side of a basin, as its sand sees it. At a wall all four are 0. */
+/** One side of a basin, as its sand sees it. At a wall all of it is 0. */
 export interface Side {
   /** How far the bed beyond lies under this one. */
   drop: number;
@@ -28,6 +28,8 @@ export interface Side {
   /** The water beyond, and the room that is left there for sand. */
   water: number;
   room: number;
+  /** The speed of the water beyond, if that is under the open sky. */
+  current: number;
 }
 
 export function sandLeaving(
@@ -40,7 +42,10 @@ export function sandLeaving(
   const isWet = depth > SOAKING_DEPTH || sides.some(({ drop, water }) => drop > 0 && water > SOAKING_DEPTH);
   const slumping = slumped(sides, isWet ? wet : dry);
   const carried = bedLoad(sides, depth, critical, carrying);
-  const amounts = sides.map(({ room }, i) => Math.min(Math.max(slumping[i], carried[i]), room >> ROOM_SHIFT));
+  const amounts = sides.map((side, i) => {
+    const undercut = depth > SOAKING_DEPTH ? 0 : bankLoss(side, critical, carrying);
+    return Math.min(Math.max(slumping[i], carried[i], undercut), side.room >> ROOM_SHIFT);
+  });
   // A basin that would give more than it has gives all, and its sides share that.
   const total = amounts.reduce((sum, amount) => sum + amount);
   return total <= sand ? amounts : amounts.map((amount) => mulDiv(amount, sand, total));
@@ -70,13 +75,25 @@ export function loadOf(speed: number, depth: number, critical: number, carrying:
   return Math.min((usual * carrying) >> 8, MAX_LOAD);
 }
 
+/** The sand that such a layer moves in a step. */
+function fluxOf(speed: number, depth: number, critical: number, carrying: number): number {
+  return Math.min(
+    ((loadOf(speed, depth, critical, carrying) * speed) / (ONE / SAND_TICKS)) | 0,
+    MAX_BED_LOAD,
+  );
+}
+
+/** A bank gives to the current at its foot. Without this, channels could not move sideways, and would set into ditches. */
+function bankLoss({ drop, water, current }: Side, critical: number, carrying: number): number {
+  return (fluxOf(current, water, critical, carrying) * clamp(drop, 0, ONE)) >> 17;
+}
+
 /** The moving layer follows the current, and drifts down any slope. */
 function bedLoad(sides: readonly Side[], depth: number, critical: number, carrying: number): number[] {
   const [east, south, west, north] = sides.map(({ outflow }) => outflow);
   const speed = hypot(Math.max(east, west), Math.max(south, north));
-  const load = loadOf(speed, depth, critical, carrying);
-  if (load === 0) return [0, 0, 0, 0];
-  const flux = Math.min(((load * speed) / (ONE / SAND_TICKS)) | 0, MAX_BED_LOAD);
+  const flux = fluxOf(speed, depth, critical, carrying);
+  if (flux === 0) return [0, 0, 0, 0];
   return sides.map(({ drop, outflow }) => {
     const drift = clamp(drop, 0, ONE) - 2 * Math.max(0, -drop - EASY_CLIMB);
     return (flux * Math.max(0, mulDiv(outflow, 4096, speed) + (drift >> 4))) >> 12;
