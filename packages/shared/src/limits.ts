@@ -113,6 +113,12 @@ export const LIMITS = {
   removedPlayers: 500,
   /** The largest heightmap. A one-degree tile of elevation data is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
+  /** The longer side of a TIFF that has too many pixels, once it is thinned: two for each column of the largest world. */
+  thinnedSide: 2048,
+  /** How much of a TIFF one reading may unpack, a block at a time. The largest tiles of the USGS come to 484 MB. */
+  tiffBytesPerRead: 1024 * 1024 * 1024,
+  /** How many strips or tiles one reading may decode: the largest heightmap in the smallest tiles that TIFF allows. */
+  tiffBlocksPerRead: 512 * 512,
   /** The keys of a coordinate system, as JSON. One that holds ESRI's text for a system takes about 1,500 characters. */
   coordinateSystemLength: 8192,
   fileBytes: 256 * 1024 * 1024,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { readFile as readBytes, stat } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import {
-  checkFileSize,
   type FileContent,
   type InputFile,
+  loadFile,
   notesOf,
   readFiles,
   type ReadOptions,
@@ -34,7 +34,7 @@ export function tileOption(): Option {
 export function encodingOption(): Option {
   return new Option(
     '--encoding <name>',
-    "how a PNG's pixels hold heights (default: the one that fits)",
+    "how a picture's pixels hold heights (default: the one that fits)",
   ).choices(ENCODINGS);
 }
 
@@ -49,7 +49,7 @@ export async function loadFiles(paths: string[]): Promise<InputFile[]> {
     .filter((path) => existsSync(path));
   const files: InputFile[] = [];
   for (const name of new Set([...paths, ...sideCars])) {
-    files.push({ name, bytes: await bytesOf(name) });
+    files.push(await loadPath(name));
     if (files.reduce((sum, { bytes }) => sum + bytes.length, 0) > LIMITS.commandFileBytes) {
       throw new Refusal(
         `These files come to over ${LIMITS.commandFileBytes / (1024 * 1024)} MB, which is the limit. Use fewer.`,
@@ -68,14 +68,32 @@ export function printNotes(content: FileContent): void {
   for (const note of notesOf(content)) console.error(printable(note));
 }
 
-async function bytesOf(file: string): Promise<Uint8Array> {
+async function loadPath(path: string): Promise<InputFile> {
   try {
-    const stats = await stat(file);
+    const stats = await stat(path);
     if (!stats.isFile()) throw new Refusal('This is not a file.');
-    checkFileSize(stats.size);
-    const { buffer, byteOffset, length } = await readBytes(file);
-    return new Uint8Array(buffer, byteOffset, length);
+    return await loadFile(path, {
+      size: stats.size,
+      read: (offset, length) => readRange(path, offset, Math.min(length, stats.size - offset)),
+    });
   } catch (cause) {
-    throw new Refusal(`${file}: ${describeSystemError(cause)}`, { cause });
+    throw new Refusal(`${path}: ${describeSystemError(cause)}`, { cause });
+  }
+}
+
+/** It opens the file for each range, so that nothing is left to close. That costs little beside decoding the range. */
+async function readRange(path: string, offset: number, length: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(Math.max(length, 0));
+  const file = await open(path);
+  try {
+    let count = 0;
+    while (count < length) {
+      const { bytesRead } = await file.read(bytes, count, length - count, offset + count);
+      if (bytesRead === 0) break;
+      count += bytesRead;
+    }
+    return bytes.subarray(0, count);
+  } finally {
+    await file.close();
   }
 }

@@ -7,6 +7,7 @@ import { nameSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
 import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
 import { heightmapOptionsSchema, worldFromHeightmap } from '@spillway/shared/terrain/import/heightmap';
+import { optionsForPart } from '@spillway/shared/terrain/import/part';
 import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import * as z from 'zod';
@@ -47,6 +48,11 @@ export async function readForImport(
   const { encoding, tile, metres, planet } = options;
   const crop = metres || planet ? undefined : options.crop;
   const content = await readFiles(files, { encoding, tile, crop });
+  if (!crop && options.crop && !planet && content.kind === 'heightmap' && content.map.thinnedFrom) {
+    const part = await readFiles(files, { encoding, tile, crop: options.crop });
+    if (part.kind === 'heightmap')
+      return [part, optionsForPart(options, content.map, part.map, options.crop)];
+  }
   return [content, crop && content.kind === 'heightmap' ? { ...options, crop: undefined } : options];
 }
 

@@ -7,6 +7,7 @@ import { formatCount, Refusal } from '../refusal';
 import type { PlacedModel } from '../terrain/import/from-model';
 import type { Simulation } from '../world/world';
 import { unpack, type UnpackedFile } from './archive/unpack';
+import type { ByteSource } from './byte-source';
 import { adviceFor } from './foreign-formats';
 import { isAsc, readAsc } from './heightmap/asc';
 import { type Crop, type Encoding, type Heightmap, NoHeights } from './heightmap/heightmap';
@@ -41,6 +42,8 @@ export interface ReadOptions {
   crop?: Crop;
   /** Which tile of a web map a PNG is, as Z/X/Y. */
   tile?: string;
+  /** A TIFF, or its crop, is thinned if it has more pixels than this. The default is the most that a heightmap may have. */
+  maxPixels?: number;
 }
 
 type Format = { title: string; matches(file: InputFile): boolean } & (
@@ -66,7 +69,12 @@ const TIFF: Format = {
   title: 'a GeoTIFF',
   matches: ({ bytes }) => hasSignature(bytes, 0, 'II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
   // The TIFF library is large, so it is loaded only when it is needed.
-  open: async ({ bytes }) => sourceOf(await (await import('./heightmap/tiff')).readTiff(bytes)),
+  open: async ({ bytes, source }, { encoding, maxPixels, transform }) =>
+    (await import('./heightmap/tiff')).openTiff(source ?? bytes, {
+      encoding,
+      maxPixels,
+      place: transform && { system: null, transform },
+    }),
 };
 
 const FORMATS: Format[] = [
@@ -115,7 +123,8 @@ export async function readFiles(
   given: readonly InputFile[],
   options: ReadOptions = {},
 ): Promise<FileContent> {
-  for (const { name, bytes } of given) await blaming(name, () => checkFileSize(bytes.length));
+  for (const file of given)
+    if (!TIFF.matches(file)) await blaming(file.name, () => checkFileSize(file.bytes.length));
   const unpacked = unpack(given);
   const title = listOf(given.map(({ name }) => name));
   const { files, unused } = chooseFiles(unpacked, title);
@@ -167,6 +176,20 @@ export function notesOf(content: FileContent): string[] {
   return (
     (content.kind === 'heightmap' ? content.map.notes : content.kind === 'model' && content.model.notes) || []
   );
+}
+
+/** A TIFF over this size is left where it is, since a crop of it needs only a little. */
+const LARGE_TIFF_BYTES = 32 * 1024 * 1024;
+const SIGNATURE_BYTES = 4;
+
+/** Loads a file, unless it is a large TIFF. That is read piece by piece, and so may be of any size. */
+export async function loadFile(name: string, source: ByteSource): Promise<InputFile> {
+  if (source.size > LARGE_TIFF_BYTES) {
+    const file = { name, bytes: await source.read(0, SIGNATURE_BYTES), source };
+    if (TIFF.matches(file)) return file;
+  }
+  checkFileSize(source.size);
+  return { name, bytes: await source.read(0, source.size) };
 }
 
 export function checkFileSize(bytes: number): void {
@@ -231,7 +254,7 @@ function checkOptions(format: Format, { encoding, tile }: ReadOptions, fileCount
   const refuse = (what: string): never => {
     throw new Refusal(`This is ${format.title}, and ${what}.`);
   };
-  if (encoding && format !== PNG) refuse('an encoding applies only to a PNG');
+  if (encoding && format !== PNG && format !== TIFF) refuse('an encoding applies only to a PNG or a TIFF');
   if (tile === undefined) return;
   if (format !== PNG) refuse("a web map's tile applies only to a PNG");
   if (fileCount > 1) throw new Refusal('One tile cannot place several files. Name each like 11-385-803.png.');

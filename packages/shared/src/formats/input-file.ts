@@ -1,11 +1,14 @@
 /** A file as the readers get it, and the parts of its name. */
 import { strFromU8 } from 'fflate';
 import { Refusal } from '../refusal';
+import type { ByteSource } from './byte-source';
 
 export interface InputFile {
   /** The file's name or path. It appears in messages, and places the formats that hold no coordinates. */
   name: string;
   bytes: Uint8Array;
+  /** The whole of a TIFF that is too large to load. `bytes` then holds only its beginning. */
+  source?: ByteSource;
 }
 
 export function baseNameOf(path: string): string {

@@ -5,7 +5,7 @@ export type Field = [type: 2, text: string] | [type: 3 | 4 | 12, ...values: numb
 
 export interface TiffOptions {
   rows: number[][];
-  sample?: 'Uint16' | 'Int16' | 'Float32' | 'Float64';
+  sample?: 'Uint8' | 'Uint16' | 'Int16' | 'Float32' | 'Float64';
   bigEndian?: boolean;
   compress?: (strip: Uint8Array) => Uint8Array;
   /** Extra fields, keyed by tag. They add to the fields that describe the rows, or replace them. */

@@ -23,6 +23,8 @@ export interface Heightmap {
   pixelAspect: number;
   /** Where the pixels lie, if the file says. */
   place?: Place;
+  /** The width and height in the file's pixels, if there were too many and the map holds only some of them. */
+  thinnedFrom?: readonly [number, number];
   /** Sentences for the user about what was guessed or left out. */
   notes?: string[];
 }

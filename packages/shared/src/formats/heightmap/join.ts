@@ -165,7 +165,11 @@ async function readTiles(tiles: LaidTile[], whole: Place, crop: Crop): Promise<H
     ...range,
     encoding: first?.encoding ?? null,
     inMetres: first?.inMetres ?? true,
-    ...(await pixelSizeOf(place, width, height)),
+    ...(await (tiles.find(({ source }) => source.pixelSizeOf)?.source.pixelSizeOf ?? pixelSizeOf)(
+      place,
+      width,
+      height,
+    )),
     place,
     notes: [joined, ...notes],
   };

@@ -21,9 +21,13 @@ const LOWEST_LAND_METRES = -450;
 
 /** Reads a PNG at its full depth. Without an encoding, it takes the only one that makes sense of the pixels. */
 export function readHeightmapPng(bytes: Uint8Array, chosen?: Encoding): Heightmap {
-  const image = decodePng(bytes);
+  return heightmapOfImage('PNG', decodePng(bytes), chosen);
+}
+
+/** `format` names the kind of file that the pixels came from, for messages. */
+export function heightmapOfImage(format: string, image: PngImage, chosen?: Encoding): Heightmap {
   const { width, height } = image;
-  const encoding = chosen ?? encodingOf(image);
+  const encoding = chosen ?? encodingOf(format, image);
   const values =
     encoding === 'grey' ? brightnessOf(image) : colorsOf(image, encoding).map(COLOR_ENCODINGS[encoding]);
   const range = rangeOf({ width, height, values });
@@ -88,7 +92,7 @@ function isGrey(image: PngImage): boolean {
   return true;
 }
 
-function encodingOf(image: PngImage): Encoding {
+function encodingOf(format: string, image: PngImage): Encoding {
   if (isGrey(image)) return 'grey';
   if (image.depth === 8) {
     const colors = colorsOf(image, 'terrarium');
@@ -96,7 +100,7 @@ function encodingOf(image: PngImage): Encoding {
     if (encoding && hasGreenOverflows(colors, image.width)) return encoding;
   }
   throw new Refusal(
-    'This PNG is in colour, and gives no believable ground as a Terrarium or terrain-RGB tile. Choose an ' +
+    `This ${format} is in colour, and gives no believable ground as a Terrarium or terrain-RGB tile. Choose an ` +
       'encoding (--encoding on the command line): terrarium, terrain-rgb, or grey to take brightness as height.',
   );
 }

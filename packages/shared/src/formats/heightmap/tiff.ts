@@ -1,166 +1,182 @@
-/** GeoTIFF: the first band of the first image, with its scale and its gaps. */
-import { fromArrayBuffer, type GeoTIFFImage, globals, registerTag } from 'geotiff';
-import { Refusal } from '../../refusal';
-import { lzwLength, packBitsLength, zlibLength } from '../inflated-length';
+/** GeoTIFF: the first band of the first image in metres, or its colours as a PNG's are read, with north at the top. */
+import { LIMITS } from '../../limits';
+import { formatCount, Refusal } from '../../refusal';
+import { cropPlace, type Place, rescalePlace, WGS_84 } from '../../world/place';
+import { type ByteSource, sourceOfBytes } from '../byte-source';
+import { UNKNOWN_SIZE } from './georeferencing';
+import type { Measures } from './geotiff/coordinate-system';
+import { type Level, levelsOf, numberOf } from './geotiff/images';
+import { isColor, readColors, readNumbers, WHITE_IS_ZERO } from './geotiff/pixels';
+import { placeOf } from './geotiff/placement';
 import {
-  markGaps,
-  type PixelSize,
-  sizeAtLatitude,
-  sizeInMercator,
-  sizeInMetres,
-  UNKNOWN_SIZE,
-} from './georeferencing';
-import { checkDecodedBytes, checkPixelCount, type Heightmap, rangeOf } from './heightmap';
+  type Orientation,
+  orientationOfTag,
+  orientationOfTransform,
+  orientedPlace,
+  orientedSize,
+  samplingOf,
+  type Size,
+} from './geotiff/sampling';
+import { heightScaleOf, measuresOrGuess, pixelSizeOf } from './geotiff/units';
+import { type Crop, type Encoding, type Heightmap, rangeOf } from './heightmap';
+import { heightmapOfImage } from './png';
+import { checkCrop, type MapSource } from './source';
 
-/**
- * Measures decompressed data, for each value of the Compression tag. Only methods that can be measured beforehand are
- * read.
- */
-const UNPACKED_LENGTH: Partial<Record<number, (bytes: Uint8Array, limit: number) => number>> = {
-  1: (bytes) => bytes.length,
-  5: lzwLength,
-  8: zlibLength,
-  32773: packBitsLength,
-  32946: zlibLength,
-};
-const OTHER_COMPRESSIONS: Partial<Record<number, string>> = { 7: 'JPEG', 34887: 'LERC', 50000: 'Zstandard' };
-/** The number of tiles in the largest heightmap, with the smallest tiles that TIFF allows. */
-const MAX_BLOCKS = 512 * 512;
-
-const [WHITE_IS_ZERO, BLACK_IS_ZERO] = [0, 1];
-/** These units and this projection are known by their EPSG codes. */
-const METRES_PER_UNIT: Partial<Record<number, number>> = { 9002: 0.3048, 9003: 1200 / 3937 };
-const WEB_MERCATOR = 3857;
-const GEOGRAPHIC_MODEL = 2;
-
-type GeoKeys = Partial<Record<string, number>>;
-
-/** A pixel's steps in the map's own units, and the northing of its middle. */
-interface Placement {
-  east: number;
-  south: number;
-  middle: number;
+export interface TiffOptions {
+  encoding?: Encoding;
+  /** A crop with more pixels than this is thinned. */
+  maxPixels?: number;
+  /** Where the stored pixels lie, for a TIFF that does not say so itself. */
+  place?: Place;
 }
 
-/**
- * The library reads a lazily loaded table as little-endian, whatever the file is. So these tables are loaded at once.
- */
-function loadTablesEagerly(): void {
-  for (const table of ['StripOffsets', 'StripByteCounts', 'TileOffsets', 'TileByteCounts']) {
-    const { tag, name } = globals.getTag(table);
-    registerTag(tag, name, 'LONG', true, true);
-  }
+/** What a TIFF's directories say. `place` is that of the whole map, with north at the top. */
+interface Tiff {
+  source: ByteSource;
+  levels: Level[];
+  orientation: Orientation;
+  place?: Place;
+  measures?: Measures;
+  notes: string[];
 }
 
-export async function readTiff(bytes: Uint8Array): Promise<Heightmap> {
-  loadTablesEagerly();
+/** A grid that is turned by less than this, as a slope, passes for north up. */
+const UNNOTICED_TURN = 0.02;
+
+/** Reads only the directories. A crop then decodes only its own strips or tiles. */
+export function openTiff(file: Uint8Array | ByteSource, options: TiffOptions = {}): Promise<MapSource> {
+  return refusingDamage(async () => {
+    const tiff = await tiffOf(file instanceof Uint8Array ? sourceOfBytes(file) : file, options);
+    const [width, height] = orientedSize(sizeOf(tiff.levels[0]), tiff.orientation);
+    const read = (crop: Crop): Promise<Heightmap> => refusingDamage(() => readCrop(tiff, crop, options));
+    const { place, measures } = tiff;
+    return {
+      width,
+      height,
+      place,
+      decodedPixels: 0,
+      read,
+      pixelSizeOf: measures && ((...grid) => pixelSizeOf(...grid, measures)),
+    };
+  });
+}
+
+/** Reads a TIFF, or a crop of it in pixels of the map once north is at the top. */
+export async function readTiff(
+  file: Uint8Array | ByteSource,
+  options: TiffOptions & { crop?: Crop } = {},
+): Promise<Heightmap> {
+  const source = await openTiff(file, options);
+  const { crop = [0, 0, source.width, source.height] } = options;
+  checkCrop(source, crop);
+  return source.read(crop);
+}
+
+async function refusingDamage<Result>(work: () => Promise<Result>): Promise<Result> {
   try {
-    const image = await (await fromArrayBuffer(new Uint8Array(bytes).buffer)).getImage();
-    checkPixelCount('TIFF', image.getWidth(), image.getHeight());
-    await checkBlocks(image, bytes);
-    return await readImage(image);
+    return await work();
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const reason = error instanceof Error && !(error instanceof RangeError) ? ` (${error.message})` : '';
+    // Only a plain Error is one that says what is wrong with the file.
+    const reason = error instanceof Error && error.name === 'Error' ? ` (${error.message})` : '';
     throw new Refusal(`This TIFF is damaged or cut short${reason}.`, { cause: error });
   }
 }
 
-/** Checks that no strip or tile unpacks to far more than the size that the header gives it. */
-async function checkBlocks(image: GeoTIFFImage, bytes: Uint8Array): Promise<void> {
-  const { fileDirectory, isTiled } = image;
-  const compression = fileDirectory.getValue('Compression') ?? 1;
-  const lengthOf = UNPACKED_LENGTH[compression];
-  if (!lengthOf)
-    throw unreadable(`compressed with ${OTHER_COMPRESSIONS[compression] ?? `method ${compression}`}`);
-  // The library would decode such a file as noise.
-  if (!image.littleEndian && ((await fileDirectory.loadValue('Predictor')) ?? 1) > 1) {
-    throw unreadable('big-endian with a predictor, which Spillway cannot read');
-  }
-  const [blockWidth, blockHeight] = [image.getTileWidth(), image.getTileHeight()];
-  const blocks = Math.ceil(image.getWidth() / blockWidth) * Math.ceil(image.getHeight() / blockHeight);
-  if (blocks > MAX_BLOCKS) throw new Error('it is cut into too many pieces');
-  const blockBytes = blockWidth * blockHeight * image.getBytesPerPixel();
-  checkDecodedBytes('TIFF', blocks * blockBytes);
+async function tiffOf(source: ByteSource, options: TiffOptions): Promise<Tiff> {
+  const notes: string[] = [];
+  const levels = await levelsOf(source);
+  const [{ image }, stored] = [levels[0], sizeOf(levels[0])];
+  if (!stored.every((side) => Number.isInteger(side) && side > 0)) throw new Error('it has no pixels');
 
-  const offsets = await fileDirectory.loadValue(isTiled ? 'TileOffsets' : 'StripOffsets');
-  const counts = await fileDirectory.loadValue(isTiled ? 'TileByteCounts' : 'StripByteCounts');
-  let packedBytes = 0;
-  for (let block = 0; block < blocks; block++) {
-    const [start, count] = [Number(offsets?.[block]), Number(counts?.[block])];
-    packedBytes += count;
-    if (!(start + count <= bytes.length && packedBytes <= bytes.length)) throw new Error('it ends too soon');
-    if (lengthOf(bytes.subarray(start, start + count), 2 * blockBytes) > 2 * blockBytes) {
-      throw new Refusal('This TIFF unpacks to far more than the pixels that it declares.');
-    }
-  }
+  const storedPlace = placeOf(image, notes) ?? options.place;
+  if (!storedPlace)
+    return { source, levels, orientation: orientationOfTag(numberOf(image, 'Orientation')), notes };
+  const orientation = orientationOfTransform(storedPlace.transform);
+  const measures = measuresOrGuess(storedPlace, ...stored, notes);
+  const place = orientedPlace(storedPlace, stored, orientation);
+  if (measures.mapUnit === null) place.system ??= WGS_84;
+  if (isTurned(place)) notes.push('Its grid is at an angle, so north is not straight up.');
+  return { source, levels, orientation, place, measures, notes };
 }
 
-function unreadable(trait: string): Refusal {
-  return new Refusal(
-    `This TIFF is ${trait}. Save it with Deflate or LZW: gdal_translate -co COMPRESS=DEFLATE in.tif out.tif`,
-  );
-}
-
-async function readImage(image: GeoTIFFImage): Promise<Heightmap> {
-  const [width, height] = [image.getWidth(), image.getHeight()];
-  const shading = image.fileDirectory.getValue('PhotometricInterpretation') ?? BLACK_IS_ZERO;
-  if (shading > BLACK_IS_ZERO) {
-    throw new Refusal(
-      'This TIFF is a picture in colour. Use the elevation data, which has one band of heights.',
+async function readCrop(
+  tiff: Tiff,
+  crop: Crop,
+  { encoding, maxPixels = LIMITS.heightmapPixels }: TiffOptions,
+): Promise<Heightmap> {
+  const { source, levels, orientation, measures } = tiff;
+  const [{ image }, stored, notes] = [levels[0], sizeOf(levels[0]), [...tiff.notes]];
+  const { level, size } = resolutionFor(levels, crop, maxPixels);
+  const [width, height] = size;
+  const isWhole = crop[2] * crop[3] === stored[0] * stored[1];
+  const isThinned = width < crop[2] || height < crop[3];
+  if (isThinned) {
+    notes.push(
+      `Its ${formatCount(crop[2])} × ${formatCount(crop[3])} pixels are too many to read in full, so they are ` +
+        `thinned to ${formatCount(width)} × ${formatCount(height)}. A smaller crop has every pixel.`,
     );
   }
-  const [band] = await image.readRasters({ samples: [0] });
-  const values = band instanceof Float32Array ? band : new Float32Array(band);
-  markGaps(values, image.getGDALNoData());
+  const place =
+    tiff.place && rescalePlace(cropPlace(tiff.place, crop[0], crop[1]), crop[2] / width, crop[3] / height);
 
-  const placement = await placementOf(image);
-  const keys = (image.getGeoKeys() ?? {}) as GeoKeys;
-  const isGeoreferenced = placement !== null;
-  if (isGeoreferenced) {
-    const { SCALE = 1, OFFSET = 0 } = (await image.getGDALMetadata(0)) ?? {};
-    const unit = METRES_PER_UNIT[keys.VerticalUnitsGeoKey ?? keys.ProjLinearUnitsGeoKey ?? 0] ?? 1;
-    rescale(values, Number(SCALE) * unit, Number(OFFSET) * unit);
-    if (placement.south < 0) flipRows(values, width);
-  } else if (shading === WHITE_IS_ZERO) {
-    rescale(values, -1, rangeOf({ width, height, values }).max);
+  const sampling = samplingOf(stored, sizeOf(level), orientation, crop, size);
+  let heights: Pick<Heightmap, 'values' | 'encoding' | 'inMetres' | 'notes'>;
+  if (isColor(image, encoding)) {
+    heights = heightmapOfImage(
+      'TIFF',
+      { width, height, ...(await readColors(source, level, sampling, image)) },
+      encoding,
+    );
+  } else {
+    const values = await readNumbers(source, level, sampling, image, notes);
+    const { factor, offset, inMetres } = await heightScaleOf(image, place, measures, notes);
+    rescale(values, factor, offset);
+    if (!inMetres && numberOf(image, 'PhotometricInterpretation') === WHITE_IS_ZERO) {
+      rescale(values, -1, rangeOf({ width, height, values }).max);
+    }
+    heights = { values, encoding: null, inMetres };
   }
-  const range = rangeOf({ width, height, values });
-  const pixelSize = isGeoreferenced ? pixelSizeOf(placement, keys) : UNKNOWN_SIZE;
-  return { width, height, values, ...range, encoding: null, inMetres: isGeoreferenced, ...pixelSize };
-}
-
-async function placementOf(image: GeoTIFFImage): Promise<Placement | null> {
-  const { fileDirectory } = image;
-  const halfHeight = image.getHeight() / 2;
-  const scale = await fileDirectory.loadValue('ModelPixelScale');
-  if (scale) {
-    const [, row = 0, , , northing = NaN] = (await fileDirectory.loadValue('ModelTiepoint')) ?? [];
-    return { east: scale[0], south: scale[1], middle: northing - (halfHeight - row) * scale[1] };
-  }
-  const matrix = await fileDirectory.loadValue('ModelTransformation');
-  if (!matrix) return null;
-  const [xByColumn, xByRow, , , yByColumn, yByRow, , northing] = matrix;
+  notes.push(...(heights.notes ?? []));
   return {
-    east: Math.sqrt(xByColumn * xByColumn + yByColumn * yByColumn),
-    south: Math.sqrt(xByRow * xByRow + yByRow * yByRow) * (yByRow > 0 ? -1 : 1),
-    middle: northing + (yByColumn * image.getWidth()) / 2 + yByRow * halfHeight,
+    ...heights,
+    width,
+    height,
+    ...rangeOf({ width, height, values: heights.values }, isWhole ? undefined : [0, 0, width, height]),
+    ...(place && measures ? { place, ...pixelSizeOf(place, width, height, measures) } : UNKNOWN_SIZE),
+    ...(isThinned && { thinnedFrom: [crop[2], crop[3]] }),
+    ...(notes.length > 0 && { notes }),
   };
 }
 
-function pixelSizeOf({ east, south, middle }: Placement, keys: GeoKeys): PixelSize {
-  const down = Math.abs(south);
-  if (keys.GTModelTypeGeoKey === GEOGRAPHIC_MODEL) return sizeAtLatitude(east, down, middle);
-  if (keys.ProjectedCSTypeGeoKey === WEB_MERCATOR) return sizeInMercator(east, down, middle);
-  const unit = METRES_PER_UNIT[keys.ProjLinearUnitsGeoKey ?? 0] ?? 1;
-  return sizeInMetres(east * unit, down * unit);
+function sizeOf({ image }: Level): Size {
+  return [image.getWidth(), image.getHeight()];
+}
+
+/** Chooses the size of the map, and the coarsest image that still has a pixel for each column of the largest world. */
+function resolutionFor(
+  levels: Level[],
+  [, , across, down]: Crop,
+  maxPixels: number,
+): { level: Level; size: Size } {
+  const [main] = levels;
+  if (across * down <= maxPixels) return { level: main, size: [across, down] };
+  const longer = Math.max(across, down);
+  const sideIn = (level: Level): number => (longer * sizeOf(level)[0]) / sizeOf(main)[0];
+  // An overview's colours are averages, which mean nothing as heights. One with no mask would show the masked ground.
+  const isUsable = (level: Level): boolean =>
+    sideIn(level) >= LIMITS.maxSize[0] && !isColor(main.image) && (!main.mask || level.mask !== undefined);
+  const level = levels
+    .filter(isUsable)
+    .reduce((best, each) => (sideIn(each) < sideIn(best) ? each : best), main);
+  const share = Math.min(sideIn(level), LIMITS.thinnedSide) / longer;
+  return { level, size: [Math.max(Math.round(across * share), 1), Math.max(Math.round(down * share), 1)] };
+}
+
+function isTurned({ transform: [, xByColumn, xByRow, , yByColumn, yByRow] }: Place): boolean {
+  return Math.max(Math.abs(yByColumn / xByColumn), Math.abs(xByRow / yByRow)) > UNNOTICED_TURN;
 }
 
 function rescale(values: Float32Array, factor: number, offset: number): void {
   for (let i = 0; i < values.length; i++) values[i] = values[i] * factor + offset;
-}
-
-function flipRows(values: Float32Array, width: number): void {
-  values.reverse();
-  for (let at = 0; at < values.length; at += width) values.subarray(at, at + width).reverse();
 }
