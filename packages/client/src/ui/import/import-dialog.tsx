@@ -63,13 +63,13 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
       summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding));
     });
   const makeWorld = (): void =>
-    sending.run(() =>
-      startFromFile(
-        file,
-        map && !isPlanet ? { ...FLAT_DEFAULTS, credit, ...options.value } : options.value,
-        closing.signal,
-      ),
-    );
+    sending.run(async () => {
+      const chosen = map && !isPlanet ? { ...FLAT_DEFAULTS, credit, ...options.value } : options.value;
+      const part = isLarge
+        ? await reader.call<[File, ImportOptions] | null>((remote) => remote.uploadFor(chosen))
+        : null;
+      await startFromFile(...(part ?? [file, chosen]), closing.signal);
+    });
   const makeStamp = (): void =>
     attempt('Making the stamp', async () => {
       tools?.selection.carry(await reader.call((remote) => remote.toModel(options.value)));
@@ -86,6 +86,7 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
   const content = summary.value;
   const isIdle = !busy.value && !sending.isBusy;
   const map = content?.kind === 'heightmap' ? content.map : null;
+  const isLarge = content?.kind === 'heightmap' && content.isLarge;
   const isPlanet = content?.kind === 'planet' || options.value.planet !== undefined;
   const setShape = (shape: keyof typeof SHAPE_NAMES): void => {
     if (content?.kind !== 'heightmap' || isPlanet === (shape === 'planet')) return;
