@@ -1,10 +1,11 @@
 // Reads every sample file as Spillway does, and compares it with the tables in the folder's INDEX.md.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFile } from '@spillway/shared/formats/files';
 import type { Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { worldFromModel } from '@spillway/shared/terrain/import/from-model';
 import type { Model } from '@spillway/shared/voxels/model';
+import { AWKWARD_FILES, checkAwkwardFile } from './check-awkward-files';
 import { type Check, checkEarth } from './check-earth';
 
 /** A file's cells in all the tables that have it, by heading. */
@@ -108,6 +109,10 @@ async function problemsOf(name: string, path: string | undefined, row: Row | und
   const checks =
     content.kind === 'model' ? checkModel(content.model, row, name) : checkHeightmap(content.map, row);
   if (content.kind === 'heightmap' && name.startsWith('earth-etopo')) checks.push(...checkEarth(content.map));
+  return mismatchesIn(checks);
+}
+
+function mismatchesIn(checks: Check[]): string[] {
   return checks
     .filter(
       ([, expected, found, tolerance = 0]) =>
@@ -124,11 +129,30 @@ const paths = new Map(
   ),
 );
 const names = new Set([...rows.keys(), ...paths.keys()]);
-let failed = 0;
-for (const name of names) {
-  const problems = await problemsOf(name, paths.get(name), rows.get(name)).catch((error) => [String(error)]);
-  console.log(problems.length === 0 ? `ok    ${name}` : `FAIL  ${name}: ${problems.join('; ')}`);
-  if (problems.length > 0) failed++;
+await report([...names], 'sample files give the values in their index', (name) =>
+  problemsOf(name, paths.get(name), rows.get(name)),
+);
+
+const awkward = process.argv[3] ?? join(folder, '../faults/files');
+if (existsSync(awkward)) {
+  await report(Object.keys(AWKWARD_FILES), 'awkward files give their right values', async (name) =>
+    mismatchesIn(await checkAwkwardFile(awkward, name)),
+  );
+} else {
+  console.log(`The awkward files were NOT checked: there is no folder ${awkward}.`);
 }
-console.log(`${names.size - failed} of ${names.size} sample files give the values in their index.`);
-if (failed > 0 || names.size === 0) process.exitCode = 1;
+
+async function report(
+  files: string[],
+  claim: string,
+  check: (name: string) => Promise<string[]>,
+): Promise<void> {
+  let failed = 0;
+  for (const name of files) {
+    const problems = await check(name).catch((error) => [String(error)]);
+    console.log(problems.length === 0 ? `ok    ${name}` : `FAIL  ${name}: ${problems.join('; ')}`);
+    if (problems.length > 0) failed++;
+  }
+  console.log(`${files.length - failed} of ${files.length} ${claim}.`);
+  if (failed > 0 || files.length === 0) process.exitCode = 1;
+}

@@ -119,3 +119,32 @@ describe('a colour tile', () => {
     expect(() => readHeightmapPng(png(), 'terrarium')).toThrow(/this PNG is 8-bit grey/);
   });
 });
+
+describe('a tile in centimetres', () => {
+  const tileOf = (centimetres: (x: number, y: number) => number) =>
+    png({
+      width: 32,
+      height: 32,
+      pixel: (x, y) => [16, 8, 0].map((shift) => (centimetres(x, y) >> shift) & 255),
+    });
+
+  test.each([
+    ['low land', 20_000],
+    ['high land', 300_000],
+    ['a polder', -500],
+  ])('of %s is known by its heights', (_, lowest) => {
+    const map = readHeightmapPng(tileOf((x, y) => lowest + 25 * x + 100 * y));
+    expect(map).toMatchObject({ encoding: 'centimetres', min: lowest / 100, max: (lowest + 3875) / 100 });
+  });
+
+  test('says what it would be as terrain-RGB', () => {
+    expect(readHeightmapPng(tileOf((x) => 20_000 + 50 * x)).notes?.[0]).toMatch(
+      /terrain-rgb.*-8000 to -7845 m/,
+    );
+  });
+
+  test('that is nearly all gaps is not taken for Terrarium at sea level', () => {
+    const map = readHeightmapPng(tileOf((x, y) => (y > 0 ? 0x800000 : 25 * x)));
+    expect([map.min, map.max, map.values[32]]).toEqual([0, 7.75, NaN]);
+  });
+});

@@ -1,14 +1,8 @@
 /** Gives a scale to a grid whose format names no units: from its .prj file, or else by a guess that the user is told. */
-import {
-  coordinatesAt,
-  GEO_KEYS,
-  GEOGRAPHIC_MODEL,
-  type Place,
-  WEB_MERCATOR,
-  WGS_84,
-} from '../../world/place';
+import { coordinatesAt, type Place, WEB_MERCATOR, WGS_84 } from '../../world/place';
 import { type PixelSize, sizeAtLatitude, sizeInMercator, sizeInMetres } from './georeferencing';
 import { type Heightmap, rangeOf } from './heightmap';
+import { type Projection, readPrj } from './prj';
 import { EQUATOR_METRES } from './web-tile';
 
 export interface BareGrid extends Pick<Heightmap, 'width' | 'height' | 'values' | 'notes'> {
@@ -23,19 +17,19 @@ export interface BareGrid extends Pick<Heightmap, 'width' | 'height' | 'values' 
 
 const METRES_PER_FOOT = 0.3048;
 
-export async function withUnits(grid: BareGrid, projection?: string): Promise<Heightmap> {
+/** `prj` is the text of the grid's .prj file, if it has one. */
+export async function withUnits(grid: BareGrid, prj?: string): Promise<Heightmap> {
   const { width, height, values } = grid;
   const notes = [...(grid.notes ?? [])];
-  const system = guessSystem(grid);
-  const place = { ...grid.place, system };
-  if (!grid.isInDegrees) {
-    const unit = system === WGS_84 ? 'degrees' : system ? "Web Mercator's metres" : 'metres';
-    const cell = Number(Math.abs(place.transform[5]).toPrecision(6));
-    notes.push(
-      `The file names no unit, so its cell size of ${cell} is taken as ${unit}. A .prj file beside it would settle that.`,
-    );
+  const stated = prj === undefined || grid.isAdrift ? null : await statedUnits(grid, prj, notes);
+  const place = { ...grid.place, system: stated?.system ?? guessSystem(grid) };
+  if (!stated && !grid.isInDegrees) {
+    const unit = place.system === WGS_84 ? 'degrees' : place.system ? "Web Mercator's metres" : 'metres';
+    const cell = Number(stepsOf(place)[1].toPrecision(6));
+    notes.push(`With no .prj file to name its unit, its cell size of ${cell} is taken as ${unit}.`);
   }
-  if (grid.hasHeightsInFeet) for (let i = 0; i < values.length; i++) values[i] *= METRES_PER_FOOT;
+  const heightUnit = grid.hasHeightsInFeet ? METRES_PER_FOOT : (stated?.heightUnit ?? 1);
+  if (heightUnit !== 1) for (let i = 0; i < values.length; i++) values[i] *= heightUnit;
   return {
     width,
     height,
@@ -49,18 +43,49 @@ export async function withUnits(grid: BareGrid, projection?: string): Promise<He
   };
 }
 
+async function statedUnits(
+  grid: BareGrid,
+  prj: string,
+  notes: string[],
+): Promise<Required<Projection> | null> {
+  const projection = readPrj(prj);
+  // The tables of coordinate systems are large, so they are loaded only when they are needed.
+  const measures = projection && (await import('./geotiff/coordinate-system')).measuresOf(projection.system);
+  if (!projection || !measures) {
+    notes.push('Its .prj file holds no coordinate system that Spillway knows, and is ignored.');
+    return null;
+  }
+  // The encodings of colour tiles are in metres, whatever the map's unit.
+  if (grid.encoding && grid.encoding !== 'grey') return { ...projection, heightUnit: 1 };
+  const mapUnit = measures.mapUnit ?? 1;
+  const isInFeet = Math.abs(mapUnit - METRES_PER_FOOT) < 1e-4;
+  if (isInFeet && !projection.heightUnit && !grid.hasHeightsInFeet) {
+    notes.push('Its map is in feet, and its heights name no unit. They are taken as feet.');
+  }
+  return { ...projection, heightUnit: projection.heightUnit ?? (isInFeet ? mapUnit : 1) };
+}
+
+/** Returns a pixel's true size at the middle of a map. Coordinates in an unknown system are metres. */
 export async function pixelSizeOf(place: Place, width: number, height: number): Promise<PixelSize> {
-  const [, east, , , , south] = place.transform.map(Math.abs);
+  const { system } = place;
+  const [east, south] = stepsOf(place);
   const [, y] = coordinatesAt(place, width / 2, height / 2);
-  if (place.system?.[GEO_KEYS.model] === GEOGRAPHIC_MODEL) return sizeAtLatitude(east, south, y);
-  return place.system?.[GEO_KEYS.projected] === 3857
-    ? sizeInMercator(east, south, y)
-    : sizeInMetres(east, south);
+  if (system === null) return sizeInMetres(east, south);
+  if (system === WGS_84) return sizeAtLatitude(east, south, y);
+  if (system === WEB_MERCATOR) return sizeInMercator(east, south, y);
+  const units = await import('./geotiff/units');
+  return units.pixelSizeOf(place, width, height, units.measuresOrGuess(place, width, height, []));
+}
+
+/** The lengths of a column's step and a row's, in the map's own unit. */
+function stepsOf({ transform: [, xByColumn, xByRow, , yByColumn, yByRow] }: Place): [number, number] {
+  const length = (x: number, y: number): number => Math.sqrt(x * x + y * y);
+  return [length(xByColumn, yByColumn), length(xByRow, yByRow)];
 }
 
 /** Returns null for metres in a projection that is unknown. */
 function guessSystem(grid: BareGrid): Place['system'] {
-  const cell = Math.abs(grid.place.transform[5]);
+  const [, cell] = stepsOf(grid.place);
   if (!grid.isAdrift && (grid.isInDegrees || looksLikeDegrees(grid, cell))) return WGS_84;
   // A pixel of a web map is the equator divided by a power of two.
   const pixels = Math.round(EQUATOR_METRES / cell / 256);

@@ -228,3 +228,9 @@ describe('a refusal names the cause', () => {
     expect(new Set(errors.flat())).toEqual(new Set(['Refusal']));
   });
 });
+
+test('voxels of colour index 0 are kept, in a colour that no other voxel has', () => {
+  const { cells, notes } = readVox(voxFile(model([2, 1, 1], [0, 0, 0, 0], [1, 0, 0, 1])));
+  expect([...cells]).toEqual([2, 1]);
+  expect(notes).toEqual([expect.stringMatching(/One voxel has the colour index 0/)]);
+});
