@@ -154,15 +154,14 @@ export class Tab {
   }
 
   /** Drops a file on the page. */
-  drop({ name, bytes }: { name: string; bytes: Iterable<number> }): Promise<void> {
+  drop(...files: { name: string; bytes: Iterable<number> }[]): Promise<void> {
     return this.page.evaluate(
-      (name, bytes) => {
+      (files) => {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+        for (const { name, bytes } of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
         document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
       },
-      name,
-      [...bytes],
+      files.map(({ name, bytes }) => ({ name, bytes: [...bytes] })),
     );
   }
 

@@ -15,6 +15,7 @@ import { isHgt, openHgt } from './heightmap/hgt';
 import { joinTiles, type Tile } from './heightmap/join';
 import { placePng } from './heightmap/place-png';
 import { readHeightmapPng } from './heightmap/png';
+import { readPrj } from './heightmap/prj';
 import { isRaw, readRaw } from './heightmap/raw';
 import { isSideCar, type SideCars, sideCarsOf } from './heightmap/side-cars';
 import { checkCrop, type MapSource, sourceOf } from './heightmap/source';
@@ -42,7 +43,7 @@ export interface ReadOptions {
   crop?: Crop;
   /** Which tile of a web map a PNG is, as Z/X/Y. */
   tile?: string;
-  /** A TIFF, or its crop, is thinned if it has more pixels than this. The default is the most that a heightmap may have. */
+  /** A lone TIFF, or its crop, is thinned if it has more pixels than this. The default is the most that a heightmap may have. */
   maxPixels?: number;
 }
 
@@ -69,11 +70,11 @@ const TIFF: Format = {
   title: 'a GeoTIFF',
   matches: ({ bytes }) => hasSignature(bytes, 0, 'II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
   // The TIFF library is large, so it is loaded only when it is needed.
-  open: async ({ bytes, source }, { encoding, maxPixels, transform }) =>
+  open: async ({ bytes, source }, { encoding, maxPixels, transform, projection }) =>
     (await import('./heightmap/tiff')).openTiff(source ?? bytes, {
       encoding,
       maxPixels,
-      place: transform && { system: null, transform },
+      place: transform && { system: readPrj(projection ?? '')?.system ?? null, transform },
     }),
 };
 
@@ -136,7 +137,8 @@ export async function readFiles(
     const { format, label } = file;
     await blaming(label, () => checkOptions(format, options, files.length));
     if ('read' in format) {
-      if (files.length === 1) return blaming(label, () => format.read(file.bytes));
+      if (files.length === 1)
+        return notingUnused(await blaming(label, () => format.read(file.bytes)), unused);
       throw new Refusal(
         `Only heightmaps can be joined, and ${label} is ${format.title}. Use one file at a time.`,
       );
@@ -144,6 +146,8 @@ export async function readFiles(
     try {
       const source = await format.open(file, {
         ...options,
+        // A tile that was thinned would no longer fit its neighbours.
+        maxPixels: files.length === 1 ? options.maxPixels : undefined,
         ...sideCarsOf(file, sideCars, files.length === 1),
       });
       tiles.push({ name: file.isMember ? file.name : label, source });
@@ -167,8 +171,14 @@ export async function readFiles(
     checkCrop(source, crop);
     return withoutWildHeights(await source.read(crop));
   });
-  if (unused.length > 0) map.notes = [...(map.notes ?? []), `Not used: ${listOf(unused)}.`];
-  return { kind: 'heightmap', map };
+  return notingUnused({ kind: 'heightmap', map }, unused);
+}
+
+function notingUnused(content: FileContent, unused: string[]): FileContent {
+  if (unused.length === 0 || content.kind === 'world') return content;
+  const noted = content.kind === 'model' ? content.model : content.map;
+  noted.notes = [...notesOf(content), `Not used: ${listOf(unused)}.`];
+  return content;
 }
 
 /** What the reader guessed or left out, as sentences for the user. */

@@ -66,7 +66,7 @@ export function inspect(content: FileContent): { json: object; text: string } {
     case 'model': {
       const { size } = content.model;
       const { voxels, colors } = countVoxels(content.model);
-      const text = `A model of ${formatCount(voxels)} voxels in ${colors} colours, ${size.join(' × ')} with y up.`;
+      const text = `A model of ${formatCount(voxels)} voxels in ${colors} ${colors === 1 ? 'colour' : 'colours'}, ${size.join(' × ')} with y up.`;
       return { json: { voxels, size, colors }, text };
     }
     case 'world': {

@@ -112,6 +112,13 @@ test('a tile is placed alike by its name, by the option and by a world file', as
   }
 });
 
+test('a picture whose world file has south at the top is turned north up', async () => {
+  const bytes = writePng({ width: 1, height: 2, depth: 8, pixel: (_, y) => [10 + y] });
+  const map = await readMap([{ name: 'a.png', bytes }, textFile('a.wld', '5 0 0 5 1002.5 2002.5')]);
+  expect(rowsOf(map)).toEqual([[11], [10]]);
+  expect(map.place?.transform.map((each) => each + 0)).toEqual([1000, 5, 0, 2010, 0, -5]);
+});
+
 const prj = (name: string, zone: number) =>
   textFile(name, `Projection UTM\nZone ${zone}\nDatum WGS84\nUnits METERS`);
 

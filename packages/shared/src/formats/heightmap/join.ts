@@ -5,6 +5,7 @@ import {
   type CoordinateSystem,
   cropPlace,
   GEO_KEYS,
+  GEOGRAPHIC_MODEL,
   type Place,
   positionAt,
 } from '../../world/place';
@@ -68,7 +69,7 @@ function commonSystemOf(tiles: Tile[]): CoordinateSystem | null {
 }
 
 function codeOf(system: CoordinateSystem): number | undefined {
-  const code = system[GEO_KEYS.projected] ?? system[GEO_KEYS.geographic];
+  const code = system[system[GEO_KEYS.model] === GEOGRAPHIC_MODEL ? GEO_KEYS.geographic : GEO_KEYS.projected];
   return typeof code === 'number' && code !== USER_DEFINED ? code : undefined;
 }
 
