@@ -44,6 +44,14 @@ const SCENES: Record<TerrainName, Scene> = {
       await player.step(90 * SECOND);
     },
   },
+  catchment: {
+    target: [32, 6, 38],
+    from: [48, 56, 104],
+    async play(player) {
+      await player.storm({ mmPerHour: 50, hours: 1 });
+      await player.step(80 * SECOND);
+    },
+  },
   island: { target: [82, 15, 84], from: [116, 70, 200], play: (player) => player.step(30 * SECOND) },
   canal: {
     target: [63, 12, 64],

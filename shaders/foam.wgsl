@@ -45,7 +45,7 @@ fn breaking(column: i32, basin: i32) -> f32 {
 }
 
 fn nextFoam(column: i32, basin: i32, seconds: f32) -> f32 {
-  if f32(state[basin]) <= DAMP_DEPTH * ONE { return 0; }
+  if f32(state[basin]) <= dampDepth() * ONE { return 0; }
   sums = LinkSums();
   for (var direction = 0; direction < 4; direction++) {
     let side = sideOf(column, direction);

@@ -25,7 +25,7 @@ fn addLink(basin: i32, link: i32, direction: i32, other: i32, depth: i32) {
 
 fn mudOf(column: i32, basin: i32, seconds: f32) -> f32 {
   let depth = surfaceOf(basin) - floorOf(basin);
-  if f32(depth) <= DAMP_DEPTH * ONE { return 0; }
+  if f32(depth) <= dampDepth() * ONE { return 0; }
   sums = LinkSums();
   for (var direction = 0; direction < 4; direction++) {
     let side = sideOf(column, direction);

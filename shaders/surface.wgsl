@@ -45,7 +45,7 @@ fn updateTexel(column: i32, basin: i32, easing: Easing) -> bool {
   let last = select(level, before.x, kept && easing.eases);
   foam[index].shown = foam[index].next;
   var bytes = select(0, min(0, select(before.w, -DRYING_TICKS, before.w > 0) + easing.ticks), kept);
-  if depth > DAMP_DEPTH {
+  if depth > dampDepth() {
     let velocity = velocityOf(column, basin) / TOP_SHOWN_SPEED;
     let speed = 128 + round(127 * sign(velocity) * sqrt(min(abs(velocity), vec2(1))));
     bytes = speed.x + speed.y * 256 + round(255 * foam[index].shown) * 65536;
@@ -56,7 +56,7 @@ fn updateTexel(column: i32, basin: i32, easing: Easing) -> bool {
     texels[index] = texel;
     textureStore(surfaceTexture, coordsOf(index), texel);
   }
-  return max(eased, level) - ground > DAMP_DEPTH;
+  return max(eased, level) - ground > dampDepth();
 }
 
 @compute @workgroup_size(WORKGROUP)

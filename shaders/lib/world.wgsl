@@ -38,6 +38,9 @@ struct World {
 
 @group(0) @binding(0) var<uniform> world: World;
 
+// The depth above which water is drawn, in voxels. Twin: packages/client/src/engine/surface.ts.
+fn dampDepth() -> f32 { return DAMP_DEPTH * f32(world.film) / f32(FILM); }
+
 // A pass over columns runs one row of workgroups for each tile.
 fn columnOf(id: vec3u) -> i32 { return i32(id.y) * TILE_COLUMNS + i32(id.x); }
 

@@ -88,6 +88,10 @@ export const LIMITS = {
   /** In a real place a storm may last this long instead, and follow a table of so many rows. */
   realStormHours: 72,
   stormRows: 300,
+  /** How long a gauge in a real place goes on recording a storm's run-off after its end, in real hours. */
+  runoffHours: 48,
+  /** The largest text or file that the page reads a storm's table from. A row a minute for 72 hours is a fifth of it. */
+  stormTableBytes: 1024 * 1024,
   /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
   damage: {
     everyTicks: 4,
@@ -191,7 +195,7 @@ export const LIMITS = {
   voxRecords: 500_000,
   /** How many triangles an exported mesh can have. This makes about 220 MB of glTF. */
   glbTriangles: 6_000_000,
-  /** The size of a .spillway file's JSON header. With every gauge full of samples, the header is about 1 MB. */
+  /** The size of a .spillway file's JSON header. With every gauge full of samples, the header is about 2 MB. */
   worldHeaderBytes: 4 * 1024 * 1024,
   /**
    * The highest water head in a .spillway file, in voxels. The steepest tilt raises water about 1,400 high in

@@ -9,7 +9,8 @@
  */
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
-import { TOP_VELOCITY } from '@spillway/shared/water/step/constants';
+import type { Coefficients } from '@spillway/shared/water/step/coefficients';
+import { FILM, TOP_VELOCITY } from '@spillway/shared/water/step/constants';
 import { ONE } from '@spillway/shared/water/units';
 import { ownsSide, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { BasinLinks } from './basin-links';
@@ -24,6 +25,12 @@ export const TEXTURE_WIDTH = TILE_COLUMNS;
 export const ROW_WORDS = TEXTURE_WIDTH * 4;
 /** The depth above which water is drawn, in voxels. It is just over the film that never drains. */
 export const DAMP_DEPTH = 0.0085;
+
+/** What that depth is in a world whose film is thinner, as it is in a real place with high layers. */
+export function dampDepthOf({ film }: Pick<Coefficients, 'film'>): number {
+  return (DAMP_DEPTH * film) / FILM;
+}
+
 /** The highest speed that a texel can hold, in voxels a second. */
 export const TOP_SHOWN_SPEED = Math.round(TOP_VELOCITY * VELOCITY_UNIT);
 /** How many ticks the ground stays damp after the water has left it. */
@@ -66,6 +73,7 @@ function updateTile(
   const { slots, state } = links.water;
   const { shape, next } = slots;
   const hasRoofs = shape[slots.firstTile + tile] !== 0;
+  const dampDepth = dampDepthOf(links.water.coefficients);
   const blend = 1 - LAG ** ticks;
   let flags = 0;
   for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
@@ -80,7 +88,7 @@ function updateTile(
       const kept = texels[at + 2] === ground;
       const last = kept && eases ? texels[at] : level;
       const eased = Math.abs(level - last) < 1 / 1024 ? level : last + (level - last) * blend;
-      if (depth > DAMP_DEPTH * ONE) {
+      if (depth > dampDepth * ONE) {
         wet = true;
         if (steps !== null || texels[at + 3] <= 0) {
           links.gather(column, basin, hasRoofs);
@@ -94,7 +102,7 @@ function updateTile(
         texels[at + 3] = kept
           ? Math.min(0, (texels[at + 3] > 0 ? -DRYING_TICKS : texels[at + 3]) + ticks)
           : 0;
-        wet ||= eased - ground > DAMP_DEPTH;
+        wet ||= eased - ground > dampDepth;
       }
       texels[at] = eased;
       texels[at + 1] = last;

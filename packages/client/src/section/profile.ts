@@ -9,14 +9,16 @@ import type { FlowSettings } from '@spillway/shared/water/settings';
 import { ceilingOf, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { headOf } from '@spillway/shared/water/step/basin';
 import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
+import { FILM } from '@spillway/shared/water/step/constants';
 import { froudeNumber, velocityHead } from '@spillway/shared/water/theory';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { DIRECTIONS, NONE } from '@spillway/shared/world/grid';
+import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
 import type { Engine } from '../engine/engine';
 import type { Station } from './stations';
 
-/** Shallower water counts as dry. It is a film that clings to the ground, whose Froude number means nothing. */
+/** Shallower water counts as dry, or less where the world's film is thinner. It is a film that clings to the ground, whose Froude number means nothing. */
 const WET_DEPTH = 0.01;
 
 /** A basin, as heights. */
@@ -97,7 +99,7 @@ export async function readProfile(
     slots: withSand(basins, slots, sand),
     state,
     sand,
-    coefficients: coefficientsOf(world.settings),
+    coefficients: coefficientsOf({ ...world.settings, scale: ruleScaleOf(world.spec) }),
   };
   const samples = stations.map((station) => sampleAt(water, station, gravity, walls));
   return { tick, gravity, samples };
@@ -172,7 +174,7 @@ function sampleAt(
     const [floor, ceiling] = [floorOf(slots.shape[basin]) / ONE, ceilingOf(slots.shape[basin]) / ONE];
     const depth = state[basin] / ONE;
     const [level, sand] = [
-      depth >= WET_DEPTH ? Math.min(floor + depth, ceiling) : null,
+      depth >= (WET_DEPTH * water.coefficients.film) / FILM ? Math.min(floor + depth, ceiling) : null,
       water.sand.get(basin),
     ];
     return { floor, ceiling, level, ...(sand ? { sand } : {}) };

@@ -10,7 +10,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { SectionLine, ViewState } from '../state/view-state';
-import { formatNumber, Units } from '../text/units';
+import { Units } from '../text/units';
 import type { ToolController } from '../tools/tool-controller';
 import { IconButton } from '../ui/widgets/controls';
 import { COLORS } from './cutting';
@@ -25,7 +25,7 @@ import { stationsOf } from './stations';
 
 const READ_EVERY_MS = 100;
 /** An experiment's heights are counted from its channel's bed, so that they can be read as depths. */
-const FLUME_UNITS = new Units({ scale: { metresPerColumn: 1, metresPerLayer: 1, baseMetres: -BED } });
+const FLUME_UNITS = new Units({ scale: null }, -BED);
 
 export interface SectionDeps extends ExperimentDeps {
   readonly viewState: ViewState;
@@ -158,12 +158,11 @@ function factsAt({ distance, followed, stream }: Sample, units: Units): Record<s
     ...(followed.sand !== undefined && { Sand: units.formatDepth(sandDepthOf(followed.sand) / ONE) }),
   };
   if (!stream) return { ...place, Depth: 'dry' };
-  const perMetre = units.volume(Number(stream.along.toFixed(2))) / units.metresPerColumn;
   return {
     ...place,
     Depth: units.formatDepth(stream.depth),
-    Speed: units.formatSpeed(Number(stream.speed.toFixed(2))),
-    Discharge: `${formatNumber(perMetre)} m²/s`,
+    Speed: units.formatSpeed(stream.speed),
+    Discharge: units.formatUnitDischarge(stream.along),
     Froude: stream.froude?.toFixed(2) ?? 'none in a full pipe',
   };
 }

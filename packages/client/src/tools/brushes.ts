@@ -1,8 +1,11 @@
 /** The tools that work by a shape: dabbed along a drag, held, or dragged out as a box or a line. */
 import type { BrushEdit, Command } from '@spillway/shared/edits/command';
 import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes/shapes';
+import { LIMITS } from '@spillway/shared/limits';
 import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
+import { ONE } from '@spillway/shared/water/units';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
+import type { Units } from '../text/units';
 import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 
@@ -112,21 +115,41 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
 }
 
 export function rainBrush(): Behaviour {
-  const radiusOf = ({ toolSettings }: ToolContext): number => 3 * (toolSettings.radius.value + 1);
+  return { diameter: (radius) => 6 * radius + 7, ...showerBrush('rain', (radius) => 3 * (radius + 1)) };
+}
+
+/** In a real place one voxel can be a lake, so the bucket spreads a measured depth there, and does not fill its shape. */
+export function bucket(): Behaviour {
+  const [filling, spreading] = [shapeBrush('pour'), showerBrush('pour', (radius) => radius + ROUNDING)];
+  const brushOf = ({ game }: ToolContext): Behaviour => (game.units.isReal ? spreading : filling);
+  return {
+    hover: (tools, aim) => brushOf(tools).hover?.(tools, aim) ?? {},
+    press: (tools, aim, ray) => brushOf(tools).press?.(tools, aim, ray) as Gesture,
+  };
+}
+
+function showerBrush(name: 'pour' | 'rain', radiusFor: (size: number) => number): Behaviour {
+  const radiusOf = ({ toolSettings }: ToolContext): number => radiusFor(toolSettings.radius.value);
+  const depthOf = ({ toolSettings, game: { units } }: ToolContext): number =>
+    units.isReal ? showerDepth(toolSettings.doses[name].value, units) : RAIN_DEPTH;
   const hover = (tools: ToolContext, { air }: Aim): Preview => ({
     outlines: [{ sphere: air, radius: radiusOf(tools), flat: true }],
   });
   return {
-    diameter: (radius) => 6 * radius + 7,
     hover,
     press: (tools, aim) =>
       holdGesture(
         tools,
         aim,
-        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(tools), depth: RAIN_DEPTH }),
+        ({ air }) => ({ tool: 'rain', at: air, radius: radiusOf(tools), depth: depthOf(tools) }),
         hover,
       ),
   };
+}
+
+/** The depth nearest to some millimetres that a shower can have, in voxels. */
+export function showerDepth(millimetres: number, { metresPerLayer }: Units): number {
+  return clamp(Math.round((millimetres / 1000 / metresPerLayer) * ONE) / ONE, 1 / ONE, LIMITS.showerDepth);
 }
 
 /** Returns a gesture that sends a command at once, and repeats it at the pointer for as long as the button is held. */

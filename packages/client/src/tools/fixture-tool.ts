@@ -6,8 +6,10 @@ import { type Aim, spotPreview, type Tool, type ToolContext } from './tool';
 export function fixtureTool(kind: FixtureKind): Tool {
   const view = viewOfKind({ kind });
   const { label, help, icon } = view;
-  const fixturesAt = ({ voxels, toolSettings }: ToolContext, aim: Aim | null): Fixture[] =>
-    aim && voxels.grid.contains(...aim.air) ? view.make(aim.air, voxels, toolSettings.gateHeight.value) : [];
+  const fixturesAt = ({ voxels, toolSettings, game }: ToolContext, aim: Aim | null): Fixture[] =>
+    aim && voxels.grid.contains(...aim.air)
+      ? view.make(aim.air, voxels, toolSettings.gateHeight.value, game.units)
+      : [];
   return {
     label,
     help,

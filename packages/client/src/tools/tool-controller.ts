@@ -81,9 +81,14 @@ export class ToolController implements ToolContext, SelectionContext {
     return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
   }
 
-  /** The active tool's options. A planet has no mirror option, because it has no middle plane. */
+  /**
+   * The active tool's options. A planet has no mirror option, because it has no middle plane. Only a real place measures
+   * out its water, and then as a disc.
+   */
   get options(): readonly ToolOption[] {
-    return this.tool.options?.filter((name) => name !== 'mirror' || !this.game.status.isPlanet) ?? [];
+    const { options = [] } = this.tool;
+    const unused = this.game.units.isReal && options.includes('dose') ? 'shape' : 'dose';
+    return options.filter((name) => name !== unused && (name !== 'mirror' || !this.game.status.isPlanet));
   }
 
   get mirrors(): readonly Axis[] {

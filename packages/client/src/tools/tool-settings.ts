@@ -21,6 +21,8 @@ export class ToolSettings {
   /** The maximum number of layers by which one dab raises or lowers the ground. */
   readonly strength = signal(2);
   readonly gateHeight = signal(6);
+  /** The depth of one dab of the bucket and of the rain in a real place, in mm. */
+  readonly doses = { pour: signal(100), rain: signal(5) };
   readonly sandAction = signal<SandAction>('pour');
   readonly binding = signal<Binding>('loose');
   /** How far a sandcastle stands over the ground where its stroke begins, in voxels. */

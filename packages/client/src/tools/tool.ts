@@ -12,6 +12,7 @@ import type { CommandSender } from '../session/command-sender';
 import type { OptimisticSettings } from '../state/optimistic-settings';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
+import type { Units } from '../text/units';
 import type { ToolSettings } from './tool-settings';
 
 /**
@@ -48,6 +49,7 @@ export interface Gesture {
 /** The parts of the page that the tools act on. */
 export interface ToolDeps extends CommandSender {
   readonly status: Status;
+  readonly units: Units;
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'sand' | 'rayAt' | 'space' | 'pixelSize'>;
@@ -72,7 +74,7 @@ export interface ToolContext {
 }
 
 export type ToolOption =
-  'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'selection';
+  'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'dose' | 'selection';
 
 export interface Tool {
   label: string;

@@ -28,7 +28,7 @@ import {
   WavesArrowDown,
   WavesArrowUp,
 } from 'lucide-preact';
-import { rainBrush, shapeBrush } from './brushes';
+import { bucket, rainBrush, shapeBrush } from './brushes';
 import { fixtureTool } from './fixture-tool';
 import { landBrush } from './land';
 import { sandBrush, scoopingSand } from './sand';
@@ -120,13 +120,20 @@ export const TOOLS = {
     hover: ({ selection }, aim) => selection.hover(aim),
     press: ({ selection }, aim) => selection.press(aim),
   },
-  pour: { label: 'Bucket', help: 'Hold to pour water', icon: Droplets, ...WATER, ...shapeBrush('pour') },
+  pour: {
+    label: 'Bucket',
+    help: 'Hold to pour water',
+    icon: Droplets,
+    ...WATER,
+    options: ['shape', 'size', 'dose', 'mirror'],
+    ...bucket(),
+  },
   rain: {
     label: 'Rain',
     help: 'Hold to make it rain here',
     icon: CloudRain,
     ...WATER,
-    options: ['size'],
+    options: ['size', 'dose'],
     ...rainBrush(),
   },
   flood: {

@@ -26,7 +26,7 @@ import {
   stormRainAt,
 } from '../water/storm';
 import { Grid } from './grid';
-import { addToLedger, type Ledger, rebaseLedger } from './ledger';
+import { addToLedger, beginBalance, type Ledger, rebaseLedger } from './ledger';
 import { isRealPlace, ruleScaleOf } from './scale';
 import { type Space, spaceOf } from './space';
 import type { WorldSpec } from './spec';
@@ -204,7 +204,10 @@ export class World<Water extends WaterBackend = WaterBackend> {
 
   beginStorm(storm: NewStorm): void {
     this.storm = stormAfter(this.storm, this.tick, storm);
-    if (storm.ticks > 0) this.states.beginStorm(this.tick);
+    if (this.storm && storm.ticks > 0) {
+      this.states.beginStorm(this.storm, this.spec);
+      if (isRealPlace(this.spec)) beginBalance(this.ledger);
+    }
     this.configure({});
   }
 

@@ -15,6 +15,7 @@ import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelAt, voxelIn } from '@spillway/shared/voxels/voxels';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Grid } from '@spillway/shared/world/grid';
+import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
 import { footingOf } from '../overlays/footing';
 
@@ -56,8 +57,10 @@ export function steadyBursts(
     ),
   ];
   if (world.rain === 0) return bursts;
+  // In a real place the drops follow mm/h, of which a hard storm has about as many as it has units elsewhere.
+  const strength = world.rain * (ruleScaleOf(world.spec)?.millimetresPerHour ?? 1);
   // Rain falls only near the focus, so that it is as dense in a large world as in a small one.
-  const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(world.rain));
+  const drops = wetSeconds * Math.min(budget / 8, 1500 * Math.sqrt(strength));
   const { grid, space } = world;
   if (grid.globe) {
     const reach = Math.min(focus.radius, grid.globe.side);

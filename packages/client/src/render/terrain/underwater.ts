@@ -2,7 +2,6 @@
 import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
 import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec2, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { DAMP_DEPTH } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import type { GroundFragment } from './voxel-vertex';
 
@@ -64,7 +63,7 @@ export function waterOverSlope(
     const weights = mix(along.oneMinus(), along, step);
     const isNear = float(basin.floor.sub(height).abs().lessThan(MAX_SLOPE));
     const weight = weights.x.mul(weights.y).mul(isNear).add(1e-6);
-    return { ...basin, weight, wet: smoothstep(0, DAMP_DEPTH, basin.depth).mul(isNear) };
+    return { ...basin, weight, wet: smoothstep(0, surface.damp, basin.depth).mul(isNear) };
   });
   const sum = (term: (column: (typeof columns)[number]) => Node<'float'>): Node<'float'> =>
     columns.map(term).reduce((a, b) => a.add(b));

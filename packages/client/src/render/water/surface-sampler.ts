@@ -24,6 +24,8 @@ export interface BasinNodes {
   floor: Node<'float'>;
   firm: Node<'float'>;
   depth: Node<'float'>;
+  /** The depth as a multiple of the least that is drawn. */
+  films: Node<'float'>;
   /** The velocity along x and z, in voxels a second. */
   velocity: Node<'vec2'>;
   /** How much foam lies on the water, from 0 to 1. */
@@ -58,6 +60,10 @@ export class SurfaceSampler {
   readonly seconds = uniform(0);
   /** The depth of the film of water that rain keeps on every slope. */
   readonly runoff = uniform(0);
+  /** The depth above which water is drawn. */
+  readonly damp = uniform(DAMP_DEPTH);
+  /** This is 1 in a real place, where a few centimetres are a river, and otherwise 0. */
+  readonly isReal = uniform(0);
   /** Water above this height is cut away. */
   readonly cut = uniform(SKY);
   /** The texel of the basin that the eye is in, and the eye's height. An eye in no basin counts as above all water. */
@@ -114,8 +120,10 @@ export class SurfaceSampler {
    * Returns how visible water of this depth is, from 0 to 1. Runoff is kept faint, so that rivers stand out from it.
    */
   presence(depth: Node<'float'>): Node<'float'> {
-    const overRunoff = smoothstep(this.runoff, this.runoff.mul(2.6).add(0.001), depth);
-    return smoothstep(DAMP_DEPTH, 0.08, depth).mul(overRunoff.mul(0.9).add(0.1));
+    const overRunoff = smoothstep(this.runoff, this.runoff.mul(2.6).add(this.damp.div(8.5)), depth);
+    return smoothstep(this.damp, mix(0.08, this.damp.mul(5), this.isReal), depth).mul(
+      overRunoff.mul(0.9).add(0.1),
+    );
   }
 
   skyAt(point: Node<'vec2'>): BasinNodes {
@@ -181,6 +189,7 @@ export class SurfaceSampler {
       floor,
       firm: firmOf({ water: words, sand }),
       depth: level.sub(floor),
+      films: level.sub(floor).div(this.damp),
       velocity: root.mul(root.abs()).mul(isWet.mul(TOP_SHOWN_SPEED)),
       foam: bytes.shiftRight(16).toFloat().div(255),
       damp: words.w.div(-DRYING_TICKS).max(isWet),

@@ -100,7 +100,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
 
   // The layers are blended from the bottom up. Each has a colour and an alpha.
   const layers: [Node<'vec3'>, Node<'float'>][] = [
-    [body, mix(opacity, 1, cut.mul(0.35).add(falling.mul(0.4)))],
+    [body, mix(opacity.max(surface.isReal.mul(0.75)), 1, cut.mul(0.35).add(falling.mul(0.4)))],
     [muddyBody, murk],
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],

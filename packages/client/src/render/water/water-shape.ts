@@ -2,7 +2,6 @@
 import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
-import { DAMP_DEPTH } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
@@ -31,8 +30,8 @@ export interface Shape {
 }
 
 /** Returns how strongly a basin pulls a neighbouring surface up to its own: 0 for a film, and 1 for deeper water. */
-function pull({ depth }: BasinNodes): Node<'float'> {
-  return smoothstep(0.02, 0.1, depth);
+function pull({ films }: BasinNodes): Node<'float'> {
+  return smoothstep(2.35, 11.75, films);
 }
 
 function hasSand({ floor, firm }: BasinNodes): Node<'bool'> {
@@ -78,6 +77,9 @@ function levelOnSlope(four: BasinNodes[]): Node<'float'> {
     SHEET_LIFT,
   );
 }
+
+/** How far shallow water is drawn over its true level in a real place, in layers. */
+const RIVER_LIFT = 0.12;
 
 /** Converts a velocity on the face beyond an edge to the axes of this face. */
 function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
@@ -148,9 +150,14 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const isRim = kind.equal(Vertex.RimFoot);
   const foot = select(isRim, own.floor, mix(own.level, acrossX.level.min(own.level), pull(own)));
   // Dry corners sink out of sight, and so does a surface that has met its ceiling.
-  const hidden = float(depth.lessThan(DAMP_DEPTH))
+  const hidden = float(depth.lessThan(surface.damp))
     .mul(-0.05)
     .add(float(own.level.greaterThan(ceiling.sub(0.01))).mul(0.05));
+  // A river of a few centimetres would be lost in the slope of the ground that it runs over.
+  const lift = surface
+    .presence(depth)
+    .mul(smoothstep(0.5, 0, depth))
+    .mul(surface.isReal.mul(RIVER_LIFT));
   // Water falls only from a floor that is above the surface here. A steep surface over a drowned step is no fall.
   const brink = four
     .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))
@@ -166,7 +173,7 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   return {
     rise: risen && vec2(risen.x.div(risen.y.max(1e-6)), rise.covers(texelIndices[0])),
     middle: positionGeometry.xz.sub(corner.xy).add(0.5),
-    height: select(isCorner, top.add(hidden), foot),
+    height: select(isCorner, top.add(hidden).add(lift), foot),
     depth: select(isCorner, depth, own.depth),
     slope,
     velocity: select(isCorner, velocity, own.velocity),

@@ -60,7 +60,7 @@ export function Probe({ game }: { game: ProbeDeps }): JSX.Element {
   return (
     <Card title="Measure">
       {facts ? <Facts facts={facts} /> : <p class="quiet">Point at the ground or the water.</p>}
-      {facts && game.status.spec.value?.scale && (
+      {facts && game.status.spec.value?.scale && !units.isReal && (
         <p class="quiet">Lengths are true. Time is the sandbox’s own, and much faster than life.</p>
       )}
       {watershed ? (

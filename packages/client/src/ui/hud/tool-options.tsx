@@ -20,11 +20,13 @@ import {
   X,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { roundSteps, type Units } from '../../text/units';
+import { showerDepth } from '../../tools/brushes';
 import type { Selection } from '../../tools/selection';
 import type { ToolOption } from '../../tools/tool';
 import type { ToolController } from '../../tools/tool-controller';
 import { type BrushShape, MAX_RADIUS } from '../../tools/tool-settings';
-import { Choice, IconButton, Slider } from '../widgets/controls';
+import { Choice, IconButton, Slider, StopSlider } from '../widgets/controls';
 
 type Option = (props: { tools: ToolController }) => JSX.Element;
 
@@ -51,9 +53,19 @@ const SWATCHES = {
 /** The swatches of what a flood can break. */
 const SWATCH_KINDS: Partial<Record<string, GroundKind>> = { Wood: 'wood', Leaves: 'leaves' };
 
-function slider(label: string, value: Signal<number>, max: number): JSX.Element {
+/** A real place also offers paving, which sheds all its rain. */
+const PAVING = { Paving: '#5d6168' };
+
+/** A slider for a number of layers, which a real place shows in metres. */
+function slider(label: string, value: Signal<number>, max: number, units: Units): JSX.Element {
+  const text = units.isReal ? units.formatDepth(value.value) : undefined;
   return (
-    <Slider label={label} value={value.value} range={[1, max]} onInput={(chosen) => (value.value = chosen)} />
+    <Slider
+      {...{ label, text }}
+      value={value.value}
+      range={[1, max]}
+      onInput={(chosen) => (value.value = chosen)}
+    />
   );
 }
 
@@ -73,8 +85,16 @@ const Shapes: Option = ({ tools: { toolSettings, game } }) => (
   </div>
 );
 
-const Sizes: Option = ({ tools: { toolSettings, tool } }) => {
-  const shape = tool.options?.includes('shape') ? toolSettings.shape.value : 'sphere';
+const Sizes: Option = ({
+  tools: {
+    toolSettings,
+    tool,
+    options,
+    game: { units },
+  },
+}) => {
+  const shape = options.includes('shape') ? toolSettings.shape.value : 'sphere';
+  const diameter = tool.diameter?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1;
   return (
     <>
       {shape !== 'box' && (
@@ -82,13 +102,33 @@ const Sizes: Option = ({ tools: { toolSettings, tool } }) => {
           label="Size"
           value={toolSettings.radius.value}
           range={[0, MAX_RADIUS]}
-          text={String(tool.diameter?.(toolSettings.radius.value) ?? 2 * toolSettings.radius.value + 1)}
+          text={units.isReal ? units.formatLength(diameter) : String(diameter)}
           onInput={(value) => (toolSettings.radius.value = value)}
         />
       )}
       {(shape === 'box' || shape === 'cylinder') &&
-        slider(shape === 'box' ? 'Thickness' : 'Height', toolSettings.height, 48)}
+        slider(shape === 'box' ? 'Thickness' : 'Height', toolSettings.height, 48, units)}
     </>
+  );
+};
+
+const Dose: Option = ({
+  tools: {
+    toolSettings,
+    toolName,
+    game: { units },
+  },
+}) => {
+  const dose = toolSettings.doses[toolName.value === 'rain' ? 'rain' : 'pour'];
+  return (
+    <StopSlider
+      label="Each dab"
+      help="Holding the button gives five dabs a second"
+      value={dose.value}
+      stops={roundSteps(1, 1000)}
+      text={units.formatDepth(showerDepth(dose.value, units))}
+      onInput={(millimetres) => (dose.value = millimetres)}
+    />
   );
 };
 
@@ -111,9 +151,10 @@ const Mirrors: Option = ({ tools: { toolSettings } }) => (
 
 const Colors: Option = ({ tools: { toolSettings, game } }) => {
   const { palette } = game.viewState;
-  const swatches = Object.values(SWATCHES).includes(toolSettings.color.value)
-    ? SWATCHES
-    : { ...SWATCHES, 'Your colour': toolSettings.color.value };
+  const offered = { ...SWATCHES, ...(game.units.isReal && PAVING) };
+  const swatches = Object.values(offered).includes(toolSettings.color.value)
+    ? offered
+    : { ...offered, 'Your colour': toolSettings.color.value };
   return (
     <div class="row swatches">
       {Object.entries(swatches).map(([name, hex]) => (
@@ -125,7 +166,11 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
           title={SWATCH_KINDS[name] ? `${name}, which a flood can break` : name}
           aria-pressed={toolSettings.color.value === hex}
           onClick={() =>
-            toolSettings.chooseColor(hex, game.view?.prediction.palette.entries ?? [], SWATCH_KINDS[name])
+            toolSettings.chooseColor(
+              hex,
+              game.view?.prediction.palette.entries ?? [],
+              name in PAVING ? 'paving' : SWATCH_KINDS[name],
+            )
           }
         />
       ))}
@@ -140,7 +185,7 @@ const Colors: Option = ({ tools: { toolSettings, game } }) => {
   );
 };
 
-const Sand: Option = ({ tools: { toolSettings } }) => {
+const Sand: Option = ({ tools: { toolSettings, game } }) => {
   const { sandAction, binding, castleHeight } = toolSettings;
   const action = sandAction.value;
   return (
@@ -159,7 +204,7 @@ const Sand: Option = ({ tools: { toolSettings } }) => {
           onChoose={(chosen) => (binding.value = chosen)}
         />
       )}
-      {action === 'castle' && slider('Height', castleHeight, 8)}
+      {action === 'castle' && slider('Height', castleHeight, 8, game.units)}
     </>
   );
 };
@@ -225,8 +270,9 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   size: Sizes,
   mirror: Mirrors,
   color: Colors,
-  strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8),
+  strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8, tools.game.units),
   sand: Sand,
-  gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32),
+  dose: Dose,
+  gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32, tools.game.units),
   selection: SelectionActions,
 };

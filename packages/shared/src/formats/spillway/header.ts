@@ -58,7 +58,10 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   ),
   sealed: listOf(integerIn([1, PALETTE_SIZE]), PALETTE_SIZE).exactOptional(),
   settings: storedSettingsSchema,
-  ledger: ledger.extend({ soaked: volume.exactOptional() }),
+  ledger: ledger.extend({
+    soaked: volume.exactOptional(),
+    beforeStorm: z.strictObject({ added: volume, taken: volume, soaked: volume }).exactOptional(),
+  }),
   sandLedger: ledger.exactOptional(),
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain, table: stormTable.exactOptional() }).nullable(),

@@ -7,13 +7,22 @@ import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
+import { balanceOf } from '../../world/ledger';
+import { isRealPlace } from '../../world/scale';
 import { type Outcome, type Simulation, worldHash } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
 import type { ApplyResult, LogApplier } from '../log/log-applier';
 import { type Recovered, recoverTask } from '../log/recovery';
 import type { WorldAccess } from '../protocol/access';
 import { packCommand } from '../protocol/packed';
-import { type Frame, type Guest, type Operation, type ServerMessage, ToClient } from '../protocol/protocol';
+import {
+  type Frame,
+  type FrameStatus,
+  type Guest,
+  type Operation,
+  type ServerMessage,
+  ToClient,
+} from '../protocol/protocol';
 import { Chat } from './chat';
 import { DamageCheckpoints } from './damage-checkpoints';
 import { EditScheduler } from './edit-scheduler';
@@ -280,8 +289,15 @@ export class Authority implements SeatHost {
     const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
     if (operations.length > 0 || readings || hashes) frame.push(operations);
     if (readings || hashes) frame.push(readings ?? null);
-    if (hashes)
-      frame.push([worldHash(hashes.land, hashes.water), this.pace.percent, world.water.awakeTiles().length]);
+    if (hashes) {
+      const status: FrameStatus = [
+        worldHash(hashes.land, hashes.water),
+        this.pace.percent,
+        world.water.awakeTiles().length,
+      ];
+      if (isRealPlace(world.spec)) status.push(balanceOf(world.ledger));
+      frame.push(status);
+    }
     timeline.append(pack(frame), hashes);
   }
 

@@ -4,6 +4,7 @@ import type { Shape } from '../../edits/shapes/shapes';
 import type { Readings } from '../../fixtures/states';
 import type { Drop } from '../../particles/drop';
 import type { Vec3 } from '../../vector';
+import type { Balance } from '../../world/ledger';
 import type { WorldHeader } from '../../world/world';
 import type { Restore } from '../log/journal';
 import type { Permissions, Role } from './access';
@@ -95,8 +96,11 @@ export type Operation = [
   changes?: Uint8Array,
 ];
 
-/** The world's hash, the share of its steps that the server keeps up with, and how many tiles are awake. */
-export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number];
+/**
+ * The world's hash, the share of its steps that the server keeps up with, and how many tiles are awake. A real place
+ * adds its water balance, since a replica keeps no ledger.
+ */
+export type FrameStatus = [hash: number, pacePercent: number, awakeTiles: number, balance?: Balance];
 
 /**
  * One tick's message. A replica applies the operations and then takes the steps, except that damage waits for

@@ -8,6 +8,8 @@ import type { Vec3 } from '../../vector';
 import type { WaterBackend } from '../../water/backend';
 import { Levels } from '../../water/levels';
 import type { Slots } from '../../water/slots';
+import { type Balance, balanceOf } from '../../world/ledger';
+import { isRealPlace } from '../../world/scale';
 import { World, worldHash } from '../../world/world';
 import type { Socket } from '../authority/seat';
 import type { Restore } from '../log/journal';
@@ -80,6 +82,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   verified = { seq: -1, tick: -1, hash: 0 };
   /** The server sends the permissions before the first snapshot. */
   permissions: Permissions | null = null;
+  /** A real place's water balance, as the server last counted it. */
+  balance?: Balance;
   seat = -1;
   seq = -1;
   /** Whether this machine is too slow to step the water, so that the server sends the water in snapshots. */
@@ -227,7 +231,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     if (readings) world.states.applyReadings(readings);
     if (frameStatus) {
       if (!this.watching && phase.kind === 'playing') void this.verify(phase, world, frameStatus[0]);
-      [, this.stats.pacePercent, this.stats.awakeTiles] = frameStatus;
+      [, this.stats.pacePercent, this.stats.awakeTiles, this.balance] = frameStatus;
     }
     if (seq - this.ackedSeq >= ACK_EVERY) {
       this.ackedSeq = seq;
@@ -272,6 +276,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       this.events.world?.(this.world);
     }
     this.world.restore(head.header);
+    this.balance = isRealPlace(spec) ? balanceOf(head.header.ledger) : undefined;
     this.seat = head.seat;
     if (head.lastRestore && head.lastRestore.epoch > this.lastEpoch) this.events.restored?.(head.lastRestore);
     this.lastEpoch = head.epoch;

@@ -8,6 +8,7 @@ export const TERRAIN_NAMES = [
   'earth-dam',
   'beach',
   'stream-table',
+  'catchment',
   'island',
   'canal',
   'caves',
@@ -68,6 +69,14 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     hint: {
       title: 'Watch a river work',
       text: 'It cuts a valley and builds a delta. Then lower the Base level, and watch it cut down again.',
+    },
+  },
+  catchment: {
+    title: 'The catchment',
+    blurb: 'Real rain, in real units, on the hills above a village.',
+    hint: {
+      title: 'Measure a flood',
+      text: 'Click the Village gauge, and start a storm in the Water panel. Then Place a Gate in the gorge, and compare.',
     },
   },
   island: {

@@ -10,6 +10,8 @@ export interface FlatGenerator {
   version: number;
   /** The size of the world, unless the caller asks for another. */
   size: Vec3;
+  /** The terrain's true scale, if it is a real place. */
+  scale?: WorldSpec['scale'];
   generate(builder: WorldBuilder, seed: number): Simulation;
 }
 

@@ -7,7 +7,7 @@ import { hashOf } from '../../world/world';
 import { TERRAIN_NAMES } from './catalog';
 import { generateWorld } from './terrains';
 
-test.each(['valley', 'earth-dam', 'beach', 'stream-table', 'island', 'canal', 'caves'])(
+test.each(['valley', 'earth-dam', 'beach', 'stream-table', 'catchment', 'island', 'canal', 'caves'])(
   'a seed always gives the same %s, and another seed another',
   (terrain) => {
     const [a, b, other] = [1, 1, 2].map((seed) =>

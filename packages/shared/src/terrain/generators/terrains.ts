@@ -8,6 +8,7 @@ import { WorldBuilder } from '../world-builder';
 import { beach } from './beach';
 import { canal } from './canal';
 import { CATALOG, TERRAIN_NAMES, type TerrainName } from './catalog';
+import { catchment } from './catchment';
 import { caves } from './caves';
 import { earthDam } from './earth-dam';
 import { empty, generateFromGrids } from './empty';
@@ -27,6 +28,7 @@ const TERRAINS: Record<TerrainName, FlatGenerator | PlanetGenerator> = {
   'earth-dam': earthDam,
   beach,
   'stream-table': streamTable,
+  catchment,
   island,
   canal,
   caves,
@@ -102,7 +104,7 @@ export function generateWorld(options: unknown = {}): Simulation {
   }
   if (planet)
     throw new Refusal(`The terrain "${generator}" is flat, so it takes none of a planet's options.`);
-  const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale });
+  const builder = new WorldBuilder({ ...label, size: size ?? terrain.size, scale: terrain.scale ?? scale });
   return hasGrids
     ? generateFromGrids(builder, { ground, sand, water })
     : assignKinds(terrain.generate(builder, seed));

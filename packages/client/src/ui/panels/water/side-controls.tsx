@@ -1,11 +1,12 @@
 /** What lies beyond each side of a flat world, and the sea's level, tide and swell. */
-import type { SettingsChanges } from '@spillway/shared/water/settings';
+import { clamp } from '@spillway/shared/vector';
+import { DEFAULT_SETTINGS, SETTING_RANGES, type SettingsChanges } from '@spillway/shared/water/settings';
 import { type Edge, EDGES, kindOfSide, SIDE_NAMES, type SideName } from '@spillway/shared/water/world-sides';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
 import type { OptimisticSettings } from '../../../state/optimistic-settings';
 import { SIDE_KINDS, SIDE_LABELS } from '../../../text/sides';
-import { formatNumber, type Units } from '../../../text/units';
+import { formatDuration, roundStep, type Units } from '../../../text/units';
 import type { ToolController } from '../../../tools/tool-controller';
 import { Choice, Slider, StopSlider } from '../../widgets/controls';
 import { Disclosure } from '../../widgets/panel-state';
@@ -22,9 +23,24 @@ const TIDE_RANGES = [...HEIGHTS, 5, 6, 8, 10, 12, 16];
 const TIDE_PERIODS = [20, 30, 45, 60, 90, 120, 180, 300, 600, 1200, 1800, 3600, 44_712];
 const SWELL_PERIODS = [2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 30];
 
-function formatPeriod(seconds: number): string {
-  if (seconds >= 3600) return `${formatNumber(seconds / 3600)} h`;
-  return seconds >= 120 ? `${formatNumber(seconds / 60)} min` : `${formatNumber(seconds)} s`;
+/** The stops of the tide's period in a real place, in real seconds. */
+const MOON_TIDE = 44_712;
+const REAL_TIDE_PERIODS = [600, 1200, 1800, 3600, 7200, 10_800, 21_600, MOON_TIDE, 2 * MOON_TIDE];
+/** Waves of a longer period than this, in seconds, are not made by the wind. */
+const LONGEST_WIND_WAVE = 30;
+
+/** The stops of a height's slider, in 1/65536 voxel. In a real place they stand for metres. */
+function heightStops(stops: number[], units: Units, most: number): number[] {
+  const heights = stops.map((stop) => Math.round((stop * ONE) / (units.isReal ? units.metresPerLayer : 1)));
+  return heights.filter((height) => height <= most);
+}
+
+/** The stops of the tide's period, in ticks. */
+function tidePeriods(units: Units): number[] {
+  const [least, most] = SETTING_RANGES.tidePeriod;
+  return (units.isReal ? REAL_TIDE_PERIODS : TIDE_PERIODS).map((seconds) =>
+    clamp(units.ticksIn(seconds), least, most),
+  );
 }
 
 export function SideControls({ game }: { game: SideDeps }): JSX.Element {
@@ -92,17 +108,21 @@ export function SideControls({ game }: { game: SideDeps }): JSX.Element {
 function SeaControls({ game: { optimistic, units, tools } }: { game: SideDeps }): JSX.Element {
   const { seaLevel, tide, swell } = optimistic.settings.value;
   const formatHeight = (height: number): string => (height === 0 ? 'none' : units.formatDepth(height / ONE));
-  const period = (name: 'tide' | 'swell', label: string, stops: number[]): JSX.Element => {
-    const seconds = { tide, swell }[name].period / TICKS_PER_SECOND;
-    return (
-      <StopSlider
-        {...{ label, stops }}
-        value={seconds}
-        text={formatPeriod(seconds)}
-        onInput={(value) => optimistic.configure({ [name]: { period: value * TICKS_PER_SECOND } })}
-      />
-    );
+  const period = (name: 'tide' | 'swell', label: string, stops: number[]): JSX.Element => (
+    <StopSlider
+      label={label}
+      stops={[...new Set(stops)]}
+      value={{ tide, swell }[name].period}
+      text={formatDuration(units.seconds({ tide, swell }[name].period))}
+      onInput={(ticks) => optimistic.configure({ [name]: { period: ticks } })}
+    />
+  );
+  const setTide = (range: number): void => {
+    const isNew = units.isReal && tide.period === DEFAULT_SETTINGS.tide.period;
+    const moonPeriod = tidePeriods(units)[REAL_TIDE_PERIODS.indexOf(MOON_TIDE)];
+    optimistic.configure({ tide: { range, ...(isNew && { period: moonPeriod }) } });
   };
+  const shortestWave = units.seconds(SETTING_RANGES.swellPeriod[0]);
   return (
     <>
       <h2>The sea</h2>
@@ -110,28 +130,39 @@ function SeaControls({ game: { optimistic, units, tools } }: { game: SideDeps })
         label="Sea level"
         value={seaLevel / ONE}
         range={[0, tools.size[1]]}
-        step={0.5}
+        step={units.isReal ? roundStep(units.metresPerLayer / 10) / units.metresPerLayer : 0.5}
         text={units.formatHeight(seaLevel / ONE)}
-        onInput={(level) => optimistic.configure({ seaLevel: level * ONE })}
+        onInput={(level) => optimistic.configure({ seaLevel: Math.round(level * ONE) })}
       />
       <StopSlider
         label="Tide"
         help="From low water to high water"
-        value={tide.range / ONE}
-        stops={TIDE_RANGES}
+        value={tide.range}
+        stops={heightStops(TIDE_RANGES, units, SETTING_RANGES.tideRange[1])}
         text={formatHeight(tide.range)}
-        onInput={(value) => optimistic.configure({ tide: { range: Math.round(value * ONE) } })}
+        onInput={setTide}
       />
-      {tide.range > 0 && period('tide', 'Tide every', TIDE_PERIODS)}
+      {tide.range > 0 && period('tide', 'Tide every', tidePeriods(units))}
       <StopSlider
         label="Swell"
         help="Waves that come in from the sea, from trough to crest"
-        value={swell.height / ONE}
-        stops={HEIGHTS}
+        value={swell.height}
+        stops={heightStops(HEIGHTS, units, SETTING_RANGES.swellHeight[1])}
         text={formatHeight(swell.height)}
-        onInput={(value) => optimistic.configure({ swell: { height: Math.round(value * ONE) } })}
+        onInput={(height) => optimistic.configure({ swell: { height } })}
       />
-      {swell.height > 0 && period('swell', 'Wave every', SWELL_PERIODS)}
+      {swell.height > 0 &&
+        period(
+          'swell',
+          'Wave every',
+          SWELL_PERIODS.map((seconds) => seconds * TICKS_PER_SECOND),
+        )}
+      {swell.height > 0 && shortestWave > LONGEST_WIND_WAVE && (
+        <p class="quiet">
+          Columns of {units.formatLength(1)} are too wide for wind waves. The shortest wave that they carry
+          takes {formatDuration(shortestWave)}.
+        </p>
+      )}
     </>
   );
 }

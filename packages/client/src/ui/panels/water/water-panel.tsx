@@ -6,7 +6,14 @@ import { DenialNotice, DisabledIfDenied } from '../../widgets/controls';
 import { FloodMapLink, type FloodMapLinkDeps } from './flood-map-link';
 import { AdvancedControls, FlowControls, RealWaterOffer } from './flow-controls';
 import { SideControls, type SideDeps } from './side-controls';
-import { WeatherControls, type WeatherDeps } from './weather-controls';
+import { WaterBalance } from './water-balance';
+import {
+  RealStormControls,
+  SoakControls,
+  StormControls,
+  WeatherControls,
+  type WeatherDeps,
+} from './weather-controls';
 
 export type WaterPanelDeps = FloodMapLinkDeps & SideDeps & WeatherDeps & { readonly status: Status };
 
@@ -14,15 +21,21 @@ export type WaterPanelDeps = FloodMapLinkDeps & SideDeps & WeatherDeps & { reado
 export function WaterPanel({ game }: { game: WaterPanelDeps }): JSX.Element {
   const { optimistic, status } = game;
   const isFlat = !status.isPlanet;
+  const { isReal } = game.units;
   const denial = status.whyDenied('configure');
   return (
     <DisabledIfDenied denial={denial}>
       <DenialNotice text={denial} />
       {isFlat && !denial && <RealWaterOffer optimistic={optimistic} />}
+      {isReal && <RealStormControls game={game} />}
+      {isReal && <FloodMapLink game={game} />}
+      {isReal && <WaterBalance game={game} />}
+      {(isReal || optimistic.settings.value.soak !== 0) && <SoakControls game={game} />}
       <FlowControls optimistic={optimistic} />
       {isFlat && <SideControls game={game} />}
       <WeatherControls game={game} />
-      <FloodMapLink game={game} />
+      {!isReal && <StormControls game={game} />}
+      {!isReal && <FloodMapLink game={game} />}
       <AdvancedControls optimistic={optimistic} isFlat={isFlat} />
       <DryButton game={game} />
     </DisabledIfDenied>
