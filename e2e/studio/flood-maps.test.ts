@@ -53,7 +53,7 @@ test.each(['WebGPU', 'WebGL2'] as const)(
     await rain(bot, 0.4);
     await (await tab.page.waitForSelector('label::-p-text(Change since the storm before)')).click();
     await tab.page.mouse.move(...(await tab.locate(POINTS.plain)));
-    await eventually(() => tab.text()).toMatch(/Greatest depth\s+0\.2\d? m deeper/);
+    await eventually(() => tab.text()).toMatch(/Greatest depth here\s+0\.2\d? m deeper/);
     expect((await readColors(tab, POINTS)).plain).toEqual(await swatchOf(tab, '0.1–0.5 m deeper'));
 
     await tab.page.evaluate(() => {

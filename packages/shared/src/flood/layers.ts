@@ -28,9 +28,9 @@ export interface FloodClass {
 }
 
 const COLORS: Record<FloodLayerName, string[]> = {
-  depth: ['#a5dcf5', '#62b8ea', '#2f8fd8', '#1a62b8', '#173c8f', '#1d1656'],
-  speed: ['#fde68a', '#fbb13c', '#f2701d', '#d1342f', '#92185a', '#470b5e'],
-  arrival: ['#5c0a4e', '#a3196f', '#d9478a', '#f286a0', '#f9b9b0', '#fde3c3'],
+  depth: ['#8fd3f7', '#52b0ec', '#2788d8', '#1a62b8', '#173c8f', '#1d1656'],
+  speed: ['#fbdc55', '#faa92e', '#f2701d', '#d1342f', '#92185a', '#470b5e'],
+  arrival: ['#440154', '#414487', '#2a788e', '#22a884', '#7ad151', '#e5d419'],
 };
 
 /** Three steps of less water, and three of more. Colour-blind eyes tell them apart too. */
@@ -48,13 +48,13 @@ const CHANGE_WORDS = {
 const [NEWLY_REACHED, NO_LONGER_REACHED] = ['newly reached', 'no longer reached'];
 
 /** Round lengths of time, in seconds. */
-const TIMES = [1, 2, 5, 10, 20, 30]
-  .concat([1, 2, 5, 10, 20, 30].map((minutes) => minutes * 60))
+const TIMES = [1, 2, 3, 5, 10, 15, 20, 30]
+  .concat([1, 2, 3, 5, 10, 15, 20, 30].map((minutes) => minutes * 60))
   .concat([1, 2, 3, 6, 12, 24, 48, 96, 192].map((hours) => hours * 3600));
 
-/** Returns a layer's classes, from the lowest up. Those of arrival are fitted to the latest of `values`. */
+/** Returns a layer's classes, from the lowest up. Those of arrival are fitted to `values`. */
 export function floodClasses(layer: FloodLayerName, values: Float32Array): FloodClass[] {
-  const bounds = layer === 'arrival' ? [0, ...timesUpTo(greatestOf(values), 5)] : BOUNDS[layer];
+  const bounds = layer === 'arrival' ? [0, ...timeSteps(values, 5)] : BOUNDS[layer];
   return bounds.map((from, i) => ({ from, color: COLORS[layer][i], label: rangeLabel(layer, bounds, i) }));
 }
 
@@ -69,7 +69,7 @@ export function floodChange(latest: Float32Array, previous: Float32Array): Float
 
 /** Returns the classes of a layer's change from one flood to the next, from the greatest fall up. */
 export function floodChangeClasses(layer: FloodLayerName, changes: Float32Array): FloodClass[] {
-  const bounds = layer === 'arrival' ? timesUpTo(greatestOf(changes) / 2, 3) : CHANGE_BOUNDS[layer];
+  const bounds = layer === 'arrival' ? timeSteps(changes, 3) : CHANGE_BOUNDS[layer];
   const [less, more] = CHANGE_WORDS[layer];
   // Water that comes sooner is worse, as deeper and faster water is.
   const colors = layer === 'arrival' ? CHANGE_COLORS.toReversed() : CHANGE_COLORS;
@@ -120,20 +120,17 @@ function rangeLabel(layer: FloodLayerName, bounds: readonly number[], i: number)
   if (i === bounds.length - 1) return `over ${from}`;
   const to = formatFloodValue(layer, bounds[i + 1]);
   if (bounds[i] === 0) return `under ${to}`;
-  const [number, unit] = from.split(' ');
-  return to.endsWith(` ${unit}`) ? `${number}–${to}` : `${from}–${to}`;
+  const [number, ...unit] = from.split(' ');
+  return unit.length === 1 && to.replace(/^\S+ /, '') === unit[0] ? `${number}–${to}` : `${from}–${to}`;
 }
 
-/** Returns so many round times in a row. The last is the longest that is under `seconds`, if there are enough. */
-function timesUpTo(seconds: number, count: number): number[] {
-  const end = Math.max(count, TIMES.filter((time) => time < seconds).length);
-  return TIMES.slice(end - count, end);
-}
-
-/** The greatest magnitude, leaving out what is not finite. */
-function greatestOf(values: Float32Array): number {
-  let greatest = 0;
-  for (const value of values)
-    if (Number.isFinite(value) && Math.abs(value) > greatest) greatest = Math.abs(value);
-  return greatest;
+/** Returns the multiples of a round time, such that nine in ten of the finite values are under one more step. */
+function timeSteps(values: Float32Array, count: number): number[] {
+  const sizes = values
+    .map(Math.abs)
+    .filter((size) => size > 0 && size < Infinity)
+    .sort();
+  const most = sizes.at(Math.floor(0.9 * sizes.length)) ?? 0;
+  const step = TIMES.find((time) => (count + 1) * time > most) ?? TIMES[TIMES.length - 1];
+  return Array.from({ length: count }, (_, i) => (i + 1) * step);
 }

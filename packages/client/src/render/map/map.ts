@@ -152,7 +152,7 @@ export class MapQuad {
     const wet = mix(land, water, sample.wet.mul(mix(planet ? 1 : 0.92, 0.16, layer.shown)));
     // A flood lies on grey land, with none of the water that is there now.
     const flooded = this.flood.at(sceneNodes.surface.columnAt(point));
-    const grey = vec3(0.9, 0.89, 0.87).mul(relief).mul(lines.mul(-0.4).add(1));
+    const grey = vec3(0.95, 0.94, 0.92).mul(relief).mul(lines.mul(-0.25).add(1));
     const painted = mix(wet, mix(grey, flooded.rgb, flooded.a), this.flood.shown);
     const withGraticule = globe
       ? mix(painted, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22))

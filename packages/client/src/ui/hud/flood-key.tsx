@@ -79,8 +79,9 @@ export function FloodKey({ game, world }: Props): JSX.Element {
           )}
           <p class="quiet">
             {describe(latest, world)}
-            {flood.layer === 'arrival' && ` Water has arrived once it has risen ${100 * ARRIVAL_METRES} cm.`}
-            {!previous && ' Run another storm to compare the two.'}
+            {flood.layer === 'arrival' &&
+              ` Water has arrived once it has risen ${100 * ARRIVAL_METRES}\u00a0cm.`}
+            {!previous && !isRecording && ' Run another storm to compare the two.'}
           </p>
         </>
       )}
@@ -128,7 +129,7 @@ function ValueAtPointer({ game, world: { grid }, flood }: Props & { flood: Flood
   const { layer, isChange, values } = flood;
   const format = isChange ? formatFloodChange : formatFloodValue;
   const text = column.value === null ? 'point at the map' : format(layer, values[column.value]);
-  return <Facts facts={{ [FLOOD_LAYERS[layer].label]: text }} />;
+  return <Facts facts={{ [`${FLOOD_LAYERS[layer].label} here`]: text }} />;
 }
 
 function describe({ cause, start, tick, isRecording }: FloodSummary, { spec }: World): string {
