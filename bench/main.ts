@@ -2,6 +2,7 @@
 import { findAdapter } from './adapter';
 import { benchCpuWater } from './cpu-water';
 import { benchDab } from './dab';
+import { benchFlood } from './flood';
 import { benchFrames } from './frames';
 import { benchParticles } from './gpu/particles';
 import { benchWater } from './gpu/water';
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map(
     water: benchWater,
     cpu: benchCpuWater,
     sand: benchSand,
+    flood: benchFlood,
     release: benchRelease,
     particles: benchParticles,
     meshing: benchMeshing,

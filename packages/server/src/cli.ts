@@ -5,6 +5,7 @@ import { backupCommand, restoreCommand } from './cli/commands/backup';
 import { checkpointsCommand } from './cli/commands/checkpoints';
 import { deleteCommand } from './cli/commands/delete';
 import { exportCommand } from './cli/commands/export';
+import { floodCommand } from './cli/commands/flood';
 import { importCommand } from './cli/commands/import';
 import { inspectCommand } from './cli/commands/inspect';
 import { linksCommand } from './cli/commands/links';
@@ -21,6 +22,7 @@ try {
     .addCommand(newCommand)
     .addCommand(importCommand)
     .addCommand(inspectCommand)
+    .addCommand(floodCommand)
     .addCommand(exportCommand)
     .addCommand(listCommand)
     .addCommand(linksCommand)

@@ -92,6 +92,8 @@ export const LIMITS = {
   runoffHours: 48,
   /** The largest text or file that the page reads a storm's table from. A row a minute for 72 hours is a fifth of it. */
   stormTableBytes: 1024 * 1024,
+  /** The inflows of one `spillway flood`. */
+  floodInflows: 128,
   /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
   damage: {
     everyTicks: 4,

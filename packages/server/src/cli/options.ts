@@ -22,8 +22,16 @@ export function metresIn(min: number, max: number): (text: string) => number {
   };
 }
 
+/** A number in any form that a script may print, such as `.5` or `1e-3`. */
+export function numberOf(what: string, min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (text.trim() !== '' && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a number from ${min} to ${max}, in ${what}.`);
+  };
+}
+
 /** PowerShell reads an unquoted `1,2,3` as a list, and passes it on as `1 2 3`. */
-const SEPARATOR = /[, ]/;
+export const SEPARATOR = /[, ]/;
 
 /** Checks only the form of a size. The generator checks the limit of each side. */
 export function threeSides(text: string): number[] {

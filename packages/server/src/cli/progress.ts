@@ -13,3 +13,27 @@ export async function withProgress<Result>(
     output.clearLine(1);
   }
 }
+
+const BAR_WIDTH = 30;
+const REDRAW_MS = 200;
+
+/** Takes so many steps. A terminal shows a bar meanwhile, with the time that is left. */
+export function withProgressBar(label: string, count: number, step: () => void): void {
+  const output = process.stderr;
+  const startMs = performance.now();
+  let drawnMs = startMs;
+  for (let done = 1; done <= count; done++) {
+    step();
+    if (!output.isTTY || performance.now() < drawnMs + REDRAW_MS) continue;
+    drawnMs = performance.now();
+    const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / count)).padEnd(BAR_WIDTH, '.');
+    const seconds = Math.ceil((((drawnMs - startMs) / 1000) * (count - done)) / done);
+    const left = seconds < 90 ? `${seconds} s` : `${Math.round(seconds / 60)} min`;
+    output.cursorTo(0);
+    output.write(`${label} [${bar}] ${Math.floor((100 * done) / count)}%, about ${left} left`);
+    output.clearLine(1);
+  }
+  if (!output.isTTY) return;
+  output.cursorTo(0);
+  output.clearLine(1);
+}

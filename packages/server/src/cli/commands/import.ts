@@ -15,6 +15,7 @@ import { type PlanetMapOptions, planPlanetMap } from '@spillway/shared/terrain/i
 import { buildImage, importOptionsSchema, readForImport } from '../../jobs/import-world';
 import type { DatabaseLocation } from '../../storage/database/database';
 import { anyNumber, metresIn, notEmpty, rectangle, wholeNumber } from '../options';
+import { type MetreFlags, trueMetres } from '../metre-flags';
 import { type PlanetFlags, planetFlagsOf, withPlanetFlags } from '../planet-flags';
 import { withProgress } from '../progress';
 import { encodingOption, fileArgument, loadFiles, printNotes, tileOption } from '../read-input';
@@ -22,7 +23,7 @@ import { storeNewWorld } from '../store-new-world';
 import { storeCommand } from '../with-store';
 import { describeHeightmap } from './inspect';
 
-interface Flags extends DatabaseLocation, PlanetFlags {
+interface Flags extends DatabaseLocation, PlanetFlags, MetreFlags {
   planet?: boolean;
   metresPerValue?: number;
   name?: string;
@@ -32,27 +33,10 @@ interface Flags extends DatabaseLocation, PlanetFlags {
   size?: number;
   height?: number;
   seaLevel?: number;
-  across?: number;
-  lowest?: number;
-  highest?: number;
   breach?: boolean;
   openEdges?: boolean;
   soak?: boolean;
   credit?: string;
-}
-
-function trueMetres({ across, lowest, highest }: Flags): HeightmapOptions['metres'] {
-  if (lowest === undefined && highest === undefined) return across === undefined ? undefined : { across };
-  if (across !== undefined && lowest !== undefined && highest !== undefined) {
-    if (highest <= lowest) throw new Refusal(`--highest (${highest}) must be above --lowest (${lowest}).`);
-    return { across, low: lowest, high: highest };
-  }
-  const missing = Object.entries({ across, lowest, highest }).flatMap(([flag, value]) =>
-    value === undefined ? [`--${flag}`] : [],
-  );
-  throw new Refusal(
-    `True metres need --across, --lowest and --highest together. Add ${missing.join(' and ')}.`,
-  );
 }
 
 function shapeOf(flags: Flags): Pick<HeightmapOptions, 'metres' | 'planet'> {

@@ -92,7 +92,7 @@ function cropWithin({ width, height }: Heightmap, crop: Crop = [0, 0, width, hei
 }
 
 /** Returns the metres in a pixel and in a unit of height, from the user's options or else from the file. */
-function realScaleOf(
+export function realScaleOf(
   map: Heightmap,
   metres: HeightmapOptions['metres'],
 ): { metresPerPixel: number; metresPerUnit: number; lowMetres: number } | null {
