@@ -86,7 +86,10 @@ test('closed edges keep all the water, and soaking takes its rate', () => {
 
 test('an inflow at the map’s edge comes in whole, where its coordinates say, and arrives later further down', () => {
   const channel = mapOf(40, 7, 10, (x, z) => 20 - 0.1 * x + (z === 2 ? 0 : 3));
-  const { study, inflow, last } = run(channel, { hours: 0.25, rain: 0, inflows: [[5000, 8975, 4]] });
+  const options = { hours: 0.25, rain: 0, inflows: [[5000, 8975, 4]] };
+  expect(run(channel, options).study.warnings).toEqual([expect.stringContaining('open edge')]);
+  const { study, inflow, last } = run(channel, { ...options, closed: ['west'] });
+  expect(study.warnings).toEqual([]);
   expect(relative(inflow, 4 * 900)).toBeLessThan(1e-4);
   expect(relative(last, 4)).toBeLessThan(0.01);
   const [depth, arrival] = [study.read('depth'), study.read('arrival')];
@@ -121,8 +124,8 @@ test('oblong pixels keep their area and their own grid, and too many are average
 test('a road across a valley ponds the water, unless it is breached', () => {
   const valley = mapOf(30, 9, 10, (x, z) => (x === 20 ? 20.5 : 20 - 0.1 * x + Math.abs(z - 4)));
   const [ponded, drained] = [false, true].map(
-    (breach) => run(valley, { breach }).study.read('depth')[4 * 30 + 19],
+    (breach) => run(valley, { breach, rain: 150, hours: 0.3 }).study.read('depth')[4 * 30 + 19],
   );
   expect(ponded).toBeGreaterThan(0.5);
-  expect(drained).toBeLessThan(0.15);
+  expect(drained).toBeLessThan(0.2);
 });

@@ -60,6 +60,7 @@ export class FloodStudy {
   private readonly outlets: number;
   private readonly inflowPerTick: number;
   private readonly fed = { added: 0, taken: 0 };
+  private hasInflowAtEdge = false;
   private rainOnOutlets = 0;
   private outflowSoFar = 0;
 
@@ -125,6 +126,8 @@ export class FloodStudy {
     return [
       isDeep &&
         `Some water is over ${trueDepth.toPrecision(2)} m deep. A lake is not affected, but a current that deep stands too high.`,
+      this.hasInflowAtEdge &&
+        'An inflow is at an open edge, so some of it may have run straight back out. --closed shuts that edge.',
       isFull && 'The water reached the top of the model, so not all of the inflow came in.',
     ].filter((warning) => warning !== false);
   }
@@ -172,7 +175,7 @@ export class FloodStudy {
   /** An inflow has the mouth that a spring would, as far as that is on the land. Returns its water in a tick. */
   private listInflow(feeds: FeedList, [east, north, discharge]: Inflow, place?: Place): number {
     const { world } = this;
-    const { width, depth, isInside } = this.land;
+    const { width, depth, heights, isInside } = this.land;
     if (!place) throw new Refusal('This map has no coordinates, so an inflow cannot be placed on it.');
     const [x, z] = cellAt(place, [width - 2, depth - 2], east, north)?.map((cell) => cell + 1) ?? [0, 0];
     if (!isInside[z * width + x]) {
@@ -195,6 +198,10 @@ export class FloodStudy {
     const mouth = [...mouthOf(world, { kind: 'spring', at: [x, y, z], rate }).keys()].filter(
       (column) => isInside[world.grid.zOf(column) * width + world.grid.xOf(column)],
     );
+    this.hasInflowAtEdge ||= mouth.some((column) => {
+      const at = world.grid.zOf(column) * width + world.grid.xOf(column);
+      return [1, -1, width, -width].some((step) => !isInside[at + step] && !Number.isNaN(heights[at + step]));
+    });
     const perTick = (rate * ONE) / TICKS_PER_SECOND;
     for (const column of mouth) feeds.add(column, tileOf(column), perTick / mouth.length);
     return perTick;
