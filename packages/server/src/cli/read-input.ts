@@ -40,15 +40,8 @@ export function encodingOption(): Option {
 
 /** Loads the files, and the .prj and world files that lie beside them. */
 export async function loadFiles(paths: string[]): Promise<InputFile[]> {
-  const sideCars = paths
-    .flatMap((path) =>
-      SIDE_CAR_EXTENSIONS.flatMap((each) => [each, each.toUpperCase()]).map(
-        (each) => `${withoutExtension(path)}.${each}`,
-      ),
-    )
-    .filter((path) => existsSync(path));
   const files: InputFile[] = [];
-  for (const name of new Set([...paths, ...sideCars])) {
+  for (const name of new Set([...paths, ...paths.flatMap(sideCarsBeside)])) {
     files.push(await loadPath(name));
     if (files.reduce((sum, { bytes }) => sum + bytes.length, 0) > LIMITS.commandFileBytes) {
       throw new Refusal(
@@ -57,6 +50,13 @@ export async function loadFiles(paths: string[]): Promise<InputFile[]> {
     }
   }
   return files;
+}
+
+function sideCarsBeside(path: string): string[] {
+  return SIDE_CAR_EXTENSIONS.flatMap((extension) => {
+    const spellings = [extension, extension.toUpperCase()].map((each) => `${withoutExtension(path)}.${each}`);
+    return spellings.find((each) => existsSync(each)) ?? [];
+  });
 }
 
 export async function readInput(paths: string[], options: ReadOptions): Promise<FileContent> {

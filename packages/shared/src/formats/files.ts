@@ -17,7 +17,13 @@ import { placePng } from './heightmap/place-png';
 import { readHeightmapPng } from './heightmap/png';
 import { readPrj } from './heightmap/prj';
 import { isRaw, readRaw } from './heightmap/raw';
-import { isSideCar, type SideCars, sideCarsOf } from './heightmap/side-cars';
+import {
+  isSideCar,
+  PNG_WORLD_FILES,
+  type SideCars,
+  sideCarsOf,
+  TIFF_WORLD_FILES,
+} from './heightmap/side-cars';
 import { checkCrop, type MapSource, sourceOf } from './heightmap/source';
 import { withUnits } from './heightmap/units';
 import { parseTile } from './heightmap/web-tile';
@@ -47,13 +53,19 @@ export interface ReadOptions {
   maxPixels?: number;
 }
 
-type Format = { title: string; matches(file: InputFile): boolean } & (
+type Format = {
+  title: string;
+  matches(file: InputFile): boolean;
+  /** The extensions of the world files that may place it. */
+  worldFiles?: string[];
+} & (
   | { open(file: InputFile, options: ReadOptions & SideCars): MapSource | Promise<MapSource> }
   | { read(bytes: Uint8Array): FileContent }
 );
 
 const PNG: Format = {
   title: 'a PNG',
+  worldFiles: PNG_WORLD_FILES,
   matches: ({ bytes }) => hasSignature(bytes, 0, '\x89PNG'),
   open: async ({ name, bytes }, { encoding, tile, ...sideCars }) =>
     sourceOf(
@@ -68,6 +80,7 @@ const PNG: Format = {
 
 const TIFF: Format = {
   title: 'a GeoTIFF',
+  worldFiles: TIFF_WORLD_FILES,
   matches: ({ bytes }) => hasSignature(bytes, 0, 'II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
   // The TIFF library is large, so it is loaded only when it is needed.
   open: async ({ bytes, source }, { encoding, maxPixels, transform, projection }) =>
@@ -148,7 +161,7 @@ export async function readFiles(
         ...options,
         // A tile that was thinned would no longer fit its neighbours.
         maxPixels: files.length === 1 ? options.maxPixels : undefined,
-        ...sideCarsOf(file, sideCars, files.length === 1),
+        ...sideCarsOf(file, sideCars, format.worldFiles ?? [], files.length === 1),
       });
       tiles.push({ name: file.isMember ? file.name : label, source });
       decodedPixels += source.decodedPixels;

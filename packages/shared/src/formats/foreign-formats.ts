@@ -61,6 +61,7 @@ const FOREIGN_FORMATS: ForeignFormat[] = [
   ['a JPEG 2000 image', TRANSLATE, '', /^(\0\0\0\x0cjP {2}|\xff\x4f\xff\x51)/],
   ['a Surfer grid', TRANSLATE, '', /^DS(AA|BB|RB)/],
   ['a GRASS ASCII grid', TRANSLATE, '', /^north:\s/],
+  ['a ZMap grid', TRANSLATE, '', /^@.*, *GRID *,/m],
   ['a Terragen terrain', TRANSLATE, '', /^TERRAGEN/],
   ['a Binary Terrain (.bt) file', TRANSLATE, '', /^binterr/],
   ['a GDAL virtual raster', TRANSLATE, '', /^\s*<VRTDataset/],

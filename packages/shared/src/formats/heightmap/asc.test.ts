@@ -100,3 +100,8 @@ test.each([
     unit === 'metres' ? 6 : -3.5,
   );
 });
+
+test('a grid keeps its scale without a place that a world could not store', async () => {
+  const map = await readAsc(bytesOf(CLEAN.replace('400000', '1e20')));
+  expect([map.place, map.metresPerPixel]).toEqual([undefined, 25]);
+});

@@ -4,8 +4,9 @@ import type { Transform } from '../../world/place';
 import { extensionOf, type InputFile, withoutExtension } from '../input-file';
 import { decodeText, numberFrom } from './text';
 
-const WORLD_FILES = ['pgw', 'pngw', 'tfw', 'tifw', 'wld'];
-export const SIDE_CAR_EXTENSIONS = ['prj', ...WORLD_FILES];
+export const PNG_WORLD_FILES = ['pgw', 'pngw', 'wld'];
+export const TIFF_WORLD_FILES = ['tfw', 'tifw', 'wld'];
+export const SIDE_CAR_EXTENSIONS = [...new Set(['prj', ...PNG_WORLD_FILES, ...TIFF_WORLD_FILES])];
 /** Both kinds are far shorter than this. */
 const MAX_BYTES = 16 * 1024;
 
@@ -20,14 +21,19 @@ export function isSideCar({ name }: InputFile): boolean {
 }
 
 /** Reads the side-cars of a file. A lone .prj serves every tile, and a lone world file serves a lone map. */
-export function sideCarsOf({ name }: InputFile, sideCars: InputFile[], isAlone: boolean): SideCars {
+export function sideCarsOf(
+  { name }: InputFile,
+  sideCars: InputFile[],
+  worldFiles: string[],
+  isAlone: boolean,
+): SideCars {
   const stems = [name, withoutExtension(name)].map((stem) => stem.toLowerCase());
   const find = (extensions: string[], takesAny: boolean): InputFile | undefined => {
     const files = sideCars.filter((file) => extensions.includes(extensionOf(file.name)));
     const own = files.find((file) => stems.includes(withoutExtension(file.name).toLowerCase()));
     return own ?? (takesAny && files.length === 1 ? files[0] : undefined);
   };
-  const [projection, world] = [find(['prj'], true), find(WORLD_FILES, isAlone)];
+  const [projection, world] = [find(['prj'], true), find(worldFiles, isAlone)];
   return { projection: projection && textOf(projection), transform: world && transformIn(world) };
 }
 

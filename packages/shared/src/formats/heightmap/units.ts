@@ -1,5 +1,6 @@
 /** Gives a scale to a grid whose format names no units: from its .prj file, or else by a guess that the user is told. */
 import { coordinatesAt, type Place, WEB_MERCATOR, WGS_84 } from '../../world/place';
+import { placeSchema } from '../spillway/place';
 import { type PixelSize, sizeAtLatitude, sizeInMercator, sizeInMetres } from './georeferencing';
 import { type Heightmap, rangeOf } from './heightmap';
 import { type Projection, readPrj } from './prj';
@@ -28,6 +29,10 @@ export async function withUnits(grid: BareGrid, prj?: string): Promise<Heightmap
     const cell = Number(stepsOf(place)[1].toPrecision(6));
     notes.push(`With no .prj file to name its unit, its cell size of ${cell} is taken as ${unit}.`);
   }
+  // A world stores its place, so the place must be one that a world's file can hold.
+  const isPlaced = !grid.isAdrift && placeSchema.safeParse(place).success;
+  if (!isPlaced && !grid.isAdrift)
+    notes.push('Its coordinates make no sense, so it has no place on the Earth.');
   const heightUnit = grid.hasHeightsInFeet ? METRES_PER_FOOT : (stated?.heightUnit ?? 1);
   if (heightUnit !== 1) for (let i = 0; i < values.length; i++) values[i] *= heightUnit;
   return {
@@ -38,7 +43,7 @@ export async function withUnits(grid: BareGrid, prj?: string): Promise<Heightmap
     encoding: grid.encoding ?? null,
     inMetres: true,
     ...(await pixelSizeOf(place, width, height)),
-    ...(!grid.isAdrift && { place }),
+    ...(isPlaced && { place }),
     notes,
   };
 }

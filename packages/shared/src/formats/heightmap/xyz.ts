@@ -14,6 +14,7 @@ const HEADINGS = [
 ];
 /** The first point must lie within this many bytes of the start. */
 const HEAD_BYTES = 8192;
+const MAX_LINE_LENGTH = 1024;
 /** A line of more numbers than this is a row of heights, and not a point. */
 const MAX_COLUMNS = 12;
 /** How far rounding may have moved a point from its place on the grid, in cells. */
@@ -172,7 +173,7 @@ function pointsOf(text: string, { separator, columns, skipped }: Layout): Float6
   for (const [, whole] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
     const line = whole.trim();
     if (++number <= skipped || /^([,;]*$|#|\/\/)/.test(line)) continue;
-    const fields = line.length < HEAD_BYTES ? fieldsOf(line, separator) : [];
+    const fields = line.length <= MAX_LINE_LENGTH ? fieldsOf(line, separator) : [];
     const [x, y, height] = columns.map((column) => numberFrom(fields.at(column) ?? '?'));
     if (x === undefined || y === undefined || height === undefined || Number.isNaN(x + y)) {
       throw new Refusal(
