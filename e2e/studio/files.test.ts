@@ -76,6 +76,27 @@ test('a heightmap is cropped and flooded in the preview, and becomes a world', a
   expect(depths.map((depth) => depth > 0)).toEqual([true, false]);
 });
 
+test('tiles that are dropped together are joined, and the dialog says what was guessed', async () => {
+  const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
+  const tab = await harness.join('WebGL2', link, { ...WIDE_VIEW, undrawn: true });
+  const tile = (name, x) => {
+    const heights = Array.from({ length: 32 * 32 }, (_, i) => (i === 5 ? 32767 : 200 + x + (i % 32)));
+    const header = `ncols 32 nrows 32 xllcorner ${420_000 + 5 * x} yllcorner 310000 cellsize 5`;
+    return { name, bytes: Buffer.from(`${header}\n${heights.join(' ')}`) };
+  };
+  await tab.drop(tile('Долина.asc', 0), tile('east.asc', 32));
+  const note = await tab.page.waitForSelector('dialog [role=note]');
+  expect(await note.evaluate((element) => element.textContent)).toMatch(
+    /Joined 2 tiles.*taken as metres.*2 impossible heights: 32767 m/,
+  );
+  await tab.confirm('New world');
+  await tab.until(({ status }) => status.name === 'Долина');
+  const visitor = await connect(tab.page.url().replace(PLAIN_HOST, 'localhost'));
+  const { size, scale } = visitor.world;
+  await visitor.close();
+  expect([size[0], size[2], scale.metresPerColumn]).toEqual([64, 32, 5]);
+});
+
 test.each(['WebGPU', 'WebGL2'])('on %s a picture shows the world', async (backend) => {
   const { bot, tab } = await joinWorld(backend);
   await bot.edit({ tool: 'add', shape: box([10, 0, 10], [37, 2, 37]), color: '#cc3333' });
