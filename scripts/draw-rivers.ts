@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { INLET, isInTray, shoreOf, TABLE_SIZE } from '@spillway/shared/terrain/generators/stream-table-plan';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
-import { bedAt, bindingAt } from '@spillway/shared/testing/sand';
+import { bedAt, bindingAt } from '@spillway/shared/testing/sand-scenes';
 import { depthsAt } from '@spillway/shared/testing/scenes';
 import { clamp } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';

@@ -1,6 +1,6 @@
 import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
-import { sandScene } from '@spillway/shared/testing/sand';
+import { evenSandScene } from '@spillway/shared/testing/sand-scenes';
 import { configure, flood } from '@spillway/shared/testing/scenes';
 import { Grid } from '@spillway/shared/world/grid';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -24,7 +24,7 @@ function watch({ basins, water, grid }: Simulation) {
 }
 
 test('poured sand eases to its depth, with no water on it, and damp sand stays damp', () => {
-  const world = sandScene(1, flood([0, 0, 0], [31, 3, 31]));
+  const world = evenSandScene(1, flood([0, 0, 0], [31, 3, 31]));
   const update = watch(world);
   update(16, 16);
   applyCommand(world, { tool: 'dry' });

@@ -8,7 +8,7 @@ import type { World } from '../world/world';
 /** The largest step between the sand of two columns that counts as a slope, in voxels. A larger one is a cliff. */
 const MAX_STEP = 4;
 /** The least that the surface lies over the firm ground, so that a film of sand on a ridge is still found. */
-const FILM = 1 / 128;
+const MIN_THICKNESS = 1 / 128;
 
 /** The sand of one basin, as heights in voxels. */
 export interface SandColumn {
@@ -86,7 +86,7 @@ export class SandSurface {
     const [stepX, stepZ, u, v] = [Math.sign(dx), Math.sign(dz), Math.abs(dx), Math.abs(dz)];
     const near = (1 - u) * bed + u * bedBeside(stepX, 0);
     const far = (1 - u) * bedBeside(0, stepZ) + u * bedBeside(stepX, stepZ);
-    return clamp((1 - v) * near + v * far, floorOf(firm) / ONE + FILM, ceilingOf(firm) / ONE);
+    return clamp((1 - v) * near + v * far, floorOf(firm) / ONE + MIN_THICKNESS, ceilingOf(firm) / ONE);
   }
 
   /** The highest basin of a column whose lowest cell is not over a height, or else the lowest basin. */

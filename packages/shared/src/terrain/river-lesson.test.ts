@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import type { Command } from '../edits/command';
-import { bedAt, sandAt, sandImbalance } from '../testing/sand';
+import { bedAt, sandAt, sandImbalance } from '../testing/sand-scenes';
 import { configure, depthsAt } from '../testing/scenes';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
 import type { Simulation } from '../world/world';

@@ -1,5 +1,5 @@
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
-import { sandScene } from '@spillway/shared/testing/sand';
+import { evenSandScene } from '@spillway/shared/testing/sand-scenes';
 import { add, scene } from '@spillway/shared/testing/scenes';
 import { expect, test } from 'vitest';
 import { buildSandMesh, hashFirmGround, type SandMesh, SandVertex } from './sand-geometry';
@@ -29,15 +29,15 @@ test.each([
 });
 
 test('a coarse patch covers its columns, though its last quads are narrower', () => {
-  const mesh = buildSandMesh(sandScene(1), { x: 0, z: 0, endX: 30, endZ: 21, stride: 4 });
+  const mesh = buildSandMesh(evenSandScene(1), { x: 0, z: 0, endX: 30, endZ: 21, stride: 4 });
   expect(total(areasOf(mesh))).toBe(30 * 21);
 });
 
 test("sand has upright sides only at the world's rim and on both sides of a step", () => {
   const lengthOfSides = ({ traits }: SandMesh): number =>
     traits.filter((byte, i) => i % 4 === 1 && byte % 4 === SandVertex.SideFoot).length / 4;
-  expect(lengthOfSides(buildSandMesh(sandScene(1), TILE_EXTENT))).toBe(4 * 32);
-  const withBlock = sandScene(1, add([10, 2, 10], [12, 4, 14]));
+  expect(lengthOfSides(buildSandMesh(evenSandScene(1), TILE_EXTENT))).toBe(4 * 32);
+  const withBlock = evenSandScene(1, add([10, 2, 10], [12, 4, 14]));
   expect(lengthOfSides(buildSandMesh(withBlock, TILE_EXTENT))).toBe(4 * 32 + 2 * 2 * (3 + 5));
 });
 

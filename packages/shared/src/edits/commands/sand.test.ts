@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { pack, unpack } from '../../packing';
 import { sandDepthOf } from '../../sand/layer';
-import { bindingAt, sandAt, sandImbalance, sandScene } from '../../testing/sand';
+import { bindingAt, sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
 import { add, configure, depthsAt, flood, oceanScene, scene } from '../../testing/scenes';
 import type { Vec3 } from '../../vector';
 import { ONE } from '../../water/units';
@@ -17,7 +17,7 @@ const row = (world: Simulation): number[] => Array.from({ length: 32 }, (_, x) =
 
 describe('the sand command', () => {
   test('pours a round heap, as deep as its amount in the middle and smoothly less toward the rim', () => {
-    const world = sandScene(0, heap(1.5));
+    const world = evenSandScene(0, heap(1.5));
     for (const [dx, dz] of [
       [0, 0],
       [3, 0],
@@ -30,13 +30,13 @@ describe('the sand command', () => {
   });
 
   test('scoops no deeper than the firm ground, and the ledger counts only what it took', () => {
-    const world = sandScene(1, heap(-4));
+    const world = evenSandScene(1, heap(-4));
     expect([sandAt(world, 16, 16), sandAt(world, 30, 16)]).toEqual([[0], [1]]);
     expect([world.sandLedger.added, sandImbalance(world)]).toEqual([0, 0]);
   });
 
   test('with no amount binds the sand that is there, and later sand keeps that binding', () => {
-    const world = sandScene(1, { ...heap(0), binding: 'grass' } as Command);
+    const world = evenSandScene(1, { ...heap(0), binding: 'grass' } as Command);
     expect([bindingAt(world, 16, 16), bindingAt(world, 30, 16)]).toEqual(['grass', 'loose']);
     expect(world.water.sandVolume()).toBe(32 * 32 * ONE);
     applyCommand(world, heap(1));
@@ -44,12 +44,12 @@ describe('the sand command', () => {
   });
 
   test('under a bridge fills up to the deck, and puts none on top of it or of its pier', () => {
-    const world = sandScene(0, add([0, 5, 0], [31, 5, 31]), add([17, 2, 16], [17, 4, 16]), heap(9));
+    const world = evenSandScene(0, add([0, 5, 0], [31, 5, 31]), add([17, 2, 16], [17, 4, 16]), heap(9));
     expect([sandAt(world, 16, 16), sandAt(world, 17, 16)]).toEqual([[0, 3], [0]]);
   });
 
   test("stops at the world's top, and lifts the water over it", () => {
-    const world = sandScene(0, flood([0, 0, 0], [31, 3, 31]), heap(64));
+    const world = evenSandScene(0, flood([0, 0, 0], [31, 3, 31]), heap(64));
     expect([sandAt(world, 16, 16), depthsAt(world, 16, 16)]).toEqual([[14], [2]]);
   });
 
@@ -72,7 +72,7 @@ describe('shaping sand', () => {
     parseCommand({ tool: 'shapeSand', at: MIDDLE, radius: 8, how, amount, level });
 
   test('raises and lowers it by fractions of a voxel, and leaves bare ground and voxels alone', () => {
-    const world = sandScene(0, heap(2, 3));
+    const world = evenSandScene(0, heap(2, 3));
     const land = world.landHashes();
     applyCommand(world, shape('raise', 0.25));
     expect([sandAt(world, 16, 16), sandAt(world, 21, 16)]).toEqual([[2.25], [0]]);
@@ -81,12 +81,12 @@ describe('shaping sand', () => {
   });
 
   test('flattens it to a level between two layers', () => {
-    const world = sandScene(1, heap(2), shape('flatten', 4, 3.375));
+    const world = evenSandScene(1, heap(2), shape('flatten', 4, 3.375));
     expect(row(world).slice(13, 20)).toEqual(new Array(7).fill(1.375));
   });
 
   test('smooths a cliff, and brings and takes none', () => {
-    const world = sandScene(1, { tool: 'sandTower', at: MIDDLE, radius: 2, level: 7 });
+    const world = evenSandScene(1, { tool: 'sandTower', at: MIDDLE, radius: 2, level: 7 });
     const steepest = () =>
       Math.max(...row(world).map((depth, x, all) => Math.abs(depth - (all[x + 1] ?? depth))));
     expect([steepest(), bindingAt(world, 16, 16)]).toEqual([4, 'packed']);
@@ -101,7 +101,7 @@ describe('undo', () => {
   const [ada, ben] = [{ player: 'ada' }, { player: 'ben' }];
 
   test('takes back a stroke of many dabs exactly while no sand has moved, and redo brings it back', () => {
-    const world = sandScene(1);
+    const world = evenSandScene(1);
     const words = () => world.water.sand.join();
     const before = words();
     for (const command of [heap(2), heap(-5, 2), { ...heap(1, 7), binding: 'packed' } as Command])
@@ -114,7 +114,7 @@ describe('undo', () => {
   });
 
   test('leaves the sand that has slid away, and digs no pit where it was', () => {
-    const world = sandScene(2, configure({ erosion: 1 }), heap(8, 2));
+    const world = evenSandScene(2, configure({ erosion: 1 }), heap(8, 2));
     world.step(200);
     const slumped = row(world);
     expect(slumped[20]).toBeGreaterThan(2);
@@ -127,7 +127,7 @@ describe('undo', () => {
       [ada, ben, 2],
       [ben, ada, 3],
     ] as const) {
-      const world = sandScene(1);
+      const world = evenSandScene(1);
       applyCommand(world, heap(2), ada);
       applyCommand(world, heap(1), ben);
       applyCommand(world, { tool: 'undo' }, first);
@@ -145,7 +145,7 @@ describe('undo', () => {
   });
 
   test('by the owner takes back all of a player, after the history was stored and its strokes grew old', () => {
-    const world = sandScene(1);
+    const world = evenSandScene(1);
     const limits = { strokesPerPlayer: 2, strokes: 99, bytes: 1e6, pastBytes: 1e6 };
     Object.assign(world, { history: new History(limits) });
     for (const amount of [1, -3, 2, 0.5, 1]) applyCommand(world, heap(amount), ada);

@@ -50,7 +50,7 @@ export interface SandTowerEdit extends Disc {
 export type SandCommand = SandEdit | ShapeSandEdit | SandTowerEdit;
 
 /** A tool takes ground with less sand on it than this, in 1/65536 voxel, for bare. */
-const FILM = ONE / 8;
+const MIN_SHAPED_DEPTH = ONE / 8;
 /** How many times one dab of `smooth` evens out each pair of neighbours. */
 const SMOOTHING_PASSES = 6;
 /** Every player is sent each column's sand, so a column costs more than in an edit of voxels. */
@@ -184,7 +184,7 @@ export function sandTower(code: number): CommandSpec<SandTowerEdit> {
 export function groundAt(draft: BasinDraft, [x, y, z]: Vec3): { level: number; isSand: boolean } {
   if (!draft.grid.contains(x, 0, z)) return { level: y, isSand: false };
   const basin = draft.basinOver(draft.grid.columnAt(x, z), y);
-  return { level: bedOf(basin) / ONE, isSand: sandDepthOf(basin.sand) >= FILM };
+  return { level: bedOf(basin) / ONE, isSand: sandDepthOf(basin.sand) >= MIN_SHAPED_DEPTH };
 }
 
 function deepen(draft: BasinDraft, basin: DraftBasin, change: number, binding = bindingOf(basin.sand)): void {

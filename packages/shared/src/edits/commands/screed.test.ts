@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { generateWorld } from '../../terrain/generators/terrains';
-import { bedAt, sandAt, sandImbalance } from '../../testing/sand';
+import { bedAt, sandAt, sandImbalance } from '../../testing/sand-scenes';
 import { add, depthsAt, imbalance, oceanScene, scene } from '../../testing/scenes';
 import { hashOf } from '../../world/world';
 import { applyCommand } from '../apply';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../mix';
 import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
-import { sandAt, sandImbalance, sandScene } from '../../testing/sand';
+import { sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
 import { add, depthsAt, flood, imbalance, place, remove, STONE } from '../../testing/scenes';
 import { ONE } from '../../water/units';
 import { applyCommand } from '../apply';
@@ -11,18 +11,18 @@ import type { Command } from '../command';
 // In these scenes the voxels end at a height of 2, so 3 voxels of sand end at 5.
 
 test('digging under sand drops it, and undo brings it back up', () => {
-  const world = sandScene(0.5, remove([4, 0, 4], [6, 9, 6]));
+  const world = evenSandScene(0.5, remove([4, 0, 4], [6, 9, 6]));
   expect([world.basins.shape[world.grid.columnAt(5, 5)], sandAt(world, 5, 5)]).toEqual([0, [0.5]]);
   applyCommand(world, { tool: 'undo' });
-  expect(world.water.sand.join()).toBe(sandScene(0.5).water.sand.join());
+  expect(world.water.sand.join()).toBe(evenSandScene(0.5).water.sand.join());
 });
 
 test('a tunnel that leaves a roof leaves the sand on it', () => {
-  expect(sandAt(sandScene(3, remove([4, 0, 4])), 4, 4)).toEqual([3, 0]);
+  expect(sandAt(evenSandScene(3, remove([4, 0, 4])), 4, 4)).toEqual([3, 0]);
 });
 
 test('a block that is buried in sand lifts it, and the water over it', () => {
-  const world = sandScene(3, flood([0, 0, 0], [31, 6, 31]), add([4, 3, 4]));
+  const world = evenSandScene(3, flood([0, 0, 0], [31, 6, 31]), add([4, 3, 4]));
   expect([sandAt(world, 4, 4), depthsAt(world, 4, 4)]).toEqual([
     [2, 1],
     [2, 0],
@@ -30,7 +30,7 @@ test('a block that is buried in sand lifts it, and the water over it', () => {
 });
 
 test('a block on the surface stands on the sand with none on top, and what it displaces lies round it', () => {
-  const world = sandScene(3.5, add([8, 5, 8]));
+  const world = evenSandScene(3.5, add([8, 5, 8]));
   expect(sandAt(world, 8, 8)).toEqual([0, 3]);
   for (const [x, z] of [
     [7, 8],
@@ -42,7 +42,7 @@ test('a block on the surface stands on the sand with none on top, and what it di
 });
 
 test('a wall that is built on sand holds water', () => {
-  const world = sandScene(3.5, add([15, 5, 0], [15, 9, 31]), flood([0, 0, 0], [14, 8, 31]));
+  const world = evenSandScene(3.5, add([15, 5, 0], [15, 9, 31]), flood([0, 0, 0], [14, 8, 31]));
   world.step(120);
   expect(depthsAt(world, 5, 5)[0]).toBeGreaterThan(3);
   for (let z = 0; z < 32; z++) expect(depthsAt(world, 16, z)).toEqual([0]);
@@ -60,12 +60,12 @@ test("a wall that is dragged through sand, dab by dab, keeps its top clear of th
     },
     color: STONE,
   }));
-  const world = sandScene(3.4, ...dabs);
+  const world = evenSandScene(3.4, ...dabs);
   for (let x = 6; x <= 24; x++) expect(sandAt(world, x, 16)[0], `x = ${x}`).toBe(0);
 });
 
 test('a gate that shuts in sand banks it up on both sides, less steeply than wet sand rests', () => {
-  const world = sandScene(
+  const world = evenSandScene(
     3,
     place('gate', {
       kind: 'gate',
@@ -83,16 +83,16 @@ test('a gate that shuts in sand banks it up on both sides, less steeply than wet
 });
 
 test('sand with no way aside stays on top of what displaced it', () => {
-  expect(sandAt(sandScene(3, add([0, 2, 0], [31, 7, 31])), 9, 9)).toEqual([3]);
+  expect(sandAt(evenSandScene(3, add([0, 2, 0], [31, 7, 31])), 9, 9)).toEqual([3]);
 });
 
 test('ground that is raised carries its sand up', () => {
-  const world = sandScene(0.5, { tool: 'raise', at: [9, 2, 9], radius: 3, amount: 4 });
+  const world = evenSandScene(0.5, { tool: 'raise', at: [9, 2, 9], radius: 3, amount: 4 });
   expect([sandAt(world, 9, 9), sandAt(world, 14, 9)]).toEqual([[0.5], [0.5]]);
 });
 
 test('water is poured, flooded and drained over the sand', () => {
-  const world = sandScene(2.5, flood([0, 0, 0], [3, 5, 3]), {
+  const world = evenSandScene(2.5, flood([0, 0, 0], [3, 5, 3]), {
     tool: 'pour',
     shape: { sphere: [9, 4, 9], radius: 0 },
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { entryAt } from '../../testing/cells';
-import { sandAt, sandImbalance, sandScene } from '../../testing/sand';
+import { sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
 import { add, configure, depthsAt, flood, imbalance, remove, scene } from '../../testing/scenes';
 import { SimulatedRoom } from '../../testing/simulated-room';
 import { openImage } from '../../world/image';
@@ -172,7 +172,7 @@ test('a copy has the world, and nothing of who made it', async () => {
 });
 
 test('sand comes back with a whole checkpoint, and stays as it is when only the water does', async () => {
-  const room = new SimulatedRoom(sandScene(1, configure({ erosion: 0 }), flood([0, 0, 0], [31, 4, 31])));
+  const room = new SimulatedRoom(evenSandScene(1, configure({ erosion: 0 }), flood([0, 0, 0], [31, 4, 31])));
   const ada = await room.join('ada');
   const checkpoint = room.journal.load();
   ada.edit({ tool: 'sand', at: [9, 3, 9], radius: 3, amount: 1.5 });

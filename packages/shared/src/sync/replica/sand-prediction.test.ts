@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { groundAt } from '../../edits/commands/sand';
-import { sandAt, sandScene } from '../../testing/sand';
+import { sandAt, evenSandScene } from '../../testing/sand-scenes';
 import { configure } from '../../testing/scenes';
 import { SimulatedRoom } from '../../testing/simulated-room';
 import { hashOf } from '../../world/world';
 import { SandPrediction } from './sand-prediction';
 
 test('sand shows at once, counts once when it is answered, and leaves no trace when it is refused', async () => {
-  const room = new SimulatedRoom(sandScene(1, configure({ erosion: 0 })));
+  const room = new SimulatedRoom(evenSandScene(1, configure({ erosion: 0 })));
   const ada = await room.join('ada');
   const prediction = new SandPrediction(ada.world, ada.replica.outbox);
   const level = () => groundAt(prediction.draft, [9, 3, 9]).level;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bedAt, sandImbalance } from '../../testing/sand';
+import { bedAt, sandImbalance } from '../../testing/sand-scenes';
 import { depthsAt } from '../../testing/scenes';
 import { TICKS_PER_SECOND } from '../../water/units';
 import { generateWorld } from './terrains';

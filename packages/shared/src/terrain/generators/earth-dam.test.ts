@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
-import { bedAt, sandImbalance } from '../../testing/sand';
+import { bedAt, sandImbalance } from '../../testing/sand-scenes';
 import { imbalance } from '../../testing/scenes';
 import { TICKS_PER_SECOND } from '../../water/units';
 import type { Simulation } from '../../world/world';

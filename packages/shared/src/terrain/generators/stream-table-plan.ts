@@ -1,5 +1,5 @@
 /**
- * The measurements of the stream table, in voxels. The generator, the `resetTable` command and the page's panel all
+ * The measurements of the stream table, in voxels. The generator, the `screed` command and the page's panel all
  * work from them. The tray fills the world. Its river runs east, along x, into a sea beyond the open east side.
  */
 import { hashWords } from '../../mix';
