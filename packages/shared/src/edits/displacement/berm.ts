@@ -37,7 +37,7 @@ export function pushSandAside(draft: BasinDraft, surpluses: Surpluses): void {
     if (patch.size > MAX_WALL_COLUMNS) continue;
     const sands = [...patch].flatMap((column) => surpluses.get(column) ?? []);
     const depths = sands.map(({ depth }) => depth);
-    const surface = Math.max(...sands.map((sand) => sand.surface));
+    const surface = sands.reduce((highest, sand) => Math.max(highest, sand.surface), 0);
     const moved = raiseBerm(draft, patch, surface, sum(depths));
     shareOut(moved, depths).forEach((share, i) => (sands[i].depth -= share));
   }

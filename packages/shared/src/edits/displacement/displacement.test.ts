@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../mix';
 import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
-import { sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
-import { add, depthsAt, flood, imbalance, place, remove, STONE } from '../../testing/scenes';
+import { bedAt, sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
+import { add, depthsAt, flood, imbalance, place, remove, scene, STONE } from '../../testing/scenes';
 import { ONE } from '../../water/units';
+import { openImage, takeImage } from '../../world/image';
+import { hashOf } from '../../world/world';
 import { applyCommand } from '../apply';
 import type { Command } from '../command';
 
@@ -110,7 +112,7 @@ test('water is poured, flooded and drained over the sand', () => {
 });
 
 test('random commands keep both ledgers, and only sand commands and their undos change the volume of sand', () => {
-  const mayChangeSand = ['sand', 'shapeSand', 'sandTower', 'undo', 'redo', 'cancel'];
+  const mayChangeSand = ['sand', 'shapeSand', 'sandTower', 'screed', 'undo', 'redo', 'cancel'];
   fc.assert(
     fc.property(fc.nat(), (seed) => {
       const [world, random] = [randomSandyWorld(seed, [34, 24, 17]), seededRandom(seed)];
@@ -124,4 +126,27 @@ test('random commands keep both ledgers, and only sand commands and their undos 
     }),
     { seed: 1, numRuns: 4, endOnFailure: true },
   );
+});
+
+test('sand can be lifted over the top of the world, but not past the highest floor', () => {
+  const pour = (amount: number): Command => ({ tool: 'sand', at: [8, 0, 8], radius: 0, amount });
+  const world = scene([16, 256, 16], ...[64, 64, 64, 64].map(pour));
+  const [fill, before] = [add([0, 0, 0], [15, 255, 15]), hashOf(world)];
+  expect(() => applyCommand(world, fill)).toThrow('over a height of 511');
+  expect(hashOf(world)).toBe(before);
+  for (const command of [pour(-2), fill]) applyCommand(world, command);
+  expect([bedAt(world, 8, 8), sandImbalance(world)]).toEqual([510, 0]);
+});
+
+test('a take-back of voxels and of all the sand is the same in a world that was reopened in between', () => {
+  const live = evenSandScene(1);
+  const ada = (stroke: string) => ({ player: 'ada', stroke });
+  applyCommand(live, { tool: 'sand', at: [16, 2, 16], radius: 64, amount: -64 }, ada('scoop'));
+  applyCommand(live, add([4, 2, 4]), ada('build'));
+  const { world: reopened } = openImage(takeImage(live));
+  reopened.history.load(live.history.stored());
+  for (const world of [live, reopened]) {
+    applyCommand(world, { tool: 'takeBack', player: 'ada' });
+    expect([sandAt(world, 4, 4), sandImbalance(world)]).toEqual([[1], 0]);
+  }
 });

@@ -1,11 +1,13 @@
 /** Works out where sand and water go when voxels change. Neither is made or lost. */
+import { Refusal } from '../../refusal';
 import { displaceSand } from '../../sand/displace';
 import { bedSpan } from '../../sand/layer';
 import type { VoxelWriter } from '../../voxels/voxel-writer';
 import { findSpans } from '../../water/basins';
 import { displace } from '../../water/displace';
+import { ONE, WALL_FLOOR } from '../../water/units';
 import type { Simulation } from '../../world/world';
-import { BasinDraft } from './basin-draft';
+import { BasinDraft, bedOf } from './basin-draft';
 import { liftSand, pushSandAside, type Surpluses } from './berm';
 
 /** Where sand goes when new voxels stand out of it. */
@@ -13,17 +15,19 @@ type SandGoes = 'aside' | 'up';
 
 /** Gives the columns that a writer reshaped their new basins. `roofsGained` counts how many more are under a roof. */
 export function planDisplacement(
-  { basins, water }: Simulation,
+  { basins, water, history }: Simulation,
   { draft: voxels, reshaped }: Pick<VoxelWriter, 'draft' | 'reshaped'>,
   sandGoes: SandGoes,
 ): { draft: BasinDraft; roofsGained: number } {
   const draft = new BasinDraft(basins, water.sand, water.state);
   const surpluses: Surpluses = new Map();
+  // An undo can bring sand back to a world that has none, and it must find the new basins.
+  const mayHaveSand = water.hasSand || history.hasSand;
   let roofsGained = 0;
   for (const column of reshaped) {
     const [chain, newSpans] = [basins.chain(column), findSpans(voxels, column)];
     roofsGained += newSpans.length - chain.length;
-    if (!water.hasSand && chain.every((basin) => water.state[basin] === 0)) continue;
+    if (!mayHaveSand && chain.every((basin) => water.state[basin] === 0)) continue;
     const old = draft.basinsOf(column);
     const sand = displaceSand(
       old.map(({ span }) => span),
@@ -39,5 +43,14 @@ export function planDisplacement(
     draft.reshape(column, newSpans, sand.words, waters);
   }
   (sandGoes === 'aside' ? pushSandAside : liftSand)(draft, surpluses);
+  if (mayHaveSand) checkSandHeights(draft, reshaped);
   return { draft, roofsGained };
+}
+
+/** Voxels can lift sand over the world's top, but not over the highest floor that a span holds. */
+function checkSandHeights(draft: BasinDraft, columns: Iterable<number>): void {
+  for (const column of columns) {
+    if (bedOf(draft.basinsOf(column)[0]) > WALL_FLOOR)
+      throw new Refusal(`That would lift sand over a height of ${WALL_FLOOR / ONE}. Scoop some away first.`);
+  }
 }

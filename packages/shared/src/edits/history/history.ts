@@ -86,6 +86,11 @@ export class History {
     return this.stacks.bytes + this.fixtures.bytes + this.sand.bytes;
   }
 
+  /** Whether any stroke has changed sand. */
+  get hasSand(): boolean {
+    return this.sand.bytes > 0;
+  }
+
   depthOf(player: string): HistoryDepth {
     const own = this.strokesOf(player);
     let undo = own.length;
@@ -190,7 +195,7 @@ export class History {
       placers: [...this.placers],
       piles: this.stacks.stored(),
       fixtures: this.fixtures.stored(),
-      ...(this.sand.bytes > 0 && { sand: this.sand.stored() }),
+      ...(this.hasSand && { sand: this.sand.stored() }),
       outgrown: this.outgrown,
     };
   }
