@@ -1,7 +1,7 @@
 /** The sand and the start bed of a .spillway file. A world that has no need of one has no parts for it. */
 import { bindingOf, BINDINGS, sandDepthOf } from '../../sand/layer';
 import { KEEP_STATE, Patch } from '../../water/backend';
-import { roomIn } from '../../water/sources';
+import { floorOf } from '../../water/slots';
 import { WALL_FLOOR } from '../../water/units';
 import { TILE_COLUMNS } from '../../world/grid';
 import { loadStartBed, startDepthsOf } from '../../world/start-bed';
@@ -31,13 +31,24 @@ export function readSand(world: World, tile: number, nextPart: NextPart): void {
     const [depth, binding] = [sandDepthOf(words[i]), bindingOf(words[i])];
     if (binding < 0 || binding >= BINDINGS.length || (depth === 0 && binding !== 0))
       throw damagedWorld('the binding of some sand is out of range');
-    // An edit can leave sand over the top of the world, so the bound is the highest floor that a span holds.
-    if (depth > roomIn(basins.shape[basin], WALL_FLOOR))
-      throw damagedWorld('a basin has more sand than it can hold');
     patch.set(basin, KEEP_STATE, words[i]);
   });
+  checkDepths(world, tile, new Map(slots.map((basin, i) => [basin, sandDepthOf(words[i])])));
   patch.set(basins.firstTile + tile, 1);
   water.write(patch);
+}
+
+/**
+ * An edit can lift sand over the world's top, and many ledges at once can overfill a shaft. So the only bound is the
+ * highest floor that a span holds, for the sky's sand and for all of a column's together.
+ */
+function checkDepths({ grid, basins }: World, tile: number, depths: Map<number, number>): void {
+  const depthOf = (basin: number): number => depths.get(basin) ?? 0;
+  for (const column of grid.columnsOf(tile)) {
+    const total = basins.chain(column).reduce((sum, basin) => sum + depthOf(basin), 0);
+    if (Math.max(total, floorOf(basins.shape[column]) + depthOf(column)) > WALL_FLOOR)
+      throw damagedWorld('a column has more sand than it can hold');
+  }
 }
 
 /** A tile's start bed as a word for each of its columns in the world, or no bytes if it need not store it. */

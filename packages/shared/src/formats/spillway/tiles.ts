@@ -146,7 +146,9 @@ export function readWater(world: World, tile: number, nextPart: NextPart, rules:
   for (const basin of [...columns, ...roofed]) {
     const span = bedSpanOf(world, basin);
     const amount = nextWord('the water of a basin', 0, MAX_HEAD - floorOf(span));
-    if (headOf(span, amount) > MAX_HEAD) throw damagedWorld('the pressure in a cave is out of range');
+    // Sand can squeeze a sealed cave's water to any pressure, so the bound is on the pressure without it.
+    if (headOf(basins.shape[basin], amount) > MAX_HEAD)
+      throw damagedWorld('the pressure in a cave is out of range');
     patch.set(basin, amount);
   }
   for (const basin of roofed) patch.set(basin + 1, nextWord('the timer of a cave', 0, TIGHT_TICKS));

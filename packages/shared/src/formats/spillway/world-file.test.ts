@@ -6,18 +6,20 @@ import { Refusal } from '../../refusal';
 import { GRASS, PACKED } from '../../sand/layer';
 import { generateWorld } from '../../terrain/generators/terrains';
 import { randomCaveWorld, randomCommand, randomPlanet, randomSandyWorld } from '../../testing/random-worlds';
-import { putSand, sandScene } from '../../testing/sand-scenes';
+import { putSand, sandAt, sandScene } from '../../testing/sand-scenes';
 import {
   add,
   configure,
   remove,
   fineScene,
+  flood,
   imbalance,
   oceanScene,
   place,
   pour,
   scene,
 } from '../../testing/scenes';
+import type { Vec3 } from '../../vector';
 import { TOP_VELOCITY } from '../../water/step/constants';
 import { ONE } from '../../water/units';
 import { hashOf, type Simulation } from '../../world/world';
@@ -154,6 +156,33 @@ describe('a file with sand', () => {
   ])('is refused with %s', (_, index, part, cause) => {
     expect(() => readWorldFile(fileOf(parts.with(index, part)))).toThrow(cause);
   });
+});
+
+test('a world opens after sand has filled a sealed cave that was full of water', () => {
+  const world = sandScene([16, 256, 16], {});
+  applyCommand(world, add([0, 250, 0], [15, 250, 15]));
+  applyCommand(world, flood([0, 0, 0], [15, 249, 15]));
+  for (let i = 0; i < 4; i++) applyCommand(world, { tool: 'sand', at: [8, 0, 8], radius: 0, amount: 64 });
+  expectSameNowAndLater(world);
+});
+
+test('a world opens after sand from many ledges has overfilled a shaft', () => {
+  const world = sandScene([16, 16, 16], { ground: () => 12 });
+  applyCommand(world, remove([8, 1, 8], [8, 9, 8]));
+  for (const y of [3, 5, 7, 9]) {
+    for (const ledge of [
+      [7, y, 8],
+      [9, y, 8],
+      [8, y, 7],
+      [8, y, 9],
+    ] satisfies Vec3[]) {
+      applyCommand(world, remove(ledge));
+      putSand(world, ledge, 1);
+    }
+  }
+  world.step(8);
+  expect(sandAt(world, 8, 8)[1]).toBeGreaterThan(9);
+  expectSameNowAndLater(world);
 });
 
 test('a world without sand stores its start bed only once its ground has been cut', () => {
