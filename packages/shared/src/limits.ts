@@ -79,7 +79,7 @@ export const LIMITS = {
   memoryBytes: 2048 * 1024 * 1024,
   /** How many columns a gate can cover. This is a wall across the widest world, four voxels thick. */
   gateColumns: 4096,
-  /** How many columns a stream table can have and still be reset. The new sand of each is sent in one frame. */
+  /** How many columns, and how many roofed basins, a reset of the sand can send in its one frame. */
   screedColumns: 256 * 256,
   /** The depth of one shower, in voxels. The rain brush makes showers of a fiftieth of this. */
   showerDepth: 1,

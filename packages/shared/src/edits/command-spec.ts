@@ -97,6 +97,8 @@ export interface Slicing<Command, Slice> {
 
 /** Finding the basins and links of a column takes about as long as writing this many voxels. */
 export const COLUMN_COST = 64;
+/** Every player is sent the sand of each basin that a command shapes, so that costs more than a column of voxels. */
+export const SAND_COST = 2 * COLUMN_COST;
 
 export function unbounded(): null {
   return null;

@@ -9,7 +9,7 @@ import { ceilingOf, floorOf } from '../../water/slots';
 import { ONE } from '../../water/units';
 import { DIRECTIONS } from '../../world/grid';
 import type { World } from '../../world/world';
-import { COLUMN_COST, type CommandSpec, type CommandSchemas } from '../command-spec';
+import { type CommandSchemas, type CommandSpec, SAND_COST } from '../command-spec';
 import { type BasinDraft, bedOf, type DraftBasin } from '../displacement/basin-draft';
 import { extentOf, forEachRun } from '../shapes/footprint';
 import { mirroredUpright } from '../shapes/mirror';
@@ -53,8 +53,6 @@ export type SandCommand = SandEdit | ShapeSandEdit | SandTowerEdit;
 const MIN_SHAPED_DEPTH = ONE / 8;
 /** How many times one dab of `smooth` evens out each pair of neighbours. */
 const SMOOTHING_PASSES = 6;
-/** Every player is sent each column's sand, so a column costs more than in an edit of voxels. */
-const COST_PER_COLUMN = 2 * COLUMN_COST;
 const LEVELS = [0, 2 * LIMITS.maxSize[1]] as const;
 
 /** A basin under a brush, and the falloff there: 1 in the middle, and smoothly down to 0 just past the rim. */
@@ -63,7 +61,7 @@ type BrushBasin = [basin: DraftBasin, weight: number];
 const COMMON = {
   right: 'edit',
   bounds: discOf,
-  cost: ({ grid }: World, disc: Disc) => extentOf(grid, discOf(disc)).columns * COST_PER_COLUMN,
+  cost: ({ grid }: World, disc: Disc) => extentOf(grid, discOf(disc)).columns * SAND_COST,
   mirror: mirroredUpright,
 } as const;
 

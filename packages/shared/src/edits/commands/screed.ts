@@ -8,7 +8,7 @@ import { floorOf } from '../../water/slots';
 import { roomIn } from '../../water/sources';
 import { ONE } from '../../water/units';
 import type { Outcome, Simulation, World } from '../../world/world';
-import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
+import { type CommandSpec, SAND_COST, unbounded } from '../command-spec';
 
 /**
  * Resets a stream table. It replaces all the sand with a fresh slope, and all the water with a still sea. Voxels stay,
@@ -24,18 +24,24 @@ export const screed: CommandSpec<ScreedCommand> = {
   schema: ({ numberIn }) => ({ slope: numberIn(CONTROLS.slope.range) }),
   right: 'configure',
   bounds: unbounded,
-  cost: ({ grid }) => grid.columnCount * COLUMN_COST,
+  cost: ({ grid, basins }) => (grid.columnCount + basins.roofedCount) * SAND_COST,
   apply: { check, planWater },
   wire: 'map',
 };
 
-function check({ grid }: World): void {
+function check({ grid, basins }: World): void {
   if (grid.globe) throw new Refusal('Only a flat world’s sand can be reset.');
   const columns = grid.size[0] * grid.size[2];
   if (columns > LIMITS.screedColumns) {
     throw new Refusal(
       `This world has ${formatCount(columns)} columns, and a reset can lay sand on at most ` +
         `${formatCount(LIMITS.screedColumns)}. Restore a checkpoint instead.`,
+    );
+  }
+  if (basins.roofedCount > LIMITS.screedColumns) {
+    throw new Refusal(
+      `This world has ${formatCount(basins.roofedCount)} pockets of air under a roof, and a reset can lay sand in ` +
+        `at most ${formatCount(LIMITS.screedColumns)}. Restore a checkpoint instead.`,
     );
   }
 }
@@ -54,7 +60,7 @@ function planWater({ grid, basins, water, spec, settings }: Simulation, { slope 
         const depth = clamp(settings.seaLevel - floorOf(bed), 0, roomIn(bed, top));
         outcome.levels.set(column, floorOf(firm), depth, sand);
         outcome.gained += depth - water.state[basin];
-        outcome.sandGained += sandDepthOf(sand) - (water.hasSand ? sandDepthOf(water.sand[basin]) : 0);
+        outcome.sandGained += sandDepthOf(sand) - sandDepthOf(water.sand[basin]);
       }
     }
   }
