@@ -42,9 +42,9 @@ export class Damage {
   private findFootings(): Footing[] {
     const { world } = this;
     const { basins, water } = world;
-    if (!water.hasSand || world.tick % SAND_TICKS !== 0 || water.asleep) return [];
+    if (!water.hasSand || world.tick % SAND_TICKS !== 0) return [];
     const footings: Footing[] = [];
-    for (let tile = 0; tile < world.grid.tileCount; tile++) {
+    for (const tile of water.tilesThatMayLoseSand()) {
       const hasRoofs = basins.shape[basins.firstTile + tile] > 0;
       for (let i = 0; hasRoofs && i < TILE_COLUMNS; i++)
         listFootings(world, tile * TILE_COLUMNS + i, footings);

@@ -70,7 +70,7 @@ class Current {
         const surface = Math.min(floor + water.state[basin], ceiling);
         let [low, high] = [Math.floor(floor / ONE), Math.ceil(surface / ONE)];
         if (wetColumn === column) {
-          if (!water.hasSand || sandDepthOf(water.sand[basin]) < SHELTERING_SAND) low--;
+          if (sandDepthOf(water.sand[basin]) < SHELTERING_SAND) low--;
           // A voxel that rests on the bed stands in the current, even if the water does not fill the gap under it.
           if (surface === ceiling || carriesItsRoof(this.world, basin)) high++;
         }

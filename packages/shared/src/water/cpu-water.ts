@@ -158,6 +158,11 @@ export abstract class CpuWater implements WaterBackend, SandState {
     return awake;
   }
 
+  /** Lists the tiles whose sand may move when the sand is next stepped, in order. */
+  tilesThatMayLoseSand(): number[] {
+    return [...new Set([...this.stirred, ...this.awakeTiles()])].sort((a, b) => a - b);
+  }
+
   /** All the water there is, in 1/65536 voxel. */
   volume(): number {
     return this.sumOverBasins((basin) => this.state[basin]);
@@ -188,8 +193,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
 
   private moveSand(exchange: Exchange): void {
     const { stirred, feeds } = this;
-    for (const tile of this.awakeTiles()) stirred.add(tile);
-    const changed = new Set(this.carry([...stirred]));
+    const changed = new Set(this.carry(this.tilesThatMayLoseSand()));
     stirred.clear();
     const reached = new Set([...changed].flatMap((tile) => [tile, ...this.grid.tilesAround(tile)]));
     for (const tile of reached) if (settle(this, tile)) changed.add(tile);
