@@ -4,7 +4,9 @@
 @group(0) @binding(7) var<uniform> ticks: i32;
 
 // The tracer of this thread, unpacked. `place` is within its column, and `rest` is what is left of this tick's move.
-struct Tracer { life: i32, isFloat: bool, column: i32, basin: i32, place: vec2i, y: i32, velocity: vec3i, rest: vec2i }
+struct Tracer {
+  life: i32, isFloat: bool, isDebris: bool, column: i32, basin: i32, place: vec2i, y: i32, velocity: vec3i, rest: vec2i
+}
 var<private> tracer: Tracer;
 
 // The basin that holds a height or, if that is in a voxel, the first one over it.
@@ -70,12 +72,21 @@ fn advance(axis: i32) {
   tracer.y = clamp(tracer.y, floorOf(basin), ceilingOf(basin) - 1);
 }
 
+fn isAtEdge() -> bool {
+  for (var direction = 0; direction < 4; direction++) {
+    let column = sideOf(tracer.column, direction).column;
+    if column == NONE || floorOf(column) == WALL_FLOOR { return true; }
+  }
+  return false;
+}
+
 fn moveTracer() {
   let floor = floorOf(tracer.basin);
   let level = min(floor + state[tracer.basin], ceilingOf(tracer.basin) - 1);
   let isFalling = tracer.y > level + AIRBORNE;
   let isAground = !isFalling && level - floor < select(DYE_DRAUGHT, FLOAT_DRAUGHT, tracer.isFloat);
-  tracer.life = max(0, tracer.life - select(1, STRANDED_AGEING, isAground && !tracer.isFloat));
+  let vanishes = isAground && (!tracer.isFloat || (tracer.isDebris && isAtEdge()));
+  tracer.life = max(0, tracer.life - select(1, STRANDED_AGEING, vanishes));
   if isFalling {
     tracer.velocity.y -= GRAVITY;
     tracer.y = max(level, tracer.y + tracer.velocity.y);
@@ -103,7 +114,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let column = columnAt(p.position.xz >> vec2(16));
   let place = p.position.xz & vec2(ONE - 1);
   let isFloat = (p.traits & IS_FLOAT) != 0;
-  tracer = Tracer(p.life, isFloat, column, basinOver(column, p.position.y), place, p.position.y, p.velocity, vec2(0));
+  let isDebris = (p.traits & IS_DEBRIS) != 0;
+  let basin = basinOver(column, p.position.y);
+  tracer = Tracer(p.life, isFloat, isDebris, column, basin, place, p.position.y, p.velocity, vec2(0));
   for (var tick = 0; tick < ticks && tracer.life > 0; tick++) { moveTracer(); }
   let at = cellOf(tracer.column) * ONE + tracer.place;
   particles[index] = Particle(vec3(at.x, tracer.y, at.y), tracer.life, tracer.velocity, p.traits);

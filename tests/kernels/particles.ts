@@ -11,7 +11,7 @@ import {
   traitsOf,
 } from '@spillway/shared/particles/particle';
 import { spray } from '@spillway/shared/particles/spray';
-import { IS_FLOAT, moveTracers } from '@spillway/shared/particles/tracers';
+import { IS_DEBRIS, IS_FLOAT, moveTracers } from '@spillway/shared/particles/tracers';
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { sandScene } from '@spillway/shared/testing/sand-scenes';
 import { scale, type Vec3 } from '@spillway/shared/vector';
@@ -138,7 +138,7 @@ const tracers =
     const twins = new Twins(gpu, scene(33, size));
     const { server, page } = twins;
     const count = size === 'small' ? 2000 : 50_000;
-    const ring = new ParticleRing(2 * count);
+    const ring = new ParticleRing(3 * count);
     // Some start in the air, and some in the ground.
     const throughout = {
       position: scale(server.grid.size, 0.5),
@@ -148,7 +148,7 @@ const tracers =
     emitBursts(
       ring,
       packBursts(
-        [0, IS_FLOAT].map((traits) => ({ ...throughout, ...atRest, traits })),
+        [0, IS_FLOAT, IS_FLOAT | IS_DEBRIS].map((traits) => ({ ...throughout, ...atRest, traits })),
         3,
       ),
     );

@@ -7,7 +7,7 @@ import type { Vec3 } from '../vector';
 import { ONE } from '../water/units';
 import type { Simulation } from '../world/world';
 import { LIFE } from './particle';
-import { IS_FLOAT, moveTracers } from './tracers';
+import { IS_DEBRIS, IS_FLOAT, moveTracers } from './tracers';
 
 const [DYE, FLOAT] = [0, IS_FLOAT];
 
@@ -111,3 +111,19 @@ test('no tracer stays in a voxel or leaves the world, whatever is done to it', (
   }
   expect(faults).toEqual([]);
 });
+
+test.each([32, 30])(
+  'debris leaves a world %i wide by a side that drains, but strands inland, and floats strand',
+  (width) => {
+    const world = scene(
+      [width, 16, 16],
+      add([9, 0, 2], [11, 12, 4]),
+      flood([0, 0, 0], [width - 1, 3, 15]),
+      configure({ sides: { east: 'drain' } }),
+    );
+    const debris = FLOAT | IS_DEBRIS;
+    const tracers = [tracerAt([26, 4, 8], debris), tracerAt([26, 4, 8]), tracerAt([10.5, 13, 3.5], debris)];
+    play(world, 450, ...tracers);
+    expect(tracers.map((tracer) => tracer[LIFE])).toEqual([0, 9550, 9550]);
+  },
+);

@@ -6,12 +6,14 @@ import { clamp } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
 import { outflowOf } from '../water/current';
 import { ceilingOf, END, floorOf, type Slots } from '../water/slots';
-import { ONE } from '../water/units';
+import { ONE, WALL_FLOOR } from '../water/units';
 import { DIRECTIONS, NONE, ownsSide } from '../world/grid';
 import { GRAVITY, jitter, LIFE, PARTICLE_WORDS, TRAITS, VELOCITY } from './particle';
 
 /** The bit of the traits that marks a float. The bits under it are the colour. */
 export const IS_FLOAT = 1 << 24;
+/** The bit that marks a float as debris. */
+export const IS_DEBRIS = 1 << 30;
 /** The bits from this one up hold the radius of the tracer's drop, which sets the size that dye is drawn at. */
 export const RADIUS_SHIFT = 25;
 /** A float runs aground in less water than this. */
@@ -28,6 +30,7 @@ const CACHED_BASINS = 2048;
 /** The constants that the twin shares. */
 export const TRACER_CONSTANTS = {
   IS_FLOAT,
+  IS_DEBRIS,
   FLOAT_DRAUGHT,
   DYE_DRAUGHT,
   STRANDED_AGEING,
@@ -57,6 +60,7 @@ function basinOver({ shape, next }: Slots, column: number, y: number): number {
 class Tracer {
   life = 0;
   private isFloat = false;
+  private isDebris = false;
   private column = 0;
   private basin = 0;
   private x = 0;
@@ -78,6 +82,7 @@ class Tracer {
     const { slots } = this.water;
     this.life = words[p + LIFE];
     this.isFloat = (words[p + TRAITS] & IS_FLOAT) !== 0;
+    this.isDebris = (words[p + TRAITS] & IS_DEBRIS) !== 0;
     this.column = slots.grid.columnAt(words[p] >> 16, words[p + 2] >> 16);
     this.basin = basinOver(slots, this.column, words[p + 1]);
     this.x = words[p] & (ONE - 1);
@@ -105,7 +110,9 @@ class Tracer {
     const level = Math.min(floor + state[this.basin], ceilingOf(slots.shape[this.basin]) - 1);
     const isFalling = this.y > level + AIRBORNE;
     const isAground = !isFalling && level - floor < (this.isFloat ? FLOAT_DRAUGHT : DYE_DRAUGHT);
-    this.life = Math.max(0, this.life - (isAground && !this.isFloat ? STRANDED_AGEING : 1));
+    // A side that drains leaves its outermost columns dry, and all the debris of a flood would gather there.
+    const vanishes = isAground && (!this.isFloat || (this.isDebris && this.isAtEdge()));
+    this.life = Math.max(0, this.life - (vanishes ? STRANDED_AGEING : 1));
     if (isFalling) {
       this.velocityY -= GRAVITY;
       this.y = Math.max(level, this.y + this.velocityY);
@@ -135,6 +142,15 @@ class Tracer {
     }
     // A seam may turn the tracer, so each round takes whichever axis has yet to move.
     for (let round = 0; round < 2; round++) this.advance(this.moveX !== 0 ? 0 : 1);
+  }
+
+  private isAtEdge(): boolean {
+    const { grid, shape } = this.water.slots;
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const column = grid.beside(this.column, direction);
+      if (column === NONE || floorOf(shape[column]) === WALL_FLOOR) return true;
+    }
+    return false;
   }
 
   /** The current along an axis, interpolated between this column and the nearer one beside it, if that is water. */

@@ -1,7 +1,7 @@
 import { seededRandom } from '@spillway/shared/mix';
 import { type Drop, SPOT_STEPS, TRACER_KINDS } from '@spillway/shared/particles/drop';
 import { PARTICLE_WORDS } from '@spillway/shared/particles/particle';
-import { AIRBORNE, IS_FLOAT, RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
+import { AIRBORNE, IS_DEBRIS, IS_FLOAT, RADIUS_SHIFT } from '@spillway/shared/particles/tracers';
 import { bedSpanOf, type BedView } from '@spillway/shared/sand/layer';
 import { scale, type Vec3 } from '@spillway/shared/vector';
 import { floorOf } from '@spillway/shared/water/slots';
@@ -103,7 +103,14 @@ export class TracerRings {
         const position = scale([x + 0.25 + random() / 2, y + 0.5, z + 0.25 + random() / 2], ONE);
         const [pushX, pushZ] = [random(), random()].map((share) => (2 * share - 1) * DEBRIS_PUSH);
         // Lives differ, so that a wreck does not vanish all at once.
-        return [...position, TRACER_LIFE.debris * (1 - random() / 3), pushX, 0, pushZ, rgb | IS_FLOAT];
+        return [
+          ...position,
+          TRACER_LIFE.debris * (1 - random() / 3),
+          pushX,
+          0,
+          pushZ,
+          rgb | IS_FLOAT | IS_DEBRIS,
+        ];
       });
       this.waiting.push({ first: ring.first + place, words: Int32Array.from(words) });
       ring.born += batch.length;
