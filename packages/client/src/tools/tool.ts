@@ -74,7 +74,16 @@ export interface ToolContext {
 }
 
 export type ToolOption =
-  'shape' | 'size' | 'color' | 'mirror' | 'strength' | 'sand' | 'gateHeight' | 'dose' | 'selection';
+  | 'shape'
+  | 'size'
+  | 'color'
+  | 'mirror'
+  | 'strength'
+  | 'sand'
+  | 'sandUndo'
+  | 'gateHeight'
+  | 'dose'
+  | 'selection';
 
 export interface Tool {
   label: string;

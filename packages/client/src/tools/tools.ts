@@ -107,7 +107,7 @@ export const TOOLS = {
     label: 'Sand',
     help: 'Pour and scoop sand, and build castles of it',
     icon: Castle,
-    options: ['sand', 'size', 'mirror'],
+    options: ['sand', 'size', 'mirror', 'sandUndo'],
     tint: '#ffffff',
     ...sandBrush(),
   },

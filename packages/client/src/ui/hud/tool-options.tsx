@@ -272,6 +272,7 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   color: Colors,
   strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8, tools.game.units),
   sand: Sand,
+  sandUndo: () => <span class="quiet prompt">Undo leaves sand that has slid or washed away.</span>,
   dose: Dose,
   gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32, tools.game.units),
   selection: SelectionActions,
