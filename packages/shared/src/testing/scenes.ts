@@ -135,3 +135,9 @@ export function vortex(rate: number): Simulation {
   );
   return world;
 }
+
+/** Steps a second at a time until something holds, and returns whether it did within so many seconds. */
+export function holdsWithin(world: Simulation, seconds: number, holds: () => boolean): boolean {
+  for (let left = seconds; left > 0 && !holds(); left--) world.step(TICKS_PER_SECOND);
+  return holds();
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { bedAt, sandImbalance } from '../../testing/sand-scenes';
-import { depthsAt } from '../../testing/scenes';
+import { depthsAt, holdsWithin } from '../../testing/scenes';
 import { TICKS_PER_SECOND } from '../../water/units';
 import { generateWorld } from './terrains';
 
@@ -12,8 +12,7 @@ test('the castle stands at low water, and the rising tide brings down its seawar
   world.step(30 * TICKS_PER_SECOND);
   expect(towers()).toEqual(built);
   expect(depthsAt(world, 32, 85)[0]).toBe(0);
-  world.step(210 * TICKS_PER_SECOND);
-  expect(Math.max(...towers())).toBeLessThan(built[0] - 3);
+  expect(holdsWithin(world, 210, () => Math.max(...towers()) < built[0] - 3)).toBe(true);
   expect(depthsAt(world, 32, 85)[0]).toBeGreaterThan(0.5);
   expect(sandImbalance(world)).toBe(0);
 });

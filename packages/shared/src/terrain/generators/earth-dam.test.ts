@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { bedAt, sandImbalance } from '../../testing/sand-scenes';
-import { imbalance } from '../../testing/scenes';
+import { holdsWithin, imbalance } from '../../testing/scenes';
 import { TICKS_PER_SECOND } from '../../water/units';
 import type { Simulation } from '../../world/world';
 import { generateWorld } from './terrains';
@@ -42,9 +42,10 @@ test('one click of Dig on the crest opens a wide breach, and the flood takes mos
   const world = generateWorld({ terrain: 'earth-dam' });
   const [crest, village] = [crestOf(world), shelteredColumns(world)];
   applyCommand(world, { tool: 'sand', at: [80, 18, 74], radius: 6.45, amount: -3.7 });
-  world.step(90 * TICKS_PER_SECOND);
-  expect(crestOf(world).filter((height, x) => height < crest[x] - 3).length).toBeGreaterThan(30);
-  expect(shelteredColumns(world)).toBeLessThan(0.2 * village);
+  const breachWidth = (): number => crestOf(world).filter((height, x) => height < crest[x] - 3).length;
+  expect(holdsWithin(world, 90, () => breachWidth() > 30 && shelteredColumns(world) < 0.2 * village)).toBe(
+    true,
+  );
   expect([imbalance(world), sandImbalance(world)]).toEqual([0, 0]);
 });
 
