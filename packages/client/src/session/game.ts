@@ -9,6 +9,7 @@ import {
 } from '@spillway/shared/sync/replica/connection';
 import type { World } from '@spillway/shared/world/world';
 import { CameraRig } from '../camera/camera-rig';
+import { firstPoseOf } from '../camera/first-pose';
 import type { Engine } from '../engine/engine';
 import { catchDrops } from '../input/drop';
 import { listenToKeys } from '../input/keys';
@@ -260,10 +261,11 @@ export class Game implements CommandSender {
     this.view = new WorldView(world, this.replica.outbox, this.viewState, stage.graphics);
     stage.show(this.view);
     if (!this.status.spec.value) {
-      this.rig.enter(world, recallCamera(this.link));
+      this.rig.enter(world, recallCamera(this.link) ?? firstPoseOf(world.spec));
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
-      if (['flume', 'stream-table'].includes(world.spec.origin.generator)) this.tools.prefer('look');
+      if (['flume', 'stream-table', 'catchment'].includes(world.spec.origin.generator))
+        this.tools.prefer('look');
       if (world.spec.origin.generator === 'beach') this.tools.prefer('sand');
       this.recentEntry.noteTerrain(world.spec.origin.generator);
     }

@@ -133,7 +133,7 @@ export function roundSteps(min: number, max: number): number[] {
 export function formatNumber(value: number, digits = 3): string {
   return (value + 0).toLocaleString('en-US', {
     maximumSignificantDigits: digits,
-    notation: Math.abs(value) < 1e5 ? 'standard' : 'compact',
+    notation: Math.abs(value) < 1e6 ? 'standard' : 'compact',
   });
 }
 

@@ -27,6 +27,8 @@ export interface CatalogEntry {
   title: string;
   /** One line for a card in the gallery. */
   blurb: string;
+  /** Where the camera starts and what it looks at, as fractions of the world's size, if the usual view will not do. */
+  view?: readonly [number, number, number, number, number, number];
   /** What a newcomer should try first. */
   hint: {
     title: string;
@@ -74,6 +76,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
   catchment: {
     title: 'The catchment',
     blurb: 'Real rain, in real units, on the hills above a village.',
+    view: [0.56, 2.2, 1.75, 0.5, 0.15, 0.58],
     hint: {
       title: 'Measure a flood',
       text: 'Click the Village gauge, and start a storm in the Water panel. Then Place a Gate in the gorge, and compare.',

@@ -157,10 +157,10 @@ function TableField({ plan: { table, problem } }: { plan: StormPlan }): JSX.Elem
         value={tableText.value}
         onInput={(event) => setText(event.currentTarget.value)}
       />
-      <div class="row wrap">
-        <button class="plain" onClick={chooser.open}>
-          Open a CSV…
-        </button>
+      <button class="plain" onClick={chooser.open}>
+        Open a CSV…
+      </button>
+      <div class="row even">
         {(table ?? problem) && !table?.hasClock && unitField('time', 'Unit of time', TIME_UNITS)}
         {(table ?? problem) && unitField('rain', 'Unit of rain', RAIN_UNITS)}
       </div>

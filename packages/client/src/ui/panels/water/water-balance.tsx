@@ -27,7 +27,7 @@ export function WaterBalance({ game: { replica, units } }: { game: BalanceDeps }
   ];
   return (
     <>
-      <h2>Water balance{world.storm && ', since the storm began'}</h2>
+      <h2>Water balance{world.storm && ' of the storm'}</h2>
       <table class="balance" aria-label="Water balance">
         <tbody>
           {rows.slice(before > 0 ? 0 : 1).map(([name, volume, help]) => (

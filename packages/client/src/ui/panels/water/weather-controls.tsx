@@ -1,10 +1,10 @@
+import { computed } from '@preact/signals';
 import { SOAKING } from '@spillway/shared/voxels/ground-kinds';
 import { SETTING_RANGES } from '@spillway/shared/water/settings';
 import { isStormActive, type NewStorm } from '@spillway/shared/water/storm';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { computed } from '@preact/signals';
 import type { CommandSender } from '../../../session/command-sender';
 import type { OptimisticSettings } from '../../../state/optimistic-settings';
 import { storedSignal } from '../../../storage/local-storage';
