@@ -16,14 +16,15 @@ export const expectText = (tab: Tab, text: string) => eventually(() => tab.text(
 export const box = (low, high) => ({ box: [low, high] });
 export const isBlue = ({ red, blue }) => blue > red + 15;
 
-export function useHarness() {
+/** `serverOptions` is called as the server starts, so it may use what an earlier `beforeAll` has set up. */
+export function useHarness(serverOptions = () => ({})) {
   const browsers = new Map();
   const [tabs, bots] = [[], []];
   let data, server;
 
   beforeAll(async () => {
     data = await mkdtemp(join(tmpdir(), 'spillway-e2e-'));
-    server = await startServer({ port: 0, data });
+    server = await startServer({ port: 0, data, ...serverOptions() });
   });
   afterEach(async () => {
     const errors = tabs.flatMap((tab) => tab.errors);
@@ -77,7 +78,7 @@ export function useHarness() {
       const port = Number(new URL(server.url).port);
       await server.close();
       await whileDown();
-      server = await startServer({ port, data });
+      server = await startServer({ port, data, ...serverOptions() });
     },
   };
 }

@@ -1,5 +1,7 @@
 import { LIMITS } from '@spillway/shared/limits';
+import { creditSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
+import { hostOf, TERRAIN_TILES, type TileSource } from '@spillway/shared/terrain/fetch/tile-source';
 import * as z from 'zod';
 import { LOG_LEVELS } from './log';
 import { isLoopback } from './network';
@@ -32,6 +34,15 @@ const publicUrl = url(/^https?$/, 'https://example.org/sandbox')
   )
   .transform(({ href }) => href.replace(/\/$/, ''));
 
+/** The host goes into the Content-Security-Policy, so it has only the characters that are safe there. */
+const tiles = text.refine(
+  (given) =>
+    given === 'off' ||
+    (/^https?:\/\/[a-z\d.-]+(:\d{1,5})?\/\S+$/i.test(given) &&
+      ['{z}', '{x}', '{y}'].every((part) => given.includes(part))),
+  'must be off, or a URL such as https://example.org/terrarium/{z}/{x}/{y}.png',
+);
+
 const schema = z.strictObject({
   port: wholeNumber(0, 65535).default(DEFAULTS.port),
   host: text.optional(),
@@ -58,11 +69,20 @@ const schema = z.strictObject({
   maxOpenWorlds: wholeNumber(1, 10_000).default(LIMITS.openWorlds),
   maxPlayers: wholeNumber(1, LIMITS.players).default(LIMITS.players),
   maxMemory: wholeNumber(1, 1_000_000).default(LIMITS.memoryBytes / MEGABYTE),
+  tiles: tiles.default(TERRAIN_TILES.url),
+  tilesCredit: creditSchema.optional(),
+  tilesMaxZoom: wholeNumber(0, 20).default(TERRAIN_TILES.maxZoom),
   logLevel: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
 });
 
 export type Options = z.output<typeof schema> & { host: string };
 export type OptionName = keyof Options;
+
+export function tileSourceOf({ tiles: url, tilesCredit, tilesMaxZoom }: Options): TileSource | null {
+  if (url === 'off') return null;
+  const credit = tilesCredit ?? (url === TERRAIN_TILES.url ? TERRAIN_TILES.credit : hostOf({ url }));
+  return { url, credit, maxZoom: tilesMaxZoom };
+}
 
 /** Checks the server's options. `nameOf` gives an option's name as the caller knows it: a flag, a variable or a field. */
 export function parseOptions(input: unknown, nameOf: (name: OptionName) => string = String): Options {

@@ -16,7 +16,7 @@ import { Metrics } from './metrics';
 import { formatOrigin, isLoopback, isWildcard, lanAddresses } from './network';
 import { createColyseus } from './rooms/colyseus';
 import { RoomDirectory } from './rooms/directory';
-import { MEGABYTE, type Options } from './server-options';
+import { MEGABYTE, type Options, tileSourceOf } from './server-options';
 import { Store } from './storage/store';
 import { describeSystemError } from './system-error';
 
@@ -100,6 +100,7 @@ async function start(
     hostKey,
     maxWorlds,
     publicUrl,
+    tiles: tileSourceOf(options),
     addressOf: (c) => clientAddress(incomingOf(c), options.trustProxy),
   });
   const pageFolder = fileURLToPath(new URL('page', import.meta.url));

@@ -35,6 +35,11 @@ export const LIMITS = {
   nameLength: 40,
   /** The credit for a world's heights, which may have to name a dozen surveys. */
   creditLength: 1000,
+  /** The width of an area whose heights the page fetches. Over a wider one, Web Mercator's scale varies too much. */
+  fetchedMetres: [200, 500_000],
+  /** The side of a fetched tile, and how long it may take to arrive. */
+  tilePixels: 1024,
+  tileSeconds: 60,
   chatLength: 500,
   /** How many recent lines of chat a joining player is sent. */
   chatLines: 50,

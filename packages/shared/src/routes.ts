@@ -1,5 +1,6 @@
 /** The bodies of the HTTP routes, which the server and the page share. `docs/hosts/routes.md` lists the routes. */
 import type { Links, OwnerRules, Role } from './sync/protocol/access';
+import type { TileSource } from './terrain/fetch/tile-source';
 
 export interface ServerInfo {
   version: string;
@@ -7,6 +8,8 @@ export interface ServerInfo {
   needsHostKey: boolean;
   /** The address to share, if the server knows a better one than the page's own. It has no trailing slash. */
   publicUrl: string | null;
+  /** Where the page may fetch heights from, or null if the host has turned that off. */
+  tiles: TileSource | null;
 }
 
 export interface JoinCode {

@@ -3,6 +3,9 @@ import { sourceOfBlob } from '@spillway/shared/formats/byte-source';
 import { type FileContent, loadFile, notesOf, readFiles } from '@spillway/shared/formats/files';
 import type { Encoding, Heightmap } from '@spillway/shared/formats/heightmap/heightmap';
 import { LIMITS } from '@spillway/shared/limits';
+import type { Area } from '@spillway/shared/terrain/fetch/area';
+import { joinArea } from '@spillway/shared/terrain/fetch/join-area';
+import type { TileSource } from '@spillway/shared/terrain/fetch/tile-source';
 import { modelFromHeightmap, surveyHeightmap } from '@spillway/shared/terrain/import/heightmap';
 import { earthlikeSea } from '@spillway/shared/terrain/import/planet-map';
 import type { LandSurvey } from '@spillway/shared/terrain/import/survey';
@@ -11,6 +14,7 @@ import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { expose, transfer } from 'comlink';
 import type { ImportOptions } from '../session/requests';
 import { LargeMap, PART_PIXELS } from './large-map';
+import { fetchTile } from './fetch-tile';
 import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
 export type FileSummary = Shape & { notes: string[] };
@@ -61,6 +65,9 @@ const api = {
     opened = { kind: 'model', model };
     return { kind: content.kind, size: model.size, notes, thumbnail: thumbnailOfModel(model) };
   },
+
+  /** Returns the heights of an area as a GeoTIFF. */
+  fetchArea: (source: TileSource, area: Area) => joinArea(area, (tile) => fetchTile(source, tile)),
 
   /** Works out the flat world that the heightmap which was opened last would make. */
   async survey(options: ImportOptions): Promise<LandSurvey | null> {

@@ -329,6 +329,12 @@ export interface ServerOptions {
   maxPlayers?: number;
   /** Megabytes that the open worlds may take together. */
   maxMemory?: number;
+  /** Where the page fetches Terrarium tiles: a URL with `{z}`, `{x}` and `{y}`, or `off`. By default, from AWS. */
+  tiles?: string;
+  /** Whose data those tiles are. It stays with each world that is made of them. */
+  tilesCredit?: string;
+  /** The greatest zoom of those tiles; 15 by default. */
+  tilesMaxZoom?: number;
   /** The level of the JSON log on standard error; `warn` by default. */
   logLevel?: 'debug' | 'info' | 'warn' | 'error' | 'silent';
 }

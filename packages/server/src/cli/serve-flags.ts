@@ -25,6 +25,12 @@ const FLAGS: Record<Name, [argument: string, help: string]> = {
   maxPlayers: ['<n>', 'how many players one world takes'],
   maxMemory: ['<n>', 'megabytes that the open worlds may take together'],
   metricsToken: ['<token>', 'a bearer token for /metrics; without one, only this machine may read them'],
+  tiles: [
+    '<url>',
+    "where the page fetches Terrarium tiles, with {z}, {x} and {y}; or off (default: AWS's Terrain Tiles)",
+  ],
+  tilesCredit: ['<text>', "whose data those tiles are (default: their host's name)"],
+  tilesMaxZoom: ['<n>', 'the greatest zoom of those tiles (default: 15)'],
   logLevel: ['<level>', `${LOG_LEVELS.join(', ')} (default: warn on a terminal, else info)`],
   printLinks: ['', "print owners' links even where the output may be a log"],
 };

@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import type { TileSource } from '@spillway/shared/terrain/fetch/tile-source';
 import type { Context } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { FairQueue } from '../jobs/fair-queue';
@@ -16,6 +17,8 @@ export interface ApiOptions {
   hostKey?: string;
   maxWorlds: number;
   publicUrl: () => string | null;
+  /** Where the page may fetch heights from, if anywhere. */
+  tiles?: TileSource | null;
   addressOf: (c: Context) => string;
   /** The clock that the rate limits use. */
   nowMs?: () => number;

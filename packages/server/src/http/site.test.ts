@@ -81,6 +81,27 @@ test('answers carry a strict policy, which does not ask for https', async () => 
   expect(headers.get('Strict-Transport-Security')).toBeNull();
 });
 
+test.each([
+  ['http://127.0.0.1:9/dem/{z}/{x}/{y}.png?key=1', ' http://127.0.0.1:9/dem/', '127.0.0.1:9'],
+  ['off', '', undefined],
+])(
+  'with tiles from %s, the page is told of them and may reach nothing else',
+  async (tiles, allowed, credit) => {
+    const response = await fetch(`${(await testServer({ tiles })).url}/api/server`);
+    expect(response.headers.get('Content-Security-Policy')).toContain(
+      `connect-src 'self' blob: data:${allowed};`,
+    );
+    expect((await response.json()).tiles).toEqual(credit ? { url: tiles, credit, maxZoom: 15 } : null);
+  },
+);
+
+test.each(['http://127.0.0.1/tiles.png', 'http://127.0.0.1;x/{z}/{x}/{y}', 'none'])(
+  'the tiles %s are refused',
+  async (tiles) => {
+    await expect(testServer({ tiles })).rejects.toThrow(/tiles must be off, or a URL/);
+  },
+);
+
 test('with a public URL, links are at it, and a script joins with or without its prefix', async () => {
   const publicUrl = 'https://example.test/sandbox';
   const server = await testServer({ publicUrl });

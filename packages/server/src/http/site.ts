@@ -6,7 +6,7 @@ import { matchedRoutes } from 'hono/route';
 import { within } from '../deadline';
 import { log, warn } from '../log';
 import type { Metrics } from '../metrics';
-import type { Options } from '../server-options';
+import { type Options, tileSourceOf } from '../server-options';
 import { CannotWrite, DiskFull } from '../storage/database/failures';
 import { isSameSecret } from './middleware/access';
 import { isLocalRequest } from './middleware/proxy';
@@ -29,10 +29,14 @@ export function incomingOf(c: Context): IncomingMessage {
 }
 
 /** Everything that is served over HTTP: the page, the routes under /api, /health and /metrics. */
-export function createSite(parts: SiteParts, { metricsToken, redis }: Options): Hono {
+export function createSite(parts: SiteParts, options: Options): Hono {
+  const { metricsToken, redis } = options;
   const { api, metrics, pageFolder, isStopping } = parts;
   const site = new Hono();
-  site.use(observe(metrics), securityHeaders(inlineScriptHashes(pageFolder), redis !== undefined));
+  site.use(
+    observe(metrics),
+    securityHeaders(inlineScriptHashes(pageFolder), redis !== undefined, tileSourceOf(options)),
+  );
   site.use(async (c, next) => {
     await next();
     if (!c.res.headers.has('Cache-Control')) c.header('Cache-Control', 'no-store');

@@ -3,11 +3,13 @@ import type { Status } from '../../state/status';
 import { count } from '../../text/wording';
 
 /**
- * Shows the loading progress, the state of the connection, short messages, and the limits of this computer's graphics.
+ * Shows the loading progress, the state of the connection, short messages, the credit for the world's heights, and
+ * the limits of this computer's graphics.
  */
 export function Notices({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
   const { connection, loading, notice, task, watching, graphics } = status;
   const waiting = status.waitingEdits.value;
+  const credit = status.spec.value?.credit;
   const water = graphics.value?.mode.water;
   const graphicsNotes = [
     water === 'worker' && 'No WebGPU here: water on the CPU',
@@ -45,7 +47,14 @@ export function Notices({ status, children }: { status: Status; children: Compon
         )}
         {notice.value && <p class="toast">{notice.value}</p>}
       </div>
-      <ul class="graphics-notes">{graphicsNotes.map((text) => text && <li key={text}>{text}</li>)}</ul>
+      <ul class="graphics-notes">
+        {credit && (
+          <li class="credit" title={credit}>
+            Heights: <bdi>{credit}</bdi>
+          </li>
+        )}
+        {graphicsNotes.map((text) => text && <li key={text}>{text}</li>)}
+      </ul>
     </>
   );
 }

@@ -87,7 +87,7 @@ export function FlatOptions({ map, options, survey }: MapProps & { survey: LandS
       <NumberField
         label={map.inMetres ? 'Sea level in metres' : 'Value at sea level'}
         value={seaLevel}
-        placeholder="No sea"
+        placeholder={map.inMetres && map.min <= 0 ? 'No sea. Type 0 for a coast.' : 'No sea'}
         onChange={(value) => change({ seaLevel: value })}
       />
       {map.metresPerPixel === null && <TrueSize map={map} options={options} />}

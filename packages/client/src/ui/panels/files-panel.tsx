@@ -28,6 +28,7 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
     viewState.panel.value = null;
   });
   const { name } = status;
+  const credit = status.spec.value?.credit;
   const formats = Object.entries(EXPORTS).filter(([format]) => format !== 'vox' || !status.isPlanet);
   const exports = status.permissions.value?.role === 'view' ? [] : formats;
   const asyncAction = useAsyncAction('files');
@@ -63,6 +64,11 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
         Picture <span class="quiet">.png</span>
       </button>
       {asyncAction.problem}
+      {credit && (
+        <p class="quiet credit">
+          Heights: <bdi>{credit}</bdi>
+        </p>
+      )}
     </>
   );
 }

@@ -1,7 +1,12 @@
+import type { TileSource } from '@spillway/shared/terrain/fetch/tile-source';
 import type { MiddlewareHandler } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 
-export function securityHeaders(inlineScripts: string[], clustered: boolean): MiddlewareHandler {
+export function securityHeaders(
+  inlineScripts: string[],
+  clustered: boolean,
+  tiles: TileSource | null,
+): MiddlewareHandler {
   return secureHeaders({
     contentSecurityPolicy: {
       defaultSrc: ["'none'"],
@@ -10,7 +15,13 @@ export function securityHeaders(inlineScripts: string[], clustered: boolean): Mi
       styleSrc: ["'self'"],
       imgSrc: ["'self'", 'blob:', 'data:'],
       // The TIFF decoders fetch their WebAssembly from data URLs. A room in a cluster may be at any address.
-      connectSrc: ["'self'", 'blob:', 'data:', ...(clustered ? ['ws:', 'wss:'] : [])],
+      connectSrc: [
+        "'self'",
+        'blob:',
+        'data:',
+        ...(clustered ? ['ws:', 'wss:'] : []),
+        ...(tiles ? [folderOf(tiles)] : []),
+      ],
       baseUri: ["'none'"],
       formAction: ["'none'"],
       frameAncestors: ["'none'"],
@@ -23,4 +34,9 @@ export function securityHeaders(inlineScripts: string[], clustered: boolean): Mi
     crossOriginOpenerPolicy: false,
     originAgentCluster: false,
   });
+}
+
+/** The plain folders at the start of the tiles' address. A whole host such as S3's would let in anybody's bucket. */
+function folderOf({ url }: TileSource): string {
+  return /^\w+:\/\/[^/]+\/([\w.~-]+\/)*/.exec(url)?.[0] ?? '';
 }

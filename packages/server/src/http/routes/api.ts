@@ -41,7 +41,12 @@ export function createApi(options: ApiOptions): Hono {
   });
   api.use(sameOriginOnly(options));
   api.get('/server', anyone, (c) =>
-    c.json<ServerInfo>({ version, needsHostKey: Boolean(options.hostKey), publicUrl: options.publicUrl() }),
+    c.json<ServerInfo>({
+      version,
+      needsHostKey: Boolean(options.hostKey),
+      publicUrl: options.publicUrl(),
+      tiles: options.tiles ?? null,
+    }),
   );
   for (const routes of ROUTES) api.route('/', routes(services));
   api.all('*', (c) => c.json({ error: 'There is no such route.' }, 404));
