@@ -6,10 +6,10 @@ import type { Strata } from '../world-builder';
 import type { Land } from './land';
 
 /** Grass from the lowest land to the highest, in steps that are too small to show as bands. */
-const GRASSES = ['#9bbb62', '#93b75c', '#8ab256', '#81ad51', '#78a64e', '#709f4c', '#6b984c'];
+const GRASSES = ['#89a65c', '#82a258', '#7b9d54', '#749851', '#6e934f', '#6a8e4e', '#688a4e'];
 /** Ground that is more and more bare: three of thin grass, and then three of rock. */
-const THIN_GRASSES = ['#7d9c55', '#8a9a60', '#94966c'];
-const ROCKS = ['#999178', '#938d82', COLORS.rock];
+const THIN_GRASSES = ['#728e54', '#7f905e', '#8b8f6a'];
+const ROCKS = ['#908b77', '#8e8a80', COLORS.rock];
 const BARE = [...THIN_GRASSES, ...ROCKS];
 const SNOWS = ['#b9babb', '#dadee1', COLORS.snow];
 const NO_DATA = '#b9bcb8';
@@ -32,8 +32,8 @@ const SNOW_METRES = [2900, 3400] as const;
 const SNOW_SLOPES = [0.8, 1.5] as const;
 /** The floor of a high plateau is not bare: those heights are raised to begin at least this far over it. */
 const ABOVE_FLOOR_METRES = 600;
-/** With no true heights, land is coloured as if a layer were this many metres, so that only tall relief has snow. */
-const UNSCALED_METRES_PER_LAYER = 50;
+/** With no true heights, land is coloured as if its top, or else this layer, were this high. Low relief has no snow. */
+const [UNSCALED_TOP_METRES, UNSCALED_TOP_LAYER] = [4400, 30];
 
 /** Returns the colour of a column's surface. */
 export function coverOf(land: Land, x: number, z: number): string {
@@ -45,7 +45,7 @@ export function coverOf(land: Land, x: number, z: number): string {
   const floorMetres = altitude ? altitude.baseMetres + shore * altitude.metresPerLayer : 0;
   const metres =
     Math.min(floorMetres, ROCK_METRES[0] - ABOVE_FLOOR_METRES) +
-    (height - shore) * (altitude?.metresPerLayer ?? UNSCALED_METRES_PER_LAYER);
+    (height - shore) * (altitude?.metresPerLayer ?? UNSCALED_TOP_METRES / Math.max(relief - shore, UNSCALED_TOP_LAYER));
   const slope = slopeAt(land, x, z) * (scale ? scale.metresPerLayer / scale.metresPerColumn : 1);
 
   const snow = smoothstep(...SNOW_METRES, metres) * (1 - smoothstep(...SNOW_SLOPES, slope));

@@ -5,7 +5,7 @@ import { MAX_RELIEF } from './heightmap-plan';
 /** The most relief, as a share of the longer side, that stretching gives a real place and a map with no scale. */
 const [REAL_RELIEF, UNSCALED_RELIEF] = [0.2, 0.29];
 /** Stretching stops when a tenth of the slopes are drawn steeper than this, in layers to a column. */
-const STEEP_SLOPE = 0.9;
+const STEEP_SLOPE = 1.2;
 /** The water feels a drop of at most this many layers from one column to the next, and carries as many of depth. */
 const MAX_FELT_LAYERS = 15;
 /** A lower layer would be too little for a flood of 7.5 m. */
