@@ -5,11 +5,12 @@
 import { deflatePacked, pack, packDeflated, stepsOf, unpackDeflated, valuesOf } from '../packing';
 import { bedSpan } from '../sand/layer';
 import { clamp } from '../vector';
+import type { TileBed } from '../voxels/fine-bed';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
 import { linkLimit } from '../water/migration';
 import { END, floorOf, type Slots, timerOf } from '../water/slots';
-import { RULES_VERSION } from '../water/units';
+import { FLOOR_STEPS, ONE, RULES_VERSION } from '../water/units';
 import { TILE, TILE_COLUMNS } from './grid';
 import { loadStartBed, startDepthsOf } from './start-bed';
 import { TileCache } from './tile-cache';
@@ -44,6 +45,11 @@ export class TileEncoder {
   }
 }
 
+/** Start levels are stored from the fine bed. On dry ground the two are equal, so its heights are not sent twice. */
+function bedLevelOf(bed: TileBed, index: number): number {
+  return bed ? bed[index] * (ONE / FLOOR_STEPS) : 0;
+}
+
 function snapshotLand(world: World, tile: number): TileSnapshot {
   const { voxels, startLevels } = world;
   const { layers } = world.grid;
@@ -51,7 +57,10 @@ function snapshotLand(world: World, tile: number): TileSnapshot {
   const levels = startLevels.subarray(tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS);
   const [bed, startDepths] = [voxels.bed(tile), startDepthsOf(world, tile)];
   return new TileSnapshot(() => {
-    const land: Land = [chunks.map((encode) => encode()), stepsOf(levels)];
+    const land: Land = [
+      chunks.map((encode) => encode()),
+      stepsOf(levels.map((level, i) => level - bedLevelOf(bed, i))),
+    ];
     if (bed || startDepths) land[2] = bed && stepsOf(bed);
     if (startDepths) land[3] = stepsOf(startDepths);
     return packDeflated(land);
@@ -65,11 +74,15 @@ function snapshotLand(world: World, tile: number): TileSnapshot {
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
   const [chunks, levelSteps, bedSteps, startDepthSteps] = unpackDeflated(bytes) as Land;
-  world.startLevels.set(valuesOf(levelSteps), tile * TILE_COLUMNS);
+  const bed = bedSteps ? valuesOf(bedSteps) : null;
+  world.startLevels.set(
+    valuesOf(levelSteps).map((level, i) => level + bedLevelOf(bed, i)),
+    tile * TILE_COLUMNS,
+  );
   const changed = chunks.map((encoded, layer) =>
     world.voxels.replace(tile * grid.layers + layer, decodeChunk(encoded), encoded),
   );
-  if (world.voxels.replaceBed(tile, bedSteps ? valuesOf(bedSteps) : null)) changed.fill(true);
+  if (world.voxels.replaceBed(tile, bed)) changed.fill(true);
   world.reshape(grid.columnsOf(tile));
   loadStartBed(world, tile, startDepthSteps ? valuesOf(startDepthSteps) : null);
   if (!changed.includes(true)) return;

@@ -104,40 +104,48 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
       ? options.value.encoding
       : null;
   return (
-    <Dialog label="Import" onClose={onClose}>
+    <Dialog label="Import" class={map ? 'card wide' : 'card'} onClose={onClose}>
       <h2>
         <bdi>{file.name}</bdi>
       </h2>
-      {content && <ImportPreview thumbnail={content.thumbnail} map={map} options={options} />}
-      {!credit && content && content.notes.length > 0 && (
-        <p class="quiet" role="note">
-          {content.notes.join(' ')}
-        </p>
-      )}
-      {encoding !== null && (
-        <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
-      )}
-      {map && !credit && (
-        <Choice
-          label="Shape"
-          value={isPlanet ? 'planet' : 'flat'}
-          options={SHAPE_NAMES}
-          onChoose={setShape}
-        />
-      )}
-      {map &&
-        (isPlanet ? (
-          <PlanetOptions map={map} options={options} />
-        ) : (
-          <FlatOptions map={map} options={options} survey={survey} />
-        ))}
-      {content?.kind === 'planet' && <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>}
-      {size && !isPlanet && (
-        <p class="quiet">
-          {survey ? describeSurvey(survey) : `${size.join(' × ')} voxels.`}
-          {isTooLarge && ' Placed in this world, it would be cut off.'}
-        </p>
-      )}
+      <div class="import-parts">
+        <div class="spaced">
+          {content && <ImportPreview thumbnail={content.thumbnail} map={map} options={options} />}
+          {!credit && content && content.notes.length > 0 && (
+            <p class="quiet" role="note">
+              {content.notes.join(' ')}
+            </p>
+          )}
+          {content?.kind === 'planet' && (
+            <p class="quiet">A planet of {content.size[2] / 2} columns a side</p>
+          )}
+          {size && !isPlanet && (
+            <p class="quiet">
+              {survey ? describeSurvey(survey) : `${size.join(' × ')} voxels.`}
+              {isTooLarge && ' Placed in this world, it would be cut off.'}
+            </p>
+          )}
+        </div>
+        <div class="spaced">
+          {encoding !== null && (
+            <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
+          )}
+          {map && !credit && (
+            <Choice
+              label="Shape"
+              value={isPlanet ? 'planet' : 'flat'}
+              options={SHAPE_NAMES}
+              onChoose={setShape}
+            />
+          )}
+          {map &&
+            (isPlanet ? (
+              <PlanetOptions map={map} options={options} />
+            ) : (
+              <FlatOptions map={map} options={options} survey={survey} />
+            ))}
+        </div>
+      </div>
       {refusal && (
         <p role="alert" class="error">
           {refusal}

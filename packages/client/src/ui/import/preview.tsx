@@ -49,10 +49,7 @@ export function ImportPreview({ thumbnail, map, options }: Props): JSX.Element {
   const [left, top, width, height] =
     map && crop ? crop.map((value, i) => `${(100 * value) / (i % 2 ? map.height : map.width)}%`) : [];
   return (
-    <div
-      class="preview"
-      style={{ aspectRatio: ratio, width: `min(100%, ${240 * ratio}px, ${36 * ratio}dvh)` }}
-    >
+    <div class="preview" style={{ aspectRatio: ratio, width: `min(100%, ${ratio} * var(--preview-height))` }}>
       <canvas
         ref={canvas}
         width={thumbnail.width}
