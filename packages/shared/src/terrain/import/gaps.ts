@@ -1,13 +1,7 @@
 /** The gaps in a grid of heights, which is row by row and has NaN where there is no data. */
+import { eachNeighbour } from './neighbours';
 
 const SMOOTHING_SWEEPS = 16;
-
-function eachNeighbour(heights: Float64Array, width: number, at: number, visit: (at: number) => void): void {
-  if (at % width > 0) visit(at - 1);
-  if (at % width < width - 1) visit(at + 1);
-  if (at >= width) visit(at - width);
-  if (at < heights.length - width) visit(at + width);
-}
 
 /**
  * Fills gaps from their rims inward with the mean of the neighbours, which can be neither a pit nor a spike. Returns

@@ -180,6 +180,18 @@ test('a low hill is all grass, and a mountain has rock on its cliffs and snow on
   expect(coverAt(alp, 60, 9).color).toBe(COLORS.snow);
 });
 
+test('a house is paved, and its yard and a terrace are not', () => {
+  const within = (x: number, y: number, half: number) => Math.max(Math.abs(x - 20), Math.abs(y - 20)) < half;
+  const map = realMap(1, (x, y) => (within(x, y, 8) && !within(x, y, 3) ? 6 : x > 40 ? 4 : 0));
+  const world = worldFromHeightmap(map, { name: 'Court' });
+  expect([5, 15, 20, 50].map((x) => coverAt(world, x, 20).kind)).toEqual([
+    'grass',
+    'paving',
+    'grass',
+    'grass',
+  ]);
+});
+
 test('pits, walls and no soaking stay unless the options say otherwise', () => {
   const map = realMap(5, (x, y) => 50 - 0.05 * x + 0.3 * Math.abs(y - 30) + (x === 40 ? 2 : 0));
   const summaryOf = (options: object) => {

@@ -12,6 +12,7 @@ const THIN_GRASSES = ['#728e54', '#7f905e', '#8b8f6a'];
 const ROCKS = ['#908b77', '#8e8a80', COLORS.rock];
 const BARE = [...THIN_GRASSES, ...ROCKS];
 const SNOWS = ['#b9babb', '#dadee1', COLORS.snow];
+const ROOF = '#a8705f';
 const NO_DATA = '#b9bcb8';
 
 const withKind = (kind: GroundKind, ...colors: string[]): [string, GroundKind][] =>
@@ -21,6 +22,7 @@ const withKind = (kind: GroundKind, ...colors: string[]): [string, GroundKind][]
 export const KIND_OF_COLOR = new Map([
   ...withKind('grass', ...GRASSES, ...THIN_GRASSES, COLORS.soil),
   ...withKind('rock', ...ROCKS, COLORS.darkRock, COLORS.ochre),
+  ...withKind('paving', ROOF, COLORS.concrete),
   ...withKind('sand', COLORS.sand),
 ]);
 
@@ -41,11 +43,13 @@ export function coverOf(land: Land, x: number, z: number): string {
   const height = heights[z * width + x];
   if (sea !== null && height <= sea) return COLORS.sand;
   if (land.isOutside[z * width + x]) return NO_DATA;
+  if (land.isRoof?.[z * width + x]) return ROOF;
   const shore = Math.max(sea ?? 0, 0);
   const floorMetres = altitude ? altitude.baseMetres + shore * altitude.metresPerLayer : 0;
   const metres =
     Math.min(floorMetres, ROCK_METRES[0] - ABOVE_FLOOR_METRES) +
-    (height - shore) * (altitude?.metresPerLayer ?? UNSCALED_TOP_METRES / Math.max(relief - shore, UNSCALED_TOP_LAYER));
+    (height - shore) *
+      (altitude?.metresPerLayer ?? UNSCALED_TOP_METRES / Math.max(relief - shore, UNSCALED_TOP_LAYER));
   const slope = slopeAt(land, x, z) * (scale ? scale.metresPerLayer / scale.metresPerColumn : 1);
 
   const snow = smoothstep(...SNOW_METRES, metres) * (1 - smoothstep(...SNOW_SLOPES, slope));
@@ -74,6 +78,11 @@ function slopeAt({ width, depth, heights }: Land, x: number, z: number): number 
 
 /** Returns the voxels of a column of a whole height. Only grass has soil under it. */
 export function strataUnder(height: number, cover: string): Strata {
+  if (cover === ROOF)
+    return [
+      [height - 1, COLORS.concrete],
+      [height, ROOF],
+    ];
   const kind = KIND_OF_COLOR.get(cover);
   if (kind === 'grass' || kind === 'sand') return groundStrata(height, cover);
   return [...groundStrata(height, COLORS.rock).slice(0, -1), [height, cover]];

@@ -4,6 +4,7 @@ import { Refusal } from '../../refusal';
 import { cropPlace, type Place, rescalePlace } from '../../world/place';
 import type { WorldSpec } from '../../world/spec';
 import { breachLimits, breachPits } from './breach';
+import { findRoofs } from './buildings';
 import { fillGaps, findOutside } from './gaps';
 import { type HeightmapOptions, planColumns } from './heightmap-plan';
 import { averagePixels } from './heightmap-resample';
@@ -25,6 +26,8 @@ export interface Land {
   place: Place | undefined;
   /** Holds 1 for each column that lies beyond the data. */
   isOutside: Uint8Array;
+  /** Holds 1 for each column of a building, if the map has a scale. */
+  isRoof: Uint8Array | null;
   /** The share of the columns that have no data. */
   gapShare: number;
   /** How many pits were breached. */
@@ -79,6 +82,7 @@ export function shapeLand(map: Heightmap, options: Omit<HeightmapOptions, 'name'
     altitude: scale ?? (map.inMetres ? { baseMetres: min, metresPerLayer: unitsPerLayer } : null),
     place:
       map.place && rescalePlace(cropPlace(map.place, crop[0], crop[1]), crop[2] / width, crop[3] / depth),
+    isRoof: scale && findRoofs(heights, width, scale),
     gapShare: gaps / heights.length,
     pits: options.breach ? breachPits(heights, width, limits, sea ?? -Infinity) : 0,
   };
