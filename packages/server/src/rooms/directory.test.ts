@@ -88,6 +88,15 @@ test('many who ask two processes at once get seats in one room', async () => {
   expect(directory.roomStats().rooms + other.roomStats().rooms).toBe(1);
 });
 
+test('a process fetches flood maps from the one that has the room', async () => {
+  const { directory, other, world, guest } = await twoProcesses({ clustered: true });
+  const query = { layer: 'depth', count: 1 } as const;
+  expect(await other.floodMaps(world.id, query)).toBeNull();
+  await directory.reserveSeat(world.id, guest());
+  // This is an empty list in msgpack.
+  expect([...((await other.floodMaps(world.id, query)) ?? [])]).toEqual([0x90]);
+});
+
 test('alone, a process takes a world whose lease lasts, and the old room closes unsaved', async () => {
   const { store, directory, other, world, guest, join } = await twoProcesses();
   const client = await join();
