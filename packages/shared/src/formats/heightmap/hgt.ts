@@ -63,7 +63,7 @@ export function openHgt({ name, bytes }: InputFile): MapSource {
 function cornerIn(name: string): [longitude: number, latitude: number] | undefined {
   const match = /([ns])(\d\d)_?([ew])(\d{3})(?!\d)/.exec(baseNameOf(name).toLowerCase());
   if (!match) return undefined;
-  const latitude = match[1] === 's' ? -match[2] : +match[2];
-  const longitude = match[3] === 'w' ? -match[4] : +match[4];
+  const latitude = Number(match[2]) * (match[1] === 's' ? -1 : 1);
+  const longitude = Number(match[4]) * (match[3] === 'w' ? -1 : 1);
   return latitude >= -90 && latitude < 90 && Math.abs(longitude) <= 180 ? [longitude, latitude] : undefined;
 }
