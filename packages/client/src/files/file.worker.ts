@@ -13,8 +13,8 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { cutModel, type Model } from '@spillway/shared/voxels/model';
 import { expose, transfer } from 'comlink';
 import type { ImportOptions } from '../session/requests';
-import { LargeMap, PART_PIXELS } from './large-map';
 import { fetchTile } from './fetch-tile';
+import { LargeMap, PART_PIXELS } from './large-map';
 import { type Thumbnail, thumbnailOfMap, thumbnailOfModel, thumbnailOfPlanet } from './thumbnail';
 
 export type FileSummary = Shape & { notes: string[] };

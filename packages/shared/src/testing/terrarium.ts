@@ -9,7 +9,7 @@ export function terrariumTile(
   pixels: number,
 ): Uint8Array {
   const metresOf = (tile: number, pixel: number) =>
-    HALF_EQUATOR * ((2 * (tile + (pixel + 0.5) / pixels)) / 2 ** zoom - 1);
+    HALF_EQUATOR * ((2 * (tile + (pixel + 0.5) / pixels)) / (1 << zoom) - 1);
   return writePng({
     width: pixels,
     height: pixels,

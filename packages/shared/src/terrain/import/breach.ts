@@ -79,7 +79,7 @@ class Breacher {
           floor.push(at + step);
         }
       }
-      if (isClosed && floor.length <= this.limits.maxLength ** 2) pits.push(floor);
+      if (isClosed && floor.length <= this.limits.maxLength * this.limits.maxLength) pits.push(floor);
     }
     return pits;
   }
