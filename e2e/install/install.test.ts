@@ -75,6 +75,15 @@ describe.each(Object.keys(SOURCES))('spillway installed from %s', (source) => {
     expect((await run(app, command, '--version')).trim()).toBe(version);
   });
 
+  test('has the decoders and the tables that a GeoTIFF needs', async () => {
+    const highest = async (name) => {
+      const file = join(root, 'packages/shared/src/testing/geotiffs', name);
+      return JSON.parse(await run(app, command, 'inspect', '--json', file)).max;
+    };
+    expect(await highest('gaps-lerc-zstd.tif')).toBe(264);
+    expect(await highest('feet.tif')).toBeCloseTo((276 * 1200) / 3937, 4);
+  });
+
   test('serves every asset of the page', async () => {
     const assets = await readdir(join(app, 'node_modules/spillway/dist/page/assets'));
     expect(assets.filter((name) => name.includes('worker'))).not.toEqual([]);

@@ -15,7 +15,7 @@ test('the page reads LERC, says what it guessed, and makes a world of a crop of 
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   const tab = await harness.join('WebGL2', link, { ...WIDE_VIEW, undrawn: true });
   for (const [name, words] of [
-    ['gaps-lerc-zstd.tif', 'voxels'],
+    ['gaps-lerc-zstd.tif', 'columns of'],
     ['feet-esri.tif', 'taken as US survey feet'],
   ]) {
     await tab.drop(fileOf(name));

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { writeWorldFile } from '@spillway/shared/formats/spillway/world-file';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { expect, test } from 'vitest';
@@ -32,4 +33,13 @@ test.each<[Uint8Array, object, RegExp]>([
   [worldFile(), { seaLevel: 0 }, /This is a world, and a sea level applies only/],
 ])('option %#, which does not apply to the file, is refused', async (bytes, options, reason) => {
   await expect(importWorld(bytes, { file: 'a', ...options })).rejects.toThrow(reason);
+});
+
+test("a crop of a very large TIFF counts the file's own pixels, and a length across is that of the whole file", async () => {
+  const bytes = readFileSync(new URL('../../../shared/src/testing/geotiffs/large-cog.tif', import.meta.url));
+  const options = { file: 'large.tif', crop: [0, 0, 16, 16], size: 16, metres: { across: 20_024 } } as const;
+  expect((await importWorld(bytes, options)).header.charter).toMatchObject({
+    scale: { metresPerColumn: expect.closeTo(2) },
+    place: { transform: [500_000, 10, 0, 5_000_180, 0, -10] },
+  });
 });

@@ -166,11 +166,7 @@ async function readTiles(tiles: LaidTile[], whole: Place, crop: Crop): Promise<H
     ...range,
     encoding: first?.encoding ?? null,
     inMetres: first?.inMetres ?? true,
-    ...(await (tiles.find(({ source }) => source.pixelSizeOf)?.source.pixelSizeOf ?? pixelSizeOf)(
-      place,
-      width,
-      height,
-    )),
+    ...(await pixelSizeOf(place, width, height)),
     place,
     notes: [joined, ...notes],
   };

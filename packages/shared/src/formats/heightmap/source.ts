@@ -1,7 +1,6 @@
 /** A map whose size and place are known before its heights are decoded, so that a crop decodes only what it needs. */
 import { Refusal } from '../../refusal';
 import { cropPlace, type Place } from '../../world/place';
-import type { PixelSize } from './georeferencing';
 import { type Crop, type Heightmap, rangeOf } from './heightmap';
 
 export interface MapSource {
@@ -10,8 +9,6 @@ export interface MapSource {
   place?: Place;
   /** How many pixels it holds in memory until it is read. */
   decodedPixels: number;
-  /** Returns the true size of a pixel of some grid in its coordinate system, if the format can tell. */
-  pixelSizeOf?: (place: Place, width: number, height: number) => PixelSize;
   /** Returns the heights in a rectangle that lies inside the map. */
   read(crop: Crop): Heightmap | Promise<Heightmap>;
 }

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { zlibSync } from 'fflate';
+import { strToU8, zlibSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { type Field, type TiffOptions, writeTiff } from '../../testing/tiff';
 import { coordinatesAt } from '../../world/place';
 import { sourceOfBytes } from '../byte-source';
+import { loadFile, readFiles } from '../files';
 import { readTiff } from './tiff';
 
 const [WIDTH, LENGTH, COMPRESSION, SHADING, SCALE, TIEPOINT, MATRIX, METADATA, NO_DATA] = [
@@ -305,6 +306,29 @@ describe("GDAL's file", () => {
   });
 });
 
+test('tiles in feet are joined in metres', async () => {
+  const tiles = [0, -20].map((north) => ({
+    name: `${north}.tif`,
+    bytes: tiff(placed(10, north, { [MODEL_TYPE]: 1, [PROJECTION]: 2222 })),
+  }));
+  expect(await readFiles(tiles)).toMatchObject({
+    map: { height: 4, metresPerPixel: 3.048, max: Math.fround(60 * FOOT) },
+  });
+});
+
+test('a world file places a plain TIFF', async () => {
+  const files = [
+    { name: 'a.tif', bytes: writeTiff({ rows: ROWS }) },
+    { name: 'a.tfw', bytes: strToU8('2 0 0 2 1001 5001') },
+  ];
+  expect(await readFiles(files)).toMatchObject({
+    map: {
+      values: Float32Array.from(ROWS.toReversed().flat()),
+      place: { transform: [1000, 2, 0, 5004, 0, -2] },
+    },
+  });
+});
+
 test('a crop of a file of 400 MB reads only its own rows', async () => {
   const side = 10_012;
   const size: Field = [4, side];
@@ -319,7 +343,8 @@ test('a crop of a file of 400 MB reads only its own rows', async () => {
       return Promise.resolve(new Uint8Array(new Float32Array(length / 4).fill(row).buffer));
     },
   };
-  expect([...(await readTiff(source, { crop: [9000, 7000, 1, 3] })).values]).toEqual([7000, 7001, 7002]);
+  const content = await readFiles([await loadFile('large.tif', source)], { crop: [9000, 7000, 1, 3] });
+  expect(content).toMatchObject({ map: { values: Float32Array.of(7000, 7001, 7002) } });
   expect(bytesRead).toBeLessThan(4 * 4 * side);
   await expect(readTiff(source, { crop: [side, 0, 1, 1] })).rejects.toThrow(/10012 × 10012 pixels/);
 });
@@ -349,6 +374,7 @@ test.each<[string, Uint8Array, RegExp]>([
     ),
     /block of 512 MB; the limit/,
   ],
+  ['a claim of 60 million rows', tiff({ [WIDTH]: [4, 1], [LENGTH]: [4, 60_000_000] }), /ends too soon/],
   ['a Deflate bomb', bomb(8, zlibSync(new Uint8Array(100_000))), /unpacks to far more/],
   ['an LZW bomb', bomb(5, lzw([0, 258, 259, 260, 261, 262, 263, 264])), /unpacks to far more/],
   ['a PackBits bomb', bomb(32773, Uint8Array.of(129, 0)), /unpacks to far more/],

@@ -3,7 +3,7 @@ import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
 import { cropPlace, type Place, rescalePlace, WGS_84 } from '../../world/place';
 import { type ByteSource, sourceOfBytes } from '../byte-source';
-import { UNKNOWN_SIZE } from './georeferencing';
+import { markGaps, UNKNOWN_SIZE } from './georeferencing';
 import type { Measures } from './geotiff/coordinate-system';
 import { type Level, levelsOf, numberOf } from './geotiff/images';
 import { isColor, readColors, readNumbers, WHITE_IS_ZERO } from './geotiff/pixels';
@@ -40,6 +40,8 @@ interface Tiff {
   notes: string[];
 }
 
+/** A longer map is thinned however narrow it is, since the reader keeps a record for each row and column. */
+const MAX_SIDE = 256 * 1024;
 /** A grid that is turned by less than this, as a slope, passes for north up. */
 const UNNOTICED_TURN = 0.02;
 
@@ -49,15 +51,7 @@ export function openTiff(file: Uint8Array | ByteSource, options: TiffOptions = {
     const tiff = await tiffOf(file instanceof Uint8Array ? sourceOfBytes(file) : file, options);
     const [width, height] = orientedSize(sizeOf(tiff.levels[0]), tiff.orientation);
     const read = (crop: Crop): Promise<Heightmap> => refusingDamage(() => readCrop(tiff, crop, options));
-    const { place, measures } = tiff;
-    return {
-      width,
-      height,
-      place,
-      decodedPixels: 0,
-      read,
-      pixelSizeOf: measures && ((...grid) => pixelSizeOf(...grid, measures)),
-    };
+    return { width, height, place: tiff.place, decodedPixels: 0, read };
   });
 }
 
@@ -132,6 +126,8 @@ async function readCrop(
     const values = await readNumbers(source, level, sampling, image, notes);
     const { factor, offset, inMetres } = await heightScaleOf(image, place, measures, notes);
     rescale(values, factor, offset);
+    // A wild scale can make a height too great for a float.
+    if (factor !== 1 || offset !== 0) markGaps(values, NaN);
     if (!inMetres && numberOf(image, 'PhotometricInterpretation') === WHITE_IS_ZERO) {
       rescale(values, -1, rangeOf({ width, height, values }).max);
     }
@@ -160,8 +156,8 @@ function resolutionFor(
   maxPixels: number,
 ): { level: Level; size: Size } {
   const [main] = levels;
-  if (across * down <= maxPixels) return { level: main, size: [across, down] };
   const longer = Math.max(across, down);
+  if (across * down <= maxPixels && longer <= MAX_SIDE) return { level: main, size: [across, down] };
   const sideIn = (level: Level): number => (longer * sizeOf(level)[0]) / sizeOf(main)[0];
   // An overview's colours are averages, which mean nothing as heights. One with no mask would show the masked ground.
   const isUsable = (level: Level): boolean =>

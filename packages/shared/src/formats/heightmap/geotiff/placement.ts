@@ -7,6 +7,8 @@ import { listOf } from './images';
 
 const [DOUBLE_PARAMS, ASCII_PARAMS] = [34736, 34737];
 const PIXEL_IS_POINT = 2;
+/** GeoTIFF defines fewer than half as many keys. */
+const MAX_KEYS = 128;
 
 export function placeOf(image: GeoTIFFImage, notes: string[]): Place | undefined {
   const transform = transformOf(image, notes);
@@ -45,7 +47,7 @@ function keysOf(image: GeoTIFFImage): CoordinateSystem {
   // A text is found by its offset in bytes, and ends with a bar.
   const texts = strToU8(image.fileDirectory.getValue('GeoAsciiParams') ?? '');
   const keys: Record<number, CoordinateSystem[number]> = {};
-  for (let at = 4; at <= 4 * directory[3] && at + 4 <= directory.length; at += 4) {
+  for (let at = 4; at <= 4 * Math.min(directory[3], MAX_KEYS) && at + 4 <= directory.length; at += 4) {
     const [key, location, count, value] = [0, 1, 2, 3].map((field) => directory[at + field]);
     // Some writers pad the directory with empty entries.
     if (key < GEO_KEYS.model) continue;

@@ -119,7 +119,8 @@ function modelScaleOf(image: GeoTIFFImage, place: Place | undefined): [factor: n
 
 function bandUnitOf(text: string | undefined, notes: string[]): number | undefined {
   const letters = text
-    ?.toLowerCase()
+    ?.slice(0, 64)
+    .toLowerCase()
     .replace(/\(.{3,}\)|[^a-z/]/g, (part) => (/survey/.test(part) ? 'us' : ''));
   if (!letters) return undefined;
   const unit = BAND_UNITS.find(([spelling]) => spelling.test(letters))?.[1];
