@@ -14,7 +14,7 @@ import { GRAVITY, jitter, LIFE, PARTICLE_WORDS, TRAITS, VELOCITY } from './parti
 export const IS_FLOAT = 1 << 24;
 /** The bit that marks a float as debris. */
 export const IS_DEBRIS = 1 << 30;
-/** The bits from this one up hold the radius of the tracer's drop, which sets the size that dye is drawn at. */
+/** The five bits from this one up hold the radius of the tracer's drop, which sets the size that dye is drawn at. */
 export const RADIUS_SHIFT = 25;
 /** A float runs aground in less water than this. */
 const FLOAT_DRAUGHT = ONE / 16;

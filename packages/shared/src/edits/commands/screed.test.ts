@@ -35,11 +35,11 @@ test('a reset lays the slope that it is given, and fills up to a bridge but not 
 });
 
 test('a planet, a very large world and one with very many caves refuse a reset, and stay as they are', () => {
-  const floors = Array.from({ length: 65 }, (_, i) => add([0, 2 * i + 1, 0], [31, 2 * i + 1, 31]));
+  const floors = [1, 3].map((y) => add([0, y, 0], [191, y, 191]));
   for (const [world, reason] of [
     [oceanScene(2), /Only a flat world/],
     [scene([288, 16, 256]), /73,728 columns.*at most 65,536/],
-    [scene([32, 160, 32], ...floors), /66,560 pockets of air.*at most 65,536/],
+    [scene([192, 16, 192], ...floors), /73,728 pockets of air.*at most 65,536/],
   ] as const) {
     const before = hashOf(world);
     expect(() => applyCommand(world, { tool: 'screed', slope: 0.04 })).toThrow(reason);
