@@ -26,11 +26,10 @@ test('the page reads LERC, says what it guessed, and makes a world of a crop of 
 
   await tab.drop(fileOf('large-cog.tif'));
   await eventually(() => tab.text()).toContain('10,012 × 10,012 pixels');
-  const [, , across, down] = await tab.page.$$('[aria-label="Crop, in pixels"] input');
-  for (const field of [across, down]) {
-    await field.click({ count: 3 });
-    await field.type('16\t');
-  }
+  // The dialog moves as it grows, so a click could miss. Tab selects all of the next field.
+  await tab.page.focus('[aria-label="Crop, in pixels"] input');
+  await tab.page.keyboard.type('\t\t16\t16\t');
+  await tab.page.waitForSelector('dialog ::-p-text(64 × 64 columns of 2.5 m)');
   await tab.confirm('New world');
   await tab.until(({ status }) => status.name === 'large-cog');
 

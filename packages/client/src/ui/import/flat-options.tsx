@@ -52,14 +52,12 @@ export function FlatOptions({ map, options, survey }: MapProps & { survey: LandS
     <>
       <div class="row even" role="group" aria-label="Crop, in pixels">
         {['Left', 'Top', 'Across', 'Down'].map((label, i) => (
-          <label key={label} class="field">
-            {label}
-            <input
-              type="number"
-              value={crop[i]}
-              onChange={(event) => setCrop(i, event.currentTarget.valueAsNumber)}
-            />
-          </label>
+          <NumberField
+            key={label}
+            label={label}
+            value={crop[i]}
+            onChange={(value = 0) => setCrop(i, value)}
+          />
         ))}
       </div>
       <Slider

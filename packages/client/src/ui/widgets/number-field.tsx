@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useRef } from 'preact/hooks';
 
 interface Props {
   label: string;
@@ -10,6 +11,8 @@ interface Props {
 }
 
 export function NumberField({ label, value, placeholder, onChange }: Props): JSX.Element {
+  // What is being typed is kept, or a render would put the old value back in the middle of a number.
+  const typed = useRef<string | null>(null);
   return (
     <label class="field">
       {label}
@@ -17,10 +20,13 @@ export function NumberField({ label, value, placeholder, onChange }: Props): JSX
         type="number"
         step="any"
         placeholder={placeholder}
-        value={value === undefined ? '' : Number(value.toPrecision(7))}
-        onChange={({ currentTarget: { valueAsNumber } }) =>
-          onChange(Number.isFinite(valueAsNumber) ? valueAsNumber : undefined)
-        }
+        value={typed.current ?? (value === undefined ? '' : String(Number(value.toPrecision(7))))}
+        onInput={({ currentTarget }) => (typed.current = currentTarget.value)}
+        onBlur={() => (typed.current = null)}
+        onChange={({ currentTarget: { valueAsNumber } }) => {
+          typed.current = null;
+          onChange(Number.isFinite(valueAsNumber) ? valueAsNumber : undefined);
+        }}
       />
     </label>
   );

@@ -82,8 +82,9 @@ function systemFields(system: CoordinateSystem): Field[] {
   const entries: number[][] = [];
   const doubles: number[] = [];
   let texts = '';
+  const keys: CoordinateSystem = { ...system, [GEO_KEYS.rasterType]: PIXEL_IS_AREA };
   // An object lists whole-number keys in rising order, which is the order that GeoTIFF demands.
-  for (const [name, value] of Object.entries({ ...system, [GEO_KEYS.rasterType]: PIXEL_IS_AREA })) {
+  for (const [name, value] of Object.entries(keys)) {
     const key = Number(name);
     if (typeof value === 'number') {
       entries.push([key, 0, 1, value]);

@@ -1,5 +1,5 @@
 /** The images in a TIFF: the main one, its overviews, and their masks. */
-import { GeoTIFF, type GeoTIFFImage, globals, registerTag } from 'geotiff';
+import { GeoTIFF, type GeoTIFFImage, registerTag } from 'geotiff';
 import type { ByteSource } from '../../byte-source';
 
 /** An image, and the image of one bit a pixel that is 0 where it has no data. */
@@ -33,12 +33,17 @@ const MAX_IMAGES = 64;
 /** How much of a file its directories may take. The tables of a million blocks take 16 MB. */
 const MAX_DIRECTORY_BYTES = 64 * 1024 * 1024;
 
+/** The library's types admit only the tags that it loads at once by default. */
+function valueOf(image: GeoTIFFImage, tag: number): unknown {
+  return (image.fileDirectory as { getValue(tag: number): unknown }).getValue(tag);
+}
+
 export function listOf(image: GeoTIFFImage, name: keyof typeof LISTS): ArrayLike<number> | undefined {
-  return image.fileDirectory.getValue(LISTS[name]) as ArrayLike<number> | undefined;
+  return valueOf(image, LISTS[name]) as ArrayLike<number> | undefined;
 }
 
 export function numberOf(image: GeoTIFFImage, name: keyof typeof NUMBERS): number | undefined {
-  return image.fileDirectory.getValue(NUMBERS[name]) as number | undefined;
+  return valueOf(image, NUMBERS[name]) as number | undefined;
 }
 
 /** Returns the main image first, and then its overviews. */
@@ -68,8 +73,7 @@ function kindOf(image: GeoTIFFImage): number {
 
 function open(source: ByteSource): Promise<GeoTIFF> {
   // The library reads a lazily loaded list as little-endian, whatever the file is. So these are loaded at once.
-  for (const [name, tag] of Object.entries(LISTS))
-    registerTag(tag, name, globals.getTag(tag)?.type, true, true);
+  for (const [name, tag] of Object.entries(LISTS)) registerTag(tag, name, undefined, true, true);
   let fetched = 0;
   const fetchSlice = async ({ offset, length }: { offset: number; length: number }) => {
     fetched += Math.min(length, source.size);
