@@ -28,8 +28,11 @@ test('the page reads LERC, says what it guessed, and makes a world of a crop of 
   await eventually(() => tab.text()).toContain('10,012 × 10,012 pixels');
   // The dialog moves as it grows, so a click could miss. Tab selects all of the next field.
   await tab.page.focus('[aria-label="Crop, in pixels"] input');
-  await tab.page.keyboard.type('\t\t16\t16\t');
-  await tab.page.waitForSelector('dialog ::-p-text(64 × 64 columns of 2.5 m)');
+  for (const number of ['0', '0', '16', '16']) {
+    await tab.page.keyboard.type(number);
+    await tab.page.keyboard.press('Tab');
+  }
+  await eventually(() => tab.text()).toContain('64 × 64 columns of 2.5 m');
   await tab.confirm('New world');
   await tab.until(({ status }) => status.name === 'large-cog');
 
