@@ -24,6 +24,8 @@ export const LIMITS = {
    * least 64 voxels.
    */
   moveVoxels: 8 * 1024 * 1024,
+  /** A path's points, its length and width in columns, and its height in layers. It is built between two frames. */
+  path: { points: 32, length: 512, width: 15, height: 32 },
   /** How many strokes can be undone or redone, and how much memory they may take. A save writes that much too. */
   undo: {
     strokesPerPlayer: 200,

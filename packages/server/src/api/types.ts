@@ -5,6 +5,7 @@
 import type { FillEdit } from '@spillway/shared/edits/commands/fill';
 import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
+import type { PathEdit } from '@spillway/shared/edits/commands/path';
 import type { RainEdit } from '@spillway/shared/edits/commands/rain';
 import type { SandEdit } from '@spillway/shared/edits/commands/sand';
 import type { WaterEdit } from '@spillway/shared/edits/commands/water-brush';
@@ -32,6 +33,7 @@ export type Cell = Vec3;
  * - `fill` recolours the voxels of one colour and material that are joined by faces to the one at `at`.
  * - `raise`, `lower`, `flatten` and `smooth` move the ground in a disc by up to `amount` layers, and by less toward the
  *   rim. `flatten` works toward the height of `at`. If `at` is on sand, they move sand alone, by fractions of a voxel.
+ * - `path` builds a channel, a wall, a pipe or an aqueduct along a line of points.
  * - `sand` pours a smooth heap, `amount` voxels deep in the middle. A negative amount scoops.
  * - `pour` adds as much water as the shape holds, `drain` takes the water in it, and `flood` fills up to its top.
  * - `rain` drops up to 1 voxel of water, all at once, on the open ground within `radius` columns of a cell.
@@ -43,6 +45,7 @@ export type Edit =
   | { tool: 'remove' | WaterEdit['tool']; shape: Shape }
   | FillEdit
   | TerrainEdit
+  | PathEdit
   | RainEdit
   | SandEdit;
 

@@ -22,6 +22,7 @@ import {
   setGate,
   type SetGateCommand,
 } from './commands/page-fixture-commands';
+import { path, type PathEdit } from './commands/path';
 import { rain, type RainEdit } from './commands/rain';
 import { recolor, type RecolorEdit, replaceColor, type ReplaceColorEdit } from './commands/recolor';
 import { sand, type SandCommand, sandTower, shapeSand } from './commands/sand';
@@ -43,7 +44,7 @@ import {
 import type { Author, HistoryCommand } from './history/history';
 
 /** The commands that have a `sculpt` step. */
-export type VoxelEdit = ShapeEdit | TerrainEdit | FillEdit | StampEdit | MoveEdit;
+export type VoxelEdit = ShapeEdit | TerrainEdit | FillEdit | StampEdit | MoveEdit | PathEdit;
 
 export type BrushEdit = ShapeEdit | WaterEdit;
 
@@ -87,6 +88,7 @@ const COMMANDS = {
   fill,
   stamp,
   move,
+  path,
   rain,
   recolor,
   replaceColor,
@@ -124,7 +126,7 @@ export function isVoxelEdit(command: Command): command is VoxelEdit {
   return specOfCommand(command).apply.sculpt !== undefined;
 }
 
-export function isSandCommand(command: Command): command is SandCommand {
+export function isSandCommand(command: Command): command is SandCommand | PathEdit {
   return specOfCommand(command).apply.moveSand !== undefined;
 }
 

@@ -1,6 +1,7 @@
 /** Seeded shapes, colours and voxel edits. */
 import type { TerrainEdit } from '../edits/commands/ground';
 import type { Paint } from '../edits/commands/paint';
+import { PATH_FORMS, type PathEdit } from '../edits/commands/path';
 import { stampCommands, type StampEdit } from '../edits/commands/stamp';
 import type { Shape } from '../edits/shapes/shapes';
 import type { Vec3 } from '../vector';
@@ -51,6 +52,23 @@ export function randomTerrainEdit(random: Random, size: Vec3, tool: TerrainEdit[
     amount: randomInteger(random, 1, 4),
   };
   return random() < 0.5 ? edit : { ...edit, color: randomPaint(random).color };
+}
+
+/** Returns a short path that starts in the world, and may leave it. */
+export function randomPath(random: Random, size: Vec3): PathEdit {
+  const start = randomCell(random, size);
+  const near = (): Vec3 => {
+    const [x, y, z] = start.map((value) => value + randomInteger(random, -6, 6));
+    return [x, y, z];
+  };
+  return {
+    tool: 'path',
+    form: anyOf(random, PATH_FORMS),
+    points: [start, near(), near()],
+    width: randomInteger(random, 1, 3),
+    height: randomInteger(random, 1, 3),
+    ...randomPaint(random),
+  };
 }
 
 /** Returns a model of random air and colours, which always has a voxel in its lowest corner. */

@@ -32,6 +32,7 @@ import {
   randomCell,
   randomInteger,
   randomPaint,
+  randomPath,
   randomShape,
   randomStamp,
   randomTerrainEdit,
@@ -258,6 +259,7 @@ const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack' | 'brea
         : randomCommand(random, world, player),
   },
   move: whenPossible(4, randomMove),
+  path: whenPossible(1, (random, { grid }) => (grid.globe ? null : randomPath(random, grid.size))),
   replaceColor: whenPossible(1, (random, { palette }) => {
     const used = palette.entries.filter((entry) => !(entry & SPARE));
     return used.length > 0

@@ -58,6 +58,20 @@ const COMMANDS: Record<Exclude<Command['tool'], 'break'>, [Kind, Command]> = {
   lower: ['build', { tool: 'lower', ...ground }],
   stamp: ['build', STAMP],
   move: ['build', MOVE],
+  path: [
+    'build',
+    {
+      tool: 'path',
+      form: 'pipe',
+      points: [
+        [1, 9, 14],
+        [5, 9, 14],
+      ],
+      width: 1,
+      height: 1,
+      color: '#888',
+    },
+  ],
   replaceColor: ['build', { tool: 'replaceColor', from: 0x33cc33, color: '#333' }],
   cancel: ['build', { tool: 'cancel' }],
   pour: ['build', { tool: 'pour', shape }],

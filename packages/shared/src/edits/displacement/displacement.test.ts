@@ -112,7 +112,7 @@ test('water is poured, flooded and drained over the sand', () => {
 });
 
 test('random commands keep both ledgers, and only sand commands and their undos change the volume of sand', () => {
-  const mayChangeSand = ['sand', 'shapeSand', 'sandTower', 'screed', 'undo', 'redo', 'cancel'];
+  const mayChangeSand = ['path', 'sand', 'shapeSand', 'sandTower', 'screed', 'undo', 'redo', 'cancel'];
   fc.assert(
     fc.property(fc.nat(), (seed) => {
       const [world, random] = [randomSandyWorld(seed, [34, 24, 17]), seededRandom(seed)];
