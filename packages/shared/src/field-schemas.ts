@@ -4,7 +4,7 @@
  */
 import * as z from 'zod';
 import { LIMITS } from './limits';
-import { cellSchema, integerIn, numberIn } from './parse';
+import { cellSchema, integerIn, lineSchema, numberIn } from './parse';
 import { GROUND_KINDS } from './voxels/ground-kinds';
 import { MATERIALS, MAX_ENTRY } from './voxels/palette';
 import { SETTING_RANGES } from './water/settings';
@@ -23,12 +23,14 @@ export const FIELD_SCHEMAS = {
   object: z.strictObject,
   tuple: z.tuple,
   oneOf: z.enum,
+  taggedUnion: z.discriminatedUnion,
   integerIn,
   numberIn,
   listOf,
   number: z.number(),
   uint32: z.uint32(),
   string: z.string(),
+  id: lineSchema('an id'),
   bytes: z.instanceof(Uint8Array),
   cell: cellSchema,
   radius,

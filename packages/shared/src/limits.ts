@@ -86,6 +86,18 @@ export const LIMITS = {
   memoryBytes: 2048 * 1024 * 1024,
   /** How many columns a gate can cover. This is a wall across the widest world, four voxels thick. */
   gateColumns: 4096,
+  gateMotion: {
+    /** How often the gates that have a speed or a rule are moved. */
+    everyTicks: 5,
+    /** In layers a second. The fastest gate moves a layer each time. */
+    minSpeed: 0.05,
+    maxSpeed: 6,
+    /** How many gates can change each time, and on how many columns. The others wait, which bounds time and bytes. */
+    gates: 16,
+    columns: 512,
+    /** How long a timer can keep a gate open, or shut. */
+    timerSeconds: 3600,
+  },
   /** How many columns, and how many roofed basins, a reset of the sand can send in its one frame. */
   screedColumns: 256 * 256,
   /** The depth of one shower, in voxels. The rain brush makes showers of a fiftieth of this. */

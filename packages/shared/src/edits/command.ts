@@ -1,5 +1,6 @@
 /** Everything that can be done to a world, and the table that says how each is checked, applied and sent. */
 import type { BreakCommand } from '../damage/cells';
+import type { MoveGatesCommand } from '../fixtures/gate-motion';
 import type { Right } from '../sync/protocol/access';
 import type { Axis, Vec3 } from '../vector';
 import type { Palette } from '../voxels/palette';
@@ -14,6 +15,7 @@ import { adjust, dismantle, type FixtureCommand, place } from './commands/fixtur
 import { type TerrainEdit, terrainTool } from './commands/ground';
 import { ownHistory, takeBack } from './commands/history-commands';
 import { move, type MoveEdit } from './commands/move';
+import { moveGates } from './commands/move-gates';
 import {
   addFixture,
   type AddFixtureCommand,
@@ -60,6 +62,7 @@ export type Command =
   | AddFixtureCommand
   | RemoveFixtureCommand
   | SetGateCommand
+  | MoveGatesCommand
   | ConfigureCommand
   | StormCommand
   | RecordFloodCommand
@@ -102,6 +105,7 @@ const COMMANDS = {
   addFixture,
   removeFixture,
   setGate,
+  moveGates,
   configure,
   storm,
   recordFlood,

@@ -210,7 +210,10 @@ function whenPossible(weight: number, make: (random: Random, world: World) => Co
 }
 
 /** A new kind of command does not compile until it has a line here. */
-const COMMAND_KINDS: Record<Exclude<Command['tool'], 'step' | 'takeBack' | 'break'>, CommandKind> = {
+const COMMAND_KINDS: Record<
+  Exclude<Command['tool'], 'step' | 'takeBack' | 'break' | 'moveGates'>,
+  CommandKind
+> = {
   add: brush('add', 4),
   remove: brush('remove', 5),
   paint: brush('paint', 1),

@@ -1,4 +1,7 @@
 import { Damage } from '../damage/damage';
+import { applyCommand } from '../edits/apply';
+import { gatesOf, isDriven, type MoveGatesCommand, planGateMoves } from '../fixtures/gate-motion';
+import { Refusal } from '../refusal';
 import type { CpuWater } from '../water/cpu-water';
 import { SimdWater } from '../water/simd-water';
 import type { WorldSpec } from './spec';
@@ -17,10 +20,24 @@ class SimulatedWorld extends World<CpuWater> {
     if (count > 0) states.areMoving = false;
     const mayBreak = damage.isPossible;
     for (let left = count; left > 0; left--) {
-      if (states.isEmpty && (!mayBreak || this.isAtRest())) return super.step(left);
+      const drivesGates = gatesOf(this.fixtures).some(isDriven);
+      if (states.isEmpty && (!(mayBreak || drivesGates) || this.isAtRest())) return super.step(left);
       if (mayBreak) damage.step(() => super.step(1));
       else super.step(1);
       states.step(this, this.fixtures);
+      if (drivesGates) this.moveGates();
+    }
+  }
+
+  private moveGates(): void {
+    const command: MoveGatesCommand = { tool: 'moveGates', tick: this.tick, moves: planGateMoves(this) };
+    if (command.moves.length === 0) return;
+    try {
+      const outcome = applyCommand(this, command);
+      this.onGatesMoved?.(command, outcome);
+    } catch (error) {
+      // Gates stay as they are while the world has no room for more roofed basins, or for the sand that they lift.
+      if (!(error instanceof Refusal)) throw error;
     }
   }
 }

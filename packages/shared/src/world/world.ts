@@ -4,6 +4,7 @@ import type { Changes } from '../edits/history/targets';
 import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
 import { type Fixture, type FixtureChange, type Fixtures, fixturesAfter } from '../fixtures/fixture';
 import { isOpenGate } from '../fixtures/gate';
+import { haveGatesWork, type MoveGatesCommand } from '../fixtures/gate-motion';
 import { FixtureStates, type StoredStates } from '../fixtures/states';
 import { hashWords } from '../mix';
 import { pack } from '../packing';
@@ -104,6 +105,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The cells of breakable voxels that may have lost their support, and wait for a search. A replica does not read it. */
   suspects: number[] = [];
   damageListener?: DamageListener;
+  onGatesMoved?: (command: MoveGatesCommand, outcome: Outcome) => void;
   onVoxelsChanged?: (within: Box) => void;
   private feedsAreStale = false;
 
@@ -157,7 +159,8 @@ export class World<Water extends WaterBackend = WaterBackend> {
       !states.areMoving &&
       (this.suspects.length === 0 || this.settings.erosion === 0) &&
       !isStormActive(storm, tick) &&
-      this.gravity.nextChange(this.settings, tick) === Infinity
+      this.gravity.nextChange(this.settings, tick) === Infinity &&
+      !haveGatesWork(this)
     );
   }
 

@@ -44,7 +44,7 @@ const MOVE = setDown(generateWorld(SMALL_WORLD), {
 }).command;
 
 /** Every command of a player, in an order in which the world accepts them all. */
-const COMMANDS: Record<Exclude<Command['tool'], 'break'>, [Kind, Command]> = {
+const COMMANDS: Record<Exclude<Command['tool'], 'break' | 'moveGates'>, [Kind, Command]> = {
   add: ['build', { tool: 'add', shape, color: '#c33' }],
   paint: ['build', { tool: 'paint', shape, color: '#3c3' }],
   fill: ['build', { tool: 'fill', at: shape.sphere, color: '#33c' }],

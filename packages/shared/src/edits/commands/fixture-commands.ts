@@ -1,5 +1,6 @@
 /** What scripts and generators do with fixtures. Nobody can undo these. */
 import {
+  adjusted,
   checkFixture,
   checkFixtureCounts,
   type Fixture,
@@ -56,7 +57,7 @@ export const adjust: CommandSpec<AdjustCommand> = {
   apply: {
     check: (world, { id, changes }) => checkAdjusting(world, id, changes),
     stage: (staged, world, { id, changes }) =>
-      stageFixture(staged, id, { ...findFixture(world, id), ...changes }),
+      stageFixture(staged, id, adjusted(findFixture(world, id), changes)),
     record: (world, staged) => recordWithoutAuthor(world, { ...staged, fixtures: [] }),
   },
 };
@@ -95,7 +96,7 @@ export function checkAdjusting(world: World, id: string, changes: FixtureChanges
   const optional: readonly string[] = specOf(before).optional ?? [];
   const stray = Object.keys(changes).find((field) => !(field in before) && !optional.includes(field));
   if (stray) throw new Refusal(`A ${before.kind} has no ${stray}.`);
-  checkFixture(world.grid, { ...before, ...changes });
+  checkFixture(world.grid, adjusted(before, changes));
 }
 
 /** A fixture may reshape every column that it stands on. */

@@ -1,6 +1,6 @@
 /** What a page does with fixtures. Adding and removing can be undone, and any gate that these touch becomes fitted. */
 import { chooseGateVoxel, isFittedGate } from '../../fixtures/fitted-gates';
-import { type Fixture, freeId } from '../../fixtures/fixture';
+import { adjusted, type Fixture, type FixtureChanges, freeId } from '../../fixtures/fixture';
 import { type Gate, GATE_HEIGHTS, wallOf } from '../../fixtures/gate';
 import { AIR } from '../../voxels/chunk';
 import { VoxelWriter } from '../../voxels/voxel-writer';
@@ -85,9 +85,14 @@ function recordStroke(world: World, staged: Staged, author: Author): void {
 }
 
 /** The changes that put a fixture into the world. A plain gate goes in fitted, and the wall that it had is cleared. */
-function putFitted(context: EditContext, id: string, fixture: Fixture, changes: Partial<Gate> = {}): Changes {
+function putFitted(
+  context: EditContext,
+  id: string,
+  fixture: Fixture,
+  changes: FixtureChanges = {},
+): Changes {
   if (fixture.kind !== 'gate' || isFittedGate(fixture))
-    return { deltas: [], fixtures: [[id, { fixture: { ...fixture, ...changes } as Fixture }]] };
+    return { deltas: [], fixtures: [[id, { fixture: adjusted(fixture, changes) }]] };
   const [writer, palette] = [new VoxelWriter(new Draft(context.voxels)), context.palette.clone()];
   const wall = context.fixtures.has(id) && wallOf(fixture);
   if (wall)
@@ -96,6 +101,6 @@ function putFitted(context: EditContext, id: string, fixture: Fixture, changes: 
   const isNewColor = palette.entries[voxel - 1] !== context.palette.entries[voxel - 1];
   return {
     deltas: [...deltasOf(writer), ...(isNewColor ? [entryDelta(palette, voxel)] : [])],
-    fixtures: [[id, { fixture: { ...fixture, ...changes, voxel } }]],
+    fixtures: [[id, { fixture: { ...adjusted(fixture, changes), voxel } as Gate }]],
   };
 }

@@ -257,6 +257,7 @@ export class Authority implements SeatHost {
       before: () => this.damageCheckpoints.beforeDamage(this.nowMs()),
       after: (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome)),
     };
+    world.onGatesMoved = (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome));
     const { speed } = world.settings;
     const deadlineMs = this.nowMs() + STEP_BUDGET_MS;
     const wanted = Math.min(speed + this.waitingSteps, MAX_STEPS_PER_FRAME);

@@ -217,7 +217,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     const endTick = world.tick + steps;
     for (const [seat, counter, packed, levels, gained = 0, sandGained = 0, changes] of operations) {
       const command = unpackCommand(packed);
-      if (command.tool === 'break') this.stepTo(world, command.tick);
+      if (command.tool === 'break' || command.tool === 'moveGates') this.stepTo(world, command.tick);
       this.events.command?.(command);
       applyOutcome(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
