@@ -15,7 +15,6 @@ export const DECLARED_MISSES: DeclaredMisses = {
   'Channel at 45°, 3.5 wide: q ÷ Manning’s at its depth': -19,
   'Thacker, radius 10 and 2 deep: period, s': 5.1,
   'Thacker, radius 10 and 2 deep: amplitude after it, %': 78,
-  'Breach 5 wide, lake 20 long: width 1.5 under the crest after 2 min ÷ the notch’s': 3,
   'Building: arrival at G1, s': 48,
   'Building: arrival at G2, s': 67,
   'Building: arrival at G3, s': 38,

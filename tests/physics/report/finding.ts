@@ -52,6 +52,10 @@ export function over(what: string, score: number, limit: number): Finding {
   return { ...between(what, score, limit + margin(limit), Infinity), expected: `over ${figure(limit)}` };
 }
 
+export function atLeast(what: string, score: number, limit: number): Finding {
+  return { ...between(what, score, limit, Infinity), expected: `${figure(limit)} or more` };
+}
+
 function margin(limit: number): number {
   return Number.EPSILON * Math.max(1, Math.abs(limit));
 }

@@ -1,6 +1,6 @@
 /** Sand that lies still, slumps, and gives way. */
 import { pointsOf } from '../report/chart';
-import { between, exactly, type Finding, over, under } from '../report/finding';
+import { atLeast, between, exactly, type Finding, under } from '../report/finding';
 import type { Scene } from '../scene';
 import { lastFall } from '../series';
 import { sandImbalance, secondsToRest, TestWorld } from '../test-world';
@@ -93,7 +93,7 @@ export const breach = (notch: number, lake: number): Scene => ({
     );
     return [
       {
-        ...over('width 1.5 under the crest after 2 min ÷ the notch’s', Math.max(...widths) / notch, 3),
+        ...atLeast('width 1.5 under the crest after 2 min ÷ the notch’s', Math.max(...widths) / notch, 3),
         chart: {
           xLabel: 'Time, s',
           yLabel: 'Width, m',
