@@ -3,6 +3,7 @@
  * its type, which keeps the schema library out of the page.
  */
 import * as z from 'zod';
+import { enclose } from './edits/shapes/shapes';
 import { LIMITS } from './limits';
 import { cellSchema, integerIn, lineSchema, numberIn } from './parse';
 import { GROUND_KINDS } from './voxels/ground-kinds';
@@ -33,6 +34,9 @@ export const FIELD_SCHEMAS = {
   id: lineSchema('an id'),
   bytes: z.instanceof(Uint8Array),
   cell: cellSchema,
+  /** Two opposite corners, which come out as the lowest and the highest. */
+  box: z.tuple([cellSchema, cellSchema]).transform((corners) => enclose(corners)),
+  label: lineSchema('a name'),
   radius,
   rain,
   stormTable: listOf(z.tuple([integerIn([1, MAX_STORM_TICKS]), rain]), LIMITS.stormRows),

@@ -114,6 +114,21 @@ export const LIMITS = {
   /** The inflows of one `spillway flood`. */
   floodInflows: 128,
   /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
+  challenge: {
+    /** Release and Retry load every column at once, and a server keeps the start beside the world. */
+    columns: 512 * 512,
+    budget: 100_000_000,
+    seconds: 3600,
+    briefLength: 600,
+    goals: 8,
+    /** The places of one goal. */
+    places: 32,
+    /** The columns that all goals read together, five times a second. */
+    goalColumns: 16_384,
+    regions: 64,
+    /** The fixtures that Release adjusts, and likewise its scoops and the fixtures that players may adjust. */
+    actions: 32,
+  },
   damage: {
     everyTicks: 4,
     /** How many tiles, and how many columns with something breakable, are tried against the current. */

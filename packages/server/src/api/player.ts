@@ -65,6 +65,10 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   /** The tick that this player's requested steps will reach. A server that restarts forgets the steps it had not taken. */
   let requested = { tick: 0, joins: 0 };
   const joins = (): number => replica.stats.snapshots.join;
+  async function changePhase(tool: 'release' | 'retry'): Promise<void> {
+    await replica.outbox.add({ tool });
+    requested = { tick: 0, joins: 0 };
+  }
   return {
     world,
     edit: async (edit) => replica.outbox.add(editCommand(edit, current(), replica.outbox.commands)),
@@ -80,13 +84,15 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
     dismantle: async (id) => replica.outbox.add(dismantleCommand(id)),
     storm: async (storm) => replica.outbox.add(stormCommand(storm, current())),
     dry: () => replica.outbox.add({ tool: 'dry' }),
+    release: () => changePhase('release'),
+    retry: () => changePhase('retry'),
     async step(count = 1) {
       if (stepCount(count) === 0) return;
       const asked = { tick: world.tick, joins: joins() };
       await replica.outbox.add(parseCommand({ tool: 'step', count }));
       const target = Math.max(asked.tick, requested.joins === asked.joins ? requested.tick : 0) + count;
       requested = { tick: target, joins: asked.joins };
-      await until(() => world.tick >= target || joins() > asked.joins);
+      await until(() => world.tick >= target || joins() > asked.joins || current().isHeld);
     },
     close: () => connection.close(),
   };

@@ -1,3 +1,4 @@
+import { statusOf } from '@spillway/shared/challenges/status';
 import { boatFromReading, readingOfBoat } from '@spillway/shared/fixtures/boat';
 import { readingsOf } from '@spillway/shared/fixtures/gauge';
 import { Refusal } from '@spillway/shared/refusal';
@@ -11,7 +12,18 @@ import { hashOf, type Simulation } from '@spillway/shared/world/world';
 import { publicSettings } from './commands';
 import { type FieldName, readField } from './fields';
 import { cellAt, planetOf, survey } from './geography';
-import type { Cell, Fixture, GaugeLog, Ledger, Planet, Scale, Settings, Survey, WorldReader } from './types';
+import type {
+  Cell,
+  Challenge,
+  Fixture,
+  GaugeLog,
+  Ledger,
+  Planet,
+  Scale,
+  Settings,
+  Survey,
+  WorldReader,
+} from './types';
 
 /** The calls that read a world, in voxels and radians. Scripts cannot reach the world object behind them. */
 export class Reader implements WorldReader {
@@ -56,6 +68,10 @@ export class Reader implements WorldReader {
   get scale(): Scale {
     const { millimetresPerHour, ...scale } = trueScaleOf(this.#current().spec);
     return { ...scale, mmPerHour: millimetresPerHour / RAIN_UNIT };
+  }
+
+  get challenge(): Challenge | null {
+    return structuredClone(statusOf(this.#current()));
   }
 
   get fixtures(): Fixture[] {

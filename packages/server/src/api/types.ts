@@ -2,6 +2,8 @@
  * The scripting interface of `spillway`. The build bundles this file into `dist/index.d.ts`, so whatever it exports is
  * public. It takes its shapes from the rules in `shared`, and spells out only what scripts see differently.
  */
+import type { ChallengeName } from '@spillway/shared/challenges/levels/catalog';
+import type { ChallengeStatus } from '@spillway/shared/challenges/status';
 import type { FillEdit } from '@spillway/shared/edits/commands/fill';
 import type { TerrainEdit } from '@spillway/shared/edits/commands/ground';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
@@ -131,7 +133,11 @@ export interface GaugeLog {
  */
 export type PlanetOptions = RulePlanetOptions;
 
+export type Challenge = ChallengeStatus;
+
 export interface WorldOptions {
+  /** Makes a built-in challenge. It has its own land, so it takes no other option but `name`. */
+  challenge?: ChallengeName;
   /** Width, height and depth of a flat world, from 16 each up to 1024, 256 and 1024. */
   size?: Cell;
   terrain?: TerrainName;
@@ -242,6 +248,8 @@ export interface WorldReader {
   readonly asleep: boolean;
   readonly settings: Settings;
   readonly ledger: Ledger;
+  /** The phase, the budget and the score of the world's challenge; null in free play. */
+  readonly challenge: Challenge | null;
   /** The fixtures, in the order that they were placed. */
   readonly fixtures: Fixture[];
   /** Where a boat is, to 1/256 voxel, and the way that it points along x and z; null if there is no such boat. */
@@ -293,6 +301,11 @@ export interface World extends WorldReader {
   floodMap(layer: 'depth' | 'speed' | 'arrival', flood?: 'latest' | 'previous'): Float32Array | null;
   /** Takes all the water out. */
   dry(): void;
+  /** Ends the building phase of a challenge, and lets the water go. */
+  release(): void;
+  /** Puts back a challenge's water, sand and damage, and keeps what was built. */
+  retry(): void;
+  /** In a challenge, steps are taken only from Release to the verdict. */
   step(count?: number): void;
 }
 
@@ -373,6 +386,8 @@ export interface Player {
   dismantle(id: string): Promise<void>;
   storm(storm: Storm | RealStorm): Promise<void>;
   dry(): Promise<void>;
+  release(): Promise<void>;
+  retry(): Promise<void>;
   /** Has the server take steps now, even while paused, and resolves when `world` has followed. */
   step(count?: number): Promise<void>;
   close(): Promise<void>;

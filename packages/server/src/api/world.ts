@@ -96,6 +96,14 @@ class OfflineWorld extends Reader implements World {
     applyCommand(this.#world, { tool: 'dry' });
   }
 
+  release(): void {
+    this.#apply({ tool: 'release' });
+  }
+
+  retry(): void {
+    this.#apply({ tool: 'retry' });
+  }
+
   step(count = 1): void {
     this.#floods.step(stepCount(count));
   }

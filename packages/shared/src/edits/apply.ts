@@ -2,6 +2,8 @@
  * Applies commands. Only a machine that holds the water on its CPU can tell where an edit moves water and sand.
  * So the server applies a command and sends the outcome with it, and replicas apply that without reading their GPU back.
  */
+import { type ChallengeCommand, isChallengeCommand } from '../challenges/challenge';
+import type { Building } from '../challenges/cost';
 import { restoreGates } from '../fixtures/fitted-gates';
 import { fixturesAfter } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
@@ -9,9 +11,12 @@ import { formatCount, Refusal } from '../refusal';
 import { VoxelWriter } from '../voxels/voxel-writer';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
+import { Levels } from '../water/levels';
+import { tileOf } from '../world/grid';
 import type { Outcome, Simulation, World } from '../world/world';
-import { type Command, specOfCommand } from './command';
+import { type Command, isHistoryCommand, specOfCommand } from './command';
 import type { Staged } from './command-spec';
+import type { BasinDraft } from './displacement/basin-draft';
 import { planDisplacement } from './displacement/displacement';
 import { type Author, SOLE_AUTHOR } from './history/history';
 import { type Changes, deltasOf, type EditContext, editContextOf, writeDelta } from './history/targets';
@@ -20,29 +25,71 @@ import { touches } from './shapes/footprint';
 /** What a command has staged, and the voxels as they will be once fitted gates have filled the air that it leaves. */
 type Prepared = Staged & { draft: Draft };
 
+/** The world as a command would leave it, and the tiles in which that may differ from the world now. */
+export type Proposal = Building & { tiles: Iterable<number> };
+
+/** Holds a simulation to the rules of its challenge, if it has one. */
+export interface Referee {
+  /**
+   * Throws a Refusal for a command that the challenge forbids. Otherwise it tells whether the command builds, and so must
+   * be priced, or is a run's own doing, which Retry takes back and the history therefore leaves out.
+   */
+  admit(command: Command): 'free' | 'priced' | 'unrecorded';
+  /** Throws a Refusal for a building that breaks the rules. Call the result once the command is applied. */
+  price(proposal: Proposal): () => void;
+  run(command: ChallengeCommand): void;
+}
+
 /** Applies a command, or throws a Refusal and changes nothing. */
 export function applyCommand(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
   const { apply } = specOfCommand(command);
+  const { referee } = world as Simulation & { referee?: Referee };
+  if (isChallengeCommand(command)) {
+    referee?.run(command);
+    return { levels: new Levels(), gained: 0 };
+  }
+  const admitted = referee?.admit(command);
   const { prepared, changes } = prepare(world, command, author);
-  const { draft, roofsGained } = planDisplacement(
-    world,
-    { draft: prepared.draft, reshaped: prepared.writer.reshaped },
-    apply.liftsSand?.(command) ? 'up' : 'aside',
-  );
+  const displace = () =>
+    planDisplacement(
+      world,
+      { draft: prepared.draft, reshaped: prepared.writer.reshaped },
+      // Sand that is pushed aside would stay there after an undo, and a challenge could not refund it.
+      admitted === 'priced' || apply.liftsSand?.(command) ? 'up' : 'aside',
+    );
+  const { draft, roofsGained } = displace();
   const objection = whyTooManyRoofs(world, roofsGained);
   if (objection) throw new Refusal(objection);
   const ofWater = apply.planWater?.(world, command);
+  apply.moveSand?.(draft, command);
+  let pay: (() => void) | undefined;
+  if (admitted === 'priced') {
+    // Pricing reads whole tiles into its draft, so it gets one of its own.
+    const basins = displace().draft;
+    apply.moveSand?.(basins, command);
+    if (isHistoryCommand(command)) world.history.previewSand(author, command, basins);
+    pay = referee?.price(proposalOf(world, prepared, basins));
+  }
 
   // Nothing is refused from here on.
-  apply.moveSand?.(draft, command);
-  if (apply.record) apply.record(world, prepared, command, author, draft);
-  else {
-    const written = { deltas: deltasOf(prepared.writer), fixtures: [] };
-    world.history.record(author, written, prepared.before, draft.sandChanges);
+  if (admitted !== 'unrecorded') {
+    if (apply.record) apply.record(world, prepared, command, author, draft);
+    else {
+      const written = { deltas: deltasOf(prepared.writer), fixtures: [] };
+      world.history.record(author, written, prepared.before, draft.sandChanges);
+    }
   }
   const outcome = ofWater ?? { levels: draft.toLevels(), gained: 0, sandGained: draft.sandGained };
   commit(world, command, prepared, outcome);
+  pay?.();
   return changes ? { ...outcome, changes } : outcome;
+}
+
+function proposalOf(world: World, { draft, palette, fixtures }: Prepared, basins: BasinDraft): Proposal {
+  const tiles = new Set(draft.beds.keys());
+  for (const chunk of draft.chunks.keys()) tiles.add(Math.floor(chunk / world.grid.layers));
+  for (const column of basins.touched) tiles.add(tileOf(column));
+  return { voxels: draft, palette, fixtures: fixturesAfter(world.fixtures, fixtures), basins, tiles };
 }
 
 /** Applies a command on a replica, with the outcome that it had on the server. */

@@ -1,5 +1,6 @@
 /** Checks commands that come from outside, with the schemas that their entries in the table give. */
 import * as z from 'zod';
+import { rulesSchema } from '../challenges/schema';
 import { FIELD_SCHEMAS } from '../field-schemas';
 import { changesSchema, fixtureSchema, idSchema } from '../fixtures/fixture-schema';
 import { parse } from '../parse';
@@ -13,6 +14,7 @@ const SCHEMAS: CommandSchemas = {
   fixture: fixtureSchema,
   fixtureChanges: changesSchema,
   settings: settingsSchema,
+  challengeRules: rulesSchema,
 };
 
 const [first, ...others] = COMMAND_SPECS.flatMap(([tool, { schema }]) =>

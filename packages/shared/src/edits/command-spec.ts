@@ -1,4 +1,5 @@
 /** The shape of a command's entry in the table. `command.ts` holds the table, and `apply.ts` runs an entry's steps. */
+import type { rulesSchema } from '../challenges/schema';
 import type { FieldSchemas, SchemasFor } from '../field-schemas';
 import type { FixtureChange } from '../fixtures/fixture';
 import type { changesSchema, fixtureSchema, idSchema } from '../fixtures/fixture-schema';
@@ -18,6 +19,7 @@ export interface CommandSchemas extends FieldSchemas {
   fixture: typeof fixtureSchema;
   fixtureChanges: typeof changesSchema;
   settings: typeof settingsSchema;
+  challengeRules: typeof rulesSchema;
 }
 
 export interface CommandSpec<Command, Slice = Command> {

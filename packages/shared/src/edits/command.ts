@@ -1,4 +1,5 @@
 /** Everything that can be done to a world, and the table that says how each is checked, applied and sent. */
+import type { ChallengeCommand } from '../challenges/challenge';
 import type { BreakCommand } from '../damage/cells';
 import type { MoveGatesCommand } from '../fixtures/gate-motion';
 import type { Right } from '../sync/protocol/access';
@@ -10,6 +11,7 @@ import type { World } from '../world/world';
 import type { CommandSpec } from './command-spec';
 import { breakVoxels } from './commands/break';
 import { brush, type ShapeEdit } from './commands/brush';
+import { changePhase, endChallenge, setChallenge } from './commands/challenge-commands';
 import { fill, type FillEdit } from './commands/fill';
 import { adjust, dismantle, type FixtureCommand, place } from './commands/fixture-commands';
 import { type TerrainEdit, terrainTool } from './commands/ground';
@@ -69,6 +71,7 @@ export type Command =
   | DryCommand
   | ScreedCommand
   | StepCommand
+  | ChallengeCommand
   | BreakCommand;
 
 type Tool = Command['tool'];
@@ -112,6 +115,10 @@ const COMMANDS = {
   dry,
   screed,
   step,
+  release: changePhase,
+  retry: changePhase,
+  setChallenge,
+  endChallenge,
   break: breakVoxels,
 } satisfies { [Each in Tool]: { cost: (world: World, command: Command & { tool: Each }) => number } };
 

@@ -1,3 +1,4 @@
+import { isChallengeCommand } from '../challenges/challenge';
 import type { Command } from '../edits/command';
 import { runToEnd, type Task } from '../task';
 import { isStormActive } from '../water/storm';
@@ -68,13 +69,19 @@ export class FloodHistory {
     if (command.tool === 'storm' && command.ticks > 0) this.begin('storm');
     else if (command.tool === 'recordFlood' && command.on) this.begin('player');
     else if (command.tool === 'recordFlood') this.end();
+    else if (isChallengeCommand(command)) {
+      // The world may have gone back to an earlier tick, so the record ends with no last sample.
+      if (this.recording?.record.hasArrivals) this.ended = endedFloods(this.capture());
+      this.recording = null;
+      if (command.tool === 'release') this.begin('player');
+    }
   }
 
   /** Steps the world, and records what its water does. */
   step(count: number): void {
     const { world } = this;
     const end = world.tick + count;
-    while (this.recording && world.tick < end) {
+    while (this.recording && world.tick < end && !world.isHeld) {
       const { record } = this.recording;
       record.step(Math.min(end, Math.max(record.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick);
       if (this.hasRunOff(this.recording)) this.end();

@@ -3,13 +3,12 @@ import { dischargesToVelocities, storesDischarge } from '../water/migration';
 import { RULES_VERSION } from '../water/units';
 import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
 import { createSimulation } from './simulation';
-import type { Simulation, WorldHeader } from './world';
+import type { Scene, Scenes, Simulation } from './world';
 
-/** A whole world at one moment. */
-export interface WorldImage {
-  header: WorldHeader;
-  land: Uint8Array[];
-  water: Uint8Array[];
+/** A world as it is stored. */
+export interface WorldImage extends Scene {
+  /** Only a challenge has these. */
+  scenes?: Scenes;
   /**
    * The version of the rules that the water is of; 1 if it is absent. An image says so itself, since it can be copied
    * unopened into a record of a later version, such as a checkpoint.
@@ -23,11 +22,16 @@ export function takeImage(world: Simulation, encoder = new TileEncoder(world)): 
 
 /** Takes an image of the world as it is at this call, however it changes while the work goes on. */
 export function takeImageTask(world: Simulation, encoder: TileEncoder): Task<WorldImage> {
-  return encodeAll(world.header, encoder.land.all(), encoder.water.all());
+  const { header, scenes } = world;
+  return encodeAll({ header, ...(scenes && { scenes }) }, encoder.land.all(), encoder.water.all());
 }
 
-function* encodeAll(header: WorldHeader, land: TileSnapshot[], water: TileSnapshot[]): Task<WorldImage> {
-  const image: WorldImage = { header, land: [], water: [], rules: RULES_VERSION };
+function* encodeAll(
+  untiled: Pick<WorldImage, 'header' | 'scenes'>,
+  land: TileSnapshot[],
+  water: TileSnapshot[],
+): Task<WorldImage> {
+  const image: WorldImage = { ...untiled, land: [], water: [], rules: RULES_VERSION };
   for (const tile of land) yield void image.land.push(tile.bytes);
   for (const tile of water) yield void image.water.push(tile.bytes);
   return image;
@@ -43,9 +47,10 @@ export function openImage(image: WorldImage): OpenImage {
   return runToEnd(openImageTask(image));
 }
 
-export function* openImageTask({ header, land, water, rules = 1 }: WorldImage): Task<OpenImage> {
+export function* openImageTask({ header, land, water, scenes, rules = 1 }: WorldImage): Task<OpenImage> {
   const world = createSimulation(header.charter);
   const encoder = new TileEncoder(world);
+  world.scenes = scenes ?? null;
   yield world.restore(header);
   const { voxels, grid } = world;
   for (const [tile, bytes] of land.entries()) {

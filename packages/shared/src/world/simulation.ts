@@ -1,3 +1,4 @@
+import { ChallengeReferee } from '../challenges/referee';
 import { Damage } from '../damage/damage';
 import { applyCommand } from '../edits/apply';
 import { gatesOf, isDriven, type MoveGatesCommand, planGateMoves } from '../fixtures/gate-motion';
@@ -13,9 +14,15 @@ export function createSimulation(spec: WorldSpec): Simulation {
 
 /** A world that steps its own fixtures and breaks its own wood. A replica is sent the results instead. */
 class SimulatedWorld extends World<CpuWater> {
+  readonly referee: ChallengeReferee = new ChallengeReferee(this, createSimulation);
   private readonly damage = new Damage(this);
 
   override step(count: number): void {
+    if (this.challenge) this.referee.step(count, () => this.stepFreely(1));
+    else this.stepFreely(count);
+  }
+
+  private stepFreely(count: number): void {
     const { states, damage } = this;
     if (count > 0) states.areMoving = false;
     const mayBreak = damage.isPossible;

@@ -1,3 +1,4 @@
+import type { Challenge } from '../challenges/challenge';
 import type { BreakCommand } from '../damage/cells';
 import { History } from '../edits/history/history';
 import type { Changes } from '../edits/history/targets';
@@ -52,6 +53,20 @@ export interface WorldHeader extends StoredStates {
   tick: number;
   storm: Storm | null;
   fixtures: [id: string, Fixture][];
+  challenge?: Challenge;
+}
+
+/** A whole world at one moment, with the bytes of each tile. */
+export interface Scene {
+  header: WorldHeader;
+  land: Uint8Array[];
+  water: Uint8Array[];
+}
+
+/** What a challenge goes back to: its start and, from Release until Retry, the building with the start's water. */
+export interface Scenes {
+  start: Scene;
+  built?: Scene;
 }
 
 /** What a command does to the water and the sand. */
@@ -87,7 +102,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The bed of each column when the world was made, which cut and fill is measured from. See `start-bed.ts`. */
   readonly startBeds: Int32Array;
   /** Records who wrote what, for undo. Only a world that applies commands fills it, so a replica's stays empty. */
-  readonly history = new History();
+  history = new History();
   palette = new Palette();
   settings = DEFAULT_SETTINGS;
   /** The latest speed that was not a pause. */
@@ -104,6 +119,9 @@ export class World<Water extends WaterBackend = WaterBackend> {
   readonly states = new FixtureStates();
   /** The cells of breakable voxels that may have lost their support, and wait for a search. A replica does not read it. */
   suspects: number[] = [];
+  challenge: Challenge | null = null;
+  /** A replica has none, as it is sent a snapshot at each change of scene. */
+  scenes: Scenes | null = null;
   damageListener?: DamageListener;
   onGatesMoved?: (command: MoveGatesCommand, outcome: Outcome) => void;
   onVoxelsChanged?: (within: Box) => void;
@@ -142,6 +160,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
       ledger: { ...ledger },
       ...(sandLedger.start + sandLedger.added > 0 && { sandLedger: { ...sandLedger } }),
       ...this.states.stored(),
+      ...(this.challenge && { challenge: this.challenge }),
     };
   }
 
@@ -151,9 +170,15 @@ export class World<Water extends WaterBackend = WaterBackend> {
     return settings.rain + stormRainAt(storm, tick);
   }
 
+  /** Whether a challenge holds the water still, as it does before and after a run. No tick passes then. */
+  get isHeld(): boolean {
+    return this.challenge !== null && this.challenge.phase !== 'running';
+  }
+
   /** Whether a step would change nothing that anyone could see. */
   isAtRest(this: Simulation): boolean {
     const { water, states, storm, tick } = this;
+    if (this.challenge) return this.isHeld;
     return (
       water.asleep &&
       !states.areMoving &&
@@ -176,6 +201,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.sandLedger = { start: 0, added: 0, taken: 0, ...header.sandLedger };
     this.tick = tick;
     this.storm = storm;
+    this.challenge = header.challenge ?? null;
     this.fixtures = new Map(fixtures);
     this.states.restore(header, this.fixtures);
     // A header has only the settings that its version knew.

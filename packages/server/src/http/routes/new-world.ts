@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { CHALLENGE_NAMES } from '@spillway/shared/challenges/levels/catalog';
 import { LIMITS } from '@spillway/shared/limits';
 import { nameSchema, parse } from '@spillway/shared/parse';
 import { formatCount } from '@spillway/shared/refusal';
@@ -18,11 +19,17 @@ import type { Services } from '../services';
 import { bodyOf, parseJson } from '../transfer/body';
 import { readCheckpoint } from './checkpoints';
 
-const terrainSchema = z.strictObject({
-  terrain: z.enum(TERRAIN_NAMES),
-  name: nameSchema.optional(),
-  planet: newPlanetSchema.optional(),
-});
+const terrainSchema = z
+  .strictObject({
+    terrain: z.enum(TERRAIN_NAMES).optional(),
+    challenge: z.enum(CHALLENGE_NAMES).exactOptional(),
+    name: nameSchema.optional(),
+    planet: newPlanetSchema.optional(),
+  })
+  .refine(
+    ({ terrain, challenge }) => !terrain !== !challenge,
+    'terrain: name either a terrain or a challenge',
+  );
 const copiesSchema = z.strictObject({
   names: z.array(nameSchema).min(1).max(LIMITS.copiesAtOnce, `at most ${LIMITS.copiesAtOnce} copies at once`),
   checkpoint: z.string().max(100).optional(),

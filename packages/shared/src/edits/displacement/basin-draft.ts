@@ -47,6 +47,11 @@ export class BasinDraft {
     this.grid = slots.grid;
   }
 
+  /** The columns that have been read or written. */
+  get touched(): Iterable<number> {
+    return this.columns.keys();
+  }
+
   /** A column's basins, from the sky down. */
   basinsOf(column: number): DraftBasin[] {
     let basins = this.columns.get(column);

@@ -166,10 +166,15 @@ export class History {
   }
 
   /** Reverses the sand of the strokes that a command undoes or redoes. Call it just before `markStrokes`. */
-  reverseSand(author: Author, command: HistoryCommand, draft: BasinDraft): void {
+  reverseSand(author: Author, command: HistoryCommand, draft: BasinDraft, records = this.sand): void {
     const shows = this.showsAfter(author, command);
     for (const target of this.spotsOf(author, command).filter(isSandTarget))
-      this.sand.resolve(target, shows, draft);
+      records.resolve(target, shows, draft);
+  }
+
+  /** Does to a draft what `reverseSand` would, and leaves the history as it is. */
+  previewSand(author: Author, command: HistoryCommand, draft: BasinDraft): void {
+    this.reverseSand(author, command, draft, new SandRecords(this.sand.stored()));
   }
 
   markStrokes(author: Author, command: HistoryCommand): void {

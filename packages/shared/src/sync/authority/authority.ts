@@ -1,3 +1,4 @@
+import { isChallengeCommand, type PackedProgress, packProgress } from '../../challenges/challenge';
 import { type Command, isVoxelEdit } from '../../edits/command';
 import type { Readings } from '../../fixtures/states';
 import type { FloodHistory } from '../../flood/history';
@@ -60,10 +61,12 @@ export class Authority implements SeatHost {
   private readonly editScheduler: EditScheduler;
   private readonly saver: Saver;
   private readonly damageCheckpoints: DamageCheckpoints;
-  private readonly reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
+  private reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
   private readonly pace = new Pace();
   private waitingSteps = 0;
   private rosterIsStale = false;
+  /** The progress of a challenge as frames last told it, in JSON. */
+  private sentProgress = '';
 
   constructor(
     stored: StoredWorld,
@@ -231,10 +234,19 @@ export class Authority implements SeatHost {
       }
       this.waitingSteps += command.count;
     }
+    if (isChallengeCommand(command)) this.cut();
     if (isLast) this.stats.edits++;
     this.floods.noteCommand(command);
     if (isVoxelEdit(command)) this.damageCheckpoints.noteBuilding();
     return [this.operationFor(isLast && seat ? seat.number : -1, counter, command, outcome)];
+  }
+
+  /** Has every replica sent a snapshot in place of the frame that is being made. */
+  private cut(): void {
+    const { timeline, world } = this;
+    timeline.cutSeq = timeline.seq + 1;
+    this.waitingSteps = 0;
+    this.reportFixtures = world.states.createReporter(world.tick);
   }
 
   private operationFor(seat: number, counter: number, command: Command, outcome: Outcome): Operation {
@@ -254,7 +266,8 @@ export class Authority implements SeatHost {
   private step(operations: Operation[]): number {
     const { world } = this;
     world.damageListener = {
-      before: () => this.damageCheckpoints.beforeDamage(this.nowMs()),
+      // Retry undoes the damage of a challenge, so that needs no checkpoint.
+      before: () => void (world.challenge ?? this.damageCheckpoints.beforeDamage(this.nowMs())),
       after: (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome)),
     };
     world.onGatesMoved = (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome));
@@ -264,6 +277,7 @@ export class Authority implements SeatHost {
     let steps = 0;
     while (
       steps < wanted &&
+      !world.isHeld &&
       (this.waitingSteps > 0 || !world.isAtRest()) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
@@ -271,6 +285,7 @@ export class Authority implements SeatHost {
       steps++;
       if (this.waitingSteps > 0) this.waitingSteps--;
     }
+    if (world.isHeld) this.waitingSteps = 0;
     if (this.pace.record(this.nowMs(), steps, world.isAtRest() ? 0 : speed) === 'fell behind') {
       this.environment.warn(
         `The water runs at ${this.pace.percent}% of its speed, as this machine cannot keep up`,
@@ -288,8 +303,9 @@ export class Authority implements SeatHost {
     // The last frame before the world stands still has to tell where the boats ended up.
     const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
     const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
-    if (operations.length > 0 || readings || hashes) frame.push(operations);
-    if (readings || hashes) frame.push(readings ?? null);
+    const progress = this.newProgress();
+    if (operations.length > 0 || readings || hashes || progress) frame.push(operations);
+    if (readings || hashes || progress) frame.push(readings ?? null);
     if (hashes) {
       const status: FrameStatus = [
         worldHash(hashes.land, hashes.water),
@@ -298,8 +314,18 @@ export class Authority implements SeatHost {
       ];
       if (isRealPlace(world.spec)) status.push(balanceOf(world.ledger));
       frame.push(status);
-    }
+    } else if (progress) frame.push(null);
+    if (progress) frame.push(progress);
     timeline.append(pack(frame), hashes);
+  }
+
+  /** The progress of a challenge, if it has changed since a frame last told it. */
+  private newProgress(): PackedProgress | null {
+    const { challenge } = this.world;
+    const progress = challenge && packProgress(challenge);
+    const [before, now] = [this.sentProgress, JSON.stringify(progress)];
+    this.sentProgress = now;
+    return now === before ? null : progress;
   }
 
   private broadcastPresence(): void {

@@ -135,6 +135,12 @@ export class ReplicaStream {
   /** Sends the frames that fit the window, and then starts a snapshot if one is due. */
   private sendFrames(nowMs: number): void {
     const { timeline, mode } = this;
+    if (this.sentSeq < timeline.cutSeq) {
+      // A frozen tab is sent nothing until it has worked through what it has.
+      if (this.sentSeq - this.ackedSeq < FRAME_WINDOW)
+        this.startSnapshot(mode.kind === 'watching' ? 'watch' : 'skip', nowMs);
+      return;
+    }
     const lost = this.sentSeq < timeline.seq && !timeline.frame(this.sentSeq + 1);
     if (lost || timeline.seq - this.ackedSeq > this.allowedLag) {
       // A frozen tab is sent nothing until it has worked through what it has.

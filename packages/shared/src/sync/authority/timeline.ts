@@ -26,6 +26,8 @@ const KEPT_BYTES = 16 * 1024 * 1024;
 export class Timeline {
   private readonly frames = new Map<number, FrameRecord>();
   private keptBytes = 0;
+  /** The latest frame that no replica can play, as a challenge changed the scene in it. A snapshot takes its place. */
+  cutSeq = -1;
 
   constructor(
     readonly world: Simulation,

@@ -1,6 +1,7 @@
 /** Makes the snapshots that restoring a checkpoint and copying a world start from. */
 import { STATEFUL_KINDS } from '../../fixtures/states';
 import { endedFloods, storeFloodsTask } from '../../flood/packed';
+import { Refusal } from '../../refusal';
 import { bedSpanOf } from '../../sand/layer';
 import { runToEnd } from '../../task';
 import { displace } from '../../water/displace';
@@ -29,6 +30,10 @@ export function restoreSnapshot(
   const now = what === 'water' ? recover(current) : recoverIfAble(current);
   const { world, encoder, era } = recover(checkpoint).timeline;
   const keptLand = what === 'water' ? now?.timeline.world : undefined;
+  if (keptLand && (keptLand.challenge ?? world.challenge))
+    throw new Refusal(
+      'The water of a challenge cannot be restored alone. Press Retry, or restore everything.',
+    );
   if (keptLand) copyAllButWater(world, keptLand);
   const { snapshot, log } = current;
   const floods = endedFloods(now?.floods.capture() ?? []);

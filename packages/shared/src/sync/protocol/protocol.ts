@@ -1,4 +1,5 @@
 /** Every message, as the msgpack array that travels. `docs/contributors/protocol.md` tells how they fit together. */
+import type { PackedProgress } from '../../challenges/challenge';
 import type { Command } from '../../edits/command';
 import type { Shape } from '../../edits/shapes/shapes';
 import type { Readings } from '../../fixtures/states';
@@ -113,10 +114,11 @@ export type Frame = [
   steps: number,
   operations?: Operation[],
   readings?: Readings | null,
-  frameStatus?: FrameStatus,
+  frameStatus?: FrameStatus | null,
+  progress?: PackedProgress,
 ];
 
-/** Why a snapshot is sent: a replica joins, has drifted, skips ahead after lagging, or only watches the water. */
+/** Why a snapshot is sent: a replica joins, has drifted, skips ahead after lagging or to another scene, or only watches the water. */
 export type SnapshotReason = 'join' | 'repair' | 'skip' | 'watch';
 
 /** The world after frame `seq`, once the tiles that follow are loaded. */

@@ -1,3 +1,4 @@
+import { unpackProgress } from '../../challenges/challenge';
 import { applyOutcome } from '../../edits/apply';
 import type { Command } from '../../edits/command';
 import type { HistoryDepth } from '../../edits/history/history';
@@ -209,7 +210,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     socket?.close();
   }
 
-  private play([, epoch, seq, steps, operations = [], readings, frameStatus]: Frame): void {
+  private play([, epoch, seq, steps, operations = [], readings, frameStatus, progress]: Frame): void {
     const { world, phase } = this;
     const isPlaying = phase.kind === 'playing' || phase.kind === 'awaitingRepair';
     if (!world || !isPlaying || epoch !== phase.epoch || seq !== this.seq + 1) return this.hangUp();
@@ -229,6 +230,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     }
     this.stepTo(world, endTick);
     if (readings) world.states.applyReadings(readings);
+    if (progress && world.challenge) world.challenge = { ...world.challenge, ...unpackProgress(progress) };
     if (frameStatus) {
       if (!this.watching && phase.kind === 'playing') void this.verify(phase, world, frameStatus[0]);
       [, this.stats.pacePercent, this.stats.awakeTiles, this.balance] = frameStatus;

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { CHALLENGE_NAMES } from '../../challenges/levels/catalog';
+import { generateChallenge } from '../../challenges/levels/levels';
 import { LIMITS } from '../../limits';
 import { nameSchema, numberIn, parse } from '../../parse';
 import { Refusal } from '../../refusal';
@@ -73,8 +75,19 @@ const optionsSchema = z.strictObject({
   water: gridSchema.optional(),
 });
 
+/** A challenge has its own land, and is the same for everybody, so a seed changes nothing. */
+const challengeSchema = z.strictObject({
+  challenge: z.enum(CHALLENGE_NAMES),
+  name: nameSchema.optional(),
+  seed: z.int().optional(),
+});
+
 /** Creates a world from unchecked options. The same options always give the same world. */
 export function generateWorld(options: unknown = {}): Simulation {
+  if ((options as { challenge?: unknown } | null)?.challenge !== undefined) {
+    const { challenge, name } = parse(challengeSchema, options, 'options for a challenge');
+    return generateChallenge(challenge, name);
+  }
   const {
     terrain: generator,
     size,

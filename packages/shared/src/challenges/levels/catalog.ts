@@ -1,0 +1,17 @@
+/** The built-in challenges, as a page lists them. `levels.ts` makes their worlds. */
+
+/** From the easiest to the hardest. */
+export const CHALLENGE_NAMES = ['village'] as const;
+export type ChallengeName = (typeof CHALLENGE_NAMES)[number];
+
+export interface ChallengeEntry {
+  title: string;
+  /** One line for the home page. */
+  about: string;
+  /** About how long a first win takes. */
+  minutes: number;
+}
+
+export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
+  village: { title: 'Save the village', about: 'A flood is coming. Keep six houses dry.', minutes: 2 },
+};
