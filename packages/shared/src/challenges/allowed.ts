@@ -25,6 +25,7 @@ const BUILDING_TOOLS: Partial<Record<Tool, readonly Work[] | 'fixtures' | 'alway
   smooth: ON_VOXELS,
   stamp: ON_VOXELS,
   move: ON_VOXELS,
+  path: ON_VOXELS,
   sand: ON_SAND,
   shapeSand: ON_SAND,
   sandTower: ['packed'],
