@@ -1,6 +1,12 @@
 import { signal } from '@preact/signals';
 import type { Command } from '@spillway/shared/edits/command';
-import { type Fixture, type FixtureChanges, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
+import {
+  adjusted,
+  type Fixture,
+  type FixtureChanges,
+  type Fixtures,
+  specOf,
+} from '@spillway/shared/fixtures/fixture';
 import { completed, DEFAULT_SETTINGS, type SettingsChanges } from '@spillway/shared/water/settings';
 import type { World } from '@spillway/shared/world/world';
 
@@ -93,7 +99,7 @@ export class OptimisticSettings {
       if (command.tool !== 'adjust' && command.tool !== 'setGate') continue;
       const fixture = fixtures.get(command.id);
       const changes = command.tool === 'adjust' ? command.changes : { height: command.height };
-      if (fixture) fixtures.set(command.id, { ...fixture, ...changes });
+      if (fixture) fixtures.set(command.id, adjusted(fixture, changes));
     }
     this.playSpeed = settings.speed || this.playSpeed;
     this.settings.value = settings;

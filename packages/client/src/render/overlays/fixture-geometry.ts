@@ -2,6 +2,7 @@
 import type { Fixture } from '@spillway/shared/fixtures/fixture';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { BoxGeometry, BufferAttribute, type BufferGeometry, Color } from 'three/webgpu';
+import type { Block } from '../../fixtures/kind';
 import { viewOfKind } from '../../fixtures/kinds';
 
 /** A box that is longer than this is split into segments, so that it can follow the curve of a planet. */
@@ -9,19 +10,21 @@ const PIECE = 4;
 
 /** `variety` chooses among the colours that a kind comes in. */
 export function modelOf(fixture: Fixture, variety: number): BufferGeometry {
+  return geometryOf(viewOfKind(fixture).model(fixture, variety));
+}
+
+export function geometryOf(blocks: Block[]): BufferGeometry {
   return mergeGeometries(
-    viewOfKind(fixture)
-      .model(fixture, variety)
-      .map(([size, [x, y, z], rgb]) => {
-        const box = new BoxGeometry(
-          ...size,
-          Math.ceil(size[0] / PIECE),
-          1,
-          Math.ceil(size[2] / PIECE),
-        ).translate(x, y + size[1] / 2, z);
-        const channels = new Color(rgb).toArray();
-        const colors = new Float32Array(box.attributes.position.count * 3).map((_, i) => channels[i % 3]);
-        return box.setAttribute('color', new BufferAttribute(colors, 3));
-      }),
+    blocks.map(([size, [x, y, z], rgb]) => {
+      const box = new BoxGeometry(
+        ...size,
+        Math.ceil(size[0] / PIECE),
+        1,
+        Math.ceil(size[2] / PIECE),
+      ).translate(x, y + size[1] / 2, z);
+      const channels = new Color(rgb).toArray();
+      const colors = new Float32Array(box.attributes.position.count * 3).map((_, i) => channels[i % 3]);
+      return box.setAttribute('color', new BufferAttribute(colors, 3));
+    }),
   );
 }

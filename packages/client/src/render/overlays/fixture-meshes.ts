@@ -11,6 +11,7 @@ import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
 import { modelOf } from './fixture-geometry';
 import { footingOf } from './footing';
+import { GateCrest } from './gate-crest';
 
 /** Boats are reported six times a second. Two stages of easing turn those steps into a steady glide. */
 const GLIDE_MS = 110;
@@ -23,6 +24,7 @@ interface Entry {
   pin: Vector3;
   /** A boat's first stage of easing: a point between where it is drawn and where it was last reported. */
   eased: Vector3;
+  crest?: GateCrest;
 }
 
 /** The fixtures on screen. */
@@ -71,6 +73,8 @@ export class FixtureMeshes {
     for (const [id, entry] of this.entries) {
       const boat = boats.get(id);
       if (boat) changed = this.glide(entry, boat, share) || changed;
+      if (entry.crest && entry.fixture.kind === 'gate')
+        changed = entry.crest.follow(entry.fixture, elapsedMs * this.world.settings.speed) || changed;
       entry.mesh.visible = (boat?.position ?? footOf(entry.fixture))[1] <= cut;
     }
     return changed;
@@ -85,17 +89,24 @@ export class FixtureMeshes {
     this.shown = fixtures;
     for (const [id, entry] of this.entries) {
       const fixture = fixtures.get(id);
+      if (fixture?.kind === 'gate' && entry.crest?.fits(fixture)) entry.fixture = fixture;
       if (
         JSON.stringify(fixture) === JSON.stringify(entry.fixture) ||
         (fixture?.kind === 'boat' && entry.fixture.kind === 'boat')
       )
         continue;
       entry.mesh.removeFromParent().geometry.dispose();
+      entry.crest?.mesh.geometry.dispose();
       this.entries.delete(id);
     }
     for (const [id, fixture] of fixtures) {
       if (this.entries.has(id)) continue;
       const entry = this.create(id, fixture);
+      // On a planet each layer is wider than the one below, so no one mesh could slide between them.
+      if (fixture.kind === 'gate' && !this.world.grid.globe) {
+        entry.crest = new GateCrest(fixture, this.material);
+        entry.mesh.add(entry.crest.mesh);
+      }
       this.entries.set(id, entry);
       this.group.add(entry.mesh);
     }

@@ -40,6 +40,7 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
   const { optimistic, viewState, units, replica } = game;
   const props: PanelProps<Fixture> = {
     ...{ id, fixture, units, riding: viewState.riding },
+    fixtures: optimistic.fixtures.value,
     states: () => replica.world?.states,
     adjust: (changes) => optimistic.adjust(id, changes),
     setGate: (height) => optimistic.setGate(id, height),
