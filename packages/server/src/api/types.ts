@@ -51,7 +51,10 @@ export type Edit =
   | RainEdit
   | SandEdit;
 
-/** A spring or a sink. `rate` is in voxels a second, up to 2,000. So is a spring's `sand`, up to 100. */
+/**
+ * A spring or a sink. `rate` is in voxels a second, up to 2,000. So is a spring's `sand`, up to 100. A spring also gives
+ * the rain of its `catchment`, which is up to 100,000 columns of land beyond the world.
+ */
 export type Source = PublicFixture<'spring'>;
 
 /** A gate's box is wall for the lowest `height` layers, and air above. 0 is open. */
