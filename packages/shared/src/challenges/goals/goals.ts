@@ -1,6 +1,7 @@
 /** The table of the kinds of goal. */
 import { dry } from './dry';
 import type { GoalSpec } from './goal-spec';
+import { reach } from './reach';
 import { stand } from './stand';
 import { wet } from './wet';
 
@@ -8,6 +9,7 @@ export const GOAL_KINDS = {
   dry,
   wet,
   stand,
+  reach,
 };
 
 export type GoalKind = keyof typeof GOAL_KINDS;

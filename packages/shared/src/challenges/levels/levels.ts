@@ -5,10 +5,12 @@ import { WorldBuilder } from '../../terrain/world-builder';
 import type { Simulation } from '../../world/world';
 import { CHALLENGE_CATALOG, type ChallengeName } from './catalog';
 import type { Level } from './level';
+import { locks } from './locks';
 import { village } from './village';
 
 const LEVELS: Record<ChallengeName, Level> = {
   village,
+  locks,
 };
 
 export function generateChallenge(challenge: ChallengeName, name?: string): Simulation {
