@@ -36,6 +36,7 @@ const STILL_WATER: WaterBackend = {
   setRestLevels: () => undefined,
   write: () => undefined,
   setFeeds: () => undefined,
+  setPipes: () => undefined,
   feed: () => undefined,
   dry: () => undefined,
   step: () => undefined,

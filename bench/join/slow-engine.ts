@@ -51,6 +51,10 @@ export class SlowEngine implements WaterBackend {
     void this.run('other', () => this.engine.setFeeds(feeds));
   }
 
+  setPipes(pipes: Int32Array<ArrayBuffer>): void {
+    void this.run('other', () => this.engine.setPipes(pipes));
+  }
+
   feed(feeds: Int32Array<ArrayBuffer>): void {
     void this.run('other', () => this.engine.feed(feeds));
   }

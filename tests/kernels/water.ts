@@ -315,6 +315,34 @@ const overflow: Check = async (gpu) => {
   return `${rounds} states of any words`;
 };
 
+/** Pumps that share their basins, a valve out of a full cave, and a pump that a wheel drives, in a tilted world. */
+const machines: Check = async (gpu) => {
+  const server = scene(
+    [72, 16, 16],
+    ...[add([0, 0, 0], [9, 3, 15]), add([30, 0, 0], [30, 9, 15]), flood([31, 0, 0], [71, 0, 15])],
+    ...[add([50, 0, 4], [54, 2, 8]), remove([51, 0, 5], [53, 1, 7]), configure({ slope: [-600, 0] })],
+    place('spring', { kind: 'spring', at: [7, 4, 8], rate: 10 }),
+    place('wheel', { kind: 'wheel', at: [10, 0, 8] }),
+    place('driven', { kind: 'pump', at: [66, 0, 8], to: [2, 4, 2], rate: 50, wheel: 'wheel' }),
+    place('first', { kind: 'pump', at: [40, 0, 8], to: [52, 0, 6], rate: 2000 }),
+    place('second', { kind: 'pump', at: [40, 0, 9], to: [20, 0, 8], rate: 30.3 }),
+    place('valve', { kind: 'valve', at: [52, 0, 6], to: [41, 0, 8], rate: 7 }),
+  );
+  const twins = new Twins(gpu, server);
+  const report = server.states.createReporter(0);
+  const idle = new Set(['driven', 'first', 'second', 'valve']);
+  while (server.tick < 140) {
+    twins.step(7);
+    const readings = report(server.tick, true);
+    if (readings) twins.page.states.applyReadings(readings);
+    for (const [id, { sample }] of [...server.states.of('pump'), ...server.states.of('valve')])
+      if (sample[0] > 0) idle.delete(id);
+  }
+  await twins.demandSameBits();
+  demand(idle.size === 0, `These never moved any water: ${[...idle].join(', ')}.`);
+  return '4 machines, each seen to move water';
+};
+
 export const WATER_CHECKS: Record<string, Check> = {
   'water has the same bits as on the server, with sleep': caveWorlds(true),
   'water has the same bits as on the server, without sleep': caveWorlds(false),
@@ -325,6 +353,7 @@ export const WATER_CHECKS: Record<string, Check> = {
   'a still lake sleeps, and a wave wakes it tile by tile': wakingTiles,
   'water has the same bits on a planet, as its spin and its moon change': sixFaces,
   'water has the same bits in a real place': realPlace,
+  'pumps and valves give the same bits, even where they share basins': machines,
   'water of any size has the same bits as on the server': overflow,
   'one basin that is off by 1/65536 voxel is caught': corruption,
 };

@@ -97,6 +97,10 @@ export class CpuEngine {
     this.water.setFeeds(feeds);
   }
 
+  setPipes(pipes: Int32Array<ArrayBuffer>): void {
+    this.water.setPipes(pipes);
+  }
+
   feed(feeds: Int32Array<ArrayBuffer>): void {
     this.water.feed(feeds);
   }

@@ -88,6 +88,10 @@ export class WorkerEngine implements Engine {
     void this.call('setFeeds', feeds);
   }
 
+  setPipes(pipes: Int32Array<ArrayBuffer>): void {
+    void this.call('setPipes', pipes);
+  }
+
   feed(feeds: Int32Array<ArrayBuffer>): void {
     void this.call('feed', feeds);
   }

@@ -130,6 +130,7 @@ export class ToolController implements ToolContext, SelectionContext {
     const denial = this.whyDenied(groupOf(name));
     if (denial) return this.game.status.notify(denial);
     this.cancel();
+    this.toolSettings.firstEnd.value = null;
     if (name !== 'select') this.selection.forget();
     this.prefer(name);
   }
@@ -215,6 +216,7 @@ export class ToolController implements ToolContext, SelectionContext {
   /** Cancels the gesture, a paste that is being sent, the selection and the load. */
   cancelAll(): void {
     this.cancel();
+    this.toolSettings.firstEnd.value = null;
     this.selection.pasting.value?.cancel();
     this.selection.forget();
   }

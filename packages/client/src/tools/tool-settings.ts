@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { Paint } from '@spillway/shared/edits/commands/paint';
 import type { Binding } from '@spillway/shared/sand/layer';
-import { type Axis, clamp } from '@spillway/shared/vector';
+import { type Axis, clamp, type Vec3 } from '@spillway/shared/vector';
 import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
 import { groundKindOf, hexFromRgb, type Material, materialOf } from '@spillway/shared/voxels/palette';
 
@@ -20,6 +20,8 @@ export class ToolSettings {
   readonly height = signal(6);
   /** The maximum number of layers by which one dab raises or lowers the ground. */
   readonly strength = signal(2);
+  /** The first end of a pump or a valve, while its tool waits for the second. */
+  readonly firstEnd = signal<Vec3 | null>(null);
   readonly gateHeight = signal(6);
   /** The depth of one dab of the bucket and of the rain in a real place, in mm. */
   readonly doses = { pour: signal(100), rain: signal(5) };

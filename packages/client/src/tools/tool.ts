@@ -82,6 +82,7 @@ export type ToolOption =
   | 'sand'
   | 'sandUndo'
   | 'gateHeight'
+  | 'twoEnds'
   | 'dose'
   | 'selection';
 

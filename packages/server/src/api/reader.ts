@@ -1,6 +1,9 @@
 import { statusOf } from '@spillway/shared/challenges/status';
 import { boatFromReading, readingOfBoat } from '@spillway/shared/fixtures/boat';
 import { readingsOf } from '@spillway/shared/fixtures/gauge';
+import { brightnessOf } from '@spillway/shared/fixtures/machines/drive';
+import { flowOf } from '@spillway/shared/fixtures/machines/pump';
+import { readingOfWheel } from '@spillway/shared/fixtures/machines/wheel';
 import { Refusal } from '@spillway/shared/refusal';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
@@ -99,6 +102,24 @@ export class Reader implements WorldReader {
       state.lastStorm,
     ].map(readingsOf);
     return { recent, storm, lastStorm };
+  }
+
+  wheel(id: string): ReturnType<WorldReader['wheel']> {
+    const { spec, states } = this.#current();
+    const state = states.of('wheel').get(id);
+    return state ? readingOfWheel(spec, state) : null;
+  }
+
+  flow(id: string): number | null {
+    const { states } = this.#current();
+    const state = states.of('pump').get(id) ?? states.of('valve').get(id);
+    return state ? flowOf(state) : null;
+  }
+
+  lamp(id: string): { brightness: number } | null {
+    const world = this.#current();
+    const lamp = world.fixtures.get(id);
+    return lamp?.kind === 'lamp' ? { brightness: brightnessOf(world, lamp) } : null;
   }
 
   voxel(x: number, y: number, z: number): string | null {

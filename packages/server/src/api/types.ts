@@ -68,7 +68,8 @@ export type Gauge = PublicFixture<'gauge'>;
 
 /**
  * A jet of particles, at `speed` voxels a second, `lean` degrees from upright toward `heading` degrees from north.
- * `bounce` is the share of its speed that a particle keeps when it hits: 0 to 15/16.
+ * `bounce` is the share of its speed that a particle keeps when it hits: 0 to 15/16. With a `rate`, in voxels a
+ * second, it gives real water where the jet lands.
  */
 export type Fountain = PublicFixture<'fountain'>;
 
@@ -259,6 +260,17 @@ export interface WorldReader {
   boat(id: string): { position: [number, number, number]; bow: [number, number] } | null;
   /** A gauge's readings; null if there is no such gauge. */
   gauge(id: string): GaugeLog | null;
+  /**
+   * A wheel's last whole second: its power in watts, the discharge and the current in voxels a second, and the head and the
+   * water's depth in voxels. It is null if there is no such wheel.
+   */
+  wheel(
+    id: string,
+  ): { power: number; discharge: number; head: number; current: [number, number]; depth: number } | null;
+  /** The voxels that a pump or a valve passed in the last whole second; null if there is no such fixture. */
+  flow(id: string): number | null;
+  /** How brightly a lamp shines, from 0 to 1; null if there is no such lamp. */
+  lamp(id: string): { brightness: number } | null;
   /** A colour as `#rrggbb`; null for air, and outside the world. */
   voxel(x: number, y: number, z: number): string | null;
   /** The water, in voxels, of the basin that holds this cell; 0 in a solid voxel. */

@@ -143,13 +143,15 @@ export function randomFixture(random: Random, { grid }: World): Fixture {
   const [x, y, z] = at.map((value, axis) => Math.min(value + randomInteger(random, 0, 9), end[axis] - 1));
   const box = [at, [x, y, random() < 0.5 ? z : at[2]]] as const;
   const rate = random() < 0.1 ? 2000 : 40 * random();
+  const to: Vec3 = [(at[0] + 5) % grid.size[0], y, z];
   return anyOf<Fixture>(random, [
     { kind: 'spring', at, rate, ...(random() < 0.5 && { sand: rate / 20 }) },
     { kind: 'sink', at, rate },
     { kind: 'gate', box, height: randomInteger(random, 0, layersOf({ box })) },
     { kind: 'boat', at, course: 'drift' },
     { kind: 'gauge', at, reach: randomInteger(random, 0, 40) },
-    { kind: 'fountain', at, mode: 'follow', bounce: 0.5, speed: 20, lean: 10, heading: 90 },
+    { kind: 'fountain', at, mode: 'follow', bounce: 0.5, speed: 20, lean: 10, heading: 90, rate },
+    random() < 0.5 ? { kind: 'pump', at, to, rate, wheel: null } : { kind: 'valve', at, to, rate },
   ]);
 }
 

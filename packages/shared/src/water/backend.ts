@@ -74,6 +74,8 @@ export interface WaterBackend {
   write(patch: Patch): void;
   /** Sets the feeds of each step from now on, as `sources.ts` lays them out. Their slots must have been written. */
   setFeeds(feeds: Int32Array<ArrayBuffer>): void;
+  /** Sets the pumps and valves of each step from now on, as `pipes.ts` lays them out. */
+  setPipes(pipes: Int32Array<ArrayBuffer>): void;
   /** Runs other feeds once, now. */
   feed(feeds: Int32Array<ArrayBuffer>, exchange?: Exchange): void;
   /** Empties every basin, stops every flow, and wakes every tile. The sand stays. */

@@ -75,6 +75,7 @@ test('patches alone keep a copy of the slots right, and never give a slot two va
     setCoriolis: (turns) => copy.setCoriolis(turns),
     setRestLevels: (rest) => copy.setRestLevels(rest),
     setFeeds: (feeds) => copy.setFeeds(feeds),
+    setPipes: (pipes) => copy.setPipes(pipes),
     feed: (feeds) => copy.feed(feeds),
     dry: () => copy.dry(),
     step: (count, tick) => copy.step(count, tick),

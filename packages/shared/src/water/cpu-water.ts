@@ -13,6 +13,7 @@ import { bringsSand, type Exchange, FEED_WORDS } from './sources';
 import { coefficientsOf } from './step/coefficients';
 import { applyFeed } from './step/feeds';
 import { hashTile } from './step/hash';
+import { runPipes } from './step/pipes';
 import { type Rim, rimOf } from './step/rim';
 import { markDirty } from './step/state';
 import { type Weather, weatherAt, weatherRatesOf } from './step/weather';
@@ -40,11 +41,14 @@ export abstract class CpuWater implements WaterBackend, SandState {
   tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
   maySleep = true;
+  /** The water that each pump or valve moved in the last step, by its number in the list of pipes. */
+  readonly piped = new Map<number, number>();
   readonly versions: TileVersions;
   readonly hashes: TileCache<number>;
 
   private readonly grid: Grid;
   private feeds: Int32Array = new Int32Array(0);
+  private pipes: Int32Array = new Int32Array(0);
   /** The tiles that have been awake since the sand last moved. */
   private readonly stirred = new Set<number>();
 
@@ -91,6 +95,11 @@ export abstract class CpuWater implements WaterBackend, SandState {
     this.hasSand ||= bringsSand(feeds);
   }
 
+  setPipes(pipes: Int32Array): void {
+    this.pipes = pipes;
+    this.piped.clear();
+  }
+
   feed(feeds: Int32Array, exchange = { added: 0, taken: 0 }): void {
     for (let at = 0; at < feeds.length; at += FEED_WORDS) {
       const tile = feeds[at + 1];
@@ -121,6 +130,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
       this.flow(awake);
       this.tick++;
       if (rates) this.runWeather(awake, weatherAt(rates, this.tick), exchange);
+      if (this.pipes.length > 0) this.runPipes();
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }
@@ -213,6 +223,16 @@ export abstract class CpuWater implements WaterBackend, SandState {
       for (let basin = next[column]; basin !== END; basin = next[basin]) sum += amountIn(basin);
     }
     return sum;
+  }
+
+  private runPipes(): void {
+    const { piped, versions } = this;
+    piped.clear();
+    runPipes(this, this.pipes, (machine, amount, fromTile, toTile) => {
+      piped.set(machine, (piped.get(machine) ?? 0) + amount);
+      versions.touch(fromTile);
+      versions.touch(toTile);
+    });
   }
 
   private runWeather(tiles: readonly number[], weather: Weather, exchange: Exchange): void {

@@ -6,6 +6,7 @@ import { listFeeds, mayChangeFeeds } from '../fixtures/feeds';
 import { type Fixture, type FixtureChange, type Fixtures, fixturesAfter } from '../fixtures/fixture';
 import { isOpenGate } from '../fixtures/gate';
 import { haveGatesWork, type MoveGatesCommand } from '../fixtures/gate-motion';
+import { Plumbing } from '../fixtures/machines/plumbing';
 import { FixtureStates, type StoredStates } from '../fixtures/states';
 import { hashWords } from '../mix';
 import { pack } from '../packing';
@@ -117,6 +118,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
   /** The tick at which each open gate was opened, by its id. A dam break is timed from it. */
   openedAt = new Map<string, number>();
   readonly states = new FixtureStates();
+  readonly plumbing = new Plumbing();
   /** The cells of breakable voxels that may have lost their support, and wait for a search. A replica does not read it. */
   suspects: number[] = [];
   challenge: Challenge | null = null;
@@ -245,6 +247,7 @@ export class World<Water extends WaterBackend = WaterBackend> {
     if (columns.length === 0) return;
     this.water.write(this.basins.reshape(columns, this.voxels, this.palette));
     this.feedsAreStale ||= mayChangeFeeds(this, columns);
+    this.plumbing.isStale = true;
   }
 
   /** Gives the basins of some columns, or of all, the kinds of the voxels under them. Their water flows on. */
@@ -264,11 +267,13 @@ export class World<Water extends WaterBackend = WaterBackend> {
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
+      // Pipes run in any step, whichever tile is awake for it.
+      if (this.plumbing.update(this)) this.markDirty([0]);
       const change = Math.min(
         nextStormChange(this.storm, this.tick),
         this.gravity.nextChange(this.settings, this.tick),
       );
-      const steps = Math.min(end, change) - this.tick;
+      const steps = Math.min(end, change, this.plumbing.nextChange(this.tick)) - this.tick;
       this.water.step(steps, this.tick, ledger, sandLedger);
       this.tick += steps;
       if (this.tick === change) this.configure({});
@@ -286,10 +291,14 @@ export class World<Water extends WaterBackend = WaterBackend> {
   }
 
   private wake(tiles: readonly number[]): void {
+    this.markDirty(tiles);
+    this.feedsAreStale = this.plumbing.isStale = true;
+  }
+
+  private markDirty(tiles: readonly number[]): void {
     const patch = new Patch();
     for (const tile of tiles) patch.set(this.basins.firstTile + tile, 1);
     this.water.write(patch);
-    this.feedsAreStale = true;
   }
 }
 

@@ -1,6 +1,7 @@
 import { sandCoefficientsOf } from '@spillway/shared/sand/step/coefficients';
 import { SAND_TICKS } from '@spillway/shared/sand/step/constants';
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
+import { PIPE_WORDS } from '@spillway/shared/water/pipes';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
 import { grown, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand, FEED_WORDS } from '@spillway/shared/water/sources';
@@ -44,6 +45,7 @@ export class GpuWater implements WaterBackend {
   hasSand = false;
   private readonly buffers: Buffers;
   private feeds: GPUBuffer | null = null;
+  private pipes: GPUBuffer | null = null;
   private settings: FlowSettings = DEFAULT_SETTINGS;
   private hasRestLevels = false;
   private isSpinning = false;
@@ -123,6 +125,12 @@ export class GpuWater implements WaterBackend {
     this.steps = null;
   }
 
+  setPipes(pipes: Int32Array<ArrayBuffer>): void {
+    this.pipes?.destroy();
+    this.pipes = pipes.length > 0 ? this.gpu.buffer(pipes) : null;
+    this.steps = null;
+  }
+
   feed(words: Int32Array<ArrayBuffer>): void {
     if (words.length === 0) return;
     const feeds = this.gpu.buffer(words);
@@ -166,6 +174,7 @@ export class GpuWater implements WaterBackend {
   dispose(): void {
     for (const buffer of Object.values(this.buffers)) buffer.destroy();
     this.feeds?.destroy();
+    this.pipes?.destroy();
   }
 
   private beginSand(): void {
@@ -244,7 +253,7 @@ export class GpuWater implements WaterBackend {
   }
 
   private bindSteps(): [Step, Step] {
-    const { gpu, buffers, feeds, settings } = this;
+    const { gpu, buffers, feeds, pipes, settings } = this;
     const { grid } = this.slots;
     const overTiles: PassName[] = this.hasIrregularTiles
       ? ['transfer', 'step-open', 'move', 'accelerate']
@@ -253,6 +262,7 @@ export class GpuWater implements WaterBackend {
     const bindWater = (resources: Resources): Dispatch[] => [
       ...overTiles.map((name) => gpu.bind(name, resources, grid.tileCount * WORKGROUP)),
       ...(hasWeather ? [gpu.bind('weather', resources, grid.columnCount)] : []),
+      ...(pipes ? [gpu.bind('pipes', { ...resources, pipes }, pipes.size / (4 * PIPE_WORDS))] : []),
       ...(feeds ? [this.bindFeeds('feeds', resources, feeds)] : []),
     ];
     const bindSand = (resources: Resources): Dispatch[] => [

@@ -6,6 +6,7 @@ import { TRACER_CONSTANTS } from '@spillway/shared/particles/tracers';
 import { COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND } from '@spillway/shared/sand/layer';
 import * as SAND_STEP from '@spillway/shared/sand/step/constants';
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
+import { PIPE_LOSS, VALVE, VALVE_SHARE } from '@spillway/shared/water/pipes';
 import { END } from '@spillway/shared/water/slots';
 import { DRAIN, HELD_SEA, INLAND, OPEN_SEA } from '@spillway/shared/water/sources';
 import * as STEP from '@spillway/shared/water/step/constants';
@@ -51,6 +52,7 @@ import hash from '../../../../../shaders/water/hash.wgsl?raw';
 import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
 import move from '../../../../../shaders/water/move.wgsl?raw';
+import pipes from '../../../../../shaders/water/pipes.wgsl?raw';
 import sea from '../../../../../shaders/water/sea.wgsl?raw';
 import rim from '../../../../../shaders/water/rim.wgsl?raw';
 import sides from '../../../../../shaders/water/sides.wgsl?raw';
@@ -74,6 +76,7 @@ export const ROW = TILE_COLUMNS;
 const constants = Object.entries({
   ...{ WORKGROUP, ROW, TILE, TILE_COLUMNS, NONE, END, ONE, TICKS_PER_SECOND },
   ...{ ...STEP, WHOLE, OCTAVE, MAX_LOGGED, MAX_EXPONENT, SKY, WALL_FLOOR, DRAIN, HELD_SEA, OPEN_SEA },
+  ...{ PIPE_LOSS, VALVE, VALVE_SHARE },
   ...{ ...SAND_STEP, COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND, INLAND },
   ...{ SUBSTEPS, TOP_SPEED, GRAVITY, BED_STEP, MODE_PARTS: `array(${MODE_PARTS.join()})` },
   ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS, ...SAND_SURFACE_CONSTANTS },
@@ -90,6 +93,7 @@ const PASSES = {
   move: [...LAYOUT, state, basin, sides, move],
   accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
+  pipes: [...LAYOUT, state, basin, sources, pipes],
   feeds: [...LAYOUT, sources, fixedPoint, sea, feedList, feeds],
   hash: [...LAYOUT, state, mix, hash],
   carry: [...LAYOUT, state, basin, fixedPoint, sides, sand, transport, carry],

@@ -22,9 +22,13 @@ export function geometryOf(blocks: Block[]): BufferGeometry {
         1,
         Math.ceil(size[2] / PIECE),
       ).translate(x, y + size[1] / 2, z);
-      const channels = new Color(rgb).toArray();
-      const colors = new Float32Array(box.attributes.position.count * 3).map((_, i) => channels[i % 3]);
-      return box.setAttribute('color', new BufferAttribute(colors, 3));
+      return painted(box, rgb);
     }),
   );
+}
+
+export function painted(geometry: BufferGeometry, rgb: number): BufferGeometry {
+  const channels = new Color(rgb).toArray();
+  const colors = new Float32Array(geometry.attributes.position.count * 3).map((_, i) => channels[i % 3]);
+  return geometry.setAttribute('color', new BufferAttribute(colors, 3));
 }

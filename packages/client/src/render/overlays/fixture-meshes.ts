@@ -12,6 +12,7 @@ import { alongFace, bendInto } from '../planet/bending';
 import { modelOf } from './fixture-geometry';
 import { footingOf } from './footing';
 import { GateCrest } from './gate-crest';
+import { type Animate, MachineParts } from './machine-parts';
 
 /** Boats are reported six times a second. Two stages of easing turn those steps into a steady glide. */
 const GLIDE_MS = 110;
@@ -25,6 +26,7 @@ interface Entry {
   /** A boat's first stage of easing: a point between where it is drawn and where it was last reported. */
   eased: Vector3;
   crest?: GateCrest;
+  animate?: Animate;
 }
 
 /** The fixtures on screen. */
@@ -32,6 +34,7 @@ export class FixtureMeshes {
   readonly group = new Group();
   private readonly entries = new Map<string, Entry>();
   private readonly material: MeshBasicNodeMaterial;
+  private readonly parts: MachineParts;
   private shown: Fixtures | null = null;
   private landVersion = -1;
   private space: Space;
@@ -45,6 +48,7 @@ export class FixtureMeshes {
       .pow2()
       .mul(lighting.lightOn(normalWorld, float(1)));
     this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(lit.sqrt(), 1) });
+    this.parts = new MachineParts(world, this.material);
   }
 
   meshOf(id: string): Mesh | undefined {
@@ -75,6 +79,7 @@ export class FixtureMeshes {
       if (boat) changed = this.glide(entry, boat, share) || changed;
       if (entry.crest && entry.fixture.kind === 'gate')
         changed = entry.crest.follow(entry.fixture, elapsedMs * this.world.settings.speed) || changed;
+      if (entry.animate?.(elapsedMs)) changed = true;
       entry.mesh.visible = (boat?.position ?? footOf(entry.fixture))[1] <= cut;
     }
     return changed;
@@ -83,6 +88,7 @@ export class FixtureMeshes {
   dispose(): void {
     this.rebuild(new Map());
     this.material.dispose();
+    this.parts.dispose();
   }
 
   private rebuild(fixtures: Fixtures): void {
@@ -95,8 +101,7 @@ export class FixtureMeshes {
         (fixture?.kind === 'boat' && entry.fixture.kind === 'boat')
       )
         continue;
-      entry.mesh.removeFromParent().geometry.dispose();
-      entry.crest?.mesh.geometry.dispose();
+      entry.mesh.removeFromParent().traverse((part) => (part as Mesh).geometry.dispose());
       this.entries.delete(id);
     }
     for (const [id, fixture] of fixtures) {
@@ -138,7 +143,13 @@ export class FixtureMeshes {
       mesh.quaternion.copy(uprightAt(space, foot));
       placePin(pin, mesh, fixture);
     }
-    return { fixture, mesh, pin, eased: mesh.position.clone() };
+    return {
+      fixture,
+      mesh,
+      pin,
+      eased: mesh.position.clone(),
+      animate: this.parts.attach(mesh, id, fixture, space),
+    };
   }
 
   /** Stands each small model on any fine bed or sand that would bury it. Returns whether any has moved. */

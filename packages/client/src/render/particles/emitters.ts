@@ -17,7 +17,9 @@ import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Grid } from '@spillway/shared/world/grid';
 import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
+import { flowIn, wheelIn } from '../../fixtures/machines';
 import { footingOf } from '../overlays/footing';
+import { SPOUT_HEIGHT } from '../overlays/machine-parts';
 
 export const FOUNTAIN_COLORS = { stop: 0xff9a76, slide: 0xffe27a, follow: 0x8fdcff };
 const FOUNTAIN_SECONDS = 5;
@@ -55,6 +57,7 @@ export function steadyBursts(
     ...fixturesOf(world.fixtures, 'spring').map(([, spring]) =>
       springBurst({ ...spring, at: footingOf(world, spring.at) }, wetSeconds * Math.sqrt(budget)),
     ),
+    ...machineBursts(world, wetSeconds * Math.sqrt(budget)),
   ];
   if (world.rain === 0) return bursts;
   // In a real place the drops follow mm/h, of which a hard storm has about as many as it has units elsewhere.
@@ -178,6 +181,35 @@ function springBurst({ at, rate }: Source, density: number): Burst {
     seconds: 2,
     traits: traitsOf(0xe4f3fb, 'slide', 0.2, 'water'),
   };
+}
+
+/** The spray that wheels throw downstream, and the water that falls from pumps' spouts. */
+function machineBursts(world: World, density: number): Burst[] {
+  const spray = { seconds: 1.2, traits: traitsOf(0xe4f3fb, 'slide', 0.2, 'water') };
+  const bursts = fixturesOf(world.fixtures, 'wheel', 'pump').map(([id, fixture]): Burst => {
+    if (fixture.kind === 'pump') {
+      return {
+        ...spray,
+        count: Math.ceil(density * Math.min(Number(flowIn(world, id).toFixed(2)), 3) * 0.6),
+        position: add(fixture.to, [0.5, SPOUT_HEIGHT - 0.2, 0.5]),
+        positionSpread: [0.25, 0.2, 0.25],
+        velocity: [0, -3, 0],
+        velocitySpread: [0.6, 1, 0.6],
+      };
+    }
+    const { current: [x, z] = [0, 0], depth = 0 } = wheelIn(world, id) ?? {};
+    const speed = Math.hypot(x, z);
+    const [east, south] = [x, z].map((part) => part / Math.max(speed, 1));
+    return {
+      ...spray,
+      count: Math.ceil(density * Math.min(speed - 0.5, 3) * 0.4),
+      position: add(footingOf(world, fixture.at), [0.5 + 2 * east, depth + 0.8, 0.5 + 2 * south]),
+      positionSpread: [0.7, 0.5, 0.7],
+      velocity: [2 * east, 2 + Math.min(speed, 3), 2 * south],
+      velocitySpread: [1, 1.5, 1],
+    };
+  });
+  return bursts.filter(({ count }) => count > 0);
 }
 
 function rainBurst([x, y, z]: Vec3, radius: number, height: number, count: number): Burst {

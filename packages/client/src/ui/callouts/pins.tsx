@@ -1,15 +1,19 @@
 import { type Fixture, type FixtureKind, KIND_NAMES } from '@spillway/shared/fixtures/fixture';
+import type { World } from '@spillway/shared/world/world';
 import type { JSX } from 'preact';
 import { viewOfKind } from '../../fixtures/kinds';
 import type { Markers } from '../../render/overlays/markers';
 import type { OptimisticSettings } from '../../state/optimistic-settings';
 import type { ViewState } from '../../state/view-state';
+import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
 import type { ToolName } from '../../tools/tools';
 import type { Callout } from './callout';
 
 export interface PinsDeps {
   readonly markers: Markers;
+  readonly units: Units;
+  readonly replica: { readonly world: World | null };
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly tools: Pick<ToolController, 'toolName'>;
@@ -33,13 +37,14 @@ const KINDS_WITH_TOOL: Partial<Record<ToolName, readonly FixtureKind[]>> = {
 };
 
 /** A pin for each fixture that is in sight. */
-export function pinsOf({ markers, optimistic, viewState, tools }: PinsDeps): Callout[] {
+export function pinsOf(game: PinsDeps): Callout[] {
+  const { markers, optimistic, viewState, tools } = game;
   const kinds = viewState.pins.value ? (KINDS_WITH_TOOL[tools.toolName.value] ?? ORDER) : [];
   return kinds.flatMap((kind) =>
     markers.pins.value.flatMap(({ id, x, y }) => {
       const fixture = optimistic.fixtures.value.get(id);
       if (fixture?.kind !== kind || viewState.riding.value === id) return [];
-      const label = pinOf(viewState, id, fixture);
+      const label = pinOf(game, id, fixture);
       return {
         key: `pin ${id}`,
         x,
@@ -54,7 +59,7 @@ export function pinsOf({ markers, optimistic, viewState, tools }: PinsDeps): Cal
 }
 
 /** A button that opens the fixture's panel. */
-function pinOf(viewState: ViewState, id: string, fixture: Fixture): JSX.Element {
+function pinOf({ viewState, units, replica }: PinsDeps, id: string, fixture: Fixture): JSX.Element {
   const { icon: Icon, pin } = viewOfKind(fixture);
   return (
     <button
@@ -68,6 +73,11 @@ function pinOf(viewState: ViewState, id: string, fixture: Fixture): JSX.Element 
         <bdi>{id}</bdi>
         {pin.caption?.(fixture)}
       </span>
+      {pin.Reading && (
+        <span class="always">
+          <pin.Reading key={id} {...{ id, units }} world={() => replica.world} />
+        </span>
+      )}
     </button>
   );
 }

@@ -273,6 +273,13 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   strength: ({ tools }) => slider('Lift', tools.toolSettings.strength, 8, tools.game.units),
   sand: Sand,
   sandUndo: () => <span class="quiet prompt">Undo leaves sand that has slid or washed away.</span>,
+  twoEnds: ({ tools }) => (
+    <span class="quiet prompt">
+      {tools.toolSettings.firstEnd.value
+        ? 'Now click where the water comes out'
+        : 'Click or drag from where it draws water'}
+    </span>
+  ),
   dose: Dose,
   gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32, tools.game.units),
   selection: SelectionActions,

@@ -41,6 +41,7 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
   const props: PanelProps<Fixture> = {
     ...{ id, fixture, units, riding: viewState.riding },
     fixtures: optimistic.fixtures.value,
+    world: () => replica.world,
     states: () => replica.world?.states,
     adjust: (changes) => optimistic.adjust(id, changes),
     setGate: (height) => optimistic.setGate(id, height),

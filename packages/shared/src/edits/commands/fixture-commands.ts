@@ -88,6 +88,7 @@ export function checkPlacing({ fixtures, grid }: World, id: string, fixture: Fix
   if (taken) throw new Refusal(`There is already a ${taken.kind} called "${id}".`);
   checkFixtureCounts(new Map(fixtures).set(id, fixture));
   checkFixture(grid, fixture);
+  checkWheel(fixtures, fixture);
 }
 
 /** Throws a Refusal unless a fixture can take some changes. */
@@ -97,11 +98,22 @@ export function checkAdjusting(world: World, id: string, changes: FixtureChanges
   const stray = Object.keys(changes).find((field) => !(field in before) && !optional.includes(field));
   if (stray) throw new Refusal(`A ${before.kind} has no ${stray}.`);
   checkFixture(world.grid, adjusted(before, changes));
+  checkWheel(world.fixtures, changes);
 }
 
-/** A fixture may reshape every column that it stands on. */
+/** Throws a Refusal if some fields name a wheel that is not there. */
+function checkWheel(fixtures: World['fixtures'], fields: Fixture | FixtureChanges): void {
+  const id = 'wheel' in fields ? fields.wheel : null;
+  if (id && fixtures.get(id)?.kind !== 'wheel')
+    throw new Refusal(`There is no wheel called "${id}" in this world.`);
+}
+
+/** A fixture that has voxels may reshape every column that it stands on. */
 export function costOfFixture({ grid }: World, fixture?: Fixture): number {
-  const columns = fixture ? extentOf(grid, { box: enclose(specOf(fixture).cells(fixture)) }).columns : 1;
+  const columns =
+    fixture && specOf(fixture).sculpt
+      ? extentOf(grid, { box: enclose(specOf(fixture).cells(fixture)) }).columns
+      : 1;
   return columns * COLUMN_COST;
 }
 

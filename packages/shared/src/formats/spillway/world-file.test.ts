@@ -218,7 +218,7 @@ test('nothing that is added to a header reaches the file', () => {
   const world = scene([16, 16, 16]);
   Object.defineProperty(world, 'header', { value: { ...world.header, key: 'secret' } });
   expect(Object.keys(JSON.parse(String(partsOf(writeWorldFile(world))[0]))).join(' ')).toBe(
-    'charter palette settings ledger tick storm fixtures fleet logbooks',
+    'charter palette settings ledger tick storm fixtures fleet logbooks wheels pumps valves',
   );
 });
 
