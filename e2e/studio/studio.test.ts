@@ -6,7 +6,7 @@ const harness = useHarness();
 
 test('each shape builds what it previews, a fast drag leaves no gap, and a mirror doubles it', async () => {
   const { bot, tab, stored, heightAt } = await joinLawn(harness);
-  await tab.page.keyboard.press('b');
+  await tab.press('Build');
   await tab.slide('Size', 'Home');
   await tab.drag(lawn(3, 3), lawn(44, 3));
   await tab.press('Line');

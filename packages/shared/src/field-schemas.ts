@@ -13,6 +13,8 @@ import { MAX_STORM_TICKS } from './water/storm';
 import { LEDGER_TURN } from './world/ledger';
 
 const radius = numberIn([0, LIMITS.radius]);
+const hollow = z.boolean().optional();
+const axis = z.enum(['x', 'y', 'z']).optional();
 const rain = numberIn(SETTING_RANGES.rain);
 
 /** The length is checked first, as a schema would otherwise report on each of a million wrong items. */
@@ -42,9 +44,15 @@ export const FIELD_SCHEMAS = {
   stormTable: listOf(z.tuple([integerIn([1, MAX_STORM_TICKS]), rain]), LIMITS.stormRows),
   shape: z.union(
     [
-      z.strictObject({ box: z.tuple([cellSchema, cellSchema]) }),
-      z.strictObject({ sphere: cellSchema, radius }),
-      z.strictObject({ cylinder: cellSchema, radius, height: integerIn([1, LIMITS.coordinate]) }),
+      z.strictObject({ box: z.tuple([cellSchema, cellSchema]), hollow, axis }),
+      z.strictObject({ sphere: cellSchema, radius, hollow }),
+      z.strictObject({
+        cylinder: cellSchema,
+        radius,
+        height: integerIn([1, LIMITS.coordinate]),
+        hollow,
+        axis,
+      }),
       z.strictObject({ line: z.tuple([cellSchema, cellSchema]), radius }),
     ],
     'expected { box: [cell, cell] }, { sphere: cell, radius }, { cylinder: cell, radius, height } or ' +

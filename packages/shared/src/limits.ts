@@ -250,6 +250,8 @@ export const LIMITS = {
   drainSeconds: 3,
   /** How many thumbnails of worlds a browser keeps. At about 15 kB each they take a sixth of its storage. */
   thumbnails: 48,
+  /** The selections that a browser keeps as stamps: how many, their longest side, and each one's size when deflated. */
+  shelf: { stamps: 24, side: 64, bytes: 32 * 1024 },
   /** How many owner links a browser's cookie holds. They take 3,840 of the 4,096 bytes that a cookie may have. */
   ownedLinks: 180,
   /** How many former links of a world a browser still recognises in a bookmark. */

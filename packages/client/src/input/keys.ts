@@ -60,23 +60,24 @@ const SHORTCUTS: Shortcut[] = [
   },
   {
     chords: ['delete', 'backspace'],
-    help: 'Delete the selection',
+    help: "Delete the selection, or a path's last point",
     flatOnly: true,
-    run: ({ tools }) => tools.selection.erase(),
+    run: ({ tools }) => [tools.selection.erase(), tools.path.takeBack()],
   },
+  { chords: ['enter'], help: 'Finish a path', flatOnly: true, run: ({ tools }) => tools.path.finish() },
   {
     chords: ['r'],
-    help: 'Turn the selection',
+    help: 'Turn the selection or stamp',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ tools }) => tools.selection.transform(turnAbout(1)),
+    run: ({ tools }) => heldBy(tools).transform(turnAbout(1)),
   },
   {
     chords: ['y'],
-    help: 'Flip the selection',
+    help: 'Flip the selection or stamp',
     flatOnly: true,
     hasPriority: hasSelection,
-    run: ({ tools }) => tools.selection.transform(flipAlong(0)),
+    run: ({ tools }) => heldBy(tools).transform(flipAlong(0)),
   },
   { chords: ['m'], help: 'Map', run: ({ viewState: { map } }) => (map.value = !map.value) },
   { chords: ['f'], help: 'Fly', run: ({ viewState: { flying } }) => (flying.value = !flying.value) },
@@ -100,8 +101,12 @@ export function shortcutsOf(status: Status): Shortcut[] {
   return SHORTCUTS.filter(({ flatOnly }) => !(flatOnly && status.isPlanet));
 }
 
-function hasSelection({ tools: { selection } }: KeyboardDeps): boolean {
-  return Boolean(selection.box.value ?? selection.load.value);
+function heldBy(tools: ToolController): ToolController['shelf' | 'selection'] {
+  return tools.toolName.value === 'stamps' ? tools.shelf : tools.selection;
+}
+
+function hasSelection({ tools: { selection, toolName } }: KeyboardDeps): boolean {
+  return toolName.value === 'stamps' || Boolean(selection.box.value ?? selection.load.value);
 }
 
 function dismissAll({
@@ -110,6 +115,8 @@ function dismissAll({
 }: KeyboardDeps): void {
   tools.cancel();
   tools.selection.cancel();
+  tools.path.cancel();
+  tools.toolSettings.isMovingMirror.value = false;
   selected.value = riding.value = spot.value = section.value = panel.value = null;
   palette.value = false;
 }
@@ -144,12 +151,13 @@ export function listenToKeys(game: KeyboardDeps): void {
 }
 
 /**
- * Whether a key press is meant for a control. A dialog takes every key, a text field every key but Escape, and a slider
- * or a list its navigation keys.
+ * Whether a key press is meant for a control. A dialog takes every key, a text field every key but Escape, a button
+ * Enter, and a slider or a list its navigation keys.
  */
 function belongsToControl({ target, key, isComposing }: KeyboardEvent): boolean {
   if (isComposing || document.querySelector('dialog[open]')) return true;
   if (!(target instanceof HTMLElement) || key === 'Escape') return false;
   if (target.matches(TEXT_FIELDS)) return true;
+  if (key === 'Enter') return target.matches('a, button, select, summary');
   return target.matches('input, select') && /^(Arrow|Home|End|Page)/.test(key);
 }

@@ -159,6 +159,7 @@ export class Game implements CommandSender {
   undoOrRedo(tool: 'undo' | 'redo'): void {
     // Picking something up is the player's latest action but is not a stroke yet, so undo cancels only that.
     if (tool === 'undo' && this.tools.selection.isBusy) return this.tools.selection.cancel();
+    if (tool === 'undo' && this.tools.path.points.value.length > 0) return this.tools.path.takeBack();
     // Only the server knows what a stroke replaced. Offline, presses would show nothing and later all apply at once.
     if (this.status.connection.value !== 'connected')
       return this.status.notify(`There is no ${tool} until the connection is back.`);

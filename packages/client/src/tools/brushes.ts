@@ -2,10 +2,12 @@
 import type { BrushEdit, Command } from '@spillway/shared/edits/command';
 import { boundsOf, enclose, type Shape } from '@spillway/shared/edits/shapes/shapes';
 import { LIMITS } from '@spillway/shared/limits';
-import { add, clamp, scale, type Vec3 } from '@spillway/shared/vector';
+import { add, clamp, scale, sizeOfBox, type Vec3 } from '@spillway/shared/vector';
 import { ONE } from '@spillway/shared/water/units';
 import { Plane, type Ray, Vector3 } from 'three/webgpu';
 import type { Units } from '../text/units';
+import { formatSize, formatSpan } from '../text/sizes';
+import { faceOf, floorBefore } from './faces';
 import { between, distance } from './paths';
 import type { Aim, Gesture, Preview, Tool, ToolContext } from './tool';
 
@@ -16,6 +18,8 @@ const JUMP_PIXELS = 24;
 /** The depth of one dab of rain, in voxels. At five dabs a second, that is ten times a hard storm. */
 const RAIN_DEPTH = 0.04;
 
+const UP: Vec3 = [0, 1, 0];
+
 type Behaviour = Pick<Tool, 'diameter' | 'hover' | 'press'>;
 
 function isJump({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x, y, z]: Vec3): boolean {
@@ -24,20 +28,40 @@ function isJump({ game: { rig }, voxels: { grid } }: ToolContext, from: Vec3, [x
   return distance(grid, from, [x, from[1] + fraction * (y - from[1]), z]) > 4 + JUMP_PIXELS * rig.pixelSize;
 }
 
+/** The `axis` of a shape that stands out from a face. */
+function axisAlong(face: Vec3): { axis?: 'x' | 'z' } {
+  return face[1] === 0 ? { axis: face[0] === 0 ? 'z' : 'x' } : {};
+}
+
 export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
   const isWater = tool === 'pour' || tool === 'flood' || tool === 'drain';
   const inward = tool === 'remove' || tool === 'paint';
   const cellOf = (aim: Aim): Vec3 => (inward ? aim.voxel : aim.air);
   const editOf = ({ toolSettings }: ToolContext, shape: Shape): BrushEdit =>
     tool === 'add' || tool === 'paint' ? { tool, shape, ...toolSettings.paint } : { tool, shape };
-  const dabAt = ({ toolSettings }: ToolContext, cell: Vec3): Shape => {
+  const isHollow = ({ toolSettings }: ToolContext): boolean =>
+    tool === 'add' && toolSettings.hollow.value && toolSettings.shape.value !== 'line';
+  /** A cylinder and a hollow box grow out of a face, or into it. Water has only an up. */
+  const faceAt = ({ voxels }: ToolContext, aim: Aim): Vec3 => (isWater ? UP : faceOf(voxels, aim));
+  const dabAt = (tools: ToolContext, cell: Vec3, face = UP): Shape => {
+    const { toolSettings } = tools;
+    const hollow = isHollow(tools) && { hollow: true };
     const ball = { sphere: cell, radius: toolSettings.radius.value + ROUNDING };
-    const height = toolSettings.height.value;
-    if (toolSettings.shape.value === 'cylinder')
-      return { cylinder: add(cell, [0, inward ? 1 - height : 0, 0]), radius: ball.radius, height };
+    if (toolSettings.shape.value === 'cylinder') {
+      const height = toolSettings.height.value;
+      const [cylinder] = enclose([cell, add(cell, scale(face, (inward ? -1 : 1) * (height - 1)))]);
+      return { cylinder, radius: ball.radius, height, ...axisAlong(face), ...hollow };
+    }
     if (toolSettings.shape.value === 'box') return { box: [cell, cell] };
-    return toolSettings.shape.value === 'cube' ? { box: boundsOf(ball) } : ball;
+    return toolSettings.shape.value === 'cube'
+      ? { box: boundsOf(ball), ...(hollow && axisAlong(face)), ...hollow }
+      : { ...ball, ...hollow };
   };
+  /** A see-through outline cannot show a hollow, so a hollow shape shows its voxels too. */
+  const previewOf = (tools: ToolContext, shape: Shape): Preview => ({
+    outlines: [shape],
+    edits: isHollow(tools) ? [{ tool: 'add', shape, ...tools.toolSettings.paint }] : [],
+  });
 
   function drawGesture(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
@@ -51,6 +75,7 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
               from,
               add(to, scale(first.normal, (inward ? -1 : 1) * (toolSettings.height.value - 1))),
             ]),
+            ...(isHollow(tools) && { hollow: true, ...axisAlong(first.normal) }),
           };
     return {
       move(aim, ray) {
@@ -61,16 +86,87 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
         else if (aimed && first.normal[1] === 0) to = inLayerOf(from, first.normal, aimed);
         else to = cellOnFacePlane(first, from, ray, tools.size) ?? to;
       },
-      preview: () => ({ outlines: [shape()] }),
+      preview: () => ({
+        ...previewOf(tools, shape()),
+        caption:
+          toolSettings.shape.value === 'line'
+            ? `${formatSpan(Math.round(distance(tools.voxels.grid, from, to)) + 1, tools.game.units)} long`
+            : formatSize(sizeOfBox(boundsOf(shape())), tools.game.units),
+      }),
       end: () => tools.make(editOf(tools, shape())),
     };
+  }
+
+  /** Hollow dabs would fill each other in, so a drag only positions one. */
+  function positionGesture(tools: ToolContext, first: Aim): Gesture {
+    let latest = first;
+    const shape = (): Shape => dabAt(tools, cellOf(latest), faceAt(tools, latest));
+    return {
+      move: (aim) => (latest = aim ?? latest),
+      preview: () => ({
+        ...previewOf(tools, shape()),
+        caption: formatSize(sizeOfBox(boundsOf(shape())), tools.game.units),
+      }),
+      end: () => tools.make(editOf(tools, shape())),
+    };
+  }
+
+  /**
+   * Drags a cylinder across a wall. Its lowest dab rests on the ground before the wall, and a drag that goes on down
+   * squares that dab off, which leaves an arch with upright sides.
+   */
+  function wallGesture(tools: ToolContext, first: Aim): Gesture {
+    const { grid } = tools.voxels;
+    const [face, floor] = [first.normal, floorBefore(tools.voxels, first)];
+    const start = restingCell(tools, first);
+    const lowest = floor + tools.toolSettings.radius.value;
+    const made = new Set<string>();
+    let [last, reached] = [start, [start]];
+    const make = (shape: Shape): void => {
+      if (!made.has(JSON.stringify(shape))) tools.make(editOf(tools, shape));
+      made.add(JSON.stringify(shape));
+      reached = [...enclose([...reached, ...boundsOf(shape)])];
+    };
+    make(dabAt(tools, start, face));
+    return {
+      move(aim, ray) {
+        // A wall that is seen edge on has no use as a plane, so the aimed cell is used while it is on the wall.
+        const aimed = aim?.normal[1] === 0 ? inLayerOf(start, face, cellOf(aim)) : null;
+        const cell = aimed ?? cellOnFacePlane(first, start, ray, tools.size);
+        if (!cell) return;
+        // No hand drags straight down, so a drag that is nearly upright is made so.
+        const aside = Math.hypot(cell[0] - start[0], cell[2] - start[2]);
+        const [x, , z] = aside <= 1 + Math.abs(cell[1] - start[1]) / 3 ? start : cell;
+        const to: Vec3 = [x, Math.max(cell[1], lowest), z];
+        const steps = Math.ceil(distance(grid, last, to));
+        for (let step = 1; step <= steps; step++)
+          make(dabAt(tools, between(grid, last, to, step / steps), face));
+        last = to;
+        const [low, high] = boundsOf(dabAt(tools, to, face));
+        if (cell[1] <= floor && cell[1] < cellOf(first)[1]) make({ box: [low, [high[0], lowest, high[2]]] });
+      },
+      preview: () => ({
+        outlines: [dabAt(tools, last, face)],
+        caption: formatSize(sizeOfBox(enclose(reached)), tools.game.units),
+      }),
+    };
+  }
+
+  const isOnWall = (tools: ToolContext, aim: Aim): boolean =>
+    tools.toolSettings.shape.value === 'cylinder' && !isHollow(tools) && faceAt(tools, aim)[1] === 0;
+
+  /** The middle of a cylinder on a wall, which is lifted clear of the ground. */
+  function restingCell(tools: ToolContext, aim: Aim): Vec3 {
+    const [x, y, z] = cellOf(aim);
+    return [x, Math.max(y, floorBefore(tools.voxels, aim) + tools.toolSettings.radius.value), z];
   }
 
   function dabGesture(tools: ToolContext, first: Aim): Gesture {
     const { toolSettings } = tools;
     const { grid } = tools.voxels;
     let [last, latest] = [cellOf(first), cellOf(first)];
-    const dab = (cell: Vec3): void => tools.make(editOf(tools, dabAt(tools, (last = cell))));
+    const face = faceAt(tools, first);
+    const dab = (cell: Vec3): void => tools.make(editOf(tools, dabAt(tools, (last = cell), face)));
     const catchUp = (): void => {
       const [from, steps] = [
         last,
@@ -97,16 +193,22 @@ export function shapeBrush(tool: BrushEdit['tool']): Behaviour {
         latest = cellOf(aim);
         if (distance(grid, last, latest) >= Math.max(1, toolSettings.radius.value / 2)) catchUp();
       },
-      preview: () => ({ outlines: [dabAt(tools, latest)] }),
+      preview: () => ({ outlines: [dabAt(tools, latest, face)] }),
       end: catchUp,
     };
   }
 
-  const hover = (tools: ToolContext, aim: Aim): Preview => ({ outlines: [dabAt(tools, cellOf(aim))] });
+  const hover = (tools: ToolContext, aim: Aim): Preview =>
+    previewOf(
+      tools,
+      dabAt(tools, isOnWall(tools, aim) ? restingCell(tools, aim) : cellOf(aim), faceAt(tools, aim)),
+    );
   return {
     hover,
     press(tools, aim) {
       if (tools.toolSettings.isDrawn) return drawGesture(tools, aim);
+      if (isHollow(tools)) return positionGesture(tools, aim);
+      if (isOnWall(tools, aim)) return wallGesture(tools, aim);
       return isWater
         ? holdGesture(tools, aim, (at) => editOf(tools, dabAt(tools, at.air)), hover)
         : dabGesture(tools, aim);

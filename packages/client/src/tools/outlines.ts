@@ -6,9 +6,9 @@ export function outlinesOf(tools: ToolController): [Outline, string][] {
   const box = tools.toolName.value === 'select' ? tools.selection.box.value : null;
   const planes = tools.mirrors.map((axis): Outline => {
     const [width, height, depth] = tools.size;
-    const [x, z] = [width, depth].map((length) => [(length - 1) >> 1, length >> 1]);
+    const [x, , z] = tools.mirrorSpan.map((length) => [(length - 1) >> 1, length >> 1]);
     return {
-      hollow: true,
+      frame: true,
       box:
         axis === 0
           ? [
@@ -21,7 +21,7 @@ export function outlinesOf(tools: ToolController): [Outline, string][] {
             ],
     };
   });
-  const frames = [...planes, ...(box ? [{ box, hollow: true }] : [])];
+  const frames = [...planes, ...(box ? [{ box, frame: true }] : [])];
   return [
     ...tools.preview.value.outlines.map((each): [Outline, string] => [each, tools.tint]),
     ...frames.map((each): [Outline, string] => [each, '#1273b8']),

@@ -2,7 +2,7 @@ import type { VoxelEdit } from '@spillway/shared/edits/command';
 import { countStampPieces, stampCommands } from '@spillway/shared/edits/commands/stamp';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Model } from '@spillway/shared/voxels/model';
-import type { ToolContext } from './tool';
+import type { Aim, ToolContext } from './tool';
 
 export interface PasteContext extends Pick<ToolContext, 'game' | 'voxels' | 'beginStroke'> {
   /** Tells the player if an edit will not get the colours that it asks for. */
@@ -11,6 +11,22 @@ export interface PasteContext extends Pick<ToolContext, 'game' | 'voxels' | 'beg
 
 /** A stamp with more pieces than this shows its progress, and can be cancelled. */
 const MAX_PIECES_IN_FLIGHT = 12;
+
+/** A larger load is previewed only as a box, because it would have to be meshed at every move of the pointer. */
+export const MAX_PREVIEWED_CELLS = 400_000;
+
+/**
+ * Returns where a load goes: against the face that is aimed at, upright on the ground, and inside the world if it fits.
+ */
+export function restingOn({ air, normal }: Pick<Aim, 'air' | 'normal'>, size: Vec3, worldSize: Vec3): Vec3 {
+  const [x, y, z] = air.map((value, axis) => {
+    const behind =
+      normal[axis] > 0 ? 0 : normal[axis] < 0 ? size[axis] - 1 : axis === 1 ? 0 : size[axis] >> 1;
+    const room = worldSize[axis] - size[axis];
+    return room < 0 ? (axis === 1 ? 0 : value - behind) : Math.max(0, Math.min(value - behind, room));
+  });
+  return [x, y, z];
+}
 
 /** Sends a model in pieces, as one stroke. If a piece is refused or the paste is cancelled, all of it is taken back. */
 export class Paste {

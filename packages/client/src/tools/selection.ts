@@ -19,9 +19,10 @@ import {
 } from '@spillway/shared/voxels/model';
 import { VoxelWriter } from '@spillway/shared/voxels/voxel-writer';
 import { Draft, voxelAt, type VoxelSource } from '@spillway/shared/voxels/voxels';
+import { formatSize } from '../text/sizes';
 import { count } from '../text/wording';
 import { cellOnFacePlane } from './brushes';
-import { Paste, type PasteContext } from './paste';
+import { MAX_PREVIEWED_CELLS, Paste, type PasteContext, restingOn } from './paste';
 import type { Aim, Gesture, Preview } from './tool';
 
 export interface SelectionContext extends PasteContext {
@@ -30,9 +31,6 @@ export interface SelectionContext extends PasteContext {
   readonly toolName: ReadonlySignal<string>;
   choose(name: 'select'): void;
 }
-
-/** A larger load is previewed only as a box, because it would have to be meshed at every move of the pointer. */
-const MAX_PREVIEWED_CELLS = 400_000;
 
 /** The voxels that the pointer carries: a model to paste, or a selection to move. */
 type Load =
@@ -77,8 +75,8 @@ export class Selection {
     const load = this.load.value;
     if (!load) return { outlines: [{ sphere: cornerOf(aim), radius: 0 }] };
     const size = sizeOf(load);
-    const at = this.restingOn(aim, size);
-    const outlines = [{ box: boundsOfStamp({ at, size }), hollow: true }];
+    const at = restingOn(aim, size, this.tools.size);
+    const outlines = [{ box: boundsOfStamp({ at, size }), frame: true }];
     if (size[0] * size[1] * size[2] > MAX_PREVIEWED_CELLS) return { outlines };
     if (load.kind === 'move') return { outlines, edits: [{ ...load.move, to: at }] };
     return { outlines, edits: [...stampCommands(load.model, at, this.tools.voxels.grid)] };
@@ -89,7 +87,7 @@ export class Selection {
     let latest = first;
     const move = (aim: Aim | null): void => void (latest = aim ?? latest);
     if (load) {
-      const end = (): void => this.putDown(load, this.restingOn(latest, sizeOf(load)));
+      const end = (): void => this.putDown(load, restingOn(latest, sizeOf(load), this.tools.size));
       return { move, preview: () => this.hover(latest), end };
     }
     this.box.value = null;
@@ -101,20 +99,33 @@ export class Selection {
       // corner.
       move: (_, ray) =>
         (to = cellOnFacePlane({ air: from, normal: [0, 1, 0] }, from, ray, this.tools.size) ?? to),
-      preview: () => ({ outlines: [box()].flatMap((each) => (each ? [{ box: each, hollow: true }] : [])) }),
+      preview: () => {
+        const taken = box();
+        if (!taken) return {};
+        const caption = formatSize(sizeOfBox(taken), this.tools.game.units);
+        return { outlines: [{ box: taken, frame: true }], caption };
+      },
       end: () => (this.box.value = box()),
     };
   }
 
   copy(): void {
+    const model = this.toModel();
+    if (!model) return;
+    this.clipboard.value = model;
+    const solid = model.cells.reduce((sum, cell) => sum + Number(cell !== AIR), 0);
+    this.notify(`Copied ${count(solid, 'voxel')}. Paste puts them under the pointer.`);
+  }
+
+  /** A copy of the selected voxels. Null if there are none, which the player is told if there is a box. */
+  toModel(): Model | null {
     const box = this.box.value;
-    if (!box) return;
+    if (!box) return null;
     const { voxels, palette } = this.context;
     const model = cutModel(voxels, palette, box);
-    const solid = model.cells.reduce((sum, cell) => sum + Number(cell !== AIR), 0);
-    if (solid === 0) return this.notify('There are no voxels in that selection.');
-    this.clipboard.value = model;
-    this.notify(`Copied ${count(solid, 'voxel')}. Paste puts them under the pointer.`);
+    if (model.cells.some((cell) => cell !== AIR)) return model;
+    this.notify('There are no voxels in that selection.');
+    return null;
   }
 
   erase(): void {
@@ -194,20 +205,6 @@ export class Selection {
     const box = this.box.value;
     if (box)
       this.attempt(() => action(pickUp(this.context, box[0], sizeOfBox(box), this.placedIn.get(box)), box));
-  }
-
-  /**
-   * Returns where a load goes: against the face that is aimed at, upright on the ground, and inside the world if it
-   * fits.
-   */
-  private restingOn({ air, normal }: Aim, size: Vec3): Vec3 {
-    const [x, y, z] = air.map((value, axis) => {
-      const behind =
-        normal[axis] > 0 ? 0 : normal[axis] < 0 ? size[axis] - 1 : axis === 1 ? 0 : size[axis] >> 1;
-      const room = this.tools.size[axis] - size[axis];
-      return room < 0 ? (axis === 1 ? 0 : value - behind) : Math.max(0, Math.min(value - behind, room));
-    });
-    return [x, y, z];
   }
 
   private putDown(load: Load, at: Vec3): void {

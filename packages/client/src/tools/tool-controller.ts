@@ -18,7 +18,10 @@ import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
 import type { WorldView } from '../render/world-view';
 import { behindGlass } from './behind-glass';
+import { MOVING_MIRROR } from './moving-mirror';
+import { type PathContext, PathTool } from './path/path-tool';
 import { Selection, type SelectionContext } from './selection';
+import { Shelf } from './shelf/shelf';
 import type { Aim, Gesture, Preview, Tool, ToolContext, ToolDeps, ToolOption } from './tool';
 import { ToolSettings } from './tool-settings';
 import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
@@ -37,15 +40,19 @@ interface Drag {
 }
 
 /** The chosen tool, where it points, and the gesture under way. Use it only once there is a world. */
-export class ToolController implements ToolContext, SelectionContext {
+export class ToolController implements ToolContext, SelectionContext, PathContext {
   readonly toolSettings = new ToolSettings();
   readonly selection = new Selection(this);
+  readonly path = new PathTool(this);
+  readonly shelf = new Shelf(this);
   private readonly chosen = signal<ToolName>('dig');
   /** The active tool. While the chosen tool is not allowed, Look replaces it. */
   readonly toolName = computed(() =>
     this.whyDenied(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
   );
   readonly aim = signal<Aim | null>(null);
+  /** Where the pointer is on the page, or null while it is off the canvas. */
+  readonly pointer = signal<Vector2 | null>(null);
   /** How many strokes this page has begun, which is also the number of the latest one. */
   readonly strokesMade = signal(0);
   /** A counter that rises whenever the gesture changes, so that `preview` is computed again. */
@@ -57,19 +64,29 @@ export class ToolController implements ToolContext, SelectionContext {
   readonly preview = computed((): Required<Preview> => {
     const aim = this.aim.value;
     const gesture = this.motion.value >= 0 ? this.drag?.gesture : undefined;
-    const { outlines = [], edits = [] } = gesture?.preview() ?? (aim && this.tool.hover?.(this, aim)) ?? {};
+    const { tool } = this;
+    const {
+      outlines = [],
+      edits = [],
+      caption = '',
+    } = gesture?.preview() ?? (aim ? tool.hover?.(this, aim) : tool.rest?.(this)) ?? {};
     return {
       outlines: outlines.flatMap((outline) =>
-        this.withMirrors(outline, (each, axis) => ({ ...each, ...mirroredShape(each, axis, this.size) })),
+        this.withMirrors(outline, (each, axis) => ({
+          ...each,
+          ...mirroredShape(each, axis, this.mirrorSpan),
+        })),
       ),
-      edits: edits.flatMap((edit) => this.commandWithMirrors(edit)).filter(isVoxelEdit),
+      edits: edits.flatMap((edit) => this.withMirrorImages(edit)),
+      caption,
     };
   });
 
   constructor(readonly game: ToolDeps) {}
 
   get tool(): Tool {
-    return TOOLS[this.toolName.value];
+    const tool: Tool = TOOLS[this.toolName.value];
+    return this.toolSettings.isMovingMirror.value ? { ...tool, ...MOVING_MIRROR } : tool;
   }
 
   get group(): ToolGroup {
@@ -79,6 +96,11 @@ export class ToolController implements ToolContext, SelectionContext {
   /** The toolbar's groups that apply to this world. */
   get groups(): readonly ToolGroup[] {
     return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
+  }
+
+  /** A group's tools that apply to this world. */
+  toolsIn({ tools }: ToolGroup): ToolName[] {
+    return tools.filter((name) => !((TOOLS[name] as Tool).flatOnly && this.game.status.isPlanet));
   }
 
   /**
@@ -93,6 +115,12 @@ export class ToolController implements ToolContext, SelectionContext {
 
   get mirrors(): readonly Axis[] {
     return this.options.includes('mirror') ? this.toolSettings.mirrors.value : [];
+  }
+
+  /** The size that the mirrors are in the middle of. */
+  get mirrorSpan(): Vec3 {
+    const at = this.toolSettings.mirrorAt.value;
+    return at ? [2 * at[0], this.size[1], 2 * at[1]] : this.size;
   }
 
   get tint(): string {
@@ -132,6 +160,8 @@ export class ToolController implements ToolContext, SelectionContext {
     this.cancel();
     this.toolSettings.firstEnd.value = null;
     if (name !== 'select') this.selection.forget();
+    if (name !== 'path') this.path.cancel();
+    this.toolSettings.isMovingMirror.value = false;
     this.prefer(name);
   }
 
@@ -143,7 +173,7 @@ export class ToolController implements ToolContext, SelectionContext {
 
   /** Chooses the group's last used tool. With `cycle`, it chooses the next tool if the group is already active. */
   chooseGroup(group: ToolGroup, cycle = false): void {
-    const { tools } = group;
+    const tools = this.toolsIn(group);
     const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
     this.choose(cycle && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
   }
@@ -153,10 +183,21 @@ export class ToolController implements ToolContext, SelectionContext {
   }
 
   make(command: Command): void {
-    const bounds = specOfCommand(command).bounds(command);
-    if (bounds && !this.voxels.grid.clip(boundsOf(bounds))) return;
-    if (isVoxelEdit(command)) this.checkColors(command);
-    for (const each of this.commandWithMirrors(command)) void this.game.send(each, this.strokesMade.peek());
+    void this.submit(command);
+  }
+
+  async submit(command: Command): Promise<boolean> {
+    const inWorld = this.withMirrorImages(command).filter((each) => {
+      const bounds = specOfCommand(each).bounds(each);
+      return !bounds || this.voxels.grid.clip(boundsOf(bounds));
+    });
+    if (inWorld.length > 0 && isVoxelEdit(command)) this.checkColors(command);
+    const stored = await Promise.all(inWorld.map((each) => this.game.send(each, this.strokesMade.peek())));
+    return stored.includes(true);
+  }
+
+  withMirrorImages<Each extends Command>(command: Each): Each[] {
+    return this.withMirrors(command, (each, axis) => mirrored(each, axis, this.mirrorSpan) as Each | null);
   }
 
   checkColors(edit: VoxelEdit): void {
@@ -185,6 +226,7 @@ export class ToolController implements ToolContext, SelectionContext {
   /** Follows the pointer, which is null once it has left the canvas. */
   move(pointer: Vector2 | null): void {
     const { drag } = this;
+    this.pointer.value = pointer;
     if (drag && pointer) {
       const steps = Math.ceil(drag.pointer.distanceTo(pointer) / DRAG_STEP_PIXELS);
       for (let step = 1; step <= steps; step++) {
@@ -213,12 +255,14 @@ export class ToolController implements ToolContext, SelectionContext {
     this.motion.value++;
   }
 
-  /** Cancels the gesture, a paste that is being sent, the selection and the load. */
+  /** Cancels the gesture, a paste that is being sent, the selection, the load and a path's points. */
   cancelAll(): void {
     this.cancel();
     this.toolSettings.firstEnd.value = null;
     this.selection.pasting.value?.cancel();
     this.selection.forget();
+    this.path.cancel();
+    this.toolSettings.isMovingMirror.value = false;
   }
 
   /** Handles a press that neither started a gesture nor became a drag. */
@@ -236,10 +280,6 @@ export class ToolController implements ToolContext, SelectionContext {
     if (hit.sand !== undefined) aim.sand = hit.sand;
     const palette = this.game.view?.prediction.palette;
     return palette && this.tool.seesThroughGlass ? behindGlass(voxels, palette, aim) : aim;
-  }
-
-  private commandWithMirrors(command: Command): Command[] {
-    return this.withMirrors(command, (each, axis) => mirrored(each, axis, this.size));
   }
 
   private withMirrors<Thing>(thing: Thing, imageOf: (thing: Thing, axis: Axis) => Thing | null): Thing[] {

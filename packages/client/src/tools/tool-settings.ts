@@ -14,6 +14,8 @@ export type SandAction = 'pour' | 'scoop' | 'castle' | 'bind';
 /** The options that the tools share. */
 export class ToolSettings {
   readonly shape = signal<BrushShape>('sphere');
+  /** Whether Build makes only the wall of its shape. */
+  readonly hollow = signal(false);
   /** The brush's radius in voxels. A radius of 0 is a single voxel. */
   readonly radius = signal(6);
   /** The height of a cylinder, and the thickness of a dragged box, in voxels. */
@@ -35,6 +37,10 @@ export class ToolSettings {
   /** The voxel value that the colour was last taken from. */
   readonly picked = signal<number | null>(null);
   readonly mirrors = signal<readonly Axis[]>([]);
+  /** The point that the mirrors pass through, in columns along x and z. Null is the middle of the world. */
+  readonly mirrorAt = signal<readonly [x: number, z: number] | null>(null);
+  /** Whether the next click moves the mirrors. */
+  readonly isMovingMirror = signal(false);
 
   get paint(): Required<Paint> {
     return { color: this.color.value, material: this.material.value, kind: this.kind.value };
@@ -49,11 +55,15 @@ export class ToolSettings {
     this.radius.value = clamp(this.radius.value + change, 0, MAX_RADIUS);
   }
 
+  /** Turning both mirrors off puts them back in the middle. */
   toggleMirror(axis: Axis): void {
     const mirrors = this.mirrors.value;
     this.mirrors.value = mirrors.includes(axis)
       ? mirrors.filter((each) => each !== axis)
       : [...mirrors, axis];
+    if (this.mirrors.value.length > 0) return;
+    this.mirrorAt.value = null;
+    this.isMovingMirror.value = false;
   }
 
   /**

@@ -33,6 +33,8 @@ export interface Aim {
 export interface Preview {
   outlines?: Outline[];
   edits?: VoxelEdit[];
+  /** Sizes to show beside the pointer. */
+  caption?: string;
 }
 
 /** What a tool does between a press and its release. */
@@ -67,6 +69,8 @@ export interface ToolContext {
   /** The size of the world, in voxels. */
   readonly size: Vec3;
   readonly selection: { hover(aim: Aim): Preview; press(aim: Aim): Gesture };
+  readonly path: { hover(aim: Aim | null): Preview; add(aim: Aim): void };
+  readonly shelf: { hover(aim: Aim): Preview; press(aim: Aim): Gesture };
   /** Starts a stroke, which is what one undo takes back, and returns its number. */
   beginStroke(): number;
   /** Sends a command and its mirror images, as part of the latest stroke. */
@@ -75,6 +79,7 @@ export interface ToolContext {
 
 export type ToolOption =
   | 'shape'
+  | 'hollow'
   | 'size'
   | 'color'
   | 'mirror'
@@ -84,7 +89,9 @@ export type ToolOption =
   | 'gateHeight'
   | 'twoEnds'
   | 'dose'
-  | 'selection';
+  | 'selection'
+  | 'path'
+  | 'shelf';
 
 export interface Tool {
   label: string;
@@ -93,11 +100,15 @@ export interface Tool {
   options?: readonly ToolOption[];
   /** The colour of the tool's preview. The default is the chosen paint colour. */
   tint?: string;
+  /** Whether the tool is hidden on a planet. */
+  flatOnly?: true;
   /** Whether the tool aims at the water behind a wall of glass. */
   seesThroughGlass?: true;
   /** Returns the tool's width in voxels for a size setting. The default is `2 * radius + 1`. */
   diameter?(radius: number): number;
   hover?(tools: ToolContext, aim: Aim): Preview;
+  /** What the tool shows while the pointer is off the world. */
+  rest?(tools: ToolContext): Preview;
   /** Starts a gesture. A tool without this leaves drags to the camera, and gets clicks. */
   press?(tools: ToolContext, aim: Aim, ray: Ray): Gesture;
   click?(tools: ToolContext, aim: Aim | null): void;

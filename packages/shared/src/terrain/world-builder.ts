@@ -28,6 +28,9 @@ export type Strata = readonly (readonly [top: number, color: string])[];
 
 export type Column = readonly [x: number, z: number];
 
+/** What trees and houses are built with, in a world or in a model. */
+export type VoxelBuilder = Pick<WorldBuilder, 'useKind' | 'add' | 'fillRun' | 'fillBlock'>;
+
 function hasFraction(height: number): boolean {
   return height % 1 > 0;
 }

@@ -97,3 +97,19 @@ export function cropModel(model: Model, [low, high]: Box): Model {
   for (let i = 0; i < cells.length; i++) cells[i] = renumbered[cells[i]];
   return { size, cells, palette };
 }
+
+/** Cuts the air from all sides of a model that has a voxel. `corner` is where the rest lay in it. */
+export function trimModel(model: Model): { model: Model; corner: Vec3 } {
+  const { size, cells } = model;
+  const low: [number, number, number] = [...size];
+  const high: [number, number, number] = [0, 0, 0];
+  cells.forEach((cell, i) => {
+    if (cell === AIR) return;
+    const column = Math.floor(i / size[1]);
+    [column % size[0], i % size[1], Math.floor(column / size[0])].forEach((value, axis) => {
+      low[axis] = Math.min(low[axis], value);
+      high[axis] = Math.max(high[axis], value);
+    });
+  });
+  return { model: cropModel(model, [low, high]), corner: low };
+}

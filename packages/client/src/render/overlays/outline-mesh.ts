@@ -1,5 +1,5 @@
 import { anchorsOf } from '@spillway/shared/edits/shapes/footprint';
-import { boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
+import { axisOf, boundsOf, type Shape } from '@spillway/shared/edits/shapes/shapes';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Globe } from '@spillway/shared/world/globe';
 import type { Grid } from '@spillway/shared/world/grid';
@@ -46,8 +46,8 @@ const EDGES = vec4(
   smoothstep(2, 1, pixelsFromEdge.x.min(pixelsFromEdge.y)).mul(0.88).add(0.06),
 );
 
-/** A shape to draw. A flat sphere is a disc, and a hollow box shows little but its edges. */
-export type Outline = Shape & { flat?: boolean; hollow?: boolean };
+/** A shape to draw. A flat sphere is a disc, and a frame is a box that shows little but its edges. */
+export type Outline = Shape & { flat?: boolean; frame?: boolean };
 
 /** The world that is shown, and where its cells are drawn. */
 export interface ShownWorld {
@@ -81,7 +81,7 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
 
   outline(shape: Outline, color: string | number, shownWorld: ShownWorld): this {
     this.shape = shape;
-    this.material = shape.hollow ? this.edges : this.translucent;
+    this.material = shape.frame ? this.edges : this.translucent;
     this.material.color.set(color);
     return this.layOut(shownWorld);
   }
@@ -116,6 +116,11 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
     }
     this.middle = this.position.toArray();
     this.toTop.set(0, this.scale.y / 2, 0);
+    const axis = axisOf(shape);
+    if ('cylinder' in shape && axis !== 1) {
+      this.scale.set(this.scale.y, this.scale.getComponent(axis), this.scale.y);
+      this.quaternion.setFromUnitVectors(UP, new Vector3().setComponent(axis, 1));
+    }
   }
 
   /** Lays the shape out flat round its first cell, as the edit will be, and then bends it. */

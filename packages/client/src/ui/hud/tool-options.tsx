@@ -2,11 +2,14 @@ import type { Signal } from '@preact/signals';
 import type { GroundKind } from '@spillway/shared/voxels/ground-kinds';
 import { flipAlong, type Orientation, turnAbout } from '@spillway/shared/voxels/model';
 import {
+  BookmarkPlus,
   Box,
   Circle,
   ClipboardPaste,
   Copy,
+  Crosshair,
   Cylinder,
+  Donut,
   FlipHorizontal2,
   FlipVertical2,
   type LucideIcon,
@@ -27,6 +30,8 @@ import type { ToolOption } from '../../tools/tool';
 import type { ToolController } from '../../tools/tool-controller';
 import { type BrushShape, MAX_RADIUS } from '../../tools/tool-settings';
 import { Choice, IconButton, Slider, StopSlider } from '../widgets/controls';
+import { PathOptions } from './path-options';
+import { ShelfOptions } from './shelf-options';
 
 type Option = (props: { tools: ToolController }) => JSX.Element;
 
@@ -83,6 +88,17 @@ const Shapes: Option = ({ tools: { toolSettings, game } }) => (
       />
     ))}
   </div>
+);
+
+const Hollow: Option = ({ tools: { toolSettings } }) => (
+  <IconButton
+    icon={Donut}
+    label="Hollow"
+    help="Build only the shape's wall"
+    pressed={toolSettings.hollow.value}
+    disabled={toolSettings.shape.value === 'line'}
+    onClick={() => (toolSettings.hollow.value = !toolSettings.hollow.value)}
+  />
 );
 
 const Sizes: Option = ({
@@ -146,6 +162,14 @@ const Mirrors: Option = ({ tools: { toolSettings } }) => (
       pressed={toolSettings.mirrors.value.includes(2)}
       onClick={() => toolSettings.toggleMirror(2)}
     />
+    {toolSettings.mirrors.value.length > 0 && (
+      <IconButton
+        icon={Crosshair}
+        label="Move the mirror"
+        pressed={toolSettings.isMovingMirror.value}
+        onClick={() => (toolSettings.isMovingMirror.value = !toolSettings.isMovingMirror.value)}
+      />
+    )}
   </div>
 );
 
@@ -215,13 +239,17 @@ function promptFor({ load, pasting, willBeCut }: Selection): string {
   return pasting.value ? 'Placing…' : 'Drag across the ground round something';
 }
 
-const SelectionActions: Option = ({ tools: { selection, size } }) => {
+const SelectionActions: Option = ({ tools: { selection, shelf, size } }) => {
   const [box, load, clipboard] = [selection.box.value, selection.load.value, selection.clipboard.value];
   const action = (icon: LucideIcon, label: string, onClick: () => void): JSX.Element => (
     <IconButton {...{ icon, label, onClick }} text={label} />
   );
   const change = (icon: LucideIcon, label: string, how: Orientation): JSX.Element =>
     action(icon, label, () => selection.transform(how));
+  const keep = (): void => {
+    const model = selection.toModel();
+    if (model) shelf.keep(model);
+  };
   const setLayers = (bottom: number, top: number): void => {
     if (box)
       selection.box.value = [
@@ -235,6 +263,7 @@ const SelectionActions: Option = ({ tools: { selection, size } }) => {
       {!box && !load && selection.isBusy && action(X, 'Cancel', () => selection.cancel())}
       {box && action(Move, 'Move', () => selection.move())}
       {box && action(Copy, 'Copy', () => selection.copy())}
+      {box && action(BookmarkPlus, 'Keep', keep)}
       {clipboard && !load && action(ClipboardPaste, 'Paste', () => selection.carry(clipboard))}
       {(box ?? load) && (
         <>
@@ -267,6 +296,7 @@ const SelectionActions: Option = ({ tools: { selection, size } }) => {
 
 export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   shape: Shapes,
+  hollow: Hollow,
   size: Sizes,
   mirror: Mirrors,
   color: Colors,
@@ -283,4 +313,6 @@ export const TOOL_OPTIONS: Record<ToolOption, Option> = {
   dose: Dose,
   gateHeight: ({ tools }) => slider('Gate height', tools.toolSettings.gateHeight, 32, tools.game.units),
   selection: SelectionActions,
+  path: PathOptions,
+  shelf: ShelfOptions,
 };

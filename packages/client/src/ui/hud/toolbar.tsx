@@ -2,22 +2,25 @@ import type { JSX } from 'preact';
 import type { ToolController } from '../../tools/tool-controller';
 import { TOOLS } from '../../tools/tools';
 import { IconButton } from '../widgets/controls';
+import { ToolCaption } from './tool-caption';
 import { TOOL_OPTIONS } from './tool-options';
 
 export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
   const { options, group, groups } = tools;
   const { status } = tools.game;
+  const variants = tools.toolsIn(group);
   const denial = status.permissions.value && status.whyDenied('edit');
   return (
     <div class="dock">
+      <ToolCaption tools={tools} />
       <p class="panel edit-denial" role="status" hidden={!denial}>
         {denial}
       </p>
-      {(tools.tool.options || group.tools.length > 1) && (
+      {(tools.tool.options || variants.length > 1) && (
         <div class="panel row options" role="group" aria-label="Options">
-          {group.tools.length > 1 && (
+          {variants.length > 1 && (
             <div class="row wrap">
-              {group.tools.map((name) => {
+              {variants.map((name) => {
                 const { icon, label, help } = TOOLS[name];
                 return (
                   <IconButton
@@ -41,7 +44,8 @@ export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
         {groups
           .filter((each) => !tools.whyDenied(each))
           .map((each) => {
-            const { icon, label, key, tools: names } = each;
+            const { icon, label, key } = each;
+            const names = tools.toolsIn(each);
             const help =
               names.length > 1 ? names.map((name) => TOOLS[name].label).join(', ') : TOOLS[names[0]].help;
             return (

@@ -12,8 +12,8 @@ import { type ShapeCommand, shapeCommand } from './shape-command';
 export type ShapeEdit = ShapeCommand & (({ tool: 'add' | 'paint' } & Paint) | { tool: 'remove' });
 
 export function brush(tool: ShapeEdit['tool'], firstCode: number): CommandSpec<ShapeEdit> {
-  // A shape covers one run of a column, so it makes at most one roof there.
-  const roofsPerSpot = tool === 'paint' ? 0 : TILE_COLUMNS;
+  // A shape covers at most two runs of a column, and each makes at most one roof.
+  const roofsPerSpot = tool === 'paint' ? 0 : 2 * TILE_COLUMNS;
   return {
     ...shapeCommand<ShapeEdit>(tool, {
       firstCode,

@@ -46,7 +46,8 @@ export function shapeCommand<Command extends ShapeCommand>(
     wire: wireFormat(tool, firstCode, isColored),
     mirror(command, axis, size) {
       const shape = mirroredShape(command.shape, axis, size);
-      const before = 'box' in command.shape ? { box: boundsOf(command.shape) } : command.shape;
+      const before =
+        'box' in command.shape ? { ...command.shape, box: boundsOf(command.shape) } : command.shape;
       return JSON.stringify(shape) === JSON.stringify(before) ? null : { ...command, shape };
     },
     slicing: {

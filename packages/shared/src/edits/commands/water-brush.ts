@@ -1,3 +1,4 @@
+import { Refusal } from '../../refusal';
 import { bedSpanOf } from '../../sand/layer';
 import { waterBetween } from '../../water/displace';
 import { Levels } from '../../water/levels';
@@ -7,7 +8,7 @@ import { ONE } from '../../water/units';
 import type { Outcome, Simulation } from '../../world/world';
 import type { CommandSpec } from '../command-spec';
 import { forEachRun } from '../shapes/footprint';
-import { boundsOf } from '../shapes/shapes';
+import { boundsOf, isHollow } from '../shapes/shapes';
 import { type ShapeCommand, shapeCommand } from './shape-command';
 
 export interface WaterEdit extends ShapeCommand {
@@ -46,6 +47,8 @@ const TOOLS: Record<WaterEdit['tool'], (reach: BasinInShape) => number> = {
 
 /** Works out what pouring, flooding or draining would do. Nothing fills a basin past its ceiling or the world's top. */
 function planWater(world: Simulation, edit: WaterEdit): Outcome {
+  if (isHollow(edit.shape))
+    throw new Refusal('Water cannot be poured, drained or flooded in a hollow shape.');
   const { grid, basins } = world;
   const levels = new Levels();
   const top = (boundsOf(edit.shape)[1][1] + 1) * ONE;

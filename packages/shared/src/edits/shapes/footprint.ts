@@ -5,7 +5,7 @@
 import type { Vec3 } from '../../vector';
 import type { Globe } from '../../world/globe';
 import { type Grid, TILE, TILE_COLUMNS } from '../../world/grid';
-import { boundsOf, runFinderFor, type Shape } from './shapes';
+import { axisOf, boundsOf, hollowOf, runFinderFor, type Shape } from './shapes';
 
 type RoundShape = Exclude<Shape, { box: unknown }>;
 
@@ -25,7 +25,11 @@ export function touches(grid: Grid, shape: Shape): boolean {
 /** The column of a shape's first cell, and how far from that column the shape can reach. */
 function discOn(globe: Globe, grid: Grid, shape: RoundShape): [middle: number, reach: number] {
   const columns = anchorsOf(shape).map(([x, , z]) => grid.columnAt(x, z));
-  return [columns[0], globe.distance(columns[0], columns[columns.length - 1]) + shape.radius + 1.5];
+  const length =
+    'cylinder' in shape && axisOf(shape) !== 1
+      ? shape.height
+      : globe.distance(columns[0], columns[columns.length - 1]);
+  return [columns[0], length + shape.radius + 1.5];
 }
 
 /** The tiles that a shape may cover, in order. Some may turn out to hold nothing of it. */
@@ -49,19 +53,23 @@ export function extentOf(grid: Grid, shape: Shape): { columns: number; layers: n
   return { columns: Math.min(grid.columnCount, Math.ceil(Math.PI * reach * reach)), layers };
 }
 
-/** Visits what a shape covers of each column, in the world or in some tiles. */
+/** Visits what a shape covers of each column, in the world or in some tiles. A hollow shape may have two runs there. */
 export function forEachRun(grid: Grid, shape: Shape, visit: Visit, tiles?: readonly number[]): void {
   const bounds = touches(grid, shape) && grid.clip(boundsOf(shape));
   if (!bounds) return;
   const [low, high] = bounds;
   const visitorFor = (flat: Shape): ((column: number, x: number, z: number) => void) => {
-    const runAt = runFinderFor(flat);
+    const hollow = hollowOf(flat);
+    const [runAt, gapAt] = [runFinderFor(flat), hollow && runFinderFor(hollow)];
     return (column, x, z) => {
       const run = runAt(x, z);
       if (!run) return;
       const from = Math.max(low[1], run[0]);
       const to = Math.min(high[1] + 1, run[1]);
-      if (from < to) visit(column, from, to, x, z);
+      const gap = gapAt?.(x, z);
+      const below = gap ? Math.min(to, gap[0]) : to;
+      if (from < below) visit(column, from, below, x, z);
+      if (gap && Math.max(from, gap[1]) < to) visit(column, Math.max(from, gap[1]), to, x, z);
     };
   };
 

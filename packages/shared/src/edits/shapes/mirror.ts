@@ -1,14 +1,17 @@
-/** Reflections in the plane through the world's middle. */
+/** Reflections in the plane through the middle of a `size`: the world's, or another for a mirror that was moved. */
 import type { Axis, Vec3 } from '../../vector';
-import { enclose, type Shape } from './shapes';
+import { axisOf, enclose, type Shape } from './shapes';
 
 export function mirroredShape(shape: Shape, axis: Axis, size: Vec3): Shape {
   const image = (cell: Vec3): Vec3 => reflect(cell, axis, size);
-  if ('box' in shape) return { box: enclose(shape.box.map(image)) };
+  if ('box' in shape) return { ...shape, box: enclose(shape.box.map(image)) };
   if ('sphere' in shape) return { ...shape, sphere: image(shape.sphere) };
   if ('line' in shape) return { ...shape, line: [image(shape.line[0]), image(shape.line[1])] };
-  const [x, y, z] = shape.cylinder;
-  return { ...shape, cylinder: image([x, axis === 1 ? y + shape.height - 1 : y, z]) };
+  // The far end of a cylinder becomes its near end.
+  const [x, y, z] = shape.cylinder.map((value, i) =>
+    i === axis && i === axisOf(shape) ? value + shape.height - 1 : value,
+  );
+  return { ...shape, cylinder: image([x, y, z]) };
 }
 
 /** The image of a command that acts at one cell. Null if it is its own. */

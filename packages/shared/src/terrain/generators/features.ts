@@ -5,7 +5,7 @@ import { clamp, type Vec3 } from '../../vector';
 import { GROUND_KINDS, type GroundKind } from '../../voxels/ground-kinds';
 import { entryOf, rgbFromHex } from '../../voxels/palette';
 import type { Simulation } from '../../world/world';
-import type { Strata, WorldBuilder } from '../world-builder';
+import type { Strata, VoxelBuilder, WorldBuilder } from '../world-builder';
 
 export const COLORS = {
   grass: '#7fae4e',
@@ -51,7 +51,7 @@ export function assignKinds(world: Simulation): Simulation {
 }
 
 /** Makes the trees and houses that are built from now on of wood and leaves, which a flood breaks. */
-export function buildInWood(builder: WorldBuilder): void {
+export function buildInWood(builder: VoxelBuilder): void {
   builder.useKind('wood', COLORS.wood, COLORS.plaster, COLORS.roof, COLORS.window);
   builder.useKind('leaves', COLORS.leaves, COLORS.needles);
 }
@@ -126,7 +126,7 @@ export function groundStrata(height: number, cover: string, wobble = 0): Strata 
 }
 
 /** Plants a tree. `y` is the first cell above the ground. */
-export function plantTree(builder: WorldBuilder, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
+export function plantTree(builder: VoxelBuilder, [x, y, z]: Vec3, kind: 'oak' | 'fir', height: number): void {
   if (kind === 'oak') {
     builder.add({ sphere: [x, y + height - 2, z], radius: height * 0.4 }, COLORS.leaves);
     builder.fillRun(x, z, y - 1, y + height - 3, COLORS.wood);

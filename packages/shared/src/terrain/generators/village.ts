@@ -1,6 +1,6 @@
 /** The buildings of a village: timber houses, which a flood breaks, and a stone chapel, which it does not. */
 import type { Vec3 } from '../../vector';
-import type { WorldBuilder } from '../world-builder';
+import type { VoxelBuilder } from '../world-builder';
 import { buildInWood, COLORS } from './features';
 
 /** A building's place and shape. Its walls reach `halfLength` along its ridge and `halfWidth` across, from `at`. */
@@ -18,14 +18,14 @@ const SLATE = '#566170';
 const WALL_HEIGHT = 3;
 
 /** Gives houses and trees the kinds that break. Call it before building any. */
-export function useTimber(builder: WorldBuilder): void {
+export function useTimber(builder: VoxelBuilder): void {
   buildInWood(builder);
   builder.useKind('wood', ...WALLS, ...ROOFS);
 }
 
 /** Builds hollow walls on a stone footing, under a pitched roof with eaves. */
 function buildShell(
-  builder: WorldBuilder,
+  builder: VoxelBuilder,
   plot: Plot,
   colors: Record<'wall' | 'post' | 'roof', string>,
 ): void {
@@ -50,13 +50,13 @@ function buildShell(
 }
 
 /** `style` is any whole number from 0 up, and picks the colours. */
-export function buildTimberHouse(builder: WorldBuilder, plot: Plot, style: number): void {
+export function buildTimberHouse(builder: VoxelBuilder, plot: Plot, style: number): void {
   const [wall, roof] = [WALLS[style % WALLS.length], ROOFS[style % ROOFS.length]];
   buildShell(builder, plot, { wall, post: COLORS.wood, roof });
 }
 
 /** Builds a nave, with a tower and a spire at its north or west end. */
-export function buildChapel(builder: WorldBuilder, plot: Plot): void {
+export function buildChapel(builder: VoxelBuilder, plot: Plot): void {
   buildShell(builder, plot, { wall: COLORS.concrete, post: COLORS.stone, roof: SLATE });
   const { at, ridge, halfLength } = plot;
   const [x, y, z] = ridge === 'x' ? [at[0] - halfLength, at[1], at[2]] : [at[0], at[1], at[2] - halfLength];
