@@ -63,7 +63,7 @@ describe('the command prints one clear line and fails for', () => {
     [['lsit'], /no such command.*list/],
     [['--host-key', 'open', 'sesame'], /^(?!.*sesame).*needs quotes/],
     [['--lan', 'list'], /goes before its flags: spillway list/],
-    [['new', 'moon'], /moon.*valley, island/],
+    [['new', 'moon'], /moon.*valley, earth-dam.*island/],
     [['new', 'canal', '--size', '64x32x64'], /such as 128,64,128/],
     [['new', 'canal', '--size', '64,300,64'], /16 to 256 voxels high/],
     [['import', 'alp.png', '--crop', '0,0,0,4'], /--crop.*a left, a top, a width and a height/],
