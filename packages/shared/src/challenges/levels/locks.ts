@@ -68,9 +68,11 @@ function groundAt(x: number, z: number): number {
   if (fromPool(x, z) <= 0) return SUMMIT.floor;
   if (fromStream(x, z) <= 0) return streamBed(z);
   const slope = lerp(7, SUMMIT.bank, smoothstep(13, 21, fromEnd(x)));
-  const ridge = smoothstep(12, 44, fromEnd(x)) * (z < CANAL_Z ? lerp(9, 1, smoothstep(0, 20, z)) : 3);
+  // The south side falls away, so that it hides nothing from the camera.
+  const ridge =
+    z < CANAL_Z ? 1 + smoothstep(12, 44, fromEnd(x)) * lerp(9, 1, smoothstep(0, 20, z)) : (7 - slope) / 1.5;
   const fromWater = Math.min(fromHarbour(x, z), fromCut(z), fromPool(x, z));
-  const height = slope + (ridge + 1 + hills(x / 24, z / 24)) * smoothstep(2, 11, fromWater);
+  const height = slope + (ridge + hills(x / 24, z / 24)) * smoothstep(2, 11, fromWater);
   return Math.round(fromStream(x, z) <= 2 ? Math.max(height, streamBed(z) + 2) : height);
 }
 
@@ -90,7 +92,7 @@ function addScenery(builder: WorldBuilder): void {
     [30, 20],
   ];
   for (const [x, z] of houses) buildHouse(builder, [x, groundAt(x, z + 2), z]);
-  for (const x of [26, 61, 72]) plantTree(builder, [x, groundAt(x, 43), 43], 'oak', 6);
+  for (const x of [22, 65, 74]) plantTree(builder, [x, groundAt(x, 20), 20], 'oak', 6);
   plantWoods(builder, 3, SUMMIT.bank + 2, (x, z) => {
     const fromWater = Math.min(fromHarbour(x, z), fromCut(z) - 4, fromPool(x, z), fromStream(x, z));
     const isClear = z < CANAL_Z && fromWater > 3 && houses.every(([hx, hz]) => lengthOf(x - hx, z - hz) > 8);
