@@ -22,7 +22,9 @@ const KEY = storageKey('stamps');
 export function keptStamps(): KeptStamp[] {
   try {
     const stamps: unknown = JSON.parse(localStorage.getItem(KEY) ?? '[]');
-    return Array.isArray(stamps) ? (stamps as KeptStamp[]) : [];
+    return (stamps as (KeptStamp | null)[]).filter((stamp): stamp is KeptStamp =>
+      Number.isInteger(stamp?.number),
+    );
   } catch {
     return [];
   }

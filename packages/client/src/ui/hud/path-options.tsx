@@ -1,5 +1,6 @@
+import { useSignal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
-import { ArrowRightFromLine, Check, Delete, X } from 'lucide-preact';
+import { ArrowRightFromLine, Check, Delete, SlidersHorizontal, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { formatRise, formatSpan } from '../../text/sizes';
 import type { ToolController } from '../../tools/tool-controller';
@@ -10,6 +11,7 @@ const MAX_LIFT = 24;
 /** The buttons are always there, as a panel that grew with the first point would move the world under the pointer. */
 export function PathOptions({ tools: { path, game } }: { tools: ToolController }): JSX.Element {
   const [form, points, { settings }] = [path.form.value, path.points.value.length, path];
+  const isUnfolded = useSignal(false);
   const slider = (label: string, name: 'width' | 'height' | 'lift', range: [number, number]): JSX.Element => (
     <Slider
       {...{ label, range }}
@@ -20,28 +22,7 @@ export function PathOptions({ tools: { path, game } }: { tools: ToolController }
   );
   return (
     <>
-      <Choice
-        label="What to build"
-        value={form}
-        options={{ channel: 'Channel', wall: 'Wall', pipe: 'Pipe', aqueduct: 'Aqueduct' }}
-        onChoose={(chosen) => (path.form.value = chosen)}
-      />
-      <Choice
-        label="Height along the path"
-        value={settings.grade}
-        options={{ level: 'Level', slope: 'Slope', follow: 'Follow' }}
-        onChoose={(grade) => path.adjust({ grade })}
-      />
       <div class="row">
-        {form !== 'wall' && (
-          <IconButton
-            icon={ArrowRightFromLine}
-            label="Close the start"
-            help="Wall off the start, so that a spring there runs only one way"
-            pressed={settings.isCapped}
-            onClick={() => path.adjust({ isCapped: !settings.isCapped })}
-          />
-        )}
         <IconButton
           icon={Delete}
           label="Take back a point"
@@ -65,6 +46,35 @@ export function PathOptions({ tools: { path, game } }: { tools: ToolController }
           onClick={() => path.finish()}
         />
       </div>
+      <Choice
+        label="What to build"
+        value={form}
+        options={{ channel: 'Channel', wall: 'Wall', pipe: 'Pipe', aqueduct: 'Aqueduct' }}
+        onChoose={(chosen) => (path.form.value = chosen)}
+      />
+      <div class={`path-fold ${isUnfolded.value ? '' : 'folded'}`}>
+        <IconButton
+          icon={SlidersHorizontal}
+          label="Sizes and colours"
+          pressed={isUnfolded.value}
+          onClick={() => (isUnfolded.value = !isUnfolded.value)}
+        />
+      </div>
+      <Choice
+        label="Height along the path"
+        value={settings.grade}
+        options={{ level: 'Level', slope: 'Slope', follow: 'Follow' }}
+        onChoose={(grade) => path.adjust({ grade })}
+      />
+      {form !== 'wall' && (
+        <IconButton
+          icon={ArrowRightFromLine}
+          label="Close the start"
+          help="Wall off the start, so that a spring there runs only one way"
+          pressed={settings.isCapped}
+          onClick={() => path.adjust({ isCapped: !settings.isCapped })}
+        />
+      )}
       <div class="row path-sizes">
         {slider('Width', 'width', [1, LIMITS.path.width])}
         {form !== 'pipe' &&

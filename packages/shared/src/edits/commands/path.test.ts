@@ -81,17 +81,17 @@ test('a ring of wall, one thick, stands on uneven ground and holds a pond', () =
 });
 
 test('an aqueduct stands on piers with round arches between, and a channel on a bank', () => {
-  const points = [2, 12, 8, 29, 12, 8];
+  const points = [4, 12, 8, 26, 12, 8];
   const [aqueduct, channel] = [
     scene(SIZE, pathOf('aqueduct', points)),
     scene(SIZE, pathOf('channel', points)),
   ];
   const headroom = (world: Simulation): number[] =>
-    Array.from({ length: 10 }, (_, i) =>
-      allCells([1, 24, 1]).findIndex(([, y]) => isSolid(world, 11 + i, y, 8)),
+    Array.from({ length: 12 }, (_, i) =>
+      allCells([1, 24, 1]).findIndex(([, y]) => isSolid(world, 15 + i, y, 8)),
     );
-  expect(headroom(aqueduct)).toEqual([0, 0, 9, 10, 10, 10, 10, 9, 0, 0]);
-  expect(headroom(channel)).toEqual(new Array(10).fill(0));
+  expect(headroom(aqueduct)).toEqual([0, 0, 8, 9, 10, 10, 10, 10, 9, 8, 0, 0]);
+  expect(headroom(channel)).toEqual(new Array(12).fill(0));
 });
 
 test('a channel cuts a hill open and leaves a bridge, and a pipe bores through', () => {

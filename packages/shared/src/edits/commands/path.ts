@@ -43,7 +43,7 @@ interface Run extends Station {
 }
 
 /** The distance from one pier of an aqueduct to the next that each leg comes nearest to, in columns. */
-const BAY = 9;
+const BAY = 11;
 const PIER = 2;
 /** The layers between the top of an arch and the water. */
 const DECK = 2;
