@@ -113,11 +113,6 @@ export class Units {
   }
 }
 
-export function formatPower(watts: number): string {
-  const thousands = Math.min(4, Math.floor(Math.log10(Math.max(1, watts + 0.5)) / 3));
-  return `${formatNumber(Math.round(watts) / 1000 ** thousands)} ${['W', 'kW', 'MW', 'GW', 'TW'][thousands]}`;
-}
-
 /** Formats a time as "45 s", "12 min", "1 h 05 min" or "4 d 2 h". */
 export function formatDuration(seconds: number): string {
   if (seconds < 119.5) return `${formatNumber(seconds < 10 ? seconds : Math.round(seconds), 3)} s`;

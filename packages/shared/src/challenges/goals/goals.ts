@@ -1,6 +1,7 @@
 /** The table of the kinds of goal. */
 import { dry } from './dry';
 import type { GoalSpec } from './goal-spec';
+import { power } from './power';
 import { reach } from './reach';
 import { stand } from './stand';
 import { wet } from './wet';
@@ -10,6 +11,7 @@ export const GOAL_KINDS = {
   wet,
   stand,
   reach,
+  power,
 };
 
 export type GoalKind = keyof typeof GOAL_KINDS;

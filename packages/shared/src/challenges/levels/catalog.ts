@@ -1,7 +1,7 @@
 /** The built-in challenges, as a page lists them. `levels.ts` makes their worlds. */
 
 /** From the easiest to the hardest. */
-export const CHALLENGE_NAMES = ['village', 'locks'] as const;
+export const CHALLENGE_NAMES = ['village', 'power', 'locks'] as const;
 export type ChallengeName = (typeof CHALLENGE_NAMES)[number];
 
 export interface ChallengeEntry {
@@ -14,6 +14,11 @@ export interface ChallengeEntry {
 
 export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
   village: { title: 'Save the village', about: 'A flood is coming. Keep six houses dry.', minutes: 2 },
+  power: {
+    title: 'Power from a stream',
+    about: 'One stream, one hillside: get the most power out of it.',
+    minutes: 15,
+  },
   locks: {
     title: 'Over the hill',
     about: 'Lift a boat over a ridge by locks, with little water to spare.',

@@ -6,10 +6,12 @@ import type { Simulation } from '../../world/world';
 import { CHALLENGE_CATALOG, type ChallengeName } from './catalog';
 import type { Level } from './level';
 import { locks } from './locks';
+import { power } from './power';
 import { village } from './village';
 
 const LEVELS: Record<ChallengeName, Level> = {
   village,
+  power,
   locks,
 };
 
