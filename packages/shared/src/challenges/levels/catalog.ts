@@ -1,7 +1,7 @@
 /** The built-in challenges, as a page lists them. `levels.ts` makes their worlds. */
 
 /** From the easiest to the hardest. */
-export const CHALLENGE_NAMES = ['village', 'power', 'locks'] as const;
+export const CHALLENGE_NAMES = ['village', 'sandcastle', 'power', 'aqueduct', 'spillway', 'locks'] as const;
 export type ChallengeName = (typeof CHALLENGE_NAMES)[number];
 
 export interface ChallengeEntry {
@@ -18,6 +18,16 @@ export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
     title: 'Power from a stream',
     about: 'One stream, one hillside: get the most power out of it.',
     minutes: 15,
+  sandcastle: { title: 'Hold back the tide', about: 'Keep a sandcastle dry through high water.', minutes: 5 },
+  aqueduct: {
+    title: 'Water for the town',
+    about: 'Carry a spring across a valley, and leave the mill its share.',
+    minutes: 20,
+  },
+  spillway: {
+    title: 'The design storm',
+    about: 'Get a flood past an earth dam, and keep the lake.',
+    minutes: 20,
   },
   locks: {
     title: 'Over the hill',

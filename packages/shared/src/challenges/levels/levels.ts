@@ -3,15 +3,21 @@ import { parseCommand } from '../../edits/command-schema';
 import { assignKinds } from '../../terrain/generators/features';
 import { WorldBuilder } from '../../terrain/world-builder';
 import type { Simulation } from '../../world/world';
+import { aqueduct } from './aqueduct';
 import { CHALLENGE_CATALOG, type ChallengeName } from './catalog';
 import type { Level } from './level';
 import { locks } from './locks';
 import { power } from './power';
+import { sandcastle } from './sandcastle';
+import { spillway } from './spillway';
 import { village } from './village';
 
 const LEVELS: Record<ChallengeName, Level> = {
   village,
   power,
+  sandcastle,
+  aqueduct,
+  spillway,
   locks,
 };
 
