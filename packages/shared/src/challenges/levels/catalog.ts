@@ -18,6 +18,7 @@ export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
     title: 'Power from a stream',
     about: 'One stream, one hillside: get the most power out of it.',
     minutes: 15,
+  },
   sandcastle: { title: 'Hold back the tide', about: 'Keep a sandcastle dry through high water.', minutes: 5 },
   aqueduct: {
     title: 'Water for the town',
