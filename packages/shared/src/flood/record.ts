@@ -63,7 +63,7 @@ export class FloodRecord {
   /** Steps the world, and takes the samples that fall due. */
   step(count: number): void {
     const { world } = this;
-    for (const end = world.tick + count; world.tick < end;) {
+    for (const end = world.tick + count; world.tick < end && !world.isHeld;) {
       world.step(Math.min(end, Math.max(this.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick);
       this.sampleIfDue();
     }
