@@ -15,5 +15,7 @@ export function estimateMemoryBytes(header: WorldHeader, hasFloods: boolean): nu
   const [width, height, depth] = header.charter.size;
   const sand = header.sandLedger ? SAND_BYTES_PER_COLUMN : 0;
   const floods = hasFloods ? FLOOD_BYTES_PER_COLUMN : 0;
-  return BYTES_PER_WORLD + width * depth * (BYTES_PER_COLUMN + sand + floods + height);
+  // A challenge keeps its start open beside the world, to price each edit against.
+  const copies = header.challenge ? 2 : 1;
+  return BYTES_PER_WORLD + copies * width * depth * (BYTES_PER_COLUMN + sand + floods + height);
 }

@@ -3,8 +3,10 @@
  * there, so an undo refunds and no tool is cheaper than another.
  */
 import type { BasinDraft } from '../edits/displacement/basin-draft';
+import { forEachRun } from '../edits/shapes/footprint';
 import { withoutGates } from '../fixtures/fitted-gates';
 import { type Fixture, type Fixtures, fixturesOf, specOf } from '../fixtures/fixture';
+import { wallOf } from '../fixtures/gate';
 import { Refusal } from '../refusal';
 import { bindingOf, BINDINGS, sandDepthOf } from '../sand/layer';
 import { type Box, sizeOfBox } from '../vector';
@@ -12,7 +14,7 @@ import { AIR, type Chunk, columnOffset, sameChunk } from '../voxels/chunk';
 import { sameBed } from '../voxels/fine-bed';
 import { GROUND_KINDS, STRENGTHS } from '../voxels/ground-kinds';
 import type { Palette } from '../voxels/palette';
-import { fineBedIn, voxelIn, type VoxelSource } from '../voxels/voxels';
+import { Draft, fineBedIn, voxelIn, type VoxelSource } from '../voxels/voxels';
 import { floorOf } from '../water/slots';
 import { ONE } from '../water/units';
 import { TILE } from '../world/grid';
@@ -53,6 +55,24 @@ function isSameFixture(a: Fixture, b: Fixture): boolean {
   return JSON.stringify({ ...a, voxel: undefined }) === JSON.stringify({ ...b, voxel: undefined });
 }
 
+function forEachPlainWall(
+  { grid }: VoxelSource,
+  fixtures: Fixtures,
+  visit: (column: number, from: number, to: number) => void,
+): void {
+  for (const [, gate] of fixturesOf(fixtures, 'gate')) {
+    const box = gate.voxel === undefined && wallOf(gate);
+    if (box) forEachRun(grid, { box }, visit);
+  }
+}
+
+/** The voxels with air where any gate stands, as a gate is paid for whole. */
+function landOf({ voxels, fixtures }: Pick<Building, 'voxels' | 'fixtures'>): VoxelSource {
+  const land = new Draft(withoutGates(voxels, fixtures));
+  forEachPlainWall(voxels, fixtures, (column, from, to) => land.fill(column, from, to, AIR));
+  return land;
+}
+
 /** Compares buildings with a start. Each method throws a Refusal for a difference that the rules forbid. */
 export class Pricer {
   private readonly protectedBoxes: Box[];
@@ -63,7 +83,7 @@ export class Pricer {
     private readonly start: Simulation,
   ) {
     this.protectedBoxes = protectedBoxes(rules, start.fixtures.values());
-    this.startLand = withoutGates(start.voxels, start.fixtures);
+    this.startLand = landOf(start);
   }
 
   /** The cost of a building, rounded up, from the amounts of all its tiles. */
@@ -74,12 +94,22 @@ export class Pricer {
     return Math.ceil(cost);
   }
 
+  /** The land is measured without the walls of plain gates, so a hole in one would otherwise go unseen. */
+  private checkGateWalls({ voxels, palette, fixtures }: Building): void {
+    forEachPlainWall(voxels, fixtures, (column, from, to) => {
+      for (let y = from; y < to; y++) {
+        const voxel = voxelIn(voxels, column, y);
+        if (voxel !== voxelIn(this.start.voxels, column, y) && (voxel === AIR || palette.kindOf(voxel) !== 0))
+          throw new Refusal('In a challenge, nothing can be dug or built inside a gate.');
+      }
+    });
+  }
+
   measureTile(building: Building, tile: number): Amounts {
+    this.checkGateWalls(building);
+    const land = landOf(building);
     const { grid } = this.start;
     const amounts: Amounts = { build: 0, dig: 0, sand: 0, scoop: 0, packed: 0, grass: 0 };
-    const land = withoutGates(building.voxels, building.fixtures);
-    // A gate is paid for whole, so the voxels that it writes are not counted again.
-    const gates = fixturesOf(building.fixtures, 'gate').map(([, { box }]) => box);
     const chunks = Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer)
       .map((index) => [this.startLand.chunk(index), land.chunk(index)])
       .filter(([before, after]) => !sameChunk(before, after));
@@ -87,26 +117,19 @@ export class Pricer {
 
     for (const column of grid.columnsOf(tile)) {
       const [x, z] = [grid.xOf(column), grid.zOf(column)];
-      const reaches = (boxes: Box[], from: number, to: number): boolean =>
-        boxes.some((box) =>
-          overlap(box, [
-            [x, from, z],
-            [x, to, z],
-          ]),
-        );
       const count: Count = (work, amount, from, to = from) => {
-        if (reaches(this.protectedBoxes, from, to)) throw new Refusal(PROTECTED);
+        const cells: Box = [
+          [x, from, z],
+          [x, to, z],
+        ];
+        if (this.protectedBoxes.some((box) => overlap(box, cells))) throw new Refusal(PROTECTED);
         if (amount > 0 && this.rules.prices[work] === undefined) throw new Refusal(NOT_ALLOWED[work]);
         amounts[work] += amount;
       };
       const isChanged =
         chunks.some(([before, after]) => differInColumn(before, after, column)) ||
         (hasNewBed && fineBedIn(this.startLand, column) !== fineBedIn(land, column));
-      if (isChanged) {
-        this.measureLand(land, building.palette, column, (work, amount, y) => {
-          if (!reaches(gates, y, y)) count(work, amount, y);
-        });
-      }
+      if (isChanged) this.measureLand(land, building.palette, column, count);
       this.measureSand(building.basins, column, count);
     }
     return amounts;

@@ -179,6 +179,7 @@ export class ChallengeReferee implements Referee {
     const { grid, voxels, palette, fixtures, basins, water } = this.world;
     const pricer = new Pricer(rules, this.open(start));
     const tiles = Array.from({ length: grid.tileCount }, (_, tile) => {
+      // A draft keeps every column that it has read, so each tile gets its own.
       const building: Building = { voxels, palette, fixtures, basins: new BasinDraft(basins, water.sand) };
       return pricer.measureTile(building, tile);
     });
@@ -204,12 +205,12 @@ export class ChallengeReferee implements Referee {
   }
 }
 
-export function startScores({ goals }: ChallengeRules, world: Simulation): Score[] {
+function startScores({ goals }: ChallengeRules, world: Simulation): Score[] {
   return goals.map((goal) => specOfGoal(goal).start(goal, world));
 }
 
 /** Throws a Refusal unless a world can be played by some rules. */
-export function checkRulesFit({ goals }: ChallengeRules, { grid }: Simulation): void {
+function checkRulesFit({ goals }: ChallengeRules, { grid }: Simulation): void {
   const { columns, goalColumns } = LIMITS.challenge;
   if (grid.size[0] * grid.size[2] > columns)
     throw new Refusal(

@@ -1,3 +1,5 @@
+import { CHALLENGE_NAMES } from '@spillway/shared/challenges/levels/catalog';
+import { Refusal } from '@spillway/shared/refusal';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/generators/catalog';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { takeImage } from '@spillway/shared/world/image';
@@ -18,12 +20,16 @@ async function makeWorld(terrain: string, flags: Flags): Promise<void> {
   const { seed, size, name } = flags;
   const given = planetFlagsOf(flags);
   const planet = Object.keys(given).length > 0 ? given : undefined;
-  await storeNewWorld(takeImage(generateWorld({ terrain, seed, size, name, planet })), flags);
+  const isChallenge = CHALLENGE_NAMES.some((challenge) => challenge === terrain);
+  if (isChallenge && (size ?? planet))
+    throw new Refusal("A challenge has its own land, so it takes no size and none of a planet's options.");
+  const options = isChallenge ? { challenge: terrain, name } : { terrain, seed, size, name, planet };
+  await storeNewWorld(takeImage(generateWorld(options)), flags);
 }
 
 export const newCommand = storeCommand('new')
-  .description('make a new world from a built-in terrain, and print its link')
-  .addArgument(new Argument('<terrain>', 'the kind of world').choices(TERRAIN_NAMES))
+  .description('make a new world from a built-in terrain or challenge, and print its link')
+  .addArgument(new Argument('<terrain>', 'the kind of world').choices([...TERRAIN_NAMES, ...CHALLENGE_NAMES]))
   .option('--seed <n>', 'the same seed gives the same world', wholeNumber(0, 0xffff_ffff), 1)
   .option('--size <w,h,d>', "width, height and depth in voxels (default: the terrain's own)", threeSides)
   .option('--name <text>', "the world's name (default: the terrain's title)", notEmpty)

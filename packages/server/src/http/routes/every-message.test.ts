@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Protocol } from '@colyseus/core';
+import type { ChallengeCommand } from '@spillway/shared/challenges/challenge';
 import type { Command } from '@spillway/shared/edits/command';
 import { setDown } from '@spillway/shared/edits/commands/picking-up';
 import { stampCommands } from '@spillway/shared/edits/commands/stamp';
@@ -43,8 +44,11 @@ const MOVE = setDown(generateWorld(SMALL_WORLD), {
   ...{ mask: deflateSync(Uint8Array.of(0)), orientation: UPRIGHT },
 }).command;
 
-/** Every command of a player, in an order in which the world accepts them all. */
-const COMMANDS: Record<Exclude<Command['tool'], 'break' | 'moveGates'>, [Kind, Command]> = {
+/** Every command of free play, in an order in which the world accepts them all. `challenge.test.ts` has the rest. */
+const COMMANDS: Record<
+  Exclude<Command['tool'], 'break' | 'moveGates' | ChallengeCommand['tool']>,
+  [Kind, Command]
+> = {
   add: ['build', { tool: 'add', shape, color: '#c33' }],
   paint: ['build', { tool: 'paint', shape, color: '#3c3' }],
   fill: ['build', { tool: 'fill', at: shape.sphere, color: '#33c' }],

@@ -1,5 +1,6 @@
 /** The header of a .spillway file: all of a world that is not in its tiles. */
 import * as z from 'zod';
+import { challengeSchema } from '../../challenges/schema';
 import { checkPlacing } from '../../edits/commands/fixture-commands';
 import { FIELD_SCHEMAS } from '../../field-schemas';
 import { isFittedGate } from '../../fixtures/fitted-gates';
@@ -66,6 +67,7 @@ const headerSchema: z.ZodType<FileHeader> = z.strictObject({
   tick,
   storm: z.strictObject({ start: tick, end: tick, rain, table: stormTable.exactOptional() }).nullable(),
   fixtures: listOf(z.tuple([idSchema, fixture]), MAX_FIXTURES),
+  challenge: challengeSchema.exactOptional(),
   fineBed: z.literal(true).exactOptional(),
   startBed: z.literal(true).exactOptional(),
   ...Object.fromEntries(states),
@@ -77,7 +79,7 @@ export function damagedWorld(cause: string): Refusal {
 
 /** Serializes the header field by field, so that a field which is added later cannot leave the server unnoticed. */
 export function headerText({ header, states, voxels }: World, hasStartBed: boolean): string {
-  const { charter, palette, sealed, settings, ledger, sandLedger, tick, storm, fixtures } = header;
+  const { charter, palette, sealed, settings, ledger, sandLedger, tick, storm, fixtures, challenge } = header;
   return JSON.stringify({
     charter,
     palette,
@@ -88,6 +90,7 @@ export function headerText({ header, states, voxels }: World, hasStartBed: boole
     tick,
     storm,
     fixtures,
+    challenge,
     ...(voxels.hasFineBed && { fineBed: true }),
     ...(hasStartBed && { startBed: true }),
     ...states.stored(),

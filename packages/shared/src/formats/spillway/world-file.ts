@@ -7,9 +7,11 @@ import { dischargesToVelocities, storesDischarge } from '../../water/migration';
 import { Grid } from '../../world/grid';
 import type { Ledger } from '../../world/ledger';
 import { createSimulation } from '../../world/simulation';
+import type { WorldSpec } from '../../world/spec';
 import type { Simulation } from '../../world/world';
 import { zlibLength } from '../inflated-length';
 import { applyHeader, damagedWorld, headerText, parseHeader } from './header';
+import { resumeChallenge, sceneWorlds } from './challenge';
 import { readSand, readStartBed, sandBytes, startBedBytes } from './sand';
 import { bedBytes, chunkBytes, type NextPart, readBed, readLand, readWater, waterBytes } from './tiles';
 
@@ -33,6 +35,7 @@ export function writeWorldFile(world: Simulation): Uint8Array {
     ...(world.voxels.hasFineBed ? tiles.map((tile) => deflate(bedBytes(world, tile))) : []),
     ...(world.header.sandLedger ? tiles.map((tile) => deflate(sandBytes(world, tile))) : []),
     ...(hasStartBed ? startBeds.map(deflate) : []),
+    ...sceneWorlds(world).map(writeWorldFile),
   ];
   const bytes = new Uint8Array(parts.reduce((length, part) => length + 4 + part.length, PARTS_AT));
   const view = new DataView(bytes.buffer);
@@ -51,6 +54,11 @@ export function writeWorldFile(world: Simulation): Uint8Array {
 
 /** Reads a file that may come from anybody. It throws a Refusal for anything that is wrong with the file. */
 export function readWorldFile(bytes: Uint8Array): Simulation {
+  return readFile(bytes);
+}
+
+/** A file that is a scene of a challenge has an `outer` world, whose size it must have. */
+function readFile(bytes: Uint8Array, outer?: WorldSpec): Simulation {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   checkEnvelope(bytes, view);
   let at = PARTS_AT;
@@ -60,7 +68,9 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
     return bytes.subarray(at + 4, (at = end));
   };
 
-  const header = parseHeader(strFromU8(inflate(takePart(), LIMITS.worldHeaderBytes)));
+  const { challenge, ...header } = parseHeader(strFromU8(inflate(takePart(), LIMITS.worldHeaderBytes)));
+  if (outer && (challenge || JSON.stringify(outer) !== JSON.stringify(header.charter)))
+    throw damagedWorld('the start of its challenge is another world');
   // The parts are counted first, so that a few bytes cannot ask for the memory of a large world.
   const { tileCount, layers } = new Grid(header.charter.size);
   const parts = Array.from({ length: tileCount * (layers + 1) }, takePart);
@@ -70,6 +80,7 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
       return (maxBytes) => inflate(part, maxBytes);
     }),
   );
+  const scenes = Array.from({ length: !challenge ? 0 : challenge.phase === 'building' ? 1 : 2 }, takePart);
   if (at < bytes.length) throw damagedWorld('it goes on after its world has ended');
   let used = 0;
   const nextPart = (maxBytes: number): Uint8Array => inflate(parts[used++], maxBytes);
@@ -86,6 +97,12 @@ export function readWorldFile(bytes: Uint8Array): Simulation {
   for (let tile = 0; tile < tileCount; tile++) readStartBed(world, tile, startBeds.at(tile) ?? null);
   checkLedger(world.ledger, world.water.volume(), 'water');
   checkLedger(world.sandLedger, world.water.sandVolume(), 'sand');
+  if (challenge)
+    resumeChallenge(
+      world,
+      challenge,
+      scenes.map((scene) => readFile(scene, header.charter)),
+    );
   return world;
 }
 
