@@ -69,5 +69,50 @@ test('a mill town with an arched aqueduct takes under thirty gestures, and its w
   expect(bot.world.wheel(wheel.id).power).toBeGreaterThan(1000);
   const depthAt = (x, z) => bot.world.field('depth')[z * 64 + x];
   expect([depthAt(48, 44) > 0.1, depthAt(20, 16), depthAt(32, 31)]).toEqual([true, 0, 0]);
+
+  // A point can be taken back, and a path is one stroke.
+  await keyboard.press('Escape');
+  await tab.press('Build');
+  await tab.press('Path');
+  await tab.choose('Wall');
+  await tab.press('Mirror east and west');
+  await tab.press('Move the mirror');
+  await tab.clickAt(lawn(7, 22));
+  for (const point of [lawn(2, 19), lawn(2, 27), lawn(6, 27)]) await tab.clickAt(point);
+  await keyboard.press('Backspace');
+  await tab.press('Finish');
+  await untilStored(tab, bot);
+  const wall = [
+    [2, 23],
+    [12, 23],
+    [6, 27],
+  ];
+  expect(wall.map(isBuilt)).toEqual([true, true, false]);
+  await tab.press('Undo');
+  await untilStored(tab, bot);
+  expect(wall.map(isBuilt)).toEqual([false, false, false]);
+  await tab.press('Mirror east and west');
+
+  // A selection that is kept is the shelf's chosen stamp.
+  await tab.press('Select');
+  await tab.drag(lawn(16, 19), lawn(28, 29));
+  await tab.press('Keep');
+  await tab.press('Build');
+  await tab.press('Stamps');
+  await tab.clickAt(lawn(7, 23));
+  await untilStored(tab, bot);
+  expect(range(2, 12).map((x) => solidsAt(x, 23))).toEqual(range(17, 27).map((x) => solidsAt(x, 24)));
+  await tab.press('Undo');
+
+  // One drag down the hill's face cuts an arch, with upright sides and a whole floor.
+  await tab.press('Dig');
+  await tab.press('Cylinder');
+  await tab.slide('Size', 'ArrowLeft', 4);
+  await untilStored(tab, bot);
+  await tab.lookAt([4, 4, 15], [4, 14, 60]);
+  await tab.drag([4.5, 9.5, 15], [5.5, 4, 17]);
+  await untilStored(tab, bot);
+  expect(range(1, 7).map((x) => solidsAt(x, 14)[0])).toEqual([4, 11, 12, 12, 12, 11, 4]);
+  expect([bot.world.voxel(4, 3, 14), solidsAt(4, 9)[0], solidsAt(4, 8)[0]]).toEqual([GROUND, 12, 4]);
   await expectInSync(tab, bot);
 });

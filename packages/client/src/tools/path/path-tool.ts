@@ -47,7 +47,7 @@ export class PathTool {
   /** Shows the path as it would be with one more point, or as it is if nothing is aimed at. */
   hover(aim: Aim | null): Preview {
     const clicked = aim ? this.pointsWith(aim) : this.points.value;
-    if (clicked.length === 0) return {};
+    if (clicked.length === 0 || !this.tools.game.view) return {};
     const edit = this.editAlong(clicked);
     // A post joins each clicked cell to the path. Other players see the first outline, so that is the latest point's.
     const outlines = clicked
