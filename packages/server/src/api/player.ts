@@ -62,13 +62,12 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
   await until(() => replica.stats.snapshots.join > 0);
   const current = (): Simulation => replica.world as Simulation;
   const world = new Reader(current);
-  /** The tick that this player's requested steps will reach. A server that restarts forgets the steps it had not taken. */
-  let requested = { tick: 0, joins: 0 };
-  const joins = (): number => replica.stats.snapshots.join;
-  async function changePhase(tool: 'release' | 'retry'): Promise<void> {
-    await replica.outbox.add({ tool });
-    requested = { tick: 0, joins: 0 };
-  }
+  /**
+   * The tick that this player's requested steps will reach. The steps not yet taken are forgotten when the server
+   * restarts, or a challenge's run does.
+   */
+  let requested = { tick: 0, restarts: 0 };
+  const restarts = (): number => replica.stats.snapshots.join + (current().challenge?.tries ?? 0);
   return {
     world,
     edit: async (edit) => replica.outbox.add(editCommand(edit, current(), replica.outbox.commands)),
@@ -84,15 +83,15 @@ export async function connect(link: string, options: PlayerOptions = {}): Promis
     dismantle: async (id) => replica.outbox.add(dismantleCommand(id)),
     storm: async (storm) => replica.outbox.add(stormCommand(storm, current())),
     dry: () => replica.outbox.add({ tool: 'dry' }),
-    release: () => changePhase('release'),
-    retry: () => changePhase('retry'),
+    release: () => replica.outbox.add({ tool: 'release' }),
+    retry: () => replica.outbox.add({ tool: 'retry' }),
     async step(count = 1) {
       if (stepCount(count) === 0) return;
-      const asked = { tick: world.tick, joins: joins() };
+      const asked = { tick: world.tick, restarts: restarts() };
       await replica.outbox.add(parseCommand({ tool: 'step', count }));
-      const target = Math.max(asked.tick, requested.joins === asked.joins ? requested.tick : 0) + count;
-      requested = { tick: target, joins: asked.joins };
-      await until(() => world.tick >= target || joins() > asked.joins || current().isHeld);
+      const target = Math.max(asked.tick, requested.restarts === asked.restarts ? requested.tick : 0) + count;
+      requested = { tick: target, restarts: asked.restarts };
+      await until(() => world.tick >= target || restarts() !== asked.restarts || current().isHeld);
     },
     close: () => connection.close(),
   };

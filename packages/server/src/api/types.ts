@@ -2,6 +2,7 @@
  * The scripting interface of `spillway`. The build bundles this file into `dist/index.d.ts`, so whatever it exports is
  * public. It takes its shapes from the rules in `shared`, and spells out only what scripts see differently.
  */
+import type { ChallengeRules } from '@spillway/shared/challenges/challenge';
 import type { ChallengeName } from '@spillway/shared/challenges/levels/catalog';
 import type { ChallengeStatus } from '@spillway/shared/challenges/status';
 import type { FillEdit } from '@spillway/shared/edits/commands/fill';
@@ -49,7 +50,9 @@ export type Edit =
   | TerrainEdit
   | PathEdit
   | RainEdit
-  | SandEdit;
+  | SandEdit
+  | { tool: 'setChallenge'; rules: ChallengeRules }
+  | { tool: 'endChallenge' };
 
 /**
  * A spring or a sink. `rate` is in voxels a second, up to 2,000. So is a spring's `sand`, up to 100. A spring also gives

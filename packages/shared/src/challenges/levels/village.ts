@@ -42,27 +42,28 @@ const GORGE: Course = [
 ];
 const GREEN: Course = [
   [42, 40, 7, 4.5],
-  [56, 54, 6, 11],
-  [57, 68, 5.2, 16],
-  [57, 92, 4.2, 16],
+  [48, 44, 7.6, 5],
+  [57, 58, 6.4, 9],
+  [57, 72, 5.3, 14],
+  [57, 92, 4.3, 15],
 ];
 const MEADOW: Course = [
-  [41, 46, 6.3, 2],
-  [37, 55, 5, 3.5],
-  [35, 70, 3.7, 4],
-  [34, 92, 2.4, 4],
+  [39, 43, 6.3, 2.5],
+  [36, 55, 4.6, 3.5],
+  [35, 70, 3.3, 4],
+  [34, 92, 2, 4],
 ];
 const BROOK: Course = [
   [24, 19, 8.7, 0.8],
   [23, 28, 7.8, 0.8],
   [30, 34, 7.6, 0.8],
   [39, 39, 6.6, 0.8],
-  [41, 46, 5.8, 0.8],
-  [36, 55, 4.4, 1],
-  [37, 63, 3.7, 1],
-  [33, 73, 2.9, 1],
-  [35, 82, 2.3, 1],
-  [34, 92, 1.8, 1],
+  [40, 46, 5.7, 0.8],
+  [36, 55, 4.1, 1],
+  [37, 63, 3.3, 1],
+  [33, 73, 2.6, 1],
+  [35, 82, 2, 1],
+  [34, 92, 1.4, 1],
 ];
 const DRY_VALE: Course = [
   [19, 43, 6, 1.5],
@@ -71,12 +72,12 @@ const DRY_VALE: Course = [
   [14, 92, 2.6, 4],
 ];
 
-const DAM = { z: 16, west: 14, east: 34, top: 14 };
+const DAM = { z: 16, west: 14, east: 34, top: 13 };
 const SLUICE: Box = [
   [23, 9, DAM.z],
   [25, DAM.top - 1, DAM.z],
 ];
-const TARN_LEVEL = 13.3;
+const TARN_LEVEL = 12.7;
 /** Nothing north of this row can be changed, or a plug in the sluice would win for next to nothing. */
 const FIRST_FREE_ROW = 23;
 
@@ -210,7 +211,7 @@ export const village: Level = {
     release: {
       adjust: [
         ['Sluice', { height: 0 }],
-        ['Meltwater', { rate: 20 }],
+        ['Meltwater', { rate: 15 }],
       ],
     },
     seconds: 30,
