@@ -11,7 +11,8 @@ declare function summarizeKinds(): {
   [Kind in keyof Specs]: {
     fixture: FixtureOf<Kind>;
     listed: keyof SchemasOf<Kind>;
-    optional: keyof Specs[Kind]['defaults'] | NamesWhere<SchemasOf<Kind>, { type: 'optional' }>;
+    // The template makes the compiler write out the names, where it would keep the alias and with it the schemas.
+    optional: keyof Specs[Kind]['defaults'] | `${NamesWhere<SchemasOf<Kind>, { type: 'optional' }> & string}`;
     fixed: Specs[Kind] extends { fixed: readonly (infer Name extends string)[] } ? Name : never;
   };
 };

@@ -2,7 +2,7 @@
  * The scripting interface of `spillway`. The build bundles this file into `dist/index.d.ts`, so whatever it exports is
  * public. It takes its shapes from the rules in `shared`, and spells out only what scripts see differently.
  */
-import type { ChallengeRules } from '@spillway/shared/challenges/challenge';
+import type { RulesOf } from '@spillway/shared/challenges/challenge';
 import type { ChallengeName } from '@spillway/shared/challenges/levels/catalog';
 import type { ChallengeStatus } from '@spillway/shared/challenges/status';
 import type { FillEdit } from '@spillway/shared/edits/commands/fill';
@@ -140,7 +140,9 @@ export interface GaugeLog {
  */
 export type PlanetOptions = RulePlanetOptions;
 
+/** How a challenge stands. */
 export type Challenge = ChallengeStatus;
+export type ChallengeRules = RulesOf<Fixture['kind'], FixtureChanges>;
 
 export interface WorldOptions {
   /** Makes a built-in challenge. It has its own land, so it takes no other option but `name`. */

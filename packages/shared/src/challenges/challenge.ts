@@ -11,38 +11,43 @@ export const WORKS = ['build', 'dig', 'sand', 'scoop', 'packed', 'grass'] as con
 export type Work = (typeof WORKS)[number];
 
 /** What players may do, and what it costs. Whatever has no price is not allowed. */
-export interface Prices extends Partial<Record<Work, number>> {
+export interface PricesOf<Kind extends string> extends Partial<Record<Work, number>> {
   /** A gate also costs `build`, or else 1, for each cell of its box. */
-  fixtures?: Partial<Record<FixtureKind, number>>;
+  fixtures?: Partial<Record<Kind, number>>;
 }
 
 /** What Release does, in this order. */
-export interface Release {
+export interface ReleaseOf<Changes> {
   settings?: SettingsChanges;
   /** Changes to the challenge's own fixtures, such as `['Dam', { height: 0 }]` or `['River', { rate: 80 }]`. */
-  adjust?: [id: string, changes: FixtureChanges][];
+  adjust?: [id: string, changes: Changes][];
   /** Hollows to scoop in the sand, `depth` voxels deep at their middles. */
   scoops?: { at: Vec3; radius: number; depth: number }[];
   storm?: NewStorm;
 }
 
-export interface ChallengeRules {
+/** The types of fixtures are parameters, since scripts have public ones of their own. */
+export interface RulesOf<Kind extends string, Changes> {
   title: string;
   brief: string;
   budget: number;
   /** The most that a win may cost to get two stars, and three. Any other win gets one. */
   stars: [two: number, three: number];
-  prices: Prices;
+  prices: PricesOf<Kind>;
   /** Regions in which nothing may change. The challenge's own fixtures, and most goals' regions, are protected too. */
   protect: Box[];
   /** The ids of the challenge's own fixtures that players may adjust. */
   adjustable?: string[];
-  release: Release;
+  release: ReleaseOf<Changes>;
   /** How long a run lasts, by the water's clock. */
   seconds: number;
   /** A run is won if all of these are met. */
   goals: Goal[];
 }
+
+export type Prices = PricesOf<FixtureKind>;
+export type Release = ReleaseOf<FixtureChanges>;
+export type ChallengeRules = RulesOf<FixtureKind, FixtureChanges>;
 
 export const PHASES = ['building', 'running', 'won', 'lost'] as const;
 export type Phase = (typeof PHASES)[number];

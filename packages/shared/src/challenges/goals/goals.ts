@@ -1,10 +1,14 @@
 /** The table of the kinds of goal. */
-import { dry } from './dry';
+import { dry, type DryGoal } from './dry';
 import type { GoalSpec } from './goal-spec';
-import { power } from './power';
-import { reach } from './reach';
-import { stand } from './stand';
-import { wet } from './wet';
+import { power, type PowerGoal } from './power';
+import { reach, type ReachGoal } from './reach';
+import { stand, type StandGoal } from './stand';
+import { wet, type WetGoal } from './wet';
+
+/** This is spelled out, and not read from the table, so that the public types need no schema library. */
+export type Goal = DryGoal | PowerGoal | ReachGoal | StandGoal | WetGoal;
+export type GoalKind = Goal['kind'];
 
 export const GOAL_KINDS = {
   dry,
@@ -12,10 +16,7 @@ export const GOAL_KINDS = {
   stand,
   reach,
   power,
-};
-
-export type GoalKind = keyof typeof GOAL_KINDS;
-export type Goal = Parameters<(typeof GOAL_KINDS)[GoalKind]['boxes']>[0];
+} satisfies Record<GoalKind, unknown>;
 
 /** The table's entry for a goal, typed for code that handles every kind alike. */
 export function specOfGoal({ kind }: { kind: GoalKind }): GoalSpec<Goal> {
