@@ -167,20 +167,12 @@ function pipeOf({ kind, at, to }: Pump | Valve, space: Space): BufferGeometry {
     return painted(shape.translate(from.x, from.y, from.z), color);
   };
   const [before, last] = path.slice(-2);
+  const fromLast = (distance: number): Vector3 => last.clone().sub(before).setLength(distance).add(last);
   return mergeGeometries([
     ...path.slice(1).map((end, i) => tube(path[i], end, 1, PIPE_COLORS[kind])),
     ...path
       .slice(1, -1)
       .map(({ x, y, z }) => painted(new SphereGeometry(1.3 * radius, 10, 6).translate(x, y, z), IRON)),
-    tube(
-      before
-        .clone()
-        .sub(last)
-        .setLength(2 * radius)
-        .add(last),
-      last,
-      1.9,
-      IRON,
-    ),
+    tube(fromLast(-2 * radius), fromLast(radius / 4), 1.9, IRON),
   ]);
 }
