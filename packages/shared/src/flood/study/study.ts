@@ -195,7 +195,7 @@ export class FloodStudy {
       );
     }
     const y = lowestLayerOf(world.basins.shape[world.grid.columnAt(x, z)]);
-    const mouth = [...mouthOf(world, { kind: 'spring', at: [x, y, z], rate }).keys()].filter(
+    const mouth = [...mouthOf(world, { at: [x, y, z], rate }).keys()].filter(
       (column) => isInside[world.grid.zOf(column) * width + world.grid.xOf(column)],
     );
     this.hasInflowAtEdge ||= mouth.some((column) => {
