@@ -6,6 +6,8 @@ export const LIMITS = {
    */
   minSize: [16, 16, 16],
   maxSize: [1024, 256, 1024],
+  /** The largest terrain that a request can ask for. A few bytes ask for it, so it is less than an upload can make. */
+  requestedSize: [512, 128, 512],
   /** The range of a planet face's side, in columns. A side is a multiple of 32. */
   planetSide: [32, 512],
   /** How many basins can be under a roof. Each adds at most four links, so this bounds the memory of caves. */

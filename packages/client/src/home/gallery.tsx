@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
-import { CATALOG, TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { TileSource } from '@spillway/shared/terrain/fetch/tile-source';
+import { CATALOG, type CatalogEntry, TERRAIN_NAMES } from '@spillway/shared/terrain/generators/catalog';
 import { FileUp, MapPin } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { api } from '../session/requests';
@@ -8,16 +8,7 @@ import { startWorld } from '../session/worlds';
 import { PlaceDialog } from '../ui/import/place-dialog';
 import { useAsyncAction } from '../ui/widgets/async-action';
 import { useFileChooser } from '../ui/widgets/file-chooser';
-
-const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
-  eager: true,
-  import: 'default',
-  query: '?no-inline',
-});
-
-export function pictureOf(terrain = ''): string | undefined {
-  return PICTURES[`../ui/pictures/${terrain}.jpg`];
-}
+import { type Starter, TerrainTile, Tile } from './tiles';
 
 /** Scrolls to the gallery. A link to #gallery cannot do this, because the fragment is read as a world's secret. */
 export function goToGallery(): void {
@@ -28,7 +19,7 @@ export function goToGallery(): void {
 
 export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JSX.Element {
   const asyncAction = useAsyncAction();
-  const chosen = useSignal<TerrainName | null>(null);
+  const chosen = useSignal<string | null>(null);
   const chooser = useFileChooser(onFile);
   const tileSource = useSignal<TileSource | null>(null);
   const lookUp = useAsyncAction();
@@ -38,37 +29,42 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
       if (!tileSource.value)
         throw new Error('The host of this server has turned fetching off. Import a heightmap from a file.');
     });
+  const starter: Starter = {
+    making: asyncAction.isBusy ? chosen.value : null,
+    start: (name, request) => asyncAction.run(() => ((chosen.value = name), startWorld(request))),
+  };
+  const terrainsTo = (purpose: CatalogEntry['purpose']): JSX.Element[] =>
+    TERRAIN_NAMES.filter((name) => CATALOG[name].purpose === purpose).map((terrain) => (
+      <TerrainTile key={terrain} {...{ terrain, starter }} />
+    ));
   return (
-    <section id="gallery" tabIndex={-1} aria-label="Start a new world">
-      <h2>Start a new world</h2>
+    <section id="gallery" tabIndex={-1} aria-label="Start a new world" aria-busy={asyncAction.isBusy}>
       {asyncAction.problem}
+      <h2>Play</h2>
+      <p class="quiet">Free play, with every tool and no score.</p>
+      <div class="tile-grid">{terrainsTo('play')}</div>
+      <h2>Learn</h2>
+      <p class="quiet">Experiments with readings, for a lesson or for curiosity.</p>
       {lookUp.problem}
-      <div class="tile-grid" aria-busy={asyncAction.isBusy}>
-        {TERRAIN_NAMES.map((name) => (
-          <button
-            key={name}
-            class="tile"
-            onClick={() => asyncAction.run(() => startWorld((chosen.value = name)))}
-          >
-            <img src={pictureOf(name)} alt="" />
-            <b>{asyncAction.isBusy && chosen.value === name ? 'Making it…' : CATALOG[name].title}</b>
-            <span class="quiet">{CATALOG[name].blurb}</span>
-          </button>
-        ))}
-        <button class="tile" onClick={choosePlace}>
-          <i>
-            <MapPin size={36} strokeWidth={1.4} aria-hidden />
-          </i>
-          <b>A real place…</b>
-          <span class="quiet">Paste coordinates or a map’s link, and rain on your own valley.</span>
-        </button>
-        <button class="tile" onClick={chooser.open}>
-          <i>
-            <FileUp size={36} strokeWidth={1.4} aria-hidden />
-          </i>
-          <b>From a file…</b>
-          <span class="quiet">A heightmap, a .vox model or a .spillway world.</span>
-        </button>
+      <div class="tile-grid">
+        {terrainsTo('learn')}
+        <Tile
+          title="A real place…"
+          blurb="Paste coordinates or a map’s link, and rain on your own valley."
+          icon={MapPin}
+          onClick={choosePlace}
+        />
+      </div>
+      <h2>Build</h2>
+      <p class="quiet">Make a world of your own. Its owner can turn it into a challenge.</p>
+      <div class="tile-grid">
+        {terrainsTo('build')}
+        <Tile
+          title="From a file…"
+          blurb="A heightmap, a .vox model or a .spillway world."
+          icon={FileUp}
+          onClick={chooser.open}
+        />
       </div>
       {chooser.input}
       {tileSource.value && (

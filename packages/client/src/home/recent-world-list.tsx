@@ -17,7 +17,8 @@ import { bidiIsolated } from '../text/wording';
 import { SharingDialog } from '../ui/panels/sharing';
 import { useAsyncAction } from '../ui/widgets/async-action';
 import { IconButton } from '../ui/widgets/controls';
-import { goToGallery, pictureOf } from './gallery';
+import { goToGallery } from './gallery';
+import { pictureOf } from './tiles';
 
 const ROLE_NAMES: Record<Role, string> = { owner: 'Yours', edit: 'You can edit', view: 'You can look' };
 

@@ -15,6 +15,7 @@ import type {
 import type { OwnerRules, Role } from '@spillway/shared/sync/protocol/access';
 import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { HeightmapOptions } from '@spillway/shared/terrain/import/heightmap-plan';
+import type { Vec3 } from '@spillway/shared/vector';
 import { ask } from '../state/questions';
 import { storedSignal } from '../storage/local-storage';
 import { BASE } from './address';
@@ -22,6 +23,7 @@ import { playerToken } from './identity';
 import { NoAnswer, NotNow, type RequestPlan, runRequest } from './pending-requests';
 
 export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
+export type WorldRequest = { terrain: TerrainName; size?: Vec3 };
 export type WorldChanges = Partial<OwnerRules & { name: string }>;
 
 /**
@@ -147,8 +149,8 @@ export const api = {
   syncOwned: (body: { keep: string[]; forget: string[] }, label?: string): Promise<OwnedWorld[]> =>
     call('POST owned/links', { label, body, ...QUICK_AND_REPEATABLE }),
 
-  createWorld: (terrain: TerrainName): Promise<NewWorld> =>
-    callAsHost('POST worlds', { label: 'Making the world', body: { terrain } }),
+  createWorld: (body: WorldRequest): Promise<NewWorld> =>
+    callAsHost('POST worlds', { label: 'Making the world', body }),
   importWorld(file: File, options: ImportOptions, signal: AbortSignal): Promise<NewWorld> {
     const query = new URLSearchParams({ options: JSON.stringify({ ...options, file: file.name }) });
     return callAsHost(`POST import?${query}`, { label: 'Making the world', body: file, signal });

@@ -1,11 +1,10 @@
 /** The worlds that this browser remembers on this server, and the functions that create, import and copy one. */
 import type { NewWorld } from '@spillway/shared/routes';
-import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import { storageKey } from '../storage/local-storage';
 import { OwnedLinks } from '../storage/owned-links';
 import { type Origin, type RecentWorld, RecentWorlds } from '../storage/recent-worlds';
 import { BASE, openWorld } from './address';
-import { api, type ImportOptions, isDeadLink } from './requests';
+import { api, type ImportOptions, isDeadLink, type WorldRequest } from './requests';
 
 // Two servers under sub-paths of one site share its storage.
 export const recentWorlds = new RecentWorlds(() => localStorage, {
@@ -32,8 +31,8 @@ function rememberAsOwner(world: NewWorld, origin?: Origin): string {
   return world.links.owner;
 }
 
-export async function startWorld(terrain: TerrainName): Promise<void> {
-  openWorld(rememberAsOwner(await api.createWorld(terrain), { terrain }));
+export async function startWorld(request: WorldRequest): Promise<void> {
+  openWorld(rememberAsOwner(await api.createWorld(request), { terrain: request.terrain }));
 }
 
 export async function startFromFile(file: File, options: ImportOptions, signal: AbortSignal): Promise<void> {

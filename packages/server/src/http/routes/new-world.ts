@@ -5,6 +5,7 @@ import { nameSchema, parse } from '@spillway/shared/parse';
 import { formatCount } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { TERRAIN_NAMES } from '@spillway/shared/terrain/generators/catalog';
+import { sizeSchema } from '@spillway/shared/terrain/generators/terrains';
 import { newPlanetSchema } from '@spillway/shared/terrain/planet-ground';
 import type { WorldImage } from '@spillway/shared/world/image';
 import { type Context, Hono } from 'hono';
@@ -24,6 +25,12 @@ const terrainSchema = z
     terrain: z.enum(TERRAIN_NAMES).optional(),
     challenge: z.enum(CHALLENGE_NAMES).exactOptional(),
     name: nameSchema.optional(),
+    size: sizeSchema
+      .refine(
+        (size) => size.every((length, axis) => length <= LIMITS.requestedSize[axis]),
+        `at most ${LIMITS.requestedSize.join(' × ')} voxels. The host can make a larger world with "spillway new"`,
+      )
+      .optional(),
     planet: newPlanetSchema.optional(),
   })
   .refine(

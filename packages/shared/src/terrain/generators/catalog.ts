@@ -22,7 +22,17 @@ export const TERRAIN_NAMES = [
 
 export type TerrainName = (typeof TERRAIN_NAMES)[number];
 
+/** The usual size of each flat terrain that is worth making at another size. The gallery offers a choice for these. */
+export const USUAL_SIZES = {
+  valley: [256, 128, 256],
+  island: [160, 64, 160],
+  sandbox: [128, 64, 128],
+  empty: [256, 128, 256],
+} satisfies Partial<Record<TerrainName, [number, number, number]>>;
+
 export interface CatalogEntry {
+  /** The part of the home page that offers this terrain. */
+  purpose: 'play' | 'learn' | 'build';
   /** The title is also the default name of a new world with this terrain. */
   title: string;
   /** One line for a card in the gallery. */
@@ -40,6 +50,7 @@ export interface CatalogEntry {
 
 export const CATALOG: Record<TerrainName, CatalogEntry> = {
   valley: {
+    purpose: 'play',
     title: 'The valley',
     blurb: 'A lake behind a dam, and a village downstream.',
     hint: {
@@ -49,6 +60,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   'earth-dam': {
+    purpose: 'play',
     title: 'The earth dam',
     blurb: 'A bank of sand holds a lake above a timber village.',
     hint: {
@@ -58,6 +70,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   beach: {
+    purpose: 'play',
     title: 'The beach',
     blurb: 'A sandcastle, and a tide that is coming in.',
     hint: {
@@ -66,6 +79,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   'stream-table': {
+    purpose: 'learn',
     title: 'The stream table',
     blurb: 'A river in a tray of sand, with its valley and delta.',
     hint: {
@@ -74,6 +88,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   catchment: {
+    purpose: 'learn',
     title: 'The catchment',
     blurb: 'Real rain, in real units, on the hills above a village.',
     view: [0.56, 2.2, 1.75, 0.5, 0.15, 0.58],
@@ -83,6 +98,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   island: {
+    purpose: 'play',
     title: 'The island',
     blurb: 'A mountain stream, a bay, and sea all round.',
     hint: {
@@ -91,6 +107,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   canal: {
+    purpose: 'play',
     title: 'The canal',
     blurb: 'Two gates, a boat, and a lock that works.',
     hint: {
@@ -99,6 +116,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   caves: {
+    purpose: 'play',
     title: 'The caves',
     blurb: 'A hill cut open, with a U-bend inside.',
     hint: {
@@ -107,6 +125,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   fountains: {
+    purpose: 'learn',
     title: 'The fountains',
     blurb: 'One jet, and three ways to meet a wall.',
     hint: {
@@ -115,6 +134,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   flume: {
+    purpose: 'learn',
     title: 'The flume',
     blurb: 'A dam break, a weir and a jump, beside the theory.',
     hint: {
@@ -123,6 +143,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   planet: {
+    purpose: 'learn',
     title: 'The planet',
     blurb: 'A round world, whose oceans feel its spin.',
     hint: {
@@ -131,6 +152,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   ocean: {
+    purpose: 'learn',
     title: 'The ocean planet',
     blurb: 'Nothing but sea, for tides and bulges.',
     hint: {
@@ -139,6 +161,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   sandbox: {
+    purpose: 'build',
     title: 'The sandbox',
     blurb: 'Flat, deep sand to shape as you like.',
     hint: {
@@ -147,6 +170,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     },
   },
   empty: {
+    purpose: 'build',
     title: 'Empty world',
     blurb: 'Nothing but a floor.',
     hint: {

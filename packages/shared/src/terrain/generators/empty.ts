@@ -4,6 +4,7 @@ import type { Vec3 } from '../../vector';
 import { roundToBed } from '../../voxels/fine-bed';
 import type { Simulation } from '../../world/world';
 import type { WorldBuilder } from '../world-builder';
+import { USUAL_SIZES } from './catalog';
 import type { FlatGenerator } from './generator';
 
 /** Heights in voxels, row by row: column x, z is at `z * width + x`. */
@@ -18,7 +19,7 @@ const EARTH = '#b9a582';
 
 export const empty: FlatGenerator = {
   version: 1,
-  size: [256, 128, 256],
+  size: USUAL_SIZES.empty,
   generate: (builder) => builder.finish(),
 };
 

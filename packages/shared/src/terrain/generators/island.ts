@@ -3,6 +3,7 @@ import { clamp } from '../../vector';
 import { OPEN_SEA_ALL_ROUND } from '../../water/world-sides';
 import { ONE } from '../../water/units';
 import type { WorldBuilder } from '../world-builder';
+import { USUAL_SIZES } from './catalog';
 import {
   buildHouse,
   cacheHeights,
@@ -180,7 +181,7 @@ class Island {
 
 export const island: FlatGenerator = {
   version: 2,
-  size: [160, 64, 160],
+  size: USUAL_SIZES.island,
   generate(builder, seed) {
     const scene = new Island(builder, seed);
     scene.layGround();

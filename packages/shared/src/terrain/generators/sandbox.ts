@@ -1,4 +1,5 @@
 /** Flat sand over rock. */
+import { USUAL_SIZES } from './catalog';
 import { COLORS, DEEP_SANDS } from './features';
 import type { FlatGenerator } from './generator';
 
@@ -17,7 +18,7 @@ const LAYERS = [
 
 export const sandbox: FlatGenerator = {
   version: 2,
-  size: [128, 64, 128],
+  size: USUAL_SIZES.sandbox,
   generate(builder) {
     const strata = LAYERS.map(([share, color]) => [Math.round(share * builder.size[1]), color] as const);
     builder.layGround(() => strata);

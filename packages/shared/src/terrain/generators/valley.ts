@@ -4,6 +4,7 @@ import { Patch } from '../../water/backend';
 import { ONE, TICKS_PER_SECOND } from '../../water/units';
 import type { Simulation } from '../../world/world';
 import type { WorldBuilder } from '../world-builder';
+import { USUAL_SIZES } from './catalog';
 import {
   buildHouse,
   cacheHeights,
@@ -258,7 +259,7 @@ class Valley {
 
 export const valley: FlatGenerator = {
   version: 4,
-  size: [256, 128, 256],
+  size: USUAL_SIZES.valley,
   generate(builder, seed) {
     const scene = new Valley(builder, seed);
     scene.layGround();
