@@ -207,6 +207,8 @@ export const LIMITS = {
     readsByLink: { burst: 64, perMinute: 20 },
     /** Counts each 256 kB of flood maps, or part of that. It lets 80 pages follow a storm. */
     floodMapsByLink: { burst: 256, perMinute: 2400 },
+    /** Counts each look at a challenge's result, and each 256 kB of its start. */
+    challengesByLink: { burst: 512, perMinute: 1200 },
     ownerRequests: { burst: 300, perMinute: 300 },
   },
   /** How many addresses, players or links one rate remembers. Each takes a few hundred bytes. */

@@ -1,4 +1,5 @@
 /** The bodies of the HTTP routes, which the server and the page share. `docs/hosts/routes.md` lists the routes. */
+import type { ChallengeStatus } from './challenges/status';
 import type { Links, OwnerRules, Role } from './sync/protocol/access';
 import type { TileSource } from './terrain/fetch/tile-source';
 
@@ -31,6 +32,14 @@ export interface WorldInfo {
   code: JoinCode | null;
   /** Whether the owner has removed the calling player. It is set only if the request had a player's token. */
   removed?: boolean;
+}
+
+export interface ChallengeInfo {
+  /** Whether a room has the world open. If not, the challenge is as it was last stored. */
+  isOpen: boolean;
+  players: number;
+  /** Null in free play. It is left out if the world is not open and the request was only for an open one. */
+  challenge?: ChallengeStatus | null;
 }
 
 export interface OwnedWorld {

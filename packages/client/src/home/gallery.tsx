@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals';
+import { CHALLENGE_NAMES } from '@spillway/shared/challenges/levels/catalog';
 import type { TileSource } from '@spillway/shared/terrain/fetch/tile-source';
 import { CATALOG, type CatalogEntry, TERRAIN_NAMES } from '@spillway/shared/terrain/generators/catalog';
 import { FileUp, MapPin } from 'lucide-preact';
@@ -8,7 +9,7 @@ import { startWorld } from '../session/worlds';
 import { PlaceDialog } from '../ui/import/place-dialog';
 import { useAsyncAction } from '../ui/widgets/async-action';
 import { useFileChooser } from '../ui/widgets/file-chooser';
-import { type Starter, TerrainTile, Tile } from './tiles';
+import { ChallengeTile, type Starter, TerrainTile, Tile } from './tiles';
 
 /** Scrolls to the gallery. A link to #gallery cannot do this, because the fragment is read as a world's secret. */
 export function goToGallery(): void {
@@ -41,8 +42,14 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
     <section id="gallery" tabIndex={-1} aria-label="Start a new world" aria-busy={asyncAction.isBusy}>
       {asyncAction.problem}
       <h2>Play</h2>
-      <p class="quiet">Free play, with every tool and no score.</p>
+      <p class="quiet">Free play, with every tool and no score. New here? Begin with the valley.</p>
       <div class="tile-grid">{terrainsTo('play')}</div>
+      <p class="quiet">Challenges: build on a budget, release the water, and win up to three stars.</p>
+      <div class="tile-grid">
+        {CHALLENGE_NAMES.map((challenge) => (
+          <ChallengeTile key={challenge} {...{ challenge, starter }} />
+        ))}
+      </div>
       <h2>Learn</h2>
       <p class="quiet">Experiments with readings, for a lesson or for curiosity.</p>
       {lookUp.problem}

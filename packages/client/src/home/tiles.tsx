@@ -1,10 +1,12 @@
 /** The tiles of the home page, each of which starts a world. */
 import { useSignal } from '@preact/signals';
+import { CHALLENGE_CATALOG, type ChallengeName } from '@spillway/shared/challenges/levels/catalog';
 import { LIMITS } from '@spillway/shared/limits';
 import { CATALOG, type TerrainName, USUAL_SIZES } from '@spillway/shared/terrain/generators/catalog';
 import type { Vec3 } from '@spillway/shared/vector';
-import type { LucideIcon } from 'lucide-preact';
+import { type LucideIcon, Trophy } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
+import { bestStars, Stars } from '../challenges/stars';
 import type { WorldRequest } from '../session/requests';
 
 const PICTURES = import.meta.glob<string>('../ui/pictures/*.jpg', {
@@ -82,6 +84,30 @@ export function TerrainTile({ terrain, starter }: { terrain: TerrainName; starte
             ))}
         </select>
       )}
+    </Tile>
+  );
+}
+
+export function ChallengeTile({
+  challenge,
+  starter,
+}: {
+  challenge: ChallengeName;
+  starter: Starter;
+}): JSX.Element {
+  const { title, about, minutes } = CHALLENGE_CATALOG[challenge];
+  return (
+    <Tile
+      title={starter.making === challenge ? 'Making it…' : title}
+      blurb={about}
+      picture={pictureOf(challenge)}
+      icon={Trophy}
+      onClick={() => starter.start(challenge, { challenge })}
+    >
+      <span class="badge">
+        <Stars stars={bestStars.value[challenge] ?? 0} />
+      </span>
+      <span class="badge">{minutes} min</span>
     </Tile>
   );
 }

@@ -10,6 +10,7 @@ import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
 import { sideSpotsOf } from './overlays/side-spots';
 import type { Outline } from './overlays/outline-mesh';
+import type { Zone } from './overlays/zones';
 import { DEEP_WATER } from './terrain/underwater';
 import type { WorldView } from './world-view';
 
@@ -21,6 +22,8 @@ export interface StageContent {
   previewedEdits(): readonly VoxelEdit[];
   /** The world's fixtures, with the changes that the server has not yet answered. */
   fixtures(): Fixtures;
+  /** The areas of a challenge to mark on the ground. */
+  zones(): readonly Zone[];
 }
 
 /** A canvas and its render loop. It draws only when something has changed, and never faster than the GPU finishes. */
@@ -129,6 +132,8 @@ export class Stage {
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));
     changes.push(this.markers.update(rig, elapsedMs, view?.fixtureMeshes.tops() ?? []));
+    changes.push(view?.sceneNodes.overlays.markZones(content.zones(), view.world));
+    this.markers.labelZones(rig, content.zones());
     this.markers.labelSides(
       rig,
       view && this.viewState.panel.value === 'Water' ? sideSpotsOf(view.world) : [],

@@ -1,3 +1,4 @@
+import { whyNotAllowed } from '@spillway/shared/challenges/allowed';
 import { type Command, rightFor } from '@spillway/shared/edits/command';
 import type { Permissions } from '@spillway/shared/sync/protocol/access';
 import { ToServer } from '@spillway/shared/sync/protocol/protocol';
@@ -10,6 +11,7 @@ import {
 import type { World } from '@spillway/shared/world/world';
 import { CameraRig } from '../camera/camera-rig';
 import { firstPoseOf } from '../camera/first-pose';
+import { ChallengeSession } from '../challenges/challenge-session';
 import type { Engine } from '../engine/engine';
 import { catchDrops } from '../input/drop';
 import { listenToKeys } from '../input/keys';
@@ -70,6 +72,9 @@ export class Game implements CommandSender {
   readonly replica: PacedReplica;
   readonly rig: CameraRig;
   readonly tools = new ToolController(this);
+  readonly challenge = new ChallengeSession(this.status, this.tools, () =>
+    api.challengeStart(this.shareLinks.secret),
+  );
   readonly markers = new Markers();
   readonly recentEntry = new RecentWorldEntry(this);
   readonly shareLinks: ShareLinks;
@@ -142,7 +147,9 @@ export class Game implements CommandSender {
 
   async send(command: Command, stroke?: number): Promise<boolean> {
     try {
-      const denial = this.status.whyDenied(rightFor(command));
+      const challenge = this.status.challenge.peek();
+      const denial =
+        this.status.whyNoRight(rightFor(command)) ?? (challenge && whyNotAllowed(challenge, command));
       if (denial) throw new Error(denial);
       await this.replica.outbox.add(command, stroke);
       return true;
@@ -206,7 +213,8 @@ export class Game implements CommandSender {
   }
 
   private tellOwnerOfDamage(): void {
-    if (this.hasToldOfDamage || this.status.permissions.value?.role !== 'owner') return;
+    if (this.hasToldOfDamage || this.status.phase.value || this.status.permissions.value?.role !== 'owner')
+      return;
     this.hasToldOfDamage = true;
     this.status.notify(DAMAGE_NOTICE);
   }
@@ -220,11 +228,11 @@ export class Game implements CommandSender {
 
   private applyPermissions(permissions: Permissions): void {
     const { status } = this;
-    const wasDenied = status.permissions.value !== null && status.whyDenied('edit') !== null;
+    const wasDenied = status.permissions.value !== null && status.whyNoRight('edit') !== null;
     status.permissions.value = permissions;
     document.title = `${permissions.name} · Spillway`;
     this.recentEntry.rename(permissions.name);
-    if (status.whyDenied('edit')) this.tools.cancelAll();
+    if (status.whyNoRight('edit')) this.tools.cancelAll();
     else if (wasDenied) status.notify('You can edit again.');
   }
 
@@ -234,6 +242,7 @@ export class Game implements CommandSender {
       outlines: () => outlinesOf(this.tools),
       previewedEdits: () => this.tools.preview.value.edits,
       fixtures: () => this.optimistic.fixtures.value,
+      zones: () => this.challenge.zones.value,
     });
     const { water } = graphics.mode;
     Object.assign(this.replica, PACING[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);
@@ -293,6 +302,7 @@ export class Game implements CommandSender {
     status.canRedo.value = mayEdit && replica.history.redo > 0;
     status.waitingEdits.value = replica.outbox.commands.length;
     void this.floodMaps.follow(this.view.world, performance.now());
+    this.challenge.poll(this.view.world, performance.now());
     this.recentEntry.saveThumbnailIfDue();
     rememberCamera(this.link, this.rig.pose);
   }
@@ -300,6 +310,7 @@ export class Game implements CommandSender {
   private updateStatus(): void {
     const { status, replica } = this;
     if (replica.world) this.optimistic.follow(replica.world);
+    if (replica.world) this.challenge.follow(replica.world.challenge);
     status.seat.value = replica.seat;
     status.watching.value = replica.watching;
     status.pacePercent.value = replica.stats.pacePercent;

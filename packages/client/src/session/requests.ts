@@ -1,9 +1,11 @@
 /** What a page asks of its server outside the room. `docs/hosts/routes.md` lists the routes. */
+import type { ChallengeName } from '@spillway/shared/challenges/levels/catalog';
 import type { FloodLayerName } from '@spillway/shared/flood/layers';
 import type { FloodMap } from '@spillway/shared/flood/packed';
 import type { Encoding } from '@spillway/shared/formats/heightmap/heightmap';
 import { unpack } from '@spillway/shared/packing';
 import type {
+  ChallengeInfo,
   Checkpoint,
   JoinCode,
   NewWorld,
@@ -16,6 +18,7 @@ import type { OwnerRules, Role } from '@spillway/shared/sync/protocol/access';
 import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { HeightmapOptions } from '@spillway/shared/terrain/import/heightmap-plan';
 import type { Vec3 } from '@spillway/shared/vector';
+import type { Scene } from '@spillway/shared/world/world';
 import { ask } from '../state/questions';
 import { storedSignal } from '../storage/local-storage';
 import { BASE } from './address';
@@ -23,7 +26,7 @@ import { playerToken } from './identity';
 import { NoAnswer, NotNow, type RequestPlan, runRequest } from './pending-requests';
 
 export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
-export type WorldRequest = { terrain: TerrainName; size?: Vec3 };
+export type WorldRequest = { terrain: TerrainName; size?: Vec3 } | { challenge: ChallengeName };
 export type WorldChanges = Partial<OwnerRules & { name: string }>;
 
 /**
@@ -172,6 +175,12 @@ export const api = {
     const route = `GET world/floods?layer=${layer}&count=${count}`;
     const bytes = await call<ArrayBuffer>(route, { secret, answerType: 'arrayBuffer' });
     return unpack(new Uint8Array(bytes)) as FloodMap[];
+  },
+  challenge: (secret: string, onlyIfOpen: boolean): Promise<ChallengeInfo> =>
+    call(`GET world/challenge?onlyIfOpen=${onlyIfOpen}`, { secret }),
+  async challengeStart(secret: string): Promise<Scene | null> {
+    const bytes = await call<ArrayBuffer>('GET world/challenge/start', { secret, answerType: 'arrayBuffer' });
+    return unpack(new Uint8Array(bytes)) as Scene | null;
   },
   update: (secret: string, body: WorldChanges): Promise<WorldInfo> =>
     call('PATCH world', { label: body.name ? 'Renaming the world' : 'Changing the rules', secret, body }),

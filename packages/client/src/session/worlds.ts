@@ -32,7 +32,8 @@ function rememberAsOwner(world: NewWorld, origin?: Origin): string {
 }
 
 export async function startWorld(request: WorldRequest): Promise<void> {
-  openWorld(rememberAsOwner(await api.createWorld(request), { terrain: request.terrain }));
+  const terrain = 'terrain' in request ? request.terrain : request.challenge;
+  openWorld(rememberAsOwner(await api.createWorld(request), { terrain }));
 }
 
 export async function startFromFile(file: File, options: ImportOptions, signal: AbortSignal): Promise<void> {

@@ -1,4 +1,5 @@
-import { signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
+import type { Challenge } from '@spillway/shared/challenges/challenge';
 import { type Permissions, type Right, whyDenied } from '@spillway/shared/sync/protocol/access';
 import type { ChatLine, Player } from '@spillway/shared/sync/protocol/protocol';
 import type { ConnectionState } from '@spillway/shared/sync/replica/connection';
@@ -26,6 +27,9 @@ export class Status {
   readonly loading = signal<number | null>(0);
   readonly spec = signal<WorldSpec | null>(null);
   readonly permissions = signal<Permissions | null>(null);
+  readonly challenge = signal<Challenge | null>(null);
+  /** The challenge's phase, for those who need not follow every change of its score. */
+  readonly phase = computed(() => this.challenge.value?.phase);
   readonly graphics = signal<Graphics | null>(null);
   /** Why the page has fallen back to slower graphics. It stays until the player closes it. */
   readonly fallback = signal<string | null>(null);
@@ -53,8 +57,16 @@ export class Status {
     return this.spec.value?.planet !== undefined;
   }
 
-  /** Why this player lacks a right, or null if they have it. */
+  /** Why this player cannot use a right now, whether they lack it or a challenge suspends it; or null if they can. */
   whyDenied(right: Right): string | null {
+    const [lack, phase] = [this.whyNoRight(right), this.phase.value];
+    if (lack !== null || !phase) return lack;
+    if (right === 'configure') return 'A challenge sets its own water.';
+    return right === 'edit' && phase !== 'building' ? 'Press Retry to build again.' : null;
+  }
+
+  /** Why this player lacks a right, or null if they have it. */
+  whyNoRight(right: Right): string | null {
     return this.permissions.value ? whyDenied(right, this.permissions.value) : 'The world is still loading.';
   }
 

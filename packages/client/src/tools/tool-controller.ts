@@ -16,6 +16,7 @@ import { PALETTE_SIZE } from '@spillway/shared/voxels/palette';
 import type { LiveVoxels, VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Vector2 } from 'three/webgpu';
+import { isToolOffered } from '../challenges/allowed-tools';
 import type { WorldView } from '../render/world-view';
 import { behindGlass } from './behind-glass';
 import { MOVING_MIRROR } from './moving-mirror';
@@ -46,9 +47,13 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
   readonly path = new PathTool(this);
   readonly shelf = new Shelf(this);
   private readonly chosen = signal<ToolName>('dig');
+  /** A tool that a panel has put in the player's hand. It is not in the toolbar, and choosing any other puts it down. */
+  readonly borrowed = signal<Tool | null>(null);
+  /** The rules of the world's challenge, if it has one. */
+  private readonly rules = computed(() => this.game.status.challenge.value?.rules);
   /** The active tool. While the chosen tool is not allowed, Look replaces it. */
   readonly toolName = computed(() =>
-    this.whyDenied(groupOf(this.chosen.value)) ? 'look' : this.chosen.value,
+    this.borrowed.value || this.whyDenied(this.chosen.value) ? 'look' : this.chosen.value,
   );
   readonly aim = signal<Aim | null>(null);
   /** Where the pointer is on the page, or null while it is off the canvas. */
@@ -85,7 +90,7 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
   constructor(readonly game: ToolDeps) {}
 
   get tool(): Tool {
-    const tool: Tool = TOOLS[this.toolName.value];
+    const tool: Tool = this.borrowed.value ?? TOOLS[this.toolName.value];
     return this.toolSettings.isMovingMirror.value ? { ...tool, ...MOVING_MIRROR } : tool;
   }
 
@@ -98,9 +103,9 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
     return GROUPS.filter(({ flatOnly }) => !(flatOnly && this.game.status.isPlanet));
   }
 
-  /** A group's tools that apply to this world. */
+  /** A group's tools that apply to this world, and that the player can use now. */
   toolsIn({ tools }: ToolGroup): ToolName[] {
-    return tools.filter((name) => !((TOOLS[name] as Tool).flatOnly && this.game.status.isPlanet));
+    return tools.filter((name) => !((TOOLS[name] as Tool).flatOnly && this.game.status.isPlanet) && !this.whyDenied(name));
   }
 
   /**
@@ -140,8 +145,13 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
     return (this.game.status.spec.value as WorldSpec).size;
   }
 
-  whyDenied({ right = 'edit' }: ToolGroup): string | null {
-    return right && this.game.status.whyDenied(right);
+  private whyDenied(name: ToolName): string | null {
+    const [{ right = 'edit' }, rules] = [groupOf(name), this.rules.value];
+    const isLeftOut = right === 'edit' && rules && !isToolOffered(rules, name);
+    return (
+      right &&
+      (this.game.status.whyDenied(right) ?? (isLeftOut ? 'This challenge does not allow that tool.' : null))
+    );
   }
 
   /**
@@ -155,8 +165,9 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
 
   choose(name: ToolName): void {
     if (!this.groups.includes(groupOf(name))) return;
-    const denial = this.whyDenied(groupOf(name));
+    const denial = this.whyDenied(name);
     if (denial) return this.game.status.notify(denial);
+    this.borrowed.value = null;
     this.cancel();
     this.toolSettings.firstEnd.value = null;
     if (name !== 'select') this.selection.forget();
@@ -173,9 +184,12 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
 
   /** Chooses the group's last used tool. With `cycle`, it chooses the next tool if the group is already active. */
   chooseGroup(group: ToolGroup, cycle = false): void {
-    const tools = this.toolsIn(group);
+    const usable = this.toolsIn(group);
+    // A group with no usable tool is still tried, so that the player is told why.
+    const tools = usable.length > 0 ? usable : group.tools;
+    const last = tools.find((name) => name === this.lastInGroup.get(group));
     const next = tools[(tools.indexOf(this.toolName.value) + 1) % tools.length];
-    this.choose(cycle && group === this.group ? next : (this.lastInGroup.get(group) ?? tools[0]));
+    this.choose(cycle && group === this.group ? next : (last ?? tools[0]));
   }
 
   beginStroke(): number {

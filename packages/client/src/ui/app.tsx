@@ -100,7 +100,7 @@ function WorldBar({ game }: { game: Game }): JSX.Element {
         disabled={!status.canRedo.value}
         onClick={() => game.undoOrRedo('redo')}
       />
-      <TimeBar game={game} />
+      {(status.phase.value ?? 'running') === 'running' && <TimeBar game={game} />}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { matchMaker, requestFromIPC, subscribeIPC } from '@colyseus/core';
 import { Refusal } from '@spillway/shared/refusal';
+import type { ChallengeInfo } from '@spillway/shared/routes';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { warn } from '../log';
@@ -16,6 +17,9 @@ export interface PeerCalls {
   flush(worldId: string): Promise<void>;
   /** Resolves to the answer of the floods' route in base64, or to null if the world is not open in that process. */
   floods(worldId: string, query: FloodQuery): Promise<string | null>;
+  /** These two resolve to null if the world is not open in that process. The start is packed, in base64. */
+  challenge(worldId: string): Promise<ChallengeInfo | null>;
+  challengeStart(worldId: string): Promise<string | null>;
   /** Saves and closes the room. True tells the caller, and only that caller, to take over the lease. */
   vacate(worldId: string): Promise<boolean>;
 }
@@ -30,6 +34,8 @@ const TIMEOUT_MS: Record<CallName, number> = {
   refresh: RENEW_MS + 1000,
   flush: 5000,
   floods: 5000,
+  challenge: 1500,
+  challengeStart: 5000,
   vacate: 10_000,
 };
 

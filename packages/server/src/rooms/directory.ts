@@ -1,5 +1,6 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { formatCount, Refusal } from '@spillway/shared/refusal';
+import type { ChallengeInfo } from '@spillway/shared/routes';
 import { LostWorld } from '@spillway/shared/sync/log/journal';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
@@ -71,6 +72,11 @@ export class RoomDirectory {
       const bytes = await (await this.worldHere(worldId))?.floodMaps.answer(query);
       return bytes ? Buffer.from(bytes).toString('base64') : null;
     },
+    challenge: async (worldId) => (await this.worldHere(worldId))?.challenge ?? null,
+    challengeStart: async (worldId) => {
+      const bytes = (await this.worldHere(worldId))?.packChallengeStart();
+      return bytes ? Buffer.from(bytes).toString('base64') : null;
+    },
     vacate: async (worldId) => !this.claimed.has(worldId) && this.vacateHere(worldId),
   });
 
@@ -110,6 +116,23 @@ export class RoomDirectory {
     if (world) return world.floodMaps.answer(query);
     const holder = await this.holderElsewhere(worldId);
     const text = holder === null ? null : await this.peers.ask(holder, 'floods', worldId, query);
+    return text === null ? null : Buffer.from(text, 'base64');
+  }
+
+  /** Asks the world's room how its challenge stands. Resolves to null if the world is not open. */
+  async challenge(worldId: string): Promise<ChallengeInfo | null> {
+    const world = await this.worldHere(worldId);
+    if (world) return world.challenge;
+    const holder = await this.holderElsewhere(worldId);
+    return holder === null ? null : this.peers.ask(holder, 'challenge', worldId);
+  }
+
+  /** Asks the world's room for its challenge's packed start. Resolves to null if the world is not open. */
+  async challengeStart(worldId: string): Promise<Uint8Array | null> {
+    const world = await this.worldHere(worldId);
+    if (world) return world.packChallengeStart();
+    const holder = await this.holderElsewhere(worldId);
+    const text = holder === null ? null : await this.peers.ask(holder, 'challengeStart', worldId);
     return text === null ? null : Buffer.from(text, 'base64');
   }
 

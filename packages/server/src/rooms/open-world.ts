@@ -1,5 +1,8 @@
 import { setImmediate as yieldControl } from 'node:timers/promises';
+import { statusOf } from '@spillway/shared/challenges/status';
+import { pack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
+import type { ChallengeInfo } from '@spillway/shared/routes';
 import { Authority } from '@spillway/shared/sync/authority/authority';
 import { type Journal, LostWorld } from '@spillway/shared/sync/log/journal';
 import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
@@ -68,6 +71,15 @@ export class OpenWorld {
   /** The estimate for the world as it is now. It may have got sand or a flood since it was opened. */
   get memoryBytes(): number {
     return estimateMemoryBytes(this.authority.world.header, !this.authority.floods.isEmpty);
+  }
+
+  get challenge(): ChallengeInfo {
+    return { isOpen: true, players: this.authority.playerCount, challenge: statusOf(this.authority.world) };
+  }
+
+  /** The scene that the world's challenge began with, or null in free play, as msgpack. */
+  packChallengeStart(): Uint8Array {
+    return pack(this.authority.world.scenes?.start ?? null);
   }
 
   /** Resolves to null if the world is closing. */

@@ -158,7 +158,7 @@ export class MapQuad {
       ? mix(painted, vec3(0.08, 0.14, 0.24), graticule(globe.side).mul(0.22))
       : painted;
     return overlays.withArrows(
-      vec4(overlays.withWatershed(withGraticule, point), 1),
+      vec4(overlays.withMarks(withGraticule, point), 1),
       vec3(point.x, SKY, point.y),
     );
   }

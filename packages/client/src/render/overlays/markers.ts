@@ -7,10 +7,13 @@ import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../../camera/camera-rig';
 import { Occlusion } from './occlusion';
 import { type Outline, OutlineMesh, type ShownWorld } from './outline-mesh';
+import type { Zone } from './zones';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
 const PING_MS = 5000;
+/** A zone's tag stands at most this many layers over the zone's floor. */
+const ZONE_TAG_LAYERS = 4;
 
 /** The position of a label, as fractions of the picture's width and height. */
 export interface Label<Id> {
@@ -25,6 +28,7 @@ export class Markers {
   readonly names = signal<Label<[seat: number, isPing: boolean]>[]>([]);
   readonly pins = signal<Label<string>[]>([]);
   readonly sides = signal<Label<SideName>[]>([]);
+  readonly zones = signal<Label<Zone>[]>([]);
   private readonly own: OutlineMesh[] = [];
   private readonly others = new Map<number, { outlineMesh: OutlineMesh; goal: Vector3 }>();
   private readonly pings = new Map<number, { outlineMesh: OutlineMesh; leftMs: number }>();
@@ -106,6 +110,20 @@ export class Markers {
 
   labelSides(rig: CameraRig, spots: [SideName, Vector3][]): void {
     relabel(this.sides, spots, rig);
+  }
+
+  labelZones(rig: CameraRig, zones: readonly Zone[]): void {
+    const spotOf = ({ box: [low, high] }: Zone): Vec3 => [
+      (low[0] + high[0] + 1) / 2,
+      Math.min(high[1] + 1, low[1] + ZONE_TAG_LAYERS),
+      (low[2] + high[2] + 1) / 2,
+    ];
+    const named = zones.filter(({ name }) => name);
+    relabel(
+      this.zones,
+      named.map((zone) => [zone, new Vector3(...rig.space.toDrawn(spotOf(zone)))]),
+      rig,
+    );
   }
 
   private moveTo({ grid, space }: ShownWorld): void {

@@ -1,22 +1,26 @@
 import type { Watershed } from '@spillway/shared/terrain/watershed';
 import type { Grid } from '@spillway/shared/world/grid';
+import type { World } from '@spillway/shared/world/world';
 import { float, Fn, If, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
-import { DataTexture, type Node, RGFormat } from 'three/webgpu';
+import { DataTexture, type Node } from 'three/webgpu';
 import type { SurfaceSampler } from '../water/surface-sampler';
+import { paintZones, withZone, type Zone } from './zones';
 
 const CATCHMENT = vec3(0.93, 0.3, 0.72);
 /** An arrow turns from white to this colour as its speed rises from 4 to 16 voxels a second. */
 const FAST = vec3(1, 0.5, 0.1);
 const COURSE = vec3(1, 0.86, 0.1);
 
-/** The watershed and the current's arrows, drawn over the 3D view and the map. Each costs nothing while it is off. */
+/** The watershed, a challenge's zones and the current's arrows, drawn over the 3D view and the map. Each costs nothing while it is off. */
 export class Overlays {
   /** The number of columns from one arrow to the next, or 0 for no arrows. */
   readonly arrowSpacing = uniform(0);
   /** The approximate width of a pixel, in columns. */
   readonly pixel = uniform(1);
   private readonly shading = uniform(0);
-  /** A texel for each column: red marks the catchment, and green the water's course downhill. */
+  private readonly zoning = uniform(0);
+  private zones: readonly Zone[] = [];
+  /** A texel for each column: red marks the catchment, green the water's course downhill, and the rest its zone. */
   private readonly marks: DataTexture;
 
   constructor(
@@ -24,29 +28,43 @@ export class Overlays {
     private readonly surface: SurfaceSampler,
   ) {
     const [width, , depth] = grid.size;
-    this.marks = new DataTexture(new Uint8Array(width * depth * 2), width, depth, RGFormat);
+    this.marks = new DataTexture(new Uint8Array(width * depth * 4), width, depth);
     this.marks.needsUpdate = true;
   }
 
   shade(watershed: Watershed | null): void {
     const { grid } = this;
-    const texels = (this.marks.image.data as Uint8Array).fill(0);
+    const texels = this.marks.image.data as Uint8Array;
+    for (let texel = 0; texel < texels.length; texel += 4) texels[texel] = texels[texel + 1] = 0;
     [watershed?.catchment, watershed?.course].forEach((columns, channel) => {
       for (const column of columns ?? [])
-        texels[(grid.zOf(column) * grid.size[0] + grid.xOf(column)) * 2 + channel] = 255;
+        texels[(grid.zOf(column) * grid.size[0] + grid.xOf(column)) * 4 + channel] = 255;
     });
     this.marks.needsUpdate = true;
     this.shading.value = Number(watershed !== null);
   }
 
-  /** Blends the watershed's shading at a point over a display colour. */
-  withWatershed(color: Node<'vec3'>, point: Node<'vec2'>): Node<'vec3'> {
+  /** Marks these zones in place of the last ones, and returns whether they differ. */
+  markZones(zones: readonly Zone[], world: World): boolean {
+    if (zones === this.zones) return false;
+    const isSame = JSON.stringify(zones) === JSON.stringify(this.zones);
+    this.zones = zones;
+    if (isSame) return false;
+    paintZones(this.marks.image.data as Uint8Array, world, zones);
+    this.marks.needsUpdate = true;
+    this.zoning.value = Number(zones.length > 0);
+    return true;
+  }
+
+  /** Blends the zones and the watershed's shading at a point over a display colour. */
+  withMarks(color: Node<'vec3'>, point: Node<'vec2'>): Node<'vec3'> {
     const [width, , depth] = this.grid.size;
     return Fn(() => {
-      const [result, cell] = [
-        vec3(color).toVar(),
-        ivec2(point.clamp(vec2(0), vec2(width - 1, depth - 1))).toVar(),
-      ];
+      const [result, here] = [vec3(color).toVar(), vec2(point).toVar()];
+      const cell = ivec2(here.clamp(vec2(0), vec2(width - 1, depth - 1))).toVar();
+      If(this.zoning.greaterThan(0), () => {
+        result.assign(withZone(result, textureLoad(this.marks, cell), here, this.pixel));
+      });
       If(this.shading.greaterThan(0), () => {
         const mark = textureLoad(this.marks, cell);
         const brightness = result

@@ -112,7 +112,7 @@ export function createPlainMaterial(
     ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
   );
   const color = varying(mix(DEEP_WATER, lit, through).sqrt());
-  const fragmentNode = vec4(overlays.withWatershed(color, varying(column)), 1);
+  const fragmentNode = vec4(overlays.withMarks(color, varying(column)), 1);
   return new MeshBasicNodeMaterial({ positionNode, fragmentNode });
 }
 
@@ -188,6 +188,6 @@ export function createGroundMaterial(
 
   const material = new MeshBasicNodeMaterial();
   material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
-  material.fragmentNode = vec4(overlays.withWatershed(lighting.display(seen), fragment.inside.xz), 1);
+  material.fragmentNode = vec4(overlays.withMarks(lighting.display(seen), fragment.inside.xz), 1);
   return material;
 }

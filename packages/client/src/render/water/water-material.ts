@@ -129,7 +129,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     const colored = rise.colorOf(risen).mul(up.dot(toEye).abs().sqrt().mul(0.25).add(0.75));
     seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
   }
-  const shown = overlays.withWatershed(seen.rgb, cell.xz);
+  const shown = overlays.withMarks(seen.rgb, cell.xz);
   const alpha = seen.a.mul(surface.presence(depth));
   const marked = overlays.withArrows(vec4(shown, alpha), cell);
   material.fragmentNode = mix(marked, vec4(shown, alpha), cut.max(falling));

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { goalTagsOf } from '../../challenges/goal-tags';
 import { type HintDeps, locateHintTarget } from '../hud/hint';
 import type { Callout } from './callout';
 import { type CalloutRequest, placeCallouts, type Point } from './callout-layout';
@@ -16,7 +17,7 @@ const PANEL_HOLDERS = '.callouts, .top, .cards, .stack, .notices, .dock, .betwee
 /** The pins and the tags, which share the room between the panels. */
 export function Callouts({ game }: { game: CalloutsDeps }): JSX.Element {
   const layer = useRef<HTMLDivElement>(null);
-  const callouts = [...pinsOf(game), ...nameTagsOf(game), ...sideTagsOf(game)];
+  const callouts = [...pinsOf(game), ...nameTagsOf(game), ...sideTagsOf(game), ...goalTagsOf(game)];
   const latest = useRef({ callouts, slots: new Map<string, number | undefined>() });
   const update = (): void => {
     const { callouts, slots } = latest.current;

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { ChallengeCard, type ChallengeCardDeps } from '../../challenges/challenge-card';
 import type { ToolController } from '../../tools/tool-controller';
 import { FixturePanel, type FixturePanelDeps } from '../panels/fixture-panel';
 import { PalettePanel, type PalettePanelDeps } from '../panels/palette-panel';
@@ -12,6 +13,7 @@ import { RiseLegend, type RiseLegendDeps } from './rise-legend';
 import { Statistics, type StatisticsDeps } from './statistics';
 
 type CardsDeps = FixturePanelDeps &
+  ChallengeCardDeps &
   PalettePanelDeps &
   StreamTablePanelDeps &
   MenuPanelDeps &
@@ -57,9 +59,10 @@ export function Cards({ game }: { game: CardsDeps }): JSX.Element {
       </div>
       <div class="stack end">
         {panel && <MenuPanel game={game} name={panel} />}
+        <ChallengeCard game={game} />
         {readingsGoRight && readings}
-        {!panel && <StreamTablePanel game={game} />}
-        {status.loading.value === null && (
+        {!panel && !status.phase.value && <StreamTablePanel game={game} />}
+        {status.loading.value === null && !status.phase.value && (
           <Hint game={game} hidden={hasControls || isMeasuring || isCharting || viewState.map.value} />
         )}
       </div>

@@ -1,7 +1,10 @@
+import { CHALLENGE_CATALOG } from '@spillway/shared/challenges/levels/catalog';
 import { CATALOG, type CatalogEntry } from '@spillway/shared/terrain/generators/catalog';
 import type { JSX } from 'preact';
 import { Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../../camera/camera-rig';
+import { bestStars } from '../../challenges/stars';
+import { StartButton } from '../../challenges/start-button';
 import { playerName } from '../../session/identity';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
@@ -61,9 +64,20 @@ export function locateHintTarget(game: HintDeps): { x: number; y: number } | nul
 export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX.Element | null {
   const dismissed = panelState('hint dismissed', false);
   if (game.status.whyDenied('edit')) return null;
-  if (hidden || dismissed.value || game.tools.strokesMade.value >= STROKES_TO_LEARN) return null;
+  if (hidden || dismissed.value) return null;
+  const { title, text, leadsTo } = hintOf(game.status);
+  const strokes = game.tools.strokesMade.value;
+  if (leadsTo && strokes > 0 && !bestStars.value[leadsTo]) {
+    const { title, about } = CHALLENGE_CATALOG[leadsTo];
+    return (
+      <Card title="Could you stop a flood?" onClose={() => (dismissed.value = true)}>
+        <p>{about} Build on a budget, release the water, and win up to three stars.</p>
+        <StartButton challenge={leadsTo} text={`Play “${title}”`} />
+      </Card>
+    );
+  }
+  if (strokes >= STROKES_TO_LEARN) return null;
   const drags = game.status.isPlanet ? DRAGS.planet : DRAGS.flat;
-  const { title, text } = hintOf(game.status);
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>

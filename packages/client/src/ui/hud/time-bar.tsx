@@ -22,7 +22,7 @@ export function TimeBar({ game }: { game: TimeBarDeps }): JSX.Element {
   const { units } = game;
   const { speed } = game.optimistic.settings.value;
   const percent = game.status.pacePercent.value;
-  const denial = game.status.whyDenied('configure');
+  const denial = game.status.whyNoRight('configure');
   const disabled = denial !== null;
   const formatSpeed = (steps: number): string => `${formatNumber(steps * units.secondsPerSecond, 2)}×`;
   const clock = units.isReal && <Clock game={game} />;

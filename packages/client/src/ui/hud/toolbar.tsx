@@ -9,7 +9,7 @@ export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
   const { options, group, groups } = tools;
   const { status } = tools.game;
   const variants = tools.toolsIn(group);
-  const denial = status.permissions.value && status.whyDenied('edit');
+  const denial = status.permissions.value && status.whyNoRight('edit');
   return (
     <div class="dock">
       <ToolCaption tools={tools} />
@@ -42,7 +42,7 @@ export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
       )}
       <div class="panel row tools" role="toolbar" aria-label="Tools">
         {groups
-          .filter((each) => !tools.whyDenied(each))
+          .filter((each) => tools.toolsIn(each).length > 0)
           .map((each) => {
             const { icon, label, key } = each;
             const names = tools.toolsIn(each);

@@ -3,8 +3,10 @@ import { LIMITS } from '@spillway/shared/limits';
 import { Share2 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { Board } from '../../challenges/board';
 import { LOADING_LINKS, ShareLinks } from '../../session/share-links';
 import { checkLinks, copyWorld, recentWorlds } from '../../session/worlds';
+import type { Status } from '../../state/status';
 import { bestLink, type RecentWorld } from '../../storage/recent-worlds';
 import { compareGroups, namesForGroups } from '../../text/copy-names';
 import { CodeAndTime, JoinInstructions, ProjectorDialog } from '../panels/projector-dialog';
@@ -17,6 +19,7 @@ import { groupLayout } from './group-layout';
 export interface GroupsDeps {
   readonly secret: string;
   readonly shareLinks: ShareLinks;
+  readonly status: Status;
 }
 
 /** A code with less time left than this could expire while a class is still typing it. */
@@ -31,10 +34,12 @@ async function invite(group: RecentWorld): Promise<ShareLinks> {
   return shareLinks;
 }
 
-export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): JSX.Element {
+export function Groups({ game: { secret, shareLinks, status } }: { game: GroupsDeps }): JSX.Element {
   const [asyncAction, checking] = [useAsyncAction('groups'), useAsyncAction()];
   const number = panelState('number of groups', '4');
   const [sharing, projected] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];
+  const showsResults = useSignal(false);
+  const title = status.challenge.value?.rules.title;
   const groups = recentWorlds.worlds.value
     .filter(({ isGroup, source }) => isGroup && source === shareLinks.info.value?.id)
     .filter((group) => bestLink(group).works)
@@ -68,6 +73,14 @@ export function Groups({ game: { secret, shareLinks } }: { game: GroupsDeps }): 
         <button class="primary" onClick={() => asyncAction.run(showAll)}>
           Show all their join codes
         </button>
+      )}
+      {groups.length > 0 && title && (
+        <button class="primary" onClick={() => (showsResults.value = true)}>
+          Show their results
+        </button>
+      )}
+      {showsResults.value && title && (
+        <Board {...{ title, groups }} onClose={() => (showsResults.value = false)} />
       )}
       <ul class="entries">
         {groups.map((group) => (

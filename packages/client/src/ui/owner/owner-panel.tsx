@@ -3,6 +3,7 @@ import { LIMITS } from '@spillway/shared/limits';
 import { cleanName } from '@spillway/shared/names';
 import { DEFAULT_RULES, type OwnerRules } from '@spillway/shared/sync/protocol/access';
 import type { JSX } from 'preact';
+import { ChallengeEditor, type EditorDeps } from '../../challenges/editor';
 import { api, type WorldChanges } from '../../session/requests';
 import type { Status } from '../../state/status';
 import { useAsyncAction } from '../widgets/async-action';
@@ -17,9 +18,9 @@ interface RulesDeps {
   readonly status: Status;
 }
 
-export type OwnerPanelDeps = RulesDeps & VisitorsDeps & GroupsDeps & CheckpointsDeps;
+export type OwnerPanelDeps = RulesDeps & VisitorsDeps & GroupsDeps & CheckpointsDeps & EditorDeps;
 
-const SECTIONS = { Rules, Players: Visitors, Groups, Checkpoints };
+const SECTIONS = { Rules, Players: Visitors, Groups, Checkpoints, Challenge: ChallengeEditor };
 
 const RULES: Record<keyof OwnerRules, [label: string, help: string]> = {
   frozen: ['Freeze editing', 'Others can only look, measure and talk. The water runs on.'],
@@ -36,7 +37,13 @@ export function OwnerPanel({ game }: { game: OwnerPanelDeps }): JSX.Element {
       <Choice
         label="Section"
         value={section.value}
-        options={{ Rules: 'Rules', Players: 'Players', Groups: 'Groups', Checkpoints: 'Checkpoints' }}
+        options={{
+          Rules: 'Rules',
+          Players: 'Players',
+          Groups: 'Groups',
+          Checkpoints: 'Checkpoints',
+          Challenge: 'Challenge',
+        }}
         onChoose={(chosen) => (section.value = chosen)}
       />
       <Section game={game} />

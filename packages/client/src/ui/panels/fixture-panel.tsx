@@ -1,6 +1,7 @@
 import type { Fixture } from '@spillway/shared/fixtures/fixture';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { JSX } from 'preact';
+import type { ChallengeSession } from '../../challenges/challenge-session';
 import type { Engine } from '../../engine/engine';
 import type { PanelProps } from '../../fixtures/kind';
 import { viewOfKind } from '../../fixtures/kinds';
@@ -10,10 +11,11 @@ import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
 import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
-import { Card, DisabledIfDenied } from '../widgets/controls';
+import { Card, DenialNotice, DisabledIfDenied } from '../widgets/controls';
 
 export interface FixturePanelDeps extends CommandSender {
   readonly status: Status;
+  readonly challenge: Pick<ChallengeSession, 'whyFixed'>;
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly units: Units;
@@ -53,7 +55,8 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
   return (
     <Card title={id} onClose={close}>
       {Readout && <Readout {...props} />}
-      <DisabledIfDenied denial={game.status.whyDenied('edit')}>
+      <DenialNotice text={game.challenge.whyFixed(id)} />
+      <DisabledIfDenied denial={game.status.whyDenied('edit') ?? game.challenge.whyFixed(id)}>
         <Controls {...props} />
         <button
           class="plain"

@@ -24,6 +24,7 @@ const REFUSALS: Record<RateName, string> = {
   seatsByLink: 'Too many players have joined by this link.',
   readsByLink: 'Too many exports, copies and checkpoints have been asked for with this link.',
   floodMapsByLink: 'Too many flood maps have been asked for with this link.',
+  challengesByLink: 'This challenge has been asked for too often with this link.',
   ownerRequests: 'Too many requests have come with this link.',
 };
 

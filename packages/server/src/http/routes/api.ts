@@ -9,6 +9,7 @@ import { HttpError } from '../http-error';
 import { anyone, deadLink, type LinkAuth } from '../middleware/access';
 import { sameOriginOnly } from '../middleware/origin';
 import { type ApiOptions, createServices, type Services } from '../services';
+import { challengeRoutes } from './challenge';
 import { checkpointRoutes } from './checkpoints';
 import { exportRoutes } from './export';
 import { floodRoutes } from './floods';
@@ -29,6 +30,7 @@ const ROUTES = [
   checkpointRoutes,
   exportRoutes,
   floodRoutes,
+  challengeRoutes,
 ];
 
 /** Everything under /api. `docs/hosts/routes.md` lists it. */

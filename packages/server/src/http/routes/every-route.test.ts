@@ -27,6 +27,8 @@ const ROWS: Record<string, Row> = {
   'POST /join': { links: ['owner', 'edit', 'view'], body: () => joinRequest() },
   'GET /world': { links: ['owner', 'edit', 'view'] },
   'GET /world/floods': { links: ['owner', 'edit', 'view'], query: '?layer=depth' },
+  'GET /world/challenge': { links: ['owner', 'edit', 'view'] },
+  'GET /world/challenge/start': { links: ['owner', 'edit'] },
   'POST /world/export': { links: ['owner', 'edit'], body: () => ({ format: 'spillway' }) },
   'PATCH /world': { links: OWNER, body: () => ({ name: 'Mine', frozen: true }) },
   'DELETE /world': { links: OWNER },

@@ -1,7 +1,8 @@
 /**
- * The text that the page shows for each terrain. This file imports nothing, so that it brings no generator into the
+ * The text that the page shows for each terrain. This file imports no code, so that it brings no generator into the
  * bundle.
  */
+import type { ChallengeName } from '../../challenges/levels/catalog';
 
 export const TERRAIN_NAMES = [
   'valley',
@@ -45,6 +46,8 @@ export interface CatalogEntry {
     text: string;
     /** The spot that the hint asks the player to click, as fractions of the world's size. Pins keep clear of it. */
     target?: readonly [x: number, y: number, z: number];
+    /** The challenge that is offered once the player has tried this. */
+    leadsTo?: ChallengeName;
   };
 }
 
@@ -55,7 +58,8 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
     blurb: 'A lake behind a dam, and a village downstream.',
     hint: {
       title: 'Break the dam',
-      text: 'Choose Dig and click the face of the dam. Then try to save the village.',
+      text: 'Choose Dig and click the face of the dam. Then watch the village.',
+      leadsTo: 'village',
       target: [0.5, 0.25, 0.425],
     },
   },
@@ -67,6 +71,7 @@ export const CATALOG: Record<TerrainName, CatalogEntry> = {
       title: 'Cut a notch',
       text: 'Choose Dig and click the top of the dam, and the lake does the rest. Or start a storm in the Water panel.',
       target: [0.5, 0.365, 0.46],
+      leadsTo: 'village',
     },
   },
   beach: {
