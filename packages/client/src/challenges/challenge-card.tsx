@@ -94,9 +94,7 @@ function describePrices({ fixtures = {}, ...works }: Prices): string {
 function Building({ game, challenge, report }: Props): JSX.Element {
   const { spent, budget, best } = report;
   const [two, three] = challenge.rules.stars;
-  const quote = game.challenge.quote.value;
-  const cost = quote && 'cost' in quote ? quote.cost : 0;
-  const isOver = cost > 0 && spent + cost > budget;
+  const cost = game.challenge.price.value?.cost ?? 0;
   return (
     <>
       <GoalList report={report} />
@@ -105,13 +103,7 @@ function Building({ game, challenge, report }: Props): JSX.Element {
           <span>
             Spent <b>{formatCount(spent)}</b> of {formatCount(budget)}
           </span>
-          {quote && (
-            <output class={isOver || 'refusal' in quote ? 'error' : ''} aria-label="Cost of this edit">
-              {'refusal' in quote
-                ? 'Not allowed here'
-                : `${cost < 0 ? '−' : '+'}${formatCount(Math.abs(cost))}${isOver ? ', too much' : ''}`}
-            </output>
-          )}
+          <span class="quiet">{formatCount(Math.max(0, budget - spent))} left</span>
         </p>
         <Meter share={spent / budget} change={cost / budget} />
         <p class="row spread quiet">

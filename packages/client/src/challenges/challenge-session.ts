@@ -11,7 +11,7 @@ import type { Status } from '../state/status';
 import type { ToolController } from '../tools/tool-controller';
 import { aimedCommands } from './aimed-commands';
 import { isToolOffered } from './allowed-tools';
-import { openStart, type Quote, quote } from './quote';
+import { openStart, type Price, priceOf, quote } from './quote';
 import { builtInOf, noteStars } from './stars';
 
 /** A goal with more places than this names only those that have failed, so that tags do not hide the world. */
@@ -31,7 +31,8 @@ export class ChallengeSession {
   });
   /** The rules that the owner is editing, while the editor is open. */
   readonly draft = signal<ChallengeRules | null>(null);
-  readonly quote = signal<Quote | null>(null);
+  /** The price of the edit under the pointer. */
+  readonly price = signal<Price | null>(null);
   /** The world that the challenge began with. Prices are measured from it, so only a player who can build fetches it. */
   private readonly start = signal<Simulation | null>(null);
   /** Tells one start from another, and is null while there is no challenge. */
@@ -112,8 +113,10 @@ export class ChallengeSession {
     if (inputs.every((input, i) => input === this.quoted[i])) return;
     this.quoted = inputs;
     const commands = challenge?.phase === 'building' && start ? aimedCommands(this.tools) : [];
-    this.quote.value =
-      challenge && start && commands.length > 0 ? quote(challenge.rules, start, world, commands) : null;
+    this.price.value =
+      challenge && start && commands.length > 0
+        ? priceOf(quote(challenge.rules, start, world, commands), challenge.rules.budget - challenge.spent)
+        : null;
   }
 
   private keepStart(nowMs: number): void {

@@ -4,7 +4,7 @@ import { type Building, Pricer } from '@spillway/shared/challenges/cost';
 import { loadScene } from '@spillway/shared/challenges/scenes';
 import { type Command, isVoxelEdit, sculpt, specOfCommand } from '@spillway/shared/edits/command';
 import { BasinDraft } from '@spillway/shared/edits/displacement/basin-draft';
-import { Refusal } from '@spillway/shared/refusal';
+import { formatCount, Refusal } from '@spillway/shared/refusal';
 import { Draft } from '@spillway/shared/voxels/voxels';
 import { PlainWater } from '@spillway/shared/water/plain-water';
 import { tileOf } from '@spillway/shared/world/grid';
@@ -12,6 +12,23 @@ import { type Scene, type Simulation, World } from '@spillway/shared/world/world
 
 /** A cost, which is negative for a refund; or why the rules forbid the edit. */
 export type Quote = { cost: number } | { refusal: string };
+
+/** A quote as the page shows it. `cost` is 0 for an edit that is forbidden. */
+export interface Price {
+  cost: number;
+  text: string;
+  isRefused: boolean;
+}
+
+/** Words a quote, or returns null for an edit that changes nothing. */
+export function priceOf(quote: Quote, budgetLeft: number): Price | null {
+  if ('refusal' in quote) return { cost: 0, text: quote.refusal, isRefused: true };
+  const { cost } = quote;
+  if (cost <= 0) return cost === 0 ? null : { cost, text: `Refunds ${formatCount(-cost)}`, isRefused: false };
+  const isRefused = cost > budgetLeft;
+  const shortfall = isRefused ? `, and only ${formatCount(Math.max(0, budgetLeft))} is left` : '';
+  return { cost, text: `Costs ${formatCount(cost)}${shortfall}`, isRefused };
+}
 
 export function openStart(scene: Scene): Simulation {
   const start = new World(scene.header.charter, (slots) => new PlainWater(slots));

@@ -3,25 +3,26 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { viewOfKind } from '../fixtures/kinds';
 import { type Aim, type Gesture, type Preview, spotPreview, type Tool, type ToolContext } from './tool';
 
+/** The fixtures that a kind's tool would place at an aim. */
+export function fixturesAt(
+  kind: FixtureKind,
+  { voxels, toolSettings, game }: ToolContext,
+  aim: Aim | null,
+): Fixture[] {
+  if (!aim || !voxels.grid.contains(...aim.air)) return [];
+  const placed = game.view?.world.fixtures ?? new Map();
+  return viewOfKind({ kind }).make(aim.air, voxels, toolSettings.gateHeight.value, game.units, placed);
+}
+
 /** The tool that places a kind of fixture. */
 export function fixtureTool(kind: FixtureKind): Tool {
   const view = viewOfKind({ kind });
   const { label, help, icon } = view;
-  const fixturesAt = ({ voxels, toolSettings, game }: ToolContext, aim: Aim | null): Fixture[] =>
-    aim && voxels.grid.contains(...aim.air)
-      ? view.make(
-          aim.air,
-          voxels,
-          toolSettings.gateHeight.value,
-          game.units,
-          game.view?.world.fixtures ?? new Map(),
-        )
-      : [];
   if (view.hasTwoEnds) {
     return {
       ...{ label, help, icon, tint: '#ffffff', options: ['twoEnds'] },
       hover: ({ toolSettings }, { air }) => endsPreview(toolSettings.firstEnd.value ?? air, air),
-      press: (tools, aim) => chooseEnds(tools, aim, fixturesAt(tools, aim)),
+      press: (tools, aim) => chooseEnds(tools, aim, fixturesAt(kind, tools, aim)),
     };
   }
   return {
@@ -31,10 +32,12 @@ export function fixtureTool(kind: FixtureKind): Tool {
     tint: '#ffffff',
     options: view.hasHeight ? ['gateHeight'] : [],
     hover(tools, aim) {
-      const outlines = fixturesAt(tools, aim).flatMap((each) => (view.box ? [{ box: view.box(each) }] : []));
+      const outlines = fixturesAt(kind, tools, aim).flatMap((each) =>
+        view.box ? [{ box: view.box(each) }] : [],
+      );
       return outlines.length > 0 ? { outlines } : spotPreview(tools, aim);
     },
-    click: (tools, aim) => place(tools, fixturesAt(tools, aim)),
+    click: (tools, aim) => place(tools, fixturesAt(kind, tools, aim)),
   };
 }
 

@@ -55,7 +55,7 @@ export function App({ game }: { game: Game }): JSX.Element {
           </Notices>
         </div>
       </div>
-      <Toolbar tools={tools} />
+      <Toolbar tools={tools} price={game.challenge.price} />
       {file && (
         <ImportDialog
           key={file}

@@ -1,5 +1,4 @@
 import { signal } from '@preact/signals';
-import type { Challenge } from '@spillway/shared/challenges/challenge';
 import type { Command } from '@spillway/shared/edits/command';
 import { type PathEdit, whyNoPath } from '@spillway/shared/edits/commands/path';
 import { lengthOf } from '@spillway/shared/edits/shapes/route';
@@ -130,20 +129,12 @@ export class PathTool {
   private describe(edit: PathEdit): string {
     const { prediction, game } = this.tools;
     const { added, dug } = workOf(prediction.context, this.tools.withMirrorImages(edit));
-    const challenge = game.view?.world.challenge;
     const fall = edit.points[0][1] - edit.points[edit.points.length - 1][1];
     const grade =
       fall === 0 ? '' : `, ${formatRise(Math.abs(fall), game.units)} ${fall > 0 ? 'down' : 'uphill'}`;
     return [
       `${formatSpan(Math.round(lengthOf(edit.points)), game.units)} long${grade}`,
       `adds ${formatCount(added)}, digs ${formatCount(dug)}`,
-      ...(challenge ? [describePrice(challenge, added, dug)] : []),
     ].join(' · ');
   }
-}
-
-/** Only the server has the challenge's start, so this leaves out refunds, sand and the fractions of a fine bed. */
-function describePrice({ rules: { prices, budget }, spent }: Challenge, added: number, dug: number): string {
-  const price = Math.ceil(added * (prices.build ?? 0) + dug * (prices.dig ?? 0));
-  return `costs about ${formatCount(price)} of the ${formatCount(budget - spent)} left`;
 }

@@ -1,18 +1,17 @@
-import type { JSX } from 'preact';
-import type { ToolController } from '../../tools/tool-controller';
+import type { ComponentProps, JSX } from 'preact';
 import { TOOLS } from '../../tools/tools';
 import { IconButton } from '../widgets/controls';
 import { ToolCaption } from './tool-caption';
 import { TOOL_OPTIONS } from './tool-options';
 
-export function Toolbar({ tools }: { tools: ToolController }): JSX.Element {
+export function Toolbar({ tools, price }: ComponentProps<typeof ToolCaption>): JSX.Element {
   const { options, group, groups } = tools;
   const { status } = tools.game;
   const variants = tools.toolsIn(group);
   const denial = status.permissions.value && status.whyNoRight('edit');
   return (
     <div class="dock">
-      <ToolCaption tools={tools} />
+      <ToolCaption {...{ tools, price }} />
       <p class="panel edit-denial" role="status" hidden={!denial}>
         {denial}
       </p>
