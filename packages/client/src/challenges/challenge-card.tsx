@@ -73,7 +73,7 @@ export function ChallengeCard({ game }: { game: ChallengeCardDeps }): JSX.Elemen
         <div class="brief">
           <p dir="auto">{brief}</p>
           <p class="quiet">{describePrices(challenge.rules.prices)}</p>
-          <p class="quiet mouse-only">Right-drag turns the view, and the wheel zooms.</p>
+          <p class="quiet mouse-only">Right-drag turns, and the wheel zooms.</p>
         </div>
       )}
       <Phase key={phase} {...{ game, challenge, report }} />

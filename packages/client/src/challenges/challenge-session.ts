@@ -9,6 +9,7 @@ import type { Scene, Simulation, World } from '@spillway/shared/world/world';
 import type { Zone, ZoneLook } from '../render/overlays/zones';
 import type { Status } from '../state/status';
 import type { ToolController } from '../tools/tool-controller';
+import type { ToolName } from '../tools/tools';
 import { aimedCommands } from './aimed-commands';
 import { isToolOffered } from './allowed-tools';
 import { openStart, type Price, priceOf, quote } from './quote';
@@ -137,7 +138,10 @@ export class ChallengeSession {
     const { tools } = this;
     const { shape, radius, height, color, sandAction } = tools.toolSettings;
     [shape.value, radius.value, height.value, color.value] = ['cylinder', 1, 3, '#8c8a86'];
-    if (rules.prices.packed !== undefined) sandAction.value = 'castle';
-    tools.prefer((['build', 'sand', 'dig'] as const).find((name) => isToolOffered(rules, name)) ?? 'look');
+    const { build = Infinity, packed, sand = Infinity } = rules.prices;
+    if (packed !== undefined) sandAction.value = 'castle';
+    // Sand comes first only where it is far cheaper than stone.
+    const choices: ToolName[] = 4 * sand < build ? ['sand', 'dig'] : ['build', 'dig'];
+    tools.prefer(choices.find((name) => isToolOffered(rules, name)) ?? 'look');
   }
 }

@@ -158,7 +158,7 @@ export function ChallengeEditor({ game }: { game: EditorDeps }): JSX.Element {
         />
       </label>
       {asyncAction.problem}
-      <button class="primary" onClick={() => asyncAction.run(save)}>
+      <button class="primary save-challenge" onClick={() => asyncAction.run(save)}>
         {current ? 'Save and try it' : 'Make it a challenge'}
       </button>
       {current && (

@@ -11,6 +11,9 @@ import { useAsyncAction } from '../ui/widgets/async-action';
 import { useFileChooser } from '../ui/widgets/file-chooser';
 import { ChallengeTile, type Starter, TerrainTile, Tile } from './tiles';
 
+/** Free play and challenges both have a place in the first row. */
+const WORLDS_BEFORE_CHALLENGES = 2;
+
 /** Scrolls to the gallery. A link to #gallery cannot do this, because the fragment is read as a world's secret. */
 export function goToGallery(): void {
   const gallery = document.getElementById('gallery');
@@ -38,17 +41,21 @@ export function Gallery({ onFile }: { onFile: (file: File | null) => void }): JS
     TERRAIN_NAMES.filter((name) => CATALOG[name].purpose === purpose).map((terrain) => (
       <TerrainTile key={terrain} {...{ terrain, starter }} />
     ));
+  const freePlay = terrainsTo('play');
   return (
     <section id="gallery" tabIndex={-1} aria-label="Start a new world" aria-busy={asyncAction.isBusy}>
       {asyncAction.problem}
       <h2>Play</h2>
-      <p class="quiet">Free play, with every tool and no score. New here? Begin with the valley.</p>
-      <div class="tile-grid">{terrainsTo('play')}</div>
-      <p class="quiet">Challenges: build on a budget, release the water, and win up to three stars.</p>
+      <p class="quiet">
+        New here? Begin with the valley. A tile with stars is a challenge: build on a budget, then release the
+        water.
+      </p>
       <div class="tile-grid">
+        {freePlay.slice(0, WORLDS_BEFORE_CHALLENGES)}
         {CHALLENGE_NAMES.map((challenge) => (
           <ChallengeTile key={challenge} {...{ challenge, starter }} />
         ))}
+        {freePlay.slice(WORLDS_BEFORE_CHALLENGES)}
       </div>
       <h2>Learn</h2>
       <p class="quiet">Experiments with readings, for a lesson or for curiosity.</p>

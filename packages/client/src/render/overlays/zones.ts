@@ -81,7 +81,7 @@ export function withZone(
     .reduce((a, b) => a.min(b));
   const within = (distance: Node<'float'>, width: Node<'float'>): Node<'float'> =>
     smoothstep(width.sub(pixel.mul(0.7)), width.add(pixel.mul(0.7)), distance).oneMinus();
-  const outline = within(fromEdge, pixel.mul(2.5).clamp(0.2, 1));
+  const outline = within(fromEdge, pixel.mul(3).clamp(0.3, 1));
   const stripe = within(
     point.x.add(point.y).div(STRIPE_COLUMNS).fract().sub(0.5).abs().mul(STRIPE_COLUMNS),
     float(0.25),
