@@ -27,9 +27,11 @@ test('anybody starts a world on a server with no host key, and can join it', asy
 });
 
 test('a new world has the size that was asked for', async () => {
-  const { ask, store } = await testApi();
-  const { body } = await ask<NewWorld>('POST /worlds', { body: { terrain: 'sandbox', size: [64, 32, 48] } });
-  expect((await store.copyOf(body.id)).snapshot.image.header.charter.size).toEqual([64, 32, 48]);
+  const { url } = await testServer();
+  const { body } = await askerAt(url)<NewWorld>('POST /worlds', {
+    body: { terrain: 'sandbox', size: [64, 32, 48] },
+  });
+  expect((await testPlayer(`${url}/#${body.links.edit}`)).world.size).toEqual([64, 32, 48]);
 });
 
 test('a bad request is told why', async () => {
