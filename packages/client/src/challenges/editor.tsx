@@ -110,6 +110,8 @@ export function ChallengeEditor({ game }: { game: EditorDeps }): JSX.Element {
   };
   const end = async (): Promise<void> => {
     unsaved.value = rules;
+    // Otherwise free play would begin with the run's flood and damage.
+    if (current?.phase !== 'building') await game.send({ tool: 'retry' });
     await game.send({ tool: 'endChallenge' });
   };
   const props = { game, rules, change };

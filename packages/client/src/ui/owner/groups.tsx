@@ -39,7 +39,8 @@ export function Groups({ game: { secret, shareLinks, status } }: { game: GroupsD
   const number = panelState('number of groups', '4');
   const [sharing, projected] = [useSignal<RecentWorld | null>(null), useSignal<ShareLinks[] | null>(null)];
   const showsResults = useSignal(false);
-  const title = status.challenge.value?.rules.title;
+  const challenge = status.challenge.value;
+  const title = challenge?.rules.title;
   const groups = recentWorlds.worlds.value
     .filter(({ isGroup, source }) => isGroup && source === shareLinks.info.value?.id)
     .filter((group) => bestLink(group).works)
@@ -61,6 +62,9 @@ export function Groups({ game: { secret, shareLinks, status } }: { game: GroupsD
       <p class="quiet">
         Each group gets a copy of the world as it is now, with links of its own. You own them all.
       </p>
+      {challenge && challenge.spent + challenge.tries > 0 && (
+        <p class="warning">This challenge has been played. Copies keep its building and its results.</p>
+      )}
       <form class="field" onSubmit={make}>
         <label for="groups">Number of groups{groups.length > 0 && ' to add'}</label>
         <div class="row link">
