@@ -1,11 +1,12 @@
 /**
- * Takes the gallery's pictures from the built page: `npx tsx scripts/take-pictures.ts [terrain…]`.
+ * Takes the gallery's pictures from the built page: `npx tsx scripts/take-pictures.ts [terrain or challenge…]`.
  * Run `npm run build` first, and again afterwards to put the new pictures in the page.
  */
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { TERRAIN_NAMES, type TerrainName } from '@spillway/shared/terrain/generators/catalog';
+import type { ChallengeName } from '@spillway/shared/challenges/levels/catalog';
+import type { TerrainName } from '@spillway/shared/terrain/generators/catalog';
 import type { Browser, Page } from 'puppeteer-core';
 import { launchBrowser } from '../e2e/support/browser';
 import { Tab } from '../e2e/support/tab';
@@ -119,6 +120,49 @@ const SCENES: Record<TerrainName, Scene> = {
   empty: { target: [128, 0, 140], from: [220, 170, 400] },
 };
 
+const MASONRY = '#c9b28a';
+const CHALLENGE_SCENES: Partial<Record<ChallengeName, Scene>> = {
+  sandcastle: {
+    target: [32, 6, 35],
+    from: [44, 24, 70],
+    async play(player) {
+      await player.release();
+      await player.step(25 * SECOND);
+    },
+  },
+  aqueduct: {
+    target: [42, 11, 34],
+    from: [30, 40, 98],
+    async play(player) {
+      const points = [
+        [18, 17, 32],
+        [57, 14, 32],
+      ] as const;
+      await player.edit({ tool: 'path', form: 'aqueduct', points, width: 2, height: 1, color: MASONRY });
+      await player.release();
+      await player.step(30 * SECOND);
+    },
+  },
+  spillway: {
+    target: [34, 7, 30],
+    from: [52, 38, 86],
+    async play(player) {
+      await player.edit({
+        tool: 'remove',
+        shape: {
+          box: [
+            [43, 10, 25],
+            [52, 12, 31],
+          ],
+        },
+      });
+      await player.release();
+      await player.step(62 * SECOND);
+    },
+  },
+};
+const ALL_SCENES = Object.entries({ ...SCENES, ...CHALLENGE_SCENES });
+
 const FOLDER = new URL('../packages/client/src/ui/pictures/', import.meta.url);
 const VIEWPORT = { width: 480, height: 300 };
 const MAX_BYTES = 28_000;
@@ -161,9 +205,11 @@ async function takePicture(
 }
 
 const requested = process.argv.slice(2);
-const unknown = requested.find((name) => !(name in SCENES));
+const unknown = requested.find((name) => !(name in SCENES || name in CHALLENGE_SCENES));
 if (unknown) {
-  console.error(`There is no terrain "${unknown}". Choose from ${TERRAIN_NAMES.join(', ')}.`);
+  console.error(
+    `There is no scene "${unknown}". Choose from ${ALL_SCENES.map(([name]) => name).join(', ')}.`,
+  );
   process.exit(1);
 }
 
@@ -175,12 +221,18 @@ const browser = await launchBrowser({ webgpu: false });
 const data = await mkdtemp(join(tmpdir(), 'spillway-pictures-'));
 const server = await startServer({ port: 0, data });
 try {
-  for (const terrain of TERRAIN_NAMES.filter((name) => requested.length === 0 || requested.includes(name))) {
-    const link = await server.createWorld({ terrain, planet: SCENES[terrain].planet });
+  for (const [name, scene] of ALL_SCENES.filter(
+    ([name]) => requested.length === 0 || requested.includes(name),
+  )) {
+    const link = await server.createWorld(
+      name in SCENES
+        ? { terrain: name as TerrainName, planet: scene.planet }
+        : { challenge: name as ChallengeName },
+    );
     const player = await connect(link, { name: 'Photographer' });
-    const bytes = await takePicture(browser, link, player, SCENES[terrain]).finally(() => player.close());
-    await writeFile(new URL(`${terrain}.jpg`, FOLDER), bytes);
-    console.log(`${terrain}.jpg: ${Math.round(bytes.length / 1000)} kB`);
+    const bytes = await takePicture(browser, link, player, scene).finally(() => player.close());
+    await writeFile(new URL(`${name}.jpg`, FOLDER), bytes);
+    console.log(`${name}.jpg: ${Math.round(bytes.length / 1000)} kB`);
   }
 } finally {
   await browser.close();
