@@ -34,7 +34,7 @@ test.each([
   expect(playChallenge('aqueduct', [conduit])).toMatchObject({ phase: 'won', stars });
 });
 
-test('a wide pipe from under the outlets fills the cistern, and robs the mill', () => {
+test('a wide pipe from under the outlets robs the mill', () => {
   const { failures } = playChallenge('aqueduct', [path('pipe', 3, 1, [18, 16, 32], CISTERN)], 25);
   expect(failures).toMatch(/^The mill pond fell under/);
 });
