@@ -146,7 +146,7 @@ export const locks: Level = {
       'Get the boat over the hill. Two gates in a row, both worked by Boats, make a lock. ' +
       'Each lock drinks its fill from the summit pool, so keep them small.',
     budget: 500,
-    stars: [260, 150],
+    stars: [300, 170],
     prices: { build: 1, dig: 1, fixtures: { gate: 30, gauge: 0 } },
     protect: [band(0, QUAY - 2), band(TOP_GATE, SIZE[0] - 1 - TOP_GATE)],
     adjustable: ['West gate', 'East gate'],
