@@ -50,8 +50,11 @@ export function layOutLand(map: Heightmap, { closed, size = LIMITS.maxSize[0], b
   // A gap that reaches the map's edge, as round a clipped catchment, is outside. A hole in the land is not.
   const isInside = findOutside(withMargin(), width).map((outside) => 1 - outside);
   fillGaps(ground, across);
-  const falsePits = breachPits(breach ? ground : ground.slice(), across, breachLimits(metresPerColumn));
-  const heights = withMargin().map((height, i) => (isInside[i] ? height : NaN));
+  const filled = withMargin();
+  // Land that borders the outside drains into it, and so is no pit.
+  const breached = filled.map((height, i) => (isInside[i] ? height : -Infinity));
+  const falsePits = breachPits(breached, width, breachLimits(metresPerColumn));
+  const heights = (breach ? breached : filled).map((height, i) => (isInside[i] ? height : NaN));
   addOutlets(heights, isInside, width, closed);
   return { width, depth, metresPerColumn, heights, isInside, falsePits };
 }

@@ -49,3 +49,19 @@ test.each([
 test('a pit under the sea stays', () => {
   expect(breachPits(valley(bank(40, 43, 3)), WIDTH, LIMITS, 99)).toBe(0);
 });
+
+test('a long gorge that its columns have choked is opened', () => {
+  // The walls rise at 1:1, and a sill of 40 m runs for 30 columns of 60 m.
+  const heights = valley((x, z) => 60 * Math.abs(z - AXIS) + bank(50, 80, 40)(x));
+  expect(breachPits(heights, WIDTH, breachLimits(60))).toBe(1);
+  const stream = [...heights.subarray(AXIS * WIDTH, (AXIS + 1) * WIDTH)];
+  expect(stream).toEqual(stream.toSorted((a, b) => b - a));
+});
+
+test('the search gives up on a map that is all pits of one depth', () => {
+  const side = 120;
+  const heights = Float64Array.from({ length: side * side }, (_, i) => (i + Math.floor(i / side)) % 2);
+  const count = breachPits(heights, side, breachLimits(0.5));
+  expect(count).toBeGreaterThan(100);
+  expect(count).toBeLessThan(side * side * 0.25);
+});

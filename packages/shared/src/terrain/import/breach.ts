@@ -2,6 +2,7 @@
  * Least-cost breaching. A survey sees the top of a road and not the culvert under it, and averaging pixels closes a
  * narrow gorge. Either leaves a pit that holds water which really drains. Channels run along the axes, as water does.
  */
+import { eachNeighbour } from './neighbours';
 
 /** Depths are in the unit of the heights. */
 export interface BreachLimits {
@@ -11,26 +12,36 @@ export interface BreachLimits {
   maxDepth: number;
   /** The longest channel, in columns. A level floor of more than this squared is the surface of a lake, and stays. */
   maxLength: number;
+  /** A column's width in the unit of the heights, if that is known. It lets the limits give way in a gorge. */
+  columnWidth?: number;
 }
+
+/** In columns, with those in a gorge. */
+const LONGEST_CHANNEL = 200;
+/** A column is in a gorge if the ground beside it rises at this slope. A wall counts for no more than the second. */
+const [GORGE_SLOPE, STEEPEST_WALL] = [0.25, 2];
+/** All searches together visit at most so many columns, and so many more for each of the map's. Later pits stay. */
+const [VISITS, VISITS_PER_COLUMN] = [1_000_000, 32];
 
 /** Allows a cut of 5 m by 100 m, or of a quarter of a column by 8 columns where that is more. */
 export function breachLimits(metresPerColumn: number, metresPerUnit = 1): BreachLimits {
   return {
     minDepth: 0.1 / metresPerUnit,
     maxDepth: Math.max(5, metresPerColumn / 4) / metresPerUnit,
-    maxLength: Math.min(Math.max(Math.round(100 / metresPerColumn), 8), 200),
+    maxLength: Math.min(Math.max(Math.round(100 / metresPerColumn), 8), LONGEST_CHANNEL),
+    columnWidth: metresPerColumn / metresPerUnit,
   };
 }
 
-/** A column costs 1, and up to this much more for the deepest cut. Whole costs let the search use a bucket queue. */
+/** A column costs 1, and this much more for a cut of the greatest depth. Whole costs let the search use a bucket queue. */
 const COST_STEPS = 64;
 
 /**
  * Cuts the cheapest channel from each false pit to lower ground or the rim, in place, and returns how many it cut.
- * `heights` is row by row, with no gaps. Pits at or under `seaLevel` are left.
+ * `heights` is row by row, with −Infinity beyond the data. Pits at or under `seaLevel` are left.
  */
 export function breachPits(
-  heights: Float32Array | Float64Array,
+  heights: Float64Array,
   width: number,
   limits: BreachLimits,
   seaLevel = -Infinity,
@@ -47,10 +58,13 @@ class Breacher {
   private readonly reachedBy: Int32Array;
   private readonly previous: Int32Array;
   private readonly length: Uint16Array;
+  /** How many columns of that path are outside a gorge. */
+  private readonly openLength: Uint16Array;
   private searches = 0;
+  private visitsLeft: number;
 
   constructor(
-    private readonly heights: Float32Array | Float64Array,
+    private readonly heights: Float64Array,
     private readonly width: number,
     private readonly limits: BreachLimits,
   ) {
@@ -58,6 +72,8 @@ class Breacher {
     this.reachedBy = new Int32Array(heights.length);
     this.previous = new Int32Array(heights.length);
     this.length = new Uint16Array(heights.length);
+    this.openLength = new Uint16Array(heights.length);
+    this.visitsLeft = VISITS + VISITS_PER_COLUMN * heights.length;
   }
 
   /** Returns the floor of each pit: a level patch of columns that has no way down and does not touch the rim. */
@@ -101,27 +117,46 @@ class Breacher {
 
   /** Dijkstra's search. A column costs the same from every side, so the first path to reach it is the cheapest. */
   private findOutlet(floor: number[], level: number): number | null {
-    const { heights, reachedBy, previous, length } = this;
-    const { maxDepth, maxLength } = this.limits;
+    const { heights, reachedBy, previous, length, openLength } = this;
+    const { maxDepth, maxLength, columnWidth = 0 } = this.limits;
     const search = ++this.searches;
-    for (const at of floor) [reachedBy[at], length[at]] = [search, 0];
+    for (const at of floor) [reachedBy[at], length[at], openLength[at]] = [search, 0, 0];
     const byCost: (number[] | undefined)[] = [floor];
+    let farEdge: number | null = null;
     for (let cost = 0; cost < byCost.length; cost++) {
       for (const at of byCost[cost] ?? []) {
-        if (heights[at] < level || this.isOnRim(at)) return at;
-        if (length[at] === maxLength) continue;
+        if (heights[at] < level && heights[at] > -Infinity) return at;
+        if (heights[at] === -Infinity || this.isOnRim(at)) {
+          if (length[at] <= maxLength) return at;
+          // A far edge may be where the river comes in, so it serves only if there is no lower ground.
+          farEdge ??= at;
+          continue;
+        }
+        if (this.visitsLeft-- <= 0) return farEdge;
+        if (openLength[at] === maxLength || length[at] === LONGEST_CHANNEL) continue;
         for (const step of this.steps) {
           const next = at + step;
+          if (reachedBy[next] === search) continue;
           const cut = Math.max(heights[next] - level, 0);
-          if (reachedBy[next] === search || cut > maxDepth) continue;
+          // A column at the foot of a wall is a mean of the wall and the river, so it may be too high by the wall's rise.
+          const wall = Math.min(this.riseBeside(next), STEEPEST_WALL * columnWidth);
+          if (cut > maxDepth + wall) continue;
           reachedBy[next] = search;
           previous[next] = at;
           length[next] = length[at] + 1;
+          openLength[next] = openLength[at] + Number(wall <= GORGE_SLOPE * columnWidth);
           (byCost[cost + 1 + Math.round((COST_STEPS * cut) / maxDepth)] ??= []).push(next);
         }
       }
     }
-    return null;
+    return farEdge;
+  }
+
+  private riseBeside(at: number): number {
+    const { heights } = this;
+    let highest = heights[at];
+    eachNeighbour(heights, this.width, at, (other) => (highest = Math.max(highest, heights[other])));
+    return highest - heights[at];
   }
 
   private drains(at: number): boolean {
