@@ -2,7 +2,7 @@ import { decode, encode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
 import { PLAIN_HOST } from '../support/browser';
-import { box, eventually, useHarness, WIDE_VIEW } from '../support/harness';
+import { box, eventually, expectText, useHarness, WIDE_VIEW } from '../support/harness';
 
 const harness = useHarness();
 
@@ -74,6 +74,20 @@ test('a heightmap is cropped and flooded in the preview, and becomes a world', a
   await visitor.close();
   expect([size[0], size[2], settings.edges]).toEqual([64, 64, 'sea']);
   expect(depths.map((depth) => depth > 0)).toEqual([true, false]);
+});
+
+test('a tile that was saved as 803.png gets its scale from its address', async () => {
+  const tab = await harness.visit('WebGL2', harness.home(), WIDE_VIEW);
+  await tab.page.waitForSelector('button');
+  const data = Uint8Array.from({ length: 3 * 64 * 64 }, (_, i) => [131, Math.floor(i / 192), 0][i % 3]);
+  await tab.drop({ name: '803.png', bytes: encode({ width: 64, height: 64, channels: 3, data }) });
+  await expectText(tab, 'no true scale');
+  await tab.page.type('dialog input[type=text]', 'https://tiles.example/11/385/803.png?key=1\n');
+  await expectText(tab, '64 × 64 columns of 247 m');
+  await tab.confirm('New world');
+  await tab.setDrawing(false);
+  await tab.loaded();
+  expect(await tab.ask(({ replica }) => replica.world.spec.scale.metresPerColumn)).toBeCloseTo(247, 0);
 });
 
 test('tiles that are dropped together are joined, and the dialog says what was guessed', async () => {

@@ -37,10 +37,14 @@ let opened: Exclude<FileContent, { kind: 'world' }>;
 let large: LargeMap | null = null;
 
 const api = {
-  async open(file: File, encoding?: Encoding): Promise<FileSummary> {
+  async open(file: File, encoding?: Encoding, tile?: string): Promise<FileSummary> {
     const files = [await loadFile(file.name, sourceOfBlob(file))];
     const isPastUpload = file.size > LIMITS.fileBytes;
-    const content = await readFiles(files, { encoding, maxPixels: isPastUpload ? PART_PIXELS : undefined });
+    const content = await readFiles(files, {
+      encoding,
+      tile,
+      maxPixels: isPastUpload ? PART_PIXELS : undefined,
+    });
     const isLarge = content.kind === 'heightmap' && (isPastUpload || content.map.thinnedFrom);
     large = isLarge ? new LargeMap(files, content.map) : null;
     const notes = notesOf(content);

@@ -25,8 +25,8 @@ import { BASE } from './address';
 import { playerToken } from './identity';
 import { NoAnswer, NotNow, type RequestPlan, runRequest } from './pending-requests';
 
-export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding };
 export type WorldRequest = { terrain: TerrainName; size?: Vec3 } | { challenge: ChallengeName };
+export type ImportOptions = Omit<HeightmapOptions, 'name'> & { encoding?: Encoding; tile?: string };
 export type WorldChanges = Partial<OwnerRules & { name: string }>;
 
 /**

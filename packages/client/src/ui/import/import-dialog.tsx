@@ -16,6 +16,7 @@ import { Dialog } from '../widgets/dialog';
 import { FLAT_DEFAULTS, FlatOptions } from './flat-options';
 import { PlanetOptions } from './planet-options';
 import { ImportPreview } from './preview';
+import { TileField } from './tile-field';
 import { useSurvey } from './use-survey';
 
 const ENCODING_NAMES: Record<Encoding, string> = {
@@ -57,10 +58,10 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
       })
       .finally(() => (busy.value = null));
   };
-  const open = (encoding?: Encoding): void =>
+  const open = (encoding?: Encoding, tile?: string): void =>
     attempt('Reading', async () => {
-      [summary.value, options.value, otherShape.current] = [null, { encoding }, null];
-      summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding));
+      [summary.value, options.value, otherShape.current] = [null, { encoding, tile }, null];
+      summary.value = await reader.call<FileSummary>((remote) => remote.open(file, encoding, tile));
     });
   const makeWorld = (): void =>
     sending.run(async () => {
@@ -95,6 +96,8 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
     [options.value, otherShape.current] = [next, options.value];
   };
   const { survey, refusal } = useSurvey(reader, map && !isPlanet ? options.value : null);
+  const { tile } = options.value;
+  const mayBeTile = map?.inMetres && map.width === map.height && /\.png$/i.test(file.name);
   const size = content?.kind === 'heightmap' ? survey?.size : content?.size;
   // A heightmap's plan has room for the sky, which a stamp leaves out.
   const isTooLarge = tools && size?.some((length, axis) => length > tools.size[axis] && !(map && axis === 1));
@@ -128,7 +131,12 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
         </div>
         <div class="spaced">
           {encoding !== null && (
-            <Choice label="Encoding" value={encoding} options={ENCODING_NAMES} onChoose={open} />
+            <Choice
+              label="Encoding"
+              value={encoding}
+              options={ENCODING_NAMES}
+              onChoose={(chosen) => open(chosen, chosen === 'grey' ? undefined : tile)}
+            />
           )}
           {map && !credit && (
             <Choice
@@ -137,6 +145,9 @@ export function ImportDialog({ file, credit, tools, onClose }: Props): JSX.Eleme
               options={SHAPE_NAMES}
               onChoose={setShape}
             />
+          )}
+          {mayBeTile && !isPlanet && (!map.place || tile) && (
+            <TileField tile={tile} onChoose={(chosen) => open(options.value.encoding, chosen)} />
           )}
           {map &&
             (isPlanet ? (
