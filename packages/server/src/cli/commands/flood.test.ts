@@ -74,3 +74,9 @@ test.each([
   expect([code, existsSync(out)]).toEqual([1, false]);
   expect(stderr).toContain(cause);
 });
+
+test('an --out that is a file is refused, and the file is kept', async () => {
+  const out = fileOf('notes.txt', 'mine');
+  const { stderr } = await spillway('flood', tile(0), '--rain', '5', '--hours', '1', '--out', out).finished;
+  expect([stderr, readFileSync(out, 'utf8')]).toEqual([expect.stringContaining('needs a folder'), 'mine']);
+});

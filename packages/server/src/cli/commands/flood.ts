@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FLOOD_DISCLAIMER, FLOOD_LAYERS, type FloodLayerName } from '@spillway/shared/flood/layers';
@@ -113,6 +114,8 @@ async function flood(files: string[], flags: Flags): Promise<void> {
     'Building the land',
     () => new FloodStudy(inMetres(content.map, flags), options),
   );
+  if (existsSync(out) && !statSync(out).isDirectory())
+    throw new Refusal(`${out} is a file, and --out needs a folder.`);
   // A folder that cannot be made is found now, and not after the wait.
   await atPath(out, () => mkdir(out, { recursive: true }));
   console.error(describeHeightmap(content.map));

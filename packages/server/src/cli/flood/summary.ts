@@ -1,6 +1,5 @@
 /** Puts a flood study's results into words and numbers. */
-import { FLOOD_DISCLAIMER, formatFloodValue } from '@spillway/shared/flood/layers';
-import { ARRIVAL_METRES } from '@spillway/shared/flood/layers';
+import { ARRIVAL_METRES, FLOOD_DISCLAIMER, formatFloodValue } from '@spillway/shared/flood/layers';
 import {
   type Balance,
   type FloodStudy,
@@ -79,9 +78,7 @@ export function summarize(study: FloodStudy, options: StudyOptions): string {
     row('Unaccounted for', error),
     '',
     ...(isTrapped
-      ? [
-          `The map has ${figure(land.falsePits)} pits that look false, and water stays in them. --breach drains them.`,
-        ]
+      ? [`Pits that look false, and hold water back: ${figure(land.falsePits)}. --breach drains them.`]
       : []),
     ...study.warnings,
     FLOOD_DISCLAIMER,

@@ -129,3 +129,13 @@ test('a road across a valley ponds the water, unless it is breached', () => {
   expect(ponded).toBeGreaterThan(0.5);
   expect(drained).toBeLessThan(0.2);
 });
+
+test('a valley that ends at a gap has no false pit there', () => {
+  const clipped = mapOf(16, 11, 10, (x, z) => (x > 11 || z % 10 === 0 ? NaN : 50 - x / 5 + Math.abs(z - 5)));
+  expect(run(clipped, { hours: 0.01 }).study.land.falsePits).toBe(0);
+});
+
+test('rain that is too little to count is reported', () => {
+  const { study, rain } = run(plane(10, 8), { rain: 0.01, hours: 0.1 });
+  expect([rain, study.warnings]).toEqual([0, [expect.stringContaining('Rain is counted in steps of')]]);
+});

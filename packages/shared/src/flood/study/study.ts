@@ -59,6 +59,7 @@ export class FloodStudy {
   private readonly feeds: Int32Array<ArrayBuffer>;
   private readonly outlets: number;
   private readonly inflowPerTick: number;
+  private readonly rainMillimetres: number;
   private readonly fed = { added: 0, taken: 0 };
   private hasInflowAtEdge = false;
   private rainOnOutlets = 0;
@@ -92,6 +93,7 @@ export class FloodStudy {
 
     const hours = Math.min(options.rainHours ?? Infinity, options.hours);
     world.configure({ roughness: options.roughness, soak: options.soak });
+    this.rainMillimetres = options.rain * hours;
     if (options.rain > 0) world.beginStorm(stormOfSpells(this.scale, [{ hours, mmPerHour: options.rain }]));
     const feeds = new FeedList();
     this.outlets = this.listOutlets(feeds);
@@ -123,7 +125,11 @@ export class FloodStudy {
     const trueDepth = TRUE_LAYERS * this.scale.metresPerLayer;
     const isDeep = this.record.columns.depth.some((depth) => depth > trueDepth);
     const isFull = this.fed.added < 0.999 * this.inflowPerTick * this.tick - ONE;
+    const unitMillimetres = (1000 * this.scale.metresPerLayer) / ONE;
+    const isRainCoarse = this.rainMillimetres > 0 && this.rainMillimetres < 20 * unitMillimetres;
     return [
+      isRainCoarse &&
+        `Rain is counted in steps of ${unitMillimetres.toPrecision(2)} mm on this map, so up to that much of it has not fallen.`,
       isDeep &&
         `Some water is over ${trueDepth.toPrecision(2)} m deep. A lake is not affected, but a current that deep stands too high.`,
       this.hasInflowAtEdge &&

@@ -37,11 +37,14 @@ export const MAX_RELIEF = LIMITS.maxSize[1] - 2 * BEDROCK;
 export const METRES_ACROSS = [0.01, 100_000_000] as const;
 export const METRES_HIGH = [-100_000, 100_000] as const;
 
-/** Returns the number of columns from west to east, from north to south, and along the longer of the two. */
+/**
+ * Returns the number of columns from west to east, from north to south, and along the longer of the two; and how
+ * many times the shorter side is widened to have the least number.
+ */
 export function planColumns(
   map: Omit<Heightmap, 'values'>,
   options: Pick<HeightmapOptions, 'crop' | 'size'>,
-): { width: number; depth: number; across: number } {
+): { width: number; depth: number; across: number; widening: number } {
   const [, , pixelsAcross, pixelsDown] = options.crop ?? [0, 0, map.width, map.height];
   const sides = [pixelsAcross * map.pixelAspect, pixelsDown];
   const longer = Math.max(...sides);
@@ -49,5 +52,7 @@ export function planColumns(
   const [width, depth] = sides.map((side) =>
     Math.max(LIMITS.minSize[0], Math.round((side * across) / longer)),
   );
-  return { width, depth, across };
+  const shorter = (Math.min(...sides) * across) / longer;
+  const widening = Math.round(shorter) < LIMITS.minSize[0] ? LIMITS.minSize[0] / shorter : 1;
+  return { width, depth, across, widening };
 }

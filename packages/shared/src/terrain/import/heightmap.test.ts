@@ -10,6 +10,7 @@ import type { Simulation } from '../../world/world';
 import { COLORS } from '../generators/features';
 import { modelFromHeightmap, surveyHeightmap, worldFromHeightmap } from './heightmap';
 import { BEDROCK } from './heightmap-plan';
+import { describeSurvey } from './survey';
 
 function mapOf(width: number, height: number, valueAt: (x: number, y: number) => number): Heightmap {
   const values = Float32Array.from({ length: width * height }, (_, i) =>
@@ -274,4 +275,10 @@ test.each<[object, RegExp]>([
 ])('the options %j are refused', (options, reason) => {
   const map = mapOf(64, 16, (x) => (x < 4 ? NaN : x));
   expect(() => worldFromHeightmap(map, { name: 'Bad', ...options })).toThrow(reason);
+});
+
+test('a strip that is widened to the least number of columns says so', () => {
+  const strip = { ...mapOf(256, 8, (x) => x), inMetres: true, metresPerPixel: 10 };
+  expect(describeSurvey(surveyHeightmap(strip, {}))).toContain('2 times its true width');
+  expect(describeSurvey(surveyHeightmap(strip, { size: 512 }))).not.toContain('true width');
 });

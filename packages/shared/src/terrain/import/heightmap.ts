@@ -95,8 +95,8 @@ function worldSizeOf({ width, depth, relief }: Land): Vec3 {
 
 export function surveyHeightmap(map: Heightmap, input: FlatOptions): LandSurvey {
   const land = shapeLand(map, { ...parse(heightmapOptionsSchema, input, 'heightmap options'), breach: true });
-  const { relief, scale, pits, gapShare } = land;
-  return { size: worldSizeOf(land), relief, scale, pits, gapShare };
+  const { relief, scale, pits, gapShare, widening } = land;
+  return { size: worldSizeOf(land), relief, scale, pits, gapShare, widening };
 }
 
 /** Returns the same ground in whole voxels, to place as a stamp. It has a thin base, and a sea's bed but not its water. */

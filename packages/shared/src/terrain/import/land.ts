@@ -30,6 +30,8 @@ export interface Land {
   isRoof: Uint8Array | null;
   /** The share of the columns that have no data. */
   gapShare: number;
+  /** How many times too wide the shorter side is. It is over 1 only if that side would have too few columns. */
+  widening: number;
   /** How many pits were breached. */
   pits: number;
 }
@@ -44,7 +46,7 @@ const UNSCALED_BREACH = { minDepth: 0.01, maxDepth: 0.5, maxLength: 8 };
 
 export function shapeLand(map: Heightmap, options: Omit<HeightmapOptions, 'name' | 'planet'>): Land {
   const crop = cropWithin(map, options.crop);
-  const { width, depth, across } = planColumns(map, options);
+  const { width, depth, across, widening } = planColumns(map, options);
   const { seaLevel = -Infinity } = options;
   const { min, max } = rangeOf(map, crop);
   const span = Math.max(max, seaLevel) - min;
@@ -77,7 +79,7 @@ export function shapeLand(map: Heightmap, options: Omit<HeightmapOptions, 'name'
   };
   const limits = scale ? breachLimits(scale.metresPerColumn, scale.metresPerLayer) : UNSCALED_BREACH;
   return {
-    ...{ width, depth, heights, sea, scale, isOutside },
+    ...{ width, depth, heights, sea, scale, isOutside, widening },
     relief: options.relief ?? span / unitsPerLayer,
     altitude: scale ?? (map.inMetres ? { baseMetres: min, metresPerLayer: unitsPerLayer } : null),
     place:
