@@ -32,15 +32,16 @@ interface Edge {
 }
 
 /**
- * Where a basin meets the next column. A floor that steps by less than a voxel is a fine bed, and is joined as a
- * slope, as is sand. Surfaces are joined unless the water falls freely from one to the other.
+ * Where a basin meets the next column. Fine beds are joined as a slope, however steep, and so is sand up to a
+ * limit. Surfaces are joined unless the water falls freely from one to the other.
  */
 export function edgeOf(layer: Layer, beside: Sample | undefined): Edge {
   const { floor, ceiling } = layer;
   const level = layer.level ?? floor;
   const other = beside?.layers.findLast((each) => each.floor < ceiling && floor < each.ceiling);
   if (!other) return { floor, level };
-  const isSlope = Math.abs(other.floor - floor) < (layer.sand && other.sand ? SAND_STEP : 1);
+  const isFineBed = [layer, other].every((each) => !each.sand && !Number.isInteger(each.floor));
+  const isSlope = isFineBed || Math.abs(other.floor - floor) < (layer.sand && other.sand ? SAND_STEP : 1);
   const otherLevel = other.level ?? other.floor;
   const isJoined = isSlope || Math.min(level, otherLevel) > Math.max(floor, other.floor);
   return {

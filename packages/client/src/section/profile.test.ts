@@ -162,3 +162,9 @@ test('a section has the sand between the firm ground and the water, and the spee
   }
   expect(heightRange(samples, null)[0]).toBeLessThan(2);
 });
+
+test('a steep fine bed is drawn as a slope, and a wall of voxels on it is not', () => {
+  const layerAt = (floor) => ({ floor, ceiling: 64, level: null });
+  const edgeToward = (floor) => edgeOf(layerAt(2.25), { layers: [layerAt(floor)] } as never).floor;
+  expect([edgeToward(5.25), edgeToward(5)]).toEqual([3.75, 2.25]);
+});
