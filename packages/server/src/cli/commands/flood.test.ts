@@ -39,6 +39,7 @@ test('two tiles become maps on the source’s grid, a hydrograph, a picture and 
     'arrival.tif flood.png flood.svg max-depth.tif max-speed.tif outflow.csv summary.txt',
   );
   expect(stdout).toBe(String(read('summary.txt')));
+  expect(stdout).not.toContain('still rising');
   expect(stdout).toMatch(
     /Rain +1,800 m³\n +Inflow +3,600 m³\n.*\n +Soaked in +360 m³\n.*\n +Unaccounted for +0 m³/,
   );
@@ -73,6 +74,11 @@ test.each([
   const { code, stderr } = await spillway('flood', ...flags(), '--hours', '1', '--out', out).finished;
   expect([code, existsSync(out)]).toEqual([1, false]);
   expect(stderr).toContain(cause);
+});
+
+test('a flood that ends before its peak says so', async () => {
+  const flags = ['--rain', '90', '--hours', '0.05', '--out', temporaryFolder()];
+  expect((await spillway('flood', tile(0), ...flags).finished).stdout).toContain('still rising');
 });
 
 test('an --out that is a file is refused, and the file is kept', async () => {

@@ -61,6 +61,9 @@ export function summarize(study: FloodStudy, options: StudyOptions): string {
   const row = (label: string, units: number): string =>
     `  ${label.padEnd(18)}${figure((units * scale.cubicMetres) / ONE).padStart(14)} m³`;
   const peak = peakOf(study);
+  const { outflows } = study;
+  const [earlier, last] = [0.9, 1].map((share) => outflows[Math.floor(share * (outflows.length - 1))]);
+  const isRising = last > 0.99 * peak.outflow && last > 1.01 * earlier;
   const isTrapped = !options.breach && land.falsePits > 0 && balance.stored > balance.outflow;
   return [
     `${titleOf(options)}.`,
@@ -79,6 +82,9 @@ export function summarize(study: FloodStudy, options: StudyOptions): string {
     '',
     ...(isTrapped
       ? [`Pits that look false, and hold water back: ${figure(land.falsePits)}. --breach drains them.`]
+      : []),
+    ...(isRising
+      ? ['The outflow was still rising at the end, so its peak is yet to come. Give it more --hours.']
       : []),
     ...study.warnings,
     FLOOD_DISCLAIMER,
