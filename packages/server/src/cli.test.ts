@@ -65,6 +65,7 @@ describe('the command prints one clear line and fails for', () => {
     [['--lan', 'list'], /goes before its flags: spillway list/],
     [['new', 'moon'], /moon.*valley, earth-dam.*island/],
     [['new', 'canal', '--size', '64x32x64'], /such as 128,64,128/],
+    [['new', 'village', '--size', '64,32,64'], /challenge has its own land/],
     [['new', 'canal', '--size', '64,300,64'], /16 to 256 voxels high/],
     [['import', 'alp.png', '--crop', '0,0,0,4'], /--crop.*a left, a top, a width and a height/],
     [['import', 'alp.png', '--lowest', '0'], /Add --across and --highest/],

@@ -71,7 +71,9 @@ type Surpluses = Map<number, number>;
 /** Works out the sand and the water of each column that a building changes. No water ends up higher than it stood. */
 function planWater(start: Simulation, building: Simulation) {
   const { grid, basins, water } = start;
-  const [reshaped, levels, surpluses]: [number[], Levels, Surpluses] = [[], new Levels(), new Map()];
+  const reshaped: number[] = [];
+  const surpluses: Surpluses = new Map();
+  const levels = new Levels();
   for (let tile = 0; tile < grid.tileCount; tile++) {
     for (const column of grid.columnsOf(tile)) {
       const [chain, newChain] = [basins.chain(column), building.basins.chain(column)];

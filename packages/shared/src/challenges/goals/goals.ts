@@ -20,5 +20,5 @@ export const GOAL_KINDS = {
 
 /** The table's entry for a goal, typed for code that handles every kind alike. */
 export function specOfGoal({ kind }: { kind: GoalKind }): GoalSpec<Goal> {
-  return GOAL_KINDS[kind] as GoalSpec<Goal>;
+  return GOAL_KINDS[kind];
 }
