@@ -197,8 +197,8 @@ export const village: Level = {
   },
   rules: {
     brief:
-      'The tarn is full, and its sluice is about to open. Keep all six houses dry: build a wall that turns the ' +
-      'flood, or dig it another way down. The less you spend, the more stars you get.',
+      'The lake is full, and its sluice is about to open. Keep all six houses dry: build a wall that turns the ' +
+      'flood, or dig it another way down. Release first to see where it goes, and then Retry.',
     budget: 600,
     stars: [300, 150],
     prices: { build: 1, dig: 1, fixtures: { gauge: 0 } },
