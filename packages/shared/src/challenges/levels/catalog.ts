@@ -10,6 +10,8 @@ export interface ChallengeEntry {
   about: string;
   /** About how long a first win takes. */
   minutes: number;
+  /** Where the camera starts and what it looks at, as fractions of the world's size, if the usual view will not do. */
+  view?: readonly [number, number, number, number, number, number];
 }
 
 export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
@@ -34,5 +36,6 @@ export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
     title: 'Over the hill',
     about: 'Lift a boat over a ridge by locks, with little water to spare.',
     minutes: 30,
+    view: [0.64, 3.6, 1.15, 0.64, 0.2, 0.55],
   },
 };
