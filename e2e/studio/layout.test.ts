@@ -130,8 +130,8 @@ test('a pin hides behind a hill, and leaves the ground to Measure', async () => 
 test('a short screen shows the map’s legend, the measurements and a gauge’s results together', async () => {
   const { bot, tab } = await joinLawn(harness, { ...FEW_PIXELS, pixelRatio: 1 });
   await bot.edit({ tool: 'place', id: 'Gauge', fixture: { kind: 'gauge', at: [24, 4, 24], reach: 4 } });
-  // Two storms, and an axis that ends at a long label: 100 s.
-  for (const ticks of [60, 3000]) {
+  // Two storms, and an axis that ends at a long label: 120 s, or 2 min.
+  for (const ticks of [60, 3600]) {
     await bot.edit({ tool: 'storm', rain: 1, ticks: 30 });
     await bot.step(ticks);
   }

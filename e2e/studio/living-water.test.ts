@@ -169,7 +169,9 @@ test.each(['WebGPU', 'WebGL2'])(
     await expectInSync(tab, bot);
     await tab.press('Measure');
     await tab.page.mouse.move(...(await tab.locate([24, 4, 20])));
-    await eventually(() => tab.text()).toMatch(/Ground\s+4 m\s+Depth\s+2 m\s+Speed\s+0 m\/s/);
+    await eventually(() => tab.text()).toMatch(
+      /Ground\s+4 m\s+Filled by\s+4 m\s+Depth\s+2 m\s+Speed\s+0 m\/s/,
+    );
 
     const CAVE = [39, 3, 22];
     await tab.drawn();

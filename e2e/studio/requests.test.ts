@@ -100,7 +100,14 @@ test('an import keeps its options from shape to shape, and Cancel aborts its req
   await tab.confirm('New world');
   const request = await sending;
   const options = JSON.parse(new URL(request.url()).searchParams.get('options'));
-  expect(options).toEqual({ file: 'ramp.png', crop: [0, 0, 40, 32], seaLevel: 30123.5 });
+  expect(options).toEqual({
+    file: 'ramp.png',
+    crop: [0, 0, 40, 32],
+    seaLevel: 30123.5,
+    breach: false,
+    openEdges: true,
+    soak: true,
+  });
   await tab.page.waitForSelector('dialog .request');
   await tab.confirm('Cancel');
   await eventually(() => request.failure()?.errorText).toBe('net::ERR_ABORTED');

@@ -16,7 +16,7 @@ export function FloodMapLink({ game: { viewState, tools } }: { game: FloodMapLin
     tools.choose('look');
   };
   return (
-    <button class="inline" onClick={open}>
+    <button class="plain" onClick={open}>
       See the flood map
     </button>
   );
