@@ -32,7 +32,11 @@ class OnePlayerRoom {
   private ticks = 0;
 
   constructor(world: Simulation) {
-    const journal = { append: () => Promise.resolve(), save: () => Promise.resolve() };
+    const journal = {
+      append: () => Promise.resolve(),
+      save: () => Promise.resolve(),
+      keepBeforeFlood: () => Promise.resolve(),
+    };
     // The room starts as after a day of flowing water, when sequence numbers take five bytes.
     const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
     this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, TEST_ACCESS, {

@@ -21,7 +21,7 @@ export function applyWeather(tile: i32, rain: i32, evaporation: i32, isDrizzling
   let gains = splat(0);
   let losses = splat(0);
   let soakings = splat(0);
-  let busy = splat(isDrizzling);
+  let busy = splat(i32(isDrizzling));
   for (let i = 0; i < TILE_COLUMNS; i += LANES) {
     const water = getFour(waters, i);
     const room = sub(splat(top), floorsOf(getFour(spans, i)));

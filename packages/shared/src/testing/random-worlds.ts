@@ -211,9 +211,12 @@ function whenPossible(weight: number, make: (random: Random, world: World) => Co
   };
 }
 
+type ServersOwn = 'break' | 'moveGates';
+type OfChallenges = 'release' | 'retry' | 'setChallenge' | 'endChallenge';
+
 /** A new kind of command does not compile until it has a line here. */
 const COMMAND_KINDS: Record<
-  Exclude<Command['tool'], 'step' | 'takeBack' | 'break' | 'moveGates'>,
+  Exclude<Command['tool'], 'step' | 'takeBack' | 'recordFlood' | ServersOwn | OfChallenges>,
   CommandKind
 > = {
   add: brush('add', 4),
