@@ -181,9 +181,8 @@ export const aqueduct: Level = {
   generate: buildValley,
   rules: {
     brief:
-      'Lead one of the spring’s two streams to the rim of the town’s cistern, with Build → Path. An open channel needs ' +
-      'a steady fall: over the valley on arches, or round it along the hillside. A full pipe can dip and climb again. ' +
-      'The mill needs the other stream, so do not cut the spring’s outlet any deeper.',
+      'Lead one stream from the spring to the cistern, with Build → Path. A channel needs a steady fall, on arches ' +
+      'or along the hillside. A full pipe can dip and climb. Leave the mill the other stream.',
     budget: 2500,
     stars: [1100, 500],
     prices: { build: 2, dig: 1, fixtures: { gauge: 0 } },

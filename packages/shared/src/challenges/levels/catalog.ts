@@ -26,11 +26,13 @@ export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
     title: 'Water for the town',
     about: 'Carry a spring across a valley, and leave the mill its share.',
     minutes: 20,
+    view: [0.68, 2.6, 1.5, 0.68, 0.2, 0.62],
   },
   spillway: {
     title: 'The design storm',
     about: 'Get a flood past an earth dam, and keep the lake.',
     minutes: 20,
+    view: [0.7, 2.5, 1.55, 0.7, 0.2, 0.58],
   },
   locks: {
     title: 'Over the hill',

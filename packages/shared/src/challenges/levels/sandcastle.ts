@@ -124,9 +124,8 @@ export const sandcastle: Level = {
   generate: buildBay,
   rules: {
     brief:
-      'The tide will rise to the top of the castle’s walls, and come from behind too. Ring the castle with a sea wall: ' +
-      'choose Land → Sand → Castle, and a small brush. Waves carry loose sand off, and eat packed sand slowly. ' +
-      'Grass resists them best, so a wall that you turn into grass can be slimmer.',
+      'The tide will come from behind too. Drag a wall of sand round the castle, about 5 thick. ' +
+      'Waves take loose sand fast and packed sand slowly. Turn it into grass, and a lower wall will do.',
     budget: 2000,
     stars: [1300, 950],
     prices: { sand: 1, scoop: 1, packed: 0.25, grass: 0.25, build: 10 },

@@ -142,9 +142,8 @@ export const spillway: Level = {
   generate: buildReservoir,
   rules: {
     brief:
-      'A storm will bring 60 m³/s, and an earth dam does not survive water over its top. Cut a spillway in the rock ' +
-      'ridge, or line one through the dam, and aim it away from the village. Cut no lower than the lake, which is 3 m ' +
-      'under the ridge’s top. The narrower the cut, the higher the lake rises: 2 m of rise pass 5 m³/s for each metre.',
+      'An earth dam fails if a flood tops it. Cut a spillway in the rock ridge, or line one through the dam, away ' +
+      'from the village. Make it wide enough for 60 m³/s, and no lower than the lake, 3 m under the ridge.',
     budget: 1200,
     stars: [400, 180],
     prices: { dig: 1, build: 2, sand: 1, scoop: 0.5, packed: 0, grass: 0, fixtures: { gauge: 0 } },
