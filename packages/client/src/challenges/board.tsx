@@ -95,7 +95,7 @@ function GroupResult({ group, result, cheapest, hasVerdict, onResult }: GroupPro
   return (
     <li class={`${report?.phase ?? ''} ${isLeader ? 'leader' : ''}`} aria-label={group.name}>
       <h3>
-        <bdi>{group.name}</bdi>
+        <bdi>{group.name.replace(/^.*, group (?=\d+$)/, 'Group ')}</bdi>
       </h3>
       {report && (
         <>

@@ -86,7 +86,7 @@ function describePrices({ fixtures = {}, ...works }: Prices): string {
     prices.map(([name, price]) => `${name} ${price || 'free'}`).join(', ');
   const [perVoxel, each] = [
     list(Object.entries(works).map(([work, price]) => [WORK_NAMES[work as Work], price])),
-    list(Object.entries(fixtures)),
+    list(Object.entries(fixtures).filter(([, price]) => price > 0)),
   ];
   return `${perVoxel && `Prices for a voxel: ${perVoxel}. `}${each && `To place: ${each}. `}Striped ground is protected.`;
 }

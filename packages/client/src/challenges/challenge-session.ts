@@ -139,6 +139,7 @@ export class ChallengeSession {
     const { shape, radius, height, color, sandAction } = tools.toolSettings;
     [shape.value, radius.value, height.value, color.value] = ['cylinder', 1, 3, '#8c8a86'];
     const { build = Infinity, packed, sand = Infinity } = rules.prices;
+    tools.toolSettings.kind.value = 'plain';
     if (packed !== undefined) sandAction.value = 'castle';
     // Sand comes first only where it is far cheaper than stone.
     const choices: ToolName[] = 4 * sand < build ? ['sand', 'dig'] : ['build', 'dig'];

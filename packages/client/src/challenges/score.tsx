@@ -6,8 +6,8 @@ import type { JSX } from 'preact';
 export function GoalList({ report: { goals, phase } }: { report: ChallengeStatus }): JSX.Element {
   return (
     <ul class="goals">
-      {goals.map(({ text, isMet }, i) => {
-        const state = phase === 'building' ? 'open' : isMet ? 'met' : phase === 'lost' ? 'failed' : 'open';
+      {goals.map(({ kind, text, isMet }, i) => {
+        const state = phase === 'building' ? 'open' : isMet ? 'met' : phase === 'lost' || kind === 'dry' ? 'failed' : 'open';
         const Icon = { open: Circle, met: Check, failed: X }[state];
         return (
           <li key={i} class={state}>

@@ -110,10 +110,11 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
 
   /**
    * The active tool's options. A planet has no mirror option, because it has no middle plane. Only a real place measures
-   * out its water, and then as a disc.
+   * out its water, and then as a disc. A challenge needs the screen more than it needs colours and mirrors.
    */
   get options(): readonly ToolOption[] {
-    const { options = [] } = this.tool;
+    const { options: all = [] } = this.tool;
+    const options = this.rules.value ? all.filter((name) => name !== 'color' && name !== 'mirror') : all;
     const unused = this.game.units.isReal && options.includes('dose') ? 'shape' : 'dose';
     return options.filter((name) => name !== unused && (name !== 'mirror' || !this.game.status.isPlanet));
   }
