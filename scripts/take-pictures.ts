@@ -121,7 +121,26 @@ const SCENES: Record<TerrainName, Scene> = {
 };
 
 const MASONRY = '#c9b28a';
-const CHALLENGE_SCENES: Partial<Record<ChallengeName, Scene>> = {
+const CHALLENGE_SCENES: Record<ChallengeName, Scene> = {
+  village: {
+    target: [46, 6, 52],
+    from: [74, 50, 122],
+    async play(player) {
+      await player.release();
+      await player.step(12 * SECOND);
+    },
+  },
+  power: {
+    target: [26, 12, 28],
+    from: [44, 46, 92],
+    async play(player) {
+      await player.place({ kind: 'wheel', at: [18, 10, 33] });
+      await player.place({ kind: 'wheel', at: [18, 7, 39] });
+      await player.release();
+      await player.step(10 * SECOND);
+    },
+  },
+  locks: { target: [48, 8, 24], from: [30, 48, 92] },
   sandcastle: {
     target: [32, 6, 35],
     from: [44, 24, 70],

@@ -66,7 +66,7 @@ test('two players lose the village, retry and win; then its owner sees the group
   await tab.press('Get wet');
   await tab.drag([12.5, 4, 58.5], [15.5, 4, 62.5]);
   await tab.choose('Save and try it');
-  await expectText(tab, 'Pond 1: 0 cm of 30 cm');
+  await expectText(tab, 'Pond 1: 0 cm deep, 30 cm needed');
   await tab.setDrawing(true);
   await tab.drawn();
   const [marked, beside] = [await tab.colorAt([14, 4.6, 60.5]), await tab.colorAt([13, 4.2, 67])];

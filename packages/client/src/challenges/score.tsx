@@ -7,7 +7,14 @@ export function GoalList({ report: { goals, phase } }: { report: ChallengeStatus
   return (
     <ul class="goals">
       {goals.map(({ kind, text, isMet }, i) => {
-        const state = phase === 'building' ? 'open' : isMet ? 'met' : phase === 'lost' || kind === 'dry' ? 'failed' : 'open';
+        const state =
+          phase === 'building'
+            ? 'open'
+            : isMet
+              ? 'met'
+              : phase === 'lost' || kind === 'dry'
+                ? 'failed'
+                : 'open';
         const Icon = { open: Circle, met: Check, failed: X }[state];
         return (
           <li key={i} class={state}>

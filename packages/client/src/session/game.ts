@@ -271,7 +271,7 @@ export class Game implements CommandSender {
     this.view = new WorldView(world, this.replica.outbox, this.viewState, stage.graphics);
     stage.show(this.view);
     if (!this.status.spec.value) {
-      this.rig.enter(world, recallCamera(this.link) ?? firstPoseOf(world.spec));
+      this.rig.enter(world, recallCamera(this.link) ?? firstPoseOf(world, innerWidth / innerHeight));
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
       if (['flume', 'stream-table', 'catchment'].includes(world.spec.origin.generator))

@@ -30,6 +30,8 @@ import { groupOf, GROUPS, type ToolGroup, type ToolName, TOOLS } from './tools';
 const REPEAT_MS = 200;
 /** A drag is followed in steps of this many pixels, however fast it is. */
 const DRAG_STEP_PIXELS = 3;
+/** A challenge needs the screen more than colours and mirrors, and its sand lies still until Release. */
+const NOT_IN_CHALLENGES: readonly ToolOption[] = ['color', 'mirror', 'sandUndo'];
 
 interface Drag {
   gesture: Gesture;
@@ -105,16 +107,18 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
 
   /** A group's tools that apply to this world, and that the player can use now. */
   toolsIn({ tools }: ToolGroup): ToolName[] {
-    return tools.filter((name) => !((TOOLS[name] as Tool).flatOnly && this.game.status.isPlanet) && !this.whyDenied(name));
+    return tools.filter(
+      (name) => !((TOOLS[name] as Tool).flatOnly && this.game.status.isPlanet) && !this.whyDenied(name),
+    );
   }
 
   /**
    * The active tool's options. A planet has no mirror option, because it has no middle plane. Only a real place measures
-   * out its water, and then as a disc. A challenge needs the screen more than it needs colours and mirrors.
+   * out its water, and then as a disc.
    */
   get options(): readonly ToolOption[] {
     const { options: all = [] } = this.tool;
-    const options = this.rules.value ? all.filter((name) => name !== 'color' && name !== 'mirror') : all;
+    const options = this.rules.value ? all.filter((name) => !NOT_IN_CHALLENGES.includes(name)) : all;
     const unused = this.game.units.isReal && options.includes('dose') ? 'shape' : 'dose';
     return options.filter((name) => name !== unused && (name !== 'mirror' || !this.game.status.isPlanet));
   }

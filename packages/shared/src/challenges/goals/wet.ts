@@ -65,7 +65,7 @@ export const wet: GoalSpec<WetGoal> = {
     };
     return {
       isMet,
-      text: `${name}: ${now} of ${needed}`,
+      text: `${name}: ${now} deep, ${needed} needed`,
       share: isMet ? 1 : Math.min(1, depth / need),
       why: isMet ? success[when] : peak === 0 ? `No water reached ${goal.name}.` : failure[when],
       places: [{ name: goal.name, box, isMet }],

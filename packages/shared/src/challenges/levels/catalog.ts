@@ -26,18 +26,18 @@ export const CHALLENGE_CATALOG: Record<ChallengeName, ChallengeEntry> = {
     title: 'Water for the town',
     about: 'Carry a spring across a valley, and leave the mill its share.',
     minutes: 20,
-    view: [0.68, 2.6, 1.5, 0.68, 0.2, 0.62],
+    view: [0.5, 2.6, 1.5, 0.5, 0.2, 0.62],
   },
   spillway: {
     title: 'The design storm',
     about: 'Get a flood past an earth dam, and keep the lake.',
     minutes: 20,
-    view: [0.7, 2.5, 1.55, 0.7, 0.2, 0.58],
+    view: [0.5, 2.5, 1.55, 0.5, 0.2, 0.58],
   },
   locks: {
     title: 'Over the hill',
     about: 'Lift a boat over a ridge by locks, with little water to spare.',
     minutes: 30,
-    view: [0.64, 3.6, 1.15, 0.64, 0.2, 0.55],
+    view: [0.5, 3.6, 1.15, 0.5, 0.2, 0.55],
   },
 };
