@@ -51,10 +51,21 @@ export function ChallengeCard({ game }: { game: ChallengeCardDeps }): JSX.Elemen
   const [challenge, report] = [game.status.challenge.value, game.challenge.report.value];
   // The brief folds away once the player has begun, unless they have chosen otherwise.
   const isBriefChosen = useSignal<boolean | null>(null);
+  const hasBegun = useSignal(false);
+  useEffect(() => {
+    // Folding moves the world on a phone, so it waits for the end of a stroke, or for a click on the toolbar.
+    const notice = ({ type, target }: Event): void => {
+      if (!game.status.phase.peek()) return;
+      const isOnToolbar = type === 'click' && target instanceof Element && target.closest('.dock') !== null;
+      if (isOnToolbar || game.tools.strokesMade.peek() > 0) hasBegun.value = true;
+    };
+    const listening = new AbortController();
+    for (const type of ['pointerup', 'click']) addEventListener(type, notice, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   if (!challenge || !report) return null;
   const { phase, title, brief } = report;
-  const showsBrief =
-    isBriefChosen.value ?? (phase === 'building' && game.tools.strokesMade.value === 0 && report.tries === 0);
+  const showsBrief = isBriefChosen.value ?? (phase === 'building' && !hasBegun.value && report.tries === 0);
   const Phase = { building: Building, running: Running, won: Verdict, lost: Verdict }[phase];
   return (
     <section class={`panel card challenge ${phase}`} aria-label="Challenge">
