@@ -58,32 +58,31 @@ function isSameFixture(a: Fixture, b: Fixture): boolean {
 function forEachPlainWall(
   { grid }: VoxelSource,
   fixtures: Fixtures,
+  tile: number,
   visit: (column: number, from: number, to: number) => void,
 ): void {
   for (const [, gate] of fixturesOf(fixtures, 'gate')) {
     const box = gate.voxel === undefined && wallOf(gate);
-    if (box) forEachRun(grid, { box }, visit);
+    if (box) forEachRun(grid, { box }, visit, [tile]);
   }
 }
 
-/** The voxels with air where any gate stands, as a gate is paid for whole. */
-function landOf({ voxels, fixtures }: Pick<Building, 'voxels' | 'fixtures'>): VoxelSource {
+/** The voxels with air where any gate stands in a tile, as a gate is paid for whole. */
+function landOf({ voxels, fixtures }: Pick<Building, 'voxels' | 'fixtures'>, tile: number): VoxelSource {
   const land = new Draft(withoutGates(voxels, fixtures));
-  forEachPlainWall(voxels, fixtures, (column, from, to) => land.fill(column, from, to, AIR));
+  forEachPlainWall(voxels, fixtures, tile, (column, from, to) => land.fill(column, from, to, AIR));
   return land;
 }
 
 /** Compares buildings with a start. Each method throws a Refusal for a difference that the rules forbid. */
 export class Pricer {
   private readonly protectedBoxes: Box[];
-  private readonly startLand: VoxelSource;
 
   constructor(
     private readonly rules: ChallengeRules,
     private readonly start: Simulation,
   ) {
     this.protectedBoxes = protectedBoxes(rules, start.fixtures.values());
-    this.startLand = landOf(start);
   }
 
   /** The cost of a building, rounded up, from the amounts of all its tiles. */
@@ -95,8 +94,8 @@ export class Pricer {
   }
 
   /** The land is measured without the walls of plain gates, so a hole in one would otherwise go unseen. */
-  private checkGateWalls({ voxels, palette, fixtures }: Building): void {
-    forEachPlainWall(voxels, fixtures, (column, from, to) => {
+  private checkGateWalls({ voxels, palette, fixtures }: Building, tile: number): void {
+    forEachPlainWall(voxels, fixtures, tile, (column, from, to) => {
       for (let y = from; y < to; y++) {
         const voxel = voxelIn(voxels, column, y);
         if (voxel !== voxelIn(this.start.voxels, column, y) && (voxel === AIR || palette.kindOf(voxel) !== 0))
@@ -106,14 +105,14 @@ export class Pricer {
   }
 
   measureTile(building: Building, tile: number): Amounts {
-    this.checkGateWalls(building);
-    const land = landOf(building);
+    this.checkGateWalls(building, tile);
+    const [startLand, land] = [landOf(this.start, tile), landOf(building, tile)];
     const { grid } = this.start;
     const amounts: Amounts = { build: 0, dig: 0, sand: 0, scoop: 0, packed: 0, grass: 0 };
     const chunks = Array.from({ length: grid.layers }, (_, layer) => tile * grid.layers + layer)
-      .map((index) => [this.startLand.chunk(index), land.chunk(index)])
+      .map((index) => [startLand.chunk(index), land.chunk(index)])
       .filter(([before, after]) => !sameChunk(before, after));
-    const hasNewBed = !sameBed(this.startLand.bed(tile), land.bed(tile));
+    const hasNewBed = !sameBed(startLand.bed(tile), land.bed(tile));
 
     for (const column of grid.columnsOf(tile)) {
       const [x, z] = [grid.xOf(column), grid.zOf(column)];
@@ -128,15 +127,21 @@ export class Pricer {
       };
       const isChanged =
         chunks.some(([before, after]) => differInColumn(before, after, column)) ||
-        (hasNewBed && fineBedIn(this.startLand, column) !== fineBedIn(land, column));
-      if (isChanged) this.measureLand(land, building.palette, column, count);
+        (hasNewBed && fineBedIn(startLand, column) !== fineBedIn(land, column));
+      if (isChanged) this.measureLand(startLand, land, building.palette, column, count);
       this.measureSand(building.basins, column, count);
     }
     return amounts;
   }
 
-  private measureLand(land: VoxelSource, palette: Palette, column: number, count: Count): void {
-    const { startLand, start } = this;
+  private measureLand(
+    startLand: VoxelSource,
+    land: VoxelSource,
+    palette: Palette,
+    column: number,
+    count: Count,
+  ): void {
+    const { start } = this;
     const [startBed, bed] = [fineBedIn(startLand, column), fineBedIn(land, column)];
     const fillOf = (voxel: number, height: number, y: number): number =>
       voxel !== AIR ? ONE : Math.floor(height) === y ? (height - y) * ONE : 0;
