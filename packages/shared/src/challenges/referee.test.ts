@@ -4,11 +4,12 @@ import type { Command } from '../edits/command';
 import { parseCommand } from '../edits/command-schema';
 import { FloodHistory } from '../flood/history';
 import { readWorldFile, writeWorldFile } from '../formats/spillway/world-file';
+import { recoverTask } from '../sync/log/recovery';
 import { freshSnapshot, restoreSnapshot } from '../sync/log/restore';
 import { add, depthsAt, flood, imbalance, place, scene } from '../testing/scenes';
 import { SimulatedRoom } from '../testing/simulated-room';
 import type { Box, Vec3 } from '../vector';
-import { openImage } from '../world/image';
+import { openImage, takeImage } from '../world/image';
 import { hashOf, type Simulation } from '../world/world';
 import type { Challenge, ChallengeRules } from './challenge';
 import { statusOf } from './status';
@@ -135,6 +136,27 @@ test.each<[string, Command, RegExp]>([
   const before = [hashOf(world), world.challenge, world.history.stored()];
   expect(() => apply(world, command)).toThrow(reason);
   expect([hashOf(world), world.challenge, world.history.stored()]).toEqual(before);
+});
+
+test('a gate across two tiles is priced and guarded in both', () => {
+  const world = apply(valley(), place('Long', { kind: 'gate', box: box([30, 2, 0], [33, 3, 0]) }));
+  expect(world.challenge?.spent).toBe(5 + 8);
+  for (const x of [30, 33]) {
+    const shape = { box: box([x, 2, 0], [x, 2, 0]) };
+    expect(() => apply(world, { tool: 'add', shape, color: '#852', kind: 'wood' })).toThrow(/inside a gate/);
+  }
+});
+
+test('a replay goes on if its run ends sooner than the logged one did', () => {
+  const log = [RELEASE, RETRY].map((command, i) => ({
+    seq: i + 1,
+    tick: 200 * i,
+    edits: [{ player: 'ada', sender: 'ada', stroke: i, counter: i + 1, command }],
+  }));
+  const task = recoverTask({ snapshot: { seq: 0, image: takeImage(valley()), counters: [] }, log });
+  let step = task.next();
+  for (let i = 0; i < 1000 && !step.done; i++) step = task.next();
+  expect(step.done && step.value.timeline.world.challenge).toMatchObject({ phase: 'building', tries: 1 });
 });
 
 test('a redo or an undo cannot pass the budget, with voxels or with sand', () => {

@@ -15,7 +15,7 @@ export interface StandGoal {
 }
 
 /** The volume of the voxels and the sand in a box, in whole voxels. */
-export function volumeIn(world: GoalView, box: Box): number {
+function volumeIn(world: GoalView, box: Box): number {
   const [low, high] = [box[0][1] * ONE, (box[1][1] + 1) * ONE];
   let volume = 0;
   for (const column of columnsUnder(world.grid, box)) {

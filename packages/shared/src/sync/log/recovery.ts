@@ -18,8 +18,9 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
   const applier = new LogApplier(world, snapshot);
   const floods = yield* FloodHistory.openTask(world, snapshot.floods);
   for (const entry of log) {
-    // Sleeping water takes any number of steps at no cost.
-    while (world.tick < entry.tick) yield floods.step(world.isAtRest() ? entry.tick - world.tick : 1);
+    // Sleeping water takes any number of steps at no cost. Under other rules, a challenge's run may end before it did.
+    while (world.tick < entry.tick && !world.isHeld)
+      yield floods.step(world.isAtRest() ? entry.tick - world.tick : 1);
     for (const refusal of entry.refused ?? []) applier.refusals.record(...refusal);
     yield void applier.apply(entry, (result) => {
       if ('command' in result) floods.noteCommand(result.command);
