@@ -60,6 +60,13 @@ test('an open end lets the water out, and a pipe under pressure lifts it', () =>
   expect(Math.min(waterAt(trough, 3, 3), waterAt(trough, 17, 17))).toBeGreaterThan(0);
 });
 
+test('a trough 1 wide is open at both ends on a diagonal', () => {
+  const narrow = pathOf('aqueduct', [4, 9, 4, 16, 9, 16], { width: 1 });
+  const trough = scene(SIZE, narrow, pour([10, 9, 10], [10, 11, 10]));
+  trough.step(300);
+  expect(Math.min(waterAt(trough, 2, 2), waterAt(trough, 18, 18))).toBeGreaterThan(0);
+});
+
 test('a ring of wall, one thick, stands on uneven ground and holds a pond', () => {
   const ring = pathOf('wall', [16, 3, 4, 27, 3, 13, 20, 3, 27, 5, 3, 18, 16, 3, 4], { width: 1, height: 2 });
   const crown = {

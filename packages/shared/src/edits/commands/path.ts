@@ -146,8 +146,11 @@ function boresOf(edit: PathEdit): Bore[] {
   });
 }
 
+/** How far past an open end a path still reaches. It is under √½, or a diagonal's last cell would be walled in. */
+const MOUTH = 0.7;
+
 function isPastMouth({ leg, mouths }: Omit<Bore, 'runs'>, { along }: Station): boolean {
-  return mouths.some((mouth) => (mouth === leg.from ? along < -0.75 : along > leg.length + 0.75));
+  return mouths.some((mouth) => (mouth === leg.from ? along < -MOUTH : along > leg.length + MOUTH));
 }
 
 /** The cells in and round a bore: under it, beside it, and over it if it is a pipe's. */
