@@ -38,7 +38,7 @@ test('a pasted storm falls in real time, and the balance and the gauge account f
   await stepTogether(bot, [tab], 180);
   await expectText(tab, '2.5 of 20 mm so far');
   await stepTogether(bot, [tab], 360);
-  expect(await tab.page.$eval('.clock', (clock) => clock.textContent)).toBe('30 min');
+  await eventually(() => tab.page.$eval('.clock', (clock) => clock.textContent)).toBe('30 min');
   const balance = () =>
     tab.page.$$eval('.balance td:nth-of-type(1)', (cells) =>
       cells.map((cell) => Math.round(parseFloat(cell.textContent))),
