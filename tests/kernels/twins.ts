@@ -13,6 +13,8 @@ import { demand, sameWords } from './check';
 /** A world as the server holds it, and as a page with WebGPU does: joined by snapshot, and following since. */
 export class Twins {
   readonly page: World<GpuWater>;
+  /** How many comparisons were of a world with roofs and with water in motion. */
+  busyComparisons = 0;
 
   constructor(
     readonly gpu: Gpu,
@@ -53,6 +55,7 @@ export class Twins {
   }
 
   async demandSameBits(): Promise<void> {
+    if (this.server.basins.roofedCount > 0 && !this.server.water.asleep) this.busyComparisons++;
     const { columns, tiles } = await this.differences();
     demand(
       columns.length + tiles.length === 0,

@@ -66,8 +66,13 @@ function caveWorlds(maySleep: boolean): Check {
       const world = randomCaveWorld(seed, size);
       // The server does the opposite of the GPU, which also checks that sleep changes nothing.
       world.water.maySleep = !maySleep;
-      edits += await play(new Twins(gpu, world, maySleep), seed, TICKS[scale], 0.3);
-      demand(world.basins.roofedCount > 0 && !world.water.asleep, `Seed ${seed} has no caves or no motion.`);
+      const twins = new Twins(gpu, world, maySleep);
+      edits += await play(twins, seed, TICKS[scale], 0.3);
+      // A random command may dry the world, which then proves nothing until water comes back.
+      demand(
+        twins.busyComparisons > TICKS[scale] / COMPARE_EVERY_TICKS / 2,
+        `Seed ${seed} has caves and motion in only ${twins.busyComparisons} comparisons.`,
+      );
     }
     return `${CAVES[scale].length} worlds, ${TICKS[scale]} ticks each, ${edits} edits`;
   };
