@@ -30,6 +30,7 @@ export const FIELD_SCHEMAS = {
   integerIn,
   numberIn,
   listOf,
+  boolean: z.boolean(),
   number: z.number(),
   uint32: z.uint32(),
   string: z.string(),

@@ -64,12 +64,13 @@ test('released calls keep their units, and no longer drop a small amount', () =>
   );
 });
 
-test('a storm that is too long or too hard for its world is refused', () => {
+test('a storm that is too long, too hard or too slight for its world is refused', () => {
   expect(() =>
     createWorld({ terrain: 'empty', size }).edit({ tool: 'storm', rain: 1, ticks: 18_001 }),
   ).toThrow('at most 600 seconds');
   const world = place();
   world.storm({ mmPerHour: 5, hours: 72 });
+  expect(() => world.storm({ mmPerHour: 0.05, hours: 1 })).toThrow('the least is 0.061 mm');
   expect(() => world.storm({ table: [40, 40].map((hours) => ({ mmPerHour: 5, hours })) })).toThrow(
     'at most 72 hours',
   );

@@ -3,7 +3,7 @@ import { Refusal } from '../refusal';
 import { isRealPlace, ruleScaleOf, type TrueScale } from '../world/scale';
 import type { WorldSpec } from '../world/spec';
 import { SETTING_RANGES } from './settings';
-import { TICKS_PER_SECOND } from './units';
+import { ONE, TICKS_PER_SECOND } from './units';
 
 /** A change of a storm's rain, so many ticks after its start. */
 export type StormRow = [ticks: number, rain: number];
@@ -90,4 +90,13 @@ export function whyNoStorm(spec: WorldSpec, { ticks, table = [] }: NewStorm): st
     return `A storm lasts at most ${isRealPlace(spec) ? `${LIMITS.realStormHours} hours` : `${LIMITS.stormTicks / TICKS_PER_SECOND} seconds`} in this world.`;
   const isInOrder = table.every(([at], i) => at > (i > 0 ? table[i - 1][0] : 0));
   return isInOrder ? null : "The rows of a storm's table must be in the order of their times.";
+}
+
+/** Why a storm's rain would never fall, or null. A column gets whole units, so a storm has to bring at least one. */
+export function whyTooLittle(spec: WorldSpec, { rain, ticks, table = [] }: NewStorm): string | null {
+  const rows: StormRow[] = [[0, rain], ...table.filter(([at]) => at < ticks)];
+  const units = rows.reduce((sum, [at, rate], i) => sum + rate * ((rows.at(i + 1)?.[0] ?? ticks) - at), 0);
+  if (units === 0 || units >= 1) return null;
+  const least = (1000 * (ruleScaleOf(spec)?.metresPerLayer ?? 1)) / ONE;
+  return `That storm is too little to count here; the least is ${least.toPrecision(2)} mm in all.`;
 }

@@ -1,10 +1,9 @@
 /** The commands that act on a world's water as a whole. */
-import * as z from 'zod';
 import { LIMITS } from '../../limits';
 import { Refusal } from '../../refusal';
 import { Levels } from '../../water/levels';
 import { completed, type Settings, type SettingsChanges } from '../../water/settings';
-import { MAX_STORM_TICKS, type NewStorm, whyNoStorm } from '../../water/storm';
+import { MAX_STORM_TICKS, type NewStorm, whyNoStorm, whyTooLittle } from '../../water/storm';
 import type { World } from '../../world/world';
 import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
 
@@ -62,7 +61,7 @@ export const storm: CommandSpec<StormCommand> = {
   }),
   apply: {
     check({ spec }, command) {
-      const objection = whyNoStorm(spec, command);
+      const objection = whyNoStorm(spec, command) ?? whyTooLittle(spec, command);
       if (objection) throw new Refusal(objection);
     },
     commit: (world, command) => world.beginStorm(command),
@@ -71,7 +70,7 @@ export const storm: CommandSpec<StormCommand> = {
 
 export const recordFlood: CommandSpec<RecordFloodCommand> = {
   ...COMMON,
-  schema: () => ({ on: z.boolean() }),
+  schema: ({ boolean }) => ({ on: boolean }),
   // Only a `FloodHistory` acts on it.
   apply: {},
 };
