@@ -3,7 +3,6 @@ import { useSignal } from '@preact/signals';
 import type { ChallengeRules, Prices } from '@spillway/shared/challenges/challenge';
 import { capitalized } from '@spillway/shared/challenges/goals/goal-spec';
 import type { Goal } from '@spillway/shared/challenges/goals/goals';
-import { parseCommand } from '@spillway/shared/edits/command-schema';
 import { LIMITS } from '@spillway/shared/limits';
 import { sizeOfBox } from '@spillway/shared/vector';
 import { X } from 'lucide-preact';
@@ -97,7 +96,7 @@ export function ChallengeEditor({ game }: { game: EditorDeps }): JSX.Element {
   const save = async (): Promise<void> => {
     if (rules.goals.length === 0) throw new Error('Mark a place to keep dry or to get wet first.');
     if (status.connection.value !== 'connected') throw new Error('This waits until the connection is back.');
-    const command = parseCommand({ tool: 'setChallenge', rules });
+    const command = (await import('./check-rules')).commandFor(rules);
     if (current && current.phase !== 'building') await game.send({ tool: 'retry' });
     if (!(await game.send(command))) return;
     unsaved.value = null;

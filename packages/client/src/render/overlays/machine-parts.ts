@@ -23,7 +23,14 @@ import {
   Vector3,
 } from 'three/webgpu';
 import { IRON } from '../../fixtures/kind';
-import { LAMP_HEIGHT, PIPE_COLORS, TIMBER, WHEEL_RADIUS, wheelIn } from '../../fixtures/machines';
+import {
+  LAMP_HEIGHT,
+  PIPE_COLORS,
+  SPOUT_HEIGHT,
+  TIMBER,
+  WHEEL_RADIUS,
+  wheelIn,
+} from '../../fixtures/machines';
 import { painted } from './fixture-geometry';
 
 const UP = new Vector3(0, 1, 0);
@@ -34,8 +41,6 @@ const DIP = 1.3;
 const TOP_SPIN = 2.5;
 /** Readings come once a second, and the parts ease toward them over about this long. */
 const EASE_MS = 500;
-/** How high a pump's spout is over its outlet, in voxels. */
-export const SPOUT_HEIGHT = 1.6;
 
 /** Moves a part on by some time, and returns whether the picture has changed. */
 export type Animate = (elapsedMs: number) => boolean;

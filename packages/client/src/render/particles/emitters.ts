@@ -17,9 +17,8 @@ import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Grid } from '@spillway/shared/world/grid';
 import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
-import { flowIn, wheelIn } from '../../fixtures/machines';
+import { flowIn, SPOUT_HEIGHT, wheelIn } from '../../fixtures/machines';
 import { footingOf } from '../overlays/footing';
-import { SPOUT_HEIGHT } from '../overlays/machine-parts';
 
 export const FOUNTAIN_COLORS = { stop: 0xff9a76, slide: 0xffe27a, follow: 0x8fdcff };
 const FOUNTAIN_SECONDS = 5;
