@@ -3,6 +3,7 @@ import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../worl
 import { CpuWater } from './cpu-water';
 import type { Slots } from './slots';
 import type { Exchange } from './sources';
+import { wordsOf } from './step/coefficients';
 import type { Rim } from './step/rim';
 import { ditherAt } from './step/transfer';
 import type { Weather } from './step/weather';
@@ -22,18 +23,7 @@ interface Kernels {
     slots: number,
     capacity: number,
   ): void;
-  configure(
-    fluidity: number,
-    threshold: number,
-    inertia: number,
-    deep: number,
-    perFluidity: number,
-    critical: number,
-    cling: number,
-    film: number,
-    fall: number,
-    isStiff: boolean,
-  ): void;
+  configure(...coefficients: number[]): void;
   setRim(...rim: Rim): void;
   setFriction(kind: number, friction: number): void;
   transferSkyLinks(tile: number, dither: number): void;
@@ -144,22 +134,9 @@ export class SimdWater extends CpuWater {
   }
 
   protected flow(tiles: readonly number[]): void {
-    const { kernels } = this;
-    const {
-      fluidity,
-      threshold,
-      inertia,
-      deep,
-      perFluidity,
-      critical,
-      cling,
-      film,
-      fall,
-      isStiff,
-      friction,
-    } = this.coefficients;
-    kernels.configure(fluidity, threshold, inertia, deep, perFluidity, critical, cling, film, fall, isStiff);
-    friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
+    const { kernels, coefficients } = this;
+    kernels.configure(...wordsOf(coefficients));
+    coefficients.friction.forEach((logarithm, kind) => kernels.setFriction(kind, logarithm));
     kernels.setRim(...this.rim);
     const dither = ditherAt(this.tick);
     for (const tile of tiles) kernels.transferSkyLinks(tile, dither);

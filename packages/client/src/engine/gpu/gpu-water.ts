@@ -5,7 +5,7 @@ import { PIPE_WORDS } from '@spillway/shared/water/pipes';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
 import { grown, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand, FEED_WORDS } from '@spillway/shared/water/sources';
-import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
+import { coefficientsOf, wordsOf } from '@spillway/shared/water/step/coefficients';
 import { rimOf } from '@spillway/shared/water/step/rim';
 import { weatherRatesOf } from '@spillway/shared/water/step/weather';
 import { DIRECTIONS } from '@spillway/shared/world/grid';
@@ -202,19 +202,7 @@ export class GpuWater implements WaterBackend {
       evaporation: [0, 0],
       soak: [],
     };
-    const {
-      fluidity,
-      threshold,
-      inertia,
-      deep,
-      perFluidity,
-      critical,
-      cling,
-      film,
-      fall,
-      isStiff,
-      friction,
-    } = coefficientsOf(this.settings);
+    const coefficients = coefficientsOf(this.settings);
     const { carrying, strengths } = sandCoefficientsOf(this.settings);
     return Int32Array.of(
       ...[...grid.size, grid.tilesX, firstLink, firstTile, firstPair, capacity],
@@ -226,23 +214,8 @@ export class GpuWater implements WaterBackend {
       ],
       ...[...rain, ...evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
-      ...[
-        fluidity,
-        threshold,
-        inertia,
-        deep,
-        perFluidity,
-        critical,
-        cling,
-        film,
-        fall,
-        Number(isStiff),
-        carrying,
-        0,
-        0,
-        0,
-      ],
-      ...friction.flatMap((logarithm, kind) => [logarithm, ...(soak.at(kind) ?? [0, 0]), 0]),
+      ...[...wordsOf(coefficients), carrying, 0, 0, 0],
+      ...coefficients.friction.flatMap((logarithm, kind) => [logarithm, ...(soak.at(kind) ?? [0, 0]), 0]),
       ...rimOf(grid, this.settings),
       ...strengths.flatMap((strength) => [...strength, 0]),
     );

@@ -59,6 +59,13 @@ export function coefficientsOf({
   };
 }
 
+/** Lists all but `friction` as words, in the order that `wasm/coefficients.ts` and `shaders/lib/world.wgsl` take them. */
+export function wordsOf(coefficients: Coefficients): number[] {
+  const { fluidity, threshold, inertia, deep, perFluidity, critical, cling, film, fall, isStiff } =
+    coefficients;
+  return [fluidity, threshold, inertia, deep, perFluidity, critical, cling, film, fall, Number(isStiff)];
+}
+
 function frictionOf(fluidity: number, manning: number): number {
   const n = Math.round(manning * (1 << 20));
   if (n === 0) return FRICTIONLESS;
