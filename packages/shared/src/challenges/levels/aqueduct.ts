@@ -10,7 +10,7 @@ import {
   smoothstep,
   steepness,
 } from '../../terrain/generators/features';
-import { buildChapel, buildTimberHouse, type Plot } from '../../terrain/generators/village';
+import { buildChapel, buildTimberHouse, plotAt } from '../../terrain/generators/village';
 import type { WorldBuilder } from '../../terrain/world-builder';
 import { type Box, clamp, type Vec3 } from '../../vector';
 import { roundToBed } from '../../voxels/fine-bed';
@@ -61,13 +61,14 @@ const STREAMS = [
 ] as const;
 const REACHES = STREAMS.flatMap((bends) => bends.slice(1).map((to, i) => [bends[i], to] as const));
 
-function plot(x: number, y: number, z: number, ridge: Plot['ridge'], halfLength = 3): Plot {
-  return { at: [x, y, z], ridge, halfLength, halfWidth: 2 };
-}
-
-const TOWN = [plot(72, 12, 41, 'x'), plot(63, 12, 46, 'z'), plot(73, 12, 51, 'z'), plot(64, 12, 57, 'x')];
-const CHAPEL = plot(73, 12, 30, 'z', 4);
-const MILL = plot(45, 5, 55, 'z');
+const TOWN = [
+  plotAt(72, 12, 41, 'x'),
+  plotAt(63, 12, 46, 'z'),
+  plotAt(73, 12, 51, 'z'),
+  plotAt(64, 12, 57, 'x'),
+];
+const CHAPEL = plotAt(73, 12, 30, 'z', 4);
+const MILL = plotAt(45, 5, 55, 'z');
 /** The x and z of each tree. Those on high ground are firs. */
 const TREES = [
   [4, 6],

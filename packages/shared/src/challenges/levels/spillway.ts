@@ -13,7 +13,7 @@ import {
   plantTree,
   smoothstep,
 } from '../../terrain/generators/features';
-import { buildTimberHouse, type Plot, useTimber } from '../../terrain/generators/village';
+import { buildTimberHouse, type Plot, plotAt, useTimber } from '../../terrain/generators/village';
 import type { WorldBuilder } from '../../terrain/world-builder';
 import type { Box, Vec3 } from '../../vector';
 import { roundToBed } from '../../voxels/fine-bed';
@@ -29,12 +29,13 @@ const DAM = { x: 30, z: 28, crest: 12.3, slope: 0.9 };
 const RIDGE_TOP = 13;
 const EROSION = 8;
 
-function plot(x: number, y: number, z: number, ridge: Plot['ridge']): Plot {
-  return { at: [x, y, z], ridge, halfLength: 3, halfWidth: 2 };
-}
-
-const HOUSES = [plot(14, 5, 44, 'x'), plot(27, 5, 46, 'x'), plot(10, 5, 55, 'z'), plot(22, 5, 56, 'x')];
-const INN = plot(29, 12, 7, 'x');
+const HOUSES = [
+  plotAt(14, 5, 44, 'x'),
+  plotAt(27, 5, 46, 'x'),
+  plotAt(10, 5, 55, 'z'),
+  plotAt(22, 5, 56, 'x'),
+];
+const INN = plotAt(29, 12, 7, 'x');
 /** The river comes into the lake here, with the rain of all the hills upstream. */
 const INLET = { x: 44, z: 4, bed: 6.6, catchment: 19_000 };
 /** The design storm, as the second at which each rate of rain begins. The calm before it lets a low cut drain the lake. */

@@ -12,6 +12,11 @@ export interface Plot {
   halfWidth: number;
 }
 
+/** A plot of the usual width. */
+export function plotAt(x: number, y: number, z: number, ridge: Plot['ridge'], halfLength = 3): Plot {
+  return { at: [x, y, z], ridge, halfLength, halfWidth: 2 };
+}
+
 const WALLS = [COLORS.plaster, '#c9924f', '#b5473a', '#e8c66a'];
 const ROOFS = [COLORS.roof, '#c9a85c', '#6f7f91', '#d0703f'];
 const SLATE = '#566170';
