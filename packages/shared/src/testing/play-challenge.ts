@@ -7,7 +7,7 @@ import type { Command } from '../edits/command';
 import type { PathEdit } from '../edits/commands/path';
 import type { Vec3 } from '../vector';
 import { TICKS_PER_SECOND } from '../water/units';
-import { STONE } from './scenes';
+import { imbalance, STONE } from './scenes';
 
 /** Builds, releases, and runs to the verdict or for so many seconds. `failures` says why each unmet goal is unmet. */
 export function playChallenge(
@@ -18,6 +18,7 @@ export function playChallenge(
   const world = generateChallenge(name);
   for (const command of [...building, { tool: 'release' } as const]) applyCommand(world, command);
   world.step(seconds * TICKS_PER_SECOND);
+  if (imbalance(world) !== 0) throw new Error('The run has made or lost water.');
   const status = statusOf(world) as ChallengeStatus;
   return { ...status, failures: status.goals.flatMap(({ isMet, why }) => (isMet ? [] : [why])).join(' ') };
 }

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import type { Command } from '../../edits/command';
 import type { GateRule } from '../../fixtures/gate';
-import { add, imbalance, place, pour, remove } from '../../testing/scenes';
-import { statusOf } from '../status';
+import { playChallenge } from '../../testing/play-challenge';
+import { add, place, pour, remove } from '../../testing/scenes';
 import { generateChallenge } from './levels';
 
 const FOR_BOATS: GateRule = { follows: 'boat' };
@@ -21,11 +21,7 @@ function work(id: string, rule = FOR_BOATS): Command {
 }
 
 function play(...commands: Command[]) {
-  const world = generateChallenge('locks');
-  for (const command of [...commands, { tool: 'release' } as const]) applyCommand(world, command);
-  world.step(Infinity);
-  expect(imbalance(world)).toBe(0);
-  const status = statusOf(world)!;
+  const status = playChallenge('locks', commands);
   return { ...status, why: status.goals.map(({ why }) => why).join(' ') };
 }
 

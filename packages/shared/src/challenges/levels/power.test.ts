@@ -1,20 +1,14 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import type { Command } from '../../edits/command';
-import { add, configure, imbalance, place, pour, remove } from '../../testing/scenes';
+import { playChallenge } from '../../testing/play-challenge';
+import { add, configure, place, pour, remove } from '../../testing/scenes';
 import type { Vec3 } from '../../vector';
-import { statusOf } from '../status';
 import { generateChallenge } from './levels';
 
 const wheel = (...at: Vec3): Command => ({ tool: 'addFixture', fixture: { kind: 'wheel', at } });
 
-function play(...commands: Command[]) {
-  const world = generateChallenge('power');
-  for (const command of [...commands, { tool: 'release' } as const]) applyCommand(world, command);
-  world.step(Infinity);
-  expect(imbalance(world)).toBe(0);
-  return statusOf(world)!;
-}
+const play = (...commands: Command[]) => playChallenge('power', commands);
 
 test('with nothing done, there is no power', () => {
   expect(play()).toMatchObject({

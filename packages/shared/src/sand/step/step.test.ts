@@ -3,7 +3,7 @@ import { applyCommand, applyOutcome } from '../../edits/apply';
 import { seededRandom } from '../../mix';
 import { plainTwinOf } from '../../testing/plain-twin';
 import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
-import { putSand, sandScene } from '../../testing/sand-scenes';
+import { putSand, sandAt, sandImbalance, sandScene } from '../../testing/sand-scenes';
 import {
   add,
   configure,
@@ -21,9 +21,6 @@ import { bindingOf, GRASS, LOOSE, PACKED, sandDepthOf } from '../layer';
 
 const wordsAt = ({ grid, basins, water }, x, z) =>
   basins.chain(grid.columnAt(x, z)).map((basin) => water.sand[basin]);
-const sandAt = (world, x, z) => wordsAt(world, x, z).map((word) => sandDepthOf(word) / ONE);
-const unaccounted = ({ water, sandLedger: { start, added, taken } }) =>
-  water.sandVolume() - (start + added - taken);
 
 test.each([
   ['caves', [40, 24, 36], 90],
@@ -35,7 +32,7 @@ test.each([
   while (simd.tick < ticks) {
     for (const world of [simd, plain]) world.step(3);
     expect(simd.water.hashes.all()).toEqual(plain.water.hashes.all());
-    expect([simd, plain].map(unaccounted)).toEqual([0, 0]);
+    expect([simd, plain].map(sandImbalance)).toEqual([0, 0]);
     const command = randomCommand(random, simd);
     applyOutcome(plain, command, applyCommand(simd, command));
   }
@@ -71,7 +68,7 @@ test('an erosion of 0 holds sand still, feeds too, and the sand goes on once it 
   expect(sandAt(world, 8, 8)[0]).toBeLessThan(2);
   expect(sandAt(world, 0, 8)).toEqual([0]);
   expect((world.sandLedger.added - 18 * ONE) / ONE).toBeCloseTo(2, 2);
-  expect(unaccounted(world)).toBe(0);
+  expect(sandImbalance(world)).toBe(0);
 });
 
 test.each([
