@@ -65,7 +65,7 @@ function isOnSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
 function levelOnSlope(four: BasinNodes[]): Node<'float'> {
   const sum = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.add(b));
   const weights = four.map(pull);
-  // With no water at the corner this is the lowest of the four, so the sheet ends under a steep bank and not up it.
+  // A dry corner takes the lowest of its four levels, so the sheet ends under a steep bank and not up it.
   const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
   const wetLevel = sum(four.map(({ level }, i) => level.sub(lowest).mul(weights[i])))
     .div(sum(weights).add(1e-4))

@@ -1,6 +1,6 @@
 /** The built-in challenges, as a page lists them. `levels.ts` makes their worlds. */
 
-/** From the easiest to the hardest. */
+/** The challenges, from the easiest to the hardest. */
 export const CHALLENGE_NAMES = ['village', 'sandcastle', 'power', 'aqueduct', 'spillway', 'locks'] as const;
 export type ChallengeName = (typeof CHALLENGE_NAMES)[number];
 
