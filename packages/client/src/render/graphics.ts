@@ -6,6 +6,7 @@ import { Gpu } from '../engine/gpu/gpu';
 import { GpuEngine } from '../engine/gpu-engine';
 import { testKernels } from '../engine/self-test';
 import { WorkerEngine } from '../engine/worker-engine';
+import { Effects, EFFECTS } from './quality/effects';
 
 export interface Quality {
   antialias: boolean;
@@ -41,6 +42,7 @@ export class Graphics {
   /** Whether the browser has no GPU, and draws on the CPU. */
   readonly software: boolean;
   readonly quality: Quality;
+  readonly effects: Effects;
   /** Whether the resolution may be lowered to hold the frame rate. It may not if the player has chosen a quality. */
   readonly adapts: boolean;
   readonly renderer: WebGPURenderer;
@@ -55,6 +57,7 @@ export class Graphics {
     this.software = webGpu ? webGpu.software : hasSoftwareWebGl();
     this.quality =
       QUALITIES[wanted.plain || asked === 'low' || (this.software && asked !== 'high') ? 'low' : 'high'];
+    this.effects = new Effects(this.quality.plain ? EFFECTS.length : 0);
     this.adapts = !this.software && asked === null;
     this.backend = device ? 'WebGPU' : 'WebGL2';
     const water = wanted.water === 'gpu' && !device ? 'worker' : wanted.water;

@@ -3,11 +3,13 @@ import type { Lighting } from './lighting';
 import type { Overlays } from './overlays/overlays';
 import type { GlobeNodes } from './planet/globe-nodes';
 import type { Rise } from './planet/rise';
+import type { Effects } from './quality/effects';
 import type { SandPreview } from './sand/sand-preview';
 import type { SurfaceSampler } from './water/surface-sampler';
 
 /** The uniforms, textures and shader functions that all the materials of one world share. */
 export interface SceneNodes {
+  effects: Effects;
   lighting: Lighting;
   surface: SurfaceSampler;
   sandPreview: SandPreview;

@@ -106,6 +106,7 @@ export class WorldView {
     const body = bodyOf(world.spec);
     const rise = body && new Rise(world, body);
     this.sceneNodes = {
+      effects: graphics.effects,
       rise,
       lighting,
       surface,
