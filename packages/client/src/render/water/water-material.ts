@@ -7,9 +7,7 @@ import {
   positionWorld,
   reflect,
   smoothstep,
-  texture,
   varying,
-  vec2,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -18,14 +16,13 @@ import { SUNLIGHT } from '../lighting';
 import type { SceneNodes } from '../scene-nodes';
 import { daylight } from '../sky/sky';
 import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from '../terrain/underwater';
+import { FOAM, foamOf } from './foam';
 import { flatWaterFrame, roundWaterFrame } from './water-frame';
 import { shapeOfVertex } from './water-shape';
 
-const FOAM = vec3(0.86, 0.93, 0.97);
-/** The colours of water that carries a little sand and a lot, and of its foam. */
+/** The colours of water that carries a little sand and a lot. */
 const SILT = vec3(0.45, 0.41, 0.24);
 const MUD = vec3(0.33, 0.21, 0.085);
-const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 
 /**
  * Creates the material of the water's surface, which adds sky, sun and foam. The ground's material does most of the
@@ -34,43 +31,21 @@ const MUDDY_FOAM = vec3(0.84, 0.75, 0.58);
 export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
   const { lighting, surface, overlays, globe, rise } = sceneNodes;
   const shape = shapeOfVertex(sceneNodes);
-  // Water that is fast and full of sand froths, even where it does not break.
-  const froth = smoothstep(2.5, 9, shape.velocity.length()).mul(shape.mud).mul(0.42);
-  const [depth, churn, drop, cut, sunk] = [
-    shape.depth,
-    shape.foam.max(froth),
-    shape.drop,
-    shape.cut,
-    shape.sunk,
-  ].map((value) => varying(value));
+  const [depth, cut, sunk] = [shape.depth, shape.cut, shape.sunk].map((value) => varying(value));
   const { seconds } = surface;
   const frame = globe
     ? roundWaterFrame(globe, shape, ripples, seconds)
     : flatWaterFrame(shape, ripples, seconds);
-  const { cell, up, normal, ripple, lace } = frame;
-
-  const streaks = texture(ripples, vec2(frame.across.div(9), cell.y.add(seconds.mul(9)).div(60))).z.sub(0.5);
-  const falling = smoothstep(0.8, 1.6, drop);
+  const { cell, up, normal, ripple } = frame;
+  const foam = foamOf(sceneNodes, shape, frame, ripples);
+  const { falling } = foam;
 
   const toEye = cameraPosition.sub(positionWorld).normalize();
   const reflected = reflect(toEye.negate(), normal);
   const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
   const glint = reflected.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
 
-  // Fresh foam covers the water. As it fades, holes open in it, until only the lace is left.
-  const cover = smoothstep(0.3, 0.8, churn.mul(0.82).add(lace.mul(0.65)).add(ripple.mul(0.75)));
-  const afloat = cover
-    .mul(smoothstep(0.02, 0.3, churn))
-    .mul(0.78)
-    .add(churn.mul(0.16));
-  const foam = mix(
-    afloat,
-    smoothstep(-0.3, 0.25, streaks).mul(smoothstep(1, 5, drop).mul(0.4).add(0.4)),
-    falling,
-  ).mul(cut.oneMinus());
   const light = lighting.sunlit.mul(0.42).add(0.58);
-  // Thick foam is shaded by its lumps and by the slope of the water, or it would be a flat white.
-  const billows = normal.dot(lighting.sky.toSun).max(0).mul(0.3).add(lace.mul(0.22)).add(0.76).min(1.05);
   const body = bodyColor(depth).mul(light);
 
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
@@ -91,7 +66,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   // Seen from below, the sky shows through Snell's window overhead. Outside that, the surface reflects the deep water.
   const submerged = varying(surface.submerged);
   const snellWindow = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
-  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, snellWindow.max(foam));
+  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, snellWindow.max(foam.cover));
   const underside = mix(
     DEEP_WATER,
     glitter,
@@ -105,7 +80,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
     [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
     [daylight(reflected.dot(up).abs()), fresnel.mul(murk.mul(-0.45).add(1))],
-    [mix(FOAM, MUDDY_FOAM, murk).mul(light).mul(billows), foam],
+    [foam.color(murk).mul(light), foam.cover],
     [SUNLIGHT.mul(1.3), glint],
     [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
   ];
@@ -130,7 +105,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
   }
   const shown = overlays.withMarks(seen.rgb, cell.xz);
-  const alpha = seen.a.mul(surface.presence(depth));
+  const alpha = seen.a.mul(foam.presence);
   const marked = overlays.withArrows(vec4(shown, alpha), cell);
   material.fragmentNode = mix(marked, vec4(shown, alpha), cut.max(falling));
   return material;
