@@ -87,7 +87,7 @@ export class Game implements CommandSender {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
-  private readonly presence = new Presence(this);
+  readonly presence = new Presence(this);
   private hasToldOfDamage = false;
 
   constructor(

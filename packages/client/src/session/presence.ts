@@ -1,4 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
+import type { BodyPose } from '@spillway/shared/sync/poses/pose';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import type { Replica, ReplicaEvents } from '@spillway/shared/sync/replica/replica';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
@@ -22,6 +23,8 @@ interface PresenceDeps {
 
 /** Shows the other players' cursors, chat and pings, and sends this player's cursor and focus to the server. */
 export class Presence {
+  /** This player's body, or null while they have none. Set it in every frame: it is sampled when a pose is due. */
+  body: BodyPose | null = null;
   private lastSent = { cursor: '', focus: '' };
 
   constructor(private readonly game: PresenceDeps) {}
