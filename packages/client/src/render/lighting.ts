@@ -1,6 +1,7 @@
 import type { World } from '@spillway/shared/world/world';
-import { float, mix, positionWorld, shadow, sqrt, vec3 } from 'three/tsl';
+import { float, mix, positionWorld, shadow, sqrt } from 'three/tsl';
 import { DirectionalLight, type Node, Vector3 } from 'three/webgpu';
+import { Daylight } from './sky/daylight';
 import { PlanetSky } from './sky/planet-sky';
 import { flatSky, type Sky } from './sky/sky';
 
@@ -16,13 +17,15 @@ const SHADOW_MS_A_TILE = 1 / 8;
  */
 const SUN_TOLERANCE = 0.005;
 
-export const SUNLIGHT = vec3(0.86, 0.79, 0.64);
-const SKYLIGHT = vec3(0.45, 0.52, 0.63);
-const BOUNCED = vec3(0.33, 0.31, 0.28);
-
 /** A world's sun, its shadow, the sky and the haze. */
 export class Lighting {
   readonly sky: Sky;
+  private readonly daylight = new Daylight();
+  /** The colour of the sun's light, or at night of the moon's. It comes from `sky.toSun`. */
+  readonly sunlight: Node<'vec3'> = this.daylight.direct;
+  readonly skylight: Node<'vec3'> = this.daylight.skylight;
+  /** Scales a linear colour that was chosen for a clear afternoon, such as that of foam, to the light of the moment. */
+  readonly tint: Node<'vec3'> = this.daylight.tint;
   /** This is 1 in the sun, and 0 in shadow. */
   readonly sunlit: Node<'float'>;
   /** How far off a face its shadow is looked up: a texel and a half, so that the face does not shade itself. */
@@ -36,8 +39,9 @@ export class Lighting {
     readonly plain: boolean,
     { grid: { globe, size, tileCount }, space: { radiusAt } }: Pick<World, 'grid' | 'space'>,
   ) {
-    const { sun } = this;
-    this.sky = globe && radiusAt ? new PlanetSky(globe.radius, radiusAt(size[1])) : flatSky(size);
+    const { sun, daylight } = this;
+    this.sky =
+      globe && radiusAt ? new PlanetSky(globe.radius, radiusAt(size[1]), daylight) : flatSky(size, daylight);
     const { centre, radius } = this.sky;
     sun.shadow.mapSize.set(SHADOW_TEXELS, SHADOW_TEXELS);
     // Only the ground and its sand cast shadows, so the map lasts until they change or the sun moves.
@@ -86,9 +90,14 @@ export class Lighting {
     sunlit = this.sunlit,
   ): Node<'vec3'> {
     const upward = normal.dot(up).mul(0.5).add(0.5);
-    const ambient = mix(BOUNCED, SKYLIGHT, upward).mul(normal.z.abs().mul(0.1).add(0.95));
-    const direct = SUNLIGHT.mul(normal.dot(this.sky.toSun).max(0)).mul(sunlit);
+    const ambient = mix(this.daylight.bounced, this.skylight, upward).mul(normal.z.abs().mul(0.1).add(0.95));
+    const direct = this.sunlight.mul(normal.dot(this.sky.toSun).max(0)).mul(sunlit);
     return ambient.mul(open).add(direct.mul(open.mul(0.4).add(0.6)));
+  }
+
+  /** Returns the sky's colour in a direction, for a reflection. It reads no texture, and has no sun, stars or clouds. */
+  skyColor(direction: Node<'vec3'>, up = this.sky.upAt(positionWorld)): Node<'vec3'> {
+    return this.daylight.gradient(direction.dot(up));
   }
 
   /** Adds the haze between a fragment and the eye, and encodes its colour for the screen. */

@@ -72,7 +72,11 @@ export class Stage {
     this.view = view;
     this.scene.add(view.group);
     const sky = view.sceneNodes.lighting.sky.backdrop(positionLocal.normalize());
-    this.scene.backgroundNode = mix(sky, DEEP_WATER, varying(view.sceneNodes.surface.submerged)).sqrt();
+    this.scene.backgroundNode = mix(
+      sky,
+      DEEP_WATER.mul(view.sceneNodes.lighting.tint),
+      varying(view.sceneNodes.surface.submerged),
+    ).sqrt();
   }
 
   invalidate(): void {

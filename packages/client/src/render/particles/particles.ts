@@ -32,7 +32,7 @@ export class Particles {
 
   constructor(
     private readonly engine: Engine,
-    { surface: { between, cut }, globe }: SceneNodes,
+    { surface: { between, cut }, globe, lighting }: SceneNodes,
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);
@@ -69,7 +69,7 @@ export class Particles {
 
     const [red, green, blue] = [16, 8, 0].map((shift) => traits.shiftRight(shift).bitAnd(255).toFloat());
     const rgb = vec3(red, green, blue).div(255);
-    const color = varying(rgb.mul(sqrt(variety.mul(0.25).add(0.8))));
+    const color = varying(rgb.mul(sqrt(lighting.tint.mul(variety.mul(0.25).add(0.8)))));
     const [spot, grit] = [varying(corner), varying(float(isGrit))];
     const alpha = select(
       grit.greaterThan(0.5),

@@ -1,6 +1,7 @@
 import { cameraPosition, exp, fwidth, mix, positionWorld, smoothstep, uniform, vec3 } from 'three/tsl';
 import { MathUtils, type Node, Quaternion, Vector3 } from 'three/webgpu';
-import { daylight, HORIZON, type Sky } from './sky';
+import type { Daylight } from './daylight';
+import type { Sky } from './sky';
 
 const SPACE = vec3(0.0012, 0.002, 0.006);
 const AIR = vec3(0.13, 0.36, 0.9);
@@ -31,6 +32,7 @@ export class PlanetSky implements Sky {
   constructor(
     private readonly seaRadius: number,
     readonly radius: number,
+    private readonly daylight: Daylight,
   ) {}
 
   upAt(position: Node<'vec3'>): Node<'vec3'> {
@@ -46,11 +48,11 @@ export class PlanetSky implements Sky {
     const air = exp(lowest.div(-RIM).min(lowest.div(1.5 * RIM)));
     const night = mix(
       SPACE.add(starsToward(direction)),
-      mix(AIR, HORIZON, air.pow(3).mul(0.6)),
+      mix(AIR, this.daylight.horizon, air.pow(3).mul(0.6)),
       air.mul(0.85),
     );
     const dip = radii.max(1).pow2().reciprocal().oneMinus().sqrt();
-    const blue = daylight(rising.add(dip).clamp());
+    const blue = this.daylight.gradient(rising.add(dip).clamp());
     return mix(mix(night, blue, day.pow2()), BEHIND_MAP, onMap);
   }
 
@@ -58,7 +60,7 @@ export class PlanetSky implements Sky {
     const toEye = cameraPosition.sub(positionWorld);
     const grazing = positionWorld.normalize().dot(toEye.normalize()).clamp().oneMinus();
     const haze = grazing.pow(3).mul(smoothstep(0, 1.5 * this.seaRadius, toEye.length()));
-    return mix(color, mix(AIR, HORIZON, this.eye.day.mul(0.6).add(0.25)), haze.mul(0.5));
+    return mix(color, mix(AIR, this.daylight.horizon, this.eye.day.mul(0.6).add(0.25)), haze.mul(0.5));
   }
 
   follow(eye: Vector3 | null): boolean {

@@ -1,10 +1,6 @@
-import { cameraPosition, mix, positionWorld, smoothstep, sqrt, vec3 } from 'three/tsl';
+import { cameraPosition, mix, positionWorld, vec3 } from 'three/tsl';
 import { type Node, Vector3 } from 'three/webgpu';
-
-// Light is linear, with a gamma of 2: colours are squared on the way in, and `Lighting.display` takes the root.
-const ZENITH = vec3(0.2, 0.42, 0.8);
-export const HORIZON = vec3(0.72, 0.82, 0.9);
-const NADIR = vec3(0.42, 0.55, 0.68);
+import type { Daylight } from './daylight';
 
 /** What surrounds a world: the source of its light, and the air. */
 export interface Sky {
@@ -23,13 +19,7 @@ export interface Sky {
   follow(eye: Vector3 | null): boolean;
 }
 
-/** Returns the colour of the day sky. `elevation` is the sine of the angle above the horizon. */
-export function daylight(elevation: Node<'float'>): Node<'vec3'> {
-  const above = mix(HORIZON, ZENITH, sqrt(elevation.max(0)));
-  return mix(above, NADIR, smoothstep(0, 0.9, elevation.negate()));
-}
-
-export function flatSky([width, height, depth]: readonly number[]): Sky {
+export function flatSky([width, height, depth]: readonly number[], daylight: Daylight): Sky {
   const sun = new Vector3(-0.52, 0.72, 0.46).normalize();
   const radius = Math.hypot(width, height, depth) / 2;
   return {
@@ -38,13 +28,13 @@ export function flatSky([width, height, depth]: readonly number[]): Sky {
     centre: new Vector3(width, height, depth).multiplyScalar(0.5),
     radius,
     upAt: () => vec3(0, 1, 0),
-    backdrop: (direction) => daylight(direction.y),
+    backdrop: (direction) => daylight.gradient(direction.y),
     hazed(color) {
       const haze = positionWorld
         .distance(cameraPosition)
         .div(Math.max(1800, 9 * radius))
         .min(1);
-      return mix(color, HORIZON, haze.mul(haze).mul(0.9));
+      return mix(color, daylight.horizon, haze.mul(haze).mul(0.9));
     },
     follow: () => false,
   };

@@ -11,9 +11,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { BackSide, FrontSide, MeshBasicNodeMaterial, type Node, type Side } from 'three/webgpu';
-import { SUNLIGHT } from '../lighting';
 import type { SceneNodes } from '../scene-nodes';
-import { daylight } from '../sky/sky';
 import { bodyColor, seenThroughWater, waterOver } from './underwater';
 import type { GroundFragment } from './voxel-vertex';
 
@@ -64,7 +62,11 @@ export function createGlassMaterials(
   // In plain quality the ground does not tint itself, so the side of the water has to hide more of it.
   const opacity = lighting.plain ? 0.7 : 0.5;
   return {
-    waterBehind: pass(BackSide, bodyColor(water.depth), isWet.mul(isEyeWet.oneMinus()).mul(opacity)),
+    waterBehind: pass(
+      BackSide,
+      bodyColor(water.depth).mul(lighting.tint),
+      isWet.mul(isEyeWet.oneMinus()).mul(opacity),
+    ),
     beyondSurface: pass(FrontSide, seen, pane.a.mul(isBeyond)),
     beforeSurface: pass(FrontSide, seen, pane.a.mul(isBeyond.oneMinus())),
   };
@@ -88,16 +90,16 @@ function shadePane(
     smoothstep(0.8, 0.2, fwidth(phase)),
   );
   // Light passes through glass, so a face that is turned from the sun is less dark than a matte one.
-  const tint = color.mul(lighting.lightOn(normal, float(1)).mul(0.85).add(0.3));
+  const tint = color.mul(lighting.lightOn(normal, float(1)).mul(0.85).add(lighting.tint.mul(0.3)));
   // Glass reflects far less in water than in air. Its tint is stronger there, or the water's tint would hide it.
   const shine = isWet.mul(-0.7).add(1);
 
   const layers: [Node<'vec3'>, Node<'float'>][] = [
     [tint, isWet.mul(0.2).add(0.45)],
-    [tint.mul(0.6).add(0.4), globe ? float(0) : seams(inside).mul(0.16)],
-    [daylight(away.dot(sky.upAt(positionWorld))), fresnel.mul(shine)],
-    [vec3(1), streaks.mul(0.13).mul(shine)],
-    [SUNLIGHT.mul(1.3), glint.mul(0.8).mul(shine)],
+    [tint.mul(0.6).add(lighting.tint.mul(0.4)), globe ? float(0) : seams(inside).mul(0.16)],
+    [lighting.skyColor(away), fresnel.mul(shine)],
+    [lighting.tint, streaks.mul(0.13).mul(shine)],
+    [lighting.sunlight.mul(1.3), glint.mul(0.8).mul(shine)],
   ];
   const sum = layers.reduce<Node<'vec4'>>(
     (below, [color, alpha]) => mix(below, vec4(color, 1), alpha),

@@ -111,7 +111,7 @@ export function createPlainMaterial(
   const through = exp(
     ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
   );
-  const color = varying(mix(DEEP_WATER, lit, through).sqrt());
+  const color = varying(mix(DEEP_WATER.mul(lighting.tint), lit, through).sqrt());
   const fragmentNode = vec4(overlays.withMarks(color, varying(column)), 1);
   return new MeshBasicNodeMaterial({ positionNode, fragmentNode });
 }
@@ -150,7 +150,8 @@ export function createFloorMaterial(sceneNodes: SceneNodes): MeshBasicNodeMateri
     return smoothstep(1, 0, pixels.x.min(pixels.y)).mul(smoothstep(0.3, 0.05, fwidth(at).length()));
   };
   const albedo = vec3(0.6, 0.62, 0.64).mul(lines(1).mul(-0.12).add(lines(8).mul(-0.22)).add(1));
-  if (sceneNodes.lighting.plain) return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.sqrt(), 1) });
+  if (sceneNodes.lighting.plain)
+    return new MeshBasicNodeMaterial({ fragmentNode: vec4(albedo.mul(sceneNodes.lighting.tint).sqrt(), 1) });
   return createGroundMaterial(sceneNodes, albedo, flatFragment(vec3(0, 1, 0)), float(1));
 }
 

@@ -97,5 +97,5 @@ export function seenThroughWater(
   );
   const slant = mix(fromAbove, toEye.length().mul(UNDERWATER_MURK), varying(surface.submerged));
   const through = exp(ABSORPTION.mul(depth.mul(0.5).add(slant)).negate());
-  return mix(DEEP_WATER.mul(roofed.mul(-0.45).add(1)), color, through);
+  return mix(DEEP_WATER.mul(lighting.tint).mul(roofed.mul(-0.45).add(1)), color, through);
 }

@@ -12,9 +12,7 @@ import {
   vec4,
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
-import { SUNLIGHT } from '../lighting';
 import type { SceneNodes } from '../scene-nodes';
-import { daylight } from '../sky/sky';
 import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from '../terrain/underwater';
 import { FOAM, foamOf } from './foam';
 import { flatWaterFrame, roundWaterFrame } from './water-frame';
@@ -45,7 +43,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
   const glint = reflected.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
 
-  const light = lighting.sunlit.mul(0.42).add(0.58);
+  const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58));
   const body = bodyColor(depth).mul(light);
 
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
@@ -78,11 +76,14 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     [body, mix(opacity.max(surface.isReal.mul(0.75)), 1, cut.mul(0.35).add(falling.mul(0.4)))],
     [muddyBody, murk],
     // Seen from inside, the cut has no ground behind it to take on the colour of depth.
-    [DEEP_WATER, smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
-    [daylight(reflected.dot(up).abs()), fresnel.mul(murk.mul(-0.45).add(1))],
+    [DEEP_WATER.mul(lighting.tint), smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
+    [
+      lighting.skyColor(reflected.sub(up.mul(reflected.dot(up).min(0).mul(2))), up),
+      fresnel.mul(murk.mul(-0.45).add(1)),
+    ],
     [foam.color(murk).mul(light), foam.cover],
-    [SUNLIGHT.mul(1.3), glint],
-    [underside, submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
+    [lighting.sunlight.mul(1.3), glint],
+    [underside.mul(lighting.tint), submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
   ];
   const sum = layers.reduce<Node<'vec4'>>(
     (below, [color, alpha]) => mix(below, vec4(color, 1), alpha),
