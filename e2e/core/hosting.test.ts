@@ -108,10 +108,14 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await eventually(() => [bot.world.voxel(...SPOT), bot.world.voxel(28, 0, 2)]).toEqual([null, RED]);
 
   await teacher.choose('Checkpoints');
-  await (await teacher.page.waitForSelector('summary::-p-text(Built)')).click();
+  await teacher.click('summary::-p-text(Built)');
   await teacher.page.click('details[open] button::-p-text(Restore all)');
   await teacher.confirm('Restore');
   await eventually(() => [bot.world.voxel(...SPOT), bot.world.voxel(28, 0, 2)]).toEqual([CLAY, null]);
+  // A restore makes everybody join again, and the list of players is sorted by who is here.
+  for (const tab of [pupil, teacher])
+    await tab.until(({ replica }, hash) => replica.verified.hash === hash, parseInt(bot.world.hash(), 16));
+  await teacher.until(({ status }) => status.players.value.length === 3);
 
   await teacher.choose('Players');
   await teacher.press(`Remove: ${PUPIL}`);

@@ -15,8 +15,7 @@ test('two players lose the village, retry and win; then its owner sees the group
   const { link, bot } = await harness.createWorld({ challenge: 'village' });
   const tab = await harness.join('WebGL2', link, { ...MEDIUM_VIEW, undrawn: true });
   const { page } = tab;
-  const pressEnabled = async (text: string) =>
-    (await page.waitForSelector(`button:enabled::-p-text(${text})`))!.click();
+  const pressEnabled = (text: string) => tab.click(`button:enabled::-p-text(${text})`);
   const untilPhase = (phase: string) => eventually(() => bot.world.challenge.phase).toBe(phase);
   await tab.lookAt([48, 6, 46], [48, 130, 47]);
   await expectText(tab, 'Keep all six houses dry');

@@ -41,8 +41,8 @@ test('a flood carries a wooden fence off as debris for everybody, and the owner 
   for (const tab of tabs) tab.expected = /status of 503/;
   await owner.press('Owner');
   await owner.choose('Checkpoints');
-  await (await owner.page.waitForSelector('summary::-p-text(Before the flood)'))!.click();
-  await (await owner.page.waitForSelector('details[open] button::-p-text(Restore all)'))!.click();
+  await owner.click('summary::-p-text(Before the flood)');
+  await owner.click('details[open] button::-p-text(Restore all)');
   await owner.confirm('Restore');
   await expect.poll(() => bot.world.voxel(14, 4, 8), { timeout: 60_000 }).not.toBeNull();
 });

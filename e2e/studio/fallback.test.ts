@@ -95,7 +95,7 @@ test('a switch forces WebGL2 and is remembered, and an error on the GPU in mid-g
   const { tab, bot } = await visitPond(() => undefined);
   const flip = async () => {
     await tab.press('View');
-    await (await tab.page.waitForSelector('label::-p-text(Use WebGL2)')).click();
+    await tab.click('label::-p-text(Use WebGL2)');
   };
   await joinedIn(tab, 'gpu');
   await flip();

@@ -51,7 +51,7 @@ test.each(['WebGPU', 'WebGL2'] as const)(
     expect(Math.abs(ridge.blue - ridge.red)).toBeLessThan(20);
 
     await rain(bot, 0.4);
-    await (await tab.page.waitForSelector('label::-p-text(Change since the storm before)')).click();
+    await tab.click('label::-p-text(Change since the storm before)');
     await tab.page.mouse.move(...(await tab.locate(POINTS.plain)));
     await eventually(() => tab.text()).toMatch(/Greatest depth here\s+0\.2\d? m deeper/);
     expect((await readColors(tab, POINTS)).plain).toEqual(await swatchOf(tab, '0.1–0.5 m deeper'));

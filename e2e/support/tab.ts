@@ -138,19 +138,30 @@ export class Tab {
     await release();
   }
 
+  /** Waits for an element and clicks it. If the page replaces the element meanwhile, this finds it again. */
+  async click(selector: string): Promise<void> {
+    // A locator's other checks each wait for rendered frames, which are slow in software.
+    await this.page
+      .locator(selector)
+      .setEnsureElementIsInTheViewport(false)
+      .setWaitForStableBoundingBox(false)
+      .setWaitForEnabled(false)
+      .click();
+  }
+
   /** Clicks the button with this `aria-label`. */
   async press(label: string): Promise<void> {
-    await (await this.page.waitForSelector(`button[aria-label="${label}"]`))!.click();
+    await this.click(`button[aria-label="${label}"]`);
   }
 
   /** Clicks the button with this text. */
   async choose(text: string): Promise<void> {
-    await (await this.page.waitForSelector(`button::-p-text(${text})`))!.click();
+    await this.click(`button::-p-text(${text})`);
   }
 
   /** Clicks the button with this text in the open dialog. */
   async confirm(text: string): Promise<void> {
-    await (await this.page.waitForSelector(`dialog button:enabled::-p-text(${text})`))!.click();
+    await this.click(`dialog button:enabled::-p-text(${text})`);
   }
 
   /** Drops a file on the page. */

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { Visitor } from '@spillway/shared/routes';
 import type { JSX } from 'preact';
-import { useEffect } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { CommandSender } from '../../session/command-sender';
 import { api } from '../../session/requests';
 import { confirmed } from '../../state/questions';
@@ -25,7 +25,9 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
   useEffect(() => loading.queue(load), [[...here.keys()].join(), status.connection.value === 'connected']);
-  const self = status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
+  // The id is kept, because on joining again the list of players comes before this player's new seat.
+  const self = useRef<string | undefined>(undefined);
+  self.current ??= status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
 
   const setRemoved = async ({ id, name }: Visitor, removed: boolean): Promise<void> => {
     const text =
@@ -47,7 +49,7 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
     name: here.get(each.id)?.name ?? each.name,
   }));
   const others = disambiguateNames(named)
-    .filter(({ id }) => id !== self)
+    .filter(({ id }) => id !== self.current)
     .map((visitor) => ({ ...visitor, name: visitor.label }))
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));
   return (
