@@ -9,6 +9,7 @@ import {
   type Platform,
 } from '@spillway/shared/sync/replica/connection';
 import type { World } from '@spillway/shared/world/world';
+import { BodyState } from '../body/body-state';
 import { CameraRig } from '../camera/camera-rig';
 import { firstPoseOf } from '../camera/first-pose';
 import { ChallengeSession } from '../challenges/challenge-session';
@@ -71,6 +72,7 @@ export class Game implements CommandSender {
   readonly optimistic = new OptimisticSettings((command, stroke) => this.send(command, stroke));
   readonly replica: PacedReplica;
   readonly rig: CameraRig;
+  readonly body: BodyState = new BodyState(() => this.rig.thrust);
   readonly tools = new ToolController(this);
   readonly challenge = new ChallengeSession(this.status, this.tools, () =>
     api.challengeStart(this.shareLinks.secret),
