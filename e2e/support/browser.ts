@@ -40,8 +40,10 @@ export type Backend = 'WebGPU' | 'WebGL2';
 const isRoot = process.getuid?.() === 0;
 
 export async function launchBrowser(options: { webgpu: boolean }): Promise<Browser> {
+  const executablePath = await provideBrowser();
   return puppeteer.launch({
-    executablePath: await provideBrowser(),
+    executablePath,
+    headless: executablePath.includes('headless-shell') ? 'shell' : true,
     // One call into a page can take minutes on software rendering.
     protocolTimeout: 600_000,
     timeout: 120_000,
