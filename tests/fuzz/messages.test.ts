@@ -46,6 +46,8 @@ function validMessage(counter: number): unknown[] {
     [ToServer.Cursor, [0, 0, 1, 1, 1, 4]],
     [ToServer.Rename, 'Ada', 0],
     [ToServer.Ping, [1, 1, 1]],
+    [ToServer.Board, 'Boat 1'],
+    [ToServer.Steer, 4, -4],
     [ToServer.Drop, ['dye', 0, 1, [[8, 8, 8]]]],
     [anyOf(random, Object.values(ToServer)), 1, 1],
   ]);

@@ -52,6 +52,15 @@ export const LIMITS = {
   pingsPerTenSeconds: 20,
   renamesPerTenSeconds: 30,
   dropsPerTenSeconds: 100,
+  boardingsPerTenSeconds: 20,
+  crew: {
+    /** How many players one boat takes. */
+    size: 6,
+    /** How often the helms of a room's boats can change. Each time is a write to the log. */
+    changesPerSecond: 12,
+    /** How long an order to a boat holds unless it is repeated. */
+    orderSeconds: 3,
+  },
   /**
    * The most spots in one drop of dye or floats, and their greatest radius. A room passes on at most `spotsPerBatch`
    * five times a second, which bounds both its traffic and each page's work.

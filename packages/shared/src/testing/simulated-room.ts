@@ -5,7 +5,7 @@ import { Authority } from '../sync/authority/authority';
 import type { Seat } from '../sync/authority/seat';
 import type { Restore } from '../sync/log/journal';
 import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/protocol/access';
-import type { ChatLine, Cursor, Guest, Player } from '../sync/protocol/protocol';
+import type { ChatLine, Crew, Cursor, Guest, Player } from '../sync/protocol/protocol';
 import { Replica } from '../sync/replica/replica';
 import type { Vec3 } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
@@ -46,6 +46,7 @@ export class SimulatedPlayer {
   /** How long its machine takes over a step of water. */
   stepCostMs = 0;
   roster: Player[] = [];
+  crews: Crew[] = [];
   readonly cursors = new Map<number, Cursor>();
   readonly chat: ChatLine[] = [];
   readonly pings: [seat: number, cell: Vec3][] = [];
@@ -69,6 +70,7 @@ export class SimulatedPlayer {
     };
     this.replica = new Replica((slots) => new SimdWater(slots), {
       players: (players) => (this.roster = players),
+      crews: (crews) => (this.crews = crews),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
       said: (line) => this.chat.push(line),
       pinged: (seat, cell) => this.pings.push([seat, cell]),

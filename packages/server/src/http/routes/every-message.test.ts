@@ -153,6 +153,9 @@ const MESSAGES: Record<Exclude<keyof typeof ToServer, 'Edit'>, Probe> = {
   },
   Say: { kind: 'chat', message: [ToServer.Say, 'Hello'], shown: ([type]) => type === ToClient.Said },
   Ping: { kind: 'ping', message: [ToServer.Ping, [1, 1, 1]], shown: ([type]) => type === ToClient.Pinged },
+  // `crews.test.ts` has who gets the helm.
+  Board: { kind: 'seat', message: [ToServer.Board, null] },
+  Steer: { kind: 'seat', message: [ToServer.Steer, 4, -4] },
   Drop: {
     kind: 'seat',
     message: [ToServer.Drop, ['dye', 0, 1, [[8, 8, 8]]]],

@@ -93,7 +93,7 @@ export function headerText({ header, states, voxels }: World, hasStartBed: boole
     challenge,
     ...(voxels.hasFineBed && { fineBed: true }),
     ...(hasStartBed && { startBed: true }),
-    ...states.stored(),
+    ...states.storedForFile(),
   });
 }
 

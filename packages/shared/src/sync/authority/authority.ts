@@ -25,6 +25,7 @@ import {
   ToClient,
 } from '../protocol/protocol';
 import { Chat } from './chat';
+import { Crews } from './crews';
 import { DamageCheckpoints } from './damage-checkpoints';
 import { EditScheduler } from './edit-scheduler';
 import { Pace } from './pace';
@@ -53,6 +54,7 @@ export class Authority implements SeatHost {
   readonly floods: FloodHistory;
   readonly world: Simulation;
   readonly chat = new Chat();
+  readonly crews: Crews;
   readonly rateLimits = new PlayerRateLimits();
   readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
 
@@ -65,8 +67,11 @@ export class Authority implements SeatHost {
   private readonly pace = new Pace();
   private waitingSteps = 0;
   private rosterIsStale = false;
+  private crewsAreStale = false;
   /** The progress of a challenge as frames last told it, in JSON. */
   private sentProgress = '';
+  /** The crews as they were last sent, in JSON. */
+  private sentCrews = '[]';
 
   constructor(
     stored: StoredWorld,
@@ -77,6 +82,7 @@ export class Authority implements SeatHost {
     ({ timeline: this.timeline, applier: this.applier, floods: this.floods } = recovered);
     this.world = this.timeline.world;
     this.journal = stored.journal;
+    this.crews = new Crews(this.world);
     this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
     this.saver = new Saver(recovered, stored, environment);
     this.damageCheckpoints = new DamageCheckpoints(this.saver);
@@ -145,6 +151,7 @@ export class Authority implements SeatHost {
 
   resendPresence(): void {
     for (const seat of this.seats.values()) seat.cursorMoved = true;
+    this.crewsAreStale = true;
     this.rosterChanged();
   }
 
@@ -193,9 +200,12 @@ export class Authority implements SeatHost {
   /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
   private async storeWaitingEdits(): Promise<LogEntry | null> {
     const { refusals } = this.applier;
-    const { edits, resumed } = this.editScheduler.take(this.seats, this.nowMs());
-    if (edits.length + resumed.length === 0) return null;
+    const nowMs = this.nowMs();
+    const { edits, resumed } = this.editScheduler.take(this.seats, nowMs);
+    const helms = this.crews.takeHelmChanges(nowMs);
+    if (edits.length + resumed.length + helms.length === 0) return null;
     const entry: LogEntry = { seq: this.timeline.seq + 1, tick: this.world.tick, edits };
+    if (helms.length > 0) entry.helms = helms;
     if (resumed.length > 0) entry.resumed = resumed;
     if (refusals.unlogged.length > 0) entry.refused = refusals.unlogged.splice(0);
     try {
@@ -203,6 +213,8 @@ export class Authority implements SeatHost {
       return entry;
     } catch (error) {
       if (error instanceof LostWorld) throw error;
+      // A full disk must not leave a boat with its motor running.
+      this.world.states.setHelms(helms);
       for (const refusal of entry.refused ?? []) refusals.refuseUnlogged(...refusal);
       if (edits.length > 0) this.environment.warn('Could not store an edit', error);
       const reason = error instanceof Refusal ? error.message : 'The server could not store that edit.';
@@ -332,9 +344,17 @@ export class Authority implements SeatHost {
     const seats = [...this.seats.values()];
     if (this.rosterIsStale) this.broadcast([ToClient.Players, seats.map((seat) => seat.player)]);
     this.rosterIsStale = false;
+    this.broadcastCrews();
     const moved = seats.filter((seat) => seat.cursorMoved);
     if (moved.length > 0) this.broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
     for (const seat of moved) seat.cursorMoved = false;
+  }
+
+  private broadcastCrews(): void {
+    const crews = this.crews.list();
+    const text = JSON.stringify(crews);
+    if (this.crewsAreStale || text !== this.sentCrews) this.broadcast([ToClient.Crews, crews]);
+    [this.sentCrews, this.crewsAreStale] = [text, false];
   }
 
   /** Sends all drops in one message. If they are too many, the players who dropped least go first. */

@@ -12,6 +12,7 @@ const SOCIAL_MESSAGES = {
   chat: { limit: LIMITS.linesPerTenSeconds, label: 'lines of chat' },
   pings: { limit: LIMITS.pingsPerTenSeconds, label: 'pings' },
   drops: { limit: LIMITS.dropsPerTenSeconds, label: 'drops of dye or floats' },
+  boardings: { limit: LIMITS.boardingsPerTenSeconds, label: 'boardings of boats' },
   renames: { limit: LIMITS.renamesPerTenSeconds, label: 'changes of name or colour' },
 };
 

@@ -16,6 +16,7 @@ import {
   ToServer,
 } from '../protocol/protocol';
 import type { Chat } from './chat';
+import type { Crews } from './crews';
 import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './rate-limits';
 import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
@@ -47,6 +48,7 @@ export interface SeatHost {
   access: WorldAccess;
   rateLimits: PlayerRateLimits;
   chat: Chat;
+  crews: Crews;
   nowMs(): number;
   /** Sends a message to every seat that keeps up. */
   broadcast(message: ServerMessage): void;
@@ -200,6 +202,12 @@ export class Seat {
       case ToServer.Ping:
         authorize('pings', 'ping');
         return host.broadcast([ToClient.Pinged, this.number, message[1]]);
+      case ToServer.Board:
+        // Getting off is never refused, and cannot be more frequent than boarding.
+        if (message[1] !== null) authorize('boardings');
+        return host.crews.board(this, message[1]);
+      case ToServer.Steer:
+        return host.crews.steer(this, [message[1], message[2]], host.nowMs());
       case ToServer.Drop:
         authorize('drops');
         this.drops.push(message[1]);

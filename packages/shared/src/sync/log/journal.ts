@@ -1,6 +1,7 @@
 /** What is stored of a world, and what the authority asks of the storage. */
 import type { Command } from '../../edits/command';
 import type { StoredHistory } from '../../edits/history/history';
+import type { HelmChange } from '../../fixtures/helm';
 import type { StoredFloods } from '../../flood/packed';
 import type { WorldImage } from '../../world/image';
 import type { RefusedEdit } from './refusals';
@@ -23,6 +24,8 @@ export interface LogEntry {
   /** How many steps the world had taken before these edits. */
   tick: number;
   edits: LoggedEdit[];
+  /** The boats whose helms changed, before anything else in the entry. */
+  helms?: HelmChange[];
   /** The senders whose sliced edits advanced by one slice, before `edits` were applied. */
   resumed?: string[];
   /** The edits that were refused since the previous entry, and never stored. */

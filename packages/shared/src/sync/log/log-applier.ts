@@ -41,9 +41,10 @@ export class LogApplier {
 
   /** Calls `report` after each edit or slice, before the next one changes the world. */
   apply(
-    { resumed = [], edits }: Pick<LogEntry, 'resumed' | 'edits'>,
+    { helms = [], resumed = [], edits }: Pick<LogEntry, 'helms' | 'resumed' | 'edits'>,
     report: (result: ApplyResult) => void = () => undefined,
   ): void {
+    this.world.states.setHelms(helms);
     for (const sender of resumed) {
       const slicedEdit = this.slicedEdits.get(sender);
       if (slicedEdit) report(this.advance(...slicedEdit));

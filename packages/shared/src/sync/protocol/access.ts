@@ -52,3 +52,8 @@ export function whyDenied(right: Right, { role, rules }: Omit<Permissions, 'name
     ? "Only the owner can change this world's water."
     : null;
 }
+
+/** Returns why a player cannot steer a boat, or null if they can. Anybody may be a passenger. */
+export function whyNoHelm(permissions: Omit<Permissions, 'name'>, isChallenge: boolean): string | null {
+  return isChallenge ? 'Nobody can steer a boat in a challenge.' : whyDenied('edit', permissions);
+}

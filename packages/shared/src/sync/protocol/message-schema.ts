@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Command } from '../../edits/command';
 import { parseCommand } from '../../edits/command-schema';
 import { FIELD_SCHEMAS } from '../../field-schemas';
+import { HELM_STEPS } from '../../fixtures/helm';
 import { LIMITS } from '../../limits';
 import { unpack } from '../../packing';
 import { cellSchema, integerIn, nameSchema, parse } from '../../parse';
@@ -26,6 +27,7 @@ const cursorSchema = z.object({ shape: FIELD_SCHEMAS.shape, color });
 /** The longest packed command has nine numbers: a tool, a colour, and a line's two ends and radius. */
 const packedNumbers = z.array(z.int()).min(5).max(9);
 const spotCoordinate = integerIn([0, SPOT_STEPS * LIMITS.coordinate]);
+const helmStep = integerIn([-HELM_STEPS, HELM_STEPS]);
 const drop = z.tuple([
   z.enum(TRACER_KINDS),
   color,
@@ -49,6 +51,8 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Say]: z.tuple([z.literal(ToServer.Say), text]),
   [ToServer.Ping]: z.tuple([z.literal(ToServer.Ping), cellSchema]),
   [ToServer.Drop]: z.tuple([z.literal(ToServer.Drop), drop]),
+  [ToServer.Board]: z.tuple([z.literal(ToServer.Board), FIELD_SCHEMAS.id.nullable()]),
+  [ToServer.Steer]: z.tuple([z.literal(ToServer.Steer), helmStep, helmStep]),
 };
 
 const envelope = z.tuple([z.enum(ToServer)], z.unknown());

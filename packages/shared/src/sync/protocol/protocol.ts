@@ -35,6 +35,7 @@ export const ToClient = {
   Permissions: 9,
   HeartbeatReply: 10,
   Dropped: 11,
+  Crews: 12,
 } as const;
 export const ToServer = {
   Edit: 0,
@@ -49,6 +50,8 @@ export const ToServer = {
   Ping: 9,
   Heartbeat: 10,
   Drop: 11,
+  Board: 12,
+  Steer: 13,
 } as const;
 
 /** Who is connecting. This is sent with the request for a seat. */
@@ -153,6 +156,9 @@ export interface ChatLine extends Pick<Player, 'seat' | 'name' | 'color'> {
   text: string;
 }
 
+/** The seats aboard a boat, in the order that they boarded, and the one that has its helm, or −1. */
+export type Crew = [boat: string, helmsman: number, seats: number[]];
+
 /** What a player's tool is about to touch, and the colour to show it in. */
 export type Cursor = { shape: Shape; color: number } | null;
 
@@ -170,6 +176,8 @@ export type ServerMessage =
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
   | [type: typeof ToClient.Dropped, drops: [seat: number, drop: Drop][]]
+  /** Every boat that has somebody aboard. */
+  | [type: typeof ToClient.Crews, crews: Crew[]]
   | [type: typeof ToClient.History, undo: number, redo: number]
   | [type: typeof ToClient.Permissions, permissions: Permissions]
   | [type: typeof ToClient.HeartbeatReply];
@@ -185,6 +193,9 @@ export type ClientMessage =
   | [type: typeof ToServer.Say, text: string]
   | [type: typeof ToServer.Ping, cell: Vec3]
   | [type: typeof ToServer.Drop, drop: Drop]
+  /** Boards a boat, or with null gets off. */
+  | [type: typeof ToServer.Board, boat: string | null]
+  | [type: typeof ToServer.Steer, throttle: number, rudder: number]
   | [type: typeof ToServer.Watch]
   /** Asks for any answer, to tell a quiet server from a lost one. */
   | [type: typeof ToServer.Heartbeat];

@@ -20,6 +20,7 @@ import {
   ACK_EVERY,
   type ChatLine,
   type ClientMessage,
+  type Crew,
   type Cursor,
   type Frame,
   type Player,
@@ -45,6 +46,8 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   restored?(restore: Restore): void;
   permissions?(permissions: Permissions): void;
   players?(players: Player[]): void;
+  /** Who is aboard which boat. It comes on joining and at each change. */
+  crews?(crews: Crew[]): void;
   cursor?(seat: number, cursor: Cursor): void;
   /** Called once for each line of chat, including this player's own. */
   said?(line: ChatLine): void;
@@ -176,6 +179,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
           : this.outbox.refuse(message[1], message[2]);
       case ToClient.Players:
         return this.events.players?.(message[1]);
+      case ToClient.Crews:
+        return this.events.crews?.(message[1]);
       case ToClient.Cursors:
         for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, unpackCursor(cursor));
         return;
