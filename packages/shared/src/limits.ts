@@ -41,8 +41,9 @@ export const LIMITS = {
   creditLength: 1000,
   /** The width of an area whose heights the page fetches. Over a wider one, Web Mercator's scale varies too much. */
   fetchedMetres: [200, 500_000],
-  /** The side of a fetched tile, and how long it may take to arrive. */
+  /** The side of a fetched tile, its size, and how long it may take to arrive. */
   tilePixels: 1024,
+  tileMegabytes: 16,
   tileSeconds: 60,
   chatLength: 500,
   /** How many recent lines of chat a joining player is sent. */

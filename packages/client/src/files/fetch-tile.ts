@@ -1,5 +1,6 @@
 /** Fetches a tile of heights. This is the only request that the page makes to another host than its own. */
 import type { WebTile } from '@spillway/shared/formats/heightmap/web-tile';
+import { joinBytes } from '@spillway/shared/formats/input-file';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { hostOf, type TileSource } from '@spillway/shared/terrain/fetch/tile-source';
@@ -16,7 +17,15 @@ export async function fetchTile(source: TileSource, tile: WebTile): Promise<Uint
       );
     if (!response.ok)
       throw new Refusal(`${host} answered with status ${response.status} for tile ${tile.join('/')}.`);
-    return new Uint8Array(await response.arrayBuffer());
+    const parts: Uint8Array[] = [];
+    let length = 0;
+    const write = (part: Uint8Array): void => {
+      if ((length += part.length) > LIMITS.tileMegabytes * 2 ** 20)
+        throw new Refusal(`${host} sent a tile of over ${LIMITS.tileMegabytes} MB, which is the limit.`);
+      parts.push(part);
+    };
+    await response.body?.pipeTo(new WritableStream({ write }));
+    return joinBytes(parts);
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
     throw new Refusal(
