@@ -262,6 +262,8 @@ export const LIMITS = {
   stopSeconds: 20,
   /** How long a stopping server waits for the responses that are under way. */
   drainSeconds: 3,
+  /** A recorded video, which the page holds in memory. Its size is its longer side and its shorter one, in pixels. */
+  video: { seconds: 30, framesPerSecond: 30, size: [1920, 1080] },
   /** How many thumbnails of worlds a browser keeps. At about 15 kB each they take a sixth of its storage. */
   thumbnails: 48,
   /** The selections that a browser keeps as stamps: how many, their longest side, and each one's size when deflated. */

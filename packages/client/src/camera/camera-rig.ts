@@ -60,6 +60,7 @@ export class CameraRig {
   /** Whether a finger or a button is down. The view then does not glide away from under it. */
   isPressed = false;
   private framing = WHOLE_PAGE;
+  private ignoresPanels = false;
   private sea: SeaLevel | null = null;
   private onMap = false;
   private flying = false;
@@ -191,6 +192,12 @@ export class CameraRig {
     this.project(framing);
   }
 
+  /** Centres the view on the whole page at once and keeps it there, as a video needs; or lets it glide back. */
+  ignorePanels(ignores: boolean): void {
+    this.ignoresPanels = ignores;
+    if (ignores) this.project(WHOLE_PAGE);
+  }
+
   /** Returns the ray through a point of the page. */
   rayAt({ x, y }: Vector2): Ray {
     const { left, top, width, height } = this.element.getBoundingClientRect();
@@ -256,7 +263,7 @@ export class CameraRig {
       controls?.travel(scale(normalize(thrust), (speed * Math.min(elapsedMs, 250)) / 1000));
     }
     // The glide takes the same time at any frame rate.
-    if (!this.isPressed) this.reframe(1 - Math.exp(-elapsedMs / 90));
+    if (!this.isPressed && !this.ignoresPanels) this.reframe(1 - Math.exp(-elapsedMs / 90));
     const moved = (controls?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
     this.camera.updateMatrixWorld();
     this.moved = false;

@@ -5,6 +5,7 @@ import { mix, positionLocal, varying } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { ViewState } from '../state/view-state';
+import { drawToCover } from './cover';
 import { DynamicResolution } from './dynamic-resolution';
 import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
@@ -13,6 +14,13 @@ import type { Outline } from './overlays/outline-mesh';
 import type { Zone } from './overlays/zones';
 import { DEEP_WATER } from './terrain/underwater';
 import type { WorldView } from './world-view';
+
+/** Something that copies a stage's frames, such as a video. */
+export interface FrameSink {
+  isDue(nowMs: number): boolean;
+  /** The picture can be read only during this call. */
+  take(picture: HTMLCanvasElement, nowMs: number): void;
+}
 
 /** What a stage draws besides the world itself. */
 export interface StageContent {
@@ -24,6 +32,8 @@ export interface StageContent {
   fixtures(): Fixtures;
   /** The areas of a challenge to mark on the ground. */
   zones(): readonly Zone[];
+  /** Whatever wants the frames now, without any player's brush. */
+  sink(): FrameSink | null;
 }
 
 /** A canvas and its render loop. It draws only when something has changed, and never faster than the GPU finishes. */
@@ -36,6 +46,9 @@ export class Stage {
   private view: WorldView | null = null;
   private resized = true;
   private stale = true;
+  /** The sink that has the latest frame, if any has. */
+  private suppliedSink: FrameSink | null = null;
+  private isMeshed = false;
   private isDrawing = false;
   private lastMs = 0;
   private readonly unsubscribe: (() => void)[];
@@ -94,12 +107,10 @@ export class Stage {
   /** Returns the middle of the picture, scaled to this size, as the data URL of a JPEG. */
   takeThumbnail(width: number, height: number): string {
     const picture = this.drawWithoutMarkers();
-    const scale = Math.max(width / picture.width, height / picture.height);
-    const [across, down] = [scale * picture.width, scale * picture.height];
     const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
     const context = thumbnail.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
     context.imageSmoothingQuality = 'high';
-    context.drawImage(picture, (width - across) / 2, (height - down) / 2, across, down);
+    drawToCover(context, picture);
     return thumbnail.toDataURL('image/jpeg', 0.75);
   }
 
@@ -131,7 +142,10 @@ export class Stage {
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
-    const changes = [view?.update(nowMs, elapsedMs, rig, content.previewedEdits(), content.fixtures())];
+    const sink = this.readySink();
+    const changes = [
+      view?.update(nowMs, elapsedMs, rig, sink ? [] : content.previewedEdits(), content.fixtures()),
+    ];
     rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
     changes.push(rig.update(elapsedMs));
     changes.push(view?.lookFrom(rig, nowMs));
@@ -142,11 +156,12 @@ export class Stage {
       rig,
       view && this.viewState.panel.value === 'Water' ? sideSpotsOf(view.world) : [],
     );
+    changes.push(sink !== null && sink !== this.suppliedSink && sink.isDue(nowMs));
     // Still water ripples only where drawing is cheap.
     if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
 
     this.stale = false;
-    graphics.renderer.render(this.scene, rig.camera);
+    this.render(sink?.isDue(nowMs) ? sink : null, nowMs);
     this.framesDrawn++;
     const { drawCalls, triangles } = graphics.renderer.info.render;
     this.lastDrawn = { drawCalls, triangles };
@@ -157,6 +172,27 @@ export class Stage {
     if (!graphics.software) return;
     this.isDrawing = true;
     void graphics.idle().then(() => (this.isDrawing = false));
+  }
+
+  /** A stage that replaces a failed one gives no frame until it has meshed the world. */
+  private readySink(): FrameSink | null {
+    const sink = this.content.sink();
+    if (sink && this.view?.terrain.settled) this.isMeshed = true;
+    return this.isMeshed ? sink : null;
+  }
+
+  /** A frame for a sink is rendered a second time only if the player has markers to see. */
+  private render(sink: FrameSink | null, nowMs: number): void {
+    const { renderer } = this.graphics;
+    const { group } = this.markers;
+    this.suppliedSink = sink;
+    if (sink) {
+      group.visible = false;
+      renderer.render(this.scene, this.rig.camera);
+      group.visible = true;
+      sink.take(renderer.domElement, nowMs);
+    }
+    if (!sink || group.children.some(({ visible }) => visible)) renderer.render(this.scene, this.rig.camera);
   }
 
   private resize(): void {

@@ -17,6 +17,7 @@ import type { Engine } from '../engine/engine';
 import { catchDrops } from '../input/drop';
 import { listenToKeys } from '../input/keys';
 import { listenToPointer } from '../input/pointer';
+import { Recorder } from '../recording/recorder';
 import { Markers } from '../render/overlays/markers';
 import { Stage } from '../render/stage';
 import { WorldView } from '../render/world-view';
@@ -77,6 +78,7 @@ export class Game implements CommandSender {
   readonly challenge = new ChallengeSession(this.status, this.tools, () =>
     api.challengeStart(this.shareLinks.secret),
   );
+  readonly recorder = new Recorder(this);
   readonly markers = new Markers();
   readonly recentEntry = new RecentWorldEntry(this);
   readonly shareLinks: ShareLinks;
@@ -225,6 +227,7 @@ export class Game implements CommandSender {
     const lostEdits = this.replica.outbox.commands.length;
     const httpStatus = error instanceof JoinRefused ? error.status : null;
     this.status.failure.value ??= { message: error.message, httpStatus, lostEdits };
+    this.recorder.stop();
     this.stage?.stop();
   }
 
@@ -245,6 +248,8 @@ export class Game implements CommandSender {
       previewedEdits: () => this.tools.preview.value.edits,
       fixtures: () => this.optimistic.fixtures.value,
       zones: () => this.challenge.zones.value,
+      // A video holds its last frame while the world loads again.
+      sink: () => (this.status.loading.value === null ? this.recorder.current.value : null),
     });
     const { water } = graphics.mode;
     Object.assign(this.replica, PACING[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);

@@ -1,5 +1,6 @@
 import { House, Redo2, Undo2 } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { RecordingChip } from '../recording/recording-chip';
 import { HOME } from '../session/address';
 import { ExperimentChooser } from '../section/flume/experiment-chooser';
 import { SectionPanel } from '../section/section-panel';
@@ -35,6 +36,7 @@ export function App({ game }: { game: Game }): JSX.Element {
   }
   const mayEdit = !status.whyDenied('edit');
   const file = viewState.importing.value;
+  const recording = game.recorder.current.value;
   return (
     <>
       <Callouts game={game} />
@@ -51,6 +53,7 @@ export function App({ game }: { game: Game }): JSX.Element {
             <ExperimentChooser game={game} />
             <StrongerLink shareLinks={game.shareLinks} />
             <Modes viewState={viewState} optimistic={game.optimistic} />
+            {recording && <RecordingChip recording={recording} />}
             <RequestNotices />
           </Notices>
         </div>

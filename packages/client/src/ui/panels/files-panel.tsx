@@ -1,5 +1,7 @@
+import { LIMITS } from '@spillway/shared/limits';
 import type { JSX } from 'preact';
 import { save } from '../../files/save';
+import type { Recorder } from '../../recording/recorder';
 import { api } from '../../session/requests';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
@@ -10,6 +12,7 @@ export interface FilesPanelDeps {
   readonly secret: string;
   readonly status: Status;
   readonly viewState: ViewState;
+  readonly recorder: Recorder;
   takePicture(): Promise<Blob>;
 }
 
@@ -34,6 +37,10 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
   const asyncAction = useAsyncAction('files');
   const download = (fileName: string, make: () => Promise<Blob>): void =>
     asyncAction.queue(async () => save(await make(), fileName));
+  const record = async (): Promise<void> => {
+    await game.recorder.start();
+    viewState.panel.value = null;
+  };
   return (
     <>
       <button class="primary" onClick={chooser.open}>
@@ -62,6 +69,14 @@ export function FilesPanel({ game }: { game: FilesPanelDeps }): JSX.Element {
         }
       >
         Picture <span class="quiet">.png</span>
+      </button>
+      <button
+        class="plain row spread"
+        title="The view as you move it, with no panels or brushes in it"
+        disabled={game.recorder.current.value !== null}
+        onClick={() => asyncAction.queue(record)}
+      >
+        Record a video <span class="quiet">up to {LIMITS.video.seconds} s</span>
       </button>
       {asyncAction.problem}
       {credit && (
