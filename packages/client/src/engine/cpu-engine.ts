@@ -12,6 +12,7 @@ import { END, grown, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { TileCache } from '@spillway/shared/world/tile-cache';
+import { measureDissipation } from './dissipation';
 import type { Animation } from './engine';
 import { Foam } from './foam';
 import { type Round, RoundRobin } from './round-robin';
@@ -133,6 +134,10 @@ export class CpuEngine {
 
   readSlots(slots: Int32Array): Int32Array {
     return slots.map((slot) => this.water.state[slot]);
+  }
+
+  readDissipation(tiles: Int32Array): Float32Array {
+    return measureDissipation(this.water, tiles);
   }
 
   hashSand(): Int32Array {

@@ -50,6 +50,8 @@ export interface Engine extends WaterBackend, SandSource {
   readTexel(texel: number): Promise<Float32Array>;
   /** Reads the state of some slots as it is at this call, for a section. The list must not be empty. */
   readSlots(slots: Int32Array<ArrayBuffer>): Promise<Int32Array>;
+  /** Measures the power that the water of some tiles loses, as `dissipation.ts` lays it out. The list must not be empty. */
+  readDissipation(tiles: Int32Array<ArrayBuffer>): Promise<Float32Array>;
   animate(animation: Animation): void;
   dispose(): void;
 }

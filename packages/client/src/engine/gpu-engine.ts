@@ -13,6 +13,7 @@ import {
 import type { Animation, Engine } from './engine';
 import { FOAM_WORDS } from './foam';
 import type { Gpu } from './gpu/gpu';
+import { readDissipation } from './gpu/gpu-dissipation';
 import { GpuParticles } from './gpu/gpu-particles';
 import { GpuTracers } from './gpu/gpu-tracers';
 import { GpuWater } from './gpu/gpu-water';
@@ -183,6 +184,10 @@ export class GpuEngine extends GpuWater implements Engine {
 
   readSand(basins: Int32Array<ArrayBuffer>): Promise<Int32Array> {
     return this.gather(this.resources.sand, basins);
+  }
+
+  readDissipation(tiles: Int32Array<ArrayBuffer>): Promise<Float32Array> {
+    return readDissipation(this.gpu, this.resources, tiles);
   }
 
   async hashSand(): Promise<Int32Array> {

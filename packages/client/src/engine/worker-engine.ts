@@ -144,6 +144,10 @@ export class WorkerEngine implements Engine {
     return this.call('readSlots', slots);
   }
 
+  readDissipation(tiles: Int32Array<ArrayBuffer>): Promise<Float32Array> {
+    return this.call('readDissipation', tiles);
+  }
+
   hashSand(): Promise<Int32Array> {
     return this.call('hashSand');
   }

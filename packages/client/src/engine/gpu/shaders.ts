@@ -13,6 +13,7 @@ import * as STEP from '@spillway/shared/water/step/constants';
 import { MAX_EXPONENT, MAX_LOGGED, OCTAVE, WHOLE } from '@spillway/shared/water/step/fixed-point';
 import { ONE, SKY, TICKS_PER_SECOND, WALL_FLOOR } from '@spillway/shared/water/units';
 import { NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import dissipation from '../../../../../shaders/dissipation.wgsl?raw';
 import foam from '../../../../../shaders/foam.wgsl?raw';
 import gather from '../../../../../shaders/gather.wgsl?raw';
 import feedList from '../../../../../shaders/lib/feed-list.wgsl?raw';
@@ -64,6 +65,7 @@ import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
 import transferOpen from '../../../../../shaders/water/transfer-open.wgsl?raw';
 import outflow from '../../../../../shaders/water/outflow.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
+import { DISSIPATION_CONSTANTS } from '../dissipation';
 import { FOAM_CONSTANTS } from '../foam';
 import { SAND_SURFACE_CONSTANTS } from '../sand-surface';
 import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED } from '../surface';
@@ -81,6 +83,7 @@ const constants = Object.entries({
   ...{ SUBSTEPS, TOP_SPEED, GRAVITY, BED_STEP, MODE_PARTS: `array(${MODE_PARTS.join()})` },
   ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS, ...SAND_SURFACE_CONSTANTS },
   ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN, SAND_FLAGS, SAND_MOVING },
+  ...DISSIPATION_CONSTANTS,
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 /** The files that say where basins and links are, which nearly every pass begins with. */
@@ -106,6 +109,7 @@ const PASSES = {
   mud: [...LAYOUT, state, current, fixedPoint, sand, transport, texels, mud],
   'sand-surface': [world, sand, texels, sandSurface],
   surface: [...LAYOUT, state, current, texels, foamBuffer, surface],
+  dissipation: [...LAYOUT, state, current, dissipation],
   motion: [...LAYOUT, state, mix, particle, occupancy, motion],
   spray: [...LAYOUT, state, mix, particle, ring, spray],
   bursts: [mix, particle, ring, bursts],
