@@ -21,6 +21,8 @@ export interface TabOptions {
   undrawn?: true;
   /** Renders only the frames that can tell a test something. The harness's tabs do so unless this is false. */
   skipsFrames?: boolean;
+  /** Without this option the page has no Web Audio, which spares the time that sound would take. */
+  hasAudio?: true;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
@@ -46,6 +48,7 @@ export class Tab {
     await tab.page.setViewport(options.viewport ?? { width: 800, height: 600 });
     // Fewer pixels speed up software rendering. Chromium's own emulation of a ratio sometimes misplaces the mouse.
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
+    if (!options.hasAudio) await tab.page.evaluateOnNewDocument('delete window.AudioContext');
     if (options.skipsFrames) await skipFrames(tab.page);
     await tab.page.goto(link);
     if (options.undrawn) await tab.setDrawing(false);

@@ -1,6 +1,7 @@
 /** Every check of the WGSL kernels. `npm run test:kernels` runs them in a browser, and `bench:gpu` under Dawn. */
 import { type Scale, withSharedGpu } from './check';
 import { COLLISION_CHECKS } from './collisions';
+import { DISSIPATION_CHECKS } from './dissipation';
 import { PARTICLE_CHECKS } from './particles';
 import { SAND_CHECKS } from './sand';
 import { SURFACE_CHECKS } from './surface';
@@ -12,6 +13,7 @@ const CHECKS = {
   ...COLLISION_CHECKS,
   ...PARTICLE_CHECKS,
   ...SURFACE_CHECKS,
+  ...DISSIPATION_CHECKS,
 };
 
 export const CHECK_NAMES = Object.keys(CHECKS);

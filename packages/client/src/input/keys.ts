@@ -2,6 +2,7 @@ import { add, type Vec3 } from '@spillway/shared/vector';
 import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
 import type { CameraRig } from '../camera/camera-rig';
 import type { WorldView } from '../render/world-view';
+import type { Sound } from '../sound/sound';
 import type { OptimisticSettings } from '../state/optimistic-settings';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
@@ -17,6 +18,7 @@ interface KeyboardDeps {
   readonly tools: ToolController;
   readonly rig: CameraRig;
   readonly view: WorldView | null;
+  readonly sound: Pick<Sound, 'toggleMute'>;
   undoOrRedo(tool: 'undo' | 'redo'): void;
   stepOnce(): void;
 }
@@ -84,6 +86,7 @@ const SHORTCUTS: Shortcut[] = [
   { chords: ['home'], help: 'See the whole world', run: ({ rig }) => rig.frame() },
   { chords: ['k'], help: 'Pause the water', run: (game) => game.optimistic.togglePause() },
   { chords: ['.'], help: 'One step', run: (game) => game.stepOnce() },
+  { chords: ['n'], help: 'Mute', run: ({ sound }) => sound.toggleMute() },
   { chords: ['t'], help: 'Chat', run: ({ viewState }) => (viewState.panel.value = 'Chat') },
   {
     chords: ['?'],

@@ -1,5 +1,6 @@
 import { whyNotAllowed } from '@spillway/shared/challenges/allowed';
 import { type Command, rightFor } from '@spillway/shared/edits/command';
+import { SPOT_STEPS } from '@spillway/shared/particles/drop';
 import type { Permissions } from '@spillway/shared/sync/protocol/access';
 import { ToServer } from '@spillway/shared/sync/protocol/protocol';
 import {
@@ -8,6 +9,7 @@ import {
   JoinRefused,
   type Platform,
 } from '@spillway/shared/sync/replica/connection';
+import { scale } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
 import { BodyState } from '../body/body-state';
 import { CameraRig } from '../camera/camera-rig';
@@ -21,6 +23,7 @@ import { Recorder } from '../recording/recorder';
 import { Markers } from '../render/overlays/markers';
 import { Stage } from '../render/stage';
 import { WorldView } from '../render/world-view';
+import { Sound } from '../sound/sound';
 import { OptimisticSettings } from '../state/optimistic-settings';
 import { Status } from '../state/status';
 import { ViewState } from '../state/view-state';
@@ -80,6 +83,7 @@ export class Game implements CommandSender {
   );
   readonly recorder = new Recorder(this);
   readonly markers = new Markers();
+  readonly sound: Sound = new Sound(this);
   readonly recentEntry = new RecentWorldEntry(this);
   readonly shareLinks: ShareLinks;
   readonly floodMaps = new FloodMaps(this.viewState, (layer, count) =>
@@ -113,13 +117,17 @@ export class Game implements CommandSender {
         if (this.view) this.view.animator.dirty = true;
         this.updateStatus();
       },
-      command: (command) => {
+      command: (command, seat) => {
+        if (seat !== this.replica.seat) this.sound.hear(command, false);
         this.view?.animator.emitFor(command);
         if (command.tool === 'break') this.tellOwnerOfDamage();
         if (command.tool === 'storm' || command.tool === 'recordFlood') this.floodMaps.invalidate();
       },
-      // A hidden tab moves no tracers, and would show them long after they were dropped.
-      dropped: (drop) => document.hidden || this.view?.animator.drop(drop),
+      dropped: (drop) => {
+        // A hidden tab moves no tracers, and would show them long after they were dropped.
+        if (!document.hidden) this.view?.animator.drop(drop);
+        for (const spot of drop[3]) this.sound.play('drip', scale(spot, 1 / SPOT_STEPS), false);
+      },
       frame: () => this.updateStatus(),
       ...this.presence.events,
       permissions: (permissions) => this.applyPermissions(permissions),
@@ -142,6 +150,7 @@ export class Game implements CommandSender {
     }
     listenToPointer(this.container, this.rig, this.tools);
     listenToKeys(this);
+    this.sound.start();
     setInterval(() => this.poll(), POLL_EVERY_MS);
     addEventListener('beforeunload', (event) => {
       if (this.replica.outbox.commands.length > 0) event.preventDefault();
@@ -155,6 +164,7 @@ export class Game implements CommandSender {
       const denial =
         this.status.whyNoRight(rightFor(command)) ?? (challenge && whyNotAllowed(challenge, command));
       if (denial) throw new Error(denial);
+      this.sound.hear(command, true);
       await this.replica.outbox.add(command, stroke);
       return true;
     } catch (error) {

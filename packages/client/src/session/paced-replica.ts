@@ -2,6 +2,9 @@ import { ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Engine } from '../engine/engine';
 
+/** A backlog of more messages than this is over half a second of the past. */
+const CATCHING_UP_BACKLOG = 15;
+
 /**
  * A replica that gives its engine only a few steps at a time. A GPU works in order, so on a slow one a whole window of
  * frames would delay drawing for seconds. The backlog is bounded, because its frames are not yet acknowledged.
@@ -15,6 +18,10 @@ export class PacedReplica extends Replica<Engine> {
   maxBacklog = Infinity;
   private backlog: Uint8Array[] = [];
   private stepsInFlight = 0;
+
+  get isCatchingUp(): boolean {
+    return this.backlog.length > CATCHING_UP_BACKLOG;
+  }
 
   override receive(bytes: Uint8Array): void {
     this.backlog.push(bytes.slice());

@@ -6,6 +6,7 @@ import { rgbFromHex } from '@spillway/shared/voxels/palette';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { Markers } from '../render/overlays/markers';
+import type { Sound } from '../sound/sound';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { bidiIsolated } from '../text/wording';
@@ -16,6 +17,7 @@ interface PresenceDeps {
   readonly status: Status;
   readonly viewState: ViewState;
   readonly markers: Markers;
+  readonly sound: Pick<Sound, 'play'>;
   readonly replica: Replica<Engine>;
   readonly rig: Pick<CameraRig, 'focus'>;
   readonly tools: Pick<ToolController, 'preview' | 'tint' | 'toolName' | 'aim'>;
@@ -46,6 +48,7 @@ export class Presence {
           status.notify(`${bidiIsolated(line.name)}: ${line.text}`);
       },
       pinged(seat, cell) {
+        game.sound.play('ping', cell, seat === game.replica.seat);
         markers.ping(
           seat,
           cell,

@@ -1,4 +1,4 @@
-/** Which effect a command plays, and where. */
+/** Which effect a command or a body's movement plays. */
 import { columnOfCell, layerOfCell } from '@spillway/shared/damage/cells';
 import { type Command, specOfCommand } from '@spillway/shared/edits/command';
 import { boundsOf } from '@spillway/shared/edits/shapes/shapes';
@@ -7,6 +7,7 @@ import { add, scale, type Vec3 } from '@spillway/shared/vector';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import type { World } from '@spillway/shared/world/world';
+import type { BodyEvent, Wetness } from '../body/body-state';
 import type { EffectName } from './synthesis/effects';
 
 export interface Cue {
@@ -52,6 +53,12 @@ export function cueOf(world: World, command: Command): Cue | null {
   const movesGate = command.tool === 'adjust' && 'height' in command.changes;
   const name = movesGate ? 'ratchet' : EFFECT_OF[command.tool];
   return name ? { name, at: placeOf(world, command) } : null;
+}
+
+export function effectOfBody({ kind }: BodyEvent, wetness: Wetness): EffectName {
+  if (kind === 'splash') return 'splash';
+  if (kind === 'stroke' || wetness !== 'dry') return 'wade';
+  return kind === 'land' ? 'thud' : 'step';
 }
 
 function placeOf({ grid, basins, fixtures }: World, command: Command): Vec3 | null {

@@ -64,6 +64,11 @@ export class Mixer {
     return this.context.currentTime;
   }
 
+  /** False while the browser holds the audio stopped. */
+  get isRunning(): boolean {
+    return this.context.state === 'running';
+  }
+
   /** Glides to these levels. Every voice that is not listed fades out. */
   setLevels(levels: readonly VoiceLevel[]): void {
     const { voices, now } = this;

@@ -24,8 +24,8 @@ interface Output {
  * only then. A browser that has no audio, or refuses it, stays silent and shows no error.
  */
 export class Sound {
-  readonly muted = storedSignal('muted', false);
-  readonly volume = storedSignal('volume', DEFAULT_VOLUME);
+  private readonly muted = storedSignal('muted', false);
+  private readonly volume = storedSignal('volume', DEFAULT_VOLUME);
   private output: Output | null = null;
   private soundscape: Soundscape | null = null;
   private isLoading = false;
@@ -34,12 +34,17 @@ export class Sound {
 
   constructor(private readonly game: SoundscapeDeps) {}
 
-  private get gain(): number {
-    return this.muted.value ? 0 : clamp(this.volume.value / 100 || 0, 0, 1) ** 2;
+  /** The volume in percent, which is 0 while muted. */
+  get percent(): number {
+    return this.muted.value ? 0 : clamp(this.volume.value, 0, 100) || 0;
+  }
+
+  get isMuted(): boolean {
+    return this.percent === 0;
   }
 
   private get isOn(): boolean {
-    return this.gain > 0 && this.hasHadGesture && !document.hidden;
+    return !this.isMuted && this.hasHadGesture && !document.hidden;
   }
 
   start(): void {
@@ -54,8 +59,13 @@ export class Sound {
   }
 
   toggleMute(): void {
-    this.muted.value = !this.muted.value;
-    if (!this.muted.value && this.gain === 0) this.volume.value = DEFAULT_VOLUME;
+    if (this.isMuted) this.setPercent(this.volume.value > 0 ? this.volume.value : DEFAULT_VOLUME);
+    else this.muted.value = true;
+  }
+
+  setPercent(percent: number): void {
+    this.volume.value = percent;
+    this.muted.value = false;
   }
 
   /** Plays a command: this player's as it is made, and any other as it is about to be applied. */
@@ -82,12 +92,12 @@ export class Sound {
 
   /** Brings the audio into line with the settings. */
   private follow(): void {
-    const { isOn, gain } = this;
+    const { isOn, percent } = this;
     if (isOn) this.output ??= openOutput();
     if (!this.output) return;
     const { context, gate, volume } = this.output;
     gate.gain.setTargetAtTime(Number(isOn), context.currentTime, FADE_SECONDS);
-    volume.gain.setTargetAtTime(gain, context.currentTime, FADE_SECONDS);
+    volume.gain.setTargetAtTime((percent / 100) ** 2, context.currentTime, FADE_SECONDS);
     this.soundscape?.run(isOn);
     if (!isOn) return this.suspendSoon(this.output);
     context.resume().catch(() => undefined);

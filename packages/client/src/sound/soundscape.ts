@@ -3,12 +3,13 @@ import { fixturesOf } from '@spillway/shared/fixtures/fixture';
 import type { Vec3 } from '@spillway/shared/vector';
 import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
+import type { BodyEvent, BodyState } from '../body/body-state';
 import type { Engine } from '../engine/engine';
 import { decodeTexel, texelOf } from '../engine/surface';
 import { wheelIn } from '../fixtures/machines';
 import type { PacedReplica } from '../session/paced-replica';
 import type { ViewState } from '../state/view-state';
-import { type Cue, cueOf } from './cues';
+import { type Cue, cueOf, effectOfBody } from './cues';
 import { Ears, type EarsRig } from './ears';
 import { EffectLimiter } from './effect-limiter';
 import { hearEvent, hearRain, hearWater, OPEN_HERTZ, type Placement, type VoiceLevel } from './hearing';
@@ -21,10 +22,13 @@ const UPDATE_MS = 100;
 const MEASURE_MS = 190;
 /** A world that has taken no step for this long is at rest, or has lost its connection. */
 const STALLED_MS = 1000;
-const IN_THE_HEAD: Placement = { gain: 0, pan: 0, cutoffHertz: OPEN_HERTZ };
+/** The gain of a body's gentlest step or splash. */
+const SOFTEST_MOVE = 0.4;
+const IN_THE_HEAD: Placement = { gain: 1, pan: 0, cutoffHertz: OPEN_HERTZ };
 
 export interface SoundscapeDeps {
   readonly rig: EarsRig;
+  readonly body: Pick<BodyState, 'isIn' | 'wetness' | 'listen'>;
   readonly viewState: Pick<ViewState, 'map' | 'flying' | 'cut'>;
   readonly replica: Pick<PacedReplica, 'world' | 'isCatchingUp'>;
 }
@@ -60,6 +64,7 @@ export class Soundscape {
   ) {
     this.limiter = new EffectLimiter(mixer);
     this.wheelSounds = new WheelSounds(mixer);
+    game.body.listen((event) => this.hearBody(event));
   }
 
   run(isOn: boolean): void {
@@ -85,9 +90,15 @@ export class Soundscape {
     else if (placement && !this.game.replica.isCatchingUp) this.limiter.offer(name, placement);
   }
 
+  private hearBody(event: BodyEvent): void {
+    if (this.timer === null || !this.mixer.isRunning) return;
+    const gain = SOFTEST_MOVE + (1 - SOFTEST_MOVE) * event.strength;
+    this.mixer.play(effectOfBody(event, this.game.body.wetness), { ...IN_THE_HEAD, gain });
+  }
+
   private ears(): Ears {
-    const { rig, viewState } = this.game;
-    const isInside = viewState.flying.value || this.readings?.eye === 'underwater';
+    const { rig, viewState, body } = this.game;
+    const isInside = body.isIn.value || viewState.flying.value || this.readings?.eye === 'underwater';
     return new Ears(rig, viewState.map.value ? 'map' : isInside ? 'firstPerson' : 'orbit', innerHeight);
   }
 

@@ -9,6 +9,7 @@ import type { Engine } from '../engine/engine';
 import type { Outline } from '../render/overlays/outline-mesh';
 import type { WorldView } from '../render/world-view';
 import type { CommandSender } from '../session/command-sender';
+import type { Sound } from '../sound/sound';
 import type { OptimisticSettings } from '../state/optimistic-settings';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
@@ -55,6 +56,7 @@ export interface ToolDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'sand' | 'rayAt' | 'space' | 'pixelSize'>;
+  readonly sound: Pick<Sound, 'play'>;
   readonly replica: Pick<Replica<Engine>, 'ping' | 'drop'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
   readonly view: Pick<WorldView, 'world' | 'animator' | 'voxels' | 'prediction' | 'sandPrediction'> | null;

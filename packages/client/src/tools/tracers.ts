@@ -60,6 +60,7 @@ export function tracerTool(kind: TracerKind): Pick<Tool, 'seesThroughGlass' | 'h
         const finding = spotOnWater(view.world, latest.aim, latest.ray).then((point) => {
           const [x, y, z] = point.map((value) => Math.floor(value * SPOT_STEPS));
           view.animator.drop(dropOf([[x, y + 1, z]]));
+          game.sound.play('drip', point, true);
           return [x, y + 1, z] as const;
         });
         unsent.push(finding);

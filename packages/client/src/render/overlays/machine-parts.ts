@@ -25,20 +25,19 @@ import {
 import { IRON } from '../../fixtures/kind';
 import {
   LAMP_HEIGHT,
+  PADDLES,
   PIPE_COLORS,
   SPOUT_HEIGHT,
   TIMBER,
+  TOP_SPIN,
   WHEEL_RADIUS,
   wheelIn,
 } from '../../fixtures/machines';
 import { painted } from './fixture-geometry';
 
 const UP = new Vector3(0, 1, 0);
-const PADDLES = 12;
 /** How deep a wheel's paddles dip, in voxels. In deeper water the wheel rises. */
 const DIP = 1.3;
-/** A faster wheel would seem to turn backward on a slow screen. It is in radians a second. */
-const TOP_SPIN = 2.5;
 /** Readings come once a second, and the parts ease toward them over about this long. */
 const EASE_MS = 500;
 

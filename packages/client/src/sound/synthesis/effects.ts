@@ -192,6 +192,14 @@ const EFFECTS = {
       clip.burst(0.01, 0.11, { hertz: 1300, q: 0.7, gain: 0.2 }, 0.15);
     },
   },
+  thud: {
+    seconds: 0.3,
+    level: 1,
+    fill(clip) {
+      clip.ring(0, 80, 0.035, 1, -0.04);
+      clip.burst(0, 0.14, { hertz: [700, 300], q: 0.7, gain: 0.35 });
+    },
+  },
   wade: { seconds: 0.55, level: 0.55, fill: (clip) => splash(clip, 0.3) },
   splash: { seconds: 0.95, level: 1.7, fill: (clip) => splash(clip, 1) },
 } satisfies Record<string, Effect>;

@@ -33,8 +33,8 @@ const LOOPS = {
   trickle: {
     level: 0.6,
     fill(clip) {
-      clip.bubbles({ count: 45 * SECONDS, radii: [0.9, 4.5], slope: 1.5, gain: 1 }, inGulps(clip, 9, 0.06));
-      clip.bubbles({ count: 200 * SECONDS, radii: [0.5, 2], slope: 2, gain: 0.16 }, inGulps(clip, 14, 0.1));
+      clip.bubbles({ count: 80 * SECONDS, radii: [0.8, 3.8], slope: 1.8, gain: 1 }, inGulps(clip, 9, 0.06));
+      clip.bubbles({ count: 200 * SECONDS, radii: [0.5, 2], slope: 2, gain: 0.25 }, inGulps(clip, 14, 0.1));
     },
   },
   /** So many that they merge, with larger ones that gurgle. */

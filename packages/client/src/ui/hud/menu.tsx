@@ -12,10 +12,13 @@ import {
   MessageCircle,
   Share2,
   Users,
+  Volume2,
+  VolumeX,
   X,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Sound } from '../../sound/sound';
 import type { Status } from '../../state/status';
 import type { PanelName, ViewState } from '../../state/view-state';
 import { OwnerPanel, type OwnerPanelDeps } from '../owner/owner-panel';
@@ -32,6 +35,7 @@ import { IconButton } from '../widgets/controls';
 interface MenuDeps {
   readonly status: Status;
   readonly viewState: ViewState;
+  readonly sound: Pick<Sound, 'isMuted' | 'toggleMute'>;
 }
 
 export type MenuPanelDeps = MenuDeps &
@@ -60,7 +64,7 @@ const PANELS: Record<
   Keys: { icon: CircleHelp, Panel: KeysPanel },
 };
 
-/** A button for the map and one for each panel. A small touch screen folds them away behind one button. */
+/** Buttons for the map, each panel and the sound. A small touch screen folds them away behind one button. */
 export function Menu({ game }: { game: MenuDeps }): JSX.Element {
   const { map, panel: open } = game.viewState;
   const isUnfolded = useSignal(false);
@@ -110,6 +114,14 @@ export function Menu({ game }: { game: MenuDeps }): JSX.Element {
             onClick={() => (open.value = open.value === name ? null : name)}
           />
         ))}
+        <IconButton
+          icon={game.sound.isMuted ? VolumeX : Volume2}
+          label="Mute"
+          text="Mute"
+          help={game.sound.isMuted ? 'Turn the sound on (N)' : 'Mute (N)'}
+          pressed={game.sound.isMuted}
+          onClick={() => game.sound.toggleMute()}
+        />
       </nav>
     </>
   );

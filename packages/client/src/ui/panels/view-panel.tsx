@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { CameraRig } from '../../camera/camera-rig';
 import type { GraphicsSupervisor } from '../../session/graphics-supervisor';
+import type { Sound } from '../../sound/sound';
 import type { ViewState } from '../../state/view-state';
 import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
@@ -9,6 +10,7 @@ import { Slider, Switch } from '../widgets/controls';
 export interface ViewPanelDeps {
   readonly viewState: ViewState;
   readonly units: Units;
+  readonly sound: Pick<Sound, 'percent' | 'setPercent'>;
   readonly rig: Pick<CameraRig, 'frame'>;
   readonly tools: Pick<ToolController, 'size'>;
   readonly supervisor: Pick<GraphicsSupervisor, 'forceWebGl' | 'lastError'>;
@@ -33,10 +35,18 @@ export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
         text={cut === null ? 'nothing' : `at ${units.formatHeight(cut)}`}
         onInput={(value) => (viewState.cut.value = value < top ? value : null)}
       />
+      <Slider
+        label="Volume"
+        value={game.sound.percent}
+        range={[0, 100]}
+        step={5}
+        text={game.sound.percent > 0 ? `${game.sound.percent}%` : 'muted'}
+        onInput={(percent) => game.sound.setPercent(percent)}
+      />
       <button class="plain" onClick={() => rig.frame()}>
         See the whole world
       </button>
-      <p class="quiet">These change only what you see.</p>
+      <p class="quiet">These change only what you see and hear.</p>
       {supervisor.lastError.value && <p class="quiet">Last graphics error: {supervisor.lastError.value}</p>}
     </>
   );

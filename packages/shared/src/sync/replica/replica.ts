@@ -40,7 +40,7 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
   progress?(reason: SnapshotReason, loaded: number, total: number): void;
   /** A command of any player, or of the server, is about to be applied. */
-  command?(command: Command): void;
+  command?(command: Command, seat: number): void;
   frame?(): void;
   /** The world was restored since this replica was last connected. */
   restored?(restore: Restore): void;
@@ -224,7 +224,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     for (const [seat, counter, packed, levels, gained = 0, sandGained = 0, changes] of operations) {
       const command = unpackCommand(packed);
       if (command.tool === 'break' || command.tool === 'moveGates') this.stepTo(world, command.tick);
-      this.events.command?.(command);
+      this.events.command?.(command, seat);
       applyOutcome(world, command, {
         levels: levels ? Levels.decode(levels, world.startLevels) : new Levels(),
         gained,
