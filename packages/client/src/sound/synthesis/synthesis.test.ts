@@ -48,18 +48,34 @@ test('a trickle is sparse and high, and a roar is steady and low', () => {
   expect(roar.hertz).toBeLessThan(trickle.hertz);
 });
 
-test('every effect starts and ends in silence, and differs from every other in pitch or in time', () => {
-  const traits = EFFECT_NAMES.map((name) => {
+/** The share of a sound's energy in each of six octaves and each 64 ms of its first second. */
+function spectrogramOf(samples: Float32Array): Float32Array {
+  const octaves = [150, 300, 600, 1200, 2400, 4800];
+  const cells = new Float32Array(16 * octaves.length);
+  octaves.forEach((hertz, band) => {
+    const tuning = 2 * Math.sin((Math.PI * hertz) / SAMPLE_RATE);
+    for (let i = 0, low = 0, passed = 0; i < samples.length; i++) {
+      low += tuning * passed;
+      passed += tuning * (samples[i] - low - passed / 2);
+      cells[16 * band + (i >> 11)] += passed ** 2;
+    }
+  });
+  const total = cells.reduce((a, b) => a + b);
+  return cells.map((energy) => energy / total);
+}
+
+test('every effect starts and ends in silence, and has a quarter of its energy where each other has not', () => {
+  const spectrograms = EFFECT_NAMES.map((name) => {
     const samples = synthesizeEffect(name, 0);
     expect(Math.abs(samples[0]), name).toBeLessThan(0.002);
     expect(rms(samples.subarray(-32)), name).toBeLessThan(0.002);
-    const energy = samples.reduce((sum, sample) => sum + sample ** 2, 0);
-    const middle = Math.round(samples.reduce((sum, sample, i) => sum + i * sample ** 2, 0) / energy);
-    return [middle, hertzOf(samples.subarray(0, middle)), hertzOf(samples.subarray(middle))].map(Math.log2);
+    return spectrogramOf(samples);
   });
+  const overlap = (a: Float32Array, b: Float32Array): number =>
+    a.reduce((sum, share, cell) => sum + Math.min(share, b[cell]), 0);
   const alike = EFFECT_NAMES.flatMap((name, i) =>
     EFFECT_NAMES.slice(0, i)
-      .filter((_, j) => traits[i].every((octaves, k) => Math.abs(octaves - traits[j][k]) < 1 / 3))
+      .filter((_, j) => overlap(spectrograms[i], spectrograms[j]) > 0.75)
       .map((other) => `${name} and ${other}`),
   );
   expect(alike).toEqual([]);
