@@ -55,7 +55,7 @@ const EFFECTS = {
     seconds: 0.3,
     level: 1,
     fill(clip) {
-      clip.ring(0, 130, 0.03, 0.8, -0.06);
+      clip.ring(0, 130, 0.03, 0.45, -0.06);
       clip.burst(0, 0.16, { hertz: [900, 450], q: 0.8, gain: 0.4 });
       crackle(clip, 30, 0.22, 1900, 0.6);
     },
@@ -93,8 +93,10 @@ const EFFECTS = {
     seconds: 0.25,
     level: 0.9,
     fill(clip) {
-      clip.ring(0, 170, 0.02, 1, -0.05);
-      clip.burst(0, 0.09, { hertz: 550, q: 1, gain: 0.5 });
+      for (const start of [0, 0.09]) {
+        clip.ring(start, 190, 0.016, 1, -0.05);
+        clip.burst(start, 0.07, { hertz: 550, q: 1, gain: 0.5 });
+      }
     },
   },
   smooth: {
@@ -148,7 +150,8 @@ const EFFECTS = {
     level: 0.7,
     fill(clip) {
       knock(clip, 0, 800, 0.008, 1);
-      knock(clip, 0.07, 440, 0.018, 0.7);
+      knock(clip, 0.07, 560, 0.008, 0.8);
+      knock(clip, 0.13, 370, 0.016, 0.8);
     },
   },
   ratchet: {
@@ -158,8 +161,8 @@ const EFFECTS = {
       for (let i = 0; i < 4; i++) knock(clip, 0.04 * i, clip.between(1400, 1500), 0.004, 1);
     },
   },
-  undo: { seconds: 0.4, level: 0.5, fill: (clip) => notes(clip, 587, 440) },
-  redo: { seconds: 0.4, level: 0.5, fill: (clip) => notes(clip, 587, 784) },
+  undo: { seconds: 0.4, level: 0.5, fill: (clip) => notes(clip, 659, 440) },
+  redo: { seconds: 0.4, level: 0.5, fill: (clip) => notes(clip, 659, 988) },
   ping: { seconds: 1, level: 0.9, fill: (clip) => knock(clip, 0, 1175, 0.14, 1) },
   /** Fibres tear, the beam snaps and rings, and splinters follow. */
   crack: {
@@ -184,12 +187,14 @@ const EFFECTS = {
     },
   },
   creak: { seconds: 0.6, level: 0.6, fill: (clip) => creak(clip, 0, 0.5, clip.between(260, 320), 1) },
+  /** A heel, and then a sole. */
   step: {
     seconds: 0.16,
     level: 0.35,
     fill(clip) {
-      clip.ring(0, 95, 0.018, 1);
-      clip.burst(0.01, 0.11, { hertz: 1300, q: 0.7, gain: 0.2 }, 0.15);
+      clip.ring(0, 110, 0.014, 0.45);
+      clip.burst(0, 0.05, { hertz: 1300, q: 0.7, gain: 0.12 }, 0.15);
+      clip.burst(0.06, 0.1, { hertz: 1800, q: 0.7, gain: 0.16 }, 0.25);
     },
   },
   thud: {
