@@ -70,6 +70,8 @@ export class Graphics {
       forceWebGL: !device,
       antialias,
       alpha: false,
+      // The water copies the depth, and only with a stencil does a WebGL canvas have one format in every browser.
+      stencil: !device && !plain,
     }));
     // The materials encode their own colours, which saves a pass over the whole picture.
     ColorManagement.enabled = false;

@@ -5,6 +5,7 @@ import type { GlobeNodes } from './planet/globe-nodes';
 import type { Rise } from './planet/rise';
 import type { Effects } from './quality/effects';
 import type { SandPreview } from './sand/sand-preview';
+import type { SceneCopy } from './water/scene-copy';
 import type { SurfaceSampler } from './water/surface-sampler';
 
 /** The uniforms, textures and shader functions that all the materials of one world share. */
@@ -12,6 +13,7 @@ export interface SceneNodes {
   effects: Effects;
   lighting: Lighting;
   surface: SurfaceSampler;
+  sceneCopy: SceneCopy;
   sandPreview: SandPreview;
   overlays: Overlays;
   /** The world's size, in voxels. */

@@ -1,7 +1,7 @@
 import { effect } from '@preact/signals';
 import type { VoxelEdit } from '@spillway/shared/edits/command';
 import type { Fixtures } from '@spillway/shared/fixtures/fixture';
-import { mix, positionLocal, varying } from 'three/tsl';
+import { positionLocal } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { ViewState } from '../state/view-state';
@@ -12,7 +12,7 @@ import type { Markers } from './overlays/markers';
 import { sideSpotsOf } from './overlays/side-spots';
 import type { Outline } from './overlays/outline-mesh';
 import type { Zone } from './overlays/zones';
-import { DEEP_WATER } from './terrain/underwater';
+import { skyThroughWater } from './terrain/underwater';
 import type { WorldView } from './world-view';
 
 /** Something that copies a stage's frames, such as a video. */
@@ -84,12 +84,9 @@ export class Stage {
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);
-    const sky = view.sceneNodes.lighting.sky.backdrop(positionLocal.normalize());
-    this.scene.backgroundNode = mix(
-      sky,
-      DEEP_WATER.mul(view.sceneNodes.lighting.tint),
-      varying(view.sceneNodes.surface.submerged),
-    ).sqrt();
+    const sight = positionLocal.normalize();
+    const sky = view.sceneNodes.lighting.sky.backdrop(sight);
+    this.scene.backgroundNode = skyThroughWater(view.sceneNodes, sky, sight).sqrt();
   }
 
   invalidate(): void {

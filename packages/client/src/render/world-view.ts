@@ -39,6 +39,7 @@ import { EditPreview } from './terrain/edit-preview';
 import { Terrain } from './terrain/terrain';
 import { ViewFrustum } from './view-frustum';
 import { runoffDepth } from './water/runoff';
+import { SceneCopy } from './water/scene-copy';
 import { SurfaceSampler } from './water/surface-sampler';
 import { Water } from './water/water';
 import { patchesOf, tilesSeen, type WaterPatch } from './water/water-patches';
@@ -110,6 +111,7 @@ export class WorldView {
       rise,
       lighting,
       surface,
+      sceneCopy: new SceneCopy(graphics.effects, graphics.renderer.stencil),
       sandPreview: new SandPreview(world, this.sandPrediction),
       overlays,
       size: world.grid.size,
@@ -239,6 +241,7 @@ export class WorldView {
       map,
       fixtureMeshes,
       sceneNodes.surface,
+      sceneNodes.sceneCopy,
       sceneNodes.sandPreview,
       sceneNodes.overlays,
       sceneNodes.lighting,

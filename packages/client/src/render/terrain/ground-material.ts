@@ -18,6 +18,7 @@ import {
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { GlobeNodes } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
+import { sunlitThroughRipples } from './caustics';
 import { finish } from './finishes';
 import { createGlassMaterials, type GlassMaterials } from './glass-materials';
 import {
@@ -182,9 +183,10 @@ export function createGroundMaterial(
 ): MeshBasicNodeMaterial {
   const { lighting, overlays } = sceneNodes;
   const { normal } = fragment;
+  const sunlit = sunlitThroughRipples(sceneNodes, water.depth);
   const lit = albedo
     .mul(water.damp.mul(-0.3).add(1))
-    .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1))));
+    .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1)), undefined, sunlit));
   const seen = seenThroughWater(sceneNodes, finished(lit), water);
 
   const material = new MeshBasicNodeMaterial();

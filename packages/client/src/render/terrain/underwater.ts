@@ -1,6 +1,21 @@
 /** The colours of water, and how it tints what is in it. */
 import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
-import { cameraPosition, exp, float, mix, positionWorld, smoothstep, varying, vec2, vec3 } from 'three/tsl';
+import {
+  cameraNear,
+  cameraPosition,
+  cameraViewMatrix,
+  exp,
+  float,
+  Fn,
+  If,
+  mix,
+  positionWorld,
+  smoothstep,
+  varying,
+  vec2,
+  vec3,
+  vec4,
+} from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
 import type { GroundFragment } from './voxel-vertex';
@@ -12,6 +27,13 @@ export const UNDERWATER_MURK = 0.4;
 /** The light that deep water scatters back to the eye. */
 export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
 export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
+/** The colour of water that carries a little sand. */
+export const SILT = vec3(0.45, 0.41, 0.24);
+export const REFRACTIVE_INDEX = 1.33;
+/** The light that water scatters to a diver who looks up from just under the surface. */
+const SUNLIT_MURK = vec3(0.06, 0.42, 0.55);
+/** The fraction of all light that one voxel of water scatters out of a diver's sight: clean, and full of mud. */
+const [SCATTERING, MUD_EXTINCTION] = [0.02, 0.7];
 
 /** The water at a fragment of a voxel's face. */
 export interface WaterOver {
@@ -84,18 +106,72 @@ export function waterOverSlope(
   };
 }
 
+/**
+ * Returns how far under water a line of sight starts, which is on the near plane. It is negative in the air. With the
+ * eye at the waterline, the top of the picture is in the air and the bottom is under water.
+ */
+export function lensDepth({ lighting, surface }: SceneNodes, sight: Node<'vec3'>): Node<'float'> {
+  const ahead = cameraViewMatrix.mul(vec4(sight, 0)).z.negate().max(1e-3);
+  return surface.atEye.x.sub(sight.dot(lighting.sky.upAt(cameraPosition)).mul(cameraNear).div(ahead));
+}
+
+/** Returns a colour as an eye under water sees it through `path` voxels of water. The murk is brighter overhead. */
+export function murkOver(
+  { lighting, surface }: SceneNodes,
+  color: Node<'vec3'>,
+  sight: Node<'vec3'>,
+  path: Node<'float'>,
+): Node<'vec3'> {
+  const { x: depth, y: mud } = surface.atEye;
+  const overhead = smoothstep(-0.7, 1, sight.dot(lighting.sky.upAt(cameraPosition)));
+  const clean = mix(DEEP_WATER, SUNLIT_MURK, overhead.div(depth.max(0).mul(0.06).add(1)));
+  const murk = mix(clean, SILT.mul(overhead.mul(0.5).add(0.3)), mud.sqrt()).mul(lighting.tint);
+  const extinction = ABSORPTION.mul(UNDERWATER_MURK).add(mud.mul(MUD_EXTINCTION).add(SCATTERING));
+  return mix(murk, color, exp(extinction.mul(path).negate()));
+}
+
+/**
+ * Returns how far a line of sight runs under water before it comes out into the air. This shrinks to nothing as the eye
+ * comes up, so the banks and the sky do not flash when it crosses the surface.
+ */
+function pathToAir(sceneNodes: SceneNodes, sight: Node<'vec3'>): Node<'float'> {
+  const rising = sight.dot(sceneNodes.lighting.sky.upAt(cameraPosition)).abs();
+  return lensDepth(sceneNodes, sight).max(0).div(rising.max(0.02));
+}
+
+/** Returns the sky's colour as the eye sees it, which may be from under water. */
+export function skyThroughWater(
+  sceneNodes: SceneNodes,
+  sky: Node<'vec3'>,
+  sight: Node<'vec3'>,
+): Node<'vec3'> {
+  const { lighting, surface } = sceneNodes;
+  if (lighting.plain) return mix(sky, DEEP_WATER.mul(lighting.tint), varying(surface.submerged));
+  return murkOver(sceneNodes, sky, sight, pathToAir(sceneNodes, sight));
+}
+
 /** Tints a fragment's colour by the water on the light's way down to it, and on the way from it to the eye. */
 export function seenThroughWater(
-  { lighting, surface }: SceneNodes,
+  sceneNodes: SceneNodes,
   color: Node<'vec3'>,
   { depth, roofed }: WaterOver,
 ): Node<'vec3'> {
-  const toEye = cameraPosition.sub(positionWorld);
-  // Refraction bends a slanting ray toward the vertical. An eye under water sees through it all the way.
-  const fromAbove = depth.div(
-    toEye.normalize().dot(lighting.sky.upAt(positionWorld)).max(0).mul(0.4).add(0.6),
-  );
-  const slant = mix(fromAbove, toEye.length().mul(UNDERWATER_MURK), varying(surface.submerged));
-  const through = exp(ABSORPTION.mul(depth.mul(0.5).add(slant)).negate());
-  return mix(DEEP_WATER.mul(lighting.tint).mul(roofed.mul(-0.45).add(1)), color, through);
+  const { lighting, surface } = sceneNodes;
+  return Fn(() => {
+    const [lit, over, shade] = [color.toVar(), depth.toVar(), roofed.mul(-0.45).add(1).toVar()];
+    const offset = positionWorld.sub(cameraPosition).toVar();
+    const sight = offset.normalize().toVar();
+    // Refraction bends a slanting ray toward the vertical.
+    const slant = over.div(sight.dot(lighting.sky.upAt(positionWorld)).min(0).mul(-0.4).add(0.6));
+    const through = exp(ABSORPTION.mul(over.mul(0.5).add(slant)).negate());
+    const seen = mix(DEEP_WATER.mul(lighting.tint).mul(shade), lit, through).toVar();
+    If(surface.atEye.x.greaterThan(cameraNear.mul(-2)), () => {
+      If(lensDepth(sceneNodes, sight).greaterThan(0), () => {
+        const path = mix(pathToAir(sceneNodes, sight), offset.length(), float(over.greaterThan(0)));
+        const dimmed = lit.mul(exp(ABSORPTION.mul(over).mul(-0.4)));
+        seen.assign(murkOver(sceneNodes, dimmed, sight, path.min(offset.length())));
+      });
+    });
+    return seen;
+  })();
 }

@@ -2,7 +2,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { END, type Slots } from '@spillway/shared/water/slots';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, vec2 } from 'three/tsl';
+import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, varying, vec2 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
 import {
@@ -75,6 +75,8 @@ export class SurfaceSampler {
   /** A texture that links each basin's texel to the texel of the basin below it, or to 0 if there is none. */
   private readonly below;
   private chainedVersions: Float64Array;
+  /** For fragments: x is how far the eye is under water, which is negative in the air, and y is the mud round it. */
+  readonly atEye: Node<'vec2'>;
 
   constructor(
     private readonly slots: Slots,
@@ -84,6 +86,11 @@ export class SurfaceSampler {
     this.sand = textureLoad(engine.sandSurface);
     this.below = textureLoad(createChainTexture(1));
     this.chainedVersions = new Float64Array(slots.grid.tileCount);
+    const { level, depth, mud } = this.basin(this.eye.texel);
+    // A dry basin's level is its floor, which the near plane may reach.
+    this.atEye = varying(
+      vec2(level.sub(this.eye.height).sub(float(depth.lessThan(this.damp)).mul(SKY)), mud),
+    );
   }
 
   /** `versions` has each tile's version, which shows the tiles that have been reshaped. `eye` is in cells. */

@@ -3,9 +3,9 @@ import {
   exp,
   float,
   frontFacing,
+  fwidth,
   mix,
   positionWorld,
-  reflect,
   smoothstep,
   varying,
   vec3,
@@ -13,101 +13,262 @@ import {
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
-import { bodyColor, DEEP_WATER, SHALLOW_WATER, UNDERWATER_MURK } from '../terrain/underwater';
-import { FOAM, foamOf } from './foam';
-import { flatWaterFrame, roundWaterFrame } from './water-frame';
-import { shapeOfVertex } from './water-shape';
+import {
+  bodyColor,
+  DEEP_WATER,
+  lensDepth,
+  murkOver,
+  SHALLOW_WATER,
+  SILT,
+  UNDERWATER_MURK,
+} from '../terrain/underwater';
+import { FOAM, type Foam, foamOf } from './foam';
+import { traceRay } from './reflection';
+import { refracted, thicknessBehind } from './refraction';
+import {
+  blendLayers,
+  fromBelow,
+  glitter,
+  type Layer,
+  mirrored,
+  reflectance,
+  type SurfacePoint,
+} from './surface-shading';
+import { flatWaterFrame, roundWaterFrame, type WaterFrame } from './water-frame';
+import { type Shape, shapeOfVertex } from './water-shape';
+import { waveletSlope } from './wavelets';
 
-/** The colours of water that carries a little sand and a lot. */
-const SILT = vec3(0.45, 0.41, 0.24);
+type Float = Node<'float'>;
+
+/** The colour of water that carries a lot of sand. */
 const MUD = vec3(0.33, 0.21, 0.085);
+/** Banks are mirrored at least this strongly. The true figure would hide them from an eye that looks down. */
+const BANK_REFLECTANCE = 0.2;
+/** The drawn surface may be this far from the level of the eye's basin. Within that, a face's side says where the eye is. */
+const WATERLINE_SLACK = 0.3;
+
+/** A fragment of the water's surface. */
+interface WaterFragment extends SurfacePoint {
+  frame: WaterFrame;
+  foam: Foam;
+  depth: Float;
+  /** The distance from the eye. */
+  distance: Float;
+  /** See `Shape`. */
+  cut: Float;
+  sunk: Float;
+  /** The light on the surface, as a multiple of the afternoon sun's. */
+  light: Node<'vec3'>;
+  /** The colour of the mud, and how much of the bed it hides. */
+  mud: Layer;
+}
+
+/** The surface as it is drawn. */
+interface Shaded {
+  /** The colour in linear light, multiplied by its alpha. */
+  sum: Node<'vec4'>;
+  /** This is 1 where the surface is seen from below. */
+  isBelow: Float;
+}
 
 /**
- * Creates the material of the water's surface, which adds sky, sun and foam. The ground's material does most of the
- * tinting by depth.
+ * Creates the material of the water's surface, which adds reflections, sun and foam, and bends what is behind it. The
+ * ground's material does most of the tinting by depth.
  */
 export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): MeshBasicNodeMaterial {
   const { lighting, surface, overlays, globe, rise } = sceneNodes;
   const shape = shapeOfVertex(sceneNodes);
-  const [depth, cut, sunk] = [shape.depth, shape.cut, shape.sunk].map((value) => varying(value));
-  const { seconds } = surface;
   const frame = globe
-    ? roundWaterFrame(globe, shape, ripples, seconds)
-    : flatWaterFrame(shape, ripples, seconds);
-  const { cell, up, normal, ripple } = frame;
-  const foam = foamOf(sceneNodes, shape, frame, ripples);
-  const { falling } = foam;
+    ? roundWaterFrame(globe, shape, ripples, surface.seconds)
+    : flatWaterFrame(shape, ripples, surface.seconds);
+  const fragment = fragmentOf(sceneNodes, shape, frame, ripples);
+  const { foam, cut, up, toEye } = fragment;
+  const { sum, isBelow } = (lighting.plain ? shadePlain : shadeFine)(sceneNodes, fragment);
 
-  const toEye = cameraPosition.sub(positionWorld).normalize();
-  const reflected = reflect(toEye.negate(), normal);
-  const fresnel = normal.dot(toEye).abs().oneMinus().pow(4).mul(0.75).add(0.035).mul(cut.oneMinus());
-  const glint = reflected.dot(lighting.sky.toSun).max(0).pow(220).mul(lighting.sunlit).mul(cut.oneMinus());
-
-  const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58));
-  const body = bodyColor(depth).mul(light);
-
-  // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
-  const carried = varying(shape.mud);
-  const mud = carried.mul(ripple.mul(carried.oneMinus()).mul(1.5).add(1)).clamp(0, 1);
-  const murk = exp(mud.pow(1.2).mul(depth.min(1.5).mul(2.8).add(1.7)).negate()).oneMinus();
-  // Opaque water shows its waves only by how they are lit.
-  const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
-  const muddyBody = mix(SILT, MUD, smoothstep(0.2, 0.85, mud))
-    .mul(light)
-    .mul(waves);
-
-  // In plain quality the ground does not tint itself, so the surface has to hide it.
-  const opacity = lighting.plain
-    ? exp(depth.mul(-0.4)).mul(-0.48).add(0.96)
-    : smoothstep(0, 0.4, depth).mul(0.14).add(0.42);
-
-  // Seen from below, the sky shows through Snell's window overhead. Outside that, the surface reflects the deep water.
-  const submerged = varying(surface.submerged);
-  const snellWindow = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
-  const glitter = mix(SHALLOW_WATER.mul(ripple.mul(1.6).add(0.9)), FOAM, snellWindow.max(foam.cover));
-  const underside = mix(
-    DEEP_WATER,
-    glitter,
-    exp(positionWorld.distance(cameraPosition).mul(-0.1 * UNDERWATER_MURK)),
-  );
-
-  // The layers are blended from the bottom up. Each has a colour and an alpha.
-  const layers: [Node<'vec3'>, Node<'float'>][] = [
-    [body, mix(opacity.max(surface.isReal.mul(0.75)), 1, cut.mul(0.35).add(falling.mul(0.4)))],
-    [muddyBody, murk],
-    // Seen from inside, the cut has no ground behind it to take on the colour of depth.
-    [DEEP_WATER.mul(lighting.tint), smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
-    [
-      lighting.skyColor(reflected.sub(up.mul(reflected.dot(up).min(0).mul(2))), up),
-      fresnel.mul(murk.mul(-0.45).add(1)),
-    ],
-    [foam.color(murk).mul(light), foam.cover],
-    [lighting.sunlight.mul(1.3), glint],
-    [underside.mul(lighting.tint), submerged.mul(cut.oneMinus()).mul(snellWindow.mul(-0.45).add(1))],
-  ];
-  const sum = layers.reduce<Node<'vec4'>>(
-    (below, [color, alpha]) => mix(below, vec4(color, 1), alpha),
-    vec4(0),
-  );
-
-  const material = new MeshBasicNodeMaterial({
-    transparent: true,
-    side: DoubleSide,
-    forceSinglePass: true,
-    depthWrite: false,
-  });
-  material.positionNode = frame.positionNode;
-  material.receivedShadowPositionNode = positionWorld.add(up.mul(lighting.shadowOffset));
-  let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a)), sum.a);
+  let seen: Node<'vec4'> = vec4(lighting.display(sum.rgb.div(sum.a.max(1e-4))), sum.a);
   if (rise && shape.rise) {
     const { x: risen, y: isOpen } = varying(shape.rise);
     // The sea is shaded only enough to look round, so that its colours match the legend.
     const colored = rise.colorOf(risen).mul(up.dot(toEye).abs().sqrt().mul(0.25).add(0.75));
-    seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(submerged.oneMinus()));
+    seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(isBelow.oneMinus()));
   }
-  const shown = overlays.withMarks(seen.rgb, cell.xz);
-  const alpha = seen.a.mul(foam.presence);
-  const marked = overlays.withArrows(vec4(shown, alpha), cell);
-  material.fragmentNode = mix(marked, vec4(shown, alpha), cut.max(falling));
-  return material;
+  seen = vec4(overlays.withMarks(seen.rgb, frame.cell.xz), seen.a);
+  if (!lighting.plain) seen = overBed(sceneNodes, fragment, seen);
+  seen = vec4(seen.rgb, seen.a.mul(foam.presence));
+
+  return new MeshBasicNodeMaterial({
+    transparent: true,
+    side: DoubleSide,
+    forceSinglePass: true,
+    depthWrite: false,
+    positionNode: frame.positionNode,
+    receivedShadowPositionNode: positionWorld.add(up.mul(lighting.shadowOffset)),
+    fragmentNode: mix(overlays.withArrows(seen, frame.cell), seen, cut.max(foam.falling)),
+  });
+}
+
+function fragmentOf(
+  sceneNodes: SceneNodes,
+  shape: Shape,
+  frame: WaterFrame,
+  ripples: Texture,
+): WaterFragment {
+  const { lighting } = sceneNodes;
+  const {
+    x: depth,
+    y: cut,
+    z: sunk,
+    w: carried,
+  } = varying(vec4(shape.depth, shape.cut, shape.sunk, shape.mud));
+  const { up, ripple } = frame;
+  const normal = lighting.plain
+    ? frame.normal
+    : frame.normal.sub(waveletSlope(sceneNodes, shape, frame, ripples)).normalize();
+  const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58));
+
+  // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
+  const mud = carried.mul(ripple.mul(carried.oneMinus()).mul(1.5).add(1)).clamp(0, 1);
+  const murk = exp(mud.pow(1.2).mul(depth.min(1.5).mul(2.8).add(1.7)).negate()).oneMinus();
+  // Opaque water shows its waves only by how they are lit.
+  const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
+  const offset = cameraPosition.sub(positionWorld);
+  return {
+    frame,
+    foam: foamOf(sceneNodes, shape, frame, ripples),
+    normal,
+    up,
+    toEye: offset.normalize(),
+    distance: offset.length(),
+    depth,
+    cut,
+    sunk,
+    light,
+    mud: [
+      mix(SILT, MUD, smoothstep(0.2, 0.85, mud))
+        .mul(light)
+        .mul(waves),
+      murk,
+    ],
+  };
+}
+
+/** Returns the surface as seen from the air. `opacity` is how much of the bed clean, level water hides. */
+function shadeTop(
+  { lighting, surface }: SceneNodes,
+  { foam, depth, cut, sunk, light, mud }: WaterFragment,
+  opacity: Float,
+  [reflection, reflected]: Layer,
+  [sun, glint]: Layer,
+): Node<'vec4'> {
+  const [, murk] = mud;
+  return blendLayers([
+    [
+      bodyColor(depth).mul(light),
+      mix(opacity.max(surface.isReal.mul(0.75)), 1, cut.mul(0.35).add(foam.falling.mul(0.4))),
+    ],
+    mud,
+    // Seen from inside, the cut has no ground behind it to take on the colour of depth.
+    [DEEP_WATER.mul(lighting.tint), smoothstep(-2.5, 2.5, sunk).mul(cut).mul(float(frontFacing.not()))],
+    [reflection, reflected.mul(cut.oneMinus()).mul(murk.mul(-0.45).add(1))],
+    [sun, glint.mul(lighting.sunlit).mul(cut.oneMinus())],
+    [foam.color(murk).mul(light), foam.cover],
+  ]);
+}
+
+function shadePlain(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
+  const { lighting, surface } = sceneNodes;
+  const { frame, foam, normal, up, toEye, depth, distance, cut } = fragment;
+  const away = mirrored(fragment);
+  const top = shadeTop(
+    sceneNodes,
+    fragment,
+    // In plain quality the ground does not tint itself, so the surface has to hide it.
+    exp(depth.mul(-0.4)).mul(-0.48).add(0.96),
+    [lighting.skyColor(away, up), reflectance(fragment)],
+    [lighting.sunlight.mul(1.3), away.dot(lighting.sky.toSun).max(0).pow(220)],
+  );
+  const isBelow = varying(surface.submerged);
+  const window = smoothstep(0.5, 0.75, normal.dot(toEye).abs());
+  const near = mix(SHALLOW_WATER.mul(frame.ripple.mul(1.6).add(0.9)), FOAM, window.max(foam.cover));
+  const underside = mix(DEEP_WATER, near, exp(distance.mul(-0.1 * UNDERWATER_MURK))).mul(lighting.tint);
+  const alpha = isBelow.mul(cut.oneMinus()).mul(window.mul(-0.45).add(1));
+  return { sum: mix(top, vec4(underside, 1), alpha), isBelow };
+}
+
+function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
+  const { lighting, effects, globe } = sceneNodes;
+  const { frame, foam, normal, up, toEye, depth, distance, cut, light, mud } = fragment;
+  const sight = toEye.negate();
+  const slack = float(frontFacing).mul(2).sub(1).mul(WATERLINE_SLACK);
+  const isBelow = float(lensDepth(sceneNodes, sight).greaterThan(slack)).mul(float(cut.lessThan(0.5)));
+
+  // One ray serves both sides. From the air it leaves a calmer surface, or the banks would be broken past recognition.
+  const below = fromBelow(fragment);
+  const away = mirrored({ normal: mix(up, normal, 0.55).normalize(), up, toEye });
+  // From orbit a planet's sea keeps its blue sky, although space is behind it.
+  const inReach = globe
+    ? smoothstep(0.9 * lighting.sky.radius, 0.5 * lighting.sky.radius, distance)
+    : float(1);
+  const traced = traceRay(
+    sceneNodes,
+    mix(away, below.onward, isBelow),
+    inReach.mul(cut.max(foam.falling).oneMinus()),
+  );
+
+  // Water is clear from close by. From far off it is bluer than life, so that a thin stream can be seen.
+  const opacity = mix(
+    exp(depth.mul(-0.3)).mul(-0.3).add(0.46),
+    smoothstep(0, 0.4, depth).mul(0.14).add(0.42),
+    smoothstep(25, 140, distance),
+  );
+  const top = shadeTop(
+    sceneNodes,
+    fragment,
+    opacity,
+    [
+      mix(lighting.skyColor(mirrored(fragment), up), traced.color, traced.found),
+      mix(reflectance(fragment), 1, traced.solid.mul(BANK_REFLECTANCE)),
+    ],
+    glitter(lighting, fragment, fwidth(positionWorld).length()),
+  );
+
+  const sun = below.onward.dot(lighting.sky.toSun).max(0).pow(60).mul(lighting.sunlit);
+  const sky = lighting.skyColor(below.onward, up).add(lighting.sunlight.mul(sun));
+  const deep = murkOver(sceneNodes, bodyColor(depth).mul(light), below.onward, float(8)).mul(
+    frame.ripple.mul(1.2).add(1),
+  );
+  // What the ray finds already has the murk between it and the eye.
+  const fogged = (color: Node<'vec3'>): Node<'vec3'> => murkOver(sceneNodes, color, sight, distance);
+  const underside = blendLayers([
+    [
+      fogged(mix(deep, sky, below.window)),
+      // Without the ray, the banks show straight through the window.
+      below.window
+        .mul(float(effects.isOnNode('reflections')).oneMinus())
+        .mul(-0.6)
+        .add(1),
+    ],
+    [traced.color, traced.found.mul(mix(0.8, 1, below.window))],
+    [fogged(lighting.sunlight.mul(1.5)), sun.mul(below.window)],
+    [fogged(foam.color(mud[1]).mul(light).mul(0.7)), foam.cover],
+  ]);
+  return { sum: mix(top, underside, isBelow), isBelow };
+}
+
+/** Puts the displaced bed under the surface's encoded colour, and fades the surface where the ground comes up to it. */
+function overBed(sceneNodes: SceneNodes, fragment: WaterFragment, seen: Node<'vec4'>): Node<'vec4'> {
+  const { foam, normal, up, toEye, depth, distance, cut } = fragment;
+  const thickness = thicknessBehind(sceneNodes);
+  const bed = refracted(sceneNodes, normal.sub(up.mul(normal.dot(up))), thickness);
+  // The copy has no water in it, so a fall or a cut, which may stand before other water, is only blended.
+  const upright = cut.max(foam.falling);
+  const sum = blendLayers([
+    [bed.rgb, bed.a.mul(upright.oneMinus())],
+    [seen.rgb, seen.a],
+  ]);
+  const sunk = thickness.mul(toEye.dot(up).abs().max(0.25));
+  const shore = smoothstep(0, depth.mul(0.4).clamp(1e-3, 0.12), sunk)
+    .max(upright)
+    .max(smoothstep(30, 60, distance));
+  return vec4(sum.rgb.div(sum.a.max(1e-4)), sum.a.mul(shore));
 }
