@@ -10,10 +10,10 @@ import {
 } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
 import { NET_PEAK, NET_SIZE, traceCausticNet } from './caustic-net';
-import { REFRACTIVE_INDEX } from './underwater';
+import { toSunUnderWater } from './underwater';
 
 /** The width of the net's texture, in voxels. */
-const SPAN = 11;
+const SPAN = 9;
 /** The net drifts with the current for this long, while a second one fades in to take over. */
 const DRIFT_SECONDS = 1.3;
 /** Caustics fade out between these sizes of a pixel, in voxels. */
@@ -57,10 +57,9 @@ export function sunlitThroughRipples(sceneNodes: SceneNodes, waterDepth: Node<'f
       .mul(smoothstep(LOST_PIXEL, CLEAR_PIXEL, pixel))
       .toVar();
     If(effects.isOnNode('caustics').and(strength.mul(sunlit).greaterThan(0.01)), () => {
-      const { toSun } = lighting.sky;
       const up = lighting.sky.upAt(point);
-      const slant = toSun.sub(up.mul(toSun.dot(up))).div(REFRACTIVE_INDEX);
-      const entry = point.add(slant.mul(depth).div(slant.lengthSq().oneMinus().sqrt()));
+      const toSun = toSunUnderWater(sceneNodes, up);
+      const entry = point.add(toSun.mul(depth).div(toSun.dot(up)));
       const [spot, column] = [entry, point].map((each) =>
         (globe ? globe.locate(each.normalize()) : each.xz).toVar(),
       );

@@ -30,10 +30,17 @@ export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 /** The colour of water that carries a little sand. */
 export const SILT = vec3(0.45, 0.41, 0.24);
 export const REFRACTIVE_INDEX = 1.33;
+/** The drawn surface may be this far from the level of the eye's basin, in voxels. */
+export const WATERLINE_SLACK = 0.3;
 /** The light that water scatters to a diver who looks up from just under the surface. */
 const SUNLIT_MURK = vec3(0.06, 0.42, 0.55);
 /** The fraction of all light that one voxel of water scatters out of a diver's sight: clean, and full of mud. */
 const [SCATTERING, MUD_EXTINCTION] = [0.02, 0.7];
+
+/** Even a film of water tints the ground as this many voxels do, or shallows over sand would be grey. */
+const LEAST_TINT = 1.4;
+/** A point that is further than this under its basin's floor is in no water. */
+const MAX_STRAY = 3;
 
 /** The water at a fragment of a voxel's face. */
 export interface WaterOver {
@@ -56,7 +63,8 @@ export function waterOver({ surface, size }: SceneNodes, { height, air: point }:
     .min(float(size[0]).sub(point.x))
     .min(float(size[2]).sub(point.z));
   // The world's rim, and the face of a cut-away, are in no basin.
-  const inside = float(within.min(point.y.sub(basin.firm)).greaterThan(0));
+  // On an antialiased edge the point may stray into the next step of the bed, whose water is as good as its own.
+  const inside = float(within.min(point.y.sub(basin.firm).add(MAX_STRAY)).greaterThan(0));
   return {
     depth: basin.level.sub(height).min(basin.depth).max(0).mul(inside),
     roofed: smoothstep(0, 14, basin.buried).mul(inside),
@@ -106,6 +114,11 @@ export function waterOverSlope(
   };
 }
 
+/** Whether any of the picture may be seen from under water. It is the same for every pixel, so a branch on it is cheap. */
+export function isEyeAtWater({ surface }: SceneNodes): Node<'bool'> {
+  return surface.atEye.x.greaterThan(cameraNear.mul(-2).sub(WATERLINE_SLACK));
+}
+
 /**
  * Returns how far under water a line of sight starts, which is on the near plane. It is negative in the air. With the
  * eye at the waterline, the top of the picture is in the air and the bottom is under water.
@@ -115,16 +128,37 @@ export function lensDepth({ lighting, surface }: SceneNodes, sight: Node<'vec3'>
   return surface.atEye.x.sub(sight.dot(lighting.sky.upAt(cameraPosition)).mul(cameraNear).div(ahead));
 }
 
+/** Returns the unit vector toward the sun from under level water. */
+export function toSunUnderWater({ lighting }: SceneNodes, up: Node<'vec3'>): Node<'vec3'> {
+  const { toSun } = lighting.sky;
+  const slant = toSun.sub(up.mul(toSun.dot(up))).div(REFRACTIVE_INDEX);
+  return slant.add(up.mul(slant.lengthSq().oneMinus().sqrt()));
+}
+
+/** Returns the shafts of light along a line of sight, from about −1 to 1. They fan out from the sun, and sway. */
+function shafts(sceneNodes: SceneNodes, sight: Node<'vec3'>): Node<'float'> {
+  const { lighting, surface, effects } = sceneNodes;
+  const axis = toSunUnderWater(sceneNodes, lighting.sky.upAt(cameraPosition));
+  const across = sight.sub(axis.mul(sight.dot(axis)));
+  const at = across.div(across.length().max(0.01)).mul(9).add(cameraPosition.mul(0.5));
+  const seconds = surface.seconds.mul(effects.reducedMotion ? 0.1 : 0.6);
+  const broad = at.add(at.yzx.mul(0.8)).add(seconds).sin();
+  const fine = at.mul(2.7).add(broad.zxy).sub(seconds.mul(1.3)).sin();
+  return broad.add(fine.mul(0.6)).dot(vec3(0.4)).mul(across.lengthSq()).mul(lighting.sunlight.g);
+}
+
 /** Returns a colour as an eye under water sees it through `path` voxels of water. The murk is brighter overhead. */
 export function murkOver(
-  { lighting, surface }: SceneNodes,
+  sceneNodes: SceneNodes,
   color: Node<'vec3'>,
   sight: Node<'vec3'>,
   path: Node<'float'>,
 ): Node<'vec3'> {
+  const { lighting, surface } = sceneNodes;
   const { x: depth, y: mud } = surface.atEye;
   const overhead = smoothstep(-0.7, 1, sight.dot(lighting.sky.upAt(cameraPosition)));
-  const clean = mix(DEEP_WATER, SUNLIT_MURK, overhead.div(depth.max(0).mul(0.06).add(1)));
+  const lit = overhead.mul(shafts(sceneNodes, sight).mul(0.3).add(1)).div(depth.max(0).mul(0.05).add(1));
+  const clean = mix(DEEP_WATER, SUNLIT_MURK, lit);
   const murk = mix(clean, SILT.mul(overhead.mul(0.5).add(0.3)), mud.sqrt()).mul(lighting.tint);
   const extinction = ABSORPTION.mul(UNDERWATER_MURK).add(mud.mul(MUD_EXTINCTION).add(SCATTERING));
   return mix(murk, color, exp(extinction.mul(path).negate()));
@@ -147,7 +181,13 @@ export function skyThroughWater(
 ): Node<'vec3'> {
   const { lighting, surface } = sceneNodes;
   if (lighting.plain) return mix(sky, DEEP_WATER.mul(lighting.tint), varying(surface.submerged));
-  return murkOver(sceneNodes, sky, sight, pathToAir(sceneNodes, sight));
+  return Fn(() => {
+    const [seen, toward] = [vec3(sky).toVar(), vec3(sight).toVar()];
+    If(isEyeAtWater(sceneNodes), () => {
+      seen.assign(murkOver(sceneNodes, seen, toward, pathToAir(sceneNodes, toward)));
+    });
+    return seen;
+  })();
 }
 
 /** Tints a fragment's colour by the water on the light's way down to it, and on the way from it to the eye. */
@@ -156,16 +196,17 @@ export function seenThroughWater(
   color: Node<'vec3'>,
   { depth, roofed }: WaterOver,
 ): Node<'vec3'> {
-  const { lighting, surface } = sceneNodes;
+  const { lighting } = sceneNodes;
   return Fn(() => {
     const [lit, over, shade] = [color.toVar(), depth.toVar(), roofed.mul(-0.45).add(1).toVar()];
     const offset = positionWorld.sub(cameraPosition).toVar();
     const sight = offset.normalize().toVar();
     // Refraction bends a slanting ray toward the vertical.
     const slant = over.div(sight.dot(lighting.sky.upAt(positionWorld)).min(0).mul(-0.4).add(0.6));
-    const through = exp(ABSORPTION.mul(over.mul(0.5).add(slant)).negate());
+    const least = smoothstep(0.02, 0.2, over).mul(LEAST_TINT).div(over.mul(0.5).add(1));
+    const through = exp(ABSORPTION.mul(over.mul(0.5).add(slant).add(least)).negate());
     const seen = mix(DEEP_WATER.mul(lighting.tint).mul(shade), lit, through).toVar();
-    If(surface.atEye.x.greaterThan(cameraNear.mul(-2)), () => {
+    If(isEyeAtWater(sceneNodes), () => {
       If(lensDepth(sceneNodes, sight).greaterThan(0), () => {
         const path = mix(pathToAir(sceneNodes, sight), offset.length(), float(over.greaterThan(0)));
         const dimmed = lit.mul(exp(ABSORPTION.mul(over).mul(-0.4)));

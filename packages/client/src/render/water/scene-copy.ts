@@ -3,6 +3,7 @@ import {
   cameraNear,
   cameraProjectionMatrix,
   cameraViewMatrix,
+  float,
   ivec2,
   mix,
   screenSize,
@@ -56,7 +57,7 @@ export class SceneCopy {
 
   /** Returns the colour at a point of the screen, as it is encoded for the screen. */
   colorAt(uv: Node<'vec2'>): Node<'vec3'> {
-    return this.color.sample(uv).level(0).rgb;
+    return this.color.sample(uv).level(float(0)).rgb;
   }
 
   /** Returns 1 / z, where z is the distance in front of the eye. Unlike z, this is linear across the screen. */

@@ -2,8 +2,10 @@ import {
   cameraPosition,
   exp,
   float,
+  Fn,
   frontFacing,
   fwidth,
+  If,
   mix,
   positionWorld,
   smoothstep,
@@ -21,9 +23,10 @@ import {
   SHALLOW_WATER,
   SILT,
   UNDERWATER_MURK,
+  WATERLINE_SLACK,
 } from '../terrain/underwater';
 import { FOAM, type Foam, foamOf } from './foam';
-import { traceRay } from './reflection';
+import { type Traced, traceRay } from './reflection';
 import { refracted, thicknessBehind } from './refraction';
 import {
   blendLayers,
@@ -42,10 +45,10 @@ type Float = Node<'float'>;
 
 /** The colour of water that carries a lot of sand. */
 const MUD = vec3(0.33, 0.21, 0.085);
-/** Banks are mirrored at least this strongly. The true figure would hide them from an eye that looks down. */
-const BANK_REFLECTANCE = 0.2;
-/** The drawn surface may be this far from the level of the eye's basin. Within that, a face's side says where the eye is. */
-const WATERLINE_SLACK = 0.3;
+/** Deep water mirrors its banks at least this strongly. The true figure would hide them from an eye that looks down. */
+const BANK_REFLECTANCE = 0.16;
+/** Their image is darker and cooler than they are, which tells it from them. */
+const BANK_TINT = vec3(0.68, 0.82, 0.86);
 
 /** A fragment of the water's surface. */
 interface WaterFragment extends SurfacePoint {
@@ -196,14 +199,16 @@ function shadePlain(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
 }
 
 function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
-  const { lighting, effects, globe } = sceneNodes;
-  const { frame, foam, normal, up, toEye, depth, distance, cut, light, mud } = fragment;
-  const sight = toEye.negate();
+  const { lighting, globe } = sceneNodes;
+  const { foam, normal, up, toEye, depth, distance, cut } = fragment;
+  // Near the waterline, the side of the face says where the eye is.
   const slack = float(frontFacing).mul(2).sub(1).mul(WATERLINE_SLACK);
-  const isBelow = float(lensDepth(sceneNodes, sight).greaterThan(slack)).mul(float(cut.lessThan(0.5)));
+  const isBelow = float(lensDepth(sceneNodes, toEye.negate()).greaterThan(slack)).mul(
+    float(cut.lessThan(0.5)),
+  );
 
   // One ray serves both sides. From the air it leaves a calmer surface, or the banks would be broken past recognition.
-  const below = fromBelow(fragment);
+
   const away = mirrored({ normal: mix(up, normal, 0.55).normalize(), up, toEye });
   // From orbit a planet's sea keeps its blue sky, although space is behind it.
   const inReach = globe
@@ -211,48 +216,63 @@ function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
     : float(1);
   const traced = traceRay(
     sceneNodes,
-    mix(away, below.onward, isBelow),
+    mix(away, fromBelow(fragment).onward, isBelow),
     inReach.mul(cut.max(foam.falling).oneMinus()),
   );
 
   // Water is clear from close by. From far off it is bluer than life, so that a thin stream can be seen.
   const opacity = mix(
-    exp(depth.mul(-0.3)).mul(-0.3).add(0.46),
+    exp(depth.mul(-0.3)).mul(-0.26).add(0.46),
     smoothstep(0, 0.4, depth).mul(0.14).add(0.42),
-    smoothstep(25, 140, distance),
+    smoothstep(15, 80, distance),
   );
   const top = shadeTop(
     sceneNodes,
     fragment,
     opacity,
     [
-      mix(lighting.skyColor(mirrored(fragment), up), traced.color, traced.found),
-      mix(reflectance(fragment), 1, traced.solid.mul(BANK_REFLECTANCE)),
+      mix(
+        lighting.skyColor(mirrored(fragment), up),
+        traced.color.mul(mix(vec3(1), BANK_TINT, traced.solid)),
+        traced.found,
+      ),
+      mix(reflectance(fragment), 1, traced.solid.mul(smoothstep(0, 2, depth)).mul(BANK_REFLECTANCE)),
     ],
     glitter(lighting, fragment, fwidth(positionWorld).length()),
   );
 
-  const sun = below.onward.dot(lighting.sky.toSun).max(0).pow(60).mul(lighting.sunlit);
-  const sky = lighting.skyColor(below.onward, up).add(lighting.sunlight.mul(sun));
-  const deep = murkOver(sceneNodes, bodyColor(depth).mul(light), below.onward, float(8)).mul(
-    frame.ripple.mul(1.2).add(1),
-  );
-  // What the ray finds already has the murk between it and the eye.
-  const fogged = (color: Node<'vec3'>): Node<'vec3'> => murkOver(sceneNodes, color, sight, distance);
-  const underside = blendLayers([
-    [
-      fogged(mix(deep, sky, below.window)),
-      // Without the ray, the banks show straight through the window.
-      below.window
-        .mul(float(effects.isOnNode('reflections')).oneMinus())
-        .mul(-0.6)
-        .add(1),
-    ],
-    [traced.color, traced.found.mul(mix(0.8, 1, below.window))],
-    [fogged(lighting.sunlight.mul(1.5)), sun.mul(below.window)],
-    [fogged(foam.color(mud[1]).mul(light).mul(0.7)), foam.cover],
+  const sum = Fn(() => {
+    const seen = top.toVar();
+    If(isBelow.greaterThan(0), () => {
+      seen.assign(shadeUnderside(sceneNodes, fragment, traced));
+    });
+    return seen;
+  })();
+  return { sum, isBelow };
+}
+
+/** Returns the surface as seen from under water. `traced` is what the line of sight goes on to meet. */
+function shadeUnderside(sceneNodes: SceneNodes, fragment: WaterFragment, traced: Traced): Node<'vec4'> {
+  const { lighting, effects } = sceneNodes;
+  const { foam, up, toEye, distance, light, mud } = fragment;
+  const { window, onward } = fromBelow(fragment);
+  // Rays that are reflected steeply down see darker water, which shows the ripples.
+  const deep = mix(SHALLOW_WATER.mul(1.5), DEEP_WATER, smoothstep(0, -0.8, onward.dot(up))).mul(light);
+  const sun = onward.dot(lighting.sky.toSun).max(0).pow(90).mul(lighting.sunlit).mul(window);
+  const unseen = mix(deep, lighting.skyColor(onward, up).mul(1.25), window);
+  const onSurface = blendLayers([
+    [lighting.sunlight.mul(2), sun],
+    [foam.color(mud[1]).mul(light).mul(0.7), foam.cover],
   ]);
-  return { sum: mix(top, underside, isBelow), isBelow };
+  const fogged = (color: Node<'vec3'>): Node<'vec3'> => murkOver(sceneNodes, color, toEye.negate(), distance);
+  // Without the ray, the banks show straight through the window.
+  const clarity = window.mul(float(effects.isOnNode('reflections')).oneMinus()).mul(0.6);
+  return blendLayers([
+    [fogged(unseen), clarity.oneMinus()],
+    // What the ray finds already has the murk between it and the eye.
+    [traced.color, traced.found.mul(mix(0.7, 1, window))],
+    [fogged(onSurface.rgb.div(onSurface.a.max(1e-4))), onSurface.a],
+  ]);
 }
 
 /** Puts the displaced bed under the surface's encoded colour, and fades the surface where the ground comes up to it. */
