@@ -8,6 +8,7 @@ import {
   ACK_EVERY,
   CHANNEL,
   type ClientMessage,
+  PRESENCE_ACK_EVERY,
   PROTOCOL_VERSION,
   type ServerMessage,
   ToClient,
@@ -78,6 +79,7 @@ export abstract class LoadClient {
 export class SpillwayClient extends LoadClient {
   private seat = -1;
   private seq = -1;
+  private batches = 0;
 
   static async join(link: string): Promise<SpillwayClient> {
     const { base, secret } = parseLink(link);
@@ -94,14 +96,14 @@ export class SpillwayClient extends LoadClient {
   }
 
   protected receive(bytes: Uint8Array): void {
-    // Decoding every cursor 200 times would measure this process, and not the server.
-    if (bytes[1] === ToClient.Cursors) return;
     const message = unpack(bytes) as ServerMessage;
     if (message[0] === ToClient.Snapshot) {
       if (message[1].reason !== 'join') this.failures.push(`needed a ${message[1].reason} snapshot`);
       ({ seat: this.seat, seq: this.seq } = message[1]);
     } else if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
-    else if (message[0] === ToClient.Refused) this.failures.push(message[2]);
+    else if (message[0] === ToClient.Presence) {
+      if (++this.batches % PRESENCE_ACK_EVERY === 0) this.send([ToServer.PresenceAck]);
+    } else if (message[0] === ToClient.Refused) this.failures.push(message[2]);
     else if (message[0] === ToClient.Frame) {
       const [, , seq, , operations = []] = message;
       if (seq !== this.seq + 1) this.failures.push('found a gap');

@@ -7,6 +7,7 @@ import { LIMITS } from '@spillway/shared/limits';
 import { seededRandom } from '@spillway/shared/mix';
 import { pack } from '@spillway/shared/packing';
 import { messageCostOf } from '@spillway/shared/sync/authority/seat';
+import { packPose, parsePose } from '@spillway/shared/sync/poses/records';
 import {
   parseMessage,
   parsePackedCommand,
@@ -38,12 +39,16 @@ const randomBytes = (length: number) => Uint8Array.from({ length }, () => random
 
 function validMessage(counter: number): unknown[] {
   const command = randomCommand(random, sampleWorld);
+  const pose = { stance: 'standing', position: [8, 8, 8], heading: 1, pitch: 0 } as const;
   return anyOf<unknown[]>(random, [
     [ToServer.Edit, counter, 1, command],
     [ToServer.Edit, counter, 1, packCommand(command)],
     [ToServer.Edit, counter, 1, { ...command, slice: { spots: [0], isFirst: false } }],
     [ToServer.RepairRequest, 3, [1, 2], [3]],
     [ToServer.Cursor, [0, 0, 1, 1, 1, 4]],
+    [ToServer.Pose, packPose({ pose, clockMs: counter, isResting: false, teleports: 0 })],
+    [ToServer.Pose, randomBytes(anyOf(random, [0, 1, 12, 16]))],
+    [ToServer.Follow, 1],
     [ToServer.Rename, 'Ada', 0],
     [ToServer.Ping, [1, 1, 1]],
     [ToServer.Board, 'Boat 1'],
@@ -64,6 +69,8 @@ function mutate(value: unknown): unknown {
 const MUTATORS: ((message: unknown[]) => Uint8Array)[] = [
   (message) => pack(mutate(message)),
   (message) => pack(mutate(message)),
+  // Most messages that this leaves whole are well formed, and are not sent.
+  (message) => pack(message),
   (message) => pack(message).map((byte) => (random() < 0.1 ? randomInteger(random, 0, 255) : byte)),
   (message) => pack(message).subarray(0, randomInteger(random, 0, 12)),
   () => randomBytes(randomInteger(random, 0, 200)),
@@ -80,6 +87,7 @@ function isWellFormed(bytes: Uint8Array): boolean {
     const message = parseMessage(bytes);
     if (message[0] === ToServer.Edit) parsePackedCommand(message[3]);
     if (message[0] === ToServer.Cursor) parsePackedCursor(message[1]);
+    if (message[0] === ToServer.Pose) parsePose(message[1], sampleWorld.grid);
     return true;
   } catch {
     return false;

@@ -62,6 +62,16 @@ export const LIMITS = {
     /** How long an order to a boat holds unless it is repeated. */
     orderSeconds: 3,
   },
+  gathersPerTenSeconds: 3,
+  pose: {
+    /** How far outside a world a body, or the point that a camera looks at, can be. */
+    margin: 128,
+    /** A body that is faster than this has teleported. The fastest current is a third of it. */
+    voxelsPerSecond: 64,
+    teleportsPerTenSeconds: 20,
+    /** The poses and cursors that one player is sent ten times a second. This holds the poses of 31 bodies. */
+    batchBytes: 372,
+  },
   /**
    * The most spots in one drop of dye or floats, and their greatest radius. A room passes on at most `spotsPerBatch`
    * five times a second, which bounds both its traffic and each page's work.

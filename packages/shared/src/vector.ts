@@ -32,6 +32,11 @@ export function normalize(v: Vec3): Vec3 {
   return scale(v, 1 / Math.sqrt(dot(v, v)));
 }
 
+export function distance(a: Vec3, b: Vec3): number {
+  const [x, y, z] = [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+  return Math.sqrt(x * x + y * y + z * z);
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }

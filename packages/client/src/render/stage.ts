@@ -34,6 +34,10 @@ export interface StageContent {
   zones(): readonly Zone[];
   /** Whatever wants the frames now, without any player's brush. */
   sink(): FrameSink | null;
+  /** Called in every frame once the fixtures are in place, and before the camera moves. */
+  movePlayers(view: WorldView, nowMs: number, elapsedMs: number): void;
+  /** Called in every frame once the camera is in place. */
+  cameraMoved(nowMs: number): void;
 }
 
 /** A canvas and its render loop. It draws only when something has changed, and never faster than the GPU finishes. */
@@ -144,9 +148,19 @@ export class Stage {
       view?.update(nowMs, elapsedMs, rig, sink ? [] : content.previewedEdits(), content.fixtures()),
     ];
     rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
+    if (view) content.movePlayers(view, nowMs, elapsedMs);
     changes.push(rig.update(elapsedMs));
+    content.cameraMoved(nowMs);
+    changes.push(view?.figures.update(rig, elapsedMs, this.viewState.map.value));
     changes.push(view?.lookFrom(rig, nowMs));
-    changes.push(this.markers.update(rig, elapsedMs, view?.fixtureMeshes.tops() ?? []));
+    changes.push(
+      this.markers.update(
+        rig,
+        elapsedMs,
+        view?.fixtureMeshes.tops() ?? [],
+        view?.figures.tops() ?? new Map(),
+      ),
+    );
     changes.push(view?.sceneNodes.overlays.markZones(content.zones(), view.world));
     this.markers.labelZones(rig, content.zones());
     this.markers.labelSides(

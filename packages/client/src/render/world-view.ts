@@ -17,6 +17,7 @@ import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import { dampDepthOf } from '../engine/surface';
 import type { ViewState } from '../state/view-state';
+import { Figures } from './figures/figures';
 import type { Graphics } from './graphics';
 import { Lighting } from './lighting';
 import { MapQuad } from './map/map';
@@ -66,6 +67,7 @@ export class WorldView {
   readonly animator: Animator;
   readonly map: MapQuad;
   readonly fixtureMeshes: FixtureMeshes;
+  readonly figures: Figures;
   readonly watershed = signal<Watershed | null>(null);
   private readonly editPreview: EditPreview;
   readonly terrain: Terrain;
@@ -130,6 +132,7 @@ export class WorldView {
     this.particles = new Particles(world.water, this.sceneNodes);
     this.map = new MapQuad(world, this.sceneNodes);
     this.fixtureMeshes = new FixtureMeshes(world, lighting);
+    this.figures = new Figures(world, this.sceneNodes, (id) => this.fixtureMeshes.meshOf(id));
     this.animator = new Animator(world, ParticleBudget.for(graphics), dyeBudgetFor(graphics));
     this.tracerMeshes = new TracerMeshes(world.water, this.animator.tracers, this.sceneNodes);
     this.moonAndAxis = world.grid.globe && new MoonAndAxis(world.grid.globe.radius, lighting.sky);
@@ -142,6 +145,7 @@ export class WorldView {
       this.tracerMeshes.group,
       this.map.mesh,
       this.fixtureMeshes.group,
+      this.figures.mesh,
     );
   }
 
@@ -240,6 +244,7 @@ export class WorldView {
       this.tracerMeshes,
       map,
       fixtureMeshes,
+      this.figures,
       sceneNodes.surface,
       sceneNodes.sceneCopy,
       sceneNodes.sandPreview,

@@ -95,7 +95,7 @@ export class Game implements CommandSender {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
-  readonly presence = new Presence(this);
+  readonly presence: Presence = new Presence(this);
   private hasToldOfDamage = false;
 
   constructor(
@@ -197,7 +197,8 @@ export class Game implements CommandSender {
   }
 
   goTo(seat: number): void {
-    const spot = this.markers.whereIs(seat);
+    const pose = this.presence.others.poseOf(seat);
+    const spot = pose && pose.stance !== 'camera' ? pose.position : this.markers.whereIs(seat);
     this.viewState.riding.value = null;
     if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
@@ -260,6 +261,8 @@ export class Game implements CommandSender {
       zones: () => this.challenge.zones.value,
       // A video holds its last frame while the world loads again.
       sink: () => (this.status.loading.value === null ? this.recorder.current.value : null),
+      movePlayers: (view, nowMs) => this.presence.others.update(view, nowMs),
+      cameraMoved: (nowMs) => this.presence.afterFrame(nowMs),
     });
     const { water } = graphics.mode;
     Object.assign(this.replica, PACING[water === 'gpu' && graphics.software ? 'softwareGpu' : water]);

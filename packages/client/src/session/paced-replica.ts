@@ -1,4 +1,4 @@
-import { ToServer } from '@spillway/shared/sync/protocol/protocol';
+import { ToClient, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Engine } from '../engine/engine';
 
@@ -24,6 +24,8 @@ export class PacedReplica extends Replica<Engine> {
   }
 
   override receive(bytes: Uint8Array): void {
+    // Poses do not depend on the frames, and would only grow old behind them. A message's second byte is its type.
+    if (bytes[1] === ToClient.Presence) return super.receive(bytes);
     this.backlog.push(bytes.slice());
     if (this.backlog.length > this.maxBacklog && !this.watching) {
       this.watching = true;

@@ -1,17 +1,20 @@
 import { LIMITS } from '@spillway/shared/limits';
 import type { BodyPose } from '@spillway/shared/sync/poses/pose';
+import { PoseSender } from '@spillway/shared/sync/poses/pose-sender';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import type { Replica, ReplicaEvents } from '@spillway/shared/sync/replica/replica';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import { cameraPoseOf } from '../camera/camera-pose';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { Markers } from '../render/overlays/markers';
 import type { Sound } from '../sound/sound';
+import type { WorldView } from '../render/world-view';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { bidiIsolated } from '../text/wording';
 import type { ToolController } from '../tools/tool-controller';
-import { playerColor } from './identity';
+import { OtherPlayers } from './other-players';
 
 interface PresenceDeps {
   readonly status: Status;
@@ -19,29 +22,37 @@ interface PresenceDeps {
   readonly markers: Markers;
   readonly sound: Pick<Sound, 'play'>;
   readonly replica: Replica<Engine>;
-  readonly rig: Pick<CameraRig, 'focus'>;
+  readonly rig: Pick<CameraRig, 'focus' | 'camera' | 'target'>;
+  readonly view: WorldView | null;
   readonly tools: Pick<ToolController, 'preview' | 'tint' | 'toolName' | 'aim'>;
 }
 
-/** Shows the other players' cursors, chat and pings, and sends this player's cursor and focus to the server. */
+/** While no frame has come for this long, as in a hidden tab, poses are sent on a timer. */
+const NO_FRAMES_MS = 300;
+
+/** Shows the other players, their chat and their pings, and sends this player's pose, cursor and focus to the server. */
 export class Presence {
   /** This player's body, or null while they have none. Set it in every frame: it is sampled when a pose is due. */
   body: BodyPose | null = null;
+  readonly others: OtherPlayers;
+  private readonly poses = new PoseSender((record) => this.game.replica.send([ToServer.Pose, record]));
   private lastSent = { cursor: '', focus: '' };
+  private lastFrameMs = -Infinity;
 
-  constructor(private readonly game: PresenceDeps) {}
+  constructor(private readonly game: PresenceDeps) {
+    this.others = new OtherPlayers(game);
+  }
 
-  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'said' | 'pinged'> {
-    const { game } = this;
-    const { status, markers, viewState } = game;
+  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'pose' | 'said' | 'pinged'> {
+    const { others } = this;
+    const { status, markers, viewState } = this.game;
     return {
       players(players) {
         status.players.value = players;
-        markers.keepOnly(players);
+        others.setRoster(players);
       },
-      cursor(seat, cursor) {
-        if (seat !== game.replica.seat) markers.place(seat, cursor);
-      },
+      cursor: (seat, cursor) => others.setCursor(seat, cursor),
+      pose: (seat, sample) => others.setPose(seat, sample, performance.now()),
       said(line) {
         status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
         if (viewState.panel.value !== 'Chat' && status.loading.value === null)
@@ -58,30 +69,36 @@ export class Presence {
     };
   }
 
-  /** Forgets what was sent, because a new connection knows nothing of this player yet. */
+  /** Forgets what was sent and received, because a new connection knows nothing of this player yet. */
   reset(): void {
     this.lastSent = { cursor: '', focus: '' };
+    this.poses.reset();
+    this.others.clear();
   }
 
-  /**
-   * Sends the cursor and the focus if they have changed. When no tool shows an outline, the cursor is a dot where the
-   * player looks, so that others can always find them.
-   */
+  /** Call this in every frame, once the camera is in place, so that a pose carries the time of its own frame. */
+  afterFrame(nowMs: number): void {
+    this.lastFrameMs = nowMs;
+    this.sendPose(nowMs);
+  }
+
+  /** Sends the cursor and the focus if they have changed. */
   publish(): void {
     const { rig, tools, replica } = this.game;
-    // This player's own cursor can come back before the snapshot that says which seat is theirs, so it is removed here.
-    this.game.markers.place(replica.seat, null);
-    const [x, y, z] = rig.focus.map(Math.floor);
     const shape = tools.preview.value.outlines.at(0);
-    const cursor: Cursor = shape
-      ? { shape, color: rgbFromHex(tools.tint) }
-      : { shape: { sphere: [x, y, z], radius: 0 }, color: playerColor.value };
+    const cursor: Cursor = shape ? { shape, color: rgbFromHex(tools.tint) } : null;
     // In watch mode the water at the focus is sent first, and Measure needs the water under the pointer.
-    const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || [x, y, z];
+    const [focusX, , focusZ] = (tools.toolName.value === 'measure' && tools.aim.value?.air) || rig.focus;
     const focus = [Math.floor(focusX / 16) * 16 + 8, Math.floor(focusZ / 16) * 16 + 8] as const;
     const current = { cursor: JSON.stringify(cursor), focus: focus.join() };
     if (current.cursor !== this.lastSent.cursor) replica.point(cursor);
     if (current.focus !== this.lastSent.focus) replica.send([ToServer.Focus, ...focus]);
     this.lastSent = current;
+    if (performance.now() - this.lastFrameMs > NO_FRAMES_MS) this.sendPose(performance.now());
+  }
+
+  private sendPose(nowMs: number): void {
+    const { view, rig } = this.game;
+    if (view) this.poses.update(view.world, this.body ?? cameraPoseOf(rig, view.world.space), nowMs);
   }
 }

@@ -4,6 +4,7 @@ import type { Drop } from '../particles/drop';
 import { Authority } from '../sync/authority/authority';
 import type { Seat } from '../sync/authority/seat';
 import type { Restore } from '../sync/log/journal';
+import { PoseTrack } from '../sync/poses/pose-track';
 import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/protocol/access';
 import type { ChatLine, Crew, Cursor, Guest, Player } from '../sync/protocol/protocol';
 import { Replica } from '../sync/replica/replica';
@@ -48,6 +49,9 @@ export class SimulatedPlayer {
   roster: Player[] = [];
   crews: Crew[] = [];
   readonly cursors = new Map<number, Cursor>();
+  readonly tracks = new Map<number, PoseTrack>();
+  /** The seats of the owners who gathered everybody. */
+  readonly gathers: number[] = [];
   readonly chat: ChatLine[] = [];
   readonly pings: [seat: number, cell: Vec3][] = [];
   readonly drops: Drop[] = [];
@@ -72,6 +76,13 @@ export class SimulatedPlayer {
       players: (players) => (this.roster = players),
       crews: (crews) => (this.crews = crews),
       cursor: (seat, cursor) => this.cursors.set(seat, cursor),
+      pose: (seat, sample) => {
+        const track = this.tracks.get(seat);
+        if (!sample) this.tracks.delete(seat);
+        else if (track) track.push(sample, room.nowMs);
+        else this.tracks.set(seat, new PoseTrack(sample, room.nowMs));
+      },
+      gathered: (seat) => this.gathers.push(seat),
       said: (line) => this.chat.push(line),
       pinged: (seat, cell) => this.pings.push([seat, cell]),
       dropped: (drop) => this.drops.push(drop),

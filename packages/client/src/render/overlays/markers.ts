@@ -1,5 +1,5 @@
 import { type Signal, signal } from '@preact/signals';
-import type { Cursor, Player } from '@spillway/shared/sync/protocol/protocol';
+import type { Cursor } from '@spillway/shared/sync/protocol/protocol';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { SideName } from '@spillway/shared/water/world-sides';
 import { FLAT_SPACE } from '@spillway/shared/world/space';
@@ -11,6 +11,8 @@ import type { Zone } from './zones';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
+/** In a crowd, only this many of the nearest players in view are named. */
+const NAMED_PLAYERS = 40;
 const PING_MS = 5000;
 /** A zone's tag stands at most this many layers over the zone's floor. */
 const ZONE_TAG_LAYERS = 4;
@@ -72,21 +74,25 @@ export class Markers {
     return outlineMesh?.visible ? outlineMesh.middle : undefined;
   }
 
-  keepOnly(players: readonly Player[]): void {
-    for (const seat of this.others.keys())
-      if (!players.some((player) => player.seat === seat)) this.remove(seat);
-  }
-
-  /** Moves the cursors and labels, and returns whether the picture has changed. `tops` has the top of each fixture. */
-  update(rig: CameraRig, elapsedMs: number, tops: Iterable<[string, Vector3]>): boolean {
+  /**
+   * Moves the cursors and labels, and returns whether the picture has changed. `tops` has the top of each fixture, and
+   * `heads` that of each seat's figure, which carries the name in place of the cursor.
+   */
+  update(
+    rig: CameraRig,
+    elapsedMs: number,
+    tops: Iterable<[string, Vector3]>,
+    heads: ReadonlyMap<number, Vector3 | null>,
+  ): boolean {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     if (rig.space !== this.shownWorld.space) this.moveTo(rig);
     const names: [[number, boolean], Vector3][] = [];
+    for (const [seat, head] of heads) if (head) names.push([[seat, false], head]);
     let { changed } = this;
     for (const [seat, { outlineMesh, goal }] of this.others) {
       changed ||= outlineMesh.position.distanceTo(goal) > 0.02;
       outlineMesh.position.lerp(goal, share);
-      if (outlineMesh.visible)
+      if (outlineMesh.visible && !heads.has(seat))
         names.push([[seat, false], outlineMesh.position.clone().add(outlineMesh.toTop)]);
     }
     for (const [seat, ping] of this.pings) {
@@ -97,7 +103,7 @@ export class Markers {
       ping.outlineMesh.discard();
       changed = this.pings.delete(seat);
     }
-    relabel(this.names, names, rig);
+    relabel(this.names, nearestNames(names, rig), rig);
     const onScreen = [...tops].filter(([, top]) => rig.locate(top));
     relabel(
       this.pins,
@@ -145,6 +151,14 @@ export class Markers {
     this.others.get(seat)?.outlineMesh.discard();
     if (this.others.delete(seat)) this.changed = true;
   }
+}
+
+function nearestNames(names: [[number, boolean], Vector3][], rig: CameraRig): [[number, boolean], Vector3][] {
+  if (names.length <= NAMED_PLAYERS) return names;
+  const rankOf = ([[, isPing], point]: (typeof names)[number]): number =>
+    isPing ? 0 : point.distanceToSquared(rig.camera.position);
+  const inView = names.filter(([, point]) => rig.locate(point));
+  return inView.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, NAMED_PLAYERS);
 }
 
 function relabel<Id>(labels: Signal<Label<Id>[]>, points: [Id, Vector3][], rig: CameraRig): void {

@@ -15,7 +15,7 @@ export interface NameTagsDeps {
  */
 const REACH = { cursor: 10, ping: 90 };
 
-/** Returns a name tag for each ping, and then one for each other player's cursor. */
+/** Returns a name tag for each ping, and then one for each other player's figure or cursor. */
 export function nameTagsOf({ markers, status }: NameTagsDeps): Callout[] {
   const players = disambiguateNames(status.players.value);
   return markers.names.value

@@ -5,6 +5,7 @@ import type { Command } from '@spillway/shared/edits/command';
 import { setDown } from '@spillway/shared/edits/commands/picking-up';
 import { stampCommands } from '@spillway/shared/edits/commands/stamp';
 import { pack } from '@spillway/shared/packing';
+import { packPose, type PresenceRecord, recordsOf } from '@spillway/shared/sync/poses/records';
 import { type OwnerRules, type Role } from '@spillway/shared/sync/protocol/access';
 import { packCommand, packCursor } from '@spillway/shared/sync/protocol/packed';
 import {
@@ -126,6 +127,11 @@ interface Probe {
 const isSnapshot = (reason: string) => (message: ServerMessage) =>
   message[0] === ToClient.Snapshot && message[1].reason === reason;
 
+const hasRecord = (isWanted: (record: PresenceRecord) => unknown) => (message: ServerMessage) =>
+  message[0] === ToClient.Presence && [...recordsOf(message[1], () => [])].some(isWanted);
+
+const POSE = { stance: 'standing', position: [4, 4, 4], heading: 0, pitch: 0 } as const;
+
 const MESSAGES: Record<Exclude<keyof typeof ToServer, 'Edit'>, Probe> = {
   Ack: { kind: 'seat', message: [ToServer.Ack, 0] },
   More: { kind: 'seat', message: [ToServer.More] },
@@ -144,8 +150,16 @@ const MESSAGES: Record<Exclude<keyof typeof ToServer, 'Edit'>, Probe> = {
   Cursor: {
     kind: 'seat',
     message: [ToServer.Cursor, packCursor({ shape, color: 1 })],
-    shown: (message) => message[0] === ToClient.Cursors && message[1].some(([, cursor]) => cursor !== null),
+    shown: hasRecord((record) => 'cursor' in record && record.cursor),
   },
+  Pose: {
+    kind: 'seat',
+    message: [ToServer.Pose, packPose({ pose: POSE, clockMs: 0, isResting: true, teleports: 0 })],
+    shown: hasRecord((record) => 'sample' in record && record.sample),
+  },
+  PresenceAck: { kind: 'seat', message: [ToServer.PresenceAck] },
+  Follow: { kind: 'seat', message: [ToServer.Follow, 0] },
+  Gather: { kind: 'moderate', message: [ToServer.Gather], shown: ([type]) => type === ToClient.Gathered },
   Rename: {
     kind: 'seat',
     message: [ToServer.Rename, 'Renamed', 1],

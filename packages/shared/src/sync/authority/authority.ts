@@ -14,6 +14,7 @@ import { type Outcome, type Simulation, worldHash } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
 import type { ApplyResult, LogApplier } from '../log/log-applier';
 import { type Recovered, recoverTask } from '../log/recovery';
+import { PresenceRelay } from '../poses/presence-relay';
 import type { WorldAccess } from '../protocol/access';
 import { packCommand } from '../protocol/packed';
 import {
@@ -34,9 +35,9 @@ import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 
-/** How often hashes, cursors, drops and fixture readings are sent, in ticks. */
+/** How often hashes, rosters, drops and fixture readings are sent, in ticks. */
 const HASH_EVERY = TICKS_PER_SECOND;
-const CURSORS_EVERY = 3;
+const ROSTER_EVERY = 3;
 const DROPS_EVERY = 6;
 const READINGS_EVERY = 5;
 /** How much of a tick's 33 ms can go to stepping the water. The rest is for sockets and other rooms. */
@@ -55,6 +56,7 @@ export class Authority implements SeatHost {
   readonly world: Simulation;
   readonly chat = new Chat();
   readonly crews: Crews;
+  readonly relay = new PresenceRelay();
   readonly rateLimits = new PlayerRateLimits();
   readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
 
@@ -116,6 +118,7 @@ export class Authority implements SeatHost {
     }
     if (old) this.disconnect(old);
     this.seats.set(guest.sender, seat);
+    this.relay.join(number, (bytes) => socket.send(bytes));
     // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.sendUpdates();
@@ -130,6 +133,7 @@ export class Authority implements SeatHost {
     if (this.seats.get(seat.guest.sender) !== seat) return;
     this.seats.delete(seat.guest.sender);
     this.chat.releaseSeat(seat.number);
+    this.relay.leave(seat.number);
     this.rosterChanged();
   }
 
@@ -150,7 +154,6 @@ export class Authority implements SeatHost {
   }
 
   resendPresence(): void {
-    for (const seat of this.seats.values()) seat.cursorMoved = true;
     this.crewsAreStale = true;
     this.rosterChanged();
   }
@@ -176,8 +179,11 @@ export class Authority implements SeatHost {
     for (const seat of this.seats.values()) {
       seat.sendUpdates();
       seat.stream.pump(nowMs);
+      const pose = seat.poses.take(nowMs);
+      if (pose) this.relay.setPose(seat.number, pose);
     }
-    if (stats.ticks % CURSORS_EVERY === 0) this.broadcastPresence();
+    this.relay.tick();
+    if (stats.ticks % ROSTER_EVERY === 0) this.broadcastRoster();
     if (stats.ticks % DROPS_EVERY === 0) this.broadcastDrops();
     saver.saveIfDue();
   }
@@ -340,14 +346,11 @@ export class Authority implements SeatHost {
     return now === before ? null : progress;
   }
 
-  private broadcastPresence(): void {
-    const seats = [...this.seats.values()];
-    if (this.rosterIsStale) this.broadcast([ToClient.Players, seats.map((seat) => seat.player)]);
+  private broadcastRoster(): void {
+    if (this.rosterIsStale)
+      this.broadcast([ToClient.Players, [...this.seats.values()].map((seat) => seat.player)]);
     this.rosterIsStale = false;
     this.broadcastCrews();
-    const moved = seats.filter((seat) => seat.cursorMoved);
-    if (moved.length > 0) this.broadcast([ToClient.Cursors, moved.map((seat) => [seat.number, seat.cursor])]);
-    for (const seat of moved) seat.cursorMoved = false;
   }
 
   private broadcastCrews(): void {

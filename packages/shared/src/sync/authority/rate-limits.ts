@@ -13,6 +13,7 @@ const SOCIAL_MESSAGES = {
   pings: { limit: LIMITS.pingsPerTenSeconds, label: 'pings' },
   drops: { limit: LIMITS.dropsPerTenSeconds, label: 'drops of dye or floats' },
   boardings: { limit: LIMITS.boardingsPerTenSeconds, label: 'boardings of boats' },
+  gathers: { limit: LIMITS.gathersPerTenSeconds, label: 'calls to gather' },
   renames: { limit: LIMITS.renamesPerTenSeconds, label: 'changes of name or colour' },
 };
 

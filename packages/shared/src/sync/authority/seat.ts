@@ -4,12 +4,13 @@ import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import type { LoggedEdit } from '../log/journal';
 import type { LogApplier } from '../log/log-applier';
+import { PoseGuard } from '../poses/pose-guard';
+import type { PresenceRelay } from '../poses/presence-relay';
 import { type Permissions, type Right, whyDenied, type WorldAccess } from '../protocol/access';
 import { parseMessage, parsePackedCommand, parsePackedCursor } from '../protocol/message-schema';
 import {
   type ClientMessage,
   type Guest,
-  type PackedCursor,
   type Player,
   type ServerMessage,
   ToClient,
@@ -22,8 +23,8 @@ import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
 
 /**
- * How many rosters, cursors, pings and the like are sent between two acknowledgements. A replica of a still world is sent
- * at most 150 of cursors and drops.
+ * How many rosters, pings and the like are sent between two acknowledgements. A replica of a still world is sent at
+ * most 150 of rosters and drops. Poses and cursors have a window of their own.
  */
 export const PRESENCE_WINDOW = 200;
 
@@ -49,11 +50,12 @@ export interface SeatHost {
   rateLimits: PlayerRateLimits;
   chat: Chat;
   crews: Crews;
+  relay: PresenceRelay;
   nowMs(): number;
   /** Sends a message to every seat that keeps up. */
   broadcast(message: ServerMessage): void;
   rosterChanged(): void;
-  /** Sends the roster and every cursor again, for a player who lacks them. */
+  /** Sends the roster and the crews again, for a player who lacks them. */
   resendPresence(): void;
 }
 
@@ -62,8 +64,7 @@ export class Seat {
   readonly stream: ReplicaStream;
   readonly waiting: LoggedEdit[] = [];
   player: Player;
-  cursor: PackedCursor = null;
-  cursorMoved = false;
+  readonly poses: PoseGuard;
   /** The dye and floats that the others have yet to be sent. */
   readonly drops: Drop[] = [];
   /** Once the player has left, messages that were still in flight are ignored. */
@@ -81,6 +82,7 @@ export class Seat {
   ) {
     const { player: id, role, name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = guest;
     this.player = { seat: number, id, role, name, color };
+    this.poses = new PoseGuard(host.timeline.world);
     this.stream = new ReplicaStream(host.timeline, {
       send: (bytes) => socket.send(bytes),
       recipient: () => ({ seat: number, counter: host.applier.counters.of(guest.sender) }),
@@ -182,9 +184,16 @@ export class Seat {
       case ToServer.Watch:
         return stream.startWatching(host.nowMs());
       case ToServer.Cursor:
-        this.cursor = parsePackedCursor(message[1]);
-        this.cursorMoved = true;
-        return;
+        return host.relay.setCursor(this.number, parsePackedCursor(message[1]));
+      case ToServer.Pose:
+        return this.poses.offer(message[1]);
+      case ToServer.PresenceAck:
+        return host.relay.acknowledge(this.number);
+      case ToServer.Follow:
+        return host.relay.follow(this.number, message[1]);
+      case ToServer.Gather:
+        authorize('gathers', 'moderate');
+        return host.broadcast([ToClient.Gathered, this.number]);
       case ToServer.Focus:
         stream.focus = [message[1], message[2]];
         return;

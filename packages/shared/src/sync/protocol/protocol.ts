@@ -22,13 +22,16 @@ export const CLOSED_FOR_RESTORE = 4100;
 /** A replica acknowledges once it has finished this many frames. */
 export const ACK_EVERY = 10;
 
+/** A replica acknowledges once it has received this many batches of poses and cursors. */
+export const PRESENCE_ACK_EVERY = 4;
+
 export const ToClient = {
   Frame: 0,
   Snapshot: 1,
   Tiles: 2,
   Refused: 3,
   Players: 4,
-  Cursors: 5,
+  Presence: 5,
   Said: 6,
   Pinged: 7,
   History: 8,
@@ -36,6 +39,7 @@ export const ToClient = {
   HeartbeatReply: 10,
   Dropped: 11,
   Crews: 12,
+  Gathered: 13,
 } as const;
 export const ToServer = {
   Edit: 0,
@@ -52,6 +56,10 @@ export const ToServer = {
   Drop: 11,
   Board: 12,
   Steer: 13,
+  Pose: 14,
+  PresenceAck: 15,
+  Follow: 16,
+  Gather: 17,
 } as const;
 
 /** Who is connecting. This is sent with the request for a seat. */
@@ -171,7 +179,9 @@ export type ServerMessage =
   | [type: typeof ToClient.Tiles, tiles: TileBytes[]]
   | [type: typeof ToClient.Refused, counter: number | null, reason: string]
   | [type: typeof ToClient.Players, players: Player[]]
-  | [type: typeof ToClient.Cursors, cursors: [seat: number, cursor: PackedCursor][]]
+  /** Other players' poses and cursors, as the records of `poses/records.ts`. */
+  | [type: typeof ToClient.Presence, batch: Uint8Array]
+  | [type: typeof ToClient.Gathered, seat: number]
   /** Lines are numbered from 1 in each epoch, so that a replica can skip those that it has. */
   | [type: typeof ToClient.Said, epoch: number, lines: [number: number, line: ChatLine][]]
   | [type: typeof ToClient.Pinged, seat: number, cell: Vec3]
@@ -188,6 +198,10 @@ export type ClientMessage =
   | [type: typeof ToServer.More]
   | [type: typeof ToServer.RepairRequest, seq: number, landHashes: number[], waterHashes: number[]]
   | [type: typeof ToServer.Cursor, cursor: PackedCursor]
+  | [type: typeof ToServer.Pose, record: Uint8Array]
+  | [type: typeof ToServer.PresenceAck]
+  | [type: typeof ToServer.Follow, seat: number | null]
+  | [type: typeof ToServer.Gather]
   | [type: typeof ToServer.Focus, x: number, z: number]
   | [type: typeof ToServer.Rename, name: string, color: number]
   | [type: typeof ToServer.Say, text: string]

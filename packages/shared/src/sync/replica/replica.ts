@@ -3,6 +3,7 @@ import { applyOutcome } from '../../edits/apply';
 import type { Command } from '../../edits/command';
 import type { HistoryDepth } from '../../edits/history/history';
 import type { Changes } from '../../edits/history/targets';
+import { fixturesOf } from '../../fixtures/fixture';
 import { pack, unpack, unpackDeflated } from '../../packing';
 import type { Drop } from '../../particles/drop';
 import type { Vec3 } from '../../vector';
@@ -14,6 +15,7 @@ import { isRealPlace } from '../../world/scale';
 import { World, worldHash } from '../../world/world';
 import type { Socket } from '../authority/seat';
 import type { Restore } from '../log/journal';
+import { type PoseSample, recordsOf } from '../poses/records';
 import type { Permissions } from '../protocol/access';
 import { packCursor, unpackCommand, unpackCursor } from '../protocol/packed';
 import {
@@ -24,6 +26,7 @@ import {
   type Cursor,
   type Frame,
   type Player,
+  PRESENCE_ACK_EVERY,
   type ServerMessage,
   type SnapshotHead,
   type SnapshotReason,
@@ -49,6 +52,10 @@ export interface ReplicaEvents<Water extends WaterBackend> {
   /** Who is aboard which boat. It comes on joining and at each change. */
   crews?(crews: Crew[]): void;
   cursor?(seat: number, cursor: Cursor): void;
+  /** Another player's pose has changed. It is null once they have left. */
+  pose?(seat: number, sample: PoseSample | null): void;
+  /** The owner in this seat asks everybody to look where they do. */
+  gathered?(seat: number): void;
   /** Called once for each line of chat, including this player's own. */
   said?(line: ChatLine): void;
   pinged?(seat: number, cell: Vec3): void;
@@ -106,6 +113,8 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   private lastEpoch = Infinity;
   private staleTiles?: Uint8Array;
   private ackedSeq = 0;
+  /** How many batches of poses and cursors this connection has brought. */
+  private batches = 0;
 
   constructor(
     private readonly createWater: (slots: Slots) => Water,
@@ -120,6 +129,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   attach(socket: Socket): void {
     this.detach();
     this.phase = { kind: 'awaitingSnapshot', socket };
+    this.batches = 0;
   }
 
   detach(): void {
@@ -181,9 +191,10 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.events.players?.(message[1]);
       case ToClient.Crews:
         return this.events.crews?.(message[1]);
-      case ToClient.Cursors:
-        for (const [seat, cursor] of message[1]) this.events.cursor?.(seat, unpackCursor(cursor));
-        return;
+      case ToClient.Presence:
+        return this.receivePresence(message[1]);
+      case ToClient.Gathered:
+        return this.events.gathered?.(message[1]);
       case ToClient.Said:
         return this.receiveChat(message[1], message[2]);
       case ToClient.Pinged:
@@ -199,6 +210,16 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       case ToClient.History:
         this.history = { undo: message[1], redo: message[2] };
     }
+  }
+
+  private receivePresence(batch: Uint8Array): void {
+    const { events, world } = this;
+    const boats = (): string[] => (world ? fixturesOf(world.fixtures, 'boat').map(([id]) => id) : []);
+    for (const record of recordsOf(batch, boats)) {
+      if ('cursor' in record) events.cursor?.(record.seat, unpackCursor(record.cursor));
+      else events.pose?.(record.seat, record.sample);
+    }
+    if (++this.batches % PRESENCE_ACK_EVERY === 0) this.send([ToServer.PresenceAck]);
   }
 
   private receiveChat(epoch: number, lines: [number, ChatLine][]): void {
