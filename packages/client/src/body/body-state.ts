@@ -44,6 +44,8 @@ export class BodyState {
   wetness: Wetness = 'dry';
   /** Whether the current has taken the body off its feet. */
   isSwept = false;
+  /** Whether the camera is outside the body, so that the player's own figure is to be drawn. */
+  isFigureSeen = false;
   /** While this is set and the player is in a body, the body goes where the carrier does. */
   carrier: Carrier | null = null;
   /** What the stick and the buttons ask for, and the keys that only a body has. */

@@ -15,10 +15,12 @@ import {
   Vector3,
 } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
-import type { CameraControls, PerspectiveControls, Pose } from './controls';
+import { nearRadiusOf, wayOut } from './clearance';
+import type { CameraControls, CameraDriver, PerspectiveControls, Pose } from './controls';
 import { FlatWorldControls, MAP_HEIGHT, MapViewControls } from './flat-controls';
 import { type Area, type Framing, framingFor } from './framing';
 import { GlobeControls } from './globe-controls';
+import { Ground } from './ground';
 import { mapSizeOf, mapSpaceOf } from './map-space';
 import { type Hit, pick } from './picking/pick';
 import { floorLevel, pickOnGlobe, pickOnMap, pickThroughSea } from './picking/pick-planet';
@@ -65,6 +67,7 @@ export class CameraRig {
   private onMap = false;
   private flying = false;
   private moved = true;
+  private driver: CameraDriver | null = null;
 
   constructor(
     private readonly element: HTMLElement,
@@ -83,7 +86,7 @@ export class CameraRig {
   }
 
   get target(): Vector3 {
-    return this.controls?.target ?? new Vector3();
+    return ((this.onMap ? null : this.driver) ?? this.controls)?.target ?? new Vector3();
   }
 
   /** The camera's target, in cells. */
@@ -101,7 +104,7 @@ export class CameraRig {
   }
 
   get pose(): Pose {
-    return this.controlsByView?.eye.pose ?? [];
+    return (this.driver ?? this.controlsByView?.eye)?.pose ?? [];
   }
 
   /** The sand that the player sees, or null in a world that has none. */
@@ -110,8 +113,15 @@ export class CameraRig {
     return view && SandSurface.of(view.world, view.voxels.height);
   }
 
+  /** All that the player sees as solid. */
+  get ground(): Ground | null {
+    const view = this.view();
+    return view && new Ground(view.voxels, this.sand, this.spaces.eye);
+  }
+
+  /** The controls that have the pointer and the keys. The eye's have neither while it has a driver. */
   private get controls(): CameraControls | undefined {
-    return this.onMap ? this.controlsByView?.map : this.controlsByView?.eye;
+    return this.onMap ? this.controlsByView?.map : this.driver ? undefined : this.controlsByView?.eye;
   }
 
   private get allControls(): CameraControls[] {
@@ -137,15 +147,25 @@ export class CameraRig {
   /** Gives the left button and one-finger drags to the camera, or leaves them to a tool. */
   lendPrimary(toCamera: boolean): void {
     for (const controls of this.allControls) controls.lendPrimary(toCamera);
+    this.driver?.lendPrimary(toCamera);
+  }
+
+  /** Hands the eye to a driver, until that hands it back or the view is sent anywhere else. */
+  drive(createDriver: (eye: PerspectiveCamera) => CameraDriver): void {
+    this.stopDriver();
+    this.driver = createDriver(this.eye);
+    this.showMap(this.onMap);
   }
 
   /** Shows the whole world to both cameras. */
   frame(pose?: Pose): void {
+    this.stopDriver();
     for (const controls of this.allControls) controls.frame(pose);
   }
 
   /** Brings a point, given in cells, to the middle of the picture, near enough to see what is done there. */
   visit(spot: Vec3): void {
+    this.stopDriver();
     for (const view of ['eye', 'map'] as const)
       this.controlsByView?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
   }
@@ -162,6 +182,7 @@ export class CameraRig {
   }
 
   fly(flying: boolean): void {
+    if (flying) this.stopDriver();
     this.flying = flying;
     this.controlsByView?.eye.fly(flying);
   }
@@ -174,6 +195,7 @@ export class CameraRig {
 
   /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
   ride(boat?: Object3D): void {
+    if (this.driver) return;
     // A planet's map draws the boat in another space than the perspective camera's.
     if (!this.onMap || this.spaces.eye === this.spaces.map) this.controlsByView?.eye.ride(boat);
   }
@@ -258,16 +280,41 @@ export class CameraRig {
   /** Returns whether the camera has moved. */
   update(elapsedMs: number): boolean {
     const { controls, thrust } = this;
-    if (thrust.some((part) => part !== 0)) {
+    const travels = thrust.some((part) => part !== 0);
+    if (travels) {
       const speed = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
       controls?.travel(scale(normalize(thrust), (speed * Math.min(elapsedMs, 250)) / 1000));
     }
     // The glide takes the same time at any frame rate.
     if (!this.isPressed && !this.ignoresPanels) this.reframe(1 - Math.exp(-elapsedMs / 90));
-    const moved = (controls?.update(1 - Math.exp(-elapsedMs / 45)) ?? false) || this.moved;
+    if (controls?.update(1 - Math.exp(-elapsedMs / 45))) this.moved = true;
+    this.placeEye(elapsedMs, travels);
+    const { moved } = this;
     this.camera.updateMatrixWorld();
     this.moved = false;
     return moved;
+  }
+
+  /** Lets any driver place the eye, and then moves the eye out of the ground if it is in it. */
+  private placeEye(elapsedMs: number, travels: boolean): void {
+    const { eye, ground } = this;
+    if (!ground) return;
+    const [position, rotation] = [eye.position.clone(), eye.quaternion.clone()];
+    if (this.driver?.update(elapsedMs, ground) === false) this.stopDriver();
+    const offset = wayOut(ground, eye.position, nearRadiusOf(eye));
+    if (offset && this.driver) eye.position.add(offset);
+    else if (offset) this.controlsByView?.eye.push(offset, travels);
+    if (eye.position.distanceTo(position) > 1e-5 || eye.quaternion.angleTo(rotation) > 1e-5)
+      this.moved = true;
+  }
+
+  private stopDriver(): void {
+    const { driver } = this;
+    if (!driver) return;
+    this.driver = null;
+    driver.stop();
+    this.controlsByView?.eye.frame(driver.pose);
+    this.showMap(this.onMap);
   }
 
   /** Moves the view this fraction of the remaining way into the clear area. */
@@ -277,7 +324,8 @@ export class CameraRig {
     const [width, , depth] = mapSizeOf(grid);
     const aspect = this.onMap ? width / depth : grid.globe ? 1 : FLAT_ASPECT;
     const page = { width: element.clientWidth, height: element.clientHeight };
-    const goal = framingFor(page, clearArea, aspect);
+    // A crosshair marks the middle of the page.
+    const goal = this.driver && !this.onMap ? WHOLE_PAGE : framingFor(page, clearArea, aspect);
     const pixelsLeft = Math.hypot(
       goal[0] - framing[0],
       goal[1] - framing[1],
@@ -304,10 +352,8 @@ export class CameraRig {
       return voxels && pickIn(voxels, this.sand, space, ahead)?.point;
     };
     const { radiusAt } = space;
-    if (!grid.globe || !radiusAt) {
-      const sandUnder = (point: Vector3): number | undefined => this.sand?.at(point.toArray())?.surface;
-      return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead, sandUnder);
-    }
+    if (!grid.globe || !radiusAt)
+      return new FlatWorldControls(this.eye, this.element, grid.size, groundAhead);
     const floorUnder = (point: Vector3): number => {
       const [x, y, z] = space.fromDrawn(point.toArray());
       const voxels = this.view()?.voxels;

@@ -1,5 +1,6 @@
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Object3D, Vector3 } from 'three/webgpu';
+import type { Ground } from './ground';
 
 /**
  * The coordinates of the eye and then the target, to a hundredth of a voxel. On a planet the up vector follows them.
@@ -27,8 +28,22 @@ export interface CameraControls {
 export interface PerspectiveControls extends CameraControls {
   readonly pose: Pose;
   fly(flying: boolean): void;
+  /** Moves the eye out of the ground. The target goes with it in flight, or if asked. */
+  push(offset: Vector3, withTarget: boolean): void;
   /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
   ride(boat?: Object3D): void;
+}
+
+/** Something that has taken the camera over from its controls, as a body does. */
+export interface CameraDriver {
+  readonly target: Vector3;
+  /** The pose that the controls go on from afterwards. */
+  readonly pose: Pose;
+  lendPrimary(toCamera: boolean): void;
+  /** Places the camera for a frame. Returns false to hand it back. */
+  update(elapsedMs: number, ground: Ground): boolean;
+  /** Called when the driver loses the camera, for whatever reason. */
+  stop(): void;
 }
 
 export function poseOf(...points: Vector3[]): Pose {

@@ -17,9 +17,6 @@ export const MAP_HEIGHT = 400;
 /** How far ahead the target stays during flight. This sets the speed of the wheel and of a pinch. */
 const FLIGHT_TARGET_DISTANCE = 40;
 
-/** The eye stays this far over sand, which is more than its near plane is away. */
-const SAND_CLEARANCE = 0.6;
-
 /** Adapts three.js's `OrbitControls` to a camera over level ground. */
 abstract class OrbitBasedControls<Eye extends Camera> implements CameraControls {
   protected readonly controls: OrbitControls;
@@ -137,16 +134,12 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
   private flight: { eye: Vector3; direction: Vector3 } | null = null;
   private riding = false;
 
-  /**
-   * `groundAhead` returns the point of the ground that is in the middle of the picture, and `sandUnder` the height of any
-   * sand in the basin that holds a point.
-   */
+  /** `groundAhead` returns the point of the ground that is in the middle of the picture. */
   constructor(
     eye: PerspectiveCamera,
     element: HTMLElement,
     size: Vec3,
     private readonly groundAhead: () => Vector3 | undefined,
-    private readonly sandUnder: (point: Vector3) => number | undefined = () => undefined,
   ) {
     super(eye, element, size, [MOUSE.ROTATE, TOUCH.ROTATE]);
     Object.assign(this.controls, { minDistance: 3, maxDistance: 4 * Math.max(...size) });
@@ -204,20 +197,11 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
     this.flight &&= this.flightState();
   }
 
-  override update(share: number): boolean {
-    const moved = super.update(share);
-    return this.stayOverSand() || moved;
-  }
-
-  /** Lifts an eye that has sunk into sand, or that sand has been heaped on. Returns whether it did. */
-  private stayOverSand(): boolean {
-    const { eye } = this;
-    const lift = (this.sandUnder(eye.position) ?? -Infinity) + SAND_CLEARANCE - eye.position.y;
-    if (lift < 1e-6) return false;
-    if (this.flight) this.travel([0, lift, 0]);
-    else eye.position.y += lift;
-    eye.lookAt(this.target);
-    return true;
+  push(offset: Vector3, withTarget: boolean): void {
+    this.eye.position.add(offset);
+    if (!this.riding && (withTarget || this.flight)) this.target.add(offset);
+    this.flight &&= this.flightState();
+    this.eye.lookAt(this.target);
   }
 
   private flightState(): { eye: Vector3; direction: Vector3 } {

@@ -143,6 +143,12 @@ export class GlobeControls implements PerspectiveControls {
     return true;
   }
 
+  push(offset: Vector3, withTarget: boolean): void {
+    this.camera.position.add(offset);
+    if (!this.riding && (withTarget || this.flying)) this.target.add(offset);
+    this.globeCamera.constrain();
+  }
+
   dispose(): void {
     this.listening.abort();
   }

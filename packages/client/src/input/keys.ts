@@ -1,5 +1,6 @@
 import { add, type Vec3 } from '@spillway/shared/vector';
 import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
+import type { DropIn } from '../body/drop-in';
 import type { CameraRig } from '../camera/camera-rig';
 import type { WorldView } from '../render/world-view';
 import type { Sound } from '../sound/sound';
@@ -17,6 +18,7 @@ interface KeyboardDeps {
   readonly optimistic: OptimisticSettings;
   readonly tools: ToolController;
   readonly rig: CameraRig;
+  readonly dropIn: DropIn;
   readonly view: WorldView | null;
   readonly sound: Pick<Sound, 'toggleMute'>;
   undoOrRedo(tool: 'undo' | 'redo'): void;
@@ -82,6 +84,8 @@ const SHORTCUTS: Shortcut[] = [
     run: ({ tools }) => heldBy(tools).transform(flipAlong(0)),
   },
   { chords: ['m'], help: 'Map', run: ({ viewState: { map } }) => (map.value = !map.value) },
+  { chords: ['j'], help: 'Walk from the pointer, or stop', run: ({ dropIn }) => dropIn.toggle() },
+  { chords: ['o'], help: 'See yourself from behind', run: ({ dropIn }) => dropIn.walk.value?.toggleBehind() },
   { chords: ['f'], help: 'Fly', run: ({ viewState: { flying } }) => (flying.value = !flying.value) },
   { chords: ['home'], help: 'See the whole world', run: ({ rig }) => rig.frame() },
   { chords: ['k'], help: 'Pause the water', run: (game) => game.optimistic.togglePause() },
@@ -115,7 +119,13 @@ function hasSelection({ tools: { selection, toolName } }: KeyboardDeps): boolean
 function dismissAll({
   viewState: { selected, riding, spot, section, panel, palette },
   tools,
+  dropIn,
 }: KeyboardDeps): void {
+  // A walker stays in their body if Escape has anything else to close, or has just freed the pointer.
+  const { selection, path } = tools;
+  const open = [selected, spot, section, panel, palette, selection.box, selection.load, riding];
+  if (!open.some(({ value }) => value) && path.points.value.length === 0 && !document.pointerLockElement)
+    dropIn.leave();
   tools.cancel();
   tools.selection.cancel();
   tools.path.cancel();

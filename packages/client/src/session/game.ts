@@ -12,6 +12,7 @@ import {
 import { scale } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
 import { BodyState } from '../body/body-state';
+import { DropIn } from '../body/drop-in';
 import { CameraRig } from '../camera/camera-rig';
 import { firstPoseOf } from '../camera/first-pose';
 import { ChallengeSession } from '../challenges/challenge-session';
@@ -78,6 +79,7 @@ export class Game implements CommandSender {
   readonly rig: CameraRig;
   readonly body: BodyState = new BodyState(() => this.rig.thrust);
   readonly tools = new ToolController(this);
+  readonly dropIn: DropIn = new DropIn(this);
   readonly challenge = new ChallengeSession(this.status, this.tools, () =>
     api.challengeStart(this.shareLinks.secret),
   );
@@ -99,7 +101,7 @@ export class Game implements CommandSender {
   private hasToldOfDamage = false;
 
   constructor(
-    private readonly container: HTMLElement,
+    readonly container: HTMLElement,
     readonly secret: string,
   ) {
     const { status } = this;
@@ -316,6 +318,7 @@ export class Game implements CommandSender {
   private poll(): void {
     const { status, replica } = this;
     if (!this.view || status.failure.value) return;
+    if (this.view.terrain.settled) void this.dropIn.load();
     this.presence.publish();
     const mayEdit = !status.whyDenied('edit');
     status.canUndo.value = mayEdit && replica.history.undo > 0;

@@ -259,6 +259,14 @@ export class ToolController implements ToolContext, SelectionContext, PathContex
     if (JSON.stringify(aim) !== JSON.stringify(this.aim.value)) this.aim.value = aim;
   }
 
+  /** Follows the world as it moves under a pointer that lies still. */
+  aimAgain(): void {
+    const pointer = this.pointer.value;
+    if (!pointer) return;
+    this.drag?.gesture.move(this.aimAt(pointer), this.game.rig.rayAt(pointer));
+    this.move(pointer);
+  }
+
   release(): void {
     const gesture = this.drag?.gesture;
     if (!gesture) return;

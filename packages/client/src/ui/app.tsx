@@ -35,6 +35,7 @@ export function App({ game }: { game: Game }): JSX.Element {
     );
   }
   const mayEdit = !status.whyDenied('edit');
+  const walk = game.dropIn.walk.value;
   const file = viewState.importing.value;
   const recording = game.recorder.current.value;
   return (
@@ -49,10 +50,11 @@ export function App({ game }: { game: Game }): JSX.Element {
         <SectionPanel game={game} />
         <div class="between">
           <ClearArea rig={game.rig} />
+          {walk && !viewState.map.value && <walk.Hud />}
           <Notices status={status}>
             <ExperimentChooser game={game} />
             <StrongerLink shareLinks={game.shareLinks} />
-            <Modes viewState={viewState} optimistic={game.optimistic} />
+            <Modes dropIn={game.dropIn} viewState={viewState} optimistic={game.optimistic} />
             {recording && <RecordingChip recording={recording} />}
             <RequestNotices />
           </Notices>

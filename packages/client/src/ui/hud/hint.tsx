@@ -2,6 +2,7 @@ import { CHALLENGE_CATALOG } from '@spillway/shared/challenges/levels/catalog';
 import { CATALOG, type CatalogEntry } from '@spillway/shared/terrain/generators/catalog';
 import type { JSX } from 'preact';
 import { Vector3 } from 'three/webgpu';
+import type { BodyState } from '../../body/body-state';
 import type { CameraRig } from '../../camera/camera-rig';
 import { bestStars } from '../../challenges/stars';
 import { StartButton } from '../../challenges/start-button';
@@ -16,6 +17,7 @@ import { panelState } from '../widgets/panel-state';
 export interface HintDeps {
   readonly status: Status;
   readonly viewState: ViewState;
+  readonly body: Pick<BodyState, 'isIn'>;
   readonly rig: Pick<CameraRig, 'locate'>;
   readonly tools: Pick<ToolController, 'size' | 'strokesMade'>;
 }
@@ -64,7 +66,7 @@ export function locateHintTarget(game: HintDeps): { x: number; y: number } | nul
 export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX.Element | null {
   const dismissed = panelState('hint dismissed', false);
   if (game.status.whyDenied('edit')) return null;
-  if (hidden || dismissed.value) return null;
+  if (hidden || dismissed.value || game.body.isIn.value) return null;
   const { title, text, leadsTo } = hintOf(game.status);
   const strokes = game.tools.strokesMade.value;
   if (leadsTo && strokes > 0 && !bestStars.value[leadsTo]) {
@@ -81,7 +83,7 @@ export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX
   return (
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>
-      <p class="quiet mouse-only">{drags.mouse}</p>
+      <p class="quiet mouse-only">{drags.mouse} J drops you in to walk.</p>
       <p class="quiet touch-only">{drags.touch}</p>
       {game.status.permissions.value?.role === 'edit' && (
         <p class="quiet">

@@ -5,6 +5,7 @@ import {
   Droplet,
   Eye,
   FolderOpen,
+  Footprints,
   Globe,
   type LucideIcon,
   Map,
@@ -18,6 +19,7 @@ import {
 } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { DropIn } from '../../body/drop-in';
 import type { Sound } from '../../sound/sound';
 import type { Status } from '../../state/status';
 import type { PanelName, ViewState } from '../../state/view-state';
@@ -64,8 +66,9 @@ const PANELS: Record<
   Keys: { icon: CircleHelp, Panel: KeysPanel },
 };
 
-/** Buttons for the map, each panel and the sound. A small touch screen folds them away behind one button. */
-export function Menu({ game }: { game: MenuDeps }): JSX.Element {
+/** Buttons for walking, the map, each panel and the sound. A small touch screen folds them away behind one button. */
+export function Menu({ game }: { game: MenuDeps & { readonly dropIn: DropIn } }): JSX.Element {
+  const { dropIn } = game;
   const { map, panel: open } = game.viewState;
   const isUnfolded = useSignal(false);
   useEffect(() => {
@@ -97,6 +100,14 @@ export function Menu({ game }: { game: MenuDeps }): JSX.Element {
         class={`panel row menu ${isUnfolded.value ? 'unfolded' : ''}`}
         onClick={() => (isUnfolded.value = false)}
       >
+        <IconButton
+          icon={Footprints}
+          label="Walk"
+          text="Walk"
+          help="Walk and swim in the world (J)"
+          pressed={dropIn.isChoosing.value || dropIn.walk.value !== null}
+          onClick={() => dropIn.toggleChoosing()}
+        />
         <IconButton
           icon={Map}
           label="Map"

@@ -30,6 +30,16 @@ export function KeysPanel({ game }: { game: KeysPanelDeps }): JSX.Element {
           'Turn your head': 'F, and then drag',
         }}
       />
+      <h2>Walking</h2>
+      <Facts
+        facts={{
+          'Walk or swim': 'W A S D, or the stick',
+          Run: 'Shift, or the stick’s rim',
+          'Jump or swim up': 'Space, E',
+          Dive: 'Q, or look down',
+          'Free the pointer': 'Escape, or right-click',
+        }}
+      />
       <h2>Keys</h2>
       <Facts
         facts={{

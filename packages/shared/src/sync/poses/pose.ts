@@ -7,6 +7,11 @@ import type { Space } from '../../world/space';
 export const BODY_HEIGHT = 1.8;
 export const EYE_HEIGHT = 1.55;
 
+/** What a body's lengths are multiplied by. Where a planet's layers are thin it shrinks, as a boat does. */
+export function bodyScaleOf({ thickness }: Space): number {
+  return Math.sqrt(thickness);
+}
+
 export const STANCES = ['standing', 'airborne', 'swimming', 'seated'] as const;
 export type Stance = (typeof STANCES)[number];
 

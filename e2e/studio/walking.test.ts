@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { box, useHarness } from '../support/harness';
+import type { Tab } from '../support/tab';
+
+const harness = useHarness();
+
+const VIEW = { viewport: { width: 900, height: 700 }, pixelRatio: 0.2, undrawn: true } as const;
+
+/** A channel that runs east between banks 4 high, from a reservoir behind a wall at x = 12. */
+async function createChannel() {
+  const { link, bot } = await harness.createWorld({ size: [64, 16, 24], terrain: 'empty' });
+  const add = (low, high) => bot.edit({ tool: 'add', shape: box(low, high), color: '#7fae4e' });
+  await Promise.all([
+    add([0, 0, 0], [63, 3, 23]),
+    add([0, 4, 0], [12, 9, 23]),
+    bot.edit({ tool: 'remove', shape: box([13, 1, 10], [63, 3, 14]) }),
+    bot.edit({ tool: 'remove', shape: box([1, 1, 1], [11, 9, 22]) }),
+    bot.edit({ tool: 'flood', shape: box([1, 1, 1], [11, 5, 22]) }),
+  ]);
+  return { link, bot };
+}
+
+const positionOf = (tab: Tab) => tab.ask(({ body }) => body.pose.position);
+
+/** Presses a key between two frames, and returns how far the camera has moved in the next one. */
+function movedInNextFrame(tab: Tab, code: string): Promise<number> {
+  return tab.ask(async ({ rig, stage }, code) => {
+    const before = rig.camera.position.clone();
+    dispatchEvent(new KeyboardEvent('keydown', { code, key: code.at(-1) }));
+    const { framesDrawn } = stage;
+    stage.invalidate();
+    while (stage.framesDrawn === framesDrawn) await new Promise(requestAnimationFrame);
+    dispatchEvent(new KeyboardEvent('keyup', { code, key: code.at(-1) }));
+    return rig.camera.position.distanceTo(before);
+  }, code);
+}
+
+test('a player drops in, is swept off by a flood, walks and digs with the server down, and comes out', async () => {
+  const { link, bot } = await createChannel();
+  const tab = await harness.join('WebGL2', link, VIEW);
+  const { page } = tab;
+  tab.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
+  await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+
+  // The usual camera does not stay in rock either.
+  await tab.lookAt([40, 4, 12], [30, 3.5, 4]);
+  expect(await tab.ask(({ rig }) => rig.camera.position.y)).toBeGreaterThan(4.3);
+
+  await tab.lookAt([20, 1, 12.5], [14, 30, 12.5]);
+  await page.mouse.move(...(await tab.locate([20.5, 1, 12.5])));
+  await page.keyboard.press('j');
+  await tab.until(({ body, rig }) => body.pose && rig.camera.position.y < 3);
+  expect((await positionOf(tab)).map(Math.fround)).toEqual([20.5, 1, 12.5]);
+
+  await bot.edit({ tool: 'remove', shape: box([12, 1, 10], [12, 9, 14]) });
+  await bot.configure({ speed: 1 });
+  await tab.until(({ body }) => body.isSwept && body.pose.position[0] > 26);
+  await bot.configure({ speed: 0 });
+  await bot.edit({ tool: 'flood', shape: box([13, 1, 10], [63, 3, 14]) });
+  await tab.until(({ body }) => body.wetness === 'swimming' && !body.isSwept);
+  await page.keyboard.down('d');
+  await tab.until(({ body }) => body.wetness === 'dry' && body.pose.position[2] > 23.5);
+  await page.keyboard.up('d');
+  await tab.until(({ body }) => body.pose.position[1] === 4);
+
+  await harness.restartServer(async () => {
+    await tab.until(({ status }) => status.connection.value === 'reconnecting');
+    await tab.ask(async ({ dropIn }) => {
+      const { walker } = dropIn.walk.value;
+      while (walker.body.velocity.some(Boolean)) await new Promise(requestAnimationFrame);
+      await new Promise(requestAnimationFrame);
+    });
+    expect(await movedInNextFrame(tab, 'KeyA')).toBeGreaterThan(0.001);
+    await tab.ask(({ dropIn, tools }) => {
+      dropIn.walk.value.walker.turn(0, -2);
+      tools.toolSettings.radius.value = 2;
+    });
+    await page.keyboard.press('x');
+    await tab.until(({ rig }) => rig.camera.getWorldDirection(rig.target.clone()).y < -0.99);
+    await page.mouse.click(450, 350);
+    await tab.until(({ body }) => body.pose.position[1] < 3.1);
+    expect(await tab.ask(({ replica }) => replica.outbox.commands.length)).toBeGreaterThan(0);
+  });
+
+  await page.keyboard.press('j');
+  await tab.until(({ body, rig }) => !body.pose && rig.camera.fov === 42 && rig.camera.position.y > 15);
+  expect(await page.evaluate(() => document.pointerLockElement)).toBeNull();
+});
