@@ -7,6 +7,7 @@ await bundle({
   entryPoints: {
     bench: 'bench/main.ts',
     'gpu-bench': 'bench/gpu.ts',
+    'gallery-bench': 'bench/gallery.ts',
     'load-relay': 'bench/load/relay.ts',
     'load-replicas': 'bench/load/replicas.ts',
   },

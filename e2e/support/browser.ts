@@ -31,6 +31,15 @@ const WEBGPU_FLAGS = [
 ];
 /** WebGPU is switched off, since a machine that has a GPU would otherwise offer it. */
 const WEBGL_FLAGS = ['--enable-unsafe-swiftshader', '--disable-features=WebGPUService'];
+/** A headless browser uses the GPU only when told to. On Linux it reaches it through Vulkan, with no window system. */
+const REAL_GPU_FLAGS = [
+  '--enable-gpu',
+  '--ignore-gpu-blocklist',
+  ...(process.platform === 'linux'
+    ? ['--use-angle=vulkan', '--enable-features=Vulkan', '--disable-vulkan-surface']
+    : []),
+];
+const UNCAPPED_FLAGS = ['--disable-frame-rate-limit', '--disable-gpu-vsync'];
 
 /** A name for this machine that is not a secure origin over plain http, so a browser offers no WebGPU or Brotli. */
 export const PLAIN_HOST = 'classroom.test';
@@ -39,7 +48,20 @@ export type Backend = 'WebGPU' | 'WebGL2';
 
 const isRoot = process.getuid?.() === 0;
 
-export async function launchBrowser(options: { webgpu: boolean }): Promise<Browser> {
+interface BrowserOptions {
+  webgpu: boolean;
+  /** Draws on this machine's GPU, and not in software. */
+  realGpu?: boolean;
+  /** Draws frames as fast as they come, and not at the screen's rate. */
+  uncapped?: boolean;
+}
+
+function graphicsFlags({ webgpu, realGpu }: BrowserOptions): string[] {
+  if (!realGpu) return webgpu ? WEBGPU_FLAGS : WEBGL_FLAGS;
+  return [...REAL_GPU_FLAGS, webgpu ? '--enable-unsafe-webgpu' : '--disable-features=WebGPUService'];
+}
+
+export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
   const executablePath = await provideBrowser();
   return puppeteer.launch({
     executablePath,
@@ -50,7 +72,8 @@ export async function launchBrowser(options: { webgpu: boolean }): Promise<Brows
     args: [
       ...(isRoot ? ['--no-sandbox'] : []),
       ...BASE_FLAGS,
-      ...(options.webgpu ? WEBGPU_FLAGS : WEBGL_FLAGS),
+      ...graphicsFlags(options),
+      ...(options.uncapped ? UNCAPPED_FLAGS : []),
       `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
     ],
   });
