@@ -56,7 +56,7 @@ const { connect, startServer } = (await import(
 /** Opens a world at the moment of its picture, running on under a storm, and with every tool allowed. */
 async function visitInFlood(name: SceneName): Promise<{ visit: Visit; close(): Promise<void> }> {
   const [scene, world] = [GALLERY_SCENES[name], worldOf(name)];
-  const link = await server.createWorld({ ...world, planet: undefined });
+  const link = await server.createWorld(world.challenge ? world : { terrain: world.terrain });
   const player = await connect(link);
   await player.configure({ speed: 0 });
   await scene.play?.(player);

@@ -54,7 +54,7 @@ export function record({ target, from }: Pick<Scene, 'target' | 'from'>): void {
 
   function timeParts({ stage, view, replica, tools }: Game): void {
     if (!stage || !view) return;
-    time('stage', stage, 'takeThumbnail', 'resize');
+    time('stage', stage, 'drawWithoutMarkers', 'resize');
     time('renderer', stage.graphics.renderer, 'render');
     time('view', view, 'update', 'lookFrom');
     time('animator', view.animator, 'update');

@@ -15,7 +15,7 @@ type PageFunction<Args extends unknown[], Result> = (game: Game, ...args: Args) 
 
 export interface TabOptions {
   /** Without this option, a page that has no GPU chooses low quality. */
-  quality?: 'high';
+  quality?: 'high' | 'medium';
   pixelRatio?: number;
   /** Leaves the world undrawn from the start, as `setDrawing(false)` does. */
   undrawn?: true;
@@ -23,6 +23,8 @@ export interface TabOptions {
   skipsFrames?: boolean;
   /** Without this option the page has no Web Audio, which spares the time that sound would take. */
   hasAudio?: true;
+  /** Is called before the page loads. */
+  prepare?(page: Page): Promise<void>;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
@@ -50,6 +52,7 @@ export class Tab {
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     if (!options.hasAudio) await tab.page.evaluateOnNewDocument('delete window.AudioContext');
     if (options.skipsFrames) await skipFrames(tab.page);
+    await options.prepare?.(tab.page);
     await tab.page.goto(link);
     if (options.undrawn) await tab.setDrawing(false);
     return tab;

@@ -49,8 +49,8 @@ export interface ViewedWorld {
 
 /** The page's two cameras and their controls. `eye` stands in the world, and `overhead` looks down on its map. */
 export class CameraRig {
-  private readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
-  private readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
+  readonly eye = new PerspectiveCamera(42, 1, 0.3, 8000);
+  readonly overhead = new OrthographicCamera(-1, 1, 1, -1, 1, 2 * MAP_HEIGHT);
   /** The grid and the controls are null until there is a world. */
   grid: Grid | null = null;
   private controlsByView: { eye: PerspectiveControls; map: MapViewControls } | null = null;
@@ -68,6 +68,7 @@ export class CameraRig {
   private flying = false;
   private moved = true;
   private driver: CameraDriver | null = null;
+  private readonly lessMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
   constructor(
     private readonly element: HTMLElement,
@@ -285,9 +286,11 @@ export class CameraRig {
       const speed = Math.max(8, 0.9 * this.pixelSize * this.element.clientHeight);
       controls?.travel(scale(normalize(thrust), (speed * Math.min(elapsedMs, 250)) / 1000));
     }
-    // The glide takes the same time at any frame rate.
-    if (!this.isPressed && !this.ignoresPanels) this.reframe(1 - Math.exp(-elapsedMs / 90));
-    if (controls?.update(1 - Math.exp(-elapsedMs / 45))) this.moved = true;
+    // The glide takes the same time at any frame rate, and none for a player who has asked for less motion.
+    const shareOf = (glideMs: number): number =>
+      this.lessMotion.matches ? 1 : 1 - Math.exp(-elapsedMs / glideMs);
+    if (!this.isPressed && !this.ignoresPanels) this.reframe(shareOf(90));
+    if (controls?.update(shareOf(45))) this.moved = true;
     this.placeEye(elapsedMs, travels);
     const { moved } = this;
     this.camera.updateMatrixWorld();

@@ -7,6 +7,7 @@ import { GpuEngine } from '../engine/gpu-engine';
 import { testKernels } from '../engine/self-test';
 import { WorkerEngine } from '../engine/worker-engine';
 import { Effects, EFFECTS } from './quality/effects';
+import type { QualityChoice } from './quality/quality-choice';
 
 export interface Quality {
   antialias: boolean;
@@ -43,22 +44,21 @@ export class Graphics {
   readonly software: boolean;
   readonly quality: Quality;
   readonly effects: Effects;
-  /** Whether the resolution may be lowered to hold the frame rate. It may not if the player has chosen a quality. */
-  readonly adapts: boolean;
   readonly renderer: WebGPURenderer;
   /** Resolves with the first fault of the device, the renderer, the engine or the mesher. */
   readonly failure: Promise<Fault>;
   readonly fail: (fault: Fault) => void;
   private readonly gpu: Gpu | null;
 
-  constructor(wanted: Mode, webGpu: WebGpu | null) {
+  constructor(
+    wanted: Mode,
+    readonly choice: QualityChoice,
+    webGpu: WebGpu | null,
+  ) {
     const device = webGpu?.device;
-    const asked = new URLSearchParams(location.search).get('quality');
     this.software = webGpu ? webGpu.software : hasSoftwareWebGl();
-    this.quality =
-      QUALITIES[wanted.plain || asked === 'low' || (this.software && asked !== 'high') ? 'low' : 'high'];
+    this.quality = QUALITIES[wanted.plain || choice.isPlain(this.software) ? 'low' : 'high'];
     this.effects = new Effects(this.quality.plain ? EFFECTS.length : 0);
-    this.adapts = !this.software && asked === null;
     this.backend = device ? 'WebGPU' : 'WebGL2';
     const water = wanted.water === 'gpu' && !device ? 'worker' : wanted.water;
     this.mode = { ...wanted, water, plain: this.quality.plain };
@@ -91,6 +91,10 @@ export class Graphics {
     if (this.gpu) this.gpu.onReadFailure = (cause) => fail({ part: 'water', cause });
   }
 
+  private get gl(): WebGL2RenderingContext {
+    return this.renderer.domElement.getContext('webgl2') as WebGL2RenderingContext;
+  }
+
   /** Resolves to a fault, or to null once the renderer is ready and the GPU's kernels have passed their test. */
   async start(): Promise<Fault | null> {
     const { gpu, renderer, fail } = this;
@@ -99,8 +103,13 @@ export class Graphics {
         () => null,
         (cause: unknown) => ({ part, cause }),
       );
+    const prepare = async (gpu: Gpu): Promise<void> => {
+      // In software, compiling a kernel that is never used would take seconds.
+      if (!this.software) await gpu.compileAll();
+      await testKernels(gpu);
+    };
     const starting = async (): Promise<Fault | null> =>
-      (gpu && (await attempt('water', testKernels(gpu)))) ?? attempt('drawing', renderer.init());
+      (gpu && (await attempt('water', prepare(gpu)))) ?? attempt('drawing', renderer.init());
     const timer = setTimeout(
       () => fail({ part: 'drawing', cause: `The GPU gave no answer in ${START_TIMEOUT_SECONDS} seconds.` }),
       START_TIMEOUT_SECONDS * 1000,
@@ -112,14 +121,19 @@ export class Graphics {
 
   createEngine(slots: Slots): Engine {
     if (this.gpu) return new GpuEngine(this.gpu, slots);
-    const gl = this.renderer.domElement.getContext('webgl2') as WebGL2RenderingContext;
     const host = this.mode.water === 'server' ? 'page' : 'worker';
-    return new WorkerEngine(gl, slots, host, (cause) => this.fail({ part: 'water', cause }));
+    return new WorkerEngine(this.gl, slots, host, (cause) => this.fail({ part: 'water', cause }));
   }
 
   /** Resolves when what was drawn so far is done. With WebGL the browser holds back the next frame by itself. */
   async idle(): Promise<void> {
     await this.gpu?.idle();
+  }
+
+  /** Like `idle`, but with WebGL it blocks the page until the driver has taken every command so far. */
+  async finish(): Promise<void> {
+    if (this.gpu) await this.gpu.idle();
+    else this.gl.getError();
   }
 
   dispose(): void {
@@ -128,14 +142,14 @@ export class Graphics {
 }
 
 /** Opens and starts the graphics. If WebGPU is wanted but missing, it opens WebGL2 with the water in a worker. */
-export async function openGraphics(wanted: Mode): Promise<Graphics> {
+export async function openGraphics(wanted: Mode, choice: QualityChoice): Promise<Graphics> {
   const webGpu =
     wanted.water === 'gpu'
       ? await requestWebGpu().catch((cause: unknown) =>
           Promise.reject(new StartFailure({ part: 'drawing', cause }, wanted)),
         )
       : null;
-  const graphics = new Graphics(wanted, webGpu);
+  const graphics = new Graphics(wanted, choice, webGpu);
   const fault = await graphics.start();
   if (!fault) return graphics;
   graphics.dispose();

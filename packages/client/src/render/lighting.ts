@@ -110,7 +110,8 @@ export class Lighting {
     this.sun.dispose();
   }
 
-  private redrawShadows(): void {
+  /** Has the next frame draw the shadow map. */
+  redrawShadows(): void {
     const { sun, centre, radius } = this.sky;
     this.sun.position.copy(centre).addScaledVector(sun, radius);
     this.sun.updateMatrixWorld();

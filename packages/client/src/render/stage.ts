@@ -5,14 +5,16 @@ import { positionLocal } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { ViewState } from '../state/view-state';
-import { drawToCover } from './cover';
-import { DynamicResolution } from './dynamic-resolution';
 import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
 import { sideSpotsOf } from './overlays/side-spots';
 import type { Outline } from './overlays/outline-mesh';
 import type { Zone } from './overlays/zones';
+import { Governor } from './quality/governor';
+import { FIXED_LEVELS, type Level, LEVELS } from './quality/levels';
 import { skyThroughWater } from './terrain/underwater';
+import { AsyncPipelines } from './warm-up/async-pipelines';
+import { WarmUp } from './warm-up/warm-up';
 import type { WorldView } from './world-view';
 
 /** Something that copies a stage's frames, such as a video. */
@@ -44,7 +46,11 @@ export interface StageContent {
 export class Stage {
   framesDrawn = 0;
   lastDrawn = { drawCalls: 0, triangles: 0 };
-  readonly resolution = new DynamicResolution();
+  level = LEVELS[0];
+  private readonly governor = new Governor();
+  /** This is null in software, where a shader is compiled only when it is first needed. */
+  private readonly pipelines: AsyncPipelines | null;
+  private warmUp: WarmUp | null = null;
   private readonly scene = new Scene();
   private readonly resizing = new ResizeObserver(() => (this.resized = true));
   private view: WorldView | null = null;
@@ -66,6 +72,12 @@ export class Stage {
     private readonly content: StageContent,
   ) {
     this.scene.add(markers.group);
+    this.pipelines = graphics.software
+      ? null
+      : new AsyncPipelines(graphics.renderer, () => {
+          this.view?.sceneNodes.lighting.castersChanged();
+          this.invalidate();
+        });
     container.replaceChildren(graphics.renderer.domElement);
     this.resizing.observe(container);
     this.unsubscribe = [
@@ -85,12 +97,17 @@ export class Stage {
     });
   }
 
+  get hasShownWorld(): boolean {
+    return this.view !== null && this.warmUp === null && this.framesDrawn > 0;
+  }
+
   show(view: WorldView): void {
     this.view = view;
     this.scene.add(view.group);
     const sight = positionLocal.normalize();
     const sky = view.sceneNodes.lighting.sky.backdrop(sight);
     this.scene.backgroundNode = skyThroughWater(view.sceneNodes, sky, sight).sqrt();
+    if (this.pipelines) this.beginWarmUp(view, this.pipelines);
   }
 
   invalidate(): void {
@@ -105,16 +122,6 @@ export class Stage {
     );
   }
 
-  /** Returns the middle of the picture, scaled to this size, as the data URL of a JPEG. */
-  takeThumbnail(width: number, height: number): string {
-    const picture = this.drawWithoutMarkers();
-    const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
-    const context = thumbnail.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
-    context.imageSmoothingQuality = 'high';
-    drawToCover(context, picture);
-    return thumbnail.toDataURL('image/jpeg', 0.75);
-  }
-
   stop(): void {
     void this.graphics.renderer.setAnimationLoop(null);
   }
@@ -126,7 +133,7 @@ export class Stage {
   }
 
   /** Draws the world without any player's brush. A canvas can be read only in the task that drew it. */
-  private drawWithoutMarkers(): HTMLCanvasElement {
+  drawWithoutMarkers(): HTMLCanvasElement {
     const { renderer } = this.graphics;
     this.markers.group.visible = false;
     this.rig.withoutPanels(() => {
@@ -137,9 +144,53 @@ export class Stage {
     return renderer.domElement;
   }
 
+  private beginWarmUp(view: WorldView, pipelines: AsyncPipelines): void {
+    const { eye, overhead } = this.rig;
+    const { renderer } = this.graphics;
+    const drawWithShadows = (): void => {
+      view.sceneNodes.lighting.redrawShadows();
+      renderer.render(this.scene, eye);
+    };
+    view.addStandIns();
+    this.warmUp = new WarmUp(this.graphics, pipelines, this.scene, [
+      { without: [view.map.mesh], draw: drawWithShadows },
+      { without: view.hiddenOnMap, draw: () => renderer.render(this.scene, overhead) },
+    ]);
+    renderer.domElement.style.visibility = 'hidden';
+  }
+
+  /** Takes a step of the warm-up, if there is one. Returns whether the picture must still wait for it. */
+  private isWarmingUp(): boolean {
+    if (!this.warmUp) return false;
+    if (!this.warmUp.step()) return true;
+    this.warmUp = null;
+    this.view?.sceneNodes.lighting.redrawShadows();
+    this.graphics.renderer.domElement.style.visibility = '';
+    this.stale = true;
+    return false;
+  }
+
+  private get wantedLevel(): Level {
+    const { choice, quality } = this.graphics;
+    const name = quality.plain ? 'low' : choice.name.value;
+    // The warm-up must meet the pass of every effect.
+    if (this.warmUp && !quality.plain) return LEVELS[0];
+    return name === 'auto' ? LEVELS[this.governor.level] : FIXED_LEVELS[name];
+  }
+
+  private followLevel(): void {
+    const level = this.wantedLevel;
+    if (level === this.level) return;
+    this.resized ||= level.pixelShare !== this.level.pixelShare;
+    this.graphics.effects.drop(level.dropped);
+    this.level = level;
+    this.stale = true;
+  }
+
   private frame(nowMs: number): void {
     const { graphics, rig, view, content } = this;
     if (this.isDrawing) return;
+    this.followLevel();
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
@@ -167,17 +218,21 @@ export class Stage {
       rig,
       view && this.viewState.panel.value === 'Water' ? sideSpotsOf(view.world) : [],
     );
+    if (this.isWarmingUp()) return;
     changes.push(sink !== null && sink !== this.suppliedSink && sink.isDue(nowMs));
     // Still water ripples only where drawing is cheap.
     if (!this.stale && !changes.includes(true) && (graphics.software || graphics.quality.plain)) return;
+
+    // Frames are slow for other reasons while a world is being meshed.
+    const adapts = !graphics.quality.plain && graphics.choice.name.value === 'auto' && view?.terrain.settled;
+    if (adapts) this.governor.record(elapsedMs);
+    if (adapts && this.governor.isProbing) return;
 
     this.stale = false;
     this.render(sink?.isDue(nowMs) ? sink : null, nowMs);
     this.framesDrawn++;
     const { drawCalls, triangles } = graphics.renderer.info.render;
     this.lastDrawn = { drawCalls, triangles };
-    // Frames are slow for other reasons while a world is being meshed.
-    if (graphics.adapts && view?.terrain.settled && this.resolution.record(elapsedMs)) this.resized = true;
     // A real GPU is given frames without waiting. A software GPU also steps the water, which gets its turn between two
     // rendered frames.
     if (!graphics.software) return;
@@ -213,7 +268,7 @@ export class Stage {
     ];
     const { renderer, quality } = this.graphics;
     const sharpest = Math.min(devicePixelRatio, Math.sqrt(quality.pixels / (width * height)));
-    renderer.setPixelRatio(sharpest * Math.sqrt(this.resolution.share));
+    renderer.setPixelRatio(sharpest * Math.sqrt(this.level.pixelShare));
     renderer.setSize(width, height, false);
     this.rig.setAspect(width / height);
     this.resized = false;

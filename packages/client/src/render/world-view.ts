@@ -12,7 +12,7 @@ import { TILE } from '@spillway/shared/world/grid';
 import { coefficientsOf } from '@spillway/shared/water/step/coefficients';
 import { ruleScaleOf } from '@spillway/shared/world/scale';
 import type { World } from '@spillway/shared/world/world';
-import { type Camera, Group, PerspectiveCamera } from 'three/webgpu';
+import { type Camera, Group, type Object3D, PerspectiveCamera } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import { dampDepthOf } from '../engine/surface';
@@ -161,6 +161,15 @@ export class WorldView {
     return parts.every(({ settled }) => settled) && this.animator.caughtUp;
   }
 
+  get hiddenOnMap(): Object3D[] {
+    return [this.terrain, this.sand, this.water, this.moonAndAxis].flatMap((part) => part?.group ?? []);
+  }
+
+  /** Adds a hidden mesh of each kind that is otherwise made only when the world needs it, for the warm-up to find. */
+  addStandIns(): void {
+    for (const part of [this.terrain, this.sand, this.water, this.fixtureMeshes]) part.addStandIns();
+  }
+
   /**
    * Brings the scene up to date, and returns whether the picture has changed. `fixtures` includes those that the player
    * has placed and the server has not yet answered.
@@ -196,9 +205,8 @@ export class WorldView {
     // The shaders' clock wraps round long before a 32-bit float would lose the milliseconds.
     surface.seconds.value = (nowMs / 1000) % 4400;
 
-    this.terrain.group.visible = this.sand.group.visible = this.water.group.visible = !onMap;
+    for (const part of this.hiddenOnMap) part.visible = !onMap;
     this.map.mesh.visible = onMap;
-    if (this.moonAndAxis) this.moonAndAxis.group.visible = !onMap;
     const layer = viewState.mapLayer.value;
     if (onMap) {
       const flood = layer === 'flood' ? viewState.flood.value : null;

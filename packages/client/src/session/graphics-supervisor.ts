@@ -1,11 +1,13 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { describe, Fallback, type Fault, type Mode } from '../engine/fallback';
 import { type Graphics, openGraphics, StartFailure } from '../render/graphics';
+import { QualityChoice } from '../render/quality/quality-choice';
 import { storedSignal } from '../storage/local-storage';
 
 /** Opens the best graphics that work in this browser, and tells when they have to be replaced. */
 export class GraphicsSupervisor {
   readonly forceWebGl = storedSignal('forceWebGl', false);
+  readonly quality = new QualityChoice();
   /** The browser's message for the last failure, which a player can put in a bug report. */
   readonly lastError = signal<string | null>(null);
   private readonly fallback = new Fallback();
@@ -17,7 +19,7 @@ export class GraphicsSupervisor {
     for (;;) {
       const wanted = this.wanted;
       try {
-        const graphics = await openGraphics(wanted);
+        const graphics = await openGraphics(wanted, this.quality);
         if (this.wanted.water === wanted.water) return graphics;
         graphics.dispose();
       } catch (error) {
@@ -29,11 +31,12 @@ export class GraphicsSupervisor {
 
   /** Resolves when these graphics have failed, or the player asks for others. Rejects when nothing is left to try. */
   async untilObsolete(graphics: Graphics): Promise<void> {
-    const { water } = this.wanted;
+    const { water, plain: mustBePlain } = this.wanted;
     let stop = (): void => undefined;
     const switched = new Promise<null>((resolve) => {
       stop = effect(() => {
-        if (this.wanted.water !== water) resolve(null);
+        const isPlain = mustBePlain || this.quality.isPlain(graphics.software);
+        if (this.wanted.water !== water || isPlain !== graphics.quality.plain) resolve(null);
       });
     });
     const fault = await Promise.race([graphics.failure, switched]);

@@ -1,5 +1,6 @@
 import type { WorldInfo } from '@spillway/shared/routes';
 import type { Stage } from '../render/stage';
+import { thumbnailLater, thumbnailNow } from '../render/thumbnail/thumbnail';
 import type { WorldView } from '../render/world-view';
 import type { Status } from '../state/status';
 import { hideSecret, secretInAddress } from './address';
@@ -41,17 +42,29 @@ export class RecentWorldEntry {
   }
 
   saveThumbnailIfDue(): void {
-    const isDue = performance.now() > this.lastThumbnail.atMs + THUMBNAIL_EVERY_MS;
-    const { view } = this.game;
+    const { view, status } = this.game;
+    const { id, lastThumbnail, readyStage: stage } = this;
+    if (!id || !stage || stage.framesDrawn === lastThumbnail.frame || status.connection.value !== 'connected')
+      return;
+    const isDue = performance.now() > lastThumbnail.atMs + THUMBNAIL_EVERY_MS;
     // Running water may never settle, so only an early first thumbnail waits for the water.
-    if (isDue ? view?.terrain.settled : this.lastThumbnail.frame < 0 && view?.settled) this.saveThumbnail();
+    if (!(isDue ? view?.terrain.settled : lastThumbnail.frame < 0 && view?.settled)) return;
+    this.lastThumbnail = { atMs: performance.now(), frame: stage.framesDrawn };
+    thumbnailLater(stage.drawWithoutMarkers(), THUMBNAIL_SIZE).then(
+      (dataUrl) => recentWorlds.saveThumbnail(id, dataUrl),
+      // The list keeps the last thumbnail, and gets a new one when the player leaves by the home link.
+      () => undefined,
+    );
   }
 
+  /** Saves a thumbnail at once, for a page that is about to be left. */
   saveThumbnail(): void {
+    const { id, readyStage: stage } = this;
+    if (id && stage) recentWorlds.saveThumbnail(id, thumbnailNow(stage.drawWithoutMarkers(), THUMBNAIL_SIZE));
+  }
+
+  private get readyStage(): Stage | null {
     const { stage, status } = this.game;
-    if (!this.id || !stage?.framesDrawn || status.loading.value !== null) return;
-    if (stage.framesDrawn === this.lastThumbnail.frame || document.hidden) return;
-    this.lastThumbnail = { atMs: performance.now(), frame: stage.framesDrawn };
-    recentWorlds.saveThumbnail(this.id, stage.takeThumbnail(...THUMBNAIL_SIZE));
+    return stage?.hasShownWorld && status.loading.value === null && !document.hidden ? stage : null;
   }
 }

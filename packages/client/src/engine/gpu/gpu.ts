@@ -1,5 +1,5 @@
 import { type Binding, bindingsOf } from './bindings';
-import { type PassName, ROW, sourceOf, WORKGROUP } from './shaders';
+import { PASS_NAMES, type PassName, ROW, sourceOf, WORKGROUP } from './shaders';
 
 /** Buffers and textures, under the names that a pass declares. Any that it does not declare are ignored. */
 export type Resources = Record<string, GPUBuffer | GPUBindingResource>;
@@ -47,6 +47,21 @@ export class Gpu {
     );
     buffer.destroy();
     return resized;
+  }
+
+  /** Compiles every pass, side by side and in the background. Without this, each is compiled when it is first bound. */
+  async compileAll(): Promise<void> {
+    await this.catchErrors(() =>
+      Promise.all(
+        PASS_NAMES.map(async (name) => {
+          const { descriptor, ...rest } = this.describe(name);
+          this.passes.set(name, {
+            ...rest,
+            pipeline: await this.device.createComputePipelineAsync(descriptor),
+          });
+        }),
+      ),
+    );
   }
 
   bind(name: PassName, resources: Resources, threads: number): Dispatch {
@@ -111,22 +126,27 @@ export class Gpu {
     return working;
   }
 
-  private compile(label: PassName): Pass {
-    const { device, passes } = this;
-    let pass = passes.get(label);
+  private compile(name: PassName): Pass {
+    let pass = this.passes.get(name);
     if (!pass) {
-      const code = this.codeOf(label);
-      const bindings = bindingsOf(code);
-      const entries = bindings.map(({ layout }) => ({ ...layout, visibility: GPUShaderStage.COMPUTE }));
-      const layout = device.createBindGroupLayout({ label, entries });
-      const pipeline = device.createComputePipeline({
-        label,
-        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-        compute: { module: device.createShaderModule({ label, code }), entryPoint: 'main' },
-      });
-      passes.set(label, (pass = { pipeline, layout, bindings }));
+      const { descriptor, ...rest } = this.describe(name);
+      this.passes.set(name, (pass = { ...rest, pipeline: this.device.createComputePipeline(descriptor) }));
     }
     return pass;
+  }
+
+  private describe(label: PassName): Omit<Pass, 'pipeline'> & { descriptor: GPUComputePipelineDescriptor } {
+    const { device } = this;
+    const code = this.codeOf(label);
+    const bindings = bindingsOf(code);
+    const entries = bindings.map(({ layout }) => ({ ...layout, visibility: GPUShaderStage.COMPUTE }));
+    const layout = device.createBindGroupLayout({ label, entries });
+    const descriptor = {
+      label,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module: device.createShaderModule({ label, code }), entryPoint: 'main' },
+    };
+    return { descriptor, layout, bindings };
   }
 }
 

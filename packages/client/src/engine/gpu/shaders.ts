@@ -118,6 +118,8 @@ const PASSES = {
 
 export type PassName = keyof typeof PASSES;
 
+export const PASS_NAMES = Object.keys(PASSES) as PassName[];
+
 /** The passes that update what is drawn of the water and the sand, in order. */
 export function surfacePasses(hasSand: boolean): PassName[] {
   return hasSand ? ['foam', 'mud', 'sand-surface', 'surface'] : ['foam', 'surface'];

@@ -9,7 +9,8 @@ import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from
 import { viewOfKind } from '../../fixtures/kinds';
 import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
-import { modelOf } from './fixture-geometry';
+import { standIns } from '../warm-up/stand-ins';
+import { geometryOf, modelOf } from './fixture-geometry';
 import { footingOf } from './footing';
 import { GateCrest } from './gate-crest';
 import { type Animate, MachineParts } from './machine-parts';
@@ -49,6 +50,14 @@ export class FixtureMeshes {
       .mul(lighting.lightOn(normalWorld, float(1)));
     this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(lit.sqrt(), 1) });
     this.parts = new MachineParts(world, this.material);
+  }
+
+  addStandIns(): void {
+    const model = new Mesh(geometryOf([[[1, 1, 1], [0, 0, 0], 0]]), this.material).add(
+      ...this.parts.createGlow(),
+    );
+    receiveShadows(model);
+    this.group.add(standIns(model));
   }
 
   meshOf(id: string): Mesh | undefined {
@@ -112,6 +121,7 @@ export class FixtureMeshes {
         entry.crest = new GateCrest(fixture, this.material);
         entry.mesh.add(entry.crest.mesh);
       }
+      receiveShadows(entry.mesh);
       this.entries.set(id, entry);
       this.group.add(entry.mesh);
     }
@@ -125,7 +135,6 @@ export class FixtureMeshes {
     const foot = states.of('boat').get(id)?.position ?? footOf(fixture);
     const pin = new Vector3();
     mesh.position.fromArray(space.toDrawn(foot));
-    mesh.receiveShadow = true;
     if (view.box) {
       const [low, high] = view.box(fixture);
       const bend = alongFace(grid, space, foot);
@@ -183,6 +192,11 @@ export class FixtureMeshes {
     if (world.grid.globe) placePin(pin, mesh, fixture);
     return moving;
   }
+}
+
+/** three builds a material anew for a mesh that differs in this, so all of a model's parts are alike. */
+function receiveShadows(model: Mesh): void {
+  model.traverse((part) => (part.receiveShadow = true));
 }
 
 /** Returns the origin of a fixture's model, in cells. */

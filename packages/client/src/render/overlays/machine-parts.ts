@@ -68,6 +68,13 @@ export class MachineParts {
     return undefined;
   }
 
+  createGlow(): [bulb: Mesh, halo: Mesh] {
+    return [
+      new Mesh(new BoxGeometry(0.6, 0.66, 0.6), this.bulb),
+      new Mesh(new SphereGeometry(2.2, 20, 12), this.halo),
+    ];
+  }
+
   dispose(): void {
     this.bulb.dispose();
     this.halo.dispose();
@@ -100,8 +107,7 @@ export class MachineParts {
   }
 
   private attachGlow(model: Mesh, lamp: Lamp): Animate {
-    const bulb = new Mesh(new BoxGeometry(0.6, 0.66, 0.6), this.bulb);
-    const halo = new Mesh(new SphereGeometry(2.2, 20, 12), this.halo);
+    const [bulb, halo] = this.createGlow();
     let shown = 0;
     halo.renderOrder = 10;
     for (const part of [bulb, halo]) {

@@ -5,6 +5,7 @@ import type { SideName } from '@spillway/shared/water/world-sides';
 import { FLAT_SPACE } from '@spillway/shared/world/space';
 import { Group, Vector3 } from 'three/webgpu';
 import type { CameraRig } from '../../camera/camera-rig';
+import { standIns } from '../warm-up/stand-ins';
 import { Occlusion } from './occlusion';
 import { type Outline, OutlineMesh, type ShownWorld } from './outline-mesh';
 import type { Zone } from './zones';
@@ -37,6 +38,12 @@ export class Markers {
   private readonly occlusion = new Occlusion();
   private shownWorld: ShownWorld = { grid: null, space: FLAT_SPACE };
   private changed = false;
+
+  constructor() {
+    const outlineOf = (frame: boolean): OutlineMesh =>
+      new OutlineMesh().outline({ sphere: [0, 0, 0], radius: 0, frame }, 0, this.shownWorld);
+    this.group.add(standIns(outlineOf(false), outlineOf(true)));
+  }
 
   preview(outlines: readonly [Outline, color: string][]): void {
     while (this.own.length < outlines.length) this.own.push(this.addOutline());

@@ -3,6 +3,7 @@ import { isBehindBall, type WorldShape } from '../bounds';
 import { BLOCK_LAYERS, type BlockLayer, type BlockRevision } from '../meshing/block-mesher';
 import type { Block } from '../meshing/blocks';
 import type { Revision } from '../meshing/vertex-layout';
+import { standIns } from '../warm-up/stand-ins';
 import { GLASS_ORDER } from './glass-materials';
 import type { VoxelMaterials } from './ground-material';
 import { sphereOf } from './terrain-detail';
@@ -42,6 +43,12 @@ export class TerrainBlocks {
     return changed;
   }
 
+  addStandIns(): void {
+    const emptyQuad = { points: new Int32Array(4), surfaces: new Int32Array(4) };
+    const revision: Revision = { isWhole: true, writes: [[0, emptyQuad]], used: 1 };
+    this.group.add(standIns(...BLOCK_LAYERS.map((layer) => this.createLayer(layer, revision))));
+  }
+
   /** Hides the blocks that are behind a planet's core. */
   lookFrom(eye: Vector3): void {
     const coreRadius = this.world.space.radiusAt?.(0);
@@ -62,13 +69,16 @@ export class TerrainBlocks {
   }
 
   private create(block: Block, layer: BlockLayer, revision: BlockRevision): TerrainMesh {
-    const mesh =
-      layer === 'glass'
-        ? this.createGlass(revision.glass)
-        : this.createOpaque(revision[layer], this.materials[layer]);
+    const mesh = this.createLayer(layer, revision[layer]);
     mesh.position.set(...block.box[0]);
-    mesh.traverse((part) => (part.receiveShadow = true));
     this.group.add(mesh);
+    return mesh;
+  }
+
+  private createLayer(layer: BlockLayer, revision: Revision): TerrainMesh {
+    const mesh =
+      layer === 'glass' ? this.createGlass(revision) : this.createOpaque(revision, this.materials[layer]);
+    mesh.traverse((part) => (part.receiveShadow = true));
     return mesh;
   }
 

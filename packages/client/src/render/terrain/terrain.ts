@@ -78,6 +78,10 @@ export class Terrain {
     return this.queue.settled && !this.changed;
   }
 
+  addStandIns(): void {
+    this.blocks.addStandIns();
+  }
+
   invalidate(within: Bounds): void {
     this.queue.invalidate(within);
   }

@@ -2,6 +2,7 @@ import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { Group, type Mesh, Sphere } from 'three/webgpu';
 import type { ViewFrustum } from '../view-frustum';
+import { standIns } from '../warm-up/stand-ins';
 import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
 
 /** The time for building patches in one rendered frame. Those that do not fit in it wait. */
@@ -49,6 +50,12 @@ export abstract class PatchMeshes {
     if (shown.length === before.length && shown.every((patch, i) => patch === before[i])) return renewed;
     this.show(shown, new Set([...shown, ...wanted]));
     return true;
+  }
+
+  addStandIns(): void {
+    const mesh = this.createHidden(this.patches[0]);
+    mesh.geometry.setDrawRange(0, 3);
+    this.group.add(standIns(mesh));
   }
 
   dispose(): void {
@@ -117,6 +124,13 @@ export abstract class PatchMeshes {
   }
 
   private build(patch: WaterPatch): Mesh {
+    const mesh = this.createHidden(patch);
+    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf?.(patch) });
+    this.group.add(mesh);
+    return mesh;
+  }
+
+  private createHidden(patch: WaterPatch): Mesh {
     const mesh = Object.assign(this.createMesh(patch), {
       visible: false,
       receiveShadow: true,
@@ -125,8 +139,6 @@ export abstract class PatchMeshes {
     });
     // three.js sorts by the bounding sphere, to draw the furthest patch first.
     mesh.geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
-    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf?.(patch) });
-    this.group.add(mesh);
     return mesh;
   }
 }

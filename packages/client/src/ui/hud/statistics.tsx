@@ -2,6 +2,8 @@ import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Engine } from '../../engine/engine';
+import { EFFECTS } from '../../render/quality/effects';
+import { QUALITY_LABELS } from '../../render/quality/quality-choice';
 import type { Stage } from '../../render/stage';
 import type { WorldView } from '../../render/world-view';
 import type { ViewState } from '../../state/view-state';
@@ -28,7 +30,8 @@ export function Statistics({ game }: { game: StatisticsDeps }): JSX.Element {
     return {
       'Frame time': frames > 0 ? `${formatNumber(ms / frames)} ms` : 'idle',
       Drawn: `${formatNumber(drawn?.triangles ?? 0)} triangles in ${formatNumber(drawn?.drawCalls ?? 0)} calls`,
-      Pixels: `${Math.round(100 * (stage?.resolution.share ?? 1))}%`,
+      Quality: stage ? describeQuality(stage) : '',
+      Pixels: `${Math.round(100 * (stage?.level.pixelShare ?? 1))}%`,
       'Back end': replica.watching
         ? 'the server'
         : stage?.graphics.backend === 'WebGPU'
@@ -46,4 +49,9 @@ export function Statistics({ game }: { game: StatisticsDeps }): JSX.Element {
       <Facts facts={facts ?? {}} />
     </Card>
   );
+}
+
+function describeQuality({ graphics: { choice, quality }, level }: Stage): string {
+  const label = QUALITY_LABELS[quality.plain ? 'low' : choice.name.value];
+  return `${label}, ${EFFECTS.length - level.dropped} of ${EFFECTS.length} effects`;
 }

@@ -1,11 +1,12 @@
 import type { JSX } from 'preact';
 import type { CameraRig } from '../../camera/camera-rig';
+import { QUALITY_LABELS } from '../../render/quality/quality-choice';
 import type { GraphicsSupervisor } from '../../session/graphics-supervisor';
 import type { Sound } from '../../sound/sound';
 import type { ViewState } from '../../state/view-state';
 import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
-import { Slider, Switch } from '../widgets/controls';
+import { Choice, Slider, Switch } from '../widgets/controls';
 
 export interface ViewPanelDeps {
   readonly viewState: ViewState;
@@ -13,7 +14,7 @@ export interface ViewPanelDeps {
   readonly sound: Pick<Sound, 'percent' | 'setPercent'>;
   readonly rig: Pick<CameraRig, 'frame'>;
   readonly tools: Pick<ToolController, 'size'>;
-  readonly supervisor: Pick<GraphicsSupervisor, 'forceWebGl' | 'lastError'>;
+  readonly supervisor: Pick<GraphicsSupervisor, 'forceWebGl' | 'quality' | 'lastError'>;
 }
 
 export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
@@ -42,6 +43,13 @@ export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
         step={5}
         text={game.sound.percent > 0 ? `${game.sound.percent}%` : 'muted'}
         onInput={(percent) => game.sound.setPercent(percent)}
+      />
+      <h3>Quality</h3>
+      <Choice
+        label="Quality"
+        value={supervisor.quality.name.value}
+        options={QUALITY_LABELS}
+        onChoose={(name) => supervisor.quality.choose(name)}
       />
       <button class="plain" onClick={() => rig.frame()}>
         See the whole world
