@@ -11,8 +11,6 @@ const SLICE_BYTES = 8192;
 export class ThrottledProxy {
   /** The bytes sent to the clients. `http` includes the headers. */
   readonly bytes = { http: 0, socket: 0 };
-  /** The paths that were fetched. */
-  readonly files = new Set<string>();
   private readonly sockets = new Set<Socket>();
   private readonly server = createServer({ noDelay: true }, (client) => this.forward(client));
   private freeAtMs = 0;
@@ -22,7 +20,7 @@ export class ThrottledProxy {
     private readonly bitsPerSecond: number,
   ) {}
 
-  static async open(target: URL, bitsPerSecond = Infinity): Promise<ThrottledProxy> {
+  static async open(target: URL, bitsPerSecond: number): Promise<ThrottledProxy> {
     const proxy = new ThrottledProxy(target, bitsPerSecond);
     await once(proxy.server.listen(0, '127.0.0.1'), 'listening');
     return proxy;
@@ -44,9 +42,7 @@ export class ThrottledProxy {
     let kind: keyof ThrottledProxy['bytes'] = 'http';
     client.on('data', (bytes) => {
       const request = kind === 'http' ? bytes.toString('latin1') : '';
-      const path = /^GET (\S+)/.exec(request)?.[1];
       if (/^upgrade: websocket/im.test(request)) kind = 'socket';
-      else if (path) this.files.add(path);
       upstream.write(bytes);
     });
     const disconnect = (): void => {

@@ -83,8 +83,10 @@ export class Tab {
     await this.page.waitForFunction(callOnGame(condition, args), { polling: 50 });
   }
 
+  /** Waits for the world, and for the code of every panel. */
   async loaded(): Promise<void> {
     await this.until((game) => game.status.loading.value === null);
+    await this.ask((game) => game.prefetch());
   }
 
   /** Waits until the voxels and the water as they are now have reached the screen. */

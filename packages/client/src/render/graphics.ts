@@ -2,9 +2,7 @@ import type { Slots } from '@spillway/shared/water/slots';
 import { ColorManagement, LinearSRGBColorSpace, WebGPURenderer } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
 import { describe, type Fault, type Mode } from '../engine/fallback';
-import { Gpu } from '../engine/gpu/gpu';
-import { GpuEngine } from '../engine/gpu-engine';
-import { testKernels } from '../engine/self-test';
+import type * as WebGpuCode from '../engine/webgpu';
 import { WorkerEngine } from '../engine/worker-engine';
 import { Effects, EFFECTS } from './quality/effects';
 import type { QualityChoice } from './quality/quality-choice';
@@ -48,12 +46,12 @@ export class Graphics {
   /** Resolves with the first fault of the device, the renderer, the engine or the mesher. */
   readonly failure: Promise<Fault>;
   readonly fail: (fault: Fault) => void;
-  private readonly gpu: Gpu | null;
+  private readonly gpu: WebGpuCode.Gpu | null;
 
   constructor(
     wanted: Mode,
     readonly choice: QualityChoice,
-    webGpu: WebGpu | null,
+    private readonly webGpu: WebGpu | null,
   ) {
     const device = webGpu?.device;
     this.software = webGpu ? webGpu.software : hasSoftwareWebGl();
@@ -62,7 +60,7 @@ export class Graphics {
     this.backend = device ? 'WebGPU' : 'WebGL2';
     const water = wanted.water === 'gpu' && !device ? 'worker' : wanted.water;
     this.mode = { ...wanted, water, plain: this.quality.plain };
-    this.gpu = device ? new Gpu(device) : null;
+    this.gpu = webGpu && new webGpu.code.Gpu(webGpu.device);
 
     const { antialias, plain } = this.quality;
     const renderer = (this.renderer = new WebGPURenderer({
@@ -97,19 +95,20 @@ export class Graphics {
 
   /** Resolves to a fault, or to null once the renderer is ready and the GPU's kernels have passed their test. */
   async start(): Promise<Fault | null> {
-    const { gpu, renderer, fail } = this;
+    const { gpu, webGpu, renderer, fail } = this;
     const attempt = (part: Fault['part'], work: Promise<unknown>): Promise<Fault | null> =>
       work.then(
         () => null,
         (cause: unknown) => ({ part, cause }),
       );
-    const prepare = async (gpu: Gpu): Promise<void> => {
+    const prepare = async (gpu: WebGpuCode.Gpu, { code }: WebGpu): Promise<void> => {
       // In software, compiling a kernel that is never used would take seconds.
       if (!this.software) await gpu.compileAll();
-      await testKernels(gpu);
+      await code.testKernels(gpu);
     };
     const starting = async (): Promise<Fault | null> =>
-      (gpu && (await attempt('water', prepare(gpu)))) ?? attempt('drawing', renderer.init());
+      (gpu && webGpu && (await attempt('water', prepare(gpu, webGpu)))) ??
+      attempt('drawing', renderer.init());
     const timer = setTimeout(
       () => fail({ part: 'drawing', cause: `The GPU gave no answer in ${START_TIMEOUT_SECONDS} seconds.` }),
       START_TIMEOUT_SECONDS * 1000,
@@ -120,7 +119,7 @@ export class Graphics {
   }
 
   createEngine(slots: Slots): Engine {
-    if (this.gpu) return new GpuEngine(this.gpu, slots);
+    if (this.gpu && this.webGpu) return new this.webGpu.code.GpuEngine(this.gpu, slots);
     const host = this.mode.water === 'server' ? 'page' : 'worker';
     return new WorkerEngine(this.gl, slots, host, (cause) => this.fail({ part: 'water', cause }));
   }
@@ -159,15 +158,19 @@ export async function openGraphics(wanted: Mode, choice: QualityChoice): Promise
 interface WebGpu {
   device: GPUDevice;
   software: boolean;
+  code: typeof WebGpuCode;
 }
 
 async function requestWebGpu(): Promise<WebGpu | null> {
   if (!('gpu' in navigator)) return null;
-  const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const [adapter, code] = await Promise.all([
+    navigator.gpu.requestAdapter({ powerPreference: 'high-performance' }),
+    import('../engine/webgpu'),
+  ]);
   if (!adapter) return null;
   // Chrome had WebGPU for a year before its adapters had `info`.
   const { info } = adapter as Partial<GPUAdapter>;
-  return { device: await adapter.requestDevice(), software: info?.isFallbackAdapter === true };
+  return { device: await adapter.requestDevice(), software: info?.isFallbackAdapter === true, code };
 }
 
 function hasSoftwareWebGl(): boolean {

@@ -11,7 +11,6 @@ import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { SectionLine, ViewState } from '../state/view-state';
 import { Units } from '../text/units';
-import type { ToolController } from '../tools/tool-controller';
 import { IconButton } from '../ui/widgets/controls';
 import { COLORS } from './cutting';
 import { compare } from './flume/compare';
@@ -31,7 +30,6 @@ export interface SectionDeps extends ExperimentDeps {
   readonly viewState: ViewState;
   readonly rig: CameraRig;
   readonly replica: Pick<Replica<Engine>, 'world' | 'watching' | 'snapshotTick' | 'isStale'>;
-  readonly tools: Pick<ToolController, 'toolName'>;
 }
 
 interface Reading {
@@ -43,10 +41,9 @@ interface Reading {
 }
 
 /** The section's chart and its mark in the world, or a prompt while the tool has no line yet. */
-export function SectionPanel({ game }: { game: SectionDeps }): JSX.Element | null {
+export function SectionPanel({ game }: { game: SectionDeps }): JSX.Element {
   const line = game.viewState.section.value;
   if (line) return <OpenSection game={game} line={line} />;
-  if (game.tools.toolName.value !== 'section') return null;
   return <p class="panel section-prompt">Drag a line along a river, or across one.</p>;
 }
 

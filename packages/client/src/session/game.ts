@@ -33,6 +33,7 @@ import { Units } from '../text/units';
 import { count } from '../text/wording';
 import { outlinesOf } from '../tools/outlines';
 import { ToolController } from '../tools/tool-controller';
+import { prefetchLazyParts } from '../ui/widgets/lazy';
 import { BASE } from './address';
 import type { CommandSender } from './command-sender';
 import { firstPicture, SMALL_WORLD_TILES } from './first-picture';
@@ -99,6 +100,7 @@ export class Game implements CommandSender {
   private readonly link: string;
   readonly presence: Presence = new Presence(this);
   private hasToldOfDamage = false;
+  private hasFirstPicture = false;
 
   constructor(
     readonly container: HTMLElement,
@@ -204,6 +206,10 @@ export class Game implements CommandSender {
     this.viewState.riding.value = null;
     if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
+  }
+
+  prefetch(): Promise<void> {
+    return prefetchLazyParts();
   }
 
   takePicture(): Promise<Blob> {
@@ -326,8 +332,21 @@ export class Game implements CommandSender {
     status.waitingEdits.value = replica.outbox.commands.length;
     void this.floodMaps.follow(this.view.world, performance.now());
     this.challenge.poll(this.view.world, performance.now());
+    this.noteFirstPicture();
     this.recentEntry.saveThumbnailIfDue();
     rememberCamera(this.link, this.rig.pose);
+  }
+
+  /** Marks the first picture on the page's timeline, and then loads the code that it did not need. */
+  private noteFirstPicture(): void {
+    const { stage, view, status } = this;
+    if (this.hasFirstPicture || !stage?.hasShownWorld || !view?.terrain.settled || status.loading.value === 0)
+      return;
+    // A browser may never try again to load a module that it failed to fetch.
+    if (status.connection.value !== 'connected') return;
+    this.hasFirstPicture = true;
+    performance.mark('first-picture');
+    void this.prefetch();
   }
 
   private updateStatus(): void {

@@ -3,7 +3,6 @@ import type { JSX } from 'preact';
 import { RecordingChip } from '../recording/recording-chip';
 import { HOME } from '../session/address';
 import { ExperimentChooser } from '../section/flume/experiment-chooser';
-import { SectionPanel } from '../section/section-panel';
 import type { Game } from '../session/game';
 import { Callouts } from './callouts/callouts';
 import { FailureScreen } from './failure-screen';
@@ -13,12 +12,15 @@ import { Menu } from './hud/menu';
 import { Modes } from './hud/modes';
 import { Notices } from './hud/notices';
 import { RequestNotices } from './hud/request-notices';
+import { StrongerLink } from './hud/stronger-link';
 import { TimeBar } from './hud/time-bar';
 import { Toolbar } from './hud/toolbar';
-import { ImportDialog } from './import/import-dialog';
-import { StrongerLink } from './panels/share-panel';
 import { IconButton } from './widgets/controls';
 import { QuestionDialog } from './widgets/dialog';
+import { lazy } from './widgets/lazy';
+
+const SectionPanel = lazy(async () => (await import('../section/section-panel')).SectionPanel);
+const ImportDialog = lazy(async () => (await import('./import/import-dialog')).ImportDialog);
 
 export function App({ game }: { game: Game }): JSX.Element {
   const { status, viewState, tools } = game;
@@ -47,7 +49,7 @@ export function App({ game }: { game: Game }): JSX.Element {
       </header>
       <div class="middle">
         <Cards game={game} />
-        <SectionPanel game={game} />
+        {(viewState.section.value || tools.toolName.value === 'section') && <SectionPanel game={game} />}
         <div class="between">
           <ClearArea rig={game.rig} />
           {walk && !viewState.map.value && <walk.Hud />}

@@ -6,11 +6,15 @@ import { FixturePanel, type FixturePanelDeps } from '../panels/fixture-panel';
 import { PalettePanel, type PalettePanelDeps } from '../panels/palette-panel';
 import { StreamTablePanel, type StreamTablePanelDeps } from '../panels/stream-table-panel';
 import { Hint, type HintDeps } from './hint';
-import { MapLegend, type MapLegendDeps } from './map-legend';
+import type { MapLegendDeps } from './map-legend';
 import { MenuPanel, type MenuPanelDeps } from './menu';
-import { Probe, type ProbeDeps } from './probe';
+import type { ProbeDeps } from './probe';
 import { RiseLegend, type RiseLegendDeps } from './rise-legend';
 import { Statistics, type StatisticsDeps } from './statistics';
+import { lazy } from '../widgets/lazy';
+
+const MapLegend = lazy(async () => (await import('./map-legend')).MapLegend);
+const Probe = lazy(async () => (await import('./probe')).Probe);
 
 type CardsDeps = FixturePanelDeps &
   ChallengeCardDeps &

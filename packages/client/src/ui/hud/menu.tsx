@@ -17,22 +17,31 @@ import {
   VolumeX,
   X,
 } from 'lucide-preact';
-import type { JSX } from 'preact';
+import type { FunctionComponent, JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { DropIn } from '../../body/drop-in';
 import type { Sound } from '../../sound/sound';
 import type { Status } from '../../state/status';
 import type { PanelName, ViewState } from '../../state/view-state';
-import { OwnerPanel, type OwnerPanelDeps } from '../owner/owner-panel';
+import type { OwnerPanelDeps } from '../owner/owner-panel';
 import { ChatPanel, type ChatPanelDeps } from '../panels/chat-panel';
-import { FilesPanel, type FilesPanelDeps } from '../panels/files-panel';
-import { KeysPanel, type KeysPanelDeps } from '../panels/keys-panel';
+import type { FilesPanelDeps } from '../panels/files-panel';
+import type { KeysPanelDeps } from '../panels/keys-panel';
 import { PeoplePanel, type PeoplePanelDeps } from '../panels/people-panel';
-import { PlanetPanel, type PlanetPanelDeps } from '../panels/planet-panel';
-import { SharePanel, type SharePanelDeps } from '../panels/share-panel';
-import { ViewPanel, type ViewPanelDeps } from '../panels/view-panel';
-import { WaterPanel, type WaterPanelDeps } from '../panels/water/water-panel';
+import type { PlanetPanelDeps } from '../panels/planet-panel';
+import type { SharePanelDeps } from '../panels/share-panel';
+import type { ViewPanelDeps } from '../panels/view-panel';
+import type { WaterPanelDeps } from '../panels/water/water-panel';
 import { IconButton } from '../widgets/controls';
+import { lazy } from '../widgets/lazy';
+
+const OwnerPanel = lazy(async () => (await import('../owner/owner-panel')).OwnerPanel);
+const FilesPanel = lazy(async () => (await import('../panels/files-panel')).FilesPanel);
+const PlanetPanel = lazy(async () => (await import('../panels/planet-panel')).PlanetPanel);
+const SharePanel = lazy(async () => (await import('../panels/share-panel')).SharePanel);
+const WaterPanel = lazy(async () => (await import('../panels/water/water-panel')).WaterPanel);
+const KeysPanel = lazy(async () => (await import('../panels/keys-panel')).KeysPanel);
+const ViewPanel = lazy(async () => (await import('../panels/view-panel')).ViewPanel);
 
 interface MenuDeps {
   readonly status: Status;
@@ -51,10 +60,7 @@ export type MenuPanelDeps = MenuDeps &
   ChatPanelDeps &
   KeysPanelDeps;
 
-const PANELS: Record<
-  PanelName,
-  { icon: LucideIcon; Panel: (props: { game: MenuPanelDeps }) => JSX.Element }
-> = {
+const PANELS: Record<PanelName, { icon: LucideIcon; Panel: FunctionComponent<{ game: MenuPanelDeps }> }> = {
   Planet: { icon: Globe, Panel: PlanetPanel },
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },

@@ -44,7 +44,7 @@ export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
         text={game.sound.percent > 0 ? `${game.sound.percent}%` : 'muted'}
         onInput={(percent) => game.sound.setPercent(percent)}
       />
-      <h3>Quality</h3>
+      <h2>Quality</h2>
       <Choice
         label="Quality"
         value={supervisor.quality.name.value}
