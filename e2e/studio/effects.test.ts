@@ -13,7 +13,7 @@ test.each(['WebGPU', 'WebGL2'])('draws each effect of high quality on %s', async
   await Promise.all([...OPTICS_EDITS, ...SKY_EDITS, ...FOAM_EDITS].map((edit) => bot.edit(edit)));
   const tab = await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' });
   await holdStill(tab);
-  await expectOptics(tab, bot);
+  await expectOptics(tab);
   await expectSky(tab, bot);
   await expectFoam(tab, bot);
 });
