@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import { FIXTURE_KINDS } from '@spillway/shared/fixtures/fixture';
-import { Authority } from '@spillway/shared/sync/authority/authority';
+import type { Authority } from '@spillway/shared/sync/authority/authority';
 import type { Socket } from '@spillway/shared/sync/authority/seat';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
@@ -12,16 +12,11 @@ import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import type { Vec3 } from '@spillway/shared/vector';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
-import { takeImage } from '@spillway/shared/world/image';
 import type { Simulation } from '@spillway/shared/world/world';
 import { demand } from '../tests/kernels/check';
 import { figure, printTable } from './report';
-
-/** Colyseus puts two bytes before a message. WebSocket adds its header, and from a client a mask. */
-function framedSize(message: Uint8Array, masked: boolean): number {
-  const payload = message.length + 2;
-  return payload + (payload < 126 ? 2 : payload < 65536 ? 4 : 10) + (masked ? 4 : 0);
-}
+import { type Crowd, runCrowd } from './wire/crowd';
+import { createAuthority, framedSize } from './wire/room';
 
 /** A room with one player in it. */
 class OnePlayerRoom {
@@ -32,18 +27,7 @@ class OnePlayerRoom {
   private ticks = 0;
 
   constructor(world: Simulation) {
-    const journal = {
-      append: () => Promise.resolve(),
-      save: () => Promise.resolve(),
-      keepBeforeFlood: () => Promise.resolve(),
-    };
-    // The room starts as after a day of flowing water, when sequence numbers take five bytes.
-    const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
-    this.authority = new Authority({ epoch: 1, snapshot, log: [], journal }, TEST_ACCESS, {
-      yieldControl: () => Promise.resolve(),
-      nowMs: () => (this.ticks * 1000) / TICKS_PER_SECOND,
-      warn: console.error,
-    });
+    this.authority = createAuthority(world, () => (this.ticks * 1000) / TICKS_PER_SECOND);
     const socket = (direction: 'down' | 'up', receive: (bytes: Uint8Array) => void): Socket => ({
       send: (bytes) => {
         this.bytes[direction] += framedSize(bytes, direction === 'up');
@@ -166,6 +150,27 @@ async function dryDab(
   return max;
 }
 
+const CROWDS: Record<string, Crowd> = {
+  '32 walk': { players: 32, walkers: 32, pointers: 0, spread: 200, seconds: [2, 4] },
+  '32 walk and point, close together': { players: 32, walkers: 32, pointers: 32, spread: 4, seconds: [2, 4] },
+  '250 are there, 50 walk, 25 point': { players: 250, walkers: 50, pointers: 25, spread: 200, seconds: [6, 6] },
+  '1,000 are there, 200 walk, 100 point': { players: 1000, walkers: 200, pointers: 100, spread: 200, seconds: [18, 6] },
+};
+const CROWD_TARGET = 5000;
+
+async function benchCrowds(): Promise<void> {
+  const rows = [['Players', 'Bytes', 'Target', 'Met', 'Tenth nearest, Hz', 'Furthest, Hz', 'Server, ms a tick']];
+  for (const [name, crowd] of Object.entries(CROWDS)) {
+    const world = crowd.players > 32 ? scene([256, 16, 256]) : breachedValley(256);
+    const { bytes, rates, serverMs } = await runCrowd(world, crowd);
+    const isMet = bytes <= CROWD_TARGET;
+    const figures = [rates[9], Math.min(...rates), serverMs].map(figure);
+    rows.push([name, figure(bytes), figure(CROWD_TARGET), isMet ? 'yes' : 'NO', ...figures]);
+    if (!isMet) process.exitCode = 1;
+  }
+  printTable('Bytes a second for the costliest player, both ways, with framing', rows);
+}
+
 /** A missed target fails the run. */
 export async function benchWire(): Promise<void> {
   const first = await joinRoom(generateWorld());
@@ -204,4 +209,5 @@ export async function benchWire(): Promise<void> {
     ]),
   ]);
   if (results.some(([, bytes, target]) => bytes > target)) process.exitCode = 1;
+  await benchCrowds();
 }

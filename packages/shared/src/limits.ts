@@ -69,8 +69,8 @@ export const LIMITS = {
     /** A body that is faster than this has teleported. The fastest current is a third of it. */
     voxelsPerSecond: 64,
     teleportsPerTenSeconds: 20,
-    /** The poses and cursors that one player is sent ten times a second. This holds the poses of 31 bodies. */
-    batchBytes: 372,
+    /** The poses and cursors that one player is sent ten times a second. This holds the poses of 30 bodies. */
+    batchBytes: 360,
   },
   /**
    * The most spots in one drop of dye or floats, and their greatest radius. A room passes on at most `spotsPerBatch`

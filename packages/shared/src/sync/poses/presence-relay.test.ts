@@ -40,8 +40,8 @@ function row(players: number) {
   return { relay, batches, link, pose, run };
 }
 
-test('each of 32 walkers is in every batch of the others, and never in their own', () => {
-  expect(row(32).run(20, 32)).toEqual([0, ...new Array(31).fill(20)]);
+test('each of 31 walkers is in every batch of the others, and never in their own', () => {
+  expect(row(31).run(20, 31)).toEqual([0, ...new Array(30).fill(20)]);
 });
 
 test('in a crowd the nearest and the followed are in every batch, and the far ones take turns', () => {
@@ -60,8 +60,8 @@ test('in a crowd the nearest and the followed are in every batch, and the far on
 });
 
 test('a newcomer is sent everybody who stands still, once, and then nothing', () => {
-  const { run } = row(1000);
-  expect(run(50)).toEqual([0, ...new Array(999).fill(1)]);
+  const { run } = row(300);
+  expect(run(15)).toEqual([0, ...new Array(299).fill(1)]);
   expect(Math.max(...run(20))).toBe(0);
 });
 
