@@ -153,13 +153,27 @@ async function dryDab(
 const CROWDS: Record<string, Crowd> = {
   '32 walk': { players: 32, walkers: 32, pointers: 0, spread: 200, seconds: [2, 4] },
   '32 walk and point, close together': { players: 32, walkers: 32, pointers: 32, spread: 4, seconds: [2, 4] },
-  '250 are there, 50 walk, 25 point': { players: 250, walkers: 50, pointers: 25, spread: 200, seconds: [6, 6] },
-  '1,000 are there, 200 walk, 100 point': { players: 1000, walkers: 200, pointers: 100, spread: 200, seconds: [18, 6] },
+  '250 are there, 50 walk, 25 point': {
+    players: 250,
+    walkers: 50,
+    pointers: 25,
+    spread: 200,
+    seconds: [6, 6],
+  },
+  '1,000 are there, 200 walk, 100 point': {
+    players: 1000,
+    walkers: 200,
+    pointers: 100,
+    spread: 200,
+    seconds: [18, 6],
+  },
 };
 const CROWD_TARGET = 5000;
 
 async function benchCrowds(): Promise<void> {
-  const rows = [['Players', 'Bytes', 'Target', 'Met', 'Tenth nearest, Hz', 'Furthest, Hz', 'Server, ms a tick']];
+  const rows = [
+    ['Players', 'Bytes', 'Target', 'Met', 'Tenth nearest, Hz', 'Furthest, Hz', 'Server, ms a tick'],
+  ];
   for (const [name, crowd] of Object.entries(CROWDS)) {
     const world = crowd.players > 32 ? scene([256, 16, 256]) : breachedValley(256);
     const { bytes, rates, serverMs } = await runCrowd(world, crowd);

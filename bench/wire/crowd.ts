@@ -76,7 +76,8 @@ class Bot {
       const message = unpack(bytes) as ServerMessage;
       demand(message[0] !== ToClient.Refused, 'A message was refused.');
       if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
-      if (message[0] === ToClient.Frame && message[2] % ACK_EVERY === 0) this.send([ToServer.Ack, message[2]]);
+      if (message[0] === ToClient.Frame && message[2] % ACK_EVERY === 0)
+        this.send([ToServer.Ack, message[2]]);
       if (message[0] === ToClient.Presence) this.readBatch(message[1]);
     }
   }
@@ -103,10 +104,15 @@ export async function runCrowd(world: Simulation, crowd: Crowd): Promise<CrowdRe
     const angle = i < walkers ? i + (SPEED * nowMs()) / 1000 / CIRCLE : 0;
     const [x, z] = [homes[i][0] + CIRCLE * Math.sin(angle), homes[i][1] + CIRCLE * Math.cos(angle)];
     const look = { position: [x, 12, z], heading: angle + Math.PI / 2, pitch: 0 } as const;
-    const pose: Pose = i < walkers ? { ...look, stance: 'standing' } : { ...look, stance: 'camera', distance: 60 };
+    const pose: Pose =
+      i < walkers ? { ...look, stance: 'standing' } : { ...look, stance: 'camera', distance: 60 };
     bot.poses.update(world, pose, nowMs());
     if (i >= pointers || (ticks + i) % CURSOR_EVERY !== 0) return;
-    const shape = { cylinder: [Math.floor(x), 12 + (ticks % 8), Math.floor(z)], radius: 4, height: 4 } as const;
+    const shape = {
+      cylinder: [Math.floor(x), 12 + (ticks % 8), Math.floor(z)],
+      radius: 4,
+      height: 4,
+    } as const;
     bot.send([ToServer.Cursor, packCursor({ shape, color: 0xc08040 })]);
   }
 

@@ -44,8 +44,8 @@ export class Presence {
   }
 
   get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'pose' | 'said' | 'pinged'> {
-    const { others } = this;
-    const { status, markers, viewState } = this.game;
+    const { game, others } = this;
+    const { status, markers, viewState } = game;
     return {
       players(players) {
         status.players.value = players;
