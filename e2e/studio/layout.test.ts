@@ -90,6 +90,16 @@ test('on a planet the panel leaves the globe in sight, and a tool acts where the
     expect(await reachWorld(tab, points), screen).not.toContain(false);
     expect(await isUncovered(tab, 'button::-p-text(Stop the spin)'), screen).toBe(true);
   }
+  // The view glides into a new clear area, unless the player has asked for less motion.
+  const glides = () =>
+    tab.ask(({ rig }) => {
+      rig.clearArea = { ...rig.clearArea, x: rig.clearArea.x + 40 };
+      rig.update(1);
+      return rig.update(1);
+    });
+  expect(await glides()).toBe(true);
+  await tab.page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  expect(await glides()).toBe(false);
   await showOn(tab, 'small phone');
   expect(await hardToPress(tab, card('Planet'))).toEqual([]);
 

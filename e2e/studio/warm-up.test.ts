@@ -70,4 +70,9 @@ test('on a GPU nothing is compiled after the first picture, whatever is used and
     }
   }
   expect((await compilationsOf(tab.page)).slice(ahead.length)).toEqual([]);
+
+  // Low has other shaders, and so a new renderer.
+  await tab.choose('Low');
+  await expectText(tab, 'Low, 0 of 6 effects');
+  await tab.until(({ stage, view }) => stage.hasShownWorld && view.sceneNodes.lighting.plain);
 });

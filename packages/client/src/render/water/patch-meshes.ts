@@ -53,7 +53,10 @@ export abstract class PatchMeshes {
   }
 
   addStandIns(): void {
-    const mesh = this.createHidden(this.patches[0]);
+    // The code that builds a fine patch is several times slower when it first runs, so it too is run ahead.
+    let [patch] = this.patches;
+    while (patch.parts.length > 0) [patch] = patch.parts;
+    const mesh = this.createHidden(patch);
     mesh.geometry.setDrawRange(0, 3);
     this.group.add(standIns(mesh));
   }

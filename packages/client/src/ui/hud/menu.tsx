@@ -17,7 +17,7 @@ import {
   VolumeX,
   X,
 } from 'lucide-preact';
-import type { FunctionComponent, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { DropIn } from '../../body/drop-in';
 import type { Sound } from '../../sound/sound';
@@ -60,7 +60,10 @@ export type MenuPanelDeps = MenuDeps &
   ChatPanelDeps &
   KeysPanelDeps;
 
-const PANELS: Record<PanelName, { icon: LucideIcon; Panel: FunctionComponent<{ game: MenuPanelDeps }> }> = {
+const PANELS: Record<
+  PanelName,
+  { icon: LucideIcon; Panel: (props: { game: MenuPanelDeps }) => JSX.Element | null }
+> = {
   Planet: { icon: Globe, Panel: PlanetPanel },
   Water: { icon: Droplet, Panel: WaterPanel },
   View: { icon: Eye, Panel: ViewPanel },

@@ -1,15 +1,15 @@
 /** Parts of the page that its first picture does not need, and whose code is loaded after it. */
 import { signal } from '@preact/signals';
-import type { FunctionComponent } from 'preact';
+import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+
+type Part<Props> = (props: Props) => JSX.Element | null;
 
 const loaders = new Set<() => Promise<void>>();
 
 /** Returns a component that loads the real one when it is first shown, unless `prefetchLazyParts` has done so. */
-export function lazy<Props extends object>(
-  load: () => Promise<FunctionComponent<Props>>,
-): FunctionComponent<Props> {
-  const loaded = signal<FunctionComponent<Props> | null>(null);
+export function lazy<Props extends object>(load: () => Promise<Part<Props>>): Part<Props> {
+  const loaded = signal<Part<Props> | null>(null);
   const hasFailed = signal(false);
   const loadOnce = async (): Promise<void> => {
     try {
