@@ -110,7 +110,7 @@ function keepFromTools(event: Event): void {
 
 /** Says how to walk, in the words that fit the player's pointer. */
 export function helpFor({ isLocked, canLock, usesTouch }: BodyInput, isInWater: boolean): string {
-  if (usesTouch.value) return '';
+  if (usesTouch.value) return 'Drag to look';
   const keys = isInWater ? 'W A S D swim, Q dives, Space rises.' : 'W A S D walk, Shift runs, Space jumps.';
   if (isLocked.value) return `${keys} Esc frees the pointer.`;
   return `${keys} ${canLock.value ? 'Click the world' : 'Right-drag'} to look round.`;

@@ -3,7 +3,6 @@ import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { Footprints } from 'lucide-preact';
 import { Vector2 } from 'three/webgpu';
 import { floorLevel } from '../camera/picking/pick-planet';
-import type { Status } from '../state/status';
 import type { Tool } from '../tools/tool';
 import type { Walk, WalkDeps } from './walk';
 
@@ -25,7 +24,7 @@ export class DropIn {
     click: (_, aim) => void this.enter(aim?.air),
   };
 
-  constructor(private readonly game: WalkDeps & { readonly status: Status }) {}
+  constructor(private readonly game: WalkDeps) {}
 
   /** Fetches the code that walks, so that it is there even if the connection drops. Resolves to null if that fails. */
   load(): Promise<typeof Walk | null> {

@@ -35,6 +35,8 @@ const WADING_LOSS = 0.55;
 /** The speed at which a body rises by itself, and how fast it closes the last of the way to the surface. */
 const FLOAT_SPEED = 2.2;
 const FLOAT_STIFFNESS = 5;
+/** A flood lifts a body faster, so that it rides the wave with its head out. */
+const SWEPT_FLOAT_SPEED = 6;
 /** A swimmer at the surface dives by looking down more steeply than this, as a sine. */
 const DIVING_SLOPE = -0.6;
 /** Depth times speed, in m²/s, at which a body starts to slip, and at which it has no grip left. */
@@ -179,12 +181,12 @@ function accelerateUp(body: Body, controls: Controls, emit: (event: BodyEvent) =
 }
 
 /** Returns the upward speed that a swimmer wants. Under water it goes where it looks, and floats up if it rests. */
-function swimmersClimb({ depth, isDucking }: Body, { toward, up, slope, runs }: Controls): number {
+function swimmersClimb({ depth, isDucking, isSwept }: Body, { toward, up, slope, runs }: Controls): number {
   const speed = runs ? SPEEDS.fastSwim : SPEEDS.swim;
   if (up !== 0) return up * speed;
   if (isDucking) return -DETOUR_SPEED;
   const steers = slope < DIVING_SLOPE || (depth > EYE_HEIGHT && toward.some((part) => part !== 0));
-  return steers ? slope * speed + 0.2 * FLOAT_SPEED : FLOAT_SPEED;
+  return steers ? slope * speed + 0.2 * FLOAT_SPEED : isSwept ? SWEPT_FLOAT_SPEED : FLOAT_SPEED;
 }
 
 function moveAlong(body: Body, ground: Ground, axis: 0 | 2, { toward }: Controls): void {

@@ -1,5 +1,4 @@
 import { effect, signal } from '@preact/signals';
-import type { BodyPose } from '@spillway/shared/sync/poses/pose';
 import type { Vec3 } from '@spillway/shared/vector';
 import { SwitchCamera } from 'lucide-preact';
 import type { JSX } from 'preact';
@@ -8,6 +7,8 @@ import type { CameraRig } from '../camera/camera-rig';
 import type { CameraDriver, Pose } from '../camera/controls';
 import type { Ground } from '../camera/ground';
 import type { WorldView } from '../render/world-view';
+import { question } from '../state/questions';
+import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import type { ToolController } from '../tools/tool-controller';
 import { BodyCamera } from './body-camera';
@@ -18,10 +19,13 @@ import { wetnessOf } from './physics';
 import { Walker } from './walker';
 import { WaterReader } from './water-reader';
 
+/** A player starts by looking a little down, in radians; on a planet further, since its horizon is low. */
+const FIRST_PITCH = { flat: -0.08, planet: -0.25 };
+
 export interface WalkDeps {
   readonly container: HTMLElement;
   readonly body: BodyState;
-  readonly presence: { body: BodyPose | null };
+  readonly status: Status;
   readonly rig: CameraRig;
   readonly tools: ToolController;
   readonly viewState: ViewState;
@@ -52,6 +56,7 @@ export class Walk implements CameraDriver {
     const { body, tools, viewState } = game;
     // The sum has a level part even if the camera looks straight down.
     this.walker = new Walker(ground, at, new Vector3(0, 0.5, -1).applyQuaternion(eye.quaternion));
+    this.walker.turn(0, ground.grid.globe ? FIRST_PITCH.planet : FIRST_PITCH.flat);
     this.camera = new BodyCamera(eye, this.walker);
     this.input = new BodyInput(game.container, {
       tools,
@@ -69,8 +74,8 @@ export class Walk implements CameraDriver {
       () => tools.toolName.value === 'look' && tools.prefer(tool),
       effect(() => {
         const { panel, selected, palette, importing, map } = viewState;
-        if ([panel, selected, palette, importing, map].filter(({ value }) => value).length > 0)
-          this.input.unlock();
+        const needPointer = [panel, selected, palette, importing, map, question, game.status.failure];
+        if (needPointer.some(({ value }) => value)) this.input.unlock();
       }),
     ];
     body.pose = this.walker.pose;
@@ -102,7 +107,6 @@ export class Walk implements CameraDriver {
       this.move(seconds, ground, view);
     }
     this.camera.update(seconds, ground, view?.sceneNodes.effects.reducedMotion ?? true);
-    this.game.presence.body = body.pose;
     body.isFigureSeen = this.camera.seesFigure;
     this.isBehind.value = this.camera.isBehind;
     return !this.camera.hasLeft;
@@ -117,7 +121,6 @@ export class Walk implements CameraDriver {
     this.input.dispose();
     for (const cleanUp of this.cleanUps) cleanUp();
     Object.assign(body, { pose: null, wetness: 'dry', isSwept: false });
-    this.game.presence.body = null;
     body.isIn.value = false;
     this.camera.leave();
   }
@@ -139,7 +142,7 @@ export class Walk implements CameraDriver {
     const view = this.isBehind.value ? 'Look through your eyes' : 'Look from behind';
     return (
       <p class="toast mode walking">
-        {help && <span>{help}</span>}
+        <span>{help}</span>
         <button class="plain" aria-label={view} title={`${view} (O)`} onClick={() => this.toggleBehind()}>
           <SwitchCamera size={18} strokeWidth={1.8} aria-hidden />
         </button>

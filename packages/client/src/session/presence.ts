@@ -1,9 +1,9 @@
 import { LIMITS } from '@spillway/shared/limits';
-import type { BodyPose } from '@spillway/shared/sync/poses/pose';
 import { PoseSender } from '@spillway/shared/sync/poses/pose-sender';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import type { Replica, ReplicaEvents } from '@spillway/shared/sync/replica/replica';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
+import type { BodyState } from '../body/body-state';
 import { cameraPoseOf } from '../camera/camera-pose';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
@@ -14,12 +14,14 @@ import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { bidiIsolated } from '../text/wording';
 import type { ToolController } from '../tools/tool-controller';
+import { playerColor } from './identity';
 import { OtherPlayers } from './other-players';
 
 interface PresenceDeps {
   readonly status: Status;
   readonly viewState: ViewState;
   readonly markers: Markers;
+  readonly body: Pick<BodyState, 'pose' | 'isFigureSeen'>;
   readonly sound: Pick<Sound, 'play'>;
   readonly replica: Replica<Engine>;
   readonly rig: Pick<CameraRig, 'focus' | 'camera' | 'target'>;
@@ -32,8 +34,6 @@ const NO_FRAMES_MS = 300;
 
 /** Shows the other players, their chat and their pings, and sends this player's pose, cursor and focus to the server. */
 export class Presence {
-  /** This player's body, or null while they have none. Set it in every frame: it is sampled when a pose is due. */
-  body: BodyPose | null = null;
   readonly others: OtherPlayers;
   private readonly poses = new PoseSender((record) => this.game.replica.send([ToServer.Pose, record]));
   private lastSent = { cursor: '', focus: '' };
@@ -78,6 +78,8 @@ export class Presence {
 
   /** Call this in every frame, once the camera is in place, so that a pose carries the time of its own frame. */
   afterFrame(nowMs: number): void {
+    const { view, body, viewState } = this.game;
+    view?.figures.set('own', body.isFigureSeen || viewState.map.value ? body.pose : null, playerColor.value);
     this.lastFrameMs = nowMs;
     this.sendPose(nowMs);
   }
@@ -98,7 +100,7 @@ export class Presence {
   }
 
   private sendPose(nowMs: number): void {
-    const { view, rig } = this.game;
-    if (view) this.poses.update(view.world, this.body ?? cameraPoseOf(rig, view.world.space), nowMs);
+    const { view, rig, body } = this.game;
+    if (view) this.poses.update(view.world, body.pose ?? cameraPoseOf(rig, view.world.space), nowMs);
   }
 }

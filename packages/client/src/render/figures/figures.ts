@@ -1,5 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
-import { BODY_HEIGHT, type BodyPose, directionOf } from '@spillway/shared/sync/poses/pose';
+import { BODY_HEIGHT, type BodyPose, bodyScaleOf, directionOf } from '@spillway/shared/sync/poses/pose';
 import { clamp } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
@@ -166,8 +166,7 @@ export class Figures {
     } else facing.copy(ahead);
 
     const [leftArm, rightArm, leftLeg, rightLeg, spread, leanAngle, bounce] = gait.posture;
-    // Where layers are thin a figure shrinks, as a boat does.
-    const scale = Math.max(Math.sqrt(thickness), onMap ? MAP_PIXELS * pixelSize : 0);
+    const scale = Math.max(bodyScaleOf(this.world.space), onMap ? MAP_PIXELS * pixelSize : 0);
     const neck = before.copy(feet).addScaledVector(up, NECK_HEIGHT * scale);
     turn.setFromRotationMatrix(basis.makeBasis(left.crossVectors(up, facing), up, facing));
     turn.multiply(lean.setFromAxisAngle(ACROSS, leanAngle));

@@ -84,7 +84,7 @@ export function Hint({ game, hidden }: { game: HintDeps; hidden: boolean }): JSX
     <Card title={title} onClose={() => (dismissed.value = true)}>
       <p>{text}</p>
       <p class="quiet mouse-only">{drags.mouse} J drops you in to walk.</p>
-      <p class="quiet touch-only">{drags.touch}</p>
+      <p class="quiet touch-only">{drags.touch} Walk is in the menu.</p>
       {game.status.permissions.value?.role === 'edit' && (
         <p class="quiet">
           You are <bdi>{playerName.value}</bdi>.{' '}
