@@ -35,8 +35,9 @@ const WADING_LOSS = 0.55;
 /** The speed at which a body rises by itself, and how fast it closes the last of the way to the surface. */
 const FLOAT_SPEED = 2.2;
 const FLOAT_STIFFNESS = 5;
-/** A flood lifts a body faster, so that it rides the wave with its head out. */
+/** A flood lifts a body faster and higher, so that it rides the wave with its head out. */
 const SWEPT_FLOAT_SPEED = 6;
+const SWEPT_FLOAT_DEPTH = 1;
 /** A swimmer at the surface dives by looking down more steeply than this, as a sine. */
 const DIVING_SLOPE = -0.6;
 /** Depth times speed, in m²/s, at which a body starts to slip, and at which it has no grip left. */
@@ -171,7 +172,8 @@ function accelerateAlong(
 function accelerateUp(body: Body, controls: Controls, emit: (event: BodyEvent) => void): void {
   const { velocity } = body;
   if (body.support === 'water') {
-    const wanted = Math.min(swimmersClimb(body, controls), FLOAT_STIFFNESS * (body.depth - FLOAT_DEPTH));
+    const sunk = body.depth - (body.isSwept ? SWEPT_FLOAT_DEPTH : FLOAT_DEPTH);
+    const wanted = Math.min(swimmersClimb(body, controls), FLOAT_STIFFNESS * sunk);
     velocity[1] += (wanted - velocity[1]) * (1 - Math.exp(-STEP_SECONDS * RESPONSE.buoyancy));
   } else if (body.support === 'ground' && controls.up > 0) {
     velocity[1] = Math.sqrt(2 * GRAVITY * JUMP_HEIGHT);

@@ -27,7 +27,8 @@ test('when the dam is dug away, a player in the river bed is carried under the b
   }
   expect([wasUnderBridge, body.isSwept, body.z > BRIDGE.z + 4]).toEqual([true, true, true]);
 
-  for (let frame = 0; frame < 300 && wetnessOf(body) !== 'dry'; frame++)
+  const isAshore = (): boolean => wetnessOf(body) === 'dry' && body.support === 'ground';
+  for (let frame = 0; frame < 300 && !isAshore(); frame++)
     player.play(1 / 30, { forward: 1, runs: true }, step);
   player.play(1, { forward: 1, runs: true }, step);
   expect([wetnessOf(body), body.isSwept]).toEqual(['dry', false]);
