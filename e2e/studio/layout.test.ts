@@ -93,13 +93,16 @@ test('on a planet the panel leaves the globe in sight, and a tool acts where the
   // The view glides into a new clear area, unless the player has asked for less motion.
   const glides = () =>
     tab.ask(({ rig }) => {
-      rig.clearArea = { ...rig.clearArea, x: rig.clearArea.x + 40 };
+      const { clearArea } = rig;
+      rig.clearArea = { x: 0, y: 0, width: 50, height: 50 };
       rig.update(1);
-      return rig.update(1);
+      const isStillMoving = rig.update(1);
+      rig.clearArea = clearArea;
+      return isStillMoving;
     });
   expect(await glides()).toBe(true);
   await tab.page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
-  expect(await glides()).toBe(false);
+  await eventually(glides).toBe(false);
   await showOn(tab, 'small phone');
   expect(await hardToPress(tab, card('Planet'))).toEqual([]);
 
