@@ -298,6 +298,7 @@ export class Game implements CommandSender {
     this.view?.dispose();
     this.view = new WorldView(world, this.replica.outbox, this.viewState, stage.graphics);
     stage.show(this.view);
+    if (!stage.graphics.software) this.sound.prepare();
     if (!this.status.spec.value) {
       this.rig.enter(world, recallCamera(this.link) ?? firstPoseOf(world, innerWidth / innerHeight));
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);

@@ -58,6 +58,12 @@ export class Sound {
     effect(() => this.follow());
   }
 
+  /** Opens the audio device now, and stays silent. At the first gesture, opening it would hold up a frame. */
+  prepare(): void {
+    if (!this.isMuted) this.output ??= openOutput();
+    this.follow();
+  }
+
   toggleMute(): void {
     if (this.isMuted) this.setPercent(this.volume.value > 0 ? this.volume.value : DEFAULT_VOLUME);
     else this.muted.value = true;
