@@ -175,8 +175,11 @@ async function benchCrowds(): Promise<void> {
     ['Players', 'Bytes', 'Target', 'Met', 'Tenth nearest, Hz', 'Furthest, Hz', 'Server, ms a tick'],
   ];
   for (const [name, crowd] of Object.entries(CROWDS)) {
-    const world = crowd.players > 32 ? scene([256, 16, 256]) : breachedValley(256);
-    const { bytes, rates, serverMs } = await runCrowd(world, crowd);
+    // A large crowd stands in a still world, so that the server's time is that of the crowd alone.
+    const isFlooding = crowd.players <= 32;
+    const world = isFlooding ? breachedValley(256) : scene([256, 16, 256]);
+    const { bytes, rates, serverMs, isWaterMoving } = await runCrowd(world, crowd);
+    demand(isWaterMoving || !isFlooding, 'The water stopped moving.');
     const isMet = bytes <= CROWD_TARGET;
     const figures = [rates[9], Math.min(...rates), serverMs].map(figure);
     rows.push([name, figure(bytes), figure(CROWD_TARGET), isMet ? 'yes' : 'NO', ...figures]);

@@ -43,6 +43,7 @@ export interface CrowdResult {
   rates: number[];
   /** The server's mean time for a tick and for the messages before it. */
   serverMs: number;
+  isWaterMoving: boolean;
 }
 
 class Bot {
@@ -132,11 +133,11 @@ export async function runCrowd(world: Simulation, crowd: Crowd): Promise<CrowdRe
   bots[0].poseCounts.clear();
   serverMs = 0;
   await run(seconds[1]);
-  demand(authority.world.water.asleep === world.water.asleep, 'The water stopped moving.');
   const counts = bots.slice(1, walkers).map(({ seat }) => bots[0].poseCounts.get(seat.number) ?? 0);
   demand(Math.min(...counts) > 0, 'A walker was never sent.');
   return {
     bytes: Math.max(...bots.map(({ bytes }) => bytes)) / seconds[1],
+    isWaterMoving: !authority.world.water.asleep,
     rates: counts.sort((a, b) => b - a).map((count) => count / seconds[1]),
     serverMs: serverMs / (seconds[1] * TICKS_PER_SECOND),
   };

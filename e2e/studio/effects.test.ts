@@ -1,4 +1,5 @@
 import { test } from 'vitest';
+import { expectFigures } from '../support/effects/figures';
 import { expectFoam, FOAM_EDITS } from '../support/effects/foam';
 import { expectOptics, OPTICS_EDITS } from '../support/effects/optics';
 import { EFFECTS_WORLD } from '../support/effects/scene';
@@ -14,6 +15,7 @@ test.each(['WebGPU', 'WebGL2'])('draws each effect of high quality on %s', async
   const tab = await harness.join(backend, link, { ...SMALL_VIEW, quality: 'high' });
   await holdStill(tab);
   await expectOptics(tab);
+  await expectFigures(tab);
   await expectSky(tab, bot);
   await expectFoam(tab, bot);
 });

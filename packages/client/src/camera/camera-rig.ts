@@ -171,6 +171,11 @@ export class CameraRig {
       this.controlsByView?.[view].visit(new Vector3(...this.spaces[view].toDrawn(spot)));
   }
 
+  /** Brings a point, given in cells, to the middle of the map, and leaves the eye as it is. */
+  centreMap(spot: Vec3): void {
+    this.controlsByView?.map.visit(new Vector3(...this.spaces.map.toDrawn(spot)));
+  }
+
   /** Looks north at a stretch of a flat world that runs along x, from where it fills the clear area's width. */
   face(middle: Vec3, length: number): void {
     const { element, eye, clearArea } = this;
@@ -311,7 +316,8 @@ export class CameraRig {
       this.moved = true;
   }
 
-  private stopDriver(): void {
+  /** Hands the eye back to its controls, where the driver leaves it. */
+  stopDriver(): void {
     const { driver } = this;
     if (!driver) return;
     this.driver = null;

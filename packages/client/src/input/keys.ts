@@ -3,6 +3,7 @@ import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
 import type { DropIn } from '../body/drop-in';
 import type { CameraRig } from '../camera/camera-rig';
 import type { WorldView } from '../render/world-view';
+import type { Following } from '../session/following';
 import type { Sound } from '../sound/sound';
 import type { OptimisticSettings } from '../state/optimistic-settings';
 import type { Status } from '../state/status';
@@ -19,6 +20,7 @@ interface KeyboardDeps {
   readonly tools: ToolController;
   readonly rig: CameraRig;
   readonly dropIn: DropIn;
+  readonly following: Pick<Following, 'stay'>;
   readonly view: WorldView | null;
   readonly sound: Pick<Sound, 'toggleMute'>;
   undoOrRedo(tool: 'undo' | 'redo'): void;
@@ -120,12 +122,15 @@ function dismissAll({
   viewState: { selected, riding, spot, section, panel, palette },
   tools,
   dropIn,
+  following,
 }: KeyboardDeps): void {
   // A walker stays in their body if Escape has anything else to close, or has just freed the pointer.
   const { selection, path } = tools;
   const open = [selected, spot, section, panel, palette, selection.box, selection.load, riding];
-  if (!open.some(({ value }) => value) && path.points.value.length === 0 && !document.pointerLockElement)
+  if (!open.some(({ value }) => value) && path.points.value.length === 0 && !document.pointerLockElement) {
     dropIn.leave();
+    following.stay();
+  }
   tools.cancel();
   tools.selection.cancel();
   tools.path.cancel();

@@ -38,6 +38,7 @@ import { BASE } from './address';
 import type { CommandSender } from './command-sender';
 import { firstPicture, SMALL_WORLD_TILES } from './first-picture';
 import { FloodMaps } from './flood-maps';
+import { Following } from './following';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
 import { PacedReplica } from './paced-replica';
@@ -98,6 +99,7 @@ export class Game implements CommandSender {
   view: WorldView | null = null;
   private readonly connection: Connection;
   private readonly link: string;
+  readonly following: Following = new Following(this);
   readonly presence: Presence = new Presence(this);
   private hasToldOfDamage = false;
   private hasFirstPicture = false;
@@ -228,6 +230,7 @@ export class Game implements CommandSender {
     status.connection.value = state;
     status.hindrance.value = error?.message ?? null;
     this.presence.reset();
+    this.following.reset();
   }
 
   /** A failure is not reported, because the connection shows the same problem and this runs again on reconnecting. */
@@ -269,7 +272,10 @@ export class Game implements CommandSender {
       zones: () => this.challenge.zones.value,
       // A video holds its last frame while the world loads again.
       sink: () => (this.status.loading.value === null ? this.recorder.current.value : null),
-      movePlayers: (view, nowMs) => this.presence.others.update(view, nowMs),
+      movePlayers: (view, nowMs, elapsedMs) => {
+        this.presence.others.update(view, nowMs);
+        this.following.update(elapsedMs);
+      },
       cameraMoved: (nowMs) => this.presence.afterFrame(nowMs),
     });
     const { water } = graphics.mode;

@@ -14,6 +14,7 @@ import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { bidiIsolated } from '../text/wording';
 import type { ToolController } from '../tools/tool-controller';
+import type { Following } from './following';
 import { playerColor } from './identity';
 import { OtherPlayers } from './other-players';
 
@@ -22,6 +23,7 @@ interface PresenceDeps {
   readonly viewState: ViewState;
   readonly markers: Markers;
   readonly body: Pick<BodyState, 'pose' | 'isFigureSeen'>;
+  readonly following: Pick<Following, 'onRoster' | 'onGathered' | 'parkedPose'>;
   readonly sound: Pick<Sound, 'play'>;
   readonly replica: Replica<Engine>;
   readonly rig: Pick<CameraRig, 'focus' | 'camera' | 'target'>;
@@ -43,14 +45,16 @@ export class Presence {
     this.others = new OtherPlayers(game);
   }
 
-  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'pose' | 'said' | 'pinged'> {
+  get events(): Pick<ReplicaEvents<Engine>, 'players' | 'cursor' | 'pose' | 'gathered' | 'said' | 'pinged'> {
     const { game, others } = this;
     const { status, markers, viewState } = game;
     return {
       players(players) {
         status.players.value = players;
         others.setRoster(players);
+        game.following.onRoster(players);
       },
+      gathered: (seat) => game.following.onGathered(seat),
       cursor: (seat, cursor) => others.setCursor(seat, cursor),
       pose: (seat, sample) => others.setPose(seat, sample, performance.now()),
       said(line) {
@@ -100,7 +104,9 @@ export class Presence {
   }
 
   private sendPose(nowMs: number): void {
-    const { view, rig, body } = this.game;
-    if (view) this.poses.update(view.world, body.pose ?? cameraPoseOf(rig, view.world.space), nowMs);
+    const { view, rig, body, following } = this.game;
+    if (!view) return;
+    const pose = body.pose ?? following.parkedPose ?? cameraPoseOf(rig, view.world.space);
+    this.poses.update(view.world, pose, nowMs);
   }
 }

@@ -8,6 +8,7 @@ import { Callouts } from './callouts/callouts';
 import { FailureScreen } from './failure-screen';
 import { Cards } from './hud/cards';
 import { ClearArea } from './hud/clear-area';
+import { FollowingNotice } from './hud/following-notice';
 import { Menu } from './hud/menu';
 import { Modes } from './hud/modes';
 import { Notices } from './hud/notices';
@@ -57,6 +58,7 @@ export function App({ game }: { game: Game }): JSX.Element {
             <ExperimentChooser game={game} />
             <StrongerLink shareLinks={game.shareLinks} />
             <Modes dropIn={game.dropIn} viewState={viewState} optimistic={game.optimistic} />
+            <FollowingNotice following={game.following} />
             {recording && <RecordingChip recording={recording} />}
             <RequestNotices />
           </Notices>

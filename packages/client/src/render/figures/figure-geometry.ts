@@ -29,7 +29,7 @@ export const Part = {
 type Paint = number | { own: number };
 type Block = [size: Vec3, middleOfBase: Vec3, paint: Paint];
 
-const [FACE, CHEEK, INK, BOOT, PACK, WHITE] = [0xf7dcae, 0xf2a58c, 0x2a2530, 0x40342e, 0xe6d2a4, 0xfdfbf4];
+const [FACE, CHEEK, INK, BOOT, PACK, WHITE] = [0xf7dcae, 0xf2a58c, 0x2a2530, 0x40342e, 0x9a6b3f, 0xfdfbf4];
 const [SHIRT, CAP, TROUSERS] = [{ own: 1 }, { own: 0.88 }, { own: 0.5 }];
 
 const arm = (side: number): Block[] => [
@@ -48,8 +48,9 @@ const HEAD: Block[] = [
   [[0.62, 0.26, 0.16], [0, 1.34, -0.21], BOOT],
   [[0.52, 0.05, 0.22], [0, 1.6, 0.4], TROUSERS],
   [[0.12, 0.05, 0.12], [0, 1.78, 0], WHITE],
-  [[0.12, 0.03, 0.02], [0, 1.26, 0.27], INK],
+  [[0.1, 0.03, 0.02], [0, 1.24, 0.27], INK],
   ...[1, -1].flatMap((side): Block[] => [
+    [[0.03, 0.03, 0.02], [0.065 * side, 1.27, 0.27], INK],
     [[0.08, 0.14, 0.02], [0.13 * side, 1.36, 0.27], INK],
     [[0.09, 0.06, 0.02], [0.215 * side, 1.28, 0.27], CHEEK],
   ]),

@@ -31,6 +31,16 @@ const MAP_PIXELS = 18;
 const NEAREST = 0.8;
 /** A step longer than this, in voxels, is a teleport and does not move the legs. */
 const LONGEST_STEP = 3;
+/** Where a boat's crew sit, along its x and z: the helmsman at the stern, then two pairs, and one in the bow. */
+const PLACES = [
+  [0, -0.8],
+  [0.34, -0.2],
+  [-0.34, -0.2],
+  [0.34, 0.45],
+  [-0.34, 0.45],
+  [0, 1.1],
+];
+const DECK_HEIGHT = 0.55;
 const ACROSS = new Vector3(1, 0, 0);
 
 /** What figures need of the camera. */
@@ -112,7 +122,8 @@ export class Figures {
   ): Vector3 {
     const boat = aboard && this.boatOf(aboard.boat);
     if (!boat) return feet.fromArray(space.toDrawn(position));
-    feet.set(aboard.place % 2 === 0 ? 0.3 : -0.3, 0.5 - HIP_HEIGHT, -0.8 + 0.7 * (aboard.place >> 1));
+    const [x, z] = PLACES[aboard.place % PLACES.length];
+    feet.set(x, DECK_HEIGHT - HIP_HEIGHT, z);
     return feet.multiply(boat.scale).applyQuaternion(boat.quaternion).add(boat.position);
   }
 

@@ -49,9 +49,9 @@ export class Gait {
     this.weights[stance] = 1;
   }
 
-  /** `speed` is in voxels a second. Returns whether the posture has changed. */
-  update(stance: Stance, speed: number, elapsedMs: number): boolean {
-    const { weights, posture: before } = this;
+  /** `speed` is in voxels a second. */
+  update(stance: Stance, speed: number, elapsedMs: number): void {
+    const { weights } = this;
     const share = 1 - Math.exp(-elapsedMs / BLEND_MS);
     this.speed += (speed - this.speed) * share;
     const rate =
@@ -66,6 +66,5 @@ export class Gait {
       );
     }
     this.posture = posture;
-    return posture.some((value, i) => Math.abs(value - before[i]) > 1e-4);
   }
 }

@@ -4,6 +4,7 @@ import { cleanName } from '@spillway/shared/names';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Following } from '../../session/following';
 import { PLAYER_COLORS, playerColor, playerName } from '../../session/identity';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
@@ -11,6 +12,7 @@ import { disambiguateNames } from '../../text/duplicate-names';
 
 export interface PeoplePanelDeps {
   readonly status: Status;
+  readonly following: Following;
   setIdentity(name: string, color: number): void;
   goTo(seat: number): void;
 }
@@ -23,9 +25,10 @@ export function editOwnName(viewState: ViewState): void {
   nameNeedsFocus.value = true;
 }
 
-/** Lists the players who are here, and lets this player change their name and colour. */
+/** Lists the players who are here, to visit or follow, and lets this player change their name and colour. */
 export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
-  const { players, seat } = game.status;
+  const { following } = game;
+  const { players, seat, permissions } = game.status;
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (!nameNeedsFocus.value) return;
@@ -73,17 +76,38 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
             {player.seat === seat.value ? (
               <span class="quiet">you</span>
             ) : (
-              <button
-                class="plain"
-                aria-label={`Go to ${player.name}`}
-                onClick={() => game.goTo(player.seat)}
-              >
-                Go to
-              </button>
+              <>
+                <button
+                  class="plain"
+                  aria-label={`Go to ${player.name}`}
+                  onClick={() => game.goTo(player.seat)}
+                >
+                  Go to
+                </button>
+                <button
+                  class="plain"
+                  aria-label={`Follow ${player.name}`}
+                  aria-pressed={following.player.value?.seat === player.seat}
+                  onClick={() =>
+                    following.player.value?.seat === player.seat ? following.stop() : following.start(player)
+                  }
+                >
+                  Follow
+                </button>
+              </>
             )}
           </li>
         ))}
       </ul>
+      {permissions.value?.role === 'owner' && players.value.length > 1 && (
+        <button
+          class="plain"
+          title="Everybody follows you, until they move their own view"
+          onClick={() => following.gather()}
+        >
+          Gather everybody
+        </button>
+      )}
     </>
   );
 }
