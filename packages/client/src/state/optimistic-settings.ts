@@ -19,6 +19,7 @@ export class OptimisticSettings {
   readonly fixtures = signal<Fixtures>(new Map());
   /** The speed that Play returns to: the world's, or a later one that this player has asked for. */
   private playSpeed = DEFAULT_SETTINGS.speed;
+  private tick = 0;
   /** The latest unanswered command of each control. */
   private readonly pending = new Map<string, Command>();
   /** The fixtures that this player has placed and the server has not yet confirmed, by temporary id. */
@@ -71,7 +72,13 @@ export class OptimisticSettings {
     return this.placing.has(id);
   }
 
-  follow({ settings, fixtures, playSpeed }: Pick<World, 'settings' | 'fixtures' | 'playSpeed'>): void {
+  follow({
+    settings,
+    fixtures,
+    playSpeed,
+    tick,
+  }: Pick<World, 'settings' | 'fixtures' | 'playSpeed' | 'tick'>): void {
+    this.tick = tick;
     if (settings === this.confirmed.settings && fixtures === this.confirmed.fixtures) return;
     this.confirmed = { settings, fixtures };
     this.playSpeed = playSpeed;
@@ -95,7 +102,8 @@ export class OptimisticSettings {
       new Map([...this.confirmed.fixtures, ...this.placing]),
     ];
     for (const command of this.pending.values()) {
-      if (command.tool === 'configure') Object.assign(settings, completed(settings, command.settings, 0));
+      if (command.tool === 'configure')
+        Object.assign(settings, completed(settings, command.settings, this.tick));
       if (command.tool !== 'adjust' && command.tool !== 'setGate') continue;
       const fixture = fixtures.get(command.id);
       const changes = command.tool === 'adjust' ? command.changes : { height: command.height };

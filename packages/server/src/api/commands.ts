@@ -10,11 +10,12 @@ import { numberIn, parse } from '@spillway/shared/parse';
 import { SandPrediction } from '@spillway/shared/sync/replica/sand-prediction';
 import { clamp } from '@spillway/shared/vector';
 import { tidyRate } from '@spillway/shared/water/rates';
-import { MAX_TILT, type Settings as RuleSettings, SETTING_RANGES } from '@spillway/shared/water/settings';
+import { MAX_TILT, SETTING_RANGES } from '@spillway/shared/water/settings';
 import { settingsSchema } from '@spillway/shared/water/settings-schema';
 import { longestStorm, stormOfSpells } from '@spillway/shared/water/storm';
 import { ONE, RAIN_UNIT, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { isRealPlace, trueScaleOf } from '@spillway/shared/world/scale';
+import { hourAt } from '@spillway/shared/world/time-of-day';
 import type { World } from '@spillway/shared/world/world';
 import * as z from 'zod';
 import type { Edit, FixtureChanges, NewFixture, RealStorm, Settings, SettingsChanges, Storm } from './types';
@@ -77,10 +78,11 @@ export function configureCommand(changes: SettingsChanges, world: World): Comman
   return { tool: 'configure', settings: parse(settingsSchema, converted, 'settings') };
 }
 
-export function publicSettings(settings: RuleSettings): Settings {
+export function publicSettings({ settings, tick }: Pick<World, 'settings' | 'tick'>): Settings {
   const { slope, rain, evaporation, sides, seaLevel, tide, swell, ...same } = settings;
   return {
     ...same,
+    hour: hourAt(settings, tick),
     tilt: [Math.atan(slope[0] / ONE), Math.atan(slope[1] / ONE)],
     rain: rain * RAIN_UNIT,
     evaporation: evaporation * RAIN_UNIT,

@@ -53,7 +53,7 @@ export class Reader implements WorldReader {
   }
 
   get settings(): Settings {
-    return publicSettings(this.#current().settings);
+    return publicSettings(this.#current());
   }
 
   get ledger(): Ledger {

@@ -231,6 +231,10 @@ export interface Settings extends Omit<RuleSettings, 'slope' | 'tide' | 'swell'>
   tide: { range: number; period: number };
   /** Waves that come in from the sea: 0 to 8 voxels from trough to crest, and 2 to 60 seconds apart. */
   swell: { height: number; period: number };
+  /** The time of day now: 0 to 24, and 14 by default. It only lights the picture. */
+  hour: number;
+  /** How long 24 hours take, in whole seconds of simulated time: 60 to 86,400, or 0 to hold the hour still. */
+  dayLength: number;
 }
 
 /** Any of the settings. `sides`, `tide` and `swell` keep the fields that are left out. */

@@ -61,6 +61,8 @@ test('settings are changed one by one, with the tilt in radians', () => {
   world.configure({ inertia: 0 });
   expect(world.settings).toEqual({
     ...DEFAULT_GRAVITY,
+    hour: 14,
+    dayLength: 0,
     fluidity: 714,
     erosion: 1,
     soak: 0,

@@ -4,6 +4,7 @@ import { boundsOf, enclose } from '../edits/shapes/shapes';
 import { type Fixture, specOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import type { Box } from '../vector';
+import { isTimeOfDay } from '../world/time-of-day';
 import { type Challenge, type ChallengeRules, isChallengeCommand, type Work } from './challenge';
 import { specOfGoal } from './goals/goals';
 
@@ -48,16 +49,18 @@ export function allowsTool({ prices, adjustable = [] }: ChallengeRules, tool: To
   return needs === 'always' || needs.some((work) => prices[work] !== undefined);
 }
 
-/** Whether a command only sets the pace or the phase, so that it cannot change a result. */
+/** Whether a command only sets the pace, the time of day or the phase, so that it cannot change a result. */
 export function isControl(command: Command): boolean {
-  if (command.tool === 'configure') return Object.keys(command.settings).every((name) => name === 'speed');
+  if (command.tool === 'configure')
+    return Object.keys(command.settings).every((name) => name === 'speed' || isTimeOfDay(name));
   return command.tool === 'step' || isChallengeCommand(command);
 }
 
 /** Why a challenge refuses a command whatever it would change, or null. */
 export function whyNotAllowed({ rules, phase }: Challenge, command: Command): string | null {
   if (isControl(command)) return null;
-  if (command.tool === 'configure') return 'A challenge sets its own water. Only the speed can change.';
+  if (command.tool === 'configure')
+    return 'A challenge sets its own water. Only the speed and the time of day can change.';
   if (!allowsTool(rules, command.tool)) return `This challenge does not allow that tool (${command.tool}).`;
   return phase === 'building' ? null : 'Nothing can be built after Release. Press Retry to build again.';
 }

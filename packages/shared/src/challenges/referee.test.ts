@@ -10,6 +10,7 @@ import { add, depthsAt, flood, imbalance, place, scene } from '../testing/scenes
 import { SimulatedRoom } from '../testing/simulated-room';
 import type { Box, Vec3 } from '../vector';
 import { openImage, takeImage } from '../world/image';
+import { hourAt } from '../world/time-of-day';
 import { hashOf, type Simulation } from '../world/world';
 import type { Challenge, ChallengeRules } from './challenge';
 import { statusOf } from './status';
@@ -53,6 +54,15 @@ function run(world: Simulation) {
   apply(world, RELEASE).step(1000);
   return statusOf(world)!;
 }
+
+test('the time of day is the players’ own in every phase, and outlasts Retry', () => {
+  const world = apply(valley(), { tool: 'configure', settings: { hour: 20, dayLength: 60 } });
+  run(world);
+  // The run's five seconds are two hours.
+  expect(hourAt(world.settings, world.tick)).toBeCloseTo(22);
+  apply(world, RETRY);
+  expect(hourAt(world.settings, world.tick)).toBeCloseTo(22);
+});
 
 test('the water stands still until Release, and a verdict says why the run was lost or won', () => {
   const world = valley();

@@ -10,6 +10,7 @@ import { formatCount, Refusal } from '../refusal';
 import { sizeOfBox } from '../vector';
 import { TICKS_PER_SECOND } from '../water/units';
 import type { WorldSpec } from '../world/spec';
+import { hourAt, timeOfDayAfter } from '../world/time-of-day';
 import type { Scene, Scenes, Simulation } from '../world/world';
 import { isControl, whyNotAllowed } from './allowed';
 import type { Challenge, ChallengeCommand, ChallengeRules, Release } from './challenge';
@@ -193,13 +194,14 @@ export class ChallengeReferee implements Referee {
     return opened;
   }
 
-  /** The pace is the players' own, so it outlasts a change of scene. */
+  /** The pace and the time of day are the players' own, so they outlast a change of scene. */
   private load(scene: Scene): void {
-    const { settings, playSpeed } = this.world;
+    const { settings, playSpeed, tick } = this.world;
+    const timeOfDay = timeOfDayAfter(settings, { hour: hourAt(settings, tick) }, scene.header.tick);
     const header = {
       ...scene.header,
       playSpeed,
-      settings: { ...scene.header.settings, speed: settings.speed },
+      settings: { ...scene.header.settings, ...timeOfDay, speed: settings.speed },
     };
     loadScene(this.world, { ...scene, header });
   }

@@ -3,6 +3,9 @@ import { integerIn, numberIn } from '../parse';
 import { DEFAULT_SETTINGS, METRICS, SETTING_RANGES, type Settings } from './settings';
 import { EDGES } from './world-sides';
 
+/** A shorter day would flash, most of all at the highest speed. */
+const MIN_DAY_LENGTH = 60;
+
 const slope = integerIn(SETTING_RANGES.slope);
 const side = z.enum(EDGES).nullable().exactOptional();
 const tide = z.strictObject({
@@ -31,6 +34,13 @@ export const settingsSchema = z.strictObject({
   seaLevel: integerIn(SETTING_RANGES.seaLevel).exactOptional(),
   tide: tide.exactOptional(),
   swell: swell.exactOptional(),
+  hour: numberIn(SETTING_RANGES.hour).exactOptional(),
+  dayLength: integerIn(SETTING_RANGES.dayLength)
+    .refine(
+      (seconds) => seconds === 0 || seconds >= MIN_DAY_LENGTH,
+      `must be 0, or at least ${MIN_DAY_LENGTH} seconds`,
+    )
+    .exactOptional(),
   day: integerIn(SETTING_RANGES.day).exactOptional(),
   axisLatitude: numberIn(SETTING_RANGES.axisLatitude).exactOptional(),
   axisLongitude: numberIn(SETTING_RANGES.axisLongitude).exactOptional(),

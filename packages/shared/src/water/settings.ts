@@ -1,4 +1,5 @@
 import type { TrueScale } from '../world/scale';
+import { DEFAULT_TIME_OF_DAY, type TimeOfDay, timeOfDayAfter } from '../world/time-of-day';
 import type { Metric } from './gravity/planes';
 import { type Edge, NO_SIDES, retimed, type Sides, sidesAfter, type Swell, type Tide } from './world-sides';
 import { ONE, TICKS_PER_SECOND } from './units';
@@ -66,7 +67,7 @@ export const DEFAULT_GRAVITY: GravitySettings = {
   metric: 'Middle',
 };
 
-export interface Settings extends Omit<FlowSettings, 'scale'>, GravitySettings {
+export interface Settings extends Omit<FlowSettings, 'scale'>, GravitySettings, TimeOfDay {
   /** The slope of water at rest along x and z, in 1/65536 voxel for each column. */
   slope: readonly [number, number];
   /** Steps in each tick of the server's clock. 0 is paused. */
@@ -95,6 +96,8 @@ export function completed(before: Settings, changes: SettingsChanges, tick: numb
     const { height, period } = { ...before.swell, ...swell };
     whole.swell = { height, ...retimed(before.swell, before.swell.height > 0, height > 0, period, tick) };
   }
+  if (changes.hour !== undefined || changes.dayLength !== undefined)
+    Object.assign(whole, timeOfDayAfter(before, changes, tick));
   return whole;
 }
 
@@ -119,6 +122,8 @@ export const SETTING_RANGES = {
   tidePeriod: [10 * TICKS_PER_SECOND, 86_400 * TICKS_PER_SECOND],
   swellHeight: [0, 8 * ONE],
   swellPeriod: [2 * TICKS_PER_SECOND, 60 * TICKS_PER_SECOND],
+  hour: [0, 24],
+  dayLength: [0, 86_400],
   // A planet's own size narrows these: see `overflowUnder`.
   day: [0, 365 * 86_400],
   axisLatitude: [-90, 90],
@@ -152,4 +157,5 @@ export const DEFAULT_SETTINGS: Settings = {
   tide: { range: 0, period: 120 * TICKS_PER_SECOND, phase: 0 },
   swell: { height: 0, period: 6 * TICKS_PER_SECOND, phase: 0 },
   ...DEFAULT_GRAVITY,
+  ...DEFAULT_TIME_OF_DAY,
 };

@@ -7,8 +7,9 @@ import type { ViewState } from '../../state/view-state';
 import type { Units } from '../../text/units';
 import type { ToolController } from '../../tools/tool-controller';
 import { Choice, Slider, Switch } from '../widgets/controls';
+import { TimeOfDayControls, type TimeOfDayDeps } from './time-of-day-controls';
 
-export interface ViewPanelDeps {
+export interface ViewPanelDeps extends TimeOfDayDeps {
   readonly viewState: ViewState;
   readonly units: Units;
   readonly sound: Pick<Sound, 'percent' | 'setPercent'>;
@@ -55,6 +56,7 @@ export function ViewPanel({ game }: { game: ViewPanelDeps }): JSX.Element {
         See the whole world
       </button>
       <p class="quiet">These change only what you see and hear.</p>
+      <TimeOfDayControls game={game} />
       {supervisor.lastError.value && <p class="quiet">Last graphics error: {supervisor.lastError.value}</p>}
     </>
   );

@@ -4,6 +4,7 @@ import { Refusal } from '../../refusal';
 import { Levels } from '../../water/levels';
 import { completed, type Settings, type SettingsChanges } from '../../water/settings';
 import { MAX_STORM_TICKS, type NewStorm, whyNoStorm, whyTooLittle } from '../../water/storm';
+import { isTimeOfDay } from '../../world/time-of-day';
 import type { World } from '../../world/world';
 import { COLUMN_COST, type CommandSpec, unbounded } from '../command-spec';
 
@@ -46,10 +47,24 @@ function settingsAfter({ gravity, settings, tick }: World, command: ConfigureCom
   return gravity.amend(settings, completed(settings, command.settings, tick), tick);
 }
 
+function setsOnlyTimeOfDay({ settings }: ConfigureCommand): boolean {
+  const names = Object.keys(settings);
+  return names.length > 0 && names.every(isTimeOfDay);
+}
+
 export const configure: CommandSpec<ConfigureCommand> = {
   ...COMMON,
   schema: ({ settings }) => ({ settings }),
-  apply: { check: settingsAfter, commit: (world, command) => world.configure(settingsAfter(world, command)) },
+  cost: (world, command) => (setsOnlyTimeOfDay(command) ? COLUMN_COST : COMMON.cost(world)),
+  apply: {
+    check: settingsAfter,
+    commit(world, command) {
+      const after = settingsAfter(world, command);
+      // The water does not depend on the time of day, so it is not told, and no tile wakes.
+      if (setsOnlyTimeOfDay(command)) world.settings = { ...world.settings, ...after };
+      else world.configure(after);
+    },
+  },
 };
 
 export const storm: CommandSpec<StormCommand> = {

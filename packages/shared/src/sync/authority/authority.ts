@@ -296,7 +296,7 @@ export class Authority implements SeatHost {
     while (
       steps < wanted &&
       !world.isHeld &&
-      (this.waitingSteps > 0 || !world.isAtRest()) &&
+      (this.waitingSteps > 0 || !this.isIdle) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
       this.floods.step(1);
@@ -304,12 +304,18 @@ export class Authority implements SeatHost {
       if (this.waitingSteps > 0) this.waitingSteps--;
     }
     if (world.isHeld) this.waitingSteps = 0;
-    if (this.pace.record(this.nowMs(), steps, world.isAtRest() ? 0 : speed) === 'fell behind') {
+    if (this.pace.record(this.nowMs(), steps, this.isIdle ? 0 : speed) === 'fell behind') {
       this.environment.warn(
         `The water runs at ${this.pace.percent}% of its speed, as this machine cannot keep up`,
       );
     }
     return steps;
+  }
+
+  /** Whether ticks need not pass. A passing day needs them even while the water is at rest. */
+  private get isIdle(): boolean {
+    const { world } = this;
+    return world.isHeld || (world.settings.dayLength === 0 && world.isAtRest());
   }
 
   private appendFrame(steps: number, operations: Operation[], withHash: boolean): void {
@@ -319,7 +325,7 @@ export class Authority implements SeatHost {
       ? { land: world.landHashes(), water: Uint32Array.from(world.water.hashes.all()) }
       : undefined;
     // The last frame before the world stands still has to tell where the boats ended up.
-    const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || world.isAtRest();
+    const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || this.isIdle;
     const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
     const progress = this.newProgress();
     if (operations.length > 0 || readings || hashes || progress) frame.push(operations);
