@@ -1,10 +1,12 @@
 import type { Vec3 } from '@spillway/shared/vector';
+import type { GlowLight } from './glow/glow-light';
 import type { Lighting } from './lighting';
 import type { Overlays } from './overlays/overlays';
 import type { GlobeNodes } from './planet/globe-nodes';
 import type { Rise } from './planet/rise';
 import type { Effects } from './quality/effects';
 import type { SandPreview } from './sand/sand-preview';
+import type { Slopes } from './terrain/slopes';
 import type { SceneCopy } from './water/scene-copy';
 import type { SurfaceSampler } from './water/surface-sampler';
 
@@ -12,6 +14,9 @@ import type { SurfaceSampler } from './water/surface-sampler';
 export interface SceneNodes {
   effects: Effects;
   lighting: Lighting;
+  glow: GlowLight;
+  /** Plain quality has no `slopes`. */
+  slopes: Slopes | null;
   surface: SurfaceSampler;
   sceneCopy: SceneCopy;
   sandPreview: SandPreview;

@@ -5,7 +5,7 @@ import type { Outbox } from '@spillway/shared/sync/replica/outbox';
 import { Prediction } from '@spillway/shared/sync/replica/prediction';
 import { SandPrediction } from '@spillway/shared/sync/replica/sand-prediction';
 import { traceWatershed, type Watershed } from '@spillway/shared/terrain/watershed';
-import type { Vec3 } from '@spillway/shared/vector';
+import type { Box, Vec3 } from '@spillway/shared/vector';
 import { bodyOf } from '@spillway/shared/water/gravity/gravity';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE } from '@spillway/shared/world/grid';
@@ -19,6 +19,7 @@ import { dampDepthOf } from '../engine/surface';
 import type { ViewState } from '../state/view-state';
 import { Figures } from './figures/figures';
 import type { Graphics } from './graphics';
+import { GlowLight } from './glow/glow-light';
 import { Lighting } from './lighting';
 import { MapQuad } from './map/map';
 import { MAP_LAYERS } from './map/map-layers';
@@ -35,8 +36,10 @@ import { Sand } from './sand/sand';
 import { SandPreview } from './sand/sand-preview';
 import type { SceneNodes } from './scene-nodes';
 import { MoonAndAxis } from './sky/moon-and-axis';
+import { Surroundings } from './surroundings/surroundings';
 import { Cutaway } from './terrain/cutaway';
 import { EditPreview } from './terrain/edit-preview';
+import { Slopes } from './terrain/slopes';
 import { Terrain } from './terrain/terrain';
 import { ViewFrustum } from './view-frustum';
 import { runoffDepth } from './water/runoff';
@@ -77,8 +80,12 @@ export class WorldView {
   private readonly particles: Particles;
   private readonly tracerMeshes: TracerMeshes;
   private readonly moonAndAxis: MoonAndAxis | null;
+  /** A planet has none, and nor has plain quality. */
+  private readonly surroundings: Surroundings | null;
   private readonly frustum: ViewFrustum;
   private readonly canvas: HTMLCanvasElement;
+  /** A software GPU draws too few frames for the light to be seen easing. */
+  private readonly eases: boolean;
   private sandShadows = { isStale: false, dueMs: 0 };
   private traced: { spot: Vec3 | null; dueMs: number; sandVersion: number } = {
     spot: null,
@@ -94,24 +101,28 @@ export class WorldView {
   ) {
     const prediction = (this.prediction = new Prediction(world, outbox, (within) => {
       this.editPreview.forget();
-      this.terrain.invalidate(within);
+      this.voxelsChanged(within);
       this.traced.dueMs = performance.now() + RETRACE_AFTER_MS;
     }));
     this.sandPrediction = new SandPrediction(world, outbox);
+    this.eases = !graphics.software;
     this.canvas = graphics.renderer.domElement;
     this.frustum = new ViewFrustum(world.space.radiusAt?.(0) ?? null);
     const surface = new SurfaceSampler(world.basins, world.water);
     const scale = ruleScaleOf(world.spec);
     surface.damp.value = dampDepthOf(coefficientsOf({ ...world.settings, scale }));
     surface.isReal.value = Number(scale !== null);
-    const lighting = new Lighting(graphics.quality.plain, world);
+    const lighting = new Lighting(graphics.quality.plain, world, graphics.effects);
     const overlays = new Overlays(world.grid, surface);
     const body = bodyOf(world.spec);
     const rise = body && new Rise(world, body);
+    this.voxels = new Cutaway(prediction);
     this.sceneNodes = {
       effects: graphics.effects,
       rise,
       lighting,
+      glow: new GlowLight(world, this.voxels, lighting, graphics.effects),
+      slopes: lighting.plain ? null : new Slopes(world),
       surface,
       sceneCopy: new SceneCopy(graphics.effects, graphics.renderer.stencil),
       sandPreview: new SandPreview(world, this.sandPrediction),
@@ -119,7 +130,6 @@ export class WorldView {
       size: world.grid.size,
       globe: GlobeNodes.of(world),
     };
-    this.voxels = new Cutaway(prediction);
     this.editPreview = new EditPreview(
       this.voxels,
       () => prediction.palette,
@@ -137,6 +147,11 @@ export class WorldView {
     this.tracerMeshes = new TracerMeshes(world.water, this.animator.tracers, this.sceneNodes);
     this.moonAndAxis = world.grid.globe && new MoonAndAxis(world.grid.globe.radius, lighting.sky);
     if (this.moonAndAxis) this.group.add(this.moonAndAxis.group);
+    this.surroundings =
+      world.grid.globe || lighting.plain
+        ? null
+        : new Surroundings(world, this.sceneNodes, this.water.material);
+    if (this.surroundings) this.group.add(this.surroundings.group);
     this.group.add(
       this.terrain.group,
       this.sand.group,
@@ -157,12 +172,17 @@ export class WorldView {
       this.sand,
       this.sceneNodes.sandPreview,
       this.sceneNodes.lighting,
+      this.sceneNodes.glow,
+      this.sceneNodes.slopes,
+      this.surroundings,
     ];
-    return parts.every(({ settled }) => settled) && this.animator.caughtUp;
+    return parts.every((part) => part?.settled ?? true) && this.animator.caughtUp;
   }
 
   get hiddenOnMap(): Object3D[] {
-    return [this.terrain, this.sand, this.water, this.moonAndAxis].flatMap((part) => part?.group ?? []);
+    return [this.terrain, this.sand, this.water, this.surroundings, this.moonAndAxis].flatMap(
+      (part) => part?.group ?? [],
+    );
   }
 
   /** Adds a hidden mesh of each kind that is otherwise made only when the world needs it, for the warm-up to find. */
@@ -185,7 +205,7 @@ export class WorldView {
     const { surface } = this.sceneNodes;
     const onMap = viewState.map.value;
     const cut = (onMap ? null : viewState.cut.value) ?? voxels.grid.size[1];
-    if (cut !== voxels.height) this.terrain.invalidate(voxels.moveTo(cut));
+    if (cut !== voxels.height) this.voxelsChanged(voxels.moveTo(cut));
     this.editPreview.show(onMap ? [] : previewed, nowMs);
     surface.cut.value = cut < voxels.grid.size[1] ? cut : SKY;
 
@@ -196,9 +216,13 @@ export class WorldView {
       this.sceneNodes.sandPreview.update(nowMs, elapsedMs),
       this.fixtureMeshes.update(fixtures, elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
+      this.sceneNodes.glow.update(this.prediction.palette),
+      this.sceneNodes.slopes?.update(),
+      this.surroundings?.update(nowMs),
       this.sceneNodes.rise?.update(viewState.rise.value),
       this.moonAndAxis?.update(this.world.settings, this.world.tick),
     ];
+    this.sceneNodes.lighting.update(this.eases ? elapsedMs : Infinity);
     this.shadeSand(nowMs);
     surface.runoff.value = runoffDepth(this.world);
     surface.between.value = animator.between;
@@ -231,7 +255,10 @@ export class WorldView {
     const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtLayers(camera)];
     if (!eye)
       this.animator.seen = pixelSize * CLEARLY_VISIBLE_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
-    if (camera instanceof PerspectiveCamera) this.terrain.lookFrom(camera, this.canvas.height);
+    if (camera instanceof PerspectiveCamera) {
+      this.terrain.lookFrom(camera, this.canvas.height);
+      this.sceneNodes.slopes?.lookFrom(camera, this.canvas.height / Math.max(1, devicePixelRatio));
+    }
     if (eye) this.moonAndAxis?.lookFrom(eye);
     overlays.pixel.value = pixelSize;
     const spacing = 2 ** Math.max(0, Math.ceil(Math.log2(ARROW_PIXELS * pixelSize)));
@@ -258,11 +285,19 @@ export class WorldView {
       sceneNodes.sandPreview,
       sceneNodes.overlays,
       sceneNodes.lighting,
+      sceneNodes.glow,
+      sceneNodes.slopes,
+      this.surroundings,
       sceneNodes.rise,
       this.moonAndAxis,
       world.water,
     ])
       part?.dispose();
+  }
+
+  private voxelsChanged(within: Box): void {
+    this.terrain.invalidate(within);
+    this.sceneNodes.glow.invalidate(within);
   }
 
   private lookAtLayers(camera: Camera): boolean {

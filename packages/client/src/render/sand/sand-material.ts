@@ -20,17 +20,18 @@ import type { SceneNodes } from '../scene-nodes';
 import { createGroundMaterial, createPlainMaterial } from '../terrain/ground-material';
 import { waterOver, waterOverSlope } from '../terrain/underwater';
 import { NOISE_SIZE } from './noise';
+import { SAND_COLORS, WET_SAND } from './sand-colors';
 import { type SandShape, sandShapeOfVertex } from './sand-shape';
 
 type Float = Node<'float'>;
 type Vec3 = Node<'vec3'>;
 
-const LOOSE_SAND = vec3(0.69, 0.57, 0.35);
-const PACKED_SAND = vec3(0.58, 0.45, 0.255);
-const TURF = vec3(0.215, 0.4, 0.085);
+const LOOSE_SAND = vec3(...SAND_COLORS.loose);
+const PACKED_SAND = vec3(...SAND_COLORS.packed);
+const TURF = vec3(...SAND_COLORS.grass);
 const EARTH = vec3(0.29, 0.19, 0.1);
 /** Wet sand keeps this much of each colour, on top of the darkening of all damp ground. */
-const WET_TINT = vec3(0.8, 0.75, 0.68);
+const WET_TINT = vec3(...WET_SAND);
 
 /** Sand starts to show at the first of these depths, and hides the ground at the second, in voxels. */
 const FEATHER = [0.012, 0.16];

@@ -1,7 +1,9 @@
-import { cameraPosition, exp, fwidth, mix, positionWorld, smoothstep, uniform, vec3 } from 'three/tsl';
-import { MathUtils, type Node, Quaternion, Vector3 } from 'three/webgpu';
+import { cameraPosition, exp, mix, positionWorld, smoothstep, uniform, vec3 } from 'three/tsl';
+import { Euler, MathUtils, Matrix3, Matrix4, type Node, Quaternion, Vector3 } from 'three/webgpu';
 import type { Daylight } from './daylight';
 import type { Sky } from './sky';
+import type { SkyDome } from './sky-dome';
+import { starsToward } from './stars';
 
 const SPACE = vec3(0.0012, 0.002, 0.006);
 const AIR = vec3(0.13, 0.36, 0.9);
@@ -10,20 +12,20 @@ const BEHIND_MAP = vec3(0.012, 0.02, 0.04);
 const RIM = 0.035;
 /** Day turns to space between these heights of the eye, in radii of the planet. */
 const [DAY_BELOW, SPACE_ABOVE] = [0.25, 0.9];
-/** The sky is cut into cells that may each hold a star. There are this many in a radian. */
-const STAR_CELLS = 46;
 
 /**
  * Space and a rim of air from orbit, and daylight from the ground. The sun is carried along with the eye, so
- * wherever a player goes it is afternoon.
+ * wherever a player goes it is the world's hour.
  */
 export class PlanetSky implements Sky {
-  readonly sun = new Vector3(-0.48, 0.4, 0.78).normalize();
-  readonly toSun = uniform(this.sun);
+  readonly toSun;
+  /** At first the eye is over +z, and the afternoon's sun is toward the top left of the picture. */
+  readonly frame = new Quaternion().setFromEuler(new Euler(Math.PI / 2, -Math.PI / 2, 0));
   readonly centre = new Vector3();
   private readonly overhead = new Vector3(0, 0, 1);
   private readonly eye = {
     up: uniform(this.overhead),
+    toLocal: uniform(new Matrix3()),
     radii: uniform(3),
     day: uniform(0),
     onMap: uniform(0),
@@ -33,26 +35,35 @@ export class PlanetSky implements Sky {
     private readonly seaRadius: number,
     readonly radius: number,
     private readonly daylight: Daylight,
-  ) {}
+    private readonly dome: SkyDome,
+  ) {
+    this.toSun = daylight.toLight;
+    this.invertFrame();
+  }
 
   upAt(position: Node<'vec3'>): Node<'vec3'> {
     return position.normalize();
   }
 
   backdrop(direction: Node<'vec3'>): Node<'vec3'> {
-    const { up, radii, day, onMap } = this.eye;
+    const { up, toLocal, radii, day, onMap } = this.eye;
     const rising = direction.dot(up);
     // This is the height of the lowest point on the line of sight, in radii above the sea. The air also fades inward,
     // for places where the sea has gone.
     const lowest = rising.min(0).pow2().oneMinus().max(0).sqrt().mul(radii).sub(1);
     const air = exp(lowest.div(-RIM).min(lowest.div(1.5 * RIM)));
     const night = mix(
-      SPACE.add(starsToward(direction)),
-      mix(AIR, this.daylight.horizon, air.pow(3).mul(0.6)),
+      SPACE.add(starsToward(direction, 40)),
+      mix(AIR.mul(this.daylight.tint), this.daylight.horizon, air.pow(3).mul(0.6)),
       air.mul(0.85),
     );
     const dip = radii.max(1).pow2().reciprocal().oneMinus().sqrt();
-    const blue = this.daylight.gradient(rising.add(dip).clamp());
+    const local = toLocal.mul(direction);
+    const blue = this.dome.colorToward(
+      direction,
+      vec3(local.x, rising.add(dip).clamp(), local.z),
+      toLocal.mul(this.toSun),
+    );
     return mix(mix(night, blue, day.pow2()), BEHIND_MAP, onMap);
   }
 
@@ -60,7 +71,11 @@ export class PlanetSky implements Sky {
     const toEye = cameraPosition.sub(positionWorld);
     const grazing = positionWorld.normalize().dot(toEye.normalize()).clamp().oneMinus();
     const haze = grazing.pow(3).mul(smoothstep(0, 1.5 * this.seaRadius, toEye.length()));
-    return mix(color, mix(AIR, this.daylight.horizon, this.eye.day.mul(0.6).add(0.25)), haze.mul(0.5));
+    return mix(
+      color,
+      mix(AIR.mul(this.daylight.tint), this.daylight.horizon, this.eye.day.mul(0.6).add(0.25)),
+      haze.mul(0.5),
+    );
   }
 
   follow(eye: Vector3 | null): boolean {
@@ -71,22 +86,13 @@ export class PlanetSky implements Sky {
     const up = eye.clone().normalize();
     if (radii === 0 || up.distanceTo(this.overhead) < 1e-6) return false;
     // The sun follows by the shortest rotation, which unlike a compass bearing has no pole to spin at.
-    this.sun.applyQuaternion(new Quaternion().setFromUnitVectors(this.overhead, up)).normalize();
+    this.frame.premultiply(new Quaternion().setFromUnitVectors(this.overhead, up)).normalize();
+    this.invertFrame();
     this.overhead.copy(up);
     return true;
   }
-}
 
-function starsToward(direction: Node<'vec3'>): Node<'float'> {
-  const at = direction.mul(STAR_CELLS);
-  const mixed = at
-    .floor()
-    .mul(vec3(0.1031, 0.103, 0.0973))
-    .fract();
-  const scrambled = mixed.add(mixed.dot(mixed.yxz.add(33.33)));
-  const random = scrambled.xxy.add(scrambled.yxx).mul(scrambled.zyx).fract();
-  const star = at.floor().add(random.mul(0.6).add(0.2)).normalize().mul(STAR_CELLS);
-  const pixels = star.distance(at).div(fwidth(at).length().max(1e-4));
-  const brightness = random.dot(vec3(17, 31, 53)).fract();
-  return smoothstep(0.9, 0.1, pixels).mul(brightness.pow(40)).mul(0.7);
+  private invertFrame(): void {
+    this.eye.toLocal.value.setFromMatrix4(new Matrix4().makeRotationFromQuaternion(this.frame)).transpose();
+  }
 }

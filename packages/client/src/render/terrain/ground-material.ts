@@ -44,7 +44,7 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
   const bytes = attribute<'vec4'>('surface', 'vec4').mul(255).round();
   const axis = bytes.y.div(2).floor();
   const along = vec3(float(axis.equal(0)), float(axis.equal(1)), float(axis.equal(2)));
-  const { lighting, globe } = sceneNodes;
+  const { lighting, globe, slopes } = sceneNodes;
   const sign = bytes.y.mod(2).mul(2).sub(1);
   const { positionNode, position, fragment, ...placed } = voxelVertex(
     globe,
@@ -59,12 +59,18 @@ export function createVoxelMaterials(sceneNodes: SceneNodes, palette: Texture): 
     open: bytes.z.div(3).mul(0.62).add(0.38),
   };
   const glass = createGlassMaterials(sceneNodes, positionNode, varying(vertex.color), fragment);
-  if (lighting.plain)
+  if (!slopes)
     return {
       solid: createPlainMaterial(sceneNodes, positionNode, position, placed.inside.xz, vertex),
       glass,
     };
-  const solid = createFinishedMaterial(sceneNodes, vertex, fragment, voxelGrain(fragment.inside));
+  const smooth = slopes.blend(fragment, varying(vertex.open), placed.toDrawn);
+  const solid = createFinishedMaterial(
+    sceneNodes,
+    { ...vertex, open: smooth.open },
+    smooth.fragment,
+    voxelGrain(fragment.inside),
+  );
   return { solid: Object.assign(solid, { positionNode }), glass };
 }
 
@@ -108,7 +114,7 @@ export function createPlainMaterial(
   vertex: GroundVertex,
 ): MeshBasicNodeMaterial {
   const light = lighting.lightOn(vertex.normal, vertex.open, lighting.sky.upAt(position));
-  const lit = finish(vertex.color.mul(light), { ...vertex, point: position });
+  const lit = finish(vertex.color.mul(light), { ...vertex, point: position }, lighting.tint);
   const through = exp(
     ABSORPTION.mul(position.distance(cameraPosition).mul(surface.submerged).mul(-UNDERWATER_MURK)),
   );
@@ -137,8 +143,8 @@ export function createFinishedMaterial(
     sceneNodes,
     albedo,
     fragment,
-    varying(vertex.open),
-    (matte) => finish(matte, face),
+    vertex.open,
+    (matte) => finish(matte, face, sceneNodes.lighting.tint),
     water,
   );
 }
@@ -181,16 +187,20 @@ export function createGroundMaterial(
   finished = (matte: Node<'vec3'>): Node<'vec3'> => matte,
   water = waterOver(sceneNodes, fragment),
 ): MeshBasicNodeMaterial {
-  const { lighting, overlays } = sceneNodes;
-  const { normal } = fragment;
+  const { lighting, overlays, globe } = sceneNodes;
+  const { normal, air, slope } = fragment;
+  // Glow is looked up off the face, so that none comes through from behind it.
+  const glow = sceneNodes.glow.at(globe ? air : air.add(normal.mul(0.8))).mul(open);
   const sunlit = sunlitThroughRipples(sceneNodes, water.depth);
   const lit = albedo
     .mul(water.damp.mul(-0.3).add(1))
-    .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1)), undefined, sunlit));
+    .mul(lighting.lightOn(normal, open.mul(water.roofed.mul(-0.5).add(1)), undefined, sunlit).add(glow));
   const seen = seenThroughWater(sceneNodes, finished(lit), water);
 
   const material = new MeshBasicNodeMaterial();
-  material.receivedShadowPositionNode = positionWorld.add(normal.mul(lighting.shadowOffset));
+  material.receivedShadowPositionNode = positionWorld
+    .add(normal.mul(lighting.shadowOffset))
+    .add(slope?.shadowLift ?? 0);
   material.fragmentNode = vec4(overlays.withMarks(lighting.display(seen), fragment.inside.xz), 1);
   return material;
 }

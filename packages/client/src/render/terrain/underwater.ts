@@ -55,20 +55,24 @@ export function bodyColor(depth: Node<'float'>): Node<'vec3'> {
   return mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22)));
 }
 
-export function waterOver({ surface, size }: SceneNodes, { height, air: point }: GroundFragment): WaterOver {
+export function waterOver(
+  { surface, size }: SceneNodes,
+  { height, air: point, slope }: GroundFragment,
+): WaterOver {
   const basin = surface.basinAt(point);
   const within = point.x
     .min(point.z)
     .min(point.y)
     .min(float(size[0]).sub(point.x))
     .min(float(size[2]).sub(point.z));
-  // The world's rim, and the face of a cut-away, are in no basin.
+  // The world's rim, and the face of a cut-away, are in no basin. But a sea round the world wets its rim.
   // On an antialiased edge the point may stray into the next step of the bed, whose water is as good as its own.
-  const inside = float(within.min(point.y.sub(basin.firm).add(MAX_STRAY)).greaterThan(0));
+  const isInBasin = within.min(point.y.sub(basin.firm).add(MAX_STRAY)).greaterThan(0);
+  const inside = float(isInBasin.or(within.lessThanEqual(0).and(height.lessThan(surface.outerSea))));
   return {
     depth: basin.level.sub(height).min(basin.depth).max(0).mul(inside),
     roofed: smoothstep(0, 14, basin.buried).mul(inside),
-    damp: basin.damp.mul(smoothstep(0.35, 0.1, height.sub(basin.level))).mul(inside),
+    damp: basin.damp.mul(smoothstep(0.35, 0.1, height.sub(basin.level)).max(slope?.share ?? 0)).mul(inside),
   };
 }
 

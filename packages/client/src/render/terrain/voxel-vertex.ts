@@ -11,6 +11,8 @@ export interface GroundFragment {
   height: Node<'float'>;
   air: Node<'vec3'>;
   inside: Node<'vec3'>;
+  /** How far a step is lit as the slope that it stands for, from 0 to 1, and where its shadow is looked up then. */
+  slope?: { share: Node<'float'>; shadowLift: Node<'vec3'> };
 }
 
 export interface VoxelVertex {
@@ -22,6 +24,8 @@ export interface VoxelVertex {
   /** A point in the voxel behind the vertex, in cells. */
   inside: Node<'vec3'>;
   fragment: GroundFragment;
+  /** Turns a vector at the fragment from the cells' axes into drawn space. */
+  toDrawn: (vector: Node<'vec3'>) => Node<'vec3'>;
 }
 
 /**
@@ -50,6 +54,7 @@ export function voxelVertex(
       normal: facing,
       inside: cell.sub(facing.mul(0.5)),
       fragment: flatFragment(varying(facing)),
+      toDrawn: (vector) => vector,
     };
   }
 
@@ -74,6 +79,16 @@ export function voxelVertex(
       air: vec3(before.x, varying(cell.y.add(facing.y.mul(0.05))), before.y),
       inside: varying(inside),
     },
+    toDrawn: (vector) =>
+      alongCells(
+        {
+          position,
+          alongX: varying(across.alongX),
+          up: positionWorld.normalize(),
+          alongZ: varying(across.alongZ),
+        },
+        vector,
+      ),
   };
 }
 

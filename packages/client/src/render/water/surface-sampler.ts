@@ -66,6 +66,8 @@ export class SurfaceSampler {
   readonly isReal = uniform(0);
   /** Water above this height is cut away. */
   readonly cut = uniform(SKY);
+  /** The sea round the world covers its rim up to this height, so the water is not cut there. */
+  readonly outerSea = uniform(0);
   /** The texel of the basin that the eye is in, and the eye's height. An eye in no basin counts as above all water. */
   private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
   private readonly surface;

@@ -127,7 +127,7 @@ function fragmentOf(
   const normal = lighting.plain
     ? frame.normal
     : frame.normal.sub(waveletSlope(sceneNodes, shape, frame, ripples)).normalize();
-  const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58));
+  const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58)).add(sceneNodes.glow.at(frame.cell));
 
   // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
   const mud = carried.mul(ripple.mul(carried.oneMinus()).mul(1.5).add(1)).clamp(0, 1);

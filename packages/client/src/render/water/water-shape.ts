@@ -148,7 +148,11 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
 
   const isCorner = kind.equal(Vertex.Corner);
   const isRim = kind.equal(Vertex.RimFoot);
-  const foot = select(isRim, own.floor, mix(own.level, acrossX.level.min(own.level), pull(own)));
+  const foot = select(
+    isRim,
+    own.floor.max(own.level.min(surface.outerSea)),
+    mix(own.level, acrossX.level.min(own.level), pull(own)),
+  );
   // Dry corners sink out of sight, and so does a surface that has met its ceiling.
   const hidden = float(depth.lessThan(surface.damp))
     .mul(-0.05)

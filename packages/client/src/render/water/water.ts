@@ -10,7 +10,7 @@ import type { WaterPatch } from './water-patches';
 /** The water on screen: a mesh for each wet patch in view. */
 export class Water extends PatchMeshes {
   private readonly ripples = createRipples();
-  private readonly material: Material;
+  readonly material: Material;
 
   constructor(world: World, patches: WaterPatch[], sceneNodes: SceneNodes) {
     super(world, patches);
