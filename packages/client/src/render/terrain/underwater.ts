@@ -35,7 +35,7 @@ export const WATERLINE_SLACK = 0.3;
 /** The light that water scatters to a diver who looks up from just under the surface. */
 const SUNLIT_MURK = vec3(0.06, 0.42, 0.55);
 /** The fraction of all light that one voxel of water scatters out of a diver's sight: clean, and full of mud. */
-const [SCATTERING, MUD_EXTINCTION] = [0.02, 0.7];
+const [SCATTERING, MUD_EXTINCTION] = [0.012, 0.7];
 
 /** Even a film of water tints the ground as this many voxels do, or shallows over sand would be grey. */
 const LEAST_TINT = 1.4;
@@ -161,7 +161,7 @@ export function murkOver(
   const { lighting, surface } = sceneNodes;
   const { x: depth, y: mud } = surface.atEye;
   const overhead = smoothstep(-0.7, 1, sight.dot(lighting.sky.upAt(cameraPosition)));
-  const lit = overhead.mul(shafts(sceneNodes, sight).mul(0.3).add(1)).div(depth.max(0).mul(0.05).add(1));
+  const lit = overhead.mul(shafts(sceneNodes, sight).mul(0.5).add(1)).div(depth.max(0).mul(0.05).add(1));
   const clean = mix(DEEP_WATER, SUNLIT_MURK, lit);
   const murk = mix(clean, SILT.mul(overhead.mul(0.5).add(0.3)), mud.sqrt()).mul(lighting.tint);
   const extinction = ABSORPTION.mul(UNDERWATER_MURK).add(mud.mul(MUD_EXTINCTION).add(SCATTERING));
@@ -213,7 +213,7 @@ export function seenThroughWater(
     If(isEyeAtWater(sceneNodes), () => {
       If(lensDepth(sceneNodes, sight).greaterThan(0), () => {
         const path = mix(pathToAir(sceneNodes, sight), offset.length(), float(over.greaterThan(0)));
-        const dimmed = lit.mul(exp(ABSORPTION.mul(over).mul(-0.4)));
+        const dimmed = lit.mul(exp(ABSORPTION.mul(over).mul(-0.25)));
         seen.assign(murkOver(sceneNodes, dimmed, sight, path.min(offset.length())));
       });
     });

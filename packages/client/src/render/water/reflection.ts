@@ -27,8 +27,11 @@ const BISECTIONS = 5;
 const [THICKNESS, THICKNESS_SHARE] = [2.5, 0.03];
 /** A reflection fades out over this share of the screen at the top and the bottom. */
 const EDGE_FADE = 0.16;
-/** The screen's sides are stretched outward by this share, so that reflections fade out beyond them. */
-const SIDE_MARGIN = 0.12;
+/**
+ * The screen's edges are stretched outward by these shares of its width and height, and a ray fades out over the stretch.
+ * Snell's window gathers the whole sky, so its rays need more.
+ */
+const [MARGIN, WIDE_MARGIN] = [vec2(0.12, 0), vec2(1.2, 0.4)];
 
 /** What a ray from the surface meets. */
 export interface Traced {
@@ -40,15 +43,19 @@ export interface Traced {
   solid: Node<'float'>;
 }
 
-/** Follows a ray from the fragment. `weight` scales what is found, and no ray is marched where it is 0. */
+/**
+ * Follows a ray from the fragment. `weight` scales what is found, and no ray is marched where it is 0. `isWide` is 1 for a
+ * ray that may run far off the screen.
+ */
 export function traceRay(
   { effects, sceneCopy }: SceneNodes,
   direction: Node<'vec3'>,
   weight: Node<'float'>,
+  isWide: Node<'float'>,
 ): Traced {
   const traced = Fn(() => {
     const [heading, share, origin] = [direction.toVar(), weight.toVar(), positionWorld.toVar()];
-    const result = vec4(0).toVar();
+    const [margin, result] = [mix(MARGIN, WIDE_MARGIN, isWide).toVar(), vec4(0).toVar()];
     If(effects.isOnNode('reflections').and(share.greaterThan(0)), () => {
       const [from, along] = [toClip(origin, 1).toVar(), toClip(heading, 0).toVar()];
       // A ray that comes toward the eye stops well short of it.
@@ -57,9 +64,7 @@ export function traceRay(
       const whole = toScreen(from.add(along.mul(reach)))
         .sub(start)
         .toVar();
-      const room = vec2(0.5 + SIDE_MARGIN, 0.5)
-        .sub(start.xy.sub(0.5).mul(whole.xy.sign()))
-        .div(whole.xy.abs().max(1e-6));
+      const room = margin.add(0.5).sub(start.xy.sub(0.5).mul(whole.xy.sign())).div(whole.xy.abs().max(1e-6));
       const span = whole.mul(room.x.min(room.y).min(1)).toVar();
       const steps = span.xy.mul(screenSize).length().div(STEP_PIXELS).ceil().clamp(4, MAX_STEPS).toVar();
 
@@ -96,8 +101,8 @@ export function traceRay(
       const end = start.add(span.mul(after)).toVar();
       const scene = sceneCopy.inverseDepthAt(end.xy).toVar();
       const inset = end.xy.min(end.xy.oneMinus());
-      const found = smoothstep(-SIDE_MARGIN, 0, inset.x)
-        .mul(smoothstep(0, EDGE_FADE, inset.y))
+      const found = smoothstep(margin.x.negate(), 0, inset.x)
+        .mul(smoothstep(margin.y.negate(), isWide.oneMinus().mul(EDGE_FADE), inset.y))
         .mul(float(before.lessThan(after).or(scene.lessThan(start.z))))
         .mul(share);
       // The sign tells the sky from things.

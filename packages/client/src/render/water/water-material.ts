@@ -214,10 +214,14 @@ function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
   const inReach = globe
     ? smoothstep(0.9 * lighting.sky.radius, 0.5 * lighting.sky.radius, distance)
     : float(1);
+  // The copy has no waves in it, so a ray from a steep one would find the bed behind the next.
+  const isLevel = smoothstep(0.9, 0.985, normal.dot(up)).max(isBelow);
+  const { window, onward } = fromBelow(fragment);
   const traced = traceRay(
     sceneNodes,
-    mix(away, fromBelow(fragment).onward, isBelow),
-    inReach.mul(cut.max(foam.falling).oneMinus()),
+    mix(away, onward, isBelow),
+    inReach.mul(isLevel).mul(cut.max(foam.falling).oneMinus()),
+    isBelow.mul(float(window.greaterThan(0))),
   );
 
   // Water is clear from close by. From far off it is bluer than life, so that a thin stream can be seen.
@@ -259,7 +263,7 @@ function shadeUnderside(sceneNodes: SceneNodes, fragment: WaterFragment, traced:
   // Rays that are reflected steeply down see darker water, which shows the ripples.
   const deep = mix(SHALLOW_WATER.mul(1.5), DEEP_WATER, smoothstep(0, -0.8, onward.dot(up))).mul(light);
   const sun = onward.dot(lighting.sky.toSun).max(0).pow(90).mul(lighting.sunlit).mul(window);
-  const unseen = mix(deep, lighting.skyColor(onward, up).mul(1.25), window);
+  const unseen = mix(deep, lighting.skyColor(onward, up), window);
   const onSurface = blendLayers([
     [lighting.sunlight.mul(2), sun],
     [foam.color(mud[1]).mul(light).mul(0.7), foam.cover],
