@@ -172,7 +172,7 @@ const CROWD_TARGET = 5000;
 
 async function benchCrowds(): Promise<void> {
   const rows = [
-    ['Players', 'Bytes', 'Target', 'Met', 'Tenth nearest, Hz', 'Furthest, Hz', 'Server, ms a tick'],
+    ['Players', 'Bytes', 'Target', 'Met', 'Tenth most sent, Hz', 'Least sent, Hz', 'Server, ms a tick'],
   ];
   for (const [name, crowd] of Object.entries(CROWDS)) {
     // A large crowd stands in a still world, so that the server's time is that of the crowd alone.

@@ -3,14 +3,16 @@ import type { World } from '../../world/world';
 import { directionOf, type Look, lookAlong, type Pose } from './pose';
 import { CLOCK_PERIOD_MS, type PoseSample } from './records';
 
-/** How many arrivals the delay is chosen from, and how many samples can wait, as they do in a hidden tab. */
-const REMEMBERED = 40;
+/** How many samples can wait. This is more than the longest delay holds. */
+const MAX_SAMPLES = 80;
+/** The delay rises at once to what an arrival needed. Each earlier arrival takes back this share of what it spared. */
+const RELEASE = 0.02;
 /** The usual time between two samples, which stands in where there is no earlier sample to measure from. */
 const USUAL_GAP_MS = 150;
-/** The delay is this much more than the worst recent arrival needed. */
-const MARGIN_MS = 25;
+/** The delay has this much to spare. */
+const MARGIN_MS = 50;
 /** Playback runs fast or slow to close the gap to its goal in about this time, but only within these rates. */
-const CATCH_UP_MS = 600;
+const CATCH_UP_MS = 1200;
 const RATES = [0.7, 1.4] as const;
 /** Playback that is further than this behind its goal skips ahead. */
 const SKIP_AFTER_MS = 3000;
@@ -22,13 +24,13 @@ interface TimedSample extends PoseSample {
 
 /**
  * A jitter buffer for another player's poses. It plays them back on the sender's clock, so uneven arrival does not show
- * as uneven motion. The delay adapts to the least that would have kept the buffer from running dry lately, which is
+ * as uneven motion. The delay adapts to about the least that would have kept the buffer from running dry lately, which is
  * short for a near player and long for a far one in a crowd. It never extrapolates, so nobody is drawn inside a wall.
  */
 export class PoseTrack {
   private readonly samples: TimedSample[] = [];
-  /** For each recent arrival: the local time, less the sender's time at which playback needed that sample. */
-  private readonly offsetsMs: number[] = [];
+  /** The local time less the time to show, which is the clocks' difference plus the delay. It is null until measured. */
+  private offsetMs: number | null = null;
   /** The time that is shown, on the sender's clock, and the local time when it was. */
   private playhead = { timeMs: 0, localMs: 0 };
   private arrivedMs = 0;
@@ -45,7 +47,7 @@ export class PoseTrack {
   }
 
   push(sample: PoseSample, nowMs: number): void {
-    const { samples, offsetsMs } = this;
+    const { samples } = this;
     this.advance(nowMs);
     const last = samples[samples.length - 1];
     const expectedMs = last.timeMs + nowMs - this.arrivedMs;
@@ -54,16 +56,16 @@ export class PoseTrack {
     this.arrivedMs = nowMs;
     // The last sample was old when it came, or the seat has a new player with another clock.
     const isNewClock = timeMs <= last.timeMs || Math.abs(timeMs - expectedMs) > SKIP_AFTER_MS;
-    if (isNewClock) offsetsMs.length = 0;
+    if (isNewClock) this.offsetMs = null;
     const neededMs = last.isResting || isNewClock ? timeMs - USUAL_GAP_MS : last.timeMs;
     // A resting sample may have waited long at the server, which says nothing about the next ones.
-    if (!sample.isResting && offsetsMs.push(nowMs - neededMs) > REMEMBERED) offsetsMs.shift();
+    if (!sample.isResting) this.adaptTo(nowMs - neededMs);
     if (isNewClock || (last.isResting && samples.length === 1)) {
       // The figure stands still, so the playhead can move unseen. The new motion starts from now.
       last.timeMs = this.playhead.timeMs = Math.min(neededMs, this.goalAt(nowMs));
       samples.splice(0, samples.length - 1);
     }
-    if (samples.push({ ...sample, timeMs }) > REMEMBERED) samples.shift();
+    if (samples.push({ ...sample, timeMs }) > MAX_SAMPLES) samples.shift();
   }
 
   /** Returns the pose to show. `nowMs` must never go back. */
@@ -79,8 +81,12 @@ export class PoseTrack {
     );
   }
 
+  private adaptTo(offsetMs: number): void {
+    this.offsetMs = Math.max(offsetMs, lerp(this.offsetMs ?? offsetMs, offsetMs, RELEASE));
+  }
+
   private goalAt(nowMs: number): number {
-    return this.offsetsMs.length > 0 ? nowMs - Math.max(...this.offsetsMs) - MARGIN_MS : Infinity;
+    return this.offsetMs === null ? Infinity : nowMs - this.offsetMs - MARGIN_MS;
   }
 
   /** Moves the playhead, and drops the samples that it has passed. With no sample ahead of it, it waits. */
@@ -90,7 +96,7 @@ export class PoseTrack {
     playhead.localMs += elapsedMs;
     if (samples.length === 1) return;
     let timeMs = playhead.timeMs + elapsedMs;
-    const behindMs = this.offsetsMs.length > 0 ? this.goalAt(nowMs) - timeMs : 0;
+    const behindMs = this.offsetMs === null ? 0 : this.goalAt(nowMs) - timeMs;
     const correctionMs = behindMs * Math.min(1, elapsedMs / CATCH_UP_MS);
     timeMs +=
       behindMs > SKIP_AFTER_MS

@@ -9,6 +9,7 @@ import { TICKS_PER_SECOND } from '../../water/units';
 import { ToServer } from '../protocol/protocol';
 import { type BodyPose, directionOf, lookAlong, type Pose } from './pose';
 import { PoseSender } from './pose-sender';
+import { PoseTrack } from './pose-track';
 import { packPose } from './records';
 
 /** The walker's clock has nothing to do with the watcher's, and wraps round during most tests. */
@@ -51,8 +52,8 @@ test('a walk looks even through 200 ms of lag with jitter, though it arrives in 
     return at([tick * SPEED, 1, 1]);
   });
   const paces = pacesOf(seen.slice(60).map(({ position }) => position));
-  expect(Math.min(...paces)).toBeGreaterThan(0.65);
-  expect(Math.max(...paces)).toBeLessThan(1.35);
+  expect(Math.min(...paces)).toBeGreaterThan(0.85);
+  expect(Math.max(...paces)).toBeLessThan(1.15);
   expect(Math.max(...pacesOf(arrived.slice(60)))).toBeGreaterThan(4);
   const delayMs = ((450 - seen.at(-1)!.position[0] / SPEED) * 1000) / TICKS_PER_SECOND;
   expect(delayMs).toBeLessThan(600);
@@ -88,6 +89,25 @@ test('a player who stands costs nothing, is seen by a newcomer, and sets off as 
   walker.drop();
   await room.tick(9);
   expect(watcher.tracks.size).toBe(0);
+});
+
+test('a far player who is sent every four seconds glides, and catches up without a jump on coming near', () => {
+  const world = scene([16, 16, 16]);
+  const msOf = (tick: number) => (1000 * tick) / TICKS_PER_SECOND;
+  const sampleAt = (tick: number) => ({
+    pose: at([tick * SPEED, 1, 1]),
+    clockMs: msOf(tick),
+    isResting: false,
+    teleports: 0,
+  });
+  const track = new PoseTrack(sampleAt(0), 0);
+  const points = Array.from({ length: 1500 }, (_, tick) => {
+    if (tick > 0 && tick % (tick < 600 ? 120 : 3) === 0) track.push(sampleAt(tick), msOf(tick));
+    return track.at(world, msOf(tick)).position;
+  });
+  expect(Math.max(...pacesOf(points))).toBeLessThan(1.41);
+  expect(Math.min(...pacesOf(points.slice(360)))).toBeGreaterThan(0.69);
+  expect(msOf(1499 - points[1499][0] / SPEED)).toBeLessThan(200);
 });
 
 test('a teleport is shown at once, and not as a glide', async () => {
