@@ -16,6 +16,9 @@ async function createChannel() {
     bot.edit({ tool: 'remove', shape: box([13, 1, 10], [63, 3, 14]) }),
     bot.edit({ tool: 'remove', shape: box([1, 1, 1], [11, 9, 22]) }),
     bot.edit({ tool: 'flood', shape: box([1, 1, 1], [11, 5, 22]) }),
+    // The flood goes on for as long as a slow machine needs.
+    bot.place({ kind: 'spring', at: [4, 1, 12], rate: 30 }),
+    bot.configure({ edges: 'drain' }),
   ]);
   return { link, bot };
 }
@@ -56,6 +59,7 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
   await bot.configure({ speed: 1 });
   await tab.until(({ body }) => body.isSwept && body.pose.position[0] > 26);
   await bot.configure({ speed: 0 });
+  await bot.edit({ tool: 'drain', shape: box([13, 4, 0], [63, 15, 23]) });
   await bot.edit({ tool: 'flood', shape: box([13, 1, 10], [63, 3, 14]) });
   await tab.until(({ body }) => body.wetness === 'swimming' && !body.isSwept);
   await page.keyboard.down('d');
@@ -81,6 +85,20 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
     await tab.until(({ body }) => body.pose.position[1] < 3.1);
     expect(await tab.ask(({ replica }) => replica.outbox.commands.length)).toBeGreaterThan(0);
   });
+
+  // A finger looks round without using the tool, and brings up the stick.
+  await page.evaluate(() => document.exitPointerLock());
+  await tab.until(() => !document.querySelector('.crosshair'));
+  const strokes = await tab.ask(({ tools }) => tools.strokesMade.value);
+  const finger = await page.touchscreen.touchStart(450, 120);
+  await Promise.all([finger.move(450, 20), finger.end()]);
+  await tab.until(({ body }) => body.pose.pitch > -1.2);
+  expect(await tab.ask(({ tools }) => tools.strokesMade.value)).toBe(strokes);
+  const stick = await (await page.waitForSelector('.stick')).boundingBox();
+  const before = await positionOf(tab);
+  const thumb = await page.touchscreen.touchStart(stick.x + stick.width / 2, stick.y + stick.height - 10);
+  await tab.until(({ body }, [x]) => body.pose.position[0] < x - 0.5, before);
+  await thumb.end();
 
   await page.keyboard.press('j');
   await tab.until(({ body, rig }) => !body.pose && rig.camera.fov === 42 && rig.camera.position.y > 15);

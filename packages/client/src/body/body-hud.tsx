@@ -27,7 +27,12 @@ export function BodyHud({ input, held, isInWater, onJump }: Props): JSX.Element 
       <Stick held={held} />
       <div>
         {isInWater && (
-          <HoldButton key="dive" icon={ArrowDown} label="Dive" onHold={(isHeld) => (held.up = -isHeld)} />
+          <HoldButton
+            key="dive"
+            icon={ArrowDown}
+            label="Dive"
+            onHold={(isHeld) => (held.up = isHeld ? -1 : 0)}
+          />
         )}
         <HoldButton key="jump" icon={ArrowUp} label={isInWater ? 'Swim up' : 'Jump'} onHold={holdUp} />
       </div>
