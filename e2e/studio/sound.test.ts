@@ -99,7 +99,7 @@ describe('rendered offline', () => {
   });
 });
 
-test('on plain http, a flood is heard after the first gesture, a pause is silent, and mute outlasts a reload', async () => {
+test('on plain http, a flood is heard after the first gesture, a pause and a hidden tab are silent, and mute outlasts a reload', async () => {
   const { link, bot } = await harness.createWorld({ terrain: 'empty', size: [32, 32, 32] });
   await bot.edit({ tool: 'add', shape: box([0, 0, 0], [9, 7, 31]), color: '#888888' });
   await bot.edit({ tool: 'place', id: 'spring', fixture: { kind: 'spring', at: [4, 8, 16], rate: 60 } });
@@ -135,6 +135,16 @@ test('on plain http, a flood is heard after the first gesture, a pause is silent
   }).toBeGreaterThan(0.003);
 
   await tab.page.evaluate(() => window.stream.getTracks().forEach((track) => track.stop()));
+  for (const [value, state] of [
+    [true, 'suspended'],
+    [false, 'running'],
+  ]) {
+    await tab.page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+    await eventually(audioState).toBe(state);
+  }
   await tab.press('Mute');
   await eventually(audioState).toBe('suspended');
   await tab.page.reload();
