@@ -26,6 +26,7 @@ import { MAP_LAYERS } from './map/map-layers';
 import { FixtureMeshes } from './overlays/fixture-meshes';
 import { Overlays } from './overlays/overlays';
 import { Animator } from './particles/animator';
+import { Mist } from './particles/mist';
 import { ParticleBudget } from './particles/particle-budget';
 import { Particles } from './particles/particles';
 import { TracerMeshes } from './particles/tracer-meshes';
@@ -78,6 +79,7 @@ export class WorldView {
   private readonly water: Water;
   private readonly sand: Sand;
   private readonly particles: Particles;
+  private readonly mist: Mist | null;
   private readonly tracerMeshes: TracerMeshes;
   private readonly moonAndAxis: MoonAndAxis | null;
   /** A planet has none, and nor has plain quality. */
@@ -140,6 +142,8 @@ export class WorldView {
     this.water = new Water(world, this.patches, this.sceneNodes);
     this.sand = new Sand(world, this.patches, this.sceneNodes);
     this.particles = new Particles(world.water, this.sceneNodes);
+    this.mist = lighting.plain ? null : new Mist(this.sceneNodes);
+    if (this.mist) this.group.add(this.mist.mesh);
     this.map = new MapQuad(world, this.sceneNodes);
     this.fixtureMeshes = new FixtureMeshes(world, lighting);
     this.figures = new Figures(world, this.sceneNodes, (id) => this.fixtureMeshes.meshOf(id));
@@ -239,6 +243,7 @@ export class WorldView {
       );
     }
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
+    this.mist?.update(rig.focus, onMap);
     this.tracerMeshes.update(animator.tracerLag, onMap);
     return changes.includes(true);
   }
@@ -276,6 +281,7 @@ export class WorldView {
       water,
       this.sand,
       particles,
+      this.mist,
       this.tracerMeshes,
       map,
       fixtureMeshes,

@@ -19,8 +19,6 @@ export interface WaterFrame {
   ripple: Node<'float'>;
   /** A pattern of cells, whose mean is 0. It is highest on the walls between them, where foam lasts longest. */
   lace: Node<'float'>;
-  /** A coordinate that changes across a waterfall, whichever way the fall faces. */
-  across: Node<'float'>;
 }
 
 /**
@@ -61,7 +59,6 @@ export function flatWaterFrame(shape: Shape, ripples: Texture, seconds: Node<'fl
     normal: vec3(tilt.x.negate(), 1, tilt.y.negate()).normalize(),
     ripple: ripple.z,
     lace: ripple.w,
-    across: positionWorld.x.add(positionWorld.z),
   };
 }
 
@@ -105,6 +102,5 @@ export function roundWaterFrame(
     normal: up.sub(slope).sub(rippled).normalize(),
     ripple: ripple.x,
     lace: ripple.y,
-    across: up.dot(vec3(globe.radiusAt(0))),
   };
 }

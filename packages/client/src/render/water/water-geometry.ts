@@ -12,10 +12,10 @@ import { texelOf } from '../../engine/surface';
 import type { Extent } from './water-patches';
 
 /**
- * The kinds of vertex: a corner of a basin's surface, the foot of a fall into the next basin, or the foot of the cut at
- * the world's rim.
+ * The kinds of vertex: a corner of a basin's surface, the foot of a fall into the next basin, the foot of the cut at the
+ * world's rim, or the lip of a fall.
  */
-export const Vertex = { Corner: 0, FallFoot: 1, RimFoot: 2 } as const;
+export const Vertex = { Corner: 0, FallFoot: 1, RimFoot: 2, FallLip: 3 } as const;
 export const VERTEX_KINDS = 4;
 
 export interface WaterQuads {
@@ -37,6 +37,12 @@ const [OUT_X, OUT_Z] = [
   [1, 1, 0, 0],
   [0, 1, 1, 0],
 ];
+
+/**
+ * How far out from its lip a fall lands, in columns, which keeps it clear of the wall. It is under a half, so that the
+ * shader still finds the foot's own column.
+ */
+const FALL_THROW = 0.45;
 
 export function buildWaterQuads(slots: Slots, extent: Extent): WaterQuads {
   const builder = new QuadBuilder(slots, extent);
@@ -199,7 +205,14 @@ class QuadBuilder {
     this.addVertex(x + outX * stride, z + outZ * stride, basin, corner, stride * VERTEX_KINDS, 0);
   }
 
-  private addCorner(x: number, z: number, basin: number, corner: number, upright: number): void {
+  private addCorner(
+    x: number,
+    z: number,
+    basin: number,
+    corner: number,
+    upright: number,
+    kind: number = Vertex.Corner,
+  ): void {
     const { grid } = this;
     const column = grid.columnAt(x, z);
     const [directionX, directionZ] = [OUT_X[corner] ? 0 : 2, OUT_Z[corner] ? 1 : 3];
@@ -214,16 +227,20 @@ class QuadBuilder {
     );
     const turnsDiagonal = (turnsX + turnsOver(grid, acrossX, onward)) & 3;
     const bits = upright | (turnsX << 2) | (turnsOver(grid, column, directionZ) << 4) | (turnsDiagonal << 6);
-    this.addVertex(x + OUT_X[corner], z + OUT_Z[corner], basin, corner, VERTEX_KINDS, bits);
+    this.addVertex(x + OUT_X[corner], z + OUT_Z[corner], basin, corner, kind + VERTEX_KINDS, bits);
   }
 
   private addSide(x: number, z: number, basin: number, direction: number, foot: number, below: number): void {
     const first = this.vertexCount;
     const ends = [direction, (direction + 1) & 3];
-    for (const corner of ends) this.addCorner(x, z, basin, corner, 1);
+    const top = foot === Vertex.FallFoot ? Vertex.FallLip : Vertex.Corner;
+    for (const corner of ends) this.addCorner(x, z, basin, corner, 1, top);
+    const out = foot === Vertex.FallFoot ? FALL_THROW : 0;
+    const footX = x + out * (OUT_X[ends[0]] + OUT_X[ends[1]] - 1);
+    const footZ = z + out * (OUT_Z[ends[0]] + OUT_Z[ends[1]] - 1);
     for (const corner of ends.reverse()) {
       this.setBasins(basin, below, basin, basin);
-      this.addVertex(x + OUT_X[corner], z + OUT_Z[corner], basin, corner, foot + VERTEX_KINDS, 1);
+      this.addVertex(footX + OUT_X[corner], footZ + OUT_Z[corner], basin, corner, foot + VERTEX_KINDS, 1);
     }
     this.addFan(first, 0);
   }

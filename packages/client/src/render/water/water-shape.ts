@@ -9,6 +9,13 @@ import { Vertex, VERTEX_KINDS } from './water-geometry';
 /** How far a sheet is lifted from the mean level toward the highest, so that a curved bed does not show through it. */
 const SHEET_LIFT = 0.25;
 
+/** Water that goes over a brink keeps this share of its depth there. */
+const BRINK_DEPTH = 0.65;
+/** How much a fall from each of a corner's four basins adds to the breadth of the sheet. */
+const BREADTHS = [0.55, 0.55, 0.55, 0.4];
+/** The most foam that a current makes along a bank. */
+const BANK_FOAM = 0.7;
+
 export interface Shape {
   /** The middle of the column on the vertex's own side of the corner. */
   middle: Node<'vec2'>;
@@ -19,8 +26,14 @@ export interface Shape {
   velocity: Node<'vec2'>;
   foam: Node<'float'>;
   mud: Node<'float'>;
-  /** The height of the fall that the vertex is the top or the foot of. */
+  /** The foam that the shape itself makes: where water piles up steeply, and where it rushes along a bank. */
+  breaking: Node<'float'>;
+  /** This is 1 within the water and against its banks, and falls to 0 over the open ground beyond its edge. */
+  inside: Node<'float'>;
+  /** The height of the fall that the vertex is the top of. */
   drop: Node<'float'>;
+  /** The depth of the water that goes over that fall, and its breadth: about 1 within the sheet, and less at its sides. */
+  lip: { depth: Node<'float'>; breadth: Node<'float'> };
   /** This is 1 on the cut at the world's rim, and otherwise 0. */
   cut: Node<'float'>;
   /** How far down that cut the vertex is. */
@@ -28,6 +41,9 @@ export interface Shape {
   /** The h_OQ in x, and 1 in y if the basin has an h_OQ. It is null in a flat world. */
   rise: Node<'vec2'> | null;
 }
+
+const sum = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.add(b));
+const greatest = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.max(b));
 
 /** Returns how strongly a basin pulls a neighbouring surface up to its own: 0 for a film, and 1 for deeper water. */
 function pull({ films }: BasinNodes): Node<'float'> {
@@ -63,7 +79,6 @@ function isOnSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
  * four levels, as the bed is at the mean of the floors. A dry bank counts as the level of the water against it.
  */
 function levelOnSlope(four: BasinNodes[]): Node<'float'> {
-  const sum = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.add(b));
   const weights = four.map(pull);
   // A dry corner takes the lowest of its four levels, so the sheet ends under a steep bank and not up it.
   const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
@@ -88,8 +103,9 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
 }
 
 /**
- * Among voxels, a corner stands at the highest of the four surfaces that meet there. All four quads agree on that, so there
- * are no cracks, and water that goes over a step drapes down it as a sheet.
+ * Among voxels, a corner stands midway between the highest and the lowest of the surfaces that meet there, and clear of
+ * every wet floor. All four quads agree on that, so there are no cracks. The front of a flood is rounded, and water that
+ * goes over a step is drawn down toward the brink and drapes over it as a sheet.
  */
 export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
@@ -100,38 +116,55 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
   const [own, acrossX, acrossZ, diagonal] = four;
   const ceiling = positionGeometry.y;
 
+  const onSlope = isOnSlope(four, stride);
   // Water on the diagonal counts only if it can get round the corner.
   const reaches = [1, 1, 1, float(acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level))];
   const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
-  const pulls = four.map((basin, i) => pull(basin).mul(reaches[i]));
+  // Even a trickle draws its sheet all the way up a cliff, or the fall would begin in mid-air.
+  const holds = four.map((basin) =>
+    pull(basin)
+      .mul(smoothstep(1.2, 2.2, basin.floor.sub(lowest)).mul(40).add(1))
+      .min(1),
+  );
+  const pulls = holds.map((hold, i) => hold.mul(reaches[i]));
   const highestWet = four.map((basin, i) => mix(lowest, basin.level, pulls[i])).reduce((a, b) => a.max(b));
   // Sand and fine beds slope, so water reaches on into a dry column of them, where the ground cuts it off at the true shore.
   const shore = float(isOnFineBed(own).or(hasSand(own)))
     .mul(pulls[0].oneMinus())
     .mul(pulls.reduce((a, b) => a.max(b)));
-  const onSlope = isOnSlope(four, stride);
-  const draped = mix(highestWet.max(own.level), highestWet, shore);
+  const isDiagonalOpen = acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level.max(own.level));
+  const lowestOpen = own.level
+    .min(acrossX.level)
+    .min(acrossZ.level)
+    .min(select(isDiagonalOpen, diagonal.level, own.level));
+  const clear = greatest(
+    four.map(({ floor, depth }, i) => mix(lowest, floor.add(depth.mul(BRINK_DEPTH)), pulls[i])),
+  );
+  const rounded = highestWet.add(lowestOpen.min(highestWet)).div(2).max(clear);
+  const draped = mix(rounded.max(mix(own.level, own.floor, pulls[0])), rounded, shore);
   const top = mix(draped, levelOnSlope(four), onSlope).min(ceiling);
   const depths = four.map((basin, i) =>
     mix(basin.depth.min(basin.level.sub(own.floor)), basin.depth, shore.max(onSlope))
       .max(0)
-      .mul(i === 0 ? 1 : pull(basin).mul(reaches[i])),
+      .mul(i === 0 ? 1 : pulls[i]),
   );
   const depth = depths.reduce((a, b) => a.max(b));
   const weights = depths.map((each) => each.min(1));
-  const totalWeight = weights.reduce((a, b) => a.add(b)).add(1e-4);
+  // The pool under a fall gives neither its current nor its foam to the lip.
+  const shares = four.map(({ level }, i) => weights[i].mul(smoothstep(2.5, 1, top.sub(level)).add(0.01)));
+  const totalShare = sum(shares).add(1e-6);
   const velocity = four
     .map(({ velocity }, i) =>
       globe && i > 0 ? turnedBack(velocity, int(corner.w).shiftRight(2 * i)) : velocity,
     )
-    .map((each, i) => each.mul(weights[i]))
+    .map((each, i) => each.mul(shares[i]))
     .reduce((a, b) => a.add(b))
-    .div(totalWeight);
+    .div(totalShare);
   const [foam, mud] = (['foam', 'mud'] as const).map((name) =>
     four
-      .map((basin, i) => basin[name].mul(weights[i]))
+      .map((basin, i) => basin[name].mul(shares[i]))
       .reduce((a, b) => a.add(b))
-      .div(totalWeight),
+      .div(totalShare),
   );
   const levels = four.map((basin, i) => mix(top, basin.level, smoothstep(0, 0.1, weights[i])));
   const slope = vec2(
@@ -146,7 +179,8 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     )
     .clamp(-1, 1);
 
-  const isCorner = kind.equal(Vertex.Corner);
+  const isLip = kind.equal(Vertex.FallLip);
+  const isCorner = kind.equal(Vertex.Corner).or(isLip);
   const isRim = kind.equal(Vertex.RimFoot);
   const foot = select(
     isRim,
@@ -163,10 +197,31 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     .mul(smoothstep(0.5, 0, depth))
     .mul(surface.isReal.mul(RIVER_LIFT));
   // Water falls only from a floor that is above the surface here. A steep surface over a drowned step is no fall.
-  const brink = four
-    .map((basin) => basin.floor.sub(own.level).mul(pull(basin)))
-    .reduce((a, b) => a.max(b))
-    .clamp(0, top.sub(own.level).max(0));
+  const below = select(isLip, lowest, own.level);
+  const brinks = four.map(({ floor }, i) => floor.sub(below).mul(pulls[i]));
+  const brink = greatest(brinks).clamp(0, top.sub(below).max(0));
+  const lips = brinks.map((each) => smoothstep(0, brink.max(0.01).mul(0.6), each));
+  // Of the rise across the corner, only what is water and not a step in the floor makes a bore.
+  const step = greatest(four.map(({ floor }, i) => floor.sub(lowestOpen).mul(pulls[i]))).max(0);
+  const piled = highestWet
+    .sub(lowestOpen)
+    .sub(step)
+    .mul(globe?.thickness ?? 1)
+    .div(stride);
+  const open = four.map(({ level }, i) =>
+    pulls[i]
+      .oneMinus()
+      .mul(reaches[i])
+      .mul(smoothstep(0, 0.1, highestWet.sub(level))),
+  );
+  const bore = smoothstep(0.5, 1.8, piled)
+    .mul(smoothstep(2.5, 1.2, step))
+    .mul(onSlope.oneMinus());
+  const wash = greatest(holds.map((hold) => hold.oneMinus()))
+    .mul(smoothstep(1.2, 5, velocity.length()))
+    .mul(smoothstep(0.15, 0.7, depth))
+    .div(stride);
+  const wetShare = sum(pulls).div(sum(pulls).add(sum(open)).max(1e-3));
   const risen =
     rise &&
     texelIndices
@@ -183,12 +238,14 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
     velocity: select(isCorner, velocity, own.velocity),
     foam: select(isCorner, foam, own.foam),
     mud: select(isCorner, mud, own.mud),
-    drop: select(
-      isCorner,
-      brink.mul(onSlope.oneMinus()).div(stride),
-      select(isRim, float(0), own.level.sub(foot)),
-    ),
-    cut: corner.w.mod(2).mul(float(isCorner.or(isRim))),
+    breaking: select(isCorner, bore.max(wash.mul(BANK_FOAM)), float(isRim.not())),
+    inside: select(isCorner, smoothstep(0.1, 0.55, wetShare).max(onSlope).max(shore), float(1)),
+    drop: brink.mul(onSlope.oneMinus()).div(stride).mul(float(isCorner)),
+    lip: {
+      depth: greatest(four.map(({ depth }, i) => depth.mul(lips[i]))),
+      breadth: sum(lips.map((each, i) => each.mul(BREADTHS[i]))),
+    },
+    cut: corner.w.mod(2).mul(float(kind.equal(Vertex.Corner).or(isRim))),
     sunk: own.depth.mul(float(isRim)),
   };
 }
