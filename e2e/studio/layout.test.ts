@@ -226,15 +226,17 @@ test('with no keyboard a player gets off a boat, stops flying, and places a file
   await bot.edit({ tool: 'place', id: 'Boat', fixture: { kind: 'boat', at: [24, 4, 24], course: 'drift' } });
   await showOn(tab, 'small phone');
   await tab.press('Boat');
-  await tab.choose('Ride along');
-  await tab.press('Close');
+  await tab.choose('Get in');
+  await tab.until(({ boating }) => boating.crews.value.length > 0);
+  expect(await hardToPress(tab, '.notices')).toEqual([]);
+  await tab.choose('Get off');
+  await tab.until(({ boating }) => boating.crews.value.length === 0);
   await openPanel(tab, 'View');
   await (await tab.page.$('label::-p-text(Fly)')).click();
   await tab.press('Close View');
   expect(await hardToPress(tab, '.notices')).toEqual([]);
-  await tab.choose('Get off');
   await tab.choose('Stop flying');
-  expect(await tab.ask(({ viewState }) => [viewState.riding.value, viewState.flying.value])).toEqual([
+  expect(await tab.ask(({ viewState }) => [viewState.aboard.value, viewState.flying.value])).toEqual([
     null,
     false,
   ]);

@@ -53,8 +53,8 @@ test('a player places a spring, a gate, a boat and a sink, and operates them', a
   expect(bot.world.waterDepth(24, 4, 30)).toBe(0);
   expect(bot.world.boat('Boat 1').position[1]).toBeGreaterThan(5);
   await tab.press('Boat 1');
-  await tab.choose('Ride along');
-  await tab.until(({ rig }) => rig.camera.position.distanceTo(rig.target) < 20);
+  await tab.choose('Get in');
+  await tab.until(({ body }) => body.pose?.aboard);
   // The pin glides with the camera, so a pointer could miss it. The keyboard cannot.
   await (await tab.page.waitForSelector('button[aria-label="Gate 1"]')).press('Enter');
   await tab.choose('Open the gate');
@@ -63,7 +63,11 @@ test('a player places a spring, a gate, a boat and a sink, and operates them', a
 
   const [x, , z] = bot.world.boat('Boat 1').position;
   expect(z).toBeGreaterThan(25);
-  await tab.until(({ rig }, x, z) => Math.hypot(rig.target.x - x, rig.target.z - z) < 0.1, x, z);
+  await tab.until(
+    ({ body: { pose } }, x, z) => Math.hypot(pose.position[0] - x, pose.position[2] - z) < 1,
+    x,
+    z,
+  );
   expect(bot.world.ledger.taken).toBeGreaterThan(0);
   await tab.choose('Remove');
   await eventually(() => fixture('Gate 1')).toBeUndefined();

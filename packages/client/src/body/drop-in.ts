@@ -1,4 +1,5 @@
 import { computed, signal } from '@preact/signals';
+import type { Look } from '@spillway/shared/sync/poses/pose';
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import { Footprints } from 'lucide-preact';
 import { Vector2 } from 'three/webgpu';
@@ -67,6 +68,14 @@ export class DropIn {
     const [width, , depth] = ground.grid.size;
     const spot: Vec3 = [clamp(at[0], 0, width - 1) + 0.5, at[1], clamp(at[2], 0, depth - 1) + 0.5];
     rig.drive((eye) => (this.latest.value = new Walk(this.game, eye, ground, spot)));
+  }
+
+  /** Drops in at an exact point in cells, looking a given way. */
+  async enterAt(pose: Look & { position: Vec3 }): Promise<void> {
+    await this.enter(pose.position);
+    const [walker, ground] = [this.walk.value?.walker, this.game.rig.ground];
+    if (ground) walker?.moveTo(ground, pose.position);
+    walker?.face(pose);
   }
 
   private cellAt(pointer: Vector2 | null): Vec3 | undefined {

@@ -139,17 +139,23 @@ export class Walk implements CameraDriver {
           {help}
         </p>
       );
-    const view = this.isBehind.value ? 'Look through your eyes' : 'Look from behind';
     return (
       <p class="toast mode walking">
         <span>{help}</span>
-        <button class="plain" aria-label={view} title={`${view} (O)`} onClick={() => this.toggleBehind()}>
-          <SwitchCamera size={18} strokeWidth={1.8} aria-hidden />
-        </button>
+        <this.ViewButton />
         <button class="plain" title="Stop walking (J)" onClick={() => this.leave()}>
           Stop walking
         </button>
       </p>
+    );
+  };
+
+  readonly ViewButton = (): JSX.Element => {
+    const view = this.isBehind.value ? 'Look through your eyes' : 'Look from behind';
+    return (
+      <button class="plain" aria-label={view} title={`${view} (O)`} onClick={() => this.toggleBehind()}>
+        <SwitchCamera size={18} strokeWidth={1.8} aria-hidden />
+      </button>
     );
   };
 

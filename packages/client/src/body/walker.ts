@@ -1,4 +1,10 @@
-import { type BodyPose, bodyScaleOf, lookAlong } from '@spillway/shared/sync/poses/pose';
+import {
+  type BodyPose,
+  bodyScaleOf,
+  directionOf,
+  type Look,
+  lookAlong,
+} from '@spillway/shared/sync/poses/pose';
 import { clamp, type Vec3 } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
 import { Vector3 } from 'three/webgpu';
@@ -100,11 +106,21 @@ export class Walker {
     this.level();
   }
 
+  /** Puts the body at rest at a point in cells. */
+  moveTo(ground: Ground, at: Vec3, drawnAt = this.space.toDrawn(at)): void {
+    for (const point of [this.feet, this.before, this.after]) point.fromArray(drawnAt);
+    this.body = createBody(ground.measuredIn(this.scale), at);
+    this.level();
+  }
+
+  face({ heading, pitch }: Look): void {
+    this.ahead.fromArray(directionOf(this.space, this.cell, { heading, pitch: 0 }));
+    this.pitch = clamp(pitch, -MAX_PITCH, MAX_PITCH);
+  }
+
   /** Puts the body on a seat for this frame, in place of `advance`. */
   sit(ground: Ground, seat: Seat): void {
-    for (const point of [this.feet, this.before, this.after]) point.fromArray(seat.position);
-    this.body = createBody(ground.measuredIn(this.scale), this.space.fromDrawn(seat.position));
-    this.level();
+    this.moveTo(ground, this.space.fromDrawn(seat.position), seat.position);
     const now = new Vector3(...seat.forward).projectOnPlane(this.up);
     const last = this.seat ? new Vector3(...this.seat.forward).projectOnPlane(this.up) : this.ahead.clone();
     this.turn(Math.atan2(now.clone().cross(last).dot(this.up), now.dot(last)), 0);

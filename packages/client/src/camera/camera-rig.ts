@@ -5,15 +5,7 @@ import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import type { Grid } from '@spillway/shared/world/grid';
 import { FLAT_SPACE, type Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
-import {
-  type Object3D,
-  OrthographicCamera,
-  PerspectiveCamera,
-  Ray,
-  Raycaster,
-  Vector2,
-  Vector3,
-} from 'three/webgpu';
+import { OrthographicCamera, PerspectiveCamera, Ray, Raycaster, Vector2, Vector3 } from 'three/webgpu';
 import type { Engine } from '../engine/engine';
 import { nearRadiusOf, wayOut } from './clearance';
 import type { CameraControls, CameraDriver, PerspectiveControls, Pose } from './controls';
@@ -197,13 +189,6 @@ export class CameraRig {
     this.onMap = shown;
     for (const controls of this.allControls) controls.enabled = controls === this.controls;
     this.moved = true;
-  }
-
-  /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
-  ride(boat?: Object3D): void {
-    if (this.driver) return;
-    // A planet's map draws the boat in another space than the perspective camera's.
-    if (!this.onMap || this.spaces.eye === this.spaces.map) this.controlsByView?.eye.ride(boat);
   }
 
   setAspect(aspect: number): void {

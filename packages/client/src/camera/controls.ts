@@ -1,5 +1,5 @@
 import type { Vec3 } from '@spillway/shared/vector';
-import type { Object3D, Vector3 } from 'three/webgpu';
+import type { Vector3 } from 'three/webgpu';
 import type { Ground } from './ground';
 
 /**
@@ -30,8 +30,6 @@ export interface PerspectiveControls extends CameraControls {
   fly(flying: boolean): void;
   /** Moves the eye out of the ground. The target goes with it in flight, or if asked. */
   push(offset: Vector3, withTarget: boolean): void;
-  /** Keeps a boat in the middle of the picture. Call this in every rendered frame, with no boat to stop following. */
-  ride(boat?: Object3D): void;
 }
 
 /** Something that has taken the camera over from its controls, as a body does. */

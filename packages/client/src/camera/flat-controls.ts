@@ -3,7 +3,6 @@ import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import {
   type Camera,
   MOUSE,
-  type Object3D,
   type OrthographicCamera,
   type PerspectiveCamera,
   TOUCH,
@@ -132,7 +131,6 @@ export class MapViewControls extends OrbitBasedControls<OrthographicCamera> {
 export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> implements PerspectiveControls {
   /** The eye's position and direction after the last change, or null when it is not flying. */
   private flight: { eye: Vector3; direction: Vector3 } | null = null;
-  private riding = false;
 
   /** `groundAhead` returns the point of the ground that is in the middle of the picture. */
   constructor(
@@ -175,20 +173,8 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
     this.flight = flying ? this.flightState() : null;
     this.controls.maxPolarAngle = (flying ? 0.99 : 0.62) * Math.PI;
     this.controls.rotateSpeed = flying ? 0.35 : 1;
+    this.controls.zoomToCursor = !flying;
     this.holdEye();
-  }
-
-  ride(boat?: Object3D): void {
-    const { eye, target, controls } = this;
-    if (boat) {
-      const offset = eye.position.clone().sub(target);
-      if (!this.riding) boat.getWorldDirection(offset).setY(0).setLength(-15).setY(9);
-      target.copy(boat.position).y += 1.5;
-      eye.position.copy(target).add(offset);
-    }
-    this.riding = boat !== undefined;
-    controls.enablePan = !this.riding;
-    controls.zoomToCursor = !this.riding && !this.flight;
   }
 
   /** Moves level with the ground, except in flight, when forward is where the eye looks. */
@@ -199,7 +185,7 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
 
   push(offset: Vector3, withTarget: boolean): void {
     this.eye.position.add(offset);
-    if (!this.riding && (withTarget || this.flight)) this.target.add(offset);
+    if (withTarget || this.flight) this.target.add(offset);
     this.flight &&= this.flightState();
     this.eye.lookAt(this.target);
   }
@@ -215,7 +201,7 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
    * Turns orbit gestures into flight: a rotation pivots about the eye, and a zoom pushes the target ahead of the eye.
    */
   private holdEye(): void {
-    if (!this.flight || this.riding) return;
+    if (!this.flight) return;
     const { direction } = this.flightState();
     if (direction.distanceTo(this.flight.direction) > 1e-9) this.eye.position.copy(this.flight.eye);
     this.target.copy(this.eye.position).addScaledVector(direction, FLIGHT_TARGET_DISTANCE);
@@ -224,7 +210,7 @@ export class FlatWorldControls extends OrbitBasedControls<PerspectiveCamera> imp
 
   /** Slides the pivot along the line of sight to the ground, which changes nothing in the picture. */
   private movePivotToGround(): void {
-    const ground = this.riding || this.flight ? undefined : this.groundAhead();
+    const ground = this.flight ? undefined : this.groundAhead();
     if (ground && ground.distanceTo(this.eye.position) > this.controls.minDistance) this.target.copy(ground);
   }
 }

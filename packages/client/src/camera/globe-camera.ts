@@ -123,24 +123,14 @@ export class GlobeCamera {
     );
   }
 
-  /** Takes the target to a spot, and the eye with it. */
-  moveTargetTo(spot: Vector3): void {
-    const turn = new Quaternion().setFromUnitVectors(
-      this.target.clone().normalize(),
-      spot.clone().normalize(),
-    );
-    for (const point of [this.camera.position, this.camera.up, this.target]) point.applyQuaternion(turn);
-    this.shift(spot.clone().sub(this.target));
-  }
-
   /** Looks at a spot from a distance, heading in the direction `facing`. */
-  lookAtSpot(spot: Vector3, distance: number, facing = NORTH, tilt = this.tiltAt(distance)): void {
+  lookAtSpot(spot: Vector3, distance: number, facing = NORTH): void {
     const { camera, target } = this;
     target.copy(spot);
     camera.position.copy(spot).setLength(spot.length() + distance);
     camera.up.copy(facing).projectOnPlane(spot);
     if (camera.up.lengthSq() < 1e-9) camera.up.set(0, 0, -1);
-    this.rotate(this.right, tilt, target);
+    this.rotate(this.right, this.tiltAt(distance), target);
   }
 
   /** Levels the horizon, keeps the eye out of the ground, and aims the camera. Call this after every move. */

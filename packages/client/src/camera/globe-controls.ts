@@ -1,6 +1,6 @@
 import { rayToward } from '@spillway/shared/angles';
 import { clamp, type Vec3 } from '@spillway/shared/vector';
-import { type Object3D, type PerspectiveCamera, type Ray, Vector2, Vector3 } from 'three/webgpu';
+import { type PerspectiveCamera, type Ray, Vector2, Vector3 } from 'three/webgpu';
 import { type PerspectiveControls, type Pose, poseOf } from './controls';
 import { GlobeCamera, type PlanetShape } from './globe-camera';
 
@@ -35,7 +35,6 @@ export class GlobeControls implements PerspectiveControls {
   private readonly remaining = { orbit: new Vector2(), turn: new Vector2(), zoom: 0 };
   private zoomPointer = new Vector2();
   private flying = false;
-  private riding = false;
   private lastState: number[] = [];
 
   constructor(
@@ -100,23 +99,12 @@ export class GlobeControls implements PerspectiveControls {
     }
   }
 
-  ride(boat?: Object3D): void {
-    const { globeCamera } = this;
-    globeCamera.flying = this.flying && !boat;
-    if (boat) {
-      const aboveBoat = boat.position.clone().setLength(boat.position.length() + boat.scale.y);
-      if (this.riding) globeCamera.moveTargetTo(aboveBoat);
-      else globeCamera.lookAtSpot(aboveBoat, 5 + 10 * boat.scale.y, boat.getWorldDirection(new Vector3()), 1);
-    }
-    this.riding = boat !== undefined;
-  }
-
   /** Outside flight, up and down zoom out and in. */
   travel([across, up, ahead]: Vec3): void {
     const { globeCamera } = this;
     if (globeCamera.flying) return globeCamera.thrust(across, up, ahead);
     const speed = Math.min(1, (1.5 * this.planet.radius) / globeCamera.distance);
-    if (!this.riding) globeCamera.slide(speed * across, speed * ahead);
+    globeCamera.slide(speed * across, speed * ahead);
     if (up !== 0) globeCamera.zoom(Math.exp((1.6 * up) / Math.max(globeCamera.distance, 8)));
   }
 
@@ -133,8 +121,7 @@ export class GlobeControls implements PerspectiveControls {
       2 * Math.tan((camera.fov * Math.PI) / 360) * Math.min(globeCamera.distance, 5 * this.planet.radius);
     if (orbit.lengthSq() > 0) globeCamera.slide(-orbit.x * span, orbit.y * span);
     if (turn.lengthSq() > 0) globeCamera.turn(turn.x, turn.y);
-    if (zoom !== 0)
-      globeCamera.zoom(Math.exp(zoom), this.riding ? undefined : this.picker.rayAt(this.zoomPointer));
+    if (zoom !== 0) globeCamera.zoom(Math.exp(zoom), this.picker.rayAt(this.zoomPointer));
 
     const state = (): number[] => [...camera.position, ...this.target, ...camera.up];
     if (state().every((value, i) => Math.abs(value - this.lastState[i]) < 1e-6)) return false;
@@ -145,7 +132,7 @@ export class GlobeControls implements PerspectiveControls {
 
   push(offset: Vector3, withTarget: boolean): void {
     this.camera.position.add(offset);
-    if (!this.riding && (withTarget || this.flying)) this.target.add(offset);
+    if (withTarget || this.flying) this.target.add(offset);
     this.globeCamera.constrain();
   }
 
@@ -164,7 +151,7 @@ export class GlobeControls implements PerspectiveControls {
     this.pointers.set(event.pointerId, new Vector2(event.clientX, event.clientY));
     const turns = event.button === 1 || event.shiftKey || event.metaKey;
     if (event.button === 0 && !this.hasPrimary) this.drag = null;
-    else this.drag = turns || this.flying || this.riding ? 'turn' : 'orbit';
+    else this.drag = turns || this.flying ? 'turn' : 'orbit';
   }
 
   private move(event: PointerEvent): void {
@@ -178,7 +165,7 @@ export class GlobeControls implements PerspectiveControls {
       .sub(before)
       .divideScalar(pointers.size * this.element.clientHeight);
     const drag = pointers.size > 2 ? 'turn' : pointers.size > 1 ? 'orbit' : this.drag;
-    if (drag === 'orbit' && !this.riding) remaining.orbit.add(delta);
+    if (drag === 'orbit') remaining.orbit.add(delta);
     if (drag === 'turn')
       remaining.turn.addScaledVector(delta.setY(-delta.y), this.globeCamera.flying ? 1.6 : 4);
     const other = pointers.size === 2 && [...pointers.values()].find((each) => each !== pointer);

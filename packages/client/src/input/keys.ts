@@ -119,14 +119,14 @@ function hasSelection({ tools: { selection, toolName } }: KeyboardDeps): boolean
 }
 
 function dismissAll({
-  viewState: { selected, riding, spot, section, panel, palette },
+  viewState: { selected, spot, section, panel, palette },
   tools,
   dropIn,
   following,
 }: KeyboardDeps): void {
   // A walker stays in their body if Escape has anything else to close, or has just freed the pointer.
   const { selection, path } = tools;
-  const open = [selected, spot, section, panel, palette, selection.box, selection.load, riding];
+  const open = [selected, spot, section, panel, palette, selection.box, selection.load];
   if (!open.some(({ value }) => value) && path.points.value.length === 0 && !document.pointerLockElement) {
     dropIn.leave();
     following.stay();
@@ -135,7 +135,7 @@ function dismissAll({
   tools.selection.cancel();
   tools.path.cancel();
   tools.toolSettings.isMovingMirror.value = false;
-  selected.value = riding.value = spot.value = section.value = panel.value = null;
+  selected.value = spot.value = section.value = panel.value = null;
   palette.value = false;
 }
 

@@ -1,11 +1,13 @@
 import { signal } from '@preact/signals';
 import type { CameraRig } from '../camera/camera-rig';
 import { save } from '../files/save';
+import type { Sound } from '../sound/sound';
 import type { Status } from '../state/status';
 import type { VideoRecording } from './video-recording';
 
 interface RecorderDeps {
   readonly status: Status;
+  readonly sound: Pick<Sound, 'capture'>;
   readonly rig: Pick<CameraRig, 'ignorePanels'>;
 }
 
@@ -20,7 +22,8 @@ export class Recorder {
     const { VideoRecording } = await import('./video-recording').catch((cause: unknown) => {
       throw new Error('The recorder did not load. Check the connection, and reload the page.', { cause });
     });
-    if (!this.current.value) void this.saveWhenDone(VideoRecording.start(this.game.status.name, null));
+    const { status, sound } = this.game;
+    if (!this.current.value) void this.saveWhenDone(VideoRecording.start(status.name, sound.capture()));
   }
 
   stop(): void {

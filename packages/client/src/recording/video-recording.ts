@@ -28,7 +28,10 @@ export class VideoRecording implements FrameSink {
     const canRecord = 'MediaRecorder' in globalThis && 'captureStream' in HTMLCanvasElement.prototype;
     const mimeType =
       canRecord && chooseMimeType(sound !== null, (type) => MediaRecorder.isTypeSupported(type));
-    if (!mimeType) throw new Error('This browser cannot record video. It can still save a picture.');
+    if (!mimeType) {
+      for (const track of sound?.getTracks() ?? []) track.stop();
+      throw new Error('This browser cannot record video. It can still save a picture.');
+    }
     return new VideoRecording(
       `${videoName(worldName, new Date())}.${extensionOf(mimeType)}`,
       mimeType,
@@ -40,8 +43,8 @@ export class VideoRecording implements FrameSink {
     const [width, height] = videoSizeFor(innerWidth * devicePixelRatio, innerHeight * devicePixelRatio);
     const canvas = Object.assign(document.createElement('canvas'), { width, height });
     this.context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
-    const [video] = canvas.captureStream().getVideoTracks();
-    this.recorder = new MediaRecorder(new MediaStream([video, ...(sound?.getAudioTracks() ?? [])]), {
+    const tracks = [...canvas.captureStream().getTracks(), ...(sound?.getTracks() ?? [])];
+    this.recorder = new MediaRecorder(new MediaStream(tracks), {
       mimeType,
       videoBitsPerSecond: Math.max(1e6, BITS_PER_PIXEL * width * height * LIMITS.video.framesPerSecond),
     });
@@ -53,7 +56,7 @@ export class VideoRecording implements FrameSink {
     );
     this.file = ended.then(() => {
       clearInterval(timer);
-      video.stop();
+      for (const track of tracks) track.stop();
       const file = new File(parts, name, { type: mimeType.split(';')[0] });
       if (file.size === 0) throw new Error('No video was saved, as the browser had encoded none of it.');
       return file;

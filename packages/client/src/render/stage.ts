@@ -198,7 +198,6 @@ export class Stage {
     const changes = [
       view?.update(nowMs, elapsedMs, rig, sink ? [] : content.previewedEdits(), content.fixtures()),
     ];
-    rig.ride(view?.fixtureMeshes.meshOf(this.viewState.riding.value ?? ''));
     if (view) content.movePlayers(view, nowMs, elapsedMs);
     changes.push(rig.update(elapsedMs));
     content.cameraMoved(nowMs);

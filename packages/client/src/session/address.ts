@@ -11,8 +11,22 @@ interface HistoryState {
   isKept?: boolean;
 }
 
+/** A link's fragment is its secret, and then any parameters after an `&`, such as a viewpoint. */
+function splitFragment(): [secret: string, parameters: string] {
+  const [secret, ...parameters] = location.hash.slice(1).split('&');
+  return [secret, parameters.join('&')];
+}
+
 export function secretInAddress(): string {
-  return (history.state as HistoryState | null)?.secret ?? location.hash.slice(1);
+  return (history.state as HistoryState | null)?.secret ?? splitFragment()[0];
+}
+
+export function parametersInAddress(): string {
+  return splitFragment()[1];
+}
+
+export function dropParameters(): void {
+  history.replaceState(history.state, '', `#${splitFragment()[0]}`);
 }
 
 export function openWorld(secret: string): void {

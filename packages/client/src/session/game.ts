@@ -11,6 +11,7 @@ import {
 } from '@spillway/shared/sync/replica/connection';
 import { scale } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
+import { Boating } from '../boats/boating';
 import { BodyState } from '../body/body-state';
 import { DropIn } from '../body/drop-in';
 import { CameraRig } from '../camera/camera-rig';
@@ -41,6 +42,7 @@ import { FloodMaps } from './flood-maps';
 import { Following } from './following';
 import { GraphicsSupervisor } from './graphics-supervisor';
 import { createIdentity, playerColor, playerName } from './identity';
+import { LinkedView } from './linked-view';
 import { PacedReplica } from './paced-replica';
 import { Presence } from './presence';
 import { RecentWorldEntry } from './recent-world-entry';
@@ -82,6 +84,8 @@ export class Game implements CommandSender {
   readonly body: BodyState = new BodyState(() => this.rig.thrust);
   readonly tools = new ToolController(this);
   readonly dropIn: DropIn = new DropIn(this);
+  readonly boating: Boating = new Boating(this);
+  readonly linkedView: LinkedView = new LinkedView(this);
   readonly challenge = new ChallengeSession(this.status, this.tools, () =>
     api.challengeStart(this.shareLinks.secret),
   );
@@ -136,6 +140,7 @@ export class Game implements CommandSender {
       },
       frame: () => this.updateStatus(),
       ...this.presence.events,
+      crews: (crews) => (this.boating.crews.value = crews),
       permissions: (permissions) => this.applyPermissions(permissions),
       restored: (restore) => status.notify(describeRestore(restore)),
       refused: (reason) => status.notify(reason),
@@ -148,6 +153,7 @@ export class Game implements CommandSender {
   async start(): Promise<void> {
     // This comes first, so that an owner's secret leaves the address bar before the world has loaded.
     this.refreshShareLinks();
+    addEventListener('hashchange', () => this.refreshShareLinks());
     try {
       await this.openStage();
       await this.connection.open({ keepTrying: true });
@@ -205,7 +211,6 @@ export class Game implements CommandSender {
   goTo(seat: number): void {
     const pose = this.presence.others.poseOf(seat);
     const spot = pose && pose.stance !== 'camera' ? pose.position : this.markers.whereIs(seat);
-    this.viewState.riding.value = null;
     if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
   }
@@ -231,6 +236,7 @@ export class Game implements CommandSender {
     status.hindrance.value = error?.message ?? null;
     this.presence.reset();
     this.following.reset();
+    this.boating.reset();
   }
 
   /** A failure is not reported, because the connection shows the same problem and this runs again on reconnecting. */
@@ -307,6 +313,7 @@ export class Game implements CommandSender {
     if (!stage.graphics.software) this.sound.prepare();
     if (!this.status.spec.value) {
       this.rig.enter(world, recallCamera(this.link) ?? firstPoseOf(world, innerWidth / innerHeight));
+      this.linkedView.poll();
       if (world.grid.globe) this.tools.adaptToPlanet(world.grid.globe.side);
       if (world.spec.origin.generator === 'empty') this.tools.prefer('build');
       if (['flume', 'stream-table', 'catchment'].includes(world.spec.origin.generator))
@@ -331,6 +338,8 @@ export class Game implements CommandSender {
   private poll(): void {
     const { status, replica } = this;
     if (!this.view || status.failure.value) return;
+    this.linkedView.poll();
+    this.boating.poll();
     if (this.view.terrain.settled) void this.dropIn.load();
     this.presence.publish();
     const mayEdit = !status.whyDenied('edit');

@@ -40,6 +40,6 @@ export class ViewState {
   readonly section = signal<SectionLine | null>(null);
   /** The id of the fixture whose panel is open. */
   readonly selected = signal<string | null>(null);
-  /** The id of the boat that the camera rides in. */
-  readonly riding = signal<string | null>(null);
+  /** The id of the boat that this player sits in. Only `Boating` changes it. */
+  readonly aboard = signal<string | null>(null);
 }

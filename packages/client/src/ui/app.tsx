@@ -57,7 +57,13 @@ export function App({ game }: { game: Game }): JSX.Element {
           <Notices status={status}>
             <ExperimentChooser game={game} />
             <StrongerLink shareLinks={game.shareLinks} />
-            <Modes dropIn={game.dropIn} viewState={viewState} optimistic={game.optimistic} />
+            <Modes
+              dropIn={game.dropIn}
+              viewState={viewState}
+              optimistic={game.optimistic}
+              boating={game.boating}
+              status={status}
+            />
             <FollowingNotice following={game.following} />
             {recording && <RecordingChip recording={recording} />}
             <RequestNotices />

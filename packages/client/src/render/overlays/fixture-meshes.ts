@@ -1,14 +1,28 @@
 import type { BoatState } from '@spillway/shared/fixtures/boat';
 import { type Fixture, type Fixtures, specOf } from '@spillway/shared/fixtures/fixture';
+import type { Helm } from '@spillway/shared/fixtures/helm';
 import { hashWords } from '@spillway/shared/mix';
 import { add, clamp, type Vec3 } from '@spillway/shared/vector';
+import { floorOf } from '@spillway/shared/water/slots';
+import { ONE } from '@spillway/shared/water/units';
 import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
 import { attribute, float, normalWorld, vec4 } from 'three/tsl';
-import { Group, Matrix4, Mesh, MeshBasicNodeMaterial, Quaternion, Vector3 } from 'three/webgpu';
+import {
+  Group,
+  type Material,
+  Matrix4,
+  Mesh,
+  MeshBasicNodeMaterial,
+  Quaternion,
+  Vector3,
+} from 'three/webgpu';
 import { viewOfKind } from '../../fixtures/kinds';
+import { BoatParts, type Handling } from '../boats/boat-parts';
+import { createWakeMaterial, Wake } from '../boats/wake';
 import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
+import { createNoise } from '../sand/noise';
 import { standIns } from '../warm-up/stand-ins';
 import { geometryOf, modelOf } from './fixture-geometry';
 import { footingOf } from './footing';
@@ -17,6 +31,8 @@ import { type Animate, MachineParts } from './machine-parts';
 
 /** Boats are reported six times a second. Two stages of easing turn those steps into a steady glide. */
 const GLIDE_MS = 110;
+/** A keel that is this far over its bed is afloat, and leaves a wake. */
+const AFLOAT = 0.05;
 const UP = new Vector3(0, 1, 0);
 
 interface Entry {
@@ -26,6 +42,9 @@ interface Entry {
   pin: Vector3;
   /** A boat's first stage of easing: a point between where it is drawn and where it was last reported. */
   eased: Vector3;
+  /** A boat's eased rotation, before its parts add their trim. */
+  heading: Quaternion;
+  boatParts?: BoatParts;
   crest?: GateCrest;
   animate?: Animate;
 }
@@ -33,9 +52,15 @@ interface Entry {
 /** The fixtures on screen. */
 export class FixtureMeshes {
   readonly group = new Group();
+  /** The boats that have somebody aboard. */
+  crewed: ReadonlySet<string | null> = new Set();
+  /** This player's order to their boat, which is shown before the server has it. */
+  ownHelm: { boat: string; helm: Helm } | null = null;
   private readonly entries = new Map<string, Entry>();
   private readonly material: MeshBasicNodeMaterial;
   private readonly parts: MachineParts;
+  private readonly noise = createNoise();
+  private readonly wakeMaterial: Material;
   private shown: Fixtures | null = null;
   private landVersion = -1;
   private space: Space;
@@ -49,12 +74,14 @@ export class FixtureMeshes {
       .pow2()
       .mul(lighting.lightOn(normalWorld, float(1)));
     this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(lit.sqrt(), 1) });
+    this.wakeMaterial = createWakeMaterial(lighting, this.noise);
     this.parts = new MachineParts(world, this.material);
   }
 
   addStandIns(): void {
     const model = new Mesh(geometryOf([[[1, 1, 1], [0, 0, 0], 0]]), this.material).add(
       ...this.parts.createGlow(),
+      Object.assign(new Wake(this.wakeMaterial).mesh, { visible: true }),
     );
     receiveShadows(model);
     this.group.add(standIns(model));
@@ -85,6 +112,8 @@ export class FixtureMeshes {
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     for (const [id, entry] of this.entries) {
       const boat = boats.get(id);
+      if (boat && entry.boatParts?.update(elapsedMs, this.world.settings.speed, this.handlingOf(id, boat)))
+        changed = true;
       if (boat) changed = this.glide(entry, boat, share) || changed;
       if (entry.crest && entry.fixture.kind === 'gate')
         changed = entry.crest.follow(entry.fixture, elapsedMs * this.world.settings.speed) || changed;
@@ -96,7 +125,7 @@ export class FixtureMeshes {
 
   dispose(): void {
     this.rebuild(new Map());
-    this.material.dispose();
+    for (const part of [this.material, this.wakeMaterial, this.noise]) part.dispose();
     this.parts.dispose();
   }
 
@@ -157,6 +186,8 @@ export class FixtureMeshes {
       mesh,
       pin,
       eased: mesh.position.clone(),
+      heading: mesh.quaternion.clone(),
+      ...(fixture.kind === 'boat' && { boatParts: new BoatParts(mesh, this.material, this.wakeMaterial) }),
       animate: this.parts.attach(mesh, id, fixture, space),
     };
   }
@@ -175,7 +206,18 @@ export class FixtureMeshes {
     return moved;
   }
 
-  private glide({ fixture, mesh, eased, pin }: Entry, { position, bow }: BoatState, share: number): boolean {
+  private handlingOf(id: string, { position: [x, y, z], drive }: BoatState): Handling {
+    const { grid, basins } = this.world;
+    const basin = basins.basinOver(grid.columnAt(Math.floor(x), Math.floor(z)), Math.floor(y));
+    return {
+      helm: this.ownHelm?.boat === id ? this.ownHelm.helm : (drive?.helm ?? null),
+      isCrewed: this.crewed.has(id),
+      isAfloat: y - floorOf(basins.shape[basin]) / ONE > AFLOAT,
+    };
+  }
+
+  private glide(entry: Entry, { position, bow }: BoatState, share: number): boolean {
+    const { fixture, mesh, eased, pin, boatParts } = entry;
     const { space, world } = this;
     const goal = new Vector3(...space.toDrawn(position));
     // A boat that leaves a planet's map on one side jumps to the other, and does not glide across.
@@ -186,9 +228,10 @@ export class FixtureMeshes {
     const fall = mesh.position.clone().sub(goal).dot(UP.clone().applyQuaternion(heading));
     heading.multiply(new Quaternion().setFromAxisAngle(UP, Math.atan2(bow[0], bow[1])));
     heading.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), clamp(0.5 * fall, -0.3, 0.8)));
-    const moving = mesh.position.distanceTo(goal) + mesh.quaternion.angleTo(heading) > 0.01;
+    const moving = mesh.position.distanceTo(goal) + entry.heading.angleTo(heading) > 0.01;
     mesh.position.lerp(eased.lerp(goal, share), share);
-    mesh.quaternion.slerp(heading, share);
+    mesh.quaternion.copy(entry.heading.slerp(heading, share));
+    if (boatParts) mesh.quaternion.multiply(boatParts.trim);
     if (world.grid.globe) placePin(pin, mesh, fixture);
     return moving;
   }

@@ -43,7 +43,7 @@ export function pinsOf(game: PinsDeps): Callout[] {
   return kinds.flatMap((kind) =>
     markers.pins.value.flatMap(({ id, x, y }) => {
       const fixture = optimistic.fixtures.value.get(id);
-      if (fixture?.kind !== kind || viewState.riding.value === id) return [];
+      if (fixture?.kind !== kind || viewState.aboard.value === id) return [];
       const label = pinOf(game, id, fixture);
       return {
         key: `pin ${id}`,

@@ -1,17 +1,16 @@
 import type { JSX } from 'preact';
+import { BoatNotice, type BoatNoticeDeps } from '../../boats/boat-notice';
 import type { DropIn } from '../../body/drop-in';
-import type { OptimisticSettings } from '../../state/optimistic-settings';
 import type { ViewState } from '../../state/view-state';
 
-interface Props {
+interface Props extends BoatNoticeDeps {
   dropIn: DropIn;
   viewState: ViewState;
-  optimistic: OptimisticSettings;
 }
 
-/** Says when the player walks, rides or flies, and offers a way out that needs no keyboard. */
-export function Modes({ dropIn, viewState, optimistic }: Props): JSX.Element {
-  const { riding, flying } = viewState;
+/** Says when the player walks, sits in a boat or flies, and offers a way out that needs no keyboard. */
+export function Modes({ dropIn, viewState, ...boatProps }: Props): JSX.Element {
+  const { aboard, flying } = viewState;
   const walk = dropIn.walk.value;
   return (
     <>
@@ -23,17 +22,7 @@ export function Modes({ dropIn, viewState, optimistic }: Props): JSX.Element {
           </button>
         </p>
       )}
-      {walk && <walk.Notice />}
-      {riding.value !== null && optimistic.fixtures.value.has(riding.value) && (
-        <p class="toast mode">
-          <span>
-            Riding <bdi>{riding.value}</bdi>
-          </span>
-          <button class="plain" onClick={() => (riding.value = null)}>
-            Get off
-          </button>
-        </p>
-      )}
+      {walk && (aboard.value === null ? <walk.Notice /> : <BoatNotice walk={walk} {...boatProps} />)}
       {flying.value && (
         <p class="toast mode">
           Flying

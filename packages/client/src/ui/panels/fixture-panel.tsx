@@ -3,7 +3,7 @@ import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { JSX } from 'preact';
 import type { ChallengeSession } from '../../challenges/challenge-session';
 import type { Engine } from '../../engine/engine';
-import type { PanelProps } from '../../fixtures/kind';
+import type { BoatActions, PanelProps } from '../../fixtures/kind';
 import { viewOfKind } from '../../fixtures/kinds';
 import type { CommandSender } from '../../session/command-sender';
 import type { OptimisticSettings } from '../../state/optimistic-settings';
@@ -19,6 +19,7 @@ export interface FixturePanelDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly units: Units;
+  readonly boating: BoatActions;
   readonly replica: Pick<Replica<Engine>, 'world'>;
   readonly tools: Pick<ToolController, 'beginStroke'>;
 }
@@ -39,18 +40,14 @@ export function FixturePanel({ game, id, fixture }: Props): JSX.Element {
     );
   }
   const { Readout, Controls } = viewOfKind(fixture);
-  const { optimistic, viewState, units, replica } = game;
+  const { optimistic, boating, units, replica } = game;
   const props: PanelProps<Fixture> = {
-    ...{ id, fixture, units, riding: viewState.riding },
+    ...{ id, fixture, units, boating, players: game.status.players.value },
     fixtures: optimistic.fixtures.value,
     world: () => replica.world,
     states: () => replica.world?.states,
     adjust: (changes) => optimistic.adjust(id, changes),
     setGate: (height) => optimistic.setGate(id, height),
-    ride() {
-      viewState.riding.value = id;
-      viewState.map.value = false;
-    },
   };
   return (
     <Card title={id} onClose={close}>

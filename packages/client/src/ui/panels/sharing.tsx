@@ -10,7 +10,7 @@ import { confirmed } from '../../state/questions';
 import { linksFile } from '../../storage/links-file';
 import { RequestNotices } from '../hud/request-notices';
 import { type AsyncAction, useAsyncAction } from '../widgets/async-action';
-import { Choice, IconButton, usePolled } from '../widgets/controls';
+import { Choice, IconButton, Switch, usePolled } from '../widgets/controls';
 import { Dialog } from '../widgets/dialog';
 import { panelState } from '../widgets/panel-state';
 import { CodeAndTime, JoinInstructions, LocalWarning, ProjectorDialog, QrCode } from './projector-dialog';
@@ -28,17 +28,22 @@ interface Props {
   shareLinks: ShareLinks;
 }
 
-export function Sharing({ shareLinks }: Props): JSX.Element {
+/** `viewSuffix` gives what makes a link open at the present view, where there is one. */
+export function Sharing({ shareLinks, viewSuffix }: Props & { viewSuffix?: () => string }): JSX.Element {
   const [asyncAction, loading] = [useAsyncAction(), useAsyncAction()];
   useEffect(() => loading.run(() => shareLinks.refresh(LOADING_LINKS)), []);
   const isOwner = shareLinks.info.value?.role === 'owner';
   const props = { shareLinks, asyncAction };
+  const hasView = panelState('link has view', false);
+  usePolled(() => hasView.value && viewSuffix?.(), 250);
+  const suffix = hasView.value ? viewSuffix?.() : undefined;
   return (
     <>
       {asyncAction.problem ?? loading.problem}
       {shareLinks.info.value && <LocalWarning base={shareLinks.base.value} />}
-      <LinkRow role="edit" {...props} />
-      <LinkRow role="view" {...props} />
+      <LinkRow role="edit" suffix={suffix} {...props} />
+      <LinkRow role="view" suffix={suffix} {...props} />
+      {viewSuffix && shareLinks.info.value && <Switch label="Open at this view" on={hasView} />}
       {isOwner && (
         <>
           <h2>Join code</h2>
@@ -85,13 +90,17 @@ export function SharingDialog(props: { name: string; secret: string; onClose: ()
 
 function LinkRow({
   role,
+  suffix = '',
   shareLinks,
   asyncAction,
-}: Props & { role: Role; asyncAction: AsyncAction }): JSX.Element | null {
+}: Props & { role: Role; suffix?: string; asyncAction: AsyncAction }): JSX.Element | null {
   const field = useRef<HTMLInputElement>(null);
-  const [copied, isShown] = [useSignal<string | null>(null), useSignal(false)];
-  const [link, info] = [shareLinks.linkFor(role), shareLinks.info.value];
-  if (!link || !info) return null;
+  const copied = useSignal<string | null>(null);
+  // A QR code keeps the view that it was opened with, so it holds still for a camera while a current moves the player.
+  const shownSuffix = useSignal<string | null>(null);
+  const [plainLink, info] = [shareLinks.linkFor(role), shareLinks.info.value];
+  if (!plainLink || !info) return null;
+  const link = plainLink + suffix;
   const { label, help, invitation } = LINKS[role];
   const name = label.toLowerCase();
   const copy = (): void => {
@@ -122,7 +131,11 @@ function LinkRow({
           onFocus={(event) => event.currentTarget.select()}
         />
         <IconButton icon={copied.value === link ? Check : Copy} label={`Copy the ${name}`} onClick={copy} />
-        <IconButton icon={QrIcon} label={`QR code of the ${name}`} onClick={() => (isShown.value = true)} />
+        <IconButton
+          icon={QrIcon}
+          label={`QR code of the ${name}`}
+          onClick={() => (shownSuffix.value = suffix)}
+        />
         {info.role === 'owner' && (
           <IconButton
             icon={RefreshCw}
@@ -131,13 +144,13 @@ function LinkRow({
           />
         )}
       </div>
-      {isShown.value && (
+      {shownSuffix.value !== null && (
         <ProjectorDialog
           title={info.name}
           base={shareLinks.base.value}
-          onClose={() => (isShown.value = false)}
+          onClose={() => (shownSuffix.value = null)}
         >
-          <QrCode link={link} />
+          <QrCode link={plainLink + shownSuffix.value} />
           <p class="directions">{invitation}</p>
         </ProjectorDialog>
       )}

@@ -3,6 +3,7 @@ import { explainMissingSocket, parseLink } from './connection';
 
 test.each([
   ['http://localhost:2567/#abc', 'http://localhost:2567'],
+  ['http://localhost:2567/#abc&view=1,2,3,90,-30,20', 'http://localhost:2567'],
   [' http://[::1]:80#abc\n', 'http://[::1]:80'],
   ['https://example.org/game/index.html?quality=low#abc', 'https://example.org/game'],
 ])('the link %j gives its server and its secret', (link, base) => {

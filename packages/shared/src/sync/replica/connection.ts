@@ -73,8 +73,9 @@ export function formatLink(origin: string, secret: string): string {
   return `${origin}/#${secret}`;
 }
 
+/** Whatever follows an `&` after the secret, such as a viewpoint, is only for the page. */
 export function parseLink(link: string): { base: string; secret: string } {
-  const match = /^(https?:\/\/[^?#]+?)(?:\/index\.html)?\/?(?:\?[^#]*)?#(.+)$/.exec(link.trim());
+  const match = /^(https?:\/\/[^?#]+?)(?:\/index\.html)?\/?(?:\?[^#]*)?#([^&]+)(?:&.*)?$/.exec(link.trim());
   if (!match)
     throw new Refusal('That is not the link to a world. One looks like http://localhost:2567/#secret.');
   return { base: match[1], secret: match[2] };

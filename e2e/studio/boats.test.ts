@@ -1,0 +1,67 @@
+import { connect } from 'spillway';
+import { expect, test } from 'vitest';
+import { PLAIN_HOST } from '../support/browser';
+import { box, eventually, expectText, useHarness } from '../support/harness';
+
+const harness = useHarness();
+
+test('a link puts a player on a quay, who walks into a boat, steers it and gets off, and shares the view', async () => {
+  const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
+  await bot.edit({ tool: 'add', shape: box([0, 0, 0], [31, 2, 7]), color: '#7fae4e' });
+  await bot.edit({ tool: 'add', shape: box([0, 0, 0], [9, 2, 31]), color: '#7fae4e' });
+  await bot.edit({ tool: 'flood', shape: box([10, 0, 8], [31, 1, 31]) });
+  await bot.place({ id: 'Ferry', kind: 'boat', at: [14, 2, 9] });
+  const tab = await harness.join('WebGL2', `${link}&stand=14.5,3,5.5,0,-40`, {
+    viewport: { width: 900, height: 700 },
+    pixelRatio: 0.3,
+  });
+  const { page } = tab;
+  await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  await tab.until(({ body }) => body.pose?.stance === 'standing');
+  const { position, heading, pitch } = await tab.ask(({ body }) => body.pose!);
+  expect([...position, heading, pitch]).toEqual(
+    [14.5, 3, 5.5, 0, -0.7].map((value) => expect.closeTo(value, 1)),
+  );
+  // The link was the owner's.
+  await eventually(() => new URL(page.url()).hash).toMatch(/^#\w+$/);
+  expect(page.url()).not.toContain(new URL(link).hash);
+
+  await page.keyboard.down('w');
+  await tab.until(({ boating }) => boating.crews.value.length > 0);
+  await expectText(tab, 'The boat waits while the water is paused');
+  await bot.configure({ speed: 1 });
+  await eventually(() => bot.world.boat('Ferry').position[2]).toBeGreaterThan(11);
+  await page.keyboard.down('d');
+  await eventually(() => bot.world.boat('Ferry').bow[0]).toBeLessThan(-0.6);
+  await page.keyboard.up('d');
+  await eventually(() => bot.world.boat('Ferry').position[0]).toBeLessThan(12);
+  await page.keyboard.up('w');
+  await bot.configure({ speed: 0 });
+  expect(await tab.ask(({ body }) => body.pose!.aboard)).toEqual({ boat: 'Ferry', place: 0 });
+
+  await page.keyboard.press('Space');
+  await tab.until(
+    ({ body, boating }) => body.pose?.stance === 'standing' && boating.crews.value.length === 0,
+  );
+  const ashore = await tab.ask(({ body }) => body.pose!.position);
+  expect([ashore[0] < 10.3, ashore[1]]).toEqual([true, 3]);
+
+  await tab.ask(({ rig }) => rig.frame([-5, 20, 40, 12, 3, 14]));
+  await tab.press('Share');
+  await tab.click('label::-p-text(Open at this view)');
+  const readLink = () => page.$eval('input[aria-label="Edit link"]', (input) => input.value);
+  await eventually(readLink).toContain('&view=');
+  const shared = await readLink();
+  await (await connect(shared.replace(PLAIN_HOST, 'localhost'))).close();
+
+  // Following a link to the open world loads no new page.
+  const follow = (suffix) => page.evaluate((hash) => (location.hash = hash), new URL(link).hash + suffix);
+  await tab.ask(({ rig }) => rig.frame());
+  await follow(shared.slice(shared.indexOf('&')));
+  await tab.until(
+    ({ rig }) => Math.hypot(...[-5, 20, 40, 12, 3, 14].map((value, i) => value - rig.pose[i])) < 0.1,
+  );
+  await follow('&view=12,3');
+  await expectText(tab, 'The view in this link is damaged');
+  await eventually(() => page.url()).not.toContain(new URL(link).hash);
+});
