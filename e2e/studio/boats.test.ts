@@ -1,9 +1,21 @@
+import { decode } from 'fast-png';
 import { connect } from 'spillway';
 import { expect, test } from 'vitest';
 import { PLAIN_HOST } from '../support/browser';
 import { box, eventually, expectText, useHarness } from '../support/harness';
+import type { Tab } from '../support/tab';
 
 const harness = useHarness();
+
+/** The red of each pixel of a picture, with the ferry's wake in it or not. */
+async function redsWithWake(tab: Tab, visible: boolean): Promise<number[]> {
+  const png = await tab.ask(async (game, visible) => {
+    game.view!.fixtureMeshes.meshOf('Ferry')!.getObjectByName('wake')!.visible = visible;
+    return [...new Uint8Array(await (await game.takePicture()).arrayBuffer())];
+  }, visible);
+  const { data, channels } = decode(Uint8Array.from(png));
+  return [...data].filter((_, i) => i % channels === 0);
+}
 
 test('a link puts a player on a quay, who walks into a boat, steers it and gets off, and shares the view', async () => {
   const { link, bot } = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
@@ -35,8 +47,9 @@ test('a link puts a player on a quay, who walks into a boat, steers it and gets 
   await eventually(() => bot.world.boat('Ferry').bow[0]).toBeLessThan(-0.6);
   await page.keyboard.up('d');
   await eventually(() => bot.world.boat('Ferry').position[0]).toBeLessThan(12);
-  await page.keyboard.up('w');
   await bot.configure({ speed: 0 });
+  await tab.until(({ replica }) => replica.world!.settings.speed === 0);
+  await page.keyboard.up('w');
   expect(await tab.ask(({ body }) => body.pose!.aboard)).toEqual({ boat: 'Ferry', place: 0 });
 
   await page.keyboard.press('Space');
@@ -45,6 +58,11 @@ test('a link puts a player on a quay, who walks into a boat, steers it and gets 
   );
   const ashore = await tab.ask(({ body }) => body.pose!.position);
   expect([ashore[0] < 10.3, ashore[1]]).toEqual([true, 3]);
+
+  const [x, y, z] = bot.world.boat('Ferry').position;
+  await tab.ask(({ rig }, pose) => (rig.frame(pose), rig.update(0)), [x + 2, y + 14, z + 1, x + 2, y, z]);
+  const [plain, foamy] = [await redsWithWake(tab, false), await redsWithWake(tab, true)];
+  expect(foamy.filter((red, i) => red > plain[i] + 50).length).toBeGreaterThan(50);
 
   await tab.ask(({ rig }) => rig.frame([-5, 20, 40, 12, 3, 14]));
   await tab.press('Share');

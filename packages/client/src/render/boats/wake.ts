@@ -68,7 +68,12 @@ export class Wake {
     const geometry = new BufferGeometry().setIndex(quads.flat());
     geometry.setAttribute('position', this.positions).setAttribute('trail', this.trail);
     this.mesh = new Mesh(geometry, material);
-    Object.assign(this.mesh, { frustumCulled: false, renderOrder: RENDER_ORDER, visible: false });
+    Object.assign(this.mesh, {
+      name: 'wake',
+      frustumCulled: false,
+      renderOrder: RENDER_ORDER,
+      visible: false,
+    });
   }
 
   /**

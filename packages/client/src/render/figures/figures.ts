@@ -31,14 +31,14 @@ const MAP_PIXELS = 18;
 const NEAREST = 0.8;
 /** A step longer than this, in voxels, is a teleport and does not move the legs. */
 const LONGEST_STEP = 3;
-/** Where a boat's crew sit, along its x and z: the helmsman at the stern, then two pairs, and one in the bow. */
+/** Where a boat's crew sit, along its x and z: the helmsman at the stern, and then the others, spread out before the gaps fill. */
 const PLACES = [
   [0, -0.8],
-  [0.34, -0.2],
-  [-0.34, -0.2],
   [0.34, 0.45],
   [-0.34, 0.45],
   [0, 1.1],
+  [0.34, -0.2],
+  [-0.34, -0.2],
 ];
 const DECK_HEIGHT = 0.55;
 const ACROSS = new Vector3(1, 0, 0);
