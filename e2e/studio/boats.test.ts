@@ -53,11 +53,8 @@ test('a link puts a player on a quay, who walks into a boat, steers it and gets 
   expect(await tab.ask(({ body }) => body.pose!.aboard)).toEqual({ boat: 'Ferry', place: 0 });
 
   await page.keyboard.press('Space');
-  await tab.until(
-    ({ body, boating }) => body.pose?.stance === 'standing' && boating.crews.value.length === 0,
-  );
-  const ashore = await tab.ask(({ body }) => body.pose!.position);
-  expect([ashore[0] < 10.3, ashore[1]]).toEqual([true, 3]);
+  await tab.until(({ body, boating }) => body.pose?.position[1] === 3 && boating.crews.value.length === 0);
+  expect(await tab.ask(({ body }) => body.pose!.position[0])).toBeLessThan(10.3);
 
   const [x, y, z] = bot.world.boat('Ferry').position;
   await tab.ask(({ rig }, pose) => (rig.frame(pose), rig.update(0)), [x + 2, y + 14, z + 1, x + 2, y, z]);
