@@ -30,7 +30,7 @@ export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
 /** The colour of water that carries a little sand. */
 export const SILT = vec3(0.45, 0.41, 0.24);
 export const REFRACTIVE_INDEX = 1.33;
-/** The drawn surface may be this far from the level of the eye's basin, in voxels. */
+/** The drawn surface may be this far over the level of the eye's basin, in voxels. */
 export const WATERLINE_SLACK = 0.3;
 /** The light that water scatters to a diver who looks up from just under the surface. */
 const SUNLIT_MURK = vec3(0.06, 0.42, 0.55);

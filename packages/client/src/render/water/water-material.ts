@@ -96,7 +96,7 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
     seen = mix(seen, vec4(colored, 1), rise.shown.mul(isOpen).mul(isBelow.oneMinus()));
   }
   seen = vec4(overlays.withMarks(seen.rgb, frame.cell.xz), seen.a);
-  if (!lighting.plain) seen = overBed(sceneNodes, fragment, seen);
+  if (!lighting.plain) seen = overBed(sceneNodes, fragment, seen, isBelow);
   seen = vec4(seen.rgb, seen.a.mul(foam.presence));
 
   return new MeshBasicNodeMaterial({
@@ -201,14 +201,14 @@ function shadePlain(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
 function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
   const { lighting, globe } = sceneNodes;
   const { foam, normal, up, toEye, depth, distance, cut } = fragment;
-  // Near the waterline, the side of the face says where the eye is.
-  const slack = float(frontFacing).mul(2).sub(1).mul(WATERLINE_SLACK);
-  const isBelow = float(lensDepth(sceneNodes, toEye.negate()).greaterThan(slack)).mul(
-    float(cut.lessThan(0.5)),
+  // The drawn surface may be over an eye that is above its basin's level. The back of a face close by shows that it is.
+  const isBack = float(frontFacing.not());
+  const slack = isBack.mul(smoothstep(8, 3, distance)).mul(WATERLINE_SLACK);
+  const isBelow = float(
+    lensDepth(sceneNodes, toEye.negate()).add(slack).greaterThan(0).and(cut.lessThan(0.5)),
   );
 
   // One ray serves both sides. From the air it leaves a calmer surface, or the banks would be broken past recognition.
-
   const away = mirrored({ normal: mix(up, normal, 0.55).normalize(), up, toEye });
   // From orbit a planet's sea keeps its blue sky, although space is behind it.
   const inReach = globe
@@ -248,7 +248,8 @@ function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
   const sum = Fn(() => {
     const seen = top.toVar();
     If(isBelow.greaterThan(0), () => {
-      seen.assign(shadeUnderside(sceneNodes, fragment, traced));
+      // From under water the top of a wave is always behind another face, and no depth is written to hide it.
+      seen.assign(shadeUnderside(sceneNodes, fragment, traced).mul(isBack.max(foam.falling)));
     });
     return seen;
   })();
@@ -280,14 +281,20 @@ function shadeUnderside(sceneNodes: SceneNodes, fragment: WaterFragment, traced:
 }
 
 /** Puts the displaced bed under the surface's encoded colour, and fades the surface where the ground comes up to it. */
-function overBed(sceneNodes: SceneNodes, fragment: WaterFragment, seen: Node<'vec4'>): Node<'vec4'> {
+function overBed(
+  sceneNodes: SceneNodes,
+  fragment: WaterFragment,
+  seen: Node<'vec4'>,
+  isBelow: Float,
+): Node<'vec4'> {
   const { foam, normal, up, toEye, depth, distance, cut } = fragment;
   const thickness = thicknessBehind(sceneNodes);
   const bed = refracted(sceneNodes, normal.sub(up.mul(normal.dot(up))), thickness);
-  // The copy has no water in it, so a fall or a cut, which may stand before other water, is only blended.
+  // The copy has no water in it, so a fall, a cut and the far side of a wave, which overlap other water, are only blended.
   const upright = cut.max(foam.falling);
+  const isNearSide = float(frontFacing).sub(isBelow).abs();
   const sum = blendLayers([
-    [bed.rgb, bed.a.mul(upright.oneMinus())],
+    [bed.rgb, bed.a.mul(upright.oneMinus()).mul(isNearSide)],
     [seen.rgb, seen.a],
   ]);
   const sunk = thickness.mul(toEye.dot(up).abs().max(0.25));
