@@ -145,7 +145,7 @@ export class WorldView {
     this.mist = lighting.plain ? null : new Mist(this.sceneNodes);
     if (this.mist) this.group.add(this.mist.mesh);
     this.map = new MapQuad(world, this.sceneNodes);
-    this.fixtureMeshes = new FixtureMeshes(world, lighting);
+    this.fixtureMeshes = new FixtureMeshes(world, this.sceneNodes);
     this.figures = new Figures(world, this.sceneNodes, (id) => this.fixtureMeshes.meshOf(id));
     this.animator = new Animator(world, ParticleBudget.for(graphics), dyeBudgetFor(graphics));
     this.tracerMeshes = new TracerMeshes(world.water, this.animator.tracers, this.sceneNodes);

@@ -20,9 +20,10 @@ import {
 import { viewOfKind } from '../../fixtures/kinds';
 import { BoatParts, type Handling } from '../boats/boat-parts';
 import { createWakeMaterial, Wake } from '../boats/wake';
-import type { Lighting } from '../lighting';
 import { alongFace, bendInto } from '../planet/bending';
 import { createNoise } from '../sand/noise';
+import type { SceneNodes } from '../scene-nodes';
+import { seenByDiver } from '../terrain/underwater';
 import { standIns } from '../warm-up/stand-ins';
 import { geometryOf, modelOf } from './fixture-geometry';
 import { footingOf } from './footing';
@@ -67,14 +68,14 @@ export class FixtureMeshes {
 
   constructor(
     private readonly world: World,
-    lighting: Lighting,
+    sceneNodes: SceneNodes,
   ) {
     this.space = world.space;
     const lit = attribute<'vec3'>('color', 'vec3')
       .pow2()
-      .mul(lighting.lightOn(normalWorld, float(1)));
-    this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(lit.sqrt(), 1) });
-    this.wakeMaterial = createWakeMaterial(lighting, this.noise);
+      .mul(sceneNodes.lighting.lightOn(normalWorld, float(1)));
+    this.material = new MeshBasicNodeMaterial({ fragmentNode: vec4(seenByDiver(sceneNodes, lit).sqrt(), 1) });
+    this.wakeMaterial = createWakeMaterial(sceneNodes.lighting, this.noise);
     this.parts = new MachineParts(world, this.material);
   }
 

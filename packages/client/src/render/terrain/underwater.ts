@@ -220,3 +220,15 @@ export function seenThroughWater(
     return seen;
   })();
 }
+
+/** Adds the murk before a diver's eye to a thing that does not know its own basin. It takes the eye's level for its own. */
+export function seenByDiver(sceneNodes: SceneNodes, color: Node<'vec3'>): Node<'vec3'> {
+  const { lighting, surface } = sceneNodes;
+  if (lighting.plain) return color;
+  const overEye = positionWorld.sub(cameraPosition).dot(lighting.sky.upAt(cameraPosition));
+  const depth = surface.atEye.x
+    .sub(overEye)
+    .max(0)
+    .mul(float(surface.atEye.x.greaterThan(0)));
+  return seenThroughWater(sceneNodes, color, { depth, roofed: float(0), damp: float(0) });
+}
