@@ -47,7 +47,7 @@ export class Particles {
 
   constructor(
     private readonly engine: Engine,
-    { surface: { between, cut }, globe, lighting, effects }: SceneNodes,
+    { surface: { between, cut, submerged }, globe, lighting, effects }: SceneNodes,
   ) {
     this.words = textureLoad(engine.particles);
     const index = int(vertexIndex).div(3);
@@ -95,7 +95,9 @@ export class Particles {
       .mul(life.sign());
     const opacity = select(isPuff, float(PUFFS.opacity), trueRadius.div(dropRadius).min(1).mul(0.7))
       .mul(ending)
-      .mul(smoothstep(...NEAR_FADE, distance));
+      .mul(smoothstep(...NEAR_FADE, distance))
+      // A diver sees only the spray close by, as the surface hides the rest.
+      .mul(mix(1, smoothstep(8, 2, distance), submerged));
 
     const [red, green, blue] = [16, 8, 0].map((shift) => traits.shiftRight(shift).bitAnd(255).toFloat());
     const rgb = vec3(red, green, blue).div(255);
