@@ -1,86 +1,48 @@
 /**
- * Takes the gallery's pictures from the built page: `npx tsx scripts/take-pictures.ts [terrain or challenge…]`.
+ * Takes the gallery's pictures and the README's from the built page, on this machine's GPU:
+ * `npx tsx scripts/take-pictures.ts [terrain, challenge or "readme"…] [--software]`.
  * Run `npm run build` first, and again afterwards to put the new pictures in the page.
  */
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Browser, Page } from 'puppeteer-core';
-import { launchBrowser } from '../e2e/support/browser';
-import { Tab } from '../e2e/support/tab';
-import type * as Spillway from '../packages/server/src/api/types';
-import { GALLERY_SCENES, type Scene, worldOf } from './pictures/scenes';
+import { parseArgs } from 'node:util';
+import { writeAnimation } from './pictures/animation';
+import { recordFlood } from './pictures/flood-video';
+import { photograph } from './pictures/gallery';
+import { Photographer } from './pictures/photographer';
+import { GALLERY_SCENES } from './pictures/scenes';
+import { root } from './stamps.js';
 
-const FOLDER = new URL('../packages/client/src/ui/pictures/', import.meta.url);
-const VIEWPORT = { width: 480, height: 300 };
-const MAX_BYTES = 28_000;
-/** How many ticks pass between two of a scene's rendered frames. */
-const TICKS_PER_FRAME = 15;
+const NAMES = [...Object.keys(GALLERY_SCENES), 'readme'];
 
-/** Takes a screenshot at the best quality that fits in MAX_BYTES. */
-async function jpegOf(page: Page): Promise<Uint8Array> {
-  for (let quality = 92; ; quality -= 6) {
-    const bytes = await page.screenshot({ type: 'jpeg', quality });
-    if (bytes.length <= MAX_BYTES || quality <= 44) return bytes;
-  }
+async function takeGalleryPicture(name: keyof typeof GALLERY_SCENES): Promise<void> {
+  const file = join(root, 'packages/client/src/ui/pictures', `${name}.jpg`);
+  await writeFile(file, await photograph(photographer, name));
 }
 
-async function takePicture(
-  browser: Browser,
-  link: string,
-  player: Spillway.Player,
-  scene: Scene,
-): Promise<Uint8Array> {
-  await player.configure({ speed: 0 });
-  await scene.play?.(player);
-  const tab = await Tab.visit(browser, link.replace('/#', '/?quality=high#'), { viewport: VIEWPORT });
-  await tab.page.evaluate(`document.getElementById('ui').style.display = 'none'`);
-  await tab.drawn();
-  // Hiding the panels has shrunk the area that they leave clear to nothing.
-  await tab.ask(({ rig }) => {
-    rig.clearArea = { x: 0, y: 0, width: innerWidth, height: innerHeight };
-    rig.update(1000);
-  });
-  await tab.lookAt(scene.target, scene.from);
-  for (let frame = 0; frame < (scene.frames ?? 1); frame++) {
-    await player.step(TICKS_PER_FRAME);
-    await tab.drawn();
-  }
-  const bytes = await jpegOf(tab.page);
-  if (tab.errors.length > 0) throw new Error(`The page reported: ${tab.errors.join('\n')}`);
-  await tab.close();
-  return bytes;
+async function takeReadmePicture(): Promise<void> {
+  const video = join(root, 'dist/flood.video');
+  await writeFile(video, await recordFlood(photographer));
+  writeAnimation(video, join(root, 'docs/pictures/flood.webp'));
+  await rm(video);
 }
 
-const ALL_SCENES = Object.entries(GALLERY_SCENES) as [keyof typeof GALLERY_SCENES, Scene][];
-const requested = process.argv.slice(2);
-const unknown = requested.find((name) => !(name in GALLERY_SCENES));
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { software: { type: 'boolean', default: false } },
+});
+const unknown = positionals.find((name) => !NAMES.includes(name));
 if (unknown) {
-  console.error(
-    `There is no scene "${unknown}". Choose from ${ALL_SCENES.map(([name]) => name).join(', ')}.`,
-  );
+  console.error(`There is no scene "${unknown}". Choose from ${NAMES.join(', ')}.`);
   process.exit(1);
 }
 
-const { connect, startServer } = (await import(
-  new URL('../dist/index.js', import.meta.url).href
-)) as typeof Spillway;
-await mkdir(FOLDER, { recursive: true });
-const browser = await launchBrowser({ webgpu: false });
-const data = await mkdtemp(join(tmpdir(), 'spillway-pictures-'));
-const server = await startServer({ port: 0, data });
+const photographer = await Photographer.start(root, values);
 try {
-  for (const [name, scene] of ALL_SCENES.filter(
-    ([name]) => requested.length === 0 || requested.includes(name),
-  )) {
-    const link = await server.createWorld(worldOf(name));
-    const player = await connect(link, { name: 'Photographer' });
-    const bytes = await takePicture(browser, link, player, scene).finally(() => player.close());
-    await writeFile(new URL(`${name}.jpg`, FOLDER), bytes);
-    console.log(`${name}.jpg: ${Math.round(bytes.length / 1000)} kB`);
+  for (const name of positionals.length > 0 ? positionals : NAMES) {
+    await (name === 'readme' ? takeReadmePicture() : takeGalleryPicture(name as keyof typeof GALLERY_SCENES));
+    console.log(`Took the picture of ${name}.`);
   }
 } finally {
-  await browser.close();
-  await server.close();
-  await rm(data, { recursive: true });
+  await photographer.close();
 }

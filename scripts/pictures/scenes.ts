@@ -8,8 +8,6 @@ export interface Scene {
   from: number[];
   /** A smooth sea looks the same on a small planet, where it settles far sooner. */
   planet?: { side: number };
-  /** Particles move only while the page watches the world run, so a jet needs some rendered frames to land. */
-  frames?: number;
   /** Brings the world to a moment worth showing. */
   play?(player: Spillway.Player): Promise<void>;
 }
@@ -20,7 +18,6 @@ const SCENES: Record<TerrainName, Scene> = {
   'earth-dam': {
     target: [80, 6, 98],
     from: [108, 50, 196],
-    frames: 3,
     async play(player) {
       await player.edit({ tool: 'sand', at: [80, 18, 74], radius: 6.45, amount: -3.7 });
       await player.step(34 * SECOND);
@@ -62,7 +59,7 @@ const SCENES: Record<TerrainName, Scene> = {
       await player.step(28 * SECOND);
     },
   },
-  fountains: { target: [65, 14, 50], from: [80, 48, 156], frames: 8 },
+  fountains: { target: [65, 14, 50], from: [80, 48, 156] },
   flume: {
     target: [88, 6, 34],
     from: [48, 44, 128],
