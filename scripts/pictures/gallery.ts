@@ -1,12 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import { type Photographer, watch } from './photographer';
+import type { Photographer } from './photographer';
 import { GALLERY_SCENES, worldOf } from './scenes';
 
 /** The world is drawn at twice this size, which smooths its edges. */
 const VIEWPORT = { width: 480, height: 300 };
 const MAX_BYTES = 28_000;
 /** Foam and spray gather only while a page watches the world run. */
-const WATCHED_TICKS = 60;
+const WATCHED_MS = 2000;
 
 /** Takes a screenshot at the best quality that fits in MAX_BYTES. */
 async function jpegOf(page: Page): Promise<Uint8Array> {
@@ -27,7 +28,7 @@ export async function photograph(
   const tab = await photographer.visit(link, { viewport: VIEWPORT, pixelRatio: 2 });
   await tab.lookAt(scene.target, scene.from);
   await player.configure({ speed: 1 });
-  await watch(tab, WATCHED_TICKS);
+  await sleep(WATCHED_MS);
   const bytes = await jpegOf(tab.page);
   await photographer.leave(tab);
   await player.close();
