@@ -60,9 +60,6 @@ const ACTIONS: Record<string, Action> = {
   'placing a spring': use('spring', click([-2, 0])),
   'placing a pump': use('pump', click([0, 0], [1, 1])),
   'placing a lamp': use('lamp', click([2, 0])),
-  // The page takes one every half minute.
-  'taking a thumbnail': (visit) =>
-    visit.ask(({ game }) => Reflect.set(game.recentEntry, 'lastThumbnail', { atMs: -Infinity, frame: 0 })),
   'opening a panel': (visit) => visit.ask(({ game }) => void (game.viewState.panel.value = 'Water')),
   'on the map': (visit) => visit.ask(({ game }) => void (game.viewState.map.value = true)),
   'back from the map': (visit) => visit.ask(({ game }) => void (game.viewState.map.value = false)),

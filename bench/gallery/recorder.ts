@@ -52,14 +52,13 @@ export function record({ target, from }: Pick<Scene, 'target' | 'from'>): void {
       watch(owner, name, (ms) => ms >= NOTED_MS && `${label}.${name} ${Math.round(ms)} ms`);
   }
 
-  function timeParts({ stage, view, replica, tools, recentEntry, challenge }: Game): void {
+  function timeParts({ stage, view, replica, tools, challenge }: Game): void {
     if (!stage || !view) return;
-    time('stage', stage, 'drawWithoutMarkers', 'resize');
+    time('stage', stage, 'resize');
     time('renderer', stage.graphics.renderer, 'render');
     time('view', view, 'update', 'lookFrom');
     time('animator', view.animator, 'update');
     time('map', view.map, 'update');
-    time('recentEntry', recentEntry, 'saveThumbnailIfDue');
     time('challenge', challenge, 'poll');
     time('replica', replica, 'receive');
     time('tools', tools, 'press', 'move', 'click');

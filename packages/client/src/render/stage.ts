@@ -5,6 +5,7 @@ import { positionLocal } from 'three/tsl';
 import { Scene } from 'three/webgpu';
 import type { CameraRig } from '../camera/camera-rig';
 import type { ViewState } from '../state/view-state';
+import { drawToCover } from './cover';
 import type { Graphics } from './graphics';
 import type { Markers } from './overlays/markers';
 import { sideSpotsOf } from './overlays/side-spots';
@@ -122,6 +123,16 @@ export class Stage {
     );
   }
 
+  /** Returns the middle of the picture, scaled to this size, as the data URL of a JPEG. */
+  takeThumbnail(width: number, height: number): string {
+    const picture = this.drawWithoutMarkers();
+    const thumbnail = Object.assign(document.createElement('canvas'), { width, height });
+    const context = thumbnail.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
+    context.imageSmoothingQuality = 'high';
+    drawToCover(context, picture);
+    return thumbnail.toDataURL('image/jpeg', 0.75);
+  }
+
   stop(): void {
     void this.graphics.renderer.setAnimationLoop(null);
   }
@@ -133,7 +144,7 @@ export class Stage {
   }
 
   /** Draws the world without any player's brush. A canvas can be read only in the task that drew it. */
-  drawWithoutMarkers(): HTMLCanvasElement {
+  private drawWithoutMarkers(): HTMLCanvasElement {
     const { renderer } = this.graphics;
     this.markers.group.visible = false;
     this.rig.withoutPanels(() => {

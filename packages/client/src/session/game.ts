@@ -167,6 +167,7 @@ export class Game implements CommandSender {
     addEventListener('beforeunload', (event) => {
       if (this.replica.outbox.commands.length > 0) event.preventDefault();
     });
+    document.addEventListener('visibilitychange', () => document.hidden && this.recentEntry.saveThumbnail());
     catchDrops(this.viewState.importing);
   }
 
@@ -349,7 +350,6 @@ export class Game implements CommandSender {
     void this.floodMaps.follow(this.view.world, performance.now());
     this.challenge.poll(this.view.world, performance.now());
     this.noteFirstPicture();
-    this.recentEntry.saveThumbnailIfDue();
     rememberCamera(this.link, this.rig.pose);
   }
 

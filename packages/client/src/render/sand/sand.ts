@@ -35,7 +35,7 @@ export class Sand extends PatchMeshes {
   }
 
   /** A tile takes several milliseconds to mesh, and an edit marks nine of them. */
-  protected override hashOf(patch: WaterPatch): number {
+  protected hashOf(patch: WaterPatch): number {
     return hashFirmGround(this.world, patch);
   }
 

@@ -6,7 +6,7 @@ import { standIns } from '../warm-up/stand-ins';
 import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
 
 /** The time for building patches in one rendered frame. Those that do not fit in it wait. */
-const BUILD_BUDGET_MS = 8;
+const BUILD_BUDGET_MS = 6;
 /** How many hidden meshes are kept, in case the eye turns back. */
 const MAX_SPARES = 64;
 
@@ -18,6 +18,8 @@ export abstract class PatchMeshes {
   /** The built patches. Those that were shown longest ago come first. */
   private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number; hash: number | undefined }>();
   private shown: WaterPatch[] = [];
+  /** The built patches whose voxels have changed since. Those that have waited longest come first. */
+  private readonly stale = new Set<WaterPatch>();
   /** Each tile's neighbourhood: the tile itself, and those that touch it. */
   private readonly around: number[][];
   private checkedVersion = -1;
@@ -39,12 +41,14 @@ export abstract class PatchMeshes {
   /** Returns whether the picture has changed. */
   update(frustum: ViewFrustum, tiles: ReadonlySet<number>): boolean {
     const { meshes, shown: before } = this;
-    const renewed = this.renewStale();
+    const deadlineMs = performance.now() + BUILD_BUDGET_MS;
+    this.findStale();
+    const renewed = this.renewStale(deadlineMs);
     const wanted = choosePatches(this.patches, frustum, tiles);
     const missing = wanted.filter((patch) => !meshes.has(patch)).sort((a, b) => a.stride - b.stride);
-    const deadlineMs = performance.now() + BUILD_BUDGET_MS;
-    for (const patch of missing) if (performance.now() < deadlineMs) this.build(patch);
-    this.settled = missing.every((patch) => meshes.has(patch));
+    for (const patch of missing)
+      if (patch === missing[0] || performance.now() < deadlineMs) this.build(patch);
+    this.settled = this.stale.size === 0 && missing.every((patch) => meshes.has(patch));
 
     const shown = withStandIns(wanted, before, (patch) => meshes.has(patch));
     if (shown.length === before.length && shown.every((patch, i) => patch === before[i])) return renewed;
@@ -70,8 +74,8 @@ export abstract class PatchMeshes {
   /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */
   protected abstract dependsOn(patch: WaterPatch, tiles: number[]): boolean;
 
-  /** Hashes all that a patch's mesh is built from. With this, an edit nearby that leaves the hash keeps the mesh. */
-  protected hashOf?(patch: WaterPatch): number;
+  /** Hashes all that a patch's mesh is built from. An edit nearby that leaves the hash keeps the mesh, if it has one. */
+  protected abstract hashOf(patch: WaterPatch): number | undefined;
 
   private show(shown: WaterPatch[], needed: Set<WaterPatch>): void {
     const { meshes } = this;
@@ -88,25 +92,33 @@ export abstract class PatchMeshes {
     this.shown = shown;
   }
 
-  /**
-   * Rebuilds stale meshes, and returns whether there were any. This cannot wait, since a stale mesh would read slots
-   * that have been given to other basins.
-   */
-  private renewStale(): boolean {
+  private findStale(): void {
     const { latest } = this.world.voxels.versions;
-    if (latest === this.checkedVersion) return false;
+    if (latest === this.checkedVersion) return;
     this.checkedVersion = latest;
-    const stale = [...this.meshes].filter(([patch, built]) => {
+    for (const [patch, built] of this.meshes) {
       const version = this.versionOf(patch);
-      if (version === built.version) return false;
+      if (version === built.version) continue;
       built.version = version;
-      return !this.hashOf || this.hashOf(patch) !== built.hash;
-    });
-    for (const [patch, { mesh }] of stale) {
-      this.remove(patch);
-      if (mesh.visible) this.build(patch).visible = true;
+      if (built.hash === undefined || built.hash !== this.hashOf(patch)) this.stale.add(patch);
     }
-    return stale.length > 0;
+  }
+
+  /**
+   * Rebuilds stale meshes until a deadline, and always at least one. Returns whether there were any. One that waits is
+   * wrong only in the columns that have changed, and only for a few frames.
+   */
+  private renewStale(deadlineMs: number): boolean {
+    let renewed = false;
+    for (const patch of this.stale) {
+      const isShown = this.meshes.get(patch)?.mesh.visible;
+      if (isShown && renewed && performance.now() > deadlineMs) continue;
+      this.remove(patch);
+      if (!isShown) continue;
+      this.build(patch).visible = true;
+      renewed = true;
+    }
+    return renewed;
   }
 
   /** Returns the version of the voxels that a patch depends on. */
@@ -124,11 +136,12 @@ export abstract class PatchMeshes {
   private remove(patch: WaterPatch): void {
     this.meshes.get(patch)?.mesh.removeFromParent().geometry.dispose();
     this.meshes.delete(patch);
+    this.stale.delete(patch);
   }
 
   private build(patch: WaterPatch): Mesh {
     const mesh = this.createHidden(patch);
-    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf?.(patch) });
+    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf(patch) });
     this.group.add(mesh);
     return mesh;
   }

@@ -1,5 +1,6 @@
 import type { World } from '@spillway/shared/world/world';
 import { BufferAttribute, BufferGeometry, type Material, Mesh } from 'three/webgpu';
+import { hashFirmGround } from '../sand/sand-geometry';
 import type { SceneNodes } from '../scene-nodes';
 import { PatchMeshes } from './patch-meshes';
 import { createRipples } from './ripples';
@@ -27,6 +28,10 @@ export class Water extends PatchMeshes {
   protected dependsOn(_: WaterPatch, tiles: number[]): boolean {
     const { basins } = this.world;
     return tiles.some((tile) => basins.shape[basins.firstTile + tile] !== 0);
+  }
+
+  protected hashOf(patch: WaterPatch): number | undefined {
+    return patch.stride === 1 ? hashFirmGround(this.world, patch) : undefined;
   }
 
   protected createMesh(patch: WaterPatch): Mesh {
