@@ -131,7 +131,8 @@ export class Lighting {
 
   /** Returns the sky's colour in a direction, for a reflection. It reads no texture, and has no sun, stars or clouds. */
   skyColor(direction: Node<'vec3'>, up = this.sky.upAt(positionWorld)): Node<'vec3'> {
-    return this.daylight.skyColor(direction, direction.dot(up));
+    const elevation = direction.dot(up);
+    return this.plain ? this.daylight.gradient(elevation) : this.daylight.skyColor(direction, elevation);
   }
 
   /** Adds the haze between a fragment and the eye, and encodes its colour for the screen. */

@@ -17,9 +17,9 @@ const KEYFRAMES: [elevation: number, Colors][] = [
   [
     -0.26,
     {
-      direct: [0.08, 0.11, 0.19],
-      skylight: [0.04, 0.056, 0.125],
-      bounced: [0.024, 0.031, 0.062],
+      direct: [0.09, 0.12, 0.2],
+      skylight: [0.052, 0.072, 0.155],
+      bounced: [0.032, 0.042, 0.082],
       zenith: [0.002, 0.005, 0.022],
       horizon: [0.018, 0.032, 0.072],
       nadir: [0.008, 0.014, 0.034],
@@ -155,13 +155,16 @@ export class Daylight {
     if (frame) for (const direction of [sun, light]) direction.applyQuaternion(frame);
   }
 
-  /** Returns the colour of the bare sky in a direction. `elevation` is the sine of its angle above the horizon. */
-  skyColor(direction: Node<'vec3'>, elevation: Node<'float'>): Node<'vec3'> {
+  /** Returns the sky's mean colour at an elevation, which is the sine of the angle above the horizon. */
+  gradient(elevation: Node<'float'>): Node<'vec3'> {
     const above = mix(this.horizon, this.zenith, sqrt(elevation.max(0)));
+    return mix(above, this.nadir, smoothstep(0, 0.9, elevation.negate()));
+  }
+
+  /** Returns the colour of the bare sky in a direction, which has this elevation. */
+  skyColor(direction: Node<'vec3'>, elevation: Node<'float'>): Node<'vec3'> {
     const sunward = direction.dot(this.toSun).mul(0.5).add(0.5).pow2().pow2();
     const glow = sunward.pow2().add(sunward.mul(0.3)).mul(elevation.abs().oneMinus().pow2().pow2());
-    return mix(above, this.nadir, smoothstep(0, 0.9, elevation.negate()))
-      .add(this.afterglow.mul(glow))
-      .max(0);
+    return this.gradient(elevation).add(this.afterglow.mul(glow)).max(0);
   }
 }

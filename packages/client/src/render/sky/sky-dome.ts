@@ -1,4 +1,4 @@
-import { float, Fn, If, mix, smoothstep, texture, uniform, vec2, vec3 } from 'three/tsl';
+import { float, Fn, If, mix, smoothstep, texture, uniform, varying, vec2, vec3 } from 'three/tsl';
 import { type Node, Vector2 } from 'three/webgpu';
 import type { Effects } from '../quality/effects';
 import type { Daylight } from './daylight';
@@ -7,6 +7,8 @@ import { starsToward } from './stars';
 
 /** The angular radii of the sun and the moon, in radians. Both are drawn larger than life. */
 const [SUN_RADIUS, MOON_RADIUS] = [0.022, 0.026];
+/** The sun's glare reaches this many of its radii. */
+const GLARE = 18;
 const MOON = vec3(0.85, 0.88, 0.92);
 /** How far the clouds drift in a second, in widths of their texture, under a clear sky and in a storm. */
 const [BREEZE, GALE] = [0.0012, 0.009];
@@ -40,19 +42,25 @@ export class SkyDome {
     localLight: Node<'vec3'> = this.daylight.toLight,
   ): Node<'vec3'> {
     const { daylight, effects, noise } = this;
+    // Plain quality works out the bare sky only at the vertices of the backdrop's sphere.
+    const exact = daylight.skyColor(direction, local.y);
+    const bare = noise ? exact : varying(exact);
     return Fn(() => {
       const [ray, { x: east, y: elevation, z: south }] = [direction.toVar(), local.toVar()];
-      const color = daylight.skyColor(ray, elevation).toVar();
-      const clear = daylight.overcast
-        .oneMinus()
-        .pow2()
-        .mul(smoothstep(0, 0.012, elevation))
-        .toVar();
-      const fromSun = ray.distance(daylight.toSun).div(SUN_RADIUS).toVar();
-      const sun = smoothstep(1.1, 0.9, fromSun)
-        .mul(2)
-        .add(float(1.2).div(fromSun.pow2().add(2)));
-      color.addAssign(daylight.direct.mul(sun).mul(clear).mul(daylight.night.oneMinus().pow2()));
+      const color = bare.toVar();
+      const clear = (): Node<'float'> =>
+        daylight.overcast
+          .oneMinus()
+          .pow2()
+          .mul(smoothstep(0, 0.012, elevation));
+      If(ray.dot(daylight.toSun).greaterThan(Math.cos(GLARE * SUN_RADIUS)), () => {
+        const fromSun = ray.distance(daylight.toSun).div(SUN_RADIUS);
+        const glare = float(1.2)
+          .div(fromSun.pow2().add(2))
+          .mul(smoothstep(GLARE, 0.4 * GLARE, fromSun));
+        const sun = smoothstep(1.1, 0.9, fromSun).mul(2).add(glare);
+        color.addAssign(daylight.direct.mul(sun).mul(clear()).mul(daylight.night.oneMinus().pow2()));
+      });
       If(daylight.night.greaterThan(0), () => {
         const fromMoon = ray.add(daylight.toSun).length().div(MOON_RADIUS);
         const seas = ray.mul(110).sin().dot(ray.yzx.mul(70).sin()).mul(0.08).add(0.88);
@@ -61,7 +69,7 @@ export class SkyDome {
           .mul(daylight.night.pow2());
         const halo = float(0.12).div(fromMoon.pow2().mul(0.25).add(1));
         const shine = mix(stars.add(halo), seas, smoothstep(1.05, 0.95, fromMoon));
-        color.addAssign(MOON.mul(shine).mul(clear).mul(daylight.night));
+        color.addAssign(MOON.mul(shine).mul(clear()).mul(daylight.night));
       });
       if (noise)
         If(effects.isOnNode('clouds'), () => {

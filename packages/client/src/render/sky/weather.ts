@@ -34,7 +34,8 @@ export class Weather {
     }
     this.hour = (this.hour + 24 - hours * Math.expm1(-elapsedMs / HOUR_EASE_MS)) % 24;
     this.overcast -= cover * Math.expm1(-elapsedMs / OVERCAST_EASE_MS);
-    this.settled = elapsedMs === Infinity;
+    // A passing day is never caught up with.
+    this.settled = elapsedMs === Infinity || (settings.dayLength > 0 && Math.abs(cover) < OVERCAST_TOLERANCE);
     return true;
   }
 }

@@ -43,7 +43,10 @@ export function writeSlopes(
     const bend = Math.max(Math.abs(west + east - 2 * here), Math.abs(north + south - 2 * here));
     // A steep mountainside is rough too. It differs from a wall by rising on both sides of the column.
     const rise = Math.max(steadyRise(west, here, east), steadyRise(north, here, south));
-    const weight = (evenness[at] = weights[at] = clamp(MAX_BEND + 1 + 2 * rise - bend, 0, 1));
+    const weight = (weights[at] = clamp(MAX_BEND + 1 + 2 * rise - bend, 0, 1));
+    // A fine bed is smooth already, so voxels in it were put there on purpose.
+    const isInBed = (west % 1) + (east % 1) + (north % 1) + (south % 1) > 0;
+    evenness[at] = isInBed ? 0 : weight;
     alongX[at] = (weight * (east - west)) / 2;
     alongZ[at] = (weight * (south - north)) / 2;
   }

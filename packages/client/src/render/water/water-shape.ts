@@ -3,6 +3,7 @@ import { MAX_SLOPE } from '@spillway/shared/meshing/bed-patch';
 import { attribute, float, int, mix, positionGeometry, select, smoothstep, vec2 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
+import { beyondRim } from '../sky/sky';
 import type { BasinNodes } from './surface-sampler';
 import { Vertex, VERTEX_KINDS } from './water-geometry';
 
@@ -107,7 +108,7 @@ function turnedBack(velocity: Node<'vec2'>, turns: Node<'int'>): Node<'vec2'> {
  * every wet floor. All four quads agree on that, so there are no cracks. The front of a flood is rounded, and water that
  * goes over a step is drawn down toward the brink and drapes over it as a sheet.
  */
-export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
+export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape {
   const texels = attribute<'vec4'>('basins', 'vec4');
   const corner = attribute<'vec4'>('corner', 'vec4').mul(255).round();
   const [kind, stride] = [corner.z.mod(VERTEX_KINDS), corner.z.div(VERTEX_KINDS).floor()];
@@ -149,7 +150,9 @@ export function shapeOfVertex({ surface, globe, rise }: SceneNodes): Shape {
       .mul(i === 0 ? 1 : pulls[i]),
   );
   const depth = depths.reduce((a, b) => a.max(b));
-  const weights = depths.map((each) => each.min(1));
+  // The sea beyond the rim is drawn at the level of one basin, but without its current, foam and mud.
+  const isInWorld = globe ? 1 : float(beyondRim(positionGeometry, size).lessThan(1));
+  const weights = depths.map((each) => each.min(isInWorld));
   // The pool under a fall gives neither its current nor its foam to the lip.
   const shares = four.map(({ level }, i) => weights[i].mul(smoothstep(2.5, 1, top.sub(level)).add(0.01)));
   const totalShare = sum(shares).add(1e-6);
