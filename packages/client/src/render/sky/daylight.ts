@@ -42,7 +42,7 @@ const KEYFRAMES: [elevation: number, Colors][] = [
     0.02,
     {
       direct: [1.45, 0.5, 0.16],
-      skylight: [0.33, 0.28, 0.42],
+      skylight: [0.3, 0.31, 0.45],
       bounced: [0.22, 0.16, 0.16],
       zenith: [0.06, 0.13, 0.38],
       horizon: [0.6, 0.38, 0.34],
@@ -147,7 +147,7 @@ export class Daylight {
       color.lerp(STORM_GREY.clone().multiplyScalar(color.dot(LUMINANCE) * LEFT_IN_STORM[name]), overcast);
     }
     // Waves and foam have faces that are turned to a low sun, so they get more of it than level ground does.
-    const sunShare = 0.12 + 0.8 * Math.min(light.y, 0.7);
+    const sunShare = 0.06 + 0.88 * Math.min(light.y, 0.7);
     this.tint.value
       .copy(this.skylight.value)
       .addScaledVector(this.direct.value, sunShare)
