@@ -159,6 +159,11 @@ test('the clock, the physics and the rain brush are shared', async () => {
   await tab.choose('Take all the water');
   await eventually(() => bot.world.waterVolume()).toBe(0);
 
+  await tab.press('View');
+  await tab.slide('Hour', 'ArrowRight', 3);
+  await tab.slide('A day takes', 'End');
+  await eventually(() => bot.world.settings).toMatchObject({ hour: expect.closeTo(14.5), dayLength: 60 });
+
   await tab.press('Play');
   await tab.page.select('select[aria-label=Speed]', '8');
   await eventually(() => bot.world.settings.speed).toBe(8);
