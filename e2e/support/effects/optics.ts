@@ -4,7 +4,7 @@ import { box } from '../harness';
 import { brightness, readColors, readPixels } from '../picture';
 import { isGreen } from '../showroom';
 import type { Color, Tab } from '../tab';
-import { add, switchOf, WHITE } from './scene';
+import { add, freezeRipples, switchOf, WHITE } from './scene';
 
 const LEVEL = 4;
 
@@ -26,13 +26,6 @@ function contrast(pixels: Color[]) {
   const average = mean(pixels.map(brightness));
   return Math.sqrt(mean(pixels.map((pixel) => (brightness(pixel) - average) ** 2)));
 }
-
-/** Stops the ripples, so that two pictures differ only by the effect that was switched, or lets them go on. */
-const freezeRipples = ({ view }, isFrozen) => {
-  const { seconds } = view.sceneNodes.surface;
-  const frozen = { get: () => 10, set: () => undefined };
-  Object.defineProperty(seconds, 'value', isFrozen ? frozen : { value: 0, writable: true });
-};
 
 /** Holds the eye where it is put, as the usual controls do not look steeply up. */
 const freeEye = ({ rig }, isFree) => {

@@ -14,3 +14,10 @@ export const add = (low, high, color, material = 'matte') => ({
 /** Returns a function that switches an effect in a tab. */
 export const switchOf = (tab, effect: string) => (isOn: boolean) =>
   tab.ask(({ stage }, effect, isOn) => stage.graphics.effects.set(effect, isOn), effect, isOn);
+
+/** Stops the ripples, so that two pictures differ only by the effect that was switched, or lets them go on. */
+export const freezeRipples = ({ view }, isFrozen) => {
+  const { seconds } = view.sceneNodes.surface;
+  const frozen = { get: () => 10, set: () => undefined };
+  Object.defineProperty(seconds, 'value', isFrozen ? frozen : { value: 0, writable: true });
+};

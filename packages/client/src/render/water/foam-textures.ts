@@ -38,17 +38,17 @@ export function foamTextures(): FoamTextures {
 
 function createFroth(): DataTexture {
   const random = seededRandom(3);
-  const [warpU, warpV, patches, slow] = [11, 11, 7, 4].map((cells) => valueNoise(cells, random));
+  const [warpU, warpV, patches, slow] = [11, 11, 7, 4].map((cells) =>
+    sample(FROTH_SIZE, valueNoise(cells, random)),
+  );
   const [large, medium, small] = [9, 22, 47].map((cells) => {
     const distance = worleyNoise(cells, random);
-    return sample(FROTH_SIZE, (u, v) => distance(u + 0.045 * warpU(u, v), v + 0.045 * warpV(u, v)));
+    return sample(FROTH_SIZE, (u, v, i) => distance(u + 0.045 * warpU[i], v + 0.045 * warpV[i]));
   });
-  const lace = sample(FROTH_SIZE, patches).map(
-    (patch, i) => 0.3 * patch + large[i] + 0.7 * medium[i] + 0.35 * small[i],
-  );
+  const lace = patches.map((patch, i) => 0.3 * patch + large[i] + 0.7 * medium[i] + 0.35 * small[i]);
   const billows = large.map((_, i) => -(large[i] ** 2) - 0.45 * medium[i] ** 2 - 0.16 * small[i] ** 2);
   const light = billows.map((height, i) => billows[(i + 2 * FROTH_SIZE + 1) % billows.length] - height);
-  return textureOf(FROTH_SIZE, [lace, billows, light, sample(FROTH_SIZE, slow)]);
+  return textureOf(FROTH_SIZE, [lace, billows, light, slow]);
 }
 
 function createStreaks(): DataTexture {
@@ -106,8 +106,10 @@ function worleyNoise(cells: number, random: () => number): Field {
   };
 }
 
-function sample(size: number, field: Field): Float32Array {
-  return new Float32Array(size * size).map((_, i) => field((i % size) / size, Math.floor(i / size) / size));
+function sample(size: number, field: (u: number, v: number, texel: number) => number): Float32Array {
+  return new Float32Array(size * size).map((_, i) =>
+    field((i % size) / size, Math.floor(i / size) / size, i),
+  );
 }
 
 /** Replaces each value by the share of all values that are lower, so that a threshold of t passes 1 - t of them. */
