@@ -68,7 +68,7 @@ export class Mist {
       );
     const rush = smoothstep(1, 7, basin.velocity.length()).mul(smoothstep(0.1, 1, basin.depth));
     const strength = plunge
-      .max(rush.mul(smoothstep(0.5, 0.9, basin.foam)).mul(0.35))
+      .max(rush.mul(smoothstep(0.5, 0.9, basin.foam)).mul(0.45))
       .mul(smoothstep(1, 0.8, spot.distance(this.focus.xz).div((SPACING * MAX_PUFFS_ACROSS) / 2)))
       .mul(float(basin.level.lessThan(surface.cut.sub(1))));
 

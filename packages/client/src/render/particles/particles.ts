@@ -34,7 +34,9 @@ const STREAK_TICKS = { water: 0.8, rain: 1.1 };
 const NEAR_FADE = [0.6, 3] as const;
 /** While mist is on, this many of the particles are drawn as puffs of drops too fine to see. */
 const PUFFS = { count: 3072, radius: 0.55, mostPixels: 36, opacity: 0.1 };
+/** The radii of grit and rain, in voxels. */
 const GRIT_RADIUS = 0.26;
+const RAIN_RADIUS = 0.02;
 
 /** Draws the engine's particles from its texture: one triangle round each, with no vertex data at all. */
 export class Particles {
@@ -77,7 +79,7 @@ export class Particles {
       .mul(Math.sqrt(Math.min(1, globe?.thickness ?? 1)));
     const ending = smoothstep(0, 10, life);
 
-    const trueRadius = this.radius.mul(scale).mul(select(isRain, float(0.8), float(1)));
+    const trueRadius = select(isRain, float(RAIN_RADIUS), this.radius).mul(scale);
     const dropRadius = trueRadius.clamp(pixel.mul(DROP_PIXELS.least), pixel.mul(DROP_PIXELS.most));
     const puffRadius = scale.mul(PUFFS.radius).min(pixel.mul(PUFFS.mostPixels));
     const radius = select(isGrit, scale.mul(ending).mul(GRIT_RADIUS), select(isPuff, puffRadius, dropRadius));
@@ -124,7 +126,7 @@ export class Particles {
 
   update(count: number): void {
     this.words.value = this.engine.particles;
-    this.radius.value = 0.02 * (32_768 / Math.max(count, 1)) ** 0.4;
+    this.radius.value = 0.026 * (32_768 / Math.max(count, 1)) ** 0.25;
     this.puffShare.value = Math.min(PUFFS.count / Math.max(count, 1), 0.1);
     this.mesh.visible = count > 0;
     this.mesh.geometry.setDrawRange(0, count * 3);

@@ -77,7 +77,7 @@ export function foamOf(
 
   // Foam gathers in drifts on the ripples. As it fades, holes open in it, until only the lace is left.
   const afloat = churn.mul(ripple.mul(churn.mul(-1.3).add(1.9)).add(0.9));
-  const amount = mix(afloat, fall.white.max(afloat.mul(0.7)), falling);
+  const amount = mix(afloat, fall.white.max(afloat.mul(0.85)), falling);
   // Far off, the pattern blurs to its mean, and a softer threshold keeps the share that is white.
   const softness = pixel.mul(0.55).clamp(0.03, 0.4);
   const excess = thickness.add(amount).sub(1);

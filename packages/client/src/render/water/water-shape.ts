@@ -11,7 +11,7 @@ import { Vertex, VERTEX_KINDS } from './water-geometry';
 const SHEET_LIFT = 0.25;
 
 /** Water that goes over a brink keeps this share of its depth there. */
-const BRINK_DEPTH = 0.65;
+const BRINK_DEPTH = 0.8;
 /** How much a fall from each of a corner's four basins adds to the breadth of the sheet. */
 const BREADTHS = [0.55, 0.55, 0.55, 0.4];
 /** The most foam that a current makes along a bank. */
@@ -242,7 +242,14 @@ export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape
     foam: select(isCorner, foam, own.foam),
     mud: select(isCorner, mud, own.mud),
     breaking: select(isCorner, bore.max(wash.mul(BANK_FOAM)), float(isRim.not())),
-    inside: select(isCorner, smoothstep(0.1, 0.55, wetShare).max(onSlope).max(shore), float(1)),
+    inside: select(
+      isCorner,
+      smoothstep(0.1, 0.55, wetShare)
+        .mul(mix(0.72, 1, pulls[0]))
+        .max(onSlope)
+        .max(shore),
+      float(1),
+    ),
     drop: brink.mul(onSlope.oneMinus()).div(stride).mul(float(isCorner)),
     lip: {
       depth: greatest(four.map(({ depth }, i) => depth.mul(lips[i]))),

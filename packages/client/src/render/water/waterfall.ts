@@ -41,7 +41,10 @@ export function waterfallOf({ drop, height, lip }: Shape, y: Node<'float'>): Wat
   const fallen = top.sub(y).max(0);
   // A thick sheet falls further before the air breaks it up.
   const broken = fallen.div(fallen.add(depth.mul(1.1)).add(0.5));
-  const thinness = smoothstep(1.5, 0.05, depth).mul(0.3).add(0.12);
+  const thinness = smoothstep(1.5, 0.05, depth)
+    .mul(0.3)
+    .add(0.12)
+    .mul(smoothstep(0.5, 2.5, fallen));
   return {
     falling: smoothstep(0.3, 1.3, weighted.w),
     fallen,
