@@ -216,11 +216,12 @@ function shadeFine(sceneNodes: SceneNodes, fragment: WaterFragment): Shaded {
     : float(1);
   // The copy has no waves in it, so a ray from a steep one would find the bed behind the next.
   const isLevel = smoothstep(0.9, 0.985, normal.dot(up)).max(isBelow);
+  const isBare = smoothstep(0.8, 0.5, foam.cover).mul(cut.max(foam.falling).oneMinus());
   const { window, onward } = fromBelow(fragment);
   const traced = traceRay(
     sceneNodes,
     mix(away, onward, isBelow),
-    inReach.mul(isLevel).mul(cut.max(foam.falling).oneMinus()),
+    inReach.mul(isLevel).mul(isBare),
     isBelow.mul(float(window.greaterThan(0))),
   );
 

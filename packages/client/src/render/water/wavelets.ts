@@ -5,7 +5,7 @@ import type { WaterFrame } from './water-frame';
 import type { Shape } from './water-shape';
 
 /** The width of the ripples' texture at this finer scale, in voxels. */
-const SPAN = 5.3;
+const SPAN = 3.7;
 const DRIFT_SECONDS = 0.9;
 
 /** Returns the slope of the fine ripples that show from close by, in drawn space. Mipmaps flatten them further off. */
@@ -26,7 +26,7 @@ export function waveletSlope(
       return texture(ripples, at.div(SPAN).add(offset)).xy.sub(0.5).mul(weight);
     })
     .reduce((a, b) => a.add(b))
-    .mul(velocity.length().mul(0.06).add(0.2).min(0.45));
+    .mul(velocity.length().mul(0.05).add(0.27).min(0.45));
   if (!globe) return vec3(slope.x, 0, slope.y);
   const alongX = varying(globe.place(positionGeometry, globe.faceAt(shape.middle)).alongX);
   return alongX.mul(slope.x).add(alongX.cross(up).mul(slope.y));
