@@ -12,21 +12,31 @@ export const TRIALS: Record<string, readonly Effect[]> = {
 /** The trials take turns, because the flood changes meanwhile. */
 const ROUNDS = 3;
 
-/** Runs in the page. Returns the mean time of a frame, with the GPU's work on the last one finished. */
+/**
+ * Runs in the page. Returns the mean time of a frame. With no cap the page would queue frames faster than the GPU takes
+ * them, so this stops the page's loop, draws a few frames at a time, and waits for the GPU to finish them.
+ */
 async function timeFrames({ game: { stage } }: Recording, forMs: number): Promise<number> {
+  const BATCH = 6;
   if (!stage) throw new Error('The page shows no world.');
   const gl = stage.graphics.renderer.domElement.getContext('webgl2');
-  const finish = async (): Promise<[ms: number, frames: number]> => {
-    const frames = stage.framesDrawn;
+  const finish = async (): Promise<number> => {
     gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
     await stage.graphics.idle();
-    return [performance.now(), frames];
+    return performance.now();
   };
-  const [startMs, first] = await finish();
-  while (performance.now() < startMs + forMs || stage.framesDrawn < first + 3)
-    await new Promise(requestAnimationFrame);
-  const [endMs, last] = await finish();
-  return (endMs - startMs) / (last - first);
+  stage.stop();
+  const [startMs, first] = [await finish(), stage.framesDrawn];
+  let endMs = startMs;
+  while (endMs < startMs + forMs) {
+    const until = stage.framesDrawn + BATCH;
+    while (stage.framesDrawn < until) {
+      await new Promise(requestAnimationFrame);
+      (stage as unknown as { frame(nowMs: number): void }).frame(performance.now());
+    }
+    endMs = await finish();
+  }
+  return (endMs - startMs) / (stage.framesDrawn - first);
 }
 
 /** Returns the median time of a frame in each trial. Plain quality has no effects, and so only one trial. */
