@@ -14,6 +14,9 @@ const BEHIND = { distance: 9, nearest: 1.2, pitch: -0.3, pitchShare: 0.5 };
 /** The line from a body to the camera is tested at points this far apart, each with this much room round it. */
 const PROBE = { step: 0.3, radius: 0.4 };
 
+/** On a planet the near plane is this share of the way to the target. */
+const NEAR_SHARE = 0.02;
+
 /** The player who is followed, as this page draws them now. */
 export interface Followed {
   pose: PlayerPose;
@@ -80,11 +83,20 @@ export class FollowCamera implements CameraDriver {
     if (free < goal.distance && !isArriving) this.distance = Math.min(this.distance, free);
     eye.position.copy(target).addScaledVector(back, this.distance);
     eye.quaternion.copy(rotation);
+    if (ground.grid.globe) this.fitDepthRange(ground.grid.globe.radius);
     return true;
   }
 
   stop(): void {
     this.deps.onStop();
+  }
+
+  /** A planet's controls move the near plane with the eye, and would leave it out in space. */
+  private fitDepthRange(planetRadius: number): void {
+    const { eye } = this;
+    eye.near = Math.max(0.1, NEAR_SHARE * this.distance);
+    eye.far = eye.position.length() + 40 * planetRadius;
+    eye.updateProjectionMatrix();
   }
 }
 

@@ -26,7 +26,7 @@ export interface FollowingDeps {
   readonly replica: Pick<Replica, 'send'>;
   readonly view: WorldView | null;
   readonly body: { readonly pose: BodyPose | null };
-  readonly dropIn: Pick<DropIn, 'enter'>;
+  readonly dropIn: Pick<DropIn, 'enterAt'>;
   readonly presence: { readonly others: Pick<OtherPlayers, 'poseOf'> };
 }
 
@@ -117,9 +117,7 @@ export class Following {
     if (!before) return;
     rig.frame(before.camera);
     rig.centreMap(before.focus);
-    if (!before.body) return;
-    const [x, y, z] = before.body.position;
-    void dropIn.enter([Math.floor(x), y, Math.floor(z)]);
+    if (before.body) void dropIn.enterAt(before.body);
   }
 
   stay(): void {

@@ -1,5 +1,5 @@
 import { LIMITS } from '@spillway/shared/limits';
-import { BODY_HEIGHT, type BodyPose, bodyScaleOf, directionOf } from '@spillway/shared/sync/poses/pose';
+import { BODY_HEIGHT, type BodyPose, bodyScaleOf } from '@spillway/shared/sync/poses/pose';
 import { clamp } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
 import type { World } from '@spillway/shared/world/world';
@@ -162,8 +162,10 @@ export class Figures {
     const boat = pose.aboard && this.boatOf(pose.aboard.boat);
     before.copy(feet);
     this.feetOf(pose, space, feet);
-    up.fromArray(space.frameAt(pose.position)[1]);
-    ahead.fromArray(directionOf(space, pose.position, { heading: pose.heading, pitch: 0 }));
+    const [alongX, upward, alongZ] = space.frameAt(pose.position);
+    up.fromArray(upward);
+    ahead.fromArray(alongX).multiplyScalar(Math.sin(pose.heading));
+    ahead.addScaledVector(left.fromArray(alongZ), Math.cos(pose.heading));
 
     const hasStepped = before.distanceTo(feet) < LONGEST_STEP;
     const step = hasStepped ? before.sub(feet).projectOnPlane(up).length() : 0;
@@ -193,14 +195,16 @@ export class Figures {
     const [x, y, z] = pose.position;
     const rise = (origin.dot(up) - feet.dot(up)) / thickness;
     const shadow = pose.stance === 'standing' ? SHADOW_OPACITY * gait.weights.standing : 0;
+    color.setHex(figure.color);
+    // prettier-ignore
     return [
-      [origin.x, origin.y, origin.z, scale],
-      turn.toArray(),
-      [leftArm, rightArm, leftLeg, rightLeg],
-      [yaw, onMap ? 0 : nod, spread, shadow],
-      [...color.setHex(figure.color).toArray(), Number(onMap)],
-      [x, y + rise, z, 1 / thickness],
-    ].flat();
+      origin.x, origin.y, origin.z, scale,
+      turn.x, turn.y, turn.z, turn.w,
+      leftArm, rightArm, leftLeg, rightLeg,
+      yaw, onMap ? 0 : nod, spread, shadow,
+      color.r, color.g, color.b, Number(onMap),
+      x, y + rise, z, 1 / thickness,
+    ];
   }
 }
 
