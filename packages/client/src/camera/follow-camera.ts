@@ -77,7 +77,8 @@ export class FollowCamera implements CameraDriver {
     if (ground.space.radiusAt) target.setLength(radius);
     rotation.slerp(goal.rotation, share);
     const back = new Vector3(0, 0, 1).applyQuaternion(rotation);
-    const free = followed.pose.stance === 'camera' ? goal.distance : freeDistance(ground, goal, back);
+    const free =
+      followed.pose.stance === 'camera' ? goal.distance : freeDistance(ground, goal, back, followed.scale);
     this.distance *= (free / this.distance) ** share;
     // A wall behind a body brings the camera in at once, and it eases out again.
     if (free < goal.distance && !isArriving) this.distance = Math.min(this.distance, free);
@@ -122,8 +123,9 @@ function shotOf({ pose, point, scale }: Followed, space: Space): Shot {
 }
 
 /** Returns how far the camera can back away from a shot's target before it meets the ground. */
-function freeDistance(ground: Ground, { target, distance }: Shot, back: Vector3): number {
-  for (let free = BEHIND.nearest; free < distance; free += PROBE.step)
-    if (!isClear(ground, target.clone().addScaledVector(back, free + PROBE.step), PROBE.radius)) return free;
+function freeDistance(ground: Ground, { target, distance }: Shot, back: Vector3, scale: number): number {
+  const [step, radius] = [PROBE.step * scale, PROBE.radius * scale];
+  for (let free = BEHIND.nearest * scale; free < distance; free += step)
+    if (!isClear(ground, target.clone().addScaledVector(back, free + step), radius)) return free;
   return distance;
 }
