@@ -95,7 +95,9 @@ export class Particles {
       .mul(corner.x.mul(radius.add(stretch)))
       .add(vec2(along.y.negate(), along.x).mul(corner.y.mul(radius)))
       .mul(life.sign());
-    const opacity = select(isPuff, float(PUFFS.opacity), trueRadius.div(dropRadius).min(1).mul(0.7))
+    // Rain is spread more thinly the further the view reaches, so far drops must stay visible.
+    const coverage = trueRadius.div(dropRadius).clamp(float(isRain).mul(0.6), 1);
+    const opacity = select(isPuff, float(PUFFS.opacity), coverage.mul(0.7))
       .mul(ending)
       .mul(smoothstep(...NEAR_FADE, distance))
       // A diver sees only the spray close by, as the surface hides the rest.
