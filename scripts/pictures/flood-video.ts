@@ -4,10 +4,10 @@ import { type Photographer, watch } from './photographer';
 
 const VIEWPORT = { width: 1280, height: 720 };
 /** The camera's eye and target at each second. It backs down the river ahead of the flood, and then rises. */
-export const CAMERA_PATH = [
-  [133, 22.5, 139, 128, 25, 112],
-  [133, 22.5, 141, 128, 24.5, 113],
-  [133, 23, 144, 128, 24, 115],
+const CAMERA_PATH = [
+  [132, 22.5, 141, 128, 23, 112],
+  [132.3, 22.5, 142, 128, 23, 113],
+  [132.5, 23, 145, 128, 23, 115],
   [132.5, 23.5, 151, 128.5, 22.5, 122],
   [132, 23.5, 163, 129.5, 21, 136],
   [133, 23, 177, 131, 20.5, 150],
@@ -20,20 +20,17 @@ export const CAMERA_PATH = [
 const SAMPLES_PER_SECOND = 120;
 const TICKS_BEFORE_BURST = 15;
 
-/** Returns the points of a smooth curve through the eyes or the targets of a path. */
-function smooth(path: number[][], offset: number): number[][] {
-  const curve = new CatmullRomCurve3(path.map((key) => new Vector3().fromArray(key, offset)));
-  return curve.getPoints((path.length - 1) * SAMPLES_PER_SECOND).map((point) => point.toArray());
+/** Returns the points of a smooth curve through the eyes or the targets of the camera. */
+function smooth(offset: number): number[][] {
+  const curve = new CatmullRomCurve3(CAMERA_PATH.map((key) => new Vector3().fromArray(key, offset)));
+  return curve.getPoints((CAMERA_PATH.length - 1) * SAMPLES_PER_SECOND).map((point) => point.toArray());
 }
 
 /** Plays the scene, and returns the video that the page's Record saves of it. */
-export async function recordFlood(
-  photographer: Photographer,
-  { path = CAMERA_PATH, hour = 15 } = {},
-): Promise<Uint8Array> {
+export async function recordFlood(photographer: Photographer): Promise<Uint8Array> {
   const { link, player } = await photographer.createWorld({ terrain: 'valley' });
   for (const { id, kind } of player.world.fixtures) if (kind === 'gauge') await player.dismantle(id);
-  await player.configure({ speed: 1, hour });
+  await player.configure({ speed: 1, hour: 15 });
   const [camera, swimmer] = await Promise.all([
     photographer.visit(link, { viewport: VIEWPORT }),
     photographer.visit(link, { viewport: { width: 320, height: 200 } }),
@@ -42,7 +39,7 @@ export async function recordFlood(
     game.setIdentity('Swimmer', 0xd4571f);
     return game.dropIn.enter([128, 19, 128]);
   });
-  await camera.lookAt(path[0].slice(3), path[0].slice(0, 3));
+  await camera.lookAt(CAMERA_PATH[0].slice(3), CAMERA_PATH[0].slice(0, 3));
   await watch(camera, 60);
 
   const video = camera.ask(
@@ -61,8 +58,8 @@ export async function recordFlood(
       await new Promise((resolve) => (reader.onload = resolve));
       return reader.result as string;
     },
-    smooth(path, 0),
-    smooth(path, 3),
+    smooth(0),
+    smooth(3),
     SAMPLES_PER_SECOND,
   );
   await camera.until(({ recorder }) => recorder.current.value !== null);
