@@ -69,13 +69,18 @@ export class LandscapeGeometry extends BufferGeometry {
     for (const attribute of Object.values(this.attributes)) attribute.needsUpdate = true;
   }
 
-  /** Gives each vertex its x and z. The attribute `basin` is the texel of the column where its spoke starts. */
+  /** Gives each vertex its x and z. The attribute `basin` is the texel of a column where its spoke starts. */
   private layOut(): void {
     const { world, span, spokes, isFloor } = this;
     const { position, basin } = this.attributes;
     spokes.forEach((index, spoke) => {
       const point = this.rim[index];
       const [outX, outZ] = outwardAt(point, world.grid.size);
+      // A drain empties the rim's own columns, so the water that leaves is read further in.
+      const upstream = world.grid.columnAt(
+        Math.floor(point.x - 2.5 * outX),
+        Math.floor(point.z - 2.5 * outZ),
+      );
       this.distances.forEach((distance, ring) => {
         const vertex = ring * spokes.length + spoke;
         const [straightX, straightZ] = [point.x + outX * distance, point.z + outZ * distance];
@@ -86,7 +91,7 @@ export class LandscapeGeometry extends BufferGeometry {
             valueNoise((3.5 * straightX) / span, (3.5 * straightZ) / span);
         const [x, z] = [straightX - outZ * sway, straightZ + outX * sway];
         position.setXYZ(vertex, x, 0, z);
-        basin.setX(vertex, texelOf(world.basins, point.column));
+        basin.setX(vertex, texelOf(world.basins, upstream));
         if (!isFloor) this.hills[vertex] = hillsAt(x / span, z / span, distance / span);
       });
     });

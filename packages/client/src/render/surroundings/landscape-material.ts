@@ -19,6 +19,7 @@ import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
 import { beyondRim } from '../sky/sky';
 import { bodyColor, seenThroughWater } from '../terrain/underwater';
+import { MUD } from '../water/water-material';
 
 /** Beside the eye's view of the world, the ground may rise at this slope. */
 const CLEARING_SLOPE = 0.45;
@@ -78,11 +79,12 @@ export function createLandscapeMaterial(
     .mul(damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open, vec3(0, 1, 0), mix(sunlit, 1, damp)));
   if (noise) {
-    // Water on the rim runs on along its spoke, and is lost in the distance.
+    // Water on the rim runs on along its spoke, and fades before it comes to the hills.
     const basin = surface.basin(int(attribute<'float'>('basin', 'float')));
-    const wet = varying(surface.presence(basin.depth)).sub(beyond.div(0.9 * span));
+    const wet = varying(surface.presence(basin.depth)).sub(beyond.div(0.4 * span));
     const river = mix(bodyColor(float(0.5)).mul(lighting.tint), lighting.skyColor(vec3(0, 0.3, 0.95)), 0.2);
-    lit = mix(lit, river, smoothstep(0.35, 0.55, wet).mul(damp.oneMinus()).mul(0.8));
+    const muddy = mix(river, MUD.mul(lighting.tint), varying(basin.mud).mul(0.8));
+    lit = mix(lit, muddy, smoothstep(0.2, 0.85, wet).mul(damp.oneMinus()).mul(0.8));
   }
   const seen = seenThroughWater(sceneNodes, lit, { depth, damp, roofed: float(0) });
   return new MeshBasicNodeMaterial({

@@ -44,7 +44,7 @@ import { waveletSlope } from './wavelets';
 type Float = Node<'float'>;
 
 /** The colour of water that carries a lot of sand. */
-const MUD = vec3(0.33, 0.21, 0.085);
+export const MUD = vec3(0.33, 0.21, 0.085);
 /** Deep water mirrors its banks at least this strongly. The true figure would hide them from an eye that looks down. */
 const BANK_REFLECTANCE = 0.16;
 /** Their image is darker and cooler than they are, which tells it from them. */
