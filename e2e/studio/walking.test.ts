@@ -62,6 +62,11 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
   await bot.edit({ tool: 'drain', shape: box([13, 4, 0], [63, 15, 23]) });
   await bot.edit({ tool: 'flood', shape: box([13, 1, 10], [63, 3, 14]) });
   await tab.until(({ body }) => body.wetness === 'swimming' && !body.isSwept);
+  // Nobody floats on water that is cut away.
+  await tab.ask(({ viewState }) => (viewState.cut.value = 3));
+  await tab.until(({ body }) => body.pose.position[1] < 2);
+  await tab.ask(({ viewState }) => (viewState.cut.value = null));
+  await tab.until(({ body }) => body.pose.position[1] > 2.5);
   await page.keyboard.down('d');
   await tab.until(({ body }) => body.wetness === 'dry' && body.pose.position[2] > 23.5);
   await page.keyboard.up('d');
@@ -75,16 +80,24 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
       await new Promise(requestAnimationFrame);
     });
     expect(await movedInNextFrame(tab, 'KeyA')).toBeGreaterThan(0.001);
-    await tab.ask(({ dropIn, tools }) => {
-      dropIn.walk.value.walker.turn(0, -2);
-      tools.toolSettings.radius.value = 2;
-    });
-    await page.keyboard.press('x');
+    await tab.ask(({ dropIn }) => dropIn.walk.value.walker.turn(0, -2));
     await tab.until(({ rig }) => rig.camera.getWorldDirection(rig.target.clone()).y < -0.99);
+    // A tool aims though the mouse has not moved. Raise shows no hill, and Dig leaves a hole that a jump gets out of.
+    await page.keyboard.press('l');
+    await tab.until(({ tools }) => tools.aim.value?.normal[1] === 1 && tools.aim.value.voxel[2] > 21);
+    expect(await tab.ask(({ tools }) => tools.preview.value.edits)).toEqual([]);
+    await page.keyboard.press('x');
     await page.mouse.click(450, 350);
-    await tab.until(({ body }) => body.pose.position[1] < 3.1);
+    await tab.until(({ body }) => body.pose.position[1] < 3.1 && body.pose.stance === 'standing');
+    expect((await positionOf(tab))[1]).toBeGreaterThanOrEqual(2);
     expect(await tab.ask(({ replica }) => replica.outbox.commands.length)).toBeGreaterThan(0);
   });
+
+  // An undo takes the tool off the world, and the locked mouse brings it back.
+  await tab.until(({ status, replica }) => status.canUndo.value && replica.outbox.commands.length === 0);
+  await tab.tapKey('z', 'KeyZ', { ctrl: true });
+  await page.mouse.move(452, 350);
+  await tab.until(({ tools, body }) => tools.aim.value && body.pose.position[1] === 4);
 
   // A finger looks round without using the tool, and brings up the stick.
   await page.evaluate(() => document.exitPointerLock());
@@ -98,9 +111,31 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
   const before = await positionOf(tab);
   const thumb = await page.touchscreen.touchStart(stick.x + stick.width / 2, stick.y + stick.height - 10);
   await tab.until(({ body }, [x]) => body.pose.position[0] < x - 0.5, before);
+  // The map takes the stick away from under the thumb.
+  await page.keyboard.press('m');
+  await tab.until(({ body }) => body.intent.forward === 0);
   await thumb.end();
+  await page.keyboard.press('m');
+
+  // New graphics start with no ground. Its tiles are held back for some frames, and the body waits for them.
+  const lowest = await tab.ask(async (game) => {
+    const { replica, body, view, stage } = game;
+    const late: Uint8Array[] = [];
+    const receive = replica.receive.bind(replica);
+    const isLoading = () => game.view && game.view !== view;
+    replica.receive = (bytes) => void (isLoading() ? late.push(bytes) : receive(bytes));
+    stage.graphics.fail({ part: 'device', cause: 'Test' });
+    while (game.stage === stage) await new Promise(requestAnimationFrame);
+    game.stage.graphics.renderer.render = () => undefined;
+    for (let frames = 0; frames < 10; frames += Number(isLoading())) await new Promise(requestAnimationFrame);
+    replica.receive = receive;
+    late.forEach(receive);
+    return body.pose.position[1];
+  });
+  expect(lowest).toBe(4);
 
   await page.keyboard.press('j');
   await tab.until(({ body, rig }) => !body.pose && rig.camera.fov === 42 && rig.camera.position.y > 15);
   expect(await page.evaluate(() => document.pointerLockElement)).toBeNull();
+  expect(await tab.ask(({ tools }) => tools.toolSettings.radius.value)).toBe(6);
 });

@@ -1,20 +1,22 @@
 import { computed, signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
-import { directionOf } from '@spillway/shared/sync/poses/pose';
+import { bodyScaleOf, directionOf, EYE_HEIGHT } from '@spillway/shared/sync/poses/pose';
 import { whyNoHelm } from '@spillway/shared/sync/protocol/access';
 import { type Crew, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
 import { Vector3 } from 'three/webgpu';
 import type { BodyState, Carrier } from '../body/body-state';
 import type { DropIn } from '../body/drop-in';
+import { HULL } from '../body/hulls';
 import type { CameraRig } from '../camera/camera-rig';
+import { hasLineOfSight } from '../camera/picking/sightline';
 import type { WorldView } from '../render/world-view';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { helmOf, HelmSender } from './helm-sender';
 import { landingFrom } from './landing';
 
-/** A body boards a boat that it heads for from this near. It must have been `clear` of it since it got off. */
+/** A body boards a boat that it heads for from this near. Since it got off, it must have stopped or been `clear` of it. */
 const BOARDING = { level: 1.9, vertical: 2.6, clear: 2.4 };
 /** A player whom the server does not list as aboard asks again after this long, as after a lost connection. */
 const ASK_AGAIN_MS = 2000;
@@ -166,18 +168,24 @@ export class Boating implements Carrier {
     const { pose, intent } = body;
     if (!pose || !view || viewState.map.value) return;
     const { space, states } = view.world;
+    const scale = bodyScaleOf(space);
     const feet = new Vector3(...space.toDrawn(pose.position));
     const up = new Vector3(...space.frameAt(pose.position)[1]);
     const ahead = new Vector3(...directionOf(space, pose.position, { heading: pose.heading, pitch: 0 }));
     const way = ahead.clone().cross(up).multiplyScalar(intent.right).addScaledVector(ahead, intent.forward);
     for (const [boat, { position }] of states.of('boat')) {
-      const offset = new Vector3(...space.toDrawn(position)).sub(feet);
+      const middle = new Vector3(...space.toDrawn(position));
+      const offset = middle.clone().sub(feet);
       const rise = offset.dot(up);
       const distance = offset.projectOnPlane(up).length();
-      if (boat === this.justLeft && distance > BOARDING.clear) this.justLeft = null;
+      if (boat === this.justLeft && (distance > BOARDING.clear || way.lengthSq() === 0)) this.justLeft = null;
       const isNear = distance < BOARDING.level && Math.abs(rise) < BOARDING.vertical;
       const isHeadedFor = way.dot(offset) > 0.5 * distance;
-      if (isNear && isHeadedFor && boat !== this.justLeft && !this.isFull(boat)) return this.sitIn(boat);
+      if (!isNear || !isHeadedFor || boat === this.justLeft || this.isFull(boat)) continue;
+      // A boat that is under a bridge, or behind a wall, takes nobody through it.
+      const eyes = feet.clone().addScaledVector(up, EYE_HEIGHT * scale);
+      const deck = middle.addScaledVector(up, HULL.deck * scale);
+      if (hasLineOfSight(view.voxels, view.prediction.palette, space, eyes, deck)) return this.sitIn(boat);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
 import { ArrowDown, ArrowUp, type LucideIcon } from 'lucide-preact';
 import type { JSX, TargetedPointerEvent } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { BodyInput } from './body-input';
 import type { MoveIntent } from './body-state';
 
@@ -48,6 +49,8 @@ function Stick({ held }: { held: MoveIntent }): JSX.Element {
     Object.assign(held, { right: scale * x, forward: -scale * y, runs: length > STICK.run });
     knob.value = [x, y].map((part) => part / Math.max(1, length));
   };
+  // A stick that goes away under the thumb, as when the map opens, hears of no release.
+  useEffect(() => () => tilt(0, 0), []);
   const follow = ({
     currentTarget,
     pointerId,

@@ -195,6 +195,9 @@ export class BodyInput {
       this.slide(finger, at);
     } else if (this.isLocked.value) {
       event.stopPropagation();
+      // An undo takes the tool off the world, and a new size of window moves the crosshair.
+      const { crosshair, target } = this;
+      if (!target.tools.pointer.value?.equals(crosshair)) target.tools.move(crosshair);
       const movement = new Vector2(event.movementX, event.movementY);
       if (movement.length() < MAX_MOVEMENT) this.turnBy(movement, TURN_RATES.locked);
     } else if (this.drag) {

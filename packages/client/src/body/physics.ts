@@ -104,6 +104,13 @@ export function floatUp(body: Body, ground: Ground, { level }: WaterSample): voi
   body.height = Math.max(body.height, Math.min(afloat, gapOf(ground, body).ceiling - BODY_HEIGHT));
 }
 
+/** Moves a body along x and z, as far as there is room for it. */
+export function nudge(body: Body, ground: Ground, [dx, dz]: readonly [number, number]): void {
+  if (fits(ground, { ...placeOf(body), x: body.x + dx })) body.x += dx;
+  if (fits(ground, { ...placeOf(body), z: body.z + dz })) body.z += dz;
+  crossSeam(body, ground);
+}
+
 /** Moves a body by one step. `water` is null in a dry column. */
 export function stepBody(
   body: Body,

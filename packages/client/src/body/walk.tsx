@@ -15,12 +15,15 @@ import { BodyCamera } from './body-camera';
 import { BodyHud, helpFor } from './body-hud';
 import { BodyInput } from './body-input';
 import type { BodyState } from './body-state';
+import { wayOutOfHulls } from './hulls';
 import { wetnessOf } from './physics';
 import { Walker } from './walker';
 import { WaterReader } from './water-reader';
 
 /** A player starts by looking a little down, in radians; on a planet further, since its horizon is low. */
 const FIRST_PITCH = { flat: -0.08, planet: -0.25 };
+/** The largest brush that a walker starts with. The usual one is seven bodies tall, and one click would throw them up or down. */
+const FIRST_RADIUS = 1;
 
 export interface WalkDeps {
   readonly container: HTMLElement;
@@ -41,6 +44,7 @@ export class Walk implements CameraDriver {
   private readonly isInWater = signal(false);
   private readonly isBehind = signal(false);
   private readonly cleanUps: (() => void)[];
+  private readonly startedIn: WorldView['world'] | undefined;
   private water: WaterReader | null = null;
   private wantsJump = false;
   private isOver = false;
@@ -54,6 +58,7 @@ export class Walk implements CameraDriver {
     at: Vec3,
   ) {
     const { body, tools, viewState } = game;
+    this.startedIn = game.view?.world;
     // The sum has a level part even if the camera looks straight down.
     this.walker = new Walker(ground, at, new Vector3(0, 0.5, -1).applyQuaternion(eye.quaternion));
     this.walker.turn(0, ground.grid.globe ? FIRST_PITCH.planet : FIRST_PITCH.flat);
@@ -70,8 +75,12 @@ export class Walk implements CameraDriver {
     // A brush's preview would cover the view, so the player starts with empty hands.
     const tool = tools.toolName.value;
     tools.choose('look');
+    const { radius } = tools.toolSettings;
+    const usualRadius = radius.value;
+    radius.value = Math.min(usualRadius, FIRST_RADIUS);
     this.cleanUps = [
       () => tools.toolName.value === 'look' && tools.prefer(tool),
+      () => (radius.value = usualRadius),
       effect(() => {
         const { panel, selected, palette, importing, map } = viewState;
         const needPointer = [panel, selected, palette, importing, map, question, game.status.failure];
@@ -170,8 +179,10 @@ export class Walk implements CameraDriver {
 
   private move(seconds: number, ground: Ground, { world }: WorldView): void {
     const { walker, wantsJump } = this;
-    const { body, viewState } = this.game;
+    const { body, viewState, status } = this.game;
     this.wantsJump = false;
+    // New graphics start from an empty world, and the body would fall through the ground that has yet to arrive.
+    if (this.startedIn !== world && status.loading.value !== null) return;
     const seat = wantsJump ? null : body.carrier?.seat();
     if (seat) walker.sit(ground, seat);
     else {
@@ -182,12 +193,16 @@ export class Walk implements CameraDriver {
           world,
           this.water ? undefined : (water) => walker.floatUp(ground, water),
         );
-      const water = this.water.sample(walker.cell, seconds);
+      const sample = this.water.sample(walker.cell, seconds);
+      // The cut-away takes the top off the water too.
+      const water = sample && { ...sample, level: Math.min(sample.level, viewState.cut.value ?? Infinity) };
       // On the map the keys move the map.
       const intent = viewState.map.value ? { right: 0, forward: 0, up: 0, runs: false } : body.intent;
       walker.advance(seconds, ground, water, wantsJump ? { ...intent, up: 1 } : intent, (event) =>
         body.emit(event),
       );
+      const way = wayOutOfHulls(world.states.of('boat').values(), world.space, walker.cell);
+      if (way) walker.nudge(ground, way);
     }
     Object.assign(body, { pose: walker.pose, wetness: wetnessOf(walker.body), isSwept: walker.body.isSwept });
     this.isInWater.value = walker.body.support === 'water';
@@ -203,9 +218,10 @@ export class Walk implements CameraDriver {
   /** The world moves under a pointer that lies still, so the tool is aimed again whenever the camera has moved. */
   private aimAgain(): void {
     const { tools, rig } = this.game;
+    if (tools.toolName.value === 'look' && !tools.borrowed.value) return;
     const { elements } = rig.camera.matrixWorld;
     if (elements.every((value, i) => Math.abs(value - this.aimedFrom[i]) < 1e-5)) return;
     this.aimedFrom.splice(0, Infinity, ...elements);
-    if (tools.toolName.value !== 'look' || tools.borrowed.value) tools.aimAgain();
+    tools.aimAgain();
   }
 }

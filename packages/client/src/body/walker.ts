@@ -16,6 +16,7 @@ import {
   createBody,
   FLOAT_DEPTH,
   floatUp,
+  nudge,
   STEP_SECONDS,
   stepBody,
   type WaterSample,
@@ -111,6 +112,13 @@ export class Walker {
     for (const point of [this.feet, this.before, this.after]) point.fromArray(drawnAt);
     this.body = createBody(ground.measuredIn(this.scale), at);
     this.level();
+  }
+
+  /** Pushes the body along x and z, by at most a column, unless something solid is there. */
+  nudge(ground: Ground, way: readonly [number, number]): void {
+    nudge(this.body, ground.measuredIn(this.scale), way);
+    const shift = this.shownPosition().sub(this.after);
+    for (const point of [this.feet, this.before, this.after]) point.add(shift);
   }
 
   face({ heading, pitch }: Look): void {

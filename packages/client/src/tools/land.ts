@@ -21,7 +21,8 @@ export function landBrush(tool: TerrainEdit['tool']): Pick<Tool, 'diameter' | 'h
     diameter: (radius) => 4 * radius + 3,
     hover: (tools, aim) => ({
       ...discPreview(aim.air, radiusOf(tools)),
-      edits: sandLevelAt(tools, aim) === null ? [editAt(tools, aim.air)] : [],
+      // A hill that is only previewed would stand in front of a walker's eyes wherever they went.
+      edits: sandLevelAt(tools, aim) === null && !tools.game.body.isIn.value ? [editAt(tools, aim.air)] : [],
     }),
     press(tools, first) {
       const [radius, level] = [radiusOf(tools), sandLevelAt(tools, first)];

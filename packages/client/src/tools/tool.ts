@@ -4,6 +4,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import type { LiveVoxels } from '@spillway/shared/voxels/voxels';
 import type { LucideIcon } from 'lucide-preact';
 import type { Ray } from 'three/webgpu';
+import type { BodyState } from '../body/body-state';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { Outline } from '../render/overlays/outline-mesh';
@@ -56,6 +57,7 @@ export interface ToolDeps extends CommandSender {
   readonly viewState: ViewState;
   readonly optimistic: OptimisticSettings;
   readonly rig: Pick<CameraRig, 'pick' | 'sand' | 'rayAt' | 'space' | 'pixelSize'>;
+  readonly body: Pick<BodyState, 'isIn'>;
   readonly sound: Pick<Sound, 'play'>;
   readonly replica: Pick<Replica<Engine>, 'ping' | 'drop'>;
   /** Null until the world has arrived, and while the graphics are being replaced. */
