@@ -1,4 +1,4 @@
-import type { Object3D, Scene } from 'three/webgpu';
+import type { InstancedBufferGeometry, Mesh, Object3D, Scene } from 'three/webgpu';
 import type { Graphics } from '../graphics';
 import type { AsyncPipelines } from './async-pipelines';
 
@@ -78,11 +78,20 @@ export class WarmUp {
 
   /** Makes all of the scene visible but for some parts, and culls nothing. Returns a function that undoes this. */
   private reveal(without: Object3D[]): () => void {
-    const before: [Object3D, Partial<Object3D>][] = [];
+    const undoes: (() => void)[] = [];
+    const override = <Owner extends object>(owner: Owner, key: keyof Owner, value: unknown): void => {
+      const before = owner[key];
+      Reflect.set(owner, key, value);
+      undoes.unshift(() => (owner[key] = before));
+    };
     this.scene.traverse((object) => {
-      before.push([object, { visible: object.visible, frustumCulled: object.frustumCulled }]);
-      Object.assign(object, { visible: !without.includes(object), frustumCulled: false });
+      override(object, 'visible', !without.includes(object));
+      override(object, 'frustumCulled', false);
+      // A driver skips a draw of nothing, and would compile when the first real one comes.
+      const { geometry } = object as Partial<Mesh<InstancedBufferGeometry>>;
+      if (geometry?.drawRange.count === 0) override(geometry, 'drawRange', { start: 0, count: 3 });
+      if (geometry?.instanceCount === 0) override(geometry, 'instanceCount', 1);
     });
-    return () => before.forEach(([object, flags]) => Object.assign(object, flags));
+    return () => undoes.forEach((undo) => undo());
   }
 }

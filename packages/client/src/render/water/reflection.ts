@@ -20,9 +20,9 @@ import type { SceneNodes } from '../scene-nodes';
 import { toClip, toScreen } from './scene-copy';
 
 /** A ray takes a step for about this many pixels of its length, up to `MAX_STEPS`. Its last step is then bisected. */
-const STEP_PIXELS = 14;
-const MAX_STEPS = 22;
-const BISECTIONS = 5;
+const STEP_PIXELS = 24;
+const MAX_STEPS = 12;
+const BISECTIONS = 4;
 /** The copy has only the fronts of things. Each is taken to be this many voxels thick, plus this share of its distance. */
 const [THICKNESS, THICKNESS_SHARE] = [2.5, 0.03];
 /** A reflection fades out over this share of the screen at the top and the bottom. */
