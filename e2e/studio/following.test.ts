@@ -60,6 +60,18 @@ test('a player follows a camera and a walker, is gathered, goes back, and is tol
   await tab.choose('Go back');
   await tab.until(({ body }) => body.pose?.position.join() === '55.5,2,5.5');
 
+  // A helmsman is gathered with a key down, and goes back aboard.
+  await bot.place({ id: 'Ferry', kind: 'boat', at: [50, 2, 30] });
+  await tab.until(({ view }) => view.fixtureMeshes.meshOf('Ferry'));
+  await tab.ask(({ boating }) => boating.board('Ferry'));
+  await page.keyboard.down('w');
+  await tab.until(({ body }) => body.pose?.aboard);
+  ada.gather();
+  await untilTargetIs(tab, [30, 3.55, 20]);
+  await page.keyboard.up('w');
+  await tab.choose('Go back');
+  await tab.until(({ body }) => body.pose?.aboard?.boat === 'Ferry');
+
   ada.gather();
   await untilTargetIs(tab, [30, 3.55, 20]);
   await ada.close();

@@ -4,6 +4,7 @@ import { type Player, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import type { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Vector3 } from 'three/webgpu';
+import type { Boating } from '../boats/boating';
 import type { DropIn } from '../body/drop-in';
 import { cameraPoseOf } from '../camera/camera-pose';
 import type { CameraRig } from '../camera/camera-rig';
@@ -27,6 +28,7 @@ export interface FollowingDeps {
   readonly view: WorldView | null;
   readonly body: { readonly pose: BodyPose | null };
   readonly dropIn: Pick<DropIn, 'enterAt'>;
+  readonly boating: Pick<Boating, 'board'>;
   readonly presence: { readonly others: Pick<OtherPlayers, 'poseOf'> };
 }
 
@@ -47,10 +49,16 @@ export class Following {
    */
   parkedPose: CameraPose | null = null;
   private waitedMs = 0;
+  /** Whether a movement key has been down since before the following began. Only a new press ends it. */
+  private isKeyStillDown = false;
   /** The seat that the server on this connection was told to put first. */
   private askedFor: number | null = null;
 
   constructor(private readonly game: FollowingDeps) {}
+
+  private get isKeyDown(): boolean {
+    return this.game.rig.thrust.some((part) => part !== 0);
+  }
 
   start(player: Player): void {
     const { rig, viewState, view, container } = this.game;
@@ -78,6 +86,7 @@ export class Following {
     });
     this.parkedPose = cameraPoseOf(rig, view.world.space);
     this.waitedMs = 0;
+    this.isKeyStillDown = this.isKeyDown;
     this.gathering.value = null;
     this.choose(player);
   }
@@ -109,15 +118,16 @@ export class Following {
     this.gathering.value = { by: owner.name, before };
   }
 
-  /** Returns to the view, or the body, that the player had before they were gathered. */
+  /** Returns to the view, the body or the boat that the player had before they were gathered. */
   goBack(): void {
-    const { rig, dropIn } = this.game;
+    const { rig, dropIn, boating } = this.game;
     const before = this.gathering.value?.before;
     this.stay();
     if (!before) return;
     rig.frame(before.camera);
     rig.centreMap(before.focus);
-    if (before.body) void dropIn.enterAt(before.body);
+    const { body } = before;
+    if (body) void dropIn.enterAt(body).then(() => body.aboard && boating.board(body.aboard.boat));
   }
 
   stay(): void {
@@ -146,7 +156,8 @@ export class Following {
     const { rig, status, presence, viewState } = this.game;
     const player = this.player.value;
     if (!player) return;
-    if (rig.thrust.some((part) => part !== 0)) return this.stop();
+    this.isKeyStillDown &&= this.isKeyDown;
+    if (this.isKeyDown && !this.isKeyStillDown) return this.stop();
     const pose = presence.others.poseOf(player.seat);
     if (pose && viewState.map.value) rig.centreMap(pose.position);
     // A slow frame counts for little, as the pose may be waiting behind it.
