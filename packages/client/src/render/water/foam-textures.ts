@@ -107,26 +107,30 @@ function worleyNoise(cells: number, random: () => number): Field {
 }
 
 function sample(size: number, field: (u: number, v: number, texel: number) => number): Float32Array {
-  return new Float32Array(size * size).map((_, i) =>
-    field((i % size) / size, Math.floor(i / size) / size, i),
-  );
+  const values = new Float32Array(size * size);
+  for (let i = 0; i < values.length; i++)
+    values[i] = field((i % size) / size, Math.floor(i / size) / size, i);
+  return values;
 }
 
-/** Replaces each value by the share of all values that are lower, so that a threshold of t passes 1 - t of them. */
-function equalized(values: Float32Array): Float32Array {
-  const [low, high] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
-  const bins = values.map((value) => Math.floor(((value - low) / (high - low)) * (HISTOGRAM_BINS - 1)));
-  const below = new Float32Array(HISTOGRAM_BINS + 1);
-  for (const bin of bins) below[bin + 1]++;
+/** Writes to a channel the share of all values that are lower than each, so that a threshold of t passes 1 - t of them. */
+function writeEqualized(values: Float32Array, texels: Uint8Array, channel: number): void {
+  const { length } = values;
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < length; i++) {
+    low = Math.min(low, values[i]);
+    high = Math.max(high, values[i]);
+  }
+  const binOf = (i: number): number => Math.floor(((values[i] - low) / (high - low)) * (HISTOGRAM_BINS - 1));
+  const below = new Uint32Array(HISTOGRAM_BINS + 1);
+  for (let i = 0; i < length; i++) below[binOf(i) + 1]++;
   for (let bin = 1; bin < below.length; bin++) below[bin] += below[bin - 1];
-  return bins.map((bin) => below[bin] / values.length);
+  for (let i = 0; i < length; i++) texels[4 * i + channel] = (256 * below[binOf(i)]) / length;
 }
 
 function textureOf(size: number, channels: Float32Array[]): DataTexture {
   const texels = new Uint8Array(4 * size * size);
-  channels.forEach((values, channel) =>
-    equalized(values).forEach((value, i) => (texels[4 * i + channel] = 256 * value)),
-  );
+  channels.forEach((values, channel) => writeEqualized(values, texels, channel));
   return Object.assign(new DataTexture(texels, size, size), {
     wrapS: RepeatWrapping,
     wrapT: RepeatWrapping,

@@ -10,7 +10,8 @@ const CELLS = 16;
 function distanceToWall(seeds: number[][], x: number, z: number): number {
   let [nearest, second] = [Infinity, Infinity];
   for (let i = 0; i < 9; i++) {
-    const [cellX, cellZ] = [Math.floor(x) + (i % 3) - 1, Math.floor(z) + Math.floor(i / 3) - 1];
+    const cellX = Math.floor(x) + (i % 3) - 1;
+    const cellZ = Math.floor(z) + Math.floor(i / 3) - 1;
     const seed = seeds[((cellZ + CELLS) % CELLS) * CELLS + ((cellX + CELLS) % CELLS)];
     const distance = Math.sqrt((cellX + seed[0] - x) ** 2 + (cellZ + seed[1] - z) ** 2);
     second = Math.min(second, Math.max(nearest, distance));
@@ -28,21 +29,25 @@ export function createRipples(): DataTexture {
   const waves = Array.from({ length: WAVES }, () => {
     const [frequency, heading] = [2 + 14 * random() ** 2, 2 * Math.PI * random()];
     const [x, z] = [Math.cos(heading), Math.sin(heading)];
-    return { x, z, kx: Math.round(frequency * x), kz: Math.round(frequency * z), phase: random() };
+    const phase = random();
+    // A wave has a whole number of crests along each side, so it takes only `SIZE` values.
+    const angles = Float64Array.from({ length: SIZE }, (_, step) => 2 * Math.PI * (step / SIZE + phase));
+    const [kx, kz] = [Math.round(frequency * x), Math.round(frequency * z)];
+    return { x, z, kx, kz, slopes: angles.map(Math.cos), heights: angles.map(Math.sin) };
   });
   const seeds = Array.from({ length: CELLS * CELLS }, () => [random(), random()]);
   const texels = new Uint8ClampedArray(SIZE * SIZE * 4);
   const spread = 44 / Math.sqrt(WAVES / 2);
   for (let i = 0; i < SIZE * SIZE; i++) {
     let [slopeX, slopeZ, height] = [0, 0, 0];
-    for (const { x, z, kx, kz, phase } of waves) {
-      const angle = 2 * Math.PI * ((kx * (i % SIZE) + kz * Math.floor(i / SIZE)) / SIZE + phase);
-      const slope = Math.cos(angle);
-      slopeX += x * slope;
-      slopeZ += z * slope;
-      height += Math.sin(angle);
+    const [column, row] = [i % SIZE, Math.floor(i / SIZE)];
+    for (const { x, z, kx, kz, slopes, heights } of waves) {
+      const step = (kx * column + kz * row) & (SIZE - 1);
+      slopeX += x * slopes[step];
+      slopeZ += z * slopes[step];
+      height += heights[step];
     }
-    const wall = distanceToWall(seeds, ((i % SIZE) * CELLS) / SIZE, (Math.floor(i / SIZE) * CELLS) / SIZE);
+    const wall = distanceToWall(seeds, (column * CELLS) / SIZE, (row * CELLS) / SIZE);
     texels.set(
       [128 + slopeX * spread, 128 + slopeZ * spread, 128 + height * spread, 190 - 230 * wall],
       i * 4,
