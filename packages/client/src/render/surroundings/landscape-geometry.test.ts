@@ -16,10 +16,8 @@ function terrace(generator: string, settings = {}) {
   world.configure(settings);
   const rim = rimOf(world.grid);
   const [geometry, sea] = [new LandscapeGeometry(world, rim), outerSeaOf(world, rim)];
-  geometry.shape(
-    rim.map(({ column }) => heightOf(world, column)),
-    sea,
-  );
+  const heights = rim.map(({ column }) => heightOf(world, column));
+  Array.from(geometry.shape(heights, sea));
   const { position } = geometry.attributes;
   const points = Array.from({ length: position.count }, (_, i) => [
     position.getX(i),

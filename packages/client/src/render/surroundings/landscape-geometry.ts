@@ -20,6 +20,8 @@ const BANDS = 8;
 const NARROW = 3;
 /** The sea's bed falls to this depth, where it can no longer be seen. */
 const SEA_DEPTH = 30;
+/** The attributes that follow the rim's heights. */
+const SHAPED = ['position', 'normal', 'color'];
 
 /**
  * The ground round a world, as rings about its rim. It starts with the rim's heights and colours, which blur with the
@@ -53,20 +55,22 @@ export class LandscapeGeometry extends BufferGeometry {
     }
 
     const count = this.distances.length * this.spokes.length;
-    for (const name of ['position', 'normal', 'color'])
-      this.setAttribute(name, new BufferAttribute(new Float32Array(3 * count), 3));
+    for (const name of SHAPED) this.setAttribute(name, new BufferAttribute(new Float32Array(3 * count), 3));
     this.setAttribute('basin', new BufferAttribute(new Float32Array(count), 1));
     this.setIndex(ringIndices(this.spokes.length, this.distances.length));
     this.hills = new Float32Array(count);
     this.layOut();
   }
 
-  /** `heights` has the height of each column on the rim. */
-  shape(heights: readonly number[], sea: OuterSea | null): void {
+  /**
+   * `heights` has the height of each column on the rim. This yields after each ring, so that it can be spread over
+   * frames. The GPU keeps the old shape until the end.
+   */
+  *shape(heights: readonly number[], sea: OuterSea | null): Generator<void> {
     if (this.isFloor) this.shapeFloor(heights);
-    else this.shapeLand(heights, sea);
-    this.findNormals();
-    for (const attribute of Object.values(this.attributes)) attribute.needsUpdate = true;
+    else yield* this.shapeLand(heights, sea);
+    for (let ring = 0; ring < this.distances.length; ring++) yield this.findNormals(ring);
+    for (const name of SHAPED) this.attributes[name].needsUpdate = true;
   }
 
   /** Gives each vertex its x and z. The attribute `basin` is the texel of a column where its spoke starts. */
@@ -112,7 +116,7 @@ export class LandscapeGeometry extends BufferGeometry {
     );
   }
 
-  private shapeLand(heights: readonly number[], sea: OuterSea | null): void {
+  private *shapeLand(heights: readonly number[], sea: OuterSea | null): Generator<void> {
     const { span, spokes } = this;
     const survey = (this.survey ??= surveyOf(this.world));
     const { position, color } = this.attributes;
@@ -128,7 +132,8 @@ export class LandscapeGeometry extends BufferGeometry {
     );
     const meanColor = [0, 1, 2].map((channel) => meanRound(colors.map((each) => each[channel])));
     const rgb = [0, 0, 0];
-    this.distances.forEach((distance, ring) => {
+    for (const [ring, distance] of this.distances.entries()) {
+      yield;
       const away = distance / span;
       const reach = Math.min(0.3 * distance, this.rim.length / 14);
       const [hilly, lowered, recolored] = [
@@ -163,16 +168,16 @@ export class LandscapeGeometry extends BufferGeometry {
         position.setY(vertex, ring === 0 ? 0 : height);
         color.setXYZ(vertex, rgb[0], rgb[1], rgb[2]);
       });
-    });
+    }
   }
 
-  private findNormals(): void {
+  private findNormals(ofRing: number): void {
     const [points, normals] = [this.attributes.position.array, this.attributes.normal.array];
     const [spokes, rings] = [this.spokes.length, this.distances.length];
-    for (let vertex = 0; vertex < spokes * rings; vertex++) {
-      // The skirt is lit as the ground above it.
-      const ring = Math.max(1, Math.floor(vertex / spokes));
-      const spoke = vertex % spokes;
+    // The skirt is lit as the ground above it.
+    const ring = Math.max(1, ofRing);
+    for (let spoke = 0; spoke < spokes; spoke++) {
+      const vertex = ofRing * spokes + spoke;
       const before = 3 * (ring * spokes + ((spoke + spokes - 1) % spokes));
       const after = 3 * (ring * spokes + ((spoke + 1) % spokes));
       const inner = 3 * (Math.max(1, ring - 1) * spokes + spoke);

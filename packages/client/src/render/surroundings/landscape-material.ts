@@ -1,6 +1,7 @@
 import {
   attribute,
   cameraPosition,
+  exp,
   float,
   fwidth,
   int,
@@ -18,13 +19,14 @@ import {
 import { MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
 import { beyondRim } from '../sky/sky';
-import { bodyColor, seenThroughWater } from '../terrain/underwater';
-import { MUD } from '../water/water-material';
+import { ABSORPTION, bodyColor, DEEP_WATER, mudLayer, seenThroughWater } from '../terrain/underwater';
 
 /** Beside the eye's view of the world, the ground may rise at this slope. */
 const CLEARING_SLOPE = 0.45;
 /** The ground stays this far under the eye. */
 const HEADROOM = 6;
+/** The land blurs a river's bed into its banks, so the river may climb this many voxels in a span of the world. */
+const RIVER_RISE = 8;
 
 /** `seaTexel` is the basin that the outer sea is drawn as, or −1. A floor has no `noise`. */
 export function createLandscapeMaterial(
@@ -78,20 +80,40 @@ export function createLandscapeMaterial(
   let lit = albedo
     .mul(damp.mul(-0.3).add(1))
     .mul(lighting.lightOn(normal, open, vec3(0, 1, 0), mix(sunlit, 1, damp)));
-  if (noise) {
-    // Water on the rim runs on along its spoke, and fades before it comes to the hills.
-    const basin = surface.basin(int(attribute<'float'>('basin', 'float')));
-    const wet = varying(surface.presence(basin.depth)).sub(beyond.div(0.4 * span));
-    const river = mix(bodyColor(float(0.5)).mul(lighting.tint), lighting.skyColor(vec3(0, 0.3, 0.95)), 0.2);
-    const muddy = mix(river, MUD.mul(lighting.tint), varying(basin.mud).mul(0.8));
-    lit = mix(lit, muddy, smoothstep(0.2, 0.85, wet).mul(damp.oneMinus()).mul(0.8));
-  }
+  if (noise) lit = mix(underRiver(sceneNodes, lit, beyond.div(span)), lit, damp);
   const seen = seenThroughWater(sceneNodes, lit, { depth, damp, roofed: float(0) });
   return new MeshBasicNodeMaterial({
     positionNode: vec3(positionGeometry.x, heightInView(sceneNodes).min(surface.cut), positionGeometry.z),
     receivedShadowPositionNode: positionWorld.add(vec3(0, noise ? 1.5 : lighting.shadowOffset, 0)),
     fragmentNode: vec4(lighting.display(seen), 1),
   });
+}
+
+/**
+ * Paints the rim's water onto the ground. It runs on along its spoke, over ground that is lower than its surface, and
+ * fades with `away`, the distance in spans of the world.
+ */
+function underRiver(
+  { lighting, surface }: SceneNodes,
+  ground: Node<'vec3'>,
+  away: Node<'float'>,
+): Node<'vec3'> {
+  const basin = surface.basin(int(attribute<'float'>('basin', 'float')));
+  const presence = varying(surface.presence(basin.depth));
+  const {
+    x: sunk,
+    y: deepest,
+    z: mud,
+  } = varying(vec3(basin.level.sub(positionGeometry.y), basin.depth, basin.mud));
+  const depth = sunk.min(deepest).clamp(0.3, 2.5);
+  const bed = mix(DEEP_WATER.mul(lighting.tint), ground, exp(ABSORPTION.mul(depth.add(1)).negate()));
+  // A dry spoke has no mud, so dividing by its weight carries the mud of a wet one on to the bank.
+  const [mudColor, murk] = mudLayer(mud.div(presence.max(0.05)).clamp(0, 1), depth);
+  const river = mix(mix(bed, bodyColor(depth).mul(lighting.tint), 0.55), mudColor.mul(lighting.tint), murk);
+  const cover = smoothstep(0.2, 0.85, presence.sub(away.div(0.4))).mul(
+    smoothstep(-0.8, 0, sunk.add(away.mul(RIVER_RISE))),
+  );
+  return mix(ground, mix(river, lighting.skyColor(vec3(0, 0.3, 0.95)), 0.07), cover);
 }
 
 /** Returns a vertex's height, lowered where it would stand between the eye and the world, or over the eye. */

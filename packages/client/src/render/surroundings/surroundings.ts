@@ -8,13 +8,15 @@ import { texelOf } from '../../engine/surface';
 import type { SceneNodes } from '../scene-nodes';
 import { LandscapeGeometry } from './landscape-geometry';
 import { createLandscapeMaterial } from './landscape-material';
-import { heightOf, outerSeaOf, type RimPoint, rimOf, standsOnFloor } from './rim';
+import { heightOf, type OuterSea, outerSeaOf, type RimPoint, rimOf, standsOnFloor } from './rim';
 import { createSeaGeometry } from './sea-geometry';
 
 /** The least time between two looks at the rim. */
 const LOOK_MS = 400;
 /** The surroundings are shaped again once a column of the rim has moved by this much. */
 const TOLERANCE = 0.4;
+/** The time that one frame may spend on that. */
+const SHAPING_BUDGET_MS = 5;
 
 /** What lies round a flat world, out to the horizon: a landscape or a floor, and any sea. It is only drawn. */
 export class Surroundings {
@@ -25,6 +27,7 @@ export class Surroundings {
   private readonly seaTexel = uniform(-1, 'int');
   private shaped = { heights: [] as number[], sea: '' };
   private looked = { inputs: [] as unknown[], ms: -Infinity };
+  private shaping: Generator<void> | null = null;
 
   constructor(
     private readonly world: World<Engine>,
@@ -47,14 +50,28 @@ export class Surroundings {
   }
 
   get settled(): boolean {
-    return this.inputs.every((input, i) => input === this.looked.inputs[i]);
+    return !this.shaping && this.inputs.every((input, i) => input === this.looked.inputs[i]);
   }
 
   /** Returns whether the picture has changed. */
   update(nowMs: number): boolean {
-    if (this.settled || nowMs < this.looked.ms + LOOK_MS) return false;
+    this.shaping ??= this.look(nowMs);
+    if (!this.shaping) return false;
+    // The first shape is made at once, so that no picture shows the world without it.
+    const deadlineMs = performance.now() + (this.land.visible ? SHAPING_BUDGET_MS : Infinity);
+    while (!this.shaping.next().done) if (performance.now() > deadlineMs) return false;
+    this.shaping = null;
+    return true;
+  }
+
+  dispose(): void {
+    for (const part of [this.land.geometry, this.land.material, this.sea.geometry]) part.dispose();
+  }
+
+  /** Returns the work of shaping the surroundings again, if the rim has changed enough for that. */
+  private look(nowMs: number): Generator<void> | null {
     const { world, rim, shaped } = this;
-    if (!isLoaded(world)) return false;
+    if (this.settled || nowMs < this.looked.ms + LOOK_MS || !isLoaded(world)) return null;
     this.looked = { inputs: this.inputs, ms: nowMs };
     const heights = rim.map(({ column }) => heightOf(world, column));
     const sea = outerSeaOf(world, rim);
@@ -63,20 +80,20 @@ export class Surroundings {
       levels === shaped.sea &&
       heights.every((height, i) => Math.abs(height - shaped.heights[i]) < TOLERANCE)
     )
-      return false;
+      return null;
     this.shaped = { heights, sea: levels };
-    this.land.geometry.shape(heights, sea);
+    return this.shape(heights, sea);
+  }
+
+  private *shape(heights: number[], sea: OuterSea | null): Generator<void> {
+    const { world, rim } = this;
+    yield* this.land.geometry.shape(heights, sea);
     this.land.visible = true;
     this.sea.geometry.dispose();
     if (sea) this.sea.geometry = createSeaGeometry(world, rim, sea);
     this.group[sea ? 'add' : 'remove'](this.sea);
     this.seaTexel.value = sea ? texelOf(world.basins, sea.column) : -1;
     this.sceneNodes.surface.outerSea.value = sea ? sea.highest + 1 : 0;
-    return true;
-  }
-
-  dispose(): void {
-    for (const part of [this.land.geometry, this.land.material, this.sea.geometry]) part.dispose();
   }
 
   private get inputs(): unknown[] {

@@ -27,8 +27,9 @@ export const UNDERWATER_MURK = 0.4;
 /** The light that deep water scatters back to the eye. */
 export const DEEP_WATER = vec3(0.012, 0.115, 0.23);
 export const SHALLOW_WATER = vec3(0.045, 0.33, 0.56);
-/** The colour of water that carries a little sand. */
-export const SILT = vec3(0.45, 0.41, 0.24);
+/** The colours of water that carries a little sand, and a lot. */
+const SILT = vec3(0.45, 0.41, 0.24);
+const MUD = vec3(0.33, 0.21, 0.085);
 export const REFRACTIVE_INDEX = 1.33;
 /** The drawn surface may be this far over the level of the eye's basin, in voxels. */
 export const WATERLINE_SLACK = 0.3;
@@ -53,6 +54,14 @@ export interface WaterOver {
 
 export function bodyColor(depth: Node<'float'>): Node<'vec3'> {
   return mix(DEEP_WATER.mul(1.5), SHALLOW_WATER, exp(depth.mul(-0.22)));
+}
+
+/** Returns the colour of muddy water, and how much of the bed it hides. `mud` is from 0 to 1. */
+export function mudLayer(mud: Node<'float'>, depth: Node<'float'>): [Node<'vec3'>, Node<'float'>] {
+  return [
+    mix(SILT, MUD, smoothstep(0.2, 0.85, mud)),
+    exp(mud.pow(1.2).mul(depth.min(1.5).mul(2.8).add(1.7)).negate()).oneMinus(),
+  ];
 }
 
 export function waterOver(

@@ -14,14 +14,15 @@ import {
   vec4,
 } from 'three/tsl';
 import { DoubleSide, MeshBasicNodeMaterial, type Node, type Texture } from 'three/webgpu';
+import type { GlobeNodes } from '../planet/globe-nodes';
 import type { SceneNodes } from '../scene-nodes';
 import {
   bodyColor,
   DEEP_WATER,
   lensDepth,
+  mudLayer,
   murkOver,
   SHALLOW_WATER,
-  SILT,
   UNDERWATER_MURK,
   WATERLINE_SLACK,
 } from '../terrain/underwater';
@@ -43,8 +44,6 @@ import { waveletSlope } from './wavelets';
 
 type Float = Node<'float'>;
 
-/** The colour of water that carries a lot of sand. */
-export const MUD = vec3(0.33, 0.21, 0.085);
 /** Deep water mirrors its banks at least this strongly. The true figure would hide them from an eye that looks down. */
 const BANK_REFLECTANCE = 0.16;
 /** Their image is darker and cooler than they are, which tells it from them. */
@@ -98,6 +97,11 @@ export function createWaterMaterial(sceneNodes: SceneNodes, ripples: Texture): M
   seen = vec4(overlays.withMarks(seen.rgb, frame.cell.xz), seen.a);
   if (!lighting.plain) seen = overBed(sceneNodes, fragment, seen, isBelow);
   seen = vec4(seen.rgb, seen.a.mul(foam.presence));
+  if (globe) {
+    // The sea beyond a planet's horizon turns its back to the eye, and would show through the sea in front of it.
+    const isBeyondHorizon = float(frontFacing.not().and(up.dot(toEye).lessThan(0)));
+    seen = vec4(seen.rgb, seen.a.mul(isBeyondHorizon.oneMinus().max(isBelow).max(cut).max(foam.falling)));
+  }
 
   return new MeshBasicNodeMaterial({
     transparent: true,
@@ -129,9 +133,9 @@ function fragmentOf(
     : frame.normal.sub(waveletSlope(sceneNodes, shape, frame, ripples)).normalize();
   const light = lighting.tint.mul(lighting.sunlit.mul(0.42).add(0.58)).add(sceneNodes.glow.at(frame.cell));
 
-  // Mud comes in clouds that drift with the ripples, and hides the bed sooner where the water is deep.
+  // Mud comes in clouds that drift with the ripples.
   const mud = carried.mul(ripple.mul(carried.oneMinus()).mul(1.5).add(1)).clamp(0, 1);
-  const murk = exp(mud.pow(1.2).mul(depth.min(1.5).mul(2.8).add(1.7)).negate()).oneMinus();
+  const [mudColor, murk] = mudLayer(mud, depth);
   // Opaque water shows its waves only by how they are lit.
   const waves = normal.dot(lighting.sky.toSun).max(0).mul(0.75).add(ripple.mul(0.45)).add(0.48);
   const offset = cameraPosition.sub(positionWorld);
@@ -146,25 +150,33 @@ function fragmentOf(
     cut,
     sunk,
     light,
-    mud: [
-      mix(SILT, MUD, smoothstep(0.2, 0.85, mud))
-        .mul(light)
-        .mul(waves),
-      murk,
-    ],
+    mud: [mudColor.mul(light).mul(waves), murk],
   };
+}
+
+/**
+ * Near a planet's limb, a line of sight passes over the bed and out into the sky. Returns 1 for such a line, which falls
+ * to 0 for those that are well clear of that.
+ */
+function missesBed(globe: GlobeNodes, { up, toEye, depth }: WaterFragment): Float {
+  const sine = up.dot(toEye).pow2().oneMinus().max(0).sqrt();
+  const deepestPoint = positionWorld.length().mul(sine.oneMinus());
+  return smoothstep(2.2, 1.15, deepestPoint.div(depth.mul(globe.thickness).max(1e-3)));
 }
 
 /** Returns the surface as seen from the air. `opacity` is how much of the bed clean, level water hides. */
 function shadeTop(
-  { lighting, surface }: SceneNodes,
-  { foam, depth, cut, sunk, light, mud }: WaterFragment,
+  { lighting, surface, globe }: SceneNodes,
+  fragment: WaterFragment,
   opacity: Float,
   [reflection, reflected]: Layer,
   [sun, glint]: Layer,
 ): Node<'vec4'> {
+  const { foam, depth, cut, sunk, light, mud } = fragment;
   const [, murk] = mud;
+  const backing: Layer[] = globe ? [[DEEP_WATER.mul(lighting.tint), missesBed(globe, fragment)]] : [];
   return blendLayers([
+    ...backing,
     [
       bodyColor(depth).mul(light),
       mix(opacity.max(surface.isReal.mul(0.75)), 1, cut.mul(0.35).add(foam.falling.mul(0.4))),
