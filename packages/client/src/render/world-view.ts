@@ -256,8 +256,10 @@ export class WorldView {
     const { surface, overlays, lighting } = this.sceneNodes;
     const { voxels, space } = this.world;
     const eye = this.viewState.map.value ? null : camera.position;
-    surface.update(voxels.versions.ofTile, eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0]);
+    const eyeCell: Vec3 = eye ? space.fromDrawn(eye.toArray()) : [0, SKY, 0];
+    surface.update(voxels.versions.ofTile, eyeCell);
     const changes = [lighting.follow(eye, nowMs), eye !== null && this.lookAtLayers(camera)];
+    if (eye) this.water.sortFor(eyeCell);
     if (!eye)
       this.animator.seen = pixelSize * CLEARLY_VISIBLE_PIXELS < 1 ? [...voxels.versions.ofTile.keys()] : [];
     if (camera instanceof PerspectiveCamera) {

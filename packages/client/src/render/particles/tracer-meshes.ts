@@ -37,7 +37,7 @@ const STREAK_TICKS = 4;
 /** Tracers are drawn this far over the water, so that shallow ground does not cut them. */
 const LIFT = 0.08;
 
-/** Tracers are drawn after the water's surface, whose order is 0, and before the glass in front of it. */
+/** Tracers are drawn after the water's surface, whose order is at most 0.2, and before the glass in front of it. */
 const RENDER_ORDER = { dye: 0.3, floats: 0.6, debris: 0 };
 /** Dye and floats are a triangle each. A piece of debris is a box, of two triangles a face. */
 const VERTICES = { dye: 3, floats: 3, debris: 36 };

@@ -69,7 +69,7 @@ export class PlanetSky implements Sky {
 
   hazed(color: Node<'vec3'>): Node<'vec3'> {
     const toEye = cameraPosition.sub(positionWorld);
-    const grazing = positionWorld.normalize().dot(toEye.normalize()).clamp().oneMinus();
+    const grazing = positionWorld.normalize().dot(toEye.normalize()).abs().min(1).oneMinus();
     const haze = grazing.pow(3).mul(smoothstep(0, 1.5 * this.seaRadius, toEye.length()));
     return mix(
       color,

@@ -29,7 +29,7 @@ export type GlassMaterials = {
   beforeSurface: MeshBasicNodeMaterial;
 };
 
-/** The render order of each pass. The water's surface is drawn at 0, and particles at 2. */
+/** The render order of each pass. The water's surface is drawn from 0 to 0.2, and particles at 2. */
 export const GLASS_ORDER: Record<keyof GlassMaterials, number> = {
   waterBehind: -2,
   beyondSurface: -1,

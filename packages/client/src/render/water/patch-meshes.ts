@@ -69,6 +69,10 @@ export abstract class PatchMeshes {
     for (const patch of this.meshes.keys()) this.remove(patch);
   }
 
+  protected get shownMeshes(): Mesh[] {
+    return this.shown.flatMap((patch) => this.meshes.get(patch)?.mesh ?? []);
+  }
+
   protected abstract createMesh(patch: WaterPatch): Mesh;
 
   /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */

@@ -47,7 +47,6 @@ const FALL_THROW = 0.45;
 export function buildWaterQuads(slots: Slots, extent: Extent): WaterQuads {
   const builder = new QuadBuilder(slots, extent);
   const { stride, endX, endZ } = extent;
-  // Water blends in the order of its quads, and the far rim is seen through the surface.
   if (!slots.grid.globe) builder.addRim();
   for (let z = extent.z; z < endZ; z += stride) {
     for (let x = extent.x; x < endX; x += stride) {

@@ -1,12 +1,17 @@
+import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
-import { BufferAttribute, BufferGeometry, type Material, Mesh } from 'three/webgpu';
+import { type Material, Mesh } from 'three/webgpu';
 import { hashFirmGround } from '../sand/sand-geometry';
 import type { SceneNodes } from '../scene-nodes';
 import { PatchMeshes } from './patch-meshes';
 import { createRipples } from './ripples';
+import { SortedGeometry } from './sorted-geometry';
 import { buildWaterQuads } from './water-geometry';
 import { createWaterMaterial } from './water-material';
 import type { WaterPatch } from './water-patches';
+
+/** Patches have render orders from 0, that of the sea beyond the rim, up to this. Dye comes next. */
+const NEAREST_ORDER = 0.2;
 
 /** The water on screen: a mesh for each wet patch in view. */
 export class Water extends PatchMeshes {
@@ -16,6 +21,15 @@ export class Water extends PatchMeshes {
   constructor(world: World, patches: WaterPatch[], sceneNodes: SceneNodes) {
     super(world, patches);
     this.material = createWaterMaterial(sceneNodes, this.ripples);
+  }
+
+  /** Orders the patches and their triangles from back to front, for an eye that is in cells. */
+  sortFor(eye: Vec3): void {
+    for (const mesh of this.shownMeshes) {
+      const distance = (mesh.geometry as SortedGeometry).sortFor(eye);
+      // Cells do not measure distance across the edge of a planet's face, so there three.js orders the patches.
+      if (!this.world.grid.globe) mesh.renderOrder = NEAREST_ORDER / (1 + distance);
+    }
   }
 
   override dispose(): void {
@@ -35,12 +49,6 @@ export class Water extends PatchMeshes {
   }
 
   protected createMesh(patch: WaterPatch): Mesh {
-    const { positions, basins, corners, indices } = buildWaterQuads(this.world.basins, patch);
-    const geometry = new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(positions, 3))
-      .setAttribute('basins', new BufferAttribute(basins, 4))
-      .setAttribute('corner', new BufferAttribute(corners, 4, true))
-      .setIndex(new BufferAttribute(indices, 1));
-    return new Mesh(geometry, this.material);
+    return new Mesh(new SortedGeometry(buildWaterQuads(this.world.basins, patch), patch), this.material);
   }
 }
