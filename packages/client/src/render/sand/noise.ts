@@ -1,5 +1,6 @@
 import { seededRandom } from '@spillway/shared/mix';
-import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three/webgpu';
+import type { DataTexture } from 'three/webgpu';
+import { createTilingTexture } from '../tiling-texture';
 
 export const NOISE_SIZE = 128;
 
@@ -7,12 +8,5 @@ export const NOISE_SIZE = 128;
 export function createNoise(): DataTexture {
   const random = seededRandom(11);
   const texels = Uint8Array.from({ length: 4 * NOISE_SIZE * NOISE_SIZE }, () => 256 * random());
-  return Object.assign(new DataTexture(texels, NOISE_SIZE, NOISE_SIZE), {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  });
+  return createTilingTexture(texels, NOISE_SIZE);
 }

@@ -1,5 +1,6 @@
 import { seededRandom } from '@spillway/shared/mix';
-import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping, RGFormat } from 'three/webgpu';
+import { type DataTexture, RGFormat } from 'three/webgpu';
+import { createTilingTexture } from '../tiling-texture';
 
 const SIZE = 256;
 /** How many cells lie along a side in each octave. */
@@ -36,12 +37,5 @@ export function createFractalNoise(): DataTexture {
       texels[2 * (z * SIZE + x)] = texels[2 * (x * SIZE + z) + 1] = 128 + 76 * sum;
     }
   }
-  return Object.assign(new DataTexture(new Uint8Array(texels.buffer), SIZE, SIZE, RGFormat), {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  });
+  return createTilingTexture(texels, SIZE, RGFormat);
 }

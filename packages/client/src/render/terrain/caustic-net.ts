@@ -14,35 +14,49 @@ const FOCUS = 1.15;
  * Returns a tiling picture of the light on a bed under waves. A grid of rays is bent by the slope of summed sine waves,
  * and each ray is added to the four texels round the point where it lands.
  */
-export function traceCausticNet(): Uint8Array {
+export function traceCausticNet(): Uint8ClampedArray {
   const random = seededRandom(11);
-  const sines = Float32Array.from({ length: RAYS }, (_, i) => Math.sin((2 * Math.PI * i) / RAYS));
-  const [shiftX, shiftZ] = [new Float32Array(RAYS * RAYS), new Float32Array(RAYS * RAYS)];
-  for (let wave = 0; wave < WAVES; wave++) {
+  const waves = Array.from({ length: WAVES }, (_, wave): Wave => {
     const [frequency, heading] = [5 + 6 * random(), (Math.PI * (wave + random())) / WAVES];
     const [kx, kz] = [Math.cos(heading), Math.sin(heading)].map((part) => Math.round(frequency * part));
     const phase = Math.floor(RAYS * random());
     const reach = (FOCUS * NET_SIZE) / (2 * Math.PI * (kx * kx + kz * kz) * Math.sqrt(WAVES / 2));
-    for (let z = 0, ray = 0; z < RAYS; z++)
-      for (let x = 0; x < RAYS; x++, ray++) {
-        const shift = reach * sines[(kx * x + kz * z + phase) & (RAYS - 1)];
-        shiftX[ray] += kx * shift;
-        shiftZ[ray] += kz * shift;
-      }
-  }
-
-  const spacing = NET_SIZE / RAYS;
+    const shifts = new Float64Array(RAYS).map((_, i) => reach * Math.sin((2 * Math.PI * (i + phase)) / RAYS));
+    return { kx: kx | 0, kz: kz | 0, shifts };
+  });
   const light = new Float32Array(NET_SIZE * NET_SIZE);
-  for (let ray = 0; ray < RAYS * RAYS; ray++) {
-    const x = (ray % RAYS) * spacing + shiftX[ray];
-    const z = Math.floor(ray / RAYS) * spacing + shiftZ[ray];
-    for (let corner = 0; corner < 4; corner++) {
-      const column = Math.floor(x) + (corner & 1);
-      const row = Math.floor(z) + (corner >> 1);
-      light[(row & (NET_SIZE - 1)) * NET_SIZE + (column & (NET_SIZE - 1))] +=
-        (1 - Math.abs(x - column)) * (1 - Math.abs(z - row));
+  for (let row = 0; row < RAYS; row++) traceRow(row, waves, light);
+  return new Uint8ClampedArray(light);
+}
+
+/** A wave has `kx` and `kz` crests along the sides. `shifts` is how far it moves a ray for each crest, by its phase. */
+interface Wave {
+  kx: number;
+  kz: number;
+  shifts: Float64Array;
+}
+
+function traceRow(row: number, waves: readonly Wave[], light: Float32Array): void {
+  const spacing = NET_SIZE / RAYS;
+  const share = (255 * spacing ** 2) / NET_PEAK;
+  const last = NET_SIZE - 1;
+  for (let ray = 0; ray < RAYS; ray++) {
+    // Starting a period further on keeps the coordinates positive.
+    let x = NET_SIZE + ray * spacing;
+    let z = NET_SIZE + row * spacing;
+    for (let i = 0; i < WAVES; i++) {
+      const { kx, kz, shifts } = waves[i];
+      const shift = shifts[(kx * ray + kz * row) & (RAYS - 1)];
+      x += kx * shift;
+      z += kz * shift;
     }
+    const u = x - (x | 0);
+    const v = z - (z | 0);
+    const near = (z & last) * NET_SIZE;
+    const far = ((z + 1) & last) * NET_SIZE;
+    light[near + (x & last)] += share * (1 - u) * (1 - v);
+    light[near + ((x + 1) & last)] += share * u * (1 - v);
+    light[far + (x & last)] += share * (1 - u) * v;
+    light[far + ((x + 1) & last)] += share * u * v;
   }
-  const scale = (255 * spacing ** 2) / NET_PEAK;
-  return new Uint8Array(new Uint8ClampedArray(light.map((sum) => sum * scale)).buffer);
 }

@@ -1,13 +1,7 @@
 /** The nets of light that ripples focus on what is under them. */
 import { exp, float, Fn, fwidth, If, mix, positionWorld, smoothstep, texture, vec2, vec3 } from 'three/tsl';
-import {
-  DataTexture,
-  LinearFilter,
-  LinearMipmapLinearFilter,
-  type Node,
-  RedFormat,
-  RepeatWrapping,
-} from 'three/webgpu';
+import { type DataTexture, type Node, RedFormat } from 'three/webgpu';
+import { createTilingTexture } from '../tiling-texture';
 import type { SceneNodes } from '../scene-nodes';
 import { NET_PEAK, NET_SIZE, traceCausticNet } from './caustic-net';
 import { toSunUnderWater } from './underwater';
@@ -23,14 +17,7 @@ let net: DataTexture | undefined;
 
 /** Returns the net's texture, which all worlds share. It is traced when the first material needs it. */
 function netTexture(): DataTexture {
-  return (net ??= Object.assign(new DataTexture(traceCausticNet(), NET_SIZE, NET_SIZE, RedFormat), {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  }));
+  return (net ??= createTilingTexture(traceCausticNet(), NET_SIZE, RedFormat));
 }
 
 /** Returns the current in x and y, and the mud in z. They are blended between columns, or the net would tear. */

@@ -1,6 +1,7 @@
 /** The tiling textures that foam and mist are drawn from. The values of each channel are spread evenly from 0 to 1. */
 import { seededRandom } from '@spillway/shared/mix';
-import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three/webgpu';
+import type { DataTexture } from 'three/webgpu';
+import { createTilingTexture } from '../tiling-texture';
 
 const FROTH_SIZE = 256;
 const STREAK_SIZE = 128;
@@ -131,12 +132,5 @@ function writeEqualized(values: Float32Array, texels: Uint8Array, channel: numbe
 function textureOf(size: number, channels: Float32Array[]): DataTexture {
   const texels = new Uint8Array(4 * size * size);
   channels.forEach((values, channel) => writeEqualized(values, texels, channel));
-  return Object.assign(new DataTexture(texels, size, size), {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  });
+  return createTilingTexture(texels, size);
 }

@@ -1,5 +1,6 @@
 import { seededRandom } from '@spillway/shared/mix';
-import { DataTexture, LinearFilter, LinearMipmapLinearFilter, RepeatWrapping } from 'three/webgpu';
+import type { DataTexture } from 'three/webgpu';
+import { createTilingTexture } from '../tiling-texture';
 
 const SIZE = 128;
 const WAVES = 40;
@@ -53,12 +54,5 @@ export function createRipples(): DataTexture {
       i * 4,
     );
   }
-  return Object.assign(new DataTexture(new Uint8Array(texels.buffer), SIZE, SIZE), {
-    wrapS: RepeatWrapping,
-    wrapT: RepeatWrapping,
-    magFilter: LinearFilter,
-    minFilter: LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    needsUpdate: true,
-  });
+  return createTilingTexture(texels, SIZE);
 }
