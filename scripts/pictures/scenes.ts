@@ -105,7 +105,7 @@ const SCENES: Record<TerrainName, Scene> = {
       });
     },
   },
-  empty: { target: [128, 0, 140], from: [220, 170, 400] },
+  empty: { target: [214, 4, 208], from: [268, 24, 284] },
 };
 
 const MASONRY = '#c9b28a';
@@ -128,7 +128,7 @@ const CHALLENGE_SCENES: Record<ChallengeName, Scene> = {
       await player.step(10 * SECOND);
     },
   },
-  locks: { target: [48, 8, 24], from: [30, 48, 92] },
+  locks: { target: [48, 12, 22], from: [34, 36, 92] },
   sandcastle: {
     target: [32, 6, 35],
     from: [44, 24, 70],
