@@ -19,12 +19,14 @@ async function createDammedLake() {
 
 const snapshotsOf = (tab) => tab.ask((game) => game.replica.stats.snapshots);
 const VALLEY = [48, 2, 42];
+/** The flood is calm here, and has no foam to hide its colour. */
+const BACKWATER = [24, 2, 50];
 
 test('one browser digs through the dam, and both compute the same flood', async () => {
   const { link, bot } = await createDammedLake();
   const [gpu, plain] = [await harness.join('WebGPU', link), await harness.join('WebGL2', link)];
   const volume = bot.world.waterVolume();
-  for (const tab of [gpu, plain]) expect(isBlue(await tab.colorAt(VALLEY))).toBe(false);
+  for (const tab of [gpu, plain]) expect(isBlue(await tab.colorAt(BACKWATER))).toBe(false);
 
   await gpu.press('Dig');
   await gpu.clickAt([36, 5, 31]);
@@ -42,7 +44,7 @@ test('one browser digs through the dam, and both compute the same flood', async 
     await expectInSync(tab, bot);
     expect(await snapshotsOf(tab)).toMatchObject({ join: 1, repair: 0, watch: 0 });
     await tab.drawn();
-    expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
+    expect(isBlue(await tab.colorAt(BACKWATER))).toBe(true);
   }
 
   const stepsInWorker = (tab) => tab.page.workers().some((worker) => worker.url().includes('engine'));
@@ -107,7 +109,7 @@ test.each(['WebGPU', 'WebGL2'])('a page on %s that loses its GPU comes back by i
   await stepTogether(bot, [tab], 300);
   await expectInSync(tab, bot);
   await tab.drawn();
-  expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
+  expect(isBlue(await tab.colorAt(BACKWATER))).toBe(true);
   expect(await snapshotsOf(tab)).toMatchObject({ repair: 0 });
 });
 
