@@ -1,11 +1,12 @@
-/** This part of the scene lies from x = 64 to 95: a black cliff with a notch, over a black pool. */
+/** This part of the scene lies from x = 64 to 95: a black cliff with a notch, over a black pool, and last a table. */
+import { HELM_STEPS } from '@spillway/shared/fixtures/helm';
 import { expect } from 'vitest';
 import { box, eventually } from '../harness';
 import { brightness, readPixels } from '../picture';
 import type { Color, Tab } from '../tab';
 import { add, freezeRipples, switchOf } from './scene';
 
-const BLACK = '#101010';
+const [BLACK, RED] = ['#101010', '#c00000'];
 const LIP = 13;
 const RADIUS = 8;
 const SIDE = 2 * RADIUS + 1;
@@ -30,16 +31,21 @@ function streakiness(pixels: Color[]) {
 
 const showParticles = ({ view }, isShown) => void (view.particles.mesh.material.visible = isShown);
 
-async function expectWaterfall(tab: Tab, bot) {
-  await tab.lookAt([80, 7, 9], [80, 15, 36]);
-  await tab.setDrawing(false);
-  await bot.place({ kind: 'spring', at: [80, LIP, 3], rate: 40 });
-  await bot.step(120);
+/** Steps the water, and waits until the tab would show it. */
+async function stepUndrawn(tab: Tab, bot, ticks: number) {
+  await bot.step(ticks);
   await tab.until(
     ({ view }, tick) =>
       view.world.tick === tick && !view.animator.isBehind && view.animator.waterClock.waiting === 0,
     bot.world.tick,
   );
+}
+
+async function expectWaterfall(tab: Tab, bot) {
+  await tab.lookAt([80, 7, 9], [80, 15, 36]);
+  await tab.setDrawing(false);
+  await bot.place({ kind: 'spring', at: [80, LIP, 3], rate: 40 });
+  await stepUndrawn(tab, bot, 120);
   await tab.ask(showParticles, false);
   await tab.setDrawing(true);
 
@@ -80,11 +86,55 @@ async function expectStreaks(tab: Tab, bot) {
   await eventually(jet).toBeGreaterThan(3);
 }
 
+/** Drives the page's own copy of the boat at full throttle for two seconds, while the world stays paused. */
+const driveBoat = ({ view }, helm) => {
+  const { boatParts } = view.fixtureMeshes.entries.get('Boat');
+  for (let i = 0; i < 40; i++) boatParts.update(50, 1, { helm, isCrewed: true, isAfloat: true });
+};
+
+async function expectWake(tab: Tab, bot) {
+  await tab.setDrawing(false);
+  await bot.place({ id: 'Boat', kind: 'boat', at: [89, 2, 26] });
+  await tab.until(({ view }) => view.fixtureMeshes.meshOf('Boat') !== undefined);
+  const [x, y, z] = bot.world.boat('Boat').position;
+  await tab.ask(driveBoat, [HELM_STEPS, 0]);
+  await tab.lookAt([x, y, z], [x, y + 14, z + 1]);
+  await tab.setDrawing(true);
+  const { astern, ahead } = await readPixels(tab, { astern: [x, y, z - 3], ahead: [x, y, z + 3] }, RADIUS);
+  expect.soft(whiteShare(astern) - whiteShare(ahead), 'a wake behind a boat').toBeGreaterThan(0.08);
+}
+
+/** A dam break on a red table has a straight front, so only the foam's pattern can make its outline wander. */
+async function expectTornEdge(tab: Tab, bot) {
+  await tab.setDrawing(false);
+  await bot.edit(add([64, 20, 9], [95, 26, 31], RED));
+  await bot.edit({ tool: 'remove', shape: box([65, 21, 10], [94, 26, 13]) });
+  await bot.edit({ tool: 'flood', shape: box([65, 21, 10], [94, 25, 13]) });
+  await bot.edit({ tool: 'remove', shape: box([65, 21, 14], [94, 26, 30]) });
+  await tab.ask(showParticles, false);
+  await stepUndrawn(tab, bot, 18);
+  await tab.lookAt([80, 21, 20], [80, 39, 20.01]);
+  await tab.setDrawing(true);
+  const radius = 70;
+  const side = 2 * radius + 1;
+  const { front } = await readPixels(tab, { front: [80, 21, 20] }, radius);
+  // Even a film of water hides some of the table's red.
+  const reaches = Array.from({ length: side }, (_, x) =>
+    front.findLastIndex(({ red, blue }, i) => i % side === x && blue > red / 3),
+  ).map((i) => Math.floor(i / side));
+  expect.soft(Math.min(...reaches), 'water all along the front').toBeGreaterThan(0);
+  expect.soft(Math.max(...reaches), 'dry ground before it').toBeLessThan(side - 1);
+  expect.soft(Math.max(...reaches) - Math.min(...reaches), 'the tears in its edge').toBeGreaterThan(3);
+  await tab.ask(showParticles, true);
+}
+
 /** Leaves the world paused, in daylight, with every effect on. */
 export async function expectFoam(tab: Tab, bot) {
   await tab.ask(freezeRipples, true);
   await expectWaterfall(tab, bot);
   await expectStreaks(tab, bot);
+  await expectWake(tab, bot);
+  await expectTornEdge(tab, bot);
   await switchOf(tab, 'mist')(true);
   await tab.ask(freezeRipples, false);
 }

@@ -45,6 +45,7 @@ export interface Shape {
 
 const sum = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.add(b));
 const greatest = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.max(b));
+const least = (terms: Node<'float'>[]): Node<'float'> => terms.reduce((a, b) => a.min(b));
 
 /** Returns how strongly a basin pulls a neighbouring surface up to its own: 0 for a film, and 1 for deeper water. */
 function pull({ films }: BasinNodes): Node<'float'> {
@@ -82,16 +83,21 @@ function isOnSlope(four: BasinNodes[], stride: Node<'float'>): Node<'float'> {
 function levelOnSlope(four: BasinNodes[]): Node<'float'> {
   const weights = four.map(pull);
   // A dry corner takes the lowest of its four levels, so the sheet ends under a steep bank and not up it.
-  const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
+  const lowest = least(four.map(({ level }) => level));
   const wetLevel = sum(four.map(({ level }, i) => level.sub(lowest).mul(weights[i])))
     .div(sum(weights).add(1e-4))
     .add(lowest);
   const levels = four.map((basin) => mix(basin.level.min(wetLevel), basin.level, pull(basin)));
-  return mix(
-    sum(levels).div(4),
-    levels.reduce((a, b) => a.max(b)),
-    SHEET_LIFT,
-  );
+  return mix(sum(levels).div(4), greatest(levels), SHEET_LIFT);
+}
+
+/** Returns 1 where water tapers to a film over level ground, as the front of a flood does, and 0 elsewhere. */
+function tapering(four: BasinNodes[]): Node<'float'> {
+  const [depths, floors] = [four.map(({ depth }) => depth), four.map(({ floor }) => floor)];
+  const deepest = greatest(depths);
+  return smoothstep(0.55, 0.3, least(depths).div(deepest.max(1e-4)))
+    .mul(smoothstep(0.45, 0.05, deepest))
+    .mul(float(greatest(floors).sub(least(floors)).lessThan(0.5)));
 }
 
 /** How far shallow water is drawn over its true level in a real place, in layers. */
@@ -120,7 +126,7 @@ export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape
   const onSlope = isOnSlope(four, stride);
   // Water on the diagonal counts only if it can get round the corner.
   const reaches = [1, 1, 1, float(acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level))];
-  const lowest = four.map(({ level }) => level).reduce((a, b) => a.min(b));
+  const lowest = least(four.map(({ level }) => level));
   // Even a trickle draws its sheet all the way up a cliff, or the fall would begin in mid-air.
   const holds = four.map((basin) =>
     pull(basin)
@@ -128,11 +134,11 @@ export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape
       .min(1),
   );
   const pulls = holds.map((hold, i) => hold.mul(reaches[i]));
-  const highestWet = four.map((basin, i) => mix(lowest, basin.level, pulls[i])).reduce((a, b) => a.max(b));
+  const highestWet = greatest(four.map((basin, i) => mix(lowest, basin.level, pulls[i])));
   // Sand and fine beds slope, so water reaches on into a dry column of them, where the ground cuts it off at the true shore.
   const shore = float(isOnFineBed(own).or(hasSand(own)))
     .mul(pulls[0].oneMinus())
-    .mul(pulls.reduce((a, b) => a.max(b)));
+    .mul(greatest(pulls));
   const isDiagonalOpen = acrossX.floor.min(acrossZ.floor).lessThan(diagonal.level.max(own.level));
   const lowestOpen = own.level
     .min(acrossX.level)
@@ -149,7 +155,7 @@ export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape
       .max(0)
       .mul(i === 0 ? 1 : pulls[i]),
   );
-  const depth = depths.reduce((a, b) => a.max(b));
+  const depth = greatest(depths);
   // The sea beyond the rim is drawn at the level of one basin, but without its current, foam and mud.
   const isInWorld = globe ? 1 : float(beyondRim(positionGeometry, size).lessThan(1));
   const weights = depths.map((each) => each.min(isInWorld));
@@ -246,6 +252,7 @@ export function shapeOfVertex({ surface, globe, rise, size }: SceneNodes): Shape
       isCorner,
       smoothstep(0.1, 0.55, wetShare)
         .mul(mix(0.72, 1, pulls[0]))
+        .mul(tapering(four).oneMinus())
         .max(onSlope)
         .max(shore),
       float(1),
