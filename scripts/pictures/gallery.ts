@@ -7,7 +7,7 @@ import { GALLERY_SCENES, worldOf } from './scenes';
 const VIEWPORT = { width: 480, height: 300 };
 const MAX_BYTES = 28_000;
 /** Foam and spray gather only while a page watches the world run. */
-const WATCHED_MS = 2000;
+const WATCHED_MS = 3000;
 
 /** Takes a screenshot at the best quality that fits in MAX_BYTES. */
 async function jpegOf(page: Page): Promise<Uint8Array> {

@@ -128,7 +128,7 @@ const CHALLENGE_SCENES: Record<ChallengeName, Scene> = {
       await player.step(10 * SECOND);
     },
   },
-  locks: { target: [48, 12, 22], from: [34, 36, 92] },
+  locks: { target: [48, 7, 26], from: [44, 54, 90] },
   sandcastle: {
     target: [32, 6, 35],
     from: [44, 24, 70],

@@ -1,3 +1,4 @@
+import { runToEnd } from '@spillway/shared/task';
 import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import { evenSandScene } from '@spillway/shared/testing/sand-scenes';
 import { add, scene } from '@spillway/shared/testing/scenes';
@@ -22,23 +23,23 @@ test.each([
 ])('in %s, the triangles face up and have the area of all the basins', (_, create) => {
   const world = create();
   const [endX, , endZ] = world.grid.size.map((length) => Math.min(32, length));
-  const areas = areasOf(buildSandMesh(world, { ...TILE_EXTENT, endX, endZ }));
+  const areas = areasOf(runToEnd(buildSandMesh(world, { ...TILE_EXTENT, endX, endZ })));
   const basins = total([...world.grid.columnsOf(0)].map((column) => world.basins.chain(column).length));
   expect(basins).toBeGreaterThan(endX * endZ);
   expect([total(areas), areas.filter((area) => area < 0)]).toEqual([basins, []]);
 });
 
 test('a coarse patch covers its columns, though its last quads are narrower', () => {
-  const mesh = buildSandMesh(evenSandScene(1), { x: 0, z: 0, endX: 30, endZ: 21, stride: 4 });
+  const mesh = runToEnd(buildSandMesh(evenSandScene(1), { x: 0, z: 0, endX: 30, endZ: 21, stride: 4 }));
   expect(total(areasOf(mesh))).toBe(30 * 21);
 });
 
 test("sand has upright sides only at the world's rim and on both sides of a step", () => {
   const lengthOfSides = ({ traits }: SandMesh): number =>
     traits.filter((byte, i) => i % 4 === 1 && byte % 4 === SandVertex.SideFoot).length / 4;
-  expect(lengthOfSides(buildSandMesh(evenSandScene(1), TILE_EXTENT))).toBe(4 * 32);
+  expect(lengthOfSides(runToEnd(buildSandMesh(evenSandScene(1), TILE_EXTENT)))).toBe(4 * 32);
   const withBlock = evenSandScene(1, add([10, 2, 10], [12, 4, 14]));
-  expect(lengthOfSides(buildSandMesh(withBlock, TILE_EXTENT))).toBe(4 * 32 + 2 * 2 * (3 + 5));
+  expect(lengthOfSides(runToEnd(buildSandMesh(withBlock, TILE_EXTENT)))).toBe(4 * 32 + 2 * 2 * (3 + 5));
 });
 
 test("an edit changes a tile's hash only within a column of it", () => {

@@ -8,6 +8,7 @@
  */
 import { areJoined } from '@spillway/shared/meshing/bed-patch';
 import { mix } from '@spillway/shared/mix';
+import type { Task } from '@spillway/shared/task';
 import { fineBedIn, type VoxelSource } from '@spillway/shared/voxels/voxels';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
@@ -52,20 +53,23 @@ const SQUARE = [
   [1, 0],
 ];
 
-export function buildSandMesh(ground: FirmGround, extent: Extent): SandMesh {
+export function buildSandMesh(ground: FirmGround, extent: Extent): Task<SandMesh> {
   const builder = extent.stride === 1 ? new FineBuilder(ground, extent) : new CoarseBuilder(ground, extent);
   return builder.build();
 }
 
 /** Hashes the basins of the first tile of an extent and of its border, which are all that a fine mesh is built from. */
-export function hashFirmGround({ basins, voxels }: FirmGround, { x, z }: Extent): number {
+export function hashFirmGround({ basins, voxels }: FirmGround, { x, z, endX, endZ }: Extent): number {
   const first = basins.grid.columnAt(x, z);
   let hash = 0;
   for (let at = 0; at < SIDE * SIDE; at++) {
-    const column = basins.grid.columnFrom(first, (at % SIDE) - 1, Math.floor(at / SIDE) - 1);
-    if (column === NONE) continue;
-    hash ^= Number(fineBedIn(voxels, column) > 0);
-    for (const basin of basins.chain(column)) hash = mix(mix(hash ^ basin) ^ basins.shape[basin]);
+    const [i, j] = [(at % SIDE) - 1, Math.floor(at / SIDE) - 1];
+    const isInside = i >= 0 && j >= 0 && i < Math.min(TILE, endX - x) && j < Math.min(TILE, endZ - z);
+    let basin = isInside ? first + j * TILE + i : basins.grid.columnFrom(first, i, j);
+    if (basin === NONE) continue;
+    hash ^= Number(fineBedIn(voxels, basin) > 0);
+    do hash = mix(mix(hash ^ basin) ^ basins.shape[basin]);
+    while ((basin = basins.next[basin]) !== END);
   }
   return hash;
 }
@@ -93,8 +97,8 @@ abstract class Builder {
     this.face = this.slots.grid.faceAt(extent.x, extent.z);
   }
 
-  build(): SandMesh {
-    this.addAll();
+  *build(): Task<SandMesh> {
+    yield* this.addAll();
     const { vertexCount, indexCount } = this;
     const fill = <Typed extends SandMesh[keyof SandMesh]>(array: Typed, from: number[]): Typed => {
       for (let i = 0; i < array.length; i++) array[i] = from[i];
@@ -109,7 +113,7 @@ abstract class Builder {
     };
   }
 
-  protected abstract addAll(): void;
+  protected abstract addAll(): Task<void>;
 
   /** Adds a vertex of the surface, and returns its index. `eight` holds the basins that touch it, and then its ring. */
   protected addVertex(
@@ -167,7 +171,7 @@ const COPIED = [
 
 /** Builds the sand under the open sky, from a sample of the columns. */
 class CoarseBuilder extends Builder {
-  protected addAll(): void {
+  protected *addAll(): Task<void> {
     const { x, z, endX, endZ, stride } = this.extent;
     const { grid } = this.slots;
     const [[left, near], [width, depth]] = [grid.cornerOf(this.face), grid.faceSize];
@@ -186,6 +190,7 @@ class CoarseBuilder extends Builder {
         );
         this.addVertex(atX, atZ, [columnAt(atX, atZ), NONE, NONE, NONE, ...ring], 0xf1, stride, stride);
       }
+      yield;
     }
     for (let j = 0; j < countZ; j++) {
       for (let i = 0; i < countX; i++) {
@@ -230,22 +235,26 @@ class FineBuilder extends Builder {
     }
   }
 
-  protected addAll(): void {
+  protected *addAll(): Task<void> {
     for (let at = 0; at < SIDE * SIDE; at++) {
-      if (!this.isInside(at)) continue;
-      let basin = this.columns[at];
-      do {
-        for (const [i, j] of SQUARE) {
-          const [signX, signZ] = [2 * i - 1, 2 * j - 1];
-          if (!this.isSmooth(at, basin, signX, signZ * SIDE)) this.addQuarter(at, basin, signX, signZ);
-          else if (i + j === 2)
-            this.addQuad(
-              [0, SIDE, SIDE + 1, 1].map((step) => this.middleOf(at + step, this.beside(at, basin, step))),
-            );
-        }
-        basin = this.slots.next[basin];
-      } while (basin !== END);
+      if (this.isInside(at)) this.addColumn(at);
+      if (at % SIDE === 0) yield;
     }
+  }
+
+  private addColumn(at: number): void {
+    let basin = this.columns[at];
+    do {
+      for (const [i, j] of SQUARE) {
+        const [signX, signZ] = [2 * i - 1, 2 * j - 1];
+        if (!this.isSmooth(at, basin, signX, signZ * SIDE)) this.addQuarter(at, basin, signX, signZ);
+        else if (i + j === 2)
+          this.addQuad(
+            [0, SIDE, SIDE + 1, 1].map((step) => this.middleOf(at + step, this.beside(at, basin, step))),
+          );
+      }
+      basin = this.slots.next[basin];
+    } while (basin !== END);
   }
 
   private isInside(at: number): boolean {

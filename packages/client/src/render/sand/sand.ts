@@ -1,3 +1,4 @@
+import type { Task } from '@spillway/shared/task';
 import type { World } from '@spillway/shared/world/world';
 import { BufferAttribute, BufferGeometry, type Material, Mesh, type Texture } from 'three/webgpu';
 import type { SceneNodes } from '../scene-nodes';
@@ -39,12 +40,12 @@ export class Sand extends PatchMeshes {
     return hashFirmGround(this.world, patch);
   }
 
-  protected createMesh(patch: WaterPatch): Mesh {
+  protected *createMesh(patch: WaterPatch): Task<Mesh> {
     if (!this.look) {
       const noise = createNoise();
       this.look = { noise, material: createSandMaterial(this.sceneNodes, noise) };
     }
-    const { positions, basins, ring, traits, indices } = buildSandMesh(this.world, patch);
+    const { positions, basins, ring, traits, indices } = yield* buildSandMesh(this.world, patch);
     const geometry = new BufferGeometry()
       .setAttribute('position', new BufferAttribute(positions, 3))
       .setAttribute('basins', new BufferAttribute(basins, 4))

@@ -9,7 +9,7 @@ const [SMOOTH_PIXELS, CRISP_PIXELS] = [5.5, 18];
 /** Even the furthest steps keep a little of their own light, so that the ground still looks made of voxels. */
 const MAX_BLEND = 0.86;
 /** The time that one frame may spend on working out slopes. */
-const BUDGET_MS = 3;
+const BUDGET_MS = 1;
 
 /**
  * Lights distant steps as the slope that they stand for. The treads and risers of a hillside differ so much in their

@@ -1,3 +1,4 @@
+import { runToEnd, type Task } from '@spillway/shared/task';
 import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { Group, type Mesh, Sphere } from 'three/webgpu';
@@ -5,8 +6,8 @@ import type { ViewFrustum } from '../view-frustum';
 import { standIns } from '../warm-up/stand-ins';
 import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
 
-/** The time for building patches in one rendered frame. Those that do not fit in it wait. */
-const BUILD_BUDGET_MS = 6;
+/** Building patches may take this share of the time since the last frame, up to the limit. The rest of the work waits. */
+const [BUILD_SHARE, MAX_BUILD_MS] = [0.15, 15];
 /** How many hidden meshes are kept, in case the eye turns back. */
 const MAX_SPARES = 64;
 
@@ -23,6 +24,11 @@ export abstract class PatchMeshes {
   /** Each tile's neighbourhood: the tile itself, and those that touch it. */
   private readonly around: number[][];
   private checkedVersion = -1;
+  /** The patch that is half built. There is only one, because a layer's builders share their arrays. */
+  private building: Task<void> | null = null;
+  private isRenewalsTurn = true;
+  private hasRenewed = false;
+  private lastMs = -Infinity;
 
   constructor(
     protected readonly world: Pick<World, 'grid' | 'voxels' | 'basins'>,
@@ -41,17 +47,22 @@ export abstract class PatchMeshes {
   /** Returns whether the picture has changed. */
   update(frustum: ViewFrustum, tiles: ReadonlySet<number>): boolean {
     const { meshes, shown: before } = this;
-    const deadlineMs = performance.now() + BUILD_BUDGET_MS;
+    const nowMs = performance.now();
+    const deadlineMs = nowMs + Math.min(BUILD_SHARE * (nowMs - this.lastMs), MAX_BUILD_MS);
+    this.lastMs = nowMs;
+    this.hasRenewed = false;
     this.findStale();
-    const renewed = this.renewStale(deadlineMs);
     const wanted = choosePatches(this.patches, frustum, tiles);
-    const missing = wanted.filter((patch) => !meshes.has(patch)).sort((a, b) => a.stride - b.stride);
-    for (const patch of missing)
-      if (patch === missing[0] || performance.now() < deadlineMs) this.build(patch);
-    this.settled = this.stale.size === 0 && missing.every((patch) => meshes.has(patch));
+    do {
+      this.building ??= this.buildNext(wanted);
+      if (!this.building) break;
+      if (this.building.next().done) this.building = null;
+    } while (performance.now() < deadlineMs);
+    this.settled = !this.building && this.stale.size === 0 && wanted.every((patch) => meshes.has(patch));
 
     const shown = withStandIns(wanted, before, (patch) => meshes.has(patch));
-    if (shown.length === before.length && shown.every((patch, i) => patch === before[i])) return renewed;
+    if (shown.length === before.length && shown.every((patch, i) => patch === before[i]))
+      return this.hasRenewed;
     this.show(shown, new Set([...shown, ...wanted]));
     return true;
   }
@@ -60,7 +71,7 @@ export abstract class PatchMeshes {
     // The code that builds a fine patch is several times slower when it first runs, so it too is run ahead.
     let [patch] = this.patches;
     while (patch.parts.length > 0) [patch] = patch.parts;
-    const mesh = this.createHidden(patch);
+    const mesh = runToEnd(this.createHidden(patch));
     mesh.geometry.setDrawRange(0, 3);
     this.group.add(standIns(mesh));
   }
@@ -73,7 +84,7 @@ export abstract class PatchMeshes {
     return this.shown.flatMap((patch) => this.meshes.get(patch)?.mesh ?? []);
   }
 
-  protected abstract createMesh(patch: WaterPatch): Mesh;
+  protected abstract createMesh(patch: WaterPatch): Task<Mesh>;
 
   /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */
   protected abstract dependsOn(patch: WaterPatch, tiles: number[]): boolean;
@@ -100,29 +111,24 @@ export abstract class PatchMeshes {
     const { latest } = this.world.voxels.versions;
     if (latest === this.checkedVersion) return;
     this.checkedVersion = latest;
-    for (const [patch, built] of this.meshes) {
-      const version = this.versionOf(patch);
-      if (version === built.version) continue;
-      built.version = version;
-      if (built.hash === undefined || built.hash !== this.hashOf(patch)) this.stale.add(patch);
-    }
+    for (const [patch, { version }] of this.meshes)
+      if (version !== this.versionOf(patch)) this.stale.add(patch);
   }
 
   /**
-   * Rebuilds stale meshes until a deadline, and always at least one. Returns whether there were any. One that waits is
-   * wrong only in the columns that have changed, and only for a few frames.
+   * Starts on a stale patch or on the finest missing one, in turns. A stale mesh stays on screen meanwhile. It is wrong
+   * only in the columns that have changed, and only for a few frames.
    */
-  private renewStale(deadlineMs: number): boolean {
-    let renewed = false;
-    for (const patch of this.stale) {
-      const isShown = this.meshes.get(patch)?.mesh.visible;
-      if (isShown && renewed && performance.now() > deadlineMs) continue;
-      this.remove(patch);
-      if (!isShown) continue;
-      this.build(patch).visible = true;
-      renewed = true;
-    }
-    return renewed;
+  private buildNext(wanted: WaterPatch[]): Task<void> | null {
+    const { meshes, stale } = this;
+    for (const patch of stale) if (!meshes.get(patch)?.mesh.visible) this.remove(patch);
+    const [renewal] = stale as Set<WaterPatch | undefined>;
+    const missing = wanted
+      .filter((patch) => !meshes.has(patch))
+      .sort((a, b) => a.stride - b.stride)
+      .at(0);
+    const patch = (this.isRenewalsTurn = !this.isRenewalsTurn) ? (renewal ?? missing) : (missing ?? renewal);
+    return patch ? this.build(patch) : null;
   }
 
   /** Returns the version of the voxels that a patch depends on. */
@@ -143,15 +149,26 @@ export abstract class PatchMeshes {
     this.stale.delete(patch);
   }
 
-  private build(patch: WaterPatch): Mesh {
-    const mesh = this.createHidden(patch);
-    this.meshes.set(patch, { mesh, version: this.versionOf(patch), hash: this.hashOf(patch) });
+  private *build(patch: WaterPatch): Task<void> {
+    const [version, hash] = [this.versionOf(patch), this.hashOf(patch)];
+    const old = this.meshes.get(patch);
+    if (old && hash !== undefined && hash === old.hash) {
+      old.version = version;
+      return void this.stale.delete(patch);
+    }
+    const mesh = yield* this.createHidden(patch);
+    // An edit that came meanwhile is in only some of the rows.
+    const isMixed = this.versionOf(patch) !== version;
+    mesh.visible = this.shown.includes(patch);
+    this.hasRenewed ||= mesh.visible;
+    this.remove(patch);
+    this.meshes.set(patch, { mesh, version, hash: isMixed ? undefined : hash });
     this.group.add(mesh);
-    return mesh;
+    if (isMixed) this.stale.add(patch);
   }
 
-  private createHidden(patch: WaterPatch): Mesh {
-    const mesh = Object.assign(this.createMesh(patch), {
+  private *createHidden(patch: WaterPatch): Task<Mesh> {
+    const mesh = Object.assign(yield* this.createMesh(patch), {
       visible: false,
       receiveShadow: true,
       frustumCulled: false,

@@ -1,3 +1,4 @@
+import { runToEnd } from '@spillway/shared/task';
 import { add, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { expect, test } from 'vitest';
@@ -13,7 +14,7 @@ function trianglesOf({ index }: SortedGeometry): number[][] {
 
 test('along any line of sight a nearer column is drawn later, and no triangle is lost', () => {
   const world = scene([96, 32, 96], add([0, 0, 0], [95, 3, 95]));
-  const geometry = new SortedGeometry(buildWaterQuads(world.basins, EXTENT), EXTENT);
+  const geometry = new SortedGeometry(runToEnd(buildWaterQuads(world.basins, EXTENT)), EXTENT);
   const { position } = geometry.attributes;
   const whole = trianglesOf(geometry).map(String).sort();
   const eyes: Vec3[] = [

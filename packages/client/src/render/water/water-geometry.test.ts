@@ -1,3 +1,4 @@
+import { runToEnd } from '@spillway/shared/task';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { oceanScene } from '@spillway/shared/testing/scenes';
 import { turned } from '@spillway/shared/world/grid';
@@ -7,7 +8,7 @@ import { buildWaterQuads, Vertex, VERTEX_KINDS } from './water-geometry';
 const { grid, basins, space } = oceanScene(4);
 const vertices = Array.from({ length: grid.tileCount }, (_, tile) => {
   const [x, z] = [grid.xOf(tile * 1024), grid.zOf(tile * 1024)];
-  const quads = buildWaterQuads(basins, { x, z, endX: x + 32, endZ: z + 32, stride: 1 });
+  const quads = runToEnd(buildWaterQuads(basins, { x, z, endX: x + 32, endZ: z + 32, stride: 1 }));
   return Array.from({ length: quads.positions.length / 3 }, (_, i) => ({
     x: quads.positions[3 * i],
     z: quads.positions[3 * i + 2],
@@ -44,7 +45,7 @@ const caves = randomCaveWorld(3, [150, 32, 107]);
 
 /** The triangles of the surface under the sky: for each corner its x and z, and the basins that it reads. */
 function trianglesOf(stride: number): { x: number; z: number; reads: string }[][] {
-  const quads = buildWaterQuads(caves.basins, { x: 32, z: 32, endX: 150, endZ: 107, stride });
+  const quads = runToEnd(buildWaterQuads(caves.basins, { x: 32, z: 32, endX: 150, endZ: 107, stride }));
   const { positions, indices, corners } = quads;
   return Array.from({ length: indices.length / 3 }, (_, i) => [...indices.subarray(3 * i, 3 * i + 3)])
     .filter((three) =>
@@ -78,7 +79,9 @@ test.each([2, 4, 8])(
 );
 
 test.each([1, 4])('the rim is drawn before the surface that it is seen through, at stride %i', (stride) => {
-  const { indices, corners } = buildWaterQuads(caves.basins, { x: 0, z: 0, endX: 32, endZ: 32, stride });
+  const { indices, corners } = runToEnd(
+    buildWaterQuads(caves.basins, { x: 0, z: 0, endX: 32, endZ: 32, stride }),
+  );
   const bytesOf = (offset: number): number[] => [...indices].map((vertex) => corners[4 * vertex + offset]);
   const lastOfRim = bytesOf(2).lastIndexOf(Vertex.RimFoot + VERTEX_KINDS);
   expect(lastOfRim).toBeGreaterThan(0);

@@ -5,6 +5,7 @@
  * A coarse quad stands for the column at its middle. The border of a patch has a vertex at every column, whatever
  * the stride, so two patches meet with no crack and neither has to know the other's detail.
  */
+import type { Task } from '@spillway/shared/task';
 import { ceilingOf, END, floorOf, type Slots } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { DIRECTIONS, type Grid, NONE, tileOf } from '@spillway/shared/world/grid';
@@ -44,7 +45,7 @@ const [OUT_X, OUT_Z] = [
  */
 const FALL_THROW = 0.45;
 
-export function buildWaterQuads(slots: Slots, extent: Extent): WaterQuads {
+export function* buildWaterQuads(slots: Slots, extent: Extent): Task<WaterQuads> {
   const builder = new QuadBuilder(slots, extent);
   const { stride, endX, endZ } = extent;
   if (!slots.grid.globe) builder.addRim();
@@ -53,6 +54,7 @@ export function buildWaterQuads(slots: Slots, extent: Extent): WaterQuads {
       builder.addSurfaces(x, z);
       if (stride === 1) builder.addFalls(x, z);
     }
+    yield;
   }
   return builder.finish();
 }

@@ -1,3 +1,4 @@
+import type { Task } from '@spillway/shared/task';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
 import { type Material, Mesh } from 'three/webgpu';
@@ -48,7 +49,8 @@ export class Water extends PatchMeshes {
     return patch.stride === 1 ? hashFirmGround(this.world, patch) : undefined;
   }
 
-  protected createMesh(patch: WaterPatch): Mesh {
-    return new Mesh(new SortedGeometry(buildWaterQuads(this.world.basins, patch), patch), this.material);
+  protected *createMesh(patch: WaterPatch): Task<Mesh> {
+    const quads = yield* buildWaterQuads(this.world.basins, patch);
+    return new Mesh(new SortedGeometry(quads, patch), this.material);
   }
 }
