@@ -14,6 +14,7 @@ export const sourceStamp = {
   inputs: [
     'package.json',
     'package-lock.json',
+    'tsconfig.base.json',
     'packages',
     'shaders',
     'wasm',
