@@ -32,7 +32,7 @@ fn sprayFromLink(column: i32, direction: i32, link: i32, own: i32, other: i32) {
     let position = vec3(lip.x, bottom + half + jitter(random, 1, half) + 256, lip.y);
     let scatter = vec3(jitter(random, 2, speed >> 2), jitter(random, 3, speed >> 2), jitter(random, 4, speed >> 2));
     let velocity = vec3(out.x * forward, select(speed >> 1, speed >> 3, falls), out.y * forward) + scatter;
-    spawn(Particle(position, 60 + (random & 31), velocity, SPRAY_TRAITS));
+    spawn(Particle(position, SPRAY_LIFE - 31 + (random & 31), velocity, SPRAY_TRAITS));
   }
 }
 

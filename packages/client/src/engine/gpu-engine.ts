@@ -1,3 +1,5 @@
+import { longestLife } from '@spillway/shared/particles/bursts';
+import { SPRAY_LIFE } from '@spillway/shared/particles/spray';
 import type { Patch } from '@spillway/shared/water/backend';
 import type { Slots } from '@spillway/shared/water/slots';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
@@ -99,6 +101,8 @@ export class GpuEngine extends GpuWater implements Engine {
   private nextMud: GPUBuffer;
   /** The ticks until the wet tiles are read again; Infinity while a read is under way. */
   private ticksToWetTiles = 0;
+  /** The ticks until the last particle is dead. It starts at 1, so that the self-test runs their pass too. */
+  private particleTicksLeft = 1;
 
   constructor(gpu: Gpu, slots: Slots) {
     super(gpu, slots);
@@ -163,10 +167,13 @@ export class GpuEngine extends GpuWater implements Engine {
     if ((this.ticksToWetTiles -= ticks) <= 0) void this.readWetTiles();
     void this.sandFollower.update(ticks, seen);
     if (ring.count !== particleCount) ring.resize(particleCount);
-    if (sprayDensity > 0 && round.priorityCount > 0)
-      ring.spray(seed, sprayDensity, this.round.tiles, round.priorityCount);
+    const sprays = sprayDensity > 0 && round.priorityCount > 0;
+    if (sprays) ring.spray(seed, sprayDensity, this.round.tiles, round.priorityCount);
     ring.emit(bursts);
-    ring.move(ticks);
+    // A software GPU takes nearly as long over dead particles as over living ones.
+    const ticksLeft = Math.max(this.particleTicksLeft, sprays ? SPRAY_LIFE : 0, longestLife(bursts));
+    if (ticksLeft > 0) ring.move(ticks);
+    this.particleTicksLeft = ticksLeft - ticks;
     this.particleTexture.copyFrom(ring.buffer);
     this.animateTracers(animation);
   }

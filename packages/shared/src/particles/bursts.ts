@@ -31,6 +31,13 @@ export function packBursts(bursts: readonly Burst[], seed: number): Int32Array<A
   );
 }
 
+/** The most ticks that a particle of these packed bursts lives. */
+export function longestLife(words: Int32Array): number {
+  let longest = 0;
+  for (let at = 0; at < words.length; at += BURST_WORDS) longest = Math.max(longest, words[at + 7]);
+  return longest;
+}
+
 export function emitBursts(ring: ParticleRing, words: Int32Array): void {
   for (let at = 0; at < words.length; at += BURST_WORDS) {
     const burst = words.subarray(at, at + BURST_WORDS);

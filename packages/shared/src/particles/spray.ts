@@ -17,6 +17,8 @@ const BREAKING_SHIFT = 3;
 /** A sheet that is thinner than this throws no spray. */
 const SPRAY_DEPTH = ONE / 128;
 const MAX_FROM_A_LINK = 32;
+/** The most ticks that a drop of spray lives. */
+export const SPRAY_LIFE = 91;
 
 /** The constants that the twin shares. */
 export const SPRAY_CONSTANTS = {
@@ -27,6 +29,7 @@ export const SPRAY_CONSTANTS = {
   BREAKING_SHIFT,
   SPRAY_DEPTH,
   MAX_FROM_A_LINK,
+  SPRAY_LIFE,
 };
 
 /** The x of a step in each direction. */
@@ -84,7 +87,7 @@ export function spray(
           (falls ? speed >> 3 : speed >> 1) + jitter(random, 3, speed >> 2),
           outZ * forward + jitter(random, 4, speed >> 2),
         ],
-        60 + (random & 31),
+        SPRAY_LIFE - 31 + (random & 31),
         SPRAY_TRAITS,
       );
     }
