@@ -43,7 +43,7 @@ test('one browser digs through the dam, and both compute the same flood', async 
   for (const tab of [gpu, plain]) {
     await expectInSync(tab, bot);
     expect(await snapshotsOf(tab)).toMatchObject({ join: 1, repair: 0, watch: 0 });
-    await tab.drawn();
+    await tab.settled();
     expect(isBlue(await tab.colorAt(BACKWATER))).toBe(true);
   }
 
@@ -83,7 +83,7 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
     }
     view.animator.dirty = true;
   });
-  await tab.drawn();
+  await tab.settled();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(true);
 
   await tab.until(() => globalThis.requestRepair !== undefined);
@@ -91,7 +91,7 @@ test('water that is corrupted on the GPU shows in the picture, and one snapshot 
   await tab.until(({ replica }) => replica.stats.snapshots.repair > 0);
   await stepTogether(bot, [tab], 1);
   await expectInSync(tab, bot);
-  await tab.drawn();
+  await tab.settled();
   expect(isBlue(await tab.colorAt(VALLEY))).toBe(false);
   expect(await snapshotsOf(tab)).toMatchObject({ repair: 1 });
 });
@@ -108,7 +108,7 @@ test.each(['WebGPU', 'WebGL2'])('a page on %s that loses its GPU comes back by i
   await tab.until(({ replica }) => replica.stats.snapshots.join === 2);
   await stepTogether(bot, [tab], 300);
   await expectInSync(tab, bot);
-  await tab.drawn();
+  await tab.settled();
   expect(isBlue(await tab.colorAt(BACKWATER))).toBe(true);
   expect(await snapshotsOf(tab)).toMatchObject({ repair: 0 });
 });

@@ -25,13 +25,17 @@ test.each(['WebGPU', 'WebGL2'])(
     await tab.loaded();
     await expectMaterials(tab);
 
-    const floorIsBlue = async () => isBlue((await readColors(tab, { floor: [36, 1, 17] })).floor);
+    // The flood is calm here, and has no foam to hide its colour.
+    const floorIsBlue = async () => isBlue((await readColors(tab, { floor: [3, 1, 19] })).floor);
     expect(await floorIsBlue()).toBe(false);
     await tab.ask(({ tools }) => tools.prefer('dig'));
     await tab.clickAt([12, 3, 16]);
     await eventually(() => bot.world.voxel(12, 2, 15)).toBeNull();
+    await tab.setDrawing(false);
     await stepTogether(bot, [tab], 180);
     await expectInSync(tab, bot);
+    await tab.settled();
+    await tab.setDrawing(true);
     expect(await floorIsBlue()).toBe(true);
 
     expect(await tab.ask(({ stage }) => stage.graphics.backend)).toBe(backend);

@@ -26,6 +26,7 @@ test('a link puts a player on a quay, who walks into a boat, steers it and gets 
   const tab = await harness.join('WebGL2', `${link}&stand=14.5,3,5.5,0,-40`, {
     viewport: { width: 900, height: 700 },
     pixelRatio: 0.3,
+    hasPointerLock: true,
   });
   const { page } = tab;
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);

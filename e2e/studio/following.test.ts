@@ -22,7 +22,7 @@ test('a player follows a camera and a walker, is gathered, goes back, and is tol
   } as const;
   const ada = await connectPuppet(link, 'Ada', camera);
   harness.closeAfterTest(ada);
-  const tab = await harness.join('WebGL2', link, VIEW);
+  const tab = await harness.join('WebGL2', link, { ...VIEW, hasPointerLock: true });
   const { page } = tab;
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
   const seat = await tab.ask(({ replica }) => replica.seat);

@@ -27,7 +27,7 @@ async function joinChannel(backend, options = {}) {
 }
 
 test('a player places a spring, a gate, a boat and a sink, and operates them', async () => {
-  const { bot, tab, fixture } = await joinChannel('WebGPU');
+  const { bot, tab, fixture } = await joinChannel('WebGPU', { hasPointerLock: true });
   await tab.press('Place');
   for (const [kind, z] of [
     ['Gate', 24],

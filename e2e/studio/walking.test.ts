@@ -40,7 +40,7 @@ function movedInNextFrame(tab: Tab, code: string): Promise<number> {
 
 test('a player drops in, is swept off by a flood, walks and digs with the server down, and comes out', async () => {
   const { link, bot } = await createChannel();
-  const tab = await harness.join('WebGL2', link, VIEW);
+  const tab = await harness.join('WebGL2', link, { ...VIEW, hasPointerLock: true });
   const { page } = tab;
   tab.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);

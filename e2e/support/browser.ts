@@ -47,6 +47,7 @@ export const PLAIN_HOST = 'classroom.test';
 export type Backend = 'WebGPU' | 'WebGL2';
 
 const isRoot = process.getuid?.() === 0;
+const isShell = (path: string): boolean => path.includes('headless-shell');
 
 interface BrowserOptions {
   webgpu: boolean;
@@ -54,6 +55,8 @@ interface BrowserOptions {
   realGpu?: boolean;
   /** Draws frames as fast as they come, and not at the screen's rate. */
   uncapped?: boolean;
+  /** Avoids the headless shell, which sends a page mouse events without end while its pointer is locked. */
+  locksPointer?: boolean;
 }
 
 function graphicsFlags({ webgpu, realGpu }: BrowserOptions): string[] {
@@ -62,10 +65,11 @@ function graphicsFlags({ webgpu, realGpu }: BrowserOptions): string[] {
 }
 
 export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
-  const executablePath = await provideBrowser();
+  const usual = await provideBrowser();
+  const executablePath = options.locksPointer && isShell(usual) ? await obtainBrowser() : usual;
   return puppeteer.launch({
     executablePath,
-    headless: executablePath.includes('headless-shell') ? 'shell' : true,
+    headless: isShell(executablePath) ? 'shell' : true,
     // One call into a page can take minutes on software rendering.
     protocolTimeout: 600_000,
     timeout: 120_000,
@@ -90,6 +94,10 @@ async function provideBrowser(): Promise<string> {
     if (existsSync(chosen)) return chosen;
     throw new Error(`There is no browser at ${chosen}. Correct or unset CHROME_PATH.`);
   }
+  return obtainBrowser();
+}
+
+async function obtainBrowser(): Promise<string> {
   const found = await findBrowser();
   if (found) return found;
 

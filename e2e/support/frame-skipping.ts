@@ -7,7 +7,7 @@ import type { Page } from 'puppeteer-core';
 import type { Camera, Material, Mesh, Scene, WebGPURenderer } from 'three/webgpu';
 import type { Game } from '../../packages/client/src/session/game';
 
-const INTERVAL_MS = 1500;
+const INTERVAL_MS = 3000;
 
 /** What the page offers to the test. */
 interface FrameSkipping {
@@ -24,10 +24,15 @@ interface StageParts {
   stop: (this: StageParts) => void;
 }
 
-/** Makes each document of a page skip frames, and its screenshots wait for the frame that they would have shown. */
-export async function skipFrames(page: Page): Promise<void> {
+/**
+ * Makes each document of a page skip frames, and its screenshots wait for the frame that they would have shown. With
+ * `isOnRequest` no other frame is rendered.
+ */
+export async function skipFrames(page: Page, isOnRequest: boolean): Promise<void> {
   // Under tsx, the text of a function calls `__name`, which the page lacks.
-  await page.evaluateOnNewDocument(`{ const __name = (f) => f; (${String(install)})(${INTERVAL_MS}); }`);
+  await page.evaluateOnNewDocument(
+    `{ const __name = (f) => f; (${String(install)})(${INTERVAL_MS}, ${isOnRequest}); }`,
+  );
   const screenshot = page.screenshot.bind(page);
   page.screenshot = (async (options) => {
     await renderSkippedFrame(page);
@@ -40,12 +45,12 @@ export async function renderSkippedFrame(page: Page): Promise<void> {
 }
 
 /** Runs in the page. */
-function install(intervalMs: number): void {
+function install(intervalMs: number, isOnRequest: boolean): void {
   const stageNow = (): StageParts | undefined =>
     (Reflect.get(globalThis, Symbol.for('spillway.game')) as Game | undefined)?.stage as never;
   const rendered = new WeakMap<Material, Set<string>>();
   let isBehind = false;
-  let dueMs = 0;
+  let dueMs = isOnRequest ? Infinity : 0;
 
   /** Whether rendering the scene would use a material in a way that it has not been used before. */
   function hasNews(scene: Scene, camera: Camera): boolean {
@@ -87,9 +92,9 @@ function install(intervalMs: number): void {
       renderer.render = (scene, camera) => {
         // The passes within a frame, such as its shadows, call `render` too.
         Reflect.deleteProperty(renderer, 'render');
-        isBehind = !hasNews(scene as Scene, camera) && nowMs < dueMs;
+        isBehind = (isOnRequest || !hasNews(scene as Scene, camera)) && nowMs < dueMs;
         if (isBehind) return void scene.updateMatrixWorld();
-        dueMs = nowMs + intervalMs;
+        dueMs = isOnRequest ? Infinity : nowMs + intervalMs;
         return renderer.render(scene, camera);
       };
       try {

@@ -38,12 +38,14 @@ export function useHarness(serverOptions = () => ({})) {
   });
 
   async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
-    if (!browsers.has(backend)) browsers.set(backend, await launchBrowser({ webgpu: backend === 'WebGPU' }));
+    const wanted = { webgpu: backend === 'WebGPU', locksPointer: options?.hasPointerLock };
+    const kind = JSON.stringify(wanted);
+    if (!browsers.has(kind)) browsers.set(kind, await launchBrowser(wanted));
     const address = new URL(link);
     if (backend === 'WebGL2') address.hostname = PLAIN_HOST;
     if (options?.quality) address.searchParams.set('quality', options.quality);
     tabs.push(
-      await Tab.visit(browsers.get(backend), address.href, {
+      await Tab.visit(browsers.get(kind), address.href, {
         pixelRatio: 0.4,
         skipsFrames: true,
         ...options,
@@ -70,7 +72,7 @@ export function useHarness(serverOptions = () => ({})) {
       const tab = await visit(backend, link, options);
       await tab.loaded();
       expect(await tab.ask((game) => game.stage.graphics.backend)).toBe(backend);
-      await tab.drawn();
+      await tab.settled();
       return tab;
     },
 
@@ -100,10 +102,21 @@ export async function untilStored(tab: Tab, bot) {
   await bot.configure({});
 }
 
-/** Steps no faster than the tabs follow, so that none has a reason to skip ahead. */
+const STEPS_AT_ONCE = 60;
+
+const setAnimating = ({ view }, isOn: boolean) => {
+  if (isOn) delete view.animator.update;
+  else view.animator.update = () => false;
+};
+
+/**
+ * Steps no faster than the tabs follow, so that none has a reason to skip ahead. In software, foam and particles cost
+ * as much as the water, so they move only during the last steps.
+ */
 export async function stepTogether(bot, tabs: Tab[], steps: number) {
-  for (let taken = 0; taken < steps; taken += 60) {
-    await bot.step(Math.min(60, steps - taken));
+  for (let left = steps; left > 0; left -= STEPS_AT_ONCE) {
+    if (steps > STEPS_AT_ONCE) for (const tab of tabs) await tab.ask(setAnimating, left <= STEPS_AT_ONCE);
+    await bot.step(Math.min(STEPS_AT_ONCE, left));
     for (const tab of tabs) {
       await tab.until((game, tick) => game.replica.world.tick >= tick, bot.world.tick);
       await tab.ask((game) => game.replica.world.water.idle());

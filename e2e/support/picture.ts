@@ -6,7 +6,7 @@ export const brightness = ({ red, green, blue }: Color) => (red + green + blue) 
 
 /** Takes one screenshot, and returns the pixels within `radius` pixels of each named point of the world. */
 export async function readPixels(tab: Tab, points: Record<string, number[]>, radius: number) {
-  await tab.drawn();
+  await tab.settled();
   const { data, channels, width, height } = decode(await tab.page.screenshot());
   const side = 2 * radius + 1;
   const around = ([x, y]: number[]): Color[] =>

@@ -119,7 +119,7 @@ const CHECKS: Record<string, Check> = {
 
 /** Hides the panels, which would cover most of so small a picture, and from now on renders only on request. */
 export async function holdStill(tab: Tab) {
-  await tab.drawn();
+  await tab.settled();
   await tab.ask(({ view, rig }) => {
     view.animator.quietTicks = Infinity;
     // The view no longer makes room for panels.

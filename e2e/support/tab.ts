@@ -23,6 +23,8 @@ export interface TabOptions {
   skipsFrames?: boolean;
   /** Without this option the page has no Web Audio, which spares the time that sound would take. */
   hasAudio?: true;
+  /** Without this option the page cannot lock the pointer. With it, the harness avoids Chromium's headless shell. */
+  hasPointerLock?: true;
   /** Is called before the page loads. */
   prepare?(page: Page): Promise<void>;
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
@@ -51,7 +53,10 @@ export class Tab {
     // Fewer pixels speed up software rendering. Chromium's own emulation of a ratio sometimes misplaces the mouse.
     if (options.pixelRatio) await tab.page.evaluateOnNewDocument(`devicePixelRatio = ${options.pixelRatio}`);
     if (!options.hasAudio) await tab.page.evaluateOnNewDocument('delete window.AudioContext');
-    if (options.skipsFrames) await skipFrames(tab.page);
+    if (!options.hasPointerLock)
+      await tab.page.evaluateOnNewDocument('delete Element.prototype.requestPointerLock');
+    // Above low quality a frame takes up to a second.
+    if (options.skipsFrames) await skipFrames(tab.page, options.quality !== undefined);
     await options.prepare?.(tab.page);
     await tab.page.goto(link);
     if (options.undrawn) await tab.setDrawing(false);
@@ -89,13 +94,24 @@ export class Tab {
     await this.ask((game) => game.prefetch());
   }
 
-  /** Waits until the voxels and the water as they are now have reached the screen. */
-  async drawn(): Promise<void> {
+  /** Waits until a screenshot would show the voxels and the water as they are now. The frame may have been skipped. */
+  async settled(): Promise<void> {
+    await this.passSettledFrame();
+    // A change of the view, such as a cut-away, starts its work only in the next frame.
+    if (!(await this.ask((game) => game.view?.settled))) await this.passSettledFrame();
+    await this.ask((game) => game.stage!.graphics.idle());
+  }
+
+  private async passSettledFrame(): Promise<void> {
     await this.until((game) => game.replica.outbox.commands.length === 0 && game.view?.settled);
     const before = await this.ask((game) => (game.stage!.invalidate(), game.stage!.framesDrawn));
     await this.until((game, before) => game.stage!.framesDrawn > before, before);
+  }
+
+  /** Waits until the voxels and the water as they are now have reached the screen. */
+  async drawn(): Promise<void> {
+    await this.settled();
     await renderSkippedFrame(this.page);
-    await this.ask((game) => game.stage!.graphics.idle());
   }
 
   /** Stops or resumes rendering, which takes most of a test's time. The water, the camera and the panels run on. */
