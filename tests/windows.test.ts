@@ -37,7 +37,7 @@ test('the commands of the manual and the banner use nothing that PowerShell lack
 
 test('a checkout by Git for Windows keeps the shebang, the shaders and binary data as they are', () => {
   const [repository, checkout] = [temporaryFolder(), temporaryFolder()];
-  const files = ['bin/spillway.js', '.ci/run', 'shaders/patch.wgsl', 'docs/pictures/dam-break.jpg'];
+  const files = ['bin/spillway.js', '.ci/run', 'shaders/patch.wgsl', 'docs/pictures/flood.webp'];
   const data = 'tests/releases/265390c/data';
   files.push(
     ...readdirSync(join(root, data)).flatMap((name) => (name.includes('.') ? `${data}/${name}` : [])),
