@@ -15,16 +15,17 @@ import { seenThroughWater } from '../terrain/underwater';
 import { Part } from './figure-geometry';
 
 /**
- * The four numbers of each attribute of an instance:
+ * The numbers of each attribute of an instance:
  *
  * - `origin`: the point between the feet in drawn space, and the scale;
  * - `turn`: the trunk's rotation, as a quaternion;
  * - `limbs`: the swing of each limb;
  * - `neck`: the head's yaw and pitch, the spread of the arms, and how dark the shadow under the feet is;
  * - `tint`: the player's colour, and 1 on the map;
- * - `cell`: the position of the origin in cells, and how many layers a unit of drawn height is.
+ * - `cell`: the position of the origin in cells, and how many layers a unit of drawn height is;
+ * - `swim`: how far the figure is a swimmer, from 0 to 1, and the height in cells of the surface that it would float at.
  */
-export const INSTANCE_ATTRIBUTES = ['origin', 'turn', 'limbs', 'neck', 'tint', 'cell'] as const;
+export const INSTANCE_ATTRIBUTES = ['origin', 'turn', 'limbs', 'neck', 'tint', 'cell', 'swim'] as const;
 
 /** Turns the two given components of a vector. */
 function turned(pair: Node<'vec2'>, angle: Node<'float'>): Node<'vec2'> {
@@ -39,7 +40,7 @@ function byQuaternion(vector: Node<'vec3'>, { xyz, w }: Node<'vec4'>): Node<'vec
 /** Poses every figure's rigid parts in the vertex shader, and lights them as the ground is lit. */
 export function createFigureMaterial(sceneNodes: SceneNodes): MeshBasicNodeMaterial {
   const { lighting, surface } = sceneNodes;
-  const [origin, turn, limbs, neck, tint, cell, paint, joint] = [
+  const [origin, turn, limbs, neck, tint, cell, swim, paint, joint] = [
     ...INSTANCE_ATTRIBUTES,
     'paint',
     'joint',
@@ -62,7 +63,10 @@ export function createFigureMaterial(sceneNodes: SceneNodes): MeshBasicNodeMater
 
   // The water is looked up once a vertex, in the figure's own column.
   const basin = surface.basinAt(cell.xyz.add(vec3(0, 1, 0)));
-  const height = cell.y.add(offset.dot(lighting.sky.upAt(origin.xyz)).mul(cell.w));
+  // A pose is half a second older than the water. A swimmer whose wave has passed meanwhile is lowered to the surface.
+  const sunk = swim.y.sub(basin.level).min(cell.y.sub(basin.floor)).max(0).mul(swim.x);
+  const up = lighting.sky.upAt(origin.xyz);
+  const height = cell.y.sub(sunk).add(offset.dot(up).mul(cell.w));
   const depth = varying(basin.level.sub(height).min(basin.depth)).max(0);
   const roofed = varying(basin.buried.smoothstep(0, 14));
 
@@ -73,7 +77,7 @@ export function createFigureMaterial(sceneNodes: SceneNodes): MeshBasicNodeMater
   const shade = positionGeometry.xz.length().smoothstep(0, 0.6).oneMinus().mul(neck.w);
   const opacity = varying(mix(1, shade, is(Part.Shadow)));
   return new MeshBasicNodeMaterial({
-    positionNode: origin.xyz.add(offset),
+    positionNode: origin.xyz.add(offset).sub(up.mul(sunk.div(cell.w))),
     fragmentNode: vec4(mix(inWorld, albedo, varying(tint.w)), opacity),
     // Figures blend for the sake of their shadows, but stay in the opaque pass, so that the water is drawn over them.
     blending: CustomBlending,

@@ -22,6 +22,8 @@ import { Gait } from './gait';
 const WORDS = 4 * INSTANCE_ATTRIBUTES.length;
 /** The head turns at once, and the trunk follows it in about this time. */
 const TURN_MS = 120;
+/** The surface is at least this far over a swimmer's feet, in voxels. */
+const WATERLINE = 1;
 /** How far the head turns and nods on the trunk, in radians. */
 const NECK_REACH = { yaw: 1.3, up: 1.3, down: 0.7 };
 const SHADOW_OPACITY = 0.5;
@@ -204,6 +206,7 @@ export class Figures {
       yaw, onMap ? 0 : nod, spread, shadow,
       color.r, color.g, color.b, Number(onMap),
       x, y + rise, z, 1 / thickness,
+      onMap ? 0 : gait.weights.swimming, y + (WATERLINE * scale) / thickness, 0, 0,
     ];
   }
 }
