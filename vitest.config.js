@@ -6,7 +6,8 @@ import { BaseSequencer } from 'vitest/node';
 const WORKERS = availableParallelism() + 1;
 
 /** Vitest starts with the largest files. These are small but slow, and would be left running alone at the end. */
-const SLOW_FILES = /(together|releases\/(data|program)|simd-water|drawing|currents|section)\.test\.ts$/;
+const SLOW_FILES =
+  /(together|releases\/(data|program)|simd-water|drawing|currents|section|studio\/(effects|sand-worlds|damage))\.test\.ts$/;
 
 class SlowFilesFirst extends BaseSequencer {
   async sort(files) {
