@@ -16,7 +16,7 @@ const FLOOR = [8, 1, 8];
 
 let browser;
 beforeAll(async () => {
-  browser = await launchBrowser({ webgpu: true });
+  browser = await launchBrowser({ webgpu: true, full: true });
 });
 afterAll(() => browser.close());
 

@@ -55,8 +55,11 @@ interface BrowserOptions {
   realGpu?: boolean;
   /** Draws frames as fast as they come, and not at the screen's rate. */
   uncapped?: boolean;
-  /** Avoids the headless shell, which sends a page mouse events without end while its pointer is locked. */
-  locksPointer?: boolean;
+  /**
+   * Avoids the headless shell, which has no warning page for a certificate, and sends mouse events without end while
+   * the pointer is locked.
+   */
+  full?: boolean;
 }
 
 function graphicsFlags({ webgpu, realGpu }: BrowserOptions): string[] {
@@ -66,7 +69,7 @@ function graphicsFlags({ webgpu, realGpu }: BrowserOptions): string[] {
 
 export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
   const usual = await provideBrowser();
-  const executablePath = options.locksPointer && isShell(usual) ? await obtainBrowser() : usual;
+  const executablePath = options.full && isShell(usual) ? await obtainBrowser() : usual;
   return puppeteer.launch({
     executablePath,
     headless: isShell(executablePath) ? 'shell' : true,

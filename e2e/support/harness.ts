@@ -38,7 +38,7 @@ export function useHarness(serverOptions = () => ({})) {
   });
 
   async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
-    const wanted = { webgpu: backend === 'WebGPU', locksPointer: options?.hasPointerLock };
+    const wanted = { webgpu: backend === 'WebGPU', full: options?.hasPointerLock };
     const kind = JSON.stringify(wanted);
     if (!browsers.has(kind)) browsers.set(kind, await launchBrowser(wanted));
     const address = new URL(link);
