@@ -159,3 +159,11 @@ test('an owner gathers everybody, but only so often', async () => {
   expect(pupil.gathers).toEqual(new Array(LIMITS.gathersPerTenSeconds).fill(1));
   expect(owner.refusals).toEqual([expect.stringMatching(/Too many calls to gather; the limit is 3/)]);
 });
+
+test('the owner who gets into a full world, in the seat after its last, can be followed', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const pupil = await room.join('pupil');
+  pupil.replica.send([ToServer.Follow, LIMITS.players]);
+  await room.tick(3);
+  expect(pupil.refusals).toEqual([]);
+});

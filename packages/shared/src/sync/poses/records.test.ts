@@ -75,6 +75,13 @@ test('a pose may be a margin outside a flat world, but never beside the faces of
   expect(() => parsePose(at(1).subarray(0, 11), flat)).toThrow('No pose of kind 0 has 11 bytes');
 });
 
+test("a camera at no distance is refused, as a follower's camera divides by that", () => {
+  const { grid } = scene([16, 16, 16]);
+  const record = pack({ ...standing, stance: 'camera', distance: 0 });
+  expect(parsePose(record, grid).pose).toMatchObject({ distance: 1 / 8 });
+  expect(() => parsePose(record.fill(0, -2), grid)).toThrow('cannot be at the point that it looks at');
+});
+
 test('a heading of a quarter turn looks along x, and a look on a planet survives the round trip', () => {
   const [x, y, z] = directionOf(scene([16, 16, 16]).space, [1, 1, 1], { heading: Math.PI / 2, pitch: 0 });
   expect([x, y, z]).toEqual([1, 0, 0].map((value) => expect.closeTo(value)));

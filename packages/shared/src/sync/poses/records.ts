@@ -25,13 +25,15 @@ export type PresenceRecord =
 
 export const CLOCK_PERIOD_MS = 0x10000;
 
+/** A record has 11 bits for its seat. */
+export const MAX_SEAT = 0x7ff;
+
 /** The kinds below these are the indices of `STANCES`. */
 const Kind = { Aboard: 4, Camera: 5, NoPose: 6, Cursor: 7 } as const;
 const BYTES = { header: 2, body: 12, aboardOrCamera: 16 };
 const STEPS_PER_VOXEL = { position: 32, distance: 8 };
 const TURN = 2 * Math.PI;
 
-/** The seat has 11 bits, which is enough for a room of 2,048. */
 function headerOf(seat: number, kind: number, teleports = 0): number {
   return (seat << 5) | ((teleports & 3) << 3) | kind;
 }
@@ -124,8 +126,10 @@ export function parsePose(record: Uint8Array, grid: Grid): PoseSample {
   if (kind > Kind.Camera || record.length !== poseBytesOf(kind))
     throw new Refusal(`Bad pose. No pose of kind ${kind} has ${record.length} bytes.`);
   const sample = unpackPose(viewOf(record), 0, () => []);
-  const { position } = sample.pose;
-  if (clampToWorld(grid, position).some((value, axis) => value !== position[axis]))
+  const { pose } = sample;
+  if (pose.stance === 'camera' && pose.distance === 0)
+    throw new Refusal('Bad pose. A camera cannot be at the point that it looks at.');
+  if (clampToWorld(grid, pose.position).some((value, axis) => value !== pose.position[axis]))
     throw new Refusal(`Bad pose. It is outside the world, which is ${grid.size.join(' × ')} voxels.`);
   return sample;
 }

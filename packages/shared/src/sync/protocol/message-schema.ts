@@ -9,6 +9,7 @@ import { unpack } from '../../packing';
 import { cellSchema, integerIn, nameSchema, parse } from '../../parse';
 import { SPOT_STEPS, TRACER_KINDS } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
+import { MAX_SEAT } from '../poses/records';
 import { packCommand, packCursor, unpackCommand, unpackCursor } from './packed';
 import { type ClientMessage, type JoinRequest, type PackedCursor, ToServer } from './protocol';
 
@@ -46,7 +47,7 @@ const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Cursor]: z.tuple([z.literal(ToServer.Cursor), packedNumbers.nullable()]),
   [ToServer.Pose]: z.tuple([z.literal(ToServer.Pose), FIELD_SCHEMAS.bytes]),
   [ToServer.PresenceAck]: z.tuple([z.literal(ToServer.PresenceAck)]),
-  [ToServer.Follow]: z.tuple([z.literal(ToServer.Follow), integerIn([0, LIMITS.players - 1]).nullable()]),
+  [ToServer.Follow]: z.tuple([z.literal(ToServer.Follow), integerIn([0, MAX_SEAT]).nullable()]),
   [ToServer.Gather]: z.tuple([z.literal(ToServer.Gather)]),
   [ToServer.Focus]: z.tuple([z.literal(ToServer.Focus), position, position]),
   [ToServer.Watch]: z.tuple([z.literal(ToServer.Watch)]),
