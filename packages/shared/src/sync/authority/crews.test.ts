@@ -146,3 +146,19 @@ test('a missing boat, a full one and a bad order are refused, and orders reach t
     expect.stringMatching(/^Bad message/),
   ]);
 });
+
+test('in a still world, a player who keeps up misses no drop while rosters and crews change at their full rate', async () => {
+  const room = harbour();
+  const watcher = await room.join('Watcher');
+  const busy = Array.from({ length: 5 }, (_, i) => room.admit(`Guest ${i}`));
+  const turns = 200;
+  for (let turn = 0; turn < turns; turn++) {
+    const player = busy[turn % busy.length];
+    board(player);
+    player.replica.send([ToServer.Rename, `Name ${turn}`, 0]);
+    player.replica.send([ToServer.Drop, ['dye', 0, 1, [[8, 8, 8]]]]);
+    await room.tick(3);
+  }
+  await room.tick(12);
+  expect([watcher.drops.length, busy.flatMap(({ refusals }) => refusals)]).toEqual([turns, []]);
+});

@@ -23,10 +23,11 @@ import { ReplicaStream } from './replica-stream';
 import type { Timeline } from './timeline';
 
 /**
- * How many rosters, pings and the like are sent between two acknowledgements. A replica of a still world is sent at
- * most 150 of rosters and drops. Poses and cursors have a window of their own.
+ * How many rosters, pings and the like are sent between two acknowledgements. A replica of a still world
+ * acknowledges every ten seconds, in which it is sent at most 250 of rosters, crews and drops. Poses and cursors have a
+ * window of their own.
  */
-export const PRESENCE_WINDOW = 200;
+export const PRESENCE_WINDOW = 300;
 
 /** The default colour of each seat, for players who have chosen none. */
 const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
