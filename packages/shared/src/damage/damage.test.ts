@@ -256,6 +256,39 @@ describe('in a room', () => {
     expect([hashOf(offline), hashOf(room.world)]).toEqual([hash, hash]);
   });
 
+  test('a world that is reopened, with every tile awake, drops the same wood from its sand as one that ran on', async () => {
+    // Blocks barely rest on a dry bank, on both sides of the border between two tiles.
+    const blocks = [1, 3, 5, 9, 11, 13].map((z) => build('wood', [z < 8 ? 64 : 63, 4, z]));
+    const start = scene([128, 16, 16], ...blocks);
+    const levels = new Levels();
+    for (const [x, , z] of allCells([128, 1, 16]))
+      levels.set(start.grid.columnAt(x, z), 0, 0, sandWord(3 * ONE + ONE / 32));
+    start.settle({ levels, gained: 0 });
+    const room = new SimulatedRoom(start);
+    const ada = await room.join('ada');
+    const standing = [blocks.length];
+    // Each pit is dug in one tile, and its sides slide until they undermine blocks in the next.
+    for (const at of [
+      [60, 3, 3],
+      [67, 3, 11],
+    ] as const) {
+      await room.until(() => room.world.water.asleep);
+      await room.authority.save();
+      ada.edit({ tool: 'sand', at, radius: 3.5, amount: -4 });
+      for (let tick = 0; tick < 16; tick++) {
+        await room.tick();
+        const { world } = recover(room.journal.load()).timeline;
+        world.step(room.world.tick - world.tick);
+        expect([hashOf(world), world.suspects]).toEqual([hashOf(room.world), room.world.suspects]);
+        // The edit is replayed from the log at first. After that, the world is reopened at each phase of the sand's step.
+        if (tick > 1) await room.authority.save();
+      }
+      standing.push(count(room.world, 'wood'));
+    }
+    expect(standing[1]).toBeLessThan(standing[0]);
+    expect(standing[2]).toBeLessThan(standing[1]);
+  });
+
   test('no player can send damage', async () => {
     const room = new SimulatedRoom(scene(SIZE, ...HUT));
     const owner = await room.join('ada', 0, 'owner');
