@@ -1,10 +1,10 @@
 /** Keeps a world's state, puts it back, and lays a building over a challenge's start. */
 import { specOf } from '../fixtures/fixture';
 import { FixtureStates } from '../fixtures/states';
-import { bedSpanOf } from '../sand/layer';
 import { waterBetween } from '../water/displace';
 import { Levels } from '../water/levels';
-import { ceilingOf, floorOf, withKind } from '../water/slots';
+import { ceilingOf, floorOf } from '../water/slots';
+import { planChangedColumns } from '../world/changed-columns';
 import { DIRECTIONS, NONE } from '../world/grid';
 import { addToLedger } from '../world/ledger';
 import { loadLand, loadWater, TileEncoder } from '../world/tiles';
@@ -70,32 +70,14 @@ type Surpluses = Map<number, number>;
 
 /** Works out the sand and the water of each column that a building changes. No water ends up higher than it stood. */
 function planWater(start: Simulation, building: Simulation) {
-  const { grid, basins, water } = start;
-  const reshaped: number[] = [];
   const surpluses: Surpluses = new Map();
-  const levels = new Levels();
-  for (let tile = 0; tile < grid.tileCount; tile++) {
-    for (const column of grid.columnsOf(tile)) {
-      const [chain, newChain] = [basins.chain(column), building.basins.chain(column)];
-      const firmSpans = newChain.map((basin) => withKind(building.basins.shape[basin], 0));
-      const sands = newChain.map((basin) => building.water.sand[basin]);
-      const isReshaped =
-        chain.length !== newChain.length ||
-        chain.some((basin, i) => withKind(basins.shape[basin], 0) !== firmSpans[i]);
-      if (isReshaped) reshaped.push(column);
-      else if (chain.every((basin, i) => water.sand[basin] === sands[i])) continue;
-      const spans = newChain.map((basin) => bedSpanOf(building, basin));
-      const [oldSpans, oldWaters] = [
-        chain.map((basin) => bedSpanOf(start, basin)),
-        chain.map((basin) => water.state[basin]),
-      ];
-      const waters = spans.map((span) =>
-        sum(oldSpans.map((old, i) => waterBetween(old, oldWaters[i], floorOf(span), ceilingOf(span)))),
-      );
-      waters.forEach((amount, i) => levels.set(column, floorOf(firmSpans[i]), amount, sands[i]));
-      if (sum(oldWaters) > sum(waters)) surpluses.set(column, sum(oldWaters) - sum(waters));
-    }
-  }
+  const { reshaped, levels } = planChangedColumns(start, building, (oldSpans, oldWaters, spans, column) => {
+    const waters = spans.map((span) =>
+      sum(oldSpans.map((old, i) => waterBetween(old, oldWaters[i], floorOf(span), ceilingOf(span)))),
+    );
+    if (sum(oldWaters) > sum(waters)) surpluses.set(column, sum(oldWaters) - sum(waters));
+    return waters;
+  });
   return { reshaped, levels, surpluses };
 }
 

@@ -2,11 +2,9 @@
 import { STATEFUL_KINDS } from '../../fixtures/states';
 import { endedFloods, storeFloodsTask } from '../../flood/packed';
 import { Refusal } from '../../refusal';
-import { bedSpanOf } from '../../sand/layer';
 import { runToEnd } from '../../task';
 import { displace } from '../../water/displace';
-import { Levels } from '../../water/levels';
-import { floorOf, withKind } from '../../water/slots';
+import { planChangedColumns } from '../../world/changed-columns';
 import { takeImage } from '../../world/image';
 import { addToLedger } from '../../world/ledger';
 import type { Simulation } from '../../world/world';
@@ -65,25 +63,8 @@ function recoverIfAble(copy: WorldCopy): Recovered | undefined {
  * new ground displaces water, as an edit's does.
  */
 function copyAllButWater(world: Simulation, source: Simulation): void {
-  const { grid, voxels, basins, water } = world;
-  const reshaped: number[] = [];
-  const levels = new Levels();
-  for (let tile = 0; tile < grid.tileCount; tile++) {
-    for (const column of grid.columnsOf(tile)) {
-      const [chain, newChain] = [basins.chain(column), source.basins.chain(column)];
-      const firmSpans = newChain.map((basin) => withKind(source.basins.shape[basin], 0));
-      const sands = newChain.map((basin) => source.water.sand[basin]);
-      if (chain.map((basin) => withKind(basins.shape[basin], 0)).join() !== firmSpans.join())
-        reshaped.push(column);
-      else if (chain.every((basin, i) => water.sand[basin] === sands[i])) continue;
-      const waters = displace(
-        chain.map((basin) => bedSpanOf(world, basin)),
-        chain.map((basin) => water.state[basin]),
-        newChain.map((basin) => bedSpanOf(source, basin)),
-      );
-      waters.forEach((amount, i) => levels.set(column, floorOf(firmSpans[i]), amount, sands[i]));
-    }
-  }
+  const { grid, voxels } = world;
+  const { reshaped, levels } = planChangedColumns(world, source, displace);
   for (let i = 0; i < grid.tileCount * grid.layers; i++) voxels.replace(i, source.voxels.chunk(i));
   for (let tile = 0; tile < grid.tileCount; tile++) voxels.replaceBed(tile, source.voxels.bed(tile));
   world.reshape(reshaped);
