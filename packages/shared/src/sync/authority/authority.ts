@@ -4,7 +4,6 @@ import type { Readings } from '../../fixtures/states';
 import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
 import { pack, packDeflated } from '../../packing';
-import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
 import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
@@ -17,14 +16,8 @@ import { type Recovered, recoverTask } from '../log/recovery';
 import { PresenceRelay } from '../poses/presence-relay';
 import type { WorldAccess } from '../protocol/access';
 import { packCommand } from '../protocol/packed';
-import {
-  type Frame,
-  type FrameStatus,
-  type Guest,
-  type Operation,
-  type ServerMessage,
-  ToClient,
-} from '../protocol/protocol';
+import { type Frame, type FrameStatus, type Guest, type Operation, ToClient } from '../protocol/protocol';
+import { Broadcaster } from './broadcaster';
 import { Chat } from './chat';
 import { Crews } from './crews';
 import { DamageCheckpoints } from './damage-checkpoints';
@@ -35,10 +28,8 @@ import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 
-/** How often hashes, rosters, drops and fixture readings are sent, in ticks. */
+/** How often hashes and fixture readings are sent, in ticks. */
 const HASH_EVERY = TICKS_PER_SECOND;
-const ROSTER_EVERY = 3;
-const DROPS_EVERY = 6;
 const READINGS_EVERY = 5;
 /** How much of a tick's 33 ms can go to stepping the water. The rest is for sockets and other rooms. */
 const STEP_BUDGET_MS = 24;
@@ -56,6 +47,7 @@ export class Authority implements SeatHost {
   readonly world: Simulation;
   readonly chat = new Chat();
   readonly crews: Crews;
+  readonly broadcaster: Broadcaster;
   readonly relay = new PresenceRelay();
   readonly rateLimits = new PlayerRateLimits();
   readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
@@ -68,12 +60,8 @@ export class Authority implements SeatHost {
   private reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
   private readonly pace = new Pace();
   private waitingSteps = 0;
-  private rosterIsStale = false;
-  private crewsAreStale = false;
   /** The progress of a challenge as frames last told it, in JSON. */
   private sentProgress = '';
-  /** The crews as they were last sent, in JSON. */
-  private sentCrews = '[]';
 
   constructor(
     stored: StoredWorld,
@@ -85,6 +73,7 @@ export class Authority implements SeatHost {
     this.world = this.timeline.world;
     this.journal = stored.journal;
     this.crews = new Crews(this.world);
+    this.broadcaster = new Broadcaster(this.seats, this.crews);
     this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
     this.saver = new Saver(recovered, stored, environment);
     this.damageCheckpoints = new DamageCheckpoints(this.saver);
@@ -123,7 +112,7 @@ export class Authority implements SeatHost {
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.sendUpdates();
     seat.stream.pump(this.nowMs());
-    this.resendPresence();
+    this.broadcaster.resendLists();
     return seat;
   }
 
@@ -134,7 +123,7 @@ export class Authority implements SeatHost {
     this.seats.delete(seat.guest.sender);
     this.chat.releaseSeat(seat.number);
     this.relay.leave(seat.number);
-    this.rosterChanged();
+    this.broadcaster.rosterChanged();
   }
 
   /** Disconnects players who have lost access. They are told why when their page tries to join again. */
@@ -142,20 +131,6 @@ export class Authority implements SeatHost {
     if (JSON.stringify(access) === JSON.stringify(this.access)) return;
     this.access = access;
     for (const seat of this.seats.values()) if (!this.admits(seat.guest)) this.disconnect(seat);
-  }
-
-  broadcast(message: ServerMessage): void {
-    const bytes = pack(message);
-    for (const seat of this.seats.values()) seat.sendPresence(bytes);
-  }
-
-  rosterChanged(): void {
-    this.rosterIsStale = true;
-  }
-
-  resendPresence(): void {
-    this.crewsAreStale = true;
-    this.rosterChanged();
   }
 
   /**
@@ -183,8 +158,7 @@ export class Authority implements SeatHost {
       if (pose) this.relay.setPose(seat.number, pose);
     }
     this.relay.tick();
-    if (stats.ticks % ROSTER_EVERY === 0) this.broadcastRoster();
-    if (stats.ticks % DROPS_EVERY === 0) this.broadcastDrops();
+    this.broadcaster.tick();
     saver.saveIfDue();
   }
 
@@ -350,32 +324,5 @@ export class Authority implements SeatHost {
     const [before, now] = [this.sentProgress, JSON.stringify(progress)];
     this.sentProgress = now;
     return now === before ? null : progress;
-  }
-
-  private broadcastRoster(): void {
-    if (this.rosterIsStale)
-      this.broadcast([ToClient.Players, [...this.seats.values()].map((seat) => seat.player)]);
-    this.rosterIsStale = false;
-    this.broadcastCrews();
-  }
-
-  private broadcastCrews(): void {
-    const crews = this.crews.list();
-    const text = JSON.stringify(crews);
-    if (this.crewsAreStale || text !== this.sentCrews) this.broadcast([ToClient.Crews, crews]);
-    [this.sentCrews, this.crewsAreStale] = [text, false];
-  }
-
-  /** Sends all drops in one message. If they are too many, the players who dropped least go first. */
-  private broadcastDrops(): void {
-    const spotsOf = ({ drops }: Seat): number => drops.reduce((sum, drop) => sum + drop[3].length, 0);
-    const seats = [...this.seats.values()].filter(({ drops }) => drops.length > 0);
-    const batch: [number, Drop][] = [];
-    let room = LIMITS.drop.spotsPerBatch;
-    for (const seat of seats.sort((a, b) => spotsOf(a) - spotsOf(b))) {
-      for (const drop of seat.drops.splice(0))
-        if ((room -= drop[3].length) >= 0) batch.push([seat.number, drop]);
-    }
-    if (batch.length > 0) this.broadcast([ToClient.Dropped, batch]);
   }
 }

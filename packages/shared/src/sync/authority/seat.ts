@@ -16,6 +16,7 @@ import {
   ToClient,
   ToServer,
 } from '../protocol/protocol';
+import type { Broadcaster } from './broadcaster';
 import type { Chat } from './chat';
 import type { Crews } from './crews';
 import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './rate-limits';
@@ -49,15 +50,11 @@ export interface SeatHost {
   applier: LogApplier;
   access: WorldAccess;
   rateLimits: PlayerRateLimits;
+  broadcaster: Broadcaster;
   chat: Chat;
   crews: Crews;
   relay: PresenceRelay;
   nowMs(): number;
-  /** Sends a message to every seat that keeps up. */
-  broadcast(message: ServerMessage): void;
-  rosterChanged(): void;
-  /** Sends the roster and the crews again, for a player who lacks them. */
-  resendPresence(): void;
 }
 
 /** One connected player: checks what they send, and holds it until the next frame. */
@@ -149,7 +146,7 @@ export class Seat {
   }
 
   private onAcknowledged(): void {
-    if (this.presenceSinceAck > PRESENCE_WINDOW) this.host.resendPresence();
+    if (this.presenceSinceAck > PRESENCE_WINDOW) this.host.broadcaster.resendLists();
     this.presenceSinceAck = 0;
     this.stream.pump(this.host.nowMs());
   }
@@ -194,14 +191,14 @@ export class Seat {
         return host.relay.follow(this.number, message[1]);
       case ToServer.Gather:
         authorize('gathers', 'moderate');
-        return host.broadcast([ToClient.Gathered, this.number]);
+        return host.broadcaster.send([ToClient.Gathered, this.number]);
       case ToServer.Focus:
         stream.focus = [message[1], message[2]];
         return;
       case ToServer.Rename:
         authorize('renames');
         this.player = { ...this.player, name: message[1], color: message[2] };
-        return host.rosterChanged();
+        return host.broadcaster.rosterChanged();
       case ToServer.Say: {
         authorize('chat', 'chat');
         const { seat, name, color } = this.player;
@@ -211,7 +208,7 @@ export class Seat {
         return this.socket.send(pack([ToClient.HeartbeatReply] satisfies ServerMessage));
       case ToServer.Ping:
         authorize('pings', 'ping');
-        return host.broadcast([ToClient.Pinged, this.number, message[1]]);
+        return host.broadcaster.send([ToClient.Pinged, this.number, message[1]]);
       case ToServer.Board:
         // Getting off is never refused, and cannot be more frequent than boarding.
         if (message[1] !== null) authorize('boardings');
