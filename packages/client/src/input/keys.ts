@@ -3,7 +3,7 @@ import { flipAlong, turnAbout } from '@spillway/shared/voxels/model';
 import type { DropIn } from '../body/drop-in';
 import type { CameraRig } from '../camera/camera-rig';
 import type { WorldView } from '../render/world-view';
-import type { Following } from '../session/following';
+import type { Following } from '../presence/following';
 import type { Sound } from '../sound/sound';
 import type { OptimisticSettings } from '../state/optimistic-settings';
 import type { Status } from '../state/status';

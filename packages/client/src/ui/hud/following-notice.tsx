@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Following } from '../../session/following';
+import type { Following } from '../../presence/following';
 
 /** Says whom the camera follows, or why the owner has moved it, and offers the ways out. */
 export function FollowingNotice({ following }: { following: Following }): JSX.Element | null {

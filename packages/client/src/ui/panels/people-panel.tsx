@@ -4,7 +4,7 @@ import { cleanName } from '@spillway/shared/names';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Following } from '../../session/following';
+import type { Following } from '../../presence/following';
 import { PLAYER_COLORS, playerColor, playerName } from '../../session/identity';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';

@@ -8,14 +8,14 @@ import { cameraPoseOf } from '../camera/camera-pose';
 import type { CameraRig } from '../camera/camera-rig';
 import type { Engine } from '../engine/engine';
 import type { Markers } from '../render/overlays/markers';
-import type { Sound } from '../sound/sound';
 import type { WorldView } from '../render/world-view';
+import { playerColor } from '../session/identity';
+import type { Sound } from '../sound/sound';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
 import { bidiIsolated } from '../text/wording';
 import type { ToolController } from '../tools/tool-controller';
 import type { Following } from './following';
-import { playerColor } from './identity';
 import { OtherPlayers } from './other-players';
 
 interface PresenceDeps {
