@@ -15,8 +15,9 @@ import {
 } from '@spillway/shared/sync/protocol/message-schema';
 import { packCommand } from '@spillway/shared/sync/protocol/packed';
 import { CHANNEL, ToServer } from '@spillway/shared/sync/protocol/protocol';
+import { randomCommand } from '@spillway/shared/testing/random-commands';
 import { anyOf, randomInteger } from '@spillway/shared/testing/random-edits';
-import { randomCaveWorld, randomCommand } from '@spillway/shared/testing/random-worlds';
+import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { testPlayer, testServer, until } from '../../packages/server/src/testing/fixtures';
 import { joinRaw, type RawClient } from '../../packages/server/src/testing/raw-client';

@@ -13,7 +13,7 @@ import {
   VELOCITY,
 } from '@spillway/shared/particles/particle';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
-import { randomInteger } from '@spillway/shared/testing/random-worlds';
+import { randomInteger } from '@spillway/shared/testing/random-edits';
 import { scale, type Vec3 } from '@spillway/shared/vector';
 import { ONE } from '@spillway/shared/water/units';
 import type { Gpu } from '../../packages/client/src/engine/gpu/gpu';

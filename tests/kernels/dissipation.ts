@@ -1,6 +1,7 @@
 /** Holds the pass that measures the water's loss of power to its twin. It sums floats, so they agree only to within rounding. */
 import { seededRandom } from '@spillway/shared/mix';
-import { randomCaveWorld, randomCommand, randomPlanet } from '@spillway/shared/testing/random-worlds';
+import { randomCommand } from '@spillway/shared/testing/random-commands';
+import { randomCaveWorld, randomPlanet } from '@spillway/shared/testing/random-worlds';
 import type { Simulation } from '@spillway/shared/world/world';
 import { measureDissipation, SQUARE_WORDS } from '../../packages/client/src/engine/dissipation';
 import { readDissipation } from '../../packages/client/src/engine/gpu/gpu-dissipation';

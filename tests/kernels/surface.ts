@@ -1,6 +1,7 @@
 /** Holds the passes that prepare the drawn water and sand to their twins. They work in floats, so they agree only to within rounding. */
 import { seededRandom } from '@spillway/shared/mix';
-import { randomCaveWorld, randomCommand, randomSandyWorld } from '@spillway/shared/testing/random-worlds';
+import { randomCommand } from '@spillway/shared/testing/random-commands';
+import { randomCaveWorld, randomSandyWorld } from '@spillway/shared/testing/random-worlds';
 import { openImage, takeImage } from '@spillway/shared/world/image';
 import { Foam, FOAM_WORDS } from '../../packages/client/src/engine/foam';
 import { surfacePasses } from '../../packages/client/src/engine/gpu/shaders';

@@ -3,14 +3,9 @@ import { applyCommand } from '@spillway/shared/edits/apply';
 import type { Command } from '@spillway/shared/edits/command';
 import type { Shape } from '@spillway/shared/edits/shapes/shapes';
 import { seededRandom } from '@spillway/shared/mix';
-import { anyOf } from '@spillway/shared/testing/random-edits';
-import {
-  randomCaveWorld,
-  randomCommand,
-  randomInteger,
-  randomPlanet,
-  randomRealPlace,
-} from '@spillway/shared/testing/random-worlds';
+import { randomCommand } from '@spillway/shared/testing/random-commands';
+import { anyOf, randomInteger } from '@spillway/shared/testing/random-edits';
+import { randomCaveWorld, randomPlanet, randomRealPlace } from '@spillway/shared/testing/random-worlds';
 import { add, configure, flood, place, remove, scene } from '@spillway/shared/testing/scenes';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';

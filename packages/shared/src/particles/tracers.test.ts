@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
-import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
+import { randomCommand } from '../testing/random-commands';
+import { randomCaveWorld } from '../testing/random-worlds';
 import { add, configure, flood, oceanScene, place, scene, setVelocities, vortex } from '../testing/scenes';
 import type { Vec3 } from '../vector';
 import { ONE } from '../water/units';

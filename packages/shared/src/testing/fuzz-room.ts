@@ -1,6 +1,8 @@
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
-import { type Random, randomCommand, randomInteger, randomSandyWorld } from './random-worlds';
+import { randomCommand } from './random-commands';
+import { type Random, randomInteger } from './random-edits';
+import { randomSandyWorld } from './random-worlds';
 import { configure } from './scenes';
 import { type Receipt, type SimulatedPlayer, SimulatedRoom } from './simulated-room';
 

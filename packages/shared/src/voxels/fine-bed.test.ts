@@ -5,7 +5,7 @@ import { readWorldFile, writeWorldFile } from '../formats/spillway/world-file';
 import { seededRandom } from '../mix';
 import { recover } from '../sync/log/recovery';
 import { restoreSnapshot } from '../sync/log/restore';
-import { randomCommand } from '../testing/random-worlds';
+import { randomCommand } from '../testing/random-commands';
 import { add, box, depthsAt, fineScene, flood, imbalance, place, remove } from '../testing/scenes';
 import { SimulatedRoom } from '../testing/simulated-room';
 import { findSpans } from '../water/basins';

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
 import { WorldBuilder } from '../terrain/world-builder';
-import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
+import { randomCommand } from '../testing/random-commands';
+import { randomCaveWorld } from '../testing/random-worlds';
 import {
   add,
   box,

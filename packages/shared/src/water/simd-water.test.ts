@@ -3,14 +3,9 @@ import { applyCommand, applyOutcome } from '../edits/apply';
 import type { Command } from '../edits/command';
 import { seededRandom } from '../mix';
 import { plainTwinOf } from '../testing/plain-twin';
-import { anyOf } from '../testing/random-edits';
-import {
-  randomCaveWorld,
-  randomCommand,
-  randomInteger,
-  randomPlanet,
-  randomRealPlace,
-} from '../testing/random-worlds';
+import { randomCommand } from '../testing/random-commands';
+import { anyOf, randomInteger } from '../testing/random-edits';
+import { randomCaveWorld, randomPlanet, randomRealPlace } from '../testing/random-worlds';
 import { add, configure, corruptBasin, flood, remove, scene } from '../testing/scenes';
 import type { Simulation } from '../world/world';
 import { ONE } from './units';

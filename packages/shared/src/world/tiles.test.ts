@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
 import { seededRandom } from '../mix';
-import { randomCaveWorld, randomCommand } from '../testing/random-worlds';
+import { randomCommand } from '../testing/random-commands';
+import { randomCaveWorld } from '../testing/random-worlds';
 import { corruptBasin, flood, scene } from '../testing/scenes';
 import { voxelAt } from '../voxels/voxels';
 import { openImage, takeImage } from './image';

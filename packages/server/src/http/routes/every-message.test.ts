@@ -16,7 +16,7 @@ import {
   ToServer,
 } from '@spillway/shared/sync/protocol/protocol';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
-import { RANDOM_TOOLS } from '@spillway/shared/testing/random-worlds';
+import { RANDOM_TOOLS } from '@spillway/shared/testing/random-commands';
 import { UPRIGHT } from '@spillway/shared/voxels/model';
 import { deflateSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { FIXTURE_KINDS } from '../../fixtures/fixture';
 import { seededRandom } from '../../mix';
-import { randomInteger } from '../../testing/random-worlds';
+import { randomInteger } from '../../testing/random-edits';
 import { add, depthsAt, flood, place, remove, scene, stepToRest } from '../../testing/scenes';
 import { ONE } from '../../water/units';
 import { applyCommand } from '../apply';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../mix';
-import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
+import { randomCommand } from '../../testing/random-commands';
+import { randomSandyWorld } from '../../testing/random-worlds';
 import { bedAt, sandAt, sandImbalance, evenSandScene } from '../../testing/sand-scenes';
 import { add, depthsAt, flood, imbalance, place, remove, scene, STONE } from '../../testing/scenes';
 import { ONE } from '../../water/units';

@@ -5,7 +5,8 @@ import { hashWords, seededRandom } from '../../mix';
 import { Refusal } from '../../refusal';
 import { GRASS, PACKED } from '../../sand/layer';
 import { generateWorld } from '../../terrain/generators/terrains';
-import { randomCaveWorld, randomCommand, randomPlanet, randomSandyWorld } from '../../testing/random-worlds';
+import { randomCommand } from '../../testing/random-commands';
+import { randomCaveWorld, randomPlanet, randomSandyWorld } from '../../testing/random-worlds';
 import { putSand, sandAt, sandScene } from '../../testing/sand-scenes';
 import {
   add,

@@ -5,7 +5,7 @@ import { applyCommand } from '../../edits/apply';
 import { seededRandom } from '../../mix';
 import { GRASS } from '../../sand/layer';
 import { worldFromModel } from '../../terrain/import/from-model';
-import { randomInteger } from '../../testing/random-worlds';
+import { randomInteger } from '../../testing/random-edits';
 import { putSand, sandScene } from '../../testing/sand-scenes';
 import { add, box, scene } from '../../testing/scenes';
 import type { Vec3 } from '../../vector';

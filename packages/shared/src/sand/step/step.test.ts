@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { applyCommand, applyOutcome } from '../../edits/apply';
 import { seededRandom } from '../../mix';
 import { plainTwinOf } from '../../testing/plain-twin';
-import { randomCommand, randomSandyWorld } from '../../testing/random-worlds';
+import { randomCommand } from '../../testing/random-commands';
+import { randomSandyWorld } from '../../testing/random-worlds';
 import { putSand, sandAt, sandImbalance, sandScene } from '../../testing/sand-scenes';
 import {
   add,

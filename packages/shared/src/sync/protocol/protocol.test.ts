@@ -4,7 +4,7 @@ import { forEachRun } from '../../edits/shapes/footprint';
 import type { Shape } from '../../edits/shapes/shapes';
 import { seededRandom } from '../../mix';
 import { pack, unpack } from '../../packing';
-import { randomCommand } from '../../testing/random-worlds';
+import { randomCommand } from '../../testing/random-commands';
 import { scene } from '../../testing/scenes';
 import { parsePackedCommand } from './message-schema';
 import { packCommand } from './packed';
