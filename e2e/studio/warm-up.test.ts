@@ -6,7 +6,8 @@ const harness = useHarness();
 
 /**
  * Runs in the page. It hides the name of the software renderer, so that the page behaves as on a real GPU. It also
- * drops the draw calls, which are all that is slow here.
+ * drops the draw calls, which are all that is slow here, and notes the first draw with each program, as that is when a
+ * driver builds its pipeline.
  */
 function imitateGpu(): void {
   const { prototype } = WebGL2RenderingContext;
@@ -15,8 +16,17 @@ function imitateGpu(): void {
     const value = getParameter.call(this, name);
     return typeof value === 'string' ? value.replace(/swiftshader/gi, 'Card') : value;
   };
+  const drawn = new Set<unknown>();
+  const { useProgram } = prototype;
+  let program: unknown;
+  prototype.useProgram = function (next) {
+    useProgram.call(this, (program = next));
+  };
   for (const draw of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced'])
-    prototype[draw] = () => undefined;
+    prototype[draw] = () => {
+      if (!drawn.has(program)) globalThis.compilations.push({ atMs: performance.now(), what: 'first draw' });
+      drawn.add(program);
+    };
 }
 
 test('on a GPU nothing is compiled after the first picture, whatever is used and at any quality', async () => {
@@ -35,6 +45,9 @@ test('on a GPU nothing is compiled after the first picture, whatever is used and
   await tab.until(({ stage }) => stage?.hasShownWorld && stage.pipelines.pending === 0);
   const ahead = await compilationsOf(tab.page);
   expect(ahead.filter(({ what }) => what === 'linkProgram').length).toBeGreaterThan(15);
+  // Each program that is linked ahead has also drawn.
+  const countOf = (kind: string) => ahead.filter(({ what }) => what === kind).length;
+  expect(countOf('first draw')).toBe(countOf('linkProgram'));
   const drawFrames = async () => {
     await tab.until(({ view, replica }) => view.terrain.settled && replica.outbox.commands.length === 0);
     const before = await tab.ask(({ stage }) => stage.framesDrawn);

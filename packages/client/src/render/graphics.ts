@@ -22,6 +22,7 @@ const QUALITIES = {
 
 /** Compiling the kernels in software on a busy machine takes several seconds. */
 const START_TIMEOUT_SECONDS = 60;
+const FENCE_POLL_MS = 4;
 
 /** The error for graphics that failed before they drew anything. */
 export class StartFailure extends Error {
@@ -129,10 +130,16 @@ export class Graphics {
     await this.gpu?.idle();
   }
 
-  /** Like `idle`, but with WebGL it blocks the page until the driver has taken every command so far. */
+  /** Like `idle`, but with WebGL too it waits until the GPU has run every command so far, or the context is lost. */
   async finish(): Promise<void> {
-    if (this.gpu) await this.gpu.idle();
-    else this.gl.getError();
+    if (this.gpu) return this.gpu.idle();
+    const { gl } = this;
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    if (!fence) return;
+    gl.flush();
+    while (gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED)
+      await new Promise((resolve) => setTimeout(resolve, FENCE_POLL_MS));
+    gl.deleteSync(fence);
   }
 
   dispose(): void {

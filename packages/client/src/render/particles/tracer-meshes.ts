@@ -91,7 +91,7 @@ export class TracerMeshes {
     // A worker's texture may not hold the latest tracers yet.
     for (const kind of RING_KINDS) {
       const { first, used } = this.tracers.rings[kind];
-      const count = Math.min(used, this.engine.tracerCount - first);
+      const count = Math.max(0, Math.min(used, this.engine.tracerCount - first));
       this.meshes[kind].visible = count > 0;
       this.meshes[kind].geometry.setDrawRange(VERTICES[kind] * first, VERTICES[kind] * count);
     }
