@@ -1,7 +1,8 @@
 /** Copies what the mesher needs of a tile's fine bed. Only flat worlds have one. */
-import { AIR } from '../voxels/chunk';
+import { AIR, type Chunk } from '../voxels/chunk';
+import type { TileBed } from '../voxels/fine-bed';
 import { fineBedIn, voxelIn, type VoxelSource } from '../voxels/voxels';
-import { TILE, TILE_COLUMNS } from '../world/grid';
+import { type Grid, TILE, TILE_COLUMNS } from '../world/grid';
 
 /** The border round a tile: a chunk's mesh depends on the columns beside it, and their surface on those beside them. */
 const BED_MARGIN = 2;
@@ -42,8 +43,35 @@ const SIDES = [
   [0, 1],
 ];
 
+/**
+ * Remembers the last chunk and bed that were read. A column's voxels are read several times, and the page's source
+ * passes each read through a preview, a cut and a prediction.
+ */
+class CachedSource implements VoxelSource {
+  readonly grid: Grid;
+  private chunkIndex = -1;
+  private lastChunk: Chunk = AIR;
+  private bedTile = -1;
+  private lastBed: TileBed = null;
+
+  constructor(private readonly source: VoxelSource) {
+    this.grid = source.grid;
+  }
+
+  chunk(index: number): Chunk {
+    if (index !== this.chunkIndex) this.lastChunk = this.source.chunk((this.chunkIndex = index));
+    return this.lastChunk;
+  }
+
+  bed(tile: number): TileBed {
+    if (tile !== this.bedTile) this.lastBed = this.source.bed((this.bedTile = tile));
+    return this.lastBed;
+  }
+}
+
 /** Returns null if there is no bed in the tile or its border. */
-export function gatherBed(source: VoxelSource, tile: number): BedPatch | null {
+export function gatherBed(whole: VoxelSource, tile: number): BedPatch | null {
+  const source = new CachedSource(whole);
   const { grid } = source;
   const [left, near] = [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)];
   if (!hasBedAround(source, left, near)) return null;
@@ -67,7 +95,8 @@ export function gatherBed(source: VoxelSource, tile: number): BedPatch | null {
     for (let x = 0; x < TILE; x++) {
       const at = bedIndex(x, z);
       for (let side = 0; side < SIDES.length && heights[at] > 0; side++) {
-        const [otherX, otherZ] = [x + SIDES[side][0], z + SIDES[side][1]];
+        const otherX = x + SIDES[side][0];
+        const otherZ = z + SIDES[side][1];
         if (areJoined(heights[at], heights[bedIndex(otherX, otherZ)])) continue;
         const y = Math.round(heights[at]);
         if (!grid.contains(left + otherX, y, near + otherZ)) continue;

@@ -1,4 +1,5 @@
 import type { Box } from '../vector';
+import { tileOf } from '../world/grid';
 import { AIR } from './chunk';
 import { layerOfBed, NO_BED, storedBed } from './fine-bed';
 import type { Draft } from './voxels';
@@ -16,9 +17,12 @@ export class VoxelWriter {
   /** Boxes that changed with no run, as fitted gates do. The history never sees them. */
   readonly overlaid: Box[] = [];
 
+  /** Set this if the runs lie far apart, so that one box round them all would hold mostly what has not changed. */
+  isScattered = false;
+
   constructor(readonly draft: Draft) {}
 
-  /** Boxes around all that changed. The runs take one box for each face of the world. */
+  /** Boxes around all that changed. The runs take one box for each face of the world, or if scattered for each tile. */
   get boxes(): Box[] {
     const runs = this.bedRuns.length > 0 ? this.runs.concat(this.bedRuns) : this.runs;
     const { grid } = this.draft;
@@ -26,11 +30,11 @@ export class VoxelWriter {
     for (let i = 0; i < runs.length; i += 3) {
       const x = grid.xOf(runs[i]);
       const z = grid.zOf(runs[i]);
-      const face = grid.faceAt(x, z);
-      let box = boxes.get(face);
+      const part = this.isScattered ? tileOf(runs[i]) : grid.faceAt(x, z);
+      let box = boxes.get(part);
       if (!box)
         boxes.set(
-          face,
+          part,
           (box = [
             [x, Infinity, z],
             [x, 0, z],

@@ -13,6 +13,7 @@ export const breakVoxels: CommandSpec<BreakCommand> = {
   cost: (_, { cells }) => cells.length * COLUMN_COST,
   apply: {
     stage({ writer }, _, { cells }) {
+      writer.isScattered = true;
       for (const cell of cells)
         writer.write(columnOfCell(cell), layerOfCell(cell), layerOfCell(cell) + 1, AIR);
     },
