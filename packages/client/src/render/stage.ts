@@ -205,6 +205,7 @@ export class Stage {
     if (this.resized) this.resize();
     const elapsedMs = nowMs - this.lastMs;
     this.lastMs = nowMs;
+    view?.budget.renew(elapsedMs, graphics.software || this.warmUp !== null);
     const sink = this.readySink();
     const changes = [
       view?.update(nowMs, elapsedMs, rig, sink ? [] : content.previewedEdits(), content.fixtures()),

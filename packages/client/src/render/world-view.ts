@@ -18,6 +18,7 @@ import type { Engine } from '../engine/engine';
 import { dampDepthOf } from '../engine/surface';
 import type { ViewState } from '../state/view-state';
 import { Figures } from './figures/figures';
+import { FrameBudget } from './frame-budget';
 import type { Graphics } from './graphics';
 import { GlowLight } from './glow/glow-light';
 import { Lighting } from './lighting';
@@ -63,6 +64,8 @@ const SAND_RETRACE_MS = 0.05;
 /** Everything that is drawn of one world. The view owns the world's engine, and disposes of it. */
 export class WorldView {
   readonly group = new Group();
+  /** The time for background work. Whoever draws the view renews it in each frame. */
+  readonly budget = new FrameBudget();
   /** The voxels as the player sees them: with their unanswered edits, and without what is cut away. */
   readonly voxels: Cutaway;
   readonly prediction: Prediction;
@@ -205,7 +208,7 @@ export class WorldView {
     previewed: readonly VoxelEdit[],
     fixtures: Fixtures,
   ): boolean {
-    const { animator, voxels, viewState } = this;
+    const { animator, voxels, viewState, budget } = this;
     const { surface } = this.sceneNodes;
     const onMap = viewState.map.value;
     const cut = (onMap ? null : viewState.cut.value) ?? voxels.grid.size[1];
@@ -220,9 +223,9 @@ export class WorldView {
       this.sceneNodes.sandPreview.update(nowMs, elapsedMs),
       this.fixtureMeshes.update(fixtures, elapsedMs, surface.cut.value, rig.space),
       this.retrace(nowMs),
-      this.sceneNodes.glow.update(this.prediction.palette),
-      this.sceneNodes.slopes?.update(),
-      this.surroundings?.update(nowMs),
+      this.sceneNodes.glow.update(this.prediction.palette, budget),
+      this.sceneNodes.slopes?.update(budget),
+      this.surroundings?.update(nowMs, budget),
       this.sceneNodes.rise?.update(viewState.rise.value),
       this.moonAndAxis?.update(this.world.settings, this.world.tick),
     ];
@@ -241,7 +244,7 @@ export class WorldView {
       changes.push(
         this.map.update(layer === 'heights' || layer === 'flood' ? null : MAP_LAYERS[layer], flood),
       );
-    }
+    } else this.map.measureAhead(budget);
     this.particles.update(animator.active && !onMap ? animator.budget.count : 0);
     this.mist?.update(rig.focus, onMap);
     this.tracerMeshes.update(animator.tracerLag, onMap);
@@ -318,9 +321,10 @@ export class WorldView {
     const hasNewSand = this.sand.update(
       frustum,
       previewed.size > 0 ? new Set([...sandy, ...previewed]) : sandy,
+      this.budget,
     );
     if (hasNewSand) this.sceneNodes.lighting.castersChanged();
-    return this.water.update(frustum, wet) || hasNewSand;
+    return this.water.update(frustum, wet, this.budget) || hasNewSand;
   }
 
   /** Sand casts shadows, so they are redrawn now and then while it moves. */

@@ -1,6 +1,7 @@
 import { type Grid, TILE } from '@spillway/shared/world/grid';
-import { If, int, ivec2, texture3D, textureLoad, uniform, vec3 } from 'three/tsl';
+import { If, int, ivec2, texture3D, textureLoad, vec3 } from 'three/tsl';
 import { Data3DTexture, DataTexture, LinearFilter, type Node, RedFormat } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 import { BRICK } from './light-spread';
 
 /** The atlas is a stack of this many bricks at most. No WebGPU device need take a deeper texture. */
@@ -16,7 +17,7 @@ export class BrickAtlas {
   /** Each chunk's texel holds its slot plus 1, or 0. */
   private readonly table: DataTexture;
   private readonly bricks = texture3D(createStacks(1));
-  private readonly stackHeight = uniform(1);
+  private readonly stackHeight = sharedUniform(1);
 
   constructor(private readonly grid: Grid) {
     const [width, height] = [grid.tilesX * grid.layers, grid.tilesZ];

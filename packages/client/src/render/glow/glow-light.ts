@@ -3,23 +3,23 @@ import { materialOf, type Palette } from '@spillway/shared/voxels/palette';
 import type { VoxelSource } from '@spillway/shared/voxels/voxels';
 import { TILE } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { Fn, If, mix, uniform, vec3 } from 'three/tsl';
+import { Fn, If, mix, vec3 } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import type { FrameBudget } from '../frame-budget';
 import type { Lighting } from '../lighting';
 import type { Effects } from '../quality/effects';
+import { sharedUniform } from '../shared-uniform';
 import { BrickAtlas } from './brick-atlas';
 import { glowColorsOf, glowingIn, litLamps, originOf } from './glow-sources';
 import { type Light, MARGIN, spreadLight } from './light-spread';
 
 /** The light next to a white source, by day and at night. */
 const [BY_DAY, AT_NIGHT] = [0.7, 1.7];
-/** The time that one frame may spend on spreading light. */
-const BUDGET_MS = 3;
 
 /** The light that glowing voxels and lamps cast. It is baked into a volume, so a pixel costs the same for any number. */
 export class GlowLight {
   private readonly atlas: BrickAtlas;
-  private readonly hasLight = uniform(0);
+  private readonly hasLight = sharedUniform(0);
   /** The glowing voxels of each chunk that has any. */
   private readonly glowing = new Map<number, Light[]>();
   private lamps: Light[] = [];
@@ -50,19 +50,16 @@ export class GlowLight {
   }
 
   /** Returns whether the picture has changed. */
-  update(palette: Palette): boolean {
+  update(palette: Palette, budget: FrameBudget): boolean {
     if (!this.isOn) return false;
     this.followSources(palette);
-    const endMs = performance.now() + BUDGET_MS;
-    for (const chunk of this.unsearched) {
-      this.search(chunk);
-      if (performance.now() > endMs) return false;
-    }
     let changed = false;
-    for (const chunk of this.unlit) {
-      if (this.light(chunk, palette)) changed = true;
-      if (performance.now() > endMs) break;
-    }
+    budget.spend(this, () => {
+      const [chunk] = this.unsearched.size > 0 ? this.unsearched : this.unlit;
+      if (this.unsearched.size > 0) this.search(chunk);
+      else if (this.unlit.size > 0 && this.light(chunk, palette)) changed = true;
+      return !this.settled;
+    });
     this.hasLight.value = Number(!this.atlas.isEmpty);
     return changed;
   }

@@ -44,22 +44,26 @@ export class ColumnField {
 
   /** Works out each tile whose version has changed. Returns whether there was any. */
   update(versionOf: (tile: number) => number, valueAt: (column: number) => number): boolean {
-    const { grid, values, versions } = this;
     let changed = false;
-    for (let tile = 0; tile < grid.tileCount; tile++) {
-      if (versions[tile] === versionOf(tile)) continue;
-      versions[tile] = versionOf(tile);
-      const totals = (this.totalsByTile[tile] = { ...NO_TOTALS });
-      for (const column of grid.columnsOf(tile)) {
-        const value = (values[column] = valueAt(column));
-        totals.min = Math.min(totals.min, value);
-        totals.max = Math.max(totals.max, value);
-        totals[value < 0 ? 'below' : 'above'] += value;
-      }
-      changed = true;
-    }
-    if (changed) this.texture.needsUpdate = true;
+    for (let tile = 0; tile < this.grid.tileCount; tile++)
+      if (this.updateTile(tile, versionOf(tile), valueAt)) changed = true;
     return changed;
+  }
+
+  /** Works out one tile if its version has changed, and returns whether it has. */
+  updateTile(tile: number, version: number, valueAt: (column: number) => number): boolean {
+    if (this.versions[tile] === version) return false;
+    this.versions[tile] = version;
+    const totals = (this.totalsByTile[tile] = { ...NO_TOTALS });
+    for (const column of this.grid.columnsOf(tile)) {
+      const value = (this.values[column] = valueAt(column));
+      totals.min = Math.min(totals.min, value);
+      totals.max = Math.max(totals.max, value);
+      if (value < 0) totals.below += value;
+      else totals.above += value;
+    }
+    this.texture.needsUpdate = true;
+    return true;
   }
 
   at(column: Node<'int'>): Node<'float'> {

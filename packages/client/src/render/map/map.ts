@@ -2,6 +2,7 @@ import { signal } from '@preact/signals';
 import { bedSpanOf, bindingOf, GRASS, sandDepthOf } from '@spillway/shared/sand/layer';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE, SKY, WALL_FLOOR } from '@spillway/shared/water/units';
+import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { mix, positionWorld, smoothstep, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { Mesh, MeshBasicNodeMaterial, type Node, PlaneGeometry } from 'three/webgpu';
@@ -9,6 +10,7 @@ import { mapSizeOf } from '../../camera/map-space';
 import type { Engine } from '../../engine/engine';
 import type { FloodView } from '../../state/flood-view';
 import { roundStep, Units } from '../../text/units';
+import type { FrameBudget } from '../frame-budget';
 import { isoline, ramp } from '../ramp';
 import type { SceneNodes } from '../scene-nodes';
 import { ColumnField } from './column-field';
@@ -34,6 +36,14 @@ export interface Legend {
   hasSand: boolean;
 }
 
+/** The lowest and the highest ground of a tile, in voxels, and the versions at which they were measured. */
+interface Relief {
+  lowest: number;
+  highest: number;
+  voxelVersion: number;
+  sandVersion: number;
+}
+
 /** The world from above as one quad, coloured from the same texture that the water is drawn from. */
 export class MapQuad {
   readonly mesh: Mesh<PlaneGeometry, MeshBasicNodeMaterial>;
@@ -46,6 +56,9 @@ export class MapQuad {
   private readonly units: Units;
   private readonly contourShift = uniform(0);
   private measuredVersion = -1;
+  private readonly relief: (Relief | undefined)[] = [];
+  /** The next tile to measure ahead, and the version of the voxels when this round of them began. */
+  private ahead = { tile: 0, version: -1 };
 
   constructor(
     private readonly world: World<Engine>,
@@ -65,6 +78,20 @@ export class MapQuad {
     return [this.layer.update(layer), this.flood.update(flood), this.measure()].includes(true);
   }
 
+  /** Measures the ground while the map is hidden, so that opening it has only the sand that has moved left to measure. */
+  measureAhead(budget: FrameBudget): void {
+    const { grid, voxels } = this.world;
+    if (this.ahead.tile === grid.tileCount) {
+      if (this.ahead.version === voxels.versions.latest) return;
+      this.ahead = { tile: 0, version: voxels.versions.latest };
+    }
+    budget.spend(this, () => {
+      const tile = this.ahead.tile++;
+      if (this.relief[tile]?.voxelVersion !== voxels.versions.ofTile[tile]) this.measureTile(tile);
+      return this.ahead.tile < grid.tileCount;
+    });
+  }
+
   dispose(): void {
     for (const part of [this.mesh.geometry, this.mesh.material, this.layer, this.flood, this.sandCover])
       part.dispose();
@@ -76,16 +103,11 @@ export class MapQuad {
     const version = voxels.versions.latest + water.sandVersions.latest;
     if (version === this.measuredVersion) return false;
     this.measuredVersion = version;
-    if (water.hasSand)
-      this.sandCover.update(
-        (tile) => water.sandVersions.ofTile[tile],
-        (column) => coverOf(water.sand[column]),
-      );
     let [lowest, highest] = [SKY, 0];
-    for (let column = 0; column < grid.columnCount; column++) {
-      const floor = floorOf(bedSpanOf(this.world, column)) / ONE;
-      lowest = Math.min(lowest, floor);
-      if (floor !== WALL_FLOOR / ONE) highest = Math.max(highest, floor);
+    for (let tile = 0; tile < grid.tileCount; tile++) {
+      const relief = this.measureTile(tile);
+      lowest = Math.min(lowest, relief.lowest);
+      highest = Math.max(highest, relief.highest);
     }
     // The colours would creep all over the map as the highest sand moved, so they span whole layers.
     if (water.hasSand) [lowest, highest] = [Math.floor(lowest), Math.ceil(highest)];
@@ -103,6 +125,21 @@ export class MapQuad {
     for (const name of ['bed', 'low', 'high', 'contourStep'] as const) this.range[name].value = legend[name];
     this.legend.value = legend;
     return true;
+  }
+
+  private measureTile(tile: number): Relief {
+    const { voxels, water } = this.world;
+    const [voxelVersion, sandVersion] = [voxels.versions.ofTile[tile], water.sandVersions.ofTile[tile]];
+    if (water.hasSand) this.sandCover.updateTile(tile, sandVersion, (column) => coverOf(water.sand[column]));
+    const known = this.relief[tile];
+    if (known?.voxelVersion === voxelVersion && known.sandVersion === sandVersion) return known;
+    let [lowest, highest] = [SKY, 0];
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+      const floor = floorOf(bedSpanOf(this.world, column)) / ONE;
+      lowest = Math.min(lowest, floor);
+      if (floor !== WALL_FLOOR / ONE) highest = Math.max(highest, floor);
+    }
+    return (this.relief[tile] = { lowest, highest, voxelVersion, sandVersion });
   }
 
   private paint(sceneNodes: SceneNodes): Node<'vec4'> {

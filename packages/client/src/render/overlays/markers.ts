@@ -114,7 +114,7 @@ export class Markers {
     const onScreen = [...tops].filter(([, top]) => rig.locate(top));
     relabel(
       this.pins,
-      this.occlusion.visible(onScreen, (top) => rig.isHidden(top)),
+      this.occlusion.visible(onScreen, (top) => rig.isHidden(top), performance.now()),
       rig,
     );
     this.changed = false;

@@ -1,8 +1,9 @@
 import type { Watershed } from '@spillway/shared/terrain/watershed';
 import type { Grid } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { float, Fn, If, ivec2, mix, smoothstep, textureLoad, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { float, Fn, If, ivec2, mix, smoothstep, textureLoad, vec2, vec3, vec4 } from 'three/tsl';
 import { DataTexture, type Node } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 import type { SurfaceSampler } from '../water/surface-sampler';
 import { paintZones, withZone, type Zone } from './zones';
 
@@ -14,11 +15,11 @@ const COURSE = vec3(1, 0.86, 0.1);
 /** The watershed, a challenge's zones and the current's arrows, drawn over the 3D view and the map. Each costs nothing while it is off. */
 export class Overlays {
   /** The number of columns from one arrow to the next, or 0 for no arrows. */
-  readonly arrowSpacing = uniform(0);
+  readonly arrowSpacing = sharedUniform(0);
   /** The approximate width of a pixel, in columns. */
-  readonly pixel = uniform(1);
-  private readonly shading = uniform(0);
-  private readonly zoning = uniform(0);
+  readonly pixel = sharedUniform(1);
+  private readonly shading = sharedUniform(0);
+  private readonly zoning = sharedUniform(0);
   private zones: readonly Zone[] = [];
   /** A texel for each column: red marks the catchment, green the water's course downhill, and the rest its zone. */
   private readonly marks: DataTexture;

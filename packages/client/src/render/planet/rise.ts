@@ -4,11 +4,12 @@ import type { Settings } from '@spillway/shared/water/settings';
 import { ONE } from '@spillway/shared/water/units';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { float, fwidth, mix, smoothstep, textureLoad, uniform, vec3 } from 'three/tsl';
+import { float, fwidth, mix, smoothstep, textureLoad, vec3 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import { roundStep } from '../../text/units';
 import { RISE_COLORS } from '../map/map-colors';
 import { isoline, ramp } from '../ramp';
+import { sharedUniform } from '../shared-uniform';
 import { texelCoords } from '../water/surface-sampler';
 import { riseRange } from './rise-range';
 
@@ -24,10 +25,10 @@ export interface RiseLegend {
 /** Colours a planet's sea by h_OQ: how far it has risen or fallen since the start. */
 export class Rise {
   /** This is 1 while the colours are shown, and otherwise 0. */
-  readonly shown = uniform(0);
+  readonly shown = sharedUniform(0);
   readonly legend = signal<RiseLegend>({ range: 1, lineStep: 1 });
   /** The legend's values, in layers. */
-  private readonly scale = { range: uniform(1), lineStep: uniform(1) };
+  private readonly scale = { range: sharedUniform(1), lineStep: sharedUniform(1) };
   private readonly starts: DataTexture;
   private seen: { settings?: Settings; voxels?: number } = {};
 

@@ -1,5 +1,5 @@
-import { uniform } from 'three/tsl';
 import type { Node } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 
 /** The effects that a slow GPU does without, in the order in which they are dropped. */
 export const EFFECTS = ['reflections', 'mist', 'caustics', 'refraction', 'clouds', 'glowLight'] as const;
@@ -8,7 +8,7 @@ export type Effect = (typeof EFFECTS)[number];
 
 /** Says which effects are drawn. Shaders branch on a uniform, so switching an effect compiles nothing. */
 export class Effects {
-  private readonly uniforms = new Map(EFFECTS.map((effect) => [effect, uniform(0)]));
+  private readonly uniforms = new Map(EFFECTS.map((effect) => [effect, sharedUniform(0)]));
   private readonly motionQuery = matchMedia('(prefers-reduced-motion: reduce)');
 
   constructor(dropped: number) {

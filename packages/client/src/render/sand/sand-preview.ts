@@ -7,9 +7,10 @@ import type { SandPrediction } from '@spillway/shared/sync/replica/sand-predicti
 import { ONE } from '@spillway/shared/water/units';
 import { tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { float, ivec2, mix, textureLoad, uniform } from 'three/tsl';
+import { float, ivec2, mix, textureLoad } from 'three/tsl';
 import { DataTexture, FloatType, type Node, RGBAFormat } from 'three/webgpu';
 import { texelOf, TEXTURE_WIDTH } from '../../engine/surface';
+import { sharedUniform } from '../shared-uniform';
 import type { BasinNodes } from '../water/surface-sampler';
 
 /** The texture has this many rows, each for one row of the surface's texture. The widest brush covers 25. */
@@ -38,7 +39,7 @@ export class SandPreview {
   private readonly texels = new Float32Array(4 * TEXTURE_WIDTH * ROWS);
   private readonly texture = new DataTexture(this.texels, TEXTURE_WIDTH, ROWS, RGBAFormat, FloatType);
   /** A row of the surface goes into the row that is its remainder by this, which is chosen so that no two collide. */
-  private readonly modulus = uniform(ROWS, 'int');
+  private readonly modulus = sharedUniform(ROWS, 'int');
 
   constructor(
     private readonly world: World,

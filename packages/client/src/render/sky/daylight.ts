@@ -1,6 +1,7 @@
 import { DEFAULT_TIME_OF_DAY } from '@spillway/shared/world/time-of-day';
-import { mix, smoothstep, sqrt, uniform } from 'three/tsl';
+import { mix, smoothstep, sqrt } from 'three/tsl';
 import { MathUtils, type Node, type Quaternion, Vector3 } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 
 const COLORS = ['direct', 'skylight', 'bounced', 'zenith', 'horizon', 'nadir', 'afterglow'] as const;
 type Colors = Record<(typeof COLORS)[number], readonly number[]>;
@@ -105,23 +106,23 @@ export function sunAt(hour: number): Vector3 {
  */
 export class Daylight {
   /** Unit vectors toward the sun, and toward whichever of the sun and the moon casts the shadows. */
-  readonly toSun = uniform(new Vector3());
-  readonly toLight = uniform(new Vector3());
+  readonly toSun = sharedUniform(new Vector3());
+  readonly toLight = sharedUniform(new Vector3());
   /** The light of the sun, or at night of the moon, on a face that is turned to it. */
-  readonly direct = uniform(new Vector3());
+  readonly direct = sharedUniform(new Vector3());
   /** The light from the sky above, and from the ground below. */
-  readonly skylight = uniform(new Vector3());
-  readonly bounced = uniform(new Vector3());
+  readonly skylight = sharedUniform(new Vector3());
+  readonly bounced = sharedUniform(new Vector3());
   /** The light as a whole, as a multiple of that of a clear afternoon. */
-  readonly tint = uniform(new Vector3());
-  readonly zenith = uniform(new Vector3());
-  readonly horizon = uniform(new Vector3());
-  readonly nadir = uniform(new Vector3());
+  readonly tint = sharedUniform(new Vector3());
+  readonly zenith = sharedUniform(new Vector3());
+  readonly horizon = sharedUniform(new Vector3());
+  readonly nadir = sharedUniform(new Vector3());
   /** What a low sun adds to the sky round it. */
-  readonly afterglow = uniform(new Vector3());
+  readonly afterglow = sharedUniform(new Vector3());
   /** How far the night and the cloud cover have come, each from 0 to 1. */
-  readonly night = uniform(0);
-  readonly overcast = uniform(0);
+  readonly night = sharedUniform(0);
+  readonly overcast = sharedUniform(0);
   private readonly afternoon = new Vector3(1, 1, 1);
 
   constructor() {

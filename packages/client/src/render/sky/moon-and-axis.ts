@@ -8,7 +8,6 @@ import {
   positionGeometry,
   positionView,
   smoothstep,
-  uniform,
   vec3,
   vec4,
 } from 'three/tsl';
@@ -23,6 +22,7 @@ import {
   SphereGeometry,
   Vector3,
 } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 import type { Sky } from './sky';
 
 const NORTH = new Vector3(0, 1, 0);
@@ -34,7 +34,7 @@ export class MoonAndAxis {
   readonly group = new Group();
   private readonly moon: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
   private readonly axis: Mesh<BufferGeometry, MeshBasicNodeMaterial>;
-  private readonly moonAlpha = uniform(1);
+  private readonly moonAlpha = sharedUniform(1);
   private seen: { settings?: Settings; tick?: number } = {};
 
   constructor(

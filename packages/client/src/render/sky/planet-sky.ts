@@ -1,5 +1,6 @@
-import { cameraPosition, exp, mix, positionWorld, smoothstep, uniform, vec3 } from 'three/tsl';
+import { cameraPosition, exp, mix, positionWorld, smoothstep, vec3 } from 'three/tsl';
 import { Euler, MathUtils, Matrix3, Matrix4, type Node, Quaternion, Vector3 } from 'three/webgpu';
+import { sharedUniform } from '../shared-uniform';
 import type { Daylight } from './daylight';
 import type { Sky } from './sky';
 import type { SkyDome } from './sky-dome';
@@ -24,11 +25,11 @@ export class PlanetSky implements Sky {
   readonly centre = new Vector3();
   private readonly overhead = new Vector3(0, 0, 1);
   private readonly eye = {
-    up: uniform(this.overhead),
-    toLocal: uniform(new Matrix3()),
-    radii: uniform(3),
-    day: uniform(0),
-    onMap: uniform(0),
+    up: sharedUniform(this.overhead),
+    toLocal: sharedUniform(new Matrix3()),
+    radii: sharedUniform(3),
+    day: sharedUniform(0),
+    onMap: sharedUniform(0),
   };
 
   constructor(

@@ -1,6 +1,7 @@
-import { float, Fn, If, mix, smoothstep, texture, uniform, varying, vec2, vec3 } from 'three/tsl';
+import { float, Fn, If, mix, smoothstep, texture, varying, vec2, vec3 } from 'three/tsl';
 import { type Node, Vector2 } from 'three/webgpu';
 import type { Effects } from '../quality/effects';
+import { sharedUniform } from '../shared-uniform';
 import type { Daylight } from './daylight';
 import { createFractalNoise } from './fractal-noise';
 import { starsToward } from './stars';
@@ -17,7 +18,7 @@ const [BREEZE, GALE] = [0.0012, 0.009];
 export class SkyDome {
   /** Plain quality has no clouds, and so needs no noise. */
   readonly noise;
-  private readonly drift = uniform(new Vector2());
+  private readonly drift = sharedUniform(new Vector2());
 
   constructor(
     private readonly daylight: Daylight,

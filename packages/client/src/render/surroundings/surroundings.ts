@@ -1,11 +1,13 @@
+import { runToEnd, type Task } from '@spillway/shared/task';
 import { WALL_SPAN } from '@spillway/shared/water/slots';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { uniform } from 'three/tsl';
 import { BufferGeometry, Group, type Material, Mesh } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
 import { texelOf } from '../../engine/surface';
+import { FrameBudget } from '../frame-budget';
 import type { SceneNodes } from '../scene-nodes';
+import { sharedUniform } from '../shared-uniform';
 import { LandscapeGeometry } from './landscape-geometry';
 import { createLandscapeMaterial } from './landscape-material';
 import { heightOf, type OuterSea, outerSeaOf, type RimPoint, rimOf, standsOnFloor } from './rim';
@@ -15,8 +17,6 @@ import { createSeaGeometry } from './sea-geometry';
 const LOOK_MS = 400;
 /** The surroundings are shaped again once a column of the rim has moved by this much. */
 const TOLERANCE = 0.4;
-/** The time that one frame may spend on that. */
-const SHAPING_BUDGET_MS = 5;
 
 /** What lies round a flat world, out to the horizon: a landscape or a floor, and any sea. It is only drawn. */
 export class Surroundings {
@@ -24,10 +24,10 @@ export class Surroundings {
   private readonly rim: RimPoint[];
   private readonly land: Mesh<LandscapeGeometry, Material>;
   private readonly sea: Mesh;
-  private readonly seaTexel = uniform(-1, 'int');
+  private readonly seaTexel = sharedUniform(-1, 'int');
   private shaped = { heights: [] as number[], sea: '' };
   private looked = { inputs: [] as unknown[], ms: -Infinity };
-  private shaping: Generator<void> | null = null;
+  private shaping: Task<void> | null = null;
 
   constructor(
     private readonly world: World<Engine>,
@@ -46,7 +46,7 @@ export class Surroundings {
     for (const mesh of [this.land, this.sea])
       Object.assign(mesh, { frustumCulled: false, receiveShadow: true });
     this.group.add(this.land);
-    this.update(0);
+    this.update(0, new FrameBudget());
   }
 
   get settled(): boolean {
@@ -54,14 +54,15 @@ export class Surroundings {
   }
 
   /** Returns whether the picture has changed. */
-  update(nowMs: number): boolean {
-    this.shaping ??= this.look(nowMs);
-    if (!this.shaping) return false;
+  update(nowMs: number, budget: FrameBudget): boolean {
+    const shaping = (this.shaping ??= this.look(nowMs));
+    if (!shaping) return false;
+    let isDone = !this.land.visible;
     // The first shape is made at once, so that no picture shows the world without it.
-    const deadlineMs = performance.now() + (this.land.visible ? SHAPING_BUDGET_MS : Infinity);
-    while (!this.shaping.next().done) if (performance.now() > deadlineMs) return false;
-    this.shaping = null;
-    return true;
+    if (isDone) runToEnd(shaping);
+    else budget.spend(this, () => !(isDone = shaping.next().done === true));
+    if (isDone) this.shaping = null;
+    return isDone;
   }
 
   dispose(): void {
@@ -69,7 +70,7 @@ export class Surroundings {
   }
 
   /** Returns the work of shaping the surroundings again, if the rim has changed enough for that. */
-  private look(nowMs: number): Generator<void> | null {
+  private look(nowMs: number): Task<void> | null {
     const { world, rim, shaped } = this;
     if (this.settled || nowMs < this.looked.ms + LOOK_MS || !isLoaded(world)) return null;
     this.looked = { inputs: this.inputs, ms: nowMs };
@@ -85,7 +86,7 @@ export class Surroundings {
     return this.shape(heights, sea);
   }
 
-  private *shape(heights: number[], sea: OuterSea | null): Generator<void> {
+  private *shape(heights: number[], sea: OuterSea | null): Task<void> {
     const { world, rim } = this;
     yield* this.land.geometry.shape(heights, sea);
     this.land.visible = true;

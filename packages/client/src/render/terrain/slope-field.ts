@@ -66,6 +66,30 @@ export function writeSlopes(
   }
 }
 
+/** Copies a tile's floors into `floors`, and returns the tiles whose slopes depend on any that differed. */
+export function followFloors({ grid, shape }: Slots, tile: number, floors: Int32Array): number[] {
+  const first = tile * TILE_COLUMNS;
+  let [fromX, fromZ, toX, toZ] = [TILE, TILE, -1, -1];
+  for (let at = 0; at < TILE_COLUMNS; at++) {
+    const floor = floorOf(shape[first + at]);
+    if (floor === floors[first + at]) continue;
+    floors[first + at] = floor;
+    fromX = Math.min(fromX, at % TILE);
+    toX = Math.max(toX, at % TILE);
+    toZ = Math.floor(at / TILE);
+    fromZ = Math.min(fromZ, toZ);
+  }
+  if (toX < 0) return [];
+  const tileAlong = (axis: 0 | 2, cell: number): number =>
+    Math.floor(clamp(cell, 0, grid.size[axis] - 1) / TILE);
+  const [left, near] = [grid.xOf(first), grid.zOf(first)];
+  const tiles: number[] = [];
+  for (let z = tileAlong(2, near + fromZ - MARGIN); z <= tileAlong(2, near + toZ + MARGIN); z++)
+    for (let x = tileAlong(0, left + fromX - MARGIN); x <= tileAlong(0, left + toX + MARGIN); x++)
+      tiles.push(grid.tileAt(x, z));
+  return tiles;
+}
+
 /** Returns the smaller of two steps in a row, or 0 if one goes up and the other down. */
 function steadyRise(before: number, here: number, after: number): number {
   return Math.max(0, Math.min(here - before, after - here), Math.min(before - here, here - after));

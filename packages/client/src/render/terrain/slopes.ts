@@ -1,15 +1,15 @@
 import type { World } from '@spillway/shared/world/world';
-import { cameraPosition, mix, positionWorld, smoothstep, texture, uniform, vec2, vec3 } from 'three/tsl';
+import { cameraPosition, mix, positionWorld, smoothstep, texture, vec2, vec3 } from 'three/tsl';
 import { DataTexture, LinearFilter, type Node, type PerspectiveCamera } from 'three/webgpu';
-import { writeSlopes } from './slope-field';
+import type { FrameBudget } from '../frame-budget';
+import { sharedUniform } from '../shared-uniform';
+import { followFloors, writeSlopes } from './slope-field';
 import type { GroundFragment } from './voxel-vertex';
 
 /** Steps are lit as a slope where a voxel is under the first of these many pixels across, and as steps over the second. */
 const [SMOOTH_PIXELS, CRISP_PIXELS] = [5.5, 18];
 /** Even the furthest steps keep a little of their own light, so that the ground still looks made of voxels. */
 const MAX_BLEND = 0.86;
-/** The time that one frame may spend on working out slopes. */
-const BUDGET_MS = 1;
 
 /**
  * Lights distant steps as the slope that they stand for. The treads and risers of a hillside differ so much in their
@@ -17,12 +17,14 @@ const BUDGET_MS = 1;
  */
 export class Slopes {
   /** How far the steps' light may be blended toward the slope's, from 0 to 1. */
-  readonly strength = uniform(MAX_BLEND);
+  readonly strength = sharedUniform(MAX_BLEND);
   /** How many pixels a voxel covers at a distance of 1. */
-  private readonly focalPixels = uniform(1);
+  private readonly focalPixels = sharedUniform(1);
   private readonly texture: DataTexture;
   private readonly stale = new Set<number>();
   private readonly versions: Float64Array;
+  /** Each column's floor, as it was when its tile last changed. */
+  private readonly floors: Int32Array;
 
   constructor(private readonly world: World) {
     const { size, tileCount } = world.grid;
@@ -32,6 +34,7 @@ export class Slopes {
       needsUpdate: true,
     });
     this.versions = new Float64Array(tileCount).fill(NaN);
+    this.floors = new Int32Array(world.grid.columnCount).fill(-1);
     // The steps of a model are its shape.
     if (world.spec.origin.generator === 'model') this.strength.value = 0;
   }
@@ -41,20 +44,21 @@ export class Slopes {
   }
 
   /** Returns whether the picture has changed. */
-  update(): boolean {
+  update(budget: FrameBudget): boolean {
     const { stale, versions } = this;
-    const { grid, voxels, basins, space } = this.world;
+    const { voxels, basins, space } = this.world;
     voxels.versions.ofTile.forEach((version, tile) => {
-      if (version !== versions[tile]) for (const near of [tile, ...grid.tilesAround(tile)]) stale.add(near);
+      if (version !== versions[tile])
+        for (const near of followFloors(basins, tile, this.floors)) stale.add(near);
       versions[tile] = version;
     });
     if (stale.size === 0) return false;
-    const endMs = performance.now() + BUDGET_MS;
-    for (const tile of stale) {
+    budget.spend(this, () => {
+      const [tile] = stale;
       writeSlopes(basins, tile, space.thickness, this.texture.image.data as Uint8Array);
       stale.delete(tile);
-      if (performance.now() > endMs) break;
-    }
+      return stale.size > 0;
+    });
     this.texture.needsUpdate = true;
     return true;
   }

@@ -4,6 +4,7 @@ import { evenSandScene } from '@spillway/shared/testing/sand-scenes';
 import { add } from '@spillway/shared/testing/scenes';
 import { BufferAttribute, BufferGeometry, Mesh, PerspectiveCamera } from 'three/webgpu';
 import { afterEach, expect, test, vi } from 'vitest';
+import { FrameBudget } from '../frame-budget';
 import { buildSandMesh, hashFirmGround } from '../sand/sand-geometry';
 import { ViewFrustum } from '../view-frustum';
 import { PatchMeshes } from './patch-meshes';
@@ -32,7 +33,8 @@ test('a patch is built over several frames, stays on screen meanwhile, and ends 
   camera.lookAt(16, 0, 16);
   camera.updateMatrixWorld();
   frustum.follow(camera, 600);
-  const drawFrame = () => ((nowMs += 16), layer.update(frustum, new Set([0])));
+  const budget = new FrameBudget();
+  const drawFrame = () => (budget.renew(16, false), layer.update(frustum, new Set([0]), budget));
   const shown = () => layer.group.children.filter(({ visible }) => visible);
   do drawFrame();
   while (!layer.settled);

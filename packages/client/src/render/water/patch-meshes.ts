@@ -2,12 +2,11 @@ import { runToEnd, type Task } from '@spillway/shared/task';
 import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
 import { Group, type Mesh, Sphere } from 'three/webgpu';
+import type { FrameBudget } from '../frame-budget';
 import type { ViewFrustum } from '../view-frustum';
 import { standIns } from '../warm-up/stand-ins';
 import { choosePatches, type WaterPatch, withStandIns } from './water-patches';
 
-/** Building patches may take this share of the time since the last frame, up to the limit. The rest of the work waits. */
-const [BUILD_SHARE, MAX_BUILD_MS] = [0.15, 15];
 /** How many hidden meshes are kept, in case the eye turns back. */
 const MAX_SPARES = 64;
 
@@ -28,7 +27,6 @@ export abstract class PatchMeshes {
   private building: Task<void> | null = null;
   private isRenewalsTurn = true;
   private hasRenewed = false;
-  private lastMs = -Infinity;
 
   constructor(
     protected readonly world: Pick<World, 'grid' | 'voxels' | 'basins'>,
@@ -45,19 +43,17 @@ export abstract class PatchMeshes {
   }
 
   /** Returns whether the picture has changed. */
-  update(frustum: ViewFrustum, tiles: ReadonlySet<number>): boolean {
+  update(frustum: ViewFrustum, tiles: ReadonlySet<number>, budget: FrameBudget): boolean {
     const { meshes, shown: before } = this;
-    const nowMs = performance.now();
-    const deadlineMs = nowMs + Math.min(BUILD_SHARE * (nowMs - this.lastMs), MAX_BUILD_MS);
-    this.lastMs = nowMs;
     this.hasRenewed = false;
     this.findStale();
     const wanted = choosePatches(this.patches, frustum, tiles);
-    do {
+    budget.spend(this, () => {
       this.building ??= this.buildNext(wanted);
-      if (!this.building) break;
+      if (!this.building) return false;
       if (this.building.next().done) this.building = null;
-    } while (performance.now() < deadlineMs);
+      return true;
+    });
     this.settled = !this.building && this.stale.size === 0 && wanted.every((patch) => meshes.has(patch));
 
     const shown = withStandIns(wanted, before, (patch) => meshes.has(patch));

@@ -2,7 +2,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import { END, type Slots } from '@spillway/shared/water/slots';
 import { SKY } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, uniform, varying, vec2 } from 'three/tsl';
+import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, varying, vec2 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
 import {
@@ -13,6 +13,7 @@ import {
   TEXTURE_WIDTH,
   TOP_SHOWN_SPEED,
 } from '../../engine/surface';
+import { sharedUniform } from '../shared-uniform';
 
 /** Water under more roofs than this is drawn, but does not tint what it covers. */
 const DEEPEST_ROOF = 4;
@@ -56,24 +57,24 @@ export function texelCoords(texel: Node<'int'>): Node<'ivec2'> {
 /** Lets materials read the water straight from the engine's texture. */
 export class SurfaceSampler {
   /** How far the picture is between the last update of the water and the next, from 0 to 1. */
-  readonly between = uniform(1);
-  readonly seconds = uniform(0);
+  readonly between = sharedUniform(1);
+  readonly seconds = sharedUniform(0);
   /** The depth of the film of water that rain keeps on every slope. */
-  readonly runoff = uniform(0);
+  readonly runoff = sharedUniform(0);
   /** The depth above which water is drawn. */
-  readonly damp = uniform(DAMP_DEPTH);
+  readonly damp = sharedUniform(DAMP_DEPTH);
   /** This is 1 in a real place, where a few centimetres are a river, and otherwise 0. */
-  readonly isReal = uniform(0);
+  readonly isReal = sharedUniform(0);
   /** Water above this height is cut away. */
-  readonly cut = uniform(SKY);
+  readonly cut = sharedUniform(SKY);
   /** The sea round the world covers its rim up to this height, so the water is not cut there. */
-  readonly outerSea = uniform(0);
+  readonly outerSea = sharedUniform(0);
   /** The texel of the basin that the eye is in, and the eye's height. An eye in no basin counts as above all water. */
-  private readonly eye = { texel: uniform(0, 'int'), height: uniform(0) };
+  private readonly eye = { texel: sharedUniform(0, 'int'), height: sharedUniform(0) };
   private readonly surface;
   private readonly sand;
   /** This is 0 until the world has sand. Until then every basin reads the first texel of an empty texture. */
-  private readonly hasSand = uniform(0, 'int');
+  private readonly hasSand = sharedUniform(0, 'int');
   /** A texture that links each basin's texel to the texel of the basin below it, or to 0 if there is none. */
   private readonly below;
   private chainedVersions: Float64Array;
