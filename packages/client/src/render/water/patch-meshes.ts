@@ -123,7 +123,8 @@ export abstract class PatchMeshes {
       .filter((patch) => !meshes.has(patch))
       .sort((a, b) => a.stride - b.stride)
       .at(0);
-    const patch = (this.isRenewalsTurn = !this.isRenewalsTurn) ? (renewal ?? missing) : (missing ?? renewal);
+    this.isRenewalsTurn = !this.isRenewalsTurn;
+    const patch = this.isRenewalsTurn ? (renewal ?? missing) : (missing ?? renewal);
     return patch ? this.build(patch) : null;
   }
 
