@@ -1,5 +1,6 @@
 /** A small world with one of everything that is drawn, and the checks of its pixels, for any browser. */
 import { expect } from 'vitest';
+import { freezeRipples } from './effects/scene';
 import { box, eventually } from './harness';
 import { brightness, readColors, readPixels } from './picture';
 import type { Color, Tab } from './tab';
@@ -148,7 +149,9 @@ export async function expectSeen(tab: Tab, points: Record<string, number[]>, che
 export async function expectMaterials(tab: Tab) {
   await holdStill(tab);
   await tab.lookAt([24, 3, 17], [24, 40, 62]);
+  await tab.ask(freezeRipples, true);
   await expectSeen(tab, POINTS, CHECKS);
+  await tab.ask(freezeRipples, false);
 }
 
 export async function expectCutaway(tab: Tab) {

@@ -95,7 +95,7 @@ function shadePane(
   const shine = isWet.mul(-0.7).add(1);
 
   const layers: [Node<'vec3'>, Node<'float'>][] = [
-    [tint, isWet.mul(0.2).add(0.45)],
+    [tint, isWet.mul(lighting.plain ? 0.4 : 0.2).add(0.45)],
     [tint.mul(0.6).add(lighting.tint.mul(0.4)), globe ? float(0) : seams(inside).mul(0.16)],
     [lighting.skyColor(away), fresnel.mul(shine)],
     [lighting.tint, streaks.mul(0.13).mul(shine)],
