@@ -20,7 +20,7 @@ async function createDammedLake() {
 const snapshotsOf = (tab) => tab.ask((game) => game.replica.stats.snapshots);
 const VALLEY = [48, 2, 42];
 /** The flood is calm here, and has no foam to hide its colour. */
-const BACKWATER = [24, 2, 50];
+const BACKWATER = [20, 2, 55];
 
 test('one browser digs through the dam, and both compute the same flood', async () => {
   const { link, bot } = await createDammedLake();
