@@ -91,7 +91,7 @@ const LEFT_IN_STORM = {
 const LUMINANCE = new Vector3(0.3, 0.55, 0.15);
 
 /** Returns the unit vector toward the sun, with x to the east, y up and z to the south. */
-export function sunAt(hour: number): Vector3 {
+function sunAt(hour: number): Vector3 {
   const angle = ((hour - 12) * Math.PI) / 12;
   return new Vector3(
     -Math.sin(angle),

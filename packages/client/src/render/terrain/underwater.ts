@@ -128,7 +128,7 @@ export function waterOverSlope(
 }
 
 /** Whether any of the picture may be seen from under water. It is the same for every pixel, so a branch on it is cheap. */
-export function isEyeAtWater({ surface }: SceneNodes): Node<'bool'> {
+function isEyeAtWater({ surface }: SceneNodes): Node<'bool'> {
   return surface.atEye.x.greaterThan(cameraNear.mul(-2).sub(WATERLINE_SLACK));
 }
 
