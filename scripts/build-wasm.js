@@ -11,6 +11,45 @@ const QUIET = ['--disableWarning', '112'];
 /** The room at the start of memory that is kept for vector constants. */
 const CONSTANT_BYTES = 2048;
 
+const PAGE_BYTES = 65536;
+/** The room that one instance has for its `memory.data`. */
+const SCRATCH_BYTES = 8 * PAGE_BYTES;
+/**
+ * The module is compiled with its `memory.data` here, where no other constant of the code lies. So the addresses can be
+ * found, and moved for each thread when the module is loaded.
+ */
+const LINKED_AT = 0x1d58_0000;
+
+/**
+ * A folded index can put an address a little before its array.
+ *
+ * @param {number} value
+ */
+function isScratchAddress(value) {
+  return value >= LINKED_AT - PAGE_BYTES / 2 && value <= LINKED_AT + SCRATCH_BYTES;
+}
+
+/**
+ * Finds where a binary holds scratch addresses, each as five bytes of LEB128.
+ *
+ * @param {Uint8Array} binary
+ */
+function findRelocations(binary) {
+  const found = [...binary.keys()].filter((at) => {
+    const bytes = [...binary.subarray(at, at + 5)];
+    const value = bytes.reduce((sum, byte, i) => sum + (byte & 127) * 128 ** i, 0);
+    return bytes.findIndex((byte) => byte < 128) === 4 && isScratchAddress(value);
+  });
+  const numbers =
+    binaryen
+      .readBinary(binary)
+      .emitText()
+      .match(/(?<=i32\.const |offset=)\d+/g) ?? [];
+  if (found.length !== numbers.map(Number).filter(isScratchAddress).length)
+    throw new Error('Some bytes of the module only look like a scratch address. Change LINKED_AT.');
+  return found;
+}
+
 /**
  * V8 builds a vector constant from two halves wherever it is used, in three or four instructions. This moves the
  * constants into memory, where each is one load.
@@ -47,9 +86,14 @@ export async function buildWasm() {
       '--runtime',
       'stub',
       '--memoryBase',
-      String(CONSTANT_BYTES),
+      String(LINKED_AT),
+      '--maximumMemory',
+      String((LINKED_AT + SCRATCH_BYTES) / PAGE_BYTES),
+      '--importMemory',
+      '--noExportMemory',
+      '--sharedMemory',
       '--enable',
-      'simd',
+      'simd,threads',
       ...QUIET,
     ],
     { stderr: process.stderr, writeFile: (_, bytes) => void (compiled = bytes) },
@@ -59,18 +103,29 @@ export async function buildWasm() {
 
   // The engine of Node 20 inlines nothing, and the kernels are made of small functions.
   const module = binaryen.readBinary(compiled);
-  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
-  const features = SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals;
+  const { SIMD128, Atomics, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
+  const features = SIMD128 | Atomics | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals;
   module.setFeatures(features);
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(4000);
+  binaryen.setZeroFilledMemory(true);
   module.optimize();
   module.optimize();
-  const pooled = binaryen.parseText(poolConstants(module.emitText()));
+  const text = module.emitText().replace(/(\(memory \S+) \d+ \d+ shared\)/, '$1 1 65536 shared)');
+  const pooled = binaryen.parseText(poolConstants(text));
   pooled.setFeatures(features);
+  const binary = pooled.emitBinary();
+  // The flags of the imported memory follow its name and its kind.
+  const flagsAt = Buffer.from(binary).indexOf('memory\x02') + 'memory\x02'.length;
   await writeFile(
     join(root, 'packages/shared/src/water/wasm.generated.ts'),
-    `export const WASM = new Uint8Array([${pooled.emitBinary().join()}]);\n`,
+    [
+      `export const WASM = new Uint8Array([${binary.join()}]);`,
+      `export const RELOCATIONS = [${findRelocations(binary).join()}];`,
+      `export const LINKED_AT = ${LINKED_AT};`,
+      `export const SCRATCH_BYTES = ${SCRATCH_BYTES};`,
+      `export const SHARED_FLAG_AT = ${flagsAt};\n`,
+    ].join('\n'),
   );
 }

@@ -1,7 +1,8 @@
 // What a step needs of the settings. Twin: packages/shared/src/water/step/coefficients.ts, which works them out.
 import { DAMPED_INERTIA, MAX_LEAD, TIGHT_THRESHOLD } from '../packages/shared/src/water/step/constants';
 import { LANES, splat, WORD } from './lib/lanes';
-import { lookUpEight, set } from './lib/memory';
+import { lookUpEight } from './lib/memory';
+import { readWord, readWords } from './lib/parameters';
 
 export let fluidity: v128;
 export let inertia: i32;
@@ -19,34 +20,22 @@ export let tightSticking: v128;
 export let maxLead: v128;
 const FRICTION = memory.data(2 * LANES * WORD, 16);
 
-export function configure(
-  newFluidity: i32,
-  threshold: i32,
-  newInertia: i32,
-  newDeep: i32,
-  newPerFluidity: i32,
-  newCritical: i32,
-  newCling: i32,
-  newFilm: i32,
-  newFall: i32,
-  newIsStiff: bool,
-): void {
+export function readCoefficients(): void {
+  const newFluidity = readWord();
+  const threshold = readWord();
   fluidity = splat(newFluidity);
-  inertia = newInertia;
-  deep = splat(newDeep);
-  perFluidity = splat(newPerFluidity);
-  critical = splat(newCritical);
-  cling = splat(newCling);
-  film = splat(newFilm);
-  fall = splat(newFall);
-  isStiff = newIsStiff;
+  inertia = readWord();
+  deep = splat(readWord());
+  perFluidity = splat(readWord());
+  critical = splat(readWord());
+  cling = splat(readWord());
+  film = splat(readWord());
+  fall = splat(readWord());
+  isStiff = readWord() !== 0;
+  readWords(FRICTION, readWord());
   sticking = splat(((newFluidity * threshold) >> 8) + 1);
   tightSticking = splat(((newFluidity * max(threshold, TIGHT_THRESHOLD)) >> 8) + 1);
-  maxLead = splat(newInertia >= DAMPED_INERTIA ? MAX_LEAD : 0);
-}
-
-export function setFriction(kind: i32, logarithm: i32): void {
-  set(FRICTION, kind, logarithm);
+  maxLead = splat(inertia >= DAMPED_INERTIA ? MAX_LEAD : 0);
 }
 
 export function frictionsOf(kinds: v128): v128 {

@@ -1,10 +1,65 @@
-// The water step in AssemblyScript, four links at a time. `SimdWater` calls it for each tile that is awake.
-export { accelerate, commitVelocities } from './accelerate';
-export { configure, setFriction } from './coefficients';
-export { move } from './move';
-export { setRim } from './rim';
-export { carry } from './sand/carry';
-export { setCarrying, setStrength } from './sand/transport';
-export { firstFree, setLayout } from './state';
-export { transfer, transferSkyLinks } from './transfer';
-export { applyWeather, setSoak, soakedIn, takenByWeather } from './weather';
+// The steps of the water and the sand in AssemblyScript, four links at a time. `SimdWater` runs them pass by pass.
+//
+// Several threads may each have an instance of this module on one memory. Globals and `memory.data` belong to one
+// instance; the arrays of `state.ts` belong to all. So every pass keeps this rule:
+//
+//     The tiles of one pass may run in any order, on any instance, and at the same time.
+//
+// - A tile writes only words that no other tile of the pass writes, unless both write the same value or add atomically.
+// - A tile's result does not depend on any word that another tile of the pass writes.
+// - Nothing passes from one call to the next in a global or in `memory.data`, except the layout and the parameters.
+//
+// A pass ends on all tiles before the next begins.
+import { CARRY_PASS, FIRST_FLOW_PASS, SETTLE_PASS } from '../packages/shared/src/water/simd/constants';
+import { accelerate, commitVelocities } from './accelerate';
+import { readCoefficients } from './coefficients';
+import { beginReading, readWord } from './lib/parameters';
+import { move } from './move';
+import { readRim } from './rim';
+import { carry } from './sand/carry';
+import { readCover, settle } from './sand/settle';
+import { readSandCoefficients } from './sand/transport';
+import { parameters, setResult } from './state';
+import { transfer, transferSkyLinks } from './transfer';
+import { applyWeather, readWeather } from './weather';
+
+export { hashTile } from './hash';
+export { setLayout } from './state';
+
+let dither: i32;
+/** The height of the world. */
+let top: i32;
+
+/** Gives this instance the tick's parameters, in the order that `SimdWater` writes them. */
+export function loadParameters(): void {
+  beginReading(parameters);
+  dither = readWord();
+  top = readWord();
+  readCoefficients();
+  readRim();
+  readCover();
+  readSandCoefficients();
+  readWeather();
+}
+
+/** The passes from `FIRST_FLOW_PASS` up to this count are one tick of the flow and the weather. */
+export function passCount(): i32 {
+  return FIRST_FLOW_PASS + 5;
+}
+
+export function runPass(pass: i32, tile: i32): void {
+  if (pass === CARRY_PASS) setResult(tile, 0, i32(carry(tile, top)));
+  else if (pass === SETTLE_PASS) setResult(tile, 0, i32(settle(tile)));
+  else runFlowPass(pass - FIRST_FLOW_PASS, tile);
+}
+
+function runFlowPass(pass: i32, tile: i32): void {
+  if (pass === 0) transferSkyLinks(tile, dither);
+  else if (pass === 1) transfer(tile, dither);
+  else if (pass === 2) move(tile);
+  else if (pass === 3) accelerate(tile);
+  else {
+    commitVelocities(tile);
+    applyWeather(tile, top);
+  }
+}

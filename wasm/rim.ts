@@ -2,17 +2,18 @@
 import { TILE, TILE_COLUMNS, xOf, zOf } from './lib/grid';
 import { cellOf, ROW } from './lib/halo';
 import { get, set } from './lib/memory';
+import { readWord } from './lib/parameters';
 
 let west: i32;
 let east: i32;
 let north: i32;
 let south: i32;
 
-export function setRim(westX: i32, eastX: i32, northZ: i32, southZ: i32): void {
-  west = westX;
-  east = eastX;
-  north = northZ;
-  south = southZ;
+export function readRim(): void {
+  west = readWord();
+  east = readWord();
+  north = readWord();
+  south = readWord();
 }
 
 /** Whether any column of a tile, or of the next along x or z, may be on the rim. */

@@ -1,9 +1,10 @@
-// The arrays that a step reads and writes. `SimdWater` lays them out.
+// The arrays that a step reads and writes. packages/shared/src/water/simd/memory.ts lays them out.
 // Twin: packages/shared/src/water/step/state.ts.
+import { RESULT_WORDS } from '../packages/shared/src/water/simd/constants';
 import { setGrid, TILE_COLUMNS } from './lib/grid';
 import { address, set } from './lib/memory';
 
-/** These seven arrays have a word for each slot. */
+/** These eight arrays have a word for each slot. */
 export let state: usize;
 /** V_to for a link, and for a basin the water that it had before this tick. */
 export let crossed: usize;
@@ -12,6 +13,8 @@ export let next: usize;
 export let sand: usize;
 /** The sand that is on its way into a basin. */
 export let gains: usize;
+/** A basin's span without its sand. It is filled in only once sand moves. */
+export let firm: usize;
 /** The next velocity for a link. For a basin, its number of wet links plus the flags below. */
 export let status: usize;
 export const IS_TIGHT = 1 << 16;
@@ -25,25 +28,25 @@ export const IS_ON_SEAM = 1 << 19;
 export let rest: usize;
 export let coriolis: usize;
 let outlets: usize;
-/** Space for the longest list that `listBelow` can make of a tile. */
+/** The words that `loadParameters` reads. */
+export let parameters: usize;
+let results: usize;
+/** Space for the longest list that `listBelow` can make of a tile. Each instance has its own. */
 export let list: usize;
 export let columnCount: i32;
 let firstPair: i32;
-
-/** The first address that the kernels do not use themselves. */
-export function firstFree(): usize {
-  return __heap_base;
-}
 
 /** Tells the kernels where the arrays are. Those for slots follow one another, with `capacity` words each. */
 export function setLayout(
   tilesX: i32,
   tiles: i32,
-  edgesAt: usize,
-  columnsAt: usize,
-  listAt: usize,
-  slotsAt: usize,
   capacity: i32,
+  listAt: usize,
+  edgesAt: usize,
+  parametersAt: usize,
+  resultsAt: usize,
+  columnsAt: usize,
+  slotsAt: usize,
 ): void {
   columnCount = tiles * TILE_COLUMNS;
   firstPair = tileSlot(tiles);
@@ -51,6 +54,8 @@ export function setLayout(
   rest = columnsAt;
   coriolis = address(rest, columnCount);
   list = listAt;
+  parameters = parametersAt;
+  results = resultsAt;
   state = slotsAt;
   crossed = address(state, capacity);
   shape = address(crossed, capacity);
@@ -58,7 +63,13 @@ export function setLayout(
   status = address(next, capacity);
   sand = address(status, capacity);
   gains = address(sand, capacity);
-  outlets = address(gains, capacity);
+  firm = address(gains, capacity);
+  outlets = address(firm, capacity);
+}
+
+/** Leaves a word of a tile for `SimdWater` to read after the pass. */
+export function setResult(tile: i32, index: i32, value: i32): void {
+  set(results, tile * RESULT_WORDS + index, value);
 }
 
 /** The four words of a basin's outlets, one for each direction. */

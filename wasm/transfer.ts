@@ -41,7 +41,10 @@ export function transferSkyLinks(tile: i32, dither: i32): void {
   }
 }
 
-/** Must follow `transferSkyLinks` for every tile. */
+/**
+ * Must follow `transferSkyLinks` for every tile. A basin shrinks only the links that flow out of it, and ignores those
+ * that flow in. So it does not matter when the tile beyond shrinks a link that they share.
+ */
 export function transfer(tile: i32, dither: i32): void {
   copyLinks(crossed, tile);
   const hasRoofs = findRoofedLinks(tile);

@@ -2,20 +2,31 @@
 // Twin: packages/shared/src/water/step/weather.ts.
 import { TILE_COLUMNS } from './lib/grid';
 import { add, LANES, max4, min4, splat, sub, sumOf, WORD } from './lib/lanes';
-import { address, getFour, lookUpEight, set, setFour } from './lib/memory';
+import { address, getFour, lookUpEight, setFour } from './lib/memory';
+import { readWord, readWords } from './lib/parameters';
 import { floorsOf, kindsOf } from './lib/slots';
-import { markDirty, shape, state } from './state';
+import { markDirty, setResult, shape, state } from './state';
 
 const SOAK = memory.data(2 * LANES * WORD, 16);
-let taken: i32;
-let soaked: i32;
+let hasWeather: bool;
+let rain: i32;
+let evaporation: i32;
+let isDrizzling: bool;
 
-export function setSoak(kind: i32, amount: i32): void {
-  set(SOAK, kind, amount);
+export function readWeather(): void {
+  hasWeather = readWord() !== 0;
+  if (!hasWeather) return;
+  rain = readWord();
+  evaporation = readWord();
+  isDrizzling = readWord() !== 0;
+  readWords(SOAK, readWord());
 }
 
-/** Returns the water that the rain added to a tile. `takenByWeather` and `soakedIn` then tell the rest. */
-export function applyWeather(tile: i32, rain: i32, evaporation: i32, isDrizzling: bool, top: i32): i32 {
+/** The tile's results are the water that was added, the water that was taken, and the part of that which soaked in. */
+export function applyWeather(tile: i32, top: i32): void {
+  if (!hasWeather) return;
+  const rains = splat(rain);
+  const evaporations = splat(evaporation);
   const spans = address(shape, tile * TILE_COLUMNS);
   const waters = address(state, tile * TILE_COLUMNS);
   let gains = splat(0);
@@ -26,8 +37,8 @@ export function applyWeather(tile: i32, rain: i32, evaporation: i32, isDrizzling
     const water = getFour(waters, i);
     const room = sub(splat(top), floorsOf(getFour(spans, i)));
     const soak = lookUpEight(SOAK, kindsOf(getFour(spans, i)));
-    const afterRain = max4(splat(0), min4(add(water, splat(rain)), max4(water, room)));
-    const afterEvaporation = max4(splat(0), sub(afterRain, splat(evaporation)));
+    const afterRain = max4(splat(0), min4(add(water, rains), max4(water, room)));
+    const afterEvaporation = max4(splat(0), sub(afterRain, evaporations));
     const left = max4(splat(0), sub(afterEvaporation, max4(splat(0), soak)));
     setFour(waters, i, left);
     gains = add(gains, sub(afterRain, water));
@@ -36,15 +47,7 @@ export function applyWeather(tile: i32, rain: i32, evaporation: i32, isDrizzling
     busy = v128.or(busy, v128.or(v128.xor(afterRain, water), v128.andnot(afterRain, i32x4.shr_s(soak, 31))));
   }
   if (v128.any_true(busy)) markDirty(tile);
-  taken = sumOf(losses);
-  soaked = sumOf(soakings);
-  return sumOf(gains);
-}
-
-export function takenByWeather(): i32 {
-  return taken;
-}
-
-export function soakedIn(): i32 {
-  return soaked;
+  setResult(tile, 0, sumOf(gains));
+  setResult(tile, 1, sumOf(losses));
+  setResult(tile, 2, sumOf(soakings));
 }

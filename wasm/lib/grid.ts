@@ -5,7 +5,7 @@ export const TILE = 32;
 export const TILE_COLUMNS = TILE * TILE;
 export const NONE = -1;
 
-/** Four words for each tile and direction, as `describeEdges` in `SimdWater` lists them. */
+/** Four words for each tile and direction, as `describeEdges` lists them. */
 let edges: usize;
 let tilesX: i32;
 let tilesZ: i32;

@@ -128,11 +128,18 @@ function carryFrom(
     currents,
   );
   if (!v128.any_true(amounts)) return 0;
-  increase(gains, i32x4.extract_lane(basins, 0), i32x4.extract_lane(amounts, 0));
-  increase(gains, i32x4.extract_lane(basins, 1), i32x4.extract_lane(amounts, 1));
-  increase(gains, i32x4.extract_lane(basins, 2), i32x4.extract_lane(amounts, 2));
-  increase(gains, i32x4.extract_lane(basins, 3), i32x4.extract_lane(amounts, 3));
+  const isNearEdge = u32((column & 31) - 2) >= 28 || u32(((column >> 5) & 31) - 2) >= 28;
+  give(i32x4.extract_lane(basins, 0), i32x4.extract_lane(amounts, 0), isNearEdge);
+  give(i32x4.extract_lane(basins, 1), i32x4.extract_lane(amounts, 1), isNearEdge);
+  give(i32x4.extract_lane(basins, 2), i32x4.extract_lane(amounts, 2), isNearEdge);
+  give(i32x4.extract_lane(basins, 3), i32x4.extract_lane(amounts, 3), isNearEdge);
   const given = sumOf(amounts);
   set(sand, basin, select(had, word, depth > SOAKING_DEPTH || given === had) - given);
   return given;
+}
+
+/** A basin on a tile's edge may be given sand by two tiles at the same time. */
+function give(basin: i32, amount: i32, mayBeOnEdge: bool): void {
+  if (!mayBeOnEdge) increase(gains, basin, amount);
+  else if (amount !== 0) atomic.add<i32>(address(gains, basin), amount);
 }

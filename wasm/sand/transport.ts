@@ -14,20 +14,17 @@ import {
 import { ONE } from '../../packages/shared/src/water/units';
 import { hypot, mulDiv } from '../fixed-point';
 import { add, clamp, max4, min4, mul, splat, sub, sumOf, WORD } from '../lib/lanes';
-import { get, set } from '../lib/memory';
+import { address, get } from '../lib/memory';
+import { readWord, readWords } from '../lib/parameters';
 
 /** Four words for each binding: its steepest dry drop, its steepest wet one, and the square of its critical speed. */
 const STRENGTHS = memory.data(16 * WORD, 16);
 let carrying: i32;
 
-export function setCarrying(rate: i32): void {
-  carrying = rate;
-}
-
-export function setStrength(binding: i32, dry: i32, wet: i32, critical: i32): void {
-  set(STRENGTHS, 4 * binding, dry);
-  set(STRENGTHS, 4 * binding + 1, wet);
-  set(STRENGTHS, 4 * binding + 2, critical);
+export function readSandCoefficients(): void {
+  carrying = readWord();
+  const bindings = readWord();
+  for (let binding = 0; binding < bindings; binding++) readWords(address(STRENGTHS, 4 * binding), 3);
 }
 
 export function sandLeaving(

@@ -2,8 +2,8 @@ import { bedSpan, sandDepthOf } from '../sand/layer';
 import { sandCoefficientsOf } from '../sand/step/coefficients';
 import { SAND_TICKS } from '../sand/step/constants';
 import { feedSand } from '../sand/step/feeds';
-import { settle } from '../sand/step/settle';
 import type { SandState } from '../sand/step/state';
+import { runToEnd, type Task } from '../task';
 import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
 import { KEEP_STATE, type Patch, type WaterBackend } from './backend';
@@ -12,7 +12,6 @@ import { END, Slots } from './slots';
 import { bringsSand, type Exchange, FEED_WORDS } from './sources';
 import { coefficientsOf } from './step/coefficients';
 import { applyFeed } from './step/feeds';
-import { hashTile } from './step/hash';
 import { runPipes } from './step/pipes';
 import { type Rim, rimOf } from './step/rim';
 import { markDirty } from './step/state';
@@ -37,7 +36,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
   coefficients = coefficientsOf(DEFAULT_SETTINGS);
   sandCoefficients = sandCoefficientsOf(DEFAULT_SETTINGS);
   rim: Rim;
-  /** The tick that is being stepped. It is one more by the time that the tick's weather and feeds run. */
+  /** The tick that is being stepped. It is one more by the time that the tick's feeds run. */
   tick = 0;
   /** Sleep changes no result. Tests turn it off to check that. */
   maySleep = true;
@@ -57,7 +56,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
     this.slots = new Slots(this.grid);
     this.rim = rimOf(this.grid, DEFAULT_SETTINGS);
     this.versions = new TileVersions(this.grid.tileCount);
-    this.hashes = new TileCache(this.versions, (tile) => hashTile(this, tile));
+    this.hashes = new TileCache(this.versions, (tile) => this.hashTile(tile));
   }
 
   configure(settings: FlowSettings): void {
@@ -112,24 +111,34 @@ export abstract class CpuWater implements WaterBackend, SandState {
     for (let tile = 0; tile < this.grid.tileCount; tile++) this.versions.touch(tile);
   }
 
-  step(
+  step(count: number, tick: number, exchange?: Exchange, sandExchange?: Exchange): void {
+    runToEnd(this.stepTask(count, tick, exchange, sandExchange));
+  }
+
+  /**
+   * Does the same as `step`, and yields after each small batch of tiles. Until it ends, the water is part way through
+   * a tick, and nothing else may read or write it.
+   */
+  *stepTask(
     count: number,
     tick: number,
-    exchange = { added: 0, taken: 0 },
-    sandExchange = { added: 0, taken: 0 },
-  ): void {
+    exchange: Exchange = { added: 0, taken: 0 },
+    sandExchange: Exchange = { added: 0, taken: 0 },
+  ): Task<void> {
     const rates = weatherRatesOf(this.settings);
     this.tick = tick;
     for (let i = 0; i < count; i++) {
-      if (this.movesSand && this.tick % SAND_TICKS === 0) this.moveSand(sandExchange);
+      if (this.movesSand && this.tick % SAND_TICKS === 0) yield* this.moveSand(sandExchange);
       const awake = this.awakeTiles();
       if (this.movesSand) for (const tile of awake) this.stirred.add(tile);
       // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
       if (awake.length === 0 && this.stirred.size === 0) return;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
-      this.flow(awake);
+      const { added, taken, soaked } = yield* this.flow(awake, rates && weatherAt(rates, this.tick + 1));
+      exchange.added += added;
+      exchange.taken += taken;
+      if (soaked > 0) exchange.soaked = (exchange.soaked ?? 0) + soaked;
       this.tick++;
-      if (rates) this.runWeather(awake, weatherAt(rates, this.tick), exchange);
       if (this.pipes.length > 0) this.runPipes();
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
@@ -184,11 +193,16 @@ export abstract class CpuWater implements WaterBackend, SandState {
 
   /** Makes room for slots that were added. */
   protected abstract growToCapacity(): void;
-  /** Runs both passes of one tick on some tiles, and marks those that change as dirty. */
-  protected abstract flow(tiles: readonly number[]): void;
-  protected abstract applyWeather(tiles: readonly number[], weather: Weather): Required<Exchange>[];
+  /**
+   * Runs one tick of the flow and then the weather on some tiles, and marks those that change as dirty. Returns the
+   * water that the weather added and took.
+   */
+  protected abstract flow(tiles: readonly number[], weather: Weather | null): Task<Required<Exchange>>;
   /** Runs the first pass of the sand's step on some tiles, and returns those whose sand moved. */
-  protected abstract carry(tiles: readonly number[]): number[];
+  protected abstract carry(tiles: readonly number[]): Task<number[]>;
+  /** Runs the second pass, and returns the tiles that were given sand. */
+  protected abstract settle(tiles: readonly number[]): Task<number[]>;
+  protected abstract hashTile(tile: number): number;
 
   /** Copies the world's slots, once there is room for them. */
   protected copySlots(): void {
@@ -201,12 +215,12 @@ export abstract class CpuWater implements WaterBackend, SandState {
     return this.hasSand && this.settings.erosion > 0;
   }
 
-  private moveSand(exchange: Exchange): void {
+  private *moveSand(exchange: Exchange): Task<void> {
     const { stirred, feeds } = this;
-    const changed = new Set(this.carry(this.tilesThatMayLoseSand()));
+    const changed = new Set(yield* this.carry(this.tilesThatMayLoseSand()));
     stirred.clear();
     const reached = new Set([...changed].flatMap((tile) => [tile, ...this.grid.tilesAround(tile)]));
-    for (const tile of reached) if (settle(this, tile)) changed.add(tile);
+    for (const tile of yield* this.settle([...reached])) changed.add(tile);
     for (let at = 0; at < feeds.length; at += FEED_WORDS)
       if (feedSand(this, feeds, at, exchange)) changed.add(feeds[at + 1]);
     for (const tile of changed) {
@@ -233,13 +247,5 @@ export abstract class CpuWater implements WaterBackend, SandState {
       versions.touch(fromTile);
       versions.touch(toTile);
     });
-  }
-
-  private runWeather(tiles: readonly number[], weather: Weather, exchange: Exchange): void {
-    for (const { added, taken, soaked } of this.applyWeather(tiles, weather)) {
-      exchange.added += added;
-      exchange.taken += taken;
-      if (soaked > 0) exchange.soaked = (exchange.soaked ?? 0) + soaked;
-    }
   }
 }

@@ -1,8 +1,11 @@
 import { carry } from '../sand/step/carry';
+import { settle } from '../sand/step/settle';
+import type { Task } from '../task';
 import { CpuWater } from './cpu-water';
 import { grown, type Slots } from './slots';
 import type { Exchange } from './sources';
 import { accelerate, commitVelocities } from './step/accelerate';
+import { hashTile } from './step/hash';
 import { move } from './step/move';
 import type { StepState } from './step/state';
 import { transfer } from './step/transfer';
@@ -39,16 +42,39 @@ export class PlainWater extends CpuWater implements StepState {
     for (const name of SLOT_ARRAYS) this[name] = grown(this[name], capacity);
   }
 
-  protected flow(tiles: readonly number[]): void {
+  protected *flow(tiles: readonly number[], weather: Weather | null): Task<Required<Exchange>> {
     for (const pass of [transfer, move, accelerate, commitVelocities])
-      for (const tile of tiles) pass(this, tile);
+      for (const tile of tiles) yield pass(this, tile);
+    const sum = { added: 0, taken: 0, soaked: 0 };
+    if (!weather) return sum;
+    for (const tile of tiles) {
+      const { added, taken, soaked } = applyWeather(this, tile, weather);
+      sum.added += added;
+      sum.taken += taken;
+      sum.soaked += soaked;
+      yield;
+    }
+    return sum;
   }
 
-  protected carry(tiles: readonly number[]): number[] {
-    return tiles.filter((tile) => carry(this, tile));
+  protected carry(tiles: readonly number[]): Task<number[]> {
+    return this.runSandPass(carry, tiles);
   }
 
-  protected applyWeather(tiles: readonly number[], weather: Weather): Required<Exchange>[] {
-    return tiles.map((tile) => applyWeather(this, tile, weather));
+  protected settle(tiles: readonly number[]): Task<number[]> {
+    return this.runSandPass(settle, tiles);
+  }
+
+  protected hashTile(tile: number): number {
+    return hashTile(this, tile);
+  }
+
+  private *runSandPass(pass: typeof carry, tiles: readonly number[]): Task<number[]> {
+    const changed: number[] = [];
+    for (const tile of tiles) {
+      if (pass(this, tile)) changed.push(tile);
+      yield;
+    }
+    return changed;
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The second pass: each basin takes the sand that it was given, and gets the span of its new bed. Both CPU back ends
- * run this. Twin: `shaders/sand/settle.wgsl`.
+ * The second pass: each basin takes the sand that it was given, and gets the span of its new bed. Twins:
+ * `shaders/sand/settle.wgsl`, `wasm/sand/settle.ts`.
  */
 import { END } from '../../water/slots';
 import { TILE_COLUMNS } from '../../world/grid';

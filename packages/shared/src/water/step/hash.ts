@@ -11,7 +11,7 @@ interface Hashed {
 /**
  * The hash of a tile's water, sand, flows and timers. Each value is keyed by its column and its position in a chain,
  * never by its slot, which depends on a machine's history. It is a sum, so a GPU can take it in any order.
- * Twin: `shaders/water/hash.wgsl`.
+ * Twins: `shaders/water/hash.wgsl`, `wasm/hash.ts`.
  */
 export function hashTile(water: Hashed, tile: number): number {
   let sum = 0;

@@ -1,0 +1,33 @@
+import type { Task } from '../../task';
+import type { Batches } from '../batches';
+import type { Kernels } from './kernels';
+import type { WaterMemory } from './memory';
+
+/** Runs passes on the tiles of one world. */
+export interface PassRunner {
+  /** Ends when the pass has run on every tile. The parameters are in memory, and the world's own kernels have them. */
+  run(pass: number, batches: Batches): Task<void>;
+  /** Lets go of the memory. */
+  close(): void;
+}
+
+/** Threads that help to step a world. The host provides them, since `shared` starts none. */
+export interface TileThreads {
+  /** How many threads may work on a world of so many tiles, its own included. */
+  countFor(tileCount: number): number;
+  /** `kernels` are those of the world's own thread. */
+  attach(memory: WaterMemory, kernels: Kernels): PassRunner;
+}
+
+/** Runs every tile on the calling thread. */
+export function runnerOn(kernels: Kernels): PassRunner {
+  return {
+    *run(pass, batches) {
+      for (const batch of batches) {
+        for (const tile of batch) kernels.runPass(pass, tile);
+        yield;
+      }
+    },
+    close() {},
+  };
+}
