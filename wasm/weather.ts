@@ -32,7 +32,8 @@ export function applyWeather(tile: i32, top: i32): void {
   let gains = splat(0);
   let losses = splat(0);
   let soakings = splat(0);
-  let busy = splat(i32(isDrizzling));
+  const drizzle = splat(i32(isDrizzling));
+  let busy = splat(0);
   for (let i = 0; i < TILE_COLUMNS; i += LANES) {
     const water = getFour(waters, i);
     const room = sub(splat(top), floorsOf(getFour(spans, i)));
@@ -45,6 +46,7 @@ export function applyWeather(tile: i32, top: i32): void {
     losses = add(losses, sub(afterRain, left));
     soakings = add(soakings, sub(afterEvaporation, left));
     busy = v128.or(busy, v128.or(v128.xor(afterRain, water), v128.andnot(afterRain, i32x4.shr_s(soak, 31))));
+    busy = v128.or(busy, v128.and(drizzle, i32x4.lt_s(afterRain, room)));
   }
   if (v128.any_true(busy)) markDirty(tile);
   setResult(tile, 0, sumOf(gains));

@@ -54,7 +54,10 @@ export class FeedList {
   }
 
   setBoundary(basin: number, tile: number, boundary: number, level: number): void {
-    this.feedOf(basin, tile).splice(3, 2, boundary, level);
+    const feed = this.feedOf(basin, tile);
+    feed.splice(3, 2, boundary, level);
+    // A basin that is held at a level undoes what a spring does, and a rate with a fraction would keep it awake.
+    if (boundary !== OPEN_SEA) feed[2] = 0;
   }
 
   toWords(): Int32Array<ArrayBuffer> {

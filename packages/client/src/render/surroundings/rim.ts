@@ -2,6 +2,7 @@
 import { bindingOf, BINDINGS, sandDepthOf } from '@spillway/shared/sand/layer';
 import { AIR } from '@spillway/shared/voxels/chunk';
 import { voxelIn } from '@spillway/shared/voxels/voxels';
+import { seaLevelOf } from '@spillway/shared/water/sea-level';
 import { floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { kindOfSide, SIDE_NAMES, type SideName } from '@spillway/shared/water/world-sides';
@@ -81,6 +82,7 @@ export function outerSeaOf(world: RimWorld, rim: readonly RimPoint[]): OuterSea 
   const { column } = rim
     .filter(({ side }) => sides.includes(side))
     .reduce((a, b) => (heightOf(world, b.column) < heightOf(world, a.column) ? b : a));
-  const highest = (settings.seaLevel + settings.tide.range / 2 + settings.swell.height) / ONE;
-  return heightOf(world, column) < highest ? { level: settings.seaLevel / ONE, highest, column } : null;
+  const seaLevel = seaLevelOf(world.grid.size, settings);
+  const highest = (seaLevel + settings.tide.range / 2 + settings.swell.height) / ONE;
+  return heightOf(world, column) < highest ? { level: seaLevel / ONE, highest, column } : null;
 }

@@ -1,4 +1,5 @@
 import { runToEnd, type Task } from '@spillway/shared/task';
+import { seaLevelOf } from '@spillway/shared/water/sea-level';
 import { WALL_SPAN } from '@spillway/shared/water/slots';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
@@ -99,7 +100,8 @@ export class Surroundings {
 
   private get inputs(): unknown[] {
     const { voxels, water, settings } = this.world;
-    const { edges, sides, seaLevel, tide, swell } = settings;
+    const { edges, sides, tide, swell } = settings;
+    const seaLevel = seaLevelOf(this.world.grid.size, settings);
     return [voxels.versions.latest, water.sandVersions.latest, edges, sides, seaLevel, tide, swell];
   }
 }

@@ -25,7 +25,7 @@ export interface Weather {
   evaporation: number;
   /** For each kind of ground. It is −1 where water is lost in no tick at all. */
   soak: number[];
-  /** Whether the rain has a fraction. It then keeps every tile awake, for the ticks in which it falls. */
+  /** Whether the rain has a fraction. It then keeps every tile that has room awake, for the ticks in which it falls. */
   isDrizzling: boolean;
 }
 
@@ -58,11 +58,16 @@ export function applyWeather(step: StepState, tile: number, weather: Weather): R
   const exchange = { added: 0, taken: 0, soaked: 0 };
   for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
     const soak = weather.soak[kindOf(slots.shape[column])];
-    const afterRain = supplied(state[column], weather.rain, roomIn(slots.shape[column], top));
+    const room = roomIn(slots.shape[column], top);
+    const afterRain = supplied(state[column], weather.rain, room);
     const afterEvaporation = Math.max(0, afterRain - weather.evaporation);
     const left = Math.max(0, afterEvaporation - Math.max(0, soak));
     // Even where gain and loss cancel, the ledger has something to count, so the tile stays awake.
-    if (weather.isDrizzling || afterRain !== state[column] || (afterRain > 0 && soak >= 0))
+    if (
+      (weather.isDrizzling && afterRain < room) ||
+      afterRain !== state[column] ||
+      (afterRain > 0 && soak >= 0)
+    )
       markDirty(step, tileOf(column));
     exchange.added += afterRain - state[column];
     exchange.taken += afterRain - left;
