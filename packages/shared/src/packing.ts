@@ -36,15 +36,31 @@ export function deflatePacked(packed: Uint8Array): Uint8Array {
 
 /** Use this only on bytes that a server wrote, because nothing bounds their inflated size. */
 export function unpackDeflated(bytes: Uint8Array): unknown {
-  return unpack(inflateSync(bytes));
+  return unpack(inflateIntoScratch(bytes) ?? inflateSync(bytes));
+}
+
+/** Holds all but the most intricate tile. Without it, every call would leave some 400 kB of garbage. */
+const scratch = new Uint8Array(1024 * 1024);
+
+/** Returns null for data that does not fit. That is either cut short, or throws in a block that is not compressed. */
+function inflateIntoScratch(bytes: Uint8Array): Uint8Array | null {
+  try {
+    const inflated = inflateSync(bytes, { out: scratch });
+    return inflated.length < scratch.length ? inflated : null;
+  } catch {
+    return null;
+  }
 }
 
 /** Gives each value as its difference from the one before, which deflates to less. */
 export function stepsOf(values: ArrayLike<number>): number[] {
-  return Array.from(values, (value, i) => value - (i > 0 ? values[i - 1] : 0));
+  const steps = new Array<number>(values.length);
+  for (let i = 0; i < values.length; i++) steps[i] = values[i] - (i > 0 ? values[i - 1] : 0);
+  return steps;
 }
 
-export function valuesOf(steps: number[]): Int32Array {
-  let value = 0;
-  return Int32Array.from(steps, (step) => (value += step));
+export function valuesOf(steps: readonly number[]): Int32Array {
+  const values = new Int32Array(steps.length);
+  for (let i = 0, value = 0; i < steps.length; i++) values[i] = value += steps[i];
+  return values;
 }

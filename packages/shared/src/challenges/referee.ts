@@ -7,9 +7,11 @@ import { tilesUnder } from '../edits/shapes/footprint';
 import { fixturesOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
+import { runToEnd } from '../task';
 import { sizeOfBox } from '../vector';
 import { TICKS_PER_SECOND } from '../water/units';
 import type { WorldSpec } from '../world/spec';
+import { loadNewWorldTask } from '../world/tiles';
 import { hourAt, timeOfDayAfter } from '../world/time-of-day';
 import type { Scene, Scenes, Simulation } from '../world/world';
 import { isControl, whyNotAllowed } from './allowed';
@@ -190,7 +192,8 @@ export class ChallengeReferee implements Referee {
 
   private open(scene: Scene): Simulation {
     const opened = this.createWorld(this.world.spec);
-    loadScene(opened, scene);
+    opened.restore({ ...scene.header, palette: [...scene.header.palette] });
+    runToEnd(loadNewWorldTask(opened, scene));
     return opened;
   }
 

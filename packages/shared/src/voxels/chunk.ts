@@ -1,4 +1,4 @@
-import { hashWords, mix } from '../mix';
+import { hashInt32s, mix } from '../mix';
 import { TILE, TILE_COLUMNS } from '../world/grid';
 
 export const AIR = 0;
@@ -38,7 +38,7 @@ export function sameChunk(a: Chunk, b: Chunk): boolean {
 
 export function hashChunk(chunk: Chunk): number {
   if (typeof chunk === 'number') return mix(chunk);
-  return hashWords(wordsOf(chunk));
+  return hashInt32s(wordsOf(chunk));
 }
 
 /** A column's voxels in this chunk as a word: bit y is set where it is solid. */
@@ -49,4 +49,20 @@ export function solidBits(chunk: Chunk, column: number): number {
   // 0 − voxel is negative for any solid one.
   for (let y = 0; y < TILE; y++) bits |= ((0 - chunk[offset + y]) >>> 31) << y;
   return bits;
+}
+
+/** Writes the `solidBits` of all a chunk's columns to an array. It takes four voxels at a time. */
+export function writeSolidBits(chunk: Chunk, to: Int32Array): void {
+  if (typeof chunk === 'number') return void to.fill(solidBits(chunk, 0));
+  const words = wordsOf(chunk);
+  for (let column = 0, at = 0; column < TILE_COLUMNS; column++) {
+    let bits = 0;
+    for (let y = 0; y < TILE; y += 4) {
+      const word = words[at++];
+      // The sum sets the top bit of each byte that is not 0, and the product gathers those four bits.
+      const tops = (((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080;
+      bits |= (Math.imul(tops, 0x00204081) >>> 28) << y;
+    }
+    to[column] = bits;
+  }
 }

@@ -30,9 +30,10 @@ export function encodeChunk(chunk: Chunk): EncodedChunk {
   return encoded;
 }
 
-export function decodeChunk(encoded: EncodedChunk): Chunk {
+/** With `into`, the voxels overwrite that array and no new one is made. */
+export function decodeChunk(encoded: EncodedChunk, into?: Uint8Array): Chunk {
   if (typeof encoded === 'number' || encoded.length === CHUNK_VOXELS) return encoded;
-  const chunk = new Uint8Array(CHUNK_VOXELS);
+  const chunk = into?.fill(0) ?? new Uint8Array(CHUNK_VOXELS);
   const runs = encoded.length >> 1;
   for (let run = 0, at = 0; run < runs; run++) {
     const value = encoded[run];

@@ -1,8 +1,8 @@
-import { AIR, solidBits } from '../voxels/chunk';
+import { AIR, solidBits, writeSolidBits } from '../voxels/chunk';
 import { layerOfBed, storedBed } from '../voxels/fine-bed';
 import type { Palette } from '../voxels/palette';
 import { chunkIndex, voxelIn, type VoxelSource } from '../voxels/voxels';
-import { DIRECTIONS, NONE, TILE, tileOf } from '../world/grid';
+import { DIRECTIONS, NONE, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 import { KEEP_STATE, Patch } from './backend';
 import {
   ceilingOf,
@@ -26,16 +26,23 @@ function kindUnder(voxels: VoxelSource, palette: Palette, column: number, layer:
 
 /**
  * The runs of air in a column, from the sky down. The first is its sky basin, even if the column is full. With no
- * palette, all ground is plain.
+ * palette, all ground is plain. `knownBits` has the `solidBits` of each chunk of the column's tile, if they are at hand.
  */
-export function findSpans(voxels: VoxelSource, column: number, palette?: Palette): number[] {
+export function findSpans(
+  voxels: VoxelSource,
+  column: number,
+  palette?: Palette,
+  knownBits?: readonly Int32Array[],
+): number[] {
   const { grid } = voxels;
   const bed = storedBed(voxels, column);
   const spans: number[] = [];
   let ceiling = SKY;
   let solid = false;
   for (let base = (grid.layers - 1) * TILE; base >= 0; base -= TILE) {
-    const bits = solidBits(voxels.chunk(chunkIndex(grid, column, base)), column);
+    const bits = knownBits
+      ? knownBits[base >> 5][column & (TILE_COLUMNS - 1)]
+      : solidBits(voxels.chunk(chunkIndex(grid, column, base)), column);
     // A set bit marks a cell that differs from the one above it.
     let changes = bits ^ ((bits >>> 1) | (solid ? 1 << 31 : 0));
     while (changes !== 0) {
@@ -66,6 +73,8 @@ export class Basins extends Slots {
   private readonly freePairs: number[] = [];
   /** Holds 1 for each side that `reshape` has listed and not yet linked. */
   private readonly listed = new Uint8Array(2 * this.grid.columnCount);
+  /** Holds the `solidBits` of the tile that is being stacked, for each of its chunks. */
+  private readonly tileBits = Array.from({ length: this.grid.layers }, () => new Int32Array(TILE_COLUMNS));
 
   /** Rebuilds columns from their voxels. The patch empties them, stops their flows, and wakes their tiles. */
   reshape(columns: readonly number[], voxels: VoxelSource, palette?: Palette): Patch {
@@ -95,6 +104,35 @@ export class Basins extends Slots {
     return patch;
   }
 
+  /** How many pairs of slots the roofed basins and their links take. */
+  get pairCount(): number {
+    return (this.unusedPair - this.firstPair) / 2 - this.freePairs.length;
+  }
+
+  /**
+   * Finds the basins of a tile that is still wall. This and `linkTile` do the work of `reshape` for a new world, with no
+   * patch, so every slot must be written to the water afterwards.
+   */
+  stackTile(tile: number, voxels: VoxelSource, palette: Palette): void {
+    const { grid, tileBits } = this;
+    tileBits.forEach((bits, layer) => writeSolidBits(voxels.chunk(tile * grid.layers + layer), bits));
+    for (const column of grid.columnsOf(tile))
+      this.restack(column, findSpans(voxels, column, palette, tileBits));
+  }
+
+  /** Links the sides that a tile owns. Call it once every tile is stacked. */
+  linkTile(tile: number): void {
+    const { grid, shape, next, firstTile } = this;
+    const near = [tile, grid.tileBeside(tile, 0), grid.tileBeside(tile, 1)];
+    if (near.every((each) => each === NONE || shape[firstTile + each] === 0)) return;
+    for (const column of grid.columnsOf(tile)) {
+      for (let axis = 0; axis < 2; axis++) {
+        const other = grid.beside(column, axis);
+        if (other !== NONE && (next[column] !== END || next[other] !== END)) this.relink(column, axis);
+      }
+    }
+  }
+
   /** Gives the basins of some columns the kinds of the voxels under them. The patch leaves their water and flows. */
   updateKinds(columns: Iterable<number>, voxels: VoxelSource, palette: Palette): Patch {
     const { shape, next } = this;
@@ -116,26 +154,26 @@ export class Basins extends Slots {
   }
 
   /** Replaces the chain of a column's basins. */
-  private restack(column: number, spans: readonly number[], patch: Patch): void {
+  private restack(column: number, spans: readonly number[], patch?: Patch): void {
     const gained = spans.length - 1 - this.releaseBelow(column);
     this.roofedCount += gained;
     this.shape[this.firstTile + tileOf(column)] += gained;
     this.shape[column] = spans[0];
-    patch.set(column, 0, 0);
+    patch?.set(column, 0, 0);
     for (let i = 1, basin = column; i < spans.length; i++) {
       basin = this.append(basin, spans[i], 0);
-      patch.set(basin, 0, 0);
+      patch?.set(basin, 0, 0);
       // A new roofed basin may have been cut out of deep water, so it starts tight.
-      patch.set(timerOf(basin), TIGHT_TICKS);
+      patch?.set(timerOf(basin), TIGHT_TICKS);
     }
   }
 
   /** Walks down both columns at once, and links each two basins that overlap. */
-  private relink(column: number, axis: number, patch: Patch): void {
+  private relink(column: number, axis: number, patch?: Patch): void {
     const other = this.grid.beside(column, axis);
     let link = this.skyLink(column, axis);
     let gained = -this.releaseBelow(link);
-    patch.set(link, 0);
+    patch?.set(link, 0);
     for (let a = column, b = other; ;) {
       const stepA = floorOf(this.shape[a]) >= floorOf(this.shape[b]);
       const below = this.next[stepA ? a : b];
@@ -146,8 +184,8 @@ export class Basins extends Slots {
       if (Math.max(floorOf(spanA), floorOf(spanB)) >= Math.min(ceilingOf(spanA), ceilingOf(spanB))) continue;
       link = this.append(link, a, b);
       // The pair may have been a basin's, with sand.
-      patch.set(link, 0, 0);
-      patch.set(link + 1, 0);
+      patch?.set(link, 0, 0);
+      patch?.set(link + 1, 0);
       gained++;
     }
     this.shape[this.firstTile + tileOf(column)] += gained;

@@ -1,7 +1,7 @@
 import { runToEnd, type Task } from '../task';
 import { dischargesToVelocities, storesDischarge } from '../water/migration';
 import { RULES_VERSION } from '../water/units';
-import { loadLand, loadWater, TileEncoder, TileSnapshot } from './tiles';
+import { loadNewWorldTask, TileEncoder, TileSnapshot } from './tiles';
 import { createSimulation } from './simulation';
 import type { Scene, Scenes, Simulation } from './world';
 
@@ -52,16 +52,7 @@ export function* openImageTask({ header, land, water, scenes, rules = 1 }: World
   const encoder = new TileEncoder(world);
   world.scenes = scenes ?? null;
   yield world.restore(header);
-  const { voxels, grid } = world;
-  for (const [tile, bytes] of land.entries()) {
-    loadLand(world, tile, bytes);
-    // Hash each tile now, or the first frame with a hash would pay for them all.
-    voxels.hashes.get(tile);
-    // Most chunks are never read again, and memory that is released at once is collected soonest.
-    for (let layer = 0; layer < grid.layers; layer++) voxels.cache.evict(tile * grid.layers + layer);
-    yield;
-  }
-  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes, rules);
+  yield* loadNewWorldTask(world, { land, water }, rules);
   for (let tile = 0; tile < land.length; tile++) {
     encoder.land.set(tile, new TileSnapshot(land[tile]));
     if (storesDischarge(rules)) yield dischargesToVelocities(world.water, tile);

@@ -4,7 +4,9 @@
  */
 import { deflatePacked, pack, packDeflated, stepsOf, unpackDeflated, valuesOf } from '../packing';
 import { bedSpan } from '../sand/layer';
+import type { Task } from '../task';
 import { clamp } from '../vector';
+import { CHUNK_VOXELS } from '../voxels/chunk';
 import type { TileBed } from '../voxels/fine-bed';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
 import { Patch } from '../water/backend';
@@ -14,7 +16,7 @@ import { FLOOR_STEPS, ONE, RULES_VERSION } from '../water/units';
 import { TILE, TILE_COLUMNS } from './grid';
 import { loadStartBed, startDepthsOf } from './start-bed';
 import { TileCache } from './tile-cache';
-import type { Simulation, World } from './world';
+import type { Scene, Simulation, World } from './world';
 
 type Land = [
   chunks: EncodedChunk[],
@@ -73,24 +75,58 @@ function snapshotLand(world: World, tile: number): TileSnapshot {
  */
 export function loadLand(world: World, tile: number, bytes: Uint8Array): void {
   const { grid } = world;
-  const [chunks, levelSteps, bedSteps, startDepthSteps] = unpackDeflated(bytes) as Land;
-  const bed = bedSteps ? valuesOf(bedSteps) : null;
-  world.startLevels.set(
-    valuesOf(levelSteps).map((level, i) => level + bedLevelOf(bed, i)),
-    tile * TILE_COLUMNS,
-  );
-  const changed = chunks.map((encoded, layer) =>
-    world.voxels.replace(tile * grid.layers + layer, decodeChunk(encoded), encoded),
-  );
-  if (world.voxels.replaceBed(tile, bed)) changed.fill(true);
+  const { changed, startDepths } = writeLand(world, tile, bytes);
   world.reshape(grid.columnsOf(tile));
-  loadStartBed(world, tile, startDepthSteps ? valuesOf(startDepthSteps) : null);
+  loadStartBed(world, tile, startDepths);
   if (!changed.includes(true)) return;
   const [x, z] = [grid.xOf(tile * TILE_COLUMNS), grid.zOf(tile * TILE_COLUMNS)];
   world.onVoxelsChanged?.([
     [x, changed.indexOf(true) * TILE, z],
     [x + TILE - 1, changed.lastIndexOf(true) * TILE + TILE - 1, z + TILE - 1],
   ]);
+}
+
+/** Writes a tile's voxels, bed and start levels. `changed` says which of its chunks look different for it. */
+function writeLand(
+  { grid, voxels, startLevels }: World,
+  tile: number,
+  bytes: Uint8Array,
+  buffers: readonly Uint8Array[] = [],
+): { changed: boolean[]; startDepths: Int32Array | null } {
+  const [chunks, levelSteps, bedSteps, startDepthSteps] = unpackDeflated(bytes) as Land;
+  const [levels, bed] = [valuesOf(levelSteps), bedSteps ? valuesOf(bedSteps) : null];
+  for (let i = 0; i < TILE_COLUMNS; i++)
+    startLevels[tile * TILE_COLUMNS + i] = levels[i] + bedLevelOf(bed, i);
+  const changed = chunks.map((encoded, layer) =>
+    voxels.replace(tile * grid.layers + layer, decodeChunk(encoded, buffers[layer]), encoded),
+  );
+  if (voxels.replaceBed(tile, bed)) changed.fill(true);
+  return { changed, startDepths: startDepthSteps ? valuesOf(startDepthSteps) : null };
+}
+
+/**
+ * Loads every tile into a world that has its palette and is still all wall. It does what `loadLand` and `loadWater` would,
+ * but links each side once, and writes each slot once.
+ */
+export function* loadNewWorldTask(
+  world: World,
+  { land, water }: Pick<Scene, 'land' | 'water'>,
+  rules = RULES_VERSION,
+): Task<void> {
+  const { grid, voxels, basins, palette } = world;
+  const buffers = Array.from({ length: grid.layers }, () => new Uint8Array(CHUNK_VOXELS));
+  for (const [tile, bytes] of land.entries()) {
+    const { startDepths } = writeLand(world, tile, bytes, buffers);
+    basins.stackTile(tile, voxels, palette);
+    loadStartBed(world, tile, startDepths);
+    // Hash each tile now, or the first frame with a hash would pay for them all.
+    voxels.hashes.get(tile);
+    // Most chunks are never read again. Only their encoded form stays, and the next tile takes the buffers.
+    for (let layer = 0; layer < grid.layers; layer++) voxels.cache.evict(tile * grid.layers + layer);
+    yield;
+  }
+  for (const tile of land.keys()) yield basins.linkTile(tile);
+  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes, rules);
 }
 
 /** Visits a tile's basins and then the links it owns, in an order that is the same on every machine. */
@@ -151,21 +187,24 @@ export function loadWater(
   rules = RULES_VERSION,
 ): void {
   const limit = linkLimit(rules);
-  const [steps, tight, flows, sandSteps = []] = unpackDeflated(bytes) as Water;
-  const sands = valuesOf(sandSteps);
+  const parts = unpackDeflated(bytes) as Water;
+  const [steps, tight, flows]: Partial<(number | null)[]>[] = [parts[0], parts[1], parts[2]];
+  const sands = valuesOf(parts[3] ?? []);
   const patch = new Patch();
   let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
   const visitBasin = (basin: number, column: number): void => {
-    const sand = sands.at(basins) ?? 0;
-    const step = steps.at(basins++) ?? null;
+    const sand = basins < sands.length ? sands[basins] : 0;
+    const step = steps[basins++] ?? null;
     hOQ += step ?? 0;
     const bed = floorOf(bedSpan(slots.shape[basin], sand));
     patch.set(basin, step === null ? 0 : Math.max(0, startLevels[column] + hOQ - bed), sand);
-    if (basin !== column) patch.set(timerOf(basin), tight.at(roofed++) ?? 0);
+    if (basin !== column) patch.set(timerOf(basin), tight[roofed++] ?? 0);
   };
-  visitSlots(slots, tile, visitBasin, (link) =>
-    patch.set(link, clamp(flows.at(links++) ?? 0, -limit, limit)),
-  );
+  visitSlots(slots, tile, visitBasin, (link) => {
+    patch.set(link, clamp(flows[links++] ?? 0, -limit, limit));
+    // The second slot of a roofed link holds its other basin, which a new world's water has not been told of.
+    if (link >= slots.firstPair) patch.set(link + 1, 0);
+  });
   patch.set(slots.firstTile + tile, 1);
   water.write(patch);
 }
