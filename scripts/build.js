@@ -1,4 +1,4 @@
-// Builds dist/: the command line, the scripting entry point and the worker with esbuild, the page with Vite, and the types.
+// Builds dist/: the command line, the scripting entry point and the workers with esbuild, the page with Vite, and the types.
 import { execFile } from 'node:child_process';
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -17,7 +17,9 @@ await rm(dist, { recursive: true, force: true });
 const typesBuilt = promisify(execFile)(process.execPath, [join(root, 'scripts/build-types.js')]);
 await buildWasm();
 await esbuild.build({
-  entryPoints: ['index', 'cli', 'worker'].map((name) => join(root, `packages/server/src/${name}.ts`)),
+  entryPoints: ['index', 'cli', 'worker', 'world-worker'].map((name) =>
+    join(root, `packages/server/src/${name}.ts`),
+  ),
   outdir: dist,
   bundle: true,
   splitting: true,

@@ -13,9 +13,11 @@ import { request, requestJson } from '../requests';
 import { freePorts } from '../services';
 import { editOf, pitWorld, timesApplied } from './pits';
 
+/** One world has pits for this many kills. The variable KILLS asks for more, in rounds with a world and a seed each. */
 const KILLS = 50;
+const ROUNDS = Math.ceil(Number(process.env.KILLS ?? KILLS) / KILLS);
 const PLAYERS = 3;
-const SEED = Number(process.env.SEED ?? 1);
+const SEEDS = Array.from({ length: ROUNDS }, (_, round) => Number(process.env.SEED ?? 1) + round);
 
 /** When the server is killed, in turn. tripwire.js kills it `in a save` and `before the answer`, and the test otherwise. */
 const MOMENTS = ['any time', 'in a save', 'before the answer', 'at a commit', 'any time'] as const;
@@ -72,8 +74,8 @@ async function storedWorld(data: string, id: string): Promise<WorldReader> {
   return new Reader(() => world);
 }
 
-test(`every acknowledged edit outlives ${KILLS} kills, once, and the ledger balances (SEED=${SEED})`, async () => {
-  const random = seededRandom(SEED);
+test.each(SEEDS)(`acknowledged edits outlive ${KILLS} kills, once each (SEED=%i)`, async (seed) => {
+  const random = seededRandom(seed);
   const upTo = (max: number) => 1 + Math.floor(random() * max);
   const data = temporaryFolder();
   const [port] = await freePorts(1);

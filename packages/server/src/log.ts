@@ -32,11 +32,17 @@ export function startLog(level: LogLevel): void {
   structured = true;
 }
 
+/** The ids of the worlds that a line is about. An id gives no access. */
+type Subject = { world: string } | { worlds: string[] };
+
 /** Writes one line to standard error. A cause may hold users' text, so control characters are escaped. */
-export function warn(message: string, cause?: unknown): void {
-  if (structured) return log.warn({ err: cause }, message);
+export function warn(message: string, cause?: unknown, subject?: Subject): void {
+  if (structured) return log.warn({ ...subject, err: cause }, message);
   const reason = cause instanceof Error ? `: ${cause.message}` : '';
-  console.error(printable(withoutSecrets(`spillway: ${message}${reason}`)));
+  const worlds = Object.values(subject ?? {})
+    .flat()
+    .map((id) => ` (world ${id})`);
+  console.error(printable(withoutSecrets(`spillway: ${message}${reason}${worlds.join('')}`)));
 }
 
 /** Masks secrets. Nothing logs one on purpose, but a library's message may quote a share link or a database's URL. */

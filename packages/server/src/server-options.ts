@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { LIMITS } from '@spillway/shared/limits';
 import { creditSchema } from '@spillway/shared/parse';
 import { Refusal } from '@spillway/shared/refusal';
@@ -69,6 +70,7 @@ const schema = z.strictObject({
   maxOpenWorlds: wholeNumber(1, 10_000).default(LIMITS.openWorlds),
   maxPlayers: wholeNumber(1, LIMITS.players).default(LIMITS.players),
   maxMemory: wholeNumber(1, 1_000_000).default(LIMITS.memoryBytes / MEGABYTE),
+  threads: wholeNumber(0, 1024).default(availableParallelism),
   tiles: tiles.default(TERRAIN_TILES.url),
   tilesCredit: creditSchema.optional(),
   tilesMaxZoom: wholeNumber(0, 20).default(TERRAIN_TILES.maxZoom),

@@ -19,6 +19,7 @@ import { RoomDirectory } from './rooms/directory';
 import { MEGABYTE, type Options, tileSourceOf } from './server-options';
 import { Store } from './storage/store';
 import { describeSystemError } from './system-error';
+import { ThreadPool } from './threads/thread-pool';
 
 export { DEFAULTS } from './server-options';
 
@@ -70,7 +71,9 @@ async function start(
 
   const listener = new Listener(certificate);
   const colyseus = await createColyseus(listener.server, { redis, publicAddress });
+  const threads = new ThreadPool({ size: options.threads });
   const directory = new RoomDirectory(store, {
+    threads,
     clustered: redis !== undefined,
     maxRooms: options.maxOpenWorlds,
     maxPlayers: options.maxPlayers,
@@ -82,6 +85,7 @@ async function start(
     () => colyseus.gracefullyShutdown(false),
     () => listener.close(),
     () => listener.drain(),
+    () => threads.close(),
     () => directory.close(),
     () => jobs.close(),
   );
@@ -104,7 +108,7 @@ async function start(
     addressOf: (c) => clientAddress(incomingOf(c), options.trustProxy),
   });
   const pageFolder = fileURLToPath(new URL('page', import.meta.url));
-  const metrics = new Metrics(directory);
+  const metrics = new Metrics(directory, threads);
   const site = createSite(
     { api, metrics, pageFolder, isStopping, pingDatabase: () => store.ping() },
     options,

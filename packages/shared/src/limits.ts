@@ -102,8 +102,16 @@ export const LIMITS = {
   reservations: 512,
   /** How many bytes can be queued for one socket. A replica's stream paces itself far below this. */
   socketBytes: 16 * 1024 * 1024,
-  /** How many rooms one process runs. They share one core. */
+  /** How many rooms one process runs. */
   openWorlds: 64,
+  threads: {
+    /** How long a thread of worlds may be silent before it is ended. The slowest work between two yields takes seconds. */
+    hungSeconds: 30,
+    /** How long a thread with no world is kept. Starting one takes a fraction of a second. */
+    idleSeconds: 60,
+    /** How much one socket can send before the server waits for its world's thread to catch up. */
+    unreadBytes: 64 * 1024,
+  },
   /** How much memory the open worlds of one process may take together. */
   memoryBytes: 2048 * 1024 * 1024,
   /** How many columns a gate can cover. This is a wall across the widest world, four voxels thick. */

@@ -369,6 +369,8 @@ export interface ServerOptions {
   maxPlayers?: number;
   /** Megabytes that the open worlds may take together. */
   maxMemory?: number;
+  /** How many threads run the worlds: one for each core by default. With 0 they run on the caller's thread. */
+  threads?: number;
   /** Where the page fetches Terrarium tiles: a URL with `{z}`, `{x}` and `{y}`, or `off`. By default, from AWS. */
   tiles?: string;
   /** Whose data those tiles are. It stays with each world that is made of them. */

@@ -24,6 +24,10 @@ const FLAGS: Record<Name, [argument: string, help: string]> = {
   maxOpenWorlds: ['<n>', 'how many worlds may be open at once'],
   maxPlayers: ['<n>', 'how many players one world takes'],
   maxMemory: ['<n>', 'megabytes that the open worlds may take together'],
+  threads: [
+    '<n>',
+    'how many threads run the worlds; 0 runs them on the main one (default: one for each core)',
+  ],
   metricsToken: ['<token>', 'a bearer token for /metrics; without one, only this machine may read them'],
   tiles: [
     '<url>',

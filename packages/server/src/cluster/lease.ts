@@ -26,7 +26,7 @@ export class Lease {
   /** The renewal that has not started yet, which all callers share until it does. */
   private queued?: Promise<WorldAccess>;
 
-  constructor(private readonly claim: Claim) {}
+  constructor(private readonly claim: Pick<Claim, 'journal' | 'renew' | 'release'>) {}
 
   /** Aborted once another process has the world, the world is deleted, or the database is unreachable. */
   get lost(): AbortSignal {

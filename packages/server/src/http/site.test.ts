@@ -42,13 +42,14 @@ test('while the worlds are being saved, health and the routes say that the serve
   await expect(fetch(`${server.url}/health`)).rejects.toThrow();
 });
 
-test('metrics count players, edits, steps and requests, and name no path', async () => {
+test('metrics count players, edits, steps and requests, name no path, and name a world only while it is open', async () => {
   const server = await testServer();
   const player = await testPlayer(await server.createWorld(SMALL_WORLD));
   await player.edit({ tool: 'pour', shape: { sphere: [1, 1, 1], radius: 0 } });
   await player.step(3);
   await fetch(`${server.url}/api/sesame`);
-  const text = await (await fetch(`${server.url}/metrics`)).text();
+  const read = async () => (await fetch(`${server.url}/metrics`)).text();
+  const text = await read();
   for (const line of [
     /^spillway_rooms 1$/m,
     /^spillway_players 1$/m,
@@ -57,10 +58,20 @@ test('metrics count players, edits, steps and requests, and name no path', async
     /^spillway_refusals_total 0$/m,
     /^spillway_tick_seconds_count [1-9]/m,
     /^spillway_request_seconds_count{method="POST",route="\/api\/join",status="200"} 1$/m,
+    /^spillway_world_cpu_seconds_total{world="[0-9a-f]{16}"} [\d.]*[1-9]/m,
+    /^spillway_world_memory_bytes{world="[0-9a-f]{16}"} [1-9]/m,
+    /^spillway_threads 0$/m,
+    /^spillway_thread_deaths_total 0$/m,
     /^process_resident_memory_bytes [1-9]/m,
   ])
     expect(text).toMatch(line);
   expect(text).not.toContain('sesame');
+
+  const [, id] = /world="(\w+)"/.exec(text)!;
+  const asLink = await fetch(`${server.url}/api/world`, { headers: { Authorization: `Bearer ${id}` } });
+  expect(asLink.status).toBe(404);
+  await player.close();
+  await expect.poll(read, { timeout: 60_000 }).not.toContain(id);
 });
 
 test.each<[string | undefined, Record<string, string>, number]>([

@@ -19,6 +19,7 @@ import { Lease } from '../cluster/lease';
 import { Store } from '../storage/store';
 import { SMALL_WORLD, temporaryFolder, until } from '../testing/fixtures';
 import { type RawClient, type Reservation, takeSeat } from '../testing/raw-client';
+import { ThreadPool } from '../threads/thread-pool';
 import { createColyseus } from './colyseus';
 import { type DirectoryOptions, RoomDirectory, type SeatReservation } from './directory';
 import { WorldRoom } from './world-room';
@@ -31,6 +32,7 @@ async function twoProcesses(changes: Partial<DirectoryOptions> = {}) {
   const colyseus = await createColyseus(http, {});
   await colyseus.listen(0, '127.0.0.1');
   const options = {
+    threads: new ThreadPool({ size: 0 }),
     clustered: false,
     maxRooms: 9,
     maxPlayers: 99,
@@ -200,15 +202,19 @@ test('a socket that stops reading is cut off, and the others stay', async () => 
   const stalled = await sit(seat);
   await until(() => directory.roomStats().players === 2);
   const { ref } = matchMaker.getLocalRoomById(seat.room.roomId).clients[1];
-  // The client shares this thread, so it reads nothing until the loop ends.
+  const socket = ref as unknown as { bufferedAmount: number; terminate(): void };
+  const terminate = socket.terminate.bind(socket);
+  const queued: number[] = [];
+  socket.terminate = () => {
+    queued.push(socket.bufferedAmount);
+    terminate();
+  };
+  // The client shares this thread, so it reads nothing until the whole batch has been delivered.
   const megabyte = pack([99, new Uint8Array(2 ** 20)]);
-  let max = 0;
-  for (let i = 0; i < 64; i++) {
-    seats.mock.calls[0][1].send(megabyte);
-    max = Math.max(max, (ref as unknown as { bufferedAmount: number }).bufferedAmount);
-  }
-  expect(max).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
+  for (let i = 0; i < 64; i++) seats.mock.calls[0][1].send(megabyte);
   await stalled.closed;
+  expect(queued[0]).toBeGreaterThan(LIMITS.socketBytes);
+  expect(Math.max(...queued)).toBeLessThan(LIMITS.socketBytes + 2 ** 21);
   await until(() => directory.roomStats().players === 1);
 });
 
@@ -237,7 +243,7 @@ test('a world that cannot be opened tells its joiners why, and a database that i
   vi.spyOn(Authority, 'open')
     .mockRejectedValueOnce(damaged)
     .mockRejectedValueOnce(new RangeError('bad tile'));
-  expect(await attempt()).toBe(damaged);
+  expect(await attempt()).toStrictEqual(damaged);
   expect(await attempt()).toMatchObject({
     name: 'Refusal',
     message: expect.stringMatching(/cannot be opened/),

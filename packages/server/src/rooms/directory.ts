@@ -9,6 +9,8 @@ import { Peers } from '../cluster/peers';
 import { warn } from '../log';
 import { DiskFull } from '../storage/database/failures';
 import type { Claim, Store } from '../storage/store';
+import type { WorldReport } from '../threads/calls';
+import type { ThreadPool } from '../threads/thread-pool';
 import type { FloodQuery } from './flood-maps';
 import { estimateMemoryBytes } from './memory-estimate';
 import { OpenWorld, type WorldHost } from './open-world';
@@ -17,6 +19,8 @@ import type { SeatReservation } from './world-room';
 export type { SeatReservation };
 
 export interface DirectoryOptions {
+  /** The threads that run the worlds. */
+  threads: ThreadPool;
   /** Whether other processes share the database. A process that is alone takes every world by force. */
   clustered: boolean;
   /** How many worlds this process may have open at once. */
@@ -69,12 +73,12 @@ export class RoomDirectory {
     refresh: async (worldId) => (await this.worldHere(worldId))?.refresh(),
     flush: async (worldId) => (await this.worldHere(worldId))?.save(),
     floods: async (worldId, query) => {
-      const bytes = await (await this.worldHere(worldId))?.floodMaps.answer(query);
+      const bytes = await (await this.worldHere(worldId))?.floodMaps(query);
       return bytes ? Buffer.from(bytes).toString('base64') : null;
     },
-    challenge: async (worldId) => (await this.worldHere(worldId))?.challenge ?? null,
+    challenge: async (worldId) => (await this.worldHere(worldId))?.challenge() ?? null,
     challengeStart: async (worldId) => {
-      const bytes = (await this.worldHere(worldId))?.packChallengeStart();
+      const bytes = await (await this.worldHere(worldId))?.challengeStart();
       return bytes ? Buffer.from(bytes).toString('base64') : null;
     },
     vacate: async (worldId) => !this.claimed.has(worldId) && this.vacateHere(worldId),
@@ -113,7 +117,7 @@ export class RoomDirectory {
   /** Asks the world's room for its flood maps. Resolves to null if the world is not open. */
   async floodMaps(worldId: string, query: FloodQuery): Promise<Uint8Array | null> {
     const world = await this.worldHere(worldId);
-    if (world) return world.floodMaps.answer(query);
+    if (world) return world.floodMaps(query);
     const holder = await this.holderElsewhere(worldId);
     const text = holder === null ? null : await this.peers.ask(holder, 'floods', worldId, query);
     return text === null ? null : Buffer.from(text, 'base64');
@@ -122,7 +126,7 @@ export class RoomDirectory {
   /** Asks the world's room how its challenge stands. Resolves to null if the world is not open. */
   async challenge(worldId: string): Promise<ChallengeInfo | null> {
     const world = await this.worldHere(worldId);
-    if (world) return world.challenge;
+    if (world) return world.challenge();
     const holder = await this.holderElsewhere(worldId);
     return holder === null ? null : this.peers.ask(holder, 'challenge', worldId);
   }
@@ -130,7 +134,7 @@ export class RoomDirectory {
   /** Asks the world's room for its challenge's packed start. Resolves to null if the world is not open. */
   async challengeStart(worldId: string): Promise<Uint8Array | null> {
     const world = await this.worldHere(worldId);
-    if (world) return world.packChallengeStart();
+    if (world) return world.challengeStart();
     const holder = await this.holderElsewhere(worldId);
     const text = holder === null ? null : await this.peers.ask(holder, 'challengeStart', worldId);
     return text === null ? null : Buffer.from(text, 'base64');
@@ -155,13 +159,17 @@ export class RoomDirectory {
 
   roomStats(): RoomStats {
     const roomStats = { rooms: 0, players: 0, ...this.closedTotals };
-    for (const { world } of this.entries.values()) {
-      if (!world) continue;
+    for (const [, report] of this.reports()) {
       roomStats.rooms++;
-      roomStats.players += world.authority.playerCount;
-      for (const name of COUNTS) roomStats[name] += world.authority.stats[name];
+      roomStats.players += report.players;
+      for (const name of COUNTS) roomStats[name] += report[name];
     }
     return roomStats;
+  }
+
+  /** The id and the latest figures of each open world. */
+  reports(): [id: string, report: WorldReport][] {
+    return [...this.entries].flatMap(([id, { world }]) => (world ? [[id, world.report]] : []));
   }
 
   /**
@@ -234,7 +242,8 @@ export class RoomDirectory {
   private open(worldId: string): void {
     this.checkAvailable(worldId);
     if (this.entries.has(worldId)) return;
-    const { maxRooms } = this.options;
+    const { maxRooms, threads } = this.options;
+    threads.checkAvailable(worldId);
     if (this.activeEntries().length >= maxRooms)
       throw new Busy(
         `This server has as many worlds open as it takes: ${formatCount(maxRooms)}. Wait for one to empty.`,
@@ -256,7 +265,7 @@ export class RoomDirectory {
     const { memoryBytes } = this.options;
     const needed = estimateMemoryBytes(claim.snapshot.image.header, claim.snapshot.floods !== undefined);
     const taken = this.activeEntries().reduce(
-      (sum, { world, bytes }) => sum + (world?.memoryBytes ?? bytes),
+      (sum, { world, bytes }) => sum + (world?.report.memoryBytes ?? bytes),
       0,
     );
     if (taken > 0 && taken + needed > memoryBytes) {
@@ -277,16 +286,17 @@ export class RoomDirectory {
   }
 
   private hostOf(worldId: string, entry: Entry): WorldHost {
-    const { maxPlayers } = this.options;
+    const { maxPlayers, threads } = this.options;
     const guests = (): number =>
       this.activeEntries().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
     return {
+      threads,
       capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
       noteVisitor: (player, name) => this.store.access.noteVisitor(worldId, player, name),
       onTick: (seconds) => this.onTick?.(seconds),
       onClosing: (closed) =>
         void closed.then(() => {
-          for (const name of COUNTS) this.closedTotals[name] += entry.world?.authority.stats[name] ?? 0;
+          for (const name of COUNTS) this.closedTotals[name] += entry.world?.report[name] ?? 0;
           this.entries.delete(worldId);
         }),
     };

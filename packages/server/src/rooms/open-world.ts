@@ -1,25 +1,24 @@
-import { setImmediate as yieldControl } from 'node:timers/promises';
-import { statusOf } from '@spillway/shared/challenges/status';
-import { pack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import type { ChallengeInfo } from '@spillway/shared/routes';
-import { Authority } from '@spillway/shared/sync/authority/authority';
-import { type Journal, LostWorld } from '@spillway/shared/sync/log/journal';
+import { LostWorld, type WorldCopy } from '@spillway/shared/sync/log/journal';
 import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
 import { CLOSED_FOR_RESTORE, type Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { Lease } from '../cluster/lease';
 import { log, warn } from '../log';
 import type { Claim } from '../storage/store';
+import type { WorldReport } from '../threads/calls';
+import { ChannelClosed } from '../threads/channel';
+import type { RemoteWorld } from '../threads/remote-world';
+import type { ThreadPool } from '../threads/thread-pool';
 import type { Capacity } from './admission';
-import { FloodMaps } from './flood-maps';
-import { estimateMemoryBytes } from './memory-estimate';
-import { runTicks } from './ticker';
+import type { FloodQuery } from './flood-maps';
 import { VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
 
 /** What an open world needs from the process that runs it. */
 export interface WorldHost {
+  threads: ThreadPool;
   capacity(): Capacity;
   noteVisitor(player: string, name: string): Promise<void>;
   onTick(seconds: number): void;
@@ -27,10 +26,8 @@ export interface WorldHost {
   onClosing(closed: Promise<void>): void;
 }
 
-/** Owns a claimed world's lease, tick loop and room, from its loading to its last save. */
+/** Owns a claimed world's lease, room and place on a thread, from its loading to its last save. */
 export class OpenWorld {
-  authority!: Authority;
-  floodMaps!: FloodMaps;
   /** Set once the world starts to close, and resolved when it has. It never rejects. */
   closed?: Promise<void>;
   private room!: WorldRoom;
@@ -38,28 +35,43 @@ export class OpenWorld {
   private ticking!: Promise<void>;
   /** Set if the world may be half changed, or held by another process. Its players then rejoin the last stored state. */
   private unsavable = false;
+  /** The writes that are under way. They outlast a thread that dies. */
+  private readonly writes = new Set<Promise<unknown>>();
   private readonly stop = new AbortController();
+  private readonly remote: RemoteWorld;
   private readonly lease: Lease;
   private readonly visitorLog: VisitorLog;
 
   private constructor(
     private readonly id: string,
-    claim: Claim,
+    claim: Omit<Claim, keyof WorldCopy>,
     private readonly host: WorldHost,
   ) {
+    this.remote = host.threads.place(id, {
+      append: (entry) => this.track(this.lease.append(entry, this.stop.signal)),
+      // A save may have been waiting its turn when a tick failed.
+      saveRecord: async (seq, record) => !this.unsavable && this.track(claim.saveRecord(seq, record)),
+      keepRecord: (name, record) => this.track(claim.keepRecord(name, record)),
+      noteVisitor: (player, name) => this.visitorLog.note(player, name),
+      onTick: (seconds) => host.onTick(seconds),
+    });
     this.lease = new Lease(claim);
     this.visitorLog = new VisitorLog((player, name) => host.noteVisitor(player, name));
   }
 
   /** Loads and starts a world. If that fails, the claim is released. */
-  static async open(id: string, claim: Claim, host: WorldHost): Promise<OpenWorld> {
-    const world = new OpenWorld(id, claim, host);
+  static async open(id: string, stored: Claim, host: WorldHost): Promise<OpenWorld> {
+    // The snapshot is kept apart from the claim, so that this thread does not hold it while the world is open.
+    const { snapshot, log: entries, ...claim } = stored;
+    let world: OpenWorld | undefined;
     try {
-      await world.load(claim);
+      world = new OpenWorld(id, claim, host);
+      await world.load({ snapshot, log: entries, epoch: claim.epoch });
       await world.start();
       return world;
     } catch (error) {
-      await world.lease.release();
+      world?.remote.close();
+      await (world?.lease ?? claim).release();
       throw error;
     }
   }
@@ -68,18 +80,21 @@ export class OpenWorld {
     return this.room.guestCount;
   }
 
-  /** The estimate for the world as it is now. It may have got sand or a flood since it was opened. */
-  get memoryBytes(): number {
-    return estimateMemoryBytes(this.authority.world.header, !this.authority.floods.isEmpty);
+  get report(): WorldReport {
+    return this.remote.report;
   }
 
-  get challenge(): ChallengeInfo {
-    return { isOpen: true, players: this.authority.playerCount, challenge: statusOf(this.authority.world) };
+  /** This and the next two resolve to null if the world has left its thread meanwhile. */
+  floodMaps(query: FloodQuery): Promise<Uint8Array | null> {
+    return this.remote.call('floodMaps', query).catch(nullIfClosed);
   }
 
-  /** The scene that the world's challenge began with, or null in free play, as msgpack. */
-  packChallengeStart(): Uint8Array {
-    return pack(this.authority.world.scenes?.start ?? null);
+  challenge(): Promise<ChallengeInfo | null> {
+    return this.remote.call('challenge').catch(nullIfClosed);
+  }
+
+  challengeStart(): Promise<Uint8Array | null> {
+    return this.remote.call('challengeStart').catch(nullIfClosed);
   }
 
   /** Resolves to null if the world is closing. */
@@ -93,6 +108,7 @@ export class OpenWorld {
   /** Applies the access as it is stored now. If the world is lost, this waits until it has closed. */
   async refresh(): Promise<void> {
     if (!this.closed) await this.lease.renewWithRetries(this.stop.signal).catch(() => undefined);
+    await this.remote.sync();
     await this.closed;
   }
 
@@ -105,64 +121,54 @@ export class OpenWorld {
   close({ keepLease = false } = {}): Promise<void> {
     if (this.closed) return this.closed;
     this.stop.abort();
+    this.remote.notify('stop');
     this.closed = this.shutDown(keepLease);
     this.host.onClosing(this.closed);
     return this.closed;
   }
 
-  private async load(claim: Claim): Promise<void> {
-    const { lease } = this;
+  private async load(stored: WorldCopy & { epoch: number }): Promise<void> {
+    const { lease, remote } = this;
     lease.onAccess = (access) => (this.access = access);
     const access = await lease.renew();
-    const journal: Journal = {
-      append: (entry) => lease.append(entry, this.stop.signal),
-      // A save may have been waiting its turn when a tick failed.
-      save: async (snapshot) => (this.unsavable ? undefined : claim.journal.save(snapshot)),
-      keepBeforeFlood: (snapshot) => claim.journal.keepBeforeFlood(snapshot),
-    };
-    const { epoch, snapshot, log: entries } = claim;
     try {
-      const environment = { nowMs: () => performance.now(), warn, yieldControl: () => yieldControl() };
-      this.authority = await Authority.open({ epoch, snapshot, log: entries, journal }, access, environment);
-      this.floodMaps = new FloodMaps(this.authority, environment);
+      await remote.open(stored, access);
     } catch (cause) {
-      warn('Could not open a world', cause);
+      if (cause instanceof ChannelClosed)
+        throw new Busy('The server failed as it opened this world. Try again in a moment.', { cause });
+      this.warn('Could not open a world', cause);
       if (cause instanceof Refusal) throw cause;
       throw new Refusal(
         "This world's stored data cannot be opened. Its owner can restore a checkpoint, or its host a backup.",
-        {
-          cause,
-        },
+        { cause },
       );
     }
-    if (this.access !== access) this.authority.setAccess(this.access);
-    lease.onAccess = (changed) => this.authority.setAccess((this.access = changed));
+    if (this.access !== access) remote.notify('setAccess', this.access);
+    lease.onAccess = (changed) => remote.notify('setAccess', (this.access = changed));
   }
 
   private async start(): Promise<void> {
     const { lost } = this.lease;
     if (lost.aborted) throw new Busy('This world is being opened elsewhere. Try again in a moment.');
     this.room = await WorldRoom.create({
-      authority: this.authority,
+      world: this.remote,
       capacity: () => this.host.capacity(),
-      onVisit: (player, name) => this.visitorLog.note(player, name),
       onDispose: () => void this.close(),
     });
     lost.addEventListener('abort', () => this.fail(lost.reason));
-    this.ticking = runTicks(() => this.tick(), this.stop.signal).catch((error: unknown) => this.fail(error));
+    this.ticking = this.remote.call('run').catch((error: unknown) => this.fail(error));
     log.info({ world: this.id }, 'Opened a world');
     // The lease may have been lost while the room was being made.
     if (lost.aborted) this.fail(lost.reason);
   }
 
-  private async tick(): Promise<void> {
-    const startMs = performance.now();
-    await this.authority.tick();
-    this.host.onTick((performance.now() - startMs) / 1000);
+  private track<Result>(write: Promise<Result>): Promise<Result> {
+    this.writes.add(write);
+    return write.finally(() => this.writes.delete(write));
   }
 
   private fail(error: unknown): void {
-    if (!(error instanceof LostWorld)) warn('A world stopped', error);
+    if (!(error instanceof LostWorld)) this.warn('A world stopped', error);
     else if (!this.unsavable) log.info({ world: this.id, reason: error.message }, 'Lost a world');
     this.unsavable = true;
     void this.close();
@@ -170,10 +176,10 @@ export class OpenWorld {
 
   private async saveNow(): Promise<void> {
     try {
-      await this.authority.save();
+      await this.remote.call('save');
     } catch (error) {
       if (error instanceof LostWorld) this.fail(error);
-      else warn('Could not save the world', error);
+      else this.warn('Could not save the world', error);
     }
   }
 
@@ -182,9 +188,20 @@ export class OpenWorld {
     await (this.unsavable ? undefined : this.ticking);
     await this.room.disconnect(keepLease ? CLOSED_FOR_RESTORE : undefined);
     await this.ticking;
-    if (!this.unsavable) await this.saveNow();
+    await (this.unsavable ? this.remote.sync() : this.saveNow());
+    this.remote.close();
+    await Promise.allSettled(this.writes);
     await this.visitorLog.close();
     await (keepLease ? this.lease.abandon() : this.lease.release());
     log.info({ world: this.id }, 'Closed a world');
   }
+
+  private warn(message: string, cause: unknown): void {
+    warn(message, cause, { world: this.id });
+  }
+}
+
+function nullIfClosed(error: unknown): null {
+  if (error instanceof ChannelClosed) return null;
+  throw error;
 }

@@ -66,7 +66,9 @@ test('a world whose tick fails is loaded again, with its stored edits, and its p
   const tick = vi.spyOn(Authority.prototype, 'tick').mockRejectedValueOnce(new Error('out of order'));
   onTestFinished(() => tick.mockRestore());
   await until(() => errors.mock.calls.length > 0);
-  expect(errors).toHaveBeenCalledWith('spillway: A world stopped: out of order');
+  expect(errors).toHaveBeenCalledWith(
+    expect.stringMatching(/^spillway: A world stopped: out of order \(world [0-9a-f]{16}\)$/),
+  );
   await expectRoomToGoOn();
   expect(bystander.world.waterVolume()).toBe(2);
 });

@@ -1,10 +1,9 @@
 import { type Client, type ClientPrivate, ClientState, matchMaker, Protocol, Room } from '@colyseus/core';
 import { LIMITS } from '@spillway/shared/limits';
-import type { Authority } from '@spillway/shared/sync/authority/authority';
-import type { Seat } from '@spillway/shared/sync/authority/seat';
 import { CHANNEL, type Guest } from '@spillway/shared/sync/protocol/protocol';
 import { Busy } from '../busy';
 import { log, warn } from '../log';
+import type { RemoteSeat, RemoteWorld } from '../threads/remote-world';
 import { type Capacity, isSamePage, reservationsToCancel, whyNoSeat } from './admission';
 
 export const ROOM_TYPE = 'world';
@@ -20,9 +19,8 @@ export interface SeatReservation {
 }
 
 export interface RoomOptions {
-  authority: Authority;
+  world: RemoteWorld;
   capacity(): Capacity;
-  onVisit(player: string, name: string): void;
   /** Called when the room has emptied, or was told to disconnect. */
   onDispose(): void;
 }
@@ -30,15 +28,17 @@ export interface RoomOptions {
 /** What Colyseus's types leave out of a client's socket. */
 interface RawSocket {
   bufferedAmount: number;
+  pause(): void;
+  resume(): void;
   terminate(): void;
 }
 
-/** The Colyseus shell around a world's authority: its seats and sockets. */
+/** The Colyseus shell around a world: its seats and sockets. */
 export class WorldRoom extends Room {
   private options!: RoomOptions;
   /** The clients that have been admitted, and have neither left nor been kicked. */
   private readonly guests = new Map<Client, Guest>();
-  private readonly seats = new Map<Client, Seat>();
+  private readonly seats = new Map<Client, RemoteSeat>();
 
   static async create(options: RoomOptions): Promise<WorldRoom> {
     const { roomId } = await matchMaker.handleCreateRoom(ROOM_TYPE, options);
@@ -83,13 +83,10 @@ export class WorldRoom extends Room {
   }
 
   override onLeave(client: Client): void {
-    const seat = this.seats.get(client);
+    this.seats.get(client)?.leave();
     this.guests.delete(client);
     this.seats.delete(client);
     terminateSoon(client);
-    if (!seat) return;
-    this.options.authority.leave(seat);
-    this.options.onVisit(seat.guest.player, seat.player.name);
   }
 
   /**
@@ -140,14 +137,14 @@ export class WorldRoom extends Room {
   }
 
   private seatPlayer(client: Client): void {
-    const guest = client.auth as Guest;
-    const seat = this.options.authority.join(guest, {
+    const socket = client.ref as unknown as RawSocket;
+    const seat = this.options.world.join(client.auth as Guest, {
       send: (bytes) => this.deliver(client, bytes),
       close: () => this.kick(client),
+      pause: () => socket.pause(),
+      resume: () => socket.resume(),
     });
-    if (!this.guests.has(client)) return this.options.authority.leave(seat);
     this.seats.set(client, seat);
-    this.options.onVisit(guest.player, guest.name);
   }
 
   /**

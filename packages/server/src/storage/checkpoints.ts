@@ -8,7 +8,8 @@ import { lockWorld, readWorld, wholeCopy } from './contents';
 import type { Database } from './database/database';
 import type { Queries, Tables } from './database/schema';
 import { isHex, newId } from './ids';
-import { decodeRecord, encodeRecord } from './records';
+import { decodeRecord } from './records';
+import { encodeCheckpoint } from './snapshot-records';
 import { indexToDrop } from './thinning';
 
 type Row = Insertable<Tables['checkpoints']>;
@@ -58,10 +59,10 @@ export class Checkpoints {
 }
 
 export function packCheckpoint(database: Database, id: string, name: string | null, copy: WorldCopy): Row {
-  // A restore keeps the world's current floods, so a checkpoint needs none.
-  const snapshot = { ...copy.snapshot };
-  delete snapshot.floods;
-  const body = encodeRecord({ snapshot, log: copy.log } satisfies WorldCopy);
+  return checkpointRow(database, id, name, encodeCheckpoint(copy));
+}
+
+export function checkpointRow(database: Database, id: string, name: string | null, body: Buffer): Row {
   return { id: newId(), world_id: id, name, created_at: database.stampMs(), bytes: body.length, body };
 }
 

@@ -1,4 +1,3 @@
-import { BEFORE_THE_FLOOD } from '@spillway/shared/routes';
 import {
   type Journal,
   LostWorld,
@@ -10,6 +9,7 @@ import { sql } from 'kysely';
 import { warn } from '../log';
 import { readAccess } from './access-store';
 import {
+  checkpointRow,
   hasDuplicate,
   insertCheckpoint,
   isCheckpointDue,
@@ -30,7 +30,8 @@ import {
 import type { Database } from './database/database';
 import { DiskFull, UnknownOutcome } from './database/failures';
 import type { Queries } from './database/schema';
-import { encodeRecord } from './records';
+import { asBuffer, encodeRecord } from './records';
+import { savesThrough, type SnapshotWriter } from './snapshot-records';
 
 export const LEASE_MS = 6000;
 
@@ -38,7 +39,7 @@ export const LEASE_MS = 6000;
 export const BEFORE_THE_DAMAGE = 'Up to the damaged edit';
 
 /** The sole right to write a world. The epoch enforces it; the lease only tells others when to take over. */
-export interface Claim extends StoredWorld {
+export interface Claim extends StoredWorld, SnapshotWriter {
   /** Extends the lease. It rejects with `LostWorld`. */
   renew(): Promise<WorldAccess>;
   /** Replaces the world with a snapshot. Older snapshots and the log are deleted, so recovery never falls back to them. */
@@ -79,6 +80,8 @@ export async function claimWorld(
       ...wholeCopy(id, stored),
       epoch: taken.epoch,
       journal: writer.journal,
+      saveRecord: (seq, record) => writer.saveRecord(seq, record),
+      keepRecord: (name, record) => writer.keepRecord(name, record),
       renew: () => writer.renew(),
       replace: (snapshot) => writer.replace(snapshot),
       release: () => writer.release(),
@@ -98,7 +101,7 @@ function leaseEnd({ nowMs }: Database) {
  * PostgreSQL times out an idle client, but not one that was paused halfway through a long message, so such a client
  * must not hold the lock on the world's row yet.
  */
-class Writer {
+class Writer implements SnapshotWriter {
   private isReleased = false;
 
   constructor(
@@ -116,17 +119,26 @@ class Writer {
       });
       this.loggedSeq = entry.seq;
     },
-    save: async (snapshot) => {
-      const isDue = await this.write(async (db) => {
-        await this.insert(db, snapshot);
-        await this.fence(db);
-        await compact(db, this.id);
-        return isCheckpointDue(db, this.id);
-      });
-      if (isDue) await this.keepCheckpoint(null, snapshot);
-    },
-    keepBeforeFlood: (snapshot) => this.keepCheckpoint(BEFORE_THE_FLOOD, snapshot),
+    ...savesThrough(this),
   };
+
+  saveRecord(seq: number, record: Uint8Array): Promise<boolean> {
+    return this.write(async (db) => {
+      await this.insert(db, seq, record);
+      await this.fence(db);
+      await compact(db, this.id);
+      return isCheckpointDue(db, this.id);
+    });
+  }
+
+  async keepRecord(name: string | null, record: Uint8Array): Promise<void> {
+    const row = checkpointRow(this.database, this.id, name, asBuffer(record));
+    await this.write(async (db) => {
+      await insertCheckpoint(db, row);
+      await this.fence(db);
+      await thinCheckpoints(db, this.id);
+    }).catch((error: unknown) => warn(`Could not keep a checkpoint of world ${this.id}`, error));
+  }
 
   async renew(): Promise<WorldAccess> {
     try {
@@ -145,7 +157,7 @@ class Writer {
 
   async replace(snapshot: StoredSnapshot): Promise<void> {
     await this.change(1, async (db) => {
-      const snapshotId = await this.insert(db, snapshot);
+      const snapshotId = await this.insert(db, snapshot.seq, encodeRecord(snapshot));
       await this.fence(db);
       await dropAllBut(db, this.id, snapshotId);
     });
@@ -179,19 +191,8 @@ class Writer {
     });
   }
 
-  /** This is a transaction of its own, so that the save does not fail if the disk has no room for the checkpoint. */
-  private async keepCheckpoint(name: string | null, snapshot: StoredSnapshot): Promise<void> {
-    const row = packCheckpoint(this.database, this.id, name, { snapshot, log: [] });
-    await this.write(async (db) => {
-      await insertCheckpoint(db, row);
-      await this.fence(db);
-      await thinCheckpoints(db, this.id);
-    }).catch((error: unknown) => warn(`Could not keep a checkpoint of world ${this.id}`, error));
-  }
-
-  private insert(db: Queries, snapshot: StoredSnapshot): Promise<string> {
-    const atMs = this.database.stampMs();
-    return insertSnapshot(db, this.id, { seq: snapshot.seq, body: encodeRecord(snapshot), atMs });
+  private insert(db: Queries, seq: number, record: Uint8Array): Promise<string> {
+    return insertSnapshot(db, this.id, { seq, body: asBuffer(record), atMs: this.database.stampMs() });
   }
 
   private row(db: Queries) {

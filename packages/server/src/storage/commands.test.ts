@@ -19,7 +19,7 @@ test('a restore beside a running server takes its players back to the backup, an
   const location = await testLocation();
   const [run, file] = [commandsFor(location), join(location.data, 'worlds.backup')];
   catchWarnings();
-  const server = await startServer({ port: 0, ...location });
+  const server = await startServer({ port: 0, threads: 0, ...location });
   onTestFinished(() => server.close());
   const player = await testPlayer(await server.createWorld(SMALL_WORLD));
   await player.edit(block(2));

@@ -14,13 +14,16 @@ export function temporaryFolder(): string {
   return folder;
 }
 
-/** Starts a server on loopback, by default on a free port with a folder of its own. */
+/**
+ * Starts a server on loopback, by default on a free port with a folder of its own. Its worlds run on the test's thread,
+ * as a thread takes seconds to start from source.
+ */
 export async function testServer({
   port = 0,
   data = temporaryFolder(),
   ...others
 }: ServerOptions = {}): Promise<Server> {
-  const server = await startServer({ port, data, ...others });
+  const server = await startServer({ port, data, threads: 0, ...others });
   onTestFinished(() => server.close());
   return server;
 }

@@ -15,6 +15,7 @@ import { runJob } from '../jobs/jobs';
 import { createColyseus } from '../rooms/colyseus';
 import { RoomDirectory } from '../rooms/directory';
 import { Store } from '../storage/store';
+import { ThreadPool } from '../threads/thread-pool';
 import { SMALL_WORLD, temporaryFolder } from './fixtures';
 
 export interface Ask {
@@ -70,12 +71,13 @@ export const SMALL_JOBS = {
 
 export type TestApi = Awaited<ReturnType<typeof testApi>>;
 
-export async function testApi(options: Partial<ApiOptions> = {}) {
+export async function testApi(options: Partial<ApiOptions> = {}, threads = new ThreadPool({ size: 0 })) {
   const data = temporaryFolder();
   const store = await Store.open(data);
   const http = createServer();
   const colyseus = await createColyseus(http, {});
   const directory = new RoomDirectory(store, {
+    threads,
     clustered: false,
     maxRooms: LIMITS.openWorlds,
     maxPlayers: LIMITS.players,
@@ -98,6 +100,7 @@ export async function testApi(options: Partial<ApiOptions> = {}) {
   onTestFinished(async () => {
     http.close().closeAllConnections();
     await directory.close();
+    await threads.close();
     await colyseus.gracefullyShutdown(false);
     await store.close();
   });

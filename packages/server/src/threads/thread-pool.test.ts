@@ -1,0 +1,113 @@
+/** These tests run real threads, from the bundle that the command line's tests use. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { expect, inject, onTestFinished, test, vi } from 'vitest';
+import { temporaryFolder, testPlayer, until } from '../testing/fixtures';
+import { testApi } from '../testing/test-api';
+import type { NewWorld } from './calls';
+import type { WorldOwner } from './remote-world';
+import { type PoolOptions, ThreadPool } from './thread-pool';
+
+const POUR = { tool: 'pour', shape: { sphere: [1, 1, 1], radius: 0 } } as const;
+
+/** Starts a pool, and tells which worker each world was last given to. */
+function watchedPool(options: PoolOptions) {
+  const errors = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  const posts = vi.spyOn(Worker.prototype, 'postMessage');
+  const pool = new ThreadPool(options);
+  onTestFinished(async () => {
+    await pool.close();
+    vi.restoreAllMocks();
+  });
+  const workerOf = (id: string) =>
+    posts.mock.contexts[posts.mock.calls.findLastIndex(([world]) => (world as NewWorld).id === id)] as Worker;
+  return { pool, errors, workerOf, place: (id: string) => pool.place(id, {} as WorldOwner) };
+}
+
+/** A thread's module that runs no world, and so starts at once. */
+function entryWith(code: string): URL {
+  const file = join(temporaryFolder(), 'thread.mjs');
+  writeFileSync(file, code);
+  return pathToFileURL(file);
+}
+
+test('a thread that is killed loses no edit, its worlds come back apart, and other threads go on', async () => {
+  const entry = new URL('world-worker.js', pathToFileURL(inject('commandLine')));
+  const { pool, errors, workerOf } = watchedPool({ size: 2, entry });
+  const { store, addWorld, linkOf } = await testApi({}, pool);
+  const open = async () => {
+    const { id, links } = await addWorld();
+    const player = await testPlayer(linkOf(links.edit));
+    await player.edit(POUR);
+    return { id, player, worker: workerOf(id) };
+  };
+  const [first, second, victim] = [await open(), await open(), await open()];
+  const [neighbour, bystander] = first.worker === victim.worker ? [first, second] : [second, first];
+  const worlds = [victim, neighbour, bystander];
+  expect(worlds.map(({ worker }) => worker === victim.worker)).toEqual([true, true, false]);
+
+  // The thread dies when the next edit is stored and not yet acknowledged, so its player sends that again.
+  const change = store.database.change.bind(store.database);
+  vi.spyOn(store.database, 'change').mockImplementationOnce(async (...input) => {
+    await change(...input);
+    await victim.worker.terminate();
+  });
+  const claims = vi.spyOn(store, 'claim');
+  await victim.player.edit(POUR);
+  await Promise.all(worlds.map(({ player }) => player.edit(POUR)));
+
+  expect(worlds.map(({ player }) => player.world.waterVolume())).toEqual([3, 2, 2]);
+  expect(new Set(claims.mock.calls.map(([id]) => id))).toEqual(new Set([victim.id, neighbour.id]));
+  expect(new Set([victim.worker, ...worlds.map(({ id }) => workerOf(id))]).size).toBe(4);
+  expect(pool.deaths).toBe(1);
+  expect(errors).toHaveBeenCalledWith(
+    `spillway: A thread died: It exited with code 1. (world ${neighbour.id}) (world ${victim.id})`,
+  );
+});
+
+test.each([
+  ['throws', 'throw new Error("out of order");', 3600, 'out of order'],
+  [
+    'hangs',
+    'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
+    0.1,
+    'It did not answer for 0.1 seconds.',
+  ],
+])('a thread that %s is ended, and its calls are rejected', async (_, code, hungSeconds, reason) => {
+  const { pool, errors, workerOf, place } = watchedPool({ size: 1, hungSeconds, entry: entryWith(code) });
+  await expect(place('a').call('save')).rejects.toThrow("The world's thread has ended.");
+  await until(() => workerOf('a').threadId === -1);
+  expect([pool.deaths, pool.threadCount]).toEqual([1, 0]);
+  expect(errors.mock.calls).toEqual([[`spillway: A thread died: ${reason} (world a)`]]);
+});
+
+test('a world that has killed two threads of its own has to wait', async () => {
+  vi.spyOn(performance, 'now').mockReturnValue(1);
+  const { pool, place } = watchedPool({ size: 1, entry: entryWith('process.exit(3);') });
+  for (const deaths of [1, 2]) {
+    pool.checkAvailable('a');
+    place('a');
+    await until(() => pool.deaths === deaths);
+  }
+  expect(() => pool.checkAvailable('a')).toThrow('This world keeps failing');
+  pool.checkAvailable('b');
+});
+
+test('threads start as they are needed, a world gets the least loaded, and an idle one ends', async () => {
+  const entry = entryWith('setInterval(() => undefined, 1000);');
+  const { pool, workerOf, place } = watchedPool({ size: 2, idleSeconds: 0.01, hungSeconds: 3600, entry });
+  expect(pool.threadCount).toBe(0);
+  place('closed').close();
+  const busy = place('busy');
+  expect(workerOf('busy')).toBe(workerOf('closed'));
+  busy.load = 0.9;
+  for (const id of ['a', 'b', 'c']) place(id).load = 0.1;
+  expect(['a', 'b', 'c'].map((id) => workerOf(id) === workerOf('busy'))).toEqual([false, false, false]);
+  expect(pool.threadCount).toBe(2);
+
+  busy.close();
+  await until(() => workerOf('busy').threadId === -1);
+  expect([pool.deaths, pool.threadCount]).toEqual([0, 1]);
+});

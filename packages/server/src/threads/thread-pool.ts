@@ -1,0 +1,102 @@
+import { MessageChannel } from 'node:worker_threads';
+import { LIMITS } from '@spillway/shared/limits';
+import { Busy } from '../busy';
+import { warn } from '../log';
+import { NO_GROUP, Quarantine } from './quarantine';
+import { RemoteWorld, type WorldOwner } from './remote-world';
+import { WorldRunner } from './world-runner';
+import { type ThreadOptions, WorldThread } from './world-thread';
+
+export interface PoolOptions extends Partial<ThreadOptions> {
+  /** How many threads the worlds share. With 0 they run on this one. */
+  size: number;
+  /** How long a thread with no world is kept for the next one. */
+  idleSeconds?: number;
+}
+
+interface Member {
+  thread: WorldThread;
+  worlds: Set<RemoteWorld>;
+  /** The group of the quarantine that this thread is kept for. */
+  group: number;
+  idleTimer?: NodeJS.Timeout;
+}
+
+/** Starts threads as worlds need them, gives each world the least loaded one, and ends those that are left idle. */
+export class ThreadPool {
+  /** How many threads have died since the pool was made. */
+  deaths = 0;
+  private readonly members = new Set<Member>();
+  private readonly quarantine = new Quarantine();
+  private readonly mainThread = new WorldRunner();
+
+  constructor(private readonly options: PoolOptions) {}
+
+  get threadCount(): number {
+    return this.members.size;
+  }
+
+  /** Throws Busy if the world has to wait before it gets another thread. */
+  checkAvailable(id: string): void {
+    if (this.quarantine.waitMs(id) > 0)
+      throw new Busy('This world keeps failing, and will be tried again within a minute. Tell its host.');
+  }
+
+  /** Gives a world a place on a thread, until it is closed. */
+  place(id: string, owner: WorldOwner): RemoteWorld {
+    const member = this.options.size > 0 ? this.choose(this.quarantine.groupOf(id)) : undefined;
+    const { port1, port2 } = new MessageChannel();
+    const world = new RemoteWorld(id, port1, owner, () => member && this.remove(member, world));
+    member?.worlds.add(world);
+    clearTimeout(member?.idleTimer);
+    (member?.thread ?? this.mainThread).add({ id, port: port2 });
+    return world;
+  }
+
+  /** Ends every thread. Close the worlds first, or they lose their unsaved water. */
+  async close(): Promise<void> {
+    await Promise.all([...this.members].map((member) => this.end(member)));
+  }
+
+  private choose(group: number): Member {
+    const members = [...this.members].filter((member) => member.group === group);
+    const best = members.sort((a, b) => loadOf(a) - loadOf(b)).at(0);
+    const mayGrow = members.length < (group === NO_GROUP ? this.options.size : 1);
+    return best && (best.worlds.size === 0 || !mayGrow) ? best : this.start(group);
+  }
+
+  private start(group: number): Member {
+    const { hungSeconds = LIMITS.threads.hungSeconds, entry } = this.options;
+    const thread = new WorldThread({ hungSeconds, entry }, (cause) => this.onDeath(member, cause));
+    const member: Member = { thread, worlds: new Set(), group };
+    this.members.add(member);
+    return member;
+  }
+
+  private remove(member: Member, world: RemoteWorld): void {
+    member.worlds.delete(world);
+    if (member.worlds.size > 0 || !this.members.has(member)) return;
+    const { idleSeconds = LIMITS.threads.idleSeconds } = this.options;
+    member.idleTimer = setTimeout(() => void this.end(member), 1000 * idleSeconds);
+  }
+
+  private end(member: Member): Promise<void> {
+    clearTimeout(member.idleTimer);
+    this.members.delete(member);
+    return member.thread.end();
+  }
+
+  /** The worlds close unsaved. Their pages reconnect, which opens them again from what is stored. */
+  private onDeath(member: Member, cause: Error): void {
+    const ids = [...member.worlds].map(({ id }) => id);
+    this.deaths++;
+    warn('A thread died', cause, { worlds: ids });
+    this.quarantine.noteDeath(ids);
+    void this.end(member);
+    for (const world of member.worlds) world.disconnect();
+  }
+}
+
+function loadOf({ worlds }: Member): number {
+  return [...worlds].reduce((sum, { load }) => sum + load, 0);
+}
