@@ -4,12 +4,10 @@ import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { root } from './stamps.js';
+import { tuneWasm } from './tune-wasm.js';
 
 /** AssemblyScript warns of vectors in exported signatures, but ours are only called from other AssemblyScript files. */
 const QUIET = ['--disableWarning', '112'];
-
-/** The room at the start of memory that is kept for vector constants. */
-const CONSTANT_BYTES = 2048;
 
 const PAGE_BYTES = 65536;
 /** The room that one instance has for its `memory.data`. */
@@ -48,29 +46,6 @@ function findRelocations(binary) {
   if (found.length !== numbers.map(Number).filter(isScratchAddress).length)
     throw new Error('Some bytes of the module only look like a scratch address. Change LINKED_AT.');
   return found;
-}
-
-/**
- * V8 builds a vector constant from two halves wherever it is used, in three or four instructions. This moves the
- * constants into memory, where each is one load.
- *
- * @param {string} text A module in the text format.
- */
-function poolConstants(text) {
-  /** @type {string[]} */
-  const pool = [];
-  const start = text.indexOf('\n (func ');
-  const functions = text
-    .slice(start)
-    .replace(/\(v128\.const i32x4 ([^)]*)\)/g, (constant, /** @type {string} */ words) => {
-      if (/^(0x0+ ?)+$/.test(words)) return constant;
-      if (!pool.includes(words)) pool.push(words);
-      return `(v128.load offset=${16 * pool.indexOf(words)} (i32.const 0))`;
-    });
-  const bytes = Buffer.from(Uint32Array.from(pool.flatMap((words) => words.split(' ').map(Number))).buffer);
-  if (bytes.length > CONSTANT_BYTES) throw new Error('The vector constants need more room.');
-  const data = `\n (data (i32.const 0) "${bytes.toString('hex').replace(/../g, '\\$&')}")`;
-  return text.slice(0, start) + data + functions;
 }
 
 export async function buildWasm() {
@@ -113,9 +88,9 @@ export async function buildWasm() {
   module.optimize();
   module.optimize();
   const text = module.emitText().replace(/(\(memory \S+) \d+ \d+ shared\)/, '$1 1 65536 shared)');
-  const pooled = binaryen.parseText(poolConstants(text));
-  pooled.setFeatures(features);
-  const binary = pooled.emitBinary();
+  const tuned = binaryen.parseText(tuneWasm(text));
+  tuned.setFeatures(features);
+  const binary = tuned.emitBinary();
   // The flags of the imported memory follow its name and its kind.
   const flagsAt = Buffer.from(binary).indexOf('memory\x02') + 'memory\x02'.length;
   await writeFile(

@@ -21,6 +21,7 @@ export const sourceStamp = {
     'scripts/build.js',
     'scripts/build-types.js',
     'scripts/build-wasm.js',
+    'scripts/tune-wasm.js',
     'dist/cli.js',
   ],
 };

@@ -1,11 +1,19 @@
-// What `nextVelocity` reads, field by field, so that four links are plain loads.
+// What `nextVelocities` reads, field by field, so that four links are plain loads.
 //
-// The fields of an end hold a tile and its halo, and after those the two ends of a batch of gathered links.
-import { FIELD_BYTES, TILE_CELLS } from './lib/halo';
+// A field has a cell for each column of a tile and its halo. After those come cells for a batch of gathered links.
+import { FIELD_BYTES, ROW, TILE_CELLS } from './lib/halo';
 import { WORD } from './lib/lanes';
 
-/** Links are gathered this many at a time. */
-export const BATCH = 64;
+/** Links are computed this many at a time. */
+export const BATCH = 128;
+
+/**
+ * The layout of a batch is an axis, for the open sky links along it, or this, for any links. It is always a constant,
+ * so the compiler makes each layout its own code, and leaves the terms for roofs out of the first two.
+ */
+export const GATHERED = 2;
+
+/** The cells of the ends of the gathered links. */
 export const ENDS_A = TILE_CELLS;
 export const ENDS_B = TILE_CELLS + BATCH;
 const END_BYTES = FIELD_BYTES + 2 * BATCH * WORD;
@@ -21,20 +29,10 @@ export const HEAD = memory.data(END_BYTES, 16);
 export const PUSHING_HEAD = memory.data(END_BYTES, 16);
 export const REST = memory.data(END_BYTES, 16);
 export const STATUS = memory.data(END_BYTES, 16);
+/** The Coriolis turn. It is filled in only where the tile has any. */
+export const TURN = memory.data(END_BYTES, 16);
 
-/** These have a word for each link of a batch. They are `Stencil` in TypeScript, and the link's own numbers. */
-export const VELOCITY = memory.data(BATCH * WORD, 16);
-export const TURN = memory.data(BATCH * WORD, 16);
-export const BACK_VOLUME = memory.data(BATCH * WORD, 16);
-export const BACK_VELOCITY = memory.data(BATCH * WORD, 16);
-export const AHEAD_VOLUME = memory.data(BATCH * WORD, 16);
-export const AHEAD_VELOCITY = memory.data(BATCH * WORD, 16);
-export const RIGHT_VOLUME = memory.data(BATCH * WORD, 16);
-export const RIGHT_VELOCITY = memory.data(BATCH * WORD, 16);
-export const RIGHT_INWARD = memory.data(BATCH * WORD, 16);
-export const LEFT_VOLUME = memory.data(BATCH * WORD, 16);
-export const LEFT_VELOCITY = memory.data(BATCH * WORD, 16);
-export const LEFT_INWARD = memory.data(BATCH * WORD, 16);
-/** For each four links, at the first of them: the cell of their ends a, and the address of their next velocities. */
-export const CELL = memory.data(BATCH * WORD, 16);
-export const TARGET = memory.data(BATCH * WORD, 16);
+/** The step from the cell of a link's end a to that of its end b. */
+export function stepToB(layout: i32): i32 {
+  return layout === GATHERED ? BATCH : layout === 0 ? 1 : ROW;
+}

@@ -10,7 +10,8 @@ export let deep: v128;
 export let perFluidity: v128;
 export let critical: v128;
 export let cling: v128;
-export let film: v128;
+/** The deepest water that does not move. V8 takes two instructions for ≥, and one for >. */
+export let underFilm: v128;
 export let fall: v128;
 export let isStiff: bool;
 /** What Threshold takes off the speed of a link, and of a tight link. */
@@ -29,7 +30,7 @@ export function readCoefficients(): void {
   perFluidity = splat(readWord());
   critical = splat(readWord());
   cling = splat(readWord());
-  film = splat(readWord());
+  underFilm = splat(readWord() - 1);
   fall = splat(readWord());
   isStiff = readWord() !== 0;
   readWords(FRICTION, readWord());

@@ -1,5 +1,5 @@
 // Arithmetic that gives the same bits on every CPU and GPU. Twin: packages/shared/src/water/step/fixed-point.ts.
-import { add, clamp, max4, min4, mul, splat, sub } from './lib/lanes';
+import { add, max4, min4, mul, splat, sub } from './lib/lanes';
 
 export const WHOLE = 1 << 19;
 export const OCTAVE = 4096;
@@ -52,8 +52,9 @@ function powerOf(logarithm: v128): v128 {
   return i32x4.shl(add(sub(logarithm, bow(logarithm)), splat(BIAS)), 11);
 }
 
+/** The logarithm is over −127. */
 export function exp2(logarithm: v128): v128 {
-  return i32x4.trunc_sat_f32x4_s(powerOf(clamp(logarithm, splat(-OCTAVE), splat(29 * OCTAVE))));
+  return i32x4.trunc_sat_f32x4_s(powerOf(min4(logarithm, splat(29 * OCTAVE))));
 }
 
 /** The same in fewer steps, for a logarithm from −100 to 23. */

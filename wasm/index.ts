@@ -13,6 +13,7 @@
 import { CARRY_PASS, FIRST_FLOW_PASS, SETTLE_PASS } from '../packages/shared/src/water/simd/constants';
 import { accelerate, commitVelocities } from './accelerate';
 import { readCoefficients } from './coefficients';
+import { listTile } from './lib/lists';
 import { beginReading, readWord } from './lib/parameters';
 import { move } from './move';
 import { readRim } from './rim';
@@ -20,7 +21,7 @@ import { carry } from './sand/carry';
 import { readCover, settle } from './sand/settle';
 import { readSandCoefficients } from './sand/transport';
 import { parameters, setResult } from './state';
-import { transfer, transferSkyLinks } from './transfer';
+import { limitOutflows, transfer } from './transfer';
 import { applyWeather, readWeather } from './weather';
 
 export { hashTile } from './hash';
@@ -54,8 +55,10 @@ export function runPass(pass: i32, tile: i32): void {
 }
 
 function runFlowPass(pass: i32, tile: i32): void {
-  if (pass === 0) transferSkyLinks(tile, dither);
-  else if (pass === 1) transfer(tile, dither);
+  if (pass === 0) {
+    listTile(tile);
+    transfer(tile, dither);
+  } else if (pass === 1) limitOutflows(tile);
   else if (pass === 2) move(tile);
   else if (pass === 3) accelerate(tile);
   else {

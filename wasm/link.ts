@@ -1,52 +1,43 @@
 // The arithmetic of a batch of links. Twin: packages/shared/src/water/step/link.ts, which explains each term.
 //
-// Each stage is a short loop of its own, so that a processor can overlap its turns. `isOpen` is a constant, and true
-// if every link joins two sky basins with no more than four wet links. The terms for roofs are then left out.
+// Each stage is a short loop of its own, so that its values fit the registers and a processor can overlap its turns.
+// A stage works on four links: `i` is their place in the batch, and `a` the cell of their ends a.
 import {
   COURANT_LIMIT,
   COURANT_PER_CONDUCTANCE,
   ENTRY_LOSS,
   MAX_H_TO,
+  PIPE_DRAG,
   PRESSURE,
   STABLE_CONDUCTANCE,
-  PIPE_DRAG,
   TOP_VELOCITY,
 } from '../packages/shared/src/water/step/constants';
-import { WALL_FLOOR } from '../packages/shared/src/water/units';
-import { advection } from './advection';
+import { advected, findInflows, readAcross } from './advection';
 import {
-  AHEAD_VELOCITY,
-  BACK_VELOCITY,
   BATCH,
   CEILING,
-  CELL,
-  DEPTH,
   FLOOR,
   FRICTION,
+  GATHERED,
   HEAD,
-  LEFT_INWARD,
-  LEFT_VOLUME,
   PUSHING_HEAD,
   REST,
-  RIGHT_INWARD,
-  RIGHT_VOLUME,
   STATUS,
-  TARGET,
+  stepToB,
   TURN,
-  VELOCITY,
 } from './batch';
 import {
   cling,
   critical,
   deep,
   fall,
-  film,
   fluidity,
   inertia,
   isStiff,
   perFluidity,
   sticking,
   tightSticking,
+  underFilm,
 } from './coefficients';
 import { exp2, fractionOf, hypot, log2, mulDiv, OCTAVE, reciprocal, smallExp2, WHOLE } from './fixed-point';
 import { quarterRoundedHeight } from './height-byte';
@@ -58,174 +49,220 @@ import {
   max4,
   min4,
   mul,
+  negated,
+  negatedWhere,
   shiftTowardZero,
   signedAs,
   splat,
   sub,
   WORD,
 } from './lib/lanes';
-import { get, getFour, setFour } from './lib/memory';
+import { address, get, getFour, setFour } from './lib/memory';
 import { IS_TIGHT, WAS_TIGHT } from './state';
+import {
+  AHEAD,
+  around,
+  BACK,
+  MINUS_A,
+  MINUS_B,
+  OWN,
+  PLUS_A,
+  PLUS_B,
+  setAround,
+  VELOCITIES,
+  VOLUMES,
+} from './stencil';
 
-/** What one stage leaves for the next. */
+/** What one stage leaves for the next. ACROSS is counted toward the plus side of the stencil. */
 const ACROSS = memory.data(BATCH * WORD, 16);
+const LOG_SPEED = memory.data(BATCH * WORD, 16);
 const DRIVEN = memory.data(BATCH * WORD, 16);
 const HEIGHT = memory.data(BATCH * WORD, 16);
 const LOG_DEPTH = memory.data(BATCH * WORD, 16);
+const LOG_FRICTION = memory.data(BATCH * WORD, 16);
 const DRAG = memory.data(BATCH * WORD, 16);
-const TERMINAL = memory.data(BATCH * WORD, 16);
+const SPEED = memory.data(BATCH * WORD, 16);
 
-/** Computes the first `count` links of the batch. Each end b is `toB` cells on from its end a. */
-export function nextVelocities(count: i32, toB: i32, isOpen: bool): void {
-  if (!isOpen) for (let i = 0; i < count; i += LANES) softenImpact(i, get(CELL, i), toB);
-  for (let i = 0; i < count; i += LANES) carry(i, get(CELL, i), toB, isOpen);
-  for (let i = 0; i < count; i += LANES) drive(i, get(CELL, i), toB, isOpen);
-  for (let i = 0; i < count; i += LANES) findDrag(i, get(CELL, i), toB, isOpen);
-  for (let i = 0; i < count; i += LANES) holdBack(i, get(CELL, i), toB, isOpen);
+/** The least that `topSpeed` can be. */
+const SAFE_SPEED = (COURANT_LIMIT - COURANT_PER_CONDUCTANCE * (STABLE_CONDUCTANCE >> 2)) >> 1;
+
+/**
+ * Computes `count` links. For each four of them, `groups` has four words: the cell of their ends a, and the address
+ * for their next velocities. `hasTurn` says whether TURN is filled in.
+ */
+export function nextVelocities(groups: usize, count: i32, layout: i32, hasTurn: bool): void {
+  if (layout === GATHERED) for (let i = 0; i < count; i += LANES) meetRoofs(get(groups, i));
+  for (let i = 0; i < count; i += LANES) findSpeeds(i, get(groups, i), layout);
+  for (let i = 0; i < count; i += LANES) findInflows(i, get(groups, i), layout);
+  for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, advected(i, get(groups, i), layout));
+  if (hasTurn) for (let i = 0; i < count; i += LANES) addCoriolis(i, get(groups, i), layout);
+  if (inertia !== 256)
+    for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, applyInertia(getFour(DRIVEN, i)));
+  for (let i = 0; i < count; i += LANES) push(i, get(groups, i), layout);
+  for (let i = 0; i < count; i += LANES) readUpstream(i, get(groups, i), layout);
+  for (let i = 0; i < count; i += LANES) unstick(i, get(groups, i), layout);
+  if (inertia !== 0) {
+    for (let i = 0; i < count; i += LANES) findDrag(i, get(groups, i), layout);
+    for (let i = 0; i < count; i += LANES) applyDrag(i);
+    if (isStiff) for (let i = 0; i < count; i += LANES) limitToTerminal(i);
+  }
+  for (let i = 0; i < count; i += LANES) finish(i, get(groups, i), layout, usize(get(groups, i + 1)));
 }
 
-/** Returns a mask of the links that have water to move. */
-export function areWet(a: i32, b: i32): v128 {
-  return i32x4.ge_s(sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b)), film);
+/** A field of the ends b. */
+function atB(field: usize, a: i32, layout: i32): v128 {
+  return getFour(address(field, stepToB(layout)), a);
 }
 
-function sillOf(a: i32, b: i32): v128 {
-  return max4(getFour(FLOOR, a), getFour(FLOOR, b));
+function sillOf(a: i32, layout: i32): v128 {
+  return max4(getFour(FLOOR, a), atB(FLOOR, a, layout));
 }
 
-function gapOf(a: i32, b: i32): v128 {
-  return sub(min4(getFour(CEILING, a), getFour(CEILING, b)), sillOf(a, b));
+function gapOf(a: i32): v128 {
+  return sub(min4(getFour(CEILING, a), atB(CEILING, a, GATHERED)), sillOf(a, GATHERED));
 }
 
-function hasFlag(a: i32, b: i32, flag: i32): v128 {
-  return i32x4.gt_s(v128.and(v128.or(getFour(STATUS, a), getFour(STATUS, b)), splat(flag)), splat(0));
+/** The part of a height over the sill that the opening lets through. */
+function withinGap(height: v128, a: i32, layout: i32): v128 {
+  return layout === GATHERED ? min4(height, gapOf(a)) : height;
+}
+
+function hasFlag(a: i32, flag: i32): v128 {
+  return i32x4.gt_s(v128.and(v128.or(getFour(STATUS, a), atB(STATUS, a, GATHERED)), splat(flag)), splat(0));
 }
 
 /** A field of the end that the water comes from. */
-function upstream(field: usize, a: i32, b: i32, isForward: v128): v128 {
-  return choose(isForward, getFour(field, a), getFour(field, b));
+function upstream(field: usize, a: i32, layout: i32, driven: v128): v128 {
+  return choose(i32x4.gt_s(driven, splat(0)), getFour(field, a), atB(field, a, layout));
 }
 
-/** Slows the tight links that have just met a ceiling, or that run against more head than h_to can hold. */
-function softenImpact(i: i32, a: i32, toB: i32): void {
-  const b = a + toB;
-  const velocity = getFour(VELOCITY, i);
-  const isRamming = i32x4.gt_s(signedAs(sub(getFour(HEAD, b), getFour(HEAD, a)), velocity), splat(MAX_H_TO));
-  const isSlowed = v128.andnot(hasFlag(a, b, IS_TIGHT), v128.andnot(hasFlag(a, b, WAS_TIGHT), isRamming));
-  setFour(VELOCITY, i, choose(isSlowed, shiftTowardZero(velocity, 2), velocity));
+/** Does `softenImpact`, and shuts the sides of openings. */
+function meetRoofs(a: i32): void {
+  const headA = getFour(HEAD, a);
+  const headB = atB(HEAD, a, GATHERED);
+  const velocity = around(VELOCITIES, OWN, a, GATHERED);
+  const isRamming = i32x4.gt_s(signedAs(sub(headB, headA), velocity), splat(MAX_H_TO));
+  const isSlowed = v128.andnot(hasFlag(a, IS_TIGHT), v128.andnot(hasFlag(a, WAS_TIGHT), isRamming));
+  setAround(VELOCITIES, OWN, a, choose(isSlowed, shiftTowardZero(velocity, 2), velocity));
+
+  const ceilingA = getFour(CEILING, a);
+  const ceilingB = atB(CEILING, a, GATHERED);
+  const isOpening = i32x4.gt_s(max4(min4(headA, ceilingA), min4(headB, ceilingB)), min4(ceilingA, ceilingB));
+  shut(PLUS_A, a, isOpening);
+  shut(PLUS_B, a, isOpening);
+  shut(MINUS_A, a, isOpening);
+  shut(MINUS_B, a, isOpening);
 }
 
-function surfaceOf(cell: i32): v128 {
-  return min4(getFour(HEAD, cell), getFour(CEILING, cell));
+function shut(place: i32, a: i32, isOpening: v128): void {
+  setAround(VOLUMES, place, a, v128.andnot(around(VOLUMES, place, a, GATHERED), isOpening));
 }
 
-function carry(i: i32, a: i32, toB: i32, isOpen: bool): void {
-  const b = a + toB;
-  if (!isOpen) {
-    const isOpening = i32x4.gt_s(sub(max4(surfaceOf(a), surfaceOf(b)), sillOf(a, b)), gapOf(a, b));
-    setFour(RIGHT_VOLUME, i, v128.andnot(getFour(RIGHT_VOLUME, i), isOpening));
-    setFour(LEFT_VOLUME, i, v128.andnot(getFour(LEFT_VOLUME, i), isOpening));
-  }
-  const velocity = getFour(VELOCITY, i);
-  let carried = add(
-    velocity,
-    advection(i, velocity, i32x4.shr_s(add(getFour(DEPTH, a), getFour(DEPTH, b)), 1)),
+function findSpeeds(i: i32, a: i32, layout: i32): void {
+  const velocity = around(VELOCITIES, OWN, a, layout);
+  const across = shiftTowardZero(readAcross(i, a, layout), 2);
+  setFour(ACROSS, i, across);
+  setFour(LOG_SPEED, i, log2(v128.or(hypot(velocity, across), splat(1))));
+}
+
+function addCoriolis(i: i32, a: i32, layout: i32): void {
+  const turn = getFour(TURN, a);
+  const shortened = mul(
+    shiftTowardZero(around(VELOCITIES, OWN, a, layout), 8),
+    v128.and(turn, splat(0xffff)),
   );
-  const turn = getFour(TURN, i);
-  setFour(ACROSS, i, shiftTowardZero(sub(getFour(LEFT_INWARD, i), getFour(RIGHT_INWARD, i)), 2));
-  if (v128.any_true(turn)) carried = add(carried, coriolis(velocity, getFour(ACROSS, i), turn));
-  setFour(DRIVEN, i, applyInertia(carried));
-}
-
-function coriolis(velocity: v128, across: v128, turn: v128): v128 {
-  const shortened = mul(shiftTowardZero(velocity, 8), v128.and(turn, splat(0xffff)));
-  return i32x4.neg(
-    shiftTowardZero(add(shortened, mul(shiftTowardZero(across, 8), i32x4.shr_s(turn, 16))), 8),
-  );
+  const turned = mul(shiftTowardZero(getFour(ACROSS, i), 8), i32x4.shr_s(turn, 16));
+  // The plus side of an open link along z is its left.
+  const loss = shiftTowardZero(layout === 1 ? sub(shortened, turned) : add(shortened, turned), 8);
+  setFour(DRIVEN, i, sub(getFour(DRIVEN, i), loss));
 }
 
 /** The product fits a word only unsigned. */
 function applyInertia(velocity: v128): v128 {
-  if (inertia === 256) return velocity;
   return signedAs(i32x4.shr_u(mul(i32x4.abs(velocity), splat(inertia)), 8), velocity);
 }
 
-function drive(i: i32, a: i32, toB: i32, isOpen: bool): void {
-  const b = a + toB;
-  const sill = sillOf(a, b);
-  const lowest = sub(sill, fall);
-  const drop = sub(max4(getFour(PUSHING_HEAD, a), lowest), max4(getFour(PUSHING_HEAD, b), lowest));
-  const difference = add(drop, sub(getFour(REST, b), getFour(REST, a)));
-  const push = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
-  const driven = add(getFour(DRIVEN, i), push);
-  const height = sub(upstream(HEAD, a, b, i32x4.gt_s(driven, splat(0))), sill);
-  const top = isOpen ? splat(WALL_FLOOR) : min4(add(sill, gapOf(a, b)), splat(WALL_FLOOR));
-  const moves = v128.and(i32x4.ge_s(height, film), i32x4.lt_s(sill, top));
-  setFour(DRIVEN, i, v128.and(driven, moves));
-  setFour(HEIGHT, i, v128.and(height, moves));
-  setFour(LOG_DEPTH, i, log2(isOpen ? height : min4(height, gapOf(a, b))));
+/** Adds what h_to drives. */
+function push(i: i32, a: i32, layout: i32): void {
+  const lowest = sub(sillOf(a, layout), fall);
+  const drop = sub(max4(getFour(PUSHING_HEAD, a), lowest), max4(atB(PUSHING_HEAD, a, layout), lowest));
+  const difference = add(drop, sub(atB(REST, a, layout), getFour(REST, a)));
+  const gain = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
+  setFour(DRIVEN, i, add(getFour(DRIVEN, i), gain));
 }
 
-function findDrag(i: i32, a: i32, toB: i32, isOpen: bool): void {
-  if (inertia === 0) return setFour(DRAG, i, splat(0));
-  const b = a + toB;
-  const isForward = i32x4.gt_s(getFour(DRIVEN, i), splat(0));
-  const velocity = getFour(VELOCITY, i);
-  const friction = frictionAt(getFour(LOG_DEPTH, i), upstream(FRICTION, a, b, isForward));
-  let drag = exp2(add(friction, log2(v128.or(hypot(velocity, getFour(ACROSS, i)), splat(1)))));
-  if (isStiff) setFour(TERMINAL, i, terminalSpeed(i32x4.abs(getFour(DRIVEN, i)), friction));
-  if (!isOpen) {
-    const approachDepth = min4(getFour(HEIGHT, i), sub(upstream(CEILING, a, b, isForward), sillOf(a, b)));
-    drag = add(drag, entryDrag(i32x4.abs(velocity), approachDepth, gapOf(a, b)));
-    drag = add(drag, v128.and(i32x4.gt_s(getFour(HEIGHT, i), gapOf(a, b)), splat(PIPE_DRAG)));
+/** Finds the depth and the friction of the water that each link draws on, and stops the links that have none. */
+function readUpstream(i: i32, a: i32, layout: i32): void {
+  const driven = getFour(DRIVEN, i);
+  const height = sub(upstream(HEAD, a, layout, driven), sillOf(a, layout));
+  let moves = i32x4.gt_s(height, underFilm);
+  if (layout === GATHERED) moves = v128.and(moves, i32x4.gt_s(gapOf(a), splat(0)));
+  const friction = upstream(FRICTION, a, layout, driven);
+  const logDepth = log2(withinGap(height, a, layout));
+  setFour(DRIVEN, i, v128.and(driven, moves));
+  setFour(HEIGHT, i, v128.and(height, moves));
+  setFour(LOG_DEPTH, i, logDepth);
+  setFour(LOG_FRICTION, i, frictionAt(logDepth, friction));
+}
+
+function frictionAt(logDepth: v128, friction: v128): v128 {
+  return sub(sub(friction, logDepth), i32x4.shr_s(mul(logDepth, splat(1365)), 12));
+}
+
+/** Begins each speed as what Threshold and clinging leave. The later stages can only lower it. */
+function unstick(i: i32, a: i32, layout: i32): void {
+  const clinging = smallExp2(sub(cling, getFour(LOG_DEPTH, i)));
+  const threshold = layout === GATHERED ? choose(hasFlag(a, IS_TIGHT), tightSticking, sticking) : sticking;
+  setFour(SPEED, i, sub(i32x4.abs(getFour(DRIVEN, i)), max4(threshold, clinging)));
+}
+
+function findDrag(i: i32, a: i32, layout: i32): void {
+  let drag = exp2(add(getFour(LOG_FRICTION, i), getFour(LOG_SPEED, i)));
+  if (layout === GATHERED) {
+    const height = getFour(HEIGHT, i);
+    const gap = gapOf(a);
+    const approachDepth = min4(
+      height,
+      sub(upstream(CEILING, a, layout, getFour(DRIVEN, i)), sillOf(a, layout)),
+    );
+    drag = add(drag, entryDrag(i32x4.abs(around(VELOCITIES, OWN, a, layout)), approachDepth, gap));
+    drag = add(drag, v128.and(i32x4.gt_s(height, gap), splat(PIPE_DRAG)));
   }
   setFour(DRAG, i, drag);
 }
 
-function frictionAt(logDepth: v128, friction: v128): v128 {
-  return sub(friction, add(logDepth, i32x4.shr_s(mul(logDepth, splat(1365)), 12)));
-}
-
-function terminalSpeed(driven: v128, friction: v128): v128 {
-  return exp2(i32x4.shr_s(add(log2(v128.or(driven, splat(1))), sub(splat(19 * OCTAVE), friction)), 1));
-}
-
 function entryDrag(speed: v128, approachDepth: v128, gap: v128): v128 {
-  const isForcedIn = i32x4.gt_s(approachDepth, gap);
-  if (!v128.any_true(isForcedIn)) return splat(0);
   const loss = mulDiv(splat(ENTRY_LOSS), sub(approachDepth, gap), approachDepth);
-  return v128.and(i32x4.shr_s(mul(i32x4.shr_s(speed, 5), loss), 9), isForcedIn);
+  return v128.and(i32x4.shr_s(mul(i32x4.shr_s(speed, 5), loss), 9), i32x4.gt_s(approachDepth, gap));
 }
 
-function holdBack(i: i32, a: i32, toB: i32, isOpen: bool): void {
-  const b = a + toB;
-  const driven = getFour(DRIVEN, i);
-  const height = getFour(HEIGHT, i);
-  const threshold = isOpen ? sticking : choose(hasFlag(a, b, IS_TIGHT), tightSticking, sticking);
-  const unstuck = sub(i32x4.abs(driven), max4(threshold, smallExp2(sub(cling, getFour(LOG_DEPTH, i)))));
-  const dragged = fractionOf(i32x4.abs(driven), reciprocal(38, add(splat(WHOLE), getFour(DRAG, i))));
-  const waveSquared = mul(fluidity, min4(isOpen ? height : min4(height, gapOf(a, b)), deep));
-  let speed = clamp(min4(unstuck, dragged), splat(0), topSpeed(waveSquared, getFour(ACROSS, i)));
-  if (isStiff && inertia > 0) speed = min4(speed, getFour(TERMINAL, i));
+function applyDrag(i: i32): void {
+  const kept = reciprocal(38, add(splat(WHOLE), getFour(DRAG, i)));
+  setFour(SPEED, i, min4(fractionOf(i32x4.abs(getFour(DRIVEN, i)), kept), getFour(SPEED, i)));
+}
 
-  const rise = signedAs(sub(getFour(FLOOR, b), getFour(FLOOR, a)), driven);
+function limitToTerminal(i: i32): void {
+  const logDriven = log2(v128.or(i32x4.abs(getFour(DRIVEN, i)), splat(1)));
+  const terminal = exp2(i32x4.shr_s(add(logDriven, sub(splat(19 * OCTAVE), getFour(LOG_FRICTION, i))), 1));
+  setFour(SPEED, i, min4(terminal, getFour(SPEED, i)));
+}
+
+/** Applies the limits that few links come near, and writes the velocities to `target`. */
+function finish(i: i32, a: i32, layout: i32, target: usize): void {
+  const isBackward = i32x4.shr_s(getFour(DRIVEN, i), 31);
+  const rise = negatedWhere(isBackward, sub(atB(FLOOR, a, layout), getFour(FLOOR, a)));
   const isWeir = i32x4.gt_s(rise, splat(0));
-  if (inertia > 0 && v128.any_true(v128.and(isWeir, mayBeCritical(speed, waveSquared)))) {
-    const approach = choose(
-      i32x4.shr_s(driven, 31),
-      i32x4.neg(getFour(AHEAD_VELOCITY, i)),
-      getFour(BACK_VELOCITY, i),
-    );
-    const isStep = i32x4.gt_s(mul(rise, splat(10)), height);
-    const limit = oblique(
-      criticalSpeed(height, max4(approach, splat(0)), getFour(LOG_DEPTH, i)),
-      v128.and(getFour(ACROSS, i), isStep),
-    );
-    speed = i32x4.min_u(speed, v128.or(limit, v128.not(isWeir)));
+  let speed = max4(getFour(SPEED, i), splat(0));
+  if (v128.any_true(i32x4.gt_s(speed, v128.andnot(splat(SAFE_SPEED), isWeir)))) {
+    const waveSquared = mul(fluidity, min4(withinGap(getFour(HEIGHT, i), a, layout), deep));
+    speed = i32x4.min_u(speed, topSpeed(waveSquared, getFour(ACROSS, i)));
+    if (inertia > 0 && v128.any_true(v128.and(isWeir, mayBeCritical(speed, waveSquared))))
+      speed = i32x4.min_u(speed, v128.or(speedOverWeir(i, a, layout, isBackward, rise), v128.not(isWeir)));
   }
-  const free = signedAs(speed, driven);
-  const velocity = isOpen ? free : v128.and(relax(i, a, b, free), i32x4.gt_s(height, splat(0)));
-  setFour(usize(get(TARGET, i)), 0, velocity);
+  const free = negatedWhere(isBackward, speed);
+  const velocity =
+    layout === GATHERED ? v128.and(relax(a, free), i32x4.gt_s(getFour(HEIGHT, i), splat(0))) : free;
+  setFour(target, 0, velocity);
 }
 
 /** `waveSquared` is Fluidity × depth, the square of the speed of a wave. Its high half is the conductance. */
@@ -243,6 +280,17 @@ function mayBeCritical(speed: v128, waveSquared: v128): v128 {
   return i32x4.gt_s(i32x4.dot_i16x8_s(coarse, coarse), i32x4.shr_s(waveSquared, 5));
 }
 
+function speedOverWeir(i: i32, a: i32, layout: i32, isBackward: v128, rise: v128): v128 {
+  const ofAhead = negated(around(VELOCITIES, AHEAD, a, layout));
+  const approach = max4(choose(isBackward, ofAhead, around(VELOCITIES, BACK, a, layout)), splat(0));
+  const height = getFour(HEIGHT, i);
+  const isStep = i32x4.gt_s(mul(rise, splat(10)), height);
+  return oblique(
+    criticalSpeed(height, approach, getFour(LOG_DEPTH, i)),
+    v128.and(getFour(ACROSS, i), isStep),
+  );
+}
+
 function criticalSpeed(height: v128, approach: v128, logDepth: v128): v128 {
   // The coarse speed fits half a word, where multiplying is quicker.
   const coarse = i32x4.shr_s(approach, 9);
@@ -255,20 +303,20 @@ function oblique(speed: v128, across: v128): v128 {
   return sub(speed, clamp(sub(i32x4.abs(across), i32x4.shr_s(speed, 3)), splat(0), i32x4.shr_s(speed, 2)));
 }
 
-/** Slows the change of the links whose conductance is over their limit. */
-function relax(i: i32, a: i32, b: i32, to: v128): v128 {
-  const height = sub(max4(getFour(HEAD, a), getFour(HEAD, b)), sillOf(a, b));
-  const conductance = i32x4.shr_s(mul(min4(min4(height, gapOf(a, b)), deep), fluidity), 16);
+/** Slows the change of the gathered links whose conductance is over their limit. */
+function relax(a: i32, to: v128): v128 {
+  const height = sub(max4(getFour(HEAD, a), atB(HEAD, a, GATHERED)), sillOf(a, GATHERED));
+  const conductance = i32x4.shr_s(mul(min4(min4(height, gapOf(a)), deep), fluidity), 16);
   const wetLinks = splat(IS_TIGHT - 1);
   const degree = max4(
     splat(4),
-    max4(v128.and(getFour(STATUS, a), wetLinks), v128.and(getFour(STATUS, b), wetLinks)),
+    max4(v128.and(getFour(STATUS, a), wetLinks), v128.and(atB(STATUS, a, GATHERED), wetLinks)),
   );
-  const shares = choose(hasFlag(a, b, IS_TIGHT), i32x4.shl(degree, ctz(PRESSURE)), degree);
+  const shares = choose(hasFlag(a, IS_TIGHT), i32x4.shl(degree, ctz(PRESSURE)), degree);
+  const isOverLimit = i32x4.gt_s(mul(conductance, shares), splat(STABLE_CONDUCTANCE));
+  if (!v128.any_true(isOverLimit)) return to;
   const limit = mulDiv(splat(STABLE_CONDUCTANCE), splat(1), shares);
-  const isStiff = i32x4.gt_s(conductance, limit);
-  if (!v128.any_true(isStiff)) return to;
-  const change = sub(applyInertia(getFour(VELOCITY, i)), to);
+  const change = sub(applyInertia(around(VELOCITIES, OWN, a, GATHERED)), to);
   const lag = fractionOf(i32x4.abs(change), mulDiv(splat(WHOLE), sub(conductance, limit), conductance));
-  return add(to, v128.and(signedAs(lag, change), isStiff));
+  return add(to, v128.and(signedAs(lag, change), isOverLimit));
 }

@@ -1,20 +1,28 @@
 // The end of pass 2: each basin takes the V_to of its links, and notes what pass 1 needs of it.
 // Twin: packages/shared/src/water/step/move.ts.
 import { headOf, nextTight } from './basin';
-import { beside, edgeColumn, edgeStride, isSeam, NONE, TILE, TILE_COLUMNS } from './lib/grid';
-import { cellOf, ROW } from './lib/halo';
-import { add, LANES, splat, sub } from './lib/lanes';
-import { get, getFour, increase, set, setFour } from './lib/memory';
-import { beginWalk, skyLinkOf, takeLink } from './lib/roofs';
-import { ALONG_X, ALONG_Z, copyLinks, findRoofedLinks, haveRoofedLinks } from './lib/sides';
-import { ceilingOf, END, farBasin, floorOf, timerOf } from './lib/slots';
+import { edgeColumn, edgeStride, isSeam, NONE, TILE, TILE_COLUMNS } from './lib/grid';
+import { beforeRow, inboundAlongX, inboundAlongZ } from './lib/inbound';
+import { add, choose, LANES, max4, splat, sub, sumOf } from './lib/lanes';
+import {
+  BASIN_BYTES,
+  endOfList,
+  firstLinksOf,
+  linksPerSideOf,
+  ROOFED_BASINS,
+  SKY_BASINS,
+  slotOf,
+  startOfList,
+} from './lib/lists';
+import { address, areEqual, gather, get, getFour, set, setFour } from './lib/memory';
+import { columnsAround, farBasinsOf, linksBelow, outward } from './lib/sides';
+import { ceilingOf, firstSkyLink, floorOf, floorsOf, timerOf } from './lib/slots';
 import {
   crossed,
   HAS_OUTLETS,
   IS_ON_SEAM,
   IS_TIGHT,
   markDirty,
-  next,
   outletsOf,
   shape,
   state,
@@ -22,34 +30,38 @@ import {
   WAS_TIGHT,
 } from './state';
 
-const LANE_BITS = memory.data<i32>([1, 2, 4, 8], 16);
-
-/** A basin with only sky links has no more than four, and fewer count as four. So its status can be 0. */
 export function move(tile: i32): void {
-  copyLinks(crossed, tile);
-  const hasRoofs = findRoofedLinks(tile);
-  let changed = splat(0);
-  for (let i = 0; i < TILE_COLUMNS; i += LANES) {
-    const column = tile * TILE_COLUMNS + i;
-    const cell = cellOf(i);
-    let gain = add(
-      sub(getFour(ALONG_X, cell - 1), getFour(ALONG_X, cell)),
-      sub(getFour(ALONG_Z, cell - ROW), getFour(ALONG_Z, cell)),
-    );
-    let walked = 0;
-    if (hasRoofs) {
-      walked = haveRoofedLinks(cell) | i32x4.bitmask(i32x4.ne(getFour(next, column), splat(END)));
-      gain = v128.and(gain, i32x4.eq(v128.and(splat(walked), getFour(LANE_BITS, 0)), splat(0)));
-    }
-    const before = getFour(state, column);
-    setFour(state, column, add(before, gain));
-    setFour(crossed, column, before);
-    setFour(status, column, splat(0));
-    changed = v128.or(changed, gain);
-    for (; walked !== 0; walked &= walked - 1) if (moveIntoColumn(column + ctz(walked))) markDirty(tile);
-  }
-  if (v128.any_true(changed)) markDirty(tile);
+  moveBySkyLinks(tile);
+  let changed = 0;
+  let entry = startOfList(tile, SKY_BASINS);
+  for (const end = endOfList(tile, SKY_BASINS); entry < end; entry += BASIN_BYTES) moveInto(entry, true);
+  for (const end = endOfList(tile, ROOFED_BASINS); entry < end; entry += BASIN_BYTES)
+    changed |= moveInto(entry, false);
+  const first = tile * TILE_COLUMNS;
+  if (changed !== 0 || !areEqual(address(state, first), address(crossed, first), TILE_COLUMNS))
+    markDirty(tile);
   for (let direction = 0; direction < 4; direction++) if (isSeam(tile, direction)) markSeam(tile, direction);
+}
+
+/** Moves the water of every sky basin as though it had no roofed link. Then it has at most four, and needs no status. */
+function moveBySkyLinks(tile: i32): void {
+  for (let row = 0; row < TILE; row++) {
+    const first = tile * TILE_COLUMNS + row * TILE;
+    const waters = address(state, first);
+    const watersBefore = address(crossed, first);
+    const alongX = address(crossed, firstSkyLink(0, 0) + first);
+    const alongZ = address(crossed, firstSkyLink(0, 1) + first);
+    const inboundZ = inboundAlongZ(tile, row);
+    let before = beforeRow(tile, row);
+    for (let x = 0; x < TILE; x += LANES) {
+      const own = getFour(alongX, x);
+      const gain = add(sub(inboundAlongX(before, own), own), sub(getFour(inboundZ, x), getFour(alongZ, x)));
+      before = own;
+      const water = getFour(waters, x);
+      setFour(waters, x, add(water, gain));
+      setFour(watersBefore, x, water);
+    }
+  }
 }
 
 function markSeam(tile: i32, direction: i32): void {
@@ -59,65 +71,58 @@ function markSeam(tile: i32, direction: i32): void {
   }
 }
 
-/** Ranks links by their V_to. Of those that carry nothing, one that moves comes first. */
-function strengthOf(link: i32): i32 {
-  return 2 * abs(get(crossed, link)) + i32(get(state, link) !== 0);
-}
-
-/** The status of the basin at hand, as far as its sides have been read. */
-let found: i32;
-
-/** Finds the outlet of one side of a basin, adds to its status, and returns the V_to of that side. */
-function readSide(column: i32, basin: i32, direction: i32, floor: i32, head: i32): i32 {
-  let outlet = select(skyLinkOf(direction), NONE, basin === column);
-  let strongest = 0;
-  let volume = 0;
-  if (outlet !== NONE) {
-    strongest = strengthOf(outlet);
-    volume = get(crossed, outlet);
-    found += i32(head > max(floor, floorOf(get(shape, beside(column, direction)))));
+/** Moves the water of a listed basin, and finds its outlets. Returns bits that are set if anything changed. */
+function moveInto(entry: usize, isSky: bool): i32 {
+  const basin = slotOf(entry);
+  const span = get(shape, basin);
+  const before = get(isSky ? crossed : state, basin);
+  let links = firstLinksOf(entry);
+  let outlets = links;
+  let volumes = gather(crossed, links);
+  let strongest = strengthsOf(links, volumes);
+  let hasOutlets = isSky ? splat(0) : strongest;
+  let found = 0;
+  // With one link on each side there is nothing to choose, and fewer than four wet links count as four.
+  if (linksPerSideOf(entry) > 1) {
+    const head = splat(headOf(span, before));
+    const floor = splat(floorOf(span));
+    let wet = areWet(links, isSky ? columnsAround(basin) : farBasinsOf(links), head, floor);
+    for (let left = linksPerSideOf(entry) - 1; left > 0; left--) {
+      links = linksBelow(links, basin);
+      const more = gather(crossed, links);
+      const strengths = strengthsOf(links, more);
+      const isStronger = i32x4.gt_s(strengths, strongest);
+      outlets = choose(isStronger, links, outlets);
+      hasOutlets = v128.or(hasOutlets, isStronger);
+      strongest = max4(strongest, strengths);
+      volumes = add(volumes, more);
+      wet = add(wet, areWet(links, farBasinsOf(links), head, floor));
+    }
+    found = -sumOf(wet);
   }
-  for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction)) {
-    const strength = strengthOf(link);
-    outlet = select(link, outlet, strength > strongest);
-    strongest = max(strength, strongest);
-    volume += get(crossed, link);
-    const isWet = head > max(floor, floorOf(get(shape, farBasin(link, direction))));
-    found = (found + i32(isWet)) | select(HAS_OUTLETS, 0, strength !== 0);
-  }
-  set(outletsOf(basin), direction, outlet);
-  return volume;
-}
-
-/** Moves the water of each basin in a column, and finds its outlets. Returns whether anything changed. */
-function moveIntoColumn(column: i32): bool {
-  beginWalk(column);
-  let changed = 0;
-  let basin = column;
-  do {
-    const span = get(shape, basin);
-    const floor = floorOf(span);
-    const head = headOf(span, get(state, basin));
-    found = 0;
-    const gain =
-      readSide(column, basin, 2, floor, head) +
-      readSide(column, basin, 3, floor, head) -
-      readSide(column, basin, 0, floor, head) -
-      readSide(column, basin, 1, floor, head);
-    set(crossed, basin, get(state, basin));
-    increase(state, basin, gain);
+  setFour(outletsOf(basin), 0, outlets);
+  found |= i32(v128.any_true(hasOutlets)) * HAS_OUTLETS;
+  const loss = sumOf(outward(volumes));
+  set(crossed, basin, before);
+  set(state, basin, before - loss);
+  if (isSky) {
     set(status, basin, found);
-    changed |= gain;
-    if (basin !== column) changed |= updateTimer(basin, headOf(span, get(state, basin)), ceilingOf(span));
-  } while ((basin = get(next, basin)) !== END);
-  return changed !== 0;
+    return loss;
+  }
+  const tightBefore = get(state, timerOf(basin));
+  const tight = nextTight(tightBefore, headOf(span, before - loss), ceilingOf(span));
+  set(state, timerOf(basin), tight);
+  set(status, basin, found + i32(tight > 0) * IS_TIGHT + i32(tightBefore > 0) * WAS_TIGHT);
+  return loss | (tight ^ tightBefore);
 }
 
-/** Returns the bits of the timer that changed. */
-function updateTimer(basin: i32, head: i32, ceiling: i32): i32 {
-  const before = get(state, timerOf(basin));
-  const after = nextTight(before, head, ceiling);
-  set(state, timerOf(basin), after);
-  increase(status, basin, i32(after > 0) * IS_TIGHT + i32(before > 0) * WAS_TIGHT);
-  return before ^ after;
+/** Ranks links by their V_to. Of those that carry nothing, one that moves comes first. */
+function strengthsOf(links: v128, volumes: v128): v128 {
+  return add(i32x4.shl(i32x4.abs(volumes), 1), i32x4.min_u(gather(state, links), splat(1)));
+}
+
+/** Returns −1 for each link whose sill lies under a basin's head. */
+function areWet(links: v128, farBasins: v128, head: v128, floor: v128): v128 {
+  const sills = max4(floor, floorsOf(gather(shape, farBasins)));
+  return v128.andnot(i32x4.gt_s(head, sills), i32x4.eq(links, splat(NONE)));
 }

@@ -4,7 +4,7 @@ import { RESULT_WORDS } from '../packages/shared/src/water/simd/constants';
 import { setGrid, TILE_COLUMNS } from './lib/grid';
 import { address, set } from './lib/memory';
 
-/** These eight arrays have a word for each slot. */
+/** These eight arrays have a word for each slot. Each also has a 0 before its first, so NONE reads as a still link. */
 export let state: usize;
 /** V_to for a link, and for a basin the water that it had before this tick. */
 export let crossed: usize;
@@ -31,20 +31,24 @@ let outlets: usize;
 /** The words that `loadParameters` reads. */
 export let parameters: usize;
 let results: usize;
-/** Space for the longest list that `listBelow` can make of a tile. Each instance has its own. */
-export let list: usize;
+/** What `lib/lists.ts` keeps. Each instance has its own draft, with room for the longest lists of one tile. */
+export let draft: usize;
+export let listIndex: usize;
+export let lists: usize;
 export let columnCount: i32;
-let firstPair: i32;
+export let firstPair: i32;
 
-/** Tells the kernels where the arrays are. Those for slots follow one another, with `capacity` words each. */
+/** Tells the kernels where the arrays are. Those for slots follow one another, `stride` words apart. */
 export function setLayout(
   tilesX: i32,
   tiles: i32,
-  capacity: i32,
-  listAt: usize,
+  stride: i32,
+  draftAt: usize,
   edgesAt: usize,
   parametersAt: usize,
   resultsAt: usize,
+  listIndexAt: usize,
+  listsAt: usize,
   columnsAt: usize,
   slotsAt: usize,
 ): void {
@@ -53,18 +57,20 @@ export function setLayout(
   setGrid(edgesAt, tilesX, tiles);
   rest = columnsAt;
   coriolis = address(rest, columnCount);
-  list = listAt;
+  draft = draftAt;
+  listIndex = listIndexAt;
+  lists = listsAt;
   parameters = parametersAt;
   results = resultsAt;
   state = slotsAt;
-  crossed = address(state, capacity);
-  shape = address(crossed, capacity);
-  next = address(shape, capacity);
-  status = address(next, capacity);
-  sand = address(status, capacity);
-  gains = address(sand, capacity);
-  firm = address(gains, capacity);
-  outlets = address(firm, capacity);
+  crossed = address(state, stride);
+  shape = address(crossed, stride);
+  next = address(shape, stride);
+  status = address(next, stride);
+  sand = address(status, stride);
+  gains = address(sand, stride);
+  firm = address(gains, stride);
+  outlets = address(firm, stride);
 }
 
 /** Leaves a word of a tile for `SimdWater` to read after the pass. */

@@ -1,111 +1,107 @@
-// Finds the flow around links, and writes it to the batch. Twin: packages/shared/src/water/step/stencil.ts.
-import {
-  AHEAD_VELOCITY,
-  AHEAD_VOLUME,
-  BACK_VELOCITY,
-  BACK_VOLUME,
-  LEFT_INWARD,
-  LEFT_VELOCITY,
-  LEFT_VOLUME,
-  RIGHT_INWARD,
-  RIGHT_VELOCITY,
-  RIGHT_VOLUME,
-  VELOCITY,
-} from './batch';
-import { beside, directionBeyond, NONE } from './lib/grid';
-import { cellStep, copyBlock, FIELD_BYTES } from './lib/halo';
-import { add, max4, splat } from './lib/lanes';
+// The flow around links. Twin: packages/shared/src/water/step/stencil.ts.
+//
+// A stencil here is the velocity and the V_to of nine links, each counted the way that its arrow points:
+//
+//                    · PLUS_PARALLEL → ·
+//                    ↑ PLUS_A          ↑ PLUS_B
+//          · BACK →  a      OWN →      b  AHEAD → ·
+//                    ↑ MINUS_A         ↑ MINUS_B
+//                    · MINUS_PARALLEL → ·
+//
+// The plus side of an open link lies toward +x or +z, and that of a gathered link is its right.
+import { BATCH, ENDS_A, GATHERED, stepToB } from './batch';
+import { beside, columnStep, directionBeyond, isInside, NONE } from './lib/grid';
+import { copyBlock, TILE_CELLS } from './lib/halo';
+import { WORD } from './lib/lanes';
 import { address, get, getFour, set, setFour } from './lib/memory';
-import { farBasin, firstSkyLink, isSkyLink, skyLinkToward } from './lib/slots';
+import { farBasin, firstSkyLink, isRoofed, isSkyLink, skyLinkInside, skyLinkToward } from './lib/slots';
 import { crossed, HAS_OUTLETS, outletsOf, state, status } from './state';
 
-/** The velocity and the V_to of the sky links around a tile: a field along x, and then one along z. */
-const VELOCITIES = memory.data(2 * FIELD_BYTES, 16);
-const VOLUMES = memory.data(2 * FIELD_BYTES, 16);
+export const OWN = 0;
+export const BACK = 1;
+export const AHEAD = 2;
+export const PLUS_PARALLEL = 3;
+export const MINUS_PARALLEL = 4;
+export const PLUS_A = 5;
+export const PLUS_B = 6;
+export const MINUS_A = 7;
+export const MINUS_B = 8;
 
+/** Each has the sky links of a tile and its halo along x, then those along z, and then a batch for each place. */
+export const VELOCITIES = memory.data((2 * TILE_CELLS + 9 * BATCH) * WORD, 16);
+export const VOLUMES = memory.data((2 * TILE_CELLS + 9 * BATCH) * WORD, 16);
+
+/** How far one place of a link's stencil lies from the cell of its end a. */
+function offsetOf(place: i32, layout: i32): i32 {
+  if (layout === GATHERED) return 2 * TILE_CELLS + place * BATCH - ENDS_A;
+  const on = i32(place === AHEAD || place === PLUS_B || place === MINUS_B) - i32(place === BACK);
+  const aside = i32(place === PLUS_PARALLEL) - i32(place === MINUS_PARALLEL || place >= MINUS_A);
+  const axis = place < PLUS_A ? layout : 1 - layout;
+  return axis * TILE_CELLS + on * stepToB(layout) + aside * stepToB(1 - layout);
+}
+
+/** One place in the stencils of four links, whose ends a begin at a cell. */
+export function around(field: usize, place: i32, a: i32, layout: i32): v128 {
+  return getFour(address(field, offsetOf(place, layout)), a);
+}
+
+export function setAround(field: usize, place: i32, a: i32, values: v128): void {
+  setFour(address(field, offsetOf(place, GATHERED)), a, values);
+}
+
+/** Makes the stencils of a tile's sky links, as though no roof or seam were near. */
 export function copySkyLinks(): void {
   for (let axis = 0; axis < 2; axis++) {
-    copyBlock(VELOCITIES + axis * FIELD_BYTES, address(state, firstSkyLink(0, axis)));
-    copyBlock(VOLUMES + axis * FIELD_BYTES, address(crossed, firstSkyLink(0, axis)));
+    copyBlock(address(VELOCITIES, axis * TILE_CELLS), address(state, firstSkyLink(0, axis)));
+    copyBlock(address(VOLUMES, axis * TILE_CELLS), address(crossed, firstSkyLink(0, axis)));
   }
 }
 
-/** Reads four sky links from those copies, as though no roof or seam were near. */
-export function readOpenStencil(i: i32, cell: i32, axis: i32): void {
-  const on = cellStep(axis);
-  const aside = cellStep(1 - axis);
-  const velocities = address(VELOCITIES + axis * FIELD_BYTES, cell);
-  const volumes = address(VOLUMES + axis * FIELD_BYTES, cell);
-  setFour(VELOCITY, i, getFour(velocities, 0));
-  setFour(BACK_VELOCITY, i, getFour(velocities, -on));
-  setFour(AHEAD_VELOCITY, i, getFour(velocities, on));
-  setFour(BACK_VOLUME, i, meanInflows(sumAlong(volumes, -on, on)));
-  setFour(AHEAD_VOLUME, i, meanInflows(i32x4.neg(sumAlong(volumes, 0, on))));
-
-  const crossVelocities = address(VELOCITIES + (1 - axis) * FIELD_BYTES, cell);
-  const crossVolumes = address(VOLUMES + (1 - axis) * FIELD_BYTES, cell);
-  // The side toward + is the right of a link along x, and the left of one along z.
-  setFour(axis ? LEFT_VELOCITY : RIGHT_VELOCITY, i, getFour(velocities, aside));
-  setFour(axis ? LEFT_VOLUME : RIGHT_VOLUME, i, meanInflows(i32x4.neg(sumAlong(crossVolumes, 0, on))));
-  setFour(axis ? LEFT_INWARD : RIGHT_INWARD, i, i32x4.neg(sumAlong(crossVelocities, 0, on)));
-  setFour(axis ? RIGHT_VELOCITY : LEFT_VELOCITY, i, getFour(velocities, -aside));
-  setFour(axis ? RIGHT_VOLUME : LEFT_VOLUME, i, meanInflows(sumAlong(crossVolumes, -aside, on)));
-  setFour(axis ? RIGHT_INWARD : LEFT_INWARD, i, sumAlong(crossVelocities, -aside, on));
+/** Gathers the stencil of any link, which leads along an axis from basin a of one column to basin b of the next. */
+export function readStencil(cell: i32, link: i32, columnA: i32, axis: i32, a: i32, b: i32): void {
+  // Away from the tile's edges every direction is a constant, and the code has no branch.
+  if (!isInside(columnA)) readAround(cell, link, columnA, axis, a, b, false);
+  else if (axis === 0) readAround(cell, link, columnA, 0, a, b, true);
+  else readAround(cell, link, columnA, 1, a, b, true);
 }
 
-function sumAlong(field: usize, from: i32, step: i32): v128 {
-  return add(getFour(field, from), getFour(field, from + step));
+function readAround(cell: i32, link: i32, columnA: i32, axis: i32, a: i32, b: i32, inside: bool): void {
+  const columnB = inside ? columnA + columnStep(axis) : beside(columnA, axis);
+  const onward = inside ? axis : directionBeyond(columnA, axis);
+  readLink(cell, OWN, link, 1);
+  readLink(cell, BACK, outletOf(columnA, a, axis + 2, inside), 1);
+  readLink(cell, AHEAD, outletOf(columnB, b, onward, inside), 1);
+  readBeside(cell, 1, columnA, axis, a, columnB, onward, b, inside);
+  readBeside(cell, 3, columnA, axis, a, columnB, onward, b, inside);
 }
 
-function meanInflows(sum: v128): v128 {
-  return i32x4.shr_s(max4(sum, splat(0)), 1);
+/** Writes a link to one place of a stencil, and returns its V_to as it is counted there. NONE is a still link. */
+function readLink(cell: i32, place: i32, link: i32, sign: i32): i32 {
+  const volume = sign * get(crossed, link);
+  set(address(VELOCITIES, offsetOf(place, GATHERED)), cell, sign * get(state, link));
+  set(address(VOLUMES, offsetOf(place, GATHERED)), cell, volume);
+  return volume;
 }
 
-/** The link that stands for one side of a basin, or NONE. */
-function mainOutlet(column: i32, basin: i32, direction: i32): i32 {
-  if (get(status, basin) & HAS_OUTLETS) return get(outletsOf(basin), direction);
-  return basin === column ? skyLinkToward(column, direction) : NONE;
+/** 1 where the links in a direction lead outward, and else −1. */
+function outward(direction: i32): i32 {
+  return 1 - (direction & 2);
 }
 
-/** An outlet's word in an array, counted outward. */
-function outward(array: usize, link: i32, direction: i32): i32 {
-  return select(0, (1 - (direction & 2)) * get(array, link), link === NONE);
+/** The link that stands for one side of a basin, or NONE. `skyLink` is that of the column's side. */
+function mainOutlet(basin: i32, direction: i32, skyLink: i32): i32 {
+  const usual = select(NONE, skyLink, isRoofed(basin));
+  return select(get(outletsOf(basin), direction), usual, get(status, basin) & HAS_OUTLETS);
 }
 
-function meanInflow(first: i32, second: i32): i32 {
-  return max(0, -first - second) >> 1;
+function outletOf(column: i32, basin: i32, direction: i32, inside: bool): i32 {
+  const skyLink = inside ? skyLinkInside(column, direction) : skyLinkToward(column, direction);
+  return mainOutlet(basin, direction, skyLink);
 }
 
-/** Reads any link, which leads along an axis from basin a of one column to basin b of the next. */
-export function readStencil(i: i32, link: i32, columnA: i32, axis: i32, a: i32, columnB: i32, b: i32): void {
-  // Where the axis is a constant, so is every direction in each of these calls.
-  if (directionBeyond(columnA, axis) === axis) readAround(i, link, columnA, axis, a, columnB, axis, b);
-  else readAround(i, link, columnA, axis, a, columnB, 1 - axis, b);
-}
-
-function readAround(
-  i: i32,
-  link: i32,
-  columnA: i32,
-  axis: i32,
-  a: i32,
-  columnB: i32,
-  onward: i32,
-  b: i32,
-): void {
-  const back = mainOutlet(columnA, a, axis + 2);
-  const ahead = mainOutlet(columnB, b, onward);
-  set(VELOCITY, i, get(state, link));
-  set(BACK_VOLUME, i, meanInflow(outward(crossed, back, 2), -get(crossed, link)));
-  set(BACK_VELOCITY, i, -outward(state, back, 2));
-  set(AHEAD_VOLUME, i, meanInflow(outward(crossed, ahead, 0), get(crossed, link)));
-  set(AHEAD_VELOCITY, i, outward(state, ahead, 0));
-  readBeside(i, 1, columnA, axis, a, columnB, onward, b);
-  readBeside(i, 3, columnA, axis, a, columnB, onward, b);
-}
-
+/** Reads the side that is so many quarter turns on. The end that takes in more leads to the parallel link. */
 function readBeside(
-  i: i32,
+  cell: i32,
   side: i32,
   columnA: i32,
   axis: i32,
@@ -113,29 +109,31 @@ function readBeside(
   columnB: i32,
   onward: i32,
   b: i32,
+  inside: bool,
 ): void {
+  const isRight = side === 1;
   const directionA = (axis + side) & 3;
   const directionB = (onward + side) & 3;
-  const ofA = mainOutlet(columnA, a, directionA);
-  const ofB = mainOutlet(columnB, b, directionB);
-  const volumeA = outward(crossed, ofA, directionA);
-  const volumeB = outward(crossed, ofB, directionB);
-  const volume = meanInflow(volumeA, volumeB);
-  const isOpen = isSkyLink(ofA) && isSkyLink(ofB);
-  let velocity = 0;
-  if (volume > 0 && volumeA <= volumeB)
-    velocity = parallelVelocity(columnA, directionA, ofA, 4 - side, isOpen);
-  else if (volume > 0) velocity = -parallelVelocity(columnB, directionB, ofB, 6 - side, isOpen);
-  set(side === 1 ? RIGHT_VOLUME : LEFT_VOLUME, i, volume);
-  set(side === 1 ? RIGHT_VELOCITY : LEFT_VELOCITY, i, velocity);
-  const inward = -outward(state, ofA, directionA) - outward(state, ofB, directionB);
-  set(side === 1 ? RIGHT_INWARD : LEFT_INWARD, i, inward);
-}
+  const ofA = outletOf(columnA, a, directionA, inside);
+  const ofB = outletOf(columnB, b, directionB, inside);
+  const volumeA = readLink(cell, isRight ? PLUS_A : MINUS_A, ofA, outward(side) * outward(directionA));
+  const volumeB = readLink(cell, isRight ? PLUS_B : MINUS_B, ofB, outward(side) * outward(directionB));
+  const isByA = isRight ? volumeA <= volumeB : volumeA >= volumeB;
 
-/** Follows an outlet to the basin beyond, turns there, and returns the outward velocity on that side. */
-function parallelVelocity(column: i32, direction: i32, outlet: i32, turns: i32, isOpen: bool): i32 {
-  const source = beside(column, direction);
-  const basin = isSkyLink(outlet) ? source : farBasin(outlet, direction);
-  const toward = (directionBeyond(column, direction) + turns) & 3;
-  return outward(state, isOpen ? skyLinkToward(source, toward) : mainOutlet(source, basin, toward), toward);
+  const column = select(columnA, columnB, isByA);
+  const direction = inside ? directionA : select(directionA, directionB, isByA);
+  const source = inside ? column + columnStep(direction) : beside(column, direction);
+  // Nothing enters at a wall, so no velocity is needed there.
+  if (!inside && source === NONE) return;
+  const outlet = select(ofA, ofB, isByA);
+  const basin = select(farBasin(outlet, direction), source, isRoofed(outlet));
+  const along = inside ? axis : (directionBeyond(column, direction) - side) & 3;
+  const toward = select(along, along ^ 2, isByA);
+  const skyLink = inside
+    ? skyLinkInside(columnA + columnStep(direction), axis)
+    : skyLinkToward(source, toward);
+  const isOpen = i32(isSkyLink(ofA)) & i32(isSkyLink(ofB));
+  const parallel = select(skyLink, mainOutlet(basin, toward, skyLink), isOpen);
+  const place = isRight ? PLUS_PARALLEL : MINUS_PARALLEL;
+  set(address(VELOCITIES, offsetOf(place, GATHERED)), cell, outward(along) * get(state, parallel));
 }

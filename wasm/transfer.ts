@@ -1,123 +1,167 @@
 // Pass 2: V_to. Twin: packages/shared/src/water/step/transfer.ts.
 //
-// All sky links go first, four at a time, as though no basin could run short. Then the columns that have roofed links,
-// or that would give more than they have, are done again one by one.
-import { bounded, boundedFour, headOf } from './basin';
-import { deep, film } from './coefficients';
+// First each link carries what it would if no basin could run short. Then the few basins that do shrink their links.
+import { bounded, boundedFour } from './basin';
+import { deep, underFilm } from './coefficients';
 import { longProduct } from './fixed-point';
-import { NONE, TILE_COLUMNS } from './lib/grid';
-import { cellOf, cellStep, copyTileAndHalo, FIELD_BYTES, ROW, TILE_CELLS } from './lib/halo';
-import { add, choose, LANES, max4, min4, signedAs, splat, sub } from './lib/lanes';
-import { address, get, getFour, set, setFour } from './lib/memory';
-import { beginWalk, skyLinkOf, takeLink } from './lib/roofs';
-import { ALONG_X, ALONG_Z, copyLinks, findRoofedLinks, haveRoofedLinks } from './lib/sides';
-import { ceilingOf, END, farBasin, firstSkyLink, floorOf, floorsOf, WALL_SPAN } from './lib/slots';
-import { crossed, next, shape, state } from './state';
+import { columnBeyond, edgeColumn, edgeStride, NONE, strideBeyond, TILE, TILE_COLUMNS } from './lib/grid';
+import { cellOf, cellStep, FIELD_BYTES } from './lib/halo';
+import { beforeRow, inboundAlongX, inboundAlongZ } from './lib/inbound';
+import { add, choose, LANES, max4, min4, negatedWhere, splat, sub, sumOf } from './lib/lanes';
+import {
+  BASIN_BYTES,
+  endOfList,
+  firstLinksOf,
+  LINK_BYTES,
+  linksPerSideOf,
+  SKY_BASINS,
+  ROOFED_BASINS,
+  slotOf,
+  startOfList,
+} from './lib/lists';
+import { address, areZero, clear, gather, get, getFour, set, setFour } from './lib/memory';
+import { linksBelow, outward, skyLinksOf } from './lib/sides';
+import { ceilingOf, firstSkyLink, floorOf, floorsOf } from './lib/slots';
+import { crossed, shape, state } from './state';
 
 const FLOOR = memory.data(FIELD_BYTES, 16);
 const HEAD = memory.data(FIELD_BYTES, 16);
 
-export function transferSkyLinks(tile: i32, dither: i32): void {
-  copyTileAndHalo(FLOOR, shape, tile, 2, WALL_SPAN);
-  copyTileAndHalo(HEAD, state, tile, 2, 0);
-  for (let cell = ROW; cell < TILE_CELLS; cell += LANES) {
-    const floors = floorsOf(getFour(FLOOR, cell));
-    setFour(FLOOR, cell, floors);
-    setFour(HEAD, cell, add(floors, boundedFour(getFour(HEAD, cell))));
+/** Writes V_to for the links that a tile owns. */
+export function transfer(tile: i32, dither: i32): void {
+  transferSkyLinks(tile, dither);
+  for (let entry = startOfList(tile, 0), end = endOfList(tile, 1); entry < end; entry += LINK_BYTES)
+    transferRoofedLink(slotOf(entry), dither);
+}
+
+function transferSkyLinks(tile: i32, dither: i32): void {
+  const velocitiesX = address(state, firstSkyLink(tile, 0));
+  const velocitiesZ = address(state, firstSkyLink(tile, 1));
+  const volumesX = address(crossed, firstSkyLink(tile, 0));
+  const volumesZ = address(crossed, firstSkyLink(tile, 1));
+  if (areZero(velocitiesX, TILE_COLUMNS) && areZero(velocitiesZ, TILE_COLUMNS)) {
+    clear(volumesX, TILE_COLUMNS);
+    clear(volumesZ, TILE_COLUMNS);
+    return;
   }
-  for (let axis = 0; axis < 2; axis++) {
-    const velocities = address(state, firstSkyLink(tile, axis));
-    const volumes = address(crossed, firstSkyLink(tile, axis));
-    const step = cellStep(axis);
-    for (let i = 0; i < TILE_COLUMNS; i += LANES) {
-      const a = cellOf(i);
-      const velocity = getFour(velocities, i);
-      const head = choose(i32x4.shr_s(velocity, 31), getFour(HEAD, a + step), getFour(HEAD, a));
-      const height = sub(head, max4(getFour(FLOOR, a), getFour(FLOOR, a + step)));
-      const depth = v128.and(min4(height, deep), i32x4.ge_s(height, film));
-      const volume = i32x4.shr_u(add(longProduct(i32x4.abs(velocity), depth), splat(dither)), 12);
-      setFour(volumes, i, signedAs(volume, velocity));
+  copyHeads(tile);
+  const dithers = splat(dither);
+  for (let i = 0; i < TILE_COLUMNS; i += LANES) {
+    const cell = cellOf(i);
+    setFour(volumesX, i, volumesOf(getFour(velocitiesX, i), cell, 0, dithers));
+    setFour(volumesZ, i, volumesOf(getFour(velocitiesZ, i), cell, 1, dithers));
+  }
+}
+
+/** Fills FLOOR and HEAD for the sky basins of a tile, and for those that its links lead to. */
+function copyHeads(tile: i32): void {
+  const spans = address(shape, tile * TILE_COLUMNS);
+  const waters = address(state, tile * TILE_COLUMNS);
+  for (let i = 0; i < TILE_COLUMNS; i += LANES) {
+    const floors = floorsOf(getFour(spans, i));
+    setFour(FLOOR, cellOf(i), floors);
+    setFour(HEAD, cellOf(i), add(floors, boundedFour(getFour(waters, i))));
+  }
+  copyHeadsBeyond(tile, 0);
+  copyHeadsBeyond(tile, 1);
+}
+
+/** The links at a wall are still, so what they lead to does not matter. */
+function copyHeadsBeyond(tile: i32, axis: i32): void {
+  const first = columnBeyond(tile, axis);
+  const stride = strideBeyond(tile, axis);
+  for (let i = 0; i < TILE && first !== NONE; i++) {
+    const cell = cellOf(edgeColumn(axis)) + cellStep(axis) + i * cellStep(1 - axis);
+    const floor = floorOf(get(shape, first + i * stride));
+    set(FLOOR, cell, floor);
+    set(HEAD, cell, floor + bounded(get(state, first + i * stride)));
+  }
+}
+
+/** V_to of four sky links along an axis, whose ends a begin at a cell. */
+function volumesOf(velocity: v128, a: i32, axis: i32, dithers: v128): v128 {
+  const isBackward = i32x4.shr_s(velocity, 31);
+  const head = choose(isBackward, getFour(address(HEAD, cellStep(axis)), a), getFour(HEAD, a));
+  const height = sub(head, max4(getFour(FLOOR, a), getFour(address(FLOOR, cellStep(axis)), a)));
+  const depth = v128.and(min4(height, deep), i32x4.gt_s(height, underFilm));
+  return negatedWhere(isBackward, i32x4.shr_u(add(longProduct(i32x4.abs(velocity), depth), dithers), 12));
+}
+
+function transferRoofedLink(link: i32, dither: i32): void {
+  const velocity = get(state, link);
+  const isBackward = velocity >> 31;
+  const from = get(shape, link - isBackward);
+  const span = get(shape, from);
+  const other = get(shape, get(shape, link + 1 + isBackward));
+  const floor = floorOf(span);
+  const top = min(floor + bounded(get(state, from)), min(ceilingOf(span), ceilingOf(other)));
+  const height = top - max(floor, floorOf(other));
+  const depth = select(
+    min(height, i32x4.extract_lane(deep, 0)),
+    0,
+    height > i32x4.extract_lane(underFilm, 0),
+  );
+  const volume = (i32((i64(abs(velocity)) * depth) >> 12) + dither) >>> 12;
+  set(crossed, link, (volume ^ isBackward) - isBackward);
+}
+
+/**
+ * Must follow `transfer` for every tile. A basin shrinks only the links that flow out of it, and ignores those that flow
+ * in. So it does not matter when the tile beyond shrinks a link that they share.
+ */
+export function limitOutflows(tile: i32): void {
+  // These go first, so that no basin with a roofed link is short by its sky links alone.
+  const end = endOfList(tile, ROOFED_BASINS);
+  for (let entry = startOfList(tile, SKY_BASINS); entry < end; entry += BASIN_BYTES)
+    limitBasin(slotOf(entry), firstLinksOf(entry), linksPerSideOf(entry));
+
+  const none = splat(0);
+  for (let row = 0; row < TILE; row++) {
+    const first = tile * TILE_COLUMNS + row * TILE;
+    const waters = address(state, first);
+    const alongX = address(crossed, firstSkyLink(0, 0) + first);
+    const alongZ = address(crossed, firstSkyLink(0, 1) + first);
+    const inboundZ = inboundAlongZ(tile, row);
+    let before = beforeRow(tile, row);
+    for (let x = 0; x < TILE; x += LANES) {
+      const own = getFour(alongX, x);
+      const outflow = sub(
+        add(max4(own, none), max4(getFour(alongZ, x), none)),
+        add(min4(inboundAlongX(before, own), none), min4(getFour(inboundZ, x), none)),
+      );
+      before = own;
+      // No outflow comes near the bound on water, but water past it may read as negative.
+      let short = i32x4.bitmask(i32x4.gt_s(outflow, getFour(waters, x)));
+      for (; short !== 0; short &= short - 1)
+        limitBasin(first + x + ctz(short), skyLinksOf(first + x + ctz(short)), 1);
     }
   }
 }
 
-/**
- * Must follow `transferSkyLinks` for every tile. A basin shrinks only the links that flow out of it, and ignores those
- * that flow in. So it does not matter when the tile beyond shrinks a link that they share.
- */
-export function transfer(tile: i32, dither: i32): void {
-  copyLinks(crossed, tile);
-  const hasRoofs = findRoofedLinks(tile);
-  const first = tile * TILE_COLUMNS;
-  const none = splat(0);
-  for (let i = 0; i < TILE_COLUMNS; i += LANES) {
-    const cell = cellOf(i);
-    const outflow = sub(
-      add(max4(getFour(ALONG_X, cell), none), max4(getFour(ALONG_Z, cell), none)),
-      add(min4(getFour(ALONG_X, cell - 1), none), min4(getFour(ALONG_Z, cell - ROW), none)),
-    );
-    let redone = i32x4.bitmask(i32x4.gt_s(outflow, boundedFour(getFour(state, first + i))));
-    if (hasRoofs) redone |= haveRoofedLinks(cell);
-    for (; redone !== 0; redone &= redone - 1) transferFromColumn(first + i + ctz(redone), dither);
+function outflowsOf(links: v128): v128 {
+  return max4(outward(gather(crossed, links)), splat(0));
+}
+
+/** A basin that would give more than it has gives all, and its links share that. */
+function limitBasin(basin: i32, firstLinks: v128, linksPerSide: i32): void {
+  let outflows = outflowsOf(firstLinks);
+  for (let i = 1, links = firstLinks; i < linksPerSide; i++) {
+    links = linksBelow(links, basin);
+    outflows = add(outflows, outflowsOf(links));
+  }
+  const total = sumOf(outflows);
+  const water = bounded(get(state, basin));
+  if (total <= water) return;
+  const share = i32((i64(water) << 12) / total);
+  for (let i = 0, links = firstLinks; i < linksPerSide; i++, links = linksBelow(links, basin)) {
+    const leaving = i32x4.bitmask(i32x4.gt_s(outflowsOf(links), splat(0)));
+    if (leaving & 1) shrink(i32x4.extract_lane(links, 0), share);
+    if (leaving & 2) shrink(i32x4.extract_lane(links, 1), share);
+    if (leaving & 4) shrink(i32x4.extract_lane(links, 2), share);
+    if (leaving & 8) shrink(i32x4.extract_lane(links, 3), share);
   }
 }
 
-/** The links that flow out of the basin at hand. A basin has at most one for each layer and side. */
-const OUTFLOWS = memory.data(4 * 257 * 4);
-let outflowCount: i32;
-
-function transferFromColumn(column: i32, dither: i32): void {
-  beginWalk(column);
-  let basin = column;
-  do {
-    const span = get(shape, basin);
-    const water = bounded(get(state, basin));
-    const top = min(headOf(span, water), ceilingOf(span));
-    const floor = floorOf(span);
-    outflowCount = 0;
-    const total =
-      transferBySide(basin, basin === column, 0, floor, top, dither) +
-      transferBySide(basin, basin === column, 1, floor, top, dither) +
-      transferBySide(basin, basin === column, 2, floor, top, dither) +
-      transferBySide(basin, basin === column, 3, floor, top, dither);
-    if (total > water) shareOut(i32((i64(water) << 12) / total));
-  } while ((basin = get(next, basin)) !== END);
-}
-
-/** Returns what would leave a basin by one side. */
-function transferBySide(basin: i32, isSky: bool, direction: i32, floor: i32, top: i32, dither: i32): i32 {
-  let total = isSky && skyLinkOf(direction) !== NONE ? countSkyLink(skyLinkOf(direction), direction) : 0;
-  for (let link = takeLink(basin, direction); link !== END; link = takeLink(basin, direction))
-    total += transferThrough(link, direction, floor, top, dither);
-  return total;
-}
-
-/** Lists a sky link if it flows outward, and returns what it then carries. */
-function countSkyLink(link: i32, direction: i32): i32 {
-  const volume = max(0, (1 - (direction & 2)) * get(crossed, link));
-  set(OUTFLOWS, outflowCount, link);
-  outflowCount += i32(volume > 0);
-  return volume;
-}
-
-/** Does the same for a roofed link, and writes its V_to. */
-function transferThrough(link: i32, direction: i32, floor: i32, top: i32, dither: i32): i32 {
-  const sign = 1 - (direction & 2);
-  const speed = sign * get(state, link);
-  if (speed === 0) set(crossed, link, 0);
-  if (speed <= 0) return 0;
-  const other = get(shape, farBasin(link, direction));
-  const height = min(top, ceilingOf(other)) - max(floor, floorOf(other));
-  const depth = select(0, min(height, i32x4.extract_lane(deep, 0)), height < i32x4.extract_lane(film, 0));
-  const volume = (i32((i64(speed) * depth) >> 12) + dither) >>> 12;
-  set(crossed, link, sign * volume);
-  set(OUTFLOWS, outflowCount++, link);
-  return volume;
-}
-
-function shareOut(share: i32): void {
-  for (let i = 0; i < outflowCount; i++) {
-    const link = get(OUTFLOWS, i);
-    set(crossed, link, i32((i64(get(crossed, link)) * share) / 4096));
-  }
+function shrink(link: i32, share: i32): void {
+  set(crossed, link, i32((i64(get(crossed, link)) * share) / 4096));
 }

@@ -68,6 +68,11 @@ export function leadsInside(column: i32, direction: i32): bool {
   return ((column >> (5 * (direction & 1))) & (TILE - 1)) !== select(TILE - 1, 0, direction < 2);
 }
 
+/** Whether all four neighbours of a column are in its own tile. */
+export function isInside(column: i32): bool {
+  return (i32(u32((column & 31) - 1) < 30) & i32(u32(((column >> 5) & 31) - 1) < 30)) !== 0;
+}
+
 /** The step from a column to its neighbour in the same tile. */
 export function columnStep(direction: i32): i32 {
   return (1 - (direction & 2)) << (5 * (direction & 1));

@@ -1,6 +1,6 @@
 // Scratch copies of a tile and its halo, the ring of columns around it, so that the neighbours of four columns are
 // one plain load. Each copy is a field, with a cell for each column.
-import { columnBeyond, edgeColumn, NONE, strideBeyond, TILE, TILE_COLUMNS, tileFrom } from './grid';
+import { TILE, TILE_COLUMNS, tileFrom } from './grid';
 import { LANES, WORD } from './lanes';
 import { address, get, getFour, set, setFour } from './memory';
 
@@ -15,7 +15,7 @@ const BLOCK = memory.data(9 * WORD);
 
 /** The cell of a tile's column, which is counted from the tile's first. */
 export function cellOf(column: i32): i32 {
-  return ((column >> 5) + 1) * ROW + (column & 31) + LANES;
+  return column + (column >> 5) * LANES + (ROW + LANES);
 }
 
 /** The step from a cell to the next along an axis. */
@@ -30,29 +30,6 @@ function copyRow(to: usize, from: usize): void {
     setFour(to, i + 2 * LANES, getFour(from, i + 2 * LANES));
     setFour(to, i + 3 * LANES, getFour(from, i + 3 * LANES));
   }
-}
-
-/** Copies a word for each column of a tile into a field. */
-export function copyTile(field: usize, array: usize, tile: i32): void {
-  for (let row = 0; row < TILE_COLUMNS; row += TILE)
-    copyRow(address(field, cellOf(row)), address(array, tile * TILE_COLUMNS + row));
-}
-
-/** Fills one side of the halo from evenly spaced words that start at `first`. At a wall, fills it with `wall`. */
-export function copyHalo(field: usize, array: usize, tile: i32, direction: i32, first: i32, wall: i32): void {
-  const axis = direction & 1;
-  const cell = cellOf(edgeColumn(direction)) + (direction < 2 ? cellStep(axis) : -cellStep(axis));
-  const along = cellStep(1 - axis);
-  const stride = strideBeyond(tile, direction);
-  if (first === NONE) for (let i = 0; i < TILE; i++) set(field, cell + i * along, wall);
-  else for (let i = 0; i < TILE; i++) set(field, cell + i * along, get(array, first + i * stride));
-}
-
-/** Copies a tile, and its halo in each direction below `directions`. It follows seams, and leaves out corners. */
-export function copyTileAndHalo(field: usize, array: usize, tile: i32, directions: i32, wall: i32): void {
-  copyTile(field, array, tile);
-  for (let direction = 0; direction < directions; direction++)
-    copyHalo(field, array, tile, direction, columnBeyond(tile, direction), wall);
 }
 
 /** Chooses the tile that `copyBlock` copies. */

@@ -36,15 +36,24 @@ export function choose(mask: v128, ifSet: v128, ifClear: v128): v128 {
   return v128.bitselect(ifSet, ifClear, mask);
 }
 
+/** V8 takes two instructions for `i32x4.neg`. */
+export function negated(value: v128): v128 {
+  return sub(splat(0), value);
+}
+
+export function negatedWhere(mask: v128, value: v128): v128 {
+  return sub(v128.xor(value, mask), mask);
+}
+
 /** A magnitude with the sign of another number. */
 export function signedAs(magnitude: v128, other: v128): v128 {
-  const negative = i32x4.shr_s(other, 31);
-  return sub(v128.xor(magnitude, negative), negative);
+  return negatedWhere(i32x4.shr_s(other, 31), magnitude);
 }
 
 /** value / 2^bits, toward zero. */
 export function shiftTowardZero(value: v128, bits: i32): v128 {
-  return i32x4.shr_s(add(value, i32x4.shr_u(i32x4.shr_s(value, 31), 32 - bits)), bits);
+  const signs = bits === 1 ? value : i32x4.shr_s(value, 31);
+  return i32x4.shr_s(add(value, i32x4.shr_u(signs, 32 - bits)), bits);
 }
 
 export function sumOf(value: v128): i32 {

@@ -25,6 +25,26 @@ export function setFour(array: usize, index: i32, values: v128): void {
   v128.store(address(array, index), values);
 }
 
+export function clear(array: usize, count: i32): void {
+  memory.fill(array, 0, count * WORD);
+}
+
+/** These two take a count that is a multiple of 16. */
+export function areZero(array: usize, count: i32): bool {
+  for (let i = 0; i < count; i += 4 * LANES) {
+    const low = v128.or(getFour(array, i), getFour(array, i + LANES));
+    const high = v128.or(getFour(array, i + 2 * LANES), getFour(array, i + 3 * LANES));
+    if (v128.any_true(v128.or(low, high))) return false;
+  }
+  return true;
+}
+
+export function areEqual(first: usize, second: usize, count: i32): bool {
+  for (let i = 0; i < count; i += LANES)
+    if (v128.any_true(v128.xor(getFour(first, i), getFour(second, i)))) return false;
+  return true;
+}
+
 /** Loads the words at four indices. */
 export function gather(array: usize, indices: v128): v128 {
   let words = v128.load32_zero(address(array, i32x4.extract_lane(indices, 0)));

@@ -1,39 +1,45 @@
-// Scratch copies of the sky links on all four sides of a tile's columns. They follow seams.
-import { next } from '../state';
-import { linkBeyond } from './grid';
-import { copyHalo, copyTile, FIELD_BYTES, ROW } from './halo';
-import { splat } from './lanes';
-import { address, getFour } from './memory';
-import { END, firstSkyLink, hasRoofs } from './slots';
+// The four sides of one basin, with a lane for each direction. A side that has no link holds NONE.
+import { columnCount, next, shape } from '../state';
+import { beside, isInside, NONE, TILE } from './grid';
+import { add, negatedWhere, splat } from './lanes';
+import { gather } from './memory';
+import { END, skyLinkToward } from './slots';
 
-/** A cell's own links are at the cell, and those that lead to it one step back. */
-export const ALONG_X = memory.data(FIELD_BYTES, 16);
-export const ALONG_Z = memory.data(FIELD_BYTES, 16);
-const BELOW_X = memory.data(FIELD_BYTES, 16);
-const BELOW_Z = memory.data(FIELD_BYTES, 16);
-
-function copyAxis(field: usize, array: usize, tile: i32, axis: i32): void {
-  copyTile(field, address(array, firstSkyLink(0, axis)), tile);
-  copyHalo(field, array, tile, axis + 2, linkBeyond(tile, axis + 2), 0);
+export function columnsAround(column: i32): v128 {
+  if (isInside(column)) return add(splat(column), i32x4(1, TILE, -1, -TILE));
+  return i32x4(beside(column, 0), beside(column, 1), beside(column, 2), beside(column, 3));
 }
 
-/** Fills ALONG_X and ALONG_Z from an array. */
-export function copyLinks(array: usize, tile: i32): void {
-  copyAxis(ALONG_X, array, tile, 0);
-  copyAxis(ALONG_Z, array, tile, 1);
+export function skyLinksOf(column: i32): v128 {
+  if (isInside(column)) {
+    const firsts = add(splat(columnCount), v128.and(splat(columnCount), i32x4(0, -1, 0, -1)));
+    return add(add(splat(column), firsts), i32x4(0, 0, -1, -TILE));
+  }
+  return i32x4(
+    skyLinkToward(column, 0),
+    skyLinkToward(column, 1),
+    skyLinkToward(column, 2),
+    skyLinkToward(column, 3),
+  );
 }
 
-/** Returns whether a tile has roofs, and if so prepares `haveRoofedLinks` for it. */
-export function findRoofedLinks(tile: i32): bool {
-  if (!hasRoofs(tile)) return false;
-  copyAxis(BELOW_X, next, tile, 0);
-  copyAxis(BELOW_Z, next, tile, 1);
-  return true;
+/** Counts a word of each side's link outward. */
+export function outward(values: v128): v128 {
+  return negatedWhere(i32x4(0, 0, -1, -1), values);
 }
 
-/** Returns a bit for each of four cells, set if the column has a roofed link. */
-export function haveRoofedLinks(cell: i32): i32 {
-  const alongX = v128.or(getFour(BELOW_X, cell), getFour(BELOW_X, cell - 1));
-  const alongZ = v128.or(getFour(BELOW_Z, cell), getFour(BELOW_Z, cell - ROW));
-  return i32x4.bitmask(i32x4.ne(v128.or(alongX, alongZ), splat(END)));
+/** The basins beyond some roofed links. Where there is no link, it gives basin 0. */
+export function farBasinsOf(links: v128): v128 {
+  return v128.andnot(gather(shape, add(links, i32x4(1, 1, 0, 0))), i32x4.eq(links, splat(NONE)));
+}
+
+/** Keeps those of some roofed links, or ends of chains, that are a basin's own. */
+export function ownLinks(links: v128, basin: i32): v128 {
+  const isOwn = i32x4.eq(gather(shape, add(links, i32x4(0, 0, 1, 1))), splat(basin));
+  return v128.or(links, v128.or(v128.not(isOwn), i32x4.eq(links, splat(END))));
+}
+
+/** The next link of a basin on each side. Basins and links both run from the sky down, so it is the next in the chain. */
+export function linksBelow(links: v128, basin: i32): v128 {
+  return ownLinks(gather(next, links), basin);
 }

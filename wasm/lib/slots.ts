@@ -1,6 +1,6 @@
 // The shape of a world's basins and links. Twin: packages/shared/src/water/slots.ts.
 import { SKY, WALL_FLOOR } from '../../packages/shared/src/water/units';
-import { columnCount, shape, tileSlot } from '../state';
+import { columnCount, firstPair, shape, tileSlot } from '../state';
 import {
   alongEdge,
   columnStep,
@@ -44,6 +44,11 @@ export function isSkyLink(slot: i32): bool {
   return <u32>(slot - columnCount) < <u32>(2 * columnCount);
 }
 
+/** Whether a basin or a link is roofed. NONE is not. */
+export function isRoofed(slot: i32): bool {
+  return slot >= firstPair;
+}
+
 /** The basin at this end of a roofed link, for the column that has the link in this direction. */
 export function nearBasin(link: i32, direction: i32): i32 {
   return get(shape, link + (direction >> 1));
@@ -54,13 +59,17 @@ export function farBasin(link: i32, direction: i32): i32 {
   return get(shape, link + 1 - (direction >> 1));
 }
 
+/** The sky link between a column and a neighbour in the same tile. */
+export function skyLinkInside(column: i32, direction: i32): i32 {
+  return columnCount * (1 + (direction & 1)) + column + select(0, columnStep(direction), direction < 2);
+}
+
 /** The sky link between a column and its neighbour in any direction, whichever owns it; or NONE at a wall. */
 export function skyLinkToward(column: i32, direction: i32): i32 {
-  const own = columnCount * (1 + (direction & 1)) + column;
-  if (leadsInside(column, direction)) return own + select(0, columnStep(direction), direction < 2);
+  if (leadsInside(column, direction)) return skyLinkInside(column, direction);
   const tile = tileOf(column);
   const first = linkBeyond(tile, direction);
-  if (direction < 2) return select(NONE, own, first === NONE);
+  if (direction < 2) return select(NONE, skyLinkInside(column, direction), first === NONE);
   return first + alongEdge(column, direction) * strideBeyond(tile, direction);
 }
 

@@ -49,8 +49,11 @@ export class SimdWater extends CpuWater {
   }
 
   override write(patch: Patch): void {
+    const { firstPair, next } = this.slots;
+    const relinks = patch.slots.some((slot) => slot >= firstPair || next[slot] !== this.firm.next[slot]);
     super.write(patch);
     const { arrays, hasFirm } = this.instance;
+    if (relinks) arrays.listIndex.fill(0);
     if (hasFirm) for (const slot of patch.slots) arrays.firm[slot] = this.firm.shape[slot];
   }
 

@@ -7,3 +7,6 @@ export const FIRST_FLOW_PASS = 2;
 
 /** A pass may leave this many words for each tile. */
 export const RESULT_WORDS = 4;
+
+/** The index of `wasm/lib/lists.ts` has this many words for itself, and as many for each tile. */
+export const INDEX_WORDS = 5;

@@ -1,6 +1,6 @@
 import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS, tileOf } from '../../world/grid';
 import type { Slots } from '../slots';
-import { RESULT_WORDS } from './constants';
+import { INDEX_WORDS, RESULT_WORDS } from './constants';
 import { createKernels, createWasmMemory, type Kernels, scratchOf, type WasmMemory } from './kernels';
 
 /** The arrays with a word for each slot, in the order that `setLayout` in `wasm/state.ts` expects. */
@@ -8,8 +8,12 @@ const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status', 'sand', 'gai
 /** The arrays with a word for each column, likewise. */
 const COLUMN_ARRAYS = ['rest', 'coriolis'] as const;
 const PARAMETER_WORDS = 128;
+/** The unused words before each of those for slots. The kernels read slot −1 as 0. */
+const GAP_WORDS = 16;
+/** The words of a basin in a list of `wasm/lib/lists.ts`. A link has two. */
+const LISTED_WORDS = 6;
 
-type ArrayName = (typeof SLOT_ARRAYS | typeof COLUMN_ARRAYS)[number] | 'parameters' | 'results';
+type ArrayName = (typeof SLOT_ARRAYS | typeof COLUMN_ARRAYS)[number] | 'parameters' | 'results' | 'listIndex';
 export type Arrays = Record<ArrayName, Int32Array<ArrayBuffer>>;
 
 /** All that a thread needs to run passes on a world's water. If the memory is shared, it can be sent in a message. */
@@ -51,30 +55,37 @@ export function layOut(slots: Slots, threadCount: number): { memory: WaterMemory
     end = start + words * 4;
     return start;
   };
-  // A side has fewer links than the world has layers of voxels, and a list takes two words for each.
-  const lists = Array.from({ length: threadCount }, () => allocate(2 * TILE_COLUMNS * (grid.size[1] + 2)));
+  // A column has up to a basin for each two layers of voxels, and each of its own two sides a link for each layer.
+  const draftWords = (LISTED_WORDS / 2 + 2 * 2) * TILE_COLUMNS * (grid.size[1] + 4);
+  const drafts = Array.from({ length: threadCount }, () => allocate(draftWords));
+  const indexWords = INDEX_WORDS * (1 + tileCount);
+  const basinCount = columnCount + Math.ceil((room - firstPair) / 2);
+  const stride = room + GAP_WORDS;
   const addresses = [
     edges.length,
     PARAMETER_WORDS,
     RESULT_WORDS * tileCount,
-    COLUMN_ARRAYS.length * columnCount,
+    indexWords,
+    LISTED_WORDS * basinCount,
+    COLUMN_ARRAYS.length * columnCount + GAP_WORDS,
     // The outlets follow the arrays: four words for each column, and for each pair of slots.
-    SLOT_ARRAYS.length * room + DIRECTIONS * (columnCount + Math.ceil((room - firstPair) / 2)),
+    SLOT_ARRAYS.length * stride + DIRECTIONS * basinCount,
   ].map(allocate);
-  const [edgesAt, parametersAt, resultsAt, columnsAt, slotsAt] = addresses;
+  const [edgesAt, parametersAt, resultsAt, listIndexAt, , columnsAt, slotsAt] = addresses;
 
   const memory = createWasmMemory(end, threadCount > 1);
   const view = (at: number, words: number) => new Int32Array(memory.buffer, at, words);
   view(edgesAt, edges.length).set(edges);
-  const views = (names: readonly ArrayName[], at: number, words: number) =>
-    names.map((name, i) => [name, view(at + i * words * 4, words)] as const);
+  const views = (names: readonly ArrayName[], at: number, words: number, step = words) =>
+    names.map((name, i) => [name, view(at + i * step * 4, words)] as const);
   const arrays = Object.fromEntries([
     ...views(['parameters'], parametersAt, PARAMETER_WORDS),
     ...views(['results'], resultsAt, RESULT_WORDS * tileCount),
+    ...views(['listIndex'], listIndexAt, indexWords),
     ...views(COLUMN_ARRAYS, columnsAt, columnCount),
-    ...views(SLOT_ARRAYS, slotsAt, room),
+    ...views(SLOT_ARRAYS, slotsAt, room, stride),
   ]) as Arrays;
-  const layouts = lists.map((listAt) => [tilesX, tileCount, room, listAt, ...addresses]);
+  const layouts = drafts.map((draftAt) => [tilesX, tileCount, stride, draftAt, ...addresses]);
   return { memory: { memory, tileCount, layouts }, arrays };
 }
 
