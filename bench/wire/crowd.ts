@@ -54,6 +54,7 @@ class Bot {
   readonly poseCounts = new Map<number, number>();
   readonly poses = new PoseSender((record) => this.send([ToServer.Pose, record]));
   readonly seat: Seat;
+  /** How many batches of poses are not yet acknowledged. */
   private batches = 0;
 
   constructor(authority: Authority, name: string) {
@@ -72,19 +73,22 @@ class Bot {
   read(): void {
     for (const bytes of this.inbox.splice(0)) {
       this.bytes += framedSize(bytes, false);
-      // Decoding a thousand rosters of a thousand would take longer than all the rest.
+      // Decoding a thousand rosters would take longer than all the rest.
       if (bytes[1] === ToClient.Players) continue;
       const message = unpack(bytes) as ServerMessage;
       demand(message[0] !== ToClient.Refused, 'A message was refused.');
       if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
-      if (message[0] === ToClient.Frame && message[2] % ACK_EVERY === 0)
-        this.send([ToServer.Ack, message[2]]);
+      if (message[0] === ToClient.Frame && message[2] % ACK_EVERY === 0) {
+        this.send([ToServer.Ack, message[2], this.batches]);
+        this.batches = 0;
+      }
       if (message[0] === ToClient.Presence) this.readBatch(message[1]);
     }
   }
 
   private readBatch(batch: Uint8Array): void {
-    if (++this.batches % PRESENCE_ACK_EVERY === 0) this.send([ToServer.PresenceAck]);
+    this.batches = (this.batches + 1) % PRESENCE_ACK_EVERY;
+    if (this.batches === 0) this.send([ToServer.PresenceAck]);
     if (this.seat.number > 0) return;
     for (const record of recordsOf(batch, () => []))
       if ('sample' in record) this.poseCounts.set(record.seat, (this.poseCounts.get(record.seat) ?? 0) + 1);

@@ -31,7 +31,8 @@ export const LIMITS = {
   /** How many strokes can be undone or redone, and how much memory they may take. A save writes that much too. */
   undo: {
     strokesPerPlayer: 200,
-    strokes: 2048,
+    /** A hundred players who each make a stroke a second can undo those of the last 80 seconds. */
+    strokes: 8192,
     bytes: 32 * 1024 * 1024,
     /** While the history is smaller than this, it keeps older strokes' authors, so an owner can take those back. */
     pastBytes: 8 * 1024 * 1024,
@@ -54,6 +55,8 @@ export const LIMITS = {
   renamesPerTenSeconds: 30,
   dropsPerTenSeconds: 100,
   boardingsPerTenSeconds: 20,
+  /** A room passes on as much chat, and as many pings and changes of name, as this many players may send. */
+  fullRatePlayers: 32,
   crew: {
     /** How many players one boat takes. */
     size: 6,
@@ -86,20 +89,24 @@ export const LIMITS = {
   /** The edit rates of one player. Edits past either rate wait their turn. A column counts as at least 64 voxels. */
   editsPerSecond: 480,
   voxelsPerSecond: 16 * 1024 * 1024,
+  /** The senders who are waiting share this many edits in a frame, but each gets one. It is 32 players' full rate. */
+  editsPerFrame: 512,
   /** How many voxels a room's large edits can cover in one frame. A larger edit is done in slices. */
   voxelsAtOnce: 1024 * 1024,
   /** The rate at which one player is sent the repairs that they ask for. A normal repair is a few tiles. */
   repairBytesPerSecond: 256 * 1024,
   /** How many requested steps can wait at a server. This is ten minutes of water. */
   stepsAtOnce: 18_000,
-  /** How many players can be in one world. */
-  players: 256,
-  /** How many players can be in all the worlds of one process. Sending each a frame takes a third of a core. */
-  serverPlayers: 1024,
+  /** How many players can be in one world. A pose's record has room for twice as many seats. */
+  players: 1024,
+  /** With more players than this in a world, those who are not editing are sent their frames three at a time. */
+  crowd: 128,
+  /** How many players can be in all the worlds of one process. One thread writes to all their sockets. */
+  serverPlayers: 2048,
   /** How many tabs of one browser can be in one world. */
   connectionsPerPlayer: 8,
-  /** How many seats one link can have reserved and not yet taken. This is twice a full room reconnecting at once. */
-  reservations: 512,
+  /** How many seats one link can have reserved and not yet taken. This is a full room reconnecting at once. */
+  reservations: 1024,
   /** How many bytes can be queued for one socket. A replica's stream paces itself far below this. */
   socketBytes: 16 * 1024 * 1024,
   /** How many rooms one process runs. */
@@ -178,8 +185,8 @@ export const LIMITS = {
   worlds: 500,
   /** The checkpoints of one world. Automatic ones are thinned with age, and are deleted when the bytes run out. */
   checkpoints: { named: 20, automatic: 16, beforeFloods: 3, everyMinutes: 5, bytes: 256 * 1024 * 1024 },
-  /** How many recent players a world lists for its owner, and how many it can keep out. */
-  visitors: 500,
+  /** How many recent players a world lists for its owner, which is two full rooms, and how many it can keep out. */
+  visitors: 2048,
   removedPlayers: 500,
   /** The largest heightmap. A one-degree tile of elevation data is 3,601 pixels a side. */
   heightmapPixels: 8192 * 8192,
@@ -227,7 +234,7 @@ export const LIMITS = {
     /** Counts successful joins. A page whose connection keeps dropping joins every two seconds. */
     seatsByPlayer: { burst: 30, perMinute: 60 },
     /** The burst lets all the players of a full world reconnect four times. */
-    seatsByLink: { burst: 1024, perMinute: 1024 },
+    seatsByLink: { burst: 4096, perMinute: 4096 },
     /**
      * Counts exports, copies, checkpoints and restores, which read a whole world. The burst is two for each
      * of 32 pupils.

@@ -1,7 +1,7 @@
 import { LIMITS } from '@spillway/shared/limits';
 import { PoseSender } from '@spillway/shared/sync/poses/pose-sender';
 import { type Cursor, ToServer } from '@spillway/shared/sync/protocol/protocol';
-import type { Replica, ReplicaEvents } from '@spillway/shared/sync/replica/replica';
+import type { ReplicaEvents } from '@spillway/shared/sync/replica/replica-events';
 import { rgbFromHex } from '@spillway/shared/voxels/palette';
 import type { BodyState } from '../body/body-state';
 import { cameraPoseOf } from '../camera/camera-pose';
@@ -10,6 +10,7 @@ import type { Engine } from '../engine/engine';
 import type { Markers } from '../render/overlays/markers';
 import type { WorldView } from '../render/world-view';
 import { playerColor } from '../session/identity';
+import type { PacedReplica } from '../session/paced-replica';
 import type { Sound } from '../sound/sound';
 import type { Status } from '../state/status';
 import type { ViewState } from '../state/view-state';
@@ -25,7 +26,7 @@ interface PresenceDeps {
   readonly body: Pick<BodyState, 'pose' | 'isFigureSeen'>;
   readonly following: Pick<Following, 'onRoster' | 'onGathered' | 'parkedPose'>;
   readonly sound: Pick<Sound, 'play'>;
-  readonly replica: Replica<Engine>;
+  readonly replica: PacedReplica;
   readonly rig: Pick<CameraRig, 'focus' | 'camera' | 'target'>;
   readonly view: WorldView | null;
   readonly tools: Pick<ToolController, 'preview' | 'tint' | 'toolName' | 'aim'>;
@@ -51,6 +52,7 @@ export class Presence {
     return {
       players(players) {
         status.players.value = players;
+        game.replica.spreadsFrames = players.length > LIMITS.crowd;
         others.setRoster(players);
         game.following.onRoster(players);
       },
@@ -59,7 +61,12 @@ export class Presence {
       pose: (seat, sample) => others.setPose(seat, sample, performance.now()),
       said(line) {
         status.chat.value = [...status.chat.value.slice(1 - 4 * LIMITS.chatLines), line];
-        if (viewState.panel.value !== 'Chat' && status.loading.value === null)
+        // A crowd's chat would replace every other notice at once, so only its owners' lines become notices.
+        const players = status.players.value;
+        const isNotable =
+          players.length <= LIMITS.crowd ||
+          players.some(({ seat, role }) => seat === line.seat && role === 'owner');
+        if (isNotable && viewState.panel.value !== 'Chat' && status.loading.value === null)
           status.notify(`${bidiIsolated(line.name)}: ${line.text}`);
       },
       pinged(seat, cell) {

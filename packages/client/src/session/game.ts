@@ -211,7 +211,7 @@ export class Game implements CommandSender {
 
   goTo(seat: number): void {
     const pose = this.presence.others.poseOf(seat);
-    const spot = pose && pose.stance !== 'camera' ? pose.position : this.markers.whereIs(seat);
+    const spot = pose && pose.stance !== 'camera' ? pose.position : this.presence.others.spotOf(seat);
     if (spot) this.rig.visit(spot);
     else this.status.notify('That player is not looking at the world.');
   }

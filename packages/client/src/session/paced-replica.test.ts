@@ -4,7 +4,7 @@ import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import { takeImage } from '@spillway/shared/world/image';
 import { hashOf } from '@spillway/shared/world/world';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { PacedReplica } from './paced-replica';
 
 /** Returns a replica that has joined and is in step, and whose engine then stalls until `finish` is called. */
@@ -52,4 +52,19 @@ test('a replica whose backlog grows too long is sent the water, without skipping
   await expect.poll(() => replica.stats.snapshots.watch).toBe(1);
   expect(replica.stats.snapshots).toMatchObject({ skip: 0, repair: 0 });
   expect(hashOf(replica.world)).toBe(hashOf(server.world));
+});
+
+test('frames that come together are played a tick apart, unless more come than a batch holds', async () => {
+  const { server, replica, finish } = await stalled();
+  finish();
+  Object.assign(replica, { maxStepsInFlight: Infinity, spreadsFrames: true });
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  vi.advanceTimersByTime(2 ** 30);
+  for (let i = 0; i < 3; i++) await server.tick();
+  const ticks = [0, 10, 23, 33].map((ms) => (vi.advanceTimersByTime(ms), replica.world.tick));
+  expect(ticks).toEqual([2, 2, 3, 4]);
+
+  for (let i = 0; i < 10; i++) await server.tick();
+  expect(replica.world.tick).toBe(14 - 3);
 });

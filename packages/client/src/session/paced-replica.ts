@@ -1,9 +1,12 @@
-import { ToClient, ToServer } from '@spillway/shared/sync/protocol/protocol';
+import { BATCH_EVERY, ToClient, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { Replica } from '@spillway/shared/sync/replica/replica';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Engine } from '../engine/engine';
 
 /** A backlog of more messages than this is over half a second of the past. */
 const CATCHING_UP_BACKLOG = 15;
+/** The time between two frames that came together. It is under a tick, so that they are played before the next come. */
+const SPREAD_MS = 900 / TICKS_PER_SECOND;
 
 /**
  * A replica that gives its engine only a few steps at a time. A GPU works in order, so on a slow one a whole window of
@@ -16,6 +19,10 @@ export class PacedReplica extends Replica<Engine> {
    * before the server would find it too slow.
    */
   maxBacklog = Infinity;
+  /** In a crowd, frames come a few at a time. This plays them a tick apart, so that the water moves evenly. */
+  spreadsFrames = false;
+  private nextFrameMs = 0;
+  private frameTimer?: ReturnType<typeof setTimeout>;
   private backlog: Uint8Array[] = [];
   private stepsInFlight = 0;
 
@@ -40,12 +47,29 @@ export class PacedReplica extends Replica<Engine> {
     super.detach();
   }
 
+  /** Returns whether the next message is a frame that is not yet due, and if so sets a timer for it. */
+  private waitsForNextFrame(): boolean {
+    const { backlog } = this;
+    if (!this.spreadsFrames || backlog.length === 0 || !isFrame(backlog[0])) return false;
+    const waitMs = this.nextFrameMs - performance.now();
+    // A page that is behind, or whose player awaits an edit, plays at once.
+    if (waitMs <= 0 || this.outbox.commands.length > 0 || backlog.filter(isFrame).length > BATCH_EVERY)
+      return false;
+    clearTimeout(this.frameTimer);
+    this.frameTimer = setTimeout(() => this.playBacklog(), waitMs);
+    return true;
+  }
+
   private playBacklog(): void {
     const { backlog } = this;
     for (
       let bytes;
-      this.backlog === backlog && this.stepsInFlight < this.maxStepsInFlight && (bytes = backlog.shift());
+      this.backlog === backlog &&
+      this.stepsInFlight < this.maxStepsInFlight &&
+      !this.waitsForNextFrame() &&
+      (bytes = backlog.shift());
     ) {
+      if (isFrame(bytes)) this.nextFrameMs = performance.now() + SPREAD_MS;
       const before = this.world?.tick ?? 0;
       super.receive(bytes);
       const steps = this.watching ? 0 : (this.world?.tick ?? 0) - before;
@@ -58,4 +82,8 @@ export class PacedReplica extends Replica<Engine> {
       });
     }
   }
+}
+
+function isFrame(message: Uint8Array): boolean {
+  return message[1] === ToClient.Frame;
 }

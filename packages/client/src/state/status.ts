@@ -5,6 +5,7 @@ import type { ChatLine, Player } from '@spillway/shared/sync/protocol/protocol';
 import type { ConnectionState } from '@spillway/shared/sync/replica/connection';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import type { Graphics } from '../render/graphics';
+import { disambiguateNames } from '../text/duplicate-names';
 
 const NOTICE_MS = 6000;
 
@@ -34,6 +35,10 @@ export class Status {
   /** Why the page has fallen back to slower graphics. It stays until the player closes it. */
   readonly fallback = signal<string | null>(null);
   readonly players = signal<Player[]>([]);
+  /** The players by seat, in the order of joining, each with a label that tells them from others of their name. */
+  readonly labelledPlayers = computed(
+    () => new Map(disambiguateNames(this.players.value).map((player) => [player.seat, player])),
+  );
   readonly chat = signal<ChatLine[]>([]);
   readonly canUndo = signal(false);
   readonly canRedo = signal(false);

@@ -11,3 +11,7 @@ test('players of one name are told apart, and the others keep theirs', () => {
 test('two tabs of one player do not count as duplicates', () => {
   expect(namesOf(['3fa9', 'Ada'], ['3fa9', 'Ada'])).toEqual(['Ada', 'Ada']);
 });
+
+test('ids that begin alike are shown until they differ', () => {
+  expect(namesOf(['3fa91', 'Ada'], ['3fa01', 'Ada'])).toEqual(['Ada #3fa9', 'Ada #3fa0']);
+});

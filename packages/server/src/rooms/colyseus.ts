@@ -4,6 +4,7 @@ import { WebSocketTransport } from '@colyseus/ws-transport';
 import { LIMITS } from '@spillway/shared/limits';
 import { Refusal } from '@spillway/shared/refusal';
 import { log } from '../log';
+import { noteConnection } from './socket-writer';
 import { ROOM_TYPE, WorldRoom } from './world-room';
 
 export interface ColyseusOptions {
@@ -32,7 +33,8 @@ export async function createColyseus(server: HttpServer, options: ColyseusOption
   // Otherwise the transport prints the stack of a failure to listen, which `serve` reports itself.
   (transport as unknown as { wss: NodeJS.EventEmitter }).wss
     .removeAllListeners('error')
-    .on('error', () => undefined);
+    .on('error', () => undefined)
+    .prependListener('connection', noteConnection);
   const colyseus = new Colyseus({
     transport,
     ...shared,

@@ -5,6 +5,7 @@ import { Busy } from '../busy';
 import { log, warn } from '../log';
 import type { RemoteSeat, RemoteWorld } from '../threads/remote-world';
 import { type Capacity, isSamePage, reservationsToCancel, whyNoSeat } from './admission';
+import { writeMessage } from './socket-writer';
 
 export const ROOM_TYPE = 'world';
 
@@ -27,6 +28,7 @@ export interface RoomOptions {
 
 /** What Colyseus's types leave out of a client's socket. */
 interface RawSocket {
+  readyState: number;
   bufferedAmount: number;
   pause(): void;
   resume(): void;
@@ -153,7 +155,7 @@ export class WorldRoom extends Room {
    */
   private deliver(client: Client, bytes: Uint8Array): void {
     const socket = client.ref as unknown as RawSocket;
-    if (socket.bufferedAmount <= LIMITS.socketBytes) return client.sendBytes(CHANNEL, bytes);
+    if (socket.bufferedAmount <= LIMITS.socketBytes) return writeMessage(socket, bytes);
     if (this.guests.delete(client)) log.info('Dropped a player who had stopped reading');
     socket.terminate();
   }

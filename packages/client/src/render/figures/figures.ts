@@ -1,4 +1,3 @@
-import { LIMITS } from '@spillway/shared/limits';
 import { BODY_HEIGHT, type BodyPose, bodyScaleOf } from '@spillway/shared/sync/poses/pose';
 import { clamp } from '@spillway/shared/vector';
 import type { Space } from '@spillway/shared/world/space';
@@ -19,6 +18,8 @@ import { createFigureGeometry, HIP_HEIGHT, NECK_HEIGHT } from './figure-geometry
 import { createFigureMaterial, INSTANCE_ATTRIBUTES } from './figure-material';
 import { Gait } from './gait';
 
+/** How many figures are drawn. They are one mesh, but each is animated on the CPU. */
+export const MAX_FIGURES = 256;
 const WORDS = 4 * INSTANCE_ATTRIBUTES.length;
 /** The head turns at once, and the trunk follows it in about this time. */
 const TURN_MS = 120;
@@ -74,10 +75,7 @@ class Figure {
 export class Figures {
   readonly mesh;
   private readonly figures = new Map<number | 'own', Figure>();
-  private readonly instances = new InstancedInterleavedBuffer(
-    new Float32Array(LIMITS.players * WORDS),
-    WORDS,
-  );
+  private readonly instances = new InstancedInterleavedBuffer(new Float32Array(MAX_FIGURES * WORDS), WORDS);
   private readonly scratch = {
     ahead: new Vector3(),
     left: new Vector3(),
@@ -138,7 +136,7 @@ export class Figures {
       const words = this.animate(figure, viewer, elapsedMs, onMap);
       const isAtEye =
         figure.top && viewer.camera.position.distanceTo(this.scratch.before) < NEAREST * words[3];
-      if (isAtEye || figure.pose.position[1] > cut || count === LIMITS.players) figure.top = null;
+      if (isAtEye || figure.pose.position[1] > cut || count === MAX_FIGURES) figure.top = null;
       if (!figure.top) continue;
       const at = count++ * WORDS;
       changed ||= words.some((word, i) => Math.abs(word - instances.array[at + i]) > 1e-3);

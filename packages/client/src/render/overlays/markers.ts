@@ -12,8 +12,10 @@ import type { Zone } from './zones';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
-/** In a crowd, only this many of the nearest players in view are named. */
-const NAMED_PLAYERS = 40;
+/** Up to `all` players in view are all named. Of more, only the `nearest` are, or names would hide the world. */
+const NAMED_PLAYERS = { all: 40, nearest: 12 };
+/** How many pings show at once. The oldest make way. */
+const MAX_PINGS = 32;
 const PING_MS = 5000;
 /** A zone's tag stands at most this many layers over the zone's floor. */
 const ZONE_TAG_LAYERS = 4;
@@ -67,18 +69,15 @@ export class Markers {
 
   /** Shows a beam over a cell for a few seconds. */
   ping(seat: number, cell: Vec3, color: number): void {
-    const outlineMesh = this.pings.get(seat)?.outlineMesh ?? this.addOutline();
+    const [oldest] = this.pings.keys();
+    const replaced = this.pings.has(seat) || this.pings.size < MAX_PINGS ? seat : oldest;
+    const outlineMesh = this.pings.get(replaced)?.outlineMesh ?? this.addOutline();
+    this.pings.delete(replaced);
     this.pings.set(seat, {
       outlineMesh: outlineMesh.outline({ cylinder: cell, radius: 1, height: 24 }, color, this.shownWorld),
       leftMs: PING_MS,
     });
     this.changed = true;
-  }
-
-  /** Returns the position of a player's cursor, in cells. */
-  whereIs(seat: number): Vec3 | undefined {
-    const outlineMesh = this.others.get(seat)?.outlineMesh;
-    return outlineMesh?.visible ? outlineMesh.middle : undefined;
   }
 
   /**
@@ -161,11 +160,12 @@ export class Markers {
 }
 
 function nearestNames(names: [[number, boolean], Vector3][], rig: CameraRig): [[number, boolean], Vector3][] {
-  if (names.length <= NAMED_PLAYERS) return names;
+  if (names.length <= NAMED_PLAYERS.all) return names;
   const rankOf = ([[, isPing], point]: (typeof names)[number]): number =>
     isPing ? 0 : point.distanceToSquared(rig.camera.position);
   const inView = names.filter(([, point]) => rig.locate(point));
-  return inView.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, NAMED_PLAYERS);
+  if (inView.length <= NAMED_PLAYERS.all) return inView;
+  return inView.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, NAMED_PLAYERS.nearest);
 }
 
 function relabel<Id>(labels: Signal<Label<Id>[]>, points: [Id, Vector3][], rig: CameraRig): void {

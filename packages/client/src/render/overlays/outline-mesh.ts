@@ -71,8 +71,6 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
   });
   override renderOrder = 3;
 
-  /** The middle of the shape, in cells. */
-  middle: Vec3 = [0, 0, 0];
   /** The offset from the mesh's position to its top. */
   readonly toTop = new Vector3();
   private shape: Outline | null = null;
@@ -114,7 +112,6 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
       this.scale.setScalar(2 * Math.floor(shape.radius) + 1.06).y += direction.length();
       if (direction.length() > 0) this.quaternion.setFromUnitVectors(UP, direction.normalize());
     }
-    this.middle = this.position.toArray();
     this.toTop.set(0, this.scale.y / 2, 0);
     const axis = axisOf(shape);
     if ('cylinder' in shape && axis !== 1) {
@@ -147,11 +144,10 @@ export class OutlineMesh extends Mesh<BufferGeometry, MeshBasicNodeMaterial> {
       new Vector3(),
     ];
     const top = bend(this.position.clone().add(this.toTop).toArray());
-    this.position.fromArray(bend(this.middle));
+    this.position.fromArray(bend(this.position.toArray()));
     this.quaternion.identity();
     this.scale.setScalar(1);
     this.toTop.fromArray(top).sub(this.position);
-    this.middle = space.fromDrawn(this.position.toArray());
     this.geometry = this.bent.get(straight) ?? straight.clone();
     this.bent.set(straight, this.geometry);
     bendInto(

@@ -1,7 +1,6 @@
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { Markers } from '../../render/overlays/markers';
 import type { Status } from '../../state/status';
-import { disambiguateNames } from '../../text/duplicate-names';
 import type { Callout } from './callout';
 
 export interface NameTagsDeps {
@@ -17,11 +16,11 @@ const REACH = { cursor: 10, ping: 90 };
 
 /** Returns a name tag for each ping, and then one for each other player's figure or cursor. */
 export function nameTagsOf({ markers, status }: NameTagsDeps): Callout[] {
-  const players = disambiguateNames(status.players.value);
+  const players = status.labelledPlayers.value;
   return markers.names.value
     .toSorted((a, b) => Number(b.id[1]) - Number(a.id[1]))
     .flatMap(({ id: [seat, isPing], x, y }) => {
-      const player = players.find((each) => each.seat === seat);
+      const player = players.get(seat);
       if (!player) return [];
       const kind = isPing ? 'ping' : 'cursor';
       const label = (

@@ -1,4 +1,5 @@
 import { useSignal } from '@preact/signals';
+import { formatCount } from '@spillway/shared/refusal';
 import {
   CircleHelp,
   Crown,
@@ -92,7 +93,7 @@ export function Menu({ game }: { game: MenuDeps & { readonly dropIn: DropIn } })
   const names = (Object.keys(PANELS) as PanelName[]).filter((name) => offered[name] ?? true);
   const count = game.status.players.value.length;
   const captions: Partial<Record<PanelName, string>> = {
-    People: count > 1 ? `${count} here` : 'People',
+    People: count > 1 ? `${formatCount(count)} here` : 'People',
     Owner: game.status.permissions.value?.rules.frozen ? 'Frozen' : 'Owner',
   };
   return (

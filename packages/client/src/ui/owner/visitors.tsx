@@ -10,6 +10,12 @@ import { disambiguateNames } from '../../text/duplicate-names';
 import { bidiIsolated, formatMoment } from '../../text/wording';
 import type { ToolController } from '../../tools/tool-controller';
 import { useAsyncAction } from '../widgets/async-action';
+import { LONG_LIST, useShortList } from '../widgets/short-list';
+
+/** How many players of a long list are shown. */
+const ROWS = 20;
+/** A crowd changes ten times a second, so its list is asked for at most this often. */
+const RELOAD_MS = 2000;
 
 export interface VisitorsDeps extends CommandSender {
   readonly secret: string;
@@ -24,7 +30,14 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
   const visitors = useSignal<Visitor[] | null>(null);
   const load = async (): Promise<unknown> => (visitors.value = await api.visitors(secret));
   const here = new Map(status.players.value.map((player) => [player.id, player]));
-  useEffect(() => loading.queue(load), [[...here.keys()].join(), status.connection.value === 'connected']);
+  const nextLoadMs = useRef(0);
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      nextLoadMs.current = here.size > LONG_LIST ? performance.now() + RELOAD_MS : 0;
+      loading.queue(load);
+    }, nextLoadMs.current - performance.now());
+    return () => clearTimeout(timer);
+  }, [[...here.keys()].join(), status.connection.value === 'connected']);
   // The id is kept, because on joining again the list of players comes before this player's new seat.
   const self = useRef<string | undefined>(undefined);
   self.current ??= status.players.value.find(({ seat }) => seat === status.seat.value)?.id;
@@ -52,12 +65,14 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
     .filter(({ id }) => id !== self.current)
     .map((visitor) => ({ ...visitor, name: visitor.label }))
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));
+  const list = useShortList(others, ROWS);
   return (
     <>
       {asyncAction.problem ?? loading.problem}
       {visitors.value && others.length === 0 && <p class="quiet">Nobody else has been here yet.</p>}
+      {list.search}
       <ul class="entries">
-        {others.map((visitor) => {
+        {list.rows.map((visitor) => {
           const { id, name, removed, seenAt } = visitor;
           const verb = removed ? 'Let back in' : 'Remove';
           return (
@@ -90,6 +105,7 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
           );
         })}
       </ul>
+      {list.rest}
     </>
   );
 }

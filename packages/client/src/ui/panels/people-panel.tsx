@@ -1,21 +1,27 @@
 import { signal } from '@preact/signals';
 import { LIMITS } from '@spillway/shared/limits';
 import { cleanName } from '@spillway/shared/names';
+import type { Player } from '@spillway/shared/sync/protocol/protocol';
 import { hexFromRgb } from '@spillway/shared/voxels/palette';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Following } from '../../presence/following';
+import type { OtherPlayers } from '../../presence/other-players';
 import { PLAYER_COLORS, playerColor, playerName } from '../../session/identity';
 import type { Status } from '../../state/status';
 import type { ViewState } from '../../state/view-state';
-import { disambiguateNames } from '../../text/duplicate-names';
+import { useShortList } from '../widgets/short-list';
 
 export interface PeoplePanelDeps {
   readonly status: Status;
   readonly following: Following;
+  readonly presence: { readonly others: Pick<OtherPlayers, 'ranks'> };
   setIdentity(name: string, color: number): void;
   goTo(seat: number): void;
 }
+
+/** How many players of a crowd are listed. */
+const CROWD_ROWS = 10;
 
 const nameNeedsFocus = signal(false);
 
@@ -28,7 +34,16 @@ export function editOwnName(viewState: ViewState): void {
 /** Lists the players who are here, to visit or follow, and lets this player change their name and colour. */
 export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
   const { following } = game;
-  const { players, seat, permissions } = game.status;
+  const { players, labelledPlayers, seat, permissions } = game.status;
+  // The distances are those of when the panel opened, so that no row moves from under the pointer.
+  const ranks = useMemo(() => game.presence.others.ranks(), []);
+  const followedSeat = useMemo(() => following.player.peek()?.seat, []);
+  const rankOf = (player: Player): number => {
+    if (player.seat === seat.value) return -3;
+    if (player.seat === followedSeat) return -2;
+    return player.role === 'owner' ? -1 : (ranks.get(player.seat) ?? Number.MAX_VALUE);
+  };
+  const list = useShortList([...labelledPlayers.value.values()], CROWD_ROWS, rankOf);
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (!nameNeedsFocus.value) return;
@@ -65,8 +80,9 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
           />
         ))}
       </div>
+      {list.search}
       <ul class="people">
-        {disambiguateNames(players.value).map((player) => (
+        {list.rows.map((player) => (
           <li key={player.seat}>
             <i style={{ background: hexFromRgb(player.color) }} />
             <bdi>{player.label}</bdi>
@@ -99,6 +115,7 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
           </li>
         ))}
       </ul>
+      {list.rest}
       {permissions.value?.role === 'owner' && players.value.length > 1 && (
         <button
           class="plain"

@@ -95,10 +95,9 @@ export class Authority implements SeatHost {
 
   /** Seats a player. If a page reconnects before its old connection has timed out, the new seat replaces the old. */
   join(guest: Guest, socket: Socket): Seat {
+    const { roster } = this.broadcaster;
     const old = this.seats.get(guest.sender);
-    const taken = new Set([...this.seats.values()].map((seat) => (seat === old ? -1 : seat.number)));
-    let number = 0;
-    while (taken.has(number)) number++;
+    const number = Math.min(roster.lowestFreeSeat, old?.number ?? Infinity);
     const seat = new Seat(number, guest, socket, this);
     // The seat may have been reserved before its link was revoked.
     if (!this.admits(guest)) {
@@ -107,12 +106,12 @@ export class Authority implements SeatHost {
     }
     if (old) this.disconnect(old);
     this.seats.set(guest.sender, seat);
+    roster.set(seat.player);
     this.relay.join(number, (bytes) => socket.send(bytes));
     // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
-    seat.sendUpdates();
+    seat.updates.sendState();
     seat.stream.pump(this.nowMs());
-    this.broadcaster.resendLists();
     return seat;
   }
 
@@ -123,7 +122,7 @@ export class Authority implements SeatHost {
     this.seats.delete(seat.guest.sender);
     this.chat.releaseSeat(seat.number);
     this.relay.leave(seat.number);
-    this.broadcaster.rosterChanged();
+    this.broadcaster.roster.delete(seat.number);
   }
 
   /** Disconnects players who have lost access. They are told why when their page tries to join again. */
@@ -151,14 +150,9 @@ export class Authority implements SeatHost {
     if (changed || withHash) this.appendFrame(steps, operations, withHash);
 
     const nowMs = this.nowMs();
-    for (const seat of this.seats.values()) {
-      seat.sendUpdates();
-      seat.stream.pump(nowMs);
-      const pose = seat.poses.take(nowMs);
-      if (pose) this.relay.setPose(seat.number, pose);
-    }
-    this.relay.tick();
     this.broadcaster.tick();
+    for (const seat of this.seats.values()) seat.tick(nowMs);
+    this.relay.tick();
     saver.saveIfDue();
   }
 

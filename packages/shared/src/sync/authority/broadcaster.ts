@@ -1,8 +1,9 @@
 import { LIMITS } from '../../limits';
 import { pack } from '../../packing';
 import type { Drop } from '../../particles/drop';
-import { type Player, type ServerMessage, ToClient } from '../protocol/protocol';
+import { type ServerMessage, ToClient } from '../protocol/protocol';
 import type { Crews } from './crews';
+import { Roster } from './roster';
 
 /** How often the roster and the crews, and the drops, are sent, in ticks. */
 const LISTS_EVERY = 3;
@@ -11,52 +12,40 @@ const DROPS_EVERY = 6;
 /** What this file needs of a seat. */
 interface Listener {
   readonly number: number;
-  readonly player: Player;
   readonly drops: Drop[];
-  sendPresence(bytes: Uint8Array): void;
+  readonly updates: { queueEvent(bytes: Uint8Array): void };
 }
 
-/** Sends what all players are told alike outside the stream of frames: the roster, the crews, drops, pings and the like. */
+/** Packs, once for everybody, what all players are told alike outside the frames: the roster, crews, drops and pings. */
 export class Broadcaster {
+  readonly roster = new Roster();
+  /** The crews' message. It is replaced whenever they change. */
+  crewsMessage = pack([ToClient.Crews, []] satisfies ServerMessage);
+  private crewsJson = '[]';
   private ticks = 0;
-  private rosterIsStale = false;
-  /** The crews as they were last sent, in JSON, or null if some player lacks them. */
-  private sentCrews: string | null = null;
 
   constructor(
     private readonly seats: ReadonlyMap<string, Listener>,
     private readonly crews: Crews,
   ) {}
 
-  /** Sends a message to every seat that keeps up. */
+  /** Queues an event for every seat that keeps up. */
   send(message: ServerMessage): void {
     const bytes = pack(message);
-    for (const seat of this.seats.values()) seat.sendPresence(bytes);
-  }
-
-  rosterChanged(): void {
-    this.rosterIsStale = true;
-  }
-
-  /** Sends the roster and the crews again, for a player who lacks them. */
-  resendLists(): void {
-    this.sentCrews = null;
-    this.rosterChanged();
+    for (const { updates } of this.seats.values()) updates.queueEvent(bytes);
   }
 
   tick(): void {
-    if (++this.ticks % LISTS_EVERY === 0) this.sendLists();
+    if (++this.ticks % LISTS_EVERY === 0) this.publishLists();
     if (this.ticks % DROPS_EVERY === 0) this.sendDrops();
   }
 
-  private sendLists(): void {
-    if (this.rosterIsStale)
-      this.send([ToClient.Players, [...this.seats.values()].map((seat) => seat.player)]);
-    this.rosterIsStale = false;
+  private publishLists(): void {
+    this.roster.publish();
     const crews = this.crews.list();
-    const text = JSON.stringify(crews);
-    if (text !== this.sentCrews) this.send([ToClient.Crews, crews]);
-    this.sentCrews = text;
+    const json = JSON.stringify(crews);
+    if (json !== this.crewsJson) this.crewsMessage = pack([ToClient.Crews, crews] satisfies ServerMessage);
+    this.crewsJson = json;
   }
 
   /** Sends all drops in one message. If they are too many, the players who dropped least go first. */

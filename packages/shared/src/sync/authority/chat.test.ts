@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../limits';
 import { scene } from '../../testing/scenes';
 import { type SimulatedPlayer, SimulatedRoom } from '../../testing/simulated-room';
-import { PRESENCE_WINDOW } from './seat';
+import { UPDATE_WINDOW } from './seat-updates';
 
 async function pair() {
   const room = new SimulatedRoom(scene([16, 16, 16]));
@@ -55,10 +55,10 @@ test('a player who reconnects hears what was missed and nothing twice, also afte
 test('chat grows no queue for a frozen page, which gets the latest lines when it wakes', async () => {
   const { room, ada, bob } = await pair();
   bob.frozen = true;
-  const texts = await count(room, ada, PRESENCE_WINDOW + 100);
+  const texts = await count(room, ada, UPDATE_WINDOW + 100);
   bob.frozen = false;
   await room.until(() => textsOf(bob).includes(texts.at(-1)!));
-  expect(bob.chat.length).toBeLessThanOrEqual(PRESENCE_WINDOW + LIMITS.chatLines);
+  expect(bob.chat.length).toBeLessThanOrEqual(UPDATE_WINDOW + LIMITS.chatLines);
   expect(textsOf(bob).slice(-50)).toEqual(texts.slice(-50));
 });
 

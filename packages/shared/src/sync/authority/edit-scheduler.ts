@@ -58,22 +58,25 @@ export class EditScheduler {
       return true;
     };
 
-    const senders = [...new Set([...seats.keys(), ...applier.slicedEdits.keys()])];
+    const senders = [...applier.slicedEdits.keys()];
+    for (const { guest, waiting } of seats.values())
+      if (waiting.length > 0 && !applier.slicedEdits.has(guest.sender)) senders.push(guest.sender);
+    const share = Math.max(1, Math.floor(LIMITS.editsPerFrame / senders.length));
     const first = this.turn++ % Math.max(1, senders.length);
     for (const sender of [...senders.slice(first), ...senders.slice(0, first)]) {
       const [slicedEdit, seat] = [applier.slicedEdits.get(sender), seats.get(sender)];
       if (slicedEdit) {
         if (tryAdmit(slicedEdit[0].player, slicedEdit[1][0])) batch.resumed.push(sender);
-      } else if (seat) batch.edits.push(...this.takeFrom(seat, tryAdmit));
+      } else if (seat) batch.edits.push(...this.takeFrom(seat, share, tryAdmit));
     }
     return batch;
   }
 
-  private takeFrom(seat: Seat, tryAdmit: TryAdmit): LoggedEdit[] {
+  private takeFrom(seat: Seat, share: number, tryAdmit: TryAdmit): LoggedEdit[] {
     const { counters, refusals } = this.applier;
     const { sender, player } = seat.guest;
     const taken: LoggedEdit[] = [];
-    for (let edit; (edit = seat.waiting.at(0)); seat.waiting.shift()) {
+    for (let edit; taken.length < share && (edit = seat.waiting.at(0)); seat.waiting.shift()) {
       const { counter, command } = edit;
       const earlier = refusals.reasonFor(sender, counter);
       if (earlier === undefined && counter <= (taken.at(-1)?.counter ?? counters.of(sender))) continue;

@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { LIMITS } from '../../limits';
-import { Refusal } from '../../refusal';
+import { formatCount, Refusal } from '../../refusal';
 import { TokenBucket } from '../../token-bucket';
 import { TICKS_PER_SECOND } from '../../water/units';
+import type { Guest } from '../protocol/protocol';
 
 /** Players stay in the table after they leave, so that joining again refills nothing. */
 const REMEMBERED_PLAYERS = 4 * LIMITS.players;
@@ -23,9 +24,15 @@ export function bucketPerSecond(refill: number, burst = refill): TokenBucket {
   return new TokenBucket({ burst, refill, periodMs: 1000 });
 }
 
-function socialBucket(kind: SocialMessage): TokenBucket {
-  const { limit } = SOCIAL_MESSAGES[kind];
+/** The messages that go to every player as they are, so that a room needs a limit of its own on them. */
+const RELAYED_MESSAGES = ['chat', 'pings', 'renames'] as const;
+
+function socialBucket(limit: number): TokenBucket {
   return new TokenBucket({ burst: limit, refill: limit, periodMs: 10_000 });
+}
+
+function roomLimitOf(kind: SocialMessage): number {
+  return LIMITS.fullRatePlayers * SOCIAL_MESSAGES[kind].limit;
 }
 
 /** What one player may ask of a room, over all their connections. */
@@ -37,20 +44,32 @@ class PlayerBuckets {
 
   /** Counts one message, or throws a Refusal if the player has sent too many of its kind. */
   charge(kind: SocialMessage, nowMs: number): void {
-    if ((this.social[kind] ??= socialBucket(kind)).trySpend(1, nowMs)) return;
     const { limit, label } = SOCIAL_MESSAGES[kind];
+    if ((this.social[kind] ??= socialBucket(limit)).trySpend(1, nowMs)) return;
     throw new Refusal(`Too many ${label}; the limit is ${limit} in ten seconds. Wait a moment.`);
   }
 }
 
-/** The token buckets of a room's recent players. */
+/** The token buckets of a room's recent players, and those that they share. */
 export class PlayerRateLimits {
   private readonly byPlayer = new LRUCache<string, PlayerBuckets>({
     max: REMEMBERED_PLAYERS,
     memoMethod: () => new PlayerBuckets(),
   });
+  private readonly shared = new Map<SocialMessage, TokenBucket>(
+    RELAYED_MESSAGES.map((kind) => [kind, socialBucket(roomLimitOf(kind))]),
+  );
 
   of(player: string): PlayerBuckets {
     return this.byPlayer.memo(player);
+  }
+
+  /** Counts one message, or throws a Refusal if its player or the room has sent too many. No crowd silences an owner. */
+  charge({ player, role }: Guest, kind: SocialMessage, nowMs: number): void {
+    this.of(player).charge(kind, nowMs);
+    if (role === 'owner' || (this.shared.get(kind)?.trySpend(1, nowMs) ?? true)) return;
+    throw new Refusal(
+      `Too many ${SOCIAL_MESSAGES[kind].label} in this world; the limit for everybody together is ${formatCount(roomLimitOf(kind))} in ten seconds. Wait a moment.`,
+    );
   }
 }

@@ -6,7 +6,7 @@ import type { LoggedEdit } from '../log/journal';
 import type { LogApplier } from '../log/log-applier';
 import { PoseGuard } from '../poses/pose-guard';
 import type { PresenceRelay } from '../poses/presence-relay';
-import { type Permissions, type Right, whyDenied, type WorldAccess } from '../protocol/access';
+import { type Permissions, type Right, whyDenied } from '../protocol/access';
 import { parseMessage, parsePackedCommand, parsePackedCursor } from '../protocol/message-schema';
 import {
   type ClientMessage,
@@ -16,19 +16,13 @@ import {
   ToClient,
   ToServer,
 } from '../protocol/protocol';
-import type { Broadcaster } from './broadcaster';
-import type { Chat } from './chat';
 import type { Crews } from './crews';
 import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './rate-limits';
 import { ReplicaStream } from './replica-stream';
-import type { Timeline } from './timeline';
+import { SeatUpdates, type UpdateSources } from './seat-updates';
 
-/**
- * How many rosters, pings and the like are sent between two acknowledgements. A replica of a still world
- * acknowledges every ten seconds, in which it is sent at most 250 of rosters, crews and drops. Poses and cursors have a
- * window of their own.
- */
-export const PRESENCE_WINDOW = 300;
+/** In a crowd, a player is sent each frame at once for this long after they have edited or steered. */
+const ACTIVE_MS = 2000;
 
 /** The default colour of each seat, for players who have chosen none. */
 const SEAT_COLORS = [0xe5484d, 0x3e8ef7, 0x30a46c, 0xf5a524, 0x9b5de5, 0x12a5b8, 0xe93d9a, 0x8fae1b];
@@ -45,13 +39,10 @@ export interface Socket {
 }
 
 /** What a seat needs from its room. */
-export interface SeatHost {
-  timeline: Timeline;
+export interface SeatHost extends UpdateSources {
+  readonly playerCount: number;
   applier: LogApplier;
-  access: WorldAccess;
   rateLimits: PlayerRateLimits;
-  broadcaster: Broadcaster;
-  chat: Chat;
   crews: Crews;
   relay: PresenceRelay;
   nowMs(): number;
@@ -60,17 +51,16 @@ export interface SeatHost {
 /** One connected player: checks what they send, and holds it until the next frame. */
 export class Seat {
   readonly stream: ReplicaStream;
+  readonly updates: SeatUpdates;
   readonly waiting: LoggedEdit[] = [];
   player: Player;
-  readonly poses: PoseGuard;
   /** The dye and floats that the others have yet to be sent. */
   readonly drops: Drop[] = [];
   /** Once the player has left, messages that were still in flight are ignored. */
   hasLeft = false;
-  /** The last line of chat, the history depth and the access that this player was sent. */
-  private readonly lastSent = { line: 0, undo: -1, redo: -1, access: null as WorldAccess | null };
+  private readonly poses: PoseGuard;
   private readonly messageBucket = bucketPerSecond(LIMITS.messagesPerSecond);
-  private presenceSinceAck = 0;
+  private activeUntilMs = 0;
 
   constructor(
     readonly number: number,
@@ -81,6 +71,7 @@ export class Seat {
     const { player: id, role, name, color = SEAT_COLORS[number % SEAT_COLORS.length] } = guest;
     this.player = { seat: number, id, role, name, color };
     this.poses = new PoseGuard(host.timeline.world);
+    this.updates = new SeatUpdates(this, host);
     this.stream = new ReplicaStream(host.timeline, {
       send: (bytes) => socket.send(bytes),
       recipient: () => ({ seat: number, counter: host.applier.counters.of(guest.sender) }),
@@ -124,31 +115,23 @@ export class Seat {
     this.socket.send(pack([ToClient.Refused, counter, reason] satisfies ServerMessage));
   }
 
-  /** Presence is not part of the stream, so it needs its own bound, or it would queue up for a frozen page. */
-  sendPresence(bytes: Uint8Array): void {
-    if (++this.presenceSinceAck <= PRESENCE_WINDOW) this.socket.send(bytes);
+  /** Takes the player's latest pose, and sends what is due. Call it just before the relay's tick. */
+  tick(nowMs: number): void {
+    const { relay } = this.host;
+    const pose = this.poses.take(nowMs);
+    if (pose) relay.setPose(this.number, pose);
+    if (this.isBatched(nowMs) && !relay.isNext(this.number)) return;
+    this.updates.sendState();
+    this.stream.pump(nowMs);
+    this.updates.sendLists();
   }
 
-  /** Sends the player's permissions, history depth and chat if they have changed, unless the page is frozen. */
-  sendUpdates(): void {
-    if (this.presenceSinceAck >= PRESENCE_WINDOW) return;
-    const { lastSent, host } = this;
-    const { epoch, world } = host.timeline;
-    const send = (message: ServerMessage): void => {
-      this.presenceSinceAck++;
-      this.socket.send(pack(message));
-    };
-    const { undo, redo } = world.history.depthOf(this.guest.player);
-    if (lastSent.access !== host.access) send([ToClient.Permissions, this.permissions]);
-    if (undo !== lastSent.undo || redo !== lastSent.redo) send([ToClient.History, undo, redo]);
-    if (lastSent.line < host.chat.count) send([ToClient.Said, epoch, host.chat.after(lastSent.line)]);
-    Object.assign(lastSent, { line: host.chat.count, undo, redo, access: host.access });
-  }
-
-  private onAcknowledged(): void {
-    if (this.presenceSinceAck > PRESENCE_WINDOW) this.host.broadcaster.resendLists();
-    this.presenceSinceAck = 0;
-    this.stream.pump(this.host.nowMs());
+  /**
+   * Whether the player's messages wait for their batch of poses. Writes to sockets are most of what a crowd costs, and
+   * this saves two in three for those who await no answer.
+   */
+  private isBatched(nowMs: number): boolean {
+    return this.host.playerCount > LIMITS.crowd && nowMs >= this.activeUntilMs && this.waiting.length === 0;
   }
 
   private handle(message: ClientMessage): void {
@@ -157,7 +140,7 @@ export class Seat {
     const authorize = (kind: SocialMessage, right?: Right): void => {
       const denial = right && whyDenied(right, this.permissions);
       if (denial) throw new Refusal(denial);
-      host.rateLimits.of(player).charge(kind, host.nowMs());
+      host.rateLimits.charge(this.guest, kind, host.nowMs());
     };
     switch (message[0]) {
       case ToServer.Edit: {
@@ -168,14 +151,19 @@ export class Seat {
           );
         }
         this.waiting.push({ player, sender, stroke, counter, command: parsePackedCommand(packed) });
+        this.activeUntilMs = host.nowMs() + ACTIVE_MS;
         return;
       }
       case ToServer.Ack:
         stream.acknowledgeFrames(message[1]);
-        return this.onAcknowledged();
+        host.relay.acknowledge(this.number, message[2] ?? 0);
+        this.updates.acknowledge();
+        if (!this.isBatched(host.nowMs())) stream.pump(host.nowMs());
+        return;
       case ToServer.More:
         stream.acknowledgePart();
-        return this.onAcknowledged();
+        this.updates.acknowledge();
+        return stream.pump(host.nowMs());
       case ToServer.RepairRequest:
         stream.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
         return stream.pump(host.nowMs());
@@ -198,7 +186,7 @@ export class Seat {
       case ToServer.Rename:
         authorize('renames');
         this.player = { ...this.player, name: message[1], color: message[2] };
-        return host.broadcaster.rosterChanged();
+        return host.broadcaster.roster.set(this.player);
       case ToServer.Say: {
         authorize('chat', 'chat');
         const { seat, name, color } = this.player;
@@ -214,6 +202,7 @@ export class Seat {
         if (message[1] !== null) authorize('boardings');
         return host.crews.board(this, message[1]);
       case ToServer.Steer:
+        this.activeUntilMs = host.nowMs() + ACTIVE_MS;
         return host.crews.steer(this, [message[1], message[2]], host.nowMs());
       case ToServer.Drop:
         authorize('drops');

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../limits';
 import { unpack } from '../../packing';
 import type { Vec3 } from '../../vector';
-import { PRESENCE_ACK_EVERY } from '../protocol/protocol';
-import { BATCH_EVERY, BATCH_WINDOW, PresenceRelay } from './presence-relay';
+import { BATCH_EVERY, PRESENCE_ACK_EVERY } from '../protocol/protocol';
+import { BATCH_WINDOW, PresenceRelay } from './presence-relay';
 import { packPose, type PresenceRecord, recordsOf } from './records';
 
 /** A relay whose players stand in a row, one voxel apart. Only what the player in seat 0 is sent is read. */

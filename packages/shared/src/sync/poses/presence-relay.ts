@@ -5,13 +5,17 @@
 import { LIMITS } from '../../limits';
 import { pack } from '../../packing';
 import type { Vec3 } from '../../vector';
-import { type PackedCursor, PRESENCE_ACK_EVERY, type ServerMessage, ToClient } from '../protocol/protocol';
+import {
+  BATCH_EVERY,
+  type PackedCursor,
+  PRESENCE_ACK_EVERY,
+  type ServerMessage,
+  ToClient,
+} from '../protocol/protocol';
 import type { AcceptedPose } from './pose-guard';
 import { cursorRecord, noPoseRecord, relayedPose } from './records';
 
-/** A receiver is sent a batch in one of this many ticks. Receivers take turns, which spreads the work. */
-export const BATCH_EVERY = 3;
-/** How many batches can be unacknowledged. This keeps the full rate over a round trip of 800 ms. */
+/** How many batches can be unacknowledged. This keeps the full rate over a round trip of a second. */
 export const BATCH_WINDOW = 3 * PRESENCE_ACK_EVERY;
 
 /** How many players count as near, and how many of those have their pose in every batch. */
@@ -107,9 +111,14 @@ export class PresenceRelay {
     (this.receivers.get(seat) as Receiver).followed = followed;
   }
 
-  acknowledge(seat: number): void {
+  acknowledge(seat: number, batches = PRESENCE_ACK_EVERY): void {
     const receiver = this.receivers.get(seat) as Receiver;
-    receiver.unacknowledged = Math.max(0, receiver.unacknowledged - PRESENCE_ACK_EVERY);
+    receiver.unacknowledged = Math.max(0, receiver.unacknowledged - batches);
+  }
+
+  /** Whether the coming tick is this seat's turn for a batch. */
+  isNext(seat: number): boolean {
+    return seat % BATCH_EVERY === (this.ticks + 1) % BATCH_EVERY;
   }
 
   tick(): void {

@@ -41,7 +41,7 @@ const drop = z.tuple([
 
 const MESSAGES: Record<ClientMessage[0], z.ZodType<ClientMessage>> = {
   [ToServer.Edit]: z.tuple([z.literal(ToServer.Edit), count.min(1), z.int(), z.unknown()]),
-  [ToServer.Ack]: z.tuple([z.literal(ToServer.Ack), count]),
+  [ToServer.Ack]: z.tuple([z.literal(ToServer.Ack), count, count.optional()]),
   [ToServer.More]: z.tuple([z.literal(ToServer.More)]),
   [ToServer.RepairRequest]: z.tuple([z.literal(ToServer.RepairRequest), count, hashes, hashes]),
   [ToServer.Cursor]: z.tuple([z.literal(ToServer.Cursor), packedNumbers.nullable()]),

@@ -22,8 +22,14 @@ export const CLOSED_FOR_RESTORE = 4100;
 /** A replica acknowledges once it has finished this many frames. */
 export const ACK_EVERY = 10;
 
-/** A replica acknowledges once it has received this many batches of poses and cursors. */
-export const PRESENCE_ACK_EVERY = 4;
+/** A player is sent a batch of poses in one of this many ticks. Players take turns, which spreads the work. */
+export const BATCH_EVERY = 3;
+
+/** A replica reports batches of poses and cursors with its frames, or by themselves once this many are unreported. */
+export const PRESENCE_ACK_EVERY = 5;
+
+/** A replica also acknowledges after this many messages of any kind, as a still world has few frames. */
+export const MESSAGES_ACK_EVERY = 100;
 
 export const ToClient = {
   Frame: 0,
@@ -178,7 +184,8 @@ export type ServerMessage =
   | [type: typeof ToClient.Snapshot, head: SnapshotHead]
   | [type: typeof ToClient.Tiles, tiles: TileBytes[]]
   | [type: typeof ToClient.Refused, counter: number | null, reason: string]
-  | [type: typeof ToClient.Players, players: Player[]]
+  /** The whole roster. With `left`, it is the players who came or changed after those seats were vacated. */
+  | [type: typeof ToClient.Players, players: Player[], left?: number[]]
   /** Other players' poses and cursors, as the records of `poses/records.ts`. */
   | [type: typeof ToClient.Presence, batch: Uint8Array]
   | [type: typeof ToClient.Gathered, seat: number]
@@ -194,7 +201,7 @@ export type ServerMessage =
 
 export type ClientMessage =
   | [type: typeof ToServer.Edit, counter: number, stroke: number, command: unknown]
-  | [type: typeof ToServer.Ack, seq: number]
+  | [type: typeof ToServer.Ack, seq: number, batches?: number]
   | [type: typeof ToServer.More]
   | [type: typeof ToServer.RepairRequest, seq: number, landHashes: number[], waterHashes: number[]]
   | [type: typeof ToServer.Cursor, cursor: PackedCursor]

@@ -1,6 +1,5 @@
 import { unpackProgress } from '../../challenges/challenge';
 import { applyOutcome } from '../../edits/apply';
-import type { Command } from '../../edits/command';
 import type { HistoryDepth } from '../../edits/history/history';
 import type { Changes } from '../../edits/history/targets';
 import { fixturesOf } from '../../fixtures/fixture';
@@ -14,56 +13,27 @@ import { type Balance, balanceOf } from '../../world/ledger';
 import { isRealPlace } from '../../world/scale';
 import { World, worldHash } from '../../world/world';
 import type { Socket } from '../authority/seat';
-import type { Restore } from '../log/journal';
-import { type PoseSample, recordsOf } from '../poses/records';
+import { recordsOf } from '../poses/records';
 import type { Permissions } from '../protocol/access';
 import { packCursor, unpackCommand, unpackCursor } from '../protocol/packed';
 import {
   ACK_EVERY,
   type ChatLine,
   type ClientMessage,
-  type Crew,
   type Cursor,
   type Frame,
+  MESSAGES_ACK_EVERY,
   type Player,
   PRESENCE_ACK_EVERY,
   type ServerMessage,
   type SnapshotHead,
-  type SnapshotReason,
   type TileBytes,
   ToClient,
   ToServer,
 } from '../protocol/protocol';
 import { Outbox } from './outbox';
+import type { ReplicaEvents } from './replica-events';
 import { SnapshotLoader } from './snapshot-loader';
-
-export interface ReplicaEvents<Water extends WaterBackend> {
-  /** There is a new world, still without its tiles. */
-  world?(world: World<Water>): void;
-  /** A snapshot is arriving. It is in place when `loaded` reaches `total`. */
-  progress?(reason: SnapshotReason, loaded: number, total: number): void;
-  /** A command of any player, or of the server, is about to be applied. */
-  command?(command: Command, seat: number): void;
-  frame?(): void;
-  /** The world was restored since this replica was last connected. */
-  restored?(restore: Restore): void;
-  permissions?(permissions: Permissions): void;
-  players?(players: Player[]): void;
-  /** Who is aboard which boat. It comes on joining and at each change. */
-  crews?(crews: Crew[]): void;
-  cursor?(seat: number, cursor: Cursor): void;
-  /** Another player's pose has changed. It is null once they have left. */
-  pose?(seat: number, sample: PoseSample | null): void;
-  /** The owner in this seat asks everybody to look where they do. */
-  gathered?(seat: number): void;
-  /** Called once for each line of chat, including this player's own. */
-  said?(line: ChatLine): void;
-  pinged?(seat: number, cell: Vec3): void;
-  /** Another player has dropped dye or floats. */
-  dropped?(drop: Drop): void;
-  /** The server refused a message that was not an edit. */
-  refused?(reason: string): void;
-}
 
 /**
  * Where a replica is in its connection. Each change makes a new object, by which a late hash knows that it is
@@ -113,8 +83,9 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   private lastEpoch = Infinity;
   private staleTiles?: Uint8Array;
   private ackedSeq = 0;
-  /** How many batches of poses and cursors this connection has brought. */
-  private batches = 0;
+  /** How many batches of poses, and how many messages of any kind, have come since they were last acknowledged. */
+  private unacknowledged = { batches: 0, messages: 0 };
+  private readonly roster = new Map<number, Player>();
 
   constructor(
     private readonly createWater: (slots: Slots) => Water,
@@ -129,7 +100,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
   attach(socket: Socket): void {
     this.detach();
     this.phase = { kind: 'awaitingSnapshot', socket };
-    this.batches = 0;
+    this.unacknowledged = { batches: 0, messages: 0 };
   }
 
   detach(): void {
@@ -175,6 +146,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     if (!this.socket) return;
     this.stats.bytes += bytes.length;
     const message = unpack(bytes) as ServerMessage;
+    if (++this.unacknowledged.messages >= MESSAGES_ACK_EVERY) this.acknowledge();
     switch (message[0]) {
       case ToClient.Frame:
         return this.play(message);
@@ -182,13 +154,13 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
         return this.beginSnapshot(message[1]);
       case ToClient.Tiles:
         this.loadTiles(message[1]);
-        return this.whenIdle([ToServer.More], this.tileHold);
+        return this.whenIdle(() => this.send([ToServer.More]), this.tileHold);
       case ToClient.Refused:
         return message[1] === null
           ? this.events.refused?.(message[2])
           : this.outbox.refuse(message[1], message[2]);
       case ToClient.Players:
-        return this.events.players?.(message[1]);
+        return this.receiveRoster(message[1], message[2]);
       case ToClient.Crews:
         return this.events.crews?.(message[1]);
       case ToClient.Presence:
@@ -219,7 +191,15 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
       if ('cursor' in record) events.cursor?.(record.seat, unpackCursor(record.cursor));
       else events.pose?.(record.seat, record.sample);
     }
-    if (++this.batches % PRESENCE_ACK_EVERY === 0) this.send([ToServer.PresenceAck]);
+    if (++this.unacknowledged.batches < PRESENCE_ACK_EVERY) return;
+    this.unacknowledged.batches = 0;
+    this.send([ToServer.PresenceAck]);
+  }
+
+  private receiveRoster(players: Player[], left = [...this.roster.keys()]): void {
+    for (const seat of left) this.roster.delete(seat);
+    for (const player of players) this.roster.set(player.seat, player);
+    this.events.players?.([...this.roster.values()]);
   }
 
   private receiveChat(epoch: number, lines: [number, ChatLine][]): void {
@@ -263,7 +243,7 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     }
     if (seq - this.ackedSeq >= ACK_EVERY) {
       this.ackedSeq = seq;
-      this.whenIdle([ToServer.Ack, seq]);
+      this.acknowledge();
     }
     this.events.frame?.();
   }
@@ -273,12 +253,22 @@ export class Replica<Water extends WaterBackend = WaterBackend> {
     else world.step(tick - world.tick);
   }
 
+  private acknowledge(): void {
+    const { ackedSeq, unacknowledged } = this;
+    unacknowledged.messages = 0;
+    this.whenIdle(() => {
+      const { batches } = unacknowledged;
+      unacknowledged.batches = 0;
+      this.send([ToServer.Ack, ackedSeq, batches]);
+    });
+  }
+
   /** An acknowledgement waits for the back end, so that the server paces what is done and not what is queued. */
-  private whenIdle(message: ClientMessage, hold: Promise<void> | null = null): void {
+  private whenIdle(send: () => void, hold: Promise<void> | null = null): void {
     const { socket } = this;
     const idle = this.world?.water.idle();
     void (hold ? hold.then(() => idle) : idle)?.then(() => {
-      if (this.socket === socket) this.send(message);
+      if (this.socket === socket) send();
     });
   }
 
