@@ -1,191 +1,218 @@
-/** Measures many clients in one room of the built server, against the same clients on a bare Colyseus relay. */
-import { getPriority, setPriority } from 'node:os';
+/** Measures a crowd in one room of the built server, against the same crowd on a bare Colyseus relay. */
+import { availableParallelism, getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { formatCount } from '@spillway/shared/refusal';
 import { parseLink } from '@spillway/shared/sync/replica/connection';
-import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
-import type { Vec3 } from '@spillway/shared/vector';
+import { clamp } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
-import type { World } from '@spillway/shared/world/world';
 import { connect } from '../packages/server/src/api/player';
 import { withHost } from './host';
-import { DABS_PER_SECOND, type LoadClient, RelayClient, SpillwayClient } from './load/clients';
+import {
+  type CrowdReport,
+  DABS_PER_SECOND,
+  REPLICAS,
+  type RoomKind,
+  SCULPTORS,
+  SIZE,
+  SOCKETS,
+  WALKERS,
+} from './load/plan';
 import type { ReplicaReport } from './load/replicas';
-import { CAN_PIN, keepOffTheServersCore, Program } from './processes';
+import { Program } from './processes';
 import { figure, printTable } from './report';
 
-const [SOCKETS, SCULPTORS, REPLICAS] = [200, 50, 4];
-const SIZE: Vec3 = [128, 64, 128];
-const WARM_UP_SECONDS = 5;
+/** Five cores are left for the server's threads, its garbage collector and the replicas. */
+const CROWD_PROCESSES = clamp(availableParallelism() - 5, 1, 10);
+const [WARM_UP_SECONDS, SECONDS] = [4, 10];
+const AIM_TICKS = 3;
 const MEGABYTE = 1024 * 1024;
 
-interface Sample {
-  atMs: number;
+/** Running totals of a room's server and of its replicas, and the server's resident memory. A relay has only the first two. */
+interface Counters {
   ticks: number;
-  steps: number;
   cpuSeconds: number;
-  bytes: number;
+  steps?: number;
+  replicaCpuSeconds?: number;
+  residentBytes?: number;
 }
 
-let valley: World | undefined;
-
-/** The room's world as it starts, for the sculptors to aim at. */
-function terrain(): World {
-  return (valley ??= generateWorld({ size: SIZE }));
+interface Round {
+  /** Sorted. */
+  latencies: number[];
+  seconds: number;
+  crowdCpuSeconds: number;
+  bytesPerSocket: number;
+  before: Counters;
+  after: Counters;
 }
 
-async function sample(link: string): Promise<Sample> {
-  const text = await (await fetch(`${parseLink(link).base}/metrics`)).text();
-  const read = (name: string): number => Number(new RegExp(`^${name} (.*)$`, 'm').exec(text)?.[1]);
-  return {
-    atMs: performance.now(),
-    ticks: read('spillway_ticks_total'),
-    steps: read('spillway_steps_total'),
-    cpuSeconds: read('process_cpu_seconds_total'),
-    bytes: read('process_resident_memory_bytes'),
-  };
+interface Run {
+  joinSeconds: number;
+  rounds: Round[];
 }
 
-async function joinAll<Kind extends LoadClient>(
-  count: number,
-  joinOne: () => Promise<Kind>,
-): Promise<Kind[]> {
-  const clients: Kind[] = [];
-  while (clients.length < count) clients.push(await joinOne());
-  return clients;
+async function ask<Answer>(program: Program, line = ''): Promise<Answer> {
+  program.child.stdin.write(`${line}\n`);
+  return JSON.parse(await program.read(/^\{.*/)) as Answer;
 }
 
-/** Has the sculptors edit for some seconds, and returns their latencies, sorted. */
-async function sculpt(clients: LoadClient[], seconds: number, seed: number): Promise<number[]> {
-  await Promise.all(
-    clients.slice(0, SCULPTORS).map((client, i) => client.sculpt(seed * SCULPTORS + i, terrain(), seconds)),
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Has a crowd join a room, warm it up, and play one round for each entry of `lengths`, in seconds. */
+async function runCrowd(
+  kind: RoomKind,
+  address: string,
+  lengths: number[],
+  count: () => Promise<Counters>,
+): Promise<Run> {
+  const sockets = kind === 'relay' ? SOCKETS : SOCKETS - REPLICAS;
+  const firstOf = (part: number): string => `${Math.round((part * sockets) / CROWD_PROCESSES)}`;
+  const joiningMs = performance.now();
+  const parts = Array.from(
+    { length: CROWD_PROCESSES },
+    (_, part) => new Program('load-crowd.mjs', [kind, address, firstOf(part), firstOf(part + 1)]),
   );
-  while (clients.some(({ pendingEdits, failures }) => pendingEdits > 0 && failures.length === 0))
-    await sleep(5);
-  const failures = new Set(clients.flatMap((client) => client.failures));
-  if (failures.size > 0) throw new Error(`Some sockets failed: ${[...failures].join('; ')}`);
-  return clients.flatMap(({ latencies }) => latencies.splice(0)).sort((a, b) => a - b);
-}
-
-function quantile(sorted: number[], share: number): number {
-  return sorted[Math.floor(share * (sorted.length - 1))];
-}
-
-async function onRelay(seconds: number): Promise<number[]> {
-  const relay = new Program('load-relay.mjs', [], { onOneCore: true });
+  async function play(seconds: number): Promise<Round> {
+    const [before, startMs] = [await count(), performance.now()];
+    const reports = await Promise.all(parts.map((part) => ask<CrowdReport>(part, `${seconds}`)));
+    const failures = new Set(reports.flatMap(({ failures }) => failures));
+    if (failures.size > 0) throw new Error(`Some sockets failed: ${[...failures].join('; ')}`);
+    return {
+      before,
+      after: await count(),
+      seconds: (performance.now() - startMs) / 1000,
+      latencies: reports.flatMap(({ latencies }) => latencies).sort((a, b) => a - b),
+      crowdCpuSeconds: sum(reports.map(({ cpuSeconds }) => cpuSeconds)),
+      bytesPerSocket: sum(reports.map(({ bytesRead }) => bytesRead)) / sockets,
+    };
+  }
   try {
-    const origin = await relay.read(/^http\S+/);
-    const clients = await joinAll(SOCKETS, () => RelayClient.join(origin));
-    await sculpt(clients, WARM_UP_SECONDS, 0);
-    return await sculpt(clients, seconds, 1);
+    await Promise.all(parts.map((part) => part.read(/joined/)));
+    const run: Run = { joinSeconds: (performance.now() - joiningMs) / 1000, rounds: [] };
+    await play(WARM_UP_SECONDS);
+    for (const seconds of lengths) {
+      const round = await play(seconds);
+      if (run.rounds.push(round) < lengths.length)
+        console.error(`… round ${run.rounds.length} of ${lengths.length}: ${figure(megabytesOf(round))} MB`);
+    }
+    return run;
+  } finally {
+    await Promise.all(parts.map((part) => part.stop()));
+  }
+}
+
+async function onRelay(): Promise<Run> {
+  const relay = new Program('load-relay.mjs', []);
+  try {
+    return await runCrowd('relay', await relay.read(/^http\S+/), [SECONDS], () => ask<Counters>(relay));
   } finally {
     await relay.stop();
   }
 }
 
-interface Round {
-  latencies: number[];
-  before: Sample;
-  after: Sample;
+async function countersOf(link: string, replicas: Program): Promise<Required<Counters>> {
+  const text = await (await fetch(`${parseLink(link).base}/metrics`)).text();
+  const read = (name: string): number => Number(new RegExp(`^${name} (.*)$`, 'm').exec(text)?.[1]);
+  return {
+    ticks: read('spillway_ticks_total'),
+    steps: read('spillway_steps_total'),
+    cpuSeconds: read('process_cpu_seconds_total'),
+    residentBytes: read('process_resident_memory_bytes'),
+    replicaCpuSeconds: (await ask<ReplicaReport>(replicas)).cpuSeconds,
+  };
 }
 
-interface Outcome {
-  rounds: Round[];
-  replicas: ReplicaReport;
-}
-
-/** Runs the load for some rounds, and then waits until each replica has verified the server's hash. */
-async function playIn(link: string, rounds: number, seconds: number): Promise<Outcome> {
-  const owner = await connect(link);
-  // Rain keeps every tile awake, and the sea keeps it from filling the world.
-  await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
-  await owner.close();
-
-  const replicas = new Program('load-replicas.mjs', [link, `${REPLICAS}`]);
-  try {
-    await replicas.read(/joined/);
-    // The replicas stand for other machines, and must not delay the sockets that are timed.
-    setPriority(replicas.child.pid ?? NaN, Math.min(19, getPriority() + 10));
-    const clients = await joinAll(SOCKETS - REPLICAS, () => SpillwayClient.join(link));
-    await sculpt(clients, WARM_UP_SECONDS, 0);
-    const results: Round[] = [];
-    for (let round = 1; round <= rounds; round++) {
-      const before = await sample(link);
-      results.push({ before, latencies: await sculpt(clients, seconds, round), after: await sample(link) });
-      if (rounds > 1)
-        console.error(
-          `… round ${round} of ${rounds}: ${figure(results[round - 1].after.bytes / MEGABYTE)} MB`,
-        );
-    }
-
-    const { steps } = await sample(link);
-    for (const deadlineMs = performance.now() + 30_000; performance.now() < deadlineMs; await sleep(200)) {
-      replicas.child.stdin.write('\n');
-      const report = JSON.parse(await replicas.read(/^\[.*/)) as ReplicaReport;
-      if (report.every(({ verified }) => verified.tick > steps)) return { rounds: results, replicas: report };
-    }
-    throw new Error('The replicas did not reach the hash of the server.');
-  } finally {
-    await replicas.stop();
+/** Waits until each replica has verified a hash from after the last edit, and describes how they got there. */
+async function checkReplicas(link: string, program: Program): Promise<string> {
+  const { steps } = await countersOf(link, program);
+  for (const deadlineMs = performance.now() + 30_000; performance.now() < deadlineMs; await sleep(200)) {
+    const { replicas } = await ask<ReplicaReport>(program);
+    if (replicas.some(({ verified }) => verified.tick <= steps)) continue;
+    const [repairs, skips] = (['repair', 'skip'] as const).map((reason) =>
+      sum(replicas.map(({ stats }) => stats.snapshots[reason])),
+    );
+    if (repairs > 0) throw new Error(`The replicas needed ${repairs} repairs.`);
+    return `No gaps. ${REPLICAS} replicas reached the server's hash, with no repair and ${skips} skips.`;
   }
+  throw new Error('The replicas did not reach the hash of the server.');
 }
 
-function onSpillway(rounds: number, seconds: number): Promise<Outcome> {
-  const world = ['valley', '--size', SIZE.join()];
-  return withHost(world, ({ link }) => playIn(link.href, rounds, seconds), { onOneCore: true });
+function onSpillway(lengths: number[]): Promise<Run & { verdict: string }> {
+  return withHost(['valley', '--size', SIZE.join()], async ({ link: { href: link } }) => {
+    const owner = await connect(link);
+    // Rain keeps every tile awake, and the sea keeps it from filling the world.
+    await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
+    await owner.close();
+    const replicas = new Program('load-replicas.mjs', [link, `${REPLICAS}`]);
+    try {
+      await replicas.read(/joined/);
+      // The replicas stand for other machines, and must not delay the sockets that are timed.
+      setPriority(replicas.child.pid ?? NaN, Math.min(19, getPriority() + 10));
+      const run = await runCrowd('spillway', link, lengths, () => countersOf(link, replicas));
+      return { ...run, verdict: await checkReplicas(link, replicas) };
+    } finally {
+      await replicas.stop();
+    }
+  });
 }
 
-function perSecond({ before, after }: Round, name: keyof Sample): number {
-  return (1000 * (after[name] - before[name])) / (after.atMs - before.atMs);
+function latencyAt({ latencies }: Round, share: number): number {
+  return latencies[Math.floor(share * (latencies.length - 1))];
 }
 
-function describeReplicas(replicas: ReplicaReport): string {
-  const count = (reason: 'repair' | 'skip'): number =>
-    replicas.reduce((sum, { stats }) => sum + stats.snapshots[reason], 0);
-  return `No gaps. ${REPLICAS} replicas reached the server's hash, with ${count('repair')} repairs and ${count('skip')} skips.`;
+function perSecond({ before, after, seconds }: Round, name: keyof Counters): number {
+  return ((after[name] ?? NaN) - (before[name] ?? NaN)) / seconds;
 }
 
-const TITLE = `${SOCKETS} sockets in one room, ${SCULPTORS} sculpting ${DABS_PER_SECOND} dabs a second, ${SIZE.join(' × ')} in a flood${CAN_PIN ? ', server held to one core' : ''}`;
+function megabytesOf({ after }: Round): number {
+  return (after.residentBytes ?? NaN) / MEGABYTE;
+}
+
+const TITLE = `${formatCount(SOCKETS)} sockets in one room, ${SCULPTORS} sculpting ${DABS_PER_SECOND} dabs a second and ${WALKERS} walking, ${SIZE.join(' × ')} in a flood; processes for the sockets: ${CROWD_PROCESSES}`;
+
+const MEASURES: Record<string, (round: Round, run: Run) => number> = {
+  'Edit, median, ms': (round) => latencyAt(round, 0.5),
+  'Edit, p99, ms': (round) => latencyAt(round, 0.99),
+  'Edit, worst, ms': (round) => latencyAt(round, 1),
+  'Ticks a second': (round) => perSecond(round, 'ticks'),
+  'Steps a second': (round) => perSecond(round, 'steps'),
+  'kB a second to each socket': ({ bytesPerSocket, seconds }) => bytesPerSocket / seconds / 1000,
+  'Seconds for all to join': (_, { joinSeconds }) => joinSeconds,
+  'Cores: the server': (round) => perSecond(round, 'cpuSeconds'),
+  'Cores: the light sockets': ({ crowdCpuSeconds, seconds }) => crowdCpuSeconds / seconds,
+  'Cores: the replicas': (round) => perSecond(round, 'replicaCpuSeconds'),
+};
 
 export async function benchLoad(): Promise<void> {
-  keepOffTheServersCore();
-  const relayed = await onRelay(15);
-  const {
-    rounds: [round],
-    replicas,
-  } = await onSpillway(1, 35);
-  const times = (latencies: number[]): string[] =>
-    [0.5, 0.99, 1].map((share) => figure(quantile(latencies, share)));
+  const [relay, spillway] = [await onRelay(), await onSpillway([SECONDS])];
   printTable(TITLE, [
-    ['Room', 'Edit p50, ms', 'p99, ms', 'Worst, ms', 'Ticks a second', 'Steps a second', 'Share of a core'],
-    ['Bare relay', ...times(relayed), '', '', ''],
-    [
-      'Spillway',
-      ...times(round.latencies),
-      ...(['ticks', 'steps', 'cpuSeconds'] as const).map((name) => figure(perSecond(round, name))),
-    ],
+    ['Measure', 'Bare relay', 'Spillway'],
+    ...Object.entries(MEASURES).map(([name, measure]) => [
+      name,
+      ...[relay, spillway]
+        .map((run) => measure(run.rounds[0], run))
+        .map((value) => (Number.isNaN(value) ? '' : figure(value))),
+    ]),
   ]);
-  const ticksMore = ((quantile(round.latencies, 0.99) - quantile(relayed, 0.99)) * TICKS_PER_SECOND) / 1000;
+  const behindMs = latencyAt(spillway.rounds[0], 0.99) - latencyAt(relay.rounds[0], 0.99);
   console.log(
-    `\nAt p99 that is ${figure(ticksMore)} ticks more than the relay; the aim is at most 2. ${describeReplicas(replicas)}`,
+    `\nAt p99 that is ${figure((behindMs * TICKS_PER_SECOND) / 1000)} ticks behind the relay; the aim is at most ${AIM_TICKS}. ${spillway.verdict}`,
   );
 }
 
 /** The history and the kept frames fill up to their limits in the first minutes. */
 export async function benchSoak(): Promise<void> {
-  keepOffTheServersCore();
-  const { rounds, replicas } = await onSpillway(10, 60);
+  const { rounds, verdict } = await onSpillway(new Array<number>(10).fill(60));
   printTable(TITLE, [
     ['Minute', 'Resident MB', 'Ticks a second', 'Edit p99, ms'],
     ...rounds.map((round, i) =>
-      [i + 1, round.after.bytes / MEGABYTE, perSecond(round, 'ticks'), quantile(round.latencies, 0.99)].map(
-        figure,
-      ),
+      [i + 1, megabytesOf(round), perSecond(round, 'ticks'), latencyAt(round, 0.99)].map(figure),
     ),
   ]);
-  const peak = (some: Round[]): number => Math.max(...some.map(({ after }) => after.bytes));
+  const peak = (some: Round[]): number => Math.max(...some.map(megabytesOf));
   const growth = peak(rounds.slice(7)) / peak(rounds.slice(2, 5)) - 1;
-  console.log(
-    `\nMemory in minutes 8 to 10 is ${figure(100 * growth)}% over that in 3 to 5. ${describeReplicas(replicas)}`,
-  );
+  console.log(`\nMemory in minutes 8 to 10 is ${figure(100 * growth)}% over that in 3 to 5. ${verdict}`);
   if (growth > 0.1) throw new Error('Memory is not flat.');
 }

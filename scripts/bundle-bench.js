@@ -8,6 +8,7 @@ await bundle({
     bench: 'bench/main.ts',
     'gpu-bench': 'bench/gpu.ts',
     'gallery-bench': 'bench/gallery.ts',
+    'load-crowd': 'bench/load/crowd.ts',
     'load-relay': 'bench/load/relay.ts',
     'load-replicas': 'bench/load/replicas.ts',
   },

@@ -1,13 +1,12 @@
-/** Sockets that follow a room's stream and check it for gaps, with no world of their own. Some of them sculpt. */
+/** Clients that keep no world. They time their own edits, and on Spillway check the stream for gaps. */
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { seededRandom } from '@spillway/shared/mix';
 import { pack, unpack } from '@spillway/shared/packing';
-import { packCommand, packCursor } from '@spillway/shared/sync/protocol/packed';
 import {
   ACK_EVERY,
-  CHANNEL,
   type ClientMessage,
+  type Frame,
+  type Operation,
+  type PackedCommand,
   PRESENCE_ACK_EVERY,
   PROTOCOL_VERSION,
   type ServerMessage,
@@ -15,112 +14,137 @@ import {
   ToServer,
 } from '@spillway/shared/sync/protocol/protocol';
 import { parseLink } from '@spillway/shared/sync/replica/connection';
-import { groundAt } from '@spillway/shared/testing/cells';
 import { RULES_VERSION } from '@spillway/shared/water/units';
-import type { World } from '@spillway/shared/world/world';
-import { Client, type Room } from 'colyseus.js';
+import { LRUCache } from 'lru-cache';
+import { LightSocket, type Reservation, type SocketListener } from './light-socket';
 
-export const DABS_PER_SECOND = 10;
+async function reserve(url: string, body: object, headers = {}): Promise<Reservation> {
+  const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) });
+  if (!response.ok) throw new Error(`No seat: ${await response.text()}`);
+  return (await response.json()) as Reservation;
+}
 
 /** A client that puts the same load on either kind of room. */
-export abstract class LoadClient {
-  /** The time from sending each dab until it came back, in milliseconds. */
+export abstract class LoadClient implements SocketListener {
+  /** The time from sending each edit until it came back, in milliseconds. */
   readonly latencies: number[] = [];
-  readonly failures: string[] = [];
-  protected readonly sentAtMs = new Map<number, number>();
+  readonly failures = new Set<string>();
+  /** Resolves once the client can play. */
+  readonly ready: Promise<void>;
+  readonly socket: LightSocket;
+  protected onReady!: () => void;
+  private onFailure!: (error: Error) => void;
+  private readonly sentAtMs = new Map<number, number>();
   private counter = 0;
 
-  constructor(protected readonly room: Room) {
-    room.onMessage(CHANNEL, (bytes: Uint8Array) => this.receive(bytes));
-    room.onLeave((code, reason) => this.failures.push(`closed with ${code} ${reason ?? ''}`));
+  constructor(origin: string, reservation: Reservation) {
+    this.ready = new Promise((resolve, reject) => ([this.onReady, this.onFailure] = [resolve, reject]));
+    this.socket = new LightSocket(origin, reservation, this);
   }
 
   get pendingEdits(): number {
     return this.sentAtMs.size;
   }
 
-  /** Sends strokes of one second that begin on the ground, with a cursor after each dab, as a page does. */
-  async sculpt(seed: number, terrain: World, seconds: number): Promise<void> {
-    const random = seededRandom(seed);
-    const [width, , depth] = terrain.grid.size;
-    const startMs = performance.now() + (random() * 1000) / DABS_PER_SECOND;
-    let [x, y, z, stroke] = [0, 0, 0, 0];
-    for (let dab = 0; dab < seconds * DABS_PER_SECOND; dab++, x++) {
-      await sleep(startMs + (dab * 1000) / DABS_PER_SECOND - performance.now());
-      if (dab % DABS_PER_SECOND === 0) {
-        [x, z] = [width - DABS_PER_SECOND, depth].map((length) => Math.floor(random() * length));
-        y = groundAt(terrain, x, z);
-        stroke = this.counter + 1;
-      }
-      const shape = { sphere: [x, y, z], radius: 3 } as const;
-      const adds = (seed + Math.floor(dab / DABS_PER_SECOND)) % 2 === 0;
-      const command = packCommand(
-        adds ? { tool: 'add', shape, color: '#b08850' } : { tool: 'remove', shape },
-      );
-      this.sentAtMs.set(++this.counter, performance.now());
-      this.send([ToServer.Edit, this.counter, stroke, command]);
-      this.send([ToServer.Cursor, packCursor({ shape, color: 0xb08850 })]);
-    }
+  send(message: ClientMessage): void {
+    this.socket.send(pack(message));
   }
 
-  protected send(message: ClientMessage): void {
-    this.room.sendBytes(CHANNEL, pack(message));
+  edit(stroke: number, command: PackedCommand): void {
+    this.sentAtMs.set(++this.counter, performance.now());
+    this.send([ToServer.Edit, this.counter, stroke, command]);
   }
 
-  protected recordLatency(counter: number): void {
+  closed(reason: string): void {
+    this.failures.add(reason);
+    this.onFailure(new Error(`A socket closed: ${reason}.`));
+  }
+
+  abstract joined(): void;
+  abstract received(message: Buffer): void;
+
+  protected confirm(counter: number): void {
     const sentAtMs = this.sentAtMs.get(counter);
     if (sentAtMs !== undefined) this.latencies.push(performance.now() - sentAtMs);
     this.sentAtMs.delete(counter);
   }
+}
 
-  protected abstract receive(bytes: Uint8Array): void;
+/** Every socket is sent the same frames, so a process decodes each only once. */
+const operationsBySeq = new LRUCache<number, Operation[]>({ max: 64 });
+
+/** Reads the third number of `[type, epoch, seq, …]`. The first two take a byte each in a new world. */
+function seqOf(frame: Buffer): number {
+  const [uint8, tag] = [0xcc, frame[3]];
+  return tag < uint8 ? tag : frame.readUIntBE(4, 1 << (tag - uint8));
 }
 
 export class SpillwayClient extends LoadClient {
   private seat = -1;
   private seq = -1;
+  private ackedSeq = -1;
+  /** How many batches of poses are not yet acknowledged. */
   private batches = 0;
 
-  static async join(link: string): Promise<SpillwayClient> {
+  static async join(link: string, name: string): Promise<SpillwayClient> {
     const { base, secret } = parseLink(link);
-    const identity = { player: randomUUID(), sender: randomUUID(), name: 'Follower' };
-    const body = JSON.stringify({ ...identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION });
-    const response = await fetch(`${base}/api/join`, {
-      method: 'POST',
-      headers: { Authorization: `Bearer ${secret}` },
-      body,
-    });
-    if (!response.ok) throw new Error(`No seat: ${await response.text()}`);
-    const reservation = (await response.json()) as Parameters<Client['consumeSeatReservation']>[0];
-    return new SpillwayClient(await new Client(base).consumeSeatReservation(reservation));
+    const identity = { player: randomUUID(), sender: randomUUID(), name };
+    const request = { ...identity, protocol: PROTOCOL_VERSION, rules: RULES_VERSION };
+    return new SpillwayClient(
+      base,
+      await reserve(`${base}/api/join`, request, { Authorization: `Bearer ${secret}` }),
+    );
   }
 
-  protected receive(bytes: Uint8Array): void {
-    const message = unpack(bytes) as ServerMessage;
-    if (message[0] === ToClient.Snapshot) {
-      if (message[1].reason !== 'join') this.failures.push(`needed a ${message[1].reason} snapshot`);
-      ({ seat: this.seat, seq: this.seq } = message[1]);
-    } else if (message[0] === ToClient.Tiles) this.send([ToServer.More]);
-    else if (message[0] === ToClient.Presence) {
-      if (++this.batches % PRESENCE_ACK_EVERY === 0) this.send([ToServer.PresenceAck]);
-    } else if (message[0] === ToClient.Refused) this.failures.push(message[2]);
-    else if (message[0] === ToClient.Frame) {
-      const [, , seq, , operations = []] = message;
-      if (seq !== this.seq + 1) this.failures.push('found a gap');
-      this.seq = seq;
-      for (const [seat, counter] of operations) if (seat === this.seat) this.recordLatency(counter);
-      if (seq % ACK_EVERY === this.seat % ACK_EVERY) this.send([ToServer.Ack, seq]);
+  /** The client is ready only at its first frame, which follows the snapshot. */
+  joined(): void {
+    return undefined;
+  }
+
+  /** A message's second byte is its type, so most need no decoding. */
+  received(bytes: Buffer): void {
+    const type = bytes[1];
+    if (type === ToClient.Frame) this.receiveFrame(bytes);
+    else if (type === ToClient.Tiles) this.send([ToServer.More]);
+    else if (type === ToClient.Presence) {
+      this.batches = (this.batches + 1) % PRESENCE_ACK_EVERY;
+      if (this.batches === 0) this.send([ToServer.PresenceAck]);
+    } else if (type === ToClient.Snapshot || type === ToClient.Refused) {
+      const message = unpack(bytes) as ServerMessage;
+      if (message[0] === ToClient.Refused) this.failures.add(message[2]);
+      if (message[0] !== ToClient.Snapshot) return;
+      if (message[1].reason !== 'join') this.failures.add(`needed a ${message[1].reason} snapshot`);
+      this.seat = message[1].seat;
+      this.seq = this.ackedSeq = message[1].seq;
     }
+  }
+
+  private receiveFrame(bytes: Buffer): void {
+    const seq = seqOf(bytes);
+    if (seq !== this.seq + 1) this.failures.add('found a gap');
+    this.seq = seq;
+    this.onReady();
+    if (this.pendingEdits > 0) {
+      const operations = operationsBySeq.get(seq) ?? (unpack(bytes) as Frame)[4] ?? [];
+      operationsBySeq.set(seq, operations);
+      for (const operation of operations) if (operation[0] === this.seat) this.confirm(operation[1]);
+    }
+    if (seq - this.ackedSeq < ACK_EVERY) return;
+    this.send([ToServer.Ack, seq, this.batches]);
+    [this.ackedSeq, this.batches] = [seq, 0];
   }
 }
 
 export class RelayClient extends LoadClient {
   static async join(origin: string): Promise<RelayClient> {
-    return new RelayClient(await new Client(origin).join('relay'));
+    return new RelayClient(origin, await reserve(`${origin}/matchmake/join/relay`, {}));
   }
 
-  protected receive(bytes: Uint8Array): void {
-    const [type, counter] = unpack(bytes) as ClientMessage;
-    if (type === ToServer.Edit) this.recordLatency(counter);
+  joined(): void {
+    this.onReady();
+  }
+
+  received(bytes: Buffer): void {
+    if (bytes[1] === ToServer.Edit) this.confirm((unpack(bytes) as number[])[1]);
   }
 }

@@ -5,8 +5,12 @@ import { Connection } from '@spillway/shared/sync/replica/connection';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import { SimdWater } from '@spillway/shared/water/simd-water';
 import { NODE_PLATFORM } from '../../packages/server/src/api/player';
+import { cpuMs } from '../timing';
 
-export type ReplicaReport = Pick<Replica, 'verified' | 'stats'>[];
+export interface ReplicaReport {
+  replicas: Pick<Replica, 'verified' | 'stats'>[];
+  cpuSeconds: number;
+}
 
 const [link, count] = process.argv.slice(2);
 const replicas = Array.from({ length: Number(count) }, () => new Replica((slots) => new SimdWater(slots)));
@@ -16,7 +20,6 @@ for (const replica of replicas) {
 }
 console.log('joined');
 createInterface(process.stdin).on('line', () => {
-  console.log(
-    JSON.stringify(replicas.map(({ verified, stats }) => ({ verified, stats })) satisfies ReplicaReport),
-  );
+  const states = replicas.map(({ verified, stats }) => ({ verified, stats }));
+  console.log(JSON.stringify({ replicas: states, cpuSeconds: cpuMs() / 1000 } satisfies ReplicaReport));
 });

@@ -1,0 +1,21 @@
+/** What the crowd is, for the benchmark and for the processes that it starts. */
+import type { Vec3 } from '@spillway/shared/vector';
+
+export const SOCKETS = 1000;
+export const SCULPTORS = 100;
+export const WALKERS = 200;
+/** How many of Spillway's sockets are full replicas. */
+export const REPLICAS = 3;
+export const DABS_PER_SECOND = 10;
+export const SIZE: Vec3 = [128, 64, 128];
+
+export type RoomKind = 'relay' | 'spillway';
+
+/** What one process of sockets found in one round. */
+export interface CrowdReport {
+  /** Of each edit, in milliseconds. */
+  latencies: number[];
+  failures: string[];
+  bytesRead: number;
+  cpuSeconds: number;
+}
