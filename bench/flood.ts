@@ -6,7 +6,7 @@ import { addRow, figure, printTable } from './report';
 import { cpuMs } from './timing';
 
 /** A hillside of 1 m pixels that falls 1:50 to the south, with a dip down its middle. Houses stand between its streets. */
-function suburb(width: number, height: number): Heightmap {
+export function suburb(width: number, height: number): Heightmap {
   const values = Float32Array.from({ length: width * height }, (_, i) => {
     const [x, z] = [i % width, Math.floor(i / width)];
     const isStreet = x % 80 < 8 || z % 60 < 8;
@@ -26,7 +26,14 @@ function suburb(width: number, height: number): Heightmap {
   };
 }
 
-const OPTIONS: StudyOptions = { hours: 0.2, rain: 0, inflows: [], closed: [], roughness: 0.03, soak: 0 };
+export const FLOOD_OPTIONS: StudyOptions = {
+  hours: 0.2,
+  rain: 0,
+  inflows: [],
+  closed: [],
+  roughness: 0.03,
+  soak: 0,
+};
 
 function run(map: Heightmap, options: StudyOptions): { study: FloodStudy; seconds: number; bytes: number } {
   const [startMs, startBytes] = [cpuMs(), process.memoryUsage.rss()];
@@ -39,7 +46,11 @@ export function benchFlood(): void {
   // These come first and keep their worlds, so that the growth of the process is each one's own.
   const sizes = [['Land, in rain for 15 s', 'CPU, s', 'ns a column a tick', 'Memory, MB', 'Bytes a column']];
   const kept = [256, 512, 1024].map((side) => {
-    const { study, seconds, bytes } = run(suburb(side, side), { ...OPTIONS, hours: 15 / 3600, rain: 1000 });
+    const { study, seconds, bytes } = run(suburb(side, side), {
+      ...FLOOD_OPTIONS,
+      hours: 15 / 3600,
+      rain: 1000,
+    });
     const columns = side * side;
     addRow(sizes, [
       `${side}²`,
@@ -53,7 +64,7 @@ export function benchFlood(): void {
   const rows = [['Suburb of 320 × 420 m, for 12 minutes', 'CPU, s', 'Times as fast as life']];
   const inflows = [[160, -10, 20] as const];
   for (const [name, rain] of Object.entries({ '20 m³/s': 0, '20 m³/s and 50 mm/h': 50 })) {
-    const { seconds } = run(suburb(320, 420), { ...OPTIONS, inflows, rain });
+    const { seconds } = run(suburb(320, 420), { ...FLOOD_OPTIONS, inflows, rain });
     addRow(rows, [name, figure(seconds), `${figure(720 / seconds)}×`]);
   }
   printTable('A flood study on one core', rows);

@@ -14,6 +14,7 @@ import { benchRelease } from './release';
 import { printMachine } from './report';
 import { benchSand } from './sand';
 import { benchSchool } from './school';
+import { benchThreads } from './threads';
 import { benchWire } from './wire';
 
 const BENCHMARKS = new Map(
@@ -22,6 +23,7 @@ const BENCHMARKS = new Map(
     cpu: benchCpuWater,
     sand: benchSand,
     flood: benchFlood,
+    threads: () => benchThreads(new URL('threads-bench.mjs', import.meta.url)),
     release: benchRelease,
     particles: benchParticles,
     meshing: benchMeshing,

@@ -9,6 +9,7 @@ await bundle({
     'gpu-bench': 'bench/gpu.ts',
     'gallery-bench': 'bench/gallery.ts',
     'load-crowd': 'bench/load/crowd.ts',
+    'threads-bench': 'bench/threads-alone.ts',
     'load-relay': 'bench/load/relay.ts',
     'load-replicas': 'bench/load/replicas.ts',
   },

@@ -1,10 +1,13 @@
 /** The entry point of a thread that runs worlds. It starts quickly as long as it imports no socket or database code. */
 import { parentPort, workerData } from 'node:worker_threads';
+import { setTileThreads } from '@spillway/shared/world/simulation';
 import type { NewWorld } from './threads/calls';
 import { WorldRunner } from './threads/world-runner';
 import type { ThreadData } from './threads/world-thread';
+import { tileThreadsOf } from './tile-threads/shared-runner';
 
-const { heartbeatMs } = workerData as ThreadData;
+const { heartbeatMs, team } = workerData as ThreadData;
+setTileThreads(tileThreadsOf(team));
 const runner = new WorldRunner();
 parentPort?.on('message', (world: NewWorld) => runner.add(world));
 setInterval(() => parentPort?.postMessage(null), heartbeatMs);

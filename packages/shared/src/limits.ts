@@ -258,6 +258,14 @@ export const LIMITS = {
    * largest world.
    */
   jobBytes: 2048 * 1024 * 1024,
+  tileThreads: {
+    /** How many threads may work on one world. The largest has 1,024 tiles, so each gets a few batches of a pass. */
+    perWorld: 32,
+    /** How long a world waits for a helper's batch, which takes under a millisecond, before it closes and reopens. */
+    hungSeconds: 10,
+    /** How long helpers keep the memory of a world that has stopped giving them work. */
+    idleSeconds: 10,
+  },
   /** How many voxels a .vox file can have, counting clones. At four bytes each they still fit the largest file. */
   voxVoxels: 64_000_000,
   /**

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 /** Shows a step's name on a terminal while it runs, and then erases it. A pipe gets nothing. */
 export async function withProgress<Result>(
   step: string,
@@ -17,13 +19,14 @@ export async function withProgress<Result>(
 const BAR_WIDTH = 30;
 const REDRAW_MS = 200;
 
-/** Takes so many steps. A terminal shows a bar meanwhile, with the time that is left. */
-export function withProgressBar(label: string, count: number, step: () => void): void {
+/** Takes so many steps, with a turn of the event loop after each. A terminal shows a bar meanwhile, with the time that is left. */
+export async function withProgressBar(label: string, count: number, step: () => void): Promise<void> {
   const output = process.stderr;
   const startMs = performance.now();
   let drawnMs = startMs;
   for (let done = 1; done <= count; done++) {
     step();
+    await setImmediate();
     if (!output.isTTY || performance.now() < drawnMs + REDRAW_MS) continue;
     drawnMs = performance.now();
     const bar = '#'.repeat(Math.floor((BAR_WIDTH * done) / count)).padEnd(BAR_WIDTH, '.');

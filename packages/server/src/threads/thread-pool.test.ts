@@ -6,6 +6,7 @@ import { Worker } from 'node:worker_threads';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder, testPlayer, until } from '../testing/fixtures';
 import { testApi } from '../testing/test-api';
+import { STARTS } from '../tile-threads/team';
 import type { NewWorld } from './calls';
 import type { WorldOwner } from './remote-world';
 import { type PoolOptions, ThreadPool } from './thread-pool';
@@ -65,6 +66,22 @@ test('a thread that is killed loses no edit, its worlds come back apart, and oth
   expect(errors).toHaveBeenCalledWith(
     `spillway: A thread died: It exited with code 1. (world ${neighbour.id}) (world ${victim.id})`,
   );
+});
+
+test('a large world on a thread gets the helpers of the pool once it has work for them', async () => {
+  const [entry, helperEntry] = ['world-worker.js', 'tile-worker.js'].map(
+    (name) => new URL(name, pathToFileURL(inject('commandLine'))),
+  );
+  const { pool, errors } = watchedPool({ size: 2, entry, helperEntry });
+  const { addWorld, linkOf } = await testApi({}, pool);
+  const { links } = await addWorld({ terrain: 'empty', size: [320, 16, 320] });
+  expect(pool.helpers.runningCount).toBe(0);
+  const player = await testPlayer(linkOf(links.owner));
+  await player.configure({ speed: 0, rain: 1 });
+  await player.step(1);
+  await until(() => Atomics.load(pool.helpers.team.words, STARTS) > 0);
+  await player.step(3);
+  expect([pool.helpers.runningCount, pool.deaths, errors.mock.calls]).toEqual([1, 0, []]);
 });
 
 test.each([

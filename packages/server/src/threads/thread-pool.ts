@@ -2,6 +2,7 @@ import { MessageChannel } from 'node:worker_threads';
 import { LIMITS } from '@spillway/shared/limits';
 import { Busy } from '../busy';
 import { warn } from '../log';
+import { TileHelpers } from '../tile-threads/tile-helpers';
 import { NO_GROUP, Quarantine } from './quarantine';
 import { RemoteWorld, type WorldOwner } from './remote-world';
 import { WorldRunner } from './world-runner';
@@ -12,6 +13,8 @@ export interface PoolOptions extends Partial<ThreadOptions> {
   size: number;
   /** How long a thread with no world is kept for the next one. */
   idleSeconds?: number;
+  /** The module that the helpers of large worlds run, if not the usual one. */
+  helperEntry?: URL;
 }
 
 interface Member {
@@ -26,11 +29,14 @@ interface Member {
 export class ThreadPool {
   /** How many threads have died since the pool was made. */
   deaths = 0;
+  readonly helpers: TileHelpers;
   private readonly members = new Set<Member>();
   private readonly quarantine = new Quarantine();
   private readonly mainThread = new WorldRunner();
 
-  constructor(private readonly options: PoolOptions) {}
+  constructor(private readonly options: PoolOptions) {
+    this.helpers = new TileHelpers(Math.max(1, options.size), warn, { entry: options.helperEntry });
+  }
 
   get threadCount(): number {
     return this.members.size;
@@ -56,6 +62,7 @@ export class ThreadPool {
   /** Ends every thread. Close the worlds first, or they lose their unsaved water. */
   async close(): Promise<void> {
     await Promise.all([...this.members].map((member) => this.end(member)));
+    await this.helpers.close();
   }
 
   private choose(group: number): Member {
@@ -67,7 +74,9 @@ export class ThreadPool {
 
   private start(group: number): Member {
     const { hungSeconds = LIMITS.threads.hungSeconds, entry } = this.options;
-    const thread = new WorldThread({ hungSeconds, entry }, (cause) => this.onDeath(member, cause));
+    const thread = new WorldThread({ hungSeconds, entry }, this.helpers.team, (cause) =>
+      this.onDeath(member, cause),
+    );
     const member: Member = { thread, worlds: new Set(), group };
     this.members.add(member);
     return member;

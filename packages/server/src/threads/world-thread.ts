@@ -1,4 +1,5 @@
 import { Worker } from 'node:worker_threads';
+import type { Team } from '../tile-threads/team';
 import type { NewWorld } from './calls';
 
 const ENTRY = new URL(
@@ -19,6 +20,8 @@ export interface ThreadOptions {
 /** What a new thread is given. */
 export interface ThreadData {
   heartbeatMs: number;
+  /** The helpers that its large worlds share with those of the other threads. */
+  team: Team;
 }
 
 /** One worker thread that runs worlds, and its watchdog. */
@@ -28,10 +31,10 @@ export class WorldThread {
   private isEnding = false;
 
   /** `onDeath` is called if the thread ends for any other reason than `end`. */
-  constructor({ hungSeconds, entry = ENTRY }: ThreadOptions, onDeath: (cause: Error) => void) {
+  constructor({ hungSeconds, entry = ENTRY }: ThreadOptions, team: Team, onDeath: (cause: Error) => void) {
     const heartbeatMs = (1000 * hungSeconds) / MAX_MISSED_HEARTBEATS;
     // The process may have flags that a worker refuses, such as --input-type.
-    this.worker = new Worker(entry, { execArgv: [], workerData: { heartbeatMs } satisfies ThreadData });
+    this.worker = new Worker(entry, { execArgv: [], workerData: { heartbeatMs, team } satisfies ThreadData });
     const die = (cause: Error): void => {
       clearInterval(watchdog);
       if (this.isEnding) return;

@@ -4,7 +4,7 @@ import type { Slots } from './slots';
 export type Batches = readonly (readonly number[])[];
 
 /** This many roofed basins and links take about as long as a tile of open water. */
-const ROOFED_PER_TILE = 256;
+const ROOFED_PER_TILE = 512;
 
 /** Groups tiles in order. A batch ends once it has as much work as `openTiles` tiles without roofs. */
 export function batchesOf({ shape, firstTile }: Slots, tiles: readonly number[], openTiles: number): Batches {

@@ -46,6 +46,8 @@ export abstract class CpuWater implements WaterBackend, SandState {
   readonly hashes: TileCache<number>;
 
   private readonly grid: Grid;
+  /** Stays set if a step throws, as one does whose helper thread fails. */
+  private isMidStep = false;
   private feeds: Int32Array = new Int32Array(0);
   private pipes: Int32Array = new Int32Array(0);
   /** The tiles that have been awake since the sand last moved. */
@@ -125,6 +127,9 @@ export abstract class CpuWater implements WaterBackend, SandState {
     exchange: Exchange = { added: 0, taken: 0 },
     sandExchange: Exchange = { added: 0, taken: 0 },
   ): Task<void> {
+    if (this.isMidStep)
+      throw new Error('This water cannot be stepped, since an earlier step did not finish.');
+    this.isMidStep = true;
     const rates = weatherRatesOf(this.settings);
     this.tick = tick;
     for (let i = 0; i < count; i++) {
@@ -132,7 +137,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
       const awake = this.awakeTiles();
       if (this.movesSand) for (const tile of awake) this.stirred.add(tile);
       // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
-      if (awake.length === 0 && this.stirred.size === 0) return;
+      if (awake.length === 0 && this.stirred.size === 0) break;
       this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
       const { added, taken, soaked } = yield* this.flow(awake, rates && weatherAt(rates, this.tick + 1));
       exchange.added += added;
@@ -143,6 +148,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
       this.feed(this.feeds, exchange);
       for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
     }
+    this.isMidStep = false;
   }
 
   hashTiles(): Promise<Uint32Array> {

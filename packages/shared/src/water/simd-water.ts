@@ -14,8 +14,8 @@ import { ditherAt } from './step/transfer';
 import type { Weather } from './step/weather';
 import { ONE } from './units';
 
-/** The tiles of open water in a batch. The slowest pass takes about a tenth of a millisecond for them. */
-const BATCH_TILES = 8;
+/** The tiles of open water in a batch. The slowest pass takes about a quarter of a millisecond for them. */
+const BATCH_TILES = 4;
 /** The arrays that go along when the water moves to a larger memory. */
 const KEPT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status', 'rest', 'coriolis'] as const;
 
@@ -28,10 +28,10 @@ interface Instance {
 }
 
 function instantiate(slots: Slots, threads?: TileThreads): Instance {
-  const threadCount = threads?.countFor(slots.grid.tileCount) ?? 1;
+  const threadCount = threads?.countFor(slots.capacity) ?? 1;
   const { memory, arrays } = layOut(slots, threadCount);
   const kernels = kernelsFor(memory, 0);
-  const runner = threads && threadCount > 1 ? threads.attach(memory, kernels) : runnerOn(kernels);
+  const runner = threads?.attach(memory, kernels) ?? runnerOn(kernels);
   return { arrays, kernels, runner, hasFirm: false };
 }
 
@@ -123,9 +123,8 @@ export class SimdWater extends CpuWater {
   }
 
   private moveToLargerMemory(): void {
-    const { arrays, runner } = this.instance;
+    const { arrays } = this.instance;
     this.instance = instantiate(this.firm, this.threads);
-    runner.close();
     // Memory that is never written costs nothing, so arrays that are all 0 are not copied.
     for (const name of this.hasSand ? ([...KEPT_ARRAYS, 'sand'] as const) : KEPT_ARRAYS)
       this.instance.arrays[name].set(arrays[name].subarray(0, this.state.length));

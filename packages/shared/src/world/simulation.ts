@@ -4,12 +4,20 @@ import { applyCommand } from '../edits/apply';
 import { gatesOf, isDriven, type MoveGatesCommand, planGateMoves } from '../fixtures/gate-motion';
 import { Refusal } from '../refusal';
 import type { CpuWater } from '../water/cpu-water';
+import type { TileThreads } from '../water/simd/tile-threads';
 import { SimdWater } from '../water/simd-water';
 import type { WorldSpec } from './spec';
 import { type Simulation, World } from './world';
 
+let tileThreads: TileThreads | undefined;
+
+/** Gives helper threads to the simulations that this thread creates from now on. They change no result. */
+export function setTileThreads(threads: TileThreads | undefined): void {
+  tileThreads = threads;
+}
+
 export function createSimulation(spec: WorldSpec): Simulation {
-  return new SimulatedWorld(spec, (slots) => new SimdWater(slots));
+  return new SimulatedWorld(spec, (slots) => new SimdWater(slots, tileThreads));
 }
 
 /** A world that steps its own fixtures and breaks its own wood. A replica is sent the results instead. */

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFile } from '@spillway/shared/formats/files';
@@ -85,4 +86,30 @@ test('an --out that is a file is refused, and the file is kept', async () => {
   const out = fileOf('notes.txt', 'mine');
   const { stderr } = await spillway('flood', tile(0), '--rain', '5', '--hours', '1', '--out', out).finished;
   expect([stderr, readFileSync(out, 'utf8')]).toEqual([expect.stringContaining('needs a folder'), 'mine']);
+});
+
+test('--threads changes no byte of the results', async () => {
+  const rows = Array.from({ length: 190 }, (_, z) =>
+    Array.from({ length: 190 }, (_, x) => ((x * z) % 7) + x / 4).join(' '),
+  );
+  const map = fileOf(
+    'hills.asc',
+    `ncols 190\nnrows 190\nxllcorner 0\nyllcorner 0\ncellsize 30\n${rows.join('\n')}\n`,
+  );
+  const resultsWith = async (threads: string): Promise<string[]> => {
+    const out = temporaryFolder();
+    const flags = ['--hours', '0.04', '--rain', '900', '--threads', threads, '--out', out];
+    expect(await spillway('flood', map, ...flags).finished).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining('helper'),
+    });
+    return readdirSync(out).map((name) =>
+      createHash('sha256')
+        .update(readFileSync(join(out, name)))
+        .digest('hex'),
+    );
+  };
+  const alone = await resultsWith('1');
+  expect(alone).toHaveLength(7);
+  expect(await resultsWith('2')).toEqual(alone);
 });

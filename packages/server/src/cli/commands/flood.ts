@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { FLOOD_DISCLAIMER, FLOOD_LAYERS, type FloodLayerName } from '@spillway/shared/flood/layers';
 import { FloodStudy, type Inflow, type StudyOptions } from '@spillway/shared/flood/study/study';
@@ -13,9 +14,12 @@ import { realScaleOf } from '@spillway/shared/terrain/import/land';
 import { MANNING } from '@spillway/shared/voxels/ground-kinds';
 import { SETTING_RANGES } from '@spillway/shared/water/settings';
 import { SIDE_NAMES, type SideName } from '@spillway/shared/water/world-sides';
+import { setTileThreads } from '@spillway/shared/world/simulation';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { printable } from '../../log';
+import { printable, warn } from '../../log';
 import { describeSystemError } from '../../system-error';
+import { tileThreadsOf } from '../../tile-threads/shared-runner';
+import { TileHelpers } from '../../tile-threads/tile-helpers';
 import { drawDepthMap, drawSheet } from '../flood/picture';
 import { outflowCsv, summarize, titleOf } from '../flood/summary';
 import { type MetreFlags, trueMetres } from '../metre-flags';
@@ -28,6 +32,7 @@ interface Flags extends Omit<StudyOptions, 'inflows' | 'closed'>, ReadOptions, M
   out: string;
   inflow?: Inflow[];
   closed?: SideName[];
+  threads?: number;
 }
 
 const MAP_FILES: Record<FloodLayerName, string> = {
@@ -103,13 +108,14 @@ function resultsOf(study: FloodStudy, options: StudyOptions): Record<string, str
 }
 
 async function flood(files: string[], flags: Flags): Promise<void> {
-  const { out, encoding, tile, crop, inflow = [], closed = [] } = flags;
+  const { out, encoding, tile, crop, inflow = [], closed = [], threads = availableParallelism() } = flags;
   const options = { ...flags, inflows: inflow, closed };
   if (flags.rain === 0 && inflow.length === 0)
     throw new Refusal('A flood needs water. Give it --rain or --inflow.');
   const content = await withProgress('Reading the file', () => readInput(files, { encoding, tile, crop }));
   if (content.kind !== 'heightmap')
     throw new Refusal(`${files[0]}: This is a ${content.kind}, and a flood needs a heightmap.`);
+  setTileThreads(tileThreadsOf(new TileHelpers(threads, warn).team, { minSlots: 0 }));
   const study = await withProgress(
     'Building the land',
     () => new FloodStudy(inMetres(content.map, flags), options),
@@ -122,7 +128,7 @@ async function flood(files: string[], flags: Flags): Promise<void> {
   printNotes(content);
   if (!content.map.place) console.error('It has no coordinates, so the maps will have none.');
 
-  withProgressBar('Flooding', study.ticks, () => study.step());
+  await withProgressBar('Flooding', study.ticks, () => study.step());
   const results = resultsOf(study, options);
   for (const [name, data] of Object.entries(results))
     await atPath(join(out, name), () => writeFile(join(out, name), data));
@@ -153,6 +159,11 @@ export const floodCommand = new Command('flood')
     sides,
   )
   .option('--breach', 'cut through false pits, such as a road over a culvert')
+  .option(
+    '--threads <count>',
+    'how many threads share a large map (default: one for each core)',
+    wholeNumber(1, LIMITS.tileThreads.perWorld),
+  )
   .optionsGroup('For the file:')
   .addOption(
     new Option('--crop <x,y,w,h>', 'the part to use, in pixels from the top left')

@@ -25,7 +25,6 @@ function shuffled(threads: number[], spy?: (memory: WaterMemory) => void): TileT
           for (const left = batches.flat(); left.length > 0;)
             yield anyOf(random, instances).runPass(pass, left.splice(random() * left.length, 1)[0]);
         },
-        close() {},
       };
     },
   };

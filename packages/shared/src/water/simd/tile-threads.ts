@@ -7,14 +7,12 @@ import type { WaterMemory } from './memory';
 export interface PassRunner {
   /** Ends when the pass has run on every tile. The parameters are in memory, and the world's own kernels have them. */
   run(pass: number, batches: Batches): Task<void>;
-  /** Lets go of the memory. */
-  close(): void;
 }
 
 /** Threads that help to step a world. The host provides them, since `shared` starts none. */
 export interface TileThreads {
-  /** How many threads may work on a world of so many tiles, its own included. */
-  countFor(tileCount: number): number;
+  /** How many threads may work on a world with so many slots, its own included. */
+  countFor(slotCount: number): number;
   /** `kernels` are those of the world's own thread. */
   attach(memory: WaterMemory, kernels: Kernels): PassRunner;
 }
@@ -28,6 +26,5 @@ export function runnerOn(kernels: Kernels): PassRunner {
         yield;
       }
     },
-    close() {},
   };
 }
