@@ -1,4 +1,5 @@
 import { Authority } from '@spillway/shared/sync/authority/authority';
+import { runToEnd } from '@spillway/shared/task';
 import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { takeImage } from '@spillway/shared/world/image';
@@ -19,7 +20,8 @@ export function createAuthority(world: Simulation, nowMs: () => number): Authori
   };
   const snapshot = { seq: 86_400 * TICKS_PER_SECOND, image: takeImage(world), counters: [] };
   return new Authority({ epoch: 1, snapshot, log: [], journal }, TEST_ACCESS, {
-    yieldControl: () => Promise.resolve(),
+    run: (task) => Promise.resolve(runToEnd(task)),
+    onFellBehind: () => undefined,
     nowMs,
     warn: console.error,
   });

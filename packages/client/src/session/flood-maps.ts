@@ -7,14 +7,14 @@ import {
 } from '@spillway/shared/flood/layers';
 import { type FloodMap, refreshMsOf, summaryOf, unpackLayerTask } from '@spillway/shared/flood/packed';
 import { SAMPLE_TICKS } from '@spillway/shared/flood/record';
-import { runTimeSliced, type Scheduler } from '@spillway/shared/task';
+import { type EventLoop, runTimeSliced } from '@spillway/shared/task';
 import type { World } from '@spillway/shared/world/world';
 import type { FloodView } from '../state/flood-view';
 import type { ViewState } from '../state/view-state';
 
 type Fetcher = (layer: FloodLayerName, count: number) => Promise<FloodMap[]>;
 
-const SCHEDULER: Scheduler = {
+const EVENT_LOOP: EventLoop = {
   nowMs: () => performance.now(),
   yieldControl: () => new Promise((resolve) => setTimeout(resolve)),
 };
@@ -68,7 +68,7 @@ export class FloodMaps {
     const maps = await this.fetch(layer, wantsChange ? 2 : 1);
     const grids: Float32Array[] = [];
     for (const { tiles } of maps)
-      if (tiles) grids.push(await runTimeSliced(unpackLayerTask(spec, layer, tiles), SCHEDULER));
+      if (tiles) grids.push(await runTimeSliced(unpackLayerTask(spec, layer, tiles), EVENT_LOOP));
     const isChange = grids.length === 2;
     const values = isChange ? floodChange(grids[0], grids[1]) : (grids.at(0) ?? new Float32Array(0));
     const classes = (isChange ? floodChangeClasses : floodClasses)(layer, values);

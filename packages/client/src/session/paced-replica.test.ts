@@ -1,4 +1,5 @@
 import { Authority } from '@spillway/shared/sync/authority/authority';
+import { runToEnd } from '@spillway/shared/task';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
 import { TEST_ACCESS } from '@spillway/shared/testing/simulated-room';
 import { SimdWater } from '@spillway/shared/water/simd-water';
@@ -13,7 +14,9 @@ async function stalled() {
   const clock = { ms: 0 };
   const server = new Authority({ epoch: 1, snapshot, log: [], journal: {} }, TEST_ACCESS, {
     nowMs: () => clock.ms,
+    run: (task) => Promise.resolve(runToEnd(task)),
     warn: expect.fail,
+    onFellBehind: () => undefined,
   });
   let finish;
   let busy = Promise.resolve();

@@ -9,7 +9,7 @@ import {
 } from '@spillway/shared/flood/packed';
 import { pack } from '@spillway/shared/packing';
 import type { Authority } from '@spillway/shared/sync/authority/authority';
-import { runTimeSliced, type Scheduler, type Task } from '@spillway/shared/task';
+import type { Scheduler, Task } from '@spillway/shared/task';
 
 export interface FloodQuery {
   layer: FloodLayerName;
@@ -22,20 +22,25 @@ export class FloodMaps {
   private latest?: { floods: StoredFloods<PackedTile>; number: number | null; untilMs: number };
 
   constructor(
-    private readonly authority: Pick<Authority, 'world' | 'floods'>,
+    private readonly authority: Pick<Authority, 'world' | 'floods' | 'turns'>,
     private readonly scheduler: Scheduler,
   ) {}
 
-  answer(query: FloodQuery): Promise<Uint8Array> {
+  async answer(query: FloodQuery): Promise<Uint8Array> {
+    const floods = await this.authority.turns.take(this.capture());
+    return this.scheduler.run(answerTask(floods, query));
+  }
+
+  private *capture(): Task<StoredFloods<PackedTile>> {
     const { world, floods } = this.authority;
     const [number, nowMs] = [floods.underWay, this.scheduler.nowMs()];
     if (number === null || this.latest?.number !== number || nowMs >= this.latest.untilMs)
       this.latest = {
-        floods: floods.capture(),
+        floods: yield* floods.captureTask(),
         number,
         untilMs: nowMs + refreshMsOf(world.grid.tileCount) / 2,
       };
-    return runTimeSliced(answerTask(this.latest.floods, query), this.scheduler);
+    return this.latest.floods;
   }
 }
 

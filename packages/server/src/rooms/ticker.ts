@@ -10,6 +10,8 @@ export async function runTicks(tick: () => Promise<void>, signal: AbortSignal): 
   for (let dueMs = performance.now(); !signal.aborted;) {
     await tick();
     dueMs = Math.max(dueMs + TICK_MS, performance.now() - MAX_DEBT_MS);
-    await sleep(Math.max(0, dueMs - performance.now()));
+    // A timer takes at least a millisecond, which a world that is behind cannot spare.
+    const waitMs = dueMs - performance.now();
+    if (waitMs > 0) await sleep(waitMs);
   }
 }

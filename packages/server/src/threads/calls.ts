@@ -47,9 +47,9 @@ export interface ToWorld {
   sync(): void;
   save(): Promise<void>;
   floodMaps(query: FloodQuery): Promise<Uint8Array>;
-  challenge(): ChallengeInfo | Promise<ChallengeInfo>;
+  challenge(): Promise<ChallengeInfo>;
   /** The scene that the world's challenge began with, or null in free play, as msgpack. */
-  challengeStart(): Uint8Array | Promise<Uint8Array>;
+  challengeStart(): Promise<Uint8Array>;
 }
 
 /** The calls of a world. */

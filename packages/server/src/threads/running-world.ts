@@ -1,4 +1,3 @@
-import { setImmediate as yieldControl } from 'node:timers/promises';
 import type { MessagePort } from 'node:worker_threads';
 import { statusOf } from '@spillway/shared/challenges/status';
 import { pack } from '@spillway/shared/packing';
@@ -12,6 +11,8 @@ import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { FloodMaps, type FloodQuery } from '../rooms/flood-maps';
 import { estimateMemoryBytes } from '../rooms/memory-estimate';
 import { runTicks } from '../rooms/ticker';
+import type { Account } from '../scheduling/fair-scheduler';
+import { explainSlowness } from '../scheduling/slowness';
 import { savesThrough } from '../storage/snapshot-records';
 import { Batch, readBatch } from './batch';
 import type { FromWorld, ToWorld, WorldReport } from './calls';
@@ -28,15 +29,20 @@ export class RunningWorld implements ToWorld {
   private readonly closedSockets: number[] = [];
   private readonly tickSeconds: number[] = [];
   private isUpdateDue = false;
-  private cpuSeconds = 0;
   private memoryBytes = 0;
 
-  constructor(port: MessagePort) {
-    this.main = new Channel(port, this, () => this.stop());
+  constructor(
+    port: MessagePort,
+    private readonly account: Account,
+  ) {
+    this.main = new Channel(port, this, () => {
+      this.stop();
+      account.close();
+    });
   }
 
   async open(stored: WorldCopy & { epoch: number }, access: WorldAccess): Promise<WorldReport> {
-    const { main } = this;
+    const { main, account } = this;
     const journal: Journal = {
       append: (entry) => main.call('append', entry),
       ...savesThrough({
@@ -45,9 +51,10 @@ export class RunningWorld implements ToWorld {
       }),
     };
     const environment: Environment = {
-      nowMs: () => performance.now(),
+      nowMs: () => account.nowMs(),
+      run: (task) => account.run(task),
       warn: (message, cause) => this.warn(message, cause),
-      yieldControl: () => yieldControl(),
+      onFellBehind: (percent) => this.warn(explainSlowness(account, percent)),
     };
     this.authority = await Authority.open({ ...stored, journal }, access, environment);
     this.maps = new FloodMaps(this.authority, environment);
@@ -76,8 +83,10 @@ export class RunningWorld implements ToWorld {
   }
 
   receive(batch: Uint8Array): void {
-    readBatch(batch, (socket, bytes) =>
-      this.closingOnError(socket, () => this.seats.get(socket)?.receive(bytes)),
+    this.account.charge(() =>
+      readBatch(batch, (socket, bytes) =>
+        this.closingOnError(socket, () => this.seats.get(socket)?.receive(bytes)),
+      ),
     );
   }
 
@@ -111,20 +120,24 @@ export class RunningWorld implements ToWorld {
     return this.maps.answer(query);
   }
 
-  challenge(): ChallengeInfo {
-    return { isOpen: true, players: this.authority.playerCount, challenge: statusOf(this.authority.world) };
+  challenge(): Promise<ChallengeInfo> {
+    const { authority } = this;
+    return authority.turns.read(() => ({
+      isOpen: true,
+      players: authority.playerCount,
+      challenge: statusOf(authority.world),
+    }));
   }
 
-  challengeStart(): Uint8Array {
-    return pack(this.authority.world.scenes?.start ?? null);
+  challengeStart(): Promise<Uint8Array> {
+    const { turns, world } = this.authority;
+    return turns.read(() => pack(world.scenes?.start ?? null));
   }
 
   private async tick(): Promise<void> {
     const startMs = performance.now();
     await this.authority.tick();
-    const seconds = (performance.now() - startMs) / 1000;
-    this.tickSeconds.push(seconds);
-    this.cpuSeconds += seconds;
+    this.tickSeconds.push((performance.now() - startMs) / 1000);
     if (this.authority.stats.ticks % TICKS_PER_SECOND === 0) this.estimateMemory();
     this.updateSoon();
   }
@@ -134,7 +147,8 @@ export class RunningWorld implements ToWorld {
   }
 
   private report(): WorldReport {
-    const { cpuSeconds, memoryBytes, authority } = this;
+    const { memoryBytes, authority } = this;
+    const cpuSeconds = this.account.usedMs / 1000;
     return { ...authority.stats, players: authority.playerCount, cpuSeconds, memoryBytes };
   }
 

@@ -7,7 +7,7 @@ import { tilesUnder } from '../edits/shapes/footprint';
 import { fixturesOf } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
-import { runToEnd } from '../task';
+import { runToEnd, type Task } from '../task';
 import { sizeOfBox } from '../vector';
 import { TICKS_PER_SECOND } from '../water/units';
 import type { WorldSpec } from '../world/spec';
@@ -83,12 +83,12 @@ export class ChallengeReferee implements Referee {
   }
 
   /** Takes steps of a run, up to its end. In any other phase the water stands still. */
-  step(count: number, stepOnce: () => void): void {
+  *stepTask(count: number, stepOnce: () => Task<void>): Task<void> {
     const { world } = this;
     this.isStepping = true;
     try {
       for (let left = count; left > 0 && !world.isHeld; left--) {
-        stepOnce();
+        yield* stepOnce();
         const ticks = world.tick - this.challenge.startTick;
         if (ticks % SAMPLE_TICKS === 0) this.judge(ticks);
       }

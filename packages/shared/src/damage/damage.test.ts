@@ -8,6 +8,7 @@ import { sandWord } from '../sand/layer';
 import { CALM_MS } from '../sync/authority/damage-checkpoints';
 import { recover } from '../sync/log/recovery';
 import { packCommand } from '../sync/protocol/packed';
+import { taskOf } from '../task';
 import { allCells, entryAt } from '../testing/cells';
 import {
   add,
@@ -62,7 +63,7 @@ function count(world: Simulation, kind: GroundKind): number {
 
 function recordBreaks(world: Simulation): BreakCommand[] {
   const breaks: BreakCommand[] = [];
-  world.damageListener = { before: () => undefined, after: (command) => breaks.push(command) };
+  world.damageListener = { before: () => taskOf(() => undefined), after: (command) => breaks.push(command) };
   return breaks;
 }
 

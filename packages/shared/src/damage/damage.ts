@@ -2,16 +2,17 @@
  * Breaks wood and leaves as the water steps. What breaks follows from the world's stored state alone, so it is the same
  * on a server, in a script and in a replay of the log, however the steps are batched. Damage is therefore never logged.
  */
-import { applyCommand } from '../edits/apply';
+import { applyCommandTask } from '../edits/apply';
 import { LIMITS } from '../limits';
 import { Refusal } from '../refusal';
 import { SAND_TICKS } from '../sand/step/constants';
+import type { Task } from '../task';
 import { TILE_COLUMNS } from '../world/grid';
 import type { Simulation } from '../world/world';
 import { Breakables } from './breakables';
 import { type BreakCommand, columnOfCell, layerOfCell } from './cells';
 import { carriesItsRoof, type Footing, listFootings, SupportSearch } from './support';
-import { findTorn } from './tearing';
+import { findTornTask } from './tearing';
 
 export class Damage {
   private readonly breakables: Breakables;
@@ -27,41 +28,41 @@ export class Damage {
   }
 
   /** Runs one step of the water, and then breaks what is due. Call it only while damage `isPossible`. */
-  step(stepWater: () => void): void {
+  *stepTask(waterStep: Task<void>): Task<void> {
     const { world } = this;
-    const footings = this.findFootings();
-    stepWater();
+    const footings = yield* this.findFootings();
+    yield* waterStep;
     for (const [basin, cell] of footings) {
       if (!carriesItsRoof(world, basin) && world.suspects.length < LIMITS.damage.suspects)
         world.suspects.push(cell);
     }
-    if (world.tick % LIMITS.damage.everyTicks === 0) this.check();
+    if (world.tick % LIMITS.damage.everyTicks === 0) yield* this.check();
   }
 
   /** Lists the breakable voxels that stand on sand which the next step may move. */
-  private findFootings(): Footing[] {
+  private *findFootings(): Task<Footing[]> {
     const { world } = this;
     const { basins, water } = world;
     if (!water.hasSand || world.tick % SAND_TICKS !== 0) return [];
     const footings: Footing[] = [];
     for (const tile of water.tilesThatMayLoseSand()) {
-      const hasRoofs = basins.shape[basins.firstTile + tile] > 0;
-      for (let i = 0; hasRoofs && i < TILE_COLUMNS; i++)
-        listFootings(world, tile * TILE_COLUMNS + i, footings);
+      if (basins.shape[basins.firstTile + tile] === 0) continue;
+      for (let i = 0; i < TILE_COLUMNS; i++) listFootings(world, tile * TILE_COLUMNS + i, footings);
+      yield;
     }
     return footings.filter(([, cell]) => this.breakables.strengthAt(columnOfCell(cell), layerOfCell(cell)));
   }
 
-  private check(): void {
+  private *check(): Task<void> {
     const { world } = this;
     // Tearing waits for a backlog of searches, which bounds that backlog.
     const mayTear = !world.water.asleep && world.suspects.length < LIMITS.damage.suspects;
-    const broken = mayTear ? findTorn(world, this.breakables) : new Set<number>();
+    const broken = mayTear ? yield* findTornTask(world, this.breakables) : new Set<number>();
     if (broken.size + world.suspects.length === 0) return;
-    const suspects = this.addUnsupported(broken);
+    const suspects = yield* this.addUnsupported(broken);
     const cells = [...broken].sort((a, b) => a - b);
     try {
-      if (cells.length > 0) this.apply({ tool: 'break', tick: world.tick, cells });
+      if (cells.length > 0) yield* this.apply({ tool: 'break', tick: world.tick, cells });
       world.suspects = suspects;
     } catch (error) {
       // A world that has no room for more roofed basins keeps its voxels.
@@ -71,7 +72,7 @@ export class Damage {
   }
 
   /** Adds what has lost its support to the broken cells, and returns the suspects that the limits leave for later. */
-  private addUnsupported(broken: Set<number>): number[] {
+  private *addUnsupported(broken: Set<number>): Task<number[]> {
     const { searched, broken: maxBroken } = LIMITS.damage;
     const search = new SupportSearch(this.world, this.breakables, broken);
     const suspects = new Set([
@@ -88,14 +89,15 @@ export class Damage {
         .slice(0, maxBroken - broken.size);
       for (const cell of falling) broken.add(cell);
       for (const cell of falling) for (const other of search.dependentsOf(cell)) suspects.add(other);
+      yield;
     }
     return [...suspects].filter((cell) => !broken.has(cell));
   }
 
-  private apply(command: BreakCommand): void {
+  private *apply(command: BreakCommand): Task<void> {
     const { world } = this;
-    world.damageListener?.before();
-    const outcome = applyCommand(world, command);
+    if (world.damageListener) yield* world.damageListener.before();
+    const outcome = yield* applyCommandTask(world, command);
     world.damageListener?.after(command, outcome);
   }
 }

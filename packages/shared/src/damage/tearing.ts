@@ -2,6 +2,7 @@
 import { LIMITS } from '../limits';
 import { mix } from '../mix';
 import { sandDepthOf } from '../sand/layer';
+import type { Task } from '../task';
 import { velocityOf } from '../water/current';
 import { ceilingOf, END, floorOf } from '../water/slots';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
@@ -20,15 +21,18 @@ const MIN_DEPTH = ONE / 32;
 /** This much sand on a voxel keeps the current off its top. */
 const SHELTERING_SAND = ONE / 8;
 
+/** How many columns are tried between two yields. */
+const COLUMNS_AT_ONCE = 256;
+
 /** Returns the cells that break in one check, in no order. */
-export function findTorn(world: Simulation, breakables: Breakables): Set<number> {
+export function* findTornTask(world: Simulation, breakables: Breakables): Task<Set<number>> {
   const { everyTicks, tiles, columns: maxColumns, torn: maxTorn } = LIMITS.damage;
   // Where there is too much to look at, checks take turns with it, and each visit counts for as many checks.
   const check = world.tick / everyTicks;
   const tileStride = Math.ceil(world.grid.tileCount / tiles);
   const lists: (readonly BreakableColumn[])[] = [];
   for (let tile = check % tileStride; tile < world.grid.tileCount; tile += tileStride)
-    lists.push(breakables.columnsIn(tile));
+    yield void lists.push(breakables.columnsIn(tile));
   const columns = lists.flat();
   const stride = Math.ceil(columns.length / maxColumns);
   const seconds = (everyTicks * tileStride * stride) / TICKS_PER_SECOND;
@@ -36,8 +40,10 @@ export function findTorn(world: Simulation, breakables: Breakables): Set<number>
 
   // The first column changes from check to check, so that the limit favours no part of the world.
   const first = mix(check);
-  for (let i = 0; i < columns.length && current.torn.size < maxTorn; i += stride)
+  for (let i = 0; i < columns.length && current.torn.size < maxTorn; i += stride) {
     current.strike(columns[(first + i) % columns.length]);
+    if (i % (stride * COLUMNS_AT_ONCE) === 0) yield;
+  }
   return new Set([...current.torn].slice(0, maxTorn));
 }
 

@@ -8,6 +8,7 @@ import { restoreGates } from '../fixtures/fitted-gates';
 import { fixturesAfter } from '../fixtures/fixture';
 import { LIMITS } from '../limits';
 import { formatCount, Refusal } from '../refusal';
+import { runToEnd, type Task } from '../task';
 import { VoxelWriter } from '../voxels/voxel-writer';
 import { Draft } from '../voxels/voxels';
 import { findSpans } from '../water/basins';
@@ -42,6 +43,15 @@ export interface Referee {
 
 /** Applies a command, or throws a Refusal and changes nothing. */
 export function applyCommand(world: Simulation, command: Command, author: Author = SOLE_AUTHOR): Outcome {
+  return runToEnd(applyCommandTask(world, command, author));
+}
+
+/** Does what `applyCommand` does. Nothing else may read or change the world until the task has ended. */
+export function* applyCommandTask(
+  world: Simulation,
+  command: Command,
+  author: Author = SOLE_AUTHOR,
+): Task<Outcome> {
   const { apply } = specOfCommand(command);
   const { referee } = world as Simulation & { referee?: Referee };
   if (isChallengeCommand(command)) {
@@ -50,6 +60,7 @@ export function applyCommand(world: Simulation, command: Command, author: Author
   }
   const admitted = referee?.admit(command);
   const { prepared, changes } = prepare(world, command, author);
+  yield;
   const displace = () =>
     planDisplacement(
       world,
@@ -57,15 +68,15 @@ export function applyCommand(world: Simulation, command: Command, author: Author
       // Sand that is pushed aside would stay there after an undo, and a challenge could not refund it.
       admitted === 'priced' || apply.liftsSand?.(command) ? 'up' : 'aside',
     );
-  const { draft, roofsGained } = displace();
+  const { draft, roofsGained } = yield* displace();
   const objection = whyTooManyRoofs(world, roofsGained);
   if (objection) throw new Refusal(objection);
-  const ofWater = apply.planWater?.(world, command);
+  const ofWater = apply.planWater && (yield* apply.planWater(world, command));
   apply.moveSand?.(draft, command);
   let pay: (() => void) | undefined;
   if (admitted === 'priced') {
     // Pricing reads whole tiles into its draft, so it gets one of its own.
-    const basins = displace().draft;
+    const basins = (yield* displace()).draft;
     apply.moveSand?.(basins, command);
     if (isHistoryCommand(command)) world.history.previewSand(author, command, basins);
     pay = referee?.price(proposalOf(world, prepared, basins));
@@ -79,8 +90,9 @@ export function applyCommand(world: Simulation, command: Command, author: Author
       world.history.record(author, written, prepared.before, draft.sandChanges);
     }
   }
-  const outcome = ofWater ?? { levels: draft.toLevels(), gained: 0, sandGained: draft.sandGained };
-  commit(world, command, prepared, outcome);
+  yield;
+  const outcome = ofWater ?? { levels: yield* draft.toLevels(), gained: 0, sandGained: draft.sandGained };
+  yield* commit(world, command, prepared, outcome);
   pay?.();
   return changes ? { ...outcome, changes } : outcome;
 }
@@ -102,7 +114,7 @@ export function applyOutcome(world: World, command: Command, outcome: Outcome): 
     if (error instanceof Refusal) return;
     throw error;
   }
-  commit(world, command, prepared, outcome);
+  runToEnd(commit(world, command, prepared, outcome));
 }
 
 /** Counts how many more basins would be under a roof after a command. It changes nothing. */
@@ -151,21 +163,21 @@ function stage(world: World, before: EditContext, command: Command, changes?: Ch
   return { ...staged, draft };
 }
 
-function commit(
+function* commit(
   world: World,
   command: Command,
   { draft, writer, palette, fixtures }: Prepared,
   outcome: Outcome,
-): void {
+): Task<void> {
   const changesKinds = world.palette.changesKindIn(palette);
   // A palette is replaced whole, and only when it changes, so that whoever draws it can tell.
   if (!palette.equals(world.palette)) world.palette = palette;
   world.voxels.commit(draft);
-  world.reshape([...writer.reshaped]);
+  yield* world.reshapeTask([...writer.reshaped]);
   if (changesKinds) world.updateKinds();
   else if (palette.hasKinds) world.updateKinds(writer.runs.filter((_, i) => i % 3 === 0));
   if (world.onVoxelsChanged) for (const box of writer.boxes) world.onVoxelsChanged(box);
   for (const change of fixtures) world.changeFixture(change);
   specOfCommand(command).apply.commit?.(world, command);
-  world.settle(outcome);
+  yield* world.settleTask(outcome);
 }

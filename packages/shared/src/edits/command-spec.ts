@@ -4,6 +4,7 @@ import type { FieldSchemas, SchemasFor } from '../field-schemas';
 import type { FixtureChange } from '../fixtures/fixture';
 import type { changesSchema, fixtureSchema, idSchema } from '../fixtures/fixture-schema';
 import type { Right } from '../sync/protocol/access';
+import type { Task } from '../task';
 import type { Axis, Vec3 } from '../vector';
 import type { Palette } from '../voxels/palette';
 import type { VoxelWriter } from '../voxels/voxel-writer';
@@ -58,7 +59,7 @@ export interface Steps<Command> {
   /** Whether sand rides up on the voxels that the command writes. By default it is pushed aside. */
   liftsSand?(command: Command): boolean;
   /** Works out the effect on the water of a command that changes neither voxels nor sand. Only the server runs this. */
-  planWater?(world: Simulation, command: Command): Outcome;
+  planWater?(world: Simulation, command: Command): Task<Outcome>;
   /** Brings, takes or shapes sand. The server runs this, and a page does to preview it. */
   moveSand?(draft: BasinDraft, command: Command): void;
   /** Updates the server's history. By default, the voxels and the sand that were written join the author's stroke. */

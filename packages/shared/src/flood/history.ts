@@ -50,7 +50,7 @@ export class FloodHistory {
       const startDepths = new Int32Array(world.grid.columnCount);
       for (const [tile, bytes] of progress.startDepths.entries())
         yield startDepths.set(unpackTile(bytes), tile * TILE_COLUMNS);
-      history.follow(summary, new FloodRecord(world, { ...summary, ...progress, columns, startDepths }));
+      history.follow(summary, FloodRecord.resume(world, { ...summary, ...progress, columns, startDepths }));
     }
     return history;
   }
@@ -64,34 +64,51 @@ export class FloodHistory {
     return this.recording?.number ?? null;
   }
 
-  /** Begins or ends a record, if a command that has just been applied calls for that. */
   noteCommand(command: Command): void {
-    if (command.tool === 'storm' && command.ticks > 0) this.begin('storm');
-    else if (command.tool === 'recordFlood' && command.on) this.begin('player');
-    else if (command.tool === 'recordFlood') this.end();
+    runToEnd(this.noteCommandTask(command));
+  }
+
+  /** Begins or ends a record, if a command that has just been applied calls for that. */
+  *noteCommandTask(command: Command): Task<void> {
+    if (command.tool === 'storm' && command.ticks > 0) yield* this.begin('storm');
+    else if (command.tool === 'recordFlood' && command.on) yield* this.begin('player');
+    else if (command.tool === 'recordFlood') yield* this.end();
     else if (isChallengeCommand(command)) {
       // The world may have gone back to an earlier tick, so the record ends with no last sample.
-      if (this.recording?.record.hasArrivals) this.ended = endedFloods(this.capture());
+      if (this.recording?.record.hasArrivals) this.ended = endedFloods(yield* this.captureTask());
       this.recording = null;
-      if (command.tool === 'release') this.begin('player');
+      if (command.tool === 'release') yield* this.begin('player');
     }
   }
 
-  /** Steps the world, and records what its water does. */
   step(count: number): void {
+    runToEnd(this.stepTask(count));
+  }
+
+  /** Steps the world, and records what its water does. */
+  *stepTask(count: number): Task<void> {
     const { world } = this;
     const end = world.tick + count;
     while (this.recording && world.tick < end && !world.isHeld) {
       const { record } = this.recording;
-      record.step(Math.min(end, Math.max(record.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick);
-      if (this.hasRunOff(this.recording)) this.end();
+      yield* record.stepTask(
+        Math.min(end, Math.max(record.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick,
+      );
+      if (this.hasRunOff(this.recording)) yield* this.end();
     }
-    if (world.tick < end) world.step(end - world.tick);
+    if (world.tick < end) yield* world.stepTask(end - world.tick);
+  }
+
+  capture(): StoredFloods<PackedTile> {
+    return runToEnd(this.captureTask());
   }
 
   /** Returns the floods as they are now. Later steps do not change the result. */
-  capture(): StoredFloods<PackedTile> {
-    return this.recording ? [captureOf(this.recording), ...this.ended.slice(0, 1)] : this.ended;
+  *captureTask(): Task<StoredFloods<PackedTile>> {
+    const { recording, ended } = this;
+    if (!recording) return ended;
+    for (const layer of FLOOD_LAYER_NAMES) yield* recording.tiles[layer].refreshTask();
+    return [captureOf(recording), ...ended.slice(0, 1)];
   }
 
   /** Returns a layer of the latest flood, or of the one before, row by row; or null if there was none. */
@@ -102,10 +119,10 @@ export class FloodHistory {
     return tiles ? inRows(grid, runToEnd(unpackLayerTask(spec, layer, tiles))) : null;
   }
 
-  private begin(cause: FloodSummary['cause']): void {
+  private *begin(cause: FloodSummary['cause']): Task<void> {
     const number = ((this.recording ?? this.ended.at(0))?.number ?? 0) + 1;
-    this.end();
-    this.follow({ number, cause }, new FloodRecord(this.world));
+    yield* this.end();
+    this.follow({ number, cause }, yield* FloodRecord.beginTask(this.world));
   }
 
   private follow({ number, cause }: Pick<FloodSummary, 'number' | 'cause'>, record: FloodRecord): void {
@@ -123,12 +140,12 @@ export class FloodHistory {
   }
 
   /** A record in which nothing happened is dropped, so that a false start does not push out the flood before it. */
-  private end(): void {
+  private *end(): Task<void> {
     const { recording } = this;
     if (!recording) return;
     if (this.hasBegun(recording)) {
-      recording.record.sample();
-      this.ended = endedFloods(this.capture());
+      yield* recording.record.sampleTask();
+      this.ended = endedFloods(yield* this.captureTask());
     }
     this.recording = null;
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../edits/apply';
+import { runToEnd } from '../task';
 import { generateWorld } from '../terrain/generators/terrains';
 import { add, configure, flood, oceanScene, pour, scene } from '../testing/scenes';
 import { velocityOf } from '../water/current';
@@ -18,8 +19,8 @@ test("a dam break in a real place has Ritter's arrival and speed, in real units"
     water: Array.from({ length: width * rows }, (_, i) => (i % width < 100 ? 5 : 0)),
   });
   applyCommand(world, configure({ roughness: 0 }));
-  const record = new FloodRecord(world);
-  record.step(25 * SAMPLE_TICKS);
+  const record = runToEnd(FloodRecord.beginTask(world));
+  runToEnd(record.stepTask(25 * SAMPLE_TICKS));
   const [depths, speeds, arrivals] = (['depth', 'speed', 'arrival'] as const).map((layer) =>
     record.read(layer).subarray(8 * width, 9 * width),
   );
@@ -48,7 +49,7 @@ test.each([underABridge, overSeams])(
   '%o records the greatest of what the water reads at each sample',
   (create) => {
     const [world, twin] = [create(), create()];
-    const record = new FloodRecord(world);
+    const record = runToEnd(FloodRecord.beginTask(world));
     const depths = Float32Array.from(
       twin.water.state.subarray(0, twin.grid.columnCount),
       (water) => water / ONE,
@@ -63,7 +64,7 @@ test.each([underABridge, overSeams])(
           speeds[column] = Math.max(speeds[column], Math.hypot(...velocityOf(twin.water, column, column)));
       });
     }
-    record.step(8 * SAMPLE_TICKS);
+    runToEnd(record.stepTask(8 * SAMPLE_TICKS));
     expect(hashOf(world)).toBe(hashOf(twin));
     for (const [recorded, read] of [
       [record.columns.depth, depths],
@@ -82,8 +83,8 @@ test('a film of rain runs downhill, and has no speed and no arrival', () => {
   const ground = Array.from({ length: 32 * 32 }, (_, i) => 1 + (i % 32) / 4);
   const world = generateWorld({ terrain: 'empty', size: [32, 16, 32], ground });
   applyCommand(world, configure({ rain: 4 }));
-  const record = new FloodRecord(world);
-  record.step(2 * TICKS_PER_SECOND);
+  const record = runToEnd(FloodRecord.beginTask(world));
+  runToEnd(record.stepTask(2 * TICKS_PER_SECOND));
   const column = world.grid.columnAt(16, 16);
   expect(velocityOf(world.water, column, column)[0]).toBeLessThan(0);
   const { depth, speed, arrival } = record.columns;

@@ -1,3 +1,4 @@
+import { runToEnd, type Task } from '../task';
 import { VELOCITY_UNIT, velocityOf } from '../water/current';
 import { END, floorOf } from '../water/slots';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
@@ -12,9 +13,11 @@ export const SAMPLE_TICKS = 12;
 /** Water that is shallower than this many metres has no speed. Its depth is too few units to divide by. */
 export const FILM_METRES = 0.01;
 
+type Progress = Pick<FloodRecord, 'start' | 'tick' | 'lastRise' | 'columns' | 'startDepths'>;
+
 /**
  * The greatest depth, the greatest speed and the time of arrival of the water under the open sky, from the moment that
- * this is made. It only reads the world.
+ * this is begun. It only reads the world.
  */
 export class FloodRecord {
   /** Each layer by column, in metres, metres a second and real seconds. An arrival of NaN means never. */
@@ -34,10 +37,9 @@ export class FloodRecord {
   /** The version of the water at the latest sample. */
   private sampledVersion = -1;
 
-  /** With `earlier`, this goes on with a record that was stored. */
-  constructor(
+  private constructor(
     private readonly world: Simulation,
-    earlier?: Pick<FloodRecord, 'start' | 'tick' | 'lastRise' | 'columns' | 'startDepths'>,
+    earlier?: Progress,
   ) {
     const { columnCount, tileCount } = world.grid;
     this.scale = trueScaleOf(world.spec);
@@ -52,7 +54,18 @@ export class FloodRecord {
     };
     this.hasArrivals = earlier?.columns.arrival.some((seconds) => seconds >= 0) ?? false;
     this.versions = new TileVersions(tileCount);
-    if (!earlier) this.sample();
+  }
+
+  /** Begins a record, and takes its first sample. */
+  static *beginTask(world: Simulation): Task<FloodRecord> {
+    const record = new FloodRecord(world);
+    yield* record.sampleTask();
+    return record;
+  }
+
+  /** Goes on with a record that was stored. */
+  static resume(world: Simulation, earlier: Progress): FloodRecord {
+    return new FloodRecord(world, earlier);
   }
 
   /** The real seconds from the start to the latest sample. */
@@ -61,30 +74,41 @@ export class FloodRecord {
   }
 
   /** Steps the world, and takes the samples that fall due. */
-  step(count: number): void {
+  *stepTask(count: number): Task<void> {
     const { world } = this;
     for (const end = world.tick + count; world.tick < end && !world.isHeld;) {
-      world.step(Math.min(end, Math.max(this.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick);
-      this.sampleIfDue();
+      yield* world.stepTask(Math.min(end, Math.max(this.tick + SAMPLE_TICKS, world.tick + 1)) - world.tick);
+      if (this.isSampleDue) yield* this.sampleTask();
     }
   }
 
   sampleIfDue(): void {
-    if (this.world.tick >= this.tick + SAMPLE_TICKS) this.sample();
+    if (this.isSampleDue) this.sample();
+  }
+
+  sample(): void {
+    runToEnd(this.sampleTask());
   }
 
   /** Takes in the tiles whose water has changed since the latest sample. */
-  sample(): void {
+  *sampleTask(): Task<void> {
     const { ofTile, latest } = this.world.water.versions;
     this.tick = this.world.tick;
-    for (let tile = 0; tile < ofTile.length; tile++)
-      if (ofTile[tile] > this.sampledVersion && this.sampleTile(tile)) this.versions.touch(tile);
+    for (let tile = 0; tile < ofTile.length; tile++) {
+      if (ofTile[tile] <= this.sampledVersion) continue;
+      if (this.sampleTile(tile)) this.versions.touch(tile);
+      yield;
+    }
     this.sampledVersion = latest;
   }
 
   /** Returns a copy of a layer, row by row from the north-west corner. */
   read(layer: FloodLayerName): Float32Array {
     return inRows(this.world.grid, this.columns[layer]);
+  }
+
+  private get isSampleDue(): boolean {
+    return this.world.tick >= this.tick + SAMPLE_TICKS;
   }
 
   /** Returns whether any of the tile's values changed. */

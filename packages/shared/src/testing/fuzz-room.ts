@@ -23,9 +23,11 @@ export async function fuzzRoom(
   ticks: number,
   world = randomSandyWorld(seed, [36, 16, 16]),
   act = anyCommand,
+  setUp?: (room: SimulatedRoom) => void,
 ) {
   const random = seededRandom(seed);
   const room = new SimulatedRoom(world);
+  setUp?.(room);
   const arrivals = [0, 0, ...[1, 2, 3].map(() => randomInteger(random, 10, ticks - 20))];
   const receipts = new Map(arrivals.map((_, i) => [`sender-bot-${i}`, [] as Receipt[]]));
   let drops = 0;

@@ -8,6 +8,7 @@ import { PoseTrack } from '../sync/poses/pose-track';
 import { DEFAULT_RULES, type Role, type WorldAccess } from '../sync/protocol/access';
 import type { ChatLine, Crew, Cursor, Guest, Player } from '../sync/protocol/protocol';
 import { Replica } from '../sync/replica/replica';
+import { runToEnd, type Scheduler } from '../task';
 import type { Vec3 } from '../vector';
 import type { CpuWater } from '../water/cpu-water';
 import { SimdWater } from '../water/simd-water';
@@ -148,14 +149,15 @@ export class SimulatedPlayer {
 
 export class SimulatedRoom {
   nowMs = 0;
-  /** How much time passes whenever the authority reads the clock, which makes its work seem slow. */
-  clockCostMs = 0;
-  yieldControl = (): Promise<void> => Promise.resolve();
+  /** Runs the authority's tasks. By default each ends at once. */
+  run: Scheduler['run'] = (task) => Promise.resolve(runToEnd(task));
   access = TEST_ACCESS;
   authority: Authority;
   readonly journal: MemoryJournal;
   readonly players: SimulatedPlayer[] = [];
   readonly warnings: string[] = [];
+  /** The share of its speed that the water reached, each time that it fell behind. */
+  readonly slowdowns: number[] = [];
 
   /** The room runs a copy of the world, loaded from its journal. */
   constructor(world: Simulation) {
@@ -225,8 +227,9 @@ export class SimulatedRoom {
 
   private load(): Authority {
     return new Authority(this.journal.load(), this.access, {
-      yieldControl: () => this.yieldControl(),
-      nowMs: () => (this.nowMs += this.clockCostMs),
+      nowMs: () => this.nowMs,
+      run: (task) => this.run(task),
+      onFellBehind: (percent) => this.slowdowns.push(percent),
       warn: (message) => this.warnings.push(message),
     });
   }

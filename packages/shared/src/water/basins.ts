@@ -1,3 +1,4 @@
+import { forEachTask, runToEnd, type Task } from '../task';
 import { AIR, solidBits, writeSolidBits } from '../voxels/chunk';
 import { layerOfBed, storedBed } from '../voxels/fine-bed';
 import type { Palette } from '../voxels/palette';
@@ -76,13 +77,17 @@ export class Basins extends Slots {
   /** Holds the `solidBits` of the tile that is being stacked, for each of its chunks. */
   private readonly tileBits = Array.from({ length: this.grid.layers }, () => new Int32Array(TILE_COLUMNS));
 
-  /** Rebuilds columns from their voxels. The patch empties them, stops their flows, and wakes their tiles. */
   reshape(columns: readonly number[], voxels: VoxelSource, palette?: Palette): Patch {
+    return runToEnd(this.reshapeTask(columns, voxels, palette));
+  }
+
+  /** Rebuilds columns from their voxels. The patch empties them, stops their flows, and wakes their tiles. */
+  *reshapeTask(columns: readonly number[], voxels: VoxelSource, palette?: Palette): Task<Patch> {
     const { grid, listed } = this;
     const patch = new Patch();
     const sides: number[] = [];
     const tiles = new Set<number>();
-    for (const column of columns) {
+    yield* forEachTask(columns, (column) => {
       this.restack(column, findSpans(voxels, column, palette), patch);
       const tile = tileOf(column);
       tiles.add(tile);
@@ -94,12 +99,12 @@ export class Basins extends Slots {
         const other = tileOf(grid.beside(column, direction));
         if (other !== tile) tiles.add(other);
       }
-    }
-    for (const side of sides) {
+    });
+    yield* forEachTask(sides, (side) => {
       const axis = side < grid.columnCount ? 0 : 1;
       this.relink(side - axis * grid.columnCount, axis, patch);
       listed[side] = 0;
-    }
+    });
     for (const tile of tiles) patch.set(this.firstTile + tile, 1);
     return patch;
   }

@@ -1,8 +1,12 @@
 import { packDeflated, stepsOf, unpackDeflated, valuesOf } from '../packing';
+import type { Task } from '../task';
 import { tileOf } from '../world/grid';
 import { KEEP_STATE, Patch } from './backend';
 import { lowestLayerOf, type Slots } from './slots';
 import { ONE } from './units';
+
+/** How many basins are looked up between two yields. */
+const BASINS_AT_ONCE = 256;
 
 /**
  * The water and the sand that an edit leaves in some basins. Each is named by its column and its lowest layer, as all
@@ -25,7 +29,7 @@ export class Levels {
   }
 
   /** A replica whose voxels have drifted may lack a basin. The next hash catches that, so the basin is skipped. */
-  toPatch(slots: Slots): Patch {
+  *toPatchTask(slots: Slots): Task<Patch> {
     const { entries } = this;
     const patch = new Patch();
     const tiles = new Set<number>();
@@ -35,6 +39,7 @@ export class Levels {
         .find((slot) => lowestLayerOf(slots.shape[slot]) === entries[i + 1]);
       if (basin !== undefined) patch.set(basin, entries[i + 2], this.sands[i / 3]);
       tiles.add(tileOf(entries[i]));
+      if ((i + 3) % (3 * BASINS_AT_ONCE) === 0) yield;
     }
     for (const tile of tiles) patch.set(slots.firstTile + tile, 1);
     return patch;

@@ -3,6 +3,7 @@ import { Damage } from '../damage/damage';
 import { applyCommand } from '../edits/apply';
 import { gatesOf, isDriven, type MoveGatesCommand, planGateMoves } from '../fixtures/gate-motion';
 import { Refusal } from '../refusal';
+import { runToEnd, type Task } from '../task';
 import type { CpuWater } from '../water/cpu-water';
 import type { TileThreads } from '../water/simd/tile-threads';
 import { SimdWater } from '../water/simd-water';
@@ -26,19 +27,22 @@ class SimulatedWorld extends World<CpuWater> {
   private readonly damage = new Damage(this);
 
   override step(count: number): void {
-    if (this.challenge) this.referee.step(count, () => this.stepFreely(1));
-    else this.stepFreely(count);
+    runToEnd(this.stepTask(count));
   }
 
-  private stepFreely(count: number): void {
+  override stepTask(count: number): Task<void> {
+    return this.challenge ? this.referee.stepTask(count, () => this.stepFreely(1)) : this.stepFreely(count);
+  }
+
+  private *stepFreely(count: number): Task<void> {
     const { states, damage } = this;
     if (count > 0) states.areMoving = false;
     const mayBreak = damage.isPossible;
     for (let left = count; left > 0; left--) {
       const drivesGates = gatesOf(this.fixtures).some(isDriven);
-      if (states.isEmpty && (!(mayBreak || drivesGates) || this.isAtRest())) return super.step(left);
-      if (mayBreak) damage.step(() => super.step(1));
-      else super.step(1);
+      if (states.isEmpty && (!(mayBreak || drivesGates) || this.isAtRest()))
+        return yield* super.stepTask(left);
+      yield* mayBreak ? damage.stepTask(super.stepTask(1)) : super.stepTask(1);
       states.step(this, this.fixtures);
       if (drivesGates) this.moveGates();
     }

@@ -1,3 +1,5 @@
+import type { Task } from '../task';
+
 /** Says which tiles changed after a given moment. */
 export class TileVersions {
   /** The newest version, which rises with every change to any tile. */
@@ -34,5 +36,12 @@ export class TileCache<Value> {
 
   all(): Value[] {
     return Array.from(this.versions.ofTile, (_, tile) => this.get(tile));
+  }
+
+  /** Works out the values that are out of date, so that `all` is quick until a tile changes. */
+  *refreshTask(): Task<void> {
+    const { ofTile } = this.versions;
+    for (let tile = 0; tile < ofTile.length; tile++)
+      if (this.entries[tile]?.version !== ofTile[tile]) yield void this.get(tile);
   }
 }

@@ -10,6 +10,7 @@ import { Plumbing } from '../fixtures/machines/plumbing';
 import { FixtureStates, type StoredStates } from '../fixtures/states';
 import { hashWords } from '../mix';
 import { pack } from '../packing';
+import { runToEnd, type Task } from '../task';
 import type { Box } from '../vector';
 import { Palette } from '../voxels/palette';
 import { Voxels } from '../voxels/voxels';
@@ -83,7 +84,7 @@ export interface Outcome {
 
 /** Is told when a step breaks voxels, just before and just after they go. */
 export interface DamageListener {
-  before(): void;
+  before(): Task<void>;
   after(command: BreakCommand, outcome: Outcome): void;
 }
 
@@ -242,10 +243,14 @@ export class World<Water extends WaterBackend = WaterBackend> {
     this.configure({});
   }
 
-  /** Finds the basins of columns whose voxels changed, and leaves them with no water or sand. */
   reshape(columns: readonly number[]): void {
+    runToEnd(this.reshapeTask(columns));
+  }
+
+  /** Finds the basins of columns whose voxels changed, and leaves them with no water or sand. */
+  *reshapeTask(columns: readonly number[]): Task<void> {
     if (columns.length === 0) return;
-    this.water.write(this.basins.reshape(columns, this.voxels, this.palette));
+    this.water.write(yield* this.basins.reshapeTask(columns, this.voxels, this.palette));
     this.feedsAreStale ||= mayChangeFeeds(this, columns);
     this.plumbing.isStale = true;
   }
@@ -256,14 +261,37 @@ export class World<Water extends WaterBackend = WaterBackend> {
     if (patch.slots.length > 0) this.water.write(patch);
   }
 
-  settle({ levels, gained, sandGained = 0 }: Outcome): void {
-    if (!levels.isEmpty) this.water.write(levels.toPatch(this.basins));
+  settle(outcome: Outcome): void {
+    runToEnd(this.settleTask(outcome));
+  }
+
+  *settleTask({ levels, gained, sandGained = 0 }: Outcome): Task<void> {
+    if (!levels.isEmpty) this.water.write(yield* levels.toPatchTask(this.basins));
     addToLedger(this.ledger, gained);
     addToLedger(this.sandLedger, sandGained);
   }
 
   step(count: number): void {
-    const { ledger, sandLedger } = this;
+    for (const steps of this.batchesOf(count))
+      this.water.step(steps, this.tick, this.ledger, this.sandLedger);
+  }
+
+  /** Does what `step` does. Nothing else may read or change the world until the task has ended. */
+  *stepTask(this: Simulation, count: number): Task<void> {
+    for (const steps of this.batchesOf(count))
+      yield* this.water.stepTask(steps, this.tick, this.ledger, this.sandLedger);
+  }
+
+  /** Returns the hash of each tile's voxels, and then one hash of all else that the water depends on. */
+  landHashes(): Uint32Array {
+    return Uint32Array.from([
+      ...this.voxels.hashes.all(),
+      hashWords(pack([this.palette.entries, this.settings, this.storm, [...this.fixtures]])),
+    ]);
+  }
+
+  /** Passes `count` ticks, and yields each number of steps that the water must take with its sources unchanged. */
+  private *batchesOf(count: number): Generator<number, void, void> {
     for (const end = this.tick + count; this.tick < end;) {
       if (this.feedsAreStale) this.water.setFeeds(listFeeds(this));
       this.feedsAreStale = false;
@@ -274,20 +302,12 @@ export class World<Water extends WaterBackend = WaterBackend> {
         this.gravity.nextChange(this.settings, this.tick),
       );
       const steps = Math.min(end, change, this.plumbing.nextChange(this.tick)) - this.tick;
-      this.water.step(steps, this.tick, ledger, sandLedger);
+      yield steps;
       this.tick += steps;
       if (this.tick === change) this.configure({});
     }
-    rebaseLedger(ledger);
-    rebaseLedger(sandLedger);
-  }
-
-  /** Returns the hash of each tile's voxels, and then one hash of all else that the water depends on. */
-  landHashes(): Uint32Array {
-    return Uint32Array.from([
-      ...this.voxels.hashes.all(),
-      hashWords(pack([this.palette.entries, this.settings, this.storm, [...this.fixtures]])),
-    ]);
+    rebaseLedger(this.ledger);
+    rebaseLedger(this.sandLedger);
   }
 
   private wake(tiles: readonly number[]): void {

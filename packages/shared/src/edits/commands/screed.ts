@@ -1,6 +1,7 @@
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
 import { bedSpan, sandDepthOf, sandWord } from '../../sand/layer';
+import type { Task } from '../../task';
 import { CONTROLS, freshSandOf } from '../../terrain/generators/stream-table-plan';
 import { clamp } from '../../vector';
 import { Levels } from '../../water/levels';
@@ -46,7 +47,10 @@ function check({ grid, basins }: World): void {
   }
 }
 
-function planWater({ grid, basins, water, spec, settings }: Simulation, { slope }: ScreedCommand): Outcome {
+function* planWater(
+  { grid, basins, water, spec, settings }: Simulation,
+  { slope }: ScreedCommand,
+): Task<Outcome> {
   const surfaceAt = freshSandOf(grid.size, spec.origin.seed, slope);
   const outcome = { levels: new Levels(), gained: 0, sandGained: 0 };
   const top = grid.size[1] * ONE;
@@ -63,6 +67,7 @@ function planWater({ grid, basins, water, spec, settings }: Simulation, { slope 
         outcome.sandGained += sandDepthOf(sand) - sandDepthOf(water.sand[basin]);
       }
     }
+    yield;
   }
   return outcome;
 }

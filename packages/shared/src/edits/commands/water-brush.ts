@@ -1,5 +1,6 @@
 import { Refusal } from '../../refusal';
 import { bedSpanOf } from '../../sand/layer';
+import { forEachTask, type Task } from '../../task';
 import { waterBetween } from '../../water/displace';
 import { Levels } from '../../water/levels';
 import { ceilingOf, floorOf } from '../../water/slots';
@@ -46,14 +47,16 @@ const TOOLS: Record<WaterEdit['tool'], (reach: BasinInShape) => number> = {
 };
 
 /** Works out what pouring, flooding or draining would do. Nothing fills a basin past its ceiling or the world's top. */
-function planWater(world: Simulation, edit: WaterEdit): Outcome {
+function* planWater(world: Simulation, edit: WaterEdit): Task<Outcome> {
   if (isHollow(edit.shape))
     throw new Refusal('Water cannot be poured, drained or flooded in a hollow shape.');
   const { grid, basins } = world;
   const levels = new Levels();
   const top = (boundsOf(edit.shape)[1][1] + 1) * ONE;
   let gained = 0;
-  const visit = (column: number, from: number, to: number): void => {
+  const runs: [column: number, from: number, to: number][] = [];
+  forEachRun(grid, edit.shape, (column, from, to) => runs.push([column, from, to]), edit.slice?.spots);
+  yield* forEachTask(runs, ([column, from, to]) => {
     for (const basin of basins.chain(column)) {
       const [span, water] = [bedSpanOf(world, basin), world.water.state[basin]];
       const [low, high] = [Math.max(from * ONE, floorOf(span)), Math.min(to * ONE, ceilingOf(span))];
@@ -64,7 +67,6 @@ function planWater(world: Simulation, edit: WaterEdit): Outcome {
       levels.set(column, floorOf(basins.shape[basin]), wanted);
       gained += wanted - water;
     }
-  };
-  forEachRun(grid, edit.shape, visit, edit.slice?.spots);
+  });
   return { levels, gained };
 }

@@ -1,6 +1,7 @@
 /** The commands that act on a world's water as a whole. */
 import { LIMITS } from '../../limits';
 import { Refusal } from '../../refusal';
+import { taskOf } from '../../task';
 import { Levels } from '../../water/levels';
 import { completed, type Settings, type SettingsChanges } from '../../water/settings';
 import { MAX_STORM_TICKS, type NewStorm, whyNoStorm, whyTooLittle } from '../../water/storm';
@@ -94,7 +95,7 @@ export const dry: CommandSpec<DryCommand> = {
   ...COMMON,
   schema: () => ({}),
   apply: {
-    planWater: ({ water }) => ({ levels: new Levels(), gained: 0 - water.volume() }),
+    planWater: ({ water }) => taskOf(() => ({ levels: new Levels(), gained: 0 - water.volume() })),
     commit: ({ water }) => water.dry(),
   },
 };

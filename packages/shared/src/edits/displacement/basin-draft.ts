@@ -1,5 +1,6 @@
 import { roomForSand } from '../../sand/displace';
 import { bindingOf, sandDepthOf, sandWord } from '../../sand/layer';
+import { forEachTask, type Task } from '../../task';
 import { Levels } from '../../water/levels';
 import { ceilingOf, floorOf, lowestLayerOf, type Slots } from '../../water/slots';
 import { ONE } from '../../water/units';
@@ -118,14 +119,14 @@ export class BasinDraft {
     return gained;
   }
 
-  toLevels(): Levels {
+  *toLevels(): Task<Levels> {
     const levels = new Levels();
-    for (const basins of this.columns.values()) {
+    yield* forEachTask(this.columns.values(), (basins) => {
       for (const { column, span, water, sand, held } of basins) {
         if (sand === held) continue;
         levels.set(column, floorOf(span), water, sand === (held ?? 0) ? undefined : sand);
       }
-    }
+    });
     return levels;
   }
 }

@@ -2,6 +2,7 @@
 import { Refusal } from '../../refusal';
 import { displaceSand } from '../../sand/displace';
 import { bedSpan } from '../../sand/layer';
+import { forEachTask, type Task } from '../../task';
 import type { VoxelWriter } from '../../voxels/voxel-writer';
 import { findSpans } from '../../water/basins';
 import { displace } from '../../water/displace';
@@ -14,20 +15,20 @@ import { liftSand, pushSandAside, type Surpluses } from './berm';
 type SandGoes = 'aside' | 'up';
 
 /** Gives the columns that a writer reshaped their new basins. `roofsGained` counts how many more are under a roof. */
-export function planDisplacement(
+export function* planDisplacement(
   { basins, water, history }: Simulation,
   { draft: voxels, reshaped }: Pick<VoxelWriter, 'draft' | 'reshaped'>,
   sandGoes: SandGoes,
-): { draft: BasinDraft; roofsGained: number } {
+): Task<{ draft: BasinDraft; roofsGained: number }> {
   const draft = new BasinDraft(basins, water.sand, water.state);
   const surpluses: Surpluses = new Map();
   // An undo can bring sand back to a world that has none, and it must find the new basins.
   const mayHaveSand = water.hasSand || history.hasSand;
   let roofsGained = 0;
-  for (const column of reshaped) {
+  yield* forEachTask(reshaped, (column) => {
     const [chain, newSpans] = [basins.chain(column), findSpans(voxels, column)];
     roofsGained += newSpans.length - chain.length;
-    if (!mayHaveSand && chain.every((basin) => water.state[basin] === 0)) continue;
+    if (!mayHaveSand && chain.every((basin) => water.state[basin] === 0)) return;
     const old = draft.basinsOf(column);
     const sand = displaceSand(
       old.map(({ span }) => span),
@@ -41,7 +42,7 @@ export function planDisplacement(
       newSpans.map((span, i) => bedSpan(span, sand.words[i])),
     );
     draft.reshape(column, newSpans, sand.words, waters);
-  }
+  });
   (sandGoes === 'aside' ? pushSandAside : liftSand)(draft, surpluses);
   if (mayHaveSand) checkSandHeights(draft, reshaped);
   return { draft, roofsGained };

@@ -2,6 +2,7 @@
 import { mouthOf } from '../../fixtures/source';
 import type { Heightmap } from '../../formats/heightmap/heightmap';
 import { formatCount, Refusal } from '../../refusal';
+import { runToEnd } from '../../task';
 import { amountAt, rateOf } from '../../water/rates';
 import { lowestLayerOf } from '../../water/slots';
 import { DRAIN, FeedList } from '../../water/sources';
@@ -102,7 +103,7 @@ export class FloodStudy {
       0,
     );
     this.feeds = feeds.toWords();
-    this.record = new FloodRecord(world);
+    this.record = runToEnd(FloodRecord.beginTask(world));
   }
 
   get tick(): number {

@@ -197,14 +197,14 @@ describe('the clock', () => {
     const player = await room.join('ada');
     player.edit({ tool: 'configure', settings: { speed: 8 } });
     const { world } = room;
-    const step = world.step.bind(world);
-    world.step = (count) => {
+    const step = world.stepTask.bind(world);
+    world.stepTask = (count) => {
       room.nowMs += 50;
-      step(count);
+      return step(count);
     };
     await room.until(() => player.replica.stats.pacePercent < 100);
-    expect(room.warnings).toEqual([expect.stringMatching(/cannot keep up/)]);
-    world.step = step;
+    expect(room.slowdowns).toEqual([player.replica.stats.pacePercent]);
+    world.stepTask = step;
     player.edit({ tool: 'configure', settings: { speed: 1 } });
     await room.drain();
     const { tick } = world;

@@ -1,42 +1,38 @@
-import { isChallengeCommand, type PackedProgress, packProgress } from '../../challenges/challenge';
+import { isChallengeCommand } from '../../challenges/challenge';
 import { type Command, isVoxelEdit } from '../../edits/command';
-import type { Readings } from '../../fixtures/states';
 import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
-import { pack, packDeflated } from '../../packing';
 import { formatCount, Refusal } from '../../refusal';
-import { runTimeSliced, runToEnd, type Scheduler } from '../../task';
+import { runToEnd, type Scheduler, type Task } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
-import { balanceOf } from '../../world/ledger';
-import { isRealPlace } from '../../world/scale';
-import { type Outcome, type Simulation, worldHash } from '../../world/world';
+import type { Outcome, Simulation } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
 import type { ApplyResult, LogApplier } from '../log/log-applier';
 import { type Recovered, recoverTask } from '../log/recovery';
 import { PresenceRelay } from '../poses/presence-relay';
 import type { WorldAccess } from '../protocol/access';
-import { packCommand } from '../protocol/packed';
-import { type Frame, type FrameStatus, type Guest, type Operation, ToClient } from '../protocol/protocol';
+import type { Guest } from '../protocol/protocol';
 import { Broadcaster } from './broadcaster';
 import { Chat } from './chat';
 import { Crews } from './crews';
 import { DamageCheckpoints } from './damage-checkpoints';
 import { EditScheduler } from './edit-scheduler';
+import { FrameWriter } from './frame-writer';
 import { Pace } from './pace';
 import { PlayerRateLimits } from './rate-limits';
 import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
+import { Turns } from './turns';
 
-/** How often hashes and fixture readings are sent, in ticks. */
-const HASH_EVERY = TICKS_PER_SECOND;
-const READINGS_EVERY = 5;
-/** How much of a tick's 33 ms can go to stepping the water. The rest is for sockets and other rooms. */
-const STEP_BUDGET_MS = 24;
+/** A frame begins no further step after this long, so that a world that is behind still takes edits and sends poses. */
+const FRAME_MS = 1000 / TICKS_PER_SECOND;
 
 /** What the authority needs from outside. It is passed in, so that tests can run with no clock and no network. */
 export interface Environment extends Scheduler {
   warn(message: string, cause?: unknown): void;
+  /** Called when the water stops keeping up, with the share of its speed that it reaches. */
+  onFellBehind(percent: number): void;
 }
 
 /** Owns one world: orders, stores and applies its edits, steps its water, and streams frames to the replicas. */
@@ -45,6 +41,8 @@ export class Authority implements SeatHost {
   readonly applier: LogApplier;
   readonly floods: FloodHistory;
   readonly world: Simulation;
+  /** Whoever reads `world` or `floods` from outside must take a turn, as a step may be under way. */
+  readonly turns: Turns;
   readonly chat = new Chat();
   readonly crews: Crews;
   readonly broadcaster: Broadcaster;
@@ -57,11 +55,9 @@ export class Authority implements SeatHost {
   private readonly editScheduler: EditScheduler;
   private readonly saver: Saver;
   private readonly damageCheckpoints: DamageCheckpoints;
-  private reportFixtures: (tick: number, isDue: boolean) => Readings | undefined;
+  private readonly frames: FrameWriter;
   private readonly pace = new Pace();
   private waitingSteps = 0;
-  /** The progress of a challenge as frames last told it, in JSON. */
-  private sentProgress = '';
 
   constructor(
     stored: StoredWorld,
@@ -72,17 +68,21 @@ export class Authority implements SeatHost {
     ({ timeline: this.timeline, applier: this.applier, floods: this.floods } = recovered);
     this.world = this.timeline.world;
     this.journal = stored.journal;
+    this.turns = new Turns(environment);
     this.crews = new Crews(this.world);
     this.broadcaster = new Broadcaster(this.seats, this.crews);
     this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
-    this.saver = new Saver(recovered, stored, environment);
+    this.saver = new Saver(recovered, stored, environment, this.turns);
     this.damageCheckpoints = new DamageCheckpoints(this.saver);
-    this.reportFixtures = this.world.states.createReporter(this.world.tick);
+    this.frames = new FrameWriter(this.timeline);
+    const addToFrame = (command: Command, outcome: Outcome): void => this.frames.add(command, outcome);
+    this.world.damageListener = { before: () => this.beforeDamage(), after: addToFrame };
+    this.world.onGatesMoved = addToFrame;
   }
 
   /** Loads the world a little at a time, so that other rooms play on. */
   static async open(stored: StoredWorld, access: WorldAccess, environment: Environment): Promise<Authority> {
-    return new Authority(stored, access, environment, await runTimeSliced(recoverTask(stored), environment));
+    return new Authority(stored, access, environment, await environment.run(recoverTask(stored)));
   }
 
   get playerCount(): number {
@@ -91,6 +91,10 @@ export class Authority implements SeatHost {
 
   nowMs(): number {
     return this.environment.nowMs();
+  }
+
+  warn(message: string, cause: unknown): void {
+    this.environment.warn(message, cause);
   }
 
   /** Seats a player. If a page reconnects before its old connection has timed out, the new seat replaces the old. */
@@ -111,7 +115,7 @@ export class Authority implements SeatHost {
     // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.updates.sendState();
-    seat.stream.pump(this.nowMs());
+    seat.updateStream();
     return seat;
   }
 
@@ -137,23 +141,9 @@ export class Authority implements SeatHost {
    * running the world.
    */
   async tick(): Promise<void> {
-    const { stats, saver } = this;
-    const entry = await this.storeWaitingEdits();
-    // Nothing is awaited from here until the frame is appended, so a snapshot never sees half of a frame.
-    const operations: Operation[] = [];
-    if (entry) this.applier.apply(entry, (result) => operations.push(...this.report(result)));
-    const steps = this.editScheduler.holdsWater ? 0 : this.step(operations);
-    const changed = entry !== null || steps > 0;
-    const withHash = ++stats.ticks % HASH_EVERY === 0;
-    stats.steps += steps;
-    if (changed) saver.noteChange();
-    if (changed || withHash) this.appendFrame(steps, operations, withHash);
-
-    const nowMs = this.nowMs();
-    this.broadcaster.tick();
-    for (const seat of this.seats.values()) seat.tick(nowMs);
-    this.relay.tick();
-    saver.saveIfDue();
+    const entry = await this.turns.read(() => this.takeWaitingEdits());
+    const stored = entry && (await this.store(entry)) ? entry : null;
+    await this.turns.take(this.playFrame(stored));
   }
 
   /** Resolves once the world as it is now, or later, is in a snapshot. */
@@ -171,8 +161,33 @@ export class Authority implements SeatHost {
     seat.socket.close();
   }
 
-  /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
-  private async storeWaitingEdits(): Promise<LogEntry | null> {
+  /** Applies an entry, steps the water and sends the frame. It is one turn, so a snapshot never sees half of a frame. */
+  private *playFrame(entry: LogEntry | null): Task<void> {
+    const { stats, saver, world } = this;
+    if (entry) yield* this.applier.applyTask(entry, (result) => this.report(result));
+    const steps = this.editScheduler.holdsWater ? 0 : yield* this.step();
+    const hasChanged = entry !== null || steps > 0;
+    const isStopping = (world.settings.speed === 0 && this.waitingSteps === 0) || this.isIdle;
+    stats.steps += steps;
+    if (hasChanged) saver.noteChange();
+    yield* this.frames.finishTask({
+      number: ++stats.ticks,
+      steps,
+      hasChanged,
+      isStopping,
+      pacePercent: this.pace.percent,
+    });
+
+    // A player who has joined during this turn must be sent the head of the world before any pose or roster.
+    for (const { stream } of this.seats.values()) if (!stream.hasBegun) yield* stream.pumpTask(this.nowMs());
+    const nowMs = this.nowMs();
+    this.broadcaster.tick();
+    for (const seat of this.seats.values()) seat.tick(nowMs);
+    this.relay.tick();
+    saver.saveIfDue();
+  }
+
+  private takeWaitingEdits(): LogEntry | null {
     const { refusals } = this.applier;
     const nowMs = this.nowMs();
     const { edits, resumed } = this.editScheduler.take(this.seats, nowMs);
@@ -182,9 +197,16 @@ export class Authority implements SeatHost {
     if (helms.length > 0) entry.helms = helms;
     if (resumed.length > 0) entry.resumed = resumed;
     if (refusals.unlogged.length > 0) entry.refused = refusals.unlogged.splice(0);
+    return entry;
+  }
+
+  /** Storing comes before applying, so an edit that could not be stored leaves no trace. */
+  private async store(entry: LogEntry): Promise<boolean> {
+    const { refusals } = this.applier;
+    const { edits, helms = [] } = entry;
     try {
       await this.journal.append(entry);
-      return entry;
+      return true;
     } catch (error) {
       if (error instanceof LostWorld) throw error;
       // A full disk must not leave a boat with its motor running.
@@ -197,18 +219,17 @@ export class Authority implements SeatHost {
         this.seats.get(sender)?.refuse(counter, reason);
         this.stats.refusals++;
       }
-      return null;
+      return false;
     }
   }
 
-  /** Returns the operation that every replica applies. A refused edit has none, and its sender is told why. */
-  private report(result: ApplyResult): Operation[] {
+  /** Adds the operation that every replica applies. A refused edit has none, and its sender is told why. */
+  private *report(result: ApplyResult): Task<void> {
     const { sender, counter } = result.edit;
     const seat = this.seats.get(sender);
-    const refuse = (reason: string): [] => {
+    const refuse = (reason: string): void => {
       this.stats.refusals++;
       seat?.refuse(counter, reason);
-      return [];
     };
     if ('refusal' in result) return refuse(result.refusal);
     const { command, outcome, isLast } = result;
@@ -220,45 +241,24 @@ export class Authority implements SeatHost {
       }
       this.waitingSteps += command.count;
     }
-    if (isChallengeCommand(command)) this.cut();
+    if (isChallengeCommand(command)) {
+      this.frames.cut();
+      this.waitingSteps = 0;
+    }
     if (isLast) this.stats.edits++;
-    this.floods.noteCommand(command);
+    yield* this.floods.noteCommandTask(command);
     if (isVoxelEdit(command)) this.damageCheckpoints.noteBuilding();
-    return [this.operationFor(isLast && seat ? seat.number : -1, counter, command, outcome)];
-  }
-
-  /** Has every replica sent a snapshot in place of the frame that is being made. */
-  private cut(): void {
-    const { timeline, world } = this;
-    timeline.cutSeq = timeline.seq + 1;
-    this.waitingSteps = 0;
-    this.reportFixtures = world.states.createReporter(world.tick);
-  }
-
-  private operationFor(seat: number, counter: number, command: Command, outcome: Outcome): Operation {
-    const { levels, gained, sandGained = 0, changes } = outcome;
-    const operation: Operation = [seat, counter, packCommand(command)];
-    if (!levels.isEmpty || gained !== 0 || changes)
-      operation.push(levels.isEmpty ? null : levels.encode(this.world.startLevels), gained);
-    if (sandGained !== 0 || changes) operation.push(sandGained);
-    if (changes) operation.push(packDeflated(changes));
-    return operation;
+    this.frames.add(command, outcome, isLast && seat ? seat.number : -1, counter);
   }
 
   /**
-   * Steps the water, and adds the damage that it does to the operations. Steps that there is no time for are dropped, so
+   * Steps the water, and adds the damage that it does to the frame. Steps that there is no time for are dropped, so
    * the water slows down and no backlog grows.
    */
-  private step(operations: Operation[]): number {
-    const { world } = this;
-    world.damageListener = {
-      // Retry undoes the damage of a challenge, so that needs no checkpoint.
-      before: () => void (world.challenge ?? this.damageCheckpoints.beforeDamage(this.nowMs())),
-      after: (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome)),
-    };
-    world.onGatesMoved = (command, outcome) => operations.push(this.operationFor(-1, 0, command, outcome));
+  private *step(): Task<number> {
+    const { world, environment } = this;
     const { speed } = world.settings;
-    const deadlineMs = this.nowMs() + STEP_BUDGET_MS;
+    const deadlineMs = this.nowMs() + FRAME_MS;
     const wanted = Math.min(speed + this.waitingSteps, MAX_STEPS_PER_FRAME);
     let steps = 0;
     while (
@@ -267,56 +267,24 @@ export class Authority implements SeatHost {
       (this.waitingSteps > 0 || !this.isIdle) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
-      this.floods.step(1);
+      yield* this.floods.stepTask(1);
       steps++;
       if (this.waitingSteps > 0) this.waitingSteps--;
     }
     if (world.isHeld) this.waitingSteps = 0;
-    if (this.pace.record(this.nowMs(), steps, this.isIdle ? 0 : speed) === 'fell behind') {
-      this.environment.warn(
-        `The water runs at ${this.pace.percent}% of its speed, as this machine cannot keep up`,
-      );
-    }
+    if (this.pace.record(this.nowMs(), steps, this.isIdle ? 0 : speed) === 'fell behind')
+      environment.onFellBehind(this.pace.percent);
     return steps;
+  }
+
+  /** Retry undoes the damage of a challenge, so that needs no checkpoint. */
+  private *beforeDamage(): Task<void> {
+    if (!this.world.challenge) yield* this.damageCheckpoints.beforeDamage(this.nowMs());
   }
 
   /** Whether ticks need not pass. A passing day needs them even while the water is at rest. */
   private get isIdle(): boolean {
     const { world } = this;
     return world.isHeld || (world.settings.dayLength === 0 && world.isAtRest());
-  }
-
-  private appendFrame(steps: number, operations: Operation[], withHash: boolean): void {
-    const { timeline, world } = this;
-    const frame: Frame = [ToClient.Frame, timeline.epoch, timeline.seq + 1, steps];
-    const hashes = withHash
-      ? { land: world.landHashes(), water: Uint32Array.from(world.water.hashes.all()) }
-      : undefined;
-    // The last frame before the world stands still has to tell where the boats ended up.
-    const stopping = (world.settings.speed === 0 && this.waitingSteps === 0) || this.isIdle;
-    const readings = this.reportFixtures(world.tick, stopping || this.stats.ticks % READINGS_EVERY === 0);
-    const progress = this.newProgress();
-    if (operations.length > 0 || readings || hashes || progress) frame.push(operations);
-    if (readings || hashes || progress) frame.push(readings ?? null);
-    if (hashes) {
-      const status: FrameStatus = [
-        worldHash(hashes.land, hashes.water),
-        this.pace.percent,
-        world.water.awakeTiles().length,
-      ];
-      if (isRealPlace(world.spec)) status.push(balanceOf(world.ledger));
-      frame.push(status);
-    } else if (progress) frame.push(null);
-    if (progress) frame.push(progress);
-    timeline.append(pack(frame), hashes);
-  }
-
-  /** The progress of a challenge, if it has changed since a frame last told it. */
-  private newProgress(): PackedProgress | null {
-    const { challenge } = this.world;
-    const progress = challenge && packProgress(challenge);
-    const [before, now] = [this.sentProgress, JSON.stringify(progress)];
-    this.sentProgress = now;
-    return now === before ? null : progress;
   }
 }

@@ -1,3 +1,4 @@
+import type { Task } from '../../task';
 import type { Saver } from './saver';
 
 /** Damage that follows other damage within this time is part of the same flood. */
@@ -17,10 +18,10 @@ export class DamageCheckpoints {
     this.hasUnkeptWork = true;
   }
 
-  beforeDamage(nowMs: number): void {
+  *beforeDamage(nowMs: number): Task<void> {
     if (this.hasUnkeptWork && nowMs - this.lastDamageMs >= CALM_MS) {
       this.hasUnkeptWork = false;
-      this.saver.keepBeforeFlood();
+      yield* this.saver.keepBeforeFlood();
     }
     this.lastDamageMs = nowMs;
   }

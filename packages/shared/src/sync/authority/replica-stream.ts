@@ -1,5 +1,6 @@
 import { omitRecords } from '../../fixtures/states';
 import { pack } from '../../packing';
+import type { Task } from '../../task';
 import type { TokenBucket } from '../../token-bucket';
 import { TICKS_PER_SECOND } from '../../water/units';
 import { tileDistanceFrom } from '../../world/nearest';
@@ -68,7 +69,10 @@ export interface StreamOutput {
   recipient(): Pick<SnapshotHead, 'seat' | 'counter'>;
 }
 
-/** Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. */
+/**
+ * Keeps one replica supplied with frames and snapshots, at the pace that it acknowledges them. Frames can be acknowledged
+ * and sent at any time. Whatever bears on a snapshot must be called in a turn of the world.
+ */
 export class ReplicaStream {
   /** The column whose nearest tiles are sent first, even during a snapshot. Replace the array to change it. */
   focus: [x: number, z: number];
@@ -95,6 +99,11 @@ export class ReplicaStream {
   ) {
     const { size } = timeline.world.grid;
     this.focus = [size[0] / 2, size[2] / 2];
+  }
+
+  /** Whether the replica has been sent the head of its first snapshot. */
+  get hasBegun(): boolean {
+    return this.phase.kind !== 'beforeJoin';
   }
 
   acknowledgeFrames(seq: number): void {
@@ -125,28 +134,10 @@ export class ReplicaStream {
     this.mode = { kind: 'watching', untilMs: nowMs + WATCH_MS, tiles: new WatchedTiles(this.timeline) };
   }
 
-  /** Sends whatever is due. Call it after each frame and each acknowledgement. */
-  pump(nowMs: number): void {
-    if (this.phase.kind === 'beforeJoin') this.startSnapshot('join', nowMs);
-    if (this.phase.kind === 'sendingTiles') this.sendParts(this.phase.transfer);
-    if (this.phase.kind === 'sendingFrames') this.sendFrames(nowMs);
-  }
-
-  /** Sends the frames that fit the window, and then starts a snapshot if one is due. */
-  private sendFrames(nowMs: number): void {
-    const { timeline, mode } = this;
-    if (this.sentSeq < timeline.cutSeq) {
-      // A frozen tab is sent nothing until it has worked through what it has.
-      if (this.sentSeq - this.ackedSeq < FRAME_WINDOW)
-        this.startSnapshot(mode.kind === 'watching' ? 'watch' : 'skip', nowMs);
-      return;
-    }
-    const lost = this.sentSeq < timeline.seq && !timeline.frame(this.sentSeq + 1);
-    if (lost || timeline.seq - this.ackedSeq > this.allowedLag) {
-      // A frozen tab is sent nothing until it has worked through what it has.
-      if (this.sentSeq - this.ackedSeq < ACK_EVERY) this.skipAhead(nowMs);
-      return;
-    }
+  /** Sends the frames that fit the window. */
+  sendFrames(): void {
+    const { timeline } = this;
+    if (this.phase.kind !== 'sendingFrames' || this.sentSeq < timeline.cutSeq || this.isTooFarBehind) return;
     while (this.sentSeq - this.ackedSeq < FRAME_WINDOW) {
       const frame = timeline.frame(this.sentSeq + 1);
       if (!frame) break;
@@ -154,25 +145,53 @@ export class ReplicaStream {
       this.sentSeq++;
       this.mark = frame.mark;
     }
-    if (nowMs < this.nextSnapshotMs) return;
-    if (mode.kind === 'watching') {
-      if (this.sentSeq === timeline.seq) this.startSnapshot(nowMs < mode.untilMs ? 'watch' : 'skip', nowMs);
-    } else if (this.report && this.output.repairBytes().available(nowMs) > 0)
-      this.startSnapshot('repair', nowMs);
   }
 
-  private skipAhead(nowMs: number): void {
+  /** Says which kind of snapshot is due, if any. A frozen tab is sent none until it has worked through what it has. */
+  dueSnapshot(nowMs: number): SnapshotReason | 'lag' | null {
+    const { timeline, phase, mode } = this;
+    if (phase.kind !== 'sendingFrames') return this.hasBegun ? null : 'join';
+    const inFlight = this.sentSeq - this.ackedSeq;
+    if (this.sentSeq < timeline.cutSeq) return inFlight < FRAME_WINDOW ? this.skipReason : null;
+    if (this.isTooFarBehind) return inFlight < ACK_EVERY ? 'lag' : null;
+    if (nowMs < this.nextSnapshotMs) return null;
+    if (mode.kind === 'stepping')
+      return this.report && this.output.repairBytes().available(nowMs) > 0 ? 'repair' : null;
+    if (this.sentSeq < timeline.seq) return null;
+    return nowMs < mode.untilMs ? 'watch' : 'skip';
+  }
+
+  /** Sends whatever is due: frames, the start of a snapshot, or its next parts. */
+  *pumpTask(nowMs: number): Task<void> {
+    this.sendFrames();
+    const due = this.dueSnapshot(nowMs);
+    if (due) yield* this.startSnapshot(due === 'lag' ? this.skipAhead(nowMs) : due, nowMs);
+    if (this.phase.kind === 'sendingTiles') yield* this.sendParts(this.phase.transfer);
+  }
+
+  private get isTooFarBehind(): boolean {
+    const { timeline } = this;
+    const lost = this.sentSeq < timeline.seq && !timeline.frame(this.sentSeq + 1);
+    return lost || timeline.seq - this.ackedSeq > this.allowedLag;
+  }
+
+  private get skipReason(): SnapshotReason {
+    return this.mode.kind === 'watching' ? 'watch' : 'skip';
+  }
+
+  private skipAhead(nowMs: number): SnapshotReason {
     this.skipTimesMs = [...this.skipTimesMs.filter((time) => nowMs - time < SKIP_MEMORY_MS), nowMs];
     if (this.skipTimesMs.length >= SKIPS_TO_WATCH) this.startWatching(nowMs);
-    this.startSnapshot(this.mode.kind === 'watching' ? 'watch' : 'skip', nowMs);
+    return this.skipReason;
   }
 
   /** Captures the tiles that the replica lacks, as they are between the last frame and the next. */
-  private startSnapshot(reason: SnapshotReason, nowMs: number): void {
+  private *startSnapshot(reason: SnapshotReason, nowMs: number): Task<void> {
     const { world, epoch, era, seq, lastRestore } = this.timeline;
-    const tiles = this.chooseTiles(reason);
+    const tiles = yield* this.chooseTiles(reason);
     if (reason === 'watch' && this.sentSeq === seq && tiles.length === 0) return;
-    const bytes = reason === 'watch' ? tiles.reduce((sum, tile) => sum + sizeOf(encode(tile)), 0) : 0;
+    let bytes = 0;
+    if (reason === 'watch') for (const tile of tiles) yield void (bytes += sizeOf(encode(tile)));
     const gapMs =
       reason === 'watch' ? Math.max(WATCH_GAP_MS, (1000 * bytes) / WATCH_BYTES_PER_SECOND) : REPAIR_GAP_MS;
     this.nextSnapshotMs = nowMs + gapMs;
@@ -209,13 +228,10 @@ export class ReplicaStream {
     if (reason === 'join' && nearestFirst.length > PART_WINDOW * PART_TILES) {
       this.phase = { kind: 'awaitingFocus', transfer };
       this.sendPart(transfer, []);
-    } else {
-      this.phase = { kind: 'sendingTiles', transfer };
-      this.sendParts(transfer);
-    }
+    } else this.phase = { kind: 'sendingTiles', transfer };
   }
 
-  private chooseTiles(reason: SnapshotReason): CapturedTile[] {
+  private *chooseTiles(reason: SnapshotReason): Task<CapturedTile[]> {
     const { world, encoder } = this.timeline;
     const { grid, voxels, water } = world;
     const { mark, report, mode } = this;
@@ -236,16 +252,19 @@ export class ReplicaStream {
       // A replica that stops watching needs every tile again.
       const chosen =
         reason === 'watch'
-          ? mode.tiles.take(nearestFirst, land, WATCH_SNAPSHOT_BYTES)
+          ? yield* mode.tiles.take(nearestFirst, land, WATCH_SNAPSHOT_BYTES)
           : new Set(nearestFirst);
       isWanted = (tile) => chosen.has(tile);
     }
-    return nearestFirst
-      .filter(isWanted)
-      .map((tile) => [tile, land.has(tile) ? encoder.land.get(tile) : null, encoder.water.get(tile)]);
+    const captured: CapturedTile[] = [];
+    for (const tile of nearestFirst.filter(isWanted)) {
+      captured.push([tile, land.has(tile) ? encoder.land.get(tile) : null, encoder.water.get(tile)]);
+      yield;
+    }
+    return captured;
   }
 
-  private sendParts(transfer: Transfer): void {
+  private *sendParts(transfer: Transfer): Task<void> {
     const { unsentTiles } = transfer;
     while (transfer.partsInFlight < PART_WINDOW && unsentTiles.length > 0) {
       this.followFocus(transfer);
@@ -254,6 +273,7 @@ export class ReplicaStream {
       for (let tile; bytes < PART_BYTES && part.length < PART_TILES && (tile = unsentTiles.pop());) {
         part.push(encode(tile));
         bytes += sizeOf(part[part.length - 1]);
+        yield;
       }
       if (transfer.reason === 'repair') this.output.repairBytes().spend(bytes);
       this.sendPart(transfer, part);

@@ -1,11 +1,19 @@
 import pLimit from 'p-limit';
-import { storeFloodsTask } from '../../flood/packed';
-import { runTimeSliced, type Scheduler } from '../../task';
+import { type PackedTile, type StoredFloods, storeFloodsTask } from '../../flood/packed';
+import type { Scheduler, Task } from '../../task';
 import { takeImageTask } from '../../world/image';
 import type { Journal, StoredSnapshot, StoredWorld } from '../log/journal';
 import type { Recovered } from '../log/recovery';
+import type { Turns } from './turns';
 
 const SAVE_EVERY_MS = 30_000;
+
+interface Capture {
+  /** How many changes the world had had. */
+  changes: number;
+  encode: () => Promise<StoredSnapshot>;
+  floods: StoredFloods<PackedTile>;
+}
 
 /**
  * Takes snapshots of a running world, one at a time. Each is captured between two frames, and encoded while
@@ -22,6 +30,7 @@ export class Saver {
     private readonly live: Recovered,
     { journal, log }: StoredWorld,
     private readonly environment: Scheduler & { warn(message: string, cause: unknown): void },
+    private readonly turns: Turns,
   ) {
     this.journal = journal;
     this.changes = log.length;
@@ -44,9 +53,12 @@ export class Saver {
     );
   }
 
-  /** Keeps the world as it is at this call as a checkpoint. It is paused, or a restore would only repeat the damage. */
-  keepBeforeFlood(): void {
-    const encode = this.capture();
+  /**
+   * Keeps the world as it is in the caller's turn as a checkpoint. It is paused, or a restore would only repeat the
+   * damage.
+   */
+  *keepBeforeFlood(): Task<void> {
+    const encode = yield* this.capture();
     this.oneAtATime(async () => {
       const snapshot = await encode();
       const { header } = snapshot.image;
@@ -56,22 +68,29 @@ export class Saver {
   }
 
   private async write(): Promise<void> {
-    const { changes } = this;
-    if (changes === this.savedChanges) return;
-    const encode = this.capture();
-    const floods = this.live.floods.capture();
+    const captured = await this.turns.take(this.captureChanges());
+    if (!captured) return;
+    const { changes, encode, floods } = captured;
     const snapshot = await encode();
-    if (floods.length > 0) snapshot.floods = await runTimeSliced(storeFloodsTask(floods), this.environment);
+    if (floods.length > 0) snapshot.floods = await this.environment.run(storeFloodsTask(floods));
     await this.journal.save(snapshot);
     this.savedChanges = changes;
   }
 
+  private *captureChanges(): Task<Capture | null> {
+    const { changes } = this;
+    if (changes === this.savedChanges) return null;
+    return { changes, encode: yield* this.capture(), floods: yield* this.live.floods.captureTask() };
+  }
+
   /** Captures the world now, and returns a function that does the slow encoding. */
-  private capture(): () => Promise<StoredSnapshot> {
+  private *capture(): Task<Capture['encode']> {
     const { timeline, applier } = this.live;
     const { world, encoder, seq, era, lastRestore } = timeline;
+    yield* encoder.land.refreshTask();
+    yield* encoder.water.refreshTask();
     const rest = { seq, era, lastRestore, ...applier.stored, history: world.history.stored() };
     const task = takeImageTask(world, encoder);
-    return async () => ({ ...rest, image: await runTimeSliced(task, this.environment) });
+    return async () => ({ ...rest, image: await this.environment.run(task) });
   }
 }

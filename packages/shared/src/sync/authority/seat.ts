@@ -2,6 +2,7 @@ import { LIMITS } from '../../limits';
 import { pack } from '../../packing';
 import type { Drop } from '../../particles/drop';
 import { formatCount, Refusal } from '../../refusal';
+import type { Task } from '../../task';
 import type { LoggedEdit } from '../log/journal';
 import type { LogApplier } from '../log/log-applier';
 import { PoseGuard } from '../poses/pose-guard';
@@ -20,6 +21,7 @@ import type { Crews } from './crews';
 import { bucketPerSecond, type PlayerRateLimits, type SocialMessage } from './rate-limits';
 import { ReplicaStream } from './replica-stream';
 import { SeatUpdates, type UpdateSources } from './seat-updates';
+import type { Turns } from './turns';
 
 /** In a crowd, a player is sent each frame at once for this long after they have edited or steered. */
 const ACTIVE_MS = 2000;
@@ -45,7 +47,9 @@ export interface SeatHost extends UpdateSources {
   rateLimits: PlayerRateLimits;
   crews: Crews;
   relay: PresenceRelay;
+  turns: Turns;
   nowMs(): number;
+  warn(message: string, cause: unknown): void;
 }
 
 /** One connected player: checks what they send, and holds it until the next frame. */
@@ -122,8 +126,27 @@ export class Seat {
     if (pose) relay.setPose(this.number, pose);
     if (this.isBatched(nowMs) && !relay.isNext(this.number)) return;
     this.updates.sendState();
-    this.stream.pump(nowMs);
+    this.sendFrames(nowMs);
     this.updates.sendLists();
+  }
+
+  /** Changes the stream and sends what is then due. A snapshot reads the world, so this waits for a turn. */
+  updateStream(change?: () => void): void {
+    this.host.turns.take(this.updateStreamTask(change)).catch((error: unknown) => {
+      this.host.warn('A player could not be sent the world', error);
+      this.socket.close();
+    });
+  }
+
+  private *updateStreamTask(change?: () => void): Task<void> {
+    if (this.hasLeft) return;
+    change?.();
+    yield* this.stream.pumpTask(this.host.nowMs());
+  }
+
+  private sendFrames(nowMs: number): void {
+    this.stream.sendFrames();
+    if (this.stream.dueSnapshot(nowMs)) this.updateStream();
   }
 
   /**
@@ -158,17 +181,17 @@ export class Seat {
         stream.acknowledgeFrames(message[1]);
         host.relay.acknowledge(this.number, message[2] ?? 0);
         this.updates.acknowledge();
-        if (!this.isBatched(host.nowMs())) stream.pump(host.nowMs());
+        if (!this.isBatched(host.nowMs())) this.sendFrames(host.nowMs());
         return;
       case ToServer.More:
-        stream.acknowledgePart();
         this.updates.acknowledge();
-        return stream.pump(host.nowMs());
+        return this.updateStream(() => stream.acknowledgePart());
       case ToServer.RepairRequest:
-        stream.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] });
-        return stream.pump(host.nowMs());
+        return this.updateStream(() =>
+          stream.requestRepair({ seq: message[1], landHashes: message[2], waterHashes: message[3] }),
+        );
       case ToServer.Watch:
-        return stream.startWatching(host.nowMs());
+        return this.updateStream(() => stream.startWatching(host.nowMs()));
       case ToServer.Cursor:
         return host.relay.setCursor(this.number, parsePackedCursor(message[1]));
       case ToServer.Pose:

@@ -1,3 +1,4 @@
+import type { Task } from '../../task';
 import type { Timeline } from './timeline';
 
 /** Chooses the tiles of water that go to a replica that only watches, when more have changed than it can be sent. */
@@ -15,7 +16,7 @@ export class WatchedTiles {
   }
 
   /** Half the bytes go to the nearest tiles and half to those that have waited longest, so every tile gets a turn. */
-  take(nearestFirst: readonly number[], required: Iterable<number>, budgetBytes: number): Set<number> {
+  *take(nearestFirst: readonly number[], required: Iterable<number>, budgetBytes: number): Task<Set<number>> {
     const { sentVersions } = this;
     const { world, encoder } = this.timeline;
     const taken = new Set(required);
@@ -27,6 +28,7 @@ export class WatchedTiles {
         if (bytes >= budgetBytes / 2) break;
         if (!taken.has(tile)) bytes += encoder.water.get(tile).bytes.length;
         taken.add(tile);
+        yield;
       }
     }
     for (const tile of taken) sentVersions[tile] = world.water.versions.ofTile[tile];

@@ -1,6 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { seededRandom } from '../../mix';
 import { pack } from '../../packing';
+import type { Task } from '../../task';
 import { entryAt } from '../../testing/cells';
 import { RANDOM_TOOLS, randomCommand } from '../../testing/random-commands';
 import { randomCaveWorld, randomSandyWorld } from '../../testing/random-worlds';
@@ -109,14 +110,17 @@ test('play goes on during a save, which holds the world as it was when it began'
   await room.tick(5);
   const random = seededRandom(3);
   const tick = room.world.tick;
-  // Each tile takes a frame, and each frame brings an edit.
-  room.yieldControl = async () => {
-    ada.edit(randomCommand(random, room.world, ada.identity.player));
-    await room.tick();
-  };
-  room.clockCostMs = 5;
+  // The capture is one turn. In the encoding that follows, each tile takes a frame, and each frame brings an edit.
+  async function playBetweenYields<Result>(task: Task<Result>): Promise<Result> {
+    for (let step = task.next(); ; step = task.next()) {
+      if (step.done) return step.value;
+      ada.edit(randomCommand(random, room.world, ada.identity.player));
+      await room.tick();
+    }
+  }
+  const { run } = room;
+  vi.spyOn(room, 'run').mockImplementationOnce(run).mockImplementationOnce(playBetweenYields);
   await room.authority.save();
-  room.clockCostMs = 0;
   await room.drain();
 
   const before = room.world;

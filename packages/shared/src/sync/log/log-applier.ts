@@ -1,13 +1,16 @@
-import { applyCommand } from '../../edits/apply';
+import { applyCommandTask } from '../../edits/apply';
 import { type Command, slice } from '../../edits/command';
 import type { Author } from '../../edits/history/history';
 import { Refusal } from '../../refusal';
+import { runToEnd, type Task, taskOf } from '../../task';
 import type { Outcome, Simulation } from '../../world/world';
 import { Counters } from './counters';
 import type { LogEntry, LoggedEdit, SlicedEdit, StoredSnapshot } from './journal';
 import { Refusals } from './refusals';
 
 type StoredProgress = Pick<StoredSnapshot, 'counters' | 'refusals' | 'chores'>;
+
+type Work = Pick<LogEntry, 'helms' | 'resumed' | 'edits'>;
 
 /** What became of an edit, or of one slice of it. */
 export type ApplyResult =
@@ -39,26 +42,30 @@ export class LogApplier {
     return { counters: counters.entries(), refusals: refusals.entries(), chores: [...slicedEdits.values()] };
   }
 
-  /** Calls `report` after each edit or slice, before the next one changes the world. */
-  apply(
-    { helms = [], resumed = [], edits }: Pick<LogEntry, 'helms' | 'resumed' | 'edits'>,
-    report: (result: ApplyResult) => void = () => undefined,
-  ): void {
+  apply(work: Work, report: (result: ApplyResult) => void = () => undefined): void {
+    runToEnd(this.applyTask(work, (result) => taskOf(() => report(result))));
+  }
+
+  /** Runs `report` after each edit or slice, before the next one changes the world. */
+  *applyTask(
+    { helms = [], resumed = [], edits }: Work,
+    report: (result: ApplyResult) => Task<void>,
+  ): Task<void> {
     this.world.states.setHelms(helms);
     for (const sender of resumed) {
       const slicedEdit = this.slicedEdits.get(sender);
-      if (slicedEdit) report(this.advance(...slicedEdit));
+      if (slicedEdit) yield* report(yield* this.advance(...slicedEdit));
     }
-    for (const edit of edits) report(this.advance(edit));
+    for (const edit of edits) yield* report(yield* this.advance(edit));
   }
 
-  private advance(edit: LoggedEdit, slices?: Command[]): ApplyResult {
+  private *advance(edit: LoggedEdit, slices?: Command[]): Task<ApplyResult> {
     const { world, slicedEdits, counters } = this;
     const { sender, counter } = edit;
     slicedEdits.delete(sender);
     try {
       const [command, ...remaining] = slices ?? slice(world, edit.command, authorOf(edit));
-      const outcome = applyCommand(world, command, authorOf(edit));
+      const outcome = yield* applyCommandTask(world, command, authorOf(edit));
       if (remaining.length > 0) slicedEdits.set(sender, [edit, remaining]);
       else counters.record(sender, counter);
       return { edit, command, outcome, isLast: remaining.length === 0 };

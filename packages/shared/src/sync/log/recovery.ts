@@ -3,7 +3,7 @@ import { runToEnd, type Task } from '../../task';
 import { openImageTask } from '../../world/image';
 import { Timeline } from '../authority/timeline';
 import type { WorldCopy } from './journal';
-import { LogApplier } from './log-applier';
+import { type ApplyResult, LogApplier } from './log-applier';
 
 export interface Recovered {
   timeline: Timeline;
@@ -17,14 +17,15 @@ export function* recoverTask({ snapshot, log, epoch = 0 }: WorldCopy & { epoch?:
   if (snapshot.history) world.history.load(snapshot.history);
   const applier = new LogApplier(world, snapshot);
   const floods = yield* FloodHistory.openTask(world, snapshot.floods);
+  function* noteResult(result: ApplyResult): Task<void> {
+    if ('command' in result) yield* floods.noteCommandTask(result.command);
+  }
   for (const entry of log) {
     // Sleeping water takes any number of steps at no cost. Under other rules, a challenge's run may end before it did.
     while (world.tick < entry.tick && !world.isHeld)
-      yield floods.step(world.isAtRest() ? entry.tick - world.tick : 1);
+      yield* floods.stepTask(world.isAtRest() ? entry.tick - world.tick : 1);
     for (const refusal of entry.refused ?? []) applier.refusals.record(...refusal);
-    yield void applier.apply(entry, (result) => {
-      if ('command' in result) floods.noteCommand(result.command);
-    });
+    yield* applier.applyTask(entry, noteResult);
   }
   const seq = log.at(-1)?.seq ?? snapshot.seq;
   return {
