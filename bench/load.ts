@@ -1,5 +1,5 @@
 /** Measures a crowd in one room of the built server, against the same crowd on a bare Colyseus relay. */
-import { availableParallelism, getPriority, setPriority } from 'node:os';
+import { availableParallelism, cpus, getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '@spillway/shared/refusal';
 import { parseLink } from '@spillway/shared/sync/replica/connection';
@@ -41,6 +41,7 @@ interface Round {
   latencies: number[];
   seconds: number;
   crowdCpuSeconds: number;
+  idleSeconds: number;
   bytesPerSocket: number;
   before: Counters;
   after: Counters;
@@ -60,6 +61,10 @@ function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+function idleSeconds(): number {
+  return sum(cpus().map(({ times }) => times.idle)) / 1000;
+}
+
 /** Has a crowd join a room, warm it up, and play one round for each entry of `lengths`, in seconds. */
 async function runCrowd(
   kind: RoomKind,
@@ -75,7 +80,7 @@ async function runCrowd(
     (_, part) => new Program('load-crowd.mjs', [kind, address, firstOf(part), firstOf(part + 1)]),
   );
   async function play(seconds: number): Promise<Round> {
-    const [before, startMs] = [await count(), performance.now()];
+    const [before, startMs, idleBefore] = [await count(), performance.now(), idleSeconds()];
     const reports = await Promise.all(parts.map((part) => ask<CrowdReport>(part, `${seconds}`)));
     const failures = new Set(reports.flatMap(({ failures }) => failures));
     if (failures.size > 0) throw new Error(`Some sockets failed: ${[...failures].join('; ')}`);
@@ -85,6 +90,7 @@ async function runCrowd(
       seconds: (performance.now() - startMs) / 1000,
       latencies: reports.flatMap(({ latencies }) => latencies).sort((a, b) => a - b),
       crowdCpuSeconds: sum(reports.map(({ cpuSeconds }) => cpuSeconds)),
+      idleSeconds: idleSeconds() - idleBefore,
       bytesPerSocket: sum(reports.map(({ bytesRead }) => bytesRead)) / sockets,
     };
   }
@@ -183,6 +189,7 @@ const MEASURES: Record<string, (round: Round, run: Run) => number> = {
   'Cores: the server': (round) => perSecond(round, 'cpuSeconds'),
   'Cores: the light sockets': ({ crowdCpuSeconds, seconds }) => crowdCpuSeconds / seconds,
   'Cores: the replicas': (round) => perSecond(round, 'replicaCpuSeconds'),
+  'Cores: idle': ({ idleSeconds, seconds }) => idleSeconds / seconds,
 };
 
 export async function benchLoad(): Promise<void> {
