@@ -28,6 +28,9 @@ import { Turns } from './turns';
 /** A frame begins no further step after this long, so that a world that is behind still takes edits and sends poses. */
 const FRAME_MS = 1000 / TICKS_PER_SECOND;
 
+/** Newcomers to a crowd start in one of this many ticks, so that they share the work of encoding the moving water. */
+const CROWD_JOINS_EVERY = 15;
+
 /** What the authority needs from outside. It is passed in, so that tests can run with no clock and no network. */
 export interface Environment extends Scheduler {
   warn(message: string, cause?: unknown): void;
@@ -89,6 +92,10 @@ export class Authority implements SeatHost {
     return this.seats.size;
   }
 
+  get isCrowded(): boolean {
+    return this.seats.size > LIMITS.crowd;
+  }
+
   nowMs(): number {
     return this.environment.nowMs();
   }
@@ -111,11 +118,15 @@ export class Authority implements SeatHost {
     if (old) this.disconnect(old);
     this.seats.set(guest.sender, seat);
     roster.set(seat.player);
-    this.relay.join(number, (bytes) => socket.send(bytes));
+    this.relay.join(
+      number,
+      (bytes) => socket.send(bytes),
+      () => seat.stream.hasBegun,
+    );
     // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.updates.sendState();
-    seat.updateStream();
+    if (!this.isCrowded) seat.updateStream();
     return seat;
   }
 
@@ -179,7 +190,9 @@ export class Authority implements SeatHost {
     });
 
     // A player who has joined during this turn must be sent the head of the world before any pose or roster.
-    for (const { stream } of this.seats.values()) if (!stream.hasBegun) yield* stream.pumpTask(this.nowMs());
+    if (!this.isCrowded || stats.ticks % CROWD_JOINS_EVERY === 0)
+      for (const { stream } of this.seats.values())
+        if (!stream.hasBegun) yield* stream.pumpTask(this.nowMs());
     const nowMs = this.nowMs();
     this.broadcaster.tick();
     for (const seat of this.seats.values()) seat.tick(nowMs);

@@ -108,3 +108,18 @@ test('many senders share the edits of a frame evenly, and the rest wait', async 
   await room.tick();
   expect(senders.map(({ seat }) => seat.waiting.length)).toEqual(senders.map(() => 3));
 });
+
+test('newcomers to a crowd start from one snapshot, which comes before any pose or roster', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16], flood([0, 0, 0], [5, 9, 15])));
+  extras(room, LIMITS.crowd)[0].send([ToServer.Cursor, [0, 0, 1, 1, 1, 4]]);
+  const [early] = extras(room, 1, 'view');
+  await room.tick(6);
+  const [late] = extras(room, 1, 'owner');
+  await room.tick(12);
+  for (const { inbox } of [early, late]) {
+    expect(ofType(ToClient.Snapshot, inbox)).toMatchObject([[ToClient.Snapshot, { header: { tick: 15 } }]]);
+    const types = inbox.map((bytes) => bytes[1]);
+    for (const type of [ToClient.Presence, ToClient.Players])
+      expect(types.indexOf(type)).toBeGreaterThan(types.indexOf(ToClient.Snapshot));
+  }
+});

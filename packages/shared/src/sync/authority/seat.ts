@@ -42,7 +42,7 @@ export interface Socket {
 
 /** What a seat needs from its room. */
 export interface SeatHost extends UpdateSources {
-  readonly playerCount: number;
+  readonly isCrowded: boolean;
   applier: LogApplier;
   rateLimits: PlayerRateLimits;
   crews: Crews;
@@ -124,7 +124,7 @@ export class Seat {
     const { relay } = this.host;
     const pose = this.poses.take(nowMs);
     if (pose) relay.setPose(this.number, pose);
-    if (this.isBatched(nowMs) && !relay.isNext(this.number)) return;
+    if (!this.stream.hasBegun || (this.isBatched(nowMs) && !relay.isNext(this.number))) return;
     this.updates.sendState();
     this.sendFrames(nowMs);
     this.updates.sendLists();
@@ -154,7 +154,7 @@ export class Seat {
    * this saves two in three for those who await no answer.
    */
   private isBatched(nowMs: number): boolean {
-    return this.host.playerCount > LIMITS.crowd && nowMs >= this.activeUntilMs && this.waiting.length === 0;
+    return this.host.isCrowded && nowMs >= this.activeUntilMs && this.waiting.length === 0;
   }
 
   private handle(message: ClientMessage): void {

@@ -49,6 +49,7 @@ class Receiver {
     readonly seat: number,
     readonly near: NearPlayers,
     readonly send: (bytes: Uint8Array) => void,
+    readonly isReady: () => boolean,
   ) {}
 }
 
@@ -64,11 +65,12 @@ export class PresenceRelay {
   private length = 0;
   private ticks = 0;
 
-  join(seat: number, send: (bytes: Uint8Array) => void): void {
+  /** The player is sent nothing until `isReady` says so. */
+  join(seat: number, send: (bytes: Uint8Array) => void, isReady = (): boolean => true): void {
     this.subjects[seat] ??= { isBody: false, teleports: 0, changedTick: -IDLE_AFTER_TICKS };
     this.records[2 * seat] ??= new Uint8Array();
     this.records[2 * seat + 1] ??= new Uint8Array();
-    this.receivers.set(seat, new Receiver(seat, new NearPlayers(this.places, seat), send));
+    this.receivers.set(seat, new Receiver(seat, new NearPlayers(this.places, seat), send, isReady));
   }
 
   leave(seat: number): void {
@@ -114,6 +116,7 @@ export class PresenceRelay {
     for (const receiver of this.receivers.values()) {
       // A slow receiver is skipped. Nothing waits for it, and its next batch has whatever is latest then.
       if (receiver.seat % BATCH_EVERY !== turn || receiver.unacknowledged >= BATCH_WINDOW) continue;
+      if (!receiver.isReady()) continue;
       this.fillBatch(receiver);
       if (this.length === 0) continue;
       receiver.unacknowledged++;
