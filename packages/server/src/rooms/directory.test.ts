@@ -132,7 +132,7 @@ test('a room that empties saves, gives up its lease, notes its visitor and stays
 
 test('a visitor who could not be noted is noted later', async () => {
   const { store, world, join } = await twoProcesses();
-  vi.spyOn(store.access, 'noteVisitor').mockRejectedValueOnce(new Error('connection refused'));
+  vi.spyOn(store.access, 'noteVisitors').mockRejectedValueOnce(new Error('connection refused'));
   await join();
   await expect.poll(() => store.access.visitors(world.id), { timeout: 60_000 }).toHaveLength(1);
 });

@@ -292,7 +292,7 @@ export class RoomDirectory {
     return {
       threads,
       capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
-      noteVisitor: (player, name) => this.store.access.noteVisitor(worldId, player, name),
+      noteVisitors: (visits) => this.store.access.noteVisitors(worldId, visits),
       onTick: (seconds) => this.onTick?.(seconds),
       onClosing: (closed) =>
         void closed.then(() => {

@@ -13,14 +13,14 @@ import type { RemoteWorld } from '../threads/remote-world';
 import type { ThreadPool } from '../threads/thread-pool';
 import type { Capacity } from './admission';
 import type { FloodQuery } from './flood-maps';
-import { VisitorLog } from './visitor-log';
+import { type Visit, VisitorLog } from './visitor-log';
 import { type SeatReservation, WorldRoom } from './world-room';
 
 /** What an open world needs from the process that runs it. */
 export interface WorldHost {
   threads: ThreadPool;
   capacity(): Capacity;
-  noteVisitor(player: string, name: string): Promise<void>;
+  noteVisitors(visits: Visit[]): Promise<void>;
   onTick(seconds: number): void;
   /** Called as the world starts to close. `closed` resolves once it is saved and its lease is given up. */
   onClosing(closed: Promise<void>): void;
@@ -56,7 +56,7 @@ export class OpenWorld {
       onTick: (seconds) => host.onTick(seconds),
     });
     this.lease = new Lease(claim);
-    this.visitorLog = new VisitorLog((player, name) => host.noteVisitor(player, name));
+    this.visitorLog = new VisitorLog((visits) => host.noteVisitors(visits));
   }
 
   /** Loads and starts a world. If that fails, the claim is released. */

@@ -47,7 +47,11 @@ test('visitors are listed newest first and bounded, but a removed one is never f
   const { store, id } = await storeWithWorld();
   await query(store, crowd(id, LIMITS.visitors, 0));
   await store.access.setRemoved(id, 'p0', true);
-  for (const [player, name] of ['aA', 'bB', 'aZ']) await store.access.noteVisitor(id, player, name);
+  await store.access.noteVisitors(id, [
+    ['a', 'A'],
+    ['b', 'B'],
+  ]);
+  await store.access.noteVisitors(id, [['a', 'Z']]);
   const visitors = await store.access.visitors(id);
   expect(visitors).toHaveLength(LIMITS.visitors + 1);
   expect([...visitors.slice(0, 2), ...visitors.slice(-2)]).toMatchObject([
@@ -56,7 +60,7 @@ test('visitors are listed newest first and bounded, but a removed one is never f
     { id: 'p2' },
     { id: 'p0', name: 'P', removed: true },
   ]);
-  await store.access.noteVisitor(id, 'p0', 'Another name');
+  await store.access.noteVisitors(id, [['p0', 'Another name']]);
   expect((await store.access.read(id)).removed).toEqual(['p0']);
   await store.access.setRemoved(id, 'p0', false);
   expect((await store.access.read(id)).removed).toEqual([]);

@@ -72,17 +72,27 @@ export class AccessStore {
     });
   }
 
-  /** Records a visit. On a full disk it goes unrecorded, so that the player can still join. */
-  async noteVisitor(id: string, player: string, name: string): Promise<void> {
-    const seen = { name, seen_at: this.database.stampMs() };
+  /** Records visits, each of another player. On a full disk they go unrecorded, so that the players can still join. */
+  async noteVisitors(id: string, visits: [player: string, name: string][]): Promise<void> {
+    const rows = visits.map(([player, name]) => ({
+      world_id: id,
+      player,
+      name,
+      removed: 0,
+      seen_at: this.database.stampMs(),
+    }));
     // Nobody is told that a visit is stored, so it does not count as a change.
     await this.database
       .write(async (db) => {
         await lockWorld(db, id);
         await db
           .insertInto('visitors')
-          .values({ world_id: id, player, removed: 0, ...seen })
-          .onConflict((conflict) => conflict.columns(['world_id', 'player']).doUpdateSet(seen))
+          .values(rows)
+          .onConflict((conflict) =>
+            conflict
+              .columns(['world_id', 'player'])
+              .doUpdateSet(({ ref }) => ({ name: ref('excluded.name'), seen_at: ref('excluded.seen_at') })),
+          )
           .execute();
         await forgetOldVisitors(db, id);
       })

@@ -47,7 +47,7 @@ test('a deleted world leaves no row, and the others stay', async () => {
   const other = await store.addSnapshot(snapshotAt(0));
   await play(await forceClaim(store, id), 1, [1], 2);
   await store.codes.issue(id, 'edit', 5);
-  await store.access.noteVisitor(id, 'p', 'Ada');
+  await store.access.noteVisitors(id, [['p', 'Ada']]);
   const owners = async () => {
     const tables = ['links', 'codes', 'visitors', 'snapshots', 'log', 'checkpoints'];
     return query(

@@ -57,11 +57,11 @@ export function Visitors({ game }: { game: VisitorsDeps }): JSX.Element {
       status.notify(`The edits of ${bidiIsolated(name)} are taken back.`);
   };
 
-  const named = (visitors.value ?? []).map((each) => ({
-    ...each,
-    name: here.get(each.id)?.name ?? each.name,
-  }));
-  const others = disambiguateNames(named)
+  // The roster is newer than the stored list, which may still lack a newcomer.
+  const known = new Map(visitors.value?.map((visitor) => [visitor.id, visitor]));
+  for (const { id, name } of visitors.value ? here.values() : [])
+    known.set(id, { seenAt: '', removed: false, ...known.get(id), id, name });
+  const others = disambiguateNames([...known.values()])
     .filter(({ id }) => id !== self.current)
     .map((visitor) => ({ ...visitor, name: visitor.label }))
     .sort((a, b) => Number(here.has(b.id)) - Number(here.has(a.id)) || a.name.localeCompare(b.name));

@@ -53,7 +53,7 @@ test('a backup moves everything to SQLite and back', async () => {
   await play(claim, 1, [1], ...Array.from({ length: 210 }, (_, n) => n + 2));
   await store.checkpoints.keep(id, 'Start');
   await store.access.update(id, { frozen: true });
-  await store.access.noteVisitor(id, 'p', 'Ada');
+  await store.access.noteVisitors(id, [['p', 'Ada']]);
   await store.access.setRemoved(id, 'p', true);
 
   let last = store;
