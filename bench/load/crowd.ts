@@ -12,7 +12,7 @@ import { type Actor, lookSomewhere, sculptor, walker } from './actors';
 import { type LoadClient, RelayClient, SpillwayClient } from './clients';
 import { type CrowdReport, type RoomKind, SCULPTORS, SIZE, SOCKETS, WALKERS } from './plan';
 
-const JOINS_AT_ONCE = 32;
+const REQUESTS_AT_ONCE = 32;
 /** How often the actors are looked at, and how long a round waits for its last edits. */
 const [POLL_MS, ANSWER_MS] = [3, 10_000];
 
@@ -20,11 +20,12 @@ const [kind, address, first, end] = process.argv.slice(2) as [RoomKind, string, 
 const terrain = generateWorld({ size: SIZE });
 const random = seededRandom(Number(first));
 const actors: Actor[] = [];
+const reserving = pLimit(REQUESTS_AT_ONCE);
 
 async function join(index: number): Promise<LoadClient> {
-  const client = await (kind === 'relay'
-    ? RelayClient.join(address)
-    : SpillwayClient.join(address, `Player ${index}`));
+  const client = await reserving<LoadClient>(() =>
+    kind === 'relay' ? RelayClient.join(address) : SpillwayClient.join(address, `Player ${index}`),
+  );
   await client.ready;
   lookSomewhere(client, terrain, index);
   // The roles are spread evenly over the seats and the processes.
@@ -59,8 +60,7 @@ async function play(clients: LoadClient[], seconds: number): Promise<CrowdReport
 }
 
 const indices = Array.from({ length: Number(end) - Number(first) }, (_, i) => Number(first) + i);
-const limit = pLimit(JOINS_AT_ONCE);
-const clients = await Promise.all(indices.map((index) => limit(join, index)));
+const clients = await Promise.all(indices.map(join));
 console.log('joined');
 for await (const line of createInterface(process.stdin))
   console.log(JSON.stringify(await play(clients, Number(line))));
