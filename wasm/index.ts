@@ -10,7 +10,12 @@
 // - Nothing passes from one call to the next in a global or in `memory.data`, except the layout and the parameters.
 //
 // A pass ends on all tiles before the next begins.
-import { CARRY_PASS, FIRST_FLOW_PASS, SETTLE_PASS } from '../packages/shared/src/water/simd/constants';
+import {
+  CARRY_PASS,
+  FIRST_FLOW_PASS,
+  SETTLE_PASS,
+  SPEED_PASS,
+} from '../packages/shared/src/water/simd/constants';
 import { accelerate, commitVelocities } from './accelerate';
 import { readCoefficients } from './coefficients';
 import { listTile } from './lib/lists';
@@ -20,6 +25,7 @@ import { readRim } from './rim';
 import { carry } from './sand/carry';
 import { readCover, settle } from './sand/settle';
 import { readSandCoefficients } from './sand/transport';
+import { measureSpeeds, readSpeedScale } from './speeds';
 import { parameters, setResult } from './state';
 import { limitOutflows, transfer } from './transfer';
 import { applyWeather, readWeather } from './weather';
@@ -36,6 +42,7 @@ export function loadParameters(): void {
   beginReading(parameters);
   dither = readWord();
   top = readWord();
+  readSpeedScale();
   readCoefficients();
   readRim();
   readCover();
@@ -51,6 +58,7 @@ export function passCount(): i32 {
 export function runPass(pass: i32, tile: i32): void {
   if (pass === CARRY_PASS) setResult(tile, 0, i32(carry(tile, top)));
   else if (pass === SETTLE_PASS) setResult(tile, 0, i32(settle(tile)));
+  else if (pass === SPEED_PASS) measureSpeeds(tile);
   else runFlowPass(pass - FIRST_FLOW_PASS, tile);
 }
 

@@ -24,9 +24,10 @@ export const HAS_OUTLETS = 1 << 18;
 /** The column lies along a seam. */
 export const IS_ON_SEAM = 1 << 19;
 
-/** These two have a word for each column: its rest level, and its Coriolis turn. */
+/** These have a word for each column: its rest level, its Coriolis turn, and what `measureSpeeds` found. */
 export let rest: usize;
 export let coriolis: usize;
+export let speeds: usize;
 let outlets: usize;
 /** The words that `loadParameters` reads. */
 export let parameters: usize;
@@ -57,6 +58,7 @@ export function setLayout(
   setGrid(edgesAt, tilesX, tiles);
   rest = columnsAt;
   coriolis = address(rest, columnCount);
+  speeds = address(coriolis, columnCount);
   draft = draftAt;
   listIndex = listIndexAt;
   lists = listsAt;

@@ -1,8 +1,6 @@
 import { runToEnd, type Task } from '../task';
-import { VELOCITY_UNIT, velocityOf } from '../water/current';
-import { END, floorOf } from '../water/slots';
 import { ONE, TICKS_PER_SECOND } from '../water/units';
-import { type Grid, NONE, TILE, TILE_COLUMNS } from '../world/grid';
+import { type Grid, TILE, TILE_COLUMNS } from '../world/grid';
 import { type TrueScale, trueScaleOf } from '../world/scale';
 import { TileVersions } from '../world/tile-cache';
 import type { Simulation } from '../world/world';
@@ -92,11 +90,19 @@ export class FloodRecord {
 
   /** Takes in the tiles whose water has changed since the latest sample. */
   *sampleTask(): Task<void> {
-    const { ofTile, latest } = this.world.water.versions;
+    const { water } = this.world;
+    const { ofTile, latest } = water.versions;
+    const { metresPerLayer, metresPerSecond } = this.scale;
     this.tick = this.world.tick;
-    for (let tile = 0; tile < ofTile.length; tile++) {
-      if (ofTile[tile] <= this.sampledVersion) continue;
-      if (this.sampleTile(tile)) this.versions.touch(tile);
+    const tiles = [...ofTile.keys()].filter((tile) => ofTile[tile] > this.sampledVersion);
+    const speeds = yield* water.speedsTask(
+      tiles,
+      Math.ceil(FILM_METRES / (metresPerLayer / ONE)),
+      metresPerSecond,
+    );
+    for (const tile of tiles) {
+      const hasRisen = this.sampleDepths(tile);
+      if (this.sampleSpeeds(tile, speeds) || hasRisen) this.versions.touch(tile);
       yield;
     }
     this.sampledVersion = latest;
@@ -111,8 +117,8 @@ export class FloodRecord {
     return this.world.tick >= this.tick + SAMPLE_TICKS;
   }
 
-  /** Returns whether any of the tile's values changed. */
-  private sampleTile(tile: number): boolean {
+  /** Returns whether any column of the tile passed its greatest depth. */
+  private sampleDepths(tile: number): boolean {
     const { startDepths, seconds, scale } = this;
     const { depth, arrival } = this.columns;
     const { state } = this.world.water;
@@ -129,72 +135,19 @@ export class FloodRecord {
       this.hasArrivals = true;
     }
     if (hasRisen) this.lastRise = this.tick;
-    return this.sampleSpeeds(tile, Math.ceil(FILM_METRES / metresPerUnit)) || hasRisen;
+    return hasRisen;
   }
 
-  /**
-   * Takes in the length of `velocityOf` each column that is at least `minDepth` deep. That function is ten times as slow as
-   * this loop, so it serves only beside a roof and at a planet's seams.
-   */
-  private sampleSpeeds(tile: number, minDepth: number): boolean {
-    const { water, grid } = this.world;
-    const { state } = water;
-    const { shape, next, firstLink } = water.slots;
-    const { film, deep } = water.coefficients;
+  /** Returns whether any passed its greatest speed. */
+  private sampleSpeeds(tile: number, speeds: Float32Array): boolean {
     const { speed } = this.columns;
-    const { metresPerSecond } = this.scale;
-    const firstZLink = firstLink + grid.columnCount;
-    const isAtSeam = [0, 1, 2, 3].some((direction) => grid.isSeam(tile, direction));
-    const hasRoofs = next.length > water.slots.firstPair;
-
-    /** The discharge through a sky link from column a to column b, counting no more depth than `most`. */
-    const discharge = (link: number, a: number, b: number, most: number): number => {
-      const velocity = state[link];
-      const floorA = floorOf(shape[a]);
-      const floorB = floorOf(shape[b]);
-      const level = velocity > 0 ? floorA + state[a] : floorB + state[b];
-      const carried = level - (floorA > floorB ? floorA : floorB);
-      return carried < film ? 0 : velocity * (carried < most ? carried : most);
-    };
-
-    let changed = false;
-    for (let i = 0; i < TILE_COLUMNS; i++) {
-      const column = tile * TILE_COLUMNS + i;
-      const depth = state[column];
-      if (depth < minDepth) continue;
-      const x = i % TILE;
-      const east = x < TILE - 1 ? column + 1 : grid.beside(column, 0);
-      const south = i < TILE_COLUMNS - TILE ? column + TILE : grid.beside(column, 1);
-      const west = x > 0 ? column - 1 : grid.beside(column, 2);
-      const north = i >= TILE ? column - TILE : grid.beside(column, 3);
-      let alongX = 0;
-      let alongZ = 0;
-      if (
-        (isAtSeam && (x === 0 || x === TILE - 1 || i < TILE || i >= TILE_COLUMNS - TILE)) ||
-        (hasRoofs &&
-          (next[firstLink + column] |
-            next[firstZLink + column] |
-            (west === NONE ? END : next[firstLink + west]) |
-            (north === NONE ? END : next[firstZLink + north])) !==
-            END)
-      ) {
-        [alongX, alongZ] = velocityOf(water, column, column);
-      } else {
-        const most = Math.min(depth, deep);
-        if (east !== NONE) alongX += discharge(firstLink + column, column, east, most);
-        if (west !== NONE) alongX += discharge(firstLink + west, west, column, most);
-        if (south !== NONE) alongZ += discharge(firstZLink + column, column, south, most);
-        if (north !== NONE) alongZ += discharge(firstZLink + north, north, column, most);
-        const toVelocity = VELOCITY_UNIT / 2 / depth;
-        alongX *= toVelocity;
-        alongZ *= toVelocity;
-      }
-      const now = Math.fround(Math.sqrt(alongX * alongX + alongZ * alongZ) * metresPerSecond);
-      if (now <= speed[column]) continue;
-      speed[column] = now;
-      changed = true;
+    let hasRisen = false;
+    for (let column = tile * TILE_COLUMNS, end = column + TILE_COLUMNS; column < end; column++) {
+      if (speeds[column] <= speed[column]) continue;
+      speed[column] = speeds[column];
+      hasRisen = true;
     }
-    return changed;
+    return hasRisen;
   }
 }
 

@@ -197,6 +197,12 @@ export abstract class CpuWater implements WaterBackend, SandState {
     return this.hasSand ? this.sumOverBasins((basin) => sandDepthOf(this.sand[basin])) : 0;
   }
 
+  /**
+   * Returns an array with a speed for each column of some tiles: the length of `velocityOf` its sky basin times `scale`,
+   * or 0 if it has less water than `minDepth`. The next call may overwrite the array.
+   */
+  abstract speedsTask(tiles: readonly number[], minDepth: number, scale: number): Task<Float32Array>;
+
   /** Makes room for slots that were added. */
   protected abstract growToCapacity(): void;
   /**

@@ -17,6 +17,7 @@ export const VELOCITY_UNIT = TICKS_PER_SECOND / (256 * ONE);
 /**
  * A basin's velocity along x and z, averaged over its depth, in voxels a second: the mean of the discharges through
  * its opposite sides, over its depth. A link that brings deeper water, as at a front, counts with its own velocity.
+ * Twin, for sky basins: `wasm/speeds.ts`.
  */
 export function velocityOf(
   { slots, state, coefficients }: WaterState,

@@ -1,7 +1,9 @@
 import { carry } from '../sand/step/carry';
 import { settle } from '../sand/step/settle';
 import type { Task } from '../task';
+import { TILE_COLUMNS } from '../world/grid';
 import { CpuWater } from './cpu-water';
+import { velocityOf } from './current';
 import { grown, type Slots } from './slots';
 import type { Exchange } from './sources';
 import { accelerate, commitVelocities } from './step/accelerate';
@@ -34,6 +36,19 @@ export class PlainWater extends CpuWater implements StepState {
     this.rest = new Int32Array(slots.grid.columnCount);
     this.coriolis = new Int32Array(slots.grid.columnCount);
     this.copySlots();
+  }
+
+  *speedsTask(tiles: readonly number[], minDepth: number, scale: number): Task<Float32Array> {
+    const speeds = new Float32Array(this.slots.grid.columnCount);
+    for (const tile of tiles) {
+      for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+        if (this.state[column] < minDepth) continue;
+        const [x, z] = velocityOf(this, column, column);
+        speeds[column] = Math.sqrt(x * x + z * z) * scale;
+      }
+      yield;
+    }
+    return speeds;
   }
 
   protected growToCapacity(): void {

@@ -3,7 +3,7 @@ import type { Task } from '../task';
 import type { Patch } from './backend';
 import { batchesOf } from './batches';
 import { CpuWater } from './cpu-water';
-import { CARRY_PASS, FIRST_FLOW_PASS, RESULT_WORDS, SETTLE_PASS } from './simd/constants';
+import { CARRY_PASS, FIRST_FLOW_PASS, RESULT_WORDS, SETTLE_PASS, SPEED_PASS } from './simd/constants';
 import type { Kernels } from './simd/kernels';
 import { type Arrays, kernelsFor, layOut } from './simd/memory';
 import { type PassRunner, runnerOn, type TileThreads } from './simd/tile-threads';
@@ -57,6 +57,13 @@ export class SimdWater extends CpuWater {
     if (hasFirm) for (const slot of patch.slots) arrays.firm[slot] = this.firm.shape[slot];
   }
 
+  *speedsTask(tiles: readonly number[], minDepth: number, scale: number): Task<Float32Array> {
+    const { arrays, runner } = this.instance;
+    this.setParameters(null, [minDepth, ...new Int32Array(Float64Array.of(scale).buffer)]);
+    yield* runner.run(SPEED_PASS, batchesOf(this.slots, tiles, BATCH_TILES));
+    return new Float32Array(arrays.speeds.buffer, arrays.speeds.byteOffset, arrays.speeds.length);
+  }
+
   protected growToCapacity(): void {
     const { capacity } = this.firm;
     if (capacity === this.state.length) return;
@@ -98,10 +105,10 @@ export class SimdWater extends CpuWater {
   }
 
   /** Writes the words that `loadParameters` in `wasm/index.ts` reads. A table's length comes before it. */
-  private setParameters(weather: Weather | null): void {
+  private setParameters(weather: Weather | null, speedScale = [0, 0, 0]): void {
     const { coefficients, sandCoefficients, instance } = this;
     const { friction } = coefficients;
-    const words = [ditherAt(this.tick), this.slots.grid.size[1] * ONE];
+    const words = [ditherAt(this.tick), this.slots.grid.size[1] * ONE, ...speedScale];
     words.push(...wordsOf(coefficients), friction.length, ...friction, ...this.rim);
     words.push(COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND);
     words.push(sandCoefficients.carrying, sandCoefficients.strengths.length);

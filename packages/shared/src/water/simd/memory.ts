@@ -6,7 +6,7 @@ import { createKernels, createWasmMemory, type Kernels, scratchOf, type WasmMemo
 /** The arrays with a word for each slot, in the order that `setLayout` in `wasm/state.ts` expects. */
 const SLOT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status', 'sand', 'gains', 'firm'] as const;
 /** The arrays with a word for each column, likewise. */
-const COLUMN_ARRAYS = ['rest', 'coriolis'] as const;
+const COLUMN_ARRAYS = ['rest', 'coriolis', 'speeds'] as const;
 const PARAMETER_WORDS = 128;
 /** The unused words before each of those for slots. The kernels read slot −1 as 0. */
 const GAP_WORDS = 16;

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { seededRandom } from '../../mix';
-import { twinOf } from '../../testing/plain-twin';
+import { runToEnd } from '../../task';
+import { plainTwinOf, twinOf } from '../../testing/plain-twin';
 import { anyOf } from '../../testing/random-edits';
 import { randomCaveWorld, randomSandyWorld } from '../../testing/random-worlds';
 import { configure } from '../../testing/scenes';
@@ -48,6 +49,13 @@ test.each([
     for (const each of [inOrder, anyOrder]) each.step(5);
     expect(summaryOf(anyOrder)).toEqual(summaryOf(inOrder));
   }
+  const [speeds, expected] = [anyOrder, plainTwinOf(inOrder)].map(({ water, grid }) =>
+    runToEnd(water.speedsTask([...Array(grid.tileCount).keys()], 100, 2.5)),
+  );
+  expect(expected.filter((speed) => speed > 0.01).length).toBeGreaterThan(100);
+  expect(
+    expected.findIndex((speed, column) => !(Math.abs(speeds[column] - speed) <= 1e-6 * (1 + speed))),
+  ).toBe(-1);
 });
 
 test('an instance writes to its own scratch arrays only', () => {
