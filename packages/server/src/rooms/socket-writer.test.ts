@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import { Writable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { noteConnection, writeMessage } from './socket-writer';
+import { noteConnection, writeMessage, WRITES_AT_ONCE } from './socket-writer';
 
 async function connected() {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
@@ -44,4 +46,20 @@ test('a message goes ahead of a close that follows it, and none is written after
   expect(stream.writableLength).toBe(queued);
   await closed;
   expect(received).toEqual([Buffer.of(17, 0, 1)]);
+});
+
+test("a crowd's writes leave in order, a few at a time, and what comes meanwhile shares them", async () => {
+  const writes: [socket: number, messages: number][] = [];
+  const sockets = Array.from({ length: WRITES_AT_ONCE + 1 }, (_, i) => {
+    const socket = { readyState: 1 };
+    const stream = new Writable({ writev: (chunks, done) => (writes.push([i, chunks.length]), done()) });
+    noteConnection(socket, { socket: stream as Socket });
+    writeMessage(socket, Uint8Array.of(1));
+    return socket;
+  });
+  await Promise.resolve();
+  expect(writes).toEqual(sockets.slice(1).map((_, i) => [i, 1]));
+  writeMessage(sockets[WRITES_AT_ONCE], Uint8Array.of(2));
+  await setImmediate();
+  expect(writes.slice(WRITES_AT_ONCE)).toEqual([[WRITES_AT_ONCE, 2]]);
 });

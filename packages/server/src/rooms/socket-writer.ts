@@ -12,14 +12,20 @@ const FINAL_BINARY = 0x82;
 const [LENGTH_16, LENGTH_64] = [126, 127];
 /** The `readyState` of a WebSocket that has not begun to close. */
 const OPEN = 1;
+/**
+ * How many sockets are written to before other work gets a turn, which is about a millisecond's worth. A crowd's writes
+ * would otherwise hold up the storing of its next edits.
+ */
+export const WRITES_AT_ONCE = 48;
 
 interface WebSocket {
   readonly readyState: number;
 }
 
 const streams = new WeakMap<WebSocket, Writable>();
-/** The frames that have been made, and the streams that have been written to, since the last flush. */
+/** The frames that the running code has made. */
 const frames = new Map<Uint8Array, Buffer>();
+/** The streams whose messages wait, in the order of their first. */
 const corked = new Set<Writable>();
 
 /** Notes the stream under a new WebSocket. With no compression, `ws` queues nothing, so its writes and ours stay in order. */
@@ -27,11 +33,12 @@ export function noteConnection(socket: WebSocket, request: Pick<IncomingMessage,
   streams.set(socket, request.socket);
 }
 
-/** Sends Colyseus raw bytes. They leave once the code that is running has returned. */
+/** Sends Colyseus raw bytes. They start to leave once the code that is running has returned. */
 export function writeMessage(socket: WebSocket, message: Uint8Array): void {
   const stream = streams.get(socket);
   if (!stream || socket.readyState !== OPEN) return;
   if (corked.size === 0) queueMicrotask(flush);
+  if (frames.size === 0) queueMicrotask(() => frames.clear());
   if (!corked.has(stream)) {
     corked.add(stream);
     stream.cork();
@@ -42,9 +49,12 @@ export function writeMessage(socket: WebSocket, message: Uint8Array): void {
 }
 
 function flush(): void {
-  for (const stream of corked) stream.uncork();
-  corked.clear();
-  frames.clear();
+  let writes = 0;
+  for (const stream of corked) {
+    if (writes++ === WRITES_AT_ONCE) return void setImmediate(flush);
+    corked.delete(stream);
+    stream.uncork();
+  }
 }
 
 function frameOf(message: Uint8Array): Buffer {

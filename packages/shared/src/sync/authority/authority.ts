@@ -195,7 +195,9 @@ export class Authority implements SeatHost {
         if (!stream.hasBegun) yield* stream.pumpTask(this.nowMs());
     const nowMs = this.nowMs();
     this.broadcaster.tick();
-    for (const seat of this.seats.values()) seat.tick(nowMs);
+    // Sockets are written to in this order, so those who await an edit go first.
+    for (const seat of this.seats.values()) if (!seat.isBatched(nowMs)) seat.tick(nowMs);
+    for (const seat of this.seats.values()) if (seat.isBatched(nowMs)) seat.tick(nowMs);
     this.relay.tick();
     saver.saveIfDue();
   }

@@ -130,6 +130,14 @@ export class Seat {
     this.updates.sendLists();
   }
 
+  /**
+   * Whether the player's messages wait for their batch of poses. Writes to sockets are most of what a crowd costs, and
+   * this saves two in three for those who await no answer.
+   */
+  isBatched(nowMs: number): boolean {
+    return this.host.isCrowded && nowMs >= this.activeUntilMs && this.waiting.length === 0;
+  }
+
   /** Changes the stream and sends what is then due. A snapshot reads the world, so this waits for a turn. */
   updateStream(change?: () => void): void {
     this.host.turns.take(this.updateStreamTask(change)).catch((error: unknown) => {
@@ -147,14 +155,6 @@ export class Seat {
   private sendFrames(nowMs: number): void {
     this.stream.sendFrames();
     if (this.stream.dueSnapshot(nowMs)) this.updateStream();
-  }
-
-  /**
-   * Whether the player's messages wait for their batch of poses. Writes to sockets are most of what a crowd costs, and
-   * this saves two in three for those who await no answer.
-   */
-  private isBatched(nowMs: number): boolean {
-    return this.host.isCrowded && nowMs >= this.activeUntilMs && this.waiting.length === 0;
   }
 
   private handle(message: ClientMessage): void {
