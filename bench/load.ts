@@ -140,7 +140,7 @@ async function checkReplicas(link: string, program: Program): Promise<string> {
       sum(replicas.map(({ stats }) => stats.snapshots[reason])),
     );
     if (repairs > 0) throw new Error(`The replicas needed ${repairs} repairs.`);
-    return `No gaps. ${REPLICAS} replicas reached the server's hash, with no repair and ${skips} skips.`;
+    return `No gaps. Replicas that reached the server's hash: ${REPLICAS}, with no repair and ${skips} skips.`;
   }
   throw new Error('The replicas did not reach the hash of the server.');
 }
