@@ -89,16 +89,17 @@ test('a claim in the midst of appends has every one that succeeded, and no other
 test('a copy taken during saves is never torn', async () => {
   const { location, store, id } = await storeWithWorld();
   const [claim, reader] = [await forceClaim(store, id), await testStore(location)];
-  let done = false;
-  const writing = (async () => {
-    for (let seq = 1; seq < 20; seq += 2) await play(claim, seq, [seq], seq + 1);
-    done = true;
-  })();
-  while (!done) {
-    const frames = (await framesOf(reader, id)).flat();
-    expect(frames).toEqual(frames.map((_, index) => frames[0] + index));
+  for (let seq = 1; seq < 20; seq += 2) {
+    await play(claim, seq, seq + 1);
+    let done = false;
+    const saving = play(claim, [seq]).finally(() => (done = true));
+    while (!done) {
+      const frames = (await framesOf(reader, id)).flat();
+      expect(frames).toEqual(frames.map((_, index) => frames[0] + index));
+      expect(frames.at(-1)).toBe(seq + 1);
+    }
+    await saving;
   }
-  await writing;
 });
 
 test('saves keep the snapshot before the newest and the log since it, and compact the rest', async () => {

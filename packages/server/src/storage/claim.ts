@@ -113,10 +113,12 @@ class Writer implements SnapshotWriter {
 
   readonly journal: Journal = {
     append: async (entry) => {
-      await this.change(entry.edits.length, async (db) => {
-        await insertEntry(db, this.id, entry, this.loggedSeq);
-        await this.fence(db, { logged_seq: entry.seq });
-      });
+      await this.orLostWorld(
+        this.database.changeInGroup(this.id, entry.edits.length, async (db) => {
+          await insertEntry(db, this.id, entry, this.loggedSeq);
+          await this.fence(db, { logged_seq: entry.seq });
+        }),
+      );
       this.loggedSeq = entry.seq;
     },
     ...savesThrough(this),

@@ -50,8 +50,8 @@ test('a thread that is killed loses no edit, its worlds come back apart, and oth
   expect(worlds.map(({ worker }) => worker === victim.worker)).toEqual([true, true, false]);
 
   // The thread dies when the next edit is stored and not yet acknowledged, so its player sends that again.
-  const change = store.database.change.bind(store.database);
-  vi.spyOn(store.database, 'change').mockImplementationOnce(async (...input) => {
+  const change = store.database.changeInGroup.bind(store.database);
+  vi.spyOn(store.database, 'changeInGroup').mockImplementationOnce(async (...input) => {
     await change(...input);
     await victim.worker.terminate();
   });

@@ -6,6 +6,7 @@ import { warn } from '../../log';
 import { newId } from '../ids';
 import type { DatabaseDriver } from './driver';
 import { cannotKeepWorlds, CannotWrite, DiskFull, translateError } from './failures';
+import { GroupCommit } from './group-commit';
 import { describePostgres, isPostgresUrl, openPostgres } from './postgres';
 import type { Receipts } from './receipts';
 import { migrate, type Queries, type Tables } from './schema';
@@ -28,11 +29,14 @@ export function describeLocation({ data, database }: DatabaseLocation): string {
   return database ? describePostgres(database) : resolve(data);
 }
 
+type Change<T> = [id: string, count: number, work: (db: Queries) => Promise<T>];
+
 export class Database {
   readonly nowMs: RawBuilder<number>;
   /** Only SQLite has receipts. */
   readonly receipts?: Receipts;
   private readonly kysely: Kysely<Tables>;
+  private readonly groups = new GroupCommit<Change<void>>((changes) => this.changeAll(changes));
   private lastStampMs = 0;
   private probeExpiresMs = 0;
 
@@ -77,12 +81,13 @@ export class Database {
    * Writes `count` changes that a user will be told are stored. They are counted in the receipt, so that a loss is
    * noticed.
    */
-  async change<T>(id: string, count: number, work: (db: Queries) => Promise<T>): Promise<T> {
-    const [result, writeReceipt] = await this.write(
-      async (db) => [await work(db), await this.receipts?.count(db, id, count)] as const,
-    );
-    writeReceipt?.();
-    return result;
+  async change<T>(...change: Change<T>): Promise<T> {
+    return (await this.changeAll([change]))[0];
+  }
+
+  /** Like `change`, but it may share its transaction with other worlds' changes, and `work` may run twice. */
+  changeInGroup(...change: Change<void>): Promise<void> {
+    return this.driver.hasOneWriter ? this.groups.add(change) : this.change(...change);
   }
 
   /** Runs a write that deletes. It works on a full disk too, and the space goes back to the file system. */
@@ -115,6 +120,19 @@ export class Database {
   /** Returns the time, but never the same value twice, so that rows sort in the order that they were made. */
   stampMs(): number {
     return (this.lastStampMs = Math.max(Date.now(), this.lastStampMs + 1));
+  }
+
+  private async changeAll<T>(changes: Change<T>[]): Promise<T[]> {
+    const results: T[] = [];
+    const receipts: ((() => void) | undefined)[] = [];
+    await this.write(async (db) => {
+      for (const [id, count, work] of changes) {
+        results.push(await work(db));
+        receipts.push(await this.receipts?.count(db, id, count));
+      }
+    });
+    for (const writeReceipt of receipts) writeReceipt?.();
+    return results;
   }
 
   private prepare(): Promise<void> {

@@ -9,6 +9,8 @@ export interface DatabaseDriver extends MigrationSyntax {
   dialect: Dialect;
   /** The database's own clock, which all its clients agree on. */
   nowMs: RawBuilder<number>;
+  /** Whether transactions write one at a time, so that each waits for the commits before it. */
+  hasOneWriter?: boolean;
   receipts?: Receipts;
   reserve?: Reserve;
   /** Returns free pages to the file system, in steps. `exclusively` runs a step between two transactions. */

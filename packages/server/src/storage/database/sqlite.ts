@@ -30,6 +30,7 @@ export async function openSqlite(data: string): Promise<DatabaseDriver> {
     bytesType: 'blob',
     tablePrefix: 'store.',
     nowMs: sql`cast(unixepoch('subsec') * 1000 as integer)`,
+    hasOneWriter: true,
     receipts: new Receipts(folder),
     reserve,
     shrink: async (exclusively) => {
