@@ -32,17 +32,19 @@ export function startLog(level: LogLevel): void {
   structured = true;
 }
 
-/** The ids of the worlds that a line is about. An id gives no access. */
-type Subject = { world: string } | { worlds: string[] };
+/** The id of the world that a line is about, and those of all the worlds that it affects. An id gives no access. */
+interface Subject {
+  world?: string;
+  worlds?: string[];
+}
 
 /** Writes one line to standard error. A cause may hold users' text, so control characters are escaped. */
-export function warn(message: string, cause?: unknown, subject?: Subject): void {
-  if (structured) return log.warn({ ...subject, err: cause }, message);
+export function warn(message: string, cause?: unknown, { world, worlds }: Subject = {}): void {
+  if (structured) return log.warn({ world, worlds, err: cause }, message);
   const reason = cause instanceof Error ? `: ${cause.message}` : '';
-  const worlds = Object.values(subject ?? {})
-    .flat()
-    .map((id) => ` (world ${id})`);
-  console.error(printable(withoutSecrets(`spillway: ${message}${reason}${worlds.join('')}`)));
+  const subject =
+    (world ? ` (world ${world})` : '') + (worlds?.length ? ` (affects ${worlds.join(', ')})` : '');
+  console.error(printable(withoutSecrets(`spillway: ${message}${reason}${subject}`)));
 }
 
 /** Masks secrets. Nothing logs one on purpose, but a library's message may quote a share link or a database's URL. */

@@ -6,8 +6,8 @@ import { WorldRunner } from './threads/world-runner';
 import type { ThreadData } from './threads/world-thread';
 import { tileThreadsOf } from './tile-threads/shared-runner';
 
-const { heartbeatMs, team } = workerData as ThreadData;
+const { heartbeatMs, running, team } = workerData as ThreadData;
 setTileThreads(tileThreadsOf(team));
-const runner = new WorldRunner();
+const runner = new WorldRunner(running);
 parentPort?.on('message', (world: NewWorld) => runner.add(world));
 setInterval(() => parentPort?.postMessage(null), heartbeatMs);

@@ -27,9 +27,9 @@ export class FairScheduler {
 
   constructor(private readonly loop: EventLoop) {}
 
-  /** Opens an account for a world. It is that world's `Scheduler`. */
-  open(world: string): Account {
-    const account = new Account(world, this);
+  /** Opens an account for a world. It is that world's `Scheduler`. `onSwitch` is told when its work starts and stops. */
+  open(world: string, onSwitch?: (isRunning: boolean) => void): Account {
+    const account = new Account(world, this, onSwitch);
     this.accounts.add(account);
     return account;
   }
@@ -96,6 +96,7 @@ export class Account implements Scheduler {
   constructor(
     readonly world: string,
     readonly scheduler: FairScheduler,
+    private readonly onSwitch?: (isRunning: boolean) => void,
   ) {}
 
   /** The share of the thread's time that the world has used of late, from 0 to 1. */
@@ -115,9 +116,11 @@ export class Account implements Scheduler {
   /** Does short work at once, such as reading a message, and counts its time. */
   charge<Result>(work: () => Result): Result {
     const startMs = this.nowMs();
+    this.onSwitch?.(true);
     try {
       return work();
     } finally {
+      this.onSwitch?.(false);
       const atMs = this.nowMs();
       this.usedMs += atMs - startMs;
       this.latest = { share: this.share + 1 - Math.exp((startMs - atMs) / MEMORY_MS), atMs };

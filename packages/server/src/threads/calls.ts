@@ -11,6 +11,8 @@ import type { ClonedError } from './channel';
 /** The one message that a thread itself is sent: a new world's channel. */
 export interface NewWorld {
   id: string;
+  /** Stands for the world in shared memory. It is never 0. */
+  number: number;
   port: MessagePort;
 }
 

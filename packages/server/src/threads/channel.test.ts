@@ -9,7 +9,7 @@ function channelTo<Input extends unknown[]>(work: (...input: Input) => unknown) 
   const { port1, port2 } = new MessageChannel();
   const other = new Channel(port2, { work });
   onTestFinished(() => other.close());
-  return { other, channel: new Channel<{ work: typeof work }>(port1, {}) };
+  return new Channel<{ work: typeof work }>(port1, {});
 }
 
 test.each([
@@ -18,19 +18,19 @@ test.each([
   [new DiskFull(null), Refusal],
   [new RangeError('bad tile'), Error],
 ])('%s keeps its message, its stack and what callers tell it by', async (error, kind) => {
-  const { channel } = channelTo(() => Promise.reject(error));
+  const channel = channelTo(() => Promise.reject(error));
   const caught = await channel.call('work').catch((reason: unknown) => reason);
   expect(caught).toMatchObject({ constructor: kind, message: error.message, stack: error.stack });
 });
 
-test('calls that have no answer when the other end closes are rejected, and so are later ones', async () => {
-  const { channel, other } = channelTo(() => new Promise(() => other.close()));
+test('calls that have no answer when the channel closes are rejected, and so are later ones', async () => {
+  const channel: Channel<{ work(): unknown }> = channelTo(() => new Promise(() => channel.close()));
   await expect(channel.call('work')).rejects.toThrow(ChannelClosed);
   await expect(channel.call('work')).rejects.toThrow(ChannelClosed);
 });
 
 test('a large array is transferred, unless it shares its buffer', async () => {
-  const { channel } = channelTo((bytes: Uint8Array) => bytes.length);
+  const channel = channelTo((bytes: Uint8Array) => bytes.length);
   const [whole, shared] = [new Uint8Array(100_000), new Uint8Array(100_000)];
   expect([await channel.call('work', whole), await channel.call('work', shared.subarray(1))]).toEqual([
     100_000, 99_999,

@@ -17,7 +17,7 @@ type Message =
 
 type Methods<Calls> = Record<keyof Calls, (...input: never[]) => unknown>;
 
-/** The other end closed, or its thread ended, before it answered. The call may or may not have had its effect. */
+/** The channel was closed before the answer came. The call may or may not have had its effect. */
 export class ChannelClosed extends LostWorld {
   constructor() {
     super("The world's thread has ended.");
@@ -48,9 +48,8 @@ export class Channel<Remote extends Methods<Remote>> {
   constructor(
     private readonly port: MessagePort,
     private readonly local: object,
-    private readonly onClose?: () => void,
   ) {
-    port.on('message', (message: Message) => this.receive(message)).once('close', () => this.close());
+    port.on('message', (message: Message) => this.receive(message));
   }
 
   call<Name extends keyof Remote & string>(
@@ -70,14 +69,13 @@ export class Channel<Remote extends Methods<Remote>> {
     this.post({ kind: 'call', name, input }, input);
   }
 
-  /** Closes both ends. What has been posted is still delivered. */
+  /** Closes the port, and rejects this end's calls. What has been posted is still delivered. */
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
     this.port.close();
     for (const { reject } of this.pending.values()) reject(new ChannelClosed());
     this.pending.clear();
-    this.onClose?.();
   }
 
   private post(message: Message, values: unknown[] = []): void {

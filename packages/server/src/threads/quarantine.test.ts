@@ -14,6 +14,16 @@ test.each([0, 13, 31])(
   },
 );
 
+test('the world that was running is alone at once, and if that did not help, the rest are halved', () => {
+  const quarantine = new Quarantine(() => 1);
+  const ids = ['a', 'b', 'c', 'd', 'e'];
+  const sharingWith = (one: string) => ids.filter((id) => quarantine.groupOf(id) === quarantine.groupOf(one));
+  quarantine.noteDeath(ids, 'c');
+  expect([sharingWith('c'), sharingWith('a')]).toEqual([['c'], ['a', 'b', 'd', 'e']]);
+  quarantine.noteDeath(sharingWith('a'), 'a');
+  expect(sharingWith('a')).toEqual(['a', 'd']);
+});
+
 test('a world that dies alone waits longer each time, up to a minute, and is forgotten after an hour', () => {
   let nowMs = 1;
   const quarantine = new Quarantine(() => nowMs);

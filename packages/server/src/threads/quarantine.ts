@@ -16,7 +16,8 @@ interface Suspect {
 
 /**
  * Keeps a world that kills threads away from the others. The worlds of a dead thread are split into two groups, which
- * share no thread with each other or with anyone else. So a culprit among n worlds is alone after log₂ n deaths.
+ * share no thread with each other or with anyone else. The first time, a world that was running at the death is one
+ * group by itself. Otherwise they are halved, so a culprit among n worlds is alone after at most 1 + log₂ n deaths.
  */
 export class Quarantine {
   private readonly suspects: LRUCache<string, Suspect>;
@@ -35,12 +36,14 @@ export class Quarantine {
     return Math.max(0, (this.suspects.get(id)?.opensAtMs ?? 0) - this.nowMs());
   }
 
-  noteDeath(ids: string[]): void {
+  noteDeath(ids: string[], running?: string): void {
+    const isolatesRunning = running !== undefined && this.groupOf(running) === NO_GROUP;
     const groups = [++this.groups, ++this.groups];
     for (const [index, id] of ids.entries()) {
       const deathsAlone = ids.length > 1 ? 0 : (this.suspects.get(id)?.deathsAlone ?? 0) + 1;
       const waitMs = deathsAlone < 2 ? 0 : Math.min(MAX_WAIT_MS, 250 * 2 ** deathsAlone);
-      this.suspects.set(id, { group: groups[index % 2], deathsAlone, opensAtMs: this.nowMs() + waitMs });
+      const group = groups[isolatesRunning ? Number(id === running) : index % 2];
+      this.suspects.set(id, { group, deathsAlone, opensAtMs: this.nowMs() + waitMs });
     }
   }
 }

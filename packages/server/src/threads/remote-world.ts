@@ -106,7 +106,7 @@ export class RemoteWorld {
     };
   }
 
-  /** Rejects all calls, now and later. */
+  /** Rejects all calls, now and later. The port of a thread that dies closes sooner, but the pool must know first. */
   disconnect(): void {
     this.channel.close();
   }

@@ -35,7 +35,9 @@ export class RunningWorld implements ToWorld {
     port: MessagePort,
     private readonly account: Account,
   ) {
-    this.main = new Channel(port, this, () => {
+    this.main = new Channel(port, this);
+    port.once('close', () => {
+      this.main.close();
       this.stop();
       account.close();
     });

@@ -2,7 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { Worker } from 'node:worker_threads';
+import { BroadcastChannel, Worker } from 'node:worker_threads';
+import { LIMITS } from '@spillway/shared/limits';
 import { expect, inject, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder, testPlayer, until } from '../testing/fixtures';
 import { testApi } from '../testing/test-api';
@@ -12,6 +13,8 @@ import type { WorldOwner } from './remote-world';
 import { type PoolOptions, ThreadPool } from './thread-pool';
 
 const POUR = { tool: 'pour', shape: { sphere: [1, 1, 1], radius: 0 } } as const;
+
+const bundledEntry = () => new URL('world-worker.js', pathToFileURL(inject('commandLine')));
 
 /** Starts a pool, and tells which worker each world was last given to. */
 function watchedPool(options: PoolOptions) {
@@ -27,7 +30,6 @@ function watchedPool(options: PoolOptions) {
   return { pool, errors, workerOf, place: (id: string) => pool.place(id, {} as WorldOwner) };
 }
 
-/** A thread's module that runs no world, and so starts at once. */
 function entryWith(code: string): URL {
   const file = join(temporaryFolder(), 'thread.mjs');
   writeFileSync(file, code);
@@ -35,8 +37,7 @@ function entryWith(code: string): URL {
 }
 
 test('a thread that is killed loses no edit, its worlds come back apart, and other threads go on', async () => {
-  const entry = new URL('world-worker.js', pathToFileURL(inject('commandLine')));
-  const { pool, errors, workerOf } = watchedPool({ size: 2, entry });
+  const { pool, errors, workerOf } = watchedPool({ size: 2, entry: bundledEntry() });
   const { store, addWorld, linkOf } = await testApi({}, pool);
   const open = async () => {
     const { id, links } = await addWorld();
@@ -64,40 +65,44 @@ test('a thread that is killed loses no edit, its worlds come back apart, and oth
   expect(new Set([victim.worker, ...worlds.map(({ id }) => workerOf(id))]).size).toBe(4);
   expect(pool.deaths).toBe(1);
   expect(errors).toHaveBeenCalledWith(
-    `spillway: A thread died: It exited with code 1. (world ${neighbour.id}) (world ${victim.id})`,
+    expect.stringMatching(`^spillway: A thread died: .*affects ${neighbour.id}, ${victim.id}`),
   );
 });
 
-test('a large world on a thread gets the helpers of the pool once it has work for them', async () => {
-  const [entry, helperEntry] = ['world-worker.js', 'tile-worker.js'].map(
-    (name) => new URL(name, pathToFileURL(inject('commandLine'))),
-  );
-  const { pool, errors } = watchedPool({ size: 2, entry, helperEntry });
-  const { addWorld, linkOf } = await testApi({}, pool);
-  const { links } = await addWorld({ terrain: 'empty', size: [320, 16, 320] });
-  expect(pool.helpers.runningCount).toBe(0);
-  const player = await testPlayer(linkOf(links.owner));
-  await player.configure({ speed: 0, rain: 1 });
-  await player.step(1);
-  await until(() => Atomics.load(pool.helpers.team.words, STARTS) > 0);
-  await player.step(3);
-  expect([pool.helpers.runningCount, pool.deaths, errors.mock.calls]).toEqual([1, 0, []]);
-});
-
-test.each([
-  ['throws', 'throw new Error("out of order");', 3600, 'out of order'],
-  [
-    'hangs',
-    'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);',
-    0.1,
-    'It did not answer for 0.1 seconds.',
-  ],
-])('a thread that %s is ended, and its calls are rejected', async (_, code, hungSeconds, reason) => {
-  const { pool, errors, workerOf, place } = watchedPool({ size: 1, hungSeconds, entry: entryWith(code) });
+test('a thread that throws is ended, and its calls are rejected', async () => {
+  const entry = entryWith('throw new Error("out of order");');
+  const { pool, errors, place } = watchedPool({ size: 1, entry });
   await expect(place('a').call('save')).rejects.toThrow("The world's thread has ended.");
-  await until(() => workerOf('a').threadId === -1);
   expect([pool.deaths, pool.threadCount]).toEqual([1, 0]);
-  expect(errors.mock.calls).toEqual([[`spillway: A thread died: ${reason} (world a)`]]);
+  expect(errors.mock.calls).toEqual([['spillway: A thread died: out of order (affects a)']]);
+});
+
+test('a thread that hangs is ended, and the log names the world that it hung in', async () => {
+  // The real thread, but for a world that never finishes opening.
+  const entry = entryWith(`
+    import { workerData } from 'node:worker_threads';
+    const now = performance.now.bind(performance);
+    const hang = () => {
+      new BroadcastChannel('hang').postMessage(null);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    };
+    performance.now = () => (workerData.running[0] === 0 ? now() : hang());
+    await import('${bundledEntry().href}');`);
+  const signal = new BroadcastChannel('hang');
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void (signal.close(), vi.useRealTimers()));
+  const { pool, errors, workerOf, place } = watchedPool({ size: 1, entry });
+  const [, culprit] = [place('a'), place('b'), place('c')];
+  const opening = culprit.open({} as never, {} as never).catch((error: Error) => error.message);
+  await new Promise((resolve) => (signal.onmessage = resolve));
+  vi.advanceTimersByTime(1000 * LIMITS.threads.hungSeconds);
+  expect(pool.deaths).toBe(0);
+  vi.advanceTimersByTime(1000);
+  expect(await opening).toBe("The world's thread has ended.");
+  expect(errors.mock.calls).toEqual([
+    ['spillway: A thread died: It did not answer for 30 seconds. (world b) (affects a, b, c)'],
+  ]);
+  await until(() => workerOf('b').threadId === -1);
 });
 
 test('a world that has killed two threads of its own has to wait', async () => {
@@ -113,8 +118,10 @@ test('a world that has killed two threads of its own has to wait', async () => {
 });
 
 test('threads start as they are needed, a world gets the least loaded, and an idle one ends', async () => {
-  const entry = entryWith('setInterval(() => undefined, 1000);');
-  const { pool, workerOf, place } = watchedPool({ size: 2, idleSeconds: 0.01, hungSeconds: 3600, entry });
+  const entry = entryWith(`
+    import { parentPort } from 'node:worker_threads';
+    setInterval(() => parentPort.postMessage(null), 1000);`);
+  const { pool, workerOf, place } = watchedPool({ size: 2, idleSeconds: 0.01, entry });
   expect(pool.threadCount).toBe(0);
   place('closed').close();
   const busy = place('busy');

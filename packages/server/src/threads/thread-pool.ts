@@ -6,20 +6,23 @@ import { TileHelpers } from '../tile-threads/tile-helpers';
 import { NO_GROUP, Quarantine } from './quarantine';
 import { RemoteWorld, type WorldOwner } from './remote-world';
 import { WorldRunner } from './world-runner';
-import { type ThreadOptions, WorldThread } from './world-thread';
+import { WorldThread } from './world-thread';
 
-export interface PoolOptions extends Partial<ThreadOptions> {
+export interface PoolOptions {
   /** How many threads the worlds share. With 0 they run on this one. */
   size: number;
   /** How long a thread with no world is kept for the next one. */
   idleSeconds?: number;
+  /** The module that the threads run, if not the usual one. */
+  entry?: URL;
   /** The module that the helpers of large worlds run, if not the usual one. */
   helperEntry?: URL;
 }
 
 interface Member {
   thread: WorldThread;
-  worlds: Set<RemoteWorld>;
+  /** The thread's worlds, by their numbers. */
+  worlds: Map<number, RemoteWorld>;
   /** The group of the quarantine that this thread is kept for. */
   group: number;
   idleTimer?: NodeJS.Timeout;
@@ -33,6 +36,7 @@ export class ThreadPool {
   private readonly members = new Set<Member>();
   private readonly quarantine = new Quarantine();
   private readonly mainThread = new WorldRunner();
+  private worldCount = 0;
 
   constructor(private readonly options: PoolOptions) {
     this.helpers = new TileHelpers(Math.max(1, options.size), warn, { entry: options.helperEntry });
@@ -51,11 +55,12 @@ export class ThreadPool {
   /** Gives a world a place on a thread, until it is closed. */
   place(id: string, owner: WorldOwner): RemoteWorld {
     const member = this.options.size > 0 ? this.choose(this.quarantine.groupOf(id)) : undefined;
+    const number = ++this.worldCount;
     const { port1, port2 } = new MessageChannel();
-    const world = new RemoteWorld(id, port1, owner, () => member && this.remove(member, world));
-    member?.worlds.add(world);
+    const world = new RemoteWorld(id, port1, owner, () => member && this.remove(member, number));
+    member?.worlds.set(number, world);
     clearTimeout(member?.idleTimer);
-    (member?.thread ?? this.mainThread).add({ id, port: port2 });
+    (member?.thread ?? this.mainThread).add({ id, number, port: port2 });
     return world;
   }
 
@@ -73,17 +78,15 @@ export class ThreadPool {
   }
 
   private start(group: number): Member {
-    const { hungSeconds = LIMITS.threads.hungSeconds, entry } = this.options;
-    const thread = new WorldThread({ hungSeconds, entry }, this.helpers.team, (cause) =>
-      this.onDeath(member, cause),
-    );
-    const member: Member = { thread, worlds: new Set(), group };
+    const onDeath = (cause: Error): void => this.onDeath(member, cause);
+    const thread = new WorldThread(this.helpers.team, onDeath, this.options.entry);
+    const member: Member = { thread, worlds: new Map(), group };
     this.members.add(member);
     return member;
   }
 
-  private remove(member: Member, world: RemoteWorld): void {
-    member.worlds.delete(world);
+  private remove(member: Member, number: number): void {
+    member.worlds.delete(number);
     if (member.worlds.size > 0 || !this.members.has(member)) return;
     const { idleSeconds = LIMITS.threads.idleSeconds } = this.options;
     member.idleTimer = setTimeout(() => void this.end(member), 1000 * idleSeconds);
@@ -92,20 +95,21 @@ export class ThreadPool {
   private end(member: Member): Promise<void> {
     clearTimeout(member.idleTimer);
     this.members.delete(member);
+    for (const world of member.worlds.values()) world.disconnect();
     return member.thread.end();
   }
 
   /** The worlds close unsaved. Their pages reconnect, which opens them again from what is stored. */
   private onDeath(member: Member, cause: Error): void {
-    const ids = [...member.worlds].map(({ id }) => id);
+    const worlds = [...member.worlds.values()].map(({ id }) => id);
+    const world = member.worlds.get(member.thread.runningWorld)?.id;
     this.deaths++;
-    warn('A thread died', cause, { worlds: ids });
-    this.quarantine.noteDeath(ids);
+    warn('A thread died', cause, { world, worlds });
+    this.quarantine.noteDeath(worlds, world);
     void this.end(member);
-    for (const world of member.worlds) world.disconnect();
   }
 }
 
 function loadOf({ worlds }: Member): number {
-  return [...worlds].reduce((sum, { load }) => sum + load, 0);
+  return [...worlds.values()].reduce((sum, { load }) => sum + load, 0);
 }

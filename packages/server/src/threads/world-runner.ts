@@ -10,7 +10,11 @@ export class WorldRunner {
     yieldControl: () => setImmediate(),
   });
 
-  add({ id, port }: NewWorld): void {
-    new RunningWorld(port, this.scheduler.open(id));
+  /** `running` is kept at the number of the world whose work is under way, or at 0. */
+  constructor(private readonly running: Uint32Array = new Uint32Array(1)) {}
+
+  add({ id, number, port }: NewWorld): void {
+    const account = this.scheduler.open(id, (isRunning) => (this.running[0] = isRunning ? number : 0));
+    new RunningWorld(port, account);
   }
 }
