@@ -3,6 +3,7 @@ import { applyCommand } from '@spillway/shared/edits/apply';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import { plainTwinOf } from '@spillway/shared/testing/plain-twin';
 import { randomCaveWorld } from '@spillway/shared/testing/random-worlds';
+import { configure, flood, scene } from '@spillway/shared/testing/scenes';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import type { Simulation } from '@spillway/shared/world/world';
 import { demand, sameWords } from '../tests/kernels/check';
@@ -18,9 +19,15 @@ function rainyValley(side: number): Simulation {
   return world;
 }
 
+/** Water 4 deep, which a tilt sets in motion. A drizzle keeps every tile awake. */
+function openWater(): Simulation {
+  return scene([256, 32, 256], flood([0, 0, 0], [255, 3, 255]), configure({ slope: [655, 328], rain: 4 }));
+}
+
 const SCENES = [
   { name: 'The first world in rain, 256²', create: () => rainyValley(256), ticks: 20 },
   { name: 'The first world in rain, 1024²', create: () => rainyValley(1024), ticks: 4 },
+  { name: 'Open water in motion, 256²', create: openWater, ticks: 20 },
   { name: 'Flooded caves, 256²', create: () => randomCaveWorld(1, [256, 64, 256]), ticks: 10 },
 ];
 

@@ -1,13 +1,16 @@
 // Compiles wasm/ into a module of the shared rules, so that Node, a page and a worker all get it by one import.
-import { writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
 import binaryen from 'assemblyscript/binaryen';
 import { root } from './stamps.js';
 import { tuneWasm } from './tune-wasm.js';
 
-/** AssemblyScript warns of vectors in exported signatures, but ours are only called from other AssemblyScript files. */
-const QUIET = ['--disableWarning', '112'];
+/**
+ * The first keeps the names of functions, for `keepApart`. And AssemblyScript warns of vectors in exported signatures, but
+ * ours are only called from other AssemblyScript files.
+ */
+const QUIET = ['--debug', '--disableWarning', '112'];
 
 const PAGE_BYTES = 65536;
 /** The room that one instance has for its `memory.data`. */
@@ -17,6 +20,28 @@ const SCRATCH_BYTES = 8 * PAGE_BYTES;
  * found, and moved for each thread when the module is loaded.
  */
 const LINKED_AT = 0x1d58_0000;
+
+/**
+ * Stops the functions that are marked `// @noinline` from being inlined. V8 allocates registers badly in a very long
+ * function, and optimises a short one sooner.
+ *
+ * @param {binaryen.Module} module
+ */
+async function keepApart(module) {
+  const files = await readdir(join(root, 'wasm'), { recursive: true });
+  for (const file of files.filter((name) => name.endsWith('.ts'))) {
+    const source = await readFile(join(root, 'wasm', file), 'utf8');
+    for (const [, name] of source.matchAll(/@noinline\s+(?:export )?function (\w+)/g)) {
+      binaryen.setPassArgument(
+        'no-inline',
+        `wasm/${file.replaceAll('\\', '/').replace(/\.ts$/, '')}/${name}`,
+      );
+      module.runPasses(['no-inline']);
+    }
+  }
+  // The names would make the binary a fifth larger. To see them in a profile, leave this line out.
+  binaryen.setDebugInfo(false);
+}
 
 /**
  * A folded index can put an address a little before its array.
@@ -85,6 +110,7 @@ export async function buildWasm() {
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(4000);
   binaryen.setZeroFilledMemory(true);
+  await keepApart(module);
   module.optimize();
   module.optimize();
   const text = module.emitText().replace(/(\(memory \S+) \d+ \d+ shared\)/, '$1 1 65536 shared)');

@@ -68,28 +68,67 @@ function foldOffset(access) {
 }
 
 /**
- * Reads the vector constants and vector globals of a loop once, before it, so that they can stay in registers.
+ * Reads each of some values once, at the start of a scope, and uses a local in its place.
+ *
+ * @param {Node[]} reads
+ * @param {(read: Node) => string} typeOf
+ * @param {Node[]} locals The function's new locals, which this adds to.
+ * @returns {Node[]} The instructions that fill the locals.
+ */
+function hoist(reads, typeOf, locals) {
+  /** @type {Map<string, Node>} */
+  const fills = new Map();
+  for (const read of reads) {
+    const fill = fills.get(print(read)) ?? ['local.set', `$hoisted${locals.length}`, [...read]];
+    if (!fills.has(print(read))) locals.push(['local', fill[1], typeOf(read)]);
+    fills.set(print(read), fill);
+    replace(read, ['local.get', fill[1]]);
+  }
+  return [...fills.values()];
+}
+
+/**
+ * V8 reads a global from memory at each use. This reads scalars once for a function, so that V8 can share what is worked
+ * out from them. It reads vectors, constants too, once for a loop, so that they can stay in registers.
  *
  * @param {Node} func
- * @param {(node: Node) => boolean} isInvariant
+ * @param {Map<string | Node, string>} types The type of each global that stays as it is while the function runs.
  */
-function hoistVectors(func, isInvariant) {
+function hoistInvariants(func, types) {
+  /** @param {Node} node */
+  const typeOf = (node) =>
+    (isVectorConstant(node) ? 'v128' : node[0] === 'global.get' && types.get(node[1])) || '';
   /** @type {Node[]} */
   const locals = [];
   for (const loop of within(func).filter(([instruction]) => instruction === 'loop')) {
-    /** @type {Map<string, Node>} */
-    const reads = new Map();
-    for (const node of within(loop, ([instruction]) => instruction !== 'loop').filter(isInvariant)) {
-      const read = reads.get(print(node)) ?? ['local.set', `$hoisted${locals.length}`, [...node]];
-      if (!reads.has(print(node))) locals.push(['local', read[1], 'v128']);
-      reads.set(print(node), read);
-      replace(node, ['local.get', read[1]]);
-    }
+    const vectors = within(loop, ([instruction]) => instruction !== 'loop').filter(
+      (node) => typeOf(node) === 'v128',
+    );
     const result = childrenOf(loop).filter(([keyword]) => keyword === 'result');
-    replace(loop, ['block', ...result, ...reads.values(), [...loop]]);
+    replace(loop, ['block', ...result, ...hoist(vectors, typeOf, locals), [...loop]]);
   }
+  const fills = hoist(
+    within(func).filter((node) => typeOf(node) === 'i32'),
+    typeOf,
+    locals,
+  );
   const bodyAt = func.findIndex((part, i) => i > 1 && !/^(type|param|result|local)$/.test(String(part[0])));
-  func.splice(bodyAt, 0, ...locals);
+  func.splice(bodyAt, 0, ...locals, ...fills);
+}
+
+/**
+ * Lists the globals that a function may set, itself or by its calls. No kernel is recursive.
+ *
+ * @param {Node} func
+ * @param {Node[]} functions
+ * @returns {(string | Node)[]}
+ */
+function globalsSetBy(func, functions) {
+  return within(func).flatMap(([instruction, target]) => {
+    if (instruction === 'global.set') return [target];
+    const callees = instruction === 'call' ? functions.filter(([, name]) => name === target) : [];
+    return callees.flatMap((callee) => globalsSetBy(callee, functions));
+  });
 }
 
 /** @param {Node} node */
@@ -114,28 +153,20 @@ function poolConstants(constants) {
   return ['data', ['i32.const', '0'], `"${bytes.toString('hex').replace(/../g, '\\$&')}"`];
 }
 
-/**
- * Vector globals must be set only outside loops that read them.
- *
- * @param {string} text
- */
+/** @param {string} text */
 export function tuneWasm(text) {
   const module = parse(text);
   const functions = childrenOf(module).filter(([keyword]) => keyword === 'func');
-  const vectorGlobals = childrenOf(module)
-    .filter(([keyword, , type]) => keyword === 'global' && print(type).includes('v128'))
-    .map(([, name]) => name);
-  /** @param {Node} node */
-  const isInvariant = (node) =>
-    isVectorConstant(node) || (node[0] === 'global.get' && vectorGlobals.includes(node[1]));
+  const globals = childrenOf(module).filter(([keyword]) => keyword === 'global');
   for (const func of functions) {
-    within(func)
-      .filter(([instruction]) => /\.(load|store)/.test(String(instruction)))
-      .forEach(foldOffset);
-    hoistVectors(func, isInvariant);
+    for (const node of within(func)) if (/\.(load|store)/.test(String(node[0]))) foldOffset(node);
+    const changing = globalsSetBy(func, functions);
+    const steady = globals.filter(([, name]) => !changing.includes(name));
+    hoistInvariants(
+      func,
+      new Map(steady.map(([, name, type]) => [name, print(type).replace(/\(mut |\)/g, '')])),
+    );
   }
-  return print([
-    ...module,
-    poolConstants(functions.flatMap((func) => within(func).filter(isVectorConstant))),
-  ]);
+  const constants = functions.flatMap((func) => within(func).filter(isVectorConstant));
+  return print([...module, poolConstants(constants)]);
 }

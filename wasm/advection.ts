@@ -74,9 +74,14 @@ export function findInflows(i: i32, a: i32, layout: i32): void {
   setFour(TOTAL, i, max4(max4(splat(MIN_MIXED_DEPTH), depth), total));
 }
 
+/** Replaces the total of four links with its reciprocal. */
+export function invertTotals(i: i32): void {
+  setFour(TOTAL, i, reciprocal(28, getFour(TOTAL, i)));
+}
+
 /** The velocities of four links, once those inflows are mixed in. */
 export function advected(i: i32, a: i32, layout: i32): v128 {
-  const perVolume = reciprocal(28, getFour(TOTAL, i));
+  const perVolume = getFour(TOTAL, i);
   const velocity = around(VELOCITIES, OWN, a, layout);
   const isBackward = i32x4.shr_s(velocity, 31);
   // Flipping the bits of a velocity negates it but for 1, which cancels in a difference.

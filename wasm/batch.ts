@@ -5,7 +5,7 @@ import { FIELD_BYTES, ROW, TILE_CELLS } from './lib/halo';
 import { WORD } from './lib/lanes';
 
 /** Links are computed this many at a time. */
-export const BATCH = 128;
+export const BATCH = 256;
 
 /**
  * The layout of a batch is an axis, for the open sky links along it, or this, for any links. It is always a constant,
@@ -13,9 +13,8 @@ export const BATCH = 128;
  */
 export const GATHERED = 2;
 
-/** The cells of the ends of the gathered links. */
+/** The first cell of the gathered links' ends a. Their ends b follow a batch later. */
 export const ENDS_A = TILE_CELLS;
-export const ENDS_B = TILE_CELLS + BATCH;
 const END_BYTES = FIELD_BYTES + 2 * BATCH * WORD;
 
 export const FLOOR = memory.data(END_BYTES, 16);
@@ -31,6 +30,13 @@ export const REST = memory.data(END_BYTES, 16);
 export const STATUS = memory.data(END_BYTES, 16);
 /** The Coriolis turn. It is filled in only where the tile has any. */
 export const TURN = memory.data(END_BYTES, 16);
+
+/** The slots of the gathered links. */
+export const LINKS = memory.data(BATCH * WORD, 16);
+/** These have a word for each end a, and then for each end b. An end faces the way that its link leads. */
+export const BASINS = memory.data(2 * BATCH * WORD, 16);
+export const COLUMNS = memory.data(2 * BATCH * WORD, 16);
+export const FACINGS = memory.data(2 * BATCH * WORD, 16);
 
 /** The step from the cell of a link's end a to that of its end b. */
 export function stepToB(layout: i32): i32 {

@@ -1,9 +1,13 @@
-// What a step needs of the settings. Twin: packages/shared/src/water/step/coefficients.ts, which works them out.
+// What a step needs of the tick and the settings. Twin: packages/shared/src/water/step/coefficients.ts, which works them out.
 import { DAMPED_INERTIA, MAX_LEAD, TIGHT_THRESHOLD } from '../packages/shared/src/water/step/constants';
 import { LANES, splat, WORD } from './lib/lanes';
 import { lookUpEight } from './lib/memory';
 import { readWord, readWords } from './lib/parameters';
 
+/** Where V_to is rounded in this tick. */
+export let dither: v128;
+/** The height of the world. */
+export let top: v128;
 export let fluidity: v128;
 export let inertia: i32;
 export let deep: v128;
@@ -22,6 +26,8 @@ export let maxLead: v128;
 const FRICTION = memory.data(2 * LANES * WORD, 16);
 
 export function readCoefficients(): void {
+  dither = splat(readWord());
+  top = splat(readWord());
   const newFluidity = readWord();
   const threshold = readWord();
   fluidity = splat(newFluidity);

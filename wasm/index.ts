@@ -10,16 +10,19 @@
 // - Nothing passes from one call to the next in a global or in `memory.data`, except the layout and the parameters.
 //
 // A pass ends on all tiles before the next begins.
+//
+// The build inlines every function but those marked `@noinline`. So an argument that is a constant costs nothing, and
+// a flag such as `isOpen` gives each case its own code.
 import {
   CARRY_PASS,
   FIRST_FLOW_PASS,
   SETTLE_PASS,
   SPEED_PASS,
 } from '../packages/shared/src/water/simd/constants';
-import { accelerate, commitVelocities } from './accelerate';
+import { accelerate } from './accelerate';
 import { readCoefficients } from './coefficients';
 import { listTile } from './lib/lists';
-import { beginReading, readWord } from './lib/parameters';
+import { beginReading } from './lib/parameters';
 import { move } from './move';
 import { readRim } from './rim';
 import { carry } from './sand/carry';
@@ -33,17 +36,11 @@ import { applyWeather, readWeather } from './weather';
 export { hashTile } from './hash';
 export { setLayout } from './state';
 
-let dither: i32;
-/** The height of the world. */
-let top: i32;
-
 /** Gives this instance the tick's parameters, in the order that `SimdWater` writes them. */
 export function loadParameters(): void {
   beginReading(parameters);
-  dither = readWord();
-  top = readWord();
-  readSpeedScale();
   readCoefficients();
+  readSpeedScale();
   readRim();
   readCover();
   readSandCoefficients();
@@ -56,7 +53,7 @@ export function passCount(): i32 {
 }
 
 export function runPass(pass: i32, tile: i32): void {
-  if (pass === CARRY_PASS) setResult(tile, 0, i32(carry(tile, top)));
+  if (pass === CARRY_PASS) setResult(tile, 0, i32(carry(tile)));
   else if (pass === SETTLE_PASS) setResult(tile, 0, i32(settle(tile)));
   else if (pass === SPEED_PASS) measureSpeeds(tile);
   else runFlowPass(pass - FIRST_FLOW_PASS, tile);
@@ -65,12 +62,9 @@ export function runPass(pass: i32, tile: i32): void {
 function runFlowPass(pass: i32, tile: i32): void {
   if (pass === 0) {
     listTile(tile);
-    transfer(tile, dither);
+    transfer(tile);
   } else if (pass === 1) limitOutflows(tile);
   else if (pass === 2) move(tile);
   else if (pass === 3) accelerate(tile);
-  else {
-    commitVelocities(tile);
-    applyWeather(tile, top);
-  }
+  else applyWeather(tile);
 }

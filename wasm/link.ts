@@ -12,7 +12,7 @@ import {
   STABLE_CONDUCTANCE,
   TOP_VELOCITY,
 } from '../packages/shared/src/water/step/constants';
-import { advected, findInflows, readAcross } from './advection';
+import { advected, findInflows, invertTotals, readAcross } from './advection';
 import {
   BATCH,
   CEILING,
@@ -57,7 +57,7 @@ import {
   sub,
   WORD,
 } from './lib/lanes';
-import { address, get, getFour, setFour } from './lib/memory';
+import { address, get, getFour, set, setFour } from './lib/memory';
 import { IS_TIGHT, WAS_TIGHT } from './state';
 import {
   AHEAD,
@@ -86,27 +86,46 @@ const SPEED = memory.data(BATCH * WORD, 16);
 /** The least that `topSpeed` can be. */
 const SAFE_SPEED = (COURANT_LIMIT - COURANT_PER_CONDUCTANCE * (STABLE_CONDUCTANCE >> 2)) >> 1;
 
-/**
- * Computes `count` links. For each four of them, `groups` has four words: the cell of their ends a, and the address
- * for their next velocities. `hasTurn` says whether TURN is filled in.
- */
-export function nextVelocities(groups: usize, count: i32, layout: i32, hasTurn: bool): void {
-  if (layout === GATHERED) for (let i = 0; i < count; i += LANES) meetRoofs(get(groups, i));
-  for (let i = 0; i < count; i += LANES) findSpeeds(i, get(groups, i), layout);
-  for (let i = 0; i < count; i += LANES) findInflows(i, get(groups, i), layout);
-  for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, advected(i, get(groups, i), layout));
-  if (hasTurn) for (let i = 0; i < count; i += LANES) addCoriolis(i, get(groups, i), layout);
+/** For each four links, at the first of them: the cell of their ends a, and their index among the results. */
+const GROUPS = memory.data(BATCH * WORD, 16);
+
+export function setGroup(i: i32, a: i32, index: i32): void {
+  set(GROUPS, i, a);
+  set(address(GROUPS, 1), i, index);
+}
+
+/** These three compute the first `count` links of the batch. `hasTurn` says whether TURN is filled in. */
+// @noinline
+export function nextAlongX(count: i32, hasTurn: bool, results: usize): void {
+  nextVelocities(count, 0, hasTurn, results);
+}
+
+// @noinline
+export function nextAlongZ(count: i32, hasTurn: bool, results: usize): void {
+  nextVelocities(count, 1, hasTurn, results);
+}
+
+// @noinline
+export function nextGathered(count: i32, hasTurn: bool, results: usize): void {
+  nextVelocities(count, GATHERED, hasTurn, results);
+}
+
+function nextVelocities(count: i32, layout: i32, hasTurn: bool, results: usize): void {
+  if (layout === GATHERED) for (let i = 0; i < count; i += LANES) meetRoofs(get(GROUPS, i));
+  for (let i = 0; i < count; i += LANES) findSpeeds(i, get(GROUPS, i), layout);
+  for (let i = 0; i < count; i += LANES) findInflows(i, get(GROUPS, i), layout);
+  for (let i = 0; i < count; i += LANES) invertTotals(i);
+  for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, advected(i, get(GROUPS, i), layout));
+  if (hasTurn) for (let i = 0; i < count; i += LANES) addCoriolis(i, get(GROUPS, i), layout);
   if (inertia !== 256)
     for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, applyInertia(getFour(DRIVEN, i)));
-  for (let i = 0; i < count; i += LANES) push(i, get(groups, i), layout);
-  for (let i = 0; i < count; i += LANES) readUpstream(i, get(groups, i), layout);
-  for (let i = 0; i < count; i += LANES) unstick(i, get(groups, i), layout);
-  if (inertia !== 0) {
-    for (let i = 0; i < count; i += LANES) findDrag(i, get(groups, i), layout);
-    for (let i = 0; i < count; i += LANES) applyDrag(i);
-    if (isStiff) for (let i = 0; i < count; i += LANES) limitToTerminal(i);
-  }
-  for (let i = 0; i < count; i += LANES) finish(i, get(groups, i), layout, usize(get(groups, i + 1)));
+  for (let i = 0; i < count; i += LANES) push(i, get(GROUPS, i), layout);
+  for (let i = 0; i < count; i += LANES) readUpstream(i, get(GROUPS, i), layout);
+  for (let i = 0; i < count; i += LANES) findLosses(i, get(GROUPS, i), layout);
+  if (inertia !== 0) for (let i = 0; i < count; i += LANES) applyDrag(i);
+  if (inertia !== 0 && isStiff) for (let i = 0; i < count; i += LANES) limitToTerminal(i);
+  for (let i = 0; i < count; i += LANES)
+    setFour(results, get(address(GROUPS, 1), i), finish(i, get(GROUPS, i), layout));
 }
 
 /** A field of the ends b. */
@@ -209,14 +228,15 @@ function frictionAt(logDepth: v128, friction: v128): v128 {
   return sub(sub(friction, logDepth), i32x4.shr_s(mul(logDepth, splat(1365)), 12));
 }
 
-/** Begins each speed as what Threshold and clinging leave. The later stages can only lower it. */
-function unstick(i: i32, a: i32, layout: i32): void {
+/** Begins each speed as what Threshold and clinging leave, which later stages can only lower, and finds the drag. */
+function findLosses(i: i32, a: i32, layout: i32): void {
   const clinging = smallExp2(sub(cling, getFour(LOG_DEPTH, i)));
   const threshold = layout === GATHERED ? choose(hasFlag(a, IS_TIGHT), tightSticking, sticking) : sticking;
   setFour(SPEED, i, sub(i32x4.abs(getFour(DRIVEN, i)), max4(threshold, clinging)));
+  setFour(DRAG, i, dragOf(i, a, layout));
 }
 
-function findDrag(i: i32, a: i32, layout: i32): void {
+function dragOf(i: i32, a: i32, layout: i32): v128 {
   let drag = exp2(add(getFour(LOG_FRICTION, i), getFour(LOG_SPEED, i)));
   if (layout === GATHERED) {
     const height = getFour(HEIGHT, i);
@@ -228,7 +248,7 @@ function findDrag(i: i32, a: i32, layout: i32): void {
     drag = add(drag, entryDrag(i32x4.abs(around(VELOCITIES, OWN, a, layout)), approachDepth, gap));
     drag = add(drag, v128.and(i32x4.gt_s(height, gap), splat(PIPE_DRAG)));
   }
-  setFour(DRAG, i, drag);
+  return drag;
 }
 
 function entryDrag(speed: v128, approachDepth: v128, gap: v128): v128 {
@@ -247,8 +267,8 @@ function limitToTerminal(i: i32): void {
   setFour(SPEED, i, min4(terminal, getFour(SPEED, i)));
 }
 
-/** Applies the limits that few links come near, and writes the velocities to `target`. */
-function finish(i: i32, a: i32, layout: i32, target: usize): void {
+/** Applies the limits that few links come near, and returns the velocities. */
+function finish(i: i32, a: i32, layout: i32): v128 {
   const isBackward = i32x4.shr_s(getFour(DRIVEN, i), 31);
   const rise = negatedWhere(isBackward, sub(atB(FLOOR, a, layout), getFour(FLOOR, a)));
   const isWeir = i32x4.gt_s(rise, splat(0));
@@ -260,9 +280,7 @@ function finish(i: i32, a: i32, layout: i32, target: usize): void {
       speed = i32x4.min_u(speed, v128.or(speedOverWeir(i, a, layout, isBackward, rise), v128.not(isWeir)));
   }
   const free = negatedWhere(isBackward, speed);
-  const velocity =
-    layout === GATHERED ? v128.and(relax(a, free), i32x4.gt_s(getFour(HEIGHT, i), splat(0))) : free;
-  setFour(target, 0, velocity);
+  return layout === GATHERED ? v128.and(relax(a, free), i32x4.gt_s(getFour(HEIGHT, i), splat(0))) : free;
 }
 
 /** `waveSquared` is Fluidity × depth, the square of the speed of a wave. Its high half is the conductance. */

@@ -15,21 +15,22 @@ import {
   startOfList,
 } from './lib/lists';
 import { address, areEqual, gather, get, getFour, set, setFour } from './lib/memory';
-import { columnsAround, farBasinsOf, linksBelow, outward } from './lib/sides';
+import { columnsAround, farBasinsOf, linksBelow, outward, skyLinksOf } from './lib/sides';
 import { ceilingOf, firstSkyLink, floorOf, floorsOf, timerOf } from './lib/slots';
 import {
   crossed,
-  HAS_OUTLETS,
+  HAS_ROOFED_OUTLET,
   IS_ON_SEAM,
   IS_TIGHT,
   markDirty,
-  outletsOf,
+  setMainOutlets,
   shape,
   state,
   status,
   WAS_TIGHT,
 } from './state';
 
+// @noinline
 export function move(tile: i32): void {
   moveBySkyLinks(tile);
   let changed = 0;
@@ -71,44 +72,39 @@ function markSeam(tile: i32, direction: i32): void {
   }
 }
 
-/** Moves the water of a listed basin, and finds its outlets. Returns bits that are set if anything changed. */
+/** Moves the water of a listed basin. `isSky` is a constant. Returns bits that are set if anything changed. */
 function moveInto(entry: usize, isSky: bool): i32 {
   const basin = slotOf(entry);
   const span = get(shape, basin);
   const before = get(isSky ? crossed : state, basin);
-  let links = firstLinksOf(entry);
-  let outlets = links;
+  const links = isSky ? skyLinksOf(basin) : firstLinksOf(entry);
   let volumes = gather(crossed, links);
-  let strongest = strengthsOf(links, volumes);
-  let hasOutlets = isSky ? splat(0) : strongest;
   let found = 0;
-  // With one link on each side there is nothing to choose, and fewer than four wet links count as four.
-  if (linksPerSideOf(entry) > 1) {
+  // With one link on each side the outlets never change, and fewer than four wet links count as four.
+  if (isSky || linksPerSideOf(entry) > 1) {
     const head = splat(headOf(span, before));
     const floor = splat(floorOf(span));
     let wet = areWet(links, isSky ? columnsAround(basin) : farBasinsOf(links), head, floor);
-    for (let left = linksPerSideOf(entry) - 1; left > 0; left--) {
-      links = linksBelow(links, basin);
-      const more = gather(crossed, links);
-      const strengths = strengthsOf(links, more);
-      const isStronger = i32x4.gt_s(strengths, strongest);
-      outlets = choose(isStronger, links, outlets);
-      hasOutlets = v128.or(hasOutlets, isStronger);
+    let outlets = links;
+    let strongest = strengthsOf(links, volumes);
+    let lower = isSky ? firstLinksOf(entry) : linksBelow(links, basin);
+    for (let left = linksPerSideOf(entry) - i32(!isSky); ; lower = linksBelow(lower, basin)) {
+      const more = gather(crossed, lower);
+      const strengths = strengthsOf(lower, more);
+      outlets = choose(i32x4.gt_s(strengths, strongest), lower, outlets);
       strongest = max4(strongest, strengths);
       volumes = add(volumes, more);
-      wet = add(wet, areWet(links, farBasinsOf(links), head, floor));
+      wet = add(wet, areWet(lower, farBasinsOf(lower), head, floor));
+      if (--left === 0) break;
     }
+    setMainOutlets(basin, outlets);
     found = -sumOf(wet);
+    if (isSky) set(status, basin, found + i32x4.bitmask(i32x4.ne(outlets, links)) * HAS_ROOFED_OUTLET);
   }
-  setFour(outletsOf(basin), 0, outlets);
-  found |= i32(v128.any_true(hasOutlets)) * HAS_OUTLETS;
   const loss = sumOf(outward(volumes));
-  set(crossed, basin, before);
   set(state, basin, before - loss);
-  if (isSky) {
-    set(status, basin, found);
-    return loss;
-  }
+  if (isSky) return loss;
+  set(crossed, basin, before);
   const tightBefore = get(state, timerOf(basin));
   const tight = nextTight(tightBefore, headOf(span, before - loss), ceilingOf(span));
   set(state, timerOf(basin), tight);

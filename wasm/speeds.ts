@@ -3,7 +3,7 @@
 import { ONE, TICKS_PER_SECOND } from '../packages/shared/src/water/units';
 import { headOf } from './basin';
 import { deep, underFilm } from './coefficients';
-import { beside, NONE, TILE, TILE_COLUMNS } from './lib/grid';
+import { beside, isInside, NONE, TILE, TILE_COLUMNS } from './lib/grid';
 import { address, get } from './lib/memory';
 import { readWord } from './lib/parameters';
 import { ceilingOf, END, farBasin, floorOf, hasRoofs, nearBasin, skyLinkToward } from './lib/slots';
@@ -21,6 +21,7 @@ export function readSpeedScale(): void {
 }
 
 /** Writes a float to `speeds` for each column. */
+// @noinline
 export function measureSpeeds(tile: i32): void {
   const isRoofed = hasRoofs(tile);
   for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
@@ -34,7 +35,7 @@ function speedOf(column: i32, isRoofed: bool): f64 {
   const most = min(depth, i32x4.extract_lane(deep, 0));
   let alongX: i64;
   let alongZ: i64;
-  if (!isRoofed && u32((column & 31) - 1) < 30 && u32(((column >> 5) & 31) - 1) < 30) {
+  if (!isRoofed && isInside(column)) {
     const xLink = columnCount + column;
     const zLink = columnCount + xLink;
     alongX =

@@ -1,8 +1,9 @@
 // The arrays that a step reads and writes. packages/shared/src/water/simd/memory.ts lays them out.
 // Twin: packages/shared/src/water/step/state.ts.
 import { RESULT_WORDS } from '../packages/shared/src/water/simd/constants';
-import { setGrid, TILE_COLUMNS } from './lib/grid';
-import { address, set } from './lib/memory';
+import { NONE, setGrid, TILE_COLUMNS } from './lib/grid';
+import { add, min4, splat, sub } from './lib/lanes';
+import { address, areZero, gather, get, set, setFour } from './lib/memory';
 
 /** These eight arrays have a word for each slot. Each also has a 0 before its first, so NONE reads as a still link. */
 export let state: usize;
@@ -15,14 +16,14 @@ export let sand: usize;
 export let gains: usize;
 /** A basin's span without its sand. It is filled in only once sand moves. */
 export let firm: usize;
-/** The next velocity for a link. For a basin, its number of wet links plus the flags below. */
+/** For a link, the velocity that the tick began with. For a basin, its number of wet links plus the flags below. */
 export let status: usize;
 export const IS_TIGHT = 1 << 16;
 export const WAS_TIGHT = 1 << 17;
-/** One of the basin's roofed links moves, so the link that stands for each of its sides is in `outlets`. */
-export const HAS_OUTLETS = 1 << 18;
 /** The column lies along a seam. */
-export const IS_ON_SEAM = 1 << 19;
+export const IS_ON_SEAM = 1 << 18;
+/** The first of four flags, one for each direction: a roofed link stands for that side of this sky basin. */
+export const HAS_ROOFED_OUTLET = 1 << 19;
 
 /** These have a word for each column: its rest level, its Coriolis turn, and what `measureSpeeds` found. */
 export let rest: usize;
@@ -80,9 +81,30 @@ export function setResult(tile: i32, index: i32, value: i32): void {
   set(results, tile * RESULT_WORDS + index, value);
 }
 
-/** The four words of a basin's outlets, one for each direction. */
-export function outletsOf(basin: i32): usize {
-  return address(outlets, 4 * select(basin, columnCount + ((basin - firstPair) >> 1), basin < firstPair));
+/** A basin has four words for its outlets. A pair of slots takes as many as a column. */
+function outletsOf(basin: i32): usize {
+  return address(outlets, 2 * (basin + min(basin, columnCount)));
+}
+
+/**
+ * The link that stands for one side of a basin, or NONE. Only tiles near a roof or a seam keep these. They are stored
+ * so that NONE is 0, which is right for a tile that has not been stepped: all its links are still.
+ */
+export function mainOutlet(basin: i32, direction: i32): i32 {
+  return get(outletsOf(basin), direction) + NONE;
+}
+
+export function mainOutlets(basins: v128, directions: v128): v128 {
+  const firsts = i32x4.shl(add(basins, min4(basins, splat(columnCount))), 1);
+  return add(gather(outlets, add(firsts, directions)), splat(NONE));
+}
+
+export function setMainOutlets(basin: i32, links: v128): void {
+  setFour(outletsOf(basin), 0, sub(links, splat(NONE)));
+}
+
+export function hasCoriolis(tile: i32): bool {
+  return !areZero(address(coriolis, tile * TILE_COLUMNS), TILE_COLUMNS);
 }
 
 /** The slot of a tile, which follows those of the sky basins and sky links. */

@@ -9,13 +9,13 @@
 //                    · MINUS_PARALLEL → ·
 //
 // The plus side of an open link lies toward +x or +z, and that of a gathered link is its right.
-import { BATCH, ENDS_A, GATHERED, stepToB } from './batch';
-import { beside, columnStep, directionBeyond, isInside, NONE } from './lib/grid';
+import { BASINS, BATCH, COLUMNS, ENDS_A, FACINGS, GATHERED, LINKS, stepToB } from './batch';
+import { beside, directionBeyond } from './lib/grid';
 import { copyBlock, TILE_CELLS } from './lib/halo';
-import { WORD } from './lib/lanes';
-import { address, get, getFour, set, setFour } from './lib/memory';
-import { farBasin, firstSkyLink, isRoofed, isSkyLink, skyLinkInside, skyLinkToward } from './lib/slots';
-import { crossed, HAS_OUTLETS, outletsOf, state, status } from './state';
+import { add, LANES, negated, negatedWhere, splat, WORD } from './lib/lanes';
+import { address, gather, get, getFour, set, setFour } from './lib/memory';
+import { farBasin, firstSkyLink, isRoofed, skyLinkToward } from './lib/slots';
+import { crossed, firstPair, mainOutlet, mainOutlets, status } from './state';
 
 export const OWN = 0;
 export const BACK = 1;
@@ -26,6 +26,10 @@ export const PLUS_A = 5;
 export const PLUS_B = 6;
 export const MINUS_A = 7;
 export const MINUS_B = 8;
+
+/** The quarter turns from the way that a link leads to each of its sides. */
+const RIGHT = 1;
+const LEFT = 3;
 
 /** Each has the sky links of a tile and its halo along x, then those along z, and then a batch for each place. */
 export const VELOCITIES = memory.data((2 * TILE_CELLS + 9 * BATCH) * WORD, 16);
@@ -52,88 +56,90 @@ export function setAround(field: usize, place: i32, a: i32, values: v128): void 
 /** Makes the stencils of a tile's sky links, as though no roof or seam were near. */
 export function copySkyLinks(): void {
   for (let axis = 0; axis < 2; axis++) {
-    copyBlock(address(VELOCITIES, axis * TILE_CELLS), address(state, firstSkyLink(0, axis)));
+    copyBlock(address(VELOCITIES, axis * TILE_CELLS), address(status, firstSkyLink(0, axis)));
     copyBlock(address(VOLUMES, axis * TILE_CELLS), address(crossed, firstSkyLink(0, axis)));
   }
 }
 
-/** Gathers the stencil of any link, which leads along an axis from basin a of one column to basin b of the next. */
-export function readStencil(cell: i32, link: i32, columnA: i32, axis: i32, a: i32, b: i32): void {
-  // Away from the tile's edges every direction is a constant, and the code has no branch.
-  if (!isInside(columnA)) readAround(cell, link, columnA, axis, a, b, false);
-  else if (axis === 0) readAround(cell, link, columnA, 0, a, b, true);
-  else readAround(cell, link, columnA, 1, a, b, true);
+/** For each gathered end, its outlet on the right; and then for each, that on the left. */
+const SIDE_OUTLETS = memory.data(4 * BATCH * WORD, 16);
+/** The sides by which water enters. Each is the index in SIDE_OUTLETS of the end that takes in more. */
+const INFLOWS = memory.data(2 * BATCH * WORD, 16);
+
+/** Reads the stencils of the first `count` gathered links, under roofs and across seams as in the open. */
+// @noinline
+export function gatherStencils(count: i32): void {
+  for (let i = 0; i < count; i += LANES) {
+    readLinks(i, OWN, getFour(LINKS, i), splat(0));
+    readLinks(i, BACK, outletsToward(i, 2), splat(0));
+    readLinks(i, AHEAD, outletsToward(BATCH + i, 0), splat(0));
+  }
+  for (let i = 0; i < count; i += LANES) {
+    readSide(i, PLUS_A, 0, RIGHT);
+    readSide(i, MINUS_A, 0, LEFT);
+    readSide(i, PLUS_B, BATCH, RIGHT);
+    readSide(i, MINUS_B, BATCH, LEFT);
+  }
+  let inflows = 0;
+  for (let i = 0; i < count; i++) inflows = listInflow(listInflow(inflows, i, RIGHT), i, LEFT);
+  for (let inflow = 0; inflow < inflows; inflow++) readParallel(get(INFLOWS, inflow));
 }
 
-function readAround(cell: i32, link: i32, columnA: i32, axis: i32, a: i32, b: i32, inside: bool): void {
-  const columnB = inside ? columnA + columnStep(axis) : beside(columnA, axis);
-  const onward = inside ? axis : directionBeyond(columnA, axis);
-  readLink(cell, OWN, link, 1);
-  readLink(cell, BACK, outletOf(columnA, a, axis + 2, inside), 1);
-  readLink(cell, AHEAD, outletOf(columnB, b, onward, inside), 1);
-  readBeside(cell, 1, columnA, axis, a, columnB, onward, b, inside);
-  readBeside(cell, 3, columnA, axis, a, columnB, onward, b, inside);
+/** The gathered words of one place. */
+function gathered(field: usize, place: i32): usize {
+  return address(field, ENDS_A + offsetOf(place, GATHERED));
 }
 
-/** Writes a link to one place of a stencil, and returns its V_to as it is counted there. NONE is a still link. */
-function readLink(cell: i32, place: i32, link: i32, sign: i32): i32 {
-  const volume = sign * get(crossed, link);
-  set(address(VELOCITIES, offsetOf(place, GATHERED)), cell, sign * get(state, link));
-  set(address(VOLUMES, offsetOf(place, GATHERED)), cell, volume);
-  return volume;
+/** The outlets of four ends, so many quarter turns on from the way that they face. */
+function outletsToward(end: i32, turns: i32): v128 {
+  return mainOutlets(getFour(BASINS, end), v128.and(add(getFour(FACINGS, end), splat(turns)), splat(3)));
 }
 
-/** 1 where the links in a direction lead outward, and else −1. */
-function outward(direction: i32): i32 {
-  return 1 - (direction & 2);
+/** NONE reads as a still link. */
+function readLinks(i: i32, place: i32, links: v128, isReversed: v128): void {
+  setFour(gathered(VELOCITIES, place), i, negatedWhere(isReversed, gather(status, links)));
+  setFour(gathered(VOLUMES, place), i, negatedWhere(isReversed, gather(crossed, links)));
 }
 
-/** The link that stands for one side of a basin, or NONE. `skyLink` is that of the column's side. */
-function mainOutlet(basin: i32, direction: i32, skyLink: i32): i32 {
-  const usual = select(NONE, skyLink, isRoofed(basin));
-  return select(get(outletsOf(basin), direction), usual, get(status, basin) & HAS_OUTLETS);
+/** Links lead to the right of an end that faces +x, and to the left of one that faces +z. */
+function readSide(i: i32, place: i32, firstEnd: i32, side: i32): void {
+  const links = outletsToward(firstEnd + i, side);
+  setFour(address(SIDE_OUTLETS, (side - RIGHT) * BATCH + firstEnd), i, links);
+  readLinks(i, place, links, negated(getFour(address(FACINGS, firstEnd), i)));
 }
 
-function outletOf(column: i32, basin: i32, direction: i32, inside: bool): i32 {
-  const skyLink = inside ? skyLinkInside(column, direction) : skyLinkToward(column, direction);
-  return mainOutlet(basin, direction, skyLink);
+/** Writes an entry in any case, and keeps it only if water enters by that side. Returns the length of the list. */
+function listInflow(length: i32, i: i32, side: i32): i32 {
+  const outward = side === RIGHT ? 1 : -1;
+  const ofA = outward * get(gathered(VOLUMES, side === RIGHT ? PLUS_A : MINUS_A), i);
+  const ofB = outward * get(gathered(VOLUMES, side === RIGHT ? PLUS_B : MINUS_B), i);
+  set(INFLOWS, length, (side - RIGHT + i32(ofA > ofB)) * BATCH + i);
+  return length + i32(ofA + ofB < -1);
 }
 
-/** Reads the side that is so many quarter turns on. The end that takes in more leads to the parallel link. */
-function readBeside(
-  cell: i32,
-  side: i32,
-  columnA: i32,
-  axis: i32,
-  a: i32,
-  columnB: i32,
-  onward: i32,
-  b: i32,
-  inside: bool,
-): void {
-  const isRight = side === 1;
-  const directionA = (axis + side) & 3;
-  const directionB = (onward + side) & 3;
-  const ofA = outletOf(columnA, a, directionA, inside);
-  const ofB = outletOf(columnB, b, directionB, inside);
-  const volumeA = readLink(cell, isRight ? PLUS_A : MINUS_A, ofA, outward(side) * outward(directionA));
-  const volumeB = readLink(cell, isRight ? PLUS_B : MINUS_B, ofB, outward(side) * outward(directionB));
-  const isByA = isRight ? volumeA <= volumeB : volumeA >= volumeB;
-
-  const column = select(columnA, columnB, isByA);
-  const direction = inside ? directionA : select(directionA, directionB, isByA);
-  const source = inside ? column + columnStep(direction) : beside(column, direction);
-  // Nothing enters at a wall, so no velocity is needed there.
-  if (!inside && source === NONE) return;
-  const outlet = select(ofA, ofB, isByA);
-  const basin = select(farBasin(outlet, direction), source, isRoofed(outlet));
-  const along = inside ? axis : (directionBeyond(column, direction) - side) & 3;
-  const toward = select(along, along ^ 2, isByA);
-  const skyLink = inside
-    ? skyLinkInside(columnA + columnStep(direction), axis)
-    : skyLinkToward(source, toward);
-  const isOpen = i32(isSkyLink(ofA)) & i32(isSkyLink(ofB));
-  const parallel = select(skyLink, mainOutlet(basin, toward, skyLink), isOpen);
-  const place = isRight ? PLUS_PARALLEL : MINUS_PARALLEL;
-  set(address(VELOCITIES, offsetOf(place, GATHERED)), cell, outward(along) * get(state, parallel));
+/** Follows a side's outlet to the basin beyond, turns toward the link's other end, and reads the velocity there. */
+function readParallel(inflow: i32): void {
+  const end = inflow & (2 * BATCH - 1);
+  const side = select(RIGHT, LEFT, inflow === end);
+  const column = get(COLUMNS, end);
+  const direction = (get(FACINGS, end) + side) & 3;
+  const source = beside(column, direction);
+  const along = (directionBeyond(column, direction) - side) & 3;
+  const toward = along ^ select(0, 2, end < BATCH);
+  const outlet = get(SIDE_OUTLETS, inflow);
+  // Two sky links lead to two sky basins, so the parallel link is the sky link, whatever flows under it.
+  const isOpen = max(u32(outlet), u32(get(SIDE_OUTLETS, inflow ^ BATCH))) < u32(firstPair);
+  // A load whose result goes unused reads a word that is in the cache already.
+  const basin = select(farBasin(max(outlet, firstPair), direction), source, isRoofed(outlet));
+  const parallel = select(
+    skyLinkToward(source, toward),
+    mainOutlet(select(0, basin, isOpen), toward),
+    isOpen,
+  );
+  const velocities = select(
+    gathered(VELOCITIES, PLUS_PARALLEL),
+    gathered(VELOCITIES, MINUS_PARALLEL),
+    side === RIGHT,
+  );
+  set(velocities, end & (BATCH - 1), (1 - (along & 2)) * get(status, parallel));
 }

@@ -2,9 +2,9 @@
 //
 // First each link carries what it would if no basin could run short. Then the few basins that do shrink their links.
 import { bounded, boundedFour } from './basin';
-import { deep, underFilm } from './coefficients';
+import { deep, dither, underFilm } from './coefficients';
 import { longProduct } from './fixed-point';
-import { columnBeyond, edgeColumn, edgeStride, NONE, strideBeyond, TILE, TILE_COLUMNS } from './lib/grid';
+import { columnBeyond, edgeColumn, NONE, strideBeyond, TILE, TILE_COLUMNS } from './lib/grid';
 import { cellOf, cellStep, FIELD_BYTES } from './lib/halo';
 import { beforeRow, inboundAlongX, inboundAlongZ } from './lib/inbound';
 import { add, choose, LANES, max4, min4, negatedWhere, splat, sub, sumOf } from './lib/lanes';
@@ -14,42 +14,47 @@ import {
   firstLinksOf,
   LINK_BYTES,
   linksPerSideOf,
-  SKY_BASINS,
   ROOFED_BASINS,
+  SKY_BASINS,
   slotOf,
   startOfList,
 } from './lib/lists';
-import { address, areZero, clear, gather, get, getFour, set, setFour } from './lib/memory';
+import { address, gather, get, getFour, set, setFour } from './lib/memory';
 import { linksBelow, outward, skyLinksOf } from './lib/sides';
-import { ceilingOf, firstSkyLink, floorOf, floorsOf } from './lib/slots';
-import { crossed, shape, state } from './state';
+import { areSkyLinksStill, ceilingOf, clearSkyLinks, firstSkyLink, floorOf, floorsOf } from './lib/slots';
+import { crossed, markDirty, shape, state, status } from './state';
 
 const FLOOR = memory.data(FIELD_BYTES, 16);
 const HEAD = memory.data(FIELD_BYTES, 16);
 
-/** Writes V_to for the links that a tile owns. */
-export function transfer(tile: i32, dither: i32): void {
-  transferSkyLinks(tile, dither);
+/** Writes V_to for the links that a tile owns, and copies their velocities to `status`. One that moves keeps it awake. */
+// @noinline
+export function transfer(tile: i32): void {
+  if (areSkyLinksStill(tile)) {
+    clearSkyLinks(crossed, tile);
+    clearSkyLinks(status, tile);
+  } else {
+    transferSkyLinks(tile);
+    markDirty(tile);
+  }
+  let moving = 0;
   for (let entry = startOfList(tile, 0), end = endOfList(tile, 1); entry < end; entry += LINK_BYTES)
-    transferRoofedLink(slotOf(entry), dither);
+    moving |= transferRoofedLink(slotOf(entry));
+  if (moving !== 0) markDirty(tile);
 }
 
-function transferSkyLinks(tile: i32, dither: i32): void {
-  const velocitiesX = address(state, firstSkyLink(tile, 0));
-  const velocitiesZ = address(state, firstSkyLink(tile, 1));
-  const volumesX = address(crossed, firstSkyLink(tile, 0));
-  const volumesZ = address(crossed, firstSkyLink(tile, 1));
-  if (areZero(velocitiesX, TILE_COLUMNS) && areZero(velocitiesZ, TILE_COLUMNS)) {
-    clear(volumesX, TILE_COLUMNS);
-    clear(volumesZ, TILE_COLUMNS);
-    return;
-  }
+function transferSkyLinks(tile: i32): void {
   copyHeads(tile);
-  const dithers = splat(dither);
+  transferAlong(tile, 0);
+  transferAlong(tile, 1);
+}
+
+function transferAlong(tile: i32, axis: i32): void {
+  const first = firstSkyLink(tile, axis);
   for (let i = 0; i < TILE_COLUMNS; i += LANES) {
-    const cell = cellOf(i);
-    setFour(volumesX, i, volumesOf(getFour(velocitiesX, i), cell, 0, dithers));
-    setFour(volumesZ, i, volumesOf(getFour(velocitiesZ, i), cell, 1, dithers));
+    const velocity = getFour(state, first + i);
+    setFour(status, first + i, velocity);
+    setFour(crossed, first + i, volumesOf(velocity, cellOf(i), axis));
   }
 }
 
@@ -79,16 +84,18 @@ function copyHeadsBeyond(tile: i32, axis: i32): void {
 }
 
 /** V_to of four sky links along an axis, whose ends a begin at a cell. */
-function volumesOf(velocity: v128, a: i32, axis: i32, dithers: v128): v128 {
+function volumesOf(velocity: v128, a: i32, axis: i32): v128 {
   const isBackward = i32x4.shr_s(velocity, 31);
   const head = choose(isBackward, getFour(address(HEAD, cellStep(axis)), a), getFour(HEAD, a));
   const height = sub(head, max4(getFour(FLOOR, a), getFour(address(FLOOR, cellStep(axis)), a)));
   const depth = v128.and(min4(height, deep), i32x4.gt_s(height, underFilm));
-  return negatedWhere(isBackward, i32x4.shr_u(add(longProduct(i32x4.abs(velocity), depth), dithers), 12));
+  return negatedWhere(isBackward, i32x4.shr_u(add(longProduct(i32x4.abs(velocity), depth), dither), 12));
 }
 
-function transferRoofedLink(link: i32, dither: i32): void {
+/** Returns the velocity. */
+function transferRoofedLink(link: i32): i32 {
   const velocity = get(state, link);
+  set(status, link, velocity);
   const isBackward = velocity >> 31;
   const from = get(shape, link - isBackward);
   const span = get(shape, from);
@@ -101,19 +108,23 @@ function transferRoofedLink(link: i32, dither: i32): void {
     0,
     height > i32x4.extract_lane(underFilm, 0),
   );
-  const volume = (i32((i64(abs(velocity)) * depth) >> 12) + dither) >>> 12;
+  const volume = (i32((i64(abs(velocity)) * depth) >> 12) + i32x4.extract_lane(dither, 0)) >>> 12;
   set(crossed, link, (volume ^ isBackward) - isBackward);
+  return velocity;
 }
 
 /**
  * Must follow `transfer` for every tile. A basin shrinks only the links that flow out of it, and ignores those that flow
  * in. So it does not matter when the tile beyond shrinks a link that they share.
  */
+// @noinline
 export function limitOutflows(tile: i32): void {
   // These go first, so that no basin with a roofed link is short by its sky links alone.
-  const end = endOfList(tile, ROOFED_BASINS);
-  for (let entry = startOfList(tile, SKY_BASINS); entry < end; entry += BASIN_BYTES)
-    limitBasin(slotOf(entry), firstLinksOf(entry), linksPerSideOf(entry));
+  let entry = startOfList(tile, SKY_BASINS);
+  for (const end = endOfList(tile, SKY_BASINS); entry < end; entry += BASIN_BYTES)
+    limitBasin(slotOf(entry), true, firstLinksOf(entry), linksPerSideOf(entry));
+  for (const end = endOfList(tile, ROOFED_BASINS); entry < end; entry += BASIN_BYTES)
+    limitBasin(slotOf(entry), false, firstLinksOf(entry), linksPerSideOf(entry));
 
   const none = splat(0);
   for (let row = 0; row < TILE; row++) {
@@ -123,6 +134,7 @@ export function limitOutflows(tile: i32): void {
     const alongZ = address(crossed, firstSkyLink(0, 1) + first);
     const inboundZ = inboundAlongZ(tile, row);
     let before = beforeRow(tile, row);
+    let short = 0;
     for (let x = 0; x < TILE; x += LANES) {
       const own = getFour(alongX, x);
       const outflow = sub(
@@ -130,12 +142,17 @@ export function limitOutflows(tile: i32): void {
         add(min4(inboundAlongX(before, own), none), min4(getFour(inboundZ, x), none)),
       );
       before = own;
-      // No outflow comes near the bound on water, but water past it may read as negative.
-      let short = i32x4.bitmask(i32x4.gt_s(outflow, getFour(waters, x)));
-      for (; short !== 0; short &= short - 1)
-        limitBasin(first + x + ctz(short), skyLinksOf(first + x + ctz(short)), 1);
+      // Water that is past its bound may read as negative here. `limitBasin` then finds that it is enough.
+      short |= i32x4.bitmask(i32x4.gt_s(outflow, getFour(waters, x))) << x;
     }
+    if (short !== 0) limitColumns(first, short);
   }
+}
+
+/** Limits the sky basins of a row whose bits are set. */
+// @noinline
+function limitColumns(first: i32, columns: i32): void {
+  for (; columns !== 0; columns &= columns - 1) limitBasin(first + ctz(columns), true, splat(NONE), 0);
 }
 
 function outflowsOf(links: v128): v128 {
@@ -143,8 +160,9 @@ function outflowsOf(links: v128): v128 {
 }
 
 /** A basin that would give more than it has gives all, and its links share that. */
-function limitBasin(basin: i32, firstLinks: v128, linksPerSide: i32): void {
-  let outflows = outflowsOf(firstLinks);
+function limitBasin(basin: i32, isSky: bool, firstLinks: v128, linksPerSide: i32): void {
+  let outflows = isSky ? outflowsOf(skyLinksOf(basin)) : splat(0);
+  if (linksPerSide > 0) outflows = add(outflows, outflowsOf(firstLinks));
   for (let i = 1, links = firstLinks; i < linksPerSide; i++) {
     links = linksBelow(links, basin);
     outflows = add(outflows, outflowsOf(links));
@@ -153,13 +171,17 @@ function limitBasin(basin: i32, firstLinks: v128, linksPerSide: i32): void {
   const water = bounded(get(state, basin));
   if (total <= water) return;
   const share = i32((i64(water) << 12) / total);
-  for (let i = 0, links = firstLinks; i < linksPerSide; i++, links = linksBelow(links, basin)) {
-    const leaving = i32x4.bitmask(i32x4.gt_s(outflowsOf(links), splat(0)));
-    if (leaving & 1) shrink(i32x4.extract_lane(links, 0), share);
-    if (leaving & 2) shrink(i32x4.extract_lane(links, 1), share);
-    if (leaving & 4) shrink(i32x4.extract_lane(links, 2), share);
-    if (leaving & 8) shrink(i32x4.extract_lane(links, 3), share);
-  }
+  if (isSky) shrinkOutflows(skyLinksOf(basin), share);
+  for (let i = 0, links = firstLinks; i < linksPerSide; i++, links = linksBelow(links, basin))
+    shrinkOutflows(links, share);
+}
+
+function shrinkOutflows(links: v128, share: i32): void {
+  const leaving = i32x4.bitmask(i32x4.gt_s(outflowsOf(links), splat(0)));
+  if (leaving & 1) shrink(i32x4.extract_lane(links, 0), share);
+  if (leaving & 2) shrink(i32x4.extract_lane(links, 1), share);
+  if (leaving & 4) shrink(i32x4.extract_lane(links, 2), share);
+  if (leaving & 8) shrink(i32x4.extract_lane(links, 3), share);
 }
 
 function shrink(link: i32, share: i32): void {

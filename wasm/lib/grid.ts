@@ -38,6 +38,10 @@ export function isSeam(tile: i32, direction: i32): bool {
   return get(edges, (tile * 4 + direction) * 4 + 3) !== 0;
 }
 
+export function hasSeam(tile: i32): bool {
+  return isSeam(tile, 0) || isSeam(tile, 1) || isSeam(tile, 2) || isSeam(tile, 3);
+}
+
 /** The first of the 32 columns beyond an edge of a tile, or NONE at a wall. */
 export function columnBeyond(tile: i32, direction: i32): i32 {
   return get(edges, (tile * 4 + direction) * 4);

@@ -1,8 +1,8 @@
 // Flat lists of what lies under a tile's roofs. To follow the chains in each pass would mispredict a branch at every
 // column. A tile is listed when it is first stepped, and again after `SimdWater` has cleared the index.
 import { INDEX_WORDS } from '../../packages/shared/src/water/simd/constants';
-import { draft, listIndex, lists, next, status } from '../state';
-import { NONE, TILE, TILE_COLUMNS } from './grid';
+import { draft, listIndex, lists, next, setMainOutlets, status } from '../state';
+import { hasSeam, NONE, TILE, TILE_COLUMNS, tileFrom } from './grid';
 import { choose, LANES, splat, WORD } from './lanes';
 import { address, clear, gather, get, getFour, set, setFour } from './memory';
 import { linksBelow, ownLinks, skyLinksOf } from './sides';
@@ -12,12 +12,12 @@ import { END, firstSkyLink, hasRoofs } from './slots';
 export const LINK_BYTES = 2 * WORD;
 
 /**
- * These have the sky basins with a roofed link, and the roofed basins. An entry is the basin, the most links that any
- * of its sides has, and the first link of each side.
+ * These have the sky basins with a roofed link, and the roofed basins. An entry is the basin, its column, the most
+ * roofed links that any of its sides has, and the first of them on each side.
  */
 export const SKY_BASINS = 2;
 export const ROOFED_BASINS = 3;
-export const BASIN_BYTES = 6 * WORD;
+export const BASIN_BYTES = 7 * WORD;
 
 /** A tile's words in the index: the address of each list, and that of the end. The index begins with the bytes in use. */
 function indexOf(tile: i32): usize {
@@ -41,18 +41,22 @@ export function columnOf(entry: usize): i32 {
 }
 
 export function linksPerSideOf(entry: usize): i32 {
-  return get(entry, 1);
+  return get(entry, 2);
 }
 
 export function firstLinksOf(entry: usize): v128 {
-  return getFour(entry, 2);
+  return getFour(entry, 3);
 }
 
-/** Lists a tile unless that is done. A basin that is in no list has the status 0, but for its seam. */
+/** Lists a tile unless that is done. It also gives each basin the status and outlets that no step will change. */
+// @noinline
 export function listTile(tile: i32): void {
   const index = indexOf(tile);
   if (get(index, 0) !== 0) return;
   clear(address(status, tile * TILE_COLUMNS), TILE_COLUMNS);
+  if (isNearRoofOrSeam(tile))
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++)
+      setMainOutlets(column, skyLinksOf(column));
   let end = draft;
   for (let list = 0; list <= ROOFED_BASINS; list++) {
     set(index, list, i32(end - draft));
@@ -63,6 +67,14 @@ export function listTile(tile: i32): void {
   const start = lists + atomic.add<u32>(listIndex, u32(bytes));
   memory.copy(start, draft, bytes);
   for (let list = 0; list <= ROOFED_BASINS + 1; list++) set(index, list, get(index, list) + i32(start));
+}
+
+function isNearRoofOrSeam(tile: i32): bool {
+  for (let i = 0; i < 9; i++) {
+    const other = tileFrom(tile, (i % 3) - 1, i / 3 - 1);
+    if (hasRoofs(other) || hasSeam(other)) return true;
+  }
+  return false;
 }
 
 /** Returns a bit for each of 32 slots, set if its chain goes on. */
@@ -92,16 +104,16 @@ function listBasins(entry: usize, tile: i32, list: i32): usize {
   for (let row = tile * TILE_COLUMNS; row < (tile + 1) * TILE_COLUMNS; row += TILE) {
     for (let columns = list === SKY_BASINS ? -1 : chainsFrom(row); columns !== 0; columns &= columns - 1) {
       const column = row + ctz(columns);
-      const skyLinks = skyLinksOf(column);
-      let cursors = gather(next, skyLinks);
+      let cursors = gather(next, skyLinksOf(column));
       if (list === SKY_BASINS) {
-        if (v128.any_true(cursors) && listBasin(entry, column, skyLinks) > 1) entry += BASIN_BYTES;
+        if (v128.any_true(cursors) && hasAny(ownLinks(cursors, column)))
+          entry = listBasin(entry, column, column, cursors);
         continue;
       }
       for (let above = column, basin = get(next, column); basin !== END; basin = get(next, basin)) {
         cursors = pastLinksOf(cursors, above);
-        listBasin(entry, basin, ownLinks(cursors, basin));
-        entry += BASIN_BYTES;
+        setMainOutlets(basin, ownLinks(cursors, basin));
+        entry = listBasin(entry, basin, column, cursors);
         above = basin;
       }
     }
@@ -109,14 +121,16 @@ function listBasins(entry: usize, tile: i32, list: i32): usize {
   return entry;
 }
 
-/** Returns the most links that any side of the basin has. */
-function listBasin(entry: usize, basin: i32, firstLinks: v128): i32 {
+/** `cursors` has the first roofed link of each side that belongs to no basin above this one. */
+function listBasin(entry: usize, basin: i32, column: i32, cursors: v128): usize {
+  const firstLinks = ownLinks(cursors, basin);
   let count = 0;
   for (let links = firstLinks; hasAny(links); links = linksBelow(links, basin)) count++;
   set(entry, 0, basin);
-  set(entry, 1, count);
-  setFour(entry, 2, firstLinks);
-  return count;
+  set(entry, 1, column);
+  set(entry, 2, count);
+  setFour(entry, 3, firstLinks);
+  return entry + BASIN_BYTES;
 }
 
 /** Moves down the chain of each side, past the links of a basin. */

@@ -53,9 +53,18 @@ export function gather(array: usize, indices: v128): v128 {
   return v128.load32_lane(address(array, i32x4.extract_lane(indices, 3)), words, 3);
 }
 
-/** The same for an array of eight words, byte by byte in its two halves. */
+/** The same for an array of four words, byte by byte. */
+export function lookUpFour(array: usize, indices: v128): v128 {
+  return i8x16.swizzle(getFour(array, 0), bytesOf(indices));
+}
+
+function bytesOf(indices: v128): v128 {
+  return add(mul(indices, splat(0x04040404)), splat(0x03020100));
+}
+
+/** The same for an array of eight words, in its two halves. */
 export function lookUpEight(array: usize, indices: v128): v128 {
-  const bytes = add(mul(indices, splat(0x04040404)), splat(0x03020100));
+  const bytes = bytesOf(indices);
   return v128.or(
     i8x16.swizzle(getFour(array, 0), bytes),
     i8x16.swizzle(getFour(array, LANES), i8x16.sub(bytes, i8x16.splat(16))),

@@ -1,6 +1,6 @@
 // The shape of a world's basins and links. Twin: packages/shared/src/water/slots.ts.
 import { SKY, WALL_FLOOR } from '../../packages/shared/src/water/units';
-import { columnCount, firstPair, shape, tileSlot } from '../state';
+import { columnCount, firstPair, shape, state, tileSlot } from '../state';
 import {
   alongEdge,
   columnStep,
@@ -12,7 +12,7 @@ import {
   tileOf,
 } from './grid';
 import { splat } from './lanes';
-import { get } from './memory';
+import { address, areZero, clear, get } from './memory';
 
 export const END = 0;
 
@@ -40,10 +40,6 @@ export function kindsOf(spans: v128): v128 {
   return v128.and(i32x4.shr_u(spans, 8), splat(7));
 }
 
-export function isSkyLink(slot: i32): bool {
-  return <u32>(slot - columnCount) < <u32>(2 * columnCount);
-}
-
 /** Whether a basin or a link is roofed. NONE is not. */
 export function isRoofed(slot: i32): bool {
   return slot >= firstPair;
@@ -60,7 +56,7 @@ export function farBasin(link: i32, direction: i32): i32 {
 }
 
 /** The sky link between a column and a neighbour in the same tile. */
-export function skyLinkInside(column: i32, direction: i32): i32 {
+function skyLinkInside(column: i32, direction: i32): i32 {
   return columnCount * (1 + (direction & 1)) + column + select(0, columnStep(direction), direction < 2);
 }
 
@@ -86,4 +82,14 @@ export function firstSkyLink(tile: i32, axis: i32): i32 {
 /** Whether a tile has any roofed basin or roofed link. */
 export function hasRoofs(tile: i32): bool {
   return get(shape, tileSlot(tile)) !== 0;
+}
+
+export function areSkyLinksStill(tile: i32): bool {
+  const alongX = address(state, firstSkyLink(tile, 0));
+  return areZero(alongX, TILE_COLUMNS) && areZero(address(alongX, columnCount), TILE_COLUMNS);
+}
+
+/** Sets the words of a tile's sky links in an array to 0. */
+export function clearSkyLinks(array: usize, tile: i32): void {
+  for (let axis = 0; axis < 2; axis++) clear(address(array, firstSkyLink(tile, axis)), TILE_COLUMNS);
 }

@@ -1,145 +1,205 @@
-// The first pass of the sand's step: each basin gives sand to its neighbours, by its four sides at once.
+// The first pass of the sand's step: each basin gives sand to its neighbours.
 // Twin: packages/shared/src/sand/step/carry.ts.
-import { BINDING_SHIFT, MAX_DROP, SOAKING_DEPTH } from '../../packages/shared/src/sand/step/constants';
-import { bounded, boundedFour } from '../basin';
-import { hypot, mulDiv } from '../fixed-point';
-import { beside, NONE, TILE, TILE_COLUMNS } from '../lib/grid';
-import { add, clamp, LANES, max4, min4, mul, splat, sub, sumOf, WORD } from '../lib/lanes';
-import { address, gather, get, getFour, increase, set } from '../lib/memory';
+//
+// The basins that have a roof or a roofed link are gathered. All other sky basins lie side by side already.
+import { boundedFour } from '../basin';
+import { top } from '../coefficients';
+import { hypot } from '../fixed-point';
 import {
-  ceilingOf,
-  ceilingsOf,
-  END,
-  farBasin,
-  floorOf,
-  floorsOf,
-  hasRoofs,
-  nearBasin,
-  skyLinkToward,
-} from '../lib/slots';
-import { columnCount, gains, next, rest, sand, shape, state } from '../state';
+  columnBeyond,
+  edgeColumn,
+  edgeStride,
+  linkBeyond,
+  NONE,
+  strideBeyond,
+  TILE,
+  TILE_COLUMNS,
+} from '../lib/grid';
+import { cellOf, copySide, copyTile, copyTileAndSides, FIELD_BYTES, TILE_CELLS } from '../lib/halo';
+import { add, choose, LANES, max4, min4, splat, sub, WORD } from '../lib/lanes';
+import {
+  BASIN_BYTES,
+  columnOf,
+  endOfList,
+  firstLinksOf,
+  linksPerSideOf,
+  listTile,
+  ROOFED_BASINS,
+  SKY_BASINS,
+  slotOf,
+  startOfList,
+} from '../lib/lists';
+import { address, areZero, gather, get, getFour, increase, set, setFour } from '../lib/memory';
+import { columnsAround, farBasinsOf, linksBelow, skyLinksOf } from '../lib/sides';
+import { ceilingsOf, firstSkyLink, floorsOf, WALL_SPAN } from '../lib/slots';
+import { gains, rest, sand, shape, state } from '../state';
+import {
+  amountsOf,
+  BATCH,
+  beyond,
+  CEILING,
+  CURRENT,
+  FLOOR,
+  GATHERED,
+  LEVEL,
+  ROOM,
+  SAND,
+  stepToward,
+  velocitiesOf,
+  WATER,
+} from './batch';
 import { sandLeaving } from './transport';
 
-/** For each side of the basin at hand: the link, the basin and the column beyond it, and the link's outward sign. */
-const LINKS = memory.data(LANES * WORD, 16);
-const BASINS = memory.data(LANES * WORD, 16);
-const COLUMNS = memory.data(LANES * WORD, 16);
-const SIGNS = memory.data(LANES * WORD, 16);
+/** The gathered basins, and for each the four basins that its sides lead to. */
+const BASINS = memory.data(BATCH * WORD, 16);
+const OUTLETS = memory.data(4 * BATCH * WORD, 16);
 
-/** Returns whether any sand of the tile moved. `top` is the height of the world. */
-export function carry(tile: i32, top: i32): bool {
-  const isRoofed = hasRoofs(tile);
-  const ownLinks = i32x4(columnCount, 2 * columnCount, columnCount - 1, 2 * columnCount - TILE);
-  let given = 0;
-  for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-    const isInside = u32((column & 31) - 1) < 30 && u32(((column >> 5) & 31) - 1) < 30;
-    if (isInside && !isRoofed) {
-      if (get(sand, column) === 0) continue;
-      const around = add(splat(column), i32x4(1, TILE, -1, -TILE));
-      const links = add(splat(column), ownLinks);
-      given |= carryFrom(column, column, links, around, around, i32x4(1, 1, -1, -1), top);
-    } else given |= carryFromColumn(column, top);
+/** The velocity along z that goes into each current. */
+const ALONG_Z = memory.data(FIELD_BYTES, 16);
+
+/** Returns whether any sand of the tile moved. */
+export function carry(tile: i32): bool {
+  listTile(tile);
+  const hasGatheredMoved = carryFromListedBasins(tile);
+  return carryFromOpenBasins(tile) || hasGatheredMoved;
+}
+
+/**
+ * Works out the fields of some cells, and returns whether any has water. FLOOR holds their spans, LEVEL their rest
+ * levels, and WATER their water.
+ */
+function unpack(from: i32, to: i32, isOpen: bool): bool {
+  let waters = splat(0);
+  for (let cell = from; cell < to; cell += LANES) {
+    const spans = getFour(FLOOR, cell);
+    const floors = floorsOf(spans);
+    const water = boundedFour(getFour(WATER, cell));
+    setFour(FLOOR, cell, floors);
+    if (!isOpen) setFour(CEILING, cell, ceilingsOf(spans));
+    setFour(ROOM, cell, max4(sub(isOpen ? top : min4(ceilingsOf(spans), top), floors), splat(0)));
+    setFour(LEVEL, cell, sub(floors, getFour(LEVEL, cell)));
+    setFour(WATER, cell, water);
+    waters = v128.or(waters, water);
   }
-  return given !== 0;
+  return v128.any_true(waters);
 }
 
-function carryFromColumn(column: i32, top: i32): i32 {
-  let given = 0;
-  let basin = column;
-  do {
-    if (get(sand, basin) === 0) continue;
-    findOutlet(column, basin, 0, top);
-    findOutlet(column, basin, 1, top);
-    findOutlet(column, basin, 2, top);
-    findOutlet(column, basin, 3, top);
-    const links = getFour(LINKS, 0);
-    given |= carryFrom(column, basin, links, getFour(BASINS, 0), getFour(COLUMNS, 0), getFour(SIGNS, 0), top);
-  } while ((basin = get(next, basin)) !== END);
-  return given;
+/** The speed of the water in four sky basins, from the two links that each owns. */
+function currentsOf(columns: v128): v128 {
+  const alongX = gather(address(state, firstSkyLink(0, 0)), columns);
+  return i32x4.shr_s(hypot(alongX, gather(address(state, firstSkyLink(0, 1)), columns)), 8);
 }
 
-/** Finds the lowest link of a side that has room beyond it. Where there is none, the side leads to the basin itself. */
-function findOutlet(column: i32, basin: i32, direction: i32, top: i32): void {
-  const skyLink = skyLinkToward(column, direction);
-  let lowest = basin;
-  let beyond = basin;
-  if (skyLink !== NONE) {
-    lowest = skyLink;
-    if (basin === column) beyond = beside(column, direction);
-    for (let link = get(next, skyLink); link !== END; link = get(next, link)) {
-      const span = get(shape, farBasin(link, direction));
-      if (nearBasin(link, direction) !== basin || min(ceilingOf(span), top) <= floorOf(span)) continue;
-      lowest = link;
-      beyond = farBasin(link, direction);
+/** Another tile may give to the same basin at the same time. */
+function give(basin: i32, amount: i32): void {
+  if (amount !== 0) atomic.add<i32>(address(gains, basin), amount);
+}
+
+// @noinline
+function carryFromOpenBasins(tile: i32): bool {
+  const first = tile * TILE_COLUMNS;
+  if (areZero(address(sand, first), TILE_COLUMNS)) return false;
+  copyTile(SAND, sand, tile);
+  const end = endOfList(tile, SKY_BASINS);
+  for (let entry = startOfList(tile, SKY_BASINS); entry < end; entry += BASIN_BYTES)
+    set(SAND, cellOf(slotOf(entry) - first), 0);
+  copyTileAndSides(FLOOR, shape, tile, WALL_SPAN);
+  copyTileAndSides(LEVEL, rest, tile, 0);
+  copyTileAndSides(WATER, state, tile, 0);
+  const hasWater = unpack(0, TILE_CELLS, true);
+  if (hasWater) copyFlow(tile);
+
+  let moved = 0;
+  for (let i = 0; i < TILE_COLUMNS; i += LANES) moved |= i32(sandLeaving(cellOf(i), true, hasWater));
+  if (moved === 0) return false;
+  // No basin reads another's sand, so what stays in the tile can arrive at once.
+  for (let i = 0; i < TILE_COLUMNS; i += LANES) {
+    const cell = cellOf(i);
+    const alongX = add(beyond(amountsOf(0), 2, cell, true), beyond(amountsOf(2), 0, cell, true));
+    const alongZ = add(beyond(amountsOf(1), 3, cell, true), beyond(amountsOf(3), 1, cell, true));
+    setFour(sand, first + i, add(add(getFour(sand, first + i), getFour(SAND, cell)), add(alongX, alongZ)));
+  }
+  for (let direction = 0; direction < 4; direction++) {
+    for (let i = 0; i < TILE; i++) {
+      const amount = get(amountsOf(direction), cellOf(edgeColumn(direction) + i * edgeStride(direction)));
+      give(columnBeyond(tile, direction) + i * strideBeyond(tile, direction), amount);
     }
   }
-  set(LINKS, direction, lowest);
-  set(BASINS, direction, beyond);
-  set(COLUMNS, direction, beyond === basin ? column : beside(column, direction));
-  set(SIGNS, direction, beyond === basin ? 0 : direction < 2 ? 1 : -1);
+  return true;
 }
 
-/** Returns the sand that the basin gave. A side whose sign is 0 is a wall. */
-function carryFrom(
-  column: i32,
-  basin: i32,
-  links: v128,
-  basins: v128,
-  columns: v128,
-  signs: v128,
-  top: i32,
-): i32 {
-  const floor = floorOf(get(shape, basin));
-  const depth = min(bounded(get(state, basin)), ceilingOf(get(shape, basin)) - floor);
-  const spans = gather(shape, basins);
-  const floors = floorsOf(spans);
-  const ceilings = ceilingsOf(spans);
-  const rooms = sub(min4(ceilings, splat(top)), floors);
-  const isOpen = v128.and(i32x4.gt_s(rooms, splat(0)), i32x4.ne(signs, splat(0)));
-  const tilts = sub(gather(rest, columns), splat(get(rest, column)));
-  const drops = clamp(add(sub(splat(floor), floors), tilts), splat(-MAX_DROP), splat(MAX_DROP));
-
-  let outflows = splat(0);
-  if (depth > 0) {
-    const speeds = i32x4.shr_s(max4(mul(gather(state, links), signs), splat(0)), 8);
-    const passing = sub(min4(splat(floor + depth), ceilings), max4(splat(floor), floors));
-    outflows = mulDiv(speeds, max4(passing, splat(0)), splat(depth));
+/** Fills in the velocities and the currents of a tile and its sides. */
+function copyFlow(tile: i32): void {
+  for (let axis = 0; axis < 2; axis++) {
+    copyTile(velocitiesOf(axis, true), address(state, firstSkyLink(0, axis)), tile);
+    copySide(velocitiesOf(axis, true), state, tile, axis + 2, linkBeyond(tile, axis + 2), 0);
   }
-
-  // Only a bank, which is out of the water itself, feels the current beyond.
-  const waters = boundedFour(gather(state, basins));
-  let currents = splat(0);
-  if (depth <= SOAKING_DEPTH && v128.any_true(waters)) {
-    const alongX = gather(address(state, columnCount), columns);
-    const alongZ = gather(address(state, 2 * columnCount), columns);
-    currents = v128.and(i32x4.shr_s(hypot(alongX, alongZ), 8), i32x4.eq(basins, columns));
-  }
-
-  const word = get(sand, basin);
-  const had = word & ((1 << BINDING_SHIFT) - 1);
-  const amounts = sandLeaving(
-    had,
-    word >> BINDING_SHIFT,
-    depth,
-    v128.and(drops, isOpen),
-    v128.and(outflows, isOpen),
-    waters,
-    v128.and(rooms, isOpen),
-    currents,
-  );
-  if (!v128.any_true(amounts)) return 0;
-  const isNearEdge = u32((column & 31) - 2) >= 28 || u32(((column >> 5) & 31) - 2) >= 28;
-  give(i32x4.extract_lane(basins, 0), i32x4.extract_lane(amounts, 0), isNearEdge);
-  give(i32x4.extract_lane(basins, 1), i32x4.extract_lane(amounts, 1), isNearEdge);
-  give(i32x4.extract_lane(basins, 2), i32x4.extract_lane(amounts, 2), isNearEdge);
-  give(i32x4.extract_lane(basins, 3), i32x4.extract_lane(amounts, 3), isNearEdge);
-  const given = sumOf(amounts);
-  set(sand, basin, select(had, word, depth > SOAKING_DEPTH || given === had) - given);
-  return given;
+  copyTileAndSides(CURRENT, address(state, firstSkyLink(0, 0)), tile, 0);
+  copyTileAndSides(ALONG_Z, address(state, firstSkyLink(0, 1)), tile, 0);
+  for (let cell = 0; cell < TILE_CELLS; cell += LANES)
+    setFour(CURRENT, cell, i32x4.shr_s(hypot(getFour(CURRENT, cell), getFour(ALONG_Z, cell)), 8));
 }
 
-/** A basin on a tile's edge may be given sand by two tiles at the same time. */
-function give(basin: i32, amount: i32, mayBeOnEdge: bool): void {
-  if (!mayBeOnEdge) increase(gains, basin, amount);
-  else if (amount !== 0) atomic.add<i32>(address(gains, basin), amount);
+// @noinline
+function carryFromListedBasins(tile: i32): bool {
+  let moved = 0;
+  const end = endOfList(tile, ROOFED_BASINS);
+  for (let entry = startOfList(tile, SKY_BASINS); entry < end;) {
+    let count = 0;
+    for (; entry < end && count < BATCH; entry += BASIN_BYTES)
+      if (get(sand, slotOf(entry)) !== 0) gatherBasin(count++, entry);
+    if (count === 0) break;
+    unpack(GATHERED, GATHERED + 5 * BATCH, false);
+    for (let i = 0; i < count; i += LANES) sandLeaving(GATHERED + i, false, true);
+    for (let i = 0; i < count; i++) {
+      moved |= get(SAND, GATHERED + i);
+      increase(sand, get(BASINS, i), get(SAND, GATHERED + i));
+      for (let direction = 0; direction < 4; direction++)
+        give(get(OUTLETS, 4 * i + direction), get(amountsOf(direction), GATHERED + i));
+    }
+  }
+  return moved !== 0;
+}
+
+/** Sand travels along the bed, so on each side it takes the lowest link that has room beyond it. */
+function gatherBasin(i: i32, entry: usize): void {
+  const basin = slotOf(entry);
+  const column = columnOf(entry);
+  const columns = columnsAround(column);
+  let lowest = basin === column ? skyLinksOf(column) : splat(NONE);
+  let outlets = columns;
+  let links = firstLinksOf(entry);
+  for (let left = linksPerSideOf(entry); left > 0; left--, links = linksBelow(links, basin)) {
+    const basins = farBasinsOf(links);
+    const spans = gather(shape, basins);
+    const hasRoom = i32x4.gt_s(min4(ceilingsOf(spans), top), floorsOf(spans));
+    const isOutlet = v128.andnot(hasRoom, i32x4.eq(links, splat(NONE)));
+    lowest = choose(isOutlet, links, lowest);
+    outlets = choose(isOutlet, basins, outlets);
+  }
+
+  const cell = GATHERED + i;
+  set(BASINS, i, basin);
+  setFour(OUTLETS, 4 * i, outlets);
+  set(SAND, cell, get(sand, basin));
+  set(FLOOR, cell, get(shape, basin));
+  set(LEVEL, cell, get(rest, column));
+  set(WATER, cell, get(state, basin));
+  setBeyond(FLOOR, cell, choose(i32x4.eq(lowest, splat(NONE)), splat(WALL_SPAN), gather(shape, outlets)));
+  setBeyond(LEVEL, cell, gather(rest, columns));
+  setBeyond(WATER, cell, gather(state, outlets));
+  setBeyond(CURRENT, cell, v128.and(currentsOf(columns), i32x4.eq(outlets, columns)));
+  const velocities = gather(state, lowest);
+  set(velocitiesOf(0, false), cell, i32x4.extract_lane(velocities, 0));
+  set(velocitiesOf(1, false), cell, i32x4.extract_lane(velocities, 1));
+  set(velocitiesOf(2, false), cell, i32x4.extract_lane(velocities, 2));
+  set(velocitiesOf(3, false), cell, i32x4.extract_lane(velocities, 3));
+}
+
+/** Writes a lane to the cell beyond each side of a gathered basin. */
+function setBeyond(field: usize, cell: i32, sides: v128): void {
+  set(field, cell + stepToward(0, false), i32x4.extract_lane(sides, 0));
+  set(field, cell + stepToward(1, false), i32x4.extract_lane(sides, 1));
+  set(field, cell + stepToward(2, false), i32x4.extract_lane(sides, 2));
+  set(field, cell + stepToward(3, false), i32x4.extract_lane(sides, 3));
 }

@@ -22,6 +22,7 @@ export function readCover(): void {
 }
 
 /** Returns whether any basin of the tile was given sand. */
+// @noinline
 export function settle(tile: i32): bool {
   const first = tile * TILE_COLUMNS;
   let gained = splat(0);

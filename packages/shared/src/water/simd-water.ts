@@ -108,8 +108,8 @@ export class SimdWater extends CpuWater {
   private setParameters(weather: Weather | null, speedScale = [0, 0, 0]): void {
     const { coefficients, sandCoefficients, instance } = this;
     const { friction } = coefficients;
-    const words = [ditherAt(this.tick), this.slots.grid.size[1] * ONE, ...speedScale];
-    words.push(...wordsOf(coefficients), friction.length, ...friction, ...this.rim);
+    const words = [ditherAt(this.tick), this.slots.grid.size[1] * ONE];
+    words.push(...wordsOf(coefficients), friction.length, ...friction, ...speedScale, ...this.rim);
     words.push(COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND);
     words.push(sandCoefficients.carrying, sandCoefficients.strengths.length);
     for (const strength of sandCoefficients.strengths) words.push(...strength);

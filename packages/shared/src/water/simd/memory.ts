@@ -11,7 +11,7 @@ const PARAMETER_WORDS = 128;
 /** The unused words before each of those for slots. The kernels read slot −1 as 0. */
 const GAP_WORDS = 16;
 /** The words of a basin in a list of `wasm/lib/lists.ts`. A link has two. */
-const LISTED_WORDS = 6;
+const LISTED_WORDS = 7;
 
 type ArrayName = (typeof SLOT_ARRAYS | typeof COLUMN_ARRAYS)[number] | 'parameters' | 'results' | 'listIndex';
 export type Arrays = Record<ArrayName, Int32Array<ArrayBuffer>>;
@@ -56,7 +56,7 @@ export function layOut(slots: Slots, threadCount: number): { memory: WaterMemory
     return start;
   };
   // A column has up to a basin for each two layers of voxels, and each of its own two sides a link for each layer.
-  const draftWords = (LISTED_WORDS / 2 + 2 * 2) * TILE_COLUMNS * (grid.size[1] + 4);
+  const draftWords = (Math.ceil(LISTED_WORDS / 2) + 2 * 2) * TILE_COLUMNS * (grid.size[1] + 4);
   const drafts = Array.from({ length: threadCount }, () => allocate(draftWords));
   const indexWords = INDEX_WORDS * (1 + tileCount);
   const basinCount = columnCount + Math.ceil((room - firstPair) / 2);
@@ -68,8 +68,8 @@ export function layOut(slots: Slots, threadCount: number): { memory: WaterMemory
     indexWords,
     LISTED_WORDS * basinCount,
     COLUMN_ARRAYS.length * columnCount + GAP_WORDS,
-    // The outlets follow the arrays: four words for each column, and for each pair of slots.
-    SLOT_ARRAYS.length * stride + DIRECTIONS * basinCount,
+    // The outlets follow the arrays, as `outletsOf` in `wasm/state.ts` places them.
+    SLOT_ARRAYS.length * stride + 2 * (room + columnCount),
   ].map(allocate);
   const [edgesAt, parametersAt, resultsAt, listIndexAt, , columnsAt, slotsAt] = addresses;
 
