@@ -29,7 +29,8 @@ export function* forEachTask<Item>(items: Iterable<Item>, visit: (item: Item) =>
 /** Runs tasks a little at a time, so that none blocks its thread. Tasks that run at once may interleave at any yield. */
 export interface Scheduler {
   nowMs(): number;
-  run<Result>(task: Task<Result>): Promise<Result>;
+  /** Beside other tasks of the same caller, a task gets time in proportion to its weight. The default is 1. */
+  run<Result>(task: Task<Result>, weight?: number): Promise<Result>;
 }
 
 export interface EventLoop {

@@ -105,6 +105,16 @@ describe('the scheduler', () => {
     expect(await results).toMatchObject([{ reason: { message: 'by zero' } }, { value: 3 }]);
   });
 
+  test('shares a world’s time among its tasks by their weights', async () => {
+    const thread = new FakeThread();
+    const ended = thread
+      .busy('saving')
+      .run(thread.work(30), 3)
+      .then(() => thread.nowMs);
+    await thread.pass(50);
+    expect(Math.abs((await ended) - (30 * 4) / 3)).toBeLessThanOrEqual(SLICE_MS);
+  });
+
   test('counts work outside tasks', () => {
     const thread = new FakeThread();
     const account = thread.scheduler.open('crowded');

@@ -11,6 +11,10 @@ export const MEMORY_MS = 200;
 /** A task that has been started, and the promise that waits for it. */
 interface Job {
   task: Task<unknown>;
+  /** How many of its world's slices it gets in a row. */
+  weight: number;
+  /** How many slices it has had. */
+  slices: number;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -48,10 +52,10 @@ export class FairScheduler {
     this.accounts.delete(account);
   }
 
-  run<Result>(account: Account, task: Task<Result>): Promise<Result> {
+  run<Result>(account: Account, task: Task<Result>, weight: number): Promise<Result> {
     return new Promise((resolve, reject) => {
       const jobs = this.ready.get(account) ?? [];
-      jobs.push({ task, resolve, reject });
+      jobs.push({ task, weight, slices: 0, resolve, reject });
       this.ready.set(account, jobs);
       if (!this.isRunning) void this.runAll();
     });
@@ -65,8 +69,8 @@ export class FairScheduler {
       const [account, jobs] = [...this.ready].reduce((a, b) => (b[0].share < a[0].share ? b : a));
       const [job] = jobs;
       const hasEnded = account.charge(() => this.runSlice(job));
-      jobs.shift();
-      if (!hasEnded) jobs.push(job);
+      if (hasEnded) jobs.shift();
+      else if (++job.slices % job.weight === 0) jobs.push(...jobs.splice(0, 1));
       if (jobs.length === 0) this.ready.delete(account);
     }
     this.isRunning = false;
@@ -109,8 +113,8 @@ export class Account implements Scheduler {
     return this.scheduler.nowMs();
   }
 
-  run<Result>(task: Task<Result>): Promise<Result> {
-    return this.scheduler.run(this, task);
+  run<Result>(task: Task<Result>, weight = 1): Promise<Result> {
+    return this.scheduler.run(this, task, weight);
   }
 
   /** Does short work at once, such as reading a message, and counts its time. */

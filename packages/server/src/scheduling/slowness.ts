@@ -10,6 +10,8 @@ export function explainSlowness(account: Account, percent: number): string {
   const speed = `The water runs at ${percent}% of its speed`;
   if (accounts.reduce((sum, { share }) => sum + share, 0) < BUSY_SHARE)
     return `${speed}, as the disk is slow or other programs have the CPU`;
-  if (account.share < costliest.share / 2) return `${speed}, as world ${costliest.world} held up its thread`;
+  const shareForFullSpeed = (100 * account.share) / Math.max(1, percent);
+  if (shareForFullSpeed < costliest.share / 2)
+    return `${speed}, as world ${costliest.world} held up its thread`;
   return `${speed}, as this world cannot keep up with ${Math.round(100 * account.share)}% of a thread`;
 }

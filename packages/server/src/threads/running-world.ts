@@ -54,7 +54,7 @@ export class RunningWorld implements ToWorld {
     };
     const environment: Environment = {
       nowMs: () => account.nowMs(),
-      run: (task) => account.run(task),
+      run: (task, weight) => account.run(task, weight),
       warn: (message, cause) => this.warn(message, cause),
       onFellBehind: (percent) => this.warn(explainSlowness(account, percent)),
     };

@@ -87,6 +87,7 @@ export function* applyCommandTask(
     if (apply.record) apply.record(world, prepared, command, author, draft);
     else {
       const written = { deltas: deltasOf(prepared.writer), fixtures: [] };
+      yield;
       world.history.record(author, written, prepared.before, draft.sandChanges);
     }
   }

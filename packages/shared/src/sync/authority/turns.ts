@@ -1,5 +1,8 @@
 import { type Scheduler, type Task, taskOf } from '../../task';
 
+/** Players wait for turns, so these get more of a world's time than work beside them, such as encoding a save. */
+const WEIGHT = 3;
+
 /**
  * The lock on one world. A task that is paused leaves its world half changed, so whatever reads or changes the world takes
  * a turn. Turns run one at a time, in the order that they were asked for, while other worlds run between their yields.
@@ -12,7 +15,7 @@ export class Turns {
 
   take<Result>(task: Task<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.queue.push(settle(task, resolve, reject)) === 1) void this.scheduler.run(this.drain());
+      if (this.queue.push(settle(task, resolve, reject)) === 1) void this.scheduler.run(this.drain(), WEIGHT);
     });
   }
 
