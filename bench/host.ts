@@ -14,13 +14,15 @@ export interface Host {
 export async function withHost<Result>(
   world: string[],
   use: (host: Host) => Promise<Result>,
-  { onOneCore = false } = {},
+  { onOneCore = false, flags = [] as string[] } = {},
 ): Promise<Result> {
   const data = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
   const programs = [new Program(SERVER, ['new', ...world, '--data', data])];
   try {
     const secret = await programs[0].read(/#\w+/);
-    const server = new Program(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn'], { onOneCore });
+    const server = new Program(SERVER, ['--port', '0', '--data', data, '--log-level', 'warn', ...flags], {
+      onOneCore,
+    });
     programs.push(server);
     const link = new URL(`${await server.read(/http:\/\/[\w.]+:\d+/)}/${secret}`);
     return await use({ link, pid: server.child.pid ?? NaN });

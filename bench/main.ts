@@ -16,6 +16,8 @@ import { benchSand } from './sand';
 import { benchSchool } from './school';
 import { benchThreads } from './threads';
 import { benchWire } from './wire';
+import { benchCapacity, benchClasses } from './worlds/classes';
+import { benchNeighbours } from './worlds/neighbours';
 
 const BENCHMARKS = new Map(
   Object.entries({
@@ -33,6 +35,9 @@ const BENCHMARKS = new Map(
     page: benchPage,
     join: benchJoin,
     school: benchSchool,
+    neighbours: benchNeighbours,
+    classes: benchClasses,
+    capacity: benchCapacity,
     load: benchLoad,
     soak: benchSoak,
   }),

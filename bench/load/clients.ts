@@ -32,6 +32,9 @@ export abstract class LoadClient implements SocketListener {
   /** Resolves once the client can play. */
   readonly ready: Promise<void>;
   readonly socket: LightSocket;
+  /** Is called when one of the client's edits has come back. */
+  onConfirmed?: () => void;
+  protected readonly roomId: string;
   protected onReady!: () => void;
   private onFailure!: (error: Error) => void;
   private readonly sentAtMs = new Map<number, number>();
@@ -39,6 +42,7 @@ export abstract class LoadClient implements SocketListener {
 
   constructor(origin: string, reservation: Reservation) {
     this.ready = new Promise((resolve, reject) => ([this.onReady, this.onFailure] = [resolve, reject]));
+    this.roomId = reservation.room.roomId;
     this.socket = new LightSocket(origin, reservation, this);
   }
 
@@ -67,19 +71,23 @@ export abstract class LoadClient implements SocketListener {
     const sentAtMs = this.sentAtMs.get(counter);
     if (sentAtMs !== undefined) this.latencies.push(performance.now() - sentAtMs);
     this.sentAtMs.delete(counter);
+    this.onConfirmed?.();
   }
 }
 
-/** Every socket is sent the same frames, so a process decodes each only once. */
-const operationsBySeq = new LRUCache<number, Operation[]>({ max: 64 });
+/** Every socket of a room is sent the same frames, so a process decodes each only once. */
+const operationsBySeq = new LRUCache<string, Operation[]>({ max: 64 });
 
-/** Reads the third number of `[type, epoch, seq, …]`. The first two take a byte each in a new world. */
-function seqOf(frame: Buffer): number {
+/** Reads `seq` and `steps` from `[type, epoch, seq, steps, …]`. All but `seq` take a byte each in a new world. */
+function headOf(frame: Buffer): [seq: number, steps: number] {
   const [uint8, tag] = [0xcc, frame[3]];
-  return tag < uint8 ? tag : frame.readUIntBE(4, 1 << (tag - uint8));
+  const size = tag < uint8 ? 0 : 1 << (tag - uint8);
+  return [size === 0 ? tag : frame.readUIntBE(4, size), frame[4 + size]];
 }
 
 export class SpillwayClient extends LoadClient {
+  /** The steps of the water in all the frames so far. */
+  steps = 0;
   private seat = -1;
   private seq = -1;
   private ackedSeq = -1;
@@ -120,13 +128,15 @@ export class SpillwayClient extends LoadClient {
   }
 
   private receiveFrame(bytes: Buffer): void {
-    const seq = seqOf(bytes);
+    const [seq, steps] = headOf(bytes);
     if (seq !== this.seq + 1) this.failures.add('found a gap');
     this.seq = seq;
+    this.steps += steps;
     this.onReady();
     if (this.pendingEdits > 0) {
-      const operations = operationsBySeq.get(seq) ?? (unpack(bytes) as Frame)[4] ?? [];
-      operationsBySeq.set(seq, operations);
+      const key = `${this.roomId} ${seq}`;
+      const operations = operationsBySeq.get(key) ?? (unpack(bytes) as Frame)[4] ?? [];
+      operationsBySeq.set(key, operations);
       for (const operation of operations) if (operation[0] === this.seat) this.confirm(operation[1]);
     }
     if (seq - this.ackedSeq < ACK_EVERY) return;
