@@ -121,6 +121,10 @@ export const LIMITS = {
   },
   /** How much memory the open worlds of one process may take together. */
   memoryBytes: 2048 * 1024 * 1024,
+  /** Open worlds may grow to this many times that before one is closed. Rain in every world stays within it. */
+  memoryOverrun: 1.25,
+  /** How long one core may take to open a world after a crash. Saves and the replay are arranged to keep within it. */
+  reopenSeconds: 3,
   /** How many columns a gate can cover. This is a wall across the widest world, four voxels thick. */
   gateColumns: 4096,
   gateMotion: {

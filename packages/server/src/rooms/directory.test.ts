@@ -9,10 +9,12 @@ import { Refusal } from '@spillway/shared/refusal';
 import type { NewWorld } from '@spillway/shared/routes';
 import { Authority } from '@spillway/shared/sync/authority/authority';
 import { LostWorld } from '@spillway/shared/sync/log/journal';
+import { recover } from '@spillway/shared/sync/log/recovery';
 import type { Role } from '@spillway/shared/sync/protocol/access';
 import { packCommand } from '@spillway/shared/sync/protocol/packed';
 import { CHANNEL, type Guest, ToServer } from '@spillway/shared/sync/protocol/protocol';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
+import { add } from '@spillway/shared/testing/scenes';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Busy } from '../busy';
 import { Lease } from '../cluster/lease';
@@ -168,7 +170,7 @@ test.each([false, true])(
 
 test.each<[Partial<DirectoryOptions>, RegExp]>([
   [{ maxRooms: 1 }, /as many worlds open as it takes: 1\./],
-  [{ memoryBytes: 20 * 2 ** 20 }, /needs 16 MB, and other worlds take 16 of 20 MB/],
+  [{ memoryBytes: 2 ** 20 }, /needs 1 MB, and other worlds take 1 of 1 MB/],
 ])('with %o a second world opens only once the first has emptied', async (limit, reason) => {
   const { store, directory, addWorld, guest, join } = await twoProcesses(limit);
   const second = await addWorld();
@@ -177,6 +179,24 @@ test.each<[Partial<DirectoryOptions>, RegExp]>([
   expect(await store.holderOf(second.id)).toBeNull();
   await Promise.all(clients.map(({ room }) => room.leave()));
   await join(guest('edit', second), second);
+});
+
+test('a world that outgrows the memory is closed with every edit, and waits for room', async () => {
+  const { store, directory, guest, join } = await twoProcesses({ memoryBytes: 2.5 * 2 ** 20 });
+  const caves = await store.add(generateWorld({ terrain: 'empty', size: [64, 16, 64] }));
+  const [other, builder] = [await join(), await join(guest('edit', caves), caves)];
+  for (const y of [2, 4]) {
+    const slab = add([0, y, 0], [63, y, 63]);
+    builder.room.sendBytes(CHANNEL, pack([ToServer.Edit, y / 2, 1, packCommand(slab)]));
+  }
+  await builder.closed;
+  expect(console.error).toHaveBeenCalledWith(expect.stringMatching(`outgrown.*${caves.id}`));
+  await expectBusy(directory.reserveSeat(caves.id, guest('edit', caves)), /lacks the memory/);
+  expect(recover(await store.copyOf(caves.id)).timeline.world.basins.roofedCount).toBe(2 * 64 * 64);
+  expect(directory.roomStats().players).toBe(1);
+  await other.room.leave();
+  await until(() => directory.roomStats().rooms === 0);
+  await join(guest('edit', caves), caves);
 });
 
 test('unused reservations fill no room, and a full room still lets its owner in', async () => {

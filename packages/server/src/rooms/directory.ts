@@ -3,6 +3,7 @@ import { formatCount, Refusal } from '@spillway/shared/refusal';
 import type { ChallengeInfo } from '@spillway/shared/routes';
 import { LostWorld } from '@spillway/shared/sync/log/journal';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
+import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { Busy } from '../busy';
 import { Lease } from '../cluster/lease';
 import { Peers } from '../cluster/peers';
@@ -12,7 +13,8 @@ import type { Claim, Store } from '../storage/store';
 import type { WorldReport } from '../threads/calls';
 import type { ThreadPool } from '../threads/thread-pool';
 import type { FloodQuery } from './flood-maps';
-import { estimateMemoryBytes } from './memory-estimate';
+import { type MemoryUse, whyNoMemory, worldToClose } from './memory-budget';
+import { estimateStoredBytes } from './memory-estimate';
 import { OpenWorld, type WorldHost } from './open-world';
 import type { SeatReservation } from './world-room';
 
@@ -54,7 +56,6 @@ const COUNTS = ['ticks', 'steps', 'edits', 'refusals'] as const;
  * it.
  */
 const ATTEMPTS = 4;
-const MEGABYTE = 1024 * 1024;
 const BEING_MOVED = 'This world is being restored or moved. Try again in a moment.';
 
 /**
@@ -262,20 +263,11 @@ export class RoomDirectory {
   private async claimAndLoad(worldId: string, holder: string, entry: Entry): Promise<OpenWorld | null> {
     const claim = await this.store.claim(worldId, { holder, force: !this.options.clustered });
     if (!claim) return null;
-    const { memoryBytes } = this.options;
-    const needed = estimateMemoryBytes(claim.snapshot.image.header, claim.snapshot.floods !== undefined);
-    const taken = this.activeEntries().reduce(
-      (sum, { world, bytes }) => sum + (world?.report.memoryBytes ?? bytes),
-      0,
-    );
-    if (taken > 0 && taken + needed > memoryBytes) {
+    const needed = estimateStoredBytes(claim.snapshot);
+    const objection = whyNoMemory(needed, this.memoryUses(), this.options.memoryBytes);
+    if (objection) {
       await claim.release();
-      const [world, others, all] = [needed, taken, memoryBytes].map((bytes) =>
-        formatCount(Math.round(bytes / MEGABYTE)),
-      );
-      throw new Busy(
-        `This server lacks the memory to open this world now: it needs ${world} MB, and other worlds take ${others} of ${all} MB. Wait for one to empty.`,
-      );
+      throw new Busy(objection);
     }
     entry.bytes = needed;
     return (entry.world = await OpenWorld.open(worldId, claim, this.hostOf(worldId, entry)));
@@ -285,15 +277,36 @@ export class RoomDirectory {
     return [...this.entries.values()].filter(({ world }) => !world?.closed);
   }
 
+  /** Lists the worlds that are open or loading. One that is still being claimed takes no memory. */
+  private memoryUses(): (MemoryUse & { world?: OpenWorld })[] {
+    return this.activeEntries()
+      .filter(({ bytes }) => bytes > 0)
+      .map(({ world, bytes }) => ({ world, bytes: world?.report.memoryBytes ?? bytes, openingBytes: bytes }));
+  }
+
+  /** The world is saved as it closes, and its players then wait for memory as they would to open any world. */
+  private closeIfOverBudget(): void {
+    const world = worldToClose(this.memoryUses(), this.options.memoryBytes)?.world;
+    if (!world) return;
+    warn('The open worlds have outgrown --max-memory, so the one that grew most is closed', undefined, {
+      world: world.id,
+    });
+    void world.close();
+  }
+
   private hostOf(worldId: string, entry: Entry): WorldHost {
     const { maxPlayers, threads } = this.options;
+    let ticks = 0;
     const guests = (): number =>
       this.activeEntries().reduce((sum, { world }) => sum + (world?.guestCount ?? 0), 0);
     return {
       threads,
       capacity: () => ({ maxPlayers, serverIsFull: guests() >= Math.max(maxPlayers, LIMITS.serverPlayers) }),
       noteVisitors: (visits) => this.store.access.noteVisitors(worldId, visits),
-      onTick: (seconds) => this.onTick?.(seconds),
+      onTick: (seconds) => {
+        this.onTick?.(seconds);
+        if (++ticks % TICKS_PER_SECOND === 0) this.closeIfOverBudget();
+      },
       onClosing: (closed) =>
         void closed.then(() => {
           for (const name of COUNTS) this.closedTotals[name] += entry.world?.report[name] ?? 0;

@@ -43,7 +43,7 @@ export class OpenWorld {
   private readonly visitorLog: VisitorLog;
 
   private constructor(
-    private readonly id: string,
+    readonly id: string,
     claim: Omit<Claim, keyof WorldCopy>,
     private readonly host: WorldHost,
   ) {

@@ -9,7 +9,7 @@ import type { WorldAccess } from '@spillway/shared/sync/protocol/access';
 import type { Guest } from '@spillway/shared/sync/protocol/protocol';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { FloodMaps, type FloodQuery } from '../rooms/flood-maps';
-import { estimateMemoryBytes } from '../rooms/memory-estimate';
+import { estimateLiveBytes } from '../rooms/memory-estimate';
 import { runTicks } from '../rooms/ticker';
 import type { Account } from '../scheduling/fair-scheduler';
 import { explainSlowness } from '../scheduling/slowness';
@@ -145,7 +145,7 @@ export class RunningWorld implements ToWorld {
   }
 
   private estimateMemory(): void {
-    this.memoryBytes = estimateMemoryBytes(this.authority.world.header, !this.authority.floods.isEmpty);
+    this.memoryBytes = estimateLiveBytes(this.authority);
   }
 
   private report(): WorldReport {

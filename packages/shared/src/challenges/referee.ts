@@ -11,7 +11,7 @@ import { runToEnd, type Task } from '../task';
 import { sizeOfBox } from '../vector';
 import { TICKS_PER_SECOND } from '../water/units';
 import type { WorldSpec } from '../world/spec';
-import { loadNewWorldTask } from '../world/tiles';
+import { loadNewWorldTask, TileEncoder, TileSnapshot } from '../world/tiles';
 import { hourAt, timeOfDayAfter } from '../world/time-of-day';
 import type { Scene, Scenes, Simulation } from '../world/world';
 import { isControl, whyNotAllowed } from './allowed';
@@ -34,7 +34,7 @@ export class ChallengeReferee implements Referee {
 
   constructor(
     private readonly world: Simulation,
-    private readonly createWorld: (spec: WorldSpec) => Simulation,
+    private readonly createWorld: (spec: WorldSpec, pairs: number) => Simulation,
   ) {}
 
   admit(command: Command): 'free' | 'priced' | 'unrecorded' {
@@ -141,10 +141,13 @@ export class ChallengeReferee implements Referee {
     }
     const { start } = this.scenes;
     const trial = this.open(start);
+    // Only the land that the building changes is encoded again.
+    const encoder = new TileEncoder(trial);
+    start.land.forEach((bytes, tile) => encoder.land.set(tile, new TileSnapshot(bytes)));
     layBuilding(trial, world);
-    const built = takeScene(trial);
+    const built = takeScene(trial, encoder);
     applyRelease(trial, rules.release);
-    this.load(takeScene(trial));
+    this.load(takeScene(trial, encoder));
     world.scenes = { start, built };
     const scores = startScores(rules, world);
     world.challenge = { ...challenge, phase: 'running', spent, scores, tries: tries + 1 };
@@ -191,7 +194,7 @@ export class ChallengeReferee implements Referee {
   }
 
   private open(scene: Scene): Simulation {
-    const opened = this.createWorld(this.world.spec);
+    const opened = this.createWorld(this.world.spec, this.world.basins.pairCount);
     opened.restore({ ...scene.header, palette: [...scene.header.palette] });
     runToEnd(loadNewWorldTask(opened, scene));
     return opened;

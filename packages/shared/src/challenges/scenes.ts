@@ -10,8 +10,7 @@ import { addToLedger } from '../world/ledger';
 import { loadLand, loadWater, TileEncoder } from '../world/tiles';
 import type { Scene, Simulation, WorldHeader } from '../world/world';
 
-export function takeScene(world: Simulation): Scene {
-  const { land, water } = new TileEncoder(world);
+export function takeScene(world: Simulation, { land, water } = new TileEncoder(world)): Scene {
   const { header } = world;
   delete header.challenge;
   return {

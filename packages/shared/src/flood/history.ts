@@ -59,6 +59,16 @@ export class FloodHistory {
     return !this.recording && this.ended.length === 0;
   }
 
+  /** How many bytes the packed tiles take. A record that is under way also has its unpacked layers. */
+  get packedBytes(): number {
+    const { recording, ended } = this;
+    const tiles = FLOOD_LAYER_NAMES.flatMap((layer) => [
+      ...(recording?.tiles[layer].held() ?? []),
+      ...ended.flatMap(({ layers }) => layers[layer]),
+    ]);
+    return tiles.reduce((sum, { size }) => sum + size, 0);
+  }
+
   /** The number of the record that is under way, or null. */
   get underWay(): number | null {
     return this.recording?.number ?? null;

@@ -36,6 +36,11 @@ export interface FloodMap extends FloodSummary {
 export class PackedTile {
   constructor(private content: Int32Array | Uint8Array) {}
 
+  /** How many bytes it takes now. */
+  get size(): number {
+    return this.content.byteLength;
+  }
+
   get bytes(): Uint8Array {
     if (this.content instanceof Int32Array) this.content = packDeflated(stepsOf(this.content));
     return this.content;

@@ -2,13 +2,22 @@ import { AIR, type Chunk } from './chunk';
 import { decodeChunk, encodeChunk, type EncodedChunk } from './runs';
 
 /** How many mixed chunks stay decoded. That is 32 MB: all of the first world, or four rows of tiles of the largest. */
-const MAX_DECODED = 1024;
+export const MAX_DECODED = 1024;
+
+/** About how much memory an array takes in JavaScript, beside its items. */
+const ARRAY_BYTES = 256;
+
+export function bytesOfChunk(chunk?: Chunk): number {
+  return typeof chunk === 'object' ? ARRAY_BYTES + chunk.length : 0;
+}
 
 /**
  * Holds a world's chunks. Past a limit, those that were decoded longest ago are kept only encoded. A read does not
  * count as a use, so that it stays one array lookup: edits and picking read a chunk for every voxel.
  */
 export class ChunkCache {
+  /** How many chunks have been decoded in all, which is a measure of work. */
+  decodeCount = 0;
   /** Each chunk is in at least one of these two arrays. */
   private decoded: (Chunk | undefined)[];
   private encoded: (EncodedChunk | undefined)[];
@@ -21,6 +30,14 @@ export class ChunkCache {
   ) {
     this.decoded = new Array<Chunk | undefined>(count).fill(AIR);
     this.encoded = new Array<EncodedChunk | undefined>(count).fill(undefined);
+  }
+
+  /** The memory of the chunks, in both forms. A chunk that runs would not shrink is one array for both. */
+  get bytes(): number {
+    return this.encoded.reduce<number>((sum, encoded, index) => {
+      const decoded = this.decoded[index];
+      return sum + bytesOfChunk(encoded) + (decoded === encoded ? 0 : bytesOfChunk(decoded));
+    }, 0);
   }
 
   get(index: number): Chunk {
@@ -67,6 +84,7 @@ export class ChunkCache {
     // There is no such chunk.
     if (encoded === undefined) return AIR;
     const chunk = decodeChunk(encoded);
+    this.decodeCount++;
     this.set(index, chunk, encoded);
     return chunk;
   }

@@ -70,6 +70,8 @@ function floorAt(layer: number, bed: number): number {
 /** Keeps the slots in step with the voxels: finds the basins of a column and links them to its neighbours'. */
 export class Basins extends Slots {
   roofedCount = 0;
+  /** How many slots `reshape` has written in all, which is a measure of its work. */
+  slotsReshaped = 0;
   private unusedPair = this.firstPair;
   private readonly freePairs: number[] = [];
   /** Holds 1 for each side that `reshape` has listed and not yet linked. */
@@ -106,12 +108,18 @@ export class Basins extends Slots {
       listed[side] = 0;
     });
     for (const tile of tiles) patch.set(this.firstTile + tile, 1);
+    this.slotsReshaped += patch.slots.length;
     return patch;
   }
 
   /** How many pairs of slots the roofed basins and their links take. */
   get pairCount(): number {
-    return (this.unusedPair - this.firstPair) / 2 - this.freePairs.length;
+    return this.mostPairs - this.freePairs.length;
+  }
+
+  /** The most that they have taken at once. Slots are used again, but their memory is never given back. */
+  get mostPairs(): number {
+    return (this.unusedPair - this.firstPair) / 2;
   }
 
   /**

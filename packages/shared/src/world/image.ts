@@ -14,6 +14,8 @@ export interface WorldImage extends Scene {
    * unopened into a record of a later version, such as a checkpoint.
    */
   rules?: number;
+  /** How many roofed basins and roofed links it has, which tells its memory before it is opened. Format 1 lacks this. */
+  pairs?: number;
 }
 
 export function takeImage(world: Simulation, encoder = new TileEncoder(world)): WorldImage {
@@ -23,11 +25,15 @@ export function takeImage(world: Simulation, encoder = new TileEncoder(world)): 
 /** Takes an image of the world as it is at this call, however it changes while the work goes on. */
 export function takeImageTask(world: Simulation, encoder: TileEncoder): Task<WorldImage> {
   const { header, scenes } = world;
-  return encodeAll({ header, ...(scenes && { scenes }) }, encoder.land.all(), encoder.water.all());
+  return encodeAll(
+    { header, ...(scenes && { scenes }), pairs: world.basins.pairCount },
+    encoder.land.all(),
+    encoder.water.all(),
+  );
 }
 
 function* encodeAll(
-  untiled: Pick<WorldImage, 'header' | 'scenes'>,
+  untiled: Pick<WorldImage, 'header' | 'scenes' | 'pairs'>,
   land: TileSnapshot[],
   water: TileSnapshot[],
 ): Task<WorldImage> {
@@ -47,8 +53,15 @@ export function openImage(image: WorldImage): OpenImage {
   return runToEnd(openImageTask(image));
 }
 
-export function* openImageTask({ header, land, water, scenes, rules = 1 }: WorldImage): Task<OpenImage> {
-  const world = createSimulation(header.charter);
+export function* openImageTask({
+  header,
+  land,
+  water,
+  scenes,
+  pairs,
+  rules = 1,
+}: WorldImage): Task<OpenImage> {
+  const world = createSimulation(header.charter, pairs);
   const encoder = new TileEncoder(world);
   world.scenes = scenes ?? null;
   yield world.restore(header);

@@ -17,8 +17,12 @@ export function setTileThreads(threads: TileThreads | undefined): void {
   tileThreads = threads;
 }
 
-export function createSimulation(spec: WorldSpec): Simulation {
-  return new SimulatedWorld(spec, (slots) => new SimdWater(slots, tileThreads));
+/** `pairs` is how many roofed basins and links the world is about to get. Room for them spares moving its water later. */
+export function createSimulation(spec: WorldSpec, pairs = 0): Simulation {
+  return new SimulatedWorld(spec, (slots) => {
+    slots.reserve(slots.firstPair + 2 * (pairs + (pairs >> 4)));
+    return new SimdWater(slots, tileThreads);
+  });
 }
 
 /** A world that steps its own fixtures and breaks its own wood. A replica is sent the results instead. */

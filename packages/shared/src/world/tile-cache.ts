@@ -34,6 +34,11 @@ export class TileCache<Value> {
     return value;
   }
 
+  /** Lists the values that are held, stale ones too. It computes none. */
+  held(): Value[] {
+    return this.entries.flatMap((entry) => (entry ? [entry.value] : []));
+  }
+
   all(): Value[] {
     return Array.from(this.versions.ofTile, (_, tile) => this.get(tile));
   }

@@ -30,6 +30,11 @@ type Water = [hOQSteps: (number | null)[], tight: number[], flows: number[], san
 export class TileSnapshot {
   constructor(private content: Uint8Array | (() => Uint8Array)) {}
 
+  /** How many bytes it has so far, which is none before it is encoded. */
+  get size(): number {
+    return typeof this.content === 'function' ? 0 : this.content.length;
+  }
+
   get bytes(): Uint8Array {
     if (typeof this.content === 'function') this.content = this.content();
     return this.content;
@@ -127,6 +132,19 @@ export function* loadNewWorldTask(
   }
   for (const tile of land.keys()) yield basins.linkTile(tile);
   for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes, rules);
+}
+
+/** Reads what a tile's land would take memory for, without loading it. */
+export function peekAtLand(bytes: Uint8Array): { chunks: EncodedChunk[]; hasBed: boolean } {
+  const [chunks, , bedSteps] = unpackDeflated(bytes) as Land;
+  return { chunks, hasBed: Boolean(bedSteps) };
+}
+
+/** Counts the roofed basins and roofed links in a tile's water, without loading it. */
+export function countPairs(bytes: Uint8Array): number {
+  const [basins, roofedBasins, links] = unpackDeflated(bytes) as Water;
+  const columns = basins.length - roofedBasins.length;
+  return roofedBasins.length + links.length - 2 * columns;
 }
 
 /** Visits a tile's basins and then the links it owns, in an order that is the same on every machine. */

@@ -42,6 +42,11 @@ export class Timeline {
     return { land: this.world.voxels.versions.latest, water: this.world.water.versions.latest };
   }
 
+  /** How many frames are kept, and the bytes of their messages. */
+  get kept(): { frames: number; bytes: number } {
+    return { frames: this.frames.size, bytes: this.keptBytes };
+  }
+
   frame(seq: number): FrameRecord | undefined {
     return this.frames.get(seq);
   }
