@@ -7,6 +7,8 @@ import { benchFrames } from './frames';
 import { benchParticles } from './gpu/particles';
 import { benchWater } from './gpu/water';
 import { benchJoin } from './join';
+import { benchMemory } from './limits/memory';
+import { benchReopen } from './limits/reopen';
 import { benchLoad, benchSoak } from './load';
 import { benchMeshing } from './meshing';
 import { benchPage } from './page';
@@ -39,6 +41,8 @@ const BENCHMARKS = new Map(
     classes: benchClasses,
     capacity: benchCapacity,
     load: benchLoad,
+    memory: benchMemory,
+    reopen: benchReopen,
     soak: benchSoak,
   }),
 );

@@ -10,6 +10,7 @@ await bundle({
     'gallery-bench': 'bench/gallery.ts',
     'load-crowd': 'bench/load/crowd.ts',
     'threads-bench': 'bench/threads-alone.ts',
+    'limits-probe': 'bench/limits/probe.ts',
     'load-relay': 'bench/load/relay.ts',
     'load-replicas': 'bench/load/replicas.ts',
   },

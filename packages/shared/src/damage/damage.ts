@@ -1,6 +1,7 @@
 /**
  * Breaks wood and leaves as the water steps. What breaks follows from the world's stored state alone, so it is the same
- * on a server, in a script and in a replay of the log, however the steps are batched. Damage is therefore never logged.
+ * on a server, in a script and in a replay of the log, however the steps are batched. So only a replay that leaves the
+ * steps out reads damage from the log.
  */
 import { applyCommandTask } from '../edits/apply';
 import { LIMITS } from '../limits';

@@ -1,12 +1,12 @@
 import { isChallengeCommand } from '../../challenges/challenge';
-import { type Command, isVoxelEdit } from '../../edits/command';
+import { isVoxelEdit } from '../../edits/command';
 import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
 import { runToEnd, type Scheduler, type Task } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
 import type { Outcome, Simulation } from '../../world/world';
-import { type Journal, type LogEntry, LostWorld, type StoredWorld } from '../log/journal';
+import { type Journal, type LogEntry, LostWorld, type StepEffect, type StoredWorld } from '../log/journal';
 import type { ApplyResult, LogApplier } from '../log/log-applier';
 import { type Recovered, recoverTask } from '../log/recovery';
 import { PresenceRelay } from '../poses/presence-relay';
@@ -20,6 +20,7 @@ import { EditScheduler } from './edit-scheduler';
 import { FrameWriter } from './frame-writer';
 import { Pace } from './pace';
 import { PlayerRateLimits } from './rate-limits';
+import { ReplayLimiter } from './replay-limiter';
 import { Saver } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
@@ -51,6 +52,7 @@ export class Authority implements SeatHost {
   readonly broadcaster: Broadcaster;
   readonly relay = new PresenceRelay();
   readonly rateLimits = new PlayerRateLimits();
+  readonly replayLimiter: ReplayLimiter;
   readonly stats = { ticks: 0, steps: 0, edits: 0, refusals: 0 };
 
   private readonly journal: Journal;
@@ -74,11 +76,15 @@ export class Authority implements SeatHost {
     this.turns = new Turns(environment);
     this.crews = new Crews(this.world);
     this.broadcaster = new Broadcaster(this.seats, this.crews);
-    this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits);
-    this.saver = new Saver(recovered, stored, environment, this.turns);
+    this.replayLimiter = new ReplayLimiter(recovered, stored);
+    this.editScheduler = new EditScheduler(this.world, this.applier, this.rateLimits, this.replayLimiter);
+    this.saver = new Saver(recovered, stored, environment, this.turns, this.replayLimiter);
     this.damageCheckpoints = new DamageCheckpoints(this.saver);
     this.frames = new FrameWriter(this.timeline);
-    const addToFrame = (command: Command, outcome: Outcome): void => this.frames.add(command, outcome);
+    const addToFrame = (command: StepEffect[1], outcome: Outcome): void => {
+      this.replayLimiter.noteEffect(command);
+      this.frames.add(command, outcome);
+    };
     this.world.damageListener = { before: () => this.beforeDamage(), after: addToFrame };
     this.world.onGatesMoved = addToFrame;
   }
@@ -174,9 +180,12 @@ export class Authority implements SeatHost {
 
   /** Applies an entry, steps the water and sends the frame. It is one turn, so a snapshot never sees half of a frame. */
   private *playFrame(entry: LogEntry | null): Task<void> {
-    const { stats, saver, world } = this;
-    if (entry) yield* this.applier.applyTask(entry, (result) => this.report(result));
-    const steps = this.editScheduler.holdsWater ? 0 : yield* this.step();
+    const { stats, saver, world, replayLimiter } = this;
+    if (entry) {
+      yield* this.applier.applyTask(entry, (result) => this.report(result));
+      replayLimiter.noteEntry();
+    }
+    const steps = this.editScheduler.holdsWater || replayLimiter.holdsWater ? 0 : yield* this.step();
     const hasChanged = entry !== null || steps > 0;
     const isStopping = (world.settings.speed === 0 && this.waitingSteps === 0) || this.isIdle;
     stats.steps += steps;
@@ -204,11 +213,19 @@ export class Authority implements SeatHost {
 
   private takeWaitingEdits(): LogEntry | null {
     const { refusals } = this.applier;
+    const { replayLimiter } = this;
     const nowMs = this.nowMs();
     const { edits, resumed } = this.editScheduler.take(this.seats, nowMs);
-    const helms = this.crews.takeHelmChanges(nowMs);
+    const changes = this.crews.takeHelmChanges(nowMs);
+    // A change that has to wait is taken again, as the helm still differs from its order.
+    const helms = changes.length > 0 && replayLimiter.admits(null) ? changes : [];
     if (edits.length + resumed.length + helms.length === 0) return null;
-    const entry: LogEntry = { seq: this.timeline.seq + 1, tick: this.world.tick, edits };
+    const entry: LogEntry = {
+      seq: this.timeline.seq + 1,
+      tick: this.world.tick,
+      edits,
+      ...replayLimiter.entryFields,
+    };
     if (helms.length > 0) entry.helms = helms;
     if (resumed.length > 0) entry.resumed = resumed;
     if (refusals.unlogged.length > 0) entry.refused = refusals.unlogged.splice(0);
@@ -246,6 +263,7 @@ export class Authority implements SeatHost {
       this.stats.refusals++;
       seat?.refuse(counter, reason);
     };
+    this.replayLimiter.meter.noteResult(result);
     if ('refusal' in result) return refuse(result.refusal);
     const { command, outcome, isLast } = result;
     if (command.tool === 'step') {
@@ -282,6 +300,7 @@ export class Authority implements SeatHost {
       (this.waitingSteps > 0 || !this.isIdle) &&
       (steps === 0 || this.nowMs() < deadlineMs)
     ) {
+      this.replayLimiter.meter.noteStep();
       yield* this.floods.stepTask(1);
       steps++;
       if (this.waitingSteps > 0) this.waitingSteps--;

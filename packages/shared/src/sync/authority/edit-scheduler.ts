@@ -6,6 +6,7 @@ import type { LoggedEdit } from '../log/journal';
 import { authorOf, type LogApplier } from '../log/log-applier';
 import { whyDenied } from '../protocol/access';
 import type { PlayerRateLimits } from './rate-limits';
+import type { ReplayLimiter } from './replay-limiter';
 import type { Seat } from './seat';
 
 /** An edit that costs at most this many voxels never waits for the room's large edits. */
@@ -30,6 +31,7 @@ export class EditScheduler {
     private readonly world: Simulation,
     private readonly applier: LogApplier,
     private readonly rateLimits: PlayerRateLimits,
+    private readonly replayLimiter: ReplayLimiter,
   ) {}
 
   /** Whether a sliced edit is under way for which the water must stand still. */
@@ -52,6 +54,7 @@ export class EditScheduler {
       if (cost > SMALL_EDIT_VOXELS && largeEditsCost > 0 && largeEditsCost + cost > LIMITS.voxelsAtOnce)
         return false;
       if (edits.available(nowMs) <= 0 || voxels.available(nowMs) <= 0) return false;
+      if (!this.replayLimiter.admits(command)) return false;
       edits.spend(1);
       voxels.spend(cost);
       if (cost > SMALL_EDIT_VOXELS) largeEditsCost += cost;

@@ -4,6 +4,7 @@ import type { Scheduler, Task } from '../../task';
 import { takeImageTask } from '../../world/image';
 import type { Journal, StoredSnapshot, StoredWorld } from '../log/journal';
 import type { Recovered } from '../log/recovery';
+import type { CapturedWork, ReplayLimiter } from './replay-limiter';
 import type { Turns } from './turns';
 
 const SAVE_EVERY_MS = 30_000;
@@ -13,6 +14,7 @@ interface Capture {
   changes: number;
   encode: () => Promise<StoredSnapshot>;
   floods: StoredFloods<PackedTile>;
+  work: CapturedWork;
 }
 
 /**
@@ -31,6 +33,7 @@ export class Saver {
     { journal, log }: StoredWorld,
     private readonly environment: Scheduler & { warn(message: string, cause: unknown): void },
     private readonly turns: Turns,
+    private readonly replayLimiter: ReplayLimiter,
   ) {
     this.journal = journal;
     this.changes = log.length;
@@ -42,15 +45,23 @@ export class Saver {
   }
 
   saveIfDue(): void {
-    if (this.environment.nowMs() < this.dueMs) return;
-    this.dueMs = Infinity;
+    const { activeCount, pendingCount } = this.oneAtATime;
+    if (activeCount + pendingCount > 0) return;
+    if (this.environment.nowMs() < this.dueMs && !this.replayLimiter.wantsSave) return;
     this.save().catch((error: unknown) => this.environment.warn('Could not save the world', error));
   }
 
   save(): Promise<void> {
-    return this.oneAtATime(() => this.write()).finally(
-      () => (this.dueMs = this.environment.nowMs() + SAVE_EVERY_MS),
-    );
+    return this.oneAtATime(async () => {
+      try {
+        await this.write();
+      } catch (error) {
+        this.replayLimiter.noteFailedSave();
+        throw error;
+      } finally {
+        this.dueMs = this.environment.nowMs() + SAVE_EVERY_MS;
+      }
+    });
   }
 
   /**
@@ -70,17 +81,19 @@ export class Saver {
   private async write(): Promise<void> {
     const captured = await this.turns.take(this.captureChanges());
     if (!captured) return;
-    const { changes, encode, floods } = captured;
-    const snapshot = await encode();
+    const { changes, encode, floods, work } = captured;
+    const snapshot = { ...(await encode()), ...work.fields };
     if (floods.length > 0) snapshot.floods = await this.environment.run(storeFloodsTask(floods));
     await this.journal.save(snapshot);
     this.savedChanges = changes;
+    work.noteStored();
   }
 
   private *captureChanges(): Task<Capture | null> {
     const { changes } = this;
     if (changes === this.savedChanges) return null;
-    return { changes, encode: yield* this.capture(), floods: yield* this.live.floods.captureTask() };
+    const work = this.replayLimiter.capture();
+    return { changes, work, encode: yield* this.capture(), floods: yield* this.live.floods.captureTask() };
   }
 
   /** Captures the world now, and returns a function that does the slow encoding. */

@@ -1,6 +1,8 @@
 /** What is stored of a world, and what the authority asks of the storage. */
+import type { BreakCommand } from '../../damage/cells';
 import type { Command } from '../../edits/command';
 import type { StoredHistory } from '../../edits/history/history';
+import type { MoveGatesCommand } from '../../fixtures/gate-motion';
 import type { HelmChange } from '../../fixtures/helm';
 import type { StoredFloods } from '../../flood/packed';
 import type { WorldImage } from '../../world/image';
@@ -18,6 +20,9 @@ export interface LoggedEdit {
 /** An edit that is too large for one frame, and the slices of it that are still to do. */
 export type SlicedEdit = [edit: LoggedEdit, slices: Command[]];
 
+/** What the steps of frame `seq` did to the land. A replay that leaves those steps out applies this in their place. */
+export type StepEffect = [seq: number, command: BreakCommand | MoveGatesCommand];
+
 /** The edits of one frame. A replay computes their water again, so the log stays valid when the rules change. */
 export interface LogEntry {
   seq: number;
@@ -30,6 +35,12 @@ export interface LogEntry {
   resumed?: string[];
   /** The edits that were refused since the previous entry, and never stored. */
   refused?: RefusedEdit[];
+  /** The count of all work before these edits; see `work.ts`. An entry of format 1 lacks it, and so also `effects`. */
+  work?: number;
+  /** What steps did to the land since the previous entry. */
+  effects?: StepEffect[];
+  /** With `effects`, the voxels that then waited for a search. */
+  suspects?: number[];
 }
 
 /** A record that a checkpoint or a backup was restored. */
@@ -50,6 +61,10 @@ export interface StoredSnapshot {
   chores?: SlicedEdit[];
   history?: StoredHistory;
   floods?: StoredFloods;
+  /** The count of all work up to this snapshot. */
+  work?: number;
+  /** The effects that no log entry has yet. The next entry takes them, in case this snapshot is found damaged. */
+  effects?: StepEffect[];
   /**
    * Rises when the land is restored from a checkpoint. An edit from an earlier era is sent only if its player
    * says so.

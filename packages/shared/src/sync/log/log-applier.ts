@@ -56,7 +56,12 @@ export class LogApplier {
       const slicedEdit = this.slicedEdits.get(sender);
       if (slicedEdit) yield* report(yield* this.advance(...slicedEdit));
     }
-    for (const edit of edits) yield* report(yield* this.advance(edit));
+    for (const edit of edits) {
+      // After a replay that left steps out, sand may lie in other tiles, and an undo may have more slices than it had.
+      for (let earlier; (earlier = this.slicedEdits.get(edit.sender));)
+        yield* report(yield* this.advance(...earlier));
+      yield* report(yield* this.advance(edit));
+    }
   }
 
   private *advance(edit: LoggedEdit, slices?: Command[]): Task<ApplyResult> {
