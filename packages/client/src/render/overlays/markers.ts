@@ -12,7 +12,7 @@ import type { Zone } from './zones';
 
 /** Cursors arrive ten times a second, and glide in between. */
 const GLIDE_MS = 70;
-/** Up to `all` players in view are all named. Of more, only the `nearest` are, or names would hide the world. */
+/** Up to `all` players are all named. Of more, only the `nearest` in view are, or names would hide the world. */
 const NAMED_PLAYERS = { all: 40, nearest: 12 };
 /** How many pings show at once. The oldest make way. */
 const MAX_PINGS = 32;
@@ -161,10 +161,10 @@ export class Markers {
 
 function nearestNames(names: [[number, boolean], Vector3][], rig: CameraRig): [[number, boolean], Vector3][] {
   if (names.length <= NAMED_PLAYERS.all) return names;
+  // The sum is least along the line of sight, so the names keep to the middle of the picture.
   const rankOf = ([[, isPing], point]: (typeof names)[number]): number =>
-    isPing ? 0 : point.distanceToSquared(rig.camera.position);
+    isPing ? 0 : point.distanceTo(rig.camera.position) + point.distanceTo(rig.target);
   const inView = names.filter(([, point]) => rig.locate(point));
-  if (inView.length <= NAMED_PLAYERS.all) return inView;
   return inView.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, NAMED_PLAYERS.nearest);
 }
 

@@ -38,12 +38,11 @@ export function PeoplePanel({ game }: { game: PeoplePanelDeps }): JSX.Element {
   // The distances are those of when the panel opened, so that no row moves from under the pointer.
   const ranks = useMemo(() => game.presence.others.ranks(), []);
   const followedSeat = useMemo(() => following.player.peek()?.seat, []);
-  const rankOf = (player: Player): number => {
-    if (player.seat === seat.value) return -3;
-    if (player.seat === followedSeat) return -2;
-    return player.role === 'owner' ? -1 : (ranks.get(player.seat) ?? Number.MAX_VALUE);
-  };
-  const list = useShortList([...labelledPlayers.value.values()], CROWD_ROWS, rankOf);
+  const groupOf = (player: Player): number =>
+    [player.seat === seat.value, player.seat === followedSeat, player.role === 'owner', true].indexOf(true);
+  const rankOf = (player: Player): number => ranks.get(player.seat) ?? Number.MAX_VALUE;
+  const compare = (a: Player, b: Player): number => groupOf(a) - groupOf(b) || rankOf(a) - rankOf(b);
+  const list = useShortList([...labelledPlayers.value.values()], CROWD_ROWS, compare);
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     if (!nameNeedsFocus.value) return;

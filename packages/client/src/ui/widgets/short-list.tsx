@@ -13,11 +13,11 @@ export interface ShortList<Person> {
   rest: JSX.Element | null;
 }
 
-/** Cuts a long list of people to the `length` of lowest rank whose labels match a search. */
+/** Cuts a long list of people to the first `length`, by `compare`, whose labels match a search. */
 export function useShortList<Person extends { label: string }>(
   people: Person[],
   length: number,
-  rankOf: (person: Person) => number = () => 0,
+  compare: (a: Person, b: Person) => number = () => 0,
 ): ShortList<Person> {
   const query = useSignal('');
   // The field stays while it has text, so that keys do not run shortcuts because somebody left.
@@ -27,7 +27,7 @@ export function useShortList<Person extends { label: string }>(
   const more = found.length - length;
   const note = more > 0 ? `And ${formatCount(more)} more. Search to find them.` : 'Nobody has that name.';
   return {
-    rows: found.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, length),
+    rows: found.sort(compare).slice(0, length),
     search: (
       <div class="field">
         <input
