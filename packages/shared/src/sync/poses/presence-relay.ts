@@ -35,6 +35,8 @@ interface Subject {
 
 /** A seat's latest pose and cursor are records `2 * seat` and `2 * seat + 1`. */
 const RECORDS = 2 * (MAX_SEAT + 1);
+/** Room for the longest record: a cursor of nine numbers takes at most 49 bytes. */
+const RECORD_BYTES = 64;
 
 /** What one player has been sent, and where the passes over the room have got to. */
 class Receiver {
@@ -57,7 +59,8 @@ export class PresenceRelay {
   /** Indexed by seat. Seats are numbered from 0 with the lowest free number, so this has no holes. */
   private readonly subjects: Subject[] = [];
   private readonly places = new Places();
-  private readonly records: Uint8Array[] = [];
+  private readonly records = new Uint8Array(RECORDS * RECORD_BYTES);
+  private readonly lengths = new Uint8Array(RECORDS);
   /** Each record's version. It starts at 0, which every receiver has. */
   private readonly versions = new Uint32Array(RECORDS);
   private readonly receivers = new Map<number, Receiver>();
@@ -68,8 +71,6 @@ export class PresenceRelay {
   /** The player is sent nothing until `isReady` says so. */
   join(seat: number, send: (bytes: Uint8Array) => void, isReady = (): boolean => true): void {
     this.subjects[seat] ??= { isBody: false, teleports: 0, changedTick: -IDLE_AFTER_TICKS };
-    this.records[2 * seat] ??= new Uint8Array();
-    this.records[2 * seat + 1] ??= new Uint8Array();
     this.receivers.set(seat, new Receiver(seat, new NearPlayers(this.places, seat), send, isReady));
   }
 
@@ -125,7 +126,8 @@ export class PresenceRelay {
   }
 
   private replace(index: number, record: Uint8Array): void {
-    this.records[index] = record;
+    this.records.set(record, index * RECORD_BYTES);
+    this.lengths[index] = record.length;
     this.versions[index]++;
     this.subjects[index >> 1].changedTick = this.ticks;
   }
@@ -169,12 +171,13 @@ export class PresenceRelay {
   private add(receiver: Receiver, index: number, limit: number): void {
     const bytes = this.lackedBytes(receiver, index);
     if (bytes === 0 || this.length + bytes > limit) return;
-    this.batch.set(this.records[index], this.length);
+    const { batch, records, length } = this;
+    for (let i = 0; i < bytes; i++) batch[length + i] = records[index * RECORD_BYTES + i];
     this.length += bytes;
     receiver.sent[index] = this.versions[index];
   }
 
   private lackedBytes({ sent }: Receiver, index: number): number {
-    return sent[index] === this.versions[index] ? 0 : this.records[index].length;
+    return sent[index] === this.versions[index] ? 0 : this.lengths[index];
   }
 }
