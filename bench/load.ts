@@ -2,7 +2,8 @@
 import { availableParallelism, cpus, getPriority, setPriority } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCount } from '@spillway/shared/refusal';
-import { parseLink } from '@spillway/shared/sync/replica/connection';
+import type { WorldInfo } from '@spillway/shared/routes';
+import { formatLink, parseLink } from '@spillway/shared/sync/replica/connection';
 import { clamp } from '@spillway/shared/vector';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { connect } from '../packages/server/src/api/player';
@@ -145,9 +146,16 @@ async function checkReplicas(link: string, program: Program): Promise<string> {
   throw new Error('The replicas did not reach the hash of the server.');
 }
 
+async function editLinkOf(ownerLink: string): Promise<string> {
+  const { base, secret } = parseLink(ownerLink);
+  const response = await fetch(`${base}/api/world`, { headers: { Authorization: `Bearer ${secret}` } });
+  return formatLink(base, ((await response.json()) as WorldInfo).links.edit ?? '');
+}
+
 function onSpillway(lengths: number[]): Promise<Run & { verdict: string }> {
-  return withHost(['valley', '--size', SIZE.join()], async ({ link: { href: link } }) => {
-    const owner = await connect(link);
+  return withHost(['valley', '--size', SIZE.join()], async (host) => {
+    const link = await editLinkOf(host.link.href);
+    const owner = await connect(host.link.href);
     // Rain keeps every tile awake, and the sea keeps it from filling the world.
     await owner.configure({ rain: 1, edges: 'sea', seaLevel: SIZE[1] / 4 });
     await owner.close();

@@ -23,7 +23,7 @@ const actors: Actor[] = [];
 const reserving = pLimit(REQUESTS_AT_ONCE);
 
 async function join(index: number): Promise<LoadClient> {
-  const client = await reserving<LoadClient>(() =>
+  const client = await reserving((): Promise<LoadClient> =>
     kind === 'relay' ? RelayClient.join(address) : SpillwayClient.join(address, `Player ${index}`),
   );
   await client.ready;
