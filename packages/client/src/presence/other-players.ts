@@ -48,13 +48,15 @@ export class OtherPlayers {
     return this.others.get(seat)?.shown ?? null;
   }
 
-  /** Returns the cell where a player stands, or else points, or else looks. */
+  /** Returns, in cells, where a player stands, or else points, or else looks. */
   spotOf(seat: number): Vec3 | undefined {
     const { view } = this.game;
     const { track, cursor } = this.others.get(seat) ?? {};
     if (!view || !cursor || isBody(track?.latest)) return track?.latest.position;
-    const [low, high] = boundsOf(cursor.shape);
-    return clampToWorld(view.world.grid, scale(add(low, high), 0.5));
+    // On a planet, the two ends of a line may be on different faces.
+    const { shape } = cursor;
+    const [low, high] = 'line' in shape ? [shape.line[1], shape.line[1]] : boundsOf(shape);
+    return clampToWorld(view.world.grid, scale(add(add(low, high), [1, 1, 1]), 0.5));
   }
 
   /** Returns how far each player is from where this one looks, in voxels. Onlookers rank after all the others. */
