@@ -46,8 +46,8 @@ export abstract class CpuWater implements WaterBackend, SandState {
   readonly hashes: TileCache<number>;
 
   private readonly grid: Grid;
-  /** Stays set if a step throws, as one does whose helper thread fails. */
-  private isMidStep = false;
+  /** Whether a step has thrown, as one does whose helper thread fails. */
+  private hasFailed = false;
   private feeds: Int32Array = new Int32Array(0);
   private pipes: Int32Array = new Int32Array(0);
   /** The tiles that have been awake since the sand last moved. */
@@ -127,28 +127,18 @@ export abstract class CpuWater implements WaterBackend, SandState {
     exchange: Exchange = { added: 0, taken: 0 },
     sandExchange: Exchange = { added: 0, taken: 0 },
   ): Task<void> {
-    if (this.isMidStep)
-      throw new Error('This water cannot be stepped, since an earlier step did not finish.');
-    this.isMidStep = true;
-    const rates = weatherRatesOf(this.settings);
-    this.tick = tick;
-    for (let i = 0; i < count; i++) {
-      if (this.movesSand && this.tick % SAND_TICKS === 0) yield* this.moveSand(sandExchange);
-      const awake = this.awakeTiles();
-      if (this.movesSand) for (const tile of awake) this.stirred.add(tile);
-      // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
-      if (awake.length === 0 && this.stirred.size === 0) break;
-      this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
-      const { added, taken, soaked } = yield* this.flow(awake, rates && weatherAt(rates, this.tick + 1));
-      exchange.added += added;
-      exchange.taken += taken;
-      if (soaked > 0) exchange.soaked = (exchange.soaked ?? 0) + soaked;
-      this.tick++;
-      if (this.pipes.length > 0) this.runPipes();
-      this.feed(this.feeds, exchange);
-      for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
+    this.assertWhole();
+    try {
+      yield* this.runTicks(count, tick, exchange, sandExchange);
+    } catch (error) {
+      this.hasFailed = true;
+      throw error;
     }
-    this.isMidStep = false;
+  }
+
+  /** Throws if a step has failed, and so left the water part way through a tick. */
+  assertWhole(): void {
+    if (this.hasFailed) throw new Error('This water cannot be used, since an earlier step did not finish.');
   }
 
   hashTiles(): Promise<Uint32Array> {
@@ -225,6 +215,27 @@ export abstract class CpuWater implements WaterBackend, SandState {
 
   private get movesSand(): boolean {
     return this.hasSand && this.settings.erosion > 0;
+  }
+
+  private *runTicks(count: number, tick: number, exchange: Exchange, sandExchange: Exchange): Task<void> {
+    const rates = weatherRatesOf(this.settings);
+    this.tick = tick;
+    for (let i = 0; i < count; i++) {
+      if (this.movesSand && this.tick % SAND_TICKS === 0) yield* this.moveSand(sandExchange);
+      const awake = this.awakeTiles();
+      if (this.movesSand) for (const tile of awake) this.stirred.add(tile);
+      // A source that acts marks its tile dirty, so with none awake the sources too have nothing to do.
+      if (awake.length === 0 && this.stirred.size === 0) return;
+      this.state.fill(0, this.slots.firstTile, this.slots.firstPair);
+      const { added, taken, soaked } = yield* this.flow(awake, rates && weatherAt(rates, this.tick + 1));
+      exchange.added += added;
+      exchange.taken += taken;
+      if (soaked > 0) exchange.soaked = (exchange.soaked ?? 0) + soaked;
+      this.tick++;
+      if (this.pipes.length > 0) this.runPipes();
+      this.feed(this.feeds, exchange);
+      for (const tile of awake) if (this.isDirty(tile)) this.versions.touch(tile);
+    }
   }
 
   private *moveSand(exchange: Exchange): Task<void> {

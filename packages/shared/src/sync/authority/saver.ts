@@ -100,6 +100,8 @@ export class Saver {
   private *capture(): Task<Capture['encode']> {
     const { timeline, applier } = this.live;
     const { world, encoder, seq, era, lastRestore } = timeline;
+    // This turn may have been waiting behind a step that failed.
+    world.water.assertWhole();
     yield* encoder.land.refreshTask();
     yield* encoder.water.refreshTask();
     const rest = { seq, era, lastRestore, ...applier.stored, history: world.history.stored() };

@@ -1,13 +1,13 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { applyCommand } from '../../edits/apply';
 import { seededRandom } from '../../mix';
 import { runToEnd, type Task } from '../../task';
 import { fuzzRoom } from '../../testing/fuzz-room';
 import { anyOf } from '../../testing/random-edits';
 import { randomSandyWorld } from '../../testing/random-worlds';
-import { box } from '../../testing/scenes';
+import { box, flood, scene } from '../../testing/scenes';
 import { sharedState } from '../../testing/shared-state';
-import type { SimulatedRoom } from '../../testing/simulated-room';
+import { SimulatedRoom } from '../../testing/simulated-room';
 import { hashOf, type Simulation } from '../../world/world';
 import type { StoredSnapshot } from '../log/journal';
 import { recover } from '../log/recovery';
@@ -34,6 +34,18 @@ test('turns run whole and in order, and one that fails stops no other', async ()
   const results = await Promise.allSettled(['a', 'b', 'c'].map((name) => turns.take(work(name))));
   expect(events).toEqual(['a begins', 'a ends', 'b begins', 'c begins', 'c ends']);
   expect(results).toMatchObject([{ value: 'a' }, { reason: { message: 'broken' } }, { value: 'c' }]);
+});
+
+test('water whose step failed is never saved', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16], flood([0, 0, 0], [3, 3, 3])));
+  await room.join('Ada');
+  await room.tick(2);
+  const saves = vi.spyOn(room.journal, 'save');
+  const step = room.world.water.stepTask(1, room.world.tick);
+  step.next();
+  expect(() => step.throw(new Error('A helper failed.'))).toThrow('A helper failed.');
+  await expect(room.authority.save()).rejects.toThrow('an earlier step did not finish');
+  expect(saves).not.toHaveBeenCalled();
 });
 
 /** Sand, caves, and a fence of leaves for the flood to break. */
