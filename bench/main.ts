@@ -1,5 +1,6 @@
 /** `npm run bench` runs the benchmarks, and `npm run bench "--" wire meshing` runs the named ones. */
 import { findAdapter } from './adapter';
+import { benchClassroom } from './classroom';
 import { benchCpuWater } from './cpu-water';
 import { benchDab } from './dab';
 import { benchFlood } from './flood';
@@ -7,6 +8,7 @@ import { benchFrames } from './frames';
 import { benchParticles } from './gpu/particles';
 import { benchWater } from './gpu/water';
 import { benchJoin } from './join';
+import { benchLaptop } from './laptop';
 import { benchMemory } from './limits/memory';
 import { benchReopen } from './limits/reopen';
 import { benchLoad, benchSoak } from './load';
@@ -15,7 +17,6 @@ import { benchPage } from './page';
 import { benchRelease } from './release';
 import { printMachine } from './report';
 import { benchSand } from './sand';
-import { benchSchool } from './school';
 import { benchThreads } from './threads';
 import { benchWire } from './wire';
 import { benchCapacity, benchClasses } from './worlds/classes';
@@ -36,10 +37,11 @@ const BENCHMARKS = new Map(
     wire: benchWire,
     page: benchPage,
     join: benchJoin,
-    school: benchSchool,
     neighbours: benchNeighbours,
     classes: benchClasses,
     capacity: benchCapacity,
+    laptop: benchLaptop,
+    classroom: benchClassroom,
     load: benchLoad,
     memory: benchMemory,
     reopen: benchReopen,

@@ -1,4 +1,4 @@
-// Compiles wasm/ into a module of the shared rules, so that Node, a page and a worker all get it by one import.
+// Compiles wasm/ into TypeScript modules, so that Node, a page and a worker all get the binaries by one import.
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import asc from 'assemblyscript/asc';
@@ -11,6 +11,9 @@ import { tuneWasm } from './tune-wasm.js';
  * ours are only called from other AssemblyScript files.
  */
 const QUIET = ['--debug', '--disableWarning', '112'];
+
+const { SIMD128, Atomics, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
+const FEATURES = SIMD128 | Atomics | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals;
 
 const PAGE_BYTES = 65536;
 /** The room that one instance has for its `memory.data`. */
@@ -73,29 +76,17 @@ function findRelocations(binary) {
   return found;
 }
 
-export async function buildWasm() {
+/**
+ * Compiles and optimises an entry point, and returns the module in the text format.
+ *
+ * @param {string} entry
+ * @param {string[]} flags
+ */
+async function compile(entry, flags) {
   /** @type {Uint8Array | string | undefined} */
   let compiled;
   const { error } = await asc.main(
-    [
-      'wasm/index.ts',
-      '--baseDir',
-      root,
-      '--outFile',
-      'water.wasm',
-      '--runtime',
-      'stub',
-      '--memoryBase',
-      String(LINKED_AT),
-      '--maximumMemory',
-      String((LINKED_AT + SCRATCH_BYTES) / PAGE_BYTES),
-      '--importMemory',
-      '--noExportMemory',
-      '--sharedMemory',
-      '--enable',
-      'simd,threads',
-      ...QUIET,
-    ],
+    [entry, '--baseDir', root, '--outFile', 'module.wasm', '--runtime', 'stub', ...flags, ...QUIET],
     { stderr: process.stderr, writeFile: (_, bytes) => void (compiled = bytes) },
   );
   if (error) throw error;
@@ -103,9 +94,7 @@ export async function buildWasm() {
 
   // The engine of Node 20 inlines nothing, and the kernels are made of small functions.
   const module = binaryen.readBinary(compiled);
-  const { SIMD128, Atomics, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
-  const features = SIMD128 | Atomics | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals;
-  module.setFeatures(features);
+  module.setFeatures(FEATURES);
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(0);
   binaryen.setAlwaysInlineMaxSize(4000);
@@ -113,10 +102,27 @@ export async function buildWasm() {
   await keepApart(module);
   module.optimize();
   module.optimize();
-  const text = module.emitText().replace(/(\(memory \S+) \d+ \d+ shared\)/, '$1 1 65536 shared)');
+  return module.emitText();
+}
+
+/** @param {string} text */
+function assemble(text) {
   const tuned = binaryen.parseText(tuneWasm(text));
-  tuned.setFeatures(features);
-  const binary = tuned.emitBinary();
+  tuned.setFeatures(FEATURES);
+  return tuned.emitBinary();
+}
+
+async function buildStep() {
+  const text = await compile('wasm/index.ts', [
+    ...[
+      '--memoryBase',
+      String(LINKED_AT),
+      '--maximumMemory',
+      String((LINKED_AT + SCRATCH_BYTES) / PAGE_BYTES),
+    ],
+    ...['--importMemory', '--noExportMemory', '--sharedMemory', '--enable', 'simd,threads'],
+  ]);
+  const binary = assemble(text.replace(/(\(memory \S+) \d+ \d+ shared\)/, '$1 1 65536 shared)'));
   // The flags of the imported memory follow its name and its kind.
   const flagsAt = Buffer.from(binary).indexOf('memory\x02') + 'memory\x02'.length;
   await writeFile(
@@ -129,4 +135,23 @@ export async function buildWasm() {
       `export const SHARED_FLAG_AT = ${flagsAt};\n`,
     ].join('\n'),
   );
+}
+
+async function buildPicture() {
+  // The first page is left for the constants that `tuneWasm` pools.
+  const text = await compile('wasm/picture/index.ts', [
+    '--memoryBase',
+    String(PAGE_BYTES),
+    '--enable',
+    'simd',
+  ]);
+  await writeFile(
+    join(root, 'packages/client/src/engine/picture.generated.ts'),
+    `export const WASM = new Uint8Array([${assemble(text).join()}]);\n`,
+  );
+}
+
+export async function buildWasm() {
+  await buildStep();
+  await buildPicture();
 }

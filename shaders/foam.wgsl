@@ -59,7 +59,7 @@ fn nextFoam(column: i32, basin: i32, seconds: f32) -> f32 {
   let own = foam[texelOf(basin)].shown;
   let rate = min(seconds, 1 / max(sums.inflow, 1e-9));
   let drifted = (own + rate * (sums.brought - sums.inflow * own)) * exp(-seconds / FOAM_SECONDS);
-  let left = select(0, drifted, drifted > 1.0 / 1024);
+  let left = select(0, drifted, drifted > LEAST_FOAM);
   if sums.inflow <= CALM_SPEED { return left; }
   return max(left, breaking(column, basin));
 }

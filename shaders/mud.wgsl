@@ -42,7 +42,7 @@ fn mudOf(column: i32, basin: i32, seconds: f32) -> f32 {
   let speed = i32(round(sqrt(sums.squares) * ONE / TICKS_PER_SECOND));
   let load = min(loadOf(speed, depth, world.strengths[bindingOf(sand[basin])].z), sandDepthOf(sand[basin]));
   let raised = min(1, f32(load) / (FULL_LOAD * ONE + FULL_SHARE * f32(depth)));
-  return max(select(0, drifted, drifted > 1e-6), raised);
+  return max(select(0, drifted, drifted > LEAST_MUD), raised);
 }
 
 @compute @workgroup_size(WORKGROUP)

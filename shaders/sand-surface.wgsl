@@ -27,7 +27,7 @@ fn updateTexel(column: i32, basin: i32, lag: f32) -> i32 {
     textureStore(surfaceTexture, coordsOf(index), texels[index]);
   }
   let behind = select(0, (before.x - depth) * lag, kept);
-  let drawn = select(depth + behind, depth, abs(behind) < 1.0 / 1024);
+  let drawn = select(depth + behind, depth, abs(behind) < SNAP);
   let texel = vec4(drawn, depth, nextMud[index], select(before.w, f32(bindingOf(sand[basin])), depth > 0));
   if any(texel != before) {
     sandTexels[index] = texel;

@@ -50,7 +50,7 @@ fn updateTexel(column: i32, basin: i32, easing: Easing) -> bool {
     let speed = 128 + round(127 * sign(velocity) * sqrt(min(abs(velocity), vec2(1))));
     bytes = speed.x + speed.y * 256 + round(255 * foam[index].shown) * 65536;
   }
-  let eased = select(mix(level, last, pow(LAG, easing.ticks)), level, abs(level - last) < 1.0 / 1024);
+  let eased = select(mix(level, last, pow(LAG, easing.ticks)), level, abs(level - last) < SNAP);
   let texel = vec4(eased, last, ground, bytes);
   if any(texel != before) {
     texels[index] = texel;

@@ -2,7 +2,10 @@
 import { seededRandom } from '@spillway/shared/mix';
 import { randomCommand } from '@spillway/shared/testing/random-commands';
 import { randomCaveWorld, randomSandyWorld } from '@spillway/shared/testing/random-worlds';
-import { openImage, takeImage } from '@spillway/shared/world/image';
+import { takeImage } from '@spillway/shared/world/image';
+import { createSimulation } from '@spillway/shared/world/simulation';
+import { loadLand, loadWater } from '@spillway/shared/world/tiles';
+import type { Simulation } from '@spillway/shared/world/world';
 import { Foam, FOAM_WORDS } from '../../packages/client/src/engine/foam';
 import { surfacePasses } from '../../packages/client/src/engine/gpu/shaders';
 import { turnsOf } from '../../packages/client/src/engine/round-robin';
@@ -38,12 +41,21 @@ function sandAgrees(actual: Float32Array, expected: Float32Array): boolean {
   );
 }
 
+/** Copies a world tile by tile, so that a basin has the same slot as on a page, and so the same texel and past. */
+function loadedAsOnAPage(world: Simulation): Simulation {
+  const { header, land, water } = takeImage(world);
+  const copy = createSimulation(header.charter);
+  copy.restore(header);
+  land.forEach((bytes, tile) => loadLand(copy, tile, bytes));
+  water.forEach((bytes, tile) => loadWater(copy, tile, bytes));
+  return copy;
+}
+
 const checkSurface =
   (create: typeof randomCaveWorld): Check =>
   async (gpu, scale) => {
     const made = create(40, scale === 'small' ? [100, 40, 40] : [250, 64, 200]);
-    // Loaded as the page's is, so that a basin has the same slot in both, and so the same texel and past.
-    const twins = new Twins(gpu, openImage(takeImage(made)).world);
+    const twins = new Twins(gpu, loadedAsOnAPage(made));
     const { server, page } = twins;
     const { grid, basins } = server;
     const random = seededRandom(40);

@@ -1,15 +1,15 @@
 import { packBursts } from '@spillway/shared/particles/bursts';
 import { Patch } from '@spillway/shared/water/backend';
-import { SimdWater } from '@spillway/shared/water/simd-water';
 import { Slots, spanOf } from '@spillway/shared/water/slots';
 import { ONE, SKY } from '@spillway/shared/water/units';
 import { Grid } from '@spillway/shared/world/grid';
 import { expect, test } from 'vitest';
 import { type AnimationResult, CpuEngine } from './cpu-engine';
+import { WASM_BACKEND } from './wasm-backend';
 
 test('an animation’s result holds only the rows that changed, and no particles while all are dead', () => {
   const slots = new Slots(new Grid([96, 32, 32]));
-  const engine = new CpuEngine(slots.grid.size, slots.grid.faces, (copy) => new SimdWater(copy));
+  const engine = new CpuEngine(slots.grid.size, slots.grid.faces, WASM_BACKEND);
   const animate = (ticks: number): AnimationResult =>
     engine.animate({
       ticks,

@@ -2,29 +2,41 @@ import { emitBursts } from '@spillway/shared/particles/bursts';
 import { moveParticles } from '@spillway/shared/particles/motion';
 import { Occupancy } from '@spillway/shared/particles/occupancy';
 import { LIFE, PARTICLE_WORDS, ParticleRing } from '@spillway/shared/particles/particle';
-import { spray } from '@spillway/shared/particles/spray';
+import { Sprayer } from '@spillway/shared/particles/spray';
 import { moveTracers } from '@spillway/shared/particles/tracers';
 import type { Vec3 } from '@spillway/shared/vector';
 import { Patch } from '@spillway/shared/water/backend';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import type { FlowSettings } from '@spillway/shared/water/settings';
-import { END, grown, Slots } from '@spillway/shared/water/slots';
+import { grown, Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { TileCache } from '@spillway/shared/world/tile-cache';
+import { BufferPool } from './buffer-pool';
+import { Cadence } from './cadence';
+import { DRYING_TICKS } from './constants';
 import { measureDissipation } from './dissipation';
 import type { Animation } from './engine';
 import { Foam } from './foam';
+import type { OpenColumns } from './open-columns';
 import { type Round, RoundRobin } from './round-robin';
 import { hashSandTile } from './sand-follower';
 import { SandSurface } from './sand-surface';
-import { DRYING_TICKS, ROW_WORDS, surfaceRows, texelOf, TEXTURE_WIDTH, updateTexels } from './surface';
-import type { TileUpdate } from './texels';
+import { ROW_WORDS, surfaceRows, updateTexels } from './surface';
+import { ALL_COLUMNS, type TileUpdate } from './texels';
 
-/** Looking for spray costs more than a step of the water, so the spray of this many ticks is thrown at once. */
+/** Looking for spray is costly, so a tile throws the spray of this many ticks at once. */
 const SPRAY_EVERY_TICKS = 4;
-/** Velocities and foam cost several times as much as levels, so they are worked out only this often. */
+/** Velocities and foam cost several times as much as levels, so a tile's are worked out only this often. */
 const CURRENT_EVERY_TICKS = 3;
+/** When time is short, an animation counts as this many ticks toward those two, however many it covers. */
+const PRESSED_TICKS = 1 / 2;
+
+/** How an engine computes: in WebAssembly, or in TypeScript alone. */
+export interface Backend {
+  createWater(slots: Slots): CpuWater;
+  createOpenColumns?(water: CpuWater): OpenColumns;
+}
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
 export interface AnimationResult {
@@ -49,23 +61,26 @@ export interface AnimationResult {
  */
 export class CpuEngine {
   private readonly water: CpuWater;
+  private readonly open: OpenColumns | null;
   private readonly foam: Foam;
   private readonly sandSurface: SandSurface;
   private readonly occupancy: Occupancy;
   private readonly tileFlags: Int32Array<ArrayBuffer>;
   private readonly ticksSinceChange: Float64Array;
   private readonly updatedVersions: Float64Array;
-  private readonly sinceCurrent: { ticks: number; steps: number }[];
+  private readonly currents: Cadence;
+  private readonly sprays: Cadence;
   private readonly roundRobin: RoundRobin;
   private readonly sandHashes: TileCache<number>;
-  private pendingSpray = { ticks: 0, density: 0 };
+  private readonly buffers = new BufferPool();
   private ring = new ParticleRing(0);
   private tracers = new Int32Array(0);
   private texels = new Float32Array(0);
 
-  constructor(size: Vec3, faces: readonly Face[], createWater: (slots: Slots) => CpuWater) {
+  constructor(size: Vec3, faces: readonly Face[], backend: Backend) {
     const grid = new Grid(size, faces);
-    this.water = createWater(new Slots(grid));
+    this.water = backend.createWater(new Slots(grid));
+    this.open = backend.createOpenColumns?.(this.water) ?? null;
     const { slots, versions } = this.water;
     this.sandHashes = new TileCache(versions, (tile) => hashSandTile(slots, this.water.sand, tile));
     this.foam = new Foam(this.water);
@@ -74,7 +89,8 @@ export class CpuEngine {
     this.tileFlags = new Int32Array(grid.tileCount);
     this.ticksSinceChange = new Float64Array(grid.tileCount);
     this.updatedVersions = new Float64Array(grid.tileCount);
-    this.sinceCurrent = Array.from({ length: grid.tileCount }, () => ({ ticks: 0, steps: 0 }));
+    this.currents = new Cadence(CURRENT_EVERY_TICKS, grid.tileCount);
+    this.sprays = new Cadence(SPRAY_EVERY_TICKS, grid.tileCount);
     this.roundRobin = new RoundRobin(grid.tileCount);
   }
 
@@ -137,7 +153,7 @@ export class CpuEngine {
   }
 
   readDissipation(tiles: Int32Array): Float32Array {
-    return measureDissipation(this.water, tiles);
+    return measureDissipation(this.water, tiles, this.open);
   }
 
   hashSand(): Int32Array {
@@ -148,71 +164,68 @@ export class CpuEngine {
     return basins.map((basin) => this.water.sand[basin]);
   }
 
-  animate(animation: Animation): AnimationResult {
-    const height = surfaceRows(this.water.slots);
-    const isChanged = new Uint8Array(height);
-    if (this.texels.length !== height * ROW_WORDS) {
+  /** `spare` holds the buffers of earlier results that the page has done with. */
+  animate(animation: Animation, spare: ArrayBuffer[] = []): AnimationResult {
+    const { water, tileFlags } = this;
+    this.buffers.refill(spare);
+    const height = surfaceRows(water.slots);
+    const hasGrown = this.texels.length !== height * ROW_WORDS;
+    if (hasGrown) {
       const texels = new Float32Array(height * ROW_WORDS);
       texels.set(this.texels);
       this.texels = texels;
-      isChanged.fill(1);
     }
     const round = this.roundRobin.next(animation.seen, animation.ticks);
-    const flowing = this.updateSurface(round, animation.steps / animation.ticks, isChanged);
-    const rows = Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
-    const texels = copyRows(this.texels, rows);
-    const sandTexels = this.water.hasSand ? copyRows(this.sandSurface.texels, rows) : null;
-    const particles = this.animateParticles(animation, flowing);
-    const tracers = this.animateTracers(animation);
-    return { height, rows, texels, sandTexels, particles, tracers, tileFlags: this.tileFlags.slice() };
+    const updates = this.updatesOf(round, animation);
+    const sand = water.hasSand ? this.sandSurface : null;
+    const changed = updateTexels(this.texels, this.foam, tileFlags, updates, sand, this.open);
+    const rows = hasGrown ? Int32Array.from({ length: height }, (_, row) => row) : changed;
+    const flowing = updates.filter(({ tile, eases }) => eases && tileFlags[tile] & 1).map(({ tile }) => tile);
+    return {
+      height,
+      rows,
+      texels: this.copyRows(this.texels, rows),
+      sandTexels: sand && this.copyRows(sand.texels, rows),
+      particles: this.animateParticles(animation, flowing),
+      tracers: this.animateTracers(animation),
+      tileFlags: tileFlags.slice(),
+    };
   }
 
-  /** Updates a round's texels and marks their rows. Returns the priority tiles that are wet and changed recently. */
-  private updateSurface(
-    { tiles, ticks, priorityCount }: Round,
-    pace: number,
-    isChanged: Uint8Array,
-  ): number[] {
-    const { water, tileFlags, ticksSinceChange, updatedVersions } = this;
+  /** Lists the tiles of a round that have changed, or may still be drying. */
+  private updatesOf({ tiles, ticks, priorityCount }: Round, animation: Animation): TileUpdate[] {
+    const { water, ticksSinceChange, updatedVersions } = this;
+    const [pace, weight] = [animation.steps / animation.ticks, weightOf(animation)];
     const updates: TileUpdate[] = [];
     tiles.forEach((tile, i) => {
       const hasChanged = updatedVersions[tile] !== water.versions.ofTile[tile];
       if (!hasChanged && ticksSinceChange[tile] >= DRYING_TICKS) return;
       updatedVersions[tile] = water.versions.ofTile[tile];
       ticksSinceChange[tile] = hasChanged ? 0 : ticksSinceChange[tile] + ticks[i];
-      const steps = this.stepsForCurrent(tile, ticks[i], pace);
+      const steps = this.currents.advance(tile, ticks[i] * weight, ticks[i] * pace);
       updates.push({ tile, ticks: ticks[i], eases: i < priorityCount, steps });
-      markRows(water.slots, tile, isChanged);
     });
-    updateTexels(this.texels, this.foam, tileFlags, updates, water.hasSand ? this.sandSurface : null);
-    return updates.filter(({ tile, eases }) => eases && (tileFlags[tile] & 1) !== 0).map(({ tile }) => tile);
+    return updates;
   }
 
-  /** Returns the water's ticks since a tile's velocities and foam were worked out, or null if they are not due yet. */
-  private stepsForCurrent(tile: number, ticks: number, pace: number): number | null {
-    const since = this.sinceCurrent[tile];
-    since.steps += ticks * pace;
-    if ((since.ticks += ticks) < CURRENT_EVERY_TICKS) return null;
-    this.sinceCurrent[tile] = { ticks: 0, steps: 0 };
-    return since.steps;
-  }
-
-  private animateParticles(
-    { ticks, seed, sprayDensity, bursts, particleCount }: Animation,
-    tiles: number[],
-  ): AnimationResult['particles'] {
+  private animateParticles(animation: Animation, tiles: number[]): AnimationResult['particles'] {
+    const { ticks, seed, sprayDensity, bursts, particleCount } = animation;
     const isNew = this.ring.count !== particleCount;
     if (isNew) this.ring = new ParticleRing(particleCount);
-    const { ring, water, pendingSpray } = this;
-    pendingSpray.density += sprayDensity;
-    if ((pendingSpray.ticks += ticks) >= SPRAY_EVERY_TICKS) {
-      if (pendingSpray.density > 0) spray(ring, water, seed, pendingSpray.density, tiles);
-      this.pendingSpray = { ticks: 0, density: 0 };
-    }
+    const { ring, water } = this;
+    for (const tile of tiles)
+      this.spray(tile, seed, this.sprays.advance(tile, ticks * weightOf(animation), sprayDensity) ?? 0);
     emitBursts(ring, bursts);
     if (!isNew && !isAnyAlive(ring)) return null;
     for (let tick = 0; tick < ticks; tick++) moveParticles(ring.words, this.occupancy, water);
-    return ring.words.slice();
+    return this.copyWords(ring.words);
+  }
+
+  private spray(tile: number, seed: number, density: number): void {
+    if (density === 0) return;
+    const sprayer = new Sprayer(this.ring, this.water, seed, density);
+    for (const column of this.open?.listSpraying(tile, seed, density) ?? ALL_COLUMNS)
+      sprayer.sprayFrom(tile * TILE_COLUMNS + column);
   }
 
   private animateTracers({ steps, tracerCount, newTracers }: Animation): AnimationResult['tracers'] {
@@ -221,24 +234,28 @@ export class CpuEngine {
     const tracers = this.tracers.subarray(0, tracerCount * PARTICLE_WORDS);
     for (const { first, words } of newTracers) tracers.set(words, first * PARTICLE_WORDS);
     if (steps > 0) moveTracers(tracers, this.water, steps);
-    return tracers.slice();
+    return this.copyWords(tracers);
+  }
+
+  private copyWords(words: Int32Array): Int32Array<ArrayBuffer> {
+    const copy = new Int32Array(this.buffers.take(words.byteLength), 0, words.length);
+    copy.set(words);
+    return copy;
+  }
+
+  private copyRows(texels: Float32Array, rows: Int32Array): Float32Array<ArrayBuffer> {
+    const length = rows.length * ROW_WORDS;
+    const copy = new Float32Array(this.buffers.take(length * Float32Array.BYTES_PER_ELEMENT), 0, length);
+    rows.forEach((row, i) =>
+      copy.set(texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS),
+    );
+    return copy;
   }
 }
 
-function copyRows(texels: Float32Array, rows: Int32Array): Float32Array<ArrayBuffer> {
-  const copy = new Float32Array(rows.length * ROW_WORDS);
-  rows.forEach((row, i) => copy.set(texels.subarray(row * ROW_WORDS, (row + 1) * ROW_WORDS), i * ROW_WORDS));
-  return copy;
-}
-
-function markRows(slots: Slots, tile: number, isChanged: Uint8Array): void {
-  const { shape, next } = slots;
-  isChanged[tile] = 1;
-  if (shape[slots.firstTile + tile] === 0) return;
-  for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-    for (let basin = next[column]; basin !== END; basin = next[basin])
-      isChanged[Math.floor(texelOf(slots, basin) / TEXTURE_WIDTH)] = 1;
-  }
+/** How much each tick of an animation counts toward the work that is done only now and then. */
+function weightOf({ isPressed, ticks }: Animation): number {
+  return isPressed ? PRESSED_TICKS / ticks : 1;
 }
 
 function isAnyAlive({ words }: ParticleRing): boolean {

@@ -1,7 +1,8 @@
 /**
  * The power that moving water loses, which is what makes it audible. It is summed over squares of columns, so that a
  * page reads a few numbers for each tile and never the water itself. Lengths are in voxels, times in seconds, and the
- * water's density is 1: with voxels of a metre, a power is in kilowatts. Twin: `shaders/dissipation.wgsl`.
+ * water's density is 1: with voxels of a metre, a power is in kilowatts.
+ * Twins: `shaders/dissipation.wgsl`, `wasm/picture/dissipation.ts`.
  */
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
@@ -9,49 +10,55 @@ import { ceilingOf, END, floorOf } from '@spillway/shared/water/slots';
 import { ONE } from '@spillway/shared/water/units';
 import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { BasinLinks } from './basin-links';
-import { FOAM_CONSTANTS } from './foam';
+import { BED_DRAG, G, SQUARE, SQUARE_WORDS } from './constants';
 import { dampDepthOf } from './surface';
+import { ALL_COLUMNS } from './texels';
 
-export const DISSIPATION_CONSTANTS = {
-  /** The side of a square, in columns. */
-  SQUARE: 8,
-  /** The drag coefficient of a bed. A current loses this times the cube of its speed. */
-  BED_DRAG: 0.003,
-};
-const { SQUARE, BED_DRAG } = DISSIPATION_CONSTANTS;
-const { G } = FOAM_CONSTANTS;
+export { SQUARE_WORDS };
+
 const SQUARES_ACROSS = TILE / SQUARE;
 export const SQUARES_PER_TILE = SQUARES_ACROSS ** 2;
+const TILE_WORDS = SQUARES_PER_TILE * SQUARE_WORDS;
 
-/**
- * A square's floats: all the power that it loses; the part of that lost in breaking waves; and the mean x, level and z
- * of the loss, with x and z counted from the tile's corner.
- */
-export const SQUARE_WORDS = 5;
+/** A faster way to measure the columns of a tile that have no roof in or beside them. */
+export interface OpenLosses {
+  /** Sets the sums of the tile's squares to those of such columns, and returns a list of the others. */
+  measure(tile: number, sums: Float64Array): Int32Array;
+}
 
 /** Measures the squares of some tiles, one tile after another. */
-export function measureDissipation(water: CpuWater, tiles: Int32Array): Float32Array<ArrayBuffer> {
-  const squares = new Float32Array(tiles.length * SQUARES_PER_TILE * SQUARE_WORDS);
+export function measureDissipation(
+  water: CpuWater,
+  tiles: Int32Array,
+  open: OpenLosses | null = null,
+): Float32Array<ArrayBuffer> {
+  const squares = new Float32Array(tiles.length * TILE_WORDS);
   const links = new BasinLinks(water);
-  for (let i = 0; i < tiles.length * SQUARES_PER_TILE; i++) {
-    const sums = measureSquare(links, tiles[Math.floor(i / SQUARES_PER_TILE)], i % SQUARES_PER_TILE);
-    squares.set(sums, i * SQUARE_WORDS);
-  }
+  const sums = new Float64Array(TILE_WORDS);
+  tiles.forEach((tile, i) => {
+    sums.fill(0);
+    addColumns(sums, links, tile, open?.measure(tile, sums) ?? ALL_COLUMNS);
+    for (let at = 0; at < TILE_WORDS; at += SQUARE_WORDS)
+      if (sums[at] > 0) for (let word = 2; word < SQUARE_WORDS; word++) sums[at + word] /= sums[at];
+    squares.set(sums, i * TILE_WORDS);
+  });
   return squares;
 }
 
-function measureSquare(links: BasinLinks, tile: number, square: number): number[] {
+/** Adds to each square's power and breaking, and to its x, level and z, which are weighted by the power. */
+function addColumns(sums: Float64Array, links: BasinLinks, tile: number, columns: Int32Array): void {
   const { slots, state, coefficients } = links.water;
   const { shape, next } = slots;
   const { inward, others, carried } = links;
   const hasRoofs = shape[slots.firstTile + tile] !== 0;
   const dampDepth = dampDepthOf(coefficients) * ONE;
-  let [power, breaking, sumX, sumLevel, sumZ] = [0, 0, 0, 0, 0];
-  for (let i = 0; i < SQUARE * SQUARE; i++) {
-    const x = (square % SQUARES_ACROSS) * SQUARE + (i % SQUARE);
-    const z = Math.floor(square / SQUARES_ACROSS) * SQUARE + Math.floor(i / SQUARE);
-    const column = tile * TILE_COLUMNS + z * TILE + x;
-    for (let basin = column; basin !== END; basin = hasRoofs ? next[basin] : END) {
+  for (const offset of columns) {
+    const x = offset % TILE;
+    const z = Math.floor(offset / TILE);
+    const at = (Math.floor(z / SQUARE) * SQUARES_ACROSS + Math.floor(x / SQUARE)) * SQUARE_WORDS;
+    const column = tile * TILE_COLUMNS + offset;
+    let basin = column;
+    do {
       if (state[basin] <= dampDepth) continue;
       links.gather(column, basin, hasRoofs);
       const level = Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
@@ -73,12 +80,11 @@ function measureSquare(links: BasinLinks, tile: number, square: number): number[
       // changes speed little from one column to the next, and so loses next to nothing.
       const broken = convergence > 0 ? (inflow * convergence * convergence) / 2 : 0;
       const lost = steady + broken;
-      power += lost;
-      breaking += broken;
-      sumX += lost * (x + 0.5);
-      sumLevel += (lost * level) / ONE;
-      sumZ += lost * (z + 0.5);
-    }
+      sums[at] += lost;
+      sums[at + 1] += broken;
+      sums[at + 2] += lost * (x + 0.5);
+      sums[at + 3] += (lost * level) / ONE;
+      sums[at + 4] += lost * (z + 0.5);
+    } while (hasRoofs && (basin = next[basin]) !== END);
   }
-  return power > 0 ? [power, breaking, sumX / power, sumLevel / power, sumZ / power] : [];
 }

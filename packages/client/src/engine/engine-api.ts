@@ -1,23 +1,21 @@
 import type { Vec3 } from '@spillway/shared/vector';
-import type { CpuWater } from '@spillway/shared/water/cpu-water';
-import type { Slots } from '@spillway/shared/water/slots';
 import type { Face } from '@spillway/shared/world/faces';
 import { transfer } from 'comlink';
-import { type AnimationResult, CpuEngine } from './cpu-engine';
+import { type AnimationResult, type Backend, CpuEngine } from './cpu-engine';
 import type { Animation } from './engine';
 
 /** The calls that `WorkerEngine` makes, as the other end serves them. */
 export class EngineApi {
   private engine!: CpuEngine;
 
-  constructor(private readonly createWater: (slots: Slots) => CpuWater) {}
+  constructor(private readonly backend: Backend) {}
 
   start(size: Vec3, faces: readonly Face[]): void {
-    this.engine = new CpuEngine(size, faces, this.createWater);
+    this.engine = new CpuEngine(size, faces, this.backend);
   }
 
-  animate(animation: Animation): AnimationResult {
-    const result = this.engine.animate(animation);
+  animate(animation: Animation, spare: ArrayBuffer[]): AnimationResult {
+    const result = this.engine.animate(animation, spare);
     const { texels, sandTexels, particles, tracers } = result;
     return transfer(
       result,

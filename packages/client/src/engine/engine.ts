@@ -26,6 +26,8 @@ export interface Animation {
   newTracers: NewTracers[];
   /** The tiles in plain view. The rest of a large world is updated only now and then. */
   seen: readonly number[];
+  /** Set when a worker is short of time. The levels then come first, and foam, mud and spray are updated less often. */
+  isPressed?: boolean;
 }
 
 /** Runs a world's water and particles, on the GPU or in a worker, and offers them as textures. */

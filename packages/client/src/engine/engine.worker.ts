@@ -1,5 +1,5 @@
-import { SimdWater } from '@spillway/shared/water/simd-water';
 import { expose } from 'comlink';
 import { EngineApi } from './engine-api';
+import { WASM_BACKEND } from './wasm-backend';
 
-expose(new EngineApi((slots) => new SimdWater(slots)));
+expose(new EngineApi(WASM_BACKEND));

@@ -1,6 +1,6 @@
 /**
  * How much foam lies on each basin, from 0 to 1. It appears where the water breaks, drifts with the current and fades.
- * Lengths are in voxels, and times in seconds. Twin: `shaders/foam.wgsl`.
+ * Lengths are in voxels, and times in seconds. Twins: `shaders/foam.wgsl`, `wasm/picture/currents.ts`.
  */
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
@@ -8,38 +8,24 @@ import { ceilingOf, END, floorOf } from '@spillway/shared/water/slots';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { NONE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { BasinLinks } from './basin-links';
-
-const G = 9.81;
-
-/** Each cause of foam has a value at which it starts, and one at which it is full. */
-export const FOAM_CONSTANTS = {
+import {
+  CALM_SPEED,
+  FALL_DISCHARGE,
+  FALL_FULL,
+  FALL_START,
+  FOAM_SECONDS,
+  FRONT_DEPTH,
+  FRONT_FULL,
+  FRONT_START,
   G,
-  /** Foam falls to 1/e in this time. */
-  FOAM_SECONDS: 1.6,
-  /** Water does not break while the speeds at which it enters a basin add up to less than this. */
-  CALM_SPEED: 0.75,
-  /** A wave breaks when its surface rises faster than this share of its own speed. */
-  SURGE_START: 0.16,
-  SURGE_FULL: 0.5,
-  /** A wave counts as this much deeper, so that the films of rain on a slope do not break. */
-  SURGE_DEPTH: 0.25,
-  /** The front of a flood is where the depth grows by this many times itself in a second. A film counts as deeper. */
-  FRONT_START: 1,
-  FRONT_FULL: 4,
-  FRONT_DEPTH: 0.05,
-  /** The height of a fall, from its sill down to the surface. A step of one voxel is part of a slope, and no fall. */
-  FALL_START: 1,
-  FALL_FULL: 2.5,
-  /** The discharge of a fall that gives full foam, in square voxels a second. */
-  FALL_DISCHARGE: 0.3,
-  /** Shear, as the difference in speed between neighbouring columns. At its fullest it gives `SHEAR_FOAM`. */
-  SHEAR_START: 2,
-  SHEAR_FULL: 6,
-  SHEAR_FOAM: 0.7,
-};
-const { FOAM_SECONDS, SURGE_START, SURGE_FULL, SURGE_DEPTH, FALL_START, FALL_FULL } = FOAM_CONSTANTS;
-const { CALM_SPEED, FRONT_START, FRONT_FULL, FRONT_DEPTH } = FOAM_CONSTANTS;
-const { FALL_DISCHARGE, SHEAR_START, SHEAR_FULL, SHEAR_FOAM } = FOAM_CONSTANTS;
+  LEAST_FOAM,
+  SHEAR_FOAM,
+  SHEAR_FULL,
+  SHEAR_START,
+  SURGE_DEPTH,
+  SURGE_FULL,
+  SURGE_START,
+} from './constants';
 
 /** The GPU keeps two floats of foam for each texel: what is shown, and what is next. */
 export const FOAM_WORDS = 2;
@@ -52,9 +38,10 @@ function ramp(start: number, full: number, value: number): number {
 export class Foam {
   /** Neighbours read the foam that was last shown, so the next is kept apart until all tiles have theirs. */
   next = new Float32Array(0);
-  private shown = new Float32Array(0);
-  private seconds = 0;
-  private fade = 1;
+  shown = new Float32Array(0);
+  /** The time that an update covers, and the share of foam that outlasts it. */
+  seconds = 0;
+  fade = 1;
 
   constructor(readonly water: CpuWater) {}
 
@@ -86,18 +73,19 @@ export class Foam {
     // This is upwind advection. The share that is replaced stops at all of it, so a long interval is stable.
     const rate = inflow * seconds > 1 ? 1 / inflow : seconds;
     const drifted = (shown[basin] + rate * (brought - inflow * shown[basin])) * this.fade;
-    this.next[basin] = drifted > 1 / 1024 ? drifted : 0;
+    this.next[basin] = drifted > LEAST_FOAM ? drifted : 0;
     if (inflow > CALM_SPEED) this.addBreaking(column, basin, links);
   }
 
-  /** Makes a tile's next foam the one that its neighbours read. */
-  show(tile: number): void {
-    const { shape, next, firstTile } = this.water.slots;
-    const [first, end] = [tile * TILE_COLUMNS, (tile + 1) * TILE_COLUMNS];
-    this.shown.set(this.next.subarray(first, end), first);
-    if (shape[firstTile + tile] === 0) return;
-    for (let column = first; column < end; column++)
-      for (let basin = next[column]; basin !== END; basin = next[basin]) this.shown[basin] = this.next[basin];
+  /** Makes a tile's next foam the one that its neighbours read. `roofed` lists at least its columns that have roofs. */
+  show(tile: number, roofed: Int32Array): void {
+    const { next } = this.water.slots;
+    const first = tile * TILE_COLUMNS;
+    this.shown.set(this.next.subarray(first, first + TILE_COLUMNS), first);
+    for (const column of roofed) {
+      for (let basin = next[first + column]; basin !== END; basin = next[basin])
+        this.shown[basin] = this.next[basin];
+    }
   }
 
   private addBreaking(column: number, basin: number, { count, inward, others, carried }: BasinLinks): void {

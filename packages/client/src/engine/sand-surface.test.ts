@@ -5,10 +5,11 @@ import { configure, flood } from '@spillway/shared/testing/scenes';
 import { Grid } from '@spillway/shared/world/grid';
 import type { Simulation } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
+import { SAND_FLAGS } from './constants';
 import { Foam } from './foam';
 import { SandSurface } from './sand-surface';
 import { ROW_WORDS, surfaceRows, updateTexels } from './surface';
-import { flagsAt, SAND_FLAGS, tilesToDraw } from './texels';
+import { flagsAt, tilesToDraw } from './texels';
 
 /** Returns a function that updates a world's texels by a tick, and reads those of a column. */
 function watch({ basins, water, grid }: Simulation) {

@@ -1,6 +1,6 @@
 /**
  * The sand as it is drawn: a second texel of four floats for each basin, in a world that has any sand. Twins:
- * `shaders/sand-surface.wgsl`, `shaders/mud.wgsl`.
+ * `shaders/sand-surface.wgsl`, `shaders/mud.wgsl`, `wasm/picture/sand.ts`.
  *
  *     x  the sand's depth, eased toward the true one      z  the mud in the water, from 0 to 1
  *     y  the sand's true depth                            w  its binding
@@ -15,41 +15,48 @@ import { END, floorOf } from '@spillway/shared/water/slots';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
 import { TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { BasinLinks } from './basin-links';
-import { flagsAt, SAND_FLAGS, SAND_MOVING, texelOf, type TileUpdate } from './texels';
-
-export const SAND_SURFACE_CONSTANTS = {
-  /** The share of the way to its true depth that drawn sand has still to go after a tick. It moves at every fourth. */
-  SAND_LAG: 0.68,
-  /** Mud falls to 1/e in this time. */
-  MUD_SECONDS: 6,
-  /** Water is as muddy as it gets when its moving layer of sand is this thick, plus this share of its depth. */
-  FULL_LOAD: 0.09,
-  FULL_SHARE: 0.12,
-};
-const { SAND_LAG, MUD_SECONDS, FULL_LOAD, FULL_SHARE } = SAND_SURFACE_CONSTANTS;
+import {
+  FULL_LOAD,
+  FULL_SHARE,
+  LEAST_MUD,
+  MUD_SECONDS,
+  SAND_FLAGS,
+  SAND_LAG,
+  SAND_MOVING,
+  SNAP,
+} from './constants';
+import { flagsAt, texelOf, type TileUpdate } from './texels';
 
 export class SandSurface {
   texels = new Float32Array(0);
   /** Neighbours read the mud in the texels, so the next is kept apart until all tiles have theirs. */
-  private nextMud = new Float32Array(0);
-  private seconds = 0;
-  private fade = 1;
+  nextMud = new Float32Array(0);
+  /** The time that an update covers, and the share of mud that outlasts it. */
+  seconds = 0;
+  fade = 1;
+  /** The share of the way to its true depth that drawn sand has still to go after an update. */
+  lag = 0;
 
   constructor(private readonly water: CpuWater) {}
 
-  /**
-   * Starts a tile's update, and returns its flags for sand. Where the sand has moved, the surface's texel moves with it,
-   * or that would take the new floor for a reshaped basin.
-   */
-  begin(surface: Float32Array, { tile, ticks, eases, steps }: TileUpdate): number {
+  /** Starts a tile's update. */
+  begin(surface: Float32Array, { ticks, eases, steps }: TileUpdate): void {
     if (this.texels.length < surface.length) this.grow(surface.length);
     this.seconds = (steps ?? 0) / TICKS_PER_SECOND;
     this.fade = Math.exp(-this.seconds / MUD_SECONDS);
-    const { texels } = this;
+    this.lag = eases ? SAND_LAG ** ticks : 0;
+  }
+
+  /**
+   * Eases the sand of some of a tile's columns, and returns their flags. Where the sand has moved, the surface's texel
+   * moves with it, or that would take the new floor for a reshaped basin.
+   */
+  ease(surface: Float32Array, tile: number, columns: Int32Array): number {
+    const { texels, lag } = this;
     const { slots, firm, sand } = this.water;
-    const lag = eases ? SAND_LAG ** ticks : 0;
     let flags = 0;
-    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+    for (const offset of columns) {
+      const column = tile * TILE_COLUMNS + offset;
       let basin = column;
       do {
         const at = texelOf(slots, basin) * 4;
@@ -59,7 +66,7 @@ export class SandSurface {
         const kept = surface[at + 2] - texels[at + 1] === floor;
         if (kept) for (let i = 0; i < 3; i++) surface[at + i] += depth - texels[at + 1];
         const behind = kept ? (texels[at] - depth) * lag : 0;
-        const drawn = Math.abs(behind) < 1 / 1024 ? depth : depth + behind;
+        const drawn = Math.abs(behind) < SNAP ? depth : depth + behind;
         if (drawn !== texels[at]) flags |= SAND_MOVING;
         if (drawn > 0) flags |= flagsAt(column) << SAND_FLAGS;
         texels[at] = drawn;
@@ -98,21 +105,23 @@ export class SandSurface {
       sandDepthOf(sand[basin]),
     );
     const raised = Math.min(1, load / (FULL_LOAD * ONE + FULL_SHARE * depth));
-    this.nextMud[texel] = Math.max(drifted > 1e-6 ? drifted : 0, raised);
+    this.nextMud[texel] = Math.max(drifted > LEAST_MUD ? drifted : 0, raised);
   }
 
   clearMud(basin: number): void {
     this.nextMud[texelOf(this.water.slots, basin)] = 0;
   }
 
-  /** Puts a tile's next mud in its texels. */
-  show(tile: number): void {
+  /** Puts a tile's next mud in its texels. `roofed` lists at least its columns that have roofs. */
+  show(tile: number, roofed: Int32Array): void {
     const { texels, nextMud } = this;
     const { slots } = this.water;
-    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
-      let basin = column;
-      do texels[texelOf(slots, basin) * 4 + 2] = nextMud[texelOf(slots, basin)];
-      while ((basin = slots.next[basin]) !== END);
+    const first = tile * TILE_COLUMNS;
+    for (let column = first; column < first + TILE_COLUMNS; column++)
+      texels[column * 4 + 2] = nextMud[column];
+    for (const column of roofed) {
+      for (let basin = slots.next[first + column]; basin !== END; basin = slots.next[basin])
+        texels[texelOf(slots, basin) * 4 + 2] = nextMud[texelOf(slots, basin)];
     }
   }
 

@@ -4,8 +4,9 @@ import { flood, scene } from '@spillway/shared/testing/scenes';
 import { velocityOf } from '@spillway/shared/water/current';
 import type { Simulation } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
+import { DAMP_DEPTH } from './constants';
 import { Foam } from './foam';
-import { DAMP_DEPTH, decodeTexel, surfaceRows, texelOf, TEXTURE_WIDTH, updateTexels } from './surface';
+import { decodeTexel, surfaceRows, texelOf, TEXTURE_WIDTH, updateTexels } from './surface';
 
 function texelsOf({ basins, water, grid }: Simulation, before?: Float32Array, ticks = 1): Float32Array {
   const texels = before ?? new Float32Array(4 * surfaceRows(basins) * TEXTURE_WIDTH);

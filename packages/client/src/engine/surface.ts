@@ -1,5 +1,5 @@
 /**
- * The water as it is drawn: a texel of four floats for each basin. Twin: `shaders/surface.wgsl`.
+ * The water as it is drawn: a texel of four floats for each basin. Twins: `shaders/surface.wgsl`, `wasm/picture`.
  *
  *     x  the level, eased toward the true one        z  the floor, which is the top of any sand
  *     y  the level at the update before              w  if wet, bytes: velocity x, velocity z, foam
@@ -14,61 +14,89 @@ import { FILM, TOP_VELOCITY } from '@spillway/shared/water/step/constants';
 import { ONE } from '@spillway/shared/water/units';
 import { ownsSide, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { BasinLinks } from './basin-links';
+import { DAMP_DEPTH, DRYING_TICKS, LAG, SNAP } from './constants';
 import type { Foam } from './foam';
 import type { SandSurface } from './sand-surface';
-import { flagsAt, texelOf, type TileUpdate } from './texels';
+import { ALL_COLUMNS, flagsAt, texelOf, type TileUpdate } from './texels';
 
 export { texelOf };
 
 /** How many texels are in a row of the surface and particle textures. The sky basins of a tile fill one row. */
 export const TEXTURE_WIDTH = TILE_COLUMNS;
 export const ROW_WORDS = TEXTURE_WIDTH * 4;
-/** The depth above which water is drawn, in voxels. It is just over the film that never drains. */
-export const DAMP_DEPTH = 0.0085;
 
-/** What that depth is in a world whose film is thinner, as it is in a real place with high layers. */
+/** The depth above which water is drawn. It is less where the film is thinner, as in a real place with high layers. */
 export function dampDepthOf({ film }: Pick<Coefficients, 'film'>): number {
   return (DAMP_DEPTH * film) / FILM;
 }
 
 /** The highest speed that a texel can hold, in voxels a second. */
 export const TOP_SHOWN_SPEED = Math.round(TOP_VELOCITY * VELOCITY_UNIT);
-/** How many ticks the ground stays damp after the water has left it. */
-export const DRYING_TICKS = 255;
 
 export function surfaceRows(slots: Slots): number {
   return Math.ceil(texelOf(slots, slots.capacity) / TEXTURE_WIDTH);
 }
 
-/** The share of the way to the true level that the drawn one has still to go after a tick. */
-export const LAG = 0.4;
+/** Multiplying by this is exact, and quicker than dividing. */
+const PER_ONE = 1 / ONE;
 
-/** Updates the texels of some tiles' basins, and writes the tiles' flags. `sand` is null in a world that has none. */
+/** A faster way to update the columns of a tile that have no roof in or beside them. */
+export interface OpenTexels {
+  /** Returns the flags of the columns that it has updated, and a list of the others. */
+  update(
+    texels: Float32Array,
+    foam: Foam,
+    sand: SandSurface | null,
+    update: TileUpdate,
+  ): { flags: number; skipped: Int32Array };
+}
+
+/**
+ * Updates the texels of some tiles' basins, and writes the tiles' flags. `sand` is null in a world that has none.
+ * Returns the rows of the texture that those basins are in, in rising order.
+ */
 export function updateTexels(
   texels: Float32Array,
   foam: Foam,
   tileFlags: Int32Array,
   updates: readonly TileUpdate[],
   sand: SandSurface | null = null,
-): void {
+  open: OpenTexels | null = null,
+): Int32Array<ArrayBuffer> {
   const links = new BasinLinks(foam.water);
-  for (const update of updates) {
+  const lists = updates.map((update) => {
     foam.begin(update.steps ?? 0);
-    const sandFlags = sand?.begin(texels, update) ?? 0;
-    tileFlags[update.tile] = sandFlags | updateTile(texels, foam, sand, links, update);
-  }
-  for (const { tile } of updates) {
-    foam.show(tile);
-    sand?.show(tile);
+    sand?.begin(texels, update);
+    const { flags, skipped } = open?.update(texels, foam, sand, update) ?? { flags: 0, skipped: ALL_COLUMNS };
+    const sandFlags = sand?.ease(texels, update.tile, skipped) ?? 0;
+    tileFlags[update.tile] = flags | sandFlags | updateColumns(texels, foam, sand, links, update, skipped);
+    return skipped;
+  });
+  const isChanged = new Uint8Array(texels.length / ROW_WORDS);
+  updates.forEach(({ tile }, i) => {
+    foam.show(tile, lists[i]);
+    sand?.show(tile, lists[i]);
+    markRows(foam.water.slots, tile, lists[i], isChanged);
+  });
+  return Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
+}
+
+function markRows(slots: Slots, tile: number, roofed: Int32Array, isChanged: Uint8Array): void {
+  const { next } = slots;
+  isChanged[tile] = 1;
+  for (const column of roofed) {
+    for (let basin = next[tile * TILE_COLUMNS + column]; basin !== END; basin = next[basin])
+      isChanged[Math.floor(texelOf(slots, basin) / TEXTURE_WIDTH)] = 1;
   }
 }
 
-function updateTile(
+function updateColumns(
   texels: Float32Array,
   foam: Foam,
   sand: SandSurface | null,
   links: BasinLinks,
   { tile, ticks, eases, steps }: TileUpdate,
+  columns: Int32Array,
 ): number {
   const { slots, state } = links.water;
   const { shape, next } = slots;
@@ -76,18 +104,19 @@ function updateTile(
   const dampDepth = dampDepthOf(links.water.coefficients);
   const blend = 1 - LAG ** ticks;
   let flags = 0;
-  for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+  for (const offset of columns) {
+    const column = tile * TILE_COLUMNS + offset;
     let wet = false;
     let basin = column;
     do {
       const at = texelOf(slots, basin) * 4;
       const floor = floorOf(shape[basin]);
-      const ground = floor / ONE;
+      const ground = floor * PER_ONE;
       const depth = Math.min(state[basin], ceilingOf(shape[basin]) - floor);
-      const level = (floor + depth) / ONE;
+      const level = (floor + depth) * PER_ONE;
       const kept = texels[at + 2] === ground;
       const last = kept && eases ? texels[at] : level;
-      const eased = Math.abs(level - last) < 1 / 1024 ? level : last + (level - last) * blend;
+      const eased = Math.abs(level - last) < SNAP ? level : last + (level - last) * blend;
       if (depth > dampDepth * ONE) {
         wet = true;
         if (steps !== null || texels[at + 3] <= 0) {

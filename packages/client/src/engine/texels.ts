@@ -1,16 +1,10 @@
 /** What the texels of the drawn water and sand share. Twin: `shaders/lib/texels.wgsl`. */
 import type { Slots } from '@spillway/shared/water/slots';
-import { DIRECTIONS, type Grid, NONE, TILE } from '@spillway/shared/world/grid';
+import { DIRECTIONS, type Grid, NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { SAND_FLAGS, SAND_MOVING, WET_MARGIN } from './constants';
 
-/** A tile is drawn once water is within this many columns of it, since that news takes a moment to arrive. */
-export const WET_MARGIN = 6;
-
-/**
- * A tile's flags hold 1 if it has water, and 2 << direction if water is near that edge. The same five bits for sand start
- * at `SAND_FLAGS`, and `SAND_MOVING` is set if any of the sand is drawn at a new height.
- */
-export const SAND_FLAGS = 5;
-export const SAND_MOVING = 1 << (2 * SAND_FLAGS);
+/** Lists every column of a tile. A list of a tile's columns counts them from its first. */
+export const ALL_COLUMNS = Int32Array.from({ length: TILE_COLUMNS }, (_, column) => column);
 
 /** One tile's part in an update of the texels. */
 export interface TileUpdate {

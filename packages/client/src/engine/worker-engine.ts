@@ -4,7 +4,7 @@ import type { FlowSettings } from '@spillway/shared/water/settings';
 import { grown, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand } from '@spillway/shared/water/sources';
 import type { TileVersions } from '@spillway/shared/world/tile-cache';
-import type { Remote } from 'comlink';
+import { type Remote, transfer } from 'comlink';
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
 import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
 import type { CpuEngine } from './cpu-engine';
@@ -17,10 +17,11 @@ import { NO_TILES, tilesToDraw } from './texels';
 
 const TIMEOUT_SECONDS = 30;
 
-const HOSTS = {
+/** Where an engine can run. */
+export const HOSTS = {
   worker: () => new Worker(new URL('./engine.worker.ts', import.meta.url), { type: 'module' }),
   // This host is for a page that only holds the water that the server sends. It needs neither a worker nor WebAssembly.
-  page: () => serveOnPage(new EngineApi((slots) => new PlainWater(slots))),
+  page: () => serveOnPage(new EngineApi({ createWater: (slots) => new PlainWater(slots) })),
 } satisfies Record<string, () => Endpoint>;
 
 /** The engine for a page without WebGPU. It passes every call to a worker, and uploads what that sends back. */
@@ -36,18 +37,20 @@ export class WorkerEngine implements Engine {
   private readonly surfaceTexture: RowTexture;
   private readonly sandTexture: RowTexture;
   private readonly client: WorkerClient<EngineApi>;
+  /** Buffers that go back to the worker with the next animation. */
+  private readonly spare: ArrayBuffer[] = [];
 
   constructor(
     gl: WebGL2RenderingContext,
     private readonly slots: Slots,
-    host: keyof typeof HOSTS,
+    host: () => Endpoint,
     private readonly onFailure: (cause: unknown) => void,
   ) {
     this.sand = new Int32Array(slots.capacity);
     this.sandFollower = new SandFollower(slots, this);
     this.surfaceTexture = new RowTexture(gl);
     this.sandTexture = new RowTexture(gl);
-    this.client = new WorkerClient(HOSTS[host], TIMEOUT_SECONDS);
+    this.client = new WorkerClient(host, TIMEOUT_SECONDS);
     void this.request((remote) => remote.start(slots.grid.size, slots.grid.faces));
   }
 
@@ -120,16 +123,21 @@ export class WorkerEngine implements Engine {
     this.ready = false;
     void this.sandFollower.update(animation.ticks, animation.seen);
     void this.request(async (remote) => {
-      const { height, rows, texels, sandTexels, particles, tracers, tileFlags } =
-        await remote.animate(animation);
+      const spare = this.spare.splice(0);
+      const { height, rows, texels, sandTexels, particles, tracers, tileFlags } = await remote.animate(
+        animation,
+        transfer(spare, spare),
+      );
       this.surfaceTexture.resize(height);
       this.surfaceTexture.write(rows, texels);
+      this.spare.push(texels.buffer);
       if (sandTexels) {
         this.sandTexture.resize(height);
         this.sandTexture.write(rows, sandTexels);
+        this.spare.push(sandTexels.buffer);
       }
-      if (particles) this.particles = refill(this.particles, particles);
-      if (tracers) this.tracers = refill(this.tracers, tracers);
+      if (particles) this.particles = this.refill(this.particles, particles);
+      if (tracers) this.tracers = this.refill(this.tracers, tracers);
       this.tracerCount = animation.tracerCount;
       this.drawnTiles = tilesToDraw(this.slots.grid, tileFlags);
       this.ready = true;
@@ -165,6 +173,17 @@ export class WorkerEngine implements Engine {
     this.tracers.dispose();
   }
 
+  private refill(texture: DataTexture, data: Int32Array): DataTexture {
+    if (texture.image.height * ROW_WORDS !== data.length) {
+      texture.dispose();
+      return textureOf(data);
+    }
+    this.spare.push((texture.image.data as Int32Array<ArrayBuffer>).buffer);
+    texture.image.data = data;
+    texture.needsUpdate = true;
+    return texture;
+  }
+
   private call<Method extends keyof CpuEngine>(
     method: Method,
     ...args: Parameters<CpuEngine[Method]>
@@ -180,16 +199,6 @@ export class WorkerEngine implements Engine {
 
 function textureOf(data: Int32Array): DataTexture {
   const texture = new DataTexture(data, TEXTURE_WIDTH, data.length / ROW_WORDS, RGBAIntegerFormat, IntType);
-  texture.needsUpdate = true;
-  return texture;
-}
-
-function refill(texture: DataTexture, data: Int32Array): DataTexture {
-  if (texture.image.height * ROW_WORDS !== data.length) {
-    texture.dispose();
-    return textureOf(data);
-  }
-  texture.image.data = data;
   texture.needsUpdate = true;
   return texture;
 }

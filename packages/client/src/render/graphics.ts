@@ -3,7 +3,7 @@ import { ColorManagement, LinearSRGBColorSpace, WebGPURenderer } from 'three/web
 import type { Engine } from '../engine/engine';
 import { describe, type Fault, type Mode } from '../engine/fallback';
 import type * as WebGpuCode from '../engine/webgpu';
-import { WorkerEngine } from '../engine/worker-engine';
+import { HOSTS, WorkerEngine } from '../engine/worker-engine';
 import { Effects, EFFECTS } from './quality/effects';
 import type { QualityChoice } from './quality/quality-choice';
 
@@ -121,7 +121,7 @@ export class Graphics {
 
   createEngine(slots: Slots): Engine {
     if (this.gpu && this.webGpu) return new this.webGpu.code.GpuEngine(this.gpu, slots);
-    const host = this.mode.water === 'server' ? 'page' : 'worker';
+    const host = this.mode.water === 'server' ? HOSTS.page : HOSTS.worker;
     return new WorkerEngine(this.gl, slots, host, (cause) => this.fail({ part: 'water', cause }));
   }
 

@@ -19,8 +19,52 @@ export const BED_STEP = ONE;
 
 export function moveParticles(words: Int32Array, occupancy: Occupancy, water: CpuWater): void {
   for (let p = 0; p < words.length; p += PARTICLE_WORDS) {
-    if (words[p + LIFE] !== 0) moveParticle(words, p, occupancy, water);
+    if (words[p + LIFE] !== 0 && !fly(words, p, water)) moveParticle(words, p, occupancy, water);
   }
+}
+
+/**
+ * Moves a particle that stays above all ground and water for the whole tick, as most do, and returns whether it was one.
+ * This gives what `moveParticle` would, with no substeps and no look at a voxel.
+ */
+function fly(words: Int32Array, p: number, water: CpuWater): boolean {
+  const vx = words[p + VELOCITY];
+  const vy = words[p + VELOCITY + 1] - GRAVITY;
+  const vz = words[p + VELOCITY + 2];
+  if (words[p + LIFE] === 1 || (Math.abs(vx) | Math.abs(vz)) >= ONE || Math.abs(vy) > TOP_SPEED) return false;
+  const x = words[p] + wholeSubsteps(vx);
+  const y = words[p + 1] + wholeSubsteps(vy);
+  const z = words[p + 2] + wholeSubsteps(vz);
+  // Only a move out of a tile can cross the edge of a planet's face.
+  if (((x ^ words[p]) | (z ^ words[p + 2])) >> 21 !== 0) return false;
+  const lowest = Math.min(y, words[p + 1]);
+  if (!isAbove(water, words[p], lowest, words[p + 2])) return false;
+  if (((x ^ words[p]) | (z ^ words[p + 2])) >> 16 !== 0) {
+    const isClear =
+      isAbove(water, x, lowest, z) &&
+      isAbove(water, x, lowest, words[p + 2]) &&
+      isAbove(water, words[p], lowest, z);
+    if (!isClear) return false;
+  }
+  words[p] = x;
+  words[p + 1] = y;
+  words[p + 2] = z;
+  words[p + LIFE]--;
+  words[p + VELOCITY + 1] = vy;
+  return true;
+}
+
+/** How far the substeps of a tick go together, each of which is rounded toward zero. */
+function wholeSubsteps(velocity: number): number {
+  return (velocity + ((velocity >> 31) & (SUBSTEPS - 1))) & -SUBSTEPS;
+}
+
+/** Whether a point is within the world's sides, and not under the surface of its column's sky basin. */
+function isAbove({ slots, state }: CpuWater, x: number, y: number, z: number): boolean {
+  const { grid, shape } = slots;
+  if (x >>> 16 >= grid.size[0] || z >>> 16 >= grid.size[2]) return false;
+  const column = grid.columnAt(x >> 16, z >> 16);
+  return y >= floorOf(shape[column]) + state[column];
 }
 
 /** Moves the particle whose first word is at `p`. */
@@ -50,14 +94,10 @@ function meetBed(words: Int32Array, p: number, slots: Slots): void {
     words.set(before, p);
     if (isBuried) words[p + LIFE] = 0;
   } else words[p + 1] = bed;
-  const stops = ((words[p + TRAITS] >> 28) & 3) === 0;
-  const bounce = (words[p + TRAITS] >> 24) & 15;
   // A particle that a voxel under the bed has thrown back is already on its way up.
   if (!isWall && words[p + VELOCITY + 1] >= 0) return;
-  for (let axis = 0; axis < 3; axis++) {
-    const v = p + VELOCITY + axis;
-    if (stops || isWall === (axis !== 1)) words[v] = (words[v] * -bounce) / 16;
-  }
+  const stops = ((words[p + TRAITS] >> 28) & 3) === 0;
+  bounce(words, p, stops ? 7 : isWall ? 5 : 2);
 }
 
 /** The basin that a particle is in, counting the part of it that a fine bed or sand fills. */
@@ -67,39 +107,51 @@ function basinOf(words: Int32Array, p: number, { grid, shape, next }: Slots): nu
   return basin;
 }
 
+/** Moves a particle part by part. A part that would end in a voxel is not taken, and the particle bounces. */
 function moveBy(words: Int32Array, p: number, parts: number, occupancy: Occupancy): void {
+  let x = words[p];
+  let y = words[p + 1];
+  let z = words[p + 2];
   for (let substep = 0; substep < SUBSTEPS; substep++) {
-    for (let left = parts; left !== 0; left >>= 3) movePart(words, p, left & 7, occupancy);
+    for (let axes = parts; axes !== 0; axes >>= 3) {
+      let toX = axes & 1 ? x + ((words[p + VELOCITY] / SUBSTEPS) | 0) : x;
+      const toY = axes & 2 ? y + ((words[p + VELOCITY + 1] / SUBSTEPS) | 0) : y;
+      let toZ = axes & 4 ? z + ((words[p + VELOCITY + 2] / SUBSTEPS) | 0) : z;
+      // The cell that a particle is in is empty, so only a move into another can hit anything.
+      if (((toX ^ x) | (toY ^ y) | (toZ ^ z)) >> 16 !== 0) {
+        const { grid } = occupancy;
+        // The edges of a planet's faces are edges of tiles.
+        const mayFold = ((toX ^ x) | (toZ ^ z)) >> 21 !== 0 && grid.globe !== null;
+        const folded = mayFold ? grid.fold(grid.faceAt(x >> 16, z >> 16), toX / ONE, toZ / ONE) : null;
+        if (folded) [toX, toZ] = [(folded.x * ONE) | 0, (folded.z * ONE) | 0];
+        if (occupancy.solid(toX >> 16, toY >> 16, toZ >> 16) === 1) {
+          bounce(words, p, axes);
+          continue;
+        }
+        if (folded) turn(words, p, folded.turns);
+      }
+      x = toX;
+      y = toY;
+      z = toZ;
+    }
+  }
+  words[p] = x;
+  words[p + 1] = y;
+  words[p + 2] = z;
+}
+
+/** Reverses the velocity along some axes, and keeps the particle's share of it. */
+function bounce(words: Int32Array, p: number, axes: number): void {
+  const sixteenths = (words[p + TRAITS] >> 24) & 15;
+  for (let axis = 0; axis < 3; axis++) {
+    const v = p + VELOCITY + axis;
+    if ((axes >> axis) & 1) words[v] = (Math.imul(words[v], -sixteenths) / 16) | 0;
   }
 }
 
-/** Moves a particle by one substep along some axes. If that ends in a voxel, it stays and bounces. */
-function movePart(words: Int32Array, p: number, axes: number, occupancy: Occupancy): void {
-  let x = words[p] + Math.imul(axes & 1, words[p + VELOCITY] / SUBSTEPS);
-  const y = words[p + 1] + Math.imul((axes >> 1) & 1, words[p + VELOCITY + 1] / SUBSTEPS);
-  let z = words[p + 2] + Math.imul(axes >> 2, words[p + VELOCITY + 2] / SUBSTEPS);
-  let turns = 0;
-  const { grid } = occupancy;
-  // The edges of a planet's faces are edges of tiles.
-  if (((x ^ words[p]) | (z ^ words[p + 2])) >> 21 !== 0 && grid.globe) {
-    const folded = grid.fold(grid.faceAt(words[p] >> 16, words[p + 2] >> 16), x / ONE, z / ONE);
-    if (folded) [x, z, turns] = [folded.x * ONE, folded.z * ONE, folded.turns];
-  }
-  const hit = occupancy.solid(x >> 16, y >> 16, z >> 16);
-  const bounce = (words[p + TRAITS] >> 24) & 15;
-  words[p] += (1 - hit) * (x - words[p]);
-  words[p + 1] += (1 - hit) * (y - words[p + 1]);
-  words[p + 2] += (1 - hit) * (z - words[p + 2]);
-  for (let axis = 0; axis < 3; axis++) {
-    const v = p + VELOCITY + axis;
-    words[v] = (words[v] * (16 - hit * ((axes >> axis) & 1) * (16 + bounce))) / 16;
-  }
-  if (turns !== 0 && hit === 0)
-    [words[p + VELOCITY], words[p + VELOCITY + 2]] = turned(
-      words[p + VELOCITY],
-      words[p + VELOCITY + 2],
-      turns,
-    );
+function turn(words: Int32Array, p: number, turns: number): void {
+  const [x, z] = [p + VELOCITY, p + VELOCITY + 2];
+  [words[x], words[z]] = turned(words[x], words[z], turns);
 }
 
 /** Whether a particle is falling, and under the surface of the basin that it is in. */

@@ -13,7 +13,7 @@ export const LIFE = 3;
 export const VELOCITY = 4;
 export const TRAITS = 7;
 
-/** Substeps in a tick. Each moves less than a voxel, so no wall is skipped. */
+/** Substeps in a tick, a power of two. Each moves less than a voxel, so no wall is skipped. */
 export const SUBSTEPS = 4;
 /** The speed limit along each axis, which keeps a substep under a voxel. */
 export const TOP_SPEED = (SUBSTEPS * 15 * ONE) / 16;
@@ -52,7 +52,14 @@ export class ParticleRing {
   }
 
   spawn(position: Vec3, velocity: Vec3, life: number, traits: number): void {
-    this.words.set([...position, life, ...velocity, traits], this.born * PARTICLE_WORDS);
+    const { words } = this;
+    const at = this.born * PARTICLE_WORDS;
+    for (let axis = 0; axis < 3; axis++) {
+      words[at + axis] = position[axis];
+      words[at + VELOCITY + axis] = velocity[axis];
+    }
+    words[at + LIFE] = life;
+    words[at + TRAITS] = traits;
     this.born = (this.born + 1) % this.count;
   }
 }

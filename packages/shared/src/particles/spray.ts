@@ -34,6 +34,7 @@ export const SPRAY_CONSTANTS = {
 
 /** The x of a step in each direction. */
 const OUTWARD = [1, 0, -1, 0];
+const COLUMN_STEPS = [1, TILE, -1, -TILE];
 
 /** Throws spray from some tiles. `density` is the number of particles for each voxel of water that goes over a drop. */
 export function spray(
@@ -43,23 +44,70 @@ export function spray(
   density: number,
   tiles: Iterable<number>,
 ): void {
-  const { slots, state } = water;
-  const { grid, shape, next } = slots;
-  const surfaceOf = (basin: number): number =>
-    Math.min(floorOf(shape[basin]) + state[basin], ceilingOf(shape[basin]));
+  const sprayer = new Sprayer(ring, water, seed, density);
+  for (const tile of tiles)
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++)
+      sprayer.sprayFrom(column);
+}
 
-  // On a planet a particle starts just short of the lip, and is carried over an edge as it moves.
-  const lip = ONE / 2 + (grid.globe ? -256 : 256);
+/** Does the same for one column at a time. */
+export class Sprayer {
+  constructor(
+    private readonly ring: ParticleRing,
+    private readonly water: CpuWater,
+    private readonly seed: number,
+    private readonly density: number,
+  ) {}
 
-  function sprayFromLink(column: number, direction: number, link: number, own: number, other: number): void {
-    const speed = (direction < 2 ? state[link] : 0 - state[link]) >> 8;
-    if (speed <= 0) return;
+  sprayFrom(column: number): void {
+    const { slots, state } = this.water;
+    const { grid, next } = slots;
+    if (state[column] === 0 && next[column] === END) return;
+    // Inside a tile, the four links are where the column's number says.
+    const isInside = ((column + 1) & 31) > 1 && (((column >> 5) + 1) & 31) > 1;
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const beside = isInside ? column + COLUMN_STEPS[direction] : grid.beside(column, direction);
+      if (beside === NONE) continue;
+      const skyLink = isInside
+        ? slots.skyLink(direction < 2 ? column : beside, direction & 1)
+        : slots.skyLinkToward(column, direction);
+      if (this.speedOut(skyLink, direction) > 0)
+        this.sprayFromLink(column, direction, skyLink, column, beside);
+      for (let link = next[skyLink]; link !== END; link = next[link]) {
+        if (this.speedOut(link, direction) > 0)
+          this.sprayFromLink(
+            column,
+            direction,
+            link,
+            slots.nearBasin(link, direction),
+            slots.farBasin(link, direction),
+          );
+      }
+    }
+  }
+
+  private speedOut(link: number, direction: number): number {
+    const velocity = this.water.state[link];
+    return (direction < 2 ? velocity : 0 - velocity) >> 8;
+  }
+
+  private surfaceOf(basin: number): number {
+    const { slots, state } = this.water;
+    return Math.min(floorOf(slots.shape[basin]) + state[basin], ceilingOf(slots.shape[basin]));
+  }
+
+  private sprayFromLink(column: number, direction: number, link: number, own: number, other: number): void {
+    const { ring, seed, density } = this;
+    const { grid, shape } = this.water.slots;
+    const speed = this.speedOut(link, direction);
+    const ownSurface = this.surfaceOf(own);
+    const otherSurface = this.surfaceOf(other);
     const sill = Math.max(floorOf(shape[own]), floorOf(shape[other]));
-    const falls = surfaceOf(other) < sill - SPRAY_FALL;
+    const falls = otherSurface < sill - SPRAY_FALL;
     // A planet's layers are so thin that its tides would count as breaking.
-    const breaks = speed >= SPRAY_SPEED && surfaceOf(other) > surfaceOf(own) + SPRAY_RISE && !grid.globe;
+    const breaks = speed >= SPRAY_SPEED && otherSurface > ownSurface + SPRAY_RISE && !grid.globe;
     if (!falls && !breaks) return;
-    const height = Math.min(surfaceOf(own), ceilingOf(shape[other])) - sill;
+    const height = Math.min(ownSurface, ceilingOf(shape[other])) - sill;
     if (height < SPRAY_DEPTH) return;
 
     const key = mix(mix(column * DIRECTIONS + direction + shape[own]) + seed);
@@ -68,13 +116,15 @@ export function spray(
       ((falls ? expected : expected >> BREAKING_SHIFT) + (key & 0xffff)) >> 16,
       MAX_FROM_A_LINK,
     );
+    // On a planet a particle starts just short of the lip, and is carried over an edge as it moves.
+    const lip = ONE / 2 + (grid.globe ? -256 : 256);
     const forward = falls ? speed : speed >> 1;
     const outX = OUTWARD[direction];
     const outZ = OUTWARD[(direction + 3) & 3];
     for (let i = 0; i < count; i++) {
       const random = mix(key + i);
       const along = jitter(random, 0, ONE / 2);
-      const bottom = Math.max(sill, Math.min(surfaceOf(other), sill + height));
+      const bottom = Math.max(sill, Math.min(otherSurface, sill + height));
       const half = (sill + height - bottom) >> 1;
       ring.spawn(
         [
@@ -91,38 +141,5 @@ export function spray(
         SPRAY_TRAITS,
       );
     }
-  }
-
-  function sprayFromColumn(column: number, hasRoofs: boolean): void {
-    if (state[column] === 0 && next[column] === END) return;
-    // Inside a tile with no roof, the four links are where the column's number says.
-    if (!hasRoofs && ((column + 1) & 31) > 1 && (((column >> 5) + 1) & 31) > 1) {
-      const linkX = slots.firstLink + column;
-      const linkZ = linkX + grid.columnCount;
-      if (state[linkX] > 0) sprayFromLink(column, 0, linkX, column, column + 1);
-      if (state[linkZ] > 0) sprayFromLink(column, 1, linkZ, column, column + TILE);
-      if (state[linkX - 1] < 0) sprayFromLink(column, 2, linkX - 1, column, column - 1);
-      if (state[linkZ - TILE] < 0) sprayFromLink(column, 3, linkZ - TILE, column, column - TILE);
-      return;
-    }
-    for (let direction = 0; direction < DIRECTIONS; direction++) {
-      const skyLink = slots.skyLinkToward(column, direction);
-      if (skyLink === NONE) continue;
-      sprayFromLink(column, direction, skyLink, column, grid.beside(column, direction));
-      for (let link = next[skyLink]; link !== END; link = next[link])
-        sprayFromLink(
-          column,
-          direction,
-          link,
-          slots.nearBasin(link, direction),
-          slots.farBasin(link, direction),
-        );
-    }
-  }
-
-  for (const tile of tiles) {
-    const hasRoofs = shape[slots.firstTile + tile] !== 0;
-    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++)
-      sprayFromColumn(column, hasRoofs);
   }
 }

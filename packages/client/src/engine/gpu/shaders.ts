@@ -65,11 +65,8 @@ import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
 import transferOpen from '../../../../../shaders/water/transfer-open.wgsl?raw';
 import outflow from '../../../../../shaders/water/outflow.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
-import { DISSIPATION_CONSTANTS } from '../dissipation';
-import { FOAM_CONSTANTS } from '../foam';
-import { SAND_SURFACE_CONSTANTS } from '../sand-surface';
-import { DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED } from '../surface';
-import { SAND_FLAGS, SAND_MOVING, WET_MARGIN } from '../texels';
+import * as PICTURE from '../constants';
+import { TOP_SHOWN_SPEED } from '../surface';
 
 export const WORKGROUP = 128;
 /** Every pass runs in rows of this many threads. For a pass over columns, a row is a tile. */
@@ -81,9 +78,7 @@ const constants = Object.entries({
   ...{ PIPE_LOSS, VALVE, VALVE_SHARE },
   ...{ ...SAND_STEP, COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND, INLAND },
   ...{ SUBSTEPS, TOP_SPEED, GRAVITY, BED_STEP, MODE_PARTS: `array(${MODE_PARTS.join()})` },
-  ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...FOAM_CONSTANTS, ...SAND_SURFACE_CONSTANTS },
-  ...{ DAMP_DEPTH, DRYING_TICKS, LAG, TOP_SHOWN_SPEED, VELOCITY_UNIT, WET_MARGIN, SAND_FLAGS, SAND_MOVING },
-  ...DISSIPATION_CONSTANTS,
+  ...{ ...SPRAY_CONSTANTS, ...TRACER_CONSTANTS, ...PICTURE, TOP_SHOWN_SPEED, VELOCITY_UNIT },
 }).map(([name, value]) => `const ${name} = ${value};`);
 
 /** The files that say where basins and links are, which nearly every pass begins with. */

@@ -19,7 +19,12 @@ const TICK_MS = 1000 / TICKS_PER_SECOND;
  * tick.
  */
 const MAX_TICKS = 6;
-/** After a slow animation, the engine is left to step the water for this many times as long. */
+/**
+ * A worker takes its calls in order, and has one animation at a time, so pictures cannot crowd out the steps. An
+ * animation that waits behind a step or two is answered within this time, and the next may follow at once.
+ */
+const PROMPT_MS = 3 * TICK_MS;
+/** After a slower one, the engine is left to step the water for this many times the excess. */
 const REST_FACTOR = 2;
 const EASING_TICKS = 20;
 /** The most bursts that wait for the next rendered frame. A hidden tab draws none, and keeps only the latest. */
@@ -106,8 +111,10 @@ export class Animator {
     this.budget.record(elapsedMs, this.hasFountains ? Infinity : MAX_WITHOUT_FOUNTAINS);
     const due = Math.floor((nowMs - this.lastMs) / TICK_MS);
     const { busy } = this;
+    const restMs = REST_FACTOR * Math.max(0, busy.toMs - busy.fromMs - PROMPT_MS);
     if (!this.world.water.ready) busy.toMs = nowMs;
-    else if (due >= MAX_TICKS || (due > 0 && nowMs >= busy.toMs + REST_FACTOR * (busy.toMs - busy.fromMs))) {
+    else if (due >= MAX_TICKS || (due > 0 && nowMs >= busy.toMs + restMs)) {
+      if (busy.toMs >= this.lastMs + TICK_MS) this.budget.recordMissed(Math.min(due, MAX_TICKS) - 1);
       busy.fromMs = busy.toMs = nowMs;
       this.animate(Math.min(due, MAX_TICKS), Math.floor(nowMs), focus);
       this.lastMs += due * TICK_MS;
@@ -136,6 +143,7 @@ export class Animator {
       particleCount: count,
       ...this.tracers.advance(steps),
       seen: this.seen,
+      isPressed: this.budget.isPressed,
     });
     this.roundsLeft = this.isBehind ? roundsForAll(world.grid.tileCount) : Math.max(0, this.roundsLeft - 1);
     this.quietTicks = this.roundsLeft > 0 ? 0 : this.quietTicks + ticks;

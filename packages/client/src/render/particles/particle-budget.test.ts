@@ -25,3 +25,18 @@ test('a slower GPU finds the highest count that it can hold, and stays there', (
   expect(play(40_000)).toEqual([17, 16, 15].map((power) => 2 ** power));
   expect(play(0).at(-1)).toBe(8192);
 });
+
+test('a worker that misses ticks gets fewer particles, and more again a minute after it last did', () => {
+  const budget = ParticleBudget.for({ backend: 'WebGL2', software: false, quality: {} });
+  const countAfter = (seconds, missedShare) => {
+    for (let frame = 0; frame < 60 * seconds; frame++) {
+      budget.recordMissed(missedShare / 2);
+      budget.record(16.7, Infinity);
+    }
+    return budget.count;
+  };
+  expect([countAfter(3, 0.05), countAfter(1.5, 0.2), countAfter(57, 0), countAfter(6, 0)]).toEqual([
+    16_384, 8192, 8192, 16_384,
+  ]);
+  expect(countAfter(15, 0.5)).toBe(2048);
+});

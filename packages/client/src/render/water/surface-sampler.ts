@@ -5,14 +5,8 @@ import { TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { float, Fn, If, int, ivec2, mix, smoothstep, textureLoad, varying, vec2 } from 'three/tsl';
 import { DataTexture, IntType, type Node, RedIntegerFormat } from 'three/webgpu';
 import type { Engine } from '../../engine/engine';
-import {
-  DAMP_DEPTH,
-  DRYING_TICKS,
-  surfaceRows,
-  texelOf,
-  TEXTURE_WIDTH,
-  TOP_SHOWN_SPEED,
-} from '../../engine/surface';
+import { DAMP_DEPTH, DRYING_TICKS } from '../../engine/constants';
+import { surfaceRows, texelOf, TEXTURE_WIDTH, TOP_SHOWN_SPEED } from '../../engine/surface';
 import { sharedUniform } from '../shared-uniform';
 
 /** Water under more roofs than this is drawn, but does not tint what it covers. */
