@@ -7,7 +7,8 @@ fn applyFeed(feed: Feed) {
   if feed.boundary == HELD_SEA { water = heldBySea(feed.basin, feed.level); }
   if feed.boundary == OPEN_SEA { water = openToSea(feed.basin, water, feed.level); }
   if feed.boundary >= HELD_SEA && isWashed(feed.basin, feed.level) { markDirty(feed.tile); }
-  if water != after[feed.basin] || (feed.fraction != 0 && (feed.rate >= 0 || water > 0)) { markDirty(feed.tile); }
+  let canAct = select(water, roomIn(feed.basin) - water, feed.rate >= 0) > 0;
+  if water != after[feed.basin] || (feed.fraction != 0 && canAct) { markDirty(feed.tile); }
   after[feed.basin] = water;
 }
 

@@ -6,7 +6,8 @@ fn applyWeather(column: i32) {
   let afterRain = supplied(after[column], amountNow(world.rain), roomIn(column));
   let left = max(0, max(0, afterRain - amountNow(world.evaporation)) - amountNow(soak));
   let isDrying = afterRain > 0 && any((soak | world.evaporation) != vec2(0));
-  if world.rain.y != 0 || afterRain != after[column] || isDrying { markDirty(tileOf(column)); }
+  let isDrizzling = world.rain.y != 0 && afterRain < roomIn(column);
+  if isDrizzling || afterRain != after[column] || isDrying { markDirty(tileOf(column)); }
   after[column] = left;
 }
 
