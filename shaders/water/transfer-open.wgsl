@@ -30,8 +30,30 @@ fn wantedBy(link: i32, a: Source, b: Source, dither: u32) -> Wanted {
   return Wanted(select(volume, -volume, isBackward), source);
 }
 
-// A basin with four links can run short only if one of them takes over a quarter of it.
-fn mayRunShort(wanted: Wanted) -> bool { return 4 * abs(wanted.volume) > wanted.source.water; }
+// A link's V_to is cut if its source runs short, which depends on the source's other links too. While none of those is
+// fast, each takes at most a quarter of the water, rounded up. So only a link that takes about as much can be cut.
+fn mayRunShort(wanted: Wanted) -> bool {
+  return (wanted.volume != 0) & (4 * abs(wanted.volume) + 9 > wanted.source.water);
+}
+
+// A quarter of a voxel a tick.
+const FAST = 1 << 22;
+
+// Whether there is a fast link at either end of any link of a run of columns along z.
+fn isNearFastLink(first: vec2i, length: i32) -> bool {
+  let alongX = world.firstLink + vec3(partForX(first.x - 1), partForX(first.x), partForX(first.x + 1));
+  let alongZ = world.firstLink + alongX.yz;
+  let before = alongZ + partForZ(first.y - 1);
+  var fastest = max(abs(state[before[0]]), abs(state[before[1]]));
+  for (var i = 0; i <= length; i++) {
+    let part = select(partForZ(first.y) + i * TILE, partForZ(first.y + length), i == length);
+    let x = alongX + part;
+    let z = alongZ + part;
+    fastest = max(fastest, max(abs(state[x[0]]), max(abs(state[x[1]]), abs(state[x[2]]))));
+    fastest = max(fastest, max(abs(state[z[0]]), abs(state[z[1]])));
+  }
+  return fastest > FAST;
+}
 
 // Tries both links of a column, and returns whether either may be wrong.
 fn tryColumn(index: i32, here: Source, besideX: Source, besideZ: Source, dither: u32) -> bool {
@@ -63,14 +85,14 @@ fn tryStrip(first: vec2i, dither: u32) -> bool {
 }
 
 // Where there are roofs or seams, `transfer.wgsl` has gone first, and later passes read V_to from `scratch`.
-fn exactVolume(at: vec2i, axis: i32, isOwned: bool, dither: u32) -> i32 {
+fn exactVolume(at: vec2i, axis: i32, isOwned: bool, isNearFast: bool, dither: u32) -> i32 {
   let here = sourceFor(at);
   let link = skyLink(here.column, axis);
   let wanted = wantedBy(link, here, sourceFor(at + vec2(1 - axis, axis)), dither);
   let column = wanted.source.column;
   if isIrregular(tileOf(column)) { return scratch[link]; }
   var volume = wanted.volume;
-  if mayRunShort(wanted) {
+  if mayRunShort(wanted) || (isNearFast && volume != 0) {
     let share = shareWithin(wanted.source.water, dot(outflowsOf(column, sidesOf(column), dither), vec4(1)));
     volume = sign(volume) * shareOf(abs(volume), share);
   }
@@ -91,14 +113,15 @@ fn haloCell(index: i32) -> vec2i {
 fn transferSkyLinks(corner: vec2i, first: vec2i, thread: i32, dither: u32) {
   let hasHalo = thread < 4 * (TILE + 1);
   let halo = corner + haloCell(thread);
+  let isNearFast = isNearFastLink(first, STRIP) | (hasHalo && isNearFastLink(halo, 1));
   var mayBeWrong = true;
   if world.hasIrregularTiles == 0 {
     mayBeWrong = hasHalo && tryHalo(corner, halo, dither);
-    mayBeWrong |= tryStrip(first, dither);
+    mayBeWrong |= tryStrip(first, dither) | isNearFast;
   }
   for (var i = 0; i < 2 * (STRIP + i32(hasHalo)) && mayBeWrong; i++) {
     let isOwned = i < 2 * STRIP;
     let at = select(halo, first + vec2(0, i >> 1), isOwned);
-    volumes[volumeIndex(at - corner)][i & 1] = exactVolume(at, i & 1, isOwned, dither);
+    volumes[volumeIndex(at - corner)][i & 1] = exactVolume(at, i & 1, isOwned, isNearFast, dither);
   }
 }

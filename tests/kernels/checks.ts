@@ -4,11 +4,13 @@ import { COLLISION_CHECKS } from './collisions';
 import { DISSIPATION_CHECKS } from './dissipation';
 import { PARTICLE_CHECKS } from './particles';
 import { SAND_CHECKS } from './sand';
+import { SHORTAGE_CHECKS } from './shortage';
 import { SURFACE_CHECKS } from './surface';
 import { WATER_CHECKS } from './water';
 
 const CHECKS = {
   ...WATER_CHECKS,
+  ...SHORTAGE_CHECKS,
   ...SAND_CHECKS,
   ...COLLISION_CHECKS,
   ...PARTICLE_CHECKS,
