@@ -15,8 +15,8 @@ const SWIFTSHADER = 'vk_swiftshader_icd.json';
 const BROWSER_FOLDERS = ['/usr/lib/chromium', '/opt/google/chrome', '/usr/lib64/chromium-browser'];
 
 Object.assign(globalThis, globals);
-/** Node aborts if this is garbage-collected while a device is in use. */
-const api = create([]);
+/** Node aborts if this is garbage-collected while a device is in use. Dawn would round timestamps to 66 µs. */
+const api = create(['disable-dawn-features=timestamp_quantization']);
 
 export async function findAdapter(): Promise<Adapter> {
   const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });

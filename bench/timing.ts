@@ -25,8 +25,8 @@ async function timeOnce(trial: Trial): Promise<number> {
   return performance.now() - startMs;
 }
 
-export async function medianMs(trial: Trial): Promise<number> {
-  const warmAtMs = performance.now() + WARM_UP_MS;
+export async function medianMs(trial: Trial, warmUpMs = WARM_UP_MS): Promise<number> {
+  const warmAtMs = performance.now() + warmUpMs;
   while (performance.now() < warmAtMs) await timeOnce(trial);
   const times: number[] = [];
   const endMs = performance.now() + BUDGET_MS;

@@ -1,143 +1,151 @@
-/** Times the GPU's water kernels alone, against their peers. */
-import { KEEP_STATE, Patch } from '@spillway/shared/water/backend';
-import { restLevels } from '@spillway/shared/water/gravity/gravity';
-import { ONE } from '@spillway/shared/water/units';
+/** Times the GPU's water kernels alone, against their peers, and prints where their time goes. */
 import { TILE } from '@spillway/shared/world/grid';
-import type { Gpu } from '../../packages/client/src/engine/gpu/gpu';
-import { GpuWater } from '../../packages/client/src/engine/gpu/gpu-water';
-import { demand, withGpu } from '../../tests/kernels/check';
+import { withGpu } from '../../tests/kernels/check';
 import type { Adapter } from '../adapter';
 import { addRow, figure, printTable } from '../report';
-import { medianMs } from '../timing';
-import { createField, type FieldSpec, volumeOf } from './field';
-import { copyRate, pipesMs } from './peers';
+import { checkPeer } from './agreement';
+import type { FieldSpec } from './field';
+import { copyMs, fusedMs, pipesMs } from './peers';
+import { ProfiledGpu } from './profiled-gpu';
+import { type Timing, timeWater } from './time-water';
 
-/** The bytes of one sky basin: its water, and the flows of its two links. */
-const STATE_BYTES = 12;
-
-interface Timing {
-  ms: number;
-  /** The share of tiles that changed in the last tick. */
-  dirty: number;
+/** The sides of the three fields, and the ticks in a run, which must be even. */
+interface Sizes {
+  small: number;
+  middle: number;
+  large: number;
+  ticks: number;
 }
 
-function laySand(water: GpuWater, depth: number): void {
-  const { columnCount } = water.slots.grid;
-  // A patch of all the columns would not fit a buffer.
-  for (let first = 0; first < columnCount; first += 1 << 20) {
-    const patch = new Patch();
-    for (let column = first; column < Math.min(columnCount, first + (1 << 20)); column++)
-      patch.set(column, KEEP_STATE, depth * ONE);
-    water.write(patch);
-  }
+const ON_A_GPU: Sizes = { small: 1024, middle: 2048, large: 4096, ticks: 100 };
+const IN_SOFTWARE: Sizes = { small: 128, middle: 192, large: 256, ticks: 4 };
+
+/** A lattice of tunnels that covers a quarter of each tile. */
+function isInLattice(x: number, z: number): boolean {
+  return x % TILE < 4 || z % TILE < 4 || (x % TILE < 8 && z % TILE < 8);
 }
 
-async function timeWater(gpu: Gpu, spec: FieldSpec, ticks: number): Promise<Timing> {
-  const { basins, state } = createField(spec);
-  const water = new GpuWater(gpu, basins);
-  if (spec.slope) water.setRestLevels(restLevels(basins.grid, spec.slope));
-  if (spec.sand) laySand(water, spec.sand);
-  gpu.write(water.resources.state, state);
-  const copy = (from: GPUBuffer, to: GPUBuffer): void =>
-    gpu.submit((encoder) => encoder.copyBufferToBuffer(from, 0, to, 0, from.size));
-  const starts = (['state', 'shape', 'sand'] as const).map((name) => {
-    const start = gpu.buffer(water.resources[name].size / 4);
-    copy(water.resources[name], start);
-    return { name, start };
-  });
-  const ms = await medianMs({
-    reset() {
-      for (const { name, start } of starts) copy(start, water.resources[name]);
-      // A sleeping tile must be the same in both buffers.
-      copy(water.resources.state, water.resources.after);
-      return gpu.idle();
-    },
-    run: () => (water.step(ticks, 0), gpu.idle()),
-  });
-  const end = new Int32Array(await gpu.read(water.resources.state));
-  demand(volumeOf(basins, end) === volumeOf(basins, state), 'The volume of the water changed.');
-  const flags = end.subarray(basins.firstTile, basins.firstPair);
-  water.dispose();
-  for (const { start } of starts) start.destroy();
-  return { ms: ms / ticks, dirty: flags.reduce((sum, flag) => sum + flag) / flags.length };
+/** The cells of a row that compares a speed with a peer's, where more is better. */
+function speedCells(ms: number, peerMs: number, bar: number, aim: number, unit: '×' | '%'): string[] {
+  const result = ((unit === '%' ? 100 : 1) * peerMs) / ms;
+  const verdict = result >= bar ? '' : ': **missed**';
+  return [figure(peerMs), `${figure(result)}${unit} its speed${verdict}`, `${bar}${unit}`, `${aim}${unit}`];
 }
 
-async function measure(gpu: Gpu, sides: number[], ticks: number): Promise<void> {
-  const rows = [['Water', 'Tiles moving', 'ms/tick', 'Beside', 'Its ms', 'Result', 'Aim']];
-  const report = (
-    name: string,
-    { ms, dirty }: Timing,
-    peer: string,
-    peerMs: number,
-    result: string,
-    aim: string,
-  ): void => addRow(rows, [name, `${figure(100 * dirty)}%`, figure(ms), peer, figure(peerMs), result, aim]);
+/** The cells of a row that compares a time with that of a simpler scene, where less is better. */
+function timeCells(ms: number, simplerMs: number, bar: number, aim: number): string[] {
+  const verdict = ms / simplerMs <= bar ? '' : ': **missed**';
+  return [figure(simplerMs), `${figure(ms / simplerMs)}× the time${verdict}`, `${bar}×`, `${aim}×`];
+}
 
-  const open: Timing[] = [];
-  for (const side of sides) {
-    const [ours, peerMs] = [await timeWater(gpu, { side }, ticks), await pipesMs(gpu, side, ticks)];
-    open.push(ours);
-    report(`${side}²`, ours, 'float pipes', peerMs, `${figure(peerMs / ours.ms)}× as fast`, '1.25×, or 2×');
+class WaterBench {
+  private readonly timings = new Map<string, Omit<Timing, 'flow'>>();
+
+  constructor(
+    private readonly gpu: ProfiledGpu,
+    private readonly sizes: Sizes,
+  ) {}
+
+  async printTargets(): Promise<void> {
+    const { gpu } = this;
+    const { small, middle, large, ticks } = this.sizes;
+    const rows = [['Field', 'ms a tick', 'Beside', 'Its ms', 'Result', 'Bar', 'Aim', 'Beside float pipes']];
+    for (const side of [small, large]) {
+      const { ms, flow } = await this.time(`${side}²`, { side });
+      const ours = [`${side}², all awake`, figure(ms)];
+      const fused = speedCells(ms, await fusedMs(gpu, flow, ticks), 0.8, 1.2, '×');
+      const pipes = `${figure((await pipesMs(gpu, side, ticks)) / ms)}× its speed`;
+      addRow(rows, [...ours, 'The fused peer', ...fused, pipes]);
+      const copy = speedCells(ms, await copyMs(gpu, side, ticks), 40, 70, '%');
+      addRow(rows, [...ours, 'One read and write of its state', ...copy, '']);
+    }
+
+    await this.time(`${middle}²`, { side: middle });
+    const cavesName = `${middle}², caves under a quarter of each tile`;
+    const caves = await this.time(cavesName, { side: middle, hasCave: isInLattice });
+    addRow(rows, [
+      cavesName,
+      figure(caves.ms),
+      'No caves',
+      ...timeCells(caves.ms, this.openMs(middle), 3, 2),
+      '',
+    ]);
+
+    // The waves start in 1% of the tiles, and reach the next ones.
+    const reach = Math.max(1, Math.round(large / 10 / TILE)) * TILE;
+    const few = await this.time(`${large}², mostly asleep`, {
+      side: large,
+      moves: (x, z) => x < reach && z < reach,
+    });
+    const fewName = `${large}², ${figure(100 * few.dirty)}% moving`;
+    addRow(rows, [
+      fewName,
+      figure(few.ms),
+      'All awake',
+      ...timeCells(few.ms, this.openMs(large), 0.1, 0.03),
+      '',
+    ]);
+    printTable('Water on the GPU', rows);
   }
 
-  const [[middle, side], [noCaves, awake]] = [sides.slice(-2), open.slice(-2)];
-  const copyMs = (2 * STATE_BYTES * side * side) / (await copyRate(gpu, side, ticks));
-  report(
-    `${side}²`,
-    awake,
-    'a copy of its state',
-    copyMs,
-    `${figure((100 * copyMs) / awake.ms)}% of that speed`,
-    '60%',
-  );
-
-  const tilted = await timeWater(gpu, { side, slope: [64, 64] }, ticks);
-  report(`${side}², tilted`, tilted, 'level', awake.ms, `${figure(tilted.ms / awake.ms)}× the time`, '');
-
-  for (const [i, each] of sides.slice(0, 2).entries()) {
-    const sandy = await timeWater(gpu, { side: each, sand: 8 }, ticks);
-    report(
-      `${each}², all sand`,
-      sandy,
-      'no sand',
-      open[i].ms,
-      `${figure(sandy.ms / open[i].ms)}× the time`,
-      '1.5×',
-    );
+  /** Compares more scenes with the open fields that `printTargets` timed. */
+  async printOtherScenes(): Promise<void> {
+    const { small, middle } = this.sizes;
+    const scenes: [string, FieldSpec][] = [
+      ['tilted', { side: middle, slope: [64, 64] }],
+      ['all sand', { side: small, sand: 8 }],
+      ['all sand', { side: middle, sand: 8 }],
+      ['caves under one quarter', { side: middle, hasCave: (x, z) => x < middle / 2 && z < middle / 2 }],
+      ['bridges over a quarter of each tile', { side: middle, hasBridge: isInLattice }],
+    ];
+    const rows = [['Field', 'ms a tick', 'Times as long as level, open and bare']];
+    for (const [scene, spec] of scenes) {
+      const name = `${spec.side}², ${scene}`;
+      const { ms } = await this.time(name, spec);
+      addRow(rows, [name, figure(ms), figure(ms / this.openMs(spec.side))]);
+    }
+    printTable('Other scenes', rows);
   }
 
-  // The waves reach the next tiles, so this ends with over 1% moving.
-  const reach = Math.max(1, Math.round(side / 10 / TILE)) * TILE;
-  const few = await timeWater(gpu, { side, moves: (x, z) => x < reach && z < reach }, ticks);
-  report(
-    `${side}², mostly asleep`,
-    few,
-    'all awake',
-    awake.ms,
-    `${figure(few.ms / awake.ms)}× the time`,
-    '0.1×',
-  );
-
-  const caves: Record<string, FieldSpec['hasCave']> = {
-    'under one quarter': (x, z) => x < middle / 2 && z < middle / 2,
-    'under a quarter of each tile': (x, z) => x % TILE < 4 || z % TILE < 4 || (x % TILE < 8 && z % TILE < 8),
-  };
-  for (const [where, hasCave] of Object.entries(caves)) {
-    const ours = await timeWater(gpu, { side: middle, hasCave }, ticks);
-    report(
-      `${middle}², caves ${where}`,
-      ours,
-      'no caves',
-      noCaves.ms,
-      `${figure(ours.ms / noCaves.ms)}× the time`,
-      '2×',
-    );
+  printPasses(): void {
+    const { timings, sizes } = this;
+    const names = [...new Set([...timings.values()].flatMap(({ passes }) => [...passes.keys()]))];
+    if (names.length === 0) return console.log('\nThis adapter has no timestamps, so passes are not timed.');
+    const rows = [...timings].map(([field, { ms, passes }]) => [
+      field,
+      ...names
+        .map((name) => passes.get(name))
+        .map((total) => (total ? figure((1000 * total) / sizes.ticks) : '')),
+      figure(1000 * ms),
+    ]);
+    printTable("Microseconds a tick in each pass, by the device's clock", [
+      ['Field', ...names, 'Wall clock'],
+      ...rows,
+    ]);
   }
-  printTable('Water on the GPU', rows);
+
+  private async time(name: string, spec: FieldSpec): Promise<Timing> {
+    const { flow, ...timing } = await timeWater(this.gpu, spec, this.sizes.ticks);
+    this.timings.set(name, timing);
+    return { flow, ...timing };
+  }
+
+  private openMs(side: number): number {
+    return this.timings.get(`${side}²`)?.ms ?? NaN;
+  }
 }
 
 export function benchWater({ api, isSoftware }: Adapter): Promise<void> {
-  const work = (gpu: Gpu): Promise<void> =>
-    isSoftware ? measure(gpu, [128, 256], 4) : measure(gpu, [1024, 2048, 4096], 100);
-  return withGpu(api, work, 'highest');
+  return withGpu(
+    api,
+    async ({ device }) => {
+      const gpu = new ProfiledGpu(device);
+      const bench = new WaterBench(gpu, isSoftware ? IN_SOFTWARE : ON_A_GPU);
+      await checkPeer(gpu);
+      await bench.printTargets();
+      await bench.printOtherScenes();
+      bench.printPasses();
+    },
+    'highest',
+  );
 }

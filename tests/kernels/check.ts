@@ -22,11 +22,11 @@ async function openGpu(api: GPU, limits: 'default' | 'highest'): Promise<Gpu> {
   const adapter = await api.requestAdapter({ powerPreference: 'high-performance' });
   demand(adapter !== null, 'There is no WebGPU adapter.');
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
-  return new Gpu(
-    await adapter.requestDevice(
-      limits === 'highest' ? { requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } } : {},
-    ),
-  );
+  const highest: GPUDeviceDescriptor = {
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+  };
+  return new Gpu(await adapter.requestDevice(limits === 'highest' ? highest : {}));
 }
 
 /** A lost device or any GPU error fails the work. */
