@@ -20,6 +20,7 @@ test.each(CHECK_NAMES)('%s', async (name) => {
 test('the start-up test passes, and fails with any one of its passes doing nothing', async () => {
   await page.evaluate(() => window.kernels.runSelfTest(navigator.gpu));
   for (const pass of [
+    'list',
     'transfer',
     'step-open',
     'move',

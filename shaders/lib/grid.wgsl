@@ -23,6 +23,10 @@ fn cellOf(column: i32) -> vec2i {
 fn cornersOf(tile: i32) -> vec4i { return edges[tileOf(world.firstLink) + tile]; }
 fn seamsOf(tile: i32) -> vec4i { return edges[2 * tileOf(world.firstLink) + tile]; }
 
+// Beyond a wall, these give the tile itself.
+fn tilesBeside(tile: i32) -> vec4i { return select(edges[tile] >> vec4(1), vec4(tile), edges[tile] == vec4(NONE)); }
+fn tilesAtCorners(tile: i32) -> vec4i { return select(cornersOf(tile), vec4(tile), cornersOf(tile) == vec4(NONE)); }
+
 fn isPlanet() -> bool { return edges[0].z != NONE; }
 
 fn sideOf(column: i32, direction: i32) -> Side {

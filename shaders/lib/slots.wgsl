@@ -14,6 +14,7 @@ fn kindOf(basin: i32) -> i32 { return (shape[basin] >> 8) & 7; }
 fn timerOf(basin: i32) -> i32 { return basin + 1; }
 
 fn skyLink(column: i32, axis: i32) -> i32 { return world.firstLink * (1 + axis) + column; }
+fn isSkyLink(slot: i32) -> bool { return slot >= world.firstLink && slot < world.firstTile; }
 
 // The two basins of a roofed link, as seen from the column that has the link in this direction.
 fn nearBasin(link: i32, direction: i32) -> i32 { return shape[link + (direction >> 1)]; }

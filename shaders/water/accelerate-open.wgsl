@@ -52,8 +52,8 @@ fn stencilAlongZ(before: Row, row: Row, beyond: Row) -> Stencil {
   );
 }
 
-// Returns the bits of the velocities, old and new, and those of the gains.
-fn accelerateStrip(first: vec2i, movesWater: bool) -> vec2i {
+// Returns a bit for each column of the strip whose water changed, or that has a link that moves.
+fn accelerateStrip(first: vec2i) -> i32 {
   let partsX = vec3(partForX(first.x - 1), partForX(first.x), partForX(first.x + 1));
   let lastPart = partForZ(first.y + STRIP);
   var columns = partsX + partForZ(first.y);
@@ -61,12 +61,13 @@ fn accelerateStrip(first: vec2i, movesWater: bool) -> vec2i {
   var before = readRow(partsX + partForZ(first.y - 1), index - HALO_ROW);
   var row = readRow(columns, index);
   var here = openEnd(columns[1], first, gainsOf(before, row)[0]);
-  var changed = vec2(0);
-  for (var z = first.y; z < first.y + STRIP; z++) {
+  var changed = 0;
+  for (var i = 0; i < STRIP; i++) {
+    let z = first.y + i;
     let column = columns[1];
     let gains = gainsOf(before, row);
     let besideX = openEnd(columns[2], vec2(first.x + 1, z), gains[1]);
-    columns = select(columns + TILE, partsX + lastPart, z == first.y + STRIP - 1);
+    columns = select(columns + TILE, partsX + lastPart, i == STRIP - 1);
     index += HALO_ROW;
     let beyond = readRow(columns, index);
     let besideZ = openEnd(columns[1], vec2(first.x, z + 1), gainsOf(row, beyond)[0]);
@@ -79,8 +80,8 @@ fn accelerateStrip(first: vec2i, movesWater: bool) -> vec2i {
     }
     after[skyLink(column, 0)] = velocity.x;
     after[skyLink(column, 1)] = velocity.y;
-    if movesWater { after[column] = state[column] + gains[0]; }
-    changed |= vec2(velocity.x | velocity.y | row.velocityX[1] | row.velocityZ[1], gains[0]);
+    after[column] = state[column] + gains[0];
+    changed |= select(0, 1 << u32(i), (velocity.x | velocity.y | row.velocityX[1] | row.velocityZ[1] | gains[0]) != 0);
     before = row;
     row = beyond;
     here = besideZ;

@@ -1,6 +1,4 @@
-// The four sides of a column at once, and the start of a walk down their roofed links.
-//
-// Basins and links both run from the sky down, so one walk down each side meets the links of each basin in turn.
+// The four sides of a column at once.
 
 // At a wall, the neighbour is the column itself, and the link is one that lies along a wall and so is always still.
 struct Sides { columns: vec4i, links: vec4i, isWall: vec4<bool> }

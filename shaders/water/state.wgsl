@@ -3,7 +3,7 @@
 // A step writes their new values to `after`, and hands its own results from pass to pass in `scratch`. Each pass
 // declares those two with the access that it needs. `scratch` holds:
 //
-//     at a link's slot      V_to
+//     at a link's slot      V_to, if the link is roofed or near a joined basin (see `lists.wgsl`)
 //     at a basin's slot     its status: the number of wet links, plus the flags below
 //     at a tile's slot      the last tick that it was awake for
 //     after the slots       four outlets for each basin
@@ -14,6 +14,10 @@ const IS_TIGHT = 1 << 16;
 const WAS_TIGHT = 1 << 17;
 const HAS_OUTLETS = 1 << 18;  // one of the basin's roofed links moves, so its outlets have been written
 const IS_ON_SEAM = 1 << 19;
+const IS_JOINED = 1 << 20;
+const IS_DEFERRED = 1 << 21;  // one of the column's sky links has a joined end, so `step-open.wgsl` may get it wrong
+// These change only with an edit. A sky basin that is not joined has no other status.
+const LISTED_FLAGS = IS_ON_SEAM | IS_JOINED | IS_DEFERRED;
 
 fn surfaceOf(basin: i32) -> i32 { return min(floorOf(basin) + state[basin], ceilingOf(basin)); }
 
@@ -25,21 +29,10 @@ fn firstOutletOf(basin: i32) -> i32 {
 // A tile that did not change, among tiles that did not, would only repeat its last step.
 fn isAwake(tile: i32) -> bool {
   if state[world.firstTile + tile] != 0 || world.maySleep == 0 { return true; }
-  return (anyDirty(tile, edges[tile] >> vec4(1)) | anyDirty(tile, cornersOf(tile))) != 0;
+  return (anyDirty(tilesBeside(tile)) | anyDirty(tilesAtCorners(tile))) != 0;
 }
 
-fn anyDirty(tile: i32, others: vec4i) -> i32 {
-  let slots = select(others, vec4(tile), others == vec4(NONE)) + world.firstTile;
+fn anyDirty(tiles: vec4i) -> i32 {
+  let slots = tiles + world.firstTile;
   return state[slots.x] | state[slots.y] | state[slots.z] | state[slots.w];
-}
-
-// Only in these tiles does `move` run, and a basin have a status.
-fn isIrregular(tile: i32) -> bool {
-  return world.hasIrregularTiles != 0 && (hasRoofs(tile) || any(seamsOf(tile) != vec4(0)));
-}
-
-// Whether any link that a tile owns may touch a roof or a seam.
-fn needsGathering(tile: i32) -> bool {
-  let beside = select(edges[tile].xy >> vec2(1), vec2(tile), edges[tile].xy == vec2(NONE));
-  return isIrregular(tile) || hasRoofs(beside.x) || hasRoofs(beside.y);
 }

@@ -6,10 +6,6 @@ struct Facing { column: i32, basin: i32, status: i32, direction: i32 }
 // The link that stands for one side of a basin, or NONE, with its V_to and velocity counted outward.
 struct Outlet { link: i32, direction: i32, volume: i32, velocity: i32 }
 
-fn isSkyLink(slot: i32) -> bool { return slot >= world.firstLink && slot < world.firstTile; }
-
-fn statusOf(column: i32, basin: i32) -> i32 { return select(0, scratch[basin], isIrregular(tileOf(column))); }
-
 fn mainOutlet(facing: Facing, turns: i32) -> Outlet {
   let direction = (facing.direction + turns) & 3;
   var link = NONE;
@@ -27,7 +23,7 @@ fn mainOutlet(facing: Facing, turns: i32) -> Outlet {
 fn beyond(column: i32, direction: i32, link: i32) -> Facing {
   let other = sideOf(column, direction).column;
   let basin = select(farBasin(link, direction), other, isSkyLink(link));
-  return Facing(other, basin, statusOf(other, basin), directionBeyond(column, direction));
+  return Facing(other, basin, scratch[basin], directionBeyond(column, direction));
 }
 
 fn stencilOf(link: i32, a: Facing, b: Facing) -> Stencil {

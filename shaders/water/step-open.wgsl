@@ -3,6 +3,7 @@
 
 @group(0) @binding(6) var<storage, read_write> scratch: array<i32>;
 @group(0) @binding(7) var<storage, read_write> after: array<i32>;
+@group(0) @binding(8) var<storage> lists: array<i32>;
 
 var<workgroup> isDirty: atomic<i32>;
 
@@ -20,12 +21,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 
   let corner = cellOf(tile * TILE_COLUMNS);
   let first = corner + vec2(thread & (TILE - 1), (thread >> 5) * STRIP);
-  transferSkyLinks(corner, first, thread, ditherAt(tick));
+  let deferred = transferSkyLinks(corner, first, thread, isNearJoined(tile), ditherAt(tick));
   workgroupBarrier();
 
-  let movesWater = !isIrregular(tile);
-  let changed = accelerateStrip(first, movesWater);
-  if (changed[0] != 0 && !needsGathering(tile)) || (changed[1] != 0 && movesWater) { atomicStore(&isDirty, 1); }
+  // Whether a deferred column changed is for the later passes to say.
+  if (accelerateStrip(first) & ~deferred) != 0 { atomicStore(&isDirty, 1); }
   workgroupBarrier();
   if thread != 0 { return; }
   after[world.firstTile + tile] = atomicLoad(&isDirty);

@@ -84,19 +84,31 @@ fn tryStrip(first: vec2i, dither: u32) -> bool {
   return mayBeWrong;
 }
 
-// Where there are roofs or seams, `transfer.wgsl` has gone first, and later passes read V_to from `scratch`.
-fn exactVolume(at: vec2i, axis: i32, isOwned: bool, isNearFast: bool, dither: u32) -> i32 {
+// What the sky links would carry out of a column, if its water were enough.
+fn outflowOf(source: Source, dither: u32) -> i32 {
+  var total = 0;
+  for (var direction = 0; direction < 4; direction++) {
+    let side = sideOf(source.column, direction);
+    if side.column == NONE { continue; }
+    let speed = max(0, outward(state[skyLink(side.owner, side.axis)], direction));
+    total += volumeOf(speed, source.floor + source.water - max(source.floor, floorOf(side.column)), dither);
+  }
+  return total;
+}
+
+// `transfer.wgsl` has already found what leaves a joined basin. With `isKept`, the V_to of any other goes to `scratch`.
+fn exactVolume(at: vec2i, axis: i32, isNearFast: bool, isKept: bool, dither: u32) -> i32 {
   let here = sourceFor(at);
   let link = skyLink(here.column, axis);
   let wanted = wantedBy(link, here, sourceFor(at + vec2(1 - axis, axis)), dither);
   let column = wanted.source.column;
-  if isIrregular(tileOf(column)) { return scratch[link]; }
+  if world.hasIrregularTiles != 0 && (scratch[column] & IS_JOINED) != 0 { return scratch[link]; }
   var volume = wanted.volume;
   if mayRunShort(wanted) || (isNearFast && volume != 0) {
-    let share = shareWithin(wanted.source.water, dot(outflowsOf(column, sidesOf(column), dither), vec4(1)));
+    let share = shareWithin(wanted.source.water, outflowOf(wanted.source, dither));
     volume = sign(volume) * shareOf(abs(volume), share);
   }
-  if isOwned && world.hasIrregularTiles != 0 { scratch[link] = volume; }
+  if isKept { scratch[link] = volume; }
   return volume;
 }
 
@@ -108,20 +120,46 @@ fn haloCell(index: i32) -> vec2i {
   return select(turned, TILE - 1 - turned, run >= 2);
 }
 
+// A bit for each deferred column of a strip.
+fn deferredIn(firstColumn: i32) -> i32 {
+  var bits = 0;
+  for (var i = 0; i < STRIP; i++) { bits |= select(0, 1 << u32(i), scratch[firstColumn + i * TILE] != 0); }
+  return bits;
+}
+
+fn keepVolumes(firstColumn: i32, firstIndex: i32) {
+  for (var i = 0; i < STRIP; i++) {
+    let volume = volumes[firstIndex + i * HALO_ROW];
+    scratch[skyLink(firstColumn + i * TILE, 0)] = volume.x;
+    scratch[skyLink(firstColumn + i * TILE, 1)] = volume.y;
+  }
+}
+
 // A thread takes its strip, and about every second one a column of the halo. The first try has no branch, so that
-// the thread waits for memory only once. In an open world it is nearly always right.
-fn transferSkyLinks(corner: vec2i, first: vec2i, thread: i32, dither: u32) {
+// the thread waits for memory only once. Away from joined basins it is nearly always right. Returns `deferredIn`.
+fn transferSkyLinks(corner: vec2i, first: vec2i, thread: i32, isByJoined: bool, dither: u32) -> i32 {
   let hasHalo = thread < 4 * (TILE + 1);
   let halo = corner + haloCell(thread);
-  let isNearFast = isNearFastLink(first, STRIP) | (hasHalo && isNearFastLink(halo, 1));
-  var mayBeWrong = true;
-  if world.hasIrregularTiles == 0 {
-    mayBeWrong = hasHalo && tryHalo(corner, halo, dither);
-    mayBeWrong |= tryStrip(first, dither) | isNearFast;
+  var isHaloFast = false;
+  var redoesHalo = false;
+  if hasHalo {
+    isHaloFast = isNearFastLink(halo, 1);
+    redoesHalo = tryHalo(corner, halo, dither) | isHaloFast;
   }
-  for (var i = 0; i < 2 * (STRIP + i32(hasHalo)) && mayBeWrong; i++) {
+  let isStripFast = isNearFastLink(first, STRIP);
+  var redoesStrip = tryStrip(first, dither) | isStripFast;
+  var deferred = 0;
+  if isByJoined {
+    deferred = deferredIn(columnAt(first));
+    redoesHalo |= hasHalo && scratch[sourceFor(halo).column] != 0;
+    redoesStrip |= deferred != 0;
+    if !redoesStrip { keepVolumes(columnAt(first), volumeIndex(first - corner)); }
+  }
+  for (var i = select(2 * STRIP, 0, redoesStrip); i < 2 * (STRIP + i32(redoesHalo)); i++) {
     let isOwned = i < 2 * STRIP;
     let at = select(halo, first + vec2(0, i >> 1), isOwned);
-    volumes[volumeIndex(at - corner)][i & 1] = exactVolume(at, i & 1, isOwned, isNearFast, dither);
+    let isNearFast = select(isHaloFast, isStripFast, isOwned);
+    volumes[volumeIndex(at - corner)][i & 1] = exactVolume(at, i & 1, isNearFast, isOwned && isByJoined, dither);
   }
+  return deferred;
 }

@@ -13,7 +13,7 @@ import type { Dispatch, Gpu, Resources } from './gpu';
 import { type PassName, WORKGROUP } from './shaders';
 
 /** The buffers that grow with the slots. A step reads `state` and writes `after`, and then they swap. */
-const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'scratch'] as const;
+const SLOT_BUFFERS = ['shape', 'next', 'state', 'after', 'scratch', 'lists'] as const;
 type SlotBuffer = (typeof SLOT_BUFFERS)[number];
 
 /** The buffers that only a world with sand needs. Until it has some, each is one word long. */
@@ -27,8 +27,14 @@ type Buffers = Record<
   GPUBuffer
 >;
 
-/** The words of each such buffer, as `shaders/water/state.wgsl` lays them out. Only roofs need outlets. */
-function lengthsOf({ grid, capacity, firstPair }: Slots): Record<SlotBuffer, number> {
+/** Whether a world may have roofs or seams. Only then does a step take more than one pass. */
+function hasIrregularTiles({ grid, capacity, firstPair }: Slots): boolean {
+  return capacity > firstPair || grid.globe !== null;
+}
+
+/** The words of each such buffer, as `state.wgsl` and `lists.wgsl` lay them out. Only roofs need outlets. */
+function lengthsOf(slots: Slots): Record<SlotBuffer, number> {
+  const { grid, capacity, firstPair } = slots;
   const outlets = capacity > firstPair ? DIRECTIONS * (grid.columnCount + (capacity - firstPair) / 2) : 0;
   return {
     shape: capacity,
@@ -36,6 +42,7 @@ function lengthsOf({ grid, capacity, firstPair }: Slots): Record<SlotBuffer, num
     state: capacity + 1,
     after: capacity + 1,
     scratch: capacity + outlets,
+    lists: hasIrregularTiles(slots) ? grid.columnCount + 2 * grid.tileCount : 1,
   };
 }
 
@@ -49,6 +56,7 @@ export class GpuWater implements WaterBackend {
   private settings: FlowSettings = DEFAULT_SETTINGS;
   private hasRestLevels = false;
   private isSpinning = false;
+  private areListsStale = true;
   /** The passes of the coming step, and of the one after; null once they have to be bound again. */
   private steps: [Step, Step] | null = null;
 
@@ -71,6 +79,7 @@ export class GpuWater implements WaterBackend {
       state: gpu.buffer(lengths.state),
       after: gpu.buffer(lengths.after),
       scratch: gpu.buffer(lengths.scratch),
+      lists: gpu.buffer(lengths.lists),
       sand: gpu.buffer(1),
       gains: gpu.buffer(1),
       firm: gpu.buffer(1),
@@ -116,6 +125,7 @@ export class GpuWater implements WaterBackend {
     const records = gpu.buffer(patch.toRecords(slots));
     gpu.run(gpu.bind('patch', { ...buffers, records }, patch.slots.length));
     records.destroy();
+    this.areListsStale = true;
   }
 
   setFeeds(feeds: Int32Array<ArrayBuffer>): void {
@@ -146,6 +156,7 @@ export class GpuWater implements WaterBackend {
 
   step(count: number, tick: number): void {
     const { buffers } = this;
+    if (this.areListsStale && count > 0) this.updateLists();
     this.gpu.write(buffers.state, Int32Array.of(tick), buffers.shape.size / 4);
     const steps = (this.steps ??= this.bindSteps());
     this.gpu.run((pass) => {
@@ -188,9 +199,11 @@ export class GpuWater implements WaterBackend {
     this.steps = null;
   }
 
-  private get hasIrregularTiles(): boolean {
-    const { grid, capacity, firstPair } = this.slots;
-    return capacity > firstPair || grid.globe !== null;
+  /** Lists the columns with roofs or seams afresh, in the tiles that the writes since the last step woke. */
+  private updateLists(): void {
+    const { gpu, buffers, slots } = this;
+    if (hasIrregularTiles(slots)) gpu.run(gpu.bind('list', buffers, slots.grid.tileCount * WORKGROUP));
+    this.areListsStale = false;
   }
 
   /** The words of `World` in `shaders/lib/world.wgsl`. */
@@ -210,7 +223,7 @@ export class GpuWater implements WaterBackend {
         Number(this.maySleep),
         this.hasRestLevels ? -1 : 0,
         Number(this.isSpinning),
-        Number(this.hasIrregularTiles),
+        Number(hasIrregularTiles(this.slots)),
       ],
       ...[...rain, ...evaporation],
       ...[tide.range, tide.period, tide.phase, swell.height, swell.period, swell.phase],
@@ -228,7 +241,7 @@ export class GpuWater implements WaterBackend {
   private bindSteps(): [Step, Step] {
     const { gpu, buffers, feeds, pipes, settings } = this;
     const { grid } = this.slots;
-    const overTiles: PassName[] = this.hasIrregularTiles
+    const overTiles: PassName[] = hasIrregularTiles(this.slots)
       ? ['transfer', 'step-open', 'move', 'accelerate']
       : ['step-open'];
     const hasWeather = weatherRatesOf(settings) !== null;

@@ -52,6 +52,8 @@ import fixedPoint from '../../../../../shaders/water/fixed-point.wgsl?raw';
 import hash from '../../../../../shaders/water/hash.wgsl?raw';
 import heightByte from '../../../../../shaders/water/height-byte.wgsl?raw';
 import link from '../../../../../shaders/water/link.wgsl?raw';
+import list from '../../../../../shaders/water/list.wgsl?raw';
+import lists from '../../../../../shaders/water/lists.wgsl?raw';
 import move from '../../../../../shaders/water/move.wgsl?raw';
 import pipes from '../../../../../shaders/water/pipes.wgsl?raw';
 import sea from '../../../../../shaders/water/sea.wgsl?raw';
@@ -64,6 +66,7 @@ import strips from '../../../../../shaders/water/strips.wgsl?raw';
 import transfer from '../../../../../shaders/water/transfer.wgsl?raw';
 import transferOpen from '../../../../../shaders/water/transfer-open.wgsl?raw';
 import outflow from '../../../../../shaders/water/outflow.wgsl?raw';
+import walk from '../../../../../shaders/water/walk.wgsl?raw';
 import weather from '../../../../../shaders/water/weather.wgsl?raw';
 import * as PICTURE from '../constants';
 import { TOP_SHOWN_SPEED } from '../surface';
@@ -86,10 +89,11 @@ const LAYOUT = [world, grid, slots];
 const LINK = [state, basin, fixedPoint, heightByte, advection, rim, link];
 
 const PASSES = {
-  transfer: [...LAYOUT, state, basin, fixedPoint, sides, outflow, transfer],
-  'step-open': [...LAYOUT, ...LINK, sides, outflow, strips, transferOpen, accelerateOpen, stepOpen],
-  move: [...LAYOUT, state, basin, sides, move],
-  accelerate: [...LAYOUT, ...LINK, sides, stencil, accelerate],
+  list: [...LAYOUT, state, sides, lists, list],
+  transfer: [...LAYOUT, state, basin, fixedPoint, sides, lists, walk, outflow, transfer],
+  'step-open': [...LAYOUT, ...LINK, sides, lists, outflow, strips, transferOpen, accelerateOpen, stepOpen],
+  move: [...LAYOUT, state, basin, sides, lists, walk, move],
+  accelerate: [...LAYOUT, ...LINK, sides, lists, stencil, accelerate],
   weather: [...LAYOUT, sources, weather],
   pipes: [...LAYOUT, state, basin, sources, pipes],
   feeds: [...LAYOUT, sources, fixedPoint, sea, feedList, feeds],
