@@ -15,9 +15,11 @@ fn columnAt(cell: vec2i) -> i32 {
   return ((cell.y >> 5) * world.tilesX + (cell.x >> 5)) * TILE_COLUMNS + (cell.y & 31) * TILE + (cell.x & 31);
 }
 
+// A GPU is slow to divide integers. Floats give the row exactly, as half a tile is far more than their error.
 fn cellOf(column: i32) -> vec2i {
   let tile = tileOf(column);
-  return vec2(tile % world.tilesX, tile / world.tilesX) * TILE + (vec2(column, column >> 5) & vec2(31));
+  let row = i32((f32(tile) + 0.5) / f32(world.tilesX));
+  return vec2(tile - row * world.tilesX, row) * TILE + (vec2(column, column >> 5) & vec2(31));
 }
 
 fn cornersOf(tile: i32) -> vec4i { return edges[tileOf(world.firstLink) + tile]; }

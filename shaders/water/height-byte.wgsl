@@ -3,6 +3,6 @@
 // A quarter of |roundHeight(height)|. A float's exponent tells where the leading bit is.
 fn quarterRoundedHeight(height: i32) -> u32 {
   let magnitude = min(u32(abs(height)), MAX_H_TO);
-  let shift = max(132, bitcast<u32>(f32(magnitude)) >> 23) - 131;
-  return (((magnitude >> shift) + 1) >> 1) << (shift - 1);
+  let shift = max(132, bitcast<u32>(f32(magnitude)) >> 23) - 132;
+  return (((magnitude >> shift) + 2) >> 2) << shift;
 }
