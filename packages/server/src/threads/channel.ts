@@ -40,7 +40,7 @@ export function reviveError({ name, message, stack }: ClonedError): Error {
 export class Channel<Remote extends Methods<Remote>> {
   private readonly pending = new Map<
     number,
-    { resolve(result: unknown): void; reject(error: Error): void }
+    { resolve: (result: unknown) => void; reject: (error: Error) => void }
   >();
   private calls = 0;
   private isClosed = false;

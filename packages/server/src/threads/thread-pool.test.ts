@@ -69,6 +69,22 @@ test('a thread that is killed loses no edit, its worlds come back apart, and oth
   );
 });
 
+test('a large world on a thread gets the helpers of the pool once it has work for them', async () => {
+  const [entry, helperEntry] = ['world-worker.js', 'tile-worker.js'].map(
+    (name) => new URL(name, pathToFileURL(inject('commandLine'))),
+  );
+  const { pool, errors } = watchedPool({ size: 2, entry, helperEntry });
+  const { addWorld, linkOf } = await testApi({}, pool);
+  const { links } = await addWorld({ terrain: 'empty', size: [320, 16, 320] });
+  expect(pool.helpers.runningCount).toBe(0);
+  const player = await testPlayer(linkOf(links.owner));
+  await player.configure({ speed: 0, rain: 1 });
+  await player.step(1);
+  await until(() => Atomics.load(pool.helpers.team.words, STARTS) > 0);
+  await player.step(3);
+  expect([pool.helpers.runningCount, pool.deaths, errors.mock.calls]).toEqual([1, 0, []]);
+});
+
 test('a thread that throws is ended, and its calls are rejected', async () => {
   const entry = entryWith('throw new Error("out of order");');
   const { pool, errors, place } = watchedPool({ size: 1, entry });

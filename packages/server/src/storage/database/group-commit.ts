@@ -2,8 +2,8 @@ import { UnknownOutcome } from './failures';
 
 interface Waiting<Write> {
   write: Write;
-  resolve(): void;
-  reject(error: unknown): void;
+  resolve: () => void;
+  reject: (error: unknown) => void;
 }
 
 /** Gives the writes of one turn of the event loop one transaction, so that they wait for the disk only once. */
