@@ -131,7 +131,8 @@ test(`${5 * SOCKETS * MESSAGES_PER_SOCKET} malformed messages are each answered,
   // Colyseus's client warns of each socket that the server closes.
   const warnings = vi.spyOn(console, 'warn').mockImplementation(() => undefined);
   onTestFinished(() => warnings.mockRestore());
-  const server = await testServer();
+  // The world runs on this thread, as only this thread's live memory can be measured.
+  const server = await testServer({ threads: 0 });
   const link = await server.createWorld({ size: [16, 16, 16], terrain: 'empty' });
   const honest = await testPlayer(link);
   const hash = honest.world.hash();
