@@ -69,7 +69,7 @@ export async function benchCapacity(): Promise<void> {
   await Server.run(['valley'], { onOneCore: true, limitSeconds: 300 }, async (server) => {
     const classes = new Classes(server);
     let held = 0;
-    for (let worlds = 2; worlds <= MAX_WORLDS;) {
+    for (let worlds = 4; worlds <= MAX_WORLDS;) {
       const { isFullPace, cores } = await classes.measure(worlds, 5);
       if (!isFullPace) break;
       held = worlds;
