@@ -10,7 +10,7 @@ import { tuneWasm } from './tune-wasm.js';
  * The first keeps the names of functions, for `keepApart`. And AssemblyScript warns of vectors in exported signatures, but
  * ours are only called from other AssemblyScript files.
  */
-const QUIET = ['--debug', '--disableWarning', '112'];
+const FLAGS = ['--debug', '--disableWarning', '112'];
 
 const { SIMD128, Atomics, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals } = binaryen.Features;
 const FEATURES = SIMD128 | Atomics | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals;
@@ -86,7 +86,7 @@ async function compile(entry, flags) {
   /** @type {Uint8Array | string | undefined} */
   let compiled;
   const { error } = await asc.main(
-    [entry, '--baseDir', root, '--outFile', 'module.wasm', '--runtime', 'stub', ...flags, ...QUIET],
+    [entry, '--baseDir', root, '--outFile', 'module.wasm', '--runtime', 'stub', ...flags, ...FLAGS],
     { stderr: process.stderr, writeFile: (_, bytes) => void (compiled = bytes) },
   );
   if (error) throw error;
