@@ -4,7 +4,7 @@ import type { Command } from '@spillway/shared/edits/command';
 import { Replica } from '@spillway/shared/sync/replica/replica';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
-import { WorkerEngine } from '../packages/client/src/engine/worker-engine';
+import { WorkerEngine } from '../packages/client/src/engine/cpu/worker-engine';
 import { Animator } from '../packages/client/src/render/particles/animator';
 import type { Graphics } from '../packages/client/src/render/graphics';
 import { ParticleBudget } from '../packages/client/src/render/particles/particle-budget';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EngineApi } from '../../packages/client/src/engine/engine-api';
-import { WASM_BACKEND } from '../../packages/client/src/engine/wasm-backend';
+import { EngineApi } from '../../packages/client/src/engine/cpu/engine-api';
+import { WASM_BACKEND } from '../../packages/client/src/engine/cpu/wasm-backend';
 import { type Endpoint, serveOnPage } from '../../packages/client/src/workers/worker-client';
 import { cpuMs } from '../timing';
 

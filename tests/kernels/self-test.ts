@@ -1,6 +1,6 @@
 import { Gpu } from '../../packages/client/src/engine/gpu/gpu';
 import { type PassName, sourceOf } from '../../packages/client/src/engine/gpu/shaders';
-import { testKernels } from '../../packages/client/src/engine/self-test';
+import { testKernels } from '../../packages/client/src/engine/gpu/self-test';
 import { withSharedGpu } from './check';
 
 /** Runs the page's start-up test. The pass that is named `idle` compiles, but does nothing. */

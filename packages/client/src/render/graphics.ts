@@ -3,7 +3,7 @@ import { ColorManagement, LinearSRGBColorSpace, WebGPURenderer } from 'three/web
 import type { Engine } from '../engine/engine';
 import { describe, type Fault, type Mode } from '../engine/fallback';
 import type * as WebGpuCode from '../engine/webgpu';
-import { HOSTS, WorkerEngine } from '../engine/worker-engine';
+import { HOSTS, WorkerEngine } from '../engine/cpu/worker-engine';
 import { Effects, EFFECTS } from './quality/effects';
 import type { QualityChoice } from './quality/quality-choice';
 

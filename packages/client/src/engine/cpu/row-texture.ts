@@ -1,5 +1,5 @@
 import { ExternalTexture, FloatType, NearestFilter, RGBAFormat } from 'three/webgpu';
-import { ROW_WORDS, TEXTURE_WIDTH } from './surface';
+import { ROW_WORDS, TEXTURE_WIDTH } from '../surface';
 
 /** A WebGL texture of floats that is written some rows at a time, which three.js's own cannot be. */
 export class RowTexture {

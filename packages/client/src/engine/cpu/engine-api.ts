@@ -2,7 +2,7 @@ import type { Vec3 } from '@spillway/shared/vector';
 import type { Face } from '@spillway/shared/world/faces';
 import { transfer } from 'comlink';
 import { type AnimationResult, type Backend, CpuEngine } from './cpu-engine';
-import type { Animation } from './engine';
+import type { Animation } from '../engine';
 
 /** The calls that `WorkerEngine` makes, as the other end serves them. */
 export class EngineApi {

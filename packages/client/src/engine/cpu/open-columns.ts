@@ -6,13 +6,13 @@ import { SPRAY_CONSTANTS } from '@spillway/shared/particles/spray';
 import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { ONE } from '@spillway/shared/water/units';
 import { DIRECTIONS, NONE, TILE, TILE_COLUMNS } from '@spillway/shared/world/grid';
-import { LAG, SQUARE_WORDS } from './constants';
-import { type OpenLosses, SQUARES_PER_TILE } from './dissipation';
-import type { Foam } from './foam';
-import { WASM } from './picture.generated';
-import type { SandSurface } from './sand-surface';
-import { dampDepthOf, type OpenTexels, ROW_WORDS, TOP_SHOWN_SPEED } from './surface';
-import { ALL_COLUMNS, flagsAt, type TileUpdate } from './texels';
+import { LAG, SQUARE_WORDS } from '../constants';
+import { type OpenLosses, SQUARES_PER_TILE } from '../dissipation';
+import type { Foam } from '../foam';
+import { WASM } from '../picture.generated';
+import type { SandSurface } from '../sand-surface';
+import { dampDepthOf, type OpenTexels, ROW_WORDS, TOP_SHOWN_SPEED } from '../surface';
+import { ALL_COLUMNS, flagsAt, type TileUpdate } from '../texels';
 
 type Words = Int32Array | Float32Array;
 

@@ -12,18 +12,18 @@ import {
   RGBAFormat,
   RGBAIntegerFormat,
 } from 'three/webgpu';
-import type { Animation, Engine } from './engine';
-import { FOAM_WORDS } from './foam';
-import type { Gpu } from './gpu/gpu';
-import { readDissipation } from './gpu/gpu-dissipation';
-import { GpuParticles } from './gpu/gpu-particles';
-import { GpuTracers } from './gpu/gpu-tracers';
-import { GpuWater } from './gpu/gpu-water';
-import { surfacePasses } from './gpu/shaders';
-import { type Round, RoundRobin, turnsOf } from './round-robin';
-import { SandFollower } from './sand-follower';
-import { surfaceRows, TEXTURE_WIDTH } from './surface';
-import { NO_TILES, tilesToDraw } from './texels';
+import type { Animation, Engine } from '../engine';
+import { FOAM_WORDS } from '../foam';
+import type { Gpu } from './gpu';
+import { readDissipation } from './gpu-dissipation';
+import { GpuParticles } from './gpu-particles';
+import { GpuTracers } from './gpu-tracers';
+import { GpuWater } from './gpu-water';
+import { surfacePasses } from './shaders';
+import { type Round, RoundRobin, turnsOf } from '../round-robin';
+import { SandFollower } from '../sand-follower';
+import { surfaceRows, TEXTURE_WIDTH } from '../surface';
+import { NO_TILES, tilesToDraw } from '../texels';
 
 const ROW_BYTES = TEXTURE_WIDTH * 16;
 /** Drawing reads back which tiles are wet or sandy, a word each, and no more often than this. */

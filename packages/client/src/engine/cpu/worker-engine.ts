@@ -6,14 +6,14 @@ import { bringsSand } from '@spillway/shared/water/sources';
 import type { TileVersions } from '@spillway/shared/world/tile-cache';
 import { type Remote, transfer } from 'comlink';
 import { DataTexture, IntType, RGBAIntegerFormat, type Texture } from 'three/webgpu';
-import { type Endpoint, serveOnPage, WorkerClient } from '../workers/worker-client';
+import { type Endpoint, serveOnPage, WorkerClient } from '../../workers/worker-client';
 import type { CpuEngine } from './cpu-engine';
-import type { Animation, Engine } from './engine';
+import type { Animation, Engine } from '../engine';
 import { EngineApi } from './engine-api';
 import { RowTexture } from './row-texture';
-import { SandFollower } from './sand-follower';
-import { ROW_WORDS, TEXTURE_WIDTH } from './surface';
-import { NO_TILES, tilesToDraw } from './texels';
+import { SandFollower } from '../sand-follower';
+import { ROW_WORDS, TEXTURE_WIDTH } from '../surface';
+import { NO_TILES, tilesToDraw } from '../texels';
 
 const TIMEOUT_SECONDS = 30;
 

@@ -12,9 +12,9 @@ import { ONE } from '@spillway/shared/water/units';
 import { FLAT } from '@spillway/shared/world/faces';
 import type { WorldSpec } from '@spillway/shared/world/spec';
 import { World } from '@spillway/shared/world/world';
-import type { Gpu } from './gpu/gpu';
+import type { Gpu } from './gpu';
 import { GpuEngine } from './gpu-engine';
-import { decodeTexel, TEXTURE_WIDTH } from './surface';
+import { decodeTexel, TEXTURE_WIDTH } from '../surface';
 
 const SPEC: WorldSpec = {
   name: 'Self-test',

@@ -14,16 +14,16 @@ import { Grid, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import { TileCache } from '@spillway/shared/world/tile-cache';
 import { BufferPool } from './buffer-pool';
 import { Cadence } from './cadence';
-import { DRYING_TICKS } from './constants';
-import { measureDissipation } from './dissipation';
-import type { Animation } from './engine';
-import { Foam } from './foam';
+import { DRYING_TICKS } from '../constants';
+import { measureDissipation } from '../dissipation';
+import type { Animation } from '../engine';
+import { Foam } from '../foam';
 import type { OpenColumns } from './open-columns';
-import { type Round, RoundRobin } from './round-robin';
-import { hashSandTile } from './sand-follower';
-import { SandSurface } from './sand-surface';
-import { ROW_WORDS, surfaceRows, updateTexels } from './surface';
-import { ALL_COLUMNS, type TileUpdate } from './texels';
+import { type Round, RoundRobin } from '../round-robin';
+import { hashSandTile } from '../sand-follower';
+import { SandSurface } from '../sand-surface';
+import { ROW_WORDS, surfaceRows, updateTexels } from '../surface';
+import { ALL_COLUMNS, type TileUpdate } from '../texels';
 
 /** Looking for spray is costly, so a tile throws the spray of this many ticks at once. */
 const SPRAY_EVERY_TICKS = 4;

@@ -7,12 +7,12 @@ import { randomCaveWorld, randomPlanet, randomSandyWorld } from '@spillway/share
 import { configure, fineScene, flood } from '@spillway/shared/testing/scenes';
 import type { Simulation } from '@spillway/shared/world/world';
 import { expect, test } from 'vitest';
-import { measureDissipation, SQUARE_WORDS } from './dissipation';
-import { Foam } from './foam';
+import { measureDissipation, SQUARE_WORDS } from '../dissipation';
+import { Foam } from '../foam';
 import { OpenColumns } from './open-columns';
-import { SandSurface } from './sand-surface';
-import { ROW_WORDS, surfaceRows, updateTexels } from './surface';
-import type { TileUpdate } from './texels';
+import { SandSurface } from '../sand-surface';
+import { ROW_WORDS, surfaceRows, updateTexels } from '../surface';
+import type { TileUpdate } from '../texels';
 
 const UPDATES = 10;
 
