@@ -17,7 +17,7 @@ await rm(dist, { recursive: true, force: true });
 const typesBuilt = promisify(execFile)(process.execPath, [join(root, 'scripts/build-types.js')]);
 await buildWasm();
 await esbuild.build({
-  entryPoints: ['index', 'cli', 'worker', 'world-worker', 'tile-worker'].map((name) =>
+  entryPoints: ['index', 'cli', 'job-worker', 'world-worker', 'tile-worker'].map((name) =>
     join(root, `packages/server/src/${name}.ts`),
   ),
   outdir: dist,

@@ -6,7 +6,7 @@ import { Busy } from '../busy';
 import type { JobInput, JobName, JobReply, JobRequest, JobResult } from './jobs';
 
 const ENTRY = new URL(
-  import.meta.url.endsWith('.ts') ? 'worker-from-source.js' : 'worker.js',
+  import.meta.url.endsWith('.ts') ? 'job-worker-from-source.js' : 'job-worker.js',
   import.meta.url,
 );
 const MEGABYTE = 1024 * 1024;

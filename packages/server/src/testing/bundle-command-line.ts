@@ -16,7 +16,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   await mkdir(parent, { recursive: true });
   const outdir = await mkdtemp(join(parent, 'command-line-'));
   await build({
-    entryPoints: ['cli', 'worker', 'world-worker', 'tile-worker'].map((name) =>
+    entryPoints: ['cli', 'job-worker', 'world-worker', 'tile-worker'].map((name) =>
       join(project.config.root, `packages/server/src/${name}.ts`),
     ),
     outdir,
