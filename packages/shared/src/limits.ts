@@ -154,7 +154,6 @@ export const LIMITS = {
   stormTableBytes: 1024 * 1024,
   /** The inflows of one `spillway flood`. */
   floodInflows: 128,
-  /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
   challenge: {
     /** Release and Retry load every column at once, and a server keeps the start beside the world. */
     columns: 512 * 512,
@@ -170,6 +169,7 @@ export const LIMITS = {
     /** The fixtures that Release adjusts, and likewise its scoops and the fixtures that players may adjust. */
     actions: 32,
   },
+  /** The work of breaking wood and leaves. A check runs every few ticks, and the rest are limits of one check. */
   damage: {
     everyTicks: 4,
     /** How many tiles, and how many columns with something breakable, are tried against the current. */

@@ -255,7 +255,7 @@ export function showerDepth(millimetres: number, { metresPerLayer }: Units): num
 }
 
 /** Returns a gesture that sends a command at once, and repeats it at the pointer for as long as the button is held. */
-export function holdGesture(
+function holdGesture(
   tools: ToolContext,
   first: Aim,
   commandAt: (aim: Aim) => Command,

@@ -5,7 +5,7 @@ import { takeImage, type WorldImage } from '@spillway/shared/world/image';
 import { exportWorld } from './export-world';
 import { importUpload } from './import-world';
 
-export const JOBS = {
+const JOBS = {
   generate: (options: unknown): WorldImage => takeImage(generateWorld(options)),
   import: importUpload,
   export: exportWorld,

@@ -9,7 +9,7 @@ import { ARRIVAL_METRES, type FloodLayerName } from './layers';
 /** How many ticks lie between two samples. The fastest water crosses under nine columns in this time. */
 export const SAMPLE_TICKS = 12;
 /** Water that is shallower than this many metres has no speed. Its depth is too few units to divide by. */
-export const FILM_METRES = 0.01;
+const FILM_METRES = 0.01;
 
 type Progress = Pick<FloodRecord, 'start' | 'tick' | 'lastRise' | 'columns' | 'startDepths'>;
 

@@ -215,7 +215,7 @@ export async function loadFile(name: string, source: ByteSource): Promise<InputF
   return { name, bytes: await source.read(0, source.size) };
 }
 
-export function checkFileSize(bytes: number): void {
+function checkFileSize(bytes: number): void {
   const megabytes = (count: number): number => Math.ceil(count / (1024 * 1024));
   if (bytes > LIMITS.fileBytes) {
     throw new Refusal(`This file is ${megabytes(bytes)} MB; the limit is ${megabytes(LIMITS.fileBytes)}.`);

@@ -19,7 +19,7 @@ export const sideSchema = z
   .max(LIMITS.planetSide[1], SIDES)
   .multipleOf(32, SIDES);
 
-export const planetOptionsSchema = z.strictObject({
+const planetOptionsSchema = z.strictObject({
   side: sideSchema.optional(),
   layers: integerIn(PLANET_RANGES.layers).optional(),
   metresPerLayer: numberIn(PLANET_RANGES.metresPerLayer).optional(),

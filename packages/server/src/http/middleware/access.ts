@@ -47,10 +47,7 @@ export function needs(minRole: Role, services: Services): MiddlewareHandler<With
   };
 }
 
-export async function findLink(
-  secret: string,
-  services: Services,
-): Promise<Pick<LinkAuth, 'worldId' | 'role'>> {
+async function findLink(secret: string, services: Services): Promise<Pick<LinkAuth, 'worldId' | 'role'>> {
   const found = await services.store.access.find(secret);
   if (!found) throw deadLink(secret, services);
   return found;
