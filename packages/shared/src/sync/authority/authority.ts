@@ -200,8 +200,7 @@ export class Authority implements SeatHost {
 
     // A player who has joined during this turn must be sent the head of the world before any pose or roster.
     if (!this.isCrowded || stats.ticks % CROWD_JOINS_EVERY === 0)
-      for (const { stream } of this.seats.values())
-        if (!stream.hasBegun) yield* stream.pumpTask(this.nowMs());
+      for (const seat of this.seats.values()) if (!seat.stream.hasBegun) yield* seat.updateStreamTask();
     const nowMs = this.nowMs();
     this.broadcaster.tick();
     // Sockets are written to in this order, so those who await an edit go first.

@@ -125,7 +125,6 @@ export class Seat {
     const pose = this.poses.take(nowMs);
     if (pose) relay.setPose(this.number, pose);
     if (!this.stream.hasBegun || (this.isBatched(nowMs) && !relay.isNext(this.number))) return;
-    this.updates.sendState();
     this.sendFrames(nowMs);
     this.updates.sendLists();
   }
@@ -146,13 +145,16 @@ export class Seat {
     });
   }
 
-  private *updateStreamTask(change?: () => void): Task<void> {
+  /** Does the same in the caller's turn. */
+  *updateStreamTask(change?: () => void): Task<void> {
     if (this.hasLeft) return;
     change?.();
+    this.updates.sendState();
     yield* this.stream.pumpTask(this.host.nowMs());
   }
 
   private sendFrames(nowMs: number): void {
+    this.updates.sendState();
     this.stream.sendFrames();
     if (this.stream.dueSnapshot(nowMs)) this.updateStream();
   }

@@ -22,7 +22,7 @@ export interface FrameRecord {
 const KEPT_FRAMES = 40 * TICKS_PER_SECOND;
 const KEPT_BYTES = 16 * 1024 * 1024;
 
-/** A world and its latest frames. The world is always as the last frame left it. */
+/** A world and its latest frames. Between turns, the world is as the last frame left it. */
 export class Timeline {
   private readonly frames = new Map<number, FrameRecord>();
   private keptBytes = 0;

@@ -5,12 +5,13 @@ import { runToEnd, type Task } from '../../task';
 import { fuzzRoom } from '../../testing/fuzz-room';
 import { anyOf } from '../../testing/random-edits';
 import { randomSandyWorld } from '../../testing/random-worlds';
-import { box, flood, scene } from '../../testing/scenes';
+import { add, box, flood, scene } from '../../testing/scenes';
 import { sharedState } from '../../testing/shared-state';
 import { SimulatedRoom } from '../../testing/simulated-room';
 import { hashOf, type Simulation } from '../../world/world';
 import type { StoredSnapshot } from '../log/journal';
 import { recover } from '../log/recovery';
+import { ToServer } from '../protocol/protocol';
 import { Turns } from './turns';
 
 /** Runs a task with a pause at every yield, in which other tasks go on. */
@@ -47,6 +48,30 @@ test('water whose step failed is never saved', async () => {
   await expect(room.authority.save()).rejects.toThrow('an earlier step did not finish');
   expect(saves).not.toHaveBeenCalled();
 });
+
+test.each(['ada', 'bob'])(
+  'the depth of undo comes before its edit, though %s joins in that frame',
+  async (name) => {
+    const room = new SimulatedRoom(scene([16, 16, 16]));
+    const players = [await room.join('ada'), await room.join('bob')];
+    const [ada] = players;
+    ada.edit(add([0, 0, 0]));
+    let undoAtAnswer = -1;
+    ada.replica.outbox.onChange = () => (undoAtAnswer = ada.replica.history.undo);
+    await ada.deliver();
+    const joiners = players.filter(({ identity }) => identity.name === name);
+    room.run = (task) =>
+      runPausing(task, () => {
+        const joiner = joiners.pop();
+        joiner?.drop();
+        joiner?.connect();
+        ada.replica.send([ToServer.Ack, 0]);
+        return ada.deliver();
+      });
+    await room.drain();
+    expect(undoAtAnswer).toBe(1);
+  },
+);
 
 /** Sand, caves, and a fence of leaves for the flood to break. */
 function start(seed: number): Simulation {
