@@ -74,6 +74,8 @@ test('a large world on a thread gets the helpers of the pool once it has work fo
     (name) => new URL(name, pathToFileURL(inject('commandLine'))),
   );
   const { pool, errors } = watchedPool({ size: 2, entry, helperEntry });
+  // On a busy machine, the helper must not end while the player joins.
+  pool.helpers.team.idleMs = 600_000;
   const { addWorld, linkOf } = await testApi({}, pool);
   const { links } = await addWorld({ terrain: 'empty', size: [320, 16, 320] });
   expect(pool.helpers.runningCount).toBe(0);

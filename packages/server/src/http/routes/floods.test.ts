@@ -4,6 +4,7 @@ import { unpack } from '@spillway/shared/packing';
 import { expect, test } from 'vitest';
 import { connect } from '../../api/player';
 import { createWorld } from '../../api/world';
+import { until } from '../../testing/fixtures';
 import { outcomeOf, testApi } from '../../testing/test-api';
 
 const LEVEL = { terrain: 'empty', size: [16, 16, 16] } as const;
@@ -44,7 +45,7 @@ test('a viewer gets the last two storms from the room, and the same once it has 
   );
 
   await player.close();
-  await expect.poll(() => directory.roomStats().rooms).toBe(0);
+  await until(() => directory.roomStats().rooms === 0);
   expect(await fetchMaps(2)).toEqual(expected);
   const checkpoint = await store.checkpoints.read(id, (await store.checkpoints.keep(id, 'Now')).id);
   expect(checkpoint?.snapshot).not.toHaveProperty('floods');
