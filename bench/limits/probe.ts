@@ -25,6 +25,8 @@ export interface ReopenResult {
   /** The time up to the first entry of the log, and up to the end of the first step after it. */
   openingSeconds: number;
   seconds: number;
+  /** The time to encode the image afterwards, with all its water changed. */
+  saveSeconds: number;
   tick: number;
 }
 
@@ -85,7 +87,10 @@ function measureReopening(snapshotFile: string, logFile: string): ReopenResult {
   const { tick } = world;
   floods.step(1);
   hashOf(world);
-  return { openingSeconds, seconds: (cpuMs() - startMs) / 1000, tick };
+  const openMs = cpuMs();
+  world.configure({});
+  takeImage(world, timeline.encoder);
+  return { openingSeconds, seconds: (openMs - startMs) / 1000, saveSeconds: (cpuMs() - openMs) / 1000, tick };
 }
 
 const [mode, snapshotFile, logFile] = process.argv.slice(2);

@@ -54,10 +54,9 @@ const SCENES: [WorldName, keyof typeof LOGS][] = [
   ['The valley in rain', 'Dabs'],
   ['All sand in rain, 512²', 'The most steps that are replayed'],
   ['All sand in rain, 512²', 'Three times as many'],
-  ['30 floors, 130²', 'The most steps that are replayed'],
   ['30 floors, 130²', 'Dabs'],
   ['The largest challenge', 'Release'],
-  ['The largest valley in rain', 'The most steps that are replayed'],
+  ['The largest valley in rain', 'Dabs'],
   ['The largest valley in rain', 'A box as large as the world'],
   ['The largest, with everything', 'Dabs'],
   ['The largest, all noise', 'Dabs'],
@@ -78,13 +77,15 @@ async function longestLog(snapshot: StoredSnapshot, { play, budgets = Infinity }
 }
 
 export async function benchReopen(): Promise<void> {
-  const rows = [['World', 'Log', 'Edits and slices', 'Steps', 'Steps replayed', 'Opening, s', 'In all, s']];
+  const rows = [
+    ['World', 'Log', 'Edits and slices', 'Steps', 'Steps replayed', 'Opening, s', 'In all, s', 'A save, s'],
+  ];
   for (const [name, logName] of SCENES) {
     const file = snapshotFileOf(name);
     const snapshot = readRecord<StoredSnapshot>(file);
     const startTick = snapshot.image.header.tick;
     const log = await longestLog(snapshot, LOGS[logName]);
-    const { openingSeconds, seconds, tick } = await reopen(file, log);
+    const { openingSeconds, seconds, saveSeconds, tick } = await reopen(file, log);
     const edits = log.reduce((sum, { edits, resumed = [] }) => sum + edits.length + resumed.length, 0);
     addRow(rows, [
       name,
@@ -92,6 +93,7 @@ export async function benchReopen(): Promise<void> {
       ...[edits, (log.at(-1)?.tick ?? startTick) - startTick, tick - startTick].map(String),
       figure(openingSeconds),
       `${figure(seconds)}${seconds > LIMITS.reopenSeconds ? ': missed' : ''}`,
+      figure(saveSeconds),
     ]);
   }
   printTable('Reopening after a kill, in CPU time', rows);

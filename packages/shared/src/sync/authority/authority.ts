@@ -182,6 +182,7 @@ export class Authority implements SeatHost {
   private *playFrame(entry: LogEntry | null): Task<void> {
     const { stats, saver, world, replayLimiter } = this;
     if (entry) {
+      replayLimiter.meter.mark();
       yield* this.applier.applyTask(entry, (result) => this.report(result));
       replayLimiter.noteEntry();
     }

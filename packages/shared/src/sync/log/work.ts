@@ -9,17 +9,17 @@ import type { Simulation } from '../../world/world';
 import type { ApplyResult } from './log-applier';
 
 const STEP = { fixed: 30, fixture: 3, tile: 60, roofedPair: 0.05, timesWithSand: 1.5 };
-const EDIT = { fixed: 100, voxel: 0.025, possibleVoxel: 0.004, slot: 0.25, chunk: 150, decodedChunk: 100 };
+const EDIT = { fixed: 100, voxel: 0.025, possibleVoxel: 0.004, slot: 0.33, chunk: 150, decodedChunk: 100 };
 /** A challenge's command opens, measures and encodes whole copies of the world. */
 const CHALLENGE = { column: 10, roofedPair: 4 };
 /** This includes the first step, for which every tile is awake and is searched for wood. */
-const OPENING = { column: 1.2, chunk: 50, roofedPair: 0.6 };
+const OPENING = { column: 1.2, chunk: 50, roofedPair: 0.75 };
 const SAVING = { column: 2, roofedPair: 0.5 };
 
 /** The work that opening a world and replaying its log aim at together. The rest of the limit is for error in the weights. */
 const REOPENING = (2 / 3) * LIMITS.reopenSeconds * 1e6;
 /** Even the world that is slowest to open may log this much, or it would do little but save. */
-const MIN_BUDGET = REOPENING / 4;
+const MIN_BUDGET = (1 / 4) * LIMITS.reopenSeconds * 1e6;
 
 /** The most work that a replay of this world's log may take. */
 export function replayBudgetOf({ grid, basins }: Simulation): number {
@@ -70,8 +70,14 @@ export class WorkMeter implements Work {
     return { all: this.all, needed: this.needed };
   }
 
+  /** Leaves out of the next command's work what has been read since the last, as by a dry run, which no replay repeats. */
+  mark(): void {
+    this.written = this.readWritten();
+  }
+
   /** Call it just before a step. */
   noteStep(): void {
+    this.mark();
     const { water, basins, fixtures, challenge } = this.world;
     let tiles = 0;
     for (const tile of water.asleep ? [] : water.awakeTiles())
