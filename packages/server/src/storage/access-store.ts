@@ -91,7 +91,10 @@ export class AccessStore {
           .onConflict((conflict) =>
             conflict
               .columns(['world_id', 'player'])
-              .doUpdateSet(({ ref }) => ({ name: ref('excluded.name'), seen_at: ref('excluded.seen_at') })),
+              .doUpdateSet((row) => ({
+                name: row.ref('excluded.name'),
+                seen_at: row.ref('excluded.seen_at'),
+              })),
           )
           .execute();
         await forgetOldVisitors(db, id);
