@@ -12,7 +12,7 @@ import { type Actor, lookSomewhere, sculptor, walker } from './actors';
 import { type LoadClient, RelayClient, SpillwayClient } from './clients';
 import { type CrowdReport, type RoomKind, SCULPTORS, SIZE, SOCKETS, WALKERS } from './plan';
 
-const REQUESTS_AT_ONCE = 32;
+const [REQUESTS_AT_ONCE, JOIN_ATTEMPTS] = [32, 3];
 /** How often the actors are looked at, and how long a round waits for its last edits. */
 const [POLL_MS, ANSWER_MS] = [3, 10_000];
 
@@ -22,11 +22,23 @@ const random = seededRandom(Number(first));
 const actors: Actor[] = [];
 const reserving = pLimit(REQUESTS_AT_ONCE);
 
-async function join(index: number): Promise<LoadClient> {
+/** On a busy machine a reservation can expire before its socket is accepted. A page then tries again, and so does this. */
+async function takeSeat(index: number, attempt = 1): Promise<LoadClient> {
   const client = await reserving((): Promise<LoadClient> =>
     kind === 'relay' ? RelayClient.join(address) : SpillwayClient.join(address, `Player ${index}`),
   );
-  await client.ready;
+  try {
+    await client.ready;
+    return client;
+  } catch (error) {
+    if (attempt === JOIN_ATTEMPTS) throw error;
+    console.error(`… player ${index} tries again. ${(error as Error).message}`);
+    return takeSeat(index, attempt + 1);
+  }
+}
+
+async function join(index: number): Promise<LoadClient> {
+  const client = await takeSeat(index);
   lookSomewhere(client, terrain, index);
   // The roles are spread evenly over the seats and the processes.
   if (index % (SOCKETS / SCULPTORS) === 0) actors.push(sculptor(client, terrain, index));

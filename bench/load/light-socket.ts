@@ -107,6 +107,8 @@ export class LightSocket {
       if (opcode === Opcode.Ping) this.write(Opcode.Pong, [...bytes.subarray(start, end)]);
       else if (opcode === Opcode.Close) this.listener.closed('the server closed it');
       else if (code === Protocol.ROOM_DATA_BYTES) this.listener.received(bytes.subarray(start + 2, end));
+      else if (code === Protocol.ERROR)
+        this.listener.closed(bytes.toString('latin1', start, end).replace(/[^ -~]/g, ''));
       else if (code === Protocol.JOIN_ROOM) {
         this.write(Opcode.Binary, [Protocol.JOIN_ROOM]);
         this.listener.joined();
