@@ -225,7 +225,9 @@ async function sceneOn(server: TestApi) {
     async shown() {
       send(witness, [ToServer.Rename, 'Last', 1]);
       await until(() =>
-        witness.messages.some((message) => message[0] === ToClient.Players && message[1][0].name === 'Last'),
+        witness.messages.some(
+          (message) => message[0] === ToClient.Players && message[1].some(({ name }) => name === 'Last'),
+        ),
       );
       const alreadySeen = witness.messages.length;
       send(witness, [ToServer.Heartbeat]);
