@@ -15,6 +15,7 @@ export interface PeerCalls {
   seat(worldId: string, guest: Guest): Promise<SeatReservation | null>;
   refresh(worldId: string): Promise<void>;
   flush(worldId: string): Promise<void>;
+  storeVisitors(worldId: string): Promise<void>;
   /** Resolves to the answer of the floods' route in base64, or to null if the world is not open in that process. */
   floods(worldId: string, query: FloodQuery): Promise<string | null>;
   /** These two resolve to null if the world is not open in that process. The start is packed, in base64. */
@@ -33,6 +34,7 @@ const TIMEOUT_MS: Record<CallName, number> = {
   // A room that missed the call has renewed its lease by then, and so has read the new access anyway.
   refresh: RENEW_MS + 1000,
   flush: 5000,
+  storeVisitors: 1500,
   floods: 5000,
   challenge: 1500,
   challengeStart: 5000,

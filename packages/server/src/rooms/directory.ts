@@ -73,6 +73,7 @@ export class RoomDirectory {
     seat: (worldId, guest) => this.seatHere(worldId, guest),
     refresh: async (worldId) => (await this.worldHere(worldId))?.refresh(),
     flush: async (worldId) => (await this.worldHere(worldId))?.save(),
+    storeVisitors: async (worldId) => (await this.worldHere(worldId))?.storeVisitors(),
     floods: async (worldId, query) => {
       const bytes = await (await this.worldHere(worldId))?.floodMaps(query);
       return bytes ? Buffer.from(bytes).toString('base64') : null;
@@ -113,6 +114,11 @@ export class RoomDirectory {
   /** Makes the world's room save. It never rejects: at worst the stored water is some seconds old. */
   flush(worldId: string): Promise<void> {
     return this.callRoom(worldId, 'flush', (world) => world.save());
+  }
+
+  /** Makes the world's room store its latest visitors. It never rejects. */
+  storeVisitors(worldId: string): Promise<void> {
+    return this.callRoom(worldId, 'storeVisitors', (world) => world.storeVisitors());
   }
 
   /** Asks the world's room for its flood maps. Resolves to null if the world is not open. */
@@ -207,7 +213,7 @@ export class RoomDirectory {
 
   private async callRoom(
     worldId: string,
-    call: 'refresh' | 'flush',
+    call: 'refresh' | 'flush' | 'storeVisitors',
     here: (world: OpenWorld) => Promise<void>,
   ): Promise<void> {
     try {

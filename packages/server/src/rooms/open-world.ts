@@ -112,6 +112,12 @@ export class OpenWorld {
     await this.closed;
   }
 
+  /** Stores the name of everybody who has joined so far. */
+  async storeVisitors(): Promise<void> {
+    await this.remote.sync();
+    await this.visitorLog.flush();
+  }
+
   /** Saves a snapshot. A failure loses no edit, as edits are in the log. */
   async save(): Promise<void> {
     await (this.closed ?? this.saveNow());

@@ -11,13 +11,16 @@ const changeSchema = z.strictObject({ removed: z.boolean() });
 export function peopleRoutes(services: Services): Hono {
   const { access } = services.store;
   return new Hono()
-    .get('/world/people', needs('owner', services), async (c) =>
-      c.json(await access.visitors(c.var.auth.worldId)),
-    )
+    .get('/world/people', needs('owner', services), async (c) => {
+      const { worldId } = c.var.auth;
+      await services.directory.storeVisitors(worldId);
+      return c.json(await access.visitors(worldId));
+    })
     .put('/world/people/:id', needs('owner', services), async (c) => {
       const { worldId } = c.var.auth;
       const player = parse(idSchema, c.req.param('id'), 'player');
       const { removed } = await bodyOf(c, changeSchema, 'change to a player');
+      await services.directory.storeVisitors(worldId);
       await access.setRemoved(worldId, player, removed);
       await services.directory.refresh(worldId);
       return c.json({});
