@@ -242,7 +242,7 @@ export class Authority implements SeatHost {
     } catch (error) {
       if (error instanceof LostWorld) throw error;
       // A full disk must not leave a boat with its motor running.
-      this.world.states.setHelms(helms);
+      await this.turns.read(() => this.world.states.setHelms(helms));
       for (const refusal of entry.refused ?? []) refusals.refuseUnlogged(...refusal);
       if (edits.length > 0) this.environment.warn('Could not store an edit', error);
       const reason = error instanceof Refusal ? error.message : 'The server could not store that edit.';
