@@ -20,7 +20,11 @@ class SlowFilesFirst extends BaseSequencer {
   }
 }
 
+/** A poll ends as soon as its condition holds, so a long deadline costs nothing, and a busy machine fails no test. */
+const expect = { poll: { timeout: 60_000 } };
+
 const withoutBrowser = {
+  expect,
   globalSetup: ['packages/server/src/testing/bundle-command-line.ts'],
   // Vitest makes a getter of every import, which slows the water fivefold, so Node loads the shared rules itself.
   execArgv: ['--import', 'tsx'],
@@ -33,6 +37,7 @@ const withoutBrowser = {
 };
 
 const withBrowser = {
+  expect,
   globalSetup: ['e2e/support/browser.ts'],
   // Node loads the built package itself, and only once in each worker.
   server: { deps: { external: [/\/dist\/[\w-]+\.js$/] } },

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LostWorld } from '@spillway/shared/sync/log/journal';
 import { expect, test, vi } from 'vitest';
 import {
@@ -100,6 +101,23 @@ test('a copy taken during saves is never torn', async () => {
     }
     await saving;
   }
+});
+
+test('a copy taken during appends and saves is never torn', async () => {
+  const { location, store, id } = await storeWithWorld();
+  const [claim, reader] = [await forceClaim(store, id), await testStore(location)];
+  let done = false;
+  const writing = (async () => {
+    for (let seq = 1; seq < 20; seq += 2) await play(claim, seq, [seq], seq + 1);
+    done = true;
+  })();
+  while (!done) {
+    const frames = (await framesOf(reader, id)).flat();
+    expect(frames).toEqual(frames.map((_, index) => frames[0] + index));
+    // An append waits for the end of the event loop's turn, which reads of SQLite alone never reach.
+    await nextTurn();
+  }
+  await writing;
 });
 
 test('saves keep the snapshot before the newest and the log since it, and compact the rest', async () => {
