@@ -34,6 +34,7 @@ export class RunningWorld implements ToWorld {
   constructor(
     port: MessagePort,
     private readonly account: Account,
+    private readonly savePhase: number,
   ) {
     this.main = new Channel(port, this);
     port.once('close', () => {
@@ -56,6 +57,7 @@ export class RunningWorld implements ToWorld {
       nowMs: () => account.nowMs(),
       run: (task, weight) => account.run(task, weight),
       warn: (message, cause) => this.warn(message, cause),
+      savePhase: this.savePhase,
       onFellBehind: (percent) => this.warn(explainSlowness(account, percent)),
     };
     this.authority = await Authority.open({ ...stored, journal }, access, environment);

@@ -3,6 +3,9 @@ import { FairScheduler } from '../scheduling/fair-scheduler';
 import type { NewWorld } from './calls';
 import { RunningWorld } from './running-world';
 
+/** The fractions of its multiples lie evenly between 0 and 1, however many are taken. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
 /** Runs the worlds of one thread. Each lasts until its channel closes. */
 export class WorldRunner {
   private readonly scheduler = new FairScheduler({
@@ -15,6 +18,6 @@ export class WorldRunner {
 
   add({ id, number, port }: NewWorld): void {
     const account = this.scheduler.open(id, (isRunning) => (this.running[0] = isRunning ? number : 0));
-    new RunningWorld(port, account);
+    new RunningWorld(port, account, ((number - 1) * GOLDEN_RATIO) % 1);
   }
 }

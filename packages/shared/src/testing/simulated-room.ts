@@ -160,7 +160,10 @@ export class SimulatedRoom {
   readonly slowdowns: number[] = [];
 
   /** The room runs a copy of the world, loaded from its journal. */
-  constructor(world: Simulation) {
+  constructor(
+    world: Simulation,
+    private readonly savePhase = 0,
+  ) {
     this.journal = new MemoryJournal(world);
     this.authority = this.load();
   }
@@ -229,6 +232,7 @@ export class SimulatedRoom {
     return new Authority(this.journal.load(), this.access, {
       nowMs: () => this.nowMs,
       run: (task) => this.run(task),
+      savePhase: this.savePhase,
       onFellBehind: (percent) => this.slowdowns.push(percent),
       warn: (message) => this.warnings.push(message),
     });

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { LIMITS } from '../../limits';
 import { seededRandom } from '../../mix';
 import { pack } from '../../packing';
@@ -156,6 +156,20 @@ describe('recovery', () => {
     const { tick } = room.world;
     room.crash();
     expect(room.world.tick).toBeGreaterThan(tick - 100);
+  });
+
+  test.each([
+    [0, [30, 60]],
+    [0.5, [25, 55]],
+  ])('in phase %d, saves after %j seconds', async (phase, expected) => {
+    const room = new SimulatedRoom(scene([16, 16, 16]), phase);
+    const seconds: number[] = [];
+    vi.spyOn(room.journal, 'save').mockImplementation(async () => {
+      seconds.push(Math.round(room.nowMs / 1000));
+    });
+    (await room.join('ada')).edit({ tool: 'step', count: 18_000 });
+    await room.tick(62 * 30);
+    expect(seconds).toEqual(expected);
   });
 });
 

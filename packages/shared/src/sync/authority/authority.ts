@@ -3,7 +3,7 @@ import { isVoxelEdit } from '../../edits/command';
 import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
-import { runToEnd, type Scheduler, type Task } from '../../task';
+import { runToEnd, type Task } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
 import type { Outcome, Simulation } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StepEffect, type StoredWorld } from '../log/journal';
@@ -21,7 +21,7 @@ import { FrameWriter } from './frame-writer';
 import { Pace } from './pace';
 import { PlayerRateLimits } from './rate-limits';
 import { ReplayLimiter } from './replay-limiter';
-import { Saver } from './saver';
+import { Saver, type SaverEnvironment } from './saver';
 import { Seat, type SeatHost, type Socket } from './seat';
 import type { Timeline } from './timeline';
 import { Turns } from './turns';
@@ -33,8 +33,7 @@ const FRAME_MS = 1000 / TICKS_PER_SECOND;
 const CROWD_JOINS_EVERY = 15;
 
 /** What the authority needs from outside. It is passed in, so that tests can run with no clock and no network. */
-export interface Environment extends Scheduler {
-  warn(message: string, cause?: unknown): void;
+export interface Environment extends SaverEnvironment {
   /** Called when the water stops keeping up, with the share of its speed that it reaches. */
   onFellBehind(percent: number): void;
 }

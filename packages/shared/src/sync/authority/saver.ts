@@ -8,6 +8,14 @@ import type { CapturedWork, ReplayLimiter } from './replay-limiter';
 import type { Turns } from './turns';
 
 const SAVE_EVERY_MS = 30_000;
+/** The first saves of worlds that open together, as those of a class do, are spread over this long. */
+const SAVE_SPREAD_MS = 10_000;
+
+export interface SaverEnvironment extends Scheduler {
+  warn(message: string, cause?: unknown): void;
+  /** How much sooner than others this world saves, from 0 to 1. */
+  savePhase?: number;
+}
 
 interface Capture {
   /** How many changes the world had had. */
@@ -31,13 +39,13 @@ export class Saver {
   constructor(
     private readonly live: Recovered,
     { journal, log }: StoredWorld,
-    private readonly environment: Scheduler & { warn(message: string, cause: unknown): void },
+    private readonly environment: SaverEnvironment,
     private readonly turns: Turns,
     private readonly replayLimiter: ReplayLimiter,
   ) {
     this.journal = journal;
     this.changes = log.length;
-    this.dueMs = environment.nowMs() + SAVE_EVERY_MS;
+    this.dueMs = environment.nowMs() + SAVE_EVERY_MS - (environment.savePhase ?? 0) * SAVE_SPREAD_MS;
   }
 
   noteChange(): void {
