@@ -60,7 +60,7 @@ export class Channel<Remote extends Methods<Remote>> {
       if (this.isClosed) throw new ChannelClosed();
       const id = this.calls++;
       this.post({ kind: 'call', name, input, id }, input);
-      this.pending.set(id, { resolve, reject });
+      this.pending.set(id, { resolve: resolve as (result: unknown) => void, reject });
     });
   }
 
