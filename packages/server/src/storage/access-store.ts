@@ -89,12 +89,10 @@ export class AccessStore {
           .insertInto('visitors')
           .values(rows)
           .onConflict((conflict) =>
-            conflict
-              .columns(['world_id', 'player'])
-              .doUpdateSet((row) => ({
-                name: row.ref('excluded.name'),
-                seen_at: row.ref('excluded.seen_at'),
-              })),
+            conflict.columns(['world_id', 'player']).doUpdateSet((row) => ({
+              name: row.ref('excluded.name'),
+              seen_at: row.ref('excluded.seen_at'),
+            })),
           )
           .execute();
         await forgetOldVisitors(db, id);
