@@ -14,7 +14,7 @@ export type RoomKind = 'relay' | 'spillway';
 
 /** What one process of sockets found in one round. */
 export interface CrowdReport {
-  /** Of each edit, in milliseconds. */
+  /** The delay of each edit, in milliseconds. */
   latencies: number[];
   failures: string[];
   bytesRead: number;

@@ -1,6 +1,6 @@
 /** Lends buffers out again. A new one of a megabyte costs more in page faults than it does to fill. */
 export class BufferPool {
-  /** From the smallest up. */
+  /** The spare buffers, from the smallest up. */
   private buffers: ArrayBuffer[] = [];
 
   /** Replaces the pool's buffers, so those that found no use are freed. */
