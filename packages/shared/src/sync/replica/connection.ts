@@ -160,7 +160,11 @@ export class Connection {
       if (silentSeconds > SILENT_SECONDS.heartbeat) this.replica.send([ToServer.Heartbeat]);
       phase.cancelTimer = this.platform.later(checkSilence, 1000);
     };
-    this.replica.attach({ send: (bytes) => room.sendBytes(CHANNEL, bytes), close: () => drop() });
+    const send = (bytes: Uint8Array): void => {
+      // A socket is closing for a moment before it says so. It would discard the bytes, and the browser would log an error.
+      if (room.connection.isOpen) room.sendBytes(CHANNEL, bytes);
+    };
+    this.replica.attach({ send, close: () => drop() });
     room.onMessage(CHANNEL, (bytes: Uint8Array) => {
       silentSeconds = 0;
       if (this.phase === phase) this.replica.receive(bytes);
