@@ -3,7 +3,15 @@ import { applyCommand } from '@spillway/shared/edits/apply';
 import { type Burst, emitBursts, packBursts } from '@spillway/shared/particles/bursts';
 import { moveParticles } from '@spillway/shared/particles/motion';
 import { Occupancy } from '@spillway/shared/particles/occupancy';
-import { LIFE, PARTICLE_WORDS, ParticleRing, traitsOf } from '@spillway/shared/particles/particle';
+import {
+  GRAVITY,
+  LIFE,
+  PARTICLE_WORDS,
+  ParticleRing,
+  TOP_SPEED,
+  traitsOf,
+  VELOCITY,
+} from '@spillway/shared/particles/particle';
 import { generateWorld } from '@spillway/shared/terrain/generators/terrains';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { Simulation } from '@spillway/shared/world/world';
@@ -34,13 +42,19 @@ function hail([width, height, depth]: Vec3, count: number): Int32Array<ArrayBuff
   return ring.words;
 }
 
-/** Returns a pass's source, changed so that no voxel is solid and no particle sinks. */
+/** The functions of the kernel that look at the world, and a statement that ends each as though nothing were there. */
+const COLLISIONS = {
+  'fn solid(position: vec3i) -> i32 {': 'return 0;',
+  'fn meetBed(p: ptr<function, Particle>, before: Particle) {': 'return;',
+  'fn hasSunk(p: Particle) -> bool {': 'return false;',
+};
+
+/** Returns a pass's source, changed so that particles pass through voxels, ground and water. */
 function withoutCollision(name: PassName): string {
   if (name !== 'motion') return sourceOf(name);
-  const results = { 'fn solid(position: vec3i) -> i32 {': '0', 'fn hasSunk(p: Particle) -> bool {': 'false' };
-  return Object.entries(results).reduce((code, [opening, result]) => {
+  return Object.entries(COLLISIONS).reduce((code, [opening, statement]) => {
     demand(code.includes(opening), 'The kernel has no collision to take out.');
-    return code.replace(opening, `${opening} if true { return ${result}; }`);
+    return code.replace(opening, `${opening} if true { ${statement} }`);
   }, sourceOf(name));
 }
 
@@ -69,6 +83,18 @@ function livingShare(words: Int32Array): string {
   return `${figure((100 * living * PARTICLE_WORDS) / words.length)}%`;
 }
 
+/** Counts the particles that died, or that something other than gravity has sped up or slowed down. */
+function countDisturbed(start: Int32Array, end: Int32Array): number {
+  let count = 0;
+  for (let at = 0; at < start.length; at += PARTICLE_WORDS) {
+    const [x, y, z] = start.subarray(at + VELOCITY);
+    const falling = [x, Math.max(-TOP_SPEED, y - TICKS * GRAVITY), z];
+    const isFree = end[at + LIFE] > 0 && falling.every((speed, axis) => speed === end[at + VELOCITY + axis]);
+    if (!isFree) count++;
+  }
+  return count;
+}
+
 export async function benchParticles({ api, isSoftware }: Adapter): Promise<void> {
   const rows = [['Particles', 'ms/tick', 'Living', 'With no collision, ms', 'Living', 'Ratio', 'Aim']];
   // The world is dry so that no particle sinks, since dead particles cost almost nothing and would flatter the time.
@@ -80,6 +106,8 @@ export async function benchParticles({ api, isSoftware }: Adapter): Promise<void
     const start = hail(world.grid.size, count);
     const ours = await withGpu(api, (gpu) => measure(gpu, world, start));
     const free = await withGpu(api, ({ device }) => measure(new Gpu(device, withoutCollision), world, start));
+    const disturbed = countDisturbed(start, free.end);
+    demand(disturbed === 0, `With no collision, ${disturbed} particles still hit something.`);
     const sample = start.slice(0, 20_000 * PARTICLE_WORDS);
     for (let tick = 0; tick < TICKS; tick++) moveParticles(sample, occupancy, world.water);
     demand(
