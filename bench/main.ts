@@ -24,13 +24,13 @@ import { benchNeighbours } from './worlds/neighbours';
 
 const BENCHMARKS = new Map(
   Object.entries({
-    water: benchWater,
+    water: async () => benchWater(await findAdapter()),
     cpu: benchCpuWater,
     sand: benchSand,
     flood: benchFlood,
     threads: () => benchThreads(new URL('threads-bench.mjs', import.meta.url)),
     release: benchRelease,
-    particles: benchParticles,
+    particles: async () => benchParticles(await findAdapter()),
     meshing: benchMeshing,
     dab: benchDab,
     frames: benchFrames,
@@ -56,9 +56,10 @@ if (unknown !== undefined) {
   process.exit(1);
 }
 
-const adapter = await findAdapter();
-printMachine(adapter);
-for (const [name, bench] of BENCHMARKS) {
-  // The soak takes ten minutes, so it runs only by name.
-  if (requested.length === 0 ? name !== 'soak' : requested.includes(name)) await bench(adapter);
-}
+/** The soak takes ten minutes, so it runs only by name. */
+const isChosen = (name: string): boolean =>
+  requested.length === 0 ? name !== 'soak' : requested.includes(name);
+
+// Finding an adapter may restart the process, so that comes before any benchmark.
+printMachine(['water', 'particles'].some(isChosen) ? await findAdapter() : undefined);
+for (const [name, bench] of BENCHMARKS) if (isChosen(name)) await bench();

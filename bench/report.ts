@@ -5,8 +5,10 @@ export function figure(value: number): string {
   return value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 }
 
-export function printMachine({ name, isSoftware }: Adapter): void {
+export function printMachine(adapter?: Adapter): void {
   console.log(`CPU:     ${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}`);
+  if (!adapter) return;
+  const { name, isSoftware } = adapter;
   console.log(`Adapter: ${name}${isSoftware ? ' (software: its times say nothing about a GPU)' : ''}`);
 }
 
