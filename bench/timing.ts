@@ -11,7 +11,7 @@ const BUDGET_MS = 1000;
 /** Long enough for the JIT to settle, and for a GPU to raise its clock. */
 const WARM_UP_MS = 2000;
 const ROUNDS = 5;
-/** A turn repeats its work for at min this long, as the CPU clock is coarse. */
+/** A turn repeats its work for at least this long, as the CPU clock is coarse. */
 const TURN_MS = 200;
 
 export function median(values: number[]): number {

@@ -51,7 +51,7 @@ class OnePlayerRoom {
     } while (this.inFlight.length > 0);
   }
 
-  /** Returns the bytes that went each direction. */
+  /** Returns the bytes that went in each direction. */
   async run(ticks: number): Promise<{ down: number; up: number }> {
     const { down, up } = this.bytes;
     for (let i = 0; i < ticks; i++, this.ticks++) {

@@ -33,7 +33,7 @@ const block = (low: Vec3, high: Vec3): Command => ({
   color: '#888888',
 });
 
-/** Every pass of a step has work here: a floor, a roof that the water reaches, a spring, a sink, weather and a tilt. */
+/** A floor, a roof that the water reaches, a spring, a sink, weather and a tilt. It has no sand and no pipes. */
 const SCENE: Command[] = [
   block([0, 0, 0], [39, 0, 39]),
   block([22, 2, 24], [28, 2, 38]),
