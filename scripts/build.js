@@ -17,9 +17,8 @@ await rm(dist, { recursive: true, force: true });
 const typesBuilt = promisify(execFile)(process.execPath, [join(root, 'scripts/build-types.js')]);
 await buildWasm();
 await esbuild.build({
-  entryPoints: ['index', 'cli', 'job-worker', 'world-worker', 'tile-worker'].map((name) =>
-    join(root, `packages/server/src/${name}.ts`),
-  ),
+  absWorkingDir: root,
+  entryPoints: ['index', 'cli', '*-worker'].map((name) => `packages/server/src/${name}.ts`),
   outdir: dist,
   bundle: true,
   splitting: true,

@@ -16,9 +16,8 @@ export default async function setup(project: TestProject): Promise<() => Promise
   await mkdir(parent, { recursive: true });
   const outdir = await mkdtemp(join(parent, 'command-line-'));
   await build({
-    entryPoints: ['cli', 'job-worker', 'world-worker', 'tile-worker'].map((name) =>
-      join(project.config.root, `packages/server/src/${name}.ts`),
-    ),
+    absWorkingDir: project.config.root,
+    entryPoints: ['cli', '*-worker'].map((name) => `packages/server/src/${name}.ts`),
     outdir,
     bundle: true,
     splitting: true,
