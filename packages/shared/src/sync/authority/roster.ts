@@ -5,7 +5,7 @@ import { type Player, type ServerMessage, ToClient } from '../protocol/protocol'
 export class Roster {
   /** Rises each time that changes are published. */
   version = 0;
-  /** By seat, in the order of joining. */
+  /** Maps each seat to its player, in the order that they joined. */
   private readonly players = new Map<number, Player>();
   private readonly unpublished = { changed: new Map<number, Player>(), left: new Set<number>() };
   private latestChanges: Uint8Array | null = null;

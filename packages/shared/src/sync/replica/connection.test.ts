@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
-import { explainMissingSocket, parseLink } from './connection';
+import { Client } from 'colyseus.js';
+import { expect, test, vi } from 'vitest';
+import { Connection, explainMissingSocket, parseLink } from './connection';
 
 test.each([
   ['http://localhost:2567/#abc', 'http://localhost:2567'],
@@ -18,4 +19,19 @@ test.each(['', 'abc', 'http://localhost:2567/', 'http://localhost:2567/#', 'ws:/
 test('a WebSocket that fails is blamed on the certificate too, but only where there is one', () => {
   expect(explainMissingSocket('https://192.168.1.5:2567')).toMatch(/certificate.*Safari.*proxy/);
   expect(explainMissingSocket('http://192.168.1.5:2567')).toMatch(/does not\. A proxy may be in the way/);
+});
+
+test('nothing is sent on a socket that has begun to close', async ({ onTestFinished }) => {
+  const room = { connection: { isOpen: true }, sendBytes: vi.fn(), onMessage: vi.fn(), onLeave: vi.fn() };
+  const joining = vi.spyOn(Client.prototype, 'consumeSeatReservation').mockResolvedValue(room);
+  onTestFinished(() => joining.mockRestore());
+  const replica = { attach: vi.fn() };
+  const platform = { fetch: async () => ({ status: 200, json: async () => ({}) }), later: () => vi.fn() };
+  await new Connection('http://localhost/#abc', {}, replica, platform).open();
+  const [{ send }] = replica.attach.mock.lastCall;
+
+  send(Uint8Array.of(1));
+  room.connection.isOpen = false;
+  send(Uint8Array.of(2));
+  expect(room.sendBytes.mock.calls.map(([, bytes]) => [...bytes])).toEqual([[1]]);
 });
