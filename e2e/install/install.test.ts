@@ -1,4 +1,7 @@
-/** `npm run test:install`: tests the package as users get it. It installs the last commit, not the working tree. */
+/**
+ * `npm run test:install`: tests the package as users get it. The tarball is of the working tree. The git URL gives the
+ * last commit, which npm builds from nothing.
+ */
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
@@ -16,7 +19,7 @@ const env = {
   ...process.env,
   // Vitest sets this, which would make Vite build the page for development.
   NODE_ENV: undefined,
-  // npm would otherwise ask the registry again about each package that it has cached, for each of four installs.
+  // npm would otherwise ask the registry again about each package that it has cached, for each of three installs.
   npm_config_prefer_offline: 'true',
 };
 
@@ -26,11 +29,7 @@ async function run(cwd, program, ...args) {
 
 const SOURCES = {
   async 'npm pack'(folder) {
-    const clone = join(folder, 'clone');
-    await run(folder, 'git', 'clone', '--quiet', root, clone);
-    await run(clone, 'npm', 'ci', '--no-audit', '--no-fund', '--ignore-scripts');
-    await run(clone, 'npm', 'pack', '--pack-destination', folder);
-    await rm(clone, { recursive: true });
+    await run(root, 'npm', 'pack', '--pack-destination', folder);
     return join(folder, `spillway-${version}.tgz`);
   },
   'a git URL': () => `git+${pathToFileURL(root)}`,
