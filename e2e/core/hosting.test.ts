@@ -30,9 +30,8 @@ async function build(tab) {
 test('a teacher runs a class on plain http, from the home page to a removal', async () => {
   const teacher = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
   const pupil = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
-  // The browser logs each attempt that finds no server, and each response with an error status.
-  teacher.expected = pupil.expected =
-    /ERR_CONNECTION|WebSocket connection|ERR_EMPTY_RESPONSE|status of (40[34]|503)/;
+  // The browser logs each response with an error status.
+  teacher.expected = pupil.expected = /status of (40[34]|503)/;
 
   const source = await harness.createWorld({ size: [32, 16, 32], terrain: 'empty' });
   await source.bot.edit({ tool: 'add', shape: box([30, 0, 30], [31, 1, 31]), color: RED });
@@ -109,7 +108,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
 
   await teacher.choose('Checkpoints');
   await teacher.click('summary::-p-text(Built)');
-  await teacher.page.click('details[open] button::-p-text(Restore all)');
+  await teacher.click('details[open] button::-p-text(Restore all)');
   await teacher.confirm('Restore');
   await eventually(() => [bot.world.voxel(...SPOT), bot.world.voxel(28, 0, 2)]).toEqual([CLAY, null]);
   // A restore makes everybody join again, and the list of players is sorted by who is here.
@@ -130,7 +129,7 @@ test('a teacher runs a class on plain http, from the home page to a removal', as
   await teacher.press('Replace the edit link');
   await teacher.confirm('Replace');
   await expectText(pupil, 'This link does not work');
-  await pupil.page.click('a::-p-text(Home page)');
+  await pupil.click('a::-p-text(Home page)');
   await pupil.page.waitForSelector('.home .dead');
   expect(await cardsOf(pupil)).toEqual([`${WORLD}: Its link no longer works`]);
 });
@@ -154,7 +153,7 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
   await tab.page.keyboard.press('Escape');
 
   await tab.drawn();
-  await tab.page.click('a[aria-label="Home page"]');
+  await tab.click('a[aria-label="Home page"]');
   await tab.press('Rename Pond, group 1');
   await tab.page.keyboard.type('Otters\n');
   await tab.press('Duplicate Otters');
@@ -176,7 +175,7 @@ test('the home page keeps an owner’s worlds, and loads no renderer', async () 
   expect(await cardsOf(tab)).toEqual(cards);
 
   // The address in the history is the view link.
-  await tab.page.evaluate(() => history.back());
+  await tab.page.goBack();
   await tab.page.waitForSelector('button[aria-label=Owner]');
   expect(tab.page.url()).not.toContain(new URL(link).hash);
 });

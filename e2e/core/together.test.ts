@@ -124,8 +124,6 @@ test('an edit made while the server is down shows at once, and is stored when it
     await tab.clickAt(VALLEY);
     await tab.page.mouse.move(0, 0);
     await eventually(async () => isBlue(await tab.colorAt([48, 8, 42]))).toBe(true);
-    // The browser logs each attempt that finds no server, or one that is stopping.
-    tab.expected = /ERR_CONNECTION|ERR_EMPTY_RESPONSE|status of 503/;
   });
 
   await eventually(() => bot.world.voxel(48, 5, 42)).toBe('#4f7fc4');

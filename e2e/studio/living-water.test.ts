@@ -121,7 +121,7 @@ test('an old world takes real water in one click, and a player gives it a sea wi
   await eventually(() => bot.world.settings).toMatchObject({ inertia: 256, threshold: 8, fluidity: 600 });
   expect(await tab.text()).not.toContain('Use real water');
 
-  await tab.page.click('summary::-p-text(Each side)');
+  await tab.click('summary::-p-text(Each side)');
   await tab.page.select('select[aria-label="North side"]', 'sea');
   await tab.page.select('select[aria-label="South side"]', 'drain');
   await tab.slide('Swell', 'ArrowRight', 4);
@@ -148,7 +148,7 @@ test('the clock, the physics and the rain brush are shared', async () => {
   expect(bot.world.waterDepth(0, 8, 0)).toBe(0);
 
   await tab.press('Water');
-  await tab.page.click('summary::-p-text(Advanced)');
+  await tab.click('summary::-p-text(Advanced)');
   await tab.slide('Tilt west–east', 'ArrowRight', 6);
   await tab.slide('Inertia', 'Home');
   await eventually(() => bot.world.settings).toMatchObject({
@@ -207,7 +207,7 @@ test.each(['WebGPU', 'WebGL2'])(
 test('the gallery starts a world with a share link of its own', async () => {
   const { tab } = await joinChannel('WebGL2');
   const before = tab.page.url();
-  await tab.page.click('a[aria-label="Home page"]');
+  await tab.click('a[aria-label="Home page"]');
   await tab.page.waitForSelector('.home');
   await tab.page.waitForFunction(() => [...document.images].every((image) => image.naturalWidth > 0));
   await tab.choose('Empty world');

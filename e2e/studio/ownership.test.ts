@@ -116,11 +116,11 @@ test('an owner gets back in by an old bookmark and after a lost response, but no
   await tab.page.waitForSelector('button[aria-label=Owner]');
   await expect(requestJson(link, 'GET', '/world')).rejects.toThrow(/replaced/);
 
-  await tab.page.click('a[aria-label="Home page"]');
+  await tab.click('a[aria-label="Home page"]');
   await tab.press('Forget Pond');
   await tab.confirm('Forget');
   await eventually(() => cardsOf(tab)).toEqual([]);
-  await tab.page.evaluate(() => history.back());
+  await tab.page.goBack();
   await expectText(tab, 'This link is only for looking');
   expect(await tab.page.$('.stronger')).toBeNull();
 });

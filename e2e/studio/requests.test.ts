@@ -7,8 +7,6 @@ import { eventually, expectText, MEDIUM_VIEW, useHarness } from '../support/harn
 
 const harness = useHarness();
 
-const NO_SERVER = /ERR_CONNECTION|ERR_FAILED|WebSocket connection|ERR_EMPTY_RESPONSE|status of (400|50[03])/;
-
 const valueOf = (tab, selector) => tab.page.$eval(selector, (input) => input.value);
 
 async function answerNotice(tab, label, text) {
@@ -30,7 +28,7 @@ async function interceptor(tab) {
 test('a world that is opened, renamed, frozen and checkpointed while the server is down waits for it', async () => {
   const { link } = await harness.createWorld({ size: [16, 16, 16], terrain: 'empty', name: 'Pond' });
   const tab = await harness.visit('WebGL2', harness.home(), MEDIUM_VIEW);
-  tab.expected = NO_SERVER;
+  tab.expected = /ERR_FAILED|status of (400|500)/;
   const next = await interceptor(tab);
   const joining = next(/POST .*join/);
   await tab.page.locator('#code').fill(link.replace('localhost', PLAIN_HOST));
@@ -49,7 +47,7 @@ test('a world that is opened, renamed, frozen and checkpointed while the server 
     await answerNotice(tab, 'Renaming the world', 'Cancel');
     expect(await valueOf(tab, '#world-name')).toBe('Lake');
     await tab.choose('Rename');
-    await tab.page.click('.explained input');
+    await tab.click('.explained input');
     await expectText(tab, 'Changing the rules\nThe server does not answer. Trying again…');
     await tab.choose('Checkpoints');
     await tab.page.type('#checkpoint', 'Before\n');

@@ -86,7 +86,6 @@ test('with the server down, turns go to what was selected then, and two playersâ
   const other = await harness.join('WebGL2', link, WIDE_VIEW);
   await other.lookAt([24, 4, 28], [24, 95, 40]);
   await expectInSync(tab, bot);
-  for (const each of [tab, other]) each.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
 
   await harness.restartServer(async () => {
     await tab.until(({ status }) => status.connection.value !== 'connected');

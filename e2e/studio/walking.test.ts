@@ -42,7 +42,6 @@ test('a player drops in, is swept off by a flood, walks and digs with the server
   const { link, bot } = await createChannel();
   const tab = await harness.join('WebGL2', link, { ...VIEW, hasPointerLock: true });
   const { page } = tab;
-  tab.expected = /ERR_CONNECTION_REFUSED|WebSocket/;
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
 
   // The usual camera does not stay in rock either.

@@ -38,7 +38,7 @@ export function useHarness(serverOptions = () => ({})) {
   });
 
   async function visit(backend: Backend, link: string, options?: TabOptions): Promise<Tab> {
-    const wanted = { webgpu: backend === 'WebGPU', full: options?.hasPointerLock };
+    const wanted = { webgpu: backend === 'WebGPU', full: options?.hasPointerLock, shortLived: true };
     const kind = JSON.stringify(wanted);
     if (!browsers.has(kind)) browsers.set(kind, await launchBrowser(wanted));
     const address = new URL(link);
@@ -78,6 +78,7 @@ export function useHarness(serverOptions = () => ({})) {
 
     async restartServer(whileDown: () => Promise<unknown>) {
       const port = Number(new URL(server.url).port);
+      for (const tab of tabs) tab.hasLostServer = true;
       await server.close();
       await whileDown();
       server = await startServer({ port, data, ...serverOptions() });

@@ -30,9 +30,14 @@ export interface TabOptions {
   viewport?: { width: number; height: number; hasTouch?: boolean; isMobile?: boolean };
 }
 
+/** What the browser itself logs for each attempt that finds no server, or one that is stopping. */
+const FAILED_ATTEMPT = /ERR_CONNECTION|ERR_EMPTY_RESPONSE|WebSocket connection to|status of 503/;
+
 export class Tab {
   /** Errors that a test causes on purpose. */
   expected?: RegExp;
+  /** Whether the test has stopped this tab's server. */
+  hasLostServer = false;
 
   private constructor(
     readonly page: Page,
@@ -73,7 +78,9 @@ export class Tab {
 
   /** The unexpected errors that the page logged or threw. Every test ends by checking that there are none. */
   get errors(): string[] {
-    return this.logged.filter((text) => !this.expected?.test(text));
+    return this.logged.filter(
+      (text) => !this.expected?.test(text) && !(this.hasLostServer && FAILED_ATTEMPT.test(text)),
+    );
   }
 
   /** Runs a function in the page, on its Game. */
