@@ -14,7 +14,7 @@ function imitateGpu(): void {
   const { getParameter } = prototype;
   prototype.getParameter = function (name) {
     const value = getParameter.call(this, name);
-    return typeof value === 'string' ? value.replace(/swiftshader/gi, 'Card') : value;
+    return typeof value === 'string' ? value.replace(/swiftshader|llvmpipe/gi, 'Card') : value;
   };
   const drawn = new Set<unknown>();
   const { useProgram } = prototype;

@@ -29,8 +29,18 @@ const WEBGPU_FLAGS = [
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
 ];
-/** WebGPU is switched off, since a machine that has a GPU would otherwise offer it. */
-const WEBGL_FLAGS = ['--enable-unsafe-swiftshader', '--disable-features=WebGPUService'];
+/**
+ * With SPILLWAY_TEST_MESA set, WebGL2 is drawn by Mesa's llvmpipe and not by SwiftShader. It is faster, as it keeps its
+ * compiled shaders on disk. It needs Linux, and Chromium does not accept it for WebGPU.
+ */
+const WEBGL_FLAGS = [
+  ...(process.env.SPILLWAY_TEST_MESA
+    ? ['--enable-gpu', '--ignore-gpu-blocklist', '--use-angle=gl-egl', '--disable-gpu-compositing']
+    : ['--enable-unsafe-swiftshader']),
+  // A machine that has a GPU would otherwise offer WebGPU.
+  '--disable-features=WebGPUService',
+];
+const MESA_ENV = { EGL_PLATFORM: 'surfaceless', LIBGL_ALWAYS_SOFTWARE: '1' };
 /** A headless browser uses the GPU only when told to. On Linux it reaches it through Vulkan, with no window system. */
 const REAL_GPU_FLAGS = [
   '--enable-gpu',
@@ -55,6 +65,8 @@ interface BrowserOptions {
   realGpu?: boolean;
   /** Draws frames as fast as they come, and not at the screen's rate. */
   uncapped?: boolean;
+  /** Leaves JavaScript unoptimised, since a page that lives for seconds would not win back the compiler's time. */
+  shortLived?: boolean;
   /**
    * Avoids the headless shell, which has no warning page for a certificate, and sends mouse events without end while
    * the pointer is locked.
@@ -73,6 +85,7 @@ export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
   return puppeteer.launch({
     executablePath,
     headless: isShell(executablePath) ? 'shell' : true,
+    env: { ...process.env, ...(!options.realGpu && MESA_ENV) },
     // One call into a page can take minutes on software rendering.
     protocolTimeout: 600_000,
     timeout: 120_000,
@@ -81,6 +94,7 @@ export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
       ...BASE_FLAGS,
       ...graphicsFlags(options),
       ...(options.uncapped ? UNCAPPED_FLAGS : []),
+      ...(options.shortLived ? ['--js-flags=--max-opt=1'] : []),
       `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
     ],
   });
