@@ -2,6 +2,7 @@
 import { type Scale, withSharedGpu } from './check';
 import { COLLISION_CHECKS } from './collisions';
 import { DISSIPATION_CHECKS } from './dissipation';
+import { LONE_ROOF_CHECKS } from './lone-roof';
 import { PARTICLE_CHECKS } from './particles';
 import { SAND_CHECKS } from './sand';
 import { SHORTAGE_CHECKS } from './shortage';
@@ -11,6 +12,7 @@ import { WATER_CHECKS } from './water';
 const CHECKS = {
   ...WATER_CHECKS,
   ...SHORTAGE_CHECKS,
+  ...LONE_ROOF_CHECKS,
   ...SAND_CHECKS,
   ...COLLISION_CHECKS,
   ...PARTICLE_CHECKS,
