@@ -59,6 +59,43 @@ test('a flood is clear above a bar of sand, and muddy on the bare ground below i
   expect(update(38, 8).mud).toBeGreaterThan(0.03);
 });
 
+test('tiles with no sand or mud are passed over, and the texels are the same for it', () => {
+  const grid = (valueAt: (x: number) => number): number[] =>
+    Array.from({ length: 128 * 16 }, (_, i) => valueAt(i % 128));
+  const world = generateWorld({
+    terrain: 'empty',
+    size: [128, 16, 16],
+    // The trench keeps all the sand in the first tile, so only mud reaches the second.
+    ground: grid((x) => (x >= 24 && x < 29 ? 1 : 3)),
+    sand: grid((x) => (x >= 18 && x < 24 ? 0.25 : 0)),
+    water: grid((x) => (x < 16 ? 5 : 3)),
+  });
+  applyCommand(world, configure({ erosion: 1 }));
+  class EveryTile extends SandSurface {
+    override begin(...args: Parameters<SandSurface['begin']>): boolean {
+      super.begin(...args);
+      return true;
+    }
+  }
+  const pictures = [SandSurface, EveryTile].map((Surface) => ({
+    texels: new Float32Array(surfaceRows(world.basins) * ROW_WORDS),
+    foam: new Foam(world.water),
+    sand: new Surface(world.water),
+  }));
+  const updates = [0, 1, 2, 3].map((tile) => ({ tile, ticks: 3, eases: true, steps: 3 }));
+  const [sandRows] = Array.from({ length: 50 }, () => {
+    world.step(3);
+    return pictures.map(({ texels, foam, sand }) =>
+      updateTexels(texels, foam, new Int32Array(4), updates, sand),
+    );
+  })[0].map(({ sandRows }) => [...sandRows]);
+  const [actual, expected] = pictures.map(({ sand }) => sand.texels);
+  expect(sandRows).toEqual([0]);
+  expect(actual.findIndex((value, i) => value !== expected[i])).toBe(-1);
+  expect(world.water.sand.subarray(1024, 2048).some(Boolean)).toBe(false);
+  expect(actual[4 * world.grid.columnAt(34, 4) + 2]).toBeGreaterThan(0);
+});
+
 test("sand in a tile's corner is drawn in the four tiles round that corner", () => {
   const grid = new Grid([96, 32, 96]);
   const flags = new Int32Array(grid.tileCount);

@@ -13,7 +13,7 @@ import type { CpuWater } from '@spillway/shared/water/cpu-water';
 import { VELOCITY_UNIT } from '@spillway/shared/water/current';
 import { END, floorOf } from '@spillway/shared/water/slots';
 import { ONE, TICKS_PER_SECOND } from '@spillway/shared/water/units';
-import { TILE_COLUMNS } from '@spillway/shared/world/grid';
+import { DIRECTIONS, NONE, TILE_COLUMNS } from '@spillway/shared/world/grid';
 import type { BasinLinks } from './basin-links';
 import {
   FULL_LOAD,
@@ -36,15 +36,20 @@ export class SandSurface {
   fade = 1;
   /** The share of the way to its true depth that drawn sand has still to go after an update. */
   lag = 0;
+  /** Holds 1 for each tile whose texels have any sand or mud. */
+  private readonly isDrawn: Uint8Array;
 
-  constructor(private readonly water: CpuWater) {}
+  constructor(private readonly water: CpuWater) {
+    this.isDrawn = new Uint8Array(water.slots.grid.tileCount);
+  }
 
-  /** Starts a tile's update. */
-  begin(surface: Float32Array, { ticks, eases, steps }: TileUpdate): void {
+  /** Starts a tile's update. Returns false if it needs none, because it has no sand or mud and can get none. */
+  begin(surface: Float32Array, { tile, ticks, eases, steps }: TileUpdate): boolean {
     if (this.texels.length < surface.length) this.grow(surface.length);
     this.seconds = (steps ?? 0) / TICKS_PER_SECOND;
     this.fade = Math.exp(-this.seconds / MUD_SECONDS);
     this.lag = eases ? SAND_LAG ** ticks : 0;
+    return this.isDrawn[tile] === 1 || (steps !== null && this.isBesideDrawn(tile)) || this.holdsSand(tile);
   }
 
   /**
@@ -117,12 +122,42 @@ export class SandSurface {
     const { texels, nextMud } = this;
     const { slots } = this.water;
     const first = tile * TILE_COLUMNS;
-    for (let column = first; column < first + TILE_COLUMNS; column++)
-      texels[column * 4 + 2] = nextMud[column];
+    let isDrawn = false;
+    const showTexel = (texel: number): void => {
+      texels[texel * 4 + 2] = nextMud[texel];
+      isDrawn ||= !this.isBlank(texel);
+    };
+    for (let column = first; column < first + TILE_COLUMNS; column++) showTexel(column);
     for (const column of roofed) {
       for (let basin = slots.next[first + column]; basin !== END; basin = slots.next[basin])
-        texels[texelOf(slots, basin) * 4 + 2] = nextMud[texelOf(slots, basin)];
+        showTexel(texelOf(slots, basin));
     }
+    this.isDrawn[tile] = Number(isDrawn);
+  }
+
+  private isBlank(texel: number): boolean {
+    const { texels } = this;
+    return texels[texel * 4] === 0 && texels[texel * 4 + 1] === 0 && texels[texel * 4 + 2] === 0;
+  }
+
+  private isBesideDrawn(tile: number): boolean {
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const beside = this.water.slots.grid.tileBeside(tile, direction);
+      if (beside !== NONE && this.isDrawn[beside] === 1) return true;
+    }
+    return false;
+  }
+
+  private holdsSand(tile: number): boolean {
+    const { slots, sand } = this.water;
+    const { next } = slots;
+    for (let column = tile * TILE_COLUMNS; column < (tile + 1) * TILE_COLUMNS; column++) {
+      if (sand[column] !== 0) return true;
+      // A new basin under a roof may have the texel of one that held sand in another tile.
+      for (let basin = next[column]; basin !== END; basin = next[basin])
+        if (sand[basin] !== 0 || !this.isBlank(texelOf(slots, basin))) return true;
+    }
+    return false;
   }
 
   private grow(length: number): void {

@@ -51,43 +51,56 @@ export interface OpenTexels {
   ): { flags: number; skipped: Int32Array };
 }
 
-/**
- * Updates the texels of some tiles' basins, and writes the tiles' flags. `sand` is null in a world that has none.
- * Returns the rows of the texture that those basins are in, in rising order.
- */
+/** The rows of the two textures that an update has written, in rising order. */
+export interface ChangedRows {
+  rows: Int32Array<ArrayBuffer>;
+  sandRows: Int32Array<ArrayBuffer>;
+}
+
+/** Updates the texels of some tiles' basins, and writes the tiles' flags. `sandSurface` is null in a world with no sand. */
 export function updateTexels(
   texels: Float32Array,
   foam: Foam,
   tileFlags: Int32Array,
   updates: readonly TileUpdate[],
-  sand: SandSurface | null = null,
+  sandSurface: SandSurface | null = null,
   open: OpenTexels | null = null,
-): Int32Array<ArrayBuffer> {
+): ChangedRows {
   const links = new BasinLinks(foam.water);
-  const lists = updates.map((update) => {
+  const updated = updates.map((update) => {
+    const { tile } = update;
     foam.begin(update.steps ?? 0);
-    sand?.begin(texels, update);
+    const sand = sandSurface?.begin(texels, update) ? sandSurface : null;
     const { flags, skipped } = open?.update(texels, foam, sand, update) ?? { flags: 0, skipped: ALL_COLUMNS };
-    const sandFlags = sand?.ease(texels, update.tile, skipped) ?? 0;
-    tileFlags[update.tile] = flags | sandFlags | updateColumns(texels, foam, sand, links, update, skipped);
-    return skipped;
+    const sandFlags = sand?.ease(texels, tile, skipped) ?? 0;
+    tileFlags[tile] = flags | sandFlags | updateColumns(texels, foam, sand, links, update, skipped);
+    return { tile, skipped, sand };
   });
-  const isChanged = new Uint8Array(texels.length / ROW_WORDS);
-  updates.forEach(({ tile }, i) => {
-    foam.show(tile, lists[i]);
-    sand?.show(tile, lists[i]);
-    markRows(foam.water.slots, tile, lists[i], isChanged);
-  });
-  return Int32Array.from(isChanged.keys()).filter((row) => isChanged[row]);
+  const [{ slots }, height] = [foam.water, texels.length / ROW_WORDS];
+  for (const { tile, skipped, sand } of updated) {
+    foam.show(tile, skipped);
+    sand?.show(tile, skipped);
+  }
+  const sandy = updated.filter(({ sand }) => sand);
+  return { rows: rowsOf(slots, updated, height), sandRows: rowsOf(slots, sandy, height) };
 }
 
-function markRows(slots: Slots, tile: number, roofed: Int32Array, isChanged: Uint8Array): void {
+/** Lists the rows that the basins of some tiles are in. `skipped` lists at least a tile's columns that have roofs. */
+function rowsOf(
+  slots: Slots,
+  tiles: { tile: number; skipped: Int32Array }[],
+  height: number,
+): Int32Array<ArrayBuffer> {
   const { next } = slots;
-  isChanged[tile] = 1;
-  for (const column of roofed) {
-    for (let basin = next[tile * TILE_COLUMNS + column]; basin !== END; basin = next[basin])
-      isChanged[Math.floor(texelOf(slots, basin) / TEXTURE_WIDTH)] = 1;
+  const isUsed = new Uint8Array(height);
+  for (const { tile, skipped } of tiles) {
+    isUsed[tile] = 1;
+    for (const column of skipped) {
+      for (let basin = next[tile * TILE_COLUMNS + column]; basin !== END; basin = next[basin])
+        isUsed[Math.floor(texelOf(slots, basin) / TEXTURE_WIDTH)] = 1;
+    }
   }
+  return Int32Array.from(isUsed.keys()).filter((row) => isUsed[row]);
 }
 
 function updateColumns(

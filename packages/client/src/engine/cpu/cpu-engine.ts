@@ -22,7 +22,7 @@ import type { OpenColumns } from './open-columns';
 import { type Round, RoundRobin } from '../round-robin';
 import { hashSandTile } from '../sand-follower';
 import { SandSurface } from '../sand-surface';
-import { ROW_WORDS, surfaceRows, updateTexels } from '../surface';
+import { type ChangedRows, ROW_WORDS, surfaceRows, updateTexels } from '../surface';
 import { ALL_COLUMNS, type TileUpdate } from '../texels';
 
 /** Looking for spray is costly, so a tile throws the spray of this many ticks at once. */
@@ -39,14 +39,12 @@ export interface Backend {
 }
 
 /** What one animation has changed. The arrays are its own, so a worker can hand them over. */
-export interface AnimationResult {
+export interface AnimationResult extends ChangedRows {
   /** The height of the whole surface texture. */
   height: number;
-  /** The rows of the texture that changed, in rising order. */
-  rows: Int32Array<ArrayBuffer>;
-  /** The texels of those rows, one row after another. */
+  /** The texels of `rows`, one row after another. */
   texels: Float32Array<ArrayBuffer>;
-  /** The same rows of the sand's texture, or null in a world with no sand. */
+  /** The texels of `sandRows`, or null in a world with no sand. */
   sandTexels: Float32Array<ArrayBuffer> | null;
   /** The whole ring of particles, or null if all are dead and were so the last time too. */
   particles: Int32Array<ArrayBuffer> | null;
@@ -179,13 +177,15 @@ export class CpuEngine {
     const updates = this.updatesOf(round, animation);
     const sand = water.hasSand ? this.sandSurface : null;
     const changed = updateTexels(this.texels, this.foam, tileFlags, updates, sand, this.open);
-    const rows = hasGrown ? Int32Array.from({ length: height }, (_, row) => row) : changed;
+    const all = hasGrown ? Int32Array.from({ length: height }, (_, row) => row) : null;
+    const [rows, sandRows] = [all ?? changed.rows, all ?? changed.sandRows];
     const flowing = updates.filter(({ tile, eases }) => eases && tileFlags[tile] & 1).map(({ tile }) => tile);
     return {
       height,
       rows,
+      sandRows,
       texels: this.copyRows(this.texels, rows),
-      sandTexels: sand && this.copyRows(sand.texels, rows),
+      sandTexels: sand && this.copyRows(sand.texels, sandRows),
       particles: this.animateParticles(animation, flowing),
       tracers: this.animateTracers(animation),
       tileFlags: tileFlags.slice(),

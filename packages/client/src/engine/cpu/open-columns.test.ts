@@ -11,7 +11,7 @@ import { measureDissipation, SQUARE_WORDS } from '../dissipation';
 import { Foam } from '../foam';
 import { OpenColumns } from './open-columns';
 import { SandSurface } from '../sand-surface';
-import { ROW_WORDS, surfaceRows, updateTexels } from '../surface';
+import { type ChangedRows, ROW_WORDS, surfaceRows, updateTexels } from '../surface';
 import type { TileUpdate } from '../texels';
 
 const UPDATES = 10;
@@ -33,9 +33,9 @@ class Picture {
     this.foam = new Foam(world.water);
   }
 
-  update(updates: TileUpdate[]): number[] {
+  update(updates: TileUpdate[]): ChangedRows {
     const sand = this.world.water.hasSand ? this.sand : null;
-    return [...updateTexels(this.texels, this.foam, this.flags, updates, sand, this.open)];
+    return updateTexels(this.texels, this.foam, this.flags, updates, sand, this.open);
   }
 }
 

@@ -124,16 +124,14 @@ export class WorkerEngine implements Engine {
     void this.sandFollower.update(animation.ticks, animation.seen);
     void this.request(async (remote) => {
       const spare = this.spare.splice(0);
-      const { height, rows, texels, sandTexels, particles, tracers, tileFlags } = await remote.animate(
-        animation,
-        transfer(spare, spare),
-      );
+      const { height, rows, sandRows, texels, sandTexels, particles, tracers, tileFlags } =
+        await remote.animate(animation, transfer(spare, spare));
       this.surfaceTexture.resize(height);
       this.surfaceTexture.write(rows, texels);
       this.spare.push(texels.buffer);
       if (sandTexels) {
         this.sandTexture.resize(height);
-        this.sandTexture.write(rows, sandTexels);
+        this.sandTexture.write(sandRows, sandTexels);
         this.spare.push(sandTexels.buffer);
       }
       if (particles) this.particles = this.refill(this.particles, particles);
