@@ -40,18 +40,21 @@ export class Sand extends PatchMeshes {
     return hashFirmGround(this.world, patch);
   }
 
-  protected *createMesh(patch: WaterPatch): Task<Mesh> {
-    if (!this.look) {
-      const noise = createNoise();
-      this.look = { noise, material: createSandMaterial(this.sceneNodes, noise) };
-    }
+  protected *createGeometry(patch: WaterPatch): Task<BufferGeometry> {
     const { positions, basins, ring, traits, indices } = yield* buildSandMesh(this.world, patch);
-    const geometry = new BufferGeometry()
+    return new BufferGeometry()
       .setAttribute('position', new BufferAttribute(positions, 3))
       .setAttribute('basins', new BufferAttribute(basins, 4))
       .setAttribute('ring', new BufferAttribute(ring, 4))
       .setAttribute('traits', new BufferAttribute(traits, 4, true))
       .setIndex(new BufferAttribute(indices, 1));
+  }
+
+  protected createMesh(geometry: BufferGeometry): Mesh {
+    if (!this.look) {
+      const noise = createNoise();
+      this.look = { noise, material: createSandMaterial(this.sceneNodes, noise) };
+    }
     return Object.assign(new Mesh(geometry, this.look.material), {
       castShadow: true,
       renderOrder: RENDER_ORDER,

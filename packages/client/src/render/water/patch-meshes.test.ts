@@ -14,9 +14,11 @@ class Layer extends PatchMeshes {
   dependsOn = () => true;
   hashOf = (patch) => hashFirmGround(this.world, patch);
 
-  *createMesh(patch) {
+  createMesh = (geometry) => new Mesh(geometry);
+
+  *createGeometry(patch) {
     const { positions } = yield* buildSandMesh(this.world, patch);
-    return new Mesh(new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3)));
+    return new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
   }
 }
 
@@ -38,15 +40,18 @@ test('a patch is built over several frames, stays on screen meanwhile, and ends 
   const shown = () => layer.group.children.filter(({ visible }) => visible);
   do drawFrame();
   while (!layer.settled);
-  const [first] = shown();
+  const [mesh] = shown();
+  const first = mesh.geometry;
 
   applyCommand(world, add([10, 2, 20], [12, 4, 22]));
-  for (let frame = 0; frame < 4; frame++) expect([drawFrame(), shown()]).toEqual([false, [first]]);
+  for (let frame = 0; frame < 4; frame++)
+    expect([drawFrame(), shown().map(({ geometry }) => geometry.id)]).toEqual([false, [first.id]]);
   // These rows have been built already.
   applyCommand(world, add([20, 2, 1], [22, 4, 2]));
   do expect((drawFrame(), shown())).toHaveLength(1);
   while (!layer.settled);
 
   const { positions } = runToEnd(buildSandMesh(world, { x: 0, z: 0, endX: 32, endZ: 32, stride: 1 }));
-  expect(shown()[0].geometry.attributes.position.array).toEqual(positions);
+  expect(shown()[0]).toBe(mesh);
+  expect(mesh.geometry.attributes.position.array).toEqual(positions);
 });

@@ -1,7 +1,7 @@
 import { runToEnd, type Task } from '@spillway/shared/task';
 import { NONE, TILE, TILE_COLUMNS, tileOf } from '@spillway/shared/world/grid';
 import type { World } from '@spillway/shared/world/world';
-import { Group, type Mesh, Sphere } from 'three/webgpu';
+import { type BufferGeometry, Group, type Mesh, Sphere } from 'three/webgpu';
 import type { FrameBudget } from '../frame-budget';
 import type { ViewFrustum } from '../view-frustum';
 import { standIns } from '../warm-up/stand-ins';
@@ -17,6 +17,11 @@ export abstract class PatchMeshes {
   settled = true;
   /** The built patches. Those that were shown longest ago come first. */
   private readonly meshes = new Map<WaterPatch, { mesh: Mesh; version: number; hash: number | undefined }>();
+  /**
+   * Meshes whose patches were dropped, for the next ones to use. three.js keeps a mesh and its vertices until it is
+   * disposed of, but disposing of a layer's last mesh would drop its compiled shader too.
+   */
+  private readonly unused: Mesh[] = [];
   private shown: WaterPatch[] = [];
   /** The built patches whose voxels have changed since. Those that have waited longest come first. */
   private readonly stale = new Set<WaterPatch>();
@@ -67,7 +72,7 @@ export abstract class PatchMeshes {
     // The code that builds a fine patch is several times slower when it first runs, so it too is run ahead.
     let [patch] = this.patches;
     while (patch.parts.length > 0) [patch] = patch.parts;
-    const mesh = runToEnd(this.createHidden(patch));
+    const mesh = this.meshFor(patch, runToEnd(this.createGeometry(patch)));
     mesh.geometry.setDrawRange(0, 3);
     this.group.add(standIns(mesh));
   }
@@ -80,7 +85,9 @@ export abstract class PatchMeshes {
     return this.shown.flatMap((patch) => this.meshes.get(patch)?.mesh ?? []);
   }
 
-  protected abstract createMesh(patch: WaterPatch): Task<Mesh>;
+  protected abstract createGeometry(patch: WaterPatch): Task<BufferGeometry>;
+
+  protected abstract createMesh(geometry: BufferGeometry): Mesh;
 
   /** Whether a patch's mesh depends on the voxels of these tiles, which are one of its own and those round it. */
   protected abstract dependsOn(patch: WaterPatch, tiles: number[]): boolean;
@@ -141,7 +148,9 @@ export abstract class PatchMeshes {
   }
 
   private remove(patch: WaterPatch): void {
-    this.meshes.get(patch)?.mesh.removeFromParent().geometry.dispose();
+    const mesh = this.meshes.get(patch)?.mesh;
+    mesh?.removeFromParent().geometry.dispose();
+    if (mesh) this.unused.push(mesh);
     this.meshes.delete(patch);
     this.stale.delete(patch);
   }
@@ -153,26 +162,28 @@ export abstract class PatchMeshes {
       old.version = version;
       return void this.stale.delete(patch);
     }
-    const mesh = yield* this.createHidden(patch);
+    const geometry = yield* this.createGeometry(patch);
     // An edit that came meanwhile is in only some of the rows.
     const isMixed = this.versionOf(patch) !== version;
+    this.remove(patch);
+    const mesh = this.meshFor(patch, geometry);
     mesh.visible = this.shown.includes(patch);
     this.hasRenewed ||= mesh.visible;
-    this.remove(patch);
     this.meshes.set(patch, { mesh, version, hash: isMixed ? undefined : hash });
     this.group.add(mesh);
     if (isMixed) this.stale.add(patch);
   }
 
-  private *createHidden(patch: WaterPatch): Task<Mesh> {
-    const mesh = Object.assign(yield* this.createMesh(patch), {
+  /** Returns a hidden mesh with a patch's geometry. */
+  private meshFor(patch: WaterPatch, geometry: BufferGeometry): Mesh {
+    // three.js sorts by the bounding sphere, to draw the furthest patch first.
+    geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
+    return Object.assign(this.unused.pop() ?? this.createMesh(geometry), {
+      geometry,
       visible: false,
       receiveShadow: true,
       frustumCulled: false,
       matrixAutoUpdate: false,
     });
-    // three.js sorts by the bounding sphere, to draw the furthest patch first.
-    mesh.geometry.boundingSphere = patch.box.getBoundingSphere(new Sphere());
-    return mesh;
   }
 }

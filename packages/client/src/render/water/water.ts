@@ -1,7 +1,7 @@
 import type { Task } from '@spillway/shared/task';
 import type { Vec3 } from '@spillway/shared/vector';
 import type { World } from '@spillway/shared/world/world';
-import { type Material, Mesh } from 'three/webgpu';
+import { type BufferGeometry, type Material, Mesh } from 'three/webgpu';
 import { hashFirmGround } from '../sand/sand-geometry';
 import type { SceneNodes } from '../scene-nodes';
 import { PatchMeshes } from './patch-meshes';
@@ -49,8 +49,11 @@ export class Water extends PatchMeshes {
     return patch.stride === 1 ? hashFirmGround(this.world, patch) : undefined;
   }
 
-  protected *createMesh(patch: WaterPatch): Task<Mesh> {
-    const quads = yield* buildWaterQuads(this.world.basins, patch);
-    return new Mesh(new SortedGeometry(quads, patch), this.material);
+  protected *createGeometry(patch: WaterPatch): Task<BufferGeometry> {
+    return new SortedGeometry(yield* buildWaterQuads(this.world.basins, patch), patch);
+  }
+
+  protected createMesh(geometry: BufferGeometry): Mesh {
+    return new Mesh(geometry, this.material);
   }
 }
