@@ -15,6 +15,8 @@ const SHADOW_TEXELS = 4096;
  * shadows than a small one.
  */
 const SHADOW_MS_A_TILE = 1 / 8;
+/** The least such wait. A turning planet or a flood that breaks wood would otherwise draw the ground twice in each frame. */
+const MIN_SHADOW_GAP_MS = 30;
 /**
  * How far the sun turns before the shadows are redrawn, in radians. The shadow of a tower of 20 voxels moves by a tenth
  * of a voxel.
@@ -78,7 +80,7 @@ export class Lighting {
       far: (globe ? 2 : 6) * radius,
     });
     sun.shadow.camera.updateProjectionMatrix();
-    this.shadowGapMs = tileCount * SHADOW_MS_A_TILE;
+    this.shadowGapMs = Math.max(MIN_SHADOW_GAP_MS, tileCount * SHADOW_MS_A_TILE);
     this.redrawShadows();
     // A planet's ground curves away from the sun, and a slanting face needs a larger offset.
     this.shadowOffset = ((globe ? 6 : 3) * radius) / SHADOW_TEXELS;

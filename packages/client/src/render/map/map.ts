@@ -130,7 +130,9 @@ export class MapQuad {
   private measureTile(tile: number): Relief {
     const { voxels, water } = this.world;
     const [voxelVersion, sandVersion] = [voxels.versions.ofTile[tile], water.sandVersions.ofTile[tile]];
-    if (water.hasSand) this.sandCover.updateTile(tile, sandVersion, (column) => coverOf(water.sand[column]));
+    // A tile whose sand is still at version 0 has never had any.
+    if (sandVersion > 0)
+      this.sandCover.updateTile(tile, sandVersion, (column) => coverOf(water.sand[column]));
     const known = this.relief[tile];
     if (known?.voxelVersion === voxelVersion && known.sandVersion === sandVersion) return known;
     let [lowest, highest] = [SKY, 0];

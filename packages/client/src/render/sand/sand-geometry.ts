@@ -101,7 +101,7 @@ abstract class Builder {
     yield* this.addAll();
     const { vertexCount, indexCount } = this;
     const fill = <Typed extends SandMesh[keyof SandMesh]>(array: Typed, from: number[]): Typed => {
-      array.set(from.slice(0, array.length));
+      for (let i = 0; i < array.length; i++) array[i] = from[i];
       return array;
     };
     return {

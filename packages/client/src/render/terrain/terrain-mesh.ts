@@ -24,9 +24,10 @@ function bytesOf({ buffer, byteOffset, byteLength }: Int32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** One layer of a block's faces. Once the mesh has been drawn, its vertices are kept only on the GPU. */
+/** One layer of a block's faces. Once the mesh has been drawn, the vertices that it began with are kept only on the GPU. */
 export class TerrainMesh extends Mesh<BufferGeometry, Material> {
   private readonly buffers: BufferAttribute[];
+  private isUploaded = false;
 
   /** The revision must be a whole one. */
   constructor({ writes: [[, { points, surfaces }]], used }: Revision, material: Material) {
@@ -43,7 +44,8 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
     for (const [first, { points, surfaces }] of writes) {
       [points, surfaces].forEach((words, i) => {
         const buffer = this.buffers[i];
-        // Only the update ranges are uploaded, so the rest of the array may be blank.
+        // Only the update ranges are uploaded, so the rest of the array may be blank. The array is then kept, as a new
+        // one of several megabytes for each edit would set off a full garbage collection several times a second.
         if (buffer.array.length === 0) buffer.array = new Uint8Array(4 * buffer.count);
         buffer.array.set(bytesOf(words), QUAD_BYTES * first);
         buffer.addUpdateRange(QUAD_BYTES * first, words.byteLength);
@@ -55,7 +57,8 @@ export class TerrainMesh extends Mesh<BufferGeometry, Material> {
 
   override onAfterRender(...[, , , , material]: Parameters<Mesh['onAfterRender']>): void {
     // A shadow pass may not have uploaded both buffers.
-    if (material !== this.material || this.buffers[0].array.length === 0) return;
+    if (material !== this.material || this.isUploaded) return;
+    this.isUploaded = true;
     for (const buffer of this.buffers) {
       buffer.array = new Uint8Array();
       buffer.clearUpdateRanges();

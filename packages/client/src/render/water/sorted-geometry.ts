@@ -15,14 +15,18 @@ const FALL_BIAS = 1;
  */
 export class SortedGeometry extends BufferGeometry {
   private readonly triangles: WaterQuads['indices'];
+  private readonly centroids: Float32Array;
+  private readonly ranks: Uint16Array;
   private sortedFor = [NaN, NaN];
 
   constructor(
-    private readonly quads: WaterQuads,
+    quads: WaterQuads,
     private readonly extent: Extent,
   ) {
     super();
     this.triangles = quads.indices.slice();
+    this.centroids = centroidsOf(quads, extent);
+    this.ranks = new Uint16Array(quads.indices.length / 3);
     this.setAttribute('position', new BufferAttribute(quads.positions, 3))
       .setAttribute('basins', new BufferAttribute(quads.basins, 4))
       .setAttribute('corner', new BufferAttribute(quads.corners, 4, true))
@@ -41,26 +45,39 @@ export class SortedGeometry extends BufferGeometry {
 
   /** This is a counting sort, by the distance of each triangle's centroid in thirds of a column. */
   private sortFrom(x: number, z: number): void {
-    const { triangles, extent } = this;
-    const { positions, corners } = this.quads;
+    const { triangles, centroids, ranks, extent } = this;
     const furthest = 3 * (extent.endX - extent.x + extent.endZ - extent.z + 1);
-    const ranks = new Uint16Array(triangles.length / 3);
+    const [eyeX, eyeZ] = [3 * (x - extent.x), 3 * (z - extent.z)];
     const starts = new Uint32Array(furthest + 3 * FALL_BIAS + 2);
     for (let i = 0; i < ranks.length; i++) {
-      const a = triangles[3 * i];
-      const b = triangles[3 * i + 1];
-      const c = triangles[3 * i + 2];
-      const distance =
-        Math.abs(positions[3 * a] + positions[3 * b] + positions[3 * c] - 3 * x) +
-        Math.abs(positions[3 * a + 2] + positions[3 * b + 2] + positions[3 * c + 2] - 3 * z);
-      const isFall = corners[4 * a + 2] % VERTEX_KINDS === Vertex.FallLip;
-      ranks[i] = furthest - Math.round(distance) + (isFall ? 3 * FALL_BIAS : 0);
+      const distance = Math.abs(centroids[3 * i] - eyeX) + Math.abs(centroids[3 * i + 1] - eyeZ);
+      ranks[i] = furthest - ((distance + 0.5) | 0) + centroids[3 * i + 2];
       starts[ranks[i] + 1] += 3;
     }
     for (let rank = 1; rank < starts.length; rank++) starts[rank] += starts[rank - 1];
     const index = this.index as BufferAttribute;
     const sorted = index.array;
-    for (let i = 0; i < triangles.length; i++) sorted[starts[ranks[(i / 3) | 0]]++] = triangles[i];
+    for (let i = 0; i < ranks.length; i++) {
+      const at = starts[ranks[i]];
+      starts[ranks[i]] = at + 3;
+      sorted[at] = triangles[3 * i];
+      sorted[at + 1] = triangles[3 * i + 1];
+      sorted[at + 2] = triangles[3 * i + 2];
+    }
     index.needsUpdate = true;
   }
+}
+
+/** Returns three numbers for each triangle, in thirds of a column: its centroid's x and z in the patch, and its bias. */
+function centroidsOf({ positions, corners, indices }: WaterQuads, { x, z }: Extent): Float32Array {
+  const centroids = new Float32Array(indices.length);
+  for (let i = 0; i < indices.length; i += 3) {
+    const a = indices[i];
+    const b = indices[i + 1];
+    const c = indices[i + 2];
+    centroids[i] = positions[3 * a] + positions[3 * b] + positions[3 * c] - 3 * x;
+    centroids[i + 1] = positions[3 * a + 2] + positions[3 * b + 2] + positions[3 * c + 2] - 3 * z;
+    centroids[i + 2] = corners[4 * a + 2] % VERTEX_KINDS === Vertex.FallLip ? 3 * FALL_BIAS : 0;
+  }
+  return centroids;
 }

@@ -134,7 +134,7 @@ class QuadBuilder {
   finish(): WaterQuads {
     const { vertexCount, indexCount } = this;
     const fill = <Typed extends WaterQuads[keyof WaterQuads]>(array: Typed, from: number[]): Typed => {
-      array.set(from.slice(0, array.length));
+      for (let i = 0; i < array.length; i++) array[i] = from[i];
       return array;
     };
     return {

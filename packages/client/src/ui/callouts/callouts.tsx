@@ -73,7 +73,8 @@ function arrange(
     if (!placement) return;
     const [[line, label], [from, to]] = [partsOf(i), placement.line];
     const [across, down] = [to.x - from.x, to.y - from.y];
-    line.style.width = `${Math.hypot(across, down)}px`;
+    // A new width needs a layout, so the noise of the arithmetic is rounded away.
+    line.style.width = `${Math.hypot(across, down).toFixed(1)}px`;
     line.style.transform = `translate(${from.x}px, ${from.y}px) rotate(${Math.atan2(down, across)}rad)`;
     label.style.transform = `translate(${Math.round(placement.x)}px, ${Math.round(placement.y)}px)`;
   });

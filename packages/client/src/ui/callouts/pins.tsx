@@ -44,7 +44,7 @@ export function pinsOf(game: PinsDeps): Callout[] {
     markers.pins.value.flatMap(({ id, x, y }) => {
       const fixture = optimistic.fixtures.value.get(id);
       if (fixture?.kind !== kind || viewState.aboard.value === id) return [];
-      const label = pinOf(game, id, fixture);
+      const label = <Pin {...{ game, id, fixture }} units={game.units} />;
       return {
         key: `pin ${id}`,
         x,
@@ -58,8 +58,18 @@ export function pinsOf(game: PinsDeps): Callout[] {
   );
 }
 
-/** A button that opens the fixture's panel. */
-function pinOf({ viewState, units, replica }: PinsDeps, id: string, fixture: Fixture): JSX.Element {
+interface PinProps {
+  game: PinsDeps;
+  id: string;
+  fixture: Fixture;
+  units: Units;
+}
+
+/**
+ * A button that opens the fixture's panel. A component that reads a signal is not rendered again for the same props, so
+ * a pin costs nothing while it only moves.
+ */
+function Pin({ game: { viewState, replica }, id, fixture, units }: PinProps): JSX.Element {
   const { icon: Icon, pin } = viewOfKind(fixture);
   return (
     <button
