@@ -2,12 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { setCodec } from '@spillway/shared/packing';
 import type { Journal, LogEntry, StoredSnapshot } from '@spillway/shared/sync/log/journal';
 import { recoverTask } from '@spillway/shared/sync/log/recovery';
 import { runToEnd } from '@spillway/shared/task';
 import { add, flood, scene } from '@spillway/shared/testing/scenes';
 import { takeImage } from '@spillway/shared/world/image';
 import { hashOf } from '@spillway/shared/world/world';
+import { NATIVE_CODEC } from '../../packages/server/src/native-codec';
 import { estimateLiveBytes, estimateStoredBytes } from '../../packages/server/src/rooms/memory-estimate';
 import { encodeRecord } from '../../packages/server/src/storage/records';
 import { cpuMs } from '../timing';
@@ -93,6 +95,8 @@ function measureReopening(snapshotFile: string, logFile: string): ReopenResult {
   return { openingSeconds, seconds: (openMs - startMs) / 1000, saveSeconds: (cpuMs() - openMs) / 1000, tick };
 }
 
+// A server's threads do the same.
+setCodec(NATIVE_CODEC);
 const [mode, snapshotFile, logFile] = process.argv.slice(2);
 console.log(
   JSON.stringify(

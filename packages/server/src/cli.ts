@@ -1,3 +1,4 @@
+import { setCodec } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import { Command } from 'commander';
 import { description, version } from '../../../package.json';
@@ -13,7 +14,9 @@ import { listCommand } from './cli/commands/list';
 import { newCommand } from './cli/commands/new';
 import { serveCommand } from './cli/commands/serve';
 import { warn } from './log';
+import { NATIVE_CODEC } from './native-codec';
 
+setCodec(NATIVE_CODEC);
 try {
   await new Command('spillway')
     .description(description)

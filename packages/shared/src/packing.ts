@@ -15,28 +15,21 @@ export function pack(value: unknown): Uint8Array {
   return new Uint8Array(packr.pack(value));
 }
 
+/** Does what `pack` does with no copy, for a message that is sent and not kept. */
+export function packTransient(value: unknown): Uint8Array {
+  const packed: Uint8Array = packr.pack(value);
+  return new Uint8Array(packed.buffer, packed.byteOffset, packed.length);
+}
+
 export function unpack(bytes: Uint8Array): unknown {
   return packr.unpack(bytes);
 }
 
-/**
- * Smaller values are not compressed. Compressing leaves 200 kB of garbage, which stalls a server when many
- * players edit.
- */
-const WORTH_DEFLATING_BYTES = 768;
-
-export function packDeflated(value: unknown): Uint8Array {
-  return deflatePacked(packr.pack(value));
-}
-
-/** Compresses the result of `pack`. This is the slow half of `packDeflated`. */
-export function deflatePacked(packed: Uint8Array): Uint8Array {
-  return deflateSync(packed, { level: packed.length < WORTH_DEFLATING_BYTES ? 0 : 3 });
-}
-
-/** Use this only on bytes that a server wrote, because nothing bounds their inflated size. */
-export function unpackDeflated(bytes: Uint8Array): unknown {
-  return unpack(inflateIntoScratch(bytes) ?? inflateSync(bytes));
+/** Raw deflate. Codecs write different bytes for the same data, and each reads those of any other. */
+export interface Codec {
+  deflate(bytes: Uint8Array): Uint8Array;
+  /** The result may be overwritten by the next call. */
+  inflate(bytes: Uint8Array): Uint8Array;
 }
 
 /** Holds all but the most intricate tile. Without it, every call would leave some 400 kB of garbage. */
@@ -50,6 +43,38 @@ function inflateIntoScratch(bytes: Uint8Array): Uint8Array | null {
   } catch {
     return null;
   }
+}
+
+export const JAVASCRIPT_CODEC: Codec = {
+  deflate: (bytes) => deflateSync(bytes, { level: 3 }),
+  inflate: (bytes) => inflateIntoScratch(bytes) ?? inflateSync(bytes),
+};
+
+let codec = JAVASCRIPT_CODEC;
+
+/** Gives this thread another codec. It changes no result, as nothing hashes or compares deflated bytes. */
+export function setCodec(other: Codec): void {
+  codec = other;
+}
+
+/**
+ * Smaller values are not compressed. Compressing first sets up 200 kB of tables, which stalls a server when many
+ * players edit.
+ */
+const WORTH_DEFLATING_BYTES = 768;
+
+export function packDeflated(value: unknown): Uint8Array {
+  return deflatePacked(packr.pack(value));
+}
+
+/** Compresses the result of `pack`. This is the slow half of `packDeflated`. */
+export function deflatePacked(packed: Uint8Array): Uint8Array {
+  return packed.length < WORTH_DEFLATING_BYTES ? deflateSync(packed, { level: 0 }) : codec.deflate(packed);
+}
+
+/** Use this only on bytes that a server wrote, because nothing bounds their inflated size. */
+export function unpackDeflated(bytes: Uint8Array): unknown {
+  return unpack(codec.inflate(bytes));
 }
 
 /** Gives each value as its difference from the one before, which deflates to less. */
