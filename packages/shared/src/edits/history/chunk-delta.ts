@@ -14,9 +14,6 @@ export const CLEAR = -1;
 
 type Stretch = [from: number, to: number];
 
-/** How many equal values in a row are worth a run of their own. */
-const SHORTEST_REPEAT = 4;
-
 /** At worst a run is one cell, and takes three bytes. */
 const output = new Uint8Array(3 * CHUNK_VOXELS);
 
@@ -30,32 +27,101 @@ export function clearCells(): Cells {
  * column. Only the `stretches` are read, and the cells between them must be clear.
  */
 export function encodeRuns(cells: Cells, stretches: readonly Stretch[] = [[0, cells.length]]): Uint8Array {
-  let size = 0;
-  let done = 0;
-  const put = (number: number): void => {
-    for (; number > 127; number >>= 7) output[size++] = 128 | (number & 127);
-    output[size++] = number;
-  };
-  const putRun = (from: number, to: number, alike: boolean): void => {
-    if (from === to) return;
-    put(from - done);
-    put(2 * (to - from) + (alike ? 1 : 0));
-    for (let i = alike ? to - 1 : from; i < to; i++) output[size++] = cells[i];
-    done = to;
-  };
+  const writer = new RunWriter(cells);
   for (const [start, end] of stretches) {
-    let mixedFrom = start;
-    for (let from = start, to = start; from < end; from = to) {
-      const value = cells[from];
-      while (to < end && cells[to] === value) to++;
-      if (value !== CLEAR && to - from < SHORTEST_REPEAT) continue;
-      putRun(mixedFrom, from, false);
-      if (value !== CLEAR) putRun(from, to, true);
-      mixedFrom = to;
+    for (let at = start; at < end;) {
+      const from = endOfMixed(cells, at, end);
+      if (from > at) writer.put(at, from, false);
+      for (at = from; at < end && cells[at] === cells[from];) at++;
+      if (at > from && cells[from] !== CLEAR) writer.put(from, at, true);
     }
-    putRun(mixedFrom, end, false);
   }
-  return output.slice(0, size);
+  return output.slice(0, writer.size);
+}
+
+/** Finds the next cell that is clear or begins four alike, which are worth a run of their own. */
+function endOfMixed(cells: Cells, at: number, end: number): number {
+  for (let first = CLEAR, second = CLEAR, third = CLEAR; at < end; at++) {
+    const value = cells[at];
+    if (value === CLEAR) return at;
+    // One test for all three is seldom true even in noise, so the processor predicts it.
+    if (((first ^ value) | (second ^ value) | (third ^ value)) === 0) return at - 3;
+    first = second;
+    second = third;
+    third = value;
+  }
+  return end;
+}
+
+/** Writes runs of some cells to `output`, in order. */
+class RunWriter {
+  size = 0;
+  /** Where the last run ended. */
+  private done = 0;
+
+  constructor(private readonly cells: Cells) {}
+
+  put(from: number, to: number, areAlike: boolean): void {
+    this.putVarint(from - this.done);
+    this.putVarint(2 * (to - from) + (areAlike ? 1 : 0));
+    if (areAlike) output[this.size++] = this.cells[from];
+    else this.putCells(from, to);
+    this.done = to;
+  }
+
+  private putCells(from: number, to: number): void {
+    const { cells, size } = this;
+    if (to - from > TILE) output.set(cells.subarray(from, to), size);
+    else for (let i = from; i < to; i++) output[size + i - from] = cells[i];
+    this.size += to - from;
+  }
+
+  private putVarint(number: number): void {
+    for (; number > 127; number >>= 7) output[this.size++] = 128 | (number & 127);
+    output[this.size++] = number;
+  }
+}
+
+/** Steps through the runs that `encodeRuns` wrote. */
+class RunReader {
+  /** The present run covers the cells `from` up to but not including `to`. */
+  from = 0;
+  to = 0;
+  /** Where its values begin, and how far apart they lie, which is 0 if all are alike. */
+  valuesAt = 0;
+  stride = 0;
+  private at = 0;
+
+  constructor(private readonly runs: Uint8Array) {}
+
+  /** Moves to the next run, and returns whether there is one. */
+  next(): boolean {
+    if (this.at >= this.runs.length) return false;
+    this.from = this.to + this.takeVarint();
+    const head = this.takeVarint();
+    this.to = this.from + (head >> 1);
+    this.stride = 1 - (head & 1);
+    this.valuesAt = this.at;
+    this.at += this.stride === 0 ? 1 : head >> 1;
+    return true;
+  }
+
+  private takeVarint(): number {
+    const { runs } = this;
+    let number = 0;
+    for (let shift = 0; ; shift += 7) {
+      number |= (runs[this.at] & 127) << shift;
+      if (runs[this.at++] < 128) return number;
+    }
+  }
+}
+
+/** Whether two deltas of one target both write to some cell. */
+export function overlap(first: Uint8Array, second: Uint8Array): boolean {
+  const [a, b] = [new RunReader(first), new RunReader(second)];
+  for (let hasMore = a.next() && b.next(); hasMore; hasMore = (a.to <= b.to ? a : b).next())
+    if (a.from < b.to && b.from < a.to) return true;
+  return false;
 }
 
 /** Unpacked cells for building a delta. It tracks which columns are written, as a dab touches a tenth of a chunk's. */
@@ -72,22 +138,10 @@ export class DeltaBuffer {
   /** Writes a delta over what the cells hold. */
   writeRuns(runs: Uint8Array): this {
     const { cells } = this;
-    let at = 0;
-    const take = (): number => {
-      let number = 0;
-      for (let shift = 0; ; shift += 7) {
-        number |= (runs[at] & 127) << shift;
-        if (runs[at++] < 128) return number;
-      }
-    };
-    for (let cell = 0; at < runs.length;) {
-      cell += take();
-      const head = take();
-      const end = cell + (head >> 1);
-      const stride = 1 - (head & 1);
-      this.touch(cell, end);
-      for (; cell < end; at += stride) cells[cell++] = runs[at];
-      at += 1 - stride;
+    for (const run = new RunReader(runs); run.next();) {
+      const { from, to, stride } = run;
+      this.touch(from, to);
+      for (let cell = from, at = run.valuesAt; cell < to; at += stride) cells[cell++] = runs[at];
     }
     return this;
   }

@@ -229,6 +229,24 @@ class NaiveHistory {
   }
 }
 
+test('players who sculpt side by side get a layer for each stroke, and one more where they cross', () => {
+  const { world, ada, bob, row } = studio();
+  const layers = () => world.history.stored().piles[0][1].length - 1;
+  for (const x of [0, 1]) {
+    ada(brush('add', RED, x, x), 'left');
+    bob(brush('add', BLUE, x + 2, x + 2), 'right');
+  }
+  expect(layers()).toBe(2);
+  ada(brush('add', RED, 2, 2), 'left');
+  expect(layers()).toBe(3);
+  bob(UNDO);
+  bob(REDO);
+  expect(row()).toEqual([RED, RED, RED, BLUE]);
+  const reloaded = new History();
+  reloaded.load(world.history.stored());
+  expect(world.history.bytes).toBe(reloaded.bytes);
+});
+
 test.each([1, 2, 3, 4])('three players’ strokes, undone and redone, match a naive model: seed %i', (seed) => {
   const [random, size] = [seededRandom(seed), [36, 36, 16] as const];
   const limits = seed % 2 ? LIMITS.undo : { ...LIMITS.undo, strokesPerPlayer: 4, strokes: 9 };
@@ -275,6 +293,7 @@ test.each([1, 2, 3, 4])('three players’ strokes, undone and redone, match a na
     if (turn % 25 > 0) continue;
     const reloaded = new History(limits);
     reloaded.load(unpack(pack(world.history.stored())) as StoredHistory);
+    expect(reloaded.bytes).toBe(world.history.bytes);
     useHistory(world, reloaded);
   }
   expect(moved).toBeGreaterThan(40);
