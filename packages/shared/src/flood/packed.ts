@@ -89,9 +89,9 @@ export function* unpackLayerTask(
   const unit = unitOf(spec, layer);
   const values = new Float32Array(tiles.length * TILE_COLUMNS);
   for (const [tile, bytes] of tiles.entries()) {
-    unpackTile(bytes).forEach(
-      (count, i) => (values[tile * TILE_COLUMNS + i] = count === NEVER ? NaN : count * unit),
-    );
+    const counts = unpackTile(bytes);
+    for (let i = 0; i < counts.length; i++)
+      values[tile * TILE_COLUMNS + i] = counts[i] === NEVER ? NaN : counts[i] * unit;
     yield;
   }
   return values;

@@ -12,6 +12,11 @@ const MAX_RUNS = CHUNK_VOXELS / 2 - 1;
 const values = new Uint8Array(MAX_RUNS);
 const lengths = new Uint8Array(MAX_RUNS);
 
+/** A run is decoded in blocks of this many voxels. The next run overwrites what its last block has too many. */
+const BLOCK = 16;
+const decoded = new Uint8Array(CHUNK_VOXELS + BLOCK);
+const decodedView = new DataView(decoded.buffer);
+
 export function encodeChunk(chunk: Chunk): EncodedChunk {
   if (typeof chunk === 'number') return chunk;
   let runs = 0;
@@ -33,14 +38,23 @@ export function encodeChunk(chunk: Chunk): EncodedChunk {
 /** With `into`, the voxels overwrite that array and no new one is made. */
 export function decodeChunk(encoded: EncodedChunk, into?: Uint8Array): Chunk {
   if (typeof encoded === 'number' || encoded.length === CHUNK_VOXELS) return encoded;
-  const chunk = into?.fill(0) ?? new Uint8Array(CHUNK_VOXELS);
+  writeRuns(encoded, decodedView);
+  const chunk = into ?? new Uint8Array(CHUNK_VOXELS);
+  chunk.set(decoded.subarray(0, CHUNK_VOXELS));
+  return chunk;
+}
+
+function writeRuns(encoded: Uint8Array, view: DataView): void {
   const runs = encoded.length >> 1;
   for (let run = 0, at = 0; run < runs; run++) {
-    const value = encoded[run];
+    const word = Math.imul(encoded[run], 0x01010101);
     const end = at + encoded[runs + run] + 1;
-    // Most runs are too short to repay a call of `fill`, and air is there already.
-    if (value !== 0) for (; at < end; at++) chunk[at] = value;
+    for (; at < end; at += BLOCK) {
+      view.setInt32(at, word, true);
+      view.setInt32(at + 4, word, true);
+      view.setInt32(at + 8, word, true);
+      view.setInt32(at + 12, word, true);
+    }
     at = end;
   }
-  return chunk;
 }

@@ -1,4 +1,4 @@
-import { hashWords } from '../mix';
+import { hashInt32s, hashWords } from '../mix';
 import { FLOOR_STEPS } from '../water/units';
 import { type Grid, TILE, TILE_COLUMNS, tileOf } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
@@ -113,16 +113,16 @@ export class Voxels implements LiveVoxels {
   readonly hashes: TileCache<number>;
   readonly cache: ChunkCache;
   private readonly beds: TileBed[];
+  /** The hash of each chunk, until it changes. A dab then costs one chunk's hash, and the rest of its tile stays encoded. */
+  private readonly chunkHashes: (number | undefined)[];
 
   constructor(readonly grid: Grid) {
     this.cache = new ChunkCache(grid.tileCount * grid.layers);
     this.versions = new TileVersions(grid.tileCount);
     this.chunkVersions = new Float64Array(grid.tileCount * grid.layers);
+    this.chunkHashes = new Array<number | undefined>(grid.tileCount * grid.layers).fill(undefined);
     this.beds = new Array<TileBed>(grid.tileCount).fill(null);
-    this.hashes = new TileCache(this.versions, (tile) => {
-      const [hash, bed] = [hashWords(this.stack(tile).map(hashChunk)), this.beds[tile]];
-      return bed ? hashWords(bed, hash) : hash;
-    });
+    this.hashes = new TileCache(this.versions, (tile) => this.hashTile(tile));
   }
 
   get hasFineBed(): boolean {
@@ -152,6 +152,7 @@ export class Voxels implements LiveVoxels {
     const chunk = compact(voxels);
     if (sameChunk(chunk, this.chunk(index))) return false;
     this.cache.set(index, chunk, encoded);
+    this.chunkHashes[index] = undefined;
     this.versions.touch(Math.floor(index / this.grid.layers));
     this.chunkVersions[index] = this.versions.latest;
     return true;
@@ -171,5 +172,14 @@ export class Voxels implements LiveVoxels {
     for (const [tile, bed] of draft.beds) this.replaceBed(tile, bed);
     draft.chunks.clear();
     draft.beds.clear();
+  }
+
+  private hashTile(tile: number): number {
+    const { layers } = this.grid;
+    const hashes: number[] = [];
+    for (let index = tile * layers; index < (tile + 1) * layers; index++)
+      hashes.push((this.chunkHashes[index] ??= hashChunk(this.chunk(index))));
+    const [hash, bed] = [hashWords(hashes), this.beds[tile]];
+    return bed ? hashInt32s(bed, hash) : hash;
   }
 }

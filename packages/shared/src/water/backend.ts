@@ -8,8 +8,13 @@ export const KEEP_STATE = -0x8000_0000;
 /** A record is a slot, its state, its firm shape, its next, and its sand. */
 const RECORD_WORDS = 5;
 
+/** Takes the new state and sand of slots, one at a time. */
+export interface SlotWriter {
+  set(slot: number, value: number, sand?: number): void;
+}
+
 /** New state for some slots. A slot may appear twice only with the same values, as a GPU writes them at once. */
-export class Patch {
+export class Patch implements SlotWriter {
   readonly slots: number[] = [];
   readonly values: number[] = [];
   readonly sands: number[] = [];

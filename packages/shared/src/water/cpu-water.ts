@@ -6,7 +6,7 @@ import type { SandState } from '../sand/step/state';
 import { runToEnd, type Task } from '../task';
 import { DIRECTIONS, type Grid, NONE } from '../world/grid';
 import { TileCache, TileVersions } from '../world/tile-cache';
-import { KEEP_STATE, type Patch, type WaterBackend } from './backend';
+import { KEEP_STATE, type Patch, type SlotWriter, type WaterBackend } from './backend';
 import { DEFAULT_SETTINGS, type FlowSettings } from './settings';
 import { END, Slots } from './slots';
 import { bringsSand, type Exchange, FEED_WORDS } from './sources';
@@ -77,18 +77,15 @@ export abstract class CpuWater implements WaterBackend, SandState {
     this.coriolis.set(turns);
   }
 
-  write(patch: Patch): void {
+  write({ slots, values, sands }: Patch): void {
     this.growToCapacity();
-    const { firm, state, sand } = this;
-    const { firstTile, firstPair, shape, next } = this.slots;
-    this.hasSand ||= patch.hasSand;
-    if (this.hasSand) patch.writeSand(sand);
-    patch.slots.forEach((slot, i) => {
-      if (patch.values[i] !== KEEP_STATE) state[slot] = patch.values[i];
-      shape[slot] = this.hasSand ? bedSpan(firm.shape[slot], sand[slot]) : firm.shape[slot];
-      next[slot] = firm.next[slot];
-      if (slot >= firstTile && slot < firstPair) this.versions.touch(slot - firstTile);
-    });
+    for (let i = 0; i < slots.length; i++) this.writeSlot(slots[i], values[i], sands[i]);
+  }
+
+  /** Writes a new world's millions of slots with no patch in between. Use it only before the first step. */
+  initialWriter(): SlotWriter {
+    this.growToCapacity();
+    return { set: (slot, value, sand = KEEP_STATE) => this.writeSlot(slot, value, sand) };
   }
 
   setFeeds(feeds: Int32Array): void {
@@ -211,6 +208,16 @@ export abstract class CpuWater implements WaterBackend, SandState {
     this.growToCapacity();
     this.slots.shape.set(this.firm.shape);
     this.slots.next.set(this.firm.next);
+  }
+
+  private writeSlot(slot: number, value: number, sand: number): void {
+    const { firm, slots } = this;
+    if (value !== KEEP_STATE) this.state[slot] = value;
+    if (sand > 0) this.hasSand = true;
+    if (this.hasSand && sand !== KEEP_STATE) this.sand[slot] = sand;
+    slots.shape[slot] = this.hasSand ? bedSpan(firm.shape[slot], this.sand[slot]) : firm.shape[slot];
+    slots.next[slot] = firm.next[slot];
+    if (slot >= slots.firstTile && slot < slots.firstPair) this.versions.touch(slot - slots.firstTile);
   }
 
   private get movesSand(): boolean {

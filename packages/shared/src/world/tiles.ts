@@ -9,7 +9,7 @@ import { clamp } from '../vector';
 import { CHUNK_VOXELS } from '../voxels/chunk';
 import type { TileBed } from '../voxels/fine-bed';
 import { decodeChunk, type EncodedChunk } from '../voxels/runs';
-import { Patch } from '../water/backend';
+import { Patch, type SlotWriter } from '../water/backend';
 import { linkLimit } from '../water/migration';
 import { END, floorOf, type Slots, timerOf } from '../water/slots';
 import { FLOOR_STEPS, ONE, RULES_VERSION } from '../water/units';
@@ -57,6 +57,11 @@ function bedLevelOf(bed: TileBed, index: number): number {
   return bed ? bed[index] * (ONE / FLOOR_STEPS) : 0;
 }
 
+function raisedByBed(levels: Int32Array, bed: TileBed): Int32Array {
+  for (let i = 0; i < levels.length; i++) levels[i] += bedLevelOf(bed, i);
+  return levels;
+}
+
 function snapshotLand(world: World, tile: number): TileSnapshot {
   const { voxels, startLevels } = world;
   const { layers } = world.grid;
@@ -99,9 +104,8 @@ function writeLand(
   buffers: readonly Uint8Array[] = [],
 ): { changed: boolean[]; startDepths: Int32Array | null } {
   const [chunks, levelSteps, bedSteps, startDepthSteps] = unpackDeflated(bytes) as Land;
-  const [levels, bed] = [valuesOf(levelSteps), bedSteps ? valuesOf(bedSteps) : null];
-  for (let i = 0; i < TILE_COLUMNS; i++)
-    startLevels[tile * TILE_COLUMNS + i] = levels[i] + bedLevelOf(bed, i);
+  const bed = bedSteps ? valuesOf(bedSteps) : null;
+  startLevels.set(raisedByBed(valuesOf(levelSteps), bed), tile * TILE_COLUMNS);
   const changed = chunks.map((encoded, layer) =>
     voxels.replace(tile * grid.layers + layer, decodeChunk(encoded, buffers[layer]), encoded),
   );
@@ -114,7 +118,7 @@ function writeLand(
  * but links each side once, and writes each slot once.
  */
 export function* loadNewWorldTask(
-  world: World,
+  world: Simulation,
   { land, water }: Pick<Scene, 'land' | 'water'>,
   rules = RULES_VERSION,
 ): Task<void> {
@@ -131,7 +135,8 @@ export function* loadNewWorldTask(
     yield;
   }
   for (const tile of land.keys()) yield basins.linkTile(tile);
-  for (const [tile, bytes] of water.entries()) yield loadWater(world, tile, bytes, rules);
+  const writer = world.water.initialWriter();
+  for (const [tile, bytes] of water.entries()) yield writeWater(world, tile, bytes, rules, writer);
 }
 
 /** Reads what a tile's land would take memory for, without loading it. */
@@ -147,43 +152,37 @@ export function countPairs(bytes: Uint8Array): number {
   return roofedBasins.length + links.length - 2 * columns;
 }
 
-/** Visits a tile's basins and then the links it owns, in an order that is the same on every machine. */
-function visitSlots(
-  slots: Slots,
-  tile: number,
-  visitBasin: (basin: number, column: number) => void,
-  visitLink: (link: number) => void,
-): void {
+/** Lists the links that some columns own, in an order that is the same on every machine. */
+function linksOf(slots: Slots, columns: readonly number[]): number[] {
   const { next } = slots;
-  const columns = slots.grid.columnsOf(tile);
-  for (const column of columns) {
-    let basin = column;
-    do visitBasin(basin, column);
-    while ((basin = next[basin]) !== END);
-  }
+  const links: number[] = [];
   for (let axis = 0; axis < 2; axis++) {
     for (const column of columns)
-      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) visitLink(link);
+      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) links.push(link);
   }
+  return links;
 }
 
 function snapshotWater(
   { water: { slots, state, sand }, startLevels }: Simulation,
   tile: number,
 ): TileSnapshot {
-  const parts: Water = [[], [], []];
-  const [steps, tight, flows] = parts;
+  const columns = slots.grid.columnsOf(tile);
+  const parts: Water = [[], [], linksOf(slots, columns).map((link) => state[link])];
+  const [steps, tight] = parts;
   const sands: number[] = [];
   let last = 0;
-  const visitBasin = (basin: number, column: number): void => {
-    if (basin !== column) tight.push(state[timerOf(basin)]);
-    sands.push(sand[basin]);
-    if (state[basin] === 0) return void steps.push(null);
-    const hOQ = floorOf(slots.shape[basin]) + state[basin] - startLevels[column];
-    steps.push(hOQ - last);
-    last = hOQ;
-  };
-  visitSlots(slots, tile, visitBasin, (link) => flows.push(state[link]));
+  for (const column of columns) {
+    let basin = column;
+    do {
+      if (basin !== column) tight.push(state[timerOf(basin)]);
+      sands.push(sand[basin]);
+      const hOQ =
+        state[basin] === 0 ? null : floorOf(slots.shape[basin]) + state[basin] - startLevels[column];
+      steps.push(hOQ === null ? null : hOQ - last);
+      last = hOQ ?? last;
+    } while ((basin = slots.next[basin]) !== END);
+  }
   if (sands.some((word) => word !== 0)) parts[3] = stepsOf(sands);
   // A save takes a snapshot of every tile at once, and as lists of numbers they would take several times the memory.
   return deflateLater(pack(parts));
@@ -198,31 +197,51 @@ function deflateLater(packed: Uint8Array): TileSnapshot {
  * Replaces a tile's water and sand. If its voxels have drifted the values may go to the wrong basins, which the next
  * hash catches. Links of older `rules` are left for the caller to migrate.
  */
-export function loadWater(
-  { basins: slots, water, startLevels }: World,
-  tile: number,
-  bytes: Uint8Array,
-  rules = RULES_VERSION,
-): void {
-  const limit = linkLimit(rules);
-  const parts = unpackDeflated(bytes) as Water;
-  const [steps, tight, flows]: Partial<(number | null)[]>[] = [parts[0], parts[1], parts[2]];
-  const sands = valuesOf(parts[3] ?? []);
+export function loadWater(world: World, tile: number, bytes: Uint8Array, rules = RULES_VERSION): void {
   const patch = new Patch();
-  let [hOQ, basins, roofed, links] = [0, 0, 0, 0];
-  const visitBasin = (basin: number, column: number): void => {
-    const sand = basins < sands.length ? sands[basins] : 0;
-    const step = steps[basins++] ?? null;
-    hOQ += step ?? 0;
-    const bed = floorOf(bedSpan(slots.shape[basin], sand));
-    patch.set(basin, step === null ? 0 : Math.max(0, startLevels[column] + hOQ - bed), sand);
-    if (basin !== column) patch.set(timerOf(basin), tight[roofed++] ?? 0);
-  };
-  visitSlots(slots, tile, visitBasin, (link) => {
-    patch.set(link, clamp(flows[links++] ?? 0, -limit, limit));
+  writeWater(world, tile, bytes, rules, patch);
+  world.water.write(patch);
+}
+
+function writeWater(world: World, tile: number, bytes: Uint8Array, rules: number, writer: SlotWriter): void {
+  const { basins: slots, grid } = world;
+  const parts = unpackDeflated(bytes) as Water;
+  const columns = grid.columnsOf(tile);
+  writeBasins(world, columns, parts, writer);
+  writeLinks(slots, linksOf(slots, columns), parts[2], linkLimit(rules), writer);
+  writer.set(slots.firstTile + tile, 1);
+}
+
+function writeBasins(
+  { basins: slots, startLevels }: World,
+  columns: readonly number[],
+  [steps, tight, , sandSteps = []]: Water,
+  writer: SlotWriter,
+): void {
+  let [hOQ, sand, basins, roofed] = [0, 0, 0, 0];
+  for (const column of columns) {
+    let basin = column;
+    do {
+      sand = basins < sandSteps.length ? sand + sandSteps[basins] : 0;
+      const step = steps[basins++] ?? null;
+      hOQ += step ?? 0;
+      const bed = floorOf(bedSpan(slots.shape[basin], sand));
+      writer.set(basin, step === null ? 0 : Math.max(0, startLevels[column] + hOQ - bed), sand);
+      if (basin !== column) writer.set(timerOf(basin), tight[roofed++] ?? 0);
+    } while ((basin = slots.next[basin]) !== END);
+  }
+}
+
+function writeLinks(
+  { firstPair }: Slots,
+  links: readonly number[],
+  flows: readonly number[],
+  limit: number,
+  writer: SlotWriter,
+): void {
+  for (let i = 0; i < links.length; i++) {
+    writer.set(links[i], clamp(flows[i] ?? 0, -limit, limit));
     // The second slot of a roofed link holds its other basin, which a new world's water has not been told of.
-    if (link >= slots.firstPair) patch.set(link + 1, 0);
-  });
-  patch.set(slots.firstTile + tile, 1);
-  water.write(patch);
+    if (links[i] >= firstPair) writer.set(links[i] + 1, 0);
+  }
 }
