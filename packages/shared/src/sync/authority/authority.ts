@@ -3,7 +3,7 @@ import { isVoxelEdit } from '../../edits/command';
 import type { FloodHistory } from '../../flood/history';
 import { LIMITS } from '../../limits';
 import { formatCount, Refusal } from '../../refusal';
-import { runToEnd, type Task } from '../../task';
+import { forEachTask, runToEnd, type Task } from '../../task';
 import { MAX_STEPS_PER_FRAME, TICKS_PER_SECOND } from '../../water/units';
 import type { Outcome, Simulation } from '../../world/world';
 import { type Journal, type LogEntry, LostWorld, type StepEffect, type StoredWorld } from '../log/journal';
@@ -62,6 +62,11 @@ export class Authority implements SeatHost {
   private readonly frames: FrameWriter;
   private readonly pace = new Pace();
   private waitingSteps = 0;
+  /**
+   * A crowd's onlookers await no answer, so they are written to after the tick. That takes as long as a step, and a world
+   * that is behind does it while the disk stores the next edits.
+   */
+  private sendingToOnlookers = Promise.resolve();
 
   constructor(
     stored: StoredWorld,
@@ -123,11 +128,7 @@ export class Authority implements SeatHost {
     if (old) this.disconnect(old);
     this.seats.set(guest.sender, seat);
     roster.set(seat.player);
-    this.relay.join(
-      number,
-      (bytes) => socket.send(bytes),
-      () => seat.stream.hasBegun,
-    );
+    this.relay.join(number, (bytes) => socket.send(bytes));
     // Refusals must go before the snapshot, whose counter confirms every edit up to it.
     for (const [, counter, reason] of this.applier.refusals.of(guest.sender)) seat.refuse(counter, reason);
     seat.updates.sendState();
@@ -158,8 +159,12 @@ export class Authority implements SeatHost {
    */
   async tick(): Promise<void> {
     const entry = await this.turns.read(() => this.takeWaitingEdits());
-    const stored = entry && (await this.store(entry)) ? entry : null;
-    await this.turns.take(this.playFrame(stored));
+    const [isStored] = await Promise.all([entry && this.store(entry), this.sendingToOnlookers]);
+    const onlookers = await this.turns.take(this.playFrame(isStored ? entry : null));
+    if (onlookers.length === 0) return;
+    this.sendingToOnlookers = this.environment
+      .run(forEachTask(onlookers, (seat) => seat.sendTick(this.nowMs())))
+      .catch((error: unknown) => this.warn('The onlookers could not be sent a frame', error));
   }
 
   /** Resolves once the world as it is now, or later, is in a snapshot. */
@@ -177,8 +182,11 @@ export class Authority implements SeatHost {
     seat.socket.close();
   }
 
-  /** Applies an entry, steps the water and sends the frame. It is one turn, so a snapshot never sees half of a frame. */
-  private *playFrame(entry: LogEntry | null): Task<void> {
+  /**
+   * Applies an entry, steps the water and sends the frame. It is one turn, so a snapshot never sees half of a frame.
+   * Returns the onlookers who are still to be written to.
+   */
+  private *playFrame(entry: LogEntry | null): Task<Seat[]> {
     const { stats, saver, world, replayLimiter } = this;
     if (entry) {
       replayLimiter.meter.mark();
@@ -201,13 +209,23 @@ export class Authority implements SeatHost {
     // A player who has joined during this turn must be sent the head of the world before any pose or roster.
     if (!this.isCrowded || stats.ticks % CROWD_JOINS_EVERY === 0)
       for (const seat of this.seats.values()) if (!seat.stream.hasBegun) yield* seat.updateStreamTask();
-    const nowMs = this.nowMs();
-    this.broadcaster.tick();
-    // Sockets are written to in this order, so those who await an edit go first.
-    for (const seat of this.seats.values()) if (!seat.isBatched(nowMs)) seat.tick(nowMs);
-    for (const seat of this.seats.values()) if (seat.isBatched(nowMs)) seat.tick(nowMs);
-    this.relay.tick();
+    const onlookers = this.sendToPlayers(this.nowMs());
     saver.saveIfDue();
+    return onlookers;
+  }
+
+  /** Writes to those who are sent every tick, and returns those of the others whose turn it is. */
+  private sendToPlayers(nowMs: number): Seat[] {
+    const { seats, relay } = this;
+    for (const seat of seats.values()) seat.relayPose(nowMs);
+    relay.tick();
+    this.broadcaster.tick();
+    const onlookers: Seat[] = [];
+    for (const seat of seats.values()) {
+      if (!seat.isBatched(nowMs)) seat.sendTick(nowMs);
+      else if (relay.isTurnOf(seat.number)) onlookers.push(seat);
+    }
+    return onlookers;
   }
 
   private takeWaitingEdits(): LogEntry | null {

@@ -86,6 +86,37 @@ test('in a crowd an onlooker is written to in every third tick, and a sculptor i
   }
 });
 
+test('a tick does not wait for the writes to onlookers, and the next edits are stored meanwhile', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const [sculptor, ...onlookers] = extras(room, LIMITS.crowd + 1);
+  await room.tick(15);
+  for (const { send, inbox } of [sculptor, ...onlookers]) {
+    send([ToServer.More]);
+    inbox.length = 0;
+  }
+  const edit = (counter: number) =>
+    sculptor.send([ToServer.Edit, counter, 1, packCommand(add([counter, 1, 1]))]);
+  const framesOf = (seats: typeof onlookers) =>
+    seats.flatMap(({ inbox }) => ofType(ToClient.Frame, inbox)).length;
+  // A tick runs two turns, and then the task that is held back here.
+  const [{ run }, held] = [room, [] as (() => void)[]];
+  let tasks = 0;
+  room.run = (task) =>
+    ++tasks === 3 ? new Promise<void>((go) => held.push(go)).then(() => run(task)) : run(task);
+
+  edit(1);
+  await room.authority.tick();
+  expect([framesOf([sculptor]), framesOf(onlookers)]).toEqual([1, 0]);
+  edit(2);
+  const nextTick = room.authority.tick();
+  await expect.poll(() => room.journal.history).toHaveLength(2);
+  expect([framesOf([sculptor]), framesOf(onlookers)]).toEqual([1, 0]);
+  held[0]();
+  await nextTick;
+  // The first third of the onlookers got one frame, and the second third both.
+  expect([framesOf([sculptor]), framesOf(onlookers)]).toEqual([2, 43 + 2 * 43]);
+});
+
 test("a crowd's chat has a limit of its own, which does not bind an owner", () => {
   const room = new SimulatedRoom(scene([16, 16, 16]));
   const crowd = extras(room, LIMITS.fullRatePlayers + 1);

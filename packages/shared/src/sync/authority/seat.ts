@@ -119,14 +119,18 @@ export class Seat {
     this.socket.send(pack([ToClient.Refused, counter, reason] satisfies ServerMessage));
   }
 
-  /** Takes the player's latest pose, and sends what is due. Call it just before the relay's tick. */
-  tick(nowMs: number): void {
-    const { relay } = this.host;
+  /** Passes the player's latest pose to the relay. Call it just before the relay's tick. */
+  relayPose(nowMs: number): void {
     const pose = this.poses.take(nowMs);
-    if (pose) relay.setPose(this.number, pose);
-    if (!this.stream.hasBegun || (this.isBatched(nowMs) && !relay.isNext(this.number))) return;
+    if (pose) this.host.relay.setPose(this.number, pose);
+  }
+
+  /** Sends all that is due in this tick, which then leaves in one write to the socket. It needs no turn of the world. */
+  sendTick(nowMs: number): void {
+    if (this.hasLeft || !this.stream.hasBegun) return;
     this.sendFrames(nowMs);
     this.updates.sendLists();
+    this.host.relay.sendBatch(this.number);
   }
 
   /**

@@ -1,5 +1,6 @@
 /** Finds the players nearest to each player of a crowd. It runs ten thousand times a second, so it uses typed arrays. */
 import type { Vec3 } from '../../vector';
+import { BitSet } from './bit-set';
 import { MAX_SEAT } from './records';
 
 /** How many players count as near. */
@@ -19,14 +20,21 @@ export class Places {
     this.words[4 * seat + 3] = voxels;
   }
 
+  handicapOf(seat: number): number {
+    return this.words[4 * seat + 3];
+  }
+
   rankOf(seat: number, from: number): number {
     const { words } = this;
     const x = words[4 * seat] - words[4 * from];
     const y = words[4 * seat + 1] - words[4 * from + 1];
     const z = words[4 * seat + 2] - words[4 * from + 2];
-    return Math.sqrt(x * x + y * y + z * z) + words[4 * seat + 3];
+    return Math.sqrt(x * x + y * y + z * z) + this.handicapOf(seat);
   }
 }
+
+/** The rank of each seat in `byRank`, during one player's search. */
+const ranks = new Float64Array(NEAR);
 
 /** The nearest seats that one player's search has found. */
 export class NearPlayers {
@@ -34,8 +42,7 @@ export class NearPlayers {
   /** The first `count` of each are the seats: nearest first, and in the order of their numbers. */
   readonly byRank = new Uint16Array(NEAR);
   readonly bySeat = new Uint16Array(NEAR);
-  private readonly ranks = new Float64Array(NEAR);
-  private readonly isNear = new Uint8Array(MAX_SEAT + 1);
+  private readonly seats = new BitSet(MAX_SEAT + 1);
   private searched = 0;
 
   constructor(
@@ -44,24 +51,24 @@ export class NearPlayers {
   ) {}
 
   has(seat: number): boolean {
-    return this.isNear[seat] === 1;
+    return this.seats.has(seat);
   }
 
   /** Ranks the near seats again from the place of seat `from`, and lets the room's next few replace any that are further. */
   update(from: number, seatCount: number): void {
-    const { places, byRank, ranks, isNear } = this;
+    const { places, byRank, seats } = this;
     for (let i = 0; i < this.count; i++) this.insert(i, byRank[i], places.rankOf(byRank[i], from));
     let hasChanged = false;
     for (let i = Math.min(SCANNED, seatCount); i > 0; i--) {
       if (++this.searched >= seatCount) this.searched = 0;
       const seat = this.searched;
-      if (isNear[seat] === 1 || seat === this.ownSeat) continue;
+      const worst = this.count === NEAR ? ranks[NEAR - 1] : Infinity;
+      // Most of a crowd keeps still, and is ruled out by its handicap alone.
+      if (places.handicapOf(seat) >= worst) continue;
       const rank = places.rankOf(seat, from);
-      if (this.count === NEAR) {
-        if (rank >= ranks[NEAR - 1]) continue;
-        isNear[byRank[--this.count]] = 0;
-      }
-      isNear[seat] = 1;
+      if (rank >= worst || seats.has(seat) || seat === this.ownSeat) continue;
+      if (this.count === NEAR) seats.delete(byRank[--this.count]);
+      seats.add(seat);
       this.insert(this.count++, seat, rank);
       hasChanged = true;
     }
@@ -72,7 +79,7 @@ export class NearPlayers {
 
   /** Adds a seat to the sorted list of the first `index` seats. */
   private insert(index: number, seat: number, rank: number): void {
-    const { byRank, ranks } = this;
+    const { byRank } = this;
     for (; index > 0 && ranks[index - 1] > rank; index--) {
       byRank[index] = byRank[index - 1];
       ranks[index] = ranks[index - 1];

@@ -31,7 +31,10 @@ function row(players: number) {
     const first = batches.length;
     for (let i = 0; i < count; i++) {
       for (let seat = 0; seat < walkers; seat++) pose(seat, i / 32);
-      for (let tick = 0; tick < BATCH_EVERY; tick++) relay.tick();
+      for (let tick = 0; tick < BATCH_EVERY; tick++) {
+        relay.tick();
+        for (let seat = 0; seat < players; seat++) relay.sendBatch(seat);
+      }
     }
     const times = new Array<number>(players).fill(0);
     for (const { records } of batches.slice(first)) for (const { seat } of records) times[seat]++;

@@ -3,7 +3,7 @@
  * A receiver's batch takes a bounded number of steps however many players there are, so a room's cost is linear.
  */
 import { LIMITS } from '../../limits';
-import { pack } from '../../packing';
+import { packTransient } from '../../packing';
 import {
   BATCH_EVERY,
   type PackedCursor,
@@ -11,6 +11,7 @@ import {
   type ServerMessage,
   ToClient,
 } from '../protocol/protocol';
+import { BitSet } from './bit-set';
 import { NearPlayers, Places, SCANNED } from './near-players';
 import type { AcceptedPose } from './pose-guard';
 import { cursorRecord, MAX_SEAT, noPoseRecord, relayedPose } from './records';
@@ -37,11 +38,12 @@ interface Subject {
 const RECORDS = 2 * (MAX_SEAT + 1);
 /** Room for the longest record: a cursor of nine numbers takes at most 49 bytes. */
 const RECORD_BYTES = 64;
+const WORD_BYTES = 4;
 
 /** What one player has been sent, and where the passes over the room have got to. */
 class Receiver {
-  /** The version of each record that was sent. */
-  readonly sent = new Uint32Array(RECORDS);
+  /** The records that have changed since they were sent. As bits, those of a whole crowd stay in the processor's cache. */
+  readonly lacked = new BitSet(RECORDS);
   nextNear = 0;
   nextFar = 0;
   followed: number | null = null;
@@ -51,7 +53,6 @@ class Receiver {
     readonly seat: number,
     readonly near: NearPlayers,
     readonly send: (bytes: Uint8Array) => void,
-    readonly isReady: () => boolean,
   ) {}
 }
 
@@ -60,24 +61,29 @@ export class PresenceRelay {
   private readonly subjects: Subject[] = [];
   private readonly places = new Places();
   private readonly records = new Uint8Array(RECORDS * RECORD_BYTES);
+  private readonly recordsView = new DataView(this.records.buffer);
   private readonly lengths = new Uint8Array(RECORDS);
-  /** Each record's version. It starts at 0, which every receiver has. */
-  private readonly versions = new Uint32Array(RECORDS);
+  private readonly everSet = new BitSet(RECORDS);
+  /** For the receivers of each turn, the records that have changed since that turn last came. */
+  private readonly changed = Array.from({ length: BATCH_EVERY }, () => new BitSet(RECORDS));
   private readonly receivers = new Map<number, Receiver>();
-  private readonly batch = new Uint8Array(LIMITS.pose.batchBytes);
+  /** Records are copied in whole words, so this has room for the last to run over. */
+  private readonly batch = new Uint8Array(LIMITS.pose.batchBytes + WORD_BYTES);
+  private readonly batchView = new DataView(this.batch.buffer);
   private length = 0;
   private ticks = 0;
 
-  /** The player is sent nothing until `isReady` says so. */
-  join(seat: number, send: (bytes: Uint8Array) => void, isReady = (): boolean => true): void {
+  join(seat: number, send: (bytes: Uint8Array) => void): void {
     this.subjects[seat] ??= { isBody: false, teleports: 0, changedTick: -IDLE_AFTER_TICKS };
-    this.receivers.set(seat, new Receiver(seat, new NearPlayers(this.places, seat), send, isReady));
+    const receiver = new Receiver(seat, new NearPlayers(this.places, seat), send);
+    receiver.lacked.addAll(this.everSet);
+    this.receivers.set(seat, receiver);
   }
 
   leave(seat: number): void {
     this.receivers.delete(seat);
-    if (this.versions[2 * seat] > 0) this.replace(2 * seat, noPoseRecord(seat));
-    if (this.versions[2 * seat + 1] > 0) this.setCursor(seat, null);
+    if (this.everSet.has(2 * seat)) this.replace(2 * seat, noPoseRecord(seat));
+    if (this.everSet.has(2 * seat + 1)) this.setCursor(seat, null);
     this.subjects[seat].isBody = false;
   }
 
@@ -103,38 +109,46 @@ export class PresenceRelay {
     receiver.unacknowledged = Math.max(0, receiver.unacknowledged - batches);
   }
 
-  /** Whether the coming tick is this seat's turn for a batch. */
-  isNext(seat: number): boolean {
-    return seat % BATCH_EVERY === (this.ticks + 1) % BATCH_EVERY;
+  /** Whether this tick is a seat's turn for a batch. */
+  isTurnOf(seat: number): boolean {
+    return seat % BATCH_EVERY === this.ticks % BATCH_EVERY;
   }
 
+  /** Begins the next turn. The batches of its seats take what has been set up to now. */
   tick(): void {
     const turn = ++this.ticks % BATCH_EVERY;
     this.subjects.forEach(({ isBody, changedTick }, seat) => {
       const isIdle = this.ticks - changedTick >= IDLE_AFTER_TICKS;
       this.places.setHandicap(seat, isBody ? 0 : isIdle ? HANDICAP.idle : HANDICAP.active);
     });
-    for (const receiver of this.receivers.values()) {
-      // A slow receiver is skipped. Nothing waits for it, and its next batch has whatever is latest then.
-      if (receiver.seat % BATCH_EVERY !== turn || receiver.unacknowledged >= BATCH_WINDOW) continue;
-      if (!receiver.isReady()) continue;
-      this.fillBatch(receiver);
-      if (this.length === 0) continue;
-      receiver.unacknowledged++;
-      receiver.send(pack([ToClient.Presence, this.batch.subarray(0, this.length)] satisfies ServerMessage));
-    }
+    for (let seat = turn; seat < this.subjects.length; seat += BATCH_EVERY)
+      this.receivers.get(seat)?.lacked.addAll(this.changed[turn]);
+    this.changed[turn].clear();
+  }
+
+  /** Sends a seat its batch, if it is its turn and it lacks anything. */
+  sendBatch(seat: number): void {
+    const receiver = this.receivers.get(seat);
+    // A slow receiver is skipped. Nothing waits for it, and its next batch has whatever is latest then.
+    if (!receiver || !this.isTurnOf(seat) || receiver.unacknowledged >= BATCH_WINDOW) return;
+    this.fillBatch(receiver);
+    if (this.length === 0) return;
+    receiver.unacknowledged++;
+    const message: ServerMessage = [ToClient.Presence, this.batch.subarray(0, this.length)];
+    receiver.send(packTransient(message));
   }
 
   private replace(index: number, record: Uint8Array): void {
     this.records.set(record, index * RECORD_BYTES);
     this.lengths[index] = record.length;
-    this.versions[index]++;
+    this.everSet.add(index);
+    for (const changed of this.changed) changed.add(index);
     this.subjects[index >> 1].changedTick = this.ticks;
   }
 
   private fillBatch(receiver: Receiver): void {
     const { near, followed } = receiver;
-    const [seatCount, capacity] = [this.subjects.length, this.batch.length];
+    const [seatCount, capacity] = [this.subjects.length, LIMITS.pose.batchBytes];
     const isFollowing = followed !== null && followed < seatCount;
     near.update(isFollowing ? followed : receiver.seat, seatCount);
     this.length = 0;
@@ -171,13 +185,14 @@ export class PresenceRelay {
   private add(receiver: Receiver, index: number, limit: number): void {
     const bytes = this.lackedBytes(receiver, index);
     if (bytes === 0 || this.length + bytes > limit) return;
-    const { batch, records, length } = this;
-    for (let i = 0; i < bytes; i++) batch[length + i] = records[index * RECORD_BYTES + i];
+    const { batchView, recordsView, length } = this;
+    for (let i = 0; i < bytes; i += WORD_BYTES)
+      batchView.setInt32(length + i, recordsView.getInt32(index * RECORD_BYTES + i, true), true);
     this.length += bytes;
-    receiver.sent[index] = this.versions[index];
+    receiver.lacked.delete(index);
   }
 
-  private lackedBytes({ sent }: Receiver, index: number): number {
-    return sent[index] === this.versions[index] ? 0 : this.lengths[index];
+  private lackedBytes({ lacked }: Receiver, index: number): number {
+    return lacked.has(index) ? this.lengths[index] : 0;
   }
 }

@@ -136,8 +136,8 @@ export function parsePose(record: Uint8Array, grid: Grid): PoseSample {
 
 /** Returns a client's record with the seat and the count of teleports that the server vouches for. */
 export function relayedPose(record: Uint8Array, seat: number, teleports: number): Uint8Array {
-  const relayed = Uint8Array.from(record);
-  viewOf(relayed).setUint16(0, headerOf(seat, record[1] & 7, teleports));
+  const [relayed, header] = [new Uint8Array(record), headerOf(seat, record[1] & 7, teleports)];
+  relayed.set([header >> 8, header]);
   return relayed;
 }
 
