@@ -11,6 +11,7 @@ import {
   floorOf,
   kindOf,
   lowestLayerOf,
+  nextCapacity,
   Slots,
   spanOf,
   timerOf,
@@ -220,9 +221,7 @@ export class Basins extends Slots {
     if (slot === undefined) {
       slot = this.unusedPair;
       this.unusedPair += 2;
-      // Growing copies every slot, in each back end too, so a large world takes large steps.
-      if (slot === this.capacity)
-        this.reserve(slot + Math.max(2048, this.grid.columnCount / 8, slot - this.firstPair));
+      if (slot === this.capacity) this.reserve(nextCapacity(this));
     }
     this.shape[slot] = firstWord;
     this.shape[slot + 1] = secondWord;

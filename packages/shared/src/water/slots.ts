@@ -55,6 +55,16 @@ export function grown(array: Int32Array<ArrayBuffer>, length: number): Int32Arra
   return larger;
 }
 
+export type SlotCounts = Pick<Slots, 'grid' | 'capacity' | 'firstPair'>;
+
+/**
+ * How many slots to make room for, once all are in use. Growing copies every slot, in each back end too, so it takes large
+ * steps. The largest is bounded, so that the most caves still fit a GPU's buffers.
+ */
+export function nextCapacity({ grid, capacity, firstPair }: SlotCounts): number {
+  return capacity + Math.max(2048, grid.columnCount / 8, Math.min(capacity - firstPair, 1 << 20));
+}
+
 /**
  * The memory layout of the water. A slot is an index into three parallel arrays: `shape` and `next` here, which
  * only edits change, and the state, which each back end holds for itself.

@@ -3,7 +3,7 @@ import { SAND_TICKS } from '@spillway/shared/sand/step/constants';
 import type { Patch, WaterBackend } from '@spillway/shared/water/backend';
 import { PIPE_WORDS } from '@spillway/shared/water/pipes';
 import { DEFAULT_SETTINGS, type FlowSettings } from '@spillway/shared/water/settings';
-import { grown, type Slots } from '@spillway/shared/water/slots';
+import { grown, type SlotCounts, type Slots } from '@spillway/shared/water/slots';
 import { bringsSand, FEED_WORDS } from '@spillway/shared/water/sources';
 import { coefficientsOf, wordsOf } from '@spillway/shared/water/step/coefficients';
 import { rimOf } from '@spillway/shared/water/step/rim';
@@ -28,12 +28,12 @@ type Buffers = Record<
 >;
 
 /** Whether a world may have roofs or seams. Only then does a step take more than one pass. */
-function hasIrregularTiles({ grid, capacity, firstPair }: Slots): boolean {
+function hasIrregularTiles({ grid, capacity, firstPair }: SlotCounts): boolean {
   return capacity > firstPair || grid.globe !== null;
 }
 
 /** The words of each such buffer, as `state.wgsl` and `lists.wgsl` lay them out. Only roofs need outlets. */
-function lengthsOf(slots: Slots): Record<SlotBuffer, number> {
+export function lengthsOf(slots: SlotCounts): Record<SlotBuffer, number> {
   const { grid, capacity, firstPair } = slots;
   const outlets = capacity > firstPair ? DIRECTIONS * (grid.columnCount + (capacity - firstPair) / 2) : 0;
   return {
