@@ -64,7 +64,7 @@ export class PresenceRelay {
   private readonly recordsView = new DataView(this.records.buffer);
   private readonly lengths = new Uint8Array(RECORDS);
   private readonly everSet = new BitSet(RECORDS);
-  /** For the receivers of each turn, the records that have changed since that turn last came. */
+  /** Each turn has a set of the records that have changed since it last came. */
   private readonly changed = Array.from({ length: BATCH_EVERY }, () => new BitSet(RECORDS));
   private readonly receivers = new Map<number, Receiver>();
   /** Records are copied in whole words, so this has room for the last to run over. */
