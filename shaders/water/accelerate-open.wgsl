@@ -55,7 +55,6 @@ fn stencilAlongZ(before: Row, row: Row, beyond: Row) -> Stencil {
 // Returns a bit for each column of the strip whose water changed, or that has a link that moves.
 fn accelerateStrip(first: vec2i) -> i32 {
   let partsX = vec3(partForX(first.x - 1), partForX(first.x), partForX(first.x + 1));
-  let lastPart = partForZ(first.y + STRIP);
   var columns = partsX + partForZ(first.y);
   var index = volumeIndex(first & vec2(TILE - 1));
   var before = readRow(partsX + partForZ(first.y - 1), index - HALO_ROW);
@@ -67,13 +66,13 @@ fn accelerateStrip(first: vec2i) -> i32 {
     let column = columns[1];
     let gains = gainsOf(before, row);
     let besideX = openEnd(columns[2], vec2(first.x + 1, z), gains[1]);
-    columns = select(columns + TILE, partsX + lastPart, i == STRIP - 1);
+    columns = partsX + partForZ(z + 1);
     index += HALO_ROW;
     let beyond = readRow(columns, index);
     let besideZ = openEnd(columns[1], vec2(first.x, z + 1), gainsOf(row, beyond)[0]);
     var velocity = vec2(0);
-    // One branch for both links lets their arithmetic overlap.
-    if isWet(here, besideX) | isWet(here, besideZ) {
+    // One branch for both links lets their arithmetic overlap. A link that is dry gets no velocity.
+    if max(here.depth, max(besideX.depth, besideZ.depth)) >= world.film {
       velocity.x = nextVelocity(row.velocityX[1], here, besideX, stencilAlongX(before, row, beyond), column);
       velocity.y = nextVelocity(row.velocityZ[1], here, besideZ, stencilAlongZ(before, row, beyond), column);
       velocity = select(vec2(0), velocity, vec2(first.x, z) + 1 < world.size.xz);

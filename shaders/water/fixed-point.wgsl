@@ -3,10 +3,13 @@
 // The exponent of the float 1, as a logarithm.
 const BIAS = 127 * OCTAVE;
 
+// The nearest whole number, from 0 to 2²³. It ends up in the low bits of the sum, which is quicker than a conversion.
+fn nearest(value: f32) -> i32 { return bitcast<i32>(value + 0x1p23) - bitcast<i32>(0x1p23f); }
+
 // A GPU's division may be off in its last bits, so floats give only a guess, which is right or one too large.
 // The remainder is short, so it is exact though the products wrap.
 fn mulDiv(a: i32, b: i32, c: i32) -> i32 {
-  let guess = i32(f32(a) * f32(b) / f32(c) + 0.5);
+  let guess = nearest(f32(a) * f32(b) / f32(c));
   return guess + ((a * b - guess * c) >> 31);
 }
 
@@ -22,9 +25,11 @@ fn bow(logarithm: i32) -> i32 {
 }
 
 // The bits of a float are its logarithm, with straight lines between the powers of two.
+fn straightLog2(value: i32) -> i32 { return (bitcast<i32>(f32(value)) >> 11) - BIAS; }
+
 // WGSL has a `log2` and an `exp2` of its own, which are not exact.
 fn fixedLog2(value: i32) -> i32 {
-  let straight = (bitcast<i32>(f32(min(value, MAX_LOGGED))) >> 11) - BIAS;
+  let straight = straightLog2(min(value, MAX_LOGGED));
   return straight + bow(straight);
 }
 

@@ -38,7 +38,7 @@ fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) ->
   let logDepth = fixedLog2(select(min(height, gap), height, IS_OPEN));
   var sticking = ((world.fluidity * threshold) >> 8) + 1;
   let logCling = world.cling - logDepth;
-  if logCling >= fixedLog2(sticking) - OCTAVE { sticking = max(sticking, fixedExp2(logCling)); }
+  if logCling >= straightLog2(sticking) - OCTAVE { sticking = max(sticking, fixedExp2(logCling)); }
   let waveSquared = world.fluidity * min(select(min(height, gap), height, IS_OPEN), world.deep);
   var speed = clamp(abs(driven) - sticking, 0, topSpeed(waveSquared, across));
   if world.inertia > 0 {

@@ -28,8 +28,8 @@ fn firstOutletOf(basin: i32) -> i32 {
 
 // A tile that did not change, among tiles that did not, would only repeat its last step.
 fn isAwake(tile: i32) -> bool {
-  if state[world.firstTile + tile] != 0 || world.maySleep == 0 { return true; }
-  return (anyDirty(tilesBeside(tile)) | anyDirty(tilesAtCorners(tile))) != 0;
+  let dirty = state[world.firstTile + tile] | anyDirty(tilesBeside(tile)) | anyDirty(tilesAtCorners(tile));
+  return dirty != 0 || world.maySleep == 0;
 }
 
 fn anyDirty(tiles: vec4i) -> i32 {

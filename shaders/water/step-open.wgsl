@@ -7,6 +7,13 @@
 
 var<workgroup> isDirty: atomic<i32>;
 
+// A bit for each deferred column of a strip.
+fn deferredIn(firstColumn: i32) -> i32 {
+  var bits = 0;
+  for (var i = 0; i < STRIP; i++) { bits |= select(0, 1 << u32(i), scratch[firstColumn + i * TILE] != 0); }
+  return bits;
+}
+
 @compute @workgroup_size(TILE_COLUMNS / STRIP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) index: u32) {
   let tile = tileFor(group);
@@ -21,11 +28,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 
   let corner = cellOf(tile * TILE_COLUMNS);
   let first = corner + vec2(thread & (TILE - 1), (thread >> 5) * STRIP);
-  let deferred = transferSkyLinks(corner, first, thread, isNearJoined(tile), ditherAt(tick));
+  let isByJoined = isNearJoined(tile);
+  transferSkyLinks(corner, index, isByJoined, ditherAt(tick));
   workgroupBarrier();
 
+  var changed = accelerateStrip(first);
   // Whether a deferred column changed is for the later passes to say.
-  if (accelerateStrip(first) & ~deferred) != 0 { atomicStore(&isDirty, 1); }
+  if isByJoined { changed &= ~deferredIn(columnAt(first)); }
+  if changed != 0 { atomicStore(&isDirty, 1); }
   workgroupBarrier();
   if thread != 0 { return; }
   after[world.firstTile + tile] = atomicLoad(&isDirty);

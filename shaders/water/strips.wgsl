@@ -6,14 +6,17 @@
 
 const STRIP = 4;
 
-fn wrapped(at: i32, length: i32) -> i32 { return select(select(at, at - length, at >= length), length - 1, at < 0); }
+// Of the three candidates, one that is negative is the largest as an unsigned number.
+fn wrapped(at: i32, length: i32) -> i32 { return i32(min(u32(at), min(u32(at + length), u32(at - length)))); }
 
 fn partForX(x: i32) -> i32 {
   let at = wrapped(x, world.tilesX * TILE);
-  return (at >> 5) * TILE_COLUMNS + (at & 31);
+  return at + (at >> 5) * (TILE_COLUMNS - TILE);
 }
 
 fn partForZ(z: i32) -> i32 {
   let at = wrapped(z, (world.size.z + 31) & ~31);
-  return (at >> 5) * world.tilesX * TILE_COLUMNS + (at & 31) * TILE;
+  return at * TILE + (at >> 5) * ((world.tilesX - 1) * TILE_COLUMNS);
 }
+
+fn wrappedColumn(at: vec2i) -> i32 { return partForX(at.x) + partForZ(at.y); }
