@@ -15,9 +15,19 @@ export const BASE_STROKE = 0;
 const LAYER_BYTES = 256;
 /** How many layers from the top of a stack are searched for one that a delta can join. */
 const SEARCHED_LAYERS = 32;
+/**
+ * Adjacent layers of one stroke are merged once the upper ones take this share of the room of the lowest. So the base,
+ * which covers a whole chunk, is not written again for each dab that grows too old to undo.
+ */
+const MERGE_AT = 1 / 4;
 
-type Layer = [stroke: number, runs: Uint8Array];
-export type StoredStacks = [target: number, layers: Layer[]][];
+export type StoredStacks = [target: number, layers: [stroke: number, runs: Uint8Array][]][];
+
+/** A target's layers from the bottom up. A crowd leaves thousands, so their owners are a plain list that is quick to search. */
+interface Stack {
+  owners: number[];
+  layers: Uint8Array[];
+}
 
 /** Fills the cells with what a target holds now, and returns them. */
 export type TargetReader = (target: number, cells: Cells) => Cells;
@@ -30,15 +40,19 @@ const [current, buffer] = [clearCells(), new DeltaBuffer()];
  */
 export class DeltaStacks {
   bytes = 0;
-  /** A stack and its layers are replaced whole, so a snapshot can share them. */
-  private readonly stacks = new Map<number, Layer[]>();
+  /** A layer's runs never change, so a snapshot can share them. */
+  private readonly stacks = new Map<number, Stack>();
 
   constructor(stored: StoredStacks = []) {
-    for (const [target, layers] of stored) this.create(target, layers);
+    for (const [target, layers] of stored)
+      this.create(target, { owners: layers.map(([owner]) => owner), layers: layers.map(([, runs]) => runs) });
   }
 
   stored(): StoredStacks {
-    return [...this.stacks];
+    return [...this.stacks].map(([target, { owners, layers }]) => [
+      target,
+      owners.map((owner, i) => [owner, layers[i]]),
+    ]);
   }
 
   /** Whether a target has a stack of layers. */
@@ -49,82 +63,80 @@ export class DeltaStacks {
   /** Adds a delta to its target's stack, over all that it covers. Call it before the delta is written to the world. */
   add(stroke: number, [target, runs]: ChunkDelta, read: TargetReader): void {
     const stack = this.stacks.get(target);
-    const layer: Layer = [stroke, runs];
-    if (!stack) {
-      if (stroke !== BASE_STROKE)
-        this.create(target, [[BASE_STROKE, encodeRuns(read(target, current))], layer]);
-      return;
+    if (stack) {
+      const at = placeFor(stroke, runs, stack);
+      const layer = at < stack.layers.length ? merge([stack.layers[at], runs]) : runs;
+      this.splice(stack, at, 1, stroke, layer);
+    } else if (stroke !== BASE_STROKE) {
+      const base = encodeRuns(read(target, current));
+      this.create(target, { owners: [BASE_STROKE, stroke], layers: [base, runs] });
     }
-    // Only one layer is replaced, as a stack may have hundreds.
-    const at = placeFor(layer, stack);
-    this.bytes += bytesOf([layer]);
-    this.stacks.set(
-      target,
-      stack.toSpliced(at, 1, at < stack.length ? this.merge([stack[at], layer]) : layer),
-    );
   }
 
   /** Takes out a stroke that is undone for good. */
   drop(stroke: number, target: number): void {
-    const stack = this.stackOf(target);
-    this.bytes -= bytesOf(stack.filter(([owner]) => owner === stroke));
-    this.replace(
-      target,
-      stack.filter(([owner]) => owner !== stroke),
-    );
+    const { owners, layers } = this.stackOf(target);
+    for (let at; (at = owners.lastIndexOf(stroke)) >= 0;) {
+      owners.splice(at, 1);
+      this.bytes -= bytesOf(layers.splice(at, 1));
+    }
+    this.compact(target);
   }
 
   /** Gives a stroke's layers to another stroke, which may be the base. They still cover the layers under them. */
   reassign(stroke: number, newOwner: number, target: number): void {
-    this.replace(
-      target,
-      this.stackOf(target).map((layer) => (layer[0] === stroke ? [newOwner, layer[1]] : layer)),
-    );
+    const { owners } = this.stackOf(target);
+    for (let at = -1; (at = owners.indexOf(stroke, at + 1)) >= 0;) owners[at] = newOwner;
+    this.compact(target);
   }
 
   /** Gives the delta that makes a target show only some strokes. It changes nothing. */
   resolve(target: number, shows: (stroke: number) => boolean, read: TargetReader): ChunkDelta {
     const { cells } = buffer;
-    for (const [owner, runs] of this.stackOf(target))
-      if (owner === BASE_STROKE || shows(owner)) buffer.writeRuns(runs);
+    const { owners, layers } = this.stackOf(target);
+    for (const [i, owner] of owners.entries())
+      if (owner === BASE_STROKE || shows(owner)) buffer.writeRuns(layers[i]);
     read(target, current);
     for (let i = 0; i < cells.length; i++) if (cells[i] === current[i]) cells[i] = CLEAR;
     return [target, buffer.takeRuns()];
   }
 
-  private stackOf(target: number): Layer[] {
-    return this.stacks.get(target) ?? [];
+  private stackOf(target: number): Stack {
+    return this.stacks.get(target) ?? { owners: [], layers: [] };
   }
 
-  private create(target: number, layers: Layer[]): void {
-    this.bytes += bytesOf(layers);
-    this.replace(target, layers);
-  }
-
-  /**
-   * Sets a target's stack from layers that `bytes` already counts. Adjacent layers of one stroke are merged, so a held
-   * brush takes no more room than its trace. The runs of the others are not read, as there may be thousands.
-   */
-  private replace(target: number, layers: Layer[]): void {
-    if (layers.every(([owner]) => owner === BASE_STROKE)) {
-      this.bytes -= bytesOf(layers);
-      return void this.stacks.delete(target);
-    }
-    const stack: Layer[] = [];
-    for (let from = 0, to = 0; from < layers.length; from = to) {
-      const owner = layers[from][0];
-      while (to < layers.length && layers[to][0] === owner) to++;
-      stack.push(to - from === 1 ? layers[from] : this.merge(layers.slice(from, to)));
-    }
+  private create(target: number, stack: Stack): void {
+    this.bytes += bytesOf(stack.layers);
     this.stacks.set(target, stack);
   }
 
-  /** Makes one layer of several that one stroke owns, and counts it in their place. */
-  private merge(layers: Layer[]): Layer {
-    for (const [, runs] of layers) buffer.writeRuns(runs);
-    const merged: Layer = [layers[0][0], buffer.takeRuns()];
-    this.bytes += bytesOf([merged]) - bytesOf(layers);
-    return merged;
+  /** Merges adjacent layers of one stroke, and deletes a stack in which nothing can be undone. */
+  private compact(target: number): void {
+    const stack = this.stackOf(target);
+    const { owners, layers } = stack;
+    if (owners.every((owner) => owner === BASE_STROKE)) {
+      this.bytes -= bytesOf(layers);
+      return void this.stacks.delete(target);
+    }
+    for (let to = owners.length, from; to > 0; to = from) {
+      for (from = to - 1; from > 0 && owners[from - 1] === owners[from];) from--;
+      if (to - from === 1) continue;
+      const [lowest, ...upper] = layers.slice(from, to);
+      if (bytesOf(upper) >= MERGE_AT * bytesOf([lowest]))
+        this.splice(stack, from, to - from, owners[from], merge([lowest, ...upper]));
+    }
+  }
+
+  /** Puts one layer in the place of `count` layers. */
+  private splice(
+    { owners, layers }: Stack,
+    at: number,
+    count: number,
+    owner: number,
+    runs: Uint8Array,
+  ): void {
+    owners.splice(at, count, owner);
+    this.bytes += bytesOf([runs]) - bytesOf(layers.splice(at, count, runs));
   }
 }
 
@@ -132,13 +144,18 @@ export class DeltaStacks {
  * Returns the index of the layer that a new one can join, or else the stack's length. It may sink past layers that share
  * no cell with it, so players who sculpt side by side get one layer for each stroke, and not one for each dab.
  */
-function placeFor([stroke, runs]: Layer, stack: Layer[]): number {
-  const first = Math.max(0, stack.length - SEARCHED_LAYERS);
-  const own = stack.slice(first).findLastIndex(([owner]) => owner === stroke);
-  const isBlocked = own < 0 || stack.slice(first + own + 1).some(([, above]) => overlap(above, runs));
-  return isBlocked ? stack.length : first + own;
+function placeFor(stroke: number, runs: Uint8Array, { owners, layers }: Stack): number {
+  const first = Math.max(0, owners.length - SEARCHED_LAYERS);
+  const own = owners.slice(first).lastIndexOf(stroke);
+  const isBlocked = own < 0 || layers.slice(first + own + 1).some((above) => overlap(above, runs));
+  return isBlocked ? owners.length : first + own;
 }
 
-function bytesOf(layers: Layer[]): number {
-  return layers.reduce((sum, [, runs]) => sum + LAYER_BYTES + runs.length, 0);
+function merge(layers: Uint8Array[]): Uint8Array {
+  for (const runs of layers) buffer.writeRuns(runs);
+  return buffer.takeRuns();
+}
+
+function bytesOf(layers: Uint8Array[]): number {
+  return layers.reduce((sum, runs) => sum + LAYER_BYTES + runs.length, 0);
 }

@@ -179,6 +179,27 @@ describe('history is bounded', () => {
     expect(world.history.stored().piles).toEqual([]);
   });
 
+  test('dabs that are too old to undo join an intricate chunk several at a time, and still cover it', () => {
+    const [random, size] = [seededRandom(1), [32, 32, 32] as const];
+    const world = scene(size);
+    const cells = new Uint8Array(32 ** 3).map(() => randomInteger(random, 1, 4));
+    for (const piece of stampCommands({ size, cells, palette: [1, 2, 3, 4] }, [0, 0, 0], world.grid))
+      applyCommand(world, piece);
+    useHistory(world, new History({ ...LIMITS.undo, strokes: 1, pastBytes: 0 }));
+    const dabs = Array.from({ length: 100 }, (_, i): Vec3 => [i % 32, 31, i >> 5]);
+    const sizes = dabs.map((cell) => (applyCommand(world, remove(cell)), world.history.bytes));
+    const merges = sizes.filter((bytes, i) => bytes < sizes[i - 1]).length;
+    expect(merges).toBeGreaterThan(0);
+    expect(merges).toBeLessThan(10);
+    expect(Math.max(...sizes)).toBeLessThan(1.3 * sizes[0]);
+
+    const reloaded = new History();
+    reloaded.load(world.history.stored());
+    expect(reloaded.bytes).toBe(world.history.bytes);
+    applyCommand(world, UNDO);
+    expect(dabs.filter((cell) => voxelAt(world.voxels, ...cell) !== 0)).toEqual(dabs.slice(-1));
+  });
+
   test('a stamp of noise takes little more than a byte a voxel, so that a 256-cube fits', () => {
     const [random, size] = [seededRandom(1), [64, 64, 64] as const];
     const world = scene(size);

@@ -118,8 +118,8 @@ export class History {
     if (stroke && author.stroke === this.outgrown) this.retire(stroke);
     const own = author ? this.strokesOf(author.player) : [];
     if (own.length > limits.strokesPerPlayer) this.retire(own[0]);
-    for (const oldest of this.strokes.values()) {
-      if (this.strokes.size <= limits.strokes && this.bytes <= limits.bytes) break;
+    while (this.strokes.size > (this.bytes > limits.bytes ? 0 : limits.strokes)) {
+      const [oldest] = this.strokes.values();
       if (oldest === stroke) this.outgrown = stroke.name;
       this.retire(oldest);
       this.forgetPast();
@@ -282,7 +282,7 @@ export class History {
   private strokeFor({ player, stroke: name }: Author): Stroke {
     for (const undone of this.strokesOf(player).slice(this.depthOf(player).undo)) this.retire(undone);
     return (
-      this.strokesOf(player).find((stroke) => stroke.name === name) ??
+      this.strokesOf(player).findLast((stroke) => stroke.name === name) ??
       this.open({ id: this.lastId + 1, player, name: name ?? null, targets: new Set(), isUndone: false })
     );
   }
