@@ -1,6 +1,6 @@
 /** The bytes of stored snapshots, log entries and checkpoints. `docs/hosts/storage.md` lays them out. */
 import { crc32 } from 'node:zlib';
-import { pack, unpack } from '@spillway/shared/packing';
+import { packTransient, unpack } from '@spillway/shared/packing';
 import { Refusal } from '@spillway/shared/refusal';
 import { RULES_VERSION } from '@spillway/shared/water/units';
 import type { StoredBytes } from './database/schema';
@@ -17,7 +17,7 @@ interface Envelope<Content> {
 }
 
 export function encodeRecord(content: unknown, format = FORMAT_VERSION): Buffer {
-  const packed = pack({ format, rules: RULES_VERSION, content } satisfies Envelope<unknown>);
+  const packed = packTransient({ format, rules: RULES_VERSION, content } satisfies Envelope<unknown>);
   const record = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), packed]);
   record.writeUInt32BE(crc32(packed));
   return record;
