@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { type Chunk, CHUNK_VOXELS, sameChunk } from './chunk';
-import { ChunkCache } from './chunk-cache';
-import { decodeChunk } from './runs';
+import { bytesOfChunk, ChunkCache } from './chunk-cache';
+import { decodeChunk, encodeChunk } from './runs';
 
 const marked = (at: number): Chunk => new Uint8Array(CHUNK_VOXELS).fill(3, at, at + 1);
 
@@ -33,4 +33,14 @@ test('frozen chunks stay as they were, decoded or not', () => {
   const frozen = cache.freeze();
   for (const index of [0, 1]) cache.set(index, 9);
   expect([0, 1].map((index) => sameChunk(frozen(index), marked(index)))).toEqual([true, true]);
+});
+
+test('the count of encoded bytes follows the chunks that are evicted, read and replaced', () => {
+  const cache = cacheOf([marked(0), marked(1)], 1);
+  const [first, second] = [marked(0), marked(1)].map((chunk) => bytesOfChunk(encodeChunk(chunk)));
+  expect(cache.encodedBytes).toBe(first);
+  cache.get(0);
+  expect(cache.encodedBytes).toBe(first + second);
+  cache.set(0, 9);
+  expect(cache.encodedBytes).toBe(second);
 });

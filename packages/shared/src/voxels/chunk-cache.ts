@@ -18,6 +18,8 @@ export function bytesOfChunk(chunk?: Chunk): number {
 export class ChunkCache {
   /** How many chunks have been decoded in all, which is a measure of work. */
   decodeCount = 0;
+  /** The memory of the chunks that are held encoded. It grows with how intricate the world is. */
+  encodedBytes = 0;
   /** Each chunk is in at least one of these two arrays. */
   private decoded: (Chunk | undefined)[];
   private encoded: (EncodedChunk | undefined)[];
@@ -47,7 +49,7 @@ export class ChunkCache {
   /** Stores a chunk. Pass its encoded form too where that is known, which saves encoding it again. */
   set(index: number, chunk: Chunk, encoded?: EncodedChunk): void {
     this.decoded[index] = chunk;
-    this.encoded[index] = encoded;
+    this.setEncoded(index, encoded);
     this.evictionOrder.delete(index);
     if (typeof chunk === 'number') return;
     this.evictionOrder.add(index);
@@ -60,7 +62,7 @@ export class ChunkCache {
   /** Keeps only the encoded form, until the chunk is next read. */
   evict(index: number): void {
     if (!this.evictionOrder.delete(index)) return;
-    this.encoded[index] ??= encodeChunk(this.get(index));
+    this.setEncoded(index, this.encoded[index] ?? encodeChunk(this.get(index)));
     this.decoded[index] = undefined;
   }
 
@@ -77,6 +79,11 @@ export class ChunkCache {
     const copy = new ChunkCache(0, this.maxDecoded);
     [copy.decoded, copy.encoded] = [this.decoded.slice(), this.encoded.slice()];
     return (index) => copy.get(index);
+  }
+
+  private setEncoded(index: number, encoded?: EncodedChunk): void {
+    this.encodedBytes += bytesOfChunk(encoded) - bytesOfChunk(this.encoded[index]);
+    this.encoded[index] = encoded;
   }
 
   private decode(index: number): Chunk {

@@ -13,21 +13,23 @@ const EDIT = { fixed: 100, voxel: 0.025, possibleVoxel: 0.004, slot: 0.33, chunk
 /** A challenge's command opens, measures and encodes whole copies of the world. */
 const CHALLENGE = { column: 10, roofedPair: 4 };
 /** This includes the first step, for which every tile is awake and is searched for wood. */
-const OPENING = { column: 1.2, chunk: 50, roofedPair: 0.75 };
+const OPENING = { column: 1.2, chunk: 50, encodedByte: 0.004, roofedPair: 0.75 };
 const SAVING = { column: 2, roofedPair: 0.5 };
 
-/** The work that opening a world and replaying its log aim at together. The rest of the limit is for error in the weights. */
-const REOPENING = (2 / 3) * LIMITS.reopenSeconds * 1e6;
+const REOPENING = LIMITS.reopenSeconds * 1e6;
+/** A replay gets this share of the time that the opening leaves. The rest is for code that is not compiled yet. */
+const REPLAY_SHARE = 2 / 3;
 /** Even the world that is slowest to open may log this much, or it would do little but save. */
-const MIN_BUDGET = (1 / 4) * LIMITS.reopenSeconds * 1e6;
+const MIN_BUDGET = REOPENING / 12;
 
 /** The most work that a replay of this world's log may take. */
-export function replayBudgetOf({ grid, basins }: Simulation): number {
+export function replayBudgetOf({ grid, voxels, basins }: Simulation): number {
   const opening =
     grid.columnCount * OPENING.column +
     grid.tileCount * grid.layers * OPENING.chunk +
+    voxels.cache.encodedBytes * OPENING.encodedByte +
     basins.pairCount * OPENING.roofedPair;
-  return Math.max(MIN_BUDGET, REOPENING - opening);
+  return Math.max(MIN_BUDGET, REPLAY_SHARE * (REOPENING - opening));
 }
 
 /** The work of a save in which every tile has changed. */
