@@ -203,11 +203,10 @@ export abstract class CpuWater implements WaterBackend, SandState {
   protected abstract settle(tiles: readonly number[]): Task<number[]>;
   protected abstract hashTile(tile: number): number;
 
-  /** Copies the world's slots, once there is room for them. */
+  /** Copies the slots of the world, which is still all wall. So only its sky basins have a word that is not 0. */
   protected copySlots(): void {
     this.growToCapacity();
-    this.slots.shape.set(this.firm.shape);
-    this.slots.next.set(this.firm.next);
+    this.slots.shape.set(this.firm.shape.subarray(0, this.firm.firstLink));
   }
 
   private writeSlot(slot: number, value: number, sand: number): void {

@@ -152,15 +152,13 @@ export function countPairs(bytes: Uint8Array): number {
   return roofedBasins.length + links.length - 2 * columns;
 }
 
-/** Lists the links that some columns own, in an order that is the same on every machine. */
-function linksOf(slots: Slots, columns: readonly number[]): number[] {
+/** Visits the links that some columns own, in an order that is the same on every machine. */
+function forEachOwnLink(slots: Slots, columns: readonly number[], visit: (link: number) => void): void {
   const { next } = slots;
-  const links: number[] = [];
   for (let axis = 0; axis < 2; axis++) {
     for (const column of columns)
-      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) links.push(link);
+      for (let link = slots.skyLink(column, axis); link !== END; link = next[link]) visit(link);
   }
-  return links;
 }
 
 function snapshotWater(
@@ -168,8 +166,9 @@ function snapshotWater(
   tile: number,
 ): TileSnapshot {
   const columns = slots.grid.columnsOf(tile);
-  const parts: Water = [[], [], linksOf(slots, columns).map((link) => state[link])];
-  const [steps, tight] = parts;
+  const parts: Water = [[], [], []];
+  const [steps, tight, flows] = parts;
+  forEachOwnLink(slots, columns, (link) => flows.push(state[link]));
   const sands: number[] = [];
   let last = 0;
   for (const column of columns) {
@@ -208,7 +207,7 @@ function writeWater(world: World, tile: number, bytes: Uint8Array, rules: number
   const parts = unpackDeflated(bytes) as Water;
   const columns = grid.columnsOf(tile);
   writeBasins(world, columns, parts, writer);
-  writeLinks(slots, linksOf(slots, columns), parts[2], linkLimit(rules), writer);
+  writeLinks(slots, columns, parts[2], linkLimit(rules), writer);
   writer.set(slots.firstTile + tile, 1);
 }
 
@@ -233,15 +232,16 @@ function writeBasins(
 }
 
 function writeLinks(
-  { firstPair }: Slots,
-  links: readonly number[],
+  slots: Slots,
+  columns: readonly number[],
   flows: readonly number[],
   limit: number,
   writer: SlotWriter,
 ): void {
-  for (let i = 0; i < links.length; i++) {
-    writer.set(links[i], clamp(flows[i] ?? 0, -limit, limit));
+  let i = 0;
+  forEachOwnLink(slots, columns, (link) => {
+    writer.set(link, clamp(flows[i++] ?? 0, -limit, limit));
     // The second slot of a roofed link holds its other basin, which a new world's water has not been told of.
-    if (links[i] >= firstPair) writer.set(links[i] + 1, 0);
-  }
+    if (link >= slots.firstPair) writer.set(link + 1, 0);
+  });
 }
