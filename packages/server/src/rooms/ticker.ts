@@ -2,8 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TICKS_PER_SECOND } from '@spillway/shared/water/units';
 
 const TICK_MS = 1000 / TICKS_PER_SECOND;
-/** The loop catches up on at most this much lateness. Any more time is dropped. */
-const MAX_DEBT_MS = 3 * TICK_MS;
+/**
+ * The loop catches up on at most this much lateness, and drops any more. Storing a crowd's undo history holds its world up
+ * for three or four ticks.
+ */
+const MAX_DEBT_MS = 6 * TICK_MS;
 
 /** Calls `tick` 30 times a second, one call at a time, until the signal is aborted or a tick fails. */
 export async function runTicks(tick: () => Promise<void>, signal: AbortSignal): Promise<void> {
