@@ -9,8 +9,8 @@ import { Batch, readBatch } from './batch';
 import type { FromWorld, ToWorld, Update, WorldReport } from './calls';
 import { Channel, reviveError } from './channel';
 
-/** The share of a core that a world is taken to need until it has been measured, and the least that it counts for. */
-const LOAD = { unmeasured: 0.2, min: 0.02, windowMs: 3000 };
+/** A world's load is measured over this long. */
+const LOAD_WINDOW_MS = 3000;
 /** What a waiting message takes beside its bytes, so that empty ones count too. */
 const MESSAGE_OVERHEAD_BYTES = 64;
 
@@ -36,7 +36,7 @@ export class RemoteWorld {
   /** The world's latest figures. */
   report!: WorldReport;
   /** The share of a core that the world has lately taken. */
-  load = LOAD.unmeasured;
+  load = 0;
   private readonly channel: Channel<ToWorld>;
   private readonly sockets = new Map<number, Socket>();
   private readonly incoming = new Batch();
@@ -133,8 +133,8 @@ export class RemoteWorld {
   private measureLoad(cpuSeconds: number): void {
     const nowMs = performance.now();
     const window = (this.loadWindow ??= { startMs: nowMs, cpuSeconds });
-    if (nowMs - window.startMs < LOAD.windowMs) return;
-    this.load = LOAD.min + (1000 * (cpuSeconds - window.cpuSeconds)) / (nowMs - window.startMs);
+    if (nowMs - window.startMs < LOAD_WINDOW_MS) return;
+    this.load = (1000 * (cpuSeconds - window.cpuSeconds)) / (nowMs - window.startMs);
     this.loadWindow = { startMs: nowMs, cpuSeconds };
   }
 }

@@ -135,6 +135,13 @@ test('a world that has killed two threads of its own has to wait', async () => {
   pool.checkAvailable('b');
 });
 
+test('worlds that are quiet as they open are spread evenly, whether they have been measured or not', () => {
+  const { workerOf, place } = watchedPool({ size: 2, entry: entryWith('setInterval(() => {}, 1000);') });
+  const ids = [...'abcdefgh'];
+  for (const id of ids) place(id).load = id === 'a' ? 0.18 : id < 'e' ? 0.03 : 0;
+  expect(ids.filter((id) => workerOf(id) === workerOf('a'))).toHaveLength(4);
+});
+
 test('threads start as they are needed, a world gets the least loaded, and an idle one ends', async () => {
   const entry = entryWith(`
     import { parentPort } from 'node:worker_threads';
@@ -145,8 +152,9 @@ test('threads start as they are needed, a world gets the least loaded, and an id
   const busy = place('busy');
   expect(workerOf('busy')).toBe(workerOf('closed'));
   busy.load = 0.9;
-  for (const id of ['a', 'b', 'c']) place(id).load = 0.1;
-  expect(['a', 'b', 'c'].map((id) => workerOf(id) === workerOf('busy'))).toEqual([false, false, false]);
+  const quiet = [...'abcdefg'];
+  for (const id of quiet) place(id).load = 0.1;
+  expect(quiet.filter((id) => workerOf(id) === workerOf('busy'))).toEqual([]);
   expect(pool.threadCount).toBe(2);
 
   busy.close();

@@ -8,6 +8,14 @@ import { RemoteWorld, type WorldOwner } from './remote-world';
 import { WorldRunner } from './world-runner';
 import { WorldThread } from './world-thread';
 
+/**
+ * A world is taken to need at least this share of a core, as a valley in rain does. A class opens its worlds while they
+ * are quiet, and a world cannot move once the rain begins.
+ */
+const MIN_DEMAND = 0.2;
+/** A thread whose worlds take this share of its time is chosen last, however few they are. */
+const FULL_LOAD = 0.8;
+
 export interface PoolOptions {
   /** How many threads the worlds share. With 0 they run on this one. */
   size: number;
@@ -72,7 +80,9 @@ export class ThreadPool {
 
   private choose(group: number): Member {
     const members = [...this.members].filter((member) => member.group === group);
-    const best = members.sort((a, b) => loadOf(a) - loadOf(b)).at(0);
+    const best = members
+      .sort((a, b) => Number(isFull(a)) - Number(isFull(b)) || demandOf(a) - demandOf(b))
+      .at(0);
     const mayGrow = members.length < (group === NO_GROUP ? this.options.size : 1);
     return best && (best.worlds.size === 0 || !mayGrow) ? best : this.start(group);
   }
@@ -110,6 +120,10 @@ export class ThreadPool {
   }
 }
 
-function loadOf({ worlds }: Member): number {
-  return [...worlds.values()].reduce((sum, { load }) => sum + load, 0);
+function isFull({ worlds }: Member): boolean {
+  return [...worlds.values()].reduce((sum, { load }) => sum + load, 0) >= FULL_LOAD;
+}
+
+function demandOf({ worlds }: Member): number {
+  return [...worlds.values()].reduce((sum, { load }) => sum + Math.max(MIN_DEMAND, load), 0);
 }
