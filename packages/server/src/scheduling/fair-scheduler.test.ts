@@ -81,6 +81,13 @@ describe('the scheduler', () => {
     for (const { usedMs } of accounts) expect(Math.abs(usedMs - (60 * (33 - 6.5)) / 2)).toBeLessThan(5);
   });
 
+  test('lets worlds of equal cost take whole ticks in turn', async () => {
+    const thread = new FakeThread();
+    const delays = ['a', 'b', 'c', 'd'].map((name) => thread.ticking(thread.scheduler.open(name), 6.5));
+    await thread.pass(30 * 33);
+    expect(delays.map((ofWorld) => ofWorld[29]).sort((a, b) => a - b)).toEqual([6.5, 13, 19.5, 26]);
+  });
+
   test('lets a world that has slept get only a little ahead', async () => {
     const thread = new FakeThread();
     const [old, sleeper] = [thread.busy('old'), thread.scheduler.open('sleeper')];

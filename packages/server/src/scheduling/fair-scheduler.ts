@@ -7,6 +7,11 @@ export const SLICE_MS = 1;
  * its whole tick, and it is short, so that a world that has slept is not ahead of the others for long.
  */
 export const MEMORY_MS = 200;
+/**
+ * Once a task has begun, and for this many slices, its world counts as having used only a part of its share. So worlds
+ * of about equal cost take whole steps in turn, and do not push each other's water out of the caches.
+ */
+const HEAD_START = { slices: 12, part: 0.75 };
 
 /** A task that has been started, and the promise that waits for it. */
 interface Job {
@@ -66,7 +71,7 @@ export class FairScheduler {
     while (this.ready.size > 0) {
       // Timers and messages come first, as they may wake a world with a better claim.
       await this.loop.yieldControl();
-      const [account, jobs] = [...this.ready].reduce((a, b) => (b[0].share < a[0].share ? b : a));
+      const [account, jobs] = [...this.ready].reduce((a, b) => (rankOf(...b) < rankOf(...a) ? b : a));
       const [job] = jobs;
       const hasEnded = account.charge(() => this.runSlice(job));
       if (hasEnded) jobs.shift();
@@ -89,6 +94,11 @@ export class FairScheduler {
     }
     return true;
   }
+}
+
+/** The world with the lowest rank gets the next slice. */
+function rankOf({ share }: Account, [{ slices }]: Job[]): number {
+  return slices > 0 && slices < HEAD_START.slices ? HEAD_START.part * share : share;
 }
 
 /** One world's use of its thread. Time is by the clock, so it includes any wait for a core. */
