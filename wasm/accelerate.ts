@@ -5,7 +5,7 @@
 // or a seam touch, are gathered.
 import { boundedFour } from './basin';
 import { BATCH, DEPTH, FLOOR, PUSHING_HEAD, REST, TURN } from './batch';
-import { underFilm } from './coefficients';
+import { hasRestLevels, hasTurns, underFilm } from './coefficients';
 import { unpackEnds } from './ends';
 import { accelerateGatheredLinks, mayGather } from './gather';
 import { columnBeyond, edgeColumn, edgeStride, NONE, TILE, TILE_COLUMNS } from './lib/grid';
@@ -15,7 +15,7 @@ import { address, getFour, set, setFour } from './lib/memory';
 import { areSkyLinksStill, clearSkyLinks, firstSkyLink } from './lib/slots';
 import { nextAlongX, nextAlongZ, setGroup } from './link';
 import { copyRim, isNearRim } from './rim';
-import { coriolis, crossed, hasCoriolis, markDirty, rest, shape, state } from './state';
+import { coriolis, crossed, markDirty, rest, shape, state } from './state';
 import { copySkyLinks } from './stencil';
 
 /**
@@ -39,9 +39,8 @@ function accelerateOpenLinks(tile: i32): void {
   copyBlock(PUSHING_HEAD, crossed);
   if (nearRim) copyRim(DEPTH, PUSHING_HEAD, tile);
   copyBlock(FLOOR, shape);
-  copyBlock(REST, rest);
-  const hasTurn = hasCoriolis(tile);
-  if (hasTurn) copyBlock(TURN, coriolis);
+  if (hasRestLevels) copyBlock(REST, rest);
+  if (hasTurns) copyBlock(TURN, coriolis);
   copySkyLinks();
   unpackEnds(cellOf(0), TILE_CELLS, true);
   for (let column = 0; column < TILE_COLUMNS;) {
@@ -52,8 +51,8 @@ function accelerateOpenLinks(tile: i32): void {
       setGroup(count, cellOf(column), column);
       count += LANES * i32(mayBeWet(cellOf(column)));
     }
-    nextAlongX(count, hasTurn, alongX);
-    nextAlongZ(count, hasTurn, alongZ);
+    nextAlongX(count, alongX);
+    nextAlongZ(count, alongZ);
   }
   stopAtWall(tile, 0);
   stopAtWall(tile, 1);

@@ -26,9 +26,10 @@ export const DEPTH = memory.data(END_BYTES, 16);
 export const HEAD = memory.data(END_BYTES, 16);
 /** The head that pushes, which looks half a tick ahead. */
 export const PUSHING_HEAD = memory.data(END_BYTES, 16);
+/** The rest level. It is filled in only if the world has any. */
 export const REST = memory.data(END_BYTES, 16);
 export const STATUS = memory.data(END_BYTES, 16);
-/** The Coriolis turn. It is filled in only where the tile has any. */
+/** The Coriolis turn. It is filled in only if the world has any. */
 export const TURN = memory.data(END_BYTES, 16);
 
 /** The slots of the gathered links. */

@@ -8,6 +8,9 @@ import { readWord, readWords } from './lib/parameters';
 export let dither: v128;
 /** The height of the world. */
 export let top: v128;
+/** Whether any column has a rest level, and whether any has a Coriolis turn. Most worlds have neither. */
+export let hasRestLevels: bool;
+export let hasTurns: bool;
 export let fluidity: v128;
 export let inertia: i32;
 export let deep: v128;
@@ -28,6 +31,8 @@ const FRICTION = memory.data(2 * LANES * WORD, 16);
 export function readCoefficients(): void {
   dither = splat(readWord());
   top = splat(readWord());
+  hasRestLevels = readWord() !== 0;
+  hasTurns = readWord() !== 0;
   const newFluidity = readWord();
   const threshold = readWord();
   fluidity = splat(newFluidity);

@@ -13,7 +13,7 @@ import {
   STATUS,
   TURN,
 } from './batch';
-import { underFilm } from './coefficients';
+import { hasRestLevels, hasTurns, underFilm } from './coefficients';
 import { unpackEnds } from './ends';
 import { beside, columnBeyond, directionBeyond, hasSeam, NONE, TILE, TILE_COLUMNS, tileOf } from './lib/grid';
 import { cellOf, cellStep, copyBlock } from './lib/halo';
@@ -23,17 +23,7 @@ import { address, gather, get, getFour, set, setFour } from './lib/memory';
 import { firstSkyLink, hasRoofs } from './lib/slots';
 import { nextGathered, setGroup } from './link';
 import { isNearRim, isOnRim } from './rim';
-import {
-  coriolis,
-  crossed,
-  HAS_ROOFED_OUTLET,
-  hasCoriolis,
-  markDirty,
-  rest,
-  shape,
-  state,
-  status,
-} from './state';
+import { coriolis, crossed, HAS_ROOFED_OUTLET, markDirty, rest, shape, state, status } from './state';
 import { gatherStencils } from './stencil';
 
 const RESULTS = memory.data(BATCH * WORD, 16);
@@ -112,12 +102,11 @@ function accelerateBatch(count: i32): void {
   gatherEnds(0, count, tile);
   gatherEnds(BATCH, BATCH + count, tile);
   gatherStencils(count);
-  const hasTurn = hasCoriolis(tile);
   for (let i = 0; i < count; i += LANES) {
     setGroup(i, ENDS_A + i, i);
-    if (hasTurn) setFour(TURN, ENDS_A + i, gather(coriolis, getFour(COLUMNS, i)));
+    if (hasTurns) setFour(TURN, ENDS_A + i, gather(coriolis, getFour(COLUMNS, i)));
   }
-  nextGathered(count, hasTurn, RESULTS);
+  nextGathered(count, RESULTS);
   let moving = 0;
   for (let i = 0; i < count; i++) {
     const velocity = get(RESULTS, i);
@@ -135,7 +124,7 @@ function gatherEnds(from: i32, to: i32, tile: i32): void {
     setFour(address(DEPTH, ENDS_A), end, gather(state, basins));
     setFour(address(PUSHING_HEAD, ENDS_A), end, gather(crossed, basins));
     setFour(address(STATUS, ENDS_A), end, gather(status, basins));
-    setFour(address(REST, ENDS_A), end, gather(rest, getFour(COLUMNS, end)));
+    if (hasRestLevels) setFour(address(REST, ENDS_A), end, gather(rest, getFour(COLUMNS, end)));
   }
   if (isNearRim(tile)) {
     for (let end = from; end < to; end++)

@@ -32,6 +32,8 @@ import {
   deep,
   fall,
   fluidity,
+  hasRestLevels,
+  hasTurns,
   inertia,
   isStiff,
   perFluidity,
@@ -94,29 +96,29 @@ export function setGroup(i: i32, a: i32, index: i32): void {
   set(address(GROUPS, 1), i, index);
 }
 
-/** These three compute the first `count` links of the batch. `hasTurn` says whether TURN is filled in. */
+/** These three compute the first `count` links of the batch. */
 // @noinline
-export function nextAlongX(count: i32, hasTurn: bool, results: usize): void {
-  nextVelocities(count, 0, hasTurn, results);
+export function nextAlongX(count: i32, results: usize): void {
+  nextVelocities(count, 0, results);
 }
 
 // @noinline
-export function nextAlongZ(count: i32, hasTurn: bool, results: usize): void {
-  nextVelocities(count, 1, hasTurn, results);
+export function nextAlongZ(count: i32, results: usize): void {
+  nextVelocities(count, 1, results);
 }
 
 // @noinline
-export function nextGathered(count: i32, hasTurn: bool, results: usize): void {
-  nextVelocities(count, GATHERED, hasTurn, results);
+export function nextGathered(count: i32, results: usize): void {
+  nextVelocities(count, GATHERED, results);
 }
 
-function nextVelocities(count: i32, layout: i32, hasTurn: bool, results: usize): void {
+function nextVelocities(count: i32, layout: i32, results: usize): void {
   if (layout === GATHERED) for (let i = 0; i < count; i += LANES) meetRoofs(get(GROUPS, i));
   for (let i = 0; i < count; i += LANES) findSpeeds(i, get(GROUPS, i), layout);
   for (let i = 0; i < count; i += LANES) findInflows(i, get(GROUPS, i), layout);
   for (let i = 0; i < count; i += LANES) invertTotals(i);
   for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, advected(i, get(GROUPS, i), layout));
-  if (hasTurn) for (let i = 0; i < count; i += LANES) addCoriolis(i, get(GROUPS, i), layout);
+  if (hasTurns) for (let i = 0; i < count; i += LANES) addCoriolis(i, get(GROUPS, i), layout);
   if (inertia !== 256)
     for (let i = 0; i < count; i += LANES) setFour(DRIVEN, i, applyInertia(getFour(DRIVEN, i)));
   for (let i = 0; i < count; i += LANES) push(i, get(GROUPS, i), layout);
@@ -205,7 +207,7 @@ function applyInertia(velocity: v128): v128 {
 function push(i: i32, a: i32, layout: i32): void {
   const lowest = sub(sillOf(a, layout), fall);
   const drop = sub(max4(getFour(PUSHING_HEAD, a), lowest), max4(atB(PUSHING_HEAD, a, layout), lowest));
-  const difference = add(drop, sub(atB(REST, a, layout), getFour(REST, a)));
+  const difference = hasRestLevels ? add(drop, sub(atB(REST, a, layout), getFour(REST, a))) : drop;
   const gain = signedAs(i32x4.shr_u(mul(fluidity, quarterRoundedHeight(difference)), 6), difference);
   setFour(DRIVEN, i, add(getFour(DRIVEN, i), gain));
 }

@@ -3,7 +3,7 @@
 import { RESULT_WORDS } from '../packages/shared/src/water/simd/constants';
 import { NONE, setGrid, TILE_COLUMNS } from './lib/grid';
 import { add, min4, splat, sub } from './lib/lanes';
-import { address, areZero, gather, get, set, setFour } from './lib/memory';
+import { address, gather, get, set, setFour } from './lib/memory';
 
 /** These eight arrays have a word for each slot. Each also has a 0 before its first, so NONE reads as a still link. */
 export let state: usize;
@@ -101,10 +101,6 @@ export function mainOutlets(basins: v128, directions: v128): v128 {
 
 export function setMainOutlets(basin: i32, links: v128): void {
   setFour(outletsOf(basin), 0, sub(links, splat(NONE)));
-}
-
-export function hasCoriolis(tile: i32): bool {
-  return !areZero(address(coriolis, tile * TILE_COLUMNS), TILE_COLUMNS);
 }
 
 /** The slot of a tile, which follows those of the sky basins and sky links. */

@@ -38,6 +38,8 @@ function instantiate(slots: Slots, threads?: TileThreads): Instance {
 /** The water in WebAssembly, as the server and a page without WebGPU run it. */
 export class SimdWater extends CpuWater {
   private instance: Instance;
+  private hasRestLevels = false;
+  private hasTurns = false;
 
   constructor(
     slots: Slots,
@@ -46,6 +48,16 @@ export class SimdWater extends CpuWater {
     super(slots);
     this.instance = instantiate(slots, threads);
     this.copySlots();
+  }
+
+  override setRestLevels(rest: Int32Array): void {
+    super.setRestLevels(rest);
+    this.hasRestLevels = rest.some((level) => level !== 0);
+  }
+
+  override setCoriolis(turns: Int32Array): void {
+    super.setCoriolis(turns);
+    this.hasTurns = turns.some((turn) => turn !== 0);
   }
 
   override write(patch: Patch): void {
@@ -109,6 +121,7 @@ export class SimdWater extends CpuWater {
     const { coefficients, sandCoefficients, instance } = this;
     const { friction } = coefficients;
     const words = [ditherAt(this.tick), this.slots.grid.size[1] * ONE];
+    words.push(Number(this.hasRestLevels), Number(this.hasTurns));
     words.push(...wordsOf(coefficients), friction.length, ...friction, ...speedScale, ...this.rim);
     words.push(COVER_DEPTH, GRASS, GRASS_KIND, SAND_KIND);
     words.push(sandCoefficients.carrying, sandCoefficients.strengths.length);
