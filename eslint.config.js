@@ -44,7 +44,7 @@ export default defineConfig(
   globalIgnores(['dist', 'build', 'spillway-data', '.gpu', '**/*.generated.ts']),
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'no-warning-comments': ['error', { terms: ['todo', 'fixme'] }] } },
-  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   {
     files: SOURCE,

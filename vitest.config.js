@@ -1,6 +1,11 @@
 import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
+
+// The workers inherit this, and so does each process that a test starts.
+const preload = JSON.stringify(join(import.meta.dirname, 'scripts/optimise-later.cjs'));
+process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ''} --require ${preload}`;
 
 /** Tests often wait for a socket, a clock or a child process, so it takes an extra worker to keep the cores busy. */
 const WORKERS = availableParallelism() + 1;

@@ -84,7 +84,7 @@ test.each(SEEDS)(`acknowledged edits outlive ${KILLS} kills, once each (SEED=%i)
   const join = () => testPlayer(`${origin}/#${links.edit}`);
 
   async function start(tripwire = ''): Promise<Run> {
-    const NODE_OPTIONS = `--import ${new URL('tripwire.js', import.meta.url).href}`;
+    const NODE_OPTIONS = `${process.env.NODE_OPTIONS} --import ${new URL('tripwire.js', import.meta.url).href}`;
     const run = spillwayWith({ NODE_OPTIONS, TRIPWIRE: tripwire }, '--port', `${port}`, '--data', data);
     await until(() => run.output.stdout.includes('Ctrl+C') || run.child.exitCode !== null);
     expect(run.child.exitCode, run.output.stderr).toBeNull();
