@@ -1,8 +1,14 @@
 import { deflateSync, inflateSync } from 'fflate';
 import { Packr } from 'msgpackr';
 
+/** The types of msgpackr itself name Node's `Buffer`, which this package does not know. */
+interface Packer {
+  pack(value: unknown): Uint8Array;
+  unpack(bytes: Uint8Array): unknown;
+}
+
 // Only plain msgpack is allowed. Records and structured clones would let a sender build cycles.
-const packr = new Packr({
+const packr: Packer = new Packr({
   useRecords: false,
   structuredClone: false,
   mapsAsObjects: true,
@@ -17,7 +23,7 @@ export function pack(value: unknown): Uint8Array {
 
 /** Does what `pack` does with no copy, for a message that is sent and not kept. */
 export function packTransient(value: unknown): Uint8Array {
-  const packed: Uint8Array = packr.pack(value);
+  const packed = packr.pack(value);
   return new Uint8Array(packed.buffer, packed.byteOffset, packed.length);
 }
 
