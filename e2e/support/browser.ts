@@ -65,7 +65,7 @@ interface BrowserOptions {
   realGpu?: boolean;
   /** Draws frames as fast as they come, and not at the screen's rate. */
   uncapped?: boolean;
-  /** Leaves JavaScript unoptimised, since a page that lives for seconds would not win back the compiler's time. */
+  /** Optimises JavaScript late and lightly, since a page that lives for seconds would not win back the compiler's time. */
   shortLived?: boolean;
   /**
    * Avoids the headless shell, which has no warning page for a certificate, and sends mouse events without end while
@@ -94,7 +94,7 @@ export async function launchBrowser(options: BrowserOptions): Promise<Browser> {
       ...BASE_FLAGS,
       ...graphicsFlags(options),
       ...(options.uncapped ? UNCAPPED_FLAGS : []),
-      ...(options.shortLived ? ['--js-flags=--max-opt=1'] : []),
+      ...(options.shortLived ? ['--js-flags=--max-opt=2 --invocation-count-for-maglev=3000'] : []),
       `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`,
     ],
   });

@@ -2,6 +2,7 @@
 import { decode } from 'fast-png';
 import type { Browser, KeyInput, Page } from 'puppeteer-core';
 import type { Game } from '../../packages/client/src/session/game';
+import { paceFrames } from './frame-pacing';
 import { renderSkippedFrame, skipFrames } from './frame-skipping';
 
 export interface Color {
@@ -19,7 +20,7 @@ export interface TabOptions {
   pixelRatio?: number;
   /** Leaves the world undrawn from the start, as `setDrawing(false)` does. */
   undrawn?: true;
-  /** Renders only the frames that can tell a test something. The harness's tabs do so unless this is false. */
+  /** Pauses between frames, and renders only those that can tell a test something. The harness's default is true. */
   skipsFrames?: boolean;
   /** Without this option the page has no Web Audio, which spares the time that sound would take. */
   hasAudio?: true;
@@ -60,8 +61,11 @@ export class Tab {
     if (!options.hasAudio) await tab.page.evaluateOnNewDocument('delete window.AudioContext');
     if (!options.hasPointerLock)
       await tab.page.evaluateOnNewDocument('delete Element.prototype.requestPointerLock');
-    // Above low quality a frame takes up to a second.
-    if (options.skipsFrames) await skipFrames(tab.page, options.quality !== undefined);
+    if (options.skipsFrames) {
+      await paceFrames(tab.page);
+      // Above low quality a frame takes up to a second.
+      await skipFrames(tab.page, options.quality !== undefined);
+    }
     await options.prepare?.(tab.page);
     await tab.page.goto(link);
     if (options.undrawn) await tab.setDrawing(false);
@@ -88,7 +92,9 @@ export class Tab {
     read: PageFunction<Args, Result>,
     ...args: Args
   ): Promise<Awaited<Result>> {
-    return this.page.evaluate(callOnGame(read, args)) as Promise<Awaited<Result>>;
+    return this.page.evaluate(`globalThis.endPause?.(), ${callOnGame(read, args)}`) as Promise<
+      Awaited<Result>
+    >;
   }
 
   async until<Args extends unknown[]>(condition: PageFunction<Args, unknown>, ...args: Args): Promise<void> {
