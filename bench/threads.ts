@@ -109,7 +109,7 @@ class Trial {
   private timed(threads: TileThreads): TileThreads {
     const addPassMs = (ms: number): number => (this.passMs += ms);
     return {
-      countFor: (slotCount) => threads.countFor(slotCount),
+      countFor: (slotCount, wantsHelp) => threads.countFor(slotCount, wantsHelp),
       attach(memory, kernels) {
         const runner = threads.attach(memory, kernels);
         return {

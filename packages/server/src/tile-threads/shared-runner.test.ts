@@ -5,7 +5,7 @@ import { applyCommand } from '@spillway/shared/edits/apply';
 import { runToEnd } from '@spillway/shared/task';
 import { twinOf } from '@spillway/shared/testing/plain-twin';
 import { randomCaveWorld, randomSandyWorld } from '@spillway/shared/testing/random-worlds';
-import { add, configure, flood, scene } from '@spillway/shared/testing/scenes';
+import { add, configure, flood, remove, scene } from '@spillway/shared/testing/scenes';
 import { kernelsFor } from '@spillway/shared/water/simd/memory';
 import type { TileThreads } from '@spillway/shared/water/simd/tile-threads';
 import { SimdWater } from '@spillway/shared/water/simd-water';
@@ -90,6 +90,21 @@ test('helpers follow a world into a larger memory', async () => {
   for (let y = 4; pair.twin.water.state.buffer === buffer; y += 2)
     for (const world of [pair.twin, pair.alone]) applyCommand(world, add([0, y, 0], [60, y, 31]));
   await stepUntilHelped(pair, 20);
+});
+
+test('a small world that asks for help gets it in mid-flow, and keeps it as it grows', async () => {
+  const pair = shared(inRain(randomSandyWorld(4, [64, 48, 32])), helpers.team, { minSlots: Infinity });
+  for (const world of [pair.twin, pair.alone]) world.step(7);
+  expect(pair.twin.water.state.buffer).not.toBeInstanceOf(SharedArrayBuffer);
+  pair.twin.water.askForHelp();
+  const { buffer } = pair.twin.water.state;
+  await stepUntilHelped(pair, 5);
+  pair.twin.water.askForHelp();
+  expect(pair.twin.water.state.buffer === buffer).toBe(true);
+  for (const world of [pair.twin, pair.alone]) applyCommand(world, remove([0, 0, 0], [63, 47, 31]));
+  for (let y = 1; pair.twin.water.state.buffer === buffer; y += 2)
+    for (const world of [pair.twin, pair.alone]) applyCommand(world, add([0, y, 0], [60, y, 31]));
+  await stepUntilHelped(pair, 5);
 });
 
 test('helpers end when a world goes quiet, which frees its memory, and new ones come when it has work', async () => {

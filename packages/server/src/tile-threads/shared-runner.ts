@@ -10,7 +10,7 @@ import { Payoff } from './payoff';
 import { broadcast, DOORBELL, spinUntil, STARTS, type Team } from './team';
 
 export interface SharingOptions {
-  /** A world with fewer slots has a memory that is not shared. The default is a hundred tiles without roofs. */
+  /** A world with fewer slots has a memory that is not shared, unless it asks. The default is a hundred tiles without roofs. */
   minSlots: number;
   /** A pass with fewer batches is too short to gain from helpers. */
   minBatches: number;
@@ -33,7 +33,8 @@ const OWN_THREAD = 0;
 export function tileThreadsOf(team: Team, options: Partial<SharingOptions> = {}): TileThreads {
   const sharing = { ...DEFAULTS, ...options };
   return {
-    countFor: (slotCount) => (slotCount < sharing.minSlots ? 1 : 1 + team.helperCount),
+    countFor: (slotCount, wantsHelp) =>
+      wantsHelp || slotCount >= sharing.minSlots ? 1 + team.helperCount : 1,
     attach: (memory, kernels) =>
       memory.layouts.length > 1 ? new SharedRunner(team, sharing, memory, kernels) : runnerOn(kernels),
   };

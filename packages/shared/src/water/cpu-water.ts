@@ -133,6 +133,11 @@ export abstract class CpuWater implements WaterBackend, SandState {
     }
   }
 
+  /** From now on, lets any helper threads share the steps, however small the world is. Call it between steps. */
+  askForHelp(): void {
+    // Only the WebAssembly can use threads.
+  }
+
   /** Throws if a step has failed, and so left the water part way through a tick. */
   assertWhole(): void {
     if (this.hasFailed) throw new Error('This water cannot be used, since an earlier step did not finish.');

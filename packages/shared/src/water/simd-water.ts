@@ -16,23 +16,24 @@ import { ONE } from './units';
 
 /** The tiles of open water in a batch. The slowest pass takes about a quarter of a millisecond for them. */
 const BATCH_TILES = 4;
-/** The arrays that go along when the water moves to a larger memory. */
+/** The arrays that go along when the water moves to another memory. */
 const KEPT_ARRAYS = ['state', 'crossed', 'shape', 'next', 'status', 'rest', 'coriolis'] as const;
 
 interface Instance {
   arrays: Arrays;
   kernels: Kernels;
   runner: PassRunner;
+  threadCount: number;
   /** Whether `arrays.firm` has the world's firm spans. Only sand that moves needs them. */
   hasFirm: boolean;
 }
 
-function instantiate(slots: Slots, threads?: TileThreads): Instance {
-  const threadCount = threads?.countFor(slots.capacity) ?? 1;
+function instantiate(slots: Slots, threads: TileThreads | undefined, wantsHelp: boolean): Instance {
+  const threadCount = threads?.countFor(slots.capacity, wantsHelp) ?? 1;
   const { memory, arrays } = layOut(slots, threadCount);
   const kernels = kernelsFor(memory, 0);
   const runner = threads?.attach(memory, kernels) ?? runnerOn(kernels);
-  return { arrays, kernels, runner, hasFirm: false };
+  return { arrays, kernels, runner, threadCount, hasFirm: false };
 }
 
 /** The water in WebAssembly, as the server and a page without WebGPU run it. */
@@ -40,13 +41,14 @@ export class SimdWater extends CpuWater {
   private instance: Instance;
   private hasRestLevels = false;
   private hasTurns = false;
+  private wantsHelp = false;
 
   constructor(
     slots: Slots,
     private readonly threads?: TileThreads,
   ) {
     super(slots);
-    this.instance = instantiate(slots, threads);
+    this.instance = instantiate(slots, threads, this.wantsHelp);
     this.copySlots();
   }
 
@@ -58,6 +60,14 @@ export class SimdWater extends CpuWater {
   override setCoriolis(turns: Int32Array): void {
     super.setCoriolis(turns);
     this.hasTurns = turns.some((turn) => turn !== 0);
+  }
+
+  override askForHelp(): void {
+    this.wantsHelp = true;
+    const { instance, threads, firm } = this;
+    if (!threads || threads.countFor(firm.capacity, true) === instance.threadCount) return;
+    this.moveToNewMemory();
+    this.viewArrays();
   }
 
   override write(patch: Patch): void {
@@ -79,13 +89,8 @@ export class SimdWater extends CpuWater {
   protected growToCapacity(): void {
     const { capacity } = this.firm;
     if (capacity === this.state.length) return;
-    if (capacity > this.instance.arrays.state.length) this.moveToLargerMemory();
-    const { arrays } = this.instance;
-    for (const name of ['state', 'crossed', 'sand', 'gains'] as const)
-      this[name] = arrays[name].subarray(0, capacity);
-    for (const name of ['shape', 'next'] as const) this.slots[name] = arrays[name].subarray(0, capacity);
-    this.rest = arrays.rest;
-    this.coriolis = arrays.coriolis;
+    if (capacity > this.instance.arrays.state.length) this.moveToNewMemory();
+    this.viewArrays();
   }
 
   protected *flow(tiles: readonly number[], weather: Weather | null): Task<Required<Exchange>> {
@@ -142,9 +147,18 @@ export class SimdWater extends CpuWater {
     this.instance.hasFirm = true;
   }
 
-  private moveToLargerMemory(): void {
+  private viewArrays(): void {
+    const [{ arrays }, { capacity }] = [this.instance, this.firm];
+    for (const name of ['state', 'crossed', 'sand', 'gains'] as const)
+      this[name] = arrays[name].subarray(0, capacity);
+    for (const name of ['shape', 'next'] as const) this.slots[name] = arrays[name].subarray(0, capacity);
+    this.rest = arrays.rest;
+    this.coriolis = arrays.coriolis;
+  }
+
+  private moveToNewMemory(): void {
     const { arrays } = this.instance;
-    this.instance = instantiate(this.firm, this.threads);
+    this.instance = instantiate(this.firm, this.threads, this.wantsHelp);
     // Memory that is never written costs nothing, so arrays that are all 0 are not copied.
     for (const name of this.hasSand ? ([...KEPT_ARRAYS, 'sand'] as const) : KEPT_ARRAYS)
       this.instance.arrays[name].set(arrays[name].subarray(0, this.state.length));

@@ -308,6 +308,8 @@ export class Authority implements SeatHost {
   private *step(): Task<number> {
     const { world, environment } = this;
     const { speed } = world.settings;
+    // A crowd takes most of the world's own thread.
+    if (this.isCrowded) world.water.askForHelp();
     const deadlineMs = this.nowMs() + FRAME_MS;
     const wanted = Math.min(speed + this.waitingSteps, MAX_STEPS_PER_FRAME);
     let steps = 0;

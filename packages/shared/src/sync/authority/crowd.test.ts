@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { LIMITS } from '../../limits';
 import { pack, unpack } from '../../packing';
 import { add, flood, scene } from '../../testing/scenes';
@@ -37,6 +37,17 @@ test('after the first roster only changes are sent, and a seat that is taken aga
   await room.tick(3);
   expect(ofType(ToClient.Players, witness.inbox)).toMatchObject([[ToClient.Players, [{ name: 'cy' }], [0]]]);
   for (const player of [bob, cy]) expect(namesOf(player)).toEqual(['1 bob', '2 edit 0', '0 cy']);
+});
+
+test('the water asks for helper threads once the room is crowded', async () => {
+  const room = new SimulatedRoom(scene([16, 16, 16]));
+  const askForHelp = vi.spyOn(room.authority.world.water, 'askForHelp');
+  extras(room, LIMITS.crowd);
+  await room.tick(2);
+  expect(askForHelp).not.toHaveBeenCalled();
+  extras(room, 1, 'view');
+  await room.tick(1);
+  expect(askForHelp).toHaveBeenCalled();
 });
 
 test('a page that froze and missed changes is sent the whole roster, without those who left', async () => {

@@ -11,8 +11,8 @@ export interface PassRunner {
 
 /** Threads that help to step a world. The host provides them, since `shared` starts none. */
 export interface TileThreads {
-  /** How many threads may work on a world with so many slots, its own included. */
-  countFor(slotCount: number): number;
+  /** How many threads may work on a world with so many slots, its own included. A small one must want help. */
+  countFor(slotCount: number, wantsHelp: boolean): number;
   /** `kernels` are those of the world's own thread. */
   attach(memory: WaterMemory, kernels: Kernels): PassRunner;
 }
