@@ -9,7 +9,8 @@ const HALO_ROW = TILE + 2 * HALO;
 // A thread takes a run of this many columns along z. The runs leave out the last row, and read only its velocities.
 const RUN = 5;
 const RUN_COUNT = HALO_ROW * (HALO_ROW - 1) / RUN;
-const_assert (HALO_ROW - 1) % RUN == 0 && RUN_COUNT <= TILE_COLUMNS / STRIP;
+const_assert HALO_ROW % RUN == 1;
+const_assert RUN_COUNT <= TILE_COLUMNS / STRIP;
 
 // V_to along x and along z.
 var<workgroup> volumes: array<vec2i, RUN_COUNT * RUN>;
