@@ -10,7 +10,7 @@ fn restOf(column: i32) -> i32 { return rest[column & world.restMask]; }
 
 fn isWet(a: End, b: End) -> bool {
   let sill = max(a.floor, b.floor);
-  return max(a.head, b.head) - sill >= world.film && (IS_OPEN || sill < min(min(a.ceiling, b.ceiling), WALL_FLOOR));
+  return max(a.head, b.head) - sill >= world.film && sill < min(min(a.ceiling, b.ceiling), WALL_FLOOR);
 }
 
 fn nextVelocity(velocity: i32, a: End, b: End, stencil: Stencil, column: i32) -> i32 {

@@ -6,7 +6,8 @@
 
 const STRIP = 4;
 
-// Of the three candidates, one that is negative is the largest as an unsigned number.
+// Brings a coordinate that is just outside the world back in from the other side. As unsigned numbers, negative
+// coordinates are huge, so the least of the three is the one inside.
 fn wrapped(at: i32, length: i32) -> i32 { return i32(min(u32(at), min(u32(at + length), u32(at - length)))); }
 
 fn partForX(x: i32) -> i32 {

@@ -133,7 +133,7 @@ export abstract class CpuWater implements WaterBackend, SandState {
     }
   }
 
-  /** From now on, lets any helper threads share the steps, however small the world is. Call it between steps. */
+  /** Lets helper threads share this water's later steps, however small its world is. Call it between steps. */
   askForHelp(): void {
     // Only the WebAssembly can use threads.
   }
